@@ -1,0 +1,34 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      target: 'node24',
+      reportCompressedSize: false,
+      rolldownOptions: { input: { window: 'electron/window/main.ts', cli: 'electron/cli/main.ts' } },
+    },
+  },
+  preload: {
+    build: {
+      // A sandboxed preload script cannot be an ES module.
+      rolldownOptions: {
+        input: 'electron/preload.ts',
+        output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    worker: { format: 'es' },
+    build: {
+      target: 'chrome146',
+      minify: true,
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 5000,
+      assetsInlineLimit: 0,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
+  },
+});

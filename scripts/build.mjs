@@ -1,0 +1,9 @@
+import { ensureBundle } from './setup/bundle.mjs';
+import { ensureDependencies } from './setup/dependencies.mjs';
+import { ensureElectron } from './setup/electron.mjs';
+import { ensureSystemPackages } from './setup/system-packages.mjs';
+
+ensureDependencies();
+ensureSystemPackages('run');
+ensureElectron();
+ensureBundle();

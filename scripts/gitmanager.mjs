@@ -1,0 +1,18 @@
+#!/usr/bin/env node
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { onElectronNode } from './setup/electron.mjs';
+import { projectRoot, stop } from './setup/project.mjs';
+
+const entry = join(projectRoot, 'out', 'main', 'cli.js');
+if (!existsSync(entry)) stop(`GitManager is not built yet. Run "npm run build" in ${projectRoot}`);
+
+const { command, args, env } = onElectronNode([entry, ...process.argv.slice(2)]);
+const child = spawn(command, args, { env, stdio: 'inherit' });
+for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
+  process.on(signal, () => child.kill(signal));
+}
+child.on('error', (error) => stop(`Electron did not start: ${error.message}`));
+child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : (code ?? 1)));
