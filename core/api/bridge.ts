@@ -1,0 +1,33 @@
+import type { RefusalData } from '../schemas/refusal';
+import type { Area } from './channel';
+import type { WindowState } from './window';
+
+export const wires = {
+  call: 'gitmanager:call',
+  cancel: 'gitmanager:cancel',
+  event: 'gitmanager:event',
+} as const;
+
+export interface Request {
+  id: string;
+  visit: number;
+  channel: string;
+  input: unknown;
+}
+
+/** `reports` counts the progress events sent, which travel separately and may arrive after the reply. */
+export type Reply = { reports: number } & ({ value: unknown } | { error: RefusalData });
+
+export type WindowEvent =
+  | { kind: 'state'; state: WindowState }
+  | { kind: 'changed'; areas: readonly Area[] }
+  | { kind: 'progress'; id: string; value: unknown }
+  | { kind: 'command'; id: string };
+
+/** All that the preload script gives the page. */
+export interface Bridge {
+  call(request: Request): Promise<Reply>;
+  cancel(id: string): void;
+  onEvent(listener: (event: WindowEvent) => void): () => void;
+  pathOf(file: File): string;
+}

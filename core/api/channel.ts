@@ -1,0 +1,23 @@
+import type { z } from 'zod';
+
+export const areas = ['files', 'index', 'refs', 'config', 'plans'] as const;
+/** A part of a repository that can change by itself. `refs` covers HEAD, stashes and stopped operations. */
+export type Area = (typeof areas)[number];
+
+export interface Channel<Input extends z.ZodType = z.ZodType, Output = unknown, Progress = unknown> {
+  /** The main process trusts nothing that the window sends until this has parsed it. */
+  input: Input;
+  /** The window asks again when one of these changes. */
+  dependsOn: readonly Area[];
+  /** Never set: it only carries the types of what comes back. */
+  types?: { output: Output; progress: Progress };
+}
+
+export function channel<Input extends z.ZodType>(input: Input, dependsOn: readonly Area[] = []) {
+  return {
+    returns: <Output = void, Progress = never>(): Channel<Input, Output, Progress> => ({ input, dependsOn }),
+  };
+}
+
+export type OutputOf<C extends Channel> = NonNullable<C['types']>['output'];
+export type ProgressOf<C extends Channel> = NonNullable<C['types']>['progress'];

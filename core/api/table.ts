@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import { assistantChannels } from './assistant';
+import { changesChannels } from './changes';
+import type { OutputOf, ProgressOf } from './channel';
+import { conflictsChannels } from './conflicts';
+import { diffChannels } from './diff';
+import { historyChannels } from './history';
+import { networkChannels } from './network';
+import { plansChannels } from './plans';
+import { refsChannels } from './refs';
+import { windowChannels } from './window';
+
+/** Everything that the window can ask of the main process. A channel with no handler fails to compile. */
+export const channels = {
+  ...windowChannels,
+  ...changesChannels,
+  ...historyChannels,
+  ...diffChannels,
+  ...assistantChannels,
+  ...plansChannels,
+  ...conflictsChannels,
+  ...refsChannels,
+  ...networkChannels,
+};
+
+export type Channels = typeof channels;
+export type ChannelName = keyof Channels;
+export type Input<Name extends ChannelName> = z.input<Channels[Name]['input']>;
+export type Output<Name extends ChannelName> = OutputOf<Channels[Name]>;
+export type Progress<Name extends ChannelName> = ProgressOf<Channels[Name]>;

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { ConfiguredProgram, Ref, Status } from '../schemas/git';
+import type { RefusalData } from '../schemas/refusal';
+import { type Settings, settingKeySchema } from '../schemas/settings';
+import { channel } from './channel';
+
+export interface OpenRepository {
+  id: string;
+  name: string;
+  root: string;
+  untrusted: readonly ConfiguredProgram[];
+}
+
+export interface WindowState {
+  /** Goes up whenever the window turns to another repository. Calls from an earlier one are refused. */
+  visit: number;
+  repository: OpenRepository | null;
+  /** Why the folder named at launch did not open. */
+  launchFailure: RefusalData | null;
+  settings: Settings;
+  platform: 'mac' | 'windows' | 'linux';
+  systemLocale: string;
+}
+
+export interface RecentRepository {
+  name: string;
+  root: string;
+  exists: boolean;
+}
+
+export const menuNames = ['file', 'edit', 'view', 'repository', 'branch', 'help'] as const;
+export type MenuName = (typeof menuNames)[number];
+
+const menuItemSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  menu: z.enum(menuNames),
+  shortcut: z.string().optional(),
+  enabled: z.boolean(),
+});
+
+const menuBarSchema = z.object({ labels: z.record(z.string(), z.string()), items: z.array(menuItemSchema) });
+export type MenuBar = z.infer<typeof menuBarSchema>;
+
+const programSchema = z.object({ key: z.string(), value: z.string(), runsOn: z.enum(['read', 'network']) });
+const nothing = z.void();
+
+export const windowChannels = {
+  'window.state': channel(nothing).returns<WindowState>(),
+  'window.open': channel(z.object({ path: z.string().min(1), newWindow: z.boolean().optional() })).returns(),
+  'window.new': channel(nothing).returns(),
+  'window.closeRepository': channel(nothing).returns(),
+  'window.chooseFolder': channel(nothing).returns<string | null>(),
+  'window.setMenu': channel(menuBarSchema).returns(),
+  'window.zoom': channel(z.enum(['in', 'out', 'reset'])).returns(),
+  'recent.list': channel(nothing).returns<RecentRepository[]>(),
+  'recent.forget': channel(z.object({ root: z.string() })).returns(),
+  'settings.write': channel(
+    z.object({ key: settingKeySchema, value: z.unknown(), scope: z.enum(['global', 'repository']) }),
+  ).returns(),
+  'repository.status': channel(nothing, ['files', 'index', 'refs', 'config']).returns<Status>(),
+  'repository.refs': channel(nothing, ['refs', 'config']).returns<Ref[]>(),
+  'repository.trust': channel(z.object({ programs: z.array(programSchema) })).returns(),
+  'desktop.copy': channel(z.string()).returns(),
+  /** `path` is relative to the root; without it, the root itself opens. */
+  'desktop.openIn': channel(
+    z.object({ app: z.enum(['editor', 'terminal', 'fileManager']), path: z.string().optional() }),
+  ).returns(),
+  'desktop.openLink': channel(z.url({ protocol: /^https$/ })).returns(),
+};

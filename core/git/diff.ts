@@ -1,0 +1,147 @@
+import type { ChangedFile, Comparison } from '../schemas/git';
+import { type Patch, parsePatch } from './patch';
+import { splitRecords } from './records';
+import type { Repository } from './repository';
+import { findCommit } from './rev-parse';
+import { readGit } from './run';
+import { changeKind } from './status';
+
+interface ListOptions {
+  paths?: readonly string[] | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface PatchOptions {
+  context?: number;
+  ignoreWhitespace?: boolean;
+  signal?: AbortSignal | undefined;
+}
+
+const noPrograms = ['--no-ext-diff', '--no-textconv'];
+
+/** Plumbing commands, which ignore the user's display settings such as `diff.noprefix` and `diff.external`. */
+async function diffCommand(repository: Repository, comparison: Comparison, flags: readonly string[]) {
+  const common = [...noPrograms, '-M', ...flags];
+  if (comparison.kind === 'unstaged') return ['diff-files', '-2', ...common];
+  if (comparison.kind === 'commits') {
+    return ['diff-tree', '-r', ...common, comparison.from ?? repository.emptyTree, comparison.to];
+  }
+  const head = (await findCommit(repository, 'HEAD')) ?? repository.emptyTree;
+  const side = comparison.kind === 'staged' ? ['--cached', '--ita-invisible-in-index'] : [];
+  return ['diff-index', ...side, ...common, head];
+}
+
+function unlessZero(field: string | undefined): string | null {
+  return field && /[^0]/.test(field) ? field : null;
+}
+
+/** Reads `--raw -z` records, and gives whatever records follow them. */
+function parseRaw(records: readonly string[]): { files: ChangedFile[]; rest: string[] } {
+  const files: ChangedFile[] = [];
+  let index = 0;
+  while (records[index]?.startsWith(':')) {
+    const [oldMode, newMode, oldId, newId, letter = ''] = (records[index++] ?? '').slice(1).split(' ');
+    const status = changeKind(letter.charAt(0)) ?? 'modified';
+    const oldPath = records[index++] ?? '';
+    const path = status === 'renamed' || status === 'copied' ? (records[index++] ?? '') : oldPath;
+    // A conflicted path comes twice: as unmerged, then compared with our side.
+    const isConflicted = files.at(-1)?.path === path;
+    if (isConflicted) files.pop();
+    files.push({
+      path,
+      oldPath,
+      status: isConflicted ? 'conflicted' : status,
+      oldMode: unlessZero(oldMode),
+      newMode: unlessZero(newMode),
+      oldId: unlessZero(oldId),
+      newId: unlessZero(newId),
+    });
+  }
+  return { files, rest: records.slice(index) };
+}
+
+export interface LineCounts {
+  additions: number;
+  deletions: number;
+  binary: boolean;
+}
+
+function parseNumstat(records: readonly string[]): Map<string, LineCounts> {
+  const counts = new Map<string, LineCounts>();
+  for (let index = 0; index < records.length; index++) {
+    const [added, deleted, ...name] = (records[index] ?? '').split('\t');
+    const isRename = name.join('') === '';
+    if (isRename) index += 2;
+    const path = isRename ? (records[index] ?? '') : name.join('\t');
+    counts.set(path, {
+      additions: Number(added) || 0,
+      deletions: Number(deleted) || 0,
+      binary: added === '-',
+    });
+  }
+  return counts;
+}
+
+async function listUntracked(repository: Repository, options: ListOptions): Promise<ChangedFile[]> {
+  const { stdout } = await readGit(repository, ['ls-files', '--others', '--exclude-standard', '-z'], options);
+  return splitRecords(stdout).map((entry) => {
+    const path = entry.replace(/\/$/, '');
+    const newMode = path === entry ? null : '160000';
+    return { path, oldPath: path, status: 'untracked', oldMode: null, newMode, oldId: null, newId: null };
+  });
+}
+
+/** The files that differ. Against the working tree, untracked files are among them. */
+export async function listChangedFiles(
+  repository: Repository,
+  comparison: Comparison,
+  { paths = [], signal }: ListOptions = {},
+): Promise<ChangedFile[]> {
+  const onDisk = comparison.kind === 'unstaged' || comparison.kind === 'uncommitted';
+  const args = await diffCommand(repository, comparison, ['--raw', '-z', ...(onDisk ? ['--numstat'] : [])]);
+  const [{ stdout }, untracked] = await Promise.all([
+    readGit(repository, args, { paths, signal }),
+    onDisk ? listUntracked(repository, { paths, signal }) : [],
+  ]);
+  const { files, rest } = parseRaw(splitRecords(stdout));
+  if (!onDisk) return files;
+  // `--raw` also lists files that were merely touched; `--numstat` compares their content.
+  const differing = parseNumstat(rest);
+  return [...files.filter(({ path, status }) => status !== 'modified' || differing.has(path)), ...untracked];
+}
+
+/** Lines added and removed in each tracked file, by its new path. */
+export async function countChangedLines(
+  repository: Repository,
+  comparison: Comparison,
+  { paths = [], signal }: ListOptions = {},
+): Promise<Map<string, LineCounts>> {
+  const args = await diffCommand(repository, comparison, ['--numstat', '-z']);
+  return parseNumstat(splitRecords((await readGit(repository, args, { paths, signal })).stdout));
+}
+
+/** One file's hunks. The new side of a working file is as Git would store it, with its line ends converted. */
+export async function readPatch(
+  repository: Repository,
+  comparison: Comparison,
+  file: Pick<ChangedFile, 'path' | 'oldPath' | 'status'>,
+  { context = 3, ignoreWhitespace = false, signal }: PatchOptions = {},
+): Promise<Patch> {
+  const flags = [
+    '--patch',
+    '--full-index',
+    '--no-color',
+    `--unified=${context}`,
+    ...(ignoreWhitespace ? ['-w'] : []),
+  ];
+  if (file.status === 'untracked') {
+    const args = ['diff', '--no-index', ...noPrograms, ...flags, '--', '/dev/null', `./${file.path}`];
+    return parsePatch((await readGit(repository, args, { signal, expect: [1] })).stdout);
+  }
+  const args = await diffCommand(repository, comparison, flags);
+  const { stdout } = await readGit(repository, args, {
+    signal,
+    paths: [...new Set([file.oldPath, file.path])],
+  });
+  return parsePatch(stdout);
+}

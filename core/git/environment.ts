@@ -1,0 +1,88 @@
+import type { GitFolder } from './repository';
+
+/** Variables that would point Git at another repository, change how it reads paths, or leak Electron's mode. */
+const inheritedHazards = [
+  'ELECTRON_RUN_AS_NODE',
+  'GITMANAGER_API_KEY',
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_COMMON_DIR',
+  'GIT_INDEX_FILE',
+  'GIT_OBJECT_DIRECTORY',
+  'GIT_ALTERNATE_OBJECT_DIRECTORIES',
+  'GIT_NAMESPACE',
+  'GIT_PREFIX',
+  'GIT_CONFIG',
+  'GIT_CONFIG_PARAMETERS',
+  'GIT_DIFF_OPTS',
+  'GIT_EXTERNAL_DIFF',
+  'GIT_LITERAL_PATHSPECS',
+  'GIT_GLOB_PATHSPECS',
+  'GIT_NOGLOB_PATHSPECS',
+  'GIT_ICASE_PATHSPECS',
+];
+
+const pinnedForReads = {
+  'core.hooksPath': '/dev/null',
+  'core.quotePath': 'false',
+  'color.ui': 'false',
+  'diff.autoRefreshIndex': 'false',
+  'diff.suppressBlankEmpty': 'false',
+  'log.showSignature': 'false',
+  'log.follow': 'false',
+  'i18n.logOutputEncoding': 'UTF-8',
+};
+
+/** The environment for any program that we start: Git, a hook, an editor. */
+export function childEnvironment(path?: string): NodeJS.ProcessEnv {
+  const environment = { ...process.env };
+  // Windows spells it `Path`, and has no login shell to add to it.
+  if (path && process.platform !== 'win32') environment.PATH = path;
+  for (const name of inheritedHazards) delete environment[name];
+  return environment;
+}
+
+/** Adds configuration through the environment, where a key may hold any character, unlike with `-c`. */
+export function withConfig(
+  environment: NodeJS.ProcessEnv,
+  config: Record<string, string>,
+): NodeJS.ProcessEnv {
+  const result = { ...environment };
+  let count = Number(environment.GIT_CONFIG_COUNT) || 0;
+  for (const [key, value] of Object.entries(config)) {
+    result[`GIT_CONFIG_KEY_${count}`] = key;
+    result[`GIT_CONFIG_VALUE_${count++}`] = value;
+  }
+  return { ...result, GIT_CONFIG_COUNT: String(count) };
+}
+
+function switchOffUntrusted({ untrusted }: GitFolder): Record<string, string> {
+  const config: Record<string, string> = {};
+  for (const { key } of untrusted) {
+    if (key === 'core.fsmonitor') config[key] = 'false';
+    if (key.startsWith('merge.')) config[key] = 'exit 1';
+    if (key.startsWith('filter.')) {
+      config[key] = '';
+      config[`${key.slice(0, key.lastIndexOf('.'))}.required`] = 'false';
+    }
+  }
+  return config;
+}
+
+export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
+  const environment = {
+    ...childEnvironment(),
+    LANGUAGE: 'en',
+    LC_ALL: 'C.UTF-8',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: '0',
+    // A partial clone fetches while it reads, which would run the repository's own transport programs.
+    ...(folder.untrusted.length > 0 ? { GIT_ALLOW_PROTOCOL: 'none' } : {}),
+  };
+  return withConfig(environment, { ...pinnedForReads, ...switchOffUntrusted(folder) });
+}
+
+/** Hooks inherit this, so it keeps the user's locale and configuration, and pins only Git's own language. */
+export function writeEnvironment(path: string): NodeJS.ProcessEnv {
+  return { ...childEnvironment(path), LANGUAGE: 'en', GIT_EDITOR: ':', GIT_PAGER: 'cat' };
+}

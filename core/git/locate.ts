@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { listConfiguredPrograms } from './config';
+import type { Repository } from './repository';
+import { gitFailure, readGit } from './run';
+import { gitVersion } from './version';
+
+export function pathKey(realPath: string): string {
+  return createHash('sha256').update(realPath).digest('hex').slice(0, 16);
+}
+
+async function folderOf(path: string): Promise<string> {
+  const found = await stat(path).catch(() => null);
+  if (found) return found.isDirectory() ? path : dirname(path);
+  throw new Refusal(
+    'not_found',
+    msg`The folder ${path} does not exist.`,
+    msg`Check the path, or open another folder.`,
+  );
+}
+
+function explainFailure(folder: string, stderr: string): Refusal {
+  if (stderr.includes('dubious ownership')) {
+    return new Refusal(
+      'untrusted',
+      msg`Git will not open ${folder}, because another user owns it.`,
+      msg`If you trust its owner, run the command that Git suggests.`,
+      stderr,
+    );
+  }
+  if (stderr.includes('must be run in a work tree')) {
+    return new Refusal(
+      'not_a_repository',
+      msg`${folder} has no working tree.`,
+      msg`Open the folder that holds the project's files, or clone this one.`,
+    );
+  }
+  if (!stderr.includes('not a git repository')) return gitFailure('rev-parse', stderr);
+  return new Refusal(
+    'not_a_repository',
+    msg`${folder} is not a Git repository.`,
+    msg`Choose a folder inside a repository, or create one there first.`,
+  );
+}
+
+/** Finds the repository that holds a path. All the programs that it names start out untrusted. */
+export async function locateRepository(path: string): Promise<Repository> {
+  const folder = { root: await folderOf(resolve(path)), untrusted: [] };
+  const facts = ['--show-toplevel', '--git-dir', '--git-common-dir', '--show-object-format'];
+  const [version, found, untrusted] = await Promise.all([
+    gitVersion(),
+    readGit(folder, ['rev-parse', '--path-format=absolute', ...facts], { expect: [128] }),
+    listConfiguredPrograms(folder),
+  ]);
+  if (!version.atLeast(2, 38)) {
+    throw new Refusal('git_missing', msg`Git ${version.text} is too old.`, msg`Install Git 2.38 or later.`);
+  }
+  if (found.code !== 0) throw explainFailure(folder.root, found.stderr);
+
+  const lines = found.stdout.toString().split('\n');
+  const [root = '', gitDir = '', commonDir = ''] = await Promise.all(
+    lines.slice(0, 3).map((line) => realpath(line)),
+  );
+  const emptyTree = createHash(lines[3] === 'sha256' ? 'sha256' : 'sha1')
+    .update('tree 0\0')
+    .digest('hex');
+  const storeDir = join(commonDir, 'gitmanager');
+  return { id: pathKey(root), name: basename(root), root, gitDir, commonDir, storeDir, emptyTree, untrusted };
+}

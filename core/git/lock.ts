@@ -1,0 +1,111 @@
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { setTimeout as pause } from 'node:timers/promises';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import type { GitFolder, Repository } from './repository';
+
+declare const held: unique symbol;
+
+/** Proof that no other GitManager process is writing. Only this file makes one. */
+export interface WriteLock<Folder extends GitFolder = Repository> {
+  readonly repository: Folder;
+  readonly [held]: true;
+}
+
+const retryMs = 25;
+const sqliteBusy = 5;
+const queues = new Map<string, Promise<unknown>>();
+
+/** Refuses while the repository names a program that ordinary Git commands would run and the user has not seen. */
+export function requireTrust({ untrusted }: GitFolder): void {
+  const keys = untrusted.filter(({ runsOn }) => runsOn === 'read').map(({ key }) => key);
+  if (keys.length === 0) return;
+  throw new Refusal(
+    'untrusted',
+    msg`This repository's own configuration names programs that you have not trusted: ${keys.join(', ')}.`,
+    msg`Review them in the window, or with "gitmanager trust". Until then the repository is read-only.`,
+  );
+}
+
+/** Makes a folder in the store. The store can arrive in a stranger's archive, so no part of it may be a link. */
+export function ensureStoreFolder({ storeDir }: Repository, ...segments: string[]): string {
+  let folder = storeDir;
+  for (const segment of ['', ...segments]) {
+    folder = join(folder, segment);
+    const found = lstatSync(folder, { throwIfNoEntry: false });
+    if (!found) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    else if (!found.isDirectory()) {
+      throw new Refusal(
+        'storage_failed',
+        msg`${folder} is not a plain folder.`,
+        msg`Remove it, and try again.`,
+      );
+    }
+  }
+  return folder;
+}
+
+/** An SQLite transaction is a file lock that every platform lets go of when its process dies. */
+function tryLock(repository: Repository): DatabaseSync | null {
+  const file = join(ensureStoreFolder(repository), 'lock');
+  const found = lstatSync(file, { throwIfNoEntry: false });
+  if (found && (!found.isFile() || found.size > 0)) rmSync(file, { recursive: true, force: true });
+  const database = new DatabaseSync(file);
+  try {
+    database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+    return database;
+  } catch (error) {
+    database.close();
+    if (error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy) return null;
+    throw error;
+  }
+}
+
+async function holding<T>(
+  database: DatabaseSync,
+  repository: Repository,
+  work: (lock: WriteLock) => Promise<T>,
+) {
+  try {
+    return await work({ repository } as WriteLock);
+  } finally {
+    database.close();
+  }
+}
+
+/** Runs `work` alone among all GitManager processes, after this process's earlier writes. Not re-entrant. */
+export async function withWriteLock<T>(
+  repository: Repository,
+  work: (lock: WriteLock) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  requireTrust(repository);
+  const run = async () => {
+    for (;;) {
+      signal?.throwIfAborted();
+      const database = tryLock(repository);
+      if (database) return holding(database, repository, work);
+      await pause(retryMs);
+    }
+  };
+  const result = (queues.get(repository.storeDir) ?? Promise.resolve()).then(run, run);
+  queues.set(repository.storeDir, result);
+  return result;
+}
+
+/** Runs `work` under the lock if it is free now. Gives `undefined` if some process is writing. */
+export async function ifUnlocked<T>(repository: Repository, work: (lock: WriteLock) => Promise<T>) {
+  const database = tryLock(repository);
+  return database ? holding(database, repository, work) : undefined;
+}
+
+/**
+ * For writes that cannot collide with a plan: `init` and `clone`, where there is no repository yet, and
+ * `fetch`, which moves only remote-tracking refs and must not hold up a commit while the network is slow.
+ */
+export function withoutLock(folder: GitFolder): WriteLock<GitFolder> {
+  requireTrust(folder);
+  return { repository: folder } as WriteLock<GitFolder>;
+}

@@ -1,0 +1,66 @@
+import type { Commit, CommitDetails } from '../schemas/git';
+import { nameFields, splitRecords, streamRecords } from './records';
+import type { Repository } from './repository';
+import { type GitOptions, readGit, streamGit } from './run';
+
+const commitFields = { id: '%H', parents: '%P', subject: '%s', author: '%aN', email: '%aE', date: '%aI' };
+const detailFields = { ...commitFields, committer: '%cN', committerDate: '%cI', message: '%B' };
+const longestSubject = 1000;
+
+function logArgs(fields: Record<string, string>): string[] {
+  return [
+    'log',
+    '-z',
+    '--no-color',
+    '--no-notes',
+    '--no-textconv',
+    `--format=${Object.values(fields).join('%x00')}`,
+  ];
+}
+
+function toCommit(values: readonly string[]): Commit {
+  const { parents, subject, ...rest } = nameFields(commitFields, values);
+  return { ...rest, parents: parents.split(' ').filter(Boolean), subject: subject.slice(0, longestSubject) };
+}
+
+/** Yields commits in batches as Git finds them. `selection` holds our own flags and resolved ids only. */
+export async function* streamCommits(
+  repository: Repository,
+  selection: readonly string[],
+  options: GitOptions = {},
+): AsyncGenerator<Commit[]> {
+  const width = Object.keys(commitFields).length;
+  const args = [...logArgs(commitFields), ...selection];
+  let values: string[] = [];
+  // Without a closing `--`, a file named like a revision makes it ambiguous.
+  for await (const records of streamRecords(
+    streamGit(repository, args, { ...options, paths: options.paths ?? [] }),
+  )) {
+    const commits: Commit[] = [];
+    for (const record of records) {
+      if (values.push(record) < width) continue;
+      commits.push(toCommit(values));
+      values = [];
+    }
+    yield commits;
+  }
+}
+
+export async function listCommits(
+  repository: Repository,
+  selection: readonly string[],
+  options?: GitOptions,
+) {
+  return (await Array.fromAsync(streamCommits(repository, selection, options))).flat();
+}
+
+export async function readCommit(
+  repository: Repository,
+  id: string,
+  signal?: AbortSignal,
+): Promise<CommitDetails> {
+  const { stdout } = await readGit(repository, [...logArgs(detailFields), '-1', id], { signal, paths: [] });
+  const values = splitRecords(stdout);
+  const { committer, committerDate, message } = nameFields(detailFields, values);
+  return { ...toCommit(values), committer, committerDate, message: message.trimEnd() };
+}

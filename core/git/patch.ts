@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+
+export interface PatchLine {
+  kind: 'context' | 'removed' | 'added';
+  /** With its line end, unless it is a file's last line and has none. */
+  bytes: Buffer;
+}
+
+export interface Hunk {
+  /** The first line on each side. A side with no lines gives the line before the change, as Git does. */
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  /** What Git took for the enclosing function. */
+  heading: string;
+  lines: PatchLine[];
+}
+
+export interface Patch {
+  /** Changes whenever the bytes of either side do. The same for any amount of context. */
+  version: string;
+  binary: boolean;
+  hunks: Hunk[];
+}
+
+const lineKinds: Record<string, PatchLine['kind']> = { ' ': 'context', '-': 'removed', '+': 'added' };
+const hunkHeader = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@ ?([^\r\n]*)/;
+
+/** Splits bytes after each line feed. */
+export function splitLines(bytes: Buffer): Buffer[] {
+  const lines: Buffer[] = [];
+  for (let start = 0; start < bytes.length; ) {
+    const end = bytes.indexOf(0x0a, start) + 1 || bytes.length;
+    lines.push(bytes.subarray(start, end));
+    start = end;
+  }
+  return lines;
+}
+
+function parseHunkHeader(text: string): Hunk | undefined {
+  const [, oldStart, oldLines = 1, newStart, newLines = 1, heading = ''] = hunkHeader.exec(text) ?? [];
+  if (oldStart === undefined) return undefined;
+  return {
+    oldStart: Number(oldStart),
+    oldLines: Number(oldLines),
+    newStart: Number(newStart),
+    newLines: Number(newLines),
+    heading,
+    lines: [],
+  };
+}
+
+/** Parses one file's `--patch --full-index` output as bytes, so that any encoding survives. */
+export function parsePatch(output: Buffer): Patch {
+  const version = createHash('sha256');
+  const hunks: Hunk[] = [];
+  let binary = false;
+  let hunk: Hunk | undefined;
+  for (const line of splitLines(output)) {
+    const sign = String.fromCharCode(line[0] ?? 0);
+    const kind = lineKinds[sign];
+    const previous = hunk?.lines.at(-1);
+    if (hunk && kind) {
+      hunk.lines.push({ kind, bytes: line.subarray(1) });
+    } else if (previous && sign === '\\') {
+      previous.bytes = previous.bytes.subarray(0, -1);
+    } else {
+      const text = line.toString();
+      hunk = parseHunkHeader(text);
+      if (hunk) hunks.push(hunk);
+      if (text.startsWith('index ')) version.update(text);
+      if (text.startsWith('Binary files ')) binary = true;
+    }
+  }
+  return { version: version.digest('hex').slice(0, 16), binary, hunks };
+}
+
+/** Names a hunk, at the default context, for as long as its file stays as it is. */
+export function hunkId(path: string, patch: Patch, hunk: Hunk): string {
+  const identity = [path, patch.version, hunk.oldStart, hunk.newStart].join('\0');
+  return createHash('sha256').update(identity).digest('hex').slice(0, 12);
+}

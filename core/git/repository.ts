@@ -1,0 +1,20 @@
+import type { ConfiguredProgram } from '../schemas/git';
+
+/** Where Git runs. A bare folder is enough for `init`, `clone` and finding a repository. */
+export interface GitFolder {
+  readonly root: string;
+  /** Programs that the repository's own configuration names and the user has not trusted. */
+  readonly untrusted: readonly ConfiguredProgram[];
+}
+
+/** A working tree. Every path in it is real and absolute. */
+export interface Repository extends GitFolder {
+  /** Names this working tree in citations. */
+  readonly id: string;
+  readonly name: string;
+  readonly gitDir: string;
+  readonly commonDir: string;
+  /** `gitmanager/` in the common Git directory, shared by every process and worktree. */
+  readonly storeDir: string;
+  readonly emptyTree: string;
+}

@@ -1,0 +1,169 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { readEnvironment, withConfig, writeEnvironment } from './environment';
+import type { WriteLock } from './lock';
+import { loginPath } from './login-path';
+import { redactUrls } from './redact';
+import type { GitFolder } from './repository';
+
+export interface GitOptions {
+  signal?: AbortSignal | undefined;
+  input?: string | Uint8Array;
+  env?: Record<string, string>;
+  config?: Record<string, string>;
+  /** A few literal paths, put after `--`. For many, see `stdinPaths` and `inBatches`. */
+  paths?: readonly string[] | undefined;
+  /** Any number of literal paths, for a command that takes `--pathspec-from-file`. */
+  stdinPaths?: readonly string[];
+  /** Exit codes besides 0 that the caller expects, and will read from the result. */
+  expect?: readonly number[];
+  /** Receives standard error as it comes: progress, and what hooks print. */
+  onProgress?: ((text: string) => void) | undefined;
+}
+
+export interface GitResult {
+  code: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+const keptErrorCharacters = 200_000;
+
+/** `--` alone does not stop Git from reading `*` or a leading `:` in a name as a pattern. */
+function literal(path: string): string {
+  return `:(literal)${path}`;
+}
+
+function endProcessTree(child: ChildProcess): void {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  if (process.platform === 'win32') {
+    spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }).on('error', () =>
+      child.kill(),
+    );
+    return;
+  }
+  try {
+    process.kill(-child.pid, 'SIGTERM');
+  } catch {
+    child.kill();
+  }
+}
+
+function startFailure(root: string, error: Error): Refusal {
+  if (!existsSync(root)) {
+    return new Refusal(
+      'not_found',
+      msg`The folder ${root} no longer exists.`,
+      msg`Put it back, or open another.`,
+    );
+  }
+  return new Refusal(
+    'git_missing',
+    msg`Git could not be started: ${error.message}`,
+    msg`Install Git 2.38 or later from git-scm.com, and check that it is on the PATH.`,
+  );
+}
+
+/** The refusal for a Git command that failed in a way its caller has no better words for. */
+export function gitFailure(command: string, output: string): Refusal {
+  const lines = output.trim().split('\n');
+  const cause = lines.find((line) => /^(?:fatal|error): /.test(line)) ?? lines.at(-1) ?? '';
+  const hint = /\.lock': File exists/.test(output)
+    ? msg`Another Git command is running here. Wait for it, or delete the lock file if none is.`
+    : msg`See Git's output, mend what it names, and try again.`;
+  return new Refusal(
+    'git_failed',
+    msg`git ${command} failed: ${cause.replace(/^\w+: /, '')}`,
+    hint,
+    output.trim(),
+  );
+}
+
+/** The only place that starts Git. Yields its output, and returns how it ended. */
+async function* spawnGit(
+  root: string,
+  args: readonly string[],
+  environment: NodeJS.ProcessEnv,
+  { signal, input, env, config = {}, paths, stdinPaths, expect = [], onProgress }: GitOptions,
+): AsyncGenerator<Buffer, Omit<GitResult, 'stdout'>> {
+  signal?.throwIfAborted();
+  const pathArgs = stdinPaths
+    ? ['--pathspec-from-file=-', '--pathspec-file-nul']
+    : paths
+      ? ['--', ...paths.map(literal)]
+      : [];
+  const child = spawn('git', [...args, ...pathArgs], {
+    cwd: root,
+    env: withConfig({ ...environment, ...env }, config),
+    windowsHide: true,
+    // Its own process group lets Cancel reach hooks and transports. Without a signal it keeps the terminal.
+    detached: signal !== undefined && process.platform !== 'win32',
+  });
+  const cancel = () => endProcessTree(child);
+  signal?.addEventListener('abort', cancel);
+  const ended = new Promise<number | Error>((resolve) => {
+    child.on('error', resolve).on('close', (code) => resolve(code ?? 128));
+  });
+  let stderr = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    stderr = (stderr + text).slice(-keptErrorCharacters);
+    onProgress?.(redactUrls(text));
+  });
+  // Git may exit before it reads its input; its exit code tells the story.
+  child.stdin.on('error', () => {}).end(stdinPaths ? stdinPaths.map(literal).join('\0') : input);
+
+  try {
+    yield* child.stdout;
+    const code = await ended;
+    if (code instanceof Error) throw startFailure(root, code);
+    if (code !== 0) signal?.throwIfAborted();
+    if (code !== 0 && !expect.includes(code)) throw gitFailure(args[0] ?? '', redactUrls(stderr));
+    return { code, stderr: redactUrls(stderr) };
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+    cancel();
+  }
+}
+
+async function collect(output: ReturnType<typeof spawnGit>): Promise<GitResult> {
+  const chunks: Buffer[] = [];
+  for (;;) {
+    const next = await output.next();
+    if (next.done) return { ...next.value, stdout: Buffer.concat(chunks) };
+    chunks.push(next.value);
+  }
+}
+
+/** Streams a read. Leaving the loop early ends Git. */
+export function streamGit(folder: GitFolder, args: readonly string[], options: GitOptions = {}) {
+  return spawnGit(folder.root, args, readEnvironment(folder), options);
+}
+
+/** A read takes no lock, runs no hook or untrusted program, and never waits for a write. */
+export function readGit(
+  folder: GitFolder,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<GitResult> {
+  return collect(streamGit(folder, args, options));
+}
+
+/** A read whose output is text, without its last line end. */
+export async function readText(
+  folder: GitFolder,
+  args: readonly string[],
+  options?: GitOptions,
+): Promise<string> {
+  return (await readGit(folder, args, options)).stdout.toString().replace(/\n$/, '');
+}
+
+/** Runs a command that changes the repository, with the user's hooks and configuration. */
+export async function writeGit(
+  lock: WriteLock<GitFolder>,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<GitResult> {
+  return collect(spawnGit(lock.repository.root, args, writeEnvironment(await loginPath()), options));
+}

@@ -1,0 +1,82 @@
+import type { ChangeKind, Status, StatusFile } from '../schemas/git';
+import { streamRecords } from './records';
+import type { Repository } from './repository';
+import { streamGit } from './run';
+import { stoppedOperation } from './stopped-operation';
+
+const kindsByLetter: Record<string, ChangeKind> = {
+  A: 'added',
+  M: 'modified',
+  D: 'deleted',
+  R: 'renamed',
+  C: 'copied',
+  T: 'typechange',
+  U: 'conflicted',
+};
+
+/** How many space-separated fields come before the path, by record type. */
+const fieldsBeforePath: Record<string, number> = { '1': 8, '2': 9, u: 10 };
+
+export function changeKind(letter: string): ChangeKind | null {
+  return kindsByLetter[letter] ?? null;
+}
+
+function readHeader(status: Status, record: string): void {
+  const [, name, value = '', second = ''] = record.split(' ');
+  if (name === 'branch.oid' && value !== '(initial)') status.head = value;
+  if (name === 'branch.head' && value !== '(detached)') status.branch = value;
+  if (name === 'branch.upstream') status.upstream = value;
+  if (name === 'branch.ab') [status.ahead, status.behind] = [Number(value), Math.abs(Number(second))];
+}
+
+function readFile(record: string): StatusFile {
+  if (record.startsWith('?')) {
+    // Git lists a repository nested in this one as a folder, with a closing slash.
+    return { path: record.slice(2).replace(/\/$/, ''), staged: null, unstaged: 'untracked' };
+  }
+  const fields = record.split(' ');
+  const [type = '', letters = '', submodule = ''] = fields;
+  return {
+    path: fields.slice(fieldsBeforePath[type]).join(' '),
+    staged: type === 'u' ? null : changeKind(letters.charAt(0)),
+    unstaged: type === 'u' ? 'conflicted' : changeKind(letters.charAt(1)),
+    ...(submodule.startsWith('S') ? { submodule: true } : {}),
+  };
+}
+
+export async function readStatus(repository: Repository, signal?: AbortSignal): Promise<Status> {
+  const args = [
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '--ahead-behind',
+    '--untracked-files=all',
+    '--renames',
+    '-z',
+  ];
+  const operation = await stoppedOperation(repository);
+  const status: Status = {
+    branch: null,
+    head: null,
+    upstream: null,
+    ahead: 0,
+    behind: 0,
+    operation,
+    files: [],
+  };
+  let awaitingOldPath: StatusFile | undefined;
+  for await (const records of streamRecords(streamGit(repository, args, { signal }))) {
+    for (const record of records) {
+      if (awaitingOldPath) {
+        awaitingOldPath.oldPath = record;
+        awaitingOldPath = undefined;
+      } else if (record.startsWith('#')) {
+        readHeader(status, record);
+      } else {
+        status.files.push(readFile(record));
+        if (record.startsWith('2')) awaitingOldPath = status.files.at(-1);
+      }
+    }
+  }
+  return status;
+}

@@ -1,0 +1,17 @@
+import { tmpdir } from 'node:os';
+import { readText } from './run';
+
+export interface GitVersion {
+  text: string;
+  atLeast(major: number, minor: number): boolean;
+}
+
+let known: GitVersion | undefined;
+
+export async function gitVersion(): Promise<GitVersion> {
+  if (known) return known;
+  const text = (await readText({ root: tmpdir(), untrusted: [] }, ['version'])).replace('git version ', '');
+  const [ownMajor = 0, ownMinor = 0] = text.split('.').map(Number);
+  known = { text, atLeast: (major, minor) => ownMajor > major || (ownMajor === major && ownMinor >= minor) };
+  return known;
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { objectIdSchema } from './git';
+
+export const citationScheme = 'gitmanager-source:';
+
+/** Some lines of some exact bytes. With neither `rev` nor `stage`, they were read from the working tree. */
+export interface Citation {
+  repositoryId: string;
+  path: string;
+  startLine: number;
+  endLine: number;
+  sha256: string;
+  rev?: string;
+  /** The index stage: 0 for a staged file, and 1 to 3 for the sides of a conflict. */
+  stage?: number;
+}
+
+export const citationStateSchema = z.enum(['current', 'moved', 'changed', 'missing', 'foreign']);
+export type CitationState = z.infer<typeof citationStateSchema>;
+
+const parametersSchema = z.object({
+  lines: z.string().regex(/^[1-9]\d{0,8}(?:-[1-9]\d{0,8})?$/),
+  sha256: z.string().regex(/^[0-9a-f]{64}$/),
+  rev: objectIdSchema.optional(),
+  stage: z.enum(['0', '1', '2', '3']).transform(Number).optional(),
+});
+
+function encodeSegment(segment: string): string {
+  return encodeURIComponent(segment).replace(
+    /[!'()*]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+}
+
+export function citationUri({
+  repositoryId,
+  path,
+  startLine,
+  endLine,
+  sha256,
+  rev,
+  stage,
+}: Citation): string {
+  const encodedPath = path.split('/').map(encodeSegment).join('/');
+  const source = (rev ? `&rev=${rev}` : '') + (stage === undefined ? '' : `&stage=${stage}`);
+  return `${citationScheme}//${repositoryId}/${encodedPath}?lines=${startLine}-${endLine}&sha256=${sha256}${source}`;
+}
+
+export function citationLabel({
+  path,
+  startLine,
+  endLine,
+}: Pick<Citation, 'path' | 'startLine' | 'endLine'>): string {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return `${name}:${startLine === endLine ? startLine : `${startLine}-${endLine}`}`;
+}
+
+/** The citation as a Markdown link. */
+export function citationLink(citation: Citation): string {
+  const label = citationLabel(citation)
+    .replace(/[\\[\]`*<>&|~]|\b_+|_+\b/g, (signs) => signs.replace(/./g, '\\$&'))
+    .replace(/[\r\n]/g, ' ');
+  return `[${label}](${citationUri(citation)})`;
+}
+
+/** Reads a citation's URI or its whole Markdown link. Gives `null` for anything else. */
+export function parseCitation(text: string): Citation | null {
+  const trimmed = text.trim();
+  const isLink = trimmed.startsWith('[') && trimmed.endsWith(')');
+  const uri = isLink ? trimmed.slice(trimmed.lastIndexOf('](') + 2, -1) : trimmed;
+  const [, repositoryId, encodedPath, query] =
+    /^gitmanager-source:\/\/([^/?]+)\/([^?]+)\?(.+)$/.exec(uri) ?? [];
+  const parameters = parametersSchema.safeParse(Object.fromEntries(new URLSearchParams(query)));
+  if (!repositoryId || !encodedPath || !parameters.success) return null;
+  const { lines, ...source } = parameters.data;
+  const [startLine = 1, endLine = startLine] = lines.split('-').map(Number);
+  if (endLine < startLine) return null;
+  try {
+    return { repositoryId, path: decodeURIComponent(encodedPath), startLine, endLine, ...source };
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { lineSelectionSchema } from './git';
+
+const revision = z.string().min(1);
+const mainline = z.int().positive().optional().describe('For a merge commit: which parent, from 1');
+
+export const rebaseStepSchema = z.object({
+  commit: revision,
+  action: z.enum(['pick', 'reword', 'edit', 'squash', 'fixup', 'drop']),
+  message: z.string().optional(),
+});
+export type RebaseStep = z.infer<typeof rebaseStepSchema>;
+
+/** What a plan does. */
+export const operationSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('reset'), target: revision, mode: z.enum(['soft', 'mixed', 'hard']) }),
+  z.object({
+    kind: z.literal('rebase'),
+    onto: revision,
+    steps: z.array(rebaseStepSchema).optional().describe('Oldest first'),
+    autosquash: z.boolean().optional(),
+  }),
+  z.object({ kind: z.literal('revert'), commits: z.array(revision).min(1), mainline }),
+  z.object({ kind: z.literal('cherry-pick'), commits: z.array(revision).min(1), mainline }),
+  z.object({ kind: z.literal('merge'), source: revision }),
+  z.object({
+    kind: z.literal('sync'),
+    strategy: z.enum(['rebase', 'merge', 'ff-only']).optional(),
+    push: z.boolean().optional(),
+  }),
+  z.object({ kind: z.literal('push'), remote: z.string().optional(), force: z.boolean().optional() }),
+  z.object({
+    kind: z.literal('switch'),
+    branch: revision,
+    detach: z.boolean().optional(),
+    changes: z
+      .enum(['carry', 'stash'])
+      .optional()
+      .describe('What happens to uncommitted work; default carry'),
+  }),
+  z.object({ kind: z.literal('delete-branch'), branch: z.string().min(1) }),
+  z.object({
+    kind: z.literal('discard'),
+    paths: z.array(z.string().min(1)).min(1),
+    keepStaged: z.boolean().optional().describe('Discard only what is not staged'),
+    lines: lineSelectionSchema.optional().describe('Discard only these unstaged lines of the one path'),
+  }),
+  z.object({ kind: z.literal('drop-stash'), stash: z.union([z.string().min(1), z.int().min(0)]) }),
+  z.object({
+    kind: z.literal('commit'),
+    commits: z
+      .array(
+        z.object({
+          message: z.string().min(1),
+          paths: z.array(z.string()).optional(),
+          hunks: z.array(z.string()).optional().describe('Hunk ids from get_diff'),
+        }),
+      )
+      .min(1),
+  }),
+]);
+export type Operation = z.infer<typeof operationSchema>;

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+export const settingsSchema = z.object({
+  'sharing.content': z.boolean().default(true),
+  'assistant.enabled': z.boolean().default(true),
+  'assistant.provider': z.enum(['openai-compatible']).default('openai-compatible'),
+  'assistant.baseUrl': z.union([z.literal(''), z.url({ protocol: /^https?$/ })]).default(''),
+  'assistant.model': z.string().default(''),
+  'assistant.maxSteps': z.int().min(1).max(100).default(20),
+  'journal.maxAgeDays': z.int().min(1).default(90),
+  'journal.maxSizeMb': z.int().min(1).default(2048),
+  'journal.maxFileMb': z.int().min(1).default(256),
+  'fetch.intervalMinutes': z.int().min(0).max(1440).default(10),
+  'appearance.theme': z.enum(['system', 'light', 'dark']).default('system'),
+  'appearance.language': z.enum(['system', 'en', 'zh-CN']).default('system'),
+  'apps.editor': z.string().default(''),
+  'apps.terminal': z.string().default(''),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+export type SettingKey = keyof Settings;
+export const settingKeySchema = settingsSchema.keyof();

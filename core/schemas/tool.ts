@@ -1,0 +1,20 @@
+import type { RefusalData } from './refusal';
+
+/** A tool as a model or an MCP client sees it. The schemas are JSON Schema. */
+export interface ToolDescription {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+  outputSchema: Record<string, unknown>;
+  readOnly: boolean;
+}
+
+export type ToolResult = Record<string, unknown>;
+export type ToolOutcome = ToolResult | { error: RefusalData };
+
+/** Who called a tool or proposed a plan. */
+export type Origin = 'window' | 'assistant' | 'cli' | 'mcp';
+
+export function isToolRefusal(outcome: ToolOutcome): outcome is { error: RefusalData } {
+  return 'error' in outcome;
+}

@@ -1,0 +1,63 @@
+import { mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { msg } from '../schemas/message';
+import { hasCode, Refusal } from '../schemas/refusal';
+
+export interface StoredFormat<T extends object> {
+  version: number;
+  schema: z.ZodType<T>;
+  initial: NoInfer<T>;
+  /** What replaces a damaged file, where starting afresh would loosen something. */
+  afterDamage?: NoInfer<T>;
+}
+
+export interface StoredFile<T> {
+  read(): T;
+  update(change: (current: T) => T): T;
+}
+
+const versionSchema = z.object({ version: z.int() });
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A small, versioned JSON file, written atomically. A damaged one is set aside, and a newer one is left alone. */
+export function storedFile<T extends object>(path: string, format: StoredFormat<T>): StoredFile<T> {
+  function write(value: T): T {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(path, `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`, {
+      mode: 0o600,
+    });
+    return value;
+  }
+
+  function read(): T {
+    let stored: unknown;
+    try {
+      stored = parseJson(readFileSync(path, 'utf8'));
+    } catch (error) {
+      if (hasCode(error, 'ENOENT')) return format.initial;
+      throw error;
+    }
+    if ((versionSchema.safeParse(stored).data?.version ?? 0) > format.version) {
+      throw new Refusal(
+        'invalid_settings',
+        msg`${path} was written by a newer GitManager.`,
+        msg`Update GitManager.`,
+      );
+    }
+    const parsed = format.schema.safeParse(stored);
+    if (parsed.success) return parsed.data;
+    renameSync(path, `${path}.damaged-${Date.now()}`);
+    return write(format.afterDamage ?? format.initial);
+  }
+
+  return { read, update: (change) => write(change(read())) };
+}
