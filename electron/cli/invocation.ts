@@ -1,0 +1,50 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import type { Repository } from '../../core/git/repository';
+import { msg } from '../../core/schemas/message';
+import { Refusal } from '../../core/schemas/refusal';
+import { openRepository } from '../../core/settings/trust';
+
+interface GlobalOptions {
+  repo?: string[];
+  json?: boolean;
+  yes?: boolean;
+}
+
+/** Keeps a commit message or a model's answer from driving the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => (control === '\r' ? '' : '\uFFFD'));
+}
+
+/** What every command shares: `--repo`, `--json` and `--yes`. */
+export function invocation(command: Command) {
+  const { repo = ['.'], json = false, yes = false } = command.optsWithGlobals<GlobalOptions>();
+  return {
+    json,
+    repositoryPaths: repo,
+    repository: (): Promise<Repository> => openRepository(repo.at(-1) ?? '.'),
+
+    /** Prints a result: as JSON with `--json`, and otherwise as text for a person. */
+    print(result: unknown, text: () => string): void {
+      process.stdout.write(`${json ? JSON.stringify(result, null, 2) : printable(text())}\n`);
+    },
+
+    /** Shows what is about to happen, and refuses unless a person at a terminal, or `--yes`, agrees. */
+    async confirm(details: string, question: string): Promise<void> {
+      if (yes) return;
+      process.stderr.write(`${printable(details)}\n\n`);
+      if (!process.stdin.isTTY) {
+        throw new Refusal(
+          'not_allowed',
+          msg`There is no terminal to ask on.`,
+          msg`Run it in one, or add --yes.`,
+        );
+      }
+      const terminal = createInterface({ input: process.stdin, output: process.stderr });
+      const answer = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
+      if (!/^y(?:es)?$/i.test(answer.trim())) {
+        throw new Refusal('cancelled', msg`Nothing was changed.`, msg`Answer y to go ahead.`);
+      }
+    },
+  };
+}

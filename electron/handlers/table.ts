@@ -1,0 +1,23 @@
+import type { Channels } from '../../core/api/table';
+import { assistantHandlers } from './assistant';
+import { changesHandlers } from './changes';
+import { conflictsHandlers } from './conflicts';
+import { diffHandlers } from './diff';
+import type { Handlers } from './handler';
+import { historyHandlers } from './history';
+import { networkHandlers } from './network';
+import { plansHandlers } from './plans';
+import { refsHandlers } from './refs';
+import { windowHandlers } from './window';
+
+export const handlers: Handlers<Channels> = {
+  ...windowHandlers,
+  ...changesHandlers,
+  ...historyHandlers,
+  ...diffHandlers,
+  ...assistantHandlers,
+  ...plansHandlers,
+  ...conflictsHandlers,
+  ...refsHandlers,
+  ...networkHandlers,
+};

@@ -1,0 +1,46 @@
+import { clipboard, dialog, shell } from 'electron';
+import type { windowChannels } from '../../core/api/window';
+import { listRefs } from '../../core/git/for-each-ref';
+import { readStatus } from '../../core/git/status';
+import { forgetRecent, listRecent } from '../../core/settings/recent';
+import { writeSetting } from '../../core/settings/settings';
+import { openRepository, trustPrograms } from '../../core/settings/trust';
+import { openIn } from '../desktop/open-in';
+import { AppWindow } from '../window/app-window';
+import type { Handlers } from './handler';
+
+export const windowHandlers: Handlers<typeof windowChannels> = {
+  'window.state': (_, { window }) => window.state(),
+  async 'window.open'({ path, newWindow }, { window }) {
+    const repository = await openRepository(path);
+    const showing = AppWindow.showing(repository);
+    if (showing && showing !== window) showing.focus();
+    else if (!showing && newWindow) new AppWindow(repository.root);
+    else window.show(repository);
+  },
+  'window.new': () => void new AppWindow(),
+  'window.closeRepository': (_, { window }) => window.show(null),
+  async 'window.chooseFolder'(_, { window }) {
+    const { filePaths } = await dialog.showOpenDialog(window.frame, {
+      properties: ['openDirectory', 'createDirectory'],
+    });
+    return filePaths[0] ?? null;
+  },
+  'window.setMenu': (menuBar, { window }) => window.setMenuBar(menuBar),
+  'window.zoom': (direction, { window }) => window.zoom(direction),
+  'recent.list': () => listRecent(),
+  'recent.forget': ({ root }) => forgetRecent(root),
+  'settings.write'({ key, value, scope }, call) {
+    writeSetting(scope === 'global' ? null : call.repository, key, value);
+    for (const window of AppWindow.all) window.sendState();
+  },
+  'repository.status': (_, { repository, signal }) => readStatus(repository, signal),
+  'repository.refs': (_, { repository, signal }) => listRefs(repository, signal),
+  async 'repository.trust'({ programs }, { repository, window }) {
+    trustPrograms(repository, programs);
+    await window.refreshTrust();
+  },
+  'desktop.copy': (text) => clipboard.writeText(text),
+  'desktop.openIn': ({ app, path }, { repository }) => openIn(repository, app, path),
+  'desktop.openLink': (url) => shell.openExternal(url),
+};

@@ -1,0 +1,154 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { app, type BrowserWindow, Menu, nativeTheme } from 'electron';
+import { type WindowEvent, wires } from '../../core/api/bridge';
+import { areas } from '../../core/api/channel';
+import type { MenuBar, WindowState } from '../../core/api/window';
+import type { Repository } from '../../core/git/repository';
+import { Refusal } from '../../core/schemas/refusal';
+import { rememberRecent } from '../../core/settings/recent';
+import { readSettings, settingsPath } from '../../core/settings/settings';
+import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
+import { createFrame, zoomFrame } from './frame';
+import { buildMenu } from './menu';
+import { watchRepository } from './watch-repository';
+
+const platform = process.platform === 'darwin' ? 'mac' : process.platform === 'win32' ? 'windows' : 'linux';
+const settingsPollMs = 1000;
+
+/** One window, and the repository that it shows. */
+export class AppWindow {
+  static readonly all = new Set<AppWindow>();
+
+  readonly frame: BrowserWindow = createFrame();
+  visit = 0;
+  repository: Repository | null = null;
+  #launched: Promise<void>;
+  #launchFailure: Refusal | null = null;
+  #leaving = new AbortController();
+  #menu: Menu | null = null;
+
+  constructor(path?: string) {
+    AppWindow.all.add(this);
+    this.#launched = (async () => this.show(path ? await openRepository(path) : null))().catch((error) => {
+      this.show(null);
+      this.#launchFailure = Refusal.from(error);
+    });
+    this.frame.on('focus', () => {
+      this.#applyMenu();
+      this.send({ kind: 'changed', areas });
+    });
+    this.frame.on('closed', () => {
+      AppWindow.all.delete(this);
+      this.#leaving.abort();
+    });
+    this.frame.webContents.on('render-process-gone', (_, { reason }) => {
+      if (reason !== 'clean-exit' && reason !== 'launch-failed') this.frame.reload();
+    });
+  }
+
+  static showing(repository: Repository): AppWindow | undefined {
+    return [...AppWindow.all].find((window) => window.repository?.root === repository.root);
+  }
+
+  /** Brings forward the window that shows a path, or opens one. */
+  static async reveal(path: string | undefined): Promise<void> {
+    const repository = path ? await openRepository(path).catch(() => null) : null;
+    const existing = repository ? AppWindow.showing(repository) : path ? undefined : [...AppWindow.all][0];
+    (existing ?? new AppWindow(path)).focus();
+  }
+
+  /** Aborts when the window closes or turns to another repository. */
+  get leaving(): AbortSignal {
+    return this.#leaving.signal;
+  }
+
+  focus(): void {
+    if (this.frame.isMinimized()) this.frame.restore();
+    this.frame.focus();
+  }
+
+  zoom(direction: 'in' | 'out' | 'reset'): void {
+    zoomFrame(this.frame, direction);
+  }
+
+  send(event: WindowEvent): void {
+    if (!this.frame.isDestroyed()) this.frame.webContents.send(wires.event, event);
+  }
+
+  show(repository: Repository | null): void {
+    if (this.frame.isDestroyed()) return;
+    if (repository) rememberRecent(repository.root);
+    this.#leaving.abort();
+    this.#leaving = new AbortController();
+    this.visit++;
+    this.repository = repository;
+    this.#launchFailure = null;
+    this.#watch(repository);
+    this.sendState();
+  }
+
+  async state(): Promise<WindowState> {
+    await this.#launched;
+    const { repository, visit } = this;
+    const settings = readSettings(repository);
+    nativeTheme.themeSource = settings['appearance.theme'];
+    return {
+      visit,
+      repository: repository && {
+        id: repository.id,
+        name: repository.name,
+        root: repository.root,
+        untrusted: repository.untrusted,
+      },
+      launchFailure: this.#launchFailure?.toJSON() ?? null,
+      settings,
+      platform,
+      systemLocale: app.getLocale(),
+    };
+  }
+
+  sendState(): void {
+    this.state().then((state) => this.send({ kind: 'state', state }), console.error);
+  }
+
+  async refreshTrust(): Promise<void> {
+    const { repository, leaving } = this;
+    const refreshed = repository && (await refreshTrust(repository).catch(() => repository));
+    if (leaving.aborted || isDeepStrictEqual(refreshed, this.repository)) return;
+    this.repository = refreshed;
+    this.sendState();
+    this.send({ kind: 'changed', areas });
+  }
+
+  setMenuBar(menuBar: MenuBar): void {
+    this.#menu = buildMenu(menuBar, (id) => this.send({ kind: 'command', id }));
+    this.#applyMenu();
+  }
+
+  #applyMenu(): void {
+    if (platform !== 'mac') this.frame.setMenu(this.#menu);
+    else if (this.frame.isFocused()) Menu.setApplicationMenu(this.#menu);
+  }
+
+  #watch(repository: Repository | null): void {
+    const onSettingsChange = () => {
+      this.sendState();
+      void this.refreshTrust();
+    };
+    // Polled, since the command line may create these files, and their folder, at any time.
+    for (const path of [
+      settingsPath(null),
+      ...(repository ? [settingsPath(repository), trustPath(repository)] : []),
+    ]) {
+      watchFile(path, { interval: settingsPollMs }, onSettingsChange);
+      this.leaving.addEventListener('abort', () => unwatchFile(path, onSettingsChange));
+    }
+    if (!repository) return;
+    const stop = watchRepository(repository, async (changed) => {
+      if (changed.includes('config')) await this.refreshTrust();
+      this.send({ kind: 'changed', areas: changed });
+    });
+    this.leaving.addEventListener('abort', stop);
+  }
+}

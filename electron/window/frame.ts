@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { BrowserWindow, nativeTheme, screen } from 'electron';
+import { z } from 'zod';
+import { homeFolder } from '../../core/settings/home';
+import { storedFile } from '../../core/settings/stored-file';
+import { builtFile, pageUrl } from './page';
+
+const placementSchema = z.object({
+  bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),
+  maximized: z.boolean(),
+  zoom: z.number(),
+});
+
+const cascadeStep = 28;
+const zoomLevels = { step: 0.5, least: -3, most: 5 };
+
+function placementFile() {
+  const format = { version: 1, schema: placementSchema, initial: { maximized: false, zoom: 0 } };
+  return storedFile(join(homeFolder(), 'placement.json'), format);
+}
+
+/** Where the last window was, unless that display is gone. */
+function startingBounds(saved: Electron.Rectangle | undefined) {
+  const area = (saved ? screen.getDisplayMatching(saved) : screen.getPrimaryDisplay()).workArea;
+  const width = Math.min(saved?.width ?? 1500, area.width);
+  const height = Math.min(saved?.height ?? 900, area.height);
+  if (!saved) return { width, height };
+  const offset = BrowserWindow.getAllWindows().length * cascadeStep;
+  const x = Math.max(area.x, Math.min(saved.x + offset, area.x + area.width - width));
+  const y = Math.max(area.y, Math.min(saved.y + offset, area.y + area.height - height));
+  return { x, y, width, height };
+}
+
+/** A sandboxed native window that shows our page and can go nowhere else. */
+export function createFrame(): BrowserWindow {
+  const { bounds, maximized, zoom } = placementFile().read();
+  const frame = new BrowserWindow({
+    ...startingBounds(bounds),
+    minWidth: 900,
+    minHeight: 560,
+    title: 'GitManager',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#15171c' : '#ffffff',
+    webPreferences: {
+      preload: builtFile('preload', 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  });
+  if (maximized) frame.maximize();
+  const { webContents } = frame;
+  webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  webContents.on('will-navigate', (event) => event.preventDefault());
+  webContents.on('did-finish-load', () => webContents.setZoomLevel(zoom));
+  frame.on('close', () => {
+    const placement = {
+      bounds: frame.getNormalBounds(),
+      maximized: frame.isMaximized(),
+      zoom: webContents.getZoomLevel(),
+    };
+    try {
+      placementFile().update(() => placement);
+    } catch (error) {
+      console.error('The window placement was not saved.', error);
+    }
+  });
+  void frame.loadURL(pageUrl);
+  return frame;
+}
+
+export function zoomFrame({ webContents }: BrowserWindow, direction: 'in' | 'out' | 'reset'): void {
+  const { step, least, most } = zoomLevels;
+  const level = direction === 'reset' ? 0 : webContents.getZoomLevel() + (direction === 'in' ? step : -step);
+  webContents.setZoomLevel(Math.max(least, Math.min(most, level)));
+}

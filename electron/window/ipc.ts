@@ -1,0 +1,75 @@
+import { type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
+import { z } from 'zod';
+import { type Reply, wires } from '../../core/api/bridge';
+import { type ChannelName, channels } from '../../core/api/table';
+import { msg } from '../../core/schemas/message';
+import { Refusal } from '../../core/schemas/refusal';
+import type { Call } from '../handlers/handler';
+import { handlers } from '../handlers/table';
+import { AppWindow } from './app-window';
+import { pageUrl } from './page';
+
+const requestSchema = z.object({
+  id: z.string(),
+  visit: z.number(),
+  channel: z.enum(Object.keys(channels) as ChannelName[]),
+  input: z.unknown(),
+});
+
+const running = new Map<string, AbortController>();
+
+function senderOf({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): AppWindow | undefined {
+  if (senderFrame !== sender.mainFrame || senderFrame.url !== pageUrl) return undefined;
+  return [...AppWindow.all].find(({ frame }) => frame.webContents === sender);
+}
+
+function staleCall(): Refusal {
+  return new Refusal(
+    'stale',
+    msg`That repository is no longer open in this window.`,
+    msg`Open it again to go on.`,
+  );
+}
+
+async function answer(window: AppWindow, message: unknown): Promise<Reply> {
+  const { id, visit, channel, input } = requestSchema.parse(message);
+  const controller = new AbortController();
+  const { repository } = window;
+  let reports = 0;
+  const call: Call<unknown> = {
+    window,
+    signal: controller.signal,
+    get repository() {
+      if (!repository) throw staleCall();
+      return repository;
+    },
+    report(value) {
+      reports++;
+      window.send({ kind: 'progress', id, value });
+    },
+  };
+  running.set(id, controller);
+  try {
+    if (visit !== window.visit && channel !== 'window.state') throw staleCall();
+    const handler = handlers[channel] as (input: unknown, call: Call<unknown>) => unknown;
+    const value = await handler(channels[channel].input.parse(input), call);
+    return { value, reports };
+  } catch (error) {
+    const refusal = Refusal.from(error);
+    if (refusal.code === 'internal') console.error(channel, error);
+    return { error: refusal.toJSON(), reports };
+  } finally {
+    running.delete(id);
+  }
+}
+
+export function serveChannels(): void {
+  ipcMain.handle(wires.call, (event, message: unknown) => {
+    const window = senderOf(event);
+    if (!window) throw new Error('The sender is not a GitManager window.');
+    return answer(window, message);
+  });
+  ipcMain.on(wires.cancel, (event, id: unknown) => {
+    if (senderOf(event)) running.get(String(id))?.abort();
+  });
+}

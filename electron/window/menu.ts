@@ -1,0 +1,38 @@
+import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { type MenuBar, type MenuName, menuNames } from '../../core/api/window';
+
+type Role = NonNullable<MenuItemConstructorOptions['role']>;
+
+const isMac = process.platform === 'darwin';
+const roles: Partial<Record<MenuName, Role[]>> = {
+  file: isMac ? ['close'] : ['close', 'quit'],
+  edit: ['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'],
+  view: ['togglefullscreen'],
+};
+
+/** The native menus, from the same commands that the page gives its palette and shortcuts. */
+export function buildMenu({ labels, items }: MenuBar, run: (id: string) => void): Menu {
+  const menus = menuNames.map((name) => {
+    const commands = items
+      .filter(({ menu }) => menu === name)
+      .map(
+        ({ id, title, shortcut, enabled }): MenuItemConstructorOptions => ({
+          id,
+          label: title.replaceAll('&', '&&'),
+          enabled,
+          // The page handles the keys, so that a text field can keep the ones it needs.
+          ...(shortcut
+            ? { accelerator: shortcut.replace('Mod', 'CommandOrControl'), registerAccelerator: false }
+            : {}),
+          click: () => run(id),
+        }),
+      );
+    const standard = (roles[name] ?? []).map(
+      (role): MenuItemConstructorOptions => ({ role, label: labels[role] ?? role }),
+    );
+    const separator = commands.length > 0 && standard.length > 0 ? [{ type: 'separator' as const }] : [];
+    return { label: labels[name] ?? name, submenu: [...commands, ...separator, ...standard] };
+  });
+  const shown = menus.filter(({ submenu }) => submenu.length > 0);
+  return Menu.buildFromTemplate(isMac ? [{ role: 'appMenu' }, ...shown, { role: 'windowMenu' }] : shown);
+}

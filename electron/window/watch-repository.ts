@@ -1,0 +1,62 @@
+import { basename, join, relative, sep } from 'node:path';
+import { type Area, areas } from '../../core/api/channel';
+import { listIgnoredFolders } from '../../core/git/ignored-folders';
+import type { Repository } from '../../core/git/repository';
+import { watchFolder } from './watch-folder';
+
+const settleMs = 40;
+
+/** What a change to this path, relative to the common Git directory, can affect. */
+function areaInGitDir(path: string): Area | null {
+  const [first, second] = path.split(sep);
+  const name = basename(path);
+  if (first === 'gitmanager')
+    return second === undefined || second === 'plans' || second === 'journal' ? 'plans' : null;
+  if (name.endsWith('.lock') || name === 'COMMIT_EDITMSG') return null;
+  if (name === 'index') return 'index';
+  if (name === 'config' || name === 'config.worktree') return 'config';
+  return first === 'info' ? 'files' : 'refs';
+}
+
+/** Reports changes made by anyone, gathered over a moment. Gives the function that stops it. */
+export function watchRepository(
+  repository: Repository,
+  onChange: (areas: Area[]) => void,
+): () => Promise<unknown> {
+  const { root, commonDir, storeDir } = repository;
+  const pending = new Set<Area>();
+  let stopped = false;
+
+  function note(changed: readonly (Area | null)[]): void {
+    const isScheduled = pending.size > 0;
+    for (const area of changed) if (area) pending.add(area);
+    if (isScheduled || pending.size === 0) return;
+    setTimeout(() => {
+      if (!stopped) onChange([...pending]);
+      pending.clear();
+    }, settleMs);
+  }
+
+  const files = watchFolder({
+    folder: root,
+    ignored: async () => ['.git', ...(await listIgnoredFolders(repository))].map((path) => join(root, path)),
+    onChange(paths) {
+      note(['files']);
+      if (paths?.some((path) => basename(path) === '.gitignore')) files.restart();
+    },
+  });
+  const gitDir = watchFolder({
+    folder: commonDir,
+    ignored: () => [
+      join(commonDir, 'objects'),
+      join(commonDir, 'lfs'),
+      join(storeDir, 'content'),
+      join(storeDir, 'cache'),
+    ],
+    onChange: (paths) => note(paths?.map((path) => areaInGitDir(relative(commonDir, path))) ?? areas),
+  });
+  return () => {
+    stopped = true;
+    return Promise.all([files.stop(), gitDir.stop()]);
+  };
+}

@@ -1,0 +1,20 @@
+import 'i18next';
+
+declare module 'i18next' {
+  interface CustomTypeOptions {
+    defaultNS: 'common';
+    resources: {
+      common: typeof import('../../resources/locales/en/common.json');
+      window: typeof import('../../resources/locales/en/window.json');
+      settings: typeof import('../../resources/locales/en/settings.json');
+      changes: typeof import('../../resources/locales/en/changes.json');
+      history: typeof import('../../resources/locales/en/history.json');
+      diff: typeof import('../../resources/locales/en/diff.json');
+      assistant: typeof import('../../resources/locales/en/assistant.json');
+      plans: typeof import('../../resources/locales/en/plans.json');
+      conflicts: typeof import('../../resources/locales/en/conflicts.json');
+      refs: typeof import('../../resources/locales/en/refs.json');
+      network: typeof import('../../resources/locales/en/network.json');
+    };
+  }
+}

@@ -1,0 +1,54 @@
+import { hashKey } from '@tanstack/react-query';
+import { createVisitStore } from './window-state';
+
+/** What the detail pane shows. Commits are named by full id. `path` is the file to scroll to. */
+export type View =
+  | { kind: 'commit'; id: string; path?: string }
+  | {
+      kind: 'compare';
+      from: string | null;
+      to: string;
+      /** What the person picked, such as branch names. */
+      labels?: { from: string; to: string };
+      /** A branch against its merge base: each file gets a viewed mark, kept under this name. */
+      review?: string;
+      path?: string;
+    }
+  | { kind: 'working'; staged: boolean; path?: string }
+  | { kind: 'stash'; id: string }
+  | { kind: 'file'; path: string; rev?: string; blame?: boolean; line?: number }
+  | { kind: 'tree'; rev: string }
+  | { kind: 'citation'; uri: string }
+  | { kind: 'plans'; id?: string }
+  | { kind: 'journal' }
+  | { kind: 'sync' }
+  | { kind: 'rebase'; onto: string }
+  | { kind: 'conflict'; path: string }
+  | { kind: 'reflog' };
+
+export type ViewOf<Kind extends View['kind']> = Extract<View, { kind: Kind }>;
+
+const rememberedViews = 100;
+
+const useTrail = createVisitStore<{ views: View[]; at: number }>(() => ({ views: [], at: -1 }));
+
+/** Shows a view. With `replace`, Back skips the one it replaces: for moving through a list by keyboard. */
+export function show(view: View, { replace = false } = {}): void {
+  useTrail.setState(({ views, at }) => {
+    const dropCurrent = replace || hashKey([views[at]]) === hashKey([view]);
+    const kept = [...views.slice(0, dropCurrent ? Math.max(at, 0) : at + 1), view].slice(-rememberedViews);
+    return { views: kept, at: kept.length - 1 };
+  });
+}
+
+export function go(step: -1 | 1): void {
+  useTrail.setState(({ views, at }) => ({ at: views[at + step] ? at + step : at }));
+}
+
+export function useView(): View | undefined {
+  return useTrail(({ views, at }) => views[at]);
+}
+
+export function useCanGo(step: -1 | 1): boolean {
+  return useTrail(({ views, at }) => views[at + step] !== undefined);
+}

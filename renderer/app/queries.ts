@@ -1,0 +1,100 @@
+import {
+  keepPreviousData,
+  type Query,
+  QueryClient,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from '@tanstack/react-query';
+import { type Area, areas } from '../../core/api/channel';
+import { type ChannelName, channels, type Input, type Output } from '../../core/api/table';
+import type { Refusal } from '../../core/schemas/refusal';
+import { notifyFailure } from '../ui/notices';
+import type { CallOptions } from './api';
+import { useApi } from './window-state';
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    defaultError: Refusal;
+    queryMeta: { dependsOn: readonly Area[] };
+  }
+}
+
+export function createQueryClient(): QueryClient {
+  // The watcher says when something is stale, and no call depends on being online.
+  const always = { networkMode: 'always', retry: false } as const;
+  return new QueryClient({
+    defaultOptions: { queries: { ...always, staleTime: Infinity, gcTime: 30_000 }, mutations: always },
+  });
+}
+
+const rereads = new WeakMap<Query, Promise<void>>();
+
+/**
+ * Reads again whatever depends on these areas. A read under way is let finish and then repeated: cancelling
+ * it would starve a slow one during a stream of changes, and trusting it could miss the change.
+ */
+export async function refresh(client: QueryClient, changed: readonly Area[] = areas): Promise<void> {
+  const affected = client
+    .getQueryCache()
+    .findAll({ predicate: ({ meta }) => changed.some((area) => meta?.dependsOn.includes(area)) });
+  const reread = async (query: Query) => {
+    await query.promise?.catch(() => {});
+    rereads.delete(query);
+    await client.invalidateQueries({ queryKey: query.queryKey, exact: true });
+  };
+  for (const query of affected) if (!rereads.has(query)) rereads.set(query, reread(query));
+  await Promise.all(affected.map((query) => rereads.get(query)));
+}
+
+interface ReadOptions {
+  enabled?: boolean;
+  /** Shows the last input's result until the new one arrives. */
+  keepPrevious?: boolean;
+  /** In place of the channel's own: `[]` for an input that names only commits, which never change. */
+  dependsOn?: readonly Area[];
+}
+
+/** Reads a channel, and again whenever what it depends on changes. */
+export function useRead<Name extends ChannelName>(
+  channel: Name,
+  input: Input<Name>,
+  options: ReadOptions = {},
+) {
+  const api = useApi();
+  const { enabled = true, keepPrevious = false, dependsOn = channels[channel].dependsOn } = options;
+  return useQuery<Output<Name>>({
+    queryKey: [channel, input],
+    queryFn: ({ signal }) => api(channel, input, { signal }),
+    meta: { dependsOn },
+    enabled,
+    ...(keepPrevious ? { placeholderData: keepPreviousData } : {}),
+  });
+}
+
+interface WriteOptions<Name extends ChannelName> extends Pick<CallOptions<Name>, 'onProgress'> {
+  /** The caller shows `error` in place. Otherwise a failure becomes a notice. */
+  ownFailure?: boolean;
+}
+
+/** Calls a channel that changes something. It stays pending until the window shows the result. */
+export function useWrite<Name extends ChannelName>(
+  channel: Name,
+  { ownFailure, onProgress }: WriteOptions<Name> = {},
+) {
+  const api = useApi();
+  const client = useQueryClient();
+  return useMutation<Output<Name>, Refusal, Input<Name>>({
+    mutationFn: (input) => api(channel, input, { onProgress }),
+    onError: (error) => ownFailure || notifyFailure(error),
+    onSettled: () => refresh(client),
+  });
+}
+
+export function useStatus() {
+  return useRead('repository.status', undefined);
+}
+
+export function useRefs() {
+  return useRead('repository.refs', undefined);
+}

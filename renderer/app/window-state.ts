@@ -1,0 +1,68 @@
+import { create, type StateCreator } from 'zustand';
+import type { OpenRepository, WindowState } from '../../core/api/window';
+import type { Settings } from '../../core/schemas/settings';
+import { type Api, apiFor, bridge } from './api';
+import { applyLanguage } from './language';
+
+interface Connection {
+  state: WindowState;
+  api: Api;
+}
+
+const useConnection = create<{ current: Connection | null }>(() => ({ current: null }));
+const leaveListeners = new Set<() => void>();
+
+function connected(current: Connection | null): Connection {
+  if (!current) throw new Error('The window is not connected yet.');
+  return current;
+}
+
+function receive(state: WindowState): void {
+  const { current } = useConnection.getState();
+  if (current && state.visit < current.state.visit) return;
+  const isSameVisit = current?.state.visit === state.visit;
+  if (current && !isSameVisit) for (const listener of leaveListeners) listener();
+  applyLanguage(state);
+  useConnection.setState({ current: { state, api: isSameVisit ? current.api : apiFor(state.visit) } });
+}
+
+export async function connectWindow(): Promise<void> {
+  bridge.onEvent((event) => event.kind === 'state' && receive(event.state));
+  receive(await apiFor(0)('window.state', undefined));
+}
+
+/** Runs whenever the window leaves its repository. */
+export function onLeaveRepository(listener: () => void): void {
+  leaveListeners.add(listener);
+}
+
+/** A store that starts afresh with each repository. */
+export function createVisitStore<State>(initializer: StateCreator<State>) {
+  const store = create(initializer);
+  onLeaveRepository(() => store.setState(store.getInitialState(), true));
+  return store;
+}
+
+/** For code outside React. Keep the result for the length of a job, so that it cannot reach the next repository. */
+export function currentApi(): Api {
+  return connected(useConnection.getState().current).api;
+}
+
+export function useApi(): Api {
+  return useConnection(({ current }) => connected(current).api);
+}
+
+export function useWindowState(): WindowState {
+  return useConnection(({ current }) => connected(current).state);
+}
+
+export function useSettings(): Settings {
+  return useWindowState().settings;
+}
+
+/** For components that are shown only while a repository is open. */
+export function useRepository(): OpenRepository {
+  const { repository } = useWindowState();
+  if (!repository) throw new Error('No repository is open.');
+  return repository;
+}

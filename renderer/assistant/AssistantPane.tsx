@@ -1,0 +1,3 @@
+export function AssistantPane() {
+  return null;
+}

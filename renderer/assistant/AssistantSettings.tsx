@@ -1,0 +1,3 @@
+export function AssistantSettings() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ChangesPane() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function OperationBanner() {
+  return null;
+}

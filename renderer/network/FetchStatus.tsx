@@ -1,0 +1,3 @@
+export function FetchStatus() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function NetworkCommands() {
+  return null;
+}

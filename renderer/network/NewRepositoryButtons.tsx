@@ -1,0 +1,3 @@
+export function NewRepositoryButtons() {
+  return null;
+}

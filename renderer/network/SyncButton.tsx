@@ -1,0 +1,3 @@
+export function SyncButton() {
+  return null;
+}

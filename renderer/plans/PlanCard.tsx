@@ -1,0 +1,3 @@
+export function PlanCard(_: { id: string }) {
+  return null;
+}

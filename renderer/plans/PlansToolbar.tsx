@@ -1,0 +1,3 @@
+export function PlansToolbar() {
+  return null;
+}

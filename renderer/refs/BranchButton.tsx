@@ -1,0 +1,3 @@
+export function BranchButton() {
+  return null;
+}

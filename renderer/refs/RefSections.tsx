@@ -1,0 +1,3 @@
+export function RefSections() {
+  return null;
+}

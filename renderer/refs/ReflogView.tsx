@@ -1,0 +1,3 @@
+export function ReflogView() {
+  return null;
+}

@@ -1,0 +1,70 @@
+import { useState } from 'react';
+import { Refusal } from '../../core/schemas/refusal';
+import type { SettingKey, Settings } from '../../core/schemas/settings';
+import { isComposing } from '../app/keys';
+import { useApi, useSettings } from '../app/window-state';
+import { Checkbox, SelectField, TextField } from '../ui/Field';
+import { notifyFailure } from '../ui/notices';
+import { Failure } from '../ui/States';
+
+type KeyOf<Value> = { [Key in SettingKey]: Settings[Key] extends Value ? Key : never }[SettingKey];
+
+interface SettingProps<Key> {
+  name: Key;
+  label: string;
+  hint?: string;
+  scope?: 'global' | 'repository';
+}
+
+export function SwitchSetting({ name, scope = 'global', ...text }: SettingProps<KeyOf<boolean>>) {
+  const api = useApi();
+  const save = (value: boolean) => api('settings.write', { key: name, value, scope }).catch(notifyFailure);
+  return <Checkbox {...text} checked={useSettings()[name]} onValue={save} />;
+}
+
+export function ChoiceSetting<Key extends KeyOf<string>>({
+  name,
+  scope = 'global',
+  options,
+  ...text
+}: SettingProps<Key> & { options: Record<Settings[Key], string> }) {
+  const api = useApi();
+  const choices = Object.entries<string>(options).map(([value, label]) => ({ value, label }));
+  const save = (value: string) => api('settings.write', { key: name, value, scope }).catch(notifyFailure);
+  return <SelectField<string> {...text} options={choices} value={useSettings()[name]} onValue={save} />;
+}
+
+/** Saved on Enter or on leaving the field. A value that is refused stays in it, with the reason. */
+export function TextSetting({
+  name,
+  scope = 'global',
+  ...text
+}: SettingProps<KeyOf<string | number>> & { placeholder?: string }) {
+  const api = useApi();
+  const saved = useSettings()[name];
+  const [typed, setTyped] = useState(String(saved));
+  const [failure, setFailure] = useState<Refusal | null>(null);
+
+  async function save() {
+    setFailure(null);
+    if (typed === String(saved)) return;
+    const value = typeof saved === 'number' && typed.trim() !== '' ? Number(typed) : typed.trim();
+    await api('settings.write', { key: name, value, scope }).catch((error) =>
+      setFailure(Refusal.from(error)),
+    );
+  }
+
+  return (
+    <div>
+      <TextField
+        {...text}
+        type={typeof saved === 'number' ? 'number' : 'text'}
+        value={typed}
+        onValue={setTyped}
+        onBlur={save}
+        onKeyDown={(event) => event.key === 'Enter' && !isComposing(event.nativeEvent) && save()}
+      />
+      {failure && <Failure error={failure} />}
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import './settings.css';
+import { Tabs } from 'radix-ui';
+import { useTranslation } from 'react-i18next';
+import { useSettings, useWindowState } from '../app/window-state';
+import { AssistantSettings } from '../assistant/AssistantSettings';
+import { Dialog } from '../ui/Dialog';
+import { ChoiceSetting, SwitchSetting, TextSetting } from './SettingFields';
+
+const pages = ['general', 'assistant', 'journal', 'programs'] as const;
+
+export function SettingsDialog({
+  page = 'general',
+  onClose,
+}: {
+  page?: (typeof pages)[number];
+  onClose(): void;
+}) {
+  const { t } = useTranslation('settings');
+  const { repository } = useWindowState();
+  const hasAssistant = useSettings()['assistant.enabled'];
+
+  function close() {
+    // A field saves when it loses the focus, which removing it would skip.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    onClose();
+  }
+
+  return (
+    <Dialog title={t('title')} wide onClose={close}>
+      <Tabs.Root className="settings" defaultValue={page} orientation="vertical">
+        <Tabs.List aria-label={t('title')}>
+          {pages.map((name) => (
+            <Tabs.Trigger key={name} className="row" value={name}>
+              {t(`pages.${name}`)}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content value="general">
+          <ChoiceSetting
+            name="appearance.theme"
+            label={t('theme')}
+            options={{ system: t('followSystem'), light: t('light'), dark: t('dark') }}
+          />
+          <ChoiceSetting
+            name="appearance.language"
+            label={t('language')}
+            options={{ system: t('followSystem'), en: 'English', 'zh-CN': '简体中文' }}
+          />
+          <TextSetting
+            name="fetch.intervalMinutes"
+            label={t('fetchInterval')}
+            hint={t('fetchIntervalHint')}
+          />
+        </Tabs.Content>
+        <Tabs.Content value="assistant">
+          <SwitchSetting name="assistant.enabled" label={t('assistantEnabled')} />
+          <SwitchSetting
+            name="sharing.content"
+            scope={repository ? 'repository' : 'global'}
+            label={repository ? t('sharingHere', { name: repository.name }) : t('sharing')}
+            hint={t('sharingHint')}
+          />
+          {hasAssistant && <AssistantSettings />}
+        </Tabs.Content>
+        <Tabs.Content value="journal">
+          <TextSetting name="journal.maxAgeDays" label={t('journalAge')} />
+          <TextSetting name="journal.maxSizeMb" label={t('journalSize')} hint={t('journalSizeHint')} />
+          <TextSetting name="journal.maxFileMb" label={t('journalFile')} hint={t('journalFileHint')} />
+        </Tabs.Content>
+        <Tabs.Content value="programs">
+          <TextSetting
+            name="apps.editor"
+            label={t('editor')}
+            hint={t('editorHint')}
+            placeholder={t('automatic')}
+          />
+          <TextSetting
+            name="apps.terminal"
+            label={t('terminal')}
+            hint={t('terminalHint')}
+            placeholder={t('automatic')}
+          />
+        </Tabs.Content>
+      </Tabs.Root>
+    </Dialog>
+  );
+}

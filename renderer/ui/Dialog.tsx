@@ -1,0 +1,132 @@
+import { X } from 'lucide-react';
+import { Dialog as Primitive } from 'radix-ui';
+import { Fragment, type ReactNode, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Refusal } from '../../core/schemas/refusal';
+import { isComposing } from '../app/keys';
+import { createVisitStore } from '../app/window-state';
+import { Button, IconButton } from './Button';
+import { Failure } from './States';
+
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  onClose(): void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, wide, onClose, children }: DialogProps) {
+  const { t } = useTranslation();
+  // Radix gives the focus back to a trigger button, and these dialogs have none.
+  const [opener] = useState(() => document.activeElement);
+  return (
+    <Primitive.Root open onOpenChange={onClose}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="overlay" />
+        <Primitive.Content
+          className={wide ? 'dialog wide' : 'dialog'}
+          aria-describedby={undefined}
+          onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
+          // A stray click must not throw away what was typed.
+          onInteractOutside={(event) => event.preventDefault()}
+          onOpenAutoFocus={(event) => {
+            const content = event.target as HTMLElement;
+            event.preventDefault();
+            (
+              content.querySelector<HTMLElement>('input:enabled, textarea, select, [data-autofocus]') ??
+              content
+            ).focus();
+          }}
+          onCloseAutoFocus={(event) => {
+            event.preventDefault();
+            if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+          }}
+        >
+          <header className="line">
+            <Primitive.Title>{title}</Primitive.Title>
+            <IconButton className="push" icon={X} label={t('close')} onClick={onClose} />
+          </header>
+          <div className="dialog-body stack">{children}</div>
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+interface FormDialogProps extends DialogProps {
+  submitLabel: string;
+  canSubmit?: boolean;
+  danger?: boolean;
+  /** The dialog closes when this resolves. If it rejects, the failure shows and what was typed stays. */
+  onSubmit(): unknown;
+}
+
+export function FormDialog({
+  submitLabel,
+  canSubmit = true,
+  danger,
+  onSubmit,
+  children,
+  ...dialog
+}: FormDialogProps) {
+  const { t } = useTranslation();
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<Refusal | null>(null);
+
+  async function submit() {
+    setBusy(true);
+    setFailure(null);
+    try {
+      await onSubmit();
+      dialog.onClose();
+    } catch (error) {
+      const refusal = Refusal.from(error);
+      if (refusal.code !== 'cancelled') setFailure(refusal);
+    } finally {
+      setBusy(false);
+    }
+  }
+
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (canSubmit && !busy) void submit();
+        }}
+      >
+        {children}
+        {failure && <Failure error={failure} />}
+        <div className="line">
+          <Button className="push" onClick={dialog.onClose}>
+            {t('cancel')}
+          </Button>
+          <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy} disabled={!canSubmit}>
+            {submitLabel}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+const useDialogs = createVisitStore<{ open: { id: number; content: ReactNode }[] }>(() => ({ open: [] }));
+let lastId = 0;
+
+/** Opens a dialog from anywhere. Gives the function that closes it. */
+export function openDialog(render: (close: () => void) => ReactNode): () => void {
+  const id = ++lastId;
+  const close = () =>
+    useDialogs.setState(({ open }) => ({ open: open.filter((dialog) => dialog.id !== id) }));
+  useDialogs.setState(({ open }) => ({ open: [...open, { id, content: render(close) }] }));
+  return close;
+}
+
+export function isDialogOpen(): boolean {
+  return document.querySelector('.dialog') !== null;
+}
+
+export function DialogArea() {
+  return useDialogs().open.map(({ id, content }) => <Fragment key={id}>{content}</Fragment>);
+}

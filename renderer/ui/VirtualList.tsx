@@ -1,0 +1,121 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useRef,
+} from 'react';
+import { type MenuItem, openContextMenu, openMenuAt } from './Menu';
+
+export const rowHeight = 28;
+
+export interface Pick {
+  /** Shift: extend the selection to here. */
+  range: boolean;
+  /** Ctrl or ⌘: add this row to the selection, or take it out. */
+  toggle: boolean;
+  byKeyboard: boolean;
+}
+
+interface VirtualListProps {
+  label: string;
+  count: number;
+  /** The row that the keyboard is on, which is kept in view. -1 for none. */
+  active: number;
+  /** Makes it a list in which several rows can be selected. */
+  isSelected?(index: number): boolean;
+  onPick(index: number, pick: Pick): void;
+  /** Enter, or a double click. */
+  onActivate?(index: number): void;
+  menuFor?(index: number): MenuItem[];
+  /** Sees each key first. The list ignores one whose default it prevents. */
+  onKeyDown?(event: KeyboardEvent): void;
+  onVisibleRange?(first: number, last: number): void;
+  className?: string;
+  children(index: number): ReactNode;
+}
+
+/** A list of any length with rows of one height, which works from the keyboard. */
+export function VirtualList(props: VirtualListProps) {
+  const { label, count, active, isSelected, onPick, onActivate, menuFor, className = '', children } = props;
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 10,
+  });
+  const rows = virtualizer.getVirtualItems();
+  const [first, last] = [rows[0]?.index ?? 0, rows.at(-1)?.index ?? -1];
+
+  const reportRange = useEffectEvent((from: number, to: number) => props.onVisibleRange?.(from, to));
+  useEffect(() => void reportRange(first, last), [first, last]);
+  useEffect(() => {
+    if (active >= 0) virtualizer.scrollToIndex(active);
+  }, [active, virtualizer]);
+
+  function onKeyDown(event: KeyboardEvent<HTMLDivElement>) {
+    props.onKeyDown?.(event);
+    if (event.defaultPrevented || event.target !== event.currentTarget || event.altKey || count === 0) return;
+    const page = Math.max(1, Math.floor(event.currentTarget.clientHeight / rowHeight) - 1);
+    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -count, End: count };
+    if (event.key in steps) {
+      const target = Math.max(0, Math.min(count - 1, active + steps[event.key as keyof typeof steps]));
+      onPick(target, { range: event.shiftKey, toggle: false, byKeyboard: true });
+    } else if (active >= 0 && event.key === 'Enter' && !event.ctrlKey && !event.metaKey) {
+      onActivate?.(active);
+    } else if (
+      active >= 0 &&
+      menuFor &&
+      (event.key === 'ContextMenu' || (event.key === 'F10' && event.shiftKey))
+    ) {
+      const row = (document.getElementById(`${id}-${active}`) ?? event.currentTarget).getBoundingClientRect();
+      openMenuAt(row.left + 32, row.bottom, menuFor(active));
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  function pickWith(event: MouseEvent, index: number) {
+    onPick(index, { range: event.shiftKey, toggle: event.ctrlKey || event.metaKey, byKeyboard: false });
+  }
+
+  return (
+    <div
+      ref={scroller}
+      className={`list ${className}`}
+      role="listbox"
+      tabIndex={0}
+      aria-label={label}
+      aria-multiselectable={isSelected !== undefined}
+      aria-activedescendant={active >= first && active <= last ? `${id}-${active}` : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: virtualizer.getTotalSize(), paddingTop: rows[0]?.start }}>
+        {rows.map(({ index }) => (
+          // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list holds the focus and takes the keys
+          <div
+            key={index}
+            id={`${id}-${index}`}
+            className="row"
+            role="option"
+            aria-selected={isSelected ? isSelected(index) : index === active}
+            aria-posinset={index + 1}
+            aria-setsize={count}
+            data-active={index === active}
+            onClick={(event) => pickWith(event, index)}
+            onDoubleClick={() => onActivate?.(index)}
+            onContextMenu={(event) => menuFor && openContextMenu(event, menuFor(index))}
+          >
+            {children(index)}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import { create } from 'zustand';
+import { Refusal } from '../../core/schemas/refusal';
+
+interface NoticeAction {
+  label: string;
+  run(): unknown;
+}
+
+export type Notice = { id: number; action?: NoticeAction | undefined } & (
+  | { text: string }
+  | { failure: Refusal }
+);
+
+const shownAtOnce = 3;
+const lifetimesMs = { plain: 3000, withAction: 10_000 };
+let lastId = 0;
+
+export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
+
+function textOf(notice: Notice): string {
+  return 'text' in notice ? notice.text : notice.failure.message;
+}
+
+function add(notice: Notice): void {
+  useNotices.setState(({ notices }) => ({
+    notices: [...notices.filter((other) => textOf(other) !== textOf(notice)), notice].slice(-shownAtOnce),
+  }));
+}
+
+export function dismissNotice(id: number): void {
+  useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.id !== id) }));
+}
+
+/** Says that something is done. It goes away by itself. */
+export function notify(text: string, action?: NoticeAction): void {
+  const id = ++lastId;
+  add({ id, text, action });
+  setTimeout(() => dismissNotice(id), action ? lifetimesMs.withAction : lifetimesMs.plain);
+}
+
+/** Shows a failure until it is dismissed. Cancelling is not one. */
+export function notifyFailure(error: unknown, action?: NoticeAction): void {
+  const failure = Refusal.from(error);
+  if (failure.code !== 'cancelled') add({ id: ++lastId, failure, action });
+}

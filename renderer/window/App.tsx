@@ -1,0 +1,46 @@
+import './window.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import { bridge } from '../app/api';
+import { createQueryClient, refresh } from '../app/queries';
+import { useWindowState } from '../app/window-state';
+import { NetworkCommands } from '../network/NetworkCommands';
+import { DialogArea } from '../ui/Dialog';
+import { ContextMenuArea } from '../ui/Menu';
+import { NoticeArea } from '../ui/NoticeArea';
+import { CommandBindings } from './CommandBindings';
+import { DropTarget } from './DropTarget';
+import { Welcome } from './Welcome';
+import { WindowCommands } from './WindowCommands';
+import { Workspace } from './Workspace';
+
+/** Everything that belongs to one repository, and goes when the window turns to another. */
+function Visit() {
+  const { repository } = useWindowState();
+  const [client] = useState(createQueryClient);
+  useEffect(
+    () => bridge.onEvent((event) => event.kind === 'changed' && refresh(client, event.areas)),
+    [client],
+  );
+  return (
+    <QueryClientProvider client={client}>
+      <title>{repository ? `${repository.name} – GitManager` : 'GitManager'}</title>
+      <WindowCommands />
+      <NetworkCommands />
+      {repository ? <Workspace /> : <Welcome />}
+      <DialogArea />
+      <ContextMenuArea />
+    </QueryClientProvider>
+  );
+}
+
+export function App() {
+  return (
+    <>
+      <Visit key={useWindowState().visit} />
+      <CommandBindings />
+      <DropTarget />
+      <NoticeArea />
+    </>
+  );
+}

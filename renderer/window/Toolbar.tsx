@@ -1,0 +1,80 @@
+import { ArrowLeft, ArrowRight, ChevronDown, PanelRight, Search, Settings } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import { runCommand, useCommands } from '../app/commands';
+import { openRepository } from '../app/desktop';
+import { go, useCanGo } from '../app/navigation';
+import { useRead } from '../app/queries';
+import { sidebarOpen } from '../app/sidebar';
+import { useRepository, useSettings } from '../app/window-state';
+import { SyncButton } from '../network/SyncButton';
+import { PlansToolbar } from '../plans/PlansToolbar';
+import { BranchButton } from '../refs/BranchButton';
+import { Button, IconButton } from '../ui/Button';
+import { MenuButton, type MenuItem } from '../ui/Menu';
+import { Shortcut } from './Shortcut';
+
+function RepositoryButton() {
+  const { t } = useTranslation('window');
+  const repository = useRepository();
+  const recent = useRead('recent.list', undefined, { dependsOn: ['config'] }).data ?? [];
+  const others = recent.filter(({ root, exists }) => exists && root !== repository.root);
+  const openers = (newWindow: boolean) =>
+    others.map(({ root, name }) => ({
+      label: name,
+      detail: root,
+      run: () => openRepository(root, { newWindow }),
+    }));
+  const items = (): MenuItem[] => [
+    ...openers(false),
+    others.length > 0 && { label: t('openInNewWindow'), items: openers(true) },
+    'separator',
+    ...Object.values(useCommands.getState())
+      .filter(({ menu, enabled }) => menu === 'file' && enabled)
+      .map(({ id, title }) => ({ label: title, run: () => runCommand(id) })),
+  ];
+  return (
+    <MenuButton items={items}>
+      <Button
+        className="repository-button"
+        title={repository.root}
+        aria-label={t('repository', { name: repository.name })}
+      >
+        <b className="ellipsis">{repository.name}</b>
+        <ChevronDown />
+      </Button>
+    </MenuButton>
+  );
+}
+
+export function Toolbar() {
+  const { t } = useTranslation('window');
+  const hasAssistant = useSettings()['assistant.enabled'];
+  const isSidebarOpen = sidebarOpen.useValue();
+  return (
+    <header className="toolbar">
+      <div className="line">
+        <RepositoryButton />
+        <BranchButton />
+        <SyncButton />
+      </div>
+      <div className="line toolbar-middle">
+        <IconButton icon={ArrowLeft} label={t('back')} disabled={!useCanGo(-1)} onClick={() => go(-1)} />
+        <IconButton icon={ArrowRight} label={t('forward')} disabled={!useCanGo(1)} onClick={() => go(1)} />
+        <button type="button" className="input line dim" onClick={() => runCommand('palette')}>
+          <Search />
+          <span className="ellipsis">{t('palette.placeholder')}</span>
+          <Shortcut keys="Mod+K" />
+        </button>
+      </div>
+      <div className="line">
+        <PlansToolbar />
+        {hasAssistant && (
+          <Button icon={PanelRight} aria-pressed={isSidebarOpen} onClick={() => runCommand('sidebar')}>
+            {t('assistant')}
+          </Button>
+        )}
+        <IconButton icon={Settings} label={t('settings')} onClick={() => runCommand('settings')} />
+      </div>
+    </header>
+  );
+}

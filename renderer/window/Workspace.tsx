@@ -1,0 +1,151 @@
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { useCommand } from '../app/commands';
+import { openIn } from '../app/desktop';
+import { go, useCanGo } from '../app/navigation';
+import { sidebarOpen } from '../app/sidebar';
+import { useApi, useRepository, useSettings } from '../app/window-state';
+import { AssistantPane } from '../assistant/AssistantPane';
+import { ChangesPane } from '../changes/ChangesPane';
+import { OperationBanner } from '../conflicts/OperationBanner';
+import { HistoryPane } from '../history/HistoryPane';
+import { FetchStatus } from '../network/FetchStatus';
+import { RefSections } from '../refs/RefSections';
+import { Boundary } from '../ui/Boundary';
+import { DetailPane } from './DetailPane';
+import { Toolbar } from './Toolbar';
+import { TrustBanner } from './TrustBanner';
+
+function RepositoryCommands() {
+  const { t } = useTranslation('window');
+  const api = useApi();
+  useCommand({
+    id: 'window.closeRepository',
+    title: t('closeRepository'),
+    menu: 'file',
+    run: () => api('window.closeRepository', undefined),
+  });
+  useCommand({
+    id: 'back',
+    title: t('back'),
+    menu: 'view',
+    shortcut: 'Alt+Left',
+    enabled: useCanGo(-1),
+    run: () => go(-1),
+  });
+  useCommand({
+    id: 'forward',
+    title: t('forward'),
+    menu: 'view',
+    shortcut: 'Alt+Right',
+    enabled: useCanGo(1),
+    run: () => go(1),
+  });
+  useCommand({
+    id: 'openIn.editor',
+    title: t('openIn.editor'),
+    menu: 'repository',
+    shortcut: 'Mod+Shift+E',
+    run: () => openIn('editor'),
+  });
+  useCommand({
+    id: 'openIn.terminal',
+    title: t('openIn.terminal'),
+    menu: 'repository',
+    shortcut: 'Mod+`',
+    run: () => openIn('terminal'),
+  });
+  useCommand({
+    id: 'openIn.fileManager',
+    title: t('openIn.fileManager'),
+    menu: 'repository',
+    shortcut: 'Mod+Shift+O',
+    run: () => openIn('fileManager'),
+  });
+  return null;
+}
+
+function SidebarCommand() {
+  const { t } = useTranslation('window');
+  useCommand({
+    id: 'sidebar',
+    title: t('toggleAssistant'),
+    menu: 'view',
+    shortcut: 'Mod+J',
+    run: () => sidebarOpen.set(!sidebarOpen.get()),
+  });
+  return null;
+}
+
+function Region({ label, side, children }: { label: string; side?: boolean; children: ReactNode }) {
+  return (
+    <section className={side ? 'pane side' : 'pane'} aria-label={label}>
+      <Boundary>{children}</Boundary>
+    </section>
+  );
+}
+
+export function Workspace() {
+  const { t } = useTranslation('window');
+  const { root } = useRepository();
+  const hasAssistant = useSettings()['assistant.enabled'];
+  const showsAssistant = sidebarOpen.useValue() && hasAssistant;
+  const panelIds = ['changes', 'history', 'detail', ...(showsAssistant ? ['assistant'] : [])];
+  const layout = useDefaultLayout({
+    id: 'v1:panes',
+    panelIds,
+    storage: localStorage,
+    onlySaveAfterUserInteractions: true,
+  });
+  const divider = <Separator className="divider" aria-label={t('resize')} />;
+
+  return (
+    <div className="pane">
+      <RepositoryCommands />
+      {hasAssistant && <SidebarCommand />}
+      <Toolbar />
+      <main className="pane">
+        <h1 className="visually-hidden">GitManager</h1>
+        <TrustBanner />
+        <OperationBanner />
+        <Group
+          className="panes"
+          defaultLayout={layout.defaultLayout}
+          onLayoutChanged={layout.onLayoutChanged}
+        >
+          <Panel id="changes" defaultSize="17%" minSize={200}>
+            <Region label={t('panes.changes')} side>
+              <ChangesPane />
+              <RefSections />
+            </Region>
+          </Panel>
+          {divider}
+          <Panel id="history" defaultSize="24%" minSize={220}>
+            <Region label={t('panes.history')}>
+              <HistoryPane />
+            </Region>
+          </Panel>
+          {divider}
+          <Panel id="detail" minSize={220}>
+            <Region label={t('panes.detail')}>
+              <DetailPane />
+            </Region>
+          </Panel>
+          {showsAssistant && divider}
+          {showsAssistant && (
+            <Panel id="assistant" defaultSize="23%" minSize={250}>
+              <Region label={t('assistant')} side>
+                <AssistantPane />
+              </Region>
+            </Panel>
+          )}
+        </Group>
+      </main>
+      <footer className="status-bar">
+        <FetchStatus />
+        <span className="push ellipsis">{root}</span>
+      </footer>
+    </div>
+  );
+}
