@@ -3,22 +3,31 @@ import { nameFields, splitRecords, streamRecords } from './records';
 import type { Repository } from './repository';
 import { type GitOptions, readGit, streamGit } from './run';
 
-const commitFields = { id: '%H', parents: '%P', subject: '%s', author: '%aN', email: '%aE', date: '%aI' };
+export const commitFields = {
+  id: '%H',
+  parents: '%P',
+  subject: '%s',
+  author: '%aN',
+  email: '%aE',
+  date: '%aI',
+};
 const detailFields = { ...commitFields, committer: '%cN', committerDate: '%cI', message: '%B' };
-const longestSubject = 1000;
+export const longestSubject = 1000;
 
-function logArgs(fields: Record<string, string>): string[] {
+export function logArgs(fields: Record<string, string>): string[] {
   return [
     'log',
     '-z',
     '--no-color',
     '--no-notes',
     '--no-textconv',
+    // A missing `diff.orderFile` would be fatal.
+    '-O/dev/null',
     `--format=${Object.values(fields).join('%x00')}`,
   ];
 }
 
-function toCommit(values: readonly string[]): Commit {
+export function toCommit(values: readonly string[]): Commit {
   const { parents, subject, ...rest } = nameFields(commitFields, values);
   return { ...rest, parents: parents.split(' ').filter(Boolean), subject: subject.slice(0, longestSubject) };
 }

@@ -1,0 +1,105 @@
+import type { Blame, BlameRange } from '../schemas/history';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { longestSubject } from './log';
+import type { Repository } from './repository';
+import { gitFailure, readGit } from './run';
+
+interface BlameOptions {
+  /** A resolved id. Without it, the working tree. */
+  commit?: string | undefined;
+  startLine?: number | undefined;
+  endLine?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+const escapes: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+
+/** Blame has no `-z`, so it quotes unusual names as C does. */
+function unquote(name: string): string {
+  if (!name.startsWith('"')) return name;
+  return name
+    .slice(1, -1)
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code),
+    );
+}
+
+function splitAtSpace(line: string): [string, string] {
+  const [first = '', ...rest] = line.split(' ');
+  return [first, rest.join(' ')];
+}
+
+/** Reads `--incremental`, which describes a commit once and ends each range with its file's name. */
+function parseBlame(output: string): Blame {
+  const blame: Blame = { ranges: [], commits: {} };
+  for (const [, heading = '', body = '', name = ''] of output.matchAll(
+    /([^\n]+)\n(.*?)(?<=\n)filename ([^\n]*)\n/gs,
+  )) {
+    const [id = '', originalLine, startLine, lineCount] = heading.split(' ');
+    const headers = Object.fromEntries(body.split('\n').map(splitAtSpace));
+    const commit = /[^0]/.test(id) ? id : null;
+    let previous: BlameRange['previous'] = null;
+    if (headers.previous) {
+      const [parent, path] = splitAtSpace(headers.previous);
+      previous = { commit: parent, path: unquote(path) };
+    }
+    blame.ranges.push({
+      startLine: Number(startLine),
+      lineCount: Number(lineCount),
+      commit,
+      path: unquote(name),
+      originalLine: Number(originalLine),
+      previous,
+    });
+    if (!commit) continue;
+    blame.commits[id] ??= {
+      id,
+      subject: (headers.summary ?? '').slice(0, longestSubject),
+      author: headers.author ?? '',
+      email: (headers['author-mail'] ?? '').slice(1, -1),
+      date: new Date(Number(headers['author-time']) * 1000).toJSON() ?? '',
+    };
+  }
+  blame.ranges.sort((one, other) => one.startLine - other.startLine);
+  return blame;
+}
+
+function blameFailure(path: string, output: string): Refusal {
+  if (/^fatal: (?:no such (?:path|ref)|cannot stat path|Cannot lstat)/m.test(output)) {
+    return new Refusal(
+      'not_found',
+      msg`Git has no committed version of ${path} here.`,
+      msg`Check the path and the commit. A new file has no blame until it is committed.`,
+    );
+  }
+  const lines = /has only (\d+) lines?$/m.exec(output)?.[1];
+  if (lines === undefined) return gitFailure('blame', output);
+  return new Refusal(
+    'invalid_argument',
+    msg`${path} ends at line ${lines}.`,
+    msg`Ask for lines that the file has.`,
+  );
+}
+
+/** Who last changed each line of a file. It returns none of the file's content. */
+export async function readBlame(
+  repository: Repository,
+  path: string,
+  { commit, startLine, endLine, signal }: BlameOptions = {},
+): Promise<Blame> {
+  const args = [
+    'blame',
+    '--incremental',
+    '--no-textconv',
+    '--no-ignore-revs-file',
+    ...(startLine || endLine ? [`-L${startLine ?? 1},${endLine ?? ''}`] : []),
+    ...(commit ? [commit] : []),
+    // Blame takes one plain name, never a pattern, so the `paths` option does not suit it.
+    '--',
+    path,
+  ];
+  const { code, stdout, stderr } = await readGit(repository, args, { signal, expect: [128] });
+  if (code !== 0) throw blameFailure(path, stderr);
+  return parseBlame(stdout.toString());
+}

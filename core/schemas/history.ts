@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import type { Commit } from './git';
+
+const text = z.string().regex(/^[^\0]+$/);
+
+/** What a commit must match: all that is given. Text is literal, and only `code` and `path` mind its case. */
+export const commitFilterSchema = z.object({
+  /** Each is in the message or the author's name, or begins the id. */
+  words: z.array(text).optional(),
+  message: text.optional(),
+  /** In the name or the address. */
+  author: text.optional(),
+  /** The beginning of the id. */
+  id: text.optional(),
+  /** A file, which is followed across renames, or a folder. */
+  path: text.optional(),
+  /** In the path of a changed file. Not used together with `path`. */
+  pathContains: text.optional(),
+  /** Written at or after, and before, these times in milliseconds. */
+  after: z.number().optional(),
+  before: z.number().optional(),
+  /** In a line that the commit added or removed. */
+  code: text.optional(),
+});
+export type CommitFilter = z.infer<typeof commitFilterSchema>;
+
+export interface FoundCommit extends Commit {
+  /** In a search by path or code: the first file that matched, by the name it had then. */
+  path?: string;
+}
+
+export type BlamedCommit = Omit<Commit, 'parents'>;
+
+/** Lines in a row that one commit was the last to change. */
+export interface BlameRange {
+  startLine: number;
+  lineCount: number;
+  /** `null` for lines that are not committed yet. */
+  commit: string | null;
+  /** The file's name in that commit, and where the lines began in it. */
+  path: string;
+  originalLine: number;
+  /** The file just before that commit; `null` if it began there, or the history is cut off there. */
+  previous: { commit: string; path: string } | null;
+}
+
+export interface Blame {
+  /** In the order of the file. */
+  ranges: BlameRange[];
+  commits: Record<string, BlamedCommit>;
+}
