@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { objectIdSchema } from './git';
+import type { Encoding } from './reading';
 
 export const citationScheme = 'gitmanager-source:';
 
@@ -13,6 +14,8 @@ export interface Citation {
   rev?: string;
   /** The index stage: 0 for a staged file, and 1 to 3 for the sides of a conflict. */
   stage?: number;
+  /** A short hash of the cited lines alone, by which they are found again after the file changes. */
+  anchor?: string;
 }
 
 export const citationStateSchema = z.enum(['current', 'moved', 'changed', 'missing', 'foreign']);
@@ -23,6 +26,10 @@ const parametersSchema = z.object({
   sha256: z.string().regex(/^[0-9a-f]{64}$/),
   rev: objectIdSchema.optional(),
   stage: z.enum(['0', '1', '2', '3']).transform(Number).optional(),
+  anchor: z
+    .string()
+    .regex(/^[0-9a-f]{12}$/)
+    .optional(),
 });
 
 function encodeSegment(segment: string): string {
@@ -40,10 +47,11 @@ export function citationUri({
   sha256,
   rev,
   stage,
+  anchor,
 }: Citation): string {
   const encodedPath = path.split('/').map(encodeSegment).join('/');
   const source = (rev ? `&rev=${rev}` : '') + (stage === undefined ? '' : `&stage=${stage}`);
-  return `${citationScheme}//${repositoryId}/${encodedPath}?lines=${startLine}-${endLine}&sha256=${sha256}${source}`;
+  return `${citationScheme}//${repositoryId}/${encodedPath}?lines=${startLine}-${endLine}&sha256=${sha256}${source}${anchor ? `&anchor=${anchor}` : ''}`;
 }
 
 export function citationLabel({
@@ -80,4 +88,15 @@ export function parseCitation(text: string): Citation | null {
   } catch {
     return null;
   }
+}
+
+/** A citation, held against the file as it is now. */
+export interface CitationCheck {
+  state: CitationState;
+  path: string;
+  /** Where the lines stand now if they moved, and otherwise where they were cited. */
+  startLine: number;
+  endLine: number;
+  /** The file now. `null` when it is missing or foreign, or is no longer text of a size to show. */
+  file: { text: string; sha256: string; encoding: Encoding } | null;
 }

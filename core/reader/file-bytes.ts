@@ -1,0 +1,110 @@
+import { createHash } from 'node:crypto';
+import { constants } from 'node:fs';
+import { lstat, open, readlink, realpath } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { objectSizes, readObjects } from '../git/cat-file';
+import { listIndex, listTree } from '../git/entries';
+import type { Repository } from '../git/repository';
+import { msg } from '../schemas/message';
+import { hasCode, Refusal } from '../schemas/refusal';
+import { outsideRefusal, projectPath, withinRoot } from './paths';
+
+/** With neither `rev` (a commit id) nor `stage`, the file is the working tree's. A citation is one. */
+export interface FileSource {
+  path: string;
+  rev?: string | undefined;
+  stage?: number | undefined;
+}
+
+export type FileBytes =
+  /** `sharedInode` is set for a working file that has other names too. */
+  | { kind: 'bytes'; bytes: Buffer; sharedInode?: string }
+  | { kind: 'too_large'; size: number }
+  /** No such file. A folder or a submodule is none. */
+  | { kind: 'missing' }
+  /** Git lists the file, but this clone lacks its content. */
+  | { kind: 'unavailable' };
+
+interface ReadOptions {
+  maxBytes: number;
+  signal?: AbortSignal | undefined;
+}
+
+export function sha256Of(content: Uint8Array | string): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export function isAbsent(error: unknown): boolean {
+  return hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG');
+}
+
+export function inodeOf({ dev, ino }: { dev: bigint; ino: bigint }): string {
+  return `${dev}:${ino}`;
+}
+
+async function readFromDisk({ root }: Repository, path: string, maxBytes: number): Promise<FileBytes> {
+  const folder = await realpath(dirname(join(root, path)));
+  const location = join(folder, basename(path));
+  if (withinRoot(root, location) === null) throw outsideRefusal(path);
+  // As for Git, what lies beyond a linked folder is not a file of this name.
+  if (folder.toLowerCase() !== dirname(join(root, path)).toLowerCase()) return { kind: 'missing' };
+  const named = await lstat(location, { bigint: true });
+  if (named.isSymbolicLink()) return { kind: 'bytes', bytes: await readlink(location, 'buffer') };
+  if (!named.isFile()) return { kind: 'missing' };
+
+  const handle = await open(location, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const [opened, folderNow] = await Promise.all([handle.stat({ bigint: true }), realpath(folder)]);
+    if (inodeOf(opened) !== inodeOf(named) || folderNow !== folder) {
+      throw new Refusal('stale', msg`${path} was replaced while it was being opened.`, msg`Try again.`);
+    }
+    if (opened.size > maxBytes) return { kind: 'too_large', size: Number(opened.size) };
+    const bytes = await handle.readFile();
+    return { kind: 'bytes', bytes, ...(opened.nlink > 1 ? { sharedInode: inodeOf(opened) } : {}) };
+  } finally {
+    await handle.close();
+  }
+}
+
+/** The bytes of blobs, by id, within a limit for each. */
+export async function readBlobs(
+  repository: Repository,
+  ids: readonly string[],
+  { maxBytes, signal }: ReadOptions,
+): Promise<(id: string) => FileBytes> {
+  const sizes = await objectSizes(repository, ids, signal);
+  const fitting = [...sizes].filter(([, size]) => size <= maxBytes).map(([id]) => id);
+  const blobs = await readObjects(repository, fitting, signal);
+  return (id) => {
+    const [bytes, size] = [blobs.get(id), sizes.get(id)];
+    if (bytes) return { kind: 'bytes', bytes };
+    return size === undefined ? { kind: 'unavailable' } : { kind: 'too_large', size };
+  };
+}
+
+/**
+ * A file's bytes, with no sharing or secret policy: for the person's own views. A link gives the path
+ * that it holds, as in Git. A path that leaves the root is refused.
+ */
+export async function readFileBytes(
+  repository: Repository,
+  source: FileSource,
+  options: ReadOptions,
+): Promise<FileBytes> {
+  const { rev, stage } = source;
+  const path = projectPath(source.path);
+  if (path === '') return { kind: 'missing' };
+  if (rev === undefined && stage === undefined) {
+    return readFromDisk(repository, path, options.maxBytes).catch((error) => {
+      if (isAbsent(error)) return { kind: 'missing' };
+      throw error;
+    });
+  }
+  const lookup = { paths: [path], signal: options.signal };
+  const entries = rev
+    ? await listTree(repository, rev, lookup)
+    : (await listIndex(repository, lookup)).filter((entry) => entry.stage === stage);
+  const entry = entries.find((candidate) => candidate.path === path);
+  if (entry?.type !== 'file' && entry?.type !== 'symlink') return { kind: 'missing' };
+  return (await readBlobs(repository, [entry.id], options))(entry.id);
+}

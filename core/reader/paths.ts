@@ -1,0 +1,33 @@
+import { isAbsolute, posix, relative, sep } from 'node:path';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+
+/** Also as Windows and macOS can spell it: with a short name, a stream, or ignorable characters. */
+const gitFolder = /(?:^|[/\\])(?:\.git|git~1)[. ]*(?:[:/\\]|$)/i;
+
+export function outsideRefusal(path: string): Refusal {
+  return new Refusal(
+    'path_refused',
+    msg`${path} is outside the repository's files.`,
+    msg`Give a path relative to the repository root, such as src/main.ts.`,
+  );
+}
+
+export function isProjectPath(path: string): boolean {
+  const leaves = /^(?:[/\\]|[a-z]:[/\\])|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(path);
+  const namesDriveOrStream = process.platform === 'win32' && path.includes(':');
+  return !leaves && !namesDriveOrStream && !gitFolder.test(path.replace(/\p{Cf}/gu, ''));
+}
+
+/** A path in Git's spelling, with `''` for the root. Refuses one that leaves the root or enters `.git`. */
+export function projectPath(given: string): string {
+  if (given.includes('\0') || !isProjectPath(given)) throw outsideRefusal(given);
+  const path = posix.normalize(given.replaceAll(sep, '/')).replace(/\/$/, '');
+  return path === '.' ? '' : path;
+}
+
+/** The project path of a real, absolute path, or `null` if it is not among the project's files. */
+export function withinRoot(root: string, realPath: string): string | null {
+  const path = relative(root, realPath).replaceAll(sep, '/');
+  return !isAbsolute(path) && isProjectPath(path) ? path : null;
+}

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { changeKindSchema, commitSchema } from './git';
+
+export const encodingSchema = z.enum(['utf-8', 'utf-16le', 'utf-16be', 'gbk', 'shift_jis', 'windows-1252']);
+export type Encoding = z.infer<typeof encodingSchema>;
+
+export const nextSkipSchema = z.number().nullable().describe('Pass as skip for more; null on the last page');
+
+export const readFileResultSchema = z.object({
+  path: z.string(),
+  text: z.string().describe('With its own line ends, and no line numbers'),
+  startLine: z.number(),
+  endLine: z.number(),
+  totalLines: z.number(),
+  sha256: z.string(),
+  encoding: encodingSchema,
+  encodingUnsure: z.boolean(),
+  truncated: z.boolean().describe('Less came back than was asked for'),
+  nextLine: z.number().nullable().describe('Pass as startLine for more; null at the end of the file'),
+  nextColumn: z.number().nullable().describe('Within an overlong line: pass as startColumn'),
+  citation: z.string().nullable().describe('null for an empty file'),
+});
+export type ReadFileResult = z.infer<typeof readFileResultSchema>;
+
+const changedFileSchema = z.object({
+  path: z.string(),
+  oldPath: z.string().optional().describe('Before a rename'),
+  status: changeKindSchema,
+});
+
+export const commitResultSchema = commitSchema.extend({
+  message: z.string(),
+  messageTruncated: z.boolean(),
+  committer: z.string(),
+  committerDate: z.string(),
+  files: z.array(changedFileSchema).describe('Compared with the first parent'),
+  totalFiles: z.number(),
+  nextSkip: nextSkipSchema,
+});
+export type CommitResult = z.infer<typeof commitResultSchema>;
+
+const diffHunkSchema = z.object({
+  id: z.string().describe('For a commit plan. The parts of a long hunk share one'),
+  heading: z.string().describe('The function or class around the first change, or empty'),
+  text: z.string().describe('Unified diff, from its @@ line'),
+  additions: z.number(),
+  deletions: z.number(),
+  truncated: z.literal(true).optional().describe('An overlong line was cut; read_file has all of it'),
+  citation: z.string().nullable().describe('The new side; null where it has no lines'),
+  oldCitation: z.string().nullable().describe('The old side; null where it has no lines'),
+});
+export type DiffHunk = z.infer<typeof diffHunkSchema>;
+
+const diffFileSchema = changedFileSchema.extend({
+  hunks: z.array(diffHunkSchema),
+  note: z.string().optional().describe('What hunks do not show, such as a change of mode'),
+});
+export type DiffFile = z.infer<typeof diffFileSchema>;
+
+export const withheldFileSchema = z.object({
+  path: z.string(),
+  reason: z.enum(['secret', 'denied', 'binary', 'too_large', 'unavailable']),
+});
+export type WithheldFile = z.infer<typeof withheldFileSchema>;
+
+export const diffResultSchema = z.object({
+  files: z.array(diffFileSchema).describe('A long file goes on in the next page'),
+  withheld: z.array(withheldFileSchema).describe('Changed, but their content is not shown'),
+  totalFiles: z.number(),
+  nextSkip: nextSkipSchema,
+});
+export type DiffResult = z.infer<typeof diffResultSchema>;
