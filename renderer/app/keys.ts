@@ -6,6 +6,7 @@ const namesByCode: Record<string, string> = {
   ArrowUp: 'Up',
   ArrowDown: 'Down',
   Backquote: '`',
+  Backslash: '\\',
   Comma: ',',
   Equal: '=',
   Minus: '-',

@@ -6,6 +6,7 @@ import { Refusal } from '../../core/schemas/refusal';
 import { isComposing } from '../app/keys';
 import { createVisitStore } from '../app/window-state';
 import { Button, IconButton } from './Button';
+import { returnFocus } from './focus';
 import { Failure } from './States';
 
 interface DialogProps {
@@ -17,7 +18,6 @@ interface DialogProps {
 
 export function Dialog({ title, wide, onClose, children }: DialogProps) {
   const { t } = useTranslation();
-  // Radix gives the focus back to a trigger button, and these dialogs have none.
   const [opener] = useState(() => document.activeElement);
   return (
     <Primitive.Root open onOpenChange={onClose}>
@@ -37,10 +37,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
               content
             ).focus();
           }}
-          onCloseAutoFocus={(event) => {
-            event.preventDefault();
-            if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
-          }}
+          onCloseAutoFocus={(event) => returnFocus(event, opener)}
         >
           <header className="line">
             <Primitive.Title>{title}</Primitive.Title>

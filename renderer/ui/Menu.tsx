@@ -2,7 +2,7 @@ import { Check, ChevronRight } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { MouseEvent, ReactElement } from 'react';
 import { createVisitStore } from '../app/window-state';
-import { notifyFailure } from './notices';
+import { afterFocusReturns, returnFocus } from './focus';
 
 interface MenuEntry {
   label: string;
@@ -49,10 +49,8 @@ function Items({ items }: { items: () => readonly MenuItem[] }) {
     }
     const checkable =
       item.checked === undefined ? {} : { role: 'menuitemcheckbox', 'aria-checked': item.checked };
-    // After the menu has closed and given the focus back, so that a dialog knows where to return it.
-    const onSelect = () => setTimeout(() => setTimeout(() => Promise.try(item.run).catch(notifyFailure)));
     return (
-      <DropdownMenu.Item key={key} {...shared} {...checkable} onSelect={onSelect}>
+      <DropdownMenu.Item key={key} {...shared} {...checkable} onSelect={() => afterFocusReturns(item.run)}>
         {label}
         {item.detail && <span className="push dim small ellipsis">{item.detail}</span>}
         {item.checked && <Check className={item.detail ? 'accent' : 'push accent'} />}
@@ -120,10 +118,7 @@ export function ContextMenuArea() {
           className="menu"
           align="start"
           collisionPadding={8}
-          onCloseAutoFocus={(event) => {
-            event.preventDefault();
-            if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
-          }}
+          onCloseAutoFocus={(event) => returnFocus(event, opener)}
         >
           <Items items={() => items} />
         </DropdownMenu.Content>

@@ -1,0 +1,68 @@
+import { Command } from 'cmdk';
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Dialog } from './Dialog';
+import { afterFocusReturns } from './focus';
+
+export interface Choice {
+  id: string;
+  text: string;
+  detail?: ReactNode;
+  run(): unknown;
+}
+
+const shownPerGroup = 50;
+
+/** The first choices that hold every word of the search, earliest match first. */
+export function matching(choices: readonly Choice[], search: string): Choice[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const position = ({ text }: Choice) => text.toLowerCase().indexOf(words[0] ?? '');
+  return choices
+    .filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)))
+    .sort((one, other) => position(one) - position(other))
+    .slice(0, shownPerGroup);
+}
+
+interface PickerProps {
+  title: string;
+  placeholder: string;
+  search: string;
+  onSearch(search: string): void;
+  /** Choices by heading. Empty groups are left out. */
+  groups: Record<string, readonly Choice[]>;
+  onClose(): void;
+}
+
+/** A dialog in which a person types, and picks one thing. */
+export function Picker({ title, placeholder, search, onSearch, groups, onClose }: PickerProps) {
+  const { t } = useTranslation();
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Command className="picker stack" label={placeholder} shouldFilter={false} vimBindings={false} loop>
+        <Command.Input className="input" placeholder={placeholder} value={search} onValueChange={onSearch} />
+        <Command.List label={title}>
+          <Command.Empty className="state">{t('nothingMatches')}</Command.Empty>
+          {Object.entries(groups)
+            .filter(([, choices]) => choices.length > 0)
+            .map(([heading, choices]) => (
+              <Command.Group key={heading} heading={heading}>
+                {choices.map(({ id, text, detail, run }) => (
+                  <Command.Item
+                    key={id}
+                    value={id}
+                    className="menu-item"
+                    onSelect={() => {
+                      onClose();
+                      afterFocusReturns(run);
+                    }}
+                  >
+                    <span className="ellipsis">{text}</span> {detail}
+                  </Command.Item>
+                ))}
+              </Command.Group>
+            ))}
+        </Command.List>
+      </Command>
+    </Dialog>
+  );
+}

@@ -1,0 +1,13 @@
+import { notifyFailure } from './notices';
+
+/** Runs a chosen action once the menu or dialog has closed, since the action may want the focus itself. */
+export function afterFocusReturns(run: () => unknown): void {
+  // Radix gives the focus back in a timer of its own, which it sets after this one.
+  setTimeout(() => setTimeout(() => Promise.try(run).catch(notifyFailure)));
+}
+
+/** For a menu or dialog with no trigger button: gives the focus back, unless something else has taken it. */
+export function returnFocus(event: Event, opener: Element | null): void {
+  event.preventDefault();
+  if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+}
