@@ -1,0 +1,26 @@
+import type { Monaco } from './monaco';
+
+/** Files with no grammar of their own, by the one that colours them best. */
+const lookalikes: [name: RegExp, language: string][] = [
+  [/\.(?:json[c5l]?|ipynb|webmanifest)$|^\.(?:babel|eslint|prettier)rc$/, 'javascript'],
+  [/\.(?:toml|cfg|conf)$|^\.(?:env|npmrc|gitmodules)/, 'ini'],
+  [/\.(?:vue|svelte|astro)$/, 'html'],
+  [/\.(?:zsh|fish|mk)$|^(?:makefile|\.(?:bash|zsh)rc|\.\w+ignore)$/, 'shell'],
+  [/\.(?:gradle|groovy)$/, 'java'],
+  [/\.(?:plist|resx|storyboard)$/, 'xml'],
+  [/\.mm$/, 'objective-c'],
+  [/\.mdx$/, 'markdown'],
+  [/^dockerfile\./, 'dockerfile'],
+];
+
+export function languageOf(monaco: Monaco, path: string): string {
+  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  const own = monaco.languages
+    .getLanguages()
+    .find(
+      ({ extensions = [], filenames = [] }) =>
+        filenames.some((known) => known.toLowerCase() === name) ||
+        extensions.some((end) => name.endsWith(end)),
+    );
+  return own?.id ?? lookalikes.find(([pattern]) => pattern.test(name))?.[1] ?? 'plaintext';
+}
