@@ -1,0 +1,54 @@
+import { configValue, listConfig } from './config';
+import { withoutLock } from './lock';
+import { findRemote } from './remote';
+import type { Repository } from './repository';
+import { runTransport, type TransportOptions } from './transport';
+
+// A submodule has a configuration of its own, which the user has not been asked to trust.
+const fetchArgs = ['fetch', '--progress', '--no-recurse-submodules'];
+
+const unattendedFetches = new Map<string, { controller: AbortController; ended: Promise<unknown> }>();
+
+async function pruneArgs(repository: Repository, name: string): Promise<string[]> {
+  const [remote, config] = await Promise.all([findRemote(repository, name), listConfig(repository)]);
+  const chosen = configValue(config, `remote.${name}.prune`) ?? configValue(config, 'fetch.prune');
+  const prunes = !remote.overwritesLocalRefs && !/^(?:false|no|off|0)$/i.test(chosen ?? '');
+  return [prunes ? '--prune' : '--no-prune', '--no-prune-tags'];
+}
+
+/** Two fetches at once fight over the same refs, so one that nobody asked for gives way. */
+async function stopUnattendedFetch({ commonDir }: Repository): Promise<void> {
+  const running = unattendedFetches.get(commonDir);
+  running?.controller.abort();
+  await running?.ended;
+}
+
+/** Updates a remote's tracking branches, and drops those that are gone. Needs no lock. */
+export async function fetchRemote(
+  repository: Repository,
+  remote: string,
+  options: TransportOptions = {},
+): Promise<void> {
+  const args = [...fetchArgs, ...(await pruneArgs(repository, remote)), '--', remote];
+  await stopUnattendedFetch(repository);
+  await runTransport(withoutLock(repository), args, options);
+}
+
+/** A fetch that nobody asked for runs no hook, and leaves alone the FETCH_HEAD that a terminal's pull reads. */
+export async function fetchUnattended(
+  repository: Repository,
+  remote: string,
+  { env, signal }: TransportOptions,
+): Promise<void> {
+  const quietly = ['--no-write-fetch-head', '--no-auto-maintenance'];
+  const args = [...fetchArgs, ...quietly, ...(await pruneArgs(repository, remote)), '--', remote];
+  await stopUnattendedFetch(repository);
+  const controller = new AbortController();
+  const running = runTransport(withoutLock(repository), args, {
+    env,
+    signal: AbortSignal.any([controller.signal, ...(signal ? [signal] : [])]),
+    config: { 'core.hooksPath': '/dev/null' },
+  });
+  unattendedFetches.set(repository.commonDir, { controller, ended: running.catch(() => {}) });
+  await running;
+}
