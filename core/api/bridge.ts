@@ -22,7 +22,9 @@ export type WindowEvent =
   | { kind: 'state'; state: WindowState }
   | { kind: 'changed'; areas: readonly Area[] }
   | { kind: 'progress'; id: string; value: unknown }
-  | { kind: 'command'; id: string };
+  | { kind: 'command'; id: string }
+  /** A question came or went, or a fetch ended. */
+  | { kind: 'network' };
 
 /** All that the preload script gives the page. */
 export interface Bridge {
