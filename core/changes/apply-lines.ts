@@ -1,0 +1,104 @@
+import { type Hunk, type Patch, type PatchLine, splitLines } from '../git/patch';
+import type { LineSelection } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { type Block, lineEnd, placeLines, withoutLineEnd } from './place-lines';
+
+export type PickedLines = Pick<LineSelection, 'removed' | 'added'>;
+
+/** Each line of the hunks, with its number on the old and on the new side. */
+function* numberLines(hunks: readonly Hunk[]) {
+  for (const hunk of hunks) {
+    const next = {
+      removed: hunk.oldStart + (hunk.oldLines === 0 ? 1 : 0),
+      added: hunk.newStart + (hunk.newLines === 0 ? 1 : 0),
+    };
+    for (const line of hunk.lines) {
+      yield { line, at: { ...next } };
+      if (line.kind !== 'added') next.removed++;
+      if (line.kind !== 'removed') next.added++;
+    }
+  }
+}
+
+/** Every changed line of these hunks. */
+export function linesOfHunks(hunks: readonly Hunk[]): PickedLines {
+  const lines: PickedLines = { removed: [], added: [] };
+  for (const { line, at } of numberLines(hunks)) {
+    if (line.kind !== 'context') lines[line.kind].push(at[line.kind]);
+  }
+  return lines;
+}
+
+/** A line that is no longer the last needs a line end, and takes its neighbour's. */
+function joinLines(lines: readonly Buffer[]): Buffer {
+  return Buffer.concat(
+    lines.flatMap((line, index) => {
+      const below = lines[index + 1];
+      if (!below || lineEnd(line)) return [line];
+      return [line, Buffer.from(lineEnd(below) || lineEnd(lines[index - 1] ?? line) || '\n')];
+    }),
+  );
+}
+
+/** `side` names the changed lines that `file` holds. Lines that stay are taken from `file`, never from the patch. */
+function rewrite(file: Buffer, hunks: readonly Hunk[], picked: PickedLines, side: keyof PickedLines): Buffer {
+  const source = splitLines(file);
+  const isPicked = { removed: new Set(picked.removed), added: new Set(picked.added) };
+  const pieces: Buffer[][] = [];
+  let block: Block = { present: [], incoming: [] };
+  let passed = 0;
+  for (const { line, at } of numberLines(hunks)) {
+    if (line.kind === 'context') continue;
+    const position = at[side] - 1;
+    if (position > passed) {
+      pieces.push(placeLines(block), source.slice(passed, position));
+      block = { present: [], incoming: [] };
+      passed = position;
+    }
+    const picked = isPicked[line.kind].has(at[line.kind]);
+    if (line.kind === side) block.present.push({ bytes: source[passed++] ?? line.bytes, picked });
+    else block.incoming.push({ bytes: line.bytes, picked });
+  }
+  return joinLines([...pieces, placeLines(block), source.slice(passed)].flat());
+}
+
+/** The patch's old side, with only the picked changes made. */
+export function applyLines(oldBytes: Buffer, patch: Patch, picked: PickedLines): Buffer {
+  return rewrite(oldBytes, patch.hunks, picked, 'removed');
+}
+
+/** The patch's new side, with only the picked changes taken back. */
+export function revertLines(newBytes: Buffer, patch: Patch, picked: PickedLines): Buffer {
+  return rewrite(newBytes, patch.hunks, picked, 'added');
+}
+
+function withCrlf(line: PatchLine): PatchLine {
+  if (lineEnd(line.bytes) !== '\n') return line;
+  return { ...line, bytes: Buffer.concat([withoutLineEnd(line.bytes), Buffer.from('\r\n')]) };
+}
+
+/**
+ * A working file with the picked unstaged changes taken back. Git may have converted line ends on the way into
+ * the patch, so a line that comes back ends as most of its hunk does on disk.
+ */
+export function discardLines(onDisk: Buffer, patch: Patch, selection: LineSelection): Buffer {
+  const source = splitLines(onDisk);
+  const hunks = patch.hunks.map((hunk) => {
+    let convertedLead = 0;
+    for (const { line, at } of numberLines([hunk])) {
+      if (line.kind === 'removed') continue;
+      const actual = source[at.added - 1];
+      if (!actual || !withoutLineEnd(actual).equals(withoutLineEnd(line.bytes))) {
+        throw new Refusal(
+          'invalid_state',
+          msg`Git converts ${selection.path} as it reads it, so its diff does not show the lines on disk.`,
+          msg`Discard the whole file, or change it in an editor.`,
+        );
+      }
+      if (lineEnd(actual)) convertedLead += actual.length > line.bytes.length ? 1 : -1;
+    }
+    return convertedLead > 0 ? { ...hunk, lines: hunk.lines.map(withCrlf) } : hunk;
+  });
+  return rewrite(onDisk, hunks, selection, 'added');
+}

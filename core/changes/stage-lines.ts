@@ -1,0 +1,46 @@
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readObjects } from '../git/cat-file';
+import { configValue, listConfig } from '../git/config';
+import type { WriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { removeFromIndex, stageBytes, stageFromDisk } from '../git/update-index';
+import type { LineSelection } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { applyLines, revertLines } from './apply-lines';
+import { readSelectedLines } from './selected-lines';
+
+async function readSide(repository: Repository, id: string | null): Promise<Buffer> {
+  if (id === null) return Buffer.alloc(0);
+  const bytes = (await readObjects(repository, [id])).get(id);
+  if (bytes) return bytes;
+  throw new Refusal('not_found', msg`This clone lacks the object ${id}.`, msg`Fetch, then try again.`);
+}
+
+async function modeOfNewFile(repository: Repository, path: string): Promise<string> {
+  const stats = await lstat(join(repository.root, path));
+  if (stats.isSymbolicLink()) return '120000';
+  const fileMode = configValue(await listConfig(repository), 'core.filemode') ?? 'true';
+  return stats.mode & 0o100 && !/^(?:false|no|off|0)$/i.test(fileMode) ? '100755' : '100644';
+}
+
+/** Builds the new blob itself: `git apply` would convert line ends, and slide a hunk that no longer fits. */
+export async function stageLines(lock: WriteLock, selection: LineSelection): Promise<void> {
+  const { repository } = lock;
+  const { file, patch, isWhole } = await readSelectedLines(repository, 'unstaged', selection);
+  if (isWhole && file.status === 'deleted') return removeFromIndex(lock, [file.path]);
+  if (isWhole && file.oldId === null) return stageFromDisk(lock, [file.path]);
+  const bytes = applyLines(await readSide(repository, file.oldId), patch, selection);
+  await stageBytes(lock, file.path, file.oldMode ?? (await modeOfNewFile(repository, file.path)), bytes);
+  if (file.status === 'renamed') await removeFromIndex(lock, [file.oldPath]);
+}
+
+/** A staged rename or change of mode stays staged. */
+export async function unstageLines(lock: WriteLock, selection: LineSelection): Promise<void> {
+  const { repository } = lock;
+  const { file, patch, isWhole } = await readSelectedLines(repository, 'staged', selection);
+  if (isWhole && file.status === 'added') return removeFromIndex(lock, [file.path]);
+  const bytes = revertLines(await readSide(repository, file.newId), patch, selection);
+  await stageBytes(lock, file.path, file.newMode ?? file.oldMode ?? '100644', bytes);
+}
