@@ -1,0 +1,83 @@
+import type { Commit } from './git';
+
+/** `step` keeps the files that skipping or aborting overwrote. `restore` took one file out of a snapshot. */
+export const entryKinds = ['plan', 'action', 'step', 'undo', 'redo', 'go-back', 'restore'] as const;
+export type EntryKind = (typeof entryKinds)[number];
+
+export interface RefMove {
+  /** A full name, or `HEAD`, whose values are a branch's full name or, when detached, a commit id. */
+  name: string;
+  /** `null` where it does not exist. */
+  from: string | null;
+  to: string | null;
+}
+
+export interface JournalEntry {
+  id: string;
+  kind: EntryKind;
+  summary: string;
+  state: 'running' | 'paused' | 'interrupted' | 'done' | 'failed' | 'undone';
+  createdAt: string;
+  plan: string | null;
+  /** The entries that this one undid. */
+  undoes: string[];
+  /** Whether it can be undone now, from this working tree. */
+  undoable: boolean;
+  /** The working tree that it ran in. */
+  worktree: string;
+  refs: RefMove[];
+  /** How many files can be taken out of its snapshot. */
+  fileCount: number;
+}
+
+export interface Journal {
+  /** Newest first. */
+  entries: JournalEntry[];
+  /** The entries that a plain Undo and a plain Redo would undo. */
+  nextUndo: string | null;
+  nextRedo: string | null;
+}
+
+export interface JournalSpace {
+  usedBytes: number;
+  limitBytes: number;
+  maxAgeDays: number;
+}
+
+/** `go-back` undoes the entry and every later one. Without an entry, `undo` and `redo` take the next. */
+export interface UndoRequest {
+  kind: 'undo' | 'redo' | 'go-back';
+  entry?: string | undefined;
+}
+
+export interface UndoPreview {
+  summary: string;
+  entries: string[];
+  refs: RefMove[];
+  /** Files whose bytes or staged content will change. */
+  files: string[];
+  /** Those among them that hold newer work. It goes into the undo's own snapshot. */
+  overwrites: string[];
+  /** Commits made since, which the moved branches will no longer reach. */
+  newerCommits: Commit[];
+  /** Files that were too large to keep, and do not come back. */
+  notKept: string[];
+  warnings: string[];
+  /** Given back with the undo, which is refused as stale if anything above has changed. */
+  version: string;
+}
+
+export interface SnapshotFile {
+  path: string;
+  bytes: number;
+  /** False if it was too large. */
+  kept: boolean;
+}
+
+/** A run whose process died. */
+export interface InterruptedRun {
+  entry: string;
+  plan: string | null;
+  summary: string;
+  createdAt: string;
+}

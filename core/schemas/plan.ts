@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { commitSchema, objectIdSchema } from './git';
+import { operationSchema, type RebaseStep } from './operation';
+import { refusalSchema } from './refusal';
+
+const paths = z.array(z.string());
+const commitIds = z.array(z.string());
+
+export const originSchema = z.enum(['window', 'assistant', 'cli', 'mcp']);
+
+export const planStateSchema = z.enum([
+  'pending',
+  'running',
+  'paused',
+  'done',
+  'failed',
+  'rejected',
+  'stale',
+  'undone',
+]);
+export type PlanState = z.infer<typeof planStateSchema>;
+
+export const graphCommitSchema = commitSchema.extend({
+  refs: z.array(z.string()).describe('Short names of the branches here, and HEAD when it is detached'),
+  fate: z
+    .enum(['kept', 'rewritten', 'dropped', 'new', 'conflict', 'unforeseen'])
+    .describe('Now: kept, rewritten or dropped. After: kept, or a stand-in id that is one of the others'),
+});
+export type GraphCommit = z.infer<typeof graphCommitSchema>;
+
+export const conflictSchema = z.object({ commit: z.string(), paths });
+export type Conflict = z.infer<typeof conflictSchema>;
+
+export const previewSchema = z.object({
+  conflicts: z.array(conflictSchema).describe('The first conflict; what follows it cannot be foreseen'),
+  resultTree: z.string().nullable().describe('The tree that HEAD will have; null if it conflicts'),
+  droppedCommits: commitIds.describe('No branch, tag or remote will reach them, and no copy is made'),
+  rewrittenCommits: commitIds.describe('Replaced by copies'),
+  publishedCommits: commitIds.describe('Rewritten or taken off the branch, yet already pushed'),
+  filesAtRisk: paths.describe('Their uncommitted content is overwritten or deleted; undo brings it back'),
+  filesTooLarge: z
+    .array(z.object({ path: z.string(), bytes: z.number() }))
+    .describe('At risk and too large for the snapshot: undo cannot bring them back'),
+  carriedFiles: paths.describe('Uncommitted work that is set aside and given back, staged as it was'),
+  carryConflicts: paths.describe('Uncommitted work that will conflict when it is given back'),
+  warnings: z.array(z.string()),
+  unforeseen: z.array(z.string()).describe('What the rehearsal cannot know'),
+  commits: z.record(z.string(), commitSchema).describe('Details of the commits named above, by id'),
+  graph: z
+    .object({ now: z.array(graphCommitSchema), after: z.array(graphCommitSchema), truncated: z.boolean() })
+    .describe('Children first, down to the commit that both share. Empty if no ref moves'),
+  diff: z
+    .object({ from: objectIdSchema.nullable(), to: objectIdSchema })
+    .nullable()
+    .describe('Two commits whose difference is the result'),
+});
+export type Preview = z.infer<typeof previewSchema>;
+
+/** What a person approves. The app computes all of it. */
+export const cardSchema = z.object({
+  summary: z.string(),
+  commands: z.array(z.string()),
+  undoable: z.boolean(),
+  preview: previewSchema,
+  version: z.string().describe('Changes when a ref or file that the plan depends on does'),
+});
+export type Card = z.infer<typeof cardSchema>;
+
+export const stopSchema = z.object({
+  reason: z
+    .enum(['conflict', 'edit', 'ended', 'interrupted'])
+    .describe(
+      'ended: Git is done, and continuing gives uncommitted work back. interrupted: its process died',
+    ),
+  commit: z.string().nullable(),
+  paths,
+});
+export type Stop = z.infer<typeof stopSchema>;
+
+export const planSchema = cardSchema.extend({
+  id: z.string(),
+  state: planStateSchema,
+  operation: operationSchema,
+  origin: originSchema,
+  reason: z.string().describe("The proposer's own words, which the app has not checked"),
+  createdAt: z.string(),
+  entry: z.string().nullable().describe('Its journal entry, once it has begun'),
+  stop: stopSchema.nullable().describe('Why it is paused'),
+  failure: refusalSchema.nullable().describe('Why it failed or is stale'),
+  conflictedWork: paths.describe('Uncommitted work that was given back with conflicts'),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export const resumeActionSchema = z.enum(['continue', 'skip', 'abort']);
+export type ResumeAction = z.infer<typeof resumeActionSchema>;
+
+/** A row of the interactive rebase. Rows can be given back as `steps`. */
+export interface RebaseRow extends RebaseStep {
+  details: z.infer<typeof commitSchema>;
+  originalMessage: string;
+  /** A merge is made again where it stands, and can only be picked. */
+  merge: boolean;
+  /** Rows can be reordered and squashed only among those with the same number. */
+  segment: number;
+  /** Other local branches that will follow this commit. */
+  branches: string[];
+  /** The target has this change already, so the row starts as a drop. */
+  alreadyUpstream: boolean;
+  published: boolean;
+}
+
+export const syncStatusSchema = z.object({
+  branch: z.string().nullable(),
+  upstream: z.string().nullable().describe('null if the branch follows none, or that one is gone'),
+  ahead: z.number(),
+  behind: z.number(),
+  incoming: z.array(commitSchema).describe('Newest first, at most 200, as of the last fetch'),
+  outgoing: z.array(commitSchema),
+  touchedByBoth: paths,
+  forcePushed: z.boolean().describe('The remote dropped commits that this branch still has'),
+  strategy: z.enum(['rebase', 'merge', 'ff-only']).describe('What sync does when given none'),
+  conflicts: z.array(conflictSchema).describe('Predicted for that strategy'),
+  conflictsByStrategy: z.object({ rebase: z.array(conflictSchema), merge: z.array(conflictSchema) }),
+});
+export type SyncStatus = z.infer<typeof syncStatusSchema>;
