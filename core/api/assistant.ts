@@ -1,1 +1,22 @@
-export const assistantChannels = {};
+import { z } from 'zod';
+import type { KeySource, ModelStatus } from '../schemas/model';
+import type { ToolDescription, ToolOutcome } from '../schemas/tool';
+import { channel } from './channel';
+
+/** A model's response on its way to the window: the head, then the body piece by piece. */
+export type ResponsePiece = { status: number; headers: [string, string][] } | Uint8Array;
+
+const nothing = z.void();
+const url = z.string();
+
+export const assistantChannels = {
+  'assistant.status': channel(nothing).returns<ModelStatus>(),
+  /** `url` is the endpoint that the person was shown, here and for a key. */
+  'assistant.consent': channel(z.object({ url, given: z.boolean() })).returns(),
+  'assistant.keySource': channel(z.object({ url })).returns<KeySource>(),
+  'assistant.saveKey': channel(z.object({ url, key: z.string() })).returns(),
+  'assistant.removeKey': channel(z.object({ url })).returns(),
+  'assistant.tools': channel(nothing).returns<ToolDescription[]>(),
+  'assistant.callTool': channel(z.object({ name: z.string(), args: z.unknown() })).returns<ToolOutcome>(),
+  'assistant.request': channel(z.object({ url, body: z.string() })).returns<void, ResponsePiece>(),
+};

@@ -1,4 +1,32 @@
 import type { assistantChannels } from '../../core/api/assistant';
-import type { Handlers } from './handler';
+import { streamFailure } from '../../core/assistant/endpoint-failure';
+import { describeTools } from '../../core/tools/table';
+import { setConsent } from '../model/consent';
+import { assistantHost, modelStatus } from '../model/host';
+import { findKey, removeKey, saveOrHoldKey } from '../model/keys';
+import type { Call, Handlers } from './handler';
 
-export const assistantHandlers: Handlers<typeof assistantChannels> = {};
+/** A turn does not outlive the window's visit to its repository. */
+function untilLeaving({ signal, window }: Pick<Call, 'signal' | 'window'>): AbortSignal {
+  return AbortSignal.any([signal, window.leaving]);
+}
+
+export const assistantHandlers: Handlers<typeof assistantChannels> = {
+  'assistant.status': (_, { window }) => modelStatus(window.repository),
+  'assistant.consent': ({ url, given }, { repository }) => setConsent(repository, url, given),
+  'assistant.keySource': async ({ url }) => (await findKey(url)).source,
+  'assistant.saveKey': ({ url, key }) => saveOrHoldKey(url, key),
+  'assistant.removeKey': ({ url }) => removeKey(url),
+  'assistant.tools': () => describeTools(),
+  'assistant.callTool': ({ name, args }, call) =>
+    assistantHost(call.repository).callTool(name, args, untilLeaving(call)),
+  async 'assistant.request'({ url, body }, call) {
+    const response = await assistantHost(call.repository).fetch(url, { body, signal: untilLeaving(call) });
+    call.report({ status: response.status, headers: [...response.headers] });
+    try {
+      for await (const piece of response.body ?? []) call.report(piece);
+    } catch (error) {
+      throw streamFailure(error);
+    }
+  },
+};

@@ -1,0 +1,116 @@
+import type { Message } from '../schemas/message';
+import { Refusal, type RefusalData } from '../schemas/refusal';
+import { isToolRefusal, type ToolOutcome } from '../schemas/tool';
+import { type CheckedCitation, checkCitations } from './citations';
+import type { Host } from './host';
+import { Ledger } from './ledger';
+
+export interface TraceEntry {
+  tool: string;
+  arguments: unknown;
+  state: 'running' | 'done' | 'refused';
+  error?: RefusalData;
+}
+
+export interface Answer {
+  /** Markdown. */
+  text: string;
+  citations: CheckedCitation[];
+  trace: TraceEntry[];
+  /** The ids of the plans that were proposed. */
+  plans: string[];
+  notices: Message[];
+  /** Why nothing is arriving just now. */
+  delay: Message | null;
+  withoutModel: boolean;
+}
+
+/** An answer while it is being written. Every tool call goes through it, and so into the trace and ledger. */
+export class AnswerWriter {
+  withoutModel = false;
+  #settled = '';
+  #passage = '';
+  #trace: TraceEntry[] = [];
+  #plans: string[] = [];
+  #notices = new Set<Message>();
+  #delay: Message | null = null;
+
+  constructor(
+    private readonly host: Host,
+    private readonly ledger = new Ledger(),
+    private readonly onChange = () => {},
+  ) {}
+
+  get text(): string {
+    return [this.#settled, this.#passage].filter(Boolean).join('\n\n');
+  }
+
+  get isEmpty(): boolean {
+    return !this.text && this.#plans.length === 0 && this.#notices.size === 0;
+  }
+
+  /** What was written since the last `settle`. */
+  get passage(): string {
+    return this.#passage;
+  }
+
+  write(text: string): void {
+    this.#passage = (this.#passage + text).trimStart();
+    this.onChange();
+  }
+
+  settle(): void {
+    this.#settled = this.text;
+    this.#passage = '';
+  }
+
+  dropPassage(): void {
+    this.#passage = '';
+    this.onChange();
+  }
+
+  notice(message: Message): void {
+    this.#notices.add(message);
+    this.onChange();
+  }
+
+  delay(reason: Message | null): void {
+    this.#delay = reason;
+    this.onChange();
+  }
+
+  async call(tool: string, args: unknown, signal: AbortSignal): Promise<ToolOutcome> {
+    const position = this.#trace.push({ tool, arguments: args, state: 'running' }) - 1;
+    this.onChange();
+    const outcome = await this.host
+      .callTool(tool, args, signal)
+      .catch((error): ToolOutcome => ({ error: Refusal.from(error).toJSON() }));
+    const ending = isToolRefusal(outcome) && ({ state: 'refused', error: outcome.error } as const);
+    this.#trace[position] = { tool, arguments: args, ...(ending || { state: 'done' }) };
+    if (tool === 'propose_plan' && 'id' in outcome) this.#plans.push(String(outcome.id));
+    this.onChange();
+    // Before the ledger: a result that was stopped on its way never reaches the model.
+    signal.throwIfAborted();
+    this.ledger.record(outcome);
+    return outcome;
+  }
+
+  /** Calls a tool whose result is needed, and throws its refusal. */
+  async read<Result>(tool: string, args: object, signal: AbortSignal): Promise<Result> {
+    const outcome = await this.call(tool, args, signal);
+    if (isToolRefusal(outcome)) throw Refusal.revive(outcome.error);
+    return outcome as Result;
+  }
+
+  snapshot(): Answer {
+    return {
+      text: this.text,
+      citations: checkCitations(this.text, this.ledger),
+      trace: [...this.#trace],
+      plans: [...this.#plans],
+      notices: [...this.#notices],
+      delay: this.#delay,
+      withoutModel: this.withoutModel,
+    };
+  }
+}

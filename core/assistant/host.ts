@@ -1,0 +1,22 @@
+import { msg } from '../schemas/message';
+import type { Endpoint, ModelFetch, ModelStatus } from '../schemas/model';
+import { Refusal } from '../schemas/refusal';
+import type { ToolDescription, ToolOutcome } from '../schemas/tool';
+
+/** All that the assistant can reach. The window gives it over IPC, and the command line directly. */
+export interface Host {
+  /** Asked before every request, since the user can change it at any moment. */
+  status(): Promise<ModelStatus>;
+  listTools(): Promise<ToolDescription[]>;
+  callTool(name: string, args: unknown, signal: AbortSignal): Promise<ToolOutcome>;
+  fetch: ModelFetch;
+}
+
+export function requireEndpoint(endpoint: Endpoint | null): Endpoint {
+  if (endpoint) return endpoint;
+  throw new Refusal(
+    'model_unavailable',
+    msg`No model is connected.`,
+    msg`Name an endpoint and a model in Settings, or set GITMANAGER_BASE_URL and GITMANAGER_MODEL.`,
+  );
+}

@@ -1,0 +1,25 @@
+/** Where questions go. It never holds the key. */
+export interface Endpoint {
+  /** The base URL, with no query and no final slash. Keys and consent are bound to it. */
+  url: string;
+  model: string;
+  /** It is on this computer. */
+  local: boolean;
+  /** `GITMANAGER_BASE_URL` names it, which is consent. */
+  fromEnvironment: boolean;
+}
+
+/** How the assistant stands in one repository. */
+export interface ModelStatus {
+  /** `null` until both a URL and a model are set. */
+  endpoint: Endpoint | null;
+  consented: boolean;
+  sharesContent: boolean;
+  maxSteps: number;
+}
+
+/** Where the key for an endpoint is kept. `memory` lasts until the app quits. */
+export type KeySource = 'environment' | 'keychain' | 'memory' | 'none';
+
+/** Posts JSON to a model. The host adds the key, and refuses any URL outside the endpoint. */
+export type ModelFetch = (url: string, request: { body: string; signal: AbortSignal }) => Promise<Response>;

@@ -1,0 +1,64 @@
+import { msg } from '../../core/schemas/message';
+import type { KeySource } from '../../core/schemas/model';
+import { hasCode, Refusal } from '../../core/schemas/refusal';
+
+const service = 'GitManager';
+const inMemory = new Map<string, string>();
+
+/** Loaded late: its native part needs a library that a server may not have. */
+async function withKeychain<T>(use: (keytar: typeof import('@github/keytar')) => Promise<T>): Promise<T> {
+  try {
+    return await use((await import('@github/keytar')).default);
+  } catch (error) {
+    throw new Refusal(
+      'keychain_unavailable',
+      msg`The system keychain cannot be used.`,
+      msg`Start or unlock a keyring, such as GNOME Keyring, or set GITMANAGER_API_KEY.`,
+      error instanceof Error ? error.message : undefined,
+    );
+  }
+}
+
+function checked(typed: string): string {
+  const key = typed.trim();
+  if (/^[!-~]+$/.test(key)) return key;
+  throw new Refusal(
+    'invalid_argument',
+    msg`A key is one run of ASCII letters, digits and signs, with no spaces.`,
+    msg`Copy it again from your provider.`,
+  );
+}
+
+export function readFromKeychain(url: string): Promise<string | null> {
+  return withKeychain((keytar) => keytar.getPassword(service, url));
+}
+
+/** The key for an endpoint. One that was saved is filed under its URL, so it goes to no other. */
+export async function findKey(url: string): Promise<{ key: string | null; source: KeySource }> {
+  const { GITMANAGER_API_KEY } = process.env;
+  if (GITMANAGER_API_KEY) return { key: checked(GITMANAGER_API_KEY), source: 'environment' };
+  const held = inMemory.get(url);
+  if (held) return { key: held, source: 'memory' };
+  const key = await readFromKeychain(url).catch(() => null);
+  return { key, source: key ? 'keychain' : 'none' };
+}
+
+export async function saveKey(url: string, typed: string): Promise<void> {
+  const key = checked(typed);
+  await withKeychain((keytar) => keytar.setPassword(service, url, key));
+  inMemory.delete(url);
+}
+
+/** With no keychain, the key lasts as long as this process. It is never written to a file. */
+export async function saveOrHoldKey(url: string, typed: string): Promise<void> {
+  try {
+    await saveKey(url, typed);
+  } catch (error) {
+    if (!hasCode(error, 'keychain_unavailable')) throw error;
+    inMemory.set(url, checked(typed));
+  }
+}
+
+export async function removeKey(url: string): Promise<void> {
+  if (!inMemory.delete(url)) await withKeychain((keytar) => keytar.deletePassword(service, url));
+}
