@@ -1,0 +1,3 @@
+export function InterruptedBanner() {
+  return null;
+}
