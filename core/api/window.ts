@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { ConfiguredProgram, Ref, Status } from '../schemas/git';
+import type { ChangeList } from '../schemas/changes';
+import type { ConfiguredProgram, Ref } from '../schemas/git';
 import type { RefusalData } from '../schemas/refusal';
 import { type Settings, settingKeySchema } from '../schemas/settings';
 import { channel } from './channel';
@@ -58,7 +59,7 @@ export const windowChannels = {
   'settings.write': channel(
     z.object({ key: settingKeySchema, value: z.unknown(), scope: z.enum(['global', 'repository']) }),
   ).returns(),
-  'repository.status': channel(nothing, ['files', 'index', 'refs', 'config']).returns<Status>(),
+  'repository.status': channel(nothing, ['files', 'index', 'refs', 'config']).returns<ChangeList>(),
   'repository.refs': channel(nothing, ['refs', 'config']).returns<Ref[]>(),
   'repository.trust': channel(z.object({ programs: z.array(programSchema) })).returns(),
   'desktop.copy': channel(z.string()).returns(),

@@ -1,7 +1,7 @@
 import { clipboard, dialog, shell } from 'electron';
 import type { windowChannels } from '../../core/api/window';
+import { listChanges } from '../../core/changes/list';
 import { listRefs } from '../../core/git/for-each-ref';
-import { readStatus } from '../../core/git/status';
 import { forgetRecent, listRecent } from '../../core/settings/recent';
 import { writeSetting } from '../../core/settings/settings';
 import { openRepository, trustPrograms } from '../../core/settings/trust';
@@ -34,7 +34,7 @@ export const windowHandlers: Handlers<typeof windowChannels> = {
     writeSetting(scope === 'global' ? null : call.repository, key, value);
     for (const window of AppWindow.all) window.sendState();
   },
-  'repository.status': (_, { repository, signal }) => readStatus(repository, signal),
+  'repository.status': (_, { repository, signal }) => listChanges(repository, {}, signal),
   'repository.refs': (_, { repository, signal }) => listRefs(repository, signal),
   async 'repository.trust'({ programs }, { repository, window }) {
     trustPrograms(repository, programs);
