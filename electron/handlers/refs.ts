@@ -1,4 +1,27 @@
+import { shell } from 'electron';
 import type { refsChannels } from '../../core/api/refs';
+import { readReflog } from '../../core/git/reflog';
+import { listWorktrees } from '../../core/git/worktree';
+import { branchOff, createBranch, renameBranch, trackBranch } from '../../core/refs/branches';
+import { applyStash, createStash, listStashes } from '../../core/refs/stashes';
+import { createTag, deleteTag } from '../../core/refs/tags';
+import { addWorktree, removeWorktree } from '../../core/refs/worktrees';
+import { withPrompts } from '../network/prompts';
 import type { Handlers } from './handler';
 
-export const refsHandlers: Handlers<typeof refsChannels> = {};
+export const refsHandlers: Handlers<typeof refsChannels> = {
+  'branch.create': ({ name, rev }, { repository }) => createBranch(repository, name, rev),
+  'branch.branchOff': ({ name }, { repository }) => branchOff(repository, name),
+  'branch.rename': ({ from, to }, { repository }) => renameBranch(repository, from, to),
+  'branch.track': ({ branch, upstream }, { repository }) => trackBranch(repository, branch, upstream),
+  'tag.create': (tag, call) => withPrompts(call, (env) => createTag(call.repository, tag, { env })),
+  'tag.delete': ({ name }, { repository }) => deleteTag(repository, name),
+  'stash.list': (_, { repository, signal }) => listStashes(repository, signal),
+  'stash.create': (request, { repository }) => createStash(repository, request),
+  'stash.apply': ({ id, drop }, { repository }) => applyStash(repository, id, drop),
+  'worktree.list': (_, { repository, signal }) => listWorktrees(repository, signal),
+  'worktree.add': ({ folder, branch }, { repository }) => addWorktree(repository, folder, branch),
+  'worktree.remove': ({ path }, { repository }) =>
+    removeWorktree(repository, path, (folder) => shell.trashItem(folder)),
+  'reflog.read': ({ ref, limit }, { repository, signal }) => readReflog(repository, ref, { limit, signal }),
+};

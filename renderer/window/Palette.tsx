@@ -1,32 +1,13 @@
-import { Command } from 'cmdk';
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { runCommand, useCommands } from '../app/commands';
 import { openRepository } from '../app/desktop';
 import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { useWindowState } from '../app/window-state';
-import { runPlan } from '../plans/propose';
-import { Dialog } from '../ui/Dialog';
+import { switchTo } from '../refs/actions';
+import { type Choice, matching, Picker } from '../ui/Picker';
 import { Shortcut } from './Shortcut';
-
-interface Choice {
-  id: string;
-  text: string;
-  detail?: ReactNode;
-  run(): unknown;
-}
-
-const shownPerGroup = 50;
-
-function matching(choices: Choice[], search: string): Choice[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const position = ({ text }: Choice) => text.toLowerCase().indexOf(words[0] ?? '');
-  return choices
-    .filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)))
-    .sort((one, other) => position(one) - position(other))
-    .slice(0, shownPerGroup);
-}
 
 export function Palette({ onClose }: { onClose(): void }) {
   const { t } = useTranslation('window');
@@ -48,7 +29,7 @@ export function Palette({ onClose }: { onClose(): void }) {
       .map(({ fullName, name }) => ({
         id: fullName,
         text: t('palette.switchTo', { name }),
-        run: () => runPlan({ kind: 'switch', branch: name }),
+        run: () => switchTo(name),
       })),
     [t('palette.refs')]: (search ? refs : []).map(({ fullName, name, commit }) => ({
       id: `show ${fullName}`,
@@ -65,41 +46,15 @@ export function Palette({ onClose }: { onClose(): void }) {
       })),
   };
 
+  const found = Object.entries(groups).map(([heading, choices]) => [heading, matching(choices, search)]);
   return (
-    <Dialog title={t('palette.title')} onClose={onClose}>
-      <Command className="palette stack" label={t('palette.placeholder')} shouldFilter={false} loop>
-        <Command.Input
-          className="input"
-          placeholder={t('palette.placeholder')}
-          value={search}
-          onValueChange={setSearch}
-        />
-        <Command.List label={t('palette.commands')}>
-          <Command.Empty className="state">{t('palette.nothing')}</Command.Empty>
-          {Object.entries(groups)
-            .map(([heading, choices]) => [heading, matching(choices, search)] as const)
-            .filter(([, choices]) => choices.length > 0)
-            .map(([heading, choices]) => (
-              <Command.Group key={heading} heading={heading}>
-                {choices.map(({ id, text, detail, run }) => (
-                  <Command.Item
-                    key={id}
-                    value={id}
-                    className="menu-item"
-                    onSelect={() => {
-                      onClose();
-                      // Once the palette has let go of the focus, which the command may want.
-                      setTimeout(() => setTimeout(run));
-                    }}
-                  >
-                    <span className="ellipsis">{text}</span>
-                    {detail}
-                  </Command.Item>
-                ))}
-              </Command.Group>
-            ))}
-        </Command.List>
-      </Command>
-    </Dialog>
+    <Picker
+      title={t('palette.title')}
+      placeholder={t('palette.placeholder')}
+      search={search}
+      onSearch={setSearch}
+      groups={Object.fromEntries(found)}
+      onClose={onClose}
+    />
   );
 }

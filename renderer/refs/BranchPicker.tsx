@@ -1,0 +1,58 @@
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Ref } from '../../core/schemas/git';
+import { useRefs } from '../app/queries';
+import { openDialog } from '../ui/Dialog';
+import { type Choice, matching, Picker } from '../ui/Picker';
+import { Time } from '../ui/Time';
+import { asRefName } from './BranchDialogs';
+
+interface BranchQuestion {
+  title: string;
+  onPick(branch: Ref): void;
+  localOnly?: boolean;
+  /** Offers to create a branch by the name that is typed. */
+  onCreate?(name: string): void;
+}
+
+function BranchPicker({ title, onPick, localOnly, onCreate, onClose }: BranchQuestion & { onClose(): void }) {
+  const { t } = useTranslation('refs');
+  const [search, setSearch] = useState('');
+  const refs = useRefs().data ?? [];
+  const ofKind = (kind: Ref['kind']): Choice[] =>
+    refs
+      .filter((ref) => ref.kind === kind && !ref.current)
+      .map((ref) => ({
+        id: ref.fullName,
+        text: ref.name,
+        detail: <Time short className="push dim small" date={ref.date} />,
+        run: () => onPick(ref),
+      }));
+  const name = asRefName(search);
+  const canCreate = onCreate && !refs.some((ref) => ref.kind === 'branch' && ref.name === name);
+  const create = {
+    id: 'create',
+    text: name ? t('branch.createNamed', { name }) : t('branch.new'),
+    run: () => onCreate?.(name),
+  };
+
+  return (
+    <Picker
+      title={title}
+      placeholder={t('branch.find')}
+      search={search}
+      onSearch={setSearch}
+      groups={{
+        [t('branch.local')]: matching(ofKind('branch'), search),
+        [t('branch.remote')]: localOnly ? [] : matching(ofKind('remote'), search),
+        [t('branch.create')]: canCreate ? [create] : [],
+      }}
+      onClose={onClose}
+    />
+  );
+}
+
+/** Asks for a branch other than the current one. */
+export function pickBranch(question: BranchQuestion): void {
+  openDialog((close) => <BranchPicker {...question} onClose={close} />);
+}

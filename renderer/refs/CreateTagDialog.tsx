@@ -1,0 +1,25 @@
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useWrite } from '../app/queries';
+import { FormDialog } from '../ui/Dialog';
+import { TextField } from '../ui/Field';
+import { asRefName, RefNameField, revisionLabel } from './BranchDialogs';
+
+export function CreateTagDialog({ rev, onClose }: { rev: string; onClose(): void }) {
+  const { t } = useTranslation('refs');
+  const [name, setName] = useState('');
+  const [message, setMessage] = useState('');
+  const create = useWrite('tag.create', { ownFailure: true });
+  return (
+    <FormDialog
+      title={t('tag.createAt', { rev: revisionLabel(rev) })}
+      submitLabel={t('tag.create')}
+      canSubmit={name.trim() !== ''}
+      onSubmit={() => create.mutateAsync({ name: asRefName(name), rev, message })}
+      onClose={onClose}
+    >
+      <RefNameField value={name} onValue={setName} />
+      <TextField label={t('message')} hint={t('tag.messageHint')} value={message} onValue={setMessage} />
+    </FormDialog>
+  );
+}

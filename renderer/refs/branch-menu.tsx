@@ -1,0 +1,47 @@
+import i18next from 'i18next';
+import type { Ref } from '../../core/schemas/git';
+import { copyText } from '../app/desktop';
+import { show } from '../app/navigation';
+import { compareWith, reviewBranch, showRefHistory } from '../history/actions';
+import { proposePlan } from '../plans/propose';
+import { openDialog } from '../ui/Dialog';
+import type { MenuItem } from '../ui/Menu';
+import { createBranchAt, switchTo } from './actions';
+import { RenameBranchDialog, TrackBranchDialog } from './BranchDialogs';
+
+export function renameBranch(branch: Ref): void {
+  openDialog((close) => <RenameBranchDialog branch={branch} onClose={close} />);
+}
+
+export function trackBranch(branch: Ref): void {
+  openDialog((close) => <TrackBranchDialog branch={branch} onClose={close} />);
+}
+
+export function branchMenu(branch: Ref): MenuItem[] {
+  const t = i18next.getFixedT(null, 'refs');
+  const { name, fullName } = branch;
+  const isOther = !branch.current;
+  const isLocal = branch.kind === 'branch';
+  return [
+    isOther && { label: t('branch.switchTo', { name }), run: () => switchTo(name) },
+    isOther && { label: t('branch.merge'), run: () => proposePlan({ kind: 'merge', source: name }) },
+    isOther && { label: t('branch.rebase'), run: () => proposePlan({ kind: 'rebase', onto: name }) },
+    isOther && { label: t('branch.rebaseInteractively'), run: () => show({ kind: 'rebase', onto: name }) },
+    'separator',
+    { label: t('showHistory'), run: () => showRefHistory(fullName) },
+    { label: t('branch.review'), run: () => reviewBranch(name) },
+    isOther && { label: t('compare'), run: () => compareWith(name) },
+    'separator',
+    { label: t('branchFromHere'), run: () => createBranchAt(fullName) },
+    isLocal && { label: t('branch.rename'), run: () => renameBranch(branch) },
+    isLocal && { label: t('branch.track'), run: () => trackBranch(branch) },
+    { label: t('copyName'), run: () => copyText(name) },
+    'separator',
+    isLocal &&
+      isOther && {
+        label: t('branch.delete'),
+        danger: true,
+        run: () => proposePlan({ kind: 'delete-branch', branch: name }),
+      },
+  ];
+}
