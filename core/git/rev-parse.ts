@@ -16,7 +16,9 @@ export async function findCommit(
       msg`Give a commit id, a branch, a tag or an expression such as HEAD~2.`,
     );
   }
-  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${rev}^{commit}`];
+  // `:/text` searches messages, and would take a suffix as more text to search for.
+  const expression = rev.startsWith(':/') ? rev : `${rev}^{commit}`;
+  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', expression];
   const id = await readText(repository, args, { signal, expect: [1, 128] });
   return /^[0-9a-f]+$/.test(id) ? id : null;
 }

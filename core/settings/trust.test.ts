@@ -1,0 +1,55 @@
+import { utimesSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { listChangedFiles, readPatch } from '../git/diff';
+import { withWriteLock } from '../git/lock';
+import { readStatus } from '../git/status';
+import { openRepository, refreshTrust, trustPrograms } from './trust';
+
+/** A repository whose configuration names programs that leave a file behind when they run. */
+function withPrograms() {
+  const git = sandbox.repository();
+  git.commit('Start', { '.gitattributes': '*.txt filter=a=b\n', 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  const trace = sandbox.folder('trace');
+  const mark = `touch '${trace.path('ran')}'`;
+  git.write({ '.git/more': `[filter "a=b"]\nclean = ${mark} && cat\nrequired = true\n` });
+  git.git('config', 'include.path', 'more');
+  git.git('config', 'core.fsmonitor', trace.script('monitor', `${mark}; exit 1`));
+  git.script('.git/hooks/post-index-change', mark);
+  git.write({ 'a.txt': 'x\n' });
+  utimesSync(git.path('b.txt'), 1, 1);
+  return { git, hasRun: () => trace.has('ran') };
+}
+
+test('before trust, reading works and runs nothing, and writing is refused', async () => {
+  const { git, hasRun } = withPrograms();
+  const repository = await openRepository(git.root);
+  expect(repository.untrusted.map(({ key }) => key).sort()).toEqual(['core.fsmonitor', 'filter.a=b.clean']);
+
+  expect((await readStatus(repository)).files.map(({ path }) => path)).toEqual(['a.txt']);
+  const [file] = await listChangedFiles(repository, { kind: 'unstaged' });
+  expect((await readPatch(repository, { kind: 'unstaged' }, file)).hunks).toHaveLength(1);
+  await expect(withWriteLock(repository, async () => {})).rejects.toMatchObject({ code: 'untrusted' });
+  expect(hasRun()).toBe(false);
+});
+
+test('trust switches the programs on, and lapses for one that changes', async () => {
+  const { git, hasRun } = withPrograms();
+  const repository = await openRepository(git.root);
+  trustPrograms(repository, repository.untrusted);
+  await readStatus(await refreshTrust(repository));
+  expect(hasRun()).toBe(true);
+
+  git.git('config', 'core.fsmonitor', 'something-else');
+  expect((await refreshTrust(repository)).untrusted).toEqual([
+    { key: 'core.fsmonitor', value: 'something-else', runsOn: 'read' },
+  ]);
+});
+
+test("stock Git LFS and the user's own programs need no trust", async () => {
+  const git = sandbox.repository();
+  git.git('config', 'filter.lfs.process', 'git-lfs filter-process');
+  git.git('config', 'filter.lfs.clean', 'git-lfs clean -- %f');
+  git.git('config', '--global', 'filter.mine.clean', 'cat');
+  expect((await openRepository(git.root)).untrusted).toEqual([]);
+});
