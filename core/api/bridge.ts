@@ -23,8 +23,8 @@ export type WindowEvent =
   | { kind: 'changed'; areas: readonly Area[] }
   | { kind: 'progress'; id: string; value: unknown }
   | { kind: 'command'; id: string }
-  /** A question came or went, or a fetch ended. */
-  | { kind: 'network' };
+  /** A question of Git's or ssh's came or went. */
+  | { kind: 'prompts' };
 
 /** All that the preload script gives the page. */
 export interface Bridge {

@@ -1,3 +1,7 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
 import { configValue, listConfig } from './config';
 import { withoutLock } from './lock';
 import { findRemote } from './remote';
@@ -40,6 +44,13 @@ export async function fetchUnattended(
   remote: string,
   { env, signal }: TransportOptions,
 ): Promise<void> {
+  if ((await findRemote(repository, remote)).overwritesLocalRefs) {
+    throw new Refusal(
+      'not_allowed',
+      msg`${remote} is not fetched in the background, because that could overwrite local branches or tags.`,
+      msg`Fetch when you want it.`,
+    );
+  }
   const quietly = ['--no-write-fetch-head', '--no-auto-maintenance'];
   const args = [...fetchArgs, ...quietly, ...(await pruneArgs(repository, remote)), '--', remote];
   await stopUnattendedFetch(repository);
@@ -51,4 +62,26 @@ export async function fetchUnattended(
   });
   unattendedFetches.set(repository.commonDir, { controller, ended: running.catch(() => {}) });
   await running;
+}
+
+/** Fetches these refspecs and nothing else. */
+export async function fetchRefs(
+  repository: Repository,
+  remote: string,
+  refspecs: readonly string[],
+  options: TransportOptions,
+): Promise<void> {
+  await findRemote(repository, remote);
+  const only = ['--no-tags', '--no-prune', '--refmap=', '--no-write-fetch-head'];
+  await runTransport(withoutLock(repository), [...fetchArgs, ...only, '--', remote, ...refspecs], options);
+}
+
+/** When this working tree last fetched, here or in a terminal, and when it was last configured, in milliseconds. */
+export async function readFetchTimes({ gitDir, commonDir }: Repository) {
+  const [fetchHead, config] = await Promise.all([
+    stat(join(gitDir, 'FETCH_HEAD')).catch(() => null),
+    stat(join(commonDir, 'config')),
+  ]);
+  // A fetch that fails leaves the file empty.
+  return { fetchedAt: fetchHead?.size ? fetchHead.mtimeMs : null, configuredAt: config.mtimeMs };
 }

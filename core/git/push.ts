@@ -2,7 +2,9 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { WriteLock } from './lock';
 import { withoutProgress } from './progress';
+import { redactUrls } from './redact';
 import { findRemote } from './remote';
+import type { GitFolder } from './repository';
 import { type GitResult, writeGit } from './run';
 import { runTransport, type TransportOptions } from './transport';
 
@@ -26,7 +28,7 @@ function rejection({ remote, destination }: Push, summary: string, output: strin
   if (summary.includes('(stale info)')) {
     return new Refusal(
       'push_rejected',
-      msg`${name} has changed on ${remote} since you last saw it, so it was left as it is.`,
+      msg`${name} on ${remote} is not what you last saw, or is gone, so nothing was changed there.`,
       msg`Fetch, look at what arrived, and then decide again.`,
       output,
     );
@@ -59,19 +61,23 @@ function explainPush(push: Push, { code, stdout, stderr }: GitResult): Refusal |
   const output = withoutProgress(stderr);
   const summary = /^!\t[^\t]*\t(\[(?:remote )?rejected\].*)$/m.exec(stdout.toString())?.[1];
   if (summary) return rejection(push, summary, output);
-  // Git does not name the hook, but nothing else stops a push after connecting and before sending.
-  const stoppedBeforeSending = code === 1 && !/^(?:Done|!\t.*)$/m.test(stdout.toString());
-  if (!stoppedBeforeSending || /RPC failed|hung up unexpectedly|^error: src refspec/m.test(output)) return;
+  // Git does not name the hook. It is what is left when a push fails with no word from Git on why.
+  const gitGaveReason = /^(?:error: (?:RPC failed|src refspec)|fatal: the remote end hung up)/m.test(output);
+  if (code !== 1 || gitGaveReason || /^!\t/m.test(stdout.toString())) return undefined;
   return new Refusal(
     'hook_failed',
     msg`The pre-push hook stopped the push.`,
     msg`Mend what its output names, and push again.`,
-    output,
+    `${redactUrls(stdout.toString())}${output}`,
   );
 }
 
 /** Pushes one ref. Gives what the server and hooks printed, such as a link for a pull request. */
-export async function pushRef(lock: WriteLock, push: Push, options: TransportOptions = {}): Promise<string> {
+export async function pushRef(
+  lock: WriteLock<GitFolder>,
+  push: Push,
+  options: TransportOptions = {},
+): Promise<string> {
   const { remote, source, destination, lease, setUpstream } = push;
   const refspec = `${source ?? ''}:${destination}`;
   if (!fullRef.test(destination) || (source !== null && !fullRef.test(source) && !objectId.test(source))) {

@@ -2,8 +2,11 @@ import { msg } from '../schemas/message';
 import type { Remote } from '../schemas/network';
 import { Refusal } from '../schemas/refusal';
 import { listConfig } from './config';
+import type { WriteLock } from './lock';
 import { redactUrls } from './redact';
+import type { RemoteUrl } from './remote-url';
 import type { GitFolder } from './repository';
+import { readGit, writeGit } from './run';
 
 const localDestination = /:(?:refs\/(?:\*|heads\/|tags\/)|(?!refs\/).)/;
 
@@ -26,4 +29,47 @@ export async function findRemote(folder: GitFolder, name: string): Promise<Remot
   const remote = (await listRemotes(folder)).find((candidate) => candidate.name === name);
   if (remote) return remote;
   throw new Refusal('not_found', msg`There is no remote named ${name}.`, msg`Add it, or choose another.`);
+}
+
+async function requireFreeName(folder: GitFolder, name: string): Promise<void> {
+  const format = await readGit(folder, ['check-ref-format', `refs/remotes/${name}/branch`], { expect: [1] });
+  if (format.code !== 0 || name.startsWith('-')) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`${JSON.stringify(name)} cannot be the name of a remote.`,
+      msg`Use letters, digits and dashes, with no spaces.`,
+    );
+  }
+  if ((await listRemotes(folder)).some((remote) => remote.name === name)) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`There is a remote named ${name} already.`,
+      msg`Choose another name.`,
+    );
+  }
+}
+
+export async function addRemote(lock: WriteLock, name: string, { url }: RemoteUrl): Promise<void> {
+  await requireFreeName(lock.repository, name);
+  await writeGit(lock, ['remote', 'add', '--', name, url]);
+}
+
+/** Renames a remote, with its tracking branches, and gives it another address if there is one. */
+export async function editRemote(
+  lock: WriteLock,
+  name: string,
+  newName: string,
+  address: RemoteUrl | null,
+): Promise<void> {
+  await findRemote(lock.repository, name);
+  if (newName !== name) {
+    await requireFreeName(lock.repository, newName);
+    await writeGit(lock, ['remote', 'rename', '--', name, newName]);
+  }
+  if (address) await writeGit(lock, ['remote', 'set-url', '--', newName, address.url]);
+}
+
+export async function removeRemote(lock: WriteLock, name: string): Promise<void> {
+  await findRemote(lock.repository, name);
+  await writeGit(lock, ['remote', 'remove', '--', name]);
 }

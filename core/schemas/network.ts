@@ -20,3 +20,31 @@ export interface Answer {
   /** Keeps it in memory until the app quits. */
   remember: boolean;
 }
+
+export interface TransferProgress {
+  phase: 'counting' | 'compressing' | 'receiving' | 'sending' | 'resolving' | 'checkingOut';
+  percent: number;
+  /** Such as `12.4 MiB | 3.1 MiB/s`. */
+  amount: string | null;
+}
+
+export interface Submodule {
+  path: string;
+  /** The commit that the parent's index records. */
+  recorded: string;
+  /** `moved`: it is on another commit than the recorded one. */
+  state: 'absent' | 'current' | 'moved';
+  hasChanges: boolean;
+}
+
+/** A branch made in a submodule for commits that its update would have left on none. */
+export interface RescueBranch {
+  path: string;
+  branch: string;
+}
+
+export interface PullRequestBranch {
+  branch: string;
+  /** The branch is the current one, and has yet to be fast-forwarded to this commit. */
+  fastForwardTo: string | null;
+}

@@ -18,13 +18,13 @@ function askIn(window: AppWindow, question: Question, gone: AbortSignal): Promis
     const settle = (answer: Answer | null) => {
       waiting.delete(id);
       window.frame.off('closed', decline);
-      window.send({ kind: 'network' });
+      window.send({ kind: 'prompts' });
       resolve(answer);
     };
     gone.addEventListener('abort', decline);
     window.frame.on('closed', decline);
     waiting.set(id, { window, question, settle });
-    window.send({ kind: 'network' });
+    window.send({ kind: 'prompts' });
   });
 }
 

@@ -1,4 +1,5 @@
 import { redactUrls } from '../../core/git/redact';
+import { parseRemoteUrl, type RemoteUrl } from '../../core/git/remote-url';
 import type { Answer, Question } from '../../core/schemas/network';
 import { type AskpassRequest, withAskpass } from './askpass';
 
@@ -9,6 +10,13 @@ export type AskingWork<T> = (env: Record<string, string>, signal: AbortSignal) =
 
 /** By a server's address or a key's path. Never written anywhere. */
 const remembered = new Map<string, Answer>();
+
+/** Checks a typed address. A password in it is kept in memory, and so off the command line and the disk. */
+export function acceptUrl(typed: string): RemoteUrl {
+  const parsed = parseRemoteUrl(typed);
+  if (parsed.login) remembered.set(parsed.login.address, { ...parsed.login, remember: true });
+  return parsed;
+}
 
 function readQuestion(text: string, style: string): Question {
   if (style === 'none') return { kind: 'notice', text };

@@ -1,0 +1,33 @@
+import { fetchUnattended } from '../../core/git/fetch';
+import type { Repository } from '../../core/git/repository';
+import { msg } from '../../core/schemas/message';
+import { Refusal } from '../../core/schemas/refusal';
+import { withQuestions } from './questions';
+
+const timeLimitMs = 5 * 60_000;
+
+/** Fetches with the credential helpers, the SSH agent and what is remembered. Any question ends it unasked. */
+export async function fetchInBackground(
+  repository: Repository,
+  remote: string,
+  leaving: AbortSignal,
+): Promise<void> {
+  const timeLimit = AbortSignal.timeout(timeLimitMs);
+  let hadQuestion = false;
+  const decline = async () => {
+    hadQuestion = true;
+    return null;
+  };
+  try {
+    await withQuestions(decline, AbortSignal.any([leaving, timeLimit]), (env, signal) =>
+      // Git Credential Manager would open a window of its own.
+      fetchUnattended(repository, remote, { signal, env: { ...env, GCM_INTERACTIVE: 'never' } }),
+    );
+  } catch (error) {
+    if (hadQuestion)
+      throw new Refusal('login_refused', msg`${remote} wants you to sign in.`, msg`Fetch to be asked.`);
+    if (timeLimit.aborted)
+      throw new Refusal('offline', msg`${remote} took too long to answer.`, msg`Fetch to try again.`);
+    throw error;
+  }
+}
