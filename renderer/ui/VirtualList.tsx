@@ -3,6 +3,7 @@ import {
   type KeyboardEvent,
   type MouseEvent,
   type ReactNode,
+  type RefObject,
   useEffect,
   useEffectEvent,
   useId,
@@ -25,6 +26,10 @@ interface VirtualListProps {
   count: number;
   /** The row that the keyboard is on, which is kept in view. -1 for none. */
   active: number;
+  /** Names the active row's item, so that rows arriving above it do not pull the view back to it. */
+  activeKey?: unknown;
+  /** The scrolling element. */
+  ref?: RefObject<HTMLDivElement | null>;
   /** Makes it a list in which several rows can be selected. */
   isSelected?(index: number): boolean;
   onPick(index: number, pick: Pick): void;
@@ -42,7 +47,8 @@ interface VirtualListProps {
 export function VirtualList(props: VirtualListProps) {
   const { label, count, active, isSelected, onPick, onActivate, menuFor, className = '', children } = props;
   const id = useId();
-  const scroller = useRef<HTMLDivElement>(null);
+  const ownScroller = useRef<HTMLDivElement>(null);
+  const scroller = props.ref ?? ownScroller;
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,
@@ -54,9 +60,11 @@ export function VirtualList(props: VirtualListProps) {
 
   const reportRange = useEffectEvent((from: number, to: number) => props.onVisibleRange?.(from, to));
   useEffect(() => void reportRange(first, last), [first, last]);
+  const revealActive = useEffectEvent(() => virtualizer.scrollToIndex(active));
+  const activeKey = active < 0 ? undefined : (props.activeKey ?? active);
   useEffect(() => {
-    if (active >= 0) virtualizer.scrollToIndex(active);
-  }, [active, virtualizer]);
+    if (activeKey !== undefined) revealActive();
+  }, [activeKey]);
 
   function onKeyDown(event: KeyboardEvent<HTMLDivElement>) {
     props.onKeyDown?.(event);
