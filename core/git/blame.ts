@@ -1,6 +1,7 @@
-import type { Blame, BlameRange } from '../schemas/history';
+import type { Blame, BlameRange, ChangedLine } from '../schemas/history';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { readPatch } from './diff';
 import { longestSubject } from './log';
 import type { Repository } from './repository';
 import { gitFailure, readGit } from './run';
@@ -102,4 +103,21 @@ export async function readBlame(
   const { code, stdout, stderr } = await readGit(repository, args, { signal, expect: [128] });
   if (code !== 0) throw blameFailure(path, stderr);
   return parseBlame(stdout.toString());
+}
+
+/** The line that a changed line replaced, or the one above it if it was new. */
+export async function findLineBefore(
+  repository: Repository,
+  { commit, path, line, previous }: ChangedLine,
+  signal?: AbortSignal,
+): Promise<number> {
+  const { hunks } = await readPatch(
+    repository,
+    commit ? { kind: 'commits', from: previous.commit, to: commit } : { kind: 'uncommitted' },
+    { path, oldPath: previous.path, status: 'modified' },
+    { context: 0, signal },
+  );
+  const hunk = hunks.findLast(({ newStart, newLines }) => newLines > 0 && newStart <= line);
+  if (!hunk) return line;
+  return Math.max(1, hunk.oldStart + Math.min(line - hunk.newStart, Math.max(0, hunk.oldLines - 1)));
 }

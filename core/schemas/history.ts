@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Commit } from './git';
+import { type Commit, objectIdSchema } from './git';
+import type { Encoding } from './reading';
 
 const text = z.string().regex(/^[^\0]+$/);
 
@@ -48,4 +49,45 @@ export interface Blame {
   /** In the order of the file. */
   ranges: BlameRange[];
   commits: Record<string, BlamedCommit>;
+}
+
+/** A line, numbered as in the commit that changed it. */
+export const changedLineSchema = z.object({
+  commit: objectIdSchema.nullable(),
+  path: text,
+  line: z.int().positive(),
+  previous: z.object({ commit: objectIdSchema, path: text }),
+});
+export type ChangedLine = z.infer<typeof changedLineSchema>;
+
+export interface TreeFile {
+  path: string;
+  type: 'file' | 'directory' | 'symlink' | 'submodule';
+  id: string;
+}
+
+export type FileContent =
+  | { kind: 'text'; text: string; encoding: Encoding; unsure: boolean }
+  | { kind: 'image'; bytes: Uint8Array }
+  | { kind: 'binary'; size: number }
+  | { kind: 'too_large'; size: number; canShow: boolean }
+  | { kind: 'missing' | 'unavailable' };
+
+export interface FirstPage {
+  /** Changes whenever the history does. */
+  version: string;
+  /** Children stand above their parents. */
+  commits: Commit[];
+  isWhole: boolean;
+  /** `null` before the first commit. */
+  head: string | null;
+  /** `null` when HEAD is detached. */
+  branchRef: string | null;
+  isShallow: boolean;
+}
+
+/** The two commits of a comparison. */
+export interface Ends {
+  from: string;
+  to: string;
 }

@@ -1,4 +1,28 @@
 import type { historyChannels } from '../../core/api/history';
+import { findLineBefore, readBlame } from '../../core/git/blame';
+import { resolveEnds, resolveReview } from '../../core/git/compare';
+import { listTree } from '../../core/git/entries';
+import { describeCommits, listTips, readAncestry, readFirstPage } from '../../core/git/history';
+import { streamMatchingCommits } from '../../core/git/log-search';
+import { readFileContent } from '../../core/reader/file-content';
 import type { Handlers } from './handler';
 
-export const historyHandlers: Handlers<typeof historyChannels> = {};
+export const historyHandlers: Handlers<typeof historyChannels> = {
+  'history.firstPage': ({ rev }, { repository, signal }) => readFirstPage(repository, rev, signal),
+  'history.ancestry': ({ rev }, { repository, signal }) => readAncestry(repository, rev, signal),
+  'history.describe': (ids, { repository, signal }) => describeCommits(repository, ids, signal),
+  async 'history.search'({ rev, filter }, { repository, signal, report }) {
+    const tips = await listTips(repository, rev, signal);
+    for await (const commits of streamMatchingCommits(repository, tips, filter, signal)) {
+      report(commits.map(({ id, path }) => (path ? { id, path } : { id })));
+    }
+  },
+  'history.compare': (revs, { repository, signal }) => resolveEnds(repository, revs, signal),
+  'history.review': ({ branch }, { repository, signal }) => resolveReview(repository, branch, signal),
+  'history.tree': ({ commit }, { repository, signal }) =>
+    listTree(repository, commit, { recursive: true, signal }),
+  'history.file': (file, { repository, signal }) => readFileContent(repository, file, signal),
+  'history.blame': ({ path, rev }, { repository, signal }) =>
+    readBlame(repository, path, { commit: rev, signal }),
+  'history.lineBefore': (line, { repository, signal }) => findLineBefore(repository, line, signal),
+};

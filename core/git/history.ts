@@ -1,0 +1,77 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Commit } from '../schemas/git';
+import type { FirstPage } from '../schemas/history';
+import { listCommits } from './log';
+import type { Repository } from './repository';
+import { currentBranchRef, findCommit, resolveCommit } from './rev-parse';
+import { readText } from './run';
+
+const firstPageLength = 200;
+
+/** Where a history starts: at `rev`, or at HEAD and every branch and tag. Stashes, notes and private refs stay out. */
+export async function listTips(repository: Repository, rev: string | null, signal?: AbortSignal) {
+  if (rev !== null && rev !== 'HEAD') return [await resolveCommit(repository, rev, signal)];
+  const [head, others] = await Promise.all([
+    findCommit(repository, 'HEAD', signal),
+    rev ? '' : readText(repository, ['rev-parse', '--branches', '--remotes', '--tags'], { signal }),
+  ]);
+  return [...new Set([head ?? '', ...others.split('\n')])].filter(Boolean);
+}
+
+/** Git's quick order goes by the clock, and a wrong clock can put a parent above its child. */
+function childrenFirst(commits: readonly Commit[]): Commit[] {
+  const ordered = new Set<Commit>();
+  function place(commit: Commit): void {
+    if (ordered.has(commit)) return;
+    commits.filter(({ parents }) => parents.includes(commit.id)).forEach(place);
+    ordered.add(commit);
+  }
+  commits.forEach(place);
+  return [...ordered];
+}
+
+/** The newest commits, without waiting for Git to walk all the others. */
+export async function readFirstPage(
+  repository: Repository,
+  rev: string | null,
+  signal?: AbortSignal,
+): Promise<FirstPage> {
+  const [tips, head, branchRef, cutOff] = await Promise.all([
+    listTips(repository, rev, signal),
+    findCommit(repository, 'HEAD', signal),
+    currentBranchRef(repository, signal),
+    // Deepening a shallow clone moves no ref.
+    readFile(join(repository.commonDir, 'shallow'), 'utf8').catch(() => ''),
+  ]);
+  const input = `${tips.join('\n')}\n`;
+  const commits =
+    tips.length > 0
+      ? await listCommits(repository, [`-${firstPageLength}`, '--stdin'], { signal, input })
+      : [];
+  return {
+    version: createHash('sha256').update(input).update(cutOff).digest('hex'),
+    commits: childrenFirst(commits),
+    isWhole: commits.length < firstPageLength,
+    head,
+    branchRef,
+    isShallow: cutOff !== '',
+  };
+}
+
+/** A line for each commit, children first: its id, then its parents'. As text, it crosses to the window quickly. */
+export async function readAncestry(repository: Repository, rev: string | null, signal?: AbortSignal) {
+  const tips = await listTips(repository, rev, signal);
+  if (tips.length === 0) return '';
+  return readText(repository, ['rev-list', '--date-order', '--parents', '--stdin'], {
+    signal,
+    input: `${tips.join('\n')}\n`,
+    // Otherwise Git writes to a pipe one commit at a time.
+    env: { GIT_FLUSH: '0' },
+  });
+}
+
+export function describeCommits(repository: Repository, ids: readonly string[], signal?: AbortSignal) {
+  return listCommits(repository, ['--no-walk=unsorted', '--stdin'], { signal, input: `${ids.join('\n')}\n` });
+}
