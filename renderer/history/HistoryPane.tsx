@@ -1,3 +1,74 @@
+import './history.css';
+import { FileClock, X } from 'lucide-react';
+import { useRef } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useRead } from '../app/queries';
+import { Button, IconButton } from '../ui/Button';
+import { PathLabel } from '../ui/PathLabel';
+import { Empty, Failure, Loading } from '../ui/States';
+import { CommitGraph } from './CommitGraph';
+import type { ListRef } from './CommitList';
+import { HistoryCommands } from './HistoryCommands';
+import { ScopeMenu } from './ScopeMenu';
+import { SearchField } from './SearchField';
+import { SearchResults } from './SearchResults';
+import { showsAllBranches, useScope, wholeHistory } from './scope';
+import { parseSearch } from './search-syntax';
+
+function Commits({ rev, list }: { rev: string | null; list: ListRef }) {
+  const { t } = useTranslation('history');
+  const { path, search, rev: chosen } = useScope();
+  const { data: page, error, refetch } = useRead('history.firstPage', { rev });
+  const parsed = parseSearch(search);
+
+  if (error) {
+    return (
+      <Failure error={error} onRetry={() => void refetch()}>
+        {chosen && <Button onClick={() => useScope.setState(wholeHistory)}>{t('scope.leave')}</Button>}
+      </Failure>
+    );
+  }
+  if (!page) return <Loading />;
+  if ('badDate' in parsed)
+    return <Empty title={t('search.badDate', parsed)}>{t('search.badDateHint')}</Empty>;
+  const filter = path ? { ...parsed.filter, path } : parsed.filter;
+  return Object.keys(filter).length > 0 ? (
+    <SearchResults rev={rev} filter={filter} page={page} list={list} />
+  ) : (
+    <CommitGraph rev={rev} page={page} list={list} />
+  );
+}
+
 export function HistoryPane() {
-  return null;
+  const { t } = useTranslation('history');
+  const { rev: chosen, path } = useScope();
+  // Git can follow a file's renames along one branch only.
+  const isAll = showsAllBranches.useValue() && !path;
+  const rev = chosen ?? (isAll ? null : 'HEAD');
+  const list = useRef<HTMLDivElement>(null);
+  const focusList = () => list.current?.focus();
+
+  return (
+    <div className="pane history">
+      <HistoryCommands rev={rev} focusList={focusList} />
+      <header className="pane-head">
+        <h2>{t('title')}</h2>
+        <ScopeMenu rev={rev} />
+      </header>
+      <SearchField onLeave={focusList} />
+      {path && (
+        <div className="history-strip line">
+          <FileClock className="accent" />
+          <PathLabel path={path} />
+          <IconButton
+            className="push"
+            icon={X}
+            label={t('scope.leave')}
+            onClick={() => useScope.setState(wholeHistory)}
+          />
+        </div>
+      )}
+      <Commits key={rev} rev={rev} list={list} />
+    </div>
+  );
 }

@@ -1,11 +1,40 @@
+import { t } from 'i18next';
+import { createElement } from 'react';
+import type { Ends } from '../../core/schemas/history';
+import { show } from '../app/navigation';
+import { currentApi } from '../app/window-state';
+import { openDialog } from '../ui/Dialog';
+import { notifyFailure } from '../ui/notices';
+import { CompareDialog, showComparison } from './CompareDialog';
+import { useScope, wholeHistory } from './scope';
+
 /** Narrows History to one file's commits, across renames. */
-export function showFileHistory(_path: string, _rev?: string): void {}
+export function showFileHistory(path: string, rev?: string): void {
+  useScope.setState({ ...wholeHistory, path, rev: rev ?? null });
+}
 
 /** Narrows History to one branch or tag. */
-export function showRefHistory(_fullName: string): void {}
+export function showRefHistory(fullName: string): void {
+  useScope.setState({ ...wholeHistory, rev: fullName });
+}
+
+export function askToCompare(initial: Ends): void {
+  openDialog((close) => createElement(CompareDialog, { initial, onClose: close }));
+}
 
 /** Shows a branch against its merge base with the current or default branch, with viewed marks. */
-export function reviewBranch(_name: string): void {}
+export function reviewBranch(name: string): void {
+  currentApi()('history.review', { branch: name }).then(
+    ({ base, ...ends }) => show({ kind: 'compare', ...ends, labels: { from: base, to: name }, review: name }),
+    (error) =>
+      notifyFailure(error, {
+        label: t('history:compare.open'),
+        run: () => askToCompare({ from: '', to: name }),
+      }),
+  );
+}
 
 /** Compares the current branch with another branch or commit. */
-export function compareWith(_rev: string): void {}
+export function compareWith(rev: string): void {
+  showComparison({ from: 'HEAD', to: rev }, false).catch(notifyFailure);
+}

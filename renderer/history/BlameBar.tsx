@@ -1,0 +1,45 @@
+import { StepBack } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import { shortId } from '../../core/schemas/git';
+import type { Blame } from '../../core/schemas/history';
+import type { ViewOf } from '../app/navigation';
+import { Button } from '../ui/Button';
+import { Time } from '../ui/Time';
+import { rangeAt, showChange, stepBack } from './blame-steps';
+
+/** The commit behind the line that the cursor is on. It is also the keyboard's way through a blame. */
+export function BlameBar({ view, blame, line }: { view: ViewOf<'file'>; blame: Blame; line: number }) {
+  const { t } = useTranslation('history');
+  const range = rangeAt(blame, line);
+  if (!range) return null;
+  const commit = blame.commits[range.commit ?? ''];
+  return (
+    <section className="blame-bar" aria-label={t('file.blame')}>
+      <div className="line" aria-live="polite">
+        <span className="dim">{t('blame.line', { line })}</span>
+        <span className="ellipsis selectable" title={commit?.subject}>
+          {commit?.subject ?? t('blame.uncommitted')}
+        </span>
+      </div>
+      <div className="line">
+        {commit && (
+          <span className="dim small ellipsis" title={commit.email}>
+            {commit.author} · <Time date={commit.date} /> · <span className="mono">{shortId(commit.id)}</span>
+          </span>
+        )}
+        <Button variant="quiet" className="push" onClick={() => showChange(view, range, line)}>
+          {t(commit ? 'blame.showCommit' : 'blame.showChange')}
+        </Button>
+        <Button
+          variant="quiet"
+          icon={StepBack}
+          disabled={!range.previous}
+          title={range.previous ? undefined : t('blame.first')}
+          onClick={() => stepBack(view, range, line)}
+        >
+          {t('blame.before')}
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,101 @@
+import { StepBack } from 'lucide-react';
+import { useCallback, useMemo, useSyncExternalStore } from 'react';
+import { useTranslation } from 'react-i18next';
+import { shortId } from '../../core/schemas/git';
+import type { Blame } from '../../core/schemas/history';
+import type { ViewOf } from '../app/navigation';
+import { type CodeEditor, lineHeight } from '../editor/monaco';
+import { IconButton } from '../ui/Button';
+import { Time } from '../ui/Time';
+import { rangeAt, showChange, stepBack } from './blame-steps';
+
+interface BlameGutterProps {
+  view: ViewOf<'file'>;
+  blame: Blame;
+  editor: CodeEditor;
+  cursorLine: number;
+}
+
+function useViewport(editor: CodeEditor) {
+  const subscribe = useCallback(
+    (onChange: () => void) => {
+      const listeners = [editor.onDidScrollChange(onChange), editor.onDidLayoutChange(onChange)];
+      return () => {
+        for (const listener of listeners) listener.dispose();
+      };
+    },
+    [editor],
+  );
+  return {
+    top: useSyncExternalStore(subscribe, () => editor.getScrollTop()),
+    height: useSyncExternalStore(subscribe, () => editor.getLayoutInfo().height),
+  };
+}
+
+/** How new each commit is among those of this file, from just above 0 to 1. */
+function freshness({ commits }: Blame): Map<string, number> {
+  const oldestFirst = Object.values(commits).sort((one, other) => one.date.localeCompare(other.date));
+  return new Map(oldestFirst.map(({ id }, index) => [id, (index + 1) / oldestFirst.length]));
+}
+
+/** Each run of lines' last commit, kept level with the editor as it scrolls. */
+export function BlameGutter({ view, blame, editor, cursorLine }: BlameGutterProps) {
+  const { t } = useTranslation('history');
+  const { top, height } = useViewport(editor);
+  const fresh = useMemo(() => freshness(blame), [blame]);
+  const firstLine = Math.floor(top / lineHeight) + 1;
+  const lastLine = Math.ceil((top + height) / lineHeight);
+  const inView = blame.ranges.filter(
+    ({ startLine, lineCount }) => startLine <= lastLine && startLine + lineCount > firstLine,
+  );
+  const current = rangeAt(blame, cursorLine)?.commit;
+
+  return (
+    <div
+      className="blame-ranges"
+      onWheel={({ deltaY }) => editor.setScrollTop(editor.getScrollTop() + deltaY)}
+    >
+      {inView.map((range) => {
+        const commit = blame.commits[range.commit ?? ''];
+        const line = Math.max(range.startLine, firstLine);
+        const start = (range.startLine - 1) * lineHeight - top;
+        const end = Math.min(start + range.lineCount * lineHeight, height + lineHeight);
+        // A run that begins above the view keeps its label in sight.
+        const from = Math.max(start, Math.min(0, end - lineHeight));
+        const strength = Math.round((fresh.get(range.commit ?? '') ?? 1) * 100);
+        return (
+          <div
+            key={range.startLine}
+            className="blame-range"
+            data-current={range.commit === current}
+            style={{
+              top: from,
+              height: end - from,
+              borderRightColor: `color-mix(in srgb, var(--warn) ${strength}%, var(--line))`,
+            }}
+          >
+            <button
+              type="button"
+              className="blame-label"
+              tabIndex={-1}
+              title={commit && `${commit.subject}\n${commit.author} · ${shortId(commit.id)}`}
+              onClick={() => showChange(view, range, line)}
+            >
+              {commit && <Time className="dim" date={commit.date} short />}{' '}
+              {commit && <span className="author dim ellipsis">{commit.author}</span>}{' '}
+              <span className="subject ellipsis">{commit?.subject ?? t('blame.uncommitted')}</span>
+            </button>
+            {range.previous && (
+              <IconButton
+                icon={StepBack}
+                label={t('blame.before')}
+                tabIndex={-1}
+                onClick={() => stepBack(view, range, line)}
+              />
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

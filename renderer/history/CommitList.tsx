@@ -1,0 +1,143 @@
+import {
+  type KeyboardEvent,
+  type RefObject,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
+import { useTranslation } from 'react-i18next';
+import { shortId } from '../../core/schemas/git';
+import type { FirstPage } from '../../core/schemas/history';
+import { copyText } from '../app/desktop';
+import { useRefs } from '../app/queries';
+import { useSettings } from '../app/window-state';
+import { visibleName } from '../ui/PathLabel';
+import { Failure } from '../ui/States';
+import { Time } from '../ui/Time';
+import { rowHeight, VirtualList } from '../ui/VirtualList';
+import { commitMenu } from './commit-menu';
+import { useDescriptions } from './descriptions';
+import { GraphCell, laneColour } from './GraphCell';
+import type { Lanes } from './lanes';
+import { RefLabels, refsByCommit } from './RefLabels';
+import type { Rows } from './rows';
+import { useSelection, viewOf } from './selection';
+
+export type ListRef = RefObject<HTMLDivElement | null>;
+
+/** Keeps the same commits in view when rows come or go above them, unless the list is at its top. */
+function useSteadyScroll(list: ListRef, rows: Rows): void {
+  const seen = useRef({ rows, top: 0 });
+  useEffect(() => {
+    const element = list.current;
+    // By the time that the rows have changed, a shorter list has been scrolled already.
+    const note = () => {
+      seen.current.top = element?.scrollTop ?? 0;
+    };
+    element?.addEventListener('scroll', note);
+    return () => element?.removeEventListener('scroll', note);
+  }, [list]);
+  useLayoutEffect(() => {
+    const { rows: before, top } = seen.current;
+    seen.current.rows = rows;
+    const kept = before.list.find(({ id }, index) => (index + 1) * rowHeight > top && rows.indexOf(id) >= 0);
+    const shift = rows.indexOf(kept?.id) - before.indexOf(kept?.id);
+    if (!list.current || top === 0 || shift === 0) return;
+    seen.current.top = top + shift * rowHeight;
+    list.current.scrollTop = seen.current.top;
+  }, [list, rows]);
+}
+
+interface CommitListProps {
+  rows: Rows;
+  page: FirstPage;
+  lanes?: Lanes;
+  list: ListRef;
+}
+
+export function CommitList({ rows, page, lanes, list }: CommitListProps) {
+  const { t } = useTranslation('history');
+  const hasAssistant = useSettings()['assistant.enabled'];
+  const refs = useRefs().data;
+  const labels = useMemo(() => refsByCommit(refs ?? []), [refs]);
+  const [inView, setInView] = useState<[number, number]>([0, 0]);
+  const { describe, query } = useDescriptions(rows, inView, page.commits);
+  const { view, ids, cursor, pick } = useSelection(rows);
+  const laneCount = useMemo(() => lanes?.widthOf(...inView) ?? 0, [lanes, inView]);
+  useSteadyScroll(list, rows);
+
+  function menuFor(index: number) {
+    const row = rows.list[index];
+    if (!row) return [];
+    const isAmongSeveral = ids.size > 1 && ids.has(row.id) && view?.kind === 'compare';
+    if (!isAmongSeveral) pick(index, { range: false, toggle: false, byKeyboard: false });
+    return commitMenu({
+      picked: isAmongSeveral ? rows.list.filter(({ id }) => ids.has(id)) : [row],
+      view: isAmongSeveral ? view : viewOf([row], false),
+      parent: (row.parents ?? describe(row.id)?.parents)?.[0],
+      head: page.head,
+      hasAssistant,
+    });
+  }
+
+  function copyOnKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent) {
+    if (key === 'c' && (ctrlKey || metaKey) && !shiftKey && ids.size > 0) copyText([...ids].join('\n'));
+  }
+
+  function renderRow(index: number) {
+    const { id = '', parents = [] } = rows.list[index] ?? {};
+    const commit = describe(id);
+    const graph = lanes?.rowAt(index);
+    const isHead = id === page.head;
+    const isDetachedHead = isHead && !page.branchRef;
+    const subject = commit && (visibleName(commit.subject.replaceAll('\t', ' ')) || t('noSubject'));
+    return (
+      <>
+        {graph && (
+          <GraphCell row={graph} laneCount={laneCount} isMerge={parents.length > 1} isHead={isHead} />
+        )}
+        {(labels.has(id) || isDetachedHead) && (
+          <RefLabels
+            refs={labels.get(id) ?? []}
+            isDetachedHead={isDetachedHead}
+            colour={graph && laneColour(graph.dot)}
+          />
+        )}
+        {commit ? (
+          <>
+            <span className="subject ellipsis" title={`${subject}\n${commit.author} · ${shortId(id)}`}>
+              {subject}
+            </span>
+            <span className="author dim small ellipsis">{commit.author}</span>
+            <Time className="dim small" date={commit.date} short />
+          </>
+        ) : (
+          <span className="dim mono">{shortId(id)}</span>
+        )}
+      </>
+    );
+  }
+
+  return (
+    <>
+      <VirtualList
+        ref={list}
+        className="commits"
+        label={t('commits')}
+        count={rows.list.length}
+        active={rows.indexOf(cursor)}
+        activeKey={view}
+        isSelected={(index) => ids.has(rows.list[index]?.id ?? '')}
+        onPick={pick}
+        menuFor={menuFor}
+        onKeyDown={copyOnKey}
+        onVisibleRange={(first, last) => setInView([first, last])}
+      >
+        {renderRow}
+      </VirtualList>
+      {query.error && <Failure error={query.error} onRetry={() => void query.refetch()} />}
+    </>
+  );
+}

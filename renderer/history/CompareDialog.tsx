@@ -1,0 +1,51 @@
+import { ArrowUpDown } from 'lucide-react';
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Ends } from '../../core/schemas/history';
+import { show } from '../app/navigation';
+import { currentApi } from '../app/window-state';
+import { Button } from '../ui/Button';
+import { FormDialog } from '../ui/Dialog';
+import { Checkbox } from '../ui/Field';
+import { RevisionField } from './RevisionField';
+import { revLabel } from './scope';
+
+export async function showComparison(revs: Ends, sinceMergeBase: boolean): Promise<void> {
+  const ends = await currentApi()('history.compare', { ...revs, sinceMergeBase });
+  const labels = { from: revLabel(revs.from), to: revLabel(revs.to) };
+  show({ kind: 'compare', ...ends, labels, ...(sinceMergeBase ? { review: labels.to } : {}) });
+}
+
+export function CompareDialog({ initial, onClose }: { initial: Ends; onClose(): void }) {
+  const { t } = useTranslation('history');
+  const [{ from, to }, setEnds] = useState(initial);
+  const [sinceMergeBase, setSinceMergeBase] = useState(false);
+  const revs = { from: from.trim(), to: to.trim() };
+  return (
+    <FormDialog
+      title={t('compare.title')}
+      submitLabel={t('compare.submit')}
+      canSubmit={revs.from !== '' && revs.to !== ''}
+      onSubmit={() => showComparison(revs, sinceMergeBase)}
+      onClose={onClose}
+    >
+      <RevisionField
+        label={t('compare.from')}
+        value={from}
+        onValue={(value) => setEnds({ from: value, to })}
+      />
+      <RevisionField label={t('compare.to')} value={to} onValue={(value) => setEnds({ from, to: value })} />
+      <div className="line">
+        <Checkbox
+          label={t('compare.sinceMergeBase')}
+          hint={t('compare.sinceMergeBaseHint')}
+          checked={sinceMergeBase}
+          onValue={setSinceMergeBase}
+        />
+        <Button className="push" icon={ArrowUpDown} onClick={() => setEnds({ from: to, to: from })}>
+          {t('compare.swap')}
+        </Button>
+      </div>
+    </FormDialog>
+  );
+}

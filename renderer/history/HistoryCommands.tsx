@@ -1,0 +1,60 @@
+import { useTranslation } from 'react-i18next';
+import { useCommand } from '../app/commands';
+import { show, useView } from '../app/navigation';
+import { useRead } from '../app/queries';
+import { askToCompare, reviewBranch } from './actions';
+import { showBranches } from './ScopeMenu';
+import { revLabel, useScope, wholeHistory } from './scope';
+
+export function HistoryCommands({ rev, focusList }: { rev: string | null; focusList(): void }) {
+  const { t } = useTranslation('history');
+  const view = useView();
+  const { head, branchRef } = useRead('history.firstPage', { rev }).data ?? {};
+  const branch = branchRef ? revLabel(branchRef) : 'HEAD';
+
+  useCommand({
+    id: 'history.focus',
+    title: t('commands.focus'),
+    menu: 'view',
+    shortcut: 'Mod+2',
+    run: focusList,
+  });
+  useCommand({
+    id: 'history.toggleAll',
+    title: t(rev === null ? 'commands.showCurrent' : 'commands.showAll'),
+    menu: 'view',
+    run: () => showBranches(rev === null ? 'current' : 'all'),
+  });
+  useCommand({
+    id: 'history.head',
+    title: t('commands.head'),
+    menu: 'view',
+    enabled: !!head,
+    run() {
+      useScope.setState(wholeHistory);
+      if (head) show({ kind: 'commit', id: head });
+    },
+  });
+  useCommand({
+    id: 'history.browse',
+    title: t('commands.browse'),
+    menu: 'repository',
+    enabled: !!head,
+    run: () => head && show({ kind: 'tree', rev: view?.kind === 'commit' ? view.id : head }),
+  });
+  useCommand({
+    id: 'history.compare',
+    title: t('commands.compare'),
+    menu: 'branch',
+    shortcut: 'Mod+Shift+C',
+    run: () => askToCompare({ from: '', to: branch }),
+  });
+  useCommand({
+    id: 'history.review',
+    title: t('commands.review'),
+    menu: 'branch',
+    enabled: !!head,
+    run: () => reviewBranch(branch),
+  });
+  return null;
+}

@@ -1,0 +1,47 @@
+import { LoaderCircle } from 'lucide-react';
+import { useMemo } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { CommitFilter, FirstPage } from '../../core/schemas/history';
+import { Button } from '../ui/Button';
+import { Empty, Failure } from '../ui/States';
+import { CommitList, type ListRef } from './CommitList';
+import { indexRows } from './rows';
+import { useSearch } from './search';
+
+interface SearchResultsProps {
+  rev: string | null;
+  filter: CommitFilter;
+  page: FirstPage;
+  list: ListRef;
+}
+
+export function SearchResults({ rev, filter, page, list }: SearchResultsProps) {
+  const { t } = useTranslation('history');
+  const { question, matches, state, stop, retry } = useSearch(rev, filter, page.version);
+  const rows = useMemo(() => indexRows(matches), [matches]);
+  const count = matches.length;
+  const progress = typeof state === 'string' ? state : 'stopped';
+  return (
+    <>
+      <div className="history-strip line dim small">
+        {state === 'running' && <LoaderCircle className="spinner" />}
+        <span className="ellipsis" role="status">
+          {t(`search.${progress}`, { count })}
+        </span>
+        {state === 'running' && (
+          <Button variant="quiet" className="push" onClick={stop}>
+            {t('search.stop')}
+          </Button>
+        )}
+        {state === 'stopped' && (
+          <Button variant="quiet" className="push" onClick={retry}>
+            {t('search.again')}
+          </Button>
+        )}
+      </div>
+      {count > 0 && <CommitList key={question} rows={rows} page={page} list={list} />}
+      {count === 0 && state === 'done' && <Empty title={t('search.none')}>{t('search.noneHint')}</Empty>}
+      {typeof state === 'object' && <Failure error={state} onRetry={retry} />}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Blame, BlameRange } from '../../core/schemas/history';
+import { show, type ViewOf } from '../app/navigation';
+import { currentApi } from '../app/window-state';
+import { notifyFailure } from '../ui/notices';
+
+export function rangeAt({ ranges }: Blame, line: number): BlameRange | undefined {
+  return ranges.findLast(({ startLine }) => startLine <= line);
+}
+
+/** So that Back returns to this line. */
+function leaveFrom(view: ViewOf<'file'>, line: number): void {
+  show({ ...view, line }, { replace: true });
+}
+
+export function showChange(view: ViewOf<'file'>, { commit, path }: BlameRange, line: number): void {
+  leaveFrom(view, line);
+  show(commit ? { kind: 'commit', id: commit, path } : { kind: 'working', staged: false, path });
+}
+
+/** Blames the file as it was just before this line was changed, at the line that stood there. */
+export function stepBack(view: ViewOf<'file'>, range: BlameRange, line: number): void {
+  const { commit, path, previous, originalLine, startLine } = range;
+  if (!previous) return;
+  currentApi()('history.lineBefore', { commit, path, previous, line: originalLine + line - startLine }).then(
+    (lineBefore) => {
+      leaveFrom(view, line);
+      show({ kind: 'file', path: previous.path, rev: previous.commit, blame: true, line: lineBefore });
+    },
+    notifyFailure,
+  );
+}

@@ -1,0 +1,106 @@
+import { t } from 'i18next';
+import { shortId } from '../../core/schemas/git';
+import type { FirstPage } from '../../core/schemas/history';
+import { copyText } from '../app/desktop';
+import { show, type ViewOf } from '../app/navigation';
+import { currentApi } from '../app/window-state';
+import { explain } from '../assistant/actions';
+import { proposePlan } from '../plans/propose';
+import { createBranchAt, createTagAt } from '../refs/actions';
+import type { MenuItem } from '../ui/Menu';
+import { askToCompare, compareWith } from './actions';
+import type { Row } from './rows';
+
+interface MenuSubject extends Pick<FirstPage, 'head'> {
+  /** Newest first. */
+  picked: readonly Row[];
+  /** What the detail pane shows for them. */
+  view: ViewOf<'commit' | 'compare'>;
+  /** The first parent of the newest, if it has one. */
+  parent: string | undefined;
+  hasAssistant: boolean;
+}
+
+const resetModes = ['soft', 'mixed', 'hard'] as const;
+
+function branchItems(id: string, { head, parent }: MenuSubject): MenuItem[] {
+  const isElsewhere = head !== null && id !== head;
+  return [
+    {
+      label: t('history:menu.merge'),
+      disabled: !isElsewhere,
+      run: () => proposePlan({ kind: 'merge', source: id }),
+    },
+    {
+      label: t('history:menu.rebase'),
+      disabled: !isElsewhere,
+      run: () => proposePlan({ kind: 'rebase', onto: id }),
+    },
+    {
+      label: t('history:menu.interactiveRebase'),
+      disabled: !head || !parent,
+      run: () => parent && show({ kind: 'rebase', onto: parent }),
+    },
+    {
+      label: t('history:menu.reset'),
+      disabled: !head,
+      items: resetModes.map((mode) => ({
+        label: t(`history:reset.${mode}`),
+        detail: t(`history:reset.${mode}Hint`),
+        danger: mode === 'hard',
+        run: () => proposePlan({ kind: 'reset', target: id, mode }),
+      })),
+    },
+    'separator',
+    { label: t('history:menu.createBranch'), run: () => createBranchAt(id) },
+    { label: t('history:menu.createTag'), run: () => createTagAt(id) },
+    {
+      label: t('history:menu.checkOut'),
+      run: () => proposePlan({ kind: 'switch', branch: id, detach: true }),
+    },
+  ];
+}
+
+function readingItems({ id, path }: Row, { head }: MenuSubject): MenuItem[] {
+  return [
+    !!path && { label: t('history:menu.viewFile'), run: () => show({ kind: 'file', path, rev: id }) },
+    { label: t('history:menu.browse'), run: () => show({ kind: 'tree', rev: id }) },
+    {
+      label: t('history:menu.compareWithCurrent'),
+      disabled: !head || id === head,
+      run: () => compareWith(id),
+    },
+    { label: t('history:menu.compareWith'), run: () => askToCompare({ from: shortId(id), to: '' }) },
+  ];
+}
+
+async function copySubjects(ids: string[]): Promise<void> {
+  const commits = await currentApi()('history.describe', ids);
+  copyText(commits.map(({ subject }) => subject).join('\n'));
+}
+
+export function commitMenu(subject: MenuSubject): MenuItem[] {
+  const { picked, view, head, hasAssistant } = subject;
+  const ids = picked.map(({ id }) => id);
+  const count = ids.length;
+  const only = count === 1 ? picked[0] : undefined;
+  return [
+    hasAssistant && { label: t('history:menu.explain'), run: () => explain(view) },
+    ...(only ? readingItems(only, subject) : []),
+    'separator',
+    {
+      label: only ? t('history:menu.cherryPick') : t('history:menu.cherryPickSeveral', { count }),
+      disabled: !head || ids.includes(head),
+      run: () => proposePlan({ kind: 'cherry-pick', commits: ids.toReversed() }),
+    },
+    {
+      label: only ? t('history:menu.revert') : t('history:menu.revertSeveral', { count }),
+      disabled: !head,
+      run: () => proposePlan({ kind: 'revert', commits: ids }),
+    },
+    ...(only ? branchItems(only.id, subject) : []),
+    'separator',
+    { label: t('history:menu.copyId', { count }), run: () => copyText(ids.join('\n')) },
+    { label: t('history:menu.copySubject', { count }), run: () => copySubjects(ids) },
+  ];
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { objectIdSchema, shortId } from '../../core/schemas/git';
+import { remembered } from '../app/remembered';
+import { createVisitStore } from '../app/window-state';
+
+export const showsAllBranches = remembered('history.allBranches', z.boolean(), true);
+
+interface Scope {
+  /** One branch, tag or commit, in place of all branches or the current one. */
+  rev: string | null;
+  /** One file or folder. */
+  path: string | null;
+  search: string;
+}
+
+export const wholeHistory: Scope = { rev: null, path: null, search: '' };
+
+/** What History is narrowed to. */
+export const useScope = createVisitStore<Scope>(() => wholeHistory);
+
+/** A ref or an id as a person says it. */
+export function revLabel(rev: string): string {
+  return objectIdSchema.safeParse(rev).success
+    ? shortId(rev)
+    : rev.replace(/^refs\/(?:heads|remotes|tags)\//, '');
+}

@@ -1,0 +1,63 @@
+import { show, useView, type View, type ViewOf } from '../app/navigation';
+import type { Pick } from '../ui/VirtualList';
+import type { Row, Rows } from './rows';
+
+interface Selection {
+  ids: ReadonlySet<string>;
+  /** Where a range begins, and where the keyboard is. */
+  anchor?: string | undefined;
+  cursor?: string | undefined;
+}
+
+/** The rows that each comparison was made from, so that Back brings them back with it. */
+const selections = new WeakMap<View, Selection>();
+
+function commitIn(view: View | undefined): string | undefined {
+  if (view?.kind === 'commit') return view.id;
+  if (view?.kind === 'compare') return view.to;
+  return view?.kind === 'file' || view?.kind === 'tree' ? view.rev : undefined;
+}
+
+function selectionOf(view: View | undefined): Selection {
+  const id = commitIn(view);
+  return (view && selections.get(view)) ?? { ids: new Set(id ? [id] : []), anchor: id, cursor: id };
+}
+
+/** One commit; all that an unbroken run of commits changed; or else the oldest against the newest. */
+export function viewOf(
+  [newest, ...older]: readonly [Row, ...Row[]],
+  asRun: boolean,
+): ViewOf<'commit' | 'compare'> {
+  const file = newest.path ? { path: newest.path } : {};
+  const oldest = older.at(-1);
+  if (!oldest) return { kind: 'commit', id: newest.id, ...file };
+  const isUnbroken = older.every(({ id }, index) => (older[index - 1] ?? newest).parents?.includes(id));
+  const from = asRun && isUnbroken ? (oldest.parents?.[0] ?? null) : oldest.id;
+  return { kind: 'compare', from, to: newest.id, ...file };
+}
+
+/** What is selected follows from what the detail pane shows, whoever put it there. */
+export function useSelection(rows: Rows) {
+  const view = useView();
+  const { ids, anchor, cursor } = selectionOf(view);
+
+  function pick(index: number, { range, toggle, byKeyboard }: Pick): void {
+    const row = rows.list[index];
+    if (!row) return;
+    const start = rows.indexOf(anchor);
+    const isRange = range && start >= 0;
+    const [first = row, ...others] = isRange
+      ? rows.list.slice(Math.min(start, index), Math.max(start, index) + 1)
+      : toggle
+        ? rows.list.filter(({ id }) => ids.has(id) !== (id === row.id))
+        : [];
+    const next = viewOf([first, ...others], isRange || others.length > 1);
+    if (others.length > 0) {
+      const picked = new Set([first, ...others].map(({ id }) => id));
+      selections.set(next, { ids: picked, anchor: isRange ? anchor : row.id, cursor: row.id });
+    }
+    show(next, { replace: byKeyboard && commitIn(view) !== undefined });
+  }
+
+  return { view, ids, cursor, pick };
+}
