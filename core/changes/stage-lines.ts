@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readObjects } from '../git/cat-file';
-import { configValue, listConfig } from '../git/config';
+import { readFlag } from '../git/config-value';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { removeFromIndex, stageBytes, stageFromDisk } from '../git/update-index';
@@ -21,8 +21,7 @@ async function readSide(repository: Repository, id: string | null): Promise<Buff
 async function modeOfNewFile(repository: Repository, path: string): Promise<string> {
   const stats = await lstat(join(repository.root, path));
   if (stats.isSymbolicLink()) return '120000';
-  const fileMode = configValue(await listConfig(repository), 'core.filemode') ?? 'true';
-  return stats.mode & 0o100 && !/^(?:false|no|off|0)$/i.test(fileMode) ? '100755' : '100644';
+  return stats.mode & 0o100 && ((await readFlag(repository, 'core.fileMode')) ?? true) ? '100755' : '100644';
 }
 
 /** Builds the new blob itself: `git apply` would convert line ends, and slide a hunk that no longer fits. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ChangeKind, Status, StatusFile } from './git';
+import { type ChangeKind, objectIdSchema, type Status, type StatusFile } from './git';
 
 export const changeGroups = ['conflicted', 'staged', 'unstaged'] as const;
 export type ChangeGroup = (typeof changeGroups)[number];
@@ -10,10 +10,14 @@ export function changeIn(group: ChangeGroup, { staged, unstaged }: StatusFile): 
   return (unstaged === 'conflicted') === (group === 'conflicted') ? unstaged : null;
 }
 
-/** Tests a path against what was typed in the filter: every word, in any order and any case. */
-export function pathFilter(filter: string): (path: string) => boolean {
+/** The files whose path holds every word of the filter, in any order and any case. */
+export function filterFiles(files: StatusFile[], filter: string): StatusFile[] {
   const words = filter.toLowerCase().normalize().split(/\s+/).filter(Boolean);
-  return (path) => words.every((word) => path.toLowerCase().normalize().includes(word));
+  if (words.length === 0) return files;
+  return files.filter(({ path }) => {
+    const name = path.toLowerCase().normalize();
+    return words.every((word) => name.includes(word));
+  });
 }
 
 export const filesPerPage = 5000;
@@ -24,6 +28,18 @@ export interface ChangeList extends Status {
   totals: Record<ChangeGroup | 'files', number>;
 }
 
+/** Keeps the first files of each group that match the filter. No conflict is held back. */
+export function narrowChanges(status: Status, filter: string, limit: number): ChangeList {
+  const matching = filterFiles(status.files, filter);
+  const totals = { conflicted: 0, staged: 0, unstaged: 0, files: matching.length };
+  const files = matching.filter((file) => {
+    const groups = changeGroups.filter((group) => changeIn(group, file));
+    for (const group of groups) totals[group]++;
+    return groups.some((group) => group === 'conflicted' || totals[group] <= limit);
+  });
+  return { ...status, files, totals };
+}
+
 /** Files in one group, whether or not the window has listed them. With neither field, all of them. */
 export const filePickSchema = z.object({
   /** Files, and folders with a closing slash. */
@@ -31,3 +47,72 @@ export const filePickSchema = z.object({
   filter: z.string().optional(),
 });
 export type FilePick = z.infer<typeof filePickSchema>;
+
+export const ignoreRequestSchema = z.object({
+  /** Files, and folders with a closing slash; or an extension without its dot. */
+  what: z.union([
+    z.object({ paths: z.array(z.string().min(1)).min(1) }),
+    z.object({ extension: z.string().min(1) }),
+  ]),
+  /** In `info/exclude`, which no other clone sees, and not in `.gitignore`. */
+  privately: z.boolean().optional(),
+});
+export type IgnoreRequest = z.infer<typeof ignoreRequestSchema>;
+
+const identityPart = z
+  .string()
+  .trim()
+  .regex(/^[^<>\p{Cc}]+$/u);
+export const identitySchema = z.object({ name: identityPart, email: identityPart });
+export type Identity = z.infer<typeof identitySchema>;
+
+export function formatIdentity({ name, email }: Identity): string {
+  return `${name} <${email}>`;
+}
+
+/** Reads `Name <address>` from the start of a text. */
+export function parseIdentity(text: string): Identity | null {
+  const [, name, email] = /^([^<]*)<([^>]*)>/.exec(text) ?? [];
+  return identitySchema.safeParse({ name, email }).data ?? null;
+}
+
+const commitOptions = {
+  /** The commit to replace. It must still be `HEAD`. */
+  amend: objectIdSchema.nullable(),
+  signOff: z.boolean(),
+  coAuthors: z.array(identitySchema),
+};
+
+export const commitRequestSchema = z
+  .object({ ...commitOptions, skipHooks: z.boolean() })
+  .partial()
+  .extend({ message: z.string() });
+export type CommitRequest = z.infer<typeof commitRequestSchema>;
+
+export const commitDraftSchema = z.object({
+  /** `null` until the person types, so that the box can show the message that Git would start from. */
+  typed: z.object({ summary: z.string(), description: z.string() }).nullable(),
+  ...commitOptions,
+});
+export type CommitDraft = z.infer<typeof commitDraftSchema>;
+
+export const emptyDraft: CommitDraft = { typed: null, amend: null, signOff: false, coAuthors: [] };
+
+export interface StartingMessage {
+  source: 'amended' | 'prepared' | 'template';
+  text: string;
+  /** A template's comment lines, which guide the writer and are never committed. */
+  guidance: string;
+}
+
+/** What the next commit starts from, besides the index. */
+export interface CommitContext {
+  /** `null` when Git does not know who is committing. */
+  identity: Identity | null;
+  /** This repository's own configuration sets the name or the address. */
+  hasOwnIdentity: boolean;
+  signs: boolean;
+  start: StartingMessage | null;
+  /** The commit being amended is on a remote already. */
+  amendsPushed: boolean;
+}

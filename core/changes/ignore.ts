@@ -1,0 +1,41 @@
+import { lstatSync } from 'node:fs';
+import { appendFile, mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { WriteLock } from '../git/lock';
+import type { IgnoreRequest } from '../schemas/changes';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+
+function literal(name: string): string {
+  if (/[\r\n]/.test(name)) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`An ignore rule cannot hold the line break in ${JSON.stringify(name)}.`,
+      msg`Rename the file, or ignore its folder.`,
+    );
+  }
+  return name.replace(/[\\*?[\]]| $/g, '\\$&');
+}
+
+/** Adds rules that match what was named and nothing else. The rest of the file stays as it is. */
+export async function ignore({ repository }: WriteLock, { what, privately }: IgnoreRequest): Promise<void> {
+  // The leading slash ties a rule to one place, and keeps a `#` or `!` from being read as syntax.
+  const rules =
+    'paths' in what ? what.paths.map((path) => `/${literal(path)}`) : [`*.${literal(what.extension)}`];
+  const file = privately
+    ? join(repository.commonDir, 'info', 'exclude')
+    : join(repository.root, '.gitignore');
+  const found = lstatSync(file, { throwIfNoEntry: false });
+  if (found && !found.isFile()) {
+    throw new Refusal(
+      'path_refused',
+      msg`${file} is not a plain file.`,
+      msg`Replace it with one, and try again.`,
+    );
+  }
+  const existing = found ? await readFile(file, 'utf8') : '';
+  const lineEnd = existing.includes('\r\n') ? '\r\n' : '\n';
+  const opening = existing === '' || existing.endsWith('\n') ? '' : lineEnd;
+  await mkdir(dirname(file), { recursive: true });
+  await appendFile(file, opening + rules.join(lineEnd) + lineEnd);
+}

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { addEverything } from '../git/add';
+import type { WriteLock } from '../git/lock';
+import { resetPaths } from '../git/reset-paths';
+import { readStatus } from '../git/status';
+import { removeFromIndex, stageFromDisk } from '../git/update-index';
+import { changeIn, type FilePick } from '../schemas/changes';
+import type { StatusFile } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { pathsOf, pickFiles } from './list';
+
+/** The picked files, or `everything` where one command for the whole tree does the same. That would resolve conflicts. */
+async function resolvePick(
+  { repository }: WriteLock,
+  group: 'staged' | 'unstaged',
+  pick: FilePick,
+  signal?: AbortSignal,
+): Promise<StatusFile[] | 'everything'> {
+  const { files } = await readStatus(repository, signal);
+  if (!pick.paths && !pick.filter && !files.some((file) => changeIn('conflicted', file))) return 'everything';
+  const picked = pickFiles(files, group, pick);
+  const garbled = picked.find(
+    ({ path }) => path.includes('\uFFFD') && !existsSync(join(repository.root, path)),
+  );
+  if (!garbled) return picked;
+  throw new Refusal(
+    'invalid_argument',
+    msg`The name of ${garbled.path} is not valid UTF-8, so it cannot be picked by itself.`,
+    msg`Rename the file, or stage or unstage all files at once.`,
+  );
+}
+
+export async function stageFiles(lock: WriteLock, pick: FilePick, signal?: AbortSignal): Promise<void> {
+  const files = await resolvePick(lock, 'unstaged', pick, signal);
+  if (files === 'everything') return addEverything(lock, signal);
+  const { deleted = [], present = [] } = Object.groupBy(files, ({ unstaged }) =>
+    unstaged === 'deleted' ? 'deleted' : 'present',
+  );
+  // Removed without a look at the disk, where a link may have taken their folder's place.
+  await removeFromIndex(lock, pathsOf(deleted, 'unstaged'), signal);
+  await stageFromDisk(lock, pathsOf(present, 'unstaged'), signal);
+}
+
+export async function unstageFiles(lock: WriteLock, pick: FilePick, signal?: AbortSignal): Promise<void> {
+  const files = await resolvePick(lock, 'staged', pick, signal);
+  await resetPaths(lock, files === 'everything' ? ['.'] : pathsOf(files, 'staged'), signal);
+}

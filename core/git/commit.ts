@@ -1,0 +1,62 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { CommitRequest } from '../schemas/changes';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import type { WriteLock } from './lock';
+import { type GitOptions, type GitResult, gitFailure, writeGit } from './run';
+
+export type CommitOptions = Pick<GitOptions, 'signal' | 'env' | 'onProgress'>;
+
+function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
+  const output = stripVTControlCharacters(stderr).trim();
+  // With nothing to commit Git prints the status. What a hook prints always goes to standard error.
+  if (code === 1 && stdout.length > 0) {
+    return new Refusal('invalid_state', msg`This commit would be empty.`, msg`Stage a change first.`, output);
+  }
+  if (code === 1) {
+    return new Refusal(
+      'hook_failed',
+      msg`A hook stopped the commit.`,
+      msg`Mend what it names, and commit again.`,
+      output,
+    );
+  }
+  if (
+    /^fatal: (?:failed to write commit object|either user\.signingkey)/m.test(output) &&
+    /sign|gpg|key/i.test(output)
+  ) {
+    return new Refusal(
+      'git_failed',
+      msg`The commit could not be signed.`,
+      msg`Check user.signingKey and gpg.format in your Git configuration, and the key's passphrase.`,
+      output,
+    );
+  }
+  if (/^(?:Author|Committer) identity unknown/m.test(output)) {
+    return new Refusal(
+      'invalid_state',
+      msg`Git does not know who you are.`,
+      msg`Set your name and email address, and commit again.`,
+    );
+  }
+  return gitFailure('commit', output);
+}
+
+/** Commits the index, with the user's hooks and signing. Lines that begin with `#` are kept. */
+export async function commitIndex(
+  lock: WriteLock,
+  { message, amend, signOff, skipHooks }: Omit<CommitRequest, 'coAuthors'>,
+  { onProgress, ...options }: CommitOptions = {},
+): Promise<void> {
+  const flags = [amend && '--amend', signOff && '--signoff', skipHooks && '--no-verify'].flatMap(
+    (flag) => flag || [],
+  );
+  const result = await writeGit(lock, ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...flags], {
+    ...options,
+    input: message,
+    config: { 'i18n.commitEncoding': 'UTF-8' },
+    expect: [1, 128],
+    onProgress: (text) => onProgress?.(stripVTControlCharacters(text)),
+  });
+  if (result.code !== 0) throw explainFailure(result);
+}
