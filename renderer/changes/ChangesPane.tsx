@@ -1,3 +1,128 @@
+import './changes.css';
+import { Ellipsis, ListFilter, ListTree } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import { useTranslation } from 'react-i18next';
+import { type Command, runCommand, useCommand } from '../app/commands';
+import { isComposing } from '../app/keys';
+import { useStatus } from '../app/queries';
+import { stashChanges } from '../refs/actions';
+import { IconButton } from '../ui/Button';
+import { MenuButton } from '../ui/Menu';
+import { Loaded } from '../ui/States';
+import { CommitBox } from './CommitBox';
+import { FileGroups } from './FileGroups';
+import { useFileActions } from './file-actions';
+import { showsTree, useListing } from './listing';
+
+function Filter({ value }: { value: string }) {
+  const { t } = useTranslation('changes');
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => input.current?.focus(), []);
+  return (
+    <input
+      ref={input}
+      className="changes-filter input small"
+      type="search"
+      aria-label={t('commands.filter')}
+      placeholder={t('filterPlaceholder')}
+      value={value}
+      onChange={(event) => useListing.setState({ filter: event.target.value })}
+      onKeyDown={(event) => {
+        if (isComposing(event.nativeEvent) || !['Escape', 'ArrowDown', 'Enter'].includes(event.key)) return;
+        event.preventDefault();
+        if (event.key === 'Escape') useListing.setState({ filter: null });
+        void runCommand('changes.focus');
+      }}
+    />
+  );
+}
+
 export function ChangesPane() {
-  return null;
+  const { t } = useTranslation('changes');
+  const status = useStatus();
+  const actions = useFileActions();
+  const filter = useListing((listing) => listing.filter);
+  const asTree = showsTree.useValue();
+  const { staged = 0, unstaged = 0, files } = status.data?.totals ?? {};
+
+  const toggleFilter: Command = {
+    id: 'changes.filter',
+    title: t('commands.filter'),
+    menu: 'view',
+    run: () => useListing.setState({ filter: filter === null ? '' : null }),
+  };
+  const toggleTree: Command = {
+    id: 'changes.tree',
+    title: t('commands.tree'),
+    menu: 'view',
+    run: () => showsTree.set(!asTree),
+  };
+  const discardAll: Command = {
+    id: 'changes.discardAll',
+    title: t('commands.discardAll'),
+    menu: 'repository',
+    enabled: staged + unstaged > 0,
+    run: () => actions.discard(['staged', 'unstaged'], {}),
+  };
+  useCommand(toggleFilter);
+  useCommand(toggleTree);
+  useCommand({
+    id: 'changes.stageAll',
+    title: t('moveAll.unstaged'),
+    menu: 'repository',
+    shortcut: 'Mod+Shift+A',
+    enabled: unstaged > 0,
+    run: () => actions.move('unstaged', {}),
+  });
+  useCommand({
+    id: 'changes.unstageAll',
+    title: t('moveAll.staged'),
+    menu: 'repository',
+    shortcut: 'Mod+Shift+U',
+    enabled: staged > 0,
+    run: () => actions.move('staged', {}),
+  });
+  useCommand(discardAll);
+
+  const menu = () => [
+    { label: t('stashAll'), disabled: !discardAll.enabled, run: () => stashChanges() },
+    {
+      label: t('discardUnstaged'),
+      disabled: unstaged === 0,
+      danger: true,
+      run: () => actions.discard(['unstaged'], {}),
+    },
+    { label: discardAll.title, disabled: !discardAll.enabled, danger: true, run: discardAll.run },
+  ];
+
+  return (
+    <div className="changes">
+      <header className="pane-head">
+        <h2>{t('title')}</h2>
+        {files ? <span className="dim ellipsis">{t('amount', { amount: files })}</span> : null}
+        <div className="changes-tools line push">
+          <IconButton
+            icon={ListFilter}
+            label={toggleFilter.title}
+            aria-pressed={filter !== null}
+            onClick={toggleFilter.run}
+          />
+          <IconButton
+            icon={ListTree}
+            label={toggleTree.title}
+            aria-pressed={asTree}
+            onClick={toggleTree.run}
+          />
+          <MenuButton items={menu}>
+            <IconButton icon={Ellipsis} label={t('more')} />
+          </MenuButton>
+        </div>
+      </header>
+      {filter !== null && <Filter value={filter} />}
+      <div className="changes-files">
+        <Loaded query={status}>{(data) => <FileGroups status={data} actions={actions} />}</Loaded>
+      </div>
+      <CommitBox />
+    </div>
+  );
 }

@@ -1,0 +1,66 @@
+import { useTranslation } from 'react-i18next';
+import { type ChangeList, filesPerPage } from '../../core/schemas/changes';
+import { useCommand } from '../app/commands';
+import { Button } from '../ui/Button';
+import { Empty, Failure, Loading } from '../ui/States';
+import type { FileActions } from './file-actions';
+import { GroupList } from './GroupList';
+import { useGroups, useListing } from './listing';
+import { moveTo, useSelection, useSelectionFollowsView } from './selection';
+
+export function FileGroups({ status, actions }: { status: ChangeList; actions: FileActions }) {
+  const { t } = useTranslation('changes');
+  const { groups, filter, heldBack, isLoading, failure } = useGroups(status);
+  useSelectionFollowsView();
+
+  function enter(position: number, end: 0 | -1) {
+    const row = groups[position]?.rows.at(end);
+    if (row && groups[position]) moveTo(groups[position].group, row, true);
+  }
+
+  useCommand({
+    id: 'changes.focus',
+    title: t('commands.focus'),
+    menu: 'view',
+    shortcut: 'Mod+1',
+    run() {
+      const { group, active } = useSelection.getState();
+      const isListed = groups.some(
+        (listed) => listed.group === group && listed.rows.some(({ path }) => path === active),
+      );
+      if (isListed) useSelection.setState({ wantsFocus: true });
+      else enter(0, 0);
+    },
+  });
+
+  if (failure) return <Failure error={failure} />;
+  if (groups.length === 0 && isLoading) return <Loading />;
+  if (status.totals.files === 0) return <Empty title={t('clean.title')}>{t('clean.hint')}</Empty>;
+  if (groups.length === 0) return <Empty title={t('noMatch')} />;
+  return (
+    <>
+      {groups.map((listed, position) => (
+        <GroupList
+          key={listed.group}
+          {...listed}
+          filter={filter}
+          actions={actions}
+          onLeave={(step) => enter(position + step, step < 0 ? -1 : 0)}
+        />
+      ))}
+      {(heldBack > 0 || isLoading) && (
+        <div className="changes-held-back line small">
+          <span className="dim">{isLoading ? t('searching') : t('heldBack', { amount: heldBack })}</span>
+          <Button
+            variant="quiet"
+            className="push"
+            busy={isLoading}
+            onClick={() => useListing.setState(({ limit }) => ({ limit: limit + filesPerPage }))}
+          >
+            {t('showMore')}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

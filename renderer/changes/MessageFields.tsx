@@ -1,0 +1,95 @@
+import { type ClipboardEvent, useEffectEvent, useRef, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCommand } from '../app/commands';
+import { isComposing } from '../app/keys';
+import { useSettings } from '../app/window-state';
+import { changeDraft, isBlank, type MessageParts, type NextCommit, splitMessage } from './draft';
+import { SuggestButton, Suggestion } from './Suggestion';
+
+const longSummary = 72;
+
+export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: boolean }) {
+  const { t } = useTranslation('changes');
+  const { parts, typed, context, status } = next;
+  const summary = useRef<HTMLInputElement>(null);
+  const description = useRef<HTMLTextAreaElement>(null);
+  const [suggestion, setSuggestion] = useState<string | null>(null);
+  const type = (change: Partial<MessageParts>) => changeDraft({ typed: { ...parts, ...change } });
+
+  useCommand({
+    id: 'changes.summary',
+    title: t('commands.summary'),
+    menu: 'view',
+    shortcut: 'Mod+G',
+    run: () => summary.current?.focus(),
+  });
+
+  function accept(text: string) {
+    changeDraft({ typed: splitMessage(text) });
+    setSuggestion(null);
+  }
+
+  // Judged when the answer comes, since the person may have typed while waiting.
+  const onSuggested = useEffectEvent((text: string) => {
+    const isUnwritten = isBlank(parts) || (!typed && context?.start?.source === 'template');
+    if (isUnwritten) accept(text);
+    else setSuggestion(text);
+  });
+
+  /** A field of one line would run a pasted message's lines together. */
+  function pasteLines(event: ClipboardEvent<HTMLInputElement>) {
+    const pasted = splitMessage(event.clipboardData.getData('text/plain').trim());
+    if (!pasted.description || readOnly) return;
+    event.preventDefault();
+    const { value, selectionStart, selectionEnd } = event.currentTarget;
+    type({
+      summary: value.slice(0, selectionStart ?? 0) + pasted.summary + value.slice(selectionEnd ?? 0),
+      description: [pasted.description, parts.description].filter(Boolean).join('\n\n'),
+    });
+  }
+
+  return (
+    <>
+      {suggestion && !readOnly && (
+        <Suggestion
+          text={suggestion}
+          onUse={() => accept(suggestion)}
+          onDismiss={() => setSuggestion(null)}
+        />
+      )}
+      <div className="commit-summary">
+        <input
+          ref={summary}
+          className="input"
+          aria-label={t('summary')}
+          placeholder={t('summary')}
+          readOnly={readOnly}
+          value={parts.summary}
+          onChange={(event) => type({ summary: event.target.value })}
+          onPaste={pasteLines}
+          onKeyDown={({ key, ctrlKey, metaKey, nativeEvent }) => {
+            if (key !== 'Enter' || ctrlKey || metaKey || isComposing(nativeEvent)) return;
+            nativeEvent.preventDefault();
+            description.current?.focus();
+          }}
+        />
+        {useSettings()['assistant.enabled'] && (
+          <SuggestButton enabled={!readOnly && Boolean(status?.totals.staged)} onSuggested={onSuggested} />
+        )}
+      </div>
+      <textarea
+        ref={description}
+        className="commit-description input"
+        aria-label={t('description')}
+        placeholder={context?.start?.guidance || t('description')}
+        title={context?.start?.guidance || undefined}
+        readOnly={readOnly}
+        value={parts.description}
+        onChange={(event) => type({ description: event.target.value })}
+      />
+      {parts.summary.length > longSummary && (
+        <p className="dim small">{t('longSummary', { amount: parts.summary.length })}</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { useEffect } from 'react';
+import { type CommitDraft, emptyDraft } from '../../core/schemas/changes';
+import { useRead, useStatus } from '../app/queries';
+import { createVisitStore, currentApi, useApi } from '../app/window-state';
+import { notifyFailure } from '../ui/notices';
+
+export type MessageParts = NonNullable<CommitDraft['typed']>;
+
+export const useDraft = createVisitStore<CommitDraft>(() => emptyDraft);
+
+export function changeDraft(change: Partial<CommitDraft>): void {
+  useDraft.setState(change);
+  currentApi()('changes.saveDraft', useDraft.getState()).catch(notifyFailure);
+}
+
+export function splitMessage(message: string): MessageParts {
+  const [summary = '', ...rest] = message.split(/\r?\n/);
+  return { summary, description: rest.join('\n').replace(/^\n+/, '') };
+}
+
+export function isBlank({ summary, description }: MessageParts): boolean {
+  return (summary + description).trim() === '';
+}
+
+export type NextCommit = ReturnType<typeof useNextCommit>;
+
+/** The commit that the box would make now: what was typed, over what Git would start from. */
+export function useNextCommit() {
+  const api = useApi();
+  const draft = useDraft();
+  const status = useStatus().data;
+  const canAmend =
+    Boolean(status?.head) && status?.operation !== 'merge' && status?.operation !== 'cherry-pick';
+  const amend = canAmend && draft.amend === status?.head ? draft.amend : null;
+  const query = useRead('changes.commitContext', { amend }, { keepPrevious: true });
+  const start = query.data?.start ?? null;
+
+  useEffect(() => {
+    const left = new AbortController();
+    api('changes.draft', undefined).then((saved) => {
+      if (!left.signal.aborted && useDraft.getState() === emptyDraft) useDraft.setState(saved);
+    }, notifyFailure);
+    return () => left.abort();
+  }, [api]);
+
+  // A box that was emptied by hand takes the next message that Git prepares.
+  useEffect(() => {
+    const { typed } = useDraft.getState();
+    if (start?.text && typed && isBlank(typed)) changeDraft({ typed: null });
+  }, [start?.text]);
+
+  const { typed } = draft;
+  const parts = typed ?? splitMessage(start?.text ?? '');
+  return {
+    ...draft,
+    amend,
+    canAmend,
+    status,
+    context: query.data,
+    contextFailure: query.error,
+    parts,
+    message: typed ? `${typed.summary.trim()}\n\n${typed.description}` : (start?.text ?? ''),
+    /** As in Git, a template is not a message until it has been edited. */
+    hasMessage:
+      parts.summary.trim() !== '' &&
+      (typed !== null || (start?.source !== 'template' && !query.isPlaceholderData)),
+  };
+}

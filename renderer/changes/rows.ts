@@ -1,0 +1,64 @@
+import { type ChangeGroup, changeIn } from '../../core/schemas/changes';
+import type { ChangeKind, StatusFile } from '../../core/schemas/git';
+
+interface RowPlace {
+  /** A folder's ends in a slash. */
+  path: string;
+  /** In a tree, the part of the path below the row above it. */
+  name: string;
+  depth: number;
+}
+
+export type FileRow = RowPlace & { kind: 'file'; file: StatusFile; change: ChangeKind };
+export type Row = FileRow | (RowPlace & { kind: 'folder'; isOpen: boolean });
+
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
+/** One group's files, with new ones among the rest, where Git puts them last. */
+export function fileRows(files: readonly StatusFile[], group: ChangeGroup): FileRow[] {
+  return files
+    .flatMap((file): FileRow[] => {
+      const change = changeIn(group, file);
+      return change ? [{ kind: 'file', path: file.path, name: file.path, depth: 0, file, change }] : [];
+    })
+    .sort((one, other) => byName(one.path, other.path));
+}
+
+function byNextFolder(rows: readonly FileRow[], parent: string) {
+  return Map.groupBy(rows, ({ path }) => path.slice(0, path.indexOf('/', parent.length) + 1));
+}
+
+/** A folder that holds only one folder shares its row. */
+function deepestSharedFolder(rows: readonly FileRow[], folder: string): string {
+  const [only, ...others] = byNextFolder(rows, folder).keys();
+  return only && others.length === 0 ? deepestSharedFolder(rows, only) : folder;
+}
+
+export function treeRows(
+  rows: readonly FileRow[],
+  closed: ReadonlySet<string>,
+  parent = '',
+  depth = 0,
+): Row[] {
+  const folders = byNextFolder(rows, parent);
+  const files = (folders.get('') ?? []).map((row) => ({
+    ...row,
+    name: row.path.slice(parent.length),
+    depth,
+  }));
+  folders.delete('');
+  const above = [...folders].flatMap(([folder, inside]): Row[] => {
+    const path = deepestSharedFolder(inside, folder);
+    const isOpen = !closed.has(path);
+    return [
+      { kind: 'folder', path, name: path.slice(parent.length, -1), depth, isOpen },
+      ...(isOpen ? treeRows(inside, closed, path, depth + 1) : []),
+    ];
+  });
+  return [...above, ...files];
+}
+
+/** Whether a row is this one, or lies in it. */
+export function holds(outer: Row, { path }: Row): boolean {
+  return outer.kind === 'folder' ? path.startsWith(outer.path) : path === outer.path;
+}

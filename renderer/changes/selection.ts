@@ -1,0 +1,81 @@
+import { useEffect } from 'react';
+import type { ChangeGroup } from '../../core/schemas/changes';
+import { show, useView } from '../app/navigation';
+import { createVisitStore } from '../app/window-state';
+import type { Pick } from '../ui/VirtualList';
+import type { Row } from './rows';
+
+/** By path, so that it stays put when files come and go. It lies within one group. */
+interface Selection {
+  group: ChangeGroup | null;
+  paths: ReadonlySet<string>;
+  active: string;
+  /** Where a range starts. */
+  anchor: string;
+  /** The group's list takes the focus as soon as it is there. */
+  wantsFocus: boolean;
+}
+
+export const useSelection = createVisitStore<Selection>(() => only(null, ''));
+
+function only(group: ChangeGroup | null, path: string): Selection {
+  return { group, paths: new Set([path]), active: path, anchor: path, wantsFocus: false };
+}
+
+function showFile(group: ChangeGroup, { kind, path }: Row, replace: boolean): void {
+  if (kind === 'folder') return;
+  show(
+    group === 'conflicted'
+      ? { kind: 'conflict', path }
+      : { kind: 'working', staged: group === 'staged', path },
+    {
+      replace,
+    },
+  );
+}
+
+/** Selects one row and shows it, in place of the last. */
+export function moveTo(group: ChangeGroup, row: Row, wantsFocus: boolean): void {
+  const wasShowingChange = useSelection.getState().group !== null;
+  useSelection.setState({ ...only(group, row.path), wantsFocus });
+  showFile(group, row, wasShowingChange);
+}
+
+export function pickRow(
+  group: ChangeGroup,
+  rows: readonly Row[],
+  row: Row,
+  { range, toggle, byKeyboard }: Pick,
+) {
+  const current = useSelection.getState();
+  const next = only(group, row.path);
+  const anchor = current.group === group ? rows.findIndex(({ path }) => path === current.anchor) : -1;
+  if (anchor >= 0 && range) {
+    const ends = [anchor, rows.indexOf(row)];
+    next.paths = new Set(rows.slice(Math.min(...ends), Math.max(...ends) + 1).map(({ path }) => path));
+    next.anchor = current.anchor;
+  } else if (current.group === group && toggle) {
+    next.paths = current.paths.symmetricDifference(next.paths);
+  }
+  useSelection.setState(next);
+  showFile(group, row, current.group !== null && (byKeyboard || range || toggle));
+}
+
+export function selectAll(group: ChangeGroup, rows: readonly Row[]): void {
+  useSelection.setState({ group, paths: new Set(rows.map(({ path }) => path)) });
+}
+
+/** Keeps the selection on the file in the detail pane, through Back and Forward too. */
+export function useSelectionFollowsView(): void {
+  const view = useView();
+  useEffect(() => {
+    const next =
+      view?.kind === 'working'
+        ? only(view.staged ? 'staged' : 'unstaged', view.path ?? '')
+        : view?.kind === 'conflict'
+          ? only('conflicted', view.path)
+          : only(null, '');
+    const { group, active } = useSelection.getState();
+    if (next.group !== group || next.active !== active) useSelection.setState(next);
+  }, [view]);
+}
