@@ -1,7 +1,8 @@
 import type { ChangeKind, Status, StatusFile } from '../schemas/git';
+import { withFreshIndex } from './index-copy';
 import { streamRecords } from './records';
 import type { Repository } from './repository';
-import { streamGit } from './run';
+import { type GitOptions, streamGit } from './run';
 import { stoppedOperation } from './stopped-operation';
 
 const kindsByLetter: Record<string, ChangeKind> = {
@@ -44,7 +45,7 @@ function readFile(record: string): StatusFile {
   };
 }
 
-export async function readStatus(repository: Repository, signal?: AbortSignal): Promise<Status> {
+async function runStatus(repository: Repository, options: GitOptions): Promise<Status> {
   const args = [
     'status',
     '--porcelain=v2',
@@ -65,7 +66,7 @@ export async function readStatus(repository: Repository, signal?: AbortSignal): 
     files: [],
   };
   let awaitingOldPath: StatusFile | undefined;
-  for await (const records of streamRecords(streamGit(repository, args, { signal }))) {
+  for await (const records of streamRecords(streamGit(repository, args, options))) {
     for (const record of records) {
       if (awaitingOldPath) {
         awaitingOldPath.oldPath = record;
@@ -79,4 +80,8 @@ export async function readStatus(repository: Repository, signal?: AbortSignal): 
     }
   }
   return status;
+}
+
+export function readStatus(repository: Repository, signal?: AbortSignal): Promise<Status> {
+  return withFreshIndex(repository, (env) => runStatus(repository, { env, signal }), signal);
 }
