@@ -1,5 +1,6 @@
 import type { RefusalData } from '../schemas/refusal';
 import type { Area } from './channel';
+import type { Prompt } from './network';
 import type { WindowState } from './window';
 
 export const wires = {
@@ -23,8 +24,7 @@ export type WindowEvent =
   | { kind: 'changed'; areas: readonly Area[] }
   | { kind: 'progress'; id: string; value: unknown }
   | { kind: 'command'; id: string }
-  /** A question of Git's or ssh's came or went. */
-  | { kind: 'prompts' };
+  | { kind: 'prompts'; prompts: Prompt[] };
 
 /** All that the preload script gives the page. */
 export interface Bridge {

@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import type { Question } from '../schemas/network';
+import { objectIdSchema } from '../schemas/git';
+import type {
+  PullRequestBranch,
+  Question,
+  Remote,
+  RescueBranch,
+  Submodule,
+  TransferProgress,
+} from '../schemas/network';
 import { channel } from './channel';
 
 export interface Prompt {
@@ -11,9 +19,46 @@ const nothing = z.void();
 // A line break would begin another field of Git's credential protocol.
 const oneLine = z.string().regex(/^[^\0\r\n]*$/);
 const answerSchema = z.object({ username: oneLine, secret: oneLine, remember: z.boolean() });
+const remote = z.string();
+const remoteRef = z.object({ remote, ref: z.string().regex(/^refs\/(?:heads|tags)\/./) });
 
 export const networkChannels = {
   'network.prompts': channel(nothing).returns<Prompt[]>(),
   /** `null` declines, which cancels the operation that asked. */
   'network.answer': channel(z.object({ id: z.string(), answer: answerSchema.nullable() })).returns(),
+  /** Where a new repository goes unless the person says otherwise. */
+  'network.defaultParent': channel(nothing).returns<string>(),
+  'network.init': channel(z.object({ folder: z.string() })).returns<string>(),
+  'network.clone': channel(
+    z.object({ url: z.string(), folder: z.string(), submodules: z.boolean() }),
+  ).returns<string, TransferProgress>(),
+  'network.fetch': channel(z.object({ remote })).returns<void, TransferProgress>(),
+  'network.fetchInBackground': channel(z.object({ remote })).returns(),
+  'network.fetchTimes': channel(nothing, ['refs']).returns<{
+    fetchedAt: number | null;
+    configuredAt: number;
+  }>(),
+  'network.pullRequest': channel(z.object({ remote, number: z.int().positive() })).returns<
+    PullRequestBranch,
+    TransferProgress
+  >(),
+  /** Never forced. Without an `id`, pushes the local ref of the same name. */
+  'network.pushRef': channel(remoteRef.extend({ id: objectIdSchema.optional() })).returns<
+    void,
+    TransferProgress
+  >(),
+  /** Only while it leads to `commit` there. Gives the id that would put it back. */
+  'network.deleteRef': channel(remoteRef.extend({ commit: objectIdSchema })).returns<
+    string,
+    TransferProgress
+  >(),
+  'remote.list': channel(nothing, ['config']).returns<Remote[]>(),
+  'remote.add': channel(z.object({ name: oneLine, url: z.string() })).returns(),
+  'remote.edit': channel(z.object({ remote, name: oneLine, url: z.string().optional() })).returns(),
+  'remote.remove': channel(z.object({ remote })).returns(),
+  'submodule.list': channel(nothing, ['files', 'index', 'refs']).returns<Submodule[]>(),
+  'submodule.update': channel(z.object({ path: z.string().optional() })).returns<
+    RescueBranch[],
+    TransferProgress
+  >(),
 };

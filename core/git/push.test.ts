@@ -4,7 +4,7 @@ import type { TestRepository } from '../../testing/sandbox';
 import { sharedProject } from '../../testing/shared-project';
 import { locateRepository } from './locate';
 import { withoutLock } from './lock';
-import { type Push, pushRef } from './push';
+import { deleteRemoteRef, type Push, pushRef } from './push';
 
 async function push(from: TestRepository, changes: Partial<Push> = {}) {
   const whole = { remote: 'origin', source: 'refs/heads/main', destination: 'refs/heads/main', ...changes };
@@ -45,9 +45,18 @@ test('a tag is pushed, never over another, and deleted under a lease', async () 
   ours.git('tag', '-m', 'First', 'v1');
   await push(ours, tag);
   const pushed = ours.git('rev-parse', 'v1');
+  const lock = withoutLock(await locateRepository(ours.root));
+  const remove = () =>
+    deleteRemoteRef(
+      lock,
+      { remote: 'origin', ref: 'refs/tags/v1', commit: ours.git('rev-parse', 'HEAD') },
+      {},
+    );
   ours.git('tag', '--force', '-m', 'Second', 'v1');
   await expect(push(ours, tag)).rejects.toThrow('already has a different tag named v1');
-  await push(ours, { ...tag, source: null, lease: pushed });
+  await expect(remove()).rejects.toThrow('not what you last saw');
+  ours.git('update-ref', 'refs/tags/v1', pushed);
+  expect(await remove()).toBe(pushed);
   expect(bare.git('tag')).toBe('');
 });
 

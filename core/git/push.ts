@@ -5,7 +5,7 @@ import { withoutProgress } from './progress';
 import { redactUrls } from './redact';
 import { findRemote } from './remote';
 import type { GitFolder } from './repository';
-import { type GitResult, writeGit } from './run';
+import { type GitResult, readText, writeGit } from './run';
 import { runTransport, type TransportOptions } from './transport';
 
 export interface Push {
@@ -101,4 +101,18 @@ export async function pushRef(
     await writeGit(lock, ['config', '--replace-all', '--', `branch.${setUpstream}.merge`, destination]);
   }
   return withoutProgress(stderr);
+}
+
+/** Deletes a branch or tag on a remote, if it still leads to this commit. Gives the id that it had. */
+export async function deleteRemoteRef(
+  lock: WriteLock<GitFolder>,
+  { remote, ref, commit }: { remote: string; ref: string; commit: string },
+  options: TransportOptions,
+): Promise<string> {
+  // An annotated tag has an id of its own, and the lease must name that.
+  const args = ['for-each-ref', `--points-at=${commit}`, '--format=%(objectname) %(refname)', '--', ref];
+  const local = (await readText(lock.repository, args)).split('\n').find((line) => line.endsWith(` ${ref}`));
+  const lease = local?.split(' ')[0] ?? commit;
+  await pushRef(lock, { remote, source: null, destination: ref, lease }, options);
+  return lease;
 }

@@ -1,8 +1,77 @@
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
 import type { networkChannels } from '../../core/api/network';
-import { answerPrompt, listPrompts } from '../network/prompts';
-import type { Handlers } from './handler';
+import { cloneRepository } from '../../core/git/clone';
+import { fetchRemote, readFetchTimes } from '../../core/git/fetch';
+import { initRepository } from '../../core/git/init';
+import { withoutLock, withWriteLock } from '../../core/git/lock';
+import { progressReader } from '../../core/git/progress';
+import { branchForPullRequest, fetchPullRequest } from '../../core/git/pull-request';
+import { deleteRemoteRef, pushRef } from '../../core/git/push';
+import { addRemote, editRemote, listRemotes, removeRemote } from '../../core/git/remote';
+import { listSubmodules } from '../../core/git/submodule';
+import { updateSubmodules } from '../../core/git/submodule-update';
+import type { TransportOptions } from '../../core/git/transport';
+import { recordAction } from '../../core/plans/record-action';
+import { msg } from '../../core/schemas/message';
+import type { TransferProgress } from '../../core/schemas/network';
+import { listRecent } from '../../core/settings/recent';
+import { openRepository } from '../../core/settings/trust';
+import { fetchInBackground } from '../network/background-fetch';
+import { answerPrompt, listPrompts, withPrompts } from '../network/prompts';
+import { acceptUrl } from '../network/questions';
+import type { Call, Handlers } from './handler';
+
+/** Talks to a remote with questions and progress. It ends if the window moves on, since its Cancel goes too. */
+function transfer<T>(
+  { window, signal, report }: Call<TransferProgress>,
+  work: (options: TransportOptions) => Promise<T>,
+): Promise<T> {
+  return withPrompts({ window, signal: AbortSignal.any([signal, window.leaving]) }, (env, stop) =>
+    work({ env, signal: stop, onProgress: progressReader(report) }),
+  );
+}
 
 export const networkHandlers: Handlers<typeof networkChannels> = {
   'network.prompts': (_, { window }) => listPrompts(window),
   'network.answer': ({ id, answer }, { window }) => answerPrompt(window, id, answer),
+  'network.defaultParent'() {
+    const latest = listRecent().find(({ exists }) => exists);
+    return latest ? dirname(latest.root) : homedir();
+  },
+  'network.init': ({ folder }) => initRepository(folder),
+  'network.clone': ({ url, folder, submodules }, call) =>
+    transfer(call, (options) => cloneRepository(acceptUrl(url), folder, { ...options, submodules })),
+  'network.fetch': ({ remote }, call) =>
+    transfer(call, (options) => fetchRemote(call.repository, remote, options)),
+  'network.fetchInBackground': ({ remote }, { repository, window }) =>
+    fetchInBackground(repository, remote, window.leaving),
+  'network.fetchTimes': (_, { repository }) => readFetchTimes(repository),
+  async 'network.pullRequest'({ remote, number }, call) {
+    const commit = await transfer(call, (options) =>
+      fetchPullRequest(call.repository, remote, number, options),
+    );
+    const action = { summary: msg`Fetch pull request ${number}`, signal: call.signal };
+    return recordAction(call.repository, action, (lock) => branchForPullRequest(lock, number, commit));
+  },
+  async 'network.pushRef'({ remote, ref, id }, call) {
+    const push = { remote, source: id ?? ref, destination: ref };
+    await transfer(call, (options) => pushRef(withoutLock(call.repository), push, options));
+  },
+  'network.deleteRef': (target, call) =>
+    transfer(call, (options) => deleteRemoteRef(withoutLock(call.repository), target, options)),
+  'remote.list': (_, { repository, signal }) => listRemotes(repository, signal),
+  'remote.add': ({ name, url }, { repository }) =>
+    withWriteLock(repository, (lock) => addRemote(lock, name, acceptUrl(url))),
+  'remote.edit': ({ remote, name, url }, { repository }) =>
+    withWriteLock(repository, (lock) =>
+      editRemote(lock, remote, name, url === undefined ? null : acceptUrl(url)),
+    ),
+  'remote.remove': ({ remote }, { repository }) =>
+    withWriteLock(repository, (lock) => removeRemote(lock, remote)),
+  'submodule.list': (_, { repository, signal }) => listSubmodules(repository, signal),
+  'submodule.update': ({ path }, call) =>
+    transfer(call, (options) =>
+      updateSubmodules(call.repository, path, { ...options, open: openRepository }),
+    ),
 };

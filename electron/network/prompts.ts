@@ -14,17 +14,18 @@ function askIn(window: AppWindow, question: Question, gone: AbortSignal): Promis
   if (window.frame.isDestroyed() || gone.aborted) return Promise.resolve(null);
   return new Promise((resolve) => {
     const id = randomUUID();
+    const announce = () => window.send({ kind: 'prompts', prompts: listPrompts(window) });
     const decline = () => settle(null);
     const settle = (answer: Answer | null) => {
       waiting.delete(id);
       window.frame.off('closed', decline);
-      window.send({ kind: 'prompts' });
+      announce();
       resolve(answer);
     };
     gone.addEventListener('abort', decline);
     window.frame.on('closed', decline);
     waiting.set(id, { window, question, settle });
-    window.send({ kind: 'prompts' });
+    announce();
   });
 }
 

@@ -1,0 +1,57 @@
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useApi } from '../app/window-state';
+import { runPlan } from '../plans/propose';
+import { switchTo } from '../refs/actions';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { TextField } from '../ui/Field';
+import { notify } from '../ui/notices';
+import { RemoteField } from './RemoteField';
+import { TransferMeter } from './TransferMeter';
+import { useTracking } from './tracking';
+import { useTransfer } from './use-transfer';
+
+/** `42`, `#42`, `!42`, or the request's web address. */
+const numberPattern = /(?:^[#!]?|\/(?:pulls?|merge_requests|pull-requests)\/)([1-9]\d{0,9})(?:$|[/?#])/;
+
+function PullRequestDialog({ initialRemote, onClose }: { initialRemote: string; onClose(): void }) {
+  const { t } = useTranslation('network');
+  const api = useApi();
+  const current = useTracking().branch;
+  const { progress, run } = useTransfer();
+  const [remote, setRemote] = useState(initialRemote);
+  const [typed, setTyped] = useState('');
+  const number = Number(numberPattern.exec(typed.trim())?.[1]);
+
+  async function submit() {
+    const { branch, fastForwardTo } = await run((transfer) =>
+      api('network.pullRequest', { remote, number }, transfer),
+    );
+    if (fastForwardTo) runPlan({ kind: 'merge', source: fastForwardTo });
+    else if (branch === current) notify(t('pull.nothing'));
+    else switchTo(branch);
+  }
+
+  return (
+    <FormDialog
+      title={t('pullRequest.title')}
+      submitLabel={t('pullRequest.submit')}
+      canSubmit={number > 0}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <TextField
+        label={t('pullRequest.number')}
+        hint={t('pullRequest.hint')}
+        value={typed}
+        onValue={setTyped}
+      />
+      <RemoteField value={remote} onValue={setRemote} />
+      {progress !== undefined && <TransferMeter label={t('fetch.running', { remote })} progress={progress} />}
+    </FormDialog>
+  );
+}
+
+export function checkOutPullRequest(remote: string): void {
+  openDialog((close) => <PullRequestDialog initialRemote={remote} onClose={close} />);
+}
