@@ -25,7 +25,10 @@ export const historyChannels = {
   /** `version` is the first page's: the long walk is repeated only when that changes. */
   'history.ancestry': channel(z.object({ rev, version: z.string() })).returns<string>(),
   'history.describe': channel(z.array(objectIdSchema).min(1)).returns<Commit[]>(),
-  'history.search': channel(z.object({ rev, filter: commitFilterSchema })).returns<void, Match[]>(),
+  'history.search': channel(z.object({ rev, filter: commitFilterSchema })).returns<
+    { unreadable: string[] },
+    Match[]
+  >(),
   'history.compare': channel(
     z.object({ from: z.string(), to: z.string(), sinceMergeBase: z.boolean() }),
   ).returns<Ends>(),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { openRepository } from '../settings/trust';
-import { readBlame } from './blame';
+import { findLineBefore, readBlame } from './blame';
 
 const oldName = '-旧 "name"\n*.txt';
 const lines = 'one one one\ntwo two two\nthree three three\n';
@@ -65,4 +65,14 @@ test('a new file and a line past the end are each explained', async () => {
   repo.write({ 'new.txt': lines });
   await expect(readBlame(repository, 'new.txt')).rejects.toMatchObject({ code: 'not_found' });
   await expect(readBlame(repository, 'a.txt', { startLine: 9 })).rejects.toThrow('a.txt ends at line 3.');
+});
+
+test('a step back finds the line that was replaced, across a rename and lines added above it', async () => {
+  const body = 'a line that stays\n'.repeat(12);
+  const repo = sandbox.repository();
+  const previous = { commit: repo.commit('First', { 'a.txt': `${body}old\nend\n` }), path: 'a.txt' };
+  const commit = repo.commit('Second', { 'a.txt': null, 'b.txt': `1\n2\n${body}new\nnewer\nend\n` });
+  const repository = await openRepository(repo.root);
+  const before = (line: number) => findLineBefore(repository, { commit, path: 'b.txt', line, previous });
+  expect(await Promise.all([2, 15, 16].map(before))).toEqual([1, 13, 13]);
 });

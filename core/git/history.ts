@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Commit } from '../schemas/git';
-import type { FirstPage } from '../schemas/history';
-import { listCommits } from './log';
+import type { CommitFilter, FirstPage } from '../schemas/history';
+import { asInput, listCommits } from './log';
 import type { Repository } from './repository';
 import { currentBranchRef, findCommit, resolveCommit } from './rev-parse';
 import { readText } from './run';
@@ -18,6 +18,18 @@ export async function listTips(repository: Repository, rev: string | null, signa
     rev ? '' : readText(repository, ['rev-parse', '--branches', '--remotes', '--tags'], { signal }),
   ]);
   return [...new Set([head ?? '', ...others.split('\n')])].filter(Boolean);
+}
+
+/** A search of all branches also finds a commit by its id when no branch leads to it any more. */
+export async function listSearchTips(
+  repository: Repository,
+  rev: string | null,
+  { words = [], id = words.join(' ') }: CommitFilter,
+  signal?: AbortSignal,
+) {
+  const tips = await listTips(repository, rev, signal);
+  const named = rev === null && /^[0-9a-f]{7,}$/i.test(id) && (await findCommit(repository, id, signal));
+  return named ? [named, ...tips] : tips;
 }
 
 /** Git's quick order goes by the clock, and a wrong clock can put a parent above its child. */
@@ -45,7 +57,7 @@ export async function readFirstPage(
     // Deepening a shallow clone moves no ref.
     readFile(join(repository.commonDir, 'shallow'), 'utf8').catch(() => ''),
   ]);
-  const input = `${tips.join('\n')}\n`;
+  const input = asInput(tips);
   const commits =
     tips.length > 0
       ? await listCommits(repository, [`-${firstPageLength}`, '--stdin'], { signal, input })
@@ -66,12 +78,12 @@ export async function readAncestry(repository: Repository, rev: string | null, s
   if (tips.length === 0) return '';
   return readText(repository, ['rev-list', '--date-order', '--parents', '--stdin'], {
     signal,
-    input: `${tips.join('\n')}\n`,
+    input: asInput(tips),
     // Otherwise Git writes to a pipe one commit at a time.
     env: { GIT_FLUSH: '0' },
   });
 }
 
 export function describeCommits(repository: Repository, ids: readonly string[], signal?: AbortSignal) {
-  return listCommits(repository, ['--no-walk=unsorted', '--stdin'], { signal, input: `${ids.join('\n')}\n` });
+  return listCommits(repository, ['--no-walk=unsorted', '--stdin'], { signal, input: asInput(ids) });
 }

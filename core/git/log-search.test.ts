@@ -3,7 +3,7 @@ import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
 import type { CommitFilter } from '../schemas/history';
 import { openRepository } from '../settings/trust';
-import { searchCommits } from './log-search';
+import { searchCommits, streamMatchingCommits } from './log-search';
 
 const body = Array.from({ length: 20 }, (_, line) => `line ${line}\n`).join('');
 
@@ -88,4 +88,20 @@ test("changed code is found whatever the user's configuration, and no text conve
   expect(await subjects(repo, { code: 'limit(' })).toEqual(['Raise the limit again', 'Raise the limit']);
   expect(await subjects(repo, { code: 'a file' })).toEqual(['Touch the rest', 'Add the Émetteur']);
   expect(repo.has('converted')).toBe(false);
+});
+
+test('a search for code goes on past a file that the clone lacks, and names its commit', async () => {
+  const repo = sandbox.repository();
+  const first = repo.commit('First', { 'a.txt': 'needle one\n' });
+  const broken = repo.commit('Broken', { 'lost.txt': 'needle two\n' });
+  const last = repo.commit('Last', { 'b.txt': 'needle three\n' });
+  repo.write({ [repo.git('rev-parse', 'HEAD:lost.txt').replace(/^../, '.git/objects/$&/')]: null });
+  const unreadable: string[] = [];
+  const options = { onUnreadable: (id: string) => unreadable.push(id) };
+  const batches = streamMatchingCommits(await openRepository(repo.root), [last], { code: 'needle' }, options);
+  expect((await Array.fromAsync(batches)).flat()).toMatchObject([
+    { id: last, path: 'b.txt' },
+    { id: first, path: 'a.txt' },
+  ]);
+  expect(unreadable).toEqual([broken]);
 });

@@ -1,35 +1,51 @@
 import type { CommitFilter, FoundCommit } from '../schemas/history';
-import { commitFields, logArgs, toCommit } from './log';
+import { Refusal } from '../schemas/refusal';
+import { asInput, commitFields, logArgs, toCommit } from './log';
 import { streamRecords } from './records';
 import type { Repository } from './repository';
-import { streamGit } from './run';
+import { type GitOptions, streamGit } from './run';
 
 const fields = { ...commitFields, message: '%B' };
 const width = Object.keys(fields).length;
+const fileArgs = ['--name-status', '--root', '--no-ext-diff', '--no-merges'];
 
 interface Entry {
   commit: FoundCommit;
   message: string;
+  /** The first file's name, or its two names if it was renamed. */
+  names: string[];
+}
+
+interface SearchOptions {
+  signal?: AbortSignal | undefined;
+  /** Told of each commit whose code cannot be searched, since this clone lacks one of its files. */
+  onUnreadable?(id: string): void;
 }
 
 /** Reads commits, each followed by its `--name-status` records if `withFiles`. One is whole at its first file. */
 async function* parseEntries(chunks: AsyncIterable<Buffer>, withFiles: boolean): AsyncGenerator<Entry[]> {
   let values: string[] = [];
+  let names: string[] = [];
   let namesToCome = 0;
   for await (const records of streamRecords(chunks)) {
     const entries: Entry[] = [];
-    const finish = (file: { path?: string }) => {
-      entries.push({ commit: { ...toCommit(values), ...file }, message: values[width - 1] ?? '' });
+    const finish = () => {
+      const path = names.at(-1);
+      const commit = { ...toCommit(values), ...(path ? { path } : {}) };
+      entries.push({ commit, message: values[width - 1] ?? '', names });
       values = [];
+      names = [];
     };
     for (const record of records) {
       if (namesToCome > 0) {
-        if (--namesToCome === 0 && values.length === width) finish({ path: record });
+        namesToCome--;
+        if (values.length === width) names.push(record);
+        if (values.length === width && namesToCome === 0) finish();
       } else if (values.length % width === 0 && /^\n?[A-Z]\d*$/.test(record)) {
         namesToCome = /[RC]/.test(record) ? 2 : 1;
       } else {
-        if (values.length === width) finish({});
-        if (values.push(record) === width && !withFiles) finish({});
+        if (values.length === width) finish();
+        if (values.push(record) === width && !withFiles) finish();
       }
     }
     yield entries;
@@ -56,19 +72,58 @@ function matches({ commit, message }: Entry, filter: CommitFilter): boolean {
   );
 }
 
-function fileArgs({ path, pathContains, code }: CommitFilter): string[] {
-  if (!path && !pathContains && !code) return [];
-  return [
-    '--name-status',
-    '--root',
-    '--no-ext-diff',
-    '--diff-merges=off',
+/** The one place where a path is a pattern: any path that holds this text, in any case. */
+function containing(text: string): string[] {
+  return ['--', `:(icase)*${text.replace(/[\\*?[]/g, '\\$&')}*`];
+}
+
+function streamEntries(
+  repository: Repository,
+  ids: readonly string[],
+  args: readonly string[],
+  options: GitOptions,
+) {
+  const output = streamGit(repository, [...logArgs(fields), '--stdin', ...args], {
+    ...options,
+    input: asInput(ids),
+  });
+  return parseEntries(output, args.includes('--name-status'));
+}
+
+/** Keeps the commits that add or remove a line with this code, in the files that the filter names. */
+async function keepChanging(
+  repository: Repository,
+  entries: readonly Entry[],
+  filter: CommitFilter & { code: string },
+  options: SearchOptions,
+): Promise<Entry[]> {
+  const { code, path, pathContains } = filter;
+  const ids = entries.map(({ commit }) => commit.id);
+  const args = [
+    ...fileArgs,
+    '--no-walk=unsorted',
     '-M',
-    ...(code ? [`-G${code.replace(/[\\^$.*+?()[{|]/g, '\\$&')}`] : []),
-    ...(path ? ['--follow'] : []),
-    ...(pathContains && !path
-      ? ['--no-merges', '--full-history', '--', `:(icase)*${pathContains.replace(/[\\*?[]/g, '\\$&')}*`]
-      : []),
+    `-G${code.replace(/[\\^$.*+?()[{|]/g, '\\$&')}`,
+    ...(pathContains && !path ? containing(pathContains) : []),
+  ];
+  const formerNames = entries.flatMap(({ names }) => names).filter((name) => !name.startsWith(`${path}/`));
+  const paths = path ? [...new Set([path, ...formerNames])] : undefined;
+  try {
+    return (
+      await Array.fromAsync(streamEntries(repository, ids, args, { signal: options.signal, paths }))
+    ).flat();
+  } catch (error) {
+    if (!/^fatal: unable to read/m.test(Refusal.from(error).output ?? '')) throw error;
+  }
+  // Git gives up at a missing file without naming the commit, so halve the batch to find it.
+  if (ids.length === 1) {
+    options.onUnreadable?.(ids.join());
+    return [];
+  }
+  const half = Math.ceil(entries.length / 2);
+  return [
+    ...(await keepChanging(repository, entries.slice(0, half), filter, options)),
+    ...(await keepChanging(repository, entries.slice(half), filter, options)),
   ];
 }
 
@@ -77,17 +132,19 @@ export async function* streamMatchingCommits(
   repository: Repository,
   tips: readonly string[],
   filter: CommitFilter,
-  signal?: AbortSignal,
+  options: SearchOptions = {},
 ): AsyncGenerator<FoundCommit[]> {
   if (tips.length === 0) return;
-  const files = fileArgs(filter);
-  const output = streamGit(repository, [...logArgs(fields), '--stdin', ...files], {
-    signal,
-    input: `${tips.join('\n')}\n`,
-    paths: filter.path ? [filter.path] : undefined,
-  });
-  for await (const entries of parseEntries(output, files.length > 0)) {
-    const found = entries.filter((entry) => matches(entry, filter));
+  const { path, pathContains, code } = filter;
+  const args = path
+    ? [...fileArgs, '-M', '--follow']
+    : pathContains
+      ? [...fileArgs, '--no-renames', '--full-history', ...containing(pathContains)]
+      : [];
+  const paths = path ? [path] : undefined;
+  for await (const entries of streamEntries(repository, tips, args, { signal: options.signal, paths })) {
+    let found = entries.filter((entry) => matches(entry, filter));
+    if (code && found.length > 0) found = await keepChanging(repository, found, { ...filter, code }, options);
     if (found.length > 0) yield found.map(({ commit }) => commit);
   }
 }
@@ -101,7 +158,7 @@ export async function searchCommits(
 ): Promise<{ commits: FoundCommit[]; nextSkip: number | null }> {
   const found: FoundCommit[] = [];
   const end = skip + limit;
-  for await (const commits of streamMatchingCommits(repository, tips, filter, signal)) {
+  for await (const commits of streamMatchingCommits(repository, tips, filter, { signal })) {
     if (found.push(...commits) > end) break;
   }
   return { commits: found.slice(skip, end), nextSkip: found.length > end ? end : null };

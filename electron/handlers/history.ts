@@ -2,7 +2,7 @@ import type { historyChannels } from '../../core/api/history';
 import { findLineBefore, readBlame } from '../../core/git/blame';
 import { resolveEnds, resolveReview } from '../../core/git/compare';
 import { listTree } from '../../core/git/entries';
-import { describeCommits, listTips, readAncestry, readFirstPage } from '../../core/git/history';
+import { describeCommits, listSearchTips, readAncestry, readFirstPage } from '../../core/git/history';
 import { streamMatchingCommits } from '../../core/git/log-search';
 import { readFileContent } from '../../core/reader/file-content';
 import type { Handlers } from './handler';
@@ -12,10 +12,13 @@ export const historyHandlers: Handlers<typeof historyChannels> = {
   'history.ancestry': ({ rev }, { repository, signal }) => readAncestry(repository, rev, signal),
   'history.describe': (ids, { repository, signal }) => describeCommits(repository, ids, signal),
   async 'history.search'({ rev, filter }, { repository, signal, report }) {
-    const tips = await listTips(repository, rev, signal);
-    for await (const commits of streamMatchingCommits(repository, tips, filter, signal)) {
+    const tips = await listSearchTips(repository, rev, filter, signal);
+    const unreadable: string[] = [];
+    const options = { signal, onUnreadable: (id: string) => unreadable.push(id) };
+    for await (const commits of streamMatchingCommits(repository, tips, filter, options)) {
       report(commits.map(({ id, path }) => (path ? { id, path } : { id })));
     }
+    return { unreadable };
   },
   'history.compare': (revs, { repository, signal }) => resolveEnds(repository, revs, signal),
   'history.review': ({ branch }, { repository, signal }) => resolveReview(repository, branch, signal),
