@@ -20,11 +20,12 @@ export function BlameBar({ view, blame, line }: { view: ViewOf<'file'>; blame: B
         <span className="ellipsis selectable" title={commit?.subject}>
           {commit?.subject ?? t('blame.uncommitted')}
         </span>
+        {commit && <span className="push dim mono selectable">{shortId(commit.id)}</span>}
       </div>
       <div className="line">
         {commit && (
           <span className="dim small ellipsis" title={commit.email}>
-            {commit.author} · <Time date={commit.date} /> · <span className="mono">{shortId(commit.id)}</span>
+            {commit.author} · <Time date={commit.date} />
           </span>
         )}
         <Button variant="quiet" className="push" onClick={() => showChange(view, range, line)}>

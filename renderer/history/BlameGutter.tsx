@@ -82,8 +82,8 @@ export function BlameGutter({ view, blame, editor, cursorLine }: BlameGutterProp
               onClick={() => showChange(view, range, line)}
             >
               {commit && <Time className="dim" date={commit.date} short />}{' '}
-              {commit && <span className="author dim ellipsis">{commit.author}</span>}{' '}
-              <span className="subject ellipsis">{commit?.subject ?? t('blame.uncommitted')}</span>
+              {commit && <span className="author ellipsis">{commit.author}</span>}{' '}
+              <span className="subject dim ellipsis">{commit?.subject ?? t('blame.uncommitted')}</span>
             </button>
             {range.previous && (
               <IconButton

@@ -1,12 +1,4 @@
-import {
-  type KeyboardEvent,
-  type RefObject,
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from 'react';
+import { type KeyboardEvent, type RefObject, useImperativeHandle, useMemo, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import type { FirstPage } from '../../core/schemas/history';
@@ -24,31 +16,10 @@ import type { Lanes } from './lanes';
 import { RefLabels, refsByCommit } from './RefLabels';
 import type { Rows } from './rows';
 import { useSelection, viewOf } from './selection';
+import { useSteadyScroll } from './steady-scroll';
 
-export type ListRef = RefObject<HTMLDivElement | null>;
-
-/** Keeps the same commits in view when rows come or go above them, unless the list is at its top. */
-function useSteadyScroll(list: ListRef, rows: Rows): void {
-  const seen = useRef({ rows, top: 0 });
-  useEffect(() => {
-    const element = list.current;
-    // By the time that the rows have changed, a shorter list has been scrolled already.
-    const note = () => {
-      seen.current.top = element?.scrollTop ?? 0;
-    };
-    element?.addEventListener('scroll', note);
-    return () => element?.removeEventListener('scroll', note);
-  }, [list]);
-  useLayoutEffect(() => {
-    const { rows: before, top } = seen.current;
-    seen.current.rows = rows;
-    const kept = before.list.find(({ id }, index) => (index + 1) * rowHeight > top && rows.indexOf(id) >= 0);
-    const shift = rows.indexOf(kept?.id) - before.indexOf(kept?.id);
-    if (!list.current || top === 0 || shift === 0) return;
-    seen.current.top = top + shift * rowHeight;
-    list.current.scrollTop = seen.current.top;
-  }, [list, rows]);
-}
+/** `enter` gives the list the focus, and picks the top row in view unless the keyboard has a row already. */
+export type ListRef = RefObject<{ enter(): void } | null>;
 
 interface CommitListProps {
   rows: Rows;
@@ -64,19 +35,29 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   const labels = useMemo(() => refsByCommit(refs ?? []), [refs]);
   const [inView, setInView] = useState<[number, number]>([0, 0]);
   const { describe, query } = useDescriptions(rows, inView, page.commits);
-  const { view, ids, cursor, pick } = useSelection(rows);
+  const { view, lastPicked, ids, cursor, pick } = useSelection(rows);
   const laneCount = useMemo(() => lanes?.widthOf(...inView) ?? 0, [lanes, inView]);
-  useSteadyScroll(list, rows);
+  const active = rows.indexOf(cursor);
+  const scroller = useRef<HTMLDivElement>(null);
+  const pickOnly = (index: number) => pick(index, { range: false, toggle: false, byKeyboard: false });
+  useSteadyScroll(scroller, rows);
+  useImperativeHandle(list, () => ({
+    enter() {
+      scroller.current?.focus();
+      if (active < 0) pickOnly(Math.ceil((scroller.current?.scrollTop ?? 0) / rowHeight));
+    },
+  }));
 
   function menuFor(index: number) {
     const row = rows.list[index];
     if (!row) return [];
     const isAmongSeveral = ids.size > 1 && ids.has(row.id) && view?.kind === 'compare';
-    if (!isAmongSeveral) pick(index, { range: false, toggle: false, byKeyboard: false });
+    if (!isAmongSeveral) pickOnly(index);
     return commitMenu({
       picked: isAmongSeveral ? rows.list.filter(({ id }) => ids.has(id)) : [row],
       view: isAmongSeveral ? view : viewOf([row], false),
       parent: (row.parents ?? describe(row.id)?.parents)?.[0],
+      refs: (!isAmongSeveral && labels.get(row.id)) || [],
       head: page.head,
       hasAssistant,
     });
@@ -123,12 +104,12 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   return (
     <>
       <VirtualList
-        ref={list}
+        ref={scroller}
         className="commits"
         label={t('commits')}
         count={rows.list.length}
-        active={rows.indexOf(cursor)}
-        activeKey={view}
+        active={active}
+        activeKey={lastPicked}
         isSelected={(index) => ids.has(rows.list[index]?.id ?? '')}
         onPick={pick}
         menuFor={menuFor}

@@ -2,13 +2,16 @@ import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { show, useView } from '../app/navigation';
 import { useRead } from '../app/queries';
-import { askToCompare, reviewBranch } from './actions';
+import { askToCompare, reviewBranch, showFileHistory } from './actions';
 import { showBranches } from './ScopeMenu';
 import { revLabel, useScope, wholeHistory } from './scope';
+import { commitIn } from './selection';
 
 export function HistoryCommands({ rev, focusList }: { rev: string | null; focusList(): void }) {
   const { t } = useTranslation('history');
   const view = useView();
+  const commit = commitIn(view);
+  const path = view && 'path' in view ? view.path : undefined;
   const { head, branchRef } = useRead('history.firstPage', { rev }).data ?? {};
   const branch = branchRef ? revLabel(branchRef) : 'HEAD';
 
@@ -40,7 +43,7 @@ export function HistoryCommands({ rev, focusList }: { rev: string | null; focusL
     title: t('commands.browse'),
     menu: 'repository',
     enabled: !!head,
-    run: () => head && show({ kind: 'tree', rev: view?.kind === 'commit' ? view.id : head }),
+    run: () => head && show({ kind: 'tree', rev: commit ?? head }),
   });
   useCommand({
     id: 'history.compare',
@@ -55,6 +58,20 @@ export function HistoryCommands({ rev, focusList }: { rev: string | null; focusL
     menu: 'branch',
     enabled: !!head,
     run: () => reviewBranch(branch),
+  });
+  useCommand({
+    id: 'history.blame',
+    title: t('commands.blame'),
+    menu: 'view',
+    enabled: !!path,
+    run: () => path && show({ kind: 'file', path, blame: true, ...(commit ? { rev: commit } : {}) }),
+  });
+  useCommand({
+    id: 'history.file',
+    title: t('commands.fileHistory'),
+    menu: 'view',
+    enabled: !!path,
+    run: () => path && showFileHistory(path, commit),
   });
   return null;
 }

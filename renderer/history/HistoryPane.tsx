@@ -45,8 +45,8 @@ export function HistoryPane() {
   // Git can follow a file's renames along one branch only.
   const isAll = showsAllBranches.useValue() && !path;
   const rev = chosen ?? (isAll ? null : 'HEAD');
-  const list = useRef<HTMLDivElement>(null);
-  const focusList = () => list.current?.focus();
+  const list = useRef<ListRef['current']>(null);
+  const focusList = () => list.current?.enter();
 
   return (
     <div className="pane history">

@@ -17,8 +17,6 @@ export function refsByCommit(refs: readonly Ref[]): Map<string, Ref[]> {
   );
 }
 
-const shownAtMost = 2;
-
 interface RefLabelsProps {
   refs: readonly Ref[];
   isDetachedHead: boolean;
@@ -31,7 +29,7 @@ export function RefLabels({ refs, isDetachedHead, colour }: RefLabelsProps) {
   const upstreams = new Set(refs.map(({ upstream }) => upstream));
   const remotes = new Set(refs.filter(({ kind }) => kind === 'remote').map(({ name }) => name));
   const labels = refs.filter(({ kind, name }) => kind !== 'remote' || !upstreams.has(name));
-  const shown = labels.slice(0, isDetachedHead ? shownAtMost - 1 : shownAtMost);
+  const count = labels.length + Number(isDetachedHead);
   const names = refs.map(({ name }) => visibleName(name));
   return (
     <span className="ref-labels" title={names.join('\n')} style={{ color: colour }}>
@@ -40,14 +38,21 @@ export function RefLabels({ refs, isDetachedHead, colour }: RefLabelsProps) {
           HEAD
         </span>
       )}
-      {shown.map(({ fullName, name, kind, current, upstream }) => (
-        <span key={fullName} className={current ? 'tag current' : 'tag'}>
-          {kind === 'tag' && <Tag />}
-          {(kind === 'remote' || (upstream && remotes.has(upstream))) && <Cloud />}
-          <span className="ellipsis">{visibleName(name)}</span>
-        </span>
-      ))}
-      {labels.length > shown.length && <span className="small">+{labels.length - shown.length}</span>}
+      {labels.slice(0, isDetachedHead ? 1 : 2).map(({ fullName, name, kind, current, upstream }) => {
+        const remote = kind === 'remote' ? name.slice(0, name.indexOf('/') + 1) : '';
+        return (
+          <span key={fullName} className={current ? 'tag current' : 'tag'}>
+            {kind === 'tag' && <Tag />}
+            {(remote || (upstream && remotes.has(upstream))) && <Cloud />}
+            <span className="ellipsis">
+              <span className="if-roomy">{visibleName(remote)}</span>
+              {visibleName(name.slice(remote.length))}
+            </span>
+          </span>
+        );
+      })}
+      {count > 1 && <span className="small if-narrow">+{count - 1}</span>}
+      {count > 2 && <span className="small if-roomy">+{count - 2}</span>}
     </span>
   );
 }

@@ -12,7 +12,7 @@ const listedBranches = 8;
 
 export function showBranches(which: 'all' | 'current'): void {
   showsAllBranches.set(which === 'all');
-  useScope.setState({ rev: null, path: null });
+  useScope.setState(which === 'all' ? { rev: null, path: null } : { rev: null });
 }
 
 function RefPicker({ onClose }: { onClose(): void }) {

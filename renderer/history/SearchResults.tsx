@@ -1,6 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
 import { useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
+import { shortId } from '../../core/schemas/git';
 import type { CommitFilter, FirstPage } from '../../core/schemas/history';
 import { Button } from '../ui/Button';
 import { Empty, Failure } from '../ui/States';
@@ -17,7 +18,7 @@ interface SearchResultsProps {
 
 export function SearchResults({ rev, filter, page, list }: SearchResultsProps) {
   const { t } = useTranslation('history');
-  const { question, matches, state, stop, retry } = useSearch(rev, filter, page.version);
+  const { question, matches, state, unreadable = [], stop, retry } = useSearch(rev, filter, page.version);
   const rows = useMemo(() => indexRows(matches), [matches]);
   const count = matches.length;
   const progress = typeof state === 'string' ? state : 'stopped';
@@ -41,6 +42,11 @@ export function SearchResults({ rev, filter, page, list }: SearchResultsProps) {
       </div>
       {count > 0 && <CommitList key={question} rows={rows} page={page} list={list} />}
       {count === 0 && state === 'done' && <Empty title={t('search.none')}>{t('search.noneHint')}</Empty>}
+      {state === 'done' && unreadable.length > 0 && (
+        <p className="history-note dim small" title={unreadable.map(shortId).join(' ')}>
+          {t('search.unreadable', { count: unreadable.length })}
+        </p>
+      )}
       {typeof state === 'object' && <Failure error={state} onRetry={retry} />}
     </>
   );

@@ -1,6 +1,6 @@
 import './files.css';
 import { ChevronDown, ChevronRight, File } from 'lucide-react';
-import { type KeyboardEvent, useMemo, useRef } from 'react';
+import { type KeyboardEvent, type RefObject, useMemo, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import type { TreeFile } from '../../core/schemas/history';
@@ -15,7 +15,6 @@ import { Empty, Loaded } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
 import { showFileHistory } from './actions';
 import { CommitLine } from './CommitLine';
-import type { ListRef } from './CommitList';
 import { matchingRows, type TreeRow, treeRows } from './tree-rows';
 
 /** Outlives the view, so that Back from a file, or another commit, finds the same folders open. */
@@ -42,7 +41,15 @@ function FileRow({ row: { path, type, id, name, depth }, isOpen }: { row: TreeRo
   );
 }
 
-function Files({ rev, files, list }: { rev: string; files: readonly TreeFile[]; list: ListRef }) {
+function Files({
+  rev,
+  files,
+  list,
+}: {
+  rev: string;
+  files: readonly TreeFile[];
+  list: RefObject<HTMLDivElement | null>;
+}) {
   const { t } = useTranslation(['history', 'common']);
   const { open, cursor, filter } = useTree();
   const rows = useMemo(
@@ -114,8 +121,7 @@ export function TreeView({ view: { rev } }: { view: ViewOf<'tree'> }) {
     <div className="pane file-view">
       <header>
         <div className="pane-head">
-          <h2>{t('tree.title')}</h2>
-          {tree.data && <span className="dim small">{t('tree.count', { count: tree.data.length })}</span>}
+          <h2>{tree.data ? t('tree.count', { count: tree.data.length }) : t('tree.title')}</h2>
           <input
             className="input push tree-filter"
             type="search"

@@ -1,5 +1,5 @@
 import { t } from 'i18next';
-import { shortId } from '../../core/schemas/git';
+import { type Ref, shortId } from '../../core/schemas/git';
 import type { FirstPage } from '../../core/schemas/history';
 import { copyText } from '../app/desktop';
 import { show, type ViewOf } from '../app/navigation';
@@ -7,6 +7,7 @@ import { currentApi } from '../app/window-state';
 import { explain } from '../assistant/actions';
 import { proposePlan } from '../plans/propose';
 import { createBranchAt, createTagAt } from '../refs/actions';
+import { branchMenu } from '../refs/branch-menu';
 import type { MenuItem } from '../ui/Menu';
 import { askToCompare, compareWith } from './actions';
 import type { Row } from './rows';
@@ -18,9 +19,12 @@ interface MenuSubject extends Pick<FirstPage, 'head'> {
   view: ViewOf<'commit' | 'compare'>;
   /** The first parent of the newest, if it has one. */
   parent: string | undefined;
+  /** Those at the commit, when only one is picked. */
+  refs: readonly Ref[];
   hasAssistant: boolean;
 }
 
+const listedBranches = 3;
 const resetModes = ['soft', 'mixed', 'hard'] as const;
 
 function branchItems(id: string, { head, parent }: MenuSubject): MenuItem[] {
@@ -80,13 +84,19 @@ async function copySubjects(ids: string[]): Promise<void> {
 }
 
 export function commitMenu(subject: MenuSubject): MenuItem[] {
-  const { picked, view, head, hasAssistant } = subject;
+  const { picked, view, head, refs, hasAssistant } = subject;
+  const branches = refs.filter(({ kind }) => kind !== 'tag').slice(0, listedBranches);
   const ids = picked.map(({ id }) => id);
   const count = ids.length;
   const only = count === 1 ? picked[0] : undefined;
   return [
     hasAssistant && { label: t('history:menu.explain'), run: () => explain(view) },
     ...(only ? readingItems(only, subject) : []),
+    'separator',
+    ...branches.map((branch) => ({
+      label: t('history:menu.branch', { name: branch.name }),
+      items: branchMenu(branch),
+    })),
     'separator',
     {
       label: only ? t('history:menu.cherryPick') : t('history:menu.cherryPickSeveral', { count }),

@@ -12,6 +12,8 @@ interface Search {
   question: string;
   matches: readonly Match[];
   state: 'running' | 'done' | 'stopped' | Refusal;
+  /** Commits whose code could not be searched. */
+  unreadable?: readonly string[];
 }
 
 /** Searches as the filter changes, and again when `version` does. Matches show as Git finds them. */
@@ -27,6 +29,7 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
     const controller = new AbortController();
     const { signal } = controller;
     const found: Match[] = [];
+    let unreadable: string[] = [];
     let timer = setTimeout(start, typingPauseMs);
 
     function publish(state: Search['state']) {
@@ -36,7 +39,7 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
       setSearch((last) =>
         last.question === question && state === 'running' && last.matches.length >= matches.length
           ? { ...last, state }
-          : { question, matches, state },
+          : { question, matches, state, unreadable },
       );
     }
 
@@ -53,7 +56,10 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
         { rev, filter },
         { signal, onProgress: (matches) => found.push(...matches) },
       ).then(
-        () => end('done'),
+        (result) => {
+          unreadable = result.unreadable;
+          end('done');
+        },
         (error) => end(Refusal.from(error)),
       );
     }

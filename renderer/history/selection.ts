@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { show, useView, type View, type ViewOf } from '../app/navigation';
 import type { Pick } from '../ui/VirtualList';
 import type { Row, Rows } from './rows';
@@ -12,7 +13,7 @@ interface Selection {
 /** The rows that each comparison was made from, so that Back brings them back with it. */
 const selections = new WeakMap<View, Selection>();
 
-function commitIn(view: View | undefined): string | undefined {
+export function commitIn(view: View | undefined): string | undefined {
   if (view?.kind === 'commit') return view.id;
   if (view?.kind === 'compare') return view.to;
   return view?.kind === 'file' || view?.kind === 'tree' ? view.rev : undefined;
@@ -39,7 +40,11 @@ export function viewOf(
 /** What is selected follows from what the detail pane shows, whoever put it there. */
 export function useSelection(rows: Rows) {
   const view = useView();
-  const { ids, anchor, cursor } = selectionOf(view);
+  // While something else is shown, the keyboard keeps its place.
+  const [lastPicked, setLastPicked] = useState(view);
+  if (commitIn(view) && view !== lastPicked) setLastPicked(view);
+  const { ids, anchor } = selectionOf(view);
+  const { cursor } = selectionOf(lastPicked);
 
   function pick(index: number, { range, toggle, byKeyboard }: Pick): void {
     const row = rows.list[index];
@@ -59,5 +64,5 @@ export function useSelection(rows: Rows) {
     show(next, { replace: byKeyboard && commitIn(view) !== undefined });
   }
 
-  return { view, ids, cursor, pick };
+  return { view, lastPicked, ids, cursor, pick };
 }

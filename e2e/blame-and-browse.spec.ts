@@ -1,0 +1,58 @@
+import { expect, test } from './support/fixtures';
+import { commitMenu, subjectsIn } from './support/history';
+
+const header = Array.from({ length: 8 }, (_, line) => `// header ${line}\n`).join('');
+
+test('a file is found at a commit, blamed, stepped back through and followed across a rename', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = sandbox.repository();
+  repository.commit('Add the limit', { 'old.ts': `${header}limit(3);\n`, 'data.bin': Buffer.of(0, 1, 2) });
+  repository.commit('Unrelated', { 'notes.txt': Buffer.from('Größe, café\n', 'latin1') });
+  const raised = repository.commit('Move and raise it', {
+    'old.ts': null,
+    'src/限制.ts': `// new\n${header}limit(5);\n`,
+  });
+  const window = await launch(repository);
+  const { detail, page } = window;
+  const files = detail.getByRole('listbox', { name: 'Files' }).getByRole('option');
+  const code = detail.locator('.view-lines');
+
+  await commitMenu(window, 'Unrelated', 'Browse files');
+  await expect(files).toHaveText(['data.bin', 'notes.txt', 'old.ts']);
+  await files.getByText('notes.txt').click();
+  await expect(code).toContainText('Größe');
+  await window.command('Back');
+  await files.getByText('data.bin').click();
+  await expect(detail).toContainText('Binary file, 3 B');
+
+  await commitMenu(window, 'Move and raise it', 'Browse files');
+  await detail.getByRole('listbox').focus();
+  for (const key of ['Home', 'ArrowRight', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
+  await detail.getByRole('button', { name: 'Blame' }).click();
+  await expect(detail.locator('.blame-label .subject')).toHaveText([
+    'Move and raise it',
+    'Add the limit',
+    'Move and raise it',
+  ]);
+  await code.getByText('limit').click();
+  const bar = detail.getByRole('region', { name: 'Blame' });
+  await expect(bar).toContainText(`Line 10Move and raise it${raised.slice(0, 7)}`);
+  expect(repository.git('blame', '--porcelain', '-L10,10', 'src/限制.ts')).toContain(raised);
+
+  await bar.getByRole('button', { name: 'Before this change' }).click();
+  await expect(detail.getByRole('heading')).toHaveText('old.ts');
+  await expect(code).toContainText('limit(3)');
+  await expect(bar).toContainText('Line 9Add the limit');
+  await expect(bar.getByRole('button', { name: 'Before this change' })).toBeDisabled();
+
+  await window.command('Back');
+  await expect(bar).toContainText('Line 10');
+  await detail.getByRole('button', { name: 'File history' }).click();
+  await expect(subjectsIn(window)).toHaveText(
+    repository.git('log', '--follow', '--format=%s', 'src/限制.ts').split('\n'),
+  );
+  await commitMenu(window, 'Add the limit', 'View the file at this commit');
+  await expect(detail.getByRole('heading')).toHaveText('old.ts');
+});

@@ -1,0 +1,26 @@
+import { type RefObject, useEffect, useLayoutEffect, useRef } from 'react';
+import { rowHeight } from '../ui/VirtualList';
+import type { Rows } from './rows';
+
+/** Keeps the same commits in view when rows come or go above them, unless the list is at its top. */
+export function useSteadyScroll(list: RefObject<HTMLElement | null>, rows: Rows): void {
+  const seen = useRef({ rows, top: 0 });
+  useEffect(() => {
+    const element = list.current;
+    // By the time that the rows have changed, a shorter list has been scrolled already.
+    const note = () => {
+      seen.current.top = element?.scrollTop ?? 0;
+    };
+    element?.addEventListener('scroll', note);
+    return () => element?.removeEventListener('scroll', note);
+  }, [list]);
+  useLayoutEffect(() => {
+    const { rows: before, top } = seen.current;
+    seen.current.rows = rows;
+    const kept = before.list.find(({ id }, index) => (index + 1) * rowHeight > top && rows.indexOf(id) >= 0);
+    const shift = rows.indexOf(kept?.id) - before.indexOf(kept?.id);
+    if (!list.current || top === 0 || shift === 0) return;
+    seen.current.top = top + shift * rowHeight;
+    list.current.scrollTop = seen.current.top;
+  }, [list, rows]);
+}
