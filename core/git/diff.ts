@@ -1,9 +1,10 @@
 import type { ChangedFile, Comparison } from '../schemas/git';
+import { hasCode } from '../schemas/refusal';
 import { type Patch, parsePatch } from './patch';
 import { splitRecords } from './records';
 import type { Repository } from './repository';
 import { findCommit } from './rev-parse';
-import { readGit } from './run';
+import { readGit, streamGit } from './run';
 import { changeKind } from './status';
 
 interface ListOptions {
@@ -17,11 +18,22 @@ export interface PatchOptions {
   signal?: AbortSignal | undefined;
 }
 
+export interface PatchLimits {
+  /** Git calls a larger file binary, without reading it. */
+  fileBytes: number;
+  outputBytes: number;
+  outputLines: number;
+}
+
+type PatchedFile = Pick<ChangedFile, 'path' | 'oldPath' | 'status'>;
+
 const noPrograms = ['--no-ext-diff', '--no-textconv'];
+/** Counting the lines of a larger file takes seconds, so it counts as binary. */
+const withoutHugeFiles = { 'core.bigFileThreshold': '50m' };
 
 /** Plumbing commands, which ignore the user's display settings such as `diff.noprefix` and `diff.external`. */
 async function diffCommand(repository: Repository, comparison: Comparison, flags: readonly string[]) {
-  const common = [...noPrograms, '-M', ...flags];
+  const common = [...noPrograms, '-M', '--indent-heuristic', ...flags];
   if (comparison.kind === 'unstaged') return ['diff-files', '-2', ...common];
   if (comparison.kind === 'commits') {
     return ['diff-tree', '-r', ...common, comparison.from ?? repository.emptyTree, comparison.to];
@@ -99,8 +111,13 @@ export async function listChangedFiles(
 ): Promise<ChangedFile[]> {
   const onDisk = comparison.kind === 'unstaged' || comparison.kind === 'uncommitted';
   const args = await diffCommand(repository, comparison, ['--raw', '-z', ...(onDisk ? ['--numstat'] : [])]);
+  const options = { paths, signal, config: withoutHugeFiles };
   const [{ stdout }, untracked] = await Promise.all([
-    readGit(repository, args, { paths, signal }),
+    readGit(repository, args, options).catch((error) => {
+      if (onDisk || !hasCode(error, 'git_failed')) throw error;
+      // Finding renames reads content, which a partial or damaged clone may lack.
+      return readGit(repository, args.with(args.indexOf('-M'), '--no-renames'), options);
+    }),
     onDisk ? listUntracked(repository, { paths, signal }) : [],
   ]);
   const { files, rest } = parseRaw(splitRecords(stdout));
@@ -117,16 +134,18 @@ export async function countChangedLines(
   { paths = [], signal }: ListOptions = {},
 ): Promise<Map<string, LineCounts>> {
   const args = await diffCommand(repository, comparison, ['--numstat', '-z']);
-  return parseNumstat(splitRecords((await readGit(repository, args, { paths, signal })).stdout));
+  return parseNumstat(
+    splitRecords((await readGit(repository, args, { paths, signal, config: withoutHugeFiles })).stdout),
+  );
 }
 
-/** One file's hunks. The new side of a working file is as Git would store it, with its line ends converted. */
-export async function readPatch(
+async function streamPatch(
   repository: Repository,
   comparison: Comparison,
-  file: Pick<ChangedFile, 'path' | 'oldPath' | 'status'>,
-  { context = 3, ignoreWhitespace = false, signal }: PatchOptions = {},
-): Promise<Patch> {
+  file: PatchedFile,
+  { context = 3, ignoreWhitespace = false, signal }: PatchOptions,
+  config: Record<string, string> = {},
+) {
   const flags = [
     '--patch',
     '--full-index',
@@ -136,12 +155,42 @@ export async function readPatch(
   ];
   if (file.status === 'untracked') {
     const args = ['diff', '--no-index', ...noPrograms, ...flags, '--', '/dev/null', `./${file.path}`];
-    return parsePatch((await readGit(repository, args, { signal, expect: [1] })).stdout);
+    return streamGit(repository, args, { signal, config, expect: [1] });
   }
   const args = await diffCommand(repository, comparison, flags);
-  const { stdout } = await readGit(repository, args, {
-    signal,
-    paths: [...new Set([file.oldPath, file.path])],
-  });
-  return parsePatch(stdout);
+  return streamGit(repository, args, { signal, config, paths: [...new Set([file.oldPath, file.path])] });
+}
+
+function parseFor({ path, status }: PatchedFile, chunks: Buffer[]): Patch {
+  // A path also matches the files in a folder that took its place.
+  return parsePatch(Buffer.concat(chunks), status === 'untracked' ? undefined : path);
+}
+
+/** One file's hunks. The new side of a working file is as Git would store it, with its line ends converted. */
+export async function readPatch(
+  repository: Repository,
+  comparison: Comparison,
+  file: PatchedFile,
+  options: PatchOptions = {},
+): Promise<Patch> {
+  return parseFor(file, await Array.fromAsync(await streamPatch(repository, comparison, file, options)));
+}
+
+/** As `readPatch`, but Git is stopped once it passes a limit, even in the middle of a line. */
+export async function readPatchWithin(
+  repository: Repository,
+  comparison: Comparison,
+  file: PatchedFile,
+  { fileBytes, outputBytes, outputLines, ...options }: PatchOptions & PatchLimits,
+): Promise<Patch & { truncated: boolean }> {
+  const config = { 'core.bigFileThreshold': String(fileBytes) };
+  const chunks: Buffer[] = [];
+  let [bytes, lines] = [0, 0];
+  for await (const chunk of await streamPatch(repository, comparison, file, options, config)) {
+    if (bytes > outputBytes || lines > outputLines) return { ...parseFor(file, chunks), truncated: true };
+    chunks.push(chunk);
+    bytes += chunk.length;
+    for (let at = chunk.indexOf(0x0a); at >= 0; at = chunk.indexOf(0x0a, at + 1)) lines++;
+  }
+  return { ...parseFor(file, chunks), truncated: false };
 }

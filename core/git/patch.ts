@@ -51,23 +51,40 @@ function parseHunkHeader(text: string): Hunk | undefined {
   };
 }
 
-/** Parses one file's `--patch --full-index` output as bytes, so that any encoding survives. */
-export function parsePatch(output: Buffer): Patch {
+const escapeLetters = new Map([...'\x07\b\t\n\v\f\r"\\'].map((raw, index) => [raw, 'abtnvfr"\\'[index]]));
+
+/** How the `diff --git` line of a path's patch ends. */
+function headerEnd(path: string): string {
+  const escaped = path.replace(
+    /[^ -~\P{ASCII}]|["\\]/gu,
+    (raw) => `\\${escapeLetters.get(raw) ?? raw.charCodeAt(0).toString(8).padStart(3, '0')}`,
+  );
+  return escaped === path ? ` b/${path}\n` : ` "b/${escaped}"\n`;
+}
+
+/**
+ * Parses one file's `--patch --full-index` output as bytes, so that any encoding survives. With `path`, other
+ * files in the output are passed over.
+ */
+export function parsePatch(output: Buffer, path?: string): Patch {
   const version = createHash('sha256');
   const hunks: Hunk[] = [];
   let binary = false;
   let hunk: Hunk | undefined;
+  let isWanted = true;
   for (const line of splitLines(output)) {
     const sign = String.fromCharCode(line[0] ?? 0);
     const kind = lineKinds[sign];
     const previous = hunk?.lines.at(-1);
-    if (hunk && kind) {
-      hunk.lines.push({ kind, bytes: line.subarray(1) });
+    if (kind) {
+      hunk?.lines.push({ kind, bytes: line.subarray(1) });
     } else if (previous && sign === '\\') {
       previous.bytes = previous.bytes.subarray(0, -1);
     } else {
       const text = line.toString();
-      hunk = parseHunkHeader(text);
+      if (path !== undefined && text.startsWith('diff --git ')) isWanted = text.endsWith(headerEnd(path));
+      hunk = isWanted ? parseHunkHeader(text) : undefined;
+      if (!isWanted) continue;
       if (hunk) hunks.push(hunk);
       if (text.startsWith('index ')) version.update(text);
       if (text.startsWith('Binary files ')) binary = true;
