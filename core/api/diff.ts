@@ -1,1 +1,27 @@
-export const diffChannels = {};
+import { z } from 'zod';
+import {
+  type DiffOutline,
+  diffSubjectSchema,
+  type FileDiff,
+  fileDiffRequestSchema,
+  type ViewedMark,
+  viewedMarkSchema,
+} from '../schemas/diff';
+import { comparisonSchema } from '../schemas/git';
+import { channel } from './channel';
+
+const workingAreas = ['files', 'index', 'refs', 'config'] as const;
+const review = z.string().min(1);
+
+export const diffChannels = {
+  'diff.outline': channel(
+    z.object({ subject: diffSubjectSchema, everyFile: z.boolean() }),
+    workingAreas,
+  ).returns<DiffOutline>(),
+  'diff.totals': channel(comparisonSchema, workingAreas).returns<{ additions: number; deletions: number }>(),
+  'diff.file': channel(fileDiffRequestSchema, workingAreas).returns<FileDiff>(),
+  'diff.viewed': channel(z.object({ review })).returns<ViewedMark[]>(),
+  'diff.markViewed': channel(z.object({ review, mark: viewedMarkSchema, viewed: z.boolean() })).returns<
+    ViewedMark[]
+  >(),
+};

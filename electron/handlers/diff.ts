@@ -1,4 +1,15 @@
 import type { diffChannels } from '../../core/api/diff';
+import { readFileDiff } from '../../core/reader/diff-view/file-diff';
+import { readOutline, readTotals } from '../../core/reader/diff-view/outline';
+import { markViewed, readViewed } from '../../core/reader/diff-view/viewed';
 import type { Handlers } from './handler';
 
-export const diffHandlers: Handlers<typeof diffChannels> = {};
+export const diffHandlers: Handlers<typeof diffChannels> = {
+  'diff.outline': ({ subject, everyFile }, { repository, signal }) =>
+    readOutline(repository, subject, { everyFile, signal }),
+  'diff.totals': (comparison, { repository, signal }) => readTotals(repository, comparison, signal),
+  'diff.file': (request, { repository, signal }) => readFileDiff(repository, request, signal),
+  'diff.viewed': ({ review }, { repository }) => readViewed(repository, review),
+  'diff.markViewed': ({ review, mark, viewed }, { repository }) =>
+    markViewed(repository, review, mark, viewed),
+};

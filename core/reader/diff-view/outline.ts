@@ -1,0 +1,66 @@
+import { countChangedLines, listChangedFiles } from '../../git/diff';
+import { readCommit } from '../../git/log';
+import type { Repository } from '../../git/repository';
+import { resolveCommit } from '../../git/rev-parse';
+import type { DiffOutline, DiffSection, DiffSubject } from '../../schemas/diff';
+import type { Comparison } from '../../schemas/git';
+import { hasCode } from '../../schemas/refusal';
+
+const filesAtFirst = 10_000;
+
+function between(from: string | null | undefined, to: string): Comparison {
+  return { kind: 'commits', from: from ?? null, to };
+}
+
+function sectionsOf(subject: DiffSubject, parents: readonly string[]): Omit<DiffSection, 'files'>[] {
+  switch (subject.kind) {
+    case 'commit':
+      return [{ name: null, comparison: between(parents[subject.parent] ?? parents[0], subject.id) }];
+    case 'compare':
+      return [{ name: null, comparison: between(subject.from, subject.to) }];
+    case 'working':
+      return [{ name: null, comparison: { kind: subject.staged ? 'staged' : 'unstaged' } }];
+    case 'stash': {
+      const [base, index = subject.id, untracked] = parents;
+      return [
+        { name: 'staged', comparison: between(base, index) },
+        { name: 'unstaged', comparison: between(index, subject.id) },
+        ...(untracked ? [{ name: 'untracked', comparison: between(null, untracked) } as const] : []),
+      ];
+    }
+  }
+}
+
+/** What a diff is made of, without any content. */
+export async function readOutline(
+  repository: Repository,
+  subject: DiffSubject,
+  { everyFile = false, signal }: { everyFile?: boolean; signal?: AbortSignal } = {},
+): Promise<DiffOutline> {
+  const commit =
+    'id' in subject
+      ? await readCommit(repository, subject.id, signal).catch(async (error) => {
+          // Only now, since it costs a process: a commit that is gone has its own message.
+          if (hasCode(error, 'git_failed')) await resolveCommit(repository, subject.id, signal);
+          throw error;
+        })
+      : null;
+  let heldBack = 0;
+  const sections = await Promise.all(
+    sectionsOf(subject, commit?.parents ?? []).map(async (section) => {
+      const files = await listChangedFiles(repository, section.comparison, { signal });
+      if (!everyFile) heldBack += files.splice(filesAtFirst).length;
+      return { ...section, files };
+    }),
+  );
+  return { commit, sections, heldBack };
+}
+
+export async function readTotals(repository: Repository, comparison: Comparison, signal?: AbortSignal) {
+  const totals = { additions: 0, deletions: 0 };
+  for (const counts of (await countChangedLines(repository, comparison, { signal })).values()) {
+    totals.additions += counts.additions;
+    totals.deletions += counts.deletions;
+  }
+  return totals;
+}

@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Repository } from '../../git/repository';
+import { type ViewedMark, viewedMarkSchema } from '../../schemas/diff';
+import { repositoryFolder } from '../../settings/home';
+import { storedFile } from '../../settings/stored-file';
+
+const keptReviews = 50;
+const format = {
+  version: 1,
+  schema: z.object({ reviews: z.array(z.object({ name: z.string(), marks: z.array(viewedMarkSchema) })) }),
+  initial: { reviews: [] },
+};
+
+function viewedFile(repository: Repository) {
+  return storedFile(join(repositoryFolder(repository), 'viewed.json'), format);
+}
+
+/** The files of a review that the person has marked, each as it was then. */
+export function readViewed(repository: Repository, review: string): ViewedMark[] {
+  const { reviews } = viewedFile(repository).read();
+  return reviews.find(({ name }) => name === review)?.marks ?? [];
+}
+
+export function markViewed(repository: Repository, review: string, mark: ViewedMark, viewed: boolean) {
+  const others = readViewed(repository, review).filter(({ path }) => path !== mark.path);
+  const marks = viewed ? [...others, mark] : others;
+  viewedFile(repository).update(({ reviews }) => ({
+    reviews: [{ name: review, marks }, ...reviews.filter(({ name }) => name !== review)].slice(
+      0,
+      keptReviews,
+    ),
+  }));
+  return marks;
+}
