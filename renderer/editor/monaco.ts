@@ -18,7 +18,6 @@ export const plainOptions: editor.IStandaloneEditorConstructionOptions = {
   lineHeight,
   minimap: { enabled: false },
   guides: { indentation: false },
-  bracketPairColorization: { enabled: false },
   scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
   folding: false,
   overviewRulerLanes: 0,
@@ -43,6 +42,9 @@ async function load(): Promise<Monaco> {
     document.fonts.load(`${fontSize}px ${fontFamily}`),
   ]);
   followColourScheme(monaco.editor);
+  // An excerpt's brackets never match up, and Monaco would paint them red.
+  const bracketColorizationOptions = { enabled: false, independentColorPoolPerBracketType: false };
+  monaco.editor.onDidCreateModel((model) => model.updateOptions({ bracketColorizationOptions }));
   return monaco;
 }
 

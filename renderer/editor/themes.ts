@@ -35,7 +35,7 @@ const surfaces: Record<string, Pair> = {
   'editor.background': ['#ffffff', '#15171c'],
   'editor.foreground': ['#1d2129', '#e3e6ec'],
   'editorLineNumber.foreground': ['#5a6373', '#9aa2b3'],
-  'editorLineNumber.activeForeground': ['#1d2129', '#e3e6ec'],
+  'editorLineNumber.activeForeground': ['#5a6373', '#9aa2b3'],
   'editor.selectionBackground': ['#1c5cc638', '#6ea8fe45'],
   'editor.inactiveSelectionBackground': ['#1c5cc620', '#6ea8fe28'],
   'editor.lineHighlightBackground': ['#1d21290c', '#ffffff0c'],

@@ -1,0 +1,19 @@
+import type { Window } from './fixtures';
+
+export const numberedLines = (count: number) =>
+  Array.from({ length: count }, (_, index) => `const line${index + 1} = ${index + 1};\n`).join('');
+
+/** One file of the Diff pane. */
+export function fileIn({ detail }: Window, path: string) {
+  const card = detail.getByRole('article', { name: path, exact: true });
+  return {
+    card,
+    line: (text: string) => card.locator('.view-line').filter({ hasText: text }),
+    lineNumber: (text: RegExp) => card.locator('.line-numbers').filter({ hasText: text }),
+    button: (name: string) => card.getByRole('button', { name, exact: true }),
+  };
+}
+
+export function pickCommit({ history }: Window, subject: string) {
+  return history.getByRole('option', { name: subject }).click();
+}

@@ -1,0 +1,111 @@
+import { ChevronDown, ChevronRight, Ellipsis, History, UserRoundSearch } from 'lucide-react';
+import type { Ref } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { FileDiff, Run } from '../../core/schemas/diff';
+import { fileMenuItems } from '../app/desktop';
+import { show } from '../app/navigation';
+import { useWrite } from '../app/queries';
+import { showFileHistory } from '../history/actions';
+import { Button, IconButton } from '../ui/Button';
+import { MenuButton, type MenuItem, openContextMenu } from '../ui/Menu';
+import { ChangeLetter, PathLabel } from '../ui/PathLabel';
+import { blame, canBlame, type Entry, sourceOf } from './entry';
+import type { Review } from './review';
+
+export function LineCounts({ additions, deletions }: { additions: number; deletions: number }) {
+  return (
+    <span className="line-counts">
+      {additions > 0 && <span className="ok">+{additions}</span>}{' '}
+      {deletions > 0 && <span className="bad">−{deletions}</span>}
+    </span>
+  );
+}
+
+function countOf(runs: readonly Run[], wanted: Run['kind']): number {
+  return runs.reduce((sum, { kind, lines }) => sum + (kind === wanted ? lines.length : 0), 0);
+}
+
+function WorkingButton({ entry: { file, comparison } }: { entry: Entry }) {
+  const { t } = useTranslation('diff');
+  const verb = comparison.kind === 'staged' ? 'unstage' : 'stage';
+  const move = useWrite(`changes.${verb}`);
+  const paths = [...new Set([file.path, file.oldPath])];
+  return file.status === 'conflicted' ? (
+    <Button variant="quiet" className="leading" onClick={() => show({ kind: 'conflict', path: file.path })}>
+      {t('resolve')}
+    </Button>
+  ) : (
+    <Button
+      variant="quiet"
+      className="leading"
+      disabled={move.isPending}
+      onClick={() => move.mutate({ paths })}
+    >
+      {t(`${verb}.file`)}
+    </Button>
+  );
+}
+
+interface FileHeaderProps {
+  entry: Entry;
+  diff: FileDiff | undefined;
+  isFolded: boolean;
+  review: Review | null;
+  onFold(isFolded: boolean): void;
+  onViewed(viewed: boolean): void;
+  foldButton: Ref<HTMLButtonElement>;
+}
+
+export function FileHeader({ entry, diff, isFolded, review, onFold, onViewed, foldButton }: FileHeaderProps) {
+  const { t } = useTranslation('diff');
+  const { file, comparison } = entry;
+  const source = sourceOf(entry);
+  const showHistory = () => showFileHistory(source.path, source.rev);
+  const menu = (): MenuItem[] => [
+    { label: t('viewFile'), run: () => show({ kind: 'file', ...source }) },
+    canBlame(entry) && { label: t('blame'), run: () => blame(entry) },
+    { label: t('fileHistory'), run: showHistory },
+    'separator',
+    ...fileMenuItems(file.path),
+  ];
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the same menu has a button
+    <div className="file-header line" onContextMenu={(event) => openContextMenu(event, menu())}>
+      <button
+        ref={foldButton}
+        type="button"
+        className="fold line"
+        aria-expanded={!isFolded}
+        onClick={() => onFold(!isFolded)}
+      >
+        {isFolded ? <ChevronRight className="dim" /> : <ChevronDown className="dim" />}
+        <ChangeLetter kind={file.status} /> <PathLabel path={file.path} />
+      </button>
+      {diff?.kind === 'text' && !diff.truncated && (
+        <LineCounts additions={countOf(diff.runs, 'added')} deletions={countOf(diff.runs, 'removed')} />
+      )}
+      {review && (
+        <label className="line small">
+          <input
+            type="checkbox"
+            checked={review.isViewed(file)}
+            onChange={({ target }) => onViewed(target.checked)}
+          />
+          {t('viewed')}
+        </label>
+      )}
+      {comparison.kind !== 'commits' && <WorkingButton entry={entry} />}
+      <span className="line tools">
+        {canBlame(entry) && (
+          <>
+            <IconButton icon={UserRoundSearch} label={t('blame')} onClick={() => blame(entry)} />
+            <IconButton icon={History} label={t('fileHistory')} onClick={showHistory} />
+          </>
+        )}
+        <MenuButton items={menu}>
+          <IconButton icon={Ellipsis} label={t('fileActions')} />
+        </MenuButton>
+      </span>
+    </div>
+  );
+}

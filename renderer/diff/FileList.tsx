@@ -1,0 +1,169 @@
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
+import { type KeyboardEvent, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from 'react';
+import { runCommand } from '../app/commands';
+import { openDialog } from '../ui/Dialog';
+import { DiffCommands } from './DiffCommands';
+import type { Entry } from './entry';
+import { type CardState, FileCard } from './FileCard';
+import { FilePicker } from './FilePicker';
+import type { LinesHandle } from './lines/Lines';
+import type { Review } from './review';
+
+const usualCardHeight = 280;
+
+interface FileListProps {
+  list: HTMLElement;
+  entries: readonly Entry[];
+  /** Each new object scrolls to its file. */
+  wanted: { path?: string } | null;
+  review: Review | null;
+  /** Scrolls away above the files. */
+  children: ReactNode;
+}
+
+/** Every file of a diff, one under another. Only those near the screen are read and drawn. */
+export function FileList({ list, entries, wanted, review, children }: FileListProps) {
+  const [states, setStates] = useState<Record<string, CardState>>({});
+  const [current, setCurrent] = useState<{ key: string; enterFrom: -1 | 1 | null }>();
+  const [hasJumped, setHasJumped] = useState(false);
+  const lines = useRef<LinesHandle>(null);
+  const currentIndex = current ? entries.findIndex(({ key }) => key === current.key) : -1;
+
+  // Item 0 is the introduction, so a file's item is one more than its index.
+  const virtualizer = useVirtualizer({
+    count: entries.length + 1,
+    getScrollElement: () => list,
+    getItemKey: useCallback((item: number) => entries[item - 1]?.key ?? '', [entries]),
+    estimateSize: (item) => (item === 0 ? 0 : usualCardHeight),
+    // The file with the cursor stays, or scrolling away would drop the focus and the selection.
+    rangeExtractor: useCallback(
+      (range) => [...new Set([0, currentIndex + 1, ...defaultRangeExtractor(range)])].sort((a, b) => a - b),
+      [currentIndex],
+    ),
+    overscan: 1,
+    // Lets the last file come to the top too.
+    paddingEnd: hasJumped ? list.clientHeight - 40 : 0,
+  });
+  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = ({ start, end }) =>
+    start < list.scrollTop && end <= list.scrollTop + 1;
+
+  const indexOnTop = () =>
+    Math.max(0, (virtualizer.getVirtualItemForOffset(list.scrollTop + 2)?.index ?? 0) - 1);
+  /** The file with the cursor while it is in sight, or else the one at the top. */
+  function indexAtHand(): number {
+    const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+    const isInSight = currentIndex >= 0 && currentIndex + 1 >= startIndex && currentIndex < endIndex;
+    return isInSight ? currentIndex : indexOnTop();
+  }
+
+  const [jump, setJump] = useState<{ index: number }>();
+  useLayoutEffect(() => {
+    if (jump) virtualizer.scrollToIndex(jump.index + 1, { align: 'start' });
+  }, [jump, virtualizer]);
+
+  function goTo(index: number, enterFrom: -1 | 1 | null) {
+    const key = entries[index]?.key;
+    if (key === undefined) return;
+    setCurrent({ key, enterFrom });
+    setHasJumped(true);
+    setJump({ index });
+  }
+
+  const wantedIndex =
+    wanted?.path === undefined ? -1 : entries.findIndex(({ file }) => file.path === wanted.path);
+  useLayoutEffect(() => goTo(wantedIndex, null), [wanted, wantedIndex >= 0]);
+
+  const change = (key: string, part: CardState) =>
+    setStates((all) => ({ ...all, [key]: { ...all[key], ...part } }));
+
+  function changeCard(index: number, key: string, part: CardState) {
+    // Folding a file whose header is stuck to the top would otherwise throw the list far down.
+    if (part.isFolded && index === indexOnTop()) setJump({ index });
+    change(key, part);
+  }
+
+  function setViewed(index: number, viewed: boolean) {
+    const entry = entries[index];
+    if (!entry) return;
+    review?.setViewed(entry.file, viewed);
+    changeCard(index, entry.key, { isFolded: viewed });
+  }
+
+  const hasFocus = () => list.contains(document.activeElement);
+  const stepFile = (step: -1 | 1) => goTo(indexAtHand() + step, hasFocus() ? 1 : null);
+  const enter = (index: number) => entries[index] && setCurrent({ key: entries[index].key, enterFrom: 1 });
+  const foldAll = (isFolded: boolean) =>
+    setStates((all) => Object.fromEntries(entries.map(({ key }) => [key, { ...all[key], isFolded }])));
+
+  function stepChange(step: -1 | 1) {
+    const index = indexAtHand();
+    if (index !== currentIndex) enter(index);
+    else if (!lines.current?.stepChange(step)) goTo(index + step, step);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    // The window leaves these keys to an editor, where they would move text.
+    if (!event.altKey || event.shiftKey || (event.key !== 'ArrowDown' && event.key !== 'ArrowUp')) return;
+    event.preventDefault();
+    void runCommand(event.key === 'ArrowDown' ? 'diff.nextFile' : 'diff.previousFile');
+  }
+
+  return (
+    <div className="file-list" style={{ height: virtualizer.getTotalSize() }} onKeyDownCapture={onKeyDown}>
+      <DiffCommands
+        focus={() => enter(indexAtHand())}
+        goToFile={() =>
+          openDialog((close) => (
+            <FilePicker entries={entries} onPick={(index) => goTo(index, 1)} onClose={close} />
+          ))
+        }
+        nextFile={() => stepFile(1)}
+        previousFile={() => stepFile(-1)}
+        nextChange={() => stepChange(1)}
+        previousChange={() => stepChange(-1)}
+        foldAll={() => foldAll(true)}
+        unfoldAll={() => foldAll(false)}
+        markViewed={
+          review &&
+          (() => {
+            setViewed(indexAtHand(), true);
+            stepFile(1);
+          })
+        }
+      />
+      {virtualizer.getVirtualItems().map(({ key, index: item, start, size }) => {
+        const index = item - 1;
+        const entry = entries[index];
+        const isCurrent = index === currentIndex;
+        return (
+          <div
+            key={key}
+            ref={virtualizer.measureElement}
+            data-index={item}
+            data-current={isCurrent}
+            style={{ top: start }}
+          >
+            {entry ? (
+              <FileCard
+                list={list}
+                entry={entry}
+                state={states[entry.key]}
+                review={review}
+                expectedHeight={size}
+                isCurrent={isCurrent}
+                enterFrom={isCurrent ? (current?.enterFrom ?? null) : null}
+                handle={isCurrent ? lines : null}
+                onChange={(part) => changeCard(index, entry.key, part)}
+                onViewed={(viewed) => setViewed(index, viewed)}
+                onFocus={() => setCurrent({ key: entry.key, enterFrom: null })}
+                onLeave={(step) => goTo(index + step, step)}
+              />
+            ) : (
+              children
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

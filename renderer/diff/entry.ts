@@ -1,0 +1,44 @@
+import type { DiffOutline, DiffSection } from '../../core/schemas/diff';
+import type { ChangedFile, Comparison } from '../../core/schemas/git';
+import { show } from '../app/navigation';
+import type { Line } from './lines/layout';
+
+/** One file in the pane. A stash may hold the same path in two sections. */
+export interface Entry {
+  key: string;
+  file: ChangedFile;
+  comparison: Comparison;
+  section: DiffSection['name'];
+  opensSection: boolean;
+}
+
+export function entriesOf({ sections }: DiffOutline): Entry[] {
+  return sections.flatMap(({ name, comparison, files }) =>
+    files.map((file, index) => ({
+      key: `${name}:${file.path}`,
+      file,
+      comparison,
+      section: name,
+      opensSection: index === 0,
+    })),
+  );
+}
+
+/** Where a version of the file can be read: the old one, for a deleted file or when asked. No `rev` is the disk. */
+export function sourceOf({ file, comparison }: Entry, wantsOld = false): { path: string; rev?: string } {
+  const isOld = wantsOld || file.status === 'deleted';
+  const path = isOld ? file.oldPath : file.path;
+  if (comparison.kind !== 'commits') return isOld ? { path, rev: 'HEAD' } : { path };
+  return { path, rev: (isOld ? comparison.from : null) ?? comparison.to };
+}
+
+export function canBlame({ file, comparison }: Entry): boolean {
+  const isNew = comparison.kind !== 'commits' && (file.status === 'untracked' || file.status === 'added');
+  return !isNew && (file.newMode ?? file.oldMode) !== '160000';
+}
+
+export function blame(entry: Entry, line?: Line): void {
+  const isOld = line?.kind === 'removed';
+  const at = line && { line: isOld ? line.oldNumber : line.newNumber };
+  show({ kind: 'file', ...sourceOf(entry, isOld), blame: true, ...at });
+}

@@ -1,0 +1,187 @@
+import {
+  type MouseEvent,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
+import { useTranslation } from 'react-i18next';
+import type { TextDiff } from '../../../core/schemas/diff';
+import type { LineSelection } from '../../../core/schemas/git';
+import { copyText } from '../../app/desktop';
+import type { Monaco } from '../../editor/monaco';
+import { Button } from '../../ui/Button';
+import { openContextMenu } from '../../ui/Menu';
+import { splitView } from '../choices';
+import { blame, canBlame, type Entry } from '../entry';
+import { FoldBar } from './FoldBar';
+import { takeKey } from './keys';
+import { changeRows, hunkAround, layOut, linesIn, numberLines, type Rows, type Stretch } from './layout';
+import { barHeight, Sheet } from './sheet';
+import { LineCommand, SelectionBar, selectionOf, sizeOf, useLineActions } from './staging';
+import './lines.css';
+
+export interface LinesHandle {
+  /** Moves the cursor to the next or previous change. Says whether the file had one. */
+  stepChange(step: -1 | 1): boolean;
+}
+
+export interface LinesProps {
+  monaco: Monaco;
+  list: HTMLElement;
+  entry: Entry;
+  diff: TextDiff;
+  unfolded: readonly Stretch[];
+  /** It has, or last had, the focus. */
+  isCurrent: boolean;
+  /** Asks for the cursor, at the first or the last change. */
+  enterFrom: -1 | 1 | null;
+  onUnfold(stretch: Stretch): void;
+  onLeave(step: -1 | 1): void;
+  handle: Ref<LinesHandle>;
+}
+
+/** A text file's hunks, exactly as Git gives them. */
+export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFrom, ...props }: LinesProps) {
+  const { t } = useTranslation('diff');
+  const { path } = entry.file;
+  const element = useRef<HTMLDivElement>(null);
+  const sheet = useRef<Sheet>(null);
+  const [place, setPlace] = useState({ hunkTops: [] as number[], inSight: { first: 0, end: 0 } });
+  const [picked, setPicked] = useState<{ selection: LineSelection; top: number } | null>(null);
+  const possible = useLineActions(entry.comparison, () => setPicked(null));
+  const actions = diff.version === null ? [] : possible;
+  const canStage = actions.length > 0;
+
+  const lines = useMemo(() => numberLines(diff.runs), [diff.runs]);
+  const hasTwoSides = diff.runs.length > 1;
+  const isSplit = splitView.useValue() && hasTwoSides;
+  const layout = useMemo(() => layOut(lines, unfolded, isSplit), [lines, unfolded, isSplit]);
+  const select = (rows: Rows[]) => selectionOf(path, diff.version ?? '', linesIn(layout, rows));
+  const cursorRow = () => sheet.current?.active?.cursorRow ?? 0;
+
+  const onCursor = useEffectEvent((isMoved: boolean) => {
+    const column = sheet.current?.active;
+    if (!canStage || !column || !isMoved) return;
+    const rows = column.selectedRows;
+    const selection = select(rows);
+    setPicked(sizeOf(selection) > 0 ? { selection, top: column.bottom((rows.at(-1)?.end ?? 1) - 1) } : null);
+  });
+
+  useLayoutEffect(() => {
+    if (!element.current) return;
+    const onPlace = (hunkTops: number[], inSight: Rows) => setPlace({ hunkTops, inSight });
+    const created = new Sheet(monaco, element.current, list, path, { onPlace, onCursor });
+    sheet.current = created;
+    return () => created.dispose();
+  }, [monaco, list, path]);
+  useLayoutEffect(() => {
+    sheet.current?.show(layout, canStage);
+    // Lines picked in an older version stay picked, so that staging them is refused and not taken for the hunk.
+    setPicked((kept) => (kept?.selection.version === diff.version ? null : kept));
+  }, [layout, canStage]);
+  // A file above may have grown or folded, which moves this one without any scrolling.
+  useEffect(() => sheet.current?.follow());
+
+  useEffect(() => {
+    if (!enterFrom) return;
+    const rows = changeRows(layout);
+    const inSight = enterFrom === 1 ? rows.find((row) => !sheet.current?.isAboveSight(row)) : undefined;
+    sheet.current?.focus(inSight ?? rows.at(-1) ?? 0);
+  }, [enterFrom]);
+
+  useImperativeHandle(props.handle, () => ({
+    stepChange(step) {
+      const from = sheet.current?.active ? cursorRow() : -1;
+      const rows = changeRows(layout);
+      const row = step === 1 ? rows.find((start) => start > from) : rows.findLast((start) => start < from);
+      if (row !== undefined) sheet.current?.focus(row);
+      return row !== undefined;
+    },
+  }));
+
+  function onContextMenu(event: MouseEvent) {
+    const editor = sheet.current?.active?.editor;
+    const range = editor?.getSelection();
+    const text = (range && editor?.getModel()?.getValueInRange(range)) || '';
+    const row = { first: cursorRow(), end: cursorRow() + 1 };
+    const line = linesIn(layout, [row]).at(-1);
+    const selection = picked?.selection ?? select([row]);
+    const count = sizeOf(selection);
+    openContextMenu(event, [
+      ...actions
+        .toReversed()
+        .map(
+          ({ kind, run }) => count > 0 && { label: t(`${kind}.lines`, { count }), run: () => run(selection) },
+        ),
+      'separator',
+      { label: t('copy'), disabled: text === '', run: () => copyText(text) },
+      canBlame(entry) && { label: t('blameLine'), run: () => blame(entry, line) },
+    ]);
+  }
+
+  const onUnfold = diff.isWhole ? props.onUnfold : undefined;
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the editors inside it take the focus */}
+      <div
+        className="diff-lines"
+        onContextMenu={onContextMenu}
+        onKeyDownCapture={(event) => {
+          if (!sheet.current || !takeKey(event, sheet.current, list.clientHeight, props.onLeave)) return;
+          event.preventDefault();
+          event.stopPropagation();
+        }}
+      >
+        <div ref={element} className={isSplit ? 'diff-sheet split' : 'diff-sheet'} />
+        {layout.hunks.map(({ firstRow, foldedAbove, heading }, index) => {
+          const isInSight = firstRow >= place.inSight.first && firstRow <= place.inSight.end;
+          if (!isInSight || (!canStage && foldedAbove.count === 0)) return null;
+          return (
+            <FoldBar
+              key={foldedAbove.start}
+              folded={foldedAbove}
+              heading={heading}
+              hasAbove={index > 0}
+              hasBelow
+              onUnfold={onUnfold}
+              style={{ position: 'absolute', top: (place.hunkTops[index] ?? 0) - barHeight }}
+            >
+              {actions.map(({ kind, disabled, run }) => (
+                <Button
+                  key={kind}
+                  variant="quiet"
+                  className={kind === 'discard' ? '' : 'leading'}
+                  disabled={disabled}
+                  onClick={() => run(select([hunkAround(layout, firstRow)]))}
+                >
+                  {t(`${kind}.hunk`)}
+                </Button>
+              ))}
+            </FoldBar>
+          );
+        })}
+        {isCurrent && canStage && picked && (
+          <SelectionBar actions={actions} isStale={picked.selection.version !== diff.version} {...picked} />
+        )}
+      </div>
+      {layout.foldedBelow.count > 0 && (
+        <FoldBar folded={layout.foldedBelow} hasAbove hasBelow={false} onUnfold={onUnfold} />
+      )}
+      {isCurrent &&
+        actions.map((action) => (
+          <LineCommand
+            key={action.kind}
+            action={action}
+            target={() =>
+              picked?.selection ?? select(sheet.current?.active ? [hunkAround(layout, cursorRow())] : [])
+            }
+          />
+        ))}
+    </>
+  );
+}

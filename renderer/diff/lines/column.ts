@@ -1,0 +1,101 @@
+import type { editor } from 'monaco-editor/editor';
+import type { CodeEditor, Monaco } from '../../editor/monaco';
+import { borrowEditor, returnEditor } from './editor-pool';
+import type { Column, Line, Rows } from './layout';
+
+export type Numbering = 'both' | 'old' | 'new';
+
+const blank = '\u00a0';
+
+function numberText(line: Line | null | undefined, numbering: Numbering, digits: number): string {
+  if (!line) return '';
+  const before = line.kind === 'added' ? '' : String(line.oldNumber);
+  const after = line.kind === 'removed' ? '' : String(line.newNumber);
+  if (numbering === 'both') return before + after.padStart(digits + 1, blank);
+  return numbering === 'old' ? before : after;
+}
+
+/** One column of a file's diff in a borrowed editor. Rows count from 0. */
+export class EditorColumn {
+  readonly editor: CodeEditor;
+  readonly element: HTMLElement;
+  readonly #listeners: { dispose(): void }[];
+  #lines: Column = [];
+  #zones: string[] = [];
+
+  constructor(
+    private readonly monaco: Monaco,
+    parent: HTMLElement,
+    onCursor: (column: EditorColumn, isMoved: boolean) => void,
+  ) {
+    this.editor = borrowEditor(monaco);
+    this.element = parent.appendChild(this.editor.getContainerDomNode());
+    this.#listeners = [
+      this.editor.onDidScrollChange(() => this.#place()),
+      this.editor.onDidFocusEditorText(() => onCursor(this, false)),
+      this.editor.onDidChangeCursorSelection(
+        ({ source }) => source.startsWith('model') || onCursor(this, true),
+      ),
+    ];
+  }
+
+  /** The editor is only a window on its lines. However it scrolls, they stay where they are on the page. */
+  #place(): void {
+    this.element.style.marginTop = `${Math.max(0, this.editor.getScrollTop())}px`;
+  }
+
+  show(lines: Column, { label, numbering, digits }: { label: string; numbering: Numbering; digits: number }) {
+    this.editor.getModel()?.dispose();
+    this.editor.updateOptions({
+      ariaLabel: label,
+      lineNumbers: (number) => numberText(lines[number - 1], numbering, digits),
+      lineNumbersMinChars: numbering === 'both' ? 2 * digits + 2 : digits + 1,
+    });
+    this.editor.setModel(this.monaco.editor.createModel(lines.map((line) => line?.text ?? '').join('\n')));
+    this.#lines = lines;
+    this.#zones = [];
+    this.#place();
+  }
+
+  decorate(decorations: editor.IModelDeltaDecoration[]): void {
+    this.editor.getModel()?.deltaDecorations([], decorations);
+  }
+
+  top(row: number): number {
+    return this.editor.getTopForLineNumber(row + 1);
+  }
+
+  bottom(row: number): number {
+    return this.editor.getBottomForLineNumber(row + 1);
+  }
+
+  /** Replaces the space that is kept above rows, which takes the colour of the row before it. */
+  space(heights: ReadonlyMap<number, number>): void {
+    this.editor.changeViewZones((zones) => {
+      for (const id of this.#zones) zones.removeZone(id);
+      this.#zones = Array.from(heights, ([row, heightInPx]) => {
+        const className = `diff-${this.#lines[row - 1]?.kind ?? 'filler'}`;
+        const fill = () => Object.assign(document.createElement('div'), { className });
+        return zones.addZone({ afterLineNumber: row, heightInPx, domNode: fill(), marginDomNode: fill() });
+      });
+    });
+  }
+
+  get cursorRow(): number {
+    return (this.editor.getPosition()?.lineNumber ?? 1) - 1;
+  }
+
+  get selectedRows(): Rows[] {
+    return (this.editor.getSelections() ?? [])
+      .filter((selection) => !selection.isEmpty())
+      .map(({ startLineNumber, endLineNumber, endColumn }) => ({
+        first: startLineNumber - 1,
+        end: endColumn === 1 ? endLineNumber - 1 : endLineNumber,
+      }));
+  }
+
+  dispose(): void {
+    for (const listener of this.#listeners) listener.dispose();
+    returnEditor(this.editor);
+  }
+}

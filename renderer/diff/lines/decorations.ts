@@ -1,0 +1,64 @@
+import { t } from 'i18next';
+import type { editor } from 'monaco-editor/editor';
+import { type Column, counterpart, type Line, type Rows } from './layout';
+import type { colourLines } from './syntax';
+import type { Span } from './words';
+
+type Decoration = editor.IModelDeltaDecoration;
+
+function onRow(row: number, [start, end]: Span, options: Decoration['options']): Decoration {
+  const range = {
+    startLineNumber: row + 1,
+    startColumn: start + 1,
+    endLineNumber: row + 1,
+    endColumn: end + 1,
+  };
+  return { range, options };
+}
+
+/** What is otherwise invisible about how a changed line ends. */
+function endLabel(line: Line): string | null {
+  const twin = counterpart(line);
+  if (line.end === '') return t('diff:noNewline');
+  if (!twin?.end || twin.end === line.end) return null;
+  return line.end === '\n' ? 'LF' : 'CRLF';
+}
+
+function changeMarks(line: Line, row: number): Decoration[] {
+  const className = `diff-${line.kind}`;
+  const whole: Span = [0, line.text.length];
+  const label = endLabel(line);
+  const after = { content: label ?? '', inlineClassName: 'diff-line-end' };
+  return [
+    onRow(row, whole, {
+      isWholeLine: true,
+      className,
+      marginClassName: className,
+      firstLineDecorationClassName: `diff-sign-${line.kind}`,
+    }),
+    ...(label ? [onRow(row, whole, { after, showIfCollapsed: true })] : []),
+  ];
+}
+
+/** Backgrounds, signs, changed words and line ends. */
+export function markRows(column: Column, { first, end }: Rows): Decoration[] {
+  return column.slice(first, end).flatMap((line, offset) => {
+    const row = first + offset;
+    if (line) return line.change ? changeMarks(line, row) : [];
+    return onRow(row, [0, 0], {
+      isWholeLine: true,
+      className: 'diff-filler',
+      marginClassName: 'diff-filler',
+    });
+  });
+}
+
+export function colourRows(column: Column, { first, end }: Rows, colouring: ReturnType<typeof colourLines>) {
+  return column
+    .slice(first, end)
+    .flatMap((line, offset) =>
+      ((line && colouring.get(line)) ?? []).map(({ span, kind }) =>
+        onRow(first + offset, span, { inlineClassName: `syntax-${kind}` }),
+      ),
+    );
+}

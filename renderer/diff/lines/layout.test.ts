@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import type { Run } from '../../../core/schemas/diff';
+import { changeRows, hunkAround, layOut, linesIn, numberLines } from './layout';
+
+/** From lines written as in a patch. */
+function linesFrom(...patch: string[]) {
+  const next = { oldStart: 1, newStart: 1 };
+  const runs = patch.map((line): Run => {
+    const kind = line[0] === '-' ? 'removed' : line[0] === '+' ? 'added' : 'context';
+    const run: Run = { kind, ...next, lines: [`${line.slice(1)}\n`] };
+    if (kind !== 'added') next.oldStart++;
+    if (kind !== 'removed') next.newStart++;
+    return run;
+  });
+  return numberLines(runs);
+}
+
+const same = (count: number) => Array<string>(count).fill('   same');
+
+test('changes up to six lines apart share a hunk, as in Git', () => {
+  const hunksWith = (gap: number) => layOut(linesFrom('+a', ...same(gap), '-b'), [], false).hunks;
+  expect(hunksWith(6)).toHaveLength(1);
+  expect(hunksWith(7)).toMatchObject([
+    { foldedAbove: { count: 0 } },
+    { firstRow: 4, foldedAbove: { start: 5, count: 1 } },
+  ]);
+});
+
+test('folded lines unfold a stretch at a time', () => {
+  const lines = linesFrom(' function one() {', ...same(29), '-a', '+b', ...same(10));
+  expect(layOut(lines, [], false)).toMatchObject({
+    hunks: [{ foldedAbove: { start: 1, count: 27 }, heading: 'function one() {' }],
+    foldedBelow: { start: 35, count: 7 },
+  });
+  const unfolded = [
+    { start: 8, count: 20 },
+    { start: 35, count: 7 },
+  ];
+  expect(layOut(lines, unfolded, false)).toMatchObject({
+    hunks: [{ foldedAbove: { count: 7 } }],
+    foldedBelow: { count: 0 },
+  });
+});
+
+test('split rows pair the sides off, and a row stands for both', () => {
+  const layout = layOut(linesFrom('-a', '-b', '+A', ' c', '-d', '+D', '+E'), [], true);
+  expect(layout.columns.map((column) => column.map((line) => line?.text ?? '_').join(''))).toEqual([
+    'abcd_',
+    'A_cDE',
+  ]);
+  expect(linesIn(layout, [{ first: 0, end: 1 }]).map(({ text }) => text)).toEqual(['a', 'A']);
+  expect(linesIn(layout, [hunkAround(layout, 2)])).toHaveLength(7);
+  expect(changeRows(layout)).toEqual([0, 3]);
+});
+
+test('a lone carriage return stays within its line', () => {
+  expect(linesFrom('+a\rb\r')).toMatchObject([{ text: 'a␍b', end: '\r\n' }]);
+});

@@ -1,0 +1,210 @@
+import { t } from 'i18next';
+import { languageOf } from '../../editor/language';
+import { lineHeight, type Monaco } from '../../editor/monaco';
+import { EditorColumn, type Numbering } from './column';
+import { colourRows, markRows } from './decorations';
+import { hunkAround, type Layout, linesIn, type Rows } from './layout';
+import { colourLines, whenGrammarLoads } from './syntax';
+
+export const barHeight = 26;
+/** A file's header, which sticks to the top of the list. */
+const headerHeight = 34;
+/** Drawn beyond each edge of the list, so that quick scrolling shows no blank. */
+const overscan = 400;
+const rowsPaintedTogether = 60;
+
+export interface SheetEvents {
+  /** Where the first row of each hunk now lies, and which rows are drawn. */
+  onPlace(hunkTops: number[], inSight: Rows): void;
+  onCursor(isMoved: boolean): void;
+}
+
+/** One file's lines at their full height in the scrolling list. Only what is near the screen is drawn. */
+export class Sheet {
+  readonly #columns: EditorColumn[] = [];
+  readonly #resizing = new ResizeObserver(() => this.#resize());
+  readonly #listening = new AbortController();
+  readonly #language: string;
+  #active: EditorColumn | undefined;
+  #painted = new Set<number>();
+  #hunkTops: number[] = [];
+  #inSight: Rows = { first: 0, end: 0 };
+  #hasEveryBar = false;
+  #size = { width: 0, height: 0 };
+  layout: Layout = { lines: [], columns: [], hunks: [], foldedBelow: { start: 0, count: 0 } };
+
+  constructor(
+    private readonly monaco: Monaco,
+    private readonly element: HTMLElement,
+    private readonly list: HTMLElement,
+    private readonly path: string,
+    private readonly events: SheetEvents,
+  ) {
+    this.#language = languageOf(monaco, path);
+    list.addEventListener('scroll', () => this.follow(), { signal: this.#listening.signal });
+    this.#resizing.observe(list);
+  }
+
+  /** The column that last had the cursor. */
+  get active(): EditorColumn | undefined {
+    return this.#active;
+  }
+
+  show(layout: Layout, hasEveryBar: boolean): void {
+    const { columns, lines } = layout;
+    const hadFocus = this.#active?.editor.hasTextFocus();
+    const cursorRow = this.#active?.cursorRow ?? 0;
+    const cursorAt = linesIn(this.layout, [{ first: cursorRow, end: cursorRow + 1 }])[0]?.newNumber ?? 0;
+    for (const spare of this.#columns.splice(columns.length)) spare.dispose();
+    while (this.#columns.length < columns.length) {
+      this.#columns.push(new EditorColumn(this.monaco, this.element, (...event) => this.#onCursor(...event)));
+    }
+    this.layout = layout;
+    this.#hasEveryBar = hasEveryBar;
+    this.#painted = new Set();
+    this.#layOutEditors();
+
+    const last = lines.at(-1);
+    const digits = Math.max(2, String(Math.max(last?.oldNumber ?? 0, last?.newNumber ?? 0)).length);
+    const isOnly = (kind: string) => lines.every((line) => line.kind === kind);
+    const alone = isOnly('added') ? 'new' : isOnly('removed') ? 'old' : 'both';
+    const numberings: Numbering[] = columns.length > 1 ? ['old', 'new'] : [alone];
+    numberings.forEach((numbering, index) => {
+      const label = t(`diff:column.${numbering}`, { path: this.path });
+      this.#columns[index]?.show(columns[index] ?? [], { label, numbering, digits });
+    });
+    this.#measure();
+
+    if (!this.#active) return;
+    if (!this.#columns.includes(this.#active)) this.#active = this.#columns[0];
+    const row = columns[0]?.findIndex((line) => line && line.newNumber >= cursorAt) ?? 0;
+    this.#active?.editor.setPosition(
+      { lineNumber: row < 0 ? (columns[0]?.length ?? 1) : row + 1, column: 1 },
+      'model',
+    );
+    if (hadFocus) this.#active?.editor.focus();
+  }
+
+  #layOutEditors(height = this.#size.height): void {
+    const width = Math.floor(this.element.clientWidth / this.#columns.length);
+    this.#size = { width: this.element.clientWidth, height };
+    for (const { editor } of this.#columns) editor.layout({ width, height });
+  }
+
+  #resize(): void {
+    if (this.element.clientWidth !== this.#size.width) this.#layOutEditors();
+    this.#measure();
+  }
+
+  /** Leaves room for the hunks' bars, and keeps a row level on both sides when only one side wraps. */
+  #measure(): void {
+    const { hunks, columns } = this.layout;
+    const rowCount = columns[0]?.length ?? 0;
+    const bars = hunks.filter(({ foldedAbove }) => this.#hasEveryBar || foldedAbove.count > 0);
+    const spaces = this.#columns.map(() => new Map(bars.map(({ firstRow }) => [firstRow, barHeight])));
+    for (let row = 0; this.#columns.length > 1 && row < rowCount; row++) {
+      const heights = this.#columns.map((column) => column.bottom(row) - column.top(row));
+      heights.forEach((height, index) => {
+        const short = Math.max(...heights) - height;
+        if (short > 0) spaces[index]?.set(row + 1, (spaces[index].get(row + 1) ?? 0) + short);
+      });
+    }
+    for (const [index, column] of this.#columns.entries()) column.space(spaces[index] ?? new Map());
+
+    const height = Math.max(...this.#columns.map((column) => column.bottom(rowCount - 1)));
+    this.element.style.height = `${height}px`;
+    this.#layOutEditors(Math.min(height, this.list.clientHeight + 2 * overscan));
+    this.#hunkTops = hunks.map(({ firstRow }) => this.top(firstRow));
+    this.events.onPlace(this.#hunkTops, this.#inSight);
+    this.follow();
+  }
+
+  /** How much of the sheet is above the list's upper edge. */
+  get #scrolled(): number {
+    return this.list.getBoundingClientRect().top - this.element.getBoundingClientRect().top;
+  }
+
+  /** Moves the editors to the part of the sheet that is in sight. */
+  follow(): void {
+    const scrolled = this.#scrolled;
+    for (const { editor, element } of this.#columns) {
+      editor.setScrollTop(scrolled - overscan);
+      element.style.setProperty(
+        '--covered',
+        `${Math.max(0, scrolled + headerHeight - editor.getScrollTop())}px`,
+      );
+    }
+    const range = this.#columns[0]?.editor.getVisibleRanges()[0];
+    if (!range) return;
+    const first = Math.floor((range.startLineNumber - 1) / rowsPaintedTogether) * rowsPaintedTogether;
+    const end = Math.ceil((range.endLineNumber + 1) / rowsPaintedTogether) * rowsPaintedTogether;
+    if (first !== this.#inSight.first || end !== this.#inSight.end) {
+      this.#inSight = { first, end };
+      this.events.onPlace(this.#hunkTops, this.#inSight);
+    }
+    const heightBefore = this.#columns.map(({ editor }) => editor.getContentHeight()).join();
+    for (let row = first; row < end; row += rowsPaintedTogether) {
+      if (this.#painted.has(row)) continue;
+      this.#painted.add(row);
+      this.#paint({
+        first: row,
+        end: Math.min(row + rowsPaintedTogether, this.layout.columns[0]?.length ?? 0),
+      });
+    }
+    // A line end's label can make its line wrap.
+    if (this.#columns.map(({ editor }) => editor.getContentHeight()).join() !== heightBefore) this.#measure();
+  }
+
+  #paint(rows: Rows): void {
+    const { layout } = this;
+    for (const [index, column] of this.#columns.entries())
+      column.decorate(markRows(layout.columns[index] ?? [], rows));
+    whenGrammarLoads(this.monaco, this.#language, () => {
+      for (let first = rows.first; first < rows.end && layout === this.layout; ) {
+        const part = { first, end: Math.min(rows.end, hunkAround(layout, first).end) };
+        const shown = linesIn(layout, [part]).sort((one, other) => one.index - other.index);
+        const colouring = colourLines(this.monaco, this.#language, layout.lines, shown);
+        for (const [index, column] of this.#columns.entries()) {
+          column.decorate(colourRows(layout.columns[index] ?? [], part, colouring));
+        }
+        first = part.end;
+      }
+    });
+  }
+
+  #onCursor(column: EditorColumn, isMoved: boolean): void {
+    this.#active = column;
+    const position = column.editor.getPosition();
+    if (isMoved && position) {
+      const top = column.editor.getTopForPosition(position.lineNumber, position.column) - this.#scrolled;
+      this.list.scrollTop +=
+        Math.min(0, top - headerHeight) + Math.max(0, top + lineHeight - this.list.clientHeight);
+      this.follow();
+    }
+    this.events.onCursor(isMoved);
+  }
+
+  top(row: number): number {
+    return this.#columns[0]?.top(row) ?? 0;
+  }
+
+  isAboveSight(row: number): boolean {
+    return this.top(row) < this.#scrolled;
+  }
+
+  /** Puts the cursor on a row, and brings some of what follows it into sight. */
+  focus(row: number): void {
+    const column = this.#active ?? this.#columns.at(-1);
+    const top = this.top(row) - this.#scrolled;
+    if (top < headerHeight || top > this.list.clientHeight * 0.8)
+      this.list.scrollTop += top - this.list.clientHeight / 4;
+    column?.editor.setPosition({ lineNumber: row + 1, column: 1 });
+    column?.editor.focus();
+  }
+
+  dispose(): void {
+    this.#listening.abort();
+    this.#resizing.disconnect();
+    for (const column of this.#columns.splice(0)) column.dispose();
+  }
+}

@@ -1,0 +1,2 @@
+/** Offsets into a line's text. */
+export type Span = [start: number, end: number];

@@ -1,0 +1,76 @@
+import {
+  keepPreviousData,
+  type QueryClient,
+  queryOptions,
+  useQuery,
+  useQueryClient,
+} from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { diffChannels } from '../../core/api/diff';
+import type { DiffSubject } from '../../core/schemas/diff';
+import type { Api } from '../app/api';
+import { useApi } from '../app/window-state';
+import { whitespaceIgnored } from './choices';
+import { type Entry, entriesOf } from './entry';
+
+const filesOnFirstScreen = 3;
+const longestWaitForFilesMs = 120;
+const readAheadAfterMs = 150;
+
+/** Commits never change, so only the working changes are read again. */
+export function areasOf({ kind }: { kind: string }) {
+  return ['working', 'staged', 'unstaged'].includes(kind) ? diffChannels['diff.file'].dependsOn : [];
+}
+
+function fileQuery(api: Api, { comparison, file }: Entry, ignoreWhitespace: boolean, anyway: boolean) {
+  const request = { comparison, file, ignoreWhitespace, anyway };
+  return queryOptions({
+    queryKey: ['diff.file', request],
+    queryFn: ({ signal }) => api('diff.file', request, { signal }),
+    meta: { dependsOn: areasOf(comparison) },
+  });
+}
+
+/** Waits a moment for the first files too, so that one diff replaces another in a single paint. */
+function outlineQuery(api: Api, client: QueryClient, subject: DiffSubject, everyFile: boolean) {
+  return queryOptions({
+    queryKey: ['diff.outline', subject, everyFile],
+    async queryFn({ signal }) {
+      const outline = await api('diff.outline', { subject, everyFile }, { signal });
+      const first = subject.kind === 'working' ? [] : entriesOf(outline).slice(0, filesOnFirstScreen);
+      await Promise.race([
+        Promise.all(
+          first.map((entry) => client.prefetchQuery(fileQuery(api, entry, whitespaceIgnored.get(), false))),
+        ),
+        new Promise((resolve) => setTimeout(resolve, longestWaitForFilesMs)),
+      ]);
+      return { ...outline, subject };
+    },
+    meta: { dependsOn: areasOf(subject) },
+  });
+}
+
+/** Keeps the last outline until the next has come, and reads a commit's parent ahead of the person. */
+export function useOutline(subject: DiffSubject, everyFile: boolean) {
+  const api = useApi();
+  const client = useQueryClient();
+  const query = useQuery({
+    ...outlineQuery(api, client, subject, everyFile),
+    placeholderData: keepPreviousData,
+  });
+  const next =
+    subject.kind === 'commit' && !query.isPlaceholderData ? query.data?.commit?.parents[0] : undefined;
+  useEffect(() => {
+    if (!next) return;
+    const readAhead = () =>
+      client.prefetchQuery(outlineQuery(api, client, { kind: 'commit', id: next, parent: 0 }, false));
+    const timer = setTimeout(readAhead, readAheadAfterMs);
+    return () => clearTimeout(timer);
+  }, [api, client, next]);
+  return query;
+}
+
+export function useFileDiff(entry: Entry, { anyway, enabled }: { anyway: boolean; enabled: boolean }) {
+  const options = fileQuery(useApi(), entry, whitespaceIgnored.useValue(), anyway);
+  return useQuery({ ...options, enabled, placeholderData: keepPreviousData });
+}

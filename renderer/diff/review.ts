@@ -1,0 +1,33 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { useMemo } from 'react';
+import { changeFingerprint } from '../../core/schemas/diff';
+import type { ChangedFile } from '../../core/schemas/git';
+import { useRead } from '../app/queries';
+import { useApi } from '../app/window-state';
+import { notifyFailure } from '../ui/notices';
+
+export interface Review {
+  isViewed(file: ChangedFile): boolean;
+  setViewed(file: ChangedFile, viewed: boolean): void;
+}
+
+/** The viewed marks that are kept under a name, or `null` outside a review. */
+export function useReview(name: string | undefined): Review | null {
+  const api = useApi();
+  const client = useQueryClient();
+  const { data: marks } = useRead('diff.viewed', { review: name ?? '' }, { enabled: name !== undefined });
+  return useMemo(() => {
+    if (name === undefined) return null;
+    const fingerprints = new Map(marks?.map(({ path, fingerprint }) => [path, fingerprint]));
+    return {
+      isViewed: (file) => fingerprints.get(file.path) === changeFingerprint(file),
+      setViewed(file, viewed) {
+        const mark = { path: file.path, fingerprint: changeFingerprint(file) };
+        api('diff.markViewed', { review: name, mark, viewed }).then(
+          (kept) => client.setQueryData(['diff.viewed', { review: name }], kept),
+          notifyFailure,
+        );
+      },
+    };
+  }, [api, client, name, marks]);
+}
