@@ -1,0 +1,62 @@
+import { encode } from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { isProtectedBranch, pathMatcher, readTeamRules } from './team-rules';
+import { openRepository } from './trust';
+
+async function rulesOf(content: string | Uint8Array) {
+  return readTeamRules(await openRepository(sandbox.repository().write({ 'gitmanager.yaml': content }).root));
+}
+
+const sample =
+  'deny: ["secrets/**", 机密] # never read\nreadOnly: migrations/**\nprotectedBranches:\n  - 1.10\n  - release/*\nverification:\n  test: npm test\n';
+
+test.each([
+  ['as it is', sample],
+  ['with a mark and CRLF', `\uFEFF${sample.replaceAll('\n', '\r\n')}`],
+  ['as UTF-16', encode(sample, 'utf-16le', { addBOM: true })],
+])('reads the rules, saved %s', async (_name, content) => {
+  const rules = await rulesOf(content);
+  expect(rules).toEqual({
+    deny: ['secrets/**', '机密'],
+    readOnly: ['migrations/**'],
+    protectedBranches: ['1.10', 'release/*'],
+  });
+  expect(['release/2', 'main'].map((branch) => isProtectedBranch(rules, branch))).toEqual([true, false]);
+});
+
+test.each(['', '# nothing yet\n', '---\n', 'deny:\n'])('%j sets no rule', async (content) => {
+  expect(await rulesOf(content)).toEqual({ deny: [], readOnly: [], protectedBranches: [] });
+});
+
+test.each<[string | Uint8Array, number]>([
+  ['readOnly: []\ndenny: [a]\n', 2],
+  ['deny: [a]\ndeny: [b]\n', 2],
+  ['deny:\n  - a\n  - *.pem\n', 3],
+  ['deny:\n  - a\n  - "!a/public"\n', 3],
+  ['deny:\n  - a: b\n', 2],
+  ['\ndeny: a/**, b/**\n', 2],
+  ['deny:\n  a/**\n  b/**\n', 2],
+  ['deny: [“a/**”]\n', 1],
+  ['deny: [../a]\n', 1],
+  ['- a\n', 1],
+  ['deny: [a]\n---\ndeny: [b]\n', 2],
+  [encode('\n\ndeny: [机密]\n', 'gbk'), 3],
+])('a mistake is refused with its line (%#)', async (content, line) => {
+  await expect(rulesOf(content)).rejects.toMatchObject({
+    code: 'invalid_settings',
+    message: expect.stringContaining(`line ${line}:`),
+  });
+});
+
+test.each([
+  ['secrets/**', 'Secrets/.hidden/a\nb', 'src/secrets/a'],
+  ['secrets', 'src/secrets/a', 'secrets.md'],
+  ['/secrets/', 'secrets/a', 'src/secrets/a'],
+  ['./src\\private', 'src/private/a', 'src/privately'],
+  ['*.{sql,csv}', 'db/dump.sql', 'db/dump.sql.md'],
+  ['app/(admin)/[id]/**', 'app/(admin)/[id]/page.ts', 'app/admin/[id]/page.ts'],
+  ['café', 'cafe\u0301/a', 'cafe/a'],
+])('%s covers %j and not %j', (pattern, covered, other) => {
+  expect([covered, other].map(pathMatcher([pattern]))).toEqual([true, false]);
+});
