@@ -1,6 +1,7 @@
 import type { Repository } from '../git/repository';
 import { findCommit } from '../git/rev-parse';
 import { type Citation, type CitationCheck, citationLink } from '../schemas/citation';
+import { withoutLineEnd } from '../schemas/text';
 import { decode, linesOf } from './decode';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 
@@ -15,10 +16,6 @@ export interface CitedFile extends FileSource {
 /** The first line has a hash of its own, so that finding a range again costs one hash for each line. */
 function firstLineHash(line = ''): string {
   return sha256Of(withoutLineEnd(line)).slice(0, 4);
-}
-
-export function withoutLineEnd(line: string): string {
-  return line.replace(/\r?\n$/, '');
 }
 
 function anchorOf(lines: readonly string[], startLine: number, endLine: number): string {

@@ -7,7 +7,7 @@ import { listIndex, listTree } from '../git/entries';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { outsideRefusal, projectPath, withinRoot } from './paths';
+import { isSameName, outsideRefusal, projectPath, withinRoot } from './paths';
 
 /** With neither `rev` (a commit id) nor `stage`, the file is the working tree's. A citation is one. */
 export interface FileSource {
@@ -18,7 +18,7 @@ export interface FileSource {
 
 export type FileBytes =
   /** `sharedInode` is set for a working file that has other names too. */
-  | { kind: 'bytes'; bytes: Buffer; sharedInode?: string }
+  | { kind: 'bytes'; bytes: Buffer; isLink?: true; sharedInode?: string }
   | { kind: 'too_large'; size: number }
   /** No such file. A folder or a submodule is none. */
   | { kind: 'missing' }
@@ -34,7 +34,7 @@ export function sha256Of(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
-export function isAbsent(error: unknown): boolean {
+function isAbsent(error: unknown): boolean {
   return hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG');
 }
 
@@ -47,9 +47,10 @@ async function readFromDisk({ root }: Repository, path: string, maxBytes: number
   const location = join(folder, basename(path));
   if (withinRoot(root, location) === null) throw outsideRefusal(path);
   // As for Git, what lies beyond a linked folder is not a file of this name.
-  if (folder.toLowerCase() !== dirname(join(root, path)).toLowerCase()) return { kind: 'missing' };
+  if (!isSameName(location, join(root, path))) return { kind: 'missing' };
   const named = await lstat(location, { bigint: true });
-  if (named.isSymbolicLink()) return { kind: 'bytes', bytes: await readlink(location, 'buffer') };
+  if (named.isSymbolicLink())
+    return { kind: 'bytes', bytes: await readlink(location, 'buffer'), isLink: true };
   if (!named.isFile()) return { kind: 'missing' };
 
   const handle = await open(location, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);

@@ -31,3 +31,8 @@ export function withinRoot(root: string, realPath: string): string | null {
   const path = relative(root, realPath).replaceAll(sep, '/');
   return !isAbsolute(path) && isProjectPath(path) ? path : null;
 }
+
+/** Whether a real path is the one that was asked for, as a disk may spell it, and so passes through no link. */
+export function isSameName(realPath: string, asked: string): boolean {
+  return realPath.normalize().toLowerCase() === asked.normalize().toLowerCase();
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { changeKindSchema, commitSchema } from './git';
 
-export const encodingSchema = z.enum(['utf-8', 'utf-16le', 'utf-16be', 'gbk', 'shift_jis', 'windows-1252']);
+const encodingSchema = z.enum(['utf-8', 'utf-16le', 'utf-16be', 'gbk', 'shift_jis', 'windows-1252']);
 export type Encoding = z.infer<typeof encodingSchema>;
 
 export const nextSkipSchema = z.number().nullable().describe('Pass as skip for more; null on the last page');
@@ -16,7 +16,7 @@ export const readFileResultSchema = z.object({
   encoding: encodingSchema,
   encodingUnsure: z.boolean(),
   truncated: z.boolean().describe('Less came back than was asked for'),
-  nextLine: z.number().nullable().describe('Pass as startLine for more; null at the end of the file'),
+  nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
   nextColumn: z.number().nullable().describe('Within an overlong line: pass as startColumn'),
   citation: z.string().nullable().describe('null for an empty file'),
 });
@@ -52,12 +52,14 @@ const diffHunkSchema = z.object({
 export type DiffHunk = z.infer<typeof diffHunkSchema>;
 
 const diffFileSchema = changedFileSchema.extend({
+  additions: z.number(),
+  deletions: z.number(),
   hunks: z.array(diffHunkSchema),
   note: z.string().optional().describe('What hunks do not show, such as a change of mode'),
 });
 export type DiffFile = z.infer<typeof diffFileSchema>;
 
-export const withheldFileSchema = z.object({
+const withheldFileSchema = z.object({
   path: z.string(),
   reason: z.enum(['secret', 'denied', 'binary', 'too_large', 'unavailable']),
 });
@@ -70,3 +72,20 @@ export const diffResultSchema = z.object({
   nextSkip: nextSkipSchema,
 });
 export type DiffResult = z.infer<typeof diffResultSchema>;
+
+const searchMatchSchema = z.object({
+  path: z.string(),
+  line: z.number(),
+  snippet: z.string(),
+  sha256: z.string(),
+  citation: z.string(),
+});
+export type SearchMatch = z.infer<typeof searchMatchSchema>;
+
+export const searchResultSchema = z.object({
+  matches: z.array(searchMatchSchema),
+  nextSkip: nextSkipSchema,
+  scanLimited: z.boolean().describe('Time ran out; narrow the search with directory'),
+  unsearched: z.array(withheldFileSchema).describe('Files over 32 MB, or that could not be read'),
+});
+export type SearchResult = z.infer<typeof searchResultSchema>;

@@ -1,10 +1,14 @@
+import pLimit from 'p-limit';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import type { ToolOutcome } from '../schemas/tool';
+import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { readSettings } from '../settings/settings';
 import { refreshTrust } from '../settings/trust';
 import { tools } from './table';
 import type { Tool, ToolContext } from './tool';
+
+/** A model may ask for twenty files at once, and the person's own work needs the machine too. */
+const inTurn = pLimit(2);
 
 function findTool(name: string): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
@@ -13,18 +17,34 @@ function findTool(name: string): Tool {
   throw new Refusal('not_found', msg`There is no tool named ${name}.`, msg`The tools are: ${known}.`);
 }
 
+/** Many models send `null` for an argument that they mean to leave out. */
+function withoutNulls(args: unknown): unknown {
+  if (typeof args !== 'object' || Array.isArray(args)) return args;
+  return Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
+}
+
+async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise<ToolResult> {
+  context.signal?.throwIfAborted();
+  if (tool.needs === 'content' && !readSettings(context.repository)['sharing.content']) {
+    throw new Refusal(
+      'sharing_disabled',
+      msg`${tool.name} reads file content, and sharing content is off for this repository.`,
+      msg`Status, history, branches and plans still work. The user can turn sharing on in Settings.`,
+    );
+  }
+  return tool.call(withoutNulls(args ?? {}), {
+    ...context,
+    repository: await refreshTrust(context.repository),
+  });
+}
+
 /** Calls a tool under the policy as it stands now. A failure comes back as `{error}`; nothing is thrown. */
 export async function callTool(name: string, args: unknown, context: ToolContext): Promise<ToolOutcome> {
   try {
     const tool = findTool(name);
-    if (tool.needs === 'content' && !readSettings(context.repository)['sharing.content']) {
-      throw new Refusal(
-        'sharing_disabled',
-        msg`${name} reads file content, and sharing content is off for this repository.`,
-        msg`Status, history, branches and plans still work. The user can turn sharing on in Settings.`,
-      );
-    }
-    return await tool.call(args ?? {}, { ...context, repository: await refreshTrust(context.repository) });
+    const call = () => callNow(tool, args, context);
+    // Queueing a plan may wait for a write, so it never holds a read's turn.
+    return await (tool.needs === 'queue' ? call() : inTurn(call));
   } catch (error) {
     return { error: Refusal.from(error).toJSON() };
   }

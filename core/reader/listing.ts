@@ -1,0 +1,90 @@
+import { readdir, realpath } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { type Entry, type EntryType, listTree } from '../git/entries';
+import { listWorkingFiles } from '../git/working-files';
+import { msg } from '../schemas/message';
+import { hasCode, Refusal } from '../schemas/refusal';
+import { followPath } from './links';
+import { isSameName } from './paths';
+import type { Policy } from './policy';
+
+export type Listed = Pick<Entry, 'path' | 'type'>;
+
+export function byPath(one: { path: string }, other: { path: string }): number {
+  return one.path < other.path ? -1 : one.path > other.path ? 1 : 0;
+}
+
+export function noSuchFolder(directory: string): Refusal {
+  return new Refusal(
+    'not_found',
+    msg`There are no files to show in ${directory}.`,
+    msg`See what exists with list_files. Ignored files and submodules are left out.`,
+  );
+}
+
+async function readFolder(location: string) {
+  const [real, found] = await Promise.all([realpath(location), readdir(location, { withFileTypes: true })]);
+  return isSameName(real, location) ? found : [];
+}
+
+/** Git's list also holds what was deleted or left out of a sparse checkout, and has no types for new files. */
+async function listOnDisk({ repository, signal }: Policy, paths: string[]): Promise<Listed[]> {
+  const folders = Map.groupBy(await listWorkingFiles(repository, { paths, signal }), posix.dirname);
+  const listings = [...folders].map(async ([folder, files]) => {
+    const found = await readFolder(join(repository.root, folder)).catch(() => []);
+    const byName = new Map(found.map((entry) => [entry.name.normalize(), entry]));
+    return files.flatMap((path): Listed[] => {
+      const entry = byName.get(posix.basename(path).normalize());
+      if (!entry) return [];
+      return [
+        { path, type: entry.isSymbolicLink() ? 'symlink' : entry.isDirectory() ? 'submodule' : 'file' },
+      ];
+    });
+  });
+  return (await Promise.all(listings)).flat();
+}
+
+async function leadsAstray(policy: Policy, link: string, rev: string | undefined): Promise<boolean> {
+  try {
+    await followPath(policy, link, rev);
+    return false;
+  } catch (error) {
+    if (hasCode(error, 'path_refused', 'not_found')) return true;
+    throw error;
+  }
+}
+
+/** Every file below a folder whose name a tool may see, in path order. Links are not yet followed. */
+export async function listFiles(
+  policy: Policy,
+  directory: string,
+  rev: string | undefined,
+): Promise<Listed[]> {
+  const { repository, signal } = policy;
+  const paths = directory ? [directory] : [];
+  const files = rev
+    ? await listTree(repository, rev, { paths, signal, recursive: true })
+    : await listOnDisk(policy, paths);
+  return files.filter(({ path }) => !policy.withholds(path)).sort(byPath);
+}
+
+/** The files without the links that lead outside or to a withheld file. */
+export async function* withoutStrayLinks(policy: Policy, files: readonly Listed[], rev: string | undefined) {
+  for (const file of files) {
+    if (file.type !== 'symlink' || !(await leadsAstray(policy, file.path, rev))) yield file;
+  }
+}
+
+/** The files and folders down to a depth below `directory`, in path order. */
+export function toDepth(files: readonly Listed[], directory: string, depth: number): Listed[] {
+  const above = directory ? directory.split('/').length : 0;
+  const types = new Map<string, EntryType>();
+  for (const { path, type } of files) {
+    const names = path.split('/');
+    if (names.length <= above + depth) types.set(path, type);
+    for (let length = above + 1; length < names.length && length <= above + depth; length++) {
+      types.set(names.slice(0, length).join('/'), 'directory');
+    }
+  }
+  return Array.from(types, ([path, type]) => ({ path, type })).sort(byPath);
+}

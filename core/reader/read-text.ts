@@ -1,0 +1,108 @@
+import { listWorkingFiles } from '../git/working-files';
+import { msg } from '../schemas/message';
+import type { ReadFileResult } from '../schemas/reading';
+import { Refusal } from '../schemas/refusal';
+import { cutAt } from '../schemas/text';
+import { type CitedFile, cite } from './citations';
+import { type DetectedEncoding, linesOf } from './decode';
+import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
+import { followPath } from './links';
+import { maxSharedBytes, type Policy, refusalFor, type Verdict } from './policy';
+
+export type TextFile = CitedFile & DetectedEncoding;
+
+export interface LineRange {
+  startLine?: number | undefined;
+  endLine?: number | undefined;
+  startColumn?: number | undefined;
+}
+
+export function toTextFile(source: FileSource, verdict: Extract<Verdict, { kind: 'text' }>): TextFile {
+  const { bytes, text, encoding, unsure } = verdict;
+  return { ...source, sha256: sha256Of(bytes), lines: linesOf(text), encoding, unsure };
+}
+
+/** Refuses a path on disk that Git does not count among the project's files. */
+export async function refuseIfIgnored({ repository, signal }: Policy, path: string): Promise<void> {
+  if ((await listWorkingFiles(repository, { paths: [path], signal })).length > 0) return;
+  throw new Refusal(
+    'path_refused',
+    msg`${path} is ignored by Git, or belongs to a submodule.`,
+    msg`Tools read the project's own files. A submodule can be opened as a repository by itself.`,
+  );
+}
+
+/** Opens a file for a tool, through any links, or refuses it by name. */
+export async function openText(policy: Policy, given: string, rev: string | undefined): Promise<TextFile> {
+  const { repository, signal } = policy;
+  const source = { path: await followPath(policy, given, rev), rev };
+  const found = await readFileBytes(repository, source, { maxBytes: maxSharedBytes, signal });
+  if (!rev && found.kind !== 'missing') await refuseIfIgnored(policy, source.path);
+  const verdict = await policy.judge(source, found);
+  if (verdict.kind !== 'text') throw refusalFor(given, verdict.kind);
+  return toTextFile(source, verdict);
+}
+
+/** The first and last line asked for, within the file. */
+export function linesAsked({ path, lines }: TextFile, { startLine = 1, endLine = Infinity }: LineRange) {
+  if (endLine < startLine) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`endLine comes before startLine.`,
+      msg`Correct it and try again.`,
+    );
+  }
+  if (startLine > Math.max(lines.length, 1)) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`${path} ends at line ${lines.length}.`,
+      msg`Ask for lines that the file has.`,
+    );
+  }
+  return { first: startLine, last: Math.min(endLine, lines.length) };
+}
+
+function restOfLine(line: string, startColumn: number): string {
+  if (startColumn === 1 || startColumn <= line.length) return line.slice(cutAt(line, startColumn - 1).length);
+  throw new Refusal(
+    'invalid_argument',
+    msg`That line ends at column ${line.length}.`,
+    msg`Pass the nextColumn of the page before, or leave startColumn out.`,
+  );
+}
+
+/** As many whole lines as fit. Only a line that is longer than a page by itself is cut. */
+export function readPage(
+  { repository }: Policy,
+  file: TextFile,
+  range: LineRange,
+  limit: { lines: number; characters: number },
+): ReadFileResult {
+  const { path, lines, sha256, encoding, unsure } = file;
+  const { first, last } = linesAsked(file, range);
+  const firstLine = lines[first - 1] ?? '';
+  const rest = restOfLine(firstLine, range.startColumn ?? 1);
+  let text = cutAt(rest, limit.characters);
+  const nextColumn = text === rest ? null : firstLine.length - rest.length + text.length + 1;
+  let endLine = Math.min(first, last);
+  for (const line of nextColumn ? [] : lines.slice(first, Math.min(last, first - 1 + limit.lines))) {
+    if (text.length + line.length > limit.characters) break;
+    text += line;
+    endLine++;
+  }
+  const nextLine = nextColumn ? first : endLine < last ? endLine + 1 : null;
+  return {
+    path,
+    text,
+    startLine: first,
+    endLine,
+    totalLines: lines.length,
+    sha256,
+    encoding,
+    encodingUnsure: unsure,
+    truncated: nextLine !== null,
+    nextLine,
+    nextColumn,
+    citation: lines.length > 0 ? cite(repository, file, first, endLine) : null,
+  };
+}

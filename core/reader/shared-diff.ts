@@ -1,0 +1,137 @@
+import { listChangedFiles, readPatch } from '../git/diff';
+import { findCommit } from '../git/rev-parse';
+import type { ChangedFile, Comparison } from '../schemas/git';
+import { msg } from '../schemas/message';
+import type { DiffFile, DiffResult, WithheldFile } from '../schemas/reading';
+import { type FileBytes, type FileSource, readBlobs, readFileBytes } from './file-bytes';
+import { countChanges, type Sides, showPart, splitIntoParts } from './hunks';
+import { isProjectPath } from './paths';
+import { maxSharedBytes, type Policy } from './policy';
+import { toTextFile } from './read-text';
+
+const pageLimit = { files: 50, characters: 48_000 };
+/** A page's `skip` holds both a file's place and a part's, so that no page computes those before it. */
+const skipPerFile = 1_000_000;
+const submoduleMode = '160000';
+
+type Place = Omit<FileSource, 'path'>;
+
+async function placesOf(
+  { repository, signal }: Policy,
+  comparison: Comparison,
+): Promise<Record<keyof Sides, Place>> {
+  if (comparison.kind === 'commits')
+    return { before: { rev: comparison.from ?? undefined }, after: { rev: comparison.to } };
+  if (comparison.kind === 'unstaged') return { before: { stage: 0 }, after: {} };
+  const rev = (await findCommit(repository, 'HEAD', signal)) ?? undefined;
+  return { before: { rev }, after: comparison.kind === 'staged' ? { stage: 0 } : {} };
+}
+
+export function nameChange({ path, oldPath, status }: ChangedFile) {
+  return { path, ...(oldPath === path ? {} : { oldPath }), status };
+}
+
+function noteOn({ status, oldMode, newMode, oldId, newId }: ChangedFile): string | undefined {
+  if (oldMode === submoduleMode || newMode === submoduleMode) {
+    return msg`A submodule, from ${oldId ?? '-'} to ${newId ?? '-'}.`;
+  }
+  if (status === 'conflicted') return msg`It has conflicts that are not resolved yet.`;
+  return oldMode && newMode && oldMode !== newMode
+    ? msg`Its mode changed from ${oldMode} to ${newMode}.`
+    : undefined;
+}
+
+/** Reads both sides of some files under the policy. A file is withheld whole if either side is. */
+async function sidesReader(policy: Policy, comparison: Comparison, files: readonly ChangedFile[]) {
+  const { repository, signal } = policy;
+  const options = { maxBytes: maxSharedBytes, signal };
+  const ids = files.flatMap(({ oldMode, oldId, newMode, newId }) => [
+    ...(oldId && oldMode !== submoduleMode ? [oldId] : []),
+    ...(newId && newMode !== submoduleMode ? [newId] : []),
+  ]);
+  const [places, blob] = await Promise.all([
+    placesOf(policy, comparison),
+    readBlobs(repository, ids, options),
+  ]);
+  const isOnDisk = comparison.kind === 'unstaged' || comparison.kind === 'uncommitted';
+  const stored = (id: string | null, mode: string | null): FileBytes =>
+    id && mode !== submoduleMode ? blob(id) : { kind: 'missing' };
+
+  return async (file: ChangedFile): Promise<Sides | WithheldFile> => {
+    const { path, oldPath, status } = file;
+    if (!isProjectPath(path) || !isProjectPath(oldPath)) return { path, reason: 'denied' };
+    // Git compares a conflicted working file with our side.
+    const ours = comparison.kind === 'unstaged' && status === 'conflicted' ? { stage: 2 } : {};
+    const sources = {
+      before: { path: oldPath, ...places.before, ...ours },
+      after: { path, ...places.after },
+    };
+    const found = {
+      before: stored(file.oldId, file.oldMode),
+      after:
+        isOnDisk && status !== 'deleted'
+          ? await readFileBytes(repository, { path }, options)
+          : stored(file.newId, file.newMode),
+    };
+    const sides: Sides = { before: null, after: null };
+    for (const side of ['before', 'after'] as const) {
+      const verdict = await policy.judge(sources[side], found[side]);
+      if (verdict.kind === 'text') sides[side] = toTextFile(sources[side], verdict);
+      else if (verdict.kind !== 'missing') return { path, reason: verdict.kind };
+    }
+    return sides;
+  };
+}
+
+async function partsOf(
+  { repository, signal }: Policy,
+  comparison: Comparison,
+  file: ChangedFile,
+  sides: Sides,
+) {
+  const isUnmerged = comparison.kind === 'staged' && file.status === 'conflicted';
+  if (isUnmerged || sides.before?.sha256 === sides.after?.sha256) return [];
+  return splitIntoParts(file.path, await readPatch(repository, comparison, file, { signal }), sides);
+}
+
+/** One page of a diff, as tools may see it. `path` is a file or a folder, or empty for everything. */
+export async function readSharedDiff(
+  policy: Policy,
+  comparison: Comparison,
+  { path, skip }: { path: string; skip: number },
+): Promise<DiffResult> {
+  const { repository, signal } = policy;
+  // Git sees a rename, and so what a file used to be, only if it is not limited to one of its names.
+  const changed = (await listChangedFiles(repository, comparison, { signal })).filter((file) =>
+    [file.path, file.oldPath].some((name) => path === '' || name === path || name.startsWith(`${path}/`)),
+  );
+  const firstFile = Math.floor(skip / skipPerFile);
+  const pageFiles = changed.slice(firstFile, firstFile + pageLimit.files);
+  const readSides = await sidesReader(policy, comparison, pageFiles);
+  const page: DiffResult = { files: [], withheld: [], totalFiles: changed.length, nextSkip: null };
+  let characters = 0;
+
+  for (const [index, file] of pageFiles.entries()) {
+    const fileSkip = (firstFile + index) * skipPerFile;
+    if (characters >= pageLimit.characters) return { ...page, nextSkip: fileSkip };
+    const sides = await readSides(file);
+    if ('reason' in sides) {
+      page.withheld.push(sides);
+      continue;
+    }
+    const parts = await partsOf(policy, comparison, file, sides);
+    const note = noteOn(file);
+    const counts = countChanges(parts.flatMap(({ lines }) => lines));
+    const shown: DiffFile = { ...nameChange(file), ...counts, ...(note ? { note } : {}), hunks: [] };
+    page.files.push(shown);
+    for (const [number, part] of parts.entries()) {
+      if (fileSkip + number < skip) continue;
+      if (characters >= pageLimit.characters) return { ...page, nextSkip: fileSkip + number };
+      const hunk = showPart(repository, part, sides);
+      shown.hunks.push(hunk);
+      characters += JSON.stringify(hunk).length;
+    }
+  }
+  const nextFile = firstFile + pageFiles.length;
+  return { ...page, nextSkip: nextFile < changed.length ? nextFile * skipPerFile : null };
+}

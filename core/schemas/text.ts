@@ -1,0 +1,8 @@
+/** The start of a text, at most this long, never ending in half of a character. */
+export function cutAt(text: string, length: number): string {
+  return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length);
+}
+
+export function withoutLineEnd(line: string): string {
+  return line.replace(/\r?\n$/, '');
+}

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { resolveCommit } from '../git/rev-parse';
+import { loadPolicy } from '../reader/policy';
+import type { ToolContext } from './tool';
+
+export const pathArgument = z.string().max(4096);
+export const revisionArgument = z.string().max(1000);
+export const revArgument = revisionArgument
+  .optional()
+  .describe('A commit to read from; default: the working tree');
+export const skipArgument = z.int().min(0).default(0).describe('The nextSkip of the page before');
+export const lineArgument = z.int().min(1).optional();
+
+/** The policy for a call that reads files, and the id of the commit that it reads them from. */
+export async function readingAt({ repository, signal }: ToolContext, rev: string | undefined) {
+  const commit = rev === undefined ? undefined : await resolveCommit(repository, rev, signal);
+  return { commit, policy: await loadPolicy(repository, [commit], signal) };
+}
+
+export function pageOf<Item>(items: readonly Item[], skip: number, size: number) {
+  return { items: items.slice(skip, skip + size), nextSkip: items.length > skip + size ? skip + size : null };
+}

@@ -1,0 +1,59 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { tool } from '../../testing/tools';
+import { withWriteLock } from '../git/lock';
+import { loadPolicy } from '../reader/policy';
+import { searchFiles } from '../reader/search';
+import { openRepository } from '../settings/trust';
+import { callTool } from './call';
+import { readerTools } from './reader-tools';
+
+test('at most two reads run at once, and one that is cancelled while it waits never starts', async () => {
+  const repository = await openRepository(sandbox.repository().root);
+  const [overview] = readerTools;
+  const gate = Promise.withResolvers<void>();
+  let [running, most] = [0, 0];
+  const run = vi.spyOn(overview, 'call').mockImplementation(async () => {
+    most = Math.max(most, ++running);
+    await gate.promise;
+    running--;
+    return {};
+  });
+  onTestFinished(() => run.mockRestore());
+  const waiting = new AbortController();
+  const calls = [undefined, undefined, waiting.signal, undefined, undefined].map((signal) =>
+    callTool(overview.name, {}, { repository, origin: 'cli', signal }),
+  );
+  await expect.poll(() => running, { timeout: 30_000 }).toBe(2);
+  waiting.abort();
+  gate.resolve();
+  expect((await Promise.all(calls))[2]).toMatchObject({ error: { code: 'cancelled' } });
+  expect([most, run.mock.calls.length]).toEqual([2, 4]);
+});
+
+test("a read waits neither for our write lock nor for Git's", async () => {
+  const project = sandbox.repository();
+  project.commit('Add', { 'a.txt': 'a\n' });
+  project.write({ 'a.txt': 'b\n', '.git/index.lock': '' });
+  await withWriteLock(await openRepository(project.root), async () => {
+    expect((await tool(project, 'read_file', { path: 'a.txt' })).text).toBe('b\n');
+    expect((await tool(project, 'get_diff')).files).toHaveLength(1);
+  });
+});
+
+test('a search that runs out of time says so', async () => {
+  const policy = await loadPolicy(await openRepository(sandbox.repository().write({ a: 'a\n' }).root), []);
+  const search = {
+    query: 'a',
+    regex: false,
+    caseSensitive: false,
+    directory: '',
+    include: [],
+    rev: undefined,
+    skip: 0,
+  };
+  expect(await searchFiles(policy, search, AbortSignal.abort())).toMatchObject({
+    matches: [],
+    scanLimited: true,
+  });
+});

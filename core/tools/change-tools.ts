@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { listChangedFiles } from '../git/diff';
+import { readCommit } from '../git/log';
+import { redactUrls } from '../git/redact';
+import { resolveCommit } from '../git/rev-parse';
+import { readStatus } from '../git/status';
+import { projectPath } from '../reader/paths';
+import { loadPolicy } from '../reader/policy';
+import { nameChange, readSharedDiff } from '../reader/shared-diff';
+import { type Commit, type Comparison, statusSchema } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas/reading';
+import { Refusal } from '../schemas/refusal';
+import { cutAt } from '../schemas/text';
+import { pageOf, pathArgument, revisionArgument, skipArgument } from './arguments';
+import { defineTool, type Tool, type ToolContext } from './tool';
+
+const filesPerPage = 500;
+const longestMessage = 16_000;
+
+function changesOf({ id, parents }: Commit): Comparison {
+  return { kind: 'commits', from: parents[0] ?? null, to: id };
+}
+
+const getStatus = defineTool({
+  name: 'get_status',
+  description: 'The branch, any stopped operation, and the staged, unstaged and untracked files, 500 a page.',
+  needs: 'metadata',
+  input: z.strictObject({ skip: skipArgument }),
+  output: statusSchema.extend({ totalFiles: z.number(), nextSkip: nextSkipSchema }),
+  async run({ skip }, { repository, signal }) {
+    const status = await readStatus(repository, signal);
+    const { items, nextSkip } = pageOf(status.files, skip, filesPerPage);
+    return { ...status, files: items, totalFiles: status.files.length, nextSkip };
+  },
+});
+
+const getCommit = defineTool({
+  name: 'get_commit',
+  description: 'One commit: its author, its whole message and the files that it changed, 500 a page.',
+  needs: 'metadata',
+  input: z.strictObject({ rev: revisionArgument, skip: skipArgument }),
+  output: commitResultSchema,
+  async run({ rev, skip }, { repository, signal }) {
+    const commit = await readCommit(repository, await resolveCommit(repository, rev, signal), signal);
+    const files = await listChangedFiles(repository, changesOf(commit), { signal });
+    const { items, nextSkip } = pageOf(files, skip, filesPerPage);
+    const message = redactUrls(commit.message);
+    return {
+      ...commit,
+      subject: redactUrls(commit.subject),
+      message: cutAt(message, longestMessage),
+      messageTruncated: message.length > longestMessage,
+      files: items.map(nameChange),
+      totalFiles: files.length,
+      nextSkip,
+    };
+  },
+});
+
+const diffInput = z.strictObject({
+  rev: revisionArgument.optional().describe('A commit, compared with its first parent'),
+  from: revisionArgument.optional(),
+  to: revisionArgument.optional().describe('With from; default: HEAD'),
+  staged: z.boolean().optional().describe('true: only what is staged; false: only what is not'),
+  path: pathArgument.default('').describe('Only this file or folder'),
+  skip: skipArgument,
+});
+
+async function comparisonOf(
+  { rev, from, to, staged }: z.infer<typeof diffInput>,
+  { repository, signal }: ToolContext,
+): Promise<Comparison> {
+  const isRange = from !== undefined || to !== undefined;
+  if ([rev !== undefined, isRange, staged].filter(Boolean).length > 1 || (isRange && from === undefined)) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`These arguments do not name one diff.`,
+      msg`Give rev, or from and to, or staged, or none of them.`,
+    );
+  }
+  const resolve = (name: string) => resolveCommit(repository, name, signal);
+  if (rev !== undefined) return changesOf(await readCommit(repository, await resolve(rev), signal));
+  if (from !== undefined)
+    return { kind: 'commits', from: await resolve(from), to: await resolve(to ?? 'HEAD') };
+  return { kind: staged === undefined ? 'uncommitted' : staged ? 'staged' : 'unstaged' };
+}
+
+const getDiff = defineTool({
+  name: 'get_diff',
+  description:
+    'The changed lines of a commit (rev), between two commits (from, to), or by default of all uncommitted work. Cite removed lines with oldCitation.',
+  needs: 'content',
+  input: diffInput,
+  output: diffResultSchema,
+  async run(input, context) {
+    const path = projectPath(input.path);
+    const comparison = await comparisonOf(input, context);
+    const commits = comparison.kind === 'commits' ? [comparison.from, comparison.to] : [];
+    const policy = await loadPolicy(context.repository, commits, context.signal);
+    return readSharedDiff(policy, comparison, { path, skip: input.skip });
+  },
+});
+
+export const changeTools: Tool[] = [getStatus, getCommit, getDiff];

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { numberedLines, pagesOf, refusalOf, tool } from '../../testing/tools';
+import type { Commit } from '../schemas/git';
+
+test('get_history pages, follows renames, and filters by literal message and by author', async () => {
+  const project = sandbox.repository();
+  project.commit('Add a', { 'a.txt': numberedLines(9) });
+  project.git('commit', '--allow-empty', '--author=Ada <ada@example.test>', '--message=Other\n\nFixes [a.*]');
+  project.commit('Rename', { 'a.txt': null, 'src/b.txt': numberedLines(9) });
+  const subjects = async (args: object) =>
+    (await pagesOf(project, 'get_history', args)).map(({ commits }) =>
+      commits.map(({ subject }: Commit) => subject),
+    );
+  expect(await subjects({ limit: 2 })).toEqual([['Rename', 'Other'], ['Add a']]);
+  expect(await subjects({ rev: 'HEAD~1' })).toEqual([['Other', 'Add a']]);
+  expect(await subjects({ path: 'src/b.txt', limit: 1 })).toEqual([['Rename'], ['Add a']]);
+  expect(await subjects({ path: 'src' })).toEqual([['Rename']]);
+  expect(await subjects({ query: '[A.*]' })).toEqual([['Other']]);
+  expect(await subjects({ author: 'ada' })).toEqual([['Other']]);
+  expect(await subjects({ author: 'ada', query: 'Rename' })).toEqual([[]]);
+  expect(await refusalOf(project, 'get_history', { rev: 'nowhere' })).toBe('not_found');
+});
+
+test('get_blame gives each line its commit, on disk and at a revision, in pages', async () => {
+  const project = sandbox.repository();
+  const first = project.commit('Add', { 'a.txt': numberedLines(600) });
+  const second = project.commit('Change', { 'a.txt': numberedLines(600).replace('line 2', 'two') });
+  project.write({ 'a.txt': project.read('a.txt').replace('line 3', 'three') });
+  expect(await tool(project, 'get_blame', { path: 'a.txt', endLine: 3 })).toMatchObject({
+    lines: [
+      { line: 1, commit: first },
+      { line: 2, commit: second },
+      { line: 3, commit: null },
+    ],
+    commits: [{ subject: 'Change' }, { subject: 'Add' }],
+    nextLine: null,
+  });
+  const page = await tool(project, 'get_blame', { path: 'a.txt', startLine: 2, rev: first });
+  expect([page.lines.length, page.lines[0], page.nextLine]).toEqual([500, { line: 2, commit: first }, 502]);
+});
+
+test('get_branches lists local branches before remote ones', async () => {
+  const origin = sandbox.repository('origin');
+  const commit = origin.commit('Start');
+  origin.git('tag', 'v1');
+  expect((await tool(sandbox.clone(origin, 'clone'), 'get_branches')).branches).toMatchObject([
+    { name: 'main', commit, current: true, remote: false, upstream: 'origin/main' },
+    { name: 'origin/main', commit, current: false, remote: true },
+  ]);
+});

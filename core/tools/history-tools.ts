@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { readBlame } from '../git/blame';
+import { listRefs } from '../git/for-each-ref';
+import { searchCommits } from '../git/log-search';
+import { redactUrls } from '../git/redact';
+import { findCommit, resolveCommit } from '../git/rev-parse';
+import { projectPath } from '../reader/paths';
+import { linesAsked, openText } from '../reader/read-text';
+import { commitSchema } from '../schemas/git';
+import { nextSkipSchema } from '../schemas/reading';
+import {
+  lineArgument,
+  pageOf,
+  pathArgument,
+  readingAt,
+  revArgument,
+  revisionArgument,
+  skipArgument,
+} from './arguments';
+import { defineTool, type Tool } from './tool';
+
+const blamedLinesPerPage = 500;
+const branchesPerPage = 200;
+
+function withoutPasswords<Subject extends { subject: string }>(commit: Subject): Subject {
+  return { ...commit, subject: redactUrls(commit.subject) };
+}
+
+const getHistory = defineTool({
+  name: 'get_history',
+  description: 'Commits, newest first. The filters combine, and ignore case.',
+  needs: 'metadata',
+  input: z.strictObject({
+    rev: revisionArgument.default('HEAD').describe('The commit to go back from'),
+    path: pathArgument.default('').describe('Only commits that changed this file or folder; follows renames'),
+    query: z.string().optional().describe('Literal text in the message'),
+    author: z.string().optional().describe('Part of a name or an address'),
+    skip: skipArgument,
+    limit: z.int().min(1).max(1000).default(50),
+  }),
+  output: z.object({
+    commits: z.array(commitSchema.extend({ path: z.string().optional().describe("The file's name then") })),
+    nextSkip: nextSkipSchema,
+  }),
+  async run({ rev, path, query, ...filter }, { repository, signal }) {
+    const search = { ...filter, path: projectPath(path), message: query };
+    const tip = await (rev === 'HEAD' ? findCommit : resolveCommit)(repository, rev, signal);
+    const { commits, nextSkip } = await searchCommits(repository, tip ? [tip] : [], search, signal);
+    return { commits: commits.map(withoutPasswords), nextSkip };
+  },
+});
+
+const getBlame = defineTool({
+  name: 'get_blame',
+  description: 'The commit that last changed each line of a file, 500 lines a page.',
+  needs: 'content',
+  input: z.strictObject({
+    path: pathArgument.min(1),
+    startLine: lineArgument,
+    endLine: lineArgument,
+    rev: revArgument,
+  }),
+  output: z.object({
+    path: z.string(),
+    lines: z.array(
+      z.object({ line: z.number(), commit: z.string().nullable().describe('null if not committed yet') }),
+    ),
+    commits: z.array(commitSchema.omit({ parents: true })),
+    nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
+  }),
+  async run({ path: given, rev, ...range }, context) {
+    const { policy, commit } = await readingAt(context, rev);
+    const file = await openText(policy, given, commit);
+    const { path } = file;
+    const { first, last } = linesAsked(file, range);
+    if (last === 0) return { path, lines: [], commits: [], nextLine: null };
+    const endLine = Math.min(last, first + blamedLinesPerPage - 1);
+    const blame = await readBlame(context.repository, path, {
+      commit,
+      startLine: first,
+      endLine,
+      signal: context.signal,
+    });
+    return {
+      path,
+      lines: blame.ranges.flatMap(({ startLine, lineCount, commit: id }) =>
+        Array.from({ length: lineCount }, (_, index) => ({ line: startLine + index, commit: id })),
+      ),
+      commits: Object.values(blame.commits).map(withoutPasswords),
+      nextLine: endLine < last ? endLine + 1 : null,
+    };
+  },
+});
+
+const getBranches = defineTool({
+  name: 'get_branches',
+  description: 'Local branches, then remote ones, each newest first, 200 a page.',
+  needs: 'metadata',
+  input: z.strictObject({ skip: skipArgument }),
+  output: z.object({
+    branches: z.array(
+      z.object({
+        name: z.string(),
+        commit: z.string(),
+        current: z.boolean(),
+        remote: z.boolean(),
+        upstream: z.string().nullable(),
+        date: z.string(),
+      }),
+    ),
+    nextSkip: nextSkipSchema,
+  }),
+  async run({ skip }, { repository, signal }) {
+    const { branch = [], remote = [] } = Object.groupBy(
+      await listRefs(repository, signal),
+      ({ kind }) => kind,
+    );
+    const { items, nextSkip } = pageOf([...branch, ...remote], skip, branchesPerPage);
+    const branches = items.map(({ kind, name, commit, current, upstream, date }) => {
+      return { name, commit, current, remote: kind === 'remote', upstream, date };
+    });
+    return { branches, nextSkip };
+  },
+});
+
+export const historyTools: Tool[] = [getHistory, getBlame, getBranches];

@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import { followPath } from '../reader/links';
+import { type Listed, listFiles, noSuchFolder, toDepth, withoutStrayLinks } from '../reader/listing';
+import { readOverview } from '../reader/overview';
+import { openText, readPage } from '../reader/read-text';
+import { searchFiles } from '../reader/search';
+import { nextSkipSchema, readFileResultSchema, searchResultSchema } from '../schemas/reading';
+import { lineArgument, pathArgument, readingAt, revArgument, skipArgument } from './arguments';
+import { defineTool, type Tool } from './tool';
+
+const entriesPerPage = 200;
+const filePage = { lines: 200, characters: 16_000 };
+const searchBudgetMs = 25_000;
+
+const directoryArgument = pathArgument.default('').describe('A folder; default: the root');
+
+const getProjectOverview = defineTool({
+  name: 'get_project_overview',
+  description:
+    "The project's size, top folders, file types, manifests and the start of its README. Start here.",
+  needs: 'content',
+  input: z.strictObject({ rev: revArgument }),
+  output: z.object({
+    name: z.string(),
+    fileCount: z.number(),
+    directories: z.array(z.string()),
+    extensions: z.record(z.string(), z.number()).describe('Files by extension, for the commonest 30'),
+    manifests: z.array(z.string()),
+    readme: z
+      .object({
+        path: z.string(),
+        excerpt: z.string(),
+        nextLine: z.number().nullable(),
+        citation: z.string(),
+      })
+      .nullable(),
+  }),
+  async run({ rev }, context) {
+    const { policy, commit } = await readingAt(context, rev);
+    return readOverview(policy, commit);
+  },
+});
+
+const listFilesTool = defineTool({
+  name: 'list_files',
+  description: 'Lists files and folders in path order, 200 a page. Ignored and secret files are left out.',
+  needs: 'content',
+  input: z.strictObject({
+    directory: directoryArgument,
+    depth: z.int().min(1).default(2).describe('How many levels to go down'),
+    skip: skipArgument,
+    rev: revArgument,
+  }),
+  output: z.object({
+    entries: z.array(
+      z.object({ path: z.string(), type: z.enum(['file', 'directory', 'symlink', 'submodule']) }),
+    ),
+    nextSkip: nextSkipSchema,
+  }),
+  async run({ directory: given, depth, skip, rev }, context) {
+    const { policy, commit } = await readingAt(context, rev);
+    const directory = await followPath(policy, given, commit);
+    const files = await listFiles(policy, directory, commit);
+    if (directory && files.length === 0) throw noSuchFolder(given);
+    const listed = toDepth(files, directory, depth);
+    const entries: Listed[] = [];
+    for await (const entry of withoutStrayLinks(policy, listed.slice(skip), commit)) {
+      if (entries.length === entriesPerPage) return { entries, nextSkip: listed.indexOf(entry) };
+      entries.push(entry);
+    }
+    return { entries, nextSkip: null };
+  },
+});
+
+const searchCode = defineTool({
+  name: 'search_code',
+  description: 'Finds the lines that hold a text, in the whole repository, in path order, 100 a page.',
+  needs: 'content',
+  input: z.strictObject({
+    query: z
+      .string()
+      .min(1)
+      .max(300)
+      .refine((query) => !/[\0\r\n]/.test(query), 'Search for one line of text at a time')
+      .describe('Literal text, unless regex is on'),
+    directory: directoryArgument,
+    caseSensitive: z.boolean().default(false),
+    regex: z.boolean().default(false).describe("In ripgrep's syntax, which has no look-around"),
+    include: z
+      .union([pathArgument, z.array(pathArgument).max(50)])
+      .optional()
+      .describe('Only files that match, such as *.{ts,tsx} or src/**/*.py'),
+    skip: skipArgument,
+    rev: revArgument,
+  }),
+  output: searchResultSchema,
+  async run({ directory: given, include = [], rev, ...search }, context) {
+    const budget = AbortSignal.timeout(searchBudgetMs);
+    const { policy, commit } = await readingAt(context, rev);
+    const directory = await followPath(policy, given, commit);
+    return searchFiles(policy, { ...search, directory, include: [include].flat(), rev: commit }, budget);
+  },
+});
+
+const readFile = defineTool({
+  name: 'read_file',
+  description: 'Reads a text file of up to 1 MB: at most 200 lines and 16,000 characters a call.',
+  needs: 'content',
+  input: z.strictObject({
+    path: pathArgument.min(1),
+    startLine: lineArgument,
+    endLine: lineArgument,
+    startColumn: lineArgument.describe('The nextColumn of the page before'),
+    rev: revArgument,
+  }),
+  output: readFileResultSchema,
+  async run({ path, rev, ...range }, context) {
+    const { policy, commit } = await readingAt(context, rev);
+    return readPage(policy, await openText(policy, path, commit), range, filePage);
+  },
+});
+
+export const readerTools: Tool[] = [getProjectOverview, listFilesTool, searchCode, readFile];

@@ -1,0 +1,76 @@
+import type { z } from 'zod';
+import { describeTools, tools } from './table';
+import type { Tool } from './tool';
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+const introduction = `# Tools
+
+<!-- Generated from the tool table by "npm run docs". -->
+
+The assistant, \`gitmanager tool\` and the MCP server share these tools, and [one policy](command-line.md#what-tools-may-read).
+
+- Paths are relative to the repository root, with \`/\`. Lines and columns count from 1.
+- A result is one JSON object. A refusal is \`{"error": {"code", "message", "hint"}}\`.
+- An argument that is \`null\` counts as left out. A field that ends in \`?\` is optional.
+- No tool approves a plan, undoes one, changes a setting or runs a command.`;
+
+const accessNotes: Record<Tool['needs'], string> = {
+  metadata: 'It works with `sharing.content` off.',
+  content: 'It is refused with `sharing.content` off.',
+  queue: 'It queues a plan, and runs nothing.',
+};
+
+function asSchema(part: unknown): Schema {
+  return typeof part === 'object' && part !== null ? (part as Schema) : {};
+}
+
+function variantsOf(schema: Schema): Schema[] {
+  return schema.anyOf ?? schema.oneOf ?? [];
+}
+
+function typeOf(schema: Schema): string {
+  const values = schema.const === undefined ? schema.enum : [schema.const];
+  if (values) return values.map((value) => `\`${value}\``).join(', ');
+  if (schema.type === 'array') return `list of ${typeOf(asSchema(schema.items))}`;
+  const types =
+    variantsOf(schema).length > 0 ? variantsOf(schema).map(typeOf) : [schema.type ?? 'any'].flat();
+  return [...new Set(types)].join(' or ');
+}
+
+/** One row for each field, nested ones too. The variants of a union are told apart by their `kind`. */
+function rowsOf(schema: Schema, path: string): string[] {
+  if (schema.type === 'array') return rowsOf(asSchema(schema.items), `${path}[]`);
+  const variantRows = variantsOf(schema).flatMap((variant) => {
+    const kind = asSchema(variant.properties?.kind).const;
+    return rowsOf(variant, kind === undefined ? path : `${path}(${kind})`);
+  });
+  const fieldRows = Object.entries(schema.properties ?? {}).flatMap(([name, part]) => {
+    const field = asSchema(part);
+    const fieldPath = path ? `${path}.${name}` : name;
+    const fallback =
+      field.default === undefined || field.default === '' ? '' : `default: \`${field.default}\``;
+    const meaning = [field.description?.replace(/[*|<]/g, '\\$&'), fallback].filter(Boolean).join('; ');
+    const mark = schema.required?.includes(name) ? '' : '?';
+    return [`| \`${fieldPath}${mark}\` | ${typeOf(field)} | ${meaning} |`, ...rowsOf(field, fieldPath)];
+  });
+  return [...variantRows, ...fieldRows];
+}
+
+function tableOf(title: string, schema: Schema): string[] {
+  const rows = rowsOf(schema, '');
+  return rows.length > 0 ? [[`| ${title} | Type | Meaning |`, '|---|---|---|', ...rows].join('\n')] : [];
+}
+
+/** The text of `docs/tools.md`. */
+export function toolReference(): string {
+  const descriptions = describeTools();
+  const contents = tools.map(({ name }) => `[\`${name}\`](#${name})`).join(' · ');
+  const sections = tools.flatMap(({ name, description, needs }, index) => [
+    `## ${name}`,
+    `${description} ${accessNotes[needs]}`,
+    ...tableOf('Argument', asSchema(descriptions[index]?.inputSchema)),
+    ...tableOf('Result', asSchema(descriptions[index]?.outputSchema)),
+  ]);
+  return `${[introduction, contents, ...sections].join('\n\n')}\n`;
+}
