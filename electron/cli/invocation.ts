@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
-import { Refusal } from '../../core/schemas/refusal';
+import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { openRepository } from '../../core/settings/trust';
 
 interface GlobalOptions {
@@ -18,11 +18,25 @@ export function printable(text: string): string {
 
 /** What every command shares: `--repo`, `--json` and `--yes`. */
 export function invocation(command: Command) {
-  const { repo = ['.'], json = false, yes = false } = command.optsWithGlobals<GlobalOptions>();
+  const { repo, json = false, yes = false } = command.optsWithGlobals<GlobalOptions>();
+  const repository = (): Promise<Repository> => openRepository(repo?.at(-1) ?? '.');
   return {
     json,
-    repositoryPaths: repo,
-    repository: (): Promise<Repository> => openRepository(repo.at(-1) ?? '.'),
+    repositoryPaths: repo ?? ['.'],
+    repository,
+
+    /** `null` when none was named and the current folder is in none. */
+    repositoryIfAny: (): Promise<Repository | null> =>
+      repository().catch((error) =>
+        !repo && hasCode(error, 'not_a_repository') ? null : Promise.reject(error),
+      ),
+
+    /** Turns Ctrl+C into a cancellation, so that the programs that a command started end with it. */
+    interrupted(): AbortSignal {
+      const controller = new AbortController();
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => controller.abort());
+      return controller.signal;
+    },
 
     /** Prints a result: as JSON with `--json`, and otherwise as text for a person. */
     print(result: unknown, text: () => string): void {

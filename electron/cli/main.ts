@@ -1,8 +1,14 @@
 import { Command, CommanderError } from 'commander';
-import { Refusal } from '../../core/schemas/refusal';
+import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { version } from '../../package.json';
 import { addAssistantCommands } from './commands/assistant';
+import { addCiteCommand } from './commands/cite';
+import { addConfigCommands } from './commands/config';
+import { addDoctorCommand } from './commands/doctor';
+import { addMcpCommand } from './commands/mcp';
 import { addPlanCommands } from './commands/plan';
+import { addToolCommand } from './commands/tool';
+import { addTrustCommand } from './commands/trust';
 import { addWindowCommand } from './commands/window';
 import { printable } from './invocation';
 
@@ -22,6 +28,12 @@ const program = new Command('gitmanager')
 addWindowCommand(program);
 addAssistantCommands(program);
 addPlanCommands(program);
+addToolCommand(program);
+addMcpCommand(program);
+addCiteCommand(program);
+addConfigCommands(program);
+addTrustCommand(program);
+addDoctorCommand(program);
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
@@ -34,6 +46,11 @@ function fail(error: unknown): void {
   process.stderr.write(`${printable(lines.join('\n'))}\n`);
   process.exitCode = exitCodes.failed;
 }
+
+// A reader such as `head` may leave early. The command still finishes its work.
+process.stdout.on('error', (error) => {
+  if (!hasCode(error, 'EPIPE')) throw error;
+});
 
 // Commander would otherwise read the arguments as Electron's.
 program.parseAsync(process.argv, { from: 'node' }).catch(fail);

@@ -1,0 +1,65 @@
+import type { Repository } from '../../core/git/repository';
+import { gitVersion } from '../../core/git/version';
+import { ripgrepVersion } from '../../core/reader/ripgrep';
+import { msg } from '../../core/schemas/message';
+import { Refusal } from '../../core/schemas/refusal';
+import { readSettings, settingsPath } from '../../core/settings/settings';
+import { readTeamRules } from '../../core/settings/team-rules';
+import { checkEndpoint, checkKeychain } from '../model/health';
+
+interface Check {
+  name: string;
+  /** GitManager works without what is `missing`, but not with what has `failed`. */
+  state: 'ok' | 'missing' | 'failed';
+  message: string;
+  hint?: string;
+}
+
+async function check(name: string, otherwise: Check['state'], run: () => Promise<string>): Promise<Check> {
+  try {
+    return { name, state: 'ok', message: await run() };
+  } catch (error) {
+    const { message, hint } = Refusal.from(error);
+    return { name, state: otherwise, message, hint };
+  }
+}
+
+async function checkGit(): Promise<string> {
+  const version = await gitVersion();
+  if (version.atLeast(2, 38)) return msg`Git ${version.text}`;
+  throw new Refusal('git_missing', msg`Git ${version.text} is too old.`, msg`Install Git 2.38 or later.`);
+}
+
+async function checkRepository(repository: Repository | null): Promise<string> {
+  if (!repository) return msg`The current folder is not in a repository.`;
+  await readTeamRules(repository);
+  return repository.root;
+}
+
+async function checkTrust({ untrusted }: Repository): Promise<string> {
+  if (untrusted.length === 0) return msg`This repository names no program that awaits your trust.`;
+  throw new Refusal(
+    'untrusted',
+    msg`This repository's configuration names programs that you have not allowed.`,
+    msg`See them with "gitmanager trust".`,
+  );
+}
+
+async function checkSettings(repository: Repository | null): Promise<string> {
+  readSettings(repository);
+  return settingsPath(null);
+}
+
+export async function runChecks(findRepository: () => Promise<Repository | null>): Promise<Check[]> {
+  const finding = findRepository();
+  const repository = await finding.catch(() => null);
+  return Promise.all([
+    check('git', 'failed', checkGit),
+    check('search', 'failed', ripgrepVersion),
+    check('settings', 'failed', () => checkSettings(repository)),
+    check('repository', 'failed', () => finding.then(checkRepository)),
+    ...(repository ? [check('trust', 'missing', () => checkTrust(repository))] : []),
+    check('keyring', 'missing', checkKeychain),
+    check('model', 'missing', () => checkEndpoint(repository)),
+  ]);
+}
