@@ -22,7 +22,7 @@ function separateComments(content: string, commentMark: string) {
     (line) => (line.startsWith(commentMark) ? 'comments' : 'text'),
   );
   const guidance = comments.map((line) => line.slice(commentMark.length).trim());
-  return { text: text.join('\n').trimEnd(), guidance: guidance.join('\n').trim() };
+  return { text: text.join('\n').replace(/\n+$/, ''), guidance: guidance.join('\n').trim() };
 }
 
 /** What Git would put in the editor: a stopped merge's or pick's message, or else the template. */

@@ -1,0 +1,65 @@
+import { changesIn } from './support/changes';
+import { expect, test } from './support/fixtures';
+
+test('changes are filtered, folded, selected together and ignored', async ({ sandbox, launch }) => {
+  const project = sandbox.repository();
+  project.commit('Start', { 'src/a.ts': '', 'src/b.ts': '', 'src/c.ts': '' });
+  project.write({ 'src/a.ts': 'a', 'src/b.ts': 'b', 'src/c.ts': null });
+  project.write({ 'app/[id]/page.ts': '', 'app/i/page.ts': '' });
+  const window = await launch(project);
+  const { keyboard } = window.page;
+  const { staged, unstaged, button } = changesIn(window);
+  const stagedNames = () => project.git('diff', '--cached', '--name-only');
+
+  await unstaged.filter({ hasText: '[id]' }).click({ button: 'right' });
+  await window.menu('Add to .gitignore', 'app/[id]/page.ts');
+  await expect(unstaged).toHaveText([/\.gitignore/, /app\/i/, /a\.ts/, /b\.ts/, /c\.ts/]);
+
+  await unstaged.nth(2).click();
+  await unstaged.nth(4).click({ modifiers: ['Shift'] });
+  await unstaged.nth(3).click({ modifiers: ['ControlOrMeta'] });
+  await keyboard.press('Space');
+  await expect(staged).toHaveCount(2);
+  expect(stagedNames()).toBe('src/a.ts\nsrc/c.ts');
+
+  await button('Filter changes').click();
+  await keyboard.type('SRC c.');
+  await expect(unstaged).toHaveCount(0);
+  await button('Unstage these').click();
+  await expect(unstaged).toHaveText([/c\.ts/]);
+  expect(stagedNames()).toBe('src/a.ts');
+  await button('Filter changes').click();
+
+  await button('Show changes as a tree').click();
+  await unstaged.filter({ hasText: 'src' }).click();
+  await expect(unstaged).toHaveText([/app\/i/, /page\.ts/, /src/, /\.gitignore/]);
+  await keyboard.press('Space');
+  await expect(staged).toHaveText([/src/, /a\.ts/, /b\.ts/, /c\.ts/]);
+  expect(stagedNames()).toBe('src/a.ts\nsrc/b.ts\nsrc/c.ts');
+});
+
+test('a flood of untracked files is held back, and can be reached and ignored', async ({
+  sandbox,
+  launch,
+}) => {
+  const project = sandbox.repository();
+  project.write(Object.fromEntries(Array.from({ length: 10_500 }, (_, index) => [`out/${index}.o`, ''])));
+  project.write({ 'zebra.txt': '' });
+  const window = await launch(project);
+  const { staged, unstaged, button } = changesIn(window);
+  await expect(window.changes).toContainText('5,501 not listed');
+  await button('Show more').click();
+  await expect(window.changes).toContainText(/(?<!,)501 not listed/);
+
+  await button('Filter changes').click();
+  await window.page.keyboard.type('zebra');
+  await expect(unstaged).toHaveText([/zebra/]);
+  await unstaged.dblclick();
+  await expect(staged).toHaveText([/zebra/]);
+  await button('Filter changes').click();
+
+  await unstaged.first().click({ button: 'right' });
+  await window.menu('Ignore in this clone only', /^out\/$/);
+  await expect(unstaged).toHaveCount(0);
+  expect(project.git('status', '--short')).toBe('A  zebra.txt');
+});

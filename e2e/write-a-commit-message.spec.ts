@@ -1,0 +1,93 @@
+import { execFileSync } from 'node:child_process';
+import { changesIn } from './support/changes';
+import { expect, test } from './support/fixtures';
+
+test('a draft grows from the template, outlives a restart and credits everyone', async ({
+  sandbox,
+  launch,
+}) => {
+  const project = sandbox.repository();
+  project.git('commit', '--allow-empty', '--message=Start', '--author=Ada <ada@example.test>');
+  project.write({ a: '', '.git/template': 'feat: \n\n# Say why.\n' }).git('add', 'a');
+  project.git('config', 'commit.template', '.git/template');
+  const first = await launch(project);
+  const before = changesIn(first);
+  await expect(before.summary).toHaveValue(/^feat:/);
+  await expect(before.description).toHaveAttribute('placeholder', 'Say why.');
+  await expect(before.button('Commit 1 file')).toBeDisabled();
+
+  await before.button('Commit options').click();
+  await first.menu('Sign off commits');
+  await first.command('Add a co-author');
+  await first.dialog.getByRole('option', { name: 'Ada' }).click();
+  await expect(first.changes).toContainText('With Ada');
+  await before.summary.fill('feat: 添加 a');
+  await first.app.close();
+
+  const window = await launch(project);
+  const { summary, button } = changesIn(window);
+  await expect(summary).toHaveValue('feat: 添加 a');
+  await button('author@example.test').click();
+  await window.dialog.getByLabel('Email address').fill('work@example.test');
+  await window.page.keyboard.press('Enter');
+  await expect(button('work@example.test')).toBeVisible();
+  await button('Commit 1 file').click();
+
+  await expect(summary).toHaveValue('feat: ');
+  expect(project.git('log', '-1', '--format=%ae%n%B').split('\n')).toEqual([
+    'work@example.test',
+    'feat: 添加 a',
+    '',
+    'Co-authored-by: Ada <ada@example.test>',
+    'Signed-off-by: Test Author <work@example.test>',
+  ]);
+  expect(project.git('config', '--global', 'user.email')).toBe('author@example.test');
+});
+
+test('amending a pushed commit warns, and signing asks for the passphrase', async ({ sandbox, launch }) => {
+  const origin = sandbox.repository('origin');
+  origin.commit('Strat\n\nThe reason.');
+  const project = sandbox.clone(origin, 'project');
+  const keys = sandbox.folder('keys');
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', 'open sesame', '-f', keys.path('key')]);
+  keys.write({ signers: `author@example.test ${keys.read('key.pub')}` });
+  project.git('config', 'gpg.format', 'ssh');
+  project.git('config', 'gpg.ssh.allowedSignersFile', keys.path('signers'));
+  project.git('config', 'commit.gpgSign', 'true');
+  project.git('config', 'user.signingKey', keys.path('key'));
+  project.write({ a: '' }).git('add', 'a');
+  const window = await launch(project);
+  const { summary, description, button } = changesIn(window);
+
+  await window.changes.getByRole('checkbox', { name: 'Amend' }).check();
+  await expect(description).toHaveValue('The reason.');
+  await expect(window.changes).toContainText('already pushed');
+  await summary.fill('Start');
+  await button('Amend last commit').click();
+  await window.dialog.locator('input[type=password]').fill('open sesame');
+  await window.page.keyboard.press('Enter');
+
+  await expect(summary).toHaveValue('');
+  expect(project.git('log', '--format=%G? %B')).toBe('G Start\n\nThe reason.');
+});
+
+test("a merge is committed with Git's message once its conflict is resolved", async ({ sandbox, launch }) => {
+  const project = sandbox.repository();
+  project.commit('Start', { a: '1\n' });
+  project.git('switch', '--create', 'other');
+  const theirs = project.commit('Theirs', { a: '2\n' });
+  project.git('switch', 'main');
+  const ours = project.commit('Ours', { a: '3\n' });
+  const window = await launch(project);
+  const { conflicts, summary, button } = changesIn(window);
+
+  project.gitStops('merge', 'other');
+  await expect(conflicts).toHaveCount(1);
+  await expect(summary).toHaveValue("Merge branch 'other'");
+  await expect(button('Commit merge')).toBeDisabled();
+  project.write({ a: '3\n' }).git('add', 'a');
+  await button('Commit merge').click();
+
+  await expect(summary).toHaveValue('');
+  expect(project.git('log', '-1', '--format=%P %B')).toBe(`${ours} ${theirs} Merge branch 'other'`);
+});
