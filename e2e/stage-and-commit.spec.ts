@@ -51,7 +51,7 @@ test('a hook shows its output as it runs; cancelled or failed, the message stays
   await summary.fill('Add a');
   await button('Commit 1 file').click();
   await expect(window.changes.getByRole('log')).toHaveText('checking <b>a.txt</b>');
-  await button('Cancel').click();
+  await window.changes.getByRole('form').getByRole('button', { name: 'Cancel' }).click();
 
   project
     .write({ '.git/hooks/pre-commit': null })
@@ -62,7 +62,7 @@ test('a hook shows its output as it runs; cancelled or failed, the message stays
   await expect(summary).toHaveValue('Add a');
   expect(project.git('rev-parse', 'HEAD')).toBe(start);
 
-  await button('Commit anyway').click();
+  await button('Commit without hooks').click();
   await expect(summary).toHaveValue('');
   expect(project.git('log', '-1', '--format=%s')).toBe('Add a');
 });

@@ -61,7 +61,7 @@ test('amending a pushed commit warns, and signing asks for the passphrase', asyn
 
   await window.changes.getByRole('checkbox', { name: 'Amend' }).check();
   await expect(description).toHaveValue('The reason.');
-  await expect(window.changes).toContainText('already pushed');
+  await expect(window.changes).toContainText('Already pushed');
   await summary.fill('Start');
   await button('Amend last commit').click();
   await window.dialog.locator('input[type=password]').fill('open sesame');

@@ -7,6 +7,7 @@ import {
   type FilePick,
   filesPerPage,
   filterFiles,
+  isAmong,
   narrowChanges,
 } from '../schemas/changes';
 import type { StatusFile } from '../schemas/git';
@@ -22,9 +23,9 @@ export async function listChanges(
 
 export function pickFiles(files: StatusFile[], group: ChangeGroup, { paths, filter = '' }: FilePick) {
   const named = new Set(paths);
-  const isNamed = (path: string) =>
-    named.has(path) || path.matchAll(/\//g).some(({ index }) => named.has(path.slice(0, index + 1)));
-  return filterFiles(files, filter).filter((file) => changeIn(group, file) && (!paths || isNamed(file.path)));
+  return filterFiles(files, filter).filter(
+    (file) => changeIn(group, file) && (!paths || isAmong(named, file.path)),
+  );
 }
 
 /** The paths that a group's changes touch: for a rename, the old name too. */

@@ -65,8 +65,12 @@ test('a file may become a folder, and a folder a link', async () => {
   project.commit('Start', filesNamed(['a', 'b/c']));
   project.write({ a: null, b: null }).write({ 'a/c': '' });
   symlinkSync('a', project.path('b'));
-  await (await open(project)).stage({ paths: ['a', 'a/c', 'b', 'b/c'] });
+  const { stage, unstage } = await open(project);
+  const paths = ['a', 'a/c', 'b', 'b/c'];
+  await stage({ paths });
   expect(project.git('ls-files', '--format=%(objectmode) %(path)')).toBe('100644 a/c\n120000 b');
+  await unstage({ paths });
+  expect(project.git('write-tree')).toBe(project.git('rev-parse', 'HEAD^{tree}'));
 });
 
 test('files that were held back are counted, found by the filter and staged with their folder', async () => {
@@ -112,4 +116,10 @@ test('in a sparse checkout, absent files stay and a file outside the cone can be
   await unstage({});
   await stage({});
   expect(project.git('status', '--short')).toBe('M  in/a\nA  out/new');
+
+  project.git('commit', '--message=Both');
+  project.git('sparse-checkout', 'set', 'far');
+  project.git('reset', '--soft', 'HEAD~');
+  await unstage({ paths: ['in/a', 'out/new'] });
+  expect(project.git('status', '--short')).toBe('');
 });

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { addEverything } from '../git/add';
+import { readFlag } from '../git/config-value';
+import { listChangedFiles } from '../git/diff';
 import type { WriteLock } from '../git/lock';
 import { resetPaths } from '../git/reset-paths';
 import { readStatus } from '../git/status';
-import { removeFromIndex, stageFromDisk } from '../git/update-index';
+import { removeFromIndex, setIndexEntries, stageFromDisk } from '../git/update-index';
 import { changeIn, type FilePick } from '../schemas/changes';
 import type { StatusFile } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -44,6 +46,16 @@ export async function stageFiles(lock: WriteLock, pick: FilePick, signal?: Abort
 }
 
 export async function unstageFiles(lock: WriteLock, pick: FilePick, signal?: AbortSignal): Promise<void> {
+  const { repository } = lock;
   const files = await resolvePick(lock, 'staged', pick, signal);
-  await resetPaths(lock, files === 'everything' ? ['.'] : pathsOf(files, 'staged'), signal);
+  if (files === 'everything') return resetPaths(lock, ['.'], signal);
+  const paths = new Set(pathsOf(files, 'staged'));
+  // `git reset` is slow for many paths, but it alone knows which of them a sparse checkout leaves out.
+  if (await readFlag(repository, 'core.sparseCheckout')) return resetPaths(lock, [...paths], signal);
+  const staged = await listChangedFiles(repository, { kind: 'staged' }, { signal });
+  const committed = staged.flatMap(({ oldPath: path, oldMode: mode, oldId: id }) =>
+    mode && id && paths.has(path) ? [{ path, mode, id }] : [],
+  );
+  await setIndexEntries(lock, committed, signal);
+  await removeFromIndex(lock, [...paths.difference(new Set(committed.map(({ path }) => path)))], signal);
 }

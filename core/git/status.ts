@@ -33,7 +33,11 @@ function readHeader(status: Status, record: string): void {
 function readFile(record: string): StatusFile {
   if (record.startsWith('?')) {
     // Git lists a repository nested in this one as a folder, with a closing slash.
-    return { path: record.slice(2).replace(/\/$/, ''), staged: null, unstaged: 'untracked' };
+    return {
+      path: record.slice(2, record.endsWith('/') ? -1 : undefined),
+      staged: null,
+      unstaged: 'untracked',
+    };
   }
   const fields = record.split(' ');
   const [type = '', letters = '', submodule = ''] = fields;

@@ -48,6 +48,16 @@ export const filePickSchema = z.object({
 });
 export type FilePick = z.infer<typeof filePickSchema>;
 
+/** The folders that hold a file or folder, outermost first, each with its closing slash. */
+export function foldersAbove(path: string): string[] {
+  return [...path.slice(0, -1).matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+}
+
+/** Whether a path is one of these, or lies in a folder that is. */
+export function isAmong(paths: ReadonlySet<string>, path: string): boolean {
+  return paths.has(path) || foldersAbove(path).some((folder) => paths.has(folder));
+}
+
 export const ignoreRequestSchema = z.object({
   /** Files, and folders with a closing slash; or an extension without its dot. */
   what: z.union([

@@ -5,7 +5,7 @@ import type { ChangeGroup } from '../../core/schemas/changes';
 import { ChangeLetter, PathLabel, visibleName } from '../ui/PathLabel';
 import type { Row } from './rows';
 
-const indentPx = 12;
+const indentPx = 16;
 
 function RowName({ row }: { row: Row }) {
   const { t } = useTranslation('changes');

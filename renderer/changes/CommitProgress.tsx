@@ -1,8 +1,7 @@
 import { t } from 'i18next';
-import { Maximize2, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
-import { Button, IconButton } from '../ui/Button';
+import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { Failure, ProgramOutput } from '../ui/States';
 import type { CommitRun } from './commit-run';
@@ -30,32 +29,30 @@ export function CommitProgress({ run, onSkipHooks, onDismiss }: CommitProgressPr
   const output = run.state === 'running' ? run.output : run.failure.output;
 
   useEffect(() => {
-    if (output) box.current?.querySelector('.output')?.scrollTo({ top: Number.MAX_SAFE_INTEGER });
+    const shown = box.current?.querySelector('.output');
+    if (output) shown?.scrollTo({ top: shown.scrollHeight });
   }, [output]);
 
   if (run.state === 'running') {
     return output ? (
-      <div ref={box} className="commit-progress" role="log" aria-label={t('output.title')}>
+      <div ref={box} className="commit-aside" role="log" aria-label={t('output.title')}>
         <ProgramOutput text={output} />
       </div>
     ) : null;
   }
   return (
-    <div ref={box} className="commit-progress">
-      <Failure error={run.failure}>
-        <div className="commit-failure-actions line">
-          {run.failure.code === 'hook_failed' && (
-            <Button variant="quiet" title={t('skipHooks.hint')} onClick={onSkipHooks}>
-              {t('skipHooks.label')}
-            </Button>
-          )}
-          <span className="push" />
-          {output && (
-            <IconButton icon={Maximize2} label={t('output.show')} onClick={() => showOutput(output)} />
-          )}
-          <IconButton icon={X} label={t('common:dismiss')} onClick={onDismiss} />
-        </div>
-      </Failure>
+    <div ref={box} className="commit-aside">
+      <Failure error={run.failure} />
+      <div className="line">
+        {run.failure.code === 'hook_failed' && (
+          <Button title={t('skipHooks.hint')} onClick={onSkipHooks}>
+            {t('skipHooks.label')}
+          </Button>
+        )}
+        <Button className="push" onClick={onDismiss}>
+          {t('common:dismiss')}
+        </Button>
+      </div>
     </div>
   );
 }

@@ -1,23 +1,18 @@
 import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { ChangeGroup } from '../../core/schemas/changes';
+import { isAmong } from '../../core/schemas/changes';
 import { shortcutOf } from '../app/keys';
 import { useRepository, useWindowState } from '../app/window-state';
-import { Button } from '../ui/Button';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
 import { ChangeRow } from './ChangeRow';
-import type { FileActions } from './file-actions';
 import { fileMenu } from './file-menu';
+import { GroupHead, type GroupProps } from './GroupHead';
 import { setFolderOpen } from './listing';
-import { holds, type Row } from './rows';
+import type { Row } from './rows';
 import { moveTo, pickRow, selectAll, useSelection } from './selection';
 
-interface GroupListProps {
-  group: ChangeGroup;
+interface GroupListProps extends GroupProps {
   rows: readonly Row[];
-  total: number;
-  filter: string;
-  actions: FileActions;
   /** The arrow keys went past the first or the last row. */
   onLeave(step: -1 | 1): void;
 }
@@ -27,6 +22,7 @@ export function GroupList({ group, rows, total, filter, actions, onLeave }: Grou
   const { root } = useRepository();
   const isMac = useWindowState().platform === 'mac';
   const box = useRef<HTMLDivElement>(null);
+  const leaving = useRef(new Set<string>());
   const selection = useSelection((current) => (current.group === group ? current : null));
   const active = selection ? rows.findIndex(({ path }) => path === selection.active) : -1;
   const at = (index: number) => rows[index] as Row;
@@ -40,22 +36,22 @@ export function GroupList({ group, rows, total, filter, actions, onLeave }: Grou
   }, [selection?.wantsFocus]);
 
   /** The selection steps to the next row at once, so that Space can be pressed again; with none left, it follows. */
-  function move(moved: readonly Row[]) {
+  async function move(moved: readonly Row[]) {
     if (group === 'conflicted' || moved.length === 0) return;
-    const pick = { paths: moved.map(({ path }) => path), filter };
-    const [paths, folders] = [new Set(pick.paths), moved.filter(({ kind }) => kind === 'folder')];
-    const stays = (row: Row) => !paths.has(row.path) && !folders.some((folder) => holds(folder, row));
+    const paths = new Set(moved.map(({ path }) => path));
+    leaving.current = leaving.current.union(paths);
+    const stays = ({ path }: Row) => !isAmong(leaving.current, path);
     const current = rows[active];
-    if (!current || stays(current)) return actions.move(group, pick);
     const isNext = (row: Row) => row.kind === 'file' && stays(row);
-    const next = rows.slice(active).find(isNext) ?? rows.findLast(isNext);
-    if (next) moveTo(group, next, false);
+    const next =
+      current && !stays(current) ? (rows.slice(active).find(isNext) ?? rows.findLast(isNext)) : current;
+    if (next && next !== current) moveTo(group, next, false);
     const hasFocus = box.current?.contains(document.activeElement) ?? false;
-    actions.move(
-      group,
-      pick,
-      () => next || moveTo(group === 'staged' ? 'unstaged' : 'staged', current, hasFocus),
-    );
+    const isDone = await actions.move(group, { paths: [...paths], filter });
+    leaving.current = leaving.current.difference(paths);
+    if (isDone && current && !next && useSelection.getState().active === current.path) {
+      moveTo(group === 'staged' ? 'unstaged' : 'staged', current, hasFocus);
+    }
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -76,20 +72,7 @@ export function GroupList({ group, rows, total, filter, actions, onLeave }: Grou
 
   return (
     <>
-      <div className="change-group-head line">
-        <h3 className={group === 'conflicted' ? 'bad' : 'dim'}>{t(`groups.${group}`)}</h3>
-        <span className="dim small">{t('amount', { amount: total })}</span>
-        {group !== 'conflicted' && (
-          <Button
-            variant="quiet"
-            className="push"
-            busy={actions.isMoving(group)}
-            onClick={() => actions.move(group, { filter })}
-          >
-            {t(filter ? `moveMatching.${group}` : `moveAll.${group}`)}
-          </Button>
-        )}
-      </div>
+      <GroupHead group={group} total={total} filter={filter} actions={actions} />
       <div ref={box} className="change-group" style={{ maxHeight: rows.length * rowHeight }}>
         <VirtualList
           label={t(`groups.${group}`)}
@@ -105,6 +88,7 @@ export function GroupList({ group, rows, total, filter, actions, onLeave }: Grou
           onActivate={(index) => at(index).kind === 'file' && move(actedOn(at(index)))}
           menuFor={(index) => {
             const subjects = actedOn(at(index));
+            if (!isSelected(at(index))) moveTo(group, at(index), false);
             return fileMenu({ group, rows: subjects, filter, root, actions, move: () => move(subjects) });
           }}
           onKeyDown={onKeyDown}

@@ -48,13 +48,13 @@ export function SuggestButton({
 export function Suggestion({ text, onUse, onDismiss }: { text: string; onUse(): void; onDismiss(): void }) {
   const { t } = useTranslation('changes');
   return (
-    <section className="commit-progress" aria-label={t('suggest.title')}>
+    <section className="commit-aside" aria-label={t('suggest.title')}>
       <ProgramOutput text={text} />
       <div className="line">
-        <Button variant="quiet" onClick={onUse}>
+        <Button variant="primary" onClick={onUse}>
           {t('suggest.use')}
         </Button>
-        <Button variant="quiet" className="push" onClick={onDismiss}>
+        <Button className="push" onClick={onDismiss}>
           {t('suggest.keep')}
         </Button>
       </div>

@@ -1,18 +1,21 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { ChangeGroup, FilePick, IgnoreRequest } from '../../core/schemas/changes';
-import { useWrite } from '../app/queries';
+import { refresh, useWrite } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { proposePlan } from '../plans/propose';
 import { stashChanges } from '../refs/actions';
 import { notifyFailure } from '../ui/notices';
 
 /** The groups whose files can be moved to the other. A conflict is resolved in its own view. */
-export type Side = Exclude<ChangeGroup, 'conflicted'>;
+type Side = Exclude<ChangeGroup, 'conflicted'>;
 
 export type FileActions = ReturnType<typeof useFileActions>;
 
 export function useFileActions() {
   const api = useApi();
-  const moves = { unstaged: useWrite('changes.stage'), staged: useWrite('changes.unstage') };
+  const client = useQueryClient();
+  const [moves, setMoves] = useState<{ from: Side; controller: AbortController }[]>([]);
   const ignore = useWrite('changes.ignore');
   const withPaths = (groups: Side[], pick: FilePick, act: (paths: string[]) => void) =>
     void api('changes.paths', { groups, ...pick }).then(
@@ -20,10 +23,28 @@ export function useFileActions() {
       notifyFailure,
     );
 
+  /** Stages or unstages. Settles once the window shows the result, and says whether it worked. */
+  async function move(from: Side, pick: FilePick): Promise<boolean> {
+    const controller = new AbortController();
+    setMoves((others) => [...others, { from, controller }]);
+    try {
+      await api(from === 'staged' ? 'changes.unstage' : 'changes.stage', pick, { signal: controller.signal });
+      return true;
+    } catch (error) {
+      notifyFailure(error);
+      return false;
+    } finally {
+      await refresh(client, ['index']);
+      setMoves((all) => all.filter((other) => other.controller !== controller));
+    }
+  }
+
   return {
-    isMoving: (from: Side) => moves[from].isPending,
-    /** Stages or unstages. */
-    move: (from: Side, pick: FilePick, onSuccess = () => {}) => moves[from].mutate(pick, { onSuccess }),
+    move,
+    isMoving: (from: Side) => moves.some((running) => running.from === from),
+    cancelMoves() {
+      for (const { controller } of moves) controller.abort();
+    },
     discard: (groups: Side[], pick: FilePick) =>
       withPaths(groups, pick, (paths) =>
         proposePlan({ kind: 'discard', paths, keepStaged: !groups.includes('staged') }),

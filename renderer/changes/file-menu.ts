@@ -1,5 +1,5 @@
 import { getFixedT } from 'i18next';
-import type { ChangeGroup } from '../../core/schemas/changes';
+import { type ChangeGroup, foldersAbove } from '../../core/schemas/changes';
 import { copyText, fileMenuItems, openRepository } from '../app/desktop';
 import { show } from '../app/navigation';
 import { showFileHistory } from '../history/actions';
@@ -28,11 +28,8 @@ function ignoreItems(rows: readonly Row[], actions: FileActions, privately: bool
   const [path = ''] = paths;
   if (paths.length > 1) return [ignorePaths(t('ignore.selected', { amount: paths.length }), paths)];
   const extension = /[^/]\.([^./]+)$/.exec(path)?.[1];
-  const folders = [...path.slice(0, -1).matchAll(/\//g)]
-    .map(({ index }) => path.slice(0, index + 1))
-    .reverse();
   return [
-    ...[path, ...folders].map((named) => ignorePaths(visibleName(named), [named])),
+    ...[path, ...foldersAbove(path).reverse()].map((named) => ignorePaths(visibleName(named), [named])),
     extension !== undefined && {
       label: t('ignore.extension', { extension: visibleName(extension) }),
       run: () => actions.ignore({ what: { extension }, privately }),

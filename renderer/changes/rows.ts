@@ -57,8 +57,3 @@ export function treeRows(
   });
   return [...above, ...files];
 }
-
-/** Whether a row is this one, or lies in it. */
-export function holds(outer: Row, { path }: Row): boolean {
-  return outer.kind === 'folder' ? path.startsWith(outer.path) : path === outer.path;
-}
