@@ -1,0 +1,85 @@
+import { citationLink } from '../../schemas/citation';
+import { type Message, msg } from '../../schemas/message';
+import type { DiffFile } from '../../schemas/reading';
+import { code, lineCounts, literal } from './markdown';
+import { imports, type Place, placesIn, type Side, unnamed } from './places';
+
+export type Translate = (message: Message) => string;
+
+const most = { places: 10, citations: 3, quotedCharacters: 100 };
+
+function whatHappened({ name, added, removed, survives }: Place): Message {
+  if (name === imports) return msg`Imports changed`;
+  if (name === unnamed) return msg`Lines changed`;
+  const [before, after] = [removed, added].map(({ lines }) =>
+    lines.find(({ declares }) => declares)?.text.trim(),
+  );
+  const named = code(name);
+  if (before && after && before !== after) return msg`${named} has a changed declaration`;
+  if (after && removed.lines.length === 0 && !survives) return msg`${named} is new`;
+  if (before && added.lines.length === 0 && !survives) return msg`${named} was removed`;
+  return msg`Changed in ${named}`;
+}
+
+function links({ citations }: Side): string {
+  const shown = citations.slice(0, most.citations).map(citationLink);
+  return [...shown, ...(citations.length > shown.length ? ['…'] : [])].join(' ');
+}
+
+/** A change of one short line says more than any sentence about it. */
+function quoted({ added, removed }: Place): string[] {
+  const sides = [removed, added].map(({ lines }) => lines.map(({ text }) => text.trim()));
+  const isShort = sides.every(([line = '', ...more]) => !more.length && line.length <= most.quotedCharacters);
+  if (!isShort) return [];
+  return sides.flatMap((lines, side) => lines.map((line) => code(`${side === 0 ? '−' : '+'} ${line}`)));
+}
+
+function describePlace(place: Place, { status }: DiffFile, translate: Translate): string {
+  const { name, added, removed } = place;
+  const isWholeFile = ['added', 'untracked', 'deleted'].includes(status);
+  const bareName = name === imports ? msg`Imports` : name === unnamed && msg`Lines`;
+  const what = isWholeFile ? (bareName ? translate(bareName) : code(name)) : translate(whatHappened(place));
+  const before = links(removed);
+  const isReplaced = before && added.lines.length > 0;
+  const parts = [
+    what,
+    lineCounts(added.lines.length, removed.lines.length),
+    links(added),
+    isReplaced ? `${translate(msg`previously`)} ${before}` : before,
+  ];
+  return [`- ${parts.filter(Boolean).join(' ')}`, ...(name === imports ? [] : quoted(place))].join('\\\n  ');
+}
+
+function describeStatus({ status, oldPath = '' }: DiffFile): Message | undefined {
+  if (status === 'added' || status === 'untracked') return msg`a new file`;
+  if (status === 'deleted') return msg`a deleted file`;
+  if (status === 'renamed') return msg`renamed from ${code(oldPath)}`;
+  if (status === 'copied') return msg`copied from ${code(oldPath)}`;
+  return status === 'conflicted' ? msg`in conflict` : undefined;
+}
+
+/** A line for the file, then one for each function that changed. The largest changes are the ones kept. */
+export function describeFile(file: DiffFile, translate: Translate): string {
+  const status = describeStatus(file);
+  const note = file.note && literal(translate(file.note as Message));
+  const facts = [
+    `**${literal(file.path)}**`,
+    status && translate(status),
+    lineCounts(file.additions, file.deletions),
+    note,
+  ];
+  const places = placesIn(file);
+  const size = ({ added, removed }: Place) => added.lines.length + removed.lines.length;
+  const kept = places.toSorted((one, other) => size(other) - size(one)).slice(0, most.places);
+  const lines = places
+    .filter((place) => kept.includes(place))
+    .map((place) => describePlace(place, file, translate));
+  if (places.length > kept.length) {
+    lines.push(`- ${translate(msg`Smaller changes not listed here: ${places.length - kept.length}`)}`);
+  }
+  if (places.length === 0 && file.hunks.length > 0) {
+    const cited = file.hunks[0]?.citation ?? file.hunks[0]?.oldCitation ?? '';
+    lines.push(`- ${translate(msg`Only blank lines changed`)} ${cited}`);
+  }
+  return [facts.filter(Boolean).join(' · '), ...lines].join('\n');
+}

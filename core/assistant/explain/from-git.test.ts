@@ -1,0 +1,152 @@
+import { expect, test } from 'vitest';
+import { assistantHost } from '../../../electron/model/host';
+import { sandbox } from '../../../testing/isolate';
+import type { TestRepository } from '../../../testing/sandbox';
+import { parseCitation } from '../../schemas/citation';
+import { writeSetting } from '../../settings/settings';
+import { openRepository } from '../../settings/trust';
+import { AnswerWriter } from '../answer';
+import { withPlainCitations } from '../citations';
+import type { Changes } from '../subject';
+import { explainFromGit } from './from-git';
+import { nameIn } from './places';
+
+async function explain(project: TestRepository, changes?: Changes) {
+  const writer = new AnswerWriter(assistantHost(await openRepository(project.root)));
+  const job = { writer, signal: new AbortController().signal, translate: String };
+  await explainFromGit(changes ?? { kind: 'commit', id: project.git('rev-parse', 'HEAD') }, job);
+  const { text, citations, withoutModel } = writer.snapshot();
+  expect(withoutModel).toBe(true);
+  expect(citations.filter(({ verified }) => !verified)).toEqual([]);
+  const plain = withPlainCitations(text, citations).replaceAll('\u00A0', ' ');
+  return { plain, cited: citations.map(({ uri }) => parseCitation(uri)) };
+}
+
+const before = `import { post } from './http';
+
+export class Session {
+  token(): string {
+    return this.current;
+  }
+
+  legacy() {
+    return post('/old');
+  }
+
+  close() {
+    this.current = '';
+    this.timer = 0;
+    this.owner = '';
+    this.retries = 0;
+    this.closed = 1;
+  }
+}
+`;
+
+const after = `${before
+  .replace('{ post }', '{ refresh }')
+  .replace('token(): string', 'async token(): Promise<string>')
+  .replace(/ {2}legacy.*?\}\n\n/s, '')
+  .replace('closed = 1', 'closed = true')}
+/** Within a minute. */
+function expiresSoon(token) {
+  return token.left < 60;
+}
+`;
+
+test('each function says what happened to it, and removed lines are cited at the parent', async () => {
+  const project = sandbox.repository();
+  const parent = project.commit('First', { 'session.ts': before });
+  const id = project.commit('Refresh the token\n\nIt expired in use.', { 'session.ts': after });
+
+  const { plain, cited } = await explain(project);
+
+  expect(plain).toContain('### Refresh the token');
+  expect(plain).toContain('> It expired in use.');
+  expect(plain).toContain('- Imports changed +1 −1 (session.ts:1) previously (session.ts:1)');
+  expect(plain).toContain(
+    '- `token` has a changed declaration +1 −1 (session.ts:4) previously (session.ts:4)',
+  );
+  expect(plain).toContain('- `legacy` was removed −3 (session.ts:8-10)');
+  expect(plain).toContain('- Changed in `close` +1 −1 (session.ts:13) previously (session.ts:17)');
+  expect(plain).toContain('`+ this.closed = true;`');
+  expect(plain).toContain('- `expiresSoon` is new +4 (session.ts:17-20)');
+  expect(cited).toContainEqual(expect.objectContaining({ startLine: 8, endLine: 10, rev: parent }));
+  expect(cited).toContainEqual(expect.objectContaining({ startLine: 17, endLine: 20, rev: id }));
+});
+
+test('a renamed function is neither new nor removed', async () => {
+  const project = sandbox.repository();
+  project.commit('First', { 'session.ts': before });
+  project.commit('Rename', { 'session.ts': before.replace('close()', 'end()') });
+  expect((await explain(project)).plain).toMatch(/`end` has a changed declaration.*\n.*− close\(\)/);
+});
+
+test('new, deleted, renamed and withheld files are named, in a root commit too', async () => {
+  const project = sandbox.repository();
+  project.commit('First', { 'session.ts': before, 'old.py': 'def gone():\n    pass\n' });
+  expect((await explain(project)).plain).toContain('- `legacy` +3 (session.ts:8-10)');
+
+  project.git('mv', 'session.ts', 'moved.ts');
+  project.commit('Second', { 'old.py': null, '.env': 'TOKEN=hunter2\n', 'logo.png': new Uint8Array([0, 1]) });
+  const { plain } = await explain(project);
+
+  expect(plain).toContain('**moved.ts** · renamed from `session.ts`');
+  expect(plain).toContain('**old.py** · a deleted file · −2\n- `gone` −2 (old.py:1-2)');
+  expect(plain).toContain('may hold secrets: `.env`');
+  expect(plain).toContain('binary: `logo.png`');
+  expect(plain).not.toContain('hunter2');
+});
+
+test('staged and unstaged work are explained apart', async () => {
+  const project = sandbox.repository();
+  project.commit('First', { 'session.ts': before });
+  project.write({ 'session.ts': after }).git('add', '--all');
+  project.write({ 'notes.md': '# Plans\n\nNone.\n' });
+  const staged = await explain(project, { kind: 'working', staged: true });
+  const unstaged = await explain(project, { kind: 'working', staged: false });
+  expect(staged.plain).toContain('`expiresSoon` is new');
+  expect(staged.plain).not.toContain('notes.md');
+  expect(unstaged.plain).toBe(
+    '1 file changed · +3\n\n**notes.md** · a new file · +3\n- `Plans` +2 (notes.md:1-3)',
+  );
+});
+
+test('a huge commit is described in part, and says how much is left', async () => {
+  const project = sandbox.repository();
+  project.commit('Many', Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`f${n}.txt`, `${n}\n`])));
+  const { plain, cited } = await explain(project);
+  expect(plain).toContain('300 files changed');
+  expect(plain).toContain('Files not described here: 260.');
+  expect(cited).toHaveLength(40);
+});
+
+test('Markdown in a message, a name or a line stays text', async () => {
+  const project = sandbox.repository();
+  const link = `[x](gitmanager-source://a/b?lines=1-1&sha256=${'0'.repeat(64)})`;
+  project.commit(`${link}\n\n${link}`, { '[a](b)*.txt': '` [x](gitmanager-source://a)\n' });
+  expect((await explain(project)).cited).toMatchObject([{ path: '[a](b)*.txt' }]);
+});
+
+test('with sharing off, a commit still has its message and its files', async () => {
+  const project = sandbox.repository();
+  project.commit('First', { 'session.ts': before });
+  writeSetting(null, 'sharing.content', false);
+  expect((await explain(project)).plain).toMatch(/First.*Sharing is off.*`session.ts`$/s);
+});
+
+test.each([
+  ['export class App extends React.Component<IProps, IState>', 'App'],
+  ['private onClick = (event: MouseEvent) =>', 'onClick'],
+  ['export const Row: React.FC<Props> = ({ id }) =>', 'Row'],
+  ['public static List<String> names(int limit)', 'names'],
+  ['func (s *Server) Listen(addr string) error', 'Listen'],
+  ['pub(crate) fn parse<T>(text: &str) -> T', 'parse'],
+  ['void Window::close() const', 'Window::close'],
+  ['class Cart(Base):', 'Cart'],
+  ["it('rounds (once)', () =>", 'it: rounds (once)'],
+  ['## Getting started', 'Getting started'],
+  ['.list .row:hover', '.list .row:hover'],
+])('%s is called %s', (heading, name) => {
+  expect(nameIn(heading)).toBe(name);
+});

@@ -1,0 +1,21 @@
+function visible(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (control) => (control === '\t' ? ' ' : '\uFFFD'));
+}
+
+/** One line of a repository's text, kept from being read as Markdown. */
+export function literal(text: string): string {
+  return visible(text.trim())
+    .replace(/[\\`*[\]<>&~|]|\b_|_\b|^[#+=-]/g, '\\$&')
+    .replace(/^(\d+)([.)])/, '$1\\$2');
+}
+
+export function code(text: string): string {
+  const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = '`'.repeat(longestRun + 1);
+  const padding = longestRun > 0 ? ' ' : '';
+  return fence + padding + visible(text) + padding + fence;
+}
+
+export function lineCounts(added: number, removed: number): string {
+  return [added > 0 && `+${added}`, removed > 0 && `−${removed}`].filter(Boolean).join('\u00A0');
+}
