@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type CitationCheck, parseCitation } from '../schemas/citation';
 import type { KeySource, ModelStatus } from '../schemas/model';
 import type { ToolDescription, ToolOutcome } from '../schemas/tool';
 import { channel } from './channel';
@@ -8,6 +9,11 @@ export type ResponsePiece = { status: number; headers: [string, string][] } | Ui
 
 const nothing = z.void();
 const url = z.string();
+const citationUriSchema = z.string().transform((uri, { issues }) => {
+  const citation = parseCitation(uri);
+  if (!citation) issues.push({ code: 'custom', message: 'not a citation', input: uri });
+  return citation ?? z.NEVER;
+});
 
 export const assistantChannels = {
   'assistant.status': channel(nothing).returns<ModelStatus>(),
@@ -19,4 +25,5 @@ export const assistantChannels = {
   'assistant.tools': channel(nothing).returns<ToolDescription[]>(),
   'assistant.callTool': channel(z.object({ name: z.string(), args: z.unknown() })).returns<ToolOutcome>(),
   'assistant.request': channel(z.object({ url, body: z.string() })).returns<void, ResponsePiece>(),
+  'citation.check': channel(citationUriSchema, ['files', 'index']).returns<CitationCheck>(),
 };

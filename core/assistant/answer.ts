@@ -25,6 +25,9 @@ export interface Answer {
   withoutModel: boolean;
 }
 
+/** Each report has the whole answer parsed again, so a burst of tokens makes only one. */
+const reportEveryMs = 50;
+
 /** An answer while it is being written. Every tool call goes through it, and so into the trace and ledger. */
 export class AnswerWriter {
   withoutModel = false;
@@ -34,6 +37,7 @@ export class AnswerWriter {
   #plans: string[] = [];
   #notices = new Set<Message>();
   #delay: Message | null = null;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly host: Host,
@@ -56,7 +60,7 @@ export class AnswerWriter {
 
   write(text: string): void {
     this.#passage = (this.#passage + text).trimStart();
-    this.onChange();
+    this.#changed();
   }
 
   settle(): void {
@@ -66,29 +70,29 @@ export class AnswerWriter {
 
   dropPassage(): void {
     this.#passage = '';
-    this.onChange();
+    this.#changed();
   }
 
   notice(message: Message): void {
     this.#notices.add(message);
-    this.onChange();
+    this.#changed();
   }
 
   delay(reason: Message | null): void {
     this.#delay = reason;
-    this.onChange();
+    this.#changed();
   }
 
   async call(tool: string, args: unknown, signal: AbortSignal): Promise<ToolOutcome> {
     const position = this.#trace.push({ tool, arguments: args, state: 'running' }) - 1;
-    this.onChange();
+    this.#changed();
     const outcome = await this.host
       .callTool(tool, args, signal)
       .catch((error): ToolOutcome => ({ error: Refusal.from(error).toJSON() }));
     const ending = isToolRefusal(outcome) && ({ state: 'refused', error: outcome.error } as const);
     this.#trace[position] = { tool, arguments: args, ...(ending || { state: 'done' }) };
     if (tool === 'propose_plan' && 'id' in outcome) this.#plans.push(String(outcome.id));
-    this.onChange();
+    this.#changed();
     // Before the ledger: a result that was stopped on its way never reaches the model.
     signal.throwIfAborted();
     this.ledger.record(outcome);
@@ -112,5 +116,12 @@ export class AnswerWriter {
       delay: this.#delay,
       withoutModel: this.withoutModel,
     };
+  }
+
+  #changed(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.onChange();
+    }, reportEveryMs);
   }
 }

@@ -48,5 +48,5 @@ export function withPlainCitations(markdown: string, checked: readonly CheckedCi
 
 /** Holds back a link that is still being written, whose URI would otherwise flash by as text. */
 export function withoutOpenLink(markdown: string): string {
-  return markdown.replace(/\[(?:\\.|[^[\]\\\n]){0,200}(?:\](?:\([^\s)]*)?)?$/, '');
+  return markdown.replace(/\[(?:\\.|[^[\]\\\n]){0,200}\\?(?:\](?:\([^\s)]*)?)?$/, '');
 }

@@ -1,7 +1,7 @@
 import type { ModelMessage, ToolResultPart } from 'ai';
 import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
 import type { AnswerWriter } from './answer';
+import { emptyAnswer } from './endpoint-failure';
 import { type Host, requireEndpoint } from './host';
 import { cutShort, instructions, outOfSteps, withSubject } from './prompt';
 import { requestReply } from './request';
@@ -40,6 +40,7 @@ export class Conversation {
   /** Writes the answer. After a failure or a stop, the same writer goes on from the last whole step. */
   async ask({ text, subject }: Question, writer: AnswerWriter, signal: AbortSignal): Promise<void> {
     const question: ModelMessage = { role: 'user', content: withSubject(text, subject) };
+    writer.withoutModel = false;
     this.#begin(question, writer);
     const tools = await this.host.listTools();
     for (let step = 0; ; step++) {
@@ -84,13 +85,7 @@ export class Conversation {
   }
 
   #end(lastMessages: ModelMessage[], writer: AnswerWriter): void {
-    if (writer.isEmpty) {
-      throw new Refusal(
-        'model_unavailable',
-        msg`The model gave an empty answer.`,
-        msg`Try again. If it repeats, use a model that can call tools.`,
-      );
-    }
+    if (writer.isEmpty) throw emptyAnswer();
     this.#history.push(...lastMessages);
     this.#unfinished = null;
   }

@@ -66,3 +66,11 @@ export function streamFailure(error: unknown): Refusal {
     z.object({ message: z.string() }).safeParse(error).data?.message.slice(0, longestReason),
   );
 }
+
+export function emptyAnswer(): Refusal {
+  return new Refusal(
+    'model_unavailable',
+    msg`The model gave an empty answer.`,
+    msg`Try again. If it repeats, use another model.`,
+  );
+}

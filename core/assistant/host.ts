@@ -20,3 +20,11 @@ export function requireEndpoint(endpoint: Endpoint | null): Endpoint {
     msg`Name an endpoint and a model in Settings, or set GITMANAGER_BASE_URL and GITMANAGER_MODEL.`,
   );
 }
+
+export function consentRequired({ url }: Endpoint): Refusal {
+  return new Refusal(
+    'consent_required',
+    msg`Nothing was sent: you have not agreed to share this repository with ${url}.`,
+    msg`Agree when the window asks, or run "gitmanager model allow".`,
+  );
+}

@@ -71,12 +71,14 @@ export async function requestReply(request: ModelRequest) {
     name: 'endpoint',
     baseURL: endpoint.url,
     fetch: (url, init) => post(String(url), String(init?.body), request),
+    // Not through `toolChoice`, with which the SDK fails the whole reply if the endpoint ignores it.
+    transformRequestBody: (body) => (mustAnswer ? { ...body, tool_choice: 'none' } : body),
   });
   const reply = streamText({
     model: provider(endpoint.model),
     instructions,
     messages,
-    ...(tools && { tools: toolSet(tools), toolChoice: mustAnswer ? 'none' : 'auto' }),
+    tools: tools && toolSet(tools),
     abortSignal: signal,
     maxRetries: 0,
     // Errors are read from the stream below; by default they would be logged as well.

@@ -1,5 +1,6 @@
 import type { assistantChannels } from '../../core/api/assistant';
 import { streamFailure } from '../../core/assistant/endpoint-failure';
+import { checkCitation } from '../../core/reader/citations';
 import { describeTools } from '../../core/tools/table';
 import { setConsent } from '../model/consent';
 import { assistantHost, modelStatus } from '../model/host';
@@ -29,4 +30,5 @@ export const assistantHandlers: Handlers<typeof assistantChannels> = {
       throw streamFailure(error);
     }
   },
+  'citation.check': (citation, { repository, signal }) => checkCitation(repository, citation, signal),
 };

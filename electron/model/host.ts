@@ -1,4 +1,4 @@
-import { type Host, requireEndpoint } from '../../core/assistant/host';
+import { consentRequired, type Host, requireEndpoint } from '../../core/assistant/host';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
 import type { ModelStatus } from '../../core/schemas/model';
@@ -44,13 +44,7 @@ async function fetchFromModel(repository: Repository, url: string, request: Para
       msg`Ask again to send it there.`,
     );
   }
-  if (!hasConsent(repository, endpoint)) {
-    throw new Refusal(
-      'consent_required',
-      msg`You have not agreed to send this repository's content to ${endpoint.url}.`,
-      msg`Agree when the window asks, or run "gitmanager model allow".`,
-    );
-  }
+  if (!hasConsent(repository, endpoint)) throw consentRequired(endpoint);
   return sendToEndpoint(endpoint.url, chatPath + configured.query, request);
 }
 
