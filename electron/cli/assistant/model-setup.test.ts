@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { smallProject, startModel } from '../../../testing/assistant';
+import { gitmanager } from '../../../testing/command-line';
+import { sandbox } from '../../../testing/isolate';
+import { startKeyring } from '../../../testing/keyring';
+
+const onLinux = test.runIf(process.platform === 'linux');
+
+onLinux(
+  'a key in a real keyring outlives its process, and goes only to the endpoint it was saved for',
+  async () => {
+    const [project, keyring] = [smallProject(), await startKeyring()];
+    const [model, other] = [await startModel(), await startModel()];
+    const env = { ...keyring, ...model.env };
+
+    const saved = await gitmanager(project, ['model', 'key', '--json'], {
+      env,
+      input: 'sk-in-the-keyring\n',
+    });
+    expect(saved.json()).toMatchObject({ url: model.url, key: 'keychain' });
+    await gitmanager(project, ['ask', 'Why?'], { env });
+    await gitmanager(project, ['ask', 'Why?'], { env: { ...keyring, ...other.env } });
+
+    expect([model.requests[0].key, other.requests[0].key]).toEqual(['sk-in-the-keyring', undefined]);
+    expect(spawnSync('grep', ['-r', 'sk-in-the-keyring', sandbox.root]).status).toBe(1);
+    const removed = await gitmanager(project, ['model', 'key', '--remove', '--json'], { env });
+    expect(removed.json()).toMatchObject({ key: 'none' });
+  },
+);
+
+onLinux('with no keyring, storing a key is refused with the way that works', async () => {
+  const { env } = await startModel();
+  const { code, stderr } = await gitmanager(sandbox.folder('plain'), ['model', 'key'], {
+    env,
+    input: 'sk-1\n',
+  });
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/keychain cannot be used.*GITMANAGER_API_KEY/s);
+});
