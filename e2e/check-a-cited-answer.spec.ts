@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect } from './support/fixtures';
+import { ask, questionField, test } from './support/model';
+
+const auth = '// Signs people in.\nexport class LoginService {\n  check() {\n    return true;\n  }\n}\n';
+
+test('a citation shows its lines, notices an edit, and is invalid in another repository', async ({
+  sandbox,
+  launch,
+  model,
+}) => {
+  const [shop, other] = [sandbox.repository('shop'), sandbox.repository('other')];
+  for (const repository of [shop, other]) repository.commit('Add a login', { 'src/auth.ts': auth });
+  let link = '';
+  model.will(
+    {
+      calls: [
+        ['get_project_overview', {}],
+        ['search_code', { query: 'LoginService' }],
+      ],
+    },
+    { calls: [['read_file', { path: 'src/auth.ts', startLine: 3, endLine: 5 }]] },
+    ({ results }) => {
+      link = results[2].citation;
+      const invented = link.replace('src/auth.ts', 'src/ws.ts');
+      return {
+        text: `It always passes ${link.replace('auth.ts:3-5', 'misleading.ts:9')}. Also ${invented}.`,
+      };
+    },
+  );
+  const window = await launch(shop, { env: model.env });
+  const { assistant, detail, page } = window;
+
+  await ask(window, 'How does login work?');
+  await expect(assistant).toContainText('1 of 2 citations verified');
+  await expect(assistant.getByRole('button', { name: 'ws.ts:3-5 not read, unverified' })).toBeVisible();
+  await assistant.getByText('listed files, searched once, read 1 file').click();
+  await expect(assistant.getByRole('listitem').last()).toContainText('read_file path: "src/auth.ts"');
+
+  await assistant.getByRole('button', { name: 'auth.ts:3-5, verified' }).click();
+  await expect(detail).toContainText(createHash('sha256').update(auth).digest('hex'));
+  await expect(detail).toContainText('return true;');
+  await expect(detail.locator('.marked-line')).toHaveCount(3);
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .include('.transcript')
+    .include('.composer')
+    .include('.citation-head')
+    .analyze();
+  expect(violations).toEqual([]);
+
+  shop.write({ 'src/auth.ts': `\n\n${auth}` });
+  await expect(detail).toContainText('are now lines 5–7');
+  shop.write({ 'src/auth.ts': auth.replace('true', 'false') });
+  await expect(detail).toContainText('The marked lines may not be the ones that were read.');
+
+  model.will({ text: 'Still thinking', end: 'open' }, () => ({ text: `As before ${link}.` }));
+  await ask(window, 'And then?');
+  await expect(assistant).toContainText('Still thinking');
+  await window.open(other.root);
+  await model.requests[3].closed;
+  await expect(page).toHaveTitle('other – GitManager');
+  await expect(assistant.getByRole('article')).toHaveCount(0);
+
+  await ask(window, 'And here?');
+  await assistant.getByRole('button', { name: 'auth.ts:3-5 not read, unverified' }).click();
+  await expect(detail).toContainText('This citation belongs to another repository');
+  expect(model.requests[4].body).not.toContain('LoginService');
+});
+
+test('an answer loads nothing, can be stopped, and outlives a collapse of the sidebar', async ({
+  sandbox,
+  launch,
+  model,
+}) => {
+  const repository = sandbox.repository();
+  repository.commit('First', { 'a.txt': 'a\n' });
+  const text = `![picture](${model.url}/leak) <b>bold</b> [plain](${model.url}/leak) [docs](https://example.test/?q=1)`;
+  model.will({ text, end: 'open' });
+  const window = await launch(repository, { env: model.env });
+  const { assistant, dialog, page } = window;
+
+  await ask(window, 'Show me');
+  await expect(assistant).toContainText('picture <b>bold</b> plain docs');
+  await expect(assistant.locator('img, b, a')).toHaveCount(0);
+  await expect(assistant.getByRole('button', { name: 'plain' })).toHaveCount(0);
+  await assistant.getByRole('button', { name: 'docs' }).click();
+  await expect(dialog).toContainText('https://example.test/?q=1');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+
+  await questionField(window).fill('Half a thought');
+  await page.keyboard.press('ControlOrMeta+J');
+  await expect(assistant).toBeHidden();
+  await page.keyboard.press('ControlOrMeta+L');
+  await expect(questionField(window)).toBeFocused();
+  await expect(questionField(window)).toHaveValue('Half a thought');
+
+  await assistant.getByRole('button', { name: 'Stop' }).click();
+  await expect(assistant).toContainText(/picture.*Stopped\./);
+  await model.requests[0].closed;
+  expect(model.requests).toHaveLength(1);
+});

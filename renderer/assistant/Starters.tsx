@@ -1,0 +1,65 @@
+import { BookOpen, FileDiff, History, type LucideIcon } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import type { Changes } from '../../core/assistant/subject';
+import { useView } from '../app/navigation';
+import { useStatus } from '../app/queries';
+import { Button } from '../ui/Button';
+import { Failure } from '../ui/States';
+import { ask, explain } from './actions';
+import { useModelStatus } from './model-status';
+import { openAssistantSettings } from './open-settings';
+
+function useExplainable(): {
+  name: 'commit' | 'compare' | 'latest' | 'staged' | 'unstaged';
+  changes: Changes;
+}[] {
+  const view = useView();
+  const { head, files = [] } = useStatus().data ?? {};
+  const selected = view?.kind === 'commit' || view?.kind === 'compare' ? view : undefined;
+  return [
+    ...(selected ? [{ name: selected.kind, changes: selected }] : []),
+    ...(!selected && head ? ([{ name: 'latest', changes: { kind: 'commit', id: head } }] as const) : []),
+    ...(['staged', 'unstaged'] as const)
+      .filter((side) => files.some((file) => file[side]))
+      .map((name) => ({ name, changes: { kind: 'working', staged: name === 'staged' } as const })),
+  ];
+}
+
+function Starter({ icon, label, run }: { icon: LucideIcon; label: string; run(): void }) {
+  return (
+    <Button className="starter" icon={icon} onClick={run}>
+      <span className="ellipsis">{label}</span>
+    </Button>
+  );
+}
+
+/** What the sidebar offers before the first question. */
+export function Starters() {
+  const { t } = useTranslation('assistant');
+  const status = useModelStatus();
+  const endpoint = status.data?.endpoint;
+  return (
+    <div className="pane-body stack starters">
+      <p className="dim">{t('promise')}</p>
+      {useExplainable().map(({ name, changes }) => (
+        <Starter key={name} icon={FileDiff} label={t(`starters.${name}`)} run={() => explain(changes)} />
+      ))}
+      {endpoint && (
+        <>
+          <Starter icon={BookOpen} label={t('starters.introduce')} run={() => ask(t('starters.introduce'))} />
+          <Starter icon={History} label={t('starters.recent')} run={() => ask(t('starters.recent'))} />
+        </>
+      )}
+      {status.error && <Failure error={status.error} />}
+      {endpoint === null && (
+        <div className="card stack">
+          <strong>{t('connect.title')}</strong>
+          <p className="dim">{t('connect.how')}</p>
+          <Button variant="primary" onClick={openAssistantSettings}>
+            {t('connect.action')}
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}

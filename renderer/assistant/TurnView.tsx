@@ -1,0 +1,96 @@
+import { Copy, Info, LoaderCircle } from 'lucide-react';
+import { memo } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Answer } from '../../core/assistant/answer';
+import { withoutOpenLink, withPlainCitations } from '../../core/assistant/citations';
+import { Refusal } from '../../core/schemas/refusal';
+import { copyText } from '../app/desktop';
+import { translateMessage } from '../app/language';
+import { PlanCard } from '../plans/PlanCard';
+import { Button, IconButton } from '../ui/Button';
+import { Failure } from '../ui/States';
+import { Markdown } from './Markdown';
+import { useModelStatus } from './model-status';
+import { openAssistantSettings } from './open-settings';
+import { subjectLabel } from './subject';
+import { Trace } from './Trace';
+import { run, submit, type Turn } from './turns';
+
+function Footer({ answer: { text, citations } }: { answer: Answer }) {
+  const { t } = useTranslation('assistant');
+  const verified = citations.filter((citation) => citation.verified).length;
+  return (
+    <div className="line small">
+      <span className={verified < citations.length ? 'warn' : 'dim'} title={t('verifiedMeans')}>
+        {citations.length > 0 ? t('verifiedCount', { verified, count: citations.length }) : t('noCitations')}
+      </span>
+      <IconButton
+        className="push"
+        icon={Copy}
+        label={t('copyAnswer')}
+        onClick={() => copyText(withPlainCitations(text, citations))}
+      />
+    </div>
+  );
+}
+
+function WaysOn({ turn }: { turn: Turn }) {
+  const { t } = useTranslation(['assistant', 'common']);
+  const { request, state, answer } = turn;
+  const hasModel = Boolean(useModelStatus().data?.endpoint);
+  const modelFailed = state instanceof Refusal && !answer.withoutModel;
+  return (
+    <div className="line ways-on">
+      <Button onClick={() => run(turn)}>{t('common:retry')}</Button>
+      {modelFailed && (
+        <Button onClick={openAssistantSettings}>{hasModel ? t('modelSettings') : t('connect.action')}</Button>
+      )}
+      {modelFailed && request.explains && (
+        <Button onClick={() => submit({ ...request, withoutModel: true })}>{t('explainWithoutModel')}</Button>
+      )}
+    </div>
+  );
+}
+
+export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; isLast: boolean }) {
+  const { t } = useTranslation('assistant');
+  const { request, answer, state } = turn;
+  const isRunning = state === 'running';
+  return (
+    <article className="turn stack" aria-busy={isRunning}>
+      <p className="question">
+        {request.subject && !request.explains && (
+          <span className="chip">{subjectLabel(request.subject)}</span>
+        )}
+        {request.text}
+      </p>
+      {answer.trace.length > 0 && <Trace entries={answer.trace} />}
+      {answer.withoutModel && answer.text && <p className="dim small without-model">{t('withoutModel')}</p>}
+      {answer.text && (
+        <Markdown
+          text={state === 'done' ? answer.text : withoutOpenLink(answer.text)}
+          citations={answer.citations}
+        />
+      )}
+      {answer.notices.map((notice) => (
+        <p key={notice} className="line warn small">
+          <Info />
+          {translateMessage(notice)}
+        </p>
+      ))}
+      {answer.text && !isRunning && <Footer answer={answer} />}
+      {answer.plans.map((id) => (
+        <PlanCard key={id} id={id} />
+      ))}
+      {isRunning && (
+        <p className="line dim small">
+          <LoaderCircle className="spinner" />
+          {answer.delay ? translateMessage(answer.delay) : t('working')}
+        </p>
+      )}
+      {state === 'stopped' && <p className="dim small">{t('stopped')}</p>}
+      {state instanceof Refusal && <Failure error={state} />}
+      {isLast && !isRunning && state !== 'done' && <WaysOn turn={turn} />}
+    </article>
+  );
+});

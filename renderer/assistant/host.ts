@@ -1,0 +1,43 @@
+import type { Host } from '../../core/assistant/host';
+import type { ModelFetch } from '../../core/schemas/model';
+import type { Api } from '../app/api';
+
+/** Resolves when the response's head arrives; its body goes on streaming in. */
+function fetchThrough(api: Api): ModelFetch {
+  return (url, { body, signal }) =>
+    new Promise((resolve, reject) => {
+      const abandoned = new AbortController();
+      const stream = new ReadableStream<Uint8Array>({
+        async start(controller) {
+          try {
+            await api(
+              'assistant.request',
+              { url, body },
+              {
+                signal: AbortSignal.any([signal, abandoned.signal]),
+                onProgress(piece) {
+                  if ('status' in piece) resolve(new Response(stream, piece));
+                  else if (!abandoned.signal.aborted) controller.enqueue(piece);
+                },
+              },
+            );
+            controller.close();
+          } catch (error) {
+            reject(error);
+            throw error;
+          }
+        },
+        cancel: () => abandoned.abort(),
+      });
+    });
+}
+
+/** The assistant's reach from the window. It ends with the visit that `api` belongs to. */
+export function windowHost(api: Api): Host {
+  return {
+    status: () => api('assistant.status', undefined),
+    listTools: () => api('assistant.tools', undefined),
+    callTool: (name, args, signal) => api('assistant.callTool', { name, args }, { signal }),
+    fetch: fetchThrough(api),
+  };
+}
