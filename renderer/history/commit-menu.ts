@@ -74,7 +74,7 @@ function readingItems({ id, path }: Row, { head }: MenuSubject): MenuItem[] {
       disabled: !head || id === head,
       run: () => compareWith(id),
     },
-    { label: t('history:menu.compareWith'), run: () => askToCompare({ from: shortId(id), to: '' }) },
+    { label: t('history:menu.compareWith'), run: () => askToCompare({ from: '', to: shortId(id) }) },
   ];
 }
 

@@ -1,10 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
 import type { Commit } from '../../core/schemas/git';
-import { useApi } from '../app/window-state';
+import { onLeaveRepository, useApi } from '../app/window-state';
 import type { Rows } from './rows';
 
 const pageRows = 100;
+
+/** By id and not by page, since a commit never changes but its place in the list does. */
+const known = new Map<string, Commit>();
+onLeaveRepository(() => known.clear());
 
 /** Reads the subjects, authors and dates of the rows in view and of those around them. */
 export function useDescriptions(
@@ -13,13 +16,12 @@ export function useDescriptions(
   given: readonly Commit[],
 ) {
   const api = useApi();
-  const [known] = useState(() => new Map<string, Commit>());
   for (const commit of given) known.set(commit.id, commit);
   const start = Math.max(0, Math.floor(first / pageRows) - 1) * pageRows;
   const end = (Math.floor(last / pageRows) + 2) * pageRows;
   const missing = rows.list.slice(start, end).flatMap(({ id }) => (known.has(id) ? [] : [id]));
   const query = useQuery({
-    queryKey: ['history.describe', missing],
+    queryKey: ['undescribed commits', missing],
     async queryFn({ signal }) {
       for (const commit of await api('history.describe', missing, { signal })) known.set(commit.id, commit);
       return null;
