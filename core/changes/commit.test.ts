@@ -55,6 +55,15 @@ describe('a commit', () => {
     await expect(run({ amend: shown })).rejects.toMatchObject({ code: 'stale' });
   });
 
+  test('blames no hook for an object that is missing', async () => {
+    const { project, run } = await withStagedFile();
+    project.git('update-index', '--add', '--cacheinfo', `100644,${'1'.repeat(40)},lost`);
+    await expect(run()).rejects.toMatchObject({
+      code: 'git_failed',
+      message: expect.stringContaining('lost'),
+    });
+  });
+
   test('is signed with the configured SSH key, or says why not', async () => {
     const { project, run } = await withStagedFile();
     const keys = sandbox.folder('keys');

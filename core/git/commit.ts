@@ -13,7 +13,7 @@ function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
   if (code === 1 && stdout.length > 0) {
     return new Refusal('invalid_state', msg`This commit would be empty.`, msg`Stage a change first.`, output);
   }
-  if (code === 1) {
+  if (code === 1 && !/^(?:error: Error building trees|Aborting commit)/m.test(output)) {
     return new Refusal(
       'hook_failed',
       msg`A hook stopped the commit.`,
