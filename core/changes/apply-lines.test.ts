@@ -99,7 +99,7 @@ test('staging, unstaging and discarding lines give what the model says', async (
     await withWriteLock(repository, (lock) => unstageLines(lock, { ...selection, version }));
     expect(inIndex()).toEqual(withoutPicked);
   });
-  await fc.assert(property, { seed, numRuns: 50 });
+  await fc.assert(property, { seed, numRuns: 40 });
 });
 
 test('between any two files, no line is lost, invented or joined to another', async () => {

@@ -1,8 +1,9 @@
-import { type Hunk, type Patch, type PatchLine, splitLines } from '../git/patch';
+import { type Hunk, type PatchLine, splitLines } from '../git/patch';
 import type { LineSelection } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { type Block, lineEnd, placeLines, withoutLineEnd } from './place-lines';
+import { editAsPatched, type LinePatch } from './utf16';
 
 export type PickedLines = Pick<LineSelection, 'removed' | 'added'>;
 
@@ -64,13 +65,13 @@ function rewrite(file: Buffer, hunks: readonly Hunk[], picked: PickedLines, side
 }
 
 /** The patch's old side, with only the picked changes made. */
-export function applyLines(oldBytes: Buffer, patch: Patch, picked: PickedLines): Buffer {
-  return rewrite(oldBytes, patch.hunks, picked, 'removed');
+export function applyLines(oldBytes: Buffer, patch: LinePatch, picked: PickedLines): Buffer {
+  return editAsPatched(oldBytes, patch, (file) => rewrite(file, patch.hunks, picked, 'removed'));
 }
 
 /** The patch's new side, with only the picked changes taken back. */
-export function revertLines(newBytes: Buffer, patch: Patch, picked: PickedLines): Buffer {
-  return rewrite(newBytes, patch.hunks, picked, 'added');
+export function revertLines(newBytes: Buffer, patch: LinePatch, picked: PickedLines): Buffer {
+  return editAsPatched(newBytes, patch, (file) => rewrite(file, patch.hunks, picked, 'added'));
 }
 
 function withCrlf(line: PatchLine): PatchLine {
@@ -78,27 +79,29 @@ function withCrlf(line: PatchLine): PatchLine {
   return { ...line, bytes: Buffer.concat([withoutLineEnd(line.bytes), Buffer.from('\r\n')]) };
 }
 
-/**
- * A working file with the picked unstaged changes taken back. Git may have converted line ends on the way into
- * the patch, so a line that comes back ends as most of its hunk does on disk.
- */
-export function discardLines(onDisk: Buffer, patch: Patch, selection: LineSelection): Buffer {
-  const source = splitLines(onDisk);
-  const hunks = patch.hunks.map((hunk) => {
-    let convertedLead = 0;
-    for (const { line, at } of numberLines([hunk])) {
-      if (line.kind === 'removed') continue;
-      const actual = source[at.added - 1];
-      if (!actual || !withoutLineEnd(actual).equals(withoutLineEnd(line.bytes))) {
-        throw new Refusal(
-          'invalid_state',
-          msg`Git converts ${selection.path} as it reads it, so its diff does not show the lines on disk.`,
-          msg`Discard the whole file, or change it in an editor.`,
-        );
-      }
-      if (lineEnd(actual)) convertedLead += actual.length > line.bytes.length ? 1 : -1;
+/** Git may have converted line ends on the way into the patch, so its lines are made to end as most do on disk. */
+function asOnDisk(hunk: Hunk, onDisk: readonly Buffer[], path: string): Hunk {
+  let convertedLead = 0;
+  for (const { line, at } of numberLines([hunk])) {
+    if (line.kind === 'removed') continue;
+    const actual = onDisk[at.added - 1];
+    if (!actual || !withoutLineEnd(actual).equals(withoutLineEnd(line.bytes))) {
+      throw new Refusal(
+        'invalid_state',
+        msg`Git converts ${path} as it reads it, so its diff does not show the lines on disk.`,
+        msg`Discard the whole file, or change it in an editor.`,
+      );
     }
-    return convertedLead > 0 ? { ...hunk, lines: hunk.lines.map(withCrlf) } : hunk;
+    if (lineEnd(actual)) convertedLead += actual.length > line.bytes.length ? 1 : -1;
+  }
+  return convertedLead > 0 ? { ...hunk, lines: hunk.lines.map(withCrlf) } : hunk;
+}
+
+/** A working file with the selected unstaged changes taken back, and every other byte as it is. */
+export function discardLines(onDisk: Buffer, patch: LinePatch, selection: LineSelection): Buffer {
+  return editAsPatched(onDisk, patch, (file) => {
+    const lines = splitLines(file);
+    const hunks = patch.hunks.map((hunk) => asOnDisk(hunk, lines, selection.path));
+    return rewrite(file, hunks, selection, 'added');
   });
-  return rewrite(onDisk, hunks, selection, 'added');
 }

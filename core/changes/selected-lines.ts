@@ -1,14 +1,17 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readObjects } from '../git/cat-file';
 import { listChangedFiles, readPatch } from '../git/diff';
-import type { Patch } from '../git/patch';
 import type { Repository } from '../git/repository';
 import type { ChangedFile, LineSelection } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { linesOfHunks } from './apply-lines';
+import { compareAsUtf16, type LinePatch } from './utf16';
 
-export interface SelectedLines {
+interface SelectedLines {
   file: ChangedFile;
-  patch: Patch;
+  patch: LinePatch;
   /** No changed line of the file is left out. */
   isWhole: boolean;
 }
@@ -27,6 +30,40 @@ function isPlainFile({ status, oldMode, newMode }: ChangedFile): boolean {
   return status !== 'conflicted' && [oldMode, newMode].every((mode) => !mode || mode.startsWith('100'));
 }
 
+/** A blob's bytes, or none for a side that has no such file. */
+export async function readSide(repository: Repository, id: string | null): Promise<Buffer> {
+  if (id === null) return Buffer.alloc(0);
+  const bytes = (await readObjects(repository, [id])).get(id);
+  if (bytes) return bytes;
+  throw new Refusal('not_found', msg`This clone lacks the object ${id}.`, msg`Fetch, then try again.`);
+}
+
+async function readUnchanged(repository: Repository, side: Side, { path, version }: LineSelection) {
+  const file = await findChange(repository, side, path);
+  const patch = file && (await readPatch(repository, { kind: side }, file));
+  if (file && patch?.version === version) return { file, patch };
+  throw new Refusal(
+    'stale',
+    msg`${path} has changed since those lines were selected.`,
+    msg`Look at its diff again, and select the lines anew.`,
+  );
+}
+
+async function readUtf16Patch(
+  repository: Repository,
+  side: Side,
+  file: ChangedFile,
+  selection: LineSelection,
+) {
+  const before = await readSide(repository, file.oldId);
+  const after =
+    side === 'unstaged' && file.status !== 'deleted'
+      ? await readFile(join(repository.root, file.path))
+      : await readSide(repository, file.newId);
+  // Checked again, since the file may have been saved after Git read it.
+  return compareAsUtf16((await readUnchanged(repository, side, selection)).patch, before, after);
+}
+
 /** The diff that a selection was made in. Refuses if either side has changed since. */
 export async function readSelectedLines(
   repository: Repository,
@@ -34,16 +71,9 @@ export async function readSelectedLines(
   selection: LineSelection,
 ): Promise<SelectedLines> {
   const { path } = selection;
-  const file = await findChange(repository, side, path);
-  const patch = file && (await readPatch(repository, { kind: side }, file));
-  if (!file || patch?.version !== selection.version) {
-    throw new Refusal(
-      'stale',
-      msg`${path} has changed since those lines were selected.`,
-      msg`Look at its diff again, and select the lines anew.`,
-    );
-  }
-  if (patch.binary || !isPlainFile(file)) {
+  const { file, patch: fromGit } = await readUnchanged(repository, side, selection);
+  const patch = fromGit.binary ? await readUtf16Patch(repository, side, file, selection) : fromGit;
+  if (!patch || !isPlainFile(file)) {
     throw new Refusal(
       'invalid_argument',
       msg`The change to ${path} cannot be split into lines.`,

@@ -1,4 +1,5 @@
 import { chmodSync, readFileSync } from 'node:fs';
+import { encode } from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
@@ -123,6 +124,27 @@ describe('staging lines', () => {
     await (await select(project, 'staged', first, 'g')).unstage();
     expect(inIndex(project, 'g')).toBe(`a\n${rest}Z\n`);
     expect(project.git('status', '--short')).toBe('RM f -> g');
+  });
+});
+
+describe('UTF-16, which Git takes for binary', () => {
+  test.each(['utf-16le', 'utf-16be'])('is staged, unstaged and discarded by line in %s', async (encoding) => {
+    // One byte of 上 is a line feed.
+    const file = (...lines: string[]) =>
+      encode(lines.join('\r\n'), encoding, { addBOM: true }).toString('latin1');
+    const project = edited(file('上', '😀', 'c'), file('下', '😀', 'C'));
+    const selection = await select(project, 'unstaged', first);
+    expect(await selection.discard()).toBe(file('上', '😀', 'C'));
+    await selection.stage();
+    expect(inIndex(project)).toBe(file('下', '😀', 'c'));
+    await (await select(project, 'staged', { added: [1] })).unstage();
+    expect(inIndex(project)).toBe(file('😀', 'c'));
+  });
+
+  test('is refused where a damaged character would not survive', async () => {
+    const project = edited('\xff\xfea\0\n\0\0\xd8', '\xff\xfeA\0\n\0\0\xd8');
+    const selection = await select(project, 'unstaged', first);
+    await expect(selection.stage()).rejects.toMatchObject({ code: 'invalid_argument' });
   });
 });
 

@@ -1,22 +1,12 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readObjects } from '../git/cat-file';
 import { readFlag } from '../git/config-value';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { removeFromIndex, stageBytes, stageFromDisk } from '../git/update-index';
 import type { LineSelection } from '../schemas/git';
-import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
 import { applyLines, revertLines } from './apply-lines';
-import { readSelectedLines } from './selected-lines';
-
-async function readSide(repository: Repository, id: string | null): Promise<Buffer> {
-  if (id === null) return Buffer.alloc(0);
-  const bytes = (await readObjects(repository, [id])).get(id);
-  if (bytes) return bytes;
-  throw new Refusal('not_found', msg`This clone lacks the object ${id}.`, msg`Fetch, then try again.`);
-}
+import { readSelectedLines, readSide } from './selected-lines';
 
 async function modeOfNewFile(repository: Repository, path: string): Promise<string> {
   const stats = await lstat(join(repository.root, path));
