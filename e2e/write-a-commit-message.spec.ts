@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { changesIn } from './support/changes';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
+import { test } from './support/model';
 
 test('a draft grows from the template, outlives a restart and credits everyone', async ({
   sandbox,
@@ -90,4 +91,31 @@ test("a merge is committed with Git's message once its conflict is resolved", as
 
   await expect(summary).toHaveValue('');
   expect(project.git('log', '-1', '--format=%P %B')).toBe(`${ours} ${theirs} Merge branch 'other'`);
+});
+
+test('a drafted message fills an empty box, and waits beside a typed one', async ({
+  sandbox,
+  launch,
+  model,
+}) => {
+  const project = sandbox.repository().write({ a: 'a\n' });
+  project.git('add', 'a');
+  model.will({ text: 'Add a\n\nIt was missing.' }, { text: 'Create a' });
+  const window = await launch(project, { env: model.env });
+  const { summary, description, button } = changesIn(window);
+
+  await button('Draft a commit message').click();
+  await expect(description).toHaveValue('It was missing.');
+  await summary.fill('My own');
+  await button('Draft a commit message').click();
+  await expect(window.changes.getByRole('region', { name: 'Drafted message' })).toContainText('Create a');
+  await expect(summary).toHaveValue('My own');
+  await button('Use this').click();
+
+  // An input method's Enter picks a candidate, whatever is held with it.
+  await summary.dispatchEvent('keydown', { key: 'Enter', code: 'Enter', ctrlKey: true, isComposing: true });
+  await summary.fill('Create a, at last');
+  await summary.press('ControlOrMeta+Enter');
+  await expect(summary).toHaveValue('');
+  expect(project.git('log', '--format=%B')).toBe('Create a, at last');
 });
