@@ -1,38 +1,45 @@
+import type { Comparison } from '../schemas/git';
 import { splitRecords } from './records';
 import type { Repository } from './repository';
 import { readGit, readText } from './run';
 
-/** The names that the latest commits of `HEAD` and `tips` deleted or renamed away, oldest commit first. */
+/** The names that one change deleted, or renamed away. */
+export interface Deletions {
+  comparison: Comparison;
+  paths: string[];
+}
+
+const deletedNames = ['-z', '--name-only', '--no-renames', '--diff-filter=D'];
+
+/** Those of the latest commits up to a commit id, oldest first. */
 export async function listRecentDeletions(
   repository: Repository,
-  tips: readonly string[],
+  tip: string,
   depth: number,
   signal?: AbortSignal,
 ) {
-  const walk = [
-    'rev-list',
-    `--max-count=${depth}`,
-    '--parents',
-    '--reverse',
-    '--ignore-missing',
-    'HEAD',
-    ...tips,
-  ];
+  const walk = ['rev-list', `--max-count=${depth}`, '--parents', '--reverse', tip];
   const commits = await readText(repository, walk, { signal, paths: [] });
-  if (!commits) return [];
-  const parents = new Map(
-    commits
-      .split('\n')
-      .map((line) => line.split(' ', 2) as [string, string?])
-      .map(([id, parent]) => [id, parent]),
-  );
-  const args = ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--no-renames', '--diff-filter=D'];
+  const parents = new Map(Array.from(commits.matchAll(/^(\w+) (\w+)/gm), ([, id, parent]) => [id, parent]));
+  const args = ['diff-tree', '--stdin', '-r', ...deletedNames];
   const { stdout } = await readGit(repository, args, { signal, input: `${commits}\n` });
-  const deletions: { commit: string; parent: string; paths: string[] }[] = [];
+  const deletions: Deletions[] = [];
   for (const record of splitRecords(stdout)) {
-    const parent = parents.get(record);
-    if (parent) deletions.push({ commit: record, parent, paths: [] });
+    const from = parents.get(record);
+    if (from) deletions.push({ comparison: { kind: 'commits', from, to: record }, paths: [] });
     else deletions.at(-1)?.paths.push(record);
   }
   return deletions;
+}
+
+export async function listStagedDeletions(
+  repository: Repository,
+  head: string,
+  signal?: AbortSignal,
+): Promise<Deletions> {
+  const { stdout } = await readGit(repository, ['diff-index', '--cached', ...deletedNames, head], {
+    signal,
+    paths: [],
+  });
+  return { comparison: { kind: 'staged' }, paths: splitRecords(stdout) };
 }

@@ -4,20 +4,26 @@ import { type GitOptions, readGit } from './run';
 
 type ListOptions = Pick<GitOptions, 'paths' | 'signal'>;
 
+const tracked = ['--cached', '--deduplicate'];
+const untracked = ['--others', '--exclude-standard'];
+
 async function listFiles(repository: Repository, flags: readonly string[], options: ListOptions) {
-  const args = ['ls-files', '-z', '--others', '--exclude-standard', ...flags];
+  const { stdout } = await readGit(repository, ['ls-files', '-z', ...flags], options);
   // A nested repository ends in a slash.
-  return splitRecords((await readGit(repository, args, options)).stdout).map((path) =>
-    path.endsWith('/') ? path.slice(0, -1) : path,
-  );
+  return splitRecords(stdout).map((path) => (path.endsWith('/') ? path.slice(0, -1) : path));
 }
 
-/** The tracked files, whether or not they are on disk, and the untracked ones that no rule ignores. */
+/** Whether or not they are on disk. */
+export function listTrackedFiles(repository: Repository, options: ListOptions): Promise<string[]> {
+  return listFiles(repository, tracked, options);
+}
+
+/** The tracked files, and the untracked ones that no rule ignores. */
 export function listWorkingFiles(repository: Repository, options: ListOptions): Promise<string[]> {
-  return listFiles(repository, ['--cached', '--deduplicate'], options);
+  return listFiles(repository, [...tracked, ...untracked], options);
 }
 
-/** The ignored files. A folder that is ignored as a whole stands for what it holds. */
+/** A folder that is ignored as a whole stands for what it holds. */
 export function listIgnoredFiles(repository: Repository, options: ListOptions): Promise<string[]> {
-  return listFiles(repository, ['--ignored', '--directory'], options);
+  return listFiles(repository, [...untracked, '--ignored', '--directory'], options);
 }

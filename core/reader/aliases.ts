@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { listRecentDeletions } from '../git/deletions';
+import { type Deletions, listRecentDeletions, listStagedDeletions } from '../git/deletions';
 import { listChangedFiles } from '../git/diff';
 import { listIndex } from '../git/entries';
 import type { Repository } from '../git/repository';
-import { listIgnoredFiles, listWorkingFiles } from '../git/working-files';
-import type { ChangedFile } from '../schemas/git';
-import { inodeOf } from './file-bytes';
+import { findCommit } from '../git/rev-parse';
+import { listIgnoredFiles, listTrackedFiles, listWorkingFiles } from '../git/working-files';
+import { type FileBytes, type FileSource, inodeOf } from './file-bytes';
 import { hasPublicName } from './secrets';
 
 /** Why a file is kept from tools. */
@@ -18,30 +18,46 @@ export type NameRule = (path: string) => Withholding | undefined;
 /** Reading all history at each call would take seconds. */
 const commitsSearchedForRenames = 200;
 
+/** A commit never changes, and one conversation asks about the same few many times. */
+const knownDeletions = new Map<string, Deletions[]>();
+const keptTips = 16;
+
+async function deletionsUpTo(
+  repository: Repository,
+  tip: string,
+  signal?: AbortSignal,
+): Promise<Deletions[]> {
+  const key = `${repository.id} ${tip}`;
+  const deletions =
+    knownDeletions.get(key) ??
+    (await listRecentDeletions(repository, tip, commitsSearchedForRenames, signal));
+  if (knownDeletions.size >= keptTips) knownDeletions.clear();
+  knownDeletions.set(key, deletions);
+  return deletions;
+}
+
 /** The names that withheld files were given, in the index or in the latest commits of `HEAD` and `tips`. */
-export async function findRenamed(
+async function findRenamed(
   repository: Repository,
   byName: NameRule,
   tips: readonly string[],
   signal?: AbortSignal,
-): Promise<Map<string, Withholding>> {
+) {
+  const head = await findCommit(repository, 'HEAD', signal);
+  const changes = await Promise.all([
+    ...Array.from(new Set(head ? [...tips, head] : tips), (tip) => deletionsUpTo(repository, tip, signal)),
+    head ? listStagedDeletions(repository, head, signal) : [],
+  ]);
   const renamed = new Map<string, Withholding>();
   const reasonFor = (path: string) => byName(path) ?? renamed.get(path);
-  const follow = (files: readonly ChangedFile[]) => {
-    for (const { path, oldPath } of files) {
+  // Finding renames reads content, so it is done only for the rare change that took a withheld name away.
+  for (const { comparison, paths } of changes.flat()) {
+    if (!paths.some(reasonFor)) continue;
+    for (const { path, oldPath } of await listChangedFiles(repository, comparison, { signal })) {
       const reason = path !== oldPath && !hasPublicName(path) && reasonFor(oldPath);
       if (reason) renamed.set(path, reason);
     }
-  };
-  const [deletions, staged] = await Promise.all([
-    listRecentDeletions(repository, tips, commitsSearchedForRenames, signal),
-    listChangedFiles(repository, { kind: 'staged' }, { signal }),
-  ]);
-  for (const { commit, parent, paths } of deletions) {
-    if (!paths.some(reasonFor)) continue;
-    follow(await listChangedFiles(repository, { kind: 'commits', from: parent, to: commit }, { signal }));
   }
-  follow(staged);
   return renamed;
 }
 
@@ -51,12 +67,16 @@ function blobId({ emptyTree }: Repository, bytes: Buffer): string {
 }
 
 /** Knows by its bytes a withheld, tracked file that was moved behind Git's back. */
-export async function findMoved(repository: Repository, byName: NameRule, signal?: AbortSignal) {
-  const gone = new Map<string, Withholding>();
-  for (const { path, id } of await listIndex(repository, { signal })) {
-    const reason = byName(path);
-    if (reason && !existsSync(join(repository.root, path))) gone.set(id, reason);
-  }
+async function findMoved(repository: Repository, byName: NameRule, signal?: AbortSignal) {
+  const absent = new Set(
+    (await listTrackedFiles(repository, { signal })).filter(
+      (path) => byName(path) && !existsSync(join(repository.root, path)),
+    ),
+  );
+  const entries = absent.size > 0 ? await listIndex(repository, { signal }) : [];
+  const gone = new Map(
+    entries.filter(({ path }) => absent.has(path)).map(({ id, path }) => [id, byName(path)]),
+  );
   return (bytes: Buffer): Withholding | undefined => {
     if (gone.size === 0 || bytes.length === 0) return undefined;
     const withLineFeeds = Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
@@ -65,7 +85,7 @@ export async function findMoved(repository: Repository, byName: NameRule, signal
 }
 
 /** The withheld files on disk by inode, which a hard link shares. */
-export async function findInodes(repository: Repository, byName: NameRule, signal?: AbortSignal) {
+async function findInodes(repository: Repository, byName: NameRule, signal?: AbortSignal) {
   const listings = await Promise.all([
     listWorkingFiles(repository, { signal }),
     listIgnoredFiles(repository, { signal }),
@@ -81,4 +101,29 @@ export async function findInodes(repository: Repository, byName: NameRule, signa
     if (reason) await note(join(repository.root, path), reason);
   }
   return inodes;
+}
+
+/** Tells whether a file is a withheld one under another name. It asks Git nothing until it is first used. */
+export function aliasFinder(
+  repository: Repository,
+  byName: NameRule,
+  tips: readonly string[],
+  signal?: AbortSignal,
+) {
+  let renamed: ReturnType<typeof findRenamed> | undefined;
+  let moved: ReturnType<typeof findMoved> | undefined;
+  let inodes: ReturnType<typeof findInodes> | undefined;
+  return async (
+    { path, rev, stage }: FileSource,
+    { bytes, sharedInode }: Extract<FileBytes, { kind: 'bytes' }>,
+  ) => {
+    const mayBeMoved = rev === undefined && stage === undefined && !hasPublicName(path);
+    renamed ??= findRenamed(repository, byName, tips, signal);
+    if (mayBeMoved) moved ??= findMoved(repository, byName, signal);
+    if (sharedInode) inodes ??= findInodes(repository, byName, signal);
+    const [byOldName, byBytes, byInode] = await Promise.all([renamed, moved, inodes]);
+    return (
+      byOldName.get(path) ?? byInode?.get(sharedInode ?? '') ?? (mayBeMoved ? byBytes?.(bytes) : undefined)
+    );
+  };
 }

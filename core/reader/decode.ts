@@ -91,6 +91,12 @@ export function decode(bytes: Buffer): DecodedText | null {
   return detected && { ...detected, text: decodeAs(bytes, detected.encoding) };
 }
 
+/** A file's text as UTF-8 with no byte order mark, which most files are already. */
+export function toUtf8(bytes: Buffer, { encoding, unsure }: DetectedEncoding): Buffer {
+  if (encoding !== 'utf-8' || unsure) return Buffer.from(decodeAs(bytes, encoding));
+  return bytes.toString('hex', 0, 3) === 'efbbbf' ? bytes.subarray(3) : bytes;
+}
+
 /** Lines as Git counts them, each with its line end. */
 export function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];

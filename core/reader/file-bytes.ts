@@ -68,13 +68,18 @@ async function readFromDisk({ root }: Repository, path: string, maxBytes: number
 }
 
 /** The bytes of blobs, by id, within a limit for each. */
-export async function readBlobs(
+export async function readBlobs(repository: Repository, ids: readonly string[], options: ReadOptions) {
+  return readSizedBlobs(repository, ids, await objectSizes(repository, ids, options.signal), options);
+}
+
+/** As `readBlobs`, for a caller that has the sizes already. */
+export async function readSizedBlobs(
   repository: Repository,
   ids: readonly string[],
+  sizes: ReadonlyMap<string, number>,
   { maxBytes, signal }: ReadOptions,
 ): Promise<(id: string) => FileBytes> {
-  const sizes = await objectSizes(repository, ids, signal);
-  const fitting = [...sizes].filter(([, size]) => size <= maxBytes).map(([id]) => id);
+  const fitting = [...new Set(ids)].filter((id) => (sizes.get(id) ?? Infinity) <= maxBytes);
   const blobs = await readObjects(repository, fitting, signal);
   return (id) => {
     const [bytes, size] = [blobs.get(id), sizes.get(id)];

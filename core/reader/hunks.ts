@@ -1,3 +1,4 @@
+import { structuredPatch } from 'diff';
 import { hunkId, type Patch, type PatchLine } from '../git/patch';
 import type { Repository } from '../git/repository';
 import { headingOf } from '../schemas/heading';
@@ -37,6 +38,7 @@ interface Shape {
 
 const partLimit = { lines: 200, characters: 12_000 };
 const longestLine = 2000;
+const comparingBudgetMs = 1000;
 const signs = { context: ' ', removed: '-', added: '+' };
 const kindsBySign: Record<string, PatchLine['kind']> = { ' ': 'context', '-': 'removed', '+': 'added' };
 
@@ -79,7 +81,8 @@ function gitShapes(path: string, patch: Patch): Shape[] {
 /** Their ids name no hunk of Git's, so a commit plan has to take such a file whole. */
 function ownShapes(path: string, { before, after }: Sides): Shape[] {
   const [oldLines, newLines] = [before?.lines ?? [], after?.lines ?? []];
-  const hunks = [
+  const options = { context: 3, timeout: comparingBudgetMs };
+  const hunks = structuredPatch('', '', oldLines.join(''), newLines.join(''), '', '', options)?.hunks ?? [
     { oldStart: 1, newStart: 1, lines: [...oldLines.map(() => '-'), ...newLines.map(() => '+')] },
   ];
   return hunks.map((hunk) => ({

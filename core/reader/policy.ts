@@ -2,24 +2,27 @@ import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { pathMatcher, readTeamRules } from '../settings/team-rules';
-import { findInodes, findMoved, findRenamed, type NameRule, type Withholding } from './aliases';
-import { type DecodedText, decode } from './decode';
+import { aliasFinder, type NameRule, type Withholding } from './aliases';
+import { type DetectedEncoding, detectEncoding, toUtf8 } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';
-import { hasPublicName, hasSecretName, holdsPrivateKey } from './secrets';
+import { hasSecretName, holdsPrivateKey } from './secrets';
 
 export const maxSharedBytes = 1024 * 1024;
 
-export type Verdict =
-  | ({ kind: 'text'; bytes: Buffer } & DecodedText)
-  | { kind: Withholding | 'binary' | 'too_large' | 'unavailable' | 'missing' };
+export interface SharedText extends DetectedEncoding {
+  kind: 'text';
+  bytes: Buffer;
+}
+
+type Verdict = SharedText | { kind: Withholding | 'binary' | 'too_large' | 'unavailable' | 'missing' };
 
 /** What one tool call may see of a repository. */
 export interface Policy {
   readonly repository: Repository;
   readonly signal: AbortSignal | undefined;
-  /** Judges a path by its name, and by the names that it had before. */
+  /** Judges a path by its name alone. */
   withholds: NameRule;
-  /** Judges the file that was actually read, and gives its text if it may be shared. */
+  /** Judges the file that was actually read: its name, the names that it had before, and its bytes. */
   judge(source: FileSource, found: FileBytes): Promise<Verdict>;
 }
 
@@ -30,34 +33,23 @@ export async function loadPolicy(
   signal?: AbortSignal,
 ): Promise<Policy> {
   const isDenied = pathMatcher((await readTeamRules(repository)).deny);
-  const byName: NameRule = (path) => (isDenied(path) ? 'denied' : hasSecretName(path) ? 'secret' : undefined);
-  const tips = commits.filter((commit) => typeof commit === 'string');
-  const renamed = await findRenamed(repository, byName, tips, signal);
-  const withholds: NameRule = (path) => byName(path) ?? renamed.get(path);
+  const withholds: NameRule = (path) =>
+    isDenied(path) ? 'denied' : hasSecretName(path) ? 'secret' : undefined;
+  const aliasOf = aliasFinder(
+    repository,
+    withholds,
+    commits.filter((commit) => typeof commit === 'string'),
+    signal,
+  );
 
-  let moved: ReturnType<typeof findMoved> | undefined;
-  let inodes: ReturnType<typeof findInodes> | undefined;
-  async function disguised(path: string, bytes: Buffer, sharedInode: string | undefined) {
-    if (sharedInode) {
-      inodes ??= findInodes(repository, withholds, signal);
-      const reason = (await inodes).get(sharedInode);
-      if (reason) return reason;
-    }
-    moved ??= findMoved(repository, withholds, signal);
-    const reason = (await moved)(bytes);
-    return reason && hasPublicName(path) ? undefined : reason;
-  }
-
-  async function judge({ path, rev, stage }: FileSource, found: FileBytes): Promise<Verdict> {
-    const named = withholds(path);
+  async function judge(source: FileSource, found: FileBytes): Promise<Verdict> {
+    const named = withholds(source.path);
     if (named) return { kind: named };
     if (found.kind !== 'bytes') return { kind: found.kind };
-    const decoded = decode(found.bytes);
-    if (!decoded) return { kind: 'binary' };
-    if (holdsPrivateKey(decoded.text)) return { kind: 'secret' };
-    const isOnDisk = rev === undefined && stage === undefined;
-    const reason = isOnDisk && (await disguised(path, found.bytes, found.sharedInode));
-    return reason ? { kind: reason } : { kind: 'text', bytes: found.bytes, ...decoded };
+    const detected = detectEncoding(found.bytes);
+    if (!detected) return { kind: 'binary' };
+    const reason = holdsPrivateKey(toUtf8(found.bytes, detected)) ? 'secret' : await aliasOf(source, found);
+    return reason ? { kind: reason } : { kind: 'text', bytes: found.bytes, ...detected };
   }
 
   return { repository, signal, withholds, judge };

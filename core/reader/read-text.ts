@@ -4,10 +4,10 @@ import type { ReadFileResult } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
 import { type CitedFile, cite } from './citations';
-import { type DetectedEncoding, linesOf } from './decode';
+import { type DetectedEncoding, decodeAs, linesOf } from './decode';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 import { followPath } from './links';
-import { maxSharedBytes, type Policy, refusalFor, type Verdict } from './policy';
+import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './policy';
 
 export type TextFile = CitedFile & DetectedEncoding;
 
@@ -17,13 +17,12 @@ export interface LineRange {
   startColumn?: number | undefined;
 }
 
-export function toTextFile(source: FileSource, verdict: Extract<Verdict, { kind: 'text' }>): TextFile {
-  const { bytes, text, encoding, unsure } = verdict;
-  return { ...source, sha256: sha256Of(bytes), lines: linesOf(text), encoding, unsure };
+export function toTextFile(source: FileSource, { bytes, encoding, unsure }: SharedText): TextFile {
+  return { ...source, sha256: sha256Of(bytes), lines: linesOf(decodeAs(bytes, encoding)), encoding, unsure };
 }
 
 /** Refuses a path on disk that Git does not count among the project's files. */
-export async function refuseIfIgnored({ repository, signal }: Policy, path: string): Promise<void> {
+async function refuseIfIgnored({ repository, signal }: Policy, path: string): Promise<void> {
   if ((await listWorkingFiles(repository, { paths: [path], signal })).length > 0) return;
   throw new Refusal(
     'path_refused',

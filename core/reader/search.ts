@@ -1,16 +1,14 @@
-import { objectSizes } from '../git/cat-file';
-import { listTree } from '../git/entries';
-import { listWorkingFiles } from '../git/working-files';
+import type { Repository } from '../git/repository';
 import type { SearchMatch, SearchResult } from '../schemas/reading';
-import { hasCode } from '../schemas/refusal';
 import { cutAt, withoutLineEnd } from '../schemas/text';
 import { pathMatcher } from '../settings/team-rules';
-import { cite, maxCitedBytes } from './citations';
-import { type FileBytes, readBlobs, readFileBytes } from './file-bytes';
-import { byPath, noSuchFolder } from './listing';
-import type { Policy, Verdict } from './policy';
+import { type Candidate, candidatesAt, candidatesOnDisk } from './candidates';
+import { cite } from './citations';
+import { toUtf8 } from './decode';
+import type { FileSource } from './file-bytes';
+import type { Policy, SharedText } from './policy';
 import { toTextFile } from './read-text';
-import { findOffsets, type Pattern, ruleOutFiles } from './ripgrep';
+import { findOffsets, type Pattern } from './ripgrep';
 
 export interface Search extends Pattern {
   directory: string;
@@ -19,101 +17,33 @@ export interface Search extends Pattern {
   skip: number;
 }
 
-type Candidate = { path: string; found: FileBytes };
-type Searchable = { path: string; verdict: Extract<Verdict, { kind: 'text' }>; utf8: Buffer };
+interface Searchable {
+  source: FileSource;
+  shared: SharedText;
+  /** Ends in a line feed, so that files can be joined. */
+  utf8: Buffer;
+}
 
 const pageSize = 100;
 const snippetLength = 300;
-const batchBytes = 4 * 1024 * 1024;
-const filesOpenAtOnce = 8;
 const shownUnsearched = 20;
+const lineFeed = Buffer.from('\n');
 
-function wanted(policy: Policy, { include }: Search): (path: string) => boolean {
-  const isIncluded = include.length > 0 ? pathMatcher(include) : () => true;
-  return (path) => isIncluded(path) && !policy.withholds(path);
-}
-
-async function* candidatesOnDisk(
-  policy: Policy,
-  search: Search,
-  signal: AbortSignal,
-): AsyncGenerator<Candidate> {
-  const { repository } = policy;
-  const { directory } = search;
-  const [files, ruledOut] = await Promise.all([
-    listWorkingFiles(repository, { paths: directory ? [directory] : [], signal }),
-    ruleOutFiles(repository.root, directory, search, signal),
-  ]);
-  if (directory && files.length === 0) throw noSuchFolder(directory);
-  const paths = files
-    .filter((path) => !ruledOut.has(path))
-    .filter(wanted(policy, search))
-    .sort();
-  const read = async (path: string): Promise<Candidate[]> => {
-    try {
-      const found = await readFileBytes(repository, { path }, { maxBytes: maxCitedBytes });
-      return found.kind === 'bytes' && found.isLink ? [] : [{ path, found }];
-    } catch (error) {
-      if (hasCode(error, 'path_refused')) return [];
-      if (hasCode(error, 'EACCES', 'EPERM', 'EBUSY', 'stale'))
-        return [{ path, found: { kind: 'unavailable' } }];
-      throw error;
+async function admit(policy: Policy, rev: string | undefined, candidates: readonly Candidate[]) {
+  const files: Searchable[] = [];
+  const unsearched: SearchResult['unsearched'] = [];
+  for (const { path, found } of candidates) {
+    const source = { path, rev };
+    const verdict = await policy.judge(source, found);
+    if (verdict.kind === 'too_large' || verdict.kind === 'unavailable') {
+      unsearched.push({ path, reason: verdict.kind });
+    } else if (verdict.kind === 'text') {
+      const utf8 = toUtf8(verdict.bytes, verdict);
+      const isClosed = utf8.length === 0 || utf8.at(-1) === lineFeed[0];
+      files.push({ source, shared: verdict, utf8: isClosed ? utf8 : Buffer.concat([utf8, lineFeed]) });
     }
-  };
-  for (let start = 0; start < paths.length; start += filesOpenAtOnce) {
-    signal.throwIfAborted();
-    yield* (await Promise.all(paths.slice(start, start + filesOpenAtOnce).map(read))).flat();
   }
-}
-
-async function* candidatesAt(
-  rev: string,
-  policy: Policy,
-  search: Search,
-  signal: AbortSignal,
-): AsyncGenerator<Candidate> {
-  const { repository } = policy;
-  const { directory } = search;
-  const entries = await listTree(repository, rev, {
-    paths: directory ? [directory] : [],
-    recursive: true,
-    signal,
-  });
-  if (directory && entries.length === 0) throw noSuchFolder(directory);
-  const isWanted = wanted(policy, search);
-  const files = entries.filter(({ path, type }) => type === 'file' && isWanted(path)).sort(byPath);
-  const sizes = await objectSizes(
-    repository,
-    files.map(({ id }) => id),
-    signal,
-  );
-  let offset = 0;
-  const batches = Map.groupBy(files, ({ id }) => {
-    offset += sizes.get(id) ?? 0;
-    return Math.floor(offset / batchBytes);
-  });
-  for (const batch of batches.values()) {
-    const blob = await readBlobs(
-      repository,
-      batch.map(({ id }) => id),
-      { maxBytes: maxCitedBytes, signal },
-    );
-    for (const { path, id } of batch) yield { path, found: blob(id) };
-  }
-}
-
-/** Small batches first, so that a common word fills its page after few files. */
-async function* inBatches(candidates: AsyncIterable<Candidate>) {
-  let batch: Candidate[] = [];
-  let bytes = 0;
-  let maxFiles = pageSize + 1;
-  for await (const candidate of candidates) {
-    bytes += candidate.found.kind === 'bytes' ? candidate.found.bytes.length : 0;
-    if (batch.push(candidate) < maxFiles && bytes < batchBytes) continue;
-    yield batch;
-    [batch, bytes, maxFiles] = [[], 0, maxFiles * 4];
-  }
-  yield batch;
+  return { files, unsearched };
 }
 
 function snippetOf(line: string, column: number): string {
@@ -124,36 +54,26 @@ function snippetOf(line: string, column: number): string {
   return `${start > 0 ? '…' : ''}${part}${start + part.length < text.length ? '…' : ''}`;
 }
 
-/** Turns offsets into the joined files, which come in order, into matches. */
-function* locate(
-  policy: Policy,
-  rev: string | undefined,
-  files: readonly Searchable[],
-  offsets: readonly number[],
-): Generator<SearchMatch> {
+function matchesIn(repository: Repository, { source, shared, utf8 }: Searchable, offsets: readonly number[]) {
+  const file = toTextFile(source, shared);
+  const { path, sha256, lines } = file;
+  let [line, lineStart] = [1, 0];
+  return offsets.map((offset): SearchMatch => {
+    for (; utf8.indexOf(0x0a, lineStart) < offset; line++) lineStart = utf8.indexOf(0x0a, lineStart) + 1;
+    const snippet = snippetOf(lines[line - 1] ?? '', utf8.toString('utf8', lineStart, offset).length);
+    return { path, line, snippet, sha256, citation: cite(repository, file, line, line) };
+  });
+}
+
+/** Turns offsets into the joined files into matches. */
+function locate(repository: Repository, files: readonly Searchable[], offsets: readonly number[]) {
   let end = 0;
-  for (const { path, verdict, utf8 } of files) {
+  return files.flatMap((file) => {
     const start = end;
-    end += utf8.length;
-    const own = offsets.filter((offset) => offset >= start && offset < end);
-    if (own.length === 0) continue;
-    const file = toTextFile({ path, rev }, verdict);
-    let [line, lineStart] = [1, 0];
-    for (const offset of own) {
-      for (
-        let feed = utf8.indexOf(0x0a, lineStart);
-        feed < offset - start;
-        feed = utf8.indexOf(0x0a, lineStart)
-      ) {
-        [line, lineStart] = [line + 1, feed + 1];
-      }
-      const snippet = snippetOf(
-        file.lines[line - 1] ?? '',
-        utf8.toString('utf8', lineStart, offset - start).length,
-      );
-      yield { path, line, snippet, sha256: file.sha256, citation: cite(policy.repository, file, line, line) };
-    }
-  }
+    end += file.utf8.length;
+    const own = offsets.filter((offset) => offset >= start && offset < end).map((offset) => offset - start);
+    return own.length > 0 ? matchesIn(repository, file, own) : [];
+  });
 }
 
 /** One page of matching lines, by path and line. The same matcher reads the working tree and any commit. */
@@ -162,38 +82,33 @@ export async function searchFiles(
   search: Search,
   budget: AbortSignal,
 ): Promise<SearchResult> {
-  const { rev, skip } = search;
+  const { repository } = policy;
+  const { directory, include, rev, skip } = search;
   const signal = policy.signal ? AbortSignal.any([policy.signal, budget]) : budget;
-  const candidates = rev
-    ? candidatesAt(rev, policy, search, signal)
-    : candidatesOnDisk(policy, search, signal);
-  const matches: SearchMatch[] = [];
-  const unsearched: SearchResult['unsearched'] = [];
+  const isIncluded = include.length > 0 ? pathMatcher(include) : () => true;
+  const isWanted = (path: string) => isIncluded(path) && !policy.withholds(path);
+  const scope = { repository, directory, isWanted, signal };
+  const pageEnd = skip + pageSize;
+  const result: SearchResult = { matches: [], nextSkip: null, scanLimited: false, unsearched: [] };
   let seen = 0;
-  let scanLimited = false;
   try {
-    for await (const batch of inBatches(candidates)) {
-      const files: Searchable[] = [];
-      for (const { path, found } of batch) {
-        const verdict = await policy.judge({ path, rev }, found);
-        if (verdict.kind === 'too_large' || verdict.kind === 'unavailable')
-          unsearched.push({ path, reason: verdict.kind });
-        if (verdict.kind !== 'text' || verdict.text === '') continue;
-        const { text } = verdict;
-        files.push({ path, verdict, utf8: Buffer.from(text.endsWith('\n') ? text : `${text}\n`) });
-      }
+    for await (const batch of rev
+      ? candidatesAt(scope, rev)
+      : candidatesOnDisk(scope, search, pageSize + 1)) {
+      const { files, unsearched } = await admit(policy, rev, batch);
+      result.unsearched = [...result.unsearched, ...unsearched].slice(0, shownUnsearched);
+      if (files.length === 0) continue;
       const joined = Buffer.concat(files.map(({ utf8 }) => utf8));
-      const offsets = await findOffsets(joined, search, skip + pageSize + 1 - seen, signal);
-      matches.push(
-        ...locate(policy, rev, files, offsets.slice(Math.max(0, skip - seen), skip + pageSize - seen)),
+      const offsets = await findOffsets(joined, search, pageEnd + 1 - seen, signal);
+      result.matches.push(
+        ...locate(repository, files, offsets.slice(Math.max(0, skip - seen), pageEnd - seen)),
       );
       seen += offsets.length;
-      if (seen > skip + pageSize) break;
+      if (seen > pageEnd) return { ...result, nextSkip: pageEnd };
     }
+    return result;
   } catch (error) {
     if (!budget.aborted || policy.signal?.aborted) throw error;
-    scanLimited = true;
+    return { ...result, scanLimited: true };
   }
-  const nextSkip = seen > skip + pageSize ? skip + pageSize : null;
-  return { matches, nextSkip, scanLimited, unsearched: unsearched.slice(0, shownUnsearched) };
 }

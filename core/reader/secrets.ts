@@ -28,6 +28,6 @@ export function hasSecretName(path: string): boolean {
   return secretPath.test(path) && secretPath.test(path.replace(publicName, ''));
 }
 
-export function holdsPrivateKey(text: string): boolean {
-  return text.includes('PRIVATE KEY') && privateKey.test(text);
+export function holdsPrivateKey(utf8: Buffer): boolean {
+  return utf8.includes('PRIVATE KEY') && privateKey.test(utf8.toString());
 }

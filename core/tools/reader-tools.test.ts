@@ -151,6 +151,7 @@ test('searching for LoginService gives file, line, hash and citation; shell synt
   expect(await search({ query: '$(whoami);.*' })).toEqual([]);
   expect(await search({ query: '$(touch ran)' })).toEqual([]);
   expect(project.has('ran')).toBe(false);
+  expect(await refusalOf(project, 'search_code', { query: 'x', directory: 'none' })).toBe('not_found');
   for (const wrong of [
     { query: '' },
     { query: 'x'.repeat(301) },

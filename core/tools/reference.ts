@@ -39,7 +39,7 @@ function typeOf(schema: Schema): string {
 }
 
 /** One row for each field, nested ones too. The variants of a union are told apart by their `kind`. */
-function rowsOf(schema: Schema, path: string): string[] {
+function rowsOf(schema: Schema, path: string): string[][] {
   if (schema.type === 'array') return rowsOf(asSchema(schema.items), `${path}[]`);
   const variantRows = variantsOf(schema).flatMap((variant) => {
     const kind = asSchema(variant.properties?.kind).const;
@@ -52,14 +52,22 @@ function rowsOf(schema: Schema, path: string): string[] {
       field.default === undefined || field.default === '' ? '' : `default: \`${field.default}\``;
     const meaning = [field.description?.replace(/[*|<]/g, '\\$&'), fallback].filter(Boolean).join('; ');
     const mark = schema.required?.includes(name) ? '' : '?';
-    return [`| \`${fieldPath}${mark}\` | ${typeOf(field)} | ${meaning} |`, ...rowsOf(field, fieldPath)];
+    return [[`\`${fieldPath}${mark}\``, typeOf(field), meaning], ...rowsOf(field, fieldPath)];
   });
   return [...variantRows, ...fieldRows];
 }
 
+/** With its columns lined up, as the formatter would leave it. */
 function tableOf(title: string, schema: Schema): string[] {
+  const heading = [title, 'Type', 'Meaning'];
   const rows = rowsOf(schema, '');
-  return rows.length > 0 ? [[`| ${title} | Type | Meaning |`, '|---|---|---|', ...rows].join('\n')] : [];
+  if (rows.length === 0) return [];
+  const widths = heading.map((_, column) =>
+    Math.max(...[heading, ...rows].map((row) => row[column]?.length ?? 0)),
+  );
+  const lineOf = (row: string[]) =>
+    `| ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`;
+  return [[heading, widths.map((width) => '-'.repeat(width)), ...rows].map(lineOf).join('\n')];
 }
 
 /** The text of `docs/tools.md`. */
