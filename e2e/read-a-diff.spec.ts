@@ -25,6 +25,7 @@ test('a commit is read unified or split, in colour, with its context at hand', a
   await expect(detail).toContainText(/3 files\s*\+3 −3.*Before it expires\./s);
   await expect(fileIn(window, '.env').line('KEY=2')).toBeVisible();
   await expect(line('await').locator('.syntax-keyword')).toHaveText(['const', 'await']);
+  await expect(card.locator('.diff-word-added').first()).toBeVisible();
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await expect(card.locator('.monaco-editor')).toHaveClass(

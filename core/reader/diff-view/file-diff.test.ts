@@ -56,6 +56,8 @@ test.each([
   ['gbk', '// 这是一个中文注释，用来说明程序\n'],
   ['shift_jis', '// これは日本語のコメントです\n'],
   ['windows-1252', '// Größe des Cafés\n'],
+  ['utf-16le', '// 上海\r\n'],
+  ['utf-16be', '// 上海\r\n'],
 ])('%s reads as text', async (encoding, line) => {
   const bytes = (text: string) => encode(text, encoding, { addBOM: encoding.startsWith('utf') });
   expect(await edited(bytes(`${line}a\n`), bytes(`${line}b\n`)).read()).toMatchObject({

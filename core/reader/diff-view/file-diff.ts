@@ -15,7 +15,7 @@ import { imageTypeOf } from '../../schemas/image';
 import { hasCode } from '../../schemas/refusal';
 import { readFileBytes } from '../file-bytes';
 import { projectPath } from '../paths';
-import { decodeHunks } from './runs';
+import { compareUtf16, decodeHunks } from './runs';
 import { mapSides, readSides } from './sides';
 
 const megabyte = 1024 * 1024;
@@ -126,6 +126,12 @@ export async function readFileDiff(
     if (!anyway) return { kind: 'held', reason: 'bytes', amount: size };
     const changes = await patchWithin(changesOnly);
     if (!changes.binary) return fromGit(changes, false);
+  } else {
+    const decoded = compareUtf16(
+      mapSides(sides, ({ bytes }) => bytes),
+      ignoreWhitespace,
+    );
+    if (decoded) return asText({ ...decoded, version: null, isWhole: true, truncated: false });
   }
   return { kind: 'binary', ...mapSides(sides, ({ size }) => ({ size })) };
 }

@@ -1,9 +1,12 @@
+import { diffArrays } from 'diff';
 import type { Hunk } from '../../git/patch';
-import type { Run, SideEncoding, TextDiff } from '../../schemas/diff';
-import { decodeAs, detectEncoding } from '../decode';
+import type { Run, SideEncoding, Sides, TextDiff } from '../../schemas/diff';
+import { decodeAs, detectEncoding, linesOf } from '../decode';
 
 type DecodedRuns = Pick<TextDiff, 'runs' | 'encodings'>;
 type ByteRun = Omit<Run, 'lines'> & { lines: Buffer[] };
+
+const comparingBudgetMs = 200;
 
 function encodingOf(bytes: Buffer | null): SideEncoding | null {
   const detected = bytes?.length ? detectEncoding(bytes) : null;
@@ -36,4 +39,32 @@ export function decodeHunks(hunks: readonly Hunk[]): DecodedRuns {
       return { ...run, lines: decodeAs(bytes, side?.encoding ?? 'utf-8').split(/(?<=\n)/) };
     }),
   };
+}
+
+/** Git takes UTF-16 for binary and gives no hunks. `null` unless a side is UTF-16 and both are text. */
+export function compareUtf16(sides: Sides<Buffer>, ignoreWhitespace: boolean): DecodedRuns | null {
+  const encodings = { before: encodingOf(sides.before), after: encodingOf(sides.after) };
+  const names = ['before', 'after'] as const;
+  if (names.some((name) => sides[name]?.length && !encodings[name])) return null;
+  if (!names.some((name) => encodings[name]?.encoding.startsWith('utf-16'))) return null;
+
+  const [before = [], after = []] = names.map((name) =>
+    linesOf(decodeAs(sides[name] ?? Buffer.of(), encodings[name]?.encoding ?? 'utf-8')),
+  );
+  const compared = (lines: string[]) =>
+    ignoreWhitespace ? lines.map((line) => line.replace(/\s/g, '')) : lines;
+  const changes = diffArrays(compared(before), compared(after), { timeout: comparingBudgetMs }) ?? [
+    { removed: true, added: false, count: before.length },
+    { removed: false, added: true, count: after.length },
+  ];
+  const next = { oldStart: 1, newStart: 1 };
+  const runs = changes.map(({ removed, added, count }): Run => {
+    const [lines, start] = removed ? [before, next.oldStart - 1] : [after, next.newStart - 1];
+    const kind = removed ? 'removed' : added ? 'added' : 'context';
+    const run = { kind, ...next, lines: lines.slice(start, start + count) } as const;
+    if (!added) next.oldStart += count;
+    if (!removed) next.newStart += count;
+    return run;
+  });
+  return { encodings, runs: runs.some(({ kind }) => kind !== 'context') ? runs : [] };
 }

@@ -2,7 +2,7 @@ import { t } from 'i18next';
 import type { editor } from 'monaco-editor/editor';
 import { type Column, counterpart, type Line, type Rows } from './layout';
 import type { colourLines } from './syntax';
-import type { Span } from './words';
+import { changedWords, type Span } from './words';
 
 type Decoration = editor.IModelDeltaDecoration;
 
@@ -36,6 +36,7 @@ function changeMarks(line: Line, row: number): Decoration[] {
       marginClassName: className,
       firstLineDecorationClassName: `diff-sign-${line.kind}`,
     }),
+    ...changedWords(line).map((span) => onRow(row, span, { className: `diff-word-${line.kind}` })),
     ...(label ? [onRow(row, whole, { after, showIfCollapsed: true })] : []),
   ];
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Run } from '../../../core/schemas/diff';
 import { changeRows, hunkAround, layOut, linesIn, numberLines } from './layout';
+import { changedWords } from './words';
 
 /** From lines written as in a patch. */
 function linesFrom(...patch: string[]) {
@@ -55,4 +56,13 @@ test('split rows pair the sides off, and a row stands for both', () => {
 
 test('a lone carriage return stays within its line', () => {
   expect(linesFrom('+a\rb\r')).toMatchObject([{ text: 'a␍b', end: '\r\n' }]);
+});
+
+test('changed words are found across the lines of a change, and not in lines that are all new', () => {
+  const words = (...patch: string[]) =>
+    linesFrom(...patch).map((line) => changedWords(line).map((span) => line.text.slice(...span).trim()));
+  expect(
+    words('-const token = session.token();', '+// Renews it', '+const token = await session.token();'),
+  ).toEqual([[], [], ['await']]);
+  expect(words('-保存文件失败 😀', '+保存文件成功 😀')).toEqual([['失败'], ['成功']]);
 });
