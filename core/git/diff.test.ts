@@ -1,6 +1,7 @@
-import { rmSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { loseObject } from '../../testing/lose-object';
 import type { Comparison } from '../schemas/git';
 import { openRepository } from '../settings/trust';
 import { countChangedLines, listChangedFiles, readPatch, readPatchWithin } from './diff';
@@ -102,7 +103,7 @@ test('bytes, line ends and lines that look like headers survive', async () => {
 
 test('a touched file is not a change, and a conflicted one is listed once', async () => {
   const project = sandbox.repository();
-  project.commit('Start', { clash: 'base\n', touched: 'same\n' });
+  project.commit('Start', { clash: 'base\n', touched: 'same\0' });
   project.git('switch', '-qc', 'other');
   project.commit('Theirs', { clash: 'theirs\n' });
   project.git('switch', '-q', 'main');
@@ -137,9 +138,16 @@ test('files are listed when finding renames needs a missing object', async () =>
   const repository = await openRepository(project.root);
   const list = () => listChangedFiles(repository, { kind: 'commits', from, to });
   expect(await list()).toMatchObject([{ status: 'renamed', oldPath: 'old', path: 'moved' }]);
-  const id = project.git('rev-parse', `${from}:old`);
-  rmSync(project.path(`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`));
+  loseObject(project, `${from}:old`);
   expect(await list()).toMatchObject([{ status: 'added' }, { status: 'deleted' }]);
+});
+
+test('a working file is listed though its old content is missing', async () => {
+  const project = sandbox.repository();
+  project.commit('Start', { lost: 'content\n' });
+  loseObject(project.write({ lost: null }), 'HEAD:lost');
+  const files = await listChangedFiles(await openRepository(project.root), { kind: 'uncommitted' });
+  expect(files).toMatchObject([{ path: 'lost', status: 'deleted' }]);
 });
 
 test('a patch stops at its limits', async () => {

@@ -47,8 +47,7 @@ function unlessZero(field: string | undefined): string | null {
   return field && /[^0]/.test(field) ? field : null;
 }
 
-/** Reads `--raw -z` records, and gives whatever records follow them. */
-function parseRaw(records: readonly string[]): { files: ChangedFile[]; rest: string[] } {
+function parseRaw(records: readonly string[]): ChangedFile[] {
   const files: ChangedFile[] = [];
   let index = 0;
   while (records[index]?.startsWith(':')) {
@@ -69,7 +68,7 @@ function parseRaw(records: readonly string[]): { files: ChangedFile[]; rest: str
       newId: unlessZero(newId),
     });
   }
-  return { files, rest: records.slice(index) };
+  return files;
 }
 
 export interface LineCounts {
@@ -103,28 +102,36 @@ async function listUntracked(repository: Repository, options: ListOptions): Prom
   });
 }
 
+async function listTracked(repository: Repository, comparison: Comparison, options: ListOptions) {
+  const args = await diffCommand(repository, comparison, ['--raw', '-z']);
+  const { stdout } = await readGit(repository, args, options).catch((error) => {
+    if (!hasCode(error, 'git_failed')) throw error;
+    // Finding renames reads content, which a partial or damaged clone may lack.
+    return readGit(repository, args.with(args.indexOf('-M'), '--no-renames'), options);
+  });
+  return parseRaw(splitRecords(stdout));
+}
+
 /** The files that differ. Against the working tree, untracked files are among them. */
 export async function listChangedFiles(
   repository: Repository,
   comparison: Comparison,
   { paths = [], signal }: ListOptions = {},
 ): Promise<ChangedFile[]> {
-  const onDisk = comparison.kind === 'unstaged' || comparison.kind === 'uncommitted';
-  const args = await diffCommand(repository, comparison, ['--raw', '-z', ...(onDisk ? ['--numstat'] : [])]);
-  const options = { paths, signal, config: withoutHugeFiles };
-  const [{ stdout }, untracked] = await Promise.all([
-    readGit(repository, args, options).catch((error) => {
-      if (onDisk || !hasCode(error, 'git_failed')) throw error;
-      // Finding renames reads content, which a partial or damaged clone may lack.
-      return readGit(repository, args.with(args.indexOf('-M'), '--no-renames'), options);
-    }),
-    onDisk ? listUntracked(repository, { paths, signal }) : [],
+  const options = { paths, signal };
+  if (comparison.kind === 'commits' || comparison.kind === 'staged')
+    return listTracked(repository, comparison, options);
+  const [files, untracked, edited, staged] = await Promise.all([
+    listTracked(repository, comparison, options),
+    listUntracked(repository, options),
+    readGit(repository, ['ls-files', '--modified', '-z'], options),
+    comparison.kind === 'uncommitted' ? listTracked(repository, { kind: 'staged' }, options) : [],
   ]);
-  const { files, rest } = parseRaw(splitRecords(stdout));
-  if (!onDisk) return files;
-  // `--raw` also lists files that were merely touched; `--numstat` compares their content.
-  const differing = parseNumstat(rest);
-  return [...files.filter(({ path, status }) => status !== 'modified' || differing.has(path)), ...untracked];
+  // `--raw` also lists files that were merely touched; `ls-files` compares their content.
+  const differing = new Set([...splitRecords(edited.stdout), ...staged.map(({ path }) => path)]);
+  const isChanged = ({ path, status, newMode }: ChangedFile) =>
+    status !== 'modified' || newMode === '160000' || differing.has(path);
+  return [...files.filter(isChanged), ...untracked];
 }
 
 /** Lines added and removed in each tracked file, by its new path. */
