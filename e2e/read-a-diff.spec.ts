@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
-import { fileIn, numberedLines, pickCommit } from './support/diff';
+import { loseObject } from '../testing/lose-object';
+import { fileIn, numberedLines } from './support/diff';
 import { expect, test } from './support/fixtures';
+import { commitRow } from './support/history';
 
 test('a commit is read unified or split, in colour, with its context at hand', async ({
   sandbox,
@@ -19,7 +20,7 @@ test('a commit is read unified or split, in colour, with its context at hand', a
   const window = await launch(project);
   const { page, detail } = window;
   const { card, line, button } = fileIn(window, 'session.ts');
-  await pickCommit(window, 'Renew');
+  await commitRow(window, /^Renew/).click();
 
   await expect(detail.getByRole('heading')).toHaveText('Renew <b>early</b>');
   await expect(detail).toContainText(/3 files\s*\+3 −3.*Before it expires\./s);
@@ -72,7 +73,7 @@ test('what lines cannot show is pointed out', async ({ sandbox, launch }) => {
   project.git('update-index', '--chmod=+x', 'moved');
   project.git('commit', '--message=Odd ones');
   const window = await launch(project);
-  await pickCommit(window, 'Odd ones');
+  await commitRow(window, 'Odd ones').click();
 
   const image = fileIn(window, 'a.gif');
   await expect(image.card.getByRole('figure')).toHaveText([/Before · 1 × 1/, /After · 2 × 1/]);
@@ -100,7 +101,7 @@ test('a merge is read against either parent, and a stash in its three parts', as
   const window = await launch(project);
   const files = window.detail.getByRole('article');
 
-  await pickCommit(window, 'Join them');
+  await commitRow(window, 'Join them').click();
   await expect(files).toHaveText([/side\.txt/]);
   await window.detail.getByRole('button', { name: 'Against parent 1' }).click();
   await window.menu('Against parent 2');
@@ -132,12 +133,11 @@ test('a huge commit draws only what is in sight, and offers what it held back', 
   project.gitBytes(['update-index', '--index-info'], many.join(''));
   project.gitBytes(['commit', '--quiet', '--file=-'], `Huge\n\n${'A line of the message.\n'.repeat(50_000)}`);
   project.git('branch', 'huge');
-  const lost = project.git('rev-parse', 'HEAD:b-lost.txt');
   project.git('reset', '--hard', 'HEAD~');
-  rmSync(project.path(`.git/objects/${lost.slice(0, 2)}/${lost.slice(2)}`));
+  loseObject(project, 'huge:b-lost.txt');
   const window = await launch(project);
   const { page, detail, dialog } = window;
-  await pickCommit(window, 'Huge');
+  await commitRow(window, 'Huge').click();
 
   await expect(detail).toContainText('5,003 files');
   await expect(fileIn(window, 'b-lost.txt').card).toContainText(

@@ -21,7 +21,5 @@ export const diffChannels = {
   'diff.totals': channel(comparisonSchema, workingAreas).returns<{ additions: number; deletions: number }>(),
   'diff.file': channel(fileDiffRequestSchema, workingAreas).returns<FileDiff>(),
   'diff.viewed': channel(z.object({ review })).returns<ViewedMark[]>(),
-  'diff.markViewed': channel(z.object({ review, mark: viewedMarkSchema, viewed: z.boolean() })).returns<
-    ViewedMark[]
-  >(),
+  'diff.markViewed': channel(z.object({ review, mark: viewedMarkSchema, viewed: z.boolean() })).returns(),
 };

@@ -113,3 +113,7 @@ export function changeFingerprint({ oldMode, oldId, newMode, newId }: ChangedFil
 
 export const viewedMarkSchema = z.object({ path: z.string(), fingerprint: z.string() });
 export type ViewedMark = z.infer<typeof viewedMarkSchema>;
+
+export function withMark(marks: readonly ViewedMark[], mark: ViewedMark, viewed: boolean): ViewedMark[] {
+  return [...marks.filter(({ path }) => path !== mark.path), ...(viewed ? [mark] : [])];
+}

@@ -13,7 +13,3 @@ export function fileIn({ detail }: Window, path: string) {
     button: (name: string) => card.getByRole('button', { name, exact: true }),
   };
 }
-
-export function pickCommit({ history }: Window, subject: string) {
-  return history.getByRole('option', { name: subject }).click();
-}

@@ -5,6 +5,7 @@ import { useMonaco } from '../editor/monaco';
 import { visibleName } from '../ui/PathLabel';
 import { Failure, Loading } from '../ui/States';
 import { FileHeader } from './FileHeader';
+import { DrawingDiff } from './ImageDiff';
 import { Lines, type LinesProps } from './lines/Lines';
 import type { Stretch } from './lines/layout';
 import { notesFor } from './notes';
@@ -93,6 +94,7 @@ export function FileCard({
             {note}
           </p>
         ))}
+      {text?.isWhole && /\.svg$/i.test(file.path) && <DrawingDiff path={file.path} runs={text.runs} />}
       {!isFolded && body()}
     </article>
   );

@@ -10,6 +10,8 @@ import type { LinesHandle } from './lines/Lines';
 import type { Review } from './review';
 
 const usualCardHeight = 280;
+/** By view, the file that last had the focus, so that Back comes to it again. */
+const leftAt = new WeakMap<object, string>();
 
 interface FileListProps {
   list: HTMLElement;
@@ -71,7 +73,16 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
 
   const wantedIndex =
     wanted?.path === undefined ? -1 : entries.findIndex(({ file }) => file.path === wanted.path);
-  useLayoutEffect(() => goTo(wantedIndex, null), [wanted, wantedIndex >= 0]);
+  useLayoutEffect(() => {
+    const left = wanted && leftAt.get(wanted);
+    goTo(left ? entries.findIndex(({ key }) => key === left) : wantedIndex, null);
+  }, [wanted, wantedIndex >= 0]);
+
+  // Staging a file's last hunk takes its card away, and the focus with it.
+  const isCurrentGone = current !== undefined && currentIndex < 0;
+  useLayoutEffect(() => {
+    if (isCurrentGone && document.activeElement === document.body) enter(indexOnTop());
+  }, [isCurrentGone]);
 
   const change = (key: string, part: CardState) =>
     setStates((all) => ({ ...all, [key]: { ...all[key], ...part } }));
@@ -155,7 +166,10 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
                 handle={isCurrent ? lines : null}
                 onChange={(part) => changeCard(index, entry.key, part)}
                 onViewed={(viewed) => setViewed(index, viewed)}
-                onFocus={() => setCurrent({ key: entry.key, enterFrom: null })}
+                onFocus={() => {
+                  setCurrent({ key: entry.key, enterFrom: null });
+                  if (wanted) leftAt.set(wanted, entry.key);
+                }}
                 onLeave={(step) => goTo(index + step, step)}
               />
             ) : (

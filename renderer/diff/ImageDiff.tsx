@@ -1,5 +1,6 @@
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { type Run, sideText } from '../../core/schemas/diff';
 import { ImagePreview, Picture } from '../editor/Picture';
 import { Button } from '../ui/Button';
 import { imageView } from './choices';
@@ -67,4 +68,16 @@ export function ImageDiff({ path, before, after }: ImageDiffProps) {
       )}
     </div>
   );
+}
+
+/** An SVG file is text, and its pictures stand above its lines. */
+export function DrawingDiff({ path, runs }: { path: string; runs: readonly Run[] }) {
+  const [before, after] = useMemo(
+    () =>
+      [sideText(runs, 'before'), sideText(runs, 'after')].map((text) =>
+        text ? new TextEncoder().encode(text) : undefined,
+      ),
+    [runs],
+  );
+  return <ImageDiff path={path} before={before} after={after} />;
 }

@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useMemo } from 'react';
-import { changeFingerprint } from '../../core/schemas/diff';
+import { changeFingerprint, type ViewedMark, withMark } from '../../core/schemas/diff';
 import type { ChangedFile } from '../../core/schemas/git';
 import { useRead } from '../app/queries';
 import { useApi } from '../app/window-state';
@@ -23,10 +23,12 @@ export function useReview(name: string | undefined): Review | null {
       isViewed: (file) => fingerprints.get(file.path) === changeFingerprint(file),
       setViewed(file, viewed) {
         const mark = { path: file.path, fingerprint: changeFingerprint(file) };
-        api('diff.markViewed', { review: name, mark, viewed }).then(
-          (kept) => client.setQueryData(['diff.viewed', { review: name }], kept),
-          notifyFailure,
-        );
+        const queryKey = ['diff.viewed', { review: name }];
+        client.setQueryData<ViewedMark[]>(queryKey, (kept = []) => withMark(kept, mark, viewed));
+        api('diff.markViewed', { review: name, mark, viewed }).catch((error) => {
+          notifyFailure(error);
+          void client.invalidateQueries({ queryKey });
+        });
       },
     };
   }, [api, client, name, marks]);

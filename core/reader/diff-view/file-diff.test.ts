@@ -1,7 +1,8 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
+import { loseObject } from '../../../testing/lose-object';
 import type { TestRepository } from '../../../testing/sandbox';
 import { readPatch } from '../../git/diff';
 import type { DiffSubject, FileDiffRequest } from '../../schemas/diff';
@@ -163,9 +164,7 @@ test.skipIf(process.platform === 'win32')('a link gives its target, and is never
 test('a missing object or commit is named', async () => {
   const project = sandbox.repository();
   const id = project.commit('Start', { lost: 'content\n' });
-  const blob = project.git('rev-parse', 'HEAD:lost');
-  project.write({ lost: null });
-  rmSync(project.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
+  const blob = loseObject(project.write({ lost: null }), 'HEAD:lost');
   await expect(diffsOf(project, { kind: 'commit', id, parent: 0 })).rejects.toThrow(
     'This clone lacks the content of lost.',
   );

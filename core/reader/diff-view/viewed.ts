@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Repository } from '../../git/repository';
-import { type ViewedMark, viewedMarkSchema } from '../../schemas/diff';
+import { type ViewedMark, viewedMarkSchema, withMark } from '../../schemas/diff';
 import { repositoryFolder } from '../../settings/home';
 import { storedFile } from '../../settings/stored-file';
 
@@ -23,13 +23,11 @@ export function readViewed(repository: Repository, review: string): ViewedMark[]
 }
 
 export function markViewed(repository: Repository, review: string, mark: ViewedMark, viewed: boolean) {
-  const others = readViewed(repository, review).filter(({ path }) => path !== mark.path);
-  const marks = viewed ? [...others, mark] : others;
+  const marks = withMark(readViewed(repository, review), mark, viewed);
   viewedFile(repository).update(({ reviews }) => ({
     reviews: [{ name: review, marks }, ...reviews.filter(({ name }) => name !== review)].slice(
       0,
       keptReviews,
     ),
   }));
-  return marks;
 }

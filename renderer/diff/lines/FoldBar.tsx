@@ -15,6 +15,7 @@ interface FoldBarProps {
   hasBelow: boolean;
   /** Left out where the folded lines were not read. */
   onUnfold: ((stretch: Stretch) => void) | undefined;
+  onFocus(): void;
   style?: CSSProperties;
   children?: ReactNode;
 }
@@ -26,6 +27,7 @@ export function FoldBar({
   hasAbove,
   hasBelow,
   onUnfold,
+  onFocus,
   style,
   children,
 }: FoldBarProps) {
@@ -33,7 +35,7 @@ export function FoldBar({
   const { start, count } = folded;
   const isLong = onUnfold && count > step;
   return (
-    <div className="fold-bar line" style={style}>
+    <div className="fold-bar line" style={style} onFocusCapture={onFocus}>
       {isLong && hasAbove && (
         <IconButton
           icon={ArrowDownFromLine}

@@ -14,7 +14,6 @@ import type { TextDiff } from '../../../core/schemas/diff';
 import type { LineSelection } from '../../../core/schemas/git';
 import { copyText } from '../../app/desktop';
 import type { Monaco } from '../../editor/monaco';
-import { Button } from '../../ui/Button';
 import { openContextMenu } from '../../ui/Menu';
 import { splitView } from '../choices';
 import { blame, canBlame, type Entry } from '../entry';
@@ -22,7 +21,7 @@ import { FoldBar } from './FoldBar';
 import { takeKey } from './keys';
 import { changeRows, hunkAround, layOut, linesIn, numberLines, type Rows, type Stretch } from './layout';
 import { barHeight, Sheet } from './sheet';
-import { LineCommand, SelectionBar, selectionOf, sizeOf, useLineActions } from './staging';
+import { HunkButtons, LineCommand, SelectionBar, selectionOf, sizeOf, useLineActions } from './staging';
 import './lines.css';
 
 export interface LinesHandle {
@@ -64,9 +63,9 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const select = (rows: Rows[]) => selectionOf(path, diff.version ?? '', linesIn(layout, rows));
   const cursorRow = () => sheet.current?.active?.cursorRow ?? 0;
 
-  const onCursor = useEffectEvent((isMoved: boolean) => {
+  const onCursor = useEffectEvent(() => {
     const column = sheet.current?.active;
-    if (!canStage || !column || !isMoved) return;
+    if (!canStage || !column) return;
     const rows = column.selectedRows;
     const selection = select(rows);
     setPicked(sizeOf(selection) > 0 ? { selection, top: column.bottom((rows.at(-1)?.end ?? 1) - 1) } : null);
@@ -80,7 +79,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     return () => created.dispose();
   }, [monaco, list, path]);
   useLayoutEffect(() => {
-    sheet.current?.show(layout, canStage);
+    sheet.current?.show(layout, { hasEveryBar: canStage, mayTakeFocus: isCurrent });
     // Lines picked in an older version stay picked, so that staging them is refused and not taken for the hunk.
     setPicked((kept) => (kept?.selection.version === diff.version ? null : kept));
   }, [layout, canStage]);
@@ -103,6 +102,11 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
       return row !== undefined;
     },
   }));
+
+  function placeCursor(row: number) {
+    sheet.current?.placeCursor(row);
+    setPicked(null);
+  }
 
   function onContextMenu(event: MouseEvent) {
     const editor = sheet.current?.active?.editor;
@@ -143,25 +147,16 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
           if (!isInSight || (!canStage && foldedAbove.count === 0)) return null;
           return (
             <FoldBar
-              key={foldedAbove.start}
+              key={foldedAbove.start + foldedAbove.count}
               folded={foldedAbove}
               heading={heading}
               hasAbove={index > 0}
               hasBelow
               onUnfold={onUnfold}
+              onFocus={() => placeCursor(firstRow)}
               style={{ position: 'absolute', top: (place.hunkTops[index] ?? 0) - barHeight }}
             >
-              {actions.map(({ kind, disabled, run }) => (
-                <Button
-                  key={kind}
-                  variant="quiet"
-                  className={kind === 'discard' ? '' : 'leading'}
-                  disabled={disabled}
-                  onClick={() => run(select([hunkAround(layout, firstRow)]))}
-                >
-                  {t(`${kind}.hunk`)}
-                </Button>
-              ))}
+              <HunkButtons actions={actions} target={() => select([hunkAround(layout, firstRow)])} />
             </FoldBar>
           );
         })}
@@ -170,7 +165,13 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
         )}
       </div>
       {layout.foldedBelow.count > 0 && (
-        <FoldBar folded={layout.foldedBelow} hasAbove hasBelow={false} onUnfold={onUnfold} />
+        <FoldBar
+          folded={layout.foldedBelow}
+          hasAbove
+          hasBelow={false}
+          onUnfold={onUnfold}
+          onFocus={() => placeCursor((layout.columns[0]?.length ?? 1) - 1)}
+        />
       )}
       {isCurrent &&
         actions.map((action) => (

@@ -20,7 +20,7 @@ export class EditorColumn {
   readonly editor: CodeEditor;
   readonly element: HTMLElement;
   readonly #listeners: { dispose(): void }[];
-  #lines: Column = [];
+  lines: Column = [];
   #zones: string[] = [];
 
   constructor(
@@ -52,7 +52,7 @@ export class EditorColumn {
       lineNumbersMinChars: numbering === 'both' ? 2 * digits + 2 : digits + 1,
     });
     this.editor.setModel(this.monaco.editor.createModel(lines.map((line) => line?.text ?? '').join('\n')));
-    this.#lines = lines;
+    this.lines = lines;
     this.#zones = [];
     this.#place();
   }
@@ -74,7 +74,7 @@ export class EditorColumn {
     this.editor.changeViewZones((zones) => {
       for (const id of this.#zones) zones.removeZone(id);
       this.#zones = Array.from(heights, ([row, heightInPx]) => {
-        const className = `diff-${this.#lines[row - 1]?.kind ?? 'filler'}`;
+        const className = `diff-${this.lines[row - 1]?.kind ?? 'filler'}`;
         const fill = () => Object.assign(document.createElement('div'), { className });
         return zones.addZone({ afterLineNumber: row, heightInPx, domNode: fill(), marginDomNode: fill() });
       });

@@ -43,6 +43,10 @@ test('folded lines unfold a stretch at a time', () => {
   });
 });
 
+test('nothing is folded below a removed last line', () => {
+  expect(layOut(linesFrom(' a', '-b'), [], false).foldedBelow.count).toBe(0);
+});
+
 test('split rows pair the sides off, and a row stands for both', () => {
   const layout = layOut(linesFrom('-a', '-b', '+A', ' c', '-d', '+D', '+E'), [], true);
   expect(layout.columns.map((column) => column.map((line) => line?.text ?? '_').join(''))).toEqual([

@@ -71,6 +71,10 @@ export function counterpart({ change, kind, index }: Line): Line | undefined {
   return change[kind === 'added' ? 'removed' : 'added'][place];
 }
 
+function numberAfter(line: Line | undefined): number {
+  return line ? line.newNumber + (line.kind === 'removed' ? 0 : 1) : 1;
+}
+
 function addRows([left = [], right]: Column[], line: Line): void {
   if (!right) {
     left.push(line);
@@ -94,6 +98,8 @@ export function layOut(lines: Line[], unfolded: readonly Stretch[], isSplit: boo
   let next = 1;
   let heading = '';
   for (const line of lines) {
+    // Lines that were not read may hold a nearer declaration.
+    if (line.newNumber > numberAfter(lines[line.index - 1])) heading = '';
     const isUnfolded = ({ start, count }: Stretch) =>
       line.newNumber >= start && line.newNumber < start + count;
     if (isNearChange[line.index] || unfolded.some(isUnfolded)) {
@@ -102,11 +108,11 @@ export function layOut(lines: Line[], unfolded: readonly Stretch[], isSplit: boo
         hunks.push({ firstRow: columns[0]?.length ?? 0, foldedAbove, heading });
       }
       addRows(columns, line);
-      next = line.newNumber + (line.kind === 'removed' ? 0 : 1);
+      next = numberAfter(line);
     }
     if (/^[a-z_$]/i.test(line.text)) heading = line.text.slice(0, 200);
   }
-  const foldedBelow = { start: next, count: Math.max(0, (lines.at(-1)?.newNumber ?? 0) + 1 - next) };
+  const foldedBelow = { start: next, count: numberAfter(lines.at(-1)) - next };
   return { lines, columns, hunks, foldedBelow };
 }
 

@@ -2,21 +2,19 @@ import { t } from 'i18next';
 import { languageOf } from '../../editor/language';
 import { lineHeight, type Monaco } from '../../editor/monaco';
 import { EditorColumn, type Numbering } from './column';
-import { colourRows, markRows } from './decorations';
-import { hunkAround, type Layout, linesIn, type Rows } from './layout';
-import { colourLines, whenGrammarLoads } from './syntax';
+import { type Layout, linesIn, type Rows } from './layout';
+import { Painter } from './painter';
 
 export const barHeight = 26;
 /** A file's header, which sticks to the top of the list. */
 const headerHeight = 34;
 /** Drawn beyond each edge of the list, so that quick scrolling shows no blank. */
 const overscan = 400;
-const rowsPaintedTogether = 60;
 
 export interface SheetEvents {
   /** Where the first row of each hunk now lies, and which rows are drawn. */
   onPlace(hunkTops: number[], inSight: Rows): void;
-  onCursor(isMoved: boolean): void;
+  onCursor(): void;
 }
 
 /** One file's lines at their full height in the scrolling list. Only what is near the screen is drawn. */
@@ -24,14 +22,13 @@ export class Sheet {
   readonly #columns: EditorColumn[] = [];
   readonly #resizing = new ResizeObserver(() => this.#resize());
   readonly #listening = new AbortController();
-  readonly #language: string;
   #active: EditorColumn | undefined;
-  #painted = new Set<number>();
+  #painter: Painter | undefined;
   #hunkTops: number[] = [];
   #inSight: Rows = { first: 0, end: 0 };
   #hasEveryBar = false;
   #size = { width: 0, height: 0 };
-  layout: Layout = { lines: [], columns: [], hunks: [], foldedBelow: { start: 0, count: 0 } };
+  #layout: Layout = { lines: [], columns: [], hunks: [], foldedBelow: { start: 0, count: 0 } };
 
   constructor(
     private readonly monaco: Monaco,
@@ -40,7 +37,6 @@ export class Sheet {
     private readonly path: string,
     private readonly events: SheetEvents,
   ) {
-    this.#language = languageOf(monaco, path);
     list.addEventListener('scroll', () => this.follow(), { signal: this.#listening.signal });
     this.#resizing.observe(list);
   }
@@ -50,18 +46,19 @@ export class Sheet {
     return this.#active;
   }
 
-  show(layout: Layout, hasEveryBar: boolean): void {
+  show(layout: Layout, { hasEveryBar, mayTakeFocus }: { hasEveryBar: boolean; mayTakeFocus: boolean }): void {
     const { columns, lines } = layout;
     const hadFocus = this.#active?.editor.hasTextFocus();
     const cursorRow = this.#active?.cursorRow ?? 0;
-    const cursorAt = linesIn(this.layout, [{ first: cursorRow, end: cursorRow + 1 }])[0]?.newNumber ?? 0;
+    const cursorAt = linesIn(this.#layout, [{ first: cursorRow, end: cursorRow + 1 }])[0]?.newNumber ?? 0;
     for (const spare of this.#columns.splice(columns.length)) spare.dispose();
     while (this.#columns.length < columns.length) {
       this.#columns.push(new EditorColumn(this.monaco, this.element, (...event) => this.#onCursor(...event)));
     }
-    this.layout = layout;
+    this.#layout = layout;
     this.#hasEveryBar = hasEveryBar;
-    this.#painted = new Set();
+    this.#painter?.stop();
+    this.#painter = new Painter(this.monaco, languageOf(this.monaco, this.path), layout, this.#columns);
     this.#layOutEditors();
 
     const last = lines.at(-1);
@@ -76,13 +73,11 @@ export class Sheet {
     this.#measure();
 
     if (!this.#active) return;
-    if (!this.#columns.includes(this.#active)) this.#active = this.#columns[0];
+    if (!this.#columns.includes(this.#active)) this.#active = undefined;
     const row = columns[0]?.findIndex((line) => line && line.newNumber >= cursorAt) ?? 0;
-    this.#active?.editor.setPosition(
-      { lineNumber: row < 0 ? (columns[0]?.length ?? 1) : row + 1, column: 1 },
-      'model',
-    );
-    if (hadFocus) this.#active?.editor.focus();
+    this.placeCursor(row < 0 ? (columns[0]?.length ?? 1) - 1 : row);
+    // A button that has done its work may have gone, and taken the focus with it.
+    if (hadFocus || (mayTakeFocus && document.activeElement === document.body)) this.active?.editor.focus();
   }
 
   #layOutEditors(height = this.#size.height): void {
@@ -98,7 +93,7 @@ export class Sheet {
 
   /** Leaves room for the hunks' bars, and keeps a row level on both sides when only one side wraps. */
   #measure(): void {
-    const { hunks, columns } = this.layout;
+    const { hunks, columns } = this.#layout;
     const rowCount = columns[0]?.length ?? 0;
     const bars = hunks.filter(({ foldedAbove }) => this.#hasEveryBar || foldedAbove.count > 0);
     const spaces = this.#columns.map(() => new Map(bars.map(({ firstRow }) => [firstRow, barHeight])));
@@ -135,41 +130,16 @@ export class Sheet {
       );
     }
     const range = this.#columns[0]?.editor.getVisibleRanges()[0];
-    if (!range) return;
-    const first = Math.floor((range.startLineNumber - 1) / rowsPaintedTogether) * rowsPaintedTogether;
-    const end = Math.ceil((range.endLineNumber + 1) / rowsPaintedTogether) * rowsPaintedTogether;
-    if (first !== this.#inSight.first || end !== this.#inSight.end) {
-      this.#inSight = { first, end };
-      this.events.onPlace(this.#hunkTops, this.#inSight);
-    }
-    const heightBefore = this.#columns.map(({ editor }) => editor.getContentHeight()).join();
-    for (let row = first; row < end; row += rowsPaintedTogether) {
-      if (this.#painted.has(row)) continue;
-      this.#painted.add(row);
-      this.#paint({
-        first: row,
-        end: Math.min(row + rowsPaintedTogether, this.layout.columns[0]?.length ?? 0),
-      });
+    if (!range || !this.#painter) return;
+    const heights = () => this.#columns.map(({ editor }) => editor.getContentHeight()).join();
+    const before = heights();
+    const rows = this.#painter.paint({ first: range.startLineNumber - 1, end: range.endLineNumber });
+    if (rows.first !== this.#inSight.first || rows.end !== this.#inSight.end) {
+      this.#inSight = rows;
+      this.events.onPlace(this.#hunkTops, rows);
     }
     // A line end's label can make its line wrap.
-    if (this.#columns.map(({ editor }) => editor.getContentHeight()).join() !== heightBefore) this.#measure();
-  }
-
-  #paint(rows: Rows): void {
-    const { layout } = this;
-    for (const [index, column] of this.#columns.entries())
-      column.decorate(markRows(layout.columns[index] ?? [], rows));
-    whenGrammarLoads(this.monaco, this.#language, () => {
-      for (let first = rows.first; first < rows.end && layout === this.layout; ) {
-        const part = { first, end: Math.min(rows.end, hunkAround(layout, first).end) };
-        const shown = linesIn(layout, [part]).sort((one, other) => one.index - other.index);
-        const colouring = colourLines(this.monaco, this.#language, layout.lines, shown);
-        for (const [index, column] of this.#columns.entries()) {
-          column.decorate(colourRows(layout.columns[index] ?? [], part, colouring));
-        }
-        first = part.end;
-      }
-    });
+    if (heights() !== before) this.#measure();
   }
 
   #onCursor(column: EditorColumn, isMoved: boolean): void {
@@ -180,8 +150,8 @@ export class Sheet {
       this.list.scrollTop +=
         Math.min(0, top - headerHeight) + Math.max(0, top + lineHeight - this.list.clientHeight);
       this.follow();
+      this.events.onCursor();
     }
-    this.events.onCursor(isMoved);
   }
 
   top(row: number): number {
@@ -190,6 +160,12 @@ export class Sheet {
 
   isAboveSight(row: number): boolean {
     return this.top(row) < this.#scrolled;
+  }
+
+  /** Moves the cursor, but neither the list nor the focus. */
+  placeCursor(row: number): void {
+    this.#active ??= this.#columns.at(-1);
+    this.#active?.editor.setPosition({ lineNumber: row + 1, column: 1 }, 'model');
   }
 
   /** Puts the cursor on a row, and brings some of what follows it into sight. */
@@ -203,6 +179,7 @@ export class Sheet {
   }
 
   dispose(): void {
+    this.#painter?.stop();
     this.#listening.abort();
     this.#resizing.disconnect();
     for (const column of this.#columns.splice(0)) column.dispose();

@@ -54,6 +54,27 @@ export function LineCommand({ action, target }: { action: LineAction; target(): 
   return null;
 }
 
+export function HunkButtons({
+  actions,
+  target,
+}: {
+  actions: readonly LineAction[];
+  target(): LineSelection;
+}) {
+  const { t } = useTranslation('diff');
+  return actions.map(({ kind, disabled, run }) => (
+    <Button
+      key={kind}
+      variant="quiet"
+      className={kind === 'discard' ? '' : 'leading'}
+      disabled={disabled}
+      onClick={() => run(target())}
+    >
+      {t(`${kind}.hunk`)}
+    </Button>
+  ));
+}
+
 interface SelectionBarProps {
   actions: readonly LineAction[];
   selection: LineSelection;
