@@ -94,7 +94,9 @@ export function DiffHeader({ view, outline, entries, review, onParent }: DiffHea
   const toggleWhitespace = () => whitespaceIgnored.set(!ignoresWhitespace);
   // Git counts no lines in untracked files, so a total that takes them in would be wrong.
   const counted =
-    subject.kind === 'stash' || entries.at(-1)?.file.status === 'untracked' ? undefined : sections[0];
+    subject.kind === 'stash' || entries.some(({ file }) => file.status === 'untracked')
+      ? undefined
+      : sections[0];
 
   function title(): string {
     if (subject.kind === 'working') return t(subject.staged ? 'title.staged' : 'title.unstaged');

@@ -50,7 +50,7 @@ function outlineQuery(api: Api, client: QueryClient, subject: DiffSubject, every
   });
 }
 
-/** Keeps the last outline until the next has come, and reads a commit's parent ahead of the person. */
+/** Keeps the last outline until the next has come, and reads a commit's parents ahead of the person. */
 export function useOutline(subject: DiffSubject, everyFile: boolean) {
   const api = useApi();
   const client = useQueryClient();
@@ -58,15 +58,16 @@ export function useOutline(subject: DiffSubject, everyFile: boolean) {
     ...outlineQuery(api, client, subject, everyFile),
     placeholderData: keepPreviousData,
   });
-  const next =
-    subject.kind === 'commit' && !query.isPlaceholderData ? query.data?.commit?.parents[0] : undefined;
+  const parents =
+    subject.kind === 'commit' && !query.isPlaceholderData ? query.data?.commit?.parents : undefined;
   useEffect(() => {
-    if (!next) return;
-    const readAhead = () =>
-      client.prefetchQuery(outlineQuery(api, client, { kind: 'commit', id: next, parent: 0 }, false));
-    const timer = setTimeout(readAhead, readAheadAfterMs);
+    const timer = setTimeout(() => {
+      for (const id of parents?.slice(0, 2) ?? []) {
+        void client.prefetchQuery(outlineQuery(api, client, { kind: 'commit', id, parent: 0 }, false));
+      }
+    }, readAheadAfterMs);
     return () => clearTimeout(timer);
-  }, [api, client, next]);
+  }, [api, client, parents]);
   return query;
 }
 

@@ -19,6 +19,8 @@ export const plainOptions: editor.IStandaloneEditorConstructionOptions = {
   minimap: { enabled: false },
   guides: { indentation: false },
   scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
+  // Unmatched brackets would be red. Monaco reads this setting only under its flat name, which its types lack.
+  ...{ 'bracketPairColorization.enabled': false },
   folding: false,
   overviewRulerLanes: 0,
   overviewRulerBorder: false,
@@ -42,9 +44,6 @@ async function load(): Promise<Monaco> {
     document.fonts.load(`${fontSize}px ${fontFamily}`),
   ]);
   followColourScheme(monaco.editor);
-  // An excerpt's brackets never match up, and Monaco would paint them red.
-  const bracketColorizationOptions = { enabled: false, independentColorPoolPerBracketType: false };
-  monaco.editor.onDidCreateModel((model) => model.updateOptions({ bracketColorizationOptions }));
   return monaco;
 }
 

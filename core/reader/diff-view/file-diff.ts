@@ -1,22 +1,18 @@
-import { lstat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { type PatchLimits, readPatchWithin } from '../../git/diff';
+import { readPatchWithin } from '../../git/diff';
 import type { Repository } from '../../git/repository';
 import {
   contextLines,
   type FileDiff,
   type FileDiffRequest,
   type Run,
-  type Sides,
-  sideText,
   type TextDiff,
 } from '../../schemas/diff';
 import { imageTypeOf } from '../../schemas/image';
 import { hasCode } from '../../schemas/refusal';
 import { readFileBytes } from '../file-bytes';
-import { projectPath } from '../paths';
 import { compareUtf16, decodeHunks } from './runs';
-import { mapSides, readSides } from './sides';
+import { isOnDisk, mapSides, readSides } from './sides';
+import { standIn, untrackedStandIn } from './stand-ins';
 
 const megabyte = 1024 * 1024;
 const mostChangedLines = 10_000;
@@ -32,11 +28,6 @@ const wholeFile = {
 };
 const changesOnly = { ...wholeFile, context: contextLines, fileBytes: 512 * megabyte };
 
-const linkMode = '120000';
-const submoduleMode = '160000';
-const lfsPointer =
-  /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:(\w{64})\r?\nsize (\d+)\s*$/;
-
 function heldBack(runs: readonly Run[]): FileDiff | null {
   let [changed, longest] = [0, 0];
   for (const { kind, lines } of runs) {
@@ -49,35 +40,33 @@ function heldBack(runs: readonly Run[]): FileDiff | null {
   return changed > mostChangedLines ? { kind: 'held', reason: 'lines', amount: changed } : null;
 }
 
-/** Git writes a link, a submodule and an LFS pointer as a line or three of text. */
-function standIn({ oldMode, newMode }: FileDiffRequest['file'], runs: readonly Run[]): FileDiff | null {
-  if (runs.length === 0 || runs.length > 5) return null;
-  const texts: Sides<string> = {
-    before: sideText(runs, 'before') || null,
-    after: sideText(runs, 'after') || null,
-  };
-  const isOnly = (mode: string) => (oldMode ?? newMode) === mode && (newMode ?? oldMode) === mode;
-  if (isOnly(linkMode)) return { kind: 'link', ...texts };
-  if (isOnly(submoduleMode)) {
-    const commits = mapSides(texts, (text) => /[0-9a-f]{40,}/.exec(text)?.[0] ?? null);
-    return { kind: 'submodule', isDirty: texts.after?.includes('-dirty') ?? false, ...commits };
-  }
-  if (![texts.before, texts.after].every((text) => text === null || lfsPointer.test(text))) return null;
-  const pointers = mapSides(texts, (text) => {
-    const [, id = '', size] = lfsPointer.exec(text) ?? [];
-    return { id, size: Number(size) };
-  });
-  return { kind: 'lfs', ...pointers };
+function offered({ file, anyway }: FileDiffRequest, diff: Omit<TextDiff, 'kind'>): FileDiff {
+  return standIn(file, diff.runs) ?? (anyway ? null : heldBack(diff.runs)) ?? { kind: 'text', ...diff };
 }
 
-/** `git diff --no-index` would enter a nested repository, and follow a link to a folder. */
-async function untrackedStandIn(repository: Repository, { path, newMode }: FileDiffRequest['file']) {
-  if (newMode === submoduleMode)
-    return { kind: 'submodule', isDirty: false, before: null, after: null } as const;
-  const read = await readFileBytes(repository, { path }, { maxBytes: 0 });
-  if (read.kind === 'missing') return { kind: 'binary', before: null, after: null } as const;
-  const isLink = read.kind === 'bytes' && (await lstat(join(repository.root, path))).isSymbolicLink();
-  return isLink ? ({ kind: 'link', before: null, after: read.bytes.toString() } as const) : null;
+async function readLines(
+  repository: Repository,
+  request: FileDiffRequest,
+  isWhole: boolean,
+  signal?: AbortSignal,
+) {
+  const { comparison, file, ignoreWhitespace } = request;
+  const options = { ...(isWhole ? wholeFile : changesOnly), ignoreWhitespace, signal };
+  const { hunks, version, binary, truncated } = await readPatchWithin(
+    repository,
+    comparison,
+    file,
+    options,
+  ).catch(async (error) => {
+    // Names the missing object, if that is the cause.
+    if (hasCode(error, 'git_failed')) await readSides(repository, request, { maxBytes: 0, signal });
+    throw error;
+  });
+  if (binary) return 'binary';
+  if (truncated && isWhole) return 'tooLong';
+  const canStage =
+    !truncated && !ignoreWhitespace && file.status !== 'conflicted' && file.status !== 'typechange';
+  return offered(request, { ...decodeHunks(hunks), version: canStage ? version : null, isWhole, truncated });
 }
 
 /** One file of a diff, for the person's own eyes: no secret is withheld. */
@@ -86,52 +75,36 @@ export async function readFileDiff(
   request: FileDiffRequest,
   signal?: AbortSignal,
 ): Promise<FileDiff> {
-  const { comparison, file, ignoreWhitespace, anyway } = request;
-  if (file.status === 'untracked') {
-    const found = await untrackedStandIn(repository, { ...file, path: projectPath(file.path) });
-    if (found) return found;
-  }
+  const { file, ignoreWhitespace, anyway } = request;
+  const onDisk = isOnDisk(request)
+    ? await readFileBytes(repository, { path: file.path }, { maxBytes: 0 })
+    : null;
+  const untracked =
+    file.status === 'untracked' && (await untrackedStandIn(repository, file, onDisk ?? { kind: 'missing' }));
+  if (untracked) return untracked;
 
-  const patchWithin = (limits: PatchLimits & { context: number }) =>
-    readPatchWithin(repository, comparison, file, { ...limits, ignoreWhitespace, signal });
-  const asText = (diff: Omit<TextDiff, 'kind'>): FileDiff =>
-    standIn(file, diff.runs) ?? (anyway ? null : heldBack(diff.runs)) ?? { kind: 'text', ...diff };
-  const fromGit = (
-    { hunks, version, truncated }: Awaited<ReturnType<typeof patchWithin>>,
-    isWhole: boolean,
-  ) => {
-    const isExact =
-      !truncated && !ignoreWhitespace && file.status !== 'conflicted' && file.status !== 'typechange';
-    return asText({ ...decodeHunks(hunks), version: isExact ? version : null, isWhole, truncated });
-  };
+  // Git would hash all of a large working file before saying that it is too large.
+  const isLargeOnDisk = onDisk?.kind === 'too_large' && onDisk.size > largestPicture;
+  const whole = isLargeOnDisk ? 'tooLong' : await readLines(repository, request, true, signal);
+  if (typeof whole === 'object') return whole;
 
-  const patch = await patchWithin(wholeFile).catch(async (error) => {
-    // Names the missing object, if that is the cause.
-    if (hasCode(error, 'git_failed')) await readSides(repository, request, { maxBytes: 0, signal });
-    throw error;
-  });
-  if (!patch.binary && !patch.truncated) return fromGit(patch, true);
-
-  const isPicture = patch.binary && imageTypeOf(file.path) !== undefined;
+  const isPicture = whole === 'binary' && imageTypeOf(file.path) !== undefined;
   const maxBytes = isPicture ? largestPicture : wholeFile.fileBytes;
   const sides = await readSides(repository, request, { maxBytes, signal });
   const size = Math.max(sides.before?.size ?? 0, sides.after?.size ?? 0);
-  if (isPicture) {
-    return {
-      kind: 'binary',
-      ...mapSides(sides, ({ size, bytes }) => ({ size, ...(bytes && { picture: bytes }) })),
-    };
-  }
-  if (patch.truncated || size > maxBytes) {
+  if (!isPicture && (size > maxBytes || whole === 'tooLong')) {
     if (!anyway) return { kind: 'held', reason: 'bytes', amount: size };
-    const changes = await patchWithin(changesOnly);
-    if (!changes.binary) return fromGit(changes, false);
-  } else {
+    const changes = await readLines(repository, request, false, signal);
+    if (typeof changes === 'object') return changes;
+  } else if (!isPicture) {
     const decoded = compareUtf16(
       mapSides(sides, ({ bytes }) => bytes),
       ignoreWhitespace,
     );
-    if (decoded) return asText({ ...decoded, version: null, isWhole: true, truncated: false });
+    if (decoded) return offered(request, { ...decoded, version: null, isWhole: true, truncated: false });
   }
-  return { kind: 'binary', ...mapSides(sides, ({ size }) => ({ size })) };
+  return {
+    kind: 'binary',
+    ...mapSides(sides, ({ size, bytes }) => (isPicture && bytes ? { size, picture: bytes } : { size })),
+  };
 }

@@ -7,6 +7,7 @@ import type { Comparison } from '../../schemas/git';
 import { hasCode } from '../../schemas/refusal';
 
 const filesAtFirst = 10_000;
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 function between(from: string | null | undefined, to: string): Comparison {
   return { kind: 'commits', from: from ?? null, to };
@@ -50,6 +51,9 @@ export async function readOutline(
     sectionsOf(subject, commit?.parents ?? []).map(async (section) => {
       const files = await listChangedFiles(repository, section.comparison, { signal });
       if (!everyFile) heldBack += files.splice(filesAtFirst).length;
+      // In the order of the Changes list, unless sorting would hold up the main process.
+      if (subject.kind === 'working' && files.length <= filesAtFirst)
+        files.sort((one, other) => byName(one.path, other.path));
       return { ...section, files };
     }),
   );

@@ -17,17 +17,22 @@ export function mapSides<From, To>(
   return { before: before === null ? null : map(before), after: after === null ? null : map(after) };
 }
 
+/** Whether the new side is a file in the working tree. */
+export function isOnDisk({ comparison: { kind }, file }: FileDiffRequest): boolean {
+  return (kind === 'unstaged' || kind === 'uncommitted') && !file.newId && file.status !== 'deleted';
+}
+
 /** Both versions of a changed file. */
 export async function readSides(
   repository: Repository,
-  { comparison, file }: FileDiffRequest,
+  request: FileDiffRequest,
   options: { maxBytes: number; signal: AbortSignal | undefined },
 ): Promise<Sides<Side>> {
-  const isOnDisk = (comparison.kind === 'unstaged' || comparison.kind === 'uncommitted') && !file.newId;
+  const { file } = request;
   const ids = { before: file.oldId, after: file.newId };
   const blob = await readBlobs(repository, [ids.before ?? [], ids.after ?? []].flat(), options);
   const sides: Sides<FileBytes> = mapSides(ids, blob);
-  if (isOnDisk) sides.after = await readFileBytes(repository, { path: file.path }, options);
+  if (isOnDisk(request)) sides.after = await readFileBytes(repository, { path: file.path }, options);
   return mapSides(sides, (side) => {
     if (side.kind === 'missing') return null;
     if (side.kind === 'bytes') return { size: side.bytes.length, bytes: side.bytes };

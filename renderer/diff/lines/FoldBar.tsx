@@ -2,14 +2,12 @@ import { ArrowDownFromLine, ArrowUpFromLine, UnfoldVertical } from 'lucide-react
 import type { CSSProperties, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Button, IconButton } from '../../ui/Button';
-import { visibleName } from '../../ui/PathLabel';
 import type { Stretch } from './layout';
 
 const step = 20;
 
 interface FoldBarProps {
   folded: Stretch;
-  heading?: string;
   /** Whether there are lines to go on from, on each side. */
   hasAbove: boolean;
   hasBelow: boolean;
@@ -21,16 +19,7 @@ interface FoldBarProps {
 }
 
 /** Stands between hunks, for the unchanged lines there. */
-export function FoldBar({
-  folded,
-  heading = '',
-  hasAbove,
-  hasBelow,
-  onUnfold,
-  onFocus,
-  style,
-  children,
-}: FoldBarProps) {
+export function FoldBar({ folded, hasAbove, hasBelow, onUnfold, onFocus, style, children }: FoldBarProps) {
   const { t } = useTranslation('diff');
   const { start, count } = folded;
   const isLong = onUnfold && count > step;
@@ -62,7 +51,6 @@ export function FoldBar({
           {t('unfold.lines', { count })}
         </Button>
       )}
-      <span className="heading mono dim ellipsis">{visibleName(heading.replaceAll('\t', ' '))}</span>
       {children}
     </div>
   );

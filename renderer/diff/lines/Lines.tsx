@@ -9,17 +9,17 @@ import {
   useRef,
   useState,
 } from 'react';
-import { useTranslation } from 'react-i18next';
 import type { TextDiff } from '../../../core/schemas/diff';
 import type { LineSelection } from '../../../core/schemas/git';
-import { copyText } from '../../app/desktop';
 import type { Monaco } from '../../editor/monaco';
 import { openContextMenu } from '../../ui/Menu';
 import { splitView } from '../choices';
-import { blame, canBlame, type Entry } from '../entry';
+import type { Entry } from '../entry';
 import { FoldBar } from './FoldBar';
+import { HunkHeading } from './HunkHeading';
 import { takeKey } from './keys';
 import { changeRows, hunkAround, layOut, linesIn, numberLines, type Rows, type Stretch } from './layout';
+import { lineMenu } from './line-menu';
 import { barHeight, Sheet } from './sheet';
 import { HunkButtons, LineCommand, SelectionBar, selectionOf, sizeOf, useLineActions } from './staging';
 import './lines.css';
@@ -46,7 +46,6 @@ export interface LinesProps {
 
 /** A text file's hunks, exactly as Git gives them. */
 export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFrom, ...props }: LinesProps) {
-  const { t } = useTranslation('diff');
   const { path } = entry.file;
   const element = useRef<HTMLDivElement>(null);
   const sheet = useRef<Sheet>(null);
@@ -57,6 +56,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const canStage = actions.length > 0;
 
   const lines = useMemo(() => numberLines(diff.runs), [diff.runs]);
+  const texts = useMemo(() => lines.flatMap(({ kind, text }) => (kind === 'removed' ? [] : text)), [lines]);
   const hasTwoSides = diff.runs.length > 1;
   const isSplit = splitView.useValue() && hasTwoSides;
   const layout = useMemo(() => layOut(lines, unfolded, isSplit), [lines, unfolded, isSplit]);
@@ -68,6 +68,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     if (!canStage || !column) return;
     const rows = column.selectedRows;
     const selection = select(rows);
+    sheet.current?.showPicked(rows);
     setPicked(sizeOf(selection) > 0 ? { selection, top: column.bottom((rows.at(-1)?.end ?? 1) - 1) } : null);
   });
 
@@ -105,27 +106,17 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
 
   function placeCursor(row: number) {
     sheet.current?.placeCursor(row);
+    sheet.current?.showPicked([]);
     setPicked(null);
   }
 
   function onContextMenu(event: MouseEvent) {
-    const editor = sheet.current?.active?.editor;
-    const range = editor?.getSelection();
-    const text = (range && editor?.getModel()?.getValueInRange(range)) || '';
-    const row = { first: cursorRow(), end: cursorRow() + 1 };
-    const line = linesIn(layout, [row]).at(-1);
-    const selection = picked?.selection ?? select([row]);
-    const count = sizeOf(selection);
-    openContextMenu(event, [
-      ...actions
-        .toReversed()
-        .map(
-          ({ kind, run }) => count > 0 && { label: t(`${kind}.lines`, { count }), run: () => run(selection) },
-        ),
-      'separator',
-      { label: t('copy'), disabled: text === '', run: () => copyText(text) },
-      canBlame(entry) && { label: t('blameLine'), run: () => blame(entry, line) },
-    ]);
+    const row = [{ first: cursorRow(), end: cursorRow() + 1 }];
+    const target = { selection: picked?.selection ?? select(row), line: linesIn(layout, row).at(-1) };
+    openContextMenu(
+      event,
+      lineMenu(entry, actions, { ...target, text: sheet.current?.active?.selectedText ?? '' }),
+    );
   }
 
   const onUnfold = diff.isWhole ? props.onUnfold : undefined;
@@ -142,20 +133,22 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
         }}
       >
         <div ref={element} className={isSplit ? 'diff-sheet split' : 'diff-sheet'} />
-        {layout.hunks.map(({ firstRow, foldedAbove, heading }, index) => {
+        {layout.hunks.map(({ firstRow, foldedAbove }, index) => {
           const isInSight = firstRow >= place.inSight.first && firstRow <= place.inSight.end;
           if (!isInSight || (!canStage && foldedAbove.count === 0)) return null;
           return (
             <FoldBar
               key={foldedAbove.start + foldedAbove.count}
               folded={foldedAbove}
-              heading={heading}
               hasAbove={index > 0}
               hasBelow
               onUnfold={onUnfold}
               onFocus={() => placeCursor(firstRow)}
               style={{ position: 'absolute', top: (place.hunkTops[index] ?? 0) - barHeight }}
             >
+              {diff.isWhole && foldedAbove.count > 0 && (
+                <HunkHeading path={path} texts={texts} layout={layout} row={firstRow} />
+              )}
               <HunkButtons actions={actions} target={() => select([hunkAround(layout, firstRow)])} />
             </FoldBar>
           );

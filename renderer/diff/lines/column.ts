@@ -1,5 +1,6 @@
 import type { editor } from 'monaco-editor/editor';
 import type { CodeEditor, Monaco } from '../../editor/monaco';
+import { markPicked } from './decorations';
 import { borrowEditor, returnEditor } from './editor-pool';
 import type { Column, Line, Rows } from './layout';
 
@@ -22,19 +23,21 @@ export class EditorColumn {
   readonly #listeners: { dispose(): void }[];
   lines: Column = [];
   #zones: string[] = [];
+  #pickedMarks: string[] = [];
 
   constructor(
     private readonly monaco: Monaco,
     parent: HTMLElement,
-    onCursor: (column: EditorColumn, isMoved: boolean) => void,
+    /** `source` is what moved the cursor, such as `mouse`. The editor's own upkeep has none. */
+    onCursor: (column: EditorColumn, source?: string) => void,
   ) {
     this.editor = borrowEditor(monaco);
     this.element = parent.appendChild(this.editor.getContainerDomNode());
     this.#listeners = [
       this.editor.onDidScrollChange(() => this.#place()),
-      this.editor.onDidFocusEditorText(() => onCursor(this, false)),
+      this.editor.onDidFocusEditorText(() => onCursor(this)),
       this.editor.onDidChangeCursorSelection(
-        ({ source }) => source.startsWith('model') || onCursor(this, true),
+        ({ source }) => source.startsWith('model') || onCursor(this, source),
       ),
     ];
   }
@@ -54,11 +57,17 @@ export class EditorColumn {
     this.editor.setModel(this.monaco.editor.createModel(lines.map((line) => line?.text ?? '').join('\n')));
     this.lines = lines;
     this.#zones = [];
+    this.#pickedMarks = [];
     this.#place();
   }
 
   decorate(decorations: editor.IModelDeltaDecoration[]): void {
     this.editor.getModel()?.deltaDecorations([], decorations);
+  }
+
+  showPicked(rows: readonly Rows[]): void {
+    this.#pickedMarks =
+      this.editor.getModel()?.deltaDecorations(this.#pickedMarks, markPicked(this.lines, rows)) ?? [];
   }
 
   top(row: number): number {
@@ -83,6 +92,11 @@ export class EditorColumn {
 
   get cursorRow(): number {
     return (this.editor.getPosition()?.lineNumber ?? 1) - 1;
+  }
+
+  get selectedText(): string {
+    const range = this.editor.getSelection();
+    return (range && this.editor.getModel()?.getValueInRange(range)) ?? '';
   }
 
   get selectedRows(): Rows[] {

@@ -28,7 +28,7 @@ function changeMarks(line: Line, row: number): Decoration[] {
   const className = `diff-${line.kind}`;
   const whole: Span = [0, line.text.length];
   const label = endLabel(line);
-  const after = { content: label ?? '', inlineClassName: 'diff-line-end' };
+  const after = { content: ` ${label} `, inlineClassName: 'diff-line-end' };
   return [
     onRow(row, whole, {
       isWholeLine: true,
@@ -36,7 +36,7 @@ function changeMarks(line: Line, row: number): Decoration[] {
       marginClassName: className,
       firstLineDecorationClassName: `diff-sign-${line.kind}`,
     }),
-    ...changedWords(line).map((span) => onRow(row, span, { className: `diff-word-${line.kind}` })),
+    ...changedWords(line).map((span) => onRow(row, span, { inlineClassName: `diff-word-${line.kind}` })),
     ...(label ? [onRow(row, whole, { after, showIfCollapsed: true })] : []),
   ];
 }
@@ -52,6 +52,19 @@ export function markRows(column: Column, { first, end }: Rows): Decoration[] {
       marginClassName: 'diff-filler',
     });
   });
+}
+
+/** Shows in the margin which lines a selection takes in. */
+export function markPicked(column: Column, picked: readonly Rows[]): Decoration[] {
+  return picked.flatMap(({ first, end }) =>
+    column
+      .slice(first, end)
+      .flatMap((line, offset) =>
+        line?.change
+          ? onRow(first + offset, [0, line.text.length], { marginClassName: 'diff-picked', zIndex: 1 })
+          : [],
+      ),
+  );
 }
 
 export function colourRows(column: Column, { first, end }: Rows, colouring: ReturnType<typeof colourLines>) {

@@ -14,6 +14,7 @@ export function borrowEditor(monaco: Monaco): CodeEditor {
       domReadOnly: true,
       // Focusing the newer input element scrolls the list around the editor.
       editContext: false,
+      renderWhitespace: 'none',
       matchBrackets: 'never',
       wordWrap: 'on',
       wrappingIndent: 'indent',
@@ -32,9 +33,10 @@ export function borrowEditor(monaco: Monaco): CodeEditor {
 }
 
 export function returnEditor(editor: CodeEditor): void {
-  editor.trigger(null, 'closeFindWidget', null);
+  // Closing a search would take the focus, so an editor that has had one is not kept.
+  const hasSearched = editor.getContainerDomNode().querySelector('.find-widget') !== null;
   editor.getModel()?.dispose();
   editor.getContainerDomNode().remove();
-  if (idle.length < mostIdle) idle.push(editor);
+  if (idle.length < mostIdle && !hasSearched) idle.push(editor);
   else editor.dispose();
 }

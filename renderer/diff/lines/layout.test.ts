@@ -28,9 +28,9 @@ test('changes up to six lines apart share a hunk, as in Git', () => {
 });
 
 test('folded lines unfold a stretch at a time', () => {
-  const lines = linesFrom(' function one() {', ...same(29), '-a', '+b', ...same(10));
+  const lines = linesFrom(...same(30), '-a', '+b', ...same(10));
   expect(layOut(lines, [], false)).toMatchObject({
-    hunks: [{ foldedAbove: { start: 1, count: 27 }, heading: 'function one() {' }],
+    hunks: [{ foldedAbove: { start: 1, count: 27 } }],
     foldedBelow: { start: 35, count: 7 },
   });
   const unfolded = [

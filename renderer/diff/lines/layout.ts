@@ -26,8 +26,6 @@ export interface Stretch {
 export interface Hunk {
   firstRow: number;
   foldedAbove: Stretch;
-  /** The declaration that it probably lies in. */
-  heading: string;
 }
 
 /** One column when unified, two when split. `null` fills a row in which that side has no line. */
@@ -96,21 +94,17 @@ export function layOut(lines: Line[], unfolded: readonly Stretch[], isSplit: boo
   const columns: Column[] = isSplit ? [[], []] : [[]];
   const hunks: Hunk[] = [];
   let next = 1;
-  let heading = '';
   for (const line of lines) {
-    // Lines that were not read may hold a nearer declaration.
-    if (line.newNumber > numberAfter(lines[line.index - 1])) heading = '';
     const isUnfolded = ({ start, count }: Stretch) =>
       line.newNumber >= start && line.newNumber < start + count;
     if (isNearChange[line.index] || unfolded.some(isUnfolded)) {
       if (line.newNumber > next || hunks.length === 0) {
         const foldedAbove = { start: next, count: line.newNumber - next };
-        hunks.push({ firstRow: columns[0]?.length ?? 0, foldedAbove, heading });
+        hunks.push({ firstRow: columns[0]?.length ?? 0, foldedAbove });
       }
       addRows(columns, line);
       next = numberAfter(line);
     }
-    if (/^[a-z_$]/i.test(line.text)) heading = line.text.slice(0, 200);
   }
   const foldedBelow = { start: next, count: numberAfter(lines.at(-1)) - next };
   return { lines, columns, hunks, foldedBelow };

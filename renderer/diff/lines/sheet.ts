@@ -142,16 +142,20 @@ export class Sheet {
     if (heights() !== before) this.#measure();
   }
 
-  #onCursor(column: EditorColumn, isMoved: boolean): void {
+  #onCursor(column: EditorColumn, source?: string): void {
     this.#active = column;
     const position = column.editor.getPosition();
-    if (isMoved && position) {
-      const top = column.editor.getTopForPosition(position.lineNumber, position.column) - this.#scrolled;
-      this.list.scrollTop +=
-        Math.min(0, top - headerHeight) + Math.max(0, top + lineHeight - this.list.clientHeight);
-      this.follow();
-      this.events.onCursor();
-    }
+    if (!source || !position) return;
+    const top = column.editor.getTopForPosition(position.lineNumber, position.column) - this.#scrolled;
+    const margin = source === 'mouse' ? 0 : 2 * lineHeight;
+    const beyondTop = Math.min(0, top - headerHeight - margin);
+    this.list.scrollTop += beyondTop || Math.max(0, top + lineHeight + margin - this.list.clientHeight);
+    this.follow();
+    this.events.onCursor();
+  }
+
+  showPicked(rows: readonly Rows[]): void {
+    for (const column of this.#columns) column.showPicked(rows);
   }
 
   top(row: number): number {

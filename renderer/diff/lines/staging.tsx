@@ -62,17 +62,21 @@ export function HunkButtons({
   target(): LineSelection;
 }) {
   const { t } = useTranslation('diff');
-  return actions.map(({ kind, disabled, run }) => (
-    <Button
-      key={kind}
-      variant="quiet"
-      className={kind === 'discard' ? '' : 'leading'}
-      disabled={disabled}
-      onClick={() => run(target())}
-    >
-      {t(`${kind}.hunk`)}
-    </Button>
-  ));
+  return (
+    <span className="push line tools">
+      {actions.map(({ kind, disabled, run }) => (
+        <Button
+          key={kind}
+          variant="quiet"
+          className={kind === 'discard' ? '' : 'leading'}
+          disabled={disabled}
+          onClick={() => run(target())}
+        >
+          {t(`${kind}.hunk`)}
+        </Button>
+      ))}
+    </span>
+  );
 }
 
 interface SelectionBarProps {

@@ -1,0 +1,31 @@
+import { t } from 'i18next';
+import type { LineSelection } from '../../../core/schemas/git';
+import { copyText } from '../../app/desktop';
+import type { MenuItem } from '../../ui/Menu';
+import { blame, canBlame, type Entry } from '../entry';
+import type { Line } from './layout';
+import { type LineAction, sizeOf } from './staging';
+
+interface Target {
+  selection: LineSelection;
+  /** The line that the cursor is on. */
+  line: Line | undefined;
+  text: string;
+}
+
+export function lineMenu(
+  entry: Entry,
+  actions: readonly LineAction[],
+  { selection, line, text }: Target,
+): MenuItem[] {
+  const count = sizeOf(selection);
+  const moves = actions.map(
+    ({ kind, run }) => count > 0 && { label: t(`diff:${kind}.lines`, { count }), run: () => run(selection) },
+  );
+  return [
+    ...moves.toReversed(),
+    'separator',
+    { label: t('diff:copy'), disabled: text === '', run: () => copyText(text) },
+    canBlame(entry) && { label: t('diff:blameLine'), run: () => blame(entry, line) },
+  ];
+}
