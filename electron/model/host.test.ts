@@ -87,6 +87,15 @@ test('an endpoint that is down is named', async () => {
   expect((await ask()).failure?.message).toBe(`${model.url} could not be reached.`);
 });
 
+test.each([{ status: 200, headers: { 'content-type': 'text/html' } }, { status: 204 }])(
+  'a server that answers %o is not taken for a model',
+  async (reply) => {
+    const { model, ask } = await startConversation();
+    model.will(reply);
+    expect((await ask()).failure?.message).toContain('not an OpenAI-compatible endpoint');
+  },
+);
+
 test('a pasted completions URL works, and its query is sent but never shown', async () => {
   const { model, ask } = await startConversation();
   process.env.GITMANAGER_BASE_URL = `${model.url}/chat/completions/?code=secret`;

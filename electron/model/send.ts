@@ -1,3 +1,4 @@
+import { statusFailure } from '../../core/assistant/endpoint-failure';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { findKey } from './keys';
@@ -27,9 +28,11 @@ export async function sendToEndpoint(
   }).catch((error) => {
     throw request.signal.reason?.name === 'AbortError' ? error : unreachable(url, error);
   });
-  if (response.ok) return response;
-  const { status, headers } = response;
+  const { ok, status, headers, body } = response;
+  if (ok && body && !headers.get('content-type')?.includes('html')) return response;
   const reason = await response.text();
+  // A web page, where an API was expected.
+  if (ok) throw statusFailure(url, 404, '');
   if (status < 400) {
     throw new Refusal(
       'model_unavailable',

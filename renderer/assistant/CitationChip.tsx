@@ -22,6 +22,7 @@ export function CitationChip({ uri, verified }: CheckedCitation) {
   const citation = parseCitation(uri);
   if (!citation) return <span className="chip unverified">? {t('chip.unreadable')}</span>;
   const label = visibleName(citationLabel(citation));
+  const colon = label.lastIndexOf(':');
   const source = [visibleName(citation.path), citation.rev && shortId(citation.rev)]
     .filter(Boolean)
     .join(' @ ');
@@ -34,8 +35,8 @@ export function CitationChip({ uri, verified }: CheckedCitation) {
       onClick={() => show({ kind: 'citation', uri })}
     >
       {verified ? <Check /> : '?'}
-      <span className="ellipsis">{label.slice(0, label.lastIndexOf(':'))}</span>
-      <span className="lines">{label.slice(label.lastIndexOf(':'))}</span>
+      <span className="ellipsis">{label.slice(0, colon + 1)}</span>
+      <span className="lines">{label.slice(colon + 1)}</span>
       {!verified && t('chip.notRead')}
     </button>
   );

@@ -13,6 +13,8 @@ import { Empty, Loaded } from '../ui/States';
 import { findChecked } from './CitationChip';
 import { useTurns } from './turns';
 
+const wrapped = { wordWrap: 'on' } as const;
+
 function linesOf({ startLine, endLine }: Pick<Citation, 'startLine' | 'endLine'>) {
   return { count: endLine - startLine + 1, startLine, endLine };
 }
@@ -83,7 +85,7 @@ function Cited({ uri, citation, check }: { uri: string; citation: Citation; chec
       {state === 'moved' && <Warning text={t('citation.moved', linesOf(check))} />}
       {state === 'changed' && !isUnread && <Warning text={t('citation.changed')} />}
       {file ? (
-        <SourceView key={uri} path={path} text={file.text} marked={check} />
+        <SourceView key={uri} path={path} text={file.text} marked={check} options={wrapped} />
       ) : (
         <Empty title={t(state === 'missing' ? 'citation.missing' : 'citation.notText')} />
       )}

@@ -42,11 +42,24 @@ function Link({ href = '', children }: { href?: string; children?: ReactNode }) 
   );
 }
 
+function Code({ className, children }: { className?: string; children?: ReactNode }) {
+  if (className !== 'language-diff') return <code>{children}</code>;
+  const rows = String(children ?? '')
+    .trimEnd()
+    .split('\n');
+  return rows.map((row, position) => (
+    <code key={String(position)} className="diff-row" data-sign={row.charAt(0)}>
+      {row}
+    </code>
+  ));
+}
+
 const Heading = ({ children }: { children?: ReactNode }) => <h3>{children}</h3>;
 
 // No element here takes an address, so nothing that a model writes can load or navigate. HTML stays text.
 const components: Components = {
   a: Link,
+  code: Code,
   img: ({ alt }) => alt,
   input: ({ checked }) => (checked ? '☑' : '☐'),
   h1: Heading,

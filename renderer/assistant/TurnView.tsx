@@ -60,7 +60,9 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
     <article className="turn stack" aria-busy={isRunning}>
       <p className="question">
         {request.subject && !request.explains && (
-          <span className="chip">{subjectLabel(request.subject)}</span>
+          <span className="chip">
+            <span className="ellipsis">{subjectLabel(request.subject)}</span>
+          </span>
         )}
         {request.text}
       </p>

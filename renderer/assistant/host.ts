@@ -6,6 +6,8 @@ import type { Api } from '../app/api';
 function fetchThrough(api: Api): ModelFetch {
   return (url, { body, signal }) =>
     new Promise((resolve, reject) => {
+      // The main process may be waiting on the keychain, which cannot be cancelled.
+      signal.addEventListener('abort', () => reject(signal.reason));
       const abandoned = new AbortController();
       const stream = new ReadableStream<Uint8Array>({
         async start(controller) {

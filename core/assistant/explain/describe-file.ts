@@ -1,12 +1,18 @@
 import { citationLink } from '../../schemas/citation';
 import { type Message, msg } from '../../schemas/message';
 import type { DiffFile } from '../../schemas/reading';
-import { code, lineCounts, literal } from './markdown';
-import { imports, type Place, placesIn, type Side, unnamed } from './places';
+import { code, diffBlock, lineCounts, literal } from './markdown';
+import { imports, type Place, type Side, unnamed } from './places';
 
 export type Translate = (message: Message) => string;
 
-const most = { places: 10, citations: 3, quotedCharacters: 100 };
+const most = { places: 10, citations: 3, quotedLines: 3, quotedCharacters: 120 };
+
+/** The largest few, in the order that they came in. */
+export function largest<T>(items: readonly T[], count: number, size: (item: T) => number): T[] {
+  const kept = new Set(items.toSorted((one, other) => size(other) - size(one)).slice(0, count));
+  return items.filter((item) => kept.has(item));
+}
 
 function whatHappened({ name, added, removed, survives }: Place): Message {
   if (name === imports) return msg`Imports changed`;
@@ -26,12 +32,15 @@ function links({ citations }: Side): string {
   return [...shown, ...(citations.length > shown.length ? ['…'] : [])].join(' ');
 }
 
-/** A change of one short line says more than any sentence about it. */
-function quoted({ added, removed }: Place): string[] {
-  const sides = [removed, added].map(({ lines }) => lines.map(({ text }) => text.trim()));
-  const isShort = sides.every(([line = '', ...more]) => !more.length && line.length <= most.quotedCharacters);
-  if (!isShort) return [];
-  return sides.flatMap((lines, side) => lines.map((line) => code(`${side === 0 ? '−' : '+'} ${line}`)));
+/** A short change, or a changed declaration, says more than any sentence about it. */
+function quoted({ name, added, removed }: Place): string[] {
+  const isShort = [removed, added].every(({ lines }) => lines.length <= most.quotedLines);
+  const [before = [], after = []] = [removed, added].map(({ lines }) =>
+    lines.filter(({ declares }) => isShort || declares).map(({ text }) => text.trim()),
+  );
+  const rows = [...before.map((line) => `- ${line}`), ...after.map((line) => `+ ${line}`)];
+  const tells = name !== imports && String(before) !== String(after) && (isShort || rows.length === 2);
+  return tells && rows.every((row) => row.length <= most.quotedCharacters) ? diffBlock(rows) : [];
 }
 
 function describePlace(place: Place, { status }: DiffFile, translate: Translate): string {
@@ -41,13 +50,8 @@ function describePlace(place: Place, { status }: DiffFile, translate: Translate)
   const what = isWholeFile ? (bareName ? translate(bareName) : code(name)) : translate(whatHappened(place));
   const before = links(removed);
   const isReplaced = before && added.lines.length > 0;
-  const parts = [
-    what,
-    lineCounts(added.lines.length, removed.lines.length),
-    links(added),
-    isReplaced ? `${translate(msg`previously`)} ${before}` : before,
-  ];
-  return [`- ${parts.filter(Boolean).join(' ')}`, ...(name === imports ? [] : quoted(place))].join('\\\n  ');
+  const parts = [what, links(added), isReplaced ? `${translate(msg`previously`)} ${before}` : before];
+  return [`- ${parts.filter(Boolean).join(' ')}`, ...(isWholeFile ? [] : quoted(place))].join('\n  ');
 }
 
 function describeStatus({ status, oldPath = '' }: DiffFile): Message | undefined {
@@ -59,7 +63,7 @@ function describeStatus({ status, oldPath = '' }: DiffFile): Message | undefined
 }
 
 /** A line for the file, then one for each function that changed. The largest changes are the ones kept. */
-export function describeFile(file: DiffFile, translate: Translate): string {
+export function describeFile(file: DiffFile, places: readonly Place[], translate: Translate): string {
   const status = describeStatus(file);
   const note = file.note && literal(translate(file.note as Message));
   const facts = [
@@ -68,12 +72,12 @@ export function describeFile(file: DiffFile, translate: Translate): string {
     lineCounts(file.additions, file.deletions),
     note,
   ];
-  const places = placesIn(file);
-  const size = ({ added, removed }: Place) => added.lines.length + removed.lines.length;
-  const kept = places.toSorted((one, other) => size(other) - size(one)).slice(0, most.places);
-  const lines = places
-    .filter((place) => kept.includes(place))
-    .map((place) => describePlace(place, file, translate));
+  const kept = largest(
+    places,
+    most.places,
+    ({ added, removed }) => added.lines.length + removed.lines.length,
+  );
+  const lines = kept.map((place) => describePlace(place, file, translate));
   if (places.length > kept.length) {
     lines.push(`- ${translate(msg`Smaller changes not listed here: ${places.length - kept.length}`)}`);
   }

@@ -63,14 +63,12 @@ test('each function says what happened to it, and removed lines are cited at the
 
   expect(plain).toContain('### Refresh the token');
   expect(plain).toContain('> It expired in use.');
-  expect(plain).toContain('- Imports changed +1 −1 (session.ts:1) previously (session.ts:1)');
-  expect(plain).toContain(
-    '- `token` has a changed declaration +1 −1 (session.ts:4) previously (session.ts:4)',
-  );
-  expect(plain).toContain('- `legacy` was removed −3 (session.ts:8-10)');
-  expect(plain).toContain('- Changed in `close` +1 −1 (session.ts:13) previously (session.ts:17)');
-  expect(plain).toContain('`+ this.closed = true;`');
-  expect(plain).toContain('- `expiresSoon` is new +4 (session.ts:17-20)');
+  expect(plain).toContain('- Imports changed (session.ts:1) previously (session.ts:1)');
+  expect(plain).toContain('- `token` has a changed declaration (session.ts:4) previously (session.ts:4)');
+  expect(plain).toContain('- `legacy` was removed (session.ts:8-10)');
+  expect(plain).toContain('- Changed in `close` (session.ts:13) previously (session.ts:17)');
+  expect(plain).toContain('- this.closed = 1;\n  + this.closed = true;');
+  expect(plain).toContain('- `expiresSoon` is new (session.ts:17-20)');
   expect(cited).toContainEqual(expect.objectContaining({ startLine: 8, endLine: 10, rev: parent }));
   expect(cited).toContainEqual(expect.objectContaining({ startLine: 17, endLine: 20, rev: id }));
 });
@@ -79,20 +77,20 @@ test('a renamed function is neither new nor removed', async () => {
   const project = sandbox.repository();
   project.commit('First', { 'session.ts': before });
   project.commit('Rename', { 'session.ts': before.replace('close()', 'end()') });
-  expect((await explain(project)).plain).toMatch(/`end` has a changed declaration.*\n.*− close\(\)/);
+  expect((await explain(project)).plain).toMatch(/`end` has a changed declaration.*- close\(\).*\+ end\(\)/s);
 });
 
 test('new, deleted, renamed and withheld files are named, in a root commit too', async () => {
   const project = sandbox.repository();
   project.commit('First', { 'session.ts': before, 'old.py': 'def gone():\n    pass\n' });
-  expect((await explain(project)).plain).toContain('- `legacy` +3 (session.ts:8-10)');
+  expect((await explain(project)).plain).toContain('- `legacy` (session.ts:8-10)');
 
   project.git('mv', 'session.ts', 'moved.ts');
   project.commit('Second', { 'old.py': null, '.env': 'TOKEN=hunter2\n', 'logo.png': new Uint8Array([0, 1]) });
   const { plain } = await explain(project);
 
   expect(plain).toContain('**moved.ts** · renamed from `session.ts`');
-  expect(plain).toContain('**old.py** · a deleted file · −2\n- `gone` −2 (old.py:1-2)');
+  expect(plain).toContain('**old.py** · a deleted file · −2\n- `gone` (old.py:1-2)');
   expect(plain).toContain('may hold secrets: `.env`');
   expect(plain).toContain('binary: `logo.png`');
   expect(plain).not.toContain('hunter2');
@@ -108,7 +106,7 @@ test('staged and unstaged work are explained apart', async () => {
   expect(staged.plain).toContain('`expiresSoon` is new');
   expect(staged.plain).not.toContain('notes.md');
   expect(unstaged.plain).toBe(
-    '1 file changed · +3\n\n**notes.md** · a new file · +3\n- `Plans` +2 (notes.md:1-3)',
+    '1 file changed · +3\n\n**notes.md** · a new file · +3\n- `Plans` (notes.md:1-3)',
   );
 });
 

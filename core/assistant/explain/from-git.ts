@@ -5,8 +5,9 @@ import { hasCode } from '../../schemas/refusal';
 import { cutAt } from '../../schemas/text';
 import type { AnswerWriter } from '../answer';
 import { type Changes, diffArguments } from '../subject';
-import { describeFile, type Translate } from './describe-file';
+import { describeFile, largest, type Translate } from './describe-file';
 import { code, lineCounts, literal } from './markdown';
+import { placesIn } from './places';
 
 interface Job {
   writer: AnswerWriter;
@@ -14,7 +15,14 @@ interface Job {
   translate: Translate;
 }
 
-const most = { pages: 12, files: 40, names: 20, messageLines: 16, messageCharacters: 1200 };
+const most = {
+  pages: 12,
+  filesRead: 100,
+  filesShown: 40,
+  names: 20,
+  messageLines: 16,
+  messageCharacters: 1200,
+};
 
 const withheldBecause: Record<WithheldFile['reason'], (names: string) => Message> = {
   secret: (names) => msg`Changed but not read, as they may hold secrets: ${names}`,
@@ -28,7 +36,7 @@ async function readDiff(changes: Changes, { writer, signal }: Job): Promise<Diff
   const diff: DiffResult = { files: [], withheld: [], totalFiles: 0, nextSkip: 0 };
   for (
     let pages = 0;
-    diff.nextSkip !== null && pages < most.pages && diff.files.length <= most.files;
+    diff.nextSkip !== null && pages < most.pages && diff.files.length < most.filesRead;
     pages++
   ) {
     const args = { ...diffArguments(changes), skip: diff.nextSkip || undefined };
@@ -66,17 +74,19 @@ function describeCommit({ id, subject, message, author, date, parents }: CommitR
 function describeDiff({ files, withheld, totalFiles, nextSkip }: DiffResult, { translate }: Job) {
   if (totalFiles === 0) return [translate(msg`No file changed.`)];
   const total = translate(totalFiles === 1 ? msg`1 file changed` : msg`${totalFiles} files changed`);
-  const shown = files.slice(0, most.files);
+  const outlined = files.map((file) => ({ file, places: placesIn(file) }));
+  // By the number of functions touched, which puts code before lock files and data.
+  const shown = largest(outlined, most.filesShown, ({ places }) => places.length);
   const sum = (side: 'additions' | 'deletions') => files.reduce((lines, file) => lines + file[side], 0);
   const counts = nextSkip === null && lineCounts(sum('additions'), sum('deletions'));
   const left = totalFiles - shown.length - withheld.length;
-  const cut = shown.find(
+  const cut = files.find(
     ({ hunks, additions, deletions }) =>
       hunks.reduce((lines, hunk) => lines + hunk.additions + hunk.deletions, 0) < additions + deletions,
   );
   return [
     [total, counts].filter(Boolean).join(' · '),
-    ...shown.map((file) => describeFile(file, translate)),
+    ...shown.map(({ file, places }) => describeFile(file, places, translate)),
     ...[...Map.groupBy(withheld, ({ reason }) => reason)].map(([reason, own]) =>
       translate(withheldBecause[reason](names(own))),
     ),

@@ -16,6 +16,11 @@ export function code(text: string): string {
   return fence + padding + visible(text) + padding + fence;
 }
 
+/** Each row starts with its sign, so none can close the fence. */
+export function diffBlock(rows: readonly string[]): string[] {
+  return ['```diff', ...rows.map(visible), '```'];
+}
+
 export function lineCounts(added: number, removed: number): string {
   return [added > 0 && `+${added}`, removed > 0 && `−${removed}`].filter(Boolean).join('\u00A0');
 }
