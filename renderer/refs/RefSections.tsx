@@ -1,6 +1,8 @@
 import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { show } from '../app/navigation';
+import { RemotesSection } from '../network/RemotesSection';
+import { SubmodulesSection } from '../network/SubmodulesSection';
 import { BranchesSection } from './BranchesSection';
 import { StashesSection } from './StashesSection';
 import { TagsSection } from './TagsSection';
@@ -14,7 +16,9 @@ export function RefSections() {
       <BranchesSection />
       <StashesSection />
       <TagsSection />
+      <RemotesSection />
       <WorktreesSection />
+      <SubmodulesSection />
     </div>
   );
 }

@@ -1,12 +1,15 @@
 import { Tag } from 'lucide-react';
 import { useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { Ref } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { copyText } from '../app/desktop';
 import { show } from '../app/navigation';
 import { useRefs, useWrite } from '../app/queries';
 import { compareWith, showRefHistory } from '../history/actions';
+import { deleteRemoteRef, pushTag } from '../network/actions';
 import { proposePlan } from '../plans/propose';
+import type { MenuItem } from '../ui/Menu';
 import { notify } from '../ui/notices';
 import { Time } from '../ui/Time';
 import { createBranchAt, createTagAt } from './actions';
@@ -20,6 +23,29 @@ export function TagsSection() {
   const add = { label: t('tag.new'), run: () => createTagAt('HEAD') };
   useCommand({ id: 'tag.create', title: add.label, menu: 'branch', run: add.run });
 
+  function menuFor(tag: Ref): MenuItem[] {
+    const { name, fullName } = tag;
+    return [
+      { label: t('showHistory'), run: () => showRefHistory(fullName) },
+      { label: t('compare'), run: () => compareWith(name) },
+      'separator',
+      { label: t('branchFromHere'), run: () => createBranchAt(fullName) },
+      {
+        label: t('checkOutDetached'),
+        run: () => proposePlan({ kind: 'switch', branch: fullName, detach: true }),
+      },
+      { label: t('tag.push'), run: () => pushTag(tag) },
+      { label: t('copyName'), run: () => copyText(name) },
+      'separator',
+      {
+        label: t('tag.delete'),
+        danger: true,
+        run: () => remove.mutate({ name }, { onSuccess: () => notify(t('tag.deleted', { name })) }),
+      },
+      { label: t('deleteFromRemote'), danger: true, run: () => deleteRemoteRef(tag) },
+    ];
+  }
+
   return (
     <RefSection
       id="tags"
@@ -30,23 +56,7 @@ export function TagsSection() {
       nameOf={({ name }) => name}
       add={add}
       onPick={({ commit }, replace) => show({ kind: 'commit', id: commit }, { replace })}
-      menuFor={({ name, fullName }) => [
-        { label: t('showHistory'), run: () => showRefHistory(fullName) },
-        { label: t('compare'), run: () => compareWith(name) },
-        'separator',
-        { label: t('branchFromHere'), run: () => createBranchAt(fullName) },
-        {
-          label: t('checkOutDetached'),
-          run: () => proposePlan({ kind: 'switch', branch: fullName, detach: true }),
-        },
-        { label: t('copyName'), run: () => copyText(name) },
-        'separator',
-        {
-          label: t('tag.delete'),
-          danger: true,
-          run: () => remove.mutate({ name }, { onSuccess: () => notify(t('tag.deleted', { name })) }),
-        },
-      ]}
+      menuFor={menuFor}
     >
       {({ name, date }) => (
         <>

@@ -3,6 +3,7 @@ import type { Ref } from '../../core/schemas/git';
 import { copyText } from '../app/desktop';
 import { show } from '../app/navigation';
 import { compareWith, reviewBranch, showRefHistory } from '../history/actions';
+import { deleteRemoteRef } from '../network/actions';
 import { proposePlan } from '../plans/propose';
 import { openDialog } from '../ui/Dialog';
 import type { MenuItem } from '../ui/Menu';
@@ -43,5 +44,6 @@ export function branchMenu(branch: Ref): MenuItem[] {
         danger: true,
         run: () => proposePlan({ kind: 'delete-branch', branch: name }),
       },
+    !isLocal && { label: t('deleteFromRemote'), danger: true, run: () => deleteRemoteRef(branch) },
   ];
 }

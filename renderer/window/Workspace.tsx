@@ -11,6 +11,7 @@ import { ChangesPane } from '../changes/ChangesPane';
 import { OperationBanner } from '../conflicts/OperationBanner';
 import { HistoryPane } from '../history/HistoryPane';
 import { FetchStatus } from '../network/FetchStatus';
+import { InterruptedBanner } from '../plans/InterruptedBanner';
 import { RefSections } from '../refs/RefSections';
 import { Boundary } from '../ui/Boundary';
 import { DetailPane } from './DetailPane';
@@ -108,6 +109,7 @@ export function Workspace() {
       <main className="pane">
         <h1 className="visually-hidden">GitManager</h1>
         <TrustBanner />
+        <InterruptedBanner />
         <OperationBanner />
         <Group
           className="panes"
