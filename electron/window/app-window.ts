@@ -127,8 +127,8 @@ export class AppWindow {
   }
 
   #applyMenu(): void {
-    if (platform !== 'mac') this.frame.setMenu(this.#menu);
-    else if (this.frame.isFocused()) Menu.setApplicationMenu(this.#menu);
+    if (platform !== 'mac' && AppWindow.all.size > 1) this.frame.setMenu(this.#menu);
+    else if (this.frame.isFocused() || AppWindow.all.size === 1) Menu.setApplicationMenu(this.#menu);
   }
 
   #watch(repository: Repository | null): void {

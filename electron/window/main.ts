@@ -1,5 +1,6 @@
-import { join, resolve } from 'node:path';
-import { app } from 'electron';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { app, Menu } from 'electron';
 import { z } from 'zod';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
@@ -16,9 +17,12 @@ function pathFromArguments(): string | undefined {
 
 async function start(path: string | undefined): Promise<void> {
   app.on('second-instance', (_event, _argv, _folder, data) => {
-    void AppWindow.reveal(z.object({ path: z.string() }).safeParse(data).data?.path);
+    const encoded = z.object({ path: z.string() }).safeParse(data).data?.path;
+    void AppWindow.reveal(encoded && decodeURIComponent(encoded));
   });
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
+  // Each page sends its own menus; until then there is none, rather than Electron's.
+  Menu.setApplicationMenu(null);
   await app.whenReady();
   servePage();
   serveChannels();
@@ -26,8 +30,15 @@ async function start(path: string | undefined): Promise<void> {
   app.on('activate', () => AppWindow.all.size === 0 && new AppWindow());
 }
 
+// Node calls `node:sqlite` experimental, which is nothing that a user can act on.
+process.removeAllListeners('warning');
+// The runtime from conda-forge has no graphics libraries, and would try to load them again and again.
+if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 'libGLESv2.so'))) {
+  app.disableHardwareAcceleration();
+}
 app.setPath('userData', join(homeFolder(), 'window'));
 registerPageScheme();
 const path = pathFromArguments();
-if (app.requestSingleInstanceLock({ path })) void start(path);
+// Encoded, since a path with both a space and a non-Latin character crashes the instance that receives it.
+if (app.requestSingleInstanceLock({ path: encodeURIComponent(path ?? '') })) void start(path);
 else app.quit();

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import watcher, { type AsyncSubscription, type Event } from '@parcel/watcher';
 
@@ -30,6 +31,8 @@ export function watchFolder({ folder, ignored, onChange }: FolderWatch): {
     await subscription?.unsubscribe().catch(() => {});
     subscription = undefined;
     if (stopped) return;
+    // A watch does not see its own folder come back after a move or a deletion.
+    if (!existsSync(folder)) return restart();
     try {
       // Naming the backend keeps the library from starting Watchman.
       const backend =
@@ -50,6 +53,8 @@ export function watchFolder({ folder, ignored, onChange }: FolderWatch): {
 
   async function receive(error: Error | null, events: Event[]): Promise<void> {
     onChange(error ? null : events.map(({ path }) => path));
+    if (!existsSync(folder) || events.some(({ path, type }) => path === folder && type === 'delete'))
+      return restart();
     if (error || process.platform !== 'linux') return;
     // inotify misses a folder that is made inside a new folder before that one's watch is in place.
     const created = events.filter(({ type }) => type === 'create');
