@@ -6,6 +6,7 @@ import { openIn } from '../app/desktop';
 import { go, useCanGo } from '../app/navigation';
 import { sidebarOpen } from '../app/sidebar';
 import { useApi, useRepository, useSettings } from '../app/window-state';
+import { AssistantCommands } from '../assistant/AssistantCommands';
 import { AssistantPane } from '../assistant/AssistantPane';
 import { ChangesPane } from '../changes/ChangesPane';
 import { OperationBanner } from '../conflicts/OperationBanner';
@@ -105,6 +106,7 @@ export function Workspace() {
     <div className="pane">
       <RepositoryCommands />
       {hasAssistant && <SidebarCommand />}
+      {hasAssistant && <AssistantCommands />}
       <Toolbar />
       <main className="pane">
         <h1 className="visually-hidden">GitManager</h1>
