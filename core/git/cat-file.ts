@@ -1,9 +1,6 @@
+import { asInput } from './records';
 import type { Repository } from './repository';
 import { readGit, readText } from './run';
-
-function asInput(ids: readonly string[]): string {
-  return ids.map((id) => `${id}\n`).join('');
-}
 
 /** The size of each object, by id. An object that the repository lacks is left out. */
 export async function objectSizes(repository: Repository, ids: readonly string[], signal?: AbortSignal) {

@@ -1,7 +1,7 @@
 import type { CommitFilter, FoundCommit } from '../schemas/history';
 import { Refusal } from '../schemas/refusal';
-import { asInput, commitFields, logArgs, toCommit } from './log';
-import { streamRecords } from './records';
+import { commitFields, logArgs, toCommit } from './log';
+import { asInput, streamRecords } from './records';
 import type { Repository } from './repository';
 import { type GitOptions, streamGit } from './run';
 

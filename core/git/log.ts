@@ -27,11 +27,6 @@ export function logArgs(fields: Record<string, string>): string[] {
   ];
 }
 
-/** Ids for `--stdin`, which takes more than a command line can. */
-export function asInput(ids: readonly string[]): string {
-  return `${ids.join('\n')}\n`;
-}
-
 export function toCommit(values: readonly string[]): Commit {
   const { parents, subject, ...rest } = nameFields(commitFields, values);
   return { ...rest, parents: parents.split(' ').filter(Boolean), subject: subject.slice(0, longestSubject) };

@@ -47,3 +47,8 @@ export function nameFields<Name extends string>(
   const entries = Object.keys(fields).map((name, index) => [name, values[index] ?? '']);
   return Object.fromEntries(entries) as Record<Name, string>;
 }
+
+/** Ids for `--stdin`, which takes more than a command line can. */
+export function asInput(ids: readonly string[]): string {
+  return `${ids.join('\n')}\n`;
+}

@@ -4,7 +4,7 @@ import type { ChangeKind } from '../../core/schemas/git';
 /** Makes a line break or a bidirectional control in a name visible, so that one name cannot pose as another. */
 export function visibleName(name: string): string {
   return name.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (control) =>
-    control === '\n' ? '␊' : `‹U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`,
+    control === '\n' ? '↵' : `‹U+${control.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`,
   );
 }
 
