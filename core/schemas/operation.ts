@@ -7,7 +7,7 @@ const mainline = z.int().positive().optional().describe('For a merge commit: whi
 export const rebaseStepSchema = z.object({
   commit: revision,
   action: z.enum(['pick', 'reword', 'edit', 'squash', 'fixup', 'drop']),
-  message: z.string().optional(),
+  message: z.string().optional().describe('For reword, the new message; for squash, the whole combined one'),
 });
 export type RebaseStep = z.infer<typeof rebaseStepSchema>;
 
@@ -17,8 +17,12 @@ export const operationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('rebase'),
     onto: revision,
-    steps: z.array(rebaseStepSchema).optional().describe('Oldest first'),
+    steps: z
+      .array(rebaseStepSchema)
+      .optional()
+      .describe('Oldest first. A commit that is left out is picked where it stands'),
     autosquash: z.boolean().optional(),
+    updateRefs: z.boolean().optional().describe('Whether stacked branches move along; default true'),
   }),
   z.object({ kind: z.literal('revert'), commits: z.array(revision).min(1), mainline }),
   z.object({ kind: z.literal('cherry-pick'), commits: z.array(revision).min(1), mainline }),

@@ -112,6 +112,9 @@ export interface RebaseRow extends RebaseStep {
 export const syncStatusSchema = z.object({
   branch: z.string().nullable(),
   upstream: z.string().nullable().describe('null if the branch follows none, or that one is gone'),
+  remote: z.string().nullable().describe('The remote that the branch follows'),
+  upstreamGone: z.boolean().describe('It follows a branch that the remote no longer has'),
+  pushTarget: z.string().nullable().describe('Where a push would go, such as origin/main'),
   ahead: z.number(),
   behind: z.number(),
   incoming: z.array(commitSchema).describe('Newest first, at most 200, as of the last fetch'),

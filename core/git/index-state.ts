@@ -1,0 +1,90 @@
+import { type TreeEntry, treeEntries, treeEntry } from './diff-tree';
+import { splitRecords } from './records';
+import type { Repository } from './repository';
+import { readGit } from './run';
+
+/** `<mode> <id> <stage>` for each stage of one path: none if the index lacks it, several if it conflicts. */
+export type Stages = string[];
+
+export const indexFlags = ['assume-unchanged', 'skip-worktree', 'both', 'intent-to-add'] as const;
+export type IndexFlag = (typeof indexFlags)[number];
+
+export interface IndexState {
+  branch: string | null;
+  head: string | null;
+  /** The paths where the index differs from HEAD. */
+  staged: Map<string, { committed: TreeEntry | null; stages: Stages }>;
+  /** Tracked files that differ from the index, as far as status can see. */
+  unstaged: string[];
+  flags: Map<string, IndexFlag>;
+}
+
+const flagsByTag: Record<string, IndexFlag> = { h: 'assume-unchanged', S: 'skip-worktree', s: 'both' };
+
+export function asStages(entry: TreeEntry | null | undefined): Stages {
+  return entry ? [`${entry} 0`] : [];
+}
+
+export function isConflicted(stages: Stages): boolean {
+  return stages.some((stage) => !stage.endsWith(' 0'));
+}
+
+/** The one entry of a path that does not conflict. */
+export function resolvedEntry(stages: Stages): TreeEntry | null {
+  return stages.find((stage) => stage.endsWith(' 0'))?.slice(0, -2) ?? null;
+}
+
+function readRecord(state: IndexState, record: string): void {
+  const [type, letters = '', ...fields] = record.split(' ');
+  if (type === '#') {
+    const [value = ''] = fields;
+    if (letters === 'branch.oid' && value !== '(initial)') state.head = value;
+    if (letters === 'branch.head' && value !== '(detached)') state.branch = value;
+  } else if (type === 'u') {
+    const stages = [1, 2, 3].flatMap((stage) => {
+      const entry = treeEntry(fields[stage], fields[stage + 4]);
+      return entry ? `${entry} ${stage}` : [];
+    });
+    const path = fields.slice(8).join(' ');
+    state.staged.set(path, { committed: null, stages });
+    state.unstaged.push(path);
+  } else if (type === '1') {
+    const [, headMode, indexMode, diskMode, headId, indexId] = fields;
+    const path = fields.slice(6).join(' ');
+    const stages = asStages(treeEntry(indexMode, indexId));
+    if (letters[0] !== '.') state.staged.set(path, { committed: treeEntry(headMode, headId), stages });
+    if (letters[1] !== '.' && (indexMode !== '160000' || diskMode !== '160000')) state.unstaged.push(path);
+    if (letters[1] === 'A') state.flags.set(path, 'intent-to-add');
+  }
+}
+
+/** Scans bytes, since the listing has a record for every tracked file and few of them are flagged. */
+function readFlags(listing: Buffer, flags: Map<string, IndexFlag>): void {
+  const records = Buffer.concat([Buffer.alloc(1), listing]);
+  for (const [tag, flag] of Object.entries(flagsByTag)) {
+    const opening = `\0${tag} `;
+    for (let at = records.indexOf(opening); at !== -1; at = records.indexOf(opening, at + 1)) {
+      flags.set(records.toString('utf8', at + opening.length, records.indexOf(0, at + 1)), flag);
+    }
+  }
+}
+
+/** The index as its difference from HEAD, with ids, conflict stages and flags. Untracked files are not sought. */
+export async function readIndexState(repository: Repository, signal?: AbortSignal): Promise<IndexState> {
+  const detail = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
+  const [status, listing] = await Promise.all([
+    readGit(repository, ['status', ...detail, '--untracked-files=no', '--ignore-submodules=dirty'], {
+      signal,
+    }),
+    readGit(repository, ['ls-files', '-v', '-z'], { signal }),
+  ]);
+  const state: IndexState = { branch: null, head: null, staged: new Map(), unstaged: [], flags: new Map() };
+  for (const record of splitRecords(status.stdout)) readRecord(state, record);
+  readFlags(listing.stdout, state.flags);
+
+  const conflicted = [...state.staged].filter(([, { stages }]) => isConflicted(stages));
+  const paths = conflicted.map(([path]) => path);
+  const committed = await treeEntries(repository, state.head, paths, signal);
+  for (const [path, entry] of conflicted) entry.committed = committed.get(path) ?? null;
+  return state;
+}
