@@ -1,6 +1,9 @@
 import { type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import type { Message } from '../schemas/message';
+import { closeLeftovers, journalled } from './run';
+import { readCheckpoint } from './snapshot/checkpoint';
+import { Disk } from './snapshot/disk';
 
 export interface Action {
   summary: Message;
@@ -9,11 +12,25 @@ export interface Action {
   signal?: AbortSignal | undefined;
 }
 
-/** Runs a person's own harmless action under the lock. */
+/** Runs a person's own harmless action under the lock, with a snapshot and a journal entry to undo it by. */
 export function recordAction<T>(
   repository: Repository,
-  { signal }: Action,
+  { summary, paths = [], signal }: Action,
   work: (lock: WriteLock) => Promise<T>,
 ): Promise<T> {
-  return withWriteLock(repository, work, signal);
+  return withWriteLock(
+    repository,
+    async (lock) => {
+      await closeLeftovers(lock);
+      const now = await readCheckpoint(repository, signal);
+      const disk = new Disk(repository.root);
+      const files = await disk.withObstacles(
+        paths.filter((path) => !disk.isRepository(path)),
+        signal,
+      );
+      const scope = { refs: 'all', files, staged: [], stashes: [] } as const;
+      return journalled(lock, { kind: 'action', summary }, now, scope, () => work(lock));
+    },
+    signal,
+  );
 }

@@ -1,0 +1,111 @@
+import { listCommits } from '../git/log';
+import type { Repository } from '../git/repository';
+import { listCommitIds, rangeInput } from '../git/rev-list';
+import type { Commit } from '../schemas/git';
+import type { GraphCommit, Preview } from '../schemas/plan';
+import { type Rehearsal, refLabel, type Stage } from './rehearsal';
+import type { Head } from './snapshot/state';
+
+export type HistoryPreview = Pick<
+  Preview,
+  'droppedCommits' | 'rewrittenCommits' | 'publishedCommits' | 'commits' | 'graph'
+>;
+
+const mostDrawn = 60;
+const mostArrivalsDrawn = 8;
+const mostSharedDrawn = 3;
+const mostDescribed = 200;
+
+/** The details of these commits, in the order given. */
+export async function describeCommits(repository: Repository, ids: readonly string[], signal?: AbortSignal) {
+  if (ids.length === 0) return [];
+  return listCommits(repository, ['--no-walk=unsorted', '--stdin'], { input: rangeInput(ids), signal });
+}
+
+function labelsAt(refs: ReadonlyMap<string, string | null>, head: Head): Map<string, string[]> {
+  const labels = new Map<string, string[]>(head.commit && !head.ref ? [[head.commit, ['HEAD']]] : []);
+  for (const [name, id] of refs) {
+    if (id && !name.startsWith('refs/tags/')) labels.set(id, [...(labels.get(id) ?? []), refLabel(name)]);
+  }
+  return labels;
+}
+
+/** Which commits leave the moved refs and which arrive, and what becomes of those that leave. */
+async function compareTips({ repository, now, signal }: Stage, rehearsal: Rehearsal) {
+  const { head = now.head, refs = new Map<string, string | null>() } = rehearsal;
+  const present = (ids: Iterable<string | null | undefined>) => [...new Set(ids)].flatMap((id) => id ?? []);
+  const moved = [...refs].filter(([name]) => now.refs.has(name));
+  const tipsNow = present([
+    ...moved.map(([name]) => now.refs.get(name)),
+    rehearsal.head && !now.head.ref ? now.head.commit : null,
+  ]);
+  const followsHead = rehearsal.head !== undefined || moved.some(([, id]) => id === null);
+  const tipsAfter = present([...moved.map(([, id]) => id), followsHead ? head.commit : null]);
+  const list = (tips: string[], without: string[], flags: string[] = []) =>
+    listCommitIds(repository, { tips, without, flags }, signal);
+
+  const [leaving, arriving] = await Promise.all([
+    list(tipsNow, tipsAfter),
+    tipsNow.length > 0 ? list(tipsAfter, tipsNow) : [],
+  ]);
+  if (leaving.length === 0) return { leaving, arriving, unreachable: [], published: [] };
+  const staying = [...now.refs].filter(([name]) => !refs.has(name)).map(([, id]) => id);
+  const remote = [...now.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
+  const [unreachable, unpushed] = await Promise.all([
+    list(tipsNow, [...tipsAfter, ...staying]),
+    remote.length > 0 ? list(tipsNow, [...tipsAfter, ...remote]) : leaving,
+  ]);
+  const rewritesBranch = moved.some(([, id]) => id !== null) || (!head.ref && !!rehearsal.foresight);
+  const published = rewritesBranch ? [...new Set(leaving).difference(new Set(unpushed))] : [];
+  return { leaving, arriving, unreachable, published };
+}
+
+export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promise<HistoryPreview> {
+  const { repository, now, signal } = stage;
+  const { leaving, arriving, unreachable, published } = await compareTips(stage, rehearsal);
+  const { copied = new Set(), fates = new Map(), conflict } = rehearsal.foresight ?? {};
+  const droppedCommits = unreachable.filter((id) => !copied.has(id));
+  const made = arriving.filter((id) => fates.has(id));
+  const existing = arriving.filter((id) => !fates.has(id));
+  const drawn = new Set([
+    ...leaving.slice(0, mostDrawn),
+    ...made.slice(0, mostDrawn),
+    ...existing.slice(0, mostArrivalsDrawn),
+  ]);
+  const named = [
+    ...droppedCommits.slice(0, mostDescribed),
+    ...published.slice(0, mostDescribed),
+    ...(conflict ? [conflict.commit] : []),
+  ];
+
+  const details = await describeCommits(repository, [...drawn.union(new Set(named))], signal);
+  const commits = new Map(details.map((commit) => [commit.id, commit]));
+  const unshared = new Set([...leaving, ...arriving]);
+  const below = new Set([...drawn].flatMap((id) => commits.get(id)?.parents ?? [])).difference(unshared);
+  const shared = await describeCommits(repository, [...below].slice(0, mostSharedDrawn), signal);
+  shared.sort((one, other) => Date.parse(other.date) - Date.parse(one.date));
+
+  const dropped = new Set(droppedCommits);
+  const draw = (ids: string[], labels: Map<string, string[]>): GraphCommit[] => {
+    const own: Commit[] = ids.flatMap((id) => (drawn.has(id) && commits.get(id)) || []);
+    return [...own, ...shared].map((commit) => {
+      const { id } = commit;
+      const fate = dropped.has(id) ? 'dropped' : copied.has(id) && unshared.has(id) ? 'rewritten' : 'kept';
+      return { ...commit, refs: labels.get(id) ?? [], fate: fates.get(id) ?? fate };
+    });
+  };
+  return {
+    droppedCommits,
+    rewrittenCommits: leaving.filter((id) => copied.has(id)),
+    publishedCommits: published,
+    commits: Object.fromEntries([...commits].filter(([id]) => !fates.has(id))),
+    graph: {
+      now: draw([...leaving, ...existing], labelsAt(now.refs, now.head)),
+      after: draw(
+        arriving,
+        labelsAt(new Map([...now.refs, ...(rehearsal.refs ?? [])]), rehearsal.head ?? now.head),
+      ),
+      truncated: drawn.size < unshared.size,
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import type { Repository } from '../git/repository';
+import { stoppedOperation } from '../git/stopped-operation';
+import type { Journal, JournalEntry } from '../schemas/journal';
+import { type Entry, isHere, isOpen, isUnderWay, undoneEntries } from './entries';
+import { type LiveEntries, readLiveEntries } from './liveness';
+import { stopName } from './stop';
+
+export { journalSpace } from './retention';
+
+const redoable = ['undo', 'go-back'];
+
+/** The journal as one working tree sees it at one moment. */
+export class Timeline {
+  readonly entries: Entry[];
+  readonly #undone: Set<string>;
+
+  private constructor(
+    private readonly repository: Repository,
+    private readonly live: LiveEntries,
+    private readonly stop: string | null,
+  ) {
+    this.entries = live.entries.filter(({ state }) => state !== 'forgotten');
+    this.#undone = undoneEntries(live.entries);
+  }
+
+  static async of(repository: Repository, live: LiveEntries): Promise<Timeline> {
+    return new Timeline(repository, live, await stopName(repository, await stoppedOperation(repository)));
+  }
+
+  isUndone({ id }: Entry): boolean {
+    return this.#undone.has(id);
+  }
+
+  /** Whether its change can be taken back here and now, whether or not it has been already. */
+  isReversible(entry: Entry): boolean {
+    if (entry.state !== 'done' || !entry.undoable) return false;
+    return !entry.local || (isHere(this.repository, entry) && entry.during === this.stop);
+  }
+
+  /** Undoing a plan that is paused or was interrupted aborts it. */
+  isUndoable(entry: Entry): boolean {
+    if (!isOpen(entry)) return this.isReversible(entry) && !this.isUndone(entry);
+    const hasStopped = entry.state === 'paused' || this.live.interrupted.has(entry.id);
+    return hasStopped && entry.kind !== 'step' && isHere(this.repository, entry);
+  }
+
+  #own(): Entry[] {
+    return this.entries.filter((entry) => {
+      const hadEffect = entry.state === 'done' || isOpen(entry);
+      const belongsToPastStop = entry.local && entry.during !== null && entry.during !== this.stop;
+      return hadEffect && entry.kind !== 'step' && !belongsToPastStop && isHere(this.repository, entry);
+    });
+  }
+
+  /** The latest thing done that still stands. It may be one that cannot be undone, such as a push. */
+  get latest(): Entry | undefined {
+    return this.#own().find((entry) => isOpen(entry) || (entry.undoes.length === 0 && !this.isUndone(entry)));
+  }
+
+  /** The latest undo that still stands, unless something new has been done since. */
+  get latestUndo(): Entry | undefined {
+    const entry = this.#own().find(
+      (candidate) => candidate.kind !== 'redo' && !(candidate.undoes.length > 0 && this.isUndone(candidate)),
+    );
+    return entry && redoable.includes(entry.kind) && !isOpen(entry) ? entry : undefined;
+  }
+
+  describe(entry: Entry): JournalEntry {
+    const { id, kind, summary, createdAt, plan, undoes, worktree, refs, fileCount } = entry;
+    const state = this.#stateOf(entry);
+    return {
+      id,
+      kind,
+      summary,
+      state,
+      createdAt,
+      plan,
+      undoes,
+      worktree,
+      refs,
+      fileCount,
+      undoable: this.isUndoable(entry),
+    };
+  }
+
+  #stateOf(entry: Entry): JournalEntry['state'] {
+    if (isUnderWay(entry)) return this.live.interrupted.has(entry.id) ? 'interrupted' : 'running';
+    if (entry.state === 'aborted' || this.isUndone(entry)) return 'undone';
+    return entry.state === 'paused' || entry.state === 'failed' ? entry.state : 'done';
+  }
+}
+
+export async function readJournal(repository: Repository): Promise<Journal> {
+  const timeline = await Timeline.of(repository, await readLiveEntries(repository));
+  const next = (entry: Entry | undefined) => (entry && timeline.isUndoable(entry) ? entry.id : null);
+  return {
+    entries: timeline.entries.map((entry) => timeline.describe(entry)),
+    nextUndo: next(timeline.latest),
+    nextRedo: next(timeline.latestUndo),
+  };
+}

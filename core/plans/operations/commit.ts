@@ -1,0 +1,126 @@
+import { commitIndex } from '../../git/commit';
+import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
+import { asStages, resolvedEntry } from '../../git/index-state';
+import type { WriteLock } from '../../git/lock';
+import { resolveCommit } from '../../git/rev-parse';
+import { writeGit } from '../../git/run';
+import { buildTrees, scratchIndex, type TreeEdit, withScratchFolder } from '../../git/scratch';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import {
+  commandText,
+  headLabel,
+  movingHead,
+  type OperationOf,
+  type Rehearsal,
+  type RunOptions,
+  requireNoConflicts,
+  requireSettled,
+  type Stage,
+} from '../rehearsal';
+import { StandIns } from '../simulation/stand-ins';
+import { Disk } from '../snapshot/disk';
+import { requireWorkPath } from '../snapshot/paths';
+import { restore } from '../snapshot/restore';
+import { emptyState } from '../snapshot/state';
+import { HunkPicker } from './hunks';
+import { findUncommitted, nothingUncommitted } from './uncommitted';
+
+type Wanted = OperationOf<'commit'>['commits'][number];
+
+/** Paths are taken as they are on disk. With neither paths nor hunks, what is staged is taken. */
+async function editFor(
+  stage: Stage,
+  { paths = [], hunks = [] }: Wanted,
+  picker: HunkPicker,
+): Promise<TreeEdit> {
+  const { repository, now } = stage;
+  if (paths.length + hunks.length === 0) {
+    return { entries: new Map([...now.staged].map(([path, { stages }]) => [path, resolvedEntry(stages)])) };
+  }
+  const entries: Map<string, TreeEntry | null> = await picker.take(hunks);
+  if (paths.length === 0) return { entries };
+  const { tracked, untracked } = await findUncommitted(stage, paths);
+  const disk = new Disk(repository.root);
+  const submodules = await treeEntries(
+    repository,
+    now.head.commit,
+    paths.filter((path) => path !== '.' && disk.isRepository(path)),
+  );
+  const all = [...new Set([...tracked, ...untracked, ...submodules.keys()])];
+  if (all.length === 0) throw nothingUncommitted(paths);
+  for (const path of all) requireWorkPath(path);
+  const isPresent = (path: string) => disk.file(path) || disk.isRepository(path);
+  for (const path of all) if (!isPresent(path)) entries.set(path, null);
+  return { entries, files: { root: repository.root, paths: all.filter(isPresent) } };
+}
+
+/** Each commit is made from an index of its own, so whatever else is staged stays staged. */
+function commitTree(lock: WriteLock, tree: string, message: string, options: RunOptions): Promise<void> {
+  return withScratchFolder(async (scratch) => {
+    const own = scratchIndex(scratch);
+    await writeGit(lock, ['read-tree', tree], own);
+    await commitIndex(lock, { message }, { ...options, env: { ...options.env, ...own.env } });
+  });
+}
+
+export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'commit'>): Promise<Rehearsal> {
+  const { repository, now, signal } = stage;
+  if (now.operation === 'rebase') requireNoConflicts(now);
+  else requireSettled(now);
+  const picker = new HunkPicker(stage);
+  const edits: TreeEdit[] = [];
+  for (const wanted of commits) edits.push(await editFor(stage, wanted, picker));
+  const [base, ...trees] = await buildTrees(repository, now.head.commit, [{}, ...edits], signal);
+
+  const standIns = new StandIns(repository);
+  const made: string[] = [];
+  for (const [index, { message }] of commits.entries()) {
+    const tree = trees[index] ?? '';
+    if (tree === (trees[index - 1] ?? base) || message.trim() === '') {
+      throw new Refusal(
+        'invalid_argument',
+        msg`Commit ${index + 1} would have no changes or no message.`,
+        msg`Give it a message, and paths or hunks that no earlier commit takes.`,
+      );
+    }
+    const parent = made.at(-1) ?? now.head.commit;
+    made.push(standIns.add({ tree, parents: parent ? [parent] : [], message }));
+  }
+  await standIns.write(signal);
+  const result = made.at(-1) ?? '';
+  const taken = (await diffTrees(repository, now.head.commit, result, { signal })).map(({ path }) => path);
+  const restaged = taken.filter((path) => !picker.leavesStaged(path));
+
+  return {
+    summary:
+      commits.length === 1
+        ? msg`Commit: ${commits[0]?.message.trim().split('\n', 1)[0] ?? ''}`
+        : msg`Make ${commits.length} commits on ${headLabel(now)}`,
+    commands: commits.map(({ message, paths, hunks }) =>
+      commandText(
+        ['commit', ...(hunks?.length ? ['--patch'] : []), '--message', message],
+        [...(paths ?? []), ...picker.pathsOf(hunks ?? [])],
+      ),
+    ),
+    ...movingHead(now, result),
+    foresight: { conflict: null, copied: new Set(), fates: new Map(made.map((id) => [id, 'new'])) },
+    dependsOn: trees,
+    unstages: restaged.filter((path) => now.staged.has(path)),
+    saves: taken,
+    warnings: picker.warnings,
+    async run(lock, options) {
+      for (const [index, { message }] of commits.entries())
+        await commitTree(lock, trees[index] ?? '', message, options);
+      const target = emptyState();
+      for (const { path, to } of await diffTrees(
+        repository,
+        now.head.commit,
+        await resolveCommit(repository, 'HEAD'),
+      )) {
+        if (!picker.leavesStaged(path)) target.index.set(path, asStages(to));
+      }
+      await restore(lock, target, now);
+    },
+  };
+}

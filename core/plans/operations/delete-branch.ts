@@ -1,0 +1,33 @@
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import {
+  type OperationOf,
+  type Rehearsal,
+  refLabel,
+  requireNotInUse,
+  type Stage,
+  singleCommand,
+} from '../rehearsal';
+
+export function rehearseDeleteBranch({ now }: Stage, { branch }: OperationOf<'delete-branch'>): Rehearsal {
+  const ref = [`refs/heads/${branch}`, branch].find(
+    (name) => name.startsWith('refs/heads/') && now.refs.has(name),
+  );
+  if (!ref) {
+    throw new Refusal('not_found', msg`There is no local branch named ${branch}.`, msg`Check the spelling.`);
+  }
+  if (ref === now.head.ref) {
+    throw new Refusal(
+      'invalid_state',
+      msg`${branch} is the current branch.`,
+      msg`Switch to another branch first.`,
+    );
+  }
+  requireNotInUse(now, ref);
+  return {
+    summary: msg`Delete branch ${refLabel(ref)}`,
+    ...singleCommand(['branch', '--delete', '--force', '--', refLabel(ref)]),
+    refs: new Map([[ref, null]]),
+    dependsOn: ref,
+  };
+}

@@ -1,0 +1,25 @@
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import { type OperationOf, type Rehearsal, type Stage, singleCommand } from '../rehearsal';
+
+export function rehearseDropStash({ now }: Stage, operation: OperationOf<'drop-stash'>): Rehearsal {
+  const given = String(operation.stash);
+  const number = /^(?:stash@\{(\d+)\}|(\d{1,6}))$/.exec(given)?.slice(1).find(Boolean);
+  const position = number
+    ? Number(number)
+    : now.stashes.findIndex(({ id }) => given.length > 6 && id.startsWith(given));
+  const stash = now.stashes[position];
+  if (!stash) {
+    throw new Refusal(
+      'not_found',
+      msg`There is no stash ${given}.`,
+      msg`Give its number, a name such as stash@{0}, or its commit id.`,
+    );
+  }
+  return {
+    summary: msg`Drop stash: ${stash.message}`,
+    ...singleCommand(['stash', 'drop', `stash@{${position}}`]),
+    dropsStashes: [stash],
+    dependsOn: stash.id,
+  };
+}

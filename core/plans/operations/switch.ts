@@ -1,0 +1,120 @@
+import { diffTrees } from '../../git/diff-tree';
+import { findCommit, resolveCommit } from '../../git/rev-parse';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import {
+  commandText,
+  headLabel,
+  type OperationOf,
+  type Rehearsal,
+  refLabel,
+  requireCommit,
+  requireNotInUse,
+  requireSettled,
+  revisionLabel,
+  runGit,
+  type Stage,
+} from '../rehearsal';
+import { writtenPaths } from '../simulation/simulation';
+import { remoteNames } from '../upstream';
+import { hardResetWrites } from './reset';
+import { findUncommitted } from './uncommitted';
+
+interface Destination {
+  ref: string | null;
+  commit: string;
+  args: string[];
+}
+
+/** A local branch, or a new one that follows the remote branch of that name. */
+async function findBranch({ repository, now, signal }: Stage, given: string): Promise<Destination> {
+  const local = (name: string): Destination | undefined => {
+    const ref = `refs/heads/${name}`;
+    const commit = now.refs.get(ref);
+    return commit ? { ref, commit, args: ['--no-guess', '--', name] } : undefined;
+  };
+  const name = refLabel(given);
+  const remotes = remoteNames(now).flatMap((remote) => {
+    const branch = name.startsWith(`${remote}/`) ? name.slice(remote.length + 1) : name;
+    const ref = `refs/remotes/${remote}/${branch}`;
+    const commit = now.refs.get(ref);
+    return commit ? [{ branch, ref, commit }] : [];
+  });
+  const [remote] = remotes;
+  const existing = local(name) ?? (remote && local(remote.branch));
+  if (existing) return existing;
+  if (remote && remotes.length === 1) {
+    return {
+      ref: `refs/heads/${remote.branch}`,
+      commit: remote.commit,
+      args: [`--create=${remote.branch}`, '--track', remote.ref],
+    };
+  }
+  if (remote) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`Several remotes have a branch named ${name}.`,
+      msg`Name one, such as ${refLabel(remote.ref)}.`,
+    );
+  }
+  const hint = (await findCommit(repository, given, signal))
+    ? msg`To look at that commit without a branch, set detach.`
+    : msg`Check the spelling, or fetch it first.`;
+  throw new Refusal('not_found', msg`There is no branch named ${given}.`, hint);
+}
+
+async function findDestination(
+  stage: Stage,
+  { branch, detach }: OperationOf<'switch'>,
+): Promise<Destination> {
+  if (!detach) return findBranch(stage, branch);
+  const commit = await resolveCommit(stage.repository, branch, stage.signal);
+  return { ref: null, commit, args: ['--detach', commit] };
+}
+
+export async function rehearseSwitch(stage: Stage, operation: OperationOf<'switch'>): Promise<Rehearsal> {
+  const { repository, now, signal } = stage;
+  requireSettled(now);
+  const { ref, commit, args } = await findDestination(stage, operation);
+  if (ref) requireNotInUse(now, ref);
+  const label = ref ? refLabel(ref) : revisionLabel(operation.branch);
+  const commands = [['switch', ...args]];
+  const common = {
+    head: { ref, commit },
+    refs: new Map(ref && !now.refs.has(ref) ? [[ref, commit]] : []),
+    dependsOn: commit,
+    run: async (...[lock, options]: Parameters<Rehearsal['run']>) => {
+      for (const command of commands) await runGit(lock, command, options);
+    },
+  };
+
+  const work = operation.changes === 'stash' ? await findUncommitted(stage) : null;
+  // A stash, like status, does not see an edit that a flag hides.
+  const isStashed = (path: string) => !now.flags.has(path) || now.staged.has(path);
+  const saves = work ? [...work.tracked.filter(isStashed), ...work.untracked] : [];
+  if (saves.length === 0) {
+    return {
+      ...common,
+      summary: ref ? msg`Switch to ${label}` : msg`Check out ${label} without a branch`,
+      commands: commands.map((command) => commandText(command)),
+      writes: writtenPaths(repository, await diffTrees(repository, now.head.commit, commit, { signal })),
+      carries: 'in-the-way',
+    };
+  }
+  requireCommit(now);
+  commands.unshift([
+    'stash',
+    'push',
+    '--include-untracked',
+    `--message=Left on ${headLabel(now)} when switching to ${label}`,
+  ]);
+  return {
+    ...common,
+    summary: msg`Stash the changes and switch to ${label}`,
+    commands: commands.map((command) => commandText(command)),
+    writes: [...(await hardResetWrites(stage, commit)), ...(work?.untracked ?? [])],
+    unstages: [...now.staged.keys()],
+    saves,
+    dropsStashes: [],
+  };
+}

@@ -1,0 +1,108 @@
+import type { Repository } from '../git/repository';
+import type { Card, Plan } from '../schemas/plan';
+import { Refusal } from '../schemas/refusal';
+import { assess, versionOf } from './card';
+import { type Entry, isHere, undoneEntries, worktreeKey } from './entries';
+import { readLiveEntries } from './liveness';
+import type { Stage } from './rehearsal';
+import { type Checkpoint, changedPaths, readCheckpoint } from './snapshot/checkpoint';
+import { Disk, inTurns } from './snapshot/disk';
+import { describeStop } from './stop';
+import { type StoredPlan, stalePlan } from './stored-plan';
+
+const mostCardsRemembered = 50;
+
+/** The window lists plans whenever a file changes, and most changes leave a card as it was. */
+const rememberedCards = new Map<string, { card: Card; files: readonly string[]; conditions: string }>();
+
+export function headKey({ head }: Checkpoint): string {
+  return `${head.ref} ${head.commit}`;
+}
+
+export function asPlan({ card, head: _head, worktreeKey: _key, ...plan }: StoredPlan): Plan {
+  return { ...plan, ...card, stop: null };
+}
+
+async function conditionsOf({ repository, now, signal }: Stage, files: readonly string[]): Promise<string> {
+  const disk = new Disk(repository.root);
+  const stamps: unknown[] = [];
+  for await (const path of inTurns([...files, ...changedPaths(now), 'gitmanager.yaml'], signal)) {
+    const stats = disk.stat(path);
+    stamps.push([stats?.ctimeMs, stats?.size, stats?.ino]);
+  }
+  return versionOf([now, repository.untrusted, stamps]);
+}
+
+async function currentCard(stage: Stage, { id, operation }: StoredPlan): Promise<Card> {
+  const key = versionOf([stage.repository.root, id, operation]);
+  const known = rememberedCards.get(key);
+  if (known && known.conditions === (await conditionsOf(stage, known.files))) return known.card;
+  const { card, scope } = await assess(stage, operation);
+  // What these three take depends on untracked files that no list of paths would notice.
+  if (!['discard', 'commit', 'switch'].includes(operation.kind)) {
+    if (rememberedCards.size >= mostCardsRemembered) rememberedCards.clear();
+    rememberedCards.set(key, {
+      card,
+      files: scope.files,
+      conditions: await conditionsOf(stage, scope.files),
+    });
+  }
+  return card;
+}
+
+/** The store is not believed: a plan that can be approved shows a card that was computed just now. */
+async function presentPending(stage: Stage, stored: StoredPlan): Promise<Plan> {
+  const stale = (cause: Refusal): Plan => ({ ...asPlan(stored), state: 'stale', failure: cause.toJSON() });
+  if (stored.worktreeKey !== worktreeKey(stage.repository) || stored.head !== headKey(stage.now))
+    return stale(stalePlan());
+  try {
+    const card = await currentCard(stage, stored);
+    return card.version === stored.card.version
+      ? { ...asPlan(stored), ...card, entry: null }
+      : stale(stalePlan());
+  } catch (error) {
+    stage.signal?.throwIfAborted();
+    return stale(Refusal.from(error));
+  }
+}
+
+/** Gives each plan its state as of now. */
+export async function presentPlans(
+  repository: Repository,
+  plans: readonly StoredPlan[],
+  signal?: AbortSignal,
+): Promise<Plan[]> {
+  if (plans.length === 0) return [];
+  const { entries, interrupted } = await readLiveEntries(repository);
+  const byId = new Map(entries.map((entry) => [entry.id, entry]));
+  const undone = undoneEntries(entries);
+  let checkpoint: Promise<Checkpoint> | undefined;
+  const now = () => {
+    checkpoint ??= readCheckpoint(repository, signal);
+    return checkpoint;
+  };
+
+  async function progress(plan: Plan, entry: Entry): Promise<Pick<Plan, 'state'> & Partial<Plan>> {
+    if (interrupted.has(entry.id))
+      return { state: 'paused', stop: { reason: 'interrupted', commit: null, paths: [] } };
+    if (entry.state === 'paused') {
+      return {
+        state: 'paused',
+        stop: isHere(repository, entry) ? await describeStop(repository, entry, await now()) : null,
+      };
+    }
+    if (entry.state === 'running' || entry.state === 'giving-back') return { state: 'running' };
+    if (entry.state === 'aborted' || undone.has(entry.id)) return { state: 'undone' };
+    return { state: entry.state === 'failed' || plan.failure ? 'failed' : 'done' };
+  }
+
+  const presented: Plan[] = [];
+  for (const stored of plans) {
+    const plan = asPlan(stored);
+    const entry = byId.get(stored.entry ?? '');
+    if (entry) presented.push({ ...plan, ...(await progress(plan, entry)) });
+    else if (stored.state !== 'pending') presented.push({ ...plan, entry: null });
+    else presented.push(await presentPending({ repository, now: await now(), signal }, stored));
+  }
+  return presented;
+}

@@ -1,0 +1,107 @@
+import { withWriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { msg } from '../schemas/message';
+import { type Operation, operationSchema } from '../schemas/operation';
+import type { Card, Plan } from '../schemas/plan';
+import { Refusal } from '../schemas/refusal';
+import type { Origin } from '../schemas/tool';
+import { assess } from './card';
+import { worktreeKey } from './entries';
+import { asPlan, headKey, presentPlans } from './present';
+import { readCheckpoint } from './snapshot/checkpoint';
+import { newStoreId } from './store';
+import { hasBegun, planFiles, readStoredPlan, type StoredPlan } from './stored-plan';
+
+export interface Proposal {
+  operation: Operation;
+  origin: Origin;
+  reason?: string | undefined;
+}
+
+async function rehearseNow(repository: Repository, operation: Operation, signal?: AbortSignal) {
+  const now = await readCheckpoint(repository, signal);
+  const { card } = await assess({ repository, now, signal }, operationSchema.parse(operation));
+  return { card, head: headKey(now) };
+}
+
+/** The card that an operation would have. Nothing is queued. */
+export async function previewOperation(
+  repository: Repository,
+  operation: Operation,
+  signal?: AbortSignal,
+): Promise<Card> {
+  return (await rehearseNow(repository, operation, signal)).card;
+}
+
+async function draft(
+  repository: Repository,
+  id: string,
+  { operation, origin, reason = '' }: Proposal,
+  signal?: AbortSignal,
+): Promise<StoredPlan> {
+  return {
+    ...{ id, origin, reason, operation: operationSchema.parse(operation) },
+    ...(await rehearseNow(repository, operation, signal)),
+    state: 'pending',
+    createdAt: new Date().toISOString(),
+    worktreeKey: worktreeKey(repository),
+    entry: null,
+    failure: null,
+    conflictedWork: [],
+  };
+}
+
+/** Rehearses an operation and queues it. Nothing runs, and it does not wait for a plan that is running. */
+export async function proposePlan(
+  repository: Repository,
+  proposal: Proposal,
+  signal?: AbortSignal,
+): Promise<Plan> {
+  const plan = await draft(repository, newStoreId(), proposal, signal);
+  await planFiles.write(repository, plan.id, plan);
+  return asPlan(plan);
+}
+
+/** This working tree's plans, newest first. */
+export function listPlans(repository: Repository, signal?: AbortSignal): Promise<Plan[]> {
+  const plans = planFiles.readAll(repository).filter((plan) => plan.worktreeKey === worktreeKey(repository));
+  return presentPlans(
+    repository,
+    plans.sort((one, other) => other.createdAt.localeCompare(one.createdAt)),
+    signal,
+  );
+}
+
+export async function getPlan(repository: Repository, id: string, signal?: AbortSignal): Promise<Plan> {
+  const stored = readStoredPlan(repository, id);
+  const [plan = asPlan(stored)] = await presentPlans(repository, [stored], signal);
+  return plan;
+}
+
+function requireNotBegun(repository: Repository, plan: StoredPlan): StoredPlan {
+  if (!hasBegun(repository, plan)) return plan;
+  throw new Refusal(
+    'invalid_state',
+    msg`Plan ${plan.id} has already been approved.`,
+    msg`Abort it if it is paused, or undo it.`,
+  );
+}
+
+/** Under the lock, so that it cannot cross with an approval. Until it is trusted, a repository has none. */
+function changePlan(repository: Repository, id: string, change: Partial<StoredPlan>): Promise<Plan> {
+  return withWriteLock({ ...repository, untrusted: [] }, async () => {
+    const plan = { ...requireNotBegun(repository, readStoredPlan(repository, id)), ...change };
+    await planFiles.write(repository, id, plan);
+    return asPlan(plan);
+  });
+}
+
+export function rejectPlan(repository: Repository, id: string): Promise<Plan> {
+  return changePlan(repository, id, { state: 'rejected', entry: null });
+}
+
+/** Makes a stale, failed or rejected plan pending again, with a card for how things stand now. */
+export async function rehearseAgain(repository: Repository, id: string, signal?: AbortSignal): Promise<Plan> {
+  const stored = requireNotBegun(repository, readStoredPlan(repository, id));
+  return changePlan(repository, id, await draft(repository, id, stored, signal));
+}

@@ -1,0 +1,68 @@
+import { type WriteLock, withWriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import type { InterruptedRun } from '../schemas/journal';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { runPlan } from './approve';
+import { clearDeadLocks } from './dead-locks';
+import { type Entry, findEntry, isHere, isUnderWay, readEntries } from './entries';
+import { finishRun } from './finish';
+import { readLiveEntries } from './liveness';
+import type { RunOptions } from './rehearsal';
+import { rollBack } from './roll-back';
+import { closeLeftovers, closeRun, reopenRun } from './run';
+import { readStoredPlan } from './stored-plan';
+import { undoEntries } from './undo';
+
+export type Recovery = 'finish' | 'go-back';
+
+/** What was running in this working tree when its process died. */
+export async function listInterrupted(repository: Repository): Promise<InterruptedRun[]> {
+  const { entries, interrupted } = await readLiveEntries(repository);
+  return entries
+    .filter((entry) => interrupted.has(entry.id) && entry.kind !== 'step' && isHere(repository, entry))
+    .map(({ id, plan, summary, createdAt }) => ({ entry: id, plan, summary, createdAt }));
+}
+
+/** How far Git had come is unknown, so finishing goes back to the snapshot and runs the whole again. */
+export async function recoverEntry(
+  lock: WriteLock,
+  entry: Entry,
+  choice: Recovery,
+  options: RunOptions,
+): Promise<void> {
+  const { repository } = lock;
+  const run = reopenRun(repository, entry);
+  await clearDeadLocks(repository, run);
+  if (entry.kind !== 'action') await closeLeftovers(lock);
+  if (choice === 'go-back') await rollBack(lock, run, 'aborted');
+  else if (entry.state === 'giving-back') await finishRun(lock, run, options);
+  else if (entry.plan) {
+    await rollBack(lock, run, 'aborted');
+    await runPlan(lock, readStoredPlan(repository, entry.plan), options);
+  } else if (entry.undoes.length > 0) {
+    await rollBack(lock, run, 'aborted');
+    await undoEntries(lock, entry);
+  } else await closeRun(lock, run, 'done');
+}
+
+export function recover(
+  repository: Repository,
+  id: string,
+  choice: Recovery,
+  options: RunOptions = {},
+): Promise<void> {
+  return withWriteLock(
+    repository,
+    (lock) => {
+      const entry = findEntry(readEntries(repository), id);
+      if (isUnderWay(entry) && isHere(repository, entry)) return recoverEntry(lock, entry, choice, options);
+      throw new Refusal(
+        'invalid_state',
+        msg`Entry ${id} was not interrupted in this working tree.`,
+        msg`Look in the journal for its state.`,
+      );
+    },
+    options.signal,
+  );
+}

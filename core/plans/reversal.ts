@@ -1,0 +1,146 @@
+import { isDeepStrictEqual } from 'node:util';
+import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
+import { asStages } from '../git/index-state';
+import { listCommitIds } from '../git/rev-list';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { refLabel, requireNotInUse, type Stage } from './rehearsal';
+import { changedPaths } from './snapshot/checkpoint';
+import { readFiles } from './snapshot/content';
+import { checkoutOf, withObstaclesRemoved } from './snapshot/restore';
+import { withoutStashChange } from './snapshot/stashes';
+import { absent, type Change, emptyState, type Files, type State } from './snapshot/state';
+
+/** How to take some changes back, from where the repository stands now. */
+export interface Reversal {
+  target: State;
+  /** What the target's files hold now. */
+  current: Files;
+  /** Paths that hold work newer than the changes. */
+  overwrites: string[];
+  newerCommits: string[];
+  notKept: string[];
+}
+
+function overlay(base: State, { head, merge, ...maps }: State): void {
+  if (head) base.head = head;
+  if (merge !== undefined) base.merge = merge;
+  for (const [name, id] of maps.refs) base.refs.set(name, id);
+  for (const [key, value] of maps.tracking) base.tracking.set(key, value);
+  for (const [path, stages] of maps.index) base.index.set(path, stages);
+  for (const [path, flag] of maps.flags) base.flags.set(path, flag);
+  for (const [path, file] of maps.files) base.files.set(path, file);
+}
+
+/** The state before the oldest change. HEAD may have been moved between and after them, outside the journal. */
+async function stateBefore(
+  { repository, now, signal }: Stage,
+  newestFirst: readonly Change[],
+): Promise<State> {
+  const target = emptyState();
+  const changed = new Set(changedPaths(now));
+  const wroteFiles = newestFirst.some(({ before }) => before.files.size > 0);
+  let head = now.head;
+  const bridge = async (to: typeof head, kept?: Files) => {
+    for (const { path, from, to: entry } of await diffTrees(repository, head.commit, to.commit, { signal })) {
+      target.index.set(path, asStages(entry));
+      const isLeftAlone = changed.has(path) || now.flags.has(path) || isSubmodule(from) || isSubmodule(entry);
+      // Undoing a commit or a soft reset changes no file, so later commits on that branch become changes too.
+      if (isLeftAlone || (!wroteFiles && head.ref === to.ref)) continue;
+      target.files.set(path, kept?.get(path) ?? checkoutOf(entry));
+    }
+    head = to;
+  };
+
+  for (const { before, after, kept } of newestFirst) {
+    if (after.head) await bridge(after.head, kept);
+    overlay(target, before);
+    head = before.head ?? head;
+    if (before.stashes) {
+      target.stashes = withoutStashChange(target.stashes ?? now.stashes, before.stashes, after.stashes ?? []);
+    }
+  }
+  const { ref, commit } = head;
+  if (target.head && ref && !target.refs.has(ref)) {
+    const tip = now.refs.get(ref);
+    if (tip) await bridge({ ref, commit: tip });
+    else target.refs.set(ref, commit);
+  }
+  return target;
+}
+
+function requireMovable({ now }: Stage, target: State): void {
+  for (const [ref, id] of target.refs) {
+    if ((now.refs.get(ref) ?? null) === id) continue;
+    requireNotInUse(now, ref);
+    if (ref === now.head.ref && !target.head) {
+      throw new Refusal(
+        'invalid_state',
+        msg`${refLabel(ref)} is the current branch.`,
+        msg`Switch to another branch first.`,
+      );
+    }
+  }
+  if (target.head?.ref) requireNotInUse(now, target.head.ref);
+}
+
+async function findOverwrites(
+  { repository, now, signal }: Stage,
+  target: State,
+  expected: State,
+  current: Files,
+) {
+  const changed = new Set(changedPaths(now));
+  const unexpected = [...current]
+    .filter(
+      ([path, file]) =>
+        file.kind !== 'absent' &&
+        !isDeepStrictEqual(file, expected.files.get(path)) &&
+        !isDeepStrictEqual(file, target.files.get(path)),
+    )
+    .map(([path]) => path);
+  const tracked = await treeEntries(repository, now.head.commit, unexpected, signal);
+  const files = unexpected.filter(
+    (path) => expected.files.has(path) || changed.has(path) || !tracked.has(path),
+  );
+  const staged = [...target.index].flatMap(([path, wanted]) => {
+    const stages = now.staged.get(path)?.stages ?? [];
+    return stages.length === 0 ||
+      [wanted, expected.index.get(path)].some((other) => isDeepStrictEqual(stages, other))
+      ? []
+      : path;
+  });
+  return [...new Set([...files, ...staged])].sort();
+}
+
+export async function planReversal(stage: Stage, newestFirst: readonly Change[]): Promise<Reversal> {
+  const { repository, now, signal } = stage;
+  const wanted = await stateBefore(stage, newestFirst);
+  requireMovable(stage, wanted);
+  const notKept = [...wanted.files].filter(([, { kind }]) => kind === 'too-large').map(([path]) => path);
+  for (const path of notKept) wanted.files.delete(path);
+  const target = await withObstaclesRemoved(repository, wanted);
+  const expected = emptyState();
+  for (const { after } of newestFirst.toReversed()) overlay(expected, after);
+
+  const current = await readFiles(repository, now, target.files.keys(), { signal });
+  const overwrites = await findOverwrites(stage, target, expected, current);
+  for (const [path, file] of current) {
+    if (isDeepStrictEqual(file, target.files.get(path) ?? absent)) target.files.delete(path);
+  }
+
+  const present = (ids: (string | null | undefined)[]) => ids.flatMap((id) => id ?? []);
+  const known = present([
+    ...expected.refs.values(),
+    expected.head?.commit,
+    ...target.refs.values(),
+    target.head?.commit,
+  ]);
+  const leftBehind = present([
+    ...[...target.refs.keys()].map((ref) => now.refs.get(ref)),
+    target.head && !now.head.ref ? now.head.commit : null,
+  ]);
+  const tips = leftBehind.filter((id) => !known.includes(id));
+  const newerCommits = await listCommitIds(repository, { tips, without: known }, signal);
+  return { target, current, overwrites, newerCommits, notKept };
+}

@@ -1,0 +1,67 @@
+import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
+import { asStages, resolvedEntry, type Stages } from '../../git/index-state';
+import type { Repository } from '../../git/repository';
+import { buildTrees } from '../../git/scratch';
+import type { Checkpoint } from '../snapshot/checkpoint';
+import { Disk } from '../snapshot/disk';
+import { Merger } from './merger';
+
+/** Uncommitted work on files that the operation changes too. */
+export interface Overlap extends Pick<Checkpoint, 'staged'> {
+  /** The commits that the work was made on and that it goes onto. */
+  from: string | null;
+  to: string | null;
+  /** Every path at which those two differ. */
+  changed: readonly string[];
+  paths: readonly string[];
+  /** A folder that holds the working files, and those of `paths` that differ from the index. */
+  unstaged: { root: string; paths: readonly string[] };
+}
+
+export interface MergedWork {
+  /** `untouched` if the merge left the working file as the user had it. */
+  results: Map<string, { stages: Stages; file: TreeEntry | null; untouched: boolean }>;
+  conflicts: string[];
+}
+
+/** Merges the staged and the working versions separately, so that what was staged is staged still. */
+export async function mergeWork(
+  repository: Repository,
+  overlap: Overlap,
+  signal?: AbortSignal,
+): Promise<MergedWork> {
+  const { from, to, paths, staged, unstaged, changed } = overlap;
+  const entries = new Map<string, TreeEntry | null>();
+  for (const path of paths) {
+    const stages = staged.get(path)?.stages;
+    if (stages) entries.set(path, resolvedEntry(stages));
+  }
+  const disk = new Disk(unstaged.root);
+  const files = { root: unstaged.root, paths: unstaged.paths.filter((path) => disk.file(path)) };
+  const deleted = new Map(unstaged.paths.filter((path) => !disk.file(path)).map((path) => [path, null]));
+  const [[base = '', index = '', work = ''], [target = ''], merger] = await Promise.all([
+    buildTrees(repository, from, [{}, { entries }, { entries: deleted, files }], signal),
+    buildTrees(repository, to, [{}], signal),
+    Merger.create(repository, to, [...changed, ...paths], signal),
+  ]);
+  const newIndex = await merger.trees(base, target, index);
+  const newWork = work === index ? newIndex : await merger.trees(base, target, work);
+
+  const conflicts = [...new Set([...newWork.conflicts.keys(), ...newIndex.conflicts.keys()])];
+  const moved = await Promise.all(
+    [newIndex, newWork].map(({ tree }) => diffTrees(repository, target, tree, { signal })),
+  );
+  const all = [...new Set([...paths, ...conflicts, ...moved.flat().map(({ path }) => path)])];
+  const [indexed, working, original] = await Promise.all(
+    [newIndex.tree, newWork.tree, work].map((tree) => treeEntries(repository, tree, all, signal)),
+  );
+  const own = new Set(paths);
+  const results: MergedWork['results'] = new Map();
+  for (const path of all) {
+    const file = working?.get(path) ?? null;
+    const stages =
+      newWork.conflicts.get(path) ?? newIndex.conflicts.get(path) ?? asStages(indexed?.get(path));
+    results.set(path, { stages, file, untouched: own.has(path) && file === (original?.get(path) ?? null) });
+  }
+  return { results, conflicts };
+}

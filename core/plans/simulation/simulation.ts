@@ -1,0 +1,135 @@
+import { diffTreePairs, isSubmodule, type TreeChange } from '../../git/diff-tree';
+import type { MergedTree } from '../../git/merge-tree';
+import type { Repository } from '../../git/repository';
+import { type CommitParts, readCommitParts } from '../../git/rev-list';
+import type { Conflict, GraphCommit } from '../../schemas/plan';
+import { type Checkpoint, changedPaths } from '../snapshot/checkpoint';
+import { Disk } from '../snapshot/disk';
+import { Merger, type Tip } from './merger';
+
+/** What a simulation found out about the commits that a plan will make. */
+export interface Foresight {
+  conflict: Conflict | null;
+  /** By stand-in id. */
+  fates: ReadonlyMap<string, GraphCommit['fate']>;
+  /** The commits whose changes live on under another id. */
+  copied: ReadonlySet<string>;
+}
+
+/** The working files that Git writes for these changes. It leaves a submodule's folder alone. */
+export function writtenPaths({ root }: Repository, changes: readonly TreeChange[]): string[] {
+  const disk = new Disk(root);
+  const isFile = (entry: string | null) => entry !== null && !isSubmodule(entry);
+  const written = changes.filter(({ path, from, to }) => isFile(from) || isFile(to) || disk.file(path));
+  return [...new Set(written.map(({ path }) => path))];
+}
+
+/** Follows HEAD through a series of picks and merges, in memory, up to the first conflict. */
+export class Simulation {
+  readonly copied = new Set<string>();
+  readonly #fates = new Map<string, GraphCommit['fate']>();
+  readonly #steps: [string, string][] = [];
+  #conflict: Conflict | null = null;
+  #conflictIsMarked = false;
+
+  private constructor(
+    private readonly merger: Merger,
+    private readonly commits: ReadonlyMap<string, CommitParts>,
+    /** All that the replayed commits change, for where a conflict hides what is really written. */
+    private readonly reach: readonly TreeChange[],
+    private readonly signal: AbortSignal | undefined,
+    public tip: Tip,
+  ) {}
+
+  /** `replays` are the commits that will be picked or reverted, and `visits` any that will be checked out. */
+  static async start(
+    {
+      repository,
+      now,
+      signal,
+    }: { repository: Repository; now: Checkpoint; signal?: AbortSignal | undefined },
+    head: string,
+    { replays = [], visits = [] }: { replays?: readonly string[]; visits?: readonly string[] },
+  ): Promise<Simulation> {
+    const commits = await readCommitParts(repository, [head, ...replays, ...visits], signal);
+    const treeOf = (id: string | undefined) => commits.get(id ?? '')?.tree ?? repository.emptyTree;
+    const pairs = [
+      ...visits.map((id) => [treeOf(head), treeOf(id)] as const),
+      ...replays.flatMap((id) => {
+        const [first, ...others] = commits.get(id)?.parents ?? [];
+        return [first, ...others].map((parent) => [treeOf(parent), treeOf(id)] as const);
+      }),
+    ];
+    const reach = await diffTreePairs(repository, pairs, signal);
+    const differing = [...reach.map(({ path }) => path), ...changedPaths(now)];
+    const merger = await Merger.create(repository, head, differing, signal);
+    return new Simulation(merger, commits, reach, signal, { id: head, tree: treeOf(head) });
+  }
+
+  get hasConflicted(): boolean {
+    return this.#conflict !== null;
+  }
+
+  /** One of the commits given at the start, or a parent of one. */
+  commit(id: string): CommitParts {
+    const commit = this.commits.get(id);
+    if (!commit) throw new Error(`${id} is not among the simulated commits`);
+    return commit;
+  }
+
+  /** The tree of a commit's parent, counted from 1. A root commit's is the empty tree. */
+  parentTree({ parents }: CommitParts, mainline = 1): string {
+    const parent = parents[mainline - 1];
+    return parent ? this.commit(parent).tree : this.merger.repository.emptyTree;
+  }
+
+  moveTo(tip: Tip): void {
+    this.#steps.push([this.tip.tree, tip.tree]);
+    this.tip = tip;
+  }
+
+  #outcome(commit: string, { tree, clean, conflicts }: MergedTree): string {
+    if (!clean) this.#conflict = { commit, paths: [...conflicts.keys()] };
+    return tree;
+  }
+
+  /** The tip's tree with the change from `base` to `theirs` made. After a conflict it is the tip's own. */
+  async apply(commit: string, base: string, theirs: string): Promise<string> {
+    if (this.#conflict) return this.tip.tree;
+    return this.#outcome(commit, await this.merger.trees(base, this.tip.tree, theirs));
+  }
+
+  /** The tip's tree merged with another commit's. `commit` is what a conflict is blamed on. */
+  async merge(commit: string, other: string): Promise<string> {
+    if (this.#conflict) return this.tip.tree;
+    return this.#outcome(commit, await this.merger.commits(this.tip, other));
+  }
+
+  /** Moves the tip to a new stand-in. */
+  record(tree: string, parents: readonly string[], { author, message }: Partial<CommitParts>): void {
+    const id = this.merger.standIns.add({ tree, parents, author, message: message?.split('\n', 1)[0] });
+    const amendsConflict = this.#fates.get(this.tip.id) === 'conflict' && !parents.includes(this.tip.id);
+    const isConflict = this.#conflict !== null && (!this.#conflictIsMarked || amendsConflict);
+    this.#fates.set(id, isConflict ? 'conflict' : this.#conflict ? 'unforeseen' : 'new');
+    this.#conflictIsMarked ||= isConflict;
+    this.moveTo({ id, tree });
+  }
+
+  /** Makes the stand-ins so far known to Git. */
+  publish(): Promise<void> {
+    return this.merger.standIns.write(this.signal);
+  }
+
+  async finish(): Promise<{ foresight: Foresight; writes: string[] }> {
+    const { repository } = this.merger;
+    const [changes] = await Promise.all([
+      diffTreePairs(repository, this.#steps, this.signal),
+      this.publish(),
+    ]);
+    const conflict = this.#conflict;
+    return {
+      foresight: { conflict, fates: this.#fates, copied: this.copied },
+      writes: writtenPaths(repository, conflict ? [...changes, ...this.reach] : changes),
+    };
+  }
+}

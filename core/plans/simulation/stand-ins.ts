@@ -1,0 +1,45 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from '../../git/repository';
+import { readGit } from '../../git/run';
+import { withScratchFolder } from '../../git/scratch';
+import { objectHash } from '../snapshot/disk';
+
+export interface StandIn {
+  tree: string;
+  parents: readonly string[];
+  author?: string | undefined;
+  message?: string | undefined;
+}
+
+const daySeconds = 86_400;
+
+/** Commits that stand for those a plan would make. No ref leads to them, so `git gc` clears them away. */
+export class StandIns {
+  readonly #unwritten = new Map<string, Buffer>();
+  // Later than any real parent, which Git's walks rely on, and the same all day, so that repeats add no objects.
+  readonly #committer =
+    `GitManager <rehearsal> ${(Math.floor(Date.now() / 1000 / daySeconds) + 1) * daySeconds} +0000`;
+
+  constructor(readonly repository: Repository) {}
+
+  /** Gives the id at once. Git knows it only after `write`. */
+  add({ tree, parents, author = this.#committer, message = '' }: StandIn): string {
+    const header = [`tree ${tree}`, ...parents.map((id) => `parent ${id}`), `author ${author}`];
+    const bytes = Buffer.from(`${header.join('\n')}\ncommitter ${this.#committer}\n\n${message}\n`);
+    const id = objectHash(this.repository, 'commit', bytes.length).update(bytes).digest('hex');
+    this.#unwritten.set(id, bytes);
+    return id;
+  }
+
+  async write(signal?: AbortSignal): Promise<void> {
+    if (this.#unwritten.size === 0) return;
+    await withScratchFolder(async (scratch) => {
+      for (const [id, bytes] of this.#unwritten) writeFileSync(join(scratch, id), bytes);
+      const input = [...this.#unwritten.keys()].map((id) => `${join(scratch, id)}\n`).join('');
+      const args = ['hash-object', '-t', 'commit', '-w', '--no-filters', '--stdin-paths'];
+      await readGit(this.repository, args, { input, signal });
+    });
+    this.#unwritten.clear();
+  }
+}

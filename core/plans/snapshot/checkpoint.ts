@@ -1,0 +1,105 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type ConfigEntry, listConfig } from '../../git/config';
+import { entryId, treeEntries } from '../../git/diff-tree';
+import { type IndexState, isConflicted, readIndexState, resolvedEntry } from '../../git/index-state';
+import type { Repository } from '../../git/repository';
+import { readText } from '../../git/run';
+import { stoppedOperation } from '../../git/stopped-operation';
+import type { GitOperation } from '../../schemas/git';
+import { blobIdOf, Disk, inTurns } from './disk';
+import { listStashes } from './stashes';
+import { type Head, type Stash, trackingKey, type UnfinishedMerge } from './state';
+
+/** How the repository stands, apart from the bytes of its files. */
+export interface Checkpoint extends Pick<IndexState, 'staged' | 'flags'> {
+  head: Head;
+  /** Branches, tags and remote-tracking branches. An annotated tag gives its own id. */
+  refs: Map<string, string>;
+  /** The full name of the ref that each branch follows, whether or not that exists. */
+  upstreams: Map<string, string>;
+  /** Branches that another working tree has checked out, with its path. */
+  inUse: Map<string, string>;
+  config: ConfigEntry[];
+  tracking: Map<string, string>;
+  stashes: Stash[];
+  operation: Exclude<GitOperation, 'bisect'> | null;
+  merge: UnfinishedMerge | null;
+  /** Tracked files that differ from the index, those that a flag hides from status included. */
+  unstaged: string[];
+}
+
+async function readRefs(repository: Repository, signal?: AbortSignal) {
+  const format =
+    '--format=%(refname)%00%(objectname)%00%(symref)%00%(upstream)%00%(HEAD)%00%(worktreepath)%00';
+  const args = ['for-each-ref', format, 'refs/heads', 'refs/tags', 'refs/remotes', 'refs/stash'];
+  const refs = new Map<string, string>();
+  const upstreams = new Map<string, string>();
+  const inUse = new Map<string, string>();
+  for (const line of (await readText(repository, args, { signal })).split('\0\n')) {
+    const [name = '', id, target, upstream, current, worktree] = line.split('\0');
+    if (!id || target) continue;
+    refs.set(name, id);
+    if (upstream) upstreams.set(name, upstream);
+    if (worktree && current !== '*') inUse.set(name, worktree);
+  }
+  const stashes = refs.delete('refs/stash') ? await listStashes(repository, signal) : [];
+  return { refs, upstreams, inUse, stashes };
+}
+
+function readMerge({ gitDir }: Repository): UnfinishedMerge {
+  const read = (name: string) =>
+    existsSync(join(gitDir, name)) ? readFileSync(join(gitDir, name), 'utf8') : '';
+  return { heads: read('MERGE_HEAD').match(/^[0-9a-f]+$/gm) ?? [], message: read('MERGE_MSG') };
+}
+
+/** Status takes a flagged file's word that it is unchanged. A file outside a sparse checkout is not an edit. */
+async function hiddenEdits(repository: Repository, index: IndexState, signal?: AbortSignal) {
+  const disk = new Disk(repository.root);
+  const present: string[] = [];
+  const edited: string[] = [];
+  for await (const [path, flag] of inTurns(index.flags, signal)) {
+    if (flag === 'intent-to-add') continue;
+    if (disk.file(path)) present.push(path);
+    else if (path.includes('\uFFFD') || (flag === 'assume-unchanged' && !disk.stat(path))) edited.push(path);
+  }
+  const committed = await treeEntries(repository, index.head, present, signal);
+  for await (const path of inTurns(present, signal)) {
+    const stages = index.staged.get(path)?.stages;
+    const entry = stages ? resolvedEntry(stages) : committed.get(path);
+    const stats = disk.file(path);
+    const id = stats && (await blobIdOf(repository, join(repository.root, path), stats));
+    if (!entry || id !== entryId(entry)) edited.push(path);
+  }
+  return edited;
+}
+
+export async function readCheckpoint(repository: Repository, signal?: AbortSignal): Promise<Checkpoint> {
+  const [index, refs, config, stopped] = await Promise.all([
+    readIndexState(repository, signal),
+    readRefs(repository, signal),
+    listConfig(repository, signal),
+    stoppedOperation(repository),
+  ]);
+  const tracking = config.filter(({ scope, key }) => scope === 'local' && trackingKey.test(key));
+  return {
+    ...refs,
+    head: { ref: index.branch && `refs/heads/${index.branch}`, commit: index.head },
+    config,
+    tracking: new Map(tracking.map(({ key, value }) => [key, value])),
+    operation: stopped === 'bisect' ? null : stopped,
+    merge: stopped === 'merge' ? readMerge(repository) : null,
+    staged: index.staged,
+    flags: index.flags,
+    unstaged: [...index.unstaged, ...(await hiddenEdits(repository, index, signal))],
+  };
+}
+
+/** Every tracked path with uncommitted work, staged or not. */
+export function changedPaths({ staged, unstaged }: Pick<Checkpoint, 'staged' | 'unstaged'>): string[] {
+  return [...new Set([...staged.keys(), ...unstaged])];
+}
+
+export function conflictedPaths({ staged }: Checkpoint): string[] {
+  return [...staged].filter(([, { stages }]) => isConflicted(stages)).map(([path]) => path);
+}

@@ -1,0 +1,107 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import type { Repository } from '../../git/repository';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import { foldersOf, requireWorkPath } from './paths';
+
+const smallFileBytes = 1 << 20;
+const filesPerTurn = 200;
+
+/** Yields each item, and now and then lets the window's other work run. */
+export async function* inTurns<T>(items: Iterable<T>, signal?: AbortSignal): AsyncGenerator<T> {
+  let count = 0;
+  for (const item of items) {
+    if (++count % filesPerTurn === 0) await letOthersRun();
+    signal?.throwIfAborted();
+    yield item;
+  }
+}
+
+/** A file's bytes, or the path that a link holds. */
+export async function* bytesOf(file: string, stats: Stats): AsyncGenerator<Buffer> {
+  if (stats.isSymbolicLink()) yield readlinkSync(file, 'buffer');
+  else if (stats.size <= smallFileBytes) yield readFileSync(file);
+  else yield* createReadStream(file, { highWaterMark: smallFileBytes });
+}
+
+export function objectHash({ emptyTree }: Repository, type: 'blob' | 'commit', size: number) {
+  return createHash(emptyTree.length === 64 ? 'sha256' : 'sha1').update(`${type} ${size}\0`);
+}
+
+/** The id that the raw bytes would have as a blob. */
+export async function blobIdOf(repository: Repository, file: string, stats: Stats): Promise<string> {
+  const size = stats.isSymbolicLink() ? readlinkSync(file, 'buffer').length : stats.size;
+  const hash = objectHash(repository, 'blob', size);
+  for await (const chunk of bytesOf(file, stats)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** One look at a working tree, which never goes through a link. It remembers folders, so do not keep it. */
+export class Disk {
+  readonly #folders = new Map<string, Stats | undefined>();
+
+  constructor(readonly root: string) {}
+
+  #lstat(path: string): Stats | undefined {
+    return lstatSync(join(this.root, path), { throwIfNoEntry: false });
+  }
+
+  /** The outermost of a path's folders that is missing or is not a folder. */
+  #brokenFolder(path: string): string | undefined {
+    return foldersOf(path).find((folder) => {
+      if (!this.#folders.has(folder)) this.#folders.set(folder, this.#lstat(folder));
+      return !this.#folders.get(folder)?.isDirectory();
+    });
+  }
+
+  stat(path: string): Stats | undefined {
+    return this.#brokenFolder(path) === undefined ? this.#lstat(path) : undefined;
+  }
+
+  /** As `stat`, for a file or a link only. */
+  file(path: string): Stats | undefined {
+    const stats = this.stat(path);
+    return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
+  }
+
+  /** A submodule, or any other repository inside this one. */
+  isRepository(path: string): boolean {
+    return this.stat(`${path}/.git`) !== undefined;
+  }
+
+  #filesBelow(folder: string): string[] {
+    return readdirSync(join(this.root, folder), { withFileTypes: true }).flatMap((entry) => {
+      if (entry.name === '.git') {
+        throw new Refusal(
+          'invalid_state',
+          msg`${folder} is a repository of its own, and its contents are at risk: a file would replace it.`,
+          msg`Move that folder away, and try again.`,
+        );
+      }
+      const path = `${folder}/${entry.name}`;
+      return entry.isDirectory() ? this.#filesBelow(path) : path;
+    });
+  }
+
+  /** The paths, and every file that has to go before a file can be written at one of them. */
+  async withObstacles(paths: Iterable<string>, signal?: AbortSignal): Promise<string[]> {
+    const all = new Set<string>();
+    for await (const path of inTurns(paths, signal)) {
+      requireWorkPath(path);
+      all.add(path);
+      const folder = this.#brokenFolder(path);
+      if (folder !== undefined) {
+        if (this.#folders.get(folder)) all.add(folder);
+      } else if (this.#lstat(path)?.isDirectory()) {
+        for (const below of this.#filesBelow(path)) {
+          requireWorkPath(below);
+          all.add(below);
+        }
+      }
+    }
+    return [...all];
+  }
+}

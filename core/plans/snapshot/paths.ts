@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+
+/** `.git` as any file system can spell it: with a short name, a stream, or ignorable characters. */
+const gitFolder = /(?:^|[/\\])(?:\.git|git~1)[. ]*(?:[:/\\]|$)/i;
+const unsafeOnWindows = /[\\:]/;
+
+function isWorkPath(path: string): boolean {
+  if (process.platform === 'win32' && unsafeOnWindows.test(path)) return false;
+  const isPlain = path.split('/').every((name) => name !== '' && name !== '.' && name !== '..');
+  return isPlain && !path.includes('\0') && !gitFolder.test(path.replace(/\p{Cf}/gu, ''));
+}
+
+/** A path that stays inside the working tree and out of `.git`. */
+export const workPathSchema = z.string().refine(isWorkPath);
+
+/** Refuses a path that a snapshot could not bring back. */
+export function requireWorkPath(path: string): void {
+  // Decoding has already replaced the bytes of such a name, so it no longer leads to the file.
+  if (path.includes('\uFFFD')) {
+    throw new Refusal(
+      'path_refused',
+      msg`The name ${path} is not valid UTF-8, so a snapshot cannot keep that file.`,
+      msg`Rename the file, or do this in a terminal.`,
+    );
+  }
+  if (isWorkPath(path)) return;
+  throw new Refusal(
+    'path_refused',
+    msg`${path} is outside the repository's files.`,
+    msg`Give a path relative to the repository root, such as src/main.ts.`,
+  );
+}
+
+/** The folders that hold a path, outermost first. */
+export function foldersOf(path: string): string[] {
+  const folders: string[] = [];
+  for (let slash = path.indexOf('/'); slash !== -1; slash = path.indexOf('/', slash + 1)) {
+    folders.push(path.slice(0, slash));
+  }
+  return folders;
+}
+
+/** Tests whether a path is one of these, or lies below one. */
+export function isWithin(paths: Iterable<string>): (path: string) => boolean {
+  const set = new Set(paths);
+  return (path) => set.has(path) || foldersOf(path).some((folder) => set.has(folder));
+}
+
+/** Tests whether a file could not stay beside these: it has the same name, or one is the other's folder. */
+export function collidesWith(paths: readonly string[]): (path: string) => boolean {
+  const folders = new Set(paths.flatMap(foldersOf));
+  const within = isWithin(paths);
+  return (path) => folders.has(path) || within(path);
+}

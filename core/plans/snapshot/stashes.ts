@@ -1,0 +1,46 @@
+import type { WriteLock } from '../../git/lock';
+import type { Repository } from '../../git/repository';
+import { readText, writeGit } from '../../git/run';
+import type { Stash } from './state';
+
+/** Newest first, as `stash@{n}` counts them. */
+export async function listStashes(repository: Repository, signal?: AbortSignal): Promise<Stash[]> {
+  const args = ['log', '--walk-reflogs', '--date=raw', '--format=%H%x00%gd%x00%gs', 'refs/stash'];
+  const lines = (await readText(repository, args, { signal, paths: [] })).split('\n').filter(Boolean);
+  return lines.map((line) => {
+    const [id = '', selector = '', message = ''] = line.split('\0');
+    return { id, message, date: /\{(.*)\}/.exec(selector)?.[1] ?? '' };
+  });
+}
+
+export function stashesMissingFrom(others: readonly Stash[], stashes: readonly Stash[]): Stash[] {
+  return stashes.filter(({ id }) => !others.some((other) => other.id === id));
+}
+
+/** Takes one change to the stash list back, and leaves stashes made or dropped since as they are. */
+export function withoutStashChange(now: readonly Stash[], before: readonly Stash[], after: readonly Stash[]) {
+  const oldestFirst = stashesMissingFrom(stashesMissingFrom(before, after), now).reverse();
+  for (const stash of stashesMissingFrom(now, stashesMissingFrom(after, before)).reverse()) {
+    const older = before.slice(before.indexOf(stash) + 1);
+    const position = oldestFirst.findLastIndex(({ id }) => older.some((other) => other.id === id)) + 1;
+    oldestFirst.splice(position, 0, stash);
+  }
+  return oldestFirst.reverse();
+}
+
+/** A reflog grows only at its top, so the stashes above the deepest difference are taken off and put back. */
+export function stashesToRewrite(now: readonly Stash[], wanted: readonly Stash[]) {
+  let shared = 0;
+  while (shared < now.length && now.at(-1 - shared)?.id === wanted.at(-1 - shared)?.id) shared++;
+  return { off: now.slice(0, now.length - shared), on: wanted.slice(0, wanted.length - shared) };
+}
+
+export async function restoreStashes(lock: WriteLock, now: readonly Stash[], wanted: readonly Stash[]) {
+  const { off, on } = stashesToRewrite(now, wanted);
+  for (const _ of off) await writeGit(lock, ['stash', 'drop', '--quiet']);
+  for (const { id, message, date } of on.toReversed()) {
+    await writeGit(lock, ['update-ref', '--create-reflog', '-m', message || 'stash', 'refs/stash', id], {
+      env: date ? { GIT_COMMITTER_DATE: `@${date}` } : {},
+    });
+  }
+}

@@ -1,0 +1,100 @@
+import { join } from 'node:path';
+import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
+import { resolvedEntry } from '../git/index-state';
+import type { Preview } from '../schemas/plan';
+import type { Rehearsal, Stage } from './rehearsal';
+import { mergeWork } from './simulation/merge-work';
+import { changedPaths } from './snapshot/checkpoint';
+import { largestKeptFile } from './snapshot/content';
+import { blobIdOf, Disk, inTurns } from './snapshot/disk';
+import { collidesWith } from './snapshot/paths';
+import type { Scope } from './snapshot/snapshot';
+
+/** What a plan means for work that is in no commit. */
+export interface Stakes
+  extends Pick<Preview, 'filesAtRisk' | 'filesTooLarge' | 'carriedFiles' | 'carryConflicts'> {
+  scope: Scope;
+  /** The uncommitted content that the plan affects. */
+  dependsOn: unknown[];
+}
+
+async function fingerprints({ repository, now, signal }: Stage, disk: Disk, paths: Iterable<string>) {
+  const limit = largestKeptFile(repository);
+  const prints: unknown[] = [];
+  for await (const path of inTurns([...new Set(paths)].sort(), signal)) {
+    const stats = disk.file(path);
+    const content =
+      stats &&
+      (stats.size > limit ? stats.mtimeMs : await blobIdOf(repository, join(disk.root, path), stats));
+    prints.push([path, now.staged.get(path)?.stages, stats?.mode, content]);
+  }
+  return prints;
+}
+
+/** With a conflict ahead, the result is not known, so any file in the way may stay overwritten. */
+async function foreseeCarrying(
+  stage: Stage,
+  rehearsal: Rehearsal,
+  { work, untracked }: Record<'work' | 'untracked', string[]>,
+) {
+  const { repository, now, signal } = stage;
+  if (rehearsal.foresight?.conflict || work.length + untracked.length === 0) {
+    return { overwritten: untracked, conflicts: [] };
+  }
+  const [from, to] = [now.head.commit, (rehearsal.head ?? now.head).commit];
+  const changed = (await diffTrees(repository, from, to, { signal })).map(({ path }) => path);
+  const overlaps = collidesWith(changed);
+  const paths = work.filter(overlaps);
+  const onDisk = new Set(now.unstaged);
+  const unstaged = { root: repository.root, paths: paths.filter((path) => onDisk.has(path)) };
+  const overlap = { from, to, changed, paths, staged: now.staged, unstaged };
+  const conflicts = paths.length > 0 ? (await mergeWork(repository, overlap, signal)).conflicts : [];
+  return { overwritten: untracked.filter(overlaps), conflicts };
+}
+
+export async function weighStakes(stage: Stage, rehearsal: Rehearsal): Promise<Stakes> {
+  const { repository, now, signal } = stage;
+  const { writes = [], carries, unstages = [], saves = [], dropsStashes } = rehearsal;
+  const disk = new Disk(repository.root);
+  const changed = changedPaths(now);
+  const isWritten = collidesWith(writes);
+  const work = carries === 'all' ? changed : changed.filter(isWritten);
+
+  const isSubmodulePointer = (path: string) => {
+    const staged = now.staged.get(path);
+    const sides = staged ? [staged.committed, resolvedEntry(staged.stages)] : [];
+    return sides.some(isSubmodule) && sides.every((side) => !side || isSubmodule(side));
+  };
+  const carriedOnDisk = carries ? work.filter((path) => !isSubmodulePointer(path)) : [];
+  const files = await disk.withObstacles([...writes, ...carriedOnDisk], signal);
+  const known = new Set(changed);
+  const others = files.filter((path) => !known.has(path) && disk.file(path));
+  const tracked = await treeEntries(repository, now.head.commit, others, signal);
+  const untracked = others.filter((path) => !tracked.has(path));
+
+  const carrying = carries && (await foreseeCarrying(stage, rehearsal, { work, untracked }));
+  const stagedOnly = new Set(unstages).intersection(new Set(now.unstaged));
+  const lost = carrying ? carrying.overwritten : [...work, ...untracked, ...stagedOnly];
+  const filesAtRisk = [...new Set(lost).difference(new Set(saves))].sort();
+  const limit = largestKeptFile(repository);
+  const onDisk = new Set(files);
+  const filesTooLarge = filesAtRisk
+    .map((path) => ({ path, bytes: onDisk.has(path) ? (disk.file(path)?.size ?? 0) : 0 }))
+    .filter(({ bytes }) => bytes > limit);
+
+  return {
+    filesAtRisk,
+    filesTooLarge,
+    carriedFiles: carries ? work : [],
+    carryConflicts: carrying ? carrying.conflicts : [],
+    dependsOn: await fingerprints(stage, disk, [...work.filter(isWritten), ...untracked, ...unstages]),
+    scope: {
+      refs: [...(rehearsal.refs?.keys() ?? [])],
+      files,
+      tooLarge: new Set(filesTooLarge.map(({ path }) => path)),
+      staged: [...new Set([...work, ...unstages])],
+      stashes: dropsStashes,
+      setAside: carries ? { work, untracked } : null,
+    },
+  };
+}

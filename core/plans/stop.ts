@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from '../git/repository';
+import { findCommit } from '../git/rev-parse';
+import type { GitOperation } from '../schemas/git';
+import type { Stop } from '../schemas/plan';
+import { type Entry, snapshotFiles } from './entries';
+import { type Checkpoint, conflictedPaths } from './snapshot/checkpoint';
+
+const stoppedAt: Partial<Record<GitOperation, string>> = {
+  rebase: 'REBASE_HEAD',
+  merge: 'MERGE_HEAD',
+  'cherry-pick': 'CHERRY_PICK_HEAD',
+  revert: 'REVERT_HEAD',
+};
+
+/** One of the files in which Git notes how far a rebase has come. */
+export function rebaseNote({ gitDir }: Repository, name: string): string | null {
+  const file = ['rebase-merge', 'rebase-apply'].map((folder) => join(gitDir, folder, name)).find(existsSync);
+  return file ? readFileSync(file, 'utf8').trim() : null;
+}
+
+async function stoppedCommit(repository: Repository, operation: GitOperation): Promise<string | null> {
+  const name = stoppedAt[operation];
+  return name ? findCommit(repository, name) : null;
+}
+
+/** Names the stop that Git is in, so that a later stop can be told from it. */
+export async function stopName(
+  repository: Repository,
+  operation: GitOperation | null,
+): Promise<string | null> {
+  return operation && operation !== 'bisect'
+    ? `${operation} ${await stoppedCommit(repository, operation)}`
+    : null;
+}
+
+/** False once the user has finished or aborted a paused plan's operation in a terminal. */
+export function isStillStopped(
+  repository: Repository,
+  entry: Entry,
+  operation: GitOperation | null,
+): boolean {
+  if (operation === null || operation !== entry.pause?.in) return false;
+  if (operation !== 'rebase') return true;
+  return rebaseNote(repository, 'orig-head') === snapshotFiles.read(repository, entry.id)?.head.commit;
+}
+
+export async function describeStop(repository: Repository, entry: Entry, now: Checkpoint): Promise<Stop> {
+  if (!now.operation || !isStillStopped(repository, entry, now.operation)) {
+    return { reason: 'ended', commit: null, paths: [] };
+  }
+  const paths = conflictedPaths(now);
+  const lastStep = rebaseNote(repository, 'done')?.split('\n').at(-1) ?? '';
+  const isEdit =
+    paths.length === 0 && /^e(?:dit)? /.test(lastStep) && rebaseNote(repository, 'amend') !== null;
+  return {
+    reason: isEdit ? 'edit' : 'conflict',
+    commit: await stoppedCommit(repository, now.operation),
+    paths,
+  };
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import type { Repository } from '../git/repository';
+import { msg } from '../schemas/message';
+import { cardSchema, planSchema } from '../schemas/plan';
+import { Refusal } from '../schemas/refusal';
+import { entryFiles } from './entries';
+import { documents, storeIdSchema } from './store';
+
+const storedPlanSchema = planSchema
+  .pick({ operation: true, origin: true, reason: true, failure: true, conflictedWork: true })
+  .extend({
+    id: storeIdSchema,
+    createdAt: z.iso.datetime(),
+    /** Once its journal entry exists, that decides the state. */
+    state: z.enum(['pending', 'rejected', 'stale', 'failed']),
+    entry: storeIdSchema.nullable(),
+    worktreeKey: z.string(),
+    /** Where HEAD was, which tells most stale plans without a rehearsal. */
+    head: z.string(),
+    /** A record of what was proposed. A plan that can still be approved never shows it. */
+    card: cardSchema,
+  });
+export type StoredPlan = z.infer<typeof storedPlanSchema>;
+
+export const planFiles = documents('plans', '.json', storedPlanSchema);
+
+export function readStoredPlan(repository: Repository, id: string): StoredPlan {
+  const plan = planFiles.read(repository, id);
+  if (plan?.id === id) return plan;
+  throw new Refusal('not_found', msg`There is no plan ${id}.`, msg`List the plans to find its id.`);
+}
+
+export async function updateStoredPlan(
+  repository: Repository,
+  id: string | null,
+  change: Partial<StoredPlan>,
+) {
+  const plan = id === null ? null : planFiles.read(repository, id);
+  if (plan) await planFiles.write(repository, plan.id, { ...plan, ...change });
+}
+
+/** A run that was put back counts as never begun. */
+export function hasBegun(repository: Repository, { entry }: StoredPlan): boolean {
+  const state = entry && entryFiles.read(repository, entry)?.state;
+  return Boolean(state) && state !== 'failed' && state !== 'aborted';
+}
+
+export function stalePlan(): Refusal {
+  return new Refusal(
+    'stale',
+    msg`A branch or file that this plan depends on has changed since it was rehearsed.`,
+    msg`Rehearse it again, and look at the new card.`,
+  );
+}

@@ -1,0 +1,85 @@
+import type { UndoRequest } from '../schemas/journal';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { type Entry, findEntry, isOpen } from './entries';
+import type { Timeline } from './journal';
+
+export interface UndoChoice extends Pick<Entry, 'kind' | 'summary'> {
+  /** Newest first. */
+  entries: Entry[];
+  /** Later entries that going back leaves standing, such as a push. */
+  passed: Entry[];
+}
+
+function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
+  const hint =
+    entry.fileCount > 0
+      ? msg`Files can still be taken out of its snapshot.`
+      : msg`Choose another entry in the journal.`;
+  if (entry.pushes === 'only') {
+    return new Refusal(
+      'not_allowed',
+      msg`A push cannot be undone.`,
+      msg`Revert its commits and push that, or choose an earlier entry in the journal.`,
+    );
+  }
+  if (timeline.isUndone(entry) || entry.state !== 'done') {
+    return new Refusal('invalid_state', msg`That entry has no change left to undo: ${entry.summary}`, hint);
+  }
+  if (!entry.undoable)
+    return new Refusal('not_allowed', msg`That entry cannot be undone: ${entry.summary}`, hint);
+  return new Refusal(
+    'invalid_state',
+    msg`That entry cannot be undone from here: ${entry.summary}`,
+    msg`Undo it in the working tree that it ran in, with no merge or rebase in progress.`,
+  );
+}
+
+/** The summary of what was first done, behind any number of undos and redos. */
+function origin(timeline: Timeline, entry: Entry): { summary: string; stands: boolean } {
+  const undone =
+    entry.kind === 'go-back'
+      ? undefined
+      : timeline.entries.find(({ id, sequence }) => id === entry.undoes[0] && sequence < entry.sequence);
+  if (!undone) return { summary: entry.summary, stands: true };
+  const { summary, stands } = origin(timeline, undone);
+  return { summary, stands: !stands };
+}
+
+function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
+  if (!timeline.isReversible(oldest)) throw cannotUndo(timeline, oldest);
+  const since = timeline.entries.filter(
+    ({ sequence, worktreeKey }) => sequence >= oldest.sequence && worktreeKey === oldest.worktreeKey,
+  );
+  return {
+    kind: 'go-back',
+    summary: msg`Go back to before: ${oldest.summary}`,
+    entries: since.filter((entry) => timeline.isReversible(entry)),
+    passed: since.filter((entry) => !timeline.isReversible(entry) && entry.state === 'done'),
+  };
+}
+
+/** Which entries a request takes back. */
+export function chooseUndo(timeline: Timeline, { kind, entry: id }: UndoRequest): UndoChoice {
+  const next = kind === 'redo' ? timeline.latestUndo : timeline.latest;
+  let entry = id === undefined ? next : findEntry(timeline.entries, id);
+  if (kind === 'redo' && entry && entry.undoes.length === 0) {
+    const redone = entry.id;
+    entry = timeline.entries.find(
+      (candidate) => candidate.undoes.includes(redone) && !timeline.isUndone(candidate),
+    );
+  }
+  if (!entry) {
+    const cause = kind === 'redo' ? msg`There is nothing to redo.` : msg`There is nothing to undo.`;
+    throw new Refusal('not_found', cause, msg`The journal lists what has been done here.`);
+  }
+  if (kind === 'go-back' && !isOpen(entry)) return goBack(timeline, entry);
+  if (!timeline.isUndoable(entry)) throw cannotUndo(timeline, entry);
+  const { summary, stands } = origin(timeline, entry);
+  return {
+    kind: stands && entry.kind !== 'go-back' ? 'undo' : 'redo',
+    summary: stands ? msg`Undo: ${summary}` : msg`Redo: ${summary}`,
+    entries: [entry],
+    passed: [],
+  };
+}

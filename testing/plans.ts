@@ -1,0 +1,100 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { approvePlan } from '../core/plans/approve';
+import { proposePlan } from '../core/plans/queue';
+import { undo } from '../core/plans/undo';
+import type { Operation } from '../core/schemas/operation';
+import { openRepository } from '../core/settings/trust';
+import type { TestRepository } from './sandbox';
+
+/** The mode and bytes of every working file, ignored ones included. */
+export function filesOf(project: TestRepository, folder = ''): Record<string, string> {
+  const entries = readdirSync(project.path(folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = folder + entry.name;
+    if (entry.name === '.git') return [];
+    if (entry.isDirectory()) return Object.entries(filesOf(project, `${path}/`));
+    if (entry.isSymbolicLink()) return [[path, `-> ${readlinkSync(project.path(path))}`]];
+    const bytes = readFileSync(project.path(path));
+    const content =
+      bytes.length < 400 ? bytes.toString('latin1') : createHash('sha1').update(bytes).digest('hex');
+    return [[path, `${lstatSync(project.path(path)).mode.toString(8)} ${JSON.stringify(content)}`]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** All that undo promises to bring back, read with Git itself. */
+export function stateOf(project: TestRepository) {
+  return {
+    head: project
+      .git('status', '--porcelain=v2', '--branch', '--no-ahead-behind', '-uno')
+      .match(/^(?:# branch\.[oh]|1 \.A).*/gm),
+    refs: project.git(
+      'for-each-ref',
+      '--format=%(refname) %(objectname) %(upstream)',
+      'refs/heads',
+      'refs/tags',
+    ),
+    index: project.git('ls-files', '--stage', '-v'),
+    stashes: project.git('stash', 'list', '--format=%H %gs'),
+    files: filesOf(project),
+  };
+}
+
+export async function propose(project: TestRepository, operation: Operation) {
+  return proposePlan(await openRepository(project.root), { operation, origin: 'cli' });
+}
+
+export async function approve(project: TestRepository, { id }: { id: string }) {
+  return approvePlan(await openRepository(project.root), id);
+}
+
+export async function run(project: TestRepository, operation: Operation) {
+  return approve(project, await propose(project, operation));
+}
+
+export async function undoLast(project: TestRepository) {
+  return undo(await openRepository(project.root), { kind: 'undo' });
+}
+
+/** Leaves nothing that only a reflog, or the grace period, would have saved. */
+export function pruneEverything(project: TestRepository): void {
+  project.git(
+    '-c',
+    'gc.refs/stash.reflogExpire=never',
+    '-c',
+    'gc.reflogExpire=now',
+    '-c',
+    'gc.reflogExpireUnreachable=now',
+    '-c',
+    'gc.refs/stash.reflogExpireUnreachable=never',
+    'gc',
+    '--quiet',
+    '--prune=now',
+  );
+}
+
+export function subjects(project: TestRepository, range = 'HEAD'): string[] {
+  return project.git('log', '--topo-order', '--format=%s', range, '--').split('\n');
+}
+
+export function numberedLines(changes: Record<number, string> = {}): string {
+  return Array.from({ length: 20 }, (_, index) => `${changes[index + 1] ?? `line ${index + 1}`}\n`).join('');
+}
+
+/** On `feature`, two commits ahead of its fork, with `main` one ahead. With `conflict`, the second collides. */
+export function diverge(project: TestRepository, { conflict = false } = {}) {
+  const base = project.commit('base', { 'shared.txt': numberedLines(), 'notes.txt': 'notes\n' });
+  const main = project.commit('on main', { 'shared.txt': numberedLines({ 1: 'main' }) });
+  project.git('switch', '--quiet', '--create', 'feature', base);
+  const first = project.commit('first', { 'first.txt': 'first\n' });
+  const second = project.commit('second', {
+    'shared.txt': numberedLines({ [conflict ? 1 : 10]: 'feature' }),
+  });
+  return { project, base, main, first, second };
+}
+
+/** Staged, unstaged, partly staged and untracked work. */
+export function makeDirty(project: TestRepository): void {
+  project.write({ 'notes.txt': 'staged\n', 'added.txt': 'added\n' }).git('add', 'notes.txt', 'added.txt');
+  project.write({ 'notes.txt': 'staged\nthen edited\r\n', 'untracked.txt': 'untracked\n' });
+}
