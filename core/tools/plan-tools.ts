@@ -1,3 +1,75 @@
-import type { Tool } from './tool';
+import { z } from 'zod';
+import { getPlan, listPlans, proposePlan } from '../plans/queue';
+import { readSyncStatus } from '../plans/sync-status';
+import { operationSchema } from '../schemas/operation';
+import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schemas/plan';
+import { refusalSchema } from '../schemas/refusal';
+import { defineTool, type Tool } from './tool';
 
-export const planTools: Tool[] = [];
+const plansPerPage = 20;
+
+const toolPlanSchema = planSchema.extend({
+  preview: previewSchema.omit({ graph: true }),
+  failure: refusalSchema.omit({ output: true }).nullable().describe('Why it failed or is stale'),
+});
+
+/** What Git or a hook printed can quote files, so it stays out. The graph is for drawing, and is long. */
+function forTool({
+  preview: { graph: _graph, ...preview },
+  failure,
+  ...plan
+}: Plan): z.infer<typeof toolPlanSchema> {
+  return {
+    ...plan,
+    preview,
+    failure: failure && { code: failure.code, message: failure.message, hint: failure.hint },
+  };
+}
+
+export const planTools: Tool[] = [
+  defineTool({
+    name: 'get_sync_status',
+    description:
+      'How the current branch differs from its upstream, as of the last fetch: incoming and outgoing commits, ' +
+      'files that both sides touched, whether the remote was force-pushed, and predicted conflicts.',
+    needs: 'metadata',
+    input: z.object({}),
+    output: syncStatusSchema,
+    run: (_, { repository, signal }) => readSyncStatus(repository, signal),
+  }),
+  defineTool({
+    name: 'propose_plan',
+    description:
+      'Rehearses a Git operation and queues it for the user to approve. Nothing runs, and no tool can approve it. ' +
+      'The preview says what will conflict, which commits are lost or rewritten, and which files are at risk. ' +
+      'Uncommitted work is set aside and given back, so it needs no stash.',
+    needs: 'queue',
+    input: z.object({
+      operation: operationSchema,
+      reason: z.string().max(2000).default('').describe('Why, in a sentence or two for the user'),
+    }),
+    output: toolPlanSchema,
+    run: async (input, { repository, origin, signal }) =>
+      forTool(await proposePlan(repository, { ...input, origin }, signal)),
+  }),
+  defineTool({
+    name: 'list_plans',
+    description: `The plans of this working tree with their states, newest first, ${plansPerPage} a page.`,
+    needs: 'metadata',
+    input: z.object({ skip: z.int().min(0).default(0) }),
+    output: z.object({ plans: z.array(toolPlanSchema), nextSkip: z.int().nullable() }),
+    async run({ skip }, { repository, signal }) {
+      const plans = await listPlans(repository, signal);
+      const end = skip + plansPerPage;
+      return { plans: plans.slice(skip, end).map(forTool), nextSkip: end < plans.length ? end : null };
+    },
+  }),
+  defineTool({
+    name: 'get_plan',
+    description: 'One plan as it stands now: pending, stale, paused at a conflict, done, and so on.',
+    needs: 'metadata',
+    input: z.object({ id: z.string() }),
+    output: toolPlanSchema,
+    run: async ({ id }, { repository, signal }) => forTool(await getPlan(repository, id, signal)),
+  }),
+];

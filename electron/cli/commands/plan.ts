@@ -1,3 +1,81 @@
 import type { Command } from 'commander';
+import { approvePlan } from '../../../core/plans/approve';
+import { getPlan, listPlans, rehearseAgain, rejectPlan } from '../../../core/plans/queue';
+import type { RunOptions } from '../../../core/plans/rehearsal';
+import { resumePlan } from '../../../core/plans/resume';
+import { resumeActionSchema } from '../../../core/schemas/plan';
+import { Refusal } from '../../../core/schemas/refusal';
+import { invocation, printable } from '../invocation';
+import { cardText, outcomeText, planLine } from '../plan-text';
+import { addJournalCommands, mentionInterrupted } from './journal';
 
-export function addPlanCommands(_program: Command): void {}
+const resumeHelp = {
+  continue: 'go on with a paused plan',
+  skip: 'leave out the commit that a plan is paused at',
+  abort: 'put everything back as it was before a paused plan',
+};
+
+/** Ctrl+C reaches Git too, which fails. This process has to outlive that, to put everything back. */
+function runOptions(): RunOptions {
+  process.once('SIGINT', () => {});
+  return { onProgress: (text) => process.stderr.write(printable(text.replaceAll('\r', '\n'))) };
+}
+
+export function addPlanCommands(program: Command): void {
+  const plan = program.command('plan').description('look at, approve and reject plans');
+
+  plan
+    .command('list')
+    .description('list the plans, newest first')
+    .action(async (_options, command: Command) => {
+      const cli = invocation(command);
+      const repository = await cli.repository();
+      const plans = await listPlans(repository);
+      await mentionInterrupted(repository);
+      cli.print({ plans }, () => plans.map(planLine).join('\n') || 'There are no plans.');
+    });
+
+  for (const [name, description, act, text] of [
+    ['show', 'show what a plan will do', getPlan, cardText],
+    ['reject', 'reject a plan', rejectPlan, planLine],
+    ['rehearse', 'rehearse a stale or failed plan again', rehearseAgain, cardText],
+  ] as const) {
+    plan
+      .command(`${name} <id>`)
+      .description(description)
+      .action(async (id: string, _options, command: Command) => {
+        const cli = invocation(command);
+        const result = await act(await cli.repository(), id);
+        cli.print(result, () => text(result));
+      });
+  }
+
+  plan
+    .command('approve <id>')
+    .description('take a snapshot and run a plan')
+    .option('-y, --yes', 'do not ask')
+    .action(async (id: string, { yes }: { yes?: boolean }, command: Command) => {
+      const cli = invocation(command);
+      const repository = await cli.repository();
+      const shown = yes ? null : await getPlan(repository, id);
+      if (shown?.state === 'pending') await cli.confirm(cardText(shown), 'Run this plan?');
+      else if (shown?.state === 'stale' && shown.failure)
+        throw Refusal.revive({ ...shown.failure, code: 'stale' });
+      const result = await approvePlan(repository, id, { version: shown?.version, ...runOptions() });
+      cli.print(result, () => outcomeText(result));
+    });
+
+  for (const action of resumeActionSchema.options) {
+    plan
+      .command(`${action} <id>`)
+      .description(resumeHelp[action])
+      .option('-y, --yes', 'accepted for scripts; nothing is asked')
+      .action(async (id: string, _options, command: Command) => {
+        const cli = invocation(command);
+        const result = await resumePlan(await cli.repository(), id, action, runOptions());
+        cli.print(result, () => outcomeText(result));
+      });
+  }
+
+  addJournalCommands(program);
+}

@@ -1,0 +1,121 @@
+import { Argument, type Command } from 'commander';
+import type { Repository } from '../../../core/git/repository';
+import { journalSpace, readJournal } from '../../../core/plans/journal';
+import { listInterrupted, type Recovery, recover } from '../../../core/plans/recovery';
+import { forgetEntry } from '../../../core/plans/retention';
+import { listSnapshotFiles, readSnapshotFile, restoreSnapshotFile } from '../../../core/plans/snapshot-files';
+import { previewUndo, undo } from '../../../core/plans/undo';
+import type { InterruptedRun } from '../../../core/schemas/journal';
+import { invocation, printable } from '../invocation';
+import { entryLine, megabytes, newerWorkText, undoText } from '../plan-text';
+
+function interruptedText(runs: readonly InterruptedRun[]): string {
+  const lines = runs.map(({ entry, summary }) => `Interrupted: ${entry}  ${summary}`);
+  return [...lines, 'Run "gitmanager recover finish", or "gitmanager recover go-back".'].join('\n');
+}
+
+export async function mentionInterrupted(repository: Repository): Promise<void> {
+  const runs = await listInterrupted(repository);
+  if (runs.length > 0) process.stderr.write(`${printable(interruptedText(runs))}\n\n`);
+}
+
+function addEntryCommands(journal: Command): void {
+  journal
+    .command('files <entry>')
+    .description("list the files in an entry's snapshot")
+    .action(async (entry: string, _options, command: Command) => {
+      const cli = invocation(command);
+      const files = await listSnapshotFiles(await cli.repository(), entry);
+      const lines = files.map(({ path, kept }) => (kept ? path : `${path} (too large, not kept)`));
+      cli.print({ files }, () => lines.join('\n') || 'Its snapshot holds no files.');
+    });
+
+  journal
+    .command('take <entry> <path>')
+    .description('put one file of a snapshot back in the working tree')
+    .option('--print', 'write its bytes to standard output instead')
+    .action(async (entry: string, path: string, { print }: { print?: boolean }, command: Command) => {
+      const cli = invocation(command);
+      const repository = await cli.repository();
+      if (print) process.stdout.write(await readSnapshotFile(repository, entry, path));
+      else {
+        await restoreSnapshotFile(repository, entry, path);
+        cli.print({ path }, () => `${path} is back. "gitmanager undo" restores what it replaced.`);
+      }
+    });
+
+  journal
+    .command('forget <entry>')
+    .description('delete an entry and its snapshot for good')
+    .option('-y, --yes', 'do not ask')
+    .action(async (entry: string, _options, command: Command) => {
+      const cli = invocation(command);
+      await cli.confirm(
+        `Entry ${entry} and the files that only it keeps will be gone for good.`,
+        'Forget it?',
+      );
+      await forgetEntry(await cli.repository(), entry);
+      cli.print({ forgotten: entry }, () => 'Forgotten.');
+    });
+}
+
+function addUndoCommands(program: Command): void {
+  for (const [kind, argument, description] of [
+    ['undo', '[entry]', 'undo the latest operation, or that entry'],
+    ['redo', '[entry]', 'take back the latest undo'],
+    ['go-back', '<entry>', 'undo that entry and every later one'],
+  ] as const) {
+    program
+      .command(`${kind} ${argument}`)
+      .description(description)
+      .option('-y, --yes', 'do not ask')
+      .action(async (id: string | undefined, { yes }: { yes?: boolean }, command: Command) => {
+        const cli = invocation(command);
+        const repository = await cli.repository();
+        const preview = await previewUndo(repository, { kind, entry: id });
+        const newerWork = newerWorkText(preview);
+        if (yes && newerWork.length > 0) process.stderr.write(`${printable(newerWork.join('\n').trim())}\n`);
+        await cli.confirm(undoText(preview), 'Go ahead?');
+        const entry = await undo(repository, { kind, entry: id, version: preview.version });
+        cli.print({ ...entry, preview }, () => entryLine(entry));
+      });
+  }
+}
+
+export function addJournalCommands(program: Command): void {
+  const journal = program
+    .command('journal')
+    .description('list what has been done, newest first')
+    .action(async (_options, command: Command) => {
+      const cli = invocation(command);
+      const repository = await cli.repository();
+      const [result, space] = [await readJournal(repository), journalSpace(repository)];
+      await mentionInterrupted(repository);
+      const usage = `${megabytes(space.usedBytes)} of ${megabytes(space.limitBytes)} used. Entries are kept for ${space.maxAgeDays} days.`;
+      cli.print(
+        { ...result, ...space },
+        () => `${result.entries.map(entryLine).join('\n') || 'The journal is empty.'}\n\n${usage}`,
+      );
+    });
+  addEntryCommands(journal);
+  addUndoCommands(program);
+
+  program
+    .command('recover')
+    .description('after a crash: say what was interrupted, and finish it or go back')
+    .addArgument(new Argument('[choice]').choices(['finish', 'go-back']))
+    .action(async (choice: Recovery | undefined, _options, command: Command) => {
+      const cli = invocation(command);
+      const repository = await cli.repository();
+      const interrupted = await listInterrupted(repository);
+      if (choice) for (const { entry } of interrupted) await recover(repository, entry, choice);
+      cli.print({ interrupted }, () => {
+        if (interrupted.length === 0) return 'Nothing was interrupted.';
+        return choice
+          ? choice === 'finish'
+            ? 'Finished.'
+            : 'Everything is back as it was.'
+          : interruptedText(interrupted);
+      });
+    });
+}

@@ -1,0 +1,108 @@
+import { shortId } from '../../core/schemas/git';
+import type { JournalEntry, RefMove, UndoPreview } from '../../core/schemas/journal';
+import type { Plan } from '../../core/schemas/plan';
+
+const mostListed = 20;
+
+export function megabytes(bytes: number): string {
+  return `${(bytes / 2 ** 20).toFixed(1)} MB`;
+}
+
+/** Keeps a file name or a subject from passing for a line of the card. */
+function oneLine(text: string): string {
+  return text.replaceAll('\n', '\\n');
+}
+
+function section(title: string, items: readonly string[]): string[] {
+  if (items.length === 0) return [];
+  const rest = items.length > mostListed ? [`… and ${items.length - mostListed} more`] : [];
+  return ['', `${title}:`, ...[...items.slice(0, mostListed), ...rest].map((item) => `  ${oneLine(item)}`)];
+}
+
+export function planLine({ id, state, summary }: Plan): string {
+  return `${id}  ${state.padEnd(8)}  ${oneLine(summary)}`;
+}
+
+export function entryLine({ id, state, createdAt, summary }: JournalEntry): string {
+  return `${id}  ${new Date(createdAt).toLocaleString('sv')}  ${state.padEnd(11)}  ${oneLine(summary)}`;
+}
+
+function nextStep({ id, state, stop, failure, undoable, entry }: Plan): string {
+  const resume = `"gitmanager plan continue ${id}", or "gitmanager plan abort ${id}"`;
+  if (stop?.reason === 'conflict') return `Resolve and stage the files, then run ${resume}.`;
+  if (stop?.reason === 'edit')
+    return `Stopped for you to edit ${shortId(stop.commit ?? '')}. Then run ${resume}.`;
+  if (stop?.reason === 'interrupted') return `It was interrupted. Run ${resume}.`;
+  if (stop)
+    return `Your uncommitted work is still set aside. Run "gitmanager plan continue ${id}" to get it back.`;
+  if (failure) return `${failure.message} To rehearse it again, run "gitmanager plan rehearse ${id}".`;
+  return state === 'done' && undoable ? `To take it back, run "gitmanager undo ${entry}".` : '';
+}
+
+/** Where a plan stands, and what to do next. */
+export function outcomeText(plan: Plan): string {
+  const next = nextStep(plan);
+  return [
+    planLine(plan),
+    ...section('Conflicts', plan.stop?.paths ?? []),
+    ...section('Your uncommitted work came back with conflicts in', plan.conflictedWork),
+    ...(next ? ['', next] : []),
+  ].join('\n');
+}
+
+export function cardText(plan: Plan): string {
+  const { preview } = plan;
+  const commit = (id: string) => `${shortId(id)} ${preview.commits[id]?.subject ?? ''}`;
+  const commands = plan.commands.flatMap((command) => command.split('\n')).map((line) => `  ${line}`);
+  return [
+    outcomeText(plan),
+    ...section(`Reason, in the words of its proposer (${plan.origin})`, plan.reason ? [plan.reason] : []),
+    ...(commands.length > 0 ? ['', 'Commands:', ...commands] : []),
+    ...preview.conflicts.flatMap(({ commit: id, paths }) => section(`${commit(id)} will conflict in`, paths)),
+    ...section('Commits that become unreachable', preview.droppedCommits.map(commit)),
+    ...section('Commits that are already pushed', preview.publishedCommits.map(commit)),
+    ...section('Files at risk', preview.filesAtRisk),
+    ...section(
+      'Too large to keep, so undo cannot bring them back',
+      preview.filesTooLarge.map(({ path, bytes }) => `${path} (${megabytes(bytes)})`),
+    ),
+    ...section('Uncommitted work that is set aside and given back', preview.carriedFiles),
+    ...section('Uncommitted work that will conflict', preview.carryConflicts),
+    ...section('Take note', preview.warnings),
+    ...section('Not foreseen', preview.unforeseen),
+    '',
+    plan.undoable ? 'A snapshot is taken first, and it can be undone.' : 'A push cannot be undone.',
+  ].join('\n');
+}
+
+function moveText({ name, from, to }: RefMove): string {
+  const short = (value: string | null) =>
+    value === null
+      ? '(none)'
+      : value.startsWith('refs/')
+        ? value.replace(/^refs\/\w+\//, '')
+        : shortId(value);
+  return `${name === 'HEAD' ? name : short(name)}: ${short(from)} -> ${short(to)}`;
+}
+
+export function undoText(preview: UndoPreview): string {
+  return [
+    oneLine(preview.summary),
+    ...section('Refs', preview.refs.map(moveText)),
+    ...section('Files', preview.files),
+    ...newerWorkText(preview),
+  ].join('\n');
+}
+
+/** The part of an undo that is said even when nobody is asked. */
+export function newerWorkText(preview: UndoPreview): string[] {
+  return [
+    ...section('Newer work that is overwritten ("gitmanager redo" brings it back)', preview.overwrites),
+    ...section(
+      'Newer commits that are left behind',
+      preview.newerCommits.map(({ id, subject }) => `${shortId(id)} ${subject}`),
+    ),
+    ...section('Too large to have been kept', preview.notKept),
+    ...section('Take note', preview.warnings),
+  ];
+}
