@@ -1,4 +1,67 @@
+import { writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { dialog } from 'electron';
 import type { plansChannels } from '../../core/api/plans';
+import { approvePlan } from '../../core/plans/approve';
+import { journalSpace, readJournal } from '../../core/plans/journal';
+import { findMergeParents } from '../../core/plans/merge-parents';
+import {
+  getPlan,
+  listPlans,
+  previewOperation,
+  proposePlan,
+  rehearseAgain,
+  rejectPlan,
+} from '../../core/plans/queue';
+import { listRebaseRows } from '../../core/plans/rebase-steps';
+import { listInterrupted, recover } from '../../core/plans/recovery';
+import { resumePlan } from '../../core/plans/resume';
+import { forgetEntry } from '../../core/plans/retention';
+import { listSnapshotFiles, readSnapshotFile, restoreSnapshotFile } from '../../core/plans/snapshot-files';
+import { previewUndo, undo } from '../../core/plans/undo';
+import { withPrompts } from '../network/prompts';
 import type { Handlers } from './handler';
 
-export const plansHandlers: Handlers<typeof plansChannels> = {};
+export const plansHandlers: Handlers<typeof plansChannels> = {
+  'plans.list': async (_, { repository, signal }) =>
+    (await listPlans(repository, signal)).map(({ id, state, summary, origin, createdAt }) => ({
+      id,
+      state,
+      summary,
+      origin,
+      createdAt,
+    })),
+  'plans.get': ({ id }, { repository, signal }) => getPlan(repository, id, signal),
+  'plans.preview': (operation, { repository, signal }) => previewOperation(repository, operation, signal),
+  'plans.propose': (operation, { repository, signal }) =>
+    proposePlan(repository, { operation, origin: 'window' }, signal),
+  'plans.approve': ({ id, version }, call) =>
+    withPrompts(call, (env, signal) =>
+      approvePlan(call.repository, id, { version, env, signal, onProgress: call.report }),
+    ),
+  'plans.reject': ({ id }, { repository }) => rejectPlan(repository, id),
+  'plans.rehearseAgain': ({ id }, { repository, signal }) => rehearseAgain(repository, id, signal),
+  'plans.resume': ({ id, action }, call) =>
+    withPrompts(call, (env, signal) =>
+      resumePlan(call.repository, id, action, { env, signal, onProgress: call.report }),
+    ),
+  'plans.mergeParents': (commits, { repository, signal }) => findMergeParents(repository, commits, signal),
+  'plans.rebaseRows': (request, { repository, signal }) => listRebaseRows(repository, request, signal),
+  'journal.read': (_, { repository }) => readJournal(repository),
+  'journal.space': (_, { repository }) => journalSpace(repository),
+  'journal.previewUndo': (request, { repository, signal }) => previewUndo(repository, request, signal),
+  'journal.undo': (request, { repository }) => undo(repository, request),
+  'journal.forget': ({ entry }, { repository }) => forgetEntry(repository, entry),
+  'journal.files': ({ entry }, { repository }) => listSnapshotFiles(repository, entry),
+  'journal.restoreFile': ({ entry, path }, { repository }) => restoreSnapshotFile(repository, entry, path),
+  async 'journal.saveFile'({ entry, path }, { repository, window }) {
+    const bytes = await readSnapshotFile(repository, entry, path);
+    const { canceled, filePath } = await dialog.showSaveDialog(window.frame, { defaultPath: basename(path) });
+    if (canceled) return null;
+    await writeFile(filePath, bytes);
+    return filePath;
+  },
+  'journal.interrupted': (_, { repository }) => listInterrupted(repository),
+  'journal.recover': ({ entry, choice }, call) =>
+    withPrompts(call, (env, signal) => recover(call.repository, entry, choice, { env, signal })),
+};

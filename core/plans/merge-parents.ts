@@ -1,0 +1,15 @@
+import type { Repository } from '../git/repository';
+import { resolveCommit } from '../git/rev-parse';
+import { describeCommits } from './history-preview';
+
+/** The first merge among these commits with its parents in order, so that a person can say which one is meant. */
+export async function findMergeParents(
+  repository: Repository,
+  revs: readonly string[],
+  signal?: AbortSignal,
+) {
+  const ids: string[] = [];
+  for (const rev of revs) ids.push(await resolveCommit(repository, rev, signal));
+  const merge = (await describeCommits(repository, ids, signal)).find(({ parents }) => parents.length > 1);
+  return merge ? { merge, parents: await describeCommits(repository, merge.parents, signal) } : null;
+}
