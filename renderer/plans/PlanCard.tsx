@@ -1,3 +1,119 @@
-export function PlanCard(_: { id: string }) {
-  return null;
+import './plans.css';
+import { useTranslation } from 'react-i18next';
+import type { Plan } from '../../core/schemas/plan';
+import { translateMessage } from '../app/language';
+import { useRead } from '../app/queries';
+import { visibleName } from '../ui/PathLabel';
+import { Failure, Loaded, ProgramOutput } from '../ui/States';
+import { Fact, Folded } from './Fact';
+import { type CardEvents, PlanButtons } from './PlanButtons';
+import { Rehearsal } from './Rehearsal';
+import { useRuns } from './runs';
+import { StateTag } from './StateTag';
+
+function visibleLines(text: string): string {
+  return text.split('\n').map(visibleName).join('\n');
+}
+
+/** Kept apart from the rest of the card, since the app has not checked it. */
+function Reason({ plan: { origin, reason } }: { plan: Plan }) {
+  const { t } = useTranslation('plans');
+  if (origin === 'window') return null;
+  return (
+    <div className="reason">
+      <p className="dim small">{t(`origin.${origin}`)}</p>
+      {reason && (
+        <>
+          <blockquote className="selectable">{visibleLines(reason)}</blockquote>
+          <p className="dim small">{t('origin.unchecked')}</p>
+        </>
+      )}
+    </div>
+  );
+}
+
+/** The commit messages that the plan brings with it, in full. */
+function Messages({ plan: { operation } }: { plan: Plan }) {
+  const { t } = useTranslation('plans');
+  const parts =
+    operation.kind === 'commit' ? operation.commits : operation.kind === 'rebase' && operation.steps;
+  const messages = (parts || []).flatMap(({ message }) => message ?? []);
+  if (messages.length === 0) return null;
+  return (
+    <>
+      <p>{t('messages', { count: messages.length })}</p>
+      {[...new Set(messages)].map((message) => (
+        <ProgramOutput key={message} text={visibleLines(message)} />
+      ))}
+    </>
+  );
+}
+
+function Outcome({ plan: { state, stop, conflictedWork, preview } }: { plan: Plan }) {
+  const { t } = useTranslation('plans');
+  if (state === 'paused' && stop) {
+    const subject = preview.commits[stop.commit ?? '']?.subject;
+    const isResolved = stop.reason === 'conflict' && stop.paths.length === 0;
+    return (
+      <ul className="facts">
+        <Fact tone={isResolved ? 'ok' : 'warn'} names={stop.paths}>
+          {t(`stop.${isResolved ? 'resolved' : stop.reason}`)}
+        </Fact>
+        {subject && <Fact tone="accent">{t('stop.at', { subject })}</Fact>}
+        {stop.reason !== 'interrupted' && stop.reason !== 'ended' && (
+          <Fact tone="ok">{t('stop.abortable')}</Fact>
+        )}
+      </ul>
+    );
+  }
+  if (state !== 'done' || conflictedWork.length === 0) return null;
+  return (
+    <ul className="facts">
+      <Fact tone="warn" names={conflictedWork}>
+        {t('conflictedWork')}
+      </Fact>
+    </ul>
+  );
+}
+
+function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
+  const { t } = useTranslation('plans');
+  const run = useRuns((runs) => runs[plan.id]);
+  const state = run?.cancel ? 'running' : plan.state;
+  const summary = translateMessage(plan.summary);
+  const printed = run?.printed.trim();
+  const rehearsal = () => <Rehearsal card={plan} operation={plan.operation} onShowResult={events.onLeave} />;
+  return (
+    <article className="plan card stack" aria-label={t('card', { summary })}>
+      <header>
+        <p>
+          <b>{summary}</b>
+        </p>
+        <span role="status">
+          <StateTag state={state} />
+        </span>
+      </header>
+      {plan.failure && (state === 'stale' || state === 'failed') && <Failure error={plan.failure} />}
+      {state !== 'running' && <Outcome plan={plan} />}
+      {state === 'pending' ? (
+        rehearsal()
+      ) : (
+        <Folded title={t('rehearsed')}>{() => <div className="stack">{rehearsal()}</div>}</Folded>
+      )}
+      {printed &&
+        (state === 'running' ? (
+          <ProgramOutput text={printed.split('\n').slice(-8).join('\n')} />
+        ) : (
+          <Folded title={t('printed')}>{() => <ProgramOutput text={printed} />}</Folded>
+        ))}
+      {state === 'pending' && <Messages plan={plan} />}
+      <Reason plan={plan} />
+      <PlanButtons plan={plan} {...events} />
+    </article>
+  );
+}
+
+/** A plan: what it will do, or did, and what the person can do about it. */
+export function PlanCard({ id, ...events }: { id: string } & CardEvents) {
+  return <Loaded query={useRead('plans.get', { id })}>{(plan) => <Card plan={plan} {...events} />}</Loaded>;
 }

@@ -1,5 +1,151 @@
-import type { ViewOf } from '../app/navigation';
+import { hashKey, useMutation } from '@tanstack/react-query';
+import { useEffect, useMemo, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Operation } from '../../core/schemas/operation';
+import type { RebaseRow } from '../../core/schemas/plan';
+import { translateMessage } from '../app/language';
+import { show, type ViewOf } from '../app/navigation';
+import { useRead } from '../app/queries';
+import { useApi } from '../app/window-state';
+import { Button } from '../ui/Button';
+import { Checkbox } from '../ui/Field';
+import { notifyFailure } from '../ui/notices';
+import { Empty, Loaded } from '../ui/States';
+import { shortName } from './journal-entries';
+import { Rehearsal } from './Rehearsal';
+import { saveDraft, untouched, useDrafts } from './rebase-draft';
+import { arrange, isMarkedForAutosquash, messagesOf, stepsOf, takesMessage } from './rebase-steps';
+import { approve, withdraw } from './runs';
+import { StepList } from './StepList';
 
-export function RebaseView(_: { view: ViewOf<'rebase'> }) {
-  return null;
+const settleMs = 250;
+
+/** The rehearsal of the latest operation, begun once the person pauses. */
+function useRehearsal(operation: Operation) {
+  const [settled, setSettled] = useState(operation);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(operation), settleMs);
+    return () => clearTimeout(timer);
+  }, [operation]);
+  const query = useRead('plans.preview', settled, { keepPrevious: true });
+  const isBehind = query.isPlaceholderData || hashKey([settled]) !== hashKey([operation]);
+  return { query, isBehind, card: query.isSuccess && !isBehind ? query.data : undefined };
+}
+
+function Editor({ onto, original }: { onto: string; original: readonly RebaseRow[] }) {
+  const { t } = useTranslation('plans');
+  const api = useApi();
+  const draft = useDrafts((drafts) => drafts[onto]) ?? untouched;
+  const { updateRefs } = draft;
+  const rows = useMemo(() => arrange(original, draft.steps), [original, draft.steps]);
+  const operation = useMemo<Operation>(
+    () => ({ kind: 'rebase', onto, steps: stepsOf(rows), ...(updateRefs ? {} : { updateRefs }) }),
+    [onto, rows, updateRefs],
+  );
+  const { query, isBehind, card } = useRehearsal(operation);
+  const [chosen, setChosen] = useState<string>();
+  const active = Math.max(
+    0,
+    rows.findIndex(({ commit }) => commit === chosen),
+  );
+  const row = rows[active];
+  const messages = messagesOf(rows);
+  const change = (steps: readonly RebaseRow[]) => saveDraft(onto, { ...draft, steps });
+
+  async function autosquash() {
+    const sorted = await api('plans.rebaseRows', { onto, autosquash: true });
+    const edited = new Map(rows.map((one) => [one.commit, one]));
+    change(sorted.map((one) => (isMarkedForAutosquash(one) ? one : (edited.get(one.commit) ?? one))));
+  }
+
+  const start = useMutation({
+    async mutationFn(version: string) {
+      const { id } = await api('plans.propose', operation);
+      if (draft.replaces) withdraw(api, draft.replaces);
+      show({ kind: 'plans', id });
+      await approve(api, { id, version });
+      saveDraft(onto, undefined);
+    },
+    onError: (error) => notifyFailure(error),
+  });
+
+  return (
+    <div className="pane rebase">
+      <p className="dim small">{t('rebase.help')}</p>
+      <StepList
+        rows={rows}
+        messages={messages}
+        active={active}
+        conflict={card?.preview.conflicts[0]?.commit}
+        onPick={(index) => setChosen(rows[index]?.commit)}
+        onChange={change}
+      />
+      {row && takesMessage(row) && (
+        <textarea
+          className="input"
+          rows={4}
+          aria-label={t(row.action === 'squash' ? 'rebase.combinedMessage' : 'rebase.message')}
+          value={messages[active]}
+          onChange={(event) => change(rows.with(active, { ...row, message: event.target.value }))}
+        />
+      )}
+      <section className="pane-body stack plan" aria-label={t('rebase.rehearsal')} aria-busy={isBehind}>
+        {rows.some(({ branches }) => branches.length > 0) && (
+          <Checkbox
+            label={t('rebase.updateRefs')}
+            checked={updateRefs}
+            onValue={(checked) => saveDraft(onto, { ...draft, updateRefs: checked })}
+          />
+        )}
+        <Loaded query={query}>
+          {(shown) => (
+            <>
+              <p>
+                <b>{translateMessage(shown.summary)}</b>
+              </p>
+              <Rehearsal card={shown} operation={operation} />
+            </>
+          )}
+        </Loaded>
+      </section>
+      <footer className="line buttons">
+        <Button
+          variant="primary"
+          disabled={!card}
+          busy={start.isPending || isBehind}
+          onClick={() => card && start.mutate(card.version)}
+        >
+          {t('approve.rebase')}
+        </Button>
+        {rows.some(isMarkedForAutosquash) && (
+          <Button title={t('rebase.autosquashExplanation')} onClick={() => autosquash().catch(notifyFailure)}>
+            {t('rebase.autosquash')}
+          </Button>
+        )}
+        <Button className="push" disabled={draft.steps.length === 0} onClick={() => change([])}>
+          {t('rebase.startOver')}
+        </Button>
+      </footer>
+    </div>
+  );
+}
+
+export function RebaseView({ view: { onto } }: { view: ViewOf<'rebase'> }) {
+  const { t } = useTranslation('plans');
+  return (
+    <>
+      <header className="pane-head">
+        <h2 className="ellipsis">{t('rebase.title', { onto: shortName(onto) })}</h2>
+      </header>
+      <Loaded query={useRead('plans.rebaseRows', { onto })}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Editor key={onto} onto={onto} original={rows} />
+          ) : (
+            <Empty title={t('rebase.empty')}>{t('rebase.emptyExplanation', { onto: shortName(onto) })}</Empty>
+          )
+        }
+      </Loaded>
+    </>
+  );
 }

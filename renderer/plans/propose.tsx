@@ -1,7 +1,65 @@
 import type { Operation } from '../../core/schemas/operation';
+import type { Plan } from '../../core/schemas/plan';
+import type { Api } from '../app/api';
+import { currentApi } from '../app/window-state';
+import { openDialog } from '../ui/Dialog';
+import { notifyFailure } from '../ui/notices';
+import { ParentDialog } from './ParentDialog';
+import { PlanDialog } from './PlanDialog';
+import { announce, approve, withdraw } from './runs';
+
+function openPlanDialog(propose: (signal: AbortSignal) => Promise<Plan>): void {
+  openDialog((close) => <PlanDialog propose={propose} onClose={close} />);
+}
+
+/** Goes on with the operation, first asking which parent is meant if it reverts or picks a merge. */
+async function withMainline(api: Api, operation: Operation, next: (operation: Operation) => unknown) {
+  if ((operation.kind !== 'revert' && operation.kind !== 'cherry-pick') || operation.mainline) {
+    return next(operation);
+  }
+  const found = await api('plans.mergeParents', operation.commits);
+  if (!found) return next(operation);
+  const onChoose = (mainline: number) => next({ ...operation, mainline });
+  return openDialog((close) => (
+    <ParentDialog {...found} kind={operation.kind} onChoose={onChoose} onClose={close} />
+  ));
+}
+
+function putsWorkAtRisk({ operation, preview }: Plan): boolean {
+  const asked = new Set(operation.kind === 'discard' ? operation.paths : []);
+  return (
+    (operation.kind === 'push' && operation.force === true) ||
+    [
+      preview.conflicts,
+      preview.carryConflicts,
+      preview.droppedCommits,
+      preview.publishedCommits,
+      preview.filesAtRisk.filter((path) => !asked.has(path)),
+      preview.filesTooLarge,
+      preview.warnings,
+    ].some(({ length }) => length > 0)
+  );
+}
 
 /** Rehearses an operation and shows its card for approval. */
-export function proposePlan(_operation: Operation): void {}
+export function proposePlan(operation: Operation): void {
+  const api = currentApi();
+  withMainline(api, operation, (whole) =>
+    openPlanDialog((signal) => api('plans.propose', whole, { signal })),
+  ).catch(notifyFailure);
+}
 
 /** For a person's own click on a harmless action: runs it at once, and shows the card only if it puts work at risk. */
-export function runPlan(_operation: Operation): void {}
+export function runPlan(operation: Operation): void {
+  const api = currentApi();
+  withMainline(api, operation, async (whole) => {
+    const plan = await api('plans.propose', whole);
+    if (putsWorkAtRisk(plan)) return openPlanDialog(async () => plan);
+    try {
+      announce(api, await approve(api, plan));
+    } catch (error) {
+      withdraw(api, plan.id);
+      throw error;
+    }
+  }).catch(notifyFailure);
+}

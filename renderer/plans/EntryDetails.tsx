@@ -1,0 +1,79 @@
+import { Redo2, Undo2 } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import type { JournalEntry } from '../../core/schemas/journal';
+import { translateMessage } from '../app/language';
+import { show } from '../app/navigation';
+import { useApi, useRepository } from '../app/window-state';
+import { Button } from '../ui/Button';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { Time } from '../ui/Time';
+import { Fact } from './Fact';
+import { describeMove } from './journal-entries';
+import { KeptFiles } from './KeptFiles';
+import { requestUndo, useIsUndoing } from './undo';
+
+export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLatest: boolean }) {
+  const { t } = useTranslation('plans');
+  const api = useApi();
+  const { root } = useRepository();
+  const isUndoing = useIsUndoing();
+  const { id, plan, refs, state, worktree } = entry;
+  const summary = translateMessage(entry.summary);
+  const kind = entry.kind === 'undo' || entry.kind === 'go-back' ? 'redo' : 'undo';
+  const hasEnded = state === 'done' || state === 'failed' || state === 'undone';
+
+  function askToForget() {
+    openDialog((close) => (
+      <FormDialog
+        title={t('journal.forgetTitle')}
+        submitLabel={t('journal.forgetForGood')}
+        danger
+        onSubmit={() => api('journal.forget', { entry: id })}
+        onClose={close}
+      >
+        <p>{t('journal.forgetExplanation', { summary })}</p>
+      </FormDialog>
+    ));
+  }
+
+  return (
+    <section className="entry-details" aria-label={t('journal.entry')}>
+      <div className="stack">
+        <p>
+          <b>{summary}</b> <Time className="dim small" date={entry.createdAt} />
+        </p>
+        <ul className="facts">
+          {worktree !== root && <Fact tone="accent">{t('journal.elsewhere', { worktree })}</Fact>}
+          {refs.length > 0 && (
+            <Fact tone="accent" names={refs.map(describeMove)}>
+              {t('journal.moved', { count: refs.length })}
+            </Fact>
+          )}
+        </ul>
+        <div className="line buttons">
+          {entry.undoable && (
+            <Button
+              icon={kind === 'undo' ? Undo2 : Redo2}
+              disabled={isUndoing}
+              onClick={() => requestUndo(api, kind, id)}
+            >
+              {t(`undo.${kind}`)}
+            </Button>
+          )}
+          {!isLatest && hasEnded && worktree === root && (
+            <Button disabled={isUndoing} onClick={() => requestUndo(api, 'go-back', id)}>
+              {t('journal.goBack')}
+            </Button>
+          )}
+          {plan && <Button onClick={() => show({ kind: 'plans', id: plan })}>{t('journal.showPlan')}</Button>}
+          {hasEnded && (
+            <Button className="push" onClick={askToForget}>
+              {t('journal.forget')}
+            </Button>
+          )}
+        </div>
+      </div>
+      {entry.fileCount > 0 && <KeptFiles entry={id} />}
+    </section>
+  );
+}

@@ -1,0 +1,57 @@
+import { Check, CircleAlert, CircleQuestionMark, Info, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { type Commit, shortId } from '../../core/schemas/git';
+import { visibleName } from '../ui/PathLabel';
+import { ProgramOutput } from '../ui/States';
+
+const icons = { bad: CircleAlert, warn: TriangleAlert, ok: Check, accent: Info, dim: CircleQuestionMark };
+const namesInline = 4;
+
+export function commitName({ id, subject }: Pick<Commit, 'id' | 'subject'>): string {
+  return `${shortId(id)} ${subject}`;
+}
+
+/** What is inside is made only once it is opened, since it can be very long. */
+export function Folded({ title, children }: { title: string; children(): ReactNode }) {
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <details className="folded" onToggle={(event) => setIsOpen(event.currentTarget.open)}>
+      <summary className="dim small">{title}</summary>
+      {isOpen && children()}
+    </details>
+  );
+}
+
+interface FactProps {
+  tone: keyof typeof icons;
+  /** The files or commits that the sentence is about. */
+  names?: readonly string[];
+  children: string;
+}
+
+/** One sentence about what will happen, as an item of a `.facts` list. */
+export function Fact({ tone, names = [], children }: FactProps) {
+  const { t } = useTranslation('plans');
+  const Icon = icons[tone];
+  const inline = names.slice(0, names.length > namesInline ? namesInline - 1 : namesInline);
+  const rest = names.slice(inline.length);
+  return (
+    <li>
+      <Icon className={tone} />
+      <div>
+        <p className={tone === 'dim' ? 'dim' : undefined}>{children}</p>
+        {[...new Set(inline.map(visibleName))].map((name) => (
+          <code key={name} className="dim">
+            {name}
+          </code>
+        ))}
+        {rest.length > 0 && (
+          <Folded title={t('more', { count: rest.length })}>
+            {() => <ProgramOutput text={rest.map(visibleName).join('\n')} />}
+          </Folded>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,139 @@
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { RefreshCw, Undo2 } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Plan, ResumeAction } from '../../core/schemas/plan';
+import { show } from '../app/navigation';
+import { refresh } from '../app/queries';
+import { useApi } from '../app/window-state';
+import { Button } from '../ui/Button';
+import { Failure } from '../ui/States';
+import { editSteps } from './rebase-draft';
+import { approve, trackRun, useRuns } from './runs';
+import { requestUndo } from './undo';
+
+/** For a card in a dialog, which covers the rest of the window. */
+export interface CardEvents {
+  /** Takes the place of running the plan from the card. */
+  onApprove?: (plan: Plan) => Promise<unknown>;
+  /** The person is finished with this plan. */
+  onDismiss?: () => void;
+  /** The person goes to look at the result, and will come back. */
+  onLeave?: () => void;
+}
+
+type Choice = Pick<ComponentProps<typeof Button>, 'variant' | 'icon' | 'className'> & {
+  label: string;
+  run(): unknown;
+};
+
+function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice | false)[] {
+  const { t } = useTranslation('plans');
+  const api = useApi();
+  const { id, operation, entry, stop, conflictedWork } = plan;
+  const reject = {
+    label: t('reject'),
+    className: 'push',
+    run: () => api('plans.reject', { id }).then(onDismiss),
+  };
+  const rehearse = {
+    label: t('rehearseAgain'),
+    icon: RefreshCw,
+    run: () => api('plans.rehearseAgain', { id }),
+  };
+  const resume = (action: ResumeAction) => () =>
+    trackRun(id, (options) => api('plans.resume', { id, action }, options));
+  const resolve = ([path]: readonly string[]): Choice | false =>
+    path !== undefined && {
+      label: t('resolve'),
+      variant: 'primary',
+      run: () => show({ kind: 'conflict', path }),
+    };
+
+  switch (plan.state) {
+    case 'pending':
+      return [
+        {
+          label: t(`approve.${operation.kind}`),
+          variant: plan.undoable && plan.preview.filesTooLarge.length === 0 ? 'primary' : 'danger',
+          run: () => (onApprove ? onApprove(plan) : approve(api, plan)),
+        },
+        operation.kind === 'rebase' && {
+          label: t('editSteps'),
+          run: () => editSteps(api, id, operation).then(onDismiss),
+        },
+        reject,
+      ];
+    case 'stale':
+      return [{ ...rehearse, variant: 'primary' }, reject];
+    case 'failed':
+      return [rehearse];
+    case 'paused':
+      // The banner offers what can be done about an interrupted plan.
+      if (!stop || stop.reason === 'interrupted') return [];
+      return [
+        resolve(stop.paths) || {
+          label: t(stop.reason === 'ended' ? 'giveBack' : 'continue'),
+          variant: 'primary',
+          run: resume('continue'),
+        },
+        { label: t('abort'), className: 'push', run: resume('abort') },
+      ];
+    case 'done':
+      return [
+        resolve(conflictedWork),
+        plan.undoable &&
+          entry !== null && {
+            label: t('undo.undo'),
+            icon: Undo2,
+            run: () => requestUndo(api, 'undo', entry),
+          },
+      ];
+    default:
+      return [];
+  }
+}
+
+export function PlanButtons({ plan, ...events }: { plan: Plan } & CardEvents) {
+  const { t } = useTranslation(['plans', 'common']);
+  const client = useQueryClient();
+  const cancel = useRuns((runs) => runs[plan.id]?.cancel);
+  const choices = useChoices(plan, events).filter((choice) => choice !== false);
+  const chosen = useMutation({
+    mutationFn: async ({ run }: Choice) => run(),
+    onSettled: () => refresh(client),
+  });
+  const { error } = chosen;
+
+  if (cancel || plan.state === 'running') {
+    return (
+      <div className="line">
+        <progress aria-label={t('state.running')} />
+        {cancel && <Button onClick={cancel}>{t('common:cancel')}</Button>}
+      </div>
+    );
+  }
+  return (
+    <>
+      {error && error.code !== 'cancelled' && !plan.failure && <Failure error={error} />}
+      {choices.length > 0 && (
+        <div className="line buttons">
+          {choices.map((choice) => {
+            const { label, run: _run, ...look } = choice;
+            return (
+              <Button
+                key={label}
+                {...look}
+                disabled={chosen.isPending}
+                busy={chosen.isPending && chosen.variables.label === label}
+                onClick={() => chosen.mutate(choice)}
+              >
+                {label}
+              </Button>
+            );
+          })}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import { useEffect, useRef, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Plan } from '../../core/schemas/plan';
+import { Refusal } from '../../core/schemas/refusal';
+import { show } from '../app/navigation';
+import { useApi } from '../app/window-state';
+import { Dialog } from '../ui/Dialog';
+import { notify, notifyFailure } from '../ui/notices';
+import { Failure, Loading } from '../ui/States';
+import { PlanCard } from './PlanCard';
+import { announce, approve, withdraw } from './runs';
+
+interface PlanDialogProps {
+  /** Gives the plan. Its signal aborts when the dialog is closed. */
+  propose(signal: AbortSignal): Promise<Plan>;
+  onClose(): void;
+}
+
+/** The card of a plan that the person has just asked for. Closing it withdraws the plan. */
+export function PlanDialog({ propose, onClose }: PlanDialogProps) {
+  const { t } = useTranslation('plans');
+  const api = useApi();
+  const [outcome, setOutcome] = useState<Plan | Refusal>();
+  const presence = useRef<'open' | 'away' | 'closed'>('open');
+
+  useEffect(() => {
+    const closing = new AbortController();
+    const proposed = propose(closing.signal).catch(Refusal.from);
+    void proposed.then(setOutcome);
+    return () => {
+      closing.abort();
+      if (presence.current === 'away') return;
+      presence.current = 'closed';
+      void proposed.then((plan) => plan instanceof Refusal || withdraw(api, plan.id));
+    };
+  }, [api, propose]);
+
+  async function run(plan: Plan) {
+    try {
+      announce(api, await approve(api, plan));
+      onClose();
+    } catch (error) {
+      if (presence.current === 'open') throw error;
+      notifyFailure(error);
+    }
+  }
+
+  function leave(id: string) {
+    const showCard = () => show({ kind: 'plans', id });
+    presence.current = 'away';
+    onClose();
+    showCard();
+    notify(t('stillWaiting'), { label: t('backToPlan'), run: showCard });
+  }
+
+  return (
+    <Dialog title={t('review')} onClose={onClose}>
+      {!outcome ? (
+        <Loading label={t('rehearsing')} />
+      ) : outcome instanceof Refusal ? (
+        <Failure error={outcome} />
+      ) : (
+        <PlanCard id={outcome.id} onApprove={run} onDismiss={onClose} onLeave={() => leave(outcome.id)} />
+      )}
+    </Dialog>
+  );
+}

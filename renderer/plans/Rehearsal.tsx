@@ -1,0 +1,98 @@
+import { FileDiff } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import type { Operation } from '../../core/schemas/operation';
+import type { Card } from '../../core/schemas/plan';
+import { translateMessage } from '../app/language';
+import { show } from '../app/navigation';
+import { Button } from '../ui/Button';
+import { formatBytes } from '../ui/bytes';
+import { ProgramOutput } from '../ui/States';
+import { commitName, Fact, Folded } from './Fact';
+import { PlanGraph } from './PlanGraph';
+
+const combiningKinds: readonly Operation['kind'][] = ['rebase', 'merge', 'revert', 'cherry-pick', 'sync'];
+
+interface RehearsalProps {
+  card: Card;
+  operation: Operation;
+  /** Called before the detail pane turns to the result. */
+  onShowResult?: (() => void) | undefined;
+}
+
+/** The gravest first. */
+function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
+  const { t } = useTranslation('plans');
+  const { conflicts, droppedCommits, publishedCommits, filesTooLarge, carryConflicts } = preview;
+  const nameOf = (id: string) => commitName({ id, subject: preview.commits[id]?.subject ?? '' });
+  const tooLarge = new Set(filesTooLarge.map(({ path }) => path));
+  const lists = [
+    ['bad', 'tooLarge', filesTooLarge.map(({ path, bytes }) => `${path} (${formatBytes(bytes)})`)],
+    ['warn', 'carryConflicts', carryConflicts],
+    ['warn', 'atRisk', preview.filesAtRisk.filter((path) => !tooLarge.has(path))],
+    ['warn', 'dropped', droppedCommits.map(nameOf)],
+    ['warn', 'published', publishedCommits.map(nameOf)],
+  ] as const;
+  const changesCommits = droppedCommits.length + preview.rewrittenCommits.length > 0;
+  const carried = preview.carriedFiles.length - carryConflicts.length;
+  return (
+    <ul className="facts">
+      {!undoable && <Fact tone="bad">{t('facts.notUndoable')}</Fact>}
+      {conflicts.map(({ commit, paths }) => (
+        <Fact key={commit} tone="warn" names={paths}>
+          {t('facts.conflict', { commit: nameOf(commit).trim(), count: paths.length })}
+        </Fact>
+      ))}
+      {lists
+        .filter(([, , names]) => names.length > 0)
+        .map(([tone, key, names]) => (
+          <Fact key={key} tone={tone} names={names}>
+            {t(`facts.${key}`, { count: names.length })}
+          </Fact>
+        ))}
+      {preview.warnings.map((warning) => (
+        <Fact key={warning} tone="warn">
+          {translateMessage(warning)}
+        </Fact>
+      ))}
+      {conflicts.length + carryConflicts.length === 0 && combiningKinds.includes(operation.kind) && (
+        <Fact tone="ok">{t('facts.noConflict')}</Fact>
+      )}
+      {changesCommits && publishedCommits.length === 0 && undoable && (
+        <Fact tone="ok">{t('facts.notPushed')}</Fact>
+      )}
+      {carried > 0 && <Fact tone="ok">{t('facts.carried', { count: carried })}</Fact>}
+      {undoable && filesTooLarge.length === 0 && <Fact tone="ok">{t('facts.undoable')}</Fact>}
+      {preview.unforeseen.map((caveat) => (
+        <Fact key={caveat} tone="dim">
+          {translateMessage(caveat)}
+        </Fact>
+      ))}
+    </ul>
+  );
+}
+
+/** What an operation will do, all of it computed by the app. */
+export function Rehearsal({ card, operation, onShowResult }: RehearsalProps) {
+  const { t } = useTranslation('plans');
+  const { graph, diff } = card.preview;
+  return (
+    <>
+      <PlanGraph graph={graph} />
+      <Facts card={card} operation={operation} />
+      <Folded title={t('commands')}>{() => <ProgramOutput text={card.commands.join('\n')} />}</Folded>
+      {diff && (
+        <Button
+          variant="quiet"
+          className="show-result"
+          icon={FileDiff}
+          onClick={() => {
+            onShowResult?.();
+            show({ kind: 'compare', ...diff, labels: { from: t('graph.now'), to: t('graph.after') } });
+          }}
+        >
+          {t('showResult')}
+        </Button>
+      )}
+    </>
+  );
+}

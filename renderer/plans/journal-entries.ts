@@ -1,0 +1,25 @@
+import { t } from 'i18next';
+import { objectIdSchema, shortId } from '../../core/schemas/git';
+import type { Journal, JournalEntry, RefMove } from '../../core/schemas/journal';
+
+/** The operation that an entry is about, through any undos and redos of it. */
+export function originalOf(
+  { entries }: Pick<Journal, 'entries'>,
+  id: string | null,
+): JournalEntry | undefined {
+  const at = entries.findIndex((entry) => entry.id === id);
+  const older = entries.slice(at + 1);
+  const undone = older.findLast((entry) => entries[at]?.undoes.includes(entry.id));
+  return undone ? originalOf({ entries: older }, undone.id) : entries[at];
+}
+
+export function shortName(name: string): string {
+  return objectIdSchema.safeParse(name).success
+    ? shortId(name)
+    : name.replace(/^refs\/(?:heads\/|remotes\/|tags\/)?/, '');
+}
+
+export function describeMove({ name, from, to }: RefMove): string {
+  const [before, after] = [from, to].map((value) => (value ? shortName(value) : t('plans:journal.none')));
+  return `${shortName(name)}: ${before} → ${after}`;
+}

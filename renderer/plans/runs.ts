@@ -1,0 +1,65 @@
+import { t } from 'i18next';
+import type { Plan } from '../../core/schemas/plan';
+import type { Api } from '../app/api';
+import { translateMessage } from '../app/language';
+import { show } from '../app/navigation';
+import { createVisitStore } from '../app/window-state';
+import { notify } from '../ui/notices';
+import { requestUndo } from './undo';
+
+const keptCharacters = 20_000;
+
+interface Run {
+  printed: string;
+  /** `null` once it has ended. */
+  cancel: (() => void) | null;
+}
+
+interface RunOptions {
+  signal: AbortSignal;
+  onProgress(text: string): void;
+}
+
+/** The plans that this window has run, by id. A run outlives the card that began it. */
+export const useRuns = createVisitStore<Record<string, Run>>(() => ({}));
+
+/** As in a terminal, a carriage return starts its line again. */
+function append(printed: string, text: string): string {
+  return (printed + text).replace(/[^\r\n]*\r(?=[^\n])/g, '').slice(-keptCharacters);
+}
+
+export async function trackRun(id: string, start: (options: RunOptions) => Promise<Plan>) {
+  const controller = new AbortController();
+  const run: Run = { printed: '', cancel: () => controller.abort() };
+  const update = (change: Partial<Run>) => useRuns.setState({ [id]: { ...Object.assign(run, change) } });
+  update({});
+  try {
+    return await start({
+      signal: controller.signal,
+      onProgress: (text) => update({ printed: append(run.printed, text) }),
+    });
+  } finally {
+    update({ cancel: null });
+  }
+}
+
+export function approve(api: Api, { id, version }: Pick<Plan, 'id' | 'version'>): Promise<Plan> {
+  return trackRun(id, (options) => api('plans.approve', { id, version }, options));
+}
+
+/** For a plan whose card is not in sight: says that it is done, or shows the card if it needs the person. */
+export function announce(api: Api, { id, state, summary, undoable, entry, conflictedWork }: Plan): void {
+  if (state !== 'done' || conflictedWork.length > 0) {
+    show({ kind: 'plans', id });
+    return;
+  }
+  const undo = undoable &&
+    entry && { label: t('plans:undo.undo'), run: () => requestUndo(api, 'undo', entry) };
+  notify(t('plans:done', { summary: translateMessage(summary) }), undo || undefined);
+}
+
+/** Takes a plan that the person asked for, and did not run, out of the queue. */
+export function withdraw(api: Api, id: string): void {
+  // It is refused for a plan that has run or was rejected, which is out of the queue already.
+  if (!useRuns.getState()[id]?.cancel) api('plans.reject', { id }).catch(() => {});
+}

@@ -1,0 +1,100 @@
+import { t } from 'i18next';
+import { useState } from 'react';
+import type { UndoPreview, UndoRequest } from '../../core/schemas/journal';
+import { hasCode } from '../../core/schemas/refusal';
+import type { Api } from '../app/api';
+import { translateMessage } from '../app/language';
+import { createVisitStore } from '../app/window-state';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { notify, notifyFailure } from '../ui/notices';
+import { commitName, Fact } from './Fact';
+import { describeMove, originalOf } from './journal-entries';
+
+export const useIsUndoing = createVisitStore(() => false);
+
+async function carryOut(api: Api, request: UndoRequest, { version }: UndoPreview): Promise<void> {
+  const { id, undoes } = await api('journal.undo', { ...request, version });
+  const summary = translateMessage(originalOf(await api('journal.read', undefined), id)?.summary ?? '');
+  const reverse = request.kind === 'redo' ? 'undo' : 'redo';
+  const action = { label: t(`plans:undo.${reverse}`), run: () => requestUndo(api, reverse, id) };
+  // Undoing a paused plan aborts it, which leaves nothing to redo.
+  notify(t(`plans:undo.done.${request.kind}`, { summary }), undoes.length > 0 ? action : undefined);
+}
+
+interface UndoDialogProps {
+  api: Api;
+  request: UndoRequest;
+  first: UndoPreview;
+  onClose(): void;
+}
+
+function UndoDialog({ api, request, first, onClose }: UndoDialogProps) {
+  const [preview, setPreview] = useState(first);
+  const lists = [
+    ['bad', 'notKept', preview.notKept],
+    ['warn', 'overwrites', preview.overwrites],
+    ['warn', 'newerCommits', preview.newerCommits.map(commitName)],
+    ['accent', 'refs', preview.refs.map(describeMove)],
+    ['accent', 'files', preview.files],
+  ] as const;
+
+  async function submit() {
+    try {
+      await carryOut(api, request, preview);
+    } catch (error) {
+      if (hasCode(error, 'stale')) setPreview(await api('journal.previewUndo', request));
+      throw error;
+    }
+  }
+
+  return (
+    <FormDialog
+      title={translateMessage(preview.summary)}
+      submitLabel={t(`plans:undo.${request.kind}`)}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <ul className="facts">
+        {preview.entries.length > 1 && (
+          <Fact tone="accent">{t('plans:undo.entries', { count: preview.entries.length })}</Fact>
+        )}
+        {lists
+          .filter(([, , names]) => names.length > 0)
+          .map(([tone, key, names]) => (
+            <Fact key={key} tone={tone} names={names}>
+              {t(`plans:undo.${key}`, { count: names.length })}
+            </Fact>
+          ))}
+        {preview.warnings.map((warning) => (
+          <Fact key={warning} tone="warn">
+            {translateMessage(warning)}
+          </Fact>
+        ))}
+        <Fact tone="ok">{t('plans:undo.undoable')}</Fact>
+      </ul>
+    </FormDialog>
+  );
+}
+
+/** Undoes at once when that touches nothing newer. Otherwise it says what is in the way, and asks. */
+export async function requestUndo(api: Api, kind: UndoRequest['kind'], entry?: string): Promise<void> {
+  if (useIsUndoing.getState()) return;
+  useIsUndoing.setState(true, true);
+  try {
+    const request = { kind, entry };
+    const preview = await api('journal.previewUndo', request);
+    const { overwrites, newerCommits, notKept, warnings } = preview;
+    if (
+      kind === 'go-back' ||
+      [overwrites, newerCommits, notKept, warnings].some(({ length }) => length > 0)
+    ) {
+      openDialog((close) => <UndoDialog api={api} request={request} first={preview} onClose={close} />);
+    } else {
+      await carryOut(api, request, preview);
+    }
+  } catch (error) {
+    notifyFailure(error);
+  } finally {
+    useIsUndoing.setState(false, true);
+  }
+}
