@@ -20,5 +20,9 @@ export function ensureDependencies() {
   if (!step('npm', args, { shell: process.platform === 'win32' })) {
     stop('npm could not install the packages. Check the network, and run this again.');
   }
+  // This one only copies its binary out of the package for this platform. Without it, Cypher alone is missing.
+  step(process.execPath, [join(projectRoot, 'node_modules', '@ladybugdb', 'core', 'install.js')], {
+    stdio: 'ignore',
+  });
   writeFileSync(stampFile, stamp);
 }
