@@ -39,14 +39,17 @@ function readFile(record: string): StatusFile {
       unstaged: 'untracked',
     };
   }
-  const fields = record.split(' ');
-  const [type = '', letters = '', submodule = ''] = fields;
-  return {
-    path: fields.slice(fieldsBeforePath[type]).join(' '),
-    staged: type === 'u' ? null : changeKind(letters.charAt(0)),
-    unstaged: type === 'u' ? 'conflicted' : changeKind(letters.charAt(1)),
-    ...(submodule.startsWith('S') ? { submodule: true } : {}),
+  const type = record.charAt(0);
+  let pathStart = 0;
+  for (let left = fieldsBeforePath[type] ?? 0; left > 0; left--)
+    pathStart = record.indexOf(' ', pathStart) + 1;
+  // A record begins `1 XY S`: its type, the staged and the unstaged change, and whether it is a submodule.
+  const file: StatusFile = {
+    path: record.slice(pathStart),
+    staged: type === 'u' ? null : changeKind(record.charAt(2)),
+    unstaged: type === 'u' ? 'conflicted' : changeKind(record.charAt(3)),
   };
+  return record.charAt(5) === 'S' ? { ...file, submodule: true } : file;
 }
 
 async function runStatus(repository: Repository, options: GitOptions): Promise<Status> {
