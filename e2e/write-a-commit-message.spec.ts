@@ -119,3 +119,18 @@ test('a drafted message fills an empty box, and waits beside a typed one', async
   await expect(summary).toHaveValue('');
   expect(project.git('log', '--format=%B')).toBe('Create a, at last');
 });
+
+test('a huge message is held back from the box, and amended whole', async ({ sandbox, launch }) => {
+  const project = sandbox.repository();
+  const body = 'One of very many lines.\n'.repeat(100_000).trimEnd();
+  project.commit(`Huge\n\n${body}`);
+  const window = await launch(project);
+  const { summary, button } = changesIn(window);
+
+  await window.changes.getByRole('checkbox', { name: 'Amend' }).check();
+  await expect(button(/^Edit the whole message/)).toBeVisible();
+  await summary.fill('Still huge');
+  await button('Amend last commit').click();
+  await expect(summary).toHaveValue('');
+  expect(project.git('log', '--format=%B')).toBe(`Still huge\n\n${body}`);
+});

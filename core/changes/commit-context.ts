@@ -8,7 +8,7 @@ import type { Repository } from '../git/repository';
 import { findCommit } from '../git/rev-parse';
 import { type CommitContext, type Identity, identitySchema, type StartingMessage } from '../schemas/changes';
 
-const largestMessageFile = 1 << 20;
+const largestMessageFile = 32_000_000;
 const commitsSearchedForAuthors = 3000;
 
 async function readMessageFile(path: string): Promise<string> {

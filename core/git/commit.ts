@@ -48,9 +48,12 @@ export async function commitIndex(
   { message, amend, signOff, skipHooks }: Omit<CommitRequest, 'coAuthors'>,
   { onProgress, ...options }: CommitOptions = {},
 ): Promise<void> {
-  const flags = [amend && '--amend', signOff && '--signoff', skipHooks && '--no-verify'].flatMap(
-    (flag) => flag || [],
-  );
+  const flags = [
+    // A commit that was empty already can still be reworded.
+    ...(amend ? ['--amend', '--allow-empty'] : []),
+    ...(signOff ? ['--signoff'] : []),
+    ...(skipHooks ? ['--no-verify'] : []),
+  ];
   const result = await writeGit(lock, ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...flags], {
     ...options,
     input: message,

@@ -3,10 +3,13 @@ import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { isComposing } from '../app/keys';
 import { useSettings } from '../app/window-state';
+import { Button } from '../ui/Button';
 import { changeDraft, isBlank, type MessageParts, type NextCommit, splitMessage } from './draft';
 import { SuggestButton, Suggestion } from './Suggestion';
 
 const longSummary = 72;
+/** A field with more text than this takes seconds to lay out. */
+const mostShownAtOnce = 100_000;
 
 export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: boolean }) {
   const { t } = useTranslation('changes');
@@ -14,6 +17,12 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
   const summary = useRef<HTMLInputElement>(null);
   const description = useRef<HTMLTextAreaElement>(null);
   const [suggestion, setSuggestion] = useState<string | null>(null);
+  const [showsAll, setShowsAll] = useState(false);
+  const isHeldBack = (text: string) => !showsAll && text.length > mostShownAtOnce;
+  const shown = (text: string) => ({
+    value: isHeldBack(text) ? `${text.slice(0, 1000)}…` : text,
+    readOnly: readOnly || isHeldBack(text),
+  });
   const type = (change: Partial<MessageParts>) => changeDraft({ typed: { ...parts, ...change } });
 
   useCommand({
@@ -39,7 +48,7 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
   /** A field of one line would run a pasted message's lines together. */
   function pasteLines(event: ClipboardEvent<HTMLInputElement>) {
     const pasted = splitMessage(event.clipboardData.getData('text/plain').trim());
-    if (!pasted.description || readOnly) return;
+    if (!pasted.description || event.currentTarget.readOnly) return;
     event.preventDefault();
     const { value, selectionStart, selectionEnd } = event.currentTarget;
     type({
@@ -63,8 +72,7 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
           className="input"
           aria-label={t('summary')}
           placeholder={t('summary')}
-          readOnly={readOnly}
-          value={parts.summary}
+          {...shown(parts.summary)}
           onChange={(event) => type({ summary: event.target.value })}
           onPaste={pasteLines}
           onKeyDown={({ key, ctrlKey, metaKey, nativeEvent }) => {
@@ -83,10 +91,14 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
         aria-label={t('description')}
         placeholder={context?.start?.guidance || t('description')}
         title={context?.start?.guidance || undefined}
-        readOnly={readOnly}
-        value={parts.description}
+        {...shown(parts.description)}
         onChange={(event) => type({ description: event.target.value })}
       />
+      {Object.values(parts).some(isHeldBack) && (
+        <Button variant="quiet" onClick={() => setShowsAll(true)}>
+          {t('showWholeMessage')}
+        </Button>
+      )}
       {parts.summary.length > longSummary && (
         <p className="dim small">{t('longSummary', { amount: parts.summary.length })}</p>
       )}
