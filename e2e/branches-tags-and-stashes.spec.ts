@@ -1,0 +1,143 @@
+import { diverged } from '../testing/diverged';
+import { expect, test, type Window } from './support/fixtures';
+import { approve, undo } from './support/plans';
+
+const apart = {
+  base: { 'a.txt': 'a\n' },
+  main: { 'main.txt': 'main\n' },
+  feature: { 'feature.txt': 'feature\n' },
+};
+
+async function openSection(window: Window, name: string) {
+  await window.changes.getByRole('button', { name: new RegExp(`^${name}`), expanded: false }).click();
+  return (item: string | RegExp) =>
+    window.changes.getByRole('listbox', { name }).getByRole('option', { name: item });
+}
+
+function branchButton(window: Window, name: string) {
+  return window.page.getByRole('button', { name: `Branch: ${name}` });
+}
+
+test('a branch is created, renamed, tracked and deleted', async ({ sandbox, launch }) => {
+  const repository = sandbox.clone(diverged(sandbox, apart), 'clone');
+  const window = await launch(repository);
+  const { dialog, page } = window;
+
+  await window.command('New branch…');
+  await dialog.getByLabel('Name').fill('feature');
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('alert')).toContainText('The name feature is taken');
+  await dialog.getByLabel('Name').fill('fix the login');
+  await page.keyboard.press('Enter');
+  await expect(branchButton(window, 'fix-the-login')).toBeVisible();
+
+  const branch = await openSection(window, 'Branches');
+  await branch(/^fix-the-login/).click({ button: 'right' });
+  await window.menu('Rename…');
+  await dialog.getByLabel('Name').fill('login');
+  await page.keyboard.press('Enter');
+  await branch(/^login/).click({ button: 'right' });
+  await window.menu('Track a remote branch…');
+  await dialog.getByLabel('Remote branch').selectOption('origin/main');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(dialog).toBeHidden();
+  expect(repository.git('rev-parse', '--abbrev-ref', 'login@{upstream}')).toBe('origin/main');
+
+  await branch(/^feature/).click({ button: 'right' });
+  await window.menu('Delete…');
+  await approve(window);
+  await expect(branch(/^feature/)).toBeHidden();
+  expect(repository.git('branch', '--format=%(refname:short)')).toBe('login');
+});
+
+test('switching carries uncommitted work, or leaves it in a stash', async ({ sandbox, launch }) => {
+  const repository = sandbox.clone(diverged(sandbox, apart), 'clone').write({ 'a.txt': 'unsaved\n' });
+  const window = await launch(repository);
+  const { dialog } = window;
+
+  await branchButton(window, 'feature').click();
+  await dialog.getByRole('option', { name: /^origin\/main/ }).click();
+  await dialog.getByRole('button', { name: 'Switch', exact: true }).click();
+  await expect(window.notices).toContainText('Done');
+  expect(repository.git('status', '-sb')).toBe('## main...origin/main\n M a.txt');
+
+  await branchButton(window, 'main').click();
+  await dialog.getByRole('option', { name: /^feature/ }).click();
+  await dialog.getByLabel('Leave them here, in a stash').check();
+  await dialog.getByRole('button', { name: 'Switch', exact: true }).click();
+  await expect(branchButton(window, 'feature')).toBeVisible();
+  await expect.poll(() => repository.git('stash', 'list')).toContain('main');
+  expect([repository.read('a.txt'), repository.git('show', 'stash:a.txt')]).toEqual(['a\n', 'unsaved']);
+});
+
+test('work is stashed, read, popped; a stash is dropped and comes back', async ({ sandbox, launch }) => {
+  const repository = diverged(sandbox, apart);
+  repository.write({ 'a.txt': 'older\n' }).git('stash', '-m', 'Older idea');
+  repository.write({ 'note.txt': 'remember the milk\n' });
+  const window = await launch(repository);
+
+  await window.command('Stash changes…');
+  await window.dialog.getByLabel('Message').fill('Shopping');
+  await window.page.keyboard.press('Enter');
+  const stash = await openSection(window, 'Stashes');
+  await stash('Shopping').click();
+  await expect(window.detail).toContainText('remember the milk');
+  expect(repository.has('note.txt')).toBe(false);
+
+  await stash('Shopping').click({ button: 'right' });
+  await window.menu('Apply and remove');
+  await expect(stash('Shopping')).toBeHidden();
+  expect(repository.read('note.txt')).toBe('remember the milk\n');
+
+  await stash('Older idea').click({ button: 'right' });
+  await window.menu('Drop…');
+  await approve(window);
+  await expect(stash('Older idea')).toBeHidden();
+  await undo(window);
+  await expect(stash('Older idea')).toBeVisible();
+  expect(repository.git('show', 'stash:a.txt')).toBe('older');
+});
+
+test('a tag is made and deleted', async ({ sandbox, launch }) => {
+  const repository = diverged(sandbox, apart);
+  const window = await launch(repository);
+  await window.command('New tag…');
+  await window.dialog.getByLabel('Name').fill('v1.0');
+  await window.dialog.getByLabel('Message').fill('First release');
+  await window.page.keyboard.press('Enter');
+  const tag = await openSection(window, 'Tags');
+  await tag('v1.0').click({ button: 'right' });
+  expect(repository.git('cat-file', '-t', 'v1.0')).toBe('tag');
+  await window.menu('Delete tag');
+  await expect(tag('v1.0')).toBeHidden();
+  expect(repository.git('tag')).toBe('');
+});
+
+test('a worktree is added and removed', async ({ sandbox, launch }) => {
+  const repository = diverged(sandbox, apart);
+  const window = await launch(repository);
+  await window.command('New worktree…');
+  await window.dialog.getByLabel('Branch', { exact: true }).fill('main');
+  await window.page.keyboard.press('Enter');
+  const worktree = await openSection(window, 'Worktrees');
+  await worktree(/^main/).click({ button: 'right' });
+  expect(repository.read('../project-main/main.txt')).toBe('main\n');
+  await window.menu('Remove…');
+  await window.dialog.getByRole('button', { name: 'Remove worktree' }).click();
+  await expect(window.dialog).toBeHidden();
+  expect(repository.has('../project-main')).toBe(false);
+});
+
+test('a commit lost in a terminal is rescued from the reflog', async ({ sandbox, launch }) => {
+  const repository = diverged(sandbox, apart);
+  const lost = repository.commit('Precious');
+  repository.git('reset', '--hard', 'HEAD^');
+  const window = await launch(repository);
+  await window.command('Reflog');
+  await window.detail.getByRole('option', { name: 'commit: Precious' }).click({ button: 'right' });
+  await window.menu('New branch from here…');
+  await window.dialog.getByLabel('Name').fill('rescued');
+  await window.page.keyboard.press('Enter');
+  await expect(branchButton(window, 'rescued')).toBeVisible();
+  expect(repository.git('rev-parse', 'rescued')).toBe(lost);
+});
