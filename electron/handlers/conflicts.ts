@@ -1,4 +1,18 @@
 import type { conflictsChannels } from '../../core/api/conflicts';
+import { readConflict, readSideBytes } from '../../core/conflicts/file';
+import { resolveConflict } from '../../core/conflicts/resolve';
+import { readStop } from '../../core/conflicts/stop';
+import { resumeOperation } from '../../core/plans/resume';
+import { withPrompts } from '../network/prompts';
 import type { Handlers } from './handler';
 
-export const conflictsHandlers: Handlers<typeof conflictsChannels> = {};
+export const conflictsHandlers: Handlers<typeof conflictsChannels> = {
+  'conflicts.stop': (_, { repository, signal }) => readStop(repository, signal),
+  'conflicts.read': ({ path }, { repository }) => readConflict(repository, path),
+  'conflicts.image': ({ path, side }, { repository }) => readSideBytes(repository, path, side),
+  'conflicts.resolve': ({ path, version, resolution }, { repository }) =>
+    resolveConflict(repository, path, version, resolution),
+  async 'conflicts.proceed'(action, call) {
+    await withPrompts(call, (env) => resumeOperation(call.repository, action, { env }));
+  },
+};

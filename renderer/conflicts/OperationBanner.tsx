@@ -1,3 +1,127 @@
+import { CirclePause, GitMerge } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import type { Stop } from '../../core/schemas/conflict';
+import { shortId } from '../../core/schemas/git';
+import { useCommand } from '../app/commands';
+import { show, useView } from '../app/navigation';
+import { useRead, useWrite } from '../app/queries';
+import { useApi } from '../app/window-state';
+import { Button } from '../ui/Button';
+import { FormDialog, openDialog } from '../ui/Dialog';
+import { notifyFailure } from '../ui/notices';
+import { sideName } from './sides';
+
+function StopSummary({ stop }: { stop: Stop }) {
+  const { t } = useTranslation('conflicts');
+  const { operation, progress, theirs, conflicts, isPause } = stop;
+  const names = { ours: sideName(stop, 'ours'), theirs: sideName(stop, 'theirs') };
+  const showsCommit = theirs.commit && operation !== 'merge';
+  const state =
+    conflicts.length > 0
+      ? t('stop.conflicts', { count: conflicts.length })
+      : t(isPause ? 'stop.paused' : 'stop.ready');
+  return (
+    <p className="ellipsis">
+      <b>{t(`stop.${operation ?? 'none'}`, names)}</b>
+      {progress && ` · ${t('stop.progress', progress)}`}
+      {operation !== 'bisect' && ` · ${state}`}{' '}
+      {showsCommit && (
+        <span className="dim">
+          <code>{shortId(theirs.commit?.id ?? '')}</code> {theirs.commit?.subject}
+        </span>
+      )}
+    </p>
+  );
+}
+
+function StopActions({ stop }: { stop: Stop }) {
+  const { t } = useTranslation('conflicts');
+  const api = useApi();
+  const { mutateAsync, isPending, variables } = useWrite('conflicts.proceed', { ownFailure: true });
+  const { operation, conflicts, withMarkers, isPause } = stop;
+
+  async function proceed(action: 'continue' | 'skip' | 'abort') {
+    await mutateAsync(action);
+    const path = (await api('conflicts.stop', undefined))?.conflicts[0];
+    if (path) show({ kind: 'conflict', path });
+  }
+
+  function confirm(action: 'continue' | 'skip' | 'abort', explanation: string) {
+    openDialog((close) => (
+      <FormDialog
+        title={t(`confirm.${action}.title`)}
+        submitLabel={t(`confirm.${action}.submit`)}
+        danger
+        onSubmit={() => proceed(action)}
+        onClose={close}
+      >
+        <p>{explanation}</p>
+      </FormDialog>
+    ));
+  }
+
+  const actions = {
+    continue: {
+      enabled: conflicts.length === 0,
+      run: () =>
+        withMarkers.length > 0
+          ? confirm('continue', t('markers.inFiles', { paths: withMarkers.join(', ') }))
+          : proceed('continue').catch(notifyFailure),
+    },
+    skip: {
+      enabled: operation !== 'merge' && !isPause,
+      run: () => confirm('skip', t('confirm.skip.explanation')),
+    },
+    abort: { enabled: true, run: () => confirm('abort', t('confirm.abort.explanation')) },
+  };
+  const command = (action: keyof typeof actions) =>
+    ({
+      id: `stop.${action}`,
+      title: t(`commands.${action}`),
+      menu: 'branch',
+      run: actions[action].run,
+      enabled: actions[action].enabled && !isPending,
+    }) as const;
+  useCommand(command('continue'));
+  useCommand(command('skip'));
+  useCommand(command('abort'));
+
+  return (['continue', 'skip', 'abort'] as const).map(
+    (action) =>
+      (action !== 'skip' || actions.skip.enabled) && (
+        <Button
+          key={action}
+          variant={action === 'continue' && actions.continue.enabled ? 'primary' : 'plain'}
+          disabled={!actions[action].enabled || isPending}
+          busy={isPending && variables === action}
+          onClick={actions[action].run}
+        >
+          {t(action)}
+        </Button>
+      ),
+  );
+}
+
+/** Says where Git has stopped, whether a plan or a terminal began it, and offers the ways on. */
 export function OperationBanner() {
-  return null;
+  const { t } = useTranslation('conflicts');
+  const stop = useRead('conflicts.stop', undefined).data;
+  const view = useView();
+  if (!stop) return null;
+  const [path] = stop.conflicts;
+  const isResolving = view?.kind === 'conflict' && stop.conflicts.includes(view.path);
+
+  return (
+    <section className="banner" aria-label={t('stop.label')}>
+      {path ? <GitMerge className="warn" /> : <CirclePause className="warn" />}
+      <StopSummary stop={stop} />
+      <span className="push" />
+      {path && !isResolving && (
+        <Button variant="primary" onClick={() => show({ kind: 'conflict', path })}>
+          {t('resolve')}
+        </Button>
+      )}
+      {stop.operation && stop.operation !== 'bisect' && <StopActions stop={stop} />}
+    </section>
+  );
 }

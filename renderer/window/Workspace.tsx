@@ -1,15 +1,16 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from 'react-resizable-panels';
 import { useCommand } from '../app/commands';
 import { openIn } from '../app/desktop';
-import { go, useCanGo } from '../app/navigation';
+import { go, useCanGo, useView } from '../app/navigation';
 import { sidebarOpen } from '../app/sidebar';
 import { useApi, useRepository, useSettings } from '../app/window-state';
 import { AssistantCommands } from '../assistant/AssistantCommands';
 import { AssistantPane } from '../assistant/AssistantPane';
 import { ChangesPane } from '../changes/ChangesPane';
 import { OperationBanner } from '../conflicts/OperationBanner';
+import { preloadMonaco } from '../editor/monaco';
 import { HistoryPane } from '../history/HistoryPane';
 import { FetchStatus } from '../network/FetchStatus';
 import { InterruptedBanner } from '../plans/InterruptedBanner';
@@ -88,6 +89,18 @@ function Region({ label, side, children }: { label: string; side?: boolean; chil
   );
 }
 
+/** Folds History away while a conflict is open, since three versions side by side need its width. */
+function useHistoryPanel() {
+  const panel = usePanelRef();
+  const isResolving = useView()?.kind === 'conflict';
+  useEffect(() => {
+    if (!isResolving) return;
+    panel.current?.collapse();
+    return () => panel.current?.expand();
+  }, [isResolving, panel]);
+  return panel;
+}
+
 export function Workspace() {
   const { t } = useTranslation('window');
   const { root } = useRepository();
@@ -100,6 +113,8 @@ export function Workspace() {
     storage: localStorage,
     onlySaveAfterUserInteractions: true,
   });
+  const historyPanel = useHistoryPanel();
+  useEffect(() => void requestIdleCallback(preloadMonaco), []);
   const divider = <Separator className="divider" aria-label={t('resize')} />;
 
   return (
@@ -125,7 +140,7 @@ export function Workspace() {
             </Region>
           </Panel>
           {divider}
-          <Panel id="history" defaultSize="24%" minSize={220}>
+          <Panel id="history" panelRef={historyPanel} collapsible defaultSize="24%" minSize={220}>
             <Region label={t('panes.history')}>
               <HistoryPane />
             </Region>

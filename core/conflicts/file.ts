@@ -1,0 +1,88 @@
+import { objectSizes } from '../git/cat-file';
+import type { Repository } from '../git/repository';
+import { readText } from '../git/run';
+import { decodeAs, detectEncoding } from '../reader/decode';
+import { type FileBytes, readBlobs, readFileBytes, sha256Of } from '../reader/file-bytes';
+import type { FileConflict, SideName, WholeFileConflict } from '../schemas/conflict';
+import { defaultMarkerSize } from '../schemas/conflict-markers';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { renamesAround } from './renames';
+import { listStages, type Stages } from './stages';
+
+const maxBytes = 5 * 1024 * 1024;
+
+export interface ConflictState {
+  stages: Stages;
+  onDisk: FileBytes;
+  version: string;
+}
+
+export async function readConflictState(repository: Repository, path: string): Promise<ConflictState> {
+  const stages = (await listStages(repository)).get(path);
+  if (!stages) {
+    throw new Refusal('not_found', msg`${path} is not in conflict.`, msg`It may have been resolved already.`);
+  }
+  const onDisk = await readFileBytes(repository, { path }, { maxBytes });
+  const content = onDisk.kind === 'bytes' ? sha256Of(onDisk.bytes) : onDisk;
+  return { stages, onDisk, version: sha256Of(JSON.stringify([stages, content])) };
+}
+
+async function markerSizeOf(repository: Repository, path: string): Promise<number> {
+  const answer = await readText(repository, ['check-attr', '-z', '--stdin', 'conflict-marker-size'], {
+    input: path,
+  });
+  return Number(answer.split('\0')[2]) || defaultMarkerSize;
+}
+
+export async function readConflict(repository: Repository, path: string): Promise<FileConflict> {
+  const { stages, onDisk, version } = await readConflictState(repository, path);
+  const { base, ours, theirs } = stages;
+  const ids = Object.values(stages).map(({ id }) => id);
+  const present = { base: Boolean(base), ours: Boolean(ours), theirs: Boolean(theirs) };
+  const renames = ours && theirs ? [] : await renamesAround(repository, path);
+  const common = { path, version, present, renames };
+
+  async function wholeFile(kind: WholeFileConflict['kind']): Promise<WholeFileConflict> {
+    const sizes = await objectSizes(repository, ids);
+    return {
+      ...common,
+      kind,
+      sizes: { ours: sizes.get(ours?.id ?? '') ?? null, theirs: sizes.get(theirs?.id ?? '') ?? null },
+    };
+  }
+
+  if (!ours || !theirs) return wholeFile(renames.length > 1 ? 'renamed' : 'deleted');
+  if ([ours.mode, theirs.mode].includes('160000')) return wholeFile('submodule');
+  if ([ours.mode, theirs.mode].includes('120000')) return wholeFile('link');
+
+  const blob = await readBlobs(repository, ids, { maxBytes });
+  const nothing = { kind: 'bytes', bytes: Buffer.alloc(0) } as const;
+  const versions = [
+    base ? blob(base.id) : nothing,
+    blob(ours.id),
+    blob(theirs.id),
+    onDisk.kind === 'missing' ? nothing : onDisk,
+  ];
+  const texts: string[] = [];
+  for (const content of versions) {
+    if (content.kind !== 'bytes') return wholeFile('tooLarge');
+    const encoding = detectEncoding(content.bytes)?.encoding;
+    // Git merges UTF-16 as binary: it leaves our side on disk, with no markers.
+    if (!encoding || content.bytes.includes(0)) return wholeFile('binary');
+    texts.push(decodeAs(content.bytes, encoding));
+  }
+  const [baseText = '', ourText = '', theirText = '', result = ''] = texts;
+  const markerSize = await markerSizeOf(repository, path);
+  return { ...common, kind: 'text', base: baseText, ours: ourText, theirs: theirText, result, markerSize };
+}
+
+/** One side's bytes, or `null` if it has no such file or a very large one. */
+export async function readSideBytes(
+  repository: Repository,
+  path: string,
+  side: SideName,
+): Promise<Buffer | null> {
+  const content = await readFileBytes(repository, { path, stage: side === 'ours' ? 2 : 3 }, { maxBytes });
+  return content.kind === 'bytes' ? content.bytes : null;
+}

@@ -1,0 +1,38 @@
+import { listChangedFiles } from '../git/diff';
+import { readCommit } from '../git/log';
+import { mergeBase } from '../git/merge-base';
+import type { Repository } from '../git/repository';
+import { stoppedOperation } from '../git/stopped-operation';
+import type { Rename } from '../schemas/conflict';
+import { readSides } from './stop';
+
+/** The three commits that Git is merging, or `null` when one side is uncommitted work. */
+async function mergedCommits(repository: Repository) {
+  const operation = await stoppedOperation(repository);
+  const sides = await readSides(repository, operation);
+  const [ours, incoming] = [sides.ours.commit?.id, sides.theirs.commit?.id];
+  if (!ours || !incoming) return null;
+  if (operation === 'merge')
+    return { base: await mergeBase(repository, ours, incoming), ours, theirs: incoming };
+  const [parent = null] = (await readCommit(repository, incoming)).parents;
+  if (operation !== 'revert') return { base: parent, ours, theirs: incoming };
+  return parent ? { base: incoming, ours, theirs: parent } : null;
+}
+
+/** How each side renamed the file that a conflicted path is one name of. */
+export async function renamesAround(repository: Repository, path: string): Promise<Rename[]> {
+  const commits = await mergedCommits(repository);
+  if (!commits) return [];
+  const renames: Rename[] = [];
+  for (const side of ['ours', 'theirs'] as const) {
+    const files = await listChangedFiles(repository, {
+      kind: 'commits',
+      from: commits.base,
+      to: commits[side],
+    });
+    for (const file of files)
+      if (file.status === 'renamed') renames.push({ side, from: file.oldPath, to: file.path });
+  }
+  const original = renames.find(({ to }) => to === path)?.from ?? path;
+  return renames.filter(({ from }) => from === original);
+}

@@ -1,0 +1,82 @@
+import { constants, mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { WriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { writeGit } from '../git/run';
+import { removeFromIndex, stageFromDisk } from '../git/update-index';
+import { recordAction } from '../plans/record-action';
+import type { Resolution, SideName } from '../schemas/conflict';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { editedBytes } from './edited-bytes';
+import { readConflictState } from './file';
+import { renamesAround } from './renames';
+import { listStages, type Stages } from './stages';
+
+const submoduleMode = '160000';
+
+async function takeSide(lock: WriteLock, path: string, stages: Stages, side: SideName): Promise<void> {
+  const stage = stages[side];
+  // A submodule's own files are never ours to remove or rewrite.
+  const isSubmodule = Object.values(stages).some(({ mode }) => mode === submoduleMode);
+  if (!stage) {
+    if (isSubmodule) await removeFromIndex(lock, [path]);
+    else await writeGit(lock, ['rm', '--force', '--quiet'], { paths: [path] });
+    return;
+  }
+  await writeGit(lock, ['update-index', '-z', '--index-info'], {
+    input: `${stage.mode} ${stage.id}\t${path}\0`,
+  });
+  if (!isSubmodule)
+    await writeGit(lock, ['checkout-index', '--force', '--index', '-z', '--stdin'], { input: `${path}\0` });
+}
+
+/** The conflicted paths that are names of this same file. */
+async function namesOf(repository: Repository, path: string): Promise<Map<string, Stages>> {
+  const all = await listStages(repository);
+  const { ours, theirs } = all.get(path) ?? {};
+  const renames = ours && theirs ? [] : await renamesAround(repository, path);
+  const names = new Set([path, ...renames.flatMap(({ from, to }) => [from, to])]);
+  // Another name with both sides present is a conflict of its own.
+  return new Map(
+    [...all].filter(
+      ([name, stages]) => name === path || (names.has(name) && !(stages.ours && stages.theirs)),
+    ),
+  );
+}
+
+/** Settles one file, as a journal entry. `version` is that of the conflict that the person saw. */
+export async function resolveConflict(
+  repository: Repository,
+  path: string,
+  version: string,
+  resolution: Resolution,
+) {
+  const names = await namesOf(repository, path);
+  const isDraft = resolution.kind === 'text' && !resolution.resolved;
+  const summary = isDraft ? msg`Edit the conflict in ${path}` : msg`Resolve ${path}`;
+
+  await recordAction(repository, { summary, paths: [...names.keys()] }, async (lock) => {
+    const { onDisk, version: current } = await readConflictState(repository, path);
+    if (current !== version) {
+      throw new Refusal(
+        'stale',
+        msg`${path} changed on disk after it was opened here.`,
+        msg`Load it again, and check the result.`,
+      );
+    }
+    if (resolution.kind === 'side') {
+      for (const [name, stages] of names) await takeSide(lock, name, stages, resolution.side);
+      return;
+    }
+    if (resolution.kind === 'text') {
+      const file = join(repository.root, path);
+      const bytes = editedBytes(onDisk.kind === 'bytes' ? onDisk.bytes : Buffer.alloc(0), resolution.text);
+      await mkdir(dirname(file), { recursive: true });
+      await writeFile(file, bytes, {
+        flag: constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NOFOLLOW,
+      });
+    }
+    if (!isDraft) await stageFromDisk(lock, [path]);
+  });
+}

@@ -1,0 +1,26 @@
+import { splitRecords } from '../git/records';
+import type { Repository } from '../git/repository';
+import { readGit } from '../git/run';
+
+export interface Stage {
+  mode: string;
+  id: string;
+}
+
+export type Stages = Partial<Record<'base' | 'ours' | 'theirs', Stage>>;
+
+const namesByNumber = { 1: 'base', 2: 'ours', 3: 'theirs' } as const;
+
+/** The index's entries for each conflicted path. */
+export async function listStages(repository: Repository, signal?: AbortSignal): Promise<Map<string, Stages>> {
+  const { stdout } = await readGit(repository, ['ls-files', '--unmerged', '-z'], { signal });
+  const conflicts = new Map<string, Stages>();
+  for (const record of splitRecords(stdout)) {
+    const [, mode = '', id = '', number, path = ''] = /^(\d+) (\w+) ([123])\t(.*)$/s.exec(record) ?? [];
+    conflicts.set(path, {
+      ...conflicts.get(path),
+      [namesByNumber[Number(number) as 1 | 2 | 3]]: { mode, id },
+    });
+  }
+  return conflicts;
+}

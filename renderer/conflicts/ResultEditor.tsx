@@ -1,0 +1,159 @@
+import { ChevronDown, ChevronUp } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { MarkedConflict } from '../../core/schemas/conflict-markers';
+import { useCommand } from '../app/commands';
+import { Editor } from '../editor/Editor';
+import type { CodeEditor } from '../editor/monaco';
+import { Button, IconButton } from '../ui/Button';
+import { MenuButton } from '../ui/Menu';
+
+interface ResultEditorProps {
+  path: string;
+  text: string;
+  onChange(text: string): void;
+  conflicts: MarkedConflict[];
+  current: MarkedConflict | undefined;
+  onCursorLine(line: number): void;
+  names: { ours: string; theirs: string };
+}
+
+function lineRange(first: number, last: number) {
+  return { startLineNumber: first, startColumn: 1, endLineNumber: last, endColumn: 1 };
+}
+
+function decorationsOf(conflict: MarkedConflict, isCurrent: boolean) {
+  const { start, end, ours, theirs } = conflict;
+  const band = (first: number, last: number, className: string) => ({
+    range: lineRange(first, last),
+    options: { isWholeLine: true, className },
+  });
+  return [
+    band(start, start + ours.length, 'conflict-ours'),
+    band(end - theirs.length, end, 'conflict-theirs'),
+    ...(isCurrent
+      ? [{ range: lineRange(start, end), options: { marginClassName: 'conflict-current' } }]
+      : []),
+  ];
+}
+
+/** Replaces a conflict and its markers, as an edit that Undo in the editor takes back. */
+function replaceConflict(editor: CodeEditor, { start, end }: MarkedConflict, lines: readonly string[]): void {
+  const model = editor.getModel();
+  if (!model) return;
+  const ending = end < model.getLineCount() && lines.length > 0 ? '\n' : '';
+  const range = model.validateRange(lineRange(start, end + 1));
+  editor.pushUndoStop();
+  editor.executeEdits('conflict', [{ range, text: lines.join('\n') + ending }]);
+  editor.pushUndoStop();
+}
+
+export function ResultEditor({
+  path,
+  text,
+  onChange,
+  conflicts,
+  current,
+  onCursorLine,
+  names,
+}: ResultEditorProps) {
+  const { t } = useTranslation('conflicts');
+  const [editor, setEditor] = useState<CodeEditor>();
+  const position = current ? conflicts.indexOf(current) : -1;
+
+  useEffect(() => {
+    const marks = editor?.createDecorationsCollection(
+      conflicts.flatMap((conflict) => decorationsOf(conflict, conflict === current)),
+    );
+    return () => marks?.clear();
+  }, [editor, conflicts, current]);
+
+  function goTo(line: number | undefined, within = editor) {
+    if (line === undefined) return;
+    within?.setPosition({ lineNumber: line, column: 1 });
+    within?.revealLineNearTop(line, 1);
+  }
+
+  function step(by: -1 | 1) {
+    goTo(conflicts.at((position + by) % conflicts.length)?.start);
+  }
+
+  function take(...sides: ('ours' | 'theirs')[]) {
+    if (!editor || !current) return;
+    const lines = sides.flatMap((side) => current[side]);
+    const next = conflicts[position + 1];
+    replaceConflict(editor, current, lines);
+    if (next) goTo(next.start + lines.length - (current.end - current.start + 1));
+    else if (position > 0) goTo(conflicts[0]?.start);
+  }
+
+  const command = { menu: 'repository', enabled: current !== undefined } as const;
+  useCommand({
+    ...command,
+    id: 'conflict.previous',
+    title: t('previous'),
+    shortcut: 'Shift+F7',
+    run: () => step(-1),
+  });
+  useCommand({ ...command, id: 'conflict.next', title: t('next'), shortcut: 'F7', run: () => step(1) });
+  useCommand({
+    ...command,
+    id: 'conflict.ours',
+    title: t('take', { name: names.ours }),
+    shortcut: 'Alt+1',
+    run: () => take('ours'),
+  });
+  useCommand({
+    ...command,
+    id: 'conflict.theirs',
+    title: t('take', { name: names.theirs }),
+    shortcut: 'Alt+2',
+    run: () => take('theirs'),
+  });
+
+  return (
+    <div className="pane">
+      <div className="conflict-tools line">
+        <b>{t('result')}</b>
+        <span className={current ? 'dim' : 'ok'} role="status">
+          {current ? t('position', { position: position + 1, total: conflicts.length }) : t('noneLeft')}
+        </span>
+        {current && (
+          <>
+            <IconButton icon={ChevronUp} label={t('previous')} onClick={() => step(-1)} />
+            <IconButton icon={ChevronDown} label={t('next')} onClick={() => step(1)} />
+            <Button className="push conflict-take ours" onClick={() => take('ours')}>
+              <span className="ellipsis">{t('take', { name: names.ours })}</span>
+            </Button>
+            <Button className="conflict-take theirs" onClick={() => take('theirs')}>
+              <span className="ellipsis">{t('take', { name: names.theirs })}</span>
+            </Button>
+            <MenuButton
+              items={() => [
+                { label: t('first', { name: names.ours }), run: () => take('ours', 'theirs') },
+                { label: t('first', { name: names.theirs }), run: () => take('theirs', 'ours') },
+              ]}
+            >
+              <Button>
+                {t('takeBoth')}
+                <ChevronDown />
+              </Button>
+            </MenuButton>
+          </>
+        )}
+      </div>
+      <Editor
+        path={path}
+        label={t('resultOf', { path })}
+        text={text}
+        onChange={onChange}
+        onMount={(mounted) => {
+          setEditor(mounted);
+          mounted.onDidChangeCursorPosition(({ position: cursor }) => onCursorLine(cursor.lineNumber));
+          goTo(conflicts[0]?.start, mounted);
+          return undefined;
+        }}
+      />
+    </div>
+  );
+}

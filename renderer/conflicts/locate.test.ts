@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { findConflicts } from '../../core/schemas/conflict-markers';
+import { locateInSide } from './locate';
+
+const result = ['new', 'a', 'x', 'b', '<<<<<<< HEAD', 'x', '=======', '>>>>>>> other', 'c'];
+const [conflict] = findConflicts(result);
+
+test('lines that stand twice are told apart by what surrounds them', () => {
+  expect(locateInSide(['a', 'x', 'b', 'x', 'c'], result, conflict, conflict.ours)).toEqual({
+    startLine: 4,
+    endLine: 4,
+  });
+});
+
+test('a side that removed the lines gives the line before', () => {
+  expect(locateInSide(['a', 'x', 'b', 'c'], result, conflict, conflict.theirs)).toEqual({
+    startLine: 3,
+    endLine: 3,
+  });
+});
+
+test('the base is found between the surrounding lines when the markers leave it out', () => {
+  expect(locateInSide(['a', 'x', 'b', 'p', 'q', 'c'], result, conflict, null)).toEqual({
+    startLine: 4,
+    endLine: 5,
+  });
+});

@@ -1,0 +1,43 @@
+import type { MarkedConflict } from '../../core/schemas/conflict-markers';
+
+const contextLines = 3;
+const longestUnknownPassage = 200;
+
+function matchingRun(
+  lines: readonly string[],
+  from: number,
+  wanted: readonly string[],
+  direction: 1 | -1,
+): number {
+  const mismatch = wanted.findIndex((line, offset) => lines[from + offset * direction] !== line);
+  return mismatch < 0 ? wanted.length : mismatch;
+}
+
+/**
+ * Where a conflict stands in one side's own file, found by its lines and those around it, since markers carry
+ * no line numbers. A side with no lines there gives the line before.
+ */
+export function locateInSide(
+  side: readonly string[],
+  result: readonly string[],
+  conflict: MarkedConflict,
+  body: readonly string[] | null,
+): { startLine: number; endLine: number } {
+  const before = result.slice(Math.max(0, conflict.start - 1 - contextLines), conflict.start - 1).reverse();
+  const after = result.slice(conflict.end, conflict.end + contextLines);
+  const following = body ? [...body, ...after] : [];
+  const scoreAt = (index: number) =>
+    matchingRun(side, index - 1, before, -1) +
+    matchingRun(side, index, following, 1) -
+    Math.abs(index - conflict.start + 1) / (side.length + result.length);
+
+  let start = 0;
+  for (let index = 1, best = scoreAt(0); index <= side.length; index++) {
+    const score = scoreAt(index);
+    if (score > best) [start, best] = [index, score];
+  }
+  const length = body?.length ?? side.slice(start, start + longestUnknownPassage).indexOf(after[0] ?? '');
+  return length > 0
+    ? { startLine: start + 1, endLine: start + length }
+    : { startLine: Math.max(start, 1), endLine: Math.max(start, 1) };
+}
