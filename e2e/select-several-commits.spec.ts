@@ -1,6 +1,7 @@
 import type { Sandbox } from '../testing/sandbox';
 import { expect, test } from './support/fixtures';
 import { commitMenu, commitRow } from './support/history';
+import { approve } from './support/plans';
 
 function forked(sandbox: Sandbox) {
   const repository = sandbox.repository();
@@ -47,4 +48,28 @@ test('two commits, a run of commits and two branches are compared, and a branch 
   await expect(detail).toContainText('Review feature against main');
   await showsFilesOf('main...feature');
   await expect(detail).toContainText('0 of 3 viewed');
+});
+
+test('several commits are cherry-picked oldest first, and reverted newest first', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = forked(sandbox);
+  const window = await launch(repository);
+  const subjects = () => repository.git('log', '--format=%s', '-2').split('\n');
+
+  await commitRow(window, 'Two').click();
+  await window.page.keyboard.press('Shift+ArrowDown');
+  await commitMenu(window, 'One', 'Cherry-pick 2 commits');
+  await approve(window);
+  await expect.poll(subjects).toEqual(['Two', 'One']);
+
+  await expect(commitRow(window, 'One')).toHaveCount(2);
+  await commitRow(window, 'One').first().click();
+  await window.page.keyboard.press('Shift+ArrowUp');
+  await window.page.keyboard.press('Shift+F10');
+  await window.menu('Revert 2 commits');
+  await approve(window);
+  await expect.poll(subjects).toEqual(['Revert "One"', 'Revert "Two"']);
+  expect(repository.read('count.txt')).toBe('0\n');
 });
