@@ -30,6 +30,6 @@ async function spellings(text: string): Promise<string[]> {
  * legacy encoding. A regular expression cannot be encoded, so for one that is every file that is not UTF-8.
  */
 export async function legacyPatterns(query: string, isRegex: boolean): Promise<string[]> {
-  const patterns = isRegex ? notUtf8 : /\P{ASCII}/u.test(query) ? await spellings(query) : [];
+  const patterns = isRegex ? notUtf8 : /\P{ASCII}/u.test(query) ? await spellings(query.normalize()) : [];
   return patterns.map((pattern) => `(?-iu:${pattern})`);
 }

@@ -12,8 +12,13 @@ export interface Pattern {
 }
 
 function patternArgs({ query, regex, caseSensitive }: Pattern): string[] {
-  const expression = regex ? query : query.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
-  return ['--crlf', caseSensitive ? '--case-sensitive' : '--ignore-case', `--regexp=${expression}`];
+  // An accent is one character in most files, and a mark after its letter in some.
+  const forms = new Set([query, query.normalize('NFC'), query.normalize('NFD')]);
+  const expressions = regex
+    ? [query]
+    : Array.from(forms, (form) => form.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&'));
+  const caseFlag = caseSensitive ? '--case-sensitive' : '--ignore-case';
+  return ['--crlf', caseFlag, ...expressions.map((expression) => `--regexp=${expression}`)];
 }
 
 function patternRefusal(complaint: string): Refusal {

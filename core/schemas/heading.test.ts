@@ -75,6 +75,7 @@ const cases: [path: string, heading: string, source: string][] = [
     'override suspend fun load(id: Int)',
     'class A {\n    override suspend fun load(id: Int) {\n        launch(scope) {\n            HERE\n',
   ],
+  ['a.js', '', 'if (ready) {\n  HERE;\n}\n'],
   ['a.css', '.pane', '.other {\n}\n.pane {\n  color: HERE;\n'],
   ['a.md', '## Install', '# Title\n## Install\n```sh\n# a comment\n```\nHERE\n'],
 ];

@@ -19,7 +19,7 @@ const namedFunction = new RegExp(
 const keywordLanguage = /\.(?:py|rb|rs|go|php|kts?|swift|scala|exs?|lua)$/;
 const testCase = /^(?:describe|it|test)(?:\.\w+)*\(['"`]/;
 const statement =
-  /^(?:if|else|elif|for|foreach|while|do|switch|match|case|when|try|catch|except|with|using|lock|synchronized|guard|unless|return|await|yield|throw|new|assert|function)\b(?!.*\bvoid\b)/;
+  /^(?:if|else|for|foreach|while|do|switch|case|try|catch|using|lock|synchronized|return|await|yield|throw|new|function)\b/;
 const nameThenParameters =
   /^(?:[\p{L}\w$#@:~*&<>[\],?\s]|\.(?=.*\s.*\())*[\p{L}\w$>]\s*(?:=\s*(?:async\s*)?)?\(/u;
 const afterParameters = /^(?:\s*(?:\{|throws\b)|[ \t]*(?::|->|=>|(?:const|noexcept|override|where|async)\b))/;
@@ -75,7 +75,7 @@ function enclosingDeclaration(path: string, lines: readonly string[], start: num
     if (continuation.test(code)) below = indent + 1;
     // A line of a long string may stand at the margin without closing anything.
     else if (indent > 0 || opensBlock || index === start) below = indent;
-    if (opensBlock && indent === 0 && !continuation.test(code)) outermost = code;
+    if (opensBlock && indent === 0 && !continuation.test(code) && !statement.test(code)) outermost = code;
   }
   return outermost;
 }

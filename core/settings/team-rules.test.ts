@@ -60,3 +60,8 @@ test.each([
 ])('%s covers %j and not %j', (pattern, covered, other) => {
   expect([covered, other].map(pathMatcher([pattern]))).toEqual([true, false]);
 });
+
+test('rules under a name that is nearly right are not passed over', async () => {
+  const project = sandbox.repository().write({ 'GitManager.yml': sample });
+  await expect(readTeamRules(await openRepository(project.root))).rejects.toThrow('GitManager.yml');
+});

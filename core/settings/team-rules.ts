@@ -1,10 +1,11 @@
-import { lstat, readFile } from 'node:fs/promises';
+import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import type { Repository } from '../git/repository';
 import { type Message, msg } from '../schemas/message';
-import { hasCode, Refusal } from '../schemas/refusal';
+import { Refusal } from '../schemas/refusal';
 
+const fileName = 'gitmanager.yaml';
 const ruleNames = ['deny', 'readOnly', 'protectedBranches'] as const;
 const knownKeys: readonly string[] = [...ruleNames, 'verification'];
 const maxBytes = 1024 * 1024;
@@ -20,7 +21,7 @@ function mistake(line: number, problem: Message): Refusal {
   return new Refusal(
     'invalid_settings',
     msg`gitmanager.yaml has a mistake on line ${line}: ${problem}`,
-    msg`Correct it. Until then, everything that its rules could cover is refused.`,
+    msg`Correct it. Until then, no tool reads any file.`,
   );
 }
 
@@ -80,9 +81,18 @@ async function parseRules(text: string): Promise<TeamRules> {
 
 /** The working tree's rules, read afresh. A mistake is refused, never skipped, since it may hide a limit. */
 export async function readTeamRules({ root }: Repository): Promise<TeamRules> {
-  const path = join(root, 'gitmanager.yaml');
-  const found = await lstat(path).catch((error) => (hasCode(error, 'ENOENT') ? null : Promise.reject(error)));
-  if (!found) return noRules();
+  const names = (await readdir(root)).filter((name) => /^\.?gitmanager\.ya?ml$/i.test(name));
+  const [someName] = names;
+  if (!someName) return noRules();
+  if (!names.includes(fileName)) {
+    throw new Refusal(
+      'invalid_settings',
+      msg`${someName} looks like the team's rules, under the wrong name.`,
+      msg`Rename it to gitmanager.yaml. Until then, no tool reads any file.`,
+    );
+  }
+  const path = join(root, fileName);
+  const found = await lstat(path);
   if (!found.isFile() || found.size > maxBytes) {
     throw mistake(1, msg`It must be an ordinary file of at most 1 MB.`);
   }
@@ -96,22 +106,23 @@ function globExpression(glob: string, flags: string): RegExp {
   return picomatch.makeRe(glob.replace(/[()|]/g, '\\$&'), { dot: true, nonegate: true, flags });
 }
 
+function toGlob(given: string): string {
+  // A backslash is Windows' separator, unless it escapes a bracket.
+  const pattern = given
+    .normalize()
+    .replace(/\\([()])/g, '$1')
+    .replace(/\\(?![[\]{}])/g, '/')
+    .replace(/\/+$/, '');
+  if (pattern === '' || pattern === '.') return '**';
+  return pattern.includes('/') ? pattern.replace(/^\.?\/+/, '') : `**/${pattern}`;
+}
+
 /** Reads patterns as `.gitignore` does, in any case: a bare name at any depth, a folder with all below it. */
 export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const expressions = patterns.flatMap((given) => {
-    const pattern = given
-      .normalize()
-      .replace(/\\(?![[\](){}])/g, '/')
-      .replace(/\\([()])/g, '$1')
-      .replace(/\/+$/, '');
-    const glob =
-      pattern === '' || pattern === '.'
-        ? '**'
-        : pattern.includes('/')
-          ? pattern.replace(/^\.?\/+/, '')
-          : `**/${pattern}`;
-    return [globExpression(glob, 'is'), globExpression(`${glob}/**`, 'is')];
-  });
+  const expressions = patterns
+    .map(toGlob)
+    .flatMap((glob) => [glob, `${glob}/**`])
+    .map((glob) => globExpression(glob, 'is'));
   return (path) => expressions.some((expression) => expression.test(path.normalize()));
 }
 

@@ -114,6 +114,8 @@ test('a secret stays withheld under an innocent name: moved, staged, committed, 
   await expectWithheld(project, ['notes.txt'], 'HEAD');
   project.commit('Rename again', { 'notes.txt': null, 'todo.txt': `${secret}more\nand more\n` });
   await expectWithheld(project, ['todo.txt']);
+  project.git('switch', '--orphan', 'elsewhere');
+  await expectWithheld(project, ['todo.txt'], 'main');
 });
 
 test('the file itself is judged: a hard link to a secret, and a private key under any name', async () => {

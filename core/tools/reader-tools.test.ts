@@ -227,3 +227,11 @@ test.each([
     }
   }
 });
+
+test('an accent is found whether or not it is a character of its own', async () => {
+  const project = sandbox.repository().write({ 'a.txt': 'caf\u00e9\ncafe\u0301\ncafe\n' });
+  expect((await tool(project, 'search_code', { query: 'café' })).matches).toMatchObject([
+    { line: 1 },
+    { line: 2 },
+  ]);
+});
