@@ -8,7 +8,7 @@ export interface DetectedEncoding {
   unsure: boolean;
 }
 
-export interface DecodedText extends DetectedEncoding {
+interface DecodedText extends DetectedEncoding {
   /** Without a byte order mark. */
   text: string;
 }

@@ -11,7 +11,7 @@ import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './poli
 
 export type TextFile = CitedFile & DetectedEncoding;
 
-export interface LineRange {
+interface LineRange {
   startLine?: number | undefined;
   endLine?: number | undefined;
   startColumn?: number | undefined;

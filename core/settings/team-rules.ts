@@ -11,7 +11,7 @@ const knownKeys: readonly string[] = [...ruleNames, 'verification'];
 const maxBytes = 1024 * 1024;
 
 /** What `gitmanager.yaml` adds to the user's own limits: lists of patterns. */
-export type TeamRules = Record<(typeof ruleNames)[number], string[]>;
+type TeamRules = Record<(typeof ruleNames)[number], string[]>;
 
 function noRules(): TeamRules {
   return { deny: [], readOnly: [], protectedBranches: [] };
