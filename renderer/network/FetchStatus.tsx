@@ -9,10 +9,10 @@ import { fetchFrom } from './sync-actions';
 import { TransferMeter } from './TransferMeter';
 import { useTracking } from './tracking';
 
-export function LastFetch() {
+function LastFetch({ remote }: { remote: string }) {
   const { t } = useTranslation('network');
   const fetchedAt = useFetchedAt();
-  if (fetchedAt === null) return <span>{t('fetch.never')}</span>;
+  if (fetchedAt === null) return <span>{t('fetch.from', { remote })}</span>;
   return (
     <span>
       {t('fetch.last')} <Time date={fetchedAt} />
@@ -36,7 +36,7 @@ function FetchButton({ remote }: { remote: string }) {
       onClick={() => fetchFrom(remote)}
     >
       <Icon className={inBackground ? 'spinner' : trouble ? 'warn' : ''} />
-      {trouble && <span className="warn">{t(`fetch.trouble.${trouble}`)}</span>} <LastFetch />
+      {trouble && <span className="warn">{t(`fetch.trouble.${trouble}`)}</span>} <LastFetch remote={remote} />
     </Button>
   );
 }

@@ -64,7 +64,8 @@ export function useBackgroundFetch(remote: string | undefined): void {
   useEffect(() => {
     if (!remote || !isTrusted || intervalMs === 0 || since === undefined) return;
     const fetch = () => fetchQuietly(remote);
-    const timer = setTimeout(fetch, Math.min(intervalMs, since + intervalMs - Date.now()));
+    // A delay beyond 32 bits wraps around, a negative one too.
+    const timer = setTimeout(fetch, Math.max(0, Math.min(intervalMs, since + intervalMs - Date.now())));
     window.addEventListener('online', fetch);
     return () => {
       clearTimeout(timer);
