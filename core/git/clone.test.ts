@@ -63,6 +63,18 @@ test.each(['', '--upload-pack=touch ran', ' -u', 'ext::sh -c true', 'EXT::true',
   (url) => expect(() => parseRemoteUrl(url)).toThrow('not the address of a repository'),
 );
 
+test.each([
+  ['https://ada:p%40ss@host/x', 'https://ada@host/x', 'p@ss'],
+  ['https://ada:p@s s@host:8/@scope/x', 'https://ada@host:8/@scope/x', 'p@s s'],
+  ['https://ada:a/b%@host/x', 'https://ada@host/x', 'a/b%'],
+  ['https://host:8/@scope/x', 'https://host:8/@scope/x', undefined],
+  ['http://[::1]/@scope/x', 'http://[::1]/@scope/x', undefined],
+  ['git@host:team/x.git', 'git@host:team/x.git', undefined],
+])('%s reaches Git as %s', (typed, expected, secret) => {
+  const { url, login } = parseRemoteUrl(typed);
+  expect([url, login?.secret]).toEqual([expected, secret]);
+});
+
 test("init keeps a folder's files, follows the default branch, and refuses a repository", async () => {
   const folder = sandbox.folder('notes').write({ 'a.txt': 'mine' });
   folder.git('config', '--global', 'init.defaultBranch', 'trunk');

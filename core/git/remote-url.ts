@@ -4,7 +4,8 @@ import { Refusal } from '../schemas/refusal';
 
 /** An option, a transport that runs a command or reads a descriptor, or a control character. */
 const notAnAddress = /^$|^-|^(?:ext|fd):(?::|\/\/)|\p{Cc}/iu;
-const withPassword = /^(https?:\/\/)([^/:]*):([^/]+)@([^/@]+)(.*)$/i;
+/** A pasted password may hold a bare slash, so whatever follows the colon and is not a port counts as one. */
+const withPassword = /^(https?:\/\/)([^/:[]*):([^/]+|(?!\d*\/).+?)@([^/@]+)(.*)$/i;
 
 export interface RemoteUrl {
   /** Fit for a command line and for the repository's configuration. */

@@ -36,7 +36,17 @@ const knownFailures: [RegExp, (output: string) => Refusal][] = [
       ),
   ],
   [
-    /Authentication failed|could not read (?:Username|Password)|returned error: 40[17]/,
+    /could not read (?:Username|Password)/,
+    (output) =>
+      new Refusal(
+        'login_refused',
+        msg`The server wants a login, and there was nowhere to ask for it.`,
+        msg`Do this from the window, or set up a Git credential helper.`,
+        output,
+      ),
+  ],
+  [
+    /Authentication failed|returned error: 40[17]/,
     (output) =>
       new Refusal(
         'login_refused',

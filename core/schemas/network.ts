@@ -9,7 +9,7 @@ export interface Remote {
 /** Something that Git or ssh needs from the person before it can go on. */
 export type Question =
   | { kind: 'login'; address: string; username: string }
-  | { kind: 'passphrase'; key: string }
+  | { kind: 'passphrase'; key: string; wasWrong: boolean }
   | { kind: 'hostKey'; host: string; fingerprint: string; text: string }
   /** In the program's own words. A `notice` needs no answer, and goes when the program is done with it. */
   | { kind: 'secret' | 'confirm' | 'notice'; text: string };

@@ -116,7 +116,11 @@ describe('over SSH', () => {
     const { asked, run } = person(says(''), says('wrong', true), says(passphrase, true));
     await run(fetch);
     const key = { kind: 'passphrase', key: server.keys.path('user') };
-    expect(asked).toMatchObject([{ kind: 'hostKey', fingerprint: server.fingerprint }, key, key]);
+    expect(asked).toMatchObject([
+      { kind: 'hostKey', fingerprint: server.fingerprint },
+      { ...key, wasWrong: false },
+      { ...key, wasWrong: true },
+    ]);
     expect(hasFetched()).toBe(true);
     await background();
   });

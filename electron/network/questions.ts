@@ -21,7 +21,7 @@ export function acceptUrl(typed: string): RemoteUrl {
 function readQuestion(text: string, style: string): Question {
   if (style === 'none') return { kind: 'notice', text };
   const key = /^Enter passphrase for key '(.+)':$/.exec(text)?.[1];
-  if (key) return { kind: 'passphrase', key };
+  if (key) return { kind: 'passphrase', key, wasWrong: false };
   const host = /^The authenticity of host '([^' ]+)/.exec(text)?.[1];
   const fingerprint = /key fingerprint is:? (\S+?)\.?$/m.exec(text)?.[1];
   if (host && fingerprint) return { kind: 'hostKey', host, fingerprint, text };
@@ -67,9 +67,10 @@ export async function withQuestions<T>(ask: Ask, signal: AbortSignal, work: Aski
     }
     // The same ssh asks twice only when the first answer was wrong.
     const attempt = `${request.asker} ${question.key}`;
-    if (passphrasesGiven.has(attempt)) remembered.delete(question.key);
+    const wasWrong = passphrasesGiven.has(attempt);
+    if (wasWrong) remembered.delete(question.key);
     passphrasesGiven.add(attempt);
-    const answer = remembered.get(question.key) ?? (await askOrStop(question));
+    const answer = remembered.get(question.key) ?? (await askOrStop({ ...question, wasWrong }));
     if (answer.remember) remembered.set(question.key, answer);
     return answer.secret;
   }

@@ -40,14 +40,13 @@ function Fields({ question, answer, onChange }: FieldsProps) {
         <>
           <code className="wrapping">{visibleName(question.address)}</code>
           {question.address.startsWith('http:') && <p className="warn">{t('prompt.unencrypted')}</p>}
-          {!question.username && (
-            <TextField
-              label={t('prompt.username')}
-              spellCheck={false}
-              value={answer.username}
-              onValue={(username) => onChange({ username })}
-            />
-          )}
+          <TextField
+            label={t('prompt.username')}
+            spellCheck={false}
+            disabled={question.username !== ''}
+            value={answer.username}
+            onValue={(username) => onChange({ username })}
+          />
           {secret(t('prompt.password'))}
           {remember}
         </>
@@ -56,6 +55,7 @@ function Fields({ question, answer, onChange }: FieldsProps) {
       return (
         <>
           <code className="wrapping">{visibleName(question.key)}</code>
+          {question.wasWrong && <p className="bad">{t('prompt.wrongPassphrase')}</p>}
           {secret(t('prompt.passphraseField'))}
           {remember}
         </>
