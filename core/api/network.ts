@@ -8,11 +8,18 @@ import type {
   Submodule,
   TransferProgress,
 } from '../schemas/network';
+import type { SyncStatus } from '../schemas/plan';
 import { channel } from './channel';
 
 export interface Prompt {
   id: string;
   question: Question;
+}
+
+export interface SyncDetails extends SyncStatus {
+  /** Where the two sides parted; `null` if they never met. */
+  base: string | null;
+  tips: { incoming: string | null; outgoing: string | null };
 }
 
 const nothing = z.void();
@@ -37,6 +44,11 @@ export const networkChannels = {
   'network.fetchTimes': channel(nothing, ['refs']).returns<{
     fetchedAt: number | null;
     configuredAt: number;
+  }>(),
+  'network.sync': channel(nothing, ['refs', 'config']).returns<SyncDetails>(),
+  'network.pushTarget': channel(z.object({ remote: remote.optional() })).returns<{
+    remote: string;
+    trackingRef: string;
   }>(),
   'network.pullRequest': channel(z.object({ remote, number: z.int().positive() })).returns<
     PullRequestBranch,

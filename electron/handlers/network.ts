@@ -5,17 +5,25 @@ import { cloneRepository } from '../../core/git/clone';
 import { fetchRemote, readFetchTimes } from '../../core/git/fetch';
 import { initRepository } from '../../core/git/init';
 import { withoutLock, withWriteLock } from '../../core/git/lock';
+import { mergeBase } from '../../core/git/merge-base';
 import { progressReader } from '../../core/git/progress';
 import { branchForPullRequest, fetchPullRequest } from '../../core/git/pull-request';
 import { deleteRemoteRef, pushRef } from '../../core/git/push';
 import { addRemote, editRemote, listRemotes, removeRemote } from '../../core/git/remote';
+import type { Repository } from '../../core/git/repository';
+import { findCommit } from '../../core/git/rev-parse';
 import { listSubmodules } from '../../core/git/submodule';
 import { updateSubmodules } from '../../core/git/submodule-update';
 import type { TransportOptions } from '../../core/git/transport';
+import { requirePushTarget } from '../../core/plans/operations/push';
 import { recordAction } from '../../core/plans/record-action';
+import { readCheckpoint } from '../../core/plans/snapshot/checkpoint';
+import { readSyncStatus } from '../../core/plans/sync-status';
 import { msg } from '../../core/schemas/message';
 import type { TransferProgress } from '../../core/schemas/network';
+import { Refusal } from '../../core/schemas/refusal';
 import { listRecent } from '../../core/settings/recent';
+import { isProtectedBranch, readTeamRules } from '../../core/settings/team-rules';
 import { openRepository } from '../../core/settings/trust';
 import { fetchInBackground } from '../network/background-fetch';
 import { answerPrompt, listPrompts, withPrompts } from '../network/prompts';
@@ -29,6 +37,16 @@ function transfer<T>(
 ): Promise<T> {
   return withPrompts({ window, signal: AbortSignal.any([signal, window.leaving]) }, (env, stop) =>
     work({ env, signal: stop, onProgress: progressReader(report) }),
+  );
+}
+
+async function requireUnprotected(repository: Repository, ref: string): Promise<void> {
+  const branch = /^refs\/heads\/(.+)$/.exec(ref)?.[1];
+  if (!branch || !isProtectedBranch(await readTeamRules(repository), branch)) return;
+  throw new Refusal(
+    'not_allowed',
+    msg`gitmanager.yaml protects ${branch}, so it cannot be deleted from a remote.`,
+    msg`Ask your team before taking it off protectedBranches.`,
   );
 }
 
@@ -47,6 +65,17 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
   'network.fetchInBackground': ({ remote }, { repository, window }) =>
     fetchInBackground(repository, remote, window.leaving),
   'network.fetchTimes': (_, { repository }) => readFetchTimes(repository),
+  async 'network.sync'(_, { repository, signal }) {
+    const [status, incoming, outgoing] = await Promise.all([
+      readSyncStatus(repository, signal),
+      findCommit(repository, '@{upstream}', signal),
+      findCommit(repository, 'HEAD', signal),
+    ]);
+    const base = incoming && outgoing && (await mergeBase(repository, incoming, outgoing, signal));
+    return { ...status, base, tips: { incoming, outgoing } };
+  },
+  'network.pushTarget': async ({ remote }, { repository, signal }) =>
+    requirePushTarget(await readCheckpoint(repository, signal), remote),
   async 'network.pullRequest'({ remote, number }, call) {
     const commit = await transfer(call, (options) =>
       fetchPullRequest(call.repository, remote, number, options),
@@ -58,8 +87,10 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
     const push = { remote, source: id ?? ref, destination: ref };
     await transfer(call, (options) => pushRef(withoutLock(call.repository), push, options));
   },
-  'network.deleteRef': (target, call) =>
-    transfer(call, (options) => deleteRemoteRef(withoutLock(call.repository), target, options)),
+  async 'network.deleteRef'(target, call) {
+    await requireUnprotected(call.repository, target.ref);
+    return transfer(call, (options) => deleteRemoteRef(withoutLock(call.repository), target, options));
+  },
   'remote.list': (_, { repository, signal }) => listRemotes(repository, signal),
   'remote.add': ({ name, url }, { repository }) =>
     withWriteLock(repository, (lock) => addRemote(lock, name, acceptUrl(url))),

@@ -25,7 +25,11 @@ export async function fetchInBackground(
     );
   } catch (error) {
     if (hadQuestion)
-      throw new Refusal('login_refused', msg`${remote} wants you to sign in.`, msg`Fetch to be asked.`);
+      throw new Refusal(
+        'login_refused',
+        msg`${remote} wants you to sign in.`,
+        msg`Press Fetch, and you will be asked.`,
+      );
     if (timeLimit.aborted)
       throw new Refusal('offline', msg`${remote} took too long to answer.`, msg`Fetch to try again.`);
     throw error;

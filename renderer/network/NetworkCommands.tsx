@@ -63,14 +63,14 @@ function SyncCommands() {
     menu,
     shortcut: 'Mod+P',
     enabled: canPush,
-    run: () => push(remote),
+    run: () => push(),
   });
   useCommand({
     id: 'sync.forcePush',
     title: t('push.force'),
     menu,
     enabled: canPush,
-    run: () => push(remote, { force: true }),
+    run: () => push({ force: true }),
   });
   useCommand({
     id: 'pullRequest',

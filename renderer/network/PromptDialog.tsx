@@ -95,6 +95,7 @@ function Asking({ id, question }: Prompt) {
     <FormDialog
       {...dialog}
       submitLabel={t(`prompt.submit.${question.kind}`)}
+      canSubmit={question.kind !== 'login' || answer.secret !== ''}
       onSubmit={() => api('network.answer', { id, answer })}
     >
       {fields}

@@ -28,7 +28,7 @@ export function RemotesSection() {
       onActivate={(remote) => openRemoteDialog(remote)}
       menuFor={(remote) => [
         { label: t('fetch.command'), run: () => fetchFrom(remote.name) },
-        { label: t('push.here'), disabled: !canPush, run: () => push(remote.name, { remote: remote.name }) },
+        { label: t('push.here'), disabled: !canPush, run: () => push({ remote: remote.name }) },
         { label: t('pullRequest.command'), run: () => checkOutPullRequest(remote.name) },
         'separator',
         { label: t('remote.edit'), run: () => openRemoteDialog(remote) },

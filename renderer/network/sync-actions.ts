@@ -1,5 +1,6 @@
 import i18next from 'i18next';
 import type { Operation } from '../../core/schemas/operation';
+import type { Api } from '../app/api';
 import { show } from '../app/navigation';
 import { proposePlan, runPlan } from '../plans/propose';
 import { notify } from '../ui/notices';
@@ -18,12 +19,20 @@ export async function fetchFromAll(remotes: readonly { name: string }[]): Promis
   await Promise.all(remotes.map(({ name }) => fetchFrom(name)));
 }
 
+/** Read afresh, since the window may not have caught up with a fetch. `isKnown`: the upstream exists. */
+async function readStanding(api: Api) {
+  const [status, refs] = await Promise.all([
+    api('repository.status', undefined),
+    api('repository.refs', undefined),
+  ]);
+  return { ...status, isKnown: refs.some(({ name }) => name === status.upstream) };
+}
+
 /** Fetches, so that the preview is true. A plain fast-forward then runs, and anything else is proposed. */
 export function pull(remote: string | undefined, options: Options<'sync'> = {}): Promise<void> {
   return runJob(t('pull.running'), async (api, transfer) => {
     if (remote) await fetchNow(api, remote, transfer);
-    const { head, upstream, ahead, behind } = await api('repository.status', undefined);
-    const isKnown = (await api('repository.refs', undefined)).some(({ name }) => name === upstream);
+    const { isKnown, head, ahead, behind } = await readStanding(api);
     if (!isKnown) show({ kind: 'sync' });
     else if (head && behind === 0) notify(t('pull.nothing'));
     else if (ahead === 0 && !options.push) runPlan({ kind: 'sync', strategy: 'ff-only' });
@@ -31,10 +40,16 @@ export function pull(remote: string | undefined, options: Options<'sync'> = {}):
   });
 }
 
-/** Fetches from `remote`, so that the preview is true, and proposes the push. */
-export function push(remote: string | undefined, options: Options<'push'> = {}): Promise<void> {
+/** Fetches, so that the preview is true, and proposes the push. */
+export function push(options: Options<'push'> = {}): Promise<void> {
   return runJob(t('push.running'), async (api, transfer) => {
-    if (remote) await fetchNow(api, remote, transfer);
+    const { remote, trackingRef } = await api('network.pushTarget', { remote: options.remote });
+    await fetchNow(api, remote, transfer);
+    const { isKnown, upstream, ahead, behind } = await readStanding(api);
+    const isPlain = isKnown && !options.force && trackingRef === `refs/remotes/${upstream}`;
+    if (isPlain && ahead === 0) return notify(t('push.nothing'));
+    // The plan will be refused, and the way forward is in this view.
+    if (isPlain && behind > 0) show({ kind: 'sync' });
     proposePlan({ kind: 'push', ...options });
   });
 }
