@@ -1,4 +1,4 @@
-export interface BlockLine {
+interface BlockLine {
   bytes: Buffer;
   picked: boolean;
 }
