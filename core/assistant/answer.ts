@@ -25,8 +25,10 @@ export interface Answer {
   withoutModel: boolean;
 }
 
-/** Each report has the whole answer parsed again, so a burst of tokens makes only one. */
-const reportEveryMs = 50;
+/** Each report has the whole answer parsed again, so reports come less often as it grows. */
+function msUntilReport(text: string): number {
+  return 50 + text.length / 100;
+}
 
 /** An answer while it is being written. Every tool call goes through it, and so into the trace and ledger. */
 export class AnswerWriter {
@@ -122,6 +124,6 @@ export class AnswerWriter {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       this.onChange();
-    }, reportEveryMs);
+    }, msUntilReport(this.text));
   }
 }

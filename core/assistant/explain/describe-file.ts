@@ -21,7 +21,7 @@ function whatHappened({ name, added, removed, survives }: Place): Message {
     lines.find(({ declares }) => declares)?.text.trim(),
   );
   const named = code(name);
-  if (before && after && before !== after) return msg`${named} has a changed declaration`;
+  if (before && after && before !== after) return msg`Changed in ${named}, including its declaration`;
   if (after && removed.lines.length === 0 && !survives) return msg`${named} is new`;
   if (before && added.lines.length === 0 && !survives) return msg`${named} was removed`;
   return msg`Changed in ${named}`;

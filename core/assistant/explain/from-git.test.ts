@@ -64,7 +64,9 @@ test('each function says what happened to it, and removed lines are cited at the
   expect(plain).toContain('### Refresh the token');
   expect(plain).toContain('> It expired in use.');
   expect(plain).toContain('- Imports changed (session.ts:1) previously (session.ts:1)');
-  expect(plain).toContain('- `token` has a changed declaration (session.ts:4) previously (session.ts:4)');
+  expect(plain).toContain(
+    '- Changed in `token`, including its declaration (session.ts:4) previously (session.ts:4)',
+  );
   expect(plain).toContain('- `legacy` was removed (session.ts:8-10)');
   expect(plain).toContain('- Changed in `close` (session.ts:13) previously (session.ts:17)');
   expect(plain).toContain('- this.closed = 1;\n  + this.closed = true;');
@@ -77,7 +79,21 @@ test('a renamed function is neither new nor removed', async () => {
   const project = sandbox.repository();
   project.commit('First', { 'session.ts': before });
   project.commit('Rename', { 'session.ts': before.replace('close()', 'end()') });
-  expect((await explain(project)).plain).toMatch(/`end` has a changed declaration.*- close\(\).*\+ end\(\)/s);
+  expect((await explain(project)).plain).toMatch(
+    /`end`, including its declaration.*- close\(\).*\+ end\(\)/s,
+  );
+});
+
+test('a change far below its declaration is still found in it', async () => {
+  const project = sandbox.repository();
+  const source = (name: string) =>
+    `import {\n  a,\n  b,\n  c,\n  d,\n  ${name},\n} from 'x';\nimport y from 'y';\n\n` +
+    `function long() {\n${'  step();\n'.repeat(20)}  ${name}();\n}\n`;
+  project.commit('First', { 'a.ts': source('old') });
+  project.commit('Second', { 'a.ts': source('fresh') });
+  expect((await explain(project)).plain).toMatch(
+    /- Imports changed \(a.ts:6\).*\n- Changed in `long` \(a.ts:31\)/,
+  );
 });
 
 test('new, deleted, renamed and withheld files are named, in a root commit too', async () => {

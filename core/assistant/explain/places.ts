@@ -51,7 +51,7 @@ function readSide(path: string, hunk: DiffHunk, sign: '-' | '+'): Line[] {
   const own = rows.filter((row) => row.startsWith(' ') || row.startsWith(sign));
   const texts = own.map((row) => row.slice(1));
   // The hunk's heading stands in for a declaration above it, until a line at the margin ends that.
-  let isInsideHeading = !rows.some((row) => row.slice(1).trim().startsWith(hunk.heading));
+  let isInsideHeading = !rows.some((row) => row.slice(1).replace(/\{$/, '').trim() === hunk.heading);
   return texts.map((text, index) => {
     const closes = /^\s*(?:[)\]}{]|end\b)/.test(text);
     // A comment belongs to what follows it, which `headingOf` finds among the lines that it is given.
