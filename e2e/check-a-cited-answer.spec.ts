@@ -55,6 +55,14 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   shop.write({ 'src/auth.ts': auth.replace('true', 'false') });
   await expect(detail).toContainText('The marked lines may not be the ones that were read.');
 
+  shop.write({ 'src/auth.ts': null });
+  await assistant.getByRole('button', { name: 'ws.ts:3-5 not read, unverified' }).click();
+  await expect(detail).toContainText('The assistant did not read these lines');
+  await window.command('Open a citation…');
+  await window.dialog.getByLabel('Citation', { exact: true }).fill(link);
+  await page.keyboard.press('Enter');
+  await expect(detail).toContainText('The cited file or commit is not there.');
+
   model.will({ text: 'Still thinking', end: 'open' }, () => ({ text: `As before ${link}.` }));
   await ask(window, 'And then?');
   await expect(assistant).toContainText('Still thinking');

@@ -71,6 +71,16 @@ test('a refused, unknown or malformed call goes back to the model, and the turn 
   expect(failure).toBeNull();
 });
 
+test('a proposed plan is queued and handed to the answer, and nothing runs', async () => {
+  const { model, project, ask } = await startConversation();
+  const head = project.commit('Second', { 'b.txt': 'b\n' });
+  const operation = { kind: 'reset', target: 'HEAD~1', mode: 'hard' };
+  model.will({ calls: [['propose_plan', { operation, reason: 'Asked for' }]] }, { text: 'Approve it.' });
+  const { plans } = await ask();
+  expect(model.requests[1].results).toMatchObject([{ id: plans[0], state: 'pending' }]);
+  expect(project.git('rev-parse', 'HEAD')).toBe(head);
+});
+
 test('when the steps run out, the model is made to answer', async () => {
   const { model, ask } = await startConversation();
   writeSetting(null, 'assistant.maxSteps', 2);
