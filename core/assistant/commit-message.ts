@@ -53,7 +53,7 @@ export async function draftMessage(host: Host, signal: AbortSignal): Promise<str
     withheld: diff.withheld,
   });
   const messages = [{ role: 'user' as const, content }];
-  await requestReply({ endpoint, fetch: host.fetch, instructions, messages, writer, signal });
+  await requestReply({ endpoint, host, hasContent: true, instructions, messages, writer, signal });
   const message = unwrapped(writer.text);
   if (!message) throw emptyAnswer();
   return message;

@@ -128,6 +128,16 @@ test('sharing turned off in the middle of a turn holds from its next request', a
   expect(model.requests.map(({ body }) => body.includes('LoginService'))).toEqual([false, true, false]);
 });
 
+test('a request that was waiting out a rate limit is dropped when sharing is turned off', async () => {
+  const { model, repository, ask } = await startConversation();
+  model.will(readAuth, () => {
+    writeSetting(repository, 'sharing.content', false);
+    return { status: 429, headers: { 'retry-after': '0' } };
+  });
+  expect((await ask()).failure?.code).toBe('sharing_disabled');
+  expect(model.requests).toHaveLength(2);
+});
+
 test('stopping closes the request, keeps the words so far, and leaves the conversation usable', async () => {
   const { model, ask, newWriter } = await startConversation();
   model.will({ text: 'It begins', end: 'open' }, { text: 'Next.' });

@@ -55,7 +55,8 @@ export class Conversation {
       const reminder: ModelMessage[] = mustAnswer ? [{ role: 'user', content: outOfSteps }] : [];
       const reply = await requestReply({
         endpoint: requireEndpoint(endpoint),
-        fetch: this.host.fetch,
+        host: this.host,
+        hasContent: sharesContent,
         instructions,
         messages: [...this.#history, ...reminder],
         tools,

@@ -1,17 +1,21 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { jsonSchema, type ModelMessage, streamText, type ToolSet } from 'ai';
 import { msg } from '../schemas/message';
-import type { Endpoint, ModelFetch } from '../schemas/model';
+import type { Endpoint } from '../schemas/model';
+import { Refusal } from '../schemas/refusal';
 import type { ToolDescription } from '../schemas/tool';
 import type { AnswerWriter } from './answer';
 import { isPassing, statusFailure, streamFailure } from './endpoint-failure';
+import type { Host } from './host';
 
 const retries = 2;
 const longestWaitSeconds = 60;
 
 export interface ModelRequest {
   endpoint: Endpoint;
-  fetch: ModelFetch;
+  host: Host;
+  /** The messages may hold file content. */
+  hasContent: boolean;
   instructions: string;
   messages: ModelMessage[];
   tools?: readonly ToolDescription[];
@@ -39,9 +43,10 @@ function pause(seconds: number, signal: AbortSignal): Promise<void> {
 }
 
 /** The SDK's own retries are silent, and also repeat a request for which there is no credit. */
-async function post(url: string, body: string, { endpoint, fetch, writer, signal }: ModelRequest) {
+async function post(url: string, body: string, request: ModelRequest) {
+  const { endpoint, host, hasContent, writer, signal } = request;
   for (let attempt = 0; ; attempt++) {
-    const response = await fetch(url, { body, signal });
+    const response = await host.fetch(url, { body, signal });
     if (response.ok) return response;
     const reason = await response.text();
     const seconds = secondsToWait(response, attempt);
@@ -51,6 +56,13 @@ async function post(url: string, body: string, { endpoint, fetch, writer, signal
     writer.delay(msg`The endpoint is busy. Trying again in ${seconds} s.`);
     await pause(seconds, signal);
     writer.delay(null);
+    if (hasContent && !(await host.status()).sharesContent) {
+      throw new Refusal(
+        'sharing_disabled',
+        msg`Sharing was turned off, so the request was not sent again.`,
+        msg`Try again to go on without file content.`,
+      );
+    }
   }
 }
 
