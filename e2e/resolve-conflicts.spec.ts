@@ -80,6 +80,7 @@ test('a conflicting commit can be skipped', async ({ sandbox, launch }) => {
   const window = await launch(repository);
   await bannerOf(window).getByRole('button', { name: 'Skip commit' }).click();
   await window.dialog.getByRole('button', { name: 'Skip commit' }).click();
+  await expect(window.dialog).toBeHidden();
   await expect(bannerOf(window)).toBeHidden();
   expect(repository.git('rev-parse', 'feature')).toBe(repository.git('rev-parse', 'main'));
 });
@@ -95,6 +96,7 @@ test('a stop at edit is shown as a stop, and can be continued or aborted', async
   await expect(banner).toContainText('commit 2 of 2 · stopped for you to edit');
   await banner.getByRole('button', { name: 'Abort' }).click();
   await window.dialog.getByRole('button', { name: 'Abort' }).click();
+  await expect(window.dialog).toBeHidden();
   await expect(banner).toBeHidden();
   expect([repository.git('branch', '--show-current'), repository.git('rev-parse', 'HEAD')]).toEqual([
     'feature',
