@@ -1,0 +1,96 @@
+import { serveOverHttp } from '../testing/http-remote';
+import { sharedProject } from '../testing/shared-project';
+import { expect, test } from './support/fixtures';
+import { signIn } from './support/network';
+import { approve, cardIn } from './support/plans';
+
+test('the Sync view shows both sides and predicts a conflict, then a rebase and push go through', async ({
+  sandbox,
+  launch,
+}) => {
+  const { bare, colleague, ours } = sharedProject(sandbox);
+  const theirs = colleague.commit('Their wording', { 'readme.md': 'theirs\n' });
+  colleague.git('push');
+  ours.commit('My notes', { 'notes.md': 'mine\n' });
+  const clashing = ours.commit('My wording', { 'readme.md': 'mine\n' });
+  const window = await launch(ours);
+  const { page, detail } = window;
+  const rebase = detail.getByRole('region', { name: 'Rebase' });
+
+  await page.getByRole('button', { name: 'Sync ↑2' }).click();
+  await expect(detail.getByRole('listbox', { name: 'Incoming' })).toContainText('Their wording');
+  await expect(detail.getByRole('listbox', { name: 'Outgoing' }).getByRole('option')).toHaveCount(2);
+  await expect(rebase).toContainText(`${clashing.slice(0, 7)} will conflict in readme.md`);
+  await detail.getByRole('listbox', { name: 'Changed on both sides' }).getByText('readme.md').click();
+  await expect(detail).toContainText('theirs');
+  await page.keyboard.press('ControlOrMeta+Shift+Y');
+  await detail.getByRole('button', { name: 'Explain the difference' }).click();
+  await expect(window.assistant).toContainText('Explain the difference between main and origin/main');
+
+  ours.git('reset', '--hard', 'HEAD~');
+  await expect(rebase).toContainText('No conflicts');
+  await detail.getByLabel('Push after pulling').check();
+  await rebase.getByRole('button').click();
+  await approve(window);
+  await expect(detail).toContainText('Nothing to pull or push');
+  expect(bare.git('rev-parse', 'main', 'main~')).toBe(`${ours.git('rev-parse', 'HEAD')}\n${theirs}`);
+});
+
+test('a pull fast-forwards at once, and a force-pushed remote is pointed out', async ({
+  sandbox,
+  launch,
+}) => {
+  const { colleague, ours } = sharedProject(sandbox);
+  const first = colleague.commit('First try', { 'a.txt': 'first\n' });
+  colleague.git('push');
+  const window = await launch(ours);
+  await window.command('Show sync view');
+  await expect(window.detail).toContainText('Nothing to pull or push');
+  await window.page.keyboard.press('ControlOrMeta+Shift+P');
+  await expect(window.notices).toContainText('Done: ');
+  expect(ours.git('rev-parse', 'HEAD')).toBe(first);
+
+  colleague.git('commit', '--amend', '--message', 'Second try');
+  colleague.git('push', '--force');
+  await window.detail.getByRole('button', { name: 'Fetch' }).click();
+  await expect(window.detail.getByRole('note')).toContainText('origin/main was force-pushed');
+});
+
+test('a branch is published with a login, force-pushed, and a late push is rejected', async ({
+  sandbox,
+  launch,
+}) => {
+  const { bare, colleague, ours } = sharedProject(sandbox);
+  ours.git('remote', 'set-url', 'origin', (await serveOverHttp(bare)).url);
+  ours.git('switch', '--create', 'topic');
+  const published = ours.commit('Mine');
+  const window = await launch(ours);
+  const { page, detail, dialog } = window;
+
+  await window.command('Show sync view');
+  await detail.getByRole('button', { name: 'Publish to origin…' }).click();
+  await signIn(window, { remember: true });
+  await approve(window);
+  await expect(detail).toContainText('Nothing to pull or push');
+  expect([bare.git('rev-parse', 'topic'), ours.git('rev-parse', '@{upstream}')]).toEqual([
+    published,
+    published,
+  ]);
+
+  ours.git('commit', '--amend', '--allow-empty', '--message', 'Mine, reworded');
+  await detail.getByRole('button', { name: 'Force push…' }).click();
+  await approve(window);
+  await expect(detail).toContainText('Nothing to pull or push');
+  expect(bare.git('log', '-1', '--format=%s', 'topic')).toBe('Mine, reworded');
+
+  ours.commit('Too late');
+  await expect(detail).toContainText('1 commit to push');
+  await page.keyboard.press('ControlOrMeta+P');
+  await expect(cardIn(dialog)).toBeVisible();
+  colleague.git('pull', 'origin', 'topic');
+  const theirs = colleague.commit('Just before');
+  colleague.git('push', 'origin', 'HEAD:topic');
+  await dialog.getByRole('button', { name: /^Approve/ }).click();
+  await expect(page.getByRole('alert').first()).toContainText('Pull them first, then push again.');
+  expect(bare.git('rev-parse', 'topic')).toBe(theirs);
+});
