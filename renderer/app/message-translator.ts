@@ -33,7 +33,7 @@ export function createMessageTranslator(catalogue: Record<string, string>): (mes
       const translated = values.map((value) =>
         value.includes(' ') && value !== message ? translate(value) : value,
       );
-      return translation.replace(placeholder, (_, index: string) => translated[Number(index)] ?? '');
+      return translation.replace(placeholder, (whole, index: string) => translated[Number(index)] ?? whole);
     }
     return message;
   };
