@@ -16,7 +16,7 @@ interface SummaryProps {
 }
 
 const strategies = ['rebase', 'merge'] as const;
-const filesNamed = 3;
+const filesNamed = 2;
 
 function Prediction({
   strategy,
@@ -33,7 +33,10 @@ function Prediction({
       </p>
     );
   }
-  const named = conflict.paths.slice(0, filesNamed).map(visibleName).join(', ');
+  const named = conflict.paths
+    .slice(0, filesNamed)
+    .map((path) => visibleName(path.slice(path.lastIndexOf('/') + 1)))
+    .join(', ');
   const more = conflict.paths.length - filesNamed;
   const files = more > 0 ? t('sync.andMore', { files: named, more }) : named;
   return (
