@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react';
+import { type PointerEvent, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Run, sideText } from '../../core/schemas/diff';
 import { ImagePreview, Picture } from '../editor/Picture';
@@ -14,9 +14,15 @@ interface ImageDiffProps {
 function Swipe({ path, before, after }: { path: string; before: Uint8Array; after: Uint8Array }) {
   const { t } = useTranslation('diff');
   const [share, setShare] = useState(50);
+
+  function drag({ buttons, clientX, currentTarget }: PointerEvent) {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    if (buttons === 1) setShare(Math.round((100 * (clientX - left)) / width));
+  }
+
   return (
     <div className="swipe">
-      <div className="layers">
+      <div className="layers" onPointerDown={drag} onPointerMove={drag}>
         <div style={{ clipPath: `inset(0 ${100 - share}% 0 0)` }}>
           <Picture path={path} bytes={before} alt={t('before')} />
         </div>

@@ -22,6 +22,7 @@ export const plainOptions: editor.IStandaloneEditorConstructionOptions = {
   // Unmatched brackets would be red. Monaco reads this setting only under its flat name, which its types lack.
   ...{ 'bracketPairColorization.enabled': false },
   folding: false,
+  roundedSelection: false,
   overviewRulerLanes: 0,
   overviewRulerBorder: false,
   hideCursorInOverviewRuler: true,

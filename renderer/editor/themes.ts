@@ -2,13 +2,13 @@ import type { editor } from 'monaco-editor/editor';
 
 type Pair = readonly [light: string, dark: string];
 
-/** Each keeps a contrast of 4.5 on plain, marked, added and removed lines, and on changed words. */
+/** Each keeps a contrast of 4.5 on plain, selected, added and removed lines, and on changed words. */
 const syntaxColours = {
-  keyword: ['#6f30b5', '#d2adf7'],
-  string: ['#0f6239', '#9bdcb4'],
-  number: ['#8a4305', '#f0c07a'],
-  type: ['#1550b0', '#94c0ff'],
-  comment: ['#505968', '#aeb6c5'],
+  keyword: ['#652aa8', '#d6b4f8'],
+  string: ['#0c5833', '#9bdcb4'],
+  number: ['#7d3c04', '#f0c07a'],
+  type: ['#12489f', '#9cc5ff'],
+  comment: ['#474f5d', '#b7bfcd'],
 } satisfies Record<string, Pair>;
 
 export type SyntaxKind = keyof typeof syntaxColours;
@@ -36,8 +36,8 @@ const surfaces: Record<string, Pair> = {
   'editor.foreground': ['#1d2129', '#e3e6ec'],
   'editorLineNumber.foreground': ['#5a6373', '#9aa2b3'],
   'editorLineNumber.activeForeground': ['#5a6373', '#9aa2b3'],
-  'editor.selectionBackground': ['#1c5cc638', '#6ea8fe45'],
-  'editor.inactiveSelectionBackground': ['#1c5cc620', '#6ea8fe28'],
+  'editor.selectionBackground': ['#bcd8ffb0', '#0c309c80'],
+  'editor.inactiveSelectionBackground': ['#bcd8ff70', '#0c309c50'],
   'editor.lineHighlightBackground': ['#1d21290c', '#ffffff0c'],
   'editor.lineHighlightBorder': ['#00000000', '#00000000'],
   'editorWidget.background': ['#f6f7f9', '#1b1e25'],

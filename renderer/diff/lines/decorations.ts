@@ -60,9 +60,7 @@ export function markPicked(column: Column, picked: readonly Rows[]): Decoration[
     column
       .slice(first, end)
       .flatMap((line, offset) =>
-        line?.change
-          ? onRow(first + offset, [0, line.text.length], { marginClassName: 'diff-picked', zIndex: 1 })
-          : [],
+        line?.change ? onRow(first + offset, [0, line.text.length], { marginClassName: 'diff-picked' }) : [],
       ),
   );
 }

@@ -27,7 +27,7 @@ export class Sheet {
   #hunkTops: number[] = [];
   #inSight: Rows = { first: 0, end: 0 };
   #hasEveryBar = false;
-  #size = { width: 0, height: 0 };
+  #room: { width: number; height: number };
   #layout: Layout = { lines: [], columns: [], hunks: [], foldedBelow: { start: 0, count: 0 } };
 
   constructor(
@@ -38,6 +38,7 @@ export class Sheet {
     private readonly events: SheetEvents,
   ) {
     list.addEventListener('scroll', () => this.follow(), { signal: this.#listening.signal });
+    this.#room = { width: list.clientWidth, height: list.clientHeight };
     this.#resizing.observe(list);
   }
 
@@ -59,7 +60,7 @@ export class Sheet {
     this.#hasEveryBar = hasEveryBar;
     this.#painter?.stop();
     this.#painter = new Painter(this.monaco, languageOf(this.monaco, this.path), layout, this.#columns);
-    this.#layOutEditors();
+    this.#layOutEditors(0);
 
     const last = lines.at(-1);
     const digits = Math.max(2, String(Math.max(last?.oldNumber ?? 0, last?.newNumber ?? 0)).length);
@@ -80,14 +81,19 @@ export class Sheet {
     if (hadFocus || (mayTakeFocus && document.activeElement === document.body)) this.active?.editor.focus();
   }
 
-  #layOutEditors(height = this.#size.height): void {
-    const width = Math.floor(this.element.clientWidth / this.#columns.length);
-    this.#size = { width: this.element.clientWidth, height };
-    for (const { editor } of this.#columns) editor.layout({ width, height });
+  /** An editor is as tall as its lines, but no taller than the list and its overscan. */
+  #layOutEditors(contentHeight: number): void {
+    const width = Math.floor(this.#room.width / this.#columns.length);
+    const height = Math.min(contentHeight, this.#room.height + 2 * overscan);
+    const postponeRendering = true;
+    for (const { editor } of this.#columns) editor.layout({ width, height }, postponeRendering);
   }
 
   #resize(): void {
-    if (this.element.clientWidth !== this.#size.width) this.#layOutEditors();
+    const { clientWidth: width, clientHeight: height } = this.list;
+    if (width === this.#room.width && height === this.#room.height) return;
+    this.#room = { width, height };
+    this.#layOutEditors(height);
     this.#measure();
   }
 
@@ -108,7 +114,7 @@ export class Sheet {
 
     const height = Math.max(...this.#columns.map((column) => column.bottom(rowCount - 1)));
     this.element.style.height = `${height}px`;
-    this.#layOutEditors(Math.min(height, this.list.clientHeight + 2 * overscan));
+    this.#layOutEditors(height);
     this.#hunkTops = hunks.map(({ firstRow }) => this.top(firstRow));
     this.events.onPlace(this.#hunkTops, this.#inSight);
     this.follow();
