@@ -63,7 +63,7 @@ test.each([
   const bytes = (text: string) => encode(text, encoding, { addBOM: encoding.startsWith('utf') });
   expect(await edited(bytes(`${line}a\n`), bytes(`${line}b\n`)).read()).toMatchObject({
     encodings: { after: { encoding } },
-    version: encoding.startsWith('utf') ? null : expect.any(String),
+    version: expect.any(String),
     runs: [
       { lines: [line] },
       { kind: 'removed', oldStart: 2, lines: ['a\n'] },

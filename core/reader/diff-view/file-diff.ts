@@ -1,4 +1,5 @@
 import { readPatchWithin } from '../../git/diff';
+import type { Patch } from '../../git/patch';
 import type { Repository } from '../../git/repository';
 import {
   contextLines,
@@ -40,33 +41,33 @@ function heldBack(runs: readonly Run[]): FileDiff | null {
   return changed > mostChangedLines ? { kind: 'held', reason: 'lines', amount: changed } : null;
 }
 
-function offered({ file, anyway }: FileDiffRequest, diff: Omit<TextDiff, 'kind'>): FileDiff {
-  return standIn(file, diff.runs) ?? (anyway ? null : heldBack(diff.runs)) ?? { kind: 'text', ...diff };
+function offered(request: FileDiffRequest, diff: Omit<TextDiff, 'kind'>): FileDiff {
+  const { file, anyway, ignoreWhitespace } = request;
+  const canStage =
+    !diff.truncated && !ignoreWhitespace && file.status !== 'conflicted' && file.status !== 'typechange';
+  const text = { kind: 'text', ...diff, version: canStage ? diff.version : null } as const;
+  return standIn(file, diff.runs) ?? (anyway ? null : heldBack(diff.runs)) ?? text;
+}
+
+function offeredPatch(request: FileDiffRequest, patch: Patch & { truncated: boolean }, isWhole: boolean) {
+  const { hunks, version, truncated } = patch;
+  return offered(request, { ...decodeHunks(hunks), version, isWhole, truncated });
 }
 
 async function readLines(
   repository: Repository,
   request: FileDiffRequest,
-  isWhole: boolean,
+  limits: typeof wholeFile,
   signal?: AbortSignal,
 ) {
   const { comparison, file, ignoreWhitespace } = request;
-  const options = { ...(isWhole ? wholeFile : changesOnly), ignoreWhitespace, signal };
-  const { hunks, version, binary, truncated } = await readPatchWithin(
-    repository,
-    comparison,
-    file,
-    options,
-  ).catch(async (error) => {
+  try {
+    return await readPatchWithin(repository, comparison, file, { ...limits, ignoreWhitespace, signal });
+  } catch (error) {
     // Names the missing object, if that is the cause.
     if (hasCode(error, 'git_failed')) await readSides(repository, request, { maxBytes: 0, signal });
     throw error;
-  });
-  if (binary) return 'binary';
-  if (truncated && isWhole) return 'tooLong';
-  const canStage =
-    !truncated && !ignoreWhitespace && file.status !== 'conflicted' && file.status !== 'typechange';
-  return offered(request, { ...decodeHunks(hunks), version: canStage ? version : null, isWhole, truncated });
+  }
 }
 
 /** One file of a diff, for the person's own eyes: no secret is withheld. */
@@ -85,23 +86,24 @@ export async function readFileDiff(
 
   // Git would hash all of a large working file before saying that it is too large.
   const isLargeOnDisk = onDisk?.kind === 'too_large' && onDisk.size > largestPicture;
-  const whole = isLargeOnDisk ? 'tooLong' : await readLines(repository, request, true, signal);
-  if (typeof whole === 'object') return whole;
+  const whole = isLargeOnDisk ? null : await readLines(repository, request, wholeFile, signal);
+  if (whole && !whole.binary && !whole.truncated) return offeredPatch(request, whole, true);
 
-  const isPicture = whole === 'binary' && imageTypeOf(file.path) !== undefined;
+  const isPicture = whole?.binary && imageTypeOf(file.path) !== undefined;
   const maxBytes = isPicture ? largestPicture : wholeFile.fileBytes;
   const sides = await readSides(repository, request, { maxBytes, signal });
   const size = Math.max(sides.before?.size ?? 0, sides.after?.size ?? 0);
-  if (!isPicture && (size > maxBytes || whole === 'tooLong')) {
+  if (!whole?.binary || (!isPicture && size > maxBytes)) {
     if (!anyway) return { kind: 'held', reason: 'bytes', amount: size };
-    const changes = await readLines(repository, request, false, signal);
-    if (typeof changes === 'object') return changes;
+    const changes = await readLines(repository, request, changesOnly, signal);
+    if (!changes.binary) return offeredPatch(request, changes, false);
   } else if (!isPicture) {
     const decoded = compareUtf16(
       mapSides(sides, ({ bytes }) => bytes),
+      whole.version,
       ignoreWhitespace,
     );
-    if (decoded) return offered(request, { ...decoded, version: null, isWhole: true, truncated: false });
+    if (decoded) return offered(request, { ...decoded, isWhole: true, truncated: false });
   }
   return {
     kind: 'binary',

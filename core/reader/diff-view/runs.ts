@@ -42,7 +42,11 @@ export function decodeHunks(hunks: readonly Hunk[]): DecodedRuns {
 }
 
 /** Git takes UTF-16 for binary and gives no hunks. `null` unless a side is UTF-16 and both are text. */
-export function compareUtf16(sides: Sides<Buffer>, ignoreWhitespace: boolean): DecodedRuns | null {
+export function compareUtf16(
+  sides: Sides<Buffer>,
+  version: string,
+  ignoreWhitespace: boolean,
+): (DecodedRuns & Pick<TextDiff, 'version'>) | null {
   const encodings = { before: encodingOf(sides.before), after: encodingOf(sides.after) };
   const names = ['before', 'after'] as const;
   if (names.some((name) => sides[name]?.length && !encodings[name])) return null;
@@ -53,7 +57,8 @@ export function compareUtf16(sides: Sides<Buffer>, ignoreWhitespace: boolean): D
   );
   const compared = (lines: string[]) =>
     ignoreWhitespace ? lines.map((line) => line.replace(/\s/g, '')) : lines;
-  const changes = diffArrays(compared(before), compared(after), { timeout: comparingBudgetMs }) ?? [
+  const found = diffArrays(compared(before), compared(after), { timeout: comparingBudgetMs });
+  const changes = found ?? [
     { removed: true, added: false, count: before.length },
     { removed: false, added: true, count: after.length },
   ];
@@ -66,5 +71,12 @@ export function compareUtf16(sides: Sides<Buffer>, ignoreWhitespace: boolean): D
     if (!removed) next.newStart += count;
     return run;
   });
-  return { encodings, runs: runs.some(({ kind }) => kind !== 'context') ? runs : [] };
+  const isConverted =
+    encodings.before && encodings.after && encodings.before.encoding !== encodings.after.encoding;
+  return {
+    encodings,
+    runs: runs.some(({ kind }) => kind !== 'context') ? runs : [],
+    // Staging compares the same lines in the same way, so their numbers agree.
+    version: found && !isConverted ? version : null,
+  };
 }
