@@ -1,6 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { loseObject } from '../testing/lose-object';
-import { fileIn, numberedLines } from './support/diff';
+import { expectAccessibleDiff, fileIn, numberedLines } from './support/diff';
 import { expect, test } from './support/fixtures';
 import { commitRow } from './support/history';
 
@@ -27,14 +26,7 @@ test('a commit is read unified or split, in colour, with its context at hand', a
   await expect(fileIn(window, '.env').line('KEY=2')).toBeVisible();
   await expect(line('await').locator('.syntax-keyword')).toHaveText(['const', 'await']);
   await expect(card.locator('.diff-word-added').first()).toBeVisible();
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expect(card.locator('.monaco-editor')).toHaveClass(
-      colorScheme === 'dark' ? /vs-dark/ : /vs(?!-dark)/,
-    );
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.diff').analyze();
-    expect(violations).toEqual([]);
-  }
+  await expectAccessibleDiff(window);
 
   await detail.getByRole('button', { name: 'Ignore whitespace' }).click();
   await expect(fileIn(window, 'spaces.txt').card).toContainText('Only whitespace changed.');
@@ -166,4 +158,9 @@ test('a huge commit draws only what is in sight, and offers what it held back', 
   await expect(fileIn(window, 'many/5999.txt').card.getByRole('textbox')).toBeFocused();
   await expect(fileIn(window, 'many/5999.txt').line('same')).toBeInViewport();
   expect(await detail.getByRole('article').count()).toBeLessThan(30);
+
+  await fileIn(window, 'many/5999.txt').button('Blame').click();
+  await expect(detail.getByRole('article')).toHaveCount(0);
+  await page.getByRole('button', { name: 'Back', exact: true }).click();
+  await expect(fileIn(window, 'many/5999.txt').line('same')).toBeInViewport();
 });

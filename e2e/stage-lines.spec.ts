@@ -1,6 +1,7 @@
 import { changesIn } from './support/changes';
-import { fileIn, numberedLines } from './support/diff';
+import { expectAccessibleDiff, fileIn, numberedLines } from './support/diff';
 import { expect, test } from './support/fixtures';
+import { approve, undo } from './support/plans';
 
 const start = numberedLines(40);
 const withTop = start.replace('line2 ', 'two ').replace('line3 ', 'three ');
@@ -22,6 +23,7 @@ test('hunks and lines are staged and unstaged, by mouse and by keyboard', async 
 
   await lineNumber(/^2\s+$/).click();
   await lineNumber(/^\s+2$/).click({ modifiers: ['ControlOrMeta'] });
+  await expectAccessibleDiff(window);
   await button('Stage 2 lines').click();
   await index().toBe(withBottom(start.replace('line2 ', 'two ')));
 
@@ -58,4 +60,49 @@ test('lines selected before an outside edit are refused, never slid', async ({ s
   await window.page.keyboard.press('ControlOrMeta+D');
   await expect(window.notices).toContainText('a.ts');
   expect(project.git('diff', '--cached')).toBe('');
+});
+
+test('a hunk and a line are discarded through a plan, and come back with Undo', async ({
+  sandbox,
+  launch,
+}) => {
+  const project = sandbox.repository();
+  project.commit('Start', { 'a.ts': start });
+  const window = await launch(project.write({ 'a.ts': `// note\n${withBottom(start)}` }));
+  const { line, button } = fileIn(window, 'a.ts');
+
+  await changesIn(window).unstaged.click();
+  await button('Discard hunk…').last().click();
+  await approve(window);
+  await expect(line('late')).toHaveCount(0);
+  expect(project.read('a.ts')).toBe(`// note\n${start}`);
+
+  await line('// note').click({ button: 'right' });
+  await window.menu('Discard 1 line');
+  await approve(window);
+  await expect(window.detail).toContainText('No changes');
+  expect(project.git('status', '--short')).toBe('');
+  await undo(window);
+  await expect(line('// note')).toBeVisible();
+  expect(project.read('a.ts')).toBe(`// note\n${start}`);
+});
+
+test('a UTF-16 file is staged hunk by hunk, and the keyboard goes on to the next file', async ({
+  sandbox,
+  launch,
+}) => {
+  const utf16 = (text: string) => Buffer.from(`\uFEFF// 上海\n${text}`, 'utf16le');
+  const project = sandbox.repository();
+  project.commit('Start', { 'a.ts': utf16(start) });
+  const window = await launch(project.write({ 'a.ts': utf16(withBottom(withTop)), 'b.ts': 'new\n' }));
+  const { line, button } = fileIn(window, 'a.ts');
+
+  await changesIn(window).unstaged.first().click();
+  await button('Stage hunk').first().press('Enter');
+  await expect(line('three')).toHaveCount(0);
+  expect(project.gitBytes(['show', ':a.ts'])).toEqual(utf16(withTop));
+  await expect(button('Stage hunk')).toBeEnabled();
+  await window.page.keyboard.press('ControlOrMeta+D');
+  await expect(fileIn(window, 'b.ts').card.getByRole('textbox')).toBeFocused();
+  expect(project.git('status', '--short')).toBe('M  a.ts\n?? b.ts');
 });

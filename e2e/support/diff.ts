@@ -1,4 +1,5 @@
-import type { Window } from './fixtures';
+import AxeBuilder from '@axe-core/playwright';
+import { expect, type Window } from './fixtures';
 
 export const numberedLines = (count: number) =>
   Array.from({ length: count }, (_, index) => `const line${index + 1} = ${index + 1};\n`).join('');
@@ -12,4 +13,15 @@ export function fileIn({ detail }: Window, path: string) {
     lineNumber: (text: RegExp) => card.locator('.line-numbers').filter({ hasText: text }),
     button: (name: string) => card.getByRole('button', { name, exact: true }),
   };
+}
+
+/** Runs axe on the Diff pane as it is now, in both themes. */
+export async function expectAccessibleDiff({ page, detail }: Window) {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    const theme = colorScheme === 'dark' ? 'vs-dark' : 'vs';
+    await expect(detail.locator('.monaco-editor').first()).toContainClass(theme);
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.diff').analyze();
+    expect(violations).toEqual([]);
+  }
 }

@@ -112,7 +112,11 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
 
   function onContextMenu(event: MouseEvent) {
     const row = [{ first: cursorRow(), end: cursorRow() + 1 }];
-    const target = { selection: picked?.selection ?? select(row), line: linesIn(layout, row).at(-1) };
+    const selected = sheet.current?.active?.selectedRows ?? [];
+    const target = {
+      selection: select(selected.length > 0 ? selected : row),
+      line: linesIn(layout, row).at(-1),
+    };
     openContextMenu(
       event,
       lineMenu(entry, actions, { ...target, text: sheet.current?.active?.selectedText ?? '' }),

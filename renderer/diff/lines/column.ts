@@ -35,6 +35,15 @@ export class EditorColumn {
     this.element = parent.appendChild(this.editor.getContainerDomNode());
     this.#listeners = [
       this.editor.onDidScrollChange(() => this.#place()),
+      // The menu acts on the line that was clicked, unless that is part of the selection.
+      this.editor.onContextMenu(({ target: { position } }) => {
+        if (!position) return;
+        const isSelected = this.selectedRows.some(
+          ({ first, end }) => position.lineNumber > first && position.lineNumber <= end,
+        );
+        if (!isSelected) this.editor.setPosition(position, 'mouse');
+        this.editor.focus();
+      }),
       this.editor.onDidFocusEditorText(() => onCursor(this)),
       this.editor.onDidChangeCursorSelection(
         ({ source }) => source.startsWith('model') || onCursor(this, source),
