@@ -84,7 +84,7 @@ export interface TextDiff {
   truncated: boolean;
 }
 
-export interface BinarySide {
+interface BinarySide {
   size: number;
   /** The bytes of an image. */
   picture?: Uint8Array;

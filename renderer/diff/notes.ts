@@ -4,7 +4,7 @@ import type { ChangedFile } from '../../core/schemas/git';
 import { visibleName } from '../ui/PathLabel';
 
 /** Something about a changed file that its lines do not show. */
-export interface Note {
+interface Note {
   text: string;
   isWarning?: boolean;
 }

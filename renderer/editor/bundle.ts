@@ -45,4 +45,4 @@ import 'monaco-editor/languages/definitions/vb/register';
 import 'monaco-editor/languages/definitions/xml/register';
 import 'monaco-editor/languages/definitions/yaml/register';
 
-export { editor, KeyCode, KeyMod, languages, Range } from 'monaco-editor/editor';
+export { editor, languages } from 'monaco-editor/editor';

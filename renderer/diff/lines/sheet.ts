@@ -11,7 +11,7 @@ const headerHeight = 34;
 /** Drawn beyond each edge of the list, so that quick scrolling shows no blank. */
 const overscan = 400;
 
-export interface SheetEvents {
+interface SheetEvents {
   /** Where the first row of each hunk now lies, and which rows are drawn. */
   onPlace(hunkTops: number[], inSight: Rows): void;
   onCursor(): void;
