@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next';
 import type { MarkedConflict } from '../../core/schemas/conflict-markers';
 import { useCommand } from '../app/commands';
 import { Editor } from '../editor/Editor';
-import type { CodeEditor } from '../editor/monaco';
+import { type CodeEditor, lineHeight } from '../editor/monaco';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 
@@ -71,7 +71,7 @@ export function ResultEditor({
   function goTo(line: number | undefined, within = editor) {
     if (line === undefined) return;
     within?.setPosition({ lineNumber: line, column: 1 });
-    within?.revealLineNearTop(line, 1);
+    within?.setScrollTop(within.getTopForLineNumber(line) - 2 * lineHeight);
   }
 
   function step(by: -1 | 1) {
