@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { repositoryStates, twoCommits } from '../../testing/repository-states';
 import type { TestRepository } from '../../testing/sandbox';
 import { pathsOf, refusalOf, tool } from '../../testing/tools';
 import { checkCitation } from '../reader/citations';
@@ -16,18 +17,6 @@ async function readEverything(project: TestRepository, rev?: string) {
     file: await tool(project, 'read_file', { path: 'a.txt', rev }),
     diff: await tool(project, 'get_diff', { rev }),
   };
-}
-
-function origin(...initArgs: string[]) {
-  const project = sandbox.repository('origin', ...initArgs);
-  project.git('config', 'uploadpack.allowFilter', 'true');
-  project.commit('First', { 'a.txt': 'old text\n', 'far/b.txt': 'far\n' });
-  project.commit('Second', { 'a.txt': 'new text\n' });
-  return project;
-}
-
-function cloned(...cloneArgs: string[]) {
-  return sandbox.clone(origin(), 'clone', '--no-local', ...cloneArgs);
 }
 
 test('awkward names are listed, searched, diffed, read, blamed and cited', async () => {
@@ -60,24 +49,8 @@ test('awkward names are listed, searched, diffed, read, blamed and cited', async
   expect((await tool(project, 'get_blame', { path: 'HEAD' })).lines).toHaveLength(1);
 });
 
-const states: Record<string, () => TestRepository> = {
-  'a detached HEAD'() {
-    const project = origin();
-    project.git('switch', '--detach');
-    return project;
-  },
-  'a linked worktree'() {
-    origin().git('worktree', 'add', '../linked');
-    return sandbox.folder('linked');
-  },
-  'a shallow clone': () => cloned('--depth=1'),
-  'a sparse clone': () => cloned('--sparse'),
-  'a partial clone': () => cloned('--filter=blob:none'),
-  'SHA-256 ids': () => origin('--object-format=sha256'),
-};
-
-test.each(Object.entries(states))('every tool reads %s', async (_name, build) => {
-  const project = build().write({ 'a.txt': 'edited text\n' });
+test.each(Object.entries(repositoryStates))('every tool reads %s', async (_name, build) => {
+  const project = build(sandbox).write({ 'a.txt': 'edited text\n' });
   for (const [rev, text] of [
     [undefined, 'edited text'],
     ['HEAD', 'new text'],
@@ -105,7 +78,7 @@ test('a repository with no commit yet is read from disk', async () => {
 });
 
 test("the user's display settings change no result, and no read writes the index", async () => {
-  const project = origin().write({ 'a.txt': 'edited text\n', 'new/c.txt': 'text\n' });
+  const project = twoCommits(sandbox).write({ 'a.txt': 'edited text\n', 'new/c.txt': 'text\n' });
   const plain = [await readEverything(project), await readEverything(project, 'HEAD')];
   const settings = [
     'diff.noprefix=true',
@@ -125,7 +98,7 @@ test("the user's display settings change no result, and no read writes the index
 });
 
 test('content that the clone lacks is named, and the rest is read', async () => {
-  const project = origin();
+  const project = twoCommits(sandbox);
   const id = project.git('rev-parse', 'HEAD~1:a.txt');
   rmSync(project.path(`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`));
   const { search, file, diff } = await readEverything(project, 'HEAD~1');

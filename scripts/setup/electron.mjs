@@ -10,18 +10,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { isOnPath, outputOf, projectRoot, step, stop } from './project.mjs';
+import { cacheFolder, isOnPath, outputOf, projectRoot, step, stop } from './project.mjs';
 import { ensureSystemPackages } from './system-packages.mjs';
 
 /** conda-forge has no Electron package of its own, but its pgAdmin package carries a stock runtime. */
 const conda = { electronVersion: '41.1.0', spec: 'pgadmin4-desktop=9.11', build: 'h123220d_1' };
-const condaFolder = join(
-  process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
-  'gitmanager',
-  `electron-${conda.electronVersion}`,
-);
+const condaFolder = join(cacheFolder, `electron-${conda.electronVersion}`);
 /** Notes the runtime in use, so that the launcher finds it under any HOME. */
 const choiceFile = join(projectRoot, 'node_modules', '.electron-path');
 const executableName =
