@@ -3,6 +3,7 @@ import { splitRecords } from './records';
 import type { Repository } from './repository';
 import { gitFailure, readGit } from './run';
 import { borrowedTree } from './scratch';
+import { gitVersion } from './version';
 
 export interface MergedTree {
   /** With conflict markers in it, where it is not clean. */
@@ -17,6 +18,17 @@ export interface MergeOptions {
   signal?: AbortSignal | undefined;
 }
 
+/** Reads records up to the empty one that ends a merge's conflicts. */
+function takeConflicts(records: Iterator<string, undefined>): Map<string, Stages> {
+  const conflicts = new Map<string, Stages>();
+  for (let record = records.next().value; record; record = records.next().value) {
+    const tab = record.indexOf('\t');
+    const path = record.slice(tab + 1);
+    conflicts.set(path, [...(conflicts.get(path) ?? []), record.slice(0, tab)]);
+  }
+  return conflicts;
+}
+
 /** Merges two commit ids in memory. It adds objects, and touches no ref, index or file. */
 export async function mergeTree(
   repository: Repository,
@@ -29,12 +41,27 @@ export async function mergeTree(
   const { code, stdout, stderr } = await readGit(folder, args, { env, signal, expect: [1] });
   const [tree, ...records] = splitRecords(stdout);
   if (!tree) throw gitFailure('merge-tree', stderr);
-  const conflicts = new Map<string, Stages>();
-  for (const record of records) {
-    if (record === '') break;
-    const tab = record.indexOf('\t');
-    const path = record.slice(tab + 1);
-    conflicts.set(path, [...(conflicts.get(path) ?? []), record.slice(0, tab)]);
+  return { tree, clean: code === 0, conflicts: takeConflicts(records.values()) };
+}
+
+/** Merges each pair of commit ids in one run of Git. It gives fewer, or none, where Git cannot. */
+export async function mergeTrees(
+  repository: Repository,
+  pairs: readonly (readonly [string, string])[],
+  signal?: AbortSignal,
+): Promise<MergedTree[]> {
+  if (!(await gitVersion()).atLeast(2, 39)) return [];
+  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
+  const args = ['merge-tree', '--write-tree', '--no-messages', '--stdin'];
+  const { code, stdout } = await readGit(repository, args, { input, signal, expect: [128] });
+  const records = splitRecords(code === 0 ? stdout : Buffer.alloc(0)).values();
+  const merges: MergedTree[] = [];
+  for (const status of records) {
+    merges.push({
+      clean: status === '1',
+      tree: records.next().value ?? '',
+      conflicts: takeConflicts(records),
+    });
   }
-  return { tree, clean: code === 0, conflicts };
+  return merges;
 }

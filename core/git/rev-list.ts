@@ -2,6 +2,10 @@ import { nameFields, splitRecords } from './records';
 import type { Repository } from './repository';
 import { readGit, readText } from './run';
 
+export function distinctIds(ids: Iterable<string | null | undefined>): string[] {
+  return [...new Set(ids)].flatMap((id) => id ?? []);
+}
+
 /** Input for `--stdin`: what `tips` reach and `without` do not. */
 export function rangeInput(tips: readonly string[], without: readonly string[] = []): string {
   return [...tips, ...without.map((id) => `^${id}`)].map((line) => `${line}\n`).join('');

@@ -8,6 +8,7 @@ import { type Assessment, assess } from './card';
 import { setWorkAside } from './carry';
 import { entryFiles, worktreeKey } from './entries';
 import { findUnfinished, finishRun, unfinishedRefusal } from './finish';
+import { waitForIndex } from './git-locks';
 import { getPlan } from './queue';
 import type { RunOptions, Stage } from './rehearsal';
 import { rollBack } from './roll-back';
@@ -53,6 +54,7 @@ async function stoppedAtConflict(repository: Repository): Promise<boolean> {
 export async function runPlan(lock: WriteLock, plan: StoredPlan, options: RunOptions): Promise<void> {
   const { repository } = lock;
   const { signal } = options;
+  await waitForIndex(repository);
   const now = await readCheckpoint(repository, signal);
   const { card, rehearsal, scope } = await assessAgain({ repository, now, signal }, plan);
   const { pause, pushes } = rehearsal;

@@ -1,6 +1,7 @@
 import { listCommits } from '../git/log';
+import { mergeBase } from '../git/merge-base';
 import type { Repository } from '../git/repository';
-import { listCommitIds, rangeInput } from '../git/rev-list';
+import { distinctIds, listCommitIds, rangeInput } from '../git/rev-list';
 import type { Commit } from '../schemas/git';
 import type { GraphCommit, Preview } from '../schemas/plan';
 import { type Rehearsal, refLabel, type Stage } from './rehearsal';
@@ -33,22 +34,20 @@ function labelsAt(refs: ReadonlyMap<string, string | null>, head: Head): Map<str
 /** Which commits leave the moved refs and which arrive, and what becomes of those that leave. */
 async function compareTips({ repository, now, signal }: Stage, rehearsal: Rehearsal) {
   const { head = now.head, refs = new Map<string, string | null>() } = rehearsal;
-  const present = (ids: Iterable<string | null | undefined>) => [...new Set(ids)].flatMap((id) => id ?? []);
   const moved = [...refs].filter(([name]) => now.refs.has(name));
-  const tipsNow = present([
+  const tipsNow = distinctIds([
     ...moved.map(([name]) => now.refs.get(name)),
     rehearsal.head && !now.head.ref ? now.head.commit : null,
   ]);
   const followsHead = rehearsal.head !== undefined || moved.some(([, id]) => id === null);
-  const tipsAfter = present([...moved.map(([, id]) => id), followsHead ? head.commit : null]);
-  const list = (tips: string[], without: string[], flags: string[] = []) =>
-    listCommitIds(repository, { tips, without, flags }, signal);
+  const tipsAfter = distinctIds([...moved.map(([, id]) => id), followsHead ? head.commit : null]);
+  const list = (tips: string[], without: string[]) => listCommitIds(repository, { tips, without }, signal);
 
   const [leaving, arriving] = await Promise.all([
     list(tipsNow, tipsAfter),
     tipsNow.length > 0 ? list(tipsAfter, tipsNow) : [],
   ]);
-  if (leaving.length === 0) return { leaving, arriving, unreachable: [], published: [] };
+  if (leaving.length === 0) return { tipsNow, tipsAfter, leaving, arriving, unreachable: [], published: [] };
   const staying = [...now.refs].filter(([name]) => !refs.has(name)).map(([, id]) => id);
   const remote = [...now.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
   const [unreachable, unpushed] = await Promise.all([
@@ -57,12 +56,15 @@ async function compareTips({ repository, now, signal }: Stage, rehearsal: Rehear
   ]);
   const rewritesBranch = moved.some(([, id]) => id !== null) || (!head.ref && !!rehearsal.foresight);
   const published = rewritesBranch ? [...new Set(leaving).difference(new Set(unpushed))] : [];
-  return { leaving, arriving, unreachable, published };
+  return { tipsNow, tipsAfter, leaving, arriving, unreachable, published };
 }
 
 export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promise<HistoryPreview> {
   const { repository, now, signal } = stage;
-  const { leaving, arriving, unreachable, published } = await compareTips(stage, rehearsal);
+  const { tipsNow, tipsAfter, leaving, arriving, unreachable, published } = await compareTips(
+    stage,
+    rehearsal,
+  );
   const { copied = new Set(), fates = new Map(), conflict } = rehearsal.foresight ?? {};
   const droppedCommits = unreachable.filter((id) => !copied.has(id));
   const made = arriving.filter((id) => fates.has(id));
@@ -82,8 +84,13 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
   const commits = new Map(details.map((commit) => [commit.id, commit]));
   const unshared = new Set([...leaving, ...arriving]);
   const below = new Set([...drawn].flatMap((id) => commits.get(id)?.parents ?? [])).difference(unshared);
-  const shared = await describeCommits(repository, [...below].slice(0, mostSharedDrawn), signal);
-  shared.sort((one, other) => Date.parse(other.date) - Date.parse(one.date));
+  const truncated = drawn.size < unshared.size;
+  const [tipNow, tipAfter] = [tipsNow[0], tipsAfter[0]];
+  const base = truncated && tipNow && tipAfter ? await mergeBase(repository, tipNow, tipAfter, signal) : null;
+  const nearest = [...below].filter((id) => id !== base).slice(0, mostSharedDrawn);
+  const shared = await describeCommits(repository, distinctIds([...nearest, base]), signal);
+  const age = ({ id, date }: Commit) => (id === base ? 0 : Date.parse(date));
+  shared.sort((one, other) => age(other) - age(one));
 
   const dropped = new Set(droppedCommits);
   const draw = (ids: string[], labels: Map<string, string[]>): GraphCommit[] => {
@@ -105,7 +112,7 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
         arriving,
         labelsAt(new Map([...now.refs, ...(rehearsal.refs ?? [])]), rehearsal.head ?? now.head),
       ),
-      truncated: drawn.size < unshared.size,
+      truncated,
     },
   };
 }

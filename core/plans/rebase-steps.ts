@@ -2,22 +2,19 @@ import type { Repository } from '../git/repository';
 import { listCommitIds, readCommitParts } from '../git/rev-list';
 import { resolveCommit } from '../git/rev-parse';
 import type { RebaseRow } from '../schemas/plan';
-import { defaultSteps } from './operations/rebase-order';
+import { arrangeSteps, defaultSteps } from './operations/rebase-order';
 import { isMerge, readRebaseRange } from './operations/rebase-range';
-import { refLabel } from './rehearsal';
+import { type OperationOf, refLabel } from './rehearsal';
 import { readCheckpoint } from './snapshot/checkpoint';
 
-/** The steps that a rebase takes when given none, oldest first, with what an editor shows beside them. */
+/** The steps that a rebase will take, oldest first, with what an editor shows beside them. */
 export async function listRebaseRows(
   repository: Repository,
-  { onto, autosquash = false }: { onto: string; autosquash?: boolean | undefined },
+  { onto, autosquash = false, steps = [] }: Omit<OperationOf<'rebase'>, 'kind'>,
   signal?: AbortSignal,
 ): Promise<RebaseRow[]> {
-  const now = await readCheckpoint(repository, signal);
-  const range = await readRebaseRange(
-    { repository, now, signal },
-    await resolveCommit(repository, onto, signal),
-  );
+  const stage = { repository, now: await readCheckpoint(repository, signal), signal };
+  const range = await readRebaseRange(stage, await resolveCommit(repository, onto, signal));
   const commits = new Map(range.commits.map((commit) => [commit.id, commit]));
   const [parts, unpushed] = await Promise.all([
     readCommitParts(repository, [...commits.keys()], signal),
@@ -29,8 +26,9 @@ export async function listRebaseRows(
   ]);
   const messageOf = (id: string) => parts.get(id)?.message ?? '';
   const local = new Set(unpushed);
-  return defaultSteps(range, autosquash, messageOf).flatMap((steps, segment) =>
-    steps.flatMap((step) => {
+  const arranged = await arrangeSteps(stage, range, defaultSteps(range, autosquash, messageOf), steps);
+  return arranged.flatMap((ownSteps, segment) =>
+    ownSteps.flatMap((step) => {
       const details = commits.get(step.commit);
       if (!details) return [];
       return {

@@ -76,6 +76,10 @@ async function sweep(lock: WriteLock, expires: (entry: Entry, bytesSoFar: number
   );
 }
 
+export function removeUnneeded(lock: WriteLock): Promise<void> {
+  return sweep(lock, () => false);
+}
+
 /** Holds the journal to its age and size limits. The newest entry always stays, so the last step can be undone. */
 export async function applyLimits(lock: WriteLock, newestFirst: readonly Entry[]): Promise<void> {
   const { repository } = lock;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
 import { asStages } from '../git/index-state';
-import { listCommitIds } from '../git/rev-list';
+import { distinctIds, listCommitIds } from '../git/rev-list';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { refLabel, requireNotInUse, type Stage } from './rehearsal';
@@ -129,14 +129,13 @@ export async function planReversal(stage: Stage, newestFirst: readonly Change[])
     if (isDeepStrictEqual(file, target.files.get(path) ?? absent)) target.files.delete(path);
   }
 
-  const present = (ids: (string | null | undefined)[]) => ids.flatMap((id) => id ?? []);
-  const known = present([
+  const known = distinctIds([
     ...expected.refs.values(),
     expected.head?.commit,
     ...target.refs.values(),
     target.head?.commit,
   ]);
-  const leftBehind = present([
+  const leftBehind = distinctIds([
     ...[...target.refs.keys()].map((ref) => now.refs.get(ref)),
     target.head && !now.head.ref ? now.head.commit : null,
   ]);

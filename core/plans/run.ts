@@ -1,5 +1,6 @@
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { distinctIds } from '../git/rev-list';
 import type { RefMove } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -15,7 +16,7 @@ import {
   worktreeKey,
 } from './entries';
 import { pin } from './pins';
-import { applyLimits } from './retention';
+import { applyLimits, removeUnneeded } from './retention';
 import { type Checkpoint, readCheckpoint } from './snapshot/checkpoint';
 import { keepObjects } from './snapshot/content';
 import { blobsIn, changeSince, type Scope, takeSnapshot } from './snapshot/snapshot';
@@ -32,10 +33,6 @@ export interface Run {
 
 export type RunFacts = Pick<Entry, 'kind' | 'summary'> &
   Partial<Pick<Entry, 'id' | 'plan' | 'undoes' | 'undoable' | 'pushes' | 'pause'>>;
-
-function distinct(ids: Iterable<string | null | undefined>): string[] {
-  return [...new Set(ids)].flatMap((id) => id ?? []);
-}
 
 function nextSequence(newestFirst: readonly Entry[]): number {
   return (newestFirst[0]?.sequence ?? 0) + 1;
@@ -76,7 +73,7 @@ async function writeOpening(
   const { repository } = lock;
   const id = facts.id ?? newStoreId();
   const snapshot = await takeSnapshot(repository, id, now, scope, signal);
-  const pins = distinct([
+  const pins = distinctIds([
     now.head.commit,
     ...(now.merge?.heads ?? []),
     ...(snapshot.allRefs ? [] : snapshot.refs.values()),
@@ -111,6 +108,8 @@ export async function openRun(
   try {
     return await writeOpening(lock, facts, now, scope, signal);
   } catch (error) {
+    // The disk may be full, so the part that was written must not stay.
+    await removeUnneeded(lock).catch(() => {});
     const { code, message, output } = Refusal.from(error);
     if (code !== 'storage_failed' && code !== 'internal') throw error;
     throw new Refusal(
@@ -159,7 +158,7 @@ export async function closeRun(
   }
 
   const stashBases = await keepLeftovers(repository, run, change);
-  const pins = distinct([...run.entry.pins, after.head?.commit, ...before.refs.values(), ...stashBases]);
+  const pins = distinctIds([...run.entry.pins, after.head?.commit, ...before.refs.values(), ...stashBases]);
   const others = readEntries(repository).filter(({ id }) => id !== run.entry.id);
   const withinPlan = others.some((entry) => entry.state === 'paused' && isHere(repository, entry));
   const entry: Entry = {

@@ -82,6 +82,9 @@ export function documents<T extends object>(folder: StoreFolder, suffix: string,
     }
   }
 
+  /** The window reads every document whenever a file changes, and few of them have. */
+  let remembered = new Map<string, T | null>();
+
   function ids(repository: Repository): string[] {
     return listStored(repository, folder).flatMap((name) =>
       name.endsWith(suffix) ? (storeIdSchema.safeParse(name.slice(0, -suffix.length)).data ?? []) : [],
@@ -95,7 +98,13 @@ export function documents<T extends object>(folder: StoreFolder, suffix: string,
     },
     readAll(repository: Repository): T[] {
       const find = storedFiles(repository, folder);
-      return ids(repository).flatMap((id) => parse(find(id + suffix)) ?? []);
+      const current = new Map<string, T | null>();
+      for (const file of ids(repository).flatMap((id) => find(id + suffix) ?? [])) {
+        const key = [file.path, file.stats.ino, file.stats.ctimeMs, file.stats.size].join();
+        current.set(key, remembered.get(key) ?? parse(file));
+      }
+      remembered = current;
+      return [...current.values()].filter((value) => value !== null);
     },
     write(repository: Repository, id: string, value: T): Promise<void> {
       const text = JSON.stringify({ version, ...value }, (_, part) =>

@@ -4,7 +4,6 @@ import type { JournalEntry, UndoPreview, UndoRequest } from '../schemas/journal'
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { versionOf } from './card';
-import { clearDeadLocks } from './dead-locks';
 import {
   changeFiles,
   damagedSnapshot,
@@ -15,6 +14,7 @@ import {
   readEntries,
 } from './entries';
 import { findUnfinished, unfinishedRefusal } from './finish';
+import { clearDeadLocks, waitForIndex } from './git-locks';
 import { describeCommits } from './history-preview';
 import { Timeline } from './journal';
 import { readLiveEntries } from './liveness';
@@ -83,6 +83,7 @@ export async function previewUndo(
 }
 
 async function runUndo(lock: WriteLock, choice: UndoChoice, version?: string): Promise<Entry> {
+  await waitForIndex(lock.repository);
   const { now, target, preview } = await prepare(lock.repository, choice);
   if (version !== undefined && version !== preview.version) {
     throw new Refusal(

@@ -33,12 +33,15 @@ export function branchSetting(now: Checkpoint, name: string): string | undefined
 
 /** What the current branch follows, as of the last fetch. */
 export async function findUpstream({ repository, now, signal }: Stage): Promise<Upstream | null> {
-  const ref = now.upstreams.get(now.head.ref ?? '');
+  const head = now.head.commit;
+  // Git lists no upstream for a branch that has no commit yet.
+  const configured = `refs/remotes/${branchSetting(now, 'remote')}/${refLabel(branchSetting(now, 'merge') ?? '')}`;
+  const ref = head ? now.upstreams.get(now.head.ref ?? '') : configured;
   const commit = ref && now.refs.get(ref);
-  if (!ref || !commit || !now.head.commit) return null;
+  if (!ref || !commit) return null;
   const [forkPoint, base] = await Promise.all([
-    readText(repository, ['merge-base', '--fork-point', ref, now.head.commit], { signal, expect: [1] }),
-    mergeBase(repository, commit, now.head.commit, signal),
+    head && readText(repository, ['merge-base', '--fork-point', ref, head], { signal, expect: [1] }),
+    head && mergeBase(repository, commit, head, signal),
   ]);
   const short = refLabel(ref);
   const isAmbiguous = [`refs/tags/${short}`, `refs/heads/${short}`].some(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { getPlan, listPlans, proposePlan } from '../plans/queue';
 import { readSyncStatus } from '../plans/sync-status';
+import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schemas/plan';
 import { refusalSchema } from '../schemas/refusal';
@@ -22,7 +23,14 @@ function forTool({
   return {
     ...plan,
     preview,
-    failure: failure && { code: failure.code, message: failure.message, hint: failure.hint },
+    failure: failure && {
+      code: failure.code,
+      message:
+        failure.code === 'git_failed'
+          ? msg`Git or a hook failed. The user can read its output on the plan's card.`
+          : failure.message,
+      hint: failure.hint,
+    },
   };
 }
 

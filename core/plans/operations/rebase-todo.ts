@@ -93,7 +93,9 @@ export class RebaseTodo {
       this.#closeGroup();
       const message = given || commit.message;
       this.#group = { leader: commit, stopsToEdit: step.action === 'edit', folded: [], parent: tip, message };
-      if (commit.parents[0] === tip.id && message === commit.message) simulation.moveTo(commit);
+      const staysAsItIs =
+        commit.parents[0] === tip.id && message === commit.message && step.action !== 'edit';
+      if (staysAsItIs) simulation.moveTo(commit);
       else simulation.record(tree, [tip.id], { ...commit, message });
     } else if (changesNothing(group.parent)) {
       this.warnings.push(
@@ -163,6 +165,7 @@ export class RebaseTodo {
     const start = base ?? this.#placeOf(range.onto);
     if (start.id !== simulation.tip.id) this.lines.push(`reset ${start.label}`);
     simulation.moveTo(start);
+    await simulation.anticipate(steps.filter(({ action }) => action !== 'drop').map(({ commit }) => commit));
     for (const step of steps) {
       await (isMerge(last) ? this.#merge(last) : this.#step(step));
       this.#waitingRefs.push(...(range.branches.get(step.commit) ?? []));

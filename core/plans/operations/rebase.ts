@@ -90,9 +90,7 @@ export async function rehearseRebase(
       ...(remakesMerges
         ? [msg`Merges are made again. Changes that were made in a merge commit itself are not carried over.`]
         : []),
-      ...(simulation.tip.id === range.head && !edits
-        ? [msg`${branch} is already so, and nothing changes.`]
-        : []),
+      ...(simulation.tip.id === range.head ? [msg`These steps leave ${branch} as it is.`] : []),
     ],
     unforeseen: edits
       ? [msg`The rebase stops for you to edit, and what follows depends on your changes.`]

@@ -32,13 +32,18 @@ export async function hardResetWrites({ repository, now, signal }: Stage, target
   return [...new Set([...writtenPaths(repository, [...changes, ...staged]), ...unstaged])];
 }
 
-/** Git will not overwrite an edit that a flag hides, even in a hard reset, so the flag comes off meanwhile. */
-async function withFlagsOff(lock: WriteLock, now: Checkpoint, target: string, reset: () => Promise<unknown>) {
+/** Git neither stashes nor overwrites an edit that a flag hides, so the flag comes off meanwhile. */
+export async function withEditsVisible(
+  lock: WriteLock,
+  now: Checkpoint,
+  target: string,
+  work: () => Promise<unknown>,
+) {
   const hidden = now.unstaged.filter((path) => (now.flags.get(path) ?? 'intent-to-add') !== 'intent-to-add');
   const setFlags = (paths: string[], flagOf: (path: string) => IndexFlag | null) =>
     restore(lock, { ...emptyState(), flags: new Map(paths.map((path) => [path, flagOf(path)])) }, now);
   await setFlags(hidden, () => null);
-  await reset();
+  await work();
   const staying = await treeEntries(lock.repository, target, hidden);
   await setFlags([...staying.keys()], (path) => now.flags.get(path) ?? null);
 }
@@ -61,7 +66,7 @@ export async function rehearseReset(
     summary: summaries[mode],
     commands,
     run: (lock, options) =>
-      mode === 'hard' ? withFlagsOff(lock, now, commit, () => run(lock, options)) : run(lock, options),
+      mode === 'hard' ? withEditsVisible(lock, now, commit, () => run(lock, options)) : run(lock, options),
     ...movingHead(now, commit),
     dependsOn: commit,
     writes: mode === 'hard' ? await hardResetWrites(stage, commit) : [],

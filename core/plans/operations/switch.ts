@@ -1,9 +1,9 @@
 import { diffTrees } from '../../git/diff-tree';
 import { findCommit, resolveCommit } from '../../git/rev-parse';
+import { removeFromIndex } from '../../git/update-index';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import {
-  commandText,
   headLabel,
   type OperationOf,
   type Rehearsal,
@@ -12,12 +12,12 @@ import {
   requireNotInUse,
   requireSettled,
   revisionLabel,
-  runGit,
   type Stage,
+  singleCommand,
 } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
 import { remoteNames } from '../upstream';
-import { hardResetWrites } from './reset';
+import { hardResetWrites, withEditsVisible } from './reset';
 import { findUncommitted } from './uncommitted';
 
 interface Destination {
@@ -78,43 +78,46 @@ export async function rehearseSwitch(stage: Stage, operation: OperationOf<'switc
   const { ref, commit, args } = await findDestination(stage, operation);
   if (ref) requireNotInUse(now, ref);
   const label = ref ? refLabel(ref) : revisionLabel(operation.branch);
-  const commands = [['switch', ...args]];
+  const switching = singleCommand(['switch', ...args]);
   const common = {
     head: { ref, commit },
     refs: new Map(ref && !now.refs.has(ref) ? [[ref, commit]] : []),
     dependsOn: commit,
-    run: async (...[lock, options]: Parameters<Rehearsal['run']>) => {
-      for (const command of commands) await runGit(lock, command, options);
-    },
   };
 
   const work = operation.changes === 'stash' ? await findUncommitted(stage) : null;
-  // A stash, like status, does not see an edit that a flag hides.
-  const isStashed = (path: string) => !now.flags.has(path) || now.staged.has(path);
-  const saves = work ? [...work.tracked.filter(isStashed), ...work.untracked] : [];
-  if (saves.length === 0) {
+  if (!work || work.tracked.length + work.untracked.length === 0) {
     return {
       ...common,
+      ...switching,
       summary: ref ? msg`Switch to ${label}` : msg`Check out ${label} without a branch`,
-      commands: commands.map((command) => commandText(command)),
       writes: writtenPaths(repository, await diffTrees(repository, now.head.commit, commit, { signal })),
       carries: 'in-the-way',
     };
   }
+
   requireCommit(now);
-  commands.unshift([
+  const stashing = singleCommand([
     'stash',
     'push',
     '--include-untracked',
     `--message=Left on ${headLabel(now)} when switching to ${label}`,
   ]);
+  // Git refuses to stash a file that is only intended to be added, but takes it once it is untracked.
+  const intended = [...now.flags].flatMap(([path, flag]) => (flag === 'intent-to-add' ? path : []));
   return {
     ...common,
     summary: msg`Stash the changes and switch to ${label}`,
-    commands: commands.map((command) => commandText(command)),
-    writes: [...(await hardResetWrites(stage, commit)), ...(work?.untracked ?? [])],
+    commands: [...stashing.commands, ...switching.commands],
+    writes: [...(await hardResetWrites(stage, commit)), ...work.untracked],
     unstages: [...now.staged.keys()],
-    saves,
+    saves: [...work.tracked, ...work.untracked],
     dropsStashes: [],
+    run: (lock, options) =>
+      withEditsVisible(lock, now, commit, async () => {
+        await removeFromIndex(lock, intended);
+        await stashing.run(lock, options);
+        await switching.run(lock, options);
+      }),
   };
 }

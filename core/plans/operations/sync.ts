@@ -1,14 +1,17 @@
+import { diffTrees } from '../../git/diff-tree';
 import { msg } from '../../schemas/message';
 import type { SyncStatus } from '../../schemas/plan';
 import { Refusal } from '../../schemas/refusal';
 import {
   commandText,
   headLabel,
+  movingHead,
   type OperationOf,
   type Rehearsal,
-  requireCommit,
   type Stage,
+  singleCommand,
 } from '../rehearsal';
+import { writtenPaths } from '../simulation/simulation';
 import { defaultStrategy, findUpstream, type Upstream } from '../upstream';
 import { rehearseMerge } from './merge';
 import { requirePushTarget } from './push';
@@ -24,13 +27,26 @@ export function rehearseIntegration(
     : rehearseMerge(stage, { source: name }, strategy === 'merge' ? '--ff' : '--ff-only');
 }
 
+async function rehearseFirstSync(
+  { repository, now, signal }: Stage,
+  { name, commit }: Upstream,
+): Promise<Rehearsal> {
+  return {
+    summary: msg`Fast-forward ${headLabel(now)} to ${name}`,
+    ...singleCommand(['merge', '--ff-only', name]),
+    ...movingHead(now, commit),
+    dependsOn: commit,
+    writes: writtenPaths(repository, await diffTrees(repository, null, commit, { signal })),
+    carries: 'all',
+  };
+}
+
 /** Brings in what the last fetch found. It does not fetch, so that the card and the run see the same commits. */
 export async function rehearseSync(
   stage: Stage,
   { strategy, push }: OperationOf<'sync'>,
 ): Promise<Rehearsal> {
   const { now } = stage;
-  requireCommit(now);
   const branch = headLabel(now);
   const upstream = await findUpstream(stage);
   if (!upstream) {
@@ -40,6 +56,7 @@ export async function rehearseSync(
       msg`Publish it with a push, or fetch first.`,
     );
   }
+  if (!now.head.commit) return rehearseFirstSync(stage, upstream);
   const chosen = strategy ?? defaultStrategy(now, upstream);
   const local = await rehearseIntegration(stage, upstream, chosen);
   const forced =

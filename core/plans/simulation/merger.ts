@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readObjects } from '../../git/cat-file';
 import { diffTrees, entryId, treeEntries } from '../../git/diff-tree';
-import { type MergedTree, mergeTree } from '../../git/merge-tree';
+import { type MergedTree, mergeTree, mergeTrees } from '../../git/merge-tree';
 import type { Repository } from '../../git/repository';
 import { withScratchFolder } from '../../git/scratch';
 import { workPathSchema } from '../snapshot/paths';
@@ -14,12 +14,19 @@ export interface Tip {
   tree: string;
 }
 
+type Trees = readonly [base: string, ours: string, theirs: string];
+
+const fewestAnticipated = 3;
+const mostAnticipated = 200;
+
 function isAttributesFile(path: string): boolean {
   return /(?:^|\/)\.gitattributes$/.test(path) && workPathSchema.safeParse(path).success;
 }
 
 /** Merges in memory, as Git would with "our" side checked out. */
 export class Merger {
+  readonly #known = new Map<string, MergedTree>();
+
   private constructor(
     readonly repository: Repository,
     readonly standIns: StandIns,
@@ -59,13 +66,45 @@ export class Merger {
     });
   }
 
-  /** Makes on `ours` the change from `base` to `theirs`. Git 2.38 cannot be told a base, so it gets stand-ins. */
+  /** Git 2.38 cannot be told a base, so it gets two stand-ins that have it for their parent. */
+  #sides([base, ours, theirs]: Trees): [string, string] {
+    const parents = [this.standIns.add({ tree: base, parents: [] })];
+    return [this.standIns.add({ tree: ours, parents }), this.standIns.add({ tree: theirs, parents })];
+  }
+
+  /** Makes on `ours` the change from `base` to `theirs`. */
   async trees(base: string, ours: string, theirs: string): Promise<MergedTree> {
     if (base === ours || base === theirs || ours === theirs) {
       return { tree: base === ours ? theirs : ours, clean: true, conflicts: new Map() };
     }
-    const parents = [this.standIns.add({ tree: base, parents: [] })];
-    const id = this.standIns.add({ tree: ours, parents });
-    return this.commits({ id, tree: ours }, this.standIns.add({ tree: theirs, parents }));
+    const known = this.#known.get([base, ours, theirs].join());
+    if (known) return known;
+    const [id, other] = this.#sides([base, ours, theirs]);
+    return this.commits({ id, tree: ours }, other);
+  }
+
+  async #mergeAll(all: readonly Trees[]): Promise<MergedTree[]> {
+    const pairs = all.map((trees) => this.#sides(trees));
+    await this.standIns.write(this.signal);
+    const merges = await mergeTrees(this.repository, pairs, this.signal);
+    for (const [index, merge] of merges.entries()) this.#known.set(all[index]?.join() ?? '', merge);
+    return merges;
+  }
+
+  /**
+   * Each pick needs the tree of the one before, which would take two runs of Git per commit. So those trees
+   * are guessed, by merging all the changes so far at once, and the real picks are made on the guesses in a
+   * single run. `trees` uses one only when asked for exactly that merge: a wrong guess costs time alone.
+   */
+  async anticipate(start: string, changes: readonly { base: string; theirs: string }[]): Promise<void> {
+    const origin = changes[0]?.base ?? start;
+    if (this.attributeFiles.length > 0 || changes.length < fewestAnticipated || origin === start) return;
+    const series = changes.slice(0, mostAnticipated);
+    const guesses = await this.#mergeAll(series.map(({ theirs }) => [origin, start, theirs]));
+    const picks = series.flatMap(({ base, theirs }, index): Trees[] => {
+      const guess = guesses[index - 1];
+      return guess?.clean ? [[base, guess.tree, theirs]] : [];
+    });
+    await this.#mergeAll(picks);
   }
 }

@@ -89,8 +89,18 @@ export class Simulation {
   }
 
   #outcome(commit: string, { tree, clean, conflicts }: MergedTree): string {
-    if (!clean) this.#conflict = { commit, paths: [...conflicts.keys()] };
+    // Git moves one side of some conflicts to `<path>~<side>`, and here a side's name is a stand-in's id.
+    const paths = new Set(conflicts.keys().map((path) => path.replace(/~[0-9a-f]{40,}$/, '')));
+    if (!clean) this.#conflict = { commit, paths: [...paths].sort() };
     return tree;
+  }
+
+  /** Makes picking these commits next, in this order, faster. */
+  anticipate(ids: readonly string[]): Promise<void> {
+    const changes = ids
+      .map((id) => this.commit(id))
+      .map((commit) => ({ base: this.parentTree(commit), theirs: commit.tree }));
+    return this.merger.anticipate(this.tip.tree, this.#conflict ? [] : changes);
   }
 
   /** The tip's tree with the change from `base` to `theirs` made. After a conflict it is the tip's own. */

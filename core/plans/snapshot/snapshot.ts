@@ -79,8 +79,10 @@ function unforeseenFiles(snapshot: Snapshot, { before, after }: Pick<Change, 'be
   for (const [path, stages] of snapshot.setAside ? before.index : []) {
     const entry = resolvedEntry(stages);
     if (files.has(path) || unstaged.has(path) || snapshot.flags.has(path) || isSubmodule(entry)) continue;
+    // In some conflicts Git moves one side to `<path>~<side>`.
+    const isMovedSide = snapshot.files.has(/^(.+)~[^/]+$/.exec(path)?.[1] ?? '');
     if (entry) files.set(path, { kind: 'checkout', entry });
-    else if (isConflicted(after.index.get(path) ?? [])) files.set(path, absent);
+    else if (isMovedSide || isConflicted(after.index.get(path) ?? [])) files.set(path, absent);
   }
   return files;
 }

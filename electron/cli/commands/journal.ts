@@ -1,10 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { Repository } from '../../../core/git/repository';
-import { journalSpace, readJournal } from '../../../core/plans/journal';
-import { listInterrupted, type Recovery, recover } from '../../../core/plans/recovery';
-import { forgetEntry } from '../../../core/plans/retention';
-import { listSnapshotFiles, readSnapshotFile, restoreSnapshotFile } from '../../../core/plans/snapshot-files';
-import { previewUndo, undo } from '../../../core/plans/undo';
+import type { Recovery } from '../../../core/plans/recovery';
 import type { InterruptedRun } from '../../../core/schemas/journal';
 import { invocation, printable } from '../invocation';
 import { entryLine, megabytes, newerWorkText, undoText } from '../plan-text';
@@ -15,7 +11,8 @@ function interruptedText(runs: readonly InterruptedRun[]): string {
 }
 
 export async function mentionInterrupted(repository: Repository): Promise<void> {
-  const runs = await listInterrupted(repository);
+  const engine = await import('../engine');
+  const runs = await engine.listInterrupted(repository);
   if (runs.length > 0) process.stderr.write(`${printable(interruptedText(runs))}\n\n`);
 }
 
@@ -24,8 +21,8 @@ function addEntryCommands(journal: Command): void {
     .command('files <entry>')
     .description("list the files in an entry's snapshot")
     .action(async (entry: string, _options, command: Command) => {
-      const cli = invocation(command);
-      const files = await listSnapshotFiles(await cli.repository(), entry);
+      const [cli, engine] = [invocation(command), await import('../engine')];
+      const files = await engine.listSnapshotFiles(await cli.repository(), entry);
       const lines = files.map(({ path, kept }) => (kept ? path : `${path} (too large, not kept)`));
       cli.print({ files }, () => lines.join('\n') || 'Its snapshot holds no files.');
     });
@@ -35,11 +32,11 @@ function addEntryCommands(journal: Command): void {
     .description('put one file of a snapshot back in the working tree')
     .option('--print', 'write its bytes to standard output instead')
     .action(async (entry: string, path: string, { print }: { print?: boolean }, command: Command) => {
-      const cli = invocation(command);
+      const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      if (print) process.stdout.write(await readSnapshotFile(repository, entry, path));
+      if (print) process.stdout.write(await engine.readSnapshotFile(repository, entry, path));
       else {
-        await restoreSnapshotFile(repository, entry, path);
+        await engine.restoreSnapshotFile(repository, entry, path);
         cli.print({ path }, () => `${path} is back. "gitmanager undo" restores what it replaced.`);
       }
     });
@@ -49,12 +46,12 @@ function addEntryCommands(journal: Command): void {
     .description('delete an entry and its snapshot for good')
     .option('-y, --yes', 'do not ask')
     .action(async (entry: string, _options, command: Command) => {
-      const cli = invocation(command);
+      const [cli, engine] = [invocation(command), await import('../engine')];
       await cli.confirm(
         `Entry ${entry} and the files that only it keeps will be gone for good.`,
         'Forget it?',
       );
-      await forgetEntry(await cli.repository(), entry);
+      await engine.forgetEntry(await cli.repository(), entry);
       cli.print({ forgotten: entry }, () => 'Forgotten.');
     });
 }
@@ -70,13 +67,13 @@ function addUndoCommands(program: Command): void {
       .description(description)
       .option('-y, --yes', 'do not ask')
       .action(async (id: string | undefined, { yes }: { yes?: boolean }, command: Command) => {
-        const cli = invocation(command);
+        const [cli, engine] = [invocation(command), await import('../engine')];
         const repository = await cli.repository();
-        const preview = await previewUndo(repository, { kind, entry: id });
+        const preview = await engine.previewUndo(repository, { kind, entry: id });
         const newerWork = newerWorkText(preview);
         if (yes && newerWork.length > 0) process.stderr.write(`${printable(newerWork.join('\n').trim())}\n`);
         await cli.confirm(undoText(preview), 'Go ahead?');
-        const entry = await undo(repository, { kind, entry: id, version: preview.version });
+        const entry = await engine.undo(repository, { kind, entry: id, version: preview.version });
         cli.print({ ...entry, preview }, () => entryLine(entry));
       });
   }
@@ -87,9 +84,9 @@ export function addJournalCommands(program: Command): void {
     .command('journal')
     .description('list what has been done, newest first')
     .action(async (_options, command: Command) => {
-      const cli = invocation(command);
+      const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      const [result, space] = [await readJournal(repository), journalSpace(repository)];
+      const [result, space] = [await engine.readJournal(repository), engine.journalSpace(repository)];
       await mentionInterrupted(repository);
       const usage = `${megabytes(space.usedBytes)} of ${megabytes(space.limitBytes)} used. Entries are kept for ${space.maxAgeDays} days.`;
       cli.print(
@@ -105,10 +102,10 @@ export function addJournalCommands(program: Command): void {
     .description('after a crash: say what was interrupted, and finish it or go back')
     .addArgument(new Argument('[choice]').choices(['finish', 'go-back']))
     .action(async (choice: Recovery | undefined, _options, command: Command) => {
-      const cli = invocation(command);
+      const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      const interrupted = await listInterrupted(repository);
-      if (choice) for (const { entry } of interrupted) await recover(repository, entry, choice);
+      const interrupted = await engine.listInterrupted(repository);
+      if (choice) for (const { entry } of interrupted) await engine.recover(repository, entry, choice);
       cli.print({ interrupted }, () => {
         if (interrupted.length === 0) return 'Nothing was interrupted.';
         return choice

@@ -1,8 +1,5 @@
 import type { Command } from 'commander';
-import { approvePlan } from '../../../core/plans/approve';
-import { getPlan, listPlans, rehearseAgain, rejectPlan } from '../../../core/plans/queue';
 import type { RunOptions } from '../../../core/plans/rehearsal';
-import { resumePlan } from '../../../core/plans/resume';
 import { resumeActionSchema } from '../../../core/schemas/plan';
 import { Refusal } from '../../../core/schemas/refusal';
 import { invocation, printable } from '../invocation';
@@ -17,7 +14,7 @@ const resumeHelp = {
 
 /** Ctrl+C reaches Git too, which fails. This process has to outlive that, to put everything back. */
 function runOptions(): RunOptions {
-  process.once('SIGINT', () => {});
+  process.on('SIGINT', () => {});
   return { onProgress: (text) => process.stderr.write(printable(text.replaceAll('\r', '\n'))) };
 }
 
@@ -28,24 +25,24 @@ export function addPlanCommands(program: Command): void {
     .command('list')
     .description('list the plans, newest first')
     .action(async (_options, command: Command) => {
-      const cli = invocation(command);
+      const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      const plans = await listPlans(repository);
+      const plans = await engine.listPlans(repository);
       await mentionInterrupted(repository);
       cli.print({ plans }, () => plans.map(planLine).join('\n') || 'There are no plans.');
     });
 
   for (const [name, description, act, text] of [
-    ['show', 'show what a plan will do', getPlan, cardText],
-    ['reject', 'reject a plan', rejectPlan, planLine],
-    ['rehearse', 'rehearse a stale or failed plan again', rehearseAgain, cardText],
+    ['show', 'show what a plan will do', 'getPlan', cardText],
+    ['reject', 'reject a plan', 'rejectPlan', planLine],
+    ['rehearse', 'rehearse a stale or failed plan again', 'rehearseAgain', cardText],
   ] as const) {
     plan
       .command(`${name} <id>`)
       .description(description)
       .action(async (id: string, _options, command: Command) => {
-        const cli = invocation(command);
-        const result = await act(await cli.repository(), id);
+        const [cli, engine] = [invocation(command), await import('../engine')];
+        const result = await engine[act](await cli.repository(), id);
         cli.print(result, () => text(result));
       });
   }
@@ -55,13 +52,13 @@ export function addPlanCommands(program: Command): void {
     .description('take a snapshot and run a plan')
     .option('-y, --yes', 'do not ask')
     .action(async (id: string, { yes }: { yes?: boolean }, command: Command) => {
-      const cli = invocation(command);
+      const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      const shown = yes ? null : await getPlan(repository, id);
+      const shown = yes ? null : await engine.getPlan(repository, id);
       if (shown?.state === 'pending') await cli.confirm(cardText(shown), 'Run this plan?');
       else if (shown?.state === 'stale' && shown.failure)
         throw Refusal.revive({ ...shown.failure, code: 'stale' });
-      const result = await approvePlan(repository, id, { version: shown?.version, ...runOptions() });
+      const result = await engine.approvePlan(repository, id, { version: shown?.version, ...runOptions() });
       cli.print(result, () => outcomeText(result));
     });
 
@@ -71,8 +68,8 @@ export function addPlanCommands(program: Command): void {
       .description(resumeHelp[action])
       .option('-y, --yes', 'accepted for scripts; nothing is asked')
       .action(async (id: string, _options, command: Command) => {
-        const cli = invocation(command);
-        const result = await resumePlan(await cli.repository(), id, action, runOptions());
+        const [cli, engine] = [invocation(command), await import('../engine')];
+        const result = await engine.resumePlan(await cli.repository(), id, action, runOptions());
         cli.print(result, () => outcomeText(result));
       });
   }

@@ -1,7 +1,9 @@
-import { lstatSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Repository } from '../git/repository';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
 import type { Run } from './run';
 
 const patienceMs = 3000;
@@ -36,5 +38,20 @@ export async function clearDeadLocks(
       if (Math.max(waited, Date.now() - made) > patienceMs) rmSync(file, { force: true });
       else await pause(pollMs);
     }
+  }
+}
+
+/** A run that could not write the index could not put it back either, so it does not begin. */
+export async function waitForIndex({ gitDir }: Repository): Promise<void> {
+  const file = join(gitDir, 'index.lock');
+  for (let waited = 0; existsSync(file); waited += pollMs) {
+    if (waited > patienceMs) {
+      throw new Refusal(
+        'busy',
+        msg`${file} exists.`,
+        msg`Another Git command is running here. Wait for it, or delete the lock file if none is.`,
+      );
+    }
+    await pause(pollMs);
   }
 }
