@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { makeDirty, numberedLines, propose, run, stateOf, subjects, undoLast } from '../../testing/plans';
+import { openRepository } from '../settings/trust';
+import { resumePlan } from './resume';
+import { readSyncStatus } from './sync-status';
+
+async function twoClones() {
+  const remote = sandbox.repository('remote', '--bare');
+  const theirs = sandbox.clone(remote, 'theirs');
+  theirs.commit('base', { 'shared.txt': numberedLines() });
+  theirs.commit('pushed', { 'notes.txt': 'notes\n' });
+  theirs.git('push', '--quiet', 'origin', 'main');
+  const ours = sandbox.clone(remote, 'ours');
+  const receive = () => {
+    theirs.git('push', '--quiet', '--force');
+    ours.git('fetch', '--quiet');
+  };
+  return { remote, theirs, ours, receive, repository: await openRepository(ours.root) };
+}
+
+test('a sync foresees its conflict, and pushes once that is resolved', async () => {
+  const { remote, theirs, ours, receive, repository } = await twoClones();
+  const incoming = theirs.commit('theirs', { 'shared.txt': numberedLines({ 1: 'theirs' }) });
+  const outgoing = ours.commit('ours', { 'shared.txt': numberedLines({ 1: 'ours' }), other: 'other' });
+  receive();
+  makeDirty(ours);
+  const paths = ['shared.txt'];
+  expect(await readSyncStatus(repository)).toMatchObject({
+    upstream: 'origin/main',
+    incoming: [{ id: incoming }],
+    outgoing: [{ id: outgoing }],
+    touchedByBoth: paths,
+    forcePushed: false,
+    conflictsByStrategy: { rebase: [{ commit: outgoing, paths }], merge: [{ commit: incoming, paths }] },
+  });
+  await expect(propose(ours, { kind: 'sync', strategy: 'ff-only' })).rejects.toThrow(
+    'cannot be fast-forwarded',
+  );
+  await expect(propose(ours, { kind: 'push' })).rejects.toMatchObject({ code: 'push_rejected' });
+
+  const plan = await run(ours, { kind: 'sync', strategy: 'rebase', push: true });
+  expect(plan).toMatchObject({ state: 'paused', undoable: false });
+  ours.write({ 'shared.txt': 'resolved' }).git('add', 'shared.txt');
+  await resumePlan(repository, plan.id, 'continue');
+  expect(subjects(remote, 'main')).toEqual(['ours', 'theirs', 'pushed', 'base']);
+  expect(ours.git('show', ':notes.txt')).toBe('staged');
+});
+
+test('after the remote was force-pushed, a sync replays only our own commits', async () => {
+  const { theirs, ours, receive, repository } = await twoClones();
+  const abandoned = ours.git('rev-parse', 'HEAD');
+  ours.commit('ours', { other: 'other' });
+  theirs.write({ 'notes.txt': 'rewritten\n' }).git('commit', '--all', '--amend', '--message=rewritten');
+  receive();
+  expect(await readSyncStatus(repository)).toMatchObject({
+    forcePushed: true,
+    strategy: 'rebase',
+    conflicts: [],
+  });
+  expect((await run(ours, { kind: 'sync' })).preview.droppedCommits).toEqual([abandoned]);
+  expect(subjects(ours)).toEqual(['ours', 'rewritten', 'base']);
+});
+
+test('a push publishes a new branch, and cannot be undone', async () => {
+  const { remote, ours, repository } = await twoClones();
+  ours.git('switch', '--quiet', '--create', 'topic');
+  const tip = ours.commit('topic');
+  expect(await readSyncStatus(repository)).toMatchObject({
+    upstream: null,
+    pushTarget: 'origin/topic',
+    ahead: 1,
+  });
+  expect(await run(ours, { kind: 'push' })).toMatchObject({ state: 'done', undoable: false });
+  expect([remote.git('rev-parse', 'topic'), ours.git('rev-parse', '@{upstream}')]).toEqual([tip, tip]);
+  await expect(undoLast(ours)).rejects.toThrow('A push cannot be undone');
+});
+
+test('a forced push names the commits that it replaces', async () => {
+  const { remote, ours } = await twoClones();
+  const replaced = ours.git('rev-parse', 'HEAD');
+  ours.git('commit', '--amend', '--message=amended');
+  const { preview } = await run(ours, { kind: 'push', force: true });
+  expect(preview).toMatchObject({ droppedCommits: [replaced], publishedCommits: [replaced] });
+  expect(subjects(remote, 'main')).toEqual(['amended', 'base']);
+});
+
+test('a clone of an empty repository syncs with the first push', async () => {
+  const remote = sandbox.repository('remote');
+  const ours = sandbox.clone(remote, 'ours').write({ mine: 'mine' });
+  const first = remote.commit('first', { theirs: 'theirs' });
+  ours.git('fetch', '--quiet');
+  const before = stateOf(ours);
+  await run(ours, { kind: 'sync' });
+  expect([ours.git('rev-parse', 'HEAD'), ours.git('status', '--short')]).toEqual([first, '?? mine']);
+  await undoLast(ours);
+  expect(stateOf(ours)).toEqual(before);
+});
