@@ -1,0 +1,103 @@
+import { featureBranch, subjects, uncommittedWork, wholeState } from './support/feature-branch';
+import { expect, test } from './support/fixtures';
+import { commitMenu } from './support/history';
+import { approve, cardIn, undo } from './support/plans';
+
+test('a rebase is shown, approved, undone and redone, and uncommitted work stays', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = featureBranch(sandbox);
+  const [before, work] = [wholeState(repository), uncommittedWork(repository)];
+  const window = await launch(repository);
+  const card = cardIn(window.dialog);
+
+  await commitMenu(window, 'Release', 'Rebase onto this');
+  await expect(card).toContainText('Nothing conflicts');
+  await expect(card).toContainText('None of these commits is pushed');
+  await expect(card.getByRole('img', { name: /^After: .*feature at “Refresh the token”/ })).toBeVisible();
+  await card.getByText('Git commands').click();
+  await expect(card).toContainText('git rebase');
+
+  await card.getByRole('button', { name: 'Show the resulting diff' }).click();
+  await expect(window.detail).toContainText('release.txt');
+  expect(wholeState(repository)).toEqual(before);
+  await window.page.getByRole('button', { name: 'Back', exact: true }).click();
+  await approve(window, window.detail);
+  expect(subjects(repository)).toEqual(['Refresh the token', 'Add retries', 'Release', 'Start']);
+  expect(uncommittedWork(repository)).toEqual(work);
+  const after = wholeState(repository);
+
+  await undo(window, 'Rebase');
+  expect(wholeState(repository)).toEqual(before);
+  await expect(cardIn(window.detail).getByRole('status')).toHaveText('undone');
+
+  await expect(window.page.getByRole('button', { name: /^Redo: Rebase/ })).toBeEnabled();
+  await window.page.keyboard.press('ControlOrMeta+Shift+Z');
+  await expect(window.notices).toContainText('Redone: Rebase');
+  expect(wholeState(repository)).toEqual(after);
+});
+
+test('a hard reset names what it puts at risk, and one that is closed is not left waiting', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = featureBranch(sandbox);
+  repository.git('update-ref', 'refs/remotes/origin/feature', 'HEAD~');
+  const before = wholeState(repository);
+  const window = await launch(repository);
+  const fact = (text: string) => window.dialog.getByRole('listitem').filter({ hasText: text });
+  const plansButton = (name: string) =>
+    window.page.getByRole('button', { name, exact: true, includeHidden: true });
+
+  await commitMenu(window, 'Start', 'Reset to here', 'Hard');
+  await expect(fact('overwritten or deleted')).toContainText('notes.txt');
+  await expect(fact('no longer be on any branch')).toContainText('Refresh the token');
+  await expect(fact('already pushed')).toContainText('Add retries');
+  await expect(plansButton('Plans 1')).toBeVisible();
+  await window.page.keyboard.press('Escape');
+  await expect(plansButton('Plans')).toBeVisible();
+  expect(wholeState(repository)).toEqual(before);
+
+  await commitMenu(window, 'Start', 'Reset to here', 'Hard');
+  await approve(window);
+  expect([subjects(repository), repository.read('notes.txt')]).toEqual([['Start'], 'notes\n']);
+  await window.notices.getByRole('button', { name: 'Undo' }).click();
+  await expect(window.notices).toContainText('Undone: ');
+  expect(wholeState(repository)).toEqual(before);
+});
+
+test('a rebase conflicts where the card said, and Abort puts everything back', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = featureBranch(sandbox, { conflicting: true });
+  const before = wholeState(repository);
+  const window = await launch(repository);
+
+  await commitMenu(window, 'Release', 'Rebase onto this');
+  await expect(cardIn(window.dialog)).toContainText(/Refresh the token” will conflict.*client\.ts/);
+  await approve(window);
+  const card = cardIn(window.detail);
+  await expect(card).toContainText(/paused at a conflict in:client\.ts/);
+  expect(repository.git('diff', '--name-only', '--diff-filter=U')).toBe('client.ts');
+
+  await card.getByRole('button', { name: 'Abort' }).click();
+  await expect(card.getByRole('status')).not.toHaveText(/paused|running/);
+  expect(wholeState(repository)).toEqual(before);
+  expect(repository.has('.git/rebase-merge')).toBe(false);
+});
+
+test('reverting a merge asks which parent', async ({ sandbox, launch }) => {
+  const repository = featureBranch(sandbox);
+  repository.commit('Keep notes');
+  repository.git('merge', '--quiet', '--message=Bring in the release', 'main');
+  const window = await launch(repository);
+
+  await commitMenu(window, 'Bring in the release', 'Revert');
+  await expect(window.dialog.getByRole('radio', { name: /Keep notes/ })).toBeChecked();
+  await window.dialog.getByRole('radio', { name: /Release/ }).check();
+  await window.dialog.getByRole('button', { name: 'Rehearse' }).click();
+  await approve(window);
+  expect(repository.git('rev-parse', 'HEAD^{tree}')).toBe(repository.git('rev-parse', 'main^{tree}'));
+});

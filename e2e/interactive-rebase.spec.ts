@@ -1,0 +1,78 @@
+import { featureBranch, subjects, uncommittedWork } from './support/feature-branch';
+import { expect, test } from './support/fixtures';
+import { commitMenu } from './support/history';
+import { cardIn } from './support/plans';
+
+test('commits are reordered, reworded, squashed and dropped, and the rehearsal follows', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = sandbox.repository();
+  repository.commit('Start');
+  repository.commit('Add the parser', { 'parser.ts': 'one\n' });
+  repository.commit('Extend the parser', { 'parser.ts': 'two\n' });
+  repository.commit('Add dcos', { 'docs.md': 'docs\n' });
+  repository.commit('Debug', { 'debug.txt': 'debug\n' });
+  repository.commit('Add tests', { 'test.ts': 'test\n' });
+  repository.commit('fixup! Add dcos', { 'docs.md': 'more docs\n' });
+  const window = await launch(repository);
+  const { detail, page } = window;
+  const steps = detail.getByRole('listbox', { name: 'Steps' }).getByRole('option');
+  const step = (subject: string) => steps.filter({ hasText: subject }).first();
+  const rehearsal = detail.getByRole('region', { name: 'Rehearsal' });
+
+  await commitMenu(window, 'Add the parser', 'Interactive rebase from here');
+  await step('Extend the parser').click();
+  await page.keyboard.press('Alt+ArrowUp');
+  await expect(rehearsal).toContainText(/Extend the parser” will conflict.*parser\.ts/);
+  await page.keyboard.press('Alt+ArrowDown');
+  await expect(rehearsal).toContainText('Nothing conflicts');
+  await page.keyboard.press('s');
+  const combined = detail.getByRole('textbox', { name: 'Combined message' });
+  await expect(combined).toHaveValue('Add the parser\n\nExtend the parser');
+  await combined.fill('Write the parser\n\n#12 is $(fixed)');
+
+  await step('Add dcos').click();
+  await detail.getByRole('button', { name: 'Reword' }).click();
+  await detail.getByRole('textbox', { name: 'New message' }).fill('Add docs');
+  await detail.getByRole('button', { name: 'Autosquash' }).click();
+  await expect(steps.nth(3)).toContainText(/Fixup.*fixup! Add dcos/);
+  await step('Add tests').dragTo(steps.first());
+  await step('Debug').click();
+  await page.keyboard.press('d');
+  await expect(rehearsal).toContainText(/no longer be on any branch.*Debug/);
+
+  await rehearsal.getByRole('button', { name: 'Show the resulting diff' }).click();
+  await expect(detail).toContainText('debug.txt');
+  await page.getByRole('button', { name: 'Back', exact: true }).click();
+  await detail.getByRole('button', { name: 'Approve rebase' }).click();
+  await expect(cardIn(detail).getByRole('status')).toHaveText('done');
+  expect(subjects(repository)).toEqual(['Add docs', 'Write the parser', 'Add tests', 'Start']);
+  expect(repository.git('log', '-1', '--format=%b', 'HEAD~')).toBe('#12 is $(fixed)');
+  expect([repository.read('docs.md'), repository.has('debug.txt')]).toEqual(['more docs\n', false]);
+});
+
+test('a card’s steps can be edited, and an edit step pauses for an amend', async ({ sandbox, launch }) => {
+  const repository = featureBranch(sandbox);
+  const work = uncommittedWork(repository);
+  const window = await launch(repository);
+  const { detail } = window;
+
+  await commitMenu(window, 'Release', 'Rebase onto this');
+  await window.dialog.getByRole('button', { name: 'Edit steps' }).click();
+  await detail.getByRole('option', { name: 'Add retries' }).click({ button: 'right' });
+  await window.menu(/^Edit/);
+  await detail.getByRole('button', { name: 'Approve rebase' }).click();
+  const card = cardIn(detail);
+  await expect(card).toContainText('so that you can change a commit');
+
+  repository
+    .write({ 'retry.ts': 'retry twice\n' })
+    .git('commit', '--quiet', '--amend', '--no-edit', 'retry.ts');
+  await card.getByRole('button', { name: 'Continue' }).click();
+  await expect(card.getByRole('status')).toHaveText('done');
+  expect(subjects(repository)).toEqual(['Refresh the token', 'Add retries', 'Release', 'Start']);
+  expect(repository.git('show', 'HEAD~:retry.ts')).toBe('retry twice');
+  expect(uncommittedWork(repository)).toEqual(work);
+  await expect(window.page.getByRole('button', { name: 'Plans', exact: true })).toBeVisible();
+});

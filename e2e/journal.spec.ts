@@ -1,0 +1,66 @@
+import { featureBranch, subjects, wholeState } from './support/feature-branch';
+import { expect, test } from './support/fixtures';
+import { commitMenu } from './support/history';
+import { approve } from './support/plans';
+
+test('undo says first that it would overwrite newer work, and can itself be undone', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = featureBranch(sandbox);
+  const before = wholeState(repository);
+  const window = await launch(repository);
+  const { page, dialog, notices } = window;
+  await commitMenu(window, 'Start', 'Reset to here', 'Hard');
+  await approve(window);
+  repository.write({ 'notes.txt': 'newer work\n' });
+
+  await expect(page.getByRole('button', { name: /^Undo: / })).toBeEnabled();
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(dialog).toContainText(/Newer work in this file will be overwritten\.notes\.txt/);
+  expect(repository.read('notes.txt')).toBe('newer work\n');
+  await dialog.getByRole('button', { name: 'Undo' }).click();
+  await expect(notices).toContainText('Undone: ');
+  expect(wholeState(repository)).toEqual(before);
+
+  await notices.getByRole('button', { name: 'Redo' }).click();
+  await expect(notices).toContainText('Redone: ');
+  expect([subjects(repository), repository.read('notes.txt')]).toEqual([['Start'], 'newer work\n']);
+});
+
+test('the journal gives one file back, goes back several operations, and forgets', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = featureBranch(sandbox);
+  const before = wholeState(repository);
+  const window = await launch(repository);
+  const { page, dialog, detail, notices } = window;
+  await commitMenu(window, 'Add retries', 'Reset to here', 'Hard');
+  await approve(window);
+  await commitMenu(window, 'Release', 'Cherry-pick');
+  await approve(window);
+
+  await page.keyboard.press('ControlOrMeta+Shift+J');
+  const entries = detail.getByRole('listbox', { name: 'Journal' }).getByRole('option');
+  await expect(entries).toHaveText([/Cherry-pick/, /Reset/]);
+  await expect(detail).toContainText(/\d KB of 2\.0 GB/);
+  await entries.last().click();
+  await detail.getByRole('option', { name: 'notes.txt' }).dblclick();
+  await dialog.getByRole('button', { name: 'Restore' }).click();
+  await expect(notices).toContainText('Restored notes.txt');
+  expect(repository.read('notes.txt')).toBe('staged\nthen edited\r\n');
+  expect(subjects(repository)).toEqual(['Release', 'Add retries', 'Start']);
+
+  await detail.getByRole('button', { name: 'Go back to before this' }).click();
+  await expect(dialog).toContainText('3 operations are undone');
+  await dialog.getByRole('button', { name: 'Go back' }).click();
+  await expect(notices).toContainText('Went back to before: Reset');
+  expect(wholeState(repository)).toEqual(before);
+
+  await expect(entries).toHaveCount(4);
+  await detail.getByRole('button', { name: 'Forget' }).click();
+  await dialog.getByRole('button', { name: 'Forget for good' }).click();
+  await expect(entries).toHaveCount(3);
+  expect(wholeState(repository)).toEqual(before);
+});
