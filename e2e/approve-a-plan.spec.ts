@@ -80,6 +80,7 @@ test('a rebase conflicts where the card said, and Abort puts everything back', a
   await approve(window);
   const card = cardIn(window.detail);
   await expect(card).toContainText(/paused at a conflict in:client\.ts/);
+  await expect(card).toContainText(/comes back when the plan ends:notes\.txt/);
   expect(repository.git('diff', '--name-only', '--diff-filter=U')).toBe('client.ts');
 
   await card.getByRole('button', { name: 'Abort' }).click();

@@ -21,6 +21,7 @@ export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLates
   const summary = translateMessage(entry.summary);
   const kind = entry.kind === 'undo' || entry.kind === 'go-back' ? 'redo' : 'undo';
   const hasEnded = state === 'done' || state === 'failed' || state === 'undone';
+  const canGoBack = !isLatest && (entry.undoable || state === 'undone') && hasEnded && worktree === root;
 
   function askToForget() {
     openDialog((close) => (
@@ -60,7 +61,7 @@ export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLates
               {t(`undo.${kind}`)}
             </Button>
           )}
-          {!isLatest && hasEnded && worktree === root && (
+          {canGoBack && (
             <Button disabled={isUndoing} onClick={() => requestUndo(api, 'go-back', id)}>
               {t('journal.goBack')}
             </Button>

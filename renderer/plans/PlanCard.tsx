@@ -60,6 +60,11 @@ function Outcome({ plan: { state, stop, conflictedWork, preview } }: { plan: Pla
           {t(`stop.${isResolved ? 'resolved' : stop.reason}`)}
         </Fact>
         {subject && <Fact tone="accent">{t('stop.at', { subject })}</Fact>}
+        {preview.carriedFiles.length > 0 && (
+          <Fact tone="accent" names={preview.carriedFiles}>
+            {t('stop.setAside')}
+          </Fact>
+        )}
         {stop.reason !== 'interrupted' && stop.reason !== 'ended' && (
           <Fact tone="ok">{t('stop.abortable')}</Fact>
         )}
