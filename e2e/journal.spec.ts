@@ -1,6 +1,6 @@
 import { featureBranch, subjects, wholeState } from './support/feature-branch';
 import { expect, test } from './support/fixtures';
-import { commitMenu } from './support/history';
+import { commitMenu, commitRow } from './support/history';
 import { approve } from './support/plans';
 
 test('undo says first that it would overwrite newer work, and can itself be undone', async ({
@@ -38,6 +38,7 @@ test('the journal gives one file back, goes back several operations, and forgets
   const { page, dialog, detail, notices } = window;
   await commitMenu(window, 'Add retries', 'Reset to here', 'Hard');
   await approve(window);
+  await expect(commitRow(window, 'Refresh the token')).toHaveCount(0);
   await commitMenu(window, 'Release', 'Cherry-pick');
   await approve(window);
 
