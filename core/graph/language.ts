@@ -1,0 +1,50 @@
+import type { Node } from 'web-tree-sitter';
+import type { FactBuilder } from './fact-builder';
+import type { Facts, RouteFact } from './facts';
+
+/** The files of one state of a repository. */
+export interface Project {
+  /** Every source file, and every file that some language calls a manifest. */
+  readonly paths: ReadonlySet<string>;
+  /** A manifest's text. */
+  read(path: string): string | undefined;
+}
+
+/** Undefined when the specifier should be in the repository and is not. */
+export type ModuleTarget = { paths: readonly string[] } | { namespace: string } | 'outside' | undefined;
+
+/** Made once for each state of a repository, so it may keep what it reads from manifests. */
+export interface Modules {
+  resolveModule(specifier: string, fromPath: string): ModuleTarget;
+  /** The namespace of a file's own scope, where its path decides that, as with a Go package. */
+  namespaceOf?(path: string): string | undefined;
+  /** The specifier to try when a module has no member of this name. */
+  submodule?(specifier: string, name: string): string;
+}
+
+export interface Language {
+  /** Languages of one name see each other's namespaces. */
+  readonly name: string;
+  /** Raise it when `extract` changes, so that stored facts are made again. */
+  readonly version: number;
+  /** By extension with its dot, the `<name>` of `tree-sitter-<name>.wasm`. */
+  readonly grammars: Readonly<Record<string, string>>;
+  extract(root: Node, facts: FactBuilder): void;
+  modules(project: Project): Modules;
+  /** Matches the paths of the files that `modules` reads. */
+  readonly manifests?: RegExp;
+  isTest(path: string): boolean;
+  /** Routes that follow from where a file lies. */
+  routesOf?(path: string, facts: Facts): RouteFact[];
+  /** A bare name may be a member of the type around it. */
+  readonly implicitThis?: boolean;
+  /** A type implements each interface whose methods it has, without saying so. */
+  readonly structural?: boolean;
+  /** Outside generic types that have the members of their first argument, such as `Box` or `Optional`. */
+  readonly wrappers?: readonly string[];
+  /**
+   * Source, in the first grammar, that declares library types whose members hand back the repository's
+   * values. An outside name is looked up in it. A `['list', …]` has the members of its `Array`.
+   */
+  readonly library?: string;
+}
