@@ -87,11 +87,11 @@ test('a running plan shows what its hook prints, and can be cancelled or outlive
   await crashed;
   repository.write({ '.git/go': '' });
 
-  const { page } = await launch(repository);
+  const { page, detail } = await launch(repository);
   const banner = page.getByRole('alert').filter({ hasText: 'was interrupted' });
   await expect(banner.getByRole('button', { name: 'Go back' })).toBeVisible();
   await banner.getByRole('button', { name: 'Finish it' }).click();
-  await expect(page.getByRole('button', { name: /^Undo: Rebase/ })).toBeVisible();
+  await expect(cardIn(detail).getByRole('status')).toHaveText('done');
   await expect(banner).toHaveCount(0);
   expect(subjects(repository)).toEqual(['Refresh the token', 'Add retries', 'Release', 'Start']);
   expect(uncommittedWork(repository)).toEqual(work);

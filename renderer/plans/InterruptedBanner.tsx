@@ -2,10 +2,11 @@ import { TriangleAlert } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { InterruptedRun } from '../../core/schemas/journal';
 import { translateMessage } from '../app/language';
+import { show } from '../app/navigation';
 import { useRead, useWrite } from '../app/queries';
 import { Button } from '../ui/Button';
 
-function Banner({ run: { entry, summary } }: { run: InterruptedRun }) {
+function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
   const { t } = useTranslation('plans');
   const recover = useWrite('journal.recover');
   return (
@@ -18,7 +19,11 @@ function Banner({ run: { entry, summary } }: { run: InterruptedRun }) {
           className={choice === 'finish' ? 'push' : ''}
           disabled={recover.isPending}
           busy={recover.isPending && recover.variables.choice === choice}
-          onClick={() => recover.mutate({ entry, choice })}
+          onClick={() => {
+            // The banner goes as soon as the work begins, so the outcome is shown elsewhere.
+            show(plan ? { kind: 'plans', id: plan } : { kind: 'journal' });
+            recover.mutate({ entry, choice });
+          }}
         >
           {t(`interrupted.${choice}`)}
         </Button>
