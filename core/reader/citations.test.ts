@@ -32,6 +32,24 @@ test('a citation is current, then moved, then changed, then missing', async () =
   expect(await check(project, citation)).toMatchObject({ state: 'missing', file: null });
 });
 
+test.each(['\n', '\r\n'])(
+  'a citation that was narrowed follows its own lines, which end in %j',
+  async (end) => {
+    const project = sandbox.repository();
+    const version = (text: string) => ({ 'a.txt': text.replaceAll('\n', end) });
+    project.commit('Add', { '.gitattributes': '* text=auto\n', ...version(original) });
+    const { citation } = await tool(project, 'read_file', { path: 'a.txt' });
+    const narrowed = { startLine: 3, endLine: 4 };
+    const moved = { state: 'moved', startLine: 4, endLine: 5 };
+    project.write(version('zero\none\n2\nthree\nfour\n'));
+    expect(await check(project, citation, narrowed)).toMatchObject(moved);
+    project.commit('Change');
+    expect(await check(project, citation.replace(/&anchor=\w+/, ''), narrowed)).toMatchObject(moved);
+    expect((await check(project, citation, { startLine: 2, endLine: 3 })).state).toBe('changed');
+    expect((await check(project, citation, { startLine: 4, endLine: 5 })).state).toBe('changed');
+  },
+);
+
 test('a citation of a commit outlives edits, and is foreign in another clone', async () => {
   const project = sandbox.repository();
   project.commit('Add', { 'a.txt': original });

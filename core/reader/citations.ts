@@ -1,12 +1,16 @@
+import { searchCommits } from '../git/log-search';
 import type { Repository } from '../git/repository';
 import { findCommit } from '../git/rev-parse';
 import { type Citation, type CitationCheck, citationLink } from '../schemas/citation';
+import { hasCode } from '../schemas/refusal';
 import { withoutLineEnd } from '../schemas/text';
 import { decode, linesOf } from './decode';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 
 /** The largest file that a tool cites, which only a search does. */
 export const maxCitedBytes = 32 * 1024 * 1024;
+
+const versionsSearched = 10;
 
 export interface CitedFile extends FileSource {
   sha256: string;
@@ -32,7 +36,11 @@ export function cite(repository: Repository, file: CitedFile, startLine: number,
 }
 
 /** Where the cited lines start now. Of several copies, the nearest. */
-function findAgain(lines: readonly string[], { startLine, endLine, anchor }: Citation): number | undefined {
+function findAgain(
+  lines: readonly string[],
+  { startLine, endLine }: Citation,
+  anchor?: string,
+): number | undefined {
   if (!anchor) return undefined;
   const startsAt = (line: number) =>
     line >= 1 &&
@@ -43,6 +51,27 @@ function findAgain(lines: readonly string[], { startLine, endLine, anchor }: Cit
   for (let distance = 0; distance < lines.length; distance++) {
     const found = [from + distance, from - distance].find(startsAt);
     if (found) return found;
+  }
+  return undefined;
+}
+
+/** The cited lines' own anchor, if Git has the bytes that were read. A narrowed link carries that of more lines. */
+async function recoverAnchor(repository: Repository, citation: Citation, signal?: AbortSignal) {
+  const { path, sha256, startLine, endLine } = citation;
+  const head = await findCommit(repository, 'HEAD', signal);
+  const search = { path, limit: versionsSearched };
+  // Following a rename fails in a clone that lacks a file's content.
+  const history = await searchCommits(repository, head ? [head] : [], search, signal).catch((error) =>
+    hasCode(error, 'git_failed') ? { commits: [] } : Promise.reject(error),
+  );
+  const versions = history.commits.map((commit) => ({ path: commit.path ?? path, rev: commit.id }));
+  for (const source of [{ path, stage: 0 }, ...(head ? [{ path, rev: head }] : []), ...versions]) {
+    const found = await readFileBytes(repository, source, { maxBytes: maxCitedBytes, signal });
+    if (found.kind !== 'bytes') continue;
+    const checkedOut = Buffer.from(found.bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
+    if (![found.bytes, checkedOut].map(sha256Of).includes(sha256)) continue;
+    const lines = linesOf(decode(found.bytes)?.text ?? '');
+    return endLine <= lines.length ? anchorOf(lines, startLine, endLine) : undefined;
   }
   return undefined;
 }
@@ -67,7 +96,9 @@ export async function checkCitation(
   if (file.sha256 === citation.sha256) {
     return { state: endLine <= lines.length ? 'current' : 'changed', ...cited, file };
   }
-  const start = findAgain(lines, citation);
+  const start =
+    findAgain(lines, citation, citation.anchor) ??
+    (rev ? undefined : findAgain(lines, citation, await recoverAnchor(repository, citation, signal)));
   if (!start) return { state: 'changed', ...cited, file };
   return { state: 'moved', path, startLine: start, endLine: start + endLine - startLine, file };
 }
