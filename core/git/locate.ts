@@ -6,7 +6,7 @@ import { Refusal } from '../schemas/refusal';
 import { listConfiguredPrograms } from './config';
 import type { Repository } from './repository';
 import { gitFailure, readGit } from './run';
-import { gitVersion } from './version';
+import { requireSupportedGit } from './version';
 
 export function pathKey(realPath: string): string {
   return createHash('sha256').update(realPath).digest('hex').slice(0, 16);
@@ -50,14 +50,11 @@ function explainFailure(folder: string, stderr: string): Refusal {
 export async function locateRepository(path: string): Promise<Repository> {
   const folder = { root: await folderOf(resolve(path)), untrusted: [] };
   const facts = ['--show-toplevel', '--git-dir', '--git-common-dir', '--show-object-format'];
-  const [version, found, untrusted] = await Promise.all([
-    gitVersion(),
+  const [, found, untrusted] = await Promise.all([
+    requireSupportedGit(),
     readGit(folder, ['rev-parse', '--path-format=absolute', ...facts], { expect: [128] }),
     listConfiguredPrograms(folder),
   ]);
-  if (!version.atLeast(2, 38)) {
-    throw new Refusal('git_missing', msg`Git ${version.text} is too old.`, msg`Install Git 2.38 or later.`);
-  }
   if (found.code !== 0) throw explainFailure(folder.root, found.stderr);
 
   const lines = found.stdout.toString().split('\n');

@@ -1,5 +1,5 @@
 import type { Repository } from '../../core/git/repository';
-import { gitVersion } from '../../core/git/version';
+import { requireSupportedGit } from '../../core/git/version';
 import { ripgrepVersion } from '../../core/reader/ripgrep';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
@@ -25,9 +25,7 @@ async function check(name: string, otherwise: Check['state'], run: () => Promise
 }
 
 async function checkGit(): Promise<string> {
-  const version = await gitVersion();
-  if (version.atLeast(2, 38)) return msg`Git ${version.text}`;
-  throw new Refusal('git_missing', msg`Git ${version.text} is too old.`, msg`Install Git 2.38 or later.`);
+  return msg`Git ${(await requireSupportedGit()).text}`;
 }
 
 async function checkRepository(repository: Repository | null): Promise<string> {
