@@ -37,6 +37,13 @@ export async function resolveCommit(
       msg`Make the first commit, then try again.`,
     );
   }
+  if (/^[^:]*\.\./.test(rev)) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`${rev} is a range, where one commit is needed.`,
+      msg`Give one of its ends. get_diff takes both, as from and to.`,
+    );
+  }
   throw new Refusal(
     'not_found',
     msg`No commit is named ${rev}.`,

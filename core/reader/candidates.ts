@@ -8,6 +8,7 @@ import { hasCode } from '../schemas/refusal';
 import { maxCitedBytes } from './citations';
 import { type FileBytes, readFileBytes, readSizedBlobs } from './file-bytes';
 import { byPath, noSuchFolder } from './listing';
+import { mayBeGarbled } from './paths';
 import { type Pattern, screenFiles } from './ripgrep';
 
 /** A file that may hold a match. The policy has not yet judged its bytes. */
@@ -25,17 +26,19 @@ export interface Scope {
 
 const batchBytes = 8 * 1024 * 1024;
 const filesOpenAtOnce = 16;
+const unavailable: FileBytes = { kind: 'unavailable' };
 
 async function readCandidate(repository: Repository, path: string): Promise<Candidate[]> {
   // A sparse checkout can lack a million files, and failing to open one costs far more than this.
-  if (!existsSync(join(repository.root, path))) return [];
+  if (!existsSync(join(repository.root, path)))
+    return mayBeGarbled(path) ? [{ path, found: unavailable }] : [];
   try {
     const found = await readFileBytes(repository, { path }, { maxBytes: maxCitedBytes });
     return found.kind === 'bytes' && found.isLink ? [] : [{ path, found }];
   } catch (error) {
     if (hasCode(error, 'path_refused')) return [];
     if (!hasCode(error, 'EACCES', 'EPERM', 'EBUSY', 'stale')) throw error;
-    return [{ path, found: { kind: 'unavailable' } }];
+    return [{ path, found: unavailable }];
   }
 }
 
@@ -80,6 +83,8 @@ export async function* candidatesAt({ repository, directory, isWanted, signal }:
   for (const batch of batches.values()) {
     const batchIds = batch.map(({ id }) => id);
     const blob = await readSizedBlobs(repository, batchIds, sizes, { maxBytes: maxCitedBytes, signal });
-    yield batch.map(({ path, id }): Candidate => ({ path, found: blob(id) }));
+    yield batch.map(
+      ({ path, id }): Candidate => ({ path, found: mayBeGarbled(path) ? unavailable : blob(id) }),
+    );
   }
 }

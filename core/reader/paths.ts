@@ -36,3 +36,8 @@ export function withinRoot(root: string, realPath: string): string | null {
 export function isSameName(realPath: string, asked: string): boolean {
   return realPath.normalize().toLowerCase() === asked.normalize().toLowerCase();
 }
+
+/** Git's name for a file is not UTF-8, so neither Git nor the disk knows the file by the name that we hold. */
+export function mayBeGarbled(path: string): boolean {
+  return path.includes('\uFFFD');
+}

@@ -5,6 +5,7 @@ import { pathMatcher, readTeamRules } from '../settings/team-rules';
 import { aliasFinder, type NameRule, type Withholding } from './aliases';
 import { type DetectedEncoding, detectEncoding, toUtf8 } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';
+import { isProjectPath } from './paths';
 import { hasSecretName, holdsPrivateKey } from './secrets';
 
 export const maxSharedBytes = 1024 * 1024;
@@ -34,7 +35,7 @@ export async function loadPolicy(
 ): Promise<Policy> {
   const isDenied = pathMatcher((await readTeamRules(repository)).deny);
   const withholds: NameRule = (path) =>
-    isDenied(path) ? 'denied' : hasSecretName(path) ? 'secret' : undefined;
+    isDenied(path) || !isProjectPath(path) ? 'denied' : hasSecretName(path) ? 'secret' : undefined;
   const aliasOf = aliasFinder(
     repository,
     withholds,

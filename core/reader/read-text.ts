@@ -7,6 +7,8 @@ import { type CitedFile, cite } from './citations';
 import { type DetectedEncoding, decodeAs, linesOf } from './decode';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 import { followPath } from './links';
+import { listFiles } from './listing';
+import { mayBeGarbled } from './paths';
 import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './policy';
 
 export type TextFile = CitedFile & DetectedEncoding;
@@ -31,12 +33,30 @@ async function refuseIfIgnored({ repository, signal }: Policy, path: string): Pr
   );
 }
 
+/** Refuses a path that listings show, though no file can be opened by it. */
+async function refuseIfListed(policy: Policy, { path, rev }: FileSource): Promise<void> {
+  if (mayBeGarbled(path)) {
+    throw new Refusal(
+      'not_found',
+      msg`The name ${path} is not valid UTF-8, so no tool can open that file.`,
+      msg`Go on without it, or ask the user.`,
+    );
+  }
+  if ((await listFiles(policy, path, rev)).length === 0) return;
+  throw new Refusal(
+    'not_found',
+    msg`${path || '.'} is a folder or a submodule, and not a file.`,
+    msg`See what exists with list_files. Ignored files and submodules are left out.`,
+  );
+}
+
 /** Opens a file for a tool, through any links, or refuses it by name. */
 export async function openText(policy: Policy, given: string, rev: string | undefined): Promise<TextFile> {
   const { repository, signal } = policy;
   const source = { path: await followPath(policy, given, rev), rev };
   const found = await readFileBytes(repository, source, { maxBytes: maxSharedBytes, signal });
-  if (!rev && found.kind !== 'missing') await refuseIfIgnored(policy, source.path);
+  if (found.kind === 'missing') await refuseIfListed(policy, source);
+  else if (!rev) await refuseIfIgnored(policy, source.path);
   const verdict = await policy.judge(source, found);
   if (verdict.kind !== 'text') throw refusalFor(given, verdict.kind);
   return toTextFile(source, verdict);

@@ -5,7 +5,7 @@ import { msg } from '../schemas/message';
 import type { DiffFile, DiffResult, WithheldFile } from '../schemas/reading';
 import { type FileBytes, type FileSource, readBlobs, readFileBytes } from './file-bytes';
 import { countChanges, type Sides, showPart, splitIntoParts } from './hunks';
-import { isProjectPath } from './paths';
+import { mayBeGarbled } from './paths';
 import { maxSharedBytes, type Policy } from './policy';
 import { toTextFile } from './read-text';
 
@@ -59,7 +59,8 @@ async function sidesReader(policy: Policy, comparison: Comparison, files: readon
 
   return async (file: ChangedFile): Promise<Sides | WithheldFile> => {
     const { path, oldPath, status } = file;
-    if (!isProjectPath(path) || !isProjectPath(oldPath)) return { path, reason: 'denied' };
+    const reason = policy.withholds(path) ?? policy.withholds(oldPath);
+    if (reason) return { path, reason };
     // Git compares a conflicted working file with our side.
     const ours = comparison.kind === 'unstaged' && status === 'conflicted' ? { stage: 2 } : {};
     const sources = {
@@ -120,6 +121,10 @@ export async function readSharedDiff(
       continue;
     }
     const parts = await partsOf(policy, comparison, file, sides);
+    if (parts.length === 0 && [file.path, file.oldPath].some(mayBeGarbled)) {
+      page.withheld.push({ path: file.path, reason: 'unavailable' });
+      continue;
+    }
     const note = noteOn(file);
     const counts = countChanges(parts.flatMap(({ lines }) => lines));
     const shown: DiffFile = { ...nameChange(file), ...counts, ...(note ? { note } : {}), hunks: [] };

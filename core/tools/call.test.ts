@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { tool } from '../../testing/tools';
@@ -57,3 +58,38 @@ test('a search that runs out of time says so', async () => {
     scanLimited: true,
   });
 });
+
+test.each([
+  ['read_file', { file: 'a' }, /path: missing.*"file".* are: path, startLine/],
+  ['read_file', { path: 'src/a', startLine: '1' }, /^Invalid input: startLine: expected number /],
+  ['read_file', { path: 'src' }, /src is a folder.*list_files/],
+  ['read_file', { path: '.', rev: 'HEAD' }, /\. is a folder/],
+  ['get_diff', { rev: 'HEAD~1..HEAD' }, /is a range.*from and to/],
+  ['search_code', { query: 'a', include: '!*.md' }, /cannot leave any out/],
+])('%s with %j names the cause and the next step', async (name, args, words) => {
+  const project = sandbox.repository();
+  project.commit('Add', { 'src/a': 'a\n' });
+  const { error } = await tool(project, name, args);
+  expect(`${error.message} ${error.hint}`).toMatch(words);
+});
+
+test.runIf(process.platform === 'linux')(
+  'a name that is not UTF-8 is never passed over in silence',
+  async () => {
+    const project = sandbox.repository();
+    const location = Buffer.concat([Buffer.from(project.path('caf')), Buffer.from([0xe9])]);
+    const path = 'caf\uFFFD';
+    const unread = [{ path, reason: 'unavailable' }];
+    writeFileSync(location, 'one\n');
+    project.commit('Add');
+    writeFileSync(location, 'one\ntwo\n');
+    for (const rev of [undefined, 'HEAD']) {
+      expect((await tool(project, 'read_file', { path, rev })).error.message).toContain('not valid UTF-8');
+      expect(await tool(project, 'search_code', { query: 'one', rev })).toMatchObject({
+        matches: [],
+        unsearched: unread,
+      });
+      expect(await tool(project, 'get_diff', { rev })).toMatchObject({ files: [], withheld: unread });
+    }
+  },
+);

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { redactUrls } from '../git/redact';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
@@ -23,6 +24,13 @@ function withoutNulls(args: unknown): unknown {
   return Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
 }
 
+/** A commit's subject can quote a remote's URL, and turns up in plans and sync status as well as in history. */
+function withoutPasswords<Result>(result: Result): Result {
+  return JSON.parse(
+    JSON.stringify(result, (_, value) => (typeof value === 'string' ? redactUrls(value) : value)),
+  );
+}
+
 async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise<ToolResult> {
   context.signal?.throwIfAborted();
   if (tool.needs === 'content' && !readSettings(context.repository)['sharing.content']) {
@@ -32,10 +40,10 @@ async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise
       msg`Status, history, branches and plans still work. The user can turn sharing on in Settings.`,
     );
   }
-  return tool.call(withoutNulls(args ?? {}), {
-    ...context,
-    repository: await refreshTrust(context.repository),
-  });
+  const repository = await refreshTrust(context.repository);
+  const result = await tool.call(withoutNulls(args ?? {}), { ...context, repository });
+  // A file's text has to stay the text of its hash.
+  return tool.needs === 'content' ? result : withoutPasswords(result);
 }
 
 /** Calls a tool under the policy as it stands now. A failure comes back as `{error}`; nothing is thrown. */
@@ -46,6 +54,8 @@ export async function callTool(name: string, args: unknown, context: ToolContext
     // Queueing a plan may wait for a write, so it never holds a read's turn.
     return await (tool.needs === 'queue' ? call() : inTurn(call));
   } catch (error) {
-    return { error: Refusal.from(error).toJSON() };
+    // Without its `output`: what a filter or a merge driver printed can quote a withheld file.
+    const { code, message, hint } = Refusal.from(error);
+    return { error: withoutPasswords({ code, message, hint }) };
   }
 }

@@ -45,10 +45,10 @@ const getCommit = defineTool({
     const commit = await readCommit(repository, await resolveCommit(repository, rev, signal), signal);
     const files = await listChangedFiles(repository, changesOf(commit), { signal });
     const { items, nextSkip } = pageOf(files, skip, filesPerPage);
+    // Before the cut, after which half a URL would not be known for one.
     const message = redactUrls(commit.message);
     return {
       ...commit,
-      subject: redactUrls(commit.subject),
       message: cutAt(message, longestMessage),
       messageTruncated: message.length > longestMessage,
       files: items.map(nameChange),

@@ -22,10 +22,6 @@ import { defineTool, type Tool } from './tool';
 const blamedLinesPerPage = 500;
 const branchesPerPage = 200;
 
-function withoutPasswords<Subject extends { subject: string }>(commit: Subject): Subject {
-  return { ...commit, subject: redactUrls(commit.subject) };
-}
-
 const getHistory = defineTool({
   name: 'get_history',
   description: 'Commits, newest first. The filters combine, and ignore case.',
@@ -45,8 +41,7 @@ const getHistory = defineTool({
   async run({ rev, path, query, ...filter }, { repository, signal }) {
     const search = { ...filter, path: projectPath(path), message: query };
     const tip = await (rev === 'HEAD' ? findCommit : resolveCommit)(repository, rev, signal);
-    const { commits, nextSkip } = await searchCommits(repository, tip ? [tip] : [], search, signal);
-    return { commits: commits.map(withoutPasswords), nextSkip };
+    return searchCommits(repository, tip ? [tip] : [], search, signal);
   },
 });
 
@@ -86,7 +81,10 @@ const getBlame = defineTool({
       lines: blame.ranges.flatMap(({ startLine, lineCount, commit: id }) =>
         Array.from({ length: lineCount }, (_, index) => ({ line: startLine + index, commit: id })),
       ),
-      commits: Object.values(blame.commits).map(withoutPasswords),
+      commits: Object.values(blame.commits).map((blamed) => ({
+        ...blamed,
+        subject: redactUrls(blamed.subject),
+      })),
       nextLine: endLine < last ? endLine + 1 : null,
     };
   },

@@ -224,3 +224,40 @@ test("a remote's password reaches no result", async () => {
   for (const result of results) expect(result).toContain('https://***@example.test');
   expect(results.join()).not.toContain(hidden);
 });
+
+test("a folder spelt like Git's own is absent from listings and searches", async () => {
+  const project = sandbox.repository().write({ 'src/.GIT/config': secret, 'a.txt': 'a\n' });
+  await expectWithheld(project, ['src/.GIT/config']);
+  expect(await listed(project)).toEqual(['a.txt']);
+});
+
+test('a password in a URL reaches no result, and a file that holds one is still read as it is', async () => {
+  const project = sandbox.repository();
+  const url = `https://me:${hidden}@example.invalid/shop.git`;
+  project.commit('Start', { 'a.txt': 'a\n' });
+  project.commit(`Merge ${url}`, { 'a.txt': `${url}\n` });
+  project.git('remote', 'add', 'origin', url);
+  const calls = {
+    get_history: {},
+    get_commit: { rev: 'HEAD' },
+    get_blame: { path: 'a.txt' },
+    get_sync_status: {},
+    propose_plan: { operation: { kind: 'reset', target: 'HEAD~1', mode: 'soft' } },
+    list_plans: {},
+  };
+  for (const [name, args] of Object.entries(calls)) {
+    const result = JSON.stringify(await tool(project, name, args));
+    expect([name, result.includes('https://***@'), result.includes(hidden)]).toEqual([name, true, false]);
+  }
+  expect((await tool(project, 'read_file', { path: 'a.txt' })).text).toBe(`${url}\n`);
+});
+
+test('what a failing filter printed of a secret is not in the refusal', async () => {
+  const project = sandbox.repository();
+  project.commit('Add', { '.env': secret, '.gitattributes': '.env filter=noisy\n' });
+  project.git('config', '--global', 'filter.noisy.clean', 'cat >&2; exit 1');
+  project.git('config', '--global', 'filter.noisy.required', 'true');
+  const { error } = await tool(project.write({ '.env': secret.replace('1', '7') }), 'get_status');
+  expect(error.code).toBe('git_failed');
+  expect(JSON.stringify(error)).not.toContain(hidden);
+});

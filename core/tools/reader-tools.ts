@@ -14,6 +14,11 @@ const searchBudgetMs = 25_000;
 
 const directoryArgument = pathArgument.default('').describe('A folder; default: the root');
 
+const includePattern = pathArgument.refine(
+  (pattern) => !pattern.startsWith('!'),
+  'Name the files to search; "!" cannot leave any out',
+);
+
 const getProjectOverview = defineTool({
   name: 'get_project_overview',
   description:
@@ -87,7 +92,7 @@ const searchCode = defineTool({
     caseSensitive: z.boolean().default(false),
     regex: z.boolean().default(false).describe("In ripgrep's syntax, which has no look-around"),
     include: z
-      .union([pathArgument, z.array(pathArgument).max(50)])
+      .union([includePattern, z.array(includePattern).max(50)])
       .optional()
       .describe('Only files that match, such as *.{ts,tsx} or src/**/*.py'),
     skip: skipArgument,
