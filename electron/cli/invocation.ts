@@ -43,6 +43,15 @@ export function invocation(command: Command) {
       process.stdout.write(`${json ? JSON.stringify(result, null, 2) : printable(text())}\n`);
     },
 
+    /** Reports a failure and sets the exit status. With `--json`, what was done before it is printed too. */
+    fail(error: unknown, partial: object = {}): void {
+      const refusal = Refusal.from(error);
+      if (json) process.stdout.write(`${JSON.stringify({ error: refusal, ...partial }, null, 2)}\n`);
+      const lines = [refusal.output, `gitmanager: ${refusal.message}`, refusal.hint].filter(Boolean);
+      process.stderr.write(`${printable(lines.join('\n'))}\n`);
+      process.exitCode = 1;
+    },
+
     /** Shows what is about to happen, and refuses unless a person at a terminal, or `--yes`, agrees. */
     async confirm(details: string, question: string): Promise<void> {
       if (yes) return;

@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { gitmanager } from '../../testing/command-line';
+import { gitmanager, launcher } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
 
 test('tool lists the tools and calls one, and cite checks what it cited', async () => {
@@ -89,4 +91,29 @@ test('doctor says what is missing, and fails only for what is broken', async () 
       message: expect.stringContaining('line 2'),
     }),
   );
+});
+
+test('help is a command, and a misspelt command is named', async () => {
+  const plain = sandbox.folder('plain');
+  expect((await gitmanager(plain, ['help', 'cite'])).stdout).toMatch(/^Usage: gitmanager cite/);
+  expect(await gitmanager(plain, ['explian', 'HEAD'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('"explian" is neither a command nor a folder'),
+  });
+});
+
+test('a command finishes when the reader of both its outputs has left', async () => {
+  const project = sandbox.repository();
+  project.commit('Add', { 'a.txt': 'a\n' });
+  const child = spawn('node', [launcher, 'explain'], { cwd: project.root, env: project.env });
+  child.stdout.destroy();
+  child.stderr.destroy();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+test.runIf(process.platform === 'linux')('a window that cannot start is a failure', async () => {
+  expect(await gitmanager(sandbox.repository(), [], { env: { DISPLAY: 'none' } })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('The window ended unexpectedly'),
+  });
 });

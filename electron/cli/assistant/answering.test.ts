@@ -28,6 +28,12 @@ test('only the answer goes to standard output, it cannot drive the terminal, and
   expect(stderr).toMatch(/get_status.*Overloaded.*broke off/s);
 });
 
+test('an answer that breaks off is in the JSON, beside the failure', async () => {
+  const model = (await startModel()).will({ text: 'Half an answer', end: 'overloaded' });
+  const { code, json } = await gitmanager(smallProject(), ['ask', 'Why?', '--json'], { env: model.env });
+  expect([code, json().error.code, json().answer]).toEqual([1, 'model_unavailable', 'Half an answer']);
+});
+
 test('with no model, explain answers from Git and ask says how to connect one', async () => {
   const project = smallProject();
   project.commit('Second', { 'b.ts': 'function second() {\n}\n' });

@@ -3,6 +3,7 @@ import { type Answer, AnswerWriter } from '../../../core/assistant/answer';
 import { withoutOpenLink, withPlainCitations } from '../../../core/assistant/citations';
 import type { Host } from '../../../core/assistant/host';
 import { Ledger } from '../../../core/assistant/ledger';
+import { Refusal } from '../../../core/schemas/refusal';
 import { invocation, printable } from '../invocation';
 
 const withoutModelLabel = 'Written without a model, from Git alone. It says what changed, not why.';
@@ -46,22 +47,24 @@ function printSummary({ citations, notices, plans }: Answer): void {
   progress(`\n${lines.join('\n')}`);
 }
 
-/** Streams an answer as it is written, or prints it whole with `--json`. */
+function asJson(answer: Answer) {
+  const { citations, trace, plans, notices, withoutModel } = answer;
+  return { answer: labelled(answer), citations, trace, plans, notices, withoutModel };
+}
+
+/** Streams an answer as it is written, or prints it whole with `--json`. One that breaks off is kept. */
 export async function printAnswer(
   host: Host,
   command: Command,
   write: (writer: AnswerWriter, signal: AbortSignal) => Promise<void>,
 ) {
-  const { json, print, interrupted } = invocation(command);
+  const { json, print, fail, interrupted } = invocation(command);
   const stream = streamTo(!json);
   const writer = new AnswerWriter(host, new Ledger(), () => stream(writer.snapshot(), false));
-  try {
-    await write(writer, interrupted());
-  } finally {
-    stream(writer.snapshot(), true);
-  }
+  const failure = await write(writer, interrupted()).catch(Refusal.from);
   const answer = writer.snapshot();
-  const { citations, trace, plans, notices, withoutModel } = answer;
-  if (json) print({ answer: labelled(answer), citations, trace, plans, notices, withoutModel }, () => '');
-  else printSummary(answer);
+  stream(answer, true);
+  if (!json && !writer.isEmpty) printSummary(answer);
+  if (failure) fail(failure, asJson(answer));
+  else if (json) print(asJson(answer), () => '');
 }

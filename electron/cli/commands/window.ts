@@ -1,11 +1,25 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { childEnvironment } from '../../../core/git/environment';
 import { msg } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
+
+const stopSignals = ['SIGINT', 'SIGTERM'] as const;
+
+function crashRefusal(ending: string): Refusal {
+  // Ubuntu 24.04 and most containers give Chromium no user namespaces, so it needs this helper.
+  const helper = join(dirname(process.execPath), 'chrome-sandbox');
+  return new Refusal(
+    'internal',
+    msg`The window ended unexpectedly (${ending}).`,
+    process.platform === 'linux'
+      ? msg`See its output above. If that is about the sandbox, run: sudo chown root "${helper}" && sudo chmod 4755 "${helper}"`
+      : msg`Try again. If it repeats, report it.`,
+  );
+}
 
 async function openWindow(path: string | undefined): Promise<void> {
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
@@ -24,16 +38,22 @@ async function openWindow(path: string | undefined): Promise<void> {
     env,
     stdio: 'inherit',
   });
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => window.kill(signal));
-  const [code] = await once(window, 'exit');
-  process.exitCode = code ? 1 : 0;
+  for (const signal of stopSignals) process.on(signal, () => window.kill(signal));
+  const [code, signal] = await once(window, 'exit');
+  if (code !== 0 && !window.killed && !stopSignals.includes(signal))
+    throw crashRefusal(signal ?? String(code));
 }
 
 export function addWindowCommand(program: Command): void {
-  program.argument('[path]', 'open the window on this repository').action((path: string | undefined) => {
-    if (path !== undefined && !existsSync(path)) {
-      program.error(`error: "${path}" is neither a command nor a folder. See "gitmanager --help".`);
-    }
-    return openWindow(path ?? program.opts<{ repo?: string[] }>().repo?.at(-1));
-  });
+  program
+    .usage('[options] [path | command]')
+    // Takes every word, so that a misspelt command is named, whatever follows it.
+    .argument('[path...]', 'open the window on this repository')
+    .action(([path, ...others]: string[]) => {
+      if (path !== undefined && !existsSync(path)) {
+        program.error(`error: "${path}" is neither a command nor a folder. See "gitmanager --help".`);
+      }
+      if (others.length > 0) program.error('error: give one folder. Put a path with spaces in quotes.');
+      return openWindow(path ?? program.opts<{ repo?: string[] }>().repo?.at(-1));
+    });
 }
