@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import {
   cpSync,
   existsSync,
@@ -50,11 +51,9 @@ function condaPackageAddress() {
 
 function unpackFromConda() {
   if (process.platform !== 'linux' || !isOnPath('micromamba')) return;
-  console.error(
-    `npm's Electron did not download. Getting Electron ${conda.electronVersion} from conda-forge…`,
-  );
+  console.error(`Getting Electron ${conda.electronVersion} from conda-forge…`);
   const address = condaPackageAddress();
-  if (!address) return;
+  if (!address) return console.error(`micromamba did not find ${conda.spec} for this machine.`);
   mkdirSync(dirname(condaFolder), { recursive: true });
   const scratch = mkdtempSync(`${condaFolder}.`);
   try {
@@ -78,8 +77,13 @@ function unpackFromConda() {
 function installElectron() {
   ensureSystemPackages('run');
   console.error('Downloading Electron…');
-  if (!step(process.execPath, [join(npmPackageFolder(), 'install.js')], { stdio: 'ignore' }))
+  const download = spawnSync(process.execPath, [join(npmPackageFolder(), 'install.js')], {
+    encoding: 'utf8',
+  });
+  if (download.status !== 0) {
+    console.error(`npm's Electron did not download. ${/^\w*Error.*/m.exec(download.stderr)?.[0] ?? ''}`);
     unpackFromConda();
+  }
   return findElectron();
 }
 

@@ -59,7 +59,7 @@ export function ensureSystemPackages(purpose) {
     );
   }
   if (process.getuid?.() !== 0) {
-    const line = `sudo apt-get install ${missing.map(nameOnThisSystem).join(' ')}`;
+    const line = `sudo apt-get update && sudo apt-get install ${missing.map(nameOnThisSystem).join(' ')}`;
     stop(`System packages are missing. Run this line, then try again:\n\n  ${line}\n`);
   }
   console.error(`Installing system packages: ${missing.join(' ')}`);
