@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { CommitRequest } from '../schemas/changes';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -8,7 +7,7 @@ import { type GitOptions, type GitResult, gitFailure, writeGit } from './run';
 export type CommitOptions = Pick<GitOptions, 'signal' | 'env' | 'onProgress'>;
 
 function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
-  const output = stripVTControlCharacters(stderr).trim();
+  const output = stderr.trim();
   // With nothing to commit Git prints the status. What a hook prints always goes to standard error.
   if (code === 1 && stdout.length > 0) {
     return new Refusal('invalid_state', msg`This commit would be empty.`, msg`Stage a change first.`, output);
@@ -46,7 +45,7 @@ function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
 export async function commitIndex(
   lock: WriteLock,
   { message, amend, signOff, skipHooks }: Omit<CommitRequest, 'coAuthors'>,
-  { onProgress, ...options }: CommitOptions = {},
+  options: CommitOptions = {},
 ): Promise<void> {
   const flags = [
     // A commit that was empty already can still be reworded.
@@ -59,7 +58,6 @@ export async function commitIndex(
     input: message,
     config: { 'i18n.commitEncoding': 'UTF-8' },
     expect: [1, 128],
-    onProgress: (text) => onProgress?.(stripVTControlCharacters(text)),
   });
   if (result.code !== 0) throw explainFailure(result);
 }

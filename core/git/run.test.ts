@@ -62,6 +62,17 @@ test("cancelling a write ends its hook, which never sees Electron's mode or the 
   expect(printed).toBe('[]\n');
 });
 
+test("a hook's terminal escapes reach neither progress nor the failure", async () => {
+  const git = sandbox.repository();
+  git.script('.git/hooks/pre-commit', String.raw`printf '\033[K\033[31mred\033[0m\n'; exit 1`);
+  const printed: string[] = [];
+  const commit = withWriteLock(await locateRepository(git.root), (lock) =>
+    writeGit(lock, ['commit', '--allow-empty', '-m', 'x'], { onProgress: (text) => printed.push(text) }),
+  );
+  await expect(commit).rejects.toMatchObject({ output: 'red' });
+  expect(printed.join('')).toBe('red\n');
+});
+
 test('records survive a chunk boundary inside a character', async () => {
   const bytes = Buffer.from('项目\0\0b\0');
   const chunks = ReadableStream.from([...bytes].map((byte) => Buffer.of(byte)));

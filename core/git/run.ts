@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { readEnvironment, withConfig, writeEnvironment } from './environment';
@@ -34,6 +35,11 @@ const keptErrorCharacters = 200_000;
 /** `--` alone does not stop Git from reading `*` or a leading `:` in a name as a pattern. */
 function literal(path: string): string {
   return `:(literal)${path}`;
+}
+
+/** Git and hooks colour their messages and erase lines, even with no terminal to show it. */
+function forDisplay(stderr: string): string {
+  return redactUrls(stripVTControlCharacters(stderr));
 }
 
 function endProcessTree(child: ChildProcess): void {
@@ -109,7 +115,7 @@ async function* spawnGit(
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-keptErrorCharacters);
-    onProgress?.(redactUrls(text));
+    onProgress?.(forDisplay(text));
   });
   // Git may exit before it reads its input; its exit code tells the story.
   child.stdin.on('error', () => {}).end(stdinPaths ? stdinPaths.map(literal).join('\0') : input);
@@ -119,8 +125,8 @@ async function* spawnGit(
     const code = await ended;
     if (code instanceof Error) throw startFailure(root, code);
     if (code !== 0) signal?.throwIfAborted();
-    if (code !== 0 && !expect.includes(code)) throw gitFailure(args[0] ?? '', redactUrls(stderr));
-    return { code, stderr: redactUrls(stderr) };
+    if (code !== 0 && !expect.includes(code)) throw gitFailure(args[0] ?? '', forDisplay(stderr));
+    return { code, stderr: forDisplay(stderr) };
   } finally {
     signal?.removeEventListener('abort', cancel);
     cancel();
