@@ -12,7 +12,7 @@ import { readText } from './run';
 const firstPageLength = 200;
 
 /** Where a history starts: at `rev`, or at HEAD and every branch and tag. Stashes, notes and private refs stay out. */
-export async function listTips(repository: Repository, rev: string | null, signal?: AbortSignal) {
+async function listTips(repository: Repository, rev: string | null, signal?: AbortSignal) {
   if (rev !== null && rev !== 'HEAD') return [await resolveCommit(repository, rev, signal)];
   const [head, others] = await Promise.all([
     findCommit(repository, 'HEAD', signal),

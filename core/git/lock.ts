@@ -19,7 +19,7 @@ const sqliteBusy = 5;
 const queues = new Map<string, Promise<unknown>>();
 
 /** Refuses while the repository names a program that ordinary Git commands would run and the user has not seen. */
-export function requireTrust({ untrusted }: GitFolder): void {
+function requireTrust({ untrusted }: GitFolder): void {
   const keys = untrusted.filter(({ runsOn }) => runsOn === 'read').map(({ key }) => key);
   if (keys.length === 0) return;
   throw new Refusal(

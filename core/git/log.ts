@@ -33,7 +33,7 @@ export function toCommit(values: readonly string[]): Commit {
 }
 
 /** Yields commits in batches as Git finds them. `selection` holds our own flags and resolved ids only. */
-export async function* streamCommits(
+async function* streamCommits(
   repository: Repository,
   selection: readonly string[],
   options: GitOptions = {},
