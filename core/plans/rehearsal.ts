@@ -59,8 +59,20 @@ const pinnedConfig = {
   'advice.resolveConflict': 'false',
 };
 
-export function runGit(lock: WriteLock, args: readonly string[], options: GitOptions) {
-  return writeGit(lock, args, { ...options, config: { ...pinnedConfig, ...options.config } });
+export async function runGit(lock: WriteLock, args: readonly string[], options: GitOptions) {
+  try {
+    return await writeGit(lock, args, { ...options, config: { ...pinnedConfig, ...options.config } });
+  } catch (error) {
+    const { output } = Refusal.from(error);
+    const path = /^error: unable to read sha1 file of (.+) \(\w+\)$/m.exec(output ?? '')?.[1];
+    if (path === undefined) throw error;
+    throw new Refusal(
+      'not_found',
+      msg`This clone lacks the content of ${path}.`,
+      msg`Fetch, then try again.`,
+      output,
+    );
+  }
 }
 
 /** A command as it would be typed. */

@@ -188,6 +188,17 @@ test.each<[string, Operation]>([
   expect((await getPlan(await openRepository(project.root), plan.id)).state).toBe('failed');
 });
 
+test('a reset to a commit whose content is missing names the file, and everything is put back', async () => {
+  const { project } = diverge(sandbox.repository());
+  makeDirty(project);
+  const blob = project.git('rev-parse', 'main:shared.txt');
+  const before = stateOf(project.write({ [`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`]: null }));
+  await expect(run(project, { kind: 'reset', mode: 'hard', target: 'main' })).rejects.toThrow(
+    'lacks the content of shared.txt',
+  );
+  expect(stateOf(project)).toEqual(before);
+});
+
 test('a merge driver that is not trusted does not run in a rehearsal', async () => {
   const { project } = diverge(sandbox.repository());
   project.write({ '.git/info/attributes': '* merge=own\n' }).git('config', 'merge.own.driver', 'touch ran');

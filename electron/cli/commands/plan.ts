@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Command } from 'commander';
 import type { RunOptions } from '../../../core/plans/rehearsal';
 import { resumeActionSchema } from '../../../core/schemas/plan';
@@ -15,7 +16,10 @@ const resumeHelp = {
 /** Ctrl+C reaches Git too, which fails. This process has to outlive that, to put everything back. */
 function runOptions(): RunOptions {
   process.on('SIGINT', () => {});
-  return { onProgress: (text) => process.stderr.write(printable(text.replaceAll('\r', '\n'))) };
+  return {
+    onProgress: (text) =>
+      process.stderr.write(printable(stripVTControlCharacters(text).replaceAll('\r', '\n'))),
+  };
 }
 
 export function addPlanCommands(program: Command): void {
