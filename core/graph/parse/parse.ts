@@ -1,0 +1,69 @@
+import { createRequire } from 'node:module';
+import { deflateSync } from 'node:zlib';
+import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
+import { decode } from '../../reader/decode';
+import { sha256Of } from '../../reader/file-bytes';
+import { holdsPrivateKey } from '../../reader/secrets';
+import { FactBuilder } from '../fact-builder';
+import type { Language } from '../language';
+import { type Parsed, skippedFile } from './parsed';
+import { summarize, withoutLocals } from './summarize';
+
+const maxParseMilliseconds = 20_000;
+const minified = { fromLength: 3000, meanLineLength: 300 };
+/** Grammars lag behind their languages, so a file with a few errors is still worth reading. */
+const maxShareInError = 0.5;
+
+let ready: Promise<void> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+async function loadParser(grammar: string): Promise<Parser> {
+  ready ??= Parser.init();
+  await ready;
+  const file = `@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`;
+  return new Parser().setLanguage(await Grammar.load(createRequire(import.meta.url).resolve(file)));
+}
+
+function lengthInError(node: Node): number {
+  if (node.isError) return node.endIndex - node.startIndex;
+  return node.hasError ? node.children.reduce((sum, child) => sum + lengthInError(child), 0) : 0;
+}
+
+function isMinified(text: string): boolean {
+  return text.length > minified.fromLength && text.length / text.split('\n').length > minified.meanLineLength;
+}
+
+function extract(parser: Parser, language: Language, text: string) {
+  const deadline = performance.now() + maxParseMilliseconds;
+  parser.reset();
+  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  try {
+    if (!tree || lengthInError(tree.rootNode) > text.length * maxShareInError) return undefined;
+    const builder = new FactBuilder(text);
+    language.extract(tree.rootNode, builder);
+    return { ...builder.facts, uses: withoutLocals(builder.facts) };
+  } catch (error) {
+    // Generated code can nest deeper than the stack.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  } finally {
+    tree?.delete();
+  }
+}
+
+export async function parse(language: Language, grammar: string, bytes: Buffer): Promise<Parsed> {
+  const sha256 = sha256Of(bytes);
+  const text = decode(bytes)?.text;
+  if (text === undefined) return skippedFile('unparsable', sha256);
+  if (isMinified(text)) return skippedFile('minified', sha256);
+  const parser = parsers.get(grammar) ?? loadParser(grammar);
+  parsers.set(grammar, parser);
+  const facts = extract(await parser, language, text);
+  if (!facts) return skippedFile('unparsable', sha256);
+  const holdsKey = text.includes('PRIVATE KEY') && holdsPrivateKey(Buffer.from(text));
+  return {
+    summary: { ...summarize(facts, sha256), holdsKey },
+    // A small Buffer is a view of a larger one, all of which would be kept, and copied between threads.
+    packed: new Uint8Array(deflateSync(JSON.stringify(facts), { level: 1 })),
+  };
+}

@@ -1,0 +1,40 @@
+import { inflateSync } from 'node:zlib';
+import { FactBuilder } from '../fact-builder';
+import type { Facts } from '../facts';
+import type { SkipReason } from '../graph';
+
+/** Enough to tell whether a file bears on a question without unpacking it. */
+export interface Summary {
+  sha256: string;
+  skipped?: SkipReason;
+  holdsKey?: boolean;
+  symbolCount: number;
+  routeCount: number;
+  declared: string[];
+  mentioned: string[];
+  /** Each name that also goes by another here. */
+  aliases: [original: string, alias: string][];
+  namespaces: string[];
+  /** The types that it adds members to. */
+  extended: string[];
+}
+
+/** What is stored for one content. */
+export interface Parsed {
+  summary: Summary;
+  packed: Uint8Array;
+}
+
+export function skippedFile(skipped: SkipReason, sha256 = ''): Parsed {
+  const lists = { declared: [], mentioned: [], aliases: [], namespaces: [], extended: [] };
+  return { summary: { sha256, skipped, symbolCount: 0, routeCount: 0, ...lists }, packed: new Uint8Array() };
+}
+
+const unpacked = new WeakMap<Parsed, Facts>();
+
+export function factsOf(parsed: Parsed): Facts {
+  if (parsed.summary.skipped) return new FactBuilder('').facts;
+  const facts: Facts = unpacked.get(parsed) ?? JSON.parse(inflateSync(parsed.packed).toString());
+  unpacked.set(parsed, facts);
+  return facts;
+}

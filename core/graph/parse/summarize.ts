@@ -1,0 +1,69 @@
+import type { Expr, Facts, UseFact } from '../facts';
+import type { Summary } from './parsed';
+
+/** The last name in an expression; '' for one such as `super`, which has none. */
+export function lastName(facts: Facts, expr: Expr): string {
+  const node = facts.expressions[expr];
+  switch (node?.[0]) {
+    case 'name':
+    case 'type':
+      return node[1];
+    case 'member':
+      return node[2];
+    case 'instance':
+    case 'generic':
+      return lastName(facts, node[1]);
+    case 'symbol':
+      return facts.symbols[node[1]]?.name ?? '';
+    case 'module':
+      return 'default';
+    default:
+      return '';
+  }
+}
+
+/** Most names in a file are locals and parameters, and using one says nothing about any symbol. */
+export function withoutLocals({ uses, expressions, scopes }: Facts): UseFact[] {
+  const tables = scopes.map(({ bindings }) => Map.groupBy(bindings, ({ name }) => name));
+  return uses.filter(({ target }) => {
+    const node = expressions[target];
+    if (node?.[0] !== 'name' && node?.[0] !== 'type') return node?.[0] !== 'unknown';
+    for (let scope: number | undefined = node[2]; scope !== undefined; scope = scopes[scope]?.parent) {
+      const bindings = tables[scope]?.get(node[1]);
+      if (!bindings) continue;
+      const kinds = bindings.map(({ alias, value }) => (alias ? 'symbol' : expressions[value]?.[0]));
+      return kinds.includes('symbol') || (node[0] === 'type' && !kinds.includes('variable'));
+    }
+    return true;
+  });
+}
+
+export function summarize(facts: Facts, sha256: string): Summary {
+  const aliases = new Map<string, [string, string]>();
+  const noteAlias = (value: Expr, alias: string) => {
+    const original = lastName(facts, value);
+    if (original !== alias) aliases.set(`${original} ${alias}`, [original, alias]);
+  };
+  for (const { name, target } of facts.uses) noteAlias(target, name);
+  for (const { name, value, alias } of facts.scopes.flatMap(({ bindings }) => bindings))
+    if (alias) noteAlias(value, name);
+  const bases = [...facts.symbols, ...facts.scopes.map(({ extension }) => extension)].flatMap(
+    (type) => type?.bases ?? [],
+  );
+  const distinct = (names: string[]) => [...new Set(names)];
+  return {
+    sha256,
+    symbolCount: facts.symbols.length,
+    routeCount: facts.routes.length,
+    declared: distinct(facts.symbols.map(({ name }) => name)),
+    mentioned: distinct([
+      ...facts.uses.map(({ name }) => name),
+      ...bases.map((base) => lastName(facts, base)),
+    ]),
+    aliases: [...aliases.values()],
+    namespaces: distinct(facts.scopes.flatMap(({ namespace }) => namespace ?? [])),
+    extended: distinct(
+      facts.scopes.flatMap(({ extension }) => (extension ? lastName(facts, extension.type) : [])),
+    ),
+  };
+}

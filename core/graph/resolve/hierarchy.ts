@@ -1,0 +1,82 @@
+import type { Evaluator } from './evaluate';
+import { remember } from './remember';
+import { instanceOf } from './types';
+import { type Declaration, hasMembers, isCallable } from './unit';
+import { symbolsOf } from './value';
+
+const distinct = (symbols: Declaration[]) => [...new Set(symbols)].filter(({ unit }) => !unit.isLibrary);
+
+/** Inheritance between types, and overriding between their members. */
+export function hierarchyOf({ types, catalog }: Evaluator) {
+  const methodsOf = remember((type: Declaration) => {
+    const lineage = [...types.lineage(instanceOf(type))];
+    const members = lineage.flatMap((part) => (part.kind === 'instance' ? types.membersOf(part.symbol) : []));
+    return new Map(
+      members
+        .filter(isCallable)
+        .reverse()
+        .map((method) => [method.name, method]),
+    );
+  });
+
+  const ownersOfNamesakes = (name: string) =>
+    catalog.symbolsNamed(name).flatMap((method) => types.ownerOf(method) ?? []);
+
+  function hasMethodsOf(type: Declaration, contract: Declaration): boolean {
+    const [offered, wanted] = [methodsOf(type), [...methodsOf(contract).values()]];
+    const fits = ({ name, arity }: Declaration) =>
+      offered.has(name) && offered.get(name)?.arity?.min === arity?.min;
+    return type.kind !== 'interface' && contract.kind === 'interface' && wanted.every(fits);
+  }
+
+  const basesOf = remember((type: Declaration) => {
+    const written = types
+      .basesOf(instanceOf(type))
+      .flatMap((base) => (base.kind === 'instance' ? base.symbol : []));
+    const candidates = type.unit.language.structural
+      ? [...methodsOf(type).keys()].flatMap(ownersOfNamesakes)
+      : [];
+    return distinct([...written, ...distinct(candidates).filter((contract) => hasMethodsOf(type, contract))]);
+  });
+
+  const subtypesOf = remember((type: Declaration) => {
+    const units = new Set(
+      [...catalog.spellings([type.name])].flatMap((name) => catalog.unitsWith('mentioned', name)),
+    );
+    const candidates = [...units].flatMap((unit) => [
+      ...unit.symbols.filter(({ fact }) => fact.bases?.length),
+      ...unit.parsed.summary.extended.flatMap((name) => catalog.symbolsNamed(name).filter(hasMembers)),
+    ]);
+    const isImplicit = type.unit.language.structural && type.kind === 'interface';
+    if (isImplicit) candidates.push(...[...methodsOf(type).keys()].flatMap(ownersOfNamesakes));
+    const parts = types.declarations(type);
+    return distinct(candidates).filter((candidate) =>
+      basesOf(candidate).some((base) => parts.includes(base)),
+    );
+  });
+
+  /** The nearest members of the same name, going up or down from a member's type. */
+  function counterparts(member: Declaration, next: (type: Declaration) => Declaration[]): Declaration[] {
+    const owner = member.kind === 'constructor' || member.fact.static ? undefined : types.ownerOf(member);
+    const reached = new Set(owner ? next(owner) : []);
+    const found: Declaration[] = [];
+    for (const type of reached) {
+      const namesakes = symbolsOf(types.own(instanceOf(type), member.name)).filter(
+        (other) =>
+          other !== member && (!member.unit.language.implicitThis || other.arity?.max === member.arity?.max),
+      );
+      found.push(...namesakes);
+      if (namesakes.length === 0) for (const further of next(type)) reached.add(further);
+    }
+    return distinct(found);
+  }
+
+  return {
+    supers: remember((symbol: Declaration) =>
+      hasMembers(symbol) ? basesOf(symbol) : counterparts(symbol, basesOf),
+    ),
+    subs: remember((symbol: Declaration) =>
+      hasMembers(symbol) ? subtypesOf(symbol) : counterparts(symbol, subtypesOf),
+    ),
+  };
+}

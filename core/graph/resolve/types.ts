@@ -1,0 +1,192 @@
+import type { Expr, ScopeId } from '../facts';
+import { lastName } from '../parse/summarize';
+import type { Evaluator } from './evaluate';
+import { type Declaration, hasMembers, type Unit } from './unit';
+import {
+  either,
+  mapOptions,
+  optionsOf,
+  symbolsOf,
+  unknownValue,
+  type Value,
+  type ValueOf,
+  withArguments,
+} from './value';
+
+/** One of the places that give a type members or bases. */
+interface Part {
+  unit: Unit;
+  scope: ScopeId | undefined;
+  bases: readonly Expr[];
+  symbol: Declaration;
+}
+
+type Instance = ValueOf<'instance'>;
+
+export const instanceOf = (symbol: Declaration): Instance => ({ kind: 'instance', symbol, args: [] });
+
+/** The members and bases of classes, interfaces and their like. */
+export class Types {
+  readonly #parts = new Map<Declaration, Part[]>();
+  readonly #extensions = new Map<Unit, Map<string, ScopeId[]>>();
+
+  constructor(readonly evaluator: Evaluator) {}
+
+  /** An instance of the type whose body holds the scope. */
+  around(unit: Unit, start: ScopeId): Value {
+    for (let id: ScopeId | undefined = start; id !== undefined; id = unit.scope(id).parent) {
+      const { owner, extension } = unit.scope(id);
+      const symbol = unit.symbols[owner ?? -1];
+      if (symbol) return instanceOf(symbol);
+      if (extension) return this.#extended(unit, extension.type);
+    }
+    return unknownValue;
+  }
+
+  /** The type of which a symbol is a member. */
+  ownerOf({ unit, fact }: Declaration): Declaration | undefined {
+    const { owner, extension } = unit.scope(fact.scope);
+    const type = owner !== undefined || extension ? this.around(unit, fact.scope) : undefined;
+    return type?.kind === 'instance' ? type.symbol : undefined;
+  }
+
+  /** Its declarations, of which a partial or reopened class has several. */
+  declarations(symbol: Declaration): Declaration[] {
+    return [...new Set(this.#partsOf(symbol).map((part) => part.symbol))];
+  }
+
+  basesOf({ symbol, args }: Instance): Value[] {
+    return this.#partsOf(symbol).flatMap((part) =>
+      part.bases.flatMap((base) => {
+        const value = this.evaluator.evaluate(part.unit, base, withArguments(part.symbol, args));
+        return optionsOf(this.evaluator.instantiate(value, [], part.unit));
+      }),
+    );
+  }
+
+  /** Without inherited ones. */
+  membersOf(symbol: Declaration): Declaration[] {
+    return this.#partsOf(symbol).flatMap(({ unit, scope }) =>
+      (scope === undefined ? [] : unit.scope(scope).bindings).flatMap(({ value }) => {
+        const node = unit.facts.expressions[value];
+        return (node?.[0] === 'symbol' && unit.symbols[node[1]]) || [];
+      }),
+    );
+  }
+
+  constructorsOf(type: Instance): Declaration[] {
+    for (const ancestor of this.lineage(type)) {
+      const members = ancestor.kind === 'instance' ? this.membersOf(ancestor.symbol) : [];
+      const constructors = members.filter(({ kind }) => kind === 'constructor');
+      if (constructors.length > 0) return constructors;
+    }
+    return [];
+  }
+
+  /** The type, then its bases, each once, with interfaces after every class. */
+  *lineage(type: Instance): Generator<Value> {
+    const seen = new Set<Declaration>();
+    const [first, later]: [Value[], Value[]] = [[type], []];
+    for (let next = first.shift(); next; next = first.shift() ?? later.shift()) {
+      if (next.kind === 'instance' && seen.has(next.symbol)) continue;
+      yield next;
+      if (next.kind !== 'instance') continue;
+      seen.add(next.symbol);
+      const bases = this.basesOf(next);
+      const isInterface = (base: Value) => base.kind === 'instance' && base.symbol.kind === 'interface';
+      first.unshift(...bases.filter((base) => !isInterface(base)));
+      later.push(...bases.filter(isInterface));
+    }
+  }
+
+  /** A member that the type has or inherits from the repository or the library. */
+  find(type: Instance, name: string, isStatic = false): Value | undefined {
+    for (const ancestor of this.lineage(type)) {
+      const found =
+        ancestor.kind === 'instance'
+          ? this.own(ancestor, name)
+          : ancestor.kind === 'record'
+            ? this.evaluator.names.inScope(ancestor.unit, ancestor.scope, { name }, ancestor.given)
+            : undefined;
+      if (!found) continue;
+      const fitting = optionsOf(found).filter(
+        (option) => option.kind !== 'symbol' || (option.symbol.fact.static === true) === isStatic,
+      );
+      const isOverloaded = type.symbol.unit.language.implicitThis;
+      const chosen = fitting.length > 0 && !isOverloaded ? either(fitting) : found;
+      return mapOptions(chosen, (option) =>
+        option.kind === 'symbol' ? { ...option, receiver: type } : option,
+      );
+    }
+    return undefined;
+  }
+
+  own({ symbol, args }: Instance, name: string): Value | undefined {
+    const found = this.#partsOf(symbol).flatMap(({ unit, scope, symbol: part }) => {
+      if (scope === undefined) return [];
+      const given = withArguments(part, args);
+      const value = this.evaluator.names.inScope(unit, scope, { name }, given, false);
+      // In Java and its kin a constructor has its class's name, which must go on meaning the class.
+      return (value ? optionsOf(value) : []).filter(
+        (option) => option.kind !== 'symbol' || option.symbol.kind !== 'constructor' || name !== symbol.name,
+      );
+    });
+    return found.length > 0 ? either(found) : undefined;
+  }
+
+  #extended(unit: Unit, type: Expr): Value {
+    const options = optionsOf(this.evaluator.instantiate(this.evaluator.evaluate(unit, type), [], unit));
+    return options.find(({ kind }) => kind === 'instance') ?? options[0] ?? unknownValue;
+  }
+
+  #namesakes(symbol: Declaration): Declaration[] {
+    const { unit, fact, name } = symbol;
+    const owner = unit.symbols[unit.scope(fact.scope).owner ?? -1];
+    const found = owner
+      ? this.own(instanceOf(owner), name)
+      : this.evaluator.names.inScope(unit, fact.scope, { name });
+    const arity = fact.typeParameters?.length ?? 0;
+    return symbolsOf(found).filter(
+      (other) => hasMembers(other) && (other.fact.typeParameters?.length ?? 0) === arity,
+    );
+  }
+
+  #extensionsIn(unit: Unit, name: string): readonly ScopeId[] {
+    const { facts } = unit;
+    const byName =
+      this.#extensions.get(unit) ??
+      Map.groupBy(
+        facts.scopes.flatMap(({ extension }, id) => (extension ? id : [])),
+        (id) => lastName(facts, unit.scope(id).extension?.type ?? 0),
+      );
+    this.#extensions.set(unit, byName);
+    return byName.get(name) ?? [];
+  }
+
+  #partsOf(symbol: Declaration): readonly Part[] {
+    const known = this.#parts.get(symbol);
+    if (known) return known;
+    const partOf = (part: Declaration): Part => ({
+      unit: part.unit,
+      scope: part.fact.members,
+      bases: part.fact.bases ?? [],
+      symbol: part,
+    });
+    // Finding the other parts may come back here, and must then see this one.
+    const parts = [partOf(symbol)];
+    this.#parts.set(symbol, parts);
+    parts.push(
+      ...this.#namesakes(symbol)
+        .filter((other) => other !== symbol)
+        .map(partOf),
+    );
+    for (const unit of this.evaluator.catalog.unitsWith('extended', symbol.name)) {
+      for (const scope of this.#extensionsIn(unit, symbol.name)) {
+        const type = this.around(unit, scope);
+        if (type.kind === 'instance' && parts.some((part) => part.symbol === type.symbol))
+          parts.push({ unit, scope, bases: unit.scope(scope).extension?.bases ?? [], symbol });
+      }
+    }
+    return parts;
+  }
+}
