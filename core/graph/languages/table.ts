@@ -1,3 +1,4 @@
 import type { Language } from '../language';
+import { python } from './python';
 
-export const languages: readonly Language[] = [];
+export const languages: readonly Language[] = [python];

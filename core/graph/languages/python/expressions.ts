@@ -1,0 +1,93 @@
+import type { Node } from 'web-tree-sitter';
+import { type Expr, unknown } from '../../facts';
+import { children, field, forTypes, type Rules } from '../walker';
+import { annotated } from './annotations';
+import { callRoute } from './routes';
+import { lastName, type PythonWalker } from './walker';
+
+/** The result of a built-in function that hands back what it was given. */
+function builtInResult({ facts }: PythonWalker, name: string, values: Expr[]): Expr | undefined {
+  const [first] = values;
+  if (first === undefined) return undefined;
+  const element = (of: Expr) => facts.expr('element', of);
+  if (/^(list|set|tuple|sorted|reversed|iter)$/.test(name)) return facts.expr('list', element(first));
+  if (name === 'next') return element(first);
+  if (name === 'enumerate')
+    return facts.expr('list', facts.expr('tuple', facts.expr('outside'), element(first)));
+  if (name === 'zip') return facts.expr('list', facts.expr('tuple', ...values.map(element)));
+  return name === 'getattr' ? unknown : undefined;
+}
+
+function call(walk: PythonWalker, node: Node): Expr {
+  const { facts, frame } = walk;
+  const [callee, list] = [field(node, 'function'), field(node, 'arguments')];
+  const given = list?.type === 'argument_list' ? children(list) : list ? [list] : [];
+  if (callee?.text === 'super' && frame.receiver) return facts.expr('super', frame.receiver.scope);
+  if (lastName(callee) === 'cast' && given.length === 2) {
+    walk.value(given[1]);
+    return annotated(walk, given[0]);
+  }
+  const { target, at } = walk.target(
+    callee?.type === 'subscript' && /^[A-Z]/.test(lastName(callee)) ? field(callee, 'value') : callee,
+  );
+  // `Base.method(self, …)` passes the receiver, which an arity leaves out.
+  const isUncounted =
+    given.some(({ type }) => type.endsWith('splat')) ||
+    (given[0]?.text === frame.receiver?.name && /^[A-Z_]/.test(lastName(field(callee, 'object'))));
+  walk.used('call', target, at, isUncounted ? null : given.length);
+  const values = given.map((argument) => walk.value(argument));
+  callRoute(walk, node, values);
+  const builtIn = callee?.type === 'identifier' ? builtInResult(walk, callee.text, values) : undefined;
+  return builtIn ?? facts.expr('call', target, ...values);
+}
+
+function reference(walk: PythonWalker, node: Node): Expr {
+  const { target, at } = walk.target(node);
+  return walk.used('reference', target, at);
+}
+
+function comprehension(walk: PythonWalker, node: Node): Expr {
+  const [element = unknown] = walk.facts.within(walk.facts.newScope(), undefined, () => walk.values(node));
+  return walk.facts.expr('list', element);
+}
+
+function subscript(walk: PythonWalker, node: Node): Expr {
+  const [of = unknown] = walk.values(node);
+  const index = field(node, 'subscript');
+  if (index?.type === 'slice') return of;
+  return index?.type === 'integer'
+    ? walk.facts.expr('item', of, Number(index.text) || 0)
+    : walk.facts.expr('element', of);
+}
+
+function alternatives(walk: PythonWalker, options: (Node | undefined)[]): Expr {
+  return walk.either(options.filter((option) => option?.type !== 'none').map((option) => walk.value(option)));
+}
+
+export const expressionRules: Rules<PythonWalker> = {
+  call,
+  subscript,
+  ...forTypes('identifier attribute', reference),
+  ...forTypes(
+    'list_comprehension set_comprehension generator_expression dictionary_comprehension',
+    comprehension,
+  ),
+  ...forTypes(
+    'string concatenated_string integer float true false dictionary comparison_operator not_operator',
+    (walk: PythonWalker, node: Node) => walk.literal(node),
+  ),
+  ...forTypes('list set', (walk: PythonWalker, node: Node) =>
+    walk.facts.expr('list', walk.either(walk.values(node))),
+  ),
+  ...forTypes('tuple expression_list', (walk: PythonWalker, node: Node) =>
+    walk.facts.expr('tuple', ...walk.values(node)),
+  ),
+  ...forTypes('parenthesized_expression await', (walk: PythonWalker, node: Node) => walk.values(node)[0]),
+  keyword_argument: (walk, node) => walk.field(node, 'value'),
+  boolean_operator: (walk, node) => alternatives(walk, children(node)),
+  conditional_expression(walk, node) {
+    const [chosen, condition, otherwise] = children(node);
+    walk.value(condition);
+    return alternatives(walk, [chosen, otherwise]);
+  },
+};

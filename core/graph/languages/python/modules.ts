@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import type { Modules, ModuleTarget, Project } from '../../language';
+
+const foldersAbove = (path: string): string[] => {
+  const folder = posix.dirname(path);
+  return folder === '.' ? ['.'] : [folder, ...foldersAbove(folder)];
+};
+
+export function pythonModules({ paths }: Project): Modules {
+  const folders = new Set([...paths].filter((path) => path.endsWith('.py')).flatMap(foldersAbove));
+  const isPackage = (folder: string) => paths.has(posix.join(folder, '__init__.py'));
+  // Any folder that holds a top-level package may be installed, as `src` or a monorepo's members are.
+  const installed = new Set(
+    [...folders]
+      .filter((folder) => isPackage(folder) && !foldersAbove(folder).some(isPackage))
+      .map((folder) => posix.dirname(folder)),
+  );
+
+  const fileAt = (path: string) =>
+    [posix.join(path, '__init__.py'), `${path}.py`].find((file) => paths.has(file));
+
+  function moduleAt(path: string): ModuleTarget {
+    const file = fileAt(path);
+    if (file) return { paths: [file] };
+    return folders.has(path) ? { paths: [] } : undefined;
+  }
+
+  function resolveAbsolute(names: string[], fromPath: string): ModuleTarget {
+    const [top = ''] = names;
+    const near = foldersAbove(fromPath)
+      .filter((folder) => folder === '.' || !isPackage(folder))
+      .flatMap((folder) => [folder, posix.join(folder, 'src')]);
+    const root =
+      near.find((folder) => fileAt(posix.join(folder, top))) ??
+      [...installed].find((folder) => isPackage(posix.join(folder, top)));
+    if (root !== undefined) return moduleAt(posix.join(root, ...names));
+    // A package without `__init__.py` may continue outside the repository.
+    return near.map((folder) => moduleAt(posix.join(folder, ...names))).find(Boolean) ?? 'outside';
+  }
+
+  return {
+    resolveModule(specifier, fromPath) {
+      const dots = specifier.search(/[^.]|$/);
+      const names = specifier.slice(dots).split('.');
+      if (dots === 0) return resolveAbsolute(names, fromPath);
+      return moduleAt(posix.join(fromPath, '../'.repeat(dots), ...names, '.'));
+    },
+    submodule: (specifier, name) => (specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`),
+  };
+}

@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { callersOf, graphOf, symbolOf } from '../../../../testing/graph';
+
+const store = `class Store:
+    def save(self, item, *, force=False): ...
+    @classmethod
+    def open(cls) -> "Store": ...
+class Other:
+    def save(self): ...
+def load(): ...`;
+
+test('follows packages, relative imports and re-exports, and not a name that only looks the same', async () => {
+  const graph = await graphOf({
+    'src/shop/__init__.py': 'from .store import load as fetch\nfrom .store import *\nfrom . import store',
+    'src/shop/store.py': store,
+    'src/shop/api/__init__.py': '',
+    'src/shop/api/views.py': 'from ..store import load\nload()\ndef view(load): load()',
+    'src/shop/json.py': 'import json\ndef load(): json.load()',
+    'tests/test_shop.py': `import shop.store, shop.store as s
+from shop import fetch, load, gone
+shop.store.load()
+s.load()
+fetch()
+load()`,
+  });
+  expect(callersOf(graph, 'src/shop/store.py#load')).toEqual([
+    'src/shop/api/views.py:2',
+    ...[3, 4, 5, 6].map((line) => `tests/test_shop.py:${line}`),
+  ]);
+  expect(callersOf(graph, 'src/shop/json.py#load')).toEqual([]);
+  expect(graph.unresolvedNamed('gone')).toMatchObject([{ reason: 'missing' }]);
+  expect(symbolOf(graph, 'Store.save').arity).toEqual({ min: 1, max: 2 });
+});
+
+test.each([
+  ['an annotation', 'def f(s: Store): s.save(1)'],
+  ['an optional', 'def f(s: Optional["Store"] = None): s.save(1)'],
+  ['a union with None', 'def f(s: "Store | None"): s.save(1)'],
+  ['a class method', 'Store.open().save(1)'],
+  ['a class as a value', 'def f(kind: type[Store]): kind().save(1)'],
+  ['a list', 'def f(all: list[Store]): [s.save(1) for i, s in enumerate(all)]'],
+  ['a dictionary', 'def f(all: dict[str, Store]):\n  for k, s in all.items(): s.save(1)'],
+  ['an inferred result', 'def make(): return 1, Store()\nn, s = make()\ns.save(1)'],
+  [
+    'an attribute',
+    'class A:\n  def f(self): self.s.save(1)\n  def __init__(self):\n    self.s = None\n    self.s = Store()',
+  ],
+  ['a property', 'class A:\n  @property\n  def s(self) -> Store: ...\nA().s.save(1)'],
+  ['super', 'class A(Store):\n  def save(self): super().save(1)'],
+  ['inheritance', 'class A(Store):\n  def f(this): this.save(1)'],
+  ['a context manager', '@contextmanager\ndef opened(): yield Store()\nwith opened() as s: s.save(1)'],
+  ['an awaited result', 'async def make() -> Store: ...\nasync def f(): (await make()).save(1)'],
+  ['a bound type variable', 'T = TypeVar("T", bound=Store)\ndef f(s: T): s.save(1)'],
+])('knows the receiver from %s', async (_, code) => {
+  const graph = await graphOf({ 'store.py': store, 'a.py': `from store import Store\n${code}` });
+  const line = code.split('\n').findIndex((text) => text.includes('.save(1)')) + 2;
+  expect(callersOf(graph, 'Store.save')).toEqual([`a.py:${line}`]);
+  expect(callersOf(graph, 'Other.save')).toEqual([]);
+});
+
+test('a receiver of unknown type is only possible, and a method is no bare name', async () => {
+  const graph = await graphOf({ 'a.py': 'class A:\n  def run(self): run()\ndef f(x): x.run()' });
+  expect(callersOf(graph, 'A.run')).toEqual(['a.py:3?']);
+});
+
+test('finds routes, tools and entry points', async () => {
+  const graph = await graphOf({
+    'a.py': `from flask import Blueprint
+users = Blueprint("users", __name__, url_prefix="/users")
+@users.route("/<id>", methods=["GET", "PUT"])
+def user(id): ...
+@mock.patch("a.b")
+def main(): ...
+if __name__ == "__main__": main()`,
+    'b.py':
+      'items = APIRouter(prefix="/items")\n@items.post("")\nasync def add(): ...\n@mcp.tool()\ndef search(): ...',
+    'urls.py': `from django.urls import path
+from . import views
+urlpatterns = [path("a/", views.home), path("b/", views.Page.as_view()), path("c/", include("c.urls"))]`,
+    'views.py': 'def home(request): ...\nclass Page: ...',
+  });
+  expect(graph.routes().map((r) => `${r.framework} ${r.method} ${r.path} ${r.handler?.name}`)).toEqual([
+    'Flask GET /users/<id> user',
+    'Flask PUT /users/<id> user',
+    'FastAPI POST /items add',
+    'MCP TOOL search search',
+    'Django ANY /a/ home',
+    'Django ANY /b/ Page',
+  ]);
+  expect(graph.symbols().filter(({ entry }) => entry)).toMatchObject([{ name: 'main' }]);
+});

@@ -1,0 +1,59 @@
+import type { Node } from 'web-tree-sitter';
+import { type Expr, type SymbolId, unknown } from '../../facts';
+import { children, field, type MaybeNode } from '../walker';
+import { argumentsOf, keyword, lastName, type PythonWalker, textOf } from './walker';
+
+const verbs = /^(get|post|put|patch|delete|head|options|websocket)$/;
+
+export function noteRoutePrefix(walk: PythonWalker, name: MaybeNode, value: MaybeNode): void {
+  if (!name || !/^(Blueprint|APIRouter)$/.test(lastName(value))) return;
+  const prefix = textOf(keyword(value, 'url_prefix') ?? keyword(value, 'prefix'));
+  walk.routePrefixes.set(name.text, prefix?.replace(/\/$/, '') ?? '');
+}
+
+function addWebRoute(walk: PythonWalker, call: Node, handler: Expr): void {
+  const name = lastName(call);
+  const router = field(field(call, 'function'), 'object');
+  const path = textOf(argumentsOf(call)[0]) ?? textOf(keyword(call, 'path') ?? keyword(call, 'rule'));
+  if (!router || path === undefined || !/^(\/|$)/.test(path)) return;
+  const isFlask = name === 'route' || name === 'add_url_rule' || walk.imports('flask');
+  const listed = children(keyword(call, 'methods')).flatMap((method) => textOf(method) ?? []);
+  const methods = verbs.test(name) ? [name] : listed.length > 0 ? listed : ['GET'];
+  const route = {
+    framework: isFlask ? 'Flask' : 'FastAPI',
+    path: (walk.routePrefixes.get(router.text) ?? '') + path,
+    handler,
+  };
+  for (const method of methods) walk.facts.route({ ...route, method: method.toUpperCase() }, call);
+}
+
+export function decoratorRoute(walk: PythonWalker, decorator: Node, id: SymbolId): void {
+  const name = lastName(decorator);
+  const handler = walk.facts.expr('symbol', id);
+  const receiver = field(field(decorator, 'function') ?? decorator, 'object')?.text ?? '';
+  if (name === 'tool' && (/mcp|server/i.test(receiver) || walk.imports('mcp') || walk.imports('fastmcp'))) {
+    const path =
+      textOf(keyword(decorator, 'name') ?? argumentsOf(decorator)[0]) ?? walk.facts.symbolAt(id).name;
+    walk.facts.route({ framework: 'MCP', method: 'TOOL', path, handler }, decorator);
+  } else if (verbs.test(name) || name === 'route' || name === 'api_route')
+    addWebRoute(walk, decorator, handler);
+}
+
+/** `values` are those of the call's arguments. */
+export function callRoute(walk: PythonWalker, call: Node, values: Expr[]): void {
+  const name = lastName(call);
+  if (!/^(add_url_rule|add_api_route|path|re_path|url)$/.test(name)) return;
+  const given = argumentsOf(call);
+  const named = given.findIndex((argument) => field(argument, 'name')?.text === 'view_func');
+  const position = named >= 0 ? named : name === 'add_url_rule' ? 2 : 1;
+  const view = field(given[position], 'value') ?? given[position];
+  const viewClass = lastName(view) === 'as_view' ? field(field(view, 'function'), 'object') : undefined;
+  const handler = viewClass ? walk.target(viewClass).target : (values[position] ?? unknown);
+  const path = textOf(given[0]);
+  if (name.startsWith('add_')) addWebRoute(walk, call, handler);
+  else if (path !== undefined && view && lastName(view) !== 'include' && walk.imports('django'))
+    walk.facts.route(
+      { framework: 'Django', method: 'ANY', path: name === 'path' ? `/${path}` : path, handler },
+      call,
+    );
+}

@@ -1,0 +1,116 @@
+import type { Node } from 'web-tree-sitter';
+import { type Expr, unknown } from '../../facts';
+import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { annotated } from './annotations';
+import { noteRoutePrefix } from './routes';
+import { keyword, lastName, type PythonWalker } from './walker';
+
+const importedNames = (node: Node) =>
+  node
+    .childrenForFieldName('name')
+    .map((item) => ({ name: field(item, 'name') ?? item, alias: field(item, 'alias') }));
+
+function importFrom({ facts }: PythonWalker, node: Node): void {
+  const module = facts.import(field(node, 'module_name')?.text ?? '', node, isForTypesOnly(node));
+  if (childOfType(node, 'wildcard_import')) facts.wildcard(module);
+  for (const { name, alias } of importedNames(node)) {
+    const member = facts.member(module, name.text);
+    facts.alias((alias ?? name).text, member);
+    facts.use('import', member, name);
+  }
+}
+
+function importModules({ facts }: PythonWalker, node: Node): void {
+  for (const { name, alias } of importedNames(node)) {
+    const module = facts.import(name.text, name, isForTypesOnly(node));
+    const top = name.firstNamedChild?.text ?? '';
+    facts.alias(alias?.text ?? top, alias ? module : facts.expr('module', top));
+  }
+}
+
+const isForTypesOnly = (statement: Node) =>
+  field(statement.parent?.parent, 'condition')?.text.endsWith('TYPE_CHECKING');
+
+/** An alias or a type variable is taken as a value of the type that it stands for. */
+function assigned(walk: PythonWalker, right: Node, type: MaybeNode): Expr {
+  if (lastName(right) === 'TypeVar') return annotated(walk, keyword(right, 'bound'));
+  const isAlias =
+    type?.text.endsWith('TypeAlias') || (right.type === 'subscript' && /^[A-Z][a-z]/.test(lastName(right)));
+  return isAlias ? annotated(walk, right) : walk.value(right);
+}
+
+function assignment(walk: PythonWalker, node: Node) {
+  const [left, type, right] = [field(node, 'left'), field(node, 'type'), field(node, 'right')];
+  noteRoutePrefix(walk, left, right);
+  const value = !right || right.type === 'none' ? undefined : assigned(walk, right, type);
+  if (type && !/\b(TypeAlias|Final)$/.test(type.text)) walk.assign(left, annotated(walk, type), node, true);
+  else walk.assign(left, value, node);
+  return value;
+}
+
+/** `with … as name`, `except … as name` and `case … as name`. */
+function asPattern(walk: PythonWalker, node: Node): void {
+  const { facts } = walk;
+  const subject = node.firstNamedChild;
+  const clause = node.parent;
+  if (clause?.type === 'with_item') {
+    const enter = clause.parent?.parent?.firstChild?.type === 'async' ? '__aenter__' : '__enter__';
+    walk.assign(node.lastNamedChild, facts.expr('call', facts.member(walk.value(subject), enter)), node);
+  } else {
+    const types = subject?.type === 'tuple' ? children(subject) : [subject];
+    walk.assign(node.lastNamedChild, walk.either(types.map((type) => annotated(walk, type))), node);
+  }
+}
+
+function loop(walk: PythonWalker, node: Node): void {
+  walk.assign(field(node, 'left'), walk.facts.expr('element', walk.field(node, 'right')), node);
+  walk.field(node, 'body');
+  walk.field(node, 'alternative');
+}
+
+/** What `if __name__ == '__main__'` calls is an entry point. */
+function conditional(walk: PythonWalker, node: Node): void {
+  const { uses, symbols } = walk.facts.facts;
+  const before = uses.length;
+  walk.values(node);
+  if (!/^__name__\s*==\s*.__main__.$/.test(field(node, 'condition')?.text ?? '')) return;
+  const called = new Set(uses.slice(before).flatMap((use) => (use.kind === 'call' ? use.name : [])));
+  for (const symbol of symbols)
+    if (symbol.kind === 'function' && called.has(symbol.name)) symbol.entry = true;
+}
+
+export const statementRules: Rules<PythonWalker> = {
+  import_statement: importModules,
+  import_from_statement: importFrom,
+  future_import_statement: () => {},
+  assignment,
+  as_pattern: asPattern,
+  if_statement: conditional,
+  ...forTypes('for_statement for_in_clause', loop),
+  ...forTypes('global_statement nonlocal_statement', (walk: PythonWalker, node: Node) => {
+    for (const name of children(node)) walk.frame.settled.add(name.text);
+  }),
+  named_expression(walk, node) {
+    const value = walk.field(node, 'value');
+    walk.assign(field(node, 'name'), value, node);
+    return value;
+  },
+  return_statement(walk, { firstNamedChild: result }) {
+    if (result && result.type !== 'none') walk.frame.results.push(walk.value(result));
+  },
+  yield(walk, node) {
+    const value = walk.value(node.firstNamedChild);
+    walk.frame.yields.push(node.child(1)?.type === 'from' ? walk.facts.expr('element', value) : value);
+  },
+  keyword_pattern: (walk, node) => walk.value(node.namedChild(1)),
+  /** Only in a `case`, where a lone name captures. */
+  dotted_name(walk, node) {
+    const [first, ...rest] = children(node);
+    if (rest.length === 0 && node.parent?.type !== 'class_pattern') walk.assign(first, unknown, node);
+    else
+      rest.reduce(
+        (of, name) => walk.used('reference', walk.facts.member(of, name.text), name),
+        walk.value(first),
+      );
+  },
+};

@@ -1,0 +1,130 @@
+import type { Node } from 'web-tree-sitter';
+import type { FactBuilder } from '../../fact-builder';
+import { type Expr, fileScope, type ScopeId, type SymbolId, unknown } from '../../facts';
+import { children, field, type MaybeNode, type Rules, Walker } from '../walker';
+
+/** The function being walked. */
+export interface Frame {
+  results: Expr[];
+  yields: Expr[];
+  /** Names whose annotation, or `global` statement, outranks what is assigned to them. */
+  settled: Set<string>;
+  /** A method's first parameter, and the scope of its class. */
+  receiver?: { name: string; scope: ScopeId } | undefined;
+}
+
+export const textOf = (node: MaybeNode) =>
+  node?.type === 'string'
+    ? node.text.slice(node.firstChild?.text.length, -(node.lastChild?.text.length ?? 1))
+    : undefined;
+
+/** `route` for `app.route`, `app.route(…)` and `route[…]`. */
+export function lastName(node: MaybeNode): string {
+  if (node?.type === 'attribute') return field(node, 'attribute')?.text ?? '';
+  if (node?.type === 'call' || node?.type === 'subscript') return lastName(node.firstNamedChild);
+  return node?.type === 'identifier' ? node.text : '';
+}
+
+export const argumentsOf = (call: MaybeNode) => children(field(call, 'arguments'));
+
+export const keyword = (call: MaybeNode, name: string) =>
+  field(
+    argumentsOf(call).find((argument) => field(argument, 'name')?.text === name),
+    'value',
+  );
+
+export class PythonWalker extends Walker {
+  frame: Frame = { results: [], yields: [], settled: new Set() };
+  /** By the name of a blueprint or router. */
+  readonly routePrefixes = new Map<string, string>();
+  readonly #variables = new Map<string, { id: SymbolId; annotated: boolean }>();
+
+  constructor(
+    facts: FactBuilder,
+    protected readonly rules: Rules<PythonWalker>,
+  ) {
+    super(facts);
+  }
+
+  get inClass(): boolean {
+    return this.facts.scopeAt(this.facts.scope).owner !== undefined;
+  }
+
+  isBound(name: string, scope = this.facts.scope): boolean {
+    return this.facts.scopeAt(scope).bindings.some((binding) => binding.name === name);
+  }
+
+  /** A class's body sees only those of its names that are assigned above. */
+  name(text: string): Expr {
+    const { facts } = this;
+    const isOuter = this.inClass && !this.isBound(text);
+    return facts.expr('name', text, isOuter ? (facts.scopeAt(facts.scope).parent ?? fileScope) : facts.scope);
+  }
+
+  imports(module: string): boolean {
+    return this.facts.facts.imports.some(({ specifier }) => specifier.split('.')[0] === module);
+  }
+
+  /** What a name or an attribute stands for, and where its name is, without recording a use of it. */
+  target(node: MaybeNode): { target: Expr; at?: Node | undefined } {
+    const { facts } = this;
+    if (node?.type === 'identifier') {
+      return { target: this.name(node.text), at: node };
+    }
+    const at = field(node, 'attribute');
+    return at
+      ? { target: facts.member(this.field(node, 'object'), at.text), at }
+      : { target: this.value(node) };
+  }
+
+  /** `value` is undefined for `None`, which says nothing of the type. */
+  assign(target: MaybeNode, value: Expr | undefined, whole: Node, annotated = false): void {
+    const { facts, frame } = this;
+    if (!target) return;
+    if (target.type === 'identifier') this.#assignName(target, value, whole, annotated);
+    else if (/^(pattern_list|tuple|list|tuple_pattern|list_pattern)$/.test(target.type)) {
+      const items = children(target);
+      const isRagged = items.some((item) => item.type.includes('splat'));
+      for (const [position, item] of items.entries())
+        this.assign(item, isRagged ? unknown : facts.expr('item', value ?? unknown, position), whole);
+    } else if (/splat|as_pattern_target|parenthesized/.test(target.type))
+      this.assign(target.firstNamedChild, value, whole);
+    else {
+      const name = field(target, 'attribute');
+      if (name && frame.receiver && field(target, 'object')?.text === frame.receiver.name)
+        this.#declare(name, value, whole, annotated, frame.receiver.scope);
+      this.value(target);
+    }
+  }
+
+  #assignName(name: Node, value: Expr | undefined, whole: Node, annotated: boolean): void {
+    const { facts, frame } = this;
+    if (facts.scope === fileScope || this.inClass) this.#declare(name, value, whole, annotated, facts.scope);
+    else if (!frame.settled.has(name.text)) {
+      if (annotated) frame.settled.add(name.text);
+      facts.bind(name.text, value ?? facts.expr('either'));
+    }
+  }
+
+  /** However often a variable or an attribute is assigned, it is one symbol. */
+  #declare(name: Node, value: Expr | undefined, whole: Node, annotated: boolean, scope: ScopeId): void {
+    const { facts } = this;
+    const key = `${scope} ${name.text}`;
+    const known = this.#variables.get(key);
+    if (known) {
+      if (known.annotated || value === undefined) return;
+      const symbol = facts.symbolAt(known.id);
+      symbol.value = annotated || symbol.value === undefined ? value : this.either([symbol.value, value]);
+      known.annotated = annotated;
+    } else if (!this.isBound(name.text, scope)) {
+      const { owner } = facts.scopeAt(scope);
+      const kind = owner === undefined ? 'variable' : 'field';
+      const traits = { name: name.text, kind, value, exported: !name.text.startsWith('_') } as const;
+      const spans = { whole, name, body: field(whole, 'right') ?? field(whole, 'body') };
+      this.#variables.set(key, {
+        id: facts.within(scope, owner, () => facts.symbol(traits, spans)),
+        annotated,
+      });
+    }
+  }
+}
