@@ -1,0 +1,77 @@
+import type { Node } from 'web-tree-sitter';
+import { type Expr, unknown } from '../../facts';
+import { children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { type GoWalker, unquoted } from './walker';
+
+/** A pattern is `[METHOD ][host]/path`. */
+function addRoute(walk: GoWalker, call: Node, given: Node[], handler: Expr): void {
+  const [, method = 'ANY', path] = /^(?:([A-Z]+)\s+)?(\S*\/\S*)$/.exec(unquoted(given[0]) ?? '') ?? [];
+  if (path) walk.facts.route({ framework: 'net/http', method, path, handler }, call);
+}
+
+function handlerOf(walk: GoWalker, node: MaybeNode, value: Expr, isFunction: boolean): Expr {
+  if (node?.type !== 'call_expression') return isFunction ? value : walk.facts.member(value, 'ServeHTTP');
+  const callee = field(node, 'function');
+  // Where a call makes the handler, the function called is the place to read.
+  const named = callee?.text === 'http.HandlerFunc' ? field(node, 'arguments')?.firstNamedChild : callee;
+  const [first = '', ...rest] = named?.text.split('.') ?? [];
+  return rest.reduce((of, name) => walk.facts.member(of, name), walk.facts.name(first));
+}
+
+function call(walk: GoWalker, node: Node): Expr {
+  const callee = field(node, 'function');
+  const given = children(field(node, 'arguments'));
+  const { target, at } = walk.target(callee);
+  // A lone call may stand for several arguments.
+  const isSpread =
+    given.at(-1)?.type === 'variadic_argument' ||
+    (given.length === 1 && given[0]?.type === 'call_expression');
+  walk.used('call', target, at, isSpread ? null : given.length);
+  const values = given.map((argument) => walk.value(argument));
+  if (/^(new|make|append)$/.test(callee?.text ?? '')) return values[0] ?? unknown;
+  if (given.length === 2 && (at?.text === 'Handle' || at?.text === 'HandleFunc'))
+    addRoute(walk, node, given, handlerOf(walk, given[1], values[1] ?? unknown, at.text === 'HandleFunc'));
+  const typeArguments = walk.values(field(node, 'type_arguments'));
+  const generic = typeArguments.length > 0 ? walk.facts.expr('generic', target, ...typeArguments) : target;
+  return walk.facts.expr('call', generic, ...values);
+}
+
+/** The keys of a struct's literal are its fields. */
+function fill(walk: GoWalker, body: MaybeNode, value: Expr, isMap = false): void {
+  for (const item of children(body)) {
+    const key = field(item, 'key')?.firstNamedChild;
+    if (key?.type === 'identifier' && !isMap) walk.used('reference', walk.facts.member(value, key.text), key);
+    else walk.value(key);
+    const element = (field(item, 'value') ?? item).firstNamedChild;
+    if (element?.type === 'literal_value') fill(walk, element, walk.facts.expr('element', value));
+    else walk.value(element);
+  }
+}
+
+function compositeLiteral(walk: GoWalker, node: Node): Expr {
+  const type = field(node, 'type');
+  const { target, at } = walk.target(type);
+  const value = at ? walk.facts.expr('instance', walk.used('call', target, at)) : target;
+  fill(walk, field(node, 'body'), value, type?.type === 'map_type');
+  return value;
+}
+
+export const expressionRules: Rules<GoWalker> = {
+  call_expression: call,
+  composite_literal: compositeLiteral,
+  ...forTypes('identifier selector_expression', (walk: GoWalker, node: Node) => {
+    const { target, at } = walk.target(node);
+    return walk.used('reference', target, at);
+  }),
+  ...forTypes(
+    'parenthesized_expression slice_expression type_conversion_expression',
+    (walk: GoWalker, node: Node) => walk.values(node)[0],
+  ),
+  ...forTypes('interpreted_string_literal raw_string_literal int_literal', (walk: GoWalker) => walk.outside),
+  type_assertion_expression: (walk, node) => walk.values(node)[1],
+  index_expression: (walk, node) => walk.facts.expr('element', walk.values(node)[0] ?? unknown),
+  unary_expression(walk, node) {
+    const operand = walk.field(node, 'operand');
+    return node.firstChild?.type === '<-' ? walk.facts.expr('element', operand) : operand;
+  },
+};

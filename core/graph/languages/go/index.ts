@@ -1,0 +1,20 @@
+import type { Language } from '../../language';
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
+import { goModules } from './modules';
+import { statementRules } from './statements';
+import { typeRules } from './types';
+import { GoWalker } from './walker';
+
+const rules = { ...declarationRules, ...typeRules, ...statementRules, ...expressionRules };
+
+export const go: Language = {
+  name: 'go',
+  version: 1,
+  grammars: { '.go': 'go' },
+  extract: (root, facts) => new GoWalker(facts, rules).value(root),
+  modules: goModules,
+  manifests: /(^|\/)go\.mod$/,
+  isTest: (path) => path.endsWith('_test.go'),
+  structural: true,
+};

@@ -1,0 +1,54 @@
+import type { Node } from 'web-tree-sitter';
+import { type Expr, fileScope, unknown } from '../../facts';
+import { children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import type { GoWalker } from './walker';
+
+export interface Parameter {
+  name: string | undefined;
+  value: Expr;
+  isRest: boolean;
+}
+
+function readParameters(walk: GoWalker, list: MaybeNode): Parameter[] {
+  return children(list).flatMap((node) => {
+    const isRest = node.type.startsWith('variadic');
+    const type = walk.field(node, 'type');
+    const names = node.childrenForFieldName('name');
+    const value = isRest ? walk.facts.expr('list', type) : type;
+    return (names.length > 0 ? names : [undefined]).map((name) => ({ name: name?.text, value, isRest }));
+  });
+}
+
+export function readSignature(walk: GoWalker, node: Node) {
+  const parameters = readParameters(walk, field(node, 'parameters'));
+  const result = field(node, 'result');
+  const results = result?.type === 'parameter_list' ? readParameters(walk, result) : [];
+  const types = results.length > 0 ? results.map(({ value }) => value) : [walk.value(result)];
+  const returns = types.length > 1 ? walk.facts.expr('tuple', ...types) : (types[0] ?? unknown);
+  const value = walk.facts.expr('function', returns, ...parameters.map((parameter) => parameter.value));
+  return { parameters, results, value };
+}
+
+function namedType(walk: GoWalker, node: Node): Expr {
+  if (node.text === 'any') return unknown;
+  const { target, at } = walk.target(field(node, 'type') ?? node);
+  return walk.facts.expr(
+    'instance',
+    walk.used('reference', target, at),
+    ...walk.values(field(node, 'type_arguments')),
+  );
+}
+
+/** A type's value is a value of that type. A pointer is what it points to. */
+export const typeRules: Rules<GoWalker> = {
+  ...forTypes('type_identifier qualified_type generic_type', namedType),
+  ...forTypes('pointer_type parenthesized_type type_elem type_constraint', (walk: GoWalker, node: Node) =>
+    walk.either(walk.values(node)),
+  ),
+  ...forTypes(
+    'slice_type array_type implicit_length_array_type map_type channel_type',
+    (walk: GoWalker, node: Node) => walk.facts.expr('list', walk.values(node).at(-1) ?? unknown),
+  ),
+  function_type: (walk, node) => readSignature(walk, node).value,
+  package_identifier: (walk, node) => walk.facts.expr('name', node.text, fileScope),
+};
