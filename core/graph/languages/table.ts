@@ -1,5 +1,6 @@
 import type { Language } from '../language';
 import { go } from './go';
+import { php } from './php';
 import { python } from './python';
 
-export const languages: readonly Language[] = [python, go];
+export const languages: readonly Language[] = [python, go, php];

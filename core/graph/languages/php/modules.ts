@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { z } from 'zod';
+import type { Modules, Project } from '../../language';
+
+const autoload = z
+  .object({ 'psr-4': z.record(z.string(), z.union([z.string(), z.array(z.string())])) })
+  .catch({ 'psr-4': {} });
+const composer = z.object({ autoload, 'autoload-dev': autoload });
+
+/** Finds the file of a class as Composer does. Names themselves are resolved through their namespaces. */
+export function phpModules(project: Project): Modules {
+  const roots = [...project.paths]
+    .filter((path) => posix.basename(path) === 'composer.json')
+    .flatMap((path) =>
+      Object.values(composer.safeParse(parse(project.read(path) ?? '')).data ?? {})
+        .flatMap((section) => Object.entries(section['psr-4']))
+        .flatMap(([prefix, folders]) =>
+          [folders].flat().map((folder) => ({ prefix, folder: posix.join(path, '..', folder) })),
+        ),
+    );
+  return {
+    resolveModule(specifier) {
+      const file = roots
+        .filter(({ prefix }) => specifier.startsWith(prefix))
+        .map(({ prefix, folder }) =>
+          posix.join(folder, `${specifier.slice(prefix.length).replaceAll('\\', '/')}.php`),
+        )
+        .find((path) => project.paths.has(path));
+      return file ? { paths: [file] } : 'outside';
+    },
+  };
+}

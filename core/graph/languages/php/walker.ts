@@ -1,0 +1,67 @@
+import type { FactBuilder } from '../../fact-builder';
+import { type Expr, fileScope, type ScopeId, unknown } from '../../facts';
+import { type MaybeNode, type Rules, Walker } from '../walker';
+
+export const isName = (node: MaybeNode) =>
+  /^(name|qualified_name|relative_name|relative_scope)$/.test(node?.type ?? '');
+
+/** Variables and properties keep their `$`, since a property and a method may share a name. */
+export class PhpWalker extends Walker {
+  namespace: string[] = [];
+  namespaceScope: ScopeId = fileScope;
+  /** The full name of each `use`, by its short one. */
+  imported = new Map<string, string[]>();
+  classScope: ScopeId | undefined;
+  /** What the function being walked returns. */
+  results: Expr[] = [];
+
+  constructor(
+    facts: FactBuilder,
+    protected readonly rules: Rules<PhpWalker>,
+  ) {
+    super(facts);
+    facts.scopeAt(fileScope).namespace = '';
+  }
+
+  get self(): Expr {
+    return this.classScope === undefined ? unknown : this.facts.expr('this', this.classScope);
+  }
+
+  qualified(names: readonly string[]): Expr {
+    const name = names.at(-1) ?? '';
+    if (names.length === 1) return this.facts.expr('name', name, fileScope);
+    return this.facts.member(this.facts.expr('namespace', names.slice(0, -1).join('.')), name);
+  }
+
+  classNamed(text: string): Expr {
+    const { facts, classScope } = this;
+    if (classScope !== undefined) {
+      const { owner } = facts.scopeAt(classScope);
+      if (text === 'parent') return facts.expr('super', classScope);
+      if (owner !== undefined && /^(self|static)$/.test(text)) return facts.expr('symbol', owner);
+    }
+    const [first = '', ...rest] = text.split('\\');
+    if (first === '') return this.qualified(rest);
+    const start =
+      first === 'namespace' ? this.namespace : (this.imported.get(first) ?? [...this.namespace, first]);
+    return this.qualified([...start, ...rest]);
+  }
+
+  /** Unlike a class, a function or a constant falls back to the global namespace. */
+  functionNamed(text: string): Expr {
+    if (text.includes('\\') || this.imported.has(text)) return this.classNamed(text);
+    return this.facts.expr('name', text, this.namespaceScope);
+  }
+
+  /** Records a use of the class that a node names, or walks the expression that stands in its place. */
+  useClass(
+    kind: 'call' | 'reference' | 'extends' | 'implements',
+    node: MaybeNode,
+    argumentCount?: number | null,
+  ): Expr {
+    if (!node || !isName(node)) return this.value(node);
+    const target = this.classNamed(node.text);
+    if (kind !== 'call' && /^(self|static|parent)$/.test(node.text)) return target;
+    return this.used(kind, target, node.lastNamedChild ?? node, argumentCount);
+  }
+}
