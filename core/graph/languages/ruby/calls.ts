@@ -1,0 +1,100 @@
+import type { Node } from 'web-tree-sitter';
+import { type Expr, unknown } from '../../facts';
+import { children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { aliasMethod, bindParameters, generateMethod } from './definitions';
+import { type RubyWalker, textOf } from './walker';
+
+const changesSelf = /^(new|define|define_method|(instance|class|module)_(eval|exec))$/;
+const iterates = /^(each|each_with_index|map|flat_map|select|reject|find|any\?|all\?|sort_by)$/;
+
+/** Whether the call was one of those that declare something. */
+function declares(walk: RubyWalker, node: Node, name: string, given: Node[]): boolean {
+  const { facts, place } = walk;
+  const path = textOf(given.at(-1));
+  if (/^(require|require_relative|autoload)$/.test(name) && path) {
+    facts.import(name === 'require_relative' ? `./${path}` : path, node);
+    return true;
+  }
+  if (!place.type || place.method) return false;
+  if (/^(include|prepend|extend)$/.test(name)) {
+    for (const mixin of given.filter(({ type }) => type !== 'self').reverse()) {
+      const { target, at } = walk.constant(mixin);
+      facts.symbolAt(place.type.id).bases?.unshift(facts.expr('instance', walk.used('extends', target, at)));
+    }
+  } else if (/^attr_(reader|writer|accessor)$/.test(name)) {
+    for (const symbol of given.filter(textOf)) {
+      const attribute = textOf(symbol) ?? '';
+      const value = facts.member(facts.expr('this', place.type.scope), `@${attribute}`);
+      if (name !== 'attr_writer') generateMethod(walk, attribute, node, symbol, value);
+      if (name !== 'attr_reader') generateMethod(walk, `${attribute}=`, node, symbol, value);
+    }
+  } else if (name === 'alias_method') aliasMethod(walk, node, given);
+  else return false;
+  return true;
+}
+
+/** A method that a block defines belongs to whatever runs the block, and so not to the class around it. */
+function walkBlock(walk: RubyWalker, block: MaybeNode, first = unknown, isSelfUnknown = false): void {
+  if (!block) return;
+  const { facts, place } = walk;
+  const change = isSelfUnknown ? { self: unknown, type: undefined } : {};
+  facts.within(facts.newScope(), undefined, () =>
+    walk.at({ ...change, locals: new Map(place.locals) }, () => {
+      bindParameters(walk, field(block, 'parameters'), first);
+      walk.field(block, 'body');
+    }),
+  );
+}
+
+function superMethod({ facts, place: { type, method } }: RubyWalker): Expr {
+  return type && method ? facts.member(facts.expr('super', type.scope), method.name) : unknown;
+}
+
+function call(walk: RubyWalker, node: Node): Expr {
+  const { facts, place } = walk;
+  const [receiver, method] = [field(node, 'receiver'), field(node, 'method')];
+  const name = method?.text ?? 'call';
+  const given = children(field(node, 'arguments'));
+  if (!receiver && declares(walk, node, name, given)) return unknown;
+  if (receiver?.type === 'self' && name === 'class' && place.type) return facts.expr('symbol', place.type.id);
+  const counted = given.filter(({ type }) => type !== 'block_argument');
+  const count = counted.some(({ type }) => /splat|forward|pair/.test(type)) ? null : counted.length;
+  const values = given.map((argument) => walk.value(argument));
+  if (name === 'new') {
+    const { target, at } = receiver ? walk.constant(receiver) : { target: place.self ?? unknown, at: method };
+    const isFactory = /^(Class|Module|Struct)$/.test(receiver?.text ?? '');
+    walkBlock(walk, field(node, 'block'), unknown, true);
+    return isFactory
+      ? unknown
+      : facts.expr('call', walk.used('call', target, at ?? method, count), ...values);
+  }
+  const of = walk.value(receiver);
+  const target = receiver
+    ? facts.member(of, name)
+    : name === 'super'
+      ? superMethod(walk)
+      : walk.ownMethod(name);
+  walk.used('call', target, method, count);
+  const yielded = iterates.test(name) ? facts.expr('element', of) : name === 'tap' ? of : unknown;
+  walkBlock(walk, field(node, 'block'), yielded, changesSelf.test(name));
+  if (/^(dup|clone|freeze|tap)$/.test(name)) return of;
+  return facts.expr('call', target, ...values, ...(field(node, 'block') ? [unknown] : []));
+}
+
+export const callRules: Rules<RubyWalker> = {
+  call,
+  identifier(walk, node) {
+    const { facts, place } = walk;
+    if (place.locals.has(node.text)) return facts.name(node.text);
+    const target = node.text === 'new' ? (place.self ?? unknown) : walk.ownMethod(node.text);
+    return facts.expr('call', walk.used('call', target, node, 0));
+  },
+  super: (walk, node) => walk.facts.expr('call', walk.used('call', superMethod(walk), node, null)),
+  lambda(walk, node) {
+    walk.at({ locals: new Map(walk.place.locals) }, () => {
+      bindParameters(walk, field(node, 'parameters'));
+      walkBlock(walk, field(node, 'body'));
+    });
+  },
+  ...forTypes('block do_block', (walk: RubyWalker, node: Node) => walkBlock(walk, node)),
+};

@@ -1,0 +1,34 @@
+import { posix } from 'node:path';
+import type { Language, Modules, Project } from '../../language';
+import { callRules } from './calls';
+import { definitionRules } from './definitions';
+import { variableRules } from './variables';
+import { RubyWalker } from './walker';
+
+const rules = { ...definitionRules, ...callRules, ...variableRules };
+
+/** `require` looks in each `lib` folder. It brings no names: constants are global. */
+function modules({ paths }: Project): Modules {
+  const loadPath = new Set(
+    [...paths].flatMap((path) => /^(.*?\/)??(lib|spec|test)(?=\/.*\.rb$)/.exec(path)?.[0] ?? []),
+  );
+  return {
+    resolveModule(specifier, fromPath) {
+      const isRelative = specifier.startsWith('.');
+      const file = (isRelative ? [posix.dirname(fromPath)] : [...loadPath])
+        .map((folder) => posix.join(folder, `${specifier.replace(/\.rb$/, '')}.rb`))
+        .find((path) => paths.has(path));
+      if (file) return { paths: [file] };
+      return isRelative ? undefined : 'outside';
+    },
+  };
+}
+
+export const ruby: Language = {
+  name: 'ruby',
+  version: 1,
+  grammars: { '.rb': 'ruby', '.rake': 'ruby' },
+  extract: (root, facts) => new RubyWalker(facts, rules).value(root),
+  modules,
+  isTest: (path) => /(^|\/)(test|spec)\/|_(test|spec)\.rb$/.test(path),
+};
