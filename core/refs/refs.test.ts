@@ -6,7 +6,8 @@ import { listWorktrees } from '../git/worktree';
 import { undo } from '../plans/undo';
 import { openRepository } from '../settings/trust';
 import { branchOff, createBranch, renameBranch } from './branches';
-import { applyStash, createStash, listStashes } from './stashes';
+import { createStash } from './create-stash';
+import { applyStash, listStashes } from './stashes';
 import { createTag, deleteTag } from './tags';
 import { addWorktree, removeWorktree } from './worktrees';
 

@@ -1,4 +1,5 @@
 import { listChangedFiles } from '../git/diff';
+import { listIndex } from '../git/entries';
 import type { WriteLock } from '../git/lock';
 import { readCommit } from '../git/log';
 import { readReflog } from '../git/reflog';
@@ -6,6 +7,8 @@ import type { Repository } from '../git/repository';
 import { gitFailure, writeGit } from '../git/run';
 import { readStatus } from '../git/status';
 import { recordAction } from '../plans/record-action';
+import { Disk } from '../plans/snapshot/disk';
+import type { StatusFile } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { Stash } from '../schemas/refs';
 import { Refusal } from '../schemas/refusal';
@@ -23,51 +26,40 @@ async function requireStash(repository: Repository, id: string): Promise<Stash> 
   throw new Refusal('not_found', msg`That stash no longer exists.`, msg`Pick another from the list.`);
 }
 
-interface StashRequest {
-  message: string;
-  untracked: boolean;
-  /** Without it, everything. */
-  paths?: string[] | undefined;
-}
-
-export async function createStash(
-  repository: Repository,
-  { message, untracked, paths }: StashRequest,
-): Promise<void> {
-  const chosen = paths && new Set(paths);
-  const files = (await readStatus(repository)).files.filter(
-    ({ path, unstaged }) => (untracked || unstaged !== 'untracked') && (!chosen || chosen.has(path)),
-  );
-  if (files.length === 0) {
-    throw new Refusal(
-      'invalid_state',
-      msg`There is nothing to stash.`,
-      msg`Change a file, or include untracked ones.`,
-    );
-  }
-  const touched = files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]));
-  const args = [
-    'stash',
-    'push',
-    ...(untracked ? ['--include-untracked'] : []),
-    ...(message ? [`--message=${message}`] : []),
-  ];
-  await recordAction(repository, { summary: msg`Stash changes`, paths: touched }, (lock) =>
-    writeGit(lock, args, chosen ? { stdinPaths: touched } : {}),
-  );
-}
-
-async function pathsInStash(repository: Repository, id: string): Promise<string[]> {
+/** Every path that applying the stash may write, with the names that its files have been given since. */
+async function pathsInStash(repository: Repository, id: string, head: string | null, files: StatusFile[]) {
   const [base = null, index = id, untracked] = (await readCommit(repository, id)).parents;
-  const sides = [
-    { from: base, to: id },
-    { from: base, to: index },
-    ...(untracked ? [{ from: null, to: untracked }] : []),
-  ];
-  const files = await Promise.all(
-    sides.map((side) => listChangedFiles(repository, { kind: 'commits', ...side })),
+  const between = (from: string | null, to: string) =>
+    listChangedFiles(repository, { kind: 'commits', from, to });
+  const stashed = await Promise.all([
+    between(base, id),
+    between(base, index),
+    untracked ? between(null, untracked) : [],
+  ]);
+  const paths = new Set(stashed.flat().flatMap(({ path, oldPath }) => [path, oldPath]));
+  for (const { path, oldPath } of [...(head ? await between(base, head) : []), ...files]) {
+    if (oldPath && paths.has(oldPath)) paths.add(path);
+  }
+  return [...paths];
+}
+
+function wouldOverwrite(output: string): Refusal {
+  return new Refusal(
+    'conflict',
+    msg`The stash would overwrite uncommitted work, so it is kept as it was.`,
+    msg`Commit, stash or discard the files that Git names, then apply it again.`,
+    output,
   );
-  return [...new Set(files.flat().flatMap(({ path, oldPath }) => [path, oldPath]))];
+}
+
+/** Git overwrites an ignored file without a word, and applies half of a stash before it refuses the rest. */
+async function requireRoom(repository: Repository, paths: string[], files: StatusFile[]): Promise<void> {
+  const disk = new Disk(repository.root);
+  const written = await disk.withObstacles(paths.filter((path) => !disk.isRepository(path)));
+  const indexed = new Set((await listIndex(repository, {})).map(({ path }) => path));
+  const edited = new Set(files.flatMap(({ path, unstaged }) => (unstaged ? path : [])));
+  const inTheWay = written.filter((path) => disk.file(path) && (edited.has(path) || !indexed.has(path)));
+  if (inTheWay.length > 0) throw wouldOverwrite(inTheWay.join('\n'));
 }
 
 /** Gives whether the stash went on without a conflict. */
@@ -78,12 +70,7 @@ async function apply(lock: WriteLock, id: string, restoreIndex: boolean): Promis
   if (restoreIndex && /conflicts in index/i.test(stderr)) return apply(lock, id, false);
   if (/^CONFLICT/m.test(stdout.toString())) return false;
   if (!/would be overwritten|already exists/.test(stderr)) throw gitFailure('stash', stderr);
-  throw new Refusal(
-    'conflict',
-    msg`The stash would overwrite uncommitted work, so it is kept as it was.`,
-    msg`Commit, stash or discard the files that Git names, then apply it again.`,
-    stderr.trim(),
-  );
+  throw wouldOverwrite(stderr.trim());
 }
 
 /** Applies a stash, staged as it was where that is possible. With `drop`, it then goes, unless it conflicted. */
@@ -93,11 +80,13 @@ export async function applyStash(
   drop: boolean,
 ): Promise<{ conflicted: boolean }> {
   const { message } = await requireStash(repository, id);
-  const { files } = await readStatus(repository);
+  const { head, files } = await readStatus(repository);
+  const paths = await pathsInStash(repository, id, head, files);
   // `--index` begins by unstaging whatever is staged now.
   const restoreIndex = files.every(({ staged }) => !staged);
   const summary = drop ? msg`Pop stash “${message}”` : msg`Apply stash “${message}”`;
-  return recordAction(repository, { summary, paths: await pathsInStash(repository, id) }, async (lock) => {
+  return recordAction(repository, { summary, paths }, async (lock) => {
+    await requireRoom(repository, paths, files);
     const isClean = await apply(lock, id, restoreIndex);
     if (isClean && drop) await writeGit(lock, ['stash', 'drop', (await requireStash(repository, id)).name]);
     return { conflicted: !isClean };

@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { numberedLines, stateOf, undoLast } from '../../testing/plans';
+import type { TestRepository } from '../../testing/sandbox';
+import { openRepository } from '../settings/trust';
+import { createStash } from './create-stash';
+import { applyStash } from './stashes';
+
+function started(): TestRepository {
+  const project = sandbox.repository();
+  project.commit('Start', { a: numberedLines(), b: 'b\n' });
+  return project;
+}
+
+async function stash(project: TestRepository, paths?: string[]) {
+  await createStash(await openRepository(project.root), { message: '', untracked: false, paths });
+}
+
+async function pop(project: TestRepository) {
+  return applyStash(await openRepository(project.root), project.git('rev-parse', 'stash'), true);
+}
+
+test('an edit that status hides outlives a stash', async () => {
+  const project = started();
+  project.git('update-index', '--assume-unchanged', 'b');
+  await stash(project.write({ a: 'edited\n', b: 'hidden\n' }));
+  expect([project.read('a'), project.read('b')]).toEqual([numberedLines(), 'hidden\n']);
+});
+
+test.each<[string, (project: TestRepository) => unknown, string[]]>([
+  ['a staged deletion', (project) => project.git('rm', 'b'), ['b']],
+  ['a staged rename', (project) => project.git('mv', 'a', 'c'), ['c']],
+  [
+    'a folder in a file’s place',
+    (project) => project.write({ b: null }).write({ 'b/inner': 'new\n' }),
+    ['b'],
+  ],
+])('%s is stashed, and Git gives it back', async (_, change, paths) => {
+  const project = started();
+  const clean = stateOf(project);
+  change(project);
+  const before = stateOf(project);
+  await stash(project, paths);
+  expect({ ...stateOf(project), stashes: '' }).toEqual(clean);
+  project.git('stash', 'pop', '--index');
+  expect(stateOf(project)).toEqual(before);
+});
+
+test('a stash holds only the chosen files, even one that is only intended to be added', async () => {
+  const project = started().write({ a: 'staged\n', new: 'new\n' });
+  project.git('add', 'a');
+  project.git('add', '--intent-to-add', 'new');
+  const before = stateOf(project);
+  await stash(project, ['new']);
+  expect([project.git('stash', 'show', '--name-only'), project.git('status', '-s')]).toEqual(['new', 'M  a']);
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(before);
+});
+
+test('a merge is not emptied into a stash', async () => {
+  const project = started();
+  project.git('switch', '-c', 'side');
+  project.commit('Side', { b: 'side\n' });
+  project.git('switch', 'main');
+  project.git('merge', '--no-ff', '--no-commit', 'side');
+  await expect(stash(project)).rejects.toMatchObject({ code: 'invalid_state' });
+  expect(project.git('status', '-s')).toBe('M  b');
+});
+
+test.each([
+  ['an ignored file', { added: 'newer\n', '.git/info/exclude': 'added\n' }],
+  ['an untracked file', { untracked: 'newer\n' }],
+  ['an edit', { b: 'newer\n' }],
+])('with %s in its way, no part of a stash is applied', async (_, files) => {
+  const project = started().write({ added: 'old\n', untracked: 'old\n', b: 'old\n' });
+  project.git('add', 'added');
+  project.git('stash', '--include-untracked');
+  const before = stateOf(project.write(files));
+  await expect(pop(project)).rejects.toMatchObject({ code: 'conflict' });
+  expect(stateOf(project)).toEqual(before);
+});
+
+test('applying a stash to a file that was renamed since is undone', async () => {
+  const project = started();
+  project.write({ a: numberedLines({ 3: 'stashed' }) }).git('stash');
+  project.commit('Rename', { a: null, c: numberedLines() });
+  const before = stateOf(project);
+  await pop(project);
+  expect(project.read('c')).toContain('stashed');
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(before);
+});
