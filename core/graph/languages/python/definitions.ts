@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, type SymbolId, type SymbolKind, unknown } from '../../facts';
 import { arityOf, children, field, type MaybeNode, type Need, type Rules } from '../walker';
 import { annotated, withMethods } from './annotations';
+import { fixtureValue } from './fixtures';
 import { decoratorRoute } from './routes';
 import { type Frame, lastName, type PythonWalker } from './walker';
 
@@ -13,7 +14,7 @@ interface Parameter {
 }
 
 /** Annotations and defaults belong to the scope around the function. */
-export function readParameters(walk: PythonWalker, list: MaybeNode): Parameter[] {
+function readParameters(walk: PythonWalker, list: MaybeNode): Parameter[] {
   return children(list)
     .filter((node) => !node.type.endsWith('separator'))
     .map((node) => {
@@ -47,6 +48,7 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
   const [nameNode, body] = [field(node, 'name'), field(node, 'body')];
   const name = nameNode?.text ?? '';
   const kind = kindOf(name, inClass, decorators);
+  const isFixture = decorators.includes('fixture');
   const around = facts.scope;
   const owner = facts.scopeAt(around).owner;
   const id = facts.symbol(
@@ -74,10 +76,14 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
       const takesClass = decorators.includes('classmethod') || name === '__new__';
       if (self && owner !== undefined)
         facts.bind(self.name, takesClass ? facts.expr('symbol', owner) : facts.expr('this', around));
-      for (const parameter of parameters) facts.bind(parameter.name, parameter.value);
+      for (const { name, value, need, isAnnotated } of parameters) {
+        const isInjected = (symbol.test || isFixture) && need === 'required' && !isAnnotated;
+        facts.bind(name, isInjected ? fixtureValue(walk, name, whole) : value);
+      }
       walk.value(body);
     });
     let result = declared ?? inferredResult(walk, walk.frame);
+    if (isFixture && walk.frame.yields.length > 0) result = facts.expr('element', result);
     if (decorators.some((decorator) => decorator.endsWith('contextmanager'))) {
       const entered = facts.expr('element', result);
       result = withMethods(walk, { __enter__: entered, __aenter__: entered });

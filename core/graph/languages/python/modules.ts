@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Modules, ModuleTarget, Project } from '../../language';
+import { conftests } from './fixtures';
 
 const foldersAbove = (path: string): string[] => {
   const folder = posix.dirname(path);
@@ -40,6 +41,10 @@ export function pythonModules({ paths }: Project): Modules {
 
   return {
     resolveModule(specifier, fromPath) {
+      if (specifier === conftests)
+        return {
+          paths: foldersAbove(fromPath).flatMap((folder) => fileAt(posix.join(folder, 'conftest')) ?? []),
+        };
       const dots = specifier.search(/[^.]|$/);
       const names = specifier.slice(dots).split('.');
       if (dots === 0) return resolveAbsolute(names, fromPath);

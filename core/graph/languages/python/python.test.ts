@@ -63,6 +63,17 @@ test('a receiver of unknown type is only possible, and a method is no bare name'
   expect(callersOf(graph, 'A.run')).toEqual(['a.py:3?']);
 });
 
+test('a test is given the result of the fixture that its parameter names', async () => {
+  const graph = await graphOf({
+    'store.py': store,
+    'conftest.py': 'from store import Store\n@pytest.fixture\ndef s(): yield Store()',
+    'test_a.py': 'def test_a(s): s.save(1)\n@pytest.mark.parametrize("s", [])\ndef test_b(s): s.save(1)',
+    'test_b.py': 'from store import Other\ndef test_a(s): s.save()\n@pytest.fixture\ndef s(): return Other()',
+  });
+  expect(callersOf(graph, 'Store.save')).toEqual(['test_a.py:1', 'test_a.py:3?']);
+  expect(callersOf(graph, 'Other.save')).toEqual(['test_b.py:2']);
+});
+
 test('finds routes, tools and entry points', async () => {
   const graph = await graphOf({
     'a.py': `from flask import Blueprint
