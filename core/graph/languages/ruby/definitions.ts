@@ -20,8 +20,11 @@ function defineType(walk: RubyWalker, node: Node): void {
   const path = fullName(walk.place.path, written?.text ?? '');
   const home = name === written ? facts.scope : facts.newScope({ namespace: path.slice(0, -1).join('.') });
   const kind = node.type === 'class' ? 'class' : 'module';
+  // A gem's own module is reopened around every file. Those openings add nothing, and would slow each lookup.
+  const fileOnly =
+    kind === 'module' && !!body && children(body).every(({ type }) => /^(class|module)$/.test(type));
   const id = facts.symbol(
-    { name: name?.text ?? '', kind, exported: true },
+    { name: name?.text ?? '', kind, exported: true, fileOnly },
     { whole: node, name, body },
     home,
   );
