@@ -61,6 +61,7 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
       entry: decorators.some((decorator) => decorator === 'command' || decorator === 'group'),
     },
     { whole, name: nameNode, body },
+    walk.home,
   );
   const symbol = facts.symbolAt(id);
   facts.within(around, id, () => {
@@ -69,10 +70,10 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
     const self = hasReceiver ? parameters.shift() : undefined;
     const settled = new Set(parameters.filter((one) => one.isAnnotated).map((one) => one.name));
     const receiver = self ? { name: self.name, scope: around } : outer.receiver;
-    walk.frame = { results: [], yields: [], settled, receiver };
+    walk.frame = { scope: facts.newScope(), results: [], yields: [], settled, receiver };
     const returnType = field(node, 'return_type');
     const declared = returnType && annotated(walk, returnType);
-    facts.within(walk.facts.newScope(), id, () => {
+    facts.within(walk.frame.scope, id, () => {
       const takesClass = decorators.includes('classmethod') || name === '__new__';
       if (self && owner !== undefined)
         facts.bind(self.name, takesClass ? facts.expr('symbol', owner) : facts.expr('this', around));
@@ -116,6 +117,7 @@ function defineClass(walk: PythonWalker, node: Node, whole: Node): SymbolId {
   const id = facts.symbol(
     { name, kind: 'class', exported: !name.startsWith('_') },
     { whole, name: nameNode, body },
+    walk.home,
   );
   facts.symbolAt(id).bases = facts.within(facts.scope, id, () =>
     children(field(node, 'superclasses')).flatMap((base) => readBase(walk, base)),

@@ -47,8 +47,11 @@ function reference(walk: PythonWalker, node: Node): Expr {
 }
 
 function comprehension(walk: PythonWalker, node: Node): Expr {
-  const [element = unknown] = walk.facts.within(walk.facts.newScope(), undefined, () => walk.values(node));
-  return walk.facts.expr('list', element);
+  const { facts, frame } = walk;
+  walk.frame = { ...frame, scope: facts.newScope(), settled: new Set() };
+  const [element = unknown] = facts.within(walk.frame.scope, undefined, () => walk.values(node));
+  walk.frame = frame;
+  return facts.expr('list', element);
 }
 
 function subscript(walk: PythonWalker, node: Node): Expr {

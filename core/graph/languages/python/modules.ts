@@ -23,7 +23,8 @@ export function pythonModules({ paths }: Project): Modules {
   function moduleAt(path: string): ModuleTarget {
     const file = fileAt(path);
     if (file) return { paths: [file] };
-    return folders.has(path) ? { paths: [] } : undefined;
+    const isProject = installed.has(posix.join(path, 'src'));
+    return folders.has(path) && !isProject ? { paths: [] } : undefined;
   }
 
   function resolveAbsolute(names: string[], fromPath: string): ModuleTarget {

@@ -49,6 +49,8 @@ test.each([
   ['super', 'class A(Store):\n  def save(self): super().save(1)'],
   ['inheritance', 'class A(Store):\n  def f(this): this.save(1)'],
   ['a context manager', '@contextmanager\ndef opened(): yield Store()\nwith opened() as s: s.save(1)'],
+  ['the latest assignment', 'from store import Other\ndef f():\n  s = Other()\n  s = Store()\n  s.save(1)'],
+  ['an assignment from itself', 'def f():\n  s = Store()\n  if s: s = s.open()\n  s.save(1)'],
   ['an awaited result', 'async def make() -> Store: ...\nasync def f(): (await make()).save(1)'],
   ['a bound type variable', 'T = TypeVar("T", bound=Store)\ndef f(s: T): s.save(1)'],
 ])('knows the receiver from %s', async (_, code) => {
@@ -61,6 +63,16 @@ test.each([
 test('a receiver of unknown type is only possible, and a method is no bare name', async () => {
   const graph = await graphOf({ 'a.py': 'class A:\n  def run(self): run()\ndef f(x): x.run()' });
   expect(callersOf(graph, 'A.run')).toEqual(['a.py:3?']);
+});
+
+test('a local that a branch assigns again may have either type', async () => {
+  const graph = await graphOf({
+    'a.py': `${store}\ndef f(c):\n  s = Store()\n  if c: s = Other()\n  s.save(*c)`,
+  });
+  expect([...callersOf(graph, 'Store.save'), ...callersOf(graph, 'Other.save')]).toEqual([
+    'a.py:11?',
+    'a.py:11?',
+  ]);
 });
 
 test('a test is given the result of the fixture that its parameter names', async () => {

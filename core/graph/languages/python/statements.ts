@@ -10,21 +10,21 @@ const importedNames = (node: Node) =>
     .childrenForFieldName('name')
     .map((item) => ({ name: field(item, 'name') ?? item, alias: field(item, 'alias') }));
 
-function importFrom({ facts }: PythonWalker, node: Node): void {
+function importFrom({ facts, home }: PythonWalker, node: Node): void {
   const module = facts.import(field(node, 'module_name')?.text ?? '', node, isForTypesOnly(node));
   if (childOfType(node, 'wildcard_import')) facts.wildcard(module);
   for (const { name, alias } of importedNames(node)) {
     const member = facts.member(module, name.text);
-    facts.alias((alias ?? name).text, member);
+    facts.alias((alias ?? name).text, member, home);
     facts.use('import', member, name);
   }
 }
 
-function importModules({ facts }: PythonWalker, node: Node): void {
+function importModules({ facts, home }: PythonWalker, node: Node): void {
   for (const { name, alias } of importedNames(node)) {
     const module = facts.import(name.text, name, isForTypesOnly(node));
     const top = name.firstNamedChild?.text ?? '';
-    facts.alias(alias?.text ?? top, alias ? module : facts.expr('module', top));
+    facts.alias(alias?.text ?? top, alias ? module : facts.expr('module', top), home);
   }
 }
 
@@ -68,6 +68,20 @@ function loop(walk: PythonWalker, node: Node): void {
   walk.field(node, 'alternative');
 }
 
+/** After a block that may not have run, a local that it assigned has either value. */
+function block(walk: PythonWalker, node: Node): void {
+  const { facts } = walk;
+  const before = facts.scope;
+  walk.values(node);
+  const after = facts.scope;
+  if (after === before || node.parent?.type === 'with_statement') return;
+  facts.scope = facts.newScope({ parent: before });
+  for (let scope = after; scope > before; scope = facts.scopeAt(scope).parent ?? before)
+    for (const { name } of facts.scopeAt(scope).bindings)
+      if (!walk.isBound(name))
+        facts.bind(name, walk.either([before, after].map((at) => facts.expr('name', name, at))));
+}
+
 /** What `if __name__ == '__main__'` calls is an entry point. */
 function conditional(walk: PythonWalker, node: Node): void {
   const { uses, symbols } = walk.facts.facts;
@@ -84,6 +98,7 @@ export const statementRules: Rules<PythonWalker> = {
   import_from_statement: importFrom,
   future_import_statement: () => {},
   assignment,
+  block,
   as_pattern: asPattern,
   if_statement: conditional,
   ...forTypes('for_statement for_in_clause', loop),

@@ -5,6 +5,8 @@ import { children, field, type MaybeNode, type Rules, Walker } from '../walker';
 
 /** The function being walked. */
 export interface Frame {
+  /** Holds the first value of each local. A later one hides it in a new scope, from there on. */
+  scope: ScopeId;
   results: Expr[];
   yields: Expr[];
   /** Names whose annotation, or `global` statement, outranks what is assigned to them. */
@@ -34,7 +36,7 @@ export const keyword = (call: MaybeNode, name: string) =>
   );
 
 export class PythonWalker extends Walker {
-  frame: Frame = { results: [], yields: [], settled: new Set() };
+  frame: Frame = { scope: fileScope, results: [], yields: [], settled: new Set() };
   /** By the name of a blueprint or router. */
   readonly routePrefixes = new Map<string, string>();
   readonly #variables = new Map<string, { id: SymbolId; annotated: boolean }>();
@@ -48,6 +50,11 @@ export class PythonWalker extends Walker {
 
   get inClass(): boolean {
     return this.facts.scopeAt(this.facts.scope).owner !== undefined;
+  }
+
+  /** Where a definition or an import puts its name. */
+  get home(): ScopeId {
+    return this.inClass ? this.facts.scope : this.frame.scope;
   }
 
   isBound(name: string, scope = this.facts.scope): boolean {
@@ -102,7 +109,9 @@ export class PythonWalker extends Walker {
     if (facts.scope === fileScope || this.inClass) this.#declare(name, value, whole, annotated, facts.scope);
     else if (!frame.settled.has(name.text)) {
       if (annotated) frame.settled.add(name.text);
-      facts.bind(name.text, value ?? facts.expr('either'));
+      const isAgain = this.isBound(name.text, frame.scope);
+      if (isAgain) facts.scope = facts.newScope();
+      facts.bind(name.text, value ?? unknown, isAgain ? facts.scope : frame.scope);
     }
   }
 
