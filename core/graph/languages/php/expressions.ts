@@ -88,7 +88,12 @@ function array(walk: PhpWalker, node: Node): Expr {
   const [first, second] = children(node);
   const method =
     second?.firstNamedChild?.type === 'string' ? second.firstNamedChild.firstNamedChild : undefined;
-  if (method && items.length === 2 && /^\$this$|::class$/.test(first?.text ?? ''))
+  if (
+    method &&
+    /^\w+$/.test(method.text) &&
+    items.length === 2 &&
+    /^\$this$|::class$/.test(first?.text ?? '')
+  )
     walk.used('reference', walk.facts.member(items[0] ?? unknown, method.text), method);
   return walk.facts.expr('list', walk.either(items));
 }

@@ -18,7 +18,7 @@ function importNames(walk: PhpWalker, node: Node): void {
     const name = clause.firstNamedChild;
     if (!name) continue;
     const names = `${prefix}\\${name.text}`.split('\\').filter(Boolean);
-    walk.imported.set(field(clause, 'alias')?.text ?? names.at(-1) ?? '', names);
+    walk.imported.set((field(clause, 'alias')?.text ?? names.at(-1) ?? '').toLowerCase(), names);
     walk.facts.import(names.join('\\'), clause);
     walk.used('import', walk.qualified(names), name.lastNamedChild ?? name);
   }

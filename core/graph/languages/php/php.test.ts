@@ -15,6 +15,7 @@ const withApp = (code: string) =>
 
 test.each([
   ['an alias', '(new Disk())->save();'],
+  ['an alias in another case', '(new DISK())->save();'],
   ['a relative name', 'Data\\Store::open()->save();'],
   ['a typed property', 'class A { private ?Disk $disk; function disk() { $this->disk?->save(); } }'],
   [

@@ -9,7 +9,7 @@ export const isName = (node: MaybeNode) =>
 export class PhpWalker extends Walker {
   namespace: string[] = [];
   namespaceScope: ScopeId = fileScope;
-  /** The full name of each `use`, by its short one. */
+  /** The full name of each `use`, by its short one in lower case. */
   imported = new Map<string, string[]>();
   classScope: ScopeId | undefined;
   /** What the function being walked returns. */
@@ -43,13 +43,15 @@ export class PhpWalker extends Walker {
     const [first = '', ...rest] = text.split('\\');
     if (first === '') return this.qualified(rest);
     const start =
-      first === 'namespace' ? this.namespace : (this.imported.get(first) ?? [...this.namespace, first]);
+      first === 'namespace'
+        ? this.namespace
+        : (this.imported.get(first.toLowerCase()) ?? [...this.namespace, first]);
     return this.qualified([...start, ...rest]);
   }
 
   /** Unlike a class, a function or a constant falls back to the global namespace. */
   functionNamed(text: string): Expr {
-    if (text.includes('\\') || this.imported.has(text)) return this.classNamed(text);
+    if (text.includes('\\') || this.imported.has(text.toLowerCase())) return this.classNamed(text);
     return this.facts.expr('name', text, this.namespaceScope);
   }
 

@@ -90,11 +90,5 @@ export const callRules: Rules<RubyWalker> = {
     return facts.expr('call', walk.used('call', target, node, 0));
   },
   super: (walk, node) => walk.facts.expr('call', walk.used('call', superMethod(walk), node, null)),
-  lambda(walk, node) {
-    walk.at({ locals: new Map(walk.place.locals) }, () => {
-      bindParameters(walk, field(node, 'parameters'));
-      walkBlock(walk, field(node, 'body'));
-    });
-  },
-  ...forTypes('block do_block', (walk: RubyWalker, node: Node) => walkBlock(walk, node)),
+  ...forTypes('lambda block do_block', (walk: RubyWalker, node: Node) => walkBlock(walk, node)),
 };
