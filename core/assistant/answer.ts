@@ -25,6 +25,11 @@ export interface Answer {
   withoutModel: boolean;
 }
 
+/** Some models think aloud first. A tag that has only begun is held back, as a terminal cannot take it back. */
+function withoutThinking(passage: string): string {
+  return '<think>'.startsWith(passage) ? '' : passage.replace(/^<think>.*?(?:<\/think>\s*|$)/s, '');
+}
+
 /** Each report has the whole answer parsed again, so reports come less often as it grows. */
 function msUntilReport(text: string): number {
   return 50 + text.length / 100;
@@ -48,7 +53,7 @@ export class AnswerWriter {
   ) {}
 
   get text(): string {
-    return [this.#settled, this.#passage].filter(Boolean).join('\n\n');
+    return [this.#settled, withoutThinking(this.#passage)].filter(Boolean).join('\n\n');
   }
 
   get isEmpty(): boolean {

@@ -29,9 +29,9 @@ async function recentStyle(writer: AnswerWriter, signal: AbortSignal) {
   };
 }
 
-/** Drops what models put around a message: their thinking, and a code fence. */
+/** Drops the code fence that some models put around a message. */
 function unwrapped(text: string): string {
-  const message = text.replace(/^<think>.*?<\/think>/s, '').trim();
+  const message = text.trim();
   return (/^```[^\n]*\n(.*)\n```$/s.exec(message)?.[1] ?? message).trim();
 }
 
