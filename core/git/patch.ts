@@ -38,7 +38,7 @@ export function splitLines(bytes: Buffer): Buffer[] {
   return lines;
 }
 
-function parseHunkHeader(text: string): Hunk | undefined {
+export function parseHunkHeader(text: string): Hunk | undefined {
   const [, oldStart, oldLines = 1, newStart, newLines = 1, heading = ''] = hunkHeader.exec(text) ?? [];
   if (oldStart === undefined) return undefined;
   return {
