@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { changeKindSchema } from './git';
+import { nextSkipSchema, withheldFileSchema } from './reading';
 
 /** A line of a file. A tool adds the `citation`; the person's own views get none. */
 const placeSchema = z.object({ path: z.string(), line: z.number(), citation: z.string().optional() });
@@ -16,12 +17,27 @@ export const foundSymbolSchema = placeSchema.extend({
 export type FoundSymbol = z.infer<typeof foundSymbolSchema>;
 
 /** A call or another use, at its own line. `symbol` is the other end: the caller, or the one called. */
-export const siteSchema = placeSchema.extend({ symbol: z.string(), confidence: confidenceSchema });
+export const siteSchema = placeSchema.extend({
+  symbol: z.string(),
+  container: z.string().optional(),
+  confidence: confidenceSchema,
+  kind: z.string().optional().describe('Unless it is a call'),
+});
 export type Site = z.infer<typeof siteSchema>;
+
+export const unresolvedSchema = z.object({
+  count: z.number(),
+  uses: z.array(placeSchema.extend({ name: z.string() })).describe('The first 10'),
+  skippedFiles: z.number(),
+  withheldFiles: z.number(),
+});
+export type Unresolved = z.infer<typeof unresolvedSchema>;
 
 /** A test file, at the line by which it comes to reach a symbol. */
 export const reachingTestSchema = placeSchema.extend({
+  name: z.string().optional(),
   distance: z.number().describe('1 for a direct use'),
+  confidence: confidenceSchema,
 });
 export type ReachingTest = z.infer<typeof reachingTestSchema>;
 
@@ -38,6 +54,8 @@ export const impactSchema = z.object({
   files: z.array(z.string()),
   tests: z.array(reachingTestSchema),
   routes: z.array(routeSchema),
+  totals: z.record(z.string(), z.number()),
+  nextSkip: nextSkipSchema,
 });
 export type Impact = z.infer<typeof impactSchema>;
 
@@ -78,8 +96,24 @@ export type UncoveredFile = z.infer<typeof uncoveredFileSchema>;
 export interface Review {
   symbols: ChangedSymbol[];
   risks: Risk[];
-  /** Changed files of which `symbols` says nothing. */
+  /** Files with changes of which `symbols` says nothing. */
   uncovered: UncoveredFile[];
+}
+
+export const reviewResultSchema = z.object({
+  symbols: z.array(changedSymbolSchema),
+  risks: z.array(riskSchema),
+  uncovered: z.array(uncoveredFileSchema).describe('Changes that symbols leaves out; get_diff has them'),
+  withheld: z.array(withheldFileSchema),
+  totalSymbols: z.number(),
+  totalRisks: z.number(),
+  nextSkip: nextSkipSchema,
+});
+export type ReviewResult = z.infer<typeof reviewResultSchema>;
+
+/** A symbol as a person names it: `Session.token`. */
+export function fullName({ name, container }: Pick<FoundSymbol, 'name' | 'container'>): string {
+  return container ? `${container}.${name}` : name;
 }
 
 export const hotspotSchema = foundSymbolSchema.extend({

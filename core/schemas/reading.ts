@@ -59,7 +59,7 @@ const diffFileSchema = changedFileSchema.extend({
 });
 export type DiffFile = z.infer<typeof diffFileSchema>;
 
-const withheldFileSchema = z.object({
+export const withheldFileSchema = z.object({
   path: z.string(),
   reason: z.enum(['secret', 'denied', 'binary', 'too_large', 'unavailable']),
 });

@@ -1,0 +1,29 @@
+import { runCypher } from '../cypher/run';
+import type { Graph } from '../graph';
+import { reviewChanges } from '../review/review';
+import { callPaths } from './call-path';
+import { calleesOf, callersOf } from './calls';
+import { citedQuery } from './cite';
+import { impactOf } from './dependents';
+import { findSymbols } from './lookup';
+import { byPlace, type Page, pageOfEach, toRoute } from './places';
+import { readRadar } from './radar';
+import { landmarksOf } from './usage';
+
+function routesOf(graph: Graph, page: Page) {
+  const routes = graph.routes().map(toRoute).sort(byPlace);
+  return { ...pageOfEach({ routes }, page), total: routes.length };
+}
+
+export const queries = {
+  findSymbols: citedQuery(findSymbols),
+  callers: citedQuery(callersOf),
+  callees: citedQuery(calleesOf),
+  callPaths: citedQuery(callPaths),
+  impact: citedQuery(impactOf),
+  routes: citedQuery(routesOf),
+  landmarks: citedQuery(landmarksOf),
+  radar: citedQuery(readRadar),
+  review: reviewChanges,
+  cypher: runCypher,
+};

@@ -1,0 +1,85 @@
+import { fullName, type Risk } from '../../schemas/graph';
+import { type Message, msg } from '../../schemas/message';
+import type { Arity } from '../facts';
+import type { GraphSymbol, Use } from '../graph';
+import type { Change } from './match';
+import { riskAt } from './risk';
+import { isUpdated, type Sides, squeezed, statementAt } from './text';
+
+const primitive = /\b(?:string|String|str|number|boolean|bool|int|long|float|double)\b/;
+
+function accepts({ min, max }: Arity, count: number): boolean {
+  return count >= min && count <= (max ?? Infinity);
+}
+
+/** The parameters as written, without their defaults or a receiver. */
+function parametersOf({ signature, name }: GraphSymbol): string[] {
+  const start = signature.indexOf('(', signature.indexOf(`${name}(`) + 1 || signature.indexOf(name));
+  const parameters = [''];
+  let depth = 0;
+  for (const sign of signature.slice(start + 1).replace(/[=-]>/g, '→')) {
+    depth += Number('([{<'.includes(sign)) - Number(')]}>'.includes(sign));
+    if (depth < 0) break;
+    parameters.push(...(sign === ',' && depth === 0 ? [''] : [parameters.pop() + sign]));
+  }
+  return parameters
+    .map((text) => text.replace(/=.*|\?/g, '').trim())
+    .filter((text) => text !== '' && !/^(?:&?(?:mut )?self|cls|this)\b/.test(text));
+}
+
+/** The first position at which an argument now means something else. */
+function firstShifted(old: GraphSymbol, now: GraphSymbol): number {
+  const [before = [], after = []] = [old, now].map(parametersOf);
+  const shifted = before.findIndex((text, index) => {
+    const successor = after[index];
+    if (successor === undefined || squeezed(successor) === squeezed(text)) return false;
+    const [type, newType] = [text, successor].map((one) => primitive.exec(one)?.[0]);
+    return (
+      after.includes(text) || before.includes(successor) || (!!type && !!newType && !successor.includes(type))
+    );
+  });
+  return shifted < 0 ? Infinity : shifted;
+}
+
+/** Calls that were written for a function's old signature, and do not suit the new one. */
+export function callersLeftBehind({ symbol, old }: Change, calls: readonly Use[], sides: Sides): Risk[] {
+  const [arity, oldArity] = [symbol.arity, old?.arity];
+  if (!old || !arity || !oldArity) return [];
+  const name = fullName(symbol);
+  const namesakes = sides.after.graph.symbolsNamed(symbol.name);
+  const overloads = namesakes.filter(
+    (other) => other.id !== symbol.id && fullName(other) === name && other.path === symbol.path,
+  );
+  // A match by name alone means something only if the name is this function's alone.
+  const believed = calls.filter(({ confidence }) => confidence === 'certain' || namesakes.length === 1);
+  const counted = believed.filter(
+    ({ arguments: count }) =>
+      typeof count === 'number' &&
+      accepts(oldArity, count) &&
+      !overloads.some((other) => other.arity && accepts(other.arity, count)),
+  );
+  const { broken = [], fitting = [] } = Object.groupBy(counted, (use) =>
+    accepts(arity, use.arguments ?? 0) ? 'fitting' : 'broken',
+  );
+  const untouched = fitting.filter((use) => use.confidence === 'certain' && !isUpdated(sides, use));
+  const position = firstShifted(old, symbol);
+  const isAsync = ({ signature }: GraphSymbol) => /\basync\b|\bPromise</.test(signature);
+  const unawaited =
+    isAsync(symbol) && !isAsync(old)
+      ? untouched.filter((use) => !/\b(?:await|return|void|then)\b|=>/.test(statementAt(sides.after, use)))
+      : [];
+  const finding = (uses: Use[], message: Message, isSure = false) =>
+    riskAt('caller_left_behind', isSure ? 'high' : 'medium', symbol, message, uses);
+  return [
+    finding(
+      broken,
+      msg`${name} has a new signature, and these calls pass a number of arguments that it no longer takes.`,
+      broken.some(({ confidence }) => confidence === 'certain'),
+    ),
+    finding(
+      untouched.filter((use) => (use.arguments ?? 0) > position),
+      msg`The parameters of ${name} changed in order or type, and these calls were not changed with them.`,
+    ),
+    finding(unawaited, msg`${name} is asynchronous now, and these calls do not wait for it.`),
+  ].flat();
+}

@@ -1,0 +1,45 @@
+import type { Risk } from '../../schemas/graph';
+import { msg } from '../../schemas/message';
+import { dependenciesOf, shortestImports } from '../queries/cycles';
+import { uniqueBy } from '../queries/places';
+import type { Sides } from './text';
+
+/** In a large tangle nearly every new import closes some long loop, and nobody could act on that. */
+const longestLoop = 3;
+
+/** The short import cycles that these files' new imports close. */
+export function newCycles({ before, after, oldPaths }: Sides, paths: readonly string[]): Risk[] {
+  const formerly = (path: string) => oldPaths.get(path) ?? path;
+  const loops = paths.flatMap((path) => {
+    const imports = before.graph.file(formerly(path)) ? before.graph.importsIn(formerly(path)) : [];
+    const known = new Set(imports.flatMap(({ typeOnly, targets }) => (typeOnly ? [] : targets)));
+    return dependenciesOf(after.graph, path)
+      .filter(({ target }) => !known.has(formerly(target)))
+      .flatMap((added) => {
+        const back = shortestImports(
+          (file) => dependenciesOf(after.graph, file),
+          added.target,
+          path,
+          longestLoop - 1,
+        );
+        return back ? [{ added, back }] : [];
+      });
+  });
+  return uniqueBy(loops, ({ added, back }) => String([added, ...back].map(({ path }) => path).sort())).map(
+    ({ added: { path, line, target }, back }) => ({
+      kind: 'import_cycle',
+      severity: 'low',
+      symbol: path,
+      message: msg`${path} now imports ${target}, which leads back to it.`,
+      path,
+      line,
+      sites: back.map((step) => ({
+        symbol: step.path,
+        path: step.path,
+        line: step.line,
+        confidence: 'certain',
+      })),
+      siteCount: back.length,
+    }),
+  );
+}

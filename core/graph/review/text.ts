@@ -1,0 +1,62 @@
+import type { GraphSymbol, UsePlace } from '../graph';
+import type { Side } from '../queries/cite';
+
+/** One side of a change, with the lines of its changed files. */
+export interface ReviewSide extends Side {
+  lines: Map<string, string[]>;
+}
+
+export interface Sides {
+  before: ReviewSide;
+  after: ReviewSide;
+  /** A file's path on the other side, for each file that was renamed. */
+  newPaths: Map<string, string>;
+  oldPaths: Map<string, string>;
+}
+
+const longestCall = 40;
+const commentLine = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$))/;
+
+/** What a formatter cannot change. */
+export function squeezed(text: string): string {
+  return text.replace(/\s+/g, '').replace(/[,;](?=[)\]}>]|$)/g, '');
+}
+
+/** The code in a symbol, or at the top of a file, that belongs to none of the symbols in it. */
+export function ownCode(
+  { graph, lines }: ReviewSide,
+  { path, startLine = 1, endLine }: { path: string; startLine?: number; endLine?: number },
+  inner: readonly Pick<GraphSymbol, 'startLine' | 'endLine'>[],
+): string {
+  const own = (lines.get(path) ?? []).slice(startLine - 1, endLine);
+  for (const span of inner)
+    own.fill('', Math.max(0, span.startLine - startLine), span.endLine - startLine + 1);
+  const code = own.filter((line) => line.trim() !== '' && !commentLine.test(line));
+  if (graph.file(path)?.language !== 'python') return squeezed(code.join(''));
+  // Indentation has meaning there, though its width has none.
+  const widths = [...new Set(code.map(indentOf))].sort((one, other) => one - other);
+  return code.map((line) => widths.indexOf(indentOf(line)) + squeezed(line)).join('\n');
+}
+
+function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+/** A use's line, with the deeper lines after it that hold its arguments. */
+export function statementAt({ lines }: ReviewSide, { path, line }: UsePlace): string {
+  const [first = '', ...rest] = lines.get(path)?.slice(line - 1, line + longestCall) ?? [];
+  const end =
+    /[{:]\s*$/.test(first) && !/\(\{\s*$/.test(first)
+      ? 0
+      : rest.findIndex((next) => indentOf(next) <= indentOf(first));
+  return [first, ...rest.slice(0, end < 0 ? undefined : end)].join('');
+}
+
+/** Whether the change wrote or edited a use. */
+export function isUpdated({ before, after, oldPaths }: Sides, use: UsePlace): boolean {
+  const oldPath = oldPaths.get(use.path) ?? use.path;
+  if (before.graph.file(oldPath)?.hash === after.graph.file(use.path)?.hash) return false;
+  const now = squeezed(statementAt(after, use));
+  const earlier = [...before.graph.usesIn(oldPath), ...before.graph.unresolvedIn(oldPath)];
+  return !earlier.some((old) => old.name === use.name && squeezed(statementAt(before, old)) === now);
+}
