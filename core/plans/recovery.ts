@@ -8,11 +8,14 @@ import { type Entry, findEntry, isHere, isUnderWay, readEntries } from './entrie
 import { finishRun } from './finish';
 import { clearDeadLocks } from './git-locks';
 import { readLiveEntries } from './liveness';
+import { rehearsePush } from './operations/push';
 import type { RunOptions } from './rehearsal';
 import { rollBack } from './roll-back';
-import { closeLeftovers, closeRun, reopenRun } from './run';
+import { closeLeftovers, closeRun, type Run, reopenRun } from './run';
+import { readCheckpoint } from './snapshot/checkpoint';
 import { readStoredPlan } from './stored-plan';
 import { undoEntries } from './undo';
+import { findPushTarget } from './upstream';
 
 export type Recovery = 'finish' | 'go-back';
 
@@ -22,6 +25,22 @@ export async function listInterrupted(repository: Repository): Promise<Interrupt
   return entries
     .filter((entry) => interrupted.has(entry.id) && entry.kind !== 'step' && isHere(repository, entry))
     .map(({ id, plan, summary, createdAt }) => ({ entry: id, plan, summary, createdAt }));
+}
+
+/** If a push had reached the remote, its plan is stale by its own doing, and only the upstream may be left to set. */
+async function completePush(
+  lock: WriteLock,
+  { entry, snapshot }: Run,
+  options: RunOptions,
+): Promise<boolean> {
+  const { repository } = lock;
+  const operation = entry.plan ? readStoredPlan(repository, entry.plan).operation : null;
+  if (operation?.kind !== 'push') return false;
+  const now = await readCheckpoint(repository);
+  const pushed = now.refs.get(findPushTarget(now, operation.remote)?.trackingRef ?? '');
+  if (pushed !== snapshot.head.commit || pushed !== now.head.commit) return false;
+  await (await rehearsePush({ repository, now }, { remote: operation.remote })).run(lock, options);
+  return true;
 }
 
 /** How far Git had come is unknown, so finishing goes back to the snapshot and runs the whole again. */
@@ -37,6 +56,7 @@ export async function recoverEntry(
   if (entry.kind !== 'action') await closeLeftovers(lock);
   if (choice === 'go-back') await rollBack(lock, run, 'aborted');
   else if (entry.state === 'giving-back') await finishRun(lock, run, options);
+  else if (await completePush(lock, run, options)) await closeRun(lock, run, 'done');
   else if (entry.plan) {
     await rollBack(lock, run, 'aborted');
     await runPlan(lock, readStoredPlan(repository, entry.plan), options);

@@ -44,26 +44,32 @@ async function runToItsEnd(project: TestRepository, repository: Repository, dice
   }
 }
 
-test.each(seeds(16))('random plans are undone to the byte: seed %i', async (seed) => {
-  const [project, dice] = [sandbox.repository('project', '--template='), new Dice(seed)];
-  growHistory(project, dice);
-  scatterWork(project, dice);
-  const repository = await openRepository(project.root);
-  const start = stateOf(project);
+/** These conflict so that Git moves a side to a new name, which is then committed. */
+const movedSideSeeds = [162, 168];
 
-  const ran: unknown[] = [];
-  for (let left = 1 + dice.below(3); left > 0; left--) {
-    const plan = await proposeSome(project, repository, dice);
-    ran.push(plan.operation);
-    await runToItsEnd(project, repository, dice, plan);
-  }
-  if (dice.oneIn(3)) pruneEverything(project);
+test.each([...new Set([...seeds(14), ...movedSideSeeds])])(
+  'random plans are undone to the byte: seed %i',
+  async (seed) => {
+    const [project, dice] = [sandbox.repository('project', '--template='), new Dice(seed)];
+    growHistory(project, dice);
+    scatterWork(project, dice);
+    const repository = await openRepository(project.root);
+    const start = stateOf(project);
 
-  const standing = (await readJournal(repository)).entries.filter(({ undoable }) => undoable);
-  if (standing.length > 1 && dice.oneIn(2))
-    await undo(repository, { kind: 'go-back', entry: standing.at(-1)?.id });
-  else for (const _ of standing) await undo(repository, { kind: 'undo' });
+    const ran: unknown[] = [];
+    for (let left = 1 + dice.below(3); left > 0; left--) {
+      const plan = await proposeSome(project, repository, dice);
+      ran.push(plan.operation);
+      await runToItsEnd(project, repository, dice, plan);
+    }
+    if (dice.oneIn(3)) pruneEverything(project);
 
-  expect(stateOf(project), JSON.stringify(ran)).toEqual(start);
-  expect(project.git('fsck', '--full', '--no-dangling')).toBe('');
-});
+    const standing = (await readJournal(repository)).entries.filter(({ undoable }) => undoable);
+    if (standing.length > 1 && dice.oneIn(2))
+      await undo(repository, { kind: 'go-back', entry: standing.at(-1)?.id });
+    else for (const _ of standing) await undo(repository, { kind: 'undo' });
+
+    expect(stateOf(project), JSON.stringify(ran)).toEqual(start);
+    expect(project.git('fsck', '--full', '--no-dangling')).toBe('');
+  },
+);

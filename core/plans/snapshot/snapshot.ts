@@ -76,11 +76,13 @@ function inBoth<Value>(from: ReadonlyMap<string, Value>, to: ReadonlyMap<string,
 function unforeseenFiles(snapshot: Snapshot, { before, after }: Pick<Change, 'before' | 'after'>) {
   const files = new Map(snapshot.files);
   const unstaged = new Set(snapshot.unstaged);
+  // In some conflicts Git moves one side to `<path>~<side>`, and the rehearsal had another name for the side.
+  const withoutSide = (path: string) => path.replace(/~[^/]+$/, '');
+  const foreseen = new Set(snapshot.files.keys().map(withoutSide));
   for (const [path, stages] of snapshot.setAside ? before.index : []) {
     const entry = resolvedEntry(stages);
     if (files.has(path) || unstaged.has(path) || snapshot.flags.has(path) || isSubmodule(entry)) continue;
-    // In some conflicts Git moves one side to `<path>~<side>`.
-    const isMovedSide = snapshot.files.has(/^(.+)~[^/]+$/.exec(path)?.[1] ?? '');
+    const isMovedSide = withoutSide(path) !== path && foreseen.has(withoutSide(path));
     if (entry) files.set(path, { kind: 'checkout', entry });
     else if (isMovedSide || isConflicted(after.index.get(path) ?? [])) files.set(path, absent);
   }
