@@ -1,16 +1,22 @@
 import type { Sandbox } from '../../testing/sandbox';
 
-/** One of our timings beside the one that it is held to. */
+/** One of our measurements, beside the one that it is held to. */
 export interface Figure {
   name: string;
-  ms: number;
-  baseline: string;
-  baselineMs: number;
+  value: number;
+  /** Milliseconds, unless given. */
+  unit?: string;
+  baseline?: string;
+  baselineValue?: number;
   /** The largest allowed ratio of the two. Without one, the figure is only reported. */
   limit?: number;
 }
 
-export type Benchmark = (sandbox: Sandbox) => AsyncIterable<Figure>;
+export type Options = Partial<
+  Record<'repo' | 'peer' | 'typescript' | 'pyright' | 'truth' | 'mistakes', string>
+>;
+
+export type Benchmark = (sandbox: Sandbox, options: Options) => AsyncIterable<Figure>;
 
 interface Contender {
   run(): unknown;
@@ -18,7 +24,7 @@ interface Contender {
   reset?(): unknown;
 }
 
-function median(values: readonly number[]): number {
+export function median(values: readonly number[]): number {
   return values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
@@ -33,5 +39,5 @@ export async function race(rounds: number, ours: Contender, baseline: Contender)
       await reset?.();
     }
   }
-  return { ms: median(times[0]), baselineMs: median(times[1]) };
+  return { value: median(times[0]), baselineValue: median(times[1]) };
 }

@@ -1,25 +1,39 @@
 // Runs every benchmark, or those named: `npm run bench -- plans-small`. To add one, list it below.
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
 import { Sandbox } from '../../testing/sandbox';
 import type { Benchmark, Figure } from './benchmark';
+import { graphBesidePeer } from './graph/compare';
+import { graphAtScale } from './graph/scale';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
 
 const benchmarks: Record<string, Benchmark> = {
+  graph: graphBesidePeer,
+  'graph-scale': graphAtScale,
   'plans-large': plansOnLargeTree,
   'plans-small': plansOnSmallTree,
 };
 
-function report({ name, ms, baseline, baselineMs, limit }: Figure): void {
-  const ratio = ms / baselineMs;
+function report({ name, value, unit = 'ms', baseline, baselineValue, limit }: Figure): void {
+  const amount = (number: number) => `${number.toFixed(number < 100 ? 1 : 0)} ${unit}`;
+  if (baselineValue === undefined) {
+    console.log(`${name}: ${amount(value)}`);
+    return;
+  }
+  const ratio = value / baselineValue;
   const isMissed = limit !== undefined && ratio > limit;
   const verdict = limit === undefined ? '' : `, limit ${limit}×: ${isMissed ? 'MISSED' : 'met'}`;
   console.log(
-    `${name}: ${ms.toFixed(0)} ms; ${baseline}: ${baselineMs.toFixed(0)} ms; ${ratio.toFixed(2)}×${verdict}`,
+    `${name}: ${amount(value)}; ${baseline}: ${amount(baselineValue)}; ${ratio.toFixed(3)}×${verdict}`,
   );
   if (isMissed) process.exitCode = 1;
 }
 
-const chosen = process.argv.slice(2);
+const path = { type: 'string' } as const;
+const { positionals: chosen, values: options } = parseArgs({
+  allowPositionals: true,
+  options: { repo: path, peer: path, typescript: path, pyright: path, truth: path, mistakes: path },
+});
 const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown) {
   console.error(`"${unknown}" is not one of: ${Object.keys(benchmarks).join(', ')}.`);
@@ -33,7 +47,7 @@ for (const [name, benchmark] of Object.entries(benchmarks)) {
   for (const variable of Object.keys(process.env)) delete process.env[variable];
   Object.assign(process.env, sandbox.env);
   try {
-    for await (const figure of benchmark(sandbox)) report(figure);
+    for await (const figure of benchmark(sandbox, options)) report(figure);
   } finally {
     sandbox.dispose();
   }
