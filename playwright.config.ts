@@ -1,9 +1,11 @@
 import { defineConfig } from '@playwright/test';
+import { hasDisplay } from './scripts/setup/system-packages.mjs';
 
 export default defineConfig({
   testDir: 'e2e',
   outputDir: 'test-results/e2e',
-  workers: 2,
+  // Windows on one real display would take the focus from each other.
+  workers: hasDisplay() ? 1 : 2,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

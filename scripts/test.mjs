@@ -4,7 +4,6 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureBundle } from './setup/bundle.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
-import { withDisplay } from './setup/display.mjs';
 import { ensureElectron, onElectronNode } from './setup/electron.mjs';
 import { projectRoot, stop } from './setup/project.mjs';
 import { ensureSystemPackages } from './setup/system-packages.mjs';
@@ -52,7 +51,7 @@ const suites = {
   },
   e2e() {
     const playwright = onHostNode('@playwright/test/cli.js', 'test', '--reporter=list,json', ...suiteArgs);
-    const ok = succeeds(withDisplay(playwright), { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile });
+    const ok = succeeds(playwright, { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile });
     const { expected = 0, unexpected = 0 } = readReport().stats ?? {};
     return { ok, passed: expected, failed: unexpected };
   },

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { ensureElectron } from '../../scripts/setup/electron.mjs';
 import { Sandbox } from '../../testing/sandbox';
+import { withOwnDisplay } from './display';
 
 const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -78,7 +79,10 @@ export class Window {
 
 type Launch = (folder?: { root: string }, options?: { env?: Record<string, string> }) => Promise<Window>;
 
-export const test = base.extend<{ sandbox: Sandbox; launch: Launch }>({
+export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, { display: undefined }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  display: [({}, use) => withOwnDisplay(() => use(undefined)), { scope: 'worker', auto: true }],
+
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   sandbox: async ({}, use) => {
     const sandbox = new Sandbox();
