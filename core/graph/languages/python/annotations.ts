@@ -34,6 +34,8 @@ function named(walk: PythonWalker, name: string, type: Expr, typeArguments: Expr
   if (transparent.test(name)) return first;
   if (sequences.test(name)) return facts.expr('list', first);
   if (mappings.test(name)) return mappingOf(walk, first, second);
+  if (name === 'ContextVar' || name === 'Queue')
+    return walk.either([withMethods(walk, { get: first }), walk.outside]);
   if (/^[tT]uple$/.test(name))
     return typeArguments.length > 1 ? facts.expr('tuple', ...typeArguments) : facts.expr('list', first);
   if (/^(Awaitable|Coroutine)$/.test(name)) return typeArguments.at(-1) ?? unknown;
