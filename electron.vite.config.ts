@@ -6,7 +6,15 @@ export default defineConfig({
     build: {
       target: 'node24',
       reportCompressedSize: false,
-      rolldownOptions: { input: { window: 'electron/window/main.ts', cli: 'electron/cli/main.ts' } },
+      rolldownOptions: {
+        input: {
+          window: 'electron/window/main.ts',
+          cli: 'electron/cli/main.ts',
+          'graph-worker': 'core/graph/worker/main.ts',
+        },
+        // In one folder, so that any chunk can start the worker by its name.
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
     },
   },
   preload: {

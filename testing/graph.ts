@@ -1,8 +1,11 @@
 import type { Graph, GraphSymbol } from '../core/graph/graph';
+import type { Language } from '../core/graph/language';
 import { dialectOf, isManifest } from '../core/graph/parse/dialect';
-import { parseLibraries } from '../core/graph/parse/libraries';
-import { parse } from '../core/graph/parse/parse';
+import { parseFile, parseLibrary } from '../core/graph/parse/parse';
+import type { Parsed } from '../core/graph/parse/parsed';
 import { resolveGraph, type SourceFile } from '../core/graph/resolve/resolved-graph';
+
+export { queryContext } from '../core/graph/index/graphs';
 
 /** The graph of a few files, with no repository and no worker. */
 export async function graphOf(texts: Record<string, string>): Promise<Graph> {
@@ -10,13 +13,16 @@ export async function graphOf(texts: Record<string, string>): Promise<Graph> {
   for (const path of Object.keys(texts).sort()) {
     const dialect = dialectOf(path);
     if (!dialect) continue;
-    const parsed = await parse(dialect.language, dialect.grammar, Buffer.from(texts[path] ?? ''));
+    const parsed = await parseFile(path, Buffer.from(texts[path] ?? ''));
     files.push({ path, hash: parsed.summary.sha256, language: dialect.language, parsed });
   }
+  const libraries = new Map<Language, Parsed>();
+  for (const { language } of files)
+    if (language.library && !libraries.has(language)) libraries.set(language, await parseLibrary(language));
   return resolveGraph({
     files,
     manifests: new Map(Object.entries(texts).filter(([path]) => isManifest(path))),
-    libraries: await parseLibraries(files.map(({ language }) => language)),
+    libraries: libraries,
     withheld: 0,
   });
 }

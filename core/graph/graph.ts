@@ -11,6 +11,7 @@ export interface GraphFile {
   /** Of its bytes, for citations. Empty when it was not read. */
   readonly sha256: string;
   readonly test: boolean;
+  readonly symbolCount: number;
   readonly skipped: SkipReason | undefined;
 }
 

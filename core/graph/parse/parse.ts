@@ -6,6 +6,7 @@ import { sha256Of } from '../../reader/file-bytes';
 import { holdsPrivateKey } from '../../reader/secrets';
 import { FactBuilder } from '../fact-builder';
 import type { Language } from '../language';
+import { dialectOf } from './dialect';
 import { type Parsed, skippedFile } from './parsed';
 import { summarize, withoutLocals } from './summarize';
 
@@ -51,7 +52,7 @@ function extract(parser: Parser, language: Language, text: string) {
   }
 }
 
-export async function parse(language: Language, grammar: string, bytes: Buffer): Promise<Parsed> {
+async function parse(language: Language, grammar: string, bytes: Buffer): Promise<Parsed> {
   const sha256 = sha256Of(bytes);
   const text = decode(bytes)?.text;
   if (text === undefined) return skippedFile('unparsable', sha256);
@@ -66,4 +67,13 @@ export async function parse(language: Language, grammar: string, bytes: Buffer):
     // A small Buffer is a view of a larger one, all of which would be kept, and copied between threads.
     packed: new Uint8Array(deflateSync(JSON.stringify(facts), { level: 1 })),
   };
+}
+
+export async function parseFile(path: string, bytes: Buffer): Promise<Parsed> {
+  const dialect = dialectOf(path);
+  return dialect ? parse(dialect.language, dialect.grammar, bytes) : skippedFile('unparsable');
+}
+
+export function parseLibrary(language: Language): Promise<Parsed> {
+  return parse(language, Object.values(language.grammars)[0] ?? '', Buffer.from(language.library ?? ''));
 }

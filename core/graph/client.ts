@@ -1,0 +1,98 @@
+import type { Worker } from 'node:worker_threads';
+import type { Repository } from '../git/repository';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import type { IndexProgress } from './query';
+import type { Queries, Reply, Request } from './worker/messages';
+import { startWorker } from './worker/start';
+
+export interface QueryOptions {
+  /** Whether the answer goes to a tool, and so must leave out what the policy withholds. */
+  shared?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: IndexProgress) => void) | undefined;
+}
+
+const idleMilliseconds = 3 * 60_000;
+
+/** The graph's thread. It keeps the process alive only while it has work, and ends when long idle. */
+class Connection {
+  readonly #worker: Worker = startWorker('graph');
+  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  #idle: NodeJS.Timeout | undefined;
+  #nextId = 0;
+  isOpen = true;
+
+  constructor() {
+    this.#worker
+      .on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply))
+      .on('error', (error: Error) => this.#close(error.message))
+      .on('exit', (code) => this.#close(`exit code ${code}`));
+  }
+
+  async ask(request: Omit<Extract<Request, { name: string }>, 'id'>, { signal, onProgress }: QueryOptions) {
+    const id = this.#nextId++;
+    const { promise, resolve, reject } = Promise.withResolvers<unknown>();
+    const cancel = () => {
+      this.#worker.postMessage({ id, cancel: true } satisfies Request);
+      reject(signal?.reason);
+    };
+    this.#waiting.set(id, (reply) => {
+      if ('progress' in reply) onProgress?.(reply.progress);
+      else if ('refusal' in reply) reject(Refusal.revive(reply.refusal));
+      else resolve(reply.result);
+    });
+    signal?.addEventListener('abort', cancel);
+    clearTimeout(this.#idle);
+    this.#worker.ref();
+    try {
+      this.#worker.postMessage({ id, ...request } satisfies Request);
+      return await promise;
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      this.#waiting.delete(id);
+      if (this.#waiting.size === 0) this.#rest();
+    }
+  }
+
+  #rest(): void {
+    this.#worker.unref();
+    this.#idle = setTimeout(() => {
+      this.isOpen = false;
+      void this.#worker.terminate();
+    }, idleMilliseconds).unref();
+  }
+
+  #close(cause: string): void {
+    this.isOpen = false;
+    const refusal = new Refusal(
+      'internal',
+      msg`The code graph stopped: ${cause}`,
+      msg`Try again. If it repeats, run gitmanager index --rebuild.`,
+    ).toJSON();
+    for (const [id, settle] of this.#waiting) settle({ id, refusal });
+  }
+}
+
+let connection: Connection | undefined;
+
+/** Runs a query off this thread, on graphs that are brought up to date first. */
+export async function runQuery<Name extends keyof Queries>(
+  repository: Repository,
+  name: Name,
+  input: Parameters<Queries[Name]> extends [unknown, infer Input] ? Input : object,
+  options: QueryOptions = {},
+): Promise<Awaited<ReturnType<Queries[Name]>>> {
+  options.signal?.throwIfAborted();
+  if (!connection?.isOpen) connection = new Connection();
+  const result = await connection.ask({ name, input, repository, shared: options.shared ?? false }, options);
+  return result as Awaited<ReturnType<Queries[Name]>>;
+}
+
+/** Brings the stored index up to date with the working tree. */
+export function indexRepository(
+  repository: Repository,
+  { rebuild = false, ...options }: Omit<QueryOptions, 'shared'> & { rebuild?: boolean | undefined } = {},
+) {
+  return runQuery(repository, 'buildIndex', { rebuild }, options);
+}

@@ -1,0 +1,15 @@
+import type { Repository } from '../../git/repository';
+import type { RefusalData } from '../../schemas/refusal';
+import type { IndexProgress } from '../query';
+import type { allQueries } from './queries';
+
+export type Queries = typeof allQueries;
+
+export type Request =
+  | { id: number; name: keyof Queries; input: unknown; repository: Repository; shared: boolean }
+  | { id: number; cancel: true };
+
+export type Reply =
+  | { id: number; progress: IndexProgress }
+  | { id: number; result: unknown }
+  | { id: number; refusal: RefusalData };

@@ -1,0 +1,34 @@
+import type { MessagePort } from 'node:worker_threads';
+import { Refusal } from '../../schemas/refusal';
+import { queryContext } from '../index/graphs';
+import type { IndexProgress, Query } from '../query';
+import type { Reply, Request } from './messages';
+import { allQueries } from './queries';
+
+const progressMilliseconds = 100;
+
+export function serveQueries(port: MessagePort): void {
+  const running = new Map<number, AbortController>();
+  const reply = (message: Reply) => port.postMessage(message);
+
+  port.on('message', async (request: Request) => {
+    if ('cancel' in request) return running.get(request.id)?.abort();
+    const { id, name, input, repository, shared } = request;
+    const controller = new AbortController();
+    let reported = Number.NEGATIVE_INFINITY;
+    const onProgress = (progress: IndexProgress) => {
+      if (performance.now() - reported < progressMilliseconds) return;
+      reported = performance.now();
+      reply({ id, progress });
+    };
+    running.set(id, controller);
+    try {
+      const context = queryContext(repository, { shared, signal: controller.signal, onProgress });
+      reply({ id, result: await (allQueries[name] as Query<unknown>)(context, input) });
+    } catch (error) {
+      reply({ id, refusal: Refusal.from(error).toJSON() });
+    } finally {
+      running.delete(id);
+    }
+  });
+}

@@ -1,0 +1,23 @@
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
+
+export type Role = 'graph' | 'parser';
+
+/** A small young generation keeps the peak low; most of what is allocated dies at once. */
+const resourceLimits = { maxYoungGenerationSizeMb: 12, stackSizeMb: 8 };
+
+/** The bundle has the worker beside its shared chunks; tests and scripts run it from source. */
+export function startWorker(role: Role): Worker {
+  const here = import.meta.url;
+  const options = { workerData: role, env: SHARE_ENV, resourceLimits } as const;
+  if (!here.endsWith('.ts')) return new Worker(new URL('graph-worker.js', here), options);
+  const [loader, main] = [
+    pathToFileURL(createRequire(here).resolve('tsx/esm/api')),
+    new URL('main.ts', here),
+  ].map((url) => JSON.stringify(url));
+  return new Worker(`import(${loader}).then((tsx) => (tsx.register(), import(${main})))`, {
+    ...options,
+    eval: true,
+  });
+}
