@@ -1,7 +1,9 @@
 import type { Language } from '../language';
+import { csharp } from './csharp';
 import { go } from './go';
+import { java } from './java';
 import { php } from './php';
 import { python } from './python';
 import { ruby } from './ruby';
 
-export const languages: readonly Language[] = [python, go, php, ruby];
+export const languages: readonly Language[] = [python, go, php, ruby, java, csharp];

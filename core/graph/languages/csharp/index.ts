@@ -1,0 +1,38 @@
+import { posix } from 'node:path';
+import type { Language, Modules, Project } from '../../language';
+import { TypedWalker } from '../typed-walker';
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
+import { library } from './library';
+import { globalUsings, namespaceRules } from './namespaces';
+
+const rules = { ...namespaceRules, ...declarationRules, ...expressionRules };
+
+/** `global using` is looked for where it is kept by convention: in the project's `…Usings.cs` or `Program.cs`. */
+function modules({ paths }: Project): Modules {
+  const folders = [...paths]
+    .filter((path) => path.endsWith('.csproj'))
+    .map((path) => path.slice(0, -posix.basename(path).length))
+    .sort((a, b) => b.length - a.length);
+  const projectOf = (path: string) => folders.find((folder) => path.startsWith(folder));
+  const holders = Map.groupBy(
+    [...paths].filter((path) => /(usings?|imports|\bprogram)\.cs$/i.test(path)),
+    projectOf,
+  );
+  return {
+    resolveModule: (specifier, from) =>
+      specifier === globalUsings ? { paths: holders.get(projectOf(from)) ?? [] } : { namespace: specifier },
+  };
+}
+
+export const csharp: Language = {
+  name: 'csharp',
+  version: 1,
+  grammars: { '.cs': 'c-sharp' },
+  extract: (root, facts) => new TypedWalker(facts, rules).value(root),
+  modules,
+  manifests: /\.csproj$/,
+  isTest: (path) => /(^|\/)tests?\/|Tests?(\/|\.cs$)/.test(path),
+  implicitThis: true,
+  library,
+};
