@@ -1,5 +1,6 @@
 import type { ImportCycle, Place } from '../../schemas/graph';
-import type { Graph } from '../graph';
+import type { Graph, GraphSymbol } from '../graph';
+import { isCallable } from './symbols';
 
 export interface Dependency extends Place {
   target: string;
@@ -8,7 +9,11 @@ export interface Dependency extends Place {
 /** Files of these languages are compiled together, so that importing each other costs nothing. */
 const compiledTogether = new Set(['java', 'csharp', 'rust', 'go']);
 
-/** The imports that happen when a file is loaded. One that is used only for types does not. */
+function isInFunction(symbol: GraphSymbol | undefined): boolean {
+  return symbol !== undefined && (isCallable(symbol) || isInFunction(symbol.parent));
+}
+
+/** The imports that happen when a file is loaded. One for types alone does not, nor one inside a function. */
 export function dependenciesOf(graph: Graph, path: string): Dependency[] {
   const language = graph.file(path)?.language ?? '';
   if (compiledTogether.has(language)) return [];
@@ -20,7 +25,7 @@ export function dependenciesOf(graph: Graph, path: string): Dependency[] {
       .map(({ to }) => to.kind === 'interface' || to.kind === 'type');
   return graph
     .importsIn(path)
-    .filter(({ typeOnly }) => !typeOnly)
+    .filter(({ typeOnly, line }) => !typeOnly && !isInFunction(graph.symbolAround(path, line)))
     .flatMap(({ line, targets }) => targets.map((target) => ({ path, line, target })))
     .filter(({ target }) => {
       const names = isForTypes(target) ?? [];

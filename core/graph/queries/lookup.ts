@@ -121,6 +121,7 @@ export function lookUp(graph: Graph, asked: SymbolAsked): GraphSymbol[] {
   const preferences: ((one: GraphSymbol) => boolean)[] = [
     (one) => one.line === line,
     (one) => !isMinor(one),
+    (one) => !!path && fullName(one) === name,
     (one) => one.kind !== 'constructor',
     (one) => !isOnlyDeclared(one),
   ];

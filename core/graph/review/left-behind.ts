@@ -4,7 +4,7 @@ import type { Arity } from '../facts';
 import type { GraphSymbol, Use } from '../graph';
 import type { Change } from './match';
 import { riskAt } from './risk';
-import { isUpdated, type Sides, squeezed, statementAt } from './text';
+import { headOf, isUpdated, type Sides, squeezed, statementAt } from './text';
 
 const primitive = /\b(?:string|String|str|number|boolean|bool|int|long|float|double)\b/;
 
@@ -13,23 +13,26 @@ function accepts({ min, max }: Arity, count: number): boolean {
 }
 
 /** The parameters as written, without their defaults or a receiver. */
-function parametersOf({ signature, name }: GraphSymbol): string[] {
-  const start = signature.indexOf('(', signature.indexOf(`${name}(`) + 1 || signature.indexOf(name));
+function parametersOf(head: string): string[] {
   const parameters = [''];
   let depth = 0;
-  for (const sign of signature.slice(start + 1).replace(/[=-]>/g, '→')) {
+  for (const sign of head.slice(head.indexOf('(') + 1).replace(/[=-]>/g, '→')) {
     depth += Number('([{<'.includes(sign)) - Number(')]}>'.includes(sign));
     if (depth < 0) break;
     parameters.push(...(sign === ',' && depth === 0 ? [''] : [parameters.pop() + sign]));
   }
   return parameters
-    .map((text) => text.replace(/=.*|\?/g, '').trim())
+    .map((text) =>
+      text
+        .replace(/=.*|\?/gs, '')
+        .replace(/\s+/g, ' ')
+        .trim(),
+    )
     .filter((text) => text !== '' && !/^(?:&?(?:mut )?self|cls|this)\b/.test(text));
 }
 
 /** The first position at which an argument now means something else. */
-function firstShifted(old: GraphSymbol, now: GraphSymbol): number {
-  const [before = [], after = []] = [old, now].map(parametersOf);
+function firstShifted(before: readonly string[], after: readonly string[]): number {
   const shifted = before.findIndex((text, index) => {
     const successor = after[index];
     if (successor === undefined || squeezed(successor) === squeezed(text)) return false;
@@ -39,6 +42,14 @@ function firstShifted(old: GraphSymbol, now: GraphSymbol): number {
     );
   });
   return shifted < 0 ? Infinity : shifted;
+}
+
+/** The names of the parameters that Python's callers can no longer pass by keyword. */
+function lostKeywords(before: readonly string[], after: readonly string[]): string[] {
+  const [had = [], has = []] = [before, after].map((list) =>
+    list.map((text) => text.split(':')[0]?.trim() ?? ''),
+  );
+  return has.some((name) => name.startsWith('**')) ? [] : had.filter((name) => !has.includes(name));
 }
 
 /** Calls that were written for a function's old signature, and do not suit the new one. */
@@ -62,7 +73,12 @@ export function callersLeftBehind({ symbol, old }: Change, calls: readonly Use[]
     accepts(arity, use.arguments ?? 0) ? 'fitting' : 'broken',
   );
   const untouched = fitting.filter((use) => use.confidence === 'certain' && !isUpdated(sides, use));
-  const position = firstShifted(old, symbol);
+  const before = parametersOf(headOf(sides.before, old));
+  const after = parametersOf(headOf(sides.after, symbol));
+  const isPython = sides.after.graph.file(symbol.path)?.language === 'python';
+  const keywordsOf = (use: Use): string[] =>
+    (isPython && statementAt(sides.after, use).match(/(?<=[(,]\s*)\w+(?=\s*=[^=])/g)) || [];
+  const [position, lost] = [firstShifted(before, after), lostKeywords(before, after)];
   const isAsync = ({ signature }: GraphSymbol) => /\basync\b|\bPromise</.test(signature);
   const unawaited =
     isAsync(symbol) && !isAsync(old)
@@ -77,8 +93,12 @@ export function callersLeftBehind({ symbol, old }: Change, calls: readonly Use[]
       broken.some(({ confidence }) => confidence === 'certain'),
     ),
     finding(
-      untouched.filter((use) => (use.arguments ?? 0) > position),
+      untouched.filter((use) => (use.arguments ?? 0) - keywordsOf(use).length > position),
       msg`The parameters of ${name} changed in order or type, and these calls were not changed with them.`,
+    ),
+    finding(
+      untouched.filter((use) => keywordsOf(use).some((keyword) => lost.includes(keyword))),
+      msg`These calls name a parameter that ${name} no longer has.`,
     ),
     finding(unawaited, msg`${name} is asynchronous now, and these calls do not wait for it.`),
   ].flat();

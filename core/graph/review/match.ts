@@ -1,7 +1,7 @@
 import { type ChangedSymbol, fullName } from '../../schemas/graph';
 import type { Graph, GraphSymbol } from '../graph';
 import { isCallable, isType } from '../queries/symbols';
-import { ownCode, type ReviewSide, type Sides, squeezed } from './text';
+import { commentsIn, ownCode, type ReviewSide, type Sides, squeezed, without } from './text';
 
 export interface Change {
   change: ChangedSymbol['change'];
@@ -66,15 +66,22 @@ function pairUp(
   pairBy((one) => hasBody(one) && [fileOf(one), one.container, one.kind, one.bodyHash], true);
   pairMembers();
   pairBy((one) => hasBody(one) && [one.name, one.bodyHash], true);
+  pairBy((one) => hasBody(one) && !one.parent && [one.kind, one.bodyHash], true);
   pairMembers();
   return successors;
 }
 
 /** A value's signature is what stands before the value. */
-function declarationOf(symbol: GraphSymbol): string {
-  return squeezed(
-    isCallable(symbol) || isType(symbol) ? symbol.signature : (symbol.signature.split(/=(?!>)/)[0] ?? ''),
-  );
+function declarationOf(side: ReviewSide, symbol: GraphSymbol): string {
+  const comments = commentsIn(side, symbol).map((comment) => comment.replace(/\s+/g, ' ').trim());
+  const text = without(symbol.signature, comments);
+  return squeezed(isCallable(symbol) || isType(symbol) ? text : (text.split(/=(?!>)/)[0] ?? ''));
+}
+
+/** As `self.total = 0` does: the method's change says it all. */
+function standsInMethod(graph: Graph, { kind, path, line }: GraphSymbol): boolean {
+  const holds = (other: GraphSymbol) => isCallable(other) && other.line < line && line <= other.endLine;
+  return kind === 'field' && graph.symbolsIn(path).some(holds);
 }
 
 function codeOf(side: ReviewSide, symbol: GraphSymbol): string {
@@ -93,9 +100,13 @@ function whatHappened(
   const withoutExport = (text: string) =>
     isMoved || !old.exported ? text.replace(/^(?:export|pub)/, '') : text;
   const hasNewArity = old.arity?.min !== now.arity?.min || old.arity?.max !== now.arity?.max;
-  if (hasNewArity || withoutExport(declarationOf(old)) !== withoutExport(declarationOf(now)))
+  if (
+    hasNewArity ||
+    withoutExport(declarationOf(sides.before, old)) !== withoutExport(declarationOf(sides.after, now))
+  )
     return 'signature';
   if (isMoved) return 'moved';
+  if (standsInMethod(sides.after.graph, now)) return undefined;
   const isSame = old.signatureHash === now.signatureHash && old.bodyHash === now.bodyHash;
   if (isSame && sides.after.graph.file(now.path)?.language !== 'python') return undefined;
   return codeOf(sides.before, old) === codeOf(sides.after, now) ? undefined : 'body';

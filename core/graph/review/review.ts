@@ -22,7 +22,7 @@ import { openSides } from './sides';
 import { stillInUse } from './still-in-use';
 import { isUpdated, ownCode, type ReviewSide, type Sides } from './text';
 
-const most = { testDepth: 5, walked: 300, untested: 3, untestedTried: 30, uncovered: 200 };
+const most = { testDepth: 5, walked: 300, untested: 3, untestedTried: 30, uncovered: 200, listed: 50 };
 const widelyUsedFiles = 3;
 const severities: Risk['severity'][] = ['high', 'medium', 'low'];
 const changeOrder: Change['change'][] = ['signature', 'removed', 'renamed', 'body', 'added', 'moved'];
@@ -31,7 +31,7 @@ interface ReviewInput extends Page {
   comparison: Comparison;
   /** Only this file or folder. */
   path?: string;
-  /** How many callers, and how many tests, to list for each symbol. */
+  /** How many callers, and how many tests, a page lists. Its symbols share them. */
   listed?: number;
 }
 
@@ -154,7 +154,7 @@ function looseCode(side: ReviewSide, path: string): string {
 /** What a change did to the symbols, who depends on them, and what it may have broken: all as of that change. */
 export async function reviewChanges(
   context: QueryContext,
-  { comparison, path: within, listed = 50, skip = 0, limit = 300 }: ReviewInput,
+  { comparison, path: within, listed = 6000, skip = 0, limit = 300 }: ReviewInput,
 ): Promise<Review & { totalSymbols: number; totalRisks: number; nextSkip: number | null }> {
   const { sides, files } = await openSides(context, comparison);
   const { before, after } = sides;
@@ -186,7 +186,8 @@ export async function reviewChanges(
     .map(({ path, status, reason = 'outside_symbols' }): UncoveredFile => ({ path, status, reason }));
 
   const page = pageOfEach({ changes, risks }, { skip, limit });
-  const symbols = page.changes.map((one) => describe(one, sides, listed));
+  const share = Math.min(most.listed, Math.ceil(listed / page.changes.length));
+  const symbols = page.changes.map((one) => describe(one, sides, share));
   await citePlaces(context, before, [
     ...symbols.flatMap((symbol) => (symbol.change === 'removed' ? symbol : (symbol.before ?? []))),
     ...page.risks.filter(({ kind }) => kind === 'removed_in_use'),

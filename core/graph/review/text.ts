@@ -15,7 +15,31 @@ export interface Sides {
 }
 
 const longestCall = 40;
+const longestHead = 60;
 const commentLine = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$))/;
+
+/** The comment at the end of each of a symbol's first lines. */
+export function commentsIn(
+  { graph, lines }: ReviewSide,
+  { path, startLine, endLine }: GraphSymbol,
+): string[] {
+  const comment = /^(?:python|ruby)$/.test(graph.file(path)?.language ?? '')
+    ? /(?<=^|\s)#.*/
+    : /(?<=^|\s)\/\/.*/;
+  const head = lines.get(path)?.slice(startLine - 1, Math.min(endLine, startLine + longestHead)) ?? [];
+  return head.flatMap((line) => comment.exec(line)?.[0] ?? []);
+}
+
+/** A symbol's first lines from its name on, without comments. Its `signature` may be cut short. */
+export function headOf(side: ReviewSide, symbol: GraphSymbol): string {
+  const { path, line, column } = symbol;
+  const text = (side.lines.get(path)?.slice(line - 1, line + longestHead) ?? []).join('').slice(column - 1);
+  return without(text, commentsIn(side, symbol));
+}
+
+export function without(text: string, comments: readonly string[]): string {
+  return comments.reduce((rest, comment) => rest.replace(comment, ''), text).replace(/\/\*.*?\*\//gs, '');
+}
 
 /** What a formatter cannot change. */
 export function squeezed(text: string): string {
