@@ -58,7 +58,7 @@ const getCommit = defineTool({
   },
 });
 
-const diffInput = z.strictObject({
+export const diffInput = z.strictObject({
   rev: revisionArgument.optional().describe('A commit, compared with its first parent'),
   from: revisionArgument.optional(),
   to: revisionArgument.optional().describe('With from; default: HEAD'),
@@ -67,7 +67,7 @@ const diffInput = z.strictObject({
   skip: skipArgument,
 });
 
-async function comparisonOf(
+export async function comparisonOf(
   { rev, from, to, staged }: z.infer<typeof diffInput>,
   { repository, signal }: ToolContext,
 ): Promise<Comparison> {

@@ -1,16 +1,19 @@
 import { z } from 'zod';
+import { runQuery } from '../graph/client';
 import { followPath } from '../reader/links';
 import { type Listed, listFiles, noSuchFolder, toDepth, withoutStrayLinks } from '../reader/listing';
 import { readOverview } from '../reader/overview';
 import { openText, readPage } from '../reader/read-text';
 import { searchFiles } from '../reader/search';
+import { foundSymbolSchema } from '../schemas/graph';
 import { nextSkipSchema, readFileResultSchema, searchResultSchema } from '../schemas/reading';
 import { lineArgument, pathArgument, readingAt, revArgument, skipArgument } from './arguments';
-import { defineTool, type Tool } from './tool';
+import { defineTool, type Tool, type ToolContext } from './tool';
 
 const entriesPerPage = 200;
 const filePage = { lines: 200, characters: 16_000 };
 const searchBudgetMs = 25_000;
+const landmarksBudgetMs = 15_000;
 
 const directoryArgument = pathArgument.default('').describe('A folder; default: the root');
 
@@ -19,10 +22,19 @@ const includePattern = pathArgument.refine(
   'Name the files to search; "!" cannot leave any out',
 );
 
+/** The rest of an overview is of use without these, so a slow or failed index only leaves them out. */
+async function readLandmarks({ repository, signal }: ToolContext, commit: string | undefined) {
+  const budget = AbortSignal.any([AbortSignal.timeout(landmarksBudgetMs), ...(signal ? [signal] : [])]);
+  return runQuery(repository, 'landmarks', { commit }, { shared: true, signal: budget }).catch(() => {
+    signal?.throwIfAborted();
+    return {};
+  });
+}
+
 const getProjectOverview = defineTool({
   name: 'get_project_overview',
   description:
-    "The project's size, top folders, file types, manifests and the start of its README. Start here.",
+    "The project's size, top folders, file types, manifests, entry points, most used symbols and the start of its README. Start here.",
   needs: 'content',
   input: z.strictObject({ rev: revArgument }),
   output: z.object({
@@ -31,6 +43,8 @@ const getProjectOverview = defineTool({
     directories: z.array(z.string()),
     extensions: z.record(z.string(), z.number()).describe('Files by extension, for the commonest 30'),
     manifests: z.array(z.string()),
+    entryPoints: z.array(foundSymbolSchema).optional().describe('Left out if the code graph is not ready'),
+    centralSymbols: z.array(foundSymbolSchema.extend({ dependentFiles: z.number() })).optional(),
     readme: z
       .object({
         path: z.string(),
@@ -42,7 +56,7 @@ const getProjectOverview = defineTool({
   }),
   async run({ rev }, context) {
     const { policy, commit } = await readingAt(context, rev);
-    return readOverview(policy, commit);
+    return { ...(await readOverview(policy, commit)), ...(await readLandmarks(context, commit)) };
   },
 });
 

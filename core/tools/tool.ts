@@ -6,6 +6,8 @@ import type { Origin, ToolResult } from '../schemas/tool';
 
 export interface ToolContext {
   repository: Repository;
+  /** Every repository of a server that has several. */
+  served?: readonly Repository[];
   origin: Origin;
   signal?: AbortSignal | undefined;
 }

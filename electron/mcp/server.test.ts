@@ -36,6 +36,11 @@ const contentCalls = {
   read_file: { path: 'auth.ts' },
   get_diff: { rev: 'HEAD' },
   get_blame: { path: 'auth.ts' },
+  find_symbol: { query: 'Login' },
+  review_changes: { rev: 'HEAD' },
+  get_routes: {},
+  get_hotspots: {},
+  query_graph: { cypher: 'MATCH (s:Symbol) RETURN s' },
 };
 const metadataCalls = { get_status: {}, get_history: {}, get_commit: { rev: 'HEAD' }, get_branches: {} };
 
@@ -76,6 +81,10 @@ test('serves the repositories that it was started on, and no other', async () =>
   );
   const { tools, call } = await connect([shop, blog]);
   expect(tools[0]?.inputSchema.properties?.repo).toMatchObject({ enum: ['shop', 'blog'] });
+  expect((await call('list_repositories')).repositories).toMatchObject([
+    { root: shop.root },
+    { root: blog.root },
+  ]);
   const read = (repo?: string) => call('read_file', { path: 'name', repo });
   expect([await read(), await read('blog'), await read(blog.root)].map(({ text }) => text)).toEqual([
     'shop',

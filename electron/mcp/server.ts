@@ -60,7 +60,10 @@ export async function serve(repositories: readonly Repository[]): Promise<void> 
     const { repo, ...args } = params.arguments ?? {};
     const wanted = String(repo ?? names[0]);
     const repository = served.get(wanted) ?? repositories.find(({ root, id }) => [root, id].includes(wanted));
-    if (repository) return toResult(await callTool(params.name, args, { repository, origin: 'mcp', signal }));
+    if (repository)
+      return toResult(
+        await callTool(params.name, args, { repository, served: repositories, origin: 'mcp', signal }),
+      );
     const refusal = new Refusal(
       'path_refused',
       msg`This server was not started on ${wanted}.`,

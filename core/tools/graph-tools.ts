@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { runQuery } from '../graph/client';
+import { projectPath } from '../reader/paths';
+import { loadPolicy } from '../reader/policy';
+import {
+  cypherResultSchema,
+  cypherSchema,
+  hotspotSchema,
+  importCycleSchema,
+  reviewResultSchema,
+  routeSchema,
+} from '../schemas/graph';
+import { nextSkipSchema } from '../schemas/reading';
+import { skipArgument } from './arguments';
+import { comparisonOf, diffInput } from './change-tools';
+import { forTool } from './symbol-tools';
+import { defineTool, type Tool } from './tool';
+
+const reviewPage = { limit: 20, listed: 40 };
+const perPage = { routes: 50, hotspots: 20 };
+
+const reviewChanges = defineTool({
+  name: 'review_changes',
+  description:
+    'Reviews what get_diff shows, as of that change: the symbols added, removed, moved or changed, some of their callers and tests, and the risks. The most important come first.',
+  needs: 'content',
+  input: diffInput,
+  output: reviewResultSchema,
+  async run(input, context) {
+    const { repository, signal } = context;
+    const asked = { ...reviewPage, skip: input.skip, path: projectPath(input.path) };
+    const comparison = await comparisonOf(input, context);
+    const { withholds } = await loadPolicy(repository, [], signal);
+    const review = await runQuery(repository, 'review', { ...asked, comparison }, forTool(context));
+    return {
+      ...review,
+      uncovered: review.uncovered.filter(({ path }) => !withholds(path)),
+      withheld: review.uncovered.flatMap(({ path }) => {
+        const reason = withholds(path);
+        return reason ? [{ path, reason }] : [];
+      }),
+    };
+  },
+});
+
+const getRoutes = defineTool({
+  name: 'get_routes',
+  description: 'HTTP routes, and MCP tools (method TOOL), with their handlers.',
+  needs: 'content',
+  input: z.strictObject({ skip: skipArgument }),
+  output: z.object({ routes: z.array(routeSchema), total: z.number(), nextSkip: nextSkipSchema }),
+  run: ({ skip }, context) =>
+    runQuery(context.repository, 'routes', { skip, limit: perPage.routes }, forTool(context)),
+});
+
+const getHotspots = defineTool({
+  name: 'get_hotspots',
+  description:
+    'Functions that are much used, often changed and little tested, riskiest first; and import cycles.',
+  needs: 'content',
+  input: z.strictObject({ skip: skipArgument }),
+  output: z.object({
+    hotspots: z.array(hotspotSchema),
+    cycles: z.array(importCycleSchema),
+    reports: z.array(z.string()).describe('The coverage reports that were read'),
+    nextSkip: nextSkipSchema,
+  }),
+  run: ({ skip }, context) =>
+    runQuery(context.repository, 'radar', { skip, limit: perPage.hotspots }, forTool(context)),
+});
+
+const queryGraph = defineTool({
+  name: 'query_graph',
+  description: `Runs one read-only Cypher query, within 10 s and 500 rows. Schema: ${cypherSchema.join('; ')}.`,
+  needs: 'content',
+  input: z.strictObject({ cypher: z.string().max(10_000) }),
+  output: cypherResultSchema,
+  run: (input, context) => runQuery(context.repository, 'cypher', input, forTool(context)),
+});
+
+const listRepositories = defineTool({
+  name: 'list_repositories',
+  description: 'The repositories being served. Each is indexed when its graph is first asked for.',
+  needs: 'metadata',
+  input: z.strictObject({}),
+  output: z.object({
+    repositories: z.array(z.object({ name: z.string(), root: z.string(), id: z.string() })),
+  }),
+  run: async (_, { repository, served = [repository] }) => ({
+    repositories: served.map(({ name, root, id }) => ({ name, root, id })),
+  }),
+});
+
+export const graphTools: Tool[] = [reviewChanges, getRoutes, getHotspots, queryGraph, listRepositories];
