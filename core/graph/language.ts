@@ -38,6 +38,8 @@ export interface Language {
   routesOf?(path: string, facts: Facts): RouteFact[];
   /** A bare name may be a member of the type around it. */
   readonly implicitThis?: boolean;
+  /** A class does not have the methods of its instances, nor they its own. */
+  readonly separateStatics?: boolean;
   /** A type implements each interface whose methods it has, without saying so. */
   readonly structural?: boolean;
   /** Outside generic types that have the members of their first argument, such as `Box` or `Optional`. */

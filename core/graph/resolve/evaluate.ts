@@ -117,7 +117,7 @@ export class Evaluator {
         return symbol ? { kind: 'symbol', symbol, given } : unknownValue;
       }
       case 'member':
-        return this.member(this.open(inner(node[1])), node[2], unit);
+        return this.#ofSuper(unit, node[1], node[2]) ?? this.member(this.open(inner(node[1])), node[2], unit);
       case 'module':
         return this.#module(unit, node[1]);
       case 'namespace':
@@ -167,6 +167,15 @@ export class Evaluator {
       case 'await':
         return this.#awaited(inner(node[1]));
     }
+  }
+
+  /** Of several bases that have the member, `super` means the first. */
+  #ofSuper(unit: Unit, of: Expr, name: string): Value | undefined {
+    const node = unit.facts.expressions[of];
+    const self = node?.[0] === 'super' ? this.types.around(unit, node[1]) : undefined;
+    const hasSeveral =
+      self?.kind === 'instance' && !unit.language.implicitThis && this.types.basesOf(self).length > 1;
+    return hasSeveral ? this.types.find(self, name, false, true) : undefined;
   }
 
   #awaited(promise: Value): Value {

@@ -1,7 +1,7 @@
 import type { Expr, ScopeId } from '../facts';
 import { lastName } from '../parse/summarize';
 import type { Evaluator } from './evaluate';
-import { type Declaration, hasMembers, type Unit } from './unit';
+import { type Declaration, hasMembers, isCallable, type Unit } from './unit';
 import {
   either,
   mapOptions,
@@ -83,12 +83,13 @@ export class Types {
     return [];
   }
 
-  /** The type, then its bases, each once, with interfaces after every class. */
+  /** The type, then its bases, each once and after all that extend it, with interfaces after every class. */
   *lineage(type: Instance): Generator<Value> {
     const seen = new Set<Declaration>();
     const [first, later]: [Value[], Value[]] = [[type], []];
     for (let next = first.shift(); next; next = first.shift() ?? later.shift()) {
-      if (next.kind === 'instance' && seen.has(next.symbol)) continue;
+      if (next.kind === 'instance' && (seen.has(next.symbol) || this.#extendsAny(first, next.symbol, seen)))
+        continue;
       yield next;
       if (next.kind !== 'instance') continue;
       seen.add(next.symbol);
@@ -100,8 +101,9 @@ export class Types {
   }
 
   /** A member that the type has or inherits from the repository or the library. */
-  find(type: Instance, name: string, isStatic = false): Value | undefined {
+  find(type: Instance, name: string, isStatic = false, onlyInherited = false): Value | undefined {
     for (const ancestor of this.lineage(type)) {
+      if (onlyInherited && ancestor === type) continue;
       const found =
         ancestor.kind === 'instance'
           ? this.own(ancestor, name)
@@ -112,7 +114,11 @@ export class Types {
       const fitting = optionsOf(found).filter(
         (option) => option.kind !== 'symbol' || (option.symbol.fact.static === true) === isStatic,
       );
-      const isOverloaded = type.symbol.unit.language.implicitThis;
+      const { implicitThis: isOverloaded, separateStatics } = type.symbol.unit.language;
+      // A mixin's methods may be mixed into either side.
+      const isOfClass = ancestor.kind === 'instance' && ancestor.symbol.kind === 'class';
+      const isOfOtherSide = fitting.length === 0 && symbolsOf(found).some(isCallable);
+      if (separateStatics && isOfClass && isOfOtherSide) continue;
       const chosen = fitting.length > 0 && !isOverloaded ? either(fitting) : found;
       return mapOptions(chosen, (option) =>
         option.kind === 'symbol' ? { ...option, receiver: type } : option,
@@ -132,6 +138,18 @@ export class Types {
       );
     });
     return found.length > 0 ? either(found) : undefined;
+  }
+
+  #extendsAny(types: readonly Value[], base: Declaration, passed: ReadonlySet<Declaration>): boolean {
+    if (types.length === 0) return false;
+    const [waiting, seen] = [[...types], new Set(passed)];
+    for (const type of waiting) {
+      if (type.kind !== 'instance' || seen.has(type.symbol)) continue;
+      if (type.symbol === base) return true;
+      seen.add(type.symbol);
+      waiting.push(...this.basesOf(type));
+    }
+    return false;
   }
 
   #extended(unit: Unit, type: Expr): Value {

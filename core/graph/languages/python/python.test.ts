@@ -47,6 +47,10 @@ test.each([
   ],
   ['a property', 'class A:\n  @property\n  def s(self) -> Store: ...\nA().s.save(1)'],
   ['super', 'class A(Store):\n  def save(self): super().save(1)'],
+  [
+    'the first of two bases',
+    'from store import Other\nclass A(Store, Other):\n  def f(self): super().save(1)',
+  ],
   ['inheritance', 'class A(Store):\n  def f(this): this.save(1)'],
   ['a context manager', '@contextmanager\ndef opened(): yield Store()\nwith opened() as s: s.save(1)'],
   ['the latest assignment', 'from store import Other\ndef f():\n  s = Other()\n  s = Store()\n  s.save(1)'],
@@ -73,6 +77,14 @@ test('a local that a branch assigns again may have either type', async () => {
     'a.py:11?',
     'a.py:11?',
   ]);
+});
+
+test('in a diamond, an override comes before the shared base', async () => {
+  const graph = await graphOf({
+    'a.py': `${store}\nclass B(Store): ...\nclass C(Store):\n  def save(self): ...\nclass D(B, C): ...\nD().save()`,
+  });
+  expect(callersOf(graph, 'C.save')).toEqual(['a.py:12']);
+  expect(callersOf(graph, 'Store.save')).toEqual([]);
 });
 
 test('a test is given the result of the fixture that its parameter names', async () => {

@@ -37,7 +37,10 @@ function declares(walk: RubyWalker, node: Node, name: string, given: Node[]): bo
 function walkBlock(walk: RubyWalker, block: MaybeNode, first = unknown, isSelfUnknown = false): void {
   if (!block) return;
   const { facts, place } = walk;
-  const change = isSelfUnknown ? { self: unknown, type: undefined } : {};
+  // A block in a class's body, such as a callback or a test, is often run on an instance.
+  const instance = place.type && !place.method ? facts.expr('this', place.type.scope) : undefined;
+  const self = instance === undefined ? place.self : walk.either([instance, place.self ?? unknown]);
+  const change = isSelfUnknown ? { self: unknown, type: undefined } : { self };
   facts.within(facts.newScope(), undefined, () =>
     walk.at({ ...change, locals: new Map(place.locals) }, () => {
       bindParameters(walk, field(block, 'parameters'), first);

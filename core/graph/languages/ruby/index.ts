@@ -30,5 +30,6 @@ export const ruby: Language = {
   grammars: { '.rb': 'ruby', '.rake': 'ruby' },
   extract: (root, facts) => new RubyWalker(facts, rules).value(root),
   modules,
+  separateStatics: true,
   isTest: (path) => /(^|\/)(test|spec)\/|_(test|spec)\.rb$/.test(path),
 };

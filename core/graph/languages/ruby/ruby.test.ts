@@ -17,6 +17,7 @@ test.each([
   ['the nearest constant', 'module Shop; class A; def f; Store.new.save; end; end; end'],
   ['the result of a class method', 'store = Shop::Store.open; [1].each { store.save }'],
   ['a third opening', 'module Shop; class Store; def f; save; end; end; end'],
+  ['a callback', 'class A < Shop::Store; def s; Shop::Store.new; end; before { s.save }; end'],
   ['super', 'class A < Shop::Store; def save; super; end; end'],
   [
     'an attribute',
@@ -35,6 +36,11 @@ test('tells a class method from an instance method, and new calls initialize', a
   expect(callersOf(graph, 'Shop.Store.open~2')).toEqual(['app.rb:3']);
   expect(callersOf(graph, 'initialize')).toEqual(['app.rb:4', 'lib/shop.rb:3']);
   expect(graph.importsIn('app.rb')[0]?.targets).toEqual(['lib/shop.rb']);
+});
+
+test('a class does not answer with a method of its instances', async () => {
+  const graph = await withApp('class User; def name; end; end\nUser.name');
+  expect(callersOf(graph, 'User.name')).not.toContain('app.rb:3');
 });
 
 test('a local is no call, and an unknown receiver or self is only possible', async () => {
