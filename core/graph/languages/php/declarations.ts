@@ -25,7 +25,7 @@ function declare(
 }
 
 function defineClass(walk: PhpWalker, node: Node): Expr {
-  const { facts, classScope } = walk;
+  const { facts, classScope, parentClass } = walk;
   const body = field(node, 'body');
   const kind = node.type.startsWith('interface')
     ? 'interface'
@@ -42,16 +42,18 @@ function defineClass(walk: PhpWalker, node: Node): Expr {
   walk.classScope = facts.newScope({ owner: id });
   facts.within(walk.classScope, id, () => {
     walk.field(node, 'attributes');
+    const parents = bases('extends', childOfType(node, 'base_clause'));
+    walk.parentClass = parents[0] ?? unknown;
     facts.symbolAt(id).bases = [
       ...children(body).flatMap((member) =>
         member.type === 'use_declaration' ? bases('extends', member) : [],
       ),
-      ...bases('extends', childOfType(node, 'base_clause')),
+      ...parents,
       ...bases('implements', childOfType(node, 'class_interface_clause')),
     ];
     walk.value(body);
   });
-  walk.classScope = classScope;
+  Object.assign(walk, { classScope, parentClass });
   return facts.expr('instance', facts.expr('symbol', id));
 }
 
@@ -139,7 +141,10 @@ export const declarationRules: Rules<PhpWalker> = {
     for (const clause of node.descendantsOfType('use_as_clause')) {
       const [method, alias] = [clause.firstNamedChild, clause.lastNamedChild];
       if (method?.type === 'name' && alias?.type === 'name')
-        walk.facts.alias(alias.text, walk.facts.member(walk.classNamed('parent'), method.text));
+        walk.facts.alias(
+          alias.text,
+          walk.facts.member(walk.facts.expr('super', walk.facts.scope), method.text),
+        );
     }
   },
 };

@@ -31,6 +31,10 @@ test.each([
     '/** @param Disk[] $all */ function f(array $all) { foreach ($all as $k => $d) $d->save(); }',
   ],
   ['parent', 'class A extends \\Shop\\Data\\Store { function save() { parent::save(); } }'],
+  [
+    'parent, past a trait',
+    'trait T { function save() {} } class A extends Disk { use T; function f() { parent::save(); } }',
+  ],
   ['a closure', 'function f(Disk $d) { return function () use ($d) { $d->save(); }; }'],
 ])('finds the method of a trait through %s', async (_, code) => {
   const graph = await withApp(code);

@@ -12,6 +12,7 @@ export class PhpWalker extends Walker {
   /** The full name of each `use`, by its short one in lower case. */
   imported = new Map<string, string[]>();
   classScope: ScopeId | undefined;
+  parentClass: Expr = unknown;
   /** What the function being walked returns. */
   results: Expr[] = [];
 
@@ -37,7 +38,7 @@ export class PhpWalker extends Walker {
     const { facts, classScope } = this;
     if (classScope !== undefined) {
       const { owner } = facts.scopeAt(classScope);
-      if (text === 'parent') return facts.expr('super', classScope);
+      if (text === 'parent') return this.parentClass;
       if (owner !== undefined && /^(self|static)$/.test(text)) return facts.expr('symbol', owner);
     }
     const [first = '', ...rest] = text.split('\\');
