@@ -5,5 +5,6 @@ import { java } from './java';
 import { php } from './php';
 import { python } from './python';
 import { ruby } from './ruby';
+import { rust } from './rust';
 
-export const languages: readonly Language[] = [python, go, php, ruby, java, csharp];
+export const languages: readonly Language[] = [python, go, php, ruby, java, csharp, rust];

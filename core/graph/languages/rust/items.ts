@@ -1,0 +1,112 @@
+import type { Node } from 'web-tree-sitter';
+import type { SymbolId, SymbolKind } from '../../facts';
+import type { Parameter } from '../typed-walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { attributesOf } from './imports';
+import { bindPattern } from './patterns';
+import { boundsIn, typeParameters } from './types';
+import { fieldKey, type RustWalker } from './walker';
+
+function declare(walk: RustWalker, kind: SymbolKind, whole: Node, key?: string): SymbolId {
+  const name = field(whole, 'name');
+  const exported = childOfType(whole, 'visibility_modifier') !== undefined;
+  const body = field(whole, 'body') ?? field(whole, 'value');
+  return walk.declare({ name: name?.text ?? '', kind, exported, key }, { whole, name, body });
+}
+
+const positionalTypes = (walk: RustWalker, body: MaybeNode) =>
+  body?.childrenForFieldName('type').map((type) => walk.value(type)) ?? [];
+
+function defineType(walk: RustWalker, node: Node): void {
+  const { facts } = walk;
+  const kind = node.type === 'trait_item' ? 'interface' : node.type === 'enum_item' ? 'enum' : 'class';
+  const body = field(node, 'body');
+  const derived = /derive\(([^)]*)/.exec(attributesOf(node))?.[1]?.match(/\w+/g) ?? [];
+  const header = () => ({
+    typeParameters: typeParameters(walk, node),
+    bases: [
+      ...boundsIn(field(node, 'bounds')).map((bound) => walk.instance('extends', walk.named(bound))),
+      ...derived.map((name) =>
+        /^(Clone|Default)$/.test(name) ? facts.expr('instance', facts.type(name)) : walk.outside,
+      ),
+    ],
+  });
+  walk.defineType(declare(walk, kind, node), header, () => {
+    if (body?.type !== 'ordered_field_declaration_list') return walk.values(body);
+    for (const [position, type] of walk.scoped(() => positionalTypes(walk, body)).entries())
+      facts.bind(fieldKey(`${position}`), type);
+  });
+}
+
+function defineImpl(walk: RustWalker, node: Node): void {
+  const { facts } = walk;
+  walk.scoped(() => {
+    typeParameters(walk, node);
+    const trait = field(node, 'trait');
+    const bases = trait ? [walk.instance('implements', walk.named(trait))] : [];
+    facts.scope = facts.newScope({ extension: { type: walk.field(node, 'type'), bases } });
+    walk.values(field(node, 'body'));
+  });
+}
+
+function bindParameters(walk: RustWalker, list: MaybeNode): Parameter[] {
+  return children(list).flatMap((parameter) => {
+    const pattern = field(parameter, 'pattern');
+    if (parameter.type !== 'parameter' || pattern?.text === 'self') return [];
+    const value = walk.field(parameter, 'type');
+    bindPattern(walk, pattern, value);
+    return { value, need: 'required' };
+  });
+}
+
+function defineFunction(walk: RustWalker, node: Node): void {
+  const { owner, extension } = walk.facts.scopeAt(walk.facts.scope);
+  const id = declare(walk, owner !== undefined || extension ? 'method' : 'function', node);
+  const symbol = walk.facts.symbolAt(id);
+  symbol.test = /#\[(\w+::)*(test|rstest|bench)\b/.test(attributesOf(node));
+  symbol.entry = symbol.name === 'main' && symbol.kind === 'function';
+  symbol.exported ||= owner !== undefined || Boolean(extension?.bases?.length);
+  walk.defineFunction(id, () => {
+    const signature = {
+      typeParameters: typeParameters(walk, node),
+      parameters: bindParameters(walk, field(node, 'parameters')),
+      returns: walk.field(node, 'return_type'),
+    };
+    walk.field(node, 'body');
+    return signature;
+  });
+}
+
+export const itemRules: Rules<RustWalker> = {
+  ...forTypes('struct_item union_item enum_item trait_item', defineType),
+  ...forTypes('function_item function_signature_item', defineFunction),
+  impl_item: defineImpl,
+  field_declaration(walk, node) {
+    walk.defineValue(declare(walk, 'field', node, fieldKey(field(node, 'name')?.text ?? '')), () =>
+      walk.field(node, 'type'),
+    );
+  },
+  enum_variant(walk, node) {
+    const [self, body] = [walk.self, field(node, 'body')];
+    walk.defineValue(declare(walk, 'field', node), () => {
+      if (body?.type === 'ordered_field_declaration_list')
+        return walk.facts.expr('function', self, ...positionalTypes(walk, body));
+      if (!body) return self;
+      walk.values(body);
+      return walk.either([self, walk.facts.expr('record', walk.facts.scope)]);
+    });
+  },
+  ...forTypes('const_item static_item', (walk: RustWalker, node: Node) =>
+    walk.defineValue(declare(walk, 'variable', node), () => {
+      walk.field(node, 'value');
+      return walk.field(node, 'type');
+    }),
+  ),
+  ...forTypes('type_item associated_type', (walk: RustWalker, node: Node) => {
+    const id = declare(walk, 'type', node);
+    walk.defineValue(id, () => {
+      walk.facts.symbolAt(id).typeParameters = typeParameters(walk, node);
+      return walk.field(node, 'type');
+    });
+  }),
+};

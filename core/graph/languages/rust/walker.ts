@@ -1,0 +1,66 @@
+import type { Node } from 'web-tree-sitter';
+import { type Expr, fileScope, type ScopeId, unknown } from '../../facts';
+import { type Named, plainName, TypedWalker } from '../typed-walker';
+import { children, field, type MaybeNode } from '../walker';
+import { crates } from './modules';
+
+/** A field is looked up as `.name`, since a method may have its name. */
+export const fieldKey = (name: string) => `.${name}`;
+
+export class RustWalker extends TypedWalker {
+  /** Around every module: it has the crates, and the macros, which all files share. */
+  readonly prelude = this.facts.newScope({
+    parent: undefined,
+    namespace: '',
+    wildcards: [this.facts.expr('module', crates)],
+  });
+  /** The inline modules around the walk, outermost first. */
+  readonly modules: { name: string; scope: ScopeId }[] = [];
+
+  /** The module that is so many `super`s away. */
+  ancestor(steps: number): Expr {
+    const depth = this.modules.length - steps;
+    if (depth < 0) return this.facts.expr('module', Array(-depth).fill('super').join('::'));
+    return this.facts.expr('record', this.modules[depth - 1]?.scope ?? fileScope);
+  }
+
+  /** What the segments before a path's last one lead to. */
+  qualifier(names: readonly string[]): Expr {
+    const [first = '', ...rest] = names;
+    const supers = names.filter((name) => name === 'super').length;
+    if (first === 'self' || first === 'super')
+      return this.path(this.ancestor(supers), names.slice(first === 'self' ? supers + 1 : supers));
+    if (first === 'crate') return this.path(this.facts.expr('module', first), rest);
+    if (first === '') return this.path(this.facts.expr('module', crates), rest);
+    return this.path(first === 'Self' ? this.self : this.facts.type(first), rest);
+  }
+
+  named(node: MaybeNode): Named {
+    const { facts } = this;
+    if (!node) return plainName(unknown);
+    if (node.text === 'Self') return plainName(this.self);
+    if (node.type === 'identifier') return plainName(facts.name(node.text), node);
+    if (node.type === 'type_identifier') return plainName(facts.type(node.text), node);
+    if (node.type.startsWith('generic_')) {
+      const typeArguments = children(field(node, 'type_arguments')).filter(({ type }) => type !== 'lifetime');
+      return {
+        ...this.named(node.firstNamedChild),
+        typeArguments: typeArguments.map((type) => this.value(type)),
+      };
+    }
+    if (!node.type.startsWith('scoped_')) return plainName(this.value(node));
+    const name = field(node, 'name');
+    return plainName(facts.member(this.#before(field(node, 'path')), name?.text ?? ''), name);
+  }
+
+  #before(path: Node | undefined): Expr {
+    if (path && !/^[\w:]+$/.test(path.text)) return this.named(path).target;
+    const of = this.qualifier(path?.text.split('::') ?? ['']);
+    const last = field(path, 'name') ?? path;
+    return /^(?!Self$)[A-Z]/.test(last?.text ?? '') ? this.used('reference', of, last) : of;
+  }
+
+  method(of: Expr, name: string): Expr {
+    return this.facts.expr('call', this.facts.member(of, name));
+  }
+}
