@@ -114,6 +114,8 @@ export interface SymbolTraits {
   fileOnly?: boolean | undefined;
   /** A prototype or an overload's signature: a definition of the same name is preferred to it. */
   declarationOnly?: boolean | undefined;
+  /** It can be called on a value of an outside type, as C#'s extension methods can. */
+  extendsAny?: boolean | undefined;
   static?: boolean | undefined;
   test?: boolean | undefined;
   entry?: boolean | undefined;

@@ -29,6 +29,8 @@ export interface Language {
   readonly version: number;
   /** By extension with its dot, the `<name>` of `tree-sitter-<name>.wasm`. */
   readonly grammars: Readonly<Record<string, string>>;
+  /** Blanks out, keeping every position, what would lead the grammar astray. */
+  mask?(source: string): string;
   extract(root: Node, facts: FactBuilder): void;
   modules(project: Project): Modules;
   /** Matches the paths of the files that `modules` reads. */
@@ -40,6 +42,8 @@ export interface Language {
   readonly implicitThis?: boolean;
   /** A class does not have the methods of its instances, nor they its own. */
   readonly separateStatics?: boolean;
+  /** A file sees only what it includes, directly or not, and what is linked to that. */
+  readonly includes?: boolean;
   /** A type implements each interface whose methods it has, without saying so. */
   readonly structural?: boolean;
   /** Outside generic types that have the members of their first argument, such as `Box` or `Optional`. */

@@ -37,7 +37,9 @@ function isMinified(text: string): boolean {
 function extract(parser: Parser, language: Language, text: string) {
   const deadline = performance.now() + maxParseMilliseconds;
   parser.reset();
-  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  const tree = parser.parse(language.mask?.(text) ?? text, null, {
+    progressCallback: () => performance.now() > deadline,
+  });
   try {
     if (!tree || lengthInError(tree.rootNode) > text.length * maxShareInError) return undefined;
     const builder = new FactBuilder(text);

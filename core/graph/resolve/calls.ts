@@ -17,16 +17,25 @@ type Arguments = readonly (() => Value)[];
 
 const maxInferenceDepth = 4;
 
-/** Of several overloads, those that take this many arguments; of those, definitions before declarations. */
+export const prefer = (all: readonly Declaration[], test: (symbol: Declaration) => boolean) =>
+  all.some(test) ? all.filter(test) : all;
+
+export const takes = ({ arity }: Declaration, count: number | null | undefined) =>
+  typeof count !== 'number' || !arity || (count >= arity.min && count <= (arity.max ?? count));
+
+/**
+ * Of several overloads, those that take this many arguments; of those, definitions before declarations, and
+ * a type's own methods before those that it has for a trait's sake.
+ */
 export function chooseOverloads(symbols: readonly Declaration[], count: number | null | undefined) {
-  const prefer = (all: readonly Declaration[], test: (symbol: Declaration) => boolean) =>
-    all.some(test) ? all.filter(test) : all;
+  // Default arguments may be written only on the prototype.
+  const prototypes = symbols.filter((symbol) => symbol.fact.declarationOnly && takes(symbol, count));
   const fitting = prefer(
     symbols,
-    ({ arity }) =>
-      typeof count !== 'number' || !arity || (count >= arity.min && count <= (arity.max ?? count)),
+    (symbol) => takes(symbol, count) || prototypes.some(({ arity }) => arity?.max === symbol.arity?.max),
   );
-  return prefer(fitting, ({ fact }) => !fact.declarationOnly);
+  const defined = prefer(fitting, ({ fact }) => !fact.declarationOnly);
+  return prefer(defined, ({ unit, fact }) => !unit.scope(fact.scope).extension?.bases?.length);
 }
 
 /** What calls give back, and what they pass to their callbacks. */

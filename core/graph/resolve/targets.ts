@@ -1,12 +1,13 @@
 import type { UseFact } from '../facts';
 import type { Confidence, UnresolvedUse } from '../graph';
 import { lastName } from '../parse/summarize';
-import { chooseOverloads } from './calls';
+import { chooseOverloads, prefer, takes } from './calls';
 import type { Evaluator } from './evaluate';
+import { includesOf } from './includes';
 import { remember } from './remember';
 import { instanceOf } from './types';
 import { type Declaration, hasMembers, isCallable, type Unit } from './unit';
-import { optionsOf, type Value } from './value';
+import { optionsOf, symbolsOf, type Value } from './value';
 
 export interface Resolution {
   targets: readonly Declaration[];
@@ -21,6 +22,7 @@ const nothing: Resolution = { targets: [], confidence: 'certain' };
 /** Decides which symbols a use means, and how surely. */
 export function targetFinder(evaluator: Evaluator) {
   const { catalog, types } = evaluator;
+  const includes = includesOf(catalog);
   const callablesNamed = remember((name: string) => catalog.symbolsNamed(name).filter(isCallable));
 
   function guess(unit: Unit, use: UseFact, unresolved: UnresolvedUse['reason']): Resolution {
@@ -45,30 +47,68 @@ export function targetFinder(evaluator: Evaluator) {
     });
   }
 
-  return (unit: Unit, use: UseFact): Resolution => {
-    const value = evaluator.evaluate(unit, use.target);
-    const isMember = unit.facts.expressions[use.target]?.[0] === 'member';
-    if (value.kind === 'outside')
-      return value.origin === 'undeclared' ? { ...nothing, unresolved: 'undeclared' } : nothing;
-    if (value.kind === 'missing' && value.inModule) return { ...nothing, unresolved: 'missing' };
-    if (value.kind === 'missing' || value.kind === 'unknown')
-      return isMember ? guess(unit, use, value.kind) : { ...nothing, unresolved: value.kind };
+  /** Where methods are overloaded, a field may share their name, and a base may have the one that fits. */
+  function overloads(found: readonly Declaration[], use: UseFact): readonly Declaration[] {
+    if (use.arguments === undefined) return prefer(found, (symbol) => !isCallable(symbol));
+    const fits = (symbol: Declaration) => isCallable(symbol) && takes(symbol, use.arguments);
+    const [first] = found;
+    const owner = first && !hasMembers(first) && !found.some(fits) ? types.ownerOf(first) : undefined;
+    for (const base of owner ? types.lineage(instanceOf(owner)) : []) {
+      const inherited = base.kind === 'instance' ? symbolsOf(types.own(base, use.name)) : [];
+      if (inherited.some(fits))
+        return inherited.filter((symbol) => isCallable(symbol) && !symbol.unit.isLibrary);
+    }
+    return prefer(found, isCallable);
+  }
 
-    const all = [...new Set(named(value, unit, use))].filter((symbol) => !symbol.unit.isLibrary);
-    const chosen = chooseOverloads(all, use.arguments);
+  function extensionMethods(unit: Unit, use: UseFact): Resolution {
+    const targets = callablesNamed(use.name).filter(
+      (symbol) =>
+        symbol.fact.extendsAny && symbol.unit.language === unit.language && takes(symbol, use.arguments),
+    );
+    return { targets, confidence: 'possible' };
+  }
+
+  function choose(unit: Unit, use: UseFact, found: readonly Declaration[]): Resolution {
+    const { language } = unit;
+    const inSight = (symbols: readonly Declaration[]) =>
+      language.includes ? includes.visible(unit, symbols) : symbols;
+    const visible = inSight(found);
+    const all = visible.length > 0 ? visible : found;
+    const chosen = chooseOverloads(language.implicitThis ? overloads(all, use) : all, use.arguments);
     const built = use.kind === 'call' ? chosen.find((symbol) => symbol.kind === 'class') : undefined;
-    const constructors = chooseOverloads(built ? types.constructorsOf(instanceOf(built)) : [], use.arguments);
+    const constructors = chooseOverloads(
+      built ? inSight(types.constructorsOf(instanceOf(built))) : [],
+      use.arguments,
+    );
     // A getter and its setter, or a type and a value of one name, are one thing to a reader.
     const rivals = [
       ...chosen.filter((symbol) => !hasMembers(symbol) && symbol.kind !== 'type'),
       ...constructors,
     ];
     const places = new Set(
-      rivals.map((symbol) => (unit.language.implicitThis ? symbol : `${symbol.path} ${symbol.fact.scope}`)),
+      rivals.map((symbol) => (language.implicitThis ? symbol : `${symbol.path} ${symbol.fact.scope}`)),
     );
     return {
       targets: [...chosen, ...constructors.filter((symbol) => !symbol.unit.isLibrary)],
-      confidence: places.size > 1 ? 'possible' : 'certain',
+      confidence: places.size > 1 || visible.length === 0 ? 'possible' : 'certain',
     };
+  }
+
+  return (unit: Unit, use: UseFact): Resolution => {
+    const value = evaluator.evaluate(unit, use.target);
+    const isMember = unit.facts.expressions[use.target]?.[0] === 'member';
+    const isUndeclared = value.kind === 'outside' && value.origin === 'undeclared';
+    const isAbsent = isUndeclared || (value.kind === 'missing' && value.inModule);
+    const statics = isAbsent && unit.language.includes ? includes.statics(unit, use.name) : [];
+    if (statics.length > 0) return choose(unit, use, statics);
+    if (isAbsent) return { ...nothing, unresolved: isUndeclared ? 'undeclared' : 'missing' };
+    if (value.kind === 'outside')
+      return isMember && use.kind === 'call' ? extensionMethods(unit, use) : nothing;
+    if (value.kind === 'missing' || value.kind === 'unknown')
+      return isMember ? guess(unit, use, value.kind) : { ...nothing, unresolved: value.kind };
+
+    const all = [...new Set(named(value, unit, use))].filter((symbol) => !symbol.unit.isLibrary);
+    return choose(unit, use, all);
   };
 }

@@ -16,6 +16,7 @@ test('C# calls follow namespaces, usings, partial classes, properties and var', 
     'More.cs': `namespace Shop.Data {
       partial class Store { public Task<List<Item>> Load(params int[] ids) => null; }
       class List {}
+      static class Text { public static string Slug(this string text) => text; }
       class Base { public Base(int size) {} public void Close() {} }
       record Item(Store Owner) { public void Save() {} }
     }`,
@@ -28,6 +29,7 @@ test('C# calls follow namespaces, usings, partial classes, properties and var', 
           store?.Item.Owner.Close(); // -> Base.Close
           foreach (var item in await store.Load(1, 2)) item.Save(); // -> Store.Load Item.Save
           (await store.Load()).ForEach(item => item.Owner.Close()); // -> Store.Load Base.Close
+          "a b".Slug(); // -> Text.Slug?
           twin.Save(); // -> Item.Save
           anything.Close(); // -> Base.Close?
         }

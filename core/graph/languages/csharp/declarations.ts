@@ -108,6 +108,7 @@ function defineMethod(walk: TypedWalker, node: Node): void {
   const symbol = walk.facts.symbolAt(id);
   symbol.test = attributesOf(node).some(({ name }) => /^(Fact|Theory|Test|TestCase|TestMethod)$/.test(name));
   symbol.entry = symbol.name === 'Main' && symbol.static;
+  symbol.extendsAny = hasModifier(children(field(node, 'parameters'))[0], /this/);
   symbol.declarationOnly = !bodyOf(node) && hasModifier(node, /partial/);
   addAttributeRoutes(walk, node, id);
   walk.defineFunction(id, () => {

@@ -67,7 +67,7 @@ export const expressionRules: Rules<TypedWalker> = {
   method_reference(walk, node) {
     const [object, name] = [walk.value(node.firstNamedChild), node.lastChild];
     if (name?.type !== 'identifier') return unknown;
-    return walk.used('reference', walk.facts.member(object, name.text), name);
+    return walk.used('reference', walk.facts.member(object, name.text), name, null);
   },
   object_creation_expression(walk, node) {
     const instance = walk.construct(typeName(walk, field(node, 'type')), field(node, 'arguments'));

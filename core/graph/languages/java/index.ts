@@ -9,7 +9,7 @@ const rules = { ...declarationRules, ...typeRules, ...expressionRules };
 
 export const java: Language = {
   name: 'java',
-  version: 1,
+  version: 2,
   grammars: { '.java': 'java' },
   extract: (root, facts) => new TypedWalker(facts, rules).value(root),
   modules: () => ({ resolveModule: (namespace) => ({ namespace }) }),

@@ -10,9 +10,11 @@ test('Java calls follow packages, imports, inheritance and declared types', asyn
         public static Store open() { return Store.make(); } // -> Store.make
         static Store make() { return new Store(1); } // -> Store Store.Store
         void put(int a) {} void put(int a, int b) {} void put(String a, String b) {}
+        Item open; void clear() { put(); open(); } // -> Base.put Store.open
         void run() { int first = first().size(); } // -> Base.first Item.size
       }`,
-    'a/Base.java': 'package a; class Base<T> { Base() {} T first() { return null; } void run() {} }',
+    'a/Base.java':
+      'package a; class Base<T> { Base() {} void put() {} T first() { return null; } void run() {} }',
     'a/Item.java': 'package a; public record Item(int size) { void save() {} }',
     'b/Other.java': 'package b; class Other { void save() {} }',
     'b/Main.java': `package b;
