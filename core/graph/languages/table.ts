@@ -1,4 +1,5 @@
 import type { Language } from '../language';
+import { cpp } from './cpp';
 import { csharp } from './csharp';
 import { go } from './go';
 import { java } from './java';
@@ -7,4 +8,4 @@ import { python } from './python';
 import { ruby } from './ruby';
 import { rust } from './rust';
 
-export const languages: readonly Language[] = [python, go, php, ruby, java, csharp, rust];
+export const languages: readonly Language[] = [python, go, php, ruby, java, csharp, rust, cpp];

@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import type { Language, Modules, Project } from '../../language';
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
+import { functionRules } from './functions';
+import { typeRules } from './types';
+import { CppWalker } from './walker';
+
+const rules = { ...declarationRules, ...functionRules, ...typeRules, ...expressionRules };
+
+/** The build's include folders are not known, so a header is the one beside the file, or the only one that fits. */
+function modules({ paths }: Project): Modules {
+  const byName = Map.groupBy(paths, (path) => posix.basename(path));
+  return {
+    resolveModule(specifier, from) {
+      const header = specifier.slice(1, -1);
+      const isQuoted = specifier.startsWith('"');
+      const beside = posix.join(from, '..', header);
+      if (isQuoted && paths.has(beside)) return { paths: [beside] };
+      if (paths.has(header)) return { paths: [header] };
+      const ending = isQuoted || header.includes('/') ? `/${header}` : `/include/${header}`;
+      const fitting = byName.get(posix.basename(header))?.filter((path) => `/${path}`.endsWith(ending)) ?? [];
+      return fitting.length === 1 ? { paths: fitting } : 'outside';
+    },
+  };
+}
+
+/** Macros that decorate a declaration, which the grammar would take for its name or its type. */
+const decorations = new RegExp(
+  [
+    /\b[A-Z][A-Z\d_]+(?<=\b(?:class|struct) +\w+)(?= +(?!final\b)\w+\s*(?:final\s*)?[:{])/,
+    /\b[A-Z][A-Z\d_]*_(?:EXPORT|API)(?= +\w)(?<!#.*)/,
+    /\b[A-Z_]*(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED|LOCK_FUNCTION|EXCLUSIVE_LOCK)\([^()]*\)(?<!#.*)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+const library = `
+${'unique_ptr shared_ptr optional'.replace(/\w+/g, 'template <class T> class $& { T operator->(); T get(); T release(); T value(); };')}
+${'vector deque list stack queue'.replace(/\w+/g, 'template <class T> class $& { T at(); T front(); T back(); T top(); };')}
+template <class T> unique_ptr<T> make_unique();
+template <class T> shared_ptr<T> make_shared();
+template <class T> T move(T value);
+`;
+
+export const cpp: Language = {
+  name: 'cpp',
+  version: 1,
+  grammars: Object.fromEntries(
+    '.c .h .cc .cpp .cxx .hh .hpp .hxx'.split(' ').map((extension) => [extension, 'cpp']),
+  ),
+  extract: (root, facts) => new CppWalker(facts, rules).value(root),
+  mask: (source) => source.replace(decorations, (macro) => macro.replace(/./g, ' ')),
+  modules,
+  includes: true,
+  isTest: (path) => /(^|\/)tests?\/|(^|[/_-])(unit)?tests?\.\w+$|(^|\/)test_[^/]+$/.test(path),
+  implicitThis: true,
+  library,
+};
