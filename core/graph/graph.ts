@@ -92,7 +92,7 @@ export interface Graph {
   symbolAround(path: string, line: number): GraphSymbol | undefined;
   /** What the name at a place declares or uses. */
   symbolsAt(path: string, line: number, column: number): readonly GraphSymbol[];
-  /** Calls and references. Those that reach it only through a method that it overrides are `possible`. */
+  /** Calls and references. Those of a method that it overrides or implements count too. */
   usesOf(symbol: GraphSymbol): readonly Use[];
   /** Those written directly in it, not in the symbols that it holds. */
   usesFrom(symbol: GraphSymbol): readonly Use[];

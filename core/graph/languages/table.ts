@@ -7,5 +7,6 @@ import { php } from './php';
 import { python } from './python';
 import { ruby } from './ruby';
 import { rust } from './rust';
+import { typescript } from './typescript';
 
-export const languages: readonly Language[] = [python, go, php, ruby, java, csharp, rust, cpp];
+export const languages: readonly Language[] = [typescript, python, go, php, ruby, java, csharp, rust, cpp];

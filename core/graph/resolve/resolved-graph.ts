@@ -105,7 +105,7 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
         ({ path, line, column, from }) =>
           from !== symbol && seen.size < seen.add(`${line} ${column} ${path}`).size,
       )
-      .map((use): Use => ({ ...use, to: symbol, confidence: 'possible' }));
+      .map((use): Use => ({ ...use, to: symbol }));
     return [...direct, ...dispatched].sort(byPlace);
   }
 

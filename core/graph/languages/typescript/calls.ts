@@ -1,0 +1,105 @@
+import { type Expr, type UseKind, unknown } from '../../facts';
+import { declareFunction } from './functions';
+import { noteRoute } from './routes';
+import { field, isFunction, literal, type Rules, type Syntax, type Walk } from './syntax';
+
+const testCall = /^(?:it|test)(?:\.(?:only|skip|concurrent))?$/;
+
+/** Records a use of a name or a member, and gives it. */
+export function use(walk: Walk, node: Syntax | undefined, kind: UseKind, count?: number | null): Expr {
+  const { facts } = walk;
+  if (node?.type === 'non_null_expression') return use(walk, node.children[0], kind, count);
+  let [target, at] = [unknown, node];
+  if (node?.type === 'identifier' || node?.type === 'shorthand_property_identifier')
+    target = facts.name(walk.text(node));
+  else if (node?.type === 'super' && kind === 'call') target = facts.expr('super', facts.scope);
+  else if (node?.type === 'member_expression' || node?.type === 'nested_identifier') {
+    const object = field(node, 'object');
+    at = field(node, 'property');
+    // `f.call(…)` and `f.apply(…)` call `f`.
+    if (kind === 'call' && /^(?:call|apply)$/.test(walk.text(at)) && object?.type === 'member_expression')
+      return use(walk, object, kind, null);
+    target = facts.member(walk.value(object), walk.text(at));
+  } else return walk.value(node);
+  if (at) facts.use(kind, target, at, count);
+  return target;
+}
+
+function call(walk: Walk, node: Syntax): Expr {
+  const { facts } = walk;
+  const [calleeNode, list] = [
+    field(node, 'function') ?? field(node, 'constructor'),
+    field(node, 'arguments'),
+  ];
+  const args = list?.type === 'template_string' ? [list] : (list?.children ?? []);
+  const name = calleeNode && calleeNode.endIndex - calleeNode.startIndex < 20 ? walk.text(calleeNode) : '';
+  const text = literal(walk, args[0]);
+  if (text !== undefined && name === 'import') return facts.import(text, node);
+  if (text !== undefined && name === 'require') {
+    const module = facts.import(text, node);
+    return facts.expr('either', module, facts.member(module, 'default'));
+  }
+  const body = args.find(isFunction);
+  if (text !== undefined && body && testCall.test(name)) {
+    facts.within(facts.newScope(), undefined, () =>
+      declareFunction(
+        walk,
+        body,
+        { name: text, kind: 'function', test: true },
+        { whole: node, name: args[0] },
+      ),
+    );
+    return unknown;
+  }
+  const isCounted = list?.type !== 'template_string' && !args.some(({ type }) => type === 'spread_element');
+  const named = use(walk, calleeNode, 'call', isCounted ? args.length : null);
+  const typeArguments = field(node, 'type_arguments')?.children.map((argument) => walk.value(argument));
+  const callee = typeArguments ? facts.expr('generic', named, ...typeArguments) : named;
+  const walkArgument = (arg: Syntax, position: number) =>
+    walk.value(
+      arg,
+      isFunction(arg) || arg.type === 'object' ? facts.expr('parameter', callee, position) : unknown,
+    );
+  if (noteRoute(walk, node, args, walkArgument)) return unknown;
+  const values = args.map(walkArgument);
+  return node.type === 'new_expression' && typeArguments
+    ? facts.expr('instance', named, ...typeArguments)
+    : facts.expr('call', callee, ...values);
+}
+
+function element(walk: Walk, node: Syntax): undefined {
+  const { facts } = walk;
+  const name = field(node, 'name');
+  const isComponent = name?.type !== 'identifier' || !/^[a-z]/.test(walk.text(name));
+  const component = isComponent ? use(walk, name, 'call') : unknown;
+  const props =
+    component &&
+    facts.expr(
+      'either',
+      facts.member(facts.expr('instance', component), 'props'),
+      facts.expr('parameter', component, 0),
+    );
+  for (const attribute of node.children) {
+    const [key, value] = attribute.type === 'jsx_attribute' ? attribute.children : [];
+    if (key)
+      walk.value(
+        value,
+        props && isFunction(value?.children[0]) ? facts.member(props, walk.text(key)) : unknown,
+      );
+    else if (attribute !== name) walk.value(attribute);
+  }
+}
+
+const reference: Rules[string] = (walk, node) => use(walk, node, 'reference');
+
+export const calls: Rules = {
+  identifier: reference,
+  shorthand_property_identifier: reference,
+  member_expression: reference,
+  nested_identifier: reference,
+  call_expression: call,
+  new_expression: call,
+  jsx_opening_element: element,
+  jsx_self_closing_element: element,
+  jsx_closing_element: () => undefined,
+};

@@ -1,0 +1,174 @@
+import { type Expr, fileScope, type SymbolKind, unknown } from '../../facts';
+import { bindPattern, declareFunction, isInFunction, typeParametersOf, walkFunction } from './functions';
+import { child, field, isFunction, nameOf, type Rules, type Syntax, type Walk } from './syntax';
+import { typeReference } from './types';
+
+function basesOf(walk: Walk, node: Syntax): Expr[] {
+  const clauses =
+    child(node, 'class_heritage')?.children ??
+    node.children.filter(({ type }) => type === 'extends_type_clause');
+  return clauses.flatMap((clause) => {
+    const kind = clause.type === 'implements_clause' ? 'implements' : 'extends';
+    if (clause.type !== 'extends_clause')
+      return clause.children.map((base) => typeReference(walk, base, kind));
+    return typeReference(walk, field(clause, 'value') ?? clause, kind, field(clause, 'type_arguments'));
+  });
+}
+
+function declareType(walk: Walk, node: Syntax, kind: SymbolKind): Expr {
+  const { facts } = walk;
+  const [name, body] = [field(node, 'name'), field(node, 'body')];
+  const owner = facts.symbol(
+    { name: name ? nameOf(walk, name) : 'default', kind },
+    { whole: node, name, body },
+  );
+  facts.within(facts.newScope(), owner, () => {
+    Object.assign(facts.symbolAt(owner), {
+      typeParameters: typeParametersOf(walk, node),
+      bases: basesOf(walk, node),
+    });
+    for (const decorator of node.children) if (decorator.type === 'decorator') walk.value(decorator);
+    facts.within(facts.newScope({ owner }), owner, () => {
+      for (const member of body?.children ?? []) {
+        if (kind === 'enum') declareField(walk, member);
+        else walk.value(member);
+      }
+    });
+  });
+  return facts.expr('symbol', owner);
+}
+
+/** The members of an unnamed type are no symbols, unless an alias names it. */
+function isNamedType({ facts }: Walk): boolean {
+  return (
+    facts.scopeAt(facts.scope).owner !== undefined ||
+    facts.facts.symbols[facts.current ?? -1]?.kind === 'type'
+  );
+}
+
+function declareField(walk: Walk, node: Syntax): undefined {
+  const { facts } = walk;
+  const [name, type, value] = [field(node, 'name') ?? node, field(node, 'type'), field(node, 'value')];
+  const traits = { name: nameOf(walk, name), static: child(node, 'static') && true };
+  if (!isNamedType(walk)) return void facts.bind(traits.name, walk.value(type));
+  // In a scope of its own, a bare name never means another member.
+  const inside = facts.newScope();
+  if (value && isFunction(value)) {
+    const expected = facts.within(inside, undefined, () => walk.value(type));
+    return void declareFunction(walk, value, { ...traits, kind: 'method' }, { whole: node, expected });
+  }
+  const symbol = facts.symbol({ ...traits, kind: 'field' }, { whole: node, name, body: value });
+  facts.within(inside, symbol, () => {
+    const declared = walk.value(type);
+    const initial = walk.value(value, declared);
+    facts.symbolAt(symbol).value = declared || initial;
+  });
+}
+
+function declareMethod(walk: Walk, node: Syntax): undefined {
+  const { facts } = walk;
+  const nameNode = field(node, 'name');
+  const name = nameOf(walk, nameNode);
+  if (!field(node, 'body') && !isNamedType(walk))
+    return void facts.bind(name, walkFunction(walk, node, unknown));
+  const accessor = /\b([gs]et)\s+$/.exec(facts.source.slice(node.startIndex, nameNode?.startIndex))?.[1];
+  const kind = name === 'constructor' ? 'constructor' : accessor ? 'field' : 'method';
+  const id = facts.facts.symbols.length;
+  declareFunction(walk, node, { name, kind, static: child(node, 'static') && true });
+  const symbol = facts.symbolAt(id);
+  if (accessor)
+    Object.assign(symbol, { arity: undefined, value: facts.expr('call', symbol.value ?? unknown) });
+}
+
+function declareVariable(walk: Walk, node: Syntax): undefined {
+  const { facts } = walk;
+  const [name, type, value] = [field(node, 'name'), field(node, 'type'), field(node, 'value')];
+  const isNamed = name?.type === 'identifier';
+  if (isNamed && value && isFunction(value))
+    return void declareFunction(
+      walk,
+      value,
+      { name: walk.text(name), kind: 'function' },
+      { whole: node, expected: walk.value(type) },
+    );
+  const isImport = value !== undefined && facts.source.startsWith('require(', value.startIndex);
+  const isTop = facts.scope === fileScope || facts.scopeAt(facts.scope).owner !== undefined;
+  const symbol =
+    isNamed && isTop && !isImport
+      ? facts.symbol({ name: walk.text(name), kind: 'variable' }, { whole: node, name, body: value })
+      : undefined;
+  facts.within(facts.scope, symbol, () => {
+    const declared = walk.value(type);
+    const initial = walk.value(value, declared);
+    if (symbol === undefined) bindPattern(walk, name, declared || initial, isImport);
+    else facts.symbolAt(symbol).value = declared || initial;
+  });
+}
+
+const namedFunction: Rules[string] = (walk, node) =>
+  declareFunction(walk, node, { name: walk.text(field(node, 'name')), kind: 'function' });
+
+export const declarations: Rules = {
+  function_declaration: namedFunction,
+  generator_function_declaration: namedFunction,
+  function_signature: namedFunction,
+  class: (walk, node) =>
+    walk.facts.within(walk.facts.newScope(), undefined, () => declareType(walk, node, 'class')),
+  class_declaration: (walk, node) => declareType(walk, node, 'class'),
+  abstract_class_declaration: (walk, node) => declareType(walk, node, 'class'),
+  interface_declaration: (walk, node) => declareType(walk, node, 'interface'),
+  enum_declaration: (walk, node) => declareType(walk, node, 'enum'),
+  internal_module: (walk, node) => declareType(walk, node, 'module'),
+  module: (walk, node) => declareType(walk, node, 'module'),
+  method_definition: declareMethod,
+  method_signature: declareMethod,
+  abstract_method_signature: declareMethod,
+  public_field_definition: declareField,
+  property_signature: declareField,
+  variable_declarator: declareVariable,
+  index_signature: (walk, node) => void walk.facts.bind('[]', walk.value(field(node, 'type'))),
+
+  type_alias_declaration(walk, node) {
+    const { facts } = walk;
+    const [name, body] = [field(node, 'name'), field(node, 'value')];
+    const symbol = facts.symbol({ name: walk.text(name), kind: 'type' }, { whole: node, name, body });
+    facts.within(facts.newScope(), symbol, () =>
+      Object.assign(facts.symbolAt(symbol), {
+        typeParameters: typeParametersOf(walk, node),
+        value: walk.value(body),
+      }),
+    );
+    return undefined;
+  },
+
+  object(walk, node, expected) {
+    const { facts } = walk;
+    const [outer, scope] = [facts.scope, facts.newScope()];
+    // The members are bound aside, so that `{ a: a() }` does not call itself.
+    const members = facts.newScope();
+    const adopt = () => facts.scopeAt(members).bindings.push(...facts.scopeAt(scope).bindings.splice(0));
+    for (const part of node.children) {
+      const [key, value] = [field(part, 'key'), field(part, 'value')];
+      const name = nameOf(walk, key ?? part.children[0] ?? part);
+      if (key?.type === 'computed_property_name') walk.value(key);
+      facts.scope = scope;
+      if (part.type === 'spread_element') facts.wildcard(walk.value(part.children[0]), members);
+      else if (part.type === 'shorthand_property_identifier') facts.alias(name, walk.value(part), members);
+      else if (!value) walk.value(part);
+      else {
+        const wanted = expected && facts.member(expected, name);
+        if (isFunction(value) && !isInFunction(walk))
+          declareFunction(
+            walk,
+            value,
+            { name, kind: 'method' },
+            { whole: part, name: key, expected: wanted },
+          );
+        else facts[value.type === 'identifier' ? 'alias' : 'bind'](name, walk.value(value, wanted), members);
+      }
+      adopt();
+      facts.scope = outer;
+    }
+    return facts.expr('record', members);
+  },
+};

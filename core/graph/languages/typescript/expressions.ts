@@ -1,0 +1,124 @@
+import { type Expr, unknown } from '../../facts';
+import { bindPattern, eitherOf, noteReturn, walkFunction } from './functions';
+import { exportCommonJs } from './imports';
+import { field, literal, type Rules, type Syntax, type Walk } from './syntax';
+
+type Rule = Rules[string];
+
+function inScope<Result>({ facts }: Walk, work: () => Result): Result {
+  return facts.within(facts.newScope(), undefined, work);
+}
+
+/** Walks a node that runs only when the condition holds, which `x instanceof T` tells something about. */
+function narrowed(walk: Walk, condition: Syntax | undefined, node: Syntax | undefined): Expr {
+  const [, name, type] = /^\(?\s*(\w+) instanceof (\w+)\s*(?:\)?$|&&[^|]*$)/.exec(walk.text(condition)) ?? [];
+  if (!name || !type) return walk.value(node);
+  const { facts } = walk;
+  const value = facts.expr('instance', facts.name(type));
+  return inScope(walk, () => {
+    facts.bind(name, value);
+    return walk.value(node);
+  });
+}
+
+const outside: Rule = ({ facts }) => facts.expr('outside');
+const first: Rule = (walk, node, expected) => node.children.map((part) => walk.value(part, expected))[0];
+const block: Rule = (walk, node) => void inScope(walk, () => node.children.map((part) => walk.value(part)));
+const lambda: Rule = (walk, node, expected) => walkFunction(walk, node, expected);
+
+const branches: Rule = (walk, node) => {
+  const condition = field(node, 'condition');
+  walk.value(condition);
+  const options = [
+    narrowed(walk, condition, field(node, 'consequence')),
+    walk.value(field(node, 'alternative')),
+  ];
+  return node.type === 'if_statement' ? unknown : eitherOf(walk, options);
+};
+
+export const expressions: Rules = {
+  string: outside,
+  number: outside,
+  regex: outside,
+  true: outside,
+  false: outside,
+  null: outside,
+  undefined: outside,
+  parenthesized_expression: first,
+  non_null_expression: first,
+  satisfies_expression: first,
+  jsx_expression: first,
+  statement_block: block,
+  for_statement: block,
+  switch_body: block,
+  arrow_function: lambda,
+  function_expression: lambda,
+  generator_function: lambda,
+  if_statement: branches,
+  ternary_expression: branches,
+  this: ({ facts }) => facts.expr('this', facts.scope),
+  super: ({ facts }) => facts.expr('super', facts.scope),
+  await_expression: (walk, node) => walk.facts.expr('await', walk.value(node.children[0])),
+  as_expression: (walk, node) => node.children.map((part) => walk.value(part)).at(-1),
+  spread_element: (walk, node) => walk.facts.expr('element', walk.value(node.children[0])),
+  array: (walk, node) =>
+    walk.facts.expr('list', eitherOf(walk, node.children.map((item) => walk.value(item)).slice(0, 8))),
+  return_statement: (walk, node) => void noteReturn(walk, walk.value(node.children[0])),
+
+  template_string(walk, node) {
+    for (const part of node.children) walk.value(part);
+    return walk.facts.expr('outside');
+  },
+
+  subscript_expression(walk, node) {
+    const index = field(node, 'index');
+    const [of, name] = [walk.value(field(node, 'object')), literal(walk, index)];
+    walk.value(index);
+    if (index?.type === 'number') return walk.facts.expr('item', of, Number(walk.text(index)) || 0);
+    return name === undefined ? walk.facts.expr('element', of) : walk.facts.member(of, name);
+  },
+
+  binary_expression(walk, node) {
+    const [left, right] = [field(node, 'left'), field(node, 'right')];
+    const operator = walk.facts.source.slice(left?.endIndex, right?.startIndex).trim();
+    const values = [walk.value(left), operator === '&&' ? narrowed(walk, left, right) : walk.value(right)];
+    if (operator === '&&') return values[1];
+    return operator === '||' || operator === '??' ? eitherOf(walk, values) : walk.facts.expr('outside');
+  },
+
+  assignment_expression(walk, node) {
+    if (exportCommonJs(walk, node)) return undefined;
+    const { facts } = walk;
+    const left = field(node, 'left');
+    const value = walk.value(field(node, 'right'), walk.value(left));
+    const method = facts.facts.symbols[facts.current ?? -1];
+    // JavaScript declares a field by assigning to it.
+    if (method?.kind === 'constructor' && field(left, 'object')?.type === 'this') {
+      const name = walk.text(field(left, 'property'));
+      if (!facts.scopeAt(method.scope).bindings.some((binding) => binding.name === name))
+        facts.bind(name, value, method.scope);
+    }
+    return value;
+  },
+
+  for_in_statement(walk, node) {
+    const items = walk.value(field(node, 'right'));
+    const isOf = /\bof\b/.test(
+      walk.facts.source.slice(field(node, 'left')?.endIndex, field(node, 'right')?.startIndex),
+    );
+    return inScope(walk, () => {
+      bindPattern(
+        walk,
+        field(node, 'left'),
+        isOf ? walk.facts.expr('element', items) : walk.facts.expr('outside'),
+      );
+      return walk.value(field(node, 'body'));
+    });
+  },
+
+  catch_clause: (walk, node) =>
+    inScope(walk, () => {
+      bindPattern(walk, field(node, 'parameter'), unknown);
+      return walk.value(field(node, 'body'));
+    }),
+};

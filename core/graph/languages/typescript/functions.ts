@@ -1,0 +1,130 @@
+import { type Arity, type Expr, type SymbolId, type SymbolTraits, unknown } from '../../facts';
+import { child, field, nameOf, type Syntax, type Walk } from './syntax';
+
+/** Binds each name of a parameter or a declaration. */
+export function bindPattern(walk: Walk, node: Syntax | undefined, value: Expr, isAlias = false): void {
+  const { facts } = walk;
+  const member = (key: Syntax) => {
+    const target = facts.member(value, nameOf(walk, key));
+    facts.use('reference', target, key);
+    return target;
+  };
+  switch (node?.type) {
+    case 'identifier':
+      if (isAlias) facts.alias(walk.text(node), value);
+      else facts.bind(walk.text(node), value);
+      break;
+    case 'shorthand_property_identifier_pattern':
+      facts.alias(walk.text(node), member(node));
+      break;
+    case 'pair_pattern':
+      bindPattern(walk, field(node, 'value'), member(field(node, 'key') ?? node), true);
+      break;
+    case 'assignment_pattern':
+    case 'object_assignment_pattern':
+      bindPattern(walk, field(node, 'left'), value, isAlias);
+      walk.value(field(node, 'right'));
+      break;
+    case 'object_pattern':
+    case 'rest_pattern':
+      for (const part of node.children) bindPattern(walk, part, value);
+      break;
+    case 'array_pattern':
+      for (const [position, part] of node.children.entries())
+        bindPattern(walk, part, part.type === 'rest_pattern' ? value : facts.expr('item', value, position));
+  }
+}
+
+export function typeParametersOf(walk: Walk, node: Syntax): Expr[] | undefined {
+  return field(node, 'type_parameters')?.children.map((parameter) =>
+    walk.facts.typeParameter(
+      walk.text(field(parameter, 'name')),
+      walk.value(field(parameter, 'constraint') ?? field(parameter, 'value')),
+    ),
+  );
+}
+
+function parametersOf(node: Syntax): Syntax[] {
+  const single = field(node, 'parameter');
+  return single
+    ? [single]
+    : (field(node, 'parameters')?.children ?? []).filter(
+        (parameter) => field(parameter, 'pattern')?.type !== 'this',
+      );
+}
+
+function arityOf(node: Syntax): Arity {
+  const parameters = parametersOf(node);
+  const isRest = (parameter: Syntax) => field(parameter, 'pattern')?.type === 'rest_pattern';
+  const isRequired = (parameter: Syntax) =>
+    parameter.type !== 'optional_parameter' && !field(parameter, 'value') && !isRest(parameter);
+  return {
+    min: parameters.findLastIndex(isRequired) + 1,
+    max: parameters.some(isRest) ? null : parameters.length,
+  };
+}
+
+const returned = new WeakMap<Walk, Expr[]>();
+
+export function noteReturn(walk: Walk, value: Expr): void {
+  returned.get(walk)?.push(value);
+}
+
+export const isInFunction = (walk: Walk) => returned.has(walk);
+
+export function eitherOf({ facts }: Walk, options: readonly Expr[]): Expr {
+  const distinct = [...new Set(options)];
+  return distinct.length > 1 ? facts.expr('either', ...distinct) : (distinct[0] ?? unknown);
+}
+
+export function walkFunction(walk: Walk, node: Syntax, expected: Expr, symbol?: SymbolId): Expr {
+  const { facts } = walk;
+  const around = facts.scope;
+  return facts.within(facts.newScope(), symbol, () => {
+    const typeParameters = typeParametersOf(walk, node);
+    const parameters = parametersOf(node).map((parameter, position) => {
+      const pattern = field(parameter, 'pattern') ?? parameter;
+      const declared = walk.value(field(parameter, 'type'));
+      const fallback = walk.value(field(parameter, 'value'));
+      const type = declared || (expected ? facts.expr('parameter', expected, position) : fallback);
+      bindPattern(walk, pattern, type);
+      if (child(parameter, 'accessibility_modifier') || walk.text(parameter).startsWith('readonly '))
+        facts.symbol(
+          { name: walk.text(pattern), kind: 'field', value: type },
+          { whole: parameter, name: pattern },
+          around,
+        );
+      return type;
+    });
+    const declared = walk.value(field(node, 'return_type'));
+    const [body, outer, results] = [field(node, 'body'), returned.get(walk), [] as Expr[]];
+    returned.set(walk, results);
+    if (body?.type === 'statement_block') for (const statement of body.children) walk.value(statement);
+    else results.push(walk.value(body));
+    if (outer) returned.set(walk, outer);
+    else returned.delete(walk);
+    const value = facts.expr('function', declared || eitherOf(walk, results), ...parameters);
+    if (symbol !== undefined) Object.assign(facts.symbolAt(symbol), { value, typeParameters });
+    return value;
+  });
+}
+
+/** `whole` is the declaration that names it, where that is not the function itself. */
+export function declareFunction(
+  walk: Walk,
+  node: Syntax,
+  traits: SymbolTraits,
+  {
+    whole = node,
+    name = field(whole, 'name'),
+    expected = unknown,
+  }: { whole?: Syntax; name?: Syntax | undefined; expected?: Expr } = {},
+): Expr {
+  const body = field(node, 'body');
+  const symbol = walk.facts.symbol(
+    { ...traits, arity: arityOf(node), declarationOnly: body ? undefined : true },
+    { whole, name, body },
+  );
+  walkFunction(walk, node, expected, symbol);
+  return walk.facts.expr('symbol', symbol);
+}

@@ -1,0 +1,116 @@
+import { type Expr, fileScope } from '../../facts';
+import { declareFunction } from './functions';
+import { child, field, isFunction, literal, nameOf, type Rules, type Syntax, type Walk } from './syntax';
+
+function exportValue(walk: Walk, name: string, value: Syntax, whole: Syntax): Expr {
+  const { facts } = walk;
+  const traits = { name: walk.text(field(value, 'name')) || name, kind: 'function', exported: true } as const;
+  const exported = isFunction(value)
+    ? facts.within(facts.newScope(), undefined, () =>
+        declareFunction(walk, value, traits, { whole, name: field(value, 'name') }),
+      )
+    : walk.value(value);
+  facts.alias(name, exported, walk.exports);
+  return exported;
+}
+
+/** Walks an assignment to `module.exports` or to one of its members, if this is one. */
+export function exportCommonJs(walk: Walk, node: Syntax): boolean {
+  const [match, name] =
+    /^(?:module\.exports|(?:module\.)?exports\.(\w+))$/.exec(walk.text(field(node, 'left'))) ?? [];
+  const value = field(node, 'right');
+  if (!match || !value) return false;
+  const exported = exportValue(walk, name ?? 'default', value, node);
+  if (!name) walk.facts.wildcard(exported, walk.exports);
+  return true;
+}
+
+function moduleOf(walk: Walk, node: Syntax, specifiers: readonly Syntax[]): Expr | undefined {
+  const specifier = literal(
+    walk,
+    field(node, 'source') ?? field(child(node, 'import_require_clause'), 'source'),
+  );
+  const typeOnly =
+    child(node, 'type') || (specifiers.length > 0 && specifiers.every((part) => child(part, 'type')));
+  return specifier === undefined ? undefined : walk.facts.import(specifier, node, Boolean(typeOnly));
+}
+
+function linkSpecifiers(
+  walk: Walk,
+  specifiers: readonly Syntax[],
+  module: Expr | undefined,
+  scope: number,
+): void {
+  const { facts } = walk;
+  for (const specifier of specifiers) {
+    const name = field(specifier, 'name') ?? specifier;
+    const target =
+      module === undefined ? facts.name(nameOf(walk, name)) : facts.member(module, nameOf(walk, name));
+    facts.use('import', target, name);
+    facts.alias(nameOf(walk, field(specifier, 'alias') ?? name), target, scope);
+  }
+}
+
+export const imports: Rules = {
+  import_statement(walk, node) {
+    const { facts } = walk;
+    const clause = child(node, 'import_clause') ?? child(node, 'import_require_clause');
+    const [main, all] = [child(clause, 'identifier'), child(clause, 'namespace_import')];
+    const specifiers = child(clause, 'named_imports')?.children ?? [];
+    const module = moduleOf(walk, node, main ? [] : specifiers);
+    if (module === undefined) return undefined;
+    linkSpecifiers(walk, specifiers, module, facts.scope);
+    if (all) facts.bind(walk.text(all.children[0]), module);
+    if (main) {
+      const target = facts.member(module, 'default');
+      facts.use('import', target, main);
+      facts.alias(
+        walk.text(main),
+        clause?.type === 'import_clause' ? target : facts.expr('either', module, target),
+      );
+    }
+    return undefined;
+  },
+
+  export_statement(walk, node) {
+    const { facts } = walk;
+    const [clause, all, declaration] = [
+      child(node, 'export_clause'),
+      child(node, 'namespace_export'),
+      field(node, 'declaration'),
+    ];
+    const module = moduleOf(walk, node, clause?.children ?? []);
+    const isTop = facts.scope === fileScope;
+    if (clause) linkSpecifiers(walk, clause.children, module, walk.exports);
+    else if (module !== undefined && all) facts.bind(nameOf(walk, all.children[0]), module, walk.exports);
+    else if (module !== undefined) facts.wildcard(module, walk.exports);
+    else if (declaration) {
+      const { bindings } = facts.scopeAt(facts.scope);
+      const before = bindings.length;
+      for (const part of node.children) walk.value(part);
+      for (const { name, value } of isTop ? bindings.slice(before) : [])
+        facts.alias(child(node, 'default') ? 'default' : name, value, walk.exports);
+    } else exportValue(walk, 'default', node.children.at(-1) ?? node, node);
+    return undefined;
+  },
+};
+
+export function markExported({ facts, exports }: Walk): void {
+  const { symbols, expressions } = facts.facts;
+  const nodes = facts.scopeAt(exports).bindings.map(({ value }) => expressions[value]);
+  const keys = new Set(
+    nodes.map((node) => (node?.[0] === 'symbol' || node?.[0] === 'name' ? node[1] : undefined)),
+  );
+  for (const [id, symbol] of symbols.entries()) {
+    const isMember =
+      facts.scopeAt(symbol.scope).owner !== undefined && !/^(?:private\b|#)/.test(symbol.signature);
+    if (
+      keys.has(id) ||
+      (symbol.scope === fileScope && keys.has(symbol.name)) ||
+      (isMember && symbols[symbol.parent ?? -1]?.exported)
+    )
+      symbol.exported = true;
+    if (symbol.scope === fileScope && symbol.name === 'main' && symbol.kind === 'function')
+      symbol.entry = true;
+  }
+}

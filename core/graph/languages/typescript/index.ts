@@ -1,0 +1,66 @@
+import type { Node } from 'web-tree-sitter';
+import type { FactBuilder } from '../../fact-builder';
+import { unknown } from '../../facts';
+import type { Language } from '../../language';
+import { calls } from './calls';
+import { declarations } from './declarations';
+import { expressions } from './expressions';
+import { imports, markExported } from './imports';
+import { library } from './library';
+import { modules } from './modules';
+import { nextRoutes } from './routes';
+import { copyTree, type Walk } from './syntax';
+import { types } from './types';
+
+const rules = new Map(Object.entries({ ...calls, ...declarations, ...expressions, ...imports, ...types }));
+
+function extract(root: Node, facts: FactBuilder): void {
+  facts.facts.exports = facts.newScope();
+  const walk: Walk = {
+    facts,
+    exports: facts.facts.exports,
+    text: (node) => (node ? facts.source.slice(node.startIndex, node.endIndex) : ''),
+    value(node, expected = unknown) {
+      if (!node) return unknown;
+      const rule = rules.get(node.type);
+      if (rule) return rule(walk, node, expected) ?? unknown;
+      for (const part of node.children) walk.value(part);
+      return unknown;
+    },
+  };
+  walk.value(copyTree(root));
+  markExported(walk);
+}
+
+/** JavaScript too: TSX's grammar reads it, with or without JSX. */
+export const typescript: Language = {
+  name: 'typescript',
+  version: 1,
+  grammars: {
+    '.ts': 'typescript',
+    '.mts': 'typescript',
+    '.cts': 'typescript',
+    '.tsx': 'tsx',
+    '.js': 'tsx',
+    '.jsx': 'tsx',
+    '.mjs': 'tsx',
+    '.cjs': 'tsx',
+  },
+  extract,
+  modules,
+  manifests: /(?:^|\/)(?:package|[jt]sconfig[^/]*)\.json$/,
+  isTest: (path) => /(?:^|\/)(?:tests?|__tests__|e2e)\/|[.-](?:test|spec)\.[^/.]+$/.test(path),
+  routesOf: nextRoutes,
+  wrappers: [
+    'Readonly',
+    'Partial',
+    'Required',
+    'NonNullable',
+    'Pick',
+    'Omit',
+    'Exclude',
+    'Extract',
+    'PropsWithChildren',
+  ],
+  library,
+};

@@ -1,0 +1,116 @@
+import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { Modules, ModuleTarget, Project } from '../../language';
+import { remember } from '../../resolve/remember';
+
+type Json = Record<string, unknown>;
+
+interface Aliases {
+  base?: string;
+  paths?: { folder: string; patterns: Json };
+}
+
+const endings = ['', '.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs'];
+const maxExtends = 8;
+
+const asObject = (value: unknown): Json => (typeof value === 'object' && value ? (value as Json) : {});
+
+/** Every string in a value, such as the conditions of an `exports` entry. */
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : Object.values(asObject(value)).flatMap(stringsIn);
+
+/** The targets of the patterns that match, longest pattern first, each with its `*` filled in. */
+function substitute(patterns: Json, specifier: string): string[] {
+  return Object.keys(patterns)
+    .sort((a, b) => b.length - a.length)
+    .flatMap((pattern) => {
+      const [start = '', end] = pattern.split('*');
+      const matches =
+        end === undefined ? specifier === start : specifier.startsWith(start) && specifier.endsWith(end);
+      const middle = specifier.slice(start.length, specifier.length - (end?.length ?? 0));
+      return matches ? stringsIn(patterns[pattern]).map((target) => target.replace('*', () => middle)) : [];
+    });
+}
+
+export function modules(project: Project): Modules {
+  const json = remember((path: string) => asObject(parse(project.read(path) ?? '')));
+  const manifests = [...project.paths].filter((path) => posix.basename(path) === 'package.json');
+  const packages = new Map(manifests.map((path) => [json(path).name, posix.dirname(path)]));
+
+  function fileAt(path: string): string | undefined {
+    const plain = path.replace(/\/$/, '');
+    const stems = [plain.replace(/\.[cm]?jsx?$/, ''), plain, posix.join(plain, 'index')];
+    const candidates = stems.flatMap((stem) => endings.map((ending) => stem + ending));
+    return [plain, ...candidates].find(
+      (candidate) => project.paths.has(candidate) && !candidate.endsWith('.json'),
+    );
+  }
+
+  /** A package names its built files, whose sources usually lie in `src`. */
+  function firstFile(folder: string, targets: readonly string[]): string | undefined {
+    const sources = targets.map((target) =>
+      target
+        .replace(/^(?:\.\/)?(?:dist|lib|build|out)\/(?:(?:esm|cjs|types)\/)?/, 'src/')
+        .replace(/\.d\.[cm]?ts$/, ''),
+    );
+    return [...targets, ...sources].map((target) => fileAt(posix.join(folder, target))).find(Boolean);
+  }
+
+  function readAliases(path: string, depth = 0): Aliases {
+    const [config, folder] = [json(path), posix.dirname(path)];
+    const { baseUrl, paths } = asObject(config.compilerOptions);
+    const parents = depth < maxExtends ? [...stringsIn(config.references), ...stringsIn(config.extends)] : [];
+    return Object.assign(
+      {},
+      ...parents.map((parent) =>
+        readAliases(posix.join(folder, parent.replace(/(?:\.json)?$/, '.json')), depth + 1),
+      ),
+      typeof baseUrl === 'string' && { base: posix.join(folder, baseUrl) },
+      paths && { paths: { folder, patterns: asObject(paths) } },
+    );
+  }
+
+  function nearest(folder: string, names: readonly string[]): string | undefined {
+    const found = names.map((name) => posix.join(folder, name)).find((path) => project.paths.has(path));
+    return found ?? (folder === '.' ? undefined : nearest(posix.dirname(folder), names));
+  }
+
+  const aliasesIn = remember((folder: string) =>
+    readAliases(nearest(folder, ['tsconfig.json', 'jsconfig.json']) ?? ''),
+  );
+
+  function inPackage(folder: string, subpath: string): string | undefined {
+    const { exports, source, types, module, main } = json(posix.join(folder, 'package.json'));
+    const mapped = substitute(asObject(exports), `.${subpath}`);
+    const plain = subpath
+      ? [`.${subpath}`, `src${subpath}`]
+      : [...stringsIn([source, types, module, main]), 'src/index', 'index'];
+    const isMap = Object.keys(asObject(exports)).some((key) => key.startsWith('.'));
+    return firstFile(folder, [...mapped, ...(isMap || subpath ? [] : stringsIn(exports)), ...plain]);
+  }
+
+  function find(specifier: string, folder: string): ModuleTarget {
+    if (specifier.startsWith('.')) {
+      const path = posix.join(folder, specifier);
+      const file =
+        fileAt(path) ?? (project.paths.has(`${path}/package.json`) ? inPackage(path, '') : undefined);
+      const isAsset = /\.(?:json|s?css|less|svg|png|jpe?g|html|vue|svelte|node|wasm|md)$|\?/.test(specifier);
+      return file ? { paths: [file] } : isAsset ? 'outside' : undefined;
+    }
+    const { base, paths } = aliasesIn(folder);
+    const [, name, subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+    const [workspace, own] = [
+      packages.get(name),
+      specifier.startsWith('#') && nearest(folder, ['package.json']),
+    ];
+    const file =
+      (paths && firstFile(base ?? paths.folder, substitute(paths.patterns, specifier))) ||
+      (base && fileAt(posix.join(base, specifier))) ||
+      (own && firstFile(posix.dirname(own), substitute(asObject(json(own).imports), specifier))) ||
+      (workspace && inPackage(workspace, subpath));
+    return file ? { paths: [file] } : 'outside';
+  }
+
+  const inFolder = remember((folder: string) => remember((specifier: string) => find(specifier, folder)));
+  return { resolveModule: (specifier, fromPath) => inFolder(posix.dirname(fromPath))(specifier) };
+}

@@ -1,0 +1,64 @@
+import { type Expr, type UseKind, unknown } from '../../facts';
+import { eitherOf, walkFunction } from './functions';
+import { field, literal, type Rules, type Syntax, type Walk } from './syntax';
+
+export function typeReference(walk: Walk, node: Syntax, kind: UseKind, typeArguments?: Syntax): Expr {
+  const { facts } = walk;
+  if (node.type === 'generic_type')
+    return typeReference(walk, field(node, 'name') ?? node, kind, field(node, 'type_arguments'));
+  const qualifier = field(node, 'module') ?? field(node, 'object');
+  const name = qualifier ? (node.children.at(-1) ?? node) : node;
+  if (!name.type.endsWith('identifier')) return facts.expr('instance', walk.value(node));
+  const plain = name.type === 'identifier' ? facts.name(walk.text(name)) : facts.type(walk.text(name));
+  const type = qualifier ? facts.member(walk.value(qualifier), walk.text(name)) : plain;
+  facts.use(kind, type, name);
+  return facts.expr(
+    'instance',
+    type,
+    ...(typeArguments?.children ?? []).map((argument) => walk.value(argument)),
+  );
+}
+
+const reference: Rules[string] = (walk, node) => typeReference(walk, node, 'reference');
+const inner: Rules[string] = (walk, node) => walk.value(node.children.at(-1));
+const combined: Rules[string] = (walk, node) =>
+  eitherOf(
+    walk,
+    node.children.map((option) => walk.value(option)),
+  );
+
+export const types: Rules = {
+  type_identifier: reference,
+  nested_type_identifier: reference,
+  generic_type: reference,
+  type_annotation: inner,
+  parenthesized_type: inner,
+  readonly_type: inner,
+  optional_type: inner,
+  constraint: inner,
+  default_type: inner,
+  type_query: inner,
+  union_type: combined,
+  intersection_type: combined,
+  function_type: (walk, node) => walkFunction(walk, node, unknown),
+  this_type: ({ facts }) => facts.expr('this', facts.scope),
+  literal_type: ({ facts }) => facts.expr('outside'),
+  array_type: (walk, node) => walk.facts.expr('list', walk.value(node.children[0])),
+  tuple_type: (walk, node) =>
+    walk.facts.expr('tuple', ...node.children.map((item) => walk.value(field(item, 'type') ?? item))),
+  // `unknown` is 0, which would read as "no annotation".
+  predefined_type: (walk, node) =>
+    /^(?:any|unknown|object)$/.test(walk.text(node)) ? walk.facts.expr('either') : walk.facts.expr('outside'),
+
+  lookup_type(walk, { children: [object, index] }) {
+    const [of, name] = [walk.value(object), literal(walk, index?.children[0])];
+    walk.value(index);
+    return name === undefined ? walk.facts.expr('element', of) : walk.facts.member(of, name);
+  },
+
+  object_type(walk, node) {
+    const scope = walk.facts.newScope();
+    walk.facts.within(scope, undefined, () => node.children.map((member) => walk.value(member)));
+    return walk.facts.expr('record', scope);
+  },
+};
