@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refreshSettings } from './refresh';
 
 export const settingsSchema = z.object({
   'sharing.content': z.boolean().default(true),
@@ -11,6 +12,7 @@ export const settingsSchema = z.object({
   'journal.maxSizeMb': z.int().min(1).default(2048),
   'journal.maxFileMb': z.int().min(1).default(256),
   'fetch.intervalMinutes': z.int().min(0).max(1440).default(10),
+  ...refreshSettings,
   'appearance.theme': z.enum(['system', 'light', 'dark']).default('system'),
   'appearance.language': z.enum(['system', 'en', 'zh-CN']).default('system'),
   'apps.editor': z.string().default(''),

@@ -7,6 +7,7 @@ import { listRecent } from '../../core/settings/recent';
 import { AppWindow } from './app-window';
 import { serveChannels } from './ipc';
 import { registerPageScheme, servePage } from './page';
+import { startScheduledRefresh } from './scheduled-refresh';
 
 /** Unpackaged, the first plain argument is the project's own folder. */
 function pathFromArguments(): string | undefined {
@@ -26,6 +27,7 @@ async function start(path: string | undefined): Promise<void> {
   await app.whenReady();
   servePage();
   serveChannels();
+  startScheduledRefresh();
   new AppWindow(path ?? listRecent().find(({ exists }) => exists)?.root);
   app.on('activate', () => AppWindow.all.size === 0 && new AppWindow());
 }

@@ -1,18 +1,36 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { invocation } from '../invocation';
+
+async function indexOne(rebuild: boolean | undefined, command: Command): Promise<void> {
+  const { repository, print, interrupted } = invocation(command);
+  const { updateIndex } = await import('../../../core/graph/refresh/indexed');
+  const counts = await updateIndex(await repository(), { rebuild, signal: interrupted() });
+  print(
+    counts,
+    () => `Files indexed: ${counts.files}\nSymbols: ${counts.symbols}\nFiles skipped: ${counts.skipped}`,
+  );
+}
+
+async function indexAll(command: Command): Promise<void> {
+  const { print, interrupted } = invocation(command);
+  const { refreshIndexed } = await import('../../../core/graph/refresh/refresh');
+  const run = await refreshIndexed({ trigger: 'command', signal: interrupted() });
+  const lines = run.repositories.map(({ root, outcome, failure }) =>
+    [outcome.padEnd(9), root, failure?.message, failure?.hint].filter(Boolean).join('  '),
+  );
+  print(run, () => lines.join('\n') || 'No repository is indexed yet. Run gitmanager index in one first.');
+  if (run.repositories.some(({ failure }) => failure)) process.exitCode = 1;
+}
 
 export function addIndexCommand(program: Command): void {
   program
     .command('index')
     .description('build or update the code graph')
     .option('--rebuild', 'start afresh')
-    .action(async ({ rebuild }: { rebuild?: boolean }, command: Command) => {
-      const { repository, print, interrupted } = invocation(command);
-      const { indexRepository } = await import('../../../core/graph/client');
-      const counts = await indexRepository(await repository(), { rebuild, signal: interrupted() });
-      print(
-        counts,
-        () => `Files indexed: ${counts.files}\nSymbols: ${counts.symbols}\nFiles skipped: ${counts.skipped}`,
-      );
-    });
+    .addOption(
+      new Option('--all', 'update every indexed repository whose HEAD has moved').conflicts('rebuild'),
+    )
+    .action(({ rebuild, all }: { rebuild?: boolean; all?: boolean }, command: Command) =>
+      all ? indexAll(command) : indexOne(rebuild, command),
+    );
 }

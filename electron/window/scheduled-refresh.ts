@@ -1,0 +1,25 @@
+import { refreshIndexed } from '../../core/graph/refresh/refresh';
+import { followSchedule } from '../../core/graph/refresh/schedule';
+import type { RefreshRun } from '../../core/schemas/refresh';
+import { AppWindow } from './app-window';
+
+const minuteMs = 60_000;
+let running: Promise<RefreshRun> | undefined;
+
+/** Refreshes the indexes of the repositories that no window shows. Asking again during a run joins it. */
+export function refreshClosedRepositories(trigger: RefreshRun['trigger']): Promise<RefreshRun> {
+  running ??= refreshIndexed({
+    trigger,
+    isOpen: (root) => [...AppWindow.all].some(({ repository }) => repository?.root === root),
+  }).finally(() => {
+    running = undefined;
+  });
+  return running;
+}
+
+/** Looks each minute, since one long timer would miss a changed setting, and be late after the computer sleeps. */
+export function startScheduledRefresh(): void {
+  const isDue = followSchedule();
+  const look = async () => isDue(new Date()) && refreshClosedRepositories('schedule');
+  setInterval(() => look().catch(console.error), minuteMs);
+}
