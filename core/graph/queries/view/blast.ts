@@ -1,0 +1,64 @@
+import type { Review } from '../../../schemas/graph';
+import { keyOf, type Scene, type SceneNode, type SceneRow } from '../../../schemas/scene';
+import { walkDependents } from '../dependents';
+import { uniqueBy } from '../places';
+import { legibleScene } from './legible';
+import { edgeOf, findByKey, rowOf, symbolNode, userNode, type Version } from './nodes';
+
+const deepest = 3;
+const mostChangesDrawn = 4;
+const mostUsersDrawn = 3;
+
+/** The changed symbols, and what depends on them up to three steps away. `before` is a removed symbol's commit. */
+export function blastScene(version: Version, { symbols, risks }: Review, before: string | undefined): Scene {
+  const { graph } = version;
+  const changes = symbols.map((change) => {
+    const key = keyOf(change);
+    const symbol = change.change === 'removed' ? undefined : findByKey(graph, key);
+    const rev = symbol ? version.rev : before;
+    const id = symbol?.id ?? `removed ${key.path}:${key.line} ${key.name}`;
+    const topic = { kind: 'symbol' as const, symbol: key, rev };
+    const node: SceneNode = { id, label: key.name, container: change.container, topic, role: 'changed' };
+    return { symbol, node, row: rowOf({ graph, rev }, 'changed', node, key) };
+  });
+  const stranded = risks
+    .filter(({ kind }) => kind === 'removed_in_use')
+    .flatMap(({ symbol, sites }) => {
+      const used = changes.find(({ node }) => node.label === symbol)?.node;
+      const uses = sites.map((site) => ({ ...site, from: graph.symbolAround(site.path, site.line) }));
+      return used ? uses.map((use) => ({ use, used, depth: 1 })) : [];
+    });
+  const { uses } = walkDependents(
+    graph,
+    changes.flatMap(({ symbol }) => symbol ?? []),
+    deepest,
+  );
+  const links = [
+    ...stranded,
+    ...uses.map(({ use, depth }) => ({ use, depth, used: symbolNode(version, use.to) })),
+  ].map((link) => ({ ...link, user: userNode(version, link.use) }));
+
+  const changed = new Set(changes.map(({ node }) => node.id));
+  const affected = uniqueBy(links, ({ user }) => user.id).filter(({ user }) => !changed.has(user.id));
+  const rows = affected.map(
+    ({ user, use, depth }): SceneRow => ({
+      ...rowOf(version, user.role === 'test' ? 'test' : 'dependent', user, use),
+      depth,
+    }),
+  );
+  const byUsed = Map.groupBy(affected, ({ used }) => used.id);
+  const drawn = changes.slice(0, mostChangesDrawn).map(({ node }) => node);
+  for (const { id } of drawn) {
+    const codeFirst = (byUsed.get(id) ?? [])
+      .map(({ user }) => user)
+      .sort((one, other) => Number(!!one.role) - Number(!!other.role));
+    drawn.push(...codeFirst.slice(0, mostUsersDrawn));
+  }
+  const edges = [...new Set([...affected, ...links.filter(({ depth }) => depth === 1)])];
+  return legibleScene(
+    uniqueBy([...drawn, ...changes.map(({ node }) => node)], ({ id }) => id),
+    edges.map(({ user, used, use }) => edgeOf(user, used, use)),
+    [...changes.map(({ row }) => row), ...rows],
+    changes.length + affected.length,
+  );
+}

@@ -1,0 +1,57 @@
+import type { Scene, SceneEdge, SceneNode, SceneRow } from '../../../schemas/scene';
+
+const mostNodes = 16;
+const edgesPerNode = 1.25;
+
+/** One edge for each pair, weighing as much as all of them, and only possible if each of them is. */
+function mergeEdges(edges: readonly SceneEdge[]): SceneEdge[] {
+  const merged = new Map<string, SceneEdge>();
+  for (const { from, to, weight, isPossible = false } of edges) {
+    const pair = `${from}\0${to}`;
+    const known = merged.get(pair) ?? { weight: 0, isPossible };
+    if (from !== to)
+      merged.set(pair, {
+        from,
+        to,
+        weight: known.weight + weight,
+        isPossible: known.isPossible && isPossible,
+      });
+  }
+  return [...merged.values()];
+}
+
+/** The nodes with the most weight on their edges first. */
+export function busiestFirst(nodes: readonly SceneNode[], edges: readonly SceneEdge[]): SceneNode[] {
+  const weights = new Map<string, number>();
+  for (const { from, to, weight } of mergeEdges(edges)) {
+    for (const id of [from, to]) weights.set(id, (weights.get(id) ?? 0) + weight);
+  }
+  return nodes.toSorted((one, other) => (weights.get(other.id) ?? 0) - (weights.get(one.id) ?? 0));
+}
+
+/**
+ * Cuts a graph down to what a person can read: the first nodes, each with its strongest edge, and then the
+ * strongest of the other edges. `total` counts the nodes that the caller has already left out too.
+ */
+export function legibleScene(
+  nodes: readonly SceneNode[],
+  edges: readonly SceneEdge[],
+  rows: SceneRow[],
+  total = nodes.length,
+): Scene {
+  const drawn = nodes.slice(0, mostNodes);
+  const ids = new Set(drawn.map(({ id }) => id));
+  const strongestFirst = mergeEdges(edges.filter(({ from, to }) => ids.has(from) && ids.has(to))).sort(
+    (one, other) => other.weight - one.weight,
+  );
+  const anchors = drawn.flatMap(
+    ({ id }) => strongestFirst.find(({ from, to }) => from === id || to === id) ?? [],
+  );
+  const kept = [...new Set([...anchors, ...strongestFirst])].slice(0, Math.ceil(drawn.length * edgesPerNode));
+  return {
+    nodes: drawn,
+    edges: kept,
+    rows,
+    leftOut: { nodes: total - drawn.length, edges: strongestFirst.length - kept.length },
+  };
+}

@@ -1,0 +1,110 @@
+import type { Scene, SceneEdge, SceneNode } from '../../../schemas/scene';
+import type { Graph } from '../../graph';
+import { busiestFirst, legibleScene } from './legible';
+import { distinct, edgeOf, fileNode, rowOf, symbolNode } from './nodes';
+
+/** Up to this many files, uses are resolved too: files of one package need no import to depend on each other. */
+const mostFilesResolved = 200;
+const mostSymbolsInFile = 10;
+const mostNeighbours = 3;
+
+function dependenciesOf(graph: Graph, path: string, resolvesUses: boolean): Set<string> {
+  const uses = resolvesUses ? graph.usesIn(path).filter(({ confidence }) => confidence === 'certain') : [];
+  return new Set([
+    ...graph.importsIn(path).flatMap(({ targets }) => targets),
+    ...uses.map(({ to }) => to.path),
+  ]);
+}
+
+/** What paths have in common, up to and with the last `/`. */
+function sharedFolder([first = '', ...others]: readonly string[]): string {
+  let end = first.lastIndexOf('/');
+  while (end >= 0 && !others.every((path) => path.startsWith(first.slice(0, end + 1))))
+    end = first.lastIndexOf('/', end - 1);
+  return first.slice(0, end + 1);
+}
+
+/** The folders and files in a folder. Folders that hold only one other folder are passed through. */
+export function folderScene(graph: Graph, folder: string): Scene {
+  const asked = folder && `${folder}/`;
+  const paths = graph.files.map(({ path }) => path).filter((path) => path.startsWith(asked));
+  const prefix = sharedFolder(paths);
+  const childOf = (path: string) => prefix + path.slice(prefix.length).split('/', 1)[0];
+  const nodes = [...Map.groupBy(paths, childOf)].map(([id, below]): SceneNode => {
+    if (below[0] === id) return fileNode(graph, id);
+    const path = sharedFolder(below).slice(0, -1);
+    const role = below.every((file) => graph.file(file)?.test) ? 'test' : undefined;
+    return {
+      id,
+      label: path.slice(prefix.length),
+      topic: { kind: 'folder', path },
+      size: below.length,
+      role,
+    };
+  });
+  const edges = paths.flatMap((path) =>
+    [...dependenciesOf(graph, path, paths.length <= mostFilesResolved)]
+      .filter((target) => target.startsWith(prefix))
+      .map((target) => ({ from: childOf(path), to: childOf(target), weight: 1 })),
+  );
+  return legibleScene(busiestFirst(nodes, edges), edges, []);
+}
+
+/** A file's symbols, between the few files that use them most and the few that they use most. */
+export function fileScene(graph: Graph, path: string): Scene {
+  const version = { graph, rev: undefined };
+  const symbols = graph.symbolsIn(path);
+  const drawn = symbols.filter(({ kind }) => kind !== 'field');
+  const outgoing = graph
+    .usesIn(path)
+    .filter(({ to, confidence }) => confidence === 'certain' && to.kind !== 'field');
+  const incoming = drawn
+    .flatMap((symbol) => graph.usesOf(symbol))
+    .filter((use) => use.path !== path && use.confidence === 'certain');
+  const edges: SceneEdge[] = [
+    ...outgoing.flatMap(({ from, to }) =>
+      from ? { from: from.id, to: to.path === path ? to.id : to.path, weight: 1 } : [],
+    ),
+    ...incoming.map((use) => edgeOf(fileNode(graph, use.path), symbolNode(version, use.to), use)),
+  ];
+  const busiest = (nodes: SceneNode[], most: number) => busiestFirst(distinct(nodes), edges).slice(0, most);
+  const inside = busiest(
+    drawn.map((symbol) => symbolNode(version, symbol)),
+    mostSymbolsInFile,
+  );
+  const ids = new Set(inside.map(({ id }) => id));
+  const neighbours = (near: 'from' | 'to', far: 'from' | 'to') => {
+    const files = edges.filter((edge) => ids.has(edge[near]) && graph.file(edge[far]));
+    return busiest(
+      files.map((edge) => fileNode(graph, edge[far], 'outside')),
+      mostNeighbours,
+    );
+  };
+  const nodes = distinct([...inside, ...neighbours('to', 'from'), ...neighbours('from', 'to')]);
+  const rows = symbols.map((symbol) => rowOf(version, 'definition', symbolNode(version, symbol), symbol));
+  if (inside.length > 0 || !graph.file(path))
+    return legibleScene(nodes, edges, rows, nodes.length + symbols.length - inside.length);
+  const itself = fileNode(graph, path, 'focus');
+  return legibleScene([itself], [], [rowOf(version, 'definition', itself, { path, line: 1 })]);
+}
+
+/** Files of which each imports the next, and the last the first. */
+export function cycleScene(graph: Graph, loop: readonly string[]): Scene {
+  const steps = loop
+    .filter((path) => graph.file(path))
+    .map((path) => {
+      const next = loop[(loop.indexOf(path) + 1) % loop.length] ?? path;
+      return {
+        path,
+        next,
+        link: graph.importsIn(path).find(({ targets, typeOnly }) => !typeOnly && targets.includes(next)),
+      };
+    });
+  return legibleScene(
+    steps.map(({ path }) => fileNode(graph, path)),
+    steps.flatMap(({ path, next, link }) => (link ? { from: path, to: next, weight: 1 } : [])),
+    steps.flatMap(({ next, link }) =>
+      link ? rowOf({ graph, rev: undefined }, 'import', fileNode(graph, next), link) : [],
+    ),
+  );
+}

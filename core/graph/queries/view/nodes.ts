@@ -1,0 +1,59 @@
+import { keyOf, type SceneEdge, type SceneNode, type SceneRow, type SymbolKey } from '../../../schemas/scene';
+import type { Graph, GraphSymbol, Use } from '../../graph';
+import { uniqueBy } from '../places';
+
+/** A graph, with the commit that it is of, if it is of one. */
+export interface Version {
+  graph: Graph;
+  rev: string | undefined;
+}
+
+export function findByKey(graph: Graph, { path, name, line }: SymbolKey): GraphSymbol | undefined {
+  return graph
+    .symbolsIn(path)
+    .filter((symbol) => keyOf(symbol).name === name)
+    .sort((one, other) => Math.abs(one.line - line) - Math.abs(other.line - line))[0];
+}
+
+export function symbolNode({ rev }: Version, symbol: GraphSymbol, role?: SceneNode['role']): SceneNode {
+  const key = keyOf(symbol);
+  return {
+    id: symbol.id,
+    label: key.name,
+    container: symbol.container,
+    topic: { kind: 'symbol', symbol: key, rev },
+    role: role ?? (symbol.test ? 'test' : undefined),
+  };
+}
+
+export function fileNode(graph: Graph, path: string, role?: SceneNode['role']): SceneNode {
+  return {
+    id: path,
+    label: path.slice(path.lastIndexOf('/') + 1),
+    topic: { kind: 'file', path },
+    size: graph.symbolsIn(path).length,
+    role: role ?? (graph.file(path)?.test ? 'test' : undefined),
+  };
+}
+
+/** The symbol that a use is written in, or else its file. */
+export function userNode(version: Version, { from, path }: Pick<Use, 'from' | 'path'>): SceneNode {
+  return from ? symbolNode(version, from) : fileNode(version.graph, path);
+}
+
+export function edgeOf(from: SceneNode, to: SceneNode, { confidence }: Pick<Use, 'confidence'>): SceneEdge {
+  return { from: from.id, to: to.id, weight: 1, isPossible: confidence === 'possible' };
+}
+
+export function rowOf(
+  { rev }: Version,
+  relation: SceneRow['relation'],
+  { label, topic }: SceneNode,
+  { path, line, confidence }: Pick<Use, 'path' | 'line'> & Partial<Pick<Use, 'confidence'>>,
+): SceneRow {
+  return { relation, label, topic, source: { path, line, rev }, isPossible: confidence === 'possible' };
+}
+
+export function distinct(nodes: readonly SceneNode[]): SceneNode[] {
+  return uniqueBy(nodes, ({ id }) => id);
+}

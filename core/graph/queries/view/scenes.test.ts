@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { graphOf } from '../../../../testing/graph';
+import type { Scene } from '../../../schemas/scene';
+import type { Graph } from '../../graph';
+import { flowScene, symbolScene } from './calls';
+import { fileScene, folderScene } from './map';
+import { findByKey } from './nodes';
+
+function arrows({ nodes, edges }: Scene) {
+  const labelOf = (id: string) => nodes.find((node) => node.id === id)?.label;
+  return edges.map(({ from, to }) => `${labelOf(from)} > ${labelOf(to)}`).sort();
+}
+
+function around(draw: typeof symbolScene, graph: Graph, path: string, name: string) {
+  const symbol = findByKey(graph, { path, name, line: 999 });
+  if (!symbol) throw new Error(`${name} was not found`);
+  return draw({ graph, rev: undefined }, symbol);
+}
+
+const project = {
+  'app/src/main.ts': "import { save } from './data/store/save';\nexport function main() { save(); }\n",
+  'app/src/data/store/save.ts': 'export function save() { retry(); }\nfunction retry() { save(); }\n',
+};
+
+test('the map passes through lone folders, and a file shows who uses it', async () => {
+  const graph = await graphOf(project);
+  expect(arrows(folderScene(graph, ''))).toEqual(['main.ts > data/store']);
+  expect(arrows(fileScene(graph, 'app/src/data/store/save.ts'))).toEqual([
+    'main.ts > save',
+    'retry > save',
+    'save > retry',
+  ]);
+  expect(folderScene(graph, 'app/sr').nodes).toEqual([]);
+});
+
+test('a flow ends where it comes round again', async () => {
+  const { rows } = around(flowScene, await graphOf(project), 'app/src/main.ts', 'main');
+  expect(rows.map(({ label, depth }) => [label, depth])).toEqual([
+    ['main', undefined],
+    ['save', 1],
+    ['retry', 2],
+  ]);
+});
+
+test('a crowd is cut down to what can be read, and the list keeps all of it', async () => {
+  const callers = Array.from({ length: 60 }, (_, n) => [
+    `c${n}.ts`,
+    `import { hub } from './hub';\nexport const c${n} = () => hub();\n`,
+  ]);
+  const graph = await graphOf({ 'hub.ts': 'export function hub() {}\n', ...Object.fromEntries(callers) });
+  const [folder, symbol] = [folderScene(graph, ''), around(symbolScene, graph, 'hub.ts', 'hub')];
+  expect([folder.nodes.length, folder.leftOut.nodes, folder.nodes[0]?.label]).toEqual([16, 45, 'hub.ts']);
+  expect([symbol.nodes.length, symbol.leftOut.nodes, symbol.rows.length]).toEqual([8, 53, 61]);
+});

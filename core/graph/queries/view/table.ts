@@ -1,0 +1,96 @@
+import { findCommit } from '../../../git/rev-parse';
+import type { Comparison } from '../../../schemas/git';
+import {
+  type Definition,
+  type EntryPoint,
+  keyOf,
+  type Scene,
+  type Spot,
+  type Topic,
+} from '../../../schemas/scene';
+import type { GraphSource, QueryContext } from '../../query';
+import { reviewChanges } from '../../review/review';
+import { blastScene } from './blast';
+import { flowScene, symbolScene } from './calls';
+import { legibleScene } from './legible';
+import { cycleScene, fileScene, folderScene } from './map';
+import { findByKey } from './nodes';
+
+const mostNamesakes = 200;
+
+const sourceAt = (rev: string | undefined, staged = false): GraphSource =>
+  rev ? { commit: rev } : staged ? 'index' : 'working';
+
+async function blast(context: QueryContext, comparison: Comparison): Promise<Scene> {
+  const review = await reviewChanges(context, { comparison, listed: 0 });
+  const { from, to: rev } =
+    comparison.kind === 'commits'
+      ? comparison
+      : { from: await findCommit(context.repository, 'HEAD'), to: undefined };
+  const graph = await context.graph(sourceAt(rev, comparison.kind === 'staged'));
+  return blastScene({ graph, rev }, review, from ?? undefined);
+}
+
+async function scene(context: QueryContext, topic: Topic): Promise<Scene> {
+  if (topic.kind === 'blast') return blast(context, topic.comparison);
+  const rev = 'rev' in topic ? topic.rev : undefined;
+  const graph = await context.graph(sourceAt(rev));
+  if (topic.kind === 'folder') return folderScene(graph, topic.path);
+  if (topic.kind === 'file') return fileScene(graph, topic.path);
+  if (topic.kind === 'cycle') return cycleScene(graph, topic.paths);
+  const symbol = findByKey(graph, topic.symbol);
+  if (!symbol) return legibleScene([], [], []);
+  return (topic.kind === 'flow' ? flowScene : symbolScene)({ graph, rev }, symbol);
+}
+
+async function definition(
+  context: QueryContext,
+  { path, line, column, word, rev, staged }: Spot,
+): Promise<Definition> {
+  const graph = await context.graph(sourceAt(rev, staged));
+  const isHere = (use: { line: number; column: number }) => use.line === line && use.column === column;
+  const meant = graph.symbolsAt(path, line, column);
+  // Constructing names a class and its constructor at once.
+  const named = meant.length > 1 ? meant.filter(({ kind }) => kind !== 'constructor') : meant;
+  if (named.length > 0) {
+    const isCertain = !graph.usesIn(path).some((use) => isHere(use) && use.confidence === 'possible');
+    return { symbols: named.map(keyOf), isCertain };
+  }
+  const isOpen = !graph.file(path) || graph.unresolvedIn(path).some(isHere);
+  return {
+    symbols: (isOpen ? graph.symbolsNamed(word) : []).slice(0, mostNamesakes).map(keyOf),
+    isCertain: false,
+  };
+}
+
+async function entries(context: QueryContext): Promise<EntryPoint[]> {
+  const graph = await context.graph();
+  const routes = graph.routes().map(
+    ({ method, path, file, line, handler }): EntryPoint => ({
+      kind: 'route',
+      label: `${method} ${path}`,
+      source: { path: file, line },
+      topic: handler ? { kind: 'flow', symbol: keyOf(handler) } : { kind: 'file', path: file },
+    }),
+  );
+  const starts = graph
+    .symbols()
+    .filter(({ entry, test }) => entry && !test)
+    .map(keyOf)
+    .map(
+      (symbol): EntryPoint => ({
+        kind: 'entry',
+        label: symbol.name,
+        source: symbol,
+        topic: { kind: 'flow', symbol },
+      }),
+    );
+  return [...routes, ...starts];
+}
+
+async function sourceFiles(context: QueryContext): Promise<string[]> {
+  return (await context.graph()).files.map(({ path }) => path);
+}
+
+/** What only the window asks. */
+export const viewQueries = { scene, definition, entries, sourceFiles };
