@@ -4,6 +4,7 @@ import { changesChannels } from './changes';
 import type { OutputOf, ProgressOf } from './channel';
 import { conflictsChannels } from './conflicts';
 import { diffChannels } from './diff';
+import { graphChannels } from './graph';
 import { historyChannels } from './history';
 import { networkChannels } from './network';
 import { plansChannels } from './plans';
@@ -21,6 +22,7 @@ export const channels = {
   ...conflictsChannels,
   ...refsChannels,
   ...networkChannels,
+  ...graphChannels,
 };
 
 export type Channels = typeof channels;

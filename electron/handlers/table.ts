@@ -3,6 +3,7 @@ import { assistantHandlers } from './assistant';
 import { changesHandlers } from './changes';
 import { conflictsHandlers } from './conflicts';
 import { diffHandlers } from './diff';
+import { graphHandlers } from './graph';
 import type { Handlers } from './handler';
 import { historyHandlers } from './history';
 import { networkHandlers } from './network';
@@ -20,4 +21,5 @@ export const handlers: Handlers<Channels> = {
   ...conflictsHandlers,
   ...refsHandlers,
   ...networkHandlers,
+  ...graphHandlers,
 };

@@ -1,4 +1,5 @@
 import { hashKey } from '@tanstack/react-query';
+import type { Topic } from '../../core/schemas/scene';
 import { createVisitStore } from './window-state';
 
 /** What the detail pane shows. Commits are named by full id. `path` is the file to scroll to. */
@@ -24,6 +25,10 @@ export type View =
   | { kind: 'sync' }
   | { kind: 'rebase'; onto: string }
   | { kind: 'conflict'; path: string }
+  | {
+      kind: 'graph';
+      page: Topic | { kind: 'entries' } | { kind: 'radar' } | { kind: 'cycles' } | { kind: 'query' };
+    }
   | { kind: 'reflog' };
 
 export type ViewOf<Kind extends View['kind']> = Extract<View, { kind: Kind }>;

@@ -6,7 +6,7 @@ import { shortId } from '../../core/schemas/git';
 import { copyText, openIn } from '../app/desktop';
 import { show, type ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
-import { SourceView } from '../editor/SourceView';
+import { NavigableSource } from '../graph/NavigableSource';
 import { Button, IconButton } from '../ui/Button';
 import { PathLabel } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
@@ -85,7 +85,14 @@ function Cited({ uri, citation, check }: { uri: string; citation: Citation; chec
       {state === 'moved' && <Warning text={t('citation.moved', linesOf(check))} />}
       {state === 'changed' && !isUnread && <Warning text={t('citation.changed')} />}
       {file ? (
-        <SourceView key={uri} path={path} text={file.text} marked={check} options={wrapped} />
+        <NavigableSource
+          rev={citation.rev}
+          key={uri}
+          path={path}
+          text={file.text}
+          marked={check}
+          options={wrapped}
+        />
       ) : (
         <Empty title={t(state === 'missing' ? 'citation.missing' : 'citation.notText')} />
       )}

@@ -2,6 +2,7 @@ import { hashKey } from '@tanstack/react-query';
 import { useLayoutEffect, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { DiffSubject } from '../../core/schemas/diff';
+import { WhatChanged } from '../graph/WhatChanged';
 import { Button } from '../ui/Button';
 import { Empty, Failure, Loading } from '../ui/States';
 import { CommitMessage } from './CommitMessage';
@@ -72,6 +73,7 @@ export function DiffView({ view }: { view: ShownView }) {
           </Button>
         </p>
       )}
+      {view.kind !== 'stash' && <WhatChanged key={`review ${shown}`} view={view} entries={entries} />}
       <div key={shown} ref={setList} className="pane-body diff-list" data-subject={shown}>
         {list?.dataset.subject === shown && (
           <FileList list={list} entries={entries} wanted={wanted} review={review}>

@@ -32,6 +32,14 @@ export function sourceOf({ file, comparison }: Entry, wantsOld = false): { path:
   return { path, rev: (isOld ? comparison.from : null) ?? comparison.to };
 }
 
+/** Which file, in which version, holds a line of the diff. */
+export function spotIn(entry: Entry, line: Line) {
+  const isOld = line.kind === 'removed';
+  const { path, rev } = sourceOf(entry, isOld);
+  const isStaged = entry.comparison.kind === (isOld ? 'unstaged' : 'staged');
+  return { path, line: isOld ? line.oldNumber : line.newNumber, ...(isStaged ? { staged: true } : { rev }) };
+}
+
 export function canBlame({ file, comparison }: Entry): boolean {
   const isNew = comparison.kind !== 'commits' && (file.status === 'untracked' || file.status === 'added');
   return !isNew && (file.newMode ?? file.oldMode) !== '160000';

@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import type { ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import type { CodeEditor } from '../editor/monaco';
-import { SourceView } from '../editor/SourceView';
+import { NavigableSource } from '../graph/NavigableSource';
 import { Failure } from '../ui/States';
 import { BlameBar } from './BlameBar';
 import { BlameGutter } from './BlameGutter';
@@ -40,7 +40,8 @@ export function FileText({ view, text }: { view: ViewOf<'file'>; text: string })
             )}
           </div>
         )}
-        <SourceView
+        <NavigableSource
+          rev={rev}
           path={path}
           text={text}
           marked={line ? { startLine: line, endLine: line } : undefined}

@@ -3,10 +3,11 @@ import { Tabs } from 'radix-ui';
 import { useTranslation } from 'react-i18next';
 import { useSettings, useWindowState } from '../app/window-state';
 import { AssistantSettings } from '../assistant/AssistantSettings';
+import { RefreshSettings } from '../graph/RefreshSettings';
 import { Dialog } from '../ui/Dialog';
 import { ChoiceSetting, SwitchSetting, TextSetting } from './SettingFields';
 
-const pages = ['general', 'assistant', 'journal', 'programs'] as const;
+const pages = ['general', 'assistant', 'journal', 'graph', 'programs'] as const;
 
 export function SettingsDialog({
   page = 'general',
@@ -66,6 +67,9 @@ export function SettingsDialog({
           <TextSetting name="journal.maxAgeDays" label={t('journalAge')} />
           <TextSetting name="journal.maxSizeMb" label={t('journalSize')} hint={t('journalSizeHint')} />
           <TextSetting name="journal.maxFileMb" label={t('journalFile')} hint={t('journalFileHint')} />
+        </Tabs.Content>
+        <Tabs.Content value="graph">
+          <RefreshSettings />
         </Tabs.Content>
         <Tabs.Content value="programs">
           <TextSetting

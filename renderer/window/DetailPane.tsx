@@ -1,3 +1,4 @@
+import { lazy, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useView, type View } from '../app/navigation';
 import { CitationView } from '../assistant/CitationView';
@@ -11,7 +12,9 @@ import { PlansView } from '../plans/PlansView';
 import { RebaseView } from '../plans/RebaseView';
 import { ReflogView } from '../refs/ReflogView';
 import { Boundary } from '../ui/Boundary';
-import { Empty } from '../ui/States';
+import { Empty, Loading } from '../ui/States';
+
+const GraphView = lazy(async () => ({ default: (await import('../graph/GraphView')).GraphView }));
 
 function Detail({ view }: { view: View }) {
   switch (view.kind) {
@@ -36,6 +39,12 @@ function Detail({ view }: { view: View }) {
       return <RebaseView view={view} />;
     case 'conflict':
       return <ConflictView view={view} />;
+    case 'graph':
+      return (
+        <Suspense fallback={<Loading />}>
+          <GraphView view={view} />
+        </Suspense>
+      );
     case 'reflog':
       return <ReflogView />;
     default:

@@ -6,6 +6,7 @@ import { go, useCanGo } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { sidebarOpen } from '../app/sidebar';
 import { useRepository, useSettings } from '../app/window-state';
+import { GraphButton } from '../graph/GraphButton';
 import { SyncButton } from '../network/SyncButton';
 import { PlansToolbar } from '../plans/PlansToolbar';
 import { BranchButton } from '../refs/BranchButton';
@@ -68,6 +69,7 @@ export function Toolbar() {
       </div>
       <div className="line">
         <PlansToolbar />
+        <GraphButton />
         {hasAssistant && (
           <Button icon={PanelRight} aria-pressed={isSidebarOpen} onClick={() => runCommand('sidebar')}>
             {t('assistant')}

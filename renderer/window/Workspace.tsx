@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
-import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from 'react-resizable-panels';
+import { Group, Panel, Separator, useDefaultLayout, useGroupRef, usePanelRef } from 'react-resizable-panels';
 import { useCommand } from '../app/commands';
 import { openIn } from '../app/desktop';
 import { go, useCanGo, useView } from '../app/navigation';
@@ -11,6 +11,7 @@ import { AssistantPane } from '../assistant/AssistantPane';
 import { ChangesPane } from '../changes/ChangesPane';
 import { OperationBanner } from '../conflicts/OperationBanner';
 import { preloadMonaco } from '../editor/monaco';
+import { GraphStatus } from '../graph/GraphStatus';
 import { HistoryPane } from '../history/HistoryPane';
 import { FetchStatus } from '../network/FetchStatus';
 import { InterruptedBanner } from '../plans/InterruptedBanner';
@@ -89,16 +90,25 @@ function Region({ label, side, children }: { label: string; side?: boolean; chil
   );
 }
 
-/** Folds History away while a conflict is open, since three versions side by side need its width. */
-function useHistoryPanel() {
-  const panel = usePanelRef();
-  const isResolving = useView()?.kind === 'conflict';
+/** Folds History away for a conflict's three versions side by side, and Changes too for the code graph. */
+function useFoldingPanels() {
+  const changes = usePanelRef();
+  const history = usePanelRef();
+  const group = useGroupRef();
+  const kind = useView()?.kind;
   useEffect(() => {
-    if (!isResolving) return;
-    panel.current?.collapse();
-    return () => panel.current?.expand();
-  }, [isResolving, panel]);
-  return panel;
+    const folded = kind === 'graph' ? [changes, history] : kind === 'conflict' ? [history] : [];
+    const before = group.current?.getLayout();
+    if (!before || folded.length === 0) return;
+    for (const panel of folded) panel.current?.collapse();
+    return () => {
+      for (const panel of folded) panel.current?.expand();
+      // Expanding one panel squeezes the other. The old sizes still fit, unless the sidebar has come or gone.
+      if (Object.keys(group.current?.getLayout() ?? {}).length === Object.keys(before).length)
+        group.current?.setLayout(before);
+    };
+  }, [kind, changes, history, group]);
+  return { changes, history, group, isForGraph: kind === 'graph' };
 }
 
 export function Workspace() {
@@ -113,7 +123,7 @@ export function Workspace() {
     storage: localStorage,
     onlySaveAfterUserInteractions: true,
   });
-  const historyPanel = useHistoryPanel();
+  const panels = useFoldingPanels();
   useEffect(() => void requestIdleCallback(preloadMonaco), []);
   const divider = <Separator className="divider" aria-label={t('resize')} />;
 
@@ -129,18 +139,19 @@ export function Workspace() {
         <InterruptedBanner />
         <OperationBanner />
         <Group
-          className="panes"
+          className={panels.isForGraph ? 'panes with-graph' : 'panes'}
+          groupRef={panels.group}
           defaultLayout={layout.defaultLayout}
           onLayoutChanged={layout.onLayoutChanged}
         >
-          <Panel id="changes" defaultSize="17%" minSize={200}>
+          <Panel id="changes" panelRef={panels.changes} collapsible defaultSize="17%" minSize={200}>
             <Region label={t('panes.changes')} side>
               <ChangesPane />
               <RefSections />
             </Region>
           </Panel>
           {divider}
-          <Panel id="history" panelRef={historyPanel} collapsible defaultSize="24%" minSize={220}>
+          <Panel id="history" panelRef={panels.history} collapsible defaultSize="24%" minSize={220}>
             <Region label={t('panes.history')}>
               <HistoryPane />
             </Region>
@@ -163,6 +174,7 @@ export function Workspace() {
       </main>
       <footer className="status-bar">
         <FetchStatus />
+        <GraphStatus />
         <span className="push ellipsis">{root}</span>
       </footer>
     </div>

@@ -12,9 +12,11 @@ import {
 import type { TextDiff } from '../../../core/schemas/diff';
 import type { LineSelection } from '../../../core/schemas/git';
 import type { Monaco } from '../../editor/monaco';
+import { SymbolCommands, useSymbolActions, wordAtCursor } from '../../graph/symbol-actions';
 import { openContextMenu } from '../../ui/Menu';
 import { splitView } from '../choices';
-import type { Entry } from '../entry';
+import { type Entry, spotIn } from '../entry';
+import { useWantedLine } from '../wanted-line';
 import { FoldBar } from './FoldBar';
 import { HunkHeading } from './HunkHeading';
 import { takeKey } from './keys';
@@ -94,6 +96,16 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     sheet.current?.focus(inSight ?? rows.at(-1) ?? 0);
   }, [enterFrom]);
 
+  useWantedLine(path, layout, (row) => sheet.current?.focus(row));
+
+  const symbolActions = useSymbolActions();
+  function spot() {
+    const column = sheet.current?.active;
+    const word = wordAtCursor(column?.editor);
+    const line = column?.lines[cursorRow()];
+    return word && line ? { ...word, ...spotIn(entry, line) } : null;
+  }
+
   useImperativeHandle(props.handle, () => ({
     stepChange(step) {
       const from = sheet.current?.active ? cursorRow() : -1;
@@ -117,10 +129,11 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
       selection: select(selected.length > 0 ? selected : row),
       line: linesIn(layout, row).at(-1),
     };
-    openContextMenu(
-      event,
-      lineMenu(entry, actions, { ...target, text: sheet.current?.active?.selectedText ?? '' }),
-    );
+    openContextMenu(event, [
+      ...lineMenu(entry, actions, { ...target, text: sheet.current?.active?.selectedText ?? '' }),
+      'separator',
+      ...symbolActions.menuFor(spot()),
+    ]);
   }
 
   const onUnfold = diff.isWhole ? props.onUnfold : undefined;
@@ -170,6 +183,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
           onFocus={() => placeCursor((layout.columns[0]?.length ?? 1) - 1)}
         />
       )}
+      {isCurrent && <SymbolCommands spot={spot} />}
       {isCurrent &&
         actions.map((action) => (
           <LineCommand

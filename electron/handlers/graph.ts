@@ -1,0 +1,41 @@
+import { extname } from 'node:path';
+import type { graphChannels } from '../../core/api/graph';
+import { resolveCommit } from '../../core/git/rev-parse';
+import { listWorkingFiles } from '../../core/git/working-files';
+import { runQuery } from '../../core/graph/client';
+import { languages } from '../../core/graph/languages/table';
+import { updateIndex } from '../../core/graph/refresh/indexed';
+import { listRefreshRuns } from '../../core/graph/refresh/refresh';
+import { keyOf } from '../../core/schemas/scene';
+import { refreshClosedRepositories } from '../window/scheduled-refresh';
+import type { Handlers } from './handler';
+
+const extensions = languages.flatMap(({ grammars }) => Object.keys(grammars));
+
+/** These are the person's own views, to which the sharing policy does not apply. */
+const own = (signal: AbortSignal) => ({ shared: false, signal });
+
+export const graphHandlers: Handlers<typeof graphChannels> = {
+  'graph.extensions': () => extensions,
+  async 'graph.index'(_, { window, repository, signal, report }) {
+    // Asked here, so that a repository with no source file never starts the graph's thread.
+    const paths = await listWorkingFiles(repository, { signal });
+    if (!paths.some((path) => extensions.includes(extname(path)))) return null;
+    return updateIndex(repository, { signal: AbortSignal.any([signal, window.leaving]), onProgress: report });
+  },
+  'graph.review': (comparison, { repository, signal }) =>
+    runQuery(repository, 'review', { comparison }, own(signal)),
+  'graph.files': (_, { repository, signal }) => runQuery(repository, 'sourceFiles', {}, own(signal)),
+  'graph.search': async (query, { repository, signal }) =>
+    (await runQuery(repository, 'findSymbols', { query, limit: 200 }, own(signal))).symbols.map(keyOf),
+  'graph.scene': (topic, { repository, signal }) => runQuery(repository, 'scene', topic, own(signal)),
+  async 'graph.definition'(spot, { repository, signal }) {
+    const rev = spot.rev && (await resolveCommit(repository, spot.rev, signal));
+    return { ...(await runQuery(repository, 'definition', { ...spot, rev }, own(signal))), rev };
+  },
+  'graph.entries': (_, { repository, signal }) => runQuery(repository, 'entries', {}, own(signal)),
+  'graph.radar': (_, { repository, signal }) => runQuery(repository, 'radar', { limit: 200 }, own(signal)),
+  'graph.cypher': (cypher, { repository, signal }) => runQuery(repository, 'cypher', { cypher }, own(signal)),
+  'graph.refreshRuns': listRefreshRuns,
+  'graph.refreshNow': () => refreshClosedRepositories('button'),
+};

@@ -1,0 +1,47 @@
+import './graph.css';
+import { Waypoints } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import { useTranslation } from 'react-i18next';
+import { runCommand, useCommand } from '../app/commands';
+import { show, useView, type View } from '../app/navigation';
+import { Button } from '../ui/Button';
+import { overview, showPage } from './pages';
+
+function PageCommand({ kind }: { kind: 'entries' | 'radar' | 'cycles' | 'query' }) {
+  const { t } = useTranslation('graph');
+  const title = t('pageCommand', { page: t(`pages.${kind}`) });
+  useCommand({ id: `graph.${kind}`, title, menu: 'view', run: () => showPage({ kind }) });
+  return null;
+}
+
+/** Turns between the graph and what was shown before it, each as it was left. */
+export function GraphButton() {
+  const { t } = useTranslation('graph');
+  const view = useView();
+  const isShown = view?.kind === 'graph';
+  const last = useRef<Record<'graph' | 'other', View>>({
+    graph: { kind: 'graph', page: overview },
+    other: { kind: 'working', staged: false },
+  });
+  useEffect(() => {
+    if (view) last.current[view.kind === 'graph' ? 'graph' : 'other'] = view;
+  }, [view]);
+  useCommand({
+    id: 'graph',
+    title: t('title'),
+    menu: 'view',
+    shortcut: 'Mod+Shift+G',
+    run: () => show(last.current[isShown ? 'other' : 'graph']),
+  });
+  return (
+    <>
+      <Button icon={Waypoints} aria-pressed={isShown} onClick={() => runCommand('graph')}>
+        {t('title')}
+      </Button>
+      <PageCommand kind="entries" />
+      <PageCommand kind="radar" />
+      <PageCommand kind="cycles" />
+      <PageCommand kind="query" />
+    </>
+  );
+}

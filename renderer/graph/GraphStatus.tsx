@@ -1,0 +1,77 @@
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { CircleAlert, X } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { graphChannels } from '../../core/api/graph';
+import type { Progress } from '../../core/api/table';
+import { translateMessage } from '../app/language';
+import { useRead } from '../app/queries';
+import { useApi } from '../app/window-state';
+import { Button, IconButton } from '../ui/Button';
+import { overview, showPage } from './pages';
+
+/** Lets the window draw its status and history first. */
+const startAfterMs = 600;
+/** Fewer files are done before a progress bar could be read. */
+const fewestWorthShowing = 20;
+const queryKey = ['graph.index'];
+
+/** Builds the index in the background and keeps it in step with the files. With no source file it shows nothing. */
+export function GraphStatus() {
+  const { t } = useTranslation('graph');
+  const api = useApi();
+  const client = useQueryClient();
+  const [state, setState] = useState<'waiting' | 'on' | 'stopped'>('waiting');
+  const [progress, setProgress] = useState<Progress<'graph.index'> | null>(null);
+  // Read here so that the first diff already has it.
+  useRead('graph.extensions', undefined);
+  useEffect(() => {
+    const timer = setTimeout(() => setState('on'), startAfterMs);
+    return () => clearTimeout(timer);
+  }, []);
+  const index = useQuery({
+    queryKey,
+    queryFn: ({ signal }) =>
+      api('graph.index', undefined, { signal, onProgress: setProgress }).finally(() => setProgress(null)),
+    meta: { dependsOn: graphChannels['graph.index'].dependsOn },
+    enabled: state === 'on',
+  });
+
+  function stop() {
+    setState('stopped');
+    void client.resetQueries({ queryKey });
+  }
+
+  if (state === 'stopped')
+    return (
+      <Button variant="quiet" onClick={() => setState('on')}>
+        {t('status.resume')}
+      </Button>
+    );
+  if (progress && progress.total >= fewestWorthShowing)
+    return (
+      <span className="line">
+        <progress aria-label={t('status.indexing')} value={progress.done} max={progress.total} />
+        {t('status.progress', { ...progress })}
+        <IconButton icon={X} label={t('status.stop')} onClick={stop} />
+      </span>
+    );
+  if (index.error)
+    return (
+      <Button variant="quiet" title={translateMessage(index.error.message)} onClick={() => index.refetch()}>
+        <CircleAlert className="warn" />
+        {t('status.failed')}
+      </Button>
+    );
+  return (
+    index.data && (
+      <Button
+        variant="quiet"
+        title={t('status.counts', { ...index.data })}
+        onClick={() => showPage(overview)}
+      >
+        {t('status.ready')}
+      </Button>
+    )
+  );
+}

@@ -1,0 +1,136 @@
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Hotspot } from '../../core/schemas/graph';
+import { keyOf, type SourceLine } from '../../core/schemas/scene';
+import { useRead } from '../app/queries';
+import { visibleName } from '../ui/PathLabel';
+import { Empty, Loaded } from '../ui/States';
+import { type Pickable, PickList, usePick } from './PickList';
+import { Site } from './Site';
+import { SourcePane } from './SourcePane';
+import { Split } from './Split';
+
+interface ListPageProps<Row> {
+  kind: 'entries' | 'radar' | 'cycles';
+  rows: readonly Row[];
+  head: ReactNode;
+  children(row: Row): ReactNode;
+}
+
+function ListPage<Row extends Pickable & { source: SourceLine }>({
+  kind,
+  rows,
+  head,
+  children,
+}: ListPageProps<Row>) {
+  const { t } = useTranslation('graph');
+  const pick = usePick({ kind }, rows, ({ label, source }) => `${label} ${source.path}`);
+  if (!pick.picked) return <Empty title={t(`empty.${kind}`)} />;
+  return (
+    <>
+      <div className="graph-strip list-head line dim small">{head}</div>
+      <Split name="list" stacked firstSize="55%">
+        <PickList label={t(`pages.${kind}`)} {...pick}>
+          {children}
+        </PickList>
+        <SourcePane source={pick.picked.source} />
+      </Split>
+    </>
+  );
+}
+
+export function EntriesPage() {
+  const { t } = useTranslation('graph');
+  return (
+    <Loaded query={useRead('graph.entries', undefined)}>
+      {(rows) => (
+        <ListPage kind="entries" rows={rows} head={t('entries.hint')}>
+          {({ kind, label, source }) => (
+            <>
+              <span className={kind === 'route' ? 'tag accent' : 'tag dim'}>{t(`entries.${kind}`)}</span>{' '}
+              <span className="mono ellipsis">{visibleName(label)}</span> <Site {...source} />
+            </>
+          )}
+        </ListPage>
+      )}
+    </Loaded>
+  );
+}
+
+function Tested({ coverage, testDistance }: Hotspot) {
+  const { t } = useTranslation('graph');
+  const reach = testDistance === null ? 'none' : testDistance > 1 ? 'indirect' : 'direct';
+  const isUntested = coverage === null ? reach === 'none' : coverage === 0;
+  return (
+    <span className={isUntested ? 'radar-figure bad' : 'radar-figure'}>
+      {coverage === null ? t(`radar.${reach}`) : t('radar.covered', { share: coverage })}
+    </span>
+  );
+}
+
+function hotspotRow(hotspot: Hotspot) {
+  const symbol = keyOf(hotspot);
+  return { hotspot, label: symbol.name, source: symbol, topic: { kind: 'symbol' as const, symbol } };
+}
+
+export function RadarPage() {
+  const { t } = useTranslation('graph');
+  const head = (reports: readonly string[]) => (
+    <>
+      <span className="ellipsis">
+        {reports.length > 0 ? t('radar.report', { path: reports.join(', ') }) : t('radar.hint')}
+      </span>
+      <span className="radar-figure push">{t('radar.dependents')}</span>
+      <span className="radar-figure">{t('radar.changes')}</span>
+      <span className="radar-figure">{t('radar.tests')}</span>
+    </>
+  );
+  return (
+    <Loaded query={useRead('graph.radar', undefined)}>
+      {({ hotspots, reports }) => (
+        <ListPage kind="radar" rows={hotspots.map(hotspotRow)} head={head(reports)}>
+          {({ label, hotspot }) => (
+            <>
+              <meter
+                className="radar-bar"
+                max={100}
+                value={hotspot.score}
+                title={t('radar.score', { score: hotspot.score })}
+              />
+              <span className="mono ellipsis">{label}</span> <Site {...hotspot} className="dim" />{' '}
+              <span className="radar-figure push">{hotspot.dependents}</span>{' '}
+              <span className="radar-figure">{hotspot.changes}</span> <Tested {...hotspot} />
+            </>
+          )}
+        </ListPage>
+      )}
+    </Loaded>
+  );
+}
+
+export function CyclesPage() {
+  const { t } = useTranslation('graph');
+  return (
+    <Loaded query={useRead('graph.radar', undefined)}>
+      {({ cycles }) => {
+        const rows = cycles.flatMap(({ fileCount, imports }) => {
+          const paths = imports.map(({ path }) => path);
+          const label = [...paths, paths[0]].map((path) => path?.split('/').at(-1)).join(' → ');
+          return imports[0]
+            ? { fileCount, label, source: imports[0], topic: { kind: 'cycle' as const, paths } }
+            : [];
+        });
+        return (
+          <ListPage kind="cycles" rows={rows} head={<span className="ellipsis">{t('cycles.hint')}</span>}>
+            {({ label, fileCount }) => (
+              <>
+                <span className="mono ellipsis">{visibleName(label)}</span>{' '}
+                <span className="push dim small">{t('cycles.files', { count: fileCount })}</span>
+              </>
+            )}
+          </ListPage>
+        );
+      }}
+    </Loaded>
+  );
+}

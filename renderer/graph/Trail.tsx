@@ -1,0 +1,65 @@
+import { Fragment } from 'react';
+import { useTranslation } from 'react-i18next';
+import { shortId } from '../../core/schemas/git';
+import type { Topic } from '../../core/schemas/scene';
+import { useRepository } from '../app/window-state';
+import { Button } from '../ui/Button';
+import { visibleName } from '../ui/PathLabel';
+import { foldersAbove, overview, pathOf, showPage } from './pages';
+
+function Here({ topic }: { topic: Topic }) {
+  const { t } = useTranslation('graph');
+  if (topic.kind === 'cycle') return t('trail.cycle');
+  if (topic.kind !== 'blast')
+    return 'symbol' in topic ? topic.symbol.name : visibleName(topic.path.split('/').at(-1) ?? '');
+  const { comparison } = topic;
+  if (comparison.kind !== 'commits') return t(`trail.${comparison.kind}`);
+  return t('trail.commits', {
+    range: [comparison.from, comparison.to].flatMap((id) => (id ? shortId(id) : [])).join('..'),
+  });
+}
+
+/** Where the drawing is, with the way back up to each level above it. */
+export function Trail({ topic }: { topic: Topic }) {
+  const { t } = useTranslation('graph');
+  const { name } = useRepository();
+  const path = pathOf(topic);
+  const above = [
+    ...foldersAbove(path).map((folder) => ({ kind: 'folder' as const, path: folder })),
+    ...('symbol' in topic ? [{ kind: 'file' as const, path }] : []),
+  ];
+  return (
+    <div className="graph-strip trail line">
+      <Button variant="quiet" onClick={() => showPage(overview)}>
+        <span className="ellipsis">{name}</span>
+      </Button>
+      {above.map((level) => (
+        <Fragment key={level.path}>
+          <span className="dim">/</span>
+          <Button variant="quiet" onClick={() => showPage(level)}>
+            <span className="ellipsis">{visibleName(level.path.split('/').at(-1) ?? '')}</span>
+          </Button>
+        </Fragment>
+      ))}
+      <span className="dim">/</span>
+      <b className="ellipsis selectable">
+        <Here topic={topic} />
+      </b>
+      {'symbol' in topic && (
+        <span className="push line modes">
+          {topic.rev && <span className="tag accent">{t('trail.at', { id: shortId(topic.rev) })}</span>}
+          {(['symbol', 'flow'] as const).map((kind) => (
+            <Button
+              key={kind}
+              variant="quiet"
+              aria-pressed={topic.kind === kind}
+              onClick={() => showPage({ ...topic, kind })}
+            >
+              {t(`show.${kind}`)}
+            </Button>
+          ))}
+        </span>
+      )}
+    </div>
+  );
+}

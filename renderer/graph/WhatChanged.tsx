@@ -1,0 +1,123 @@
+import { ChevronDown, ChevronRight, UnfoldVertical } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { z } from 'zod';
+import type { Output } from '../../core/api/table';
+import type { Comparison } from '../../core/schemas/git';
+import type { ChangedSymbol } from '../../core/schemas/graph';
+import type { ViewOf } from '../app/navigation';
+import { useRead } from '../app/queries';
+import { remembered } from '../app/remembered';
+import type { Entry } from '../diff/entry';
+import { areasOf } from '../diff/reads';
+import { showInDiff } from '../diff/wanted-line';
+import { Button, IconButton } from '../ui/Button';
+import { Loaded } from '../ui/States';
+import { showPage, showSource } from './pages';
+import { ReviewList } from './ReviewList';
+
+/** Someone who runs down History with the arrow keys wants no review of the commits passed. */
+const settleMs = 250;
+const folded = remembered('graph.reviewFolded', z.boolean(), false);
+
+interface WhatChangedProps {
+  view: ViewOf<'commit' | 'compare' | 'working'>;
+  entries: readonly Entry[];
+}
+
+function Totals({ totalSymbols, risks, uncovered }: Output<'graph.review'>) {
+  const { t } = useTranslation('graph');
+  const grave = risks.filter(({ kind }) => kind !== 'untested').length;
+  const skipped = uncovered.filter(({ reason }) => reason === 'skipped');
+  return (
+    <span title={skipped.map(({ path }) => path).join('\n')}>
+      {t('review.symbols', { count: totalSymbols })}
+      {grave > 0 && <span className="warn"> · {t('review.risks', { count: grave })}</span>}
+      {skipped.length > 0 && ` · ${t('review.skipped', { count: skipped.length })}`}
+    </span>
+  );
+}
+
+function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: Comparison }) {
+  const { t } = useTranslation('graph');
+  const isFolded = folded.useValue();
+  const [isTall, setIsTall] = useState(false);
+  const [hasSettled, setHasSettled] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setHasSettled(true), settleMs);
+    return () => clearTimeout(timer);
+  }, []);
+  const review = useRead('graph.review', comparison, {
+    enabled: hasSettled && !isFolded,
+    dependsOn: areasOf(comparison),
+  });
+  const rev = comparison.kind === 'commits' ? comparison.to : undefined;
+  const showBlast = () => showPage({ kind: 'blast', comparison });
+
+  function showSymbol({ change, path, startLine: line }: ChangedSymbol) {
+    const isOld = change === 'removed';
+    const entry = entries.find(({ file }) => (isOld ? file.oldPath : file.path) === path);
+    showInDiff(view, { path: entry?.file.path ?? path, line, isOld });
+  }
+
+  return (
+    <section
+      className="what-changed"
+      aria-label={t('review.title')}
+      aria-busy={review.isPending && !isFolded}
+    >
+      <div className="line">
+        <Button
+          variant="quiet"
+          className="fold"
+          icon={isFolded ? ChevronRight : ChevronDown}
+          aria-expanded={!isFolded}
+          onClick={() => folded.set(!isFolded)}
+        >
+          {t('review.title')}
+        </Button>
+        <span className="dim small ellipsis">
+          {review.data && !isFolded ? <Totals {...review.data} /> : t('review.from')}
+        </span>
+        <Button variant="quiet" className="push" onClick={showBlast}>
+          {t('review.blast')}
+        </Button>
+        {!isFolded && (
+          <IconButton
+            icon={UnfoldVertical}
+            label={t('review.taller')}
+            aria-pressed={isTall}
+            onClick={() => setIsTall(!isTall)}
+          />
+        )}
+      </div>
+      {!isFolded && (
+        <div className={isTall ? 'changes-found tall' : 'changes-found'}>
+          <Loaded query={review}>
+            {(data) =>
+              data.symbols.length + data.risks.length === 0 ? (
+                <p className="state">{t('review.nothing')}</p>
+              ) : (
+                <ReviewList
+                  review={data}
+                  rev={rev}
+                  onSymbol={showSymbol}
+                  onPlace={({ path, line }) => showSource({ path, line, rev })}
+                  onMore={showBlast}
+                  onOpenRow={() => setIsTall(true)}
+                />
+              )
+            }
+          </Loaded>
+        </div>
+      )}
+    </section>
+  );
+}
+
+/** File names alone decide whether it shows, so that it takes its room in the same paint as the diff. */
+export function WhatChanged({ view, entries }: WhatChangedProps) {
+  const extensions = useRead('graph.extensions', undefined).data ?? [];
+  const source = entries.find(({ file }) => extensions.some((extension) => file.path.endsWith(extension)));
+  return source && <Panel view={view} entries={entries} comparison={source.comparison} />;
+}

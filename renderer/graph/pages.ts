@@ -1,0 +1,36 @@
+import type { SourceLine, SymbolKey, Topic } from '../../core/schemas/scene';
+import { show, type ViewOf } from '../app/navigation';
+import { areasOf } from '../diff/reads';
+
+export type Page = ViewOf<'graph'>['page'];
+
+export const overview: Page = { kind: 'folder', path: '' };
+
+export function showPage(page: Page): void {
+  show({ kind: 'graph', page });
+}
+
+export function showSymbol({ path, name, line }: SymbolKey, rev?: string): void {
+  showPage({ kind: 'symbol', symbol: { path, name, line }, rev });
+}
+
+export function showSource({ path, line, rev }: SourceLine): void {
+  show({ kind: 'file', path, line, rev });
+}
+
+/** The folder or file that a page is about. */
+export function pathOf(page: Page): string {
+  return 'symbol' in page ? page.symbol.path : 'path' in page ? page.path : '';
+}
+
+/** Each folder above a path, outermost first. */
+export function foldersAbove(path: string): string[] {
+  const names = path.split('/');
+  return names.slice(0, -1).map((_, index) => names.slice(0, index + 1).join('/'));
+}
+
+/** What is drawn of a commit never changes. */
+export function areasOfTopic(topic: Topic) {
+  if (topic.kind === 'blast') return areasOf(topic.comparison);
+  return areasOf({ kind: 'rev' in topic && topic.rev ? 'commit' : 'working' });
+}
