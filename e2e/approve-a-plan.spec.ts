@@ -89,6 +89,25 @@ test('a rebase conflicts where the card said, and Abort puts everything back', a
   expect(repository.has('.git/rebase-merge')).toBe(false);
 });
 
+test('a merge that is committed by hand names its branch, and offers the work that was set aside', async ({
+  sandbox,
+  launch,
+}) => {
+  const repository = featureBranch(sandbox, { conflicting: true });
+  const work = uncommittedWork(repository);
+  const window = await launch(repository);
+  await commitMenu(window, 'Release', /^Merge/);
+  await approve(window);
+  repository.write({ 'client.ts': 'both\n' }).git('commit', '--all', '--no-edit');
+
+  const banner = window.page.getByRole('alert').filter({ hasText: 'still set aside' });
+  await banner.getByRole('button', { name: 'Give my work back' }).click();
+  await expect(cardIn(window.detail).getByRole('status')).toHaveText('done');
+  await expect(banner).toHaveCount(0);
+  expect(subjects(repository)[0]).toBe("Merge branch 'main' into feature");
+  expect(uncommittedWork(repository)).toEqual(work);
+});
+
 test('reverting a merge asks which parent', async ({ sandbox, launch }) => {
   const repository = featureBranch(sandbox);
   repository.commit('Keep notes');

@@ -107,7 +107,9 @@ export function OperationBanner() {
   const { t } = useTranslation('conflicts');
   const stop = useRead('conflicts.stop', undefined).data;
   const view = useView();
-  if (!stop) return null;
+  // A plan that was interrupted has a banner of its own, with the only two ways on.
+  const isInterrupted = useRead('journal.interrupted', undefined).data?.some(({ plan }) => plan !== null);
+  if (!stop || isInterrupted) return null;
   const [path] = stop.conflicts;
   const isResolving = view?.kind === 'conflict' && stop.conflicts.includes(view.path);
 

@@ -35,7 +35,7 @@ function SideCard({ stop, conflict, side, onTake }: ChoiceProps & { side: SideNa
       <SideHeading stop={stop} side={side} />
       <p>
         {rename ? t('deed.renamed', { from: rename.from, to: rename.to }) : t(`deed.${deed}`)}{' '}
-        {size !== null && <span className="dim">{formatBytes(size)}</span>}
+        {size !== null && !image && !rename && <span className="dim">{formatBytes(size)}</span>}
       </p>
       {image && <ImagePreview path={path} bytes={image} />}
       <div className="line conflict-choice">

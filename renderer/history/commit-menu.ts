@@ -27,13 +27,16 @@ interface MenuSubject extends Pick<FirstPage, 'head'> {
 const listedBranches = 3;
 const resetModes = ['soft', 'mixed', 'hard'] as const;
 
-function branchItems(id: string, { head, parent }: MenuSubject): MenuItem[] {
+function branchItems(id: string, { head, parent, refs }: MenuSubject): MenuItem[] {
   const isElsewhere = head !== null && id !== head;
+  // Git writes what it was given into the merge's message.
+  const source =
+    (refs.find(({ kind }) => kind === 'branch') ?? refs.find(({ kind }) => kind === 'remote'))?.name ?? id;
   return [
     {
       label: t('history:menu.merge'),
       disabled: !isElsewhere,
-      run: () => proposePlan({ kind: 'merge', source: id }),
+      run: () => proposePlan({ kind: 'merge', source }),
     },
     {
       label: t('history:menu.rebase'),

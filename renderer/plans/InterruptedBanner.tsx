@@ -32,7 +32,39 @@ function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
   );
 }
 
-/** Offers a way on from each operation whose process died. */
+/** Once Git has ended without the plan, nothing else on screen says where the uncommitted work went. */
+function SetAsideBanner({ id }: { id: string }) {
+  const { t } = useTranslation('plans');
+  const plan = useRead('plans.get', { id }).data;
+  const resume = useWrite('plans.resume');
+  if (plan?.stop?.reason !== 'ended') return null;
+  return (
+    <div className="banner" role="alert">
+      <TriangleAlert className="warn" />
+      <p>{t('interrupted.setAside', { summary: translateMessage(plan.summary) })}</p>
+      <Button
+        className="push"
+        variant="primary"
+        disabled={resume.isPending}
+        busy={resume.isPending}
+        onClick={() => resume.mutate({ id, action: 'continue' })}
+      >
+        {t('giveBack')}
+      </Button>
+    </div>
+  );
+}
+
+/** Offers a way on from each operation whose process died, or that was ended without its plan. */
 export function InterruptedBanner() {
-  return useRead('journal.interrupted', undefined).data?.map((run) => <Banner key={run.entry} run={run} />);
+  const interrupted = useRead('journal.interrupted', undefined).data;
+  const paused = useRead('plans.list', undefined).data?.find(({ state }) => state === 'paused');
+  return (
+    <>
+      {interrupted?.map((run) => (
+        <Banner key={run.entry} run={run} />
+      ))}
+      {paused && <SetAsideBanner id={paused.id} />}
+    </>
+  );
 }

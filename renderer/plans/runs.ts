@@ -4,7 +4,7 @@ import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
 import { createVisitStore } from '../app/window-state';
-import { notify } from '../ui/notices';
+import { notifyOutcome } from './outcome';
 import { requestUndo } from './undo';
 
 const keptCharacters = 20_000;
@@ -55,7 +55,7 @@ export function announce(api: Api, { id, state, summary, undoable, entry, confli
   }
   const undo = undoable &&
     entry && { label: t('plans:undo.undo'), run: () => requestUndo(api, 'undo', entry) };
-  notify(t('plans:done', { summary: translateMessage(summary) }), undo || undefined);
+  notifyOutcome(t('plans:done', { summary: translateMessage(summary) }), undo || undefined);
 }
 
 /** Takes a plan that the person asked for, and did not run, out of the queue. */

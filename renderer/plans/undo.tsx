@@ -6,9 +6,10 @@ import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
 import { createVisitStore } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { notify, notifyFailure } from '../ui/notices';
+import { notifyFailure } from '../ui/notices';
 import { commitName, Fact } from './Fact';
 import { describeMove, originalOf } from './journal-entries';
+import { notifyOutcome } from './outcome';
 
 export const useIsUndoing = createVisitStore(() => false);
 
@@ -18,7 +19,7 @@ async function carryOut(api: Api, request: UndoRequest, { version }: UndoPreview
   const reverse = request.kind === 'redo' ? 'undo' : 'redo';
   const action = { label: t(`plans:undo.${reverse}`), run: () => requestUndo(api, reverse, id) };
   // Undoing a paused plan aborts it, which leaves nothing to redo.
-  notify(t(`plans:undo.done.${request.kind}`, { summary }), undoes.length > 0 ? action : undefined);
+  notifyOutcome(t(`plans:undo.done.${request.kind}`, { summary }), undoes.length > 0 ? action : undefined);
 }
 
 interface UndoDialogProps {
