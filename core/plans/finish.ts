@@ -84,7 +84,7 @@ async function pushAfterwards(lock: WriteLock, { entry }: Run, options: RunOptio
 /** Takes over when Git returns: pauses the plan if Git has stopped, and otherwise brings it to its end. */
 export async function finishRun(lock: WriteLock, run: Run, options: RunOptions): Promise<void> {
   const { repository } = lock;
-  if (isStillStopped(repository, run.entry, await stoppedOperation(repository)))
+  if (await isStillStopped(repository, run.entry, await stoppedOperation(repository)))
     return markRun(lock, run, 'paused');
   if (holdsWork(run.snapshot)) {
     await markRun(lock, run, 'giving-back');
@@ -107,7 +107,10 @@ export async function finishEndedRun(lock: WriteLock, run: Run): Promise<void> {
 /** Records the end of such a plan if that changes nothing in the working tree. Gives whether it did. */
 export async function settle(lock: WriteLock, entry: Entry): Promise<boolean> {
   const { repository } = lock;
-  if (entry.state !== 'paused' || isStillStopped(repository, entry, await stoppedOperation(repository)))
+  if (
+    entry.state !== 'paused' ||
+    (await isStillStopped(repository, entry, await stoppedOperation(repository)))
+  )
     return false;
   const run = reopenRun(repository, entry);
   if (holdsWork(run.snapshot)) return false;

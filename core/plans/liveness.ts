@@ -14,7 +14,7 @@ export interface LiveEntries {
 
 async function canSettle(repository: Repository, entry: Entry): Promise<boolean> {
   if (entry.state !== 'paused' || !isHere(repository, entry) || repository.untrusted.length > 0) return false;
-  if (isStillStopped(repository, entry, await stoppedOperation(repository))) return false;
+  if (await isStillStopped(repository, entry, await stoppedOperation(repository))) return false;
   const snapshot = snapshotFiles.read(repository, entry.id);
   return snapshot !== null && !holdsWork(snapshot);
 }

@@ -133,3 +133,36 @@ test.each(['abort', 'hard reset'])("undoing a merge's %s returns to the conflict
   await undoLast(project);
   expect([stateOf(project), project.git('rev-parse', 'MERGE_HEAD')]).toEqual([before, main]);
 });
+
+test.each(conflicting.slice(1))(
+  "aborting a later $kind does not go back to a plan's start",
+  async (operation) => {
+    const { project, repository } = await paused(operation, { dirty: false });
+    project.git(operation.kind, '--abort');
+    const later = project.commit('later', { 'later.txt': 'later\n' });
+    project.gitStops(operation.kind, 'main');
+    await resumeOperation(repository, 'abort');
+    expect([project.git('rev-parse', 'HEAD'), project.git('status', '--short')]).toEqual([later, '']);
+  },
+);
+
+test('commits made in a terminal since a plan paused get a branch when it is undone', async () => {
+  const { project, before } = await paused({ kind: 'merge', source: 'main' });
+  project.commit('merged', { 'shared.txt': 'resolved\n' });
+  const later = project.commit('later', { 'later.txt': 'later\n' });
+  await undoLast(project);
+  expect(stateOf(project).head).toEqual(before.head);
+  expect(project.git('branch', '--points-at', later)).toContain('before-going-back-');
+});
+
+test('an ignored file that is made during a pause is kept before a later commit overwrites it', async () => {
+  const { project } = diverge(sandbox.repository(), { conflict: true });
+  project.commit('third', { cfg: 'committed\n' });
+  await run(project, rebase);
+  project.write({ 'shared.txt': 'resolved\n', cfg: 'local\n', '.git/info/exclude': 'cfg\n' });
+  project.git('add', 'shared.txt');
+  const repository = await openRepository(project.root);
+  expect(await resumeOperation(repository, 'continue')).toMatchObject({ state: 'done' });
+  const kept = (await readJournal(repository)).entries.find(({ kind }) => kind === 'step');
+  expect(String(await readSnapshotFile(repository, kept?.id ?? '', 'cfg'))).toBe('local\n');
+});

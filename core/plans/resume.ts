@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { treeEntries } from '../git/diff-tree';
 import { type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import { stoppedOperation } from '../git/stopped-operation';
 import type { GitOperation } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -14,12 +14,12 @@ import { messageEditor } from './operations/rebase';
 import { hardResetWrites } from './operations/reset';
 import { getPlan } from './queue';
 import { recoverEntry } from './recovery';
-import { type RunOptions, requireNoConflicts, runGit } from './rehearsal';
+import { type RunOptions, requireNoConflicts, runGit, type Stage } from './rehearsal';
 import { rollBack } from './roll-back';
-import { journalled, reopenRun } from './run';
+import { journalled, type Run, reopenRun } from './run';
 import { type Checkpoint, conflictedPaths, readCheckpoint } from './snapshot/checkpoint';
 import { Disk } from './snapshot/disk';
-import { isStillStopped, rebaseNote, stopName } from './stop';
+import { isStillStopped, startOfStop, stopName } from './stop';
 import { readStoredPlan } from './stored-plan';
 
 function requirePossible(now: Checkpoint, operation: GitOperation, action: ResumeAction): void {
@@ -66,25 +66,36 @@ async function tellGit(
   }
 }
 
+/** What an action may overwrite. Going on spares every file but an ignored one that is in a later commit's way. */
+async function filesAtStake(stage: Stage, action: ResumeAction, plan: Run | undefined): Promise<string[]> {
+  const { repository, now } = stage;
+  const disk = new Disk(repository.root);
+  const toStart = await hardResetWrites(stage, await startOfStop(repository));
+  if (action === 'abort') return disk.withObstacles(toStart);
+  const ahead = [...toStart, ...(plan?.snapshot.files.keys() ?? [])];
+  const present = (await disk.withObstacles(ahead)).filter(
+    (path) => disk.file(path) && !now.staged.has(path),
+  );
+  const tracked = await treeEntries(repository, now.head.commit, present);
+  const reset = action === 'skip' ? await hardResetWrites(stage, now.head.commit) : [];
+  return disk.withObstacles([...present.filter((path) => !tracked.has(path)), ...reset]);
+}
+
 /** Skipping and aborting reset the working tree, so what was done to it during the stop is kept first. */
 async function step(
   lock: WriteLock,
   operation: GitOperation,
   action: ResumeAction,
-  pause: Pause | undefined,
+  plan: Run | undefined,
   options: RunOptions,
 ) {
   const { repository } = lock;
   const now = await readCheckpoint(repository);
   requirePossible(now, operation, action);
-  const work = () => tellGit(lock, now, operation, action, pause, options);
-  if (pause && action === 'continue') return work();
+  const work = () => tellGit(lock, now, operation, action, plan?.entry.pause, options);
+  const files = await filesAtStake({ repository, now }, action, plan);
+  if (plan && action === 'continue' && files.length === 0) return work();
 
-  const origin =
-    action === 'abort' && (await findCommit(repository, rebaseNote(repository, 'orig-head') ?? 'HEAD'));
-  const writes =
-    action === 'continue' ? [] : await hardResetWrites({ repository, now }, origin || now.head.commit);
-  const files = await new Disk(repository.root).withObstacles(writes);
   const summary = {
     continue: msg`Continue git ${operation}`,
     skip: msg`Skip a commit in git ${operation}`,
@@ -92,7 +103,7 @@ async function step(
   }[action];
   // Of all the stops, only a merge's can be entered again.
   const facts =
-    operation === 'merge'
+    operation === 'merge' && !plan
       ? ({ kind: 'action', summary } as const)
       : ({ kind: 'step', summary, undoable: false } as const);
   return journalled(lock, facts, now, { refs: 'all', files, staged: [...now.staged.keys()] }, work);
@@ -107,7 +118,7 @@ async function resumeEntry(
   const { repository } = lock;
   if (isUnderWay(entry)) return recoverEntry(lock, entry, action === 'abort' ? 'go-back' : 'finish', options);
   const run = reopenRun(repository, entry);
-  if (!entry.pause || !isStillStopped(repository, entry, await stoppedOperation(repository))) {
+  if (!entry.pause || !(await isStillStopped(repository, entry, await stoppedOperation(repository)))) {
     if (
       action === 'abort' &&
       !isDeepStrictEqual((await readCheckpoint(repository)).head, run.snapshot.head)
@@ -124,7 +135,7 @@ async function resumeEntry(
     await rollBack(lock, run, 'aborted');
     return;
   }
-  await step(lock, entry.pause.in, action, entry.pause, options);
+  await step(lock, entry.pause.in, action, run, options);
   await finishRun(lock, run, options);
 }
 
@@ -163,7 +174,10 @@ export async function resumeOperation(
     repository,
     async (lock) => {
       const [entry, operation] = [await findUnfinished(lock), await stoppedOperation(repository)];
-      if (entry && (!operation || isUnderWay(entry) || isStillStopped(repository, entry, operation))) {
+      if (
+        entry &&
+        (!operation || isUnderWay(entry) || (await isStillStopped(repository, entry, operation)))
+      ) {
         await resumeEntry(lock, entry, action, options);
         return entry.plan;
       }

@@ -3,6 +3,7 @@ import { writeGit } from '../git/run';
 import { updateRefs } from '../git/update-ref';
 import { msg } from '../schemas/message';
 import type { Entry } from './entries';
+import { rescueLaterCommits } from './rescue';
 import { closeRun, journalled, markRun, type Run } from './run';
 import { type Checkpoint, changedPaths, readCheckpoint } from './snapshot/checkpoint';
 import { unpackObjects } from './snapshot/content';
@@ -26,6 +27,7 @@ export async function rollBack(lock: WriteLock, run: Run, state: 'failed' | 'abo
   const now = await readCheckpoint(repository);
   const { before } = await changeSince(repository, run.snapshot, now);
   const target = await withObstaclesRemoved(repository, before);
+  if (state === 'aborted') await rescueLaterCommits(lock, run.entry, before, now);
   const putBack = async () => {
     await unpackObjects(lock, [run.entry.id]);
     if (run.entry.pause) await forgetOperation(lock, now);

@@ -35,19 +35,26 @@ export async function stopName(
     : null;
 }
 
-/** False once the user has finished or aborted a paused plan's operation in a terminal. */
-export function isStillStopped(
+/** The commit that HEAD was at when the stopped operation began. */
+export async function startOfStop(repository: Repository): Promise<string | null> {
+  const series = join(repository.gitDir, 'sequencer/head');
+  const noted =
+    rebaseNote(repository, 'orig-head') ?? (existsSync(series) && readFileSync(series, 'utf8').trim());
+  return findCommit(repository, noted || 'HEAD');
+}
+
+/** False once the user has ended a paused plan's operation in a terminal, even if another has stopped since. */
+export async function isStillStopped(
   repository: Repository,
   entry: Entry,
   operation: GitOperation | null,
-): boolean {
+): Promise<boolean> {
   if (operation === null || operation !== entry.pause?.in) return false;
-  if (operation !== 'rebase') return true;
-  return rebaseNote(repository, 'orig-head') === snapshotFiles.read(repository, entry.id)?.head.commit;
+  return (await startOfStop(repository)) === snapshotFiles.read(repository, entry.id)?.head.commit;
 }
 
 export async function describeStop(repository: Repository, entry: Entry, now: Checkpoint): Promise<Stop> {
-  if (!now.operation || !isStillStopped(repository, entry, now.operation)) {
+  if (!now.operation || !(await isStillStopped(repository, entry, now.operation))) {
     return { reason: 'ended', commit: null, paths: [] };
   }
   const paths = conflictedPaths(now);

@@ -1,0 +1,32 @@
+import type { WriteLock } from '../git/lock';
+import { readReflog } from '../git/reflog';
+import { updateRefs } from '../git/update-ref';
+import { shortId } from '../schemas/git';
+import type { Entry } from './entries';
+import type { Checkpoint } from './snapshot/checkpoint';
+import type { State } from './snapshot/state';
+import { planFiles } from './stored-plan';
+
+/**
+ * The user may have gone on committing in a terminal while a run lay paused or interrupted.
+ * Going back takes those commits off their branch, so they get one of their own.
+ */
+export async function rescueLaterCommits(lock: WriteLock, { plan }: Entry, before: State, now: Checkpoint) {
+  const { repository } = lock;
+  const operation = plan ? planFiles.read(repository, plan)?.operation : undefined;
+  const own = operation?.kind === 'commit' ? operation.commits.map(({ message }) => message.trim()) : [];
+  const isByHand = ({ action }: { action: string }) => {
+    const subject = /^commit(?: \((?:amend|initial)\))?: (.*)/.exec(action)?.[1];
+    return subject !== undefined && !own.some((message) => message.startsWith(subject));
+  };
+
+  for (const [ref, then] of before.refs) {
+    const tip = now.refs.get(ref);
+    if (!tip || !ref.startsWith('refs/heads/')) continue;
+    const moves = await readReflog(repository, ref, {});
+    const start = moves.findIndex(({ id }) => id === then);
+    const name = `refs/heads/before-going-back-${shortId(tip)}`;
+    if ((start === -1 ? moves : moves.slice(0, start)).some(isByHand))
+      await updateRefs(lock, [{ name, to: tip }], 'gitmanager: keep later commits');
+  }
+}
