@@ -4,6 +4,7 @@ import type { UndoPreview, UndoRequest } from '../../core/schemas/journal';
 import { hasCode } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
+import { useRead } from '../app/queries';
 import { createVisitStore } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { notifyFailure } from '../ui/notices';
@@ -31,6 +32,10 @@ interface UndoDialogProps {
 
 function UndoDialog({ api, request, first, onClose }: UndoDialogProps) {
   const [preview, setPreview] = useState(first);
+  // Aborting a plan leaves nothing to redo.
+  const aborts = useRead('journal.read', undefined).data?.entries.some(
+    ({ id, state }) => preview.entries.includes(id) && (state === 'paused' || state === 'interrupted'),
+  );
   const lists = [
     ['bad', 'notKept', preview.notKept],
     ['warn', 'overwrites', preview.overwrites],
@@ -71,7 +76,7 @@ function UndoDialog({ api, request, first, onClose }: UndoDialogProps) {
             {translateMessage(warning)}
           </Fact>
         ))}
-        <Fact tone="ok">{t('plans:undo.undoable')}</Fact>
+        {!aborts && <Fact tone="ok">{t('plans:undo.undoable')}</Fact>}
       </ul>
     </FormDialog>
   );
