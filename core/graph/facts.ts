@@ -116,6 +116,8 @@ export interface SymbolTraits {
   declarationOnly?: boolean | undefined;
   /** It can be called on a value of an outside type, as C#'s extension methods can. */
   extendsAny?: boolean | undefined;
+  /** It stands in for an outside namesake in some builds only, so no use of it is certain. */
+  standIn?: boolean | undefined;
   static?: boolean | undefined;
   test?: boolean | undefined;
   entry?: boolean | undefined;

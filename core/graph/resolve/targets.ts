@@ -19,6 +19,12 @@ export interface Resolution {
 const maxGuesses = 8;
 const nothing: Resolution = { targets: [], confidence: 'certain' };
 
+function parameterTypes({ unit: { facts }, fact }: Declaration): string {
+  const signature = facts.expressions[fact.value ?? 0];
+  const [, , ...parameters] = signature?.[0] === 'function' ? signature : [];
+  return parameters.map((parameter) => lastName(facts, parameter)).join();
+}
+
 /** Decides which symbols a use means, and how surely. */
 export function targetFinder(evaluator: Evaluator) {
   const { catalog, types } = evaluator;
@@ -51,14 +57,23 @@ export function targetFinder(evaluator: Evaluator) {
   function overloads(found: readonly Declaration[], use: UseFact): readonly Declaration[] {
     if (use.arguments === undefined) return prefer(found, (symbol) => !isCallable(symbol));
     const fits = (symbol: Declaration) => isCallable(symbol) && takes(symbol, use.arguments);
+    const fitting = found.filter(fits);
     const [first] = found;
-    const owner = first && !hasMembers(first) && !found.some(fits) ? types.ownerOf(first) : undefined;
+    // In C++, a name hides those of every base.
+    const owner = first && !hasMembers(first) && !first.unit.language.includes && types.ownerOf(first);
     for (const base of owner ? types.lineage(instanceOf(owner)) : []) {
-      const inherited = base.kind === 'instance' ? symbolsOf(types.own(base, use.name)) : [];
-      if (inherited.some(fits))
-        return inherited.filter((symbol) => isCallable(symbol) && !symbol.unit.isLibrary);
+      if (base.kind !== 'instance' || base.symbol === owner || base.symbol.unit.isLibrary) continue;
+      // The types in a generic base's signatures are not those of their overrides.
+      const isOverridden = (inherited: Declaration) =>
+        fitting.some(
+          (own) =>
+            base.symbol.fact.typeParameters?.length || parameterTypes(own) === parameterTypes(inherited),
+        );
+      fitting.push(
+        ...symbolsOf(types.own(base, use.name)).filter((symbol) => fits(symbol) && !isOverridden(symbol)),
+      );
     }
-    return prefer(found, isCallable);
+    return fitting.length > 0 && owner ? fitting : prefer(found, isCallable);
   }
 
   function extensionMethods(unit: Unit, use: UseFact): Resolution {
@@ -86,12 +101,13 @@ export function targetFinder(evaluator: Evaluator) {
       ...chosen.filter((symbol) => !hasMembers(symbol) && symbol.kind !== 'type'),
       ...constructors,
     ];
+    const isDoubtful = visible.length === 0 || chosen.some(({ fact }) => fact.standIn);
     const places = new Set(
       rivals.map((symbol) => (language.implicitThis ? symbol : `${symbol.path} ${symbol.fact.scope}`)),
     );
     return {
       targets: [...chosen, ...constructors.filter((symbol) => !symbol.unit.isLibrary)],
-      confidence: places.size > 1 || visible.length === 0 ? 'possible' : 'certain',
+      confidence: places.size > 1 || isDoubtful ? 'possible' : 'certain',
     };
   }
 

@@ -41,6 +41,10 @@ test('C calls reach the definition, and never a static function of another file'
         grow(); // ->
         make()->drop(); // -> make List.drop
         MAKE(); // -> MAKE
+        #ifndef MIN
+        #define MIN(a, b) a
+        #endif
+        MIN(1, 2); // -> main.MIN?
       }`,
   });
   expect(found).toEqual(marked);

@@ -62,6 +62,12 @@ function defineVariables(walk: CppWalker, whole: Node): void {
   }
 }
 
+/** Defined under `#ifndef name`, or after an `#undef name` that only some builds reach. */
+function isStandIn({ parent, previousNamedSibling }: Node, name: string): boolean {
+  if (!parent?.type.startsWith('preproc_')) return false;
+  return field(parent, 'name')?.text === name || previousNamedSibling?.text.trim() === `#undef ${name}`;
+}
+
 function defineMacro(walk: CppWalker, whole: Node): void {
   const { facts } = walk;
   const [name, list, body] = [field(whole, 'name'), field(whole, 'parameters'), field(whole, 'value')];
@@ -69,7 +75,13 @@ function defineMacro(walk: CppWalker, whole: Node): void {
   const parameters = list?.children.filter(({ type }) => type === 'identifier' || type === '...') ?? [];
   const arity = list && arityOf(parameters.map(({ type }) => (type === '...' ? 'rest' : 'required')));
   const id = walk.declare(
-    { name: name.text, kind: list ? 'function' : 'variable', arity, exported: true },
+    {
+      name: name.text,
+      kind: list ? 'function' : 'variable',
+      arity,
+      exported: true,
+      standIn: isStandIn(whole, name.text),
+    },
     { whole, name, body },
     fileScope,
   );

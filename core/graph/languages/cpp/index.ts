@@ -47,7 +47,7 @@ template <class T> T move(T value);
 
 export const cpp: Language = {
   name: 'cpp',
-  version: 1,
+  version: 2,
   grammars: Object.fromEntries(
     '.c .h .cc .cpp .cxx .hh .hpp .hxx'.split(' ').map((extension) => [extension, 'cpp']),
   ),

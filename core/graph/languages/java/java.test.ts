@@ -16,10 +16,10 @@ test('Java calls follow packages, imports, inheritance and declared types', asyn
     'a/Base.java':
       'package a; class Base<T> { Base() {} void put() {} T first() { return null; } void run() {} }',
     'a/Item.java': 'package a; public record Item(int size) { void save() {} }',
-    'b/Other.java': 'package b; class Other { void save() {} }',
+    'b/Other.java': 'package b; class Other { void save() {} void log(String text) {} }',
     'b/Main.java': `package b;
       import a.*; import java.util.List; import org.lib.Mapper; import static a.Store.open;
-      class Main {
+      class Main extends Other { void log(int code) {} void save() { log(x); save(); } // -> Main.log? Other.log? Main.save
         List<Item> items;
         void main(Mapper mapper, Base<Item> base) {
           var store = open(); // -> Store.open
@@ -29,7 +29,7 @@ test('Java calls follow packages, imports, inheritance and declared types', asyn
           for (var item : this.items) item.save(); // -> Item.save
           if (base instanceof Other other) other.save(); // -> Other.save
           mapper.save(); // ->
-          mapper.convert(store).save(); // -> Item.save? Other.save?
+          mapper.convert(store).save(); // -> Item.save? Main.save? Other.save?
           base.run(); // -> Base.run
         }
       }`,
