@@ -29,7 +29,9 @@ function declareType(walk: Walk, node: Syntax, kind: SymbolKind): Expr {
     });
     for (const decorator of node.children) if (decorator.type === 'decorator') walk.value(decorator);
     facts.within(facts.newScope({ owner }), owner, () => {
-      for (const member of body?.children ?? []) {
+      // The constructor comes last, when it is known which of the fields that it sets are new.
+      const rank = (member: Syntax) => Number(walk.text(field(member, 'name')) === 'constructor');
+      for (const member of body?.children.toSorted((a, b) => rank(a) - rank(b)) ?? []) {
         if (kind === 'enum') declareField(walk, member);
         else walk.value(member);
       }

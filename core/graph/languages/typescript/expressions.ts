@@ -92,11 +92,14 @@ export const expressions: Rules = {
     const left = field(node, 'left');
     const value = walk.value(field(node, 'right'), walk.value(left));
     const method = facts.facts.symbols[facts.current ?? -1];
-    // JavaScript declares a field by assigning to it.
-    if (method?.kind === 'constructor' && field(left, 'object')?.type === 'this') {
-      const name = walk.text(field(left, 'property'));
-      if (!facts.scopeAt(method.scope).bindings.some((binding) => binding.name === name))
-        facts.bind(name, value, method.scope);
+    const name = field(left, 'object')?.type === 'this' ? field(left, 'property') : undefined;
+    // JavaScript declares a field by assigning to it. React's `state` is declared by the base class.
+    if (method?.kind === 'constructor' && name && walk.text(name) !== 'state') {
+      const isDeclared = facts
+        .scopeAt(method.scope)
+        .bindings.some((binding) => binding.name === walk.text(name));
+      if (!isDeclared)
+        facts.symbol({ name: walk.text(name), kind: 'field', value }, { whole: name }, method.scope);
     }
     return value;
   },
