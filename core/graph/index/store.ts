@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { crc32 } from 'node:zlib';
@@ -57,6 +57,7 @@ export class Store {
 
   /** Drops the oldest of what is not in use, once there is much more of that. */
   prune(inUse: ReadonlySet<string>): void {
+    if (inUse.size === 0) return;
     this.#use((database) => {
       const excess = Number(database.prepare('SELECT count(*) AS n FROM entry').get()?.n) - 2 * inUse.size;
       if (excess < spareRows) return;
@@ -85,7 +86,7 @@ export class Store {
         return row && row.checksum === checksumOf(key, row) ? [[key, row]] : [];
       });
     };
-    return (keys.length > 0 && this.#use(found)) || [];
+    return (keys.length > 0 && existsSync(this.#file) && this.#use(found)) || [];
   }
 
   #write(rows: readonly [string, Row][]): void {

@@ -6,6 +6,7 @@ import type { Repository } from '../../git/repository';
 import { listWorkingFiles } from '../../git/working-files';
 import type { FileBytes } from '../../reader/file-bytes';
 import { isWanted, type Listing, maxSourceBytes } from './listing';
+import { Sentinel } from './sentinel';
 import { type Stamp, stampOf, statOf } from './stamps';
 import type { Store } from './store';
 
@@ -22,6 +23,8 @@ export class WorkingTree {
   #paths: string[] = [];
   #guards: Map<string, Stamp> | undefined;
   #listing: Listing | undefined;
+  #sentinel = new Sentinel();
+  #rootInode: number | undefined;
 
   constructor(
     readonly repository: Repository,
@@ -30,7 +33,25 @@ export class WorkingTree {
 
   /** The same object for as long as no file's content changes. */
   async list(signal: AbortSignal): Promise<Listing> {
-    if (!this.#guardsHold()) await this.#findPaths(signal);
+    const rootInode = statOf(this.repository.root)?.ino;
+    if (this.#listing && rootInode === this.#rootInode && (await this.#sentinel.isQuiet()))
+      return this.#listing;
+    this.#rootInode = rootInode;
+    try {
+      this.#sentinel.arm();
+      if (!this.#guardsHold()) await this.#findPaths(signal);
+      return this.#look();
+    } catch (error) {
+      this.#sentinel.disturb();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#sentinel.close();
+  }
+
+  #look(): Listing {
     const note = `working tree ${this.repository.root}`;
     const before = this.#known ?? new Map(this.store.readNote<[string, Known][]>(note));
     const known = new Map<string, Known>();
@@ -39,6 +60,8 @@ export class WorkingTree {
     for (const path of this.#paths) {
       const stats = statOf(`${this.repository.root}/${path}`);
       if (!stats?.isFile()) continue;
+      // A write through its other name would go unnoticed.
+      if (stats.nlink > 1) this.#sentinel.disturb();
       const [stamp, earlier] = [stampOf(stats, now), before.get(path)];
       const entry: Known =
         earlier?.[0] === stamp
@@ -100,10 +123,16 @@ export class WorkingTree {
   /** Each folder is stamped before Git lists it, so that a file made meanwhile shows as a change. */
   async #findPaths(signal: AbortSignal): Promise<void> {
     const { root, gitDir, commonDir } = this.repository;
+    this.#guards = undefined;
+    this.#sentinel.close();
+    this.#sentinel = new Sentinel();
+    this.#sentinel.arm();
+    for (const folder of [gitDir, join(gitDir, 'logs'), commonDir, join(commonDir, 'info')])
+      this.#sentinel.watch(folder);
     const guards = new Map<string, Stamp>();
     const guard = (location: string) => guards.set(location, stampOf(statOf(location), Date.now()));
     for (const name of ['index', 'HEAD', 'logs/HEAD']) guard(join(gitDir, name));
-    for (const name of ['config', 'info/exclude']) guard(join(commonDir, name));
+    for (const name of ['config', 'info', 'info/exclude']) guard(join(commonDir, name));
     guard(join(root, 'gitmanager.yaml'));
     guard(join(root, '.gitignore'));
 
@@ -111,6 +140,7 @@ export class WorkingTree {
     // Links are not followed, so nothing beyond one is taken for a file of the repository.
     const folders = new Set(['']);
     for (const folder of folders) {
+      this.#sentinel.watch(join(root, folder));
       guard(join(root, folder));
       const entries = entriesOf(join(root, folder));
       if (entries.some(({ name }) => name === '.gitignore') && folder)

@@ -173,7 +173,7 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
         ? used.map(({ to }) => to)
         : symbolsIn(path).filter((declared) => isAt(declared, line, column));
     },
-    usesOf: (target) => usesOf(own(target)),
+    usesOf: remember((target: GraphSymbol) => usesOf(own(target))),
     usesFrom: (user) => usesByUser(user.path).get(user) ?? [],
     usesIn,
     unresolvedIn: (path) =>

@@ -1,0 +1,86 @@
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { callersOf, queryContext } from '../../../testing/graph';
+import { sandbox } from '../../../testing/isolate';
+import { openRepository } from '../../settings/trust';
+import { indexRepository } from '../client';
+
+const store = '.git/gitmanager/cache/graph.sqlite';
+const target = { 'a.ts': 'export function f() {}' };
+const caller = "import { f } from './a'; f()";
+
+/** Indexes, and tells whether anything had to be parsed. */
+async function parsesAnything(root: string): Promise<boolean> {
+  let isParsing = false;
+  const onProgress = () => {
+    isParsing = true;
+  };
+  const graph = await queryContext(await openRepository(root), { onProgress }).graph();
+  expect(callersOf(graph, 'f')).toEqual(['b.ts:1']);
+  return isParsing;
+}
+
+test('every answer is for the files as they are, and a commit or the index keeps its own', async () => {
+  const project = sandbox.repository();
+  const commit = project.commit('First', { ...target, 'b.ts': caller });
+  mkdirSync(project.path('empty'));
+  const { graph } = queryContext(await openRepository(project.root));
+  expect(await graph()).toBe(await graph());
+  for (let round = 0; round < 20; round++) {
+    project.write({ 'b.ts': round % 2 ? caller : caller.replace('; ', ';\n') });
+    expect(callersOf(await graph(), 'f')).toEqual([round % 2 ? 'b.ts:1' : 'b.ts:2']);
+  }
+  project.write({ 'b.ts': null, 'empty/c.ts': caller.replace('./', '../') });
+  expect(callersOf(await graph(), 'f')).toEqual(['empty/c.ts:1']);
+  project.write({ '.git/info/exclude': 'empty' });
+  expect(callersOf(await graph(), 'f')).toEqual([]);
+  expect(callersOf(await graph({ commit }), 'f')).toEqual(['b.ts:1']);
+  expect(callersOf(await graph('index'), 'f')).toEqual(['b.ts:1']);
+});
+
+test('a worktree reuses the index, and a copied or damaged one is built again', async () => {
+  const project = sandbox.repository();
+  project.commit('First', { ...target, 'b.ts': caller });
+  const worktree = (name: string) => {
+    project.git('worktree', 'add', '--detach', `../${name}`);
+    return project.path(`../${name}`);
+  };
+  expect(await parsesAnything(project.root)).toBe(true);
+  expect(await parsesAnything(worktree('second'))).toBe(false);
+  cpSync(project.root, project.path('../copy'), { recursive: true });
+  expect(await parsesAnything(project.path('../copy'))).toBe(true);
+  writeFileSync(project.path(store), readFileSync(project.path(store)).fill(7, 200));
+  expect(await parsesAnything(worktree('third'))).toBe(true);
+  expect(await parsesAnything(worktree('fourth'))).toBe(false);
+});
+
+test("a tool's graph lacks what the policy withholds, as soon as the rule is written", async () => {
+  const project = sandbox.repository();
+  const key = ['/* -----BEGIN', 'PRIVATE KEY-----\nMIIEvQIBADANBg */'].join(' ');
+  project.commit('First', { ...target, 'b.ts': caller, 'c.ts': caller + key });
+  const repository = await openRepository(project.root);
+  const { graph } = queryContext(repository, { shared: true });
+  expect(callersOf(await graph(), 'f')).toEqual(['b.ts:1']);
+  project.write({ 'gitmanager.yaml': 'deny: ["b.ts"]' });
+  expect(callersOf(await graph(), 'f')).toEqual([]);
+  project.git('mv', 'b.ts', 'moved.ts');
+  expect(callersOf(await graph(), 'f')).toEqual([]);
+  expect(callersOf(await queryContext(repository).graph(), 'f')).toEqual(['c.ts:1', 'moved.ts:1']);
+});
+
+test('the worker counts what it skips, can be cancelled, and writes nothing to the working tree', async () => {
+  const project = sandbox.repository();
+  project.commit('First', {
+    ...target,
+    'broken.ts': ')))) {{{{ ]]]',
+    'min.js': 'f();'.repeat(2000),
+    'huge.js': 'f()\n'.repeat(300_000),
+  });
+  const repository = await openRepository(project.root);
+  const controller = new AbortController();
+  const cancelled = indexRepository(repository, { signal: controller.signal });
+  controller.abort();
+  await expect(cancelled).rejects.toMatchObject({ name: 'AbortError' });
+  expect(await indexRepository(repository, { rebuild: true })).toEqual({ files: 1, symbols: 1, skipped: 3 });
+  expect(project.git('status', '--porcelain', '--ignored')).toBe('');
+});
