@@ -25,7 +25,7 @@ import { isUpdated, ownCode, type ReviewSide, type Sides } from './text';
 const most = { testDepth: 5, walked: 300, untested: 3, untestedTried: 30, uncovered: 200, listed: 50 };
 const widelyUsedFiles = 3;
 const severities: Risk['severity'][] = ['high', 'medium', 'low'];
-const changeOrder: Change['change'][] = ['signature', 'removed', 'renamed', 'body', 'added', 'moved'];
+const changeOrder: Change['change'][] = ['signature', 'renamed', 'body', 'added', 'removed', 'moved'];
 
 interface ReviewInput extends Page {
   comparison: Comparison;

@@ -56,6 +56,8 @@ export function stillInUse(change: Change, sides: Sides): Risk[] {
   const wasOpen = (use: UnresolvedUse) =>
     before.graph.file(oldPaths.get(use.path) ?? use.path) !== undefined &&
     before.graph.unresolvedIn(oldPaths.get(use.path) ?? use.path).some((one) => isSameUse(one, use));
+  const importsItsFile = ({ path }: UnresolvedUse) =>
+    after.graph.importsIn(path).some(({ targets }) => targets.includes(old.path));
   const isGone = change.change === 'removed' || change.change === 'renamed';
   const dangling = [...new Set([old.name, ...earlier.map(({ name }) => name)])]
     .flatMap((name) => after.graph.unresolvedNamed(name))
@@ -63,7 +65,8 @@ export function stillInUse(change: Change, sides: Sides): Risk[] {
     .filter((use) =>
       use.reason === 'unknown'
         ? isGone && old.kind !== 'field' && ledToIt(use) && !isUpdated(sides, use)
-        : ledToIt(use) || (isGone && use.reason === 'missing' && use.name === old.name && !old.parent),
+        : ledToIt(use) ||
+          (isGone && use.reason === 'missing' && use.name === old.name && importsItsFile(use)),
     );
   const uses = [
     ...dangling.map(

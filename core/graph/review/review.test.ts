@@ -1,0 +1,151 @@
+import { expect, test } from 'vitest';
+import { sandbox } from '../../../testing/isolate';
+import { shop, shopFiles } from '../../../testing/shop';
+import { tool } from '../../../testing/tools';
+import { parseCitation } from '../../schemas/citation';
+import { fullName, type ReviewResult } from '../../schemas/graph';
+
+type Files = Record<string, string | null>;
+
+function outline({ symbols, risks }: ReviewResult) {
+  return {
+    symbols: symbols.map((symbol) => `${symbol.change} ${fullName(symbol)}`),
+    risks: risks.map(
+      ({ severity, kind, symbol, sites }) =>
+        `${severity} ${kind} ${symbol} ${sites.map(({ path, line }) => `${path}:${line}`)}`,
+    ),
+  };
+}
+
+async function review(before: Files, after: Files) {
+  const project = sandbox.repository();
+  project.commit('Before', before);
+  project.commit('After', after);
+  return outline(await tool(project, 'review_changes', { rev: 'HEAD' }));
+}
+
+const breaking = {
+  'src/price.ts': 'export function price(item: string, tax: number) {\n  return item.length * tax;\n}\n',
+};
+const broken = {
+  symbols: ['signature price', 'removed legacy'],
+  risks: [
+    'high removed_in_use legacy src/server.ts:6,src/server.ts:3',
+    'high caller_left_behind price src/cart.ts:9',
+  ],
+};
+
+test('a review is true for its commit, whatever came later, and cites each side at its own commit', async () => {
+  const project = shop();
+  const parent = project.git('rev-parse', 'HEAD');
+  const rev = project.commit('Tax', breaking);
+  project.commit('Close the shop', { 'src/cart.ts': null, 'src/server.ts': null });
+
+  const result = await tool(project, 'review_changes', { rev });
+
+  expect(outline(result)).toEqual(broken);
+  const [price, legacy] = result.symbols;
+  expect(price.callers[0]).toMatchObject({ symbol: 'total', updated: false });
+  expect(price.tests).toMatchObject([{ path: 'src/cart.test.ts' }]);
+  expect(
+    [price, price.callers[0], price.before, legacy].map(({ citation }) => parseCitation(citation)?.rev),
+  ).toEqual([rev, rev, parent, parent]);
+});
+
+test('staged and unstaged work are reviewed apart', async () => {
+  const project = shop();
+  project.write(breaking).git('add', '--all');
+  project.write({
+    'src/cart.ts': shopFiles['src/cart.ts'].replace("'tea'", "'tea', 2"),
+    'notes.md': 'Tax\n',
+  });
+
+  expect(outline(await tool(project, 'review_changes', { staged: true }))).toEqual(broken);
+  const unstaged = await tool(project, 'review_changes', { staged: false });
+  expect(outline(unstaged)).toEqual({ symbols: ['body Cart.total'], risks: [] });
+  expect(unstaged.uncovered).toEqual([{ path: 'notes.md', status: 'untracked', reason: 'not_code' }]);
+  expect(outline(await tool(project, 'review_changes')).risks).toEqual([broken.risks[0]]);
+});
+
+const pay = (head: string) => `export ${head} {\n  const sum = 1;\n  return sum;\n}\n`;
+const user = (from: string, call = 'pay(1, "a")') => `import { pay } from '${from}';\n${call};\n`;
+const paid = { 'a.ts': pay('function pay(cents: number, note: string)'), 'use.ts': user('./a') };
+
+test.each<[string, Files, string[], string[]]>([
+  ['formatting', { 'a.ts': pay('function pay(\n  cents: number,\n  note: string,\n)') }, [], []],
+  [
+    'an optional parameter',
+    { 'a.ts': pay('function pay(cents: number, note: string, at = 0)') },
+    ['signature pay'],
+    [],
+  ],
+  [
+    'a renamed parameter',
+    { 'a.ts': pay('function pay(amount: number, note: string)') },
+    ['signature pay'],
+    [],
+  ],
+  [
+    'swapped parameters',
+    { 'a.ts': pay('function pay(note: string, cents: number)') },
+    ['signature pay'],
+    ['medium caller_left_behind pay use.ts:2'],
+  ],
+  [
+    'swapped parameters and arguments',
+    { 'a.ts': pay('function pay(note: string, cents: number)'), 'use.ts': user('./a', 'pay("a", 1)') },
+    ['signature pay'],
+    [],
+  ],
+  [
+    'becoming asynchronous',
+    { 'a.ts': pay('async function pay(cents: number, note: string)') },
+    ['signature pay'],
+    ['medium caller_left_behind pay use.ts:2'],
+  ],
+  [
+    'a rename',
+    { 'a.ts': pay('function charge(cents: number, note: string)') },
+    ['renamed charge'],
+    ['high removed_in_use pay use.ts:2,use.ts:1'],
+  ],
+  ['a move', { 'a.ts': 'export {};\n', 'b.ts': paid['a.ts'], 'use.ts': user('./b') }, ['moved pay'], []],
+  [
+    'a move that leaves an import behind',
+    { 'a.ts': null, 'b.ts': paid['a.ts'] },
+    ['moved pay'],
+    ['high removed_in_use pay use.ts:2,use.ts:1'],
+  ],
+  ['a package in its place', { 'a.ts': null, 'use.ts': user('payments') }, ['removed pay'], []],
+  ['a new cycle', { 'a.ts': `import './use';\n${paid['a.ts']}` }, [], ['low import_cycle a.ts use.ts:1']],
+])('%s', async (_, after, symbols, risks) => {
+  expect(await review(paid, after)).toEqual({ symbols, risks });
+});
+
+test('a new use of a removed name counts only if it looks in the file that had it', async () => {
+  const before = { 'a.ts': paid['a.ts'], 'b.ts': 'export {};\n' };
+  const after = { 'a.ts': 'export {};\n', 'use.ts': user('./a'), 'other.ts': user('./b') };
+  expect((await review(before, after)).risks).toEqual(['high removed_in_use pay use.ts:2,use.ts:1']);
+});
+
+test('in Python, a change of indentation is a change, and a deleted module leaves its importers behind', async () => {
+  const loop = (indent: string) =>
+    `def run(items):\n    for item in items:\n        print(item)\n${indent}return 1\n`;
+  const before = {
+    'a.py': loop('    '),
+    'gone.py': 'def old():\n    pass\n',
+    'use.py': 'from gone import old\n',
+  };
+  expect(await review(before, { 'a.py': loop('        '), 'gone.py': null })).toEqual({
+    symbols: ['removed old', 'body run'],
+    risks: ['high removed_in_use old use.py:1'],
+  });
+});
+
+test('in Python, arguments passed by keyword survive a new order, but not a new name', async () => {
+  const send = (parameters: string) => ({ 'a.py': `def send(${parameters}):\n    pass\n` });
+  const before = { ...send('to, body'), 'use.py': 'from a import send\nsend(to=1, body=2)\n' };
+  expect((await review(before, send('body, to'))).risks).toEqual([]);
+  expect((await review(before, send('to, text'))).risks).toEqual(['medium caller_left_behind send use.py:2']);
+  expect((await review(before, send('to,  # Whom\n body'))).symbols).toEqual(['body send']);
+});
