@@ -27,13 +27,13 @@ function whatHappened({ name, added, removed, survives }: Place): Message {
   return msg`Changed in ${named}`;
 }
 
-function links({ citations }: Side): string {
+export function links({ citations }: Side): string {
   const shown = citations.slice(0, most.citations).map(citationLink);
   return [...shown, ...(citations.length > shown.length ? ['…'] : [])].join(' ');
 }
 
 /** A short change, or a changed declaration, says more than any sentence about it. */
-function quoted({ name, added, removed }: Place): string[] {
+export function quoted({ name, added, removed }: Place): string[] {
   const isShort = [removed, added].every(({ lines }) => lines.length <= most.quotedLines);
   const [before = [], after = []] = [removed, added].map(({ lines }) =>
     lines.filter(({ declares }) => isShort || declares).map(({ text }) => text.trim()),

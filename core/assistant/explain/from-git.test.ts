@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { assistantHost } from '../../../electron/model/host';
 import { sandbox } from '../../../testing/isolate';
 import type { TestRepository } from '../../../testing/sandbox';
+import { shop, shopFiles } from '../../../testing/shop';
 import { parseCitation } from '../../schemas/citation';
 import { writeSetting } from '../../settings/settings';
 import { openRepository } from '../../settings/trust';
@@ -54,31 +55,32 @@ function expiresSoon(token) {
 }
 `;
 
+// The graph knows neither ArkTS nor Cython, so these are described from Git alone.
 test('each function says what happened to it, and removed lines are cited at the parent', async () => {
   const project = sandbox.repository();
-  const parent = project.commit('First', { 'session.ts': before });
-  const id = project.commit('Refresh the token\n\nIt expired in use.', { 'session.ts': after });
+  const parent = project.commit('First', { 'session.ets': before });
+  const id = project.commit('Refresh the token\n\nIt expired in use.', { 'session.ets': after });
 
   const { plain, cited } = await explain(project);
 
   expect(plain).toContain('### Refresh the token');
   expect(plain).toContain('> It expired in use.');
-  expect(plain).toContain('- Imports changed (session.ts:1) previously (session.ts:1)');
+  expect(plain).toContain('- Imports changed (session.ets:1) previously (session.ets:1)');
   expect(plain).toContain(
-    '- Changed in `token`, including its declaration (session.ts:4) previously (session.ts:4)',
+    '- Changed in `token`, including its declaration (session.ets:4) previously (session.ets:4)',
   );
-  expect(plain).toContain('- `legacy` was removed (session.ts:8-10)');
-  expect(plain).toContain('- Changed in `close` (session.ts:13) previously (session.ts:17)');
+  expect(plain).toContain('- `legacy` was removed (session.ets:8-10)');
+  expect(plain).toContain('- Changed in `close` (session.ets:13) previously (session.ets:17)');
   expect(plain).toContain('- this.closed = 1;\n  + this.closed = true;');
-  expect(plain).toContain('- `expiresSoon` is new (session.ts:17-20)');
+  expect(plain).toContain('- `expiresSoon` is new (session.ets:17-20)');
   expect(cited).toContainEqual(expect.objectContaining({ startLine: 8, endLine: 10, rev: parent }));
   expect(cited).toContainEqual(expect.objectContaining({ startLine: 17, endLine: 20, rev: id }));
 });
 
 test('a renamed function is neither new nor removed', async () => {
   const project = sandbox.repository();
-  project.commit('First', { 'session.ts': before });
-  project.commit('Rename', { 'session.ts': before.replace('close()', 'end()') });
+  project.commit('First', { 'session.ets': before });
+  project.commit('Rename', { 'session.ets': before.replace('close()', 'end()') });
   expect((await explain(project)).plain).toMatch(
     /`end`, including its declaration.*- close\(\).*\+ end\(\)/s,
   );
@@ -89,24 +91,28 @@ test('a change far below its declaration is still found in it', async () => {
   const source = (name: string) =>
     `import {\n  a,\n  b,\n  c,\n  d,\n  ${name},\n} from 'x';\nimport y from 'y';\n\n` +
     `function long() {\n${'  step();\n'.repeat(20)}  ${name}();\n}\n`;
-  project.commit('First', { 'a.ts': source('old') });
-  project.commit('Second', { 'a.ts': source('fresh') });
+  project.commit('First', { 'a.ets': source('old') });
+  project.commit('Second', { 'a.ets': source('fresh') });
   expect((await explain(project)).plain).toMatch(
-    /- Imports changed \(a.ts:6\).*\n- Changed in `long` \(a.ts:31\)/,
+    /- Imports changed \(a.ets:6\).*\n- Changed in `long` \(a.ets:31\)/,
   );
 });
 
 test('new, deleted, renamed and withheld files are named, in a root commit too', async () => {
   const project = sandbox.repository();
-  project.commit('First', { 'session.ts': before, 'old.py': 'def gone():\n    pass\n' });
-  expect((await explain(project)).plain).toContain('- `legacy` (session.ts:8-10)');
+  project.commit('First', { 'session.ets': before, 'old.pyx': 'def gone():\n    pass\n' });
+  expect((await explain(project)).plain).toContain('- `legacy` (session.ets:8-10)');
 
-  project.git('mv', 'session.ts', 'moved.ts');
-  project.commit('Second', { 'old.py': null, '.env': 'TOKEN=hunter2\n', 'logo.png': new Uint8Array([0, 1]) });
+  project.git('mv', 'session.ets', 'moved.ets');
+  project.commit('Second', {
+    'old.pyx': null,
+    '.env': 'TOKEN=hunter2\n',
+    'logo.png': new Uint8Array([0, 1]),
+  });
   const { plain } = await explain(project);
 
-  expect(plain).toContain('**moved.ts** · renamed from `session.ts`');
-  expect(plain).toContain('**old.py** · a deleted file · −2\n- `gone` (old.py:1-2)');
+  expect(plain).toContain('**moved.ets** · renamed from `session.ets`');
+  expect(plain).toContain('**old.pyx** · a deleted file · −2\n- `gone` (old.pyx:1-2)');
   expect(plain).toContain('may hold secrets: `.env`');
   expect(plain).toContain('binary: `logo.png`');
   expect(plain).not.toContain('hunter2');
@@ -163,4 +169,34 @@ test.each([
   ['.list .row:hover', '.list .row:hover'],
 ])('%s is called %s', (heading, name) => {
   expect(nameIn(heading)).toBe(name);
+});
+
+test('the review comes first, with its risks, callers and tests, and Git describes the rest', async () => {
+  const project = shop({ 'notes.md': '# Plans\n' });
+  project.commit('Tax', {
+    'src/price.ts': shopFiles['src/price.ts'].replace('item: string', 'item: string, tax: number'),
+    'notes.md': '# Plans\n\nTax.\n',
+  });
+
+  const { plain } = await explain(project);
+
+  expect(plain).toMatch(
+    /#### Risks\n\n- \*\*price has a new signature.*\n {2}- `Cart.total` \(src\/cart.ts:9\)/,
+  );
+  expect(plain).toContain('- Tests that reach it: (src/cart.test.ts:3)');
+  expect(plain).toMatch(/#### Other changes\n\n\*\*notes.md\*\*/);
+  expect(plain).not.toContain('**src/price.ts**');
+});
+
+test('each symbol of the review is cited at its changed lines, and a removed one at the parent', async () => {
+  const project = sandbox.repository();
+  const parent = project.commit('First', { 'session.ts': before });
+  project.commit('Second', { 'session.ts': after });
+
+  const { plain, cited } = await explain(project);
+
+  expect(plain).toContain('- `Session.token` has a new signature (session.ts:4) previously (session.ts:4)');
+  expect(plain).toContain('- Changed in `Session.close` (session.ts:13) previously (session.ts:17)');
+  expect(plain).toContain('- `Session.legacy` was removed (session.ts:8-10)');
+  expect(cited).toContainEqual(expect.objectContaining({ startLine: 8, endLine: 10, rev: parent }));
 });

@@ -1,4 +1,5 @@
 import { shortId } from '../../schemas/git';
+import type { ReviewResult } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
 import type { CommitResult, DiffResult, WithheldFile } from '../../schemas/reading';
 import { hasCode } from '../../schemas/refusal';
@@ -6,6 +7,7 @@ import { cutAt } from '../../schemas/text';
 import type { AnswerWriter } from '../answer';
 import { type Changes, diffArguments } from '../subject';
 import { describeFile, largest, type Translate } from './describe-file';
+import { describeReview, leftToGit } from './describe-review';
 import { code, lineCounts, literal } from './markdown';
 import { placesIn } from './places';
 
@@ -52,6 +54,17 @@ async function readDiff(changes: Changes, { writer, signal }: Job): Promise<Diff
   return diff;
 }
 
+/** The first page is enough: it holds what matters most. Without the graph, Git alone still has an answer. */
+async function readReview(changes: Changes, { writer, signal }: Job): Promise<ReviewResult | null> {
+  try {
+    return await writer.read<ReviewResult>('review_changes', diffArguments(changes), signal);
+  } catch {
+    signal.throwIfAborted();
+    writer.notice(msg`The code graph could not be read, so callers, tests and risks are missing.`);
+    return null;
+  }
+}
+
 function names(files: readonly { path: string }[]): string {
   const shown = files.slice(0, most.names).map(({ path }) => code(path));
   return [...shown, ...(files.length > shown.length ? [`… (${files.length})`] : [])].join(', ');
@@ -71,21 +84,29 @@ function describeCommit({ id, subject, message, author, date, parents }: CommitR
   ];
 }
 
-function describeDiff({ files, withheld, totalFiles, nextSkip }: DiffResult, { translate }: Job) {
+function describeDiff(
+  { files, withheld, totalFiles, nextSkip }: DiffResult,
+  review: ReviewResult | null,
+  { translate }: Job,
+) {
   if (totalFiles === 0) return [translate(msg`No file changed.`)];
   const total = translate(totalFiles === 1 ? msg`1 file changed` : msg`${totalFiles} files changed`);
   const outlined = files.map((file) => ({ file, places: placesIn(file) }));
+  const reviewed = review ? describeReview(review, outlined, translate) : [];
+  const others = review ? leftToGit(review, outlined) : outlined;
   // By the number of functions touched, which puts code before lock files and data.
-  const shown = largest(outlined, most.filesShown, ({ places }) => places.length);
+  const shown = largest(others, most.filesShown, ({ places }) => places.length);
   const sum = (side: 'additions' | 'deletions') => files.reduce((lines, file) => lines + file[side], 0);
   const counts = nextSkip === null && lineCounts(sum('additions'), sum('deletions'));
-  const left = totalFiles - shown.length - withheld.length;
+  const left = totalFiles - withheld.length - (outlined.length - others.length) - shown.length;
   const cut = files.find(
     ({ hunks, additions, deletions }) =>
       hunks.reduce((lines, hunk) => lines + hunk.additions + hunk.deletions, 0) < additions + deletions,
   );
   return [
     [total, counts].filter(Boolean).join(' · '),
+    ...reviewed,
+    reviewed.length > 0 && shown.length > 0 && `#### ${translate(msg`Other changes`)}`,
     ...shown.map(({ file, places }) => describeFile(file, places, translate)),
     ...[...Map.groupBy(withheld, ({ reason }) => reason)].map(([reason, own]) =>
       translate(withheldBecause[reason](names(own))),
@@ -95,14 +116,14 @@ function describeDiff({ files, withheld, totalFiles, nextSkip }: DiffResult, { t
   ];
 }
 
-/** What changed in each file and in which function, with citations, and with no model. */
+/** The review of some changes, then what Git alone shows of the rest: with citations, and with no model. */
 export async function explainFromGit(changes: Changes, job: Job): Promise<void> {
   const { writer, signal, translate } = job;
   writer.withoutModel = true;
   const commit =
     changes.kind === 'commit' && (await writer.read<CommitResult>('get_commit', { rev: changes.id }, signal));
   const body = await readDiff(changes, job).then(
-    (diff) => describeDiff(diff, job),
+    async (diff) => describeDiff(diff, diff.files.length > 0 ? await readReview(changes, job) : null, job),
     (error) => {
       if (!commit || !hasCode(error, 'sharing_disabled')) throw error;
       return [translate(msg`Sharing is off, so these changed files were not read: ${names(commit.files)}`)];
