@@ -1,14 +1,14 @@
 import type { UseFact } from '../facts';
-import type { Graph, GraphFile, GraphSymbol, Import, Route, UnresolvedUse, Use, UsePlace } from '../graph';
+import type { Graph, GraphFile, GraphSymbol, Route, UnresolvedUse, Use, UsePlace } from '../graph';
 import type { Language, Project } from '../language';
 import type { Parsed } from '../parse/parsed';
 import { Catalog } from './catalog';
 import { Evaluator } from './evaluate';
+import { importsOf, routesIn } from './file-links';
 import { hierarchyOf } from './hierarchy';
 import { remember } from './remember';
 import { targetFinder } from './targets';
 import { type Declaration, Unit } from './unit';
-import { symbolsOf } from './value';
 
 export interface SourceFile {
   path: string;
@@ -36,6 +36,12 @@ function describe({ path, hash, language, parsed: { summary } }: SourceFile): Gr
   return { path, hash, language: language.name, sha256, skipped, symbolCount, test: language.isTest(path) };
 }
 
+/** `super.m()` runs the base's method and never an override of it. */
+function isOnSuper({ facts: { expressions } }: Unit, { target }: UseFact): boolean {
+  const node = expressions[target];
+  return node?.[0] === 'member' && expressions[node[1]]?.[0] === 'super';
+}
+
 export function resolveGraph({ files, manifests, libraries, withheld }: GraphInput): Graph {
   const units = files.map(({ path, language, parsed }) => new Unit(path, language, parsed));
   const project: Project = {
@@ -48,6 +54,8 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
   const resolve = targetFinder(evaluator);
   const described = new Map(files.map((file) => [file.path, describe(file)]));
 
+  const undispatched = new Set<Use>();
+
   /** A file's uses, one name at a time, so that a question about one name resolves no other. */
   const resolverIn = remember((unit: Unit) => {
     const byName = Map.groupBy(unit.facts.uses, ({ name }) => name);
@@ -56,7 +64,11 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
       const unresolved: UnresolvedUse[] = [];
       for (const fact of byName.get(name) ?? []) {
         const { targets, confidence, unresolved: reason } = resolve(unit, fact);
-        for (const to of targets) uses.push(Object.assign(placeOf(unit, fact), { to, confidence }));
+        for (const to of targets) {
+          const use = Object.assign(placeOf(unit, fact), { to, confidence });
+          uses.push(use);
+          if (isOnSuper(unit, fact)) undispatched.add(use);
+        }
         if (reason) unresolved.push(Object.assign(placeOf(unit, fact), { reason }));
       }
       return { uses, unresolved };
@@ -97,48 +109,13 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
 
   function usesOf(symbol: Declaration): Use[] {
     const overridden = symbol.kind === 'method' ? reach(symbol, hierarchy.supers).slice(1) : [];
-    const direct = directUsesOf(symbol);
-    const seen = new Set(direct.map(({ path, line, column }) => `${line} ${column} ${path}`));
-    const dispatched = overridden
-      .flatMap(directUsesOf)
-      .filter(
-        ({ path, line, column, from }) =>
-          from !== symbol && seen.size < seen.add(`${line} ${column} ${path}`).size,
-      )
-      .map((use): Use => ({ ...use, to: symbol }));
-    return [...direct, ...dispatched].sort(byPlace);
-  }
-
-  function importsOf(unit: Unit): Import[] {
-    return unit.facts.imports.map(({ specifier, line, typeOnly = false }) => {
-      const target = catalog.modules(unit).resolveModule(specifier, unit.path);
-      const place = { path: unit.path, specifier, line, typeOnly };
-      if (typeof target !== 'object') return { ...place, targets: [], outside: target === 'outside' };
-      if ('paths' in target)
-        return { ...place, targets: target.paths.filter((path) => described.has(path)), outside: false };
-      // Of a namespace, a file depends only on the parts that it uses.
-      const used = usesIn(unit.path).filter(
-        ({ to, confidence }) =>
-          confidence === 'certain' &&
-          to.path !== unit.path &&
-          catalog.namespaceOf(own(to).unit, own(to).fact.scope) === target.namespace,
-      );
-      return {
-        ...place,
-        targets: [...new Set(used.map(({ to }) => to.path))],
-        outside: !catalog.hasNamespace(unit, target.namespace),
-      };
-    });
-  }
-
-  function routesIn(unit: Unit): Route[] {
-    const { language, path, parsed } = unit;
-    const written = parsed.summary.routeCount > 0 ? unit.facts.routes : [];
-    return [...written, ...(language.routesOf?.(path, unit.facts) ?? [])].map(({ handler, ...route }) => ({
-      ...route,
-      file: path,
-      handler: symbolsOf(evaluator.evaluate(unit, handler)).find((symbol) => !symbol.unit.isLibrary),
-    }));
+    const dispatched = overridden.flatMap(directUsesOf).filter((use) => !undispatched.has(use));
+    const uses = new Map<string, Use>();
+    for (const use of [...directUsesOf(symbol), ...dispatched]) {
+      const place = `${use.line} ${use.column} ${use.path}`;
+      if (uses.get(place)?.confidence !== 'certain') uses.set(place, { ...use, to: symbol });
+    }
+    return [...uses.values()].sort(byPlace);
   }
 
   const symbolsIn = (path: string) => catalog.byPath.get(path)?.symbols ?? [];
@@ -185,8 +162,8 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
     subs: (target) => hierarchy.subs(own(target)),
     importsIn: remember((path: string) => {
       const unit = catalog.byPath.get(path);
-      return unit ? importsOf(unit) : [];
+      return unit ? importsOf(evaluator, unit, () => usesIn(path)) : [];
     }),
-    routes: () => (routes ??= units.flatMap(routesIn)),
+    routes: () => (routes ??= units.flatMap((unit) => routesIn(evaluator, unit))),
   };
 }

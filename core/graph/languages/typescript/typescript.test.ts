@@ -101,3 +101,15 @@ test('routes of Express, Fastify and Next.js, and MCP tools', async () => {
     'next ANY /api/ping ping',
   ]);
 });
+
+test('a call through a base class reaches each override, but one on super does not', async () => {
+  const graph = await graphOf({
+    'a.ts': lines(
+      'class Base { run() {} start() { this.run() } }',
+      'class One extends Base { run() { super.run() } }',
+      'class Two extends Base { run() {} }',
+    ),
+  });
+  expect(callersOf(graph, 'Base.run')).toEqual(['a.ts:1', 'a.ts:2']);
+  expect(callersOf(graph, 'Two.run')).toEqual(['a.ts:1']);
+});

@@ -1,0 +1,45 @@
+import type { Import, Route, Use } from '../graph';
+import type { Evaluator } from './evaluate';
+import type { Declaration, Unit } from './unit';
+import { symbolsOf } from './value';
+
+/** The files of the modules that are taken from a package by name, as in `from package import module`. */
+function submodulesOf(evaluator: Evaluator, unit: Unit, specifier: string): string[] {
+  if (!evaluator.catalog.modules(unit).submodule) return [];
+  const { uses, expressions } = unit.facts;
+  return uses.flatMap(({ kind, target }) => {
+    const node = expressions[target];
+    const source = kind === 'import' && node?.[0] === 'member' ? expressions[node[1]] : undefined;
+    const value = source?.[0] === 'module' && source[1] === specifier && evaluator.evaluate(unit, target);
+    return value && value.kind === 'module' ? value.units.map(({ path }) => path) : [];
+  });
+}
+
+export function importsOf(evaluator: Evaluator, unit: Unit, uses: () => readonly Use[]): Import[] {
+  const { catalog } = evaluator;
+  return unit.facts.imports.map(({ specifier, line, typeOnly = false }) => {
+    const target = catalog.modules(unit).resolveModule(specifier, unit.path);
+    const place = { path: unit.path, specifier, line, typeOnly };
+    if (typeof target !== 'object') return { ...place, targets: [], outside: target === 'outside' };
+    if ('paths' in target) {
+      const paths = new Set([...target.paths, ...submodulesOf(evaluator, unit, specifier)]);
+      return { ...place, targets: [...paths].filter((path) => catalog.byPath.has(path)), outside: false };
+    }
+    // Of a namespace, a file depends only on the parts that it uses.
+    const paths = uses()
+      .flatMap(({ to, confidence }) => (confidence === 'certain' ? (to as Declaration) : []))
+      .filter((to) => to.unit !== unit && catalog.namespaceOf(to.unit, to.fact.scope) === target.namespace)
+      .map(({ path }) => path);
+    return { ...place, targets: [...new Set(paths)], outside: !catalog.hasNamespace(unit, target.namespace) };
+  });
+}
+
+export function routesIn(evaluator: Evaluator, unit: Unit): Route[] {
+  const { language, path, parsed } = unit;
+  const written = parsed.summary.routeCount > 0 ? unit.facts.routes : [];
+  return [...written, ...(language.routesOf?.(path, unit.facts) ?? [])].map(({ handler, ...route }) => ({
+    ...route,
+    file: path,
+    handler: symbolsOf(evaluator.evaluate(unit, handler)).find((symbol) => !symbol.unit.isLibrary),
+  }));
+}
