@@ -7,6 +7,22 @@ import type { Checkpoint } from './snapshot/checkpoint';
 import type { State } from './snapshot/state';
 import { planFiles } from './stored-plan';
 
+const commitByHand = /^commit(?: \((?:amend|initial)\))?: (.*)/;
+
+function keepOnBranch(lock: WriteLock, tip: string): Promise<void> {
+  const name = `refs/heads/before-going-back-${shortId(tip)}`;
+  return updateRefs(lock, [{ name, to: tip }], 'gitmanager: keep later commits');
+}
+
+/** Commits made by hand while a rebase has stopped are on no branch, so aborting it would leave them behind. */
+export async function rescueCommitsOfStop(lock: WriteLock, { operation, head }: Checkpoint): Promise<void> {
+  if (operation !== 'rebase' || !head.commit) return;
+  const actions = (await readReflog(lock.repository, 'HEAD')).map(({ action }) => action);
+  const start = actions.findIndex((action) => action.includes('(start): checkout '));
+  if (actions.slice(0, Math.max(start, 0)).some((action) => commitByHand.test(action)))
+    await keepOnBranch(lock, head.commit);
+}
+
 /**
  * The user may have gone on committing in a terminal while a run lay paused or interrupted.
  * Going back takes those commits off their branch, so they get one of their own.
@@ -16,7 +32,7 @@ export async function rescueLaterCommits(lock: WriteLock, { plan }: Entry, befor
   const operation = plan ? planFiles.read(repository, plan)?.operation : undefined;
   const own = operation?.kind === 'commit' ? operation.commits.map(({ message }) => message.trim()) : [];
   const isByHand = ({ action }: { action: string }) => {
-    const subject = /^commit(?: \((?:amend|initial)\))?: (.*)/.exec(action)?.[1];
+    const subject = commitByHand.exec(action)?.[1];
     return subject !== undefined && !own.some((message) => message.startsWith(subject));
   };
 
@@ -25,8 +41,7 @@ export async function rescueLaterCommits(lock: WriteLock, { plan }: Entry, befor
     if (!tip || !ref.startsWith('refs/heads/')) continue;
     const moves = await readReflog(repository, ref, {});
     const start = moves.findIndex(({ id }) => id === then);
-    const name = `refs/heads/before-going-back-${shortId(tip)}`;
-    if ((start === -1 ? moves : moves.slice(0, start)).some(isByHand))
-      await updateRefs(lock, [{ name, to: tip }], 'gitmanager: keep later commits');
+    if ((start === -1 ? moves : moves.slice(0, start)).some(isByHand)) await keepOnBranch(lock, tip);
   }
+  await rescueCommitsOfStop(lock, now);
 }

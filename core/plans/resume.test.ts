@@ -155,6 +155,20 @@ test('commits made in a terminal since a plan paused get a branch when it is und
   expect(project.git('branch', '--points-at', later)).toContain('before-going-back-');
 });
 
+test.each(['a plan', 'a terminal'])(
+  'a commit made while a rebase from %s has stopped gets a branch when it is aborted',
+  async (origin) => {
+    const { project } = diverge(sandbox.repository(), { conflict: true });
+    const tip = project.git('rev-parse', 'HEAD');
+    if (origin === 'a plan') await run(project, rebase);
+    else project.gitStops('rebase', 'main');
+    const byHand = project.commit('by hand', { 'shared.txt': 'resolved\n' });
+    await resumeOperation(await openRepository(project.root), 'abort');
+    expect(project.git('rev-parse', 'HEAD')).toBe(tip);
+    expect(project.git('branch', '--points-at', byHand)).toContain('before-going-back-');
+  },
+);
+
 test('an ignored file that is made during a pause is kept before a later commit overwrites it', async () => {
   const { project } = diverge(sandbox.repository(), { conflict: true });
   project.commit('third', { cfg: 'committed\n' });

@@ -15,6 +15,7 @@ import { hardResetWrites } from './operations/reset';
 import { getPlan } from './queue';
 import { recoverEntry } from './recovery';
 import { type RunOptions, requireNoConflicts, runGit, type Stage } from './rehearsal';
+import { rescueCommitsOfStop } from './rescue';
 import { rollBack } from './roll-back';
 import { journalled, type Run, reopenRun } from './run';
 import { type Checkpoint, conflictedPaths, readCheckpoint } from './snapshot/checkpoint';
@@ -92,6 +93,7 @@ async function step(
   const { repository } = lock;
   const now = await readCheckpoint(repository);
   requirePossible(now, operation, action);
+  if (action === 'abort') await rescueCommitsOfStop(lock, now);
   const work = () => tellGit(lock, now, operation, action, plan?.entry.pause, options);
   const files = await filesAtStake({ repository, now }, action, plan);
   if (plan && action === 'continue' && files.length === 0) return work();
