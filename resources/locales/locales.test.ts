@@ -1,6 +1,7 @@
 import { globSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { messageTemplates } from '../../testing/message-templates';
 
 const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'));
 
@@ -24,4 +25,15 @@ describe('the interface is complete in Simplified Chinese', () => {
       placeholdersByKey(`resources/locales/en/${name}`),
     );
   });
+});
+
+test("each of the engine's messages has its Chinese with the same values, and none is left over", () => {
+  const valuesIn = (text: string) => [...new Set(text.match(/\{\d+\}/g))].sort();
+  const english = [...messageTemplates(['{core,electron,renderer}/**/*.{ts,tsx}']).keys()];
+  const chinese = globSync('resources/locales/zh-CN/messages/*.json').flatMap((path) =>
+    Object.entries(readJson(path)),
+  );
+  expect(Object.fromEntries(chinese.map(([template, text]) => [template, valuesIn(text)]))).toEqual(
+    Object.fromEntries(english.map((template) => [template, valuesIn(template)])),
+  );
 });
