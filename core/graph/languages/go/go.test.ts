@@ -49,7 +49,7 @@ test('a type implements an interface by having its methods', async () => {
   const graph = await withMain('func f(s store.Saver) { s.Save(1) }');
   expect(graph.subs(symbolOf(graph, 'Saver'))).toMatchObject([{ name: 'Disk' }]);
   expect(callersOf(graph, 'Saver.Save')).toEqual(['main.go:3']);
-  expect(callersOf(graph, 'Disk.Save')).toEqual(['main.go:3?']);
+  expect(callersOf(graph, 'Disk.Save')).toEqual(['main.go:3']);
 });
 
 test('finds the routes of net/http', async () => {
