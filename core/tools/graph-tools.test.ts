@@ -43,6 +43,13 @@ test('callers, callees, paths and impact follow a call through an interface, eac
   ]);
 });
 
+test('a script that nothing imports is an entry point', async () => {
+  const project = shop({ 'main.ts': "import { price } from './src/price';\nprice('tea');\n" });
+  expect((await tool(project, 'get_project_overview')).entryPoints).toContainEqual(
+    expect.objectContaining({ path: 'main.ts', kind: 'file' }),
+  );
+});
+
 test('a shared or mistyped name is answered with the choices, and no callers with what is unresolved', async () => {
   const project = shop({
     'old.js': 'export function price() {}\nexport const run = (any) => any.price();\n',

@@ -34,10 +34,15 @@ function describeSite({ symbol, container, path, confidence, citation }: Site, t
     .join(' ');
 }
 
+/** The graph calls a test by its title alone. */
+function bareName({ name }: Place): string {
+  return name.replace(/^[\w.]+: /, '');
+}
+
 /** The diff's own lines for a symbol, where Git alone finds it beyond doubt. */
 function placeOf(symbol: ChangedSymbol, outlined: readonly OutlinedFile[]): Place | undefined {
   const { name, path, startLine, endLine, change } = symbol;
-  const place = outlined.find(({ file }) => file.path === path)?.places.find((one) => one.name === name);
+  const place = outlined.find(({ file }) => file.path === path)?.places.find((one) => bareName(one) === name);
   const [own, other] = change === 'removed' ? [place?.removed, place?.added] : [place?.added, place?.removed];
   const isInside =
     own?.lines.every(({ number }) => number <= endLine) &&
@@ -53,7 +58,9 @@ function evidence(symbol: ChangedSymbol, place: Place | undefined, translate: Tr
   const previously = change !== 'removed' && (removed || (change !== 'body' && before?.citation));
   const signatures = [`- ${before?.signature}`, `+ ${signature}`];
   const showsSignatures =
-    change === 'signature' && signatures.every((row) => row.length <= most.signatureCharacters);
+    change === 'signature' &&
+    signature !== before?.signature &&
+    signatures.every((row) => row.length <= most.signatureCharacters);
   return [
     [now, previously && `${translate(msg`previously`)} ${previously}`].filter(Boolean).join(' '),
     ...(showsSignatures ? diffBlock(signatures) : place && change === 'body' ? quoted(place) : []),
@@ -118,7 +125,7 @@ export function leftToGit({ symbols, uncovered }: ReviewResult, outlined: readon
     if (own.length === 0) return [{ file, places }];
     const named = new Set([imports, ...own.flatMap(({ name, before }) => [name, before?.name])]);
     const isCovered = !uncovered.some(({ path }) => path === file.path);
-    const rest = isCovered ? [] : places.filter(({ name }) => !named.has(name));
+    const rest = isCovered ? [] : places.filter((place) => !named.has(bareName(place)));
     const isNews = rest.length > 0 || file.status === 'renamed' || file.note !== undefined;
     return isNews ? [{ file: { ...file, hunks: [] }, places: rest }] : [];
   });

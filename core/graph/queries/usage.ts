@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import type { FoundSymbol } from '../../schemas/graph';
 import type { Graph, GraphSymbol, Use } from '../graph';
 import { byPlace, toFound } from './places';
 import { isCallable, isInTest, liesIn, targetsOf } from './symbols';
@@ -8,6 +10,7 @@ export interface Usage {
   files: Set<string>;
 }
 
+const entryName = /(?:^|\/)(?:main|index|app|server|cli|__main__)\.(?:[cm]?[jt]sx?|py|rb|php)$/;
 const most = { entryPoints: 15, centralSymbols: 15 };
 
 export function certainUses(graph: Graph): Use[] {
@@ -47,10 +50,29 @@ export function distancesFromTests(graph: Graph, uses: readonly Use[]): Map<Grap
   return distances;
 }
 
+/** A script has no `main`: it is a file with a telling name that nothing imports, and that calls something. */
+function entryFiles(graph: Graph): FoundSymbol[] {
+  const code = graph.files.filter(({ test }) => !test).map(({ path }) => path);
+  const imported = new Set(code.flatMap((path) => graph.importsIn(path)).flatMap(({ targets }) => targets));
+  return code
+    .filter(
+      (path) =>
+        entryName.test(path) && !imported.has(path) && !graph.symbolsIn(path).some(({ entry }) => entry),
+    )
+    .filter((path) => graph.usesIn(path).some(({ kind }) => kind === 'call'))
+    .map((path) => ({ name: posix.basename(path), kind: 'file', path, line: 1 }));
+}
+
 /** Where a newcomer starts: where the program does, and what the most files use. */
 export function landmarksOf(graph: Graph) {
-  const depthOf = ({ path }: GraphSymbol) => path.split('/').length;
-  const entries = graph.symbols().filter(({ entry, test }) => entry && !test);
+  const entries = [
+    ...graph
+      .symbols()
+      .filter(({ entry, test }) => entry && !test)
+      .map(toFound),
+    ...entryFiles(graph),
+  ];
+  const depthOf = ({ path }: FoundSymbol) => path.split('/').length;
   const central = [...countUsage(graph, certainUses(graph))]
     .filter(([symbol]) => isCallable(symbol) || symbol.kind === 'class' || symbol.kind === 'interface')
     .filter(([{ kind }]) => kind !== 'constructor')
@@ -58,8 +80,7 @@ export function landmarksOf(graph: Graph) {
   return {
     entryPoints: entries
       .sort((one, other) => depthOf(one) - depthOf(other) || byPlace(one, other))
-      .slice(0, most.entryPoints)
-      .map(toFound),
+      .slice(0, most.entryPoints),
     centralSymbols: central
       .slice(0, most.centralSymbols)
       .map(([symbol, { files }]) => ({ ...toFound(symbol), dependentFiles: files.size })),

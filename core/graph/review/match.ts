@@ -74,7 +74,7 @@ function pairUp(
 /** A value's signature is what stands before the value. */
 function declarationOf(side: ReviewSide, symbol: GraphSymbol): string {
   const comments = commentsIn(side, symbol).map((comment) => comment.replace(/\s+/g, ' ').trim());
-  const text = without(symbol.signature, comments);
+  const text = without(symbol.signature, comments).replace(/^(?:export|pub) /, '');
   return squeezed(isCallable(symbol) || isType(symbol) ? text : (text.split(/=(?!>)/)[0] ?? ''));
 }
 
@@ -97,14 +97,11 @@ function whatHappened(
 ): Change['change'] | undefined {
   if (old.name !== now.name) return 'renamed';
   const isMoved = !isCarried && (old.path !== now.path || old.container !== now.container);
-  const withoutExport = (text: string) =>
-    isMoved || !old.exported ? text.replace(/^(?:export|pub)/, '') : text;
   const hasNewArity = old.arity?.min !== now.arity?.min || old.arity?.max !== now.arity?.max;
-  if (
-    hasNewArity ||
-    withoutExport(declarationOf(sides.before, old)) !== withoutExport(declarationOf(sides.after, now))
-  )
-    return 'signature';
+  // The members of a type that is no longer exported go with it.
+  const isHidden = !isMoved && old.exported && !now.exported && (now.parent?.exported ?? true);
+  const isRedeclared = declarationOf(sides.before, old) !== declarationOf(sides.after, now);
+  if (hasNewArity || isHidden || isRedeclared) return 'signature';
   if (isMoved) return 'moved';
   if (standsInMethod(sides.after.graph, now)) return undefined;
   const isSame = old.signatureHash === now.signatureHash && old.bodyHash === now.bodyHash;

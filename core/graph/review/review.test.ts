@@ -116,6 +116,12 @@ test.each<[string, Files, string[], string[]]>([
     ['moved pay'],
     ['high removed_in_use pay use.ts:2,use.ts:1'],
   ],
+  [
+    'a dropped export',
+    { 'a.ts': paid['a.ts'].replace('export', 'export {};') },
+    ['signature pay'],
+    ['high removed_in_use pay use.ts:2,use.ts:1'],
+  ],
   ['a package in its place', { 'a.ts': null, 'use.ts': user('payments') }, ['removed pay'], []],
   ['a new cycle', { 'a.ts': `import './use';\n${paid['a.ts']}` }, [], ['low import_cycle a.ts use.ts:1']],
 ])('%s', async (_, after, symbols, risks) => {
