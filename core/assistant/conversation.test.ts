@@ -152,3 +152,12 @@ test('stopping closes the request, keeps the words so far, and leaves the conver
   expect(await ask('Two?')).toMatchObject({ text: 'Next.' });
   expect(model.requests[1].messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'user']);
 });
+
+test("a model's thinking, and what it cites there, is no part of the answer", async () => {
+  const { model, ask } = await startConversation();
+  model.will(readAuth, ({ results }) => ({
+    text: `<think>Perhaps ${results[0].citation}</think>\n\nIt has a <think> tag.`,
+  }));
+  const { answer, citations } = await ask();
+  expect([answer, citations]).toEqual(['It has a <think> tag.', []]);
+});
