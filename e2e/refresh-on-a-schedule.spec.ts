@@ -1,3 +1,4 @@
+import { gitmanager } from '../testing/command-line';
 import { expect, test } from './support/fixtures';
 import { shop } from './support/graph';
 
@@ -29,5 +30,9 @@ test('Run now refreshes a repository that moved while it was closed', async ({ s
   await expect(runs).toHaveText([/Refreshed: 1$/]);
   await dialog.getByRole('button', { name: 'Run now' }).click();
   await expect(runs).toHaveText([/Unchanged: 1$/, /Refreshed: 1$/]);
+
+  project.commit('Drop refunds', { 'src/refund.ts': null });
+  const outside = await gitmanager(sandbox.folder('elsewhere'), ['index', '--all', '--json']);
+  expect(outside.json().repositories).toEqual([{ root: project.root, outcome: 'refreshed' }]);
   expect(notes.has('.git/gitmanager/cache')).toBe(false);
 });

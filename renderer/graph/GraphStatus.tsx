@@ -39,7 +39,7 @@ export function GraphStatus() {
 
   function stop() {
     setState('stopped');
-    void client.resetQueries({ queryKey });
+    void client.cancelQueries({ queryKey });
   }
 
   if (state === 'stopped')
