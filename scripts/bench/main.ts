@@ -15,9 +15,9 @@ const benchmarks: Record<string, Benchmark> = {
 };
 
 function report({ name, value, unit = 'ms', baseline, baselineValue, limit }: Figure): void {
-  const amount = (number: number) => `${number.toFixed(number < 100 ? 1 : 0)} ${unit}`;
-  if (baselineValue === undefined) {
-    console.log(`${name}: ${amount(value)}`);
+  const amount = (number: number) => `${Number(number.toFixed(number < 100 ? 1 : 0))} ${unit}`;
+  if (!baselineValue) {
+    console.log(`${name}: ${amount(value)}${baselineValue === 0 ? `; ${baseline}: none` : ''}`);
     return;
   }
   const ratio = value / baselineValue;

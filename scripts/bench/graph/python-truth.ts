@@ -83,8 +83,7 @@ export async function pythonTruth(project: TestRepository, pyright: string): Pro
         .map(({ uri, range }) => ({ path: pathOf(uri), line: range.start.line + 1 }));
       functions.push({ ...callee, calls });
     }
-    const { version } = JSON.parse(readFileSync(resolve(pyright, 'package.json'), 'utf8'));
-    return { judge: `pyright ${version}`, files, functions };
+    return { files, functions };
   } finally {
     server.stop();
     project.write({ 'pyrightconfig.json': null });

@@ -6,7 +6,6 @@ const at = (path: string, line = 1) => ({ path, line });
 test('a calling file counts once, and only if the compiler saw it', async () => {
   const calls = [at('right', 1), at('right', 2), at('missed'), at('missed too')];
   const truth = {
-    judge: 'A compiler',
     files: ['right', 'missed', 'missed too', 'false'],
     functions: [{ name: 'save', ...at('right'), calls }],
   };

@@ -12,7 +12,6 @@ export interface Declaration extends Place {
 
 /** What a compiler says about a sample of functions. */
 export interface Truth {
-  judge: string;
   /** The files that the compiler saw. A caller in any other file is neither right nor wrong. */
   files: string[];
   functions: (Declaration & { calls: Place[] })[];

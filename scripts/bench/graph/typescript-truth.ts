@@ -95,7 +95,6 @@ export function typescriptTruth(project: TestRepository, compiler: string): Trut
     namesIn(file).map((node) => ({ name: node.getText(), ...placeOf(file, node.getStart()), file, node })),
   );
   return {
-    judge: `TypeScript ${ts.version}`,
     files: files.map(pathOf),
     functions: sampleOf(functions).map(({ file, node, ...callee }) => ({
       ...callee,
