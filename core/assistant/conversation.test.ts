@@ -158,6 +158,6 @@ test("a model's thinking, and what it cites there, is no part of the answer", as
   model.will(readAuth, ({ results }) => ({
     text: `<think>Perhaps ${results[0].citation}</think>\n\nIt has a <think> tag.`,
   }));
-  const { answer, citations } = await ask();
-  expect([answer, citations]).toEqual(['It has a <think> tag.', []]);
+  const { text, citations } = await ask();
+  expect([text, citations]).toEqual(['It has a <think> tag.', []]);
 });
