@@ -27,11 +27,7 @@ async function proposeSome(project: TestRepository, repository: Repository, dice
 }
 
 async function runToItsEnd(project: TestRepository, repository: Repository, dice: Dice, proposed: Plan) {
-  let plan = await approvePlan(repository, proposed.id).catch((error) => {
-    // Git cannot stash a folder that has become a link. The failed plan must then have changed nothing.
-    expect(String(error)).toMatch(/git stash failed: .* is beyond a symbolic link/);
-    return proposed;
-  });
+  let plan = await approvePlan(repository, proposed.id);
   while (plan.state === 'paused') {
     const canSkip = plan.commands[0]?.startsWith('git merge') === false;
     const action = dice.pick(['abort', 'continue', canSkip ? 'skip' : 'continue'] as const);
@@ -46,8 +42,10 @@ async function runToItsEnd(project: TestRepository, repository: Repository, dice
 
 /** These conflict so that Git moves a side to a new name, which is then committed. */
 const movedSideSeeds = [162, 168];
+/** This stashes a file that has changed places with a folder. */
+const swappedFolderSeed = 448;
 
-test.each([...new Set([...seeds(14), ...movedSideSeeds])])(
+test.each([...new Set([...seeds(14), ...movedSideSeeds, swappedFolderSeed])])(
   'random plans are undone to the byte: seed %i',
   async (seed) => {
     const [project, dice] = [sandbox.repository('project', '--template='), new Dice(seed)];

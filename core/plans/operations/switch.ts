@@ -1,6 +1,5 @@
 import { diffTrees } from '../../git/diff-tree';
 import { findCommit, resolveCommit } from '../../git/rev-parse';
-import { removeFromIndex } from '../../git/update-index';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import {
@@ -16,6 +15,8 @@ import {
   singleCommand,
 } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
+import { readCheckpoint } from '../snapshot/checkpoint';
+import { stashWork, withoutWork } from '../stash-work';
 import { remoteNames } from '../upstream';
 import { hardResetWrites, withEditsVisible } from './reset';
 import { findUncommitted } from './uncommitted';
@@ -97,14 +98,9 @@ export async function rehearseSwitch(stage: Stage, operation: OperationOf<'switc
   }
 
   requireCommit(now);
-  const stashing = singleCommand([
-    'stash',
-    'push',
-    '--include-untracked',
-    `--message=Left on ${headLabel(now)} when switching to ${label}`,
-  ]);
-  // Git refuses to stash a file that is only intended to be added, but takes it once it is untracked.
-  const intended = [...now.flags].flatMap(([path, flag]) => (flag === 'intent-to-add' ? path : []));
+  const message = `Left on ${headLabel(now)} when switching to ${label}`;
+  // The card shows the equivalent command; the stash is built directly.
+  const stashing = singleCommand(['stash', 'push', '--include-untracked', `--message=${message}`]);
   return {
     ...common,
     summary: msg`Stash the changes and switch to ${label}`,
@@ -115,8 +111,9 @@ export async function rehearseSwitch(stage: Stage, operation: OperationOf<'switc
     dropsStashes: [],
     run: (lock, options) =>
       withEditsVisible(lock, now, commit, async () => {
-        await removeFromIndex(lock, intended);
-        await stashing.run(lock, options);
+        const visible = await readCheckpoint(repository);
+        const target = await withoutWork({ repository, now: visible }, { untracked: true });
+        await stashWork(lock, visible, target, message);
         await switching.run(lock, options);
       }),
   };

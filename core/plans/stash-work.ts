@@ -1,0 +1,91 @@
+import { isSubmodule, treeEntries } from '../git/diff-tree';
+import { asStages, resolvedEntry } from '../git/index-state';
+import type { WriteLock } from '../git/lock';
+import { readCommit } from '../git/log';
+import { buildTrees } from '../git/scratch';
+import { type StashTrees, storeStash } from '../git/stash-store';
+import { readStatus } from '../git/status';
+import { shortId } from '../schemas/git';
+import { refLabel, requireCommit, type Stage } from './rehearsal';
+import { type Checkpoint, changedPaths } from './snapshot/checkpoint';
+import { Disk } from './snapshot/disk';
+import { collidesWith } from './snapshot/paths';
+import { checkoutOf, restore, withObstaclesRemoved } from './snapshot/restore';
+import { absent, emptyState, type State } from './snapshot/state';
+
+export interface WorkChoice {
+  untracked: boolean;
+  /** Without it, everything. */
+  paths?: string[] | undefined;
+}
+
+/** The state with the chosen work taken off. An edit that status hides, and a submodule's files, stay. */
+export async function withoutWork(
+  { repository, now }: Stage,
+  { untracked, paths }: WorkChoice,
+): Promise<State> {
+  const disk = new Disk(repository.root);
+  const chosen = paths && new Set(paths);
+  const listed = (await readStatus(repository)).files
+    .filter(({ path, unstaged }) => (untracked || unstaged !== 'untracked') && (!chosen || chosen.has(path)))
+    .flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]))
+    .filter((path) => now.staged.has(path) || !disk.isRepository(path));
+  const tracked = changedPaths(now).filter(collidesWith(listed));
+  const committed = await treeEntries(repository, now.head.commit, tracked);
+
+  const target = emptyState();
+  for (const path of listed) if (disk.file(path)) target.files.set(path, absent);
+  for (const path of tracked) {
+    const entry = committed.get(path);
+    target.index.set(path, asStages(entry));
+    if (now.flags.get(path) === 'intent-to-add') target.flags.set(path, null);
+    if (!disk.isRepository(path) || (entry && !isSubmodule(entry))) target.files.set(path, checkoutOf(entry));
+  }
+  return withObstaclesRemoved(repository, target);
+}
+
+/** All that going to `target` takes away, so a file that merely stands in the way is stashed too. */
+async function treesOfWork({ repository, now }: Stage, target: State): Promise<StashTrees> {
+  const { root } = repository;
+  const disk = new Disk(root);
+  const tracked = [...target.index.keys()];
+  const entries = [...now.staged]
+    .filter(([path]) => target.index.has(path))
+    .map(([path, { stages }]) => [path, resolvedEntry(stages) ?? null] as const);
+  const deleted = now.unstaged.filter(
+    (path) => target.index.has(path) && !disk.file(path) && !disk.isRepository(path),
+  );
+  const [staged = '', working = ''] = await buildTrees(repository, now.head.commit, [
+    { entries: new Map(entries) },
+    {
+      entries: new Map(deleted.map((path) => [path, null])),
+      files: { root, paths: tracked.filter((path) => disk.file(path)) },
+    },
+  ]);
+  const paths = [...target.files.keys()].filter((path) => !target.index.has(path));
+  const [untracked] =
+    paths.length > 0 ? await buildTrees(repository, null, [{ files: { root, paths } }]) : [];
+  return { staged, working, untracked };
+}
+
+async function titleOf({ repository, now }: Stage, head: string, message: string): Promise<string> {
+  const branch = now.head.ref ? refLabel(now.head.ref) : '(no branch)';
+  if (message) return `On ${branch}: ${message}`;
+  return `WIP on ${branch}: ${shortId(head)} ${(await readCommit(repository, head)).subject}`;
+}
+
+/**
+ * Stashes what going to `target` takes away, and goes there. Not by `git stash push`: that ends in a hard reset,
+ * which destroys edits that it did not stash, and it fails where a file and a folder have changed places.
+ */
+export async function stashWork(
+  lock: WriteLock,
+  now: Checkpoint,
+  target: State,
+  message: string,
+): Promise<void> {
+  const stage = { repository: lock.repository, now };
+  const head = requireCommit(now);
+  await storeStash(lock, head, await treesOfWork(stage, target), await titleOf(stage, head, message));
+  await restore(lock, target, now);
+}
