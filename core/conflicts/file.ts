@@ -5,6 +5,7 @@ import { decodeAs, detectEncoding } from '../reader/decode';
 import { type FileBytes, readBlobs, readFileBytes, sha256Of } from '../reader/file-bytes';
 import type { FileConflict, SideName, WholeFileConflict } from '../schemas/conflict';
 import { defaultMarkerSize } from '../schemas/conflict-markers';
+import { submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { renamesAround } from './renames';
@@ -53,7 +54,7 @@ export async function readConflict(repository: Repository, path: string): Promis
   }
 
   if (!ours || !theirs) return wholeFile(renames.length > 1 ? 'renamed' : 'deleted');
-  if ([ours.mode, theirs.mode].includes('160000')) return wholeFile('submodule');
+  if ([ours.mode, theirs.mode].includes(submoduleMode)) return wholeFile('submodule');
   if ([ours.mode, theirs.mode].includes('120000')) return wholeFile('link');
 
   const blob = await readBlobs(repository, ids, { maxBytes });

@@ -6,14 +6,13 @@ import { writeGit } from '../git/run';
 import { removeFromIndex, stageFromDisk } from '../git/update-index';
 import { recordAction } from '../plans/record-action';
 import type { Resolution, SideName } from '../schemas/conflict';
+import { submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { editedBytes } from './edited-bytes';
 import { readConflictState } from './file';
 import { renamesAround } from './renames';
 import { listStages, type Stages } from './stages';
-
-const submoduleMode = '160000';
 
 async function takeSide(lock: WriteLock, path: string, stages: Stages, side: SideName): Promise<void> {
   const stage = stages[side];

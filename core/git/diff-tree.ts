@@ -1,3 +1,4 @@
+import { submoduleMode } from '../schemas/git';
 import { inBatches, splitRecords } from './records';
 import type { Repository } from './repository';
 import { type GitOptions, readGit } from './run';
@@ -21,7 +22,7 @@ export function treeEntry(mode = '000000', id = ''): TreeEntry | null {
 }
 
 export function isSubmodule(entry: TreeEntry | null | undefined): boolean {
-  return entry?.startsWith('160000') ?? false;
+  return entry?.startsWith(submoduleMode) ?? false;
 }
 
 export function entryId(entry: TreeEntry): string {

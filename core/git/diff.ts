@@ -1,4 +1,4 @@
-import type { ChangedFile, Comparison } from '../schemas/git';
+import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
 import { hasCode } from '../schemas/refusal';
 import { type Patch, parsePatch } from './patch';
 import { splitRecords } from './records';
@@ -97,7 +97,7 @@ async function listUntracked(repository: Repository, options: ListOptions): Prom
   const { stdout } = await readGit(repository, ['ls-files', '--others', '--exclude-standard', '-z'], options);
   return splitRecords(stdout).map((entry) => {
     const path = entry.replace(/\/$/, '');
-    const newMode = path === entry ? null : '160000';
+    const newMode = path === entry ? null : submoduleMode;
     return { path, oldPath: path, status: 'untracked', oldMode: null, newMode, oldId: null, newId: null };
   });
 }
@@ -130,7 +130,7 @@ export async function listChangedFiles(
   // `--raw` also lists files that were merely touched; `ls-files` compares their content.
   const differing = new Set([...splitRecords(edited.stdout), ...staged.map(({ path }) => path)]);
   const isChanged = ({ path, status, newMode }: ChangedFile) =>
-    status !== 'modified' || newMode === '160000' || differing.has(path);
+    status !== 'modified' || newMode === submoduleMode || differing.has(path);
   return [...files.filter(isChanged), ...untracked];
 }
 

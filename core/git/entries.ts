@@ -1,3 +1,4 @@
+import { submoduleMode } from '../schemas/git';
 import { splitRecords } from './records';
 import type { Repository } from './repository';
 import { type GitOptions, readGit } from './run';
@@ -16,7 +17,7 @@ type ListOptions = Pick<GitOptions, 'paths' | 'signal'>;
 const typesByMode: Record<string, EntryType> = {
   '040000': 'directory',
   '120000': 'symlink',
-  '160000': 'submodule',
+  [submoduleMode]: 'submodule',
 };
 
 async function listEntries(repository: Repository, args: readonly string[], options: ListOptions) {

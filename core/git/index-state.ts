@@ -1,3 +1,4 @@
+import { submoduleMode } from '../schemas/git';
 import { type TreeEntry, treeEntries, treeEntry } from './diff-tree';
 import { splitRecords } from './records';
 import type { Repository } from './repository';
@@ -53,7 +54,8 @@ function readRecord(state: IndexState, record: string): void {
     const path = fields.slice(6).join(' ');
     const stages = asStages(treeEntry(indexMode, indexId));
     if (letters[0] !== '.') state.staged.set(path, { committed: treeEntry(headMode, headId), stages });
-    if (letters[1] !== '.' && (indexMode !== '160000' || diskMode !== '160000')) state.unstaged.push(path);
+    if (letters[1] !== '.' && (indexMode !== submoduleMode || diskMode !== submoduleMode))
+      state.unstaged.push(path);
     if (letters[1] === 'A') state.flags.set(path, 'intent-to-add');
   }
 }

@@ -1,6 +1,6 @@
 import { listChangedFiles, readPatch } from '../git/diff';
 import { findCommit } from '../git/rev-parse';
-import type { ChangedFile, Comparison } from '../schemas/git';
+import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { DiffFile, DiffResult, WithheldFile } from '../schemas/reading';
 import { type FileBytes, type FileSource, readBlobs, readFileBytes } from './file-bytes';
@@ -12,7 +12,6 @@ import { toTextFile } from './read-text';
 const pageLimit = { files: 50, characters: 48_000 };
 /** A page's `skip` holds both a file's place and a part's, so that no page computes those before it. */
 const skipPerFile = 1_000_000;
-const submoduleMode = '160000';
 
 type Place = Omit<FileSource, 'path'>;
 

@@ -3,6 +3,9 @@ import { z } from 'zod';
 /** A full SHA-1 or SHA-256 object id. */
 export const objectIdSchema = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/);
 
+/** The mode of a tree or index entry that is a submodule. */
+export const submoduleMode = '160000';
+
 export function shortId(id: string): string {
   return id.slice(0, 7);
 }

@@ -1,5 +1,5 @@
 import type { DiffOutline, DiffSection } from '../../core/schemas/diff';
-import type { ChangedFile, Comparison } from '../../core/schemas/git';
+import { type ChangedFile, type Comparison, submoduleMode } from '../../core/schemas/git';
 import { show } from '../app/navigation';
 import type { Line } from './lines/layout';
 
@@ -42,7 +42,7 @@ export function spotIn(entry: Entry, line: Line) {
 
 export function canBlame({ file, comparison }: Entry): boolean {
   const isNew = comparison.kind !== 'commits' && (file.status === 'untracked' || file.status === 'added');
-  return !isNew && (file.newMode ?? file.oldMode) !== '160000';
+  return !isNew && (file.newMode ?? file.oldMode) !== submoduleMode;
 }
 
 export function blame(entry: Entry, line?: Line): void {

@@ -1,6 +1,6 @@
 import { t } from 'i18next';
 import { type FileDiff, type SideEncoding, sideText, type TextDiff } from '../../core/schemas/diff';
-import type { ChangedFile } from '../../core/schemas/git';
+import { type ChangedFile, submoduleMode } from '../../core/schemas/git';
 import { visibleName } from '../ui/PathLabel';
 
 /** Something about a changed file that its lines do not show. */
@@ -13,7 +13,7 @@ const modeNames = {
   '100644': 'file',
   '100755': 'executable',
   '120000': 'link',
-  '160000': 'submodule',
+  [submoduleMode]: 'submodule',
 } as const;
 
 function modeName(mode: string): string {

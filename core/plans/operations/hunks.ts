@@ -4,7 +4,7 @@ import { listChangedFiles, readPatch } from '../../git/diff';
 import type { TreeEntry } from '../../git/diff-tree';
 import { type Hunk, hunkId, type Patch } from '../../git/patch';
 import { readText } from '../../git/run';
-import type { ChangedFile } from '../../schemas/git';
+import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
@@ -36,7 +36,7 @@ export class HunkPicker {
     const { repository, signal } = this.stage;
     for (const side of sides) {
       for (const file of await listChangedFiles(repository, { kind: side }, { signal })) {
-        if (file.newMode === '160000' || file.oldMode === '160000') continue;
+        if (file.newMode === submoduleMode || file.oldMode === submoduleMode) continue;
         yield {
           side,
           file,

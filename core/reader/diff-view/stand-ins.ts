@@ -2,12 +2,11 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../git/repository';
 import { type FileDiff, type Run, type Sides, sideText } from '../../schemas/diff';
-import type { ChangedFile } from '../../schemas/git';
+import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import type { FileBytes } from '../file-bytes';
 import { mapSides } from './sides';
 
 const linkMode = '120000';
-const submoduleMode = '160000';
 const lfsPointer =
   /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:(\w{64})\r?\nsize (\d+)\s*$/;
 
