@@ -1,4 +1,5 @@
 import type { Message } from '../schemas/message';
+import type { SentRequest } from '../schemas/model';
 import { Refusal, type RefusalData } from '../schemas/refusal';
 import { isToolRefusal, type ToolOutcome } from '../schemas/tool';
 import { type CheckedCitation, checkCitations } from './citations';
@@ -23,6 +24,7 @@ export interface Answer {
   /** Why nothing is arriving just now. */
   delay: Message | null;
   withoutModel: boolean;
+  requests: SentRequest[];
 }
 
 /** Some models think aloud first. A tag that has only begun is held back, as a terminal cannot take it back. */
@@ -38,6 +40,7 @@ function msUntilReport(text: string): number {
 /** An answer while it is being written. Every tool call goes through it, and so into the trace and ledger. */
 export class AnswerWriter {
   withoutModel = false;
+  readonly requests: SentRequest[] = [];
   #settled = '';
   #passage = '';
   #trace: TraceEntry[] = [];
@@ -122,6 +125,7 @@ export class AnswerWriter {
       notices: [...this.#notices],
       delay: this.#delay,
       withoutModel: this.withoutModel,
+      requests: [...this.requests],
     };
   }
 

@@ -2,6 +2,7 @@ import type { ModelMessage, ToolResultPart } from 'ai';
 import { msg } from '../schemas/message';
 import type { AnswerWriter } from './answer';
 import { emptyAnswer } from './endpoint-failure';
+import { type FollowUp, followUps } from './follow-ups';
 import { type Host, requireEndpoint } from './host';
 import { cutShort, instructions, outOfSteps, withSubject } from './prompt';
 import { requestReply } from './request';
@@ -10,6 +11,8 @@ import type { Subject } from './subject';
 export interface Question {
   text: string;
   subject?: Subject | undefined;
+  /** What the app has gathered. It follows the text in the same message, and only while sharing is on. */
+  context?: string | undefined;
 }
 
 type Reply = Awaited<ReturnType<typeof requestReply>>;
@@ -29,25 +32,57 @@ function withoutCalls({ content }: Reply): ModelMessage {
   return { role: 'assistant', content: said.some(({ type }) => type === 'text') ? said : cutShort };
 }
 
+function asMessage({ text, subject, context }: Question, sharesContent: boolean): ModelMessage {
+  const parts = [withSubject(text, subject), sharesContent && context];
+  return { role: 'user', content: parts.filter(Boolean).join('\n\n') };
+}
+
 /** The tool loop, and what the model has been told so far. That only grows, until sharing is turned off. */
 export class Conversation {
   #history: ModelMessage[] = [];
   #mayHoldContent = false;
   #unfinished: AnswerWriter | null = null;
+  #followedUp: FollowUp[] = [];
 
   constructor(private readonly host: Host) {}
 
   /** Writes the answer. After a failure or a stop, the same writer goes on from the last whole step. */
-  async ask({ text, subject }: Question, writer: AnswerWriter, signal: AbortSignal): Promise<void> {
-    const question: ModelMessage = { role: 'user', content: withSubject(text, subject) };
+  async ask(question: Question, writer: AnswerWriter, signal: AbortSignal): Promise<void> {
     writer.withoutModel = false;
-    this.#begin(question, writer);
+    const { sharesContent } = await this.host.status();
+    this.#begin(asMessage(question, sharesContent), writer);
+    this.#mayHoldContent ||= sharesContent;
+    for (;;) {
+      const ending = await this.#answer(question, writer, signal);
+      if (writer.isEmpty) throw emptyAnswer();
+      const followUp = await this.#followUp(writer, signal);
+      this.#history.push(...ending);
+      if (!followUp) break;
+      this.#history.push({ role: 'user', content: followUp });
+      writer.settle();
+    }
+    this.#unfinished = null;
+  }
+
+  async #followUp(writer: AnswerWriter, signal: AbortSignal): Promise<string | null> {
+    for (const followUp of followUps) {
+      const round = this.#followedUp.filter((heard) => heard === followUp).length;
+      const message = await followUp({ writer, host: this.host, signal, round });
+      if (!message) continue;
+      this.#followedUp.push(followUp);
+      return message;
+    }
+    return null;
+  }
+
+  /** Runs tools until the model answers. The messages that end the answer are not yet in the history. */
+  async #answer(question: Question, writer: AnswerWriter, signal: AbortSignal): Promise<ModelMessage[]> {
     const tools = await this.host.listTools();
     for (let step = 0; ; step++) {
       const { endpoint, sharesContent, maxSteps } = await this.host.status();
       if (this.#mayHoldContent && !sharesContent) {
         // The model's own words can quote what it read, so they go too.
-        this.#history = [question];
+        this.#history = [asMessage(question, false)];
         writer.notice(msg`Sharing is off, so what was read and said before was not sent again.`);
       }
       this.#mayHoldContent = sharesContent;
@@ -65,8 +100,7 @@ export class Conversation {
         signal,
       });
       if (mustAnswer) writer.notice(msg`The assistant used all of its steps (${maxSteps}). Ask it to go on.`);
-      if (mustAnswer || reply.calls.length === 0)
-        return this.#end([...reminder, withoutCalls(reply)], writer);
+      if (mustAnswer || reply.calls.length === 0) return [...reminder, withoutCalls(reply)];
       const results = await runCalls(reply, writer, signal);
       this.#history.push({ role: 'assistant', content: reply.content }, { role: 'tool', content: results });
       writer.settle();
@@ -83,11 +117,6 @@ export class Conversation {
     // Some endpoints refuse a question that does not follow an answer.
     if (unfinished) this.#history.push({ role: 'assistant', content: `${unfinished.passage}\n${cutShort}` });
     this.#history.push(question);
-  }
-
-  #end(lastMessages: ModelMessage[], writer: AnswerWriter): void {
-    if (writer.isEmpty) throw emptyAnswer();
-    this.#history.push(...lastMessages);
-    this.#unfinished = null;
+    this.#followedUp = [];
   }
 }

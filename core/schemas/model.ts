@@ -23,3 +23,18 @@ export type KeySource = 'environment' | 'keychain' | 'memory' | 'none';
 
 /** Posts JSON to a model. The host adds the key, and refuses any URL outside the endpoint. */
 export type ModelFetch = (url: string, request: { body: string; signal: AbortSignal }) => Promise<Response>;
+
+/** As the endpoint counted them. `cached` is the part of `input` that it had seen before. */
+export interface Tokens {
+  input: number;
+  output: number;
+  cached: number;
+}
+
+/** One request to a model, with its body exactly as it left. */
+export interface SentRequest {
+  url: string;
+  body: string;
+  /** `null` when the request failed, or the endpoint gave no count. */
+  tokens: Tokens | null;
+}
