@@ -11,6 +11,8 @@ export interface TraceEntry {
   arguments: unknown;
   state: 'running' | 'done' | 'refused';
   error?: RefusalData;
+  /** The model did not ask for it. */
+  byApp?: true;
 }
 
 export interface Answer {
@@ -107,6 +109,14 @@ export class AnswerWriter {
     signal.throwIfAborted();
     this.ledger.record(outcome);
     return outcome;
+  }
+
+  /** Enters a call that the app made by itself, with as much of its result as was used. */
+  record(tool: string, args: unknown, outcome: ToolOutcome): void {
+    const ending = isToolRefusal(outcome) && ({ state: 'refused', error: outcome.error } as const);
+    this.#trace.push({ tool, arguments: args, byApp: true, ...(ending || { state: 'done' }) });
+    this.ledger.record(outcome);
+    this.#changed();
   }
 
   /** Calls a tool whose result is needed, and throws its refusal. */

@@ -16,6 +16,7 @@ export interface ModelStatus {
   consented: boolean;
   sharesContent: boolean;
   maxSteps: number;
+  contextTokens: number;
 }
 
 /** Where the key for an endpoint is kept. `memory` lasts until the app quits. */

@@ -20,6 +20,7 @@ export function modelStatus(repository: Repository | null): ModelStatus {
     consented: Boolean(repository && endpoint && hasConsent(repository, endpoint)),
     sharesContent: settings['sharing.content'],
     maxSteps: settings['assistant.maxSteps'],
+    contextTokens: settings['assistant.contextTokens'],
   };
 }
 

@@ -7,14 +7,12 @@ import { Refusal } from '../../core/schemas/refusal';
 import { copyText } from '../app/desktop';
 import { translateMessage } from '../app/language';
 import { PlanCard } from '../plans/PlanCard';
-import { Button, IconButton } from '../ui/Button';
+import { IconButton } from '../ui/Button';
 import { Failure } from '../ui/States';
 import { Markdown } from './Markdown';
-import { useModelStatus } from './model-status';
-import { openAssistantSettings } from './open-settings';
-import { subjectLabel } from './subject';
 import { Trace } from './Trace';
-import { run, submit, type Turn } from './turns';
+import { Asked, WaysOn, WithoutModelLabel } from './TurnParts';
+import type { Turn } from './turns';
 
 function Footer({ answer: { text, citations } }: { answer: Answer }) {
   const { t } = useTranslation('assistant');
@@ -34,40 +32,15 @@ function Footer({ answer: { text, citations } }: { answer: Answer }) {
   );
 }
 
-function WaysOn({ turn }: { turn: Turn }) {
-  const { t } = useTranslation(['assistant', 'common']);
-  const { request, state, answer } = turn;
-  const hasModel = Boolean(useModelStatus().data?.endpoint);
-  const modelFailed = state instanceof Refusal && !answer.withoutModel;
-  return (
-    <div className="line ways-on">
-      <Button onClick={() => run(turn)}>{t('common:retry')}</Button>
-      {modelFailed && (
-        <Button onClick={openAssistantSettings}>{hasModel ? t('modelSettings') : t('connect.action')}</Button>
-      )}
-      {modelFailed && request.explains && (
-        <Button onClick={() => submit({ ...request, withoutModel: true })}>{t('explainWithoutModel')}</Button>
-      )}
-    </div>
-  );
-}
-
 export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; isLast: boolean }) {
   const { t } = useTranslation('assistant');
   const { request, answer, state } = turn;
   const isRunning = state === 'running';
   return (
     <article className="turn stack" aria-busy={isRunning}>
-      <p className="question">
-        {request.subject && !request.explains && (
-          <span className="chip">
-            <span className="ellipsis">{subjectLabel(request.subject)}</span>
-          </span>
-        )}
-        {request.text}
-      </p>
+      <Asked request={request} />
       {answer.trace.length > 0 && <Trace entries={answer.trace} />}
-      {answer.withoutModel && answer.text && <p className="dim small without-model">{t('withoutModel')}</p>}
+      {answer.withoutModel && answer.text && <WithoutModelLabel request={request} />}
       {answer.text && (
         <Markdown
           text={state === 'done' ? answer.text : withoutOpenLink(answer.text)}
@@ -92,7 +65,7 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
       )}
       {state === 'stopped' && <p className="dim small">{t('stopped')}</p>}
       {state instanceof Refusal && <Failure error={state} />}
-      {isLast && !isRunning && state !== 'done' && <WaysOn turn={turn} />}
+      {!isRunning && <WaysOn turn={turn} isLast={isLast} />}
     </article>
   );
 });
