@@ -2,17 +2,20 @@ import { splitRecords } from './records';
 import type { Repository } from './repository';
 import { readGit } from './run';
 
-/** The folders that an ignore rule names and that hold no tracked file, such as `node_modules`. */
+/**
+ * The folders that an ignore rule names and that hold no tracked file, such as `node_modules`.
+ * `git status --ignored=matching` says the same, but looks at every tracked file first.
+ */
 export async function listIgnoredFolders(repository: Repository): Promise<string[]> {
-  const flags = [
-    '--porcelain',
-    '-z',
-    '--ignored=matching',
-    '--untracked-files=normal',
-    '--ignore-submodules',
-  ];
-  const { stdout } = await readGit(repository, ['status', ...flags, '--no-renames']);
-  return splitRecords(stdout)
-    .filter((record) => record.startsWith('!! ') && record.endsWith('/'))
-    .map((record) => record.slice(3, -1));
+  const flags = ['-z', '--others', '--exclude-standard', '--ignored', '--directory'];
+  // Among these are folders that merely hold nothing but ignored files. `./` keeps a leading colon literal.
+  const folders = splitRecords((await readGit(repository, ['ls-files', ...flags])).stdout)
+    .filter((path) => path.endsWith('/'))
+    .map((path) => `./${path.slice(0, -1)}`);
+  if (folders.length === 0) return [];
+  const { stdout } = await readGit(repository, ['check-ignore', '--no-index', '-z', '--stdin'], {
+    input: folders.join('\0'),
+    expect: [1],
+  });
+  return splitRecords(stdout).map((path) => path.slice('./'.length));
 }

@@ -28,6 +28,7 @@ class Connection {
       .on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply))
       .on('error', (error: Error) => this.#close(error.message))
       .on('exit', (code) => this.#close(`exit code ${code}`));
+    this.#rest();
   }
 
   async ask(request: Omit<Extract<Request, { name: string }>, 'id'>, { signal, onProgress }: QueryOptions) {
@@ -76,6 +77,16 @@ class Connection {
 
 let connection: Connection | undefined;
 
+function connect(): Connection {
+  if (!connection?.isOpen) connection = new Connection();
+  return connection;
+}
+
+/** Starts the graph's thread, so that it loads while the caller does something else. */
+export function startGraph(): void {
+  connect();
+}
+
 /** Runs a query off this thread, on graphs that are brought up to date first. */
 export async function runQuery<Name extends keyof Queries>(
   repository: Repository,
@@ -84,8 +95,7 @@ export async function runQuery<Name extends keyof Queries>(
   options: QueryOptions = {},
 ): Promise<Awaited<ReturnType<Queries[Name]>>> {
   options.signal?.throwIfAborted();
-  if (!connection?.isOpen) connection = new Connection();
-  const result = await connection.ask({ name, input, repository, shared: options.shared ?? false }, options);
+  const result = await connect().ask({ name, input, repository, shared: options.shared ?? false }, options);
   return result as Awaited<ReturnType<Queries[Name]>>;
 }
 

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { callersOf, queryContext } from '../../../testing/graph';
 import { sandbox } from '../../../testing/isolate';
@@ -30,6 +30,9 @@ test('every answer is for the files as they are, and a commit or the index keeps
     project.write({ 'b.ts': round % 2 ? caller : caller.replace('; ', ';\n') });
     expect(callersOf(await graph(), 'f')).toEqual([round % 2 ? 'b.ts:1' : 'b.ts:2']);
   }
+  project.write({ 'b.ts~': `\n\n${caller}` });
+  renameSync(project.path('b.ts~'), project.path('b.ts'));
+  expect(callersOf(await graph(), 'f')).toEqual(['b.ts:3']);
   project.write({ 'b.ts': null, 'empty/c.ts': caller.replace('./', '../') });
   expect(callersOf(await graph(), 'f')).toEqual(['empty/c.ts:1']);
   project.write({ '.git/info/exclude': 'empty' });

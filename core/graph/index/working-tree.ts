@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { closeSync, constants, openSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listIgnoredFolders } from '../../git/ignored-folders';
 import type { Repository } from '../../git/repository';
 import { listWorkingFiles } from '../../git/working-files';
 import type { FileBytes } from '../../reader/file-bytes';
+import { Guards } from './guards';
 import { isWanted, type Listing, maxSourceBytes } from './listing';
 import { Sentinel } from './sentinel';
 import { type Stamp, stampOf, statOf } from './stamps';
@@ -21,7 +22,7 @@ export class WorkingTree {
   version = 0;
   #known: Map<string, Known> | undefined;
   #paths: string[] = [];
-  #guards: Map<string, Stamp> | undefined;
+  #guards: Guards | undefined;
   #listing: Listing | undefined;
   #sentinel = new Sentinel();
   #rootInode: number | undefined;
@@ -39,7 +40,7 @@ export class WorkingTree {
     this.#rootInode = rootInode;
     try {
       this.#sentinel.arm();
-      if (!this.#guardsHold()) await this.#findPaths(signal);
+      if (!this.#guards?.hold()) await this.#findPaths(signal);
       return this.#look();
     } catch (error) {
       this.#sentinel.disturb();
@@ -113,13 +114,6 @@ export class WorkingTree {
     }
   }
 
-  #guardsHold(): boolean {
-    const now = Date.now();
-    for (const [location, stamp] of this.#guards ?? [])
-      if (stampOf(statOf(location), now) !== stamp) return false;
-    return this.#guards !== undefined;
-  }
-
   /** Each folder is stamped before Git lists it, so that a file made meanwhile shows as a change. */
   async #findPaths(signal: AbortSignal): Promise<void> {
     const { root, gitDir, commonDir } = this.repository;
@@ -129,22 +123,20 @@ export class WorkingTree {
     this.#sentinel.arm();
     for (const folder of [gitDir, join(gitDir, 'logs'), commonDir, join(commonDir, 'info')])
       this.#sentinel.watch(folder);
-    const guards = new Map<string, Stamp>();
-    const guard = (location: string) => guards.set(location, stampOf(statOf(location), Date.now()));
-    for (const name of ['index', 'HEAD', 'logs/HEAD']) guard(join(gitDir, name));
-    for (const name of ['config', 'info', 'info/exclude']) guard(join(commonDir, name));
-    guard(join(root, 'gitmanager.yaml'));
-    guard(join(root, '.gitignore'));
+    const guards = new Guards();
+    for (const name of ['index', 'HEAD', 'logs/HEAD']) guards.addFile(join(gitDir, name));
+    for (const name of ['config', 'info', 'info/exclude']) guards.addFile(join(commonDir, name));
+    guards.addFile(join(root, 'gitmanager.yaml'));
+    guards.addFile(join(root, '.gitignore'));
 
     const ignored = new Set(await listIgnoredFolders(this.repository));
     // Links are not followed, so nothing beyond one is taken for a file of the repository.
     const folders = new Set(['']);
     for (const folder of folders) {
       this.#sentinel.watch(join(root, folder));
-      guard(join(root, folder));
-      const entries = entriesOf(join(root, folder));
+      const entries = guards.addFolder(join(root, folder));
       if (entries.some(({ name }) => name === '.gitignore') && folder)
-        guard(join(root, folder, '.gitignore'));
+        guards.addFile(join(root, folder, '.gitignore'));
       if (entries.some(({ name }) => name === '.git') && folder) continue;
       for (const entry of entries) {
         const path = folder ? `${folder}/${entry.name}` : entry.name;
@@ -163,11 +155,3 @@ export class WorkingTree {
 
 /** Git and the disk may spell one folder differently, except on Linux. */
 const folded = (path: string) => (process.platform === 'linux' ? path : path.normalize().toLowerCase());
-
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}

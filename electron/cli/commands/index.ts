@@ -1,8 +1,10 @@
 import { type Command, Option } from 'commander';
+import { startGraph } from '../../../core/graph/client';
 import { invocation } from '../invocation';
 
 async function indexOne(rebuild: boolean | undefined, command: Command): Promise<void> {
   const { repository, print, interrupted } = invocation(command);
+  startGraph();
   const { updateIndex } = await import('../../../core/graph/refresh/indexed');
   const counts = await updateIndex(await repository(), { rebuild, signal: interrupted() });
   print(

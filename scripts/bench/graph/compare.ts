@@ -18,7 +18,12 @@ const rows: Row[] = [
   { name: 'Cold index, processor time', of: ({ cold }) => cold.cpuMs },
   { name: 'Cold index, peak memory', of: ({ cold }) => cold.peak, unit: 'MiB', limit: 0.333 },
   { name: 'One file changed, index command', of: ({ changed }) => changed.ms, limit: 0.01 },
-  { name: 'One file changed, next answer of a running server', of: ({ freshMs }) => freshMs },
+  {
+    name: 'One file changed, until an answer shows it',
+    // A server that does not notice the change has to wait for the index command.
+    of: ({ freshMs, changed }) => freshMs ?? changed.ms,
+    limit: 0.01,
+  },
   { name: 'Server start to first answer', of: ({ firstAnswerMs }) => firstAnswerMs },
   { name: 'Warm callers query, median', of: ({ warmMs }) => warmMs, limit: 0.1 },
   { name: 'Warm callers query, 95th percentile', of: ({ slowMs }) => slowMs },
