@@ -23,11 +23,14 @@ export class Sandbox {
   readonly env: Record<string, string>;
 
   constructor() {
-    const outside = /^(?:GIT_|GITMANAGER_|XDG_|SSH_|DBUS_|ELECTRON_RUN_AS_NODE$|EMAIL$|LANGUAGE$)|_proxy$/i;
+    const outside =
+      /^(?:GIT_|GITMANAGER_|CLAUDE_|GEMINI_|VSCODE_|APPIMAGE$|XDG_|SSH_|DBUS_|ELECTRON_RUN_AS_NODE$|EMAIL$|LANGUAGE$)|_proxy$/i;
     this.env = {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !outside.test(name))),
       HOME: this.home,
       USERPROFILE: this.home,
+      APPDATA: join(this.home, 'AppData', 'Roaming'),
+      LOCALAPPDATA: join(this.home, 'AppData', 'Local'),
       SHELL: '/bin/sh',
       LANG: 'C.UTF-8',
       TZ: 'UTC',

@@ -1,8 +1,6 @@
-import type { z } from 'zod';
-import { describeTools, tools } from './table';
+import { asSchema, type Schema, variantsOf } from './compact-schema';
+import { describeTool, tools } from './table';
 import type { Tool } from './tool';
-
-type Schema = z.core.JSONSchema.JSONSchema;
 
 const introduction = `# Tools
 
@@ -20,14 +18,6 @@ const accessNotes: Record<Tool['needs'], string> = {
   content: 'It is refused with `sharing.content` off.',
   queue: 'It queues a plan, and runs nothing.',
 };
-
-function asSchema(part: unknown): Schema {
-  return typeof part === 'object' && part !== null ? (part as Schema) : {};
-}
-
-function variantsOf(schema: Schema): Schema[] {
-  return schema.anyOf ?? schema.oneOf ?? [];
-}
 
 function typeOf(schema: Schema): string {
   const values = schema.const === undefined ? schema.enum : [schema.const];
@@ -72,11 +62,11 @@ function tableOf(title: string, schema: Schema): string[] {
 
 /** The text of `docs/tools.md`. */
 export function toolReference(): string {
-  const descriptions = describeTools();
+  const descriptions = tools.map(describeTool);
   const contents = tools.map(({ name }) => `[\`${name}\`](#${name})`).join(' · ');
-  const sections = tools.flatMap(({ name, description, needs }, index) => [
+  const sections = tools.flatMap(({ name, description, needs, offeredWith }, index) => [
     `## ${name}`,
-    `${description} ${accessNotes[needs]}`,
+    `${description} ${accessNotes[needs]}${offeredWith ? ` It is offered only with \`${offeredWith}\` on.` : ''}`,
     ...tableOf('Argument', asSchema(descriptions[index]?.inputSchema)),
     ...tableOf('Result', asSchema(descriptions[index]?.outputSchema)),
   ]);

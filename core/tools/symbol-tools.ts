@@ -30,8 +30,8 @@ function callsSchema(site: z.ZodType) {
 }
 
 /** The options that put a query under the policy, and make it cite. */
-export function forTool({ signal }: ToolContext) {
-  return { shared: true, signal };
+export function forTool({ signal, onProgress }: ToolContext) {
+  return { shared: true, signal, onProgress };
 }
 
 function asPage<Input extends { path: string }>(input: Input) {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Repository } from '../git/repository';
 import type { ToolDescription } from '../schemas/tool';
+import { readSettings } from '../settings/settings';
 import { changeTools } from './change-tools';
 import { graphTools } from './graph-tools';
 import { historyTools } from './history-tools';
@@ -30,12 +32,24 @@ function jsonSchemaOf(schema: z.ZodObject): Record<string, unknown> {
   return jsonSchema;
 }
 
-export function describeTools(): ToolDescription[] {
-  return tools.map(({ name, description, needs, input, output }) => ({
+export function describeTool({ name, description, needs, input, output }: Tool): ToolDescription {
+  return {
     name,
     description,
     inputSchema: jsonSchemaOf(input),
     outputSchema: jsonSchemaOf(output),
     readOnly: needs !== 'queue',
-  }));
+  };
+}
+
+/** The tools that at least one of these repositories offers now. `null` stands for the global settings. */
+export function offeredTools(...repositories: (Repository | null)[]): Tool[] {
+  return tools.filter(
+    ({ offeredWith }) =>
+      !offeredWith || repositories.some((repository) => readSettings(repository)[offeredWith]),
+  );
+}
+
+export function describeTools(repository: Repository | null): ToolDescription[] {
+  return offeredTools(repository).map(describeTool);
 }

@@ -1,7 +1,9 @@
 import type { z } from 'zod';
 import type { Repository } from '../git/repository';
+import type { IndexProgress } from '../graph/query';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import type { SettingKey } from '../schemas/settings';
 import type { Origin, ToolResult } from '../schemas/tool';
 
 export interface ToolContext {
@@ -10,6 +12,7 @@ export interface ToolContext {
   served?: readonly Repository[];
   origin: Origin;
   signal?: AbortSignal | undefined;
+  onProgress?: ((progress: IndexProgress) => void) | undefined;
 }
 
 interface ToolFacts<Input, Output> {
@@ -17,6 +20,8 @@ interface ToolFacts<Input, Output> {
   description: string;
   /** `content` returns or derives from file content, so the sharing switch covers it. `queue` adds a plan. */
   needs: 'metadata' | 'content' | 'queue';
+  /** Listed only while this setting is on. Its `run` still has to refuse while it is off. */
+  offeredWith?: SettingKey;
   input: Input;
   output: Output;
 }

@@ -18,7 +18,7 @@ export const assistantHandlers: Handlers<typeof assistantChannels> = {
   'assistant.keySource': async ({ url }) => (await findKey(url)).source,
   'assistant.saveKey': ({ url, key }) => saveOrHoldKey(url, key),
   'assistant.removeKey': ({ url }) => removeKey(url),
-  'assistant.tools': () => describeTools(),
+  'assistant.tools': (_, { window }) => describeTools(window.repository),
   'assistant.callTool': ({ name, args }, call) =>
     assistantHost(call.repository).callTool(name, args, untilLeaving(call)),
   async 'assistant.request'({ url, body }, call) {

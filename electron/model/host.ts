@@ -52,7 +52,7 @@ async function fetchFromModel(repository: Repository, url: string, request: Para
 export function assistantHost(repository: Repository): Host {
   return {
     status: async () => modelStatus(repository),
-    listTools: async () => describeTools(),
+    listTools: async () => describeTools(repository),
     callTool: (name, args, signal) => callTool(name, args, { repository, origin: 'assistant', signal }),
     fetch: (url, request) => fetchFromModel(repository, url, request),
   };

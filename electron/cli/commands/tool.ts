@@ -5,7 +5,8 @@ import { isToolRefusal } from '../../../core/schemas/tool';
 import { invocation } from '../invocation';
 
 async function listTools(command: Command): Promise<void> {
-  const tools = (await import('../../../core/tools/table')).describeTools();
+  const { describeTools } = await import('../../../core/tools/table');
+  const tools = describeTools(await invocation(command).repositoryIfAny());
   const width = Math.max(...tools.map(({ name }) => name.length));
   invocation(command).print(tools, () =>
     tools.map(({ name, description }) => `${name.padEnd(width)}  ${description}`).join('\n'),

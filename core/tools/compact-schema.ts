@@ -1,0 +1,75 @@
+import type { z } from 'zod';
+
+export type Schema = z.core.JSONSchema.JSONSchema;
+
+export function asSchema(part: unknown): Schema {
+  return typeof part === 'object' && part !== null ? (part as Schema) : {};
+}
+
+export function variantsOf(schema: Schema): Schema[] {
+  return schema.anyOf ?? schema.oneOf ?? [];
+}
+
+function fieldsOf(schema: Schema): [name: string, field: Schema][] {
+  return Object.entries(schema.properties ?? {}).map(([name, part]) => [name, asSchema(part)]);
+}
+
+function anyOf(schemas: Schema[]): Schema {
+  const distinct = [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
+  if (distinct.every((schema) => schema.enum))
+    return { type: 'string', enum: distinct.flatMap((schema) => schema.enum ?? []) };
+  return distinct.length > 1 ? { anyOf: distinct } : asSchema(distinct[0]);
+}
+
+/** Such as `reset(target, mode)`. */
+function signatureOf(variant: Schema): string {
+  const names = fieldsOf(variant).flatMap(([name]) =>
+    name === 'kind' ? [] : variant.required?.includes(name) ? name : `${name}?`,
+  );
+  return `${asSchema(variant.properties?.kind).const ?? ''}(${names.join(', ')})`;
+}
+
+/** One object with every variant's fields, and a line that says which go together. */
+function mergeObjects(variants: Schema[], description: string | undefined): Schema {
+  const fields = Map.groupBy(variants.flatMap(fieldsOf), ([name]) => name);
+  const required = [...fields.keys()].filter((name) =>
+    variants.every((variant) => variant.required?.includes(name)),
+  );
+  return {
+    type: 'object',
+    description: [description, `One of: ${variants.map(signatureOf).join(' ')}`].filter(Boolean).join('. '),
+    properties: Object.fromEntries(
+      [...fields].map(([name, uses]) => [name, anyOf(uses.map(([, field]) => compactInput(field)))]),
+    ),
+    ...(required.length > 0 && { required }),
+  };
+}
+
+/**
+ * Admits all that the schema does, in fewer bytes. The bounds that it leaves out are still checked at the
+ * call, whose refusal names them.
+ */
+export function compactInput(schema: Schema): Schema {
+  const { type, description, items, required, maximum } = schema;
+  const variants = variantsOf(schema);
+  if (variants.length > 0 && variants.every((variant) => variant.type === 'object'))
+    return mergeObjects(variants, description);
+  const values = schema.const === undefined ? schema.enum : [schema.const];
+  const fields = fieldsOf(schema).map(([name, field]) => [name, compactInput(field)]);
+  return {
+    ...(variants.length > 0 ? anyOf(variants.map(compactInput)) : type && { type }),
+    ...(values && type === 'string' && { enum: values }),
+    ...(description && { description }),
+    ...(Boolean(schema.default) && { default: schema.default }),
+    ...(maximum !== undefined && { maximum }),
+    ...(items && { items: compactInput(asSchema(items)) }),
+    ...(schema.properties && { properties: Object.fromEntries(fields) }),
+    ...(required && { required }),
+  };
+}
+
+/** Names a result's fields, and says which are lists. The rest is left to the reference. */
+export function compactOutput(schema: Schema): Schema {
+  const fields = fieldsOf(schema).map(([name, { type }]) => [name, type === 'array' ? { type } : {}]);
+  return { type: 'object', properties: Object.fromEntries(fields) };
+}
