@@ -9,6 +9,7 @@ export const refusalCodes = [
   'too_large',
   'binary',
   'stale',
+  'anchor_failed',
   'untrusted',
   'not_a_repository',
   'git_missing',

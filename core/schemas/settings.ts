@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { editSettings } from './edit';
 import { refreshSettings } from './refresh';
 
 export const settingsSchema = z.object({
@@ -9,6 +10,7 @@ export const settingsSchema = z.object({
   'assistant.model': z.string().default(''),
   'assistant.maxSteps': z.int().min(1).max(100).default(20),
   'assistant.contextTokens': z.int().min(0).max(200_000).default(12_000),
+  ...editSettings,
   'journal.maxAgeDays': z.int().min(1).default(90),
   'journal.maxSizeMb': z.int().min(1).default(2048),
   'journal.maxFileMb': z.int().min(1).default(256),

@@ -20,6 +20,8 @@ const format: StoredFormat<{ values: Record<string, unknown> }> = {
   afterDamage: { values: { 'sharing.content': false } },
 };
 
+const perRepository: SettingKey = 'edits.enabled';
+
 export function settingsPath(repository: Repository | null): string {
   return join(repository ? repositoryFolder(repository) : homeFolder(), 'settings.json');
 }
@@ -31,7 +33,8 @@ function settingsFile(repository: Repository | null) {
 /** The settings in force, read afresh: the repository's over the global ones over the defaults. */
 export function readSettings(repository: Repository | null): Settings {
   const own = repository ? settingsFile(repository).read().values : {};
-  return settingsSchema.parse({ ...settingsFile(null).read().values, ...own });
+  const { [perRepository]: _ignored, ...global } = settingsFile(null).read().values;
+  return settingsSchema.parse({ ...global, ...own });
 }
 
 export function parseSettingKey(key: string): SettingKey {
@@ -53,6 +56,13 @@ export function writeSetting(repository: Repository | null, key: SettingKey, val
       'invalid_argument',
       msg`${JSON.stringify(value)} is not a value for ${key}: ${problem.message}.`,
       msg`Correct it and try again.`,
+    );
+  }
+  if (!repository && key === perRepository && value) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`Edits are turned on for one repository at a time.`,
+      msg`Open the repository, and turn them on there.`,
     );
   }
   settingsFile(repository).update(({ values }) => ({ values: { ...values, [key]: value } }));
