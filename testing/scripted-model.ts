@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readBody } from 'node:stream/consumers';
+import { setTimeout as pause } from 'node:timers/promises';
 
 export interface WireMessage {
   role: 'system' | 'user' | 'assistant' | 'tool';
@@ -30,6 +31,8 @@ interface StreamedReply {
   /** How the calls are numbered. Real servers do each of these. */
   indexes?: 'counted' | 'missing' | 'zero';
   thoughtSignature?: string;
+  /** For benchmarks: the pace of a real model. */
+  msPerPiece?: number;
   /** A finish reason; or the stream is `cut`, reports being `overloaded`, or stays `open`. */
   end?: 'stop' | 'length' | 'cut' | 'overloaded' | 'open';
 }
@@ -69,11 +72,14 @@ function deltasOf({
   ];
 }
 
-function stream(response: ServerResponse, reply: StreamedReply): void {
+async function stream(response: ServerResponse, reply: StreamedReply): Promise<void> {
   const event = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
   const { end = reply.calls ? 'tool_calls' : 'stop' } = reply;
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  for (const delta of deltasOf(reply)) response.write(event({ choices: [{ index: 0, delta }] }));
+  for (const delta of deltasOf(reply)) {
+    response.write(event({ choices: [{ index: 0, delta }] }));
+    if (reply.msPerPiece) await pause(reply.msPerPiece);
+  }
   if (end === 'open') return;
   if (end === 'cut') response.write('\n', () => response.socket?.end());
   else if (end === 'overloaded') response.end(event({ error: { message: 'Overloaded' } }));

@@ -10,10 +10,14 @@ export interface Figure {
   baselineValue?: number;
   /** The largest allowed ratio of the two. Without one, the figure is only reported. */
   limit?: number;
+  /** Allowed on top of that, in the figure's unit. */
+  slack?: number;
+  /** The largest allowed value, for a figure that has no baseline. */
+  most?: number;
 }
 
 export type Options = Partial<
-  Record<'repo' | 'peer' | 'typescript' | 'pyright' | 'truth' | 'mistakes', string>
+  Record<'repo' | 'peer' | 'typescript' | 'pyright' | 'truth' | 'mistakes' | 'size' | 'lazygit', string>
 >;
 
 export type Benchmark = (sandbox: Sandbox, options: Options) => AsyncIterable<Figure>;
@@ -24,8 +28,14 @@ interface Contender {
   reset?(): unknown;
 }
 
+export function percentile(values: readonly number[], percent: number): number {
+  return (
+    values.toSorted((one, other) => one - other)[Math.floor((values.length * percent) / 100)] ?? Number.NaN
+  );
+}
+
 export function median(values: readonly number[]): number {
-  return values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)] ?? Number.NaN;
+  return percentile(values, 50);
 }
 
 /** Times the two in turns, so that other load on the machine falls on both, and gives their medians. */

@@ -6,33 +6,54 @@ import type { Benchmark, Figure } from './benchmark';
 import { graphBesidePeer } from './graph/compare';
 import { graphAtScale } from './graph/scale';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
+import { browsing, saving } from './speed/browsing';
+import { whileIndexing } from './speed/indexing';
+import { launching } from './speed/launch';
+import { onEachSize } from './speed/on-each-size';
+import { callingTools } from './speed/tools';
 
 const benchmarks: Record<string, Benchmark> = {
+  launch: onEachSize(launching),
+  tools: onEachSize(callingTools),
+  indexing: onEachSize(whileIndexing),
+  saving: onEachSize(saving),
+  browsing: onEachSize(browsing),
   graph: graphBesidePeer,
   'graph-scale': graphAtScale,
   'plans-large': plansOnLargeTree,
   'plans-small': plansOnSmallTree,
 };
 
-function report({ name, value, unit = 'ms', baseline, baselineValue, limit }: Figure): void {
-  const amount = (number: number) => `${Number(number.toFixed(number < 100 ? 1 : 0))} ${unit}`;
-  if (!baselineValue) {
-    console.log(`${name}: ${amount(value)}${baselineValue === 0 ? `; ${baseline}: none` : ''}`);
-    return;
-  }
-  const ratio = value / baselineValue;
-  const isMissed = limit !== undefined && ratio > limit;
-  const verdict = limit === undefined ? '' : `, limit ${limit}×: ${isMissed ? 'MISSED' : 'met'}`;
-  console.log(
-    `${name}: ${amount(value)}; ${baseline}: ${amount(baselineValue)}; ${ratio.toFixed(3)}×${verdict}`,
-  );
-  if (isMissed) process.exitCode = 1;
+function verdict(target: string, isMet: boolean): string {
+  if (!isMet) process.exitCode = 1;
+  return `, limit ${target}: ${isMet ? 'met' : 'MISSED'}`;
 }
 
-const path = { type: 'string' } as const;
+function report({ name, value, unit = 'ms', baseline, baselineValue, limit, slack = 0, most }: Figure): void {
+  const amount = (number: number) => `${Number(number.toFixed(number < 100 ? 1 : 0))} ${unit}`;
+  let line = `${name}: ${amount(value)}`;
+  if (baselineValue === 0) line += `; ${baseline}: none`;
+  if (baselineValue)
+    line += `; ${baseline}: ${amount(baselineValue)}; ${(value / baselineValue).toFixed(3)}×`;
+  if (baselineValue && limit !== undefined)
+    line += verdict(`${limit}×${slack ? ` + ${amount(slack)}` : ''}`, value <= baselineValue * limit + slack);
+  if (most !== undefined) line += verdict(amount(most), value <= most);
+  console.log(line);
+}
+
+const text = { type: 'string' } as const;
 const { positionals: chosen, values: options } = parseArgs({
   allowPositionals: true,
-  options: { repo: path, peer: path, typescript: path, pyright: path, truth: path, mistakes: path },
+  options: {
+    repo: text,
+    peer: text,
+    typescript: text,
+    pyright: text,
+    truth: text,
+    mistakes: text,
+    size: text,
+    lazygit: text,
+  },
 });
 const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown) {

@@ -4,7 +4,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { launcher } from '../../../testing/command-line';
 import type { TestRepository } from '../../../testing/sandbox';
-import { memoryOf } from './processes';
+import { memoryOf } from '../processes';
 import type { Declaration, Place } from './truth';
 
 type Call = (tool: string, args: Record<string, unknown>) => Promise<ReturnType<typeof JSON.parse>>;

@@ -1,7 +1,7 @@
 import { TestRepository } from '../../../testing/sandbox';
-import { median } from '../benchmark';
+import { median, percentile } from '../benchmark';
+import { measure } from '../processes';
 import { type Contender, serve } from './contenders';
-import { measure } from './processes';
 import { type Declaration, score, type Truth } from './truth';
 
 const warmCalls = 300;
@@ -53,7 +53,7 @@ export async function runTrial(
       else times.push(ms);
       if (call % (warmCalls / 3) === 0) memory.push(server.memory());
     }
-    const slowMs = times.toSorted((one, other) => one - other)[Math.floor(times.length * 0.95)];
+    const slowMs = percentile(times, 95);
     const accuracy = truth && (await score(truth, await contender.callers(server.call, truth.functions)));
     // Only ours refreshes by itself. The peer answers with an error, and so has no such figure.
     const fresh = await ask(rename(project, nth(1)));

@@ -1,0 +1,36 @@
+// Loaded into Electron's main process before the app, or before an empty window. It runs what the benchmark
+// sends, and so needs no debugger, whose own start-up and memory would be measured too.
+const { app } = require('electron');
+const { monitorEventLoopDelay } = require('node:perf_hooks');
+
+const delays = monitorEventLoopDelay({ resolution: 5 });
+/** @type {Promise<Electron.WebContents>} */
+const page = new Promise((resolve) => {
+  app.once('browser-window-created', (_, { webContents }) => {
+    webContents.once('dom-ready', () => resolve(webContents));
+  });
+});
+
+/** @param {import('./driven-window').Order} order */
+async function obey(order) {
+  switch (order.kind) {
+    case 'page':
+      return (await page).mainFrame.executeJavaScript(order.script);
+    case 'type':
+      return (await page).sendInputEvent({ type: 'char', keyCode: order.character });
+    case 'watchDelays':
+      delays.reset();
+      return delays.enable();
+    case 'longestDelay':
+      delays.disable();
+      return delays.max / 1e6;
+  }
+}
+
+process.on('message', (/** @type {{ id: number, order: import('./driven-window').Order }} */ { id, order }) =>
+  obey(order).then(
+    (value) => process.send?.({ id, value }),
+    (error) => process.send?.({ id, error: String(error) }),
+  ),
+);
+process.on('disconnect', () => app.quit());
