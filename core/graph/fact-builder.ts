@@ -4,6 +4,7 @@ import {
   type Expression,
   type Facts,
   fileScope,
+  type MountFact,
   type RouteFact,
   type Scope,
   type ScopeId,
@@ -147,6 +148,16 @@ export class FactBuilder {
 
   route(route: Omit<RouteFact, 'line'>, at: Span): void {
     this.facts.routes.push({ ...route, line: this.lineOf(at.startIndex) });
+  }
+
+  /** A value that is like no other, so that a router can be followed from file to file. */
+  router(): Expr {
+    return this.expr('record', this.newScope());
+  }
+
+  mount(mount: MountFact): void {
+    this.facts.mounts ??= [];
+    this.facts.mounts.push(mount);
   }
 
   symbolAt(id: SymbolId): SymbolFact {

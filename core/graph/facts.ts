@@ -8,6 +8,7 @@ export interface Facts {
   uses: UseFact[];
   imports: ImportFact[];
   routes: RouteFact[];
+  mounts?: MountFact[];
   /** The scope whose names an importer sees. */
   exports: ScopeId;
 }
@@ -58,7 +59,9 @@ export type Expression =
   | ['tuple', ...items: Expr[]]
   | ['item', of: Expr, position: number]
   /** The first type argument of a promise, task or future; anything else is itself. */
-  | ['await', of: Expr];
+  | ['await', of: Expr]
+  /** A value that a guard has shown to be of a type, if that is one of the repository's. */
+  | ['narrowed', of: Expr, to: Expr];
 
 export interface Binding {
   name: string;
@@ -109,6 +112,8 @@ export interface SymbolTraits {
   /** `['instance', …]` of each base, interface or mixin, in the order in which members are looked up. */
   bases?: Expr[] | undefined;
   typeParameters?: Expr[] | undefined;
+  /** For a method of an object literal, its namesake in the type that the literal's place calls for. */
+  fulfils?: Expr | undefined;
   exported?: boolean | undefined;
   /** Not shared with its namespace, as C's `static`. */
   fileOnly?: boolean | undefined;
@@ -119,6 +124,8 @@ export interface SymbolTraits {
   /** It stands in for an outside namesake in some builds only, so no use of it is certain. */
   standIn?: boolean | undefined;
   static?: boolean | undefined;
+  /** An `unbound` use passes its receiver as the first argument. */
+  hasReceiver?: boolean | undefined;
   test?: boolean | undefined;
   entry?: boolean | undefined;
 }
@@ -153,6 +160,8 @@ export interface UseFact {
   from?: SymbolId | undefined;
   /** Null with a spread; absent where there is no list, as in JSX. */
   arguments?: number | null | undefined;
+  /** It names a method through its type, as Rust's `Type::method(x)` does. */
+  unbound?: boolean;
 }
 
 export interface ImportFact {
@@ -168,4 +177,16 @@ export interface RouteFact {
   path: string;
   line: number;
   handler: Expr;
+  /** What it is added to, whose mounts put their prefixes before `path`. */
+  router?: Expr | undefined;
+}
+
+/** A router is a `FactBuilder.router`, a module, or the symbol that holds or fills one. */
+export interface MountFact {
+  router: Expr;
+  prefix: string;
+  /** The router that it is mounted on. Absent for the prefix that a router is made with. */
+  on?: Expr;
+  /** It stands in place of the prefix that the router was made with. */
+  replaces?: boolean;
 }

@@ -28,6 +28,8 @@ export interface GraphSymbol extends Readonly<Pick<SymbolFact, Described | Place
   /** The symbol whose text it lies in. */
   readonly parent: GraphSymbol | undefined;
   readonly exported: boolean;
+  /** A prototype, or an overload's signature. */
+  readonly declarationOnly: boolean;
   /** It is a test, or lies in a file of tests. */
   readonly test: boolean;
   readonly entry: boolean;
@@ -71,7 +73,7 @@ export interface Import {
   readonly outside: boolean;
 }
 
-export interface Route extends Omit<RouteFact, 'handler'> {
+export interface Route extends Omit<RouteFact, 'handler' | 'router'> {
   readonly file: string;
   readonly handler: GraphSymbol | undefined;
 }

@@ -42,6 +42,8 @@ export interface Language {
   readonly implicitThis?: boolean;
   /** A class does not have the methods of its instances, nor they its own. */
   readonly separateStatics?: boolean;
+  /** Each assignment to a local is seen, so one that holds `T()` holds no subclass of `T`. */
+  readonly followsAssignments?: boolean;
   /** A file sees only what it includes, directly or not, and what is linked to that. */
   readonly includes?: boolean;
   /** A type implements each interface whose methods it has, without saying so. */

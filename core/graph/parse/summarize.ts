@@ -54,7 +54,7 @@ export function summarize(facts: Facts, sha256: string): Summary {
   return {
     sha256,
     symbolCount: facts.symbols.length,
-    routeCount: facts.routes.length,
+    routeCount: facts.routes.length + (facts.mounts?.length ?? 0),
     declared: distinct(facts.symbols.map(({ name }) => name)),
     mentioned: distinct([
       ...facts.uses.map(({ name }) => name),

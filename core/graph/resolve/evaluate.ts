@@ -1,4 +1,5 @@
 import type { Expr, Expression } from '../facts';
+import { lastName } from '../parse/summarize';
 import { Calls } from './calls';
 import type { Catalog } from './catalog';
 import { Members } from './members';
@@ -62,7 +63,12 @@ export class Evaluator {
       if (option.kind !== 'symbol') return option;
       const { kind, unit, fact } = option.symbol;
       if (kind !== 'variable' && kind !== 'field') return option;
-      return this.open(this.evaluate(unit, fact.value ?? 0, option.given), depth + 1);
+      // Any file may assign something else to it.
+      return mapOptions(this.open(this.evaluate(unit, fact.value ?? 0, option.given), depth + 1), (held) =>
+        held.kind === 'instance' && held.exact
+          ? { kind: 'instance', symbol: held.symbol, args: held.args }
+          : held,
+      );
     });
   }
 
@@ -122,12 +128,14 @@ export class Evaluator {
         return this.#module(unit, node[1]);
       case 'namespace':
         return this.#members.namespace(unit, node[1]);
-      case 'call':
-        return this.calls.result(
-          inner(node[1]),
-          (node.slice(2) as Expr[]).map((arg) => () => inner(arg)),
-          unit,
-        );
+      case 'call': {
+        const args = (node.slice(2) as Expr[]).map((arg) => () => inner(arg));
+        const result = this.calls.result(inner(node[1]), args, unit);
+        const mayBeExact = unit.language.followsAssignments && result.kind === 'instance';
+        return mayBeExact && result.symbol.name === lastName(unit.facts, node[1])
+          ? { ...result, exact: true }
+          : result;
+      }
       case 'instance':
         return this.instantiate(inner(node[1]), rest(2), unit);
       case 'generic':
@@ -166,6 +174,11 @@ export class Evaluator {
         );
       case 'await':
         return this.#awaited(inner(node[1]));
+      case 'narrowed': {
+        const to = inner(node[2]);
+        const isKnown = optionsOf(to).every(({ kind }) => kind === 'instance' || kind === 'record');
+        return isKnown ? to : inner(node[1]);
+      }
     }
   }
 

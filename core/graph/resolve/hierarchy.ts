@@ -1,3 +1,4 @@
+import { unknown } from '../facts';
 import type { Evaluator } from './evaluate';
 import { remember } from './remember';
 import { instanceOf } from './types';
@@ -6,8 +7,15 @@ import { symbolsOf } from './value';
 
 const distinct = (symbols: Declaration[]) => [...new Set(symbols)].filter(({ unit }) => !unit.isLibrary);
 
+function reach(start: Declaration, next: (symbol: Declaration) => Declaration[]): Declaration[] {
+  const reached = new Set([start]);
+  for (const symbol of reached) for (const further of next(symbol)) reached.add(further);
+  return [...reached];
+}
+
 /** Inheritance between types, and overriding between their members. */
-export function hierarchyOf({ types, catalog }: Evaluator) {
+export function hierarchyOf(evaluator: Evaluator) {
+  const { types, catalog } = evaluator;
   const methodsOf = remember((type: Declaration) => {
     const lineage = [...types.lineage(instanceOf(type))];
     const members = lineage.flatMap((part) => (part.kind === 'instance' ? types.membersOf(part.symbol) : []));
@@ -71,12 +79,40 @@ export function hierarchyOf({ types, catalog }: Evaluator) {
     return distinct(found);
   }
 
+  const fulfilledBy = (method: Declaration) =>
+    distinct(symbolsOf(evaluator.evaluate(method.unit, method.fact.fulfils ?? unknown))).filter(
+      (other) => other !== method,
+    );
+  const fulfilling = (member: Declaration) =>
+    catalog.symbolsNamed(member.name).filter((other) => other.fact.fulfils && supers(other).includes(member));
+
+  const supers = remember((symbol: Declaration) =>
+    hasMembers(symbol) ? basesOf(symbol) : [...counterparts(symbol, basesOf), ...fulfilledBy(symbol)],
+  );
+  const subs = remember((symbol: Declaration) =>
+    hasMembers(symbol) ? subtypesOf(symbol) : [...counterparts(symbol, subtypesOf), ...fulfilling(symbol)],
+  );
+  // Each starts with the symbol itself.
+  const above = remember((symbol: Declaration) => reach(symbol, supers));
+  const below = remember((symbol: Declaration) => reach(symbol, subs));
+
   return {
-    supers: remember((symbol: Declaration) =>
-      hasMembers(symbol) ? basesOf(symbol) : counterparts(symbol, basesOf),
-    ),
-    subs: remember((symbol: Declaration) =>
-      hasMembers(symbol) ? subtypesOf(symbol) : counterparts(symbol, subtypesOf),
-    ),
+    supers,
+    subs,
+    above,
+    below,
+    /** Whether they are all one member, or overrides of it. */
+    areFamily: ([first, ...rest]: readonly Declaration[]) =>
+      first !== undefined && above(first).some((root) => rest.every((other) => above(other).includes(root))),
+    /** Whether a value declared as this type may be one that has this method. */
+    mayHave(receiver: Declaration, method: Declaration): boolean {
+      const owner = types.ownerOf(method);
+      if (!owner || receiver.kind !== 'class') return true;
+      const isReceiver = (type: Declaration) =>
+        above(type).some((base) => types.declarations(receiver).includes(base));
+      return isReceiver(owner) || below(owner).some(isReceiver);
+    },
   };
 }
+
+export type Hierarchy = ReturnType<typeof hierarchyOf>;

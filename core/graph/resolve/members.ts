@@ -48,8 +48,11 @@ export class Members {
     return mapOptions(container, (value) => {
       if (value.kind === 'tuple') return either(value.items);
       if (value.kind === 'outside') return value.args?.at(-1) ?? value;
-      if (value.kind === 'record')
-        return evaluator.names.own(value.unit, value.scope, { name: '[]' }, value.given) ?? unknownValue;
+      if (value.kind === 'record') {
+        const { unit, scope, given } = value;
+        const names = unit.scope(scope).bindings.map(({ name }) => name);
+        return evaluator.names.own(unit, scope, { name: '[]' }, given) ?? this.#anyOf(value, names, unit);
+      }
       if (value.kind !== 'instance') return unknownValue;
       const declared = evaluator.types.find(value, '[]');
       if (declared) return evaluator.open(declared);
@@ -57,8 +60,16 @@ export class Members {
         const isOutside = type.kind === 'outside' || (type.kind === 'instance' && type.symbol.unit.isLibrary);
         if (isOutside && type.args?.length) return type.args.at(-1) ?? unknownValue;
       }
-      return unknownValue;
+      const { symbol } = value;
+      const members = symbol.kind === 'interface' ? evaluator.types.membersOf(symbol) : [];
+      const fields = members.flatMap(({ kind, name }) => (kind === 'field' ? name : []));
+      return this.#anyOf(value, fields, symbol.unit);
     });
+  }
+
+  /** What a table gives for a key that is not known. */
+  #anyOf(table: Value, keys: readonly string[], from: Unit): Value {
+    return either(keys.map((key) => this.evaluator.open(this.#ofOne(table, key, from))));
   }
 
   #ofOne(value: Value, name: string, from: Unit): Value {
@@ -96,7 +107,11 @@ export class Members {
       case 'instance':
         return this.#ofInstance(value, name, false);
       case 'record':
-        return names.inScope(value.unit, value.scope, { name }, value.given) ?? absent(false);
+        return (
+          names.inScope(value.unit, value.scope, { name }, value.given) ??
+          names.own(value.unit, value.scope, { name: '[]' }, value.given) ??
+          absent(false)
+        );
       case 'tuple':
         return this.of(this.list(from, either(value.items)), name, from);
       case 'function':

@@ -4,9 +4,10 @@ import type { Language, Project } from '../language';
 import type { Parsed } from '../parse/parsed';
 import { Catalog } from './catalog';
 import { Evaluator } from './evaluate';
-import { importsOf, routesIn } from './file-links';
 import { hierarchyOf } from './hierarchy';
+import { importsOf } from './imports';
 import { remember } from './remember';
+import { routesOf } from './routes';
 import { targetFinder } from './targets';
 import { type Declaration, Unit } from './unit';
 
@@ -36,12 +37,6 @@ function describe({ path, hash, language, parsed: { summary } }: SourceFile): Gr
   return { path, hash, language: language.name, sha256, skipped, symbolCount, test: language.isTest(path) };
 }
 
-/** `super.m()` runs the base's method and never an override of it. */
-function isOnSuper({ facts: { expressions } }: Unit, { target }: UseFact): boolean {
-  const node = expressions[target];
-  return node?.[0] === 'member' && expressions[node[1]]?.[0] === 'super';
-}
-
 export function resolveGraph({ files, manifests, libraries, withheld }: GraphInput): Graph {
   const units = files.map(({ path, language, parsed }) => new Unit(path, language, parsed));
   const project: Project = {
@@ -51,10 +46,10 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
   const catalog = new Catalog(units, project, libraries);
   const evaluator = new Evaluator(catalog);
   const hierarchy = hierarchyOf(evaluator);
-  const resolve = targetFinder(evaluator);
+  const resolve = targetFinder(evaluator, hierarchy);
   const described = new Map(files.map((file) => [file.path, describe(file)]));
 
-  const undispatched = new Set<Use>();
+  const receiversAt = new Map<Use, readonly Declaration[]>();
 
   /** A file's uses, one name at a time, so that a question about one name resolves no other. */
   const resolverIn = remember((unit: Unit) => {
@@ -63,11 +58,13 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
       const uses: Use[] = [];
       const unresolved: UnresolvedUse[] = [];
       for (const fact of byName.get(name) ?? []) {
-        const { targets, confidence, unresolved: reason } = resolve(unit, fact);
+        const { targets, confidence, receivers, unresolved: reason } = resolve(unit, fact);
         for (const to of targets) {
           const use = Object.assign(placeOf(unit, fact), { to, confidence });
+          if (fact.unbound && to.fact.hasReceiver && fact.arguments)
+            Object.assign(use, { arguments: fact.arguments - 1 });
           uses.push(use);
-          if (isOnSuper(unit, fact)) undispatched.add(use);
+          if (receivers && to.kind === 'method') receiversAt.set(use, receivers);
         }
         if (reason) unresolved.push(Object.assign(placeOf(unit, fact), { reason }));
       }
@@ -92,15 +89,9 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
     ),
   );
 
-  function reach(start: Declaration, next: (symbol: Declaration) => Declaration[]): Declaration[] {
-    const reached = new Set([start]);
-    for (const symbol of reached) for (const further of next(symbol)) reached.add(further);
-    return [...reached];
-  }
-
   function directUsesOf(symbol: Declaration): Use[] {
     const type = symbol.kind === 'constructor' ? evaluator.types.ownerOf(symbol) : symbol;
-    const names = type && type !== symbol ? reach(type, hierarchy.subs).map(({ name }) => name) : [];
+    const names = type && type !== symbol ? hierarchy.below(type).map(({ name }) => name) : [];
     if (type?.kind === 'class') names.push('');
     return [...catalog.spellings([symbol.name, ...names])].flatMap(
       (name) => usesNamed(name).get(symbol) ?? [],
@@ -108,8 +99,10 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
   }
 
   function usesOf(symbol: Declaration): Use[] {
-    const overridden = symbol.kind === 'method' ? reach(symbol, hierarchy.supers).slice(1) : [];
-    const dispatched = overridden.flatMap(directUsesOf).filter((use) => !undispatched.has(use));
+    const overridden = symbol.kind === 'method' ? hierarchy.above(symbol).slice(1) : [];
+    const dispatched = overridden
+      .flatMap(directUsesOf)
+      .filter((use) => receiversAt.get(use)?.some((type) => hierarchy.mayHave(type, symbol)) ?? true);
     const uses = new Map<string, Use>();
     for (const use of [...directUsesOf(symbol), ...dispatched]) {
       const place = `${use.line} ${use.column} ${use.path}`;
@@ -164,6 +157,6 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
       const unit = catalog.byPath.get(path);
       return unit ? importsOf(evaluator, unit, () => usesIn(path)) : [];
     }),
-    routes: () => (routes ??= units.flatMap((unit) => routesIn(evaluator, unit))),
+    routes: () => (routes ??= routesOf(evaluator)),
   };
 }

@@ -3,6 +3,7 @@ import type { Confidence, UnresolvedUse } from '../graph';
 import { lastName } from '../parse/summarize';
 import { chooseOverloads, prefer, takes } from './calls';
 import type { Evaluator } from './evaluate';
+import type { Hierarchy } from './hierarchy';
 import { includesOf } from './includes';
 import { remember } from './remember';
 import { instanceOf } from './types';
@@ -12,6 +13,8 @@ import { optionsOf, symbolsOf, type Value } from './value';
 export interface Resolution {
   targets: readonly Declaration[];
   confidence: Confidence;
+  /** The types whose overrides it may run, where that is known. There are none for `super`. */
+  receivers?: readonly Declaration[] | undefined;
   unresolved?: UnresolvedUse['reason'];
 }
 
@@ -19,14 +22,28 @@ export interface Resolution {
 const maxGuesses = 8;
 const nothing: Resolution = { targets: [], confidence: 'certain' };
 
+const placeOf = ({ path, fact }: Declaration) => `${path} ${fact.scope}`;
+
 function parameterTypes({ unit: { facts }, fact }: Declaration): string {
   const signature = facts.expressions[fact.value ?? 0];
   const [, , ...parameters] = signature?.[0] === 'function' ? signature : [];
   return parameters.map((parameter) => lastName(facts, parameter)).join();
 }
 
+function receiversOf(member: Value, { facts: { expressions } }: Unit, { target }: UseFact) {
+  const node = expressions[target];
+  if (node?.[0] !== 'member') return undefined;
+  if (expressions[node[1]]?.[0] === 'super') return [];
+  const types = optionsOf(member).map((option) =>
+    option.kind === 'symbol' && option.receiver?.kind === 'instance' ? option.receiver : undefined,
+  );
+  return types.every((type) => type !== undefined)
+    ? types.flatMap(({ exact, symbol }) => (exact ? [] : symbol))
+    : undefined;
+}
+
 /** Decides which symbols a use means, and how surely. */
-export function targetFinder(evaluator: Evaluator) {
+export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
   const { catalog, types } = evaluator;
   const includes = includesOf(catalog);
   const callablesNamed = remember((name: string) => catalog.symbolsNamed(name).filter(isCallable));
@@ -90,7 +107,12 @@ export function targetFinder(evaluator: Evaluator) {
       language.includes ? includes.visible(unit, symbols) : symbols;
     const visible = inSight(found);
     const all = visible.length > 0 ? visible : found;
-    const chosen = chooseOverloads(language.implicitThis ? overloads(all, use) : all, use.arguments);
+    // Each type of a union has overloads of its own.
+    const isUnion = all.length > 1 && !language.implicitThis && hierarchy.areFamily(all);
+    const sets = isUnion
+      ? [...Map.groupBy(all, placeOf).values()]
+      : [language.implicitThis ? overloads(all, use) : all];
+    const chosen = sets.flatMap((set) => chooseOverloads(set, use.arguments));
     const built = use.kind === 'call' ? chosen.find((symbol) => symbol.kind === 'class') : undefined;
     const constructors = chooseOverloads(
       built ? inSight(types.constructorsOf(instanceOf(built))) : [],
@@ -102,12 +124,12 @@ export function targetFinder(evaluator: Evaluator) {
       ...constructors,
     ];
     const isDoubtful = visible.length === 0 || chosen.some(({ fact }) => fact.standIn);
-    const places = new Set(
-      rivals.map((symbol) => (language.implicitThis ? symbol : `${symbol.path} ${symbol.fact.scope}`)),
-    );
+    const places = new Set(rivals.map((symbol) => (language.implicitThis ? symbol : placeOf(symbol))));
+    // A call on a union of siblings is as sure as one through their base.
+    const isAmbiguous = places.size > 1 && !isUnion;
     return {
       targets: [...chosen, ...constructors.filter((symbol) => !symbol.unit.isLibrary)],
-      confidence: places.size > 1 || isDoubtful ? 'possible' : 'certain',
+      confidence: isAmbiguous || isDoubtful ? 'possible' : 'certain',
     };
   }
 
@@ -125,6 +147,6 @@ export function targetFinder(evaluator: Evaluator) {
       return isMember ? guess(unit, use, value.kind) : { ...nothing, unresolved: value.kind };
 
     const all = [...new Set(named(value, unit, use))].filter((symbol) => !symbol.unit.isLibrary);
-    return choose(unit, use, all);
+    return { ...choose(unit, use, all), receivers: receiversOf(value, unit, use) };
   };
 }

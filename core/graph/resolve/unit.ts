@@ -86,6 +86,7 @@ export class Unit {
         signatureHash: fact.signatureHash,
         bodyHash: fact.bodyHash,
         exported: fact.exported === true,
+        declarationOnly: fact.declarationOnly === true,
         test: isTest || fact.test === true || parent?.test === true,
         entry: fact.entry === true,
       };

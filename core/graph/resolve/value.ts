@@ -16,7 +16,8 @@ export type Value =
   | { kind: 'namespace'; name: string; from: Unit }
   /** `held` when it came out of a variable, so that the name at hand is not the symbol's. */
   | { kind: 'symbol'; symbol: Declaration; given?: Bindings | undefined; receiver?: Value; held?: boolean }
-  | { kind: 'instance'; symbol: Declaration; args: readonly Value[] }
+  /** `exact` when it is known to be of no subclass. */
+  | { kind: 'instance'; symbol: Declaration; args: readonly Value[]; exact?: boolean }
   | { kind: 'record'; unit: Unit; scope: ScopeId; given: Bindings | undefined }
   | { kind: 'function'; unit: Unit; returns: Expr; parameters: readonly Expr[]; given: Bindings | undefined }
   | { kind: 'tuple'; items: readonly Value[] }
@@ -40,7 +41,11 @@ export function optionsOf(value: Value): readonly Value[] {
 function isSame(a: Value, b: Value): boolean {
   if (a.kind === 'symbol' && b.kind === 'symbol') return a.symbol === b.symbol && a.given === b.given;
   if (a.kind === 'instance' && b.kind === 'instance')
-    return a.symbol === b.symbol && a.args.every((arg, index) => isSame(arg, b.args[index] ?? unknownValue));
+    return (
+      a.symbol === b.symbol &&
+      a.exact === b.exact &&
+      a.args.every((arg, index) => isSame(arg, b.args[index] ?? unknownValue))
+    );
   return a === b;
 }
 

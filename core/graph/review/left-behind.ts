@@ -1,7 +1,8 @@
 import { fullName, type Risk } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
 import type { Arity } from '../facts';
-import type { GraphSymbol, Use } from '../graph';
+import type { Graph, GraphSymbol, Use } from '../graph';
+import { dialectOf } from '../parse/dialect';
 import type { Change } from './match';
 import { riskAt } from './risk';
 import { headOf, isUpdated, type Sides, squeezed, statementAt } from './text';
@@ -10,6 +11,40 @@ const primitive = /\b(?:string|String|str|number|boolean|bool|int|long|float|dou
 
 function accepts({ min, max }: Arity, count: number): boolean {
   return count >= min && count <= (max ?? Infinity);
+}
+
+/** In C and C++, a function's prototypes and its definition. */
+function twinsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
+  if (!dialectOf(symbol.path)?.language.includes) return [];
+  return graph
+    .symbolsNamed(symbol.name)
+    .filter(
+      (other) =>
+        other.declarationOnly !== symbol.declarationOnly &&
+        fullName(other) === fullName(symbol) &&
+        other.arity?.max === symbol.arity?.max,
+    );
+}
+
+/** Default arguments stand only on the prototype. */
+function arityIn(graph: Graph, symbol: GraphSymbol): Arity | undefined {
+  const { arity } = symbol;
+  const least = twinsOf(graph, symbol).map((twin) => twin.arity?.min ?? Infinity);
+  return arity && { ...arity, min: Math.min(arity.min, ...least) };
+}
+
+/** The calls of each function with a new signature. A prototype that changed alone has its definition's. */
+export function callsToCheck(graph: Graph, changes: readonly Change[]): Map<Change, Use[]> {
+  const changed = new Map(changes.flatMap((one) => (one.change === 'signature' ? [[one.symbol, one]] : [])));
+  return new Map(
+    Array.from(changed, ([symbol, one]) => {
+      const definitions = symbol.declarationOnly
+        ? twinsOf(graph, symbol).filter((twin) => !changed.has(twin))
+        : [];
+      const uses = [symbol, ...definitions].flatMap((callee) => graph.usesOf(callee));
+      return [one, uses.filter(({ kind }) => kind === 'call')];
+    }),
+  );
 }
 
 /** The parameters as written, without their defaults or a receiver. */
@@ -54,7 +89,7 @@ function lostKeywords(before: readonly string[], after: readonly string[]): stri
 
 /** Calls that were written for a function's old signature, and do not suit the new one. */
 export function callersLeftBehind({ symbol, old }: Change, calls: readonly Use[], sides: Sides): Risk[] {
-  const [arity, oldArity] = [symbol.arity, old?.arity];
+  const [arity, oldArity] = [arityIn(sides.after.graph, symbol), old && arityIn(sides.before.graph, old)];
   if (!old || !arity || !oldArity) return [];
   const name = fullName(symbol);
   const namesakes = sides.after.graph.symbolsNamed(symbol.name);

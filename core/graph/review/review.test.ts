@@ -155,3 +155,32 @@ test('in Python, arguments passed by keyword survive a new order, but not a new 
   expect((await review(before, send('to, text'))).risks).toEqual(['medium caller_left_behind send use.py:2']);
   expect((await review(before, send('to,  # Whom\n body'))).symbols).toEqual(['body send']);
 });
+
+test('a default on a C++ prototype leaves no caller behind, but a parameter without one does', async () => {
+  const files = (declared: string, defined: string) => ({
+    'sum.h': `int sum(${declared});\n`,
+    'sum.cc': `#include "sum.h"\nint sum(${defined}) { return 1; }\n`,
+    'main.cc': '#include "sum.h"\nint main() { return sum(1); }\n',
+  });
+  const risksOf = async (...after: [string, string]) =>
+    (await review(files('int a, int b = 0', 'int a, int b'), files(...after))).risks;
+  expect(await risksOf('int a, int b = 0, int c = 0', 'int a, int b, int c')).toEqual([]);
+  expect(await risksOf('int a, int b, int c', 'int a, int b, int c')).toEqual([
+    'high caller_left_behind sum main.cc:2',
+  ]);
+  expect(await risksOf('int a, int b', 'int a, int b')).toEqual(['high caller_left_behind sum main.cc:2']);
+  expect((await review(files('int a', 'int a'), files('int a, int b = 0', 'int a, int b'))).risks).toEqual(
+    [],
+  );
+});
+
+test('the receiver in a Rust call through the type is not counted as an argument', async () => {
+  const source = (parameters: string, given: string) => ({
+    'src/main.rs': `struct Cart;\nimpl Cart { fn add(&self${parameters}) {} }\nfn main() { Cart::add(&Cart${given}); }\n`,
+  });
+  const before = source(', a: u8', ', 1');
+  expect((await review(before, source('', ''))).risks).toEqual([]);
+  expect((await review(before, source(', a: u8, b: u8', ', 1'))).risks).toEqual([
+    'high caller_left_behind Cart.add src/main.rs:3',
+  ]);
+});

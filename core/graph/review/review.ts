@@ -15,7 +15,7 @@ import { isWithin } from '../queries/lookup';
 import { byPlace, type Page, pageOfEach, toFound, toSite, uniqueBy } from '../queries/places';
 import { isCallable, isInTest, usersOf } from '../queries/symbols';
 import type { QueryContext } from '../query';
-import { callersLeftBehind } from './left-behind';
+import { callersLeftBehind, callsToCheck } from './left-behind';
 import { type Change, findChanges, reviewedIn } from './match';
 import { newCycles } from './new-cycles';
 import { openSides } from './sides';
@@ -72,11 +72,7 @@ function mostImportantFirst(changes: Change[], graph: Graph, risks: readonly Ris
 
 async function brokenUses(context: QueryContext, changes: readonly Change[], sides: Sides): Promise<Risk[]> {
   const { after } = sides;
-  const calls = new Map(
-    changes
-      .filter(({ change }) => change === 'signature')
-      .map((one) => [one, after.graph.usesOf(one.symbol).filter(({ kind }) => kind === 'call')]),
-  );
+  const calls = callsToCheck(after.graph, changes);
   const callerPaths = [...calls.values()].flat().map(({ path }) => path);
   for (const [path, lines] of await readLines(context, after, callerPaths)) after.lines.set(path, lines);
   const isDisplaced = ({ change, old, symbol }: Change) =>

@@ -54,6 +54,6 @@ test('ASP.NET routes come from attributes and from minimal APIs', async () => {
     'PUT /api/Pets/{id} Put',
     'GET /health Health',
     'GET /v1/ping Health',
-    'POST /echo -',
+    'POST /echo POST /echo',
   ]);
 });

@@ -3,7 +3,7 @@ import { type Expr, unknown } from '../../facts';
 import { block, ignore, lastValue, literal, type Named, plainName, type TypedWalker } from '../typed-walker';
 import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
 import { bindParameter, initializerOf } from './declarations';
-import { addMinimalRoute } from './routes';
+import { addMinimalRoute, asHandler } from './routes';
 import { simpleName, typeName, typeOf } from './types';
 
 function nameOf(walk: TypedWalker, node: MaybeNode): Named {
@@ -48,11 +48,8 @@ function initialize(walk: TypedWalker, node: Node, object: Expr): Expr {
 function lambda(walk: TypedWalker, node: Node): Expr {
   const list = field(node, 'parameters');
   const parameters = list?.type === 'implicit_parameter' ? [list] : children(list);
-  return walk.lambda(
-    parameters,
-    (parameter, passed) => bindParameter(walk, parameter, passed),
-    node.lastNamedChild,
-  );
+  const bind = (parameter: Node, passed: Expr) => bindParameter(walk, parameter, passed);
+  return asHandler(walk, node, () => walk.lambda(parameters, bind, node.lastNamedChild));
 }
 
 export const expressionRules: Rules<TypedWalker> = {
@@ -83,7 +80,7 @@ export const expressionRules: Rules<TypedWalker> = {
   invocation_expression(walk, node) {
     const { target, at, typeArguments } = nameOf(walk, field(node, 'function'));
     const result = walk.call(target, at, field(node, 'arguments'), typeArguments);
-    if (at) addMinimalRoute(walk, node, at, result);
+    if (at) addMinimalRoute(walk, node, at, target, result);
     return result;
   },
   object_creation_expression: (walk, node) =>

@@ -27,7 +27,7 @@ function modules({ paths }: Project): Modules {
 
 export const csharp: Language = {
   name: 'csharp',
-  version: 2,
+  version: 3,
   grammars: { '.cs': 'c-sharp' },
   extract: (root, facts) => new TypedWalker(facts, rules).value(root),
   modules,

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Expr, SymbolId } from '../../facts';
+import { type Expr, type SymbolId, unknown } from '../../facts';
 import { joinRoute, type TypedWalker } from '../typed-walker';
 import { childOfType, children, field, type MaybeNode } from '../walker';
 
@@ -63,11 +63,43 @@ function groupPrefix(node: MaybeNode): string {
   return joinRoute(groupPrefix(field(callee, 'expression')), own ?? '');
 }
 
-/** `app.MapGet("/path", handler)`. A lambda has no symbol, so its route has no handler. */
-export function addMinimalRoute({ facts }: TypedWalker, node: Node, name: Node, result: Expr): void {
-  const method = /^Map(Get|Post|Put|Patch|Delete)$/.exec(name.text)?.[1]?.toUpperCase();
-  const template = method && firstString(field(node, 'arguments'));
-  if (!method || template === undefined) return;
-  const path = joinRoute(groupPrefix(field(field(node, 'function'), 'expression')), template);
-  facts.route({ framework, method, path, handler: facts.facts.expressions[result]?.at(-1) as Expr }, name);
+function minimalRouteOf(call: MaybeNode) {
+  const callee = field(call, 'function');
+  const method = /^Map(Get|Post|Put|Patch|Delete)$/
+    .exec(field(callee, 'name')?.text ?? '')?.[1]
+    ?.toUpperCase();
+  const template = method && firstString(field(call, 'arguments'));
+  if (!method || template === undefined) return undefined;
+  return { method, path: joinRoute(groupPrefix(field(callee, 'expression')), template) };
+}
+
+/** A method that is handed a group stands for that group. */
+const routerAround = ({ facts }: TypedWalker) =>
+  facts.current === undefined ? unknown : facts.expr('symbol', facts.current);
+
+/** `app.MapGet("/path", handler)`, and `group.MapTodos()` or `MapTodos(group)`, which go on below the group. */
+export function addMinimalRoute(walk: TypedWalker, node: Node, name: Node, target: Expr, result: Expr): void {
+  const { facts } = walk;
+  const route = minimalRouteOf(node);
+  if (route) {
+    const handler = facts.facts.expressions[result]?.at(-1) as Expr;
+    facts.route({ framework, ...route, handler, router: routerAround(walk) }, name);
+  } else if (/^(?!MapGroup$)(Map|Register\w*(Endpoint|Route|Api)|Add\w*(Endpoint|Route))/.test(name.text)) {
+    const groups = [
+      field(field(node, 'function'), 'expression'),
+      children(field(node, 'arguments'))[0]?.lastNamedChild,
+    ];
+    const prefix = groups.map(groupPrefix).find((path) => path.length > 1) ?? '';
+    facts.mount({ router: target, prefix, on: routerAround(walk) });
+  }
+}
+
+/** A lambda that handles a route is a symbol, named after the route. */
+export function asHandler(walk: TypedWalker, node: Node, walkLambda: () => Expr): Expr {
+  const route = node.parent?.type === 'argument' && minimalRouteOf(node.parent.parent?.parent);
+  if (!route) return walkLambda();
+  const traits = { name: `${route.method} ${route.path}`, kind: 'function', entry: true } as const;
+  const id = walk.scoped(() => walk.declare(traits, { whole: node, body: node.lastNamedChild }));
+  walk.defineValue(id, walkLambda);
+  return walk.facts.expr('symbol', id);
 }

@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
 import { children, field, forTypes, type Rules } from '../walker';
 import { annotated } from './annotations';
+import { madeRouter, noteMount } from './mounts';
 import { callRoute } from './routes';
 import { lastName, type PythonWalker } from './walker';
 
@@ -37,8 +38,11 @@ function call(walk: PythonWalker, node: Node): Expr {
   walk.used('call', target, at, isUncounted ? null : given.length);
   const values = given.map((argument) => walk.value(argument));
   callRoute(walk, node, values);
+  noteMount(walk, node, values);
   const builtIn = callee?.type === 'identifier' ? builtInResult(walk, callee.text, values) : undefined;
-  return builtIn ?? facts.expr('call', target, ...values);
+  const result = builtIn ?? facts.expr('call', target, ...values);
+  const router = madeRouter(walk, node);
+  return router ? walk.either([result, router]) : result;
 }
 
 function reference(walk: PythonWalker, node: Node): Expr {

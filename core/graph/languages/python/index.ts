@@ -9,9 +9,10 @@ const rules = { ...definitionRules, ...statementRules, ...expressionRules };
 
 export const python: Language = {
   name: 'python',
-  version: 1,
+  version: 2,
   grammars: { '.py': 'python' },
   extract: (root, facts) => new PythonWalker(facts, rules).value(root),
+  followsAssignments: true,
   modules: pythonModules,
   isTest: (path) => /(^|\/)(tests?\/|test_[^/]*$|(conftest|tests)\.py$)|_test\.py$/.test(path),
 };

@@ -124,3 +124,35 @@ urlpatterns = [path("a/", views.home), path("b/", views.Page.as_view()), path("c
   ]);
   expect(graph.symbols().filter(({ entry }) => entry)).toMatchObject([{ name: 'main' }]);
 });
+
+test('a local that was just constructed runs no override, but a parameter, a field or `cls()` may', async () => {
+  const graph = await graphOf({
+    'a.py': `class Base:
+    def run(self): ...
+    @classmethod
+    def make(cls): cls().run()
+class Sub(Base):
+    def run(self): ...
+shared = Base()
+def f(given: Base):
+    made = Base()
+    made.run()
+    given.run()
+    shared.run()`,
+  });
+  expect(callersOf(graph, 'Sub.run')).toEqual(['a.py:4', 'a.py:11', 'a.py:12']);
+});
+
+test('a module taken from a package by name is imported', async () => {
+  const graph = await graphOf({
+    'pkg/__init__.py': 'from . import sub',
+    'pkg/sub.py': '',
+    'pkg/other.py': 'from . import sub as s',
+    'bare/sub.py': '',
+    'main.py': 'from pkg import sub, other\nfrom bare import sub as b',
+  });
+  const targets = (path: string) => graph.importsIn(path).flatMap((one) => one.targets);
+  expect(targets('main.py')).toEqual(['pkg/__init__.py', 'pkg/sub.py', 'pkg/other.py', 'bare/sub.py']);
+  expect(targets('pkg/other.py')).toContain('pkg/sub.py');
+  expect(targets('pkg/__init__.py')).toContain('pkg/sub.py');
+});

@@ -1,15 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, type SymbolId, unknown } from '../../facts';
-import { children, field, type MaybeNode } from '../walker';
+import { children, field } from '../walker';
+import { dotted, urlPattern } from './mounts';
 import { argumentsOf, keyword, lastName, type PythonWalker, textOf } from './walker';
 
 const verbs = /^(get|post|put|patch|delete|head|options|websocket)$/;
-
-export function noteRoutePrefix(walk: PythonWalker, name: MaybeNode, value: MaybeNode): void {
-  if (!name || !/^(Blueprint|APIRouter)$/.test(lastName(value))) return;
-  const prefix = textOf(keyword(value, 'url_prefix') ?? keyword(value, 'prefix'));
-  walk.routePrefixes.set(name.text, prefix?.replace(/\/$/, '') ?? '');
-}
 
 function addWebRoute(walk: PythonWalker, call: Node, handler: Expr): void {
   const name = lastName(call);
@@ -19,11 +14,7 @@ function addWebRoute(walk: PythonWalker, call: Node, handler: Expr): void {
   const isFlask = name === 'route' || name === 'add_url_rule' || walk.imports('flask');
   const listed = children(keyword(call, 'methods')).flatMap((method) => textOf(method) ?? []);
   const methods = verbs.test(name) ? [name] : listed.length > 0 ? listed : ['GET'];
-  const route = {
-    framework: isFlask ? 'Flask' : 'FastAPI',
-    path: (walk.routePrefixes.get(router.text) ?? '') + path,
-    handler,
-  };
+  const route = { framework: isFlask ? 'Flask' : 'FastAPI', path, handler, router: dotted(walk, router) };
   for (const method of methods) walk.facts.route({ ...route, method: method.toUpperCase() }, call);
 }
 
@@ -49,11 +40,8 @@ export function callRoute(walk: PythonWalker, call: Node, values: Expr[]): void 
   const view = field(given[position], 'value') ?? given[position];
   const viewClass = lastName(view) === 'as_view' ? field(field(view, 'function'), 'object') : undefined;
   const handler = viewClass ? walk.target(viewClass).target : (values[position] ?? unknown);
-  const path = textOf(given[0]);
+  const pattern = urlPattern(walk, call);
   if (name.startsWith('add_')) addWebRoute(walk, call, handler);
-  else if (path !== undefined && view && lastName(view) !== 'include' && walk.imports('django'))
-    walk.facts.route(
-      { framework: 'Django', method: 'ANY', path: name === 'path' ? `/${path}` : path, handler },
-      call,
-    );
+  else if (pattern && view && lastName(view) !== 'include')
+    walk.facts.route({ framework: 'Django', method: 'ANY', ...pattern, handler }, call);
 }

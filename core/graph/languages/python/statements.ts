@@ -2,7 +2,6 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
 import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
 import { annotated } from './annotations';
-import { noteRoutePrefix } from './routes';
 import { keyword, lastName, type PythonWalker } from './walker';
 
 const importedNames = (node: Node) =>
@@ -41,7 +40,6 @@ function assigned(walk: PythonWalker, right: Node, type: MaybeNode): Expr {
 
 function assignment(walk: PythonWalker, node: Node) {
   const [left, type, right] = [field(node, 'left'), field(node, 'type'), field(node, 'right')];
-  noteRoutePrefix(walk, left, right);
   const value = !right || right.type === 'none' ? undefined : assigned(walk, right, type);
   if (type && !/\b(TypeAlias|Final)$/.test(type.text)) walk.assign(left, annotated(walk, type), node, true);
   else walk.assign(left, value, node);

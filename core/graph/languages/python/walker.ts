@@ -37,8 +37,6 @@ export const keyword = (call: MaybeNode, name: string) =>
 
 export class PythonWalker extends Walker {
   frame: Frame = { scope: fileScope, results: [], yields: [], settled: new Set() };
-  /** By the name of a blueprint or router. */
-  readonly routePrefixes = new Map<string, string>();
   readonly #variables = new Map<string, { id: SymbolId; annotated: boolean }>();
 
   constructor(

@@ -35,7 +35,11 @@ function call(walk: RustWalker, node: Node): Expr {
     ? plainName(walk.facts.member(walk.field(callee, 'value'), method.text), method)
     : walk.named(written);
   if (method) walk.values(field(written, 'type_arguments'));
+  const { uses } = walk.facts.facts;
+  const next = uses.length;
   const result = walk.call(target, at, field(node, 'arguments'), typeArguments);
+  const use = uses[next];
+  if (use && callee?.type === 'scoped_identifier') use.unbound = true;
   return written?.text === 'Self' ? target : result;
 }
 

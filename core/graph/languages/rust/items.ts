@@ -64,6 +64,7 @@ function defineFunction(walk: RustWalker, node: Node): void {
   const id = declare(walk, owner !== undefined || extension ? 'method' : 'function', node);
   const symbol = walk.facts.symbolAt(id);
   symbol.test = /#\[(\w+::)*(test|rstest|bench)\b/.test(attributesOf(node));
+  symbol.hasReceiver = /^\(\s*(?:&(?:'\w+ )?)?(?:mut )?self\b/.test(field(node, 'parameters')?.text ?? '');
   symbol.entry = symbol.name === 'main' && symbol.kind === 'function';
   symbol.exported ||= owner !== undefined || Boolean(extension?.bases?.length);
   walk.defineFunction(id, () => {

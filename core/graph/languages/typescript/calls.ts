@@ -1,5 +1,6 @@
 import { type Expr, type UseKind, unknown } from '../../facts';
 import { declareFunction } from './functions';
+import { madeRouter, noteMount } from './mounts';
 import { noteRoute } from './routes';
 import { field, isFunction, literal, type Rules, type Syntax, type Walk } from './syntax';
 
@@ -32,7 +33,7 @@ function call(walk: Walk, node: Syntax): Expr {
     field(node, 'arguments'),
   ];
   const args = list?.type === 'template_string' ? [list] : (list?.children ?? []);
-  const name = calleeNode && calleeNode.endIndex - calleeNode.startIndex < 20 ? walk.text(calleeNode) : '';
+  const name = calleeNode && calleeNode.endIndex - calleeNode.startIndex < 30 ? walk.text(calleeNode) : '';
   const text = literal(walk, args[0]);
   if (text !== undefined && name === 'import') return facts.import(text, node);
   if (text !== undefined && name === 'require') {
@@ -41,7 +42,8 @@ function call(walk: Walk, node: Syntax): Expr {
   }
   const body = args.find(isFunction);
   if (text !== undefined && body && testCall.test(name)) {
-    facts.within(facts.newScope(), undefined, () =>
+    const aside = facts.newScope();
+    facts.within(aside, undefined, () =>
       declareFunction(
         walk,
         body,
@@ -49,6 +51,8 @@ function call(walk: Walk, node: Syntax): Expr {
         { whole: node, name: args[0] },
       ),
     );
+    // A test is often named after the function that it calls, and must not hide it.
+    facts.scopeAt(aside).bindings = [];
     return unknown;
   }
   const isCounted = list?.type !== 'template_string' && !args.some(({ type }) => type === 'spread_element');
@@ -58,13 +62,16 @@ function call(walk: Walk, node: Syntax): Expr {
   const walkArgument = (arg: Syntax, position: number) =>
     walk.value(
       arg,
-      isFunction(arg) || arg.type === 'object' ? facts.expr('parameter', callee, position) : unknown,
+      isFunction(arg) || arg.type === 'object' || arg.type === 'array'
+        ? facts.expr('parameter', callee, position)
+        : unknown,
     );
-  if (noteRoute(walk, node, args, walkArgument)) return unknown;
+  if (noteRoute(walk, node, named, args, walkArgument)) return facts.expr('call', named);
   const values = args.map(walkArgument);
-  return node.type === 'new_expression' && typeArguments
-    ? facts.expr('instance', named, ...typeArguments)
-    : facts.expr('call', callee, ...values);
+  noteMount(walk, calleeNode, named, args, values);
+  if (node.type === 'new_expression' && typeArguments) return facts.expr('instance', named, ...typeArguments);
+  const [result, router] = [facts.expr('call', callee, ...values), madeRouter(walk, name)];
+  return router ? facts.expr('either', result, router) : result;
 }
 
 function element(walk: Walk, node: Syntax): undefined {

@@ -67,7 +67,7 @@ function declareField(walk: Walk, node: Syntax): undefined {
   });
 }
 
-function declareMethod(walk: Walk, node: Syntax): undefined {
+function declareMethod(walk: Walk, node: Syntax, expected: Expr): undefined {
   const { facts } = walk;
   const nameNode = field(node, 'name');
   const name = nameOf(walk, nameNode);
@@ -76,7 +76,12 @@ function declareMethod(walk: Walk, node: Syntax): undefined {
   const accessor = /\b([gs]et)\s+$/.exec(facts.source.slice(node.startIndex, nameNode?.startIndex))?.[1];
   const kind = name === 'constructor' ? 'constructor' : accessor ? 'field' : 'method';
   const id = facts.facts.symbols.length;
-  declareFunction(walk, node, { name, kind, static: child(node, 'static') && true });
+  declareFunction(
+    walk,
+    node,
+    { name, kind, static: child(node, 'static') && true, fulfils: expected || undefined },
+    { expected },
+  );
   const symbol = facts.symbolAt(id);
   if (accessor)
     Object.assign(symbol, { arity: undefined, value: facts.expr('call', symbol.value ?? unknown) });
@@ -156,14 +161,18 @@ export const declarations: Rules = {
       facts.scope = scope;
       if (part.type === 'spread_element') facts.wildcard(walk.value(part.children[0]), members);
       else if (part.type === 'shorthand_property_identifier') facts.alias(name, walk.value(part), members);
-      else if (!value) walk.value(part);
       else {
-        const wanted = expected && facts.member(expected, name);
-        if (isFunction(value) && !isInFunction(walk))
+        const wanted =
+          expected &&
+          ((key ?? field(part, 'name'))?.type === 'computed_property_name'
+            ? facts.expr('element', expected)
+            : facts.member(expected, name));
+        if (!value) walk.value(part, wanted);
+        else if (isFunction(value) && !isInFunction(walk))
           declareFunction(
             walk,
             value,
-            { name, kind: 'method' },
+            { name, kind: 'method', fulfils: wanted || undefined },
             { whole: part, name: key, expected: wanted },
           );
         else facts[value.type === 'identifier' ? 'alias' : 'bind'](name, walk.value(value, wanted), members);

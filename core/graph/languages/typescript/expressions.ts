@@ -1,7 +1,8 @@
-import { type Expr, unknown } from '../../facts';
-import { bindPattern, eitherOf, noteReturn, walkFunction } from './functions';
+import { unknown } from '../../facts';
+import { bindPattern, eitherOf, walkFunction, walkReturn } from './functions';
 import { exportCommonJs } from './imports';
-import { field, literal, type Rules, type Syntax, type Walk } from './syntax';
+import { assuming, operatorOf, walkStatements } from './narrowing';
+import { field, literal, type Rules, type Walk } from './syntax';
 
 type Rule = Rules[string];
 
@@ -9,29 +10,17 @@ function inScope<Result>({ facts }: Walk, work: () => Result): Result {
   return facts.within(facts.newScope(), undefined, work);
 }
 
-/** Walks a node that runs only when the condition holds, which `x instanceof T` tells something about. */
-function narrowed(walk: Walk, condition: Syntax | undefined, node: Syntax | undefined): Expr {
-  const [, name, type] = /^\(?\s*(\w+) instanceof (\w+)\s*(?:\)?$|&&[^|]*$)/.exec(walk.text(condition)) ?? [];
-  if (!name || !type) return walk.value(node);
-  const { facts } = walk;
-  const value = facts.expr('instance', facts.name(type));
-  return inScope(walk, () => {
-    facts.bind(name, value);
-    return walk.value(node);
-  });
-}
-
 const outside: Rule = ({ facts }) => facts.expr('outside');
 const first: Rule = (walk, node, expected) => node.children.map((part) => walk.value(part, expected))[0];
-const block: Rule = (walk, node) => void inScope(walk, () => node.children.map((part) => walk.value(part)));
+const block: Rule = (walk, node) => void inScope(walk, () => walkStatements(walk, node));
 const lambda: Rule = (walk, node, expected) => walkFunction(walk, node, expected);
 
-const branches: Rule = (walk, node) => {
-  const condition = field(node, 'condition');
+const branches: Rule = (walk, node, expected) => {
+  const [condition, consequence] = [field(node, 'condition'), field(node, 'consequence')];
   walk.value(condition);
   const options = [
-    narrowed(walk, condition, field(node, 'consequence')),
-    walk.value(field(node, 'alternative')),
+    assuming(walk, condition, true, () => walk.value(consequence, expected)),
+    assuming(walk, condition, false, () => walk.value(field(node, 'alternative'), expected)),
   ];
   return node.type === 'if_statement' ? unknown : eitherOf(walk, options);
 };
@@ -46,7 +35,7 @@ export const expressions: Rules = {
   undefined: outside,
   parenthesized_expression: first,
   non_null_expression: first,
-  satisfies_expression: first,
+  satisfies_expression: (walk, { children: [value, type] }) => walk.value(value, walk.value(type)),
   jsx_expression: first,
   statement_block: block,
   for_statement: block,
@@ -59,11 +48,20 @@ export const expressions: Rules = {
   this: ({ facts }) => facts.expr('this', facts.scope),
   super: ({ facts }) => facts.expr('super', facts.scope),
   await_expression: (walk, node) => walk.facts.expr('await', walk.value(node.children[0])),
-  as_expression: (walk, node) => node.children.map((part) => walk.value(part)).at(-1),
   spread_element: (walk, node) => walk.facts.expr('element', walk.value(node.children[0])),
-  array: (walk, node) =>
-    walk.facts.expr('list', eitherOf(walk, node.children.map((item) => walk.value(item)).slice(0, 8))),
-  return_statement: (walk, node) => void noteReturn(walk, walk.value(node.children[0])),
+  return_statement: (walk, node) => walkReturn(walk, node.children[0]),
+
+  as_expression(walk, { children: [value, type] }) {
+    const declared = walk.value(type);
+    const written = walk.value(value, declared);
+    return type ? declared : written;
+  },
+
+  array(walk, node, expected) {
+    const wanted = expected && walk.facts.expr('element', expected);
+    const items = node.children.map((item) => walk.value(item, wanted));
+    return walk.facts.expr('list', eitherOf(walk, items.slice(0, 8)));
+  },
 
   template_string(walk, node) {
     for (const part of node.children) walk.value(part);
@@ -78,10 +76,15 @@ export const expressions: Rules = {
     return name === undefined ? walk.facts.expr('element', of) : walk.facts.member(of, name);
   },
 
-  binary_expression(walk, node) {
+  binary_expression(walk, node, expected) {
     const [left, right] = [field(node, 'left'), field(node, 'right')];
-    const operator = walk.facts.source.slice(left?.endIndex, right?.startIndex).trim();
-    const values = [walk.value(left), operator === '&&' ? narrowed(walk, left, right) : walk.value(right)];
+    const operator = operatorOf(walk, node);
+    const walkRight = () => walk.value(right, expected);
+    const isLogical = operator === '&&' || operator === '||';
+    const values = [
+      walk.value(left),
+      isLogical ? assuming(walk, left, operator === '&&', walkRight) : walkRight(),
+    ];
     if (operator === '&&') return values[1];
     return operator === '||' || operator === '??' ? eitherOf(walk, values) : walk.facts.expr('outside');
   },

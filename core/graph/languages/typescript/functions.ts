@@ -1,4 +1,6 @@
 import { type Arity, type Expr, type SymbolId, type SymbolTraits, unknown } from '../../facts';
+import { pluginRouter } from './mounts';
+import { walkStatements } from './narrowing';
 import { child, field, nameOf, type Syntax, type Walk } from './syntax';
 
 /** Binds each name of a parameter or a declaration. */
@@ -64,10 +66,12 @@ function arityOf(node: Syntax): Arity {
   };
 }
 
-const returned = new WeakMap<Walk, Expr[]>();
+const returned = new WeakMap<Walk, { expected: Expr; results: Expr[] }>();
 
-export function noteReturn(walk: Walk, value: Expr): void {
-  returned.get(walk)?.push(value);
+export function walkReturn(walk: Walk, node: Syntax | undefined): undefined {
+  const frame = returned.get(walk);
+  const value = walk.value(node, frame?.expected);
+  frame?.results.push(value);
 }
 
 export const isInFunction = (walk: Walk) => returned.has(walk);
@@ -98,11 +102,17 @@ export function walkFunction(walk: Walk, node: Syntax, expected: Expr, symbol?: 
     });
     const declared = walk.value(field(node, 'return_type'));
     const [body, outer, results] = [field(node, 'body'), returned.get(walk), [] as Expr[]];
-    returned.set(walk, results);
-    if (body?.type === 'statement_block') for (const statement of body.children) walk.value(statement);
-    else results.push(walk.value(body));
+    const wanted = declared || (expected && facts.expr('call', expected));
+    const isAsync =
+      facts.source.startsWith('async', node.startIndex) ||
+      /^: *Promise</.test(walk.text(field(node, 'return_type')));
+    returned.set(walk, { expected: wanted && isAsync ? facts.expr('await', wanted) : wanted, results });
+    if (body?.type === 'statement_block') walkStatements(walk, body);
+    else walkReturn(walk, body);
     if (outer) returned.set(walk, outer);
     else returned.delete(walk);
+    const router = parameters.length > 0 && pluginRouter(walk);
+    if (router) parameters[0] = facts.expr('either', parameters[0] ?? unknown, router);
     const value = facts.expr('function', declared || eitherOf(walk, results), ...parameters);
     if (symbol !== undefined) Object.assign(facts.symbolAt(symbol), { value, typeParameters });
     return value;

@@ -26,6 +26,10 @@ interface Promise<T> {
   then<U>(f: (value: T) => U): Promise<U>; catch(): Promise<T>; finally(): Promise<T>;
   resolve<U>(value: U): Promise<U>; all<U>(values: Promise<U>[]): Promise<U[]>;
 }
+interface Object {
+  values<T>(table: T): T[keyof T][]; entries<T>(table: T): [string, T[keyof T]][];
+  freeze<T>(value: T): T; assign<T, U>(target: T, source: U): T & U;
+}
 interface Component<P, S> { props: P; state: S }
 interface PureComponent<P, S> extends Component<P, S> {}
 type FC<P> = (props: P) => void;

@@ -34,7 +34,10 @@ function substitute(patterns: Json, specifier: string): string[] {
 
 export function modules(project: Project): Modules {
   const json = remember((path: string) => asObject(parse(project.read(path) ?? '')));
-  const manifests = [...project.paths].filter((path) => posix.basename(path) === 'package.json');
+  // Of two packages with one name, the deeper is likely a fixture or an example, so the other comes last.
+  const manifests = [...project.paths]
+    .filter((path) => posix.basename(path) === 'package.json')
+    .sort((a, b) => b.split('/').length - a.split('/').length);
   const packages = new Map(manifests.map((path) => [json(path).name, posix.dirname(path)]));
 
   function fileAt(path: string): string | undefined {

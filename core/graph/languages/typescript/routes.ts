@@ -1,6 +1,7 @@
 import { type Expr, type Facts, type RouteFact, unknown } from '../../facts';
 import { declareFunction } from './functions';
-import { field, isFunction, literal, nameOf, type Syntax, type Walk } from './syntax';
+import { routerAt } from './mounts';
+import { field, isFunction, literal, property, type Syntax, type Walk } from './syntax';
 
 const httpMethod = /^(?:get|post|put|patch|delete|head|options|all)$/i;
 const serverName = /(?:app|router|routes?|server|fastify)$/i;
@@ -9,13 +10,6 @@ function frameworkOf({ facts: { facts } }: Walk, receiver: string): string | und
   const imports = (name: string) => facts.imports.some(({ specifier }) => specifier.includes(name));
   if (imports('fastify') || /fastify/i.test(receiver)) return 'fastify';
   return imports('express') || serverName.test(receiver) ? 'express' : undefined;
-}
-
-function property(walk: Walk, object: Syntax | undefined, name: string): Syntax | undefined {
-  const part = object?.children.find(
-    (found) => nameOf(walk, field(found, 'key') ?? field(found, 'name') ?? found) === name,
-  );
-  return field(part, 'value') ?? part;
 }
 
 /** The path of `app.route('/path').get(…).post(…)`. */
@@ -54,6 +48,7 @@ function describe(walk: Walk, callee: Syntax | undefined, args: readonly Syntax[
 export function noteRoute(
   walk: Walk,
   node: Syntax,
+  target: Expr,
   args: readonly Syntax[],
   walkArgument: (arg: Syntax, position: number) => Expr,
 ): boolean {
@@ -73,7 +68,10 @@ export function noteRoute(
     if (arg === written) handler = value;
     else if (arg.type === 'object' && !handler) handler = facts.member(value, 'handler');
   }
-  facts.route({ ...route, handler }, field(callee, 'property') ?? node);
+  facts.route(
+    { ...route, handler, router: route.method === 'TOOL' ? undefined : routerAt(walk, callee, target) },
+    field(callee, 'property') ?? node,
+  );
   return true;
 }
 

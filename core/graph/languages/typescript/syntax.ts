@@ -72,3 +72,11 @@ export function literal(walk: Walk, node: Syntax | undefined): string | undefine
 }
 
 export const nameOf = (walk: Walk, node: Syntax | undefined) => literal(walk, node) ?? walk.text(node);
+
+/** The value under a key of an object literal. */
+export function property(walk: Walk, object: Syntax | undefined, name: string): Syntax | undefined {
+  const part = object?.children.find(
+    (found) => nameOf(walk, field(found, 'key') ?? field(found, 'name') ?? found) === name,
+  );
+  return field(part, 'value') ?? part;
+}

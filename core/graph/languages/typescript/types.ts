@@ -1,5 +1,6 @@
 import { type Expr, type UseKind, unknown } from '../../facts';
 import { eitherOf, walkFunction } from './functions';
+import { guarded } from './narrowing';
 import { field, literal, type Rules, type Syntax, type Walk } from './syntax';
 
 export function typeReference(walk: Walk, node: Syntax, kind: UseKind, typeArguments?: Syntax): Expr {
@@ -32,6 +33,7 @@ export const types: Rules = {
   nested_type_identifier: reference,
   generic_type: reference,
   type_annotation: inner,
+  type_predicate_annotation: inner,
   parenthesized_type: inner,
   readonly_type: inner,
   optional_type: inner,
@@ -54,6 +56,12 @@ export const types: Rules = {
     const [of, name] = [walk.value(object), literal(walk, index?.children[0])];
     walk.value(index);
     return name === undefined ? walk.facts.expr('element', of) : walk.facts.member(of, name);
+  },
+
+  type_predicate(walk, node) {
+    const scope = walk.facts.newScope();
+    walk.facts.bind(guarded, walk.value(field(node, 'type')), scope);
+    return walk.facts.expr('record', scope);
   },
 
   object_type(walk, node) {

@@ -113,3 +113,65 @@ test('a call through a base class reaches each override, but one on super does n
   expect(callersOf(graph, 'Base.run')).toEqual(['a.ts:1', 'a.ts:2']);
   expect(callersOf(graph, 'Two.run')).toEqual(['a.ts:1']);
 });
+
+test('a call reaches only the overrides that its receiver may have, and each type of a union', async () => {
+  const graph = await graphOf({
+    'a.ts': lines(
+      'class Base { run(fast?: boolean) {} }',
+      'class One extends Base { run(fast: boolean) {} }',
+      'class Two extends Base { run() {} }',
+      'class Plain extends Base { start() { this.run() } }',
+      'interface Kinds { one: One; two: Two }',
+      'function go(some: Kinds[keyof Kinds]) { some.run(true) }',
+    ),
+  });
+  expect(callersOf(graph, 'Base.run')).toEqual(['a.ts:4']);
+  expect(callersOf(graph, 'One.run')).toEqual(['a.ts:6']);
+  expect(callersOf(graph, 'Two.run')).toEqual(['a.ts:6']);
+});
+
+test('a method of an object literal is called through the type that its place calls for', async () => {
+  const graph = await graphOf({
+    'a.ts': lines(
+      'class Job { done() {} }',
+      'interface Step { run(job: Job): void }',
+      'function all(steps: Step[]) { for (const step of steps) step.run(new Job()) }',
+      'const declared: Step = { run(job) { job.done() } }',
+      'function made(): Step { return { run(job) { job.done() } } }',
+      'function passed() { all([{ run(job) { job.done() } }]) }',
+      'const checked = { run: (job) => job.done() } satisfies Step',
+      'const unrelated = { run() {} }',
+    ),
+  });
+  for (const name of ['declared', 'made', 'passed', 'checked'])
+    expect(callersOf(graph, `${name}.run`)).toEqual(['a.ts:3']);
+  expect(callersOf(graph, 'unrelated.run')).toEqual([]);
+  expect(callersOf(graph, 'Job.done')).toEqual(['a.ts:4', 'a.ts:5', 'a.ts:6', 'a.ts:7']);
+  expect(graph.subs(symbolOf(graph, 'Step.run'))).toHaveLength(4);
+});
+
+test('a guard narrows a local, in its branch or after an early return', async () => {
+  const graph = await graphOf({
+    'a.ts': lines(
+      'class Pet { isCat(): this is Cat { return true } }',
+      'class Cat extends Pet { purr() {} }',
+      'function isCat(pet: unknown): pet is Cat { return true }',
+      'function a(pet: Pet) { if (pet.isCat()) pet.purr() }',
+      'function b(pet: unknown) { later(); if (!isCat(pet)) return; pet.purr(); function later() {} }',
+      'function c(pet: Pet) { return !(pet instanceof Cat) || pet.purr() }',
+      'function d(pet: any) { if (isCat(pet)) {} else pet.purr() }',
+    ),
+  });
+  expect(callersOf(graph, 'purr')).toEqual(['a.ts:4', 'a.ts:5', 'a.ts:6', 'a.ts:7?']);
+  expect(callersOf(graph, 'later')).toEqual(['a.ts:5']);
+});
+
+test('neither a test nor a fixture package hides what it is named after', async () => {
+  const graph = await graphOf({
+    'package.json': '{ "name": "shop" }',
+    'src/index.ts': 'export function total() {}',
+    'test/fixture/package.json': '{ "name": "shop" }',
+    'test/total.ts': "import { total } from 'shop'; it('total', () => { total() })",
+  });
+  expect(callersOf(graph, 'src/index.ts#total')).toEqual(['test/total.ts:1']);
+});

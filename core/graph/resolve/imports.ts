@@ -1,7 +1,6 @@
-import type { Import, Route, Use } from '../graph';
+import type { Import, Use } from '../graph';
 import type { Evaluator } from './evaluate';
 import type { Declaration, Unit } from './unit';
-import { symbolsOf } from './value';
 
 /** The files of the modules that are taken from a package by name, as in `from package import module`. */
 function submodulesOf(evaluator: Evaluator, unit: Unit, specifier: string): string[] {
@@ -32,14 +31,4 @@ export function importsOf(evaluator: Evaluator, unit: Unit, uses: () => readonly
       .map(({ path }) => path);
     return { ...place, targets: [...new Set(paths)], outside: !catalog.hasNamespace(unit, target.namespace) };
   });
-}
-
-export function routesIn(evaluator: Evaluator, unit: Unit): Route[] {
-  const { language, path, parsed } = unit;
-  const written = parsed.summary.routeCount > 0 ? unit.facts.routes : [];
-  return [...written, ...(language.routesOf?.(path, unit.facts) ?? [])].map(({ handler, ...route }) => ({
-    ...route,
-    file: path,
-    handler: symbolsOf(evaluator.evaluate(unit, handler)).find((symbol) => !symbol.unit.isLibrary),
-  }));
 }

@@ -1,0 +1,82 @@
+import { type Expr, fileScope, type MountFact, unknown } from '../facts';
+import type { Route } from '../graph';
+import { lastName } from '../parse/summarize';
+import type { Evaluator } from './evaluate';
+import type { Unit } from './unit';
+import { optionsOf, symbolsOf, type Value } from './value';
+
+type Mount = MountFact & { unit: Unit };
+
+const maxPrefixes = 16;
+
+function keysOf(value: Value): string[] {
+  return optionsOf(value).flatMap((option) => {
+    if (option.kind === 'record') return `${option.unit.id} ${option.scope}`;
+    if (option.kind === 'module') return option.units.map(({ id }) => `${id} ${fileScope}`);
+    return option.kind === 'symbol' ? option.symbol.id : [];
+  });
+}
+
+/** Only Python's frameworks tell `/users/` from `/users`. Django's patterns may start with `^`. */
+function join(prefix: string, path: string, keepsSlash: boolean): string {
+  if (!prefix) return path;
+  const rest = path.replace(/^[/^]/, '');
+  if (prefix.startsWith('^')) return prefix + rest;
+  const isBare = rest === '' && (path === '' || !keepsSlash);
+  return isBare ? prefix : `${prefix.replace(/\/$/, '')}/${rest}`;
+}
+
+/** Every route, once for each place at which its router is mounted. */
+export function routesOf(evaluator: Evaluator): Route[] {
+  const { catalog } = evaluator;
+  const written = (unit: Unit) => (unit.parsed.summary.routeCount > 0 ? unit.facts : undefined);
+
+  function routersAt(unit: Unit, expr: Expr): string[] {
+    const value = evaluator.evaluate(unit, expr);
+    const keys = optionsOf(value).flatMap((option) => [evaluator.open(option), option].flatMap(keysOf));
+    if (keys.length > 0) return [...new Set(keys)];
+    const namesakes = catalog.symbolsNamed(lastName(unit.facts, expr));
+    return namesakes.flatMap(({ id, fact }) => (fact.extendsAny ? id : []));
+  }
+
+  const mounts = Map.groupBy(
+    catalog.units.flatMap((unit) =>
+      (written(unit)?.mounts ?? []).flatMap((mount) =>
+        routersAt(unit, mount.router).map((key) => ({ ...mount, unit, key })),
+      ),
+    ),
+    ({ key }) => key,
+  );
+
+  function pathsOf(unit: Unit, router: Expr, path: string, passed: readonly Mount[] = []): string[] {
+    const all =
+      routersAt(unit, router)
+        .map((key) => mounts.get(key))
+        .find(Boolean) ?? [];
+    const keepsSlash = unit.language.name === 'python';
+    const own = join(all.find(({ on }) => on === undefined)?.prefix ?? '', path, keepsSlash);
+    const places = all.filter((mount) => mount.on !== undefined && !passed.includes(mount));
+    // Tests mount routers wherever it suits them.
+    const paths = places
+      .filter((mount) => unit.language.isTest(unit.path) || !mount.unit.language.isTest(mount.unit.path))
+      .flatMap((mount) => {
+        const joined = join(mount.prefix, mount.replaces ? path : own, keepsSlash);
+        return pathsOf(mount.unit, mount.on ?? unknown, joined, [...passed, ...places]);
+      });
+    return paths.length > 0 ? [...new Set(paths)].slice(0, maxPrefixes) : [own];
+  }
+
+  return catalog.units.flatMap((unit) => {
+    const routes = [
+      ...(written(unit)?.routes ?? []),
+      ...(unit.language.routesOf?.(unit.path, unit.facts) ?? []),
+    ];
+    return routes.flatMap(({ router, ...route }) => {
+      const handler = symbolsOf(evaluator.evaluate(unit, route.handler)).find(
+        (symbol) => !symbol.unit.isLibrary,
+      );
+      const paths = router ? pathsOf(unit, router, route.path) : [route.path];
+      return paths.map((path) => ({ ...route, path, file: unit.path, handler }));
+    });
+  });
+}
