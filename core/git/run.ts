@@ -42,7 +42,7 @@ function forDisplay(stderr: string): string {
   return redactUrls(stripVTControlCharacters(stderr));
 }
 
-function endProcessTree(child: ChildProcess): void {
+export function endProcessTree(child: ChildProcess): void {
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
   if (process.platform === 'win32') {
     spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }).on('error', () =>

@@ -21,6 +21,7 @@ test.each([
     deny: ['secrets/**', '机密'],
     readOnly: ['migrations/**'],
     protectedBranches: ['1.10', 'release/*'],
+    verification: { commands: { test: 'npm test' }, hooks: [], env: {} },
   });
   expect(['release/2', 'main'].map((branch) => isProtectedBranch(rules, branch))).toEqual([true, false]);
 });
@@ -40,6 +41,15 @@ test.each<[string | Uint8Array, number]>([
   ['deny: [“a/**”]\n', 1],
   ['deny: [../a]\n', 1],
   ['- a\n', 1],
+  ['verification: npm test\n', 1],
+  ['verification:\n  test: npm test\n  deny: [a]\n', 3],
+  ['verification:\n  test: [a, b]\n', 2],
+  ['verification:\n  hooks:\n    - run: a\n', 3],
+  ['verification:\n  env: [A=b]\n', 2],
+  ['verification:\n  env:\n    A B: c\n', 3],
+  ['verification:\n  link:\n    - node_modules\n    - ../shared\n', 4],
+  ['verification:\n  link: [.git]\n', 2],
+  ['verification:\n  link: [/usr]\n', 2],
   ['deny: [a]\n---\ndeny: [b]\n', 2],
   [encode('\n\ndeny: [机密]\n', 'gbk'), 3],
 ])('a mistake is refused with its line (%#)', async (content, line) => {

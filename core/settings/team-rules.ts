@@ -4,14 +4,15 @@ import picomatch from 'picomatch';
 import type { Repository } from '../git/repository';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { readVerificationRules, type VerificationRules } from './verification-rules';
 
 const fileName = 'gitmanager.yaml';
 const ruleNames = ['deny', 'readOnly', 'protectedBranches'] as const;
 const knownKeys: readonly string[] = [...ruleNames, 'verification'];
 const maxBytes = 1024 * 1024;
 
-/** What `gitmanager.yaml` adds to the user's own limits: lists of patterns. */
-type TeamRules = Record<(typeof ruleNames)[number], string[]>;
+/** What `gitmanager.yaml` adds to the user's own limits, as lists of patterns, and how edits are verified. */
+type TeamRules = Record<(typeof ruleNames)[number], string[]> & { verification?: VerificationRules };
 
 function noRules(): TeamRules {
   return { deny: [], readOnly: [], protectedBranches: [] };
@@ -75,6 +76,10 @@ async function parseRules(text: string): Promise<TeamRules> {
     }
     const name = ruleNames.find((candidate) => candidate === String(key));
     if (name && value) rules[name] = patternsOf(value);
+    if (name) continue;
+    rules.verification = await readVerificationRules(value, resolved, (node, problem) =>
+      mistake(lineOf(node), problem),
+    );
   }
   return rules;
 }

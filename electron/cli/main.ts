@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
 import { hasCode } from '../../core/schemas/refusal';
 import { version } from '../../package.json';
 import { addAssistantCommands } from './commands/assistant';
@@ -25,6 +26,7 @@ const program = new Command('gitmanager')
   .option('--json', 'print the result as JSON')
   .helpCommand(true)
   .configureHelp({ showGlobalOptions: true })
+  .hook('postAction', sweepScratchCopies)
   .exitOverride();
 
 addWindowCommand(program);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { app, Menu } from 'electron';
 import { z } from 'zod';
+import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
 import { AppWindow } from './app-window';
@@ -28,6 +29,7 @@ async function start(path: string | undefined): Promise<void> {
   servePage();
   serveChannels();
   startScheduledRefresh();
+  void sweepScratchCopies();
   new AppWindow(path ?? listRecent().find(({ exists }) => exists)?.root);
   app.on('activate', () => AppWindow.all.size === 0 && new AppWindow());
 }

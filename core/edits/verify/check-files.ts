@@ -1,0 +1,15 @@
+import { pathMatcher } from '../../settings/team-rules';
+
+/** Whether a file decides what the checks run or accept, so that an edit to it can make them pass unearned. */
+export const configuresChecks = pathMatcher([
+  '{package,tsconfig*,jsconfig,biome,deno,turbo,nx,lerna,composer,pyrightconfig,global}.{json,jsonc}',
+  '{vite,vitest,jest,eslint,playwright,cypress,babel,webpack,rollup,karma,ava}.{config,conf,workspace,setup}.*',
+  '.{eslintrc,mocharc,babelrc,nycrc,c8rc,npmrc,yarnrc,swcrc,taprc,golangci,rubocop}*',
+  '.{eslintignore,gitignore,flake8,coveragerc,editorconfig,pylintrc}',
+  '{pyproject,ruff,.ruff,Cargo,clippy,.clippy,rust-toolchain,bunfig}.toml',
+  '{pytest,tox,mypy,.mypy}.ini',
+  '{conftest,setup,noxfile,sitecustomize,manage}.py',
+  '{setup.cfg,pnpm-workspace.yaml,build.rs,go.mod,go.work,pom.xml,mvnw,mvnw.cmd,Makefile,justfile,phpunit.xml*}',
+  '*.{sln,slnx,csproj,fsproj,vbproj,props,targets,runsettings,gradle,gradle.kts}',
+  '{.cargo,.mvn}',
+]);

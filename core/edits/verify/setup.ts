@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { z } from 'zod';
+import type { Repository } from '../../git/repository';
+import { listIgnoredFiles, listWorkingFiles } from '../../git/working-files';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import { type Check, checkKinds, type VerificationSetup } from '../../schemas/verification';
+import { repositoryFolder } from '../../settings/home';
+import { storedFile } from '../../settings/stored-file';
+import { readTeamRules } from '../../settings/team-rules';
+import { noVerificationRules, type VerificationRules } from '../../settings/verification-rules';
+import { reachedScripts } from './package-scripts';
+import { proposeChecks } from './proposals';
+import { findVirtualEnv, runsPython } from './virtual-env';
+
+const installedPackages =
+  /(?:^|\/)(?:node_modules|\.pnp\.[\w.]+|\.yarn(?:\/(?:cache|unplugged|install-state\.gz))?)$/;
+
+function trustFile(repository: Repository) {
+  return storedFile(join(repositoryFolder(repository), 'verification-trust.json'), {
+    version: 1,
+    schema: z.object({ fingerprints: z.array(z.string()) }),
+    initial: { fingerprints: [] },
+  });
+}
+
+function chooseChecks({ commands, hooks }: VerificationRules, proposed: readonly Check[]): Check[] {
+  return checkKinds.flatMap((kind) => {
+    const named = kind === 'hook' ? hooks : kind in commands ? [commands[kind]] : null;
+    if (!named) return proposed.filter((check) => check.kind === kind);
+    return named.flatMap((command) =>
+      command ? [{ kind, command, source: 'gitmanager.yaml', folder: '' }] : [],
+    );
+  });
+}
+
+function notesOn(checks: readonly Check[], virtualEnv: string | null): string[] {
+  if (checks.length === 0) {
+    return [
+      msg`No command was found to verify an edit with. Name some under verification in gitmanager.yaml.`,
+    ];
+  }
+  const notes = [];
+  if (!checks.some(({ kind }) => kind === 'test')) notes.push(msg`No command runs this project's tests.`);
+  if (!virtualEnv && checks.some(runsPython)) {
+    notes.push(
+      msg`No Python virtual environment was found, so the Python on the PATH is used. To name one, set VIRTUAL_ENV under verification.env in gitmanager.yaml.`,
+    );
+  }
+  return notes;
+}
+
+/** What would verify an edit, as the working tree stands. Nothing of the project's runs. */
+export async function readVerificationSetup(repository: Repository): Promise<VerificationSetup> {
+  const { root } = repository;
+  const [{ verification: rules = noVerificationRules }, ignored, files] = await Promise.all([
+    readTeamRules(repository),
+    listIgnoredFiles(repository, {}),
+    listWorkingFiles(repository, {}),
+  ]);
+  const checks = chooseChecks(rules, proposeChecks(root, ignored));
+  const packages = files
+    .filter((path) => posix.basename(path) === 'package.json' && !path.includes('node_modules/'))
+    .map((path) => path.replace(/\/?package\.json$/, ''))
+    .sort();
+  const scripts = reachedScripts(root, checks, packages);
+  const found = findVirtualEnv(root, rules.env.VIRTUAL_ENV, ignored);
+  const virtualEnv = checks.length > 0 ? found : null;
+  const wanted = rules.link ?? ignored.filter((path) => installedPackages.test(path));
+  const isIgnored = (path: string) => ignored.some((each) => `${path}/`.startsWith(`${each}/`));
+  const links = [...new Set([...wanted, ...(virtualEnv ? [posix.normalize(virtualEnv)] : [])])].filter(
+    (path) => checks.length > 0 && isIgnored(path) && existsSync(join(root, path)),
+  );
+  const fingerprint = createHash('sha256')
+    .update(JSON.stringify([checks, scripts, rules.env, rules.link]))
+    .digest('hex');
+  return {
+    checks,
+    scripts,
+    env: rules.env,
+    links,
+    virtualEnv,
+    notes: notesOn(checks, virtualEnv),
+    fingerprint,
+    trusted: checks.length === 0 || trustFile(repository).read().fingerprints.includes(fingerprint),
+  };
+}
+
+/** The setup, provided that it is still the one that the user was shown. */
+export async function readShownSetup(
+  repository: Repository,
+  fingerprint?: string,
+): Promise<VerificationSetup> {
+  const setup = await readVerificationSetup(repository);
+  if (fingerprint === undefined || fingerprint === setup.fingerprint) return setup;
+  throw new Refusal(
+    'stale',
+    msg`The verification commands have changed since they were shown.`,
+    msg`Read them again, then decide.`,
+  );
+}
+
+/** This trust is kept apart from that in Git's programs, so the lack of it restricts nothing but edits. */
+export async function trustVerification(repository: Repository, fingerprint: string): Promise<void> {
+  await readShownSetup(repository, fingerprint);
+  trustFile(repository).update(({ fingerprints }) => ({
+    fingerprints: [...new Set([...fingerprints, fingerprint])],
+  }));
+}

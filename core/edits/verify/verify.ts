@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import type { Repository } from '../../git/repository';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import type { CheckResult, VerificationProgress, VerificationReport } from '../../schemas/verification';
+import { checkEnvironment } from './environment';
+import { falsePassRisks } from './false-pass';
+import { withTrustedScripts } from './package-scripts';
+import { writePythonRedirect } from './python-redirect';
+import { planChecks } from './related-tests';
+import type { Bench } from './run-check';
+import { runChecks, stopsEdit } from './run-checks';
+import { type FileChange, makeScratchCopy } from './scratch-copy';
+import { withVerificationFolder } from './scratch-folder';
+import { readShownSetup } from './setup';
+
+export interface VerifyOptions {
+  changes: readonly FileChange[];
+  /** Test files to run before the whole suite. */
+  relatedTests: readonly string[];
+  /** For each check. */
+  timeLimitMs: number;
+  /** Of the setup that the user was shown. */
+  fingerprint?: string | undefined;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: VerificationProgress) => void) | undefined;
+}
+
+function conclude(
+  checks: CheckResult[],
+  risks: readonly string[],
+  notes: readonly string[],
+): VerificationReport {
+  if (checks.some(stopsEdit)) return { outcome: 'failed', checks, notes: [...risks, ...notes] };
+  // The whole suite has run the related tests again.
+  const having = (state: CheckResult['state']) =>
+    checks.filter((check) => check.state === state && check.kind !== 'related').map(({ command }) => command);
+  const doubts = [
+    ...risks,
+    ...having('unavailable').map(
+      (command) => msg`${command} could not run, because a program that it needs is missing.`,
+    ),
+  ];
+  const old = having('failed-before').map(
+    (command) =>
+      msg`${command} fails without the edit too. Its output shows no new failure, but the old one may hide some.`,
+  );
+  const outcome = doubts.length > 0 ? 'unverified' : old.length > 0 ? 'failed-before' : 'passed';
+  return { outcome, checks, notes: [...doubts, ...old, ...notes] };
+}
+
+/** Runs the trusted checks on a copy of the working tree with these changes. The repository is only read. */
+export async function verifyEdit(
+  repository: Repository,
+  options: VerifyOptions,
+): Promise<VerificationReport> {
+  const { root } = repository;
+  const { timeLimitMs, signal, onProgress } = options;
+  const setup = await readShownSetup(repository, options.fingerprint);
+  if (!setup.trusted) {
+    throw new Refusal(
+      'untrusted',
+      msg`You have not trusted the commands that verify an edit here.`,
+      msg`Review them on the edit's card, or with "gitmanager trust".`,
+    );
+  }
+  const changes = options.changes.map((change) => withTrustedScripts(root, change));
+  const deletedBy = (applied: readonly FileChange[]) =>
+    applied.flatMap(({ path, bytes }) => (bytes ? [] : [path]));
+  const tests = options.relatedTests.filter((path) => !deletedBy(changes).includes(path));
+  const planned = planChecks(root, setup.checks, tests);
+  if (planned.length === 0) return { outcome: 'unverified', checks: [], notes: setup.notes };
+
+  const checks = await withVerificationFolder((folder) => {
+    async function prepare(name: string, applied: readonly FileChange[]): Promise<Bench> {
+      const trees = { original: root, copy: join(folder, name, repository.name) };
+      const python = join(folder, `${name}-python`);
+      await makeScratchCopy(repository, trees, { changes: applied, links: setup.links, signal });
+      await writePythonRedirect(python, trees, deletedBy(applied));
+      return {
+        copy: trees.copy,
+        env: await checkEnvironment(setup, trees, python),
+        folder,
+        timeLimitMs,
+        signal,
+      };
+    }
+    return runChecks(
+      planned,
+      { edited: () => prepare('1', changes), unedited: () => prepare('0', []) },
+      onProgress,
+    );
+  });
+  const keptScripts = changes
+    .filter((change) => !options.changes.includes(change))
+    .map(
+      ({ path }) =>
+        msg`The edit changes the scripts in ${path}. The checks ran the ones that you trusted instead.`,
+    );
+  const changed = changes.map(({ path }) => path);
+  return conclude(checks, falsePassRisks(root, setup, changed), [...keptScripts, ...setup.notes]);
+}

@@ -1,0 +1,41 @@
+import { copyFile, mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { hasCode } from '../schemas/refusal';
+import type { Repository } from './repository';
+import { readGit, readText } from './run';
+
+const sha1Length = 40;
+
+/**
+ * Makes `root` a repository of its own that reads this one's objects, with copies of its refs and index.
+ * Unlike a linked worktree it has no remote and no hook, leaves no record here, and can move no ref here.
+ */
+export async function borrowHistory(repository: Repository, root: string, signal?: AbortSignal) {
+  const copy = { root, untrusted: [] };
+  const gitDir = join(root, '.git');
+  const format = repository.emptyTree.length === sha1Length ? 'sha1' : 'sha256';
+  const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
+  const [refs, index, branch, head] = await Promise.all([
+    readGit(repository, ['for-each-ref', '--format=%(objectname) %(refname)', ...kinds], { signal }),
+    readGit(repository, ['ls-files', '-z', '--stage'], { signal }),
+    readText(repository, ['symbolic-ref', '--quiet', 'HEAD'], { signal, expect: [1] }),
+    readText(repository, ['rev-parse', '--quiet', '--verify', 'HEAD'], { signal, expect: [1] }),
+  ]);
+  await readGit(copy, ['init', '--template=', `--object-format=${format}`], {
+    signal,
+    env: { GIT_DEFAULT_REF_FORMAT: 'files' },
+  });
+  await writeFile(join(gitDir, 'objects/info/alternates'), `${join(repository.commonDir, 'objects')}\n`);
+  await writeFile(join(gitDir, 'packed-refs'), refs.stdout);
+  await writeFile(join(gitDir, 'HEAD'), branch ? `ref: ${branch}\n` : `${head}\n`);
+  await writeFile(join(gitDir, 'config'), '[core]\nhooksPath = /dev/null\nfsmonitor = false\n', {
+    flag: 'a',
+  });
+  await mkdir(join(gitDir, 'info'), { recursive: true });
+  for (const name of ['shallow', 'info/exclude']) {
+    await copyFile(join(repository.commonDir, name), join(gitDir, name)).catch((error) => {
+      if (!hasCode(error, 'ENOENT')) throw error;
+    });
+  }
+  await readGit(copy, ['update-index', '-z', '--index-info'], { signal, input: index.stdout });
+}
