@@ -36,7 +36,7 @@ test('a plan from an MCP client appears, goes stale, is rehearsed again and runs
 
   await window.notices.getByRole('button', { name: 'Review' }).click();
   const card = cardIn(window.detail);
-  await expect(card).toContainText('Proposed by an agent');
+  await expect(card).toContainText('Proposed by another program');
   await expect(card.getByRole('blockquote')).toHaveText(reason);
 
   repository.git('commit', '--quiet', '--message=From a terminal');

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 
-export const areas = ['files', 'index', 'refs', 'config', 'plans'] as const;
+export const areas = ['files', 'index', 'refs', 'config', 'plans', 'access'] as const;
 /** A part of a repository that can change by itself. `refs` covers HEAD, stashes and stopped operations. */
 export type Area = (typeof areas)[number];
 

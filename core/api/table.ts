@@ -6,6 +6,7 @@ import { conflictsChannels } from './conflicts';
 import { diffChannels } from './diff';
 import { graphChannels } from './graph';
 import { historyChannels } from './history';
+import { mcpChannels } from './mcp';
 import { networkChannels } from './network';
 import { plansChannels } from './plans';
 import { refsChannels } from './refs';
@@ -23,6 +24,7 @@ export const channels = {
   ...refsChannels,
   ...networkChannels,
   ...graphChannels,
+  ...mcpChannels,
 };
 
 export type Channels = typeof channels;

@@ -6,6 +6,7 @@ import { diffHandlers } from './diff';
 import { graphHandlers } from './graph';
 import type { Handlers } from './handler';
 import { historyHandlers } from './history';
+import { mcpHandlers } from './mcp';
 import { networkHandlers } from './network';
 import { plansHandlers } from './plans';
 import { refsHandlers } from './refs';
@@ -22,4 +23,5 @@ export const handlers: Handlers<Channels> = {
   ...refsHandlers,
   ...networkHandlers,
   ...graphHandlers,
+  ...mcpHandlers,
 };

@@ -1,32 +1,21 @@
-import { cpSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import type { Progress } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { openRepository } from '../../core/settings/trust';
 import { gitmanager, launcher } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
+import { connectMcp } from '../../testing/mcp';
 import type { TestRepository } from '../../testing/sandbox';
+import { readAccessLog } from './access-log';
 
-async function connect(projects: TestRepository[], script = launcher) {
-  const client = new Client({ name: 'test', version: '1' });
+async function connect(projects: TestRepository[], flags: string[] = [], cwd = sandbox.home) {
+  const args = [launcher, 'mcp', ...flags, ...projects.flatMap(({ root }) => ['--repo', root])];
   const { DISPLAY: _display, ...env } = sandbox.env;
-  const args = [script, 'mcp', ...projects.flatMap(({ root }) => ['--repo', root])];
-  await client.connect(new StdioClientTransport({ command: 'node', args, env, cwd: sandbox.home }));
-  onTestFinished(() => client.close());
-  // From here on the client holds every result to its tool's output schema.
-  const { tools } = await client.listTools();
-  async function call(name: string, args: Record<string, unknown> = {}, signal?: AbortSignal) {
-    const { content, structuredContent, isError } = await client.callTool(
-      { name, arguments: args },
-      undefined,
-      { signal },
-    );
-    const result = JSON.parse((content as [{ text: string }])[0].text);
-    expect(structuredContent).toEqual(isError ? undefined : result);
-    expect(Boolean(isError)).toBe('error' in result);
-    return result;
-  }
-  return { tools, call };
+  const connection = await connectMcp({ command: 'node', args, env, cwd });
+  onTestFinished(() => connection.client.close());
+  return connection;
 }
 
 const contentCalls = {
@@ -53,7 +42,13 @@ test('serves every reading tool from under 项目 (副本), and obeys the sharin
   symlinkSync(join(installed, 'node_modules'), app.path('node_modules'), 'junction');
   const project = sandbox.repository('项目 (副本)/商店');
   project.commit('Add', { 'auth.ts': 'class LoginService {}\n', 'README.md': '# 商店\n', '.env': 'KEY=1\n' });
-  const { tools, call } = await connect([project], app.path('scripts/gitmanager.mjs'));
+  const script = app.path('scripts/gitmanager.mjs');
+  execFileSync('node', [script, 'mcp', 'install', 'cursor'], { cwd: project.root, env: sandbox.env });
+  const entry = JSON.parse(readFileSync(join(sandbox.home, '.cursor/mcp.json'), 'utf8')).mcpServers
+    .gitmanager;
+  expect(entry.args).toEqual([script, 'mcp', '--repo', project.root]);
+  const { client, tools, call } = await connectMcp(entry);
+  onTestFinished(() => client.close());
 
   for (const [name, args] of Object.entries({ ...contentCalls, ...metadataCalls })) {
     expect(tools.find((tool) => tool.name === name)).toMatchObject({
@@ -107,12 +102,16 @@ test('cancelling a call ends the programs that it started', async () => {
   project.write({ 'a.txt': 'longer\n' }).git('config', '--global', 'filter.slow.clean', filter);
   const { call } = await connect([project]);
   const controller = new AbortController();
-  const cancelled = expect(call('get_diff', {}, controller.signal)).rejects.toThrow();
+  const cancelled = expect(call('get_diff', {}, { signal: controller.signal })).rejects.toThrow();
   await expect.poll(() => marks.has('started'), { timeout: 30_000 }).toBe(true);
   controller.abort();
   await cancelled;
   await expect.poll(() => marks.has('ended'), { timeout: 30_000 }).toBe(true);
   expect((await call('get_history')).commits).toHaveLength(1);
+  const repository = await openRepository(project.root);
+  await expect
+    .poll(() => readAccessLog(repository))
+    .toContainEqual(expect.objectContaining({ tool: 'get_diff', refusal: 'cancelled' }));
 });
 
 test('ends when its input does, and does not start outside a repository', async () => {
@@ -122,4 +121,38 @@ test('ends when its input does, and does not start outside a repository', async 
     stdout: '',
     stderr: expect.stringContaining('is not a Git repository'),
   });
+});
+
+test('with --adapt, passes over a repository that is gone, and defaults to the one that it is started in', async () => {
+  const [shop, gone, blog] = ['shop', 'gone', 'blog'].map((name) => sandbox.repository(name).write({ name }));
+  gone.write({ '.': null });
+  const { call } = await connect([shop, gone, blog], ['--adapt'], blog.root);
+  expect((await call('read_file', { path: 'name' })).text).toBe('blog');
+  expect((await call('read_file', { path: 'name', repo: 'shop' })).text).toBe('shop');
+});
+
+test('the first index reports rising progress, and a cancelled query leaves the server working', async () => {
+  const project = sandbox.repository();
+  const files = Array.from({ length: 300 }, (_, index) => [
+    `f${index}.ts`,
+    `export function f${index}() {}\n`,
+  ]);
+  project.commit('Add', Object.fromEntries(files));
+  const { call } = await connect([project]);
+  const reports: Progress[] = [];
+  await call('find_symbol', { query: 'f299' }, { onprogress: (report) => reports.push(report) });
+  expect(reports).toContainEqual(
+    expect.objectContaining({ total: 300, message: expect.stringContaining('Indexing') }),
+  );
+  const steps = reports.map(({ progress }) => progress);
+  expect(steps).toEqual([...new Set(steps)].sort((a, b) => a - b));
+
+  const controller = new AbortController();
+  const cypher =
+    'MATCH (a:Symbol), (b:Symbol), (c:Symbol), (d:Symbol) WHERE a.name + b.name = c.name + d.name RETURN count(*)';
+  const onprogress = ({ message }: Progress) => message?.startsWith('Working') && controller.abort('Enough');
+  await expect(call('query_graph', { cypher }, { signal: controller.signal, onprogress })).rejects.toThrow(
+    'Enough',
+  );
+  expect((await call('query_graph', { cypher: 'MATCH (s:Symbol) RETURN count(s)' })).rows).toEqual([[300]]);
 });

@@ -15,6 +15,7 @@ import { settingsPath } from '../../core/settings/settings';
 import { callTool } from '../../core/tools/call';
 import { offeredTools } from '../../core/tools/table';
 import { version } from '../../package.json';
+import { recordAccess } from './access-log';
 import { instructionsFor, listTools } from './definitions';
 import { withProgress } from './progress';
 
@@ -43,6 +44,23 @@ function toResult(outcome: ToolOutcome): CallToolResult {
     content: [asText(described), { type: 'image', mimeType: image.mediaType, data: image.data }],
     structuredContent: described,
   };
+}
+
+/** A client cancels with a reason in its own words, which the engine would take for a failure. */
+function asCancellation(signal: AbortSignal): AbortSignal {
+  if (signal.aborted) return AbortSignal.abort();
+  const controller = new AbortController();
+  signal.addEventListener('abort', () => controller.abort());
+  return controller.signal;
+}
+
+function notServed(wanted: string, names: readonly string[]): ToolOutcome {
+  const refusal = new Refusal(
+    'path_refused',
+    msg`This server was not started on ${wanted}.`,
+    msg`It serves: ${names.join(', ')}.`,
+  );
+  return { error: refusal.toJSON() };
 }
 
 function announceListChanges(server: Server, repositories: readonly Repository[]): void {
@@ -82,18 +100,26 @@ export async function serve(repositories: readonly Repository[]): Promise<void> 
     const { repo, ...args } = params.arguments ?? {};
     const wanted = String(repo ?? names[0]);
     const repository = served.get(wanted) ?? repositories.find(({ root, id }) => [root, id].includes(wanted));
-    if (!repository) {
-      const refusal = new Refusal(
-        'path_refused',
-        msg`This server was not started on ${wanted}.`,
-        msg`It serves: ${names.join(', ')}.`,
-      );
-      return toResult({ error: refusal.toJSON() });
+    const signal = asCancellation(request.signal);
+    const outcome = repository
+      ? await withProgress(request, (onProgress) =>
+          callTool(params.name, args, {
+            repository,
+            served: repositories,
+            origin: 'mcp',
+            signal,
+            onProgress,
+          }),
+        )
+      : notServed(wanted, names);
+    const { title, name: client = '?' } = server.getClientVersion() ?? {};
+    const named = repository ? args : { path: wanted };
+    try {
+      for (const logged of repository ? [repository] : repositories)
+        recordAccess(logged, { client: title || client, tool: params.name, args: named, outcome });
+    } catch (error) {
+      console.error(`gitmanager: the access log was not written. ${Refusal.from(error).message}`);
     }
-    const { signal } = request;
-    const outcome = await withProgress(request, (onProgress) =>
-      callTool(params.name, args, { repository, served: repositories, origin: 'mcp', signal, onProgress }),
-    );
     return toResult(outcome);
   });
   await server.connect(new StdioServerTransport());

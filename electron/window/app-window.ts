@@ -9,6 +9,7 @@ import { Refusal } from '../../core/schemas/refusal';
 import { rememberRecent } from '../../core/settings/recent';
 import { readSettings, settingsPath } from '../../core/settings/settings';
 import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
+import { accessLogPath } from '../mcp/access-log';
 import { createFrame, zoomFrame } from './frame';
 import { buildMenu } from './menu';
 import { watchRepository } from './watch-repository';
@@ -145,6 +146,9 @@ export class AppWindow {
       this.leaving.addEventListener('abort', () => unwatchFile(path, onSettingsChange));
     }
     if (!repository) return;
+    const onAccess = () => this.send({ kind: 'changed', areas: ['access'] });
+    watchFile(accessLogPath(repository), { interval: settingsPollMs }, onAccess);
+    this.leaving.addEventListener('abort', () => unwatchFile(accessLogPath(repository), onAccess));
     const stop = watchRepository(repository, async (changed) => {
       if (changed.includes('config')) await this.refreshTrust();
       this.send({ kind: 'changed', areas: changed });

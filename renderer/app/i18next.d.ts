@@ -11,6 +11,7 @@ declare module 'i18next' {
       history: typeof import('../../resources/locales/en/history.json');
       diff: typeof import('../../resources/locales/en/diff.json');
       assistant: typeof import('../../resources/locales/en/assistant.json');
+      agents: typeof import('../../resources/locales/en/agents.json');
       plans: typeof import('../../resources/locales/en/plans.json');
       conflicts: typeof import('../../resources/locales/en/conflicts.json');
       refs: typeof import('../../resources/locales/en/refs.json');

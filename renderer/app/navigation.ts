@@ -22,6 +22,7 @@ export type View =
   | { kind: 'citation'; uri: string }
   | { kind: 'plans'; id?: string }
   | { kind: 'journal' }
+  | { kind: 'access' }
   | { kind: 'sync' }
   | { kind: 'rebase'; onto: string }
   | { kind: 'conflict'; path: string }

@@ -1,13 +1,14 @@
 import './settings.css';
 import { Tabs } from 'radix-ui';
 import { useTranslation } from 'react-i18next';
+import { McpSettings } from '../agents/McpSettings';
 import { useSettings, useWindowState } from '../app/window-state';
 import { AssistantSettings } from '../assistant/AssistantSettings';
 import { RefreshSettings } from '../graph/RefreshSettings';
 import { Dialog } from '../ui/Dialog';
 import { ChoiceSetting, SwitchSetting, TextSetting } from './SettingFields';
 
-const pages = ['general', 'assistant', 'journal', 'graph', 'programs'] as const;
+const pages = ['general', 'assistant', 'mcp', 'journal', 'graph', 'programs'] as const;
 
 export function SettingsDialog({
   page = 'general',
@@ -30,11 +31,13 @@ export function SettingsDialog({
     <Dialog title={t('title')} wide onClose={close}>
       <Tabs.Root className="settings" defaultValue={page} orientation="vertical">
         <Tabs.List aria-label={t('title')}>
-          {pages.map((name) => (
-            <Tabs.Trigger key={name} className="row" value={name}>
-              {t(`pages.${name}`)}
-            </Tabs.Trigger>
-          ))}
+          {pages
+            .filter((name) => hasAssistant || name !== 'mcp')
+            .map((name) => (
+              <Tabs.Trigger key={name} className="row" value={name}>
+                {t(`pages.${name}`)}
+              </Tabs.Trigger>
+            ))}
         </Tabs.List>
         <Tabs.Content value="general">
           <ChoiceSetting
@@ -62,6 +65,9 @@ export function SettingsDialog({
             hint={t('sharingHint')}
           />
           {hasAssistant && <AssistantSettings />}
+        </Tabs.Content>
+        <Tabs.Content value="mcp">
+          <McpSettings />
         </Tabs.Content>
         <Tabs.Content value="journal">
           <TextSetting name="journal.maxAgeDays" label={t('journalAge')} />

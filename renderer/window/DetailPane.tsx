@@ -1,5 +1,6 @@
 import { lazy, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
+import { AccessLog } from '../agents/AccessLog';
 import { useView, type View } from '../app/navigation';
 import { CitationView } from '../assistant/CitationView';
 import { ConflictView } from '../conflicts/ConflictView';
@@ -33,6 +34,8 @@ function Detail({ view }: { view: View }) {
       return <PlansView view={view} />;
     case 'journal':
       return <JournalView />;
+    case 'access':
+      return <AccessLog />;
     case 'sync':
       return <SyncView />;
     case 'rebase':

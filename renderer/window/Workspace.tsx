@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Group, Panel, Separator, useDefaultLayout, useGroupRef, usePanelRef } from 'react-resizable-panels';
+import { AccessStatus } from '../agents/AccessStatus';
 import { useCommand } from '../app/commands';
 import { openIn } from '../app/desktop';
 import { go, useCanGo, useView } from '../app/navigation';
@@ -175,6 +176,7 @@ export function Workspace() {
       <footer className="status-bar">
         <FetchStatus />
         <GraphStatus />
+        <AccessStatus />
         <span className="push ellipsis">{root}</span>
       </footer>
     </div>

@@ -1,16 +1,100 @@
-import type { Command } from 'commander';
+import { resolve } from 'node:path';
+import { Argument, type Command } from 'commander';
+import type { Repository } from '../../../core/git/repository';
+import { type ClientStatus, type McpClient, mcpClientSchema } from '../../../core/schemas/mcp';
+import { Refusal } from '../../../core/schemas/refusal';
 import { openRepository } from '../../../core/settings/trust';
 import { invocation } from '../invocation';
 
+const installer = () => import('../../mcp/install/entries');
+
+function clientArgument(name: string): Argument {
+  return new Argument(name, 'the MCP client').choices(mcpClientSchema.options);
+}
+
+function openAll(command: Command): Promise<Repository[]> {
+  return Promise.all(invocation(command).repositoryPaths.map((path) => openRepository(path)));
+}
+
+async function rootsOf(command: Command): Promise<string[]> {
+  return (await openAll(command)).map(({ root }) => root);
+}
+
+/** One entry serves every project of its client, and should outlive any one of them. */
+async function openAdapting(command: Command): Promise<Repository[]> {
+  const skip = (error: unknown) => void console.error(`gitmanager: ${Refusal.from(error).message}`);
+  const [here, ...opened] = await Promise.all([
+    openRepository('.').catch(() => undefined),
+    ...invocation(command).repositoryPaths.map((path) => openRepository(path).catch(skip)),
+  ]);
+  const found = opened.filter((repository) => repository !== undefined);
+  if (found.length === 0) return openAll(command);
+  return found.sort((a, b) => Number(b.id === here?.id) - Number(a.id === here?.id));
+}
+
+function describe({ name, state, file, repositories, failure }: ClientStatus): string {
+  const details = failure ? [failure.message] : [file, ...repositories.map((root) => `serves ${root}`)];
+  return [`${name}: ${state === 'absent' ? 'not installed' : state}`, ...details].join('\n  ');
+}
+
+async function uninstall(client: McpClient | undefined, { all }: { all?: boolean }, command: Command) {
+  const { print } = invocation(command);
+  if (Boolean(client) === Boolean(all)) command.error('error: name one client, or give --all.');
+  const entries = await installer();
+  if (!client) {
+    const statuses = await entries.uninstallEverywhere();
+    return print(statuses, () => statuses.map(describe).join('\n'));
+  }
+  // A repository that was deleted can still be taken out of the entry.
+  const rootOf = (path: string) =>
+    openRepository(path).then(
+      ({ root }) => root,
+      () => resolve(path),
+    );
+  const { repo } = command.optsWithGlobals<{ repo?: string[] }>();
+  const status = await entries.uninstall(client, repo && (await Promise.all(repo.map(rootOf))));
+  print(status, () => describe(status));
+}
+
 export function addMcpCommand(program: Command): void {
-  program
+  const mcp = program
     .command('mcp')
     .description('serve the tools to an MCP client over stdio; --repo may repeat')
-    .action(async (_options, command: Command) => {
+    .option('--adapt', 'pass over repositories that are gone, and default to the one in the current folder')
+    .action(async ({ adapt }: { adapt?: boolean }, command: Command) => {
       const [{ serve }, repositories] = await Promise.all([
         import('../../mcp/server'),
-        Promise.all(invocation(command).repositoryPaths.map(openRepository)),
+        (adapt ? openAdapting : openAll)(command),
       ]);
       await serve(repositories);
+    });
+  mcp
+    .command('install')
+    .description("add this repository to a client's settings")
+    .addArgument(clientArgument('<client>'))
+    .action(async (client: McpClient, _options, command: Command) => {
+      const status = await (await installer()).install(client, await rootsOf(command));
+      invocation(command).print(status, () => `${describe(status)}\nRestart ${status.name} to use it.`);
+    });
+  mcp
+    .command('uninstall')
+    .description("remove GitManager from a client's settings; with --repo, only that repository")
+    .addArgument(clientArgument('[client]'))
+    .option('--all', 'from every client that starts this copy of GitManager')
+    .action(uninstall);
+  mcp
+    .command('status')
+    .description('show which clients have GitManager, and for which repositories')
+    .action(async (_options, command: Command) => {
+      const statuses = await (await installer()).listClients();
+      invocation(command).print(statuses, () => statuses.map(describe).join('\n'));
+    });
+  mcp
+    .command('snippet')
+    .description("print an entry to paste into any client's settings")
+    .addArgument(clientArgument('[client]'))
+    .action(async (client: McpClient | undefined, _options, command: Command) => {
+      const text = await (await installer()).snippet(await rootsOf(command), client);
+      invocation(command).print(JSON.parse(text), () => text);
     });
 }

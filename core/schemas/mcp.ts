@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import type { RefusalData } from './refusal';
+
+export const mcpClientSchema = z.enum(['claude-desktop', 'claude-code', 'cursor', 'vscode', 'gemini-cli']);
+export type McpClient = z.infer<typeof mcpClientSchema>;
+
+/** Our entry in one client's settings. */
+export interface ClientStatus {
+  client: McpClient;
+  name: string;
+  file: string;
+  /** `outdated`: the entry starts another copy of GitManager, or one that has moved. */
+  state: 'absent' | 'installed' | 'outdated' | 'unreadable';
+  repositories: string[];
+  failure: RefusalData | null;
+}
+
+const placeSchema = z.object({
+  path: z.string(),
+  lines: z.tuple([z.int(), z.int()]).optional(),
+  rev: z.string().optional(),
+  /** `named`: an argument. `read`: content went out. `withheld`: the result left it out. */
+  access: z.enum(['named', 'read', 'withheld']),
+});
+export type Place = z.infer<typeof placeSchema>;
+
+/** One call over MCP. It says where the client read, and never what stood there. */
+export const accessSchema = z.object({
+  id: z.string(),
+  time: z.iso.datetime(),
+  client: z.string(),
+  tool: z.string(),
+  places: z.array(placeSchema),
+  morePlaces: z.int(),
+  plan: z.string().optional(),
+  refusal: z.string().optional(),
+});
+export type Access = z.infer<typeof accessSchema>;

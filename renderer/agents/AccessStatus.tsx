@@ -1,0 +1,40 @@
+import { Eye } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import { useCommand } from '../app/commands';
+import { show } from '../app/navigation';
+import { useRead } from '../app/queries';
+import { useSettings } from '../app/window-state';
+import { SettingsDialog } from '../settings/SettingsDialog';
+import { Button } from '../ui/Button';
+import { openDialog } from '../ui/Dialog';
+import { Time } from '../ui/Time';
+
+const showLog = () => show({ kind: 'access' });
+
+function ConnectCommand() {
+  const { t } = useTranslation('agents');
+  useCommand({
+    id: 'mcp.connect',
+    title: t('clients.command'),
+    menu: 'repository',
+    run: () => openDialog((close) => <SettingsDialog page="mcp" onClose={close} />),
+  });
+  return null;
+}
+
+/** Turning the assistant off does not stop a client that is connected, so the log stays, and speaks only of programs. */
+export function AccessStatus() {
+  const { t } = useTranslation('agents');
+  const latest = useRead('access.latest', undefined).data;
+  useCommand({ id: 'access.show', title: t('log.show'), menu: 'view', run: showLog });
+  return (
+    <>
+      {useSettings()['assistant.enabled'] && <ConnectCommand />}
+      {latest && (
+        <Button variant="quiet" icon={Eye} onClick={showLog}>
+          {t('log.title')} · <Time date={latest.time} short />
+        </Button>
+      )}
+    </>
+  );
+}

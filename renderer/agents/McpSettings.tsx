@@ -1,0 +1,97 @@
+import './agents.css';
+import { Copy } from 'lucide-react';
+import { useTranslation } from 'react-i18next';
+import type { ClientStatus } from '../../core/schemas/mcp';
+import { copyText } from '../app/desktop';
+import { useRead, useWrite } from '../app/queries';
+import { useWindowState } from '../app/window-state';
+import { Button } from '../ui/Button';
+import { notify } from '../ui/notices';
+import { Failure, Loaded, ProgramOutput } from '../ui/States';
+
+function ClientRow({
+  status: { client, name, file, state, repositories, failure },
+}: {
+  status: ClientStatus;
+}) {
+  const { t } = useTranslation('agents');
+  const root = useWindowState().repository?.root;
+  const install = useWrite('mcp.install', { ownFailure: true });
+  const uninstall = useWrite('mcp.uninstall', { ownFailure: true });
+  const hasEntry = state === 'installed' || state === 'outdated';
+  const isConnected = hasEntry && (root === undefined || repositories.includes(root));
+  const others = repositories.filter((other) => other !== root);
+  const error = failure ?? install.error ?? uninstall.error;
+
+  function change(action: 'connect' | 'disconnect') {
+    const [write, other] = action === 'connect' ? [install, uninstall] : [uninstall, install];
+    other.reset();
+    write.mutate({ client }, { onSuccess: () => notify(t('clients.restart', { name })) });
+  }
+
+  const action = isConnected ? 'disconnect' : 'connect';
+  return (
+    <li aria-label={name}>
+      <div className="line">
+        <b>{name}</b>
+        {state === 'outdated' && <span className="tag warn">{t('clients.outdated')}</span>}
+        {state === 'installed' && isConnected && <span className="tag ok">{t('clients.connected')}</span>}
+        <span className="push" />
+        {state === 'outdated' && root && isConnected && (
+          <Button onClick={() => change('connect')}>{t('clients.repair')}</Button>
+        )}
+        <Button disabled={action === 'connect' && !root} onClick={() => change(action)}>
+          {t(`clients.${action}`)}
+        </Button>
+      </div>
+      <p className="dim small ellipsis" title={file}>
+        {file}
+      </p>
+      {others.length > 0 && (
+        <p className="dim small ellipsis" title={others.join('\n')}>
+          {t('clients.others', { count: others.length })}
+        </p>
+      )}
+      {error && <Failure error={error} />}
+    </li>
+  );
+}
+
+function Snippet() {
+  const { t } = useTranslation('agents');
+  return (
+    <details className="mcp-snippet">
+      <summary>{t('clients.another')}</summary>
+      <Loaded query={useRead('mcp.snippet', undefined)}>
+        {(snippet) => (
+          <div className="stack">
+            <ProgramOutput text={snippet} />
+            <Button icon={Copy} onClick={() => copyText(snippet)}>
+              {t('clients.copy')}
+            </Button>
+          </div>
+        )}
+      </Loaded>
+    </details>
+  );
+}
+
+export function McpSettings() {
+  const { t } = useTranslation('agents');
+  const { repository } = useWindowState();
+  return (
+    <>
+      <p>{repository ? t('clients.explanation', { name: repository.name }) : t('clients.noRepository')}</p>
+      <Loaded query={useRead('mcp.clients', undefined)}>
+        {(clients) => (
+          <ul className="mcp-clients">
+            {clients.map((status) => (
+              <ClientRow key={status.client} status={status} />
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      {repository && <Snippet />}
+    </>
+  );
+}
