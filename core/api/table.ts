@@ -7,6 +7,7 @@ import { diffChannels } from './diff';
 import { graphChannels } from './graph';
 import { historyChannels } from './history';
 import { mcpChannels } from './mcp';
+import { modelsChannels } from './models';
 import { networkChannels } from './network';
 import { plansChannels } from './plans';
 import { refsChannels } from './refs';
@@ -19,6 +20,7 @@ export const channels = {
   ...historyChannels,
   ...diffChannels,
   ...assistantChannels,
+  ...modelsChannels,
   ...plansChannels,
   ...conflictsChannels,
   ...refsChannels,

@@ -12,13 +12,17 @@ export interface Host {
   fetch: ModelFetch;
 }
 
-export function requireEndpoint(endpoint: Endpoint | null): Endpoint {
-  if (endpoint) return endpoint;
-  throw new Refusal(
+export function noModel(): Refusal {
+  return new Refusal(
     'model_unavailable',
     msg`No model is connected.`,
-    msg`Name an endpoint and a model in Settings, or set GITMANAGER_BASE_URL and GITMANAGER_MODEL.`,
+    msg`Choose a provider and a model in Settings or with "gitmanager model use", or set GITMANAGER_BASE_URL and GITMANAGER_MODEL.`,
   );
+}
+
+export function requireEndpoint(endpoint: Endpoint | null): Endpoint {
+  if (endpoint) return endpoint;
+  throw noModel();
 }
 
 export function consentRequired({ url }: Endpoint): Refusal {

@@ -1,72 +1,20 @@
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { jsonSchema, type ModelMessage, streamText, type ToolSet } from 'ai';
+import { jsonSchema, type LanguageModelUsage, type ModelMessage, streamText, type ToolSet } from 'ai';
 import { msg } from '../schemas/message';
-import type { Endpoint } from '../schemas/model';
-import { Refusal } from '../schemas/refusal';
+import type { Tokens } from '../schemas/model';
 import type { ToolDescription } from '../schemas/tool';
-import type { AnswerWriter } from './answer';
-import { isPassing, statusFailure, streamFailure } from './endpoint-failure';
-import type { Host } from './host';
+import { ContextFull, streamFailure } from './endpoint-failure';
+import { type Delivery, post } from './post';
+import type { Dialect } from './providers/dialect';
+import { loadDialect } from './providers/table';
 
-const retries = 2;
-const longestWaitSeconds = 60;
-
-export interface ModelRequest {
-  endpoint: Endpoint;
-  host: Host;
-  /** The messages may hold file content. */
-  hasContent: boolean;
+export interface ModelRequest extends Delivery {
   instructions: string;
   messages: ModelMessage[];
-  tools?: readonly ToolDescription[];
+  tools?: readonly Pick<ToolDescription, 'name' | 'description' | 'inputSchema'>[];
   mustAnswer?: boolean;
-  writer: AnswerWriter;
-  signal: AbortSignal;
 }
 
-function secondsToWait({ headers }: Response, attempt: number): number {
-  const asked = headers.get('retry-after') ?? '';
-  const seconds = /^[\d.]+$/.test(asked) ? Number(asked) : (Date.parse(asked) - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? 2 ** attempt : Math.max(0, Math.ceil(seconds));
-}
-
-function pause(seconds: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = () => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', end);
-      resolve();
-    };
-    const timer = setTimeout(end, seconds * 1000);
-    signal.addEventListener('abort', end);
-  });
-}
-
-/** The SDK's own retries are silent, and also repeat a request for which there is no credit. */
-async function post(url: string, body: string, request: ModelRequest) {
-  const { endpoint, host, hasContent, writer, signal } = request;
-  for (let attempt = 0; ; attempt++) {
-    const response = await host.fetch(url, { body, signal });
-    if (response.ok) return response;
-    const reason = await response.text();
-    const seconds = secondsToWait(response, attempt);
-    if (attempt === retries || seconds > longestWaitSeconds || !isPassing(response.status, reason)) {
-      throw statusFailure(endpoint.url, response.status, reason);
-    }
-    writer.delay(msg`The endpoint is busy. Trying again in ${seconds} s.`);
-    await pause(seconds, signal);
-    writer.delay(null);
-    if (hasContent && !(await host.status()).sharesContent) {
-      throw new Refusal(
-        'sharing_disabled',
-        msg`Sharing was turned off, so the request was not sent again.`,
-        msg`Try again to go on without file content.`,
-      );
-    }
-  }
-}
-
-function toolSet(tools: readonly ToolDescription[]): ToolSet {
+function toolSet(tools: NonNullable<ModelRequest['tools']>): ToolSet {
   return Object.fromEntries(
     // Some endpoints refuse a schema that names its dialect.
     tools.map(({ name, description, inputSchema: { $schema: _dialect, ...schema } }) => [
@@ -76,25 +24,61 @@ function toolSet(tools: readonly ToolDescription[]): ToolSet {
   );
 }
 
+function withLines(response: Response, change: (line: string) => string): Response {
+  let rest = '';
+  const lines = new TransformStream<string, string>({
+    transform(text, output) {
+      const whole = (rest + text).split('\n');
+      rest = whole.pop() ?? '';
+      for (const line of whole) output.enqueue(`${change(line)}\n`);
+    },
+    flush: (output) => output.enqueue(change(rest)),
+  });
+  const text = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(lines);
+  return new Response(text?.pipeThrough(new TextEncoderStream()), response);
+}
+
+function fetchFor({ adjust, noCalls, repair }: Dialect, request: ModelRequest): typeof fetch {
+  const { endpoint, mustAnswer } = request;
+  return async (_url, init) => {
+    const body = { ...JSON.parse(String(init?.body)), ...(mustAnswer && noCalls) };
+    const response = await post(endpoint.url + endpoint.chatPath, adjust?.(body, endpoint) ?? body, request);
+    return repair ? withLines(response, repair) : response;
+  };
+}
+
+function tokensIn({ inputTokens, outputTokens = 0, inputTokenDetails }: LanguageModelUsage): Tokens | null {
+  if (!inputTokens) return null;
+  return { input: inputTokens, output: outputTokens, cached: inputTokenDetails.cacheReadTokens ?? 0 };
+}
+
+/** Whether the model was stopped before it had finished. A stream that merely ended is a failure. */
+function wasCut(reason: string, rawReason: string | undefined, { writer }: ModelRequest): boolean {
+  if (rawReason === 'model_context_window_exceeded') throw new ContextFull();
+  if (reason === 'error' || reason === 'interrupted' || (reason === 'other' && !rawReason)) {
+    throw new Error(rawReason);
+  }
+  if (reason === 'length') writer.notice(msg`The model reached its length limit before it finished.`);
+  if (reason === 'content-filter') writer.notice(msg`The endpoint's content filter stopped the answer.`);
+  return reason === 'length' || reason === 'content-filter';
+}
+
 /** One request to the model. Its text streams into the writer; the tools that it asks for are not yet run. */
 export async function requestReply(request: ModelRequest) {
-  const { endpoint, instructions, messages, tools, mustAnswer, writer, signal } = request;
-  const provider = createOpenAICompatible({
-    name: 'endpoint',
-    baseURL: endpoint.url,
-    fetch: (url, init) => post(String(url), String(init?.body), request),
-    // Not through `toolChoice`, with which the SDK fails the whole reply if the endpoint ignores it.
-    transformRequestBody: (body) => (mustAnswer ? { ...body, tool_choice: 'none' } : body),
-  });
+  const { endpoint, instructions, messages, tools, writer, signal } = request;
+  const dialect = await loadDialect(endpoint);
+  const connection = { baseURL: endpoint.url, apiKey: 'unused', fetch: fetchFor(dialect, request) };
   const reply = streamText({
-    model: provider(endpoint.model),
+    model: dialect.model(connection, endpoint),
+    providerOptions: dialect.options,
     instructions,
     messages,
     tools: tools && toolSet(tools),
     abortSignal: signal,
     maxRetries: 0,
-    // Errors are read from the stream below; by default they would be logged as well.
+    // Both would be logged. Errors are read from the stream below, and no warning is for the user.
     onError: () => {},
+    onWarning: () => {},
   });
   try {
     for await (const part of reply.stream) {
@@ -102,14 +86,17 @@ export async function requestReply(request: ModelRequest) {
       if (part.type === 'error') throw part.error;
     }
     signal.throwIfAborted();
-    const isCut = (await reply.finishReason) === 'length';
-    if (isCut) writer.notice(msg`The model reached its length limit before it finished.`);
+    const sent = writer.requests.at(-1);
+    if (sent) sent.tokens = tokensIn(await reply.usage);
+    const isCut = wasCut(await reply.finishReason, await reply.rawFinishReason, request);
     const content = (await reply.responseMessages).flatMap((message) =>
       message.role === 'assistant' && typeof message.content !== 'string' ? message.content : [],
     );
     return { content, calls: isCut ? [] : await reply.toolCalls };
   } catch (error) {
     signal.throwIfAborted();
-    throw streamFailure(error);
+    throw streamFailure(error, endpoint.url);
   }
 }
+
+export type Reply = Awaited<ReturnType<typeof requestReply>>;

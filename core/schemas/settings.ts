@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { editSettings } from './edit';
+import { providerSchema } from './providers';
 import { refreshSettings } from './refresh';
 
 export const settingsSchema = z.object({
   'sharing.content': z.boolean().default(true),
   'assistant.enabled': z.boolean().default(true),
-  'assistant.provider': z.enum(['openai-compatible']).default('openai-compatible'),
+  'assistant.provider': providerSchema.default('openai-compatible'),
   'assistant.baseUrl': z.union([z.literal(''), z.url({ protocol: /^https?$/ })]).default(''),
   'assistant.model': z.string().default(''),
+  'assistant.contextSize': z.int().min(2048).max(10_000_000).default(32_768),
   'assistant.maxSteps': z.int().min(1).max(100).default(20),
   'assistant.contextTokens': z.int().min(0).max(200_000).default(12_000),
   ...editSettings,

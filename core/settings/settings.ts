@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
+import { parseBaseUrl } from '../schemas/providers';
 import { Refusal } from '../schemas/refusal';
 import { type SettingKey, type Settings, settingKeySchema, settingsSchema } from '../schemas/settings';
 import { homeFolder, repositoryFolder } from './home';
@@ -37,6 +38,11 @@ export function readSettings(repository: Repository | null): Settings {
   return settingsSchema.parse({ ...global, ...own });
 }
 
+/** Only what was set for this repository, or globally for `null`. */
+export function readOwnSettings(repository: Repository | null): Partial<Settings> {
+  return settingsFile(repository).read().values;
+}
+
 export function parseSettingKey(key: string): SettingKey {
   const parsed = settingKeySchema.safeParse(key);
   if (parsed.success) return parsed.data;
@@ -48,8 +54,9 @@ export function parseSettingKey(key: string): SettingKey {
   );
 }
 
-/** Sets a value for one repository, or globally for `null`. `undefined` removes it. */
-export function writeSetting(repository: Repository | null, key: SettingKey, value: unknown): void {
+function checkSetting(repository: Repository | null, key: SettingKey, value: unknown): void {
+  // Not in the schema, by which a stored file that holds such a URL would count as damaged.
+  if (key === 'assistant.baseUrl' && value) parseBaseUrl(String(value));
   const problem = settingsSchema.shape[key].safeParse(value).error?.issues[0];
   if (problem) {
     throw new Refusal(
@@ -65,5 +72,17 @@ export function writeSetting(repository: Repository | null, key: SettingKey, val
       msg`Open the repository, and turn them on there.`,
     );
   }
-  settingsFile(repository).update(({ values }) => ({ values: { ...values, [key]: value } }));
+}
+
+/** Sets all of the values or none, for one repository, or globally for `null`. `undefined` removes one. */
+export function writeSettings(
+  repository: Repository | null,
+  changes: { [Key in SettingKey]?: unknown },
+): void {
+  for (const [key, value] of Object.entries(changes)) checkSetting(repository, parseSettingKey(key), value);
+  settingsFile(repository).update(({ values }) => ({ values: { ...values, ...changes } }));
+}
+
+export function writeSetting(repository: Repository | null, key: SettingKey, value: unknown): void {
+  writeSettings(repository, { [key]: value });
 }

@@ -7,6 +7,7 @@ import { graphHandlers } from './graph';
 import type { Handlers } from './handler';
 import { historyHandlers } from './history';
 import { mcpHandlers } from './mcp';
+import { modelsHandlers } from './models';
 import { networkHandlers } from './network';
 import { plansHandlers } from './plans';
 import { refsHandlers } from './refs';
@@ -18,6 +19,7 @@ export const handlers: Handlers<Channels> = {
   ...historyHandlers,
   ...diffHandlers,
   ...assistantHandlers,
+  ...modelsHandlers,
   ...plansHandlers,
   ...conflictsHandlers,
   ...refsHandlers,

@@ -1,38 +1,89 @@
+import { noModel } from '../../core/assistant/host';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
 import type { Endpoint } from '../../core/schemas/model';
+import { defaultUrls, type ModelChoice, parseBaseUrl, providerSchema } from '../../core/schemas/providers';
 import { Refusal } from '../../core/schemas/refusal';
-import { readSettings } from '../../core/settings/settings';
+import { readOwnSettings, readSettings, writeSettings } from '../../core/settings/settings';
+import { apis } from './apis';
 
 const loopback = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
-function parseBaseUrl(text: string): URL {
-  const url = URL.parse(text);
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
-  throw new Refusal(
-    'invalid_settings',
-    msg`The endpoint must be an http or https URL with no password in it.`,
-    msg`Correct it in Settings or in GITMANAGER_BASE_URL, and enter the key separately.`,
-  );
+/** An endpoint whose model may still be unnamed. Its query may hold a secret, so it is kept apart. */
+export interface Destination {
+  endpoint: Endpoint;
+  query: string;
 }
 
-/** The endpoint that the environment or the settings name. Its query may hold a secret, so it is kept apart. */
-export function readEndpoint(repository: Repository | null): { endpoint: Endpoint | null; query: string } {
-  const { GITMANAGER_PROVIDER, GITMANAGER_BASE_URL, GITMANAGER_MODEL } = process.env;
-  const settings = readSettings(repository);
-  const provider = GITMANAGER_PROVIDER || settings['assistant.provider'];
-  if (provider !== 'openai-compatible') {
+/** A URL is not inherited by another provider, whose key must not go there. */
+function over(under: ModelChoice, { provider = under.provider, baseUrl, model }: Partial<ModelChoice>) {
+  const inherited = provider === under.provider ? under.baseUrl : '';
+  return { provider, baseUrl: baseUrl ?? inherited, model: model ?? under.model };
+}
+
+function storedChoice(repository: Repository | null): Partial<ModelChoice> {
+  const own = readOwnSettings(repository);
+  return {
+    provider: own['assistant.provider'],
+    baseUrl: own['assistant.baseUrl'],
+    model: own['assistant.model'],
+  };
+}
+
+function environmentChoice(): Partial<ModelChoice> {
+  const { GITMANAGER_PROVIDER: name, GITMANAGER_BASE_URL, GITMANAGER_MODEL } = process.env;
+  const provider = providerSchema.safeParse(name).data;
+  if (name && !provider) {
     throw new Refusal(
       'invalid_settings',
-      msg`The provider ${provider} is not supported.`,
-      msg`Set GITMANAGER_PROVIDER to openai-compatible, and GITMANAGER_BASE_URL to its OpenAI-compatible URL.`,
+      msg`The provider ${name} is not supported.`,
+      msg`Set GITMANAGER_PROVIDER to one of: ${providerSchema.options.join(', ')}.`,
     );
   }
-  const baseUrl = GITMANAGER_BASE_URL || settings['assistant.baseUrl'];
-  const model = GITMANAGER_MODEL || settings['assistant.model'];
-  if (!baseUrl || !model) return { endpoint: null, query: '' };
-  const { origin, hostname, pathname, search } = parseBaseUrl(baseUrl);
-  const url = origin + pathname.replace(/(?:\/chat\/completions)?\/*$/, '');
-  const fromEnvironment = Boolean(GITMANAGER_BASE_URL);
-  return { endpoint: { url, model, local: loopback.test(hostname), fromEnvironment }, query: search };
+  return { provider, baseUrl: GITMANAGER_BASE_URL || undefined, model: GITMANAGER_MODEL || undefined };
+}
+
+export function hasOwnChoice(repository: Repository): boolean {
+  return Object.values(storedChoice(repository)).some((value) => value !== undefined);
+}
+
+/** What the settings say: the repository's over the global ones. */
+export function readChoice(repository: Repository | null): ModelChoice {
+  const global = over({ provider: 'openai-compatible', baseUrl: '', model: '' }, storedChoice(null));
+  return repository ? over(global, storedChoice(repository)) : global;
+}
+
+/** `null` goes back to the global choice, or to none. */
+export function writeChoice(repository: Repository | null, choice: ModelChoice | null): void {
+  writeSettings(repository, {
+    'assistant.provider': choice?.provider,
+    'assistant.baseUrl': choice?.baseUrl,
+    'assistant.model': choice?.model,
+  });
+}
+
+/** Where the environment, or else the settings, say that requests go. */
+export function readDestination(repository: Repository | null): Destination | null {
+  const variables = environmentChoice();
+  const { provider, baseUrl, model } = over(readChoice(repository), variables);
+  const pasted = baseUrl || defaultUrls[provider];
+  if (!pasted) return null;
+  const { origin, hostname, pathname, search } = parseBaseUrl(pasted);
+  const path = pathname.replace(/\/+$/, '');
+  const endpoint = {
+    provider,
+    url: origin + apis[provider].basePath(path),
+    chatPath: apis[provider].chatPath(model, origin + path),
+    model,
+    contextSize: readSettings(repository)['assistant.contextSize'],
+    local: loopback.test(hostname),
+    fromEnvironment: Boolean(baseUrl ? variables.baseUrl : variables.provider),
+  };
+  return { endpoint, query: search };
+}
+
+export function requireDestination(repository: Repository | null): Destination {
+  const destination = readDestination(repository);
+  if (destination) return destination;
+  throw noModel();
 }

@@ -82,7 +82,7 @@ test('a wrong key is pointed to and never repeated, and one that cannot be a key
 
 test('an endpoint that is down is named', async () => {
   const { model, ask } = await startConversation();
-  expect(await checkEndpoint(null)).toBe(`${model.url} answers.`);
+  expect(await checkEndpoint(null)).toBe(`${model.url} answers as openai-compatible, and offers scripted.`);
   await model.stop();
   expect((await ask()).failure?.message).toBe(`${model.url} could not be reached.`);
 });
@@ -92,7 +92,7 @@ test.each([{ status: 200, headers: { 'content-type': 'text/html' } }, { status: 
   async (reply) => {
     const { model, ask } = await startConversation();
     model.will(reply);
-    expect((await ask()).failure?.message).toContain('not an OpenAI-compatible endpoint');
+    expect((await ask()).failure?.message).toContain("not this provider's API");
   },
 );
 

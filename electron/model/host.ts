@@ -1,4 +1,4 @@
-import { consentRequired, type Host, requireEndpoint } from '../../core/assistant/host';
+import { consentRequired, type Host } from '../../core/assistant/host';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
 import type { ModelStatus } from '../../core/schemas/model';
@@ -6,17 +6,18 @@ import { Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
 import { callTool } from '../../core/tools/call';
 import { describeTools } from '../../core/tools/table';
+import { apis } from './apis';
 import { hasConsent } from './consent';
-import { readEndpoint } from './endpoint';
+import { readDestination, requireDestination } from './endpoint';
 import { sendToEndpoint } from './send';
-
-const chatPath = '/chat/completions';
 
 export function modelStatus(repository: Repository | null): ModelStatus {
   const settings = readSettings(repository);
-  const { endpoint } = readEndpoint(repository);
+  const named = readDestination(repository)?.endpoint;
+  const endpoint = named?.model ? named : null;
   return {
     endpoint,
+    url: named?.url ?? null,
     consented: Boolean(repository && endpoint && hasConsent(repository, endpoint)),
     sharesContent: settings['sharing.content'],
     maxSteps: settings['assistant.maxSteps'],
@@ -24,7 +25,7 @@ export function modelStatus(repository: Repository | null): ModelStatus {
   };
 }
 
-export function requireEnabled(repository: Repository): void {
+export function requireEnabled(repository: Repository | null): void {
   if (readSettings(repository)['assistant.enabled']) return;
   throw new Refusal(
     'not_allowed',
@@ -36,9 +37,11 @@ export function requireEnabled(repository: Repository): void {
 /** The only way to a model. It decides afresh for each request, whatever the caller believes. */
 async function fetchFromModel(repository: Repository, url: string, request: Parameters<Host['fetch']>[1]) {
   requireEnabled(repository);
-  const configured = readEndpoint(repository);
-  const endpoint = requireEndpoint(configured.endpoint);
-  if (url !== endpoint.url + chatPath) {
+  const destination = requireDestination(repository);
+  const { endpoint } = destination;
+  const paths = [endpoint.chatPath, ...(apis[endpoint.provider].otherPaths ?? [])];
+  const path = paths.find((allowed) => url === endpoint.url + allowed);
+  if (!path) {
     throw new Refusal(
       'not_allowed',
       msg`The request was not for ${endpoint.url}, which is the endpoint now.`,
@@ -46,7 +49,7 @@ async function fetchFromModel(repository: Repository, url: string, request: Para
     );
   }
   if (!hasConsent(repository, endpoint)) throw consentRequired(endpoint);
-  return sendToEndpoint(endpoint.url, chatPath + configured.query, request);
+  return sendToEndpoint(destination, path, request);
 }
 
 export function assistantHost(repository: Repository): Host {

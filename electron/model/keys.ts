@@ -1,9 +1,11 @@
 import { msg } from '../../core/schemas/message';
 import type { KeySource } from '../../core/schemas/model';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
+import { readDestination } from './endpoint';
 
 const service = 'GitManager';
 const inMemory = new Map<string, string>();
+const firstUseOfKey = new Map<string, string>();
 
 /** Loaded late: its native part needs a library that a server may not have. */
 async function withKeychain<T>(use: (keytar: typeof import('@github/keytar')) => Promise<T>): Promise<T> {
@@ -33,10 +35,24 @@ export function readFromKeychain(url: string): Promise<string | null> {
   return withKeychain((keytar) => keytar.getPassword(service, url));
 }
 
+/**
+ * GITMANAGER_API_KEY belongs to the endpoint that the environment names. Failing that, it belongs to the one
+ * that the global settings named when it was first wanted, or else to the first that wanted it.
+ */
+function ownerOfEnvironmentKey(key: string, url: string): string {
+  const global = readDestination(null)?.endpoint;
+  if (global?.fromEnvironment) return global.url;
+  const owner = firstUseOfKey.get(key) ?? global?.url ?? url;
+  firstUseOfKey.set(key, owner);
+  return owner;
+}
+
 /** The key for an endpoint. One that was saved is filed under its URL, so it goes to no other. */
 export async function findKey(url: string): Promise<{ key: string | null; source: KeySource }> {
   const { GITMANAGER_API_KEY } = process.env;
-  if (GITMANAGER_API_KEY) return { key: checked(GITMANAGER_API_KEY), source: 'environment' };
+  if (GITMANAGER_API_KEY && ownerOfEnvironmentKey(GITMANAGER_API_KEY, url) === url) {
+    return { key: checked(GITMANAGER_API_KEY), source: 'environment' };
+  }
   const held = inMemory.get(url);
   if (held) return { key: held, source: 'memory' };
   const key = await readFromKeychain(url).catch(() => null);

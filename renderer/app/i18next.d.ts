@@ -14,6 +14,7 @@ declare module 'i18next' {
       agents: typeof import('../../resources/locales/en/agents.json');
       plans: typeof import('../../resources/locales/en/plans.json');
       conflicts: typeof import('../../resources/locales/en/conflicts.json');
+      models: typeof import('../../resources/locales/en/models.json');
       refs: typeof import('../../resources/locales/en/refs.json');
       graph: typeof import('../../resources/locales/en/graph.json');
       network: typeof import('../../resources/locales/en/network.json');

@@ -1,80 +1,107 @@
+import './models.css';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { isComposing } from '../app/keys';
+import {
+  defaultUrls,
+  type ModelChoice,
+  type Preset,
+  presetNames,
+  presets,
+} from '../../core/schemas/providers';
 import { useRead, useWrite } from '../app/queries';
 import { useWindowState } from '../app/window-state';
-import { TextSetting } from '../settings/SettingFields';
-import { Button } from '../ui/Button';
-import { Checkbox, TextField } from '../ui/Field';
-import { Failure } from '../ui/States';
+import { SavedField, TextSetting } from '../settings/SettingFields';
+import { Checkbox, SelectField } from '../ui/Field';
+import { Failure, Loaded } from '../ui/States';
+import { KeyField } from './KeyField';
+import { type Inquiry, ModelField } from './ModelField';
 import { useModelStatus } from './model-status';
 
-/** Saved on Enter or on leaving the field, like the settings beside it. A saved key is never read back. */
-function KeyField({ url = '' }: { url?: string }) {
-  const { t } = useTranslation('assistant');
-  const [key, setKey] = useState('');
-  const source = useRead('assistant.keySource', { url }, { enabled: url !== '', dependsOn: ['config'] }).data;
-  const saving = useWrite('assistant.saveKey', { ownFailure: true });
-  const removing = useWrite('assistant.removeKey');
-  const isSaved = source === 'keychain' || source === 'memory';
-  const save = () => key && !saving.isPending && saving.mutate({ url, key }, { onSuccess: () => setKey('') });
+function presetOf({ provider, baseUrl }: ModelChoice): Preset {
+  const isSame = (name: Preset) => presets[name].provider === provider && presets[name].baseUrl === baseUrl;
+  return presetNames.find(isSame) ?? provider;
+}
+
+function Choice({ choice, isOwn }: { choice: ModelChoice; isOwn: boolean }) {
+  const { t } = useTranslation('models');
+  const { repository } = useWindowState();
+  const { data: status, error } = useModelStatus();
+  const choosing = useWrite('models.choose');
+  const typing = useWrite('models.choose', { ownFailure: true });
+  const [inquiry, setInquiry] = useState<Inquiry>(null);
+
+  function choose(change: Partial<ModelChoice> | null, forRepository: boolean) {
+    setInquiry(null);
+    choosing.mutate({ change, isOwn: forRepository });
+  }
+
+  function save(change: Partial<ModelChoice>) {
+    setInquiry(null);
+    return typing.mutateAsync({ change, isOwn });
+  }
+
   return (
-    <div>
-      <TextField
-        label={t('settings.key')}
-        type="password"
-        autoComplete="off"
-        placeholder={isSaved ? '••••••••••••' : ''}
-        readOnly={!url || source === 'environment'}
-        hint={
-          <span className="line">
-            <span className={source === 'memory' ? 'warn' : ''}>
-              {url ? source && t(`settings.keySource.${source}`, { url }) : t('settings.endpointFirst')}
-            </span>
-            {isSaved && (
-              <Button variant="quiet" className="push" onClick={() => removing.mutate({ url })}>
-                {t('settings.removeKey')}
-              </Button>
-            )}
-          </span>
-        }
-        value={key}
-        onValue={setKey}
-        onBlur={save}
-        onKeyDown={(event) => event.key === 'Enter' && !isComposing(event.nativeEvent) && save()}
+    <>
+      {repository && (
+        <Checkbox
+          label={t('ownChoice', { name: repository.name })}
+          checked={isOwn}
+          onValue={(wanted) => choose(wanted ? choice : null, true)}
+        />
+      )}
+      <SelectField
+        label={t('provider')}
+        options={presetNames.map((value) => ({ value, label: t(`presets.${value}`) }))}
+        value={presetOf(choice)}
+        onValue={(name) => choose({ ...presets[name], model: '' }, isOwn)}
       />
-      {saving.error && <Failure error={saving.error} />}
-    </div>
+      <SavedField
+        label={t('baseUrl')}
+        hint={t(defaultUrls[choice.provider] ? 'baseUrlOptional' : 'baseUrlHint')}
+        placeholder={defaultUrls[choice.provider] || 'https://…/v1'}
+        saved={choice.baseUrl}
+        onSave={(baseUrl) => save({ baseUrl })}
+      />
+      {error && <Failure error={error} />}
+      <KeyField url={status?.url ?? undefined} />
+      <ModelField
+        inquiry={inquiry}
+        onInquiry={setInquiry}
+        model={choice.model}
+        onSave={(model) => save({ model })}
+      />
+      {choice.provider === 'ollama' && (
+        <TextSetting
+          name="assistant.contextSize"
+          scope={isOwn ? 'repository' : 'global'}
+          label={t('contextSize')}
+          hint={t('contextSizeHint')}
+        />
+      )}
+    </>
   );
 }
 
 export function AssistantSettings() {
-  const { t } = useTranslation('assistant');
+  const { t } = useTranslation('models');
   const { repository } = useWindowState();
-  const { data, error } = useModelStatus();
+  const { data } = useModelStatus();
   const consent = useWrite('assistant.consent');
   const endpoint = data?.endpoint;
   return (
     <>
-      {endpoint?.fromEnvironment && <p className="warn">{t('settings.fromEnvironment', { ...endpoint })}</p>}
-      <TextSetting
-        name="assistant.baseUrl"
-        label={t('settings.baseUrl')}
-        hint={t('settings.baseUrlHint')}
-        placeholder="http://localhost:11434/v1"
-      />
-      {error && <Failure error={error} />}
-      <TextSetting name="assistant.model" label={t('settings.model')} hint={t('settings.modelHint')} />
-      <KeyField url={endpoint?.url} />
-      <TextSetting name="assistant.maxSteps" label={t('settings.maxSteps')} />
+      {endpoint?.fromEnvironment && <p className="warn">{t('fromEnvironment', { ...endpoint })}</p>}
+      <Loaded query={useRead('models.choice', undefined)}>{(chosen) => <Choice {...chosen} />}</Loaded>
       {repository && endpoint && !endpoint.fromEnvironment && (
         <Checkbox
-          label={t('settings.consent', { name: repository.name, url: endpoint.url })}
-          hint={t('settings.consentHint')}
+          label={t('consent', { name: repository.name, url: endpoint.url })}
+          hint={t('consentHint')}
           checked={data.consented}
           onValue={(given) => consent.mutate({ url: endpoint.url, given })}
         />
       )}
+      <TextSetting name="assistant.maxSteps" label={t('maxSteps')} />
+      <TextSetting name="assistant.contextTokens" label={t('contextTokens')} />
     </>
   );
 }

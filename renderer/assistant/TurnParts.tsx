@@ -1,6 +1,8 @@
 import { useTranslation } from 'react-i18next';
+import { ContextFull } from '../../core/assistant/endpoint-failure';
 import { Refusal } from '../../core/schemas/refusal';
 import { Button } from '../ui/Button';
+import { GoOnFromSummary } from './GoOnFromSummary';
 import { useModelStatus } from './model-status';
 import { openAssistantSettings } from './open-settings';
 import { subjectLabel } from './subject';
@@ -32,6 +34,7 @@ export function WaysOn({ turn, isLast }: { turn: Turn; isLast: boolean }) {
   if (!isLast || state === 'done') return null;
   return (
     <div className="line ways-on">
+      {state instanceof ContextFull && <GoOnFromSummary turn={turn} />}
       <Button onClick={() => run(turn)}>{t('common:retry')}</Button>
       {modelFailed && (
         <Button onClick={openAssistantSettings}>{hasModel ? t('modelSettings') : t('connect.action')}</Button>

@@ -10,6 +10,7 @@ import { PlanCard } from '../plans/PlanCard';
 import { IconButton } from '../ui/Button';
 import { Failure } from '../ui/States';
 import { Markdown } from './Markdown';
+import { SentRequests } from './SentRequests';
 import { Trace } from './Trace';
 import { Asked, WaysOn, WithoutModelLabel } from './TurnParts';
 import type { Turn } from './turns';
@@ -54,6 +55,7 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
         </p>
       ))}
       {answer.text && !isRunning && <Footer answer={answer} />}
+      {!isRunning && <SentRequests requests={answer.requests} />}
       {answer.plans.map((id) => (
         <PlanCard key={id} id={id} />
       ))}

@@ -34,24 +34,25 @@ export function ChoiceSetting<Key extends KeyOf<string>>({
   return <SelectField<string> {...text} options={choices} value={useSettings()[name]} onValue={save} />;
 }
 
+interface SavedFieldProps {
+  label: string;
+  hint?: string;
+  placeholder?: string;
+  saved: string | number;
+  onSave(typed: string): Promise<unknown>;
+}
+
 /** Saved on Enter or on leaving the field. A value that is refused stays in it, with the reason. */
-export function TextSetting({
-  name,
-  scope = 'global',
-  ...text
-}: SettingProps<KeyOf<string | number>> & { placeholder?: string }) {
-  const api = useApi();
-  const saved = useSettings()[name];
-  const [typed, setTyped] = useState(String(saved));
-  const [failure, setFailure] = useState<Refusal | null>(null);
+export function SavedField({ saved, onSave, ...text }: SavedFieldProps) {
+  const [edit, setEdit] = useState<{ of: typeof saved; typed: string; failure?: Refusal }>();
+  // A value that was saved from elsewhere replaces what was typed over the one before.
+  if (edit && edit.of !== saved) setEdit(undefined);
 
   async function save() {
-    setFailure(null);
-    if (typed === String(saved)) return;
-    const value = typeof saved === 'number' && typed.trim() !== '' ? Number(typed) : typed.trim();
-    await api('settings.write', { key: name, value, scope }).catch((error) =>
-      setFailure(Refusal.from(error)),
-    );
+    if (!edit) return;
+    setEdit({ ...edit, failure: undefined });
+    if (edit.typed === String(saved)) return;
+    await onSave(edit.typed.trim()).catch((error) => setEdit({ ...edit, failure: Refusal.from(error) }));
   }
 
   return (
@@ -59,12 +60,28 @@ export function TextSetting({
       <TextField
         {...text}
         type={typeof saved === 'number' ? 'number' : 'text'}
-        value={typed}
-        onValue={setTyped}
+        value={edit?.typed ?? String(saved)}
+        onValue={(typed) => setEdit({ ...edit, of: saved, typed })}
         onBlur={save}
         onKeyDown={(event) => event.key === 'Enter' && !isComposing(event.nativeEvent) && save()}
       />
-      {failure && <Failure error={failure} />}
+      {edit?.failure && <Failure error={edit.failure} />}
     </div>
   );
+}
+
+export function TextSetting({
+  name,
+  scope = 'global',
+  ...text
+}: SettingProps<KeyOf<string | number>> & { placeholder?: string }) {
+  const api = useApi();
+  const saved = useSettings()[name];
+  const save = (typed: string) =>
+    api('settings.write', {
+      key: name,
+      value: typeof saved === 'number' && typed ? Number(typed) : typed,
+      scope,
+    });
+  return <SavedField {...text} saved={saved} onSave={save} />;
 }

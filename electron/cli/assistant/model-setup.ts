@@ -4,8 +4,11 @@ import { requireEndpoint } from '../../../core/assistant/host';
 import type { Repository } from '../../../core/git/repository';
 import { msg } from '../../../core/schemas/message';
 import type { Endpoint, KeySource } from '../../../core/schemas/model';
+import { type Preset, presets } from '../../../core/schemas/providers';
 import { Refusal } from '../../../core/schemas/refusal';
 import { setConsent } from '../../model/consent';
+import { hasOwnChoice, requireDestination, writeChoice } from '../../model/endpoint';
+import { listModels, testConnection } from '../../model/health';
 import { modelStatus } from '../../model/host';
 import { findKey, removeKey, saveKey } from '../../model/keys';
 import { invocation } from '../invocation';
@@ -17,10 +20,15 @@ const keySources: Record<KeySource, string> = {
   none: 'none',
 };
 
-/** The global settings name an endpoint too, so showing it and storing its key work in any folder. */
-async function statusHere(command: Command) {
-  const { endpoint, consented } = modelStatus(await invocation(command).repositoryIfAny());
-  return { endpoint: requireEndpoint(endpoint), consented };
+const places = {
+  environment: 'the environment',
+  repository: "this repository's settings",
+  global: 'the global settings',
+};
+
+/** The global settings name an endpoint too, so most of these commands work in any folder. */
+async function repositoryHere(command: Command): Promise<Repository | null> {
+  return command.opts().global ? null : invocation(command).repositoryIfAny();
 }
 
 export async function askConsent(repository: Repository, { url, model }: Endpoint, command: Command) {
@@ -33,17 +41,53 @@ export async function askConsent(repository: Repository, { url, model }: Endpoin
 }
 
 export async function show(command: Command): Promise<void> {
-  const { endpoint, consented } = await statusHere(command);
-  const { url, model } = endpoint;
+  const repository = await repositoryHere(command);
+  const { provider, url, model, fromEnvironment } = requireDestination(repository).endpoint;
+  const { consented } = modelStatus(repository);
+  const scope = repository && hasOwnChoice(repository) ? 'repository' : 'global';
+  const chosenIn = fromEnvironment ? 'environment' : scope;
   const { source } = await findKey(url);
-  invocation(command).print({ url, model, key: source, consented }, () =>
+  invocation(command).print({ provider, url, model, chosenIn, key: source, consented }, () =>
     [
+      `Provider  ${provider}, from ${places[chosenIn]}`,
       `Endpoint  ${url}`,
-      `Model     ${model}`,
+      `Model     ${model || 'none yet; see "gitmanager model list"'}`,
       `Key       ${keySources[source]}`,
       `Consent   ${consented ? 'given' : 'not given'} for this repository`,
     ].join('\n'),
   );
+}
+
+export async function use(preset: Preset, model: string, command: Command): Promise<void> {
+  const { global, url } = command.opts<{ global?: boolean; url?: string }>();
+  const { provider, baseUrl } = presets[preset];
+  writeChoice(global ? null : await invocation(command).repository(), {
+    provider,
+    baseUrl: url ?? baseUrl,
+    model,
+  });
+  await show(command);
+}
+
+export async function reset(command: Command): Promise<void> {
+  const repository = await invocation(command).repository();
+  writeChoice(repository, null);
+  invocation(command).print(
+    { chosenIn: 'global' },
+    () => `${repository.name} now follows the global settings.`,
+  );
+}
+
+export async function list(command: Command): Promise<void> {
+  const models = await listModels(await repositoryHere(command));
+  invocation(command).print({ models }, () => models.join('\n'));
+}
+
+export async function test(command: Command): Promise<void> {
+  const { print, interrupted } = invocation(command);
+  const result = await testConnection(await repositoryHere(command), interrupted());
+  print(result, () => result.message);
+  if (!result.callsTools) process.exitCode = 1;
 }
 
 export async function allow(command: Command): Promise<void> {
@@ -73,7 +117,7 @@ async function readSecret(prompt: string): Promise<string> {
 }
 
 export async function storeKey(command: Command): Promise<void> {
-  const { url } = (await statusHere(command)).endpoint;
+  const { url } = requireDestination(await repositoryHere(command)).endpoint;
   if (command.opts().remove) await removeKey(url);
   else await saveKey(url, await readSecret(`Key for ${url}: `));
   await show(command);

@@ -3,6 +3,7 @@ import { type Answer, AnswerWriter } from '../../../core/assistant/answer';
 import { withoutOpenLink, withPlainCitations } from '../../../core/assistant/citations';
 import type { Host } from '../../../core/assistant/host';
 import { Ledger } from '../../../core/assistant/ledger';
+import { sentAsJson, totalTokens } from '../../../core/assistant/sent';
 import { Refusal } from '../../../core/schemas/refusal';
 import { invocation, printable } from '../invocation';
 
@@ -35,13 +36,15 @@ function streamTo(wantsText: boolean) {
   };
 }
 
-function printSummary({ citations, notices, plans }: Answer): void {
+function printSummary({ citations, notices, plans, requests }: Answer): void {
+  const tokens = totalTokens(requests);
   const unverified = citations.filter(({ verified }) => !verified);
   const verified = citations.length - unverified.length;
   const lines = [
     ...notices,
     citations.length > 0 ? `Citations verified: ${verified} of ${citations.length}.` : 'No citations.',
     ...unverified.map(({ uri }) => `Not read: ${uri}`),
+    ...(tokens ? [`Tokens: ${tokens.input} in, ${tokens.output} out.`] : []),
     ...plans.map((id) => `A plan is waiting. See it with "gitmanager plan show ${id}".`),
   ];
   progress(`\n${lines.join('\n')}`);
@@ -49,7 +52,15 @@ function printSummary({ citations, notices, plans }: Answer): void {
 
 function asJson(answer: Answer) {
   const { citations, trace, plans, notices, withoutModel } = answer;
-  return { answer: labelled(answer), citations, trace, plans, notices, withoutModel };
+  return {
+    answer: labelled(answer),
+    citations,
+    trace,
+    plans,
+    notices,
+    withoutModel,
+    ...sentAsJson(answer.requests),
+  };
 }
 
 /** Streams an answer as it is written, or prints it whole with `--json`. One that breaks off is kept. */

@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander';
+import { Argument, type Command, Option } from 'commander';
+import { type Preset, presetNames } from '../../../core/schemas/providers';
 
 // Loaded on use: the AI SDK would slow the start of every other command.
 const answering = () => import('../assistant/answering');
@@ -34,11 +35,36 @@ export function addAssistantCommands(program: Command): void {
       await (await answering()).explain(revision ?? 'HEAD', command);
     });
 
-  const model = program.command('model').description('show the model in use; consent to it; store its key');
+  const model = program
+    .command('model')
+    .description('choose a model, test it, store its key, and consent to it');
   model
     .command('show', { isDefault: true })
     .description('show the endpoint, where its key is kept, and whether you have agreed to use it here')
     .action(async (_, command: Command) => (await modelSetup()).show(command));
+  model
+    .command('use')
+    .description('choose the provider and the model for this repository')
+    .addArgument(new Argument('<provider>').choices(presetNames))
+    .argument('[model]', 'its name at that endpoint', '')
+    .option('--url <url>', "the endpoint, where it is not the provider's own")
+    .option('--global', 'for every repository that has no choice of its own')
+    .action(async (preset: Preset, name: string, { url }, command: Command) => {
+      if (preset === 'openai-compatible' && !url) command.error('error: name the endpoint with --url.');
+      await (await modelSetup()).use(preset, name, command);
+    });
+  model
+    .command('reset')
+    .description("drop this repository's choice, so that the global one holds")
+    .action(async (_, command: Command) => (await modelSetup()).reset(command));
+  model
+    .command('list')
+    .description('list the models that the endpoint offers')
+    .action(async (_, command: Command) => (await modelSetup()).list(command));
+  model
+    .command('test')
+    .description('ask the model for one tool call; nothing of the repository is sent')
+    .action(async (_, command: Command) => (await modelSetup()).test(command));
   model
     .command('allow')
     .description("agree to send this repository's content to the endpoint")

@@ -1,0 +1,7 @@
+import { createGoogle } from '@ai-sdk/google';
+import type { Dialect } from './dialect';
+
+export const dialect: Dialect = {
+  model: (connection, { model }) => createGoogle(connection)(model),
+  noCalls: { toolConfig: { functionCallingConfig: { mode: 'NONE' } } },
+};

@@ -1,0 +1,58 @@
+import type { FilePart, ModelMessage, TextPart } from 'ai';
+import { z } from 'zod';
+import type { AnswerWriter } from './answer';
+import type { Reply } from './request';
+
+const imageSchema = z.object({ mediaType: z.string(), data: z.string() });
+const portableImage = /^image\/(?:png|jpeg|gif|webp)$/;
+const unseen: TextPart = {
+  type: 'text',
+  text: '[From the app: this image cannot be shown to you. Say so, and do not guess what is in it.]',
+};
+
+/** A result as text, and the images in it as parts of their own. */
+function split(result: object) {
+  const images: (TextPart | FilePart)[] = [];
+  const value = JSON.stringify(result, function (name, field) {
+    const image = name === 'image' && imageSchema.safeParse(field).data;
+    if (!image) return field;
+    images.push(
+      { type: 'text', text: `[From the app: the image in the file ${JSON.stringify(this.path)}.]` },
+      portableImage.test(image.mediaType) ? { type: 'file', ...image } : unseen,
+    );
+    return { mediaType: image.mediaType };
+  });
+  return { value, images };
+}
+
+/** Runs a reply's calls. Images follow in a user message, the one place where every provider takes them. */
+export async function runCalls({ calls }: Reply, writer: AnswerWriter, signal: AbortSignal) {
+  const results = await Promise.all(
+    calls.map(async ({ toolCallId, toolName, input }) => {
+      const { value, images } = split(await writer.call(toolName, input, signal));
+      return {
+        images,
+        part: { type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } } as const,
+      };
+    }),
+  );
+  const messages: ModelMessage[] = [{ role: 'tool', content: results.map(({ part }) => part) }];
+  const images = results.flatMap((result) => result.images);
+  if (images.length > 0) messages.push({ role: 'user', content: images });
+  return messages;
+}
+
+export function hasImages(messages: readonly ModelMessage[]): boolean {
+  return messages.some(
+    ({ content }) => Array.isArray(content) && content.some(({ type }) => type === 'file'),
+  );
+}
+
+/** A note stands in for each, and the message becomes plain text, which is all that some servers read. */
+export function withoutImages(messages: readonly ModelMessage[]): ModelMessage[] {
+  return messages.map((message) => {
+    if (message.role !== 'user' || typeof message.content === 'string') return message;
+    const notes = message.content.map((part) => (part.type === 'text' ? part : unseen).text);
+    return { role: 'user', content: notes.join('\n') };
+  });
+}
