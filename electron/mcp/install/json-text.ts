@@ -59,7 +59,7 @@ export function removeProperty(text: string, path: readonly string[], name: stri
   // What follows on its line would otherwise join a comment that ends the line above.
   const joinsComment =
     /\/\/.*$/.test(text.slice(text.lastIndexOf('\n', before - 1) + 1, before)) &&
-    !/^,?[ \t]*\r?\n/.test(text.slice(endOf(property)));
+    !/^,?\r?\n/.test(text.slice(endOf(property)));
   const start = property.offset - (joinsComment ? 0 : lineBreak.length);
   const rest = text.slice(object.offset + 1, start) + text.slice(endOf(property), endOf(object) - 1);
   if (rest.trim() === '') return splice(text, object.offset, endOf(object), '{}');
