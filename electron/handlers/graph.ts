@@ -24,7 +24,7 @@ export const graphHandlers: Handlers<typeof graphChannels> = {
     return updateIndex(repository, { signal: AbortSignal.any([signal, window.leaving]), onProgress: report });
   },
   'graph.review': (comparison, { repository, signal }) =>
-    runQuery(repository, 'review', { comparison }, own(signal)),
+    runQuery(repository, 'whatChanged', comparison, own(signal)),
   'graph.files': (_, { repository, signal }) => runQuery(repository, 'sourceFiles', {}, own(signal)),
   'graph.search': async (query, { repository, signal }) =>
     (await runQuery(repository, 'findSymbols', { query, limit: 200 }, own(signal))).symbols.map(keyOf),

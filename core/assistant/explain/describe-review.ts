@@ -80,7 +80,9 @@ function describeSymbol(
     `- ${translate(whatHappened(symbol))} ${cited}`,
     ...quote,
     ...(callerCount > 0 ? [`- ${translate(msg`Used by ${listed(users, callerCount)}`)}`] : []),
-    ...(testCount > 0 ? [`- ${translate(msg`Tests that reach it: ${listed(reaching, testCount)}`)}`] : []),
+    ...(testCount > 0
+      ? [`- ${translate(msg`Test files that reach it: ${listed(reaching, testCount)}`)}`]
+      : []),
   ].join('\n  ');
 }
 

@@ -183,7 +183,7 @@ test('the review comes first, with its risks, callers and tests, and Git describ
   expect(plain).toMatch(
     /#### Risks\n\n- \*\*price has a new signature.*\n {2}- `Cart.total` \(src\/cart.ts:9\)/,
   );
-  expect(plain).toContain('- Tests that reach it: (src/cart.test.ts:3)');
+  expect(plain).toContain('- Test files that reach it: (src/cart.test.ts:3)');
   expect(plain).toMatch(/#### Other changes\n\n\*\*notes.md\*\*/);
   expect(plain).not.toContain('**src/price.ts**');
 });

@@ -104,6 +104,7 @@ export const calls: Rules = {
   shorthand_property_identifier: reference,
   member_expression: reference,
   nested_identifier: reference,
+  decorator: (walk, node) => use(walk, node.children[0], 'call'),
   call_expression: call,
   new_expression: call,
   jsx_opening_element: element,

@@ -15,6 +15,10 @@ function basesOf(walk: Walk, node: Syntax): Expr[] {
   });
 }
 
+function walkDecorators(walk: Walk, node: Syntax): void {
+  for (const decorator of node.children) if (decorator.type === 'decorator') walk.value(decorator);
+}
+
 function declareType(walk: Walk, node: Syntax, kind: SymbolKind): Expr {
   const { facts } = walk;
   const [name, body] = [field(node, 'name'), field(node, 'body')];
@@ -27,7 +31,7 @@ function declareType(walk: Walk, node: Syntax, kind: SymbolKind): Expr {
       typeParameters: typeParametersOf(walk, node),
       bases: basesOf(walk, node),
     });
-    for (const decorator of node.children) if (decorator.type === 'decorator') walk.value(decorator);
+    walkDecorators(walk, node);
     facts.within(facts.newScope({ owner }), owner, () => {
       // The constructor comes last, when it is known which of the fields that it sets are new.
       const rank = (member: Syntax) => Number(walk.text(field(member, 'name')) === 'constructor');
@@ -55,6 +59,7 @@ function declareField(walk: Walk, node: Syntax): undefined {
   if (!isNamedType(walk)) return void facts.bind(traits.name, walk.value(type));
   // In a scope of its own, a bare name never means another member.
   const inside = facts.newScope();
+  facts.within(inside, undefined, () => walkDecorators(walk, node));
   if (value && isFunction(value)) {
     const expected = facts.within(inside, undefined, () => walk.value(type));
     return void declareFunction(walk, value, { ...traits, kind: 'method' }, { whole: node, expected });

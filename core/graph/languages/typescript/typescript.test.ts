@@ -175,3 +175,16 @@ test('neither a test nor a fixture package hides what it is named after', async 
   });
   expect(callersOf(graph, 'src/index.ts#total')).toEqual(['test/total.ts:1']);
 });
+
+test('a decorator is a call, with or without arguments', async () => {
+  const graph = await graphOf({
+    'a.ts': lines(
+      'function logged() {}',
+      '@logged class A {',
+      '@logged run() {}',
+      '@logged() size = 1',
+      '@logged name = 2 }',
+    ),
+  });
+  expect(callersOf(graph, 'logged')).toEqual(['a.ts:2', 'a.ts:3', 'a.ts:4', 'a.ts:5']);
+});

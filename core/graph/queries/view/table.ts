@@ -5,9 +5,11 @@ import {
   type EntryPoint,
   keyOf,
   type Scene,
+  type SourceLine,
   type Spot,
   type Topic,
 } from '../../../schemas/scene';
+import type { Graph } from '../../graph';
 import type { GraphSource, QueryContext } from '../../query';
 import { reviewChanges } from '../../review/review';
 import { blastScene } from './blast';
@@ -15,11 +17,23 @@ import { flowScene, symbolScene } from './calls';
 import { legibleScene } from './legible';
 import { cycleScene, fileScene, folderScene } from './map';
 import { findByKey } from './nodes';
+import { moveToDisk } from './on-disk';
 
 const mostNamesakes = 200;
 
 const sourceAt = (rev: string | undefined, staged = false): GraphSource =>
   rev ? { commit: rev } : staged ? 'index' : 'working';
+
+async function whatChanged(context: QueryContext, comparison: Comparison) {
+  const review = await reviewChanges(context, { comparison });
+  if (comparison.kind === 'staged') {
+    await moveToDisk(context, [
+      ...review.symbols.flatMap(({ callers, tests }) => [...callers, ...tests]),
+      ...review.risks.flatMap<SourceLine>((risk) => (risk.sites.length > 0 ? risk.sites : risk)),
+    ]);
+  }
+  return review;
+}
 
 async function blast(context: QueryContext, comparison: Comparison): Promise<Scene> {
   const review = await reviewChanges(context, { comparison, listed: 0 });
@@ -28,7 +42,13 @@ async function blast(context: QueryContext, comparison: Comparison): Promise<Sce
       ? comparison
       : { from: await findCommit(context.repository, 'HEAD'), to: undefined };
   const graph = await context.graph(sourceAt(rev, comparison.kind === 'staged'));
-  return blastScene({ graph, rev }, review, from ?? undefined);
+  const drawn = blastScene({ graph, rev }, review, from ?? undefined);
+  if (comparison.kind === 'staged')
+    await moveToDisk(
+      context,
+      drawn.rows.map(({ source }) => source),
+    );
+  return drawn;
 }
 
 async function scene(context: QueryContext, topic: Topic): Promise<Scene> {
@@ -43,24 +63,24 @@ async function scene(context: QueryContext, topic: Topic): Promise<Scene> {
   return (topic.kind === 'flow' ? flowScene : symbolScene)({ graph, rev }, symbol);
 }
 
-async function definition(
-  context: QueryContext,
-  { path, line, column, word, rev, staged }: Spot,
-): Promise<Definition> {
-  const graph = await context.graph(sourceAt(rev, staged));
+function meantAt(graph: Graph, { path, line, column, word }: Spot) {
   const isHere = (use: { line: number; column: number }) => use.line === line && use.column === column;
   const meant = graph.symbolsAt(path, line, column);
   // Constructing names a class and its constructor at once.
   const named = meant.length > 1 ? meant.filter(({ kind }) => kind !== 'constructor') : meant;
   if (named.length > 0) {
     const isCertain = !graph.usesIn(path).some((use) => isHere(use) && use.confidence === 'possible');
-    return { symbols: named.map(keyOf), isCertain };
+    return { symbols: named, isCertain };
   }
   const isOpen = !graph.file(path) || graph.unresolvedIn(path).some(isHere);
-  return {
-    symbols: (isOpen ? graph.symbolsNamed(word) : []).slice(0, mostNamesakes).map(keyOf),
-    isCertain: false,
-  };
+  return { symbols: (isOpen ? graph.symbolsNamed(word) : []).slice(0, mostNamesakes), isCertain: false };
+}
+
+async function definition(context: QueryContext, spot: Spot): Promise<Definition> {
+  const { symbols, isCertain } = meantAt(await context.graph(sourceAt(spot.rev, spot.staged)), spot);
+  const keys = symbols.map(keyOf);
+  if (spot.staged) await moveToDisk(context, keys);
+  return { symbols: keys, isCertain };
 }
 
 async function entries(context: QueryContext): Promise<EntryPoint[]> {
@@ -73,9 +93,10 @@ async function entries(context: QueryContext): Promise<EntryPoint[]> {
       topic: handler ? { kind: 'flow', symbol: keyOf(handler) } : { kind: 'file', path: file },
     }),
   );
+  const handlers = new Set(graph.routes().map(({ handler }) => handler));
   const starts = graph
     .symbols()
-    .filter(({ entry, test }) => entry && !test)
+    .filter((symbol) => symbol.entry && !symbol.test && !handlers.has(symbol))
     .map(keyOf)
     .map(
       (symbol): EntryPoint => ({
@@ -93,4 +114,4 @@ async function sourceFiles(context: QueryContext): Promise<string[]> {
 }
 
 /** What only the window asks. */
-export const viewQueries = { scene, definition, entries, sourceFiles };
+export const viewQueries = { whatChanged, scene, definition, entries, sourceFiles };
