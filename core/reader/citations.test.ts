@@ -50,6 +50,33 @@ test.each(['\n', '\r\n'])(
   },
 );
 
+test('changed lines come with what they were and what took their place, where Git has the old bytes', async () => {
+  const project = sandbox.repository();
+  project.commit('Add', { 'a.txt': original });
+  const { citation } = await tool(project, 'read_file', { path: 'a.txt', startLine: 2, endLine: 3 });
+  const before = { startLine: 2, lines: ['two', 'three'] };
+  project.commit('Change', { 'a.txt': 'zero\none\ntwo\n3\n3.5\nfour\n' });
+  expect(await check(project, citation)).toMatchObject({
+    state: 'changed',
+    startLine: 2,
+    change: { before, after: { startLine: 3, lines: ['two', '3', '3.5'] } },
+  });
+  project.write({ 'a.txt': 'one\nfour\n' });
+  expect((await check(project, citation)).change).toEqual({ before, after: { startLine: 2, lines: [] } });
+});
+
+test('a line with a twin is followed through the diff, and is not mistaken for it when it changes', async () => {
+  const project = sandbox.repository();
+  const file = (first: string, padding = '') => ({ 'a.txt': `${padding}a\n${first}\nb\nsame\nc\n` });
+  project.commit('Add', file('same'));
+  const { citation } = await tool(project, 'read_file', { path: 'a.txt', startLine: 2, endLine: 2 });
+  project.write(file('other'));
+  expect((await check(project, citation)).state).toBe('changed');
+  project.write(file('same', '1\n2\n'));
+  const second = { startLine: 4, endLine: 4 };
+  expect(await check(project, citation, second)).toMatchObject({ state: 'moved', startLine: 6 });
+});
+
 test('a citation of a commit outlives edits, and is foreign in another clone', async () => {
   const project = sandbox.repository();
   project.commit('Add', { 'a.txt': original });

@@ -1,79 +1,101 @@
-import { searchCommits } from '../git/log-search';
+import { diffArrays } from 'diff';
 import type { Repository } from '../git/repository';
 import { findCommit } from '../git/rev-parse';
-import { type Citation, type CitationCheck, citationLink } from '../schemas/citation';
-import { hasCode } from '../schemas/refusal';
+import { anchorOf, anchorStart } from '../schemas/anchor';
+import { type Citation, type CitationCheck, citationLink, type LineRange } from '../schemas/citation';
 import { withoutLineEnd } from '../schemas/text';
+import { findCitedVersions } from './cited-versions';
 import { decode, linesOf } from './decode';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 
 /** The largest file that a tool cites, which only a search does. */
 export const maxCitedBytes = 32 * 1024 * 1024;
 
-const versionsSearched = 10;
+const comparingBudgetMs = 200;
 
 export interface CitedFile extends FileSource {
   sha256: string;
   lines: readonly string[];
 }
 
-/** The first line has a hash of its own, so that finding a range again costs one hash for each line. */
-function firstLineHash(line = ''): string {
-  return sha256Of(withoutLineEnd(line)).slice(0, 4);
-}
-
-function anchorOf(lines: readonly string[], startLine: number, endLine: number): string {
-  const cited = lines.slice(startLine - 1, endLine);
-  return firstLineHash(cited[0]) + sha256Of(cited.map(withoutLineEnd).join('\n')).slice(0, 8);
+function within(lines: readonly string[], { startLine, endLine }: LineRange): string[] {
+  return lines.slice(startLine - 1, endLine);
 }
 
 /** A Markdown link to some lines of a file that was read. */
 export function cite(repository: Repository, file: CitedFile, startLine: number, endLine: number): string {
   const { path, rev, stage, sha256, lines } = file;
   // A commit's lines never move.
-  const source = rev ? { rev } : { stage, anchor: anchorOf(lines, startLine, endLine) };
+  const source = rev ? { rev } : { stage, anchor: anchorOf(within(lines, { startLine, endLine })) };
   return citationLink({ repositoryId: repository.id, path, startLine, endLine, sha256, ...source });
 }
 
-/** Where the cited lines start now. Of several copies, the nearest. */
-function findAgain(
+/** Each place where lines with this anchor stand, the nearest to the range first. */
+function* copiesOf(
   lines: readonly string[],
-  { startLine, endLine }: Citation,
-  anchor?: string,
-): number | undefined {
-  if (!anchor) return undefined;
-  const startsAt = (line: number) =>
-    line >= 1 &&
-    line + endLine - startLine <= lines.length &&
-    anchor.startsWith(firstLineHash(lines[line - 1])) &&
-    anchor === anchorOf(lines, line, line + endLine - startLine);
-  const from = Math.min(startLine, lines.length);
+  range: LineRange,
+  anchor: string,
+): Generator<LineRange, undefined> {
+  const from = Math.min(range.startLine, lines.length);
   for (let distance = 0; distance < lines.length; distance++) {
-    const found = [from + distance, from - distance].find(startsAt);
-    if (found) return found;
+    for (const startLine of new Set([from + distance, from - distance])) {
+      const copy = { startLine, endLine: startLine + range.endLine - range.startLine };
+      if (startLine < 1 || copy.endLine > lines.length) continue;
+      if (anchor.startsWith(anchorStart(lines[startLine - 1])) && anchor === anchorOf(within(lines, copy)))
+        yield copy;
+    }
   }
-  return undefined;
 }
 
-/** The cited lines' own anchor, if Git has the bytes that were read. A narrowed link carries that of more lines. */
-async function recoverAnchor(repository: Repository, citation: Citation, signal?: AbortSignal) {
-  const { path, sha256, startLine, endLine } = citation;
-  const head = await findCommit(repository, 'HEAD', signal);
-  const search = { path, limit: versionsSearched };
-  // Following a rename fails in a clone that lacks a file's content.
-  const history = await searchCommits(repository, head ? [head] : [], search, signal).catch((error) =>
-    hasCode(error, 'git_failed') ? { commits: [] } : Promise.reject(error),
-  );
-  const versions = history.commits.map((commit) => ({ path: commit.path ?? path, rev: commit.id }));
-  for (const source of [{ path, stage: 0 }, ...(head ? [{ path, rev: head }] : []), ...versions]) {
-    const found = await readFileBytes(repository, source, { maxBytes: maxCitedBytes, signal });
-    if (found.kind !== 'bytes') continue;
-    const checkedOut = Buffer.from(found.bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
-    if (![found.bytes, checkedOut].map(sha256Of).includes(sha256)) continue;
-    const lines = linesOf(decode(found.bytes)?.text ?? '');
-    return endLine <= lines.length ? anchorOf(lines, startLine, endLine) : undefined;
+/** What a diff puts in the place of some lines. It is empty if they were only removed. */
+function successorOf(before: string[], after: string[], { startLine, endLine }: LineRange): LineRange | null {
+  const parts = diffArrays(before, after, { timeout: comparingBudgetMs });
+  if (!parts) return null;
+  const successor = { startLine: 0, endLine: 0 };
+  let [oldLine, newLine] = [1, 1];
+  for (const [index, { added, removed, count }] of parts.entries()) {
+    const holds = (line: number) => !added && line >= oldLine && line < oldLine + count;
+    const replacements = parts[index + 1]?.added ? (parts[index + 1]?.count ?? 0) : 0;
+    if (holds(startLine)) successor.startLine = newLine + (removed ? 0 : startLine - oldLine);
+    if (holds(endLine)) successor.endLine = newLine + (removed ? replacements - 1 : endLine - oldLine);
+    if (!added) oldLine += count;
+    if (!removed) newLine += count;
   }
-  return undefined;
+  return successor;
+}
+
+type Outcome = Pick<CitationCheck, 'state'> & Partial<CitationCheck>;
+
+function byAnchor(lines: readonly string[], range: LineRange, anchor: string | undefined): Outcome {
+  const copy = anchor && copiesOf(lines, range, anchor).next().value;
+  return copy ? { state: 'moved', ...copy } : { state: 'changed' };
+}
+
+/** With both versions at hand, a line that changed is not mistaken for its twin elsewhere in the file. */
+function byComparing(before: string[], after: string[], range: LineRange): Outcome {
+  const cited = within(before, range);
+  const anchor = anchorOf(cited);
+  const hadTwin = !copiesOf(before, range, anchor).drop(1).next().done;
+  const successor = successorOf(before, after, range);
+  if (
+    successor &&
+    within(after, successor).join('\n') === cited.join('\n') &&
+    successor.endLine >= successor.startLine
+  ) {
+    return { state: 'moved', ...successor };
+  }
+  const elsewhere = byAnchor(after, range, hadTwin && successor ? undefined : anchor);
+  if (elsewhere.state === 'moved') return elsewhere;
+  const now = successor ?? range;
+  const change = {
+    before: { startLine: range.startLine, lines: cited },
+    after: { startLine: now.startLine, lines: within(after, now) },
+  };
+  return { state: 'changed', change };
+}
+
+function bareLines(text: string): string[] {
+  return linesOf(text).map(withoutLineEnd);
 }
 
 /** Reads a cited file again. The result holds its text under no policy, so it is for the person only. */
@@ -86,19 +108,22 @@ export async function checkCitation(
   const cited = { path, startLine, endLine, file: null };
   if (citation.repositoryId !== repository.id) return { state: 'foreign', ...cited };
   if (rev && !(await findCommit(repository, rev, signal))) return { state: 'missing', ...cited };
-  const found = await readFileBytes(repository, citation, { maxBytes: maxCitedBytes, signal });
+  const options = { maxBytes: maxCitedBytes, signal };
+  const found = await readFileBytes(repository, citation, options);
   if (found.kind !== 'bytes') return { state: found.kind === 'too_large' ? 'changed' : 'missing', ...cited };
   const decoded = decode(found.bytes);
   if (!decoded) return { state: 'changed', ...cited };
 
   const file = { text: decoded.text, encoding: decoded.encoding, sha256: sha256Of(found.bytes) };
-  const lines = linesOf(file.text);
-  if (file.sha256 === citation.sha256) {
-    return { state: endLine <= lines.length ? 'current' : 'changed', ...cited, file };
+  const lines = bareLines(file.text);
+  if (rev || file.sha256 === citation.sha256) {
+    const isCurrent = file.sha256 === citation.sha256 && endLine <= lines.length;
+    return { state: isCurrent ? 'current' : 'changed', ...cited, file };
   }
-  const start =
-    findAgain(lines, citation, citation.anchor) ??
-    (rev ? undefined : findAgain(lines, citation, await recoverAnchor(repository, citation, signal)));
-  if (!start) return { state: 'changed', ...cited, file };
-  return { state: 'moved', path, startLine: start, endLine: start + endLine - startLine, file };
+  const range = { startLine, endLine };
+  for await (const { bytes } of findCitedVersions(repository, citation, [{ path, stage: 0 }], options)) {
+    const before = bareLines(decode(bytes)?.text ?? '');
+    if (endLine <= before.length) return { ...cited, file, ...byComparing(before, lines, range) };
+  }
+  return { ...cited, file, ...byAnchor(lines, range, citation.anchor) };
 }

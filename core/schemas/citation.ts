@@ -4,12 +4,15 @@ import type { Encoding } from './reading';
 
 export const citationScheme = 'gitmanager-source:';
 
-/** Some lines of some exact bytes. With neither `rev` nor `stage`, they were read from the working tree. */
-export interface Citation {
-  repositoryId: string;
-  path: string;
+export interface LineRange {
   startLine: number;
   endLine: number;
+}
+
+/** Some lines of some exact bytes. With neither `rev` nor `stage`, they were read from the working tree. */
+export interface Citation extends LineRange {
+  repositoryId: string;
+  path: string;
   sha256: string;
   rev?: string;
   /** The index stage: 0 for a staged file, and 1 to 3 for the sides of a conflict. */
@@ -32,43 +35,40 @@ const parametersSchema = z.object({
     .optional(),
 });
 
-function encodeSegment(segment: string): string {
-  return encodeURIComponent(segment).replace(
-    /[!'()*]/g,
-    (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`,
-  );
+/** Fit for the address of a Markdown link. */
+export function encodePath(path: string): string {
+  return encodeURIComponent(path.toWellFormed())
+    .replace(/[!'()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`)
+    .replaceAll('%2F', '/');
 }
 
-export function citationUri({
-  repositoryId,
-  path,
-  startLine,
-  endLine,
-  sha256,
-  rev,
-  stage,
-  anchor,
-}: Citation): string {
-  const encodedPath = path.split('/').map(encodeSegment).join('/');
-  const source = (rev ? `&rev=${rev}` : '') + (stage === undefined ? '' : `&stage=${stage}`);
-  return `${citationScheme}//${repositoryId}/${encodedPath}?lines=${startLine}-${endLine}&sha256=${sha256}${source}${anchor ? `&anchor=${anchor}` : ''}`;
+/** An empty `sha256` is left out: such an address names lines of which no bytes were read. */
+export function citationUri(citation: Citation): string {
+  const { repositoryId, path, startLine, endLine, sha256, rev, stage, anchor } = citation;
+  const parameters = Object.entries({ lines: `${startLine}-${endLine}`, sha256, rev, stage, anchor })
+    .filter(([, value]) => value !== undefined && value !== '')
+    .map(([name, value]) => `${name}=${value}`);
+  return `${citationScheme}//${repositoryId}/${encodePath(path)}?${parameters.join('&')}`;
 }
 
-export function citationLabel({
-  path,
-  startLine,
-  endLine,
-}: Pick<Citation, 'path' | 'startLine' | 'endLine'>): string {
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  return `${name}:${startLine === endLine ? startLine : `${startLine}-${endLine}`}`;
+export function linesLabel({ startLine, endLine }: LineRange): string {
+  return startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
+}
+
+export function citationLabel({ path, ...lines }: LineRange & { path: string }): string {
+  return `${path.slice(path.lastIndexOf('/') + 1)}:${linesLabel(lines)}`;
+}
+
+/** A file's name as the text of a Markdown link. */
+export function escapeLabel(label: string): string {
+  return label
+    .replace(/[\\[\]`*<>&|~]|\b_+|_+\b/g, (signs) => signs.replace(/./g, '\\$&'))
+    .replace(/[\r\n]/g, ' ');
 }
 
 /** The citation as a Markdown link. */
 export function citationLink(citation: Citation): string {
-  const label = citationLabel(citation)
-    .replace(/[\\[\]`*<>&|~]|\b_+|_+\b/g, (signs) => signs.replace(/./g, '\\$&'))
-    .replace(/[\r\n]/g, ' ');
-  return `[${label}](${citationUri(citation)})`;
+  return `[${escapeLabel(citationLabel(citation))}](${citationUri(citation)})`;
 }
 
 /** Reads a citation's URI or its whole Markdown link. Gives `null` for anything else. */
@@ -99,4 +99,18 @@ export interface CitationCheck {
   endLine: number;
   /** The file now. `null` when it is missing or foreign, or is no longer text of a size to show. */
   file: { text: string; sha256: string; encoding: Encoding } | null;
+  /** For `changed`, where Git has the bytes that were read: the cited lines, and what has taken their place. */
+  change?: { before: Excerpt; after: Excerpt };
 }
+
+/** Lines without their ends. With none, `startLine` is where they would stand. */
+export interface Excerpt {
+  startLine: number;
+  lines: string[];
+}
+
+/** A citation on its forge's site, or why it has no address there. */
+export type Permalink =
+  | { state: 'pushed' | 'unpushed'; url: string }
+  | { state: 'no_forge'; commit: string }
+  | { state: 'uncommitted' };

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type CitationState, parseCitation } from '../../../core/schemas/citation';
+import { type CitationState, type Excerpt, parseCitation } from '../../../core/schemas/citation';
 import { msg } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
 import { invocation } from '../invocation';
@@ -11,6 +11,11 @@ const meanings: Record<CitationState, string> = {
   missing: 'The file or its commit is gone.',
   foreign: 'It belongs to another repository.',
 };
+
+function numbered(heading: string, { startLine, lines }: Excerpt): string {
+  const rows = lines.map((line, index) => `${String(startLine + index).padStart(6)}  ${line}`);
+  return `\n\n${heading}\n${rows.join('\n') || '  (removed)'}`;
+}
 
 export function addCiteCommand(program: Command): void {
   program
@@ -28,10 +33,13 @@ export function addCiteCommand(program: Command): void {
         );
       }
       const { checkCitation } = await import('../../../core/reader/citations');
-      const { state, path, startLine, endLine } = await checkCitation(await repository(), citation);
+      const { state, path, startLine, endLine, change } = await checkCitation(await repository(), citation);
+      const comparison = change
+        ? numbered('When cited:', change.before) + numbered('Now:', change.after)
+        : '';
       print(
         { state, path, startLine, endLine },
-        () => `${state}  ${path}:${startLine}-${endLine}\n${meanings[state]}`,
+        () => `${state}  ${path}:${startLine}-${endLine}\n${meanings[state]}${comparison}`,
       );
     });
 }

@@ -1,0 +1,47 @@
+import { streamMatchingCommits } from '../git/log-search';
+import type { Repository } from '../git/repository';
+import { findCommit } from '../git/rev-parse';
+import type { Citation } from '../schemas/citation';
+import { hasCode } from '../schemas/refusal';
+import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
+
+const versionsSearched = 10;
+/** A file with few versions in a long history would have Git walk all of it. */
+const searchBudgetMs = 2000;
+
+async function* latestVersions(repository: Repository, path: string, signal?: AbortSignal) {
+  const head = await findCommit(repository, 'HEAD', signal);
+  if (!head) return;
+  yield { path, rev: head };
+  const budget = AbortSignal.timeout(searchBudgetMs);
+  let left = versionsSearched;
+  try {
+    const options = { signal: signal ? AbortSignal.any([signal, budget]) : budget };
+    for await (const commits of streamMatchingCommits(repository, [head], { path }, options)) {
+      for (const commit of commits) {
+        if (left-- === 0) return;
+        yield { path: commit.path ?? path, rev: commit.id };
+      }
+    }
+  } catch (error) {
+    // Following a rename fails in a clone that lacks a file's content.
+    if (!budget.aborted && !hasCode(error, 'git_failed')) throw error;
+  }
+}
+
+/** Where Git has the bytes that were cited: among the `likely` places, then at HEAD and in the file's history. */
+export async function* findCitedVersions(
+  repository: Repository,
+  { path, sha256 }: Citation,
+  likely: readonly FileSource[],
+  options: { maxBytes: number; signal: AbortSignal | undefined },
+): AsyncGenerator<FileSource & { bytes: Buffer }> {
+  for (const sources of [likely, latestVersions(repository, path, options.signal)]) {
+    for await (const source of sources) {
+      const found = await readFileBytes(repository, source, options);
+      if (found.kind !== 'bytes') continue;
+      const checkedOut = Buffer.from(found.bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
+      if ([found.bytes, checkedOut].map(sha256Of).includes(sha256)) yield { ...source, bytes: found.bytes };
+    }
+  }
+}
