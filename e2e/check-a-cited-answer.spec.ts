@@ -4,6 +4,7 @@ import { expect } from './support/fixtures';
 import { ask, questionField, test } from './support/model';
 
 const auth = '// Signs people in.\nexport class LoginService {\n  check() {\n    return true;\n  }\n}\n';
+const sha256 = createHash('sha256').update(auth).digest('hex');
 
 test('a citation shows its lines, notices an edit, and is invalid in another repository', async ({
   sandbox,
@@ -12,6 +13,7 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
 }) => {
   const [shop, other] = [sandbox.repository('shop'), sandbox.repository('other')];
   for (const repository of [shop, other]) repository.commit('Add a login', { 'src/auth.ts': auth });
+  shop.git('remote', 'add', 'origin', 'git@github.com:o/shop.git');
   let link = '';
   model.will(
     {
@@ -22,24 +24,39 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
     },
     { calls: [['read_file', { path: 'src/auth.ts', startLine: 3, endLine: 5 }]] },
     ({ results }) => {
-      link = results[2].citation;
-      const invented = link.replace('src/auth.ts', 'src/ws.ts');
-      return {
-        text: `It always passes ${link.replace('auth.ts:3-5', 'misleading.ts:9')}. Also ${invented}.`,
-      };
+      link = results[2].citation.replace(/sha256=\w+/, `sha256=${sha256}`);
+      return { text: 'A draft that cites ws.ts:1.' };
     },
+    () => ({
+      text: `It always passes ${link.replace('auth.ts:3-5', 'misleading.ts:9')}. Also ${link.replace('src/auth.ts', 'src/ws.ts')}. And \`return false;\` in \`auth.ts:4\`.`,
+    }),
   );
   const window = await launch(shop, { env: model.env });
   const { assistant, detail, page } = window;
 
   await ask(window, 'How does login work?');
-  await expect(assistant).toContainText('1 of 2 citations verified');
+  await expect(assistant).toContainText('1 of 3 citations verified');
+  await expect(assistant).not.toContainText('A draft');
+  const preview = page.locator('.citation-preview');
+  await assistant.getByRole('button', { name: 'auth.ts:4 quote differs, unverified' }).focus();
+  await expect(preview).toContainText(/is not in the cited lines.*return true;/);
+  await page.keyboard.press('Escape');
+  // Another test's window can take the display's one pointer away.
+  await expect(async () => {
+    await questionField(window).hover();
+    await assistant.getByRole('button', { name: 'auth.ts:3-5, verified' }).hover();
+    await expect(preview).toContainText(/src\/auth.ts:3-5check\(\)/, { timeout: 2000 });
+  }).toPass();
+  await window.command('Copy the last answer as Markdown with permalinks');
+  await expect
+    .poll(() => window.app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toContain(`/o/shop/blob/${shop.git('rev-parse', 'HEAD')}/src/auth.ts#L3-L5) (not pushed yet)`);
   await expect(assistant.getByRole('button', { name: 'ws.ts:3-5 not read, unverified' })).toBeVisible();
   await assistant.getByText('listed files, searched once, read 1 file').click();
   await expect(assistant.getByRole('listitem').last()).toContainText('read_file path: "src/auth.ts"');
 
   await assistant.getByRole('button', { name: 'auth.ts:3-5, verified' }).click();
-  await expect(detail).toContainText(createHash('sha256').update(auth).digest('hex'));
+  await expect(detail).toContainText(sha256);
   await expect(detail).toContainText('return true;');
   await expect(detail.locator('.marked-line')).toHaveCount(3);
   const { violations } = await new AxeBuilder({ page })
@@ -53,7 +70,9 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   shop.write({ 'src/auth.ts': `\n\n${auth}` });
   await expect(detail).toContainText('are now lines 5–7');
   shop.write({ 'src/auth.ts': auth.replace('true', 'false') });
-  await expect(detail).toContainText('The marked lines may not be the ones that were read.');
+  await expect(detail.getByRole('region', { name: 'then and now' })).toContainText(
+    /When cited.*true.*Now.*false/,
+  );
 
   shop.write({ 'src/auth.ts': null });
   await assistant.getByRole('button', { name: 'ws.ts:3-5 not read, unverified' }).click();
@@ -63,18 +82,19 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   await page.keyboard.press('Enter');
   await expect(detail).toContainText('The cited file or commit is not there.');
 
-  model.will({ text: 'Still thinking', end: 'open' }, () => ({ text: `As before ${link}.` }));
+  const asBefore = { text: `As before ${link}.` };
+  model.will({ text: 'Still thinking', end: 'open' }, asBefore, asBefore);
   await ask(window, 'And then?');
   await expect(assistant).toContainText('Still thinking');
   await window.open(other.root);
-  await model.requests[3].closed;
+  await model.requests[4].closed;
   await expect(page).toHaveTitle('other – GitManager');
   await expect(assistant.getByRole('article')).toHaveCount(0);
 
   await ask(window, 'And here?');
   await assistant.getByRole('button', { name: 'auth.ts:3-5 not read, unverified' }).click();
   await expect(detail).toContainText('This citation belongs to another repository');
-  expect(model.requests[4].body).not.toContain('LoginService');
+  expect(model.requests[5].body).not.toContain('LoginService');
 });
 
 test('an answer loads nothing, can be stopped, and outlives a collapse of the sidebar', async ({

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { assistantChannels } from './assistant';
 import { changesChannels } from './changes';
 import type { OutputOf, ProgressOf } from './channel';
+import { citationsChannels } from './citations';
 import { conflictsChannels } from './conflicts';
 import { diffChannels } from './diff';
 import { graphChannels } from './graph';
@@ -21,6 +22,7 @@ export const channels = {
   ...diffChannels,
   ...assistantChannels,
   ...modelsChannels,
+  ...citationsChannels,
   ...plansChannels,
   ...conflictsChannels,
   ...refsChannels,

@@ -1,8 +1,16 @@
-import type { Message } from '../schemas/message';
+import { type Message, msg } from '../schemas/message';
 import type { SentRequest } from '../schemas/model';
 import { Refusal, type RefusalData } from '../schemas/refusal';
 import { isToolRefusal, type ToolOutcome } from '../schemas/tool';
-import { type CheckedCitation, checkCitations } from './citations';
+import {
+  asLink,
+  type CheckedCitation,
+  type CitedText,
+  checkCitations,
+  distinctCitations,
+  withoutOpenLink,
+} from './citations';
+import { replaceSpans } from './citing/markdown-tree';
 import type { Host } from './host';
 import { Ledger } from './ledger';
 
@@ -16,7 +24,7 @@ export interface TraceEntry {
 }
 
 export interface Answer {
-  /** Markdown. */
+  /** Markdown, in which every citation is a whole link, however it was written. */
   text: string;
   citations: CheckedCitation[];
   trace: TraceEntry[];
@@ -45,6 +53,9 @@ export class AnswerWriter {
   readonly requests: SentRequest[] = [];
   #settled = '';
   #passage = '';
+  #isFinished = false;
+  /** What stays in view while the model is writing the answer again. */
+  #draft: CitedText | null = null;
   #trace: TraceEntry[] = [];
   #plans: string[] = [];
   #notices = new Set<Message>();
@@ -62,7 +73,7 @@ export class AnswerWriter {
   }
 
   get isEmpty(): boolean {
-    return !this.text && this.#plans.length === 0 && this.#notices.size === 0;
+    return !this.text && !this.#draft && this.#plans.length === 0 && this.#notices.size === 0;
   }
 
   /** What was written since the last `settle`. */
@@ -72,6 +83,7 @@ export class AnswerWriter {
 
   write(text: string): void {
     this.#passage = (this.#passage + text).trimStart();
+    this.#isFinished = false;
     this.#changed();
   }
 
@@ -83,6 +95,40 @@ export class AnswerWriter {
   dropPassage(): void {
     this.#passage = '';
     this.#changed();
+  }
+
+  get isRevising(): boolean {
+    return this.#draft !== null;
+  }
+
+  /** The answer as it was written, with its citations checked. */
+  cited(): CitedText {
+    const markdown = this.#isFinished || this.withoutModel ? this.text : withoutOpenLink(this.text);
+    return this.#draft ?? checkCitations(markdown, this.ledger, { byModel: !this.withoutModel });
+  }
+
+  /** What is written from here on is to replace the answer. */
+  revise(): void {
+    this.#draft = this.cited();
+    [this.#settled, this.#passage] = ['', ''];
+    this.#changed();
+  }
+
+  /** The model has had its say. A revision takes the draft's place, unless it is only a remark on it. */
+  finish(): CitedText {
+    const draft = this.#draft;
+    [this.#draft, this.#isFinished] = [null, true];
+    if (!draft) return this.cited();
+    // Words before a tool call only announce it.
+    const revision = withoutThinking(this.#passage);
+    const citationsIn = (markdown: string) => checkCitations(markdown, this.ledger).spans;
+    const isRemark =
+      citationsIn(revision).length === 0 && citationsIn(draft.markdown).some(({ verified }) => verified);
+    this.#settled = isRemark || !revision ? draft.markdown : '';
+    this.notice(
+      msg`The first draft had citations that could not be verified, so the assistant was asked to check them.`,
+    );
+    return this.cited();
   }
 
   notice(message: Message): void {
@@ -127,13 +173,14 @@ export class AnswerWriter {
   }
 
   snapshot(): Answer {
+    const cited = this.cited();
     return {
-      text: this.text,
-      citations: checkCitations(this.text, this.ledger),
+      text: replaceSpans(cited.markdown, cited.spans, asLink),
+      citations: distinctCitations(cited),
       trace: [...this.#trace],
       plans: [...this.#plans],
       notices: [...this.#notices],
-      delay: this.#delay,
+      delay: this.#delay ?? (this.#draft && msg`Checking the citations that could not be verified…`),
       withoutModel: this.withoutModel,
       requests: [...this.requests],
     };

@@ -32,6 +32,7 @@ test('lines of a file that was read only in part are verified only within that p
         .map((lines) => results[0].citation.replace('lines=2-3', `lines=${lines}`))
         .join(' '),
     }),
+    { text: 'Still auth.ts:3 and auth.ts:2-5.' },
   );
   expect((await ask()).citations.map(({ verified }) => verified)).toEqual([true, false]);
 });

@@ -65,7 +65,11 @@ export class Conversation {
       writer.notice(msg`From here on, the model has only a summary of what was said and read before.`);
     }
     for (;;) {
-      const ending = await this.#answer(asked, writer, signal);
+      const ending = await this.#answer(asked, writer, signal).catch((error) =>
+        writer.isRevising && !signal.aborted ? null : Promise.reject(error),
+      );
+      if (!ending)
+        return writer.notice(msg`The assistant could not be asked to check its unverified citations.`);
       if (writer.isEmpty) throw emptyAnswer();
       const followUp = await this.#followUp(writer, signal);
       this.#history.push(...ending);

@@ -1,4 +1,5 @@
 import type { AnswerWriter } from './answer';
+import { readOrRetract } from './citing/read-or-retract';
 import type { Host } from './host';
 
 export interface FinishedAnswer {
@@ -16,4 +17,4 @@ export interface FinishedAnswer {
 export type FollowUp = (finished: FinishedAnswer) => Promise<string | null> | string | null;
 
 /** Asked in order, for every question. The first that has something to say is heard. */
-export const followUps: FollowUp[] = [];
+export const followUps: FollowUp[] = [readOrRetract];

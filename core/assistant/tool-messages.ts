@@ -1,6 +1,7 @@
 import type { FilePart, ModelMessage, TextPart } from 'ai';
 import { z } from 'zod';
 import type { AnswerWriter } from './answer';
+import { shortenCitation } from './citing/short-citations';
 import type { Reply } from './request';
 
 const imageSchema = z.object({ mediaType: z.string(), data: z.string() });
@@ -15,7 +16,7 @@ function split(result: object) {
   const images: (TextPart | FilePart)[] = [];
   const value = JSON.stringify(result, function (name, field) {
     const image = name === 'image' && imageSchema.safeParse(field).data;
-    if (!image) return field;
+    if (!image) return shortenCitation(name, field);
     images.push(
       { type: 'text', text: `[From the app: the image in the file ${JSON.stringify(this.path)}.]` },
       portableImage.test(image.mediaType) ? { type: 'file', ...image } : unseen,

@@ -46,3 +46,14 @@ export async function listRefs(repository: Repository, signal?: AbortSignal): Pr
     ];
   });
 }
+
+/** The full names of the refs in a namespace of our own choosing that reach a commit id. */
+export async function listRefsContaining(
+  repository: Repository,
+  commit: string,
+  namespace: string,
+  signal?: AbortSignal,
+) {
+  const args = ['for-each-ref', '--format=%(refname)', `--contains=${commit}`, namespace];
+  return (await readText(repository, args, { signal })).split('\n').filter(Boolean);
+}

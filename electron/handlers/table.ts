@@ -1,6 +1,7 @@
 import type { Channels } from '../../core/api/table';
 import { assistantHandlers } from './assistant';
 import { changesHandlers } from './changes';
+import { citationsHandlers } from './citations';
 import { conflictsHandlers } from './conflicts';
 import { diffHandlers } from './diff';
 import { graphHandlers } from './graph';
@@ -20,6 +21,7 @@ export const handlers: Handlers<Channels> = {
   ...diffHandlers,
   ...assistantHandlers,
   ...modelsHandlers,
+  ...citationsHandlers,
   ...plansHandlers,
   ...conflictsHandlers,
   ...refsHandlers,

@@ -8,6 +8,7 @@ import { FormDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
 import { ask, explain } from './actions';
 import { focusComposer } from './Composer';
+import { useExportCommands } from './export-answer';
 import { openAssistantSettings } from './open-settings';
 import { changesIn } from './subject';
 import { newConversation, stop, useIsRunning } from './turns';
@@ -40,6 +41,7 @@ export function AssistantCommands() {
   const { t } = useTranslation('assistant');
   const changes = changesIn(useView());
   useEffect(() => stop, []);
+  useExportCommands();
 
   function reveal() {
     sidebarOpen.set(true);

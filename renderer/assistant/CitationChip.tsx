@@ -1,43 +1,54 @@
 import { Check } from 'lucide-react';
+import { Tooltip } from 'radix-ui';
+import { useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { CheckedCitation } from '../../core/assistant/citations';
-import { citationLabel, citationUri, parseCitation } from '../../core/schemas/citation';
-import { shortId } from '../../core/schemas/git';
+import { type CheckedCitation, citedPlace } from '../../core/assistant/citations';
+import { citationLabel, parseCitation } from '../../core/schemas/citation';
 import { show } from '../app/navigation';
 import { visibleName } from '../ui/PathLabel';
+import { CitationPreview } from './CitationPreview';
 
-/** Compared by what it cites, since Markdown encodes a link's address anew. */
-export function findChecked(citations: readonly CheckedCitation[], uri: string): CheckedCitation | undefined {
-  const canonical = (text: string) => {
-    const citation = parseCitation(text);
-    return citation && citationUri(citation);
-  };
-  const wanted = canonical(uri);
-  return citations.find((one) => one.uri === uri) ?? citations.find((one) => canonical(one.uri) === wanted);
+/** The preview stands beside the answer, so as not to cover the sentence that it is to be compared with. */
+function distanceToMargin(chip: Element | null): number {
+  const margin = chip?.closest('.markdown')?.getBoundingClientRect().left;
+  return chip && margin ? chip.getBoundingClientRect().left - margin + 16 : 8;
 }
 
 /** Its label comes from the address, never from the link's text, which could name other lines. */
-export function CitationChip({ uri, verified }: CheckedCitation) {
-  const { t } = useTranslation('assistant');
-  const citation = parseCitation(uri);
-  if (!citation) return <span className="chip unverified">? {t('chip.unreadable')}</span>;
-  const label = visibleName(citationLabel(citation));
+export function CitationChip(checked: CheckedCitation) {
+  const { t } = useTranslation('citations');
+  const { uri, verified, problem = 'unread' } = checked;
+  const chip = useRef<HTMLButtonElement>(null);
+  const [offset, setOffset] = useState(0);
+  const place = citedPlace(uri);
+  if (!place) return <span className="chip unverified">? {t('problem.malformed.name')}</span>;
+  const { path, rev, startLine: line } = place;
+  const label = visibleName(citationLabel(place));
   const colon = label.lastIndexOf(':');
-  const source = [visibleName(citation.path), citation.rev && shortId(citation.rev)]
-    .filter(Boolean)
-    .join(' @ ');
+  const doubt = t(`problem.${problem}.name`);
   return (
-    <button
-      type="button"
-      className={verified ? 'chip' : 'chip unverified'}
-      aria-label={t(verified ? 'chip.verified' : 'chip.unverified', { label })}
-      title={`${source}\n${t(verified ? 'verifiedMeans' : 'unverifiedMeans')}`}
-      onClick={() => show({ kind: 'citation', uri })}
-    >
-      {verified ? <Check /> : '?'}
-      <span className="ellipsis">{label.slice(0, colon + 1)}</span>
-      <span className="lines">{label.slice(colon + 1)}</span>
-      {!verified && t('chip.notRead')}
-    </button>
+    <Tooltip.Provider delayDuration={300} disableHoverableContent>
+      <Tooltip.Root onOpenChange={() => setOffset(distanceToMargin(chip.current))}>
+        <Tooltip.Trigger
+          ref={chip}
+          type="button"
+          className={verified ? 'chip' : 'chip unverified'}
+          aria-label={t(verified ? 'verified' : 'unverified', { label, doubt })}
+          onClick={() =>
+            show(parseCitation(uri) ? { kind: 'citation', uri } : { kind: 'file', path, rev, line })
+          }
+        >
+          {verified ? <Check /> : '?'}
+          <span className="ellipsis">{label.slice(0, colon + 1)}</span>
+          <span className="lines">{label.slice(colon + 1)}</span>
+          {!verified && doubt}
+        </Tooltip.Trigger>
+        <Tooltip.Portal>
+          <Tooltip.Content className="citation-preview" side="left" sideOffset={offset} collisionPadding={8}>
+            <CitationPreview {...checked} place={place} />
+          </Tooltip.Content>
+        </Tooltip.Portal>
+      </Tooltip.Root>
+    </Tooltip.Provider>
   );
 }

@@ -10,9 +10,10 @@ import { NavigableSource } from '../graph/NavigableSource';
 import { Button, IconButton } from '../ui/Button';
 import { PathLabel } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
-import { findChecked } from './CitationChip';
+import { ThenAndNow, useChange } from './CitationLines';
 import { useTurns } from './turns';
 
+const mostLinesCompared = 200;
 const wrapped = { wordWrap: 'on' } as const;
 
 function linesOf({ startLine, endLine }: Pick<Citation, 'startLine' | 'endLine'>) {
@@ -39,12 +40,20 @@ function Source({ rev, stage }: Citation) {
 }
 
 function Cited({ uri, citation, check }: { uri: string; citation: Citation; check: CitationCheck }) {
-  const { t } = useTranslation('assistant');
+  const { t } = useTranslation(['assistant', 'citations']);
   const { state, path, file } = check;
-  const isUnread = useTurns(({ turns }) => {
-    const latestFirst = turns.flatMap(({ answer }) => answer.citations).reverse();
-    return findChecked(latestFirst, uri)?.verified === false;
-  });
+  const problem = useTurns(
+    ({ turns }) =>
+      turns.flatMap(({ answer }) => answer.citations).findLast((one) => one.uri === uri)?.problem,
+  );
+  const change = useChange(citation, check);
+  const successor = check.change?.after;
+  const marked = successor
+    ? {
+        startLine: successor.startLine,
+        endLine: successor.startLine + Math.max(successor.lines.length - 1, 0),
+      }
+    : check;
   if (state === 'foreign') return <Empty title={t('citation.foreign')}>{t('citation.foreignHint')}</Empty>;
   return (
     <>
@@ -81,16 +90,24 @@ function Cited({ uri, citation, check }: { uri: string; citation: Citation; chec
           )}
         </dl>
       </header>
-      {isUnread && <Warning text={t('unverifiedMeans')} />}
+      {problem && <Warning text={t(`citations:problem.${problem}.meaning`)} />}
       {state === 'moved' && <Warning text={t('citation.moved', linesOf(check))} />}
-      {state === 'changed' && !isUnread && <Warning text={t('citation.changed')} />}
+      {state === 'changed' && problem !== 'unread' && (
+        <Warning text={t(successor ? 'citations:state.changed' : 'citation.changed')} />
+      )}
+      {change && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it.
+        <section className="then-and-now" aria-label={t('citations:thenAndNow')} tabIndex={0}>
+          <ThenAndNow change={change} most={mostLinesCompared} />
+        </section>
+      )}
       {file ? (
         <NavigableSource
           rev={citation.rev}
           key={uri}
           path={path}
           text={file.text}
-          marked={check}
+          marked={marked}
           options={wrapped}
         />
       ) : (

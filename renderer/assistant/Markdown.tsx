@@ -7,7 +7,7 @@ import { citationScheme } from '../../core/schemas/citation';
 import { useApi } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { ProgramOutput } from '../ui/States';
-import { CitationChip, findChecked } from './CitationChip';
+import { CitationChip } from './CitationChip';
 
 const Citations = createContext<readonly CheckedCitation[]>([]);
 
@@ -30,7 +30,7 @@ function OpenLinkDialog({ url, onClose }: { url: URL; onClose(): void }) {
 function Link({ href = '', children }: { href?: string; children?: ReactNode }) {
   const citations = use(Citations);
   if (href.startsWith(citationScheme)) {
-    return <CitationChip uri={href} verified={findChecked(citations, href)?.verified ?? false} />;
+    return <CitationChip uri={href} verified={false} {...citations.find(({ uri }) => uri === href)} />;
   }
   const url = URL.parse(href);
   if (url?.protocol !== 'https:') return children;

@@ -1,22 +1,24 @@
-import { Copy, Info, LoaderCircle } from 'lucide-react';
+import { Copy, Info, LoaderCircle, Share } from 'lucide-react';
 import { memo } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { Answer } from '../../core/assistant/answer';
-import { withoutOpenLink, withPlainCitations } from '../../core/assistant/citations';
+import { withPlainCitations } from '../../core/assistant/citations';
 import { Refusal } from '../../core/schemas/refusal';
 import { copyText } from '../app/desktop';
 import { translateMessage } from '../app/language';
 import { PlanCard } from '../plans/PlanCard';
 import { IconButton } from '../ui/Button';
+import { MenuButton } from '../ui/Menu';
 import { Failure } from '../ui/States';
+import { copyAsMarkdown, saveAsMarkdown } from './export-answer';
 import { Markdown } from './Markdown';
 import { SentRequests } from './SentRequests';
 import { Trace } from './Trace';
 import { Asked, WaysOn, WithoutModelLabel } from './TurnParts';
 import type { Turn } from './turns';
 
-function Footer({ answer: { text, citations } }: { answer: Answer }) {
-  const { t } = useTranslation('assistant');
+function Footer({ turn }: { turn: Turn }) {
+  const { t } = useTranslation(['assistant', 'citations']);
+  const { text, citations } = turn.answer;
   const verified = citations.filter((citation) => citation.verified).length;
   return (
     <div className="line small">
@@ -29,6 +31,14 @@ function Footer({ answer: { text, citations } }: { answer: Answer }) {
         label={t('copyAnswer')}
         onClick={() => copyText(withPlainCitations(text, citations))}
       />
+      <MenuButton
+        items={() => [
+          { label: t('citations:export.copy'), run: () => copyAsMarkdown(turn) },
+          { label: t('citations:export.save'), run: () => saveAsMarkdown(turn) },
+        ]}
+      >
+        <IconButton icon={Share} label={t('citations:export.title')} />
+      </MenuButton>
     </div>
   );
 }
@@ -42,19 +52,14 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
       <Asked request={request} />
       {answer.trace.length > 0 && <Trace entries={answer.trace} />}
       {answer.withoutModel && answer.text && <WithoutModelLabel request={request} />}
-      {answer.text && (
-        <Markdown
-          text={state === 'done' ? answer.text : withoutOpenLink(answer.text)}
-          citations={answer.citations}
-        />
-      )}
+      {answer.text && <Markdown text={answer.text} citations={answer.citations} />}
       {answer.notices.map((notice) => (
         <p key={notice} className="line warn small">
           <Info />
           {translateMessage(notice)}
         </p>
       ))}
-      {answer.text && !isRunning && <Footer answer={answer} />}
+      {answer.text && !isRunning && <Footer turn={turn} />}
       {!isRunning && <SentRequests requests={answer.requests} />}
       {answer.plans.map((id) => (
         <PlanCard key={id} id={id} />

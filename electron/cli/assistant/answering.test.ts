@@ -2,18 +2,20 @@ import { expect, test } from 'vitest';
 import { writeSetting } from '../../../core/settings/settings';
 import { smallProject, startModel } from '../../../testing/assistant';
 import { gitmanager } from '../../../testing/command-line';
+import type { ReceivedRequest } from '../../../testing/scripted-model';
 
 test('ask gives the answer, each citation with its verdict, and the trace', async () => {
   const model = await startModel();
-  model.will({ calls: [['search_code', { query: 'LoginService' }]] }, ({ results: [{ matches }] }) => ({
+  const answer = ({ results: [{ matches }] }: ReceivedRequest) => ({
     text: `Here ${matches[0].citation}, and there ${matches[0].citation.replaceAll('auth.ts', 'other.ts')}.`,
-  }));
+  });
+  model.will({ calls: [['search_code', { query: 'LoginService' }]] }, answer, answer);
   const { code, json } = await gitmanager(smallProject(), ['ask', 'Where?', '--json'], { env: model.env });
   expect(code).toBe(0);
   expect(json()).toMatchObject({
     answer: expect.stringContaining('Here [auth.ts:1]('),
     citations: [
-      { uri: expect.stringContaining('/src/auth.ts?'), verified: true },
+      { uri: expect.stringMatching(/src\/auth.ts\?lines=1-1&sha256=\w{64}&anchor=/), verified: true },
       { uri: expect.stringContaining('/src/other.ts?'), verified: false },
     ],
     trace: [{ tool: 'search_code', arguments: { query: 'LoginService' } }],

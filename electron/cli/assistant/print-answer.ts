@@ -1,13 +1,24 @@
 import type { Command } from 'commander';
 import { type Answer, AnswerWriter } from '../../../core/assistant/answer';
-import { withoutOpenLink, withPlainCitations } from '../../../core/assistant/citations';
+import { placeText } from '../../../core/assistant/citations';
+import { exportAnswer } from '../../../core/assistant/citing/export';
+import type { CitationProblem } from '../../../core/assistant/citing/resolve';
 import type { Host } from '../../../core/assistant/host';
 import { Ledger } from '../../../core/assistant/ledger';
 import { sentAsJson, totalTokens } from '../../../core/assistant/sent';
+import { findPermalinks } from '../../../core/reader/permalinks';
 import { Refusal } from '../../../core/schemas/refusal';
 import { invocation, printable } from '../invocation';
+import { textStream } from './stream-text';
 
 const withoutModelLabel = 'Written without a model, from Git alone. It says what changed, not why.';
+
+const problems: Record<CitationProblem, string> = {
+  unread: 'Not read',
+  ambiguous: 'May mean several files or versions',
+  misquoted: 'The quoted code is not in',
+  malformed: 'Malformed',
+};
 
 function progress(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
@@ -17,20 +28,20 @@ function labelled({ text, withoutModel }: Answer): string {
   return withoutModel && text ? `${withoutModelLabel}\n\n${text}` : text;
 }
 
-/** Prints what is new in a growing answer. A terminal gets `(path:lines)`; a pipe gets the whole links. */
+/** Prints what is new in a growing answer, and how it is coming along. */
 function streamTo(wantsText: boolean) {
-  const shown = { text: '', calls: 0, delay: '' };
-  return (answer: Answer, isWhole: boolean) => {
-    const markdown = isWhole ? labelled(answer) : withoutOpenLink(labelled(answer));
-    const text = process.stdout.isTTY ? withPlainCitations(markdown, answer.citations) : markdown;
-    if (wantsText && text.length > shown.text.length) {
-      process.stdout.write(printable(text.slice(shown.text.length)));
-      shown.text = text;
-    }
+  const newText = textStream(process.stdout.isTTY);
+  const shown = { text: false, calls: 0, delay: '' };
+  return (writer: AnswerWriter, isWhole: boolean) => {
+    const answer = writer.snapshot();
+    const text = wantsText ? newText(writer.cited(), isWhole) : '';
+    if (text) process.stdout.write(printable(shown.text ? text : labelled({ ...answer, text })));
+    shown.text ||= text !== '';
     const calls = answer.withoutModel ? [] : answer.trace.slice(shown.calls);
-    if (calls.length > 0 && shown.text && process.stdout.isTTY) progress('');
+    const delay = answer.delay !== shown.delay && answer.delay;
+    if ((calls.length > 0 || delay) && shown.text && process.stdout.isTTY) progress('');
     for (const call of calls) progress(`· ${call.tool} ${JSON.stringify(call.arguments)}`);
-    if (answer.delay && answer.delay !== shown.delay) progress(answer.delay);
+    if (delay) progress(delay);
     if (isWhole && shown.text) process.stdout.write('\n');
     Object.assign(shown, { calls: answer.trace.length, delay: answer.delay });
   };
@@ -43,7 +54,7 @@ function printSummary({ citations, notices, plans, requests }: Answer): void {
   const lines = [
     ...notices,
     citations.length > 0 ? `Citations verified: ${verified} of ${citations.length}.` : 'No citations.',
-    ...unverified.map(({ uri }) => `Not read: ${uri}`),
+    ...unverified.map(({ uri, problem = 'unread' }) => `${problems[problem]}: ${placeText(uri) || uri}`),
     ...(tokens ? [`Tokens: ${tokens.input} in, ${tokens.output} out.`] : []),
     ...plans.map((id) => `A plan is waiting. See it with "gitmanager plan show ${id}".`),
   ];
@@ -63,19 +74,33 @@ function asJson(answer: Answer) {
   };
 }
 
-/** Streams an answer as it is written, or prints it whole with `--json`. One that breaks off is kept. */
+async function asMarkdown(answer: Answer, command: Command): Promise<string> {
+  const repository = await invocation(command).repository();
+  const permalinks = await findPermalinks(
+    repository,
+    answer.citations.map(({ uri }) => uri),
+  );
+  const words = command.name() === 'ask' ? command.args : ['gitmanager', command.name(), ...command.args];
+  return exportAnswer({ question: words.join(' '), answer, permalinks, translate: (message) => message });
+}
+
+/** Streams an answer as it is written, or prints it whole with `--json` or `--markdown`. One that breaks off is kept. */
 export async function printAnswer(
   host: Host,
   command: Command,
   write: (writer: AnswerWriter, signal: AbortSignal) => Promise<void>,
 ) {
   const { json, print, fail, interrupted } = invocation(command);
-  const stream = streamTo(!json);
-  const writer = new AnswerWriter(host, new Ledger(), () => stream(writer.snapshot(), false));
+  const { markdown } = command.opts<{ markdown?: boolean }>();
+  const stream = streamTo(!json && !markdown);
+  const writer = new AnswerWriter(host, new Ledger(), () => stream(writer, false));
   const failure = await write(writer, interrupted()).catch(Refusal.from);
+  if (!writer.isRevising) writer.finish();
   const answer = writer.snapshot();
-  stream(answer, true);
+  stream(writer, true);
+  const exported = markdown && answer.text ? { markdown: await asMarkdown(answer, command) } : null;
+  if (exported && !json) process.stdout.write(printable(exported.markdown));
   if (!json && !writer.isEmpty) printSummary(answer);
-  if (failure) fail(failure, asJson(answer));
-  else if (json) print(asJson(answer), () => '');
+  if (failure) fail(failure, { ...asJson(answer), ...exported });
+  else if (json) print({ ...asJson(answer), ...exported }, () => '');
 }

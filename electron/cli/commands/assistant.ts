@@ -10,11 +10,14 @@ const yes = [
   "agree to send this repository's content to the endpoint, without being asked",
 ] as const;
 
+const markdown = ['--markdown', "print the answer when it is whole, with the forge's permalinks"] as const;
+
 export function addAssistantCommands(program: Command): void {
   program
     .command('ask')
     .description('ask the assistant one question, and get a cited answer')
     .argument('<question...>')
+    .option(...markdown)
     .option(...yes)
     .action(async (words: string[], _, command: Command) => {
       const question = words.join(' ').trim();
@@ -29,6 +32,7 @@ export function addAssistantCommands(program: Command): void {
     .addOption(new Option('--staged', 'explain the staged changes').conflicts('unstaged'))
     .option('--unstaged', 'explain the changes that are not staged')
     .option('--no-model', 'answer from Git alone, and send nothing')
+    .option(...markdown)
     .option(...yes)
     .action(async (revision: string | undefined, { staged, unstaged }, command: Command) => {
       if (revision && (staged || unstaged)) command.error('error: give a revision or an option, not both.');

@@ -1,0 +1,109 @@
+import type { Nodes } from 'mdast';
+import { descendants, type Span, spanOf } from './markdown-tree';
+
+/** Code that an answer sets beside some of its citations. */
+export interface Quote<Cited> {
+  /** A diff is read as its new side or as its old. */
+  readings: string[];
+  isBlock: boolean;
+  beside: Cited[];
+}
+
+const elision = /\[?(?:\.{3}|…)\]?|\*{3,}|[[<](?:masked|redacted)[^\]>\n]*[\]>]/i;
+const comment = /(?:^|\s)(?:\/\/|#|--|\/\*|<!--)(?:\s|$).*/;
+const lineNumber = /^\s*\d+\s*[:|]?\s/;
+const notFromAFile = /^(?:sh|bash|zsh|shell|console|powershell|text|output|mermaid)$/;
+const proposes =
+  /\b(?:replace|instead|should|could|would|suggest\w*|fix|rewrite|try|example|usage|run|change (?:it|this|that)|(?:to|with|like|becomes?):)|改[为成]|建议|应该|可以|例如|替换|运行/i;
+/** `a.b()` and `fetch(url)` name something. An operator between spaces, or a keyword, makes it a statement. */
+const statement =
+  /\s(?:[-+*/%&|!=<>:]?=+|=>|&&|\|\||[<>])\s|^(?:return|if|throw|raise|const|let|var|await|while|for)\s/;
+const joiner = /^[\s,:(—–，：（-]*(?:(?:in|at|on|from|see|is|has|says|reads|sets|does)\b[\s:(]*)?$/;
+
+function tokens(code: string): string {
+  return code.match(/[\p{L}\p{N}_]+|\S/gu)?.join('\0') ?? '';
+}
+
+/** Where a line of a quote ends in the cited tokens, or -1. A word may be cut only at an elision. */
+function endOfLine(cited: string, line: string, from: number): number {
+  const pieces = line.split(elision).map(tokens);
+  return pieces.reduce((position, piece, index) => {
+    if (position < 0 || !piece) return position;
+    const wanted = `${index === 0 ? '\0' : ''}${piece}${index === pieces.length - 1 ? '\0' : ''}`;
+    const found = cited.indexOf(wanted, position);
+    return found < 0 ? -1 : found + wanted.length - 1;
+  }, from);
+}
+
+/** Whether the code is in the lines, in order. Spacing, elisions, line numbers and added comments do not count. */
+export function isQuoteOf(code: string, lines: readonly string[]): boolean {
+  const cited = `\0${tokens(lines.join('\n'))}\0`;
+  let position = 0;
+  for (const line of code.split('\n')) {
+    const bare = line.replace(comment, '');
+    const ends = [line, bare, bare.replace(lineNumber, '')].map((one) => endOfLine(cited, one, position));
+    const found = ends.filter((end) => end >= 0);
+    if (found.length === 0) return false;
+    position = Math.min(...found);
+  }
+  return true;
+}
+
+function sidesOf(diff: string): string[] {
+  const rows = diff.split('\n').filter((row) => !/^(?:@@|\+\+\+|---|diff |index |\\)/.test(row));
+  return ['+', '-']
+    .filter((sign) => rows.some((row) => row.startsWith(sign)))
+    .map((sign) => rows.filter((row) => row.startsWith(sign) || !/^[+-]/.test(row)))
+    .map((side) => side.map((row) => row.replace(/^[+-]/, '')).join('\n'));
+}
+
+/** A block quotes the citations of the sentence that leads into it, or those that stand alone under it. */
+function citationsAround<Cited extends Span>(
+  markdown: string,
+  [before, after]: (Nodes | undefined)[],
+  all: readonly Cited[],
+) {
+  const parse = (node: Nodes | undefined) => {
+    const { start, end } = node?.type === 'paragraph' ? spanOf(node) : { start: 0, end: 0 };
+    const own = all.filter((cited) => cited.start >= start && cited.end <= end);
+    const words = [...own, { start: end }].map((next, index) =>
+      markdown.slice(own[index - 1]?.end ?? start, next.start),
+    );
+    return { own, words };
+  };
+  const under = parse(after);
+  if (under.own.length > 0 && /^\P{L}*(?:source|from|see)?\P{L}*$/iu.test(under.words.join('')))
+    return under.own;
+  const { own, words } = parse(before);
+  const sentences = words.join('\0').split(/(?<=[.!?]\s|[。！？])(?=\P{L}*\p{L})/u);
+  const last = sentences.at(-1) ?? '';
+  return proposes.test(last) ? [] : own.slice(own.length - last.split('\0').length + 1);
+}
+
+/** The code that an answer presents as standing in the cited lines. A proposed change or a command is not. */
+export function findQuotes<Cited extends Span>(
+  markdown: string,
+  tree: Nodes,
+  citations: readonly Cited[],
+): Quote<Cited>[] {
+  const quotes = descendants(tree).flatMap((parent) => {
+    const siblings: Nodes[] = 'children' in parent ? parent.children : [];
+    return siblings.flatMap((node, index): Quote<Cited>[] => {
+      if (node.type === 'code' && !notFromAFile.test(node.lang ?? '')) {
+        const beside = citationsAround(markdown, [siblings[index - 1], siblings[index + 1]], citations);
+        const isBeingWritten = spanOf(node).end === markdown.length && !/(?:```|~~~)$/.test(markdown);
+        const code = isBeingWritten ? node.value.slice(0, node.value.lastIndexOf('\n') + 1) : node.value;
+        const sides = node.lang === 'diff' ? sidesOf(code) : [];
+        return [{ readings: sides.length > 0 ? sides : [code], isBlock: true, beside }];
+      }
+      if (node.type !== 'inlineCode' || !statement.test(node.value)) return [];
+      const { start, end } = spanOf(node);
+      if (proposes.test(markdown.slice(Math.max(spanOf(parent).start, start - 40), start))) return [];
+      const touches = (from: number, to: number) =>
+        from <= to && to - from < 20 && joiner.test(markdown.slice(from, to));
+      const beside = citations.filter((cited) => touches(end, cited.start) || touches(cited.end, start));
+      return [{ readings: [node.value], isBlock: false, beside }];
+    });
+  });
+  return quotes.filter(({ beside }) => beside.length > 0);
+}

@@ -1,0 +1,17 @@
+import { writeFile } from 'node:fs/promises';
+import { dialog } from 'electron';
+import type { citationsChannels } from '../../core/api/citations';
+import { findPermalinks } from '../../core/reader/permalinks';
+import type { Handlers } from './handler';
+
+export const citationsHandlers: Handlers<typeof citationsChannels> = {
+  'citation.permalinks': (uris, { repository, signal }) => findPermalinks(repository, uris, signal),
+  async 'citation.saveAnswer'({ markdown }, { window }) {
+    const { canceled, filePath } = await dialog.showSaveDialog(window.frame, {
+      defaultPath: 'answer.md',
+      filters: [{ name: 'Markdown', extensions: ['md'] }],
+    });
+    if (!canceled) await writeFile(filePath, markdown);
+    return !canceled;
+  },
+};

@@ -1,0 +1,84 @@
+import './citations.css';
+import { useTranslation } from 'react-i18next';
+import type { Citation, CitationCheck, Excerpt, LineRange } from '../../core/schemas/citation';
+import { cutAt } from '../../core/schemas/text';
+import { useTurns } from './turns';
+
+const longestLine = 400;
+
+export function excerptOf(text: string, { startLine, endLine }: LineRange): Excerpt {
+  return { startLine, lines: text.split(/\r?\n/, endLine).slice(startLine - 1) };
+}
+
+function sharedIndent(lines: readonly string[]): number {
+  return Math.min(...lines.map((line) => line.search(/\S/)).filter((indent) => indent >= 0));
+}
+
+export function Lines({
+  excerpt,
+  most,
+  differsFrom,
+}: {
+  excerpt: Excerpt;
+  most: number;
+  differsFrom?: Excerpt;
+}) {
+  const { t } = useTranslation('citations');
+  const { startLine, lines } = excerpt;
+  const shown = lines.slice(0, most);
+  const indent = sharedIndent([...shown, ...(differsFrom?.lines.slice(0, most) ?? [])]);
+  const others = differsFrom && new Set(differsFrom.lines);
+  return (
+    <div className="cited-lines selectable">
+      {shown.map((line, index) => (
+        <code
+          key={String(index)}
+          data-line={startLine + index}
+          data-differs={others?.has(line) === false || undefined}
+        >
+          {cutAt(line.slice(indent), longestLine)}
+          {line.length - indent > longestLine && '…'}
+        </code>
+      ))}
+      {lines.length === 0 && <p className="dim">{t('noLines')}</p>}
+      {lines.length > most && <p className="dim">{t('moreLines', { count: lines.length - most })}</p>}
+    </div>
+  );
+}
+
+/** What changed in the cited lines. Where Git never had them, this conversation may still. */
+export function useChange(
+  citation: Citation | null,
+  check: CitationCheck | undefined,
+): CitationCheck['change'] {
+  const ledger = useTurns(({ session }) => session?.ledger);
+  if (!citation || check?.state !== 'changed' || !check.file) return undefined;
+  const lines = ledger?.find(citation)?.textOf(citation);
+  const remembered = lines && {
+    before: { startLine: citation.startLine, lines },
+    after: excerptOf(check.file.text, citation),
+  };
+  return check.change ?? remembered ?? undefined;
+}
+
+export function ThenAndNow({
+  change: { before, after },
+  most,
+}: {
+  change: NonNullable<CitationCheck['change']>;
+  most: number;
+}) {
+  const { t } = useTranslation('citations');
+  return (
+    <>
+      <figure className="cited-then">
+        <figcaption>{t('then')}</figcaption>
+        <Lines excerpt={before} most={most} differsFrom={after} />
+      </figure>
+      <figure className="cited-now">
+        <figcaption>{t('now')}</figcaption>
+        <Lines excerpt={after} most={most} differsFrom={before} />
+      </figure>
+    </>
+  );
+}

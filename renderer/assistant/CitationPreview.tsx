@@ -1,0 +1,57 @@
+import { useTranslation } from 'react-i18next';
+import type { CheckedCitation, CitedPlace } from '../../core/assistant/citations';
+import { type Citation, linesLabel, parseCitation } from '../../core/schemas/citation';
+import { shortId } from '../../core/schemas/git';
+import { translateMessage } from '../app/language';
+import { useRead } from '../app/queries';
+import { visibleName } from '../ui/PathLabel';
+import { excerptOf, Lines, ThenAndNow, useChange } from './CitationLines';
+
+const mostLines = 14;
+
+function Waiting({ error }: { error: Error | null }) {
+  const { t } = useTranslation('citations');
+  return <p className="dim">{error ? translateMessage(error.message) : t('reading')}</p>;
+}
+
+function CheckedLines({ uri, citation }: { uri: string; citation: Citation }) {
+  const { t } = useTranslation(['citations', 'assistant']);
+  const { data: check, error } = useRead('citation.check', uri, citation.rev ? { dependsOn: [] } : {});
+  const change = useChange(citation, check);
+  if (!check) return <Waiting error={error} />;
+  const { state, file } = check;
+  return (
+    <>
+      {state !== 'current' && <p className="warn">{t(`state.${state}`, { lines: linesLabel(check) })}</p>}
+      {change ? (
+        <ThenAndNow change={change} most={mostLines / 2} />
+      ) : (
+        file && <Lines excerpt={excerptOf(file.text, check)} most={mostLines} />
+      )}
+    </>
+  );
+}
+
+/** Lines of a file that was never read, so that the person can judge the claim. */
+function UnreadLines({ path, rev, ...range }: CitedPlace) {
+  const { t } = useTranslation('citations');
+  const { data: file, error } = useRead('history.file', { path, rev, evenIfLarge: false });
+  if (!file) return <Waiting error={error} />;
+  if (file.kind === 'text') return <Lines excerpt={excerptOf(file.text, range)} most={mostLines} />;
+  return file.kind === 'missing' && <p className="dim">{t('state.missing')}</p>;
+}
+
+export function CitationPreview({ uri, problem, place }: CheckedCitation & { place: CitedPlace }) {
+  const { t } = useTranslation('citations');
+  const citation = parseCitation(uri);
+  return (
+    <>
+      <p className="place">
+        {visibleName(place.path)}:{linesLabel(place)}
+        {place.rev && <span className="dim"> @ {shortId(place.rev)}</span>}
+      </p>
+      {problem && <p className="warn">{t(`problem.${problem}.meaning`)}</p>}
+      {citation ? <CheckedLines uri={uri} citation={citation} /> : <UnreadLines {...place} />}
+    </>
+  );
+}
