@@ -22,8 +22,7 @@ const fileSchema = z.object({ path: z.string().min(1), rev: objectIdSchema.optio
 
 export const historyChannels = {
   'history.firstPage': channel(z.object({ rev }), ['refs']).returns<FirstPage>(),
-  /** `version` is the first page's: the long walk is repeated only when that changes. */
-  'history.ancestry': channel(z.object({ rev, version: z.string() })).returns<string>(),
+  'history.ancestry': channel(z.object({ rev })).returns<void, string>(),
   'history.describe': channel(z.array(objectIdSchema).min(1)).returns<Commit[]>(),
   'history.search': channel(z.object({ rev, filter: commitFilterSchema })).returns<
     { unreadable: string[] },

@@ -3,12 +3,15 @@ import { importCommits, straightHistory } from '../../testing/import-commits';
 import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
 import { openRepository } from '../settings/trust';
-import { describeCommits, listSearchTips, readAncestry, readFirstPage } from './history';
+import { describeCommits, listSearchTips, readFirstPage, streamAncestry } from './history';
 
 async function firstPage(repo: TestRepository, rev: string | null = null) {
   const page = await readFirstPage(await openRepository(repo.root), rev);
   return { ...page, subjects: page.commits.map(({ subject }) => subject) };
 }
+
+const readAncestry = async (repository, rev) =>
+  (await Array.fromAsync(streamAncestry(repository, rev))).join('').trimEnd();
 
 test('a child whose clock was behind still stands above its parent, on the first page and in the whole', async () => {
   const repo = sandbox.repository();

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import type { Commit } from '../schemas/git';
 import type { CommitFilter, FirstPage } from '../schemas/history';
 import { listCommits } from './log';
-import { asInput } from './records';
+import { asInput, cutAfter } from './records';
 import type { Repository } from './repository';
 import { currentBranchRef, findCommit, resolveCommit } from './rev-parse';
-import { readText } from './run';
+import { readText, streamGit } from './run';
 
 const firstPageLength = 200;
 
@@ -73,16 +73,17 @@ export async function readFirstPage(
   };
 }
 
-/** A line for each commit, children first: its id, then its parents'. As text, it crosses to the window quickly. */
-export async function readAncestry(repository: Repository, rev: string | null, signal?: AbortSignal) {
+/** A line for each commit, children first: its id, then its parents'. It comes in pieces of whole lines. */
+export async function* streamAncestry(repository: Repository, rev: string | null, signal?: AbortSignal) {
   const tips = await listTips(repository, rev, signal);
-  if (tips.length === 0) return '';
-  return readText(repository, ['rev-list', '--date-order', '--parents', '--stdin'], {
+  if (tips.length === 0) return;
+  const output = streamGit(repository, ['rev-list', '--date-order', '--parents', '--stdin'], {
     signal,
     input: asInput(tips),
     // Otherwise Git writes to a pipe one commit at a time.
     env: { GIT_FLUSH: '0' },
   });
+  for await (const lines of cutAfter(0x0a, output)) yield lines.toString('latin1');
 }
 
 export function describeCommits(repository: Repository, ids: readonly string[], signal?: AbortSignal) {

@@ -8,19 +8,24 @@ export function splitRecords(output: Buffer): string[] {
   return records;
 }
 
-/** As `splitRecords`, for a stream: yields the whole records of each chunk. */
-export async function* streamRecords(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
+/** A stream, cut again so that each piece but the last ends in this byte. */
+export async function* cutAfter(byte: number, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let pending: Buffer[] = [];
   for await (const chunk of chunks) {
-    const end = chunk.lastIndexOf(0) + 1;
+    const end = chunk.lastIndexOf(byte) + 1;
     if (end > 0) {
-      yield splitRecords(Buffer.concat([...pending, chunk.subarray(0, end)]));
+      yield Buffer.concat([...pending, chunk.subarray(0, end)]);
       pending = [];
     }
     pending.push(chunk.subarray(end));
   }
   const rest = Buffer.concat(pending);
-  if (rest.length > 0) yield [rest.toString()];
+  if (rest.length > 0) yield rest;
+}
+
+/** As `splitRecords`, for a stream: yields the whole records of each chunk. */
+export async function* streamRecords(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
+  for await (const piece of cutAfter(0, chunks)) yield splitRecords(piece);
 }
 
 /** Splits paths so that each command line stays within Windows' limit of 32,767 characters. */

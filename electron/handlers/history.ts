@@ -2,14 +2,16 @@ import type { historyChannels } from '../../core/api/history';
 import { findLineBefore, readBlame } from '../../core/git/blame';
 import { resolveEnds, resolveReview } from '../../core/git/compare';
 import { listTree } from '../../core/git/entries';
-import { describeCommits, listSearchTips, readAncestry, readFirstPage } from '../../core/git/history';
+import { describeCommits, listSearchTips, readFirstPage, streamAncestry } from '../../core/git/history';
 import { streamMatchingCommits } from '../../core/git/log-search';
 import { readFileContent } from '../../core/reader/file-content';
 import type { Handlers } from './handler';
 
 export const historyHandlers: Handlers<typeof historyChannels> = {
   'history.firstPage': ({ rev }, { repository, signal }) => readFirstPage(repository, rev, signal),
-  'history.ancestry': ({ rev }, { repository, signal }) => readAncestry(repository, rev, signal),
+  async 'history.ancestry'({ rev }, { repository, signal, report }) {
+    for await (const lines of streamAncestry(repository, rev, signal)) report(lines);
+  },
   'history.describe': (ids, { repository, signal }) => describeCommits(repository, ids, signal),
   async 'history.search'({ rev, filter }, { repository, signal, report }) {
     const tips = await listSearchTips(repository, rev, filter, signal);

@@ -1,27 +1,59 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FirstPage } from '../../core/schemas/history';
 import { show, useView } from '../app/navigation';
-import { useRead } from '../app/queries';
+import { useStatus } from '../app/queries';
+import { useApi } from '../app/window-state';
 import { Empty, Failure } from '../ui/States';
+import { Ancestry } from './ancestry';
 import { CommitList, type ListRef } from './CommitList';
 import { layOutLanes } from './lanes';
-import { indexRows, parseAncestry, withOlderRows } from './rows';
+import { indexRows, type Rows, withOlderRows } from './rows';
+
+const idleSliceMs = 8;
+
+function useAncestry(rev: string | null, { version, isWhole }: FirstPage) {
+  const api = useApi();
+  // On a huge repository the walk would take a core from the status, which the person is waiting for.
+  const hasStatus = !useStatus().isPending;
+  return useQuery({
+    queryKey: ['history.ancestry', rev, version],
+    async queryFn({ signal }) {
+      const ancestry = new Ancestry();
+      await api('history.ancestry', { rev }, { signal, onProgress: (lines) => ancestry.add(lines) });
+      return ancestry;
+    },
+    enabled: !isWhole && hasStatus,
+    placeholderData: keepPreviousData,
+  });
+}
+
+function useLanes(rows: Rows, trunk: string | undefined) {
+  const lanes = useMemo(() => layOutLanes(rows, trunk), [rows, trunk]);
+  useEffect(() => {
+    let waiting = requestIdleCallback(function goOn() {
+      const until = performance.now() + idleSliceMs;
+      while (performance.now() < until) if (!lanes.advance()) return;
+      waiting = requestIdleCallback(goOn);
+    });
+    return () => cancelIdleCallback(waiting);
+  }, [lanes]);
+  return lanes;
+}
 
 /** The first page at once, and the whole history as soon as Git has walked it. */
 export function CommitGraph({ rev, page, list }: { rev: string | null; page: FirstPage; list: ListRef }) {
   const { t } = useTranslation('history');
-  const { version, commits, isWhole, head } = page;
-  const walk = useRead('history.ancestry', { rev, version }, { enabled: !isWhole, keepPrevious: true });
-  const walked = useMemo(() => indexRows(parseAncestry(walk.data ?? '')), [walk.data]);
-  const isWalked = walk.isSuccess && !walk.isPlaceholderData;
+  const { commits, isWhole, head } = page;
+  const walk = useAncestry(rev, page);
+  const { data: walked, isPlaceholderData: isOlder } = walk;
   const rows = useMemo(() => {
-    if (isWhole) return indexRows(commits);
-    return isWalked ? walked : indexRows(withOlderRows(commits, walked));
-  }, [commits, isWhole, isWalked, walked]);
-  const newest = rows.list[0]?.id;
-  const trunk = rev === null && head ? head : newest;
-  const lanes = useMemo(() => layOutLanes(rows, trunk), [rows, trunk]);
+    if (isWhole || !walked) return indexRows(commits);
+    return isOlder ? withOlderRows(commits, walked) : walked;
+  }, [commits, isWhole, isOlder, walked]);
+  const newest = rows.at(0)?.id;
+  const lanes = useLanes(rows, rev === null && head ? head : newest);
 
   const isNothingShown = useView() === undefined;
   useEffect(() => {

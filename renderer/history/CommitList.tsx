@@ -14,7 +14,7 @@ import { useDescriptions } from './descriptions';
 import { GraphCell, laneColour } from './GraphCell';
 import type { Lanes } from './lanes';
 import { RefLabels, refsByCommit } from './RefLabels';
-import type { Rows } from './rows';
+import { type Rows, rowsOf } from './rows';
 import { useSelection, viewOf } from './selection';
 import { useSteadyScroll } from './steady-scroll';
 
@@ -49,12 +49,12 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   }));
 
   function menuFor(index: number) {
-    const row = rows.list[index];
+    const row = rows.at(index);
     if (!row) return [];
     const isAmongSeveral = ids.size > 1 && ids.has(row.id) && view?.kind === 'compare';
     if (!isAmongSeveral) pickOnly(index);
     return commitMenu({
-      picked: isAmongSeveral ? rows.list.filter(({ id }) => ids.has(id)) : [row],
+      picked: isAmongSeveral ? rowsOf(rows, ids) : [row],
       view: isAmongSeveral ? view : viewOf([row], false),
       parent: (row.parents ?? describe(row.id)?.parents)?.[0],
       refs: (!isAmongSeveral && labels.get(row.id)) || [],
@@ -68,7 +68,7 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   }
 
   function renderRow(index: number) {
-    const { id = '', parents = [] } = rows.list[index] ?? {};
+    const { id = '', parents = [] } = rows.at(index) ?? {};
     const commit = describe(id);
     const graph = lanes?.rowAt(index);
     const isHead = id === page.head;
@@ -107,10 +107,10 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
         ref={scroller}
         className="commits"
         label={t('commits')}
-        count={rows.list.length}
+        count={rows.length}
         active={active}
         activeKey={lastPicked}
-        isSelected={(index) => ids.has(rows.list[index]?.id ?? '')}
+        isSelected={(index) => ids.has(rows.at(index)?.id ?? '')}
         onPick={pick}
         menuFor={menuFor}
         onKeyDown={copyOnKey}

@@ -1,13 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Commit } from '../../core/schemas/git';
 import { onLeaveRepository, useApi } from '../app/window-state';
-import type { Rows } from './rows';
+import { type Rows, rowsBetween } from './rows';
 
 const pageRows = 100;
+const mostKnown = 5000;
 
 /** By id and not by page, since a commit never changes but its place in the list does. */
 const known = new Map<string, Commit>();
 onLeaveRepository(() => known.clear());
+
+function keepOnly(ids: ReadonlySet<string>): void {
+  for (const id of known.keys()) if (!ids.has(id)) known.delete(id);
+}
 
 /** Reads the subjects, authors and dates of the rows in view and of those around them. */
 export function useDescriptions(
@@ -19,7 +24,9 @@ export function useDescriptions(
   for (const commit of given) known.set(commit.id, commit);
   const start = Math.max(0, Math.floor(first / pageRows) - 1) * pageRows;
   const end = (Math.floor(last / pageRows) + 2) * pageRows;
-  const missing = rows.list.slice(start, end).flatMap(({ id }) => (known.has(id) ? [] : [id]));
+  const around = rowsBetween(rows, start, end);
+  if (known.size > mostKnown) keepOnly(new Set(around.map(({ id }) => id)));
+  const missing = around.flatMap(({ id }) => (known.has(id) ? [] : [id]));
   const query = useQuery({
     queryKey: ['undescribed commits', missing],
     async queryFn({ signal }) {

@@ -17,7 +17,7 @@ function history(distances: readonly (readonly number[])[]) {
 
 function draw(rows: ReturnType<typeof history>, trunk: string): GraphRow[] {
   const lanes = layOutLanes(rows, trunk);
-  return rows.list.flatMap((_, index) => lanes.rowAt(index) ?? []);
+  return Array.from({ length: rows.length }, (_, index) => lanes.rowAt(index));
 }
 
 /** Follows a line down the picture as an eye would, to the dot where it ends. */
@@ -44,7 +44,7 @@ test('every line leads from a commit to its parent, and only a far parent may ha
       const rows = history(distances);
       const picture = draw(rows, String(trunk));
       for (const [index, { dot, above, below, passing, hasFarParent }] of picture.entries()) {
-        const parents = (rows.list[index]?.parents ?? []).map(Number);
+        const parents = (rows.at(index)?.parents ?? []).map(Number);
         const reached = below.map(({ lane }) => follow(picture, index, lane));
         const stubbed = parents.filter((parent) => !reached.includes(parent));
         const before = picture[index - 1];
@@ -74,7 +74,7 @@ test('the trunk and its first parents have lane 0 to themselves, in whatever ord
     fc.property(histories, fc.nat(20), (distances, trunk) => {
       const rows = history(distances);
       const chain: number[] = [];
-      for (let row = rows.list[trunk]; row; row = rows.list[rows.indexOf(row.parents?.[0])])
+      for (let row = rows.at(trunk); row; row = rows.at(rows.indexOf(row.parents?.[0])))
         chain.push(Number(row.id));
       const picture = draw(rows, String(trunk));
       expect(picture.flatMap(({ dot }, index) => (dot.lane === 0 ? [index] : []))).toEqual(chain);

@@ -50,7 +50,7 @@ export function layOutLanes(rows: Rows, trunk: string | undefined) {
   const farParents = new Set<string>();
 
   function layOutRow(index: number, edge: Edge): [GraphRow, Edge] {
-    const { id = '', parents = [] } = rows.list[index] ?? {};
+    const { id = '', parents = [] } = rows.at(index) ?? {};
     let { lastColour } = edge;
     const newLine = (taken: readonly Line[]) => ({ lane: firstFreeLane(taken), colour: ++lastColour });
     const above = edge.tracks.filter(({ to }) => to === id).sort((one, other) => one.lane - other.lane);
@@ -86,7 +86,7 @@ export function layOutLanes(rows: Rows, trunk: string | undefined) {
   function layOutBlock(block: number): GraphRow[] {
     const laidOut: GraphRow[] = [];
     let edge = edges[block];
-    const end = Math.min((block + 1) * blockRows, rows.list.length);
+    const end = Math.min((block + 1) * blockRows, rows.length);
     for (let index = block * blockRows; edge && index < end; index++) {
       const [row, next] = layOutRow(index, edge);
       laidOut.push(row);
@@ -108,6 +108,12 @@ export function layOutLanes(rows: Rows, trunk: string | undefined) {
   }
 
   return {
+    /** Lays out a little more, so that a jump far down need not do it all. Tells whether any is left. */
+    advance(): boolean {
+      const isLeft = (edges.length - 1) * blockRows < rows.length;
+      if (isLeft) layOutBlock(edges.length - 1);
+      return isLeft;
+    },
     rowAt: (index: number) => blockAt(index)[index % blockRows],
     /** How many lanes these rows need. It goes by whole blocks, so that it seldom changes in scrolling. */
     widthOf(first: number, last: number): number {

@@ -8,7 +8,8 @@ export interface Row {
 
 /** The commits that History lists, newest first. */
 export interface Rows {
-  list: readonly Row[];
+  readonly length: number;
+  at(index: number): Row | undefined;
   /** -1 for a commit that is not listed. */
   indexOf(id: string | undefined): number;
 }
@@ -16,20 +17,40 @@ export interface Rows {
 export function indexRows(list: readonly Row[]): Rows {
   const indexes = new Map<string | undefined, number>();
   for (const [index, { id }] of list.entries()) indexes.set(id, index);
-  return { list, indexOf: (id) => indexes.get(id) ?? -1 };
+  return { length: list.length, at: (index) => list[index], indexOf: (id) => indexes.get(id) ?? -1 };
 }
 
-export function parseAncestry(text: string): Row[] {
-  if (!text) return [];
-  return text.split('\n').map((line) => {
-    const [id = '', ...parents] = line.split(' ');
-    return { id, parents };
-  });
+export function rowsBetween(rows: Rows, start: number, end: number): Row[] {
+  const length = Math.max(0, Math.min(end, rows.length) - start);
+  return Array.from({ length }, (_, offset) => rows.at(start + offset) ?? []).flat();
+}
+
+/** The rows of these commits, in the list's order. */
+export function rowsOf(rows: Rows, ids: Iterable<string>): Row[] {
+  return Array.from(ids, (id) => rows.indexOf(id))
+    .sort((one, other) => one - other)
+    .flatMap((index) => rows.at(index) ?? []);
 }
 
 /** A new first page on top of the rest of an older walk, so that the list keeps its length while Git walks again. */
-export function withOlderRows(page: readonly Row[], older: Rows): Row[] {
-  const onPage = new Set(page.map(({ id }) => id));
-  const rest = older.list.slice(older.indexOf(page.at(-1)?.id) + 1);
-  return [...page, ...rest.filter(({ id }) => !onPage.has(id))];
+export function withOlderRows(commits: readonly Row[], older: Rows): Rows {
+  const page = indexRows(commits);
+  const start = older.indexOf(commits.at(-1)?.id) + 1;
+  const movedUp = commits
+    .map(({ id }) => older.indexOf(id))
+    .filter((index) => index >= start)
+    .sort((one, other) => one - other);
+  const shift = page.length - start;
+  return {
+    length: older.length + shift - movedUp.length,
+    at: (index) =>
+      index < page.length
+        ? page.at(index)
+        : older.at(movedUp.reduce((place, moved) => place + Number(moved <= place), index - shift)),
+    indexOf(id) {
+      const [onPage, place] = [page.indexOf(id), older.indexOf(id)];
+      if (onPage >= 0 || place < start) return onPage;
+      return place + shift - movedUp.filter((moved) => moved < place).length;
+    },
+  };
 }

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { show, useView, type View, type ViewOf } from '../app/navigation';
 import type { Pick } from '../ui/VirtualList';
-import type { Row, Rows } from './rows';
+import { type Row, type Rows, rowsBetween, rowsOf } from './rows';
 
 interface Selection {
   ids: ReadonlySet<string>;
@@ -47,14 +47,14 @@ export function useSelection(rows: Rows) {
   const { cursor } = selectionOf(lastPicked);
 
   function pick(index: number, { range, toggle, byKeyboard }: Pick): void {
-    const row = rows.list[index];
+    const row = rows.at(index);
     if (!row) return;
     const start = rows.indexOf(anchor);
     const isRange = range && start >= 0;
     const [first = row, ...others] = isRange
-      ? rows.list.slice(Math.min(start, index), Math.max(start, index) + 1)
+      ? rowsBetween(rows, Math.min(start, index), Math.max(start, index) + 1)
       : toggle
-        ? rows.list.filter(({ id }) => ids.has(id) !== (id === row.id))
+        ? rowsOf(rows, new Set([row.id]).symmetricDifference(ids))
         : [];
     const next = viewOf([first, ...others], isRange || others.length > 1);
     if (others.length > 0) {

@@ -17,9 +17,11 @@ export function useSteadyScroll(list: RefObject<HTMLElement | null>, rows: Rows)
   useLayoutEffect(() => {
     const { rows: before, top } = seen.current;
     seen.current.rows = rows;
-    const kept = before.list.find(({ id }, index) => (index + 1) * rowHeight > top && rows.indexOf(id) >= 0);
-    const shift = rows.indexOf(kept?.id) - before.indexOf(kept?.id);
-    if (!list.current || top === 0 || shift === 0) return;
+    if (!list.current || top === 0) return;
+    let kept = Math.floor(top / rowHeight);
+    while (kept < before.length && rows.indexOf(before.at(kept)?.id) < 0) kept++;
+    const shift = kept < before.length ? rows.indexOf(before.at(kept)?.id) - kept : 0;
+    if (shift === 0) return;
     seen.current.top = top + shift * rowHeight;
     list.current.scrollTop = seen.current.top;
   }, [list, rows]);

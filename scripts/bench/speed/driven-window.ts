@@ -30,7 +30,7 @@ export class DrivenWindow {
 
   private constructor(args: string[], env: Record<string, string>) {
     const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), '--disable-gpu'];
-    this.#child = spawn(ensureElectron(), [...flags, `--require=${beside('probe.cjs')}`, ...args], {
+    this.#child = spawn(ensureElectron(), ['-r', beside('probe.cjs'), ...flags, ...args], {
       env,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });

@@ -3,6 +3,9 @@
 const { app } = require('electron');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 
+// The app would take this file's path for a repository's.
+process.argv.splice(1, 2);
+
 const delays = monitorEventLoopDelay({ resolution: 5 });
 /** @type {Promise<Electron.WebContents>} */
 const page = new Promise((resolve) => {
