@@ -11,6 +11,7 @@ export default defineConfig({
           window: 'electron/window/main.ts',
           cli: 'electron/cli/main.ts',
           'graph-worker': 'core/graph/worker/main.ts',
+          'pdf-worker': 'core/reader/pdf-worker.ts',
           cypher: 'core/graph/cypher/engine.ts',
         },
         // In one folder, so that any chunk can start the worker by its name.

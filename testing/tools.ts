@@ -15,7 +15,8 @@ export async function tool(project: TestRepository, name: string, args: object =
     origin: 'cli',
   });
   if (!isToolRefusal(outcome)) {
-    expect(tools.find((candidate) => candidate.name === name)?.output.parse(outcome)).toEqual(outcome);
+    const { masked: _, ...own } = outcome;
+    expect(tools.find((candidate) => candidate.name === name)?.output.parse(own)).toEqual(own);
   }
   return outcome;
 }

@@ -16,6 +16,11 @@ interface Entry {
   names: string[];
 }
 
+interface Filter extends CommitFilter {
+  /** What the searcher may see of a message. `message` is looked for in that. */
+  shown?(message: string): string;
+}
+
 interface SearchOptions {
   signal?: AbortSignal | undefined;
   /** Told of each commit whose code cannot be searched, since this clone lacks one of its files. */
@@ -56,12 +61,12 @@ async function* parseEntries(chunks: AsyncIterable<Buffer>, withFiles: boolean):
  * Git's own `--grep`, `--author` and `--since` would hide a rename from `--follow`, cannot match one field or
  * another, and go by a date that History does not show.
  */
-function matches({ commit, message }: Entry, filter: CommitFilter): boolean {
+function matches({ commit, message }: Entry, filter: Filter): boolean {
   const has = (text: string, part?: string) => !part || text.toLowerCase().includes(part.toLowerCase());
   const beginsId = (part = '') => commit.id.startsWith(part.toLowerCase());
   const { words = [], after, before } = filter;
   return (
-    has(message, filter.message) &&
+    has(filter.message && filter.shown ? filter.shown(message) : message, filter.message) &&
     has(`${commit.author} <${commit.email}>`, filter.author) &&
     beginsId(filter.id) &&
     (after === undefined || Date.parse(commit.date) >= after) &&
@@ -131,7 +136,7 @@ async function keepChanging(
 export async function* streamMatchingCommits(
   repository: Repository,
   tips: readonly string[],
-  filter: CommitFilter,
+  filter: Filter,
   options: SearchOptions = {},
 ): AsyncGenerator<FoundCommit[]> {
   if (tips.length === 0) return;
@@ -153,7 +158,7 @@ export async function* streamMatchingCommits(
 export async function searchCommits(
   repository: Repository,
   tips: readonly string[],
-  { skip = 0, limit, ...filter }: CommitFilter & { skip?: number | undefined; limit: number },
+  { skip = 0, limit, ...filter }: Filter & { skip?: number | undefined; limit: number },
   signal?: AbortSignal,
 ): Promise<{ commits: FoundCommit[]; nextSkip: number | null }> {
   const found: FoundCommit[] = [];

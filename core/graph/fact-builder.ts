@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { maskSecrets } from '../reader/masking';
 import {
   type Expr,
   type Expression,
@@ -49,8 +50,11 @@ export class FactBuilder {
   current: SymbolId | undefined;
   readonly #known = new Map<string, Expr>([['unknown', unknown]]);
   readonly #lineStarts = [0];
+  /** Names and signatures are stored, cut short and searched, so they lose their secrets first. */
+  readonly #masked: (text: string) => string;
 
   constructor(readonly source: string) {
+    this.#masked = maskSecrets(source) === source ? (text) => text : maskSecrets;
     for (let end = source.indexOf('\n'); end >= 0; end = source.indexOf('\n', end + 1))
       this.#lineStarts.push(end + 1);
   }
@@ -120,10 +124,11 @@ export class FactBuilder {
     const id = this.facts.symbols.length;
     this.facts.symbols.push({
       ...traits,
+      name: this.#masked(traits.name),
       ...this.#place(name ?? whole),
       startLine: this.lineOf(whole.startIndex),
       endLine: this.lineOf(Math.max(whole.startIndex, whole.endIndex - 1)),
-      signature: signature.slice(0, maxSignatureLength),
+      signature: this.#masked(signature).slice(0, maxSignatureLength),
       signatureHash: crc32(signature),
       bodyHash: crc32(oneLine(this.source.slice(bodyStart, whole.endIndex))),
       scope,
@@ -147,7 +152,7 @@ export class FactBuilder {
   }
 
   route(route: Omit<RouteFact, 'line'>, at: Span): void {
-    this.facts.routes.push({ ...route, line: this.lineOf(at.startIndex) });
+    this.facts.routes.push({ ...route, path: this.#masked(route.path), line: this.lineOf(at.startIndex) });
   }
 
   /** A value that is like no other, so that a router can be followed from file to file. */

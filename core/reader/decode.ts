@@ -8,7 +8,7 @@ export interface DetectedEncoding {
   unsure: boolean;
 }
 
-interface DecodedText extends DetectedEncoding {
+export interface DecodedText extends DetectedEncoding {
   /** Without a byte order mark. */
   text: string;
 }
@@ -89,12 +89,6 @@ export function detectEncoding(bytes: Buffer): DetectedEncoding | null {
 export function decode(bytes: Buffer): DecodedText | null {
   const detected = detectEncoding(bytes);
   return detected && { ...detected, text: decodeAs(bytes, detected.encoding) };
-}
-
-/** A file's text as UTF-8 with no byte order mark, which most files are already. */
-export function toUtf8(bytes: Buffer, { encoding, unsure }: DetectedEncoding): Buffer {
-  if (encoding !== 'utf-8' || unsure) return Buffer.from(decodeAs(bytes, encoding));
-  return bytes.toString('hex', 0, 3) === 'efbbbf' ? bytes.subarray(3) : bytes;
 }
 
 /** Lines as Git counts them, each with its line end. */

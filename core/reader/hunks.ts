@@ -4,10 +4,9 @@ import type { Repository } from '../git/repository';
 import { headingOf } from '../schemas/heading';
 import type { DiffHunk } from '../schemas/reading';
 import { cutAt, withoutLineEnd } from '../schemas/text';
-import { cite } from './citations';
 import { decodeAs, linesOf } from './decode';
 import { sha256Of } from './file-bytes';
-import type { TextFile } from './read-text';
+import { citeText, type TextFile } from './read-text';
 
 /** `null` where the file does not exist. */
 export interface Sides {
@@ -47,7 +46,7 @@ function describes({ binary, hunks }: Patch, { before, after }: Sides): boolean 
   const agrees = (side: TextFile | null, start: number, lines: readonly PatchLine[]) =>
     linesOf(decodeAs(Buffer.concat(lines.map(({ bytes }) => bytes)), side?.encoding ?? 'utf-8')).every(
       (line, index) => {
-        const own = side?.lines[start - 1 + index];
+        const own = side?.rawLines[start - 1 + index];
         return own !== undefined && withoutLineEnd(own) === withoutLineEnd(line);
       },
     );
@@ -80,7 +79,7 @@ function gitShapes(path: string, patch: Patch): Shape[] {
 
 /** Their ids name no hunk of Git's, so a commit plan has to take such a file whole. */
 function ownShapes(path: string, { before, after }: Sides): Shape[] {
-  const [oldLines, newLines] = [before?.lines ?? [], after?.lines ?? []];
+  const [oldLines, newLines] = [before?.rawLines ?? [], after?.rawLines ?? []];
   const options = { context: 3, timeout: comparingBudgetMs };
   const hunks = structuredPatch('', '', oldLines.join(''), newLines.join(''), '', '', options)?.hunks ?? [
     { oldStart: 1, newStart: 1, lines: [...oldLines.map(() => '-'), ...newLines.map(() => '+')] },
@@ -155,7 +154,7 @@ function headingOfFirstChange(lines: readonly Line[], { before, after }: Sides):
 export function showPart(repository: Repository, { id, lines }: Part, sides: Sides): DiffHunk {
   const side = (file: TextFile | null, start: number, count: number) => ({
     range: `${count === 0 ? start - 1 : start},${count}`,
-    citation: file && count > 0 ? cite(repository, file, start, start + count - 1) : null,
+    citation: file && count > 0 ? citeText(repository, file, start, start + count - 1) : null,
   });
   const { additions, deletions } = countChanges(lines);
   const before = side(sides.before, lines[0]?.oldLine ?? 1, lines.length - additions);

@@ -28,8 +28,13 @@ async function readFolder(location: string) {
 }
 
 /** Git's list also holds what was deleted or left out of a sparse checkout, and has no types for new files. */
-async function listOnDisk({ repository, signal }: Policy, paths: string[]): Promise<Listed[]> {
-  const folders = Map.groupBy(await listWorkingFiles(repository, { paths, signal }), posix.dirname);
+async function listOnDisk(
+  { repository, signal }: Policy,
+  paths: string[],
+  isWanted: (path: string) => boolean,
+): Promise<Listed[]> {
+  const wanted = (await listWorkingFiles(repository, { paths, signal })).filter(isWanted);
+  const folders = Map.groupBy(wanted, posix.dirname);
   const listings = [...folders].map(async ([folder, files]) => {
     const found = await readFolder(join(repository.root, folder)).catch(() => []);
     const byName = new Map(found.map((entry) => [entry.name.normalize(), entry]));
@@ -54,18 +59,23 @@ async function leadsAstray(policy: Policy, link: string, rev: string | undefined
   }
 }
 
-/** Every file below a folder whose name a tool may see, in path order. Links are not yet followed. */
-export async function listFiles(
+/** The wanted files below a folder, withheld or not, in path order. Links are not yet followed. */
+export async function listMatching(
   policy: Policy,
   directory: string,
   rev: string | undefined,
+  isWanted: (path: string) => boolean,
 ): Promise<Listed[]> {
   const { repository, signal } = policy;
   const paths = directory ? [directory] : [];
-  const files = rev
-    ? await listTree(repository, rev, { paths, signal, recursive: true })
-    : await listOnDisk(policy, paths);
-  return files.filter(({ path }) => !policy.withholds(path)).sort(byPath);
+  if (!rev) return (await listOnDisk(policy, paths, isWanted)).sort(byPath);
+  const entries = await listTree(repository, rev, { paths, signal, recursive: true });
+  return entries.filter(({ path }) => isWanted(path)).sort(byPath);
+}
+
+/** Every file below a folder whose name a tool may see. */
+export function listFiles(policy: Policy, directory: string, rev: string | undefined): Promise<Listed[]> {
+  return listMatching(policy, directory, rev, (path) => !policy.withholds(path));
 }
 
 /** The files without the links that lead outside or to a withheld file. */

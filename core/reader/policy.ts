@@ -3,10 +3,11 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { pathMatcher, readTeamRules } from '../settings/team-rules';
 import { aliasFinder, type NameRule, type Withholding } from './aliases';
-import { type DetectedEncoding, detectEncoding, toUtf8 } from './decode';
+import { type DetectedEncoding, decodeAs, detectEncoding } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';
 import { isProjectPath } from './paths';
-import { hasSecretName, holdsPrivateKey } from './secrets';
+import { isPdf } from './pdf';
+import { hasSecretName, isPrivateKeyFile } from './secrets';
 
 export const maxSharedBytes = 1024 * 1024;
 
@@ -15,7 +16,10 @@ export interface SharedText extends DetectedEncoding {
   bytes: Buffer;
 }
 
-type Verdict = SharedText | { kind: Withholding | 'binary' | 'too_large' | 'unavailable' | 'missing' };
+type Verdict =
+  | SharedText
+  | { kind: 'binary'; bytes: Buffer }
+  | { kind: Withholding | 'too_large' | 'unavailable' | 'missing' };
 
 /** What one tool call may see of a repository. */
 export interface Policy {
@@ -47,10 +51,13 @@ export async function loadPolicy(
     const named = withholds(source.path);
     if (named) return { kind: named };
     if (found.kind !== 'bytes') return { kind: found.kind };
-    const detected = detectEncoding(found.bytes);
-    if (!detected) return { kind: 'binary' };
-    const reason = holdsPrivateKey(toUtf8(found.bytes, detected)) ? 'secret' : await aliasOf(source, found);
-    return reason ? { kind: reason } : { kind: 'text', bytes: found.bytes, ...detected };
+    const { bytes } = found;
+    // A PDF can be all ASCII, but its lines are those of its extracted text.
+    const detected = isPdf(bytes) ? null : detectEncoding(bytes);
+    const isKey = detected && isPrivateKeyFile(decodeAs(bytes.subarray(0, 256), detected.encoding));
+    const reason = isKey ? 'secret' : await aliasOf(source, found);
+    if (reason) return { kind: reason };
+    return detected ? { kind: 'text', bytes, ...detected } : { kind: 'binary', bytes };
   }
 
   return { repository, signal, withholds, judge };

@@ -1,3 +1,4 @@
+import type { Repository } from '../git/repository';
 import { listWorkingFiles } from '../git/working-files';
 import { msg } from '../schemas/message';
 import type { ReadFileResult } from '../schemas/reading';
@@ -8,10 +9,15 @@ import { type DetectedEncoding, decodeAs, linesOf } from './decode';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 import { followPath } from './links';
 import { listFiles } from './listing';
+import { maskSecrets } from './masking';
 import { mayBeGarbled } from './paths';
 import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './policy';
 
-export type TextFile = CitedFile & DetectedEncoding;
+/** Its `lines` have their secrets masked. */
+export interface TextFile extends CitedFile, DetectedEncoding {
+  /** Never shared. */
+  rawLines: readonly string[];
+}
 
 interface LineRange {
   startLine?: number | undefined;
@@ -19,8 +25,18 @@ interface LineRange {
   startColumn?: number | undefined;
 }
 
+export function withText(file: Omit<TextFile, 'lines' | 'rawLines'>, text: string): TextFile {
+  const [masked, rawLines] = [maskSecrets(text), linesOf(text)];
+  return { ...file, rawLines, lines: masked === text ? rawLines : linesOf(masked) };
+}
+
 export function toTextFile(source: FileSource, { bytes, encoding, unsure }: SharedText): TextFile {
-  return { ...source, sha256: sha256Of(bytes), lines: linesOf(decodeAs(bytes, encoding)), encoding, unsure };
+  return withText({ ...source, sha256: sha256Of(bytes), encoding, unsure }, decodeAs(bytes, encoding));
+}
+
+/** A citation finds its lines again in the file itself, where nothing is masked. */
+export function citeText(repository: Repository, file: TextFile, startLine: number, endLine: number): string {
+  return cite(repository, { ...file, lines: file.rawLines }, startLine, endLine);
 }
 
 /** Refuses a path on disk that Git does not count among the project's files. */
@@ -50,14 +66,19 @@ async function refuseIfListed(policy: Policy, { path, rev }: FileSource): Promis
   );
 }
 
-/** Opens a file for a tool, through any links, or refuses it by name. */
-export async function openText(policy: Policy, given: string, rev: string | undefined): Promise<TextFile> {
+/** Reads a file for a tool, through any links, and judges it. */
+export async function openFile(policy: Policy, given: string, rev: string | undefined, maxBytes: number) {
   const { repository, signal } = policy;
   const source = { path: await followPath(policy, given, rev), rev };
-  const found = await readFileBytes(repository, source, { maxBytes: maxSharedBytes, signal });
+  const found = await readFileBytes(repository, source, { maxBytes, signal });
   if (found.kind === 'missing') await refuseIfListed(policy, source);
   else if (!rev) await refuseIfIgnored(policy, source.path);
-  const verdict = await policy.judge(source, found);
+  return { source, verdict: await policy.judge(source, found) };
+}
+
+/** Opens a text file for a tool, or refuses it by name. */
+export async function openText(policy: Policy, given: string, rev: string | undefined): Promise<TextFile> {
+  const { source, verdict } = await openFile(policy, given, rev, maxSharedBytes);
   if (verdict.kind !== 'text') throw refusalFor(given, verdict.kind);
   return toTextFile(source, verdict);
 }
@@ -122,6 +143,6 @@ export function readPage(
     truncated: nextLine !== null,
     nextLine,
     nextColumn,
-    citation: lines.length > 0 ? cite(repository, file, first, endLine) : null,
+    citation: lines.length > 0 ? citeText(repository, file, first, endLine) : null,
   };
 }

@@ -3,7 +3,10 @@ import { buffer, text } from 'node:stream/consumers';
 import { childEnvironment } from '../git/environment';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { maxCitedBytes } from './citations';
 import { legacyPatterns } from './legacy-patterns';
+import { secretMask } from './masking';
+import { secretExpressions } from './secret-patterns';
 
 export interface Pattern {
   query: string;
@@ -71,6 +74,7 @@ export async function screenFiles(root: string, directory: string, pattern: Patt
     const walk = [
       '--null',
       '--hidden',
+      `--max-filesize=${maxCitedBytes}`,
       '--no-ignore-dot',
       '--glob=!.git',
       '--path-separator=/',
@@ -79,10 +83,16 @@ export async function screenFiles(root: string, directory: string, pattern: Patt
     const output = await ripgrep([...args, ...walk], { cwd: root, signal });
     return new Set(output.split('\0').map((path) => path.slice('./'.length)));
   };
-  const legacy = (await legacyPatterns(pattern.query, pattern.regex)).map((bytes) => `--regexp=${bytes}`);
+  // A query can match a mask. Whether its file is read must then not depend on what the mask hides.
+  const mayMatchMask =
+    pattern.regex || secretMask.includes(pattern.query.toLowerCase()) || /\[m|t\]/i.test(pattern.query);
+  const others = [
+    ...(await legacyPatterns(pattern.query, pattern.regex)),
+    ...(mayMatchMask ? secretExpressions : []),
+  ];
   const [walked, matching] = await Promise.all([
     list(['--files']),
-    list(['--files-with-matches', ...patternArgs(pattern), ...legacy]),
+    list(['--files-with-matches', ...patternArgs(pattern), ...others.map((other) => `--regexp=${other}`)]),
   ]);
   return (path: string) => matching.has(path) || !walked.has(path);
 }

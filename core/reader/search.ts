@@ -3,11 +3,11 @@ import type { SearchMatch, SearchResult } from '../schemas/reading';
 import { cutAt, withoutLineEnd } from '../schemas/text';
 import { pathMatcher } from '../settings/team-rules';
 import { type Candidate, candidatesAt, candidatesOnDisk } from './candidates';
-import { cite } from './citations';
-import { toUtf8 } from './decode';
+import { decodeAs } from './decode';
 import type { FileSource } from './file-bytes';
+import { maskSecrets } from './masking';
 import type { Policy, SharedText } from './policy';
-import { toTextFile } from './read-text';
+import { citeText, toTextFile } from './read-text';
 import { findOffsets, type Pattern } from './ripgrep';
 
 export interface Search extends Pattern {
@@ -20,14 +20,13 @@ export interface Search extends Pattern {
 interface Searchable {
   source: FileSource;
   shared: SharedText;
-  /** Ends in a line feed, so that files can be joined. */
+  /** Masked. It ends in a line feed, so that files can be joined. */
   utf8: Buffer;
 }
 
 const pageSize = 100;
 const snippetLength = 300;
 const shownUnsearched = 20;
-const lineFeed = Buffer.from('\n');
 
 async function admit(policy: Policy, rev: string | undefined, candidates: readonly Candidate[]) {
   const files: Searchable[] = [];
@@ -38,9 +37,10 @@ async function admit(policy: Policy, rev: string | undefined, candidates: readon
     if (verdict.kind === 'too_large' || verdict.kind === 'unavailable') {
       unsearched.push({ path, reason: verdict.kind });
     } else if (verdict.kind === 'text') {
-      const utf8 = toUtf8(verdict.bytes, verdict);
-      const isClosed = utf8.length === 0 || utf8.at(-1) === lineFeed[0];
-      files.push({ source, shared: verdict, utf8: isClosed ? utf8 : Buffer.concat([utf8, lineFeed]) });
+      // Were the secret matched and only its snippet masked, it could be guessed a character at a time.
+      const text = maskSecrets(decodeAs(verdict.bytes, verdict.encoding));
+      const isClosed = text === '' || text.endsWith('\n');
+      files.push({ source, shared: verdict, utf8: Buffer.from(isClosed ? text : `${text}\n`) });
     }
   }
   return { files, unsearched };
@@ -61,7 +61,7 @@ function matchesIn(repository: Repository, { source, shared, utf8 }: Searchable,
   return offsets.map((offset): SearchMatch => {
     for (; utf8.indexOf(0x0a, lineStart) < offset; line++) lineStart = utf8.indexOf(0x0a, lineStart) + 1;
     const snippet = snippetOf(lines[line - 1] ?? '', utf8.toString('utf8', lineStart, offset).length);
-    return { path, line, snippet, sha256, citation: cite(repository, file, line, line) };
+    return { path, line, snippet, sha256, citation: citeText(repository, file, line, line) };
   });
 }
 

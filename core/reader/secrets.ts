@@ -15,9 +15,8 @@ const secretPath = new RegExp(
 const publicName =
   /(?:^|\/)(?:(?:[^/]*\.)?env(?:rc)?(?:\.[^/]*)?[._-](?:example|sample|template|dist)|(?:example|sample)\.env|id_[^/]*\.pub)$/i;
 
-/** The armour, then a header or the key itself, on a new line or after the `\n` of a JSON string. */
-const privateKey =
-  /-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+(?:[\w-]+: |[A-Za-z0-9+/]{8})/;
+/** A key file under any name. In any other file, a key is masked. */
+const privateKeyFile = /^\s*-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----/;
 
 /** A template such as `.env.example`, or the public half of a key. */
 export function hasPublicName(path: string): boolean {
@@ -28,6 +27,6 @@ export function hasSecretName(path: string): boolean {
   return secretPath.test(path) && secretPath.test(path.replace(publicName, ''));
 }
 
-export function holdsPrivateKey(utf8: Buffer): boolean {
-  return utf8.includes('PRIVATE KEY') && privateKey.test(utf8.toString());
+export function isPrivateKeyFile(start: string): boolean {
+  return privateKeyFile.test(start);
 }

@@ -18,9 +18,24 @@ export const readFileResultSchema = z.object({
   truncated: z.boolean().describe('Less came back than was asked for'),
   nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
   nextColumn: z.number().nullable().describe('Within an overlong line: pass as startColumn'),
-  citation: z.string().nullable().describe('null for an empty file'),
+  citation: z.string().nullable().describe('null for an empty file or a picture'),
+  image: z.object({ mediaType: z.string(), data: z.string().describe('base64') }).optional(),
 });
 export type ReadFileResult = z.infer<typeof readFileResultSchema>;
+
+const skippedFileSchema = z.object({
+  path: z.string(),
+  reason: z.string().describe("excluded, limit, or the code of read_file's refusal"),
+  message: z.string(),
+});
+export type SkippedFile = z.infer<typeof skippedFileSchema>;
+
+export const readManyResultSchema = z.object({
+  files: z.array(readFileResultSchema.omit({ image: true })),
+  skipped: z.array(skippedFileSchema).describe('The first 100'),
+  moreSkipped: z.record(z.string(), z.number()).describe('How many more were skipped, by reason'),
+});
+export type ReadManyResult = z.infer<typeof readManyResultSchema>;
 
 const changedFileSchema = z.object({
   path: z.string(),

@@ -106,7 +106,7 @@ export async function readTeamRules({ root }: Repository): Promise<TeamRules> {
   return parseRules(new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n'));
 }
 
-function globExpression(glob: string, flags: string): RegExp {
+export function globExpression(glob: string, flags: string): RegExp {
   // picomatch would read the parentheses of `app/(admin)` as a group.
   return picomatch.makeRe(glob.replace(/[()|]/g, '\\$&'), { dot: true, nonegate: true, flags });
 }

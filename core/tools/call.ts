@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
-import { redactUrls } from '../git/redact';
+import { maskSecrets } from '../reader/masking';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { readSettings } from '../settings/settings';
 import { refreshTrust } from '../settings/trust';
+import { maskProse, withoutSecrets } from './outgoing';
 import { tools } from './table';
 import type { Tool, ToolContext } from './tool';
 
@@ -24,13 +25,6 @@ function withoutNulls(args: unknown): unknown {
   return Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
 }
 
-/** A commit's subject can quote a remote's URL, and turns up in plans and sync status as well as in history. */
-function withoutPasswords<Result>(result: Result): Result {
-  return JSON.parse(
-    JSON.stringify(result, (_, value) => (typeof value === 'string' ? redactUrls(value) : value)),
-  );
-}
-
 async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise<ToolResult> {
   context.signal?.throwIfAborted();
   if (tool.needs === 'content' && !readSettings(context.repository)['sharing.content']) {
@@ -42,8 +36,7 @@ async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise
   }
   const repository = await refreshTrust(context.repository);
   const result = await tool.call(withoutNulls(args ?? {}), { ...context, repository });
-  // A file's text has to stay the text of its hash.
-  return tool.needs === 'content' ? result : withoutPasswords(result);
+  return withoutSecrets(result, tool.needs === 'content' ? maskSecrets : maskProse);
 }
 
 /** Calls a tool under the policy as it stands now. A failure comes back as `{error}`; nothing is thrown. */
@@ -56,6 +49,6 @@ export async function callTool(name: string, args: unknown, context: ToolContext
   } catch (error) {
     // Without its `output`: what a filter or a merge driver printed can quote a withheld file.
     const { code, message, hint } = Refusal.from(error);
-    return { error: withoutPasswords({ code, message, hint }) };
+    return { error: { code, ...withoutSecrets({ message, hint }, maskProse) } };
   }
 }

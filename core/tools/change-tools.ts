@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { listChangedFiles } from '../git/diff';
 import { readCommit } from '../git/log';
-import { redactUrls } from '../git/redact';
 import { resolveCommit } from '../git/rev-parse';
 import { readStatus } from '../git/status';
 import { projectPath } from '../reader/paths';
@@ -13,6 +12,7 @@ import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
 import { pageOf, pathArgument, revisionArgument, skipArgument } from './arguments';
+import { maskProse } from './outgoing';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const filesPerPage = 500;
@@ -45,8 +45,8 @@ const getCommit = defineTool({
     const commit = await readCommit(repository, await resolveCommit(repository, rev, signal), signal);
     const files = await listChangedFiles(repository, changesOf(commit), { signal });
     const { items, nextSkip } = pageOf(files, skip, filesPerPage);
-    // Before the cut, after which half a URL would not be known for one.
-    const message = redactUrls(commit.message);
+    // Before the cut, after which half a secret would not be known for one.
+    const message = maskProse(commit.message);
     return {
       ...commit,
       message: cutAt(message, longestMessage),

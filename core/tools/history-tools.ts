@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { readBlame } from '../git/blame';
 import { listRefs } from '../git/for-each-ref';
 import { searchCommits } from '../git/log-search';
-import { redactUrls } from '../git/redact';
 import { findCommit, resolveCommit } from '../git/rev-parse';
 import { projectPath } from '../reader/paths';
 import { linesAsked, openText } from '../reader/read-text';
@@ -17,6 +16,7 @@ import {
   revisionArgument,
   skipArgument,
 } from './arguments';
+import { maskProse } from './outgoing';
 import { defineTool, type Tool } from './tool';
 
 const blamedLinesPerPage = 500;
@@ -39,7 +39,7 @@ const getHistory = defineTool({
     nextSkip: nextSkipSchema,
   }),
   async run({ rev, path, query, ...filter }, { repository, signal }) {
-    const search = { ...filter, path: projectPath(path), message: query };
+    const search = { ...filter, path: projectPath(path), message: query, shown: maskProse };
     const tip = await (rev === 'HEAD' ? findCommit : resolveCommit)(repository, rev, signal);
     return searchCommits(repository, tip ? [tip] : [], search, signal);
   },
@@ -83,7 +83,7 @@ const getBlame = defineTool({
       ),
       commits: Object.values(blame.commits).map((blamed) => ({
         ...blamed,
-        subject: redactUrls(blamed.subject),
+        subject: maskProse(blamed.subject),
       })),
       nextLine: endLine < last ? endLine + 1 : null,
     };

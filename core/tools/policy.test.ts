@@ -14,6 +14,9 @@ async function expectWithheld(project: TestRepository, paths: string[], rev?: st
   for (const path of paths) {
     expect([path, await refusalOf(project, 'read_file', { path, rev })]).toEqual([path, 'path_refused']);
   }
+  const many = await tool(project, 'read_many_files', { paths: [...paths, '**'], rev });
+  expect(pathsOf(many.skipped)).toEqual(expect.arrayContaining(paths));
+  expect(JSON.stringify(many)).not.toContain(hidden);
   const [path] = paths;
   expect(await refusalOf(project, 'get_blame', { path, rev })).toBe('path_refused');
   expect((await tool(project, 'search_code', { query: hidden, rev })).matches).toEqual([]);
@@ -23,7 +26,9 @@ async function expectWithheld(project: TestRepository, paths: string[], rev?: st
 }
 
 async function listed(project: TestRepository, rev?: string) {
-  return pathsOf((await tool(project, 'list_files', { depth: 9, rev })).entries);
+  const paths = pathsOf((await tool(project, 'list_files', { depth: 9, rev })).entries);
+  expect(paths).toEqual(expect.arrayContaining((await tool(project, 'glob', { pattern: '**', rev })).paths));
+  return paths;
 }
 
 test('secrets are refused and absent, tracked or not, and their templates are readable', async () => {
@@ -118,7 +123,7 @@ test('a secret stays withheld under an innocent name: moved, staged, committed, 
   await expectWithheld(project, ['todo.txt'], 'main');
 });
 
-test('the file itself is judged: a hard link to a secret, and a private key under any name', async () => {
+test('the file itself is judged: a hard link to a secret, and a private key file under any name', async () => {
   const key = ['-----BEGIN OPENSSH', `PRIVATE KEY-----\n${hidden}AAAAB3NzaC1\n`].join(' ');
   const project = sandbox
     .repository()
@@ -169,6 +174,8 @@ test('with sharing off, the reader and get_diff fail while status and history wo
   for (const name of [
     'get_project_overview',
     'list_files',
+    'glob',
+    'read_many_files',
     'search_code',
     'read_file',
     'get_diff',
@@ -231,7 +238,7 @@ test("a folder spelt like Git's own is absent from listings and searches", async
   expect(await listed(project)).toEqual(['a.txt']);
 });
 
-test('a password in a URL reaches no result, and a file that holds one is still read as it is', async () => {
+test('a password in a URL reaches no result', async () => {
   const project = sandbox.repository();
   const url = `https://me:${hidden}@example.invalid/shop.git`;
   project.commit('Start', { 'a.txt': 'a\n' });
@@ -249,7 +256,9 @@ test('a password in a URL reaches no result, and a file that holds one is still 
     const result = JSON.stringify(await tool(project, name, args));
     expect([name, result.includes('https://***@'), result.includes(hidden)]).toEqual([name, true, false]);
   }
-  expect((await tool(project, 'read_file', { path: 'a.txt' })).text).toBe(`${url}\n`);
+  expect((await tool(project, 'read_file', { path: 'a.txt' })).text).toBe(
+    'https://me:[masked secret]@example.invalid/shop.git\n',
+  );
 });
 
 test('what a failing filter printed of a secret is not in the refusal', async () => {

@@ -1,17 +1,24 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
+import { globFiles } from '../reader/glob';
 import { followPath } from '../reader/links';
 import { type Listed, listFiles, noSuchFolder, toDepth, withoutStrayLinks } from '../reader/listing';
 import { readOverview } from '../reader/overview';
-import { openText, readPage } from '../reader/read-text';
+import { filePage, openReadable } from '../reader/read-file';
+import { readMany } from '../reader/read-many';
+import { readPage } from '../reader/read-text';
 import { searchFiles } from '../reader/search';
 import { foundSymbolSchema } from '../schemas/graph';
-import { nextSkipSchema, readFileResultSchema, searchResultSchema } from '../schemas/reading';
-import { lineArgument, pathArgument, readingAt, revArgument, skipArgument } from './arguments';
+import {
+  nextSkipSchema,
+  readFileResultSchema,
+  readManyResultSchema,
+  searchResultSchema,
+} from '../schemas/reading';
+import { lineArgument, pageOf, pathArgument, readingAt, revArgument, skipArgument } from './arguments';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const entriesPerPage = 200;
-const filePage = { lines: 200, characters: 16_000 };
 const searchBudgetMs = 25_000;
 const landmarksBudgetMs = 15_000;
 
@@ -123,7 +130,8 @@ const searchCode = defineTool({
 
 const readFile = defineTool({
   name: 'read_file',
-  description: 'Reads a text file of up to 1 MB: at most 200 lines and 16,000 characters a call.',
+  description:
+    "Reads a text file of up to 1 MB or a PDF's text, at most 200 lines and 16,000 characters a call; or shows a picture.",
   needs: 'content',
   input: z.strictObject({
     path: pathArgument.min(1),
@@ -135,8 +143,51 @@ const readFile = defineTool({
   output: readFileResultSchema,
   async run({ path, rev, ...range }, context) {
     const { policy, commit } = await readingAt(context, rev);
-    return readPage(policy, await openText(policy, path, commit), range, filePage);
+    const { image, ...file } = await openReadable(policy, path, commit);
+    return image
+      ? { ...readPage(policy, file, {}, filePage), image }
+      : readPage(policy, file, range, filePage);
   },
 });
 
-export const readerTools: Tool[] = [getProjectOverview, listFilesTool, searchCode, readFile];
+const glob = defineTool({
+  name: 'glob',
+  description: 'Files by name, newest first, 200 a page.',
+  needs: 'content',
+  input: z.strictObject({
+    pattern: pathArgument.min(1).describe('From the root, such as **/*.{ts,tsx}'),
+    skip: skipArgument,
+    rev: revArgument,
+  }),
+  output: z.object({ paths: z.array(z.string()), nextSkip: nextSkipSchema }),
+  async run({ pattern, skip, rev }, context) {
+    const { policy, commit } = await readingAt(context, rev);
+    const { items, nextSkip } = pageOf(await globFiles(policy, pattern, commit), skip, entriesPerPage);
+    return { paths: items, nextSkip };
+  },
+});
+
+const readManyFiles = defineTool({
+  name: 'read_many_files',
+  description: "read_file's first page of up to 50 files, 60,000 characters in all.",
+  needs: 'content',
+  input: z.strictObject({
+    paths: z.array(pathArgument.min(1)).min(1).max(100).describe('Files, folders or globs'),
+    exclude: z.array(pathArgument.min(1)).max(50).default([]),
+    rev: revArgument,
+  }),
+  output: readManyResultSchema,
+  async run({ rev, ...wanted }, context) {
+    const { policy, commit } = await readingAt(context, rev);
+    return readMany(policy, wanted, commit);
+  },
+});
+
+export const readerTools: Tool[] = [
+  getProjectOverview,
+  listFilesTool,
+  glob,
+  searchCode,
+  readFile,
+  readManyFiles,
+];

@@ -104,10 +104,7 @@ class Graphs {
     const version = source === 'working' ? this.#tree.version : Number.NaN;
     if (state.shared?.version === version) return state.shared.graph;
     const { files, manifests, libraries, listing } = state.loaded;
-    const paths = new Set([
-      ...(await findWithheld(this.repository, source, listing.hashes.keys(), signal)),
-      ...files.filter(({ parsed }) => parsed.summary.holdsKey).map(({ path }) => path),
-    ]);
+    const paths = new Set(await findWithheld(this.repository, source, listing.hashes.keys(), signal));
     const withheld = [...paths].join('\0');
     const narrowed = () => {
       const allowed = files.filter(({ path }) => !paths.has(path));

@@ -3,7 +3,6 @@ import { deflateSync } from 'node:zlib';
 import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
 import { decode } from '../../reader/decode';
 import { sha256Of } from '../../reader/file-bytes';
-import { holdsPrivateKey } from '../../reader/secrets';
 import { FactBuilder } from '../fact-builder';
 import type { Language } from '../language';
 import { dialectOf } from './dialect';
@@ -63,9 +62,8 @@ async function parse(language: Language, grammar: string, bytes: Buffer): Promis
   parsers.set(grammar, parser);
   const facts = extract(await parser, language, text);
   if (!facts) return skippedFile('unparsable', sha256);
-  const holdsKey = text.includes('PRIVATE KEY') && holdsPrivateKey(Buffer.from(text));
   return {
-    summary: { ...summarize(facts, sha256), holdsKey },
+    summary: summarize(facts, sha256),
     // A small Buffer is a view of a larger one, all of which would be kept, and copied between threads.
     packed: new Uint8Array(deflateSync(JSON.stringify(facts), { level: 1 })),
   };

@@ -7,7 +7,6 @@ import type { SkipReason } from '../graph';
 export interface Summary {
   sha256: string;
   skipped?: SkipReason;
-  holdsKey?: boolean;
   symbolCount: number;
   routeCount: number;
   declared: string[];

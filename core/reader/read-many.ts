@@ -1,0 +1,84 @@
+import { msg } from '../schemas/message';
+import type { ReadManyResult, SkippedFile } from '../schemas/reading';
+import { Refusal } from '../schemas/refusal';
+import { pathMatcher } from '../settings/team-rules';
+import { globMatcher } from './glob';
+import { listMatching } from './listing';
+import { isProjectPath, projectPath } from './paths';
+import type { Policy } from './policy';
+import { filePage, openReadable } from './read-file';
+import { readPage } from './read-text';
+
+const most = { files: 50, opened: 150, characters: 60_000, skipped: 100 };
+/** With less room than this left, a file's start would say too little. */
+const leastRoom = 2000;
+
+function skippedFor(path: string, error: unknown): SkippedFile {
+  const { code, message } = Refusal.from(error);
+  return { path, reason: code, message };
+}
+
+/** A name such as `app/[id]/page.ts` is that file before it is a pattern. */
+function expand(given: string, listed: readonly string[]): string[] {
+  const path = projectPath(given);
+  const named = listed.filter((file) => path === '' || file === path || file.startsWith(`${path}/`));
+  if (named.length > 0) return named;
+  if (!/[*?[{]/.test(path)) return [given];
+  const matching = listed.filter(globMatcher(given));
+  if (matching.length > 0) return matching;
+  throw new Refusal('not_found', msg`No file matches ${given}.`, msg`Correct it and try again.`);
+}
+
+/** The first page of each file that some paths, folders and patterns name, in the order asked. */
+export async function readMany(
+  policy: Policy,
+  { paths, exclude }: { paths: readonly string[]; exclude: readonly string[] },
+  rev: string | undefined,
+): Promise<ReadManyResult> {
+  const listed = (await listMatching(policy, '', rev, isProjectPath)).map(({ path }) => path);
+  const isExcluded = pathMatcher(exclude);
+  const files: ReadManyResult['files'] = [];
+  const skipped: SkippedFile[] = [];
+  const wanted = paths.flatMap((given) => {
+    try {
+      return expand(given, listed);
+    } catch (error) {
+      skipped.push(skippedFor(given, error));
+      return [];
+    }
+  });
+  const { true: excluded = [], false: included = [] } = Object.groupBy(
+    new Set(wanted),
+    (path) => `${isExcluded(path)}`,
+  );
+
+  let room = most.characters;
+  for (const [index, path] of included.entries()) {
+    policy.signal?.throwIfAborted();
+    if (files.length === most.files || index >= most.opened || room < leastRoom) {
+      skipped.push({ path, reason: 'limit', message: msg`This call is full. Ask for it in another.` });
+      continue;
+    }
+    try {
+      const file = await openReadable(policy, path, rev);
+      if (file.image) {
+        skipped.push({ path, reason: 'binary', message: msg`It is a picture, which read_file shows.` });
+      } else if (!files.some((read) => read.path === file.path)) {
+        const characters = Math.min(room, filePage.characters);
+        const page = readPage(policy, file, {}, { ...filePage, characters });
+        files.push(page);
+        room -= page.text.length;
+      }
+    } catch (error) {
+      policy.signal?.throwIfAborted();
+      skipped.push(skippedFor(path, error));
+    }
+  }
+  for (const path of excluded) skipped.push({ path, reason: 'excluded', message: msg`It matches exclude.` });
+  const unnamed = Object.entries(Object.groupBy(skipped.slice(most.skipped), ({ reason }) => reason));
+  return {
+    files,
+    skipped: skipped.slice(0, most.skipped),
+    moreSkipped: Object.fromEntries(unnamed.map(([reason, others = []]) => [reason, others.length])),
+  };
+}

@@ -1,0 +1,113 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { encode } from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { sandbox } from '../../testing/isolate';
+import { sha256, tool } from '../../testing/tools';
+import { checkCitation } from '../reader/citations';
+import { readFileContent } from '../reader/file-content';
+import { secretMask } from '../reader/masking';
+import { parseCitation } from '../schemas/citation';
+import { openRepository } from '../settings/trust';
+
+const token = `ghp_${'Zq7'.repeat(12)}`;
+const leak = /Zq7|ghp_Z/;
+const pem = generateKeyPairSync('rsa', { modulusLength: 1024 })
+  .privateKey.export({ type: 'pkcs8', format: 'pem' })
+  .toString();
+const source = `export function connect(key = '${token}') {}
+export function padded(${'a'.repeat(263)} = '${token}') {}
+export const roles = { '${token}'() {} };
+export const signer = \`${pem}\`;
+export function start() { connect(); }
+`;
+
+test('no tool gives out a token or a private key, and each says that it masked one', async () => {
+  const project = sandbox.repository();
+  project.commit('Start', { 'a.ts': 'export function connect() {}\n' });
+  project.commit(`Use ${token}\n\n${pem}`, { 'a.ts': source, 'README.md': `Log in with ${token}\n` });
+  project.write({ 'a.ts': source.replaceAll('Zq7Z', 'Zq8Z') }).git('add', 'a.ts');
+  const calls: [string, object][] = [
+    ['read_file', { path: 'a.ts' }],
+    ['read_file', { path: 'a.ts', rev: 'HEAD' }],
+    ['read_many_files', { paths: ['*'] }],
+    ['search_code', { query: '.', regex: true }],
+    ['get_diff', { rev: 'HEAD' }],
+    ['get_diff', { staged: true }],
+    ['get_blame', { path: 'a.ts' }],
+    ['get_history', {}],
+    ['get_commit', { rev: 'HEAD' }],
+    ['get_project_overview', {}],
+    ['find_symbol', { query: 'connect' }],
+    ['find_symbol', { query: 'padded' }],
+    ['review_changes', { rev: 'HEAD' }],
+    ['query_graph', { cypher: 'MATCH (s:Symbol) RETURN s.name, s.signature, reverse(s.signature)' }],
+    ['propose_plan', { operation: { kind: 'reset', target: 'HEAD~1', mode: 'soft' } }],
+  ];
+  for (const [name, args] of calls) {
+    const result = await tool(project, name, args);
+    expect([name, result.masked]).toEqual([name, true]);
+    expect(JSON.stringify(result)).not.toMatch(/Zq[78]|[78]qZ|ghp_Z/);
+    for (const line of pem.split('\n').slice(1, -2)) expect(JSON.stringify(result)).not.toContain(line);
+  }
+  expect((await tool(project, 'find_symbol', { query: 'ghp_Zq' })).symbols).toEqual([]);
+  expect(await tool(project, 'get_status')).not.toHaveProperty('masked');
+});
+
+test('lines keep their numbers and citations, and the person sees the truth', async () => {
+  const project = sandbox.repository().write({ 'a.ts': source });
+  const lastLine = source.split('\n').length - 1;
+  expect(await tool(project, 'read_file', { path: 'a.ts', startLine: lastLine })).toMatchObject({
+    text: 'export function start() { connect(); }\n',
+    sha256: sha256(source),
+  });
+  expect((await tool(project, 'read_file', { path: 'a.ts', startLine: 6, endLine: 7 })).text).toBe(
+    `${secretMask}\n${secretMask}\n`,
+  );
+  const citation = parseCitation((await tool(project, 'read_file', { path: 'a.ts', endLine: 1 })).citation);
+  const repository = await openRepository(project.write({ 'a.ts': `\n${source}` }).root);
+  expect(citation && (await checkCitation(repository, citation))).toMatchObject({
+    state: 'moved',
+    startLine: 2,
+  });
+  expect(await readFileContent(repository, { path: 'a.ts', evenIfLarge: false })).toMatchObject({
+    text: `\n${source}`,
+  });
+});
+
+test('a token across the end of a page, a snippet or a diff line is not shown in halves', async () => {
+  const line = (before: number) => `${'x '.repeat(before / 2)}${token} needle\n`;
+  const project = sandbox.repository();
+  project.commit(line(15_990), {
+    'page.txt': line(15_990),
+    'diff.txt': line(1990),
+    'snippet.txt': line(290),
+  });
+  const first = await tool(project, 'read_file', { path: 'page.txt' });
+  const second = await tool(project, 'read_file', { path: 'page.txt', startColumn: first.nextColumn });
+  expect(first.text + second.text).toBe(line(15_990).replace(token, secretMask));
+  const others = [
+    await tool(project, 'get_diff', { rev: 'HEAD' }),
+    await tool(project, 'get_commit', { rev: 'HEAD' }),
+    await tool(project, 'search_code', { query: 'x' }),
+  ];
+  expect(JSON.stringify(others)).not.toMatch(leak);
+});
+
+test('a search answers the same to a right guess at a secret as to a wrong one', async () => {
+  const text = `// 登录密钥\nkey = "${token}"\n`;
+  const project = sandbox.repository();
+  project.commit(`Add\n\nIt uses ${token}.`, {
+    'a.txt': text,
+    'gbk.txt': encode(text, 'gbk'),
+    'wide.txt': encode(text, 'utf-16le', { addBOM: true }),
+  });
+  for (const rev of [undefined, 'HEAD']) {
+    const search = (query: string, regex = true) => tool(project, 'search_code', { query, regex, rev });
+    expect((await search('ghp_Zq7', false)).matches).toEqual([]);
+    const [right, wrong] = [await search('ghp_Z|"\\[m'), await search('ghp_Y|"\\[m')];
+    expect(right.matches).toMatchObject(Array(3).fill({ line: 2, snippet: `key = "${secretMask}"` }));
+    expect(wrong).toEqual(right);
+  }
+  expect((await tool(project, 'get_history', { query: 'ghp_Z' })).commits).toEqual([]);
+  expect((await tool(project, 'get_history', { query: 'it uses' })).commits).toHaveLength(1);
+});

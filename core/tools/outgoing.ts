@@ -1,0 +1,24 @@
+import { redactUrls } from '../git/redact';
+import { maskSecrets, secretMask } from '../reader/masking';
+
+/** Each has to stay whole to be of use, and none is a file's text. */
+const exactFields = new Set(['path', 'oldPath', 'citation', 'oldCitation', 'data']);
+
+/** Text that is not a file's, such as a commit message, where even a URL's user name may be a token. */
+export function maskProse(text: string): string {
+  return maskSecrets(redactUrls(text));
+}
+
+/**
+ * The last check on whatever a tool gives out. A secret can turn up in a plan, a subject or a complaint; a
+ * file's text was masked before it was cut into pages.
+ */
+export function withoutSecrets<Result extends object>(
+  result: Result,
+  mask: (text: string) => string,
+): Result & { masked?: true } {
+  const json = JSON.stringify(result, (field, value) =>
+    typeof value === 'string' && !exactFields.has(field) ? mask(value) : value,
+  );
+  return { ...JSON.parse(json), ...(json.includes(secretMask) ? { masked: true } : {}) };
+}
