@@ -48,8 +48,8 @@ export function ensureStoreFolder({ storeDir }: Repository, ...segments: string[
 }
 
 /** An SQLite transaction is a file lock that every platform lets go of when its process dies. */
-function tryLock(repository: Repository): DatabaseSync | null {
-  const file = join(ensureStoreFolder(repository), 'lock');
+export function tryLockFile(repository: Repository, folders: readonly string[], name: string) {
+  const file = join(ensureStoreFolder(repository, ...folders), name);
   const found = lstatSync(file, { throwIfNoEntry: false });
   if (found && (!found.isFile() || found.size > 0)) rmSync(file, { recursive: true, force: true });
   const database = new DatabaseSync(file);
@@ -61,6 +61,10 @@ function tryLock(repository: Repository): DatabaseSync | null {
     if (error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy) return null;
     throw error;
   }
+}
+
+function tryLock(repository: Repository): DatabaseSync | null {
+  return tryLockFile(repository, [], 'lock');
 }
 
 async function holding<T>(

@@ -22,7 +22,8 @@ export interface Approval extends RunOptions {
   version?: string | undefined;
 }
 
-async function assessAgain(stage: Stage, plan: StoredPlan): Promise<Assessment> {
+/** Rehearses a plan afresh. If that differs from its card, it is marked as stale and refused. */
+export async function assessAgain(stage: Stage, plan: StoredPlan): Promise<Assessment> {
   const { repository, now, signal } = stage;
   try {
     const assessment = await assess(stage, plan.operation);
@@ -66,6 +67,7 @@ export async function runPlan(lock: WriteLock, plan: StoredPlan, options: RunOpt
     undoable: pushes !== 'only',
     pause,
     pushes,
+    ...(plan.operation.kind === 'edit' && { allOrNothing: true }),
   } as const;
 
   await updateStoredPlan(repository, plan.id, { card, entry: facts.id, failure: null });
@@ -100,6 +102,24 @@ function requirePending(repository: Repository, plan: StoredPlan, version: strin
   );
 }
 
+/** The plan, if it can run now. Gives `null` for one that has begun. */
+export async function findRunnable(
+  lock: WriteLock,
+  id: string,
+  version?: string,
+): Promise<StoredPlan | null> {
+  const { repository } = lock;
+  const plan = readStoredPlan(repository, id);
+  if (hasBegun(repository, plan)) return null;
+  requirePending(repository, plan, version);
+  const unfinished = await findUnfinished(lock);
+  // Discarding and committing are how a pause is worked through.
+  const fitsPause =
+    unfinished?.state === 'paused' && ['discard', 'commit', 'reset'].includes(plan.operation.kind);
+  if (unfinished && !fitsPause) throw unfinishedRefusal(unfinished);
+  return plan;
+}
+
 /** Runs a plan, alone among all processes. Approving one that has begun runs nothing, and gives it as it stands. */
 export async function approvePlan(
   repository: Repository,
@@ -109,15 +129,15 @@ export async function approvePlan(
   await withWriteLock(
     repository,
     async (lock) => {
-      const plan = readStoredPlan(repository, id);
-      if (hasBegun(repository, plan)) return;
-      requirePending(repository, plan, version);
-      const unfinished = await findUnfinished(lock);
-      // Discarding and committing are how a pause is worked through.
-      const fitsPause =
-        unfinished?.state === 'paused' && ['discard', 'commit', 'reset'].includes(plan.operation.kind);
-      if (unfinished && !fitsPause) throw unfinishedRefusal(unfinished);
-      await runPlan(lock, plan, options);
+      const plan = await findRunnable(lock, id, version);
+      if (plan?.operation.kind === 'edit') {
+        throw new Refusal(
+          'not_allowed',
+          msg`Plan ${id} is an edit, which has to be checked before it is applied.`,
+          msg`Approve it on its own card, or with "gitmanager plan approve".`,
+        );
+      }
+      if (plan) await runPlan(lock, plan, options);
     },
     options.signal,
   );

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readText } from '../git/run';
 import { type Message, msg } from '../schemas/message';
-import type { Operation } from '../schemas/operation';
 import type { Card } from '../schemas/plan';
 import { hasCode } from '../schemas/refusal';
 import { isProtectedBranch, readTeamRules } from '../settings/team-rules';
@@ -10,6 +9,7 @@ import { rehearse } from './operations/table';
 import { type Rehearsal, refLabel, type Stage } from './rehearsal';
 import type { Scope } from './snapshot/snapshot';
 import { type Stakes, weighStakes } from './stakes';
+import type { Planned } from './stored-plan';
 import { listUnforeseen } from './unforeseen';
 
 /** A rehearsed operation: what a person is shown, and what it takes to run it. */
@@ -57,7 +57,7 @@ function boundTo(stage: Stage, rehearsal: Rehearsal, stakes: Stakes, history: Hi
 }
 
 /** Rehearses an operation and computes its card. It touches no ref, index or working file. */
-export async function assess(stage: Stage, operation: Operation): Promise<Assessment> {
+export async function assess(stage: Stage, operation: Planned): Promise<Assessment> {
   const { repository, now, signal } = stage;
   const rehearsal = await rehearse(stage, operation);
   const result = (rehearsal.head ?? now.head).commit;
@@ -84,7 +84,9 @@ export async function assess(stage: Stage, operation: Operation): Promise<Assess
       ...files,
       warnings: [...protections, ...(rehearsal.warnings ?? []), ...carryWarnings(stakes)],
       unforeseen,
-      diff: result && !conflict && result !== now.head.commit ? { from: now.head.commit, to: result } : null,
+      diff:
+        rehearsal.diff ??
+        (result && !conflict && result !== now.head.commit ? { from: now.head.commit, to: result } : null),
     },
   };
   return { card, rehearsal, scope };

@@ -29,6 +29,10 @@ const entrySchema = z.object({
   undoable: z.boolean(),
   pushes: z.enum(['only', 'afterwards']).optional(),
   pause: pauseSchema.optional(),
+  /** If it is interrupted, it is put back and never finished. */
+  allOrNothing: z.boolean().optional(),
+  /** It took an edit back to one of its checkpoints. */
+  returnsTo: z.object({ entry: storeIdSchema, checkpoint: z.int() }).optional(),
   worktree: z.string(),
   /** Tells working trees apart even after the repository has been moved. */
   worktreeKey: z.string(),

@@ -2,6 +2,7 @@ import type { Repository } from '../git/repository';
 import type { Card, Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { assess, versionOf } from './card';
+import { isBeingChecked } from './checking';
 import { type Entry, isHere, undoneEntries, worktreeKey } from './entries';
 import { readLiveEntries } from './liveness';
 import type { Stage } from './rehearsal';
@@ -19,8 +20,10 @@ export function headKey({ head }: Checkpoint): string {
   return `${head.ref} ${head.commit}`;
 }
 
-export function asPlan({ card, head: _head, worktreeKey: _key, ...plan }: StoredPlan): Plan {
-  return { ...plan, ...card, stop: null };
+export function asPlan({ card, operation, ...stored }: StoredPlan): Plan {
+  const { head: _head, worktreeKey: _key, edit: _edit, checking: _checking, ...plan } = stored;
+  const shown = operation.kind === 'edit' ? { kind: operation.kind, summary: operation.summary } : operation;
+  return { ...plan, operation: shown, ...card, stop: null };
 }
 
 async function conditionsOf({ repository, now, signal }: Stage, files: readonly string[]): Promise<string> {
@@ -102,6 +105,7 @@ export async function presentPlans(
     const entry = byId.get(stored.entry ?? '');
     if (entry) presented.push({ ...plan, ...(await progress(plan, entry)) });
     else if (stored.state !== 'pending') presented.push({ ...plan, entry: null });
+    else if (isBeingChecked(repository, stored)) presented.push({ ...plan, state: 'running', entry: null });
     else presented.push(await presentPending({ repository, now: await now(), signal }, stored));
   }
   return presented;

@@ -1,26 +1,37 @@
 import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import type { EditCard } from '../schemas/edit';
 import { msg } from '../schemas/message';
-import { type Operation, operationSchema } from '../schemas/operation';
+import type { Operation } from '../schemas/operation';
 import type { Card, Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import type { Origin } from '../schemas/tool';
 import { assess } from './card';
+import { isBeingChecked } from './checking';
 import { worktreeKey } from './entries';
 import { asPlan, headKey, presentPlans } from './present';
 import { readCheckpoint } from './snapshot/checkpoint';
 import { newStoreId } from './store';
-import { hasBegun, planFiles, readStoredPlan, type StoredPlan } from './stored-plan';
+import {
+  hasBegun,
+  type Planned,
+  planFiles,
+  plannedSchema,
+  readStoredPlan,
+  type StoredPlan,
+} from './stored-plan';
 
 export interface Proposal {
-  operation: Operation;
+  operation: Planned;
   origin: Origin;
   reason?: string | undefined;
+  /** Gives an edit its own card, once it has been rehearsed. */
+  describe?: (card: Card) => Promise<EditCard>;
 }
 
-async function rehearseNow(repository: Repository, operation: Operation, signal?: AbortSignal) {
+export async function rehearseNow(repository: Repository, operation: Planned, signal?: AbortSignal) {
   const now = await readCheckpoint(repository, signal);
-  const { card } = await assess({ repository, now, signal }, operationSchema.parse(operation));
+  const { card } = await assess({ repository, now, signal }, plannedSchema.parse(operation));
   return { card, head: headKey(now) };
 }
 
@@ -36,12 +47,13 @@ export async function previewOperation(
 async function draft(
   repository: Repository,
   id: string,
-  { operation, origin, reason = '' }: Proposal,
+  { operation, origin, reason = '', describe }: Proposal,
   signal?: AbortSignal,
 ): Promise<StoredPlan> {
+  const { card, head } = await rehearseNow(repository, operation, signal);
   return {
-    ...{ id, origin, reason, operation: operationSchema.parse(operation) },
-    ...(await rehearseNow(repository, operation, signal)),
+    ...{ id, origin, reason, card, head, operation: plannedSchema.parse(operation) },
+    ...(describe && { edit: { card: await describe(card), run: null } }),
     state: 'pending',
     createdAt: new Date().toISOString(),
     worktreeKey: worktreeKey(repository),
@@ -79,7 +91,7 @@ export async function getPlan(repository: Repository, id: string, signal?: Abort
 }
 
 function requireNotBegun(repository: Repository, plan: StoredPlan): StoredPlan {
-  if (!hasBegun(repository, plan)) return plan;
+  if (!hasBegun(repository, plan) && !isBeingChecked(repository, plan)) return plan;
   throw new Refusal(
     'invalid_state',
     msg`Plan ${plan.id} has already been approved.`,
@@ -101,7 +113,12 @@ export function rejectPlan(repository: Repository, id: string): Promise<Plan> {
 }
 
 /** Makes a stale, failed or rejected plan pending again, with a card for how things stand now. */
-export async function rehearseAgain(repository: Repository, id: string, signal?: AbortSignal): Promise<Plan> {
+export async function rehearseAgain(
+  repository: Repository,
+  id: string,
+  signal?: AbortSignal,
+  renewed: Partial<Proposal> = {},
+): Promise<Plan> {
   const stored = requireNotBegun(repository, readStoredPlan(repository, id));
-  return changePlan(repository, id, await draft(repository, id, stored, signal));
+  return changePlan(repository, id, await draft(repository, id, { ...stored, ...renewed }, signal));
 }

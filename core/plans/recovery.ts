@@ -54,7 +54,7 @@ export async function recoverEntry(
   const run = reopenRun(repository, entry);
   await clearDeadLocks(repository, run);
   if (entry.kind !== 'action') await closeLeftovers(lock);
-  if (choice === 'go-back') await rollBack(lock, run, 'aborted');
+  if (choice === 'go-back' || entry.allOrNothing) await rollBack(lock, run, 'aborted');
   else if (entry.state === 'giving-back') await finishRun(lock, run, options);
   else if (await completePush(lock, run, options)) await closeRun(lock, run, 'done');
   else if (entry.plan) {

@@ -30,6 +30,8 @@ export interface Rehearsal {
   head?: Head;
   refs?: ReadonlyMap<string, string | null>;
   foresight?: Foresight;
+  /** Two commits that show the result, where HEAD's before and after would not. */
+  diff?: { from: string; to: string };
   /** Working files that may be written or deleted. */
   writes?: readonly string[];
   /** Uncommitted work to take off and give back: all of it, or what is in the way. Otherwise it is overwritten. */

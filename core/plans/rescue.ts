@@ -3,6 +3,7 @@ import { readReflog } from '../git/reflog';
 import { updateRefs } from '../git/update-ref';
 import { shortId } from '../schemas/git';
 import type { Entry } from './entries';
+import { titleOf } from './operations/edit';
 import type { Checkpoint } from './snapshot/checkpoint';
 import type { State } from './snapshot/state';
 import { planFiles } from './stored-plan';
@@ -33,7 +34,9 @@ export async function rescueLaterCommits(lock: WriteLock, { plan }: Entry, befor
   const own = operation?.kind === 'commit' ? operation.commits.map(({ message }) => message.trim()) : [];
   const isByHand = ({ action }: { action: string }) => {
     const subject = commitByHand.exec(action)?.[1];
-    return subject !== undefined && !own.some((message) => message.startsWith(subject));
+    if (subject === undefined) return false;
+    if (operation?.kind === 'edit') return !subject.startsWith(titleOf(operation).trim());
+    return !own.some((message) => message.startsWith(subject));
   };
 
   for (const [ref, then] of before.refs) {

@@ -32,7 +32,9 @@ export interface Run {
 }
 
 export type RunFacts = Pick<Entry, 'kind' | 'summary'> &
-  Partial<Pick<Entry, 'id' | 'plan' | 'undoes' | 'undoable' | 'pushes' | 'pause'>>;
+  Partial<
+    Pick<Entry, 'id' | 'plan' | 'undoes' | 'undoable' | 'pushes' | 'pause' | 'allOrNothing' | 'returnsTo'>
+  >;
 
 function nextSequence(newestFirst: readonly Entry[]): number {
   return (newestFirst[0]?.sequence ?? 0) + 1;
@@ -179,8 +181,8 @@ export async function closeRun(
 export async function closeLeftovers(lock: WriteLock): Promise<void> {
   const { repository } = lock;
   for (const entry of readEntries(repository)) {
-    if (!isUnderWay(entry) || !isHere(repository, entry) || !['action', 'step'].includes(entry.kind))
-      continue;
+    const isSmall = ['action', 'step'].includes(entry.kind) && !entry.allOrNothing;
+    if (!isUnderWay(entry) || !isHere(repository, entry) || !isSmall) continue;
     const snapshot = snapshotFiles.read(repository, entry.id);
     if (snapshot) await closeRun(lock, { entry, snapshot }, 'done');
   }

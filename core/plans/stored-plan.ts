@@ -1,15 +1,22 @@
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
+import { editCardSchema, editOperationSchema, editRunSchema } from '../schemas/edit';
 import { msg } from '../schemas/message';
+import { operationSchema } from '../schemas/operation';
 import { cardSchema, planSchema } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { entryFiles } from './entries';
 import { documents, storeIdSchema } from './store';
 
+export const plannedSchema = z.discriminatedUnion('kind', [...operationSchema.options, editOperationSchema]);
+/** What a plan does: a Git operation, or an edit. */
+export type Planned = z.infer<typeof plannedSchema>;
+
 const storedPlanSchema = planSchema
-  .pick({ operation: true, origin: true, reason: true, failure: true, conflictedWork: true })
+  .pick({ origin: true, reason: true, failure: true, conflictedWork: true })
   .extend({
     id: storeIdSchema,
+    operation: plannedSchema,
     createdAt: z.iso.datetime(),
     /** Once its journal entry exists, that decides the state. */
     state: z.enum(['pending', 'rejected', 'stale', 'failed']),
@@ -19,6 +26,10 @@ const storedPlanSchema = planSchema
     head: z.string(),
     /** A record of what was proposed. A plan that can still be approved never shows it. */
     card: cardSchema,
+    /** The same for an edit's own card, and how its checks went. */
+    edit: z.object({ card: editCardSchema, run: editRunSchema.nullable() }).optional(),
+    /** Its checks have begun. Their process may have died since. */
+    checking: z.boolean().optional(),
   });
 export type StoredPlan = z.infer<typeof storedPlanSchema>;
 

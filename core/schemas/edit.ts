@@ -151,6 +151,7 @@ export const editReportSchema = z.object({
   files: z.array(fileCardSchema.pick({ path: true, change: true, flags: true })),
   verification: editRunSchema.shape.outcome.nullable(),
   declined: z.array(z.string()),
+  repairRounds: z.int(),
   log: z.string().nullable().describe('Of the checks that failed, masked. null while sharing is off'),
 });
 export type EditReport = z.infer<typeof editReportSchema>;

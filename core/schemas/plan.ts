@@ -77,10 +77,13 @@ export const stopSchema = z.object({
 });
 export type Stop = z.infer<typeof stopSchema>;
 
+/** Of an edit, a plan tells only this much, since its files hold content. */
+const editHeadingSchema = z.object({ kind: z.literal('edit'), summary: z.string() });
+
 export const planSchema = cardSchema.extend({
   id: z.string(),
   state: planStateSchema,
-  operation: operationSchema,
+  operation: z.discriminatedUnion('kind', [...operationSchema.options, editHeadingSchema]),
   origin: originSchema,
   reason: z.string().describe("The proposer's own words, which the app has not checked"),
   createdAt: z.string(),

@@ -10,6 +10,7 @@ export const refusalCodes = [
   'binary',
   'stale',
   'anchor_failed',
+  'check_failed',
   'untrusted',
   'not_a_repository',
   'git_missing',

@@ -1,15 +1,18 @@
 import { z } from 'zod';
+import { reportEdit } from '../edits/report';
 import { getPlan, listPlans, proposePlan } from '../plans/queue';
 import { readSyncStatus } from '../plans/sync-status';
+import { editReportSchema } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schemas/plan';
 import { refusalSchema } from '../schemas/refusal';
-import { defineTool, type Tool } from './tool';
+import { defineTool, type Tool, type ToolContext } from './tool';
 
 const plansPerPage = 20;
 
-const toolPlanSchema = planSchema.extend({
+export const toolPlanSchema = planSchema.extend({
+  edit: editReportSchema.optional(),
   preview: previewSchema.omit({ graph: true }),
   failure: refusalSchema.omit({ output: true }).nullable().describe('Why it failed or is stale'),
 });
@@ -32,6 +35,11 @@ function forTool({
       hint: failure.hint,
     },
   };
+}
+
+export async function withEditReport(plan: Plan, { repository, signal }: ToolContext) {
+  const isEdit = plan.operation.kind === 'edit';
+  return { ...forTool(plan), ...(isEdit && { edit: await reportEdit(repository, plan.id, signal) }) };
 }
 
 export const planTools: Tool[] = [
@@ -78,6 +86,7 @@ export const planTools: Tool[] = [
     needs: 'metadata',
     input: z.object({ id: z.string() }),
     output: toolPlanSchema,
-    run: async ({ id }, { repository, signal }) => forTool(await getPlan(repository, id, signal)),
+    run: async ({ id }, context) =>
+      withEditReport(await getPlan(context.repository, id, context.signal), context),
   }),
 ];

@@ -3,6 +3,7 @@ import type { Repository } from '../git/repository';
 import type { ToolDescription } from '../schemas/tool';
 import { readSettings } from '../settings/settings';
 import { changeTools } from './change-tools';
+import { editTools } from './edit-tools';
 import { graphTools } from './graph-tools';
 import { historyTools } from './history-tools';
 import { planTools } from './plan-tools';
@@ -16,6 +17,7 @@ export const tools: readonly Tool[] = [
   ...changeTools,
   ...historyTools,
   ...planTools,
+  ...editTools,
   ...symbolTools,
   ...graphTools,
 ];

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
+import { readSettings } from '../../core/settings/settings';
 import { openRepository } from '../../core/settings/trust';
 
 interface GlobalOptions {
@@ -16,10 +17,19 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (control) => (control === '\r' ? '' : '\uFFFD'));
 }
 
+/** No command should meet half of an edit. One that cannot be taken back unasked waits for `recover`. */
+async function openWhole(path: string): Promise<Repository> {
+  const repository = await openRepository(path);
+  if (readSettings(repository)['edits.enabled']) {
+    await (await import('../../core/edits/recovery')).recoverEdits(repository).catch(() => {});
+  }
+  return repository;
+}
+
 /** What every command shares: `--repo`, `--json` and `--yes`. */
 export function invocation(command: Command) {
   const { repo, json = false, yes = false } = command.optsWithGlobals<GlobalOptions>();
-  const repository = (): Promise<Repository> => openRepository(repo?.at(-1) ?? '.');
+  const repository = (): Promise<Repository> => openWhole(repo?.at(-1) ?? '.');
   return {
     json,
     repositoryPaths: repo ?? ['.'],

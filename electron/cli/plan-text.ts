@@ -9,14 +9,14 @@ export function megabytes(bytes: number): string {
 }
 
 /** Keeps a file name or a subject from passing for a line of the card. */
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return text.replaceAll('\n', '\\n');
 }
 
-function section(title: string, items: readonly string[]): string[] {
+export function section(title: string, items: readonly string[], most = mostListed): string[] {
   if (items.length === 0) return [];
-  const rest = items.length > mostListed ? [`… and ${items.length - mostListed} more`] : [];
-  return ['', `${title}:`, ...[...items.slice(0, mostListed), ...rest].map((item) => `  ${oneLine(item)}`)];
+  const rest = items.length > most ? [`… and ${items.length - most} more`] : [];
+  return ['', `${title}:`, ...[...items.slice(0, most), ...rest].map((item) => `  ${oneLine(item)}`)];
 }
 
 export function planLine({ id, state, summary }: Plan): string {

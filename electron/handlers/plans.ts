@@ -2,17 +2,12 @@ import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { dialog } from 'electron';
 import type { plansChannels } from '../../core/api/plans';
+import { rehearsePlanAgain } from '../../core/edits/queue';
+import { recoverEdits } from '../../core/edits/recovery';
 import { approvePlan } from '../../core/plans/approve';
 import { journalSpace, readJournal } from '../../core/plans/journal';
 import { findMergeParents } from '../../core/plans/merge-parents';
-import {
-  getPlan,
-  listPlans,
-  previewOperation,
-  proposePlan,
-  rehearseAgain,
-  rejectPlan,
-} from '../../core/plans/queue';
+import { getPlan, listPlans, previewOperation, proposePlan, rejectPlan } from '../../core/plans/queue';
 import { listRebaseRows } from '../../core/plans/rebase-steps';
 import { listInterrupted, recover } from '../../core/plans/recovery';
 import { resumePlan } from '../../core/plans/resume';
@@ -20,9 +15,11 @@ import { forgetEntry } from '../../core/plans/retention';
 import { listSnapshotFiles, readSnapshotFile, restoreSnapshotFile } from '../../core/plans/snapshot-files';
 import { previewUndo, undo } from '../../core/plans/undo';
 import { withPrompts } from '../network/prompts';
+import { editsHandlers } from './edits';
 import type { Handlers } from './handler';
 
 export const plansHandlers: Handlers<typeof plansChannels> = {
+  ...editsHandlers,
   'plans.list': async (_, { repository, signal }) =>
     (await listPlans(repository, signal)).map(({ id, state, summary, origin, createdAt }) => ({
       id,
@@ -40,7 +37,7 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
       approvePlan(call.repository, id, { version, env, signal, onProgress: call.report }),
     ),
   'plans.reject': ({ id }, { repository }) => rejectPlan(repository, id),
-  'plans.rehearseAgain': ({ id }, { repository, signal }) => rehearseAgain(repository, id, signal),
+  'plans.rehearseAgain': ({ id }, { repository, signal }) => rehearsePlanAgain(repository, id, signal),
   'plans.resume': ({ id, action }, call) =>
     withPrompts(call, (env, signal) =>
       resumePlan(call.repository, id, action, { env, signal, onProgress: call.report }),
@@ -61,7 +58,11 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
     await writeFile(filePath, bytes);
     return filePath;
   },
-  'journal.interrupted': (_, { repository }) => listInterrupted(repository),
+  async 'journal.interrupted'(_, { repository }) {
+    // An edit that cannot be taken back unasked is listed like any other run.
+    await recoverEdits(repository).catch(() => {});
+    return listInterrupted(repository);
+  },
   'journal.recover': ({ entry, choice }, call) =>
     withPrompts(call, (env, signal) => recover(call.repository, entry, choice, { env, signal })),
 };

@@ -1,7 +1,6 @@
 import { FileDiff } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
-import type { Operation } from '../../core/schemas/operation';
-import type { Card } from '../../core/schemas/plan';
+import type { Card, Plan } from '../../core/schemas/plan';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
 import { Button } from '../ui/Button';
@@ -9,6 +8,8 @@ import { formatBytes } from '../ui/bytes';
 import { ProgramOutput } from '../ui/States';
 import { commitName, Fact, Folded } from './Fact';
 import { PlanGraph } from './PlanGraph';
+
+type Operation = Plan['operation'];
 
 const combiningKinds: readonly Operation['kind'][] = ['rebase', 'merge', 'revert', 'cherry-pick', 'sync'];
 

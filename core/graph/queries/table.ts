@@ -1,6 +1,7 @@
 import { runCypher } from '../cypher/run';
 import type { Graph } from '../graph';
 import { reviewChanges } from '../review/review';
+import { affectedBy, importsAmong } from './affected';
 import { callPaths } from './call-path';
 import { calleesOf, callersOf } from './calls';
 import { citedQuery } from './cite';
@@ -25,5 +26,7 @@ export const queries = {
   landmarks: citedQuery(landmarksOf),
   radar: citedQuery(readRadar),
   review: reviewChanges,
+  affectedBy,
+  importsAmong,
   cypher: runCypher,
 };

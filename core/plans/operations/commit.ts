@@ -56,7 +56,12 @@ async function editFor(
 }
 
 /** Each commit is made from an index of its own, so whatever else is staged stays staged. */
-function commitTree(lock: WriteLock, tree: string, message: string, options: RunOptions): Promise<void> {
+export function commitTree(
+  lock: WriteLock,
+  tree: string,
+  message: string,
+  options: RunOptions,
+): Promise<void> {
   return withScratchFolder(async (scratch) => {
     const own = scratchIndex(scratch);
     await writeGit(lock, ['read-tree', tree], own);

@@ -1,9 +1,10 @@
-import type { Operation } from '../../schemas/operation';
 import type { Rehearsal, Stage } from '../rehearsal';
+import type { Planned } from '../stored-plan';
 import { rehearseCommit } from './commit';
 import { rehearseDeleteBranch } from './delete-branch';
 import { rehearseDiscard } from './discard';
 import { rehearseDropStash } from './drop-stash';
+import { rehearseEdit } from './edit';
 import { rehearseMerge } from './merge';
 import { rehearsePick } from './pick';
 import { rehearsePush } from './push';
@@ -12,7 +13,7 @@ import { rehearseReset } from './reset';
 import { rehearseSwitch } from './switch';
 import { rehearseSync } from './sync';
 
-export async function rehearse(stage: Stage, operation: Operation): Promise<Rehearsal> {
+export async function rehearse(stage: Stage, operation: Planned): Promise<Rehearsal> {
   switch (operation.kind) {
     case 'reset':
       return rehearseReset(stage, operation);
@@ -37,5 +38,7 @@ export async function rehearse(stage: Stage, operation: Operation): Promise<Rehe
       return rehearseDropStash(stage, operation);
     case 'commit':
       return rehearseCommit(stage, operation);
+    case 'edit':
+      return rehearseEdit(stage, operation);
   }
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { RunOptions } from '../../../core/plans/rehearsal';
 import { resumeActionSchema } from '../../../core/schemas/plan';
 import { Refusal } from '../../../core/schemas/refusal';
@@ -12,6 +12,13 @@ const resumeHelp = {
   skip: 'leave out the commit that a plan is paused at',
   abort: 'put everything back as it was before a paused plan',
 };
+
+const edits = () => import('../edits/approve');
+
+function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a number, from 0.');
+}
 
 /** Ctrl+C reaches Git too, which fails. This process has to outlive that, to put everything back. */
 function runOptions(): RunOptions {
@@ -39,14 +46,17 @@ export function addPlanCommands(program: Command): void {
   for (const [name, description, act, text] of [
     ['show', 'show what a plan will do', 'getPlan', cardText],
     ['reject', 'reject a plan', 'rejectPlan', planLine],
-    ['rehearse', 'rehearse a stale or failed plan again', 'rehearseAgain', cardText],
+    ['rehearse', 'rehearse a stale or failed plan again', 'rehearsePlanAgain', cardText],
   ] as const) {
     plan
       .command(`${name} <id>`)
       .description(description)
       .action(async (id: string, _options, command: Command) => {
         const [cli, engine] = [invocation(command), await import('../engine')];
-        const result = await engine[act](await cli.repository(), id);
+        const repository = await cli.repository();
+        const result = await engine[act](repository, id);
+        if (result.operation.kind === 'edit' && name !== 'reject')
+          return (await edits()).showEdit(repository, result, command);
         cli.print(result, () => text(result));
       });
   }
@@ -55,16 +65,31 @@ export function addPlanCommands(program: Command): void {
     .command('approve <id>')
     .description('take a snapshot and run a plan')
     .option('-y, --yes', 'do not ask')
+    .option('--file <path...>', 'of an edit: approve only these files')
+    .option('--commit', 'of an edit: commit each checkpoint')
+    .option('--no-commit', 'of an edit: commit nothing, whatever the setting says')
     .action(async (id: string, { yes }: { yes?: boolean }, command: Command) => {
       const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      const shown = yes ? null : await engine.getPlan(repository, id);
-      if (shown?.state === 'pending') await cli.confirm(cardText(shown), 'Run this plan?');
-      else if (shown?.state === 'stale' && shown.failure)
+      const isEdit = engine.readStoredPlan(repository, id).operation.kind === 'edit';
+      const shown = yes && !isEdit ? null : await engine.getPlan(repository, id);
+      if (shown?.state === 'stale' && shown.failure)
         throw Refusal.revive({ ...shown.failure, code: 'stale' });
+      if (shown && isEdit) return (await edits()).approveAtTerminal(repository, shown, command);
+      if (shown?.state === 'pending') await cli.confirm(cardText(shown), 'Run this plan?');
       const result = await engine.approvePlan(repository, id, { version: shown?.version, ...runOptions() });
       cli.print(result, () => outcomeText(result));
     });
+
+  plan
+    .command('go-back')
+    .description('take an applied edit back to one of its checkpoints')
+    .argument('<id>')
+    .argument('[checkpoint]', 'how many batches stay', wholeNumber, 0)
+    .option('-y, --yes', 'do not ask')
+    .action(async (id: string, checkpoint: number, _options, command: Command) =>
+      (await edits()).goBack(id, checkpoint, command),
+    );
 
   for (const action of resumeActionSchema.options) {
     plan

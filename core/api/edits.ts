@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import type { CheckpointPreview, Edit, EditProgress } from '../schemas/edit';
+import type { Plan } from '../schemas/plan';
+import type { VerificationSetup } from '../schemas/verification';
+import { areas, channel } from './channel';
+
+const plan = z.object({ id: z.string() });
+const checkpoint = plan.extend({ checkpoint: z.int().min(0) });
+/** That of the edit or preview which the person saw. Any other is refused as stale. */
+const version = z.string();
+
+export const editsChannels = {
+  'edits.get': channel(plan, areas).returns<Edit>(),
+  /** `files` are the approved paths, which `file` mode needs. A check that fails gives a plan that has failed. */
+  'edits.approve': channel(
+    plan.extend({ version, files: z.array(z.string()).optional(), commit: z.boolean().optional() }),
+  ).returns<Plan, EditProgress>(),
+  /** Runs an edit that the assistant has just proposed, if the user has chosen automatic approval. */
+  'edits.applyIfAutomatic': channel(plan).returns(),
+  /** Follows a run that something else in this window began, until it ends. */
+  'edits.watch': channel(plan).returns<void, EditProgress>(),
+  'edits.setup': channel(z.void(), ['files', 'config']).returns<VerificationSetup>(),
+  'edits.trust': channel(z.object({ fingerprint: z.string() })).returns(),
+  'edits.previewGoBack': channel(checkpoint).returns<CheckpointPreview>(),
+  'edits.goBack': channel(checkpoint.extend({ version })).returns<CheckpointPreview>(),
+};

@@ -1,0 +1,154 @@
+import iconv from 'iconv-lite';
+import { decodeAs } from '../../reader/decode';
+import { secretMask } from '../../reader/masking';
+import { findSecrets, type Span } from '../../reader/secret-patterns';
+import { msg } from '../../schemas/message';
+import type { Encoding } from '../../schemas/reading';
+import { Refusal } from '../../schemas/refusal';
+
+/** A part of the text that keeps its bytes, or new text. */
+export type Piece = Span | string;
+
+const inside = -1;
+
+/** A run of ASCII or one other character, in bytes read as Latin-1. */
+const characters: Partial<Record<Encoding, RegExp>> = {
+  'utf-8': /\p{ASCII}+|[\xC2-\xDF][\x80-\xBF]|[\xE0-\xEF][\x80-\xBF]{2}|[\xF0-\xF4][\x80-\xBF]{3}|./gsu,
+  gbk: /\p{ASCII}+|[\x81-\xFE](?:\d[\x81-\xFE]\d|[\x40-\x7E\x80-\xFE])|./gsu,
+  shift_jis: /\p{ASCII}+|[\x81-\x9F\xE0-\xFC][\x40-\x7E\x80-\xFC]|./gsu,
+  'windows-1252': /\p{ASCII}+|./gsu,
+};
+
+function decodeUtf16(bytes: Buffer, encoding: Encoding) {
+  const text = decodeAs(bytes, encoding);
+  const offsets = Int32Array.from({ length: text.length + 1 }, (_, index) => 2 + index * 2);
+  for (const { index } of text.matchAll(/[\u{10000}-\u{10FFFF}]/gu)) offsets[index + 1] = inside;
+  offsets[text.length] = bytes.length;
+  return { text, offsets };
+}
+
+/** The text, and the byte at which each of its characters begins. */
+function decodeInPlace(bytes: Buffer, encoding: Encoding): { text: string; offsets: Int32Array } {
+  const pattern = characters[encoding];
+  if (!pattern) return decodeUtf16(bytes, encoding);
+  const start = encoding === 'utf-8' && bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0;
+  const offsets = new Int32Array(bytes.length + 1).fill(inside);
+  const known = new Map<string, string>();
+  let text = '';
+  for (const { 0: raw, index } of bytes.toString('latin1', start).matchAll(pattern)) {
+    if (raw.charCodeAt(0) < 0x80) {
+      for (let at = 0; at < raw.length; at++) offsets[text.length + at] = start + index + at;
+      text += raw;
+      continue;
+    }
+    const character = known.get(raw) ?? (decodeAs(Buffer.from(raw, 'latin1'), encoding) || '\uFEFF');
+    known.set(raw, character);
+    offsets[text.length] = start + index;
+    text += character;
+  }
+  offsets[text.length] = bytes.length;
+  return { text, offsets };
+}
+
+export function requireNoMask(path: string, text: string): void {
+  if (!text.includes(secretMask)) return;
+  throw new Refusal(
+    'invalid_argument',
+    msg`The edit would write ${secretMask} into ${path}, which only stands for something that is withheld.`,
+    msg`Leave that line as it is, or choose an oldString that stops short of the mask.`,
+  );
+}
+
+/**
+ * A file as a model reads it, with its secrets masked, and the way back to its bytes. Anchors are matched
+ * against this, so that whether one matches says nothing about a secret.
+ */
+export class EditableText {
+  readonly text: string = '';
+  readonly #offsets: Int32Array;
+  /** In bytes. */
+  readonly #secrets: Span[] = [];
+
+  constructor(
+    readonly path: string,
+    readonly bytes: Buffer,
+    readonly encoding: Encoding,
+  ) {
+    const { text, offsets } = decodeInPlace(bytes, encoding);
+    const secrets = findSecrets(text);
+    this.#offsets = new Int32Array(text.length + 1 + secrets.length * secretMask.length).fill(inside);
+    let from = 0;
+    for (const { start, end } of secrets) {
+      this.#offsets.set(offsets.subarray(from, start + 1), this.text.length);
+      this.text += text.slice(from, start) + secretMask;
+      this.#secrets.push({ start: offsets[start] ?? 0, end: offsets[end] ?? 0 });
+      from = end;
+    }
+    this.#offsets.set(offsets.subarray(from, text.length + 1), this.text.length);
+    this.text += text.slice(from);
+  }
+
+  /** Whether the text can be cut here without splitting a character or a mask. */
+  canCut(position: number): boolean {
+    return this.#offsets[position] !== inside;
+  }
+
+  #encode(text: string): Buffer {
+    requireNoMask(this.path, text);
+    const encode = (part: string) => iconv.encode(part, this.encoding);
+    // A decoder drops a byte order mark that comes first.
+    const fits = (part: string) => decodeAs(encode(` ${part}`), this.encoding) === ` ${part}`;
+    if (fits(text)) return encode(text);
+    const character = JSON.stringify([...text].find((one) => !fits(one)));
+    throw new Refusal(
+      'invalid_argument',
+      msg`${this.path} is in ${this.encoding}, which cannot hold ${character}.`,
+      msg`Write that character as an escape, or ask the user to convert the file to UTF-8.`,
+    );
+  }
+
+  /** The file that these pieces make. Those that are kept come in their order. */
+  rebuild(pieces: readonly Piece[]): EditableText {
+    const chunks = [this.bytes.subarray(0, this.#offsets[0])];
+    const keptSecrets: Span[] = [];
+    let [length, next] = [chunks[0]?.length ?? 0, 0];
+    for (const piece of pieces) {
+      const chunk = typeof piece === 'string' ? this.#encode(piece) : this.#bytesOf(piece);
+      const start = typeof piece === 'string' ? -Infinity : (this.#offsets[piece.start] ?? 0);
+      for (let secret = this.#secrets[next]; secret && secret.end <= start + chunk.length; ) {
+        const shift = length - start;
+        if (secret.start >= start) keptSecrets.push({ start: secret.start + shift, end: secret.end + shift });
+        secret = this.#secrets[++next];
+      }
+      chunks.push(chunk);
+      length += chunk.length;
+    }
+    const edited = new EditableText(this.path, Buffer.concat(chunks), this.encoding);
+    edited.#requireMasked(keptSecrets);
+    return edited;
+  }
+
+  #bytesOf({ start, end }: Span): Buffer {
+    if (this.canCut(start) && this.canCut(end))
+      return this.bytes.subarray(this.#offsets[start], this.#offsets[end]);
+    throw new Refusal(
+      'invalid_argument',
+      msg`oldString begins or ends inside a character or a mask in ${this.path}.`,
+      msg`Give whole lines.`,
+    );
+  }
+
+  /** Renaming `password` would otherwise be a way to read its value. */
+  #requireMasked(spans: readonly Span[]): void {
+    let next = 0;
+    for (const { start, end } of spans) {
+      while ((this.#secrets[next]?.end ?? Infinity) < end) next++;
+      if ((this.#secrets[next]?.start ?? Infinity) <= start) continue;
+      throw new Refusal(
+        'not_allowed',
+        msg`After this edit a secret in ${this.path} would no longer be masked.`,
+        msg`Leave the text around the mask as it is, or ask the user to change it.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,45 @@
+export function indentOf(line: string): string {
+  return /^[ \t]*/.exec(line)?.[0] ?? '';
+}
+
+/** The smallest step between neighbouring lines. One space is a comment's alignment, and no level. */
+function unitOf(lines: readonly string[]): string | undefined {
+  const indents = lines.filter((line) => line.trim() !== '').map(indentOf);
+  if (indents.some((indent) => indent.startsWith('\t'))) return '\t';
+  const steps = indents.map((indent, index) =>
+    Math.abs(indent.length - (indents[index - 1] ?? indent).length),
+  );
+  const smallest = steps.reduce((least, step) => (step > 1 ? Math.min(least, step) : least), Infinity);
+  return smallest === Infinity ? undefined : ' '.repeat(smallest);
+}
+
+/** Turns the indentation that a model wrote into the file's own, going by how its anchor differed. */
+export class Reindenter {
+  readonly #real = new Map<string, string>();
+  readonly #givenUnit: string | undefined;
+  readonly #realUnit: string | undefined;
+
+  constructor(given: readonly (readonly string[])[], real: readonly string[]) {
+    this.#givenUnit = given.map(unitOf).find(Boolean);
+    this.#realUnit = unitOf(real);
+  }
+
+  /** Notes that a line of the anchor stands for this one. The latest to be noted counts. */
+  learn(given: string, real: string): void {
+    if (given.trim() !== '') this.#real.set(indentOf(given), indentOf(real));
+  }
+
+  #convert(steps: string): string {
+    return this.#givenUnit && this.#realUnit ? steps.replaceAll(this.#givenUnit, this.#realUnit) : steps;
+  }
+
+  apply(line: string): string {
+    if (line.trim() === '') return '';
+    const indent = indentOf(line);
+    const known = [...this.#real].sort(([one], [other]) => one.length - other.length);
+    const [outer, real] = known.findLast(([given]) => indent.startsWith(given)) ?? known[0] ?? ['', ''];
+    const rest = line.slice(indent.length);
+    if (indent.length >= outer.length) return real + this.#convert(indent.slice(outer.length)) + rest;
+    return real.slice(0, Math.max(0, real.length - this.#convert(outer.slice(indent.length)).length)) + rest;
+  }
+}

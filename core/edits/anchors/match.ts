@@ -1,0 +1,95 @@
+import type { Span } from '../../reader/secret-patterns';
+
+export interface Matches {
+  /** Every place, overlapping ones included. */
+  spans: Span[];
+  loose: boolean;
+}
+
+export const lineEnd = /\r\n|\r|\n/g;
+
+/** Knuth, Morris and Pratt's search. `indexOf` takes quadratic time on a long anchor in repetitive text. */
+function occurrences(text: string, pattern: string): number[] {
+  const borders = new Int32Array(pattern.length);
+  const extend = (length: number, code: number): number => {
+    let matched = length;
+    while (matched > 0 && pattern.charCodeAt(matched) !== code) matched = borders[matched - 1] ?? 0;
+    return pattern.charCodeAt(matched) === code ? matched + 1 : 0;
+  };
+  for (let at = 1; at < pattern.length; at++)
+    borders[at] = extend(borders[at - 1] ?? 0, pattern.charCodeAt(at));
+  const starts: number[] = [];
+  for (let at = 0, matched = 0; at < text.length; at++) {
+    matched = extend(matched, text.charCodeAt(at));
+    if (matched === pattern.length) starts.push(at + 1 - matched);
+  }
+  return starts;
+}
+
+function isBlank(character: string | undefined): boolean {
+  return character === ' ' || character === '\t';
+}
+
+/** A line's place, and that of what stands between its indentation and its trailing blanks. */
+export interface Line extends Span {
+  core: Span;
+  /** Its line end, which follows `end`. */
+  ending: string;
+}
+
+export function splitLines(text: string, { start, end }: Span = { start: 0, end: text.length }): Line[] {
+  const lines: Line[] = [];
+  const add = (from: number, to: number, ending: string) => {
+    const core = { start: from, end: to };
+    while (core.start < to && isBlank(text[core.start])) core.start++;
+    while (core.end > core.start && isBlank(text[core.end - 1])) core.end--;
+    lines.push({ start: from, end: to, core, ending });
+    return to + ending.length;
+  };
+  let from = start;
+  for (const { 0: ending, index } of text.slice(start, end).matchAll(lineEnd))
+    from = add(from, start + index, ending);
+  add(from, end, '');
+  return lines;
+}
+
+function cores(text: string, lines: readonly Line[]): string[] {
+  return lines.map(({ core }) => text.slice(core.start, core.end));
+}
+
+/** Each match takes in the indentation of its first line, if it begins that line. */
+function looseSpans(text: string, anchor: string): Span[] {
+  const [lines, anchorLines] = [splitLines(text), splitLines(anchor)];
+  const pattern = cores(anchor, anchorLines).join('\n');
+  const [opening, closing] = [anchorLines[0], anchorLines.at(-1)];
+  if (!opening || !closing || pattern.trim() === '') return [];
+  const stripped = cores(text, lines);
+  const starts = [0];
+  for (const core of stripped) starts.push((starts.at(-1) ?? 0) + core.length + 1);
+
+  let row = 0;
+  return occurrences(stripped.join('\n'), pattern).flatMap((at) => {
+    while ((starts[row + 1] ?? Infinity) <= at) row++;
+    const lastRow = row + anchorLines.length - 1;
+    const [first, last] = [lines[row], lines[lastRow]];
+    if (!first || !last) return [];
+    const start = first.core.start + at - (starts[row] ?? 0);
+    const end = last.core.start + at + pattern.length - (starts[lastRow] ?? 0);
+    const [beginsLine, endsLine] = [start === first.core.start, end === last.core.end];
+    // Blanks that the anchor has stand for the edge of a line, and never for the middle of one.
+    if (!beginsLine && opening.core.start > opening.start && opening.core.start < opening.end) return [];
+    if (!endsLine && closing.core.end < closing.end) return [];
+    if (closing.start === closing.end) return { start: beginsLine ? first.start : start, end: last.start };
+    return { start: beginsLine ? first.start : start, end: closing.core.end < closing.end ? last.end : end };
+  });
+}
+
+/** Where an anchor stands: exactly, or else when indentation and line ends are ignored. Linear in both. */
+export function findAnchor(text: string, anchor: string): Matches {
+  const exact = occurrences(text, anchor).map((start) => ({
+    // A CRLF is one line end, so an anchor that begins with a line feed takes both halves.
+    start: text[start] === '\n' && text[start - 1] === '\r' ? start - 1 : start,
+    end: start + anchor.length,
+  }));
+  return exact.length > 0 ? { spans: exact, loose: false } : { spans: looseSpans(text, anchor), loose: true };
+}

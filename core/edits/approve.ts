@@ -1,0 +1,164 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type WriteLock, withWriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { assessAgain, findRunnable, runPlan } from '../plans/approve';
+import { whileChecking } from '../plans/checking';
+import { getPlan, rehearseNow } from '../plans/queue';
+import type { RunOptions } from '../plans/rehearsal';
+import { readCheckpoint } from '../plans/snapshot/checkpoint';
+import { type StoredPlan, stalePlan, updateStoredPlan } from '../plans/stored-plan';
+import type { EditCard, EditOperation, EditProgress, EditRun } from '../schemas/edit';
+import { msg } from '../schemas/message';
+import type { Plan } from '../schemas/plan';
+import { Refusal } from '../schemas/refusal';
+import { refreshTrust } from '../settings/trust';
+import { approvalModeOf, forgetAssistantsEdit } from './approval-mode';
+import { computeEditCard, requireAllowed } from './card';
+import { checkBatches } from './check-batches';
+import { requireEditsEnabled } from './guardrails';
+import { reportingProgress } from './progress';
+import { readStoredEdit } from './stored-edit';
+
+export interface EditOptions extends Pick<RunOptions, 'signal' | 'env'> {
+  onProgress?: ((progress: EditProgress) => void) | undefined;
+}
+
+export interface EditApproval extends EditOptions {
+  /** That of the edit's card that was shown. Any other is refused as stale. */
+  version?: string | undefined;
+  /** The paths that were approved. In `file` mode nothing runs without them. */
+  files?: readonly string[] | undefined;
+  commit?: boolean | undefined;
+}
+
+function approvedPart(
+  operation: EditOperation,
+  card: EditCard,
+  { files, commit }: EditApproval,
+): EditOperation {
+  const all = operation.files.map(({ path }) => path);
+  const approved = new Set(files ?? (card.approval === 'file' ? [] : all));
+  const [unknown] = approved.difference(new Set(all));
+  if (unknown !== undefined || approved.size === 0) {
+    throw new Refusal(
+      'invalid_argument',
+      unknown === undefined
+        ? msg`No file of this edit has been approved.`
+        : msg`${unknown} is not a file of this edit.`,
+      msg`Approve each file that should change, or reject the plan.`,
+    );
+  }
+  return {
+    ...operation,
+    commit: commit ?? card.commit,
+    files: operation.files.filter(({ path }) => approved.has(path)),
+    batches: operation.batches
+      .map(({ name, paths }) => ({ name, paths: paths.filter((path) => approved.has(path)) }))
+      .filter(({ paths }) => paths.length > 0),
+  };
+}
+
+/** The plan, if it is pending and its files and branch are as its card says. */
+async function findFresh(lock: WriteLock, id: string, version?: string, signal?: AbortSignal) {
+  const { repository } = lock;
+  const plan = await findRunnable(lock, id, version);
+  if (!plan) return null;
+  requireEditsEnabled(repository);
+  const { card } = await assessAgain(
+    { repository, now: await readCheckpoint(repository, signal), signal },
+    plan,
+  );
+  return { ...plan, card };
+}
+
+function failureOf({ batches }: EditRun): Refusal {
+  const failed = batches
+    .at(-1)
+    ?.report.checks.find(({ state }) => state === 'failed' || state === 'timed-out');
+  const command = failed?.command ?? '';
+  return new Refusal(
+    'check_failed',
+    failed?.state === 'timed-out'
+      ? msg`The edit was not applied, because this check ran out of time: ${command}`
+      : msg`The edit was not applied, because this check failed: ${command}`,
+    batches.length > 1
+      ? msg`Have it repaired, or rehearse it again and approve only the batches that passed.`
+      : msg`Your files are as they were. Read the log, and have the edit repaired.`,
+  );
+}
+
+/** The checks may have taken minutes, so everything that the card rests on is looked at again. */
+async function apply(
+  lock: WriteLock,
+  shown: StoredPlan,
+  operation: EditOperation,
+  { signal, env }: EditOptions,
+) {
+  const { repository } = lock;
+  const plan = await findFresh(lock, shown.id, shown.card.version, signal);
+  if (!plan) return;
+  await requireAllowed(repository, operation.files, signal);
+  const { card } = await rehearseNow(repository, operation, signal);
+  await runPlan(lock, { ...plan, operation, card }, { signal, env });
+}
+
+async function runEdit(repository: Repository, id: string, approval: EditApproval, automatic: boolean) {
+  const { signal } = approval;
+  const { operation: proposed } = readStoredEdit(repository, id);
+  const plan = await withWriteLock(repository, (lock) => findFresh(lock, id, undefined, signal), signal);
+  if (!plan) return;
+  if (!isDeepStrictEqual(plan.operation, proposed)) throw stalePlan();
+  const mode = automatic ? 'auto' : approvalModeOf(repository);
+  const card = await computeEditCard(repository, proposed, { plan: plan.card, approval: mode, signal });
+  if (approval.version !== undefined && approval.version !== card.version) throw stalePlan();
+  const operation = approvedPart(proposed, card, approval);
+  // What would refuse a part of the edit, or its commits, should do so before the checks have run.
+  if (operation.commit || approval.files) await rehearseNow(repository, operation, signal);
+
+  const checkAndApply = async (onProgress: (progress: EditProgress) => void) => {
+    await updateStoredPlan(repository, id, { edit: { card, run: null } });
+    const batches = await checkBatches(repository, operation, { card, signal, onProgress });
+    const { outcome = 'failed', checks = [] } = batches.at(-1)?.report ?? {};
+    const approved = new Set(operation.files.map(({ path }) => path));
+    const declined = card.files.map(({ path }) => path).filter((path) => !approved.has(path));
+    const run: EditRun = { outcome, batches, declined, automatic, committed: operation.commit };
+    const failure = outcome === 'failed' && ({ state: 'failed', failure: failureOf(run).toJSON() } as const);
+    await updateStoredPlan(repository, id, { edit: { card, run }, ...failure });
+    if (failure) return;
+
+    onProgress({ stage: 'applying', batch: batches.length, batchCount: batches.length, checks });
+    const checked = { ...operation, batches: batches.map(({ name, paths }) => ({ name, paths })) };
+    await withWriteLock(
+      await refreshTrust(repository),
+      (lock) => apply(lock, plan, checked, approval),
+      signal,
+    );
+  };
+  await whileChecking(repository, id, () => reportingProgress(id, approval.onProgress, checkAndApply));
+}
+
+/**
+ * Checks an edit in a scratch copy, and only then applies it. Other writes go on while the checks run. If one
+ * fails, the plan comes back as `failed`; after a cancellation it is pending still.
+ */
+export async function approveEdit(
+  repository: Repository,
+  id: string,
+  approval: EditApproval = {},
+): Promise<Plan> {
+  forgetAssistantsEdit(id);
+  await runEdit(repository, id, approval, false);
+  return getPlan(repository, id);
+}
+
+/** Runs an edit that nobody has read, if the user's settings say so for this one. Otherwise it stays queued. */
+export async function applyIfAutomatic(
+  repository: Repository,
+  id: string,
+  options: EditOptions = {},
+): Promise<void> {
+  const { version } = readStoredEdit(repository, id).card;
+  if (approvalModeOf(repository, { id, version }) !== 'auto') return;
+  forgetAssistantsEdit(id);
+  await runEdit(repository, id, options, true);
+}

@@ -1,0 +1,70 @@
+import type { Repository } from '../git/repository';
+import { runQuery } from '../graph/client';
+import { versionOf } from '../plans/card';
+import { pathsOf, readyFiles } from '../plans/operations/edit';
+import { featureBranchOf } from '../plans/operations/feature-branch';
+import type { ApprovalMode, EditCard, EditedFile, EditOperation } from '../schemas/edit';
+import { msg } from '../schemas/message';
+import type { Card } from '../schemas/plan';
+import { Refusal } from '../schemas/refusal';
+import { readSettings } from '../settings/settings';
+import { describeFile } from './file-card';
+import { Guardrails } from './guardrails';
+import { readVerificationSetup } from './verify/setup';
+
+/** The queue is not believed, and the rules may have changed since, so this is asked at every step. */
+export async function requireAllowed(
+  repository: Repository,
+  files: readonly EditedFile[],
+  signal?: AbortSignal,
+) {
+  const guardrails = await Guardrails.load(repository, signal);
+  const renamed = files.flatMap(({ path, before }) => (before && before.path !== path ? before.path : []));
+  await guardrails.require(files.flatMap(pathsOf), renamed);
+  for (const { before } of files) if (before) await guardrails.read(before.path);
+}
+
+function requireWhole({ files, batches }: EditOperation): void {
+  const [touched, batched] = [files.flatMap(pathsOf), batches.flatMap(({ paths }) => paths)];
+  const isBatched = batched.length === files.length && files.every(({ path }) => batched.includes(path));
+  if (isBatched && new Set(touched).size === touched.length) return;
+  throw new Refusal(
+    'invalid_state',
+    msg`The stored edit is damaged.`,
+    msg`Rehearse it again, and look at the new card.`,
+  );
+}
+
+/** Computes what a person is shown of an edit. `plan` is the card of its rehearsal. */
+export async function computeEditCard(
+  repository: Repository,
+  operation: EditOperation,
+  { plan, approval, signal }: { plan: Card; approval: ApprovalMode; signal?: AbortSignal | undefined },
+): Promise<EditCard> {
+  requireWhole(operation);
+  await requireAllowed(repository, operation.files, signal);
+  const ready = await readyFiles({ repository, signal }, operation.files);
+  const described = ready.map((file) => describeFile(file, operation.summary));
+  const renamedTo = ready
+    .filter(({ path, before }) => before && before.path !== path)
+    .map(({ path }) => ({ path, lines: null }));
+  const touched = [...described.map((file) => file.touched), ...renamedTo];
+  const [setup, found] = await Promise.all([
+    readVerificationSetup(repository),
+    runQuery(repository, 'affectedBy', { files: touched }, { signal }).catch(Refusal.from),
+  ]);
+  signal?.throwIfAborted();
+
+  const { modules = [], tests = [], ownTests = [] } = found instanceof Refusal ? {} : found;
+  const files = described.map(({ card }) => {
+    const isTest = ownTests.includes(card.path) || ownTests.includes(card.oldPath);
+    return isTest ? { ...card, flags: [...new Set(['test' as const, ...card.flags])] } : card;
+  });
+  const commit = readSettings(repository)['edits.commitCheckpoints'];
+  return {
+    ...{ approval, files, commit, setup, batches: operation.batches, affected: { modules, tests } },
+    version: versionOf([plan.version, setup.fingerprint, commit]),
+    branch: featureBranchOf(plan),
+    notes: found instanceof Refusal ? [msg`What this edit affects is not known: ${found.message}`] : [],
+  };
+}

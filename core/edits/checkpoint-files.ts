@@ -1,0 +1,52 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { mergeFile } from '../git/merge-file';
+import type { Repository } from '../git/repository';
+import { pathsOf } from '../plans/operations/edit';
+import type { Stage } from '../plans/rehearsal';
+import { readFiles } from '../plans/snapshot/content';
+import { Disk } from '../plans/snapshot/disk';
+import { absent, type Change, type FileState } from '../plans/snapshot/state';
+import { readSnapshotFile } from '../plans/snapshot-files';
+import type { EditedFile } from '../schemas/edit';
+
+/** A file without the edit but with what the user has done to it since, or `null` if the two cannot be parted. */
+async function withoutEdit(repository: Repository, entry: string, { path, before, content }: EditedFile) {
+  if (!before || content === null || !new Disk(repository.root).file(path)?.isFile()) return null;
+  return mergeFile(repository, {
+    ours: await readFile(join(repository.root, path)),
+    base: Buffer.from(content, 'base64'),
+    theirs: await readSnapshotFile(repository, entry, before.path),
+  });
+}
+
+/** What each of these files goes back to. `merged` take the place of their `targets`. */
+export async function filesGoingBack(
+  stage: Stage,
+  entry: string,
+  { before, after }: Change,
+  files: readonly EditedFile[],
+) {
+  const { repository, now } = stage;
+  const current = await readFiles(repository, now, files.flatMap(pathsOf));
+  const is = (state: Change['before'], path: string) =>
+    isDeepStrictEqual(current.get(path), state.files.get(path));
+  const [targets, merged] = [
+    new Map<string, FileState>(),
+    new Map<string, { bytes: Buffer; mode: number }>(),
+  ];
+  const overwrites: string[] = [];
+  for (const file of files) {
+    const paths = pathsOf(file).filter((path) => before.files.has(path) && !is(before, path));
+    const newer = paths.filter((path) => !is(after, path) && current.get(path)?.kind !== 'absent');
+    const [onDisk, oldPath] = [current.get(file.path), file.before?.path ?? file.path];
+    const bytes = newer.includes(file.path) ? await withoutEdit(repository, entry, file) : null;
+    if (bytes && oldPath === file.path && bytes.equals(await readFile(join(repository.root, oldPath))))
+      continue;
+    for (const path of paths) targets.set(path, before.files.get(path) ?? absent);
+    if (bytes && onDisk?.kind === 'file') merged.set(oldPath, { bytes, mode: onDisk.mode });
+    overwrites.push(...newer.filter((path) => !bytes || path !== file.path));
+  }
+  return { current, targets, merged, overwrites };
+}

@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from 'node:util';
+import { diffTrees } from '../git/diff-tree';
+import { asStages } from '../git/index-state';
+import { listCommitIds } from '../git/rev-list';
+import { refLabel, type Stage } from '../plans/rehearsal';
+import { type Change, emptyState, type State } from '../plans/snapshot/state';
+import { type Message, msg } from '../schemas/message';
+
+/** The commit of each checkpoint, from number 0. An edit that was not committed has only that one. */
+async function commitsOf({ repository }: Stage, { before, after }: Change): Promise<(string | null)[]> {
+  const [start = null, end] = [before.head?.commit, after.head?.commit];
+  const made = end ? await listCommitIds(repository, { tips: [end], without: start ? [start] : [] }) : [];
+  return [start, ...made.toReversed()];
+}
+
+/**
+ * Where HEAD, its branch and the index go for a checkpoint. They move only while they are as the edit left them:
+ * once the user has committed, pushed or staged on top, only the files go back.
+ */
+export async function historyAtCheckpoint(
+  stage: Stage,
+  change: Change,
+  checkpoint: number,
+): Promise<{ target: State; notes: Message[] }> {
+  const { repository, now } = stage;
+  const { before, after } = change;
+  const target = emptyState();
+  if (!before.head || now.head.ref !== after.head?.ref) return { target, notes: [] };
+  const commits = await commitsOf(stage, change);
+  const reached = commits.indexOf(now.head.commit);
+  const commit = commits[Math.min(checkpoint, reached)] ?? null;
+  const taken = reached > checkpoint ? await diffTrees(repository, commit, now.head.commit) : [];
+  const isRestaged = ({ path }: { path: string }) =>
+    now.staged.has(path) && !isDeepStrictEqual(now.staged.get(path)?.stages, after.index.get(path));
+  const pushed = now.refs.get(now.upstreams.get(now.head.ref ?? '') ?? '');
+  const isPushed = pushed !== undefined && commits.indexOf(pushed) > checkpoint;
+  if (reached === -1 || isPushed || taken.some(isRestaged)) {
+    const note = msg`You have committed, staged or pushed since, so the branch stays, and the files go back as uncommitted changes.`;
+    return { target, notes: [note] };
+  }
+
+  const notes: Message[] = [];
+  for (const { path, from } of taken) target.index.set(path, before.index.get(path) ?? asStages(from));
+  if (taken.length > 0) {
+    target.head = { ref: now.head.ref, commit };
+    if (now.head.ref) target.refs.set(now.head.ref, commit);
+    notes.push(msg`The commits of the later batches are taken off the branch.`);
+  }
+  const [home, made] = [before.head.ref, now.head.ref];
+  if (
+    checkpoint === 0 &&
+    home &&
+    made &&
+    home !== made &&
+    now.refs.get(home) === commit &&
+    !now.inUse.has(home)
+  ) {
+    target.head = before.head;
+    target.refs.set(made, null);
+    notes.push(msg`You return to ${refLabel(home)}, and the branch ${refLabel(made)} is deleted.`);
+  }
+  return { target, notes };
+}

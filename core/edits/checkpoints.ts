@@ -1,0 +1,146 @@
+import { withWriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { versionOf } from '../plans/card';
+import {
+  changeFiles,
+  damagedSnapshot,
+  findEntry,
+  isHere,
+  readEntries,
+  undoneEntries,
+} from '../plans/entries';
+import { findUnfinished, unfinishedRefusal } from '../plans/finish';
+import { waitForIndex } from '../plans/git-locks';
+import { refLabel, requireSettled, type Stage } from '../plans/rehearsal';
+import { rollBack } from '../plans/roll-back';
+import { closeRun, openRun } from '../plans/run';
+import { readCheckpoint } from '../plans/snapshot/checkpoint';
+import { keepBytes } from '../plans/snapshot/content';
+import { restore, scopeOfRestoring, withObstaclesRemoved } from '../plans/snapshot/restore';
+import type { CheckpointPreview, EditCheckpoint } from '../schemas/edit';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { filesGoingBack } from './checkpoint-files';
+import { historyAtCheckpoint } from './checkpoint-history';
+import { readStoredEdit, type StoredEdit } from './stored-edit';
+
+export interface GoingBack {
+  id: string;
+  checkpoint: number;
+}
+
+/** How many of an applied edit's batches stand. */
+function batchesStanding(repository: Repository, { entry, edit }: StoredEdit): number {
+  const entries = readEntries(repository);
+  const undone = undoneEntries(entries);
+  const kept = entries.flatMap(({ id, state, returnsTo }) =>
+    state === 'done' && !undone.has(id) && returnsTo?.entry === entry ? returnsTo.checkpoint : [],
+  );
+  return Math.min(edit.run?.batches.length ?? 0, ...kept);
+}
+
+/** The states before each batch of an applied edit, and the one after the last. */
+export function listCheckpoints(repository: Repository, stored: StoredEdit): EditCheckpoint[] {
+  const standing = batchesStanding(repository, stored);
+  const names = ['', ...(stored.edit.run?.batches ?? []).map(({ name }) => name)];
+  return names.map((name, number) => ({ number, name, canGoBack: number < standing }));
+}
+
+function findApplied({ repository, now }: Stage, stored: StoredEdit, checkpoint: number) {
+  const entries = readEntries(repository);
+  const entry = findEntry(entries, stored.entry ?? stored.id);
+  const stands = entry.state === 'done' && !undoneEntries(entries).has(entry.id) && isHere(repository, entry);
+  const later = stored.edit.run?.batches.slice(checkpoint, batchesStanding(repository, stored)) ?? [];
+  if (!stands || later.length === 0) {
+    throw new Refusal(
+      'invalid_state',
+      msg`Plan ${stored.id} has no checkpoint ${checkpoint} to go back to here.`,
+      msg`Look at the plan for its checkpoints.`,
+    );
+  }
+  const change = changeFiles.read(repository, entry.id);
+  if (!change) throw damagedSnapshot(entry);
+  requireSettled(now);
+  const branch = change.after.head?.ref ?? stored.head.split(' ')[0] ?? '';
+  if (now.refs.has(branch) && now.head.ref !== branch) {
+    throw new Refusal(
+      'invalid_state',
+      msg`This edit was made on ${refLabel(branch)}.`,
+      msg`Switch to that branch first.`,
+    );
+  }
+  const paths = new Set(later.flatMap((batch) => batch.paths));
+  return { entry, change, edited: stored.operation.files.filter(({ path }) => paths.has(path)) };
+}
+
+async function prepare(repository: Repository, { id, checkpoint }: GoingBack) {
+  const stored = readStoredEdit(repository, id);
+  const stage = { repository, now: await readCheckpoint(repository) };
+  const { entry, change, edited } = findApplied(stage, stored, checkpoint);
+  const files = await filesGoingBack(stage, entry.id, change, edited);
+  const { target: history, notes } = await historyAtCheckpoint(stage, change, checkpoint);
+  const target = await withObstaclesRemoved(repository, { ...history, files: files.targets });
+  const obstacles = [...target.files.keys()].filter((path) => !files.targets.has(path));
+  const preview: CheckpointPreview = {
+    summary:
+      checkpoint === 0
+        ? msg`Undo: ${entry.summary}`
+        : msg`Go back to checkpoint ${checkpoint} of: ${entry.summary}`,
+    files: [...target.files.keys()].sort(),
+    merged: [...files.merged.keys()].sort(),
+    overwrites: [...files.overwrites, ...obstacles].sort(),
+    notes,
+    version: versionOf([checkpoint, target, files.current]),
+  };
+  return { now: stage.now, entry, target, merged: files.merged, preview };
+}
+
+export async function previewGoingBack(
+  repository: Repository,
+  request: GoingBack,
+): Promise<CheckpointPreview> {
+  return (await prepare(repository, request)).preview;
+}
+
+/** Takes back the batches after a checkpoint, and nothing else. That is a journal entry, and can be undone. */
+export function goBackToCheckpoint(
+  repository: Repository,
+  request: GoingBack & { version?: string | undefined },
+) {
+  return withWriteLock(repository, async (lock): Promise<CheckpointPreview> => {
+    const unfinished = await findUnfinished(lock);
+    if (unfinished) throw unfinishedRefusal(unfinished);
+    await waitForIndex(repository);
+    const { now, entry, target, merged, preview } = await prepare(repository, request);
+    if (request.version !== undefined && request.version !== preview.version) {
+      throw new Refusal(
+        'stale',
+        msg`The repository has changed since this undo was shown.`,
+        msg`Look at it again.`,
+      );
+    }
+    const { checkpoint } = request;
+    const kind =
+      checkpoint === 0
+        ? { kind: 'undo' as const, undoes: [entry.id] }
+        : { kind: 'action' as const, returnsTo: { entry: entry.id, checkpoint } };
+    const facts = { ...kind, summary: preview.summary, allOrNothing: true };
+    const run = await openRun(lock, facts, now, scopeOfRestoring(target, now));
+    try {
+      for (const [path, { bytes, mode }] of merged) {
+        target.files.set(path, {
+          kind: 'file',
+          id: await keepBytes(repository, bytes),
+          size: bytes.length,
+          mode,
+        });
+      }
+      await restore(lock, target, now);
+    } catch (error) {
+      await rollBack(lock, run, 'failed');
+      throw error;
+    }
+    await closeRun(lock, run, 'done');
+    return preview;
+  });
+}

@@ -1,0 +1,76 @@
+import type { Repository } from '../git/repository';
+import { listIgnoredFiles, listWorkingFiles } from '../git/working-files';
+import { decode } from '../reader/decode';
+import { readFileBytes } from '../reader/file-bytes';
+import { maskSecrets, secretMask } from '../reader/masking';
+import { loadPolicy } from '../reader/policy';
+import type { EditReport, EditRun } from '../schemas/edit';
+import { cutAt } from '../schemas/text';
+import { readSettings } from '../settings/settings';
+import { readStoredEdit } from './stored-edit';
+
+const longestLog = 8000;
+const mostWithheldFiles = 200;
+const largestWithheldBytes = 256 * 1024;
+/** A shorter value, such as `true` or a port, is everywhere in a log. */
+const shortestWithheld = 8;
+
+/** The lines of the files that no tool reads, and the values on them. A check can print those, in no known shape. */
+async function withheldTexts(repository: Repository, signal?: AbortSignal): Promise<string[]> {
+  const [{ withholds }, ...listings] = await Promise.all([
+    loadPolicy(repository, [], signal),
+    listWorkingFiles(repository, { signal }),
+    listIgnoredFiles(repository, { signal }),
+  ]);
+  const texts = new Set<string>();
+  for (const path of listings.flat().filter(withholds).slice(0, mostWithheldFiles)) {
+    const found = await readFileBytes(repository, { path }, { maxBytes: largestWithheldBytes, signal });
+    for (const line of (found.kind === 'bytes' && decode(found.bytes)?.text.split('\n')) || []) {
+      const value = line.slice(line.search(/[=:]/) + 1).trim();
+      texts.add(line.trim()).add(value.replace(/^["']|["'],?$/g, ''));
+    }
+  }
+  return [...texts]
+    .filter(({ length }) => length >= shortestWithheld)
+    .sort((one, other) => other.length - one.length);
+}
+
+/** A test runner ends with its failures, and a compiler begins with them. */
+function shortened(log: string, length: number): string {
+  if (log.length <= length) return log;
+  return `${cutAt(log, length / 4)}\n[…]\n${log.slice(-Math.floor((length * 3) / 4)).toWellFormed()}`;
+}
+
+async function failureLog(repository: Repository, run: EditRun, signal?: AbortSignal): Promise<string> {
+  const failed =
+    run.batches.at(-1)?.report.checks.filter(({ state }) => state === 'failed' || state === 'timed-out') ??
+    [];
+  const withheld = await withheldTexts(repository, signal);
+  const logs = failed.map(({ command, state, log, newFailures }) => {
+    const news =
+      newFailures.length > 0 ? ['It fails without the edit too. New with it:', ...newFailures] : [];
+    const whole = [`$ ${command} (${state})`, log, ...news].join('\n');
+    // Before it is cut, since half a secret is not known for one.
+    const masked = maskSecrets(withheld.reduce((text, secret) => text.replaceAll(secret, secretMask), whole));
+    return shortened(masked, Math.floor(longestLog / failed.length));
+  });
+  return logs.join('\n\n');
+}
+
+/** What a tool may say of an edit. It holds no diff, and the log only while content is shared. */
+export async function reportEdit(
+  repository: Repository,
+  id: string,
+  signal?: AbortSignal,
+): Promise<EditReport> {
+  const { card, run } = readStoredEdit(repository, id).edit;
+  const settings = readSettings(repository);
+  const hasLog = run?.outcome === 'failed' && settings['sharing.content'];
+  return {
+    files: card.files.map(({ path, change, flags }) => ({ path, change, flags })),
+    verification: run?.outcome ?? null,
+    declined: run?.declined ?? [],
+    repairRounds: settings['edits.repairRounds'],
+    log: hasLog ? await failureLog(repository, run, signal) : null,
+  };
+}

@@ -1,0 +1,65 @@
+import type { Graph } from '../graph';
+import { languages } from '../languages/table';
+import type { QueryContext } from '../query';
+import { testsAmong, walkDependents } from './dependents';
+
+export interface TouchedFile {
+  path: string;
+  /** The first and last line of each change. `null` when the whole file comes, goes or moves. */
+  lines: [number, number][] | null;
+}
+
+const depth = { modules: 2, tests: 8 };
+const mostSymbols = 5000;
+
+/** A change outside every symbol, such as to an import, may bear on them all. */
+function touchedSymbols(graph: Graph, { path, lines }: TouchedFile) {
+  const symbols = graph.symbolsIn(path);
+  const touched = lines?.map(([first, last]) =>
+    symbols.filter(({ startLine, endLine }) => startLine <= last && endLine >= first),
+  );
+  return touched?.every((some) => some.length > 0)
+    ? { symbols: touched.flat(), isWhole: false }
+    : { symbols, isWhole: true };
+}
+
+/** What depends on the parts of the working tree that an edit would change. */
+export async function affectedBy(context: QueryContext, { files }: { files: TouchedFile[] }) {
+  const graph = await context.graph();
+  const touched = files.map((file) => ({ path: file.path, ...touchedSymbols(graph, file) }));
+  const dependents = walkDependents(
+    graph,
+    [...new Set(touched.flatMap(({ symbols }) => symbols))],
+    depth.tests,
+    mostSymbols,
+  );
+  const whole = new Set(touched.flatMap(({ path, isWhole }) => (isWhole && graph.file(path) ? path : [])));
+  const importers = (whole.size > 0 ? graph.files : []).filter(({ path }) =>
+    graph.importsIn(path).some(({ targets }) => targets.some((target) => whole.has(target))),
+  );
+  const own = new Set(files.map(({ path }) => path));
+  const near = dependents.uses.filter((reach) => reach.depth <= depth.modules).map(({ use }) => use);
+  const users = [...new Set([...near, ...importers].map(({ path }) => path))];
+  const isTest = (path: string) => graph.file(path)?.test === true;
+  return {
+    modules: users.filter((path) => !own.has(path) && !isTest(path)).sort(),
+    tests: [
+      ...new Set([...testsAmong(graph, dependents).map(({ path }) => path), ...users.filter(isTest)]),
+    ].sort(),
+    ownTests: [...own].filter((path) => languages.some((language) => language.isTest(path))),
+  };
+}
+
+/** Which of these files each of them imports. */
+export async function importsAmong(context: QueryContext, { paths }: { paths: string[] }) {
+  const graph = await context.graph();
+  const own = new Set(paths);
+  const importsOf = (path: string) => graph.importsIn(path).flatMap(({ targets }) => targets);
+  return paths
+    .filter((path) => graph.file(path))
+    .map((path) => ({
+      path,
+      isTest: graph.file(path)?.test === true,
+      imports: importsOf(path).filter((target) => own.has(target)),
+    }));
+}

@@ -1,0 +1,115 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
+import { asStages, resolvedEntry } from '../../git/index-state';
+import type { WriteLock } from '../../git/lock';
+import { findCommit } from '../../git/rev-parse';
+import { buildTrees, type TreeEdit, withScratchFolder } from '../../git/scratch';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import { commandText, type Rehearsal, type RunOptions, type Stage } from '../rehearsal';
+import { Merger } from '../simulation/merger';
+import { StandIns } from '../simulation/stand-ins';
+import { restore } from '../snapshot/restore';
+import { emptyState } from '../snapshot/state';
+import { commitTree } from './commit';
+import { type ReadyFile, sidesOf } from './edit-trees';
+
+interface ReadyBatch {
+  name: string;
+  files: readonly ReadyFile[];
+}
+
+function entangled(path: string): Refusal {
+  return new Refusal(
+    'conflict',
+    msg`The edit to ${path} cannot be committed apart from your own uncommitted work there.`,
+    msg`Commit your work first, or apply the edit without committing it.`,
+  );
+}
+
+/** The trees of HEAD, of the index, of the edit's files as they are now, and of those after each batch. */
+function treesOf({ repository, now, signal }: Stage, batches: readonly ReadyBatch[]) {
+  const sides = batches.map(({ files }) => sidesOf(files));
+  const originals = sides.flatMap(({ before }) => before.map(({ path }) => path));
+  const staged = new Map([...now.staged].map(([path, { stages }]) => [path, resolvedEntry(stages)]));
+  return withScratchFolder(async (root) => {
+    for (const { path, bytes, mode } of sides.flatMap(({ after }) => after)) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), bytes, { mode });
+    }
+    const edits = sides.map(({ before, after }): TreeEdit => {
+      const paths = after.map(({ path }) => path);
+      const gone = before.filter(({ path }) => !paths.includes(path));
+      return { entries: new Map(gone.map(({ path }) => [path, null])), files: { root, paths } };
+    });
+    const current = { files: { root: repository.root, paths: originals } };
+    const [[head = '', index = ''], [base = '', ...edited]] = await Promise.all([
+      buildTrees(repository, now.head.commit, [{}, { entries: staged }], signal),
+      buildTrees(repository, now.head.commit, [current, ...edits], signal),
+    ]);
+    return { head, index, base, edited };
+  });
+}
+
+/**
+ * A commit for each batch. The edit is merged onto HEAD and onto the index as a change, so the user's own
+ * work in the same files stays uncommitted, and staged as it was.
+ */
+export async function rehearseCheckpoints(stage: Stage, summary: string, batches: readonly ReadyBatch[]) {
+  const { repository, now, signal } = stage;
+  const { head, index, base, edited } = await treesOf(stage, batches);
+  const merger = await Merger.create(repository, now.head.commit, [], signal);
+  const mergedOnto = async (ours: string, theirs: string) => {
+    const { tree, conflicts } = await merger.trees(base, ours, theirs);
+    const [conflict] = conflicts.keys();
+    if (conflict !== undefined) throw entangled(conflict);
+    return tree;
+  };
+
+  const standIns = new StandIns(repository);
+  const steps: { id: string; tree: string; message: string; entries: Map<string, TreeEntry | null> }[] = [];
+  for (const [number, { name, files }] of batches.entries()) {
+    const tree = await mergedOnto(head, edited[number] ?? '');
+    const changes = await diffTrees(repository, steps.at(-1)?.tree ?? head, tree, { signal });
+    if (changes.length === 0) throw entangled(files[0]?.path ?? '');
+    const part = batches.length > 1 ? ` (${number + 1}/${batches.length}: ${name})` : '';
+    const message = summary.replace(/$/m, () => part);
+    const parent = steps.at(-1)?.id ?? now.head.commit;
+    const id = standIns.add({ tree, parents: parent ? [parent] : [], message });
+    steps.push({ id, tree, message, entries: new Map(changes.map(({ path, to }) => [path, to])) });
+  }
+  await standIns.write(signal);
+  const unstages = steps.flatMap(({ entries }) => [...entries.keys()]).filter((path) => now.staged.has(path));
+  const stillStaged = await treeEntries(
+    repository,
+    await mergedOnto(index, edited.at(-1) ?? ''),
+    unstages,
+    signal,
+  );
+
+  async function commit(lock: WriteLock, number: number, options: RunOptions): Promise<void> {
+    const { entries = new Map(), message = '' } = steps[number] ?? {};
+    // From the real parent, which a hook may have changed.
+    const parent = await findCommit(repository, 'HEAD');
+    const [tree = ''] = await buildTrees(repository, parent, [{ entries }]);
+    await commitTree(lock, tree, message, options);
+    const target = emptyState();
+    for (const { path, to } of await diffTrees(repository, parent, await findCommit(repository, 'HEAD'))) {
+      target.index.set(path, asStages(unstages.includes(path) ? stillStaged.get(path) : to));
+    }
+    await restore(lock, target, now);
+  }
+
+  return {
+    result: steps.at(-1)?.id,
+    commands: steps.map(({ message, entries }) =>
+      commandText(['commit', '--message', message], [...entries.keys()]),
+    ),
+    rehearsal: {
+      foresight: { conflict: null, copied: new Set(), fates: new Map(steps.map(({ id }) => [id, 'new'])) },
+      unstages,
+    } satisfies Partial<Rehearsal>,
+    commit,
+  };
+}

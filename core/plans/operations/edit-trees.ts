@@ -1,0 +1,61 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TreeEntry } from '../../git/diff-tree';
+import { readText } from '../../git/run';
+import { buildTrees, withScratchFolder } from '../../git/scratch';
+import type { EditedFile } from '../../schemas/edit';
+import type { Stage } from '../rehearsal';
+import { StandIns } from '../simulation/stand-ins';
+
+export interface ReadyFile extends EditedFile {
+  original: Buffer | null;
+  bytes: Buffer | null;
+  mode: number;
+}
+
+interface SideFile {
+  path: string;
+  bytes: Buffer;
+  mode: number;
+}
+
+export function sidesOf(files: readonly ReadyFile[]): Record<'before' | 'after', SideFile[]> {
+  return {
+    before: files.flatMap(({ before, original, mode }) =>
+      before && original ? { path: before.path, bytes: original, mode } : [],
+    ),
+    after: files.flatMap(({ path, bytes, mode }) => (bytes ? { path, bytes, mode } : [])),
+  };
+}
+
+/** With no filter or conversion, so that the diff is that of the bytes. */
+function rawEntries({ repository, signal }: Stage, files: readonly SideFile[]) {
+  return withScratchFolder(async (scratch) => {
+    for (const [index, { bytes }] of files.entries()) writeFileSync(join(scratch, String(index)), bytes);
+    const input = files.map((_, index) => `${join(scratch, String(index))}\n`).join('');
+    const args = ['hash-object', '-w', '--no-filters', '--stdin-paths'];
+    const ids = (await readText(repository, args, { input, signal })).split('\n');
+    return files.map(({ path, mode }, index): [string, TreeEntry | null] => [
+      path,
+      `${mode & 0o100 ? '100755' : '100644'} ${ids[index]}`,
+    ]);
+  });
+}
+
+/** Two stand-in commits that hold only the edit's files, for the Diff pane. */
+export async function diffOfEdit(stage: Stage, files: readonly ReadyFile[]) {
+  const { repository, signal } = stage;
+  const { before, after } = sidesOf(files);
+  const entries = await rawEntries(stage, [...before, ...after]);
+  const edits = [
+    { entries: new Map(entries.slice(0, before.length)) },
+    {
+      entries: new Map([...before.map(({ path }) => [path, null] as const), ...entries.slice(before.length)]),
+    },
+  ];
+  const standIns = new StandIns(repository);
+  const trees = await buildTrees(repository, null, edits, signal);
+  const [from = '', to = ''] = trees.map((tree) => standIns.add({ tree, parents: [] }));
+  await standIns.write(signal);
+  return { from, to };
+}

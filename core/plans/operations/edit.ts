@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { WriteLock } from '../../git/lock';
+import type { EditedFile, EditOperation } from '../../schemas/edit';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import { type Rehearsal, requireSettled, type Stage } from '../rehearsal';
+import { keepBytes } from '../snapshot/content';
+import { Disk, inTurns } from '../snapshot/disk';
+import { requireWorkPath } from '../snapshot/paths';
+import { restore } from '../snapshot/restore';
+import { absent, emptyState } from '../snapshot/state';
+import { rehearseCheckpoints } from './edit-commits';
+import { diffOfEdit, type ReadyFile } from './edit-trees';
+import { creatingCommand, featureBranchFor } from './feature-branch';
+
+const newFileMode = 0o644;
+
+/** Both ends of a rename. */
+export function pathsOf({ path, before }: Pick<EditedFile, 'path' | 'before'>): string[] {
+  return before && before.path !== path ? [before.path, path] : [path];
+}
+
+export function titleOf({ summary }: EditOperation): string {
+  return summary.split(/[\r\n]/, 1)[0] ?? '';
+}
+
+function changedSince(path: string): Refusal {
+  return new Refusal(
+    'stale',
+    msg`${path} has changed since this edit was proposed.`,
+    msg`Rehearse it again, and look at the new card.`,
+  );
+}
+
+/** The edit's files with their bytes before and after. Refuses unless the disk holds what they started from. */
+export async function readyFiles({ repository, signal }: Omit<Stage, 'now'>, files: readonly EditedFile[]) {
+  const disk = new Disk(repository.root);
+  const ready: ReadyFile[] = [];
+  for await (const file of inTurns(files, signal)) {
+    const { path, before, content } = file;
+    for (const name of pathsOf(file)) requireWorkPath(name);
+    const stats = before && disk.file(before.path);
+    const original = before && stats?.isFile() ? readFileSync(join(disk.root, before.path)) : null;
+    if (before && (!original || createHash('sha256').update(original).digest('hex') !== before.sha256))
+      throw changedSince(before.path);
+    if (path !== before?.path && disk.file(path)) throw changedSince(path);
+    const bytes = content === null ? null : Buffer.from(content, 'base64');
+    ready.push({ ...file, original, bytes, mode: stats ? stats.mode & 0o777 : newFileMode });
+  }
+
+  const own = new Set(files.flatMap(pathsOf));
+  const obstacle = (await disk.withObstacles(own, signal)).find((path) => !own.has(path));
+  if (obstacle === undefined) return ready;
+  throw new Refusal(
+    'invalid_argument',
+    msg`${obstacle} stands where the edit needs a file or a folder of its own.`,
+    msg`Choose another name, or delete that file in the same edit.`,
+  );
+}
+
+async function writeFiles(lock: WriteLock, { now }: Stage, files: readonly ReadyFile[]): Promise<void> {
+  const target = emptyState();
+  for (const path of files.flatMap(pathsOf)) target.files.set(path, absent);
+  for (const { path, bytes, mode } of files) {
+    if (bytes)
+      target.files.set(path, {
+        kind: 'file',
+        id: await keepBytes(lock.repository, bytes),
+        size: bytes.length,
+        mode,
+      });
+  }
+  await restore(lock, target, now);
+}
+
+/** Writes the bytes that an edit holds. Whether it may, and whether they pass the checks, is settled before. */
+export async function rehearseEdit(stage: Stage, operation: EditOperation): Promise<Rehearsal> {
+  const { now } = stage;
+  requireSettled(now);
+  const files = await readyFiles(stage, operation.files);
+  const title = titleOf(operation);
+  const branch = await featureBranchFor(stage, title);
+  const batches = operation.batches.map(({ name, paths }) => ({
+    name,
+    files: files.filter(({ path }) => paths.includes(path)),
+  }));
+  const checkpoints = operation.commit ? await rehearseCheckpoints(stage, operation.summary, batches) : null;
+  const head = { ref: branch ?? now.head.ref, commit: checkpoints?.result ?? now.head.commit };
+  const writes = files.flatMap(pathsOf);
+
+  return {
+    summary: files.length === 1 ? msg`Edit 1 file: ${title}` : msg`Edit ${files.length} files: ${title}`,
+    commands: [...(branch ? [creatingCommand(branch)] : []), ...(checkpoints?.commands ?? [])],
+    head,
+    refs: new Map(head.ref && (branch || checkpoints) ? [[head.ref, head.commit]] : []),
+    ...checkpoints?.rehearsal,
+    dependsOn: files.map(({ mode }) => mode),
+    diff: await diffOfEdit(stage, files),
+    writes,
+    saves: files.flatMap((file) => (file.bytes ? pathsOf(file) : [])),
+    async run(lock, options) {
+      if (branch) {
+        const onBranch = { head: { ...now.head, ref: branch }, refs: new Map([[branch, now.head.commit]]) };
+        await restore(lock, { ...emptyState(), ...onBranch }, now);
+      }
+      for (const [index, batch] of batches.entries()) {
+        await writeFiles(lock, stage, batch.files);
+        await checkpoints?.commit(lock, index, options);
+      }
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { configValue } from '../../git/config';
+import { readText } from '../../git/run';
+import type { Card } from '../../schemas/plan';
+import { isProtectedBranch, readTeamRules } from '../../settings/team-rules';
+import { refLabel, type Stage } from '../rehearsal';
+import { collidesWith } from '../snapshot/paths';
+
+const longestName = 40;
+const creating = 'git switch --create ';
+
+/** Those that a remote's HEAD names, and the usual names, since a repository need have no remote. */
+async function defaultBranches({ repository, now, signal }: Stage): Promise<(string | undefined)[]> {
+  const args = ['for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD'];
+  const named = (await readText(repository, args, { signal })).split('\n');
+  return [...named, 'main', 'master', configValue(now.config, 'init.defaultbranch')];
+}
+
+function nameFor(title: string): string {
+  const words = title
+    .toLowerCase()
+    .normalize()
+    .match(/[\p{L}\p{N}]+/gu) ?? ['change'];
+  const letters = [...words.join('-')];
+  const name = letters.slice(0, longestName + 1).join('');
+  return letters.length > longestName ? name.replace(/-[^-]*$/, '') : name;
+}
+
+/** The full name of the branch that an edit makes first, when the current one is protected or the default. */
+export async function featureBranchFor(stage: Stage, title: string): Promise<string | null> {
+  const { head, refs } = stage.now;
+  const rules = await readTeamRules(stage.repository);
+  if (!head.ref || !head.commit) return null;
+  const current = refLabel(head.ref);
+  if (!isProtectedBranch(rules, current) && !(await defaultBranches(stage)).includes(current)) return null;
+
+  const isTaken = collidesWith([...refs.keys()].map((name) => name.toLowerCase()));
+  const folderIsTaken = [...refs.keys()].some((name) => name.toLowerCase() === 'refs/heads/edit');
+  const stem = `refs/heads/edit${folderIsTaken ? '-' : '/'}${nameFor(title)}`;
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? stem : `${stem}-${number}`;
+    if (!isTaken(name)) return name;
+  }
+}
+
+export function creatingCommand(ref: string): string {
+  return `${creating}${refLabel(ref)}`;
+}
+
+/** The short name of the branch that an edit's card says it will make. */
+export function featureBranchOf({ commands: [first] }: Card): string | null {
+  return first?.startsWith(creating) ? first.slice(creating.length) : null;
+}

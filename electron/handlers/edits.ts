@@ -1,0 +1,23 @@
+import type { editsChannels } from '../../core/api/edits';
+import { applyIfAutomatic, approveEdit } from '../../core/edits/approve';
+import { goBackToCheckpoint, previewGoingBack } from '../../core/edits/checkpoints';
+import { watchEdit } from '../../core/edits/progress';
+import { getEdit } from '../../core/edits/queue';
+import { readVerificationSetup, trustVerification } from '../../core/edits/verify/setup';
+import { withPrompts } from '../network/prompts';
+import type { Handlers } from './handler';
+
+export const editsHandlers: Handlers<typeof editsChannels> = {
+  'edits.get': ({ id }, { repository, signal }) => getEdit(repository, id, signal),
+  'edits.approve': ({ id, ...approval }, call) =>
+    withPrompts(call, (env, signal) =>
+      approveEdit(call.repository, id, { ...approval, env, signal, onProgress: call.report }),
+    ),
+  'edits.applyIfAutomatic': ({ id }, call) =>
+    withPrompts(call, (env, signal) => applyIfAutomatic(call.repository, id, { env, signal })),
+  'edits.watch': ({ id }, { report, signal }) => watchEdit(id, report, signal),
+  'edits.setup': (_, { repository }) => readVerificationSetup(repository),
+  'edits.trust': ({ fingerprint }, { repository }) => trustVerification(repository, fingerprint),
+  'edits.previewGoBack': (request, { repository }) => previewGoingBack(repository, request),
+  'edits.goBack': (request, { repository }) => goBackToCheckpoint(repository, request),
+};
