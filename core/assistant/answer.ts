@@ -149,7 +149,7 @@ export class AnswerWriter {
       .catch((error): ToolOutcome => ({ error: Refusal.from(error).toJSON() }));
     const ending = isToolRefusal(outcome) && ({ state: 'refused', error: outcome.error } as const);
     this.#trace[position] = { tool, arguments: args, ...(ending || { state: 'done' }) };
-    if (tool === 'propose_plan' && 'id' in outcome) this.#plans.push(String(outcome.id));
+    if (tool.startsWith('propose_') && 'id' in outcome) this.#plans.push(String(outcome.id));
     this.#changed();
     // Before the ledger: a result that was stopped on its way never reaches the model.
     signal.throwIfAborted();

@@ -1,5 +1,6 @@
 import type { AnswerWriter } from './answer';
 import { readOrRetract } from './citing/read-or-retract';
+import { settleEdits } from './edit-rounds';
 import type { Host } from './host';
 
 export interface FinishedAnswer {
@@ -17,4 +18,4 @@ export interface FinishedAnswer {
 export type FollowUp = (finished: FinishedAnswer) => Promise<string | null> | string | null;
 
 /** Asked in order, for every question. The first that has something to say is heard. */
-export const followUps: FollowUp[] = [readOrRetract];
+export const followUps: FollowUp[] = [readOrRetract, settleEdits];

@@ -9,6 +9,8 @@ export interface Host {
   status(): Promise<ModelStatus>;
   listTools(): Promise<ToolDescription[]>;
   callTool(name: string, args: unknown, signal: AbortSignal): Promise<ToolOutcome>;
+  /** Runs an edit that the model has proposed, if its approval is automatic or can be asked for on the spot. */
+  settleEdit?(id: string, signal: AbortSignal): Promise<void>;
   fetch: ModelFetch;
 }
 

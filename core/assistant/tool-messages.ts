@@ -2,6 +2,7 @@ import type { FilePart, ModelMessage, TextPart } from 'ai';
 import { z } from 'zod';
 import type { AnswerWriter } from './answer';
 import { shortenCitation } from './citing/short-citations';
+import { callForModel } from './edit-rounds';
 import type { Reply } from './request';
 
 const imageSchema = z.object({ mediaType: z.string(), data: z.string() });
@@ -30,7 +31,7 @@ function split(result: object) {
 export async function runCalls({ calls }: Reply, writer: AnswerWriter, signal: AbortSignal) {
   const results = await Promise.all(
     calls.map(async ({ toolCallId, toolName, input }) => {
-      const { value, images } = split(await writer.call(toolName, input, signal));
+      const { value, images } = split(await callForModel(writer, toolName, input, signal));
       return {
         images,
         part: { type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } } as const,

@@ -40,6 +40,7 @@ export function windowHost(api: Api): Host {
     status: () => api('assistant.status', undefined),
     listTools: () => api('assistant.tools', undefined),
     callTool: (name, args, signal) => api('assistant.callTool', { name, args }, { signal }),
+    settleEdit: (id, signal) => api('edits.applyIfAutomatic', { id }, { signal }),
     fetch: fetchThrough(api),
   };
 }
