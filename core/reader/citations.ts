@@ -5,7 +5,8 @@ import { anchorOf, anchorStart } from '../schemas/anchor';
 import { type Citation, type CitationCheck, citationLink, type LineRange } from '../schemas/citation';
 import { withoutLineEnd } from '../schemas/text';
 import { findCitedVersions } from './cited-versions';
-import { decode, linesOf } from './decode';
+import { linesOf } from './decode';
+import { decodeDocument } from './document';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 
 /** The largest file that a tool cites, which only a search does. */
@@ -111,7 +112,7 @@ export async function checkCitation(
   const options = { maxBytes: maxCitedBytes, signal };
   const found = await readFileBytes(repository, citation, options);
   if (found.kind !== 'bytes') return { state: found.kind === 'too_large' ? 'changed' : 'missing', ...cited };
-  const decoded = decode(found.bytes);
+  const decoded = await decodeDocument(found.bytes, signal);
   if (!decoded) return { state: 'changed', ...cited };
 
   const file = { text: decoded.text, encoding: decoded.encoding, sha256: sha256Of(found.bytes) };
@@ -122,7 +123,7 @@ export async function checkCitation(
   }
   const range = { startLine, endLine };
   for await (const { bytes } of findCitedVersions(repository, citation, [{ path, stage: 0 }], options)) {
-    const before = bareLines(decode(bytes)?.text ?? '');
+    const before = bareLines((await decodeDocument(bytes, signal))?.text ?? '');
     if (endLine <= before.length) return { ...cited, file, ...byComparing(before, lines, range) };
   }
   return { ...cited, file, ...byAnchor(lines, range, citation.anchor) };

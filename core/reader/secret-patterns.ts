@@ -67,7 +67,7 @@ function isAssignedPassword(text: string, match: RegExpExecArray): boolean {
   if (isReference(text) || /\P{ASCII}/u.test(text) || !/\d|[!@#$%^*]./.test(text)) return false;
   if (quote) return !/^\s/.test(after) && !/^(?:new|old)?_?password\d$/i.test(text);
   const isCode = /[()[\]{}]|\.[a-z_]|^(?:u?int|utf|base|sha)\d|(?:password|pwd)\d$/i.test(text);
-  const endsValue = joint === '=' || joint === '>' || /^(?:\r?\n|$| +#)/.test(after);
+  const endsValue = joint === '=' || joint === '>' || /^(?:[\r\n]|$| +#)/.test(after);
   return !isCode && endsValue && /[:=>]/.test(joint);
 }
 

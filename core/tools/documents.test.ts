@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { pdfOf, showing } from '../../testing/pdf';
 import { refusalOf, sha256, tool } from '../../testing/tools';
+import { checkCitation } from '../reader/citations';
 import { parseCitation } from '../schemas/citation';
+import { openRepository } from '../settings/trust';
 
 const png = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
@@ -26,7 +28,10 @@ test('a PDF is read as text with its pages named, paged, masked and cited, on di
       'Row 1',
     ]);
     expect(page).toMatchObject({ totalLines: 386, nextLine: 201, sha256: sha256(bytes), masked: true });
-    expect(parseCitation(page.citation)).toMatchObject({ startLine: 1, endLine: 200, sha256: sha256(bytes) });
+    const citation = parseCitation(page.citation);
+    const check = citation && (await checkCitation(await openRepository(project.root), citation));
+    expect(check).toMatchObject({ state: 'current', startLine: 1, endLine: 200 });
+    expect(check?.file?.text).toContain('--- Page 1 of 4 ---\nRefunds take 3 days.\nKey: ghp_a1');
     // Its source is all ASCII, and a line of that could not be cited.
     expect((await tool(project, 'search_code', { query: 'MediaBox', rev })).matches).toEqual([]);
   }

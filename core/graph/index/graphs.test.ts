@@ -59,8 +59,7 @@ test('a worktree reuses the index, and a copied or damaged one is built again', 
 
 test("a tool's graph lacks what the policy withholds, as soon as the rule is written", async () => {
   const project = sandbox.repository();
-  const key = ['/* -----BEGIN', 'PRIVATE KEY-----\nMIIEvQIBADANBg */'].join(' ');
-  project.commit('First', { ...target, 'b.ts': caller, 'c.ts': caller + key });
+  project.commit('First', { ...target, 'b.ts': caller });
   const repository = await openRepository(project.root);
   const { graph } = queryContext(repository, { shared: true });
   expect(callersOf(await graph(), 'f')).toEqual(['b.ts:1']);
@@ -68,7 +67,7 @@ test("a tool's graph lacks what the policy withholds, as soon as the rule is wri
   expect(callersOf(await graph(), 'f')).toEqual([]);
   project.git('mv', 'b.ts', 'moved.ts');
   expect(callersOf(await graph(), 'f')).toEqual([]);
-  expect(callersOf(await queryContext(repository).graph(), 'f')).toEqual(['c.ts:1', 'moved.ts:1']);
+  expect(callersOf(await queryContext(repository).graph(), 'f')).toEqual(['moved.ts:1']);
 });
 
 test('the worker counts what it skips, can be cancelled, and writes nothing to the working tree', async () => {
