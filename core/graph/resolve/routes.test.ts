@@ -35,6 +35,17 @@ test('an Express router has the prefix of each place where it is mounted, outsid
   expect(routes).toContain(`GET \${config.prefix}/users`);
 });
 
+test('Express routers are followed through a chain of `use`', async () => {
+  const routes = await routesOf({
+    'all.ts': `import express, { Router } from 'express'; import { tags } from './tags'
+      const api = express.Router().use(log).use(tags)
+      export default Router().use('/api', api)`,
+    'main.ts': "import all from './all'; app.use('/v2', all)",
+    'tags.ts': "import { Router } from 'express'; export const tags = Router(); tags.get('/tags', list)",
+  });
+  expect(routes).toEqual(['GET /v2/api/tags']);
+});
+
 test('a Fastify plugin has the prefix that it is registered with', async () => {
   const routes = await routesOf({
     'app.ts': `import Fastify from 'fastify'; import users from './users'

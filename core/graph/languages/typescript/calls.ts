@@ -1,6 +1,6 @@
 import { type Expr, type UseKind, unknown } from '../../facts';
 import { declareFunction } from './functions';
-import { madeRouter, noteMount } from './mounts';
+import { noteMount, routerFrom } from './mounts';
 import { noteRoute } from './routes';
 import { field, isFunction, literal, type Rules, type Syntax, type Walk } from './syntax';
 
@@ -70,7 +70,7 @@ function call(walk: Walk, node: Syntax): Expr {
   const values = args.map(walkArgument);
   noteMount(walk, calleeNode, named, args, values);
   if (node.type === 'new_expression' && typeArguments) return facts.expr('instance', named, ...typeArguments);
-  const [result, router] = [facts.expr('call', callee, ...values), madeRouter(walk, name)];
+  const [result, router] = [facts.expr('call', callee, ...values), routerFrom(walk, name, named)];
   return router ? facts.expr('either', result, router) : result;
 }
 

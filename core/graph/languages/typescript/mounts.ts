@@ -1,23 +1,33 @@
-import { type Expr, fileScope, type ScopeId, unknown } from '../../facts';
+import { type Expr, type Expression, fileScope, type ScopeId, unknown } from '../../facts';
 import { field, literal, property, type Syntax, type Walk } from './syntax';
 
 const makesRouter = /^(?:express|(?:express\.|require\(.express.\)\.)?Router)$/;
+const chains = /^(?:route|use|register|get|post|put|patch|delete|head|options|all)$/;
 
-/** A value for a call that makes an Express router or application. */
-export const madeRouter = ({ facts }: Walk, callee: string) =>
-  makesRouter.test(callee) ? facts.router() : undefined;
+/** The Express router or application that a call makes, or that `use` hands back. */
+export function routerFrom(walk: Walk, callee: string, target: Expr): Expr | undefined {
+  const { expressions, imports } = walk.facts.facts;
+  if (makesRouter.test(callee)) return walk.facts.router();
+  const node = expressions[target];
+  const isUse = node?.[0] === 'member' && node[2] === 'use';
+  return isUse && imports.some(({ specifier }) => specifier === 'express')
+    ? routerAt(walk, target)
+    : undefined;
+}
+
+/** The `router` of `router.route('/a').get(…).post`. */
+function startOfChain(expressions: readonly Expression[], method: Expr): Expr {
+  const node = expressions[method];
+  if (node?.[0] !== 'member') return unknown;
+  const receiver = expressions[node[1]];
+  const before = receiver?.[0] === 'call' ? receiver[1] : unknown;
+  const link = expressions[before];
+  return link?.[0] === 'member' && chains.test(link[2]) ? startOfChain(expressions, before) : node[1];
+}
 
 /** What a route or a mount is added to. A plugin's first parameter is known by the plugin's scope. */
-export function routerAt(walk: Walk, callee: Syntax | undefined, target: Expr): Expr {
-  const { facts } = walk;
-  let node = facts.facts.expressions[target];
-  let router = unknown;
-  // Back along `router.route('/a').get(…).post`.
-  for (let at = callee; node?.[0] === 'member' && at; at = field(field(at, 'object'), 'function')) {
-    router = node[1];
-    const call = facts.facts.expressions[router];
-    node = call?.[0] === 'call' ? facts.facts.expressions[call[1]] : undefined;
-  }
+export function routerAt({ facts }: Walk, method: Expr): Expr {
+  const router = startOfChain(facts.facts.expressions, method);
   const name = facts.facts.expressions[router];
   if (name?.[0] !== 'name') return router;
   for (let id: ScopeId = facts.scope; id !== fileScope; id = facts.scopeAt(id).parent ?? fileScope) {
@@ -58,7 +68,7 @@ export function noteMount(
   const name = walk.text(field(callee, 'property'));
   const [first] = values;
   if ((name !== 'use' && name !== 'register') || !first) return;
-  const on = routerAt(walk, callee, target);
+  const on = routerAt(walk, target);
   if (name === 'use') {
     const prefix = (args.length > 1 && prefixOf(walk, args[0])) || '';
     for (const router of values.slice(prefix ? 1 : 0)) facts.mount({ router, prefix, on });

@@ -69,7 +69,7 @@ export function noteRoute(
     else if (arg.type === 'object' && !handler) handler = facts.member(value, 'handler');
   }
   facts.route(
-    { ...route, handler, router: route.method === 'TOOL' ? undefined : routerAt(walk, callee, target) },
+    { ...route, handler, router: route.method === 'TOOL' ? undefined : routerAt(walk, target) },
     field(callee, 'property') ?? node,
   );
   return true;
