@@ -50,12 +50,14 @@ test('the radar ranks symbols and finds cycles, and Cypher only reads', async ({
     'hen.ts': "import { egg } from './egg';\nexport const hen = () => egg;\n",
     'egg.ts': "import { hen } from './hen';\nexport const egg = () => hen;\n",
   });
+  project.write({ 'coverage/lcov.info': 'SF:src/http/client.ts\nDA:4,1\nDA:5,0\nend_of_record\n' });
   const window = await launch(project);
   const { detail } = window;
   const graph = graphIn(window);
 
   await window.command('Code graph: Risk radar');
   await expect(detail.getByRole('option', { name: 'Session.token' })).toContainText('none');
+  await expect(detail.getByRole('option', { name: 'send' })).toContainText('50%');
   await graph.page('Import cycles').click();
   await detail.getByRole('option', { name: 'egg.ts → hen.ts' }).dblclick();
   await expect(graph.labels).toHaveCount(2);

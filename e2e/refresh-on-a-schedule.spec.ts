@@ -34,5 +34,6 @@ test('Run now refreshes a repository that moved while it was closed', async ({ s
   project.commit('Drop refunds', { 'src/refund.ts': null });
   const outside = await gitmanager(sandbox.folder('elsewhere'), ['index', '--all', '--json']);
   expect(outside.json().repositories).toEqual([{ root: project.root, outcome: 'refreshed' }]);
+  await expect(runs.first()).toContainText('from the command line');
   expect(notes.has('.git/gitmanager/cache')).toBe(false);
 });

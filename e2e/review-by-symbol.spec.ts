@@ -40,8 +40,22 @@ test('a commit is reviewed as it was, and each row leads to its lines', async ({
   await row(/upload\.ts:4/).click();
   await expect(detail.getByRole('heading')).toContainText('upload.ts');
   await expect(detail.locator('.view-lines')).toContainText('session.token()');
+  await detail
+    .locator('.view-line')
+    .getByText('Session', { exact: true })
+    .last()
+    .click({ modifiers: ['ControlOrMeta'] });
+  await expect(detail.getByRole('heading')).toContainText('session.ts');
 
   await page.keyboard.press('Alt+ArrowLeft');
+  await expect(detail.getByRole('heading')).toContainText('upload.ts');
+  await commitRow(window, 'Scope the token').click();
+  await detail.getByRole('button', { name: 'Explain' }).click();
+  await expect(window.assistant.getByRole('button', { name: 'upload.ts:4' }).last()).toHaveText(
+    /upload\.ts:\s*4/,
+    { useInnerText: true },
+  );
+
   await review.getByRole('button', { name: 'What changed' }).click();
   await expect(review.getByRole('listbox')).toBeHidden();
   await review.getByRole('button', { name: 'Blast radius' }).click();

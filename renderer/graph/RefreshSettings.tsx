@@ -1,4 +1,5 @@
 import './graph.css';
+import { useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import { nextRefresh, type RefreshRun } from '../../core/schemas/refresh';
 import { translateMessage } from '../app/language';
@@ -8,6 +9,8 @@ import { ChoiceSetting, TextSetting } from '../settings/SettingFields';
 import { Button } from '../ui/Button';
 import { Loaded } from '../ui/States';
 import { Time } from '../ui/Time';
+
+const rereadMs = 2000;
 
 function Run({ run: { startedAt, trigger, repositories } }: { run: RefreshRun }) {
   const { t } = useTranslation('graph');
@@ -39,6 +42,11 @@ export function RefreshSettings() {
   const { t, i18n } = useTranslation('graph');
   const settings = useSettings();
   const runs = useRead('graph.refreshRuns', undefined);
+  useEffect(() => {
+    // The schedule and the command line add runs without telling any window.
+    const timer = setInterval(runs.refetch, rereadMs);
+    return () => clearInterval(timer);
+  }, [runs.refetch]);
   const runNow = useWrite('graph.refreshNow');
   const next = nextRefresh(settings, new Date());
   const time = next?.toLocaleString(i18n.language, { dateStyle: 'full', timeStyle: 'short' });

@@ -1,12 +1,11 @@
-import { citationLabel } from '../../core/schemas/citation';
 import type { SourceLine } from '../../core/schemas/scene';
 import { visibleName } from '../ui/PathLabel';
 
-/** A file's name and a line, such as `upload.ts:58`. */
+/** A file's name and a line, such as `upload.ts:58`. Where room is short, the line is what stays. */
 export function Site({ path, line, className = 'push dim' }: SourceLine & { className?: string }) {
   return (
-    <span className={`site ellipsis small ${className}`} title={`${visibleName(path)}:${line}`}>
-      {visibleName(citationLabel({ path, startLine: line, endLine: line }))}
+    <span className={`site small ${className}`} title={`${visibleName(path)}:${line}`}>
+      <span className="ellipsis">{visibleName(path.slice(path.lastIndexOf('/') + 1))}</span>:{line}
     </span>
   );
 }
