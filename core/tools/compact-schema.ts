@@ -68,8 +68,8 @@ export function compactInput(schema: Schema): Schema {
   };
 }
 
-/** Names a result's fields, and says which are lists. The rest is left to the reference. */
+/** Names the fields that a result always has, and says which are lists. The rest is left to the reference. */
 export function compactOutput(schema: Schema): Schema {
-  const fields = fieldsOf(schema).map(([name, { type }]) => [name, type === 'array' ? { type } : {}]);
-  return { type: 'object', properties: Object.fromEntries(fields) };
+  const lists = fieldsOf(schema).flatMap(([name, { type }]) => (type === 'array' ? [[name, { type }]] : []));
+  return { type: 'object', properties: Object.fromEntries(lists), required: schema.required ?? [] };
 }

@@ -11,11 +11,12 @@ test.each([[['shop']], [['shop', 'blog']], [Array.from({ length: 40 }, (_, index
   },
 );
 
-test('the short schemas keep every argument and result field', () => {
+test('the short schemas keep every argument, and every field that a result always has', () => {
   const listed = listTools(tools, ['shop']);
   for (const [index, { input, output }] of tools.entries()) {
     expect(Object.keys(listed[index]?.inputSchema.properties ?? {})).toEqual(Object.keys(input.shape));
-    expect(Object.keys(listed[index]?.outputSchema?.properties ?? {})).toEqual(Object.keys(output.shape));
+    const always = Object.keys(output.shape).filter((name) => !output.shape[name].safeParse(undefined).success);
+    expect(listed[index]?.outputSchema?.required).toEqual(always);
   }
 });
 
