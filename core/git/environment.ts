@@ -1,3 +1,4 @@
+import { skipCurrentFolder } from './program-search';
 import type { GitFolder } from './repository';
 
 /** Variables that would point Git at another repository, change how it reads paths, or leak Electron's mode. */
@@ -38,7 +39,14 @@ export function childEnvironment(path?: string): NodeJS.ProcessEnv {
   const environment = { ...process.env };
   // Windows spells it `Path`, and has no login shell to add to it.
   if (path && process.platform !== 'win32') environment.PATH = path;
-  for (const name of inheritedHazards) delete environment[name];
+  for (const name of Object.keys(environment)) {
+    // Windows ignores the case of a name, though this copy does not.
+    if (inheritedHazards.includes(process.platform === 'win32' ? name.toUpperCase() : name))
+      delete environment[name];
+  }
+  // A hook or a check may count on finding a script in its folder.
+  if (environment[skipCurrentFolder.name] === skipCurrentFolder.value)
+    delete environment[skipCurrentFolder.name];
   return environment;
 }
 

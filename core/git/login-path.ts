@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { homedir, userInfo } from 'node:os';
 import { delimiter } from 'node:path';
 import { childEnvironment } from './environment';
+import { hasStandInPath } from './program-search';
 
 const marker = '__GITMANAGER_PATH__';
 const shellTimeLimitMs = 5000;
@@ -39,6 +40,7 @@ export async function loginPath(): Promise<string> {
   if (process.platform === 'win32') return own;
   const fromShell = pathsByHome.get(homedir()) ?? askLoginShell().catch(() => '');
   pathsByHome.set(homedir(), fromShell);
-  const folders = [...own.split(delimiter), ...(await fromShell).split(delimiter)];
+  const paths = hasStandInPath() ? [await fromShell, own] : [own, await fromShell];
+  const folders = paths.flatMap((path) => path.split(delimiter));
   return [...new Set(folders.filter(Boolean))].join(delimiter);
 }

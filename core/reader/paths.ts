@@ -5,6 +5,9 @@ import { Refusal } from '../schemas/refusal';
 /** Also as Windows and macOS can spell it: with a short name, a stream, or ignorable characters. */
 const gitFolder = /(?:^|[/\\])(?:\.git|git~1)[. ]*(?:[:/\\]|$)/i;
 
+/** A drive or a stream; a device, with any extension; or a last dot or space, which most programs drop. */
+const specialOnWindows = /:|^(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *(?:\.|$)|.[. ]$/i;
+
 export function outsideRefusal(path: string): Refusal {
   return new Refusal(
     'path_refused',
@@ -15,8 +18,9 @@ export function outsideRefusal(path: string): Refusal {
 
 export function isProjectPath(path: string): boolean {
   const leaves = /^(?:[/\\]|[a-z]:[/\\])|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(path);
-  const namesDriveOrStream = process.platform === 'win32' && path.includes(':');
-  return !leaves && !namesDriveOrStream && !gitFolder.test(path.replace(/\p{Cf}/gu, ''));
+  const isSpecial =
+    process.platform === 'win32' && path.split(/[/\\]/).some((name) => specialOnWindows.test(name));
+  return !leaves && !isSpecial && !gitFolder.test(path.replace(/\p{Cf}/gu, ''));
 }
 
 /** A path in Git's spelling, with `''` for the root. Refuses one that leaves the root or enters `.git`. */

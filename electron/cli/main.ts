@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
+import { settleProgramSearch } from '../../core/git/program-search';
 import { hasCode } from '../../core/schemas/refusal';
 import { version } from '../../package.json';
 import { addAssistantCommands } from './commands/assistant';
@@ -15,6 +16,8 @@ import { addWindowCommand } from './commands/window';
 import { invocation } from './invocation';
 
 const wrongUsage = 2;
+
+settleProgramSearch();
 
 const program = new Command('gitmanager')
   .description('A Git client whose answers can be checked and whose operations can be undone')

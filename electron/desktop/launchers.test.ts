@@ -8,7 +8,7 @@ test("the user's command is split at spaces outside quotes, and nothing in it is
 });
 
 test('on Windows only full paths are tried, so a program inside the repository is never found', () => {
-  const environment = { LOCALAPPDATA: 'C:\\Local', ProgramFiles: 'C:\\Programs', SystemRoot: 'C:\\Windows' };
+  const environment = { LOCALAPPDATA: 'C:\\Local', PROGRAMFILES: 'C:\\Programs', SystemRoot: 'C:\\Windows' };
   for (const app of ['editor', 'terminal']) {
     const drives = launchersFor(app, '', 'win32', environment).map(([program]) => program.slice(0, 3));
     expect(new Set(drives)).toEqual(new Set(['C:\\']));

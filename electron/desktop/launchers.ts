@@ -46,7 +46,11 @@ export function launchersFor(
   environment: NodeJS.ProcessEnv,
 ): string[][] {
   if (configured.trim()) return [splitCommand(configured)];
+  // Git Bash passes these names on in capitals.
   const expand = (word: string) =>
-    word.replace(/%(\w+)%/g, (whole, name: string) => environment[name] ?? whole);
+    word.replace(
+      /%(\w+)%/g,
+      (whole, name: string) => environment[name] ?? environment[name.toUpperCase()] ?? whole,
+    );
   return (candidates[app][platform] ?? []).map((launcher) => launcher.map(expand));
 }
