@@ -23,6 +23,7 @@ export type WindowEvent =
   | { kind: 'state'; state: WindowState }
   | { kind: 'changed'; areas: readonly Area[] }
   | { kind: 'progress'; id: string; value: unknown }
+  | { kind: 'link' }
   | { kind: 'command'; id: string }
   | { kind: 'prompts'; prompts: Prompt[] };
 

@@ -7,6 +7,7 @@ import { writeSetting } from '../../core/settings/settings';
 import { openRepository, trustPrograms } from '../../core/settings/trust';
 import { openIn } from '../desktop/open-in';
 import { AppWindow } from '../window/app-window';
+import { takeLink } from '../window/links';
 import type { Handlers } from './handler';
 
 export const windowHandlers: Handlers<typeof windowChannels> = {
@@ -18,6 +19,7 @@ export const windowHandlers: Handlers<typeof windowChannels> = {
     else if (!showing && newWindow) new AppWindow(repository.root);
     else window.show(repository);
   },
+  'window.takeLink': (_, { window }) => takeLink(window),
   'window.new': () => void new AppWindow(),
   'window.closeRepository': (_, { window }) => window.show(null),
   async 'window.chooseFolder'(_, { window }) {

@@ -15,7 +15,9 @@ test('the short schemas keep every argument, and every field that a result alway
   const listed = listTools(tools, ['shop']);
   for (const [index, { input, output }] of tools.entries()) {
     expect(Object.keys(listed[index]?.inputSchema.properties ?? {})).toEqual(Object.keys(input.shape));
-    const always = Object.keys(output.shape).filter((name) => !output.shape[name].safeParse(undefined).success);
+    const always = Object.keys(output.shape).filter(
+      (name) => !output.shape[name].safeParse(undefined).success,
+    );
     expect(listed[index]?.outputSchema?.required).toEqual(always);
   }
 });

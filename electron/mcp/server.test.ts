@@ -156,3 +156,17 @@ test('the first index reports rising progress, and a cancelled query leaves the 
   );
   expect((await call('query_graph', { cypher: 'MATCH (s:Symbol) RETURN count(s)' })).rows).toEqual([[300]]);
 });
+
+test('a picture comes as image content, and not again as text', async () => {
+  const data = readFileSync('resources/icons/icon.png');
+  const { client } = await connect([sandbox.repository().write({ 'icon.png': data })]);
+  const { content, structuredContent } = await client.callTool({
+    name: 'read_file',
+    arguments: { path: 'icon.png' },
+  });
+  expect(content).toEqual([
+    { type: 'text', text: JSON.stringify(structuredContent) },
+    { type: 'image', mimeType: 'image/png', data: data.toString('base64') },
+  ]);
+  expect(structuredContent).toHaveProperty('image', { mediaType: 'image/png' });
+});

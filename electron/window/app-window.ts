@@ -53,10 +53,12 @@ export class AppWindow {
   }
 
   /** Brings forward the window that shows a path, or opens one. */
-  static async reveal(path: string | undefined): Promise<void> {
+  static async reveal(path: string | undefined): Promise<AppWindow> {
     const repository = path ? await openRepository(path).catch(() => null) : null;
     const existing = repository ? AppWindow.showing(repository) : path ? undefined : [...AppWindow.all][0];
-    (existing ?? new AppWindow(path)).focus();
+    const window = existing ?? new AppWindow(path);
+    window.focus();
+    return window;
   }
 
   /** Aborts when the window closes or turns to another repository. */

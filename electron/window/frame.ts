@@ -3,6 +3,7 @@ import { BrowserWindow, nativeTheme, screen } from 'electron';
 import { z } from 'zod';
 import { homeFolder } from '../../core/settings/home';
 import { storedFile } from '../../core/settings/stored-file';
+import icon from '../../resources/icons/icon.png?asset';
 import { builtFile, pageUrl } from './page';
 
 const placementSchema = z.object({
@@ -39,6 +40,7 @@ export function createFrame(): BrowserWindow {
     minWidth: 900,
     minHeight: 560,
     title: 'GitManager',
+    icon,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#15171c' : '#ffffff',
     webPreferences: {
       preload: builtFile('preload', 'preload.cjs'),

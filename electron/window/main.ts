@@ -3,24 +3,36 @@ import { dirname, join, resolve } from 'node:path';
 import { app, Menu } from 'electron';
 import { z } from 'zod';
 import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
+import { settleProgramSearch } from '../../core/git/program-search';
+import { citationScheme } from '../../core/schemas/citation';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
 import { AppWindow } from './app-window';
 import { serveChannels } from './ipc';
+import { openLink } from './links';
 import { registerPageScheme, servePage } from './page';
 import { startScheduledRefresh } from './scheduled-refresh';
 
-/** Unpackaged, the first plain argument is the project's own folder. */
-function pathFromArguments(): string | undefined {
+/** A folder or a link. Unpackaged, the first plain argument is the project's own folder. */
+function targetFromArguments(): string | undefined {
   const plain = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
-  const path = plain[app.isPackaged ? 0 : 1];
-  return path === undefined ? undefined : resolve(path);
+  const target = plain[app.isPackaged ? 0 : 1];
+  if (target === undefined || target.startsWith(citationScheme)) return target;
+  return resolve(target);
 }
 
-async function start(path: string | undefined): Promise<void> {
+function reveal(target: string | undefined): Promise<unknown> {
+  return (target?.startsWith(citationScheme) ? openLink(target) : AppWindow.reveal(target)).catch(
+    console.error,
+  );
+}
+
+async function start(target: string | undefined): Promise<void> {
+  // macOS sends a link this way, before the app is ready if the link started it.
+  app.on('open-url', (_event, link) => void app.whenReady().then(() => setImmediate(reveal, link)));
   app.on('second-instance', (_event, _argv, _folder, data) => {
     const encoded = z.object({ path: z.string() }).safeParse(data).data?.path;
-    void AppWindow.reveal(encoded && decodeURIComponent(encoded));
+    void reveal(encoded && decodeURIComponent(encoded));
   });
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
   // Each page sends its own menus; until then there is none, rather than Electron's.
@@ -30,7 +42,8 @@ async function start(path: string | undefined): Promise<void> {
   serveChannels();
   startScheduledRefresh();
   void sweepScratchCopies();
-  new AppWindow(path ?? listRecent().find(({ exists }) => exists)?.root);
+  if (target?.startsWith(citationScheme)) void reveal(target);
+  else new AppWindow(target ?? listRecent().find(({ exists }) => exists)?.root);
   app.on('activate', () => AppWindow.all.size === 0 && new AppWindow());
 }
 
@@ -40,9 +53,10 @@ process.removeAllListeners('warning');
 if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 'libGLESv2.so'))) {
   app.disableHardwareAcceleration();
 }
+settleProgramSearch();
 app.setPath('userData', join(homeFolder(), 'window'));
 registerPageScheme();
-const path = pathFromArguments();
+const target = targetFromArguments();
 // Encoded, since a path with both a space and a non-Latin character crashes the instance that receives it.
-if (app.requestSingleInstanceLock({ path: encodeURIComponent(path ?? '') })) void start(path);
+if (app.requestSingleInstanceLock({ path: encodeURIComponent(target ?? '') })) void start(target);
 else app.quit();

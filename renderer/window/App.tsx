@@ -10,6 +10,7 @@ import { ContextMenuArea } from '../ui/Menu';
 import { NoticeArea } from '../ui/NoticeArea';
 import { CommandBindings } from './CommandBindings';
 import { DropTarget } from './DropTarget';
+import { IncomingLinks } from './IncomingLinks';
 import { Welcome } from './Welcome';
 import { WindowCommands } from './WindowCommands';
 import { Workspace } from './Workspace';
@@ -27,6 +28,7 @@ function Visit() {
       <title>{repository ? `${repository.name} – GitManager` : 'GitManager'}</title>
       <WindowCommands />
       <NetworkCommands />
+      <IncomingLinks />
       {repository ? <Workspace /> : <Welcome />}
       <DialogArea />
       <ContextMenuArea />

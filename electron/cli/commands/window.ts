@@ -4,8 +4,10 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { childEnvironment } from '../../../core/git/environment';
+import { citationScheme } from '../../../core/schemas/citation';
 import { msg } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
+import { appFolder, isPackaged } from '../../desktop/app-folder';
 
 const stopSignals = ['SIGINT', 'SIGTERM'] as const;
 
@@ -29,12 +31,12 @@ async function openWindow(path: string | undefined): Promise<void> {
       msg`Run it from a desktop session, or see "gitmanager --help" for the commands that need none.`,
     );
   }
-  const projectRoot = resolve(process.argv[1] ?? '', '../../..');
+  const target = path ? [path.startsWith(citationScheme) ? path : resolve(path)] : [];
   // Chromium's sandbox cannot start as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const { GITMANAGER_API_KEY } = process.env;
   const env = { ...childEnvironment(), ...(GITMANAGER_API_KEY ? { GITMANAGER_API_KEY } : {}) };
-  const window = spawn(process.execPath, [...flags, projectRoot, ...(path ? [resolve(path)] : [])], {
+  const window = spawn(process.execPath, [...flags, ...(isPackaged ? [] : [appFolder]), ...target], {
     env,
     stdio: 'inherit',
   });
@@ -48,9 +50,9 @@ export function addWindowCommand(program: Command): void {
   program
     .usage('[options] [path | command]')
     // Takes every word, so that a misspelt command is named, whatever follows it.
-    .argument('[path...]', 'open the window on this repository')
+    .argument('[path...]', 'open the window on this repository, or at this citation')
     .action(([path, ...others]: string[]) => {
-      if (path !== undefined && !existsSync(path)) {
+      if (path !== undefined && !path.startsWith(citationScheme) && !existsSync(path)) {
         program.error(`error: "${path}" is neither a command nor a folder. See "gitmanager --help".`);
       }
       if (others.length > 0) program.error('error: give one folder. Put a path with spaces in quotes.');

@@ -45,7 +45,18 @@ function serveArguments(roots: readonly string[]): string[] {
   return ['mcp', ...(roots.length > 1 ? ['--adapt'] : []), ...roots.flatMap((root) => ['--repo', root])];
 }
 
-function entryFor({ command, args, env }: Launch, roots: readonly string[], ownEnv: Entry['env'] = {}) {
+function entryFor(
+  { command, args, env, isTemporary }: Launch,
+  roots: readonly string[],
+  ownEnv: Entry['env'] = {},
+) {
+  if (isTemporary) {
+    throw new Refusal(
+      'invalid_state',
+      msg`GitManager is running from a place that will not be there later.`,
+      msg`Move it to Applications, and open it from there.`,
+    );
+  }
   const entry = { command, args: [...args, ...serveArguments(roots)] };
   const expanded = [entry.command, ...entry.args].find((text) => /\$\{.*\}/.test(text));
   if (expanded) {

@@ -1,0 +1,27 @@
+import { gitmanager } from '../testing/command-line';
+import { expect, test } from './support/fixtures';
+
+test('a link opens its lines in a repository that the user connected, and leads nowhere else', async ({
+  sandbox,
+  launch,
+}) => {
+  const [shop, stranger] = [sandbox.repository('项目 (副本)'), sandbox.repository('stranger')];
+  const [link, strangersLink] = await Promise.all(
+    [shop, stranger].map(async (repository) => {
+      repository.commit('Add', { '商店 (1).ts': 'one\ntwo\nthree\n' });
+      const { citation } = (
+        await gitmanager(repository, ['tool', 'read_file', '{"path": "商店 (1).ts", "startLine": 2}'])
+      ).json();
+      return citation.slice(citation.indexOf('](') + 2, -1);
+    }),
+  );
+  await gitmanager(shop, ['mcp', 'install', 'cursor']);
+
+  const { app, page, detail, notices } = await launch({ root: link });
+  await expect(page).toHaveTitle('项目 (副本) – GitManager');
+  await expect(detail.locator('.marked-line')).toHaveCount(2);
+
+  await app.evaluate(({ app }, url) => app.emit('open-url', {}, url), strangersLink);
+  await expect(notices).toContainText('cites a repository that was not opened here');
+  expect(app.windows()).toHaveLength(1);
+});

@@ -1,0 +1,28 @@
+import { useEffect } from 'react';
+import { msg } from '../../core/schemas/message';
+import { Refusal } from '../../core/schemas/refusal';
+import { bridge } from '../app/api';
+import { show } from '../app/navigation';
+import { useApi } from '../app/window-state';
+import { notifyFailure } from '../ui/notices';
+
+function open(uri: string | null): void {
+  if (uri) show({ kind: 'citation', uri });
+  if (uri !== '') return;
+  throw new Refusal(
+    'not_found',
+    msg`The link is incomplete, or cites a repository that was not opened here.`,
+    msg`Open the clone that it was made in, then follow the whole link again.`,
+  );
+}
+
+/** Shows the citations that other programs send. */
+export function IncomingLinks() {
+  const api = useApi();
+  useEffect(() => {
+    const take = () => void api('window.takeLink', undefined).then(open).catch(notifyFailure);
+    take();
+    return bridge.onEvent((event) => event.kind === 'link' && take());
+  }, [api]);
+  return null;
+}
