@@ -77,7 +77,10 @@ export class Window {
   }
 }
 
-type Launch = (folder?: { root: string }, options?: { env?: Record<string, string> }) => Promise<Window>;
+export type Launch = (
+  folder?: { root: string },
+  options?: { env?: Record<string, string>; program?: string[] },
+) => Promise<Window>;
 
 export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, { display: undefined }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -93,13 +96,13 @@ export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, { display:
   launch: async ({ sandbox }, use, testInfo) => {
     const windows: Window[] = [];
     const pageErrors: string[] = [];
-    await use(async (folder, { env } = {}) => {
+    await use(async (folder, { env, program = [ensureElectron(), projectRoot] } = {}) => {
       const app = await _electron.launch({
-        executablePath: ensureElectron(),
+        executablePath: program[0],
         args: [
           ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
           '--disable-gpu',
-          projectRoot,
+          ...program.slice(1),
           ...(folder ? [folder.root] : []),
         ],
         env: { ...sandbox.env, ...env },

@@ -1,17 +1,12 @@
-import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { projectRoot, step, stop } from './project.mjs';
+import { projectRoot, sourceFiles, step, stop } from './project.mjs';
 
 const stampFile = join(projectRoot, 'out', '.built');
 
 function newestSourceTime() {
-  const sources = ['core', 'electron', 'renderer', 'resources'].flatMap((folder) =>
-    readdirSync(join(projectRoot, folder), { recursive: true, encoding: 'utf8' })
-      .filter((name) => !name.endsWith('.test.ts'))
-      .map((name) => join(folder, name)),
-  );
-  const paths = [...sources, 'package-lock.json', 'electron.vite.config.ts'];
-  return Math.max(...paths.map((path) => statSync(join(projectRoot, path)).mtimeMs));
+  const settings = ['package-lock.json', 'electron.vite.config.ts'].map((name) => join(projectRoot, name));
+  return Math.max(...[...sourceFiles(), ...settings].map((path) => statSync(path).mtimeMs));
 }
 
 /** Builds `out/` unless it is newer than every source. */

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { projectRoot, step, stop } from './project.mjs';
+import { existsSync, linkSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { npmStep, projectRoot, stop } from './project.mjs';
 
 const stampFile = join(projectRoot, 'node_modules', '.installed-lockfile');
 
@@ -16,13 +17,22 @@ export function ensureDependencies() {
 
   console.error('Installing npm packages…');
   // Every native package ships its binaries, so no install script or compiler is needed.
-  const args = ['ci', '--include=dev', '--ignore-scripts', '--loglevel=error'];
-  if (!step('npm', args, { shell: process.platform === 'win32' })) {
+  if (!npmStep(['ci', '--include=dev'], projectRoot)) {
     stop('npm could not install the packages. Check the network, and run this again.');
   }
-  // This one only copies its binary out of the package for this platform. Without it, Cypher alone is missing.
-  step(process.execPath, [join(projectRoot, 'node_modules', '@ladybugdb', 'core', 'install.js')], {
-    stdio: 'ignore',
-  });
+  ensureCypherEngine();
   writeFileSync(stampFile, stamp);
+}
+
+/** Does what the engine's install script would have: links its binary out of the package for this platform. */
+export function ensureCypherEngine() {
+  const { resolve } = createRequire(import.meta.url);
+  try {
+    const binary = join(dirname(resolve('@ladybugdb/core')), 'lbugjs.node');
+    if (existsSync(binary)) return;
+    const source = dirname(resolve(`@ladybugdb/core-${process.platform}-${process.arch}/package.json`));
+    linkSync(join(source, 'lbugjs.node'), binary);
+  } catch {
+    // There is none for this platform, or the folder is read-only. Cypher alone is missing, and says so.
+  }
 }

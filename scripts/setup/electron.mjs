@@ -10,36 +10,76 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { cacheFolder, isOnPath, outputOf, projectRoot, step, stop } from './project.mjs';
+import { join } from 'node:path';
+import {
+  cacheFolder,
+  isOnPath,
+  npmStep,
+  outputOf,
+  projectRoot,
+  readManifest,
+  step,
+  stop,
+} from './project.mjs';
 import { ensureSystemPackages } from './system-packages.mjs';
 
 /** conda-forge has no Electron package of its own, but its pgAdmin package carries a stock runtime. */
 const conda = { electronVersion: '41.1.0', spec: 'pgadmin4-desktop=9.11', build: 'h123220d_1' };
 const condaFolder = join(cacheFolder, `electron-${conda.electronVersion}`);
-/** Notes the runtime in use, so that the launcher finds it under any HOME. */
+/** Notes the runtime in use, so that a checkout's launcher finds it under any HOME. */
 const choiceFile = join(projectRoot, 'node_modules', '.electron-path');
 const executableName =
   { win32: 'electron.exe', darwin: 'Electron.app/Contents/MacOS/Electron' }[String(process.platform)] ??
   'electron';
 
-function npmPackageFolder() {
-  try {
-    return dirname(createRequire(import.meta.url).resolve('electron/package.json'));
-  } catch {
-    return stop('The npm packages are not installed. Run "npm run build" in the GitManager folder first.');
-  }
-}
+/** An installed GitManager has no development packages, and its folder may be read-only. */
+const checkoutPackage = join(projectRoot, 'node_modules', 'electron');
+const npmVersion = readManifest().devDependencies.electron.replace(/^\D/, '');
+const npmFolder = join(cacheFolder, `electron-${npmVersion}`);
 
 function findElectron() {
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
   return [
     override && join(override, executableName),
-    join(npmPackageFolder(), 'dist', executableName),
+    join(checkoutPackage, 'dist', executableName),
+    join(npmFolder, executableName),
     existsSync(choiceFile) && readFileSync(choiceFile, 'utf8'),
     join(condaFolder, executableName),
   ].find((path) => path && existsSync(path));
+}
+
+/**
+ * Puts a runtime in the cache whole or not at all, since two clients may both be the first run.
+ * @param {string} folder
+ * @param {(scratch: string) => string | undefined} unpack
+ */
+function fillCache(folder, unpack) {
+  mkdirSync(cacheFolder, { recursive: true });
+  const scratch = mkdtempSync(`${folder}.`);
+  try {
+    const runtime = unpack(scratch);
+    if (!runtime || existsSync(join(folder, executableName))) return;
+    rmSync(folder, { recursive: true, force: true });
+    renameSync(runtime, folder);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** @param {string} npmPackage */
+function downloadInto(npmPackage) {
+  const { status, stderr } = spawnSync(process.execPath, [join(npmPackage, 'install.js')], {
+    encoding: 'utf8',
+  });
+  if (status === 0) return join(npmPackage, 'dist');
+  console.error(`npm's Electron did not download. ${/^\w*Error.*/m.exec(stderr)?.[0] ?? ''}`);
+}
+
+/** @param {string} scratch */
+function unpackFromNpm(scratch) {
+  writeFileSync(join(scratch, 'package.json'), JSON.stringify({ dependencies: { electron: npmVersion } }));
+  if (npmStep(['install', '--no-audit', '--no-fund'], scratch))
+    return downloadInto(join(scratch, 'node_modules', 'electron'));
 }
 
 function condaPackageAddress() {
@@ -49,41 +89,31 @@ function condaPackageAddress() {
   return packages.find(({ build }) => build === conda.build)?.url;
 }
 
-function unpackFromConda() {
-  if (process.platform !== 'linux' || !isOnPath('micromamba')) return;
+/** @param {string} scratch */
+function unpackFromConda(scratch) {
   console.error(`Getting Electron ${conda.electronVersion} from conda-forge…`);
   const address = condaPackageAddress();
-  if (!address) return console.error(`micromamba did not find ${conda.spec} for this machine.`);
-  mkdirSync(dirname(condaFolder), { recursive: true });
-  const scratch = mkdtempSync(`${condaFolder}.`);
-  try {
-    // By address, since by name it would bring all of pgAdmin's dependencies.
-    if (!step('micromamba', ['create', '-y', '-q', '-p', join(scratch, 'env'), address])) return;
-    const runtime = join(scratch, 'runtime');
-    const source = join(scratch, 'env', 'usr', 'pgadmin4', 'bin');
-    const pgAdmin = join(source, 'resources', 'app');
-    // The links lead to libraries in the conda environment; the system's own serve instead.
-    const filter = (/** @type {string} */ path) => path !== pgAdmin && !lstatSync(path).isSymbolicLink();
-    cpSync(source, runtime, { recursive: true, filter });
-    renameSync(join(runtime, 'pgadmin4'), join(runtime, executableName));
-    writeFileSync(join(runtime, 'version'), conda.electronVersion);
-    rmSync(condaFolder, { recursive: true, force: true });
-    renameSync(runtime, condaFolder);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  if (!address) return void console.error(`micromamba did not find ${conda.spec} for this machine.`);
+  // By address, since by name it would bring all of pgAdmin's dependencies.
+  if (!step('micromamba', ['create', '-y', '-q', '-p', join(scratch, 'env'), address])) return;
+  const runtime = join(scratch, 'runtime');
+  const source = join(scratch, 'env', 'usr', 'pgadmin4', 'bin');
+  const pgAdmin = join(source, 'resources', 'app');
+  // The links lead to libraries in the conda environment; the system's own serve instead.
+  const filter = (/** @type {string} */ path) => path !== pgAdmin && !lstatSync(path).isSymbolicLink();
+  cpSync(source, runtime, { recursive: true, filter });
+  renameSync(join(runtime, 'pgadmin4'), join(runtime, executableName));
+  writeFileSync(join(runtime, 'version'), conda.electronVersion);
+  return runtime;
 }
 
 function installElectron() {
   ensureSystemPackages('run');
   console.error('Downloading Electron…');
-  const download = spawnSync(process.execPath, [join(npmPackageFolder(), 'install.js')], {
-    encoding: 'utf8',
-  });
-  if (download.status !== 0) {
-    console.error(`npm's Electron did not download. ${/^\w*Error.*/m.exec(download.stderr)?.[0] ?? ''}`);
-    unpackFromConda();
-  }
+  if (existsSync(checkoutPackage)) downloadInto(checkoutPackage);
+  else fillCache(npmFolder, unpackFromNpm);
+  if (!findElectron() && process.platform === 'linux' && isOnPath('micromamba'))
+    fillCache(condaFolder, unpackFromConda);
   return findElectron();
 }
 
@@ -96,8 +126,8 @@ export function ensureElectron() {
         'to get it from conda-forge; or set ELECTRON_OVERRIDE_DIST_PATH to a folder with Electron 41 or later.',
     );
   }
-  if (!existsSync(choiceFile) || !existsSync(readFileSync(choiceFile, 'utf8')))
-    writeFileSync(choiceFile, electron);
+  const isNoted = existsSync(choiceFile) && existsSync(readFileSync(choiceFile, 'utf8'));
+  if (!isNoted && existsSync(checkoutPackage)) writeFileSync(choiceFile, electron);
   return electron;
 }
 

@@ -1,10 +1,24 @@
 import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const cacheFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'gitmanager');
+
+export function readManifest(folder = projectRoot) {
+  return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+}
+
+/** The files and folders that the product is built from. */
+export function sourceFiles() {
+  return ['core', 'electron', 'renderer', 'resources'].flatMap((folder) =>
+    readdirSync(join(projectRoot, folder), { recursive: true, encoding: 'utf8' })
+      .filter((name) => !name.endsWith('.test.ts'))
+      .map((name) => join(projectRoot, folder, name)),
+  );
+}
 
 /**
  * Ends set-up with a cause and a next step.
@@ -24,6 +38,22 @@ export function stop(message) {
  */
 export function step(command, args, options = {}) {
   return spawnSync(command, args, { cwd: projectRoot, stdio: ['ignore', 2, 2], ...options }).status === 0;
+}
+
+/**
+ * Runs npm on one folder, with no install scripts.
+ * @param {string[]} args
+ * @param {string} cwd
+ */
+export function npmStep(args, cwd) {
+  // Inside `npm install --global`, these would send the packages to the global folder.
+  const outer = /^npm_config_(?:global|location|prefix|local_prefix|dry_run)$/i;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !outer.test(name)));
+  return step('npm', [...args, '--ignore-scripts', '--loglevel=error'], {
+    cwd,
+    env,
+    shell: process.platform === 'win32',
+  });
 }
 
 /**

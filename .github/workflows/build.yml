@@ -1,0 +1,94 @@
+name: Build
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          cache: npm
+      - name: Install a display, a keyring and sshd
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y xvfb xauth dbus gnome-keyring openssh-server libsecret-1-0 libxss1 libasound2t64 libgtk-3-0t64
+          sudo mkdir -p /run/sshd
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm test
+      - run: npm run test:package
+        if: runner.os == 'Linux'
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: test-results-${{ matrix.os }}
+          path: test-results
+
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        # One runner for each processor, since npm installs only its own machine's native modules.
+        include:
+          - os: ubuntu-24.04
+            targets: --linux AppImage deb tar.gz
+            command: dist/linux-unpacked/gitmanager
+          - os: macos-15
+            targets: --mac
+            command: dist/mac-arm64/GitManager.app/Contents/Resources/bin/gitmanager
+          - os: macos-15-intel
+            targets: --mac
+            command: dist/mac/GitManager.app/Contents/Resources/bin/gitmanager
+          - os: windows-2025
+            targets: --win
+            command: dist/win-unpacked/resources/bin/gitmanager
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          cache: npm
+      - name: Install the libraries that Electron loads
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y libsecret-1-0 libxss1 libasound2t64 libgtk-3-0t64
+      - run: npm run package -- ${{ matrix.targets }} "-c.extraMetadata.homepage=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - name: Try the packaged command line
+        run: |
+          ${{ matrix.command }} tool search_code '{"query": "GitManager"}' > /dev/null
+          ${{ matrix.command }} tool query_graph '{"cypher": "MATCH (s:Symbol) RETURN count(s)"}'
+      - uses: actions/upload-artifact@v4
+        with:
+          name: GitManager-${{ matrix.os }}
+          if-no-files-found: error
+          path: |
+            dist/*.AppImage
+            dist/*.deb
+            dist/*.tar.gz
+            dist/*.dmg
+            dist/*.exe
