@@ -6,6 +6,7 @@ import { ContextFull, streamFailure } from './endpoint-failure';
 import { type Delivery, post } from './post';
 import type { Dialect } from './providers/dialect';
 import { loadDialect } from './providers/table';
+import { relayLines } from './response-lines';
 
 export interface ModelRequest extends Delivery {
   instructions: string;
@@ -24,26 +25,13 @@ function toolSet(tools: NonNullable<ModelRequest['tools']>): ToolSet {
   );
 }
 
-function withLines(response: Response, change: (line: string) => string): Response {
-  let rest = '';
-  const lines = new TransformStream<string, string>({
-    transform(text, output) {
-      const whole = (rest + text).split('\n');
-      rest = whole.pop() ?? '';
-      for (const line of whole) output.enqueue(`${change(line)}\n`);
-    },
-    flush: (output) => output.enqueue(change(rest)),
-  });
-  const text = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(lines);
-  return new Response(text?.pipeThrough(new TextEncoderStream()), response);
-}
-
-function fetchFor({ adjust, noCalls, repair }: Dialect, request: ModelRequest): typeof fetch {
+function fetchFor(dialect: Dialect, request: ModelRequest, failures: unknown[]): typeof fetch {
+  const { adjust, noCalls, repair = (line) => line } = dialect;
   const { endpoint, mustAnswer } = request;
   return async (_url, init) => {
     const body = { ...JSON.parse(String(init?.body)), ...(mustAnswer && noCalls) };
     const response = await post(endpoint.url + endpoint.chatPath, adjust?.(body, endpoint) ?? body, request);
-    return repair ? withLines(response, repair) : response;
+    return relayLines(response, repair, (error) => failures.push(error));
   };
 }
 
@@ -67,7 +55,8 @@ function wasCut(reason: string, rawReason: string | undefined, { writer }: Model
 export async function requestReply(request: ModelRequest) {
   const { endpoint, instructions, messages, tools, writer, signal } = request;
   const dialect = await loadDialect(endpoint);
-  const connection = { baseURL: endpoint.url, apiKey: 'unused', fetch: fetchFor(dialect, request) };
+  const failures: unknown[] = [];
+  const connection = { baseURL: endpoint.url, apiKey: 'unused', fetch: fetchFor(dialect, request, failures) };
   const reply = streamText({
     model: dialect.model(connection, endpoint),
     providerOptions: dialect.options,
@@ -86,6 +75,7 @@ export async function requestReply(request: ModelRequest) {
       if (part.type === 'error') throw part.error;
     }
     signal.throwIfAborted();
+    if (failures.length > 0) throw failures[0];
     const sent = writer.requests.at(-1);
     if (sent) sent.tokens = tokensIn(await reply.usage);
     const isCut = wasCut(await reply.finishReason, await reply.rawFinishReason, request);
@@ -95,7 +85,7 @@ export async function requestReply(request: ModelRequest) {
     return { content, calls: isCut ? [] : await reply.toolCalls };
   } catch (error) {
     signal.throwIfAborted();
-    throw streamFailure(error, endpoint.url);
+    throw streamFailure(failures[0] ?? error, endpoint.url);
   }
 }
 
