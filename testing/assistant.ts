@@ -7,10 +7,13 @@ import { openRepository } from '../core/settings/trust';
 import { assistantHost } from '../electron/model/host';
 import { sandbox } from './isolate';
 import { ScriptedModel } from './scripted-model';
+import type { Wire } from './wires/wire';
 
 /** A scripted model that lasts for the running unit test. */
-export async function startModel(): Promise<ScriptedModel> {
-  const model = await new ScriptedModel().start();
+export async function startModel(
+  ...options: ConstructorParameters<typeof ScriptedModel>
+): Promise<ScriptedModel> {
+  const model = await new ScriptedModel(...options).start();
   onTestFinished(() => model.stop());
   return model;
 }
@@ -26,9 +29,9 @@ export function smallProject() {
 }
 
 /** A conversation about a small project, with real tools and a scripted model. */
-export async function startConversation() {
+export async function startConversation(wire?: Wire) {
   const project = smallProject();
-  const model = await startModel();
+  const model = await startModel(wire);
   Object.assign(process.env, model.env);
   const repository = await openRepository(project.root);
   const host = assistantHost(repository);
@@ -36,8 +39,13 @@ export async function startConversation() {
   const conversation = new Conversation(host);
   const newWriter = () => new AnswerWriter(host, ledger);
 
-  async function ask(text = 'Why?', { writer = newWriter(), signal = new AbortController().signal } = {}) {
-    const failure = await conversation.ask({ text }, writer, signal).then(() => null, Refusal.from);
+  async function ask(
+    text = 'Why?',
+    { writer = newWriter(), signal = new AbortController().signal, fromSummary = false } = {},
+  ) {
+    const failure = await conversation
+      .ask({ text, fromSummary }, writer, signal)
+      .then(() => null, Refusal.from);
     return { ...writer.snapshot(), failure };
   }
 

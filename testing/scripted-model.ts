@@ -1,8 +1,11 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createSecureServer, type ServerOptions } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { text as readBody } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
+import { chatCompletions } from './wires/chat-completions';
+import type { StreamedReply, Wire } from './wires/wire';
 
 export interface WireMessage {
   role: 'system' | 'user' | 'assistant' | 'tool';
@@ -14,6 +17,7 @@ export interface WireMessage {
 
 export interface ReceivedRequest {
   path: string;
+  headers: IncomingHttpHeaders;
   key: string | undefined;
   body: string;
   messages: WireMessage[];
@@ -24,93 +28,72 @@ export interface ReceivedRequest {
   closed: Promise<unknown>;
 }
 
-interface StreamedReply {
-  text?: string;
-  reasoning?: string;
-  calls?: [name: string, args: object | string][];
-  /** How the calls are numbered. Real servers do each of these. */
-  indexes?: 'counted' | 'missing' | 'zero';
-  thoughtSignature?: string;
-  /** For benchmarks: the pace of a real model. */
-  msPerPiece?: number;
-  /** A finish reason; or the stream is `cut`, reports being `overloaded`, or stays `open`. */
-  end?: 'stop' | 'length' | 'cut' | 'overloaded' | 'open';
-}
-
 interface FailedReply {
   status: number;
   message?: string;
   code?: string;
   headers?: Record<string, string>;
+  /** In place of OpenAI's shape of an error. */
+  body?: object;
 }
 
 type Reply = StreamedReply | FailedReply;
 type Step = Reply | ((request: ReceivedRequest) => Reply);
 
-function deltasOf({
-  text = '',
-  reasoning,
-  calls = [],
-  indexes = 'counted',
-  thoughtSignature,
-}: StreamedReply) {
-  const signature = thoughtSignature && {
-    extra_content: { google: { thought_signature: thoughtSignature } },
-  };
-  return [
-    { role: 'assistant', reasoning_content: reasoning },
-    ...(text.match(/.{1,24}/gsu) ?? []).map((content) => ({ content })),
-    ...calls.flatMap(([name, args], position) => {
-      const index = { counted: position, missing: undefined, zero: 0 }[indexes];
-      const json = typeof args === 'string' ? args : JSON.stringify(args);
-      const id = `call_${crypto.randomUUID()}`;
-      return [
-        { index, id, type: 'function', function: { name, arguments: json.slice(0, 1) }, ...signature },
-        { index, ...(indexes === 'missing' && { id }), function: { arguments: json.slice(1) } },
-      ].map((call) => ({ tool_calls: [call] }));
-    }),
-  ];
-}
-
-async function stream(response: ServerResponse, reply: StreamedReply): Promise<void> {
-  const event = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
-  const { end = reply.calls ? 'tool_calls' : 'stop' } = reply;
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
-  for (const delta of deltasOf(reply)) {
-    response.write(event({ choices: [{ index: 0, delta }] }));
+async function stream(response: ServerResponse, reply: StreamedReply, wire: Wire): Promise<void> {
+  response.writeHead(200, { 'content-type': wire.contentType });
+  for (const piece of wire.pieces(reply)) {
+    response.write(piece);
     if (reply.msPerPiece) await pause(reply.msPerPiece);
   }
-  if (end === 'open') return;
-  if (end === 'cut') response.write('\n', () => response.socket?.end());
-  else if (end === 'overloaded') response.end(event({ error: { message: 'Overloaded' } }));
-  else response.end(`${event({ choices: [{ index: 0, delta: {}, finish_reason: end }] })}data: [DONE]\n\n`);
+  if (reply.end === 'cut') response.write('\n', () => response.socket?.end());
+  else if (reply.end === 'ends') response.end();
+  else if (reply.end === 'overloaded') response.end(wire.overloaded);
+  else if (reply.end !== 'open') response.end(wire.ending(reply));
 }
 
-function fail(response: ServerResponse, { status, message = 'Refused', code, headers }: FailedReply): void {
+function fail(response: ServerResponse, reply: FailedReply): void {
+  const { status, message = 'Refused', code, headers, body = { error: { message, code } } } = reply;
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(JSON.stringify({ error: { message, code } }));
+  response.end(JSON.stringify(body));
 }
 
-/** A loopback server that speaks OpenAI's chat completions, and replies from a script. */
+/** A loopback server that speaks a provider's API, by default OpenAI's chat completions, and replies from a script. */
 export class ScriptedModel {
   readonly requests: ReceivedRequest[] = [];
   url = '';
   /** When set, any other key is refused. */
   key: string | undefined;
   #script: Step[] = [];
-  #server = createServer((request, response) => {
-    this.#answer(request, response).catch((error) => fail(response, { status: 500, message: String(error) }));
-  });
+  #server;
+  port = 0;
+
+  constructor(
+    private readonly wire = chatCompletions,
+    private readonly tls?: ServerOptions,
+  ) {
+    const serve = (request: IncomingMessage, response: ServerResponse) =>
+      this.#answer(request, response).catch((error) =>
+        fail(response, { status: 500, message: String(error) }),
+      );
+    this.#server = tls ? createSecureServer(tls, serve) : createServer(serve);
+  }
 
   /** The variables that point GitManager here, which also give consent. */
   get env() {
-    return { GITMANAGER_BASE_URL: this.url, GITMANAGER_MODEL: 'scripted' };
+    const { provider } = this.wire;
+    return {
+      GITMANAGER_BASE_URL: this.url,
+      GITMANAGER_MODEL: 'scripted',
+      ...(provider && { GITMANAGER_PROVIDER: provider }),
+    };
   }
 
   /** After `stop`, it comes back at the same address. */
   async start(): Promise<this> {
-    await once(this.#server.listen(Number(URL.parse(this.url)?.port ?? 0), '127.0.0.1'), 'listening');
-    this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}/v1`;
+    await once(this.#server.listen(this.port, '127.0.0.1'), 'listening');
+    this.port = (this.#server.address() as AddressInfo).port;
+    this.url = `${this.tls ? 'https' : 'http'}://127.0.0.1:${this.port}${this.wire.basePath}`;
     return this;
   }
 
@@ -133,7 +116,8 @@ export class ScriptedModel {
     );
     const received: ReceivedRequest = {
       path: request.url ?? '',
-      key: request.headers.authorization?.replace('Bearer ', ''),
+      headers: request.headers,
+      key: this.wire.keyIn(request.headers),
       body,
       messages,
       toolChoice: tool_choice,
@@ -144,9 +128,9 @@ export class ScriptedModel {
     if (this.key && received.key !== this.key) {
       return fail(response, { status: 401, message: `Incorrect API key provided: ${received.key}` });
     }
-    if (request.method === 'GET') return void response.end(JSON.stringify({ data: [{ id: 'scripted' }] }));
+    if (request.method === 'GET') return void response.end(JSON.stringify(this.wire.models));
     const step = this.#script.shift() ?? { status: 500, message: 'The script has run out.' };
     const reply = typeof step === 'function' ? step(received) : step;
-    return 'status' in reply ? fail(response, reply) : stream(response, reply);
+    return 'status' in reply ? fail(response, reply) : stream(response, reply, this.wire);
   }
 }
