@@ -46,18 +46,21 @@ function mergeObjects(variants: Schema[], description: string | undefined): Sche
 }
 
 /**
- * Admits all that the schema does, in fewer bytes. The bounds that it leaves out are still checked at the
- * call, whose refusal names them.
+ * The schema in fewer bytes. It leaves out `null`, which only stands for leaving an argument out, and bounds,
+ * which the call still checks and its refusal names.
  */
 export function compactInput(schema: Schema): Schema {
-  const { type, description, items, required, maximum } = schema;
-  const variants = variantsOf(schema);
+  const { description, items, required, maximum } = schema;
+  const [type, otherType] = [schema.type].flat().filter((name) => name !== 'null');
+  const variants = variantsOf(schema).filter((variant) => variant.type !== 'null');
   if (variants.length > 0 && variants.every((variant) => variant.type === 'object'))
     return mergeObjects(variants, description);
   const values = schema.const === undefined ? schema.enum : [schema.const];
   const fields = fieldsOf(schema).map(([name, field]) => [name, compactInput(field)]);
   return {
-    ...(variants.length > 0 ? anyOf(variants.map(compactInput)) : type && { type }),
+    ...(variants.length > 0
+      ? anyOf(variants.map(compactInput))
+      : type && { type: otherType ? schema.type : type }),
     ...(values && type === 'string' && { enum: values }),
     ...(description && { description }),
     ...(Boolean(schema.default) && { default: schema.default }),
@@ -68,8 +71,12 @@ export function compactInput(schema: Schema): Schema {
   };
 }
 
-/** Names the fields that a result always has, and says which are lists. The rest is left to the reference. */
+/** Names a result's lists, and the other fields that it always has. The rest is left to the reference. */
 export function compactOutput(schema: Schema): Schema {
-  const lists = fieldsOf(schema).flatMap(([name, { type }]) => (type === 'array' ? [[name, { type }]] : []));
-  return { type: 'object', properties: Object.fromEntries(lists), required: schema.required ?? [] };
+  const lists = fieldsOf(schema).flatMap(([name, { type }]) => (type === 'array' ? name : []));
+  return {
+    type: 'object',
+    properties: Object.fromEntries(lists.map((name) => [name, { type: 'array' }])),
+    required: schema.required?.filter((name) => !lists.includes(name)) ?? [],
+  };
 }

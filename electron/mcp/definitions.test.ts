@@ -18,7 +18,9 @@ test('the short schemas keep every argument, and every field that a result alway
     const always = Object.keys(output.shape).filter(
       (name) => !output.shape[name].safeParse(undefined).success,
     );
-    expect(listed[index]?.outputSchema?.required).toEqual(always);
+    const { properties = {}, required = [] } = listed[index]?.outputSchema ?? {};
+    expect([...Object.keys(properties), ...required]).toEqual(expect.arrayContaining(always));
+    expect(always).toEqual(expect.arrayContaining(required));
   }
 });
 

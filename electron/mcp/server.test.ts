@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Progress } from '@modelcontextprotocol/sdk/types.js';
+import { type Progress, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { writeSetting } from '../../core/settings/settings';
 import { openRepository } from '../../core/settings/trust';
 import { gitmanager, launcher } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
@@ -169,4 +170,27 @@ test('a picture comes as image content, and not again as text', async () => {
     { type: 'image', mimeType: 'image/png', data: data.toString('base64') },
   ]);
   expect(structuredContent).toHaveProperty('image', { mediaType: 'image/png' });
+});
+
+test('lists propose_edit only while edits are on, says when that changes, and logs no text of an edit', async () => {
+  const project = sandbox.repository();
+  project.commit('Add', { 'a.txt': 'before\n' });
+  const repository = await openRepository(project.root);
+  const { client, call } = await connect([project]);
+  const isListed = async () => (await client.listTools()).tools.some(({ name }) => name === 'propose_edit');
+  const turnEdits = (on: boolean) =>
+    new Promise((told) => {
+      client.setNotificationHandler(ToolListChangedNotificationSchema, told);
+      writeSetting(repository, 'edits.enabled', on);
+    });
+  expect(await isListed()).toBe(false);
+  await turnEdits(true);
+  expect(await isListed()).toBe(true);
+  const edits = [{ path: 'a.txt', oldString: 'before', newString: 'after' }];
+  const { id } = await call('propose_edit', { summary: 'Reword', edits });
+  const log = await readAccessLog(repository);
+  expect(log).toMatchObject([{ plan: id, places: [{ path: 'a.txt' }] }]);
+  expect(JSON.stringify(log)).not.toMatch(/before|after/);
+  await turnEdits(false);
+  expect(await isListed()).toBe(false);
 });
