@@ -4,6 +4,7 @@ import { open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ensureStoreFolder } from '../git/lock';
+import { pastBriefLock } from '../git/locked-file';
 import type { Repository } from '../git/repository';
 import { hasCode } from '../schemas/refusal';
 
@@ -63,7 +64,7 @@ export async function writeStored(
     } finally {
       await file.close();
     }
-    await rename(temporary, join(base, name));
+    await pastBriefLock(() => rename(temporary, join(base, name)));
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;

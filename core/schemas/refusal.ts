@@ -76,6 +76,13 @@ export class Refusal extends Error {
       );
     }
     const cause = error instanceof Error ? error.message : String(error);
+    if (hasCode(error, 'EBUSY')) {
+      return new Refusal(
+        'busy',
+        msg`Another program has a file open: ${cause}`,
+        msg`Close the file there, then try again.`,
+      );
+    }
     if (hasCode(error, 'ENOSPC', 'EDQUOT', 'EROFS', 'EACCES', 'EPERM')) {
       return new Refusal(
         'storage_failed',

@@ -14,6 +14,7 @@ import { dirname, join } from 'node:path';
 import { objectSizes, readObjects } from '../../git/cat-file';
 import { asStages } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
+import { pastBriefLock } from '../../git/locked-file';
 import type { Repository } from '../../git/repository';
 import { writeGit } from '../../git/run';
 import { indexInfo, scratchIndex, withScratchFolder } from '../../git/scratch';
@@ -79,7 +80,7 @@ async function clear(root: string, files: Files): Promise<void> {
   const emptied = new Set<string>();
   for await (const [path, { kind }] of inTurns(files)) {
     if (kind === 'too-large' || !disk.file(path)) continue;
-    unlinkSync(join(root, path));
+    await pastBriefLock(() => unlinkSync(join(root, path)));
     if (kind === 'absent') for (const folder of foldersOf(path)) emptied.add(folder);
   }
   const refilled = new Set(
