@@ -58,7 +58,12 @@ const getBlame = defineTool({
   output: z.object({
     path: z.string(),
     lines: z.array(
-      z.object({ line: z.number(), commit: z.string().nullable().describe('null if not committed yet') }),
+      z.object({
+        line: z.number(),
+        commit: z.string().nullable().describe('null if not committed yet'),
+        path: z.string().optional().describe("The file's name in that commit, if it was another"),
+        originalLine: z.number().optional().describe("The line's number in that commit, if it was another"),
+      }),
     ),
     commits: z.array(commitSchema.omit({ parents: true })),
     nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
@@ -78,8 +83,13 @@ const getBlame = defineTool({
     });
     return {
       path,
-      lines: blame.ranges.flatMap(({ startLine, lineCount, commit: id }) =>
-        Array.from({ length: lineCount }, (_, index) => ({ line: startLine + index, commit: id })),
+      lines: blame.ranges.flatMap(({ startLine, lineCount, commit: id, path: pathThen, originalLine }) =>
+        Array.from({ length: lineCount }, (_, index) => ({
+          line: startLine + index,
+          commit: id,
+          ...(id && pathThen !== path && { path: pathThen }),
+          ...(id && originalLine !== startLine && { originalLine: originalLine + index }),
+        })),
       ),
       commits: Object.values(blame.commits).map((blamed) => ({
         ...blamed,

@@ -12,7 +12,7 @@ interface OutlinedFile {
 
 const most = { callers: 3, tests: 2, sites: 5, signatureCharacters: 200 };
 
-function whatHappened(symbol: ChangedSymbol): Message {
+export function whatHappened(symbol: ChangedSymbol): Message {
   const { change, before } = symbol;
   const name = code(fullName(symbol));
   if (change === 'added') return msg`${name} is new`;

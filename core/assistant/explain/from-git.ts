@@ -70,7 +70,10 @@ function names(files: readonly { path: string }[]): string {
   return [...shown, ...(files.length > shown.length ? [`… (${files.length})`] : [])].join(', ');
 }
 
-function describeCommit({ id, subject, message, author, date, parents }: CommitResult, { translate }: Job) {
+export function describeCommit(
+  { id, subject, message, author, date, parents }: CommitResult,
+  { translate }: Job,
+) {
   const body = message.replace(/^.*?(?:\n\s*\n|$)/s, '').trim();
   const excerpt = cutAt(body, most.messageCharacters).split(/\r?\n/).slice(0, most.messageLines).join('\n');
   const quote = `${excerpt}${excerpt.length < body.replaceAll('\r\n', '\n').length ? ' …' : ''}`

@@ -67,3 +67,17 @@ test('an endpoint from the settings gets nothing until it is allowed, nor after 
   expect((await explain()).error.code).toBe('consent_required');
   expect(model.requests).toHaveLength(1);
 });
+
+test('ask starts with what is mentioned, and with no model gives matches that say what they are', async () => {
+  const [project, model] = [smallProject(), await startModel()];
+  model.will({ text: 'Teapots README.md:3' });
+  const asked = await gitmanager(project, ['ask', '@README.md说了什么？', '--json'], { env: model.env });
+  expect(model.requests[0].messages[1].content).toContain('Sells teapots.');
+  expect(asked.json()).toMatchObject({ citations: [{ verified: true }], trace: [{ byApp: true }] });
+
+  const { code, stdout } = await gitmanager(project, ['ask', '登录在哪里？', '--no-model'], {
+    env: model.env,
+  });
+  expect([code, model.requests.length]).toEqual([0, 1]);
+  expect(stdout).toMatch(/^Written without a model.*LoginService.*\[auth\.ts:1\]\(gitmanager-source:/s);
+});

@@ -1,11 +1,13 @@
+import { realpathSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { Question } from '../../../core/assistant/conversation';
-import { explainFromGit } from '../../../core/assistant/explain/from-git';
 import { consentRequired, requireEndpoint } from '../../../core/assistant/host';
+import type { Request } from '../../../core/assistant/jobs/job';
+import { answerWithoutModel, prepareQuestion } from '../../../core/assistant/jobs/steps';
 import type { Changes } from '../../../core/assistant/subject';
 import { mergeBase } from '../../../core/git/merge-base';
 import type { Repository } from '../../../core/git/repository';
 import { resolveCommit } from '../../../core/git/rev-parse';
+import { withinRoot } from '../../../core/reader/paths';
 import { msg } from '../../../core/schemas/message';
 import { hasCode, Refusal } from '../../../core/schemas/refusal';
 import { readSettings } from '../../../core/settings/settings';
@@ -14,8 +16,13 @@ import { invocation } from '../invocation';
 import { askConsent } from './model-setup';
 import { printAnswer } from './print-answer';
 
-async function askModel(repository: Repository, question: Question, command: Command): Promise<void> {
-  requireEnabled(repository);
+const withoutModelLabels = {
+  explain: 'Written without a model, from Git and the code graph. It says what changed, not why.',
+  question:
+    'Written without a model: these are the best matches for the words of the question, not an answer. To connect a model, use Settings, or set GITMANAGER_BASE_URL and GITMANAGER_MODEL.',
+};
+
+async function askModel(repository: Repository, request: Request, command: Command): Promise<void> {
   const status = modelStatus(repository);
   const endpoint = requireEndpoint(status.endpoint);
   if (!status.consented) {
@@ -25,7 +32,23 @@ async function askModel(repository: Repository, question: Question, command: Com
   }
   const { Conversation } = await import('../../../core/assistant/conversation');
   const host = assistantHost(repository);
-  await printAnswer(host, command, (writer, signal) => new Conversation(host).ask(question, writer, signal));
+  await printAnswer(host, command, async (writer, signal) =>
+    new Conversation(host).ask(await prepareQuestion(request, { host, writer, signal }), writer, signal),
+  );
+}
+
+/** By the model, if one is connected and wanted. */
+async function answer(repository: Repository, request: Request, command: Command): Promise<void> {
+  const wantsModel = command.opts().model && readSettings(repository)['assistant.enabled'];
+  if (wantsModel && modelStatus(repository).endpoint) return askModel(repository, request, command);
+  const host = assistantHost(repository);
+  await printAnswer(
+    host,
+    command,
+    (writer, signal) =>
+      answerWithoutModel(request, { host, writer, signal, translate: (message) => message }),
+    withoutModelLabels[request.job ? 'explain' : 'question'],
+  );
 }
 
 async function resolveChanges(repository: Repository, revision: string): Promise<Changes> {
@@ -43,18 +66,20 @@ async function resolveChanges(repository: Repository, revision: string): Promise
 }
 
 export async function ask(text: string, command: Command): Promise<void> {
-  await askModel(await invocation(command).repository(), { text }, command);
+  const repository = await invocation(command).repository();
+  requireEnabled(repository);
+  const folder = withinRoot(repository.root, realpathSync('.')) ?? '';
+  await answer(repository, { text, folder }, command);
 }
 
 export async function explain(revision: string, command: Command): Promise<void> {
-  const { staged = false, unstaged, model } = command.opts<Record<string, boolean | undefined>>();
+  const { staged = false, unstaged } = command.opts<Record<string, boolean | undefined>>();
   const repository = await invocation(command).repository();
   const subject: Changes =
     staged || unstaged ? { kind: 'working', staged } : await resolveChanges(repository, revision);
-  if (model && readSettings(repository)['assistant.enabled'] && modelStatus(repository).endpoint) {
-    return askModel(repository, { text: 'Explain these changes.', subject }, command);
-  }
-  await printAnswer(assistantHost(repository), command, (writer, signal) =>
-    explainFromGit(subject, { writer, signal, translate: (message) => message }),
+  await answer(
+    repository,
+    { text: 'Explain these changes.', subject, job: { kind: 'explain', changes: subject } },
+    command,
   );
 }

@@ -11,8 +11,6 @@ import { Refusal } from '../../../core/schemas/refusal';
 import { invocation, printable } from '../invocation';
 import { textStream } from './stream-text';
 
-const withoutModelLabel = 'Written without a model, from Git alone. It says what changed, not why.';
-
 const problems: Record<CitationProblem, string> = {
   unread: 'Not read',
   ambiguous: 'May mean several files or versions',
@@ -24,18 +22,18 @@ function progress(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
-function labelled({ text, withoutModel }: Answer): string {
-  return withoutModel && text ? `${withoutModelLabel}\n\n${text}` : text;
+function labelled(text: string, label: string | undefined): string {
+  return label && text ? `${label}\n\n${text}` : text;
 }
 
 /** Prints what is new in a growing answer, and how it is coming along. */
-function streamTo(wantsText: boolean) {
+function streamTo(wantsText: boolean, label: string | undefined) {
   const newText = textStream(process.stdout.isTTY);
   const shown = { text: false, calls: 0, delay: '' };
   return (writer: AnswerWriter, isWhole: boolean) => {
     const answer = writer.snapshot();
     const text = wantsText ? newText(writer.cited(), isWhole) : '';
-    if (text) process.stdout.write(printable(shown.text ? text : labelled({ ...answer, text })));
+    if (text) process.stdout.write(printable(shown.text ? text : labelled(text, label)));
     shown.text ||= text !== '';
     const calls = answer.withoutModel ? [] : answer.trace.slice(shown.calls);
     const delay = answer.delay !== shown.delay && answer.delay;
@@ -64,7 +62,7 @@ function printSummary({ citations, notices, plans, requests }: Answer): void {
 function asJson(answer: Answer) {
   const { citations, trace, plans, notices, withoutModel } = answer;
   return {
-    answer: labelled(answer),
+    answer: answer.text,
     citations,
     trace,
     plans,
@@ -89,14 +87,15 @@ export async function printAnswer(
   host: Host,
   command: Command,
   write: (writer: AnswerWriter, signal: AbortSignal) => Promise<void>,
+  label?: string,
 ) {
   const { json, print, fail, interrupted } = invocation(command);
   const { markdown } = command.opts<{ markdown?: boolean }>();
-  const stream = streamTo(!json && !markdown);
+  const stream = streamTo(!json && !markdown, label);
   const writer = new AnswerWriter(host, new Ledger(), () => stream(writer, false));
   const failure = await write(writer, interrupted()).catch(Refusal.from);
   if (!writer.isRevising) writer.finish();
-  const answer = writer.snapshot();
+  const answer = { ...writer.snapshot(), text: labelled(writer.snapshot().text, label) };
   stream(writer, true);
   const exported = markdown && answer.text ? { markdown: await asMarkdown(answer, command) } : null;
   if (exported && !json) process.stdout.write(printable(exported.markdown));

@@ -16,7 +16,8 @@ export function addAssistantCommands(program: Command): void {
   program
     .command('ask')
     .description('ask the assistant one question, and get a cited answer')
-    .argument('<question...>')
+    .argument('<question...>', 'mention a file, symbol or commit with @')
+    .option('--no-model', 'give the best-matching symbols and lines, and send nothing')
     .option(...markdown)
     .option(...yes)
     .action(async (words: string[], _, command: Command) => {
@@ -27,11 +28,13 @@ export function addAssistantCommands(program: Command): void {
 
   program
     .command('explain')
-    .description('explain a commit or a range with citations; from Git alone when no model is connected')
+    .description(
+      'explain a commit or a range with citations; from Git and the code graph when no model is connected',
+    )
     .argument('[revision]', 'a commit, A..B or A...B (default: HEAD)')
     .addOption(new Option('--staged', 'explain the staged changes').conflicts('unstaged'))
     .option('--unstaged', 'explain the changes that are not staged')
-    .option('--no-model', 'answer from Git alone, and send nothing')
+    .option('--no-model', 'answer from Git and the code graph, and send nothing')
     .option(...markdown)
     .option(...yes)
     .action(async (revision: string | undefined, { staged, unstaged }, command: Command) => {

@@ -1,0 +1,128 @@
+import { expect, test } from 'vitest';
+import { jobsIn } from '../../../testing/jobs';
+import { shop, shopFiles } from '../../../testing/shop';
+import { parseCitation } from '../../schemas/citation';
+import { writeSetting } from '../../settings/settings';
+import type { Host } from '../host';
+import { prepareQuestion } from '../jobs/steps';
+import { estimateTokens } from './budget';
+
+const numbered = (count: number, word: string) =>
+  Array.from({ length: count }, (_, index) => `${word} ${index + 1};\n`).join('');
+
+test('a named symbol comes with its definition, callers and tests, once in a conversation', async () => {
+  const { prepare } = await jobsIn(shop());
+  const told = new Set<string>();
+  const { context, trace } = await prepare({ text: 'Is price ever negative?' }, told);
+  for (const code of ['return item.length;', "return price('tea');", 'adds up'])
+    expect(context).toContain(code);
+  expect(context).not.toContain('return 0;');
+  expect(trace.map(({ tool }) => tool)).toEqual(
+    expect.arrayContaining(['find_symbol', 'get_callers', 'get_impact']),
+  );
+  expect(await prepare({ text: 'And price again?' }, told)).toMatchObject({ context: '', trace: [] });
+  expect((await prepare({ text: 'How does checkout reach price?' })).context).toContain('get_call_path');
+});
+
+test('changes in view bring their diff, and the callers that they leave alone', async () => {
+  const project = shop();
+  project.write({
+    'src/price.ts': shopFiles['src/price.ts'].replace('item: string', 'item: string, tax: number'),
+  });
+  const { context } = await (await jobsIn(project)).prepare({
+    text: 'Safe?',
+    subject: { kind: 'working', staged: false },
+  });
+  for (const part of [
+    'caller_left_behind',
+    '+export function price(item: string, tax',
+    "return price('tea');",
+  ]) {
+    expect(context).toContain(part);
+  }
+});
+
+test('no budget is exceeded, and the ledger holds only the lines that were sent', async () => {
+  const project = shop({ 'long.txt': numbered(190, '很长的一行') });
+  project.write({ 'a.txt': numbered(150, 'alpha'), 'b.txt': 'beta 1;\n' });
+  const { prepare, host, asking } = await jobsIn(project);
+  const link = await host.callTool('read_file', { path: 'long.txt' }, asking().signal);
+  const whole = parseCitation('citation' in link ? String(link.citation) : '');
+  if (!whole) throw new Error('long.txt was not read');
+  const sentLines = [];
+  for (const budget of [0, 50, 900, 2500, 20_000]) {
+    writeSetting(null, 'assistant.contextTokens', budget);
+    const { context, ledger } = await prepare({ text: 'Compare @long.txt', subject: { kind: 'working' } });
+    expect(estimateTokens(context)).toBeLessThanOrEqual(budget);
+    const lines = Array.from({ length: 190 }, (_, index) => index + 1);
+    const sent = lines.filter((line) => context.includes(`很长的一行 ${line};`));
+    expect(lines.filter((line) => ledger.find(whole)?.covers({ startLine: line, endLine: line }))).toEqual(
+      sent,
+    );
+    if (budget === 2500)
+      expect([context.includes('beta 1;'), context.includes('alpha 9;')]).toEqual([true, false]);
+    sentLines.push(sent.length);
+  }
+  expect(sentLines.map((count) => (count === 190 ? 'all' : count > 0 && 'some'))).toEqual([
+    false,
+    false,
+    'some',
+    'some',
+    'all',
+  ]);
+});
+
+test('mentions are read under the policy, and one that fails is said', async () => {
+  const project = shop({ '.env': 'PASSWORD=hunter2\n', 'my notes.md': 'one\ntwo\nthree\n' });
+  const id = project.commit('Explain the tax', { 'tax.md': 'A fifth.\n' });
+  const { prepare, repository } = await jobsIn(project);
+  const text = `@"my notes.md":2 @.env @../outside @nowhere @${id.slice(0, 8)} @legacy @src`;
+  const { context, notices } = await prepare({ text });
+  for (const part of ['"two\\n"', '+A fifth.', 'return 0;', 'src/server.ts', 'path_refused'])
+    expect(context).toContain(part);
+  expect(context).not.toMatch(/hunter2|three/);
+  expect(notices).toEqual(['.env', '../outside', '@nowhere'].map((name) => expect.stringContaining(name)));
+  expect((await prepare({ text: '@../tax.md and @./cart.ts:8', folder: 'src' })).context).toMatch(
+    /A fifth.*total\(\)/s,
+  );
+
+  writeSetting(repository, 'sharing.content', false);
+  expect(await prepare({ text })).toMatchObject({ context: '', trace: [] });
+});
+
+test('selected lines come first, and alone', async () => {
+  const project = shop({ 'list.txt': numbered(60, 'old') });
+  project.write({
+    'list.txt': numbered(60, 'old').replace('old 5;', 'new 5;').replace('old 50;', 'new 50;'),
+  });
+  const subject = {
+    kind: 'working',
+    staged: false,
+    path: 'list.txt',
+    lines: { startLine: 50, endLine: 50 },
+  } as const;
+  const [, line, hunk] = (await (await jobsIn(project)).prepare({ text: 'Why?', subject })).context.split(
+    '\n',
+  );
+  expect(line).toContain('"text":"new 50;\\n"');
+  expect([hunk?.includes('-old 50;'), hunk?.includes('new 5;')]).toEqual([true, false]);
+});
+
+test('a graph that is still indexing is waited for once, and the question goes with the rest', async () => {
+  const project = shop();
+  const { host, asking } = await jobsIn(project);
+  const waitedFor: string[] = [];
+  const indexing: Host = {
+    ...host,
+    callTool: (name, args, signal) =>
+      /symbol|review/.test(name)
+        ? new Promise(() => waitedFor.push(name))
+        : host.callTool(name, args, signal),
+  };
+  const own = { ...asking(undefined, indexing), graphPatienceMs: 1 };
+  const subject = { kind: 'commit', id: project.git('rev-parse', 'HEAD') } as const;
+  const { context } = await prepareQuestion({ text: 'Are price and legacy used?', subject }, own);
+  expect(context).toContain('+export function legacy');
+  expect(waitedFor).toEqual(['find_symbol']);
+  expect(own.writer.snapshot().notices).toEqual([expect.stringContaining('not ready')]);
+});

@@ -1,0 +1,36 @@
+import { AnswerWriter } from '../core/assistant/answer';
+import type { Host } from '../core/assistant/host';
+import type { Request } from '../core/assistant/jobs/job';
+import { answerWithoutModel, prepareQuestion } from '../core/assistant/jobs/steps';
+import { Ledger } from '../core/assistant/ledger';
+import { openRepository } from '../core/settings/trust';
+import { assistantHost } from '../electron/model/host';
+
+/** The app's own part of a question or a job, with real tools. It waits for the graph however busy the machine is. */
+export async function jobsIn({ root }: { root: string }) {
+  const repository = await openRepository(root);
+  const host = assistantHost(repository);
+  const asking = (ledger = new Ledger(), own: Host = host) => ({
+    host: own,
+    writer: new AnswerWriter(own, ledger),
+    signal: new AbortController().signal,
+    graphPatienceMs: 600_000,
+  });
+  return {
+    repository,
+    host,
+    asking,
+    async prepare(request: Request, told?: Set<string>) {
+      const ledger = new Ledger();
+      const own = asking(ledger);
+      const { text, context = '' } = await prepareQuestion(request, own, told);
+      return { ...own.writer.snapshot(), text, context, ledger };
+    },
+    async answer(request: Request) {
+      const own = asking();
+      await answerWithoutModel(request, { ...own, translate: (message) => message });
+      const answer = own.writer.snapshot();
+      return { ...answer, plain: answer.text.replace(/\(gitmanager-source:[^)]*\)/g, '') };
+    },
+  };
+}
