@@ -50,7 +50,7 @@ test('a question survives no model, no consent, a dead endpoint and a wrong key'
   }
 
   await ask(window, 'What is this for?');
-  await expect(failure).toContainText('No model is connected.');
+  await expect(failure).toContainText('With no model, a question is only searched for');
   await assistant.getByRole('button', { name: 'Connect a model…' }).click();
   await dialog.getByLabel('Endpoint URL').fill(model.url);
   await dialog.getByLabel('Model', { exact: true }).fill('scripted');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type CitationCheck, parseCitation } from '../schemas/citation';
+import type { Commit } from '../schemas/git';
 import type { KeySource, ModelStatus } from '../schemas/model';
 import type { ToolDescription, ToolOutcome } from '../schemas/tool';
 import { channel } from './channel';
@@ -25,5 +26,8 @@ export const assistantChannels = {
   'assistant.tools': channel(nothing).returns<ToolDescription[]>(),
   'assistant.callTool': channel(z.object({ name: z.string(), args: z.unknown() })).returns<ToolOutcome>(),
   'assistant.request': channel(z.object({ url, body: z.string() })).returns<void, ResponsePiece>(),
+  /** What an @ can be completed to: the files that the tools may read, and the latest commits. */
+  'mentions.files': channel(nothing, ['files', 'index', 'config']).returns<string[]>(),
+  'mentions.commits': channel(nothing, ['refs']).returns<Commit[]>(),
   'citation.check': channel(citationUriSchema, ['files', 'index']).returns<CitationCheck>(),
 };

@@ -1,4 +1,4 @@
-import { ScriptedModel } from '../../testing/scripted-model';
+import { type ReceivedRequest, ScriptedModel } from '../../testing/scripted-model';
 import { test as base, type Window } from './fixtures';
 
 export const test = base.extend<{ model: ScriptedModel }>({
@@ -17,4 +17,10 @@ export function questionField(window: Window) {
 export async function ask(window: Window, question: string) {
   await questionField(window).fill(question);
   await questionField(window).press('Enter');
+}
+
+/** The first citation in the context that a question came with, narrowed to one line. */
+export function citedLine({ messages }: ReceivedRequest, line: number) {
+  const link = /"citation":"(\[[^)]*\))/.exec(messages[1].content ?? '')?.[1] ?? '';
+  return link.replace(/lines=[\d-]+/, `lines=${line}-${line}`);
 }

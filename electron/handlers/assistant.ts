@@ -1,11 +1,17 @@
 import type { assistantChannels } from '../../core/api/assistant';
 import { streamFailure } from '../../core/assistant/endpoint-failure';
+import { searchCommits } from '../../core/git/log-search';
+import { findCommit } from '../../core/git/rev-parse';
 import { checkCitation } from '../../core/reader/citations';
+import { listFiles } from '../../core/reader/listing';
+import { loadPolicy } from '../../core/reader/policy';
 import { describeTools } from '../../core/tools/table';
 import { setConsent } from '../model/consent';
 import { assistantHost, modelStatus } from '../model/host';
 import { findKey, removeKey, saveOrHoldKey } from '../model/keys';
 import type { Call, Handlers } from './handler';
+
+const recentCommits = 1000;
 
 /** A turn does not outlive the window's visit to its repository. */
 function untilLeaving({ signal, window }: Pick<Call, 'signal' | 'window'>): AbortSignal {
@@ -29,6 +35,15 @@ export const assistantHandlers: Handlers<typeof assistantChannels> = {
     } catch (error) {
       throw streamFailure(error);
     }
+  },
+  async 'mentions.files'(_, { repository, signal }) {
+    const files = await listFiles(await loadPolicy(repository, [], signal), '', undefined);
+    return files.map(({ path }) => path);
+  },
+  async 'mentions.commits'(_, { repository, signal }) {
+    const head = await findCommit(repository, 'HEAD', signal);
+    return (await searchCommits(repository, head ? [head] : [], { skip: 0, limit: recentCommits }, signal))
+      .commits;
   },
   'citation.check': (citation, { repository, signal }) => checkCitation(repository, citation, signal),
 };

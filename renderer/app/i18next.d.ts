@@ -13,6 +13,7 @@ declare module 'i18next' {
       assistant: typeof import('../../resources/locales/en/assistant.json');
       agents: typeof import('../../resources/locales/en/agents.json');
       citations: typeof import('../../resources/locales/en/citations.json');
+      jobs: typeof import('../../resources/locales/en/jobs.json');
       plans: typeof import('../../resources/locales/en/plans.json');
       conflicts: typeof import('../../resources/locales/en/conflicts.json');
       models: typeof import('../../resources/locales/en/models.json');

@@ -48,6 +48,10 @@ export function currentApi(): Api {
   return connected(useConnection.getState().current).api;
 }
 
+export function currentSettings(): Settings {
+  return connected(useConnection.getState().current).state.settings;
+}
+
 export function useApi(): Api {
   return useConnection(({ current }) => connected(current).api);
 }

@@ -3,13 +3,14 @@ import { useTranslation } from 'react-i18next';
 import { citationUri, parseCitation } from '../../core/schemas/citation';
 import { useCommand } from '../app/commands';
 import { show, useView } from '../app/navigation';
-import { sidebarOpen } from '../app/sidebar';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
-import { ask, explain } from './actions';
-import { focusComposer } from './Composer';
+import { explain } from './actions';
+import { revealComposer } from './draft';
 import { useExportCommands } from './export-answer';
+import { openFindings, showNextFinding, useFindings } from './findings';
 import { openAssistantSettings } from './open-settings';
+import { type RepositoryJob, useRepositoryJobs } from './repository-jobs';
 import { changesIn } from './subject';
 import { newConversation, stop, useIsRunning } from './turns';
 
@@ -36,19 +37,25 @@ function OpenCitationDialog({ onClose }: { onClose(): void }) {
   );
 }
 
+function JobCommand({ job }: { job: RepositoryJob }) {
+  useCommand({ ...job, id: `assistant.${job.id}`, menu: 'repository' });
+  return null;
+}
+
 /** Mounted for as long as the assistant is enabled, whether or not its sidebar is open. */
 export function AssistantCommands() {
-  const { t } = useTranslation('assistant');
+  const { t } = useTranslation(['assistant', 'jobs']);
   const changes = changesIn(useView());
   useEffect(() => stop, []);
   useExportCommands();
 
-  function reveal() {
-    sidebarOpen.set(true);
-    focusComposer();
-  }
-
-  useCommand({ id: 'assistant.ask', title: t('commands.ask'), menu: 'view', shortcut: 'Mod+L', run: reveal });
+  useCommand({
+    id: 'assistant.ask',
+    title: t('commands.ask'),
+    menu: 'view',
+    shortcut: 'Mod+L',
+    run: revealComposer,
+  });
   useCommand({
     id: 'assistant.explain',
     title: t('commands.explain'),
@@ -58,10 +65,12 @@ export function AssistantCommands() {
     run: () => changes && explain(changes),
   });
   useCommand({
-    id: 'assistant.introduce',
-    title: t('starters.introduce'),
-    menu: 'repository',
-    run: () => ask(t('starters.introduce')),
+    id: 'assistant.nextFinding',
+    title: t('jobs:findings.next'),
+    menu: 'view',
+    shortcut: 'F8',
+    enabled: useFindings((pins) => openFindings(pins).length > 0),
+    run: showNextFinding,
   });
   useCommand({
     id: 'assistant.stop',
@@ -76,7 +85,7 @@ export function AssistantCommands() {
     menu: 'view',
     run() {
       newConversation();
-      reveal();
+      revealComposer();
     },
   });
   useCommand({
@@ -91,5 +100,5 @@ export function AssistantCommands() {
     menu: 'file',
     run: openAssistantSettings,
   });
-  return null;
+  return useRepositoryJobs().map((job) => <JobCommand key={job.id} job={job} />);
 }

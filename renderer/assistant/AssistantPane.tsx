@@ -1,4 +1,5 @@
 import './assistant.css';
+import './jobs.css';
 import { ChevronDown, SquarePen } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -6,7 +7,8 @@ import { useApi, useSettings } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 import { Loading } from '../ui/States';
-import { Composer, focusComposer } from './Composer';
+import { Composer } from './Composer';
+import { revealComposer } from './draft';
 import { useModelStatus } from './model-status';
 import { openAssistantSettings } from './open-settings';
 import { Starters } from './Starters';
@@ -57,7 +59,7 @@ export function AssistantPane() {
           disabled={isEmpty}
           onClick={() => {
             newConversation();
-            focusComposer();
+            revealComposer();
           }}
         />
       </header>

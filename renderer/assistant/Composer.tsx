@@ -1,48 +1,53 @@
 import { ArrowUp, Square, X } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { useTranslation } from 'react-i18next';
 import { isComposing } from '../app/keys';
-import { useView, type View } from '../app/navigation';
-import { createVisitStore, useRepository } from '../app/window-state';
+import { useView } from '../app/navigation';
+import { useRepository } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
+import { useDraft } from './draft';
+import { useMentionList } from './MentionList';
 import { subjectLabel, subjectOf } from './subject';
 import { stop, submit, useIsRunning, useTurns } from './turns';
 
-const useComposer = createVisitStore<{ typed: string; leftOut?: View; wantsFocus: boolean }>(() => ({
-  typed: '',
-  wantsFocus: false,
-}));
-
-/** Takes effect once the sidebar is open. */
-export function focusComposer(): void {
-  useComposer.setState({ wantsFocus: true });
-}
-
 export function Composer() {
-  const { t } = useTranslation('assistant');
-  const { typed, leftOut, wantsFocus } = useComposer();
+  const { t } = useTranslation(['assistant', 'jobs']);
+  const { typed, lines, leftOut, wantsFocus } = useDraft();
   const isRunning = useIsRunning();
   const view = useView();
-  const subject = subjectOf(view === leftOut ? undefined : view, useRepository().id);
+  const { id } = useRepository();
+  const subject = lines ?? subjectOf(view === leftOut ? undefined : view, id);
   const field = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState<number | null>(null);
+  const mentions = useMentionList(typed, caret, (text, at) => {
+    flushSync(() => useDraft.setState({ typed: text }));
+    field.current?.setSelectionRange(at, at);
+    setCaret(at);
+  });
 
   useEffect(() => {
     if (!wantsFocus) return;
     field.current?.focus();
-    useComposer.setState({ wantsFocus: false });
+    useDraft.setState({ wantsFocus: false });
   }, [wantsFocus]);
+
+  function followCaret({ selectionStart, selectionEnd }: HTMLTextAreaElement) {
+    setCaret(selectionStart === selectionEnd ? selectionEnd : null);
+  }
 
   function send() {
     if (isRunning || !typed.trim()) return;
     submit({ text: typed.trim(), subject });
-    useComposer.setState({ typed: '', wantsFocus: true });
+    useDraft.setState({ typed: '', wantsFocus: true });
   }
 
   function onKeyDown(event: KeyboardEvent) {
     if (isComposing(event.nativeEvent)) return;
+    if (mentions.takeKey(event)) return event.preventDefault();
     if (event.key === 'Escape') stop();
     if (event.key === 'ArrowUp' && !typed) {
-      useComposer.setState({ typed: useTurns.getState().turns.at(-1)?.request.text ?? '' });
+      useDraft.setState({ typed: useTurns.getState().turns.at(-1)?.request.text ?? '' });
     }
     if (event.key === 'Enter' && !event.shiftKey) {
       event.preventDefault();
@@ -52,12 +57,20 @@ export function Composer() {
 
   return (
     <div className="composer">
+      {mentions.list}
       <textarea
+        {...mentions.fieldProps}
+        aria-autocomplete="list"
         ref={field}
         aria-label={t('question')}
-        placeholder={subject ? t('askAboutSelection') : t('askAboutProject')}
+        placeholder={t(subject ? 'jobs:askAboutSelection' : 'jobs:askAboutProject')}
         value={typed}
-        onChange={(event) => useComposer.setState({ typed: event.target.value })}
+        onChange={({ target }) => {
+          useDraft.setState({ typed: target.value });
+          followCaret(target);
+        }}
+        onSelect={({ currentTarget }) => followCaret(currentTarget)}
+        onBlur={() => setCaret(null)}
         onKeyDown={onKeyDown}
       />
       <div className="line">
@@ -67,7 +80,7 @@ export function Composer() {
             <IconButton
               icon={X}
               label={t('leaveOut')}
-              onClick={() => useComposer.setState({ leftOut: view, wantsFocus: true })}
+              onClick={() => useDraft.setState({ lines: null, leftOut: view, wantsFocus: true })}
             />
           </span>
         )}

@@ -1,4 +1,4 @@
-import { BookOpen, FileDiff, History, type LucideIcon } from 'lucide-react';
+import { FileDiff, History, type LucideIcon } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { Changes } from '../../core/assistant/subject';
 import { useView } from '../app/navigation';
@@ -8,6 +8,7 @@ import { Failure } from '../ui/States';
 import { ask, explain } from './actions';
 import { useModelStatus } from './model-status';
 import { openAssistantSettings } from './open-settings';
+import { useRepositoryJobs } from './repository-jobs';
 
 function useExplainable(): {
   name: 'commit' | 'compare' | 'latest' | 'staged' | 'unstaged';
@@ -28,7 +29,7 @@ function useExplainable(): {
 function Starter({ icon, label, run }: { icon: LucideIcon; label: string; run(): void }) {
   return (
     <Button className="starter" icon={icon} onClick={run}>
-      <span className="ellipsis">{label}</span>
+      {label}
     </Button>
   );
 }
@@ -40,16 +41,7 @@ export function Starters() {
   const endpoint = status.data?.endpoint;
   return (
     <div className="pane-body stack starters">
-      <p className="dim">{t('promise')}</p>
-      {useExplainable().map(({ name, changes }) => (
-        <Starter key={name} icon={FileDiff} label={t(`starters.${name}`)} run={() => explain(changes)} />
-      ))}
-      {endpoint && (
-        <>
-          <Starter icon={BookOpen} label={t('starters.introduce')} run={() => ask(t('starters.introduce'))} />
-          <Starter icon={History} label={t('starters.recent')} run={() => ask(t('starters.recent'))} />
-        </>
-      )}
+      {endpoint !== null && <p className="dim">{t('promise')}</p>}
       {status.error && <Failure error={status.error} />}
       {endpoint === null && (
         <div className="card stack">
@@ -59,6 +51,16 @@ export function Starters() {
             {t('connect.action')}
           </Button>
         </div>
+      )}
+      {useExplainable().map(({ name, changes }) => (
+        <Starter key={name} icon={FileDiff} label={t(`starters.${name}`)} run={() => explain(changes)} />
+      ))}
+      {useRepositoryJobs().map(
+        ({ id, icon, title, enabled, run }) =>
+          enabled && <Starter key={id} icon={icon} label={title} run={run} />,
+      )}
+      {endpoint && (
+        <Starter icon={History} label={t('starters.recent')} run={() => ask(t('starters.recent'))} />
       )}
     </div>
   );

@@ -1,7 +1,12 @@
+import { Copy, Pin } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { ContextFull } from '../../core/assistant/endpoint-failure';
+import { pullRequestIn } from '../../core/assistant/jobs/pull-request';
 import { Refusal } from '../../core/schemas/refusal';
+import { copyText } from '../app/desktop';
 import { Button } from '../ui/Button';
+import { notifyFailure } from '../ui/notices';
+import { dismiss, openFindings, showNextFinding, useFindings } from './findings';
 import { GoOnFromSummary } from './GoOnFromSummary';
 import { useModelStatus } from './model-status';
 import { openAssistantSettings } from './open-settings';
@@ -11,7 +16,7 @@ import { type Request, run, submit, type Turn } from './turns';
 export function Asked({ request }: { request: Request }) {
   return (
     <p className="question">
-      {request.subject && !request.explains && (
+      {request.subject && !request.job && (
         <span className="chip">
           <span className="ellipsis">{subjectLabel(request.subject)}</span>
         </span>
@@ -21,26 +26,68 @@ export function Asked({ request }: { request: Request }) {
   );
 }
 
-export function WithoutModelLabel(_: { request: Request }) {
-  const { t } = useTranslation('assistant');
-  return <p className="dim small without-model">{t('withoutModel')}</p>;
+export function WithoutModelLabel({ request: { job } }: { request: Request }) {
+  const { t } = useTranslation('jobs');
+  const kind = !job ? 'question' : job.kind === 'explain' ? 'explain' : 'job';
+  return (
+    <p className="dim small without-model" data-kind={kind}>
+      {t(`withoutModel.${kind}`)}
+    </p>
+  );
 }
 
+function FindingButtons({ turn }: { turn: Turn }) {
+  const { t } = useTranslation('jobs');
+  const pins = useFindings();
+  const open = openFindings(pins);
+  if (pins.review?.turnId !== turn.id || pins.review.findings.length === 0) return null;
+  if (open.length === 0) {
+    return (
+      <Button icon={Pin} onClick={() => useFindings.setState({ dismissed: [] })}>
+        {t('findings.restore')}
+      </Button>
+    );
+  }
+  return (
+    <>
+      <Button icon={Pin} onClick={() => showNextFinding().catch(notifyFailure)}>
+        {t('findings.show', { count: open.length })}
+      </Button>
+      <Button variant="quiet" onClick={() => dismiss(...open)}>
+        {t('findings.dismissAll')}
+      </Button>
+    </>
+  );
+}
+
+function PullRequestButtons({ turn }: { turn: Turn }) {
+  const { t } = useTranslation('jobs');
+  return (['title', 'body'] as const).map((part) => (
+    <Button key={part} icon={Copy} onClick={() => copyText(pullRequestIn(turn.answer)[part])}>
+      {t(`describe.copy.${part}`)}
+    </Button>
+  ));
+}
+
+/** What can be done with an answer, or about its failure. */
 export function WaysOn({ turn, isLast }: { turn: Turn; isLast: boolean }) {
-  const { t } = useTranslation(['assistant', 'common']);
+  const { t } = useTranslation(['assistant', 'common', 'jobs']);
   const { request, state, answer } = turn;
-  const hasModel = Boolean(useModelStatus().data?.endpoint);
-  const modelFailed = state instanceof Refusal && !answer.withoutModel;
-  if (!isLast || state === 'done') return null;
+  const lacksModel = useModelStatus().data?.endpoint === null;
+  const isDone = state === 'done';
+  const modelFailed = isLast && state instanceof Refusal && !answer.withoutModel;
   return (
     <div className="line ways-on">
-      {state instanceof ContextFull && <GoOnFromSummary turn={turn} />}
-      <Button onClick={() => run(turn)}>{t('common:retry')}</Button>
-      {modelFailed && (
-        <Button onClick={openAssistantSettings}>{hasModel ? t('modelSettings') : t('connect.action')}</Button>
-      )}
-      {modelFailed && request.explains && (
-        <Button onClick={() => submit({ ...request, withoutModel: true })}>{t('explainWithoutModel')}</Button>
+      {isLast && state instanceof ContextFull && <GoOnFromSummary turn={turn} />}
+      {request.job?.kind === 'review' && <FindingButtons turn={turn} />}
+      {isDone && request.job?.kind === 'describe' && <PullRequestButtons turn={turn} />}
+      {isLast && !isDone && <Button onClick={() => run(turn)}>{t('common:retry')}</Button>}
+      {modelFailed && !lacksModel && <Button onClick={openAssistantSettings}>{t('modelSettings')}</Button>}
+      {isLast && lacksModel && <Button onClick={openAssistantSettings}>{t('connect.action')}</Button>}
+      {modelFailed && !request.needsModel && (
+        <Button onClick={() => submit({ ...request, withoutModel: true })}>
+          {t(request.job?.kind === 'explain' ? 'explainWithoutModel' : 'jobs:answerWithoutModel')}
+        </Button>
       )}
     </div>
   );

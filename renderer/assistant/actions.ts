@@ -1,26 +1,86 @@
-import { t } from 'i18next';
-import type { Changes } from '../../core/assistant/subject';
-import type { ViewOf } from '../app/navigation';
+import i18next, { t } from 'i18next';
+import type { Changes, FileSubject } from '../../core/assistant/subject';
+import type { LineRange } from '../../core/schemas/citation';
+import type { SymbolKey } from '../../core/schemas/scene';
+import { show, type ViewOf } from '../app/navigation';
 import { sidebarOpen } from '../app/sidebar';
 import { currentApi } from '../app/window-state';
+import { notifyFailure } from '../ui/notices';
 import { obtainConsent } from './consent';
 import { windowHost } from './host';
 import { subjectLabel } from './subject';
-import { submit } from './turns';
+import { type Request, submit } from './turns';
 
-/** Opens the sidebar and explains a commit, a range or the working changes; from Git alone if there is no model. */
-export function explain(changes: Changes | ViewOf<Changes['kind']>): void {
-  const subject = { ...changes, path: undefined };
-  const kind = changes.kind !== 'working' ? changes.kind : changes.staged ? 'staged' : 'unstaged';
-  const text = t(`explain.${kind}`, { ns: 'assistant', name: subjectLabel(subject) });
+type ShownChanges = Changes | ViewOf<Changes['kind']>;
+
+function start(request: Request): void {
   sidebarOpen.set(true);
-  submit({ text, subject, explains: changes });
+  submit({ ...request, language: i18next.language });
 }
 
-/** Opens the sidebar and asks a question as if it had been typed. */
+function nameOf(changes: Changes) {
+  if (changes.kind !== 'working') return changes.kind;
+  return changes.staged === undefined ? 'uncommitted' : changes.staged ? 'staged' : 'unstaged';
+}
+
+/** Opens the sidebar and explains a commit, a range or the working changes. */
+export function explain(changes: ShownChanges): void {
+  const subject = { ...changes, path: undefined };
+  const text = t(`jobs:explain.${nameOf(changes)}`, { name: subjectLabel(subject) });
+  start({ text, subject, job: { kind: 'explain', changes: subject } });
+}
+
+/** Opens the sidebar and asks a question that only a model can answer. */
 export function ask(question: string): void {
-  sidebarOpen.set(true);
-  submit({ text: question });
+  start({ text: question, needsModel: true });
+}
+
+export function introduce(): void {
+  start({ text: t('jobs:introduce'), job: { kind: 'introduce' } });
+}
+
+export function explainChain(symbol: SymbolKey): void {
+  start({ text: t('jobs:chain.asked', { name: symbol.name }), job: { kind: 'chain', symbol } });
+}
+
+export function explainWhy(source: FileSubject & { lines: LineRange }): void {
+  const count = source.lines.endLine - source.lines.startLine + 1;
+  start({
+    text: t('jobs:why.asked', { count, name: subjectLabel(source) }),
+    job: { ...source, kind: 'why' },
+  });
+}
+
+export function review(changes: ShownChanges): void {
+  const subject = { ...changes, path: undefined };
+  const name = ('review' in changes && changes.review) || subjectLabel(subject);
+  start({ text: t(`jobs:review.${nameOf(changes)}`, { name }), job: { kind: 'review', changes: subject } });
+}
+
+export function reviewMyChanges(): void {
+  review({ kind: 'working' });
+}
+
+function withBranchEnds(branch: string, go: (ends: { from: string; to: string; base: string }) => void) {
+  currentApi()('history.review', { branch }).then(go, notifyFailure);
+}
+
+export function reviewWholeBranch(branch: string): void {
+  withBranchEnds(branch, ({ base, ...ends }) => {
+    const view = { kind: 'compare', ...ends, labels: { from: base, to: branch }, review: branch } as const;
+    show(view);
+    review(view);
+  });
+}
+
+export function describeBranch(branch: string): void {
+  withBranchEnds(branch, ({ from, to }) =>
+    start({ text: t('jobs:describe.asked', { name: branch }), job: { kind: 'describe', branch, from, to } }),
+  );
+}
+
+export function splitMyChanges(): void {
+  start({ text: t('jobs:split'), job: { kind: 'split' } });
 }
 
 /** A message for what is staged, in the repository's own style. Rejects with a `Refusal`. */

@@ -1,6 +1,6 @@
 import { t } from 'i18next';
 import type { Changes, Subject } from '../../core/assistant/subject';
-import { parseCitation } from '../../core/schemas/citation';
+import { citationLabel, parseCitation } from '../../core/schemas/citation';
 import { shortId } from '../../core/schemas/git';
 import type { View } from '../app/navigation';
 import { visibleName } from '../ui/PathLabel';
@@ -22,15 +22,19 @@ export function subjectOf(view: View | undefined, repositoryId: string): Subject
 }
 
 export function subjectLabel(subject: Subject): string {
-  const file = subject.path && visibleName(subject.path.slice(subject.path.lastIndexOf('/') + 1));
+  const { path } = subject;
+  const lines = subject.lines ?? (subject.kind === 'file' ? undefined : subject.oldLines);
+  const file =
+    path && visibleName(lines ? citationLabel({ path, ...lines }) : path.slice(path.lastIndexOf('/') + 1));
+  const at = (rev: string | undefined) => (rev ? `${file} @ ${shortId(rev)}` : `${file}`);
   switch (subject.kind) {
     case 'commit':
       return shortId(subject.id);
     case 'compare':
-      return `${shortId(subject.from ?? '')}..${shortId(subject.to)}`;
+      return lines ? at(subject.to) : `${shortId(subject.from ?? '')}..${shortId(subject.to)}`;
     case 'working':
       return file || t(subject.staged ? 'subject.staged' : 'subject.unstaged', { ns: 'assistant' });
     case 'file':
-      return subject.rev ? `${file} @ ${shortId(subject.rev)}` : `${file}`;
+      return at(subject.rev);
   }
 }

@@ -1,19 +1,20 @@
 import { type Answer, AnswerWriter } from '../../core/assistant/answer';
 import type { Conversation, Question } from '../../core/assistant/conversation';
-import { explainFromGit } from '../../core/assistant/explain/from-git';
 import type { Host } from '../../core/assistant/host';
+import { findingsIn } from '../../core/assistant/jobs/findings';
+import type { Request as JobRequest } from '../../core/assistant/jobs/job';
 import { Ledger } from '../../core/assistant/ledger';
-import type { Changes } from '../../core/assistant/subject';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
 import { createVisitStore, currentApi, onLeaveRepository } from '../app/window-state';
 import { obtainConsent } from './consent';
+import { pinReview } from './findings';
 import { windowHost } from './host';
 
-/** A question. One that `explains` changes is answered from Git alone when no model may be asked. */
-export interface Request extends Question {
-  explains?: Changes;
+/** With no model it gets what the app can say by itself, unless it `needsModel`. */
+export interface Request extends Question, JobRequest {
+  needsModel?: boolean;
   withoutModel?: boolean;
 }
 
@@ -30,6 +31,10 @@ interface Session {
   host: Host;
   ledger: Ledger;
   conversation?: Conversation;
+  /** By turn, so that trying again does not gather again. */
+  questions: Map<number, Question>;
+  /** The context that the model has had. */
+  told: Set<string>;
 }
 
 /** Kept outside the pane, which unmounts when the sidebar collapses. */
@@ -48,12 +53,19 @@ onLeaveRepository(stop);
 
 export function newConversation(): void {
   stop();
+  pinReview(null);
   useTurns.setState({ turns: [], session: null });
 }
 
 function currentSession(): Session {
   const api = currentApi();
-  const session = useTurns.getState().session ?? { api, host: windowHost(api), ledger: new Ledger() };
+  const session = useTurns.getState().session ?? {
+    api,
+    host: windowHost(api),
+    ledger: new Ledger(),
+    questions: new Map(),
+    told: new Set(),
+  };
   useTurns.setState({ session });
   return session;
 }
@@ -66,22 +78,58 @@ function redraw(id: number, state?: Turn['state']): void {
   }));
 }
 
-async function askModel(session: Session, { request, writer }: Turn, signal: AbortSignal): Promise<void> {
-  await obtainConsent(session.api, signal);
+/** Gives a turn a new writer. What no model was sent is kept out of the conversation's ledger. */
+function startWriting(id: number, host: Host, ledger = new Ledger()): AnswerWriter {
+  const writer = new AnswerWriter(host, ledger, () => redraw(id));
+  useTurns.setState(({ turns }) => ({
+    turns: turns.map((turn) => (turn.id === id ? { ...turn, writer } : turn)),
+  }));
+  return writer;
+}
+
+async function askModel(session: Session, turn: Turn, signal: AbortSignal): Promise<void> {
+  const { api, host, ledger, questions, told } = session;
+  const { id, request } = turn;
+  const writer = turn.writer.withoutModel ? startWriting(id, host, ledger) : turn.writer;
+  await obtainConsent(api, signal);
   const { Conversation } = await import('../../core/assistant/conversation');
-  session.conversation ??= new Conversation(session.host);
-  await session.conversation.ask(request, writer, signal);
+  const { prepareQuestion } = await import('../../core/assistant/jobs/steps');
+  const question = questions.get(id) ?? (await prepareQuestion(request, { host, writer, signal }, told));
+  questions.set(id, question);
+  if (request.fromSummary) told.clear();
+  session.conversation ??= new Conversation(host);
+  await session.conversation.ask({ ...request, ...question }, writer, signal);
 }
 
 async function answer(session: Session, turn: Turn, signal: AbortSignal): Promise<void> {
-  const { explains, withoutModel } = turn.request;
-  if (!explains) return askModel(session, turn, signal);
+  const { host } = session;
+  const { id, request } = turn;
+  const asksModel = request.needsModel || (!request.withoutModel && (await host.status()).endpoint);
   try {
-    if (!withoutModel && (await session.host.status()).endpoint) return await askModel(session, turn, signal);
+    if (asksModel) return await askModel(session, turn, signal);
   } catch (error) {
-    if (!hasCode(error, 'consent_required')) throw error;
+    if (!request.job || !hasCode(error, 'consent_required')) throw error;
   }
-  await explainFromGit(explains, { writer: turn.writer, signal, translate: translateMessage });
+  const { answerWithoutModel } = await import('../../core/assistant/jobs/steps');
+  await answerWithoutModel(request, {
+    host,
+    writer: startWriting(id, host),
+    signal,
+    translate: translateMessage,
+  });
+}
+
+function finish(id: number): void {
+  redraw(id, 'done');
+  const turn = useTurns.getState().turns.find((one) => one.id === id);
+  if (turn?.request.job?.kind !== 'review') return;
+  const { answer: written } = turn;
+  pinReview({
+    turnId: id,
+    changes: turn.request.job.changes,
+    findings: findingsIn(written),
+    citations: written.citations,
+  });
 }
 
 /** Runs a turn, or takes a failed one up again. Whatever was running stops first. */
@@ -93,7 +141,7 @@ export function run(turn: Turn): void {
   const ended = running.ended
     .then(() => answer(session, turn, controller.signal))
     .then(
-      () => redraw(turn.id, 'done'),
+      () => finish(turn.id),
       (error) => redraw(turn.id, controller.signal.aborted ? 'stopped' : Refusal.from(error)),
     );
   running = { controller, ended };

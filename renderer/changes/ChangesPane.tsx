@@ -5,6 +5,7 @@ import { useTranslation } from 'react-i18next';
 import { type Command, runCommand, useCommand } from '../app/commands';
 import { isComposing } from '../app/keys';
 import { useStatus } from '../app/queries';
+import { changeJobs } from '../assistant/job-menus';
 import { stashChanges } from '../refs/actions';
 import { IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
@@ -85,6 +86,7 @@ export function ChangesPane() {
   useCommand(discardAll);
 
   const menu = () => [
+    ...changeJobs(staged + unstaged > 0),
     { label: t('stashAll'), disabled: !discardAll.enabled, run: () => stashChanges() },
     {
       label: t('discardUnstaged'),

@@ -1,4 +1,4 @@
-import { ChevronDown, Columns2, GitMerge, Pilcrow, Sparkles } from 'lucide-react';
+import { ChevronDown, Columns2, GitMerge, Pilcrow, ScanSearch, Sparkles } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { DiffOutline, DiffSubject } from '../../core/schemas/diff';
 import { type CommitDetails, type Comparison, shortId } from '../../core/schemas/git';
@@ -7,7 +7,7 @@ import { copyText } from '../app/desktop';
 import { show, type ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { useSettings } from '../app/window-state';
-import { explain } from '../assistant/actions';
+import { explain, review as findFaults } from '../assistant/actions';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 import { Time } from '../ui/Time';
@@ -85,7 +85,7 @@ interface DiffHeaderProps {
 }
 
 export function DiffHeader({ view, outline, entries, review, onParent }: DiffHeaderProps) {
-  const { t } = useTranslation('diff');
+  const { t } = useTranslation(['diff', 'jobs']);
   const { subject, commit, sections, heldBack } = outline;
   const isSplit = splitView.useValue();
   const ignoresWhitespace = whitespaceIgnored.useValue();
@@ -143,6 +143,14 @@ export function DiffHeader({ view, outline, entries, review, onParent }: DiffHea
           </span>
         )}
         <span className="push line tools">
+          {canExplain && (
+            <IconButton
+              icon={ScanSearch}
+              label={t('jobs:menu.review')}
+              disabled={entries.length === 0}
+              onClick={() => findFaults(view)}
+            />
+          )}
           <IconButton
             icon={Pilcrow}
             label={t('ignoreWhitespace')}

@@ -2,6 +2,8 @@ import type { editor as monaco } from 'monaco-editor/editor';
 import { type ComponentProps, useEffect, useEffectEvent, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { copyText } from '../app/desktop';
+import { selectLines } from '../assistant/draft';
+import { LineCommands, lineJobs, linesInEditor } from '../assistant/line-jobs';
 import type { CodeEditor } from '../editor/monaco';
 import { SourceView } from '../editor/SourceView';
 import { openMenuAt } from '../ui/Menu';
@@ -22,6 +24,10 @@ export function NavigableSource({
     return word && { ...word, path: props.path, rev };
   }
 
+  const lines = () => linesInEditor(editor, { path: props.path, rev });
+  const onSelection = useEffectEvent(({ selection }: monaco.ICursorSelectionChangedEvent) =>
+    selectLines(selection.isEmpty() ? null : (lines()?.subject ?? null)),
+  );
   const onMouseUp = useEffectEvent(({ event }: monaco.IEditorMouseEvent) => {
     if (event.leftButton && (event.ctrlKey || event.metaKey)) void definition(spot());
   });
@@ -32,16 +38,18 @@ export function NavigableSource({
     const selection = editor?.getSelection();
     const text = (selection && editor?.getModel()?.getValueInRange(selection)) ?? '';
     const copy = { label: t('copy'), disabled: text === '', run: () => copyText(text) };
-    openMenuAt(event.posx, event.posy, [...menuFor(spot()), 'separator', copy]);
+    openMenuAt(event.posx, event.posy, [...menuFor(spot()), ...lineJobs(lines(), spot()), 'separator', copy]);
   });
   useEffect(() => {
     editor?.onMouseUp(onMouseUp);
+    editor?.onDidChangeCursorSelection(onSelection);
     editor?.onContextMenu(onContextMenu);
   }, [editor]);
 
   return (
     <>
       <SymbolCommands spot={spot} />
+      <LineCommands key={`${rev} ${props.path}`} lines={lines} />
       <SourceView
         {...props}
         onMount={(mounted, loaded) => {

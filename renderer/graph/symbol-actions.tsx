@@ -46,7 +46,10 @@ function Candidates({ word, symbols, onPick, onClose }: CandidatesProps) {
 }
 
 /** Goes straight to a symbol that the word surely means. A match by name alone is left to the person. */
-async function follow(spot: Spot | null, go: (symbol: SymbolKey, rev?: string) => void): Promise<void> {
+export async function follow(
+  spot: Spot | null,
+  go: (symbol: SymbolKey, rev?: string) => void,
+): Promise<void> {
   if (!spot) return notify(t('graph:cursor.noWord'));
   const { symbols, isCertain, rev } = await currentApi()('graph.definition', spot);
   const [first] = symbols;

@@ -1,6 +1,7 @@
 import { t } from 'i18next';
 import type { Topic } from '../../core/schemas/scene';
 import { copyText, fileMenuItems } from '../app/desktop';
+import { symbolJobs } from '../assistant/job-menus';
 import type { MenuItem } from '../ui/Menu';
 import { pathOf, showPage } from './pages';
 
@@ -11,6 +12,7 @@ export function topicMenu(topic: Topic, name: string): MenuItem[] {
   );
   return [
     ...symbolItems,
+    ...('symbol' in topic ? symbolJobs(topic.symbol) : []),
     'separator',
     { label: t('graph:copyName'), run: () => copyText(name) },
     ...fileMenuItems(pathOf(topic)),

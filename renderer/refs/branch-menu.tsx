@@ -2,6 +2,7 @@ import i18next from 'i18next';
 import type { Ref } from '../../core/schemas/git';
 import { copyText } from '../app/desktop';
 import { show } from '../app/navigation';
+import { branchJobs } from '../assistant/job-menus';
 import { compareWith, reviewBranch, showRefHistory } from '../history/actions';
 import { deleteRemoteRef } from '../network/actions';
 import { proposePlan } from '../plans/propose';
@@ -32,6 +33,7 @@ export function branchMenu(branch: Ref): MenuItem[] {
     { label: t('showHistory'), run: () => showRefHistory(fullName) },
     { label: t('branch.review'), run: () => reviewBranch(name) },
     isOther && { label: t('compare'), run: () => compareWith(name) },
+    ...branchJobs(name),
     'separator',
     { label: t('branchFromHere'), run: () => createBranchAt(fullName) },
     isLocal && { label: t('branch.rename'), run: () => renameBranch(branch) },

@@ -11,12 +11,15 @@ import {
 } from 'react';
 import type { TextDiff } from '../../../core/schemas/diff';
 import type { LineSelection } from '../../../core/schemas/git';
+import { LineCommands, lineJobs } from '../../assistant/line-jobs';
 import type { Monaco } from '../../editor/monaco';
 import { SymbolCommands, useSymbolActions, wordAtCursor } from '../../graph/symbol-actions';
 import { openContextMenu } from '../../ui/Menu';
 import { splitView } from '../choices';
 import { type Entry, spotIn } from '../entry';
 import { useWantedLine } from '../wanted-line';
+import { useLinesAtHand } from './at-hand';
+import { LooseFindings, PinnedFindings, usePlacedFindings } from './Findings';
 import { FoldBar } from './FoldBar';
 import { HunkHeading } from './HunkHeading';
 import { takeKey } from './keys';
@@ -61,12 +64,18 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const texts = useMemo(() => lines.flatMap(({ kind, text }) => (kind === 'removed' ? [] : text)), [lines]);
   const hasTwoSides = diff.runs.length > 1;
   const isSplit = splitView.useValue() && hasTwoSides;
-  const layout = useMemo(() => layOut(lines, unfolded, isSplit), [lines, unfolded, isSplit]);
+  const { placed, stretches } = usePlacedFindings(entry, lines);
+  const layout = useMemo(
+    () => layOut(lines, [...unfolded, ...stretches], isSplit),
+    [lines, unfolded, stretches, isSplit],
+  );
+  const atHand = useLinesAtHand(entry, layout, sheet);
   const select = (rows: Rows[]) => selectionOf(path, diff.version ?? '', linesIn(layout, rows));
   const cursorRow = () => sheet.current?.active?.cursorRow ?? 0;
 
   const onCursor = useEffectEvent(() => {
     const column = sheet.current?.active;
+    atHand.offer();
     if (!canStage || !column) return;
     const rows = column.selectedRows;
     const selection = select(rows);
@@ -133,12 +142,14 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
       ...lineMenu(entry, actions, { ...target, text: sheet.current?.active?.selectedText ?? '' }),
       'separator',
       ...symbolActions.menuFor(spot()),
+      ...lineJobs(atHand.lines(), spot()),
     ]);
   }
 
   const onUnfold = diff.isWhole ? props.onUnfold : undefined;
   return (
     <>
+      <LooseFindings placed={placed} />
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the editors inside it take the focus */}
       <div
         className="diff-lines"
@@ -170,6 +181,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
             </FoldBar>
           );
         })}
+        {sheet.current && <PinnedFindings placed={placed} layout={layout} sheet={sheet.current} />}
         {isCurrent && canStage && picked && (
           <SelectionBar actions={actions} isStale={picked.selection.version !== diff.version} {...picked} />
         )}
@@ -184,6 +196,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
         />
       )}
       {isCurrent && <SymbolCommands spot={spot} />}
+      {isCurrent && <LineCommands key={diff.version} lines={atHand.lines} />}
       {isCurrent &&
         actions.map((action) => (
           <LineCommand

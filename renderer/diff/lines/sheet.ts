@@ -22,6 +22,8 @@ export class Sheet {
   readonly #columns: EditorColumn[] = [];
   readonly #resizing = new ResizeObserver(() => this.#resize());
   readonly #listening = new AbortController();
+  /** By row, the height that is kept free below it. */
+  readonly #rooms = new Map<number, number>();
   #active: EditorColumn | undefined;
   #painter: Painter | undefined;
   #hunkTops: number[] = [];
@@ -110,9 +112,12 @@ export class Sheet {
         if (short > 0) spaces[index]?.set(row + 1, (spaces[index].get(row + 1) ?? 0) + short);
       });
     }
+    for (const [row, height] of this.#rooms) {
+      for (const space of spaces) space.set(row + 1, (space.get(row + 1) ?? 0) + height);
+    }
     for (const [index, column] of this.#columns.entries()) column.space(spaces[index] ?? new Map());
 
-    const height = Math.max(...this.#columns.map((column) => column.bottom(rowCount - 1)));
+    const height = this.bottom(rowCount - 1) + (this.#rooms.get(rowCount - 1) ?? 0);
     this.element.style.height = `${height}px`;
     this.#layOutEditors(height);
     this.#hunkTops = hunks.map(({ firstRow }) => this.top(firstRow));
@@ -166,6 +171,17 @@ export class Sheet {
 
   top(row: number): number {
     return this.#columns[0]?.top(row) ?? 0;
+  }
+
+  bottom(row: number): number {
+    return Math.max(0, ...this.#columns.map((column) => column.bottom(row)));
+  }
+
+  /** Keeps room below a row for something that is drawn over the sheet. */
+  keepRoom(row: number, height: number): void {
+    if (height > 0) this.#rooms.set(row, height);
+    else this.#rooms.delete(row);
+    if (this.#columns.length > 0) this.#measure();
   }
 
   isAboveSight(row: number): boolean {

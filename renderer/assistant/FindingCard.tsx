@@ -1,0 +1,60 @@
+import { X } from 'lucide-react';
+import { lazy, Suspense, useEffect, useRef } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Finding } from '../../core/assistant/jobs/findings';
+import { parseCitation } from '../../core/schemas/citation';
+import { IconButton } from '../ui/Button';
+import { dismiss, useFindings } from './findings';
+
+const Markdown = lazy(async () => ({ default: (await import('./Markdown')).Markdown }));
+
+interface FindingCardProps {
+  finding: Finding;
+  /** Its lines are not in the diff as they were cited, so it stands at none. */
+  isLoose?: boolean;
+  onDismiss?(): void;
+}
+
+export function FindingCard({ finding, isLoose, onDismiss }: FindingCardProps) {
+  const { t } = useTranslation('jobs');
+  const citations = useFindings(({ review }) => review?.citations) ?? [];
+  const isAwaited = useFindings(({ visited }) => visited?.id === finding.id && visited.isAwaited);
+  const card = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    if (!isAwaited) return;
+    // After the list has brought the file to its top.
+    const frame = requestAnimationFrame(() => {
+      card.current?.scrollIntoView({ block: 'center' });
+      card.current?.focus({ preventScroll: true });
+      useFindings.setState({ visited: { id: finding.id, isAwaited: false } });
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [isAwaited]);
+
+  return (
+    <div
+      ref={card}
+      role="note"
+      tabIndex={-1}
+      className={finding.verified ? 'finding' : 'finding unverified'}
+      aria-label={t('findings.one')}
+    >
+      <div className="stack">
+        {!finding.verified && <p className="warn small">{t('findings.unverified')}</p>}
+        {isLoose && parseCitation(finding.uri) && <p className="dim small">{t('findings.loose')}</p>}
+        <Suspense>
+          <Markdown text={finding.text} citations={citations} />
+        </Suspense>
+      </div>
+      <IconButton
+        icon={X}
+        label={t('findings.dismiss')}
+        onClick={() => {
+          dismiss(finding);
+          onDismiss?.();
+        }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import type { CheckedCitation } from '../../core/assistant/citations';
+import { type Finding, standsOnce } from '../../core/assistant/jobs/findings';
+import type { Changes } from '../../core/assistant/subject';
+import { parseCitation } from '../../core/schemas/citation';
+import { show, type ViewOf } from '../app/navigation';
+import { createVisitStore, currentApi } from '../app/window-state';
+
+export interface PinnedReview {
+  turnId: number;
+  changes: Changes;
+  findings: Finding[];
+  citations: CheckedCitation[];
+}
+
+interface Pins {
+  /** The latest review. */
+  review: PinnedReview | null;
+  dismissed: number[];
+  /** Those that may follow their lines through an edit. The others' lines have a twin to be mistaken for. */
+  movable: Finding[];
+  /** The finding that was last gone to, and whether its pin has yet to come into sight. */
+  visited: { id: number; isAwaited: boolean } | null;
+}
+
+export const useFindings = createVisitStore<Pins>(() => ({
+  review: null,
+  dismissed: [],
+  movable: [],
+  visited: null,
+}));
+
+export function pinReview(review: PinnedReview | null): void {
+  useFindings.setState({ review, dismissed: [], movable: [], visited: null });
+  for (const finding of review?.findings ?? []) {
+    currentApi()('citation.check', finding.uri).then(
+      (check) =>
+        standsOnce(check) && useFindings.setState(({ movable }) => ({ movable: [...movable, finding] })),
+      // It then stands above its file.
+      () => {},
+    );
+  }
+}
+
+export function dismiss(...findings: Finding[]): void {
+  useFindings.setState(({ dismissed }) => ({ dismissed: [...dismissed, ...findings.map(({ id }) => id)] }));
+}
+
+export function openFindings({ review, dismissed }: Pins): Finding[] {
+  return review?.findings.filter(({ id }) => !dismissed.includes(id)) ?? [];
+}
+
+/** Uncommitted work is shown as two diffs, of which the one likelier to hold the lines comes first. */
+function viewsOf(changes: Changes, { uri }: Finding): ViewOf<Changes['kind']>[] {
+  if (changes.kind !== 'working') return [changes];
+  const { rev, stage } = parseCitation(uri) ?? {};
+  const staged = changes.staged ?? (rev !== undefined || stage !== undefined);
+  return [staged, !staged].map((side) => ({ kind: 'working', staged: side }));
+}
+
+/** Shows the next finding in the diff. One about a file that did not change opens that file instead. */
+export async function showNextFinding(): Promise<void> {
+  const api = currentApi();
+  const pins = useFindings.getState();
+  const open = openFindings(pins);
+  const finding = open.find(({ id }) => id > (pins.visited?.id ?? -1)) ?? open[0];
+  if (!pins.review || !finding) return;
+  useFindings.setState({ visited: { id: finding.id, isAwaited: true } });
+  for (const view of viewsOf(pins.review.changes, finding)) {
+    const subject = view.kind === 'commit' ? { ...view, parent: 0 } : view;
+    const { sections } = await api('diff.outline', { subject, everyFile: true });
+    const file = sections[0]?.files.find(({ path, oldPath }) => [path, oldPath].includes(finding.cited.path));
+    if (file) return show({ ...view, path: file.path });
+  }
+  show({ kind: 'citation', uri: finding.uri });
+}

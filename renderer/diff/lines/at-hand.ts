@@ -1,0 +1,62 @@
+import type { RefObject } from 'react';
+import type { Changes } from '../../../core/assistant/subject';
+import type { LineRange } from '../../../core/schemas/citation';
+import type { Comparison } from '../../../core/schemas/git';
+import { useStatus } from '../../app/queries';
+import { selectLines } from '../../assistant/draft';
+import type { LinesAtHand } from '../../assistant/line-jobs';
+import { type Entry, sourceOf } from '../entry';
+import { type Layout, type Line, linesIn } from './layout';
+import type { Sheet } from './sheet';
+
+function rangeOf(numbers: readonly number[]): LineRange | undefined {
+  const sorted = numbers.toSorted((one, other) => one - other);
+  const [startLine, endLine] = [sorted[0], sorted.at(-1)];
+  return startLine && endLine ? { startLine, endLine } : undefined;
+}
+
+function changesOf(comparison: Comparison): Changes {
+  if (comparison.kind !== 'commits') return { kind: 'working', staged: comparison.kind === 'staged' };
+  return { kind: 'compare', from: comparison.from, to: comparison.to };
+}
+
+/** Some lines of a diff, as the assistant takes them. The index of a partly staged file is neither HEAD nor the disk. */
+function linesAtHand(entry: Entry, picked: readonly Line[], isPartlyStaged: boolean): LinesAtHand | null {
+  const { file, comparison } = entry;
+  const lines = rangeOf(picked.flatMap(({ kind, newNumber }) => (kind === 'removed' ? [] : newNumber)));
+  const oldLines = rangeOf(picked.flatMap(({ kind, oldNumber }) => (kind === 'added' ? [] : oldNumber)));
+  if (!lines && !oldLines) return null;
+  const isIndex = (side: Comparison['kind']) => isPartlyStaged && comparison.kind === side;
+  const now = lines && !isIndex('staged') && ({ kind: 'file', ...sourceOf(entry), lines } as const);
+  const before =
+    oldLines &&
+    !isIndex('unstaged') &&
+    ({ kind: 'file', ...sourceOf(entry, true), lines: oldLines } as const);
+  const source = now || before || null;
+  const isUnchanged = picked.every(({ kind }) => kind === 'context');
+  const hasRemoved = picked.some(({ kind }) => kind === 'removed');
+  const inDiff = {
+    ...changesOf(comparison),
+    path: file.path,
+    lines,
+    oldLines: hasRemoved ? oldLines : undefined,
+  };
+  return { subject: (isUnchanged && source) || inDiff, source };
+}
+
+export function useLinesAtHand(entry: Entry, layout: Layout, sheet: RefObject<Sheet | null>) {
+  const status = useStatus().data?.files.find(({ path }) => path === entry.file.path);
+
+  function lines(): LinesAtHand | null {
+    const column = sheet.current?.active;
+    if (!column) return null;
+    const { selectedRows, cursorRow } = column;
+    const rows = selectedRows.length > 0 ? selectedRows : [{ first: cursorRow, end: cursorRow + 1 }];
+    const picked = linesIn({ ...layout, columns: [column.lines] }, rows);
+    return linesAtHand(entry, picked, Boolean(status?.staged && status.unstaged));
+  }
+
+  /** Makes the selection, if there is one, the subject of the next question. */
+  const offer = () => selectLines((sheet.current?.active?.selectedRows.length && lines()?.subject) || null);
+  return { lines, offer };
+}
