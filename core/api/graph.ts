@@ -18,7 +18,7 @@ const code = ['files', 'index', 'refs'] as const;
 export const graphChannels = {
   'graph.extensions': channel(nothing).returns<string[]>(),
   /** `null` for a repository with no source file. */
-  'graph.index': channel(nothing, code).returns<
+  'graph.index': channel(nothing).returns<
     { files: number; symbols: number; skipped: number } | null,
     { done: number; total: number }
   >(),

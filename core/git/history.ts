@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Commit } from '../schemas/git';
-import type { CommitFilter, FirstPage } from '../schemas/history';
+import { type CommitFilter, type FirstPage, mostRows } from '../schemas/history';
 import { listCommits } from './log';
 import { asInput, cutAfter } from './records';
 import type { Repository } from './repository';
@@ -77,7 +77,7 @@ export async function readFirstPage(
 export async function* streamAncestry(repository: Repository, rev: string | null, signal?: AbortSignal) {
   const tips = await listTips(repository, rev, signal);
   if (tips.length === 0) return;
-  const output = streamGit(repository, ['rev-list', '--date-order', '--parents', '--stdin'], {
+  const output = streamGit(repository, ['rev-list', '--date-order', '--parents', `-${mostRows}`, '--stdin'], {
     signal,
     input: asInput(tips),
     // Otherwise Git writes to a pipe one commit at a time.

@@ -1,6 +1,6 @@
-import { splitRecords } from './records';
+import { splitRecords, streamRecords } from './records';
 import type { Repository } from './repository';
-import { type GitOptions, readGit } from './run';
+import { type GitOptions, readGit, streamGit } from './run';
 
 type ListOptions = Pick<GitOptions, 'paths' | 'signal'>;
 
@@ -21,6 +21,19 @@ export function listTrackedFiles(repository: Repository, options: ListOptions): 
 /** The tracked files, and the untracked ones that no rule ignores. */
 export function listWorkingFiles(repository: Repository, options: ListOptions): Promise<string[]> {
   return listFiles(repository, [...tracked, ...untracked], options);
+}
+
+/** Stops at the first, and looks for untracked files only if no tracked one will do. */
+export async function hasWorkingFile(
+  repository: Repository,
+  isWanted: (path: string) => boolean,
+  signal?: AbortSignal,
+) {
+  for (const flags of [tracked, untracked]) {
+    for await (const paths of streamRecords(streamGit(repository, ['ls-files', '-z', ...flags], { signal })))
+      if (paths.some(isWanted)) return true;
+  }
+  return false;
 }
 
 /** A folder that is ignored as a whole stands for what it holds. */

@@ -1,10 +1,9 @@
-import type { Worker } from 'node:worker_threads';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { IndexProgress } from './query';
+import { type Host, hostInProcess, hostInThread } from './worker/host';
 import type { Queries, Reply, Request } from './worker/messages';
-import { startWorker } from './worker/start';
 
 export interface QueryOptions {
   /** Whether the answer goes to a tool, and so must leave out what the policy withholds. */
@@ -15,19 +14,20 @@ export interface QueryOptions {
 
 const idleMilliseconds = 3 * 60_000;
 
-/** The graph's thread. It keeps the process alive only while it has work, and ends when long idle. */
+/** The graph's worker. It keeps the process alive only while it has work, and ends when long idle. */
 class Connection {
-  readonly #worker: Worker = startWorker('graph');
+  readonly #worker: Host;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
   #idle: NodeJS.Timeout | undefined;
   #nextId = 0;
   isOpen = true;
 
-  constructor() {
-    this.#worker
+  constructor(worker: Host) {
+    this.#worker = worker;
+    worker.events
       .on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply))
       .on('error', (error: Error) => this.#close(error.message))
-      .on('exit', (code) => this.#close(`exit code ${code}`));
+      .on('exit', (code: number | null, signal?: string) => this.#close(signal ?? `exit code ${code}`));
     this.#rest();
   }
 
@@ -35,7 +35,7 @@ class Connection {
     const id = this.#nextId++;
     const { promise, resolve, reject } = Promise.withResolvers<unknown>();
     const cancel = () => {
-      this.#worker.postMessage({ id, cancel: true } satisfies Request);
+      this.#worker.send({ id, cancel: true });
       reject(signal?.reason);
     };
     this.#waiting.set(id, (reply) => {
@@ -47,7 +47,7 @@ class Connection {
     clearTimeout(this.#idle);
     this.#worker.ref();
     try {
-      this.#worker.postMessage({ id, ...request } satisfies Request);
+      this.#worker.send({ id, ...request });
       return await promise;
     } finally {
       signal?.removeEventListener('abort', cancel);
@@ -60,7 +60,7 @@ class Connection {
     this.#worker.unref();
     this.#idle = setTimeout(() => {
       this.isOpen = false;
-      void this.#worker.terminate();
+      this.#worker.end();
     }, idleMilliseconds).unref();
   }
 
@@ -76,9 +76,14 @@ class Connection {
 }
 
 let connection: Connection | undefined;
+let startHost = hostInThread;
+
+export function keepGraphInOwnProcess(): void {
+  startHost = hostInProcess;
+}
 
 function connect(): Connection {
-  if (!connection?.isOpen) connection = new Connection();
+  if (!connection?.isOpen) connection = new Connection(startHost());
   return connection;
 }
 

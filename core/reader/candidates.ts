@@ -50,12 +50,15 @@ export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, filesPer
     screenFiles(repository.root, directory, pattern, signal),
   ]);
   if (directory && files.length === 0) throw noSuchFolder(directory);
-  const paths = files.filter((path) => mayMatch(path) && isWanted(path)).sort();
+  const paths = files.filter(mayMatch).sort();
   let batch: Candidate[] = [];
   let bytes = 0;
   for (let start = 0; start < paths.length; start += filesOpenAtOnce) {
     signal.throwIfAborted();
-    const reads = paths.slice(start, start + filesOpenAtOnce).map((path) => readCandidate(repository, path));
+    const reads = paths
+      .slice(start, start + filesOpenAtOnce)
+      .filter(isWanted)
+      .map((path) => readCandidate(repository, path));
     for (const candidate of (await Promise.all(reads)).flat()) {
       batch.push(candidate);
       if (candidate.found.kind === 'bytes') bytes += candidate.found.bytes.length;

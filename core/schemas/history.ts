@@ -91,3 +91,6 @@ export interface Ends {
   from: string;
   to: string;
 }
+
+/** Chromium cannot scroll a list that is much longer. */
+export const mostRows = 1_000_000;

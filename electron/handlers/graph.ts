@@ -1,7 +1,8 @@
 import { extname } from 'node:path';
 import type { graphChannels } from '../../core/api/graph';
+import type { Repository } from '../../core/git/repository';
 import { resolveCommit } from '../../core/git/rev-parse';
-import { listWorkingFiles } from '../../core/git/working-files';
+import { hasWorkingFile } from '../../core/git/working-files';
 import { runQuery } from '../../core/graph/client';
 import { languages } from '../../core/graph/languages/table';
 import { updateIndex } from '../../core/graph/refresh/indexed';
@@ -11,6 +12,8 @@ import { refreshClosedRepositories } from '../window/scheduled-refresh';
 import type { Handlers } from './handler';
 
 const extensions = languages.flatMap(({ grammars }) => Object.keys(grammars));
+const isSource = (path: string) => extensions.includes(extname(path));
+const withSource = new WeakSet<Repository>();
 
 /** These are the person's own views, to which the sharing policy does not apply. */
 const own = (signal: AbortSignal) => ({ shared: false, signal });
@@ -18,9 +21,9 @@ const own = (signal: AbortSignal) => ({ shared: false, signal });
 export const graphHandlers: Handlers<typeof graphChannels> = {
   'graph.extensions': () => extensions,
   async 'graph.index'(_, { window, repository, signal, report }) {
-    // Asked here, so that a repository with no source file never starts the graph's thread.
-    const paths = await listWorkingFiles(repository, { signal });
-    if (!paths.some((path) => extensions.includes(extname(path)))) return null;
+    // Asked here, so that a repository with no source file never starts the graph's process.
+    if (!withSource.has(repository) && !(await hasWorkingFile(repository, isSource, signal))) return null;
+    withSource.add(repository);
     return updateIndex(repository, { signal: AbortSignal.any([signal, window.leaving]), onProgress: report });
   },
   'graph.review': (comparison, { repository, signal }) =>

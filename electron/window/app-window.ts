@@ -1,4 +1,3 @@
-import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { app, type BrowserWindow, Menu, nativeTheme } from 'electron';
 import { type WindowEvent, wires } from '../../core/api/bridge';
@@ -11,11 +10,12 @@ import { readSettings, settingsPath } from '../../core/settings/settings';
 import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
 import { accessLogPath } from '../mcp/access-log';
 import { createFrame, zoomFrame } from './frame';
+import { HeadStart } from './head-start';
 import { buildMenu } from './menu';
+import { pollFile } from './poll-file';
 import { watchRepository } from './watch-repository';
 
 const platform = process.platform === 'darwin' ? 'mac' : process.platform === 'win32' ? 'windows' : 'linux';
-const settingsPollMs = 1000;
 
 /** One window, and the repository that it shows. */
 export class AppWindow {
@@ -24,6 +24,7 @@ export class AppWindow {
   readonly frame: BrowserWindow = createFrame();
   visit = 0;
   repository: Repository | null = null;
+  headStart: HeadStart | null = null;
   #launched: Promise<void>;
   #launchFailure: Refusal | null = null;
   #leaving = new AbortController();
@@ -86,8 +87,9 @@ export class AppWindow {
     this.#leaving = new AbortController();
     this.visit++;
     this.repository = repository;
+    this.headStart = repository && new HeadStart(repository, this.leaving);
     this.#launchFailure = null;
-    this.#watch(repository);
+    void this.#watch(repository);
     this.sendState();
   }
 
@@ -134,27 +136,24 @@ export class AppWindow {
     else if (this.frame.isFocused() || AppWindow.all.size === 1) Menu.setApplicationMenu(this.#menu);
   }
 
-  #watch(repository: Repository | null): void {
-    const onSettingsChange = () => {
-      this.sendState();
-      void this.refreshTrust();
-    };
-    // Polled, since the command line may create these files, and their folder, at any time.
-    for (const path of [
-      settingsPath(null),
-      ...(repository ? [settingsPath(repository), trustPath(repository)] : []),
-    ]) {
-      watchFile(path, { interval: settingsPollMs }, onSettingsChange);
-      this.leaving.addEventListener('abort', () => unwatchFile(path, onSettingsChange));
+  async #watch(repository: Repository | null): Promise<void> {
+    const { leaving } = this;
+    const ownFiles = repository ? [settingsPath(repository), trustPath(repository)] : [];
+    for (const path of [settingsPath(null), ...ownFiles]) {
+      pollFile(path, leaving, () => {
+        this.sendState();
+        void this.refreshTrust();
+      });
     }
     if (!repository) return;
-    const onAccess = () => this.send({ kind: 'changed', areas: ['access'] });
-    watchFile(accessLogPath(repository), { interval: settingsPollMs }, onAccess);
-    this.leaving.addEventListener('abort', () => unwatchFile(accessLogPath(repository), onAccess));
+    pollFile(accessLogPath(repository), leaving, () => this.send({ kind: 'changed', areas: ['access'] }));
+    // Starting a watch walks the whole tree.
+    await this.headStart?.ended;
+    if (leaving.aborted) return;
     const stop = watchRepository(repository, async (changed) => {
       if (changed.includes('config')) await this.refreshTrust();
       this.send({ kind: 'changed', areas: changed });
     });
-    this.leaving.addEventListener('abort', stop);
+    leaving.addEventListener('abort', stop);
   }
 }

@@ -52,7 +52,9 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
   try {
     if (visit !== window.visit && channel !== 'window.state') throw staleCall();
     const handler = handlers[channel] as (input: unknown, call: Call<unknown>) => unknown;
-    const value = await handler(channels[channel].input.parse(input), call);
+    const parsed = channels[channel].input.parse(input);
+    const handle = () => handler(parsed, call);
+    const value = await (window.headStart ? window.headStart.answer(channel, parsed, handle) : handle());
     return { value, reports };
   } catch (error) {
     const refusal = Refusal.from(error);

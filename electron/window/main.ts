@@ -4,6 +4,7 @@ import { app, Menu } from 'electron';
 import { z } from 'zod';
 import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
 import { settleProgramSearch } from '../../core/git/program-search';
+import { keepGraphInOwnProcess } from '../../core/graph/client';
 import { citationScheme } from '../../core/schemas/citation';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
@@ -37,6 +38,7 @@ async function start(target: string | undefined): Promise<void> {
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
   // Each page sends its own menus; until then there is none, rather than Electron's.
   Menu.setApplicationMenu(null);
+  keepGraphInOwnProcess();
   await app.whenReady();
   servePage();
   serveChannels();

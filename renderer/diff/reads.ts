@@ -15,7 +15,7 @@ import { type Entry, entriesOf } from './entry';
 
 const filesOnFirstScreen = 3;
 const longestWaitForFilesMs = 120;
-const readAheadAfterMs = 150;
+const readAheadAfterMs = 80;
 
 /** Commits never change, so only the working changes are read again. */
 export function areasOf({ kind }: { kind: string }) {
@@ -50,25 +50,23 @@ function outlineQuery(api: Api, client: QueryClient, subject: DiffSubject, every
   });
 }
 
-/** Keeps the last outline until the next has come, and reads a commit's parents ahead of the person. */
+/** Keeps the last outline until the next has come. */
 export function useOutline(subject: DiffSubject, everyFile: boolean) {
+  const options = outlineQuery(useApi(), useQueryClient(), subject, everyFile);
+  return useQuery({ ...options, placeholderData: keepPreviousData });
+}
+
+/** Reads a commit's diff before the person comes to it, once the one before has had time to be drawn. */
+export function useReadAhead(id: string | undefined): void {
   const api = useApi();
   const client = useQueryClient();
-  const query = useQuery({
-    ...outlineQuery(api, client, subject, everyFile),
-    placeholderData: keepPreviousData,
-  });
-  const parents =
-    subject.kind === 'commit' && !query.isPlaceholderData ? query.data?.commit?.parents : undefined;
   useEffect(() => {
-    const timer = setTimeout(() => {
-      for (const id of parents?.slice(0, 2) ?? []) {
-        void client.prefetchQuery(outlineQuery(api, client, { kind: 'commit', id, parent: 0 }, false));
-      }
-    }, readAheadAfterMs);
+    if (!id) return;
+    const read = () =>
+      client.prefetchQuery(outlineQuery(api, client, { kind: 'commit', id, parent: 0 }, false));
+    const timer = setTimeout(read, readAheadAfterMs);
     return () => clearTimeout(timer);
-  }, [api, client, parents]);
-  return query;
+  }, [api, client, id]);
 }
 
 export function useFileDiff(entry: Entry, { anyway, enabled }: { anyway: boolean; enabled: boolean }) {

@@ -1,22 +1,24 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { graphChannels } from '../../core/api/graph';
 import type { Progress } from '../../core/api/table';
 import { translateMessage } from '../app/language';
-import { useRead } from '../app/queries';
+import { useRead, useStatus } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
 import { overview, showPage } from './pages';
 
-/** Lets the window draw its status and history first. */
+/** Lets the window draw its first diff. */
 const startAfterMs = 600;
 /** Fewer files are done before a progress bar could be read. */
 const fewestWorthShowing = 20;
 const queryKey = ['graph.index'];
 
-/** Builds the index in the background and keeps it in step with the files. With no source file it shows nothing. */
+/**
+ * Builds the index in the background, and again when HEAD moves. A saved file needs none of this, since every
+ * query first brings the index up to date. With no source file it shows nothing.
+ */
 export function GraphStatus() {
   const { t } = useTranslation('graph');
   const api = useApi();
@@ -25,15 +27,18 @@ export function GraphStatus() {
   const [progress, setProgress] = useState<Progress<'graph.index'> | null>(null);
   // Read here so that the first diff already has it.
   useRead('graph.extensions', undefined);
+  const { data: status } = useStatus();
+  const hasStatus = status !== undefined;
   useEffect(() => {
+    if (!hasStatus) return;
     const timer = setTimeout(() => setState('on'), startAfterMs);
     return () => clearTimeout(timer);
-  }, []);
+  }, [hasStatus]);
   const index = useQuery({
-    queryKey,
+    queryKey: [...queryKey, status?.head],
+    placeholderData: keepPreviousData,
     queryFn: ({ signal }) =>
       api('graph.index', undefined, { signal, onProgress: setProgress }).finally(() => setProgress(null)),
-    meta: { dependsOn: graphChannels['graph.index'].dependsOn },
     enabled: state === 'on',
   });
 

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { FirstPage } from '../../core/schemas/history';
+import { type FirstPage, mostRows } from '../../core/schemas/history';
 import { show, useView } from '../app/navigation';
 import { useStatus } from '../app/queries';
 import { useApi } from '../app/window-state';
@@ -66,6 +66,7 @@ export function CommitGraph({ rev, page, list }: { rev: string | null; page: Fir
       <div className="history-progress" data-busy={walk.isFetching} />
       <CommitList rows={rows} page={page} lanes={lanes} list={list} />
       {walk.error && <Failure error={walk.error} onRetry={() => void walk.refetch()} />}
+      {rows.length >= mostRows && <p className="history-note dim small">{t('tooLong')}</p>}
       {page.isShallow && <p className="history-note dim small">{t('shallow')}</p>}
     </>
   );

@@ -5,6 +5,7 @@ import type { FirstPage } from '../../core/schemas/history';
 import { copyText } from '../app/desktop';
 import { useRefs } from '../app/queries';
 import { useSettings } from '../app/window-state';
+import { useReadAhead } from '../diff/reads';
 import { visibleName } from '../ui/PathLabel';
 import { Failure } from '../ui/States';
 import { Time } from '../ui/Time';
@@ -41,6 +42,7 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const pickOnly = (index: number) => pick(index, { range: false, toggle: false, byKeyboard: false });
   useSteadyScroll(scroller, rows);
+  useReadAhead(active < 0 ? undefined : rows.at(active + 1)?.id);
   useImperativeHandle(list, () => ({
     enter() {
       scroller.current?.focus();

@@ -5,6 +5,7 @@ import { AccessStatus } from '../agents/AccessStatus';
 import { useCommand } from '../app/commands';
 import { openIn } from '../app/desktop';
 import { go, useCanGo, useView } from '../app/navigation';
+import { useStatus } from '../app/queries';
 import { sidebarOpen } from '../app/sidebar';
 import { useApi, useRepository, useSettings } from '../app/window-state';
 import { AssistantCommands } from '../assistant/AssistantCommands';
@@ -83,6 +84,15 @@ function SidebarCommand() {
   return null;
 }
 
+/** Waits for the status, so that the two do not compete at launch. */
+function MonacoPreload() {
+  const { isPending } = useStatus();
+  useEffect(() => {
+    if (!isPending) requestIdleCallback(preloadMonaco);
+  }, [isPending]);
+  return null;
+}
+
 function Region({ label, side, children }: { label: string; side?: boolean; children: ReactNode }) {
   return (
     <section className={side ? 'pane side' : 'pane'} aria-label={label}>
@@ -125,12 +135,12 @@ export function Workspace() {
     onlySaveAfterUserInteractions: true,
   });
   const panels = useFoldingPanels();
-  useEffect(() => void requestIdleCallback(preloadMonaco), []);
   const divider = <Separator className="divider" aria-label={t('resize')} />;
 
   return (
     <div className="pane">
       <RepositoryCommands />
+      <MonacoPreload />
       {hasAssistant && <SidebarCommand />}
       {hasAssistant && <AssistantCommands />}
       <Toolbar />

@@ -86,3 +86,24 @@ test('the worker counts what it skips, can be cancelled, and writes nothing to t
   expect(await indexRepository(repository, { rebuild: true })).toEqual({ files: 1, symbols: 1, skipped: 3 });
   expect(project.git('status', '--porcelain', '--ignored')).toBe('');
 });
+
+test('a commit with too many source files is refused before any is read', async () => {
+  const project = sandbox.repository();
+  const blob = project.gitBytes(['hash-object', '-w', '--stdin'], '').toString().trim();
+  const treeOf = (entry: (index: number) => string) =>
+    project
+      .gitBytes(['mktree'], Array.from({ length: 501 }, (_, index) => entry(index)).join('\n'))
+      .toString()
+      .trim();
+  const folder = treeOf((index) => `100644 blob ${blob}\t${index}.ts`);
+  const commit = project.git(
+    'commit-tree',
+    '-m',
+    'Huge',
+    treeOf((index) => `040000 tree ${folder}\t${index}`),
+  );
+  await expect(queryContext(await openRepository(project.root)).graph({ commit })).rejects.toMatchObject({
+    code: 'too_large',
+    message: expect.stringContaining('251001 source files'),
+  });
+});

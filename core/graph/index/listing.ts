@@ -2,6 +2,8 @@ import { objectSizes } from '../../git/cat-file';
 import { listIndex, listTree } from '../../git/entries';
 import type { Repository } from '../../git/repository';
 import { type FileBytes, readSizedBlobs } from '../../reader/file-bytes';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
 import { dialectOf, isManifest } from '../parse/dialect';
 import type { GraphSource } from '../query';
 
@@ -17,6 +19,18 @@ export interface Listing {
 
 export const isWanted = (path: string) => dialectOf(path) !== undefined || isManifest(path);
 
+/** The graph takes about 6 KB of memory for each. */
+const mostSourceFiles = 250_000;
+
+export function requireIndexable(files: number): void {
+  if (files <= mostSourceFiles) return;
+  throw new Refusal(
+    'too_large',
+    msg`This repository has ${files} source files, and the code graph takes at most ${mostSourceFiles}.`,
+    msg`Everything else works, search_code included. Ignore generated folders to bring the number down.`,
+  );
+}
+
 export async function listStored(
   repository: Repository,
   source: Exclude<GraphSource, 'working'>,
@@ -28,6 +42,7 @@ export async function listStored(
       ? (await listIndex(repository, { signal })).filter(({ stage }) => stage === 0 || stage === 2)
       : await listTree(repository, source.commit, { recursive: true, signal });
   const files = entries.filter(({ type, path }) => type === 'file' && isWanted(path));
+  requireIndexable(files.length);
   const hashes = new Map(files.sort((a, b) => (a.path < b.path ? -1 : 1)).map(({ path, id }) => [path, id]));
   return {
     hashes,

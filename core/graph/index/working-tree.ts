@@ -6,7 +6,7 @@ import type { Repository } from '../../git/repository';
 import { listWorkingFiles } from '../../git/working-files';
 import type { FileBytes } from '../../reader/file-bytes';
 import { Guards } from './guards';
-import { isWanted, type Listing, maxSourceBytes } from './listing';
+import { isWanted, type Listing, maxSourceBytes, requireIndexable } from './listing';
 import { Sentinel } from './sentinel';
 import { type Stamp, stampOf, statOf } from './stamps';
 import type { Store } from './store';
@@ -148,6 +148,7 @@ export class WorkingTree {
     this.#paths = paths
       .filter((path) => isWanted(path) && real.has(folded(path.slice(0, Math.max(0, path.lastIndexOf('/'))))))
       .sort();
+    requireIndexable(this.#paths.length);
     this.#guards = guards;
     this.version++;
   }

@@ -1,0 +1,13 @@
+import { type Stats, unwatchFile, watchFile } from 'node:fs';
+
+const interval = 1000;
+
+/** For a file that another process may create, with its folder, at any time: a watch would miss that. */
+export function pollFile(path: string, until: AbortSignal, onChange: () => void): void {
+  const listener = (now: Stats, before: Stats) => {
+    // Node also reports, once, that the file does not exist.
+    if (now.ino !== 0 || before.ino !== 0) onChange();
+  };
+  watchFile(path, { interval }, listener);
+  until.addEventListener('abort', () => unwatchFile(path, listener));
+}
