@@ -6,7 +6,7 @@ import type { Repository } from '../../git/repository';
 import type { Parsed } from '../parse/parsed';
 
 /** Raise it when the tables, the facts or their summary change. */
-const formatVersion = 1;
+const formatVersion = 2;
 const sqliteBusy = 5;
 const spareRows = 5000;
 
