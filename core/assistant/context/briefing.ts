@@ -123,9 +123,9 @@ export class Briefing {
     { share = 1, shorten = shortenLists }: Keeping<Result> = {},
   ): void {
     if (!reading) return;
-    const fits = (result: object) => this.#cost(reading, result) <= this.#tokensLeft * share;
-    const result = fits(reading.result) ? reading.result : shorten(reading.result, fits);
-    if (!result) return;
+    const roomAfter = (result: object) => this.#tokensLeft * share - this.#cost(reading, result);
+    const result = roomAfter(reading.result) >= 0 ? reading.result : shorten(reading.result, roomAfter);
+    if (!result || roomAfter(result) < 0) return;
     this.#tokensLeft -= this.#cost(reading, result);
     this.#covered.record(result);
     this.#kept.push({ ...reading, result: result as ToolOutcome });

@@ -1,4 +1,4 @@
-import type { DiffResult } from '../../schemas/reading';
+import type { DiffHunk, DiffResult } from '../../schemas/reading';
 
 /**
  * No endpoint shares its tokenizer, so this leans high: a token for every four letters of a word, for each
@@ -9,10 +9,11 @@ export function estimateTokens(text: string): number {
   return ascii + Math.ceil(new TextEncoder().encode(text.replace(/\p{ASCII}+/gu, '')).length / 2);
 }
 
-export type Fits = (result: object) => boolean;
+/** The tokens that would be left if this were kept: below zero if it does not fit. */
+type RoomAfter = (result: object) => number;
 
 /** Gives less of a result, or `null` if none of it fits. Only whole items go, each with its citation. */
-export type Shorten<Result> = (result: Result, fits: Fits) => object | null;
+export type Shorten<Result> = (result: Result, roomAfter: RoomAfter) => object | null;
 
 /** The largest count up to `most` that passes, given that every smaller one passes too; 0 if none does. */
 function largestPassing(most: number, passes: (count: number) => boolean): number {
@@ -37,30 +38,37 @@ function withListsCut(value: unknown, length: number): unknown {
 }
 
 /** Tools list the most important first, so each list keeps its start. */
-export const shortenLists: Shorten<object> = (result, fits) => {
+export const shortenLists: Shorten<object> = (result, roomAfter) => {
   const cut = (length: number) => ({ ...(withListsCut(result, length) as object), shortened: true });
-  const length = largestPassing(longestList, (tried) => fits(cut(tried)));
+  const length = largestPassing(longestList, (tried) => roomAfter(cut(tried)) >= 0);
   return length > 0 ? cut(length) : null;
 };
 
 /** Lists every hunk, then gives the lines of as many as fit: the preferred files' first, then small files'. */
 export function shortenDiff(preferred: readonly string[] = []): Shorten<DiffResult> {
-  return (diff, fits) => {
-    const rank = (path: string) => (preferred.includes(path) ? preferred.indexOf(path) : preferred.length);
-    const wanted = diff.files
-      .toSorted((one, other) => rank(one.path) - rank(other.path) || one.additions - other.additions)
-      .flatMap(({ hunks }) => hunks);
-    const whole = new Set<object>();
+  const rank = (path: string) => (preferred.includes(path) ? preferred.indexOf(path) : preferred.length);
+  const listed = ({ id, heading }: DiffHunk) => ({ id, heading });
+  return (diff, roomAfter) => {
+    const files = diff.files.toSorted(
+      (one, other) => rank(one.path) - rank(other.path) || one.additions - other.additions,
+    );
+    const whole = new Set<DiffHunk>();
     const shown = () => ({
       ...diff,
-      files: diff.files.map((file) => ({
+      files: files.map((file) => ({
         ...file,
-        hunks: file.hunks.map((hunk) => (whole.has(hunk) ? hunk : { id: hunk.id, heading: hunk.heading })),
+        hunks: file.hunks.map((hunk) => (whole.has(hunk) ? hunk : listed(hunk))),
       })),
       shortened: true,
     });
-    if (!fits(shown())) return shortenLists(diff, fits) ?? shortenLists(shown(), fits);
-    for (const hunk of wanted) if (whole.add(hunk) && !fits(shown())) whole.delete(hunk);
+    let room = roomAfter(shown());
+    if (room < 0) return shortenLists({ ...diff, files }, roomAfter) ?? shortenLists(shown(), roomAfter);
+    for (const hunk of files.flatMap(({ hunks }) => hunks)) {
+      const cost = roomAfter(listed(hunk)) - roomAfter(hunk);
+      if (cost > room) continue;
+      whole.add(hunk);
+      room -= cost;
+    }
     return shown();
   };
 }

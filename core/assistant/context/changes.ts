@@ -53,8 +53,8 @@ export async function keepSelectedChanges(briefing: Briefing, subject: ChangesSu
 export function keepCommit(briefing: Briefing, commit: Reading<CommitResult> | null, share: number): void {
   briefing.keep(commit, {
     share,
-    shorten: (result, fits) =>
-      shortenLists({ ...result, message: cutAt(result.message, most.messageCharacters) }, fits),
+    shorten: (result, roomAfter) =>
+      shortenLists({ ...result, message: cutAt(result.message, most.messageCharacters) }, roomAfter),
   });
 }
 

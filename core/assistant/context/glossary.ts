@@ -19,7 +19,8 @@ export const glossary: Record<string, string> = Object.fromEntries(
   状态 state status, 路径 path, 目录 director folder, 订单 order, 支付 pay, 价格 price,
   购物车 cart, 结账 checkout, 总价 total, 折扣 discount, 商品 product item, 库存 stock inventory,
   提交 commit submit, 分支 branch, 合并 merge, 变基 rebase, 冲突 conflict, 克隆 clone,
-  推送 push, 拉取 pull fetch, 标签 tag label, 差异 diff, 撤销 undo, 历史 history`
+  推送 push, 拉取 pull fetch, 标签 tag label, 差异 diff, 撤销 undo, 历史 history,
+  进度 progress, 计算 calculat comput, 比较 compar, 复制 copy, 重定向 redirect, 证书 certificate`
     .split(/,\s+/)
     .map((entry) => entry.split(/ (.*)/, 2)),
 );
