@@ -41,8 +41,14 @@ function names(paths: readonly string[]): string {
   return [...paths.slice(0, most.listed).map(code), ...(paths.length > most.listed ? ['…'] : [])].join(', ');
 }
 
+/** A file that runs from its top is told from its namesakes by its path. */
 function symbols(found: readonly FoundSymbol[] = []): string[] {
-  return found.slice(0, most.listed).map((symbol) => `${code(fullName(symbol))} ${symbol.citation}`);
+  return found
+    .slice(0, most.listed)
+    .map(
+      (symbol) =>
+        `${code(symbol.path.endsWith(`/${symbol.name}`) ? symbol.path : fullName(symbol))} ${symbol.citation}`,
+    );
 }
 
 export const introduce: Steps = {

@@ -9,6 +9,8 @@ type Terms = readonly string[][];
 const most = { terms: 5, symbols: 8, lines: 8, linesPerFile: 2, patternCharacters: 300 };
 const sidePath = /(?:^|[/._-])(?:tests?|specs?|fixtures?|vendor|changelog|lock|min|map|snap)(?:[/._-]|$)/i;
 
+const importLine = /^\s*(?:import|from|using|use|#include)\b/;
+
 function holds(text: string, term: readonly string[]): boolean {
   return term.some((spelling) => text.toLowerCase().includes(spelling));
 }
@@ -84,8 +86,16 @@ export async function matchingLines(
     readings.push(await briefing.need<SearchResult>('search_code', { query, regex: true, ...within }));
   }
   const found = readings.flatMap(({ result }) => result.matches);
-  const ranked = best(found, ({ snippet, path }) => score(snippet, path, terms) - snippet.length / 1000);
-  const byFile = Map.groupBy(ranked, ({ path }) => path);
+  const ranked = best(
+    found,
+    ({ snippet, path }) =>
+      score(snippet, path, terms) * (importLine.test(snippet) ? 0.5 : 1) - snippet.length / 1000,
+  );
+  const firstOf = new Map(ranked.toReversed().map((match) => [match.snippet.trim(), match]));
+  const byFile = Map.groupBy(
+    ranked.filter((match) => firstOf.get(match.snippet.trim()) === match),
+    ({ path }) => path,
+  );
   const kept = ranked
     .filter((match) =>
       byFile

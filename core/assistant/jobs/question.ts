@@ -5,9 +5,10 @@ import { cutAt } from '../../schemas/text';
 import type { Briefing } from '../context/briefing';
 import { type Asked, gatherForQuestion } from '../context/gather';
 import { findMentioned, type Mentioned } from '../context/mentions';
-import { termsIn } from '../context/words';
+import { namesIn, termsIn } from '../context/words';
 import { describeCommit } from '../explain/from-git';
 import { code } from '../explain/markdown';
+import type { Subject } from '../subject';
 import { type Answering, type Paragraph, type Steps, section } from './job';
 import { matchingLines, matchingSymbols } from './matches';
 
@@ -41,7 +42,15 @@ function placeIn(mentioned: readonly Mentioned[]): { path?: string; within: obje
   return { within: {} };
 }
 
-async function describeMatches(briefing: Briefing, { text, folder }: Asked, answering: Answering) {
+/** "What is this?" is about the names in the selected lines. */
+async function namesInSelection(briefing: Briefing, subject: Subject): Promise<string[][]> {
+  const rev = subject.kind === 'file' ? subject.rev : subject.kind === 'compare' ? subject.to : undefined;
+  const selected = subject.lines && (await briefing.lines({ path: subject.path, rev }, subject.lines));
+  const called = selected?.result.text.match(/[A-Za-z_$][\w$]*(?=\()|\b\w+?[a-z][A-Z_]\w+/g) ?? [];
+  return [...new Set(called.flatMap(namesIn))].map((name) => [name.toLowerCase()]);
+}
+
+async function describeMatches(briefing: Briefing, { text, subject, folder }: Asked, answering: Answering) {
   const { translate } = answering;
   const mentioned = await findMentioned(briefing, text, folder);
   for (const { reading } of mentioned) briefing.keep<object>(reading);
@@ -49,6 +58,7 @@ async function describeMatches(briefing: Briefing, { text, folder }: Asked, answ
     one.kind === 'symbol' ? one.reading.result.symbols.slice(0, 1) : [],
   );
   const terms = [...named.map(({ name }) => [name.toLowerCase()]), ...termsIn(text)];
+  if (terms.length === 0 && subject) terms.push(...(await namesInSelection(briefing, subject)));
   if (terms.length + mentioned.length === 0) throw nothingToSeek();
   const { path, within } = placeIn(mentioned);
   const lines = await matchingLines(briefing, terms, within);

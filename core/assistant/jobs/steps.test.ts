@@ -20,6 +20,8 @@ test('with no model, a question in English or Chinese gets cited matches', async
   expect((await answer({ text: '运费怎么计算' })).plain).toContain('`运费按重量计算。` [运费.md:3]');
   expect((await answer({ text: 'price in @src/server.ts' })).plain).not.toContain('cart.ts');
   expect((await answer({ text: 'Any $zebras (.*[?' })).plain).toBe('Nothing matches `$zebra`.');
+  const subject = { kind: 'file', path: 'src/cart.ts', lines: { startLine: 9, endLine: 9 } } as const;
+  expect((await answer({ text: 'What is this?', subject })).plain).toContain('[price.ts:1]');
   await expect(answer({ text: 'Why?' })).rejects.toMatchObject({ code: 'model_unavailable' });
 });
 

@@ -55,6 +55,8 @@ export async function prepareQuestion(
   const { task, gather } = stepsOf(request);
   const { contextTokens, sharesContent } = await host.status();
   const briefing = new Briefing(asking, contextTokens);
+  // The conversation is about to drop its history.
+  if (!sharesContent) told?.clear();
   if (sharesContent && contextTokens > 0) {
     writer.delay(msg`Reading what is relevant…`);
     await gather(briefing).finally(() => writer.delay(null));
