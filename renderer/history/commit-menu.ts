@@ -4,7 +4,7 @@ import type { FirstPage } from '../../core/schemas/history';
 import { copyText } from '../app/desktop';
 import { show, type ViewOf } from '../app/navigation';
 import { currentApi } from '../app/window-state';
-import { explain } from '../assistant/actions';
+import { explain, review } from '../assistant/actions';
 import { proposePlan } from '../plans/propose';
 import { createBranchAt, createTagAt } from '../refs/actions';
 import { branchMenu } from '../refs/branch-menu';
@@ -94,6 +94,7 @@ export function commitMenu(subject: MenuSubject): MenuItem[] {
   const only = count === 1 ? picked[0] : undefined;
   return [
     hasAssistant && { label: t('history:menu.explain'), run: () => explain(view) },
+    hasAssistant && { label: t('jobs:menu.review'), run: () => review(view) },
     ...(only ? readingItems(only, subject) : []),
     'separator',
     ...branches.map((branch) => ({
