@@ -88,7 +88,8 @@ export function streamFailure(error: unknown, url?: string): Refusal {
     root = root.cause;
   if (root instanceof Refusal) return root;
   const output = wordsSchema.safeParse(root).data?.slice(0, longestReason) ?? '';
-  const details = `${output} ${JSON.stringify(root)}`;
+  // Not the whole error, which holds the conversation too.
+  const details = `${output} ${JSON.stringify(root, ['code', 'responseBody'])}`;
   if (fullContext.test(details)) return new ContextFull(output);
   if (url && spentCredit.test(details)) return statusFailure(url, 402, output);
   return new Refusal(

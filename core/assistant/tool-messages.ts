@@ -6,7 +6,6 @@ import { callForModel } from './edit-rounds';
 import type { Reply } from './request';
 
 const imageSchema = z.object({ mediaType: z.string(), data: z.string() });
-const portableImage = /^image\/(?:png|jpeg|gif|webp)$/;
 const unseen: TextPart = {
   type: 'text',
   text: '[From the app: this image cannot be shown to you. Say so, and do not guess what is in it.]',
@@ -20,7 +19,7 @@ function split(result: object) {
     if (!image) return shortenCitation(name, field);
     images.push(
       { type: 'text', text: `[From the app: the image in the file ${JSON.stringify(this.path)}.]` },
-      portableImage.test(image.mediaType) ? { type: 'file', ...image } : unseen,
+      { type: 'file', ...image },
     );
     return { mediaType: image.mediaType };
   });

@@ -5,7 +5,7 @@ import { deepseek } from '../../../testing/wires/chat-completions';
 import { google } from '../../../testing/wires/google';
 import { ollama } from '../../../testing/wires/ollama';
 import { responses } from '../../../testing/wires/responses';
-import type { Wire } from '../../../testing/wires/wire';
+import { namedEvent, type Wire } from '../../../testing/wires/wire';
 
 const openaiError = (code: string, message: string) => ({ error: { message, type: 'error', code } });
 const anthropicError = (type: string, message: string) => ({ type: 'error', error: { type, message } });
@@ -94,4 +94,16 @@ test.each<[string, Wire, [number, object, string][]]>([
     expect(JSON.stringify(body)).toContain(`"${failure?.output}"`);
   }
   expect(model.requests).toHaveLength(errors.length);
+});
+
+test.each([
+  ['insufficient_quota', credit],
+  ['context_length_exceeded', full],
+  ['server_error', 'broke off'],
+])('%s inside a stream is explained by its code, whatever the conversation is about', async (code, cause) => {
+  const overloaded = namedEvent('error', { sequence_number: 1, code, message: 'No.', param: null });
+  const { model, ask } = await startConversation({ ...responses, overloaded });
+  model.will({ end: 'overloaded' }, { text: 'Half', end: 'overloaded' });
+  expect((await ask('What is a context window?')).failure?.message).toContain(cause);
+  expect((await ask('And a credit balance?')).failure?.message).toContain(cause);
 });
