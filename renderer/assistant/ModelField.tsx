@@ -25,13 +25,14 @@ function ModelPicker({ models, onSave, onClose }: { models: string[]; onSave: Sa
   const { t } = useTranslation('models');
   const [search, setSearch] = useState('');
   const choices = models.map((id) => ({ id, text: id, run: () => onSave(id).catch(notifyFailure) }));
+  const shown = matching(choices, search);
   return (
     <Picker
       title={t('pick')}
       placeholder={t('filter')}
       search={search}
       onSearch={setSearch}
-      groups={{ [t('listed', { count: models.length })]: matching(choices, search) }}
+      groups={{ [t('listed', { shown: shown.length, count: models.length })]: shown }}
       onClose={onClose}
     />
   );
