@@ -43,7 +43,12 @@ const menuItemSchema = z.object({
 const menuBarSchema = z.object({ labels: z.record(z.string(), z.string()), items: z.array(menuItemSchema) });
 export type MenuBar = z.infer<typeof menuBarSchema>;
 
-const programSchema = z.object({ key: z.string(), value: z.string(), runsOn: z.enum(['read', 'network']) });
+const programSchema = z.object({
+  key: z.string(),
+  value: z.string(),
+  runsOn: z.enum(['read', 'network']),
+  submodule: z.string().optional(),
+});
 const nothing = z.void();
 
 export const windowChannels = {

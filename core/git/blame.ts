@@ -1,12 +1,12 @@
 import type { Blame, BlameRange, ChangedLine } from '../schemas/history';
-import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
+import type { Refusal } from '../schemas/refusal';
+import { longestSubject, noCommittedVersion, noSuchLines } from './answers';
 import { readPatch } from './diff';
-import { longestSubject } from './log';
+import { eitherWay } from './reads';
 import type { Repository } from './repository';
 import { gitFailure, readGit } from './run';
 
-interface BlameOptions {
+export interface BlameOptions {
   /** A resolved id. Without it, the working tree. */
   commit?: string | undefined;
   startLine?: number | undefined;
@@ -67,43 +67,32 @@ function parseBlame(output: string): Blame {
 }
 
 function blameFailure(path: string, output: string): Refusal {
-  if (/^fatal: (?:no such (?:path|ref)|cannot stat path|Cannot lstat)/m.test(output)) {
-    return new Refusal(
-      'not_found',
-      msg`Git has no committed version of ${path} here.`,
-      msg`Check the path and the commit. A new file has no blame until it is committed.`,
-    );
-  }
+  if (/^fatal: (?:no such (?:path|ref)|cannot stat path|Cannot lstat)/m.test(output))
+    return noCommittedVersion(path);
   const lines = /has only (\d+) lines?$/m.exec(output)?.[1];
-  if (lines === undefined) return gitFailure('blame', output);
-  return new Refusal(
-    'invalid_argument',
-    msg`${path} ends at line ${lines}.`,
-    msg`Ask for lines that the file has.`,
-  );
+  return lines === undefined ? gitFailure('blame', output) : noSuchLines(path, Number(lines));
 }
 
 /** Who last changed each line of a file. It returns none of the file's content. */
-export async function readBlame(
-  repository: Repository,
-  path: string,
-  { commit, startLine, endLine, signal }: BlameOptions = {},
-): Promise<Blame> {
-  const args = [
-    'blame',
-    '--incremental',
-    '--no-textconv',
-    '--no-ignore-revs-file',
-    ...(startLine || endLine ? [`-L${startLine ?? 1},${endLine ?? ''}`] : []),
-    ...(commit ? [commit] : []),
-    // Blame takes one plain name, never a pattern, so the `paths` option does not suit it.
-    '--',
-    path,
-  ];
-  const { code, stdout, stderr } = await readGit(repository, args, { signal, expect: [128] });
-  if (code !== 0) throw blameFailure(path, stderr);
-  return parseBlame(stdout.toString());
-}
+export const readBlame = eitherWay(
+  'readBlame',
+  async (repository, path, { commit, startLine, endLine, signal } = {}) => {
+    const args = [
+      'blame',
+      '--incremental',
+      '--no-textconv',
+      '--no-ignore-revs-file',
+      ...(startLine || endLine ? [`-L${startLine ?? 1},${endLine ?? ''}`] : []),
+      ...(commit ? [commit] : []),
+      // Blame takes one plain name, never a pattern, so the `paths` option does not suit it.
+      '--',
+      path,
+    ];
+    const { code, stdout, stderr } = await readGit(repository, args, { signal, expect: [128] });
+    if (code !== 0) throw blameFailure(path, stderr);
+    return parseBlame(stdout.toString());
+  },
+);
 
 /** The line that a changed line replaced, or the one above it if it was new. */
 export async function findLineBefore(

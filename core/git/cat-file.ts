@@ -1,9 +1,9 @@
+import { eitherWay } from './reads';
 import { asInput } from './records';
-import type { Repository } from './repository';
 import { readGit, readText } from './run';
 
 /** The size of each object, by id. An object that the repository lacks is left out. */
-export async function objectSizes(repository: Repository, ids: readonly string[], signal?: AbortSignal) {
+export const objectSizes = eitherWay('objectSizes', async (repository, ids, signal) => {
   const sizes = new Map<string, number>();
   if (ids.length === 0) return sizes;
   const output = await readText(repository, ['cat-file', '--batch-check'], { signal, input: asInput(ids) });
@@ -12,10 +12,10 @@ export async function objectSizes(repository: Repository, ids: readonly string[]
     if (size !== undefined) sizes.set(id, Number(size));
   }
   return sizes;
-}
+});
 
 /** The bytes of each object, by id, all held in memory. An object that the repository lacks is left out. */
-export async function readObjects(repository: Repository, ids: readonly string[], signal?: AbortSignal) {
+export const readObjects = eitherWay('readObjects', async (repository, ids, signal) => {
   const objects = new Map<string, Buffer>();
   if (ids.length === 0) return objects;
   const { stdout } = await readGit(repository, ['cat-file', '--batch', '--buffer'], {
@@ -29,4 +29,4 @@ export async function readObjects(repository: Repository, ids: readonly string[]
     offset = size === undefined ? start : start + Number(size) + 1;
   }
   return objects;
-}
+});

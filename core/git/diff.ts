@@ -1,16 +1,13 @@
 import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
 import { hasCode } from '../schemas/refusal';
+import { untrackedFile } from './answers';
 import { type Patch, parsePatch } from './patch';
+import { eitherWay, type ListOptions } from './reads';
 import { splitRecords } from './records';
 import type { Repository } from './repository';
 import { findCommit } from './rev-parse';
 import { readGit, streamGit } from './run';
 import { changeKind } from './status';
-
-interface ListOptions {
-  paths?: readonly string[] | undefined;
-  signal?: AbortSignal | undefined;
-}
 
 export interface PatchOptions {
   context?: number;
@@ -25,7 +22,7 @@ export interface PatchLimits {
   outputLines: number;
 }
 
-type PatchedFile = Pick<ChangedFile, 'path' | 'oldPath' | 'status'>;
+export type PatchedFile = Pick<ChangedFile, 'path' | 'oldPath' | 'status'>;
 
 const noPrograms = ['--no-ext-diff', '--no-textconv'];
 /** Counting the lines of a larger file takes seconds, so it counts as binary. */
@@ -95,11 +92,7 @@ function parseNumstat(records: readonly string[]): Map<string, LineCounts> {
 
 async function listUntracked(repository: Repository, options: ListOptions): Promise<ChangedFile[]> {
   const { stdout } = await readGit(repository, ['ls-files', '--others', '--exclude-standard', '-z'], options);
-  return splitRecords(stdout).map((entry) => {
-    const path = entry.replace(/\/$/, '');
-    const newMode = path === entry ? null : submoduleMode;
-    return { path, oldPath: path, status: 'untracked', oldMode: null, newMode, oldId: null, newId: null };
-  });
+  return splitRecords(stdout).map(untrackedFile);
 }
 
 async function listTracked(repository: Repository, comparison: Comparison, options: ListOptions) {
@@ -113,45 +106,43 @@ async function listTracked(repository: Repository, comparison: Comparison, optio
 }
 
 /** The files that differ. Against the working tree, untracked files are among them. */
-export async function listChangedFiles(
-  repository: Repository,
-  comparison: Comparison,
-  { paths = [], signal }: ListOptions = {},
-): Promise<ChangedFile[]> {
-  const options = { paths, signal };
-  if (comparison.kind === 'commits' || comparison.kind === 'staged')
-    return listTracked(repository, comparison, options);
-  const [files, untracked, edited, staged] = await Promise.all([
-    listTracked(repository, comparison, options),
-    listUntracked(repository, options),
-    readGit(repository, ['ls-files', '--modified', '-z'], options),
-    comparison.kind === 'uncommitted' ? listTracked(repository, { kind: 'staged' }, options) : [],
-  ]);
-  // `--raw` also lists files that were merely touched; `ls-files` compares their content.
-  const differing = new Set([...splitRecords(edited.stdout), ...staged.map(({ path }) => path)]);
-  const isChanged = ({ path, status, newMode }: ChangedFile) =>
-    status !== 'modified' || newMode === submoduleMode || differing.has(path);
-  return [...files.filter(isChanged), ...untracked];
-}
+export const listChangedFiles = eitherWay(
+  'listChangedFiles',
+  async (repository, comparison, { paths = [], signal } = {}) => {
+    const options = { paths, signal };
+    if (comparison.kind === 'commits' || comparison.kind === 'staged')
+      return listTracked(repository, comparison, options);
+    const [files, untracked, edited, staged] = await Promise.all([
+      listTracked(repository, comparison, options),
+      listUntracked(repository, options),
+      readGit(repository, ['ls-files', '--modified', '-z'], options),
+      comparison.kind === 'uncommitted' ? listTracked(repository, { kind: 'staged' }, options) : [],
+    ]);
+    // `--raw` also lists files that were merely touched; `ls-files` compares their content.
+    const differing = new Set([...splitRecords(edited.stdout), ...staged.map(({ path }) => path)]);
+    const isChanged = ({ path, status, newMode }: ChangedFile) =>
+      status !== 'modified' || newMode === submoduleMode || differing.has(path);
+    return [...files.filter(isChanged), ...untracked];
+  },
+);
 
 /** Lines added and removed in each tracked file, by its new path. */
-export async function countChangedLines(
-  repository: Repository,
-  comparison: Comparison,
-  { paths = [], signal }: ListOptions = {},
-): Promise<Map<string, LineCounts>> {
-  const args = await diffCommand(repository, comparison, ['--numstat', '-z']);
-  return parseNumstat(
-    splitRecords((await readGit(repository, args, { paths, signal, config: withoutHugeFiles })).stdout),
-  );
-}
+export const countChangedLines = eitherWay(
+  'countChangedLines',
+  async (repository, comparison, { paths = [], signal } = {}) => {
+    const args = await diffCommand(repository, comparison, ['--numstat', '-z']);
+    return parseNumstat(
+      splitRecords((await readGit(repository, args, { paths, signal, config: withoutHugeFiles })).stdout),
+    );
+  },
+);
 
 async function streamPatch(
   repository: Repository,
   comparison: Comparison,
   file: PatchedFile,
   { context = 3, ignoreWhitespace = false, signal }: PatchOptions,
-  config: Record<string, string> = {},
+  config: Record<string, string>,
 ) {
   const flags = [
     '--patch',
@@ -180,17 +171,14 @@ export async function readPatch(
   file: PatchedFile,
   options: PatchOptions = {},
 ): Promise<Patch> {
-  return parseFor(file, await Array.fromAsync(await streamPatch(repository, comparison, file, options)));
+  const { truncated: _, ...patch } = await readPatchWithin(repository, comparison, file, options);
+  return patch;
 }
 
 /** As `readPatch`, but Git is stopped once it passes a limit, even in the middle of a line. */
-export async function readPatchWithin(
-  repository: Repository,
-  comparison: Comparison,
-  file: PatchedFile,
-  { fileBytes, outputBytes, outputLines, ...options }: PatchOptions & PatchLimits,
-): Promise<Patch & { truncated: boolean }> {
-  const config = { 'core.bigFileThreshold': String(fileBytes) };
+export const readPatchWithin = eitherWay('readPatchWithin', async (repository, comparison, file, limited) => {
+  const { fileBytes, outputBytes = Infinity, outputLines = Infinity, ...options } = limited;
+  const config: Record<string, string> = fileBytes ? { 'core.bigFileThreshold': String(fileBytes) } : {};
   const chunks: Buffer[] = [];
   let [bytes, lines] = [0, 0];
   for await (const chunk of await streamPatch(repository, comparison, file, options, config)) {
@@ -200,4 +188,4 @@ export async function readPatchWithin(
     for (let at = chunk.indexOf(0x0a); at >= 0; at = chunk.indexOf(0x0a, at + 1)) lines++;
   }
   return { ...parseFor(file, chunks), truncated: false };
-}
+});

@@ -1,4 +1,5 @@
 import { skipCurrentFolder } from './program-search';
+import { switchedOff } from './programs';
 import type { GitFolder } from './repository';
 
 /** Variables that would point Git at another repository, change how it reads paths, or leak Electron's mode. */
@@ -64,19 +65,6 @@ export function withConfig(
   return { ...result, GIT_CONFIG_COUNT: String(count) };
 }
 
-function switchOffUntrusted({ untrusted }: GitFolder): Record<string, string> {
-  const config: Record<string, string> = {};
-  for (const { key } of untrusted) {
-    if (key === 'core.fsmonitor') config[key] = 'false';
-    if (key.startsWith('merge.')) config[key] = 'exit 1';
-    if (key.startsWith('filter.')) {
-      config[key] = '';
-      config[`${key.slice(0, key.lastIndexOf('.'))}.required`] = 'false';
-    }
-  }
-  return config;
-}
-
 export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
   const environment = {
     ...childEnvironment(),
@@ -87,7 +75,7 @@ export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
     // A partial clone fetches while it reads, which would run the repository's own transport programs.
     ...(folder.untrusted.length > 0 ? { GIT_ALLOW_PROTOCOL: 'none' } : {}),
   };
-  return withConfig(environment, { ...pinnedForReads, ...switchOffUntrusted(folder) });
+  return withConfig(environment, { ...pinnedForReads, ...switchedOff(folder.untrusted) });
 }
 
 /** Hooks inherit this, so it keeps the user's locale and configuration, and pins only Git's own language. */

@@ -1,4 +1,5 @@
 import type { Ref } from '../schemas/git';
+import { eitherWay } from './reads';
 import { nameFields } from './records';
 import type { Repository } from './repository';
 import { readText } from './run';
@@ -16,7 +17,7 @@ const fields = {
 const kindsByNamespace: Record<string, Ref['kind']> = { heads: 'branch', remotes: 'remote', tags: 'tag' };
 
 /** Branches, remote-tracking branches and tags, newest first. */
-export async function listRefs(repository: Repository, signal?: AbortSignal): Promise<Ref[]> {
+export const listRefs = eitherWay('listRefs', async (repository, signal) => {
   const namespaces = Object.keys(kindsByNamespace).map((name) => `refs/${name}`);
   const args = [
     'for-each-ref',
@@ -45,7 +46,7 @@ export async function listRefs(repository: Repository, signal?: AbortSignal): Pr
       },
     ];
   });
-}
+});
 
 /** The full names of the refs in a namespace of our own choosing that reach a commit id. */
 export async function listRefsContaining(

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Commit } from '../schemas/git';
 import { type CommitFilter, type FirstPage, mostRows } from '../schemas/history';
 import { listCommits } from './log';
+import { eitherWay } from './reads';
 import { asInput, cutAfter } from './records';
 import type { Repository } from './repository';
 import { currentBranchRef, findCommit, resolveCommit } from './rev-parse';
@@ -11,14 +12,31 @@ import { readText, streamGit } from './run';
 
 const firstPageLength = 200;
 
+const listRefTips = eitherWay('listRefTips', async (repository, signal) =>
+  (await readText(repository, ['rev-parse', '--branches', '--remotes', '--tags'], { signal })).split('\n'),
+);
+
+const listNewest = eitherWay('listNewest', (repository, tips, count, signal) =>
+  listCommits(repository, [`-${count}`, '--stdin'], { signal, input: asInput(tips) }),
+);
+
+const openAncestry = eitherWay('openAncestry', async (repository, tips, signal) =>
+  streamGit(repository, ['rev-list', '--date-order', '--parents', `-${mostRows}`, '--stdin'], {
+    signal,
+    input: asInput(tips),
+    // Otherwise Git writes to a pipe one commit at a time.
+    env: { GIT_FLUSH: '0' },
+  }),
+);
+
 /** Where a history starts: at `rev`, or at HEAD and every branch and tag. Stashes, notes and private refs stay out. */
 async function listTips(repository: Repository, rev: string | null, signal?: AbortSignal) {
   if (rev !== null && rev !== 'HEAD') return [await resolveCommit(repository, rev, signal)];
   const [head, others] = await Promise.all([
     findCommit(repository, 'HEAD', signal),
-    rev ? '' : readText(repository, ['rev-parse', '--branches', '--remotes', '--tags'], { signal }),
+    rev ? [] : listRefTips(repository, signal),
   ]);
-  return [...new Set([head ?? '', ...others.split('\n')])].filter(Boolean);
+  return [...new Set([head ?? '', ...others])].filter(Boolean);
 }
 
 /** A search of all branches also finds a commit by its id when no branch leads to it any more. */
@@ -58,13 +76,9 @@ export async function readFirstPage(
     // Deepening a shallow clone moves no ref.
     readFile(join(repository.commonDir, 'shallow'), 'utf8').catch(() => ''),
   ]);
-  const input = asInput(tips);
-  const commits =
-    tips.length > 0
-      ? await listCommits(repository, [`-${firstPageLength}`, '--stdin'], { signal, input })
-      : [];
+  const commits = tips.length > 0 ? await listNewest(repository, tips, firstPageLength, signal) : [];
   return {
-    version: createHash('sha256').update(input).update(cutOff).digest('hex'),
+    version: createHash('sha256').update(asInput(tips)).update(cutOff).digest('hex'),
     commits: childrenFirst(commits),
     isWhole: commits.length < firstPageLength,
     head,
@@ -77,15 +91,10 @@ export async function readFirstPage(
 export async function* streamAncestry(repository: Repository, rev: string | null, signal?: AbortSignal) {
   const tips = await listTips(repository, rev, signal);
   if (tips.length === 0) return;
-  const output = streamGit(repository, ['rev-list', '--date-order', '--parents', `-${mostRows}`, '--stdin'], {
-    signal,
-    input: asInput(tips),
-    // Otherwise Git writes to a pipe one commit at a time.
-    env: { GIT_FLUSH: '0' },
-  });
+  const output = await openAncestry(repository, tips, signal);
   for await (const lines of cutAfter(0x0a, output)) yield lines.toString('latin1');
 }
 
-export function describeCommits(repository: Repository, ids: readonly string[], signal?: AbortSignal) {
-  return listCommits(repository, ['--no-walk=unsorted', '--stdin'], { signal, input: asInput(ids) });
-}
+export const describeCommits = eitherWay('describeCommits', (repository, ids, signal) =>
+  listCommits(repository, ['--no-walk=unsorted', '--stdin'], { signal, input: asInput(ids) }),
+);

@@ -1,12 +1,12 @@
+import { eitherWay } from './reads';
 import { splitRecords } from './records';
-import type { Repository } from './repository';
 import { readGit } from './run';
 
 /**
  * The folders that an ignore rule names and that hold no tracked file, such as `node_modules`.
  * `git status --ignored=matching` says the same, but looks at every tracked file first.
  */
-export async function listIgnoredFolders(repository: Repository): Promise<string[]> {
+export const listIgnoredFolders = eitherWay('listIgnoredFolders', async (repository) => {
   const flags = ['-z', '--others', '--exclude-standard', '--ignored', '--directory'];
   // Among these are folders that merely hold nothing but ignored files. `./` keeps a leading colon literal.
   const folders = splitRecords((await readGit(repository, ['ls-files', ...flags])).stdout)
@@ -18,4 +18,4 @@ export async function listIgnoredFolders(repository: Repository): Promise<string
     expect: [1],
   });
   return splitRecords(stdout).map((path) => path.slice('./'.length));
-}
+});

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
-import { listConfiguredPrograms } from './config';
+import { type Message, msg } from '../schemas/message';
+import { hasCode, Refusal } from '../schemas/refusal';
+import type { Checkout } from './checkouts';
 import type { Repository } from './repository';
+import { listConfiguredPrograms } from './restriction';
 import { gitFailure, readGit } from './run';
 import { requireSupportedGit } from './version';
 
@@ -19,6 +20,14 @@ async function folderOf(path: string): Promise<string> {
     'not_found',
     msg`The folder ${path} does not exist.`,
     msg`Check the path, or open another folder.`,
+  );
+}
+
+function notARepository(folder: string): Refusal {
+  return new Refusal(
+    'not_a_repository',
+    msg`${folder} is not a Git repository.`,
+    msg`Choose a folder inside a repository, or create one there first.`,
   );
 }
 
@@ -38,32 +47,52 @@ function explainFailure(folder: string, stderr: string): Refusal {
       msg`Open the folder that holds the project's files, or clone this one.`,
     );
   }
-  if (!stderr.includes('not a git repository')) return gitFailure('rev-parse', stderr);
-  return new Refusal(
-    'not_a_repository',
-    msg`${folder} is not a Git repository.`,
-    msg`Choose a folder inside a repository, or create one there first.`,
-  );
+  return stderr.includes('not a git repository') ? notARepository(folder) : gitFailure('rev-parse', stderr);
 }
 
-/** Finds the repository that holds a path. All the programs that it names start out untrusted. */
-export async function locateRepository(path: string): Promise<Repository> {
-  const folder = { root: await folderOf(resolve(path)), untrusted: [] };
-  const facts = ['--show-toplevel', '--git-dir', '--git-common-dir', '--show-object-format'];
-  const [, found, untrusted] = await Promise.all([
-    requireSupportedGit(),
-    readGit(folder, ['rev-parse', '--path-format=absolute', ...facts], { expect: [128] }),
-    listConfiguredPrograms(folder),
-  ]);
-  if (found.code !== 0) throw explainFailure(folder.root, found.stderr);
+function toRepository({ root, gitDir, commonDir }: Checkout, objectFormat?: string): Repository {
+  const emptyTree = createHash(objectFormat === 'sha256' ? 'sha256' : 'sha1')
+    .update('tree 0\0')
+    .digest('hex');
+  const storeDir = join(commonDir, 'gitmanager');
+  return {
+    id: pathKey(root),
+    name: basename(root),
+    root,
+    gitDir,
+    commonDir,
+    storeDir,
+    emptyTree,
+    untrusted: [],
+  };
+}
 
+async function locateWithGit(folder: string): Promise<Repository> {
+  const facts = ['--show-toplevel', '--git-dir', '--git-common-dir', '--show-object-format'];
+  const args = ['rev-parse', '--path-format=absolute', ...facts];
+  const finding = readGit({ root: folder, untrusted: [] }, args, { expect: [128] });
+  // What is wrong with Git explains any other failure.
+  const [found] = await Promise.all([finding, requireSupportedGit()]).finally(requireSupportedGit);
+  if (found.code !== 0) throw explainFailure(folder, found.stderr);
   const lines = found.stdout.toString().split('\n');
   const [root = '', gitDir = '', commonDir = ''] = await Promise.all(
     lines.slice(0, 3).map((line) => realpath(line)),
   );
-  const emptyTree = createHash(lines[3] === 'sha256' ? 'sha256' : 'sha1')
-    .update('tree 0\0')
-    .digest('hex');
-  const storeDir = join(commonDir, 'gitmanager');
-  return { id: pathKey(root), name: basename(root), root, gitDir, commonDir, storeDir, emptyTree, untrusted };
+  const repository = toRepository({ root, gitDir, commonDir }, lines[3]);
+  return { ...repository, untrusted: await listConfiguredPrograms(repository) };
+}
+
+async function locateWithoutGit(folder: string, withoutGit: Message): Promise<Repository> {
+  const found = await (await import('./library/locate')).findFolders(folder);
+  if (!found) throw notARepository(folder);
+  return { ...toRepository(found), withoutGit };
+}
+
+/** Finds the repository that holds a path. All the programs that it names start out untrusted. */
+export async function locateRepository(path: string): Promise<Repository> {
+  const folder = await folderOf(resolve(path));
+  return locateWithGit(folder).catch((error) => {
+    if (!hasCode(error, 'git_missing')) throw error;
+    return locateWithoutGit(folder, error.message);
+  });
 }

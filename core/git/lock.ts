@@ -5,6 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { GitFolder, Repository } from './repository';
+import { whyReadOnly } from './restriction';
 
 declare const held: unique symbol;
 
@@ -18,15 +19,9 @@ const retryMs = 25;
 const sqliteBusy = 5;
 const queues = new Map<string, Promise<unknown>>();
 
-/** Refuses while the repository names a program that ordinary Git commands would run and the user has not seen. */
-function requireTrust({ untrusted }: GitFolder): void {
-  const keys = untrusted.filter(({ runsOn }) => runsOn === 'read').map(({ key }) => key);
-  if (keys.length === 0) return;
-  throw new Refusal(
-    'untrusted',
-    msg`This repository's own configuration names programs that you have not trusted: ${keys.join(', ')}.`,
-    msg`Review them in the window, or with "gitmanager trust". Until then the repository is read-only.`,
-  );
+function requireWritable(folder: GitFolder): void {
+  const refusal = whyReadOnly(folder);
+  if (refusal) throw refusal;
 }
 
 /** Makes a folder in the store. The store can arrive in a stranger's archive, so no part of it may be a link. */
@@ -85,7 +80,7 @@ export async function withWriteLock<T>(
   work: (lock: WriteLock) => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  requireTrust(repository);
+  requireWritable(repository);
   const run = async () => {
     for (;;) {
       signal?.throwIfAborted();
@@ -110,6 +105,6 @@ export async function ifUnlocked<T>(repository: Repository, work: (lock: WriteLo
  * `fetch`, which moves only remote-tracking refs and must not hold up a commit while the network is slow.
  */
 export function withoutLock(folder: GitFolder): WriteLock<GitFolder> {
-  requireTrust(folder);
+  requireWritable(folder);
   return { repository: folder } as WriteLock<GitFolder>;
 }

@@ -1,6 +1,7 @@
 import type { CommitFilter, FoundCommit } from '../schemas/history';
 import { Refusal } from '../schemas/refusal';
 import { commitFields, logArgs, toCommit } from './log';
+import { eitherWay } from './reads';
 import { asInput, streamRecords } from './records';
 import type { Repository } from './repository';
 import { type GitOptions, streamGit } from './run';
@@ -9,7 +10,7 @@ const fields = { ...commitFields, message: '%B' };
 const width = Object.keys(fields).length;
 const fileArgs = ['--name-status', '--root', '--no-ext-diff', '--no-merges'];
 
-interface Entry {
+export interface LogEntry {
   commit: FoundCommit;
   message: string;
   /** The first file's name, or its two names if it was renamed. */
@@ -28,12 +29,12 @@ interface SearchOptions {
 }
 
 /** Reads commits, each followed by its `--name-status` records if `withFiles`. One is whole at its first file. */
-async function* parseEntries(chunks: AsyncIterable<Buffer>, withFiles: boolean): AsyncGenerator<Entry[]> {
+async function* parseEntries(chunks: AsyncIterable<Buffer>, withFiles: boolean): AsyncGenerator<LogEntry[]> {
   let values: string[] = [];
   let names: string[] = [];
   let namesToCome = 0;
   for await (const records of streamRecords(chunks)) {
-    const entries: Entry[] = [];
+    const entries: LogEntry[] = [];
     const finish = () => {
       const path = names.at(-1);
       const commit = { ...toCommit(values), ...(path ? { path } : {}) };
@@ -61,7 +62,7 @@ async function* parseEntries(chunks: AsyncIterable<Buffer>, withFiles: boolean):
  * Git's own `--grep`, `--author` and `--since` would hide a rename from `--follow`, cannot match one field or
  * another, and go by a date that History does not show.
  */
-function matches({ commit, message }: Entry, filter: Filter): boolean {
+function matches({ commit, message }: LogEntry, filter: Filter): boolean {
   const has = (text: string, part?: string) => !part || text.toLowerCase().includes(part.toLowerCase());
   const beginsId = (part = '') => commit.id.startsWith(part.toLowerCase());
   const { words = [], after, before } = filter;
@@ -95,13 +96,23 @@ function streamEntries(
   return parseEntries(output, args.includes('--name-status'));
 }
 
+const openLog = eitherWay('openLog', async (repository, tips, { path, pathContains }, signal) => {
+  const args = path
+    ? [...fileArgs, '-M', '--follow']
+    : pathContains
+      ? [...fileArgs, '--no-renames', '--full-history', ...containing(pathContains)]
+      : [];
+  const paths = path ? [path] : undefined;
+  return streamEntries(repository, tips, args, { signal, paths });
+});
+
 /** Keeps the commits that add or remove a line with this code, in the files that the filter names. */
 async function keepChanging(
   repository: Repository,
-  entries: readonly Entry[],
+  entries: readonly LogEntry[],
   filter: CommitFilter & { code: string },
   options: SearchOptions,
-): Promise<Entry[]> {
+): Promise<LogEntry[]> {
   const { code, path, pathContains } = filter;
   const ids = entries.map(({ commit }) => commit.id);
   const args = [
@@ -140,14 +151,8 @@ export async function* streamMatchingCommits(
   options: SearchOptions = {},
 ): AsyncGenerator<FoundCommit[]> {
   if (tips.length === 0) return;
-  const { path, pathContains, code } = filter;
-  const args = path
-    ? [...fileArgs, '-M', '--follow']
-    : pathContains
-      ? [...fileArgs, '--no-renames', '--full-history', ...containing(pathContains)]
-      : [];
-  const paths = path ? [path] : undefined;
-  for await (const entries of streamEntries(repository, tips, args, { signal: options.signal, paths })) {
+  const { code } = filter;
+  for await (const entries of await openLog(repository, tips, filter, options.signal)) {
     let found = entries.filter((entry) => matches(entry, filter));
     if (code && found.length > 0) found = await keepChanging(repository, found, { ...filter, code }, options);
     if (found.length > 0) yield found.map(({ commit }) => commit);

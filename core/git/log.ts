@@ -1,4 +1,6 @@
-import type { Commit, CommitDetails } from '../schemas/git';
+import type { Commit } from '../schemas/git';
+import { longestSubject } from './answers';
+import { eitherWay } from './reads';
 import { nameFields, splitRecords, streamRecords } from './records';
 import type { Repository } from './repository';
 import { type GitOptions, readGit, streamGit } from './run';
@@ -12,7 +14,6 @@ export const commitFields = {
   date: '%aI',
 };
 const detailFields = { ...commitFields, committer: '%cN', committerDate: '%cI', message: '%B' };
-export const longestSubject = 1000;
 
 export function logArgs(fields: Record<string, string>): string[] {
   return [
@@ -63,13 +64,9 @@ export async function listCommits(
   return (await Array.fromAsync(streamCommits(repository, selection, options))).flat();
 }
 
-export async function readCommit(
-  repository: Repository,
-  id: string,
-  signal?: AbortSignal,
-): Promise<CommitDetails> {
+export const readCommit = eitherWay('readCommit', async (repository, id, signal) => {
   const { stdout } = await readGit(repository, [...logArgs(detailFields), '-1', id], { signal, paths: [] });
   const values = splitRecords(stdout);
   const { committer, committerDate, message } = nameFields(detailFields, values);
   return { ...toCommit(values), committer, committerDate, message: message.trimEnd() };
-}
+});

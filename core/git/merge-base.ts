@@ -1,10 +1,11 @@
+import { eitherWay } from './reads';
 import type { Repository } from './repository';
 import { readGit, readText } from './run';
 
 /** The best common ancestor of two commit ids, or `null` for unrelated histories. */
-export async function mergeBase(repository: Repository, one: string, other: string, signal?: AbortSignal) {
+export const mergeBase = eitherWay('mergeBase', async (repository, one, other, signal) => {
   return (await readText(repository, ['merge-base', one, other], { signal, expect: [1] })) || null;
-}
+});
 
 export async function isAncestor(
   repository: Repository,

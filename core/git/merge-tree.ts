@@ -3,7 +3,7 @@ import { splitRecords } from './records';
 import type { Repository } from './repository';
 import { gitFailure, readGit } from './run';
 import { borrowedTree } from './scratch';
-import { gitVersion } from './version';
+import { requireSupportedGit } from './version';
 
 export interface MergedTree {
   /** With conflict markers in it, where it is not clean. */
@@ -50,7 +50,7 @@ export async function mergeTrees(
   pairs: readonly (readonly [string, string])[],
   signal?: AbortSignal,
 ): Promise<MergedTree[]> {
-  if (!(await gitVersion()).atLeast(2, 39)) return [];
+  if (!(await requireSupportedGit()).atLeast(2, 39)) return [];
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
   const args = ['merge-tree', '--write-tree', '--no-messages', '--stdin'];
   const { code, stdout } = await readGit(repository, args, { input, signal, expect: [128] });

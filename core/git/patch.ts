@@ -24,7 +24,7 @@ export interface Patch {
   hunks: Hunk[];
 }
 
-const lineKinds: Record<string, PatchLine['kind']> = { ' ': 'context', '-': 'removed', '+': 'added' };
+export const lineKinds: Record<string, PatchLine['kind']> = { ' ': 'context', '-': 'removed', '+': 'added' };
 const hunkHeader = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@ ?([^\r\n]*)/;
 
 /** Splits bytes after each line feed. */

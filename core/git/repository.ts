@@ -1,10 +1,13 @@
 import type { ConfiguredProgram } from '../schemas/git';
+import type { Message } from '../schemas/message';
 
 /** Where Git runs. A bare folder is enough for `init`, `clone` and finding a repository. */
 export interface GitFolder {
   readonly root: string;
   /** Programs that the repository's own configuration names and the user has not trusted. */
   readonly untrusted: readonly ConfiguredProgram[];
+  /** What is wrong with Git, if it is missing or too old. It is then never started, and only `Reads` work. */
+  readonly withoutGit?: Message;
 }
 
 /** A working tree. Every path in it is real and absolute. */

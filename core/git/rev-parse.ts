@@ -1,7 +1,16 @@
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { eitherWay } from './reads';
 import type { Repository } from './repository';
 import { readText } from './run';
+
+const lookUpCommit = eitherWay('lookUpCommit', async (repository, rev, signal) => {
+  // `:/text` searches messages, and would take a suffix as more text to search for.
+  const expression = rev.startsWith(':/') ? rev : `${rev}^{commit}`;
+  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', expression];
+  const id = await readText(repository, args, { signal, expect: [1, 128] });
+  return /^[0-9a-f]+$/.test(id) ? id : null;
+});
 
 /** The commit that a revision names, or `null`. A revision can never be taken for an option. */
 export async function findCommit(
@@ -16,11 +25,7 @@ export async function findCommit(
       msg`Give a commit id, a branch, a tag or an expression such as HEAD~2.`,
     );
   }
-  // `:/text` searches messages, and would take a suffix as more text to search for.
-  const expression = rev.startsWith(':/') ? rev : `${rev}^{commit}`;
-  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', expression];
-  const id = await readText(repository, args, { signal, expect: [1, 128] });
-  return /^[0-9a-f]+$/.test(id) ? id : null;
+  return lookUpCommit(repository, rev, signal);
 }
 
 export async function resolveCommit(
@@ -52,6 +57,6 @@ export async function resolveCommit(
 }
 
 /** The full name of the branch that `HEAD` is on, even before its first commit; `null` when detached. */
-export async function currentBranchRef(repository: Repository, signal?: AbortSignal): Promise<string | null> {
+export const currentBranchRef = eitherWay('currentBranchRef', async (repository, signal) => {
   return (await readText(repository, ['symbolic-ref', '--quiet', 'HEAD'], { signal, expect: [1] })) || null;
-}
+});

@@ -2,10 +2,11 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
+import { hasCode, Refusal } from '../schemas/refusal';
 import { readEnvironment, withConfig, writeEnvironment } from './environment';
 import type { WriteLock } from './lock';
 import { loginPath } from './login-path';
+import { needsGit } from './missing';
 import { redactUrls } from './redact';
 import type { GitFolder } from './repository';
 
@@ -65,10 +66,10 @@ function startFailure(root: string, error: Error): Refusal {
       msg`Put it back, or open another.`,
     );
   }
-  return new Refusal(
-    'git_missing',
-    msg`Git could not be started: ${error.message}`,
-    msg`Install Git 2.38 or later from git-scm.com, and check that it is on the PATH.`,
+  return needsGit(
+    hasCode(error, 'ENOENT')
+      ? msg`Git is not installed, or not on the PATH.`
+      : msg`Git could not be started: ${error.message}`,
   );
 }
 
@@ -89,12 +90,13 @@ export function gitFailure(command: string, output: string): Refusal {
 
 /** The only place that starts Git. Yields its output, and returns how it ended. */
 async function* spawnGit(
-  root: string,
+  { root, withoutGit }: GitFolder,
   args: readonly string[],
   environment: NodeJS.ProcessEnv,
   { signal, input, env, config = {}, paths, stdinPaths, expect = [], onProgress }: GitOptions,
 ): AsyncGenerator<Buffer, Omit<GitResult, 'stdout'>> {
   signal?.throwIfAborted();
+  if (withoutGit) throw needsGit();
   const pathArgs = stdinPaths
     ? ['--pathspec-from-file=-', '--pathspec-file-nul']
     : paths
@@ -144,7 +146,7 @@ async function collect(output: ReturnType<typeof spawnGit>): Promise<GitResult> 
 
 /** Streams a read. Leaving the loop early ends Git. */
 export function streamGit(folder: GitFolder, args: readonly string[], options: GitOptions = {}) {
-  return spawnGit(folder.root, args, readEnvironment(folder), options);
+  return spawnGit(folder, args, readEnvironment(folder), options);
 }
 
 /** A read takes no lock, runs no hook or untrusted program, and never waits for a write. */
@@ -171,5 +173,5 @@ export async function writeGit(
   args: readonly string[],
   options: GitOptions = {},
 ): Promise<GitResult> {
-  return collect(spawnGit(lock.repository.root, args, writeEnvironment(await loginPath()), options));
+  return collect(spawnGit(lock.repository, args, writeEnvironment(await loginPath()), options));
 }

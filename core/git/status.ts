@@ -1,5 +1,6 @@
 import type { ChangeKind, Status, StatusFile } from '../schemas/git';
 import { withFreshIndex } from './index-copy';
+import { type Changes, eitherWay } from './reads';
 import { streamRecords } from './records';
 import type { Repository } from './repository';
 import { type GitOptions, streamGit } from './run';
@@ -22,7 +23,7 @@ export function changeKind(letter: string): ChangeKind | null {
   return kindsByLetter[letter] ?? null;
 }
 
-function readHeader(status: Status, record: string): void {
+function readHeader(status: Changes, record: string): void {
   const [, name, value = '', second = ''] = record.split(' ');
   if (name === 'branch.oid' && value !== '(initial)') status.head = value;
   if (name === 'branch.head' && value !== '(detached)') status.branch = value;
@@ -52,7 +53,7 @@ function readFile(record: string): StatusFile {
   return record.charAt(5) === 'S' ? { ...file, submodule: true } : file;
 }
 
-async function runStatus(repository: Repository, options: GitOptions): Promise<Status> {
+async function runStatus(repository: Repository, options: GitOptions): Promise<Changes> {
   const args = [
     'status',
     '--porcelain=v2',
@@ -62,14 +63,12 @@ async function runStatus(repository: Repository, options: GitOptions): Promise<S
     '--renames',
     '-z',
   ];
-  const operation = await stoppedOperation(repository);
-  const status: Status = {
+  const status: Changes = {
     branch: null,
     head: null,
     upstream: null,
     ahead: 0,
     behind: 0,
-    operation,
     files: [],
   };
   let awaitingOldPath: StatusFile | undefined;
@@ -89,6 +88,12 @@ async function runStatus(repository: Repository, options: GitOptions): Promise<S
   return status;
 }
 
-export function readStatus(repository: Repository, signal?: AbortSignal): Promise<Status> {
-  return withFreshIndex(repository, (env) => runStatus(repository, { env, signal }), signal);
+const readChanges = eitherWay('readChanges', (repository, signal) =>
+  withFreshIndex(repository, (env) => runStatus(repository, { env, signal }), signal),
+);
+
+export async function readStatus(repository: Repository, signal?: AbortSignal): Promise<Status> {
+  const operation = await stoppedOperation(repository);
+  const { files, ...branch } = await readChanges(repository, signal);
+  return { ...branch, operation, files };
 }

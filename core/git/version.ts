@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
+import { hasCode } from '../schemas/refusal';
+import { needsGit } from './missing';
 import { readText } from './run';
 
 export interface GitVersion {
@@ -10,16 +11,18 @@ export interface GitVersion {
 
 let known: GitVersion | undefined;
 
-export async function gitVersion(): Promise<GitVersion> {
-  if (known) return known;
-  const text = (await readText({ root: tmpdir(), untrusted: [] }, ['version'])).replace('git version ', '');
-  const [ownMajor = 0, ownMinor = 0] = text.split('.').map(Number);
-  known = { text, atLeast: (major, minor) => ownMajor > major || (ownMajor === major && ownMinor >= minor) };
-  return known;
-}
-
+/** Refuses a Git that is missing, broken or too old, and so asks again the next time. */
 export async function requireSupportedGit(): Promise<GitVersion> {
-  const version = await gitVersion();
-  if (version.atLeast(2, 38)) return version;
-  throw new Refusal('git_missing', msg`Git ${version.text} is too old.`, msg`Install Git 2.38 or later.`);
+  if (known) return known;
+  const output = await readText({ root: tmpdir(), untrusted: [] }, ['version']).catch((error) => {
+    // Until its developer tools are installed, macOS has a `git` that only offers them.
+    throw hasCode(error, 'git_failed') ? needsGit(msg`Git could not be started: ${error.message}`) : error;
+  });
+  const text = output.replace('git version ', '');
+  const [ownMajor = 0, ownMinor = 0] = text.split('.').map(Number);
+  const atLeast = (major: number, minor: number) =>
+    ownMajor > major || (ownMajor === major && ownMinor >= minor);
+  if (!atLeast(2, 38)) throw needsGit(msg`Git ${text} is too old.`);
+  known = { text, atLeast };
+  return known;
 }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { blobId } from '../git/blob-id';
 import { type Deletions, listRecentDeletions, listStagedDeletions } from '../git/deletions';
 import { listChangedFiles } from '../git/diff';
 import { listIndex } from '../git/entries';
@@ -59,11 +59,6 @@ async function findRenamed(
     }
   }
   return renamed;
-}
-
-function blobId({ emptyTree }: Repository, bytes: Buffer): string {
-  const hash = createHash(emptyTree.length === 64 ? 'sha256' : 'sha1');
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 
 /** Knows by its bytes a withheld, tracked file that was moved behind Git's back. */

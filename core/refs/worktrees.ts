@@ -1,15 +1,16 @@
 import { resolve } from 'node:path';
 import { listRefs } from '../git/for-each-ref';
-import { locateRepository } from '../git/locate';
 import { withWriteLock } from '../git/lock';
 import { splitRecords } from '../git/records';
 import type { Repository } from '../git/repository';
+import { whyReadOnly } from '../git/restriction';
 import { readGit, readText, writeGit } from '../git/run';
 import { stoppedOperation } from '../git/stopped-operation';
 import { listWorktrees } from '../git/worktree';
 import { type Message, msg } from '../schemas/message';
 import type { Worktree } from '../schemas/refs';
 import { Refusal } from '../schemas/refusal';
+import { openRepository } from '../settings/trust';
 import { requireFreeName } from './names';
 
 /** Checks a branch out in a new folder, creating the branch at `HEAD` if there is none. Gives the folder. */
@@ -47,7 +48,10 @@ async function requireNothingToLose(
     }
   }
   if (missing) return false;
-  const worktree = { ...(await locateRepository(path)), untrusted: repository.untrusted };
+  // It can have a configuration and submodules of its own, and Git looks at its status before removing it.
+  const worktree = await openRepository(path);
+  const restriction = whyReadOnly(worktree);
+  if (restriction) throw restriction;
   if (await stoppedOperation(worktree)) throw wouldLoseWork(msg`A Git operation is under way in ${path}.`);
   const list = async (...args: string[]) => splitRecords((await readGit(worktree, args)).stdout);
   const entries = await list(

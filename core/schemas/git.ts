@@ -111,4 +111,6 @@ export interface ConfiguredProgram {
   key: string;
   value: string;
   runsOn: 'read' | 'network';
+  /** The path of the submodule whose configuration names it. */
+  submodule?: string | undefined;
 }

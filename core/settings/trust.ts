@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { listConfiguredPrograms } from '../git/config';
 import { locateRepository } from '../git/locate';
 import type { Repository } from '../git/repository';
+import { listConfiguredPrograms } from '../git/restriction';
 import type { ConfiguredProgram } from '../schemas/git';
 import { repositoryFolder } from './home';
 import { storedFile } from './stored-file';
@@ -19,8 +19,10 @@ function trustFile(repository: Repository) {
 }
 
 /** A hash, since a credential helper's command can hold a password. */
-function fingerprint({ key, value }: ConfiguredProgram): string {
-  return createHash('sha256').update(`${key}\0${value}`).digest('hex');
+function fingerprint({ key, value, submodule }: ConfiguredProgram): string {
+  return createHash('sha256')
+    .update([key, value, ...(submodule ? [submodule] : [])].join('\0'))
+    .digest('hex');
 }
 
 function withoutTrusted(repository: Repository, programs: readonly ConfiguredProgram[]): Repository {
@@ -34,8 +36,9 @@ export async function openRepository(path: string): Promise<Repository> {
   return withoutTrusted(repository, repository.untrusted);
 }
 
-/** The repository as its configuration and the user's trust stand now. */
+/** The repository as its configuration, the user's trust and the installed Git stand now. */
 export async function refreshTrust(repository: Repository): Promise<Repository> {
+  if (repository.withoutGit) return openRepository(repository.root);
   return withoutTrusted(repository, await listConfiguredPrograms(repository));
 }
 

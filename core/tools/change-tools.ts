@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { listChangedFiles } from '../git/diff';
 import { readCommit } from '../git/log';
+import { whyReadOnly } from '../git/restriction';
 import { resolveCommit } from '../git/rev-parse';
 import { readStatus } from '../git/status';
 import { projectPath } from '../reader/paths';
@@ -27,11 +28,17 @@ const getStatus = defineTool({
   description: 'The branch, any stopped operation, and the staged, unstaged and untracked files, 500 a page.',
   needs: 'metadata',
   input: z.strictObject({ skip: skipArgument }),
-  output: statusSchema.extend({ totalFiles: z.number(), nextSkip: nextSkipSchema }),
+  output: statusSchema.extend({
+    totalFiles: z.number(),
+    nextSkip: nextSkipSchema,
+    readOnly: z.string().optional().describe('Why no plan can run here, and what the user can do'),
+  }),
   async run({ skip }, { repository, signal }) {
     const status = await readStatus(repository, signal);
     const { items, nextSkip } = pageOf(status.files, skip, filesPerPage);
-    return { ...status, files: items, totalFiles: status.files.length, nextSkip };
+    const restriction = whyReadOnly(repository);
+    const readOnly = restriction && { readOnly: `${restriction.message} ${restriction.hint}` };
+    return { ...status, files: items, totalFiles: status.files.length, nextSkip, ...readOnly };
   },
 });
 

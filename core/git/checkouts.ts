@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { msg } from '../schemas/message';
+import { hasCode, Refusal } from '../schemas/refusal';
+import type { Repository } from './repository';
+import { readGit } from './run';
+import { untilChanged } from './until-changed';
+
+/** A working tree with its Git directories: the repository's own, or a submodule's. */
+export type Checkout = Pick<Repository, 'root' | 'gitDir' | 'commonDir'>;
+
+/** Git takes any mode with these upper digits for a submodule's. */
+const submoduleRecord = /\0\d*16\d{4} ([^\0]*)/g;
+
+/** Names the Git directory, as Git does for a submodule, so that it is read whoever owns it. */
+export async function readIn({ root, gitDir }: Pick<Checkout, 'root' | 'gitDir'>, args: readonly string[]) {
+  const { stdout } = await readGit({ root, untrusted: [] }, args, {
+    env: { GIT_DIR: gitDir, GIT_ALLOW_PROTOCOL: 'none' },
+    config: { 'core.fsmonitor': 'false' },
+  });
+  return stdout;
+}
+
+/** A name that cannot be handed back to Git as it was written cannot be inspected or switched off. */
+export function uninspectable(name: string): Refusal {
+  return new Refusal(
+    'untrusted',
+    msg`The programs of ${JSON.stringify(name)} cannot be checked: its name is not valid UTF-8, or holds a line break.`,
+    msg`Remove or rename it, or clone the repository afresh, which leaves its configuration behind.`,
+  );
+}
+
+/** What Git cannot read here, it cannot read in order to run something either. */
+function orNothing(error: unknown): null {
+  if (hasCode(error, 'git_failed')) return null;
+  throw error;
+}
+
+const listSubmodulePaths = untilChanged(async (checkout: Checkout, watch) => {
+  watch(join(checkout.gitDir, 'index'));
+  const listing = await readIn(checkout, ['ls-files', '-z', '--sparse', '--format=%(objectmode) %(path)']);
+  return [...new Set(Array.from(`\0${listing}`.matchAll(submoduleRecord), ([, path = '']) => path))];
+});
+
+const locateSubmodule = untilChanged(async (folder: string, watch): Promise<Checkout> => {
+  const pointer = join(folder, '.git');
+  watch(pointer);
+  const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-dir', '--git-common-dir'];
+  const output = (await readIn({ root: folder, gitDir: pointer }, args)).toString();
+  const [root = '', gitDir = '', commonDir = '', ...rest] = output.split('\n');
+  if (rest.length !== 1 || output.includes('\uFFFD')) throw uninspectable(folder);
+  for (const file of [join(commonDir, 'config'), join(gitDir, 'config.worktree'), join(gitDir, 'commondir')])
+    watch(file);
+  return { root, gitDir, commonDir };
+});
+
+/**
+ * The repository's checkout, whose path is empty, then each that status would enter, at any depth and whether
+ * or not `.gitmodules` names it.
+ */
+export async function* listCheckouts({ root, gitDir, commonDir }: Checkout) {
+  const found = new Map([[`${root}\0${gitDir}`, { path: '', checkout: { root, gitDir, commonDir } }]]);
+  for (const { path: above, checkout } of found.values()) {
+    yield { path: above, checkout };
+    for (const name of (await listSubmodulePaths(checkout).catch(orNothing)) ?? []) {
+      const [path, folder] = [above ? `${above}/${name}` : name, join(checkout.root, name)];
+      if (name.includes('\uFFFD')) throw uninspectable(path);
+      const inner = existsSync(join(folder, '.git')) && (await locateSubmodule(folder).catch(orNothing));
+      const key = inner && `${inner.root}\0${inner.gitDir}`;
+      if (key && !found.has(key)) found.set(key, { path, checkout: inner });
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import type { Blame, BlameRange } from '../../schemas/history';
+import { longestSubject, noCommittedVersion, noSuchLines } from '../answers';
+import { splitLines } from '../patch';
+import type { Reads } from '../reads';
+import type { Repository } from '../repository';
+import { commitReader, NewestFirst } from './commits';
+import { formerName } from './history';
+import { readIndex } from './index-file';
+import { compareBytes } from './patches';
+import { lookUpCommit } from './refs';
+import { blobOf, folderMode, versionsIn } from './trees';
+import { bytesAsStored } from './working-tree';
+
+/** A line of the blamed file, and its number in the version that is being asked about. */
+interface Line {
+  final: number;
+  own: number;
+}
+
+interface Suspect {
+  path: string;
+  blob: string;
+  lines: Line[];
+}
+
+async function blobAt(repository: Repository, commit: string, path: string) {
+  const version = (await versionsIn(repository, commit, { paths: [path], recursive: false })).get(path);
+  return version?.mode === folderMode ? undefined : version?.id;
+}
+
+/** Parts the lines that an earlier version had too, numbered as there, from those that are new. */
+function inherit(before: Buffer, after: Buffer, lines: readonly Line[]) {
+  const hunks = compareBytes(before, after, { context: 0 });
+  const [inherited, fresh]: [Line[], Line[]] = [[], []];
+  for (const line of lines) {
+    const hunk = hunks.findLast(({ newStart, newLines }) => newStart + (newLines === 0 ? 1 : 0) <= line.own);
+    const newEnd = hunk ? hunk.newStart + Math.max(hunk.newLines, 1) : 0;
+    const oldEnd = hunk ? hunk.oldStart + Math.max(hunk.oldLines, 1) : 0;
+    if (line.own < newEnd) fresh.push(line);
+    else inherited.push({ ...line, own: line.own - newEnd + oldEnd });
+  }
+  return { inherited, fresh };
+}
+
+function toRanges(lines: readonly Line[], origin: Pick<BlameRange, 'commit' | 'path' | 'previous'>) {
+  const ranges: BlameRange[] = [];
+  for (const { final, own } of lines.toSorted((one, other) => one.final - other.final)) {
+    const last = ranges.at(-1);
+    if (last && last.startLine + last.lineCount === final && last.originalLine + last.lineCount === own)
+      last.lineCount++;
+    else ranges.push({ startLine: final, lineCount: 1, originalLine: own, ...origin });
+  }
+  return ranges;
+}
+
+/** Hands each line back from parent to parent, until it comes to a commit whose parents lack it. */
+export const readBlame: Reads['readBlame'] = async (repository, path, options = {}) => {
+  const { commit: asked, startLine = 1, endLine = Infinity, signal } = options;
+  const read = await commitReader(repository, signal);
+  const tip = asked ?? (await lookUpCommit(repository, 'HEAD'));
+  const blob = tip && (await blobAt(repository, tip, path));
+  if (!tip || !blob) throw noCommittedVersion(path);
+  const committed = await blobOf(repository, blob);
+  const content = asked
+    ? committed
+    : await bytesAsStored(repository, path, (await readIndex(repository, [path]))[0]);
+  const all = splitLines(content).map((_, index) => ({ final: index + 1, own: index + 1 }));
+  if (startLine > Math.max(all.length, 1)) throw noSuchLines(path, all.length);
+
+  const { inherited, fresh } = inherit(committed, content, all.slice(startLine - 1, endLine));
+  const blame: Blame = {
+    ranges: toRanges(fresh, { commit: null, path, previous: { commit: tip, path } }),
+    commits: {},
+  };
+  const suspects = new Map<string, Suspect[]>();
+  const queue = new NewestFirst();
+  async function suspect(id: string, added: Suspect): Promise<void> {
+    if (added.lines.length === 0) return;
+    const known = suspects.get(id) ?? [];
+    if (known.length === 0) queue.add(await read(id));
+    const same = known.find((other) => other.path === added.path);
+    if (same) same.lines = same.lines.concat(added.lines);
+    else suspects.set(id, [...known, added]);
+  }
+  await suspect(tip, { path, blob, lines: inherited });
+
+  for (const { id, parents, message, author, email, date } of queue) {
+    const own = suspects.get(id) ?? [];
+    suspects.delete(id);
+    for (let { path: name, blob: now, lines } of own) {
+      const earlier: { commit: string; path: string; blob: string }[] = [];
+      for (const commit of parents) {
+        const then = (await blobAt(repository, commit, name))
+          ? name
+          : await formerName(repository, commit, id, name);
+        const before = await blobAt(repository, commit, then);
+        if (before) earlier.push({ commit, path: then, blob: before });
+      }
+      const same = earlier.find((parent) => parent.blob === now);
+      for (const parent of same ? [same] : earlier) {
+        const parted = same
+          ? { inherited: lines, fresh: [] }
+          : inherit(await blobOf(repository, parent.blob), await blobOf(repository, now), lines);
+        await suspect(parent.commit, { path: parent.path, blob: parent.blob, lines: parted.inherited });
+        lines = parted.fresh;
+      }
+      if (lines.length === 0) continue;
+      const previous = earlier[0] ? { commit: earlier[0].commit, path: earlier[0].path } : null;
+      blame.ranges.push(...toRanges(lines, { commit: id, path: name, previous }));
+      const [subject = ''] = message.slice(0, longestSubject).split('\n');
+      blame.commits[id] = { id, subject, author, email, date: new Date(date).toJSON() ?? '' };
+    }
+  }
+  blame.ranges.sort((one, other) => one.startLine - other.startLine);
+  return blame;
+};

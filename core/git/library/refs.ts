@@ -1,0 +1,95 @@
+import { Errors, expandOid, listRefs as listRefNames, readObject, resolveRef } from 'isomorphic-git';
+import type { Ref } from '../../schemas/git';
+import { msg } from '../../schemas/message';
+import { needsGit } from '../missing';
+import type { Repository } from '../repository';
+import { at, fromObjects, isNotFound } from './access';
+import { commitReader, isoDate } from './commits';
+import { type Config, readConfig } from './config';
+
+const kindsByNamespace = { heads: 'branch', remotes: 'remote', tags: 'tag' } as const;
+
+function nullIfAbsent(error: unknown): null {
+  const isNoCommit = error instanceof Errors.ObjectTypeError || error instanceof Errors.AmbiguousError;
+  if (isNotFound(error) || isNoCommit) return null;
+  throw error;
+}
+
+/** An id, or the full name of the ref that this one stands for. */
+function readRef(gitdir: string, ref: string): Promise<string | null> {
+  return resolveRef({ ...at(gitdir), ref, depth: 2 }).catch(nullIfAbsent);
+}
+
+export async function currentBranchRef({ gitDir }: Repository): Promise<string | null> {
+  const head = await readRef(gitDir, 'HEAD');
+  return head?.startsWith('refs/') ? head : null;
+}
+
+async function findObject(repository: Repository, name: string): Promise<string | null> {
+  // The library would open any file by such a name.
+  if (/\.\.|\\|^\//.test(name)) return null;
+  const isOwn = /^(?:@|(?:[A-Z_]+_)?HEAD)$/.test(name);
+  const ref = isOwn ? await readRef(repository.gitDir, name === '@' ? 'HEAD' : name) : name;
+  const id = ref && (await resolveRef({ ...at(repository.commonDir), ref }).catch(nullIfAbsent));
+  if (id || !/^[\da-f]{4,40}$/i.test(name)) return id;
+  return fromObjects(repository, (place) => expandOid({ ...place, oid: name.toLowerCase() })).catch(
+    nullIfAbsent,
+  );
+}
+
+export async function lookUpCommit(repository: Repository, rev: string, signal?: AbortSignal) {
+  const [, name, steps = ''] = /^([^~^:{]+)((?:[~^]\d*)*)(?:\^\{(?:commit)?\})?$/.exec(rev) ?? [];
+  if (name === undefined) {
+    if (rev.includes('..')) return null;
+    throw needsGit(
+      msg`Without Git, a revision is an id, a branch or a tag, with ~ or ^ at most. ${rev} is not.`,
+    );
+  }
+  const read = await commitReader(repository, signal);
+  const object = await findObject(repository, name);
+  let id = object && (await read(object).catch(nullIfAbsent))?.id;
+  for (const [, sign, digits] of steps.matchAll(/([~^])(\d*)/g)) {
+    const number = Number(digits || 1);
+    const [times, parent] = sign === '~' || number === 0 ? [number, 0] : [1, number - 1];
+    for (let step = 0; id && step < times; step++) id = (await read(id)).parents[parent];
+  }
+  return id ?? null;
+}
+
+/** The full name of the ref that a branch follows. */
+export function upstreamOf(config: Config, branch: string): string | null {
+  const [remote, merged] = ['remote', 'merge'].map((name) => config.get(`branch.${branch}.${name}`));
+  if (!remote || !merged) return null;
+  return remote === '.' ? merged : merged.replace(/^refs\/heads\//, () => `refs/remotes/${remote}/`);
+}
+
+export function shortName(fullName: string): string {
+  return fullName.replace(/^refs\/[^/]+\//, '');
+}
+
+export async function listRefs(repository: Repository, signal?: AbortSignal): Promise<Ref[]> {
+  const [config, current, read] = await Promise.all([
+    readConfig(repository),
+    currentBranchRef(repository),
+    commitReader(repository, signal),
+  ]);
+  const refs: Ref[] = [];
+  for (const [namespace, kind] of Object.entries(kindsByNamespace)) {
+    for (const name of await listRefNames({ ...at(repository.commonDir), filepath: `refs/${namespace}` })) {
+      const fullName = `refs/${namespace}/${name}`;
+      const oid = /\^\{\}$|\.lock$/.test(name) ? null : await readRef(repository.commonDir, fullName);
+      const commit = oid && !oid.startsWith('refs/') && (await read(oid).catch(nullIfAbsent));
+      if (!commit) continue;
+      const tag =
+        commit.id !== oid && (await fromObjects(repository, (place) => readObject({ ...place, oid })));
+      const tagger = tag && tag.format === 'parsed' && tag.type === 'tag' && tag.object.tagger;
+      const upstream = kind === 'branch' ? upstreamOf(config, name) : null;
+      refs.push({
+        ...{ kind, name, fullName, commit: commit.id, current: fullName === current },
+        upstream: upstream && shortName(upstream),
+        date: tagger ? isoDate(tagger) : commit.committerDate,
+      });
+    }
+  }
+  return refs.sort((one, other) => Date.parse(other.date) - Date.parse(one.date));
+}

@@ -1,0 +1,70 @@
+import { type ChangedFile, submoduleMode } from '../../schemas/git';
+import { splitLines } from '../patch';
+import type { Repository } from '../repository';
+import { blobOf } from './trees';
+import { bytesOnDisk } from './working-tree';
+
+/** With more pairs than this, only files that are exactly alike are paired. */
+const mostPairs = 40_000;
+const leastAlike = 0.5;
+
+/** How many bytes of a file each distinct line makes up. */
+function weigh(bytes: Buffer) {
+  const weights = new Map<string, number>();
+  for (const line of splitLines(bytes)) {
+    const text = line.toString('latin1').trimEnd();
+    weights.set(text, (weights.get(text) ?? 0) + line.length);
+  }
+  return { weights, size: bytes.length };
+}
+
+function likeness(one: ReturnType<typeof weigh>, other: ReturnType<typeof weigh>): number {
+  let shared = 0;
+  for (const [line, weight] of one.weights) shared += Math.min(weight, other.weights.get(line) ?? 0);
+  return shared / Math.max(one.size, other.size, 1);
+}
+
+/** Joins each deleted file with the added one that is most like it. */
+export async function withRenames(
+  repository: Repository,
+  files: readonly ChangedFile[],
+  signal?: AbortSignal,
+) {
+  const { deleted = [], added = [] } = Object.groupBy(files, ({ status }) => status);
+  const sources = new Map<ChangedFile, ChangedFile>();
+  const taken = new Set<ChangedFile>();
+  function join(from: ChangedFile | undefined, to: ChangedFile): void {
+    if (!from || taken.has(from) || sources.has(to)) return;
+    taken.add(from);
+    sources.set(to, from);
+  }
+  const byId = Map.groupBy(deleted, ({ oldId }) => oldId);
+  for (const file of added) join(byId.get(file.newId)?.shift(), file);
+
+  const gone = deleted.filter((file) => !taken.has(file) && file.oldMode !== submoduleMode);
+  const fresh = added.filter((file) => !sources.has(file) && file.newMode !== submoduleMode);
+  if (gone.length > 0 && fresh.length > 0 && gone.length * fresh.length <= mostPairs) {
+    const read = async (file: ChangedFile) => {
+      const id = file.oldId ?? file.newId;
+      // A partial clone lacks some content, and such a file is like no other.
+      const bytes = await (id ? blobOf(repository, id) : bytesOnDisk(repository, file.path)).catch(
+        () => null,
+      );
+      return { file, content: weigh(bytes ?? Buffer.alloc(0)) };
+    };
+    const earlier = await Promise.all(gone.map(read));
+    const pairs: { from: ChangedFile; to: ChangedFile; score: number }[] = [];
+    for (const to of fresh) {
+      signal?.throwIfAborted();
+      const { content } = await read(to);
+      for (const from of earlier) pairs.push({ from: from.file, to, score: likeness(from.content, content) });
+    }
+    const alike = pairs.filter(({ score }) => score >= leastAlike);
+    for (const { from, to } of alike.sort((one, other) => other.score - one.score)) join(from, to);
+  }
+  return files.flatMap((file): ChangedFile[] => {
+    const from = sources.get(file);
+    if (!from) return taken.has(file) ? [] : [file];
+    return [{ ...file, status: 'renamed', oldPath: from.path, oldMode: from.oldMode, oldId: from.oldId }];
+  });
+}

@@ -1,0 +1,57 @@
+import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join } from 'node:path';
+import { hasCode } from '../schemas/refusal';
+import { type Checkout, readIn } from './checkouts';
+import { type ConfigEntry, parseEntry } from './config';
+import { splitRecords } from './records';
+import { untilChanged } from './until-changed';
+
+type Placed = ConfigEntry & { file: string };
+
+async function listPlaced(checkout: Checkout, source: readonly string[]): Promise<Placed[]> {
+  const args = ['config', ...source, '--list', '--show-scope', '--show-origin', '--includes', '-z'];
+  const records = splitRecords(await readIn(checkout, args));
+  const entries: Placed[] = [];
+  for (let index = 0; index < records.length; index += 3) {
+    const [scope = '', origin = '', entry = ''] = records.slice(index, index + 3);
+    if (origin.startsWith('file:'))
+      entries.push({ ...parseEntry(scope, entry), file: origin.slice('file:'.length) });
+  }
+  return entries;
+}
+
+/** Joined as Git does it, so that `..` after a link leads where it leads for Git. */
+function includedFile({ key, value, file }: Placed): string | undefined {
+  if (!/^include(?:if\..*)?\.path$/s.test(key)) return undefined;
+  const path = value.replace(/^~(?=[/\\])/, homedir());
+  return isAbsolute(path) ? path : `${dirname(file)}/${path}`;
+}
+
+/**
+ * Every entry of a checkout's own configuration. A conditional include counts whether or not its condition
+ * holds now, since switching branches can make it hold in the middle of a plan.
+ */
+export const readOwnConfig = untilChanged(async (checkout: Checkout, watch): Promise<ConfigEntry[]> => {
+  const { gitDir, commonDir } = checkout;
+  for (const file of [join(commonDir, 'config'), join(gitDir, 'config.worktree'), join(gitDir, 'HEAD')])
+    watch(file);
+  const entries = (await listPlaced(checkout, [])).filter(
+    ({ scope }) => scope === 'local' || scope === 'worktree',
+  );
+  const read = new Set<string>();
+  for (const entry of entries) {
+    watch(entry.file);
+    const included = includedFile(entry);
+    if (!included) continue;
+    watch(included);
+    const real = await realpath(included).catch(() => null);
+    if (!entry.key.startsWith('includeif.') || !real || read.has(real) || !(await stat(real)).isFile())
+      continue;
+    read.add(real);
+    // Git would stop at a file that it cannot parse, before it ran anything.
+    const unparsed = (error: unknown) => (hasCode(error, 'git_failed') ? [] : Promise.reject(error));
+    entries.push(...(await listPlaced(checkout, [`--file=${included}`]).catch(unparsed)));
+  }
+  return entries;
+});

@@ -1,0 +1,62 @@
+import type { ConfiguredProgram } from '../schemas/git';
+import type { ConfigEntry } from './config';
+
+interface ProgramKind {
+  key: RegExp;
+  runsOn: ConfiguredProgram['runsOn'];
+  /** The values, besides an empty one, that name no program of the repository's choosing. */
+  harmless?: RegExp;
+  /** The configuration that keeps a read from running it. */
+  off?(key: string): Record<string, string>;
+}
+
+function filterOff(filter: string): Record<string, string> {
+  const commands = ['clean', 'smudge', 'process'].map((name) => [`${filter}.${name}`, '']);
+  return { ...Object.fromEntries(commands), [`${filter}.required`]: 'false' };
+}
+
+const kinds: readonly ProgramKind[] = [
+  {
+    key: /^core\.fsmonitor$/,
+    runsOn: 'read',
+    harmless: /^(?:true|false|yes|no|on|off|0|1)$/i,
+    off: (key) => ({ [key]: 'false' }),
+  },
+  {
+    key: /^filter\..*\.(?:clean|smudge|process)$/s,
+    runsOn: 'read',
+    harmless: /^git-lfs (?:filter-process(?: --skip)?|(?:clean|smudge(?: --skip)?) (?:-- )?%f)$/,
+    off: (key) => filterOff(key.slice(0, key.lastIndexOf('.'))),
+  },
+  // Stock Git LFS runs these in its turn.
+  { key: /^lfs\.extension\..*\.(?:clean|smudge)$/is, runsOn: 'read', off: () => filterOff('filter.lfs') },
+  {
+    key: /^merge\..*\.driver$/s,
+    runsOn: 'read',
+    harmless: /^(?:true|false)$/,
+    off: (key) => ({ [key]: 'exit 1' }),
+  },
+  { key: /^hook\..*\.command$/s, runsOn: 'read', off: (key) => ({ [key]: 'exit 0' }) },
+  // Every read of a diff turns these off, even once they are trusted.
+  { key: /^diff\.(?:external|.*\.(?:textconv|command))$/s, runsOn: 'read' },
+  { key: /^core\.(?:sshcommand|gitproxy|askpass|alternaterefscommand)$/, runsOn: 'network' },
+  { key: /^(?:credential\.(?:.*\.)?helper|remote\..*\.(?:uploadpack|receivepack|vcs))$/s, runsOn: 'network' },
+  { key: /^protocol\.(?:.*\.)?allow$/s, runsOn: 'network', harmless: /^never$/i },
+  { key: /^lfs\.customtransfer\..*\.path$/is, runsOn: 'network' },
+];
+
+function kindOf(key: string): ProgramKind | undefined {
+  return kinds.find((kind) => kind.key.test(key));
+}
+
+export function programsAmong(entries: readonly ConfigEntry[]): ConfiguredProgram[] {
+  return entries.flatMap(({ key, value }) => {
+    const kind = kindOf(key);
+    return kind && value !== '' && !kind.harmless?.test(value) ? [{ key, value, runsOn: kind.runsOn }] : [];
+  });
+}
+
+/** Git hands this configuration on to the Git that it starts in a submodule. */
+export function switchedOff(programs: readonly ConfiguredProgram[]): Record<string, string> {
+  return Object.assign({}, ...programs.map(({ key }) => kindOf(key)?.off?.(key)));
+}
