@@ -1,20 +1,12 @@
-import { appendFileSync, readdirSync, utimesSync } from 'node:fs';
+import { appendFileSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { markers } from '../../testing/programs';
 import type { TestRepository } from '../../testing/sandbox';
 import { pathsOf, refusalOf, tool } from '../../testing/tools';
 import { listSubmodules } from '../git/submodule';
 import { removeWorktree } from '../refs/worktrees';
 import { openRepository, refreshTrust, trustPrograms } from '../settings/trust';
-
-/** Makes programs that pass their input on, and leave a file with their name when they run. */
-function markers() {
-  const [scripts, trace] = [sandbox.folder('scripts'), sandbox.folder('trace')];
-  return {
-    program: (name: string) => scripts.script(name, `touch '${trace.path(name)}'\n[ $# = 0 ] && cat`),
-    ran: () => readdirSync(trace.root).sort(),
-  };
-}
 
 function filtered(name: string): TestRepository {
   const project = sandbox.repository(name);
@@ -47,7 +39,7 @@ async function untrustedIn({ root }: TestRepository): Promise<string[]> {
 }
 
 test("no program runs from an include, a conditional include or a worktree's configuration", async () => {
-  const { program, ran } = markers();
+  const { program, ran } = markers(sandbox);
   const project = filtered('project').write({
     '.git/plain': '[include]\npath = ../deeper\n',
     deeper: `[filter "own"]\nclean = ${program('clean')}\nrequired\n`,
@@ -80,7 +72,7 @@ test("no program runs from an include, a conditional include or a worktree's con
 });
 
 test('no program runs from a submodule, at any depth, declared or not, while its changes still show', async () => {
-  const { program, ran } = markers();
+  const { program, ran } = markers(sandbox);
   const [project, outer, inner] = [
     filtered('project'),
     filtered('project/库 a'),
@@ -124,7 +116,7 @@ test('a program that arrives while the repository is open is noticed before the 
 });
 
 test('stock Git LFS needs no trust, but what it would run in its turn does', async () => {
-  const { program, ran } = markers();
+  const { program, ran } = markers(sandbox);
   const project = filtered('project');
   project.commit('Use LFS', { '.gitattributes': '*.ts filter=lfs\n' });
   project.git('config', 'filter.lfs.clean', 'git-lfs clean -- %f');
@@ -138,7 +130,7 @@ test('stock Git LFS needs no trust, but what it would run in its turn does', asy
 });
 
 test("removing a worktree runs nothing from that worktree's own configuration", async () => {
-  const { program, ran } = markers();
+  const { program, ran } = markers(sandbox);
   const project = filtered('project');
   project.git('config', 'extensions.worktreeConfig', 'true');
   project.git('worktree', 'add', '../linked');

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { Repository } from '../../core/git/repository';
+import { whyReadOnly } from '../../core/git/restriction';
 import { msg } from '../../core/schemas/message';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
@@ -20,6 +21,9 @@ export function printable(text: string): string {
 /** No command should meet half of an edit. One that cannot be taken back unasked waits for `recover`. */
 async function openWhole(path: string): Promise<Repository> {
   const repository = await openRepository(path);
+  const restriction = whyReadOnly(repository);
+  if (restriction)
+    process.stderr.write(printable(`gitmanager: read-only. ${restriction.message} ${restriction.hint}\n`));
   if (readSettings(repository)['edits.enabled']) {
     await (await import('../../core/edits/recovery')).recoverEdits(repository).catch(() => {});
   }

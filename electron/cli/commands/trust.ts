@@ -8,6 +8,7 @@ import { invocation, printable } from '../invocation';
 interface Entry {
   key: string;
   value: string;
+  submodule?: string | undefined;
 }
 
 function entriesOf({ checks, scripts, env, links }: VerificationSetup): Entry[] {
@@ -21,7 +22,10 @@ function entriesOf({ checks, scripts, env, links }: VerificationSetup): Entry[] 
 
 function section(title: string, entries: readonly Entry[]): string[] {
   // Quoted, so that a line break in a command cannot pass for another entry.
-  const lines = entries.map(({ key, value }) => `  ${key.replaceAll('\n', ' ')} = ${JSON.stringify(value)}`);
+  const lines = entries.map(({ key, value, submodule }) => {
+    const place = submodule ? ` (in the submodule ${JSON.stringify(submodule)})` : '';
+    return `  ${key.replaceAll('\n', ' ')} = ${JSON.stringify(value)}${place}`;
+  });
   return entries.length > 0 ? [title, ...lines] : [];
 }
 
@@ -33,9 +37,10 @@ export function addTrustCommand(program: Command): void {
     .action(async (_options, command: Command) => {
       const { repository, print, confirm } = invocation(command);
       const opened = await repository();
-      const trusted = opened.untrusted.map(({ key, value }) => ({
+      const trusted = opened.untrusted.map(({ key, value, submodule }) => ({
         key: redactUrls(key),
         value: redactUrls(value),
+        submodule,
       }));
       // A mistake in gitmanager.yaml must not keep the repository read-only.
       const setup = await readVerificationSetup(opened).catch((error: Error) => {

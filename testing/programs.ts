@@ -1,0 +1,21 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, symlinkSync } from 'node:fs';
+import type { Sandbox } from './sandbox';
+
+/** Makes programs that pass their input on, and leave a file with their name when they run. */
+export function markers(sandbox: Sandbox) {
+  const [scripts, trace] = [sandbox.folder('scripts'), sandbox.folder('trace')];
+  return {
+    program: (name: string) => scripts.script(name, `: > '${trace.path(name)}'\n[ $# = 0 ] && cat`),
+    ran: () => readdirSync(trace.root).sort(),
+  };
+}
+
+/** A folder to be the whole `PATH`: it has Node, and no Git until `installGit`. */
+export function pathWithoutGit(sandbox: Sandbox) {
+  const folder = sandbox.folder('bin');
+  const link = (name: string) =>
+    symlinkSync(execFileSync('which', [name], { env: sandbox.env }).toString().trim(), folder.path(name));
+  link('node');
+  return { folder, env: { PATH: folder.root }, installGit: () => link('git') };
+}
