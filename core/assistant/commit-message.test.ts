@@ -6,8 +6,9 @@ const { signal } = new AbortController();
 
 test('the draft is made from what is staged and from recent messages', async () => {
   const { model, project, host } = await startConversation();
-  project.commit('feat(cart): round totals\n\nSums drifted by a cent.');
-  project.write({ 'tax.ts': 'staged text\n', '.env': 'TOKEN=hunter2\n' }).git('add', '--all');
+  const token = `ghp_${'a1'.repeat(18)}`;
+  project.commit(`feat(cart): round totals\n\nSums drifted by a cent under ${token}.`);
+  project.write({ 'tax.ts': `staged text ${token}\n`, '.env': 'TOKEN=hunter2\n' }).git('add', '--all');
   project.write({ 'README.md': 'unstaged text\n' });
   model.will({ text: '```text\nfeat(tax): add rates\n\nBecause.\n```' });
 
@@ -15,7 +16,7 @@ test('the draft is made from what is staged and from recent messages', async () 
 
   const [{ body }] = model.requests;
   for (const sent of ['+staged text', 'feat(cart): round totals', 'drifted']) expect(body).toContain(sent);
-  for (const kept of ['unstaged text', 'hunter2']) expect(body).not.toContain(kept);
+  for (const kept of ['unstaged text', 'hunter2', token]) expect(body).not.toContain(kept);
 });
 
 test('a first commit gets a draft too', async () => {

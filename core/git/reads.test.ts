@@ -200,24 +200,23 @@ test('status and the diffs of every kind of uncommitted work', async () => {
   sandbox.folder('home').write({ '.config/git/ignore': '*.swp\n' });
   sandbox.repository('project/nested');
   project.write({
-    ...{
-      gone: null,
-      staged: 'one\ntwo\n',
-      'same-size': 'SAME-SIZE\n',
-      assumed: 'hidden\n',
-      'no-end': 'no-end',
-    },
-    ...{ 'crlf.txt': 'one\r\ntwo\r\nthree\r\n', 'new/a b.txt': Buffer.of(0xd3, 0xc3, 0x0a), '-dash': '' },
-    ...{ '.gitignore': '*.log\nout/*\n!out/keep\n', 'src/.gitignore': 'build/\n!wanted.log\n' },
-    ...{
-      'a.log': '',
-      'A.LOG': '',
-      'out/keep': '',
-      'out/drop': '',
-      'src/build/x': '',
-      'src/wanted.log': '',
-      'a.swp': '',
-    },
+    gone: null,
+    staged: 'one\ntwo\n',
+    'same-size': 'SAME-SIZE\n',
+    assumed: 'hidden\n',
+    'no-end': 'no-end',
+    'crlf.txt': 'one\r\ntwo\r\nthree\r\n',
+    'new/a b.txt': Buffer.of(0xd3, 0xc3, 0x0a),
+    '-dash': '',
+    '.gitignore': '*.log\nout/*\n!out/keep\n',
+    'src/.gitignore': 'build/\n!wanted.log\n',
+    'a.log': '',
+    'A.LOG': '',
+    'out/keep': '',
+    'out/drop': '',
+    'src/build/x': '',
+    'src/wanted.log': '',
+    'a.swp': '',
   });
   utimesSync(project.path('touched'), 1, 1);
   chmodSync(project.path('mode'), 0o755);

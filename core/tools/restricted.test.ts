@@ -24,9 +24,16 @@ function touch(...projects: TestRepository[]): void {
 
 async function readEverything(project: TestRepository): Promise<void> {
   const calls: Record<string, object> = {
-    ...{ get_status: {}, get_history: { path: 'a.ts' }, get_commit: { rev: 'HEAD' }, get_diff: {} },
-    ...{ read_file: { path: 'a.ts' }, search_code: { query: 'a' }, get_blame: { path: 'a.ts' } },
-    ...{ glob: { pattern: '**' }, get_branches: {}, review_changes: {} },
+    get_status: {},
+    get_history: { path: 'a.ts' },
+    get_commit: { rev: 'HEAD' },
+    get_diff: {},
+    read_file: { path: 'a.ts' },
+    search_code: { query: 'a' },
+    get_blame: { path: 'a.ts' },
+    glob: { pattern: '**' },
+    get_branches: {},
+    review_changes: {},
   };
   for (const [name, args] of Object.entries(calls)) {
     expect([name, await refusalOf(project, name, args)]).toEqual([name, undefined]);

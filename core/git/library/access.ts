@@ -10,8 +10,17 @@ async function refuse(): Promise<never> {
 /** The only file system that isomorphic-git is given. Some of its reads would write the index. */
 export const readOnlyFs = {
   promises: {
-    ...{ readFile, readdir, readlink, stat, lstat },
-    ...{ writeFile: refuse, mkdir: refuse, rmdir: refuse, unlink: refuse, symlink: refuse, chmod: refuse },
+    readFile,
+    readdir,
+    readlink,
+    stat,
+    lstat,
+    writeFile: refuse,
+    mkdir: refuse,
+    rmdir: refuse,
+    unlink: refuse,
+    symlink: refuse,
+    chmod: refuse,
   },
 };
 

@@ -28,6 +28,28 @@ async function blobAt(repository: Repository, commit: string, path: string) {
   return version?.mode === folderMode ? undefined : version?.id;
 }
 
+/** A file as each parent had it, under whatever name. A parent that had the same bytes stands alone. */
+async function findInParents(
+  repository: Repository,
+  id: string,
+  parents: readonly string[],
+  { path, blob }: Omit<Suspect, 'lines'>,
+) {
+  const byName = [];
+  for (const commit of parents) {
+    const before = await blobAt(repository, commit, path);
+    if (before === blob) return [{ commit, path, blob }];
+    byName.push({ commit, before });
+  }
+  const found = [];
+  for (const { commit, before } of byName) {
+    const then = before ? path : await formerName(repository, commit, id, path);
+    const renamed = before ?? (await blobAt(repository, commit, then));
+    if (renamed) found.push({ commit, path: then, blob: renamed });
+  }
+  return found;
+}
+
 /** Parts the lines that an earlier version had too, numbered as there, from those that are new. */
 function inherit(before: Buffer, after: Buffer, lines: readonly Line[]) {
   const hunks = compareBytes(before, after, { context: 0 });
@@ -88,19 +110,12 @@ export const readBlame: Reads['readBlame'] = async (repository, path, options = 
     const own = suspects.get(id) ?? [];
     suspects.delete(id);
     for (let { path: name, blob: now, lines } of own) {
-      const earlier: { commit: string; path: string; blob: string }[] = [];
-      for (const commit of parents) {
-        const then = (await blobAt(repository, commit, name))
-          ? name
-          : await formerName(repository, commit, id, name);
-        const before = await blobAt(repository, commit, then);
-        if (before) earlier.push({ commit, path: then, blob: before });
-      }
-      const same = earlier.find((parent) => parent.blob === now);
-      for (const parent of same ? [same] : earlier) {
-        const parted = same
-          ? { inherited: lines, fresh: [] }
-          : inherit(await blobOf(repository, parent.blob), await blobOf(repository, now), lines);
+      const earlier = await findInParents(repository, id, parents, { path: name, blob: now });
+      for (const parent of earlier) {
+        const parted =
+          parent.blob === now
+            ? { inherited: lines, fresh: [] }
+            : inherit(await blobOf(repository, parent.blob), await blobOf(repository, now), lines);
         await suspect(parent.commit, { path: parent.path, blob: parent.blob, lines: parted.inherited });
         lines = parted.fresh;
       }

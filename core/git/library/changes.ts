@@ -116,7 +116,11 @@ export async function readChanges(repository: Repository, signal?: AbortSignal):
   const { ahead = 0, behind = 0 } =
     head && theirs ? await compareLines(await commitReader(repository, signal), head, theirs) : {};
   return {
-    ...{ branch, head, upstream: upstream && shortName(upstream), ahead, behind },
+    branch,
+    head,
+    upstream: upstream && shortName(upstream),
+    ahead,
+    behind,
     files: await listStatusFiles(repository, signal),
   };
 }

@@ -3,8 +3,9 @@ import type { Deletions } from '../deletions';
 import type { LogEntry } from '../log-search';
 import type { Reads } from '../reads';
 import type { Repository } from '../repository';
-import { listChangedFiles, listDifferences } from './changes';
+import { listDifferences } from './changes';
 import { briefly, commitReader, type StoredCommit, walk, walkChildrenFirst } from './commits';
+import { withRenames } from './renames';
 
 const commitsPerBatch = 200;
 
@@ -32,8 +33,9 @@ export const openAncestry: Reads['openAncestry'] = async (repository, tips, sign
 
 /** The name that a file had in an earlier commit, where it first appears under its own in a later one. */
 export async function formerName(repository: Repository, from: string, to: string, path: string) {
-  const changed = await listChangedFiles(repository, { kind: 'commits', from, to });
-  return changed.find((file) => file.path === path)?.oldPath ?? path;
+  const changed = await listDifferences(repository, { kind: 'commits', from, to }, {});
+  const candidates = changed.filter((file) => file.status === 'deleted' || file.path === path);
+  return (await withRenames(repository, candidates)).find((file) => file.path === path)?.oldPath ?? path;
 }
 
 export const openLog: Reads['openLog'] = async (repository, tips, { path, pathContains }, signal) => {

@@ -48,9 +48,12 @@ export function compareBytes(
     });
     const [oldCount, newCount] = [oldLine - oldStart, newLine - newStart];
     return {
-      ...{ oldStart: oldCount > 0 ? oldStart : oldStart - 1, oldLines: oldCount },
-      ...{ newStart: newCount > 0 ? newStart : newStart - 1, newLines: newCount },
-      ...{ heading: '', lines },
+      oldStart: oldCount > 0 ? oldStart : oldStart - 1,
+      oldLines: oldCount,
+      newStart: newCount > 0 ? newStart : newStart - 1,
+      newLines: newCount,
+      heading: '',
+      lines,
     };
   });
 }

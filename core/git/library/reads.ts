@@ -18,8 +18,18 @@ import { findUntracked } from './untracked';
 const withoutSlash = (path: string) => path.replace(/\/$/, '');
 
 const reads: Reads = {
-  ...{ currentBranchRef, lookUpCommit, listRefs, listNewest, openAncestry, openLog, readBlame },
-  ...{ readChanges, listChangedFiles, countChangedLines, readPatchWithin, listRecentDeletions },
+  currentBranchRef,
+  lookUpCommit,
+  listRefs,
+  listNewest,
+  openAncestry,
+  openLog,
+  readBlame,
+  readChanges,
+  listChangedFiles,
+  countChangedLines,
+  readPatchWithin,
+  listRecentDeletions,
   listConfig: (repository: Repository) => listConfig(repository),
   listRefTips: async (repository, signal) => (await listRefs(repository, signal)).map(({ commit }) => commit),
   async readCommit(repository, id, signal) {

@@ -60,7 +60,10 @@ export async function lookUpCommit(repository: Repository, rev: string, signal?:
 export function upstreamOf(config: Config, branch: string): string | null {
   const [remote, merged] = ['remote', 'merge'].map((name) => config.get(`branch.${branch}.${name}`));
   if (!remote || !merged) return null;
-  return remote === '.' ? merged : merged.replace(/^refs\/heads\//, () => `refs/remotes/${remote}/`);
+  if (remote === '.') return merged;
+  return config.has(`remote.${remote}.fetch`)
+    ? merged.replace(/^refs\/heads\//, () => `refs/remotes/${remote}/`)
+    : null;
 }
 
 export function shortName(fullName: string): string {
@@ -85,7 +88,11 @@ export async function listRefs(repository: Repository, signal?: AbortSignal): Pr
       const tagger = tag && tag.format === 'parsed' && tag.type === 'tag' && tag.object.tagger;
       const upstream = kind === 'branch' ? upstreamOf(config, name) : null;
       refs.push({
-        ...{ kind, name, fullName, commit: commit.id, current: fullName === current },
+        kind,
+        name,
+        fullName,
+        commit: commit.id,
+        current: fullName === current,
         upstream: upstream && shortName(upstream),
         date: tagger ? isoDate(tagger) : commit.committerDate,
       });

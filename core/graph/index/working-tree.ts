@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { closeSync, constants, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { blobId } from '../../git/blob-id';
 import { listIgnoredFolders } from '../../git/ignored-folders';
 import type { Repository } from '../../git/repository';
 import { listWorkingFiles } from '../../git/working-files';
@@ -100,13 +100,12 @@ export class WorkingTree {
   }
 
   #load(path: string): { bytes?: Buffer; hash: string } {
-    const { root, emptyTree } = this.repository;
+    const { root } = this.repository;
     let handle: number | undefined;
     try {
       handle = openSync(join(root, path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
       const bytes = readFileSync(handle);
-      const hash = createHash(emptyTree.length === 64 ? 'sha256' : 'sha1');
-      return { bytes, hash: hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') };
+      return { bytes, hash: blobId(this.repository, bytes) };
     } catch {
       return { hash: unreadable };
     } finally {
