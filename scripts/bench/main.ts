@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { Sandbox } from '../../testing/sandbox';
+import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { graphBesidePeer } from './graph/compare';
 import { graphAtScale } from './graph/scale';
@@ -20,6 +21,7 @@ const benchmarks: Record<string, Benchmark> = {
   browsing: onEachSize(browsing),
   graph: graphBesidePeer,
   'graph-scale': graphAtScale,
+  anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
   'plans-small': plansOnSmallTree,
 };
