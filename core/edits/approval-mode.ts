@@ -1,23 +1,33 @@
 import type { Repository } from '../git/repository';
-import type { ApprovalMode } from '../schemas/edit';
+import { versionOf } from '../plans/card';
+import { type ApprovalMode, type EditRequest, editRequestSchema } from '../schemas/edit';
 import { readSettings } from '../settings/settings';
 
+interface Queued {
+  id: string;
+  operation: EditRequest;
+}
+
 /**
- * The edits that this process's own assistant has proposed, with their versions. A stored plan's origin would
- * not do: the queue is shared with other programs, and can arrive in a stranger's archive.
+ * What this process's own assistant has asked for, by plan. A stored plan's origin would not do: the queue is
+ * shared with other programs, and can arrive in a stranger's archive.
  */
 const assistantsOwn = new Map<string, string>();
 
-export function noteAssistantsEdit({ id, version }: { id: string; version: string }): void {
-  assistantsOwn.set(id, version);
+function fingerprint({ operation: { summary, edits } }: Queued): string {
+  return versionOf(editRequestSchema.parse({ summary, edits }));
 }
 
-/** An edit gets one automatic run. If that is cancelled or goes stale, a person decides. */
+export function noteAssistantsEdit(plan: Queued): void {
+  assistantsOwn.set(plan.id, fingerprint(plan));
+}
+
+/** An edit gets one automatic run. If that is cancelled or refused, a person decides. */
 export function forgetAssistantsEdit(id: string): void {
   assistantsOwn.delete(id);
 }
 
-export function approvalModeOf(repository: Repository, plan?: { id: string; version: string }): ApprovalMode {
+export function approvalModeOf(repository: Repository, plan?: Queued): ApprovalMode {
   const mode = readSettings(repository)['edits.approval'];
-  return mode === 'auto' && (!plan || assistantsOwn.get(plan.id) !== plan.version) ? 'plan' : mode;
+  return mode === 'auto' && (!plan || assistantsOwn.get(plan.id) !== fingerprint(plan)) ? 'plan' : mode;
 }

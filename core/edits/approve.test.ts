@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, statSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { allowEdits, create, replace } from '../../testing/edits';
 import { sandbox } from '../../testing/isolate';
@@ -110,6 +110,18 @@ test('one bad edit refuses them all, and every failing anchor is shown at once',
   expect([project.read('a.txt'), project.read('b.txt'), project.has('c')]).toEqual(['b\n', 'a\n', false]);
 });
 
+test('before the first commit too, a file that is written anew keeps its encoding and line ends', async () => {
+  const project = sandbox.repository('project', '--object-format=sha256');
+  project.write({ 'a.txt': Buffer.from('\uFEFFa\r\n', 'utf16le') });
+  const { apply, card } = await allowEdits(project);
+  const plan = await apply([{ path: 'a.txt', delete: true }, create('a.txt', 'é\nb\n')]);
+  expect(readFileSync(project.path('a.txt'), 'utf16le')).toBe('\uFEFFé\r\nb\r\n');
+  expect(await card(plan)).toMatchObject({
+    branch: null,
+    files: [{ patch: '@@ -1,1 +1,2 @@\n-a\r\n+é\r\n+b\r\n' }],
+  });
+});
+
 test('a failed edit leaves the tree untouched, and its log reaches a tool masked, and only while sharing is on', async () => {
   const check =
     'grep -q bad a.txt || exit 0; seq 20000; cat .env; echo password=\\"hunter2Xq9Lm4Tz8w\\" is wrong; exit 1';
@@ -206,8 +218,11 @@ test("automatic approval covers the assistant's own edits, with trusted checks, 
     operation: { kind: 'reset', target: 'HEAD', mode: 'hard' },
   });
   await expect(stateAfter(gitPlan)).rejects.toThrow('not an edit');
-  const own = await propose([create('c')], 'assistant');
-  expect(await stateAfter(own)).toBe('done');
+  const [own, second] = [
+    await propose([create('c')], 'assistant'),
+    await propose([create('e')], 'assistant'),
+  ];
+  expect([await stateAfter(own), await stateAfter(second)]).toEqual(['done', 'done']);
   expect((await card(own)).run).toMatchObject({ automatic: true, outcome: 'passed' });
 
   project.write(verifiedBy({ test: 'touch ran' }));

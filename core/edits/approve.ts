@@ -14,9 +14,10 @@ import { Refusal } from '../schemas/refusal';
 import { refreshTrust } from '../settings/trust';
 import { approvalModeOf, forgetAssistantsEdit } from './approval-mode';
 import { computeEditCard, requireAllowed } from './card';
-import { checkBatches } from './check-batches';
+import { checkBatches, failedChecks } from './check-batches';
 import { requireEditsEnabled } from './guardrails';
 import { reportingProgress } from './progress';
+import { rehearsePlanAgain } from './queue';
 import { readStoredEdit } from './stored-edit';
 
 export interface EditOptions extends Pick<RunOptions, 'signal' | 'env'> {
@@ -71,17 +72,15 @@ async function findFresh(lock: WriteLock, id: string, version?: string, signal?:
   return { ...plan, card };
 }
 
-function failureOf({ batches }: EditRun): Refusal {
-  const failed = batches
-    .at(-1)
-    ?.report.checks.find(({ state }) => state === 'failed' || state === 'timed-out');
+function failureOf(run: EditRun): Refusal {
+  const [failed] = failedChecks(run);
   const command = failed?.command ?? '';
   return new Refusal(
     'check_failed',
     failed?.state === 'timed-out'
       ? msg`The edit was not applied, because this check ran out of time: ${command}`
       : msg`The edit was not applied, because this check failed: ${command}`,
-    batches.length > 1
+    run.batches.length > 1
       ? msg`Have it repaired, or rehearse it again and approve only the batches that passed.`
       : msg`Your files are as they were. Read the log, and have the edit repaired.`,
   );
@@ -157,8 +156,11 @@ export async function applyIfAutomatic(
   id: string,
   options: EditOptions = {},
 ): Promise<void> {
-  const { version } = readStoredEdit(repository, id).card;
-  if (approvalModeOf(repository, { id, version }) !== 'auto') return;
+  if (approvalModeOf(repository, readStoredEdit(repository, id)) !== 'auto') return;
   forgetAssistantsEdit(id);
+  const { state } = await getPlan(repository, id, options.signal);
+  if (state !== 'pending' && state !== 'stale') return;
+  // Its bytes are made again from what the assistant asked for, on top of an earlier edit of the same answer.
+  await rehearsePlanAgain(repository, id, options.signal);
   await runEdit(repository, id, options, true);
 }

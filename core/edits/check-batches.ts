@@ -1,8 +1,10 @@
 import type { Repository } from '../git/repository';
 import { readyFiles } from '../plans/operations/edit';
-import type { CheckedBatch, EditCard, EditOperation, EditProgress } from '../schemas/edit';
+import type { CheckedBatch, EditCard, EditOperation, EditProgress, EditRun } from '../schemas/edit';
+import type { CheckResult } from '../schemas/verification';
 import { readSettings } from '../settings/settings';
 import { joinBatches } from './batches';
+import { stopsEdit } from './verify/run-checks';
 import { verifyEdit } from './verify/verify';
 
 interface Checking {
@@ -49,4 +51,9 @@ export async function checkBatches(
     firstWaiting = index + 1;
   }
   return checked;
+}
+
+/** The checks that kept an edit from the working tree. */
+export function failedChecks(run: EditRun | null): CheckResult[] {
+  return run?.batches.at(-1)?.report.checks.filter(stopsEdit) ?? [];
 }

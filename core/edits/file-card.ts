@@ -44,7 +44,8 @@ export function describeFile(file: ReadyFile, summary: string): { card: FileCard
   const oldPath = before?.path ?? path;
   const change = !before ? 'create' : !bytes ? 'delete' : oldPath === path ? 'modify' : 'rename';
   const old = decode(original ?? Buffer.of());
-  const text = decodeAs(bytes ?? Buffer.of(), old?.encoding ?? 'utf-8');
+  const fresh = decode(bytes ?? Buffer.of());
+  const text = fresh && !fresh.unsure ? fresh.text : decodeAs(bytes ?? Buffer.of(), old?.encoding ?? 'utf-8');
   const isUnchanged = original && bytes?.equals(original);
   const hunks = isUnchanged || (!old && !bytes) ? [] : hunksOf(old?.text ?? '', text);
   const lines = hunks.flatMap((hunk) => hunk.lines);

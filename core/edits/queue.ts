@@ -37,7 +37,7 @@ export async function proposeEdit(
 ) {
   const proposal = { ...(await resolveEdit(repository, request, signal)), origin, reason: request.summary };
   const plan = await proposePlan(repository, proposal, signal);
-  if (origin === 'assistant') noteAssistantsEdit(plan);
+  if (origin === 'assistant') noteAssistantsEdit({ id: plan.id, operation: request });
   return plan;
 }
 
@@ -66,7 +66,7 @@ export async function getEdit(repository: Repository, id: string, signal?: Abort
     const checkpoints = plan.state === 'done' ? listCheckpoints(repository, stored) : [];
     return { ...stored.edit.card, run: stored.edit.run, checkpoints };
   }
-  const approval = approvalModeOf(repository, plan);
+  const approval = approvalModeOf(repository, stored);
   const card = await computeEditCard(repository, stored.operation, { plan, approval, signal });
   return { ...card, run: null, checkpoints: [] };
 }

@@ -7,6 +7,7 @@ import { loadPolicy } from '../reader/policy';
 import type { EditReport, EditRun } from '../schemas/edit';
 import { cutAt } from '../schemas/text';
 import { readSettings } from '../settings/settings';
+import { failedChecks } from './check-batches';
 import { readStoredEdit } from './stored-edit';
 
 const longestLog = 8000;
@@ -42,9 +43,7 @@ function shortened(log: string, length: number): string {
 }
 
 async function failureLog(repository: Repository, run: EditRun, signal?: AbortSignal): Promise<string> {
-  const failed =
-    run.batches.at(-1)?.report.checks.filter(({ state }) => state === 'failed' || state === 'timed-out') ??
-    [];
+  const failed = failedChecks(run);
   const withheld = await withheldTexts(repository, signal);
   const logs = failed.map(({ command, state, log, newFailures }) => {
     const news =

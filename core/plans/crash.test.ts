@@ -1,9 +1,6 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { cpSync } from 'node:fs';
-import { delimiter } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { crashes, start } from '../../testing/crashes';
 import { sandbox } from '../../testing/isolate';
 import {
   approve,
@@ -19,59 +16,7 @@ import type { TestRepository } from '../../testing/sandbox';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
 import { readJournal } from './journal';
-import { listInterrupted, recover } from './recovery';
-
-const commandLine = fileURLToPath(new URL('../../out/main/cli.js', import.meta.url));
-/** Every step takes minutes, so a quick run takes every few, from another start for each kind. */
-const stride = process.env.GITMANAGER_EVERY_STEP ? 1 : 7;
-
-/** A `git` that kills its caller at one step. Each write, and each pack for a snapshot, has a step before and after. */
-const killingGit = (realGit: string) => `
-step() {
-  echo >> "$STEPS"
-  if [ "$(wc -l < "$STEPS")" -eq "$KILL_AT" ]; then kill -9 $PPID; exit 1; fi
-}
-if [ -n "$INSIDE" ] || { [ "$GIT_PAGER" != cat ] && [ "$1" != pack-objects ]; }; then exec "${realGit}" "$@"; fi
-step
-INSIDE=1 "${realGit}" "$@"
-code=$?
-step
-exit $code`;
-
-async function start(project: TestRepository, command: string[], env: Record<string, string>, shell = '') {
-  const args = ['-c', `${shell} exec "$@"`, 'sh', process.execPath, commandLine, ...command, '--yes'];
-  const child = spawn('sh', args, {
-    cwd: project.root,
-    env: { ...project.env, ELECTRON_RUN_AS_NODE: '1', ...env },
-    detached: true,
-  });
-  let stderr = '';
-  child.stderr.on('data', (text) => {
-    stderr += text;
-  });
-  const [code, signal] = await once(child, 'close');
-  return { code, signal, stderr };
-}
-
-/** Runs the command on one copy of the project after another, each killed at a later step. */
-async function* crashes(original: TestRepository, command: string[], firstStep: number) {
-  const tools = sandbox.folder('tools');
-  tools.script('git', killingGit(execFileSync('sh', ['-c', 'command -v git']).toString().trim()));
-  for (let step = 1 + (firstStep % stride); ; step += stride) {
-    const project = sandbox.folder(`crash-${step}`);
-    cpSync(original.root, project.root, { recursive: true });
-    const env = {
-      PATH: tools.root + delimiter + project.env.PATH,
-      SHELL: '/bin/false',
-      STEPS: tools.path(`steps-${step}`),
-      KILL_AT: String(step),
-    };
-    const { code, signal, stderr } = await start(project, command, env);
-    if (signal !== 'SIGKILL') return expect(code, stderr).toBe(0);
-    const repository = await openRepository(project.root);
-    yield { project, repository, step, interrupted: (await listInterrupted(repository))[0]?.entry };
-  }
-}
+import { recover } from './recovery';
 
 function dirtyProject() {
   const { project } = diverge(sandbox.repository('project', '--template='));

@@ -29,7 +29,7 @@ const entrySchema = z.object({
   undoable: z.boolean(),
   pushes: z.enum(['only', 'afterwards']).optional(),
   pause: pauseSchema.optional(),
-  /** If it is interrupted, it is put back and never finished. */
+  /** If it is interrupted, it can only be put back. */
   allOrNothing: z.boolean().optional(),
   /** It took an edit back to one of its checkpoints. */
   returnsTo: z.object({ entry: storeIdSchema, checkpoint: z.int() }).optional(),

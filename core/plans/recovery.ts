@@ -51,10 +51,17 @@ export async function recoverEntry(
   options: RunOptions,
 ): Promise<void> {
   const { repository } = lock;
+  if (entry.allOrNothing && choice === 'finish') {
+    throw new Refusal(
+      'not_allowed',
+      msg`An edit that was interrupted cannot be finished, since its checks no longer hold.`,
+      msg`Go back, which keeps your newer work in the journal, and then start it again.`,
+    );
+  }
   const run = reopenRun(repository, entry);
   await clearDeadLocks(repository, run);
   if (entry.kind !== 'action') await closeLeftovers(lock);
-  if (choice === 'go-back' || entry.allOrNothing) await rollBack(lock, run, 'aborted');
+  if (choice === 'go-back') await rollBack(lock, run, 'aborted');
   else if (entry.state === 'giving-back') await finishRun(lock, run, options);
   else if (await completePush(lock, run, options)) await closeRun(lock, run, 'done');
   else if (entry.plan) {

@@ -29,6 +29,7 @@ const activities = {
   get_branches: 'state',
   get_sync_status: 'state',
   propose_plan: 'plans',
+  propose_edit: 'plans',
 } as const;
 
 const marks = {

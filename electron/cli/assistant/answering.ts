@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import type { Command } from 'commander';
-import { consentRequired, requireEndpoint } from '../../../core/assistant/host';
+import { consentRequired, type Host, requireEndpoint } from '../../../core/assistant/host';
 import type { Request } from '../../../core/assistant/jobs/job';
 import { answerWithoutModel, prepareQuestion } from '../../../core/assistant/jobs/steps';
 import type { Changes } from '../../../core/assistant/subject';
@@ -31,7 +31,11 @@ async function askModel(repository: Repository, request: Request, command: Comma
     });
   }
   const { Conversation } = await import('../../../core/assistant/conversation');
-  const host = assistantHost(repository);
+  const host: Host = {
+    ...assistantHost(repository),
+    settleEdit: async (id, signal) =>
+      (await import('../edits/approve')).settleAtTerminal(repository, id, command, signal),
+  };
   await printAnswer(host, command, async (writer, signal) =>
     new Conversation(host).ask(await prepareQuestion(request, { host, writer, signal }), writer, signal),
   );

@@ -45,6 +45,15 @@ function streamTo(wantsText: boolean, label: string | undefined) {
   };
 }
 
+/** An edit may have been applied, or have failed, before the answer ended. */
+async function stillWaiting(host: Host, plans: readonly string[]): Promise<string[]> {
+  const { signal } = new AbortController();
+  const found = await Promise.all(plans.map((id) => host.callTool('get_plan', { id }, signal)));
+  return plans.filter(
+    (_, index) => found[index] && 'state' in found[index] && found[index].state === 'pending',
+  );
+}
+
 function printSummary({ citations, notices, plans, requests }: Answer): void {
   const tokens = totalTokens(requests);
   const unverified = citations.filter(({ verified }) => !verified);
@@ -99,7 +108,7 @@ export async function printAnswer(
   stream(writer, true);
   const exported = markdown && answer.text ? { markdown: await asMarkdown(answer, command) } : null;
   if (exported && !json) process.stdout.write(printable(exported.markdown));
-  if (!json && !writer.isEmpty) printSummary(answer);
+  if (!json && !writer.isEmpty) printSummary({ ...answer, plans: await stillWaiting(host, answer.plans) });
   if (failure) fail(failure, { ...asJson(answer), ...exported });
   else if (json) print({ ...asJson(answer), ...exported }, () => '');
 }

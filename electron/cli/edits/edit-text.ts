@@ -1,3 +1,4 @@
+import { failedChecks } from '../../../core/edits/check-batches';
 import type { CheckpointPreview, Edit, EditFlag, EditRun, FileCard } from '../../../core/schemas/edit';
 import type { Plan } from '../../../core/schemas/plan';
 import type { VerificationSetup } from '../../../core/schemas/verification';
@@ -87,9 +88,6 @@ export function editOutcomeText(plan: Plan, edit: Edit): string {
 /** The card. With `diffs` off they are left to be shown one by one. */
 export function editCardText(plan: Plan, edit: Edit, { diffs = true } = {}): string {
   const { affected, batches, branch, commit } = edit;
-  const failed = edit.run?.batches
-    .at(-1)
-    ?.report.checks.filter(({ state }) => ['failed', 'timed-out'].includes(state));
   const before = [
     ...section(
       'Batches, with a checkpoint after each',
@@ -109,7 +107,7 @@ export function editCardText(plan: Plan, edit: Edit, { diffs = true } = {}): str
     ...section('Modules affected', affected.modules),
     ...section('Tests affected', affected.tests),
     ...(edit.run
-      ? (failed ?? []).flatMap(({ command, log }) => ['', `$ ${command}`, log.trimEnd()])
+      ? failedChecks(edit.run).flatMap(({ command, log }) => ['', `$ ${command}`, log.trimEnd()])
       : before),
   ].join('\n');
 }
