@@ -5,7 +5,7 @@ import { parseCitation } from '../../core/schemas/citation';
 import { show, type ViewOf } from '../app/navigation';
 import { createVisitStore, currentApi } from '../app/window-state';
 
-export interface PinnedReview {
+interface PinnedReview {
   turnId: number;
   changes: Changes;
   findings: Finding[];
