@@ -19,6 +19,7 @@ const issuedTokens = [
   /(?:xox[abeprs]|xapp)-\d[\w-]{10,}/,
   /AIza[\w-]{30,}/,
   /(?:sk|xai)-[\w-]{20,}/,
+  /\d{8,10}:AA[\w-]{33}/,
   /SG\.[\w-]{20,}\.[\w-]{20,}/,
   /eyJ[\w-]{10,400}\.eyJ[\w-]{8,}\.[\w-]{10,}/,
 ];
@@ -30,8 +31,10 @@ const nameEnd = String.raw`(?:[_-]?(?:key|base|data|value|\d)){0,2}`;
 /** What joins a name to its value in code, JSON, YAML, XML, a call's arguments and a shell. */
 const assigned = [
   String.raw`["'\]]{0,2}(?:(?:: ?[&\w]{3,6}| string|\[\])? {0,40}(?::=|=>|=)|[ \t]{0,40}:)[ \t]{0,40}`,
+  // A formatter moves a long string to the next line.
+  String.raw`["']? ?[:=]\s{2,40}["']`,
   `["'], ?`,
-  `["']? value=`,
+  String.raw`["']?\s{1,40}value(?:=|: )`,
   '[>( ]',
 ].join('|');
 const value = String.raw`([bu@]?\\?["'\x60]|)([^\s"'\x60\\<>,;&]{6,})`;
@@ -49,26 +52,36 @@ function isReference(text: string): boolean {
 }
 
 function isKey(text: string): boolean {
-  const isEncoded = /^[\w+/=.~:-]+$/.test(text) && !/:\/\/|^[a-z_]\w*(?:(?:\.|::)[a-z_]+)+$/i.test(text);
+  const isEncoded = /^[\w+/=.~:%-]+$/.test(text) && !/:\/\/|^[a-z_]\w*(?:(?:\.|::)[a-z_]+)+$/i.test(text);
   return text.length >= 16 && isEncoded && (looksRandom(text) || /^(?=.*\d)[\da-f-]{32,}$/i.test(text));
 }
 
-function isAssignedKey(text: string, { 2: quote, index, input }: RegExpExecArray): boolean {
+function isQuoted({ 1: joint = '', 2: quote }: RegExpExecArray): boolean {
+  return Boolean(quote) || /\s["']$/.test(joint);
+}
+
+function isAssignedKey(text: string, match: RegExpExecArray): boolean {
+  const { index, input } = match;
   if (/public_?(?:key)?_?$/i.test(input.slice(Math.max(0, index - 11), index))) return false;
-  const isGenerated = quote !== '' && text.length >= 32 && !/:\/\/|[{}]/.test(text) && looksRandom(text);
-  return isKey(text) || isGenerated;
+  const isGenerated = isQuoted(match) && text.length >= 32 && !/:\/\/|[{}]/.test(text) && looksRandom(text);
+  // As in `supersecret12345`. A name has its digits in ones and twos.
+  const isChosen = isQuoted(match) && /^[a-z][\w-]{7,}\d{3}[\w-]*$/i.test(text);
+  return isKey(text) || isGenerated || isChosen;
 }
 
 /** People choose passwords, so one is known by where it stands more than by how it looks. */
 function isAssignedPassword(text: string, match: RegExpExecArray): boolean {
-  const [whole, joint = '', quote] = match;
+  const [whole, joint = ''] = match;
   if (isKey(text)) return true;
   const after = match.input.slice(match.index + whole.length, match.index + whole.length + 3);
-  if (isReference(text) || /\P{ASCII}/u.test(text) || !/\d|[!@#$%^*]./.test(text)) return false;
-  if (quote) return !/^\s/.test(after) && !/^(?:new|old)?_?password\d$/i.test(text);
+  if (isReference(text) || /\P{ASCII}/u.test(text)) return false;
+  if (isQuoted(match) && /^[a-z]{10,}$/.test(text))
+    return /[:=]/.test(joint) && !/pass/.test(text) && !/^\s/.test(after);
+  if (!/\d|[!@#$%^*]./.test(text)) return false;
+  if (isQuoted(match)) return !/^\s/.test(after) && !/^(?:new|old)?_?password\d$/i.test(text);
   const isCode = /[()[\]{}]|\.[a-z_]|^(?:u?int|utf|base|sha)\d|(?:password|pwd)\d$/i.test(text);
   const endsValue = joint === '=' || joint === '>' || /^(?:[\r\n]|$| +#)/.test(after);
-  return !isCode && endsValue && /[:=>]/.test(joint);
+  return !isCode && endsValue && /[:=>] *$/.test(joint);
 }
 
 const rules: readonly Rule[] = [
@@ -89,7 +102,8 @@ const rules: readonly Rule[] = [
     pattern: /:\/\/[^\s/:@"'<>]{0,200}:([^\s/"'<>]{3,400})@/dg,
     accepts: (text) => !isReference(text) && !/^(?:pass(?:word|wd)?|pwd|secret|token)$/i.test(text),
   },
-  { pattern: /(?:Bearer|Basic) ([\w+/=.~-]{16,})/dg, accepts: isKey },
+  { pattern: /https?:\/\/(\w{20,200}):?@/dg, accepts: looksRandom },
+  { pattern: /(?:Bearer |Basic |"auth": ?"|[?&](?:sig|key)=)([\w+/=.~%-]{16,})/dg, accepts: isKey },
   { pattern: new RegExp(`${keyName}${nameEnd}(${assigned})${value}`, 'dgi'), accepts: isAssignedKey },
   {
     pattern: new RegExp(`${passwordName}${nameEnd}(${assigned})${value}`, 'dgi'),
@@ -134,7 +148,9 @@ export function findSecrets(text: string): Span[] {
   return spans;
 }
 
-/** For ripgrep: a file that matches none of these holds nothing to mask. */
-export const secretExpressions = [keyStart, ...rules.map(({ pattern }) => pattern)].map(
-  ({ source }) => `(?i-u:${source})`,
-);
+/** For ripgrep, which sees a line at a time: a file that matches none of these holds nothing to mask. */
+export const secretExpressions = [
+  keyStart.source,
+  ...rules.map(({ pattern }) => pattern.source),
+  String.raw`(?:${keyName}|${passwordName})${nameEnd}["']? ?[:=]?\s*$`,
+].map((source) => `(?i-u:${source})`);

@@ -98,14 +98,17 @@ test('a search answers the same to a right guess at a secret as to a wrong one',
   const project = sandbox.repository();
   project.commit(`Add\n\nIt uses ${token}.`, {
     'a.txt': text,
+    'wrapped.txt': `apiKey =\n  "${token.slice(4)}"\n`,
     'gbk.txt': encode(text, 'gbk'),
     'wide.txt': encode(text, 'utf-16le', { addBOM: true }),
   });
   for (const rev of [undefined, 'HEAD']) {
     const search = (query: string, regex = true) => tool(project, 'search_code', { query, regex, rev });
     expect((await search('ghp_Zq7', false)).matches).toEqual([]);
-    const [right, wrong] = [await search('ghp_Z|"\\[m'), await search('ghp_Y|"\\[m')];
-    expect(right.matches).toMatchObject(Array(3).fill({ line: 2, snippet: `key = "${secretMask}"` }));
+    const [right, wrong] = [await search('Zq7|"\\[m'), await search('Zq8|"\\[m')];
+    expect(right.matches).toMatchObject(
+      Array(4).fill({ line: 2, snippet: expect.stringContaining(secretMask) }),
+    );
     expect(wrong).toEqual(right);
   }
   expect((await tool(project, 'get_history', { query: 'ghp_Z' })).commits).toEqual([]);
