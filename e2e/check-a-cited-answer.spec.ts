@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { AxeBuilder } from '@axe-core/playwright';
+import { gitmanager } from '../testing/command-line';
 import { expect } from './support/fixtures';
 import { ask, questionField, test } from './support/model';
 
@@ -31,6 +32,7 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
       text: `It always passes ${link.replace('auth.ts:3-5', 'misleading.ts:9')}. Also ${link.replace('src/auth.ts', 'src/ws.ts')}. And \`return false;\` in \`auth.ts:4\`.`,
     }),
   );
+  await gitmanager(shop, ['config', 'set', '--global', 'assistant.contextTokens', '0']);
   const window = await launch(shop, { env: model.env });
   const { assistant, detail, page } = window;
 
@@ -41,12 +43,8 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   await assistant.getByRole('button', { name: 'auth.ts:4 quote differs, unverified' }).focus();
   await expect(preview).toContainText(/is not in the cited lines.*return true;/);
   await page.keyboard.press('Escape');
-  // Another test's window can take the display's one pointer away.
-  await expect(async () => {
-    await questionField(window).hover();
-    await assistant.getByRole('button', { name: 'auth.ts:3-5, verified' }).hover();
-    await expect(preview).toContainText(/src\/auth.ts:3-5check\(\)/, { timeout: 2000 });
-  }).toPass();
+  await assistant.getByRole('button', { name: 'auth.ts:3-5, verified' }).hover();
+  await expect(preview).toContainText(/src\/auth.ts:3-5check\(\)/);
   await window.command('Copy the last answer as Markdown with permalinks');
   await expect
     .poll(() => window.app.evaluate(({ clipboard }) => clipboard.readText()))

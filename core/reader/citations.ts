@@ -8,6 +8,7 @@ import { findCitedVersions } from './cited-versions';
 import { linesOf } from './decode';
 import { decodeDocument } from './document';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
+import { maskSecrets } from './masking';
 
 /** The largest file that a tool cites, which only a search does. */
 export const maxCitedBytes = 32 * 1024 * 1024;
@@ -126,5 +127,8 @@ export async function checkCitation(
     const before = bareLines((await decodeDocument(bytes, signal))?.text ?? '');
     if (endLine <= before.length) return { ...cited, file, ...byComparing(before, lines, range) };
   }
-  return { ...cited, file, ...byAnchor(lines, range, citation.anchor) };
+  const outcome = byAnchor(lines, range, citation.anchor);
+  if (outcome.state === 'moved') return { ...cited, file, ...outcome };
+  // The anchor of a narrowed citation was worked out from the lines as the model had them.
+  return { ...cited, file, ...byAnchor(bareLines(maskSecrets(file.text)), range, citation.anchor) };
 }

@@ -50,12 +50,14 @@ test('if the endpoint fails, the draft stands as it was, and the conversation go
   expect(model.requests[4].messages.slice(-2).map(({ role }) => role)).toEqual(['assistant', 'user']);
 });
 
-test('plain lines of a file that Git has never seen are followed, with nothing but the link', async () => {
+test('plain lines that Git has never seen, a masked one too, are followed with nothing but the link', async () => {
   const { model, project, repository, ask } = await startConversation();
-  project.write({ 'new.txt': 'one\r\ntwo\r\nthree\r\n' });
+  const secret = `token = "ghp_${'aB3x'.repeat(9)}"`;
+  project.write({ 'new.txt': `one\r\ntwo\r\n${secret}\r\n` });
   model.will(read('new.txt'), { text: 'See `new.txt:2-3`' });
   const citation = parseCitation((await ask()).citations[0].uri);
-  project.write({ 'new.txt': 'zero\n1\ntwo\nthree\n' });
+  expect(model.requests[1].body).toContain('[masked secret]');
+  project.write({ 'new.txt': `zero\n1\ntwo\n${secret}\n` });
   expect(citation && (await checkCitation(repository, citation))).toMatchObject({
     state: 'moved',
     startLine: 3,
