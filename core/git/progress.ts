@@ -18,7 +18,7 @@ const phasesByTitle: Record<string, TransferProgress['phase']> = {
 function parseProgress(line: string): TransferProgress[] {
   const [, title = '', percent, amount = null] = progressLine.exec(line) ?? [];
   const phase = phasesByTitle[title];
-  return phase ? [{ phase, percent: Number(percent), amount }] : [];
+  return phase ? [{ phase, percent: Math.min(Number(percent), 100), amount }] : [];
 }
 
 /** Makes an `onProgress` that reports the latest whole counter in each piece of Git's output. */
