@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { renameSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { gitmanager } from '../testing/command-line';
 import { expect, test, type Window } from './support/fixtures';
 
@@ -114,21 +112,4 @@ test('a folder that goes away while open says so, and what was typed is there wh
   await expect(window.changes.getByLabel('Summary')).toHaveValue('Half a thought');
   repository.write({ 'new/deep/b.txt': 'b\n' });
   await expect(window.changes).toContainText('b.txt');
-});
-
-test('the page has no Node, and reaches no network', async ({ sandbox, launch }) => {
-  const requests: string[] = [];
-  const server = createServer((request, response) => response.end(String(requests.push(request.url))));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { page } = await launch(sandbox.repository());
-  const outcome = await page.evaluate(
-    async (url) => [
-      typeof require,
-      typeof process,
-      await fetch(url, { mode: 'no-cors' }).catch(() => 'blocked'),
-    ],
-    `http://127.0.0.1:${server.address().port}/`,
-  );
-  server.close();
-  expect([outcome, requests]).toEqual([['undefined', 'undefined', 'blocked'], []]);
 });

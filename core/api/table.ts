@@ -11,12 +11,14 @@ import { mcpChannels } from './mcp';
 import { modelsChannels } from './models';
 import { networkChannels } from './network';
 import { plansChannels } from './plans';
+import { recoveryChannels } from './recovery';
 import { refsChannels } from './refs';
 import { windowChannels } from './window';
 
 /** Everything that the window can ask of the main process. A channel with no handler fails to compile. */
 export const channels = {
   ...windowChannels,
+  ...recoveryChannels,
   ...changesChannels,
   ...historyChannels,
   ...diffChannels,

@@ -13,6 +13,7 @@ export const settingsSchema = z.object({
   'assistant.maxSteps': z.int().min(1).max(100).default(20),
   'assistant.contextTokens': z.int().min(0).max(200_000).default(12_000),
   ...editSettings,
+  'plans.windowOnly': z.boolean().default(false),
   'journal.maxAgeDays': z.int().min(1).default(90),
   'journal.maxSizeMb': z.int().min(1).default(2048),
   'journal.maxFileMb': z.int().min(1).default(256),

@@ -20,7 +20,11 @@ export function homeFolder(): string {
   return join(applicationSettingsFolder(), isCapitalised ? 'GitManager' : 'gitmanager');
 }
 
+export function repositoriesFolder(): string {
+  return join(homeFolder(), 'repositories');
+}
+
 /** Where the user's choices for one repository are kept. Its worktrees share them. */
 export function repositoryFolder(repository: Repository): string {
-  return join(homeFolder(), 'repositories', pathKey(repository.commonDir));
+  return join(repositoriesFolder(), pathKey(repository.commonDir));
 }

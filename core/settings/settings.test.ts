@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { homeFolder } from './home';
-import { readSettings, settingsPath, writeSetting } from './settings';
+import { readSettings, requireUndamagedSettings, settingsPath, writeSetting } from './settings';
 import { openRepository } from './trust';
 
 test("a repository's setting stands over the global one, in all its worktrees and no other repository", async () => {
@@ -31,6 +31,10 @@ test('a damaged file is set aside, and sharing goes off since it may have said s
   expect(readSettings(null)).toMatchObject({ 'sharing.content': false, 'appearance.theme': 'system' });
   const aside = readdirSync(homeFolder()).find((name) => name.startsWith('settings.json.damaged-'));
   expect(readFileSync(`${homeFolder()}/${aside}`, 'utf8')).toContain('sharing.con');
+  expect(() => requireUndamagedSettings(null)).toThrow(aside);
+  expect(readSettings(null)['plans.windowOnly']).toBe(false);
+  writeSetting(null, 'sharing.content', true);
+  requireUndamagedSettings(null);
 });
 
 test("a later release's keys are kept, and its format is left alone", () => {

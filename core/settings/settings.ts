@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
@@ -5,7 +6,7 @@ import { msg } from '../schemas/message';
 import { parseBaseUrl } from '../schemas/providers';
 import { Refusal } from '../schemas/refusal';
 import { type SettingKey, type Settings, settingKeySchema, settingsSchema } from '../schemas/settings';
-import { homeFolder, repositoryFolder } from './home';
+import { homeFolder, repositoriesFolder, repositoryFolder } from './home';
 import { type StoredFormat, storedFile } from './stored-file';
 
 // Keys that this release does not know are kept, so that going back a release loses nothing.
@@ -13,29 +14,73 @@ const valuesSchema = z
   .record(z.string(), z.unknown())
   .refine((values) => settingsSchema.safeParse(values).success);
 
-const format: StoredFormat<{ values: Record<string, unknown> }> = {
+/** `undefined` removes a value. */
+export type SettingChanges = { [Key in SettingKey]?: unknown };
+type Values = Record<string, unknown>;
+
+const format: StoredFormat<{ values: Values; setAside?: string | undefined }> = {
   version: 1,
-  schema: z.object({ values: valuesSchema }),
+  schema: z.object({ values: valuesSchema, setAside: z.string().optional() }),
   initial: { values: {} },
-  // The damaged file may have been the one that kept content private.
-  afterDamage: { values: { 'sharing.content': false } },
+  // The damaged file may have been the one that kept content private, or approval to the window.
+  afterDamage: (text, setAside) => ({
+    values: {
+      'sharing.content': false,
+      ...(/windowOnly(?!"\s*:\s*false)/.test(text) && { 'plans.windowOnly': true }),
+    },
+    setAside,
+  }),
 };
 
+const fileName = 'settings.json';
 const perRepository: SettingKey = 'edits.enabled';
 
 export function settingsPath(repository: Repository | null): string {
-  return join(repository ? repositoryFolder(repository) : homeFolder(), 'settings.json');
+  return join(repository ? repositoryFolder(repository) : homeFolder(), fileName);
 }
 
 function settingsFile(repository: Repository | null) {
   return storedFile(settingsPath(repository), format);
 }
 
+function combine({ [perRepository]: _ignored, ...global }: Values, own: Values): Settings {
+  const windowOnly = global['plans.windowOnly'] || own['plans.windowOnly'];
+  return settingsSchema.parse({ ...global, ...own, 'plans.windowOnly': windowOnly });
+}
+
 /** The settings in force, read afresh: the repository's over the global ones over the defaults. */
 export function readSettings(repository: Repository | null): Settings {
-  const own = repository ? settingsFile(repository).read().values : {};
-  const { [perRepository]: _ignored, ...global } = settingsFile(null).read().values;
-  return settingsSchema.parse({ ...global, ...own });
+  return combine(readOwnSettings(null), repository ? readOwnSettings(repository) : {});
+}
+
+/** The settings in force before and after a change, in each place that it would reach. */
+export function previewSettings(repository: Repository | null, changes: SettingChanges) {
+  checkSettings(repository, changes);
+  const changed = (values: Values) =>
+    Object.fromEntries(Object.entries({ ...values, ...changes }).filter(([, value]) => value !== undefined));
+  const global = readOwnSettings(null);
+  if (repository) {
+    const own = readOwnSettings(repository);
+    return [{ before: combine(global, own), after: combine(global, changed(own)) }];
+  }
+  const folders = existsSync(repositoriesFolder()) ? readdirSync(repositoriesFolder()) : [];
+  const files = folders.map((key) => join(repositoriesFolder(), key, fileName)).filter(existsSync);
+  return [{}, ...files.map((path) => storedFile(path, format).read().values)].map((own) => ({
+    before: combine(global, own),
+    after: combine(changed(global), own),
+  }));
+}
+
+/** Says that a damaged file was set aside, until it is deleted or a setting is changed. */
+export function requireUndamagedSettings(repository: Repository | null): void {
+  for (const { setAside } of [settingsFile(null).read(), settingsFile(repository).read()]) {
+    if (!setAside || !existsSync(setAside)) continue;
+    throw new Refusal(
+      'invalid_settings',
+      msg`Your settings were damaged, and have been set aside as ${setAside}.`,
+      msg`Sharing is off, to be safe, and the rest is at its default. Set them again, or mend that file and put it back.`,
+    );
+  }
 }
 
 /** Only what was set for this repository, or globally for `null`. */
@@ -74,12 +119,13 @@ function checkSetting(repository: Repository | null, key: SettingKey, value: unk
   }
 }
 
-/** Sets all of the values or none, for one repository, or globally for `null`. `undefined` removes one. */
-export function writeSettings(
-  repository: Repository | null,
-  changes: { [Key in SettingKey]?: unknown },
-): void {
+function checkSettings(repository: Repository | null, changes: Values): void {
   for (const [key, value] of Object.entries(changes)) checkSetting(repository, parseSettingKey(key), value);
+}
+
+/** Sets all of the values or none, for one repository, or globally for `null`. */
+export function writeSettings(repository: Repository | null, changes: SettingChanges): void {
+  checkSettings(repository, changes);
   settingsFile(repository).update(({ values }) => ({ values: { ...values, ...changes } }));
 }
 

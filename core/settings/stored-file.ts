@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
@@ -10,7 +10,7 @@ export interface StoredFormat<T extends object> {
   schema: z.ZodType<T>;
   initial: NoInfer<T>;
   /** What replaces a damaged file, where starting afresh would loosen something. */
-  afterDamage?: NoInfer<T>;
+  afterDamage?(text: string, setAside: string): NoInfer<T>;
 }
 
 export interface StoredFile<T> {
@@ -39,13 +39,14 @@ export function storedFile<T extends object>(path: string, format: StoredFormat<
   }
 
   function read(): T {
-    let stored: unknown;
+    let bytes: Buffer;
     try {
-      stored = parseJson(readFileSync(path, 'utf8'));
+      bytes = readFileSync(path);
     } catch (error) {
       if (hasCode(error, 'ENOENT')) return format.initial;
       throw error;
     }
+    const stored = parseJson(bytes.toString());
     if ((versionSchema.safeParse(stored).data?.version ?? 0) > format.version) {
       throw new Refusal(
         'invalid_settings',
@@ -55,8 +56,10 @@ export function storedFile<T extends object>(path: string, format: StoredFormat<
     }
     const parsed = format.schema.safeParse(stored);
     if (parsed.success) return parsed.data;
-    renameSync(path, `${path}.damaged-${Date.now()}`);
-    return write(format.afterDamage ?? format.initial);
+    // Copied and not moved: another process that found no file would take the defaults.
+    const setAside = `${path}.damaged-${Date.now()}`;
+    writeFileSync(setAside, bytes, { mode: 0o600 });
+    return write(format.afterDamage?.(bytes.toString(), setAside) ?? format.initial);
   }
 
   return { read, update: (change) => write(change(read())) };

@@ -3,7 +3,7 @@ import { requireSupportedGit } from '../../core/git/version';
 import { ripgrepVersion } from '../../core/reader/ripgrep';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
-import { readSettings, settingsPath } from '../../core/settings/settings';
+import { readSettings, requireUndamagedSettings, settingsPath } from '../../core/settings/settings';
 import { readTeamRules } from '../../core/settings/team-rules';
 import { checkEndpoint, checkKeychain } from '../model/health';
 
@@ -43,9 +43,13 @@ async function checkTrust({ untrusted }: Repository): Promise<string> {
   );
 }
 
-async function checkSettings(repository: Repository | null): Promise<string> {
-  readSettings(repository);
-  return settingsPath(null);
+async function checkSettings(repository: Repository | null): Promise<Check> {
+  const passes = (test: (repository: Repository | null) => unknown) => async () => {
+    test(repository);
+    return settingsPath(null);
+  };
+  const readable = await check('settings', 'failed', passes(readSettings));
+  return readable.state === 'ok' ? check('settings', 'missing', passes(requireUndamagedSettings)) : readable;
 }
 
 export async function runChecks(findRepository: () => Promise<Repository | null>): Promise<Check[]> {
@@ -54,7 +58,7 @@ export async function runChecks(findRepository: () => Promise<Repository | null>
   return Promise.all([
     check('git', 'failed', checkGit),
     check('search', 'failed', ripgrepVersion),
-    check('settings', 'failed', () => checkSettings(repository)),
+    checkSettings(repository),
     check('repository', 'failed', () => finding.then(checkRepository)),
     ...(repository ? [check('trust', 'missing', () => checkTrust(repository))] : []),
     check('keyring', 'missing', checkKeychain),

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
 import { settleProgramSearch } from '../../core/git/program-search';
-import { hasCode } from '../../core/schemas/refusal';
+import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { version } from '../../package.json';
 import { addAssistantCommands } from './commands/assistant';
 import { addCiteCommand } from './commands/cite';
@@ -14,6 +14,7 @@ import { addToolCommand } from './commands/tool';
 import { addTrustCommand } from './commands/trust';
 import { addWindowCommand } from './commands/window';
 import { invocation } from './invocation';
+import { enforceWindowOnly } from './window-only';
 
 const wrongUsage = 2;
 
@@ -29,6 +30,7 @@ const program = new Command('gitmanager')
   .option('--json', 'print the result as JSON')
   .helpCommand(true)
   .configureHelp({ showGlobalOptions: true })
+  .hook('preAction', enforceWindowOnly)
   .hook('postAction', sweepScratchCopies)
   .exitOverride();
 
@@ -51,7 +53,10 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 // Commander would otherwise read the arguments as Electron's.
-program.parseAsync(process.argv, { from: 'node' }).catch((error) => {
+program.parseAsync(process.argv, { from: 'node' }).catch(async (error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : wrongUsage;
-  else invocation(program).fail(error);
+  else {
+    invocation(program).fail(error);
+    if (Refusal.from(error).code === 'internal') (await import('../log')).log('A command failed:', error);
+  }
 });

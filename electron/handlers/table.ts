@@ -11,11 +11,13 @@ import { mcpHandlers } from './mcp';
 import { modelsHandlers } from './models';
 import { networkHandlers } from './network';
 import { plansHandlers } from './plans';
+import { recoveryHandlers } from './recovery';
 import { refsHandlers } from './refs';
 import { windowHandlers } from './window';
 
 export const handlers: Handlers<Channels> = {
   ...windowHandlers,
+  ...recoveryHandlers,
   ...changesHandlers,
   ...historyHandlers,
   ...diffHandlers,

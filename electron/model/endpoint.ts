@@ -4,7 +4,12 @@ import { msg } from '../../core/schemas/message';
 import type { Endpoint } from '../../core/schemas/model';
 import { defaultUrls, type ModelChoice, parseBaseUrl, providerSchema } from '../../core/schemas/providers';
 import { Refusal } from '../../core/schemas/refusal';
-import { readOwnSettings, readSettings, writeSettings } from '../../core/settings/settings';
+import {
+  readOwnSettings,
+  readSettings,
+  type SettingChanges,
+  writeSettings,
+} from '../../core/settings/settings';
 import { apis } from './apis';
 
 const loopback = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
@@ -54,12 +59,16 @@ export function readChoice(repository: Repository | null): ModelChoice {
 }
 
 /** `null` goes back to the global choice, or to none. */
-export function writeChoice(repository: Repository | null, choice: ModelChoice | null): void {
-  writeSettings(repository, {
+export function asSettings(choice: ModelChoice | null): SettingChanges {
+  return {
     'assistant.provider': choice?.provider,
     'assistant.baseUrl': choice?.baseUrl,
     'assistant.model': choice?.model,
-  });
+  };
+}
+
+export function writeChoice(repository: Repository | null, choice: ModelChoice | null): void {
+  writeSettings(repository, asSettings(choice));
 }
 
 /** Where the environment, or else the settings, say that requests go. */

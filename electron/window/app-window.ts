@@ -8,11 +8,13 @@ import { Refusal } from '../../core/schemas/refusal';
 import { rememberRecent } from '../../core/settings/recent';
 import { readSettings, settingsPath } from '../../core/settings/settings';
 import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
+import { log } from '../log';
 import { accessLogPath } from '../mcp/access-log';
 import { createFrame, zoomFrame } from './frame';
 import { HeadStart } from './head-start';
 import { buildMenu } from './menu';
 import { pollFile } from './poll-file';
+import { Recovery } from './recovery';
 import { watchRepository } from './watch-repository';
 
 const platform = process.platform === 'darwin' ? 'mac' : process.platform === 'win32' ? 'windows' : 'linux';
@@ -22,6 +24,7 @@ export class AppWindow {
   static readonly all = new Set<AppWindow>();
 
   readonly frame: BrowserWindow = createFrame();
+  readonly recovery = new Recovery(this.frame);
   visit = 0;
   repository: Repository | null = null;
   headStart: HeadStart | null = null;
@@ -43,9 +46,6 @@ export class AppWindow {
     this.frame.on('closed', () => {
       AppWindow.all.delete(this);
       this.#leaving.abort();
-    });
-    this.frame.webContents.on('render-process-gone', (_, { reason }) => {
-      if (reason !== 'clean-exit' && reason !== 'launch-failed') this.frame.reload();
     });
   }
 
@@ -86,6 +86,7 @@ export class AppWindow {
     this.#leaving.abort();
     this.#leaving = new AbortController();
     this.visit++;
+    this.recovery.forget();
     this.repository = repository;
     this.headStart = repository && new HeadStart(repository, this.leaving);
     this.#launchFailure = null;
@@ -114,7 +115,10 @@ export class AppWindow {
   }
 
   sendState(): void {
-    this.state().then((state) => this.send({ kind: 'state', state }), console.error);
+    this.state().then(
+      (state) => this.send({ kind: 'state', state }),
+      (error) => log('The state was not sent:', error),
+    );
   }
 
   async refreshTrust(): Promise<void> {

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { BrowserWindow, nativeTheme, screen } from 'electron';
+import { app, BrowserWindow, nativeTheme, screen } from 'electron';
 import { z } from 'zod';
 import { homeFolder } from '../../core/settings/home';
 import { storedFile } from '../../core/settings/stored-file';
 import icon from '../../resources/icons/icon.png?asset';
+import { log } from '../log';
 import { builtFile, pageUrl } from './page';
 
 const placementSchema = z.object({
@@ -32,7 +33,7 @@ function startingBounds(saved: Electron.Rectangle | undefined) {
   return { x, y, width, height };
 }
 
-/** A sandboxed native window that shows our page and can go nowhere else. */
+/** A sandboxed native window that shows our page. */
 export function createFrame(): BrowserWindow {
   const { bounds, maximized, zoom } = placementFile().read();
   const frame = new BrowserWindow({
@@ -47,12 +48,11 @@ export function createFrame(): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       spellcheck: false,
+      devTools: !app.isPackaged,
     },
   });
   if (maximized) frame.maximize();
   const { webContents } = frame;
-  webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  webContents.on('will-navigate', (event) => event.preventDefault());
   webContents.on('did-finish-load', () => webContents.setZoomLevel(zoom));
   frame.on('close', () => {
     const placement = {
@@ -63,7 +63,7 @@ export function createFrame(): BrowserWindow {
     try {
       placementFile().update(() => placement);
     } catch (error) {
-      console.error('The window placement was not saved.', error);
+      log('The window placement was not saved:', error);
     }
   });
   void frame.loadURL(pageUrl);

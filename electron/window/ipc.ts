@@ -6,6 +6,7 @@ import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import type { Call } from '../handlers/handler';
 import { handlers } from '../handlers/table';
+import { log } from '../log';
 import { AppWindow } from './app-window';
 import { pageUrl } from './page';
 
@@ -16,7 +17,7 @@ const requestSchema = z.object({
   input: z.unknown(),
 });
 
-const running = new Map<string, AbortController>();
+const running = new Map<string, { window: AppWindow; controller: AbortController }>();
 
 function senderOf({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): AppWindow | undefined {
   if (senderFrame !== sender.mainFrame || senderFrame.url !== pageUrl) return undefined;
@@ -48,7 +49,7 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
       window.send({ kind: 'progress', id, value });
     },
   };
-  running.set(id, controller);
+  running.set(id, { window, controller });
   try {
     if (visit !== window.visit && channel !== 'window.state') throw staleCall();
     const handler = handlers[channel] as (input: unknown, call: Call<unknown>) => unknown;
@@ -58,7 +59,7 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
     return { value, reports };
   } catch (error) {
     const refusal = Refusal.from(error);
-    if (refusal.code === 'internal') console.error(channel, error);
+    if (refusal.code === 'internal') log(`${channel} failed:`, error);
     return { error: refusal.toJSON(), reports };
   } finally {
     running.delete(id);
@@ -72,6 +73,7 @@ export function serveChannels(): void {
     return answer(window, message);
   });
   ipcMain.on(wires.cancel, (event, id: unknown) => {
-    if (senderOf(event)) running.get(String(id))?.abort();
+    const call = typeof id === 'string' && running.get(id);
+    if (call && call.window === senderOf(event)) call.controller.abort();
   });
 }

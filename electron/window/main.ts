@@ -8,7 +8,9 @@ import { keepGraphInOwnProcess } from '../../core/graph/client';
 import { citationScheme } from '../../core/schemas/citation';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
+import { log } from '../log';
 import { AppWindow } from './app-window';
+import { confineChromium } from './confine';
 import { serveChannels } from './ipc';
 import { openLink } from './links';
 import { registerPageScheme, servePage } from './page';
@@ -23,12 +25,23 @@ function targetFromArguments(): string | undefined {
 }
 
 function reveal(target: string | undefined): Promise<unknown> {
-  return (target?.startsWith(citationScheme) ? openLink(target) : AppWindow.reveal(target)).catch(
-    console.error,
+  return (target?.startsWith(citationScheme) ? openLink(target) : AppWindow.reveal(target)).catch((error) =>
+    log('A window was not opened:', error),
   );
 }
 
+function logFailures(): void {
+  log(
+    `GitManager ${app.getVersion()} started on Electron ${process.versions.electron}, ${process.platform}.`,
+  );
+  process.on('uncaughtExceptionMonitor', (error) => log('An error was not caught:', error));
+  process.on('unhandledRejection', (error) => log('A failure was not handled:', error));
+  process.on('worker', (worker) => worker.on('error', (error) => log('A worker crashed:', error)));
+  app.on('child-process-gone', (_, { type, reason }) => log(`A ${type} process ended: ${reason}.`));
+}
+
 async function start(target: string | undefined): Promise<void> {
+  logFailures();
   // macOS sends a link this way, before the app is ready if the link started it.
   app.on('open-url', (_event, link) => void app.whenReady().then(() => setImmediate(reveal, link)));
   app.on('second-instance', (_event, _argv, _folder, data) => {
@@ -58,6 +71,7 @@ if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 
 settleProgramSearch();
 app.setPath('userData', join(homeFolder(), 'window'));
 registerPageScheme();
+confineChromium();
 const target = targetFromArguments();
 // Encoded, since a path with both a space and a non-Latin character crashes the instance that receives it.
 if (app.requestSingleInstanceLock({ path: encodeURIComponent(target ?? '') })) void start(target);

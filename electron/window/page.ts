@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { app, protocol, session } from 'electron';
+import { app, protocol } from 'electron';
 
 const scheme = 'gitmanager-app';
 export const pageUrl = `${scheme}://window/index.html`;
@@ -8,7 +8,7 @@ export const pageUrl = `${scheme}://window/index.html`;
 // Monaco and Radix write style attributes and elements. Nothing may connect anywhere.
 const contentSecurityPolicy =
   "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self' 'unsafe-inline'; " +
-  "font-src 'self' data:; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'";
+  "font-src 'self' data:; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 const mediaTypes: Record<string, string> = {
   '.html': 'text/html',
@@ -27,7 +27,6 @@ export function registerPageScheme(): void {
   ]);
 }
 
-/** Serves the bundled page, and cuts the window's session off from everything else. */
 export function servePage(): void {
   protocol.handle(scheme, async ({ url }) => {
     // Left encoded, the path cannot climb: the URL parser has already resolved every `..` in it.
@@ -36,16 +35,8 @@ export function servePage(): void {
     const headers = {
       'content-type': mediaTypes[extname(pathname)] ?? 'application/octet-stream',
       'content-security-policy': contentSecurityPolicy,
+      'x-dns-prefetch-control': 'off',
     };
     return new Response(body, { status: body ? 200 : 404, headers });
   });
-  const { defaultSession } = session;
-  const urls = ['*://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'];
-  defaultSession.webRequest.onBeforeRequest({ urls }, (_, answer) => answer({ cancel: true }));
-  defaultSession.setPermissionRequestHandler((_, permission, answer) =>
-    answer(permission === 'clipboard-sanitized-write'),
-  );
-  // On Windows and Linux the spell checker would download its dictionaries.
-  defaultSession.setSpellCheckerEnabled(false);
-  defaultSession.setSpellCheckerLanguages([]);
 }

@@ -1,6 +1,7 @@
 import { refreshIndexed } from '../../core/graph/refresh/refresh';
 import { followSchedule } from '../../core/graph/refresh/schedule';
 import type { RefreshRun } from '../../core/schemas/refresh';
+import { log } from '../log';
 import { AppWindow } from './app-window';
 
 const minuteMs = 60_000;
@@ -21,5 +22,5 @@ export function refreshClosedRepositories(trigger: RefreshRun['trigger']): Promi
 export function startScheduledRefresh(): void {
   const isDue = followSchedule();
   const look = async () => isDue(new Date()) && refreshClosedRepositories('schedule');
-  setInterval(() => look().catch(console.error), minuteMs);
+  setInterval(() => look().catch((error) => log('A scheduled refresh failed:', error)), minuteMs);
 }

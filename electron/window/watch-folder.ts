@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import watcher, { type AsyncSubscription, type Event } from '@parcel/watcher';
+import { log } from '../log';
 
 const restartDelayMs = 300;
 const foldersChecked = 200;
@@ -39,7 +40,7 @@ export function watchFolder({ folder, ignored, onChange }: FolderWatch): {
         process.platform === 'linux' ? 'inotify' : process.platform === 'win32' ? 'windows' : 'fs-events';
       subscription = await watcher.subscribe(folder, receive, { backend, ignore: await ignored() });
     } catch (error) {
-      console.error('Changes will show only when the window is focused.', error);
+      log('Changes will show only when the window is focused:', error);
     }
     onChange(null);
   }

@@ -1,5 +1,6 @@
 import { hashKey } from '@tanstack/react-query';
 import type { Topic } from '../../core/schemas/scene';
+import { outliveCrash } from './recovery';
 import { createVisitStore } from './window-state';
 
 /** What the detail pane shows. Commits are named by full id. `path` is the file to scroll to. */
@@ -37,6 +38,7 @@ export type ViewOf<Kind extends View['kind']> = Extract<View, { kind: Kind }>;
 const rememberedViews = 100;
 
 const useTrail = createVisitStore<{ views: View[]; at: number }>(() => ({ views: [], at: -1 }));
+outliveCrash('view', useTrail);
 
 /** Shows a view. With `replace`, Back skips the one it replaces: for moving through a list by keyboard. */
 export function show(view: View, { replace = false } = {}): void {

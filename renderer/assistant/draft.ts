@@ -1,5 +1,6 @@
 import type { Subject } from '../../core/assistant/subject';
 import type { View } from '../app/navigation';
+import { outliveCrash } from '../app/recovery';
 import { sidebarOpen } from '../app/sidebar';
 import { createVisitStore } from '../app/window-state';
 
@@ -14,6 +15,7 @@ interface Draft {
 
 /** The question being written, which outlives a collapse of the sidebar. */
 export const useDraft = createVisitStore<Draft>(() => ({ typed: '', lines: null, wantsFocus: false }));
+outliveCrash('question', useDraft, ({ typed }) => ({ typed }));
 
 export function revealComposer(): void {
   sidebarOpen.set(true);

@@ -1,12 +1,14 @@
 import type { FileConflict, Resolution, Stop } from '../../core/schemas/conflict';
 import { show } from '../app/navigation';
 import { useWrite } from '../app/queries';
+import { outliveCrash } from '../app/recovery';
 import { createVisitStore, useApi } from '../app/window-state';
 
 /** Edits that are not saved yet, by path, with the version that they began from. They outlive a look elsewhere. */
 export const useDrafts = createVisitStore<Partial<Record<string, { version: string; text: string }>>>(
   () => ({}),
 );
+outliveCrash('conflicts', useDrafts);
 
 export function dropDraft(path: string): void {
   useDrafts.setState(({ [path]: _dropped, ...others }) => others, true);

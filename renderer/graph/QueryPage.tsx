@@ -4,6 +4,7 @@ import { type CypherResult, cypherSchema } from '../../core/schemas/graph';
 import { copyText } from '../app/desktop';
 import { isComposing } from '../app/keys';
 import { useRead } from '../app/queries';
+import { outliveCrash } from '../app/recovery';
 import { createVisitStore } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
@@ -20,6 +21,7 @@ const examples = {
 };
 
 const useCypher = createVisitStore(() => ({ typed: examples.mostCalled, asked: '' }));
+outliveCrash('cypher', useCypher, ({ typed }) => ({ typed }));
 
 const cellText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 

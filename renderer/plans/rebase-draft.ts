@@ -1,6 +1,7 @@
 import type { Operation, RebaseStep } from '../../core/schemas/operation';
 import type { Api } from '../app/api';
 import { show } from '../app/navigation';
+import { outliveCrash } from '../app/recovery';
 import { createVisitStore } from '../app/window-state';
 
 export interface Draft {
@@ -15,6 +16,7 @@ export const untouched: Draft = { steps: [], updateRefs: true };
 
 /** The steps being edited, by what they go onto. They outlast a look at a commit or at the result. */
 export const useDrafts = createVisitStore<Record<string, Draft | undefined>>(() => ({}));
+outliveCrash('rebase', useDrafts);
 
 export function saveDraft(onto: string, draft: Draft | undefined): void {
   useDrafts.setState({ [onto]: draft });

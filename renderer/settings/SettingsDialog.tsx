@@ -7,6 +7,7 @@ import { AssistantSettings } from '../assistant/AssistantSettings';
 import { RefreshSettings } from '../graph/RefreshSettings';
 import { Dialog } from '../ui/Dialog';
 import { ChoiceSetting, SwitchSetting, TextSetting } from './SettingFields';
+import { WindowOnlySetting } from './WindowOnlySetting';
 
 const pages = ['general', 'assistant', 'mcp', 'journal', 'graph', 'programs'] as const;
 
@@ -70,6 +71,7 @@ export function SettingsDialog({
           <McpSettings />
         </Tabs.Content>
         <Tabs.Content value="journal">
+          <WindowOnlySetting />
           <TextSetting name="journal.maxAgeDays" label={t('journalAge')} />
           <TextSetting name="journal.maxSizeMb" label={t('journalSize')} hint={t('journalSizeHint')} />
           <TextSetting name="journal.maxFileMb" label={t('journalFile')} hint={t('journalFileHint')} />

@@ -3,11 +3,12 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { bridge } from '../app/api';
 import { createQueryClient, refresh } from '../app/queries';
-import { useWindowState } from '../app/window-state';
+import { useApi, useSettings, useWindowState } from '../app/window-state';
 import { NetworkCommands } from '../network/NetworkCommands';
 import { DialogArea } from '../ui/Dialog';
 import { ContextMenuArea } from '../ui/Menu';
 import { NoticeArea } from '../ui/NoticeArea';
+import { notifyFailure } from '../ui/notices';
 import { CommandBindings } from './CommandBindings';
 import { DropTarget } from './DropTarget';
 import { IncomingLinks } from './IncomingLinks';
@@ -18,6 +19,10 @@ import { Workspace } from './Workspace';
 /** Everything that belongs to one repository, and goes when the window turns to another. */
 function Visit() {
   const { repository } = useWindowState();
+  const api = useApi();
+  const { 'sharing.content': shares } = useSettings();
+  // Damage turns sharing off, so it is looked for again then.
+  useEffect(() => void api('recovery.checkSettings', undefined).catch(notifyFailure), [api, shares]);
   const [client] = useState(createQueryClient);
   useEffect(
     () => bridge.onEvent((event) => event.kind === 'changed' && refresh(client, event.areas)),

@@ -1,6 +1,7 @@
 import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { openRepository } from '../app/desktop';
+import { showLogs } from '../app/recovery';
 import { useApi } from '../app/window-state';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { openDialog } from '../ui/Dialog';
@@ -71,5 +72,6 @@ export function WindowCommands() {
     shortcut: 'Mod+/',
     run: () => openDialog((close) => <ShortcutsDialog onClose={close} />),
   });
+  useCommand({ id: 'logs', title: t('showLogs'), menu: 'help', run: showLogs });
   return null;
 }

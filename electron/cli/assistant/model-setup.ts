@@ -6,8 +6,9 @@ import { msg } from '../../../core/schemas/message';
 import type { Endpoint, KeySource } from '../../../core/schemas/model';
 import { type Preset, presets } from '../../../core/schemas/providers';
 import { Refusal } from '../../../core/schemas/refusal';
+import { refuseIfWindowOnly, refuseLoosening } from '../../../core/settings/window-only';
 import { setConsent } from '../../model/consent';
-import { hasOwnChoice, requireDestination, writeChoice } from '../../model/endpoint';
+import { asSettings, hasOwnChoice, requireDestination, writeChoice } from '../../model/endpoint';
 import { listModels, testConnection } from '../../model/health';
 import { modelStatus } from '../../model/host';
 import { findKey, removeKey, saveKey } from '../../model/keys';
@@ -32,6 +33,7 @@ async function repositoryHere(command: Command): Promise<Repository | null> {
 }
 
 export async function askConsent(repository: Repository, { url, model }: Endpoint, command: Command) {
+  refuseIfWindowOnly(repository);
   await invocation(command).confirm(
     `Your questions, and the files, diffs and history that the assistant reads in ${repository.name}, ` +
       `will be sent to ${model} at ${url}.\nSecret files such as .env and private keys are never read.`,
@@ -61,16 +63,16 @@ export async function show(command: Command): Promise<void> {
 export async function use(preset: Preset, model: string, command: Command): Promise<void> {
   const { global, url } = command.opts<{ global?: boolean; url?: string }>();
   const { provider, baseUrl } = presets[preset];
-  writeChoice(global ? null : await invocation(command).repository(), {
-    provider,
-    baseUrl: url ?? baseUrl,
-    model,
-  });
+  const repository = global ? null : await invocation(command).repository();
+  const choice = { provider, baseUrl: url ?? baseUrl, model };
+  refuseLoosening(repository, asSettings(choice));
+  writeChoice(repository, choice);
   await show(command);
 }
 
 export async function reset(command: Command): Promise<void> {
   const repository = await invocation(command).repository();
+  refuseLoosening(repository, asSettings(null));
   writeChoice(repository, null);
   invocation(command).print(
     { chosenIn: 'global' },

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type SettingKey, settingsSchema } from '../../../core/schemas/settings';
-import { parseSettingKey, readSettings, writeSetting } from '../../../core/settings/settings';
+import { parseSettingKey, readSettings, writeSettings } from '../../../core/settings/settings';
+import { refuseLoosening } from '../../../core/settings/window-only';
 import { invocation } from '../invocation';
 
 interface Scope {
@@ -32,7 +33,9 @@ async function set(name: string, text: string | undefined, scope: Scope, command
   const { repository, print } = invocation(command);
   const key = parseSettingKey(name);
   const owner = scope.global ? null : await repository();
-  writeSetting(owner, key, text === undefined ? undefined : parseValue(key, text));
+  const changes = { [key]: text === undefined ? undefined : parseValue(key, text) };
+  refuseLoosening(owner, changes);
+  writeSettings(owner, changes);
   const value = readSettings(owner)[key];
   print({ key, value }, () => `${key} = ${value}`);
 }

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { channel } from './channel';
+
+const draftNameSchema = z.enum(['question', 'rebase', 'conflicts', 'cypher', 'view']);
+export type DraftName = z.infer<typeof draftNameSchema>;
+
+export interface Recovered {
+  afterCrash: boolean;
+  drafts: Partial<Record<DraftName, object>>;
+}
+
+export const recoveryChannels = {
+  /** The main process only holds a draft, and hands it back to the same window. */
+  'recovery.keep': channel(
+    z.object({ name: draftNameSchema, draft: z.record(z.string(), z.unknown()) }),
+  ).returns(),
+  'recovery.restore': channel(z.void()).returns<Recovered>(),
+  /** Refuses if a damaged file was set aside. */
+  'recovery.checkSettings': channel(z.void()).returns(),
+  'recovery.showLogs': channel(z.void()).returns(),
+};

@@ -1,0 +1,19 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { log, logFolder } from './log';
+
+test('the log says where an error arose, and holds none of its words', () => {
+  const error = new TypeError('key sk-secret\n    at secret (secret.ts:1:1)', { cause: 'secret' });
+  log('It failed:', Object.assign(error, { code: 'EIO', output: 'secret' }));
+  log('It threw:', 'secret');
+  const text = readFileSync(join(logFolder(), 'gitmanager.log'), 'utf8');
+  expect(text).toMatch(/^v1 \S+Z It failed: TypeError EIO log.test.ts:\d+:\d+/);
+  expect(text).not.toContain('secret');
+});
+
+test('it rotates, and keeps one older file', () => {
+  for (let count = 0; count < 200; count++) log('x'.repeat(10_000));
+  expect(readdirSync(logFolder())).toEqual(['gitmanager.log', 'gitmanager.old.log']);
+  expect(statSync(join(logFolder(), 'gitmanager.old.log')).size).toBeLessThan(600_000);
+});

@@ -1,0 +1,44 @@
+import { app, session } from 'electron';
+import { pageUrl } from './page';
+
+/** What Chromium would send or fetch by itself: updates, field trials, reports and pings. */
+const backgroundServices = [
+  'disable-background-networking',
+  'disable-component-update',
+  'disable-domain-reliability',
+  'disable-breakpad',
+  'no-pings',
+];
+
+function isPermitted(permission: string): boolean {
+  return permission === 'clipboard-sanitized-write';
+}
+
+function confineSession(own: Electron.Session): void {
+  const urls = ['*://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'];
+  own.webRequest.onBeforeRequest({ urls }, (_, answer) => answer({ cancel: true }));
+  own.setPermissionRequestHandler((_, permission, answer) => answer(isPermitted(permission)));
+  own.setPermissionCheckHandler((_, permission) => isPermitted(permission));
+  own.on('will-download', (event) => event.preventDefault());
+  // On Windows and Linux the spell checker would download its dictionaries.
+  own.setSpellCheckerEnabled(false);
+  own.setSpellCheckerLanguages([]);
+}
+
+function confinePage(page: Electron.WebContents): void {
+  page.setWindowOpenHandler(() => ({ action: 'deny' }));
+  page.on('will-attach-webview', (event) => event.preventDefault());
+  page.on('will-frame-navigate', (event) => {
+    const isReload = event.isMainFrame && event.url === pageUrl;
+    if (!isReload) event.preventDefault();
+  });
+  // A content security policy does not cover WebRTC.
+  page.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
+}
+
+/** Cuts every page off from everything but its own files and the main process. Call it before the app is ready. */
+export function confineChromium(): void {
+  for (const name of backgroundServices) app.commandLine.appendSwitch(name);
+  app.on('web-contents-created', (_, page) => confinePage(page));
+  void app.whenReady().then(() => confineSession(session.defaultSession));
+}
