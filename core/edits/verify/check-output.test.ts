@@ -30,6 +30,7 @@ test.each([
   ['one case for another', 'FAILED t.py::sum[1]', 'FAILED t.py::sum[2]', ['FAILED t.py::sum[2]']],
   ['a renumbered test', 'not ok 1 - a', 'not ok 2 - a', []],
   ['a passing test of errors', 'FAIL a', 'FAIL a\n✓ throws an error\ntest fails_well ... ok', []],
+  ['a plain list', '[warn] a.js', '[warn] a.js\n[warn] b.js', ['[warn] b.js']],
   ['a higher total', 'Failures: 1', 'Failures: 2', [expect.stringContaining('more failures')]],
 ])('compares two failing runs: %s', (_name, before, after, added) => {
   expect(outputOf(after).failuresBeyond(outputOf(before))).toEqual(added);

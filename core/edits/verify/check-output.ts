@@ -4,7 +4,10 @@ import { msg } from '../../schemas/message';
 const headCharacters = 8_000;
 const tailCharacters = 56_000;
 const maxLineCharacters = 2_000;
-const maxDistinctLines = 100_000;
+const maxDistinctLines = 20_000;
+
+/** Lines by their shape. */
+type Tally = Map<string, { line: string; count: number }>;
 
 const failure =
   /\b(?:fail(?:s|ed|ing|ures?)?|not ok|panic(?:ked)?|fatal|\w*(?:error|exception)s?)\b|[✖✗✘×●]|^E\s|^\d+\) |\S:\d+(?::\d+)?:\s/i;
@@ -26,7 +29,8 @@ export class CheckOutput {
   #tail = '';
   #omitted = 0;
   readonly #unfinished = new Map<object, string>();
-  readonly #failures = new Map<string, { line: string; count: number }>();
+  readonly #failures: Tally = new Map();
+  readonly #others: Tally = new Map();
   #counted = 0;
 
   /** `root` is left out of the paths in the log, so that they read as the repository's own. */
@@ -51,9 +55,10 @@ export class CheckOutput {
 
   /** The lines of failure that this run has and `before` has not, or has fewer of. */
   failuresBeyond(before: CheckOutput): string[] {
-    const added = [...this.#failures].filter(
-      ([shape, { count }]) => count > (before.#failures.get(shape)?.count ?? 0),
-    );
+    // Where no line reads as a failure, as with a formatter's list of files, any line may be one.
+    const [own, old] =
+      this.#failures.size > 0 ? [this.#failures, before.#failures] : [this.#others, before.#others];
+    const added = [...own].filter(([shape, { count }]) => count > (old.get(shape)?.count ?? 0));
     const lines = added.map(([, { line }]) => line);
     // A line of totals changes its shape when the edit mends a failure, too.
     const named = lines.filter((line) => !line.match(failureCount));
@@ -79,11 +84,14 @@ export class CheckOutput {
       this.#tail = this.#tail.slice(-tailCharacters);
     }
     const text = line.trim();
-    if (!failure.test(text) || success.test(text) || /^at\s/.test(text)) return;
-    for (const [, first, second] of text.matchAll(failureCount)) this.#counted += Number(first ?? second);
+    const isFailure = failure.test(text) && !success.test(text) && !/^at\s/.test(text);
+    if (isFailure) {
+      for (const [, first, second] of text.matchAll(failureCount)) this.#counted += Number(first ?? second);
+    }
+    const tally = isFailure ? this.#failures : this.#others;
     const shape = shapeOf(text);
-    const seen = this.#failures.get(shape);
+    const seen = tally.get(shape);
     if (seen) seen.count++;
-    else if (this.#failures.size < maxDistinctLines) this.#failures.set(shape, { line: text, count: 1 });
+    else if (shape && tally.size < maxDistinctLines) tally.set(shape, { line: text, count: 1 });
   }
 }
