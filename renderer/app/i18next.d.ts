@@ -15,6 +15,7 @@ declare module 'i18next' {
       citations: typeof import('../../resources/locales/en/citations.json');
       jobs: typeof import('../../resources/locales/en/jobs.json');
       plans: typeof import('../../resources/locales/en/plans.json');
+      edits: typeof import('../../resources/locales/en/edits.json');
       conflicts: typeof import('../../resources/locales/en/conflicts.json');
       models: typeof import('../../resources/locales/en/models.json');
       refs: typeof import('../../resources/locales/en/refs.json');

@@ -1,6 +1,7 @@
 import type { Host } from '../../core/assistant/host';
 import type { ModelFetch } from '../../core/schemas/model';
 import type { Api } from '../app/api';
+import { applyIfAutomatic } from '../edits/automatic';
 
 /** Resolves when the response's head arrives; its body goes on streaming in. */
 function fetchThrough(api: Api): ModelFetch {
@@ -40,7 +41,7 @@ export function windowHost(api: Api): Host {
     status: () => api('assistant.status', undefined),
     listTools: () => api('assistant.tools', undefined),
     callTool: (name, args, signal) => api('assistant.callTool', { name, args }, { signal }),
-    settleEdit: (id, signal) => api('edits.applyIfAutomatic', { id }, { signal }),
+    settleEdit: (id, signal) => applyIfAutomatic(api, id, signal),
     fetch: fetchThrough(api),
   };
 }

@@ -16,6 +16,8 @@ import { windowHost } from './host';
 export interface Request extends Question, JobRequest {
   needsModel?: boolean;
   withoutModel?: boolean;
+  /** The id of an edit that has failed its checks. */
+  repairs?: string;
 }
 
 export interface Turn {
@@ -87,14 +89,25 @@ function startWriting(id: number, host: Host, ledger = new Ledger()): AnswerWrit
   return writer;
 }
 
+/** `null` for a repair that may not be asked for. The writer then says why. */
+async function prepare({ host, told }: Session, request: Request, writer: AnswerWriter, signal: AbortSignal) {
+  if (request.repairs) {
+    const { askToRepair } = await import('../../core/assistant/edit-rounds');
+    const context = await askToRepair(host, request.repairs, writer, signal);
+    return context && { text: request.text, context };
+  }
+  const { prepareQuestion } = await import('../../core/assistant/jobs/steps');
+  return prepareQuestion(request, { host, writer, signal }, told);
+}
+
 async function askModel(session: Session, turn: Turn, signal: AbortSignal): Promise<void> {
   const { api, host, ledger, questions, told } = session;
   const { id, request } = turn;
   const writer = turn.writer.withoutModel ? startWriting(id, host, ledger) : turn.writer;
   await obtainConsent(api, signal);
   const { Conversation } = await import('../../core/assistant/conversation');
-  const { prepareQuestion } = await import('../../core/assistant/jobs/steps');
-  const question = questions.get(id) ?? (await prepareQuestion(request, { host, writer, signal }, told));
+  const question = questions.get(id) ?? (await prepare(session, request, writer, signal));
+  if (!question) return;
   questions.set(id, question);
   if (request.fromSummary) told.clear();
   session.conversation ??= new Conversation(host);

@@ -3,6 +3,8 @@ import { useTranslation } from 'react-i18next';
 import type { Hotspot } from '../../core/schemas/graph';
 import { keyOf, type SourceLine } from '../../core/schemas/scene';
 import { useRead } from '../app/queries';
+import { useSettings } from '../app/window-state';
+import { WriteTests } from '../edits/WriteTests';
 import { visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
 import { type Pickable, PickList, usePick } from './PickList';
@@ -14,6 +16,8 @@ interface ListPageProps<Row> {
   kind: 'entries' | 'radar' | 'cycles';
   rows: readonly Row[];
   head: ReactNode;
+  /** What can be done with the picked row. */
+  foot?(row: Row): ReactNode;
   children(row: Row): ReactNode;
 }
 
@@ -21,6 +25,7 @@ function ListPage<Row extends Pickable & { source: SourceLine }>({
   kind,
   rows,
   head,
+  foot,
   children,
 }: ListPageProps<Row>) {
   const { t } = useTranslation('graph');
@@ -35,6 +40,7 @@ function ListPage<Row extends Pickable & { source: SourceLine }>({
         </PickList>
         <SourcePane source={pick.picked.source} />
       </Split>
+      {foot?.(pick.picked)}
     </>
   );
 }
@@ -75,6 +81,7 @@ function hotspotRow(hotspot: Hotspot) {
 
 export function RadarPage() {
   const { t } = useTranslation('graph');
+  const hasAssistant = useSettings()['assistant.enabled'];
   const head = (reports: readonly string[]) => (
     <>
       <span className="ellipsis">
@@ -88,7 +95,12 @@ export function RadarPage() {
   return (
     <Loaded query={useRead('graph.radar', undefined)}>
       {({ hotspots, reports }) => (
-        <ListPage kind="radar" rows={hotspots.map(hotspotRow)} head={head(reports)}>
+        <ListPage
+          kind="radar"
+          rows={hotspots.map(hotspotRow)}
+          head={head(reports)}
+          foot={({ source }) => hasAssistant && <WriteTests symbol={source} />}
+        >
           {({ label, hotspot }) => (
             <>
               <meter

@@ -22,7 +22,7 @@ export interface CardEvents {
   onLeave?: () => void;
 }
 
-type Choice = Pick<ComponentProps<typeof Button>, 'variant' | 'icon' | 'className'> & {
+export type Choice = Pick<ComponentProps<typeof Button>, 'variant' | 'icon' | 'className' | 'disabled'> & {
   label: string;
   run(): unknown;
 };
@@ -53,7 +53,7 @@ function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice |
   switch (plan.state) {
     case 'pending':
       return [
-        {
+        operation.kind !== 'edit' && {
           label: t(`approve.${operation.kind}`),
           variant: plan.undoable && plan.preview.filesTooLarge.length === 0 ? 'primary' : 'danger',
           run: () => (onApprove ? onApprove(plan) : approve(api, plan)),
@@ -94,11 +94,17 @@ function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice |
   }
 }
 
-export function PlanButtons({ plan, ...events }: { plan: Plan } & CardEvents) {
+interface PlanButtonsProps extends CardEvents {
+  plan: Plan;
+  /** A choice that only this kind of plan has. */
+  first?: Choice | false;
+}
+
+export function PlanButtons({ plan, first = false, ...events }: PlanButtonsProps) {
   const { t } = useTranslation(['plans', 'common']);
   const client = useQueryClient();
   const cancel = useRuns((runs) => runs[plan.id]?.cancel);
-  const choices = useChoices(plan, events).filter((choice) => choice !== false);
+  const choices = [first, ...useChoices(plan, events)].filter((choice) => choice !== false);
   const chosen = useMutation({
     mutationFn: async ({ run }: Choice) => run(),
     onSettled: () => refresh(client),
@@ -124,7 +130,7 @@ export function PlanButtons({ plan, ...events }: { plan: Plan } & CardEvents) {
               <Button
                 key={label}
                 {...look}
-                disabled={chosen.isPending}
+                disabled={chosen.isPending || look.disabled}
                 busy={chosen.isPending && chosen.variables.label === label}
                 onClick={() => chosen.mutate(choice)}
               >

@@ -1,8 +1,9 @@
 import './plans.css';
 import { useTranslation } from 'react-i18next';
-import type { Plan } from '../../core/schemas/plan';
+import type { Plan, PlanState } from '../../core/schemas/plan';
 import { translateMessage } from '../app/language';
 import { useRead } from '../app/queries';
+import { EditCard } from '../edits/EditCard';
 import { visibleName } from '../ui/PathLabel';
 import { Failure, Loaded, ProgramOutput } from '../ui/States';
 import { Fact, Folded } from './Fact';
@@ -81,24 +82,12 @@ function Outcome({ plan: { state, stop, conflictedWork, preview } }: { plan: Pla
   );
 }
 
-function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
+function GitCard({ plan, state, ...events }: { plan: Plan; state: PlanState } & CardEvents) {
   const { t } = useTranslation('plans');
-  const run = useRuns((runs) => runs[plan.id]);
-  const state = run?.cancel ? 'running' : plan.state;
-  const summary = translateMessage(plan.summary);
-  const printed = run?.printed.trim();
+  const printed = useRuns((runs) => runs[plan.id]?.printed.trim());
   const rehearsal = () => <Rehearsal card={plan} operation={plan.operation} onShowResult={events.onLeave} />;
   return (
-    <article className="plan card stack" aria-label={t('card', { summary })}>
-      <header>
-        <p>
-          <b>{summary}</b>
-        </p>
-        <span role="status">
-          <StateTag state={state} />
-        </span>
-      </header>
-      {plan.failure && (state === 'stale' || state === 'failed') && <Failure error={plan.failure} />}
+    <>
       {state !== 'running' && <Outcome plan={plan} />}
       {state === 'pending' ? (
         rehearsal()
@@ -114,6 +103,30 @@ function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
       {state === 'pending' && <Messages plan={plan} />}
       <Reason plan={plan} />
       <PlanButtons plan={plan} {...events} />
+    </>
+  );
+}
+
+function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
+  const { t } = useTranslation('plans');
+  const state = useRuns((runs) => (runs[plan.id]?.cancel ? 'running' : plan.state));
+  const summary = translateMessage(plan.summary);
+  return (
+    <article className="plan card stack" aria-label={t('card', { summary })}>
+      <header>
+        <p>
+          <b>{summary}</b>
+        </p>
+        <span role="status">
+          <StateTag state={state} />
+        </span>
+      </header>
+      {plan.failure && (state === 'stale' || state === 'failed') && <Failure error={plan.failure} />}
+      {plan.operation.kind === 'edit' ? (
+        <EditCard plan={plan} state={state} />
+      ) : (
+        <GitCard plan={plan} state={state} {...events} />
+      )}
     </article>
   );
 }

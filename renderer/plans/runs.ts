@@ -28,7 +28,7 @@ function append(printed: string, text: string): string {
   return (printed + text).replace(/[^\r\n]*\r(?=[^\n])/g, '').slice(-keptCharacters);
 }
 
-export async function trackRun(id: string, start: (options: RunOptions) => Promise<Plan>) {
+export async function trackRun<Result>(id: string, start: (options: RunOptions) => Promise<Result>) {
   const controller = new AbortController();
   const run: Run = { printed: '', cancel: () => controller.abort() };
   const update = (change: Partial<Run>) => useRuns.setState({ [id]: { ...Object.assign(run, change) } });

@@ -1,0 +1,142 @@
+import {
+  Check,
+  CircleDashed,
+  CircleMinus,
+  LoaderCircle,
+  type LucideIcon,
+  TriangleAlert,
+  X,
+} from 'lucide-react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { EditProgress, EditRun } from '../../core/schemas/edit';
+import type { CheckResult } from '../../core/schemas/verification';
+import { translateMessage } from '../app/language';
+import { useApi } from '../app/window-state';
+import { Fact, Folded } from '../plans/Fact';
+import { visibleName } from '../ui/PathLabel';
+import { ProgramOutput } from '../ui/States';
+
+const slackPx = 24;
+const looks: Record<CheckResult['state'], [icon: LucideIcon, tone: string]> = {
+  waiting: [CircleDashed, 'dim'],
+  running: [LoaderCircle, 'accent spinner'],
+  comparing: [LoaderCircle, 'warn spinner'],
+  passed: [Check, 'ok'],
+  failed: [X, 'bad'],
+  'timed-out': [X, 'bad'],
+  'failed-before': [TriangleAlert, 'warn'],
+  unavailable: [TriangleAlert, 'warn'],
+  skipped: [CircleMinus, 'dim'],
+};
+
+/** Follows its end until the reader scrolls up. */
+function Log({ text }: { text: string }) {
+  const holder = useRef<HTMLDivElement>(null);
+  const reached = useRef(0);
+  useLayoutEffect(() => {
+    const pane = holder.current?.firstElementChild;
+    if (!pane || pane.scrollTop < reached.current - slackPx) return;
+    pane.scrollTop = pane.scrollHeight;
+    reached.current = pane.scrollTop;
+  });
+  return (
+    <div ref={holder}>
+      <ProgramOutput text={text.trim()} />
+    </div>
+  );
+}
+
+function CheckRow({ check: { kind, command, state, durationMs, log, newFailures } }: { check: CheckResult }) {
+  const { t } = useTranslation('edits');
+  const [Icon, tone] = looks[state];
+  const isWanted = ['running', 'comparing', 'failed', 'timed-out'].includes(state);
+  return (
+    <li>
+      <Icon className={tone} />
+      <div>
+        <p>
+          {t(`check.${kind}`)}{' '}
+          <span className="dim small">
+            {t(`checkState.${state}`, { seconds: (durationMs / 1000).toFixed(1) })}
+          </span>
+        </p>
+        <code className="dim">{visibleName(command)}</code>
+        {newFailures.length > 0 && (
+          <>
+            <p className="small">{t('newFailures')}</p>
+            <ProgramOutput text={newFailures.join('\n')} />
+          </>
+        )}
+        {log.trim() &&
+          (isWanted ? <Log text={log} /> : <Folded title={t('log')}>{() => <Log text={log} />}</Folded>)}
+      </div>
+    </li>
+  );
+}
+
+function CheckList({ checks }: { checks: readonly CheckResult[] }) {
+  const { t } = useTranslation('edits');
+  return (
+    <ul className="facts checks" aria-label={t('checks')}>
+      {checks.map((check, index) => (
+        <CheckRow key={index} check={check} />
+      ))}
+    </ul>
+  );
+}
+
+/** The checks as they run. One that another program runs has nothing to show here. */
+export function LiveChecks({ id }: { id: string }) {
+  const { t } = useTranslation('edits');
+  const api = useApi();
+  const [progress, setProgress] = useState<EditProgress>();
+  useEffect(() => {
+    const leaving = new AbortController();
+    // The run itself reports whatever goes wrong.
+    api('edits.watch', { id }, { signal: leaving.signal, onProgress: setProgress }).catch(() => {});
+    return () => leaving.abort();
+  }, [api, id]);
+  if (!progress) return null;
+  const { stage, batch, batchCount, checks } = progress;
+  return (
+    // A screen reader would otherwise read out every line of a log.
+    <div className="stack" aria-live="off">
+      <p>{stage === 'applying' ? t('applying') : t('checking', { batch, count: batchCount })}</p>
+      <CheckList checks={checks} />
+    </div>
+  );
+}
+
+export function Verdict({ run: { outcome, batches } }: { run: EditRun }) {
+  const { t } = useTranslation('edits');
+  return (
+    <ul className="facts">
+      {outcome !== 'failed' && (
+        <Fact tone={outcome === 'passed' ? 'ok' : 'warn'}>{t(`outcome.${outcome}`)}</Fact>
+      )}
+      {batches.at(-1)?.report.notes.map((note) => (
+        <Fact key={note} tone="dim">
+          {translateMessage(note)}
+        </Fact>
+      ))}
+    </ul>
+  );
+}
+
+export function FinishedChecks({ run: { batches } }: { run: EditRun }) {
+  const { t } = useTranslation('edits');
+  return batches.map(({ name, report: { outcome, checks } }, index) => {
+    if (checks.length === 0) return null;
+    const title =
+      batches.length > 1 ? t('checksOf', { number: index + 1, name: visibleName(name) }) : t('checks');
+    const list = () => <CheckList key={title} checks={checks} />;
+    return outcome === 'failed' ? (
+      list()
+    ) : (
+      <Folded key={title} title={title}>
+        {list}
+      </Folded>
+    );
+  });
+}
