@@ -13,5 +13,9 @@ export const conflictsChannels = {
   'conflicts.resolve': channel(
     z.object({ path, version: z.string(), resolution: resolutionSchema }),
   ).returns(),
+  /** The editor's text as a model may see it. */
+  'conflicts.share': channel(z.object({ path, text: z.string() })).returns<string>(),
+  /** Refuses lines from a model that stand in for code. */
+  'conflicts.checkProposal': channel(z.object({ path, text: z.string(), proposed: z.string() })).returns(),
   'conflicts.proceed': channel(z.enum(['continue', 'skip', 'abort'])).returns(),
 };

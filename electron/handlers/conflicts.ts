@@ -2,6 +2,7 @@ import type { conflictsChannels } from '../../core/api/conflicts';
 import { readConflict, readSideBytes } from '../../core/conflicts/file';
 import { resolveConflict } from '../../core/conflicts/resolve';
 import { readStop } from '../../core/conflicts/stop';
+import { requireRealCode, shareConflictedText } from '../../core/edits/conflict';
 import { resumeOperation } from '../../core/plans/resume';
 import { withPrompts } from '../network/prompts';
 import type { Handlers } from './handler';
@@ -12,6 +13,8 @@ export const conflictsHandlers: Handlers<typeof conflictsChannels> = {
   'conflicts.image': ({ path, side }, { repository }) => readSideBytes(repository, path, side),
   'conflicts.resolve': ({ path, version, resolution }, { repository }) =>
     resolveConflict(repository, path, version, resolution),
+  'conflicts.share': ({ path, text }, { repository }) => shareConflictedText(repository, path, text),
+  'conflicts.checkProposal': ({ path, text, proposed }) => requireRealCode(path, text, proposed),
   async 'conflicts.proceed'(action, call) {
     await withPrompts(call, (env) => resumeOperation(call.repository, action, { env }));
   },

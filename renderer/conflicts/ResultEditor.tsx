@@ -1,12 +1,15 @@
-import { ChevronDown, ChevronUp } from 'lucide-react';
+import { ChevronDown, ChevronUp, Sparkles } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { MarkedConflict } from '../../core/schemas/conflict-markers';
 import { useCommand } from '../app/commands';
+import { useSettings } from '../app/window-state';
 import { Editor } from '../editor/Editor';
 import { type CodeEditor, lineHeight } from '../editor/monaco';
+import { withEditsOn } from '../edits/with-edits-on';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
+import { type AskedConflict, ProposedResolution } from './ProposedResolution';
 
 interface ResultEditorProps {
   path: string;
@@ -16,6 +19,15 @@ interface ResultEditorProps {
   current: MarkedConflict | undefined;
   onCursorLine(line: number): void;
   names: { ours: string; theirs: string };
+  /** What a model is told of the file, along with a conflict. */
+  whole: Omit<AskedConflict, 'conflict'>;
+}
+
+function ProposeButton({ onClick }: { onClick(): void }) {
+  const { t } = useTranslation('edits');
+  const run = () => withEditsOn(onClick);
+  useCommand({ id: 'conflict.propose', title: t('resolution.propose'), menu: 'repository', run });
+  return <IconButton icon={Sparkles} label={t('resolution.propose')} onClick={run} />;
 }
 
 function lineRange(first: number, last: number) {
@@ -56,9 +68,12 @@ export function ResultEditor({
   current,
   onCursorLine,
   names,
+  whole,
 }: ResultEditorProps) {
   const { t } = useTranslation('conflicts');
   const [editor, setEditor] = useState<CodeEditor>();
+  const [asked, setAsked] = useState<AskedConflict & { id: string }>();
+  const hasAssistant = useSettings()['assistant.enabled'];
   const position = current ? conflicts.indexOf(current) : -1;
 
   useEffect(() => {
@@ -78,13 +93,17 @@ export function ResultEditor({
     goTo(conflicts.at((position + by) % conflicts.length)?.start);
   }
 
+  function settle(conflict: MarkedConflict, lines: readonly string[]) {
+    if (!editor) return;
+    const next = conflicts[conflicts.indexOf(conflict) + 1];
+    replaceConflict(editor, conflict, lines);
+    if (next) goTo(next.start + lines.length - (conflict.end - conflict.start + 1));
+    else if (conflicts.length > 1) goTo(conflicts[0]?.start);
+  }
+
   function take(...sides: ('ours' | 'theirs')[]) {
-    if (!editor || !current) return;
-    const lines = sides.flatMap((side) => current[side]);
-    const next = conflicts[position + 1];
-    replaceConflict(editor, current, lines);
-    if (next) goTo(next.start + lines.length - (current.end - current.start + 1));
-    else if (position > 0) goTo(conflicts[0]?.start);
+    const lines = sides.flatMap((side) => current?.[side] ?? []);
+    if (current) settle(current, lines);
   }
 
   const command = { menu: 'repository', enabled: current !== undefined } as const;
@@ -122,6 +141,11 @@ export function ResultEditor({
           <>
             <IconButton icon={ChevronUp} label={t('previous')} onClick={() => step(-1)} />
             <IconButton icon={ChevronDown} label={t('next')} onClick={() => step(1)} />
+            {hasAssistant && (
+              <ProposeButton
+                onClick={() => setAsked({ ...whole, conflict: current, id: crypto.randomUUID() })}
+              />
+            )}
             <Button className="push conflict-take ours" onClick={() => take('ours')}>
               <span className="ellipsis">{t('take', { name: names.ours })}</span>
             </Button>
@@ -142,6 +166,20 @@ export function ResultEditor({
           </>
         )}
       </div>
+      {asked && hasAssistant && (
+        <ProposedResolution
+          key={asked.id}
+          asked={asked}
+          lines={whole.lines}
+          conflicts={conflicts}
+          onAccept={(conflict, lines) => {
+            settle(conflict, lines);
+            setAsked(undefined);
+            editor?.focus();
+          }}
+          onClose={() => setAsked(undefined)}
+        />
+      )}
       <Editor
         path={path}
         label={t('resultOf', { path })}

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Group, Panel, Separator } from 'react-resizable-panels';
-import type { Stop, TextConflict } from '../../core/schemas/conflict';
+import type { SideName, Stop, TextConflict } from '../../core/schemas/conflict';
 import { findConflicts, hasMarkers, type MarkedConflict } from '../../core/schemas/conflict-markers';
 import { useCommand } from '../app/commands';
 import { SourceView } from '../editor/SourceView';
@@ -64,6 +64,7 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
   const current = conflicts.find(({ end }) => end >= cursorLine) ?? conflicts.at(-1);
   const { resolve, isPending } = useResolve(conflict);
   const names = { ours: sideName(stop, 'ours'), theirs: sideName(stop, 'theirs') };
+  const describe = (side: SideName) => [names[side], stop[side].commit?.subject].filter(Boolean).join(': ');
 
   function markResolved() {
     const finish = () => resolve(draft ? { kind: 'text', text, resolved: true } : { kind: 'onDisk' });
@@ -145,6 +146,7 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
             current={current}
             onCursorLine={setCursorLine}
             names={names}
+            whole={{ path, lines, markerSize, sides: { ours: describe('ours'), theirs: describe('theirs') } }}
           />
         </Panel>
       </Group>

@@ -41,3 +41,21 @@ export function locateInSide(
     ? { startLine: start + 1, endLine: start + length }
     : { startLine: Math.max(start, 1), endLine: Math.max(start, 1) };
 }
+
+/**
+ * The same conflict after the text has been edited, unless it was changed or resolved. A twin of it that was
+ * there all along is not taken for it: then the lines around it must be the same too.
+ */
+export function findAgain(
+  then: { lines: readonly string[]; conflict: MarkedConflict },
+  now: { lines: readonly string[]; conflicts: readonly MarkedConflict[] },
+): MarkedConflict | undefined {
+  const passage = (lines: readonly string[], { start, end }: MarkedConflict, margin: number) =>
+    lines.slice(Math.max(0, start - 1 - margin), end + margin).join('\n');
+  const isSingle = (margin: number) =>
+    then.lines.join('\n').split(passage(then.lines, then.conflict, margin)).length === 2;
+  const margin = [0, contextLines].find(isSingle) ?? Number.POSITIVE_INFINITY;
+  const wanted = passage(then.lines, then.conflict, margin);
+  const same = now.conflicts.filter((conflict) => passage(now.lines, conflict, margin) === wanted);
+  return same.length === 1 ? same[0] : same.find(({ start }) => start === then.conflict.start);
+}
