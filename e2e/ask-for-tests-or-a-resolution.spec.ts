@@ -86,7 +86,10 @@ test('a proposed resolution replaces one conflict, and never what the user has r
   await button('Propose a resolution').click();
   await expect(proposal).toContainText('Both are kept.');
   await expectAccessible(window, '.proposed-resolution');
-  expect(JSON.parse(model.requests[1].messages.at(-1).content).before).toMatch(/^first main\n/);
+  expect(JSON.parse(model.requests[1].messages.at(-1).content)).toMatchObject({
+    before: expect.stringMatching(/^first main\n/),
+    base: expect.stringContaining('second base'),
+  });
   await button('Accept').click();
   await button('Save').click();
   await expect

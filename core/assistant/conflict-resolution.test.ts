@@ -26,6 +26,6 @@ test.each(['I cannot tell.', '```\ncut short', '```\n<<<<<<< a\n```', '```\na\n`
 );
 
 test('a secret is masked beside the conflict, and keeps a conflict that holds it from being sent', () => {
-  expect(JSON.parse(resolutionQuestion(atHand(lines.with(0, 'masked')))).before).toBe('masked');
-  expect(() => resolutionQuestion(atHand(lines.with(2, 'masked')))).toThrow('holds a secret');
+  expect(JSON.parse(resolutionQuestion(atHand(lines.with(0, 'masked')), '')).before).toBe('masked');
+  expect(() => resolutionQuestion(atHand(lines.with(2, 'masked')), '')).toThrow('holds a secret');
 });

@@ -2,7 +2,6 @@ import { useQuery } from '@tanstack/react-query';
 import { LoaderCircle } from 'lucide-react';
 import { useId } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { ConflictAtHand } from '../../core/assistant/conflict-resolution';
 import type { MarkedConflict } from '../../core/schemas/conflict-markers';
 import { useApi } from '../app/window-state';
 import { SentRequests } from '../assistant/SentRequests';
@@ -10,9 +9,7 @@ import { Patch } from '../edits/Patch';
 import { Button } from '../ui/Button';
 import { Failure } from '../ui/States';
 import { findAgain } from './locate';
-import { proposeResolution } from './proposal';
-
-export type AskedConflict = Omit<ConflictAtHand, 'masked'>;
+import { type AskedConflict, proposeResolution } from './proposal';
 
 interface ProposedResolutionProps {
   asked: AskedConflict;

@@ -9,7 +9,8 @@ import { type CodeEditor, lineHeight } from '../editor/monaco';
 import { withEditsOn } from '../edits/with-edits-on';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
-import { type AskedConflict, ProposedResolution } from './ProposedResolution';
+import { ProposedResolution } from './ProposedResolution';
+import type { AskedConflict } from './proposal';
 
 interface ResultEditorProps {
   path: string;
@@ -27,7 +28,11 @@ function ProposeButton({ onClick }: { onClick(): void }) {
   const { t } = useTranslation('edits');
   const run = () => withEditsOn(onClick);
   useCommand({ id: 'conflict.propose', title: t('resolution.propose'), menu: 'repository', run });
-  return <IconButton icon={Sparkles} label={t('resolution.propose')} onClick={run} />;
+  return (
+    <Button variant="quiet" icon={Sparkles} onClick={run}>
+      {t('resolution.propose')}
+    </Button>
+  );
 }
 
 function lineRange(first: number, last: number) {

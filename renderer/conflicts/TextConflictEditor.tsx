@@ -146,7 +146,13 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
             current={current}
             onCursorLine={setCursorLine}
             names={names}
-            whole={{ path, lines, markerSize, sides: { ours: describe('ours'), theirs: describe('theirs') } }}
+            whole={{
+              path,
+              lines,
+              markerSize,
+              base: conflict.base,
+              sides: { ours: describe('ours'), theirs: describe('theirs') },
+            }}
           />
         </Panel>
       </Group>

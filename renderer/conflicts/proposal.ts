@@ -9,20 +9,24 @@ import { requireEndpoint } from '../../core/assistant/host';
 import type { Api } from '../app/api';
 import { obtainConsent } from '../assistant/consent';
 import { windowHost } from '../assistant/host';
+import { locateInSide } from './locate';
+
+const baseMargin = 5;
+
+/** `base` is the whole file that both sides began from. */
+export type AskedConflict = Omit<ConflictAtHand, 'masked'> & { base: string };
 
 /** Asks the model for the lines that replace one conflict. It is given no tool, and nothing is written. */
-export async function proposeResolution(
-  api: Api,
-  unmasked: Omit<ConflictAtHand, 'masked'>,
-  signal: AbortSignal,
-) {
-  const { path } = unmasked;
-  const text = unmasked.lines.join('\n');
-  const atHand = {
-    ...unmasked,
-    masked: (await api('conflicts.share', { path, text }, { signal })).split('\n'),
-  };
-  const content = resolutionQuestion(atHand);
+export async function proposeResolution(api: Api, asked: AskedConflict, signal: AbortSignal) {
+  const { path, conflict } = asked;
+  const share = async (text: string) =>
+    (await api('conflicts.share', { path, text }, { signal })).split(/\r?\n/);
+  const text = asked.lines.join('\n');
+  const [masked, base] = await Promise.all([share(text), share(asked.base)]);
+  const atHand = { ...asked, masked };
+  const { startLine, endLine } = locateInSide(base, masked, conflict, conflict.base);
+  const passage = base.slice(Math.max(0, startLine - 1 - baseMargin), endLine + baseMargin);
+  const content = resolutionQuestion(atHand, passage.join('\n'));
   await obtainConsent(api, signal);
   const host = windowHost(api);
   const writer = new AnswerWriter(host);

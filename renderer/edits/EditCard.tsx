@@ -84,7 +84,7 @@ function Body({ plan, edit, state }: EditCardProps & { edit: Edit }) {
       {state === 'done' && <EditSummary edit={edit} />}
       {run && !isRunning && <Verdict run={run} />}
       <EditedFiles
-        files={files}
+        files={files.map((file) => (file.reason === plan.reason ? { ...file, reason: '' } : file))}
         isPending={isPending}
         declined={run?.declined ?? []}
         approval={canChoose ? { approved, onChange: setTicked } : undefined}
