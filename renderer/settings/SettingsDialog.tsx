@@ -4,12 +4,13 @@ import { useTranslation } from 'react-i18next';
 import { McpSettings } from '../agents/McpSettings';
 import { useSettings, useWindowState } from '../app/window-state';
 import { AssistantSettings } from '../assistant/AssistantSettings';
+import { EditSettings } from '../edits/EditSettings';
 import { RefreshSettings } from '../graph/RefreshSettings';
 import { Dialog } from '../ui/Dialog';
 import { ChoiceSetting, SwitchSetting, TextSetting } from './SettingFields';
 import { WindowOnlySetting } from './WindowOnlySetting';
 
-const pages = ['general', 'assistant', 'mcp', 'journal', 'graph', 'programs'] as const;
+const pages = ['general', 'assistant', 'edits', 'mcp', 'journal', 'graph', 'programs'] as const;
 
 export function SettingsDialog({
   page = 'general',
@@ -33,7 +34,7 @@ export function SettingsDialog({
       <Tabs.Root className="settings" defaultValue={page} orientation="vertical">
         <Tabs.List aria-label={t('title')}>
           {pages
-            .filter((name) => hasAssistant || name !== 'mcp')
+            .filter((name) => hasAssistant || (name !== 'edits' && name !== 'mcp'))
             .map((name) => (
               <Tabs.Trigger key={name} className="row" value={name}>
                 {t(`pages.${name}`)}
@@ -66,6 +67,9 @@ export function SettingsDialog({
             hint={t('sharingHint')}
           />
           {hasAssistant && <AssistantSettings />}
+        </Tabs.Content>
+        <Tabs.Content value="edits">
+          <EditSettings />
         </Tabs.Content>
         <Tabs.Content value="mcp">
           <McpSettings />
