@@ -53,15 +53,16 @@ jobs:
       fail-fast: false
       matrix:
         # One runner for each processor, since npm installs only its own machine's native modules.
+        # With no certificate, macOS gets an ad-hoc signature and Windows none.
         include:
           - os: ubuntu-24.04
             targets: --linux AppImage deb tar.gz
             command: dist/linux-unpacked/gitmanager
           - os: macos-15
-            targets: --mac
+            targets: --mac -c.mac.identity=- -c.mac.hardenedRuntime=false
             command: dist/mac-arm64/GitManager.app/Contents/Resources/bin/gitmanager
           - os: macos-15-intel
-            targets: --mac
+            targets: --mac -c.mac.identity=- -c.mac.hardenedRuntime=false
             command: dist/mac/GitManager.app/Contents/Resources/bin/gitmanager
           - os: windows-2025
             targets: --win

@@ -10,6 +10,9 @@ const roles: Partial<Record<MenuName, Role[]>> = {
   view: ['togglefullscreen'],
 };
 
+/** macOS gives a key that the page let pass to the first item that has it, and these are a text field's. */
+const textKeys = isMac ? ['Mod+Z', 'Mod+Shift+Z'] : [];
+
 /** The native menus, from the same commands that the page gives its palette and shortcuts. */
 export function buildMenu({ labels, items }: MenuBar, run: (id: string) => void): Menu {
   const menus = menuNames.map((name) => {
@@ -21,10 +24,11 @@ export function buildMenu({ labels, items }: MenuBar, run: (id: string) => void)
           label: title.replaceAll('&', '&&'),
           enabled,
           // The page handles the keys, so that a text field can keep the ones it needs.
-          ...(shortcut
+          ...(shortcut && !textKeys.includes(shortcut)
             ? { accelerator: shortcut.replace('Mod', 'CommandOrControl'), registerAccelerator: false }
             : {}),
-          click: () => run(id),
+          // macOS ignores `registerAccelerator`.
+          click: (_item, _window, { triggeredByAccelerator } = {}) => triggeredByAccelerator || run(id),
         }),
       );
     const standard = (roles[name] ?? []).map(
