@@ -20,9 +20,15 @@ export interface Installed {
 export async function run(
   command: string,
   args: string[],
-  options: { cwd: string; env?: NodeJS.ProcessEnv },
+  { cwd, env = process.env }: { cwd: string; env?: NodeJS.ProcessEnv },
 ) {
-  return promisify(execFile)(command, args, { ...options, encoding: 'utf8', maxBuffer: 1 << 26 });
+  // Under `npm run --silent`, an inner npm would fail without a word.
+  return promisify(execFile)(command, args, {
+    cwd,
+    env: { ...env, npm_config_loglevel: 'error' },
+    encoding: 'utf8',
+    maxBuffer: 1 << 26,
+  });
 }
 
 const auth =
