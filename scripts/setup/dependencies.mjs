@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, linkSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { npmStep, projectRoot, stop } from './project.mjs';
@@ -24,14 +24,14 @@ export function ensureDependencies() {
   writeFileSync(stampFile, stamp);
 }
 
-/** Does what the engine's install script would have: links its binary out of the package for this platform. */
+/** Does what the engine's install script would have: copies its binary out of the package for this platform. */
 export function ensureCypherEngine() {
   const { resolve } = createRequire(import.meta.url);
   try {
     const binary = join(dirname(resolve('@ladybugdb/core')), 'lbugjs.node');
     if (existsSync(binary)) return;
     const source = dirname(resolve(`@ladybugdb/core-${process.platform}-${process.arch}/package.json`));
-    linkSync(join(source, 'lbugjs.node'), binary);
+    copyFileSync(join(source, 'lbugjs.node'), binary);
   } catch {
     // There is none for this platform, or the folder is read-only. Cypher alone is missing, and says so.
   }
