@@ -68,10 +68,12 @@ export function addPlanCommands(program: Command): void {
     .option('--file <path...>', 'of an edit: approve only these files')
     .option('--commit', 'of an edit: commit each checkpoint')
     .option('--no-commit', 'of an edit: commit nothing, whatever the setting says')
-    .action(async (id: string, { yes }: { yes?: boolean }, command: Command) => {
+    .action(async (id: string, { yes, file, commit }: Record<string, unknown>, command: Command) => {
       const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
       const isEdit = engine.readStoredPlan(repository, id).operation.kind === 'edit';
+      if (!isEdit && (file ?? commit) !== undefined)
+        command.error('error: --file and --commit are for an edit, and this plan would run whole.');
       const shown = yes && !isEdit ? null : await engine.getPlan(repository, id);
       if (shown?.state === 'stale' && shown.failure)
         throw Refusal.revive({ ...shown.failure, code: 'stale' });

@@ -5,7 +5,7 @@ import { startModel } from '../../../testing/assistant';
 import { gitmanager, launcher } from '../../../testing/command-line';
 import { allowEdits, create, replace } from '../../../testing/edits';
 import { sandbox } from '../../../testing/isolate';
-import { stateOf } from '../../../testing/plans';
+import { propose as proposeGit, stateOf } from '../../../testing/plans';
 import type { TestRepository } from '../../../testing/sandbox';
 import { verifiedBy } from '../../../testing/verification';
 
@@ -57,6 +57,13 @@ test('an edit is shown, fails with its log, passes, and is taken back', async ()
   expect(project.read('a.txt')).toBe('good\n');
   await gitmanager(project, ['plan', 'go-back', good.id, '--yes']);
   expect(stateOf(project)).toEqual(before);
+});
+
+test('--file is refused for a Git plan, which would run whole', async () => {
+  const project = projectWith('true').write({ 'a.txt': 'mine', 'b.txt': 'mine' });
+  const { id } = await proposeGit(project, { kind: 'discard', paths: ['.'] });
+  const { code } = await gitmanager(project, ['plan', 'approve', id, '--yes', '--file', 'a.txt']);
+  expect([code, project.read('b.txt')]).toEqual([2, 'mine']);
 });
 
 test('ask repairs and applies an edit in auto mode, and says that nobody read it', async () => {
