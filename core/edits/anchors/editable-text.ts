@@ -111,9 +111,12 @@ export class EditableText {
   rebuild(pieces: readonly Piece[]): EditableText {
     const chunks = [this.bytes.subarray(0, this.#offsets[0])];
     const keptSecrets: Span[] = [];
+    // An anchor that stands many times gives the same few texts again and again.
+    const texts = new Set(pieces.filter((piece) => typeof piece === 'string'));
+    const encoded = new Map(texts.values().map((text) => [text, this.#encode(text)]));
     let [length, next] = [chunks[0]?.length ?? 0, 0];
     for (const piece of pieces) {
-      const chunk = typeof piece === 'string' ? this.#encode(piece) : this.#bytesOf(piece);
+      const chunk = typeof piece === 'string' ? (encoded.get(piece) ?? Buffer.of()) : this.#bytesOf(piece);
       const start = typeof piece === 'string' ? -Infinity : (this.#offsets[piece.start] ?? 0);
       for (let secret = this.#secrets[next]; secret && secret.end <= start + chunk.length; ) {
         const shift = length - start;
