@@ -40,32 +40,50 @@ export function joinBatches(batches: readonly Batch[]): Batch {
   return { name: batches.map(({ name }) => name).join(', '), paths: batches.flatMap(({ paths }) => paths) };
 }
 
-/** A test goes with the last module that it imports, since only then can it pass. */
-export function groupByModule(files: readonly EditedFile[], importers: readonly Importer[]): Batch[] {
-  const newPaths = new Map(files.map(({ path, before }) => [before?.path ?? path, path]));
-  const known = new Map(importers.map((importer) => [newPaths.get(importer.path), importer]));
-  const follows = (path: string) =>
-    known.get(path)?.isTest && known.get(path)?.imports.some((one) => !known.get(newPaths.get(one))?.isTest);
-  const code = files.map(({ path }) => path).filter((path) => !follows(path));
+/** Each file's place in the order of modules. A test goes with the last module that it imports. */
+function placeByModule(paths: readonly string[], importers: ReadonlyMap<string, Importer>) {
+  const codeImportedBy = (path: string) =>
+    importers.get(path)?.imports.filter((one) => !importers.get(one)?.isTest) ?? [];
+  const follows = (path: string) => importers.get(path)?.isTest && codeImportedBy(path).length > 0;
+  const code = paths.filter((path) => !follows(path));
   const moduleOf = moduleNamer(code);
-  const imported = (path: string) =>
-    (known.get(path)?.imports ?? [])
-      .flatMap((one) => newPaths.get(one) ?? [])
-      .filter((one) => !follows(one))
-      .map(moduleOf);
-  const modules = Map.groupBy(code, moduleOf);
-  const order = inDependencyOrder(
-    new Map([...modules].map(([name, paths]) => [name, paths.flatMap(imported)])),
-  );
-  for (const { path } of files.filter((file) => follows(file.path))) {
-    modules.get(order.findLast((name) => imported(path).includes(name)) ?? '')?.push(path);
+  const needs = (path: string) => codeImportedBy(path).map(moduleOf);
+  const modules = [...Map.groupBy(code, moduleOf)];
+  const names = inDependencyOrder(new Map(modules.map(([name, own]) => [name, own.flatMap(needs)])));
+  const placeOf = (path: string) =>
+    follows(path) ? names.findLastIndex((name) => needs(path).includes(name)) : names.indexOf(moduleOf(path));
+  return { names, places: new Map(paths.map((path) => [path, placeOf(path)])) };
+}
+
+/** No checkpoint may import a file that is gone, even where no check would notice. */
+function groupByModule(files: readonly EditedFile[], found: readonly Importer[]): Batch[] {
+  const newPaths = new Map(files.map(({ path, before }) => [before?.path, path]));
+  const renamed = (path: string) => newPaths.get(path) ?? path;
+  const importers = found.map((one) => ({
+    ...one,
+    path: renamed(one.path),
+    imports: one.imports.map(renamed),
+  }));
+  const paths = files.map(({ path }) => path);
+  const { names, places } = placeByModule(paths, new Map(importers.map((one) => [one.path, one])));
+
+  const joinsPrevious = new Set<number>();
+  for (const { path, before, content } of files) {
+    const users = importers.filter(({ imports }) => imports.includes(path)).map((one) => one.path);
+    const span = [path, ...users].map((one) => places.get(one) ?? 0);
+    if (content === null) places.set(path, Math.max(...span));
+    else if (before && before.path !== path) {
+      for (let place = Math.max(...span); place > Math.min(...span); place--) joinsPrevious.add(place);
+    }
   }
-  const size = Math.ceil(order.length / mostBatches);
-  return Array.from({ length: Math.ceil(order.length / size) }, (_, index) =>
-    joinBatches(
-      order.slice(index * size, (index + 1) * size).map((name) => ({ name, paths: modules.get(name) ?? [] })),
-    ),
-  );
+  const groups: Batch[][] = [];
+  const size = Math.ceil(names.length / mostBatches);
+  for (const [place, name] of names.entries()) {
+    if (place % size === 0 && !joinsPrevious.has(place)) groups.push([]);
+    const own = paths.filter((path) => places.get(path) === place);
+    if (own.length > 0) groups.at(-1)?.push({ name, paths: own });
+  }
+  return groups.filter(({ length }) => length > 0).map(joinBatches);
 }
 
 /** A large edit's files, module by module. */

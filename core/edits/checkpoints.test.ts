@@ -4,6 +4,7 @@ import { sandbox } from '../../testing/isolate';
 import { numberedLines, stateOf, subjects, undoLast } from '../../testing/plans';
 import { verifiedBy } from '../../testing/verification';
 import { getPlan } from '../plans/queue';
+import type { RequestedEdit } from '../schemas/edit';
 import { goBackToCheckpoint } from './checkpoints';
 import { rehearsePlanAgain } from './queue';
 
@@ -64,6 +65,16 @@ test('a large edit goes module by module, and going back keeps what the user did
   expect(project.git('diff', '--unified=0').match(/^\+(?!\+).*/gm)).toEqual(['+// mine 20', '+mine']);
   expect(stateOf(project).refs).toBe(before.refs);
   await expect(goBack(0)).rejects.toMatchObject({ code: 'invalid_state' });
+});
+
+test('no checkpoint imports a file that has been renamed or deleted', async () => {
+  const { edits, propose, card } = await modularProject();
+  const batchesWith = async (edit: RequestedEdit) => (await card(await propose([...edits, edit]))).batches;
+  expect(await batchesWith({ path: 'lib/1.js', renameTo: 'lib/0.js' })).toMatchObject([
+    { name: 'util' },
+    { name: 'lib, app' },
+  ]);
+  expect((await batchesWith({ path: 'util/1.js', delete: true }))[1]?.paths).toContain('util/1.js');
 });
 
 test('a batch that cannot pass alone joins the next, and if the last fails nothing is applied', async () => {
