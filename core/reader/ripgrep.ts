@@ -74,14 +74,13 @@ export async function screenFiles(root: string, directory: string, pattern: Patt
     const walk = [
       '--null',
       '--hidden',
-      `--max-filesize=${maxCitedBytes}`,
       '--no-ignore-dot',
       '--glob=!.git',
       '--path-separator=/',
       `./${directory}`,
     ];
     const output = await ripgrep([...args, ...walk], { cwd: root, signal });
-    return new Set(output.split('\0').map((path) => path.slice('./'.length)));
+    return new Set(output.slice('./'.length, -1).split('\0./'));
   };
   // A query can match a mask. Whether its file is read must then not depend on what the mask hides.
   const mayMatchMask =
@@ -91,7 +90,8 @@ export async function screenFiles(root: string, directory: string, pattern: Patt
     ...(mayMatchMask ? secretExpressions : []),
   ];
   const [walked, matching] = await Promise.all([
-    list(['--files']),
+    // A file that is too large is named whether or not it matches. Asking each size once is enough for that.
+    list(['--files', `--max-filesize=${maxCitedBytes}`]),
     list(['--files-with-matches', ...patternArgs(pattern), ...others.map((other) => `--regexp=${other}`)]),
   ]);
   return (path: string) => matching.has(path) || !walked.has(path);
