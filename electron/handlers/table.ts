@@ -1,33 +1,46 @@
+import { assistantChannels } from '../../core/api/assistant';
+import { changesChannels } from '../../core/api/changes';
+import type { Channel } from '../../core/api/channel';
+import { citationsChannels } from '../../core/api/citations';
+import { conflictsChannels } from '../../core/api/conflicts';
+import { diffChannels } from '../../core/api/diff';
+import { graphChannels } from '../../core/api/graph';
+import { historyChannels } from '../../core/api/history';
+import { mcpChannels } from '../../core/api/mcp';
+import { modelsChannels } from '../../core/api/models';
+import { networkChannels } from '../../core/api/network';
+import { plansChannels } from '../../core/api/plans';
+import { recoveryChannels } from '../../core/api/recovery';
+import { refsChannels } from '../../core/api/refs';
 import type { Channels } from '../../core/api/table';
-import { assistantHandlers } from './assistant';
-import { changesHandlers } from './changes';
-import { citationsHandlers } from './citations';
-import { conflictsHandlers } from './conflicts';
-import { diffHandlers } from './diff';
-import { graphHandlers } from './graph';
 import type { Handlers } from './handler';
-import { historyHandlers } from './history';
-import { mcpHandlers } from './mcp';
-import { modelsHandlers } from './models';
-import { networkHandlers } from './network';
-import { plansHandlers } from './plans';
-import { recoveryHandlers } from './recovery';
-import { refsHandlers } from './refs';
 import { windowHandlers } from './window';
+
+/** A feature's code is loaded at its first call, since the window would otherwise wait for all of it to open. */
+function onDemand<Table extends Record<string, Channel>>(table: Table, load: () => Promise<Handlers<Table>>) {
+  let loaded: Promise<Handlers<Table>> | undefined;
+  const handlerOf =
+    (name: keyof Table) =>
+    async (...args: Parameters<Handlers<Table>[keyof Table]>) => {
+      loaded ??= load();
+      return (await loaded)[name](args[0], args[1]);
+    };
+  return Object.fromEntries(Object.keys(table).map((name) => [name, handlerOf(name)])) as Handlers<Table>;
+}
 
 export const handlers: Handlers<Channels> = {
   ...windowHandlers,
-  ...recoveryHandlers,
-  ...changesHandlers,
-  ...historyHandlers,
-  ...diffHandlers,
-  ...assistantHandlers,
-  ...modelsHandlers,
-  ...citationsHandlers,
-  ...plansHandlers,
-  ...conflictsHandlers,
-  ...refsHandlers,
-  ...networkHandlers,
-  ...graphHandlers,
-  ...mcpHandlers,
+  ...onDemand(recoveryChannels, async () => (await import('./recovery')).recoveryHandlers),
+  ...onDemand(changesChannels, async () => (await import('./changes')).changesHandlers),
+  ...onDemand(historyChannels, async () => (await import('./history')).historyHandlers),
+  ...onDemand(diffChannels, async () => (await import('./diff')).diffHandlers),
+  ...onDemand(assistantChannels, async () => (await import('./assistant')).assistantHandlers),
+  ...onDemand(modelsChannels, async () => (await import('./models')).modelsHandlers),
+  ...onDemand(citationsChannels, async () => (await import('./citations')).citationsHandlers),
+  ...onDemand(plansChannels, async () => (await import('./plans')).plansHandlers),
+  ...onDemand(conflictsChannels, async () => (await import('./conflicts')).conflictsHandlers),
+  ...onDemand(refsChannels, async () => (await import('./refs')).refsHandlers),
+  ...onDemand(networkChannels, async () => (await import('./network')).networkHandlers),
+  ...onDemand(graphChannels, async () => (await import('./graph')).graphHandlers),
+  ...onDemand(mcpChannels, async () => (await import('./mcp')).mcpHandlers),
 };
