@@ -13,6 +13,8 @@ export interface GraphFile {
   readonly test: boolean;
   readonly symbolCount: number;
   readonly skipped: SkipReason | undefined;
+  /** A part of it does not parse, so it may declare more than was found. */
+  readonly hasErrors: boolean;
 }
 
 type Described = 'name' | 'kind' | 'arity' | 'signature' | 'signatureHash' | 'bodyHash';

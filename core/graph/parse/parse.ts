@@ -43,7 +43,10 @@ function extract(parser: Parser, language: Language, text: string) {
     if (!tree || lengthInError(tree.rootNode) > text.length * maxShareInError) return undefined;
     const builder = new FactBuilder(text);
     language.extract(tree.rootNode, builder);
-    return { ...builder.facts, uses: withoutLocals(builder.facts) };
+    return {
+      facts: { ...builder.facts, uses: withoutLocals(builder.facts) },
+      hasErrors: tree.rootNode.hasError,
+    };
   } catch (error) {
     // Generated code can nest deeper than the stack.
     if (error instanceof RangeError) return undefined;
@@ -60,10 +63,10 @@ async function parse(language: Language, grammar: string, bytes: Buffer): Promis
   if (isMinified(text)) return skippedFile('minified', sha256);
   const parser = parsers.get(grammar) ?? loadParser(grammar);
   parsers.set(grammar, parser);
-  const facts = extract(await parser, language, text);
+  const { facts, hasErrors } = extract(await parser, language, text) ?? {};
   if (!facts) return skippedFile('unparsable', sha256);
   return {
-    summary: summarize(facts, sha256),
+    summary: { ...summarize(facts, sha256), ...(hasErrors && { hasErrors }) },
     // A small Buffer is a view of a larger one, all of which would be kept, and copied between threads.
     packed: new Uint8Array(deflateSync(JSON.stringify(facts), { level: 1 })),
   };

@@ -7,6 +7,8 @@ import type { SkipReason } from '../graph';
 export interface Summary {
   sha256: string;
   skipped?: SkipReason;
+  /** It was read, though a part of it does not parse. */
+  hasErrors?: boolean;
   symbolCount: number;
   routeCount: number;
   declared: string[];

@@ -33,8 +33,17 @@ function placeOf(unit: Unit, { kind, name, line, column, from, arguments: count 
 }
 
 function describe({ path, hash, language, parsed: { summary } }: SourceFile): GraphFile {
-  const { sha256, skipped, symbolCount } = summary;
-  return { path, hash, language: language.name, sha256, skipped, symbolCount, test: language.isTest(path) };
+  const { sha256, skipped, symbolCount, hasErrors = false } = summary;
+  return {
+    path,
+    hash,
+    language: language.name,
+    sha256,
+    skipped,
+    hasErrors,
+    symbolCount,
+    test: language.isTest(path),
+  };
 }
 
 export function resolveGraph({ files, manifests, libraries, withheld }: GraphInput): Graph {

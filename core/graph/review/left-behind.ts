@@ -87,6 +87,38 @@ function lostKeywords(before: readonly string[], after: readonly string[]): stri
   return has.some((name) => name.startsWith('**')) ? [] : had.filter((name) => !has.includes(name));
 }
 
+function tooManyOrFew(name: string): Message {
+  return msg`${name} has a new signature, and these calls pass a number of arguments that it no longer takes.`;
+}
+
+/** A type's first constructor, and the overloads that outlive a removed one, get calls that were written for another. */
+export function callsTakenOver(changes: readonly Change[], graph: Graph): Risk[] {
+  const heirs = changes.flatMap(({ change, symbol }) => {
+    if (change === 'removed')
+      return graph.symbolsIn(symbol.path).filter((other) => fullName(other) === fullName(symbol));
+    // A struct keeps the constructors that its compiler writes.
+    const isFirst =
+      change === 'added' &&
+      symbol.kind === 'constructor' &&
+      !/\bstruct\b/.test(symbol.parent?.signature ?? '');
+    return isFirst ? symbol : [];
+  });
+  return [...new Set(heirs)].flatMap((heir) => {
+    const arity = dialectOf(heir.path)?.language.includes ? undefined : heir.arity;
+    const broken = graph
+      .usesOf(heir)
+      .filter(
+        ({ kind, confidence, arguments: count }) =>
+          arity &&
+          kind === 'call' &&
+          confidence === 'certain' &&
+          typeof count === 'number' &&
+          !accepts(arity, count),
+      );
+    return riskAt('caller_left_behind', 'high', heir, tooManyOrFew(fullName(heir)), broken);
+  });
+}
+
 /** Calls that were written for a function's old signature, and do not suit the new one. */
 export function callersLeftBehind({ symbol, old }: Change, calls: readonly Use[], sides: Sides): Risk[] {
   const [arity, oldArity] = [arityIn(sides.after.graph, symbol), old && arityIn(sides.before.graph, old)];
@@ -124,7 +156,7 @@ export function callersLeftBehind({ symbol, old }: Change, calls: readonly Use[]
   return [
     finding(
       broken,
-      msg`${name} has a new signature, and these calls pass a number of arguments that it no longer takes.`,
+      tooManyOrFew(name),
       broken.some(({ confidence }) => confidence === 'certain'),
     ),
     finding(

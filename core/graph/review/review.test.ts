@@ -184,3 +184,51 @@ test('the receiver in a Rust call through the type is not counted as an argument
     'high caller_left_behind Cart.add src/main.rs:3',
   ]);
 });
+
+test('a use is at risk when its way to a symbol is gone, though the symbol stands', async () => {
+  const { risks } = await review(
+    {
+      'a.ts': 'export default function a() {}\n',
+      'b.ts': 'export function b() {}\nexport function c() {}\nexport function d() {}\n',
+      'index.ts': "export { b } from './b';\nexport { d } from './b';\n",
+      'one.ts': "import first from './a';\nimport { b, d } from './index';\nfirst(b, d);\n",
+      'two.ts': "import { c } from './b';\nc();\n",
+    },
+    {
+      'a.ts': 'export function a() {}\n',
+      'index.ts': "export { d as d } from './b';\n",
+      'two.ts': 'c();\n',
+    },
+  );
+  expect(risks).toEqual([
+    'high removed_in_use a one.ts:3,one.ts:1',
+    'high removed_in_use b one.ts:3,one.ts:2',
+    'medium removed_in_use c two.ts:1',
+  ]);
+});
+
+test('a first constructor and a removed overload leave callers behind', async () => {
+  const { risks } = await review(
+    {
+      'A.java': 'class A {\n  void m(int a) {}\n  void m(int a, int b) {}\n}\n',
+      'B.java': 'class B { void x(A a) {\n  a.m(1);\n  a.m(1, 2);\n  new A();\n} }\n',
+    },
+    { 'A.java': 'class A {\n  A(int size) {}\n  void m(int a) {}\n}\n' },
+  );
+  expect(risks).toEqual(['high caller_left_behind A.A B.java:4', 'high caller_left_behind A.m B.java:3']);
+});
+
+test('a space in a string is a change, and a syntax error removes nothing', async () => {
+  const result = await review(
+    {
+      'a.ts': "export function join(all) {\n  return all.join(' ');\n}\n",
+      'b.ts': 'export function f() {}\nexport function g() {}\n',
+      'c.ts': "import { g } from './b';\ng();\n",
+    },
+    {
+      'a.ts': "export function join(all) {\n  return all.join('');\n}\n",
+      'b.ts': 'export function f({ {\nexport function g() {}\n',
+    },
+  );
+  expect(result).toEqual({ symbols: ['body join'], risks: [] });
+});

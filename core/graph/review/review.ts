@@ -15,11 +15,11 @@ import { isWithin } from '../queries/lookup';
 import { byPlace, type Page, pageOfEach, toFound, toSite, uniqueBy } from '../queries/places';
 import { isCallable, isInTest, usersOf } from '../queries/symbols';
 import type { QueryContext } from '../query';
-import { callersLeftBehind, callsToCheck } from './left-behind';
+import { callersLeftBehind, callsTakenOver, callsToCheck } from './left-behind';
 import { type Change, findChanges, reviewedIn } from './match';
 import { newCycles } from './new-cycles';
 import { openSides } from './sides';
-import { stillInUse } from './still-in-use';
+import { cutOff, stillInUse } from './still-in-use';
 import { isUpdated, ownCode, type ReviewSide, type Sides } from './text';
 
 const most = { testDepth: 5, walked: 300, untested: 3, untestedTried: 30, uncovered: 200, listed: 50 };
@@ -70,7 +70,12 @@ function mostImportantFirst(changes: Change[], graph: Graph, risks: readonly Ris
     .map(({ one }) => one);
 }
 
-async function brokenUses(context: QueryContext, changes: readonly Change[], sides: Sides): Promise<Risk[]> {
+async function brokenUses(
+  context: QueryContext,
+  changes: readonly Change[],
+  sides: Sides,
+  oldPaths: readonly string[],
+): Promise<Risk[]> {
   const { after } = sides;
   const calls = callsToCheck(after.graph, changes);
   const callerPaths = [...calls.values()].flat().map(({ path }) => path);
@@ -79,10 +84,14 @@ async function brokenUses(context: QueryContext, changes: readonly Change[], sid
     change === 'removed' ||
     change === 'renamed' ||
     (old && (old.id !== symbol.id || old.exported !== symbol.exported));
-  return [
-    ...changes.filter(isDisplaced).flatMap((one) => stillInUse(one, sides)),
+  const displaced = changes.filter(isDisplaced);
+  const risks = [
+    ...displaced.flatMap((one) => stillInUse(one, sides)),
+    ...cutOff(sides, oldPaths, new Set(displaced.map(({ old }) => old))),
     ...Array.from(calls, ([one, own]) => callersLeftBehind(one, own, sides)).flat(),
+    ...callsTakenOver(changes, after.graph),
   ];
+  return uniqueBy(risks, ({ message, path, line }) => `${path}:${line} ${message}`);
 }
 
 /** In a project with no tests at all, it would be said of everything. */
@@ -162,7 +171,12 @@ export async function reviewChanges(
     isAsked(symbol.path, old?.path),
   );
 
-  const broken = await brokenUses(context, found, sides);
+  const broken = await brokenUses(
+    context,
+    found,
+    sides,
+    oldPaths.filter((path) => isAsked(path)),
+  );
   const changes = mostImportantFirst(found, after.graph, broken);
   const risks = [
     ...broken,

@@ -6,6 +6,7 @@ import type { UncoveredFile } from '../../schemas/graph';
 import type { Graph } from '../graph';
 import { readLines, type Side } from '../queries/cite';
 import type { GraphSource, QueryContext } from '../query';
+import { reviewedIn } from './match';
 import type { Sides } from './text';
 
 async function sourcesOf(
@@ -34,6 +35,16 @@ function whyNotCompared(file: ChangedFile, before: Graph, after: Graph): Uncover
     : undefined;
 }
 
+/** Whether a syntax error, such as one in code that is being typed, hides a declaration that still stands. */
+function hidesSymbols({ before, after }: Sides, { path, oldPath }: ChangedFile): boolean {
+  if (!after.graph.file(path)?.hasErrors) return false;
+  const found = new Set(after.graph.symbolsIn(path).map(({ name }) => name));
+  const lines = new Set(after.lines.get(path));
+  return reviewedIn(before.graph, oldPath).some(
+    ({ name, line }) => !found.has(name) && lines.has(before.lines.get(oldPath)?.[line - 1] ?? ''),
+  );
+}
+
 /** The two graphs of a comparison, and its files by whether those graphs can tell what changed in them. */
 export async function openSides(context: QueryContext, comparison: Comparison) {
   const { repository, signal } = context;
@@ -60,5 +71,6 @@ export async function openSides(context: QueryContext, comparison: Comparison) {
     newPaths: new Map(renamed.map(({ oldPath, path }) => [oldPath, path])),
     oldPaths: new Map(renamed.map(({ oldPath, path }) => [path, oldPath])),
   };
+  for (const file of compared) if (hidesSymbols(sides, file)) file.reason = 'skipped';
   return { sides, files };
 }

@@ -1,6 +1,6 @@
 import { fullName, type Risk } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
-import type { GraphSymbol, UnresolvedUse, Use, UsePlace } from '../graph';
+import type { GraphSymbol, UnresolvedUse, UsePlace } from '../graph';
 import type { Change } from './match';
 import { riskAt } from './risk';
 import { isUpdated, type Sides } from './text';
@@ -20,14 +20,11 @@ function isSameUse(one: UsePlace, other: UsePlace): boolean {
 }
 
 /** An import of a file that is gone can look like one of an outside package, whose uses are not kept. */
-function brokenImports(
-  { before, after, newPaths }: Sides,
-  old: GraphSymbol,
-  uses: readonly Use[],
-): UsePlace[] {
+function brokenImports({ before, after, newPaths }: Sides, old: GraphSymbol): UsePlace[] {
   if (after.graph.file(old.path)) return [];
-  return uses
-    .filter(({ kind }) => kind === 'import')
+  return before.graph
+    .usesOf(old)
+    .filter(({ kind, confidence }) => kind === 'import' && confidence === 'certain')
     .flatMap((use) => {
       const path = newPaths.get(use.path) ?? use.path;
       const specifiers = before.graph.importsIn(use.path).filter(({ targets }) => targets.includes(old.path));
@@ -42,9 +39,7 @@ function brokenImports(
 }
 
 /** Uses that led to a symbol before the change, or that the change wrote, and that lead nowhere now. */
-export function stillInUse(change: Change, sides: Sides): Risk[] {
-  const { old } = change;
-  if (!old) return [];
+function danglingUses(change: Change, old: GraphSymbol, sides: Sides): UnresolvedUse[] {
   const { before, after, oldPaths, newPaths } = sides;
   const earlier = before.graph.usesOf(old).filter(({ confidence }) => confidence === 'certain');
   const ledToIt = (use: UnresolvedUse) =>
@@ -59,7 +54,7 @@ export function stillInUse(change: Change, sides: Sides): Risk[] {
   const importsItsFile = ({ path }: UnresolvedUse) =>
     after.graph.importsIn(path).some(({ targets }) => targets.includes(old.path));
   const isGone = change.change === 'removed' || change.change === 'renamed';
-  const dangling = [...new Set([old.name, ...earlier.map(({ name }) => name)])]
+  return [...new Set([old.name, ...earlier.map(({ name }) => name)])]
     .flatMap((name) => after.graph.unresolvedNamed(name))
     .filter((use) => !wasOpen(use))
     .filter((use) =>
@@ -68,12 +63,50 @@ export function stillInUse(change: Change, sides: Sides): Risk[] {
         : ledToIt(use) ||
           (isGone && use.reason === 'missing' && use.name === old.name && importsItsFile(use)),
     );
+}
+
+export function stillInUse(change: Change, sides: Sides): Risk[] {
+  const { old } = change;
+  if (!old) return [];
   const uses = [
-    ...dangling.map(
+    ...danglingUses(change, old, sides).map(
       (use) => ({ ...use, confidence: use.reason === 'unknown' ? 'possible' : 'certain' }) as const,
     ),
-    ...brokenImports(sides, old, earlier).map((use) => ({ ...use, confidence: 'certain' }) as const),
+    ...brokenImports(sides, old).map((use) => ({ ...use, confidence: 'certain' }) as const),
   ];
   const severity = uses.some(({ confidence }) => confidence === 'certain') ? 'high' : 'medium';
   return riskAt('removed_in_use', severity, old, whatWentWrong(change, old), uses);
+}
+
+/** The symbols whose exports or imports a change may have taken away, though it left them as they were. */
+function mayBeCutOff({ before, after, newPaths }: Sides, oldPath: string): GraphSymbol[] {
+  const path = newPaths.get(oldPath) ?? oldPath;
+  const lines = new Set(after.lines.get(path));
+  const isGone = (line: number) => !lines.has(before.lines.get(oldPath)?.[line - 1] ?? '');
+  const imported = before.graph.usesIn(oldPath).filter(({ kind, from }) => kind === 'import' || !from);
+  return [
+    ...imported.filter(({ line }) => isGone(line)).map(({ to }) => to),
+    ...before.graph
+      .symbolsIn(oldPath)
+      .filter(({ parent, exported, line }) => !parent && exported && isGone(line)),
+  ];
+}
+
+/** Uses that lost their way to a symbol that still stands: a re-export, a default export or an import is gone. */
+export function cutOff(
+  sides: Sides,
+  oldPaths: readonly string[],
+  reported: ReadonlySet<GraphSymbol | undefined>,
+): Risk[] {
+  const candidates = new Set(oldPaths.flatMap((path) => mayBeCutOff(sides, path)));
+  return [...candidates].flatMap((old) => {
+    const symbol = reported.has(old) ? undefined : sides.after.graph.symbol(old.id);
+    if (!symbol || symbol.parent) return [];
+    const uses = danglingUses({ change: 'body', symbol, old }, old, sides);
+    // A name that nothing declares may be one of the platform's.
+    const severity = uses.some(({ reason }) => reason === 'missing') ? 'high' : 'medium';
+    const message = msg`An export or an import of ${fullName(old)} was removed, and these uses relied on it.`;
+    const sites = uses.map((use) => ({ ...use, confidence: 'certain' }) as const);
+    return riskAt('removed_in_use', severity, old, message, sites);
+  });
 }

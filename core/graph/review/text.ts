@@ -16,6 +16,9 @@ export interface Sides {
 
 const longestCall = 40;
 const longestHead = 60;
+/** An apostrophe in prose, or a Rust lifetime, opens no string. */
+const spaceOutsideQuotes =
+  /("(?:[^"\\\n]|\\.)*"|`[^`\n]*`|(?<![\w&<])[bfru]{0,2}'(?:[^'\\\n]|\\.)*'(?!\w))|\s+/g;
 const commentLine = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$))/;
 
 /** The comment at the end of each of a symbol's first lines. */
@@ -43,7 +46,7 @@ export function without(text: string, comments: readonly string[]): string {
 
 /** What a formatter cannot change. */
 export function squeezed(text: string): string {
-  return text.replace(/\s+/g, '').replace(/[,;](?=[)\]}>]|$)/g, '');
+  return text.replace(spaceOutsideQuotes, '$1').replace(/[,;](?=[)\]}>]|$)/g, '');
 }
 
 /** The code in a symbol, or at the top of a file, that belongs to none of the symbols in it. */
