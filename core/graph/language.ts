@@ -44,6 +44,8 @@ export interface Language {
   readonly separateStatics?: boolean;
   /** Each assignment to a local is seen, so one that holds `T()` holds no subclass of `T`. */
   readonly followsAssignments?: boolean;
+  /** Where a method is not virtual unless it says so, matches the signature of one that does. */
+  readonly virtual?: RegExp;
   /** A file sees only what it includes, directly or not, and what is linked to that. */
   readonly includes?: boolean;
   /** A type implements each interface whose methods it has, without saying so. */

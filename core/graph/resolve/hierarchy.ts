@@ -63,6 +63,19 @@ export function hierarchyOf(evaluator: Evaluator) {
     );
   });
 
+  /** A private method, or one that is not virtual, is only hidden by a namesake. */
+  const isOverridable = remember((method: Declaration) => {
+    const [owner, { virtual }] = [types.ownerOf(method), method.unit.language];
+    if (owner?.kind !== 'class' || !isCallable(method)) return true;
+    if (!virtual) return !/\bprivate\s/.test(method.signature.replace(/\(.*?\)/g, ''));
+    // C++ says so only on the first declaration, which may be a base's, even an outside one.
+    return [...types.lineage(instanceOf(owner))].some((type) =>
+      type.kind === 'instance'
+        ? symbolsOf(types.own(type, method.name)).some(({ signature }) => virtual.test(signature))
+        : method.unit.language.includes,
+    );
+  });
+
   /** The nearest members of the same name, going up or down from a member's type. */
   function counterparts(member: Declaration, next: (type: Declaration) => Declaration[]): Declaration[] {
     const owner = member.kind === 'constructor' || member.fact.static ? undefined : types.ownerOf(member);
@@ -87,10 +100,14 @@ export function hierarchyOf(evaluator: Evaluator) {
     catalog.symbolsNamed(member.name).filter((other) => other.fact.fulfils && supers(other).includes(member));
 
   const supers = remember((symbol: Declaration) =>
-    hasMembers(symbol) ? basesOf(symbol) : [...counterparts(symbol, basesOf), ...fulfilledBy(symbol)],
+    hasMembers(symbol)
+      ? basesOf(symbol)
+      : [...counterparts(symbol, basesOf).filter(isOverridable), ...fulfilledBy(symbol)],
   );
   const subs = remember((symbol: Declaration) =>
-    hasMembers(symbol) ? subtypesOf(symbol) : [...counterparts(symbol, subtypesOf), ...fulfilling(symbol)],
+    hasMembers(symbol)
+      ? subtypesOf(symbol)
+      : [...(isOverridable(symbol) ? counterparts(symbol, subtypesOf) : []), ...fulfilling(symbol)],
   );
   // Each starts with the symbol itself.
   const above = remember((symbol: Declaration) => reach(symbol, supers));

@@ -100,7 +100,9 @@ export class Members {
       case 'symbol': {
         const { symbol } = value;
         if (hasMembers(symbol)) return this.#ofInstance(instanceOf(symbol), name, true);
-        if (symbol.kind !== 'type') return outsideValue;
+        // JavaScript gives a function members by assigning to it.
+        const assigned = symbol.fact.members && this.evaluator.types.own(instanceOf(symbol), name);
+        if (symbol.kind !== 'type') return assigned || outsideValue;
         const aliased = optionsOf(this.evaluator.instantiate(value, [], from));
         return this.of(either(aliased.filter(({ kind }) => kind !== 'symbol')), name, from);
       }

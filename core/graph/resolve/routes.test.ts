@@ -123,3 +123,36 @@ test('an ASP.NET group goes on in the method that it is handed to, and a lambda 
   expect(callersOf(graph, 'Store.Load')).toEqual(['Todos.cs:3']);
   expect(graph.usesIn('Todos.cs').find(({ name }) => name === 'Load')?.from?.name).toBe('GET /{id}');
 });
+
+test("a handler is found inside its wrappers, and a client's request is no route", async () => {
+  const graph = await graphOf({
+    'Home.cs':
+      '[Route("[controller]/[action]")] class HomeController { public void Index() {} void Help() {} }',
+    'a.js': `const express = require('express'); function list() {}
+      app.get(['/a', '/b'], asyncHandler(list))
+      app.put('/c', guard(async () => list()))
+      app.post('/d', [auth, list.bind(this)])
+      axios.post('/remote', body)`,
+    'fastify.js': "fastify.route({ method: ['GET', 'HEAD'], url: '/e', handler() {} })",
+    'main.go': 'package main\nfunc main() { http.HandleFunc("GET /f", func(w W, r R) {}) }',
+    'mcp.ts': `import { Server } from '@modelcontextprotocol/sdk/server'
+      const tools = [{ name: 'search', inputSchema: {} }]`,
+    'urls.py':
+      "from django.urls import path\ndef home(r): pass\nurlpatterns = [path('g/', login_required(home))]",
+  });
+  expect(
+    graph.routes().map(({ method, path, handler }) => `${method} ${path}: ${handler?.name ?? ''}`),
+  ).toEqual([
+    'ANY /Home/Index: Index',
+    'GET /a: list',
+    'GET /b: list',
+    'PUT /c: PUT /c',
+    'POST /d: list',
+    'GET /e: handler',
+    'HEAD /e: handler',
+    'GET /f: GET /f',
+    'TOOL search: ',
+    'ANY /g/: home',
+  ]);
+  expect(callersOf(graph, 'list')).toEqual(['a.js:3']);
+});

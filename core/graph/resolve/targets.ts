@@ -30,10 +30,15 @@ function parameterTypes({ unit: { facts }, fact }: Declaration): string {
   return parameters.map((parameter) => lastName(facts, parameter)).join();
 }
 
-function receiversOf(member: Value, { facts: { expressions } }: Unit, { target }: UseFact) {
+function receiversOf(evaluator: Evaluator, member: Value, unit: Unit, { target, kind }: UseFact) {
+  const { expressions } = unit.facts;
   const node = expressions[target];
   if (node?.[0] !== 'member') return undefined;
   if (expressions[node[1]]?.[0] === 'super') return [];
+  const holder = evaluator.evaluate(unit, node[1]);
+  // `Base.save(self)` and `Base::save()` are how some languages say `super`.
+  if (kind === 'call' && holder.kind === 'symbol' && holder.symbol.kind === 'class' && !holder.held)
+    return [];
   const types = optionsOf(member).map((option) =>
     option.kind === 'symbol' && option.receiver?.kind === 'instance' ? option.receiver : undefined,
   );
@@ -147,6 +152,6 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
       return isMember ? guess(unit, use, value.kind) : { ...nothing, unresolved: value.kind };
 
     const all = [...new Set(named(value, unit, use))].filter((symbol) => !symbol.unit.isLibrary);
-    return { ...choose(unit, use, all), receivers: receiversOf(value, unit, use) };
+    return { ...choose(unit, use, all), receivers: receiversOf(evaluator, value, unit, use) };
   };
 }

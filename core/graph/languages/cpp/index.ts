@@ -55,6 +55,7 @@ export const cpp: Language = {
   mask: (source) => source.replace(decorations, (macro) => macro.replace(/./g, ' ')),
   modules,
   includes: true,
+  virtual: /\b(?:virtual|override|final)\b/,
   isTest: (path) => /(^|\/)tests?\/|(^|[/_-])(unit)?tests?\.\w+$|(^|\/)test_[^/]+$/.test(path),
   implicitThis: true,
   library,

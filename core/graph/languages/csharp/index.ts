@@ -27,12 +27,13 @@ function modules({ paths }: Project): Modules {
 
 export const csharp: Language = {
   name: 'csharp',
-  version: 3,
+  version: 4,
   grammars: { '.cs': 'c-sharp' },
   extract: (root, facts) => new TypedWalker(facts, rules).value(root),
   modules,
   manifests: /\.csproj$/,
   isTest: (path) => /(^|\/)tests?\/|Tests?(\/|\.cs$)/.test(path),
   implicitThis: true,
+  virtual: /\b(?:virtual|abstract|override)\b/,
   library,
 };

@@ -25,10 +25,16 @@ export function addAttributeRoutes({ facts }: TypedWalker, node: Node, id: Symbo
   const attributes = attributesOf(node);
   const verbs = attributes.filter(({ name }) => /^Http(Get|Post|Put|Patch|Delete|Head|Options)$/.test(name));
   const orBare = (templates: string[]) => (templates.length > 0 ? templates : ['']);
-  for (const { at, name, template } of verbs.length > 0
-    ? verbs
-    : attributes.filter(({ name }) => name === 'Route')) {
-    const controller = node.parent?.parent;
+  const controller = node.parent?.parent;
+  const routes = attributes.filter(({ name }) => name === 'Route');
+  // Under a controller's `[action]`, a public method needs no attribute.
+  const isAction =
+    templatesOf(controller).some((template) => template.includes('[action]')) &&
+    /\bpublic (?!static|override)/.test(facts.symbolAt(id).signature) &&
+    !attributes.some(({ name }) => name === 'NonAction');
+  const implied =
+    isAction && node.type === 'method_declaration' ? [{ at: node, name: 'Route', template: undefined }] : [];
+  for (const { at, name, template } of [verbs, routes, implied].find(({ length }) => length > 0) ?? []) {
     const method = name === 'Route' ? 'ANY' : name.replace('Http', '').toUpperCase();
     const templates = (template === undefined ? orBare(templatesOf(node)) : [template]).flatMap((rest) =>
       /^~?\//.test(rest)

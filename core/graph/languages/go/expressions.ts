@@ -4,9 +4,19 @@ import { children, field, forTypes, type MaybeNode, type Rules } from '../walker
 import { type GoWalker, unquoted } from './walker';
 
 /** A pattern is `[METHOD ][host]/path`. */
-function addRoute(walk: GoWalker, call: Node, given: Node[], handler: Expr): void {
+function routeOf(name: string | undefined, given: Node[]) {
+  if (given.length !== 2 || (name !== 'Handle' && name !== 'HandleFunc')) return undefined;
   const [, method = 'ANY', path] = /^(?:([A-Z]+)\s+)?(\S*\/\S*)$/.exec(unquoted(given[0]) ?? '') ?? [];
-  if (path) walk.facts.route({ framework: 'net/http', method, path, handler }, call);
+  return path ? { framework: 'net/http', method, path } : undefined;
+}
+
+/** A handler that is written in place is named after its route. */
+function declareHandler(walk: GoWalker, node: Node, name: string): Expr {
+  const { facts } = walk;
+  const spans = { whole: node, body: field(node, 'body') };
+  const id = facts.symbol({ name, kind: 'function', entry: true }, spans, facts.newScope());
+  facts.within(facts.scope, id, () => walk.value(node));
+  return facts.expr('symbol', id);
 }
 
 function handlerOf(walk: GoWalker, node: MaybeNode, value: Expr, isFunction: boolean): Expr {
@@ -27,10 +37,17 @@ function call(walk: GoWalker, node: Node): Expr {
     given.at(-1)?.type === 'variadic_argument' ||
     (given.length === 1 && given[0]?.type === 'call_expression');
   walk.used('call', target, at, isSpread ? null : given.length);
-  const values = given.map((argument) => walk.value(argument));
+  const route = routeOf(at?.text, given);
+  const values = given.map((argument) =>
+    route && argument.type === 'func_literal'
+      ? declareHandler(walk, argument, `${route.method} ${route.path}`)
+      : walk.value(argument),
+  );
   if (/^(new|make|append)$/.test(callee?.text ?? '')) return values[0] ?? unknown;
-  if (given.length === 2 && (at?.text === 'Handle' || at?.text === 'HandleFunc'))
-    addRoute(walk, node, given, handlerOf(walk, given[1], values[1] ?? unknown, at.text === 'HandleFunc'));
+  if (route) {
+    const handler = handlerOf(walk, given[1], values[1] ?? unknown, at?.text === 'HandleFunc');
+    walk.facts.route({ ...route, handler }, node);
+  }
   const typeArguments = walk.values(field(node, 'type_arguments'));
   const generic = typeArguments.length > 0 ? walk.facts.expr('generic', target, ...typeArguments) : target;
   return walk.facts.expr('call', generic, ...values);

@@ -10,7 +10,7 @@ const rules = { ...declarationRules, ...typeRules, ...statementRules, ...express
 
 export const go: Language = {
   name: 'go',
-  version: 1,
+  version: 2,
   grammars: { '.go': 'go' },
   extract: (root, facts) => new GoWalker(facts, rules).value(root),
   modules: goModules,

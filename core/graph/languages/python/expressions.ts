@@ -35,7 +35,9 @@ function call(walk: PythonWalker, node: Node): Expr {
   const isUncounted =
     given.some(({ type }) => type.endsWith('splat')) ||
     (given[0]?.text === frame.receiver?.name && /^[A-Z_]/.test(lastName(field(callee, 'object'))));
-  walk.used('call', target, at, isUncounted ? null : given.length);
+  const isOwnClass = callee?.text === 'cls' && frame.receiver?.name === 'cls';
+  const called = isOwnClass && frame.receiver ? facts.expr('this', frame.receiver.scope) : target;
+  walk.used('call', called, at, isUncounted ? null : given.length);
   const values = given.map((argument) => walk.value(argument));
   callRoute(walk, node, values);
   noteMount(walk, node, values);

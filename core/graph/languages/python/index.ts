@@ -9,7 +9,7 @@ const rules = { ...definitionRules, ...statementRules, ...expressionRules };
 
 export const python: Language = {
   name: 'python',
-  version: 2,
+  version: 3,
   grammars: { '.py': 'python' },
   extract: (root, facts) => new PythonWalker(facts, rules).value(root),
   followsAssignments: true,

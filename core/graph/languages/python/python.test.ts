@@ -156,3 +156,12 @@ test('a module taken from a package by name is imported', async () => {
   expect(targets('pkg/other.py')).toContain('pkg/sub.py');
   expect(targets('pkg/__init__.py')).toContain('pkg/sub.py');
 });
+
+test('a method that is called on its class runs no override, and `cls()` calls the constructor', async () => {
+  const graph = await graphOf({
+    'a.py': 'class Base:\n  def save(self): pass\nclass Sub(Base):\n  def save(self): Base.save(self)\n',
+    'b.py': 'class Cart:\n  def __init__(self): pass\n  @classmethod\n  def empty(cls): return cls()\n',
+  });
+  expect([callersOf(graph, 'Base.save'), callersOf(graph, 'Sub.save')]).toEqual([['a.py:4'], []]);
+  expect(callersOf(graph, 'Cart.__init__')).toEqual(['b.py:4']);
+});

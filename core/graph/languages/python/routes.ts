@@ -30,6 +30,13 @@ export function decoratorRoute(walk: PythonWalker, decorator: Node, id: SymbolId
     addWebRoute(walk, decorator, handler);
 }
 
+/** The view in `login_required(view)` or `cache_page(60)(view)`. */
+function undecorated(view: Node | undefined): Node | undefined {
+  const [inner] =
+    view?.type === 'call' && !/^(as_view|include)$/.test(lastName(view)) ? argumentsOf(view) : [];
+  return inner && /^(identifier|attribute|call)$/.test(inner.type) ? undecorated(inner) : view;
+}
+
 /** `values` are those of the call's arguments. */
 export function callRoute(walk: PythonWalker, call: Node, values: Expr[]): void {
   const name = lastName(call);
@@ -37,9 +44,14 @@ export function callRoute(walk: PythonWalker, call: Node, values: Expr[]): void 
   const given = argumentsOf(call);
   const named = given.findIndex((argument) => field(argument, 'name')?.text === 'view_func');
   const position = named >= 0 ? named : name === 'add_url_rule' ? 2 : 1;
-  const view = field(given[position], 'value') ?? given[position];
+  const written = field(given[position], 'value') ?? given[position];
+  const view = undecorated(written);
   const viewClass = lastName(view) === 'as_view' ? field(field(view, 'function'), 'object') : undefined;
-  const handler = viewClass ? walk.target(viewClass).target : (values[position] ?? unknown);
+  const handler = viewClass
+    ? walk.target(viewClass).target
+    : view === written
+      ? (values[position] ?? unknown)
+      : dotted(walk, view);
   const pattern = urlPattern(walk, call);
   if (name.startsWith('add_')) addWebRoute(walk, call, handler);
   else if (pattern && view && lastName(view) !== 'include')

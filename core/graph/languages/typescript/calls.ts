@@ -6,10 +6,27 @@ import { field, isFunction, literal, type Rules, type Syntax, type Walk } from '
 
 const testCall = /^(?:it|test)(?:\.(?:only|skip|concurrent))?$/;
 
+/** The `f` of `(f)`, of `(f as any)`, and of `(0, f)`, which compilers write. */
+function unwrapped(walk: Walk, node: Syntax | undefined): Syntax | undefined {
+  const inner = node?.type === 'parenthesized_expression' ? node.children[0] : undefined;
+  const [first, second] = inner?.children ?? [];
+  if (inner?.type === 'as_expression') return walk.text(second) === 'any' ? first : undefined;
+  return inner?.type === 'sequence_expression' && walk.text(first) === '0' ? second : inner;
+}
+
+/** A bare name is taken for a function only before `this` or no receiver, since objects have `apply` methods too. */
+function mayBeFunction(walk: Walk, node: Syntax | undefined): boolean {
+  if (node?.type !== 'identifier') return node?.type === 'member_expression';
+  const rest = walk.facts.source.slice(node.endIndex, node.endIndex + 40);
+  return /^\.\w+\(\s*(?:this|self|null|undefined|void 0)\s*[,)]/.test(rest);
+}
+
 /** Records a use of a name or a member, and gives it. */
 export function use(walk: Walk, node: Syntax | undefined, kind: UseKind, count?: number | null): Expr {
   const { facts } = walk;
   if (node?.type === 'non_null_expression') return use(walk, node.children[0], kind, count);
+  const inner = kind === 'call' ? unwrapped(walk, node) : undefined;
+  if (inner) return use(walk, inner, kind, count);
   let [target, at] = [unknown, node];
   if (node?.type === 'identifier' || node?.type === 'shorthand_property_identifier')
     target = facts.name(walk.text(node));
@@ -18,9 +35,12 @@ export function use(walk: Walk, node: Syntax | undefined, kind: UseKind, count?:
     const object = field(node, 'object');
     at = field(node, 'property');
     // `f.call(…)` and `f.apply(…)` call `f`.
-    if (kind === 'call' && /^(?:call|apply)$/.test(walk.text(at)) && object?.type === 'member_expression')
+    if (kind === 'call' && /^(?:call|apply)$/.test(walk.text(at)) && mayBeFunction(walk, object))
       return use(walk, object, kind, null);
     target = facts.member(walk.value(object), walk.text(at));
+  } else if (node?.type === 'subscript_expression' && field(node, 'index')?.type === 'string') {
+    at = field(node, 'index')?.children[0];
+    target = facts.member(walk.value(field(node, 'object')), walk.text(at));
   } else return walk.value(node);
   if (at) facts.use(kind, target, at, count);
   return target;
@@ -35,7 +55,8 @@ function call(walk: Walk, node: Syntax): Expr {
   const args = list?.type === 'template_string' ? [list] : (list?.children ?? []);
   const name = calleeNode && calleeNode.endIndex - calleeNode.startIndex < 30 ? walk.text(calleeNode) : '';
   const text = literal(walk, args[0]);
-  if (text !== undefined && name === 'import') return facts.import(text, node);
+  if (text !== undefined && name === 'import')
+    return facts.expr('instance', facts.type('Promise'), facts.import(text, node));
   if (text !== undefined && name === 'require') {
     const module = facts.import(text, node);
     return facts.expr('either', module, facts.member(module, 'default'));

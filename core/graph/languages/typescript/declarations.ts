@@ -1,6 +1,7 @@
 import { type Expr, fileScope, type SymbolKind, unknown } from '../../facts';
 import { bindPattern, declareFunction, isInFunction, typeParametersOf, walkFunction } from './functions';
-import { child, field, isFunction, nameOf, type Rules, type Syntax, type Walk } from './syntax';
+import { noteListedTool } from './routes';
+import { child, field, isFunction, nameOf, type Rules, type Syntax, type Walk, withSelf } from './syntax';
 import { typeReference } from './types';
 
 function basesOf(walk: Walk, node: Syntax): Expr[] {
@@ -37,7 +38,7 @@ function declareType(walk: Walk, node: Syntax, kind: SymbolKind): Expr {
       const rank = (member: Syntax) => Number(walk.text(field(member, 'name')) === 'constructor');
       for (const member of body?.children.toSorted((a, b) => rank(a) - rank(b)) ?? []) {
         if (kind === 'enum') declareField(walk, member);
-        else walk.value(member);
+        else withSelf(walk, undefined, () => walk.value(member));
       }
     });
   });
@@ -62,7 +63,8 @@ function declareField(walk: Walk, node: Syntax): undefined {
   facts.within(inside, undefined, () => walkDecorators(walk, node));
   if (value && isFunction(value)) {
     const expected = facts.within(inside, undefined, () => walk.value(type));
-    return void declareFunction(walk, value, { ...traits, kind: 'method' }, { whole: node, expected });
+    const self = facts.expr('this', facts.scope);
+    return void declareFunction(walk, value, { ...traits, kind: 'method' }, { whole: node, expected, self });
   }
   const symbol = facts.symbol({ ...traits, kind: 'field' }, { whole: node, name, body: value });
   facts.within(inside, symbol, () => {
@@ -158,6 +160,7 @@ export const declarations: Rules = {
     const [outer, scope] = [facts.scope, facts.newScope()];
     // The members are bound aside, so that `{ a: a() }` does not call itself.
     const members = facts.newScope();
+    const self = facts.expr('record', members);
     const adopt = () => facts.scopeAt(members).bindings.push(...facts.scopeAt(scope).bindings.splice(0));
     for (const part of node.children) {
       const [key, value] = [field(part, 'key'), field(part, 'value')];
@@ -172,19 +175,20 @@ export const declarations: Rules = {
           ((key ?? field(part, 'name'))?.type === 'computed_property_name'
             ? facts.expr('element', expected)
             : facts.member(expected, name));
-        if (!value) walk.value(part, wanted);
+        if (!value) withSelf(walk, self, () => walk.value(part, wanted));
         else if (isFunction(value) && !isInFunction(walk))
           declareFunction(
             walk,
             value,
             { name, kind: 'method', fulfils: wanted || undefined },
-            { whole: part, name: key, expected: wanted },
+            { whole: part, name: key, expected: wanted, self },
           );
         else facts[value.type === 'identifier' ? 'alias' : 'bind'](name, walk.value(value, wanted), members);
       }
       adopt();
       facts.scope = outer;
     }
-    return facts.expr('record', members);
+    noteListedTool(walk, node);
+    return self;
   },
 };

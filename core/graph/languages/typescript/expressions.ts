@@ -1,4 +1,5 @@
 import { unknown } from '../../facts';
+import { declareAssigned } from './assigned';
 import { bindPattern, eitherOf, walkFunction, walkReturn } from './functions';
 import { exportCommonJs } from './imports';
 import { assuming, operatorOf, walkStatements } from './narrowing';
@@ -45,7 +46,7 @@ export const expressions: Rules = {
   generator_function: lambda,
   if_statement: branches,
   ternary_expression: branches,
-  this: ({ facts }) => facts.expr('this', facts.scope),
+  this: ({ facts, self }) => self ?? facts.expr('this', facts.scope),
   super: ({ facts }) => facts.expr('super', facts.scope),
   await_expression: (walk, node) => walk.facts.expr('await', walk.value(node.children[0])),
   spread_element: (walk, node) => walk.facts.expr('element', walk.value(node.children[0])),
@@ -90,10 +91,13 @@ export const expressions: Rules = {
   },
 
   assignment_expression(walk, node) {
-    if (exportCommonJs(walk, node)) return undefined;
+    const declared = exportCommonJs(walk, node) ?? declareAssigned(walk, node);
+    if (declared !== undefined) return declared;
     const { facts } = walk;
     const left = field(node, 'left');
     const value = walk.value(field(node, 'right'), walk.value(left));
+    if (/^using\s/.test(facts.source.slice(node.startIndex, left?.startIndex)))
+      bindPattern(walk, left, value);
     const method = facts.facts.symbols[facts.current ?? -1];
     const name = field(left, 'object')?.type === 'this' ? field(left, 'property') : undefined;
     // JavaScript declares a field by assigning to it. React's `state` is declared by the base class.

@@ -1,7 +1,7 @@
 import { type Arity, type Expr, type SymbolId, type SymbolTraits, unknown } from '../../facts';
 import { pluginRouter } from './mounts';
 import { walkStatements } from './narrowing';
-import { child, field, nameOf, type Syntax, type Walk } from './syntax';
+import { child, field, nameOf, type Syntax, type Walk, withSelf } from './syntax';
 
 /** Binds each name of a parameter or a declaration. */
 export function bindPattern(walk: Walk, node: Syntax | undefined, value: Expr, isAlias = false): void {
@@ -81,10 +81,30 @@ export function eitherOf({ facts }: Walk, options: readonly Expr[]): Expr {
   return distinct.length > 1 ? facts.expr('either', ...distinct) : (distinct[0] ?? unknown);
 }
 
-export function walkFunction(walk: Walk, node: Syntax, expected: Expr, symbol?: SymbolId): Expr {
+/** A `function` has a `this` of its own: the declared one, its holder, or else what `new` would make. */
+function selfIn(walk: Walk, node: Syntax, symbol: SymbolId | undefined, holder: Expr | undefined) {
+  if (!/function/.test(node.type) || node.type === 'arrow_function') return walk.self;
+  const first = field(node, 'parameters')?.children[0];
+  if (field(first, 'pattern')?.type === 'this') return walk.value(field(first, 'type'));
+  return (
+    holder ??
+    (symbol === undefined ? unknown : walk.facts.expr('instance', walk.facts.expr('symbol', symbol)))
+  );
+}
+
+export function walkFunction(
+  walk: Walk,
+  node: Syntax,
+  expected: Expr,
+  symbol?: SymbolId,
+  holder?: Expr,
+): Expr {
   const { facts } = walk;
   const around = facts.scope;
-  return facts.within(facts.newScope(), symbol, () => {
+  const ownName = node.type === 'function_expression' && walk.text(field(node, 'name'));
+  const parent = ownName ? facts.newScope() : around;
+  if (ownName) facts.bind(ownName, symbol === undefined ? unknown : facts.expr('symbol', symbol), parent);
+  return facts.within(facts.newScope({ parent }), symbol, () => {
     const typeParameters = typeParametersOf(walk, node);
     const parameters = parametersOf(node).map((parameter, position) => {
       const pattern = field(parameter, 'pattern') ?? parameter;
@@ -107,8 +127,9 @@ export function walkFunction(walk: Walk, node: Syntax, expected: Expr, symbol?: 
       facts.source.startsWith('async', node.startIndex) ||
       /^: *Promise</.test(walk.text(field(node, 'return_type')));
     returned.set(walk, { expected: wanted && isAsync ? facts.expr('await', wanted) : wanted, results });
-    if (body?.type === 'statement_block') walkStatements(walk, body);
-    else walkReturn(walk, body);
+    withSelf(walk, selfIn(walk, node, symbol, holder), () =>
+      body?.type === 'statement_block' ? walkStatements(walk, body) : walkReturn(walk, body),
+    );
     if (outer) returned.set(walk, outer);
     else returned.delete(walk);
     const router = parameters.length > 0 && pluginRouter(walk);
@@ -128,13 +149,14 @@ export function declareFunction(
     whole = node,
     name = field(whole, 'name'),
     expected = unknown,
-  }: { whole?: Syntax; name?: Syntax | undefined; expected?: Expr } = {},
+    self,
+  }: { whole?: Syntax; name?: Syntax | undefined; expected?: Expr; self?: Expr } = {},
 ): Expr {
   const body = field(node, 'body');
   const symbol = walk.facts.symbol(
     { ...traits, arity: arityOf(node), declarationOnly: body ? undefined : true },
     { whole, name, body },
   );
-  walkFunction(walk, node, expected, symbol);
+  walkFunction(walk, node, expected, symbol, self);
   return walk.facts.expr('symbol', symbol);
 }

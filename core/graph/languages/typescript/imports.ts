@@ -2,6 +2,14 @@ import { type Expr, fileScope } from '../../facts';
 import { declareFunction } from './functions';
 import { child, field, isFunction, literal, nameOf, type Rules, type Syntax, type Walk } from './syntax';
 
+/** `export default memo(View)` needs a symbol, or nothing would lead from its users to `View`. */
+function declareResult(walk: Walk, value: Syntax, whole: Syntax): Expr {
+  const { facts } = walk;
+  const id = facts.symbol({ name: 'default', kind: 'variable' }, { whole, body: value }, facts.newScope());
+  facts.symbolAt(id).value = facts.within(facts.scope, id, () => walk.value(value));
+  return facts.expr('symbol', id);
+}
+
 function exportValue(walk: Walk, name: string, value: Syntax, whole: Syntax): Expr {
   const { facts } = walk;
   const traits = { name: walk.text(field(value, 'name')) || name, kind: 'function', exported: true } as const;
@@ -9,20 +17,24 @@ function exportValue(walk: Walk, name: string, value: Syntax, whole: Syntax): Ex
     ? facts.within(facts.newScope(), undefined, () =>
         declareFunction(walk, value, traits, { whole, name: field(value, 'name') }),
       )
-    : walk.value(value);
+    : name === 'default' && whole.type === 'export_statement' && value.type === 'call_expression'
+      ? declareResult(walk, value, whole)
+      : walk.value(value);
   facts.alias(name, exported, walk.exports);
   return exported;
 }
 
 /** Walks an assignment to `module.exports` or to one of its members, if this is one. */
-export function exportCommonJs(walk: Walk, node: Syntax): boolean {
+export function exportCommonJs(walk: Walk, node: Syntax): Expr | undefined {
   const [match, name] =
     /^(?:module\.exports|(?:module\.)?exports\.(\w+))$/.exec(walk.text(field(node, 'left'))) ?? [];
   const value = field(node, 'right');
-  if (!match || !value) return false;
+  if (!match || !value) return undefined;
   const exported = exportValue(walk, name ?? 'default', value, node);
   if (!name) walk.facts.wildcard(exported, walk.exports);
-  return true;
+  const isBound = walk.facts.scopeAt(fileScope).bindings.some((binding) => binding.name === 'exports');
+  if (!isBound) walk.facts.bind('exports', walk.facts.expr('record', walk.exports), fileScope);
+  return exported;
 }
 
 function moduleOf(walk: Walk, node: Syntax, specifiers: readonly Syntax[]): Expr | undefined {

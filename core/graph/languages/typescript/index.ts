@@ -8,7 +8,7 @@ import { expressions } from './expressions';
 import { imports, markExported } from './imports';
 import { library } from './library';
 import { modules } from './modules';
-import { nextRoutes } from './routes';
+import { nextRoutes } from './next-routes';
 import { copyTree, type Walk } from './syntax';
 import { types } from './types';
 
@@ -35,7 +35,7 @@ function extract(root: Node, facts: FactBuilder): void {
 /** JavaScript too: TSX's grammar reads it, with or without JSX. */
 export const typescript: Language = {
   name: 'typescript',
-  version: 5,
+  version: 6,
   grammars: {
     '.ts': 'typescript',
     '.mts': 'typescript',
@@ -48,7 +48,7 @@ export const typescript: Language = {
   },
   extract,
   modules,
-  manifests: /(?:^|\/)(?:package|[jt]sconfig[^/]*)\.json$/,
+  manifests: /(?:^|\/)(?:package|base|[jt]sconfig[^/]*|[^/]*(?:tsconfigs?|typescript-config)\/[^/]+)\.json$/,
   isTest: (path) => /(?:^|\/)(?:tests?|__tests__|e2e)\/|[.-](?:test|spec)\.[^/.]+$/.test(path),
   routesOf: nextRoutes,
   wrappers: [

@@ -36,6 +36,7 @@ type FC<P> = (props: P) => void;
 type FunctionComponent<P> = FC<P>;
 interface RefObject<T> { current: T }
 interface MutableRefObject<T> { current: T }
+declare function forwardRef<T, P>(render: FC<P>): FC<P>;
 declare function createRef<T>(): RefObject<T>;
 declare function useRef<T>(first: T): RefObject<T>;
 declare function useState<T>(first: T): [T, void];

@@ -12,6 +12,8 @@ interface Aliases {
 
 const endings = ['', '.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs'];
 const maxExtends = 8;
+const packageAndPath = /^((?:@[^/]+\/)?[^/]+)(.*)$/;
+const configDir = /^\$\{configDir\}/;
 
 const asObject = (value: unknown): Json => (typeof value === 'object' && value ? (value as Json) : {});
 
@@ -59,15 +61,21 @@ export function modules(project: Project): Modules {
     return [...targets, ...sources].map((target) => fileAt(posix.join(folder, target))).find(Boolean);
   }
 
+  /** A configuration is named by its path, or by its place in a workspace's package. */
+  function configAt(specifier: string, folder: string): string {
+    const [, name, subpath] = packageAndPath.exec(specifier) ?? [];
+    const workspace = packages.get(name);
+    const path = workspace ? posix.join(workspace, subpath || 'tsconfig') : posix.join(folder, specifier);
+    return path.replace(/(?:\.json)?$/, '.json');
+  }
+
   function readAliases(path: string, depth = 0): Aliases {
     const [config, folder] = [json(path), posix.dirname(path)];
     const { baseUrl, paths } = asObject(config.compilerOptions);
     const parents = depth < maxExtends ? [...stringsIn(config.references), ...stringsIn(config.extends)] : [];
     return Object.assign(
       {},
-      ...parents.map((parent) =>
-        readAliases(posix.join(folder, parent.replace(/(?:\.json)?$/, '.json')), depth + 1),
-      ),
+      ...parents.map((parent) => readAliases(configAt(parent, folder), depth + 1)),
       typeof baseUrl === 'string' && { base: posix.join(folder, baseUrl) },
       paths && { paths: { folder, patterns: asObject(paths) } },
     );
@@ -78,9 +86,10 @@ export function modules(project: Project): Modules {
     return found ?? (folder === '.' ? undefined : nearest(posix.dirname(folder), names));
   }
 
-  const aliasesIn = remember((folder: string) =>
-    readAliases(nearest(folder, ['tsconfig.json', 'jsconfig.json']) ?? ''),
-  );
+  const aliasesIn = remember((folder: string) => {
+    const path = nearest(folder, ['tsconfig.json', 'jsconfig.json']) ?? '';
+    return { ...readAliases(path), home: posix.dirname(path) };
+  });
 
   function inPackage(folder: string, subpath: string): string | undefined {
     const { exports, source, types, module, main } = json(posix.join(folder, 'package.json'));
@@ -93,25 +102,32 @@ export function modules(project: Project): Modules {
   }
 
   function find(specifier: string, folder: string): ModuleTarget {
+    const isAsset = /\.(?:json|s?css|less|svg|png|jpe?g|html|vue|svelte|node|wasm|md)$|\?/.test(specifier);
     if (specifier.startsWith('.')) {
       const path = posix.join(folder, specifier);
       const file =
         fileAt(path) ?? (project.paths.has(`${path}/package.json`) ? inPackage(path, '') : undefined);
-      const isAsset = /\.(?:json|s?css|less|svg|png|jpe?g|html|vue|svelte|node|wasm|md)$|\?/.test(specifier);
       return file ? { paths: [file] } : isAsset ? 'outside' : undefined;
     }
-    const { base, paths } = aliasesIn(folder);
-    const [, name, subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+    const { base, paths, home } = aliasesIn(folder);
+    const mapped = substitute(paths?.patterns ?? {}, specifier);
+    const fromHome = mapped.flatMap((target) =>
+      configDir.test(target) ? target.replace(configDir, '.') : [],
+    );
+    const [, name, subpath = ''] = packageAndPath.exec(specifier) ?? [];
     const [workspace, own] = [
       packages.get(name),
       specifier.startsWith('#') && nearest(folder, ['package.json']),
     ];
     const file =
-      (paths && firstFile(base ?? paths.folder, substitute(paths.patterns, specifier))) ||
+      firstFile(home, fromHome) ||
+      (paths && firstFile(base ?? paths.folder, mapped)) ||
       (base && fileAt(posix.join(base, specifier))) ||
       (own && firstFile(posix.dirname(own), substitute(asObject(json(own).imports), specifier))) ||
       (workspace && inPackage(workspace, subpath));
-    return file ? { paths: [file] } : 'outside';
+    // No package has such a name, so it is a bundler's alias for the repository's own code.
+    const isOwn = /^[@~]\//.test(specifier) && !isAsset;
+    return file ? { paths: [file] } : isOwn ? undefined : 'outside';
   }
 
   const inFolder = remember((folder: string) => remember((specifier: string) => find(specifier, folder)));

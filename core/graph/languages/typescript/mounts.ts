@@ -49,7 +49,7 @@ export function pluginRouter({ facts }: Walk): Expr | undefined {
 }
 
 /** One that is worked out at run time is shown as its code. */
-function prefixOf(walk: Walk, node: Syntax | undefined): string | undefined {
+export function prefixOf(walk: Walk, node: Syntax | undefined): string | undefined {
   if (node?.type === 'template_string') return walk.text(node).slice(1, -1);
   const isNamed =
     node?.type !== 'call_expression' && /^[\w.]*(?:prefix|path|url|base|root)$/i.test(walk.text(node));
@@ -76,6 +76,6 @@ export function noteMount(
   }
   const given = property(walk, args[1], 'prefix');
   const prefix = given ? (prefixOf(walk, given) ?? `\${${walk.text(given)}}`) : '';
-  const plugin = facts.expr('either', first, facts.member(first, 'default'));
+  const plugin = facts.expr('either', first, facts.member(facts.expr('await', first), 'default'));
   facts.mount({ router: facts.expr('parameter', plugin, 0), prefix: prefix.replace(/^(?=\w)/, '/'), on });
 }

@@ -1,12 +1,15 @@
-import { type Expr, type Facts, type RouteFact, unknown } from '../../facts';
+import { type Expr, unknown } from '../../facts';
 import { declareFunction } from './functions';
-import { routerAt } from './mounts';
+import { prefixOf, routerAt } from './mounts';
 import { field, isFunction, literal, property, type Syntax, type Walk } from './syntax';
 
 const httpMethod = /^(?:get|post|put|patch|delete|head|options|all)$/i;
 const serverName = /(?:app|router|routes?|server|fastify)$/i;
+const clientName = /(?:axios|https?|client|cache|redis|request|agent|\bky|\bgot)$/i;
+const wrapperName = /async|wrap|catch|^with|\bhandle(?:r|Errors?)?$/i;
 
 function frameworkOf({ facts: { facts } }: Walk, receiver: string): string | undefined {
+  if (clientName.test(receiver)) return undefined;
   const imports = (name: string) => facts.imports.some(({ specifier }) => specifier.includes(name));
   if (imports('fastify') || /fastify/i.test(receiver)) return 'fastify';
   return imports('express') || serverName.test(receiver) ? 'express' : undefined;
@@ -20,28 +23,57 @@ function chainedPath(walk: Walk, receiver: Syntax | undefined): string | undefin
   return literal(walk, field(receiver, 'arguments')?.children[0]);
 }
 
+const itemsOf = (node: Syntax | undefined) => (node?.type === 'array' ? node.children : [node]);
+
+/** One that is worked out at run time is shown as its code, and believed only of what is named like a server. */
+function pathsIn(walk: Walk, node: Syntax | undefined, receiver: Syntax | undefined): string[] {
+  return itemsOf(node).flatMap((item) => {
+    const path = serverName.test(walk.text(receiver)) ? prefixOf(walk, item) : literal(walk, item);
+    return path !== undefined && /^(?:[/*]|\$\{)/.test(path) ? path : [];
+  });
+}
+
 function describe(walk: Walk, callee: Syntax | undefined, args: readonly Syntax[]) {
   const [name, receiver, last] = [walk.text(field(callee, 'property')), field(callee, 'object'), args.at(-1)];
   const first = literal(walk, args[0]);
   if ((name === 'tool' || name === 'registerTool') && first && args.length > 1)
-    return { framework: 'mcp', method: 'TOOL', path: first, handler: last };
+    return { framework: 'mcp', methods: ['TOOL'], paths: [first], handler: last };
   if (name === 'route' && last?.type === 'object') {
-    const path = literal(walk, property(walk, last, 'url') ?? property(walk, last, 'path'));
-    const method = literal(walk, property(walk, last, 'method'))?.toUpperCase() ?? 'ANY';
-    return path && { framework: 'fastify', method, path, handler: property(walk, last, 'handler') };
+    const paths = pathsIn(walk, property(walk, last, 'url') ?? property(walk, last, 'path'), receiver);
+    const methods = itemsOf(property(walk, last, 'method')).map(
+      (method) => literal(walk, method)?.toUpperCase() ?? 'ANY',
+    );
+    return { framework: 'fastify', methods, paths, handler: property(walk, last, 'handler') };
   }
   if (!httpMethod.test(name)) return undefined;
-  const path =
-    chainedPath(walk, receiver) ?? (args.length > 1 && /^[/*]/.test(first ?? '') ? first : undefined);
+  const chained = chainedPath(walk, receiver);
+  const paths = chained ? [chained] : args.length > 1 ? pathsIn(walk, args[0], receiver) : [];
   const handler = last?.type === 'object' ? property(walk, last, 'handler') : last;
-  const framework =
-    path &&
-    handler &&
-    !handler.type.endsWith('string') &&
-    frameworkOf(walk, walk.text(receiver).split('.route(')[0] ?? '');
-  return (
-    path && framework && { framework, method: name === 'all' ? 'ANY' : name.toUpperCase(), path, handler }
-  );
+  if (paths.length === 0 || !handler || handler.type.endsWith('string')) return undefined;
+  const framework = frameworkOf(walk, walk.text(receiver).split('.route(')[0] ?? '');
+  return framework && { framework, methods: [name === 'all' ? 'ANY' : name.toUpperCase()], paths, handler };
+}
+
+/** What `[auth, handle]`, `asyncHandler(handle)` and `handle.bind(this)` come to. A factory is its own handler. */
+function innermost(walk: Walk, node: Syntax | undefined): Syntax | undefined {
+  if (node?.type === 'array') return innermost(walk, node.children.at(-1));
+  if (node?.type !== 'call_expression') return node;
+  const callee = field(node, 'function');
+  if (walk.text(field(callee, 'property')) === 'bind') return field(callee, 'object');
+  const inner = innermost(walk, field(node, 'arguments')?.children.at(-1));
+  return isFunction(inner) || wrapperName.test(walk.text(callee)) ? inner : callee;
+}
+
+function without(node: Syntax, part: Syntax): Syntax {
+  return { ...node, children: node.children.flatMap((one) => (one === part ? [] : without(one, part))) };
+}
+
+/** What a name or a chain of members stands for, without recording a use of it. */
+function named(walk: Walk, node: Syntax | undefined): Expr {
+  if (node?.type === 'member_expression')
+    return walk.facts.member(named(walk, field(node, 'object')), walk.text(field(node, 'property')));
+  if (node?.type === 'this') return walk.value(node);
+  return node?.type === 'identifier' ? walk.facts.name(walk.text(node)) : unknown;
 }
 
 /** If the call defines a route or an MCP tool, records it and walks its arguments. */
@@ -55,40 +87,35 @@ export function noteRoute(
   const { facts } = walk;
   const callee = field(node, 'function');
   const found = describe(walk, callee, args);
-  if (!found) return false;
-  const { handler: written, ...route } = found;
+  if (!found || found.paths.length === 0) return false;
+  const { framework, methods, paths } = found;
+  const written = innermost(walk, found.handler);
   let handler = unknown;
   for (const [position, arg] of args.entries()) {
-    if (arg === written && isFunction(arg)) {
-      const traits = { name: `${route.method} ${route.path}`, kind: 'function', entry: true } as const;
-      handler = facts.within(facts.newScope(), undefined, () => declareFunction(walk, arg, traits));
-      continue;
+    if (arg !== found.handler || !written) {
+      const value = walkArgument(arg, position);
+      if (arg.type === 'object' && !handler) handler = facts.member(value, 'handler');
+    } else if (isFunction(written)) {
+      const traits = { name: `${methods[0]} ${paths[0]}`, kind: 'function', entry: true } as const;
+      handler = facts.within(facts.newScope(), undefined, () => declareFunction(walk, written, traits));
+      if (arg !== written) walk.value(without(arg, written));
+    } else {
+      const value = walkArgument(arg, position);
+      handler = arg === written ? value : named(walk, written);
     }
-    const value = walkArgument(arg, position);
-    if (arg === written) handler = value;
-    else if (arg.type === 'object' && !handler) handler = facts.member(value, 'handler');
   }
-  facts.route(
-    { ...route, handler, router: route.method === 'TOOL' ? undefined : routerAt(walk, target) },
-    field(callee, 'property') ?? node,
-  );
+  const router = framework === 'mcp' ? undefined : routerAt(walk, target);
+  for (const path of paths)
+    for (const method of methods)
+      facts.route({ framework, method, path, handler, router }, field(callee, 'property') ?? node);
   return true;
 }
 
-/** Next.js serves a file at a path that follows from its folder. */
-export function nextRoutes(path: string, { scopes, exports, expressions, symbols }: Facts): RouteFact[] {
-  const app = /(?:^|\/)app((?:\/[^/]+)*)\/(route|page)\.[jt]sx?$/.exec(path);
-  const pages = /(?:^|\/)pages(\/api(?:\/.+?)??)(?:\/index)?\.[jt]sx?$/.exec(path);
-  const url = app ? app[1]?.replace(/\/(?:\([^/]*\)|@[^/]*)/g, '') || '/' : pages?.[1];
-  if (!url) return [];
-  return (scopes[exports]?.bindings ?? []).flatMap(({ name, value }) => {
-    const isHandler =
-      app?.[2] === 'route' ? httpMethod.test(name) && name === name.toUpperCase() : name === 'default';
-    const node = expressions[value];
-    const line =
-      (node?.[0] === 'symbol' ? symbols[node[1]] : symbols.find((symbol) => symbol.name === node?.[1]))
-        ?.line ?? 1;
-    const method = name !== 'default' ? name : app ? 'GET' : 'ANY';
-    return isHandler ? { framework: 'next', method, path: url, line, handler: value } : [];
-  });
+/** An entry of the list that a server built on the MCP SDK's low level answers with. */
+export function noteListedTool(walk: Walk, object: Syntax): void {
+  if (!walk.facts.facts.imports.some(({ specifier }) => specifier.startsWith('@modelcontextprotocol/')))
+    return;
+  const path = literal(walk, property(walk, object, 'name'));
+  if (path && property(walk, object, 'inputSchema'))
+    walk.facts.route({ framework: 'mcp', method: 'TOOL', path, handler: unknown }, object);
 }

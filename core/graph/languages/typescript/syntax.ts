@@ -15,6 +15,8 @@ export interface Syntax {
 export interface Walk {
   readonly facts: FactBuilder;
   readonly exports: ScopeId;
+  /** What `this` is here, where that is not the class around it. */
+  self?: Expr | undefined;
   /** Records what the node declares and uses. `expected` is the type that its place calls for. */
   value(node: Syntax | undefined, expected?: Expr): Expr;
   text(node: Syntax | undefined): string;
@@ -69,6 +71,14 @@ export function literal(walk: Walk, node: Syntax | undefined): string | undefine
   const isPlain =
     node?.type === 'string' || (node?.type === 'template_string' && !child(node, 'template_substitution'));
   return isPlain ? walk.text(node).slice(1, -1) : undefined;
+}
+
+export function withSelf<Result>(walk: Walk, self: Expr | undefined, work: () => Result): Result {
+  const outer = walk.self;
+  walk.self = self;
+  const result = work();
+  walk.self = outer;
+  return result;
 }
 
 export const nameOf = (walk: Walk, node: Syntax | undefined) => literal(walk, node) ?? walk.text(node);

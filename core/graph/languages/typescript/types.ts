@@ -3,6 +3,12 @@ import { eitherOf, walkFunction } from './functions';
 import { guarded } from './narrowing';
 import { field, literal, type Rules, type Syntax, type Walk } from './syntax';
 
+const operators = new Map<string, 'call' | 'instance' | 'await'>([
+  ['ReturnType', 'call'],
+  ['InstanceType', 'instance'],
+  ['Awaited', 'await'],
+]);
+
 export function typeReference(walk: Walk, node: Syntax, kind: UseKind, typeArguments?: Syntax): Expr {
   const { facts } = walk;
   if (node.type === 'generic_type')
@@ -13,11 +19,9 @@ export function typeReference(walk: Walk, node: Syntax, kind: UseKind, typeArgum
   const plain = name.type === 'identifier' ? facts.name(walk.text(name)) : facts.type(walk.text(name));
   const type = qualifier ? facts.member(walk.value(qualifier), walk.text(name)) : plain;
   facts.use(kind, type, name);
-  return facts.expr(
-    'instance',
-    type,
-    ...(typeArguments?.children ?? []).map((argument) => walk.value(argument)),
-  );
+  const given = (typeArguments?.children ?? []).map((argument) => walk.value(argument));
+  const operator = qualifier ? undefined : operators.get(walk.text(name));
+  return operator && given[0] ? facts.expr(operator, given[0]) : facts.expr('instance', type, ...given);
 }
 
 const reference: Rules[string] = (walk, node) => typeReference(walk, node, 'reference');

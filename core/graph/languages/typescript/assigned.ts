@@ -1,0 +1,52 @@
+import { type Expr, type ScopeId, type SymbolId, unknown } from '../../facts';
+import { declareFunction } from './functions';
+import { field, isFunction, type Syntax, type Walk } from './syntax';
+
+/** The symbol that a name means, if this file has declared it by now. */
+function declaredAs({ facts }: Walk, name: string): SymbolId | undefined {
+  for (let id: ScopeId | undefined = facts.scope; id !== undefined; id = facts.scopeAt(id).parent) {
+    const binding = facts.scopeAt(id).bindings.find((one) => one.name === name);
+    const node = binding && facts.facts.expressions[binding.value];
+    if (node) return node[0] === 'symbol' ? node[1] : undefined;
+  }
+  return undefined;
+}
+
+function membersOf({ facts }: Walk, owner: SymbolId): ScopeId {
+  const symbol = facts.symbolAt(owner);
+  if (symbol.members !== undefined) return symbol.members;
+  const scope = facts.newScope({ owner });
+  if (symbol.kind !== 'variable') return scope;
+  const [record, held] = [facts.expr('record', scope), facts.facts.expressions[symbol.value ?? unknown]];
+  // The object itself gains them, since `module.exports` may hold it too.
+  if (held?.[0] === 'record') facts.wildcard(record, held[1]);
+  else symbol.value = facts.expr('either', symbol.value ?? unknown, record);
+  return scope;
+}
+
+/** Declares the method that `app.init = function …` or `Type.prototype.run = function …` makes, if this is one. */
+export function declareAssigned(walk: Walk, node: Syntax): Expr | undefined {
+  const { facts } = walk;
+  const [left, value] = [field(node, 'left'), field(node, 'right')];
+  if (left?.type !== 'member_expression' || !value || !isFunction(value)) return undefined;
+  const [, holder = '', prototype] = /^([\w$]+)(\.prototype)?$/.exec(walk.text(field(left, 'object'))) ?? [];
+  const owner = declaredAs(walk, holder);
+  if (owner === undefined) return undefined;
+  const symbol = facts.symbolAt(owner);
+  // Elsewhere it replaces a method for a while, as a test's stub does.
+  if (symbol.scope !== facts.scope) return undefined;
+  if (prototype && symbol.kind === 'function') symbol.kind = 'class';
+  const [name, self] = [field(left, 'property'), facts.expr('symbol', owner)];
+  return facts.within(membersOf(walk, owner), undefined, () =>
+    declareFunction(
+      walk,
+      value,
+      {
+        name: walk.text(name),
+        kind: 'method',
+        static: !prototype && symbol.kind === 'class' ? true : undefined,
+      },
+      { whole: node, name, self: prototype ? facts.expr('instance', self) : self },
+    ),
+  );
+}

@@ -1,0 +1,19 @@
+import type { Facts, RouteFact } from '../../facts';
+
+/** Next.js serves a file at a path that follows from its folder. */
+export function nextRoutes(path: string, { scopes, exports, expressions, symbols }: Facts): RouteFact[] {
+  const app = /(?:^|\/)app((?:\/[^/]+)*)\/(route|page)\.[jt]sx?$/.exec(path);
+  const pages = /(?:^|\/)pages(\/api(?:\/.+?)??)(?:\/index)?\.[jt]sx?$/.exec(path);
+  const url = app ? app[1]?.replace(/\/(?:\([^/]*\)|@[^/]*)/g, '') || '/' : pages?.[1];
+  if (!url) return [];
+  return (scopes[exports]?.bindings ?? []).flatMap(({ name, value }) => {
+    const isHandler =
+      app?.[2] === 'route' ? /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/.test(name) : name === 'default';
+    const node = expressions[value];
+    const line =
+      (node?.[0] === 'symbol' ? symbols[node[1]] : symbols.find((symbol) => symbol.name === node?.[1]))
+        ?.line ?? 1;
+    const method = name !== 'default' ? name : app ? 'GET' : 'ANY';
+    return isHandler ? { framework: 'next', method, path: url, line, handler: value } : [];
+  });
+}
