@@ -31,7 +31,7 @@ function callerRows(
 /** Grave risks, then symbols, each followed by its lines if it is open. A symbol's own row says when it has no test. */
 export function reviewRows({ risks, symbols }: Review, open: ReadonlySet<string>): ReviewRow[] {
   const ofRisk = (risk: Risk): ReviewRow[] => {
-    const key = `${risk.kind} ${risk.path}:${risk.line}`;
+    const key = `${risk.message} ${risk.path}:${risk.line}`;
     const inside = open.has(key) ? withRest(`${key}\nmore`, callerRows(key, risk.sites), risk.siteCount) : [];
     return [{ key, kind: 'risk', risk, opens: risk.siteCount > 1 }, ...inside];
   };
