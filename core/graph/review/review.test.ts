@@ -190,7 +190,9 @@ test('a use is at risk when its way to a symbol is gone, though the symbol stand
     {
       'a.ts': 'export default function a() {}\n',
       'b.ts': 'export function b() {}\nexport function c() {}\nexport function d() {}\n',
-      'index.ts': "export { b } from './b';\nexport { d } from './b';\n",
+      'index.ts': "export { b } from './b';\nexport { d } from './b';\nexport * from './e';\n",
+      'e.ts': 'export function e() {}\n',
+      'three.ts': "import * as all from './index';\nall.e();\n",
       'one.ts': "import first from './a';\nimport { b, d } from './index';\nfirst(b, d);\n",
       'two.ts': "import { c } from './b';\nc();\n",
     },
@@ -202,6 +204,7 @@ test('a use is at risk when its way to a symbol is gone, though the symbol stand
   );
   expect(risks).toEqual([
     'high removed_in_use a one.ts:3,one.ts:1',
+    'high removed_in_use e three.ts:2',
     'high removed_in_use b one.ts:3,one.ts:2',
     'medium removed_in_use c two.ts:1',
   ]);

@@ -84,7 +84,11 @@ function mayBeCutOff({ before, after, newPaths }: Sides, oldPath: string): Graph
   const lines = new Set(after.lines.get(path));
   const isGone = (line: number) => !lines.has(before.lines.get(oldPath)?.[line - 1] ?? '');
   const imported = before.graph.usesIn(oldPath).filter(({ kind, from }) => kind === 'import' || !from);
+  const wildcards = before.graph
+    .importsIn(oldPath)
+    .filter(({ line }) => isGone(line) && before.lines.get(oldPath)?.[line - 1]?.includes('*'));
   return [
+    ...wildcards.flatMap(({ targets }) => targets.flatMap((target) => before.graph.symbolsIn(target))),
     ...imported.filter(({ line }) => isGone(line)).map(({ to }) => to),
     ...before.graph
       .symbolsIn(oldPath)

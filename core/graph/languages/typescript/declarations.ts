@@ -1,5 +1,12 @@
 import { type Expr, fileScope, type SymbolKind, unknown } from '../../facts';
-import { bindPattern, declareFunction, isInFunction, typeParametersOf, walkFunction } from './functions';
+import {
+  bindPattern,
+  declareFunction,
+  functionScope,
+  isInFunction,
+  typeParametersOf,
+  walkFunction,
+} from './functions';
 import { noteListedTool } from './routes';
 import { child, field, isFunction, nameOf, type Rules, type Syntax, type Walk, withSelf } from './syntax';
 import { typeReference } from './types';
@@ -94,7 +101,8 @@ function declareMethod(walk: Walk, node: Syntax, expected: Expr): undefined {
     Object.assign(symbol, { arity: undefined, value: facts.expr('call', symbol.value ?? unknown) });
 }
 
-function declareVariable(walk: Walk, node: Syntax): undefined {
+/** `scope` is where a plain name is bound: a `var` outlives its block. */
+function declareVariable(walk: Walk, node: Syntax, scope = walk.facts.scope): undefined {
   const { facts } = walk;
   const [name, type, value] = [field(node, 'name'), field(node, 'type'), field(node, 'value')];
   const isNamed = name?.type === 'identifier';
@@ -114,7 +122,8 @@ function declareVariable(walk: Walk, node: Syntax): undefined {
   facts.within(facts.scope, symbol, () => {
     const declared = walk.value(type);
     const initial = walk.value(value, declared);
-    if (symbol === undefined) bindPattern(walk, name, declared || initial, isImport);
+    if (symbol === undefined)
+      facts.within(scope, undefined, () => bindPattern(walk, name, declared || initial, isImport));
     else facts.symbolAt(symbol).value = declared || initial;
   });
 }
@@ -139,7 +148,11 @@ export const declarations: Rules = {
   abstract_method_signature: declareMethod,
   public_field_definition: declareField,
   property_signature: declareField,
-  variable_declarator: declareVariable,
+  variable_declarator: (walk, node) => declareVariable(walk, node),
+  variable_declaration(walk, { children }) {
+    for (const declarator of children) declareVariable(walk, declarator, functionScope(walk));
+    return undefined;
+  },
   index_signature: (walk, node) => void walk.facts.bind('[]', walk.value(field(node, 'type'))),
 
   type_alias_declaration(walk, node) {

@@ -1,4 +1,4 @@
-import { type Arity, type Expr, type SymbolId, type SymbolTraits, unknown } from '../../facts';
+import { type Arity, type Expr, type ScopeId, type SymbolId, type SymbolTraits, unknown } from '../../facts';
 import { pluginRouter } from './mounts';
 import { walkStatements } from './narrowing';
 import { child, field, nameOf, type Syntax, type Walk, withSelf } from './syntax';
@@ -66,7 +66,7 @@ function arityOf(node: Syntax): Arity {
   };
 }
 
-const returned = new WeakMap<Walk, { expected: Expr; results: Expr[] }>();
+const returned = new WeakMap<Walk, { expected: Expr; results: Expr[]; scope: ScopeId }>();
 
 export function walkReturn(walk: Walk, node: Syntax | undefined): undefined {
   const frame = returned.get(walk);
@@ -75,6 +75,7 @@ export function walkReturn(walk: Walk, node: Syntax | undefined): undefined {
 }
 
 export const isInFunction = (walk: Walk) => returned.has(walk);
+export const functionScope = (walk: Walk) => returned.get(walk)?.scope;
 
 export function eitherOf({ facts }: Walk, options: readonly Expr[]): Expr {
   const distinct = [...new Set(options)];
@@ -126,7 +127,11 @@ export function walkFunction(
     const isAsync =
       facts.source.startsWith('async', node.startIndex) ||
       /^: *Promise</.test(walk.text(field(node, 'return_type')));
-    returned.set(walk, { expected: wanted && isAsync ? facts.expr('await', wanted) : wanted, results });
+    returned.set(walk, {
+      expected: wanted && isAsync ? facts.expr('await', wanted) : wanted,
+      results,
+      scope: facts.scope,
+    });
     withSelf(walk, selfIn(walk, node, symbol, holder), () =>
       body?.type === 'statement_block' ? walkStatements(walk, body) : walkReturn(walk, body),
     );

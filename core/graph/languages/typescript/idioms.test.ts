@@ -12,7 +12,8 @@ test('a function is called through call, a cast, a key and a dynamic import, and
       (0, lib.save)();
       lib['save']();
       import('./lib').then(({ save }) => save())
-      run(function save() { save() })`,
+      run(function save() { save() })
+      function old() { if (x) { var save = y } save() }`,
   });
   expect(callersOf(graph, 'lib.ts#save')).toEqual(at('a.ts', 2, 3, 4, 5, 6));
 });
