@@ -235,3 +235,14 @@ test('a space in a string is a change, and a syntax error removes nothing', asyn
   );
   expect(result).toEqual({ symbols: ['body join'], risks: [] });
 });
+
+test("a new use of another object's field is not a use of a removed namesake", async () => {
+  const { risks } = await review(
+    { 'a.ts': 'export interface A {\n  id: string;\n  path: string;\n}\n' },
+    {
+      'a.ts': 'export interface A {\n  id: string;\n}\n',
+      'b.ts': "import type { A } from './a';\nconst other = {};\nother.path;\n",
+    },
+  );
+  expect(risks).toEqual([]);
+});

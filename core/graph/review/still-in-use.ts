@@ -53,13 +53,14 @@ function danglingUses(change: Change, old: GraphSymbol, sides: Sides): Unresolve
     before.graph.unresolvedIn(oldPaths.get(use.path) ?? use.path).some((one) => isSameUse(one, use));
   const importsItsFile = ({ path }: UnresolvedUse) =>
     after.graph.importsIn(path).some(({ targets }) => targets.includes(old.path));
-  const isGone = change.change === 'removed' || change.change === 'renamed';
+  // Fields share their names too often for a name alone to be evidence.
+  const isGone = (change.change === 'removed' || change.change === 'renamed') && old.kind !== 'field';
   return [...new Set([old.name, ...earlier.map(({ name }) => name)])]
     .flatMap((name) => after.graph.unresolvedNamed(name))
     .filter((use) => !wasOpen(use))
     .filter((use) =>
       use.reason === 'unknown'
-        ? isGone && old.kind !== 'field' && ledToIt(use) && !isUpdated(sides, use)
+        ? isGone && ledToIt(use) && !isUpdated(sides, use)
         : ledToIt(use) ||
           (isGone && use.reason === 'missing' && use.name === old.name && importsItsFile(use)),
     );
