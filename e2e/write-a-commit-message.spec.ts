@@ -106,6 +106,10 @@ test('a drafted message fills an empty box, and waits beside a typed one', async
 
   await button('Draft a commit message').click();
   await expect(description).toHaveValue('It was missing.');
+  await window.page.getByRole('button', { name: 'What was sent' }).click();
+  await window.dialog.getByLabel('Show the exact JSON').check();
+  expect(await window.dialog.locator('pre').textContent()).toBe(model.requests[0].body);
+  await window.page.keyboard.press('Escape');
   await summary.fill('My own');
   await button('Draft a commit message').click();
   await expect(window.changes.getByRole('region', { name: 'Drafted message' })).toContainText('Create a');

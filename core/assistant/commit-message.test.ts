@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { startConversation } from '../../testing/assistant';
+import { AnswerWriter } from './answer';
 import { draftMessage } from './commit-message';
+import type { Host } from './host';
 
-const { signal } = new AbortController();
+const draft = (host: Host) => draftMessage(host, new AnswerWriter(host), new AbortController().signal);
 
 test('the draft is made from what is staged and from recent messages', async () => {
   const { model, project, host } = await startConversation();
@@ -12,7 +14,7 @@ test('the draft is made from what is staged and from recent messages', async () 
   project.write({ 'README.md': 'unstaged text\n' });
   model.will({ text: '```text\nfeat(tax): add rates\n\nBecause.\n```' });
 
-  expect(await draftMessage(host, signal)).toBe('feat(tax): add rates\n\nBecause.');
+  expect(await draft(host)).toBe('feat(tax): add rates\n\nBecause.');
 
   const [{ body }] = model.requests;
   for (const sent of ['+staged text', 'feat(cart): round totals', 'drifted']) expect(body).toContain(sent);
@@ -23,11 +25,11 @@ test('a first commit gets a draft too', async () => {
   const { model, project, host } = await startConversation();
   project.git('checkout', '--quiet', '--orphan', 'fresh');
   model.will({ text: 'Start the shop' });
-  expect(await draftMessage(host, signal)).toBe('Start the shop');
+  expect(await draft(host)).toBe('Start the shop');
 });
 
 test('with nothing staged, the model is not asked', async () => {
   const { model, host } = await startConversation();
-  await expect(draftMessage(host, signal)).rejects.toThrow('Nothing is staged.');
+  await expect(draft(host)).rejects.toThrow('Nothing is staged.');
   expect(model.requests).toEqual([]);
 });

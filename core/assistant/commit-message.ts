@@ -4,7 +4,7 @@ import type { CommitResult, DiffResult } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
 import { isToolRefusal } from '../schemas/tool';
-import { AnswerWriter } from './answer';
+import type { AnswerWriter } from './answer';
 import { emptyAnswer } from './endpoint-failure';
 import { type Host, requireEndpoint } from './host';
 import { requestReply } from './request';
@@ -35,9 +35,8 @@ function unwrapped(text: string): string {
   return (/^```[^\n]*\n(.*)\n```$/s.exec(message)?.[1] ?? message).trim();
 }
 
-export async function draftMessage(host: Host, signal: AbortSignal): Promise<string> {
+export async function draftMessage(host: Host, writer: AnswerWriter, signal: AbortSignal): Promise<string> {
   const endpoint = requireEndpoint((await host.status()).endpoint);
-  const writer = new AnswerWriter(host);
   const diff = await writer.read<DiffResult>('get_diff', { staged: true }, signal);
   if (diff.totalFiles === 0) {
     throw new Refusal('invalid_state', msg`Nothing is staged.`, msg`Stage some changes, then ask again.`);

@@ -6,8 +6,6 @@ import { show, type ViewOf } from '../app/navigation';
 import { sidebarOpen } from '../app/sidebar';
 import { currentApi } from '../app/window-state';
 import { notifyFailure } from '../ui/notices';
-import { obtainConsent } from './consent';
-import { windowHost } from './host';
 import { subjectLabel } from './subject';
 import { type Request, submit } from './turns';
 
@@ -81,12 +79,4 @@ export function describeBranch(branch: string): void {
 
 export function splitMyChanges(): void {
   start({ text: t('jobs:split'), job: { kind: 'split' } });
-}
-
-/** A message for what is staged, in the repository's own style. Rejects with a `Refusal`. */
-export async function draftCommitMessage(signal: AbortSignal): Promise<string> {
-  const api = currentApi();
-  await obtainConsent(api, signal);
-  const { draftMessage } = await import('../../core/assistant/commit-message');
-  return draftMessage(windowHost(api), signal);
 }

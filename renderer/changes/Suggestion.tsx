@@ -2,7 +2,8 @@ import { Sparkle, Square } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
-import { draftCommitMessage } from '../assistant/actions';
+import { draftCommitMessage, useDraftRequests } from '../assistant/commit-draft';
+import { showSent } from '../assistant/SentRequests';
 import { Button, IconButton } from '../ui/Button';
 import { notifyFailure } from '../ui/notices';
 import { ProgramOutput } from '../ui/States';
@@ -15,7 +16,8 @@ export function SuggestButton({
   enabled: boolean;
   onSuggested(text: string): void;
 }) {
-  const { t } = useTranslation('changes');
+  const { t } = useTranslation(['changes', 'models']);
+  const { requests } = useDraftRequests();
   const [asking, setAsking] = useState<AbortController | null>(null);
   useEffect(() => () => asking?.abort(), [asking]);
 
@@ -33,6 +35,13 @@ export function SuggestButton({
   }
 
   useCommand({ id: 'changes.suggest', title: t('suggest.ask'), menu: 'repository', enabled, run: toggle });
+  useCommand({
+    id: 'changes.showSent',
+    title: t('models:sent.forDraft'),
+    menu: 'repository',
+    enabled: requests.length > 0,
+    run: () => showSent(requests),
+  });
   return (
     <IconButton
       className={asking ? 'commit-suggest asking' : 'commit-suggest'}
