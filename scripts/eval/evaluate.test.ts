@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { smallProject, startModel } from '../../testing/assistant';
 import { evaluate, summarise } from './evaluate';
@@ -39,4 +40,18 @@ test('with no model there is no score', async () => {
   const project = smallProject();
   const suite = { url: project.root, commit: project.git('rev-parse', 'HEAD'), questions: [question] };
   await expect(Array.fromAsync(evaluate(suite))).rejects.toThrow('GITMANAGER_BASE_URL');
+});
+
+test('the command reads its options, and refuses a clone of something else', () => {
+  const script = ['--import', 'tsx', 'scripts/eval/main.ts'];
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    [...script, '--only', '1', '--repo', smallProject().root],
+    {
+      cwd: new URL('../..', import.meta.url),
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      encoding: 'utf8',
+    },
+  );
+  expect([status, stderr]).toEqual([1, expect.stringContaining('Give a whole clone of')]);
 });

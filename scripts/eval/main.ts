@@ -14,7 +14,8 @@ const program = new Command('npm run eval --')
   .option('--repo <path>', 'a clone of it, to copy in place of downloading one')
   .option('--only <numbers>', 'ask only these questions, such as 1,4', parseNumbers)
   .option('--out <file>', 'also write every answer and its figures, as JSON')
-  .parse();
+  // Under Electron, Commander would take this script's own path for an argument.
+  .parse(process.argv, { from: 'node' });
 const { repo, only, out } = program.opts<{ repo?: string; only?: number[]; out?: string }>();
 const questions = only?.flatMap((number) => httpx.questions[number - 1] ?? []) ?? httpx.questions;
 
