@@ -86,6 +86,8 @@ test.each([
   './src/auth.ts:3–9',
   'src\\auth.ts:L3-L9',
   'auth.ts#L3-L9',
+  ...['\u2011', '−', '－', '~', '～', '至', ' - ', ' to '].map((dash) => `auth.ts:3${dash}9`),
+  `[auth.ts:3-9]（${address}/src/auth.ts?lines=3-9）`,
   '[auth.ts:3-9]',
   '[auth.ts:3-9](src/auth.ts)',
   '[here](src/auth.ts#L3-L9)',
@@ -136,6 +138,11 @@ test.each([
     '(src/auth.ts:2) (?src/auth.ts:50)\n\n[x]: src/auth.ts:50',
   ],
   ['[c](gitmanager-source://no)', '(?)'],
+  [
+    'auth.ts:1-2, 7-40 and auth.ts:3、50',
+    '(src/auth.ts:1-2) (?src/auth.ts:7-40) and (src/auth.ts:3) (?src/auth.ts:50)',
+  ],
+  ['auth.ts:3, 2 times; auth.ts:4 - 12 callers', '(src/auth.ts:3), 2 times; (src/auth.ts:4) - 12 callers'],
 ])('%s reads as %s', (answer, expected) => {
   expect(plain(answer, ledgerOf(lines(1, 9), lines(1, 9, { path: 'src/项目 (1).ts' })))).toBe(expected);
 });
@@ -146,6 +153,17 @@ test.each([
   `\`grep x auth.ts:3\`\n\n\`\`\`\nat auth.ts:3\n${citationLink(lines(1, 2))}\n\`\`\``,
 ])('no citation is seen in %s', (answer) => {
   expect(verdicts(answer, ledgerOf(lines(1, 9)))).toEqual([]);
+});
+
+test.each([
+  'app/[slug]/auth.ts',
+  'app/(shop)/auth.ts',
+  '中文/auth.ts',
+  '__tests__/auth.ts',
+  '+auth.ts',
+  '$auth.ts',
+])('%s is not taken for another file whose name it ends in', (path) => {
+  expect(plain(`See ${path}:3.`, ledgerOf(lines(1, 9)))).toBe(`See (?${path}:3).`);
 });
 
 test('a name that fits two files is ambiguous, even if only one was read', () => {
@@ -213,6 +231,11 @@ test.each([
   ['misquoted', `auth.ts:1-4${block('return user.tries < limit;\nconst limit = 100;')}`],
   ['misquoted', `${block('const limit = 5;')}\n— auth.ts:2`],
   ['misquoted', `上限见 auth.ts:2：${block('const limit = 5;')}`],
+  ['misquoted', '上限是 `limit = 5`，见 auth.ts:2'],
+  ['misquoted', `${block('const limit = 5;')}\n（来源：auth.ts:2）`],
+  ['misquoted', `1. The limit, auth.ts:2:${block('const limit = 5;')}`],
+  ['misquoted', `### auth.ts:2${block('const limit = 5;')}`],
+  ['misquoted', '`log(user);` auth.ts:1-4'],
   ['misquoted', `auth.ts:2${block('+const limit = 5;', 'diff')}`],
 ])('a quote is %s: %j', (verdict, answer) => {
   expect(verdicts(answer, diffLedger())).toEqual([verdict]);

@@ -2,6 +2,7 @@ import type { Nodes } from 'mdast';
 import type { Ledger } from '../ledger';
 import { descendants, type Span, spanOf } from './markdown-tree';
 import {
+  dashPattern,
   hasOurScheme,
   linesPattern,
   type Reference,
@@ -18,13 +19,17 @@ export interface FoundReference extends Span {
 const longestPath = 300;
 /** A link that Markdown does not take for one, since it is unclosed or not encoded; or a bare address. */
 const brokenLink = new RegExp(
-  String.raw`(?:\[((?:\\.|[^[\]\\\n]){0,300})\] ?\()?(${schemePattern}(?:[^\n?:]{0,300}\?(?:[\w=&;%#.…-]*[\w…])?|[^\s)\x60]*[^\s)\x60.,;]|))(\))?`,
+  String.raw`(?:\[((?:\\.|[^[\]\\\n]){0,300})\] ?[(（])?(${schemePattern}(?:[^\n?:]{0,300}\?(?:[\w=&;%#.…-]*[\w…])?|[^\s)\x60]*[^\s)\x60.,;]|))([)）])?`,
   'gi',
 );
+/** After a space, a number goes on the list only if no words follow it, as they do in `a.ts:3, 2 times`. */
+const comma = String.raw`(?:[,、]|(?:, |，)(?=\d+(?:${dashPattern}\d|[,.)，。）]|$)))`;
 const plainLines = new RegExp(
-  String.raw`(?:[:：]|#(?=L))(${linesPattern}(?:,${linesPattern})*)(?::\d+)?(?![A-Za-z]|\.\d)`,
-  'g',
+  String.raw`(?:[:：]|#(?=L))(${linesPattern}(?:${comma}${linesPattern})*)(?::\d+)?(?![A-Za-z]|\.\d)`,
+  'gu',
 );
+/** Web frameworks name folders `[id]` and `(shop)`. */
+const pathLike = /(?:[\p{L}\p{N}_./\\@+$%:-]|[([][\w.[\]-]*[)\]](?=\/))*$/u;
 /** These tell `cart.ts:3` from `user.age:18` and `example.com:443`, for a file that no tool has named. */
 const fileName =
   /\/[^/]*\.[a-z]\w*$|(?:^|\/)(?:Makefile|Dockerfile|Gemfile|Rakefile|LICENSE|README)$|.\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|[ch](?:pp)?|cc|cs|php|dart|lua|exs?|vue|svelte|s?css|html|xml|json|ya?ml|toml|ini|md|rst|txt|sql|sh|gradle|proto|tf)$/i;
@@ -35,12 +40,13 @@ function pathAtEnd(text: string, ledger: Ledger): string | undefined {
     const [before, name] = [text.charAt(start - 1), text.slice(start)];
     // Chinese sets no space before a name.
     const isInsideName =
-      /[A-Za-z\d./\\-]/.test(before) ||
+      /[A-Za-z\d./\\+$-]/.test(before) ||
+      (/[\p{L})\]_]/u.test(before) && /^[/\\]/.test(name)) ||
       (/\p{L}/u.test(before) && /^[^!-~]/.test(name)) ||
       (before === '_' && /\w/.test(text.charAt(start - 2)));
     if (!isInsideName && ledger.pathsEndingIn(tidyPath(name)).length > 0) return name;
   }
-  const word = /[\p{L}\p{N}_./\\@+%:-]*$/u.exec(text.slice(-longestPath))?.[0] ?? '';
+  const word = pathLike.exec(text.slice(-longestPath))?.[0] ?? '';
   const name = word.replace(/^.*:|^\p{Script=Han}+(?=[A-Za-z])/u, '');
   return !word.includes('://') && fileName.test(name) ? name : undefined;
 }
@@ -54,7 +60,7 @@ function plainReferences(text: string, ledger: Ledger): FoundReference[] {
     const span = { start: index - name.length, end: from };
     if (text[span.start - 1] === '[' && text[span.end] === ']')
       Object.assign(span, { start: span.start - 1, end: ++from });
-    return ranges.split(',').map((range, position) => ({
+    return ranges.split(/[,，、]/).map((range, position) => ({
       ...(position === 0 ? span : { start: from, end: from }),
       reference: { paths: [tidyPath(name)], lines: readLines(range) },
     }));

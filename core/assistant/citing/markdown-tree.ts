@@ -26,7 +26,7 @@ export function replaceSpans<Found extends Span>(
     const before = markdown.slice(0, span.start);
     const written = write(span, before);
     // Before a link, `!` would make it an image and `\` would undo it. Two that touch need a space.
-    const gap = written.startsWith('[') && (/[!\\]$/.test(before) || span.start === span.end) ? ' ' : '';
+    const gap = (written.startsWith('[') && /[!\\]$/.test(before)) || span.start === span.end ? ' ' : '';
     text += before.slice(from) + gap + written;
     from = span.end;
   }

@@ -15,10 +15,11 @@ const lineNumber = /^\s*\d+\s*[:|]?\s/;
 const notFromAFile = /^(?:sh|bash|zsh|shell|console|powershell|text|output|mermaid)$/;
 const proposes =
   /\b(?:replace|instead|should|could|would|suggest\w*|fix|rewrite|try|example|usage|run|change (?:it|this|that)|(?:to|with|like|becomes?):)|改[为成]|建议|应该|可以|例如|替换|运行/i;
-/** `a.b()` and `fetch(url)` name something. An operator between spaces, or a keyword, makes it a statement. */
+/** `a.b()` and `fetch(url)` name something. An operator between spaces, a keyword or a final `;` makes it a statement. */
 const statement =
-  /\s(?:[-+*/%&|!=<>:]?=+|=>|&&|\|\||[<>])\s|^(?:return|if|throw|raise|const|let|var|await|while|for)\s/;
-const joiner = /^[\s,:(—–，：（-]*(?:(?:in|at|on|from|see|is|has|says|reads|sets|does)\b[\s:(]*)?$/;
+  /\s(?:[-+*/%&|!=<>:]?=+|=>|&&|\|\||[<>])\s|^(?:return|if|throw|raise|const|let|var|await|while|for)\s|\w.*;$/;
+const joiner =
+  /^[\s,:()—–，：（）-]*(?:(?:in|at|on|from|see|is|has|says|reads|sets|does|[参详]?见|位于|在)[\s:(：（]*)?$/;
 
 function tokens(code: string): string {
   return code.match(/[\p{L}\p{N}_]+|\S/gu)?.join('\0') ?? '';
@@ -57,6 +58,15 @@ function sidesOf(diff: string): string[] {
     .map((side) => side.map((row) => row.replace(/^[+-]/, '')).join('\n'));
 }
 
+function isProse({ type }: Nodes): boolean {
+  return type === 'paragraph' || type === 'heading';
+}
+
+/** A block that is not indented ends a list, and follows the words of its last item. */
+function endOf(node: Nodes | undefined): Nodes | undefined {
+  return node?.type === 'list' || node?.type === 'listItem' ? endOf(node.children.at(-1)) : node;
+}
+
 /** A block quotes the citations of the sentence that leads into it, or those that stand alone under it. */
 function citationsAround<Cited extends Span>(
   markdown: string,
@@ -64,17 +74,20 @@ function citationsAround<Cited extends Span>(
   all: readonly Cited[],
 ) {
   const parse = (node: Nodes | undefined) => {
-    const { start, end } = node?.type === 'paragraph' ? spanOf(node) : { start: 0, end: 0 };
+    const { start, end } = node && isProse(node) ? spanOf(node) : { start: 0, end: 0 };
     const own = all.filter((cited) => cited.start >= start && cited.end <= end);
     const words = [...own, { start: end }].map((next, index) =>
       markdown.slice(own[index - 1]?.end ?? start, next.start),
     );
     return { own, words };
   };
-  const under = parse(after);
-  if (under.own.length > 0 && /^\P{L}*(?:source|from|see)?\P{L}*$/iu.test(under.words.join('')))
+  const under = parse(after?.type === 'paragraph' ? after : undefined);
+  if (
+    under.own.length > 0 &&
+    /^\P{L}*(?:source|from|see|来源|出处|[参详]?见)?\P{L}*$/iu.test(under.words.join(''))
+  )
     return under.own;
-  const { own, words } = parse(before);
+  const { own, words } = parse(endOf(before));
   const sentences = words.join('\0').split(/(?<=[.!?]\s|[。！？])(?=\P{L}*\p{L})/u);
   const last = sentences.at(-1) ?? '';
   return proposes.test(last) ? [] : own.slice(own.length - last.split('\0').length + 1);

@@ -13,11 +13,13 @@ export interface Reference {
 
 /** Our scheme, and the ways in which it gets misspelt. */
 export const schemePattern = String.raw`gitmanager(?:\\?[-_]?source)?:\/+`;
-/** `3`, `3-9`, `L3–L9`. */
-export const linesPattern = String.raw`L?\d{1,9}(?:(?:[-–—]|\.\.| – )L?\d{1,9})?(?!\d)`;
+/** Models also write a hyphen that does not break, a minus sign, and the Chinese forms. */
+export const dashPattern = String.raw`(?:[\p{Pd}−~～至到]|\.\.)`;
+/** `3`, `3-9`, `L3–L9`, and `3 - 9` unless it goes on as in `3 - 9 callers`. It needs the `u` flag. */
+export const linesPattern = String.raw`L?\d{1,9}(?:(?:${dashPattern}| – | (?:${dashPattern}|to) (?!\d+ ?[A-Za-z]))L?\d{1,9})?(?!\d)`;
 
 const scheme = new RegExp(`^${schemePattern}`, 'i');
-const linesAtEnd = new RegExp(`^(.*?)[:#](${linesPattern})\`?$`, 's');
+const linesAtEnd = new RegExp(`^(.*?)[:#](${linesPattern})\\x60?$`, 'su');
 
 /** As written, even if no file can have such lines. */
 export function readLines(text: string | undefined): LineRange | undefined {
