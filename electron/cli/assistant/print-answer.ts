@@ -9,7 +9,9 @@ import { sentAsJson, totalTokens } from '../../../core/assistant/sent';
 import { findPermalinks } from '../../../core/reader/permalinks';
 import { Refusal } from '../../../core/schemas/refusal';
 import { invocation, printable } from '../invocation';
-import { textStream } from './stream-text';
+import { type Pace, textStream } from './stream-text';
+
+const stallMs = 500;
 
 const problems: Record<CitationProblem, string> = {
   unread: 'Not read',
@@ -30,9 +32,12 @@ function labelled(text: string, label: string | undefined): string {
 function streamTo(wantsText: boolean, label: string | undefined) {
   const newText = textStream(process.stdout.isTTY);
   const shown = { text: false, calls: 0, delay: '' };
-  return (writer: AnswerWriter, isWhole: boolean) => {
+  let stall: NodeJS.Timeout | undefined;
+  return function stream(writer: AnswerWriter, pace: Pace): void {
+    clearTimeout(stall);
+    if (pace === 'flowing') stall = setTimeout(stream, stallMs, writer, 'stalled').unref();
     const answer = writer.snapshot();
-    const text = wantsText ? newText(writer.cited(), isWhole) : '';
+    const text = wantsText ? newText(writer.cited(), pace) : '';
     if (text) process.stdout.write(printable(shown.text ? text : labelled(text, label)));
     shown.text ||= text !== '';
     const calls = answer.withoutModel ? [] : answer.trace.slice(shown.calls);
@@ -40,7 +45,7 @@ function streamTo(wantsText: boolean, label: string | undefined) {
     if ((calls.length > 0 || delay) && shown.text && process.stdout.isTTY) progress('');
     for (const call of calls) progress(`· ${call.tool} ${JSON.stringify(call.arguments)}`);
     if (delay) progress(delay);
-    if (isWhole && shown.text) process.stdout.write('\n');
+    if (pace === 'ended' && shown.text) process.stdout.write('\n');
     Object.assign(shown, { calls: answer.trace.length, delay: answer.delay });
   };
 }
@@ -101,11 +106,11 @@ export async function printAnswer(
   const { json, print, fail, interrupted } = invocation(command);
   const { markdown } = command.opts<{ markdown?: boolean }>();
   const stream = streamTo(!json && !markdown, label);
-  const writer = new AnswerWriter(host, new Ledger(), () => stream(writer, false));
+  const writer = new AnswerWriter(host, new Ledger(), () => stream(writer, 'flowing'));
   const failure = await write(writer, interrupted()).catch(Refusal.from);
   if (!writer.isRevising) writer.finish();
   const answer = { ...writer.snapshot(), text: labelled(writer.snapshot().text, label) };
-  stream(writer, true);
+  stream(writer, 'ended');
   const exported = markdown && answer.text ? { markdown: await asMarkdown(answer, command) } : null;
   if (exported && !json) process.stdout.write(printable(exported.markdown));
   if (!json && !writer.isEmpty) printSummary({ ...answer, plans: await stillWaiting(host, answer.plans) });

@@ -18,8 +18,8 @@ ledger.record({ citation: link });
 function printed(draft: string, final = draft): [string, string] {
   const newText = textStream(true);
   const prefixes = Array.from(draft, (_, index) => withoutOpenLink(draft.slice(0, index + 1)));
-  const early = prefixes.map((prefix) => newText(checkCitations(prefix, ledger), false)).join('');
-  return [early, newText(checkCitations(final, ledger), true)];
+  const early = prefixes.map((prefix) => newText(checkCitations(prefix, ledger), 'flowing')).join('');
+  return [early, newText(checkCitations(final, ledger), 'ended')];
 }
 
 test('each citation is printed once and whole, however it arrives', () => {
@@ -27,6 +27,20 @@ test('each citation is printed once and whole, however it arrives', () => {
     'A (src/a.ts:12-30), b (src/a.ts:3), 见(src/a.ts:4)。c (src/a.ts:1-40) and `x y` ',
     'end',
   ]);
+});
+
+test('a range or a list of them is printed only when it is whole', () => {
+  expect(printed('At a.ts:3 to 9; a.ts:1-2, 7-8 and a.ts:4～5。好').join('')).toBe(
+    'At (src/a.ts:3-9); (src/a.ts:1-2) (src/a.ts:7-8) and (src/a.ts:4-5)。好',
+  );
+});
+
+test.each([
+  ['It is here.', 'It is here.'],
+  ['It is in src/a', 'It is in '],
+  ['It is in a.ts:1', 'It is in '],
+])('when the model stalls after "%s", the terminal has "%s"', (written, shown) => {
+  expect(textStream(true)(checkCitations(written, ledger), 'stalled')).toBe(shown);
 });
 
 test('printing waits at an unverified citation, and goes on with the revision', () => {

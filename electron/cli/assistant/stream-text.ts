@@ -3,13 +3,30 @@ import { replaceSpans } from '../../../core/assistant/citing/markdown-tree';
 
 const correction = '\n\n---\n\nCorrected answer, in place of the above:\n\n';
 
-/** Printing stops before a word that may yet become a citation, and at a citation that may be taken back. */
-function safeLength({ markdown, spans }: CitedText): number {
+/** Whether more of an answer is arriving. */
+export type Pace = 'flowing' | 'stalled' | 'ended';
+
+const signOfCitation = /[/\\:#`]|\.\w/;
+/** What may stand between the numbers of `3 to 9` or `3, 9-12`. */
+const betweenLines = /^\d(?:[^\p{L}\n]|[Lto至到]){0,12}$/u;
+
+/**
+ * Printing stops before a word that may yet become a citation, and at a citation that may grow or be taken
+ * back. A plain word waits only while more is arriving.
+ */
+function safeLength({ markdown, spans }: CitedText, pace: Pace): number {
+  if (pace === 'ended') return markdown.length;
   const lastLine = markdown.slice(markdown.lastIndexOf('\n') + 1);
   const isInCode = lastLine.split('`').length % 2 === 0;
   const unfinished = (isInCode ? /[!-~]*`[^`]*$/ : /[!-~]*$/).exec(lastLine.slice(-1000))?.[0] ?? '';
-  const length = markdown.length - unfinished.length;
-  return Math.min(length, spans.find(({ verified, end }) => !verified || end > length)?.start ?? length);
+  const waits = pace === 'flowing' || signOfCitation.test(unfinished);
+  const length = markdown.length - (waits ? unfinished.length : 0);
+  const unsettled = spans.findIndex(
+    ({ verified, end }) => !verified || end > length || betweenLines.test(markdown.slice(end - 1)),
+  );
+  // The further ranges of a list have no text of their own.
+  const first = spans.slice(0, unsettled + 1).findLast(({ start, end }) => start < end);
+  return Math.min(length, first?.start ?? length);
 }
 
 /**
@@ -18,11 +35,11 @@ function safeLength({ markdown, spans }: CitedText): number {
  */
 export function textStream(isTerminal: boolean) {
   let shown = '';
-  return (cited: CitedText, isWhole: boolean): string => {
+  return (cited: CitedText, pace: Pace): string => {
     const { markdown, spans } = cited;
     const goesOn = markdown.startsWith(shown);
-    const part = { start: goesOn ? shown.length : 0, end: isWhole ? markdown.length : safeLength(cited) };
-    if (part.end <= part.start || (!isWhole && shown.startsWith(markdown))) return '';
+    const part = { start: goesOn ? shown.length : 0, end: safeLength(cited, pace) };
+    if (part.end <= part.start || (pace !== 'ended' && shown.startsWith(markdown))) return '';
     shown = markdown.slice(0, part.end);
     return (
       (goesOn ? '' : correction) + replaceSpans(markdown, spans, isTerminal ? asPlainText : asLink, part)
