@@ -93,3 +93,9 @@ test.runIf(process.platform === 'linux')(
     }
   },
 );
+
+test('a wrong name is answered with the tools that are offered, and no others', async () => {
+  const { error } = await tool(sandbox.repository(), 'edit_file');
+  expect(error.hint).toContain('propose_plan');
+  expect(error.hint).not.toContain('propose_edit');
+});

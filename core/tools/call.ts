@@ -6,16 +6,18 @@ import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { readSettings } from '../settings/settings';
 import { refreshTrust } from '../settings/trust';
 import { maskProse, withoutSecrets } from './outgoing';
-import { tools } from './table';
+import { offeredTools, tools } from './table';
 import type { Tool, ToolContext } from './tool';
 
 /** A model may ask for twenty files at once, and the person's own work needs the machine too. */
 const inTurn = pLimit(2);
 
-function findTool(name: string): Tool {
+function findTool(name: string, { repository }: ToolContext): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool) return tool;
-  const known = tools.map((candidate) => candidate.name).join(', ');
+  const known = offeredTools(repository)
+    .map((candidate) => candidate.name)
+    .join(', ');
   throw new Refusal('not_found', msg`There is no tool named ${name}.`, msg`The tools are: ${known}.`);
 }
 
@@ -42,7 +44,7 @@ async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise
 /** Calls a tool under the policy as it stands now. A failure comes back as `{error}`; nothing is thrown. */
 export async function callTool(name: string, args: unknown, context: ToolContext): Promise<ToolOutcome> {
   try {
-    const tool = findTool(name);
+    const tool = findTool(name, context);
     const call = () => callNow(tool, args, context);
     // Queueing a plan may wait for a write, so it never holds a read's turn.
     return await (tool.needs === 'queue' ? call() : inTurn(call));
