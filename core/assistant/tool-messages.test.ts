@@ -24,9 +24,11 @@ test.each([
   ['OpenAI', responses, `"type":"input_image","image_url":"${dataUrl}"`],
   ['Anthropic', anthropic, `"source":{"type":"base64","media_type":"image/png","data":"${pixel}"`],
   ['Google', google, `"inlineData":{"mimeType":"image/png","data":"${pixel}"`],
+  ['DeepSeek', deepseek, `"image_url":{"url":"${dataUrl}"`],
   ['Ollama', ollama, `"images":["${pixel}"]`],
 ])('an image goes to %s as an image, and never as text', async (_name, wire, part) => {
   const { model, ask } = await startLooking(wire);
+  if (wire === deepseek) process.env.GITMANAGER_MODEL = 'deepseek-flash';
   if (wire === ollama) model.will(capabilities('tools', 'vision'));
   model.will({ text: 'A dot.' });
   expect(await ask()).toMatchObject({ text: 'A dot.', notices: [] });

@@ -1,11 +1,10 @@
 import type { FilePart, ModelMessage, TextPart } from 'ai';
-import { z } from 'zod';
+import { imageSchema } from '../schemas/reading';
 import type { AnswerWriter } from './answer';
 import { shortenCitation } from './citing/short-citations';
 import { callForModel } from './edit-rounds';
 import type { Reply } from './request';
 
-const imageSchema = z.object({ mediaType: z.string(), data: z.string() });
 const unseen: TextPart = {
   type: 'text',
   text: '[From the app: this image cannot be shown to you. Say so, and do not guess what is in it.]',

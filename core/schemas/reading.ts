@@ -6,6 +6,8 @@ export type Encoding = z.infer<typeof encodingSchema>;
 
 export const nextSkipSchema = z.number().nullable().describe('Pass as skip for more; null on the last page');
 
+export const imageSchema = z.object({ mediaType: z.string(), data: z.string().describe('base64') });
+
 export const readFileResultSchema = z.object({
   path: z.string(),
   text: z.string().describe('With its own line ends, and no line numbers'),
@@ -19,7 +21,7 @@ export const readFileResultSchema = z.object({
   nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
   nextColumn: z.number().nullable().describe('Within an overlong line: pass as startColumn'),
   citation: z.string().nullable().describe('null for an empty file or a picture'),
-  image: z.object({ mediaType: z.string(), data: z.string().describe('base64') }).optional(),
+  image: imageSchema.optional(),
 });
 export type ReadFileResult = z.infer<typeof readFileResultSchema>;
 

@@ -6,9 +6,9 @@ import {
   type CallToolResult,
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { z } from 'zod';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
+import { imageSchema } from '../../core/schemas/reading';
 import { Refusal } from '../../core/schemas/refusal';
 import { isToolRefusal, type ToolOutcome } from '../../core/schemas/tool';
 import { settingsPath } from '../../core/settings/settings';
@@ -20,7 +20,6 @@ import { instructionsFor, listTools } from './definitions';
 import { withProgress } from './progress';
 
 const settingsPollMs = 1000;
-const imageSchema = z.object({ mediaType: z.string(), data: z.string() });
 
 /** Each by its folder's name, or by its whole path where two share a name. */
 function nameRepositories(repositories: readonly Repository[]): Map<string, Repository> {

@@ -18,5 +18,5 @@ export const dialect: Dialect = {
   adjust: (body, { model }) => ({ ...body, model }),
   noCalls: { tool_choice: 'none' },
   repair: withIndexes,
-  takesImages: async ({ model }) => /vision|-vl/i.test(model),
+  takesImages: async ({ model }) => /vision|-vl|^deepseek-flash/i.test(model),
 };
