@@ -28,6 +28,8 @@ const entrySchema = z.object({
   undoes: z.array(storeIdSchema),
   undoable: z.boolean(),
   pushes: z.enum(['only', 'afterwards']).optional(),
+  /** The push that follows its local part, until the remote has accepted it. */
+  push: z.enum(['under-way', 'unconfirmed']).optional(),
   pause: pauseSchema.optional(),
   /** If it is interrupted, it can only be put back. */
   allOrNothing: z.boolean().optional(),
@@ -78,6 +80,15 @@ export function isUnderWay({ state }: Entry): boolean {
 
 export function isOpen(entry: Entry): boolean {
   return entry.state === 'paused' || isUnderWay(entry);
+}
+
+/** Its local part is done, and the push that was to follow failed, was interrupted or never began. */
+export function lacksPush({ push }: Entry): boolean {
+  return push === 'unconfirmed';
+}
+
+export function isPushing({ push }: Entry): boolean {
+  return push === 'under-way';
 }
 
 /** The entries that stand undone: an undo counts unless it has been undone itself. */

@@ -5,7 +5,7 @@ import { stoppedOperation } from '../git/stopped-operation';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { workToGiveBack } from './carry';
-import { type Entry, isHere, isOpen, readEntries } from './entries';
+import { type Entry, entryFiles, isHere, isOpen, readEntries } from './entries';
 import { rehearsePush } from './operations/push';
 import { type RunOptions, requireSettled } from './rehearsal';
 import { closeLeftovers, closeRun, journalled, markRun, type Run, reopenRun } from './run';
@@ -70,15 +70,18 @@ async function giveWorkBack(
     await updateStoredPlan(lock.repository, run.entry.plan, { conflictedWork: conflicts });
 }
 
-/** A failed push leaves the local part done, since nothing is wrong with that. */
-async function pushAfterwards(lock: WriteLock, { entry }: Run, options: RunOptions): Promise<void> {
+/** The entry is closed first, so the local part stands, and can be undone, whatever becomes of the push. */
+async function closeAndPush(lock: WriteLock, run: Run, options: RunOptions): Promise<void> {
   const { repository } = lock;
+  const entry = await closeRun(lock, { ...run, entry: { ...run.entry, push: 'under-way' } }, 'done');
   try {
     await (await rehearsePush({ repository, now: await readCheckpoint(repository) }, {})).run(lock, options);
   } catch (error) {
     await updateStoredPlan(repository, entry.plan, { failure: Refusal.from(error).toJSON() });
+    await entryFiles.write(repository, entry.id, { ...entry, push: 'unconfirmed' });
     throw error;
   }
+  await entryFiles.write(repository, entry.id, { ...entry, push: undefined });
 }
 
 /** Takes over when Git returns: pauses the plan if Git has stopped, and otherwise brings it to its end. */
@@ -90,8 +93,8 @@ export async function finishRun(lock: WriteLock, run: Run, options: RunOptions):
     await markRun(lock, run, 'giving-back');
     await giveWorkBack(lock, run, await readCheckpoint(repository), false);
   }
-  await closeRun(lock, run, 'done');
-  if (run.entry.pushes === 'afterwards') await pushAfterwards(lock, run, options);
+  if (run.entry.pushes === 'afterwards') await closeAndPush(lock, run, options);
+  else await closeRun(lock, run, 'done');
 }
 
 /** Ends a paused plan whose operation the user finished or aborted in a terminal. It does not push. */
@@ -101,7 +104,9 @@ export async function finishEndedRun(lock: WriteLock, run: Run): Promise<void> {
     requireSettled(now);
     await giveWorkBack(lock, run, now, true);
   }
-  await closeRun(lock, run, isDeepStrictEqual(now.head, run.snapshot.head) ? 'aborted' : 'done');
+  const state = isDeepStrictEqual(now.head, run.snapshot.head) ? 'aborted' : 'done';
+  const push = state === 'done' && run.entry.pushes === 'afterwards' ? 'unconfirmed' : undefined;
+  await closeRun(lock, { ...run, entry: { ...run.entry, push } }, state);
 }
 
 /** Records the end of such a plan if that changes nothing in the working tree. Gives whether it did. */

@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository';
 import { stoppedOperation } from '../git/stopped-operation';
 import type { Journal, JournalEntry } from '../schemas/journal';
-import { type Entry, isHere, isOpen, isUnderWay, undoneEntries } from './entries';
+import { type Entry, isHere, isOpen, isPushing, isUnderWay, lacksPush, undoneEntries } from './entries';
 import { type LiveEntries, readLiveEntries } from './liveness';
 import { stopName } from './stop';
 
@@ -85,7 +85,9 @@ export class Timeline {
 
   #stateOf(entry: Entry): JournalEntry['state'] {
     if (isUnderWay(entry)) return this.live.interrupted.has(entry.id) ? 'interrupted' : 'running';
+    if (isPushing(entry)) return 'running';
     if (entry.state === 'aborted' || this.isUndone(entry)) return 'undone';
+    if (lacksPush(entry)) return 'failed';
     return entry.state === 'paused' || entry.state === 'failed' ? entry.state : 'done';
   }
 }

@@ -1,7 +1,7 @@
 import { ifUnlocked } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { stoppedOperation } from '../git/stopped-operation';
-import { type Entry, isHere, isUnderWay, readEntries, snapshotFiles } from './entries';
+import { type Entry, entryFiles, isHere, isPushing, isUnderWay, readEntries, snapshotFiles } from './entries';
 import { holdsWork, settle } from './finish';
 import { isStillStopped } from './stop';
 
@@ -19,16 +19,20 @@ async function canSettle(repository: Repository, entry: Entry): Promise<boolean>
   return snapshot !== null && !holdsWork(snapshot);
 }
 
-/** Reads the journal. It writes only to record that a paused plan has been ended in a terminal. */
+/** Reads the journal. It writes only to record a plan that was ended in a terminal, or a push that died. */
 export async function readLiveEntries(repository: Repository): Promise<LiveEntries> {
   const entries = readEntries(repository);
   const settling = await Promise.all(entries.map((entry) => canSettle(repository, entry)));
   const ended = new Set(entries.filter((_, index) => settling[index]).map(({ id }) => id));
-  if (ended.size === 0 && !entries.some(isUnderWay)) return { entries, interrupted: new Set() };
+  if (ended.size === 0 && !entries.some((entry) => isUnderWay(entry) || isPushing(entry)))
+    return { entries, interrupted: new Set() };
 
   // A run holds the lock from start to end, so one that is under way while the lock is free has died.
   const live = await ifUnlocked(repository, async (lock) => {
-    for (const entry of readEntries(repository)) if (ended.has(entry.id)) await settle(lock, entry);
+    for (const entry of readEntries(repository)) {
+      if (ended.has(entry.id)) await settle(lock, entry);
+      if (isPushing(entry)) await entryFiles.write(repository, entry.id, { ...entry, push: 'unconfirmed' });
+    }
     const current = readEntries(repository);
     return { entries: current, interrupted: new Set(current.filter(isUnderWay).map(({ id }) => id)) };
   });

@@ -1,9 +1,10 @@
 import type { Repository } from '../git/repository';
+import { msg } from '../schemas/message';
 import type { Card, Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { assess, versionOf } from './card';
 import { isBeingChecked } from './checking';
-import { type Entry, isHere, undoneEntries, worktreeKey } from './entries';
+import { type Entry, isHere, isPushing, isUnderWay, lacksPush, undoneEntries, worktreeKey } from './entries';
 import { readLiveEntries } from './liveness';
 import type { Stage } from './rehearsal';
 import { type Checkpoint, changedPaths, readCheckpoint } from './snapshot/checkpoint';
@@ -69,6 +70,14 @@ async function presentPending(stage: Stage, stored: StoredPlan): Promise<Plan> {
   }
 }
 
+function unconfirmedPush(): Refusal {
+  return new Refusal(
+    'push_rejected',
+    msg`The local part is done, but the push was interrupted or never began.`,
+    msg`Fetch, and push what the remote still lacks.`,
+  );
+}
+
 /** Gives each plan its state as of now. */
 export async function presentPlans(
   repository: Repository,
@@ -94,8 +103,9 @@ export async function presentPlans(
         stop: isHere(repository, entry) ? await describeStop(repository, entry, await now()) : null,
       };
     }
-    if (entry.state === 'running' || entry.state === 'giving-back') return { state: 'running' };
+    if (isUnderWay(entry) || isPushing(entry)) return { state: 'running' };
     if (entry.state === 'aborted' || undone.has(entry.id)) return { state: 'undone' };
+    if (lacksPush(entry)) return { state: 'failed', failure: plan.failure ?? unconfirmedPush().toJSON() };
     return { state: entry.state === 'failed' || plan.failure ? 'failed' : 'done' };
   }
 

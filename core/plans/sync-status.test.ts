@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
+import { start } from '../../testing/crashes';
 import { sandbox } from '../../testing/isolate';
 import { makeDirty, numberedLines, propose, run, stateOf, subjects, undoLast } from '../../testing/plans';
 import { openRepository } from '../settings/trust';
+import { approvePlan } from './approve';
+import { readJournal } from './journal';
+import { getPlan } from './queue';
 import { resumePlan } from './resume';
 import { readSyncStatus } from './sync-status';
 
@@ -45,6 +49,58 @@ test('a sync foresees its conflict, and pushes once that is resolved', async () 
   await resumePlan(repository, plan.id, 'continue');
   expect(subjects(remote, 'main')).toEqual(['ours', 'theirs', 'pushed', 'base']);
   expect(ours.git('show', ':notes.txt')).toBe('staged');
+});
+
+async function divergedSync(files: Record<string, string>) {
+  const clones = await twoClones();
+  clones.theirs.commit('theirs', { 'notes.txt': 'theirs\n' });
+  clones.ours.commit('ours', files);
+  clones.receive();
+  const before = stateOf(clones.ours);
+  const plan = await propose(clones.ours, { kind: 'sync', strategy: 'rebase', push: true });
+  const states = async () => [
+    (await getPlan(clones.repository, plan.id)).state,
+    (await readJournal(clones.repository)).entries[0]?.state,
+  ];
+  return { ...clones, before, plan, states };
+}
+
+test.skipIf(process.platform === 'win32')('a sync that is killed before its push is not done', async () => {
+  const { remote, ours, repository, before, plan, states } = await divergedSync({ other: 'other' });
+  ours.script('.git/hooks/pre-push', 'kill -9 "$(cat .git/pid)"; exit 1');
+  const { signal } = await start(ours, ['plan', 'approve', plan.id], {}, 'echo $$ > .git/pid;');
+  expect([signal, subjects(remote, 'main')[0], ...(await states())]).toEqual([
+    'SIGKILL',
+    'theirs',
+    'failed',
+    'failed',
+  ]);
+  expect((await getPlan(repository, plan.id)).failure?.message).toContain('the push was interrupted');
+  await undoLast(ours);
+  expect(stateOf(ours)).toEqual(before);
+});
+
+test('a sync is running until the remote has accepted its push', async () => {
+  const { ours, repository, plan, states } = await divergedSync({ other: 'other' });
+  ours.script('.git/hooks/pre-push', 'echo pushing >&2; until [ -e .git/go ]; do sleep 0.05; done');
+  const pushing = Promise.withResolvers<void>();
+  const onProgress = (text: string) => text.includes('pushing') && pushing.resolve();
+  const approved = approvePlan(repository, plan.id, { onProgress });
+  await pushing.promise;
+  const meanwhile = await states().finally(() => ours.write({ '.git/go': '' }));
+  await approved;
+  expect([meanwhile, await states()]).toEqual([
+    ['running', 'running'],
+    ['done', 'done'],
+  ]);
+});
+
+test('a sync that is finished in a terminal has not pushed, and says so', async () => {
+  const { ours, repository, plan, states } = await divergedSync({ 'notes.txt': 'ours\n' });
+  await approvePlan(repository, plan.id);
+  ours.write({ 'notes.txt': 'resolved' }).git('add', 'notes.txt');
+  ours.git('-c', 'core.editor=true', 'rebase', '--continue');
+  expect(await states()).toEqual(['failed', 'failed']);
 });
 
 test('after the remote was force-pushed, a sync replays only our own commits', async () => {
