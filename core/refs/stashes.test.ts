@@ -90,3 +90,34 @@ test('applying a stash to a file that was renamed since is undone', async () => 
   await undoLast(project);
   expect(stateOf(project)).toEqual(before);
 });
+
+function stashedThenCommitted(stashed: string, committed: Record<string, string>) {
+  const project = started().write({ b: 'edited\n', [stashed]: 'stashed\n', other: 'other\n' });
+  project.git('stash', '--include-untracked');
+  project.commit('Since', committed);
+  return { project, before: stateOf(project) };
+}
+
+test.each([
+  ['alike', 'stashed\n', false, ' M b\n?? other'],
+  ['different', 'committed\n', true, 'M  b\nAA new\n?? other'],
+])(
+  'a stash whose untracked file is committed now, and %s, is applied whole',
+  async (_, text, conflicted, status) => {
+    const { project, before } = stashedThenCommitted('new', { new: text });
+    expect(await pop(project)).toEqual({ conflicted });
+    expect([project.git('status', '-s'), project.git('stash', 'list') !== '']).toEqual([status, conflicted]);
+    expect(project.read('new')).toContain('stashed');
+    await undoLast(project);
+    expect(stateOf(project)).toEqual(before);
+  },
+);
+
+test.each([
+  ['new', 'new/inner'],
+  ['new/inner', 'new'],
+])('a stash with an untracked %s is not applied at all once %s is committed', async (stashed, committed) => {
+  const { project, before } = stashedThenCommitted(stashed, { [committed]: 'committed\n' });
+  await expect(pop(project)).rejects.toMatchObject({ code: 'conflict', output: committed });
+  expect(stateOf(project)).toEqual(before);
+});

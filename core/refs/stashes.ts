@@ -12,6 +12,7 @@ import type { StatusFile } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { Stash } from '../schemas/refs';
 import { Refusal } from '../schemas/refusal';
+import { type StashAsApplied, stashAsApplied } from './stash-as-applied';
 
 export async function listStashes(repository: Repository, signal?: AbortSignal): Promise<Stash[]> {
   return (await readReflog(repository, 'refs/stash', { signal })).map(({ id, action, date }, index) => {
@@ -53,13 +54,32 @@ function wouldOverwrite(output: string): Refusal {
 }
 
 /** Git overwrites an ignored file without a word, and applies half of a stash before it refuses the rest. */
-async function requireRoom(repository: Repository, paths: string[], files: StatusFile[]): Promise<void> {
+async function requireRoom(
+  repository: Repository,
+  paths: string[],
+  files: StatusFile[],
+  indexed: ReadonlySet<string>,
+): Promise<void> {
   const disk = new Disk(repository.root);
   const written = await disk.withObstacles(paths.filter((path) => !disk.isRepository(path)));
-  const indexed = new Set((await listIndex(repository, {})).map(({ path }) => path));
   const edited = new Set(files.flatMap(({ path, unstaged }) => (unstaged ? path : [])));
   const inTheWay = written.filter((path) => disk.file(path) && (edited.has(path) || !indexed.has(path)));
   if (inTheWay.length > 0) throw wouldOverwrite(inTheWay.join('\n'));
+}
+
+/** No merge puts an untracked file where a folder has been committed since, or below a file that has. */
+async function requireRoomForUntracked({ root }: Repository, { tracked, untracked }: StashAsApplied) {
+  const disk = new Disk(root);
+  const inTheWay = (await disk.withObstacles(untracked)).filter(
+    (path) => disk.file(path) && !tracked.has(path),
+  );
+  if (inTheWay.length === 0) return;
+  throw new Refusal(
+    'conflict',
+    msg`Committed files stand where the stash has untracked ones, so it is kept as it was.`,
+    msg`Move or delete the files named, commit that, then apply it again.`,
+    inTheWay.join('\n'),
+  );
 }
 
 /** Gives whether the stash went on without a conflict. */
@@ -86,8 +106,11 @@ export async function applyStash(
   const restoreIndex = files.every(({ staged }) => !staged);
   const summary = drop ? msg`Pop stash “${message}”` : msg`Apply stash “${message}”`;
   return recordAction(repository, { summary, paths }, async (lock) => {
-    await requireRoom(repository, paths, files);
-    const isClean = await apply(lock, id, restoreIndex);
+    const indexed = new Set((await listIndex(repository, {})).map(({ path }) => path));
+    await requireRoom(repository, paths, files, indexed);
+    const stash = await stashAsApplied(repository, id, indexed);
+    await requireRoomForUntracked(repository, stash);
+    const isClean = await apply(lock, stash.id, restoreIndex);
     if (isClean && drop) await writeGit(lock, ['stash', 'drop', (await requireStash(repository, id)).name]);
     return { conflicted: !isClean };
   });
