@@ -7,7 +7,7 @@ import { mergeWork } from './simulation/merge-work';
 import type { Checkpoint } from './snapshot/checkpoint';
 import { collidesWith } from './snapshot/paths';
 import { checkoutOf, restore } from './snapshot/restore';
-import { absent, emptyState, type Snapshot, type State } from './snapshot/state';
+import { absent, emptyState, type Head, type Snapshot, type State } from './snapshot/state';
 import { locateContent, writeRawFiles } from './snapshot/write-files';
 
 /** Takes uncommitted work off the working tree. The snapshot has it, byte for byte, which a stash would not. */
@@ -31,7 +31,7 @@ export async function setWorkAside(
 async function mergeFromSnapshot(
   repository: Repository,
   snapshot: Snapshot,
-  to: string | null,
+  to: Head,
   changed: string[],
   paths: string[],
 ) {
@@ -71,7 +71,7 @@ export async function workToGiveBack(
   const { results, conflicts } = await mergeFromSnapshot(
     repository,
     snapshot,
-    now.head.commit,
+    now.head,
     changed,
     overlapping,
   );

@@ -95,7 +95,7 @@ export function refLabel(fullName: string): string {
   return fullName.replace(/^refs\/(?:heads|tags|remotes)\//, '');
 }
 
-export function headLabel({ head }: Checkpoint): string {
+export function headLabel({ head }: Pick<Checkpoint, 'head'>): string {
   return head.ref ? refLabel(head.ref) : 'HEAD';
 }
 

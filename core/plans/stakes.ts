@@ -41,8 +41,8 @@ async function foreseeCarrying(
   if (rehearsal.foresight?.conflict || work.length + untracked.length === 0) {
     return { overwritten: untracked, conflicts: [] };
   }
-  const [from, to] = [now.head.commit, (rehearsal.head ?? now.head).commit];
-  const changed = (await diffTrees(repository, from, to, { signal })).map(({ path }) => path);
+  const [from, to] = [now.head.commit, rehearsal.head ?? now.head];
+  const changed = (await diffTrees(repository, from, to.commit, { signal })).map(({ path }) => path);
   const overlaps = collidesWith(changed);
   const paths = work.filter(overlaps);
   const onDisk = new Set(now.unstaged);

@@ -2,8 +2,8 @@ import { applyLines, linesOfHunks } from '../../changes/apply-lines';
 import { readObjects } from '../../git/cat-file';
 import { listChangedFiles, readPatch } from '../../git/diff';
 import type { TreeEntry } from '../../git/diff-tree';
+import { storeBlob } from '../../git/hash-object';
 import { type Hunk, hunkId, type Patch } from '../../git/patch';
-import { readText } from '../../git/run';
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
@@ -69,11 +69,8 @@ export class HunkPicker {
     const { repository, signal } = this.stage;
     if (file.status === 'deleted') return null;
     const old = file.oldId && (await readObjects(repository, [file.oldId], signal)).get(file.oldId);
-    const input = applyLines(old || Buffer.alloc(0), patch, linesOfHunks([...taken]));
-    const id = await readText(repository, ['hash-object', '-w', '--no-filters', '--stdin'], {
-      input,
-      signal,
-    });
+    const bytes = applyLines(old || Buffer.alloc(0), patch, linesOfHunks([...taken]));
+    const id = await storeBlob(repository, bytes, signal);
     const stats = new Disk(repository.root).file(file.path);
     const modeOnDisk = stats?.isSymbolicLink() ? '120000' : stats && stats.mode & 0o100 ? '100755' : '100644';
     return `${file.newMode ?? file.oldMode ?? modeOnDisk} ${id}`;

@@ -177,6 +177,30 @@ test('uncommitted work follows a rename, and a conflict in giving it back is for
   expect(stateOf(project)).toEqual(before);
 });
 
+test('conflicts in work that is given back call the sides by name', async () => {
+  const project = sandbox.repository();
+  project.commit('base', { text: 'base\r\n', moved: numberedLines(), place: 'base\n' });
+  project.git('switch', '--quiet', '--create', '功能/one');
+  project.commit('theirs', { text: 'theirs\r\n', moved: null, place: null });
+  project.commit('more', { renamed: numberedLines({ 1: 'theirs' }), 'place/inner': 'inner\n' });
+  project.git('switch', '--quiet', 'main');
+  project.git('config', 'merge.conflictStyle', 'diff3');
+  project.write({ text: 'mine\r\n', moved: numberedLines({ 1: 'mine' }), place: 'mine\n' });
+  const before = stateOf(project);
+
+  const plan = await run(project, { kind: 'switch', branch: '功能/one' });
+
+  const conflicts = ['place~uncommitted_work', 'renamed', 'text'];
+  expect(plan).toMatchObject({ conflictedWork: conflicts, preview: { carryConflicts: conflicts } });
+  expect(project.read('text')).toBe(
+    '<<<<<<< 功能/one\r\ntheirs\r\n||||||| before\r\nbase\r\n=======\r\nmine\r\n>>>>>>> uncommitted work\r\n',
+  );
+  expect(project.read('renamed')).toContain('>>>>>>> uncommitted work:moved\n');
+  expect(project.read('place~uncommitted_work')).toBe('mine\n');
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(before);
+});
+
 test('steps that make no sense are refused with the reason', async () => {
   const { project, onto, step } = series('a', 'b');
   const refused = (steps: RebaseStep[]) => expect(propose(project, { kind: 'rebase', onto, steps })).rejects;

@@ -2,15 +2,17 @@ import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
 import { asStages, resolvedEntry, type Stages } from '../../git/index-state';
 import type { Repository } from '../../git/repository';
 import { buildTrees } from '../../git/scratch';
+import { headLabel } from '../rehearsal';
 import type { Checkpoint } from '../snapshot/checkpoint';
 import { Disk } from '../snapshot/disk';
+import type { Head } from '../snapshot/state';
 import { Merger } from './merger';
 
 /** Uncommitted work on files that the operation changes too. */
 export interface Overlap extends Pick<Checkpoint, 'staged'> {
-  /** The commits that the work was made on and that it goes onto. */
+  /** The commit that the work was made on, and where it goes. */
   from: string | null;
-  to: string | null;
+  to: Head;
   /** Every path at which those two differ. */
   changed: readonly string[];
   paths: readonly string[];
@@ -41,11 +43,12 @@ export async function mergeWork(
   const deleted = new Map(unstaged.paths.filter((path) => !disk.file(path)).map((path) => [path, null]));
   const [[base = '', index = '', work = ''], [target = ''], merger] = await Promise.all([
     buildTrees(repository, from, [{}, { entries }, { entries: deleted, files }], signal),
-    buildTrees(repository, to, [{}], signal),
-    Merger.create(repository, to, [...changed, ...paths], signal),
+    buildTrees(repository, to.commit, [{}], signal),
+    Merger.create(repository, to.commit, [...changed, ...paths], signal),
   ]);
-  const newIndex = await merger.trees(base, target, index);
-  const newWork = work === index ? newIndex : await merger.trees(base, target, work);
+  const names = { base: 'before', ours: headLabel({ head: to }), theirs: 'uncommitted work' };
+  const newIndex = await merger.namedTrees([base, target, index], names);
+  const newWork = work === index ? newIndex : await merger.namedTrees([base, target, work], names);
 
   const conflicts = [...new Set([...newWork.conflicts.keys(), ...newIndex.conflicts.keys()])];
   const moved = await Promise.all(

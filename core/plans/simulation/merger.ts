@@ -6,6 +6,7 @@ import { type MergedTree, mergeTree, mergeTrees } from '../../git/merge-tree';
 import type { Repository } from '../../git/repository';
 import { withScratchFolder } from '../../git/scratch';
 import { workPathSchema } from '../snapshot/paths';
+import { nameSides } from './name-sides';
 import { StandIns } from './stand-ins';
 
 /** A commit, real or a stand-in, with its tree. */
@@ -67,9 +68,10 @@ export class Merger {
   }
 
   /** Git 2.38 cannot be told a base, so it gets two stand-ins that have it for their parent. */
-  #sides([base, ours, theirs]: Trees): [string, string] {
-    const parents = [this.standIns.add({ tree: base, parents: [] })];
-    return [this.standIns.add({ tree: ours, parents }), this.standIns.add({ tree: theirs, parents })];
+  #sides([base, ours, theirs]: Trees): [ours: string, theirs: string, base: string] {
+    const parent = this.standIns.add({ tree: base, parents: [] });
+    const child = (tree: string) => this.standIns.add({ tree, parents: [parent] });
+    return [child(ours), child(theirs), parent];
   }
 
   /** Makes on `ours` the change from `base` to `theirs`. */
@@ -83,8 +85,21 @@ export class Merger {
     return this.commits({ id, tree: ours }, other);
   }
 
+  /** As `trees`, for a result that a person will see: its conflicts call the sides by these names. */
+  async namedTrees(trees: Trees, names: Record<'base' | 'ours' | 'theirs', string>): Promise<MergedTree> {
+    const merged = await this.trees(...trees);
+    if (merged.clean) return merged;
+    const [ours, theirs, base] = this.#sides(trees);
+    const byId = new Map([
+      [ours, names.ours],
+      [theirs, names.theirs],
+      [base, names.base],
+    ]);
+    return nameSides(this.repository, merged, byId, this.signal);
+  }
+
   async #mergeAll(all: readonly Trees[]): Promise<MergedTree[]> {
-    const pairs = all.map((trees) => this.#sides(trees));
+    const pairs = all.map((trees) => this.#sides(trees)).map(([ours, theirs]) => [ours, theirs] as const);
     await this.standIns.write(this.signal);
     const merges = await mergeTrees(this.repository, pairs, this.signal);
     for (const [index, merge] of merges.entries()) this.#known.set(all[index]?.join() ?? '', merge);

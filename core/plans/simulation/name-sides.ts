@@ -1,0 +1,53 @@
+import { readObjects } from '../../git/cat-file';
+import { entryId, type TreeEntry, treeEntries } from '../../git/diff-tree';
+import { storeBlob } from '../../git/hash-object';
+import type { MergedTree } from '../../git/merge-tree';
+import type { Repository } from '../../git/repository';
+import { buildTrees } from '../../git/scratch';
+
+/** What a person calls each commit of a merge, by its id. */
+type SideNames = ReadonlyMap<string, string>;
+
+/** Git shortens the base's id. */
+const markerWithId = /^([<|>]+ )([0-9a-f]{4,})(?=[:\r\n])/gm;
+
+function withNamedMarkers(bytes: Buffer, names: SideNames): Buffer {
+  const text = bytes.toString('latin1').replace(markerWithId, (marker, signs: string, id: string) => {
+    const name = names.entries().find(([side]) => side.startsWith(id))?.[1];
+    return name ? signs + Buffer.from(name).toString('latin1') : marker;
+  });
+  return Buffer.from(text, 'latin1');
+}
+
+/** Git moves one side of some conflicts to `<path>~<side>`. */
+function withNamedSuffix(path: string, names: SideNames): string {
+  return path.replace(/(?<=~)[0-9a-f]{40,}$/, (id) => names.get(id)?.replace(/[/ ]/g, '_') ?? id);
+}
+
+/** Git calls each side what it was given, which for a stand-in is an id. This puts names in their place. */
+export async function nameSides(
+  repository: Repository,
+  merged: MergedTree,
+  names: SideNames,
+  signal?: AbortSignal,
+): Promise<MergedTree> {
+  const paths = [...merged.conflicts.keys()];
+  const named = paths.map((path) => withNamedSuffix(path, names));
+  const present = await treeEntries(repository, merged.tree, [...paths, ...named], signal);
+  const entries = new Map<string, TreeEntry | null>();
+  const conflicts: MergedTree['conflicts'] = new Map();
+  for (const [path, stages] of merged.conflicts) {
+    const wanted = withNamedSuffix(path, names);
+    const place = present.has(wanted) ? path : wanted;
+    conflicts.set(place, stages);
+    let entry = present.get(path);
+    if (!entry) continue;
+    const id = entryId(entry);
+    const hasMarkers = !stages.some((stage) => stage.includes(id));
+    const bytes = hasMarkers && (await readObjects(repository, [id], signal)).get(id);
+    if (bytes) entry = entry.replace(id, await storeBlob(repository, withNamedMarkers(bytes, names), signal));
+    entries.set(path, null).set(place, entry);
+  }
+  const [tree = merged.tree] = await buildTrees(repository, merged.tree, [{ entries }], signal);
+  return { tree, clean: false, conflicts };
+}
