@@ -152,3 +152,16 @@ test('a clone of an empty repository syncs with the first push', async () => {
   await undoLast(ours);
   expect(stateOf(ours)).toEqual(before);
 });
+
+test('a new repository pulls its remote’s branch of the same name, and then follows it', async () => {
+  const first = sandbox.repository('remote').commit('first', { theirs: 'theirs' });
+  const ours = sandbox.repository('ours');
+  ours.git('remote', 'add', 'origin', '../remote');
+  await expect(propose(ours, { kind: 'sync' })).rejects.toThrow('no remote branch of that name');
+  ours.git('fetch', '--quiet');
+  const before = [stateOf(ours), ours.git('config', '--local', '--list')];
+  await run(ours, { kind: 'sync' });
+  expect(ours.git('rev-parse', 'HEAD', '@{upstream}')).toBe(`${first}\n${first}`);
+  await undoLast(ours);
+  expect([stateOf(ours), ours.git('config', '--local', '--list')]).toEqual(before);
+});

@@ -31,12 +31,18 @@ export function branchSetting(now: Checkpoint, name: string): string | undefined
   return now.head.ref ? configValue(now.config, `branch.${headLabel(now)}.${name}`) : undefined;
 }
 
+/** Git lists no upstream for a branch that has no commit yet. Where none is set, it gets its namesake. */
+function firstUpstream(now: Checkpoint): string | undefined {
+  const merged = branchSetting(now, 'merge');
+  return merged
+    ? `refs/remotes/${branchSetting(now, 'remote')}/${refLabel(merged)}`
+    : findPushTarget(now)?.trackingRef;
+}
+
 /** What the current branch follows, as of the last fetch. */
 export async function findUpstream({ repository, now, signal }: Stage): Promise<Upstream | null> {
   const head = now.head.commit;
-  // Git lists no upstream for a branch that has no commit yet.
-  const configured = `refs/remotes/${branchSetting(now, 'remote')}/${refLabel(branchSetting(now, 'merge') ?? '')}`;
-  const ref = head ? now.upstreams.get(now.head.ref ?? '') : configured;
+  const ref = head ? now.upstreams.get(now.head.ref ?? '') : firstUpstream(now);
   const commit = ref && now.refs.get(ref);
   if (!ref || !commit) return null;
   const [forkPoint, base] = await Promise.all([

@@ -33,7 +33,7 @@ export function pull(remote: string | undefined, options: Options<'sync'> = {}):
   return runJob(t('pull.running'), async (api, transfer) => {
     if (remote) await fetchNow(api, remote, transfer);
     const { isKnown, head, ahead, behind } = await readStanding(api);
-    if (!isKnown) show({ kind: 'sync' });
+    if (head && !isKnown) show({ kind: 'sync' });
     else if (head && behind === 0) notify(t('pull.nothing'));
     else if (ahead === 0 && !options.push) runPlan({ kind: 'sync', strategy: 'ff-only' });
     else proposePlan({ kind: 'sync', ...options });

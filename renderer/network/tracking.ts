@@ -30,7 +30,7 @@ export function useTracking() {
     remotes,
     /** The upstream's, or else the usual one. */
     remote: (upstream && remoteOf(upstream, remotes)) || usualRemote(remotes),
-    canPull: upstream !== null,
+    canPull: upstream !== null || (head === null && remotes.length > 0),
     canPush: branch !== null && Boolean(head) && remotes.length > 0,
     isPublished: upstream !== null && !isGone,
   };

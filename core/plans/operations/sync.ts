@@ -8,11 +8,11 @@ import {
   movingHead,
   type OperationOf,
   type Rehearsal,
+  runGit,
   type Stage,
-  singleCommand,
 } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
-import { defaultStrategy, findUpstream, type Upstream } from '../upstream';
+import { branchSetting, defaultStrategy, findUpstream, type Upstream } from '../upstream';
 import { rehearseMerge } from './merge';
 import { requirePushTarget } from './push';
 import { rehearseRebase } from './rebase';
@@ -31,13 +31,18 @@ async function rehearseFirstSync(
   { repository, now, signal }: Stage,
   { name, commit }: Upstream,
 ): Promise<Rehearsal> {
+  const following = branchSetting(now, 'merge') ? [] : [['branch', `--set-upstream-to=${name}`]];
+  const commands = [['merge', '--ff-only', name], ...following];
   return {
     summary: msg`Fast-forward ${headLabel(now)} to ${name}`,
-    ...singleCommand(['merge', '--ff-only', name]),
+    commands: commands.map((args) => commandText(args)),
     ...movingHead(now, commit),
     dependsOn: commit,
     writes: writtenPaths(repository, await diffTrees(repository, null, commit, { signal })),
     carries: 'all',
+    async run(lock, options) {
+      for (const args of commands) await runGit(lock, args, options);
+    },
   };
 }
 
@@ -49,6 +54,13 @@ export async function rehearseSync(
   const { now } = stage;
   const branch = headLabel(now);
   const upstream = await findUpstream(stage);
+  if (!upstream && !now.head.commit) {
+    throw new Refusal(
+      'not_found',
+      msg`${branch} has no commits, and no remote branch of that name has been fetched.`,
+      msg`Fetch, or switch to one of the remote's branches.`,
+    );
+  }
   if (!upstream) {
     throw new Refusal(
       'not_found',
