@@ -47,7 +47,7 @@ export const plansChannels = {
   'plans.mergeParents': channel(z.array(z.string())).returns<MergeParents | null>(),
   'plans.rebaseRows': channel(
     z.object({
-      onto: z.string(),
+      onto: z.string().nullable(),
       autosquash: z.boolean().optional(),
       steps: z.array(rebaseStepSchema).optional(),
     }),

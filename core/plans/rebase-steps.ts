@@ -1,6 +1,5 @@
 import type { Repository } from '../git/repository';
-import { listCommitIds, readCommitParts } from '../git/rev-list';
-import { resolveCommit } from '../git/rev-parse';
+import { distinctIds, listCommitIds, readCommitParts } from '../git/rev-list';
 import type { RebaseRow } from '../schemas/plan';
 import { arrangeSteps, defaultSteps } from './operations/rebase-order';
 import { isMerge, readRebaseRange } from './operations/rebase-range';
@@ -14,13 +13,13 @@ export async function listRebaseRows(
   signal?: AbortSignal,
 ): Promise<RebaseRow[]> {
   const stage = { repository, now: await readCheckpoint(repository, signal), signal };
-  const range = await readRebaseRange(stage, await resolveCommit(repository, onto, signal));
+  const range = await readRebaseRange(stage, onto);
   const commits = new Map(range.commits.map((commit) => [commit.id, commit]));
   const [parts, unpushed] = await Promise.all([
     readCommitParts(repository, [...commits.keys()], signal),
     listCommitIds(
       repository,
-      { tips: [range.head], without: [range.onto], flags: ['--not', '--remotes'] },
+      { tips: [range.head], without: distinctIds([range.onto]), flags: ['--not', '--remotes'] },
       signal,
     ),
   ]);

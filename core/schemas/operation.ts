@@ -16,7 +16,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('reset'), target: revision, mode: z.enum(['soft', 'mixed', 'hard']) }),
   z.object({
     kind: z.literal('rebase'),
-    onto: revision,
+    onto: revision.nullable().describe('null: from the root commit'),
     steps: z
       .array(rebaseStepSchema)
       .optional()

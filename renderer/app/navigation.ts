@@ -25,7 +25,7 @@ export type View =
   | { kind: 'journal' }
   | { kind: 'access' }
   | { kind: 'sync' }
-  | { kind: 'rebase'; onto: string }
+  | { kind: 'rebase'; onto: string | null }
   | { kind: 'conflict'; path: string }
   | {
       kind: 'graph';

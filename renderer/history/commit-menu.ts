@@ -45,8 +45,8 @@ function branchItems(id: string, { head, parent, refs }: MenuSubject): MenuItem[
     },
     {
       label: t('history:menu.interactiveRebase'),
-      disabled: !head || !parent,
-      run: () => parent && show({ kind: 'rebase', onto: parent }),
+      disabled: !head,
+      run: () => show({ kind: 'rebase', onto: parent ?? null }),
     },
     {
       label: t('history:menu.reset'),

@@ -13,7 +13,7 @@ import { notifyFailure } from '../ui/notices';
 import { Empty, Loaded } from '../ui/States';
 import { shortName } from './journal-entries';
 import { Rehearsal } from './Rehearsal';
-import { saveDraft, untouched, useDrafts } from './rebase-draft';
+import { saveDraft, useDraft } from './rebase-draft';
 import { arrange, isMarkedForAutosquash, messagesOf, stepsOf, takesMessage } from './rebase-steps';
 import { approve, withdraw } from './runs';
 import { StepList } from './StepList';
@@ -32,10 +32,10 @@ function useRehearsal(operation: Operation) {
   return { query, isBehind, card: query.isSuccess && !isBehind ? query.data : undefined };
 }
 
-function Editor({ onto, original }: { onto: string; original: readonly RebaseRow[] }) {
+function Editor({ onto, original }: { onto: string | null; original: readonly RebaseRow[] }) {
   const { t } = useTranslation('plans');
   const api = useApi();
-  const draft = useDrafts((drafts) => drafts[onto]) ?? untouched;
+  const draft = useDraft(onto);
   const { updateRefs } = draft;
   const rows = useMemo(() => arrange(original, draft.steps), [original, draft.steps]);
   const operation = useMemo<Operation>(
@@ -132,17 +132,18 @@ function Editor({ onto, original }: { onto: string; original: readonly RebaseRow
 
 export function RebaseView({ view: { onto } }: { view: ViewOf<'rebase'> }) {
   const { t } = useTranslation('plans');
+  const name = onto && shortName(onto);
   return (
     <>
       <header className="pane-head">
-        <h2 className="ellipsis">{t('rebase.title', { onto: shortName(onto) })}</h2>
+        <h2 className="ellipsis">{name ? t('rebase.title', { onto: name }) : t('rebase.titleFromRoot')}</h2>
       </header>
       <Loaded query={useRead('plans.rebaseRows', { onto })}>
         {(rows) =>
           rows.length > 0 ? (
             <Editor key={onto} onto={onto} original={rows} />
           ) : (
-            <Empty title={t('rebase.empty')}>{t('rebase.emptyExplanation', { onto: shortName(onto) })}</Empty>
+            <Empty title={t('rebase.empty')}>{t('rebase.emptyExplanation', { onto: name })}</Empty>
           )
         }
       </Loaded>

@@ -4,7 +4,7 @@ import { show } from '../app/navigation';
 import { outliveCrash } from '../app/recovery';
 import { createVisitStore } from '../app/window-state';
 
-export interface Draft {
+interface Draft {
   steps: readonly RebaseStep[];
   /** Whether other branches on these commits follow them. */
   updateRefs: boolean;
@@ -12,14 +12,18 @@ export interface Draft {
   replaces?: string | undefined;
 }
 
-export const untouched: Draft = { steps: [], updateRefs: true };
+const untouched: Draft = { steps: [], updateRefs: true };
 
 /** The steps being edited, by what they go onto. They outlast a look at a commit or at the result. */
-export const useDrafts = createVisitStore<Record<string, Draft | undefined>>(() => ({}));
+const useDrafts = createVisitStore<Record<string, Draft | undefined>>(() => ({}));
 outliveCrash('rebase', useDrafts);
 
-export function saveDraft(onto: string, draft: Draft | undefined): void {
-  useDrafts.setState({ [onto]: draft });
+export function useDraft(onto: string | null): Draft {
+  return useDrafts((drafts) => drafts[onto ?? '']) ?? untouched;
+}
+
+export function saveDraft(onto: string | null, draft: Draft | undefined): void {
+  useDrafts.setState({ [onto ?? '']: draft });
 }
 
 /** Opens a plan's steps in the editor. */

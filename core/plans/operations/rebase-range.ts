@@ -1,6 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { listCommits } from '../../git/log';
-import { listEquivalentCommits } from '../../git/rev-list';
+import type { Repository } from '../../git/repository';
+import { distinctIds, listEquivalentCommits } from '../../git/rev-list';
+import { resolveCommit } from '../../git/rev-parse';
 import type { Commit } from '../../schemas/git';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
 import { requireCommit, type Stage } from '../rehearsal';
 
 /** A stretch of history with no merge or fork inside it. A merge is a segment by itself. */
@@ -9,7 +15,8 @@ export type Segment = Commit[];
 /** The commits that a rebase replays. */
 export interface RebaseRange {
   head: string;
-  onto: string;
+  /** `null` replays the whole history, from its root commit. */
+  onto: string | null;
   /** Parents first. */
   commits: Commit[];
   segments: Segment[];
@@ -38,17 +45,34 @@ function splitSegments(commits: readonly Commit[]): Segment[] {
   return segments;
 }
 
-/** `abandoned` is a commit whose history is left behind, although `onto` lacks it. */
+/** In a shallow clone the oldest commit only seems to be the root, and replaying it would cut off the rest. */
+function requireWholeHistory({ commonDir }: Repository): void {
+  if (!existsSync(join(commonDir, 'shallow'))) return;
+  throw new Refusal(
+    'invalid_state',
+    msg`This clone is shallow, so its oldest commit may not be the root.`,
+    msg`Fetch the rest of its history with "git fetch --unshallow", or start from a later commit.`,
+  );
+}
+
+/** `abandoned` is a commit whose history is left behind, although `revision` lacks it. */
 export async function readRebaseRange(
   { repository, now, signal }: Stage,
-  onto: string,
+  revision: string | null,
   abandoned: string | null = null,
 ): Promise<RebaseRange> {
   const head = requireCommit(now);
-  const selection = ['--topo-order', '--reverse', head, `^${onto}`, ...(abandoned ? [`^${abandoned}`] : [])];
+  if (revision === null) requireWholeHistory(repository);
+  const onto = revision === null ? null : await resolveCommit(repository, revision, signal);
+  const selection = [
+    '--topo-order',
+    '--reverse',
+    head,
+    ...distinctIds([onto, abandoned]).map((id) => `^${id}`),
+  ];
   const [commits, upstream] = await Promise.all([
     listCommits(repository, selection, { signal }),
-    listEquivalentCommits(repository, onto, head, signal),
+    onto ? listEquivalentCommits(repository, onto, head, signal) : new Set<string>(),
   ]);
   const branches = new Map<string, string[]>();
   for (const [ref, id] of now.refs) {

@@ -3,6 +3,7 @@ import type { CommitParts } from '../../git/rev-list';
 import { shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';
+import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
 import type { Tip } from '../simulation/merger';
 import type { Simulation } from '../simulation/simulation';
@@ -21,6 +22,22 @@ interface Group {
 /** Where a rewritten commit is, and what the todo calls it. */
 type Place = Tip & { label: string };
 
+function cannotBeRoot({ id }: CommitParts): Refusal {
+  return new Refusal(
+    'invalid_argument',
+    msg`${shortId(id)} cannot be the root commit, because it changes files that earlier commits add.`,
+    msg`Keep those commits before it, or squash it into them.`,
+  );
+}
+
+function noRootLeft(): Refusal {
+  return new Refusal(
+    'invalid_argument',
+    msg`These steps leave no root commit.`,
+    msg`Keep one of the oldest commits.`,
+  );
+}
+
 /** Writes Git's todo list while simulating it, so that the two cannot disagree. */
 export class RebaseTodo {
   readonly lines: string[] = [];
@@ -30,6 +47,7 @@ export class RebaseTodo {
   readonly warnings: Message[] = [];
   readonly #places = new Map<string, Place>();
   readonly #trunk = new Set<string>();
+  readonly #onto: Place;
   #trunkBase: string | undefined;
   #group: Group | null = null;
   #waitingRefs: string[] = [];
@@ -39,6 +57,8 @@ export class RebaseTodo {
     private readonly range: RebaseRange,
     private readonly simulation: Simulation,
   ) {
+    this.#onto = range.onto ? this.#placeOf(range.onto) : { ...simulation.nowhere, label: '[new root]' };
+    simulation.moveTo(this.#onto);
     const parents = new Map(range.commits.map(({ id, parents }) => [id, parents[0]]));
     for (this.#trunkBase = range.head; this.#trunkBase && parents.has(this.#trunkBase); ) {
       this.#trunk.add(this.#trunkBase);
@@ -65,7 +85,8 @@ export class RebaseTodo {
       for (const { id } of [leader, ...folded]) this.simulation.copied.add(id);
     }
     this.#group = null;
-    for (const ref of this.#waitingRefs.splice(0)) {
+    // A branch cannot point before the root commit, so it stays where it is.
+    for (const ref of this.#waitingRefs.splice(0).filter(() => this.simulation.tip.id)) {
       this.lines.push(`update-ref ${ref}`);
       this.refs.set(ref, this.simulation.tip.id);
     }
@@ -79,8 +100,10 @@ export class RebaseTodo {
       return;
     }
     if (!isFolded(step)) this.#closeGroup();
+    const hadConflicted = simulation.hasConflicted;
     const [tip, base, group] = [simulation.tip, simulation.parentTree(commit), this.#group];
     const tree = await simulation.apply(commit.id, base, commit.tree);
+    if (!tip.id && simulation.hasConflicted && !hadConflicted) throw cannotBeRoot(commit);
     const changesNothing = (from: Tip) =>
       !simulation.hasConflicted && base !== commit.tree && tree === from.tree;
     const given = ['reword', 'squash', 'fixup'].includes(step.action) ? step.message?.trim() : undefined;
@@ -94,7 +117,7 @@ export class RebaseTodo {
       const message = given || commit.message;
       this.#group = { leader: commit, stopsToEdit: step.action === 'edit', folded: [], parent: tip, message };
       const staysAsItIs =
-        commit.parents[0] === tip.id && message === commit.message && step.action !== 'edit';
+        (commit.parents[0] ?? '') === tip.id && message === commit.message && step.action !== 'edit';
       if (staysAsItIs) simulation.moveTo(commit);
       else simulation.record(tree, [tip.id], { ...commit, message });
     } else if (changesNothing(group.parent)) {
@@ -145,9 +168,8 @@ export class RebaseTodo {
   /** A side branch that began before the trunk's base keeps its own, as with `git rebase --rebase-merges`. */
   #baseOf([first]: Segment): Place | null {
     const parent = first?.parents[0];
-    const onto = this.#placeOf(this.range.onto);
     if (parent && this.#places.has(parent)) return this.#placeOf(parent);
-    if (this.#trunk.has(first?.id ?? '') || (parent && parent === this.#trunkBase)) return onto;
+    if (this.#trunk.has(first?.id ?? '') || (parent && parent === this.#trunkBase)) return this.#onto;
     return parent ? this.#placeOf(parent) : null;
   }
 
@@ -162,7 +184,7 @@ export class RebaseTodo {
       this.#places.set(last.id, { ...last, label: last.id });
       return;
     }
-    const start = base ?? this.#placeOf(range.onto);
+    const start = base ?? this.#onto;
     if (start.id !== simulation.tip.id) this.lines.push(`reset ${start.label}`);
     simulation.moveTo(start);
     await simulation.anticipate(steps.filter(({ action }) => action !== 'drop').map(({ commit }) => commit));
@@ -171,6 +193,7 @@ export class RebaseTodo {
       this.#waitingRefs.push(...(range.branches.get(step.commit) ?? []));
     }
     this.#closeGroup();
+    if (!simulation.tip.id) throw noRootLeft();
     if (last.id === range.head) return;
     const label = `step-${this.#places.size + 1}`;
     this.lines.push(`label ${label}`);

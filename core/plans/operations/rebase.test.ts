@@ -10,7 +10,7 @@ import {
   subjects,
   undoLast,
 } from '../../../testing/plans';
-import type { RebaseStep } from '../../schemas/operation';
+import type { Operation, RebaseStep } from '../../schemas/operation';
 import { openRepository } from '../../settings/trust';
 import { listRebaseRows } from '../rebase-steps';
 import { resumePlan } from '../resume';
@@ -209,4 +209,51 @@ test('steps that make no sense are refused with the reason', async () => {
   await refused([step(1, 'reword')]).toThrow('no message');
   await refused([{ commit: onto, action: 'drop' }]).toThrow('not among the commits');
   await refused([{ commit: '--output=x', action: 'drop' }]).toThrow('not a revision');
+});
+
+test.each<[string, [number, RebaseStep['action'], string?][], string[]]>([
+  ['left as it is', [], ['c', 'b', 'a']],
+  ['reworded', [[0, 'reword', 'new']], ['c', 'b', 'new']],
+  ['squashed into', [[1, 'squash', 'both']], ['c', 'both']],
+  [
+    'moved',
+    [
+      [1, 'pick'],
+      [0, 'pick'],
+    ],
+    ['c', 'a', 'b'],
+  ],
+  ['dropped', [[0, 'drop']], ['c', 'b']],
+])('the root commit is %s', async (_, wanted, expected) => {
+  const project = sandbox.repository();
+  const ids = ['a', 'b', 'c'].map((name) => project.commit(name, { [name]: name }));
+  const before = stateOf(project.write({ c: 'edited' }));
+  const steps = wanted.map(([index, action, message]) => ({ commit: ids[index] ?? '', action, message }));
+
+  const { state, preview } = await run(project, { kind: 'rebase', onto: null, steps });
+
+  expect([state, subjects(project), project.read('c')]).toEqual(['done', expected, 'edited']);
+  expect(project.git('rev-parse', 'HEAD^{tree}')).toBe(preview.resultTree);
+  expect(project.git('rev-parse', 'HEAD') === ids[2]).toBe(steps.length === 0);
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(before);
+});
+
+test('a rebase from the root stops to edit it, and aborting puts all back', async () => {
+  const { project, onto } = series('a');
+  const before = stateOf(project);
+  const plan = await run(project, { kind: 'rebase', onto: null, steps: [{ commit: onto, action: 'edit' }] });
+  expect([plan.stop?.reason, subjects(project)]).toEqual(['edit', ['base']]);
+  await resumePlan(await openRepository(project.root), plan.id, 'abort');
+  expect(stateOf(project)).toEqual(before);
+});
+
+test('a rebase from the root must leave a true root commit', async () => {
+  const { project, onto } = series();
+  const drop: Operation = { kind: 'rebase', onto: null, steps: [{ commit: onto, action: 'drop' }] };
+  await expect(propose(project, drop)).rejects.toThrow('no root commit');
+  project.commit('change', { base: 'changed' });
+  await expect(propose(project, drop)).rejects.toThrow('cannot be the root commit');
+  const shallow = sandbox.clone(project, 'shallow', '--depth=1', '--no-local');
+  await expect(propose(shallow, { kind: 'rebase', onto: null })).rejects.toThrow('shallow');
 });

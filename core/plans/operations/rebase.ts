@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { resolveCommit } from '../../git/rev-parse';
 import { withScratchFolder } from '../../git/scratch';
 import { shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
@@ -39,22 +38,21 @@ export async function rehearseRebase(
   operation: Omit<OperationOf<'rebase'>, 'kind'>,
   abandoned: string | null = null,
 ): Promise<Rehearsal> {
-  const { repository, now, signal } = stage;
+  const { now } = stage;
   requireSettled(now);
-  const onto = await resolveCommit(repository, operation.onto, signal);
-  const range = await readRebaseRange(stage, onto, abandoned);
+  const range = await readRebaseRange(stage, operation.onto, abandoned);
+  const { onto } = range;
   if (operation.updateRefs === false) range.branches.clear();
   const ids = range.commits.map(({ id }) => id);
-  const simulation = await Simulation.start(stage, range.head, { replays: ids, visits: [onto] });
+  const simulation = await Simulation.start(stage, range.head, { replays: ids, visits: onto ? [onto] : [] });
   const messageOf = (id: string) => simulation.commit(id).message;
   const defaults = defaultSteps(range, operation.autosquash ?? false, messageOf);
   const steps = await arrangeSteps(stage, range, defaults, operation.steps ?? []);
 
   const todo = new RebaseTodo(stage, range, simulation);
-  simulation.moveTo(simulation.commit(onto));
   for (const [index, segment] of range.segments.entries()) await todo.add(segment, steps[index] ?? []);
 
-  const [branch, label] = [headLabel(now), revisionLabel(operation.onto)];
+  const branch = headLabel(now);
   const stacked = [...todo.refs]
     .filter(([ref, id]) => now.refs.get(ref) !== id)
     .map(([ref]) => refLabel(ref));
@@ -63,7 +61,7 @@ export async function rehearseRebase(
   const args = [
     ...['rebase', '--interactive', '--empty=drop', '--no-autostash', '--no-autosquash', '--no-fork-point'],
     todo.refs.size > 0 ? '--update-refs' : '--no-update-refs',
-    onto,
+    onto ?? '--root',
   ];
   const pause = {
     in: 'rebase',
@@ -74,7 +72,10 @@ export async function rehearseRebase(
     .map((line) => `  ${line.replace(/\b[0-9a-f]{40,64}\b/g, shortId)}`);
   const moves = movingHead(now, simulation.tip.id);
   return {
-    summary: msg`Rebase ${branch} onto ${label}`,
+    summary:
+      operation.onto === null
+        ? msg`Rebase ${branch} from its root commit`
+        : msg`Rebase ${branch} onto ${revisionLabel(operation.onto)}`,
     commands: [
       [commandText(args), ...shown, ...(todo.lines.length > shown.length ? ['  …'] : [])].join('\n'),
     ],

@@ -70,6 +70,11 @@ export class Simulation {
     return this.#conflict !== null;
   }
 
+  /** Where history begins. A commit that is recorded on it is a root commit. */
+  get nowhere(): Tip {
+    return { id: '', tree: this.merger.repository.emptyTree };
+  }
+
   /** One of the commits given at the start, or a parent of one. */
   commit(id: string): CommitParts {
     const commit = this.commits.get(id);
@@ -117,7 +122,12 @@ export class Simulation {
 
   /** Moves the tip to a new stand-in. */
   record(tree: string, parents: readonly string[], { author, message }: Partial<CommitParts>): void {
-    const id = this.merger.standIns.add({ tree, parents, author, message: message?.split('\n', 1)[0] });
+    const id = this.merger.standIns.add({
+      tree,
+      parents: parents.filter(Boolean),
+      author,
+      message: message?.split('\n', 1)[0],
+    });
     const amendsConflict = this.#fates.get(this.tip.id) === 'conflict' && !parents.includes(this.tip.id);
     const isConflict = this.#conflict !== null && (!this.#conflictIsMarked || amendsConflict);
     this.#fates.set(id, isConflict ? 'conflict' : this.#conflict ? 'unforeseen' : 'new');
