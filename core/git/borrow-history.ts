@@ -1,10 +1,9 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode } from '../schemas/refusal';
+import { objectFormat } from './object-id';
 import type { Repository } from './repository';
 import { readGit, readText } from './run';
-
-const sha1Length = 40;
 
 /**
  * Makes `root` a repository of its own that reads this one's objects, with copies of its refs and index.
@@ -13,7 +12,6 @@ const sha1Length = 40;
 export async function borrowHistory(repository: Repository, root: string, signal?: AbortSignal) {
   const copy = { root, untrusted: [] };
   const gitDir = join(root, '.git');
-  const format = repository.emptyTree.length === sha1Length ? 'sha1' : 'sha256';
   const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
   const [refs, index, branch, head] = await Promise.all([
     readGit(repository, ['for-each-ref', '--format=%(objectname) %(refname)', ...kinds], { signal }),
@@ -21,7 +19,7 @@ export async function borrowHistory(repository: Repository, root: string, signal
     readText(repository, ['symbolic-ref', '--quiet', 'HEAD'], { signal, expect: [1] }),
     readText(repository, ['rev-parse', '--quiet', '--verify', 'HEAD'], { signal, expect: [1] }),
   ]);
-  await readGit(copy, ['init', '--template=', `--object-format=${format}`], {
+  await readGit(copy, ['init', '--template=', `--object-format=${objectFormat(repository)}`], {
     signal,
     env: { GIT_DEFAULT_REF_FORMAT: 'files' },
   });

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { blobId } from '../git/blob-id';
 import { type Deletions, listRecentDeletions, listStagedDeletions } from '../git/deletions';
 import { listChangedFiles } from '../git/diff';
 import { listIndex } from '../git/entries';
+import { blobId } from '../git/object-id';
 import type { Repository } from '../git/repository';
 import { findCommit } from '../git/rev-parse';
 import { listIgnoredFiles, listTrackedFiles, listWorkingFiles } from '../git/working-files';

@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { blobId } from '../../git/blob-id';
 import { listIgnoredFolders } from '../../git/ignored-folders';
+import { blobId } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
 import { listWorkingFiles } from '../../git/working-files';
 import type { FileBytes } from '../../reader/file-bytes';

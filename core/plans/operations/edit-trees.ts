@@ -1,8 +1,6 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { TreeEntry } from '../../git/diff-tree';
-import { readText } from '../../git/run';
-import { buildTrees, withScratchFolder } from '../../git/scratch';
+import { storeObjects } from '../../git/hash-object';
+import { buildTrees } from '../../git/scratch';
 import type { EditedFile } from '../../schemas/edit';
 import type { Stage } from '../rehearsal';
 import { StandIns } from '../simulation/stand-ins';
@@ -29,17 +27,17 @@ export function sidesOf(files: readonly ReadyFile[]): Record<'before' | 'after',
 }
 
 /** With no filter or conversion, so that the diff is that of the bytes. */
-function rawEntries({ repository, signal }: Stage, files: readonly SideFile[]) {
-  return withScratchFolder(async (scratch) => {
-    for (const [index, { bytes }] of files.entries()) writeFileSync(join(scratch, String(index)), bytes);
-    const input = files.map((_, index) => `${join(scratch, String(index))}\n`).join('');
-    const args = ['hash-object', '-w', '--no-filters', '--stdin-paths'];
-    const ids = (await readText(repository, args, { input, signal })).split('\n');
-    return files.map(({ path, mode }, index): [string, TreeEntry | null] => [
-      path,
-      `${mode & 0o100 ? '100755' : '100644'} ${ids[index]}`,
-    ]);
-  });
+async function rawEntries({ repository, signal }: Stage, files: readonly SideFile[]) {
+  const ids = await storeObjects(
+    repository,
+    'blob',
+    files.map(({ bytes }) => bytes),
+    signal,
+  );
+  return files.map(({ path, mode }, index): [string, TreeEntry | null] => [
+    path,
+    `${mode & 0o100 ? '100755' : '100644'} ${ids[index]}`,
+  ]);
 }
 
 /** Two stand-in commits that hold only the edit's files, for the Diff pane. */

@@ -1,9 +1,6 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { storeObjects } from '../../git/hash-object';
+import { objectHash } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
-import { readGit } from '../../git/run';
-import { withScratchFolder } from '../../git/scratch';
-import { objectHash } from '../snapshot/disk';
 
 export interface StandIn {
   tree: string;
@@ -34,12 +31,7 @@ export class StandIns {
 
   async write(signal?: AbortSignal): Promise<void> {
     if (this.#unwritten.size === 0) return;
-    await withScratchFolder(async (scratch) => {
-      for (const [id, bytes] of this.#unwritten) writeFileSync(join(scratch, id), bytes);
-      const input = [...this.#unwritten.keys()].map((id) => `${join(scratch, id)}\n`).join('');
-      const args = ['hash-object', '-t', 'commit', '-w', '--no-filters', '--stdin-paths'];
-      await readGit(this.repository, args, { input, signal });
-    });
+    await storeObjects(this.repository, 'commit', [...this.#unwritten.values()], signal);
     this.#unwritten.clear();
   }
 }

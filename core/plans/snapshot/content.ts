@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { entryId, treeEntries } from '../../git/diff-tree';
 import type { WriteLock } from '../../git/lock';
+import { blobId, objectHash } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
 import { rangeInput } from '../../git/rev-list';
 import { streamGit, writeGit } from '../../git/run';
@@ -11,7 +12,7 @@ import { Refusal } from '../../schemas/refusal';
 import { readSettings } from '../../settings/settings';
 import { listStored, newStoreId, storedFiles, writeStored } from '../store';
 import { type Checkpoint, changedPaths } from './checkpoint';
-import { blobIdOf, bytesOf, Disk, inTurns, objectHash } from './disk';
+import { blobIdOf, bytesOf, Disk, inTurns } from './disk';
 import { absent, type FileState, type Files } from './state';
 
 const writesAtOnce = 16;
@@ -100,7 +101,7 @@ export async function keepFiles(repository: Repository, now: Checkpoint, files: 
 }
 
 export async function keepBytes(repository: Repository, bytes: Buffer): Promise<string> {
-  const id = objectHash(repository, 'blob', bytes.length).update(bytes).digest('hex');
+  const id = blobId(repository, bytes);
   await writeStored(repository, 'content', id, [bytes]);
   return id;
 }

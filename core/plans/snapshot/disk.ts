@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { createReadStream, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { objectHash } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
@@ -25,10 +25,6 @@ export async function* bytesOf(file: string, stats: Stats): AsyncGenerator<Buffe
   if (stats.isSymbolicLink()) yield readlinkSync(file, 'buffer');
   else if (stats.size <= smallFileBytes) yield readFileSync(file);
   else yield* createReadStream(file, { highWaterMark: smallFileBytes });
-}
-
-export function objectHash({ emptyTree }: Repository, type: 'blob' | 'commit', size: number) {
-  return createHash(emptyTree.length === 64 ? 'sha256' : 'sha1').update(`${type} ${size}\0`);
 }
 
 /** The id that the raw bytes would have as a blob. */
