@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { AxeBuilder } from '@axe-core/playwright';
 import { gitmanager } from '../testing/command-line';
 import { expect } from './support/fixtures';
 import { ask, questionField, test } from './support/model';
 
 const auth = '// Signs people in.\nexport class LoginService {\n  check() {\n    return true;\n  }\n}\n';
-const sha256 = createHash('sha256').update(auth).digest('hex');
+const sha256 = hash('sha256', auth);
 
 test('a citation shows its lines, notices an edit, and is invalid in another repository', async ({
   sandbox,

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { approvePlan } from '../core/plans/approve';
 import { proposePlan } from '../core/plans/queue';
@@ -15,8 +15,7 @@ export function filesOf(project: TestRepository, folder = ''): Record<string, st
     if (entry.isDirectory()) return Object.entries(filesOf(project, `${path}/`));
     if (entry.isSymbolicLink()) return [[path, `-> ${readlinkSync(project.path(path))}`]];
     const bytes = readFileSync(project.path(path));
-    const content =
-      bytes.length < 400 ? bytes.toString('latin1') : createHash('sha1').update(bytes).digest('hex');
+    const content = bytes.length < 400 ? bytes.toString('latin1') : hash('sha1', bytes);
     return [[path, `${lstatSync(project.path(path)).mode.toString(8)} ${JSON.stringify(content)}`]];
   });
   return Object.fromEntries(entries);

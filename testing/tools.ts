@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { expect } from 'vitest';
 import { isToolRefusal } from '../core/schemas/tool';
 import { openRepository } from '../core/settings/trust';
@@ -39,7 +39,7 @@ export function pathsOf(entries: { path: string }[]): string[] {
 }
 
 export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }
 
 export function numberedLines(count: number, prefix = 'line'): string {

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { copyFile, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -19,7 +19,7 @@ function locateCopy(repository: Repository) {
   const found = statSync(index, { bigint: true, throwIfNoEntry: false });
   if (!found) return null;
   const identity = [found.dev, found.ino, found.size, found.mtimeNs, found.ctimeNs].join();
-  const name = `index-${repository.id}-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`;
+  const name = `index-${repository.id}-${hash('sha256', identity).slice(0, 16)}`;
   return { index, copy: join(repository.storeDir, 'cache', name), isLarge: found.size > largeIndexBytes };
 }
 

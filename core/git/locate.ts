@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Message, msg } from '../schemas/message';
@@ -10,7 +10,7 @@ import { gitFailure, readGit } from './run';
 import { requireSupportedGit } from './version';
 
 export function pathKey(realPath: string): string {
-  return createHash('sha256').update(realPath).digest('hex').slice(0, 16);
+  return hash('sha256', realPath).slice(0, 16);
 }
 
 async function folderOf(path: string): Promise<string> {
@@ -51,9 +51,7 @@ function explainFailure(folder: string, stderr: string): Refusal {
 }
 
 function toRepository({ root, gitDir, commonDir }: Checkout, objectFormat?: string): Repository {
-  const emptyTree = createHash(objectFormat === 'sha256' ? 'sha256' : 'sha1')
-    .update('tree 0\0')
-    .digest('hex');
+  const emptyTree = hash(objectFormat === 'sha256' ? 'sha256' : 'sha1', 'tree 0\0');
   const storeDir = join(commonDir, 'gitmanager');
   return {
     id: pathKey(root),

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 
 export interface PatchLine {
   kind: 'context' | 'removed' | 'added';
@@ -96,5 +96,5 @@ export function parsePatch(output: Buffer, path?: string): Patch {
 /** Names a hunk, at the default context, for as long as its file stays as it is. */
 export function hunkId(path: string, patch: Patch, hunk: Hunk): string {
   const identity = [path, patch.version, hunk.oldStart, hunk.newStart].join('\0');
-  return createHash('sha256').update(identity).digest('hex').slice(0, 12);
+  return hash('sha256', identity).slice(0, 12);
 }

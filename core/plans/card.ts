@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readText } from '../git/run';
 import { type Message, msg } from '../schemas/message';
 import type { Card } from '../schemas/plan';
@@ -21,7 +21,7 @@ export interface Assessment {
 
 export function versionOf(facts: unknown): string {
   const text = JSON.stringify(facts, (_, part) => (part instanceof Map ? [...part] : part));
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return hash('sha256', text).slice(0, 16);
 }
 
 async function protectedBranchWarnings(

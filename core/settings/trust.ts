@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { locateRepository } from '../git/locate';
@@ -20,9 +20,7 @@ function trustFile(repository: Repository) {
 
 /** A hash, since a credential helper's command can hold a password. */
 function fingerprint({ key, value, submodule }: ConfiguredProgram): string {
-  return createHash('sha256')
-    .update([key, value, ...(submodule ? [submodule] : [])].join('\0'))
-    .digest('hex');
+  return hash('sha256', [key, value, ...(submodule ? [submodule] : [])].join('\0'));
 }
 
 function withoutTrusted(repository: Repository, programs: readonly ConfiguredProgram[]): Repository {

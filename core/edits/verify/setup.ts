@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { z } from 'zod';
@@ -73,9 +73,7 @@ export async function readVerificationSetup(repository: Repository): Promise<Ver
   const links = [...new Set([...wanted, ...(virtualEnv ? [posix.normalize(virtualEnv)] : [])])].filter(
     (path) => checks.length > 0 && isIgnored(path) && existsSync(join(root, path)),
   );
-  const fingerprint = createHash('sha256')
-    .update(JSON.stringify([checks, scripts, rules.env, rules.link]))
-    .digest('hex');
+  const fingerprint = hash('sha256', JSON.stringify([checks, scripts, rules.env, rules.link]));
   return {
     checks,
     scripts,

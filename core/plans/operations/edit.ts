@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WriteLock } from '../../git/lock';
@@ -43,8 +43,7 @@ export async function readyFiles({ repository, signal }: Omit<Stage, 'now'>, fil
     for (const name of pathsOf(file)) requireWorkPath(name);
     const stats = before && disk.file(before.path);
     const original = before && stats?.isFile() ? readFileSync(join(disk.root, before.path)) : null;
-    if (before && (!original || createHash('sha256').update(original).digest('hex') !== before.sha256))
-      throw changedSince(before.path);
+    if (before && (!original || hash('sha256', original) !== before.sha256)) throw changedSince(before.path);
     if (path !== before?.path && disk.file(path)) throw changedSince(path);
     const bytes = content === null ? null : Buffer.from(content, 'base64');
     ready.push({ ...file, original, bytes, mode: stats ? stats.mode & 0o777 : newFileMode });
