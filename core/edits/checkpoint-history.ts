@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { diffTrees } from '../git/diff-tree';
 import { asStages } from '../git/index-state';
 import { listCommitIds } from '../git/rev-list';
-import { refLabel, type Stage } from '../plans/rehearsal';
+import type { Stage } from '../plans/rehearsal';
 import { type Change, emptyState, type State } from '../plans/snapshot/state';
+import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 
 /** The commit of each checkpoint, from number 0. An edit that was not committed has only that one. */

@@ -11,13 +11,14 @@ import {
 } from '../plans/entries';
 import { findUnfinished, unfinishedRefusal } from '../plans/finish';
 import { waitForIndex } from '../plans/git-locks';
-import { refLabel, requireSettled, type Stage } from '../plans/rehearsal';
+import { requireSettled, type Stage } from '../plans/rehearsal';
 import { rollBack } from '../plans/roll-back';
 import { closeRun, openRun } from '../plans/run';
 import { readCheckpoint } from '../plans/snapshot/checkpoint';
 import { keepBytes } from '../plans/snapshot/content';
 import { restore, scopeOfRestoring, withObstaclesRemoved } from '../plans/snapshot/restore';
 import type { CheckpointPreview, EditCheckpoint } from '../schemas/edit';
+import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { filesGoingBack } from './checkpoint-files';

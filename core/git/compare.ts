@@ -1,3 +1,4 @@
+import { refLabel } from '../schemas/git';
 import type { Ends } from '../schemas/history';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -77,7 +78,7 @@ export async function resolveReview(
   const fork =
     (await nearestFork(repository, to, await listTrunks(repository, signal), signal)) ??
     (await nearestFork(repository, to, [(await currentBranchRef(repository, signal)) ?? 'HEAD'], signal));
-  if (fork) return { from: fork.from, to, base: fork.ref.replace(/^refs\/\w+\//, '') };
+  if (fork) return { from: fork.from, to, base: refLabel(fork.ref) };
   throw new Refusal(
     'not_found',
     msg`${branch} does not branch off the default or the current branch, or is merged already.`,

@@ -1,3 +1,4 @@
+import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { WriteLock } from './lock';
@@ -24,7 +25,7 @@ const fullRef = /^refs\/[^\0- :*]+$/;
 const objectId = /^[0-9a-f]+$/;
 
 function rejection({ remote, destination }: Push, summary: string, output: string): Refusal {
-  const name = destination.replace(/^refs\/(?:heads|tags)\//, '');
+  const name = refLabel(destination);
   if (summary.includes('(stale info)')) {
     return new Refusal(
       'push_rejected',

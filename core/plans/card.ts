@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
 import { readText } from '../git/run';
+import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import type { Card } from '../schemas/plan';
 import { hasCode } from '../schemas/refusal';
 import { isProtectedBranch, readTeamRules } from '../settings/team-rules';
 import { type HistoryPreview, previewHistory } from './history-preview';
 import { rehearse } from './operations/table';
-import { type Rehearsal, refLabel, type Stage } from './rehearsal';
+import type { Rehearsal, Stage } from './rehearsal';
 import type { Scope } from './snapshot/snapshot';
 import { type Stakes, weighStakes } from './stakes';
 import type { Planned } from './stored-plan';

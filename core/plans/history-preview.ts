@@ -3,8 +3,9 @@ import { mergeBase } from '../git/merge-base';
 import type { Repository } from '../git/repository';
 import { distinctIds, listCommitIds, rangeInput } from '../git/rev-list';
 import type { Commit } from '../schemas/git';
+import { refLabel } from '../schemas/git';
 import type { GraphCommit, Preview } from '../schemas/plan';
-import { type Rehearsal, refLabel, type Stage } from './rehearsal';
+import type { Rehearsal, Stage } from './rehearsal';
 import type { Head } from './snapshot/state';
 
 export type HistoryPreview = Pick<

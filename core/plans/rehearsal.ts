@@ -1,7 +1,7 @@
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { type GitOptions, writeGit } from '../git/run';
-import { shortId } from '../schemas/git';
+import { refLabel, shortId } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import { Refusal } from '../schemas/refusal';
@@ -89,10 +89,6 @@ export function commandText(args: readonly string[], paths: readonly string[] = 
 /** For an operation that is one Git command. */
 export function singleCommand(args: readonly string[]): Pick<Rehearsal, 'commands' | 'run'> {
   return { commands: [commandText(args)], run: (lock, options) => runGit(lock, args, options) };
-}
-
-export function refLabel(fullName: string): string {
-  return fullName.replace(/^refs\/(?:heads|tags|remotes)\//, '');
 }
 
 export function headLabel({ head }: Pick<Checkpoint, 'head'>): string {

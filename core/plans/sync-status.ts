@@ -2,10 +2,11 @@ import { diffTrees } from '../git/diff-tree';
 import { mergeBase } from '../git/merge-base';
 import type { Repository } from '../git/repository';
 import { listCommitIds } from '../git/rev-list';
+import { refLabel } from '../schemas/git';
 import type { SyncStatus } from '../schemas/plan';
 import { describeCommits } from './history-preview';
 import { rehearseIntegration } from './operations/sync';
-import { refLabel, type Stage } from './rehearsal';
+import type { Stage } from './rehearsal';
 import { readCheckpoint } from './snapshot/checkpoint';
 import { branchSetting, defaultStrategy, findPushTarget, findUpstream, type Upstream } from './upstream';
 

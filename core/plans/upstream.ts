@@ -1,10 +1,11 @@
 import { configValue } from '../git/config';
 import { mergeBase } from '../git/merge-base';
 import { readText } from '../git/run';
+import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { SyncStatus } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
-import { headLabel, refLabel, type Stage } from './rehearsal';
+import { headLabel, type Stage } from './rehearsal';
 import type { Checkpoint } from './snapshot/checkpoint';
 
 export interface Upstream {

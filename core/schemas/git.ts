@@ -10,6 +10,16 @@ export function shortId(id: string): string {
   return id.slice(0, 7);
 }
 
+/** `refs/heads/main` as a person says it. */
+export function refLabel(fullName: string): string {
+  return fullName.replace(/^refs\/(?:heads|tags|remotes)\//, '');
+}
+
+/** A full ref name or a full id, as a person says it. */
+export function shortName(name: string): string {
+  return objectIdSchema.safeParse(name).success ? shortId(name) : refLabel(name);
+}
+
 export const commitSchema = z.object({
   id: z.string(),
   parents: z.array(z.string()),

@@ -1,4 +1,4 @@
-import { shortId } from '../../core/schemas/git';
+import { shortId, shortName } from '../../core/schemas/git';
 import type { JournalEntry, RefMove, UndoPreview } from '../../core/schemas/journal';
 import type { Plan } from '../../core/schemas/plan';
 
@@ -76,13 +76,8 @@ export function cardText(plan: Plan): string {
 }
 
 function moveText({ name, from, to }: RefMove): string {
-  const short = (value: string | null) =>
-    value === null
-      ? '(none)'
-      : value.startsWith('refs/')
-        ? value.replace(/^refs\/\w+\//, '')
-        : shortId(value);
-  return `${name === 'HEAD' ? name : short(name)}: ${short(from)} -> ${short(to)}`;
+  const [before, after] = [from, to].map((value) => (value ? shortName(value) : '(none)'));
+  return `${shortName(name)}: ${before} -> ${after}`;
 }
 
 export function undoText(preview: UndoPreview): string {

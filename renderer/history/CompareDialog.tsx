@@ -1,6 +1,7 @@
 import { ArrowUpDown } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { shortName } from '../../core/schemas/git';
 import type { Ends } from '../../core/schemas/history';
 import { show } from '../app/navigation';
 import { currentApi } from '../app/window-state';
@@ -8,11 +9,10 @@ import { Button } from '../ui/Button';
 import { FormDialog } from '../ui/Dialog';
 import { Checkbox } from '../ui/Field';
 import { RevisionField } from './RevisionField';
-import { revLabel } from './scope';
 
 export async function showComparison(revs: Ends, sinceMergeBase: boolean): Promise<void> {
   const ends = await currentApi()('history.compare', { ...revs, sinceMergeBase });
-  const labels = { from: revLabel(revs.from), to: revLabel(revs.to) };
+  const labels = { from: shortName(revs.from), to: shortName(revs.to) };
   show({ kind: 'compare', ...ends, labels, ...(sinceMergeBase ? { review: labels.to } : {}) });
 }
 

@@ -1,10 +1,11 @@
 import { useTranslation } from 'react-i18next';
+import { shortName } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { show, useView } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { askToCompare, reviewBranch, showFileHistory } from './actions';
 import { showBranches } from './ScopeMenu';
-import { revLabel, useScope, wholeHistory } from './scope';
+import { useScope, wholeHistory } from './scope';
 import { commitIn } from './selection';
 
 export function HistoryCommands({ rev, focusList }: { rev: string | null; focusList(): void }) {
@@ -13,7 +14,7 @@ export function HistoryCommands({ rev, focusList }: { rev: string | null; focusL
   const commit = commitIn(view);
   const path = view && 'path' in view ? view.path : undefined;
   const { head, branchRef } = useRead('history.firstPage', { rev }).data ?? {};
-  const branch = branchRef ? revLabel(branchRef) : 'HEAD';
+  const branch = branchRef ? shortName(branchRef) : 'HEAD';
 
   useCommand({
     id: 'history.focus',

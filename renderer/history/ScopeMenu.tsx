@@ -1,12 +1,13 @@
 import { ChevronDown } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { shortName } from '../../core/schemas/git';
 import { useRefs } from '../app/queries';
 import { Button } from '../ui/Button';
 import { openDialog } from '../ui/Dialog';
 import { MenuButton, type MenuItem } from '../ui/Menu';
 import { matching, Picker } from '../ui/Picker';
-import { revLabel, showsAllBranches, useScope } from './scope';
+import { showsAllBranches, useScope } from './scope';
 
 const listedBranches = 8;
 
@@ -45,7 +46,7 @@ function RefPicker({ onClose }: { onClose(): void }) {
 export function ScopeMenu({ rev }: { rev: string | null }) {
   const { t } = useTranslation('history');
   const refs = useRefs().data ?? [];
-  const label = rev === null ? t('scope.all') : rev === 'HEAD' ? t('scope.current') : revLabel(rev);
+  const label = rev === null ? t('scope.all') : rev === 'HEAD' ? t('scope.current') : shortName(rev);
   const items = (): MenuItem[] => [
     { label: t('scope.all'), checked: rev === null, run: () => showBranches('all') },
     { label: t('scope.current'), checked: rev === 'HEAD', run: () => showBranches('current') },

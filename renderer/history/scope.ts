@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { objectIdSchema, shortId } from '../../core/schemas/git';
 import { remembered } from '../app/remembered';
 import { createVisitStore } from '../app/window-state';
 
@@ -17,10 +16,3 @@ export const wholeHistory: Scope = { rev: null, path: null, search: '' };
 
 /** What History is narrowed to. */
 export const useScope = createVisitStore<Scope>(() => wholeHistory);
-
-/** A ref or an id as a person says it. */
-export function revLabel(rev: string): string {
-  return objectIdSchema.safeParse(rev).success
-    ? shortId(rev)
-    : rev.replace(/^refs\/(?:heads|remotes|tags)\//, '');
-}

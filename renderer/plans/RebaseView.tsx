@@ -1,6 +1,7 @@
 import { hashKey, useMutation } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { shortName } from '../../core/schemas/git';
 import type { Operation } from '../../core/schemas/operation';
 import type { RebaseRow } from '../../core/schemas/plan';
 import { translateMessage } from '../app/language';
@@ -11,7 +12,6 @@ import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Field';
 import { notifyFailure } from '../ui/notices';
 import { Empty, Loaded } from '../ui/States';
-import { shortName } from './journal-entries';
 import { Rehearsal } from './Rehearsal';
 import { saveDraft, useDraft } from './rebase-draft';
 import { arrange, isMarkedForAutosquash, messagesOf, stepsOf, takesMessage } from './rebase-steps';

@@ -1,5 +1,5 @@
 import { t } from 'i18next';
-import { objectIdSchema, shortId } from '../../core/schemas/git';
+import { shortName } from '../../core/schemas/git';
 import type { Journal, JournalEntry, RefMove } from '../../core/schemas/journal';
 
 /** The operation that an entry is about, through any undos and redos of it. */
@@ -11,12 +11,6 @@ export function originalOf(
   const older = entries.slice(at + 1);
   const undone = older.findLast((entry) => entries[at]?.undoes.includes(entry.id));
   return undone ? originalOf({ entries: older }, undone.id) : entries[at];
-}
-
-export function shortName(name: string): string {
-  return objectIdSchema.safeParse(name).success
-    ? shortId(name)
-    : name.replace(/^refs\/(?:heads\/|remotes\/|tags\/)?/, '');
 }
 
 export function describeMove({ name, from, to }: RefMove): string {

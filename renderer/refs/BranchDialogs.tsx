@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { type Ref, shortId } from '../../core/schemas/git';
+import { type Ref, shortName } from '../../core/schemas/git';
 import { useRefs, useStatus, useWrite } from '../app/queries';
 import { runPlan } from '../plans/propose';
 import { FormDialog } from '../ui/Dialog';
@@ -9,11 +9,6 @@ import { Checkbox, SelectField, TextField } from '../ui/Field';
 /** People type branch names as words. */
 export function asRefName(typed: string): string {
   return typed.trim().replace(/\s+/g, '-');
-}
-
-/** A full id as its short form, and a full ref name as a person says it. */
-export function revisionLabel(rev: string): string {
-  return /^[0-9a-f]{40,}$/.test(rev) ? shortId(rev) : rev.replace(/^refs\/\w+\//, '');
 }
 
 export function RefNameField({ value, onValue }: { value: string; onValue(value: string): void }) {
@@ -46,7 +41,7 @@ export function CreateBranchDialog({
   const [switches, setSwitches] = useState(true);
   const create = useWrite('branch.create', { ownFailure: true });
   const branchOff = useWrite('branch.branchOff', { ownFailure: true });
-  const start = rev === 'HEAD' ? (status?.branch ?? 'HEAD') : revisionLabel(rev);
+  const start = rev === 'HEAD' ? (status?.branch ?? 'HEAD') : shortName(rev);
 
   async function submit() {
     const branch = asRefName(typed);

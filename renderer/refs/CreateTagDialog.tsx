@@ -1,9 +1,10 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { shortName } from '../../core/schemas/git';
 import { useWrite } from '../app/queries';
 import { FormDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
-import { asRefName, RefNameField, revisionLabel } from './BranchDialogs';
+import { asRefName, RefNameField } from './BranchDialogs';
 
 export function CreateTagDialog({ rev, onClose }: { rev: string; onClose(): void }) {
   const { t } = useTranslation('refs');
@@ -12,7 +13,7 @@ export function CreateTagDialog({ rev, onClose }: { rev: string; onClose(): void
   const create = useWrite('tag.create', { ownFailure: true });
   return (
     <FormDialog
-      title={t('tag.createAt', { rev: revisionLabel(rev) })}
+      title={t('tag.createAt', { rev: shortName(rev) })}
       submitLabel={t('tag.create')}
       canSubmit={name.trim() !== ''}
       onSubmit={() => create.mutateAsync({ name: asRefName(name), rev, message })}

@@ -1,11 +1,17 @@
-import { type ChangedFile, type Comparison, type StatusFile, submoduleMode } from '../../schemas/git';
+import {
+  type ChangedFile,
+  type Comparison,
+  refLabel,
+  type StatusFile,
+  submoduleMode,
+} from '../../schemas/git';
 import { untrackedFile } from '../answers';
 import type { Changes, ListOptions } from '../reads';
 import type { Repository } from '../repository';
 import { commitReader, compareLines } from './commits';
 import { readConfig } from './config';
 import { readIndex } from './index-file';
-import { currentBranchRef, lookUpCommit, shortName, upstreamOf } from './refs';
+import { currentBranchRef, lookUpCommit, upstreamOf } from './refs';
 import { withRenames } from './renames';
 import { differingVersions, type Version, type Versions, versionsIn } from './trees';
 import { findUntracked } from './untracked';
@@ -110,7 +116,7 @@ export async function readChanges(repository: Repository, signal?: AbortSignal):
     lookUpCommit(repository, 'HEAD'),
     readConfig(repository),
   ]);
-  const branch = ref && shortName(ref);
+  const branch = ref && refLabel(ref);
   const upstream = branch && upstreamOf(config, branch);
   const theirs = upstream && (await lookUpCommit(repository, upstream));
   const { ahead = 0, behind = 0 } =
@@ -118,7 +124,7 @@ export async function readChanges(repository: Repository, signal?: AbortSignal):
   return {
     branch,
     head,
-    upstream: upstream && shortName(upstream),
+    upstream: upstream && refLabel(upstream),
     ahead,
     behind,
     files: await listStatusFiles(repository, signal),

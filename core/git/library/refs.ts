@@ -1,5 +1,6 @@
 import { Errors, expandOid, listRefs as listRefNames, readObject, resolveRef } from 'isomorphic-git';
 import type { Ref } from '../../schemas/git';
+import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { needsGit } from '../missing';
 import type { Repository } from '../repository';
@@ -66,10 +67,6 @@ export function upstreamOf(config: Config, branch: string): string | null {
     : null;
 }
 
-export function shortName(fullName: string): string {
-  return fullName.replace(/^refs\/[^/]+\//, '');
-}
-
 export async function listRefs(repository: Repository, signal?: AbortSignal): Promise<Ref[]> {
   const [config, current, read] = await Promise.all([
     readConfig(repository),
@@ -93,7 +90,7 @@ export async function listRefs(repository: Repository, signal?: AbortSignal): Pr
         fullName,
         commit: commit.id,
         current: fullName === current,
-        upstream: upstream && shortName(upstream),
+        upstream: upstream && refLabel(upstream),
         date: tagger ? isoDate(tagger) : commit.committerDate,
       });
     }

@@ -1,13 +1,7 @@
+import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import {
-  type OperationOf,
-  type Rehearsal,
-  refLabel,
-  requireNotInUse,
-  type Stage,
-  singleCommand,
-} from '../rehearsal';
+import { type OperationOf, type Rehearsal, requireNotInUse, type Stage, singleCommand } from '../rehearsal';
 
 export function rehearseDeleteBranch({ now }: Stage, { branch }: OperationOf<'delete-branch'>): Rehearsal {
   const ref = [`refs/heads/${branch}`, branch].find(

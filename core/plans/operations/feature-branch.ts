@@ -1,8 +1,9 @@
 import { configValue } from '../../git/config';
 import { readText } from '../../git/run';
+import { refLabel } from '../../schemas/git';
 import type { Card } from '../../schemas/plan';
 import { isProtectedBranch, readTeamRules } from '../../settings/team-rules';
-import { refLabel, type Stage } from '../rehearsal';
+import type { Stage } from '../rehearsal';
 import { collidesWith } from '../snapshot/paths';
 
 const longestName = 40;

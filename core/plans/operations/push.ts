@@ -1,5 +1,6 @@
 import { isAncestor } from '../../git/merge-base';
 import { pushRef } from '../../git/push';
+import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import {
@@ -7,7 +8,6 @@ import {
   headLabel,
   type OperationOf,
   type Rehearsal,
-  refLabel,
   requireCommit,
   type Stage,
 } from '../rehearsal';

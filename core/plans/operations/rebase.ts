@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withScratchFolder } from '../../git/scratch';
-import { shortId } from '../../schemas/git';
+import { refLabel, shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import {
   commandText,
@@ -9,7 +9,6 @@ import {
   movingHead,
   type OperationOf,
   type Rehearsal,
-  refLabel,
   requireSettled,
   revisionLabel,
   runGit,

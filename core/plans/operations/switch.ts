@@ -1,12 +1,12 @@
 import { diffTrees } from '../../git/diff-tree';
 import { findCommit, resolveCommit } from '../../git/rev-parse';
+import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import {
   headLabel,
   type OperationOf,
   type Rehearsal,
-  refLabel,
   requireCommit,
   requireNotInUse,
   requireSettled,
