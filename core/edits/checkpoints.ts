@@ -11,7 +11,8 @@ import {
 } from '../plans/entries';
 import { findUnfinished, unfinishedRefusal } from '../plans/finish';
 import { waitForIndex } from '../plans/git-locks';
-import { requireSettled, type Stage } from '../plans/rehearsal';
+import { requireSettled } from '../plans/preconditions';
+import type { Stage } from '../plans/rehearsal';
 import { rollBack } from '../plans/roll-back';
 import { closeRun, openRun } from '../plans/run';
 import { readCheckpoint } from '../plans/snapshot/checkpoint';

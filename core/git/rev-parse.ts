@@ -28,6 +28,14 @@ export async function findCommit(
   return lookUpCommit(repository, rev, signal);
 }
 
+export function noCommitsYet(): Refusal {
+  return new Refusal(
+    'not_found',
+    msg`This branch has no commits yet.`,
+    msg`Make the first commit, then try again.`,
+  );
+}
+
 export async function resolveCommit(
   repository: Repository,
   rev: string,
@@ -35,13 +43,7 @@ export async function resolveCommit(
 ): Promise<string> {
   const id = await findCommit(repository, rev, signal);
   if (id) return id;
-  if (rev === 'HEAD') {
-    throw new Refusal(
-      'not_found',
-      msg`This branch has no commits yet.`,
-      msg`Make the first commit, then try again.`,
-    );
-  }
+  if (rev === 'HEAD') throw noCommitsYet();
   if (/^[^:]*\.\./.test(rev)) {
     throw new Refusal(
       'invalid_argument',

@@ -1,13 +1,12 @@
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { type GitOptions, writeGit } from '../git/run';
+import type { GitOptions } from '../git/run';
 import { refLabel, shortId } from '../schemas/git';
-import { type Message, msg } from '../schemas/message';
+import type { Message } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
-import { Refusal } from '../schemas/refusal';
 import type { Pause } from './entries';
 import type { Foresight } from './simulation/simulation';
-import { type Checkpoint, conflictedPaths } from './snapshot/checkpoint';
+import type { Checkpoint } from './snapshot/checkpoint';
 import type { Head, Stash } from './snapshot/state';
 
 export type RunOptions = Pick<GitOptions, 'signal' | 'onProgress' | 'env'>;
@@ -50,47 +49,6 @@ export interface Rehearsal {
   run(lock: WriteLock, options: RunOptions): Promise<unknown>;
 }
 
-const mostPathsShown = 20;
-
-/** Pinned so that Git does what was rehearsed, and stays out of submodules, which no snapshot covers. */
-const pinnedConfig = {
-  'submodule.recurse': 'false',
-  'rerere.autoUpdate': 'false',
-  'rebase.missingCommitsCheck': 'ignore',
-  'advice.detachedHead': 'false',
-  'advice.resolveConflict': 'false',
-};
-
-export async function runGit(lock: WriteLock, args: readonly string[], options: GitOptions) {
-  try {
-    return await writeGit(lock, args, { ...options, config: { ...pinnedConfig, ...options.config } });
-  } catch (error) {
-    const { output } = Refusal.from(error);
-    const path = /^error: unable to read sha1 file of (.+) \(\w+\)$/m.exec(output ?? '')?.[1];
-    if (path === undefined) throw error;
-    throw new Refusal(
-      'not_found',
-      msg`This clone lacks the content of ${path}.`,
-      msg`Fetch, then try again.`,
-      output,
-    );
-  }
-}
-
-/** A command as it would be typed. */
-export function commandText(args: readonly string[], paths: readonly string[] = []): string {
-  const quoted = (word: string) =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-  const words = [...args, ...(paths.length > 0 ? ['--', ...paths.slice(0, mostPathsShown)] : [])].map(quoted);
-  const rest = paths.length > mostPathsShown ? [`… +${paths.length - mostPathsShown}`] : [];
-  return ['git', ...words, ...rest].join(' ');
-}
-
-/** For an operation that is one Git command. */
-export function singleCommand(args: readonly string[]): Pick<Rehearsal, 'commands' | 'run'> {
-  return { commands: [commandText(args)], run: (lock, options) => runGit(lock, args, options) };
-}
-
 export function headLabel({ head }: Pick<Checkpoint, 'head'>): string {
   return head.ref ? refLabel(head.ref) : 'HEAD';
 }
@@ -103,44 +61,4 @@ export function revisionLabel(given: string): string {
 /** HEAD moves to a commit, and takes its branch along. */
 export function movingHead({ head: { ref } }: Checkpoint, commit: string) {
   return { head: { ref, commit }, refs: new Map<string, string | null>(ref ? [[ref, commit]] : []) };
-}
-
-export function requireCommit({ head }: Checkpoint): string {
-  if (head.commit) return head.commit;
-  throw new Refusal(
-    'not_found',
-    msg`This branch has no commits yet.`,
-    msg`Make the first commit, then try again.`,
-  );
-}
-
-export function requireNoConflicts(now: Checkpoint): void {
-  const [path] = conflictedPaths(now);
-  if (path === undefined) return;
-  throw new Refusal(
-    'conflict',
-    msg`${path} still has a conflict.`,
-    msg`Resolve and stage it, then try again.`,
-  );
-}
-
-export function requireSettled(now: Checkpoint): void {
-  if (now.operation) {
-    throw new Refusal(
-      'invalid_state',
-      msg`git ${now.operation} has stopped part-way here.`,
-      msg`Continue or abort it first.`,
-    );
-  }
-  requireNoConflicts(now);
-}
-
-export function requireNotInUse({ inUse }: Checkpoint, ref: string): void {
-  const folder = inUse.get(ref);
-  if (folder === undefined) return;
-  throw new Refusal(
-    'invalid_state',
-    msg`${refLabel(ref)} is checked out in ${folder}.`,
-    msg`Switch that working tree to another branch first.`,
-  );
 }

@@ -1,6 +1,6 @@
 import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { requireCommit, requireNoConflicts, requireSettled } from '../plans/rehearsal';
+import { requireCommit, requireNoConflicts, requireSettled } from '../plans/preconditions';
 import { closeLeftovers, journalled } from '../plans/run';
 import { readCheckpoint } from '../plans/snapshot/checkpoint';
 import { scopeOfRestoring } from '../plans/snapshot/restore';

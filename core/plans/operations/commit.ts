@@ -7,15 +7,14 @@ import { writeGit } from '../../git/run';
 import { buildTrees, scratchIndex, type TreeEdit, withScratchFolder } from '../../git/scratch';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
+import { commandText } from '../commands';
+import { requireNoConflicts, requireSettled } from '../preconditions';
 import {
-  commandText,
   headLabel,
   movingHead,
   type OperationOf,
   type Rehearsal,
   type RunOptions,
-  requireNoConflicts,
-  requireSettled,
   type Stage,
 } from '../rehearsal';
 import { StandIns } from '../simulation/stand-ins';

@@ -1,7 +1,9 @@
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import { type OperationOf, type Rehearsal, requireNotInUse, type Stage, singleCommand } from '../rehearsal';
+import { singleCommand } from '../commands';
+import { requireNotInUse } from '../preconditions';
+import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
 
 export function rehearseDeleteBranch({ now }: Stage, { branch }: OperationOf<'delete-branch'>): Rehearsal {
   const ref = [`refs/heads/${branch}`, branch].find(

@@ -1,6 +1,7 @@
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import { type OperationOf, type Rehearsal, type Stage, singleCommand } from '../rehearsal';
+import { singleCommand } from '../commands';
+import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
 
 export function rehearseDropStash({ now }: Stage, operation: OperationOf<'drop-stash'>): Rehearsal {
   const given = String(operation.stash);

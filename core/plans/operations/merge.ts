@@ -3,16 +3,15 @@ import { mergeBase } from '../../git/merge-base';
 import { resolveCommit } from '../../git/rev-parse';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
+import { singleCommand } from '../commands';
+import { requireCommit, requireSettled } from '../preconditions';
 import {
   headLabel,
   movingHead,
   type OperationOf,
   type Rehearsal,
-  requireCommit,
-  requireSettled,
   revisionLabel,
   type Stage,
-  singleCommand,
 } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';
 

@@ -3,17 +3,9 @@ import { resolveCommit } from '../../git/rev-parse';
 import { shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import {
-  commandText,
-  headLabel,
-  movingHead,
-  type OperationOf,
-  type Rehearsal,
-  requireCommit,
-  requireSettled,
-  runGit,
-  type Stage,
-} from '../rehearsal';
+import { commandText, runGit } from '../commands';
+import { requireCommit, requireSettled } from '../preconditions';
+import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';
 import { commentConfig, safeCommentCharacter } from './comments';
 

@@ -3,14 +3,9 @@ import { pushRef } from '../../git/push';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import {
-  commandText,
-  headLabel,
-  type OperationOf,
-  type Rehearsal,
-  requireCommit,
-  type Stage,
-} from '../rehearsal';
+import { commandText } from '../commands';
+import { requireCommit } from '../preconditions';
+import { headLabel, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import type { Checkpoint } from '../snapshot/checkpoint';
 import { findPushTarget, type PushTarget } from '../upstream';
 

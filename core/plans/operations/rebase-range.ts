@@ -7,7 +7,8 @@ import { resolveCommit } from '../../git/rev-parse';
 import type { Commit } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import { requireCommit, type Stage } from '../rehearsal';
+import { requireCommit } from '../preconditions';
+import type { Stage } from '../rehearsal';
 
 /** A stretch of history with no merge or fork inside it. A merge is a segment by itself. */
 export type Segment = Commit[];

@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import { withScratchFolder } from '../../git/scratch';
 import { refLabel, shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
+import { commandText, runGit } from '../commands';
+import { requireSettled } from '../preconditions';
 import {
-  commandText,
   headLabel,
   movingHead,
   type OperationOf,
   type Rehearsal,
-  requireSettled,
   revisionLabel,
-  runGit,
   type Stage,
 } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';

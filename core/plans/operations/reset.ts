@@ -3,15 +3,15 @@ import { type IndexFlag, resolvedEntry } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
 import { resolveCommit } from '../../git/rev-parse';
 import { msg } from '../../schemas/message';
+import { singleCommand } from '../commands';
+import { requireSettled } from '../preconditions';
 import {
   headLabel,
   movingHead,
   type OperationOf,
   type Rehearsal,
-  requireSettled,
   revisionLabel,
   type Stage,
-  singleCommand,
 } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
 import type { Checkpoint } from '../snapshot/checkpoint';

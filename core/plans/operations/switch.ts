@@ -3,17 +3,9 @@ import { findCommit, resolveCommit } from '../../git/rev-parse';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import {
-  headLabel,
-  type OperationOf,
-  type Rehearsal,
-  requireCommit,
-  requireNotInUse,
-  requireSettled,
-  revisionLabel,
-  type Stage,
-  singleCommand,
-} from '../rehearsal';
+import { singleCommand } from '../commands';
+import { requireCommit, requireNotInUse, requireSettled } from '../preconditions';
+import { headLabel, type OperationOf, type Rehearsal, revisionLabel, type Stage } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
 import { readCheckpoint } from '../snapshot/checkpoint';
 import { stashWork, withoutWork } from '../stash-work';

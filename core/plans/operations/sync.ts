@@ -2,15 +2,8 @@ import { diffTrees } from '../../git/diff-tree';
 import { msg } from '../../schemas/message';
 import type { SyncStatus } from '../../schemas/plan';
 import { Refusal } from '../../schemas/refusal';
-import {
-  commandText,
-  headLabel,
-  movingHead,
-  type OperationOf,
-  type Rehearsal,
-  runGit,
-  type Stage,
-} from '../rehearsal';
+import { commandText, runGit } from '../commands';
+import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
 import { branchSetting, defaultStrategy, findUpstream, type Upstream } from '../upstream';
 import { rehearseMerge } from './merge';
