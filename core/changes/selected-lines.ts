@@ -64,6 +64,14 @@ async function readUtf16Patch(
   return compareAsUtf16((await readUnchanged(repository, side, selection)).patch, before, after);
 }
 
+export function cannotSplit(path: string): Refusal {
+  return new Refusal(
+    'invalid_argument',
+    msg`The change to ${path} cannot be split into lines.`,
+    msg`Stage, unstage or discard the whole file.`,
+  );
+}
+
 /** The diff that a selection was made in. Refuses if either side has changed since. */
 export async function readSelectedLines(
   repository: Repository,
@@ -73,13 +81,7 @@ export async function readSelectedLines(
   const { path } = selection;
   const { file, patch: fromGit } = await readUnchanged(repository, side, selection);
   const patch = fromGit.binary ? await readUtf16Patch(repository, side, file, selection) : fromGit;
-  if (!patch || !isPlainFile(file)) {
-    throw new Refusal(
-      'invalid_argument',
-      msg`The change to ${path} cannot be split into lines.`,
-      msg`Stage, unstage or discard the whole file.`,
-    );
-  }
+  if (!patch || !isPlainFile(file)) throw cannotSplit(path);
   const changed = linesOfHunks(patch.hunks);
   const sides = (['removed', 'added'] as const).map((kind) => ({
     picked: new Set(selection[kind]),

@@ -1,9 +1,9 @@
 import { objectSizes } from '../git/cat-file';
 import { ifUnlocked } from '../git/lock';
+import { describeCommits } from '../git/log';
 import type { Repository } from '../git/repository';
 import { listCommitIds } from '../git/rev-list';
 import { type Entry, isHere, isUnderWay, readEntries } from '../plans/entries';
-import { describeCommits } from '../plans/history-preview';
 import { titleOf } from '../plans/operations/edit';
 import { recoverEntry } from '../plans/recovery';
 import { reopenRun } from '../plans/run';

@@ -31,3 +31,8 @@ export const listConfig = eitherWay('listConfig', async (folder, signal) => {
 export function configValue(entries: readonly ConfigEntry[], key: string): string | undefined {
   return entries.findLast((entry) => entry.key === key)?.value;
 }
+
+/** Whether Git reads a value as false. */
+export function isOff(value: string | undefined): boolean {
+  return /^(?:false|no|off|0)$/i.test(value ?? '');
+}

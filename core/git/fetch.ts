@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { configValue, listConfig } from './config';
+import { configValue, isOff, listConfig } from './config';
 import { withoutLock } from './lock';
 import { findRemote } from './remote';
 import type { Repository } from './repository';
@@ -16,7 +16,7 @@ const unattendedFetches = new Map<string, { controller: AbortController; ended: 
 async function pruneArgs(repository: Repository, name: string): Promise<string[]> {
   const [remote, config] = await Promise.all([findRemote(repository, name), listConfig(repository)]);
   const chosen = configValue(config, `remote.${name}.prune`) ?? configValue(config, 'fetch.prune');
-  const prunes = !remote.overwritesLocalRefs && !/^(?:false|no|off|0)$/i.test(chosen ?? '');
+  const prunes = !remote.overwritesLocalRefs && !isOff(chosen);
   return [prunes ? '--prune' : '--no-prune', '--no-prune-tags'];
 }
 

@@ -3,7 +3,8 @@ import { importCommits, straightHistory } from '../../testing/import-commits';
 import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
 import { openRepository } from '../settings/trust';
-import { describeCommits, listSearchTips, readFirstPage, streamAncestry } from './history';
+import { listSearchTips, readFirstPage, streamAncestry } from './history';
+import { describeCommits } from './log';
 
 async function firstPage(repo: TestRepository, rev: string | null = null) {
   const page = await readFirstPage(await openRepository(repo.root), rev);

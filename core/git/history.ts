@@ -94,7 +94,3 @@ export async function* streamAncestry(repository: Repository, rev: string | null
   const output = await openAncestry(repository, tips, signal);
   for await (const lines of cutAfter(0x0a, output)) yield lines.toString('latin1');
 }
-
-export const describeCommits = eitherWay('describeCommits', (repository, ids, signal) =>
-  listCommits(repository, ['--no-walk=unsorted', '--stdin'], { signal, input: asInput(ids) }),
-);

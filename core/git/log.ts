@@ -1,7 +1,7 @@
 import type { Commit } from '../schemas/git';
 import { longestSubject } from './answers';
 import { eitherWay } from './reads';
-import { nameFields, splitRecords, streamRecords } from './records';
+import { asInput, nameFields, splitRecords, streamRecords } from './records';
 import type { Repository } from './repository';
 import { type GitOptions, readGit, streamGit } from './run';
 
@@ -63,6 +63,13 @@ export async function listCommits(
 ) {
   return (await Array.fromAsync(streamCommits(repository, selection, options))).flat();
 }
+
+/** These commits, in the order given. */
+export const describeCommits = eitherWay('describeCommits', async (repository, ids, signal) =>
+  ids.length === 0
+    ? []
+    : listCommits(repository, ['--no-walk=unsorted', '--stdin'], { signal, input: asInput(ids) }),
+);
 
 export const readCommit = eitherWay('readCommit', async (repository, id, signal) => {
   const { stdout } = await readGit(repository, [...logArgs(detailFields), '-1', id], { signal, paths: [] });

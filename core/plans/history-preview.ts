@@ -1,7 +1,6 @@
-import { listCommits } from '../git/log';
+import { describeCommits } from '../git/log';
 import { mergeBase } from '../git/merge-base';
-import type { Repository } from '../git/repository';
-import { distinctIds, listCommitIds, rangeInput } from '../git/rev-list';
+import { distinctIds, listCommitIds } from '../git/rev-list';
 import type { Commit } from '../schemas/git';
 import { refLabel } from '../schemas/git';
 import type { GraphCommit, Preview } from '../schemas/plan';
@@ -17,12 +16,6 @@ const mostDrawn = 60;
 const mostArrivalsDrawn = 8;
 const mostSharedDrawn = 3;
 const mostDescribed = 200;
-
-/** The details of these commits, in the order given. */
-export async function describeCommits(repository: Repository, ids: readonly string[], signal?: AbortSignal) {
-  if (ids.length === 0) return [];
-  return listCommits(repository, ['--no-walk=unsorted', '--stdin'], { input: rangeInput(ids), signal });
-}
 
 function labelsAt(refs: ReadonlyMap<string, string | null>, head: Head): Map<string, string[]> {
   const labels = new Map<string, string[]>(head.commit && !head.ref ? [[head.commit, ['HEAD']]] : []);

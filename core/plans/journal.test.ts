@@ -7,9 +7,9 @@ import { writeGit } from '../git/run';
 import { msg } from '../schemas/message';
 import { writeSetting } from '../settings/settings';
 import { openRepository } from '../settings/trust';
-import { journalSpace, readJournal } from './journal';
+import { readJournal } from './journal';
 import { recordAction } from './record-action';
-import { dayMs, forgetEntry } from './retention';
+import { dayMs, forgetEntry, journalSpace } from './retention';
 import { listSnapshotFiles, restoreSnapshotFile } from './snapshot-files';
 import { previewUndo, undo } from './undo';
 

@@ -5,8 +5,6 @@ import { type Entry, isHere, isOpen, isPushing, isUnderWay, lacksPush, undoneEnt
 import { type LiveEntries, readLiveEntries } from './liveness';
 import { stopName } from './stop';
 
-export { journalSpace } from './retention';
-
 const redoable = ['undo', 'go-back'];
 
 /** The journal as one working tree sees it at one moment. */

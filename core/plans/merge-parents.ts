@@ -1,6 +1,6 @@
+import { describeCommits } from '../git/log';
 import type { Repository } from '../git/repository';
 import { resolveCommit } from '../git/rev-parse';
-import { describeCommits } from './history-preview';
 
 /** The first merge among these commits with its parents in order, so that a person can say which one is meant. */
 export async function findMergeParents(

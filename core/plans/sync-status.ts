@@ -1,10 +1,10 @@
 import { diffTrees } from '../git/diff-tree';
+import { describeCommits } from '../git/log';
 import { mergeBase } from '../git/merge-base';
 import type { Repository } from '../git/repository';
 import { listCommitIds } from '../git/rev-list';
 import { refLabel } from '../schemas/git';
 import type { SyncStatus } from '../schemas/plan';
-import { describeCommits } from './history-preview';
 import { rehearseIntegration } from './operations/sync';
 import type { Stage } from './rehearsal';
 import { readCheckpoint } from './snapshot/checkpoint';

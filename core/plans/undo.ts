@@ -1,4 +1,5 @@
 import { type WriteLock, withWriteLock } from '../git/lock';
+import { describeCommits } from '../git/log';
 import type { Repository } from '../git/repository';
 import type { JournalEntry, UndoPreview, UndoRequest } from '../schemas/journal';
 import { type Message, msg } from '../schemas/message';
@@ -15,7 +16,6 @@ import {
 } from './entries';
 import { findUnfinished, unfinishedRefusal } from './finish';
 import { clearDeadLocks, waitForIndex } from './git-locks';
-import { describeCommits } from './history-preview';
 import { Timeline } from './journal';
 import { readLiveEntries } from './liveness';
 import type { Stage } from './rehearsal';

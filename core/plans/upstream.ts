@@ -1,4 +1,4 @@
-import { configValue } from '../git/config';
+import { configValue, isOff } from '../git/config';
 import { mergeBase } from '../git/merge-base';
 import { readText } from '../git/run';
 import { refLabel } from '../schemas/git';
@@ -61,7 +61,7 @@ export async function findUpstream({ repository, now, signal }: Stage): Promise<
 /** What `git pull` would do. Merging a force-pushed branch would bring back what the remote dropped. */
 export function defaultStrategy(now: Checkpoint, upstream: Upstream | null): SyncStatus['strategy'] {
   const rebase = branchSetting(now, 'rebase') ?? configValue(now.config, 'pull.rebase');
-  if (rebase !== undefined && !/^(?:false|no|off|0)$/i.test(rebase)) return 'rebase';
+  if (rebase !== undefined && !isOff(rebase)) return 'rebase';
   if (configValue(now.config, 'pull.ff') === 'only') return 'ff-only';
   return rebase === undefined && upstream?.abandoned ? 'rebase' : 'merge';
 }

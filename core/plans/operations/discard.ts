@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { discardLines } from '../../changes/apply-lines';
-import { readSelectedLines } from '../../changes/selected-lines';
+import { cannotSplit, readSelectedLines } from '../../changes/selected-lines';
 import { isSubmodule, treeEntries } from '../../git/diff-tree';
 import { asStages, isConflicted, resolvedEntry } from '../../git/index-state';
 import type { LineSelection } from '../../schemas/git';
@@ -23,13 +23,7 @@ async function rehearseLines(stage: Stage, lines: LineSelection): Promise<Rehear
   const { file, patch, isWhole } = await readSelectedLines(repository, 'unstaged', lines);
   if (isWhole && file.status !== 'modified') return rehearseFiles(stage, [path], true);
   const stats = new Disk(repository.root).file(path);
-  if (stats?.isSymbolicLink()) {
-    throw new Refusal(
-      'invalid_argument',
-      msg`The change to ${path} cannot be split into lines.`,
-      msg`Stage, unstage or discard the whole file.`,
-    );
-  }
+  if (stats?.isSymbolicLink()) throw cannotSplit(path);
   const bytes = discardLines(
     stats ? await readFile(join(repository.root, path)) : Buffer.alloc(0),
     patch,

@@ -1,4 +1,4 @@
-import { configValue } from '../../git/config';
+import { configValue, isOff } from '../../git/config';
 import { mergeBase } from '../../git/merge-base';
 import { resolveCommit } from '../../git/rev-parse';
 import { msg } from '../../schemas/message';
@@ -18,8 +18,8 @@ import { Simulation } from '../simulation/simulation';
 type FastForward = '--ff' | '--no-ff' | '--ff-only';
 
 function configuredFastForward({ now }: Stage): FastForward {
-  const value = configValue(now.config, 'merge.ff') ?? '';
-  return value === 'only' ? '--ff-only' : /^(?:false|no|off|0)$/i.test(value) ? '--no-ff' : '--ff';
+  const value = configValue(now.config, 'merge.ff');
+  return value === 'only' ? '--ff-only' : isOff(value) ? '--no-ff' : '--ff';
 }
 
 export async function rehearseMerge(
