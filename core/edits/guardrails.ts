@@ -9,8 +9,9 @@ import { readFileBytes } from '../reader/file-bytes';
 import { loadPolicy, type Policy, refusalFor } from '../reader/policy';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { pathMatcher } from '../settings/path-patterns';
 import { readSettings } from '../settings/settings';
-import { pathMatcher, readTeamRules } from '../settings/team-rules';
+import { readTeamRules } from '../settings/team-rules';
 
 const largestEditedBytes = 8 * 2 ** 20;
 const longestName = 255;

@@ -2,7 +2,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { globExpression } from '../settings/team-rules';
+import { globExpression } from '../settings/path-patterns';
 import { type Listed, listMatching, withoutStrayLinks } from './listing';
 import { projectPath } from './paths';
 import type { Policy } from './policy';

@@ -1,7 +1,8 @@
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { pathMatcher, readTeamRules } from '../settings/team-rules';
+import { pathMatcher } from '../settings/path-patterns';
+import { readTeamRules } from '../settings/team-rules';
 import { aliasFinder, type NameRule, type Withholding } from './aliases';
 import { type DetectedEncoding, decodeAs, detectEncoding } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';

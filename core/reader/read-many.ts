@@ -1,7 +1,7 @@
 import { msg } from '../schemas/message';
 import type { ReadManyResult, SkippedFile } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
-import { pathMatcher } from '../settings/team-rules';
+import { pathMatcher } from '../settings/path-patterns';
 import { globMatcher } from './glob';
 import { listMatching } from './listing';
 import { isProjectPath, projectPath } from './paths';

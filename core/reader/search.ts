@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository';
 import type { SearchMatch, SearchResult } from '../schemas/reading';
 import { cutAt, withoutLineEnd } from '../schemas/text';
-import { pathMatcher } from '../settings/team-rules';
+import { pathMatcher } from '../settings/path-patterns';
 import { type Candidate, candidatesAt, candidatesOnDisk } from './candidates';
 import { decodeAs } from './decode';
 import type { FileSource } from './file-bytes';

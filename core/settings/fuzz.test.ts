@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { fuzzing, oddPath, textOf } from '../../testing/fuzz';
 import { sandbox } from '../../testing/isolate';
 import { Refusal } from '../schemas/refusal';
-import { isProtectedBranch, pathMatcher, readTeamRules } from './team-rules';
+import { pathMatcher } from './path-patterns';
+import { isProtectedBranch, readTeamRules } from './team-rules';
 import { openRepository } from './trust';
 
 const keys = [

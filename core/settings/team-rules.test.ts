@@ -1,7 +1,8 @@
 import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { isProtectedBranch, pathMatcher, readTeamRules } from './team-rules';
+import { pathMatcher } from './path-patterns';
+import { isProtectedBranch, readTeamRules } from './team-rules';
 import { openRepository } from './trust';
 
 async function rulesOf(content: string | Uint8Array) {

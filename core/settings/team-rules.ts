@@ -1,9 +1,9 @@
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import picomatch from 'picomatch';
 import type { Repository } from '../git/repository';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { globExpression } from './path-patterns';
 import { readVerificationRules, type VerificationRules } from './verification-rules';
 
 const fileName = 'gitmanager.yaml';
@@ -104,33 +104,6 @@ export async function readTeamRules({ root }: Repository): Promise<TeamRules> {
   const bytes = await readFile(path);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
   return parseRules(new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n'));
-}
-
-export function globExpression(glob: string, flags: string): RegExp {
-  // picomatch would read the parentheses of `app/(admin)` as a group.
-  return picomatch.makeRe(glob.replace(/[()|]/g, '\\$&'), { dot: true, nonegate: true, flags });
-}
-
-function toGlob(given: string): string {
-  // A backslash is Windows' separator, unless it escapes a bracket.
-  const pattern = given
-    .normalize()
-    .replace(/\\([()])/g, '$1')
-    .replace(/\\(?![[\]{}])/g, '/')
-    .replace(/\/+$/, '');
-  if (pattern === '' || pattern === '.') return '**';
-  return pattern.includes('/') ? pattern.replace(/^\.?\/+/, '') : `**/${pattern}`;
-}
-
-/** Reads patterns as `.gitignore` does, in any case: a bare name at any depth, a folder with all below it. */
-export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const expressions = patterns
-    .map(toGlob)
-    // A folder may really be called `{{name}}` or `[id]`, and a rule that missed it would fail open.
-    .flatMap((glob) => [...new Set([glob, glob.replace(/(?<!\\)[[\]{}"]/g, '\\$&')])])
-    .flatMap((glob) => [glob, `${glob}/**`])
-    .map((glob) => globExpression(glob, 'is'));
-  return (path) => expressions.some((expression) => expression.test(path.normalize()));
 }
 
 export function isProtectedBranch({ protectedBranches }: TeamRules, branch: string): boolean {

@@ -1,4 +1,4 @@
-import { pathMatcher } from '../../settings/team-rules';
+import { pathMatcher } from '../../settings/path-patterns';
 
 /** Whether a file decides what the checks run or accept, so that an edit to it can make them pass unearned. */
 export const configuresChecks = pathMatcher([
