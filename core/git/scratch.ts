@@ -1,10 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { TreeEntry } from './diff-tree';
-import { asStages, type Stages } from './index-state';
+import type { Stages } from './index-state';
 import type { GitFolder, Repository } from './repository';
-import { readGit, readText } from './run';
 
 /** Gives `work` a private temporary folder, and removes it afterwards. */
 export async function withScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -35,41 +33,4 @@ export function indexInfo({ emptyTree }: Repository, entries: ReadonlyMap<string
   const removals = [...entries.keys()].map((path) => `0 ${'0'.repeat(emptyTree.length)}\t${path}\0`);
   const additions = [...entries].flatMap(([path, stages]) => stages.map((stage) => `${stage}\t${path}\0`));
   return removals.join('') + additions.join('');
-}
-
-export interface TreeEdit {
-  entries?: ReadonlyMap<string, TreeEntry | null>;
-  /** Staged as `git add` would, filters and line ends included. */
-  files?: { root: string; paths: readonly string[] };
-}
-
-/** Makes each edit in turn, starting from a commit or tree, and gives the tree after each. */
-export function buildTrees(
-  repository: Repository,
-  base: string | null,
-  edits: readonly TreeEdit[],
-  signal?: AbortSignal,
-): Promise<string[]> {
-  return withScratchFolder(async (scratch) => {
-    const options = { ...scratchIndex(scratch), signal };
-    await readGit(repository, ['read-tree', base ?? repository.emptyTree], options);
-    const trees: string[] = [];
-    for (const { entries, files } of edits) {
-      if (entries?.size) {
-        const input = indexInfo(repository, new Map([...entries].map(([path, to]) => [path, asStages(to)])));
-        await readGit(repository, ['update-index', '-z', '--index-info'], { ...options, input });
-      }
-      if (files?.paths.length) {
-        const { folder, env } = borrowedTree(repository, files.root);
-        await readGit(folder, ['update-index', '--add', '--replace', '-z', '--stdin'], {
-          ...options,
-          env: { ...options.env, ...env },
-          config: { ...options.config, 'core.safecrlf': 'false' },
-          input: files.paths.map((path) => `${path}\0`).join(''),
-        });
-      }
-      trees.push(await readText(repository, ['write-tree'], options));
-    }
-    return trees;
-  });
 }

@@ -1,8 +1,7 @@
 import { describeCommits } from '../git/log';
 import { mergeBase } from '../git/merge-base';
 import { distinctIds, listCommitIds } from '../git/rev-list';
-import type { Commit } from '../schemas/git';
-import { refLabel } from '../schemas/git';
+import { type Commit, refLabel } from '../schemas/git';
 import type { GraphCommit, Preview } from '../schemas/plan';
 import type { Rehearsal, Stage } from './rehearsal';
 import type { Head } from './snapshot/state';

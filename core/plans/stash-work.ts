@@ -1,8 +1,8 @@
+import { buildTrees } from '../git/build-trees';
 import { isSubmodule, treeEntries } from '../git/diff-tree';
 import { asStages, resolvedEntry } from '../git/index-state';
 import type { WriteLock } from '../git/lock';
 import { readCommit } from '../git/log';
-import { buildTrees } from '../git/scratch';
 import { type StashTrees, storeStash } from '../git/stash-store';
 import { readStatus } from '../git/status';
 import { refLabel, shortId } from '../schemas/git';

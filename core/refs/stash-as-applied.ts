@@ -1,7 +1,7 @@
+import { buildTrees } from '../git/build-trees';
 import { diffTrees, type TreeEntry } from '../git/diff-tree';
 import { readCommit } from '../git/log';
 import type { Repository } from '../git/repository';
-import { buildTrees } from '../git/scratch';
 import { StandIns } from '../plans/simulation/stand-ins';
 
 export interface StashAsApplied {

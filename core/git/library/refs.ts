@@ -1,6 +1,5 @@
 import { Errors, expandOid, listRefs as listRefNames, readObject, resolveRef } from 'isomorphic-git';
-import type { Ref } from '../../schemas/git';
-import { refLabel } from '../../schemas/git';
+import { type Ref, refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { needsGit } from '../missing';
 import type { Repository } from '../repository';

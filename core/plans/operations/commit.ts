@@ -1,10 +1,11 @@
+import { buildTrees, type TreeEdit } from '../../git/build-trees';
 import { commitIndex } from '../../git/commit';
 import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
 import { asStages, resolvedEntry } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
 import { resolveCommit } from '../../git/rev-parse';
 import { writeGit } from '../../git/run';
-import { buildTrees, scratchIndex, type TreeEdit, withScratchFolder } from '../../git/scratch';
+import { scratchIndex, withScratchFolder } from '../../git/scratch';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';

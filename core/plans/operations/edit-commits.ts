@@ -1,10 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { buildTrees, type TreeEdit } from '../../git/build-trees';
 import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
 import { asStages, resolvedEntry } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
 import { findCommit } from '../../git/rev-parse';
-import { buildTrees, type TreeEdit, withScratchFolder } from '../../git/scratch';
+import { withScratchFolder } from '../../git/scratch';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';

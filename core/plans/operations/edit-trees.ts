@@ -1,6 +1,6 @@
+import { buildTrees } from '../../git/build-trees';
 import type { TreeEntry } from '../../git/diff-tree';
 import { storeObjects } from '../../git/hash-object';
-import { buildTrees } from '../../git/scratch';
 import type { EditedFile } from '../../schemas/edit';
 import type { Stage } from '../rehearsal';
 import { StandIns } from '../simulation/stand-ins';

@@ -1,7 +1,7 @@
+import { buildTrees } from '../../git/build-trees';
 import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
 import { asStages, resolvedEntry, type Stages } from '../../git/index-state';
 import type { Repository } from '../../git/repository';
-import { buildTrees } from '../../git/scratch';
 import { headLabel } from '../rehearsal';
 import type { Checkpoint } from '../snapshot/checkpoint';
 import { Disk } from '../snapshot/disk';
