@@ -5,7 +5,7 @@ import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { cardSchema, planSchema } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
-import { entryFiles } from './entries';
+import { entryFiles, lacksPush } from './entries';
 import { documents, storeIdSchema } from './store';
 
 export const plannedSchema = z.discriminatedUnion('kind', [...operationSchema.options, editOperationSchema]);
@@ -50,10 +50,10 @@ export async function updateStoredPlan(
   if (plan) await planFiles.write(repository, plan.id, { ...plan, ...change });
 }
 
-/** A run that was put back counts as never begun. */
-export function hasBegun(repository: Repository, { entry }: StoredPlan): boolean {
-  const state = entry && entryFiles.read(repository, entry)?.state;
-  return Boolean(state) && state !== 'failed' && state !== 'aborted';
+/** A run that was put back counts as never begun, and so does one that still has to push. */
+export function hasBegun(repository: Repository, plan: StoredPlan): boolean {
+  const entry = entryFiles.read(repository, plan.entry ?? '');
+  return entry !== null && entry.state !== 'failed' && entry.state !== 'aborted' && !lacksPush(entry);
 }
 
 export function stalePlan(): Refusal {

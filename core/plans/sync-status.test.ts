@@ -5,7 +5,7 @@ import { makeDirty, numberedLines, propose, run, stateOf, subjects, undoLast } f
 import { openRepository } from '../settings/trust';
 import { approvePlan } from './approve';
 import { readJournal } from './journal';
-import { getPlan } from './queue';
+import { getPlan, rehearseAgain } from './queue';
 import { resumePlan } from './resume';
 import { readSyncStatus } from './sync-status';
 
@@ -95,12 +95,15 @@ test('a sync is running until the remote has accepted its push', async () => {
   ]);
 });
 
-test('a sync that is finished in a terminal has not pushed, and says so', async () => {
-  const { ours, repository, plan, states } = await divergedSync({ 'notes.txt': 'ours\n' });
+test('a sync that is finished in a terminal has not pushed, and can be run again', async () => {
+  const { remote, ours, repository, plan, states } = await divergedSync({ 'notes.txt': 'ours\n' });
   await approvePlan(repository, plan.id);
   ours.write({ 'notes.txt': 'resolved' }).git('add', 'notes.txt');
   ours.git('-c', 'core.editor=true', 'rebase', '--continue');
   expect(await states()).toEqual(['failed', 'failed']);
+  await rehearseAgain(repository, plan.id);
+  await approvePlan(repository, plan.id);
+  expect([subjects(remote, 'main')[0], ...(await states())]).toEqual(['ours', 'done', 'done']);
 });
 
 test('after the remote was force-pushed, a sync replays only our own commits', async () => {
