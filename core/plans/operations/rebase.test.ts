@@ -239,6 +239,20 @@ test.each<[string, [number, RebaseStep['action'], string?][], string[]]>([
   expect(stateOf(project)).toEqual(before);
 });
 
+test('a rebase from the root keeps merges, and the root of a history that was merged in', async () => {
+  const { project, onto } = series('a');
+  project.git('switch', '--quiet', '--orphan', 'other');
+  const other = project.commit('other', { other: 'other' });
+  project.git('switch', '--quiet', 'main');
+  project.git('merge', '--allow-unrelated-histories', '--message=merge', 'other');
+  const reword = (commit: string, message: string) =>
+    run(project, { kind: 'rebase', onto: null, steps: [{ commit, action: 'reword', message }] });
+  await reword(onto, 'first');
+  expect([subjects(project, 'HEAD^'), project.git('rev-parse', 'HEAD^2')]).toEqual([['a', 'first'], other]);
+  await reword(other, 'second');
+  expect([subjects(project, 'HEAD^'), subjects(project, 'HEAD^2')]).toEqual([['a', 'first'], ['second']]);
+});
+
 test('a rebase from the root stops to edit it, and aborting puts all back', async () => {
   const { project, onto } = series('a');
   const before = stateOf(project);
