@@ -11,7 +11,6 @@ import type {
 import { operationSchema, rebaseStepSchema } from '../schemas/operation';
 import { type Card, type Plan, type RebaseRow, resumeActionSchema } from '../schemas/plan';
 import { areas, channel } from './channel';
-import { editsChannels } from './edits';
 
 /** A plan without its rehearsal, which can name thousands of files. */
 export type PlanHeading = Pick<Plan, 'id' | 'state' | 'summary' | 'origin' | 'createdAt'>;
@@ -33,7 +32,6 @@ const undoRequest = z.object({ kind: z.enum(['undo', 'redo', 'go-back']), entry:
 const version = z.string();
 
 export const plansChannels = {
-  ...editsChannels,
   'plans.list': channel(nothing, areas).returns<PlanHeading[]>(),
   'plans.get': channel(plan, areas).returns<Plan>(),
   /** Rehearses and queues nothing. */

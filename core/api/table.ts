@@ -5,6 +5,7 @@ import type { OutputOf, ProgressOf } from './channel';
 import { citationsChannels } from './citations';
 import { conflictsChannels } from './conflicts';
 import { diffChannels } from './diff';
+import { editsChannels } from './edits';
 import { graphChannels } from './graph';
 import { historyChannels } from './history';
 import { mcpChannels } from './mcp';
@@ -26,6 +27,7 @@ export const channels = {
   ...modelsChannels,
   ...citationsChannels,
   ...plansChannels,
+  ...editsChannels,
   ...conflictsChannels,
   ...refsChannels,
   ...networkChannels,

@@ -15,11 +15,9 @@ import { forgetEntry, journalSpace } from '../../core/plans/retention';
 import { listSnapshotFiles, readSnapshotFile, restoreSnapshotFile } from '../../core/plans/snapshot-files';
 import { previewUndo, undo } from '../../core/plans/undo';
 import { withPrompts } from '../network/prompts';
-import { editsHandlers } from './edits';
 import type { Handlers } from './handler';
 
 export const plansHandlers: Handlers<typeof plansChannels> = {
-  ...editsHandlers,
   'plans.list': async (_, { repository, signal }) =>
     (await listPlans(repository, signal)).map(({ id, state, summary, origin, createdAt }) => ({
       id,

@@ -4,6 +4,7 @@ import type { Channel } from '../../core/api/channel';
 import { citationsChannels } from '../../core/api/citations';
 import { conflictsChannels } from '../../core/api/conflicts';
 import { diffChannels } from '../../core/api/diff';
+import { editsChannels } from '../../core/api/edits';
 import { graphChannels } from '../../core/api/graph';
 import { historyChannels } from '../../core/api/history';
 import { mcpChannels } from '../../core/api/mcp';
@@ -38,6 +39,7 @@ export const handlers: Handlers<Channels> = {
   ...onDemand(modelsChannels, async () => (await import('./models')).modelsHandlers),
   ...onDemand(citationsChannels, async () => (await import('./citations')).citationsHandlers),
   ...onDemand(plansChannels, async () => (await import('./plans')).plansHandlers),
+  ...onDemand(editsChannels, async () => (await import('./edits')).editsHandlers),
   ...onDemand(conflictsChannels, async () => (await import('./conflicts')).conflictsHandlers),
   ...onDemand(refsChannels, async () => (await import('./refs')).refsHandlers),
   ...onDemand(networkChannels, async () => (await import('./network')).networkHandlers),
