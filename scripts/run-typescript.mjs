@@ -3,6 +3,8 @@ import { withDisplay } from './setup/display.mjs';
 import { onElectronNode } from './setup/electron.mjs';
 
 await import('./build.mjs');
-const node = onElectronNode(['--import', 'tsx', ...process.argv.slice(2)]);
-const { command, args } = withDisplay(node);
-process.exit(spawnSync(command, args, { env: node.env, stdio: 'inherit' }).status ?? 1);
+const { status } = await withDisplay(() => {
+  const { command, args, env } = onElectronNode(['--import', 'tsx', ...process.argv.slice(2)]);
+  return spawnSync(command, args, { env, stdio: 'inherit' });
+});
+process.exit(status ?? 1);

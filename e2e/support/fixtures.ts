@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { withDisplay } from '../../scripts/setup/display.mjs';
 import { ensureElectron } from '../../scripts/setup/electron.mjs';
 import { Sandbox } from '../../testing/sandbox';
-import { withOwnDisplay } from './display';
 
 const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -83,8 +83,9 @@ export type Launch = (
 ) => Promise<Window>;
 
 export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, { display: undefined }>({
+  // On a shared display, another worker's window would take the focus, which closes menus.
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  display: [({}, use) => withOwnDisplay(() => use(undefined)), { scope: 'worker', auto: true }],
+  display: [({}, use) => withDisplay(() => use(undefined)), { scope: 'worker', auto: true }],
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   sandbox: async ({}, use) => {

@@ -20,7 +20,7 @@ function programsFor(purpose) {
     'gnome-keyring-daemon': 'gnome-keyring',
     'ssh-keygen': 'openssh-client',
     sshd: 'openssh-server',
-    ...(hasDisplay() ? {} : { 'xvfb-run': 'xvfb', xauth: 'xauth' }),
+    ...(hasDisplay() ? {} : { Xvfb: 'xvfb' }),
   };
 }
 
