@@ -1,5 +1,6 @@
+import { numberedCode } from '../testing/lines';
 import { loseObject } from '../testing/lose-object';
-import { expectAccessibleDiff, fileIn, numberedLines } from './support/diff';
+import { expectAccessibleDiff, fileIn } from './support/diff';
 import { expect, test } from './support/fixtures';
 import { commitRow } from './support/history';
 
@@ -9,7 +10,7 @@ test('a commit is read unified or split, in colour, with its context at hand', a
 }) => {
   const project = sandbox.repository();
   const source = (call: string) =>
-    `${numberedLines(60)}const token = ${call}; // ${'long '.repeat(30)}\nexport const last = 'end';\n`;
+    `${numberedCode(60)}const token = ${call}; // ${'long '.repeat(30)}\nexport const last = 'end';\n`;
   project.commit('Start', { 'session.ts': source('renew(old)'), 'spaces.txt': 'a\n', '.env': 'KEY=1\n' });
   project.commit('Renew <b>early</b>\n\nBefore it expires.', {
     'session.ts': source('await renewSoonerThanBefore(fresh, andThenSomeMore)'),
@@ -117,7 +118,7 @@ test('a huge commit draws only what is in sight, and offers what it held back', 
   project.write({
     'a-line.js': `${'x'.repeat(2_000_000)}\n`,
     'b-lost.txt': 'lost\n',
-    'c-tall.ts': numberedLines(9000),
+    'c-tall.ts': numberedCode(9000),
   });
   project.git('add', '--all');
   const blob = project.gitBytes(['hash-object', '-w', '--stdin'], 'same\n').toString().trim();

@@ -1,9 +1,10 @@
+import { numberedCode } from '../testing/lines';
 import { changesIn } from './support/changes';
-import { expectAccessibleDiff, fileIn, numberedLines } from './support/diff';
+import { expectAccessibleDiff, fileIn } from './support/diff';
 import { expect, test } from './support/fixtures';
 import { approve, undo } from './support/plans';
 
-const start = numberedLines(40);
+const start = numberedCode(40);
 const withTop = start.replace('line2 ', 'two ').replace('line3 ', 'three ');
 const withBottom = (text: string) => text.replace('line39 ', 'late ');
 

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync } from 'node:fs';
 import { delimiter } from 'node:path';
@@ -7,6 +7,7 @@ import { expect } from 'vitest';
 import { listInterrupted } from '../core/plans/recovery';
 import { openRepository } from '../core/settings/trust';
 import { sandbox } from './isolate';
+import { whereIs } from './programs';
 import type { TestRepository } from './sandbox';
 
 const commandLine = fileURLToPath(new URL('../out/main/cli.js', import.meta.url));
@@ -68,7 +69,7 @@ export async function* crashes(
 ) {
   const stride = everyStep ? 1 : quickStride;
   const tools = sandbox.folder('tools');
-  tools.script('git', killingGit(execFileSync('sh', ['-c', 'command -v git']).toString().trim()));
+  tools.script('git', killingGit(whereIs('git', sandbox)));
   for (let step = 1 + (firstStep % stride); ; step += stride) {
     const project = sandbox.folder(`crash-${step}`);
     cpSync(original.root, project.root, { recursive: true });

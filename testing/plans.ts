@@ -5,6 +5,7 @@ import { proposePlan } from '../core/plans/queue';
 import { undo } from '../core/plans/undo';
 import type { Operation } from '../core/schemas/operation';
 import { openRepository } from '../core/settings/trust';
+import { twentyLines } from './lines';
 import type { TestRepository } from './sandbox';
 
 /** The mode and bytes of every working file, ignored ones included. */
@@ -76,18 +77,14 @@ export function subjects(project: TestRepository, range = 'HEAD'): string[] {
   return project.git('log', '--topo-order', '--format=%s', range, '--').split('\n');
 }
 
-export function numberedLines(changes: Record<number, string> = {}): string {
-  return Array.from({ length: 20 }, (_, index) => `${changes[index + 1] ?? `line ${index + 1}`}\n`).join('');
-}
-
 /** On `feature`, two commits ahead of its fork, with `main` one ahead. With `conflict`, the second collides. */
 export function diverge(project: TestRepository, { conflict = false } = {}) {
-  const base = project.commit('base', { 'shared.txt': numberedLines(), 'notes.txt': 'notes\n' });
-  const main = project.commit('on main', { 'shared.txt': numberedLines({ 1: 'main' }) });
+  const base = project.commit('base', { 'shared.txt': twentyLines(), 'notes.txt': 'notes\n' });
+  const main = project.commit('on main', { 'shared.txt': twentyLines({ 1: 'main' }) });
   project.git('switch', '--quiet', '--create', 'feature', base);
   const first = project.commit('first', { 'first.txt': 'first\n' });
   const second = project.commit('second', {
-    'shared.txt': numberedLines({ [conflict ? 1 : 10]: 'feature' }),
+    'shared.txt': twentyLines({ [conflict ? 1 : 10]: 'feature' }),
   });
   return { project, base, main, first, second };
 }

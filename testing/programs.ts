@@ -2,6 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, symlinkSync } from 'node:fs';
 import type { Sandbox } from './sandbox';
 
+/** The real program, as the sandbox's own `PATH` finds it. */
+export function whereIs(program: string, { env }: Sandbox): string {
+  return execFileSync('sh', ['-c', 'command -v "$0"', program], { env }).toString().trim();
+}
+
 /** Makes programs that pass their input on, and leave a file with their name when they run. */
 export function markers(sandbox: Sandbox) {
   const [scripts, trace] = [sandbox.folder('scripts'), sandbox.folder('trace')];
@@ -14,8 +19,7 @@ export function markers(sandbox: Sandbox) {
 /** A folder to be the whole `PATH`: it has Node, and no Git until `installGit`. */
 export function pathWithoutGit(sandbox: Sandbox) {
   const folder = sandbox.folder('bin');
-  const link = (name: string) =>
-    symlinkSync(execFileSync('which', [name], { env: sandbox.env }).toString().trim(), folder.path(name));
+  const link = (name: string) => symlinkSync(whereIs(name, sandbox), folder.path(name));
   link('node');
   return { folder, env: { PATH: folder.root }, installGit: () => link('git') };
 }

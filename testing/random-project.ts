@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, chmodSync, lstatSync, rmSync, symlinkSync } from 'node:fs';
-import { numberedLines } from './plans';
+import { twentyLines } from './lines';
 import type { TestRepository } from './sandbox';
 
 /** The same seed gives the same choices on every machine. */
@@ -67,7 +67,7 @@ function put(tree: Tree, path: string, mode: string, text: string): void {
 }
 
 function freshText(path: string): string {
-  return numberedLines().replaceAll('line', `${path} line`);
+  return twentyLines().replaceAll('line', `${path} line`);
 }
 
 function withLine(text: string, line: number, replacement: string): string {

@@ -41,7 +41,3 @@ export function pathsOf(entries: { path: string }[]): string[] {
 export function sha256(content: string | Uint8Array): string {
   return hash('sha256', content);
 }
-
-export function numberedLines(count: number, prefix = 'line'): string {
-  return Array.from({ length: count }, (_, index) => `${prefix} ${index + 1}\n`).join('');
-}

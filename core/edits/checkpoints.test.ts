@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { allowEdits, create, replace } from '../../testing/edits';
 import { sandbox } from '../../testing/isolate';
-import { numberedLines, stateOf, subjects, undoLast } from '../../testing/plans';
+import { twentyLines } from '../../testing/lines';
+import { stateOf, subjects, undoLast } from '../../testing/plans';
 import { verifiedBy } from '../../testing/verification';
 import { getPlan } from '../plans/queue';
 import type { RequestedEdit } from '../schemas/edit';
@@ -14,7 +15,7 @@ async function modularProject(check = 'true') {
   const imports = { app: "import '../lib/1.js';\n", lib: "import '../util/1.js';\n", util: '' };
   const files = Object.entries(imports).flatMap(([name, head]) =>
     [1, 2, 3].map(
-      (number) => [`${name}/${number}.js`, head + numberedLines().replaceAll('line', '// line')] as const,
+      (number) => [`${name}/${number}.js`, head + twentyLines().replaceAll('line', '// line')] as const,
     ),
   );
   const tests = { 'test/lib.test.js': `${imports.lib.replace('util', 'lib')}// line 10\n` };

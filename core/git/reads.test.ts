@@ -2,8 +2,9 @@ import { chmodSync, readdirSync, statSync, symlinkSync, utimesSync } from 'node:
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { numberedLines } from '../../testing/lines';
 import type { TestRepository } from '../../testing/sandbox';
-import { numberedLines, pathsOf } from '../../testing/tools';
+import { pathsOf } from '../../testing/tools';
 import type { Comparison } from '../schemas/git';
 import { readBlame } from './blame';
 import { objectSizes, readObjects } from './cat-file';

@@ -2,16 +2,8 @@ import { cpSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { crashes, start } from '../../testing/crashes';
 import { sandbox } from '../../testing/isolate';
-import {
-  approve,
-  diverge,
-  makeDirty,
-  numberedLines,
-  propose,
-  run,
-  stateOf,
-  undoLast,
-} from '../../testing/plans';
+import { twentyLines } from '../../testing/lines';
+import { approve, diverge, makeDirty, propose, run, stateOf, undoLast } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
@@ -25,7 +17,7 @@ function dirtyProject() {
   project.git('branch', '--set-upstream-to=main');
   project.write({ stashed: 'stashed' }).git('stash', '--include-untracked');
   makeDirty(project);
-  return project.write({ 'shared.txt': numberedLines({ 10: 'feature', 20: 'mine' }) });
+  return project.write({ 'shared.txt': twentyLines({ 10: 'feature', 20: 'mine' }) });
 }
 
 /** Commit ids differ from run to run; everything else must not. */

@@ -1,12 +1,12 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { twentyLines } from '../../testing/lines';
 import {
   approve,
   diverge,
   filesOf,
   makeDirty,
-  numberedLines,
   propose,
   pruneEverything,
   run,
@@ -100,8 +100,8 @@ test.each(['--assume-unchanged', '--skip-worktree'])(
 test('work is staged and unstaged after a rebase as it was before', async () => {
   const { project, main } = diverge(sandbox.repository());
   makeDirty(project);
-  project.write({ 'shared.txt': numberedLines({ 10: 'feature', 15: 'staged' }) }).git('add', 'shared.txt');
-  project.write({ 'shared.txt': numberedLines({ 10: 'feature', 15: 'staged', 20: 'unstaged' }) });
+  project.write({ 'shared.txt': twentyLines({ 10: 'feature', 15: 'staged' }) }).git('add', 'shared.txt');
+  project.write({ 'shared.txt': twentyLines({ 10: 'feature', 15: 'staged', 20: 'unstaged' }) });
   const [status, before] = [project.git('status', '--short'), stateOf(project)];
 
   const plan = await run(project, { kind: 'rebase', onto: 'main' });
@@ -111,10 +111,10 @@ test('work is staged and unstaged after a rebase as it was before', async () => 
   expect(project.git('status', '--short')).toBe(status);
   expect(project.read('notes.txt')).toBe('staged\nthen edited\r\n');
   expect(`${project.git('show', ':shared.txt')}\n`).toBe(
-    numberedLines({ 1: 'main', 10: 'feature', 15: 'staged' }),
+    twentyLines({ 1: 'main', 10: 'feature', 15: 'staged' }),
   );
   expect(project.read('shared.txt')).toBe(
-    numberedLines({ 1: 'main', 10: 'feature', 15: 'staged', 20: 'unstaged' }),
+    twentyLines({ 1: 'main', 10: 'feature', 15: 'staged', 20: 'unstaged' }),
   );
   await undoLast(project);
   expect(stateOf(project)).toEqual(before);

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { start } from '../../testing/crashes';
 import { sandbox } from '../../testing/isolate';
-import { makeDirty, numberedLines, propose, run, stateOf, subjects, undoLast } from '../../testing/plans';
+import { twentyLines } from '../../testing/lines';
+import { makeDirty, propose, run, stateOf, subjects, undoLast } from '../../testing/plans';
 import { openRepository } from '../settings/trust';
 import { approvePlan } from './approve';
 import { readJournal } from './journal';
@@ -12,7 +13,7 @@ import { readSyncStatus } from './sync-status';
 async function twoClones() {
   const remote = sandbox.repository('remote', '--bare');
   const theirs = sandbox.clone(remote, 'theirs');
-  theirs.commit('base', { 'shared.txt': numberedLines() });
+  theirs.commit('base', { 'shared.txt': twentyLines() });
   theirs.commit('pushed', { 'notes.txt': 'notes\n' });
   theirs.git('push', '--quiet', 'origin', 'main');
   const ours = sandbox.clone(remote, 'ours');
@@ -25,8 +26,8 @@ async function twoClones() {
 
 test('a sync foresees its conflict, and pushes once that is resolved', async () => {
   const { remote, theirs, ours, receive, repository } = await twoClones();
-  const incoming = theirs.commit('theirs', { 'shared.txt': numberedLines({ 1: 'theirs' }) });
-  const outgoing = ours.commit('ours', { 'shared.txt': numberedLines({ 1: 'ours' }), other: 'other' });
+  const incoming = theirs.commit('theirs', { 'shared.txt': twentyLines({ 1: 'theirs' }) });
+  const outgoing = ours.commit('ours', { 'shared.txt': twentyLines({ 1: 'ours' }), other: 'other' });
   receive();
   makeDirty(ours);
   const paths = ['shared.txt'];

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { numberedLines, stateOf, undoLast } from '../../testing/plans';
+import { twentyLines } from '../../testing/lines';
+import { stateOf, undoLast } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { openRepository } from '../settings/trust';
 import { createStash } from './create-stash';
@@ -8,7 +9,7 @@ import { applyStash } from './stashes';
 
 function started(): TestRepository {
   const project = sandbox.repository();
-  project.commit('Start', { a: numberedLines(), b: 'b\n' });
+  project.commit('Start', { a: twentyLines(), b: 'b\n' });
   return project;
 }
 
@@ -24,7 +25,7 @@ test('an edit that status hides outlives a stash', async () => {
   const project = started();
   project.git('update-index', '--assume-unchanged', 'b');
   await stash(project.write({ a: 'edited\n', b: 'hidden\n' }));
-  expect([project.read('a'), project.read('b')]).toEqual([numberedLines(), 'hidden\n']);
+  expect([project.read('a'), project.read('b')]).toEqual([twentyLines(), 'hidden\n']);
 });
 
 test.each<[string, (project: TestRepository) => unknown, string[]]>([
@@ -82,8 +83,8 @@ test.each([
 
 test('applying a stash to a file that was renamed since is undone', async () => {
   const project = started();
-  project.write({ a: numberedLines({ 3: 'stashed' }) }).git('stash');
-  project.commit('Rename', { a: null, c: numberedLines() });
+  project.write({ a: twentyLines({ 3: 'stashed' }) }).git('stash');
+  project.commit('Rename', { a: null, c: twentyLines() });
   const before = stateOf(project);
   await pop(project);
   expect(project.read('c')).toContain('stashed');

@@ -2,7 +2,8 @@ import { chmodSync } from 'node:fs';
 import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { numberedLines, pagesOf, pathsOf, refusalOf, sha256, tool } from '../../testing/tools';
+import { numberedLines } from '../../testing/lines';
+import { pagesOf, pathsOf, refusalOf, sha256, tool } from '../../testing/tools';
 import { parseCitation } from '../schemas/citation';
 import type { DiffFile, DiffHunk } from '../schemas/reading';
 

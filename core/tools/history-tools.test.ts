@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { numberedLines, pagesOf, refusalOf, tool } from '../../testing/tools';
+import { numberedLines } from '../../testing/lines';
+import { pagesOf, refusalOf, tool } from '../../testing/tools';
 import type { Commit } from '../schemas/git';
 
 test('get_history pages, follows renames, and filters by literal message and by author', async () => {

@@ -2,7 +2,8 @@ import { utimesSync } from 'node:fs';
 import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { numberedLines, pagesOf, pathsOf, refusalOf, tool } from '../../testing/tools';
+import { numberedLines } from '../../testing/lines';
+import { pagesOf, pathsOf, refusalOf, tool } from '../../testing/tools';
 import type { SkippedFile } from '../schemas/reading';
 
 const reasonsOf = (skipped: SkippedFile[]) => skipped.map(({ path, reason }) => `${path}: ${reason}`);

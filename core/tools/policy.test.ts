@@ -1,8 +1,9 @@
 import { linkSync, renameSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { numberedLines } from '../../testing/lines';
 import type { TestRepository } from '../../testing/sandbox';
-import { numberedLines, pathsOf, refusalOf, tool } from '../../testing/tools';
+import { pathsOf, refusalOf, tool } from '../../testing/tools';
 import { writeSetting } from '../settings/settings';
 import { openRepository } from '../settings/trust';
 

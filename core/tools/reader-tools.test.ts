@@ -1,7 +1,8 @@
 import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { numberedLines, pagesOf, pathsOf, refusalOf, sha256, tool } from '../../testing/tools';
+import { numberedLines } from '../../testing/lines';
+import { pagesOf, pathsOf, refusalOf, sha256, tool } from '../../testing/tools';
 import { parseCitation } from '../schemas/citation';
 
 test('the overview has the file count, directories, manifests and a cited README', async () => {

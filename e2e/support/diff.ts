@@ -1,9 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Window } from './fixtures';
 
-export const numberedLines = (count: number) =>
-  Array.from({ length: count }, (_, index) => `const line${index + 1} = ${index + 1};\n`).join('');
-
 /** One file of the Diff pane. */
 export function fileIn({ detail }: Window, path: string) {
   const card = detail.getByRole('article', { name: path, exact: true });

@@ -1,11 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { delimiter } from 'node:path';
+import { whereIs } from '../../testing/programs';
 import type { Sandbox } from '../../testing/sandbox';
 
 /** Puts a `git` on the PATH that waits, whenever its arguments hold `marker`, until the test lets it go on. */
 export function heldGit(sandbox: Sandbox, marker: string) {
   const folder = sandbox.folder('held-git').write({ hold: '' });
-  const git = execFileSync('sh', ['-c', 'command -v git']).toString().trim();
+  const git = whereIs('git', sandbox);
   folder.script(
     'git',
     `case "$*" in *'${marker}'*)

@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
-import { numberedLines } from '../../../testing/tools';
+import { numberedLines } from '../../../testing/lines';
 import { openRepository } from '../../settings/trust';
 import { churnCounter } from './churn';
 import { readCoverage, shareCovered } from './reports';

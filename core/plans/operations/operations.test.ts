@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
+import { twentyLines } from '../../../testing/lines';
 import {
   approve,
   diverge,
   makeDirty,
-  numberedLines,
   propose,
   run,
   stateOf,
@@ -118,7 +118,7 @@ test('a discard can keep what is staged, or take only some lines', async () => {
   const { project } = diverge(sandbox.repository());
   makeDirty(project);
   const before = stateOf(
-    project.write({ 'shared.txt': numberedLines({ 2: 'keep', 10: 'feature', 18: 'discard' }) }),
+    project.write({ 'shared.txt': twentyLines({ 2: 'keep', 10: 'feature', 18: 'discard' }) }),
   );
   await run(project, { kind: 'discard', paths: ['notes.txt'], keepStaged: true });
   const { version } = await patchOf(project.root, 'unstaged', 'shared.txt');
@@ -129,7 +129,7 @@ test('a discard can keep what is staged, or take only some lines', async () => {
   });
   expect([project.read('notes.txt'), project.read('shared.txt')]).toEqual([
     'staged\n',
-    numberedLines({ 2: 'keep', 10: 'feature' }),
+    twentyLines({ 2: 'keep', 10: 'feature' }),
   ]);
   await undoLast(project);
   await undoLast(project);
@@ -149,7 +149,7 @@ test('work is split into commits by hunk and by path, and the rest stays as it w
   const { project } = diverge(sandbox.repository());
   makeDirty(project);
   const before = stateOf(
-    project.write({ 'shared.txt': numberedLines({ 1: 'top', 10: 'middle', 20: 'bottom' }) }),
+    project.write({ 'shared.txt': twentyLines({ 1: 'top', 10: 'middle', 20: 'bottom' }) }),
   );
   const patch = await patchOf(project.root, 'uncommitted', 'shared.txt');
   const [top = '', , bottom = ''] = patch.hunks.map((hunk) => hunkId('shared.txt', patch, hunk));
@@ -162,7 +162,7 @@ test('work is split into commits by hunk and by path, and the rest stays as it w
 
   expect(subjects(project, '-2')).toEqual(['#1 top', 'bottom']);
   expect(project.git('show', 'HEAD~:shared.txt')).toBe(
-    numberedLines({ 10: 'feature', 20: 'bottom' }).trimEnd(),
+    twentyLines({ 10: 'feature', 20: 'bottom' }).trimEnd(),
   );
   expect(project.git('rev-parse', 'HEAD^{tree}')).toBe(preview.resultTree);
   expect(project.git('status', '--short')).toBe('A  added.txt\nMM notes.txt\n M shared.txt');

@@ -1,15 +1,7 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
-import {
-  diverge,
-  makeDirty,
-  numberedLines,
-  propose,
-  run,
-  stateOf,
-  subjects,
-  undoLast,
-} from '../../../testing/plans';
+import { twentyLines } from '../../../testing/lines';
+import { diverge, makeDirty, propose, run, stateOf, subjects, undoLast } from '../../../testing/plans';
 import type { Operation, RebaseStep } from '../../schemas/operation';
 import { openRepository } from '../../settings/trust';
 import { listRebaseRows } from '../rebase-steps';
@@ -160,7 +152,7 @@ test('uncommitted work follows a rename, and a conflict in giving it back is for
   const before = stateOf(
     project.write({
       'notes.txt': 'notes\nmine\n',
-      'shared.txt': numberedLines({ 1: 'mine', 10: 'feature' }),
+      'shared.txt': twentyLines({ 1: 'mine', 10: 'feature' }),
     }),
   );
 
@@ -179,13 +171,13 @@ test('uncommitted work follows a rename, and a conflict in giving it back is for
 
 test('conflicts in work that is given back call the sides by name', async () => {
   const project = sandbox.repository();
-  project.commit('base', { text: 'base\r\n', moved: numberedLines(), place: 'base\n' });
+  project.commit('base', { text: 'base\r\n', moved: twentyLines(), place: 'base\n' });
   project.git('switch', '--quiet', '--create', '功能/one');
   project.commit('theirs', { text: 'theirs\r\n', moved: null, place: null });
-  project.commit('more', { renamed: numberedLines({ 1: 'theirs' }), 'place/inner': 'inner\n' });
+  project.commit('more', { renamed: twentyLines({ 1: 'theirs' }), 'place/inner': 'inner\n' });
   project.git('switch', '--quiet', 'main');
   project.git('config', 'merge.conflictStyle', 'diff3');
-  project.write({ text: 'mine\r\n', moved: numberedLines({ 1: 'mine' }), place: 'mine\n' });
+  project.write({ text: 'mine\r\n', moved: twentyLines({ 1: 'mine' }), place: 'mine\n' });
   const before = stateOf(project);
 
   const plan = await run(project, { kind: 'switch', branch: '功能/one' });
