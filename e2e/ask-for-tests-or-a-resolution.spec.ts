@@ -1,8 +1,9 @@
 import { gitmanager } from '../testing/command-line';
 import { diverged } from '../testing/diverged';
+import { expectAccessible } from './support/accessibility';
 import { changesIn } from './support/changes';
 import { expect } from './support/fixtures';
-import { expectAccessible, shop } from './support/graph';
+import { shop } from './support/graph';
 import { test } from './support/model';
 import { cardIn } from './support/plans';
 

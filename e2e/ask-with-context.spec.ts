@@ -1,4 +1,4 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { expectAccessible } from './support/accessibility';
 import { expect } from './support/fixtures';
 import { questionField, test } from './support/model';
 
@@ -29,8 +29,7 @@ test('a question takes mentions from the keyboard, and lines selected in a diff 
   await expect(options).toHaveCount(0);
   await field.pressSequentially('pri');
   await expect(options).toHaveText([/price\.ts/, /price src\/price\.ts/, /Price by length/]);
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.composer').analyze();
-  expect(violations).toEqual([]);
+  await expectAccessible(window, '.composer');
   await field.press('ArrowUp');
   await field.press('Tab');
   await field.pressSequentially('with @');

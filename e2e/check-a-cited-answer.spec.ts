@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import { AxeBuilder } from '@axe-core/playwright';
 import { gitmanager } from '../testing/command-line';
+import { expectAccessible } from './support/accessibility';
 import { expect } from './support/fixtures';
 import { ask, questionField, test } from './support/model';
 
@@ -57,13 +57,7 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   await expect(detail).toContainText(sha256);
   await expect(detail).toContainText('return true;');
   await expect(detail.locator('.marked-line')).toHaveCount(3);
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .include('.transcript')
-    .include('.composer')
-    .include('.citation-head')
-    .analyze();
-  expect(violations).toEqual([]);
+  await expectAccessible(window, '.transcript', '.composer', '.citation-head');
 
   shop.write({ 'src/auth.ts': `\n\n${auth}` });
   await expect(detail).toContainText('are now lines 5–7');

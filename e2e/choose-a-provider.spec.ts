@@ -1,4 +1,3 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import {
   hasDesktopProxy,
   issueCertificate,
@@ -8,6 +7,7 @@ import {
 } from '../testing/proxy';
 import { ScriptedModel } from '../testing/scripted-model';
 import { anthropic } from '../testing/wires/anthropic';
+import { expectNoSeriousFault } from './support/accessibility';
 import { expect } from './support/fixtures';
 import { ask, test } from './support/model';
 
@@ -26,10 +26,6 @@ test("a repository's own provider, behind a proxy: chosen, tested, read back, an
   const window = await launch(repository, { env: { ...proxied, NODE_EXTRA_CA_CERTS: authority } });
   const { assistant, dialog, page } = window;
   const url = dialog.getByLabel('Endpoint URL');
-  async function expectAccessible() {
-    const { violations } = await new AxeBuilder({ page }).include('.dialog').setLegacyMode().analyze();
-    expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-  }
 
   await assistant.getByRole('button', { name: 'Connect a model…' }).click();
   await dialog.getByLabel('Choose a model for shop alone').click();
@@ -52,7 +48,7 @@ test("a repository's own provider, behind a proxy: chosen, tested, read back, an
   model.will({ calls: [['ping', {}]] });
   await dialog.getByRole('button', { name: 'Test connection' }).click();
   await expect(dialog.getByRole('status')).toContainText('can call tools');
-  await expectAccessible();
+  await expectNoSeriousFault(window, '.dialog');
   await dialog.getByLabel(`Share shop with https://${proxiedHost}/v1`).click();
   await expect(dialog.getByLabel(`Share shop with https://${proxiedHost}/v1`)).toBeChecked();
   await dialog.getByRole('button', { name: 'Close' }).click();
@@ -65,7 +61,7 @@ test("a repository's own provider, behind a proxy: chosen, tested, read back, an
   await expect(assistant).toContainText('2,200 tokens in, 34 out');
   await assistant.getByRole('button', { name: 'What was sent' }).click();
   await expect(dialog.locator('pre')).toContainText(/What is this\?.*Sells\s+teapots\./s);
-  await expectAccessible();
+  await expectNoSeriousFault(window, '.dialog');
   await dialog.getByLabel('Show the exact JSON').check();
   expect(await dialog.locator('pre').textContent()).toBe(model.requests.at(-1)?.body);
   await page.keyboard.press('Escape');

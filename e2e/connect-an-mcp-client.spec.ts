@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { parse } from 'jsonc-parser';
 import { gitmanager } from '../testing/command-line';
 import { connectMcp } from '../testing/mcp';
+import { expectNoSeriousFault } from './support/accessibility';
 import { expect, test } from './support/fixtures';
 
 test('a client is connected from Settings, and the window shows what it read and proposed', async ({
@@ -17,10 +17,6 @@ test('a client is connected from Settings, and the window shows what it read and
   const settingsOfCursor = () => readFileSync(home.path('.cursor/mcp.json'), 'utf8');
   const window = await launch(project);
   const { page, dialog, detail } = window;
-  async function expectAccessible() {
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-  }
 
   await window.command('Connect an MCP client');
   await expect(dialog.getByRole('listitem', { name: 'Gemini CLI' })).toContainText('is not valid JSON');
@@ -33,7 +29,7 @@ test('a client is connected from Settings, and the window shows what it read and
   await expect
     .poll(() => window.app.evaluate(({ clipboard }) => clipboard.readText()))
     .toContain(project.root);
-  await expectAccessible();
+  await expectNoSeriousFault(window);
 
   const { client, call } = await connectMcp(entry);
   await call('read_file', { path: 'src/auth.ts', startLine: 2 });
@@ -51,7 +47,7 @@ test('a client is connected from Settings, and the window shows what it read and
     /read_file\.envRefused/,
     /test-clientread_filesrc\/auth\.ts:2-3/,
   ]);
-  await expectAccessible();
+  await expectNoSeriousFault(window);
   await detail.getByRole('button', { name: 'Show the plan' }).click();
   await expect(detail).toContainText('Proposed by another program');
   await window.command('Show the access log');

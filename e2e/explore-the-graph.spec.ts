@@ -1,5 +1,6 @@
+import { expectAccessible } from './support/accessibility';
 import { expect, test } from './support/fixtures';
-import { expectAccessible, graphIn, shop } from './support/graph';
+import { graphIn, shop } from './support/graph';
 
 test('the graph goes from modules to symbols, and keeps its place when a file changes', async ({
   sandbox,

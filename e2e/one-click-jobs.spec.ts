@@ -1,4 +1,4 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { expectAccessible } from './support/accessibility';
 import { expect } from './support/fixtures';
 import { ask, citedLine, test } from './support/model';
 import { approve } from './support/plans';
@@ -42,8 +42,7 @@ test('findings are pinned at their lines and nowhere else, and changes are split
   await expect(finding('A guess')).toContainText('Unverified');
   await expectUnder('A guess', 'rule 20;');
   await expect(finding('Not a rule')).not.toContainText('Unverified');
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.finding').analyze();
-  expect(violations).toEqual([]);
+  await expectAccessible(window, '.finding');
   await finding('A guess').getByRole('button', { name: 'Dismiss this finding' }).click();
   await expect(detail.getByRole('note')).toHaveCount(2);
 

@@ -1,6 +1,7 @@
+import { expectAccessible } from './support/accessibility';
 import { fileIn } from './support/diff';
 import { expect, test } from './support/fixtures';
-import { expectAccessible, graphIn, shop } from './support/graph';
+import { graphIn, shop } from './support/graph';
 import { commitRow } from './support/history';
 
 test('a commit is reviewed as it was, and each row leads to its lines', async ({ sandbox, launch }) => {

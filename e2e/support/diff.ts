@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './accessibility';
 import { expect, type Window } from './fixtures';
 
 /** One file of the Diff pane. */
@@ -13,12 +13,12 @@ export function fileIn({ detail }: Window, path: string) {
 }
 
 /** Runs axe on the Diff pane as it is now, in both themes. */
-export async function expectAccessibleDiff({ page, detail }: Window) {
+export async function expectAccessibleDiff(window: Window) {
+  const { page, detail } = window;
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     const theme = colorScheme === 'dark' ? 'vs-dark' : 'vs';
     await expect(detail.locator('.monaco-editor').first()).toContainClass(theme);
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('.diff').analyze();
-    expect(violations).toEqual([]);
+    await expectAccessible(window, '.diff');
   }
 }

@@ -1,6 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import type { Sandbox } from '../../testing/sandbox';
-import { expect, type Window } from './fixtures';
+import type { Window } from './fixtures';
 
 const session = (parameters: string) =>
   `export class Session {\n  token(${parameters}): string {\n    return 'secret';\n  }\n}\n`;
@@ -37,9 +36,4 @@ export function graphIn({ detail }: Window) {
     page: (name: string) => detail.getByRole('button', { name, exact: true }),
     source: detail.getByRole('region', { name: 'Source' }),
   };
-}
-
-export async function expectAccessible({ page }: Window, selector: string) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze();
-  expect(violations).toEqual([]);
 }
