@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { Repository } from '../git/repository';
 import { runQuery } from '../graph/client';
 import { pathsOf } from '../plans/operations/edit';
-import { foldersOf } from '../plans/snapshot/paths';
 import type { Batch, EditedFile } from '../schemas/edit';
+import { foldersOf } from '../schemas/paths';
 
 /** Each batch runs the whole suite, so a small edit is not worth splitting, nor a large one into many. */
 const mostFilesInOneBatch = 8;

@@ -1,9 +1,9 @@
 import type { Repository } from '../git/repository';
-import { foldersOf } from '../plans/snapshot/paths';
 import { sha256Of } from '../reader/file-bytes';
 import { projectPath } from '../reader/paths';
 import type { EditedFile, RequestedEdit } from '../schemas/edit';
 import { msg } from '../schemas/message';
+import { foldersOf } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
 import { folded, Guardrails, spelledOtherwise } from './guardrails';
 

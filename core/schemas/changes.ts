@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type ChangeKind, objectIdSchema, type Status, type StatusFile } from './git';
+import { foldersOf } from './paths';
 
 export const changeGroups = ['conflicted', 'staged', 'unstaged'] as const;
 export type ChangeGroup = (typeof changeGroups)[number];
@@ -50,7 +51,7 @@ export type FilePick = z.infer<typeof filePickSchema>;
 
 /** The folders that hold a file or folder, outermost first, each with its closing slash. */
 export function foldersAbove(path: string): string[] {
-  return [...path.slice(0, -1).matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+  return foldersOf(path.slice(0, -1)).map((folder) => `${folder}/`);
 }
 
 /** Whether a path is one of these, or lies in a folder that is. */

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight, File } from 'lucide-react';
 import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { TreeFile } from '../../core/schemas/history';
+import { foldersOf } from '../../core/schemas/paths';
 import type { SymbolKey } from '../../core/schemas/scene';
 import { isComposing } from '../app/keys';
 import { useRead } from '../app/queries';
@@ -10,7 +11,7 @@ import { matchingRows, treeRows } from '../history/tree-rows';
 import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
-import { foldersAbove, type Page, pathOf, showPage, showSymbol } from './pages';
+import { type Page, pathOf, showPage, showSymbol } from './pages';
 import { Site } from './Site';
 
 interface ListProps {
@@ -31,7 +32,7 @@ function Tree({ files, list, shown }: ListProps & { shown: string }) {
   const active = rows.findIndex(({ path }) => path === cursor);
 
   useEffect(() => {
-    setOpen([...foldersAbove(shown), shown], true);
+    setOpen([...foldersOf(shown), shown], true);
     useNavigator.setState({ cursor: shown });
   }, [shown]);
 
@@ -45,7 +46,7 @@ function Tree({ files, list, shown }: ListProps & { shown: string }) {
     if (altKey || (key !== 'ArrowLeft' && key !== 'ArrowRight')) return;
     const isOpenFolder = rows[active]?.type === 'directory' && open.has(cursor);
     if (key === 'ArrowRight' || isOpenFolder) setOpen([cursor], key === 'ArrowRight');
-    else useNavigator.setState({ cursor: foldersAbove(cursor).at(-1) ?? cursor });
+    else useNavigator.setState({ cursor: foldersOf(cursor).at(-1) ?? cursor });
   }
 
   return (

@@ -1,11 +1,12 @@
 import { Fragment } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
+import { foldersOf } from '../../core/schemas/paths';
 import type { Topic } from '../../core/schemas/scene';
 import { useRepository } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { visibleName } from '../ui/PathLabel';
-import { foldersAbove, overview, pathOf, showPage } from './pages';
+import { overview, pathOf, showPage } from './pages';
 
 function Here({ topic }: { topic: Topic }) {
   const { t } = useTranslation('graph');
@@ -25,7 +26,7 @@ export function Trail({ topic }: { topic: Topic }) {
   const { name } = useRepository();
   const path = pathOf(topic);
   const above = [
-    ...foldersAbove(path).map((folder) => ({ kind: 'folder' as const, path: folder })),
+    ...foldersOf(path).map((folder) => ({ kind: 'folder' as const, path: folder })),
     ...('symbol' in topic ? [{ kind: 'file' as const, path }] : []),
   ];
   return (

@@ -23,12 +23,6 @@ export function pathOf(page: Page): string {
   return 'symbol' in page ? page.symbol.path : 'path' in page ? page.path : '';
 }
 
-/** Each folder above a path, outermost first. */
-export function foldersAbove(path: string): string[] {
-  const names = path.split('/');
-  return names.slice(0, -1).map((_, index) => names.slice(0, index + 1).join('/'));
-}
-
 /** What is drawn of a commit never changes. */
 export function areasOfTopic(topic: Topic) {
   if (topic.kind === 'blast') return areasOf(topic.comparison);

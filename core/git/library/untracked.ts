@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { submoduleMode } from '../../schemas/git';
+import { foldersOf } from '../../schemas/paths';
 import type { ListOptions } from '../reads';
 import type { Repository } from '../repository';
 import { readLines } from './access';
@@ -32,11 +33,7 @@ export async function findUntracked(repository: Repository, { paths, signal }: L
   const ignorecase = isOn(config, 'core.ignorecase', false);
   const spelt = (path: string) => (ignorecase ? path.normalize().toLowerCase() : path);
   const tracked = new Map(index.map(({ path, mode }) => [spelt(path), mode]));
-  const trackedFolders = new Set<string>();
-  for (const path of tracked.keys()) {
-    for (let end = path.indexOf('/'); end > 0; end = path.indexOf('/', end + 1))
-      trackedFolders.add(path.slice(0, end));
-  }
+  const trackedFolders = new Set(tracked.keys().flatMap(foldersOf));
   const rulesIn = async (prefix: string, files: string[]): Promise<Rules> => {
     const lines = (await Promise.all(files.map(readLines))).flat().map((line) => line.replace(/^\uFEFF/, ''));
     return lines.length > 0

@@ -2,6 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Repository } from '../../git/repository';
 import { readFileBytes } from '../../reader/file-bytes';
+import { foldersOf } from '../../schemas/paths';
 import { type LineCoverage, type ParsedReport, parseReport } from './formats';
 
 const reportName = /^(?:.*lcov.*\.(?:info|dat)|.+\.lcov|coverage\.(?:info|xml)|.*cobertura.*\.xml)$/i;
@@ -29,8 +30,7 @@ async function findReports(root: string, folder: string, depth = 0): Promise<str
 }
 
 function foldersAbove(path: string): string[] {
-  const parts = path.split('/');
-  return parts.map((_, length) => parts.slice(0, length).join('/'));
+  return ['', ...foldersOf(path)];
 }
 
 /** The project's file that a report means: relative to a folder above the report, or by its longest ending. */

@@ -4,8 +4,9 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { objectHash } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
 import { msg } from '../../schemas/message';
+import { foldersOf } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
-import { foldersOf, requireWorkPath } from './paths';
+import { requireWorkPath } from './paths';
 
 const smallFileBytes = 1 << 20;
 const filesPerTurn = 200;

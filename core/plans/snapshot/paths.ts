@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { msg } from '../../schemas/message';
+import { foldersOf } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 
 /** `.git` as any file system can spell it: with a short name, a stream, or ignorable characters. */
@@ -31,15 +32,6 @@ export function requireWorkPath(path: string): void {
     msg`${path} is outside the repository's files.`,
     msg`Give a path relative to the repository root, such as src/main.ts.`,
   );
-}
-
-/** The folders that hold a path, outermost first. */
-export function foldersOf(path: string): string[] {
-  const folders: string[] = [];
-  for (let slash = path.indexOf('/'); slash !== -1; slash = path.indexOf('/', slash + 1)) {
-    folders.push(path.slice(0, slash));
-  }
-  return folders;
 }
 
 /** Tests whether a path is one of these, or lies below one. */

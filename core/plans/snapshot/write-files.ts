@@ -19,10 +19,11 @@ import type { Repository } from '../../git/repository';
 import { writeGit } from '../../git/run';
 import { indexInfo, scratchIndex, withScratchFolder } from '../../git/scratch';
 import { msg } from '../../schemas/message';
+import { foldersOf } from '../../schemas/paths';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { findContent } from './content';
 import { Disk, inTurns } from './disk';
-import { foldersOf, requireWorkPath } from './paths';
+import { requireWorkPath } from './paths';
 import type { FileState, Files } from './state';
 
 type RawFile = Extract<FileState, { id: string }>;
