@@ -58,7 +58,7 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
     return commitMenu({
       picked: isAmongSeveral ? rowsOf(rows, ids) : [row],
       view: isAmongSeveral ? view : viewOf([row], false),
-      parent: (row.parents ?? describe(row.id)?.parents)?.[0],
+      parents: row.parents ?? describe(row.id)?.parents,
       refs: (!isAmongSeveral && labels.get(row.id)) || [],
       head: page.head,
       hasAssistant,

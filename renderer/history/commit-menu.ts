@@ -17,8 +17,8 @@ interface MenuSubject extends Pick<FirstPage, 'head'> {
   picked: readonly Row[];
   /** What the detail pane shows for them. */
   view: ViewOf<'commit' | 'compare'>;
-  /** The first parent of the newest, if it has one. */
-  parent: string | undefined;
+  /** Those of the newest, once they have been read. */
+  parents: readonly string[] | undefined;
   /** Those at the commit, when only one is picked. */
   refs: readonly Ref[];
   hasAssistant: boolean;
@@ -27,7 +27,7 @@ interface MenuSubject extends Pick<FirstPage, 'head'> {
 const listedBranches = 3;
 const resetModes = ['soft', 'mixed', 'hard'] as const;
 
-function branchItems(id: string, { head, parent, refs }: MenuSubject): MenuItem[] {
+function branchItems(id: string, { head, parents, refs }: MenuSubject): MenuItem[] {
   const isElsewhere = head !== null && id !== head;
   // Git writes what it was given into the merge's message.
   const source =
@@ -45,8 +45,8 @@ function branchItems(id: string, { head, parent, refs }: MenuSubject): MenuItem[
     },
     {
       label: t('history:menu.interactiveRebase'),
-      disabled: !head,
-      run: () => show({ kind: 'rebase', onto: parent ?? null }),
+      disabled: !head || !parents,
+      run: () => show({ kind: 'rebase', onto: parents?.[0] ?? null }),
     },
     {
       label: t('history:menu.reset'),
