@@ -1,20 +1,17 @@
 import { type KeyboardEvent, type RefObject, useImperativeHandle, useMemo, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { shortId } from '../../core/schemas/git';
 import type { FirstPage } from '../../core/schemas/history';
 import { copyText } from '../app/desktop';
 import { useRefs } from '../app/queries';
 import { useSettings } from '../app/window-state';
 import { useReadAhead } from '../diff/reads';
-import { visibleName } from '../ui/PathLabel';
 import { Failure } from '../ui/States';
-import { Time } from '../ui/Time';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
+import { CommitRow } from './CommitRow';
 import { commitMenu } from './commit-menu';
 import { useDescriptions } from './descriptions';
-import { GraphCell, laneColour } from './GraphCell';
 import type { Lanes } from './lanes';
-import { RefLabels, refsByCommit } from './RefLabels';
+import { refsByCommit } from './RefLabels';
 import { type Rows, rowsOf } from './rows';
 import { useSelection, viewOf } from './selection';
 import { useSteadyScroll } from './steady-scroll';
@@ -71,35 +68,17 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
 
   function renderRow(index: number) {
     const { id = '', parents = [] } = rows.at(index) ?? {};
-    const commit = describe(id);
-    const graph = lanes?.rowAt(index);
-    const isHead = id === page.head;
-    const isDetachedHead = isHead && !page.branchRef;
-    const subject = commit && (visibleName(commit.subject.replaceAll('\t', ' ')) || t('noSubject'));
     return (
-      <>
-        {graph && (
-          <GraphCell row={graph} laneCount={laneCount} isMerge={parents.length > 1} isHead={isHead} />
-        )}
-        {(labels.has(id) || isDetachedHead) && (
-          <RefLabels
-            refs={labels.get(id) ?? []}
-            isDetachedHead={isDetachedHead}
-            colour={graph && laneColour(graph.dot)}
-          />
-        )}
-        {commit ? (
-          <>
-            <span className="subject ellipsis" title={`${subject}\n${commit.author} · ${shortId(id)}`}>
-              {subject}
-            </span>
-            <span className="author dim small ellipsis">{commit.author}</span>
-            <Time className="dim small" date={commit.date} short />
-          </>
-        ) : (
-          <span className="dim mono">{shortId(id)}</span>
-        )}
-      </>
+      <CommitRow
+        id={id}
+        commit={describe(id)}
+        graph={lanes?.rowAt(index)}
+        laneCount={laneCount}
+        refs={labels.get(id)}
+        isMerge={parents.length > 1}
+        isHead={id === page.head}
+        isDetachedHead={id === page.head && !page.branchRef}
+      />
     );
   }
 

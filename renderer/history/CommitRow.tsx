@@ -1,0 +1,50 @@
+import { memo } from 'react';
+import { useTranslation } from 'react-i18next';
+import { type Commit, type Ref, shortId } from '../../core/schemas/git';
+import { visibleName } from '../ui/PathLabel';
+import { Time } from '../ui/Time';
+import { GraphCell, laneColour } from './GraphCell';
+import type { GraphRow } from './lanes';
+import { RefLabels } from './RefLabels';
+
+interface CommitRowProps {
+  id: string;
+  /** Until it is described, only the id shows. */
+  commit: Commit | undefined;
+  graph: GraphRow | undefined;
+  laneCount: number;
+  refs: Ref[] | undefined;
+  isMerge: boolean;
+  isHead: boolean;
+  isDetachedHead: boolean;
+}
+
+/** What a row of History shows. Moving the selection draws none of them again. */
+export const CommitRow = memo(function CommitRow(props: CommitRowProps) {
+  const { id, commit, graph, laneCount, refs, isMerge, isHead, isDetachedHead } = props;
+  const { t } = useTranslation('history');
+  const subject = commit && (visibleName(commit.subject.replaceAll('\t', ' ')) || t('noSubject'));
+  return (
+    <>
+      {graph && <GraphCell row={graph} laneCount={laneCount} isMerge={isMerge} isHead={isHead} />}
+      {(refs || isDetachedHead) && (
+        <RefLabels
+          refs={refs ?? []}
+          isDetachedHead={isDetachedHead}
+          colour={graph && laneColour(graph.dot)}
+        />
+      )}
+      {commit ? (
+        <>
+          <span className="subject ellipsis" title={`${subject}\n${commit.author} · ${shortId(id)}`}>
+            {subject}
+          </span>
+          <span className="author dim small ellipsis">{commit.author}</span>
+          <Time className="dim small" date={commit.date} short />
+        </>
+      ) : (
+        <span className="dim mono">{shortId(id)}</span>
+      )}
+    </>
+  );
+});
