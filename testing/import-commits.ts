@@ -1,6 +1,6 @@
 import type { TestRepository } from './sandbox';
 
-export interface ImportedCommit {
+interface ImportedCommit {
   message: string;
   /** Seconds since 1970. */
   time: number;

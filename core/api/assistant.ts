@@ -6,7 +6,7 @@ import type { ToolDescription, ToolOutcome } from '../schemas/tool';
 import { channel } from './channel';
 
 /** A model's response on its way to the window: the head, then the body piece by piece. */
-export type ResponsePiece = { status: number; headers: [string, string][] } | Uint8Array;
+type ResponsePiece = { status: number; headers: [string, string][] } | Uint8Array;
 
 const nothing = z.void();
 const url = z.string();

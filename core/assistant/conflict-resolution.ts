@@ -18,7 +18,7 @@ export interface ConflictAtHand {
   sides: Record<'ours' | 'theirs', string>;
 }
 
-export interface ProposedResolution {
+interface ProposedResolution {
   explanation: string;
   lines: string[];
 }

@@ -8,7 +8,7 @@ import type { Dialect } from './providers/dialect';
 import { loadDialect } from './providers/table';
 import { relayLines } from './response-lines';
 
-export interface ModelRequest extends Delivery {
+interface ModelRequest extends Delivery {
   instructions: string;
   messages: ModelMessage[];
   tools?: readonly Pick<ToolDescription, 'name' | 'description' | 'inputSchema'>[];

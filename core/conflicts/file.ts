@@ -13,7 +13,7 @@ import { listStages, type Stages } from './stages';
 
 const maxBytes = 5 * 1024 * 1024;
 
-export interface ConflictState {
+interface ConflictState {
   stages: Stages;
   onDisk: FileBytes;
   version: string;

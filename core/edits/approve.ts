@@ -20,7 +20,7 @@ import { reportingProgress } from './progress';
 import { rehearsePlanAgain } from './queue';
 import { readStoredEdit } from './stored-edit';
 
-export interface EditOptions extends Pick<RunOptions, 'signal' | 'env'> {
+interface EditOptions extends Pick<RunOptions, 'signal' | 'env'> {
   onProgress?: ((progress: EditProgress) => void) | undefined;
 }
 

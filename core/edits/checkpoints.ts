@@ -26,7 +26,7 @@ import { filesGoingBack } from './checkpoint-files';
 import { historyAtCheckpoint } from './checkpoint-history';
 import { readStoredEdit, type StoredEdit } from './stored-edit';
 
-export interface GoingBack {
+interface GoingBack {
   id: string;
   checkpoint: number;
 }

@@ -12,7 +12,7 @@ export interface MergedTree {
   conflicts: Map<string, Stages>;
 }
 
-export interface MergeOptions {
+interface MergeOptions {
   /** A folder whose `.gitattributes` files are read in place of the working tree's. */
   attributesIn?: string | undefined;
   signal?: AbortSignal | undefined;

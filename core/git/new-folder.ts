@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 
-export interface NewFolder {
+interface NewFolder {
   root: string;
   isEmpty: boolean;
   /** Removes what has been put there since, and the folders that were made for it. */

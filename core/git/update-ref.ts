@@ -1,7 +1,7 @@
 import type { WriteLock } from './lock';
 import { writeGit } from './run';
 
-export interface RefUpdate {
+interface RefUpdate {
   name: string;
   /** The id that it must have now: `null` for absent, left out for any. */
   from?: string | null;

@@ -4,7 +4,7 @@ import { hasCode } from '../schemas/refusal';
 import { needsGit } from './missing';
 import { readText } from './run';
 
-export interface GitVersion {
+interface GitVersion {
   text: string;
   atLeast(major: number, minor: number): boolean;
 }

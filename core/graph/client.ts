@@ -5,7 +5,7 @@ import type { IndexProgress } from './query';
 import { type Host, hostInProcess, hostInThread } from './worker/host';
 import type { Queries, Reply, Request } from './worker/messages';
 
-export interface QueryOptions {
+interface QueryOptions {
   /** Whether the answer goes to a tool, and so must leave out what the policy withholds. */
   shared?: boolean | undefined;
   signal?: AbortSignal | undefined;

@@ -17,7 +17,7 @@ import { changedPaths, conflictedPaths, readCheckpoint } from './snapshot/checkp
 import { newStoreId } from './store';
 import { hasBegun, readStoredPlan, type StoredPlan, stalePlan, updateStoredPlan } from './stored-plan';
 
-export interface Approval extends RunOptions {
+interface Approval extends RunOptions {
   /** That of the card that was shown. Any other is refused as stale. */
   version?: string | undefined;
 }

@@ -5,7 +5,7 @@ import { closeLeftovers, journalled } from './run';
 import { readCheckpoint } from './snapshot/checkpoint';
 import { Disk } from './snapshot/disk';
 
-export interface Action {
+interface Action {
   summary: Message;
   /** Every working file that the action may write or delete. Refs, index and stashes are always covered. */
   paths?: readonly string[] | undefined;

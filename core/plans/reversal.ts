@@ -14,7 +14,7 @@ import { withoutStashChange } from './snapshot/stashes';
 import { absent, type Change, emptyState, type Files, type State } from './snapshot/state';
 
 /** How to take some changes back, from where the repository stands now. */
-export interface Reversal {
+interface Reversal {
   target: State;
   /** What the target's files hold now. */
   current: Files;

@@ -31,7 +31,7 @@ export interface Run {
   snapshot: Snapshot;
 }
 
-export type RunFacts = Pick<Entry, 'kind' | 'summary'> &
+type RunFacts = Pick<Entry, 'kind' | 'summary'> &
   Partial<
     Pick<Entry, 'id' | 'plan' | 'undoes' | 'undoable' | 'pushes' | 'pause' | 'allOrNothing' | 'returnsTo'>
   >;
@@ -137,7 +137,7 @@ async function keepLeftovers(repository: Repository, { entry, snapshot }: Run, {
   return stashes.map((id) => `${id}^1`);
 }
 
-export function discardRun({ repository }: WriteLock, { entry }: Run): void {
+function discardRun({ repository }: WriteLock, { entry }: Run): void {
   entryFiles.remove(repository, entry.id);
   snapshotFiles.remove(repository, entry.id);
 }

@@ -15,7 +15,7 @@ const stoppedAt: Partial<Record<GitOperation, string>> = {
 };
 
 /** One of the files in which Git notes how far a rebase has come. */
-export function rebaseNote({ gitDir }: Repository, name: string): string | null {
+function rebaseNote({ gitDir }: Repository, name: string): string | null {
   const file = ['rebase-merge', 'rebase-apply'].map((folder) => join(gitDir, folder, name)).find(existsSync);
   return file ? readFileSync(file, 'utf8').trim() : null;
 }

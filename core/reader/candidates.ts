@@ -17,7 +17,7 @@ export interface Candidate {
   found: FileBytes;
 }
 
-export interface Scope {
+interface Scope {
   repository: Repository;
   directory: string;
   isWanted(path: string): boolean;

@@ -23,7 +23,7 @@ interface Line {
 }
 
 /** A hunk, or as much of a long one as is shown at once. */
-export interface Part {
+interface Part {
   id: string;
   lines: Line[];
 }

@@ -10,7 +10,7 @@ import { maxSharedBytes, type Policy, refusalFor } from './policy';
 import { openFile, type TextFile, toTextFile, withText } from './read-text';
 
 /** A picture has no lines. */
-export type Readable = TextFile & Pick<ReadFileResult, 'image'>;
+type Readable = TextFile & Pick<ReadFileResult, 'image'>;
 
 export const filePage = { lines: 200, characters: 16_000 };
 

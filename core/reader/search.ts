@@ -10,7 +10,7 @@ import type { Policy, SharedText } from './policy';
 import { citeText, toTextFile } from './read-text';
 import { findOffsets, type Pattern } from './ripgrep';
 
-export interface Search extends Pattern {
+interface Search extends Pattern {
   directory: string;
   include: readonly string[];
   rev: string | undefined;

@@ -6,7 +6,7 @@ import { refusalSchema } from './refusal';
 const paths = z.array(z.string());
 const commitIds = z.array(z.string());
 
-export const originSchema = z.enum(['window', 'assistant', 'cli', 'mcp']);
+const originSchema = z.enum(['window', 'assistant', 'cli', 'mcp']);
 
 export const planStateSchema = z.enum([
   'pending',

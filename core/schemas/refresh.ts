@@ -37,7 +37,7 @@ export const refreshSettings = {
     .default(''),
 };
 
-export type Schedule = z.infer<z.ZodObject<typeof refreshSettings>>;
+type Schedule = z.infer<z.ZodObject<typeof refreshSettings>>;
 
 /** The first scheduled time after `after`, or `null` when the schedule is off. */
 export function nextRefresh(settings: Schedule, after: Date): Date | null {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Message, msg } from './message';
 
-export const refusalCodes = [
+const refusalCodes = [
   'invalid_argument',
   'not_found',
   'path_refused',
@@ -32,7 +32,7 @@ export const refusalCodes = [
   'internal',
 ] as const;
 
-export type RefusalCode = (typeof refusalCodes)[number];
+type RefusalCode = (typeof refusalCodes)[number];
 
 export const refusalSchema = z.object({
   code: z.enum(refusalCodes),

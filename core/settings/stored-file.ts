@@ -13,7 +13,7 @@ export interface StoredFormat<T extends object> {
   afterDamage?(text: string, setAside: string): NoInfer<T>;
 }
 
-export interface StoredFile<T> {
+interface StoredFile<T> {
   read(): T;
   update(change: (current: T) => T): T;
 }

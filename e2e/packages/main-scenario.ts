@@ -9,7 +9,7 @@ import type { ScriptedModel } from '../../testing/scripted-model';
 import { expect, type Launch } from '../support/fixtures';
 import { ask } from '../support/model';
 
-export interface Installed {
+interface Installed {
   /** What a person types. */
   command: string;
   /** Electron and its arguments, since Playwright cannot reach it through the command. */

@@ -1,4 +1,4 @@
-export type Launcher = readonly [program: string, ...args: string[]];
+type Launcher = readonly [program: string, ...args: string[]];
 
 const editors: Launcher[] = [['code'], ['cursor'], ['codium'], ['zed'], ['subl']];
 

@@ -22,7 +22,7 @@ const requestSchema = z.object({
 export type AskpassRequest = z.infer<typeof requestSchema>;
 
 /** Gives what the program is to read, or `null` to refuse. `gone` aborts when it stops waiting. */
-export type Responder = (request: AskpassRequest, gone: AbortSignal) => Promise<string | null>;
+type Responder = (request: AskpassRequest, gone: AbortSignal) => Promise<string | null>;
 
 // A socket's path holds about 100 bytes.
 const longestSocketFolder = 70;

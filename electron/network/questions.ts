@@ -4,7 +4,7 @@ import type { Answer, Question } from '../../core/schemas/network';
 import { type AskpassRequest, withAskpass } from './askpass';
 
 /** Gives `null` when the person declines. `gone` aborts when the program no longer waits. */
-export type Ask = (question: Question, gone: AbortSignal) => Promise<Answer | null>;
+type Ask = (question: Question, gone: AbortSignal) => Promise<Answer | null>;
 
 export type AskingWork<T> = (env: Record<string, string>, signal: AbortSignal) => Promise<T>;
 

@@ -12,7 +12,7 @@ const filesAtOnce = 50;
 const openLines = 400;
 const kinds = { create: 'added', modify: 'modified', delete: 'deleted', rename: 'renamed' } as const;
 
-export interface FileApproval {
+interface FileApproval {
   approved: ReadonlySet<string>;
   onChange(approved: ReadonlySet<string>): void;
 }

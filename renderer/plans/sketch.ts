@@ -14,7 +14,7 @@ export interface Dot {
   afterGap: boolean;
 }
 
-export interface Sketch {
+interface Sketch {
   dots: Dot[];
   /** Whether side branches were left out. */
   simplified: boolean;

@@ -11,7 +11,7 @@ import { Failure, Loading } from '../ui/States';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
 
 /** One section is open at a time, which leaves room for the changed files. */
-export const openSection = remembered('openSection', z.string().nullable(), null);
+const openSection = remembered('openSection', z.string().nullable(), null);
 
 const rowsShown = 7;
 

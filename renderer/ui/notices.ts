@@ -6,10 +6,7 @@ interface NoticeAction {
   run(): unknown;
 }
 
-export type Notice = { id: number; action?: NoticeAction | undefined } & (
-  | { text: string }
-  | { failure: Refusal }
-);
+type Notice = { id: number; action?: NoticeAction | undefined } & ({ text: string } | { failure: Refusal });
 
 const shownAtOnce = 3;
 const lifetimesMs = { plain: 3000, withAction: 10_000 };

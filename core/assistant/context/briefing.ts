@@ -1,5 +1,4 @@
-import type { LineRange } from '../../schemas/citation';
-import { parseCitation } from '../../schemas/citation';
+import { type LineRange, parseCitation } from '../../schemas/citation';
 import { msg } from '../../schemas/message';
 import type { ReadFileResult } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
@@ -19,7 +18,7 @@ export interface Asking {
   graphPatienceMs?: number;
 }
 
-export interface Call {
+interface Call {
   tool: string;
   args: object;
 }

@@ -1,6 +1,6 @@
 import type { Span } from '../../reader/secret-patterns';
 
-export interface Matches {
+interface Matches {
   /** Every place, overlapping ones included. */
   spans: Span[];
   loose: boolean;
@@ -31,7 +31,7 @@ function isBlank(character: string | undefined): boolean {
 }
 
 /** A line's place, and that of what stands between its indentation and its trailing blanks. */
-export interface Line extends Span {
+interface Line extends Span {
   core: Span;
   /** Its line end, which follows `end`. */
   ending: string;

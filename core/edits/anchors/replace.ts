@@ -6,7 +6,7 @@ import { findAnchor, lineEnd } from './match';
 import { excerpt, nearestLines } from './nearest';
 import { rewriter } from './rewrite';
 
-export interface Replacement {
+interface Replacement {
   oldString: string;
   newString: string;
   expected: number;

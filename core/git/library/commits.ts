@@ -11,7 +11,7 @@ export interface StoredCommit extends CommitDetails {
   time: number;
 }
 
-export type CommitReader = (id: string) => Promise<StoredCommit>;
+type CommitReader = (id: string) => Promise<StoredCommit>;
 
 export function isoDate({ timestamp, timezoneOffset }: CommitObject['author']): string {
   const local = new Date((timestamp - timezoneOffset * 60) * 1000).toJSON()?.slice(0, 19);

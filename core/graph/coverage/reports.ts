@@ -12,7 +12,7 @@ const most = { packageDepth: 3, folderDepth: 3, bytes: 64 * 1024 * 1024 };
 /** A checkout writes a report and its sources in any order. */
 const slackMs = 60_000;
 
-export interface Coverage {
+interface Coverage {
   files: Map<string, LineCoverage>;
   reports: string[];
 }

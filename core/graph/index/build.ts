@@ -1,7 +1,7 @@
 import type { QueryContext } from '../query';
 import { forgetGraphs } from './graphs';
 
-export interface IndexCounts {
+interface IndexCounts {
   /** Source files that were read; the skipped ones are not among them. */
   files: number;
   symbols: number;

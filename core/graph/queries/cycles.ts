@@ -2,7 +2,7 @@ import type { ImportCycle, Place } from '../../schemas/graph';
 import type { Graph, GraphSymbol } from '../graph';
 import { isCallable } from './symbols';
 
-export interface Dependency extends Place {
+interface Dependency extends Place {
   target: string;
 }
 

@@ -4,13 +4,13 @@ import { lookUp, type SymbolAsked } from './lookup';
 import { byPlace, type Page, pageOfEach, toFound, toRoute, uniqueBy } from './places';
 import { isCallable, isInTest, isType, usersOf, withMembers } from './symbols';
 
-export interface Reach {
+interface Reach {
   /** 1 for a direct use. */
   depth: number;
   confidence: Confidence;
 }
 
-export interface Dependents {
+interface Dependents {
   /** Without those that the walk began at. */
   symbols: Map<GraphSymbol, Reach>;
   /** Each use that was crossed, certain ones first and nearest first. */

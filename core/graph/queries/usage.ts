@@ -5,7 +5,7 @@ import { byPlace, toFound } from './places';
 import { isCallable, isInTest, liesIn, targetsOf } from './symbols';
 
 /** Who certainly uses a symbol, tests apart. Code at the top of a file counts as one user. */
-export interface Usage {
+interface Usage {
   users: Set<GraphSymbol | string>;
   files: Set<string>;
 }

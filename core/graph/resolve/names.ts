@@ -3,7 +3,7 @@ import type { Evaluator } from './evaluate';
 import { hasMembers, type Unit } from './unit';
 import { type Bindings, either, mapOptions, optionsOf, outsideValue, type Value } from './value';
 
-export interface Wanted {
+interface Wanted {
   name: string;
   typesOnly?: boolean;
 }

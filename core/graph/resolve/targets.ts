@@ -10,7 +10,7 @@ import { instanceOf } from './types';
 import { type Declaration, hasMembers, isCallable, type Unit } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';
 
-export interface Resolution {
+interface Resolution {
   targets: readonly Declaration[];
   confidence: Confidence;
   /** The types whose overrides it may run, where that is known. There are none for `super`. */

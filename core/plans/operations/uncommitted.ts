@@ -11,7 +11,7 @@ const everything = '.';
 /** Git matches every file against every path, so beyond this a whole listing is faster. */
 const mostPathsToAskFor = 100;
 
-export interface Uncommitted {
+interface Uncommitted {
   tracked: string[];
   untracked: string[];
   /** Repositories inside this one that it does not track. */

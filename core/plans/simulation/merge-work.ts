@@ -9,7 +9,7 @@ import type { Head } from '../snapshot/state';
 import { Merger } from './merger';
 
 /** Uncommitted work on files that the operation changes too. */
-export interface Overlap extends Pick<Checkpoint, 'staged'> {
+interface Overlap extends Pick<Checkpoint, 'staged'> {
   /** The commit that the work was made on, and where it goes. */
   from: string | null;
   to: Head;
@@ -20,7 +20,7 @@ export interface Overlap extends Pick<Checkpoint, 'staged'> {
   unstaged: { root: string; paths: readonly string[] };
 }
 
-export interface MergedWork {
+interface MergedWork {
   /** `untouched` if the merge left the working file as the user had it. */
   results: Map<string, { stages: Stages; file: TreeEntry | null; untouched: boolean }>;
   conflicts: string[];

@@ -2,7 +2,7 @@ import { storeObjects } from '../../git/hash-object';
 import { objectHash } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
 
-export interface StandIn {
+interface StandIn {
   tree: string;
   parents: readonly string[];
   author?: string | undefined;

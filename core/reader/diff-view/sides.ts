@@ -4,7 +4,7 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { type FileBytes, readBlobs, readFileBytes } from '../file-bytes';
 
-export interface Side {
+interface Side {
   size: number;
   /** `null` for a file over the limit. */
   bytes: Buffer | null;

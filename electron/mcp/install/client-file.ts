@@ -9,7 +9,7 @@ import { nodeAt } from './json-text';
 const byteOrderMark = '\uFEFF';
 
 /** Another program's settings file. `text` is an object, and so is its `section` if it has one. */
-export interface ClientFile {
+interface ClientFile {
   text: string;
   save(text: string): void;
 }

@@ -17,7 +17,7 @@ export interface Truth {
   functions: (Declaration & { calls: Place[] })[];
 }
 
-export interface Score {
+interface Score {
   precision: number;
   recall: number;
   right: number;

@@ -3,7 +3,7 @@ import { type Expr, fileScope, unknown } from '../../facts';
 import { children, field, forTypes, type MaybeNode, type Rules } from '../walker';
 import type { GoWalker } from './walker';
 
-export interface Parameter {
+interface Parameter {
   name: string | undefined;
   value: Expr;
   isRest: boolean;

@@ -3,7 +3,7 @@ import { type Expr, fileScope, type ScopeId, type SymbolId, unknown } from '../.
 import { field, type MaybeNode, type Rules, Walker } from '../walker';
 
 /** Where in the program the walk is. */
-export interface Place {
+interface Place {
   /** The names of the classes and modules around. */
   path: string[];
   /** The class or module to which `def` adds. */

@@ -22,7 +22,7 @@ function mayBeFunction(walk: Walk, node: Syntax | undefined): boolean {
 }
 
 /** Records a use of a name or a member, and gives it. */
-export function use(walk: Walk, node: Syntax | undefined, kind: UseKind, count?: number | null): Expr {
+function use(walk: Walk, node: Syntax | undefined, kind: UseKind, count?: number | null): Expr {
   const { facts } = walk;
   if (node?.type === 'non_null_expression') return use(walk, node.children[0], kind, count);
   const inner = kind === 'call' ? unwrapped(walk, node) : undefined;
