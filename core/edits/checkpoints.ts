@@ -13,11 +13,10 @@ import { findUnfinished, unfinishedRefusal } from '../plans/finish';
 import { waitForIndex } from '../plans/git-locks';
 import { requireSettled } from '../plans/preconditions';
 import type { Stage } from '../plans/rehearsal';
-import { rollBack } from '../plans/roll-back';
-import { closeRun, openRun } from '../plans/run';
 import { readCheckpoint } from '../plans/snapshot/checkpoint';
-import { keepBytes } from '../plans/snapshot/content';
-import { restore, scopeOfRestoring, withObstaclesRemoved } from '../plans/snapshot/restore';
+import { keepAsFile } from '../plans/snapshot/content';
+import { withObstaclesRemoved } from '../plans/snapshot/restore';
+import { requireAsShown, restoreAsEntry } from '../plans/undo';
 import type { CheckpointPreview, EditCheckpoint } from '../schemas/edit';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -114,35 +113,16 @@ export function goBackToCheckpoint(
     if (unfinished) throw unfinishedRefusal(unfinished);
     await waitForIndex(repository);
     const { now, entry, target, merged, preview } = await prepare(repository, request);
-    if (request.version !== undefined && request.version !== preview.version) {
-      throw new Refusal(
-        'stale',
-        msg`The repository has changed since this undo was shown.`,
-        msg`Look at it again.`,
-      );
-    }
+    requireAsShown(preview, request.version);
     const { checkpoint } = request;
     const kind =
       checkpoint === 0
         ? { kind: 'undo' as const, undoes: [entry.id] }
         : { kind: 'action' as const, returnsTo: { entry: entry.id, checkpoint } };
     const facts = { ...kind, summary: preview.summary, allOrNothing: true };
-    const run = await openRun(lock, facts, now, scopeOfRestoring(target, now));
-    try {
-      for (const [path, { bytes, mode }] of merged) {
-        target.files.set(path, {
-          kind: 'file',
-          id: await keepBytes(repository, bytes),
-          size: bytes.length,
-          mode,
-        });
-      }
-      await restore(lock, target, now);
-    } catch (error) {
-      await rollBack(lock, run, 'failed');
-      throw error;
-    }
-    await closeRun(lock, run, 'done');
+    for (const [path, { bytes, mode }] of merged)
+      target.files.set(path, await keepAsFile(repository, bytes, mode));
+    await restoreAsEntry(lock, facts, target, now);
     return preview;
   });
 }

@@ -31,7 +31,7 @@ export interface Run {
   snapshot: Snapshot;
 }
 
-type RunFacts = Pick<Entry, 'kind' | 'summary'> &
+export type RunFacts = Pick<Entry, 'kind' | 'summary'> &
   Partial<
     Pick<Entry, 'id' | 'plan' | 'undoes' | 'undoable' | 'pushes' | 'pause' | 'allOrNothing' | 'returnsTo'>
   >;

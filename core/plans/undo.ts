@@ -21,12 +21,12 @@ import { readLiveEntries } from './liveness';
 import type { Stage } from './rehearsal';
 import { planReversal } from './reversal';
 import { rollBack } from './roll-back';
-import { closeRun, openRun, refMoves, reopenRun } from './run';
-import { readCheckpoint } from './snapshot/checkpoint';
+import { closeRun, openRun, type RunFacts, refMoves, reopenRun } from './run';
+import { type Checkpoint, readCheckpoint } from './snapshot/checkpoint';
 import { unpackObjects } from './snapshot/content';
 import { restore, scopeOfRestoring } from './snapshot/restore';
 import { changeSince } from './snapshot/snapshot';
-import type { Change } from './snapshot/state';
+import type { Change, State } from './snapshot/state';
 import { chooseUndo, type UndoChoice } from './undo-choice';
 
 const mostCommitsShown = 50;
@@ -82,18 +82,23 @@ export async function previewUndo(
   return (await prepare(repository, chooseUndo(timeline, request), signal)).preview;
 }
 
-async function runUndo(lock: WriteLock, choice: UndoChoice, version?: string): Promise<Entry> {
-  await waitForIndex(lock.repository);
-  const { now, target, preview } = await prepare(lock.repository, choice);
-  if (version !== undefined && version !== preview.version) {
-    throw new Refusal(
-      'stale',
-      msg`The repository has changed since this undo was shown.`,
-      msg`Look at it again.`,
-    );
-  }
-  const facts = { kind: choice.kind, summary: choice.summary, undoes: preview.entries };
-  await unpackObjects(lock, preview.entries);
+/** `shown` is the version of the preview that a person saw, if they saw one. */
+export function requireAsShown({ version }: { version: string }, shown: string | undefined): void {
+  if (shown === undefined || shown === version) return;
+  throw new Refusal(
+    'stale',
+    msg`The repository has changed since this undo was shown.`,
+    msg`Look at it again.`,
+  );
+}
+
+/** Restores a state as one journal entry. If that fails, everything is put back. */
+export async function restoreAsEntry(
+  lock: WriteLock,
+  facts: RunFacts,
+  target: State,
+  now: Checkpoint,
+): Promise<Entry> {
   const run = await openRun(lock, facts, now, scopeOfRestoring(target, now));
   try {
     await restore(lock, target, now);
@@ -102,6 +107,15 @@ async function runUndo(lock: WriteLock, choice: UndoChoice, version?: string): P
     throw error;
   }
   return closeRun(lock, run, 'done');
+}
+
+async function runUndo(lock: WriteLock, choice: UndoChoice, version?: string): Promise<Entry> {
+  await waitForIndex(lock.repository);
+  const { now, target, preview } = await prepare(lock.repository, choice);
+  requireAsShown(preview, version);
+  const facts = { kind: choice.kind, summary: choice.summary, undoes: preview.entries };
+  await unpackObjects(lock, preview.entries);
+  return restoreAsEntry(lock, facts, target, now);
 }
 
 /** Does again what an interrupted undo set out to do. */

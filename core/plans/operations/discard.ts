@@ -9,7 +9,7 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
-import { keepBytes } from '../snapshot/content';
+import { keepAsFile } from '../snapshot/content';
 import { Disk } from '../snapshot/disk';
 import { requireWorkPath } from '../snapshot/paths';
 import { checkoutOf, restore, withObstaclesRemoved } from '../snapshot/restore';
@@ -38,12 +38,7 @@ async function rehearseLines(stage: Stage, lines: LineSelection): Promise<Rehear
     dependsOn: patch.version,
     async run(lock) {
       const target = emptyState();
-      target.files.set(path, {
-        kind: 'file',
-        id: await keepBytes(repository, bytes),
-        size: bytes.length,
-        mode,
-      });
+      target.files.set(path, await keepAsFile(repository, bytes, mode));
       await restore(lock, await withObstaclesRemoved(repository, target), now);
     },
   };

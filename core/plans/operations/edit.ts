@@ -7,7 +7,7 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { requireSettled } from '../preconditions';
 import type { Rehearsal, Stage } from '../rehearsal';
-import { keepBytes } from '../snapshot/content';
+import { keepAsFile } from '../snapshot/content';
 import { Disk, inTurns } from '../snapshot/disk';
 import { requireWorkPath } from '../snapshot/paths';
 import { restore } from '../snapshot/restore';
@@ -64,13 +64,7 @@ async function writeFiles(lock: WriteLock, { now }: Stage, files: readonly Ready
   const target = emptyState();
   for (const path of files.flatMap(pathsOf)) target.files.set(path, absent);
   for (const { path, bytes, mode } of files) {
-    if (bytes)
-      target.files.set(path, {
-        kind: 'file',
-        id: await keepBytes(lock.repository, bytes),
-        size: bytes.length,
-        mode,
-      });
+    if (bytes) target.files.set(path, await keepAsFile(lock.repository, bytes, mode));
   }
   await restore(lock, target, now);
 }

@@ -100,10 +100,11 @@ export async function keepFiles(repository: Repository, now: Checkpoint, files: 
   for (const copy of await Promise.allSettled(copies)) if (copy.status === 'rejected') throw copy.reason;
 }
 
-export async function keepBytes(repository: Repository, bytes: Buffer): Promise<string> {
+/** Puts bytes in the store, and gives the file that `restore` makes of them. */
+export async function keepAsFile(repository: Repository, bytes: Buffer, mode: number): Promise<FileState> {
   const id = blobId(repository, bytes);
   await writeStored(repository, 'content', id, [bytes]);
-  return id;
+  return { kind: 'file', id, size: bytes.length, mode };
 }
 
 /**
