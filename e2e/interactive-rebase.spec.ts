@@ -76,3 +76,30 @@ test('a card’s steps can be edited, and an edit step pauses for an amend', asy
   expect(uncommittedWork(repository)).toEqual(work);
   await expect(window.page.getByRole('button', { name: 'Plans', exact: true })).toBeVisible();
 });
+
+test('a new repository pulls its first commits, and its root commit is reworded', async ({
+  sandbox,
+  launch,
+}) => {
+  const remote = sandbox.repository('remote');
+  remote.commit('Strat', { 'a.txt': 'a\n' });
+  remote.commit('Go on', { 'b.txt': 'b\n' });
+  const repository = sandbox.repository();
+  repository.git('remote', 'add', 'origin', remote.root);
+  const window = await launch(repository);
+  const { detail } = window;
+
+  await expect(window.page.getByRole('contentinfo')).toContainText('origin');
+  await window.page.keyboard.press('ControlOrMeta+Shift+P');
+  await expect(window.page.getByRole('banner').getByRole('button', { name: /^Undo: / })).toBeEnabled();
+  await commitMenu(window, 'Strat', 'Interactive rebase from here');
+  await expect(detail.getByRole('heading', { name: 'Rebase from the root commit' })).toBeVisible();
+  await detail.getByRole('button', { name: 'Reword' }).click();
+  await detail.getByRole('textbox', { name: 'New message' }).fill('Start');
+  await detail.getByRole('button', { name: 'Approve rebase' }).click();
+  await expect(cardIn(detail).getByRole('status')).toHaveText('done');
+  expect([subjects(repository), subjects(repository, '@{upstream}')]).toEqual([
+    ['Go on', 'Start'],
+    ['Go on', 'Strat'],
+  ]);
+});
