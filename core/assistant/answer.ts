@@ -1,7 +1,7 @@
 import { type Message, msg } from '../schemas/message';
 import type { SentRequest } from '../schemas/model';
 import { Refusal, type RefusalData } from '../schemas/refusal';
-import { isToolRefusal, type ToolOutcome } from '../schemas/tool';
+import { isToolRefusal, resultOf, type ToolOutcome } from '../schemas/tool';
 import {
   asLink,
   type CheckedCitation,
@@ -167,9 +167,7 @@ export class AnswerWriter {
 
   /** Calls a tool whose result is needed, and throws its refusal. */
   async read<Result>(tool: string, args: object, signal: AbortSignal): Promise<Result> {
-    const outcome = await this.call(tool, args, signal);
-    if (isToolRefusal(outcome)) throw Refusal.revive(outcome.error);
-    return outcome as Result;
+    return resultOf(await this.call(tool, args, signal));
   }
 
   snapshot(): Answer {

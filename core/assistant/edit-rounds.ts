@@ -2,7 +2,7 @@ import type { EditReport } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
-import { isToolRefusal, type ToolOutcome } from '../schemas/tool';
+import { isToolRefusal, resultOf, type ToolOutcome } from '../schemas/tool';
 import type { AnswerWriter } from './answer';
 import type { Host } from './host';
 
@@ -54,9 +54,7 @@ export async function callForModel(
 }
 
 async function readEdit(host: Host, id: string, signal: AbortSignal): Promise<ReportedEdit> {
-  const outcome = await host.callTool('get_plan', { id }, signal);
-  if (isToolRefusal(outcome)) throw Refusal.revive(outcome.error);
-  return outcome as ReportedEdit;
+  return resultOf(await host.callTool('get_plan', { id }, signal));
 }
 
 /** The message that asks for a repair, or `null`, with a notice, if none may be asked for. */

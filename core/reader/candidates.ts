@@ -4,11 +4,11 @@ import { objectSizes } from '../git/cat-file';
 import { listTree } from '../git/entries';
 import type { Repository } from '../git/repository';
 import { listWorkingFiles } from '../git/working-files';
+import { mayBeGarbled } from '../schemas/paths';
 import { hasCode } from '../schemas/refusal';
 import { maxCitedBytes } from './citations';
 import { type FileBytes, readFileBytes, readSizedBlobs } from './file-bytes';
 import { byPath, noSuchFolder } from './listing';
-import { mayBeGarbled } from './paths';
 import { type Pattern, screenFiles } from './ripgrep';
 
 /** A file that may hold a match. The policy has not yet judged its bytes. */

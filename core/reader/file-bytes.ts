@@ -6,8 +6,9 @@ import { objectSizes, readObjects } from '../git/cat-file';
 import { listIndex, listTree } from '../git/entries';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
+import { outsideRefusal } from '../schemas/paths';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { isSameName, outsideRefusal, projectPath, withinRoot } from './paths';
+import { isSameName, projectPath, withinRoot } from './paths';
 
 /** With neither `rev` (a commit id) nor `stage`, the file is the working tree's. A citation is one. */
 export interface FileSource {

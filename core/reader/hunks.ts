@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { hunkId, type Patch, type PatchLine } from '../git/patch';
+import { hunkId, lineKinds, type Patch, type PatchLine } from '../git/patch';
 import type { Repository } from '../git/repository';
 import { headingOf } from '../schemas/heading';
 import type { DiffHunk } from '../schemas/reading';
@@ -39,7 +39,6 @@ const partLimit = { lines: 200, characters: 12_000 };
 const longestLine = 2000;
 const comparingBudgetMs = 1000;
 const signs = { context: ' ', removed: '-', added: '+' };
-const kindsBySign: Record<string, PatchLine['kind']> = { ' ': 'context', '-': 'removed', '+': 'added' };
 
 /** Git's lines are not the file's own for UTF-16, behind a filter, or when the file changed in between. */
 function describes({ binary, hunks }: Patch, { before, after }: Sides): boolean {
@@ -88,7 +87,7 @@ function ownShapes(path: string, { before, after }: Sides): Shape[] {
     id: sha256Of([path, before?.sha256, after?.sha256, hunk.oldStart].join('\0')).slice(0, 12),
     oldLine: hunk.oldStart,
     newLine: hunk.newStart,
-    kinds: hunk.lines.flatMap((line) => kindsBySign[line.charAt(0)] ?? []),
+    kinds: hunk.lines.flatMap((line) => lineKinds[line.charAt(0)] ?? []),
   }));
 }
 

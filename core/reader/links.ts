@@ -1,8 +1,9 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { join, posix, resolve } from 'node:path';
 import { listTree } from '../git/entries';
+import { outsideRefusal } from '../schemas/paths';
 import { readBlobs } from './file-bytes';
-import { outsideRefusal, projectPath, withinRoot } from './paths';
+import { projectPath, withinRoot } from './paths';
 import { type Policy, refusalFor } from './policy';
 
 const maxHops = 16;

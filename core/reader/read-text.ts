@@ -1,6 +1,7 @@
 import type { Repository } from '../git/repository';
 import { listWorkingFiles } from '../git/working-files';
 import { msg } from '../schemas/message';
+import { mayBeGarbled } from '../schemas/paths';
 import type { ReadFileResult } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
@@ -10,7 +11,6 @@ import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 import { followPath } from './links';
 import { listFiles } from './listing';
 import { maskSecrets } from './masking';
-import { mayBeGarbled } from './paths';
 import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './policy';
 
 /** Its `lines` have their secrets masked. */

@@ -2,10 +2,10 @@ import { listChangedFiles, readPatch } from '../git/diff';
 import { findCommit } from '../git/rev-parse';
 import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
+import { mayBeGarbled } from '../schemas/paths';
 import type { DiffFile, DiffResult, WithheldFile } from '../schemas/reading';
 import { type FileBytes, type FileSource, readBlobs, readFileBytes } from './file-bytes';
 import { countChanges, type Sides, showPart, splitIntoParts } from './hunks';
-import { mayBeGarbled } from './paths';
 import { maxSharedBytes, type Policy } from './policy';
 import { toTextFile } from './read-text';
 

@@ -1,3 +1,6 @@
+import { msg } from './message';
+import { Refusal } from './refusal';
+
 /** The folders that hold a path, outermost first. */
 export function foldersOf(path: string): string[] {
   const folders: string[] = [];
@@ -5,4 +8,33 @@ export function foldersOf(path: string): string[] {
     folders.push(path.slice(0, slash));
   }
   return folders;
+}
+
+export function outsideRefusal(path: string): Refusal {
+  return new Refusal(
+    'path_refused',
+    msg`${path} is outside the repository's files.`,
+    msg`Give a path relative to the repository root, such as src/main.ts.`,
+  );
+}
+
+/** Git's name for a file is not UTF-8, so neither Git nor the disk knows the file by the name that we hold. */
+export function mayBeGarbled(path: string): boolean {
+  return path.includes('\uFFFD');
+}
+
+const gitFolder = /(?:^|[/\\])(?:\.git|git~1)[. ]*(?:[:/\\]|$)/i;
+
+/** Knows `.git` as any file system can spell it: with a short name, a stream, or ignorable characters. */
+export function entersGitFolder(path: string): boolean {
+  return gitFolder.test(path.replace(/\p{Cf}/gu, ''));
+}
+
+let collator: Intl.Collator | undefined;
+
+/** Orders names as a file manager does: `file2` before `file10`. */
+export function compareNames(one: string, other: string): number {
+  // Made on first use, since making it is slow and every command loads this file.
+  collator ??= new Intl.Collator(undefined, { numeric: true });
+  return collator.compare(one, other);
 }

@@ -1,4 +1,4 @@
-import type { RefusalData } from './refusal';
+import { Refusal, type RefusalData } from './refusal';
 
 /** A tool as a model or an MCP client sees it. The schemas are JSON Schema. */
 export interface ToolDescription {
@@ -17,4 +17,10 @@ export type Origin = 'window' | 'assistant' | 'cli' | 'mcp';
 
 export function isToolRefusal(outcome: ToolOutcome): outcome is { error: RefusalData } {
   return 'error' in outcome;
+}
+
+/** A tool's result. Throws its refusal. */
+export function resultOf<Result = ToolResult>(outcome: ToolOutcome): Result {
+  if (isToolRefusal(outcome)) throw Refusal.revive(outcome.error);
+  return outcome as Result;
 }

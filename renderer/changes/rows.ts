@@ -1,5 +1,6 @@
 import { type ChangeGroup, changeIn } from '../../core/schemas/changes';
 import type { ChangeKind, StatusFile } from '../../core/schemas/git';
+import { compareNames } from '../../core/schemas/paths';
 
 interface RowPlace {
   /** A folder's ends in a slash. */
@@ -12,8 +13,6 @@ interface RowPlace {
 export type FileRow = RowPlace & { kind: 'file'; file: StatusFile; change: ChangeKind };
 export type Row = FileRow | (RowPlace & { kind: 'folder'; isOpen: boolean });
 
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
-
 /** One group's files, with new ones among the rest, where Git puts them last. */
 export function fileRows(files: readonly StatusFile[], group: ChangeGroup): FileRow[] {
   return files
@@ -21,7 +20,7 @@ export function fileRows(files: readonly StatusFile[], group: ChangeGroup): File
       const change = changeIn(group, file);
       return change ? [{ kind: 'file', path: file.path, name: file.path, depth: 0, file, change }] : [];
     })
-    .sort((one, other) => byName(one.path, other.path));
+    .sort((one, other) => compareNames(one.path, other.path));
 }
 
 function byNextFolder(rows: readonly FileRow[], parent: string) {

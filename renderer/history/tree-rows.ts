@@ -1,11 +1,10 @@
 import type { TreeFile } from '../../core/schemas/history';
+import { compareNames } from '../../core/schemas/paths';
 
 export interface TreeRow extends TreeFile {
   name: string;
   depth: number;
 }
-
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** The rows below `folder`: folders first, each followed by what it holds if it is open. */
 export function treeRows(
@@ -17,7 +16,7 @@ export function treeRows(
   const nameOf = ({ path }: TreeFile) => path.slice(folder.length).split('/', 1)[0] ?? '';
   return [...Map.groupBy(files, nameOf)]
     .map(([name, below]) => ({ name, below, file: below.find(({ path }) => path === folder + name) }))
-    .sort((one, other) => Number(!!one.file) - Number(!!other.file) || byName(one.name, other.name))
+    .sort((one, other) => Number(!!one.file) - Number(!!other.file) || compareNames(one.name, other.name))
     .flatMap(({ name, below, file }): TreeRow[] => {
       if (file) return [{ ...file, name, depth }];
       const path = folder + name;

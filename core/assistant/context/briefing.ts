@@ -2,7 +2,7 @@ import { type LineRange, parseCitation } from '../../schemas/citation';
 import { msg } from '../../schemas/message';
 import type { ReadFileResult } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
-import { isToolRefusal, type ToolOutcome } from '../../schemas/tool';
+import { isToolRefusal, resultOf, type ToolOutcome } from '../../schemas/tool';
 import type { AnswerWriter } from '../answer';
 import { shortenCitation } from '../citing/short-citations';
 import type { Host } from '../host';
@@ -107,9 +107,7 @@ export class Briefing {
 
   /** Reads what a job cannot do without: waits as long as it takes, and throws a refusal. */
   async need<Result>(tool: string, args: object): Promise<Reading<Result>> {
-    const outcome = await this.#call(tool, args, null);
-    if (isToolRefusal(outcome)) throw Refusal.revive(outcome.error);
-    return { tool, args, result: outcome as Result };
+    return { tool, args, result: resultOf(await this.#call(tool, args, null)) };
   }
 
   #cost(call: Call, result: object): number {

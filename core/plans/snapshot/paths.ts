@@ -1,16 +1,14 @@
 import { z } from 'zod';
 import { msg } from '../../schemas/message';
-import { foldersOf } from '../../schemas/paths';
+import { entersGitFolder, foldersOf, mayBeGarbled, outsideRefusal } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 
-/** `.git` as any file system can spell it: with a short name, a stream, or ignorable characters. */
-const gitFolder = /(?:^|[/\\])(?:\.git|git~1)[. ]*(?:[:/\\]|$)/i;
 const unsafeOnWindows = /[\\:]/;
 
 function isWorkPath(path: string): boolean {
   if (process.platform === 'win32' && unsafeOnWindows.test(path)) return false;
   const isPlain = path.split('/').every((name) => name !== '' && name !== '.' && name !== '..');
-  return isPlain && !path.includes('\0') && !gitFolder.test(path.replace(/\p{Cf}/gu, ''));
+  return isPlain && !path.includes('\0') && !entersGitFolder(path);
 }
 
 /** A path that stays inside the working tree and out of `.git`. */
@@ -18,20 +16,14 @@ export const workPathSchema = z.string().refine(isWorkPath);
 
 /** Refuses a path that a snapshot could not bring back. */
 export function requireWorkPath(path: string): void {
-  // Decoding has already replaced the bytes of such a name, so it no longer leads to the file.
-  if (path.includes('\uFFFD')) {
+  if (mayBeGarbled(path)) {
     throw new Refusal(
       'path_refused',
       msg`The name ${path} is not valid UTF-8, so a snapshot cannot keep that file.`,
       msg`Rename the file, or do this in a terminal.`,
     );
   }
-  if (isWorkPath(path)) return;
-  throw new Refusal(
-    'path_refused',
-    msg`${path} is outside the repository's files.`,
-    msg`Give a path relative to the repository root, such as src/main.ts.`,
-  );
+  if (!isWorkPath(path)) throw outsideRefusal(path);
 }
 
 /** Tests whether a path is one of these, or lies below one. */

@@ -4,10 +4,10 @@ import type { Repository } from '../../git/repository';
 import { resolveCommit } from '../../git/rev-parse';
 import type { DiffOutline, DiffSection, DiffSubject } from '../../schemas/diff';
 import type { Comparison } from '../../schemas/git';
+import { compareNames } from '../../schemas/paths';
 import { hasCode } from '../../schemas/refusal';
 
 const filesAtFirst = 10_000;
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 function between(from: string | null | undefined, to: string): Comparison {
   return { kind: 'commits', from: from ?? null, to };
@@ -53,7 +53,7 @@ export async function readOutline(
       if (!everyFile) heldBack += files.splice(filesAtFirst).length;
       // In the order of the Changes list, unless sorting would hold up the main process.
       if (subject.kind === 'working' && files.length <= filesAtFirst)
-        files.sort((one, other) => byName(one.path, other.path));
+        files.sort((one, other) => compareNames(one.path, other.path));
       return { ...section, files };
     }),
   );

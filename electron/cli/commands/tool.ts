@@ -1,7 +1,6 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { Refusal } from '../../../core/schemas/refusal';
-import { isToolRefusal } from '../../../core/schemas/tool';
+import { resultOf } from '../../../core/schemas/tool';
 import { invocation } from '../invocation';
 
 async function listTools(command: Command): Promise<void> {
@@ -31,8 +30,7 @@ async function callAndPrint(name: string, given: string, command: Command): Prom
   const { repository, print, interrupted } = invocation(command);
   const [{ callTool }, opened] = await Promise.all([import('../../../core/tools/call'), repository()]);
   const outcome = await callTool(name, args, { repository: opened, origin: 'cli', signal: interrupted() });
-  if (isToolRefusal(outcome)) throw Refusal.revive(outcome.error);
-  print(outcome, String);
+  print(resultOf(outcome), String);
 }
 
 export function addToolCommand(program: Command): void {
