@@ -42,6 +42,10 @@ export function ensureStoreFolder({ storeDir }: Repository, ...segments: string[
   return folder;
 }
 
+export function isSqliteBusy(error: unknown): boolean {
+  return error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy;
+}
+
 /** An SQLite transaction is a file lock that every platform lets go of when its process dies. */
 export function tryLockFile(repository: Repository, folders: readonly string[], name: string) {
   const file = join(ensureStoreFolder(repository, ...folders), name);
@@ -53,7 +57,7 @@ export function tryLockFile(repository: Repository, folders: readonly string[], 
     return database;
   } catch (error) {
     database.close();
-    if (error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy) return null;
+    if (isSqliteBusy(error)) return null;
     throw error;
   }
 }

@@ -3,11 +3,10 @@ import { maskSecrets } from '../reader/masking';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
-import { readSettings } from '../settings/settings';
 import { refreshTrust } from '../settings/trust';
 import { maskProse, withoutSecrets } from './outgoing';
 import { offeredTools, tools } from './table';
-import type { Tool, ToolContext } from './tool';
+import { requireSharing, type Tool, type ToolContext } from './tool';
 
 /** A model may ask for twenty files at once, and the person's own work needs the machine too. */
 const inTurn = pLimit(2);
@@ -29,13 +28,7 @@ function withoutNulls(args: unknown): unknown {
 
 async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise<ToolResult> {
   context.signal?.throwIfAborted();
-  if (tool.needs === 'content' && !readSettings(context.repository)['sharing.content']) {
-    throw new Refusal(
-      'sharing_disabled',
-      msg`${tool.name} reads file content, and sharing content is off for this repository.`,
-      msg`Status, history, branches and plans still work. The user can turn sharing on in Settings.`,
-    );
-  }
+  if (tool.needs === 'content') requireSharing(context.repository, tool.name);
   const repository = await refreshTrust(context.repository);
   const result = await tool.call(withoutNulls(args ?? {}), { ...context, repository });
   return withoutSecrets(result, tool.needs === 'content' ? maskSecrets : maskProse);

@@ -1,11 +1,8 @@
 import { requireEditsEnabled } from '../edits/guardrails';
 import { proposeEdit } from '../edits/queue';
 import { editRequestSchema } from '../schemas/edit';
-import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
-import { readSettings } from '../settings/settings';
 import { toolPlanSchema, withEditReport } from './plan-tools';
-import { defineTool, type Tool } from './tool';
+import { defineTool, requireSharing, type Tool } from './tool';
 
 export const editTools: Tool[] = [
   defineTool({
@@ -21,13 +18,7 @@ export const editTools: Tool[] = [
     async run(request, context) {
       const { repository, origin, signal } = context;
       requireEditsEnabled(repository);
-      if (!readSettings(repository)['sharing.content']) {
-        throw new Refusal(
-          'sharing_disabled',
-          msg`${'propose_edit'} reads file content, and sharing content is off for this repository.`,
-          msg`Status, history, branches and plans still work. The user can turn sharing on in Settings.`,
-        );
-      }
+      requireSharing(repository, 'propose_edit');
       return withEditReport(await proposeEdit(repository, request, origin, signal), context);
     },
   }),

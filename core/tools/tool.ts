@@ -5,6 +5,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { SettingKey } from '../schemas/settings';
 import type { Origin, ToolResult } from '../schemas/tool';
+import { readSettings } from '../settings/settings';
 
 export interface ToolContext {
   repository: Repository;
@@ -54,4 +55,13 @@ export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject
   run(input: z.output<Input>, context: ToolContext): Promise<z.output<Output>>;
 }): Tool {
   return { ...facts, call: async (args, context) => run(parseArguments(facts, args), context) };
+}
+
+export function requireSharing(repository: Repository, tool: string): void {
+  if (readSettings(repository)['sharing.content']) return;
+  throw new Refusal(
+    'sharing_disabled',
+    msg`${tool} reads file content, and sharing content is off for this repository.`,
+    msg`Status, history, branches and plans still work. The user can turn sharing on in Settings.`,
+  );
 }

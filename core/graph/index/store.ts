@@ -2,12 +2,12 @@ import { existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { crc32 } from 'node:zlib';
+import { isSqliteBusy } from '../../git/lock';
 import type { Repository } from '../../git/repository';
 import type { Parsed } from '../parse/parsed';
 
 /** Raise it when the tables, the facts or their summary change. */
 const formatVersion = 2;
-const sqliteBusy = 5;
 const spareRows = 5000;
 
 const tables = `
@@ -111,7 +111,7 @@ export class Store {
         database.exec('COMMIT');
         return result;
       } catch (error) {
-        if (error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy) return undefined;
+        if (isSqliteBusy(error)) return undefined;
       } finally {
         database?.close();
       }

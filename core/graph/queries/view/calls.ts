@@ -1,5 +1,6 @@
 import type { Scene, SceneEdge, SceneNode, SceneRow } from '../../../schemas/scene';
 import type { Graph, GraphSymbol, Use } from '../../graph';
+import { liesIn } from '../symbols';
 import { legibleScene } from './legible';
 import { distinct, edgeOf, rowOf, symbolNode, userNode, type Version } from './nodes';
 
@@ -15,14 +16,12 @@ function byImportance(graph: Graph, uses: readonly Use[]): Use[] {
 
 /** What a symbol calls, or hands to another to call, from anywhere in its text. */
 function callsFrom(graph: Graph, symbol: GraphSymbol): Use[] {
-  const isInside = (inner: GraphSymbol | undefined): boolean =>
-    inner !== undefined && (inner === symbol || isInside(inner.parent));
   return graph
     .usesIn(symbol.path)
     .filter(
       ({ from, to, kind }) =>
-        isInside(from) &&
-        !isInside(to) &&
+        liesIn(from, symbol) &&
+        !liesIn(to, symbol) &&
         (kind === 'call' || to.kind === 'function' || to.kind === 'method'),
     );
 }
