@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { objectIdSchema } from './git';
+import { baseName } from './paths';
 import type { Encoding } from './reading';
 
 export const citationScheme = 'gitmanager-source:';
@@ -56,7 +57,7 @@ export function linesLabel({ startLine, endLine }: LineRange): string {
 }
 
 export function citationLabel({ path, ...lines }: LineRange & { path: string }): string {
-  return `${path.slice(path.lastIndexOf('/') + 1)}:${linesLabel(lines)}`;
+  return `${baseName(path)}:${linesLabel(lines)}`;
 }
 
 /** A file's name as the text of a Markdown link. */

@@ -1,6 +1,16 @@
 import { msg } from './message';
 import { Refusal } from './refusal';
 
+/** A path's last part. */
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** The folder that holds a path, with `''` for the root. */
+export function parentFolder(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
 /** The folders that hold a path, outermost first. */
 export function foldersOf(path: string): string[] {
   const folders: string[] = [];

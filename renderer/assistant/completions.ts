@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
 import { foldersAbove } from '../../core/schemas/changes';
 import { shortId } from '../../core/schemas/git';
+import { baseName } from '../../core/schemas/paths';
 import { useRead, useRefs } from '../app/queries';
 
 export interface Completion {
@@ -15,10 +16,6 @@ const most = { paths: 6, symbols: 5, branches: 2, commits: 3, symbolCharacters: 
 /** Long enough to stay the name of one commit. */
 const idLength = 10;
 
-function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
 /** Whole names first, then those that start with the text, then those that hold it. */
 function rank(name: string, wanted: string): number {
   const lower = name.toLowerCase();
@@ -28,7 +25,7 @@ function rank(name: string, wanted: string): number {
 function matchingPaths(paths: readonly string[], wanted: string): string[] {
   return paths
     .filter((path) => path.toLowerCase().includes(wanted))
-    .map((path) => ({ path, order: rank(nameOf(path), wanted) * 10_000 + path.length }))
+    .map((path) => ({ path, order: rank(baseName(path), wanted) * 10_000 + path.length }))
     .sort((one, other) => one.order - other.order)
     .slice(0, most.paths)
     .map(({ path }) => path);
@@ -55,7 +52,7 @@ export function useCompletions(typed: string | undefined): Completion[] {
   const holds = (text: string) => text.toLowerCase().includes(wanted);
   return [
     ...paths.map((path): Completion => {
-      const label = nameOf(path);
+      const label = baseName(path);
       return {
         kind: folders.has(path) ? 'folder' : 'file',
         target: path,

@@ -2,6 +2,7 @@ import { t } from 'i18next';
 import type { Changes, Subject } from '../../core/assistant/subject';
 import { citationLabel, parseCitation } from '../../core/schemas/citation';
 import { shortId } from '../../core/schemas/git';
+import { baseName } from '../../core/schemas/paths';
 import type { View } from '../app/navigation';
 import { visibleName } from '../ui/PathLabel';
 
@@ -24,8 +25,7 @@ export function subjectOf(view: View | undefined, repositoryId: string): Subject
 export function subjectLabel(subject: Subject): string {
   const { path } = subject;
   const lines = subject.lines ?? (subject.kind === 'file' ? undefined : subject.oldLines);
-  const file =
-    path && visibleName(lines ? citationLabel({ path, ...lines }) : path.slice(path.lastIndexOf('/') + 1));
+  const file = path && visibleName(lines ? citationLabel({ path, ...lines }) : baseName(path));
   const at = (rev: string | undefined) => (rev ? `${file} @ ${shortId(rev)}` : `${file}`);
   switch (subject.kind) {
     case 'commit':

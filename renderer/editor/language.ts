@@ -1,3 +1,4 @@
+import { baseName } from '../../core/schemas/paths';
 import type { Monaco } from './monaco';
 
 /** Files with no grammar of their own, by the one that colours them best. */
@@ -14,7 +15,7 @@ const lookalikes: [name: RegExp, language: string][] = [
 ];
 
 export function languageOf(monaco: Monaco, path: string): string {
-  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  const name = baseName(path).toLowerCase();
   const own = monaco.languages
     .getLanguages()
     .find(

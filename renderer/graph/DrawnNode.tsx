@@ -1,6 +1,7 @@
 import { Braces, File, FlaskConical, Folder } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { useTranslation } from 'react-i18next';
+import { baseName } from '../../core/schemas/paths';
 import { ownName } from '../../core/schemas/scene';
 import { openContextMenu } from '../ui/Menu';
 import { visibleName } from '../ui/PathLabel';
@@ -43,7 +44,7 @@ export function DrawnNode({ box, ...rest }: { box: Box } & ComponentProps<'div'>
       <span className="ellipsis mono">{visibleName(ownName(node))}</span>{' '}
       <span className="ellipsis dim small">
         {topic.kind === 'symbol'
-          ? (node.container ?? `${path.split('/').at(-1)}:${topic.symbol.line}`)
+          ? (node.container ?? `${baseName(path)}:${topic.symbol.line}`)
           : t(`size.${topic.kind}`, { count: size })}
       </span>
     </div>

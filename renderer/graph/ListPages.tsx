@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Hotspot } from '../../core/schemas/graph';
+import { baseName } from '../../core/schemas/paths';
 import { keyOf, type SourceLine } from '../../core/schemas/scene';
 import { useRead } from '../app/queries';
 import { useSettings } from '../app/window-state';
@@ -127,7 +128,7 @@ export function CyclesPage() {
       {({ cycles }) => {
         const rows = cycles.flatMap(({ fileCount, imports }) => {
           const paths = imports.map(({ path }) => path);
-          const label = [...paths, paths[0]].map((path) => path?.split('/').at(-1)).join(' → ');
+          const label = [...paths, ...paths.slice(0, 1)].map(baseName).join(' → ');
           return imports[0]
             ? { fileCount, label, source: imports[0], topic: { kind: 'cycle' as const, paths } }
             : [];

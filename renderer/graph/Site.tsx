@@ -1,3 +1,4 @@
+import { baseName } from '../../core/schemas/paths';
 import type { SourceLine } from '../../core/schemas/scene';
 import { visibleName } from '../ui/PathLabel';
 
@@ -5,7 +6,7 @@ import { visibleName } from '../ui/PathLabel';
 export function Site({ path, line, className = 'push dim' }: SourceLine & { className?: string }) {
   return (
     <span className={`site small ${className}`} title={`${visibleName(path)}:${line}`}>
-      <span className="ellipsis">{visibleName(path.slice(path.lastIndexOf('/') + 1))}</span>:{line}
+      <span className="ellipsis">{visibleName(baseName(path))}</span>:{line}
     </span>
   );
 }

@@ -1,7 +1,7 @@
 import { Fragment } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
-import { foldersOf } from '../../core/schemas/paths';
+import { baseName, foldersOf } from '../../core/schemas/paths';
 import type { Topic } from '../../core/schemas/scene';
 import { useRepository } from '../app/window-state';
 import { Button } from '../ui/Button';
@@ -12,7 +12,7 @@ function Here({ topic }: { topic: Topic }) {
   const { t } = useTranslation('graph');
   if (topic.kind === 'cycle') return t('trail.cycle');
   if (topic.kind !== 'blast')
-    return 'symbol' in topic ? topic.symbol.name : visibleName(topic.path.split('/').at(-1) ?? '');
+    return 'symbol' in topic ? topic.symbol.name : visibleName(baseName(topic.path));
   const { comparison } = topic;
   if (comparison.kind !== 'commits') return t(`trail.${comparison.kind}`);
   return t('trail.commits', {
@@ -38,7 +38,7 @@ export function Trail({ topic }: { topic: Topic }) {
         <Fragment key={level.path}>
           <span className="dim">/</span>
           <Button variant="quiet" onClick={() => showPage(level)}>
-            <span className="ellipsis">{visibleName(level.path.split('/').at(-1) ?? '')}</span>
+            <span className="ellipsis">{visibleName(baseName(level.path))}</span>
           </Button>
         </Fragment>
       ))}

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp, Check, Sparkles, TriangleAlert } from 'lucide-react
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
+import { baseName } from '../../core/schemas/paths';
 import type { Conflict, SyncStatus } from '../../core/schemas/plan';
 import { useSettings } from '../app/window-state';
 import { ask } from '../assistant/actions';
@@ -35,7 +36,7 @@ function Prediction({
   }
   const named = conflict.paths
     .slice(0, filesNamed)
-    .map((path) => visibleName(path.slice(path.lastIndexOf('/') + 1)))
+    .map((path) => visibleName(baseName(path)))
     .join(', ');
   const more = conflict.paths.length - filesNamed;
   const files = more > 0 ? t('sync.andMore', { files: named, more }) : named;

@@ -1,5 +1,6 @@
 import { fullName, type ReviewResult } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
+import { parentFolder } from '../../schemas/paths';
 import type { DiffResult } from '../../schemas/reading';
 import type { Briefing } from '../context/briefing';
 import { shortenDiff } from '../context/budget';
@@ -16,10 +17,6 @@ async function readWork(briefing: Briefing) {
   return { diff, review: await briefing.glance<ReviewResult>('review_changes', {}) };
 }
 
-function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
-}
-
 /** Files stay together when a changed symbol in one is used or tested in another. The rest go by folder. */
 function groupFiles(paths: readonly string[], symbols: ReviewResult['symbols']): string[][] {
   const groups = new Map(paths.map((path) => [path, [path]]));
@@ -32,7 +29,7 @@ function groupFiles(paths: readonly string[], symbols: ReviewResult['symbols']):
   const { linked = [], alone = [] } = Object.groupBy(new Set(groups.values()), (group) =>
     group.length > 1 ? 'linked' : 'alone',
   );
-  return [...linked, ...Map.groupBy(alone.flat(), folderOf).values()];
+  return [...linked, ...Map.groupBy(alone.flat(), parentFolder).values()];
 }
 
 function proposeCommits({ files, withheld }: DiffResult, symbols: ReviewResult['symbols']) {

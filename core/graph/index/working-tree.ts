@@ -5,6 +5,7 @@ import { blobId } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
 import { listWorkingFiles } from '../../git/working-files';
 import type { FileBytes } from '../../reader/file-bytes';
+import { parentFolder } from '../../schemas/paths';
 import { Guards } from './guards';
 import { isWanted, type Listing, maxSourceBytes, requireIndexable } from './listing';
 import { Sentinel } from './sentinel';
@@ -144,9 +145,7 @@ export class WorkingTree {
     }
     const real = new Set(Array.from(folders, folded));
     const paths = await listWorkingFiles(this.repository, { signal });
-    this.#paths = paths
-      .filter((path) => isWanted(path) && real.has(folded(path.slice(0, Math.max(0, path.lastIndexOf('/'))))))
-      .sort();
+    this.#paths = paths.filter((path) => isWanted(path) && real.has(folded(parentFolder(path)))).sort();
     requireIndexable(this.#paths.length);
     this.#guards = guards;
     this.version++;

@@ -1,3 +1,4 @@
+import { baseName } from '../../../schemas/paths';
 import { keyOf, type SceneEdge, type SceneNode, type SceneRow, type SymbolKey } from '../../../schemas/scene';
 import type { Graph, GraphSymbol, Use } from '../../graph';
 import { uniqueBy } from '../places';
@@ -29,7 +30,7 @@ export function symbolNode({ rev }: Version, symbol: GraphSymbol, role?: SceneNo
 export function fileNode(graph: Graph, path: string, role?: SceneNode['role']): SceneNode {
   return {
     id: path,
-    label: path.slice(path.lastIndexOf('/') + 1),
+    label: baseName(path),
     topic: { kind: 'file', path },
     size: graph.symbolsIn(path).length,
     role: role ?? (graph.file(path)?.test ? 'test' : undefined),
