@@ -217,6 +217,7 @@ test.each([
   ],
   ['verified', `auth.ts:3${block('const key = "[masked secret]";')}`],
   ['verified', `auth.ts:2${block('-const limit = 10;\n+const limit = 100;', 'diff')}`],
+  ['verified', `auth.ts:2${block('- const limit = 10;\n+ const limit = 100;')}`],
   ['verified', '`return user.tr…` (auth.ts:4)'],
   ['verified', '`check()` auth.ts:4 and then `x = 1`'],
   ['verified', `It is too high, auth.ts:2. Lower it:${block('const limit = 5;')}`],

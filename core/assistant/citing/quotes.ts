@@ -106,8 +106,9 @@ export function findQuotes<Cited extends Span>(
         const beside = citationsAround(markdown, [siblings[index - 1], siblings[index + 1]], citations);
         const isBeingWritten = spanOf(node).end === markdown.length && !/(?:```|~~~)$/.test(markdown);
         const code = isBeingWritten ? node.value.slice(0, node.value.lastIndexOf('\n') + 1) : node.value;
-        const sides = node.lang === 'diff' ? sidesOf(code) : [];
-        return [{ readings: sides.length > 0 ? sides : [code], isBlock: true, beside }];
+        const sides = sidesOf(code);
+        const isDiff = sides.length >= (node.lang === 'diff' ? 1 : 2);
+        return [{ readings: isDiff ? sides : [code], isBlock: true, beside }];
       }
       if (node.type !== 'inlineCode' || !statement.test(node.value)) return [];
       const { start, end } = spanOf(node);
