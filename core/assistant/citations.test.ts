@@ -142,6 +142,7 @@ test.each([
     'auth.ts:1-2, 7-40 and auth.ts:3、50',
     '(src/auth.ts:1-2) (?src/auth.ts:7-40) and (src/auth.ts:3) (?src/auth.ts:50)',
   ],
+  ['| auth.ts:1, 4 |', '| (src/auth.ts:1) (src/auth.ts:4) |'],
   ['auth.ts:3, 2 times; auth.ts:4 - 12 callers', '(src/auth.ts:3), 2 times; (src/auth.ts:4) - 12 callers'],
 ])('%s reads as %s', (answer, expected) => {
   expect(plain(answer, ledgerOf(lines(1, 9), lines(1, 9, { path: 'src/项目 (1).ts' })))).toBe(expected);
@@ -185,6 +186,15 @@ test('of several versions, the one that happens to hold the lines is not chosen'
   ]);
   const edited = ledgerOf(lines(1, 9), lines(1, 50, { sha256: otherHash }));
   expect(verdicts('auth.ts:30 auth.ts:5', edited)).toEqual(['ambiguous', 'verified']);
+});
+
+test('lines that were read at a commit count for the same bytes on disk', () => {
+  const ledger = ledgerOf(lines(1, 9, { rev }), lines(20, 30));
+  expect(checkCitations('auth.ts:4 auth.ts:20-30 auth.ts:15', ledger).spans).toMatchObject([
+    { verified: true, uri: citationUri(lines(4, 4, { rev })) },
+    { verified: true, uri: citationUri(lines(20, 30)) },
+    { verified: false },
+  ]);
 });
 
 function diffLedger(): Ledger {

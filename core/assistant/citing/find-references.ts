@@ -23,7 +23,7 @@ const brokenLink = new RegExp(
   'gi',
 );
 /** After a space, a number goes on the list only if no words follow it, as they do in `a.ts:3, 2 times`. */
-const comma = String.raw`(?:[,、]|(?:, |，)(?=\d+(?:${dashPattern}\d|[,.)，。）]|$)))`;
+const comma = String.raw`(?:[,、]|(?:, |，)(?=\d+(?:${dashPattern}\d|[,.;)，。）]| *(?:[|\n]|$))))`;
 const plainLines = new RegExp(
   String.raw`(?:[:：]|#(?=L))(${linesPattern}(?:${comma}${linesPattern})*)(?::\d+)?(?![A-Za-z]|\.\d)`,
   'gu',

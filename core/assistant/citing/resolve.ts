@@ -40,6 +40,13 @@ function possibleVersions({ sha256, rev, stage }: Reference, all: readonly Versi
   return [samePlace, newSides].find((versions) => versions.length > 0) ?? all;
 }
 
+/** A file that has not changed since a commit is often read partly there, in a diff, and partly on disk. */
+function sameBytesCovering(lines: LineRange, version: Version, all: readonly Version[]): Version {
+  const { path, sha256 } = version.source;
+  const twins = all.filter(({ source }) => source.path === path && source.sha256 === sha256);
+  return [version, ...twins].find((one) => one.covers(lines)) ?? version;
+}
+
 /** A link that has lost its lines can mean only the one range that was read. */
 function onlyRange(versions: readonly Version[]): LineRange | undefined {
   const [first, ...others] = versions.flatMap(({ reads }) => reads);
@@ -79,8 +86,8 @@ export function resolveReference(reference: Reference, ledger: Ledger): Resoluti
   const latest = versions.findLast(({ isOldSide }) => !isOldSide) ?? versions.at(-1);
   if (!latest)
     return { citation: asWritten(reference, meant[0] ?? written, lines, ledger), problem: 'unread' };
-  const covering = versions.filter((version) => version.covers(lines)).length;
-  const citation = latest.cite(lines);
+  const covering = versions.filter((one) => sameBytesCovering(lines, one, read).covers(lines)).length;
+  const citation = sameBytesCovering(lines, latest, read).cite(lines);
   if (covering === versions.length) return { citation };
   return { citation, problem: covering > 0 ? 'ambiguous' : 'unread' };
 }
