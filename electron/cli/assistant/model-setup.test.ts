@@ -58,12 +58,14 @@ test('a repository chooses its own provider, tests it, and sees what was sent an
     tokens: { input: 120, output: 7 },
     requests: [{ url: `${own.url}/v1/messages`, status: 200, body: JSON.parse(own.requests[1].body) }],
   });
+  expect(await run('model', 'list', '--global')).toEqual({ models: ['another', 'scripted'] });
   await run('model', 'reset');
   expect(await run('model', 'list')).toEqual({ models: ['another', 'scripted'] });
 
   expect([...own.requests, ...global.requests].map(({ key }) => key)).toEqual([
     undefined,
     undefined,
+    'sk-global',
     'sk-global',
   ]);
 });

@@ -12,6 +12,11 @@ const yes = [
 
 const markdown = ['--markdown', "print the answer when it is whole, with the forge's permalinks"] as const;
 
+const globally = [
+  '--global',
+  "the global settings' endpoint, even where this repository has its own",
+] as const;
+
 export function addAssistantCommands(program: Command): void {
   program
     .command('ask')
@@ -67,10 +72,12 @@ export function addAssistantCommands(program: Command): void {
   model
     .command('list')
     .description('list the models that the endpoint offers')
+    .option(...globally)
     .action(async (_, command: Command) => (await modelSetup()).list(command));
   model
     .command('test')
     .description('ask the model for one tool call; nothing of the repository is sent')
+    .option(...globally)
     .action(async (_, command: Command) => (await modelSetup()).test(command));
   model
     .command('allow')
@@ -84,6 +91,7 @@ export function addAssistantCommands(program: Command): void {
   model
     .command('key')
     .description("store the endpoint's key in the system keychain; it is read from standard input")
+    .option(...globally)
     .option('--remove', 'remove the stored key')
     .action(async (_, command: Command) => (await modelSetup()).storeKey(command));
 }
