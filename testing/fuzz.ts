@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 
+// Read before a test's sandbox replaces the environment.
+const factor = Number(process.env.GITMANAGER_FUZZ ?? 1);
+
 /** Seeded. `GITMANAGER_FUZZ=50` makes each property fifty times as long, on inputs of its own. */
 export function fuzzing(runs: number) {
-  const factor = Number(process.env.GITMANAGER_FUZZ ?? 1);
   return { seed: 20_240_607 + factor, numRuns: runs * factor };
 }
 

@@ -78,7 +78,7 @@ function parseNumstat(records: readonly string[]): Map<string, LineCounts> {
   const counts = new Map<string, LineCounts>();
   for (let index = 0; index < records.length; index++) {
     const [added, deleted, ...name] = (records[index] ?? '').split('\t');
-    const isRename = name.join('') === '';
+    const isRename = name.join('\t') === '';
     if (isRename) index += 2;
     const path = isRename ? (records[index] ?? '') : name.join('\t');
     counts.set(path, {

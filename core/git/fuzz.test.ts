@@ -109,7 +109,8 @@ test('whatever the names, bytes and messages, what real Git prints is read back 
       expect((await searchCommits(repository, [to], { path, limit: 5 })).commits).toMatchObject(history);
     }
   });
-  await fc.assert(property, fuzzing(6));
+  const tab = { path: '\t', before: Buffer.from('a'), after: Buffer.from('new') };
+  await fc.assert(property, { ...fuzzing(6), examples: [[[tab], '']] });
 });
 
 test('records do not depend on where the stream was cut', async () => {
