@@ -45,6 +45,8 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   await page.keyboard.press('Escape');
   await assistant.getByRole('button', { name: 'auth.ts:3-5, verified' }).hover();
   await expect(preview).toContainText(/src\/auth.ts:3-5check\(\)/);
+  await assistant.getByRole('button', { name: 'ws.ts:3-5 not read, unverified' }).hover();
+  await expect(preview).toContainText(/did not read these lines.*is not there/);
   await window.command('Copy the last answer as Markdown with permalinks');
   await expect
     .poll(() => window.app.evaluate(({ clipboard }) => clipboard.readText()))

@@ -1,6 +1,6 @@
 import { encodePath, type LineRange, linesLabel } from '../schemas/citation';
 
-export interface Place extends LineRange {
+interface Place extends LineRange {
   commit: string;
   path: string;
 }

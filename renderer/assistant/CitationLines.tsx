@@ -4,6 +4,8 @@ import type { Citation, CitationCheck, Excerpt, LineRange } from '../../core/sch
 import { cutAt } from '../../core/schemas/text';
 import { useTurns } from './turns';
 
+type Change = NonNullable<CitationCheck['change']>;
+
 const longestLine = 400;
 
 export function excerptOf(text: string, { startLine, endLine }: LineRange): Excerpt {
@@ -47,10 +49,7 @@ export function Lines({
 }
 
 /** What changed in the cited lines. Where Git never had them, this conversation may still. */
-export function useChange(
-  citation: Citation | null,
-  check: CitationCheck | undefined,
-): CitationCheck['change'] {
+export function useChange(citation: Citation | null, check: CitationCheck | undefined): Change | undefined {
   const ledger = useTurns(({ session }) => session?.ledger);
   if (!citation || check?.state !== 'changed' || !check.file) return undefined;
   const lines = ledger?.find(citation)?.textOf(citation);
@@ -61,14 +60,26 @@ export function useChange(
   return check.change ?? remembered ?? undefined;
 }
 
-export function ThenAndNow({
-  change: { before, after },
-  most,
-}: {
-  change: NonNullable<CitationCheck['change']>;
-  most: number;
-}) {
+function sharedStart(one: readonly string[], other: readonly string[]): number {
+  const first = one.findIndex((line, index) => line !== other[index]);
+  return first < 0 ? one.length : first;
+}
+
+/** Leaves out all but one of the lines that both have at either end, so that the difference is in sight. */
+function aroundDifference({ before, after }: Change): Change {
+  const head = sharedStart(before.lines, after.lines);
+  const tail = sharedStart(before.lines.slice(head).reverse(), after.lines.slice(head).reverse());
+  const skipped = Math.max(head - 1, 0);
+  const cut = ({ startLine, lines }: Excerpt) => ({
+    startLine: startLine + skipped,
+    lines: lines.slice(skipped, lines.length - tail + 1),
+  });
+  return { before: cut(before), after: cut(after) };
+}
+
+export function ThenAndNow({ change, most }: { change: Change; most: number }) {
   const { t } = useTranslation('citations');
+  const { before, after } = aroundDifference(change);
   return (
     <>
       <figure className="cited-then">

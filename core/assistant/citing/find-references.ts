@@ -12,7 +12,7 @@ import {
   tidyPath,
 } from './reference';
 
-export interface FoundReference extends Span {
+interface FoundReference extends Span {
   reference: Reference;
 }
 
