@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type CitationCheck, parseCitation } from '../schemas/citation';
 import type { Commit } from '../schemas/git';
 import type { KeySource, ModelStatus } from '../schemas/model';
-import type { ToolDescription, ToolOutcome } from '../schemas/tool';
+import type { ToolOffer, ToolOutcome } from '../schemas/tool';
 import { channel } from './channel';
 
 /** A model's response on its way to the window: the head, then the body piece by piece. */
@@ -23,7 +23,7 @@ export const assistantChannels = {
   'assistant.keySource': channel(z.object({ url })).returns<KeySource>(),
   'assistant.saveKey': channel(z.object({ url, key: z.string() })).returns(),
   'assistant.removeKey': channel(z.object({ url })).returns(),
-  'assistant.tools': channel(nothing).returns<ToolDescription[]>(),
+  'assistant.tools': channel(nothing).returns<ToolOffer[]>(),
   'assistant.callTool': channel(z.object({ name: z.string(), args: z.unknown() })).returns<ToolOutcome>(),
   'assistant.request': channel(z.object({ url, body: z.string() })).returns<void, ResponsePiece>(),
   /** What an @ can be completed to: the files that the tools may read, and the latest commits. */

@@ -1,13 +1,13 @@
 import { msg } from '../schemas/message';
 import type { Endpoint, ModelFetch, ModelStatus } from '../schemas/model';
 import { Refusal } from '../schemas/refusal';
-import type { ToolDescription, ToolOutcome } from '../schemas/tool';
+import type { ToolOffer, ToolOutcome } from '../schemas/tool';
 
 /** All that the assistant can reach. The window gives it over IPC, and the command line directly. */
 export interface Host {
   /** Asked before every request, since the user can change it at any moment. */
   status(): Promise<ModelStatus>;
-  listTools(): Promise<ToolDescription[]>;
+  listTools(): Promise<ToolOffer[]>;
   callTool(name: string, args: unknown, signal: AbortSignal): Promise<ToolOutcome>;
   /** Runs an edit that the model has proposed, if its approval is automatic or can be asked for on the spot. */
   settleEdit?(id: string, signal: AbortSignal): Promise<void>;

@@ -1,7 +1,7 @@
 import { jsonSchema, type LanguageModelUsage, type ModelMessage, streamText, type ToolSet } from 'ai';
 import { msg } from '../schemas/message';
 import type { Tokens } from '../schemas/model';
-import type { ToolDescription } from '../schemas/tool';
+import type { ToolOffer } from '../schemas/tool';
 import { ContextFull, streamFailure } from './endpoint-failure';
 import { type Delivery, post } from './post';
 import type { Dialect } from './providers/dialect';
@@ -11,7 +11,7 @@ import { relayLines } from './response-lines';
 interface ModelRequest extends Delivery {
   instructions: string;
   messages: ModelMessage[];
-  tools?: readonly Pick<ToolDescription, 'name' | 'description' | 'inputSchema'>[];
+  tools?: readonly ToolOffer[];
   mustAnswer?: boolean;
 }
 

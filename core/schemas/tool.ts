@@ -1,10 +1,13 @@
 import { Refusal, type RefusalData } from './refusal';
 
-/** A tool as a model or an MCP client sees it. The schemas are JSON Schema. */
-export interface ToolDescription {
+/** A tool as a model sees it. The schemas, here and below, are JSON Schema. */
+export interface ToolOffer {
   name: string;
   description: string;
   inputSchema: Record<string, unknown>;
+}
+
+export interface ToolDescription extends ToolOffer {
   outputSchema: Record<string, unknown>;
   readOnly: boolean;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
-import type { ToolDescription } from '../schemas/tool';
+import type { ToolDescription, ToolOffer } from '../schemas/tool';
 import { readSettings } from '../settings/settings';
 import { changeTools } from './change-tools';
 import { editTools } from './edit-tools';
@@ -34,14 +34,12 @@ function jsonSchemaOf(schema: z.ZodObject): Record<string, unknown> {
   return jsonSchema;
 }
 
-export function describeTool({ name, description, needs, input, output }: Tool): ToolDescription {
-  return {
-    name,
-    description,
-    inputSchema: jsonSchemaOf(input),
-    outputSchema: jsonSchemaOf(output),
-    readOnly: needs !== 'queue',
-  };
+function offerOf({ name, description, input }: Tool): ToolOffer {
+  return { name, description, inputSchema: jsonSchemaOf(input) };
+}
+
+export function describeTool(tool: Tool): ToolDescription {
+  return { ...offerOf(tool), outputSchema: jsonSchemaOf(tool.output), readOnly: tool.needs !== 'queue' };
 }
 
 /** The tools that at least one of these repositories offers now. `null` stands for the global settings. */
@@ -54,4 +52,9 @@ export function offeredTools(...repositories: (Repository | null)[]): Tool[] {
 
 export function describeTools(repository: Repository | null): ToolDescription[] {
   return offeredTools(repository).map(describeTool);
+}
+
+/** For each request to a model, which is told nothing of results. Their schemas take far longer to write. */
+export function offerTools(repository: Repository | null): ToolOffer[] {
+  return offeredTools(repository).map(offerOf);
 }

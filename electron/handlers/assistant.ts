@@ -5,7 +5,7 @@ import { findCommit } from '../../core/git/rev-parse';
 import { checkCitation } from '../../core/reader/citations';
 import { listFiles } from '../../core/reader/listing';
 import { loadPolicy } from '../../core/reader/policy';
-import { describeTools } from '../../core/tools/table';
+import { offerTools } from '../../core/tools/table';
 import { setConsent } from '../model/consent';
 import { assistantHost, modelStatus } from '../model/host';
 import { findKey, removeKey, saveOrHoldKey } from '../model/keys';
@@ -24,7 +24,7 @@ export const assistantHandlers: Handlers<typeof assistantChannels> = {
   'assistant.keySource': async ({ url }) => (await findKey(url)).source,
   'assistant.saveKey': ({ url, key }) => saveOrHoldKey(url, key),
   'assistant.removeKey': ({ url }) => removeKey(url),
-  'assistant.tools': (_, { window }) => describeTools(window.repository),
+  'assistant.tools': (_, { window }) => offerTools(window.repository),
   'assistant.callTool': ({ name, args }, call) =>
     assistantHost(call.repository).callTool(name, args, untilLeaving(call)),
   async 'assistant.request'({ url, body }, call) {

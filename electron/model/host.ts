@@ -5,7 +5,7 @@ import type { ModelStatus } from '../../core/schemas/model';
 import { Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
 import { callTool } from '../../core/tools/call';
-import { describeTools } from '../../core/tools/table';
+import { offerTools } from '../../core/tools/table';
 import { apis } from './apis';
 import { hasConsent } from './consent';
 import { readDestination, requireDestination } from './endpoint';
@@ -55,7 +55,7 @@ async function fetchFromModel(repository: Repository, url: string, request: Para
 export function assistantHost(repository: Repository): Host {
   return {
     status: async () => modelStatus(repository),
-    listTools: async () => describeTools(repository),
+    listTools: async () => offerTools(repository),
     callTool: (name, args, signal) => callTool(name, args, { repository, origin: 'assistant', signal }),
     fetch: (url, request) => fetchFromModel(repository, url, request),
   };

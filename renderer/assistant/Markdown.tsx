@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, use } from 'react';
+import { createContext, memo, type ReactNode, use } from 'react';
 import { useTranslation } from 'react-i18next';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
@@ -7,6 +7,7 @@ import { citationScheme } from '../../core/schemas/citation';
 import { useApi } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { ProgramOutput } from '../ui/States';
+import { blocksOf } from './blocks';
 import { CitationChip } from './CitationChip';
 
 const Citations = createContext<readonly CheckedCitation[]>([]);
@@ -69,17 +70,25 @@ const components: Components = {
   h6: Heading,
 };
 
+const Block = memo(function Block({ text }: { text: string }) {
+  return (
+    <ReactMarkdown
+      remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
+      components={components}
+      urlTransform={(url) => url}
+    >
+      {text}
+    </ReactMarkdown>
+  );
+});
+
 export function Markdown({ text, citations }: { text: string; citations: readonly CheckedCitation[] }) {
   return (
     <div className="markdown selectable">
       <Citations value={citations}>
-        <ReactMarkdown
-          remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
-          components={components}
-          urlTransform={(url) => url}
-        >
-          {text}
-        </ReactMarkdown>
+        {blocksOf(text).map((block, position) => (
+          <Block key={String(position)} text={block} />
+        ))}
       </Citations>
     </div>
   );
