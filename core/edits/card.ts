@@ -3,13 +3,20 @@ import { runQuery } from '../graph/client';
 import { versionOf } from '../plans/card';
 import { pathsOf, readyFiles } from '../plans/operations/edit';
 import { featureBranchOf } from '../plans/operations/feature-branch';
-import type { ApprovalMode, EditCard, EditedFile, EditOperation } from '../schemas/edit';
+import {
+  type ApprovalMode,
+  type EditCard,
+  type EditedFile,
+  type EditOperation,
+  editFlagSchema,
+} from '../schemas/edit';
 import { msg } from '../schemas/message';
 import type { Card } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { readSettings } from '../settings/settings';
 import { describeFile } from './file-card';
 import { Guardrails } from './guardrails';
+import { isRunByChecks } from './verify/check-files';
 import { readVerificationSetup } from './verify/setup';
 
 /** The queue is not believed, and the rules may have changed since, so this is asked at every step. */
@@ -58,7 +65,8 @@ export async function computeEditCard(
   const { modules = [], tests = [], ownTests = [] } = found instanceof Refusal ? {} : found;
   const files = described.map(({ card }) => {
     const isTest = ownTests.includes(card.path) || ownTests.includes(card.oldPath);
-    return isTest ? { ...card, flags: [...new Set(['test' as const, ...card.flags])] } : card;
+    const raised = [isTest && 'test', isRunByChecks(setup, card.oldPath) && 'checks', ...card.flags];
+    return { ...card, flags: editFlagSchema.options.filter((flag) => raised.includes(flag)) };
   });
   const commit = readSettings(repository)['edits.commitCheckpoints'];
   return {

@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import type { VerificationSetup } from '../../schemas/verification';
 import { pathMatcher } from '../../settings/path-patterns';
 
 /** Whether a file decides what the checks run or accept, so that an edit to it can make them pass unearned. */
@@ -13,3 +15,18 @@ export const configuresChecks = pathMatcher([
   '*.{sln,slnx,csproj,fsproj,vbproj,props,targets,runsettings,gradle,gradle.kts}',
   '{.cargo,.mvn}',
 ]);
+
+const programOfCommand =
+  /(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:(?:node|tsx|sh|bash|python3?|pwsh)\s+)?["']?([^\s"';&|)]+)/g;
+
+/** Whether a file is itself a program that a check starts, such as a hook's script. */
+export function isRunByChecks(
+  { checks, scripts }: Pick<VerificationSetup, 'checks' | 'scripts'>,
+  path: string,
+): boolean {
+  return [...checks, ...scripts].some(({ command }) =>
+    command
+      .matchAll(programOfCommand)
+      .some(([, program = '']) => `/${path}`.endsWith(`/${posix.normalize(program.replaceAll('\\', '/'))}`)),
+  );
+}

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
 import { verifiedBy } from '../../../testing/verification';
 import { openRepository } from '../../settings/trust';
-import { configuresChecks } from './check-files';
+import { configuresChecks, isRunByChecks } from './check-files';
 import { proposeChecks } from './proposals';
 import { planChecks } from './related-tests';
 import { shellCall } from './run-check';
@@ -124,4 +124,10 @@ test("tells the checks' configuration from other files", () => {
     '.cargo/config.toml',
   ];
   expect([...own, 'src/config.ts', 'src/package.ts'].filter(configuresChecks)).toEqual(own);
+});
+
+test('tells the scripts that checks start from the files that they read', () => {
+  const scripts = [{ name: 'test', command: 'CI=1 ./contract.sh src/a.js && node tools/check.js --fast' }];
+  const paths = ['contract.sh', 'tools/check.js', 'src/a.js', 'my-contract.sh'];
+  expect(paths.filter((path) => isRunByChecks({ checks: [], scripts }, path))).toEqual(paths.slice(0, 2));
 });
