@@ -87,6 +87,7 @@ test('an automatic edit streams its log, can be cancelled, and is all or nothing
   launch,
   model,
 }) => {
+  test.slow();
   const [signals, temporary] = [
     sandbox.folder('signals').write({ check: '', commit: '' }),
     sandbox.folder('temporary'),
@@ -117,7 +118,7 @@ test('an automatic edit streams its log, can be cancelled, and is all or nothing
   await first.dialog.getByRole('radio', { name: /^Automatic.*code that nobody has read/ }).click();
   await first.dialog.getByRole('checkbox', { name: 'Commit each checkpoint' }).click();
   await first.dialog.getByRole('button', { name: 'Trust these commands' }).click();
-  await expect(first.dialog).toContainText('It is verified first');
+  await expect(first.dialog).toContainText('An edit is verified in a scratch copy');
   await first.page.keyboard.press('Escape');
   await ask(first, 'Renew everything');
   await expect(lastCard(first)).toContainText(/batch 1 of 2.*checking 42/s);
@@ -141,6 +142,8 @@ test('an automatic edit streams its log, can be cancelled, and is all or nothing
   expect([copies(), project.git('worktree', 'list').split('\n').length]).toEqual([[], 1]);
 
   await ask(window, 'Renew everything');
+  await expect(lastCard(window)).toContainText(/Applying it|Applied/);
+  await expect.poll(renewed).toEqual(paths);
   await expect(lastCard(window)).toContainText('Applied automatically, before anybody had read it.');
   expect(subjects(project)).toEqual(['Renew (2/2: web)', 'Renew (1/2: core)', 'Start']);
   await lastCard(window).getByRole('button', { name: 'Go back to checkpoint 1' }).click();

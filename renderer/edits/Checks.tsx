@@ -4,6 +4,7 @@ import {
   CircleMinus,
   LoaderCircle,
   type LucideIcon,
+  Maximize2,
   TriangleAlert,
   X,
 } from 'lucide-react';
@@ -14,6 +15,8 @@ import type { CheckResult } from '../../core/schemas/verification';
 import { translateMessage } from '../app/language';
 import { useApi } from '../app/window-state';
 import { Fact, Folded } from '../plans/Fact';
+import { Button } from '../ui/Button';
+import { Dialog, openDialog } from '../ui/Dialog';
 import { visibleName } from '../ui/PathLabel';
 import { ProgramOutput } from '../ui/States';
 
@@ -32,6 +35,15 @@ const looks: Record<CheckResult['state'], [icon: LucideIcon, tone: string]> = {
 
 /** Follows its end until the reader scrolls up. */
 function Log({ text }: { text: string }) {
+  const { t } = useTranslation('edits');
+  const enlarge = () =>
+    openDialog((close) => (
+      <Dialog title={t('log')} wide onClose={close}>
+        <div className="large-log">
+          <ProgramOutput text={text.trim()} />
+        </div>
+      </Dialog>
+    ));
   const holder = useRef<HTMLDivElement>(null);
   const reached = useRef(0);
   useLayoutEffect(() => {
@@ -43,6 +55,9 @@ function Log({ text }: { text: string }) {
   return (
     <div ref={holder}>
       <ProgramOutput text={text.trim()} />
+      <Button variant="quiet" icon={Maximize2} onClick={enlarge}>
+        {t('enlargeLog')}
+      </Button>
     </div>
   );
 }
@@ -129,7 +144,9 @@ export function FinishedChecks({ run: { batches } }: { run: EditRun }) {
   return batches.map(({ name, report: { outcome, checks } }, index) => {
     if (checks.length === 0) return null;
     const title =
-      batches.length > 1 ? t('checksOf', { number: index + 1, name: visibleName(name) }) : t('checks');
+      batches.length > 1
+        ? t(outcome === 'passed' ? 'batchPassed' : 'checksOf', { number: index + 1, name: visibleName(name) })
+        : t('checks');
     const list = () => <CheckList key={title} checks={checks} />;
     return outcome === 'failed' ? (
       list()

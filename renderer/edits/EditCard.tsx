@@ -89,11 +89,12 @@ function Body({ plan, edit, state }: EditCardProps & { edit: Edit }) {
         declined={run?.declined ?? []}
         approval={canChoose ? { approved, onChange: setTicked } : undefined}
       />
-      {(isPending || state === 'done') && <ShowInDiffPane plan={plan} />}
+      {state === 'done' && <ShowInDiffPane plan={plan} />}
       {isPending && (
         <>
           <EditFacts plan={plan} edit={edit} />
           <Commands setup={setup} />
+          <ShowInDiffPane plan={plan} />
           <Checkbox
             label={t('commit', { count: batches.length })}
             checked={commit ?? edit.commit}
