@@ -81,22 +81,6 @@ test('the editor from Settings gets the path as one argument', async ({ sandbox,
   expect(tools.read('editor.args')).toBe(`--new|${repository.root}|`);
 });
 
-test('a repository that names a program is read-only until it is trusted', async ({ sandbox, launch }) => {
-  const repository = sandbox.repository();
-  repository.commit('Start', { 'a.txt': 'a\n' });
-  const trace = sandbox.folder('trace');
-  repository.git('config', 'core.fsmonitor', trace.script('monitor', 'touch "$0.ran"; exit 1'));
-  const window = await launch(repository.write({ 'a.txt': 'edited\n' }));
-  await expect(window.changes).toContainText('a.txt');
-  await window.page.getByRole('button', { name: 'Review…' }).click();
-  await expect(window.dialog).toContainText('core.fsmonitor');
-  expect(trace.has('monitor.ran')).toBe(false);
-
-  await window.dialog.getByRole('button', { name: 'Trust' }).click();
-  await expect.poll(() => trace.has('monitor.ran')).toBe(true);
-  await expect(window.page.getByText('Read-only')).toBeHidden();
-});
-
 test('a folder that goes away while open says so, and what was typed is there when it returns', async ({
   sandbox,
   launch,

@@ -10,6 +10,8 @@ export interface OpenRepository {
   name: string;
   root: string;
   untrusted: readonly ConfiguredProgram[];
+  /** Why it may only be read: `untrusted`, or `git_missing`. */
+  readOnly: RefusalData | null;
 }
 
 export interface WindowState {

@@ -4,7 +4,8 @@ import { type WindowEvent, wires } from '../../core/api/bridge';
 import { areas } from '../../core/api/channel';
 import type { MenuBar, WindowState } from '../../core/api/window';
 import type { Repository } from '../../core/git/repository';
-import { Refusal } from '../../core/schemas/refusal';
+import { whyReadOnly } from '../../core/git/restriction';
+import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { rememberRecent } from '../../core/settings/recent';
 import { readSettings, settingsPath } from '../../core/settings/settings';
 import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
@@ -35,10 +36,9 @@ export class AppWindow {
 
   constructor(path?: string) {
     AppWindow.all.add(this);
-    this.#launched = (async () => this.show(path ? await openRepository(path) : null))().catch((error) => {
-      this.show(null);
-      this.#launchFailure = Refusal.from(error);
-    });
+    this.#launched = (async () => this.show(path ? await openRepository(path) : null))().catch((error) =>
+      this.#showFailure(error),
+    );
     this.frame.on('focus', () => {
       this.#applyMenu();
       this.send({ kind: 'changed', areas });
@@ -106,6 +106,7 @@ export class AppWindow {
         name: repository.name,
         root: repository.root,
         untrusted: repository.untrusted,
+        readOnly: whyReadOnly(repository)?.toJSON() ?? null,
       },
       launchFailure: this.#launchFailure?.toJSON() ?? null,
       settings,
@@ -123,7 +124,12 @@ export class AppWindow {
 
   async refreshTrust(): Promise<void> {
     const { repository, leaving } = this;
-    const refreshed = repository && (await refreshTrust(repository).catch(() => repository));
+    if (!repository) return;
+    const refreshed = await refreshTrust(repository).catch((error) => {
+      // It now names a program that cannot be switched off.
+      if (hasCode(error, 'untrusted') && !leaving.aborted) this.#showFailure(error);
+      return repository;
+    });
     if (leaving.aborted || isDeepStrictEqual(refreshed, this.repository)) return;
     this.repository = refreshed;
     this.sendState();
@@ -133,6 +139,11 @@ export class AppWindow {
   setMenuBar(menuBar: MenuBar): void {
     this.#menu = buildMenu(menuBar, (id) => this.send({ kind: 'command', id }));
     this.#applyMenu();
+  }
+
+  #showFailure(error: unknown): void {
+    this.show(null);
+    this.#launchFailure = Refusal.from(error);
   }
 
   #applyMenu(): void {

@@ -35,7 +35,7 @@ function staleCall(): Refusal {
 async function answer(window: AppWindow, message: unknown): Promise<Reply> {
   const { id, visit, channel, input } = requestSchema.parse(message);
   const controller = new AbortController();
-  const { repository } = window;
+  let { repository } = window;
   let reports = 0;
   const call: Call<unknown> = {
     window,
@@ -51,6 +51,9 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
   };
   running.set(id, { window, controller });
   try {
+    // The last write may have brought in a submodule or an include, and the watcher not yet said so.
+    await window.refreshTrust();
+    repository = window.repository;
     if (visit !== window.visit && channel !== 'window.state') throw staleCall();
     const handler = handlers[channel] as (input: unknown, call: Call<unknown>) => unknown;
     const parsed = channels[channel].input.parse(input);

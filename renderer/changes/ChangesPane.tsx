@@ -5,6 +5,7 @@ import { useTranslation } from 'react-i18next';
 import { type Command, runCommand, useCommand } from '../app/commands';
 import { isComposing } from '../app/keys';
 import { useStatus } from '../app/queries';
+import { useRepository } from '../app/window-state';
 import { changeJobs } from '../assistant/job-menus';
 import { stashChanges } from '../refs/actions';
 import { IconButton } from '../ui/Button';
@@ -41,6 +42,7 @@ function Filter({ value }: { value: string }) {
 export function ChangesPane() {
   const { t } = useTranslation('changes');
   const status = useStatus();
+  const { readOnly } = useRepository();
   const actions = useFileActions();
   const filter = useListing((listing) => listing.filter);
   const asTree = showsTree.useValue();
@@ -124,7 +126,7 @@ export function ChangesPane() {
       <div className="changes-files">
         <Loaded query={status}>{(data) => <FileGroups status={data} actions={actions} />}</Loaded>
       </div>
-      <CommitBox />
+      {!readOnly && <CommitBox />}
     </div>
   );
 }

@@ -56,13 +56,14 @@ export function useFetchedAt(): number | null {
 /** Fetches whenever the last fetch is older than the user's interval, and when the network comes back. */
 export function useBackgroundFetch(remote: string | undefined): void {
   const intervalMs = useSettings()['fetch.intervalMinutes'] * minuteMs;
-  const isTrusted = useRepository().untrusted.length === 0;
+  const { untrusted, readOnly } = useRepository();
+  const mayFetch = untrusted.length === 0 && !readOnly;
   const times = useRead('network.fetchTimes', undefined).data;
   const { attemptedAt } = useFetchState();
   const since = times && Math.max(attemptedAt, times.fetchedAt ?? times.configuredAt);
 
   useEffect(() => {
-    if (!remote || !isTrusted || intervalMs === 0 || since === undefined) return;
+    if (!remote || !mayFetch || intervalMs === 0 || since === undefined) return;
     const fetch = () => fetchQuietly(remote);
     // A delay beyond 32 bits wraps around, a negative one too.
     const timer = setTimeout(fetch, Math.max(0, Math.min(intervalMs, since + intervalMs - Date.now())));
@@ -71,5 +72,5 @@ export function useBackgroundFetch(remote: string | undefined): void {
       clearTimeout(timer);
       window.removeEventListener('online', fetch);
     };
-  }, [remote, isTrusted, intervalMs, since]);
+  }, [remote, mayFetch, intervalMs, since]);
 }

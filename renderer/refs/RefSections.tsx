@@ -1,6 +1,7 @@
 import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { show } from '../app/navigation';
+import { useRepository } from '../app/window-state';
 import { RemotesSection } from '../network/RemotesSection';
 import { SubmodulesSection } from '../network/SubmodulesSection';
 import { BranchesSection } from './BranchesSection';
@@ -10,15 +11,22 @@ import { WorktreesSection } from './WorktreesSection';
 
 export function RefSections() {
   const { t } = useTranslation('refs');
-  useCommand({ id: 'reflog', title: t('reflog.title'), menu: 'view', run: () => show({ kind: 'reflog' }) });
+  const hasGit = useRepository().readOnly?.code !== 'git_missing';
+  useCommand({
+    id: 'reflog',
+    title: t('reflog.title'),
+    menu: 'view',
+    enabled: hasGit,
+    run: () => show({ kind: 'reflog' }),
+  });
   return (
     <div className="ref-sections">
       <BranchesSection />
-      <StashesSection />
+      {hasGit && <StashesSection />}
       <TagsSection />
       <RemotesSection />
-      <WorktreesSection />
-      <SubmodulesSection />
+      {hasGit && <WorktreesSection />}
+      {hasGit && <SubmodulesSection />}
     </div>
   );
 }

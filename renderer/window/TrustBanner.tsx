@@ -1,4 +1,5 @@
 import { ShieldAlert } from 'lucide-react';
+import { Fragment } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ConfiguredProgram } from '../../core/schemas/git';
 import { useApi, useRepository } from '../app/window-state';
@@ -18,20 +19,27 @@ function TrustDialog({ programs, onClose }: { programs: ConfiguredProgram[]; onC
       onClose={onClose}
     >
       <p>{t('trust.explanation')}</p>
-      <ProgramOutput text={programs.map(({ key, value }) => visibleName(`${key} = ${value}`)).join('\n')} />
+      {Array.from(
+        Map.groupBy(programs, ({ submodule }) => submodule ?? ''),
+        ([path, own]) => (
+          <Fragment key={path}>
+            {path && <p>{t('trust.inSubmodule', { path: visibleName(path) })}</p>}
+            <ProgramOutput text={own.map(({ key, value }) => visibleName(`${key} = ${value}`)).join('\n')} />
+          </Fragment>
+        ),
+      )}
     </FormDialog>
   );
 }
 
 export function TrustBanner() {
   const { t } = useTranslation('window');
-  const { untrusted } = useRepository();
+  const { untrusted, readOnly } = useRepository();
   if (untrusted.length === 0) return null;
-  const isReadOnly = untrusted.some(({ runsOn }) => runsOn === 'read');
   return (
     <div className="banner" role="status">
       <ShieldAlert className="warn" />
-      {t(isReadOnly ? 'trust.readOnly' : 'trust.noNetwork')}
+      {t(readOnly ? 'trust.readOnly' : 'trust.noNetwork')}
       <Button
         className="push"
         onClick={() => openDialog((close) => <TrustDialog programs={[...untrusted]} onClose={close} />)}

@@ -20,6 +20,7 @@ import { InterruptedBanner } from '../plans/InterruptedBanner';
 import { RefSections } from '../refs/RefSections';
 import { Boundary } from '../ui/Boundary';
 import { DetailPane } from './DetailPane';
+import { NoGitBanner } from './NoGitBanner';
 import { Toolbar } from './Toolbar';
 import { TrustBanner } from './TrustBanner';
 
@@ -147,6 +148,7 @@ export function Workspace() {
       <main className="pane">
         <h1 className="visually-hidden">GitManager</h1>
         <TrustBanner />
+        <NoGitBanner />
         <InterruptedBanner />
         <OperationBanner />
         <Group
