@@ -20,7 +20,7 @@ test.each([
   ['"clientSecret": "@",', made(40, 'hex')],
   ['const API_TOKEN: &str = "@";', made(24)],
   ['apiKey := `@`', made(20)],
-  ["SECRET_KEY = '@'", `django-insecure-${made(12)}#(!${made(22)}`],
+  ["SECRET_KEY = '@'", `django-insecure-${made(12)}#(!&${made(22)}`],
   ["os.environ.get('SERVICE_TOKEN', '@')", made(32)],
   ['<add key="ApiKey" value="@" />', made(32, 'hex')],
   ['client-key-data: @', `${made(80)}==`],
@@ -36,7 +36,7 @@ test.each([
   ['spring.datasource.password=@\r\n', 'hunter22'],
   ['  POSTGRES_PASSWORD: @ # change it', 'S3cret!x'],
   ['"Server=db;Password=@;Pooling=true"', 'Tr0ub4dor'],
-  ['login(user="me", password="@")', 'p@ssw0rd'],
+  ['login(user="me", password="@")', 'p@ss;w0rd&<x>'],
 ])('a secret is masked in %s', (place, secret) => {
   const at = place.lastIndexOf('@');
   const around = (value: string) => `before\n${place.slice(0, at)}${value}${place.slice(at + 1)}\nafter`;

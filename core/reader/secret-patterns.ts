@@ -5,7 +5,7 @@ export interface Span {
 }
 
 interface Rule {
-  /** Its last group is the secret. It has no look-around, so that ripgrep can read it too. */
+  /** The last group that matched is the secret. It has no look-around, so that ripgrep can read it too. */
   pattern: RegExp;
   accepts(value: string, match: RegExpExecArray): boolean;
 }
@@ -31,13 +31,12 @@ const nameEnd = String.raw`(?:[_-]?(?:key|base|data|value|\d)){0,2}`;
 /** What joins a name to its value in code, JSON, YAML, XML, a call's arguments and a shell. */
 const assigned = [
   String.raw`["'\]]{0,2}(?:(?:: ?[&\w]{3,6}| string|\[\])? {0,40}(?::=|=>|=)|[ \t]{0,40}:)[ \t]{0,40}`,
-  // A formatter moves a long string to the next line.
-  String.raw`["']? ?[:=]\s{2,40}["']`,
   `["'], ?`,
   String.raw`["']?\s{1,40}value(?:=|: )`,
   '[>( ]',
 ].join('|');
-const value = String.raw`([bu@]?\\?["'\x60]|)([^\s"'\x60\\<>,;&]{6,})`;
+/** In quotes, which a formatter may have moved to the next line, or bare. */
+const value = String.raw`(?:\s{0,40}[bu@]?\\?["'\x60]([^\s"'\x60\\]{6,})|([^\s"'\x60\\<>,;&]{6,}))`;
 
 /** The digits, capitals and small letters of a made-up value alternate far more often than those of words. */
 function looksRandom(text: string): boolean {
@@ -56,29 +55,26 @@ function isKey(text: string): boolean {
   return text.length >= 16 && isEncoded && (looksRandom(text) || /^(?=.*\d)[\da-f-]{32,}$/i.test(text));
 }
 
-function isQuoted({ 1: joint = '', 2: quote }: RegExpExecArray): boolean {
-  return Boolean(quote) || /\s["']$/.test(joint);
-}
-
 function isAssignedKey(text: string, match: RegExpExecArray): boolean {
-  const { index, input } = match;
+  const { 2: quoted, index, input } = match;
   if (/public_?(?:key)?_?$/i.test(input.slice(Math.max(0, index - 11), index))) return false;
-  const isGenerated = isQuoted(match) && text.length >= 32 && !/:\/\/|[{}]/.test(text) && looksRandom(text);
+  const isGenerated =
+    quoted !== undefined && text.length >= 32 && !/:\/\/|[{}]/.test(text) && looksRandom(text);
   // As in `supersecret12345`. A name has its digits in ones and twos.
-  const isChosen = isQuoted(match) && /^[a-z][\w-]{7,}\d{3}[\w-]*$/i.test(text);
+  const isChosen = quoted !== undefined && /^[a-z][\w-]{7,}\d{3}[\w-]*$/i.test(text);
   return isKey(text) || isGenerated || isChosen;
 }
 
 /** People choose passwords, so one is known by where it stands more than by how it looks. */
 function isAssignedPassword(text: string, match: RegExpExecArray): boolean {
-  const [whole, joint = ''] = match;
+  const [whole, joint = '', quoted] = match;
   if (isKey(text)) return true;
   const after = match.input.slice(match.index + whole.length, match.index + whole.length + 3);
   if (isReference(text) || /\P{ASCII}/u.test(text)) return false;
-  if (isQuoted(match) && /^[a-z]{10,}$/.test(text))
+  if (quoted && /^[a-z]{10,}$/.test(text))
     return /[:=]/.test(joint) && !/pass/.test(text) && !/^\s/.test(after);
   if (!/\d|[!@#$%^*]./.test(text)) return false;
-  if (isQuoted(match)) return !/^\s/.test(after) && !/^(?:new|old)?_?password\d$/i.test(text);
+  if (quoted) return !/^\s/.test(after) && !/^(?:new|old)?_?password\d$/i.test(text);
   const isCode = /[()[\]{}]|\.[a-z_]|^(?:u?int|utf|base|sha)\d|(?:password|pwd)\d$/i.test(text);
   const endsValue = joint === '=' || joint === '>' || /^(?:[\r\n]|$| +#)/.test(after);
   return !isCode && endsValue && /[:=>] *$/.test(joint);
@@ -135,7 +131,7 @@ export function findSecrets(text: string): Span[] {
   const found = [...privateKeysIn(text)];
   for (const { pattern, accepts } of rules) {
     for (const match of text.matchAll(pattern)) {
-      const [start = 0, end = 0] = match.indices?.at(-1) ?? [];
+      const [start = 0, end = 0] = match.indices?.findLast(Boolean) ?? [];
       if (accepts(text.slice(start, end), match)) found.push({ start, end });
     }
   }
@@ -152,5 +148,5 @@ export function findSecrets(text: string): Span[] {
 export const secretExpressions = [
   keyStart.source,
   ...rules.map(({ pattern }) => pattern.source),
-  String.raw`(?:${keyName}|${passwordName})${nameEnd}["']? ?[:=]?\s*$`,
+  String.raw`(?:${keyName}|${passwordName})${nameEnd}(?:${assigned})?["']?\s*$`,
 ].map((source) => `(?i-u:${source})`);
