@@ -62,8 +62,7 @@ test('without Git the window reads, answers, and says how to install it', async 
   await expect(window.notices).toContainText('Install Git');
   expect(project.git('status', '--porcelain')).toBe(' M auth.ts');
   installGit();
-  await banner.getByRole('button', { name: 'Check again' }).click();
-  await expect(banner).toBeHidden();
   await window.command('Stage all');
+  await expect(banner).toBeHidden();
   await expect.poll(() => project.git('status', '--porcelain')).toBe('M  auth.ts');
 });
