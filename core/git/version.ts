@@ -9,11 +9,9 @@ interface GitVersion {
   atLeast(major: number, minor: number): boolean;
 }
 
-let known: GitVersion | undefined;
+let known: Promise<GitVersion> | undefined;
 
-/** Refuses a Git that is missing, broken or too old, and so asks again the next time. */
-export async function requireSupportedGit(): Promise<GitVersion> {
-  if (known) return known;
+async function askVersion(): Promise<GitVersion> {
   const output = await readText({ root: tmpdir(), untrusted: [] }, ['version']).catch((error) => {
     // Until its developer tools are installed, macOS has a `git` that only offers them.
     throw hasCode(error, 'git_failed') ? needsGit(msg`Git could not be started: ${error.message}`) : error;
@@ -23,6 +21,14 @@ export async function requireSupportedGit(): Promise<GitVersion> {
   const atLeast = (major: number, minor: number) =>
     ownMajor > major || (ownMajor === major && ownMinor >= minor);
   if (!atLeast(2, 38)) throw needsGit(msg`Git ${text} is too old.`);
-  known = { text, atLeast };
+  return { text, atLeast };
+}
+
+/** Refuses a Git that is missing, broken or too old, and then asks again the next time. */
+export function requireSupportedGit(): Promise<GitVersion> {
+  known ??= askVersion().catch((error) => {
+    known = undefined;
+    throw error;
+  });
   return known;
 }

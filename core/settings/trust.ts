@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { locateRepository } from '../git/locate';
 import type { Repository } from '../git/repository';
 import { listConfiguredPrograms } from '../git/restriction';
+import { requireSupportedGit } from '../git/version';
 import type { ConfiguredProgram } from '../schemas/git';
 import { repositoryFolder } from './home';
 import { storedFile } from './stored-file';
@@ -36,7 +37,9 @@ export async function openRepository(path: string): Promise<Repository> {
 
 /** The repository as its configuration, the user's trust and the installed Git stand now. */
 export async function refreshTrust(repository: Repository): Promise<Repository> {
-  if (repository.withoutGit) return openRepository(repository.root);
+  if (repository.withoutGit) {
+    return (await requireSupportedGit().catch(() => null)) ? openRepository(repository.root) : repository;
+  }
   return withoutTrusted(repository, await listConfiguredPrograms(repository));
 }
 
