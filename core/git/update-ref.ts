@@ -1,5 +1,5 @@
 import type { WriteLock } from './lock';
-import { writeGit } from './run';
+import { type GitOptions, writeGit } from './run';
 
 interface RefUpdate {
   name: string;
@@ -9,7 +9,12 @@ interface RefUpdate {
 }
 
 /** Moves all the refs or none. Names must be valid already. */
-export async function updateRefs(lock: WriteLock, updates: readonly RefUpdate[], reason: string) {
+export async function updateRefs(
+  lock: WriteLock,
+  updates: readonly RefUpdate[],
+  reason: string,
+  options: GitOptions = {},
+) {
   if (updates.length === 0) return;
   const absent = '0'.repeat(lock.repository.emptyTree.length);
   const input = updates
@@ -18,6 +23,7 @@ export async function updateRefs(lock: WriteLock, updates: readonly RefUpdate[],
     )
     .join('');
   await writeGit(lock, ['update-ref', '--no-deref', '-m', reason, '-z', '--stdin'], {
+    ...options,
     input,
   });
 }

@@ -3,6 +3,8 @@ import { readText } from '../git/run';
 import { updateRefs } from '../git/update-ref';
 
 const namespace = 'refs/gitmanager/keep';
+/** Reading the journal can move these refs, and a read runs no hook. */
+const withoutHooks = { config: { 'core.hooksPath': '/dev/null' } };
 
 function refFor(pin: string): string {
   return `${namespace}/${pin.replace('^1', '-base')}`;
@@ -14,6 +16,7 @@ export function pin(lock: WriteLock, pins: readonly string[]): Promise<void> {
     lock,
     pins.map((to) => ({ name: refFor(to), to })),
     'gitmanager: keep',
+    withoutHooks,
   );
 }
 
@@ -27,5 +30,6 @@ export async function unpinAllBut(lock: WriteLock, pins: readonly string[]): Pro
     lock,
     unwanted.map((name) => ({ name, to: null })),
     'gitmanager: forget',
+    withoutHooks,
   );
 }

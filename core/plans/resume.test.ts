@@ -112,6 +112,14 @@ test('with no work set aside, a plan finished in a terminal is done, and can be 
   expect(stateOf(project)).toEqual(before);
 });
 
+test('the read that notices a plan finished in a terminal runs no hook', async () => {
+  const { project, plan, repository } = await paused({ kind: 'merge', source: 'main' }, { dirty: false });
+  project.git('commit', '--all', '--message', 'Merge');
+  project.script('.git/hooks/reference-transaction', 'touch ran');
+  expect((await getPlan(repository, plan.id)).state).toBe('done');
+  expect(project.has('ran')).toBe(false);
+});
+
 test('a rebase begun in a terminal is aborted, and the half-done resolution kept', async () => {
   const { project } = diverge(sandbox.repository(), { conflict: true });
   const [before, repository] = [stateOf(project), await openRepository(project.root)];
