@@ -65,7 +65,7 @@ function toRepository({ root, gitDir, commonDir }: Checkout, objectFormat?: stri
   };
 }
 
-async function locateWithGit(folder: string): Promise<Repository> {
+async function findWithGit(folder: string): Promise<Repository> {
   const facts = ['--show-toplevel', '--git-dir', '--git-common-dir', '--show-object-format'];
   const args = ['rev-parse', '--path-format=absolute', ...facts];
   const finding = readGit({ root: folder, untrusted: [] }, args, { expect: [128] });
@@ -76,7 +76,23 @@ async function locateWithGit(folder: string): Promise<Repository> {
   const [root = '', gitDir = '', commonDir = ''] = await Promise.all(
     lines.slice(0, 3).map((line) => realpath(line)),
   );
-  const repository = toRepository({ root, gitDir, commonDir }, lines[3]);
+  return toRepository({ root, gitDir, commonDir }, lines[3]);
+}
+
+/** Git is run in the root. If `core.worktree` put that in another repository, Git would obey that one, unchecked. */
+async function requireOwnRoot({ root, gitDir }: Repository): Promise<void> {
+  const atRoot = await findWithGit(root).catch(() => null);
+  if (atRoot?.gitDir === gitDir) return;
+  throw new Refusal(
+    'path_refused',
+    msg`The core.worktree setting in ${gitDir} leads to ${root}, which does not belong to that repository.`,
+    msg`Remove the setting, or open that folder itself.`,
+  );
+}
+
+async function locateWithGit(folder: string): Promise<Repository> {
+  const repository = await findWithGit(folder);
+  if (repository.root !== folder) await requireOwnRoot(repository);
   return { ...repository, untrusted: await listConfiguredPrograms(repository) };
 }
 

@@ -75,6 +75,15 @@ function startFailure(root: string, error: Error): Refusal {
 
 /** The refusal for a Git command that failed in a way its caller has no better words for. */
 export function gitFailure(command: string, output: string): Refusal {
+  // Callers that can do without the content go by the code, so it stays `git_failed`.
+  if (/^fatal: transport '.*' not allowed/m.test(output) && output.includes('promisor')) {
+    return new Refusal(
+      'git_failed',
+      msg`This partial clone lacks that content, and may not fetch it.`,
+      msg`Review the repository's programs in the window, or with "gitmanager trust". Until then no remote is contacted.`,
+      output.trim(),
+    );
+  }
   const lines = output.trim().split('\n');
   const cause = lines.find((line) => /^(?:fatal|error): /.test(line)) ?? lines.at(-1) ?? '';
   const hint = /\.lock': File exists/.test(output)

@@ -1,6 +1,8 @@
 import { utimesSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { readBlame } from '../git/blame';
 import { listChangedFiles, readPatch } from '../git/diff';
 import { withWriteLock } from '../git/lock';
 import { readStatus } from '../git/status';
@@ -52,4 +54,33 @@ test("stock Git LFS and the user's own programs need no trust", async () => {
   git.git('config', 'filter.lfs.clean', 'git-lfs clean -- %f');
   git.git('config', '--global', 'filter.mine.clean', 'cat');
   expect((await openRepository(git.root)).untrusted).toEqual([]);
+});
+
+test('core.worktree cannot pass off another repository, with its programs, as this one', async () => {
+  const { git: other, hasRun } = withPrograms();
+  const git = sandbox.repository('outer');
+  git.commit('Start', { 'src/a.txt': 'a\n' });
+  expect((await openRepository(git.path('src'))).root).toBe(git.root);
+
+  for (const elsewhere of [other.root, sandbox.folder('plain').root]) {
+    git.git('config', 'core.worktree', elsewhere);
+    await expect(openRepository(git.root).then(readStatus)).rejects.toMatchObject({ code: 'path_refused' });
+  }
+  expect(hasRun()).toBe(false);
+});
+
+test('a partial clone fetches nothing before trust, and says why its content is missing', async () => {
+  const source = sandbox.repository('source');
+  source.commit('Start', { 'a.txt': 'a\n' });
+  source.commit('Change', { 'a.txt': 'b\n' });
+  source.git('config', 'uploadpack.allowFilter', 'true');
+  const clone = sandbox.folder('clone');
+  source.git('clone', '--filter=blob:none', pathToFileURL(source.root).href, clone.root);
+  source.git('-C', clone.root, 'config', 'remote.origin.uploadpack', 'touch ran; git-upload-pack');
+
+  await expect(readBlame(await openRepository(clone.root), 'a.txt')).rejects.toMatchObject({
+    message: 'This partial clone lacks that content, and may not fetch it.',
+    hint: expect.stringContaining('gitmanager trust'),
+  });
+  expect(clone.has('ran')).toBe(false);
 });
