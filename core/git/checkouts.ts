@@ -51,7 +51,10 @@ const locateSubmodule = untilChanged(async (folder: string, watch): Promise<Chec
   if (rest.length !== 1 || output.includes('\uFFFD')) throw uninspectable(folder);
   for (const file of [join(commonDir, 'config'), join(gitDir, 'config.worktree'), join(gitDir, 'commondir')])
     watch(file);
-  return { root, gitDir, commonDir };
+  if (existsSync(root)) return { root, gitDir, commonDir };
+  // A `core.worktree` that is gone must not keep the repository above from opening.
+  watch(root);
+  return { root: folder, gitDir, commonDir };
 });
 
 /**

@@ -84,3 +84,14 @@ test('a partial clone fetches nothing before trust, and says why its content is 
   });
   expect(clone.has('ran')).toBe(false);
 });
+
+test('a submodule whose core.worktree is gone is inspected, and the repository still opens', async () => {
+  const git = sandbox.repository();
+  const inner = sandbox.repository('inner');
+  inner.commit('Start', { 'a.txt': 'a\n' });
+  git.git('clone', inner.root, 'lib');
+  git.git('add', 'lib');
+  git.git('-C', 'lib', 'config', 'core.fsmonitor', 'monitor');
+  git.git('-C', 'lib', 'config', 'core.worktree', inner.path('gone'));
+  expect((await openRepository(git.root)).untrusted).toMatchObject([{ value: 'monitor', submodule: 'lib' }]);
+});
