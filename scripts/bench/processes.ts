@@ -34,8 +34,9 @@ export function sharedMemoryOf(pid: Pid): number {
   return sumOfField(pid, 'smaps_rollup', /^Pss:\s*(\d+)/m) / 1024;
 }
 
-export function namesOfDescendants(pid: Pid): string[] {
-  return familyOf(pid).map((member) => readProc(`${member}/comm`).trim());
+/** Those among a process and its descendants whose command line matches. Its arguments are parted by NUL. */
+export function findProcesses(pid: Pid, command: RegExp): Pid[] {
+  return familyOf(pid).filter((member) => command.test(readProc(`${member}/cmdline`)));
 }
 
 /** A process's user and system time, then those of its children that have ended. */

@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { TestRepository } from '../../../testing/sandbox';
 import { type Figure, percentile } from '../benchmark';
 import { ours } from '../graph/contenders';
-import { cpuOf, namesOfDescendants, sharedMemoryOf } from '../processes';
+import { cpuOf, findProcesses, sharedMemoryOf } from '../processes';
 import { DrivenWindow } from './driven-window';
 import { besideFloor, timeCommand } from './floor';
 import { firstChanges, firstHistory } from './launch';
@@ -46,7 +46,7 @@ async function* whileIdle({ pid }: DrivenWindow): AsyncGenerator<Figure> {
     unit: '%',
     most: 1,
   };
-  const gits = namesOfDescendants(pid).filter((name) => name === 'git').length;
+  const gits = findProcesses(pid, /^git\0/).length;
   yield { name: 'Idle, Git processes', value: gits, unit: 'processes', most: 0 };
 }
 
@@ -87,6 +87,8 @@ export async function* browsing(project: TestRepository): AsyncGenerator<Figure>
     yield memory('Memory after all of History and 100 diffs');
     diffs.push(...(await readDiffs(window)));
     yield memory('Memory after 200 diffs');
+    const [graph] = findProcesses(window.pid, /graph-worker/);
+    yield { name: "  Of that, the graph's process", value: sharedMemoryOf(graph), unit: 'MiB' };
     const floors = diffs.map(({ commit }) => timeCommand(project, 'git', 'show', commit));
     yield {
       name: 'Next commit to painted diff, 95th percentile',
