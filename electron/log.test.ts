@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { gitmanager } from '../testing/command-line';
+import { sandbox } from '../testing/isolate';
 import { log, logFolder } from './log';
 
 test('the log says where an error arose, and holds none of its words', () => {
@@ -16,4 +18,14 @@ test('it rotates, and keeps one older file', () => {
   for (let count = 0; count < 200; count++) log('x'.repeat(10_000));
   expect(readdirSync(logFolder())).toEqual(['gitmanager.log', 'gitmanager.old.log']);
   expect(statSync(join(logFolder(), 'gitmanager.old.log')).size).toBeLessThan(600_000);
+});
+
+test('a command logs its fault, whatever folder it runs in', async () => {
+  const home = sandbox.folder('unreadable');
+  mkdirSync(home.path('settings.json'));
+  const { stderr } = await gitmanager(home, ['config', 'get', '--global'], {
+    env: { GITMANAGER_HOME: home.root },
+  });
+  expect(stderr).not.toContain('electron-log');
+  expect(readFileSync(home.path('logs/gitmanager.log'), 'utf8')).toContain('A command failed: Error EISDIR');
 });

@@ -9,6 +9,8 @@ export function logFolder(): string {
 }
 
 logger.transports.console.level = false;
+// Otherwise it looks for a package.json in the current folder, and writes nothing if there is none.
+logger.transports.file.setAppName('GitManager');
 Object.assign(logger.transports.file, {
   resolvePathFn: () => join(logFolder(), 'gitmanager.log'),
   format: `v${formatVersion} {iso} {text}`,
