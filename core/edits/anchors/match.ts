@@ -3,7 +3,8 @@ import type { Span } from '../../reader/secret-patterns';
 interface Matches {
   /** Every place, overlapping ones included. */
   spans: Span[];
-  loose: boolean;
+  /** What had to be ignored. Ignoring indentation ignores line ends too. */
+  ignoring: 'nothing' | 'line ends' | 'indentation';
 }
 
 export const lineEnd = /\r\n|\r|\n/g;
@@ -57,6 +58,20 @@ function cores(text: string, lines: readonly Line[]): string[] {
   return lines.map(({ core }) => text.slice(core.start, core.end));
 }
 
+function spansWithAnyLineEnds(text: string, anchor: string): Span[] {
+  const [plain, pattern] = [text.replace(lineEnd, '\n'), anchor.replace(lineEnd, '\n')];
+  if (plain === text && pattern === anchor) return [];
+  const offsets = new Int32Array(plain.length + 1);
+  for (let at = 0, real = 0; at <= plain.length; at++) {
+    offsets[at] = real;
+    real += text.startsWith('\r\n', real) ? 2 : 1;
+  }
+  return occurrences(plain, pattern).map((at) => ({
+    start: offsets[at] ?? 0,
+    end: offsets[at + pattern.length] ?? 0,
+  }));
+}
+
 /** Each match takes in the indentation of its first line, if it begins that line. */
 function looseSpans(text: string, anchor: string): Span[] {
   const [lines, anchorLines] = [splitLines(text), splitLines(anchor)];
@@ -84,12 +99,16 @@ function looseSpans(text: string, anchor: string): Span[] {
   });
 }
 
-/** Where an anchor stands: exactly, or else when indentation and line ends are ignored. Linear in both. */
+/** Where an anchor stands: exactly, or else when line ends are ignored, or else indentation too. Linear in both. */
 export function findAnchor(text: string, anchor: string): Matches {
   const exact = occurrences(text, anchor).map((start) => ({
     // A CRLF is one line end, so an anchor that begins with a line feed takes both halves.
     start: text[start] === '\n' && text[start - 1] === '\r' ? start - 1 : start,
     end: start + anchor.length,
   }));
-  return exact.length > 0 ? { spans: exact, loose: false } : { spans: looseSpans(text, anchor), loose: true };
+  if (exact.length > 0) return { spans: exact, ignoring: 'nothing' };
+  const spans = spansWithAnyLineEnds(text, anchor);
+  return spans.length > 0
+    ? { spans, ignoring: 'line ends' }
+    : { spans: looseSpans(text, anchor), ignoring: 'indentation' };
 }

@@ -66,10 +66,23 @@ test.each([
     'if a:\n    B\n    b2\nc\n',
   ],
   ['indents no empty line', '\ta\n\tb\n', 'a\nb', 'a\n\nb', '\ta\n\n\tb\n'],
-  ["leaves the next line's indentation", '\ta\r\n\tb\r\n', 'a\n', '', '\tb\r\n'],
+  ["leaves the next line's indentation", '\ta\r\n\tb\r\n', '  a\n', '', '\tb\r\n'],
   ['keeps a pair of surrogates whole', '😀x', '😀', '😁', '😁x'],
 ])('an anchor %s', (_, text, oldString, newString, expected) => {
   expect(edited(text, oldString, newString)).toBe(expected);
+});
+
+test.each([
+  [
+    'keeps its indentation',
+    '"A\n  doc"\nif a:\n    b\n    c\n',
+    '    b\n    c',
+    '    if b:\n        c\n    \n',
+  ],
+  ['is told apart by its indentation', 'x\n  a\n  b\nx\n\ta\n\tb\n', '  a\n  b', '  c'],
+])('an anchor that differs only in line ends %s', (_, text, oldString, newString) => {
+  const crlf = (lines: string) => lines.replaceAll('\n', '\r\n');
+  expect(edited(crlf(text), oldString, newString)).toBe(crlf(text.replace(oldString, newString)));
 });
 
 describe('an anchor is never guessed at', () => {

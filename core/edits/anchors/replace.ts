@@ -51,18 +51,18 @@ function anchorFailure(
 /** Replaces an anchor that stands exactly as often as was expected. It never chooses among matches. */
 export function replaceAnchor(file: EditableText, replacement: Replacement) {
   const { oldString, newString, expected } = replacement;
-  const { spans, loose } = findAnchor(file.text, oldString);
+  const { spans, ignoring } = findAnchor(file.text, oldString);
   // Two matches that overlap are two places that one replacement could mean.
   const matches = expected === 1 ? spans : withoutOverlaps(spans);
   if (matches.length !== expected) throw anchorFailure(file, matches, replacement);
 
-  const rewrite = rewriter(file, oldString, newString, loose);
+  const rewrite = rewriter(file, oldString, newString, ignoring === 'indentation');
   const pieces = matches.flatMap((match, index): Piece[] => [
     { start: matches[index - 1]?.end ?? 0, end: match.start },
     ...rewrite(match),
   ]);
   return {
-    loose,
+    loose: ignoring !== 'nothing',
     edited: file.rebuild([...pieces, { start: matches.at(-1)?.end ?? 0, end: file.text.length }]),
   };
 }
