@@ -93,6 +93,26 @@ test('nothing outside, in .git, behind a link, sensitive, ignored, denied or rea
   ).toHaveLength(2);
 });
 
+test("Git's folder, its hooks and the user's settings are not edited where they lie among the files", async () => {
+  const project = sandbox.repository(
+    'dotfiles',
+    `--separate-git-dir=${sandbox.folder('dotfiles').path('store')}`,
+  );
+  process.env.GITMANAGER_HOME = project.path('config');
+  project.git('config', 'core.hooksPath', '.husky/_');
+  project.write({
+    '.husky/_/h': '',
+    '.husky/pre-commit': '',
+    'tools/push.sh': '',
+    'config/settings.json': '',
+  });
+  symlinkSync('../../tools/push.sh', project.path('.husky/_/pre-push'));
+  const repository = await openRepository(project.root);
+  for (const path of ['store/info/attributes', '.husky/pre-commit', 'tools/push.sh', 'config/new.json'])
+    await expect(draftFiles(repository, [create(path)]), path).rejects.toThrow("Git's hooks or own files");
+  expect(await draftFiles(repository, [create('tools/other.sh'), create('store.txt')])).toHaveLength(2);
+});
+
 test('edits are offered and taken only where they are on, and while content is shared', async () => {
   const project = sandbox.repository();
   project.commit('Start', { 'a.txt': 'x\n' });

@@ -4,7 +4,7 @@ import { findIgnored } from '../git/check-ignore';
 import { listIndex } from '../git/entries';
 import type { Repository } from '../git/repository';
 import { Disk } from '../plans/snapshot/disk';
-import { requireWorkPath } from '../plans/snapshot/paths';
+import { isWithin, requireWorkPath } from '../plans/snapshot/paths';
 import { readFileBytes } from '../reader/file-bytes';
 import { loadPolicy, type Policy, refusalFor } from '../reader/policy';
 import { type Message, msg } from '../schemas/message';
@@ -13,6 +13,7 @@ import { Refusal } from '../schemas/refusal';
 import { pathMatcher } from '../settings/path-patterns';
 import { readSettings } from '../settings/settings';
 import { readTeamRules } from '../settings/team-rules';
+import { controllingPaths } from './controlling-paths';
 
 const largestEditedBytes = 8 * 2 ** 20;
 const longestName = 255;
@@ -118,6 +119,12 @@ export class Guardrails {
     for (const path of paths) this.#requireName(path);
     const gone = new Set(leaving);
     for (const path of paths) this.#requirePlace(path, gone);
+
+    const isControlling = isWithin((await controllingPaths(repository, signal)).map(folded));
+    for (const path of paths.filter((path) => isControlling(folded(path))))
+      refuse(
+        msg`${path} belongs to Git's hooks or own files, or to GitManager's settings, so it is never edited.`,
+      );
 
     const steps = new Set(paths.flatMap((path) => [...foldersOf(path), path]));
     const entries = await listIndex(repository, { signal });

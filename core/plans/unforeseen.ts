@@ -1,7 +1,6 @@
 import { accessSync, constants } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { configValue } from '../git/config';
+import { join } from 'node:path';
+import { hooksFolder } from '../git/hooks-folder';
 import { type Message, msg } from '../schemas/message';
 import type { Rehearsal, Stage } from './rehearsal';
 import { changedPaths } from './snapshot/checkpoint';
@@ -18,8 +17,7 @@ const hooksByCommand: Record<string, string[]> = {
 };
 
 function installedHooks({ repository, now }: Stage, { commands }: Rehearsal): string[] {
-  const configured = configValue(now.config, 'core.hookspath')?.replace(/^~(?=\/)/, homedir());
-  const folder = configured ? resolve(repository.root, configured) : join(repository.commonDir, 'hooks');
+  const folder = hooksFolder(repository, now.config);
   const names = new Set(commands.flatMap((command) => hooksByCommand[command.split(' ')[1] ?? ''] ?? []));
   return [...names].filter((name) => {
     try {
