@@ -31,6 +31,14 @@ test.each([
   ['a renumbered test', 'not ok 1 - a', 'not ok 2 - a', []],
   ['a passing test of errors', 'FAIL a', 'FAIL a\n✓ throws an error\ntest fails_well ... ok', []],
   ['a plain list', '[warn] a.js', '[warn] a.js\n[warn] b.js', ['[warn] b.js']],
+  ...['make: *** [Makefile:2: lint] Error 1', 'error Command failed with exit code 1.'].map(
+    (last): [string, string, string, string[]] => [
+      `a plain list, then ${last}`,
+      `a.js\n${last}`,
+      `a.js\nb.js\n${last}`,
+      ['b.js'],
+    ],
+  ),
   ['a higher total', 'Failures: 1', 'Failures: 2', [expect.stringContaining('more failures')]],
 ])('compares two failing runs: %s', (_name, before, after, added) => {
   expect(outputOf(after).failuresBeyond(outputOf(before))).toEqual(added);

@@ -12,6 +12,9 @@ type Tally = Map<string, { line: string; count: number }>;
 const failure =
   /\b(?:fail(?:s|ed|ing|ures?)?|not ok|panic(?:ked)?|fatal|\w*(?:error|exception)s?)\b|[✖✗✘×●]|^E\s|^\d+\) |\S:\d+(?::\d+)?:\s/i;
 const success = /^(?:ok\b|[✓✔√]|PASS\b|--- PASS|# Subtest)|(?:\.\.\. ok|\bPASSED\b.*)$/;
+/** What make and the package managers add after any command that fails. */
+const fromWrapper =
+  /^(?:\w*make\S*: \*\*\*|npm (?:error|ERR!)|ELIFECYCLE|ERR_PNPM|error Command failed|error: script ")/;
 const failureCount =
   /\b(\d+) (?:failed|failing|failures?|errors?|problems?)\b|\b(?:fail|failed|failures|errors)[:= ]+(\d+)/gi;
 
@@ -21,6 +24,10 @@ function shapeOf(line: string): string {
     .replace(/\b(?:0x)?[\da-f]{7,}\b|\d[\d.,]*\s?(?:[mµn]?s|sec|seconds?|min)\b|\d+%/gi, '')
     .replace(/^(?:not ok )?\d+|:\d+|\(\d+(?:,\d+)?\)|\bline \d+|\d+\/\d+|\d{4}-\d\d-\d\d\S*|pytest-\d+/g, '')
     .replace(/[\s=_()-]+/g, '');
+}
+
+function linesBeyond(own: Tally, old: Tally): string[] {
+  return [...own].flatMap(([shape, { line, count }]) => (count > (old.get(shape)?.count ?? 0) ? line : []));
 }
 
 /** What a check printed: a bounded log, and a tally of its lines that the bound does not cut short. */
@@ -56,10 +63,11 @@ export class CheckOutput {
   /** The lines of failure that this run has and `before` has not, or has fewer of. */
   failuresBeyond(before: CheckOutput): string[] {
     // Where no line reads as a failure, as with a formatter's list of files, any line may be one.
-    const [own, old] =
-      this.#failures.size > 0 ? [this.#failures, before.#failures] : [this.#others, before.#others];
-    const added = [...own].filter(([shape, { count }]) => count > (old.get(shape)?.count ?? 0));
-    const lines = added.map(([, { line }]) => line);
+    const namesFailures = this.#failures.values().some(({ line }) => !fromWrapper.test(line));
+    const lines = [
+      ...(namesFailures ? [] : linesBeyond(this.#others, before.#others)),
+      ...linesBeyond(this.#failures, before.#failures),
+    ];
     // A line of totals changes its shape when the edit mends a failure, too.
     const named = lines.filter((line) => !line.match(failureCount));
     if (this.#counted <= before.#counted) return named;

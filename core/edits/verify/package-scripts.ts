@@ -1,6 +1,6 @@
 import { dirname, join, posix } from 'node:path';
 import type { Check, VerificationSetup } from '../../schemas/verification';
-import { parsePackage, projectFolder, readPackage } from './project-folder';
+import { parsePackage, readPackage } from './project-folder';
 import type { FileChange } from './scratch-copy';
 
 const runsScripts = /\b(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all|turbo|lerna|nx|concurrently)\b|node --run/;
@@ -32,17 +32,32 @@ export function reachedScripts(root: string, checks: readonly Check[], packages:
   return [...reached].map(([name, command]): VerificationSetup['scripts'][number] => ({ name, command }));
 }
 
+function scriptsOf(root: string, { path, bytes }: FileChange) {
+  if (posix.basename(path).toLowerCase() !== 'package.json' || !bytes) return null;
+  const text = new TextDecoder().decode(bytes);
+  const edited = parsePackage(text)?.scripts;
+  if (!edited) return null;
+  const trusted = readPackage(dirname(join(root, path)))?.scripts ?? {};
+  const changed = Object.keys({ ...trusted, ...edited }).filter((name) => trusted[name] !== edited[name]);
+  return changed.length > 0 ? { text, trusted, changed } : null;
+}
+
 /** The change with the working tree's scripts put back, if it alters them: a model may not choose a command. */
 export function withTrustedScripts(root: string, change: FileChange): FileChange {
-  if (posix.basename(change.path) !== 'package.json' || !change.bytes) return change;
-  const text = new TextDecoder().decode(change.bytes);
-  const edited = parsePackage(text);
-  const scripts =
-    parsePackage(projectFolder(dirname(join(root, change.path))).read('package.json'))?.scripts ?? {};
-  if (!edited || JSON.stringify(edited.scripts) === JSON.stringify(scripts)) return change;
-  const indent = /^[ \t]+/m.exec(text)?.[0];
-  return {
-    ...change,
-    bytes: Buffer.from(`${JSON.stringify({ ...JSON.parse(text), scripts }, null, indent)}\n`),
-  };
+  const scripts = scriptsOf(root, change);
+  if (!scripts) return change;
+  const indent = /^[ \t]+/m.exec(scripts.text)?.[0];
+  const manifest = { ...JSON.parse(scripts.text), scripts: scripts.trusted };
+  return { ...change, bytes: Buffer.from(`${JSON.stringify(manifest, null, indent)}\n`) };
+}
+
+/** Whether a change alters a script that the checks would run from then on, and that has therefore not been tried. */
+export function changesCheckScript(
+  root: string,
+  { checks, scripts }: VerificationSetup,
+  change: FileChange,
+): boolean {
+  const commands = [...checks, ...scripts].map(({ command }) => command);
+  const changed = scriptsOf(root, change)?.changed ?? [];
+  return changed.some((script) => commands.some((command) => namesScript(command, script)));
 }

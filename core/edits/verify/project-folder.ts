@@ -36,7 +36,8 @@ export function projectFolder(path: string): ProjectFolder {
   };
 }
 
-const table = z.record(z.string(), z.string()).catch({});
+/** npm passes over an entry that is not text, such as a list of comments, and still runs the others. */
+const table = z.record(z.string(), z.string().catch('')).catch({});
 const packageSchema = z.looseObject({
   name: z.string().catch(''),
   packageManager: z.string().catch(''),

@@ -30,7 +30,12 @@ export function shellCall(
   platform = process.platform,
 ) {
   if (platform !== 'win32') {
-    return { program: '/bin/sh', args: ['-c', args.length > 0 ? `${command} "$@"` : command, 'sh', ...args] };
+    // Otherwise only the last of several lines could fail.
+    const flags = command.includes('\n') ? '-ec' : '-c';
+    return {
+      program: '/bin/sh',
+      args: [flags, args.length > 0 ? `${command} "$@"` : command, 'sh', ...args],
+    };
   }
   const line = [command.replace(/\s*\n\s*/g, ' && '), ...args.map((text) => `"${text}"`)].join(' ');
   return { program: process.env.ComSpec ?? 'cmd.exe', args: ['/d', '/s', '/c', `"${line}"`] };

@@ -25,7 +25,9 @@ function isUnavailable({ exitCode, output }: Run): boolean {
 function compare(after: Run, before: Run): Pick<CheckResult, 'state' | 'newFailures'> {
   if (before.exitCode === 0 || before.timedOut) return { state: 'failed', newFailures: [] };
   const newFailures = after.output.failuresBeyond(before.output).slice(0, maxNewFailures);
-  if (newFailures.length > 0 || isUnavailable(after) !== isUnavailable(before))
+  // A crash may print nothing. Runners that tell one from a failed test do so with a higher status.
+  const endsWorse = (after.exitCode ?? Infinity) > (before.exitCode ?? Infinity);
+  if (newFailures.length > 0 || endsWorse || isUnavailable(after) !== isUnavailable(before))
     return { state: 'failed', newFailures };
   return { state: isUnavailable(after) ? 'unavailable' : 'failed-before', newFailures };
 }

@@ -112,6 +112,11 @@ test('checks run in order, names stay text, and the first new failure ends the r
   expect(states(failed).slice(2)).toEqual(['test failed', 'build skipped', 'hook skipped']);
 });
 
+test('a command of several lines fails with any of them', async () => {
+  const project = projectWith({ test: 'test ! -e bad\necho done' });
+  expect((await trustAndVerify(project, { bad: '' })).outcome).toBe('failed');
+});
+
 test('nothing runs before trust, and with no command an edit is unverified', async () => {
   const ran = sandbox.folder('ran');
   const project = projectWith({ test: `touch '${ran.path('it')}'` });
@@ -157,6 +162,11 @@ test('an old failure is told apart, and hides no new one', async () => {
   expect(harmful.checks[0]?.newFailures.join()).not.toMatch(/long ago/);
 });
 
+test('a check that failed before, and now dies without a word, fails', async () => {
+  const project = projectWith({ test: 'echo FAIL old; test -e crash && kill -9 $$; exit 1' });
+  expect((await trustAndVerify(project, { crash: '' })).outcome).toBe('failed');
+});
+
 test('a hook is compared after the build that it needs, and a missing program verifies nothing', async () => {
   const project = projectWith(
     { lint: 'no-such-linter', build: 'cp source built', hooks: ['grep -qs good built'] },
@@ -170,13 +180,19 @@ test('a hook is compared after the build that it needs, and a missing program ve
   expect((await trustAndVerify(project, { other: '' })).outcome).toBe('unverified');
 });
 
-test('an edit cannot choose the script that verifies it', async () => {
-  const manifest = (test: string) => JSON.stringify({ scripts: { test } });
-  const project = projectWith({}, { 'package.json': manifest('echo trusted') });
-  const report = await trustAndVerify(project, { 'package.json': manifest('echo chosen') });
+test('an edit cannot choose the script that verifies it, and one that it changes counts as untried', async () => {
+  const manifest = (scripts: object) => ({
+    'package.json': JSON.stringify({ scripts: { '//': ['a comment'], test: 'echo trusted', ...scripts } }),
+  });
+  const project = projectWith({ test: 'npm test' }, manifest({}));
+  const report = await trustAndVerify(project, manifest({ test: 'echo chosen' }));
   expect(logOf(report)).toContain('trusted');
   expect(logOf(report)).not.toContain('chosen');
-  expect(report.notes).toEqual([expect.stringContaining('scripts in package.json')]);
+  expect(report).toMatchObject({
+    outcome: 'unverified',
+    notes: [expect.stringContaining('scripts in package.json')],
+  });
+  expect((await trustAndVerify(project, manifest({ start: 'serve' }))).outcome).toBe('passed');
 });
 
 test('a workspace loads its edited neighbour, and what cannot be redirected is said', async () => {

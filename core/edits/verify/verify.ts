@@ -5,7 +5,7 @@ import { Refusal } from '../../schemas/refusal';
 import type { CheckResult, VerificationProgress, VerificationReport } from '../../schemas/verification';
 import { checkEnvironment } from './environment';
 import { falsePassRisks } from './false-pass';
-import { withTrustedScripts } from './package-scripts';
+import { changesCheckScript, withTrustedScripts } from './package-scripts';
 import { writePythonRedirect } from './python-redirect';
 import { planChecks } from './related-tests';
 import type { Bench } from './run-check';
@@ -91,12 +91,12 @@ export async function verifyEdit(
       onProgress,
     );
   });
-  const keptScripts = changes
-    .filter((change) => !options.changes.includes(change))
+  const untried = options.changes
+    .filter((change) => changesCheckScript(root, setup, change))
     .map(
       ({ path }) =>
         msg`The edit changes the scripts in ${path}. The checks ran the ones that you trusted instead.`,
     );
   const changed = changes.map(({ path }) => path);
-  return conclude(checks, falsePassRisks(root, setup, changed), [...keptScripts, ...setup.notes]);
+  return conclude(checks, [...untried, ...falsePassRisks(root, setup, changed)], setup.notes);
 }
