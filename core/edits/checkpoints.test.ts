@@ -95,6 +95,7 @@ test('a batch that cannot pass alone joins the next, and if the last fails nothi
 
 test("each checkpoint's commit holds the edit alone, and the user's work stays staged as it was", async () => {
   const { project, repository, edits, edited, mine, apply } = await modularProject();
+  mine('util/3.js', '2');
   mine('lib/1.js', '1').write({ notes: 'staged\n' }).git('add', '.');
   mine('lib/1.js', '20');
   const before = stateOf(project);
@@ -108,7 +109,7 @@ test("each checkpoint's commit holds the edit alone, and the user's work stays s
   ]);
   expect(added('main', 'HEAD')).toEqual(Array(10).fill('+// edited'));
   const expectOwnWork = () =>
-    expect([added('--cached'), added()]).toEqual([['+// mine 1', '+staged'], ['+// mine 20']]);
+    expect([added('--cached'), added()]).toEqual([['+// mine 1', '+staged', '+// mine 2'], ['+// mine 20']]);
   expectOwnWork();
 
   await goBackToCheckpoint(repository, { id: plan.id, checkpoint: 1 });

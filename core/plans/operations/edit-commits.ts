@@ -82,13 +82,17 @@ export async function rehearseCheckpoints(stage: Stage, summary: string, batches
     steps.push({ id, tree, message, entries: new Map(changes.map(({ path, to }) => [path, to])) });
   }
   await standIns.write(signal);
-  const unstages = steps.flatMap(({ entries }) => [...entries.keys()]).filter((path) => now.staged.has(path));
+  const committed = new Map(steps.flatMap(({ entries }) => [...entries]));
+  const paths = [...committed.keys()];
+  const unstages = paths.filter((path) => now.staged.has(path));
   const stillStaged = await treeEntries(
     repository,
     await mergedOnto(index, edited.at(-1) ?? ''),
-    unstages,
+    paths,
     signal,
   );
+  // Staged work follows a renamed file to a path that had none.
+  const holdsStagedWork = (path: string) => (stillStaged.get(path) ?? null) !== (committed.get(path) ?? null);
 
   async function commit(lock: WriteLock, number: number, options: RunOptions): Promise<void> {
     const { entries = new Map(), message = '' } = steps[number] ?? {};
@@ -98,7 +102,7 @@ export async function rehearseCheckpoints(stage: Stage, summary: string, batches
     await commitTree(lock, tree, message, options);
     const target = emptyState();
     for (const { path, to } of await diffTrees(repository, parent, await findCommit(repository, 'HEAD'))) {
-      target.index.set(path, asStages(unstages.includes(path) ? stillStaged.get(path) : to));
+      target.index.set(path, asStages(holdsStagedWork(path) ? stillStaged.get(path) : to));
     }
     await restore(lock, target, now);
   }
