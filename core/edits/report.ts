@@ -1,3 +1,5 @@
+import { readdir } from 'node:fs/promises';
+import { join, sep } from 'node:path';
 import type { Repository } from '../git/repository';
 import { listIgnoredFiles, listWorkingFiles } from '../git/working-files';
 import { decode } from '../reader/decode';
@@ -6,6 +8,7 @@ import { maskSecrets, secretMask } from '../reader/masking';
 import { loadPolicy } from '../reader/policy';
 import type { EditReport, EditRun } from '../schemas/edit';
 import { cutAt } from '../schemas/text';
+import type { VerificationSetup } from '../schemas/verification';
 import { readSettings } from '../settings/settings';
 import { failedChecks } from './check-batches';
 import { readStoredEdit } from './stored-edit';
@@ -16,17 +19,39 @@ const largestWithheldBytes = 256 * 1024;
 /** A shorter value, such as `true` or a port, is everywhere in a log. */
 const shortestWithheld = 8;
 
+/** What linked folders hold. Git lists an ignored folder only as a whole. */
+async function linkedFiles(
+  { root }: Repository,
+  { links, virtualEnv }: VerificationSetup,
+): Promise<string[]> {
+  const own = links.filter((link) => link !== virtualEnv && !/(?:^|\/)(?:node_modules|\.yarn)\b/.test(link));
+  const listings = own.map(async (link) => {
+    const names = await readdir(join(root, link), { recursive: true }).catch(() => []);
+    return names.map((name) => `${link}/${name.replaceAll(sep, '/')}`);
+  });
+  return (await Promise.all(listings)).flat();
+}
+
 /** The lines of the files that no tool reads, and the values on them. A check can print those, in no known shape. */
-async function withheldTexts(repository: Repository, signal?: AbortSignal): Promise<string[]> {
+async function withheldTexts(
+  repository: Repository,
+  setup: VerificationSetup,
+  signal?: AbortSignal,
+): Promise<string[]> {
   const [{ withholds }, ...listings] = await Promise.all([
     loadPolicy(repository, [], signal),
     listWorkingFiles(repository, { signal }),
     listIgnoredFiles(repository, { signal }),
+    linkedFiles(repository, setup),
   ]);
   const texts = new Set<string>();
-  for (const path of listings.flat().filter(withholds).slice(0, mostWithheldFiles)) {
-    const found = await readFileBytes(repository, { path }, { maxBytes: largestWithheldBytes, signal });
-    for (const line of (found.kind === 'bytes' && decode(found.bytes)?.text.split('\n')) || []) {
+  // A large denied folder must not crowd out `.env`.
+  const { secret = [], denied = [] } = Object.groupBy(listings.flat(), (path) => withholds(path) ?? 'shared');
+  for (const path of [...secret, ...denied].slice(0, mostWithheldFiles)) {
+    const limits = { maxBytes: largestWithheldBytes, signal };
+    // One that lies behind a link is refused.
+    const found = await readFileBytes(repository, { path }, limits).catch(() => signal?.throwIfAborted());
+    for (const line of (found?.kind === 'bytes' && decode(found.bytes)?.text.split('\n')) || []) {
       const value = line.slice(line.search(/[=:]/) + 1).trim();
       texts.add(line.trim()).add(value.replace(/^["']|["'],?$/g, ''));
     }
@@ -42,9 +67,14 @@ function shortened(log: string, length: number): string {
   return `${cutAt(log, length / 4)}\n[…]\n${log.slice(-Math.floor((length * 3) / 4)).toWellFormed()}`;
 }
 
-async function failureLog(repository: Repository, run: EditRun, signal?: AbortSignal): Promise<string> {
+async function failureLog(
+  repository: Repository,
+  setup: VerificationSetup,
+  run: EditRun,
+  signal?: AbortSignal,
+): Promise<string> {
   const failed = failedChecks(run);
-  const withheld = await withheldTexts(repository, signal);
+  const withheld = await withheldTexts(repository, setup, signal);
   const logs = failed.map(({ command, state, log, newFailures }) => {
     const news =
       newFailures.length > 0 ? ['It fails without the edit too. New with it:', ...newFailures] : [];
@@ -70,6 +100,6 @@ export async function reportEdit(
     verification: run?.outcome ?? null,
     declined: run?.declined ?? [],
     repairRounds: settings['edits.repairRounds'],
-    log: hasLog ? await failureLog(repository, run, signal) : null,
+    log: hasLog ? await failureLog(repository, card.setup, run, signal) : null,
   };
 }
