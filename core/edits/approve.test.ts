@@ -102,12 +102,15 @@ test('one bad edit refuses them all, and every failing anchor is shown at once',
   ] as const) {
     await expect(propose([...edits])).rejects.toThrow(message);
   }
+  chmodSync(project.path('a.txt'), 0o700);
+  chmodSync(project.path('b.txt'), 0o640);
   await apply([
     { path: 'a.txt', renameTo: 'c' },
     { path: 'b.txt', renameTo: 'a.txt' },
     { path: 'c', renameTo: 'b.txt' },
   ]);
   expect([project.read('a.txt'), project.read('b.txt'), project.has('c')]).toEqual(['b\n', 'a\n', false]);
+  expect(['a.txt', 'b.txt'].map((path) => statSync(project.path(path)).mode & 0o777)).toEqual([0o640, 0o700]);
 });
 
 test('before the first commit too, a file that is written anew keeps its encoding and line ends', async () => {
@@ -124,8 +127,9 @@ test('before the first commit too, a file that is written anew keeps its encodin
 
 test('a failed edit leaves the tree untouched, and its log reaches a tool masked, and only while sharing is on', async () => {
   const check =
-    'grep -q bad a.txt || exit 0; seq 20000; cat .env; echo password=\\"hunter2Xq9Lm4Tz8w\\" is wrong; exit 1';
-  const project = projectWith({ '.env': 'COLOUR=lighter shade of pale\n' }, check);
+    'grep -q bad a.txt || exit 0; seq 20000; cat .env local/.env; echo password=\\"hunter2Xq9Lm4Tz8w\\" is wrong; exit 1';
+  const project = projectWith({ '.env': 'COLOUR=lighter shade of pale\n', '.gitignore': 'local/' });
+  project.write({ ...verifiedBy({ test: check, link: ['local'] }), 'local/.env': 'TUNE=a salty dog\n' });
   const { repository, apply } = await allowEdits(project);
   const before = stateOf(project);
   const plan = await apply([replace('a.txt', 'a', 'bad')]);
@@ -133,7 +137,7 @@ test('a failed edit leaves the tree untouched, and its log reaches a tool masked
   expect(stateOf(project)).toEqual(before);
 
   const { edit } = await tool(project, 'get_plan', { id: plan.id });
-  expect(edit.log).toMatch(/20000\n\[masked secret]\npassword="\[masked secret]" is wrong/);
+  expect(edit.log).toMatch(/20000\n(?:\[masked secret]\n){2}password="\[masked secret]" is wrong/);
   expect(edit.log.length).toBeLessThan(8100);
   writeSetting(repository, 'sharing.content', false);
   expect((await tool(project, 'get_plan', { id: plan.id })).edit).toMatchObject({
@@ -193,12 +197,14 @@ test('other writes go on during the checks, which can be cancelled, and stalenes
 
 test('in file mode only the approved files are checked and applied', async () => {
   const project = projectWith({}, 'grep -q b b.txt');
+  project.git('switch', '--quiet', '--create', 'feature');
   const { propose, card, approve } = await allowEdits(project, { 'edits.approval': 'file' });
   const plan = await propose([replace('a.txt', 'a', 'A'), replace('b.txt', 'b', 'B')]);
   await expect(approve(plan)).rejects.toThrow('No file');
   await expect(approve(plan, { files: ['c.txt'] })).rejects.toThrow('not a file of this edit');
   await approve(plan, { files: ['a.txt'] });
   expect([project.read('a.txt'), project.read('b.txt')]).toEqual(['A\n', 'b\n']);
+  expect(project.git('branch', '--show-current')).toBe('feature');
   expect((await card(plan)).run).toMatchObject({ outcome: 'passed', declined: ['b.txt'] });
 });
 
@@ -231,16 +237,15 @@ test("automatic approval covers the assistant's own edits, with trusted checks, 
   });
 });
 
-test.each([
-  ['release/1', 'edit/tidy-up-2'],
-  ['trunk', 'edit/tidy-up-2'],
-  ['feature', null],
-])('on %s the feature branch is %s', async (branch, made) => {
+test("a protected branch, or the one that a remote's HEAD names, gets a feature branch with a free name", async () => {
   const project = projectWith({ 'gitmanager.yaml': 'protectedBranches: ["release/*"]' });
   project.git('branch', 'edit/tidy-up');
   project.git('update-ref', 'refs/remotes/origin/trunk', 'HEAD');
   project.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/trunk');
-  project.git('switch', '--quiet', '--create', branch, '--no-track');
-  await (await allowEdits(project)).apply([create('c')]);
-  expect(project.git('branch', '--show-current')).toBe(made ?? branch);
+  const { propose } = await allowEdits(project);
+  const making = ['git switch --create edit/tidy-up-2'];
+  for (const [branch, commands] of Object.entries({ 'release/1': making, trunk: making, feature: [] })) {
+    project.git('switch', '--quiet', '--create', branch, '--no-track');
+    expect((await propose([create('c')])).commands, branch).toEqual(commands);
+  }
 });

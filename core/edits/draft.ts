@@ -46,6 +46,7 @@ function editedFiles({ originals, drafts }: Workbench, edits: readonly Requested
     return {
       path,
       before: original ? { path: source, sha256: sha256Of(original) } : null,
+      ...(draft?.origin && draft.origin !== source && { modeOf: draft.origin }),
       content: draft ? draft.bytes.toString('base64') : null,
       reason: [...new Set(reasons)].join('\n'),
       loose: draft?.loose ?? false,

@@ -37,6 +37,8 @@ const editedFileSchema = z.object({
   path,
   /** The file that it starts from, with the hash of its bytes. `null` for a new file. */
   before: z.object({ path, sha256: z.string() }).nullable(),
+  /** The file that gives it its mode, where it was moved from a name that is used again, or onto one. */
+  modeOf: path.optional(),
   /** Its new bytes in Base64. `null` deletes it. */
   content: z.base64().nullable(),
   reason: z.string(),

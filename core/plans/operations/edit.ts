@@ -40,14 +40,15 @@ export async function readyFiles({ repository, signal }: Omit<Stage, 'now'>, fil
   const disk = new Disk(repository.root);
   const ready: ReadyFile[] = [];
   for await (const file of inTurns(files, signal)) {
-    const { path, before, content } = file;
-    for (const name of pathsOf(file)) requireWorkPath(name);
+    const { path, before, content, modeOf } = file;
+    for (const name of pathsOf(file).concat(modeOf ?? [])) requireWorkPath(name);
     const stats = before && disk.file(before.path);
     const original = before && stats?.isFile() ? readFileSync(join(disk.root, before.path)) : null;
     if (before && (!original || hash('sha256', original) !== before.sha256)) throw changedSince(before.path);
     if (path !== before?.path && disk.file(path)) throw changedSince(path);
     const bytes = content === null ? null : Buffer.from(content, 'base64');
-    ready.push({ ...file, original, bytes, mode: stats ? stats.mode & 0o777 : newFileMode });
+    const mode = (modeOf ? disk.file(modeOf) : stats)?.mode ?? newFileMode;
+    ready.push({ ...file, original, bytes, mode: mode & 0o777 });
   }
 
   const own = new Set(files.flatMap(pathsOf));
