@@ -97,7 +97,8 @@ async function apply(
   const plan = await findFresh(lock, shown.id, shown.card.version, signal);
   if (!plan) return;
   await requireAllowed(repository, operation.files, signal);
-  const { card } = await rehearseNow(repository, operation, signal);
+  const isWhole = isDeepStrictEqual(operation, plan.operation);
+  const { card } = isWhole ? plan : await rehearseNow(repository, operation, signal);
   await runPlan(lock, { ...plan, operation, card }, { signal, env });
 }
 
