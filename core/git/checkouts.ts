@@ -64,8 +64,10 @@ const locateSubmodule = untilChanged(async (folder: string, watch): Promise<Chec
 export async function* listCheckouts({ root, gitDir, commonDir }: Checkout) {
   const found = new Map([[`${root}\0${gitDir}`, { path: '', checkout: { root, gitDir, commonDir } }]]);
   for (const { path: above, checkout } of found.values()) {
+    // Begun first, so that it runs while the caller reads this checkout.
+    const submodules = listSubmodulePaths(checkout);
     yield { path: above, checkout };
-    for (const name of (await listSubmodulePaths(checkout).catch(orNothing)) ?? []) {
+    for (const name of (await submodules.catch(orNothing)) ?? []) {
       const [path, folder] = [above ? `${above}/${name}` : name, join(checkout.root, name)];
       if (name.includes('\uFFFD')) throw uninspectable(path);
       const inner = existsSync(join(folder, '.git')) && (await locateSubmodule(folder).catch(orNothing));

@@ -16,7 +16,7 @@ export const windowHandlers: Handlers<typeof windowChannels> = {
     const repository = await openRepository(path);
     const showing = AppWindow.showing(repository);
     if (showing && showing !== window) showing.focus();
-    else if (!showing && newWindow) new AppWindow(repository.root);
+    else if (!showing && newWindow) new AppWindow(Promise.resolve(repository));
     else window.show(repository);
   },
   'window.takeLink': (_, { window }) => takeLink(window),

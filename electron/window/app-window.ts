@@ -34,9 +34,9 @@ export class AppWindow {
   #leaving = new AbortController();
   #menu: Menu | null = null;
 
-  constructor(path?: string) {
+  constructor(opening?: Promise<Repository>) {
     AppWindow.all.add(this);
-    this.#launched = (async () => this.show(path ? await openRepository(path) : null))().catch((error) =>
+    this.#launched = (async () => this.show((await opening) ?? null))().catch((error) =>
       this.#showFailure(error),
     );
     this.frame.on('focus', () => {
@@ -55,9 +55,10 @@ export class AppWindow {
 
   /** Brings forward the window that shows a path, or opens one. */
   static async reveal(path: string | undefined): Promise<AppWindow> {
-    const repository = path ? await openRepository(path).catch(() => null) : null;
+    const opening = path ? openRepository(path) : undefined;
+    const repository = await opening?.catch(() => null);
     const existing = repository ? AppWindow.showing(repository) : path ? undefined : [...AppWindow.all][0];
-    const window = existing ?? new AppWindow(path);
+    const window = existing ?? new AppWindow(opening);
     window.focus();
     return window;
   }

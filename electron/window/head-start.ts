@@ -7,21 +7,24 @@ import type { Repository } from '../../core/git/repository';
 
 /** A status that takes longer no longer holds the rest of the window back. */
 const longestMs = 2500;
+const drawingMs = 80;
 
 /**
  * Reads Changes and History while the page is still loading, and lets nothing else compete with them.
  * What it read may be handed out only until the watcher starts, which then reports anything since.
  */
 export class HeadStart {
-  /** Once the page has both, or has waited long for them. */
+  /** Once the page has drawn both, or has waited long for them. */
   readonly ended: Promise<void>;
   readonly #reads = new Map<ChannelName, { input: unknown; take(): Promise<unknown> }>();
 
   constructor(repository: Repository, signal: AbortSignal) {
+    // The status takes longest, so its Git starts first.
+    const firstPage = pause(5).then(() => readFirstPage(repository, null, signal));
     const handedOut = Promise.all([
       this.#readAhead('repository.status', undefined, listChanges(repository, {}, signal)),
-      this.#readAhead('history.firstPage', { rev: null }, readFirstPage(repository, null, signal)),
-    ]);
+      this.#readAhead('history.firstPage', { rev: null }, firstPage),
+    ]).then(() => pause(drawingMs));
     this.ended = Promise.race([handedOut, pause(longestMs, null, { ref: false })]).then(() =>
       this.#reads.clear(),
     );

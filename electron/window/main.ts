@@ -8,6 +8,7 @@ import { keepGraphInOwnProcess } from '../../core/graph/client';
 import { citationScheme } from '../../core/schemas/citation';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
+import { openRepository } from '../../core/settings/trust';
 import { log } from '../log';
 import { AppWindow } from './app-window';
 import { confineChromium } from './confine';
@@ -52,13 +53,18 @@ async function start(target: string | undefined): Promise<void> {
   // Each page sends its own menus; until then there is none, rather than Electron's.
   Menu.setApplicationMenu(null);
   keepGraphInOwnProcess();
+  const isLink = target?.startsWith(citationScheme);
+  const path = isLink ? undefined : (target ?? listRecent().find(({ exists }) => exists)?.root);
+  // Git looks at the repository while Chromium starts. The window shows a failure.
+  const opening = path ? openRepository(path) : undefined;
+  opening?.catch(() => {});
   await app.whenReady();
   servePage();
   serveChannels();
   startScheduledRefresh();
   void sweepScratchCopies();
-  if (target?.startsWith(citationScheme)) void reveal(target);
-  else new AppWindow(target ?? listRecent().find(({ exists }) => exists)?.root);
+  if (isLink) void reveal(target);
+  else new AppWindow(opening);
   app.on('activate', () => AppWindow.all.size === 0 && new AppWindow());
 }
 
