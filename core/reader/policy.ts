@@ -6,7 +6,7 @@ import { readTeamRules } from '../settings/team-rules';
 import { aliasFinder, type NameRule, type Withholding } from './aliases';
 import { type DetectedEncoding, decodeAs, detectEncoding } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';
-import { isProjectPath } from './paths';
+import { isProjectPath, withinRoot } from './paths';
 import { isPdf } from './pdf';
 import { hasSecretName, isPrivateKeyFile } from './secrets';
 
@@ -39,8 +39,15 @@ export async function loadPolicy(
   signal?: AbortSignal,
 ): Promise<Policy> {
   const isDenied = pathMatcher((await readTeamRules(repository)).deny);
+  // `--separate-git-dir` can put Git's folder among the files, under any name.
+  const gitFolders = [repository.gitDir, repository.commonDir].flatMap(
+    (folder) => withinRoot(repository.root, folder) || [],
+  );
+  const isSecret = (path: string) =>
+    hasSecretName(path) ||
+    gitFolders.some((folder) => `${path}/`.toLowerCase().startsWith(`${folder}/`.toLowerCase()));
   const withholds: NameRule = (path) =>
-    isDenied(path) || !isProjectPath(path) ? 'denied' : hasSecretName(path) ? 'secret' : undefined;
+    isDenied(path) || !isProjectPath(path) ? 'denied' : isSecret(path) ? 'secret' : undefined;
   const aliasOf = aliasFinder(
     repository,
     withholds,

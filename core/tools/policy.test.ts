@@ -271,3 +271,12 @@ test('what a failing filter printed of a secret is not in the refusal', async ()
   expect(error.code).toBe('git_failed');
   expect(JSON.stringify(error)).not.toContain(hidden);
 });
+
+test("Git's own folder is withheld under any name", async () => {
+  const project = sandbox.repository('project', '--separate-git-dir=store');
+  project.git('config', 'some.key', hidden);
+  project.write({ 'store.txt': 'open' });
+  expect(await refusalOf(project, 'read_file', { path: 'store/config' })).toBe('path_refused');
+  expect((await tool(project, 'search_code', { query: hidden })).matches).toEqual([]);
+  expect(await listed(project)).toEqual(['store.txt']);
+});
