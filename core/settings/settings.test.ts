@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { homeFolder } from './home';
@@ -49,4 +49,9 @@ test("a later release's keys are kept, and its format is left alone", () => {
   writeFileSync(settingsPath(null), '{"version": 2}');
   expect(() => writeSetting(null, 'appearance.theme', 'dark')).toThrow(/newer GitManager/);
   expect(readFileSync(settingsPath(null), 'utf8')).toBe('{"version": 2}');
+});
+
+test('a file that cannot be read is named', () => {
+  mkdirSync(settingsPath(null), { recursive: true });
+  expect(() => readSettings(null)).toThrow(`${settingsPath(null)} could not be read.`);
 });

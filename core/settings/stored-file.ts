@@ -44,7 +44,12 @@ export function storedFile<T extends object>(path: string, format: StoredFormat<
       bytes = readFileSync(path);
     } catch (error) {
       if (hasCode(error, 'ENOENT')) return format.initial;
-      throw error;
+      throw new Refusal(
+        'storage_failed',
+        msg`${path} could not be read.`,
+        msg`Check that it is a file that you may read, or move it away.`,
+        String(error),
+      );
     }
     const stored = parseJson(bytes.toString());
     if ((versionSchema.safeParse(stored).data?.version ?? 0) > format.version) {
