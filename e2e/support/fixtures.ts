@@ -111,6 +111,8 @@ export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, { display:
       });
       const page = await app.firstWindow();
       page.on('pageerror', (error) => pageErrors.push(error.stack ?? error.message));
+      // The display's own pointer rests over the window, and a new layout would tell the page so, closing a submenu.
+      await (await app.browserWindow(page)).evaluate((frame) => frame.setIgnoreMouseEvents(true));
       await page.locator('main').waitFor();
       const window = new Window(app, page);
       windows.push(window);

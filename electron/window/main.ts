@@ -50,8 +50,8 @@ async function start(target: string | undefined): Promise<void> {
     void reveal(encoded && decodeURIComponent(encoded));
   });
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
-  // Each page sends its own menus; until then there is none, rather than Electron's.
-  Menu.setApplicationMenu(null);
+  // Each page sends its own menus. Until then a blank one holds the bar's room, so that the page does not jump.
+  Menu.setApplicationMenu(process.platform === 'darwin' ? null : Menu.buildFromTemplate([{ label: ' ' }]));
   keepGraphInOwnProcess();
   const isLink = target?.startsWith(citationScheme);
   const path = isLink ? undefined : (target ?? listRecent().find(({ exists }) => exists)?.root);
