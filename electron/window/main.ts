@@ -74,6 +74,8 @@ process.removeAllListeners('warning');
 if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 'libGLESv2.so'))) {
   app.disableHardwareAcceleration();
 }
+// The page otherwise keeps over 100 MB of garbage while diffs are being read, and is no faster for it.
+app.commandLine.appendSwitch('js-flags', '--optimize-for-size');
 settleProgramSearch();
 app.setPath('userData', join(homeFolder(), 'window'));
 registerPageScheme();
