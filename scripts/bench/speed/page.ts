@@ -4,11 +4,15 @@
 export function paintedWhen(isShown: () => unknown): Promise<number> {
   const deadline = Date.now() + 600_000;
   return new Promise((resolve, reject) => {
-    requestAnimationFrame(function look() {
+    // An observer is told after every callback of the frame has run, just before it is painted.
+    const observer = new ResizeObserver(() => {
+      observer.disconnect();
       if (isShown()) setTimeout(() => resolve(Date.now()));
       else if (Date.now() > deadline) reject(new Error(`Never shown: ${isShown}`));
       else requestAnimationFrame(look);
     });
+    const look = () => observer.observe(document.documentElement);
+    requestAnimationFrame(look);
   });
 }
 
