@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { callersOf, queryContext } from '../../../testing/graph';
 import { sandbox } from '../../../testing/isolate';
@@ -106,4 +106,18 @@ test('a commit with too many source files is refused before any is read', async 
     code: 'too_large',
     message: expect.stringContaining('251001 source files'),
   });
+});
+
+test("a commit's graph is the same whichever commit was asked about before", async () => {
+  const project = sandbox.repository();
+  const first = project.commit('First', { ...target, 'b.ts': caller, 'c.ts': caller, 'd.ts': caller });
+  project.write({ 'c.ts': null, 'd.ts': null });
+  symlinkSync('b.ts', project.path('c.ts'));
+  const second = project.commit('Second', { '0.ts': caller, 'b.ts': `\n${caller}`, 'd.ts/notes.md': '' });
+  const { graph } = queryContext(await openRepository(project.root));
+  const pathsAt = async (commit) => (await graph({ commit })).files.map(({ path }) => path);
+  expect(await pathsAt(first)).toEqual(['a.ts', 'b.ts', 'c.ts', 'd.ts']);
+  expect(await pathsAt(second)).toEqual(['0.ts', 'a.ts', 'b.ts']);
+  expect(callersOf(await graph({ commit: second }), 'f')).toEqual(['0.ts:1', 'b.ts:2']);
+  expect(await pathsAt(first)).toEqual(['a.ts', 'b.ts', 'c.ts', 'd.ts']);
 });

@@ -62,22 +62,21 @@ class Graphs {
 
   async #state(source: GraphSource, options: LoadOptions): Promise<State> {
     const { signal } = options;
+    const earlier = this.#states.map(({ loaded }) => loaded);
     const listing = await (source === 'working'
       ? this.#tree.list(signal)
-      : listStored(this.repository, source, signal));
+      : listStored(
+          this.repository,
+          source,
+          earlier.map(({ listing }) => listing),
+          signal,
+        ));
     let state = this.#states.find(({ loaded }) => isSame(loaded.listing, listing));
     if (state) {
       state.loaded.listing = listing;
     } else {
       const started = performance.now();
-      state = {
-        loaded: await load(
-          listing,
-          this.store,
-          this.#states.map(({ loaded }) => loaded),
-          options,
-        ),
-      };
+      state = { loaded: await load(listing, this.store, earlier, options) };
       if (source === 'working') this.store.prune(new Set(state.loaded.parsed.keys()));
       // Files may have been saved during a long first index.
       if (source === 'working' && performance.now() - started > 1000 && this.#states.length === 0) {

@@ -62,12 +62,14 @@ export async function load(
     keyOf({ language, grammar: 'library' }, String(crc32(language.library ?? '')));
   const withLibrary = [...new Set(sources.map(({ language }) => language))].filter(({ library }) => library);
   const keys = [...sources.map(({ key }) => key), ...withLibrary.map(libraryKey)];
-  const inMemory = (key: string) => earlier.find((other) => other.parsed.has(key))?.parsed.get(key);
-  const parsed = store.readParsed(keys.filter((key) => !inMemory(key)));
-  for (const key of keys) {
-    const known = inMemory(key);
+  const parsed = new Map<string, Parsed>();
+  const notInMemory = keys.filter((key) => {
+    let known: Parsed | undefined;
+    for (const other of earlier) known ??= other.parsed.get(key);
     if (known) parsed.set(key, known);
-  }
+    return !known;
+  });
+  for (const [key, stored] of store.readParsed(notInMemory)) parsed.set(key, stored);
 
   const unparsed = [
     ...new Map(sources.filter(({ key }) => !parsed.has(key)).map((file) => [file.key, file])).values(),
