@@ -5,6 +5,8 @@ import type { TestRepository } from '../../../testing/sandbox';
 
 const settings = 'disableStartupPopups: true\nupdate: { method: never }\ngit: { autoFetch: false }\n';
 
+const terminalKind = { question: '\x1b[c', answer: '\x1b[?62;22c' };
+
 /** From lazygit's start, in a terminal that util-linux's `script` provides, until it shows the newest commit. */
 export async function timeLazygit(project: TestRepository, program: string): Promise<number> {
   const folder = join(project.env.HOME ?? '', 'lazygit');
@@ -20,6 +22,8 @@ export async function timeLazygit(project: TestRepository, program: string): Pro
   let ms: number | undefined;
   for await (const piece of terminal.stdout) {
     screen += piece;
+    // It waits a second for a terminal that does not say what kind it is.
+    if (piece.includes(terminalKind.question)) terminal.stdin.write(terminalKind.answer);
     if (ms !== undefined || !screen.includes(newest)) continue;
     ms = performance.now() - start;
     terminal.stdin.write('q');
