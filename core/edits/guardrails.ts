@@ -116,15 +116,15 @@ export class Guardrails {
   /** Refuses unless every path may be edited. Those that are `leaving` may give their name to another case. */
   async require(paths: readonly string[], leaving: readonly string[]): Promise<void> {
     const { repository, signal } = this.policy;
-    for (const path of paths) this.#requireName(path);
-    const gone = new Set(leaving);
-    for (const path of paths) this.#requirePlace(path, gone);
-
     const isControlling = isWithin((await controllingPaths(repository, signal)).map(folded));
     for (const path of paths.filter((path) => isControlling(folded(path))))
       refuse(
         msg`${path} belongs to Git's hooks or own files, or to GitManager's settings, so it is never edited.`,
       );
+
+    for (const path of paths) this.#requireName(path);
+    const gone = new Set(leaving);
+    for (const path of paths) this.#requirePlace(path, gone);
 
     const steps = new Set(paths.flatMap((path) => [...foldersOf(path), path]));
     const entries = await listIndex(repository, { signal });
