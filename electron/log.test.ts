@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gitmanager } from '../testing/command-line';
@@ -21,11 +21,11 @@ test('it rotates, and keeps one older file', () => {
 });
 
 test('a command logs its fault, whatever folder it runs in', async () => {
-  const home = sandbox.folder('unreadable');
-  mkdirSync(home.path('settings.json'));
-  const { stderr } = await gitmanager(home, ['config', 'get', '--global'], {
+  const home = sandbox.folder('unwritable');
+  symlinkSync('nowhere', home.path('repositories'));
+  const { stderr } = await gitmanager(sandbox.repository(), ['config', 'set', 'assistant.model', 'any'], {
     env: { GITMANAGER_HOME: home.root },
   });
   expect(stderr).not.toContain('electron-log');
-  expect(readFileSync(home.path('logs/gitmanager.log'), 'utf8')).toContain('A command failed: Error EISDIR');
+  expect(readFileSync(home.path('logs/gitmanager.log'), 'utf8')).toContain('A command failed: Error ENOENT');
 });
