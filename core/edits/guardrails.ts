@@ -132,7 +132,7 @@ export class Guardrails {
       if (type === 'submodule') refuse(msg`${path} is a repository of its own.`);
       if (type === 'symlink') refuse(msg`${path} is a link, and no edit goes through one.`);
     }
-    const [ignored] = await findIgnored(repository, paths, signal);
+    const [ignored] = await findIgnored(repository, paths, { signal });
     if (ignored !== undefined) refuse(msg`${ignored} is ignored by Git, so it is never edited.`);
   }
 

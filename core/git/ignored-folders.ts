@@ -1,3 +1,4 @@
+import { findIgnored } from './check-ignore';
 import { eitherWay } from './reads';
 import { splitRecords } from './records';
 import { readGit } from './run';
@@ -8,14 +9,9 @@ import { readGit } from './run';
  */
 export const listIgnoredFolders = eitherWay('listIgnoredFolders', async (repository) => {
   const flags = ['-z', '--others', '--exclude-standard', '--ignored', '--directory'];
-  // Among these are folders that merely hold nothing but ignored files. `./` keeps a leading colon literal.
+  // Among these are folders that merely hold nothing but ignored files.
   const folders = splitRecords((await readGit(repository, ['ls-files', ...flags])).stdout)
     .filter((path) => path.endsWith('/'))
-    .map((path) => `./${path.slice(0, -1)}`);
-  if (folders.length === 0) return [];
-  const { stdout } = await readGit(repository, ['check-ignore', '--no-index', '-z', '--stdin'], {
-    input: folders.join('\0'),
-    expect: [1],
-  });
-  return splitRecords(stdout).map((path) => path.slice('./'.length));
+    .map((path) => path.slice(0, -1));
+  return folders.length > 0 ? findIgnored(repository, folders, { areUntracked: true }) : [];
 });
