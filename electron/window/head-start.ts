@@ -19,11 +19,9 @@ export class HeadStart {
   readonly #reads = new Map<ChannelName, { input: unknown; take(): Promise<unknown> }>();
 
   constructor(repository: Repository, signal: AbortSignal) {
-    // The status takes longest, so its Git starts first.
-    const firstPage = pause(5).then(() => readFirstPage(repository, null, signal));
     const handedOut = Promise.all([
       this.#readAhead('repository.status', undefined, listChanges(repository, {}, signal)),
-      this.#readAhead('history.firstPage', { rev: null }, firstPage),
+      this.#readAhead('history.firstPage', { rev: null }, readFirstPage(repository, null, signal)),
     ]).then(() => pause(drawingMs));
     this.ended = Promise.race([handedOut, pause(longestMs, null, { ref: false })]).then(() =>
       this.#reads.clear(),
