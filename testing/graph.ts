@@ -1,30 +1,36 @@
 import type { Graph, GraphSymbol } from '../core/graph/graph';
+import { FileList } from '../core/graph/index/file-list';
+import { keyOf, sourceFile, sourcesOf } from '../core/graph/index/indexed-sources';
+import { indexPage } from '../core/graph/index/page-index';
 import type { Language } from '../core/graph/language';
 import { dialectOf, isManifest } from '../core/graph/parse/dialect';
 import { parseFile, parseLibrary } from '../core/graph/parse/parse';
-import type { Parsed } from '../core/graph/parse/parsed';
-import { resolveGraph, type SourceFile } from '../core/graph/resolve/resolved-graph';
+import { type Parsed, skippedFile } from '../core/graph/parse/parsed';
+import { resolveGraph } from '../core/graph/resolve/resolved-graph';
+import { sha256Of } from '../core/reader/file-bytes';
 
 export { queryContext } from '../core/graph/index/graphs';
 
 /** The graph of a few files, with no repository and no worker. */
 export async function graphOf(texts: Record<string, string>): Promise<Graph> {
-  const files: SourceFile[] = [];
-  for (const path of Object.keys(texts).sort()) {
+  const hashes = new Map<string, string>();
+  const stored = new Map<string, Parsed>();
+  const libraries = new Map<Language, Parsed>();
+  for (const [path, text] of Object.entries(texts)) {
     const dialect = dialectOf(path);
     if (!dialect) continue;
-    const parsed = await parseFile(path, Buffer.from(texts[path] ?? ''));
-    files.push({ path, hash: parsed.summary.sha256, language: dialect.language, parsed });
-  }
-  const libraries = new Map<Language, Parsed>();
-  for (const { language } of files)
+    const [bytes, { language }] = [Buffer.from(text), dialect];
+    hashes.set(path, sha256Of(bytes));
+    stored.set(keyOf(dialect, sha256Of(bytes)), await parseFile(path, bytes));
     if (language.library && !libraries.has(language)) libraries.set(language, await parseLibrary(language));
-  return resolveGraph({
-    files,
-    manifests: new Map(Object.entries(texts).filter(([path]) => isManifest(path))),
-    libraries: libraries,
-    withheld: 0,
-  });
+  }
+  const read = (key: string) => stored.get(key) ?? skippedFile('unreadable');
+  const files = new FileList().with([...hashes]);
+  const indexes = new Map(
+    files.pages.map((page) => [page, indexPage(page, (path, hash) => sourceFile(path, hash, read))]),
+  );
+  const manifests = new Map(Object.entries(texts).filter(([path]) => isManifest(path)));
+  return resolveGraph(sourcesOf({ files, indexes, manifests, libraries }, read));
 }
 
 /** By `name`, `Container.name` or its whole id. */

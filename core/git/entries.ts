@@ -1,8 +1,8 @@
 import { entryType } from './answers';
-import { eitherWay, type ListOptions } from './reads';
-import { splitRecords } from './records';
+import { eitherWay } from './reads';
+import { splitRecords, streamRecords } from './records';
 import type { Repository } from './repository';
-import { readGit } from './run';
+import { readGit, streamGit } from './run';
 
 export type EntryType = 'file' | 'directory' | 'symlink' | 'submodule';
 
@@ -13,34 +13,52 @@ export interface Entry {
   id: string;
 }
 
-async function listEntries(repository: Repository, args: readonly string[], options: ListOptions) {
-  return splitRecords((await readGit(repository, args, options)).stdout).map((record) => {
-    const tab = record.indexOf('\t');
-    const fields = record.slice(0, tab).split(' ');
-    return { path: record.slice(tab + 1), type: entryType(fields[0] ?? ''), fields };
-  });
+const indexArgs = ['ls-files', '-z', '--stage'];
+const treeArgs = (commit: string, recursive: boolean) => [
+  'ls-tree',
+  '-z',
+  ...(recursive ? ['-r'] : []),
+  commit,
+];
+
+function parseRecord(record: string) {
+  const tab = record.indexOf('\t');
+  const fields = record.slice(0, tab).split(' ');
+  return { path: record.slice(tab + 1), type: entryType(fields[0] ?? ''), fields };
+}
+
+function parseTreeEntry(record: string): Entry {
+  const { path, type, fields } = parseRecord(record);
+  return { path, type, id: fields[2] ?? '' };
+}
+
+function parseIndexEntry(record: string) {
+  const { path, type, fields } = parseRecord(record);
+  return { path, type, id: fields[1] ?? '', stage: Number(fields[2]) };
 }
 
 /** The entries at these paths in a commit; with `recursive`, every file below them. */
-export const listTree = eitherWay(
-  'listTree',
-  async (repository, commit, { recursive = false, ...options }) => {
-    const entries = await listEntries(
-      repository,
-      ['ls-tree', '-z', ...(recursive ? ['-r'] : []), commit],
-      options,
-    );
-    return entries.map(({ path, type, fields: [, , id = ''] }) => ({ path, type, id }));
-  },
+export const listTree = eitherWay('listTree', async (repository, commit, { recursive = false, ...options }) =>
+  splitRecords((await readGit(repository, treeArgs(commit, recursive), options)).stdout).map(parseTreeEntry),
 );
 
 /** The index's entries at or below these paths. A conflicted file has one for each side. */
-export const listIndex = eitherWay('listIndex', async (repository, options) => {
-  const entries = await listEntries(repository, ['ls-files', '-z', '--stage'], options);
-  return entries.map(({ path, type, fields: [, id = '', stage] }) => ({
-    path,
-    type,
-    id,
-    stage: Number(stage),
-  }));
-});
+export const listIndex = eitherWay('listIndex', async (repository, options) =>
+  splitRecords((await readGit(repository, indexArgs, options)).stdout).map(parseIndexEntry),
+);
+
+/** Every file of a commit, a few at a time. */
+export async function* streamTree(repository: Repository, commit: string, signal: AbortSignal) {
+  if (repository.withoutGit) yield await listTree(repository, commit, { recursive: true, signal });
+  else
+    for await (const records of streamRecords(streamGit(repository, treeArgs(commit, true), { signal })))
+      yield records.map(parseTreeEntry);
+}
+
+/** Every entry of the index, a few at a time. */
+export async function* streamIndex(repository: Repository, signal: AbortSignal) {
+  if (repository.withoutGit) yield await listIndex(repository, { signal });
+  else
+    for await (const records of streamRecords(streamGit(repository, indexArgs, { signal })))
+      yield records.map(parseIndexEntry);
+}

@@ -27,17 +27,20 @@ export function listWorkingFiles(repository: Repository, options: ListOptions): 
   return listFiles(repository, 'working', options);
 }
 
-/** Stops at the first, and looks for untracked files only if no tracked one will do. */
+/** The same a few at a time, the tracked ones first. Git looks for the others only once those are taken. */
+export async function* streamWorkingFiles(repository: Repository, signal?: AbortSignal) {
+  if (repository.withoutGit) yield await listWorkingFiles(repository, { signal });
+  else
+    for (const flags of [tracked, untracked])
+      yield* streamRecords(streamGit(repository, ['ls-files', '-z', ...flags], { signal }));
+}
+
 export async function hasWorkingFile(
   repository: Repository,
   isWanted: (path: string) => boolean,
   signal?: AbortSignal,
 ) {
-  if (repository.withoutGit) return (await listWorkingFiles(repository, { signal })).some(isWanted);
-  for (const flags of [tracked, untracked]) {
-    for await (const paths of streamRecords(streamGit(repository, ['ls-files', '-z', ...flags], { signal })))
-      if (paths.some(isWanted)) return true;
-  }
+  for await (const paths of streamWorkingFiles(repository, signal)) if (paths.some(isWanted)) return true;
   return false;
 }
 

@@ -17,6 +17,14 @@ export interface GraphFile {
   readonly hasErrors: boolean;
 }
 
+export interface Totals {
+  /** Source files that were read; the skipped ones are not among them. */
+  readonly files: number;
+  readonly symbols: number;
+  readonly skipped: number;
+  readonly testFiles: number;
+}
+
 type Described = 'name' | 'kind' | 'arity' | 'signature' | 'signatureHash' | 'bodyHash';
 type Placed = 'line' | 'column' | 'startLine' | 'endLine';
 
@@ -82,10 +90,11 @@ export interface Route extends Omit<RouteFact, 'handler' | 'router'> {
 
 /** One state of a repository. It resolves only what it is asked about, and keeps the answers. */
 export interface Graph {
-  /** In path order, skipped ones included. */
-  readonly files: readonly GraphFile[];
+  readonly totals: Totals;
   /** How many source files the policy keeps out of it. */
   readonly withheld: number;
+  /** Of every source file, in order, skipped ones included. */
+  paths(): string[];
   file(path: string): GraphFile | undefined;
   symbolsIn(path: string): readonly GraphSymbol[];
   symbolsNamed(name: string): readonly GraphSymbol[];

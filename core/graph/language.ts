@@ -4,10 +4,10 @@ import type { Facts, RouteFact } from './facts';
 
 /** The files of one state of a repository. */
 export interface Project {
-  /** Every source file, and every file that some language calls a manifest. */
-  readonly paths: ReadonlySet<string>;
-  /** A manifest's text. */
-  read(path: string): string | undefined;
+  /** Of the source files. Going through them costs time in a large repository; `has` also knows the manifests. */
+  readonly paths: Iterable<string> & { has(path: string): boolean };
+  /** The text of each file that some language calls a manifest, by its path. */
+  readonly manifests: ReadonlyMap<string, string>;
 }
 
 /** Undefined when the specifier should be in the repository and is not. */
@@ -16,8 +16,6 @@ export type ModuleTarget = { paths: readonly string[] } | { namespace: string } 
 /** Made once for each state of a repository, so it may keep what it reads from manifests. */
 export interface Modules {
   resolveModule(specifier: string, fromPath: string): ModuleTarget;
-  /** The namespace of a file's own scope, where its path decides that, as with a Go package. */
-  namespaceOf?(path: string): string | undefined;
   /** The specifier to try when a module has no member of this name. */
   submodule?(specifier: string, name: string): string;
 }
@@ -25,7 +23,7 @@ export interface Modules {
 export interface Language {
   /** Languages of one name see each other's namespaces. */
   readonly name: string;
-  /** Raise it when `extract` changes, so that stored facts are made again. */
+  /** Raise it when anything but `modules` and the flags below changes, so that what is stored is made again. */
   readonly version: number;
   /** By extension with its dot, the `<name>` of `tree-sitter-<name>.wasm`. */
   readonly grammars: Readonly<Record<string, string>>;
@@ -36,8 +34,10 @@ export interface Language {
   /** Matches the paths of the files that `modules` reads. */
   readonly manifests?: RegExp;
   isTest(path: string): boolean;
+  /** The namespace of a file's own scope, where its path decides that, as with a Go package. */
+  namespaceOf?(path: string): string;
   /** Routes that follow from where a file lies. */
-  routesOf?(path: string, facts: Facts): RouteFact[];
+  routesOf?(path: string, facts: () => Facts): RouteFact[];
   /** A bare name may be a member of the type around it. */
   readonly implicitThis?: boolean;
   /** A class does not have the methods of its instances, nor they its own. */

@@ -42,7 +42,7 @@ function inheritance(symbol: GraphSymbol, base: GraphSymbol): string {
 
 /** The graph as the tables of `definitions`, nodes first. */
 export function tablesOf(graph: Graph): Table[] {
-  const { files } = graph;
+  const files = graph.paths().flatMap((path) => graph.file(path) ?? []);
   const symbols = graph.symbols();
   const ids = new Map(symbols.map((symbol, id) => [symbol, id]));
   const routes = graph.routes();

@@ -1,9 +1,13 @@
-import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { DatabaseSync } from 'node:sqlite';
+import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { callersOf, queryContext } from '../../../testing/graph';
 import { sandbox } from '../../../testing/isolate';
 import { openRepository } from '../../settings/trust';
 import { indexRepository } from '../client';
+import type { QueryContext } from '../query';
+import { answer } from './graphs';
 
 const store = '.git/gitmanager/cache/graph.sqlite';
 const target = { 'a.ts': 'export function f() {}' };
@@ -55,6 +59,59 @@ test('a worktree reuses the index, and a copied or damaged one is built again', 
   writeFileSync(project.path(store), readFileSync(project.path(store)).fill(7, 200));
   expect(await parsesAnything(worktree('third'))).toBe(true);
   expect(await parsesAnything(worktree('fourth'))).toBe(false);
+});
+
+const callersOfF = async ({ graph }: QueryContext) => callersOf(await graph(), 'f');
+
+test.each<[string, (file: string) => void]>([
+  ['deleted', (file) => rmSync(file)],
+  [
+    'altered',
+    (file) => {
+      const database = new DatabaseSync(file);
+      database.exec(`UPDATE entry SET json = replace(json, '"f"', '"g"')`);
+      database.close();
+    },
+  ],
+])('a query is answered though the store was %s after the graph was made', async (_, spoil) => {
+  const project = sandbox.repository();
+  project.commit('First', { ...target, 'b.ts': caller });
+  const repository = await openRepository(project.root);
+  await queryContext(repository).graph();
+  await setImmediate();
+  spoil(project.path(store));
+  expect(await answer(callersOfF, {}, repository)).toEqual(['b.ts:1']);
+});
+
+test('a query is answered when the store keeps losing its rows, and when none can be kept', async () => {
+  const [losing, blocked] = [sandbox.repository('losing'), sandbox.repository('blocked')];
+  for (const project of [losing, blocked]) project.commit('First', { ...target, 'b.ts': caller });
+  const afterLoss = async ({ graph }: QueryContext) => {
+    const made = await graph();
+    await setImmediate();
+    rmSync(losing.path(store));
+    return callersOf(made, 'f');
+  };
+  expect(await answer(afterLoss, {}, await openRepository(losing.root))).toEqual(['b.ts:1']);
+  blocked.write({ '.git/gitmanager/cache': 'not a folder' });
+  expect(await answer(callersOfF, {}, await openRepository(blocked.root))).toEqual(['b.ts:1']);
+});
+
+test('names and counts stay right when a change shifts the files that follow it', async () => {
+  const project = sandbox.repository();
+  const files = Array.from({ length: 400 }, (_, index) => [`m${index}.ts`, index % 100 ? '' : caller]);
+  const first = project.commit('First', { ...target, ...Object.fromEntries(files), 'm3.ts': ')))) {{{{' });
+  const second = project.commit('Second', { 'm1.ts': null, 'm100.ts': null, 'm20a.test.ts': caller });
+  const { graph } = queryContext(await openRepository(project.root));
+  expect((await graph({ commit: first })).totals).toEqual({
+    files: 400,
+    symbols: 1,
+    skipped: 1,
+    testFiles: 0,
+  });
+  const after = await graph({ commit: second });
+  expect(after.totals).toEqual({ files: 399, symbols: 1, skipped: 1, testFiles: 1 });
+  expect(callersOf(after, 'f')).toEqual(['m0.ts:1', 'm200.ts:1', 'm20a.test.ts:1', 'm300.ts:1']);
 });
 
 test("a tool's graph lacks what the policy withholds, as soon as the rule is written", async () => {
@@ -115,7 +172,7 @@ test("a commit's graph is the same whichever commit was asked about before", asy
   symlinkSync('b.ts', project.path('c.ts'));
   const second = project.commit('Second', { '0.ts': caller, 'b.ts': `\n${caller}`, 'd.ts/notes.md': '' });
   const { graph } = queryContext(await openRepository(project.root));
-  const pathsAt = async (commit) => (await graph({ commit })).files.map(({ path }) => path);
+  const pathsAt = async (commit) => (await graph({ commit })).paths();
   expect(await pathsAt(first)).toEqual(['a.ts', 'b.ts', 'c.ts', 'd.ts']);
   expect(await pathsAt(second)).toEqual(['0.ts', 'a.ts', 'b.ts']);
   expect(callersOf(await graph({ commit: second }), 'f')).toEqual(['0.ts:1', 'b.ts:2']);

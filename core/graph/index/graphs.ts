@@ -2,16 +2,21 @@ import pLimit from 'p-limit';
 import type { Repository } from '../../git/repository';
 import { hasCode } from '../../schemas/refusal';
 import type { Graph } from '../graph';
-import type { GraphSource, QueryContext } from '../query';
+import { dialectOf } from '../parse/dialect';
+import type { GraphSource, Query, QueryContext } from '../query';
 import { resolveGraph } from '../resolve/resolved-graph';
+import { type Indexed, sourcesOf } from './indexed-sources';
 import { type Listing, listStored } from './listing';
-import { type Loaded, type LoadOptions, load } from './load';
+import { contentsOf, type LoadOptions, libraryKey, load } from './load';
+import { LostFromStore, OpenedFiles } from './opened-files';
+import { PageIndexes } from './page-indexes';
 import { Store } from './store';
 import { findWithheld } from './withheld';
 import { WorkingTree } from './working-tree';
 
 interface State {
-  loaded: Loaded;
+  listing: Listing;
+  indexed: Indexed;
   whole?: Graph;
   /** What tools may see, as judged at one version of the working tree. */
   shared?: { version: number; withheld: string; graph: Graph };
@@ -22,33 +27,31 @@ const keptStates = 3;
 const keptRepositories = 3;
 const attempts = 4;
 
-function isSame(a: Listing, b: Listing): boolean {
-  return (
-    a === b ||
-    (a.hashes.size === b.hashes.size && [...a.hashes].every(([path, hash]) => b.hashes.get(path) === hash))
-  );
-}
-
 /** The graphs of one working tree's repository. */
 class Graphs {
   readonly store: Store;
   readonly #tree: WorkingTree;
   readonly #inTurn = pLimit(1);
+  #indexes: PageIndexes;
+  #opened: OpenedFiles;
   /** The latest used first. */
   #states: State[] = [];
 
   constructor(readonly repository: Repository) {
     this.store = new Store(repository);
     this.#tree = new WorkingTree(repository, this.store);
+    this.#indexes = new PageIndexes(this.store, repository.root);
+    this.#opened = new OpenedFiles(this.store);
   }
 
   graph(source: GraphSource, shared: boolean, options: LoadOptions): Promise<Graph> {
     return this.#inTurn(async () => {
+      if (this.#opened.areTooMany()) this.#forgetAnswers();
       for (let attempt = 1; ; attempt++) {
         options.signal.throwIfAborted();
         try {
           const state = await this.#state(source, options);
-          return shared ? await this.#shared(state, source, options.signal) : this.#whole(state);
+          return shared ? await this.#shared(state, source, options) : this.#whole(state);
         } catch (error) {
           if (attempt === attempts || !hasCode(error, 'stale')) throw error;
         }
@@ -56,73 +59,82 @@ class Graphs {
     });
   }
 
+  /** Has the next graph check each file against the store, and parse what that lacks. */
+  doubtStore(): Promise<void> {
+    return this.#inTurn(() => {
+      this.#indexes = new PageIndexes(this.store, this.repository.root, false);
+      this.#states = [];
+    });
+  }
+
   close(): void {
     this.#tree.close();
   }
 
+  #forgetAnswers(): void {
+    this.#opened = new OpenedFiles(this.store);
+    this.#states = this.#states.map(({ listing, indexed }) => ({ listing, indexed }));
+  }
+
   async #state(source: GraphSource, options: LoadOptions): Promise<State> {
     const { signal } = options;
-    const earlier = this.#states.map(({ loaded }) => loaded);
+    const earlier = this.#states.map(({ listing }) => listing);
     const listing = await (source === 'working'
       ? this.#tree.list(signal)
-      : listStored(
-          this.repository,
-          source,
-          earlier.map(({ listing }) => listing),
-          signal,
-        ));
-    let state = this.#states.find(({ loaded }) => isSame(loaded.listing, listing));
-    if (state) {
-      state.loaded.listing = listing;
-    } else {
-      const started = performance.now();
-      state = { loaded: await load(listing, this.store, earlier, options) };
-      if (source === 'working') this.store.prune(new Set(state.loaded.parsed.keys()));
-      // Files may have been saved during a long first index.
-      if (source === 'working' && performance.now() - started > 1000 && this.#states.length === 0) {
-        this.#states = [state];
-        return this.#state(source, options);
-      }
-    }
+      : listStored(this.repository, source, earlier, signal));
+    const started = performance.now();
+    const known = this.#states.find((other) => other.listing.files.equals(listing.files));
+    const state = known ?? { listing, indexed: await this.#load(listing, options) };
+    const isLongFirstIndex = this.#states.length === 0 && performance.now() - started > 1000;
+    state.listing = listing;
+    if (source === 'working') this.#indexes.save(listing.files.pages);
+    if (source === 'working' && !known) this.#prune(state.indexed);
     this.#states = [state, ...this.#states.filter((other) => other !== state)].slice(0, keptStates);
     // A partial clone may get the missing content later.
     if (
       source !== 'working' &&
-      state.loaded.files.some(({ parsed }) => parsed.summary.skipped === 'unreadable')
+      state.indexed.indexes.values().some(({ unreadable }) => unreadable.length > 0)
     )
       this.#states.shift();
-    return state;
+    // Files may have been saved meanwhile.
+    return source === 'working' && isLongFirstIndex ? this.#state(source, options) : state;
+  }
+
+  #load(listing: Listing, options: LoadOptions): Promise<Indexed> {
+    const earlier = this.#states.map(({ indexed }) => indexed);
+    return load(listing, this.#indexes, earlier, options);
+  }
+
+  #prune({ files, libraries }: Indexed): void {
+    this.store.prune(files.size, () => [
+      ...contentsOf(files.pages.flatMap((page) => page.files())).keys(),
+      ...Array.from(libraries.keys(), libraryKey),
+      ...files.pages.map((page) => this.#indexes.keyOf(page)),
+      ...this.#tree.noteKeys(),
+    ]);
   }
 
   #whole(state: State): Graph {
-    state.whole ??= resolveGraph({ ...state.loaded, withheld: 0 });
+    state.whole ??= resolveGraph(sourcesOf(state.indexed, this.#opened.read));
     return state.whole;
   }
 
-  async #shared(state: State, source: GraphSource, signal: AbortSignal): Promise<Graph> {
+  async #shared(state: State, source: GraphSource, options: LoadOptions): Promise<Graph> {
     const version = source === 'working' ? this.#tree.version : Number.NaN;
     if (state.shared?.version === version) return state.shared.graph;
-    const { files, manifests, libraries, listing } = state.loaded;
-    const paths = new Set(await findWithheld(this.repository, source, listing.hashes.keys(), signal));
-    const withheld = [...paths].join('\0');
-    const narrowed = () => {
-      const allowed = files.filter(({ path }) => !paths.has(path));
-      const readable = new Map([...manifests].filter(([path]) => !paths.has(path)));
-      return resolveGraph({
-        files: allowed,
-        manifests: readable,
-        libraries,
-        withheld: files.length - allowed.length,
-      });
-    };
+    const paths = await findWithheld(this.repository, source, state.listing.files.paths(), options.signal);
+    const withheld = paths.join('\0');
     const graph =
-      state.shared?.withheld === withheld
-        ? state.shared.graph
-        : paths.size > 0
-          ? narrowed()
-          : this.#whole(state);
+      state.shared?.withheld === withheld ? state.shared.graph : await this.#without(paths, state, options);
     state.shared = { version, withheld, graph };
     return graph;
+  }
+
+  async #without(paths: readonly string[], state: State, options: LoadOptions): Promise<Graph> {
+    if (paths.length === 0) return this.#whole(state);
+    const files = state.listing.files.with(paths.map((path) => [path, undefined]));
+    const indexed = await this.#load({ ...state.listing, files }, options);
+    return resolveGraph(sourcesOf(indexed, this.#opened.read), paths.filter(dialectOf).length);
   }
 }
 
@@ -151,13 +163,11 @@ export function forgetGraphs(repository: Repository): void {
   close(repository.root);
 }
 
+type ContextOptions = Partial<LoadOptions> & { shared?: boolean };
+
 export function queryContext(
   repository: Repository,
-  {
-    shared = false,
-    signal = new AbortController().signal,
-    onProgress,
-  }: Partial<LoadOptions> & { shared?: boolean } = {},
+  { shared = false, signal = new AbortController().signal, onProgress }: ContextOptions = {},
 ): QueryContext {
   return {
     repository,
@@ -165,4 +175,22 @@ export function queryContext(
     shared,
     graph: (source = 'working') => graphsOf(repository).graph(source, shared, { signal, onProgress }),
   };
+}
+
+/** A graph reads its files as it needs them. If the store has lost one by then, the query starts again. */
+export async function answer<Input, Result>(
+  query: Query<Input, Result>,
+  input: Input,
+  repository: Repository,
+  options: ContextOptions = {},
+): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await query(queryContext(repository, options), input);
+    } catch (error) {
+      if (attempt === attempts || !(error instanceof LostFromStore)) throw error;
+      if (attempt > 1) graphsOf(repository).store.holdAllInMemory();
+      await graphsOf(repository).doubtStore();
+    }
+  }
 }

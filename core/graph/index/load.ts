@@ -2,110 +2,154 @@ import { crc32 } from 'node:zlib';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { Language } from '../language';
-import { type Dialect, dialectOf, isManifest } from '../parse/dialect';
-import { parseLibrary } from '../parse/parse';
+import { languages } from '../languages/table';
+import { dialectOf } from '../parse/dialect';
 import { type Parsed, skippedFile } from '../parse/parsed';
 import type { IndexProgress } from '../query';
-import type { GraphInput } from '../resolve/resolved-graph';
+import { type Indexed, keyOf, sourceFile } from './indexed-sources';
 import type { Listing } from './listing';
+import type { ListedFile, Page } from './page';
+import { type Base, filesToOpen, indexPage, type PageIndex } from './page-index';
+import type { PageIndexes } from './page-indexes';
 import { Parsers } from './parsers';
 import type { Store } from './store';
-
-export interface Loaded extends Omit<GraphInput, 'withheld'> {
-  listing: Listing;
-  /** By store key. */
-  parsed: ReadonlyMap<string, Parsed>;
-}
 
 export interface LoadOptions {
   signal: AbortSignal;
   onProgress?: ((progress: IndexProgress) => void) | undefined;
 }
 
-const filesPerBatch = 200;
-
-const keyOf = ({ language, grammar }: Dialect, hash: string) =>
-  `${language.name} ${language.version} ${grammar} ${hash}`;
+const perBatch = { toOpen: 500, toParse: 200 };
 
 function changedMeanwhile(path: string): Refusal {
   return new Refusal('stale', msg`${path} keeps changing while it is being indexed.`, msg`Try again.`);
 }
 
-async function readManifests(listing: Listing, earlier: readonly Loaded[]): Promise<Map<string, string>> {
-  const manifests = new Map<string, string>();
-  const paths = [...listing.hashes.keys()].filter(isManifest);
-  for (const path of paths) {
-    const same = earlier.find((other) => other.listing.hashes.get(path) === listing.hashes.get(path));
-    const text = same?.manifests.get(path);
-    if (text !== undefined) manifests.set(path, text);
+/** A path for each different content, by its key in the store. */
+export function contentsOf(files: readonly ListedFile[]): Map<string, string> {
+  const contents = new Map<string, string>();
+  for (const [path, hash] of files) {
+    const dialect = dialectOf(path);
+    if (dialect) contents.set(keyOf(dialect, hash), path);
   }
-  const unread = paths.filter((path) => !manifests.has(path));
-  for (const [index, found] of (await listing.read(unread)).entries()) {
-    if (found.kind === 'missing') throw changedMeanwhile(unread[index] ?? '');
-    if (found.kind === 'bytes') manifests.set(unread[index] ?? '', new TextDecoder().decode(found.bytes));
-  }
-  return manifests;
+  return contents;
 }
 
-/** Takes each file from memory, or else from the store, and parses only the rest. */
-export async function load(
+/** A page to index, with how many of its files must be opened for that, and how many of those parsed. */
+interface Job {
+  page: Page;
+  base: Base;
+  toOpen: number;
+  toParse: number;
+}
+
+function jobFor(page: Page, store: Store, latest: Indexed | undefined): Job {
+  const other = latest?.files.pageOf(page.first);
+  const index = other && latest?.indexes.get(other);
+  const base = index && { page: other, index };
+  const keys = [...contentsOf(filesToOpen(page, base)).keys()];
+  return { page, base, toOpen: keys.length, toParse: store.countMissing(keys) };
+}
+
+/** Enough to keep the parsers busy, and no more than that in memory at once. */
+function* inBatches(jobs: readonly Job[]): Generator<Job[]> {
+  let [batch, toOpen, toParse]: [Job[], number, number] = [[], 0, 0];
+  for (const job of jobs) {
+    batch.push(job);
+    toOpen += job.toOpen;
+    toParse += job.toParse;
+    if (toOpen < perBatch.toOpen && toParse < perBatch.toParse) continue;
+    yield batch;
+    [batch, toOpen, toParse] = [[], 0, 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Takes each file from the store, and parses only the rest. */
+async function* indexPages(
+  jobs: readonly Job[],
   listing: Listing,
   store: Store,
-  earlier: readonly Loaded[],
   { signal, onProgress }: LoadOptions,
-): Promise<Loaded> {
-  const sources = [...listing.hashes].flatMap(([path, hash]) => {
-    const dialect = dialectOf(path);
-    return dialect ? { path, hash, language: dialect.language, key: keyOf(dialect, hash) } : [];
-  });
-  const libraryKey = (language: Language) =>
-    keyOf({ language, grammar: 'library' }, String(crc32(language.library ?? '')));
-  const withLibrary = [...new Set(sources.map(({ language }) => language))].filter(({ library }) => library);
-  const keys = [...sources.map(({ key }) => key), ...withLibrary.map(libraryKey)];
-  const parsed = new Map<string, Parsed>();
-  const notInMemory = keys.filter((key) => {
-    let known: Parsed | undefined;
-    for (const other of earlier) known ??= other.parsed.get(key);
-    if (known) parsed.set(key, known);
-    return !known;
-  });
-  for (const [key, stored] of store.readParsed(notInMemory)) parsed.set(key, stored);
-
-  const unparsed = [
-    ...new Map(sources.filter(({ key }) => !parsed.has(key)).map((file) => [file.key, file])).values(),
-  ];
-  const parsers = new Parsers(unparsed.length);
+): AsyncGenerator<[Page, PageIndex][]> {
+  const total = jobs.reduce((sum, { toParse }) => sum + toParse, 0);
+  const parsers = new Parsers(total);
+  let done = 0;
   try {
-    for (let start = 0; start < unparsed.length; start += filesPerBatch) {
-      const batch = unparsed.slice(start, start + filesPerBatch);
-      const contents = await listing.read(batch.map(({ path }) => path));
+    for (const batch of inBatches(jobs)) {
+      signal.throwIfAborted();
+      const contents = contentsOf(batch.flatMap(({ page, base }) => filesToOpen(page, base)));
+      const parsed = store.readParsed([...contents.keys()]);
+      const missing = [...contents].filter(([key]) => !parsed.has(key));
+      const texts = await listing.read(missing.map(([, path]) => path));
       const fresh: [string, Parsed][] = [];
-      await parsers.each([...batch.entries()], async ([index, { path, key }], parse) => {
+      await parsers.each([...missing.entries()], async ([index, [key, path]], parse) => {
         signal.throwIfAborted();
-        onProgress?.({ done: start + index, total: unparsed.length });
-        const found = contents[index];
+        onProgress?.({ done: done++, total: Math.max(total, done) });
+        const found = texts[index];
         if (!found || found.kind === 'missing') throw changedMeanwhile(path);
         if (found.kind === 'bytes') fresh.push([key, await parse(path, found.bytes)]);
-        else if (found.kind === 'too_large') parsed.set(key, skippedFile('too_large'));
+        else if (found.kind === 'too_large') fresh.push([key, skippedFile('too_large')]);
       });
       for (const [key, result] of fresh) parsed.set(key, result);
       store.writeParsed(fresh);
+      const open = (path: string, hash: string) => sourceFile(path, hash, (key) => parsed.get(key));
+      yield batch.map(({ page, base }) => [page, indexPage(page, open, base)]);
     }
   } finally {
     await parsers.close();
   }
+}
 
-  const libraries = new Map<Language, Parsed>();
-  for (const language of withLibrary) {
-    const key = libraryKey(language);
-    const library = parsed.get(key) ?? (await parseLibrary(language));
-    if (!parsed.has(key)) store.writeParsed([[key, library]]);
-    parsed.set(key, library);
-    libraries.set(language, library);
+async function readManifests(listing: Listing, paths: readonly string[], earlier: readonly Indexed[]) {
+  const texts = new Map(
+    paths.map((path) => {
+      const hash = listing.files.hashOf(path);
+      return [path, earlier.find(({ files }) => files.hashOf(path) === hash)?.manifests.get(path)];
+    }),
+  );
+  const unread = paths.filter((path) => texts.get(path) === undefined);
+  for (const [index, found] of (await listing.read(unread)).entries()) {
+    if (found.kind === 'missing') throw changedMeanwhile(unread[index] ?? '');
+    if (found.kind === 'bytes') texts.set(unread[index] ?? '', new TextDecoder().decode(found.bytes));
   }
-  const files = sources.map(({ key, ...file }) => ({
-    ...file,
-    parsed: parsed.get(key) ?? skippedFile('unreadable'),
-  }));
-  return { listing, parsed, files, libraries, manifests: await readManifests(listing, earlier) };
+  return new Map([...texts].filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
+
+export const libraryKey = (language: Language) =>
+  keyOf({ language, grammar: 'library' }, String(crc32(language.library ?? '')));
+
+async function readLibrary(language: Language, store: Store): Promise<Parsed> {
+  const key = libraryKey(language);
+  const stored = store.readParsed([key]).get(key);
+  if (stored) return stored;
+  const library = await (await import('../parse/parse')).parseLibrary(language);
+  store.writeParsed([[key, library]]);
+  return library;
+}
+
+/** Indexes the pages that are not yet, which for most states are the few with a changed file. */
+export async function load(
+  listing: Listing,
+  known: PageIndexes,
+  earlier: readonly Indexed[],
+  options: LoadOptions,
+): Promise<Indexed> {
+  const { files } = listing;
+  const { store } = known;
+  const found = new Map(files.pages.map((page) => [page, known.find(page)]));
+  const jobs = files.pages.filter((page) => !found.get(page)).map((page) => jobFor(page, store, earlier[0]));
+  for await (const batch of indexPages(jobs, listing, store, options)) {
+    for (const [page, index] of batch) found.set(page, known.add(page, index));
+  }
+  const indexes = found as Map<Page, PageIndex>;
+
+  const used = new Set(indexes.values().flatMap((index) => index.languages));
+  const libraries = new Map<Language, Parsed>();
+  for (const language of languages.filter(({ name, library }) => library && used.has(name))) {
+    const same = earlier.find((other) => other.libraries.has(language))?.libraries.get(language);
+    libraries.set(language, same ?? (await readLibrary(language, store)));
+  }
+  const manifests = [...indexes.values()].flatMap((index) => index.manifests);
+  return { files, indexes, libraries, manifests: await readManifests(listing, manifests, earlier) };
 }

@@ -1,11 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
-import { parseFile } from '../parse/parse';
 import type { Parsed } from '../parse/parsed';
 import { startWorker } from '../worker/start';
 
-type Parse = typeof parseFile;
+type Parse = (path: string, bytes: Buffer) => Promise<Parsed>;
+
+/** Most runs have nothing to parse. */
+const parseFile: Parse = async (path, bytes) => (await import('../parse/parse')).parseFile(path, bytes);
 
 /** A thread costs about as much to start as this many files to parse. */
 const filesPerThread = 150;

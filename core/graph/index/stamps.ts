@@ -4,7 +4,7 @@ import { lstatSync, type Stats } from 'node:fs';
 export type Stamp = number;
 
 const unsettled: Stamp = Number.NaN;
-const absent: Stamp = 0;
+export const absent: Stamp = 0;
 /** Within one tick of the file system's clock, a second write may leave the times as they were. */
 const tickMilliseconds = { fine: 25, coarse: 2000 };
 

@@ -1,18 +1,24 @@
-import { closeSync, constants, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { listIgnoredFolders } from '../../git/ignored-folders';
 import { blobId } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
-import { listWorkingFiles } from '../../git/working-files';
+import { streamWorkingFiles } from '../../git/working-files';
 import type { FileBytes } from '../../reader/file-bytes';
 import { parentFolder } from '../../schemas/paths';
+import { type FileChange, FileList, ListBuilder } from './file-list';
 import { Guards } from './guards';
 import { isWanted, type Listing, maxSourceBytes, requireIndexable } from './listing';
+import { type ListedFile, Page } from './page';
 import { Sentinel } from './sentinel';
-import { type Stamp, stampOf, statOf } from './stamps';
+import { absent, type Stamp, stampOf, statOf } from './stamps';
 import type { Store } from './store';
 
-type Known = [stamp: Stamp, hash: string];
+/** A page of the paths that Git lists, and the stamp of each when it was hashed. One that is no file has no hash. */
+interface Seen {
+  page: Page;
+  stamps: Stamp[];
+}
 
 const tooLarge = 'too-large';
 const unreadable = 'unreadable';
@@ -21,8 +27,8 @@ const unreadable = 'unreadable';
 export class WorkingTree {
   /** Goes up whenever anything may have changed, the index and the team's rules included. */
   version = 0;
-  #known: Map<string, Known> | undefined;
-  #paths: string[] = [];
+  /** By each page's first path. */
+  #seen = new Map<string, Seen>();
   #guards: Guards | undefined;
   #listing: Listing | undefined;
   #sentinel = new Sentinel();
@@ -33,7 +39,6 @@ export class WorkingTree {
     readonly store: Store,
   ) {}
 
-  /** The same object for as long as no file's content changes. */
   async list(signal: AbortSignal): Promise<Listing> {
     const rootInode = statOf(this.repository.root)?.ino;
     if (this.#listing && rootInode === this.#rootInode && (await this.#sentinel.isQuiet()))
@@ -41,9 +46,11 @@ export class WorkingTree {
     this.#rootInode = rootInode;
     try {
       this.#sentinel.arm();
-      if (!this.#guards?.hold()) await this.#findPaths(signal);
-      return this.#look();
+      const pages = this.#guards?.hold() ? this.#pages() : await this.#findPaths(signal);
+      this.#listing = this.#look(pages);
+      return this.#listing;
     } catch (error) {
+      this.#guards = undefined;
       this.#sentinel.disturb();
       throw error;
     }
@@ -53,44 +60,63 @@ export class WorkingTree {
     this.#sentinel.close();
   }
 
-  #look(): Listing {
-    const note = `working tree ${this.repository.root}`;
-    const before = this.#known ?? new Map(this.store.readNote<[string, Known][]>(note));
-    const known = new Map<string, Known>();
+  /** What its notes are stored under. */
+  noteKeys(): string[] {
+    return this.#pages().map((page) => this.#keyOf(page));
+  }
+
+  #keyOf({ first }: Page): string {
+    return `stamps ${this.repository.root} ${first}`;
+  }
+
+  #pages(): Page[] {
+    return Array.from(this.#seen.values(), ({ page }) => page);
+  }
+
+  #look(pages: readonly Page[]): Listing {
     const now = Date.now();
-    let [isTouched, isChanged] = [false, false];
-    for (const path of this.#paths) {
-      const stats = statOf(`${this.repository.root}/${path}`);
-      if (!stats?.isFile()) continue;
+    const seen = pages.map((page) => this.#lookAt(page, now));
+    this.#seen = new Map(seen.map((one) => [one.page.first, one]));
+    const gone = seen.flatMap(({ page, stamps }) =>
+      stamps.includes(absent)
+        ? page.files().flatMap(([path, hash]): FileChange[] => (hash ? [] : [[path, undefined]]))
+        : [],
+    );
+    const files = new FileList(this.#pages()).with(gone);
+    return { files, read: async (paths) => paths.map((path) => this.#read(path, files.hashOf(path))) };
+  }
+
+  #lookAt(listed: Page, now: number): Seen {
+    const before = this.#seen.get(listed.first) ?? this.#recall(listed);
+    const earlier = new Map(
+      before?.page.files().map(([path, hash], place) => [path, { hash, stamp: before.stamps[place] }]),
+    );
+    const stamps = Array<Stamp>(listed.size);
+    let isTouched = listed.size !== earlier.size;
+    const files = listed.files().map(([path], place): ListedFile => {
+      const found = statOf(`${this.repository.root}/${path}`);
+      const stats = found?.isFile() ? found : undefined;
       // A write through its other name would go unnoticed.
-      if (stats.nlink > 1) this.#sentinel.disturb();
-      const [stamp, earlier] = [stampOf(stats, now), before.get(path)];
-      const entry: Known =
-        earlier?.[0] === stamp
-          ? earlier
-          : [
-              stamp,
-              stats.size > maxSourceBytes
-                ? `${tooLarge} ${stats.size} ${stats.mtimeMs}`
-                : this.#load(path).hash,
-            ];
-      known.set(path, entry);
-      isTouched ||= entry !== earlier;
-      isChanged ||= entry[1] !== earlier?.[1];
-    }
-    this.#known = known;
-    if (isTouched || known.size !== before.size) {
-      this.version++;
-      this.store.writeNote(note, [...known]);
-    }
-    if (!this.#listing || isChanged || known.size !== before.size) {
-      const hashes = new Map(Array.from(known, ([path, [, hash]]) => [path, hash]));
-      this.#listing = {
-        hashes,
-        read: async (paths) => paths.map((path) => this.#read(path, hashes.get(path))),
-      };
-    }
-    return this.#listing;
+      if (stats && stats.nlink > 1) this.#sentinel.disturb();
+      stamps[place] = stampOf(stats, now);
+      const known = earlier.get(path);
+      if (known?.stamp === stamps[place]) return [path, known.hash];
+      isTouched = true;
+      return [path, stats ? this.#hash(path, stats) : ''];
+    });
+    if (before && !isTouched) return before;
+    this.version++;
+    this.store.writeNote(this.#keyOf(listed), { files, stamps });
+    return { page: Page.of(files), stamps };
+  }
+
+  #recall(page: Page): Seen | undefined {
+    const note = this.store.readNote<{ files: ListedFile[]; stamps: Stamp[] }>(this.#keyOf(page));
+    return note && { page: Page.of(note.files), stamps: note.stamps };
+  }
+
+  #hash(path: string, { size, mtimeMs }: Stats): string {
+    return size > maxSourceBytes ? `${tooLarge} ${size} ${mtimeMs}` : this.#load(path).hash;
   }
 
   #read(path: string, listed = ''): FileBytes {
@@ -115,7 +141,7 @@ export class WorkingTree {
   }
 
   /** Each folder is stamped before Git lists it, so that a file made meanwhile shows as a change. */
-  async #findPaths(signal: AbortSignal): Promise<void> {
+  async #findPaths(signal: AbortSignal): Promise<readonly Page[]> {
     const { root, gitDir, commonDir } = this.repository;
     this.#guards = undefined;
     this.#sentinel.close();
@@ -144,11 +170,16 @@ export class WorkingTree {
       }
     }
     const real = new Set(Array.from(folders, folded));
-    const paths = await listWorkingFiles(this.repository, { signal });
-    this.#paths = paths.filter((path) => isWanted(path) && real.has(folded(parentFolder(path)))).sort();
-    requireIndexable(this.#paths.length);
+    const builder = new ListBuilder();
+    for await (const paths of streamWorkingFiles(this.repository, signal)) {
+      for (const path of paths)
+        if (isWanted(path) && real.has(folded(parentFolder(path)))) builder.add([path, '']);
+    }
+    const listed = builder.finish();
+    requireIndexable(listed.size);
     this.#guards = guards;
     this.version++;
+    return listed.pages;
   }
 }
 

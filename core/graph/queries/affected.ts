@@ -34,12 +34,12 @@ export async function affectedBy(context: QueryContext, { files }: { files: Touc
     mostSymbols,
   );
   const whole = new Set(touched.flatMap(({ path, isWhole }) => (isWhole && graph.file(path) ? path : [])));
-  const importers = (whole.size > 0 ? graph.files : []).filter(({ path }) =>
+  const importers = (whole.size > 0 ? graph.paths() : []).filter((path) =>
     graph.importsIn(path).some(({ targets }) => targets.some((target) => whole.has(target))),
   );
   const own = new Set(files.map(({ path }) => path));
   const near = dependents.uses.filter((reach) => reach.depth <= depth.modules).map(({ use }) => use);
-  const users = [...new Set([...near, ...importers].map(({ path }) => path))];
+  const users = [...new Set([...near.map(({ path }) => path), ...importers])];
   const isTest = (path: string) => graph.file(path)?.test === true;
   return {
     modules: users.filter((path) => !own.has(path) && !isTest(path)).sort(),

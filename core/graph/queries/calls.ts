@@ -22,7 +22,7 @@ function describeUnresolved(graph: Graph, uses: readonly UnresolvedUse[]): Unres
   return {
     count: uses.length,
     uses: uses.slice(0, mostUnresolved).map(({ name, path, line }) => ({ name, path, line })),
-    skippedFiles: graph.files.filter(({ skipped }) => skipped).length,
+    skippedFiles: graph.totals.skipped,
     withheldFiles: graph.withheld,
   };
 }

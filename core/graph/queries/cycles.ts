@@ -79,7 +79,7 @@ const most = { filesTried: 50, importsShown: 20 };
 
 /** Each group of files that import each other, largest first, with a short loop to begin untying it at. */
 export function importCycles(graph: Graph): ImportCycle[] {
-  const imports = new Map(graph.files.map(({ path }) => [path, dependenciesOf(graph, path)]));
+  const imports = new Map(graph.paths().map((path) => [path, dependenciesOf(graph, path)]));
   return tangles(imports)
     .filter(({ size }) => size > 1)
     .sort((one, other) => other.size - one.size)

@@ -26,7 +26,7 @@ export async function readRadar(
   { repository, signal }: QueryContext,
 ): Promise<Radar & { nextSkip: number | null }> {
   const [{ files, reports }, changesOf] = await Promise.all([
-    readCoverage(repository, new Set(graph.files.map(({ path }) => path))),
+    readCoverage(repository, new Set(graph.paths())),
     churnCounter(repository, signal),
   ]);
   const uses = certainUses(graph);

@@ -14,8 +14,9 @@ const entryName = /(?:^|\/)(?:main|index|app|server|cli|__main__)\.(?:[cm]?[jt]s
 const most = { entryPoints: 15, centralSymbols: 15 };
 
 export function certainUses(graph: Graph): Use[] {
-  return graph.files
-    .flatMap(({ path }) => graph.usesIn(path))
+  return graph
+    .paths()
+    .flatMap((path) => graph.usesIn(path))
     .filter(({ kind, confidence }) => kind !== 'import' && confidence === 'certain');
 }
 
@@ -52,7 +53,7 @@ export function distancesFromTests(graph: Graph, uses: readonly Use[]): Map<Grap
 
 /** A script has no `main`: it is a file with a telling name that nothing imports, and that calls something. */
 function entryFiles(graph: Graph): FoundSymbol[] {
-  const code = graph.files.filter(({ test }) => !test).map(({ path }) => path);
+  const code = graph.paths().filter((path) => !graph.file(path)?.test);
   const imported = new Set(code.flatMap((path) => graph.importsIn(path)).flatMap(({ targets }) => targets));
   return code
     .filter(

@@ -22,7 +22,7 @@ export function importsOf(evaluator: Evaluator, unit: Unit, uses: () => readonly
     if (typeof target !== 'object') return { ...place, targets: [], outside: target === 'outside' };
     if ('paths' in target) {
       const paths = new Set([...target.paths, ...submodulesOf(evaluator, unit, specifier)]);
-      return { ...place, targets: [...paths].filter((path) => catalog.byPath.has(path)), outside: false };
+      return { ...place, targets: [...paths].filter(catalog.isSource), outside: false };
     }
     // Of a namespace, a file depends only on the parts that it uses.
     const paths = uses()

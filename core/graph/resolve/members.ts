@@ -28,7 +28,7 @@ export class Members {
     if (target === undefined) return undefined;
     if (target === 'outside') return { kind: 'outside', origin: 'module' };
     if ('namespace' in target) return this.namespace(from, target.namespace);
-    const units = target.paths.flatMap((path) => catalog.byPath.get(path) ?? []);
+    const units = target.paths.flatMap((path) => catalog.unitAt(path) ?? []);
     if (units.some(({ parsed }) => parsed.summary.skipped)) return unknownValue;
     return { kind: 'module', units, specifier, from };
   }

@@ -1,29 +1,14 @@
 import type { UseFact } from '../facts';
 import type { Graph, GraphFile, GraphSymbol, Route, UnresolvedUse, Use, UsePlace } from '../graph';
-import type { Language, Project } from '../language';
-import type { Parsed } from '../parse/parsed';
 import { Catalog } from './catalog';
 import { Evaluator } from './evaluate';
 import { hierarchyOf } from './hierarchy';
 import { importsOf } from './imports';
 import { remember } from './remember';
 import { routesOf } from './routes';
+import type { SourceFile, Sources } from './sources';
 import { targetFinder } from './targets';
-import { type Declaration, Unit } from './unit';
-
-export interface SourceFile {
-  path: string;
-  hash: string;
-  language: Language;
-  parsed: Parsed;
-}
-
-export interface GraphInput {
-  files: readonly SourceFile[];
-  manifests: ReadonlyMap<string, string>;
-  libraries: ReadonlyMap<Language, Parsed>;
-  withheld: number;
-}
+import type { Declaration, Unit } from './unit';
 
 const byPlace = (a: UsePlace, b: UsePlace) =>
   a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
@@ -46,17 +31,11 @@ function describe({ path, hash, language, parsed: { summary } }: SourceFile): Gr
   };
 }
 
-export function resolveGraph({ files, manifests, libraries, withheld }: GraphInput): Graph {
-  const units = files.map(({ path, language, parsed }) => new Unit(path, language, parsed));
-  const project: Project = {
-    paths: new Set([...files.map(({ path }) => path), ...manifests.keys()]),
-    read: (path) => manifests.get(path),
-  };
-  const catalog = new Catalog(units, project, libraries);
+export function resolveGraph(sources: Sources, withheld = 0): Graph {
+  const catalog = new Catalog(sources);
   const evaluator = new Evaluator(catalog);
   const hierarchy = hierarchyOf(evaluator);
   const resolve = targetFinder(evaluator, hierarchy);
-  const described = new Map(files.map((file) => [file.path, describe(file)]));
 
   const receiversAt = new Map<Use, readonly Declaration[]>();
 
@@ -81,7 +60,7 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
     });
   });
   const inFile = (path: string) => {
-    const unit = catalog.byPath.get(path);
+    const unit = catalog.unitAt(path);
     return unit ? unit.parsed.summary.mentioned.map((name) => resolverIn(unit)(name)) : [];
   };
   const named = (name: string) => catalog.unitsWith('mentioned', name).map((unit) => resolverIn(unit)(name));
@@ -120,29 +99,33 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
     return [...uses.values()].sort(byPlace);
   }
 
-  const symbolsIn = (path: string) => catalog.byPath.get(path)?.symbols ?? [];
+  const symbolsIn = (path: string) => catalog.unitAt(path)?.symbols ?? [];
   const symbolsById = remember(
     (path: string) => new Map(symbolsIn(path).map((symbol) => [symbol.id, symbol])),
   );
   const symbol = (id: string) => {
     // Both a path and a private member's name may hold a `#`.
     for (let end = id.indexOf('#'); end >= 0; end = id.indexOf('#', end + 1))
-      if (described.has(id.slice(0, end))) return symbolsById(id.slice(0, end)).get(id);
+      if (sources.has(id.slice(0, end))) return symbolsById(id.slice(0, end)).get(id);
     return undefined;
   };
   const own = (given: GraphSymbol) => given as Declaration;
   const isAt = (place: { name: string; line: number; column: number }, line: number, column: number) =>
     place.line === line && column >= place.column && column <= place.column + place.name.length;
-  let symbols: Declaration[] | undefined;
+  let symbols: readonly Declaration[] | undefined;
   let routes: Route[] | undefined;
 
   return {
-    files: [...described.values()],
+    totals: sources.totals,
     withheld,
-    file: (path) => described.get(path),
+    paths: () => [...sources.paths()],
+    file: remember((path: string) => {
+      const unit = catalog.unitAt(path);
+      return unit && describe(unit);
+    }),
     symbolsIn,
     symbolsNamed: (name) => catalog.symbolsNamed(name),
-    symbols: () => (symbols ??= units.flatMap((unit) => unit.symbols)),
+    symbols: () => (symbols ??= [...sources.paths()].flatMap(symbolsIn)),
     symbol,
     symbolAround: (path, line) =>
       symbolsIn(path).findLast(({ startLine, endLine }) => startLine <= line && line <= endLine),
@@ -163,7 +146,7 @@ export function resolveGraph({ files, manifests, libraries, withheld }: GraphInp
     supers: (target) => hierarchy.supers(own(target)),
     subs: (target) => hierarchy.subs(own(target)),
     importsIn: remember((path: string) => {
-      const unit = catalog.byPath.get(path);
+      const unit = catalog.unitAt(path);
       return unit ? importsOf(evaluator, unit, () => usesIn(path)) : [];
     }),
     routes: () => (routes ??= routesOf(evaluator)),

@@ -29,7 +29,7 @@ function join(prefix: string, path: string, keepsSlash: boolean): string {
 /** Every route, once for each place at which its router is mounted. */
 export function routesOf(evaluator: Evaluator): Route[] {
   const { catalog } = evaluator;
-  const written = (unit: Unit) => (unit.parsed.summary.routeCount > 0 ? unit.facts : undefined);
+  const units = catalog.unitsWith('has', 'routes');
 
   function routersAt(unit: Unit, expr: Expr): string[] {
     const value = evaluator.evaluate(unit, expr);
@@ -40,8 +40,8 @@ export function routesOf(evaluator: Evaluator): Route[] {
   }
 
   const mounts = Map.groupBy(
-    catalog.units.flatMap((unit) =>
-      (written(unit)?.mounts ?? []).flatMap((mount) =>
+    units.flatMap((unit) =>
+      (unit.facts.mounts ?? []).flatMap((mount) =>
         routersAt(unit, mount.router).map((key) => ({ ...mount, unit, key })),
       ),
     ),
@@ -66,11 +66,8 @@ export function routesOf(evaluator: Evaluator): Route[] {
     return paths.length > 0 ? [...new Set(paths)].slice(0, maxPrefixes) : [own];
   }
 
-  return catalog.units.flatMap((unit) => {
-    const routes = [
-      ...(written(unit)?.routes ?? []),
-      ...(unit.language.routesOf?.(unit.path, unit.facts) ?? []),
-    ];
+  return units.flatMap((unit) => {
+    const routes = [...unit.facts.routes, ...(unit.language.routesOf?.(unit.path, () => unit.facts) ?? [])];
     return routes.flatMap(({ router, ...route }) => {
       const handler = symbolsOf(evaluator.evaluate(unit, route.handler)).find(
         (symbol) => !symbol.unit.isLibrary,

@@ -3,6 +3,7 @@ import type { GraphSymbol } from '../graph';
 import type { Language } from '../language';
 import { factsOf, type Parsed } from '../parse/parsed';
 import { lastName } from '../parse/summarize';
+import type { SourceFile } from './sources';
 
 const typeKinds: ReadonlySet<SymbolKind> = new Set(['class', 'interface', 'enum', 'module']);
 const callableKinds: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor']);
@@ -21,17 +22,24 @@ const tables = new WeakMap<Scope, Map<string, Binding[]>>();
 let nextId = 0;
 
 /** A file at its path, in one graph. */
-export class Unit {
+export class Unit implements SourceFile {
   readonly id = nextId++;
+  readonly path: string;
+  readonly hash: string;
+  readonly language: Language;
+  readonly parsed: Parsed;
   #facts: Facts | undefined;
   #symbols: Declaration[] | undefined;
 
   constructor(
-    readonly path: string,
-    readonly language: Language,
-    readonly parsed: Parsed,
+    file: SourceFile,
     readonly isLibrary = false,
-  ) {}
+  ) {
+    this.path = file.path;
+    this.hash = file.hash;
+    this.language = file.language;
+    this.parsed = file.parsed;
+  }
 
   get facts(): Facts {
     this.#facts ??= factsOf(this.parsed);

@@ -96,7 +96,7 @@ async function brokenUses(
 
 /** In a project with no tests at all, it would be said of everything. */
 function untested(changes: readonly Change[], graph: Graph): Risk[] {
-  if (!graph.files.some(({ test }) => test)) return [];
+  if (graph.totals.testFiles === 0) return [];
   return changes
     .filter(
       ({ change, symbol }) =>

@@ -1,9 +1,10 @@
 import type { MessagePort } from 'node:worker_threads';
 import { Refusal } from '../../schemas/refusal';
-import { queryContext } from '../index/graphs';
+import { answer } from '../index/graphs';
 import type { IndexProgress, Query } from '../query';
 import type { Reply, Request } from './messages';
 import { allQueries } from './queries';
+import { tidyWhenIdle } from './tidy';
 
 const progressMilliseconds = 100;
 
@@ -23,12 +24,13 @@ export function serveQueries(port: MessagePort): void {
     };
     running.set(id, controller);
     try {
-      const context = queryContext(repository, { shared, signal: controller.signal, onProgress });
-      reply({ id, result: await (allQueries[name] as Query<unknown>)(context, input) });
+      const options = { shared, signal: controller.signal, onProgress };
+      reply({ id, result: await answer(allQueries[name] as Query<unknown>, input, repository, options) });
     } catch (error) {
       reply({ id, refusal: Refusal.from(error).toJSON() });
     } finally {
       running.delete(id);
+      tidyWhenIdle(() => running.size === 0);
     }
   });
 }

@@ -9,8 +9,8 @@ import { globalUsings, namespaceRules } from './namespaces';
 const rules = { ...namespaceRules, ...declarationRules, ...expressionRules };
 
 /** `global using` is looked for where it is kept by convention: in the project's `…Usings.cs` or `Program.cs`. */
-function modules({ paths }: Project): Modules {
-  const folders = [...paths]
+function modules({ paths, manifests }: Project): Modules {
+  const folders = [...manifests.keys()]
     .filter((path) => path.endsWith('.csproj'))
     .map((path) => path.slice(0, -posix.basename(path).length))
     .sort((a, b) => b.length - a.length);

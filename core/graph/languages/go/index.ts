@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Language } from '../../language';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
@@ -15,6 +16,8 @@ export const go: Language = {
   extract: (root, facts) => new GoWalker(facts, rules).value(root),
   modules: goModules,
   manifests: /(^|\/)go\.mod$/,
+  // A namespace is dotted, and folders do not nest as namespaces do.
+  namespaceOf: (path) => `/${posix.dirname(path).replaceAll('.', '\0')}`,
   isTest: (path) => path.endsWith('_test.go'),
   structural: true,
 };

@@ -2,15 +2,14 @@ import { posix } from 'node:path';
 import type { Modules, Project } from '../../language';
 
 export function goModules(project: Project): Modules {
-  const paths = [...project.paths];
   const packages = Map.groupBy(
-    paths.filter((path) => path.endsWith('.go') && !path.endsWith('_test.go')),
+    [...project.paths].filter((path) => path.endsWith('.go') && !path.endsWith('_test.go')),
     (path) => posix.dirname(path),
   );
-  const modules = paths
+  const modules = [...project.manifests.keys()]
     .filter((path) => posix.basename(path) === 'go.mod')
     .flatMap((path) => {
-      const name = /^module\s+"?([^\s"]+)/m.exec(project.read(path) ?? '')?.[1];
+      const name = /^module\s+"?([^\s"]+)/m.exec(project.manifests.get(path) ?? '')?.[1];
       return name ? { name, folder: posix.dirname(path) } : [];
     })
     .sort((one, other) => other.name.length - one.name.length);
@@ -25,7 +24,5 @@ export function goModules(project: Project): Modules {
       const files = packages.get(posix.join(module.folder, specifier.slice(module.name.length), '.'));
       return files && { paths: files };
     },
-    // A namespace is dotted, and folders do not nest as namespaces do.
-    namespaceOf: (path) => `/${posix.dirname(path).replaceAll('.', '\0')}`,
   };
 }

@@ -10,10 +10,10 @@ const composer = z.object({ autoload, 'autoload-dev': autoload });
 
 /** Finds the file of a class as Composer does. Names themselves are resolved through their namespaces. */
 export function phpModules(project: Project): Modules {
-  const roots = [...project.paths]
+  const roots = [...project.manifests.keys()]
     .filter((path) => posix.basename(path) === 'composer.json')
     .flatMap((path) =>
-      Object.values(composer.safeParse(parse(project.read(path) ?? '')).data ?? {})
+      Object.values(composer.safeParse(parse(project.manifests.get(path) ?? '')).data ?? {})
         .flatMap((section) => Object.entries(section['psr-4']))
         .flatMap(([prefix, folders]) =>
           [folders].flat().map((folder) => ({ prefix, folder: posix.join(path, '..', folder) })),

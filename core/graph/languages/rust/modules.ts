@@ -7,12 +7,12 @@ export const crates = '::';
 const rootFile = /(^|\/)((main|lib|build)|(bin|tests|examples|benches)\/(?!mod\.rs)[^/]+)\.rs$/;
 
 /** A specifier is a path as `use` has it, and means the last file along it; or `./name`, for `mod name;`. */
-export function rustModules({ paths, read }: Project): Modules {
+export function rustModules({ paths, manifests }: Project): Modules {
   const existing = (...candidates: string[]) =>
     candidates.map(posix.normalize).find((path) => paths.has(path));
   const libraries = new Map<string, string | undefined>();
-  for (const path of paths) {
-    const manifest = path.endsWith('Cargo.toml') ? (read(path) ?? '') : '';
+  for (const [path, text] of manifests) {
+    const manifest = path.endsWith('Cargo.toml') ? text : '';
     const setting = (table: string, key: string) =>
       new RegExp(`^\\[${table}\\](?:\\r?\\n(?!\\[).*)*?\\r?\\n${key}\\s*=\\s*"(.+?)"`, 'm').exec(
         manifest,

@@ -35,9 +35,9 @@ function substitute(patterns: Json, specifier: string): string[] {
 }
 
 export function modules(project: Project): Modules {
-  const json = remember((path: string) => asObject(parse(project.read(path) ?? '')));
+  const json = remember((path: string) => asObject(parse(project.manifests.get(path) ?? '')));
   // Of two packages with one name, the deeper is likely a fixture or an example, so the other comes last.
-  const manifests = [...project.paths]
+  const manifests = [...project.manifests.keys()]
     .filter((path) => posix.basename(path) === 'package.json')
     .sort((a, b) => b.split('/').length - a.split('/').length);
   const packages = new Map(manifests.map((path) => [json(path).name, posix.dirname(path)]));

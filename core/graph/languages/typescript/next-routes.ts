@@ -1,11 +1,12 @@
 import type { Facts, RouteFact } from '../../facts';
 
 /** Next.js serves a file at a path that follows from its folder. */
-export function nextRoutes(path: string, { scopes, exports, expressions, symbols }: Facts): RouteFact[] {
+export function nextRoutes(path: string, facts: () => Facts): RouteFact[] {
   const app = /(?:^|\/)app((?:\/[^/]+)*)\/(route|page)\.[jt]sx?$/.exec(path);
   const pages = /(?:^|\/)pages(\/api(?:\/.+?)??)(?:\/index)?\.[jt]sx?$/.exec(path);
   const url = app ? app[1]?.replace(/\/(?:\([^/]*\)|@[^/]*)/g, '') || '/' : pages?.[1];
   if (!url) return [];
+  const { scopes, exports, expressions, symbols } = facts();
   return (scopes[exports]?.bindings ?? []).flatMap(({ name, value }) => {
     const isHandler =
       app?.[2] === 'route' ? /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/.test(name) : name === 'default';

@@ -27,7 +27,7 @@ function sharedFolder([first = '', ...others]: readonly string[]): string {
 /** The folders and files in a folder. Folders that hold only one other folder are passed through. */
 export function folderScene(graph: Graph, folder: string): Scene {
   const asked = folder && `${folder}/`;
-  const paths = graph.files.map(({ path }) => path).filter((path) => path.startsWith(asked));
+  const paths = graph.paths().filter((path) => path.startsWith(asked));
   const prefix = sharedFolder(paths);
   const childOf = (path: string) => prefix + path.slice(prefix.length).split('/', 1)[0];
   const nodes = [...Map.groupBy(paths, childOf)].map(([id, below]): SceneNode => {

@@ -110,7 +110,7 @@ async function entries(context: QueryContext): Promise<EntryPoint[]> {
 }
 
 async function sourceFiles(context: QueryContext): Promise<string[]> {
-  return (await context.graph()).files.map(({ path }) => path);
+  return (await context.graph()).paths();
 }
 
 /** What only the window asks. */

@@ -1,0 +1,106 @@
+import { existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
+import { isSqliteBusy } from '../../git/lock';
+import type { Repository } from '../../git/repository';
+import { remember } from '../resolve/remember';
+
+/** Raise it when the tables, the notes, the facts or their summary change. */
+const formatVersion = 3;
+
+const tables = `
+  CREATE TABLE IF NOT EXISTS origin (mark TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS entry (key TEXT PRIMARY KEY, json TEXT NOT NULL, packed BLOB NOT NULL, checksum INTEGER NOT NULL)`;
+
+type Prepare = (sql: string) => StatementSync;
+
+/** The store's database. One that is damaged, of another version or copied from elsewhere is thrown away. */
+export class StoreFile {
+  readonly #folder: string;
+  readonly #file: string;
+  #open: { database: DatabaseSync; prepare: Prepare } | undefined;
+
+  constructor({ storeDir }: Repository) {
+    this.#folder = join(storeDir, 'cache');
+    this.#file = join(this.#folder, 'graph.sqlite');
+  }
+
+  /** Undefined when there is no file to read. */
+  read<Result>(work: (prepare: Prepare) => Result): Result | undefined {
+    return this.#open || existsSync(this.#file) ? this.#use(work, 'DEFERRED')?.result : undefined;
+  }
+
+  /** Whether it was written. */
+  write(work: (prepare: Prepare) => unknown): boolean {
+    return this.#use(work, 'IMMEDIATE') !== undefined;
+  }
+
+  clear(): void {
+    this.#close();
+    if (this.#prepareFolder()) this.#remove();
+  }
+
+  #use<Result>(work: (prepare: Prepare) => Result, mode: string): { result: Result } | undefined {
+    for (let attempt = 0; attempt < 2; attempt++) {
+      try {
+        if (!this.#open && !this.#prepareFolder()) return undefined;
+        if (attempt > 0) this.#remove();
+        const { prepare } = this.#open ?? this.#connect();
+        prepare(`BEGIN ${mode}`).run();
+        const result = work(prepare);
+        prepare('COMMIT').run();
+        return { result };
+      } catch (error) {
+        this.#close();
+        if (isSqliteBusy(error)) return undefined;
+      }
+    }
+    return undefined;
+  }
+
+  /** Only for this turn of the event loop, so that another process may replace the file at any time. */
+  #connect() {
+    const database = new DatabaseSync(this.#file, { timeout: 5000 });
+    this.#open = { database, prepare: remember((sql: string) => database.prepare(sql)) };
+    setImmediate(() => this.#close());
+    this.#checkOrigin(database);
+    return this.#open;
+  }
+
+  #close(): void {
+    this.#open?.database.close();
+    this.#open = undefined;
+  }
+
+  #remove(): void {
+    for (const suffix of ['', '-journal', '-wal', '-shm'])
+      rmSync(this.#file + suffix, { force: true, recursive: true });
+  }
+
+  /** A link left by an archive must not lead a write elsewhere. */
+  #prepareFolder(): boolean {
+    for (const folder of [join(this.#folder, '..'), this.#folder]) {
+      const found = lstatSync(folder, { throwIfNoEntry: false });
+      if (!found) mkdirSync(folder, { recursive: true });
+      else if (!found.isDirectory()) return false;
+    }
+    if (lstatSync(this.#file, { throwIfNoEntry: false })?.isFile() === false) this.#remove();
+    return true;
+  }
+
+  /** A copy has another inode, so an index that came with a stranger's archive is never believed. */
+  #checkOrigin(database: DatabaseSync): void {
+    const mark = `${formatVersion} ${lstatSync(this.#file, { bigint: true }).ino} ${this.#file}`;
+    database.exec('PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF');
+    if (!database.prepare('SELECT 1 FROM sqlite_schema').get()) {
+      database.exec(`BEGIN IMMEDIATE; ${tables}`);
+      database.prepare('INSERT INTO origin VALUES (?)').run(mark);
+      database.exec('COMMIT');
+    }
+    const isTable = database
+      .prepare("SELECT 1 FROM sqlite_schema WHERE name = 'origin' AND type = 'table'")
+      .get();
+    if (!isTable || database.prepare('SELECT mark FROM origin').get()?.mark !== mark)
+      throw new Error('Foreign index');
+  }
+}
