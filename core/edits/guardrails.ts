@@ -4,11 +4,11 @@ import { findIgnored } from '../git/check-ignore';
 import { listIndex } from '../git/entries';
 import type { Repository } from '../git/repository';
 import { Disk } from '../plans/snapshot/disk';
-import { isWithin, requireWorkPath } from '../plans/snapshot/paths';
+import { requireWorkPath } from '../plans/snapshot/paths';
 import { readFileBytes } from '../reader/file-bytes';
 import { loadPolicy, type Policy, refusalFor } from '../reader/policy';
 import { type Message, msg } from '../schemas/message';
-import { foldersOf } from '../schemas/paths';
+import { foldersOf, withinAny } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
 import { pathMatcher } from '../settings/path-patterns';
 import { readSettings } from '../settings/settings';
@@ -116,7 +116,7 @@ export class Guardrails {
   /** Refuses unless every path may be edited. Those that are `leaving` may give their name to another case. */
   async require(paths: readonly string[], leaving: readonly string[]): Promise<void> {
     const { repository, signal } = this.policy;
-    const isControlling = isWithin((await controllingPaths(repository, signal)).map(folded));
+    const isControlling = withinAny((await controllingPaths(repository, signal)).map(folded));
     for (const path of paths.filter((path) => isControlling(folded(path))))
       refuse(
         msg`${path} belongs to Git's hooks or own files, or to GitManager's settings, so it is never edited.`,

@@ -1,5 +1,6 @@
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
+import { isWithin } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
 import { pathMatcher } from '../settings/path-patterns';
 import { readTeamRules } from '../settings/team-rules';
@@ -44,8 +45,7 @@ export async function loadPolicy(
     (folder) => withinRoot(repository.root, folder) || [],
   );
   const isSecret = (path: string) =>
-    hasSecretName(path) ||
-    gitFolders.some((folder) => `${path}/`.toLowerCase().startsWith(`${folder}/`.toLowerCase()));
+    hasSecretName(path) || gitFolders.some((folder) => isWithin(path.toLowerCase(), folder.toLowerCase()));
   const withholds: NameRule = (path) =>
     isDenied(path) || !isProjectPath(path) ? 'denied' : isSecret(path) ? 'secret' : undefined;
   const aliasOf = aliasFinder(

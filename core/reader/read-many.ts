@@ -1,4 +1,5 @@
 import { msg } from '../schemas/message';
+import { isWithin } from '../schemas/paths';
 import type { ReadManyResult, SkippedFile } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { pathMatcher } from '../settings/path-patterns';
@@ -21,7 +22,7 @@ function skippedFor(path: string, error: unknown): SkippedFile {
 /** A name such as `app/[id]/page.ts` is that file before it is a pattern. */
 function expand(given: string, listed: readonly string[]): string[] {
   const path = projectPath(given);
-  const named = listed.filter((file) => path === '' || file === path || file.startsWith(`${path}/`));
+  const named = listed.filter((file) => isWithin(file, path));
   if (named.length > 0) return named;
   if (!/[*?[{]/.test(path)) return [given];
   const matching = listed.filter(globMatcher(given));

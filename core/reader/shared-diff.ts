@@ -2,7 +2,7 @@ import { listChangedFiles, readPatch } from '../git/diff';
 import { findCommit } from '../git/rev-parse';
 import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
-import { mayBeGarbled } from '../schemas/paths';
+import { isWithin, mayBeGarbled } from '../schemas/paths';
 import type { DiffFile, DiffResult, WithheldFile } from '../schemas/reading';
 import { type FileBytes, type FileSource, readBlobs, readFileBytes } from './file-bytes';
 import { countChanges, type Sides, showPart, splitIntoParts } from './hunks';
@@ -103,7 +103,7 @@ export async function readSharedDiff(
   const { repository, signal } = policy;
   // Git sees a rename, and so what a file used to be, only if it is not limited to one of its names.
   const changed = (await listChangedFiles(repository, comparison, { signal })).filter((file) =>
-    [file.path, file.oldPath].some((name) => path === '' || name === path || name.startsWith(`${path}/`)),
+    [file.path, file.oldPath].some((name) => isWithin(name, path)),
   );
   const firstFile = Math.floor(skip / skipPerFile);
   const pageFiles = changed.slice(firstFile, firstFile + pageLimit.files);

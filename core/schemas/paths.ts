@@ -20,6 +20,17 @@ export function foldersOf(path: string): string[] {
   return folders;
 }
 
+/** Whether a path is this one, or lies below it. All lie below `''`, the root. */
+export function isWithin(path: string, folder = ''): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** Tests whether a path is one of these, or lies below one, as quickly for many as for few. */
+export function withinAny(paths: Iterable<string>): (path: string) => boolean {
+  const set = new Set(paths);
+  return (path) => set.has(path) || foldersOf(path).some((folder) => set.has(folder));
+}
+
 export function outsideRefusal(path: string): Refusal {
   return new Refusal(
     'path_refused',

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { msg } from '../../schemas/message';
 import type { VerificationSetup } from '../../schemas/verification';
 import { projectFolder, readPackage } from './project-folder';
-import { isWithin } from './twin';
+import { encloses } from './twin';
 import { sitePackages } from './virtual-env';
 
 /** The packages below the root that hold a changed file, by name. */
@@ -31,7 +31,7 @@ function nodeDoubts(root: string, links: readonly string[], changed: readonly st
   return folders.flatMap((modules) =>
     installedIn(modules).flatMap((name) => {
       const path = join(modules, name);
-      const isInstalled = existsSync(path) && folders.some((each) => isWithin(each, realpathSync(path)));
+      const isInstalled = existsSync(path) && folders.some((each) => encloses(each, realpathSync(path)));
       if (!isInstalled) return [];
       if (edited.has(name))
         return [msg`${name} is installed as a copy, which the checks may load in place of the edited code.`];

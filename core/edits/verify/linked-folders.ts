@@ -1,7 +1,7 @@
 import { constants, existsSync } from 'node:fs';
 import { cp, lstat, mkdir, readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { cloneFile, copyLink, isWithin, makeLink, type Trees, twinOf } from './twin';
+import { cloneFile, copyLink, encloses, makeLink, type Trees, twinOf } from './twin';
 
 /** Tools keep results here by file name, which a run on other content must neither read nor spoil. */
 const caches = /^\.(?:cache|tmp|vite|vite-temp|vitest)$/;
@@ -19,7 +19,7 @@ async function linksLeadingBack({ original }: Trees, folder: string): Promise<st
   for (const entry of entries.filter((each) => each.isSymbolicLink())) {
     const path = join(entry.parentPath, entry.name);
     const target = await realpath(path).catch(() => folder);
-    if (isWithin(original, target) && !isWithin(folder, target)) found.push(path);
+    if (encloses(original, target) && !encloses(folder, target)) found.push(path);
   }
   return found;
 }
@@ -37,7 +37,7 @@ export async function linkFolders(trees: Trees, links: readonly string[], change
     if (edited.includes(path) || (taken && !(taken.isDirectory() && found.isDirectory()))) return;
     if (found.isSymbolicLink()) return copyLink(trees, path);
     if (!found.isDirectory()) return found.isFile() ? cloneFile(path, twin) : undefined;
-    if (!taken && !holdsPackages(path) && !apart.some((each) => isWithin(path, each))) {
+    if (!taken && !holdsPackages(path) && !apart.some((each) => encloses(path, each))) {
       return makeLink(path, twin, path);
     }
     await mkdir(twin, { recursive: true });

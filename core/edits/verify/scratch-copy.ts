@@ -8,7 +8,7 @@ import { listWorkingFiles } from '../../git/working-files';
 import { msg } from '../../schemas/message';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { linkFolders } from './linked-folders';
-import { cloneFile, copyLink, isWithin, type Trees, twinOf } from './twin';
+import { cloneFile, copyLink, encloses, type Trees, twinOf } from './twin';
 
 export interface FileChange {
   path: string;
@@ -57,7 +57,7 @@ async function placeOf(copy: string, name: string): Promise<string> {
   const path = join(copy, name);
   let nearest = path;
   while (!(await lstat(nearest).catch(() => null))) nearest = dirname(nearest);
-  if (isWithin(copy, path) && (await realpath(nearest).catch(() => null)) === nearest) return path;
+  if (encloses(copy, path) && (await realpath(nearest).catch(() => null)) === nearest) return path;
   throw new Refusal(
     'path_refused',
     msg`${name} is outside the repository, or behind a link.`,

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Repository } from '../../git/repository';
 import { listIgnoredFiles, listWorkingFiles } from '../../git/working-files';
 import { msg } from '../../schemas/message';
+import { withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import { type Check, checkKinds, type VerificationSetup } from '../../schemas/verification';
 import { repositoryFolder } from '../../settings/home';
@@ -69,7 +70,7 @@ export async function readVerificationSetup(repository: Repository): Promise<Ver
   const found = findVirtualEnv(root, rules.env.VIRTUAL_ENV, ignored);
   const virtualEnv = checks.length > 0 ? found : null;
   const wanted = rules.link ?? ignored.filter((path) => installedPackages.test(path));
-  const isIgnored = (path: string) => ignored.some((each) => `${path}/`.startsWith(`${each}/`));
+  const isIgnored = withinAny(ignored);
   const links = [...new Set([...wanted, ...(virtualEnv ? [posix.normalize(virtualEnv)] : [])])].filter(
     (path) => checks.length > 0 && isIgnored(path) && existsSync(join(root, path)),
   );

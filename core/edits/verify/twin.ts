@@ -8,14 +8,15 @@ export interface Trees {
   copy: string;
 }
 
-export function isWithin(folder: string, path: string): boolean {
+/** For absolute paths, by the platform's rules for case and drives. */
+export function encloses(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** The same place in the copy. A place outside the working tree is itself. */
 export function twinOf({ original, copy }: Trees, path: string): string {
-  return isWithin(original, path) ? join(copy, relative(original, path)) : path;
+  return encloses(original, path) ? join(copy, relative(original, path)) : path;
 }
 
 export function cloneFile(from: string, to: string): Promise<void> {
@@ -34,7 +35,7 @@ export async function makeLink(target: string, path: string, like: string): Prom
 export async function copyLink(trees: Trees, path: string): Promise<void> {
   const written = await readlink(path);
   const named = resolve(dirname(path), written);
-  const isInside = isWithin(trees.original, named);
+  const isInside = encloses(trees.original, named);
   const real = isInside ? named : await realpath(named).catch(() => named);
   const target = isInside && !isAbsolute(written) ? written : twinOf(trees, real);
   await makeLink(target, twinOf(trees, path), path);

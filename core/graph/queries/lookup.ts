@@ -1,5 +1,6 @@
 import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
+import { isWithin } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import type { Graph, GraphSymbol } from '../graph';
 import { byPlace, type Page, pageOfEach, toFound } from './places';
@@ -20,10 +21,6 @@ function dotted(name: string): string {
     .trim()
     .replace(/\(\)$/, '')
     .replace(/(?<=\w)(?:::|#|->|\\)/g, '.');
-}
-
-export function isWithin(path: string, folder = ''): boolean {
-  return folder === '' || path === folder || path.startsWith(`${folder}/`);
 }
 
 function isMinor(symbol: GraphSymbol): boolean {

@@ -7,11 +7,11 @@ import {
   type UncoveredFile,
 } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
+import { isWithin } from '../../schemas/paths';
 import type { Graph } from '../graph';
 import { bySureness } from '../queries/calls';
 import { cited, citePlaces, readLines } from '../queries/cite';
 import { testsAmong, walkDependents } from '../queries/dependents';
-import { isWithin } from '../queries/lookup';
 import { byPlace, type Page, pageOfEach, toFound, toSite, uniqueBy } from '../queries/places';
 import { isCallable, isInTest, usersOf } from '../queries/symbols';
 import type { QueryContext } from '../query';

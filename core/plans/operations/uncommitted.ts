@@ -2,10 +2,11 @@ import { posix, sep } from 'node:path';
 import { splitRecords } from '../../git/records';
 import { readGit } from '../../git/run';
 import { msg } from '../../schemas/message';
+import { withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
 import { changedPaths } from '../snapshot/checkpoint';
-import { isWithin, requireWorkPath } from '../snapshot/paths';
+import { requireWorkPath } from '../snapshot/paths';
 
 const everything = '.';
 /** Git matches every file against every path, so beyond this a whole listing is faster. */
@@ -26,7 +27,7 @@ export async function findUncommitted(
   const paths = given.map((path) => posix.normalize(path.replaceAll(sep, '/')).replace(/(?<=.)\/$/, ''));
   for (const path of paths) if (path !== everything) requireWorkPath(path);
   const isAll = paths.includes(everything);
-  const isWanted = isAll ? () => true : isWithin(paths);
+  const isWanted = isAll ? () => true : withinAny(paths);
   const { stdout } = await readGit(repository, ['ls-files', '--others', '--exclude-standard', '-z'], {
     paths: isAll || paths.length > mostPathsToAskFor ? [] : paths,
     signal,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { msg } from '../../schemas/message';
-import { entersGitFolder, foldersOf, mayBeGarbled, outsideRefusal } from '../../schemas/paths';
+import { entersGitFolder, foldersOf, mayBeGarbled, outsideRefusal, withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 
 const unsafeOnWindows = /[\\:]/;
@@ -26,15 +26,9 @@ export function requireWorkPath(path: string): void {
   if (!isWorkPath(path)) throw outsideRefusal(path);
 }
 
-/** Tests whether a path is one of these, or lies below one. */
-export function isWithin(paths: Iterable<string>): (path: string) => boolean {
-  const set = new Set(paths);
-  return (path) => set.has(path) || foldersOf(path).some((folder) => set.has(folder));
-}
-
 /** Tests whether a file could not stay beside these: it has the same name, or one is the other's folder. */
 export function collidesWith(paths: readonly string[]): (path: string) => boolean {
   const folders = new Set(paths.flatMap(foldersOf));
-  const within = isWithin(paths);
+  const within = withinAny(paths);
   return (path) => folders.has(path) || within(path);
 }
