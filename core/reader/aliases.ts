@@ -7,13 +7,11 @@ import { listIndex } from '../git/entries';
 import { blobId } from '../git/object-id';
 import type { Repository } from '../git/repository';
 import { findCommit } from '../git/rev-parse';
+import { untilChanged } from '../git/until-changed';
 import { listIgnoredFiles, listTrackedFiles, listWorkingFiles } from '../git/working-files';
 import { type FileBytes, type FileSource, inodeOf } from './file-bytes';
+import { type NameRule, nameRule, type Withholding } from './name-rule';
 import { hasPublicName } from './secrets';
-
-/** Why a file is kept from tools. */
-export type Withholding = 'secret' | 'denied';
-export type NameRule = (path: string) => Withholding | undefined;
 
 /** Reading all history at each call would take seconds. */
 const commitsSearchedForRenames = 200;
@@ -36,6 +34,19 @@ async function deletionsUpTo(
   return deletions;
 }
 
+// These two go through the whole index, which every read of a file would otherwise wait for.
+const stagedDeletions = untilChanged(([repository, head]: [Repository, string], watch) => {
+  watch(join(repository.gitDir, 'index'));
+  return listStagedDeletions(repository, head);
+});
+
+const listWithheldTracked = untilChanged(
+  async ([repository, deny]: [Repository, readonly string[]], watch) => {
+    watch(join(repository.gitDir, 'index'));
+    return (await listTrackedFiles(repository, {})).filter(nameRule(repository, deny));
+  },
+);
+
 /** The names that withheld files were given, in the index or in the latest commits of `HEAD` and `tips`. */
 async function findRenamed(
   repository: Repository,
@@ -46,7 +57,7 @@ async function findRenamed(
   const head = await findCommit(repository, 'HEAD', signal);
   const changes = await Promise.all([
     ...Array.from(new Set(head ? [...tips, head] : tips), (tip) => deletionsUpTo(repository, tip, signal)),
-    head ? listStagedDeletions(repository, head, signal) : [],
+    head ? stagedDeletions([repository, head]) : [],
   ]);
   const renamed = new Map<string, Withholding>();
   const reasonFor = (path: string) => byName(path) ?? renamed.get(path);
@@ -62,12 +73,10 @@ async function findRenamed(
 }
 
 /** Knows by its bytes a withheld, tracked file that was moved behind Git's back. */
-async function findMoved(repository: Repository, byName: NameRule, signal?: AbortSignal) {
-  const absent = new Set(
-    (await listTrackedFiles(repository, { signal })).filter(
-      (path) => byName(path) && !existsSync(join(repository.root, path)),
-    ),
-  );
+async function findMoved(repository: Repository, deny: readonly string[], signal?: AbortSignal) {
+  const byName = nameRule(repository, deny);
+  const withheld = await listWithheldTracked([repository, deny]);
+  const absent = new Set(withheld.filter((path) => !existsSync(join(repository.root, path))));
   const entries = absent.size > 0 ? await listIndex(repository, { signal }) : [];
   const gone = new Map(
     entries.filter(({ path }) => absent.has(path)).map(({ id, path }) => [id, byName(path)]),
@@ -101,10 +110,11 @@ async function findInodes(repository: Repository, byName: NameRule, signal?: Abo
 /** Tells whether a file is a withheld one under another name. It asks Git nothing until it is first used. */
 export function aliasFinder(
   repository: Repository,
-  byName: NameRule,
+  deny: readonly string[],
   tips: readonly string[],
   signal?: AbortSignal,
 ) {
+  const byName = nameRule(repository, deny);
   let renamed: ReturnType<typeof findRenamed> | undefined;
   let moved: ReturnType<typeof findMoved> | undefined;
   let inodes: ReturnType<typeof findInodes> | undefined;
@@ -114,7 +124,7 @@ export function aliasFinder(
   ) => {
     const mayBeMoved = rev === undefined && stage === undefined && !hasPublicName(path);
     renamed ??= findRenamed(repository, byName, tips, signal);
-    if (mayBeMoved) moved ??= findMoved(repository, byName, signal);
+    if (mayBeMoved) moved ??= findMoved(repository, deny, signal);
     if (sharedInode) inodes ??= findInodes(repository, byName, signal);
     const [byOldName, byBytes, byInode] = await Promise.all([renamed, moved, inodes]);
     return (

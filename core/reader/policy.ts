@@ -1,15 +1,13 @@
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
-import { isWithin } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
-import { pathMatcher } from '../settings/path-patterns';
 import { readTeamRules } from '../settings/team-rules';
-import { aliasFinder, type NameRule, type Withholding } from './aliases';
+import { aliasFinder } from './aliases';
 import { type DetectedEncoding, decodeAs, detectEncoding } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';
-import { isProjectPath, withinRoot } from './paths';
+import { type NameRule, nameRule, type Withholding } from './name-rule';
 import { isPdf } from './pdf';
-import { hasSecretName, isPrivateKeyFile } from './secrets';
+import { isPrivateKeyFile } from './secrets';
 
 export const maxSharedBytes = 1024 * 1024;
 
@@ -39,18 +37,11 @@ export async function loadPolicy(
   commits: readonly (string | null | undefined)[],
   signal?: AbortSignal,
 ): Promise<Policy> {
-  const isDenied = pathMatcher((await readTeamRules(repository)).deny);
-  // `--separate-git-dir` can put Git's folder among the files, under any name.
-  const gitFolders = [repository.gitDir, repository.commonDir].flatMap(
-    (folder) => withinRoot(repository.root, folder) || [],
-  );
-  const isSecret = (path: string) =>
-    hasSecretName(path) || gitFolders.some((folder) => isWithin(path.toLowerCase(), folder.toLowerCase()));
-  const withholds: NameRule = (path) =>
-    isDenied(path) || !isProjectPath(path) ? 'denied' : isSecret(path) ? 'secret' : undefined;
+  const { deny } = await readTeamRules(repository);
+  const withholds = nameRule(repository, deny);
   const aliasOf = aliasFinder(
     repository,
-    withholds,
+    deny,
     commits.filter((commit) => typeof commit === 'string'),
     signal,
   );
