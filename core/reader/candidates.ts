@@ -9,7 +9,9 @@ import { hasCode } from '../schemas/refusal';
 import { maxCitedBytes } from './citations';
 import { type FileBytes, readFileBytes, readSizedBlobs } from './file-bytes';
 import { byPath, noSuchFolder } from './listing';
-import { type Pattern, screenFiles } from './ripgrep';
+import { outlineOf } from './regex-outline';
+import type { Pattern } from './ripgrep';
+import { disguisesOf, screenFiles } from './screening';
 
 /** A file that may hold a match. The policy has not yet judged its bytes. */
 export interface Candidate {
@@ -26,6 +28,8 @@ interface Scope {
 
 const batchBytes = 8 * 1024 * 1024;
 const filesOpenAtOnce = 16;
+/** Past this many, screening once more is quicker than reading each file. */
+const filesReadByOutline = 500;
 const unavailable: FileBytes = { kind: 'unavailable' };
 
 async function readCandidate(repository: Repository, path: string): Promise<Candidate[]> {
@@ -42,15 +46,8 @@ async function readCandidate(repository: Repository, path: string): Promise<Cand
   }
 }
 
-/** In path order, and in batches that each may be enough to fill a page. */
-export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, filesPerBatch: number) {
-  const { repository, directory, isWanted, signal } = scope;
-  const [files, mayMatch] = await Promise.all([
-    listWorkingFiles(repository, { paths: directory ? [directory] : [], signal }),
-    screenFiles(repository.root, directory, pattern, signal),
-  ]);
-  if (directory && files.length === 0) throw noSuchFolder(directory);
-  const paths = files.filter(mayMatch).sort();
+async function* readInBatches(scope: Scope, paths: readonly string[], filesPerBatch: number) {
+  const { repository, isWanted, signal } = scope;
   let batch: Candidate[] = [];
   let bytes = 0;
   for (let start = 0; start < paths.length; start += filesOpenAtOnce) {
@@ -68,6 +65,27 @@ export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, filesPer
     [batch, bytes] = [[], 0];
   }
   yield batch;
+}
+
+/** In path order, and in batches that each may be enough to fill a page. */
+export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, filesPerBatch: number) {
+  const { repository, directory, isWanted, signal } = scope;
+  const place = { root: repository.root, directory, signal };
+  const listSorted = async () => {
+    const files = await listWorkingFiles(repository, { paths: directory ? [directory] : [], signal });
+    if (directory && files.length === 0) throw noSuchFolder(directory);
+    return files.sort();
+  };
+  const readLikely = async function* (list: () => Promise<string[]>) {
+    const disguises = await disguisesOf(pattern);
+    yield* readInBatches(scope, await screenFiles(place, list(), pattern, disguises), filesPerBatch);
+  };
+  // Screening for secrets and other encodings takes many times as long as for an outline.
+  const outline = pattern.regex && outlineOf(pattern.query);
+  if (!outline) return yield* readLikely(listSorted);
+  const paths = (await screenFiles(place, listSorted(), { ...pattern, query: outline })).filter(isWanted);
+  yield* readInBatches(scope, paths.splice(0, filesReadByOutline), filesPerBatch);
+  if (paths.length > 0) yield* readLikely(async () => paths);
 }
 
 /** Every file of a commit, in path order and in batches. */

@@ -25,8 +25,12 @@ interface LineRange {
   startColumn?: number | undefined;
 }
 
-export function withText(file: Omit<TextFile, 'lines' | 'rawLines'>, text: string): TextFile {
-  const [masked, rawLines] = [maskSecrets(text), linesOf(text)];
+export function withText(
+  file: Omit<TextFile, 'lines' | 'rawLines'>,
+  text: string,
+  masked = maskSecrets(text),
+): TextFile {
+  const rawLines = linesOf(text);
   return { ...file, rawLines, lines: masked === text ? rawLines : linesOf(masked) };
 }
 

@@ -1,12 +1,9 @@
 import { spawn } from 'node:child_process';
-import { buffer, text } from 'node:stream/consumers';
+import { createInterface } from 'node:readline';
+import { buffer } from 'node:stream/consumers';
 import { childEnvironment } from '../git/environment';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { maxCitedBytes } from './citations';
-import { legacyPatterns } from './legacy-patterns';
-import { secretMask } from './masking';
-import { secretExpressions } from './secret-patterns';
 
 export interface Pattern {
   query: string;
@@ -14,7 +11,7 @@ export interface Pattern {
   caseSensitive: boolean;
 }
 
-function patternArgs({ query, regex, caseSensitive }: Pattern): string[] {
+export function patternArgs({ query, regex, caseSensitive }: Pattern): string[] {
   // An accent is one character in most files, and a mark after its letter in some.
   const forms = new Set([query, query.normalize('NFC'), query.normalize('NFD')]);
   const expressions = regex
@@ -33,13 +30,14 @@ function patternRefusal(complaint: string): Refusal {
   );
 }
 
-async function ripgrep(
+/** `onLog` is given each line that it writes about a file or about its own work. */
+export async function ripgrep(
   args: readonly string[],
-  options: { cwd?: string; input?: Buffer; signal?: AbortSignal } = {},
+  options: { cwd?: string; input?: Buffer; onLog?(line: string): void; signal?: AbortSignal } = {},
 ) {
   const { rgPath } = await import('@vscode/ripgrep');
-  const { cwd, input, signal } = options;
-  const child = spawn(rgPath, ['--no-config', '--no-messages', '--no-ignore-messages', ...args], {
+  const { cwd, input, onLog, signal } = options;
+  const child = spawn(rgPath, ['--no-config', '--no-ignore-messages', ...args], {
     cwd,
     signal,
     env: childEnvironment(),
@@ -47,12 +45,16 @@ async function ripgrep(
   });
   // It stops reading once it has enough matches.
   child.stdin.on('error', () => {}).end(input);
-  const [code, output, complaint] = await Promise.all([
+  let complaint = '';
+  createInterface(child.stderr).on('line', (line) => {
+    if (/^rg: (?:DEBUG\||\.[\\/])/.test(line)) onLog?.(line);
+    else if (complaint || line.startsWith('rg: ')) complaint += `${line}\n`;
+  });
+  const [code, output] = await Promise.all([
     new Promise<number | null>((resolve, reject) => child.on('error', reject).on('close', resolve)),
     buffer(child.stdout),
-    text(child.stderr),
   ]);
-  // It also exits with 2 for a file that it could not open, but says nothing of that.
+  // It also exits with 2 for a file that it could not open.
   if (code === 2 && complaint) throw patternRefusal(complaint);
   return output.toString();
 }
@@ -66,35 +68,6 @@ export async function findOffsets(input: Buffer, pattern: Pattern, limit: number
     output.matchAll(/^(\d+):(\d+):/gm),
     ([, column, line]) => Number(line) + Number(column) - 1,
   );
-}
-
-/** Tells which working files may hold a match, among them those that ripgrep ignores though Git may not. */
-export async function screenFiles(root: string, directory: string, pattern: Pattern, signal: AbortSignal) {
-  const list = async (args: readonly string[]) => {
-    const walk = [
-      '--null',
-      '--hidden',
-      '--no-ignore-dot',
-      '--glob=!.git',
-      '--path-separator=/',
-      `./${directory}`,
-    ];
-    const output = await ripgrep([...args, ...walk], { cwd: root, signal });
-    return new Set(output.slice('./'.length, -1).split('\0./'));
-  };
-  // A query can match a mask. Whether its file is read must then not depend on what the mask hides.
-  const mayMatchMask =
-    pattern.regex || secretMask.includes(pattern.query.toLowerCase()) || /\[m|t\]/i.test(pattern.query);
-  const others = [
-    ...(await legacyPatterns(pattern.query, pattern.regex)),
-    ...(mayMatchMask ? secretExpressions : []),
-  ];
-  const [walked, matching] = await Promise.all([
-    // A file that is too large is named whether or not it matches. Asking each size once is enough for that.
-    list(['--files', `--max-filesize=${maxCitedBytes}`]),
-    list(['--files-with-matches', ...patternArgs(pattern), ...others.map((other) => `--regexp=${other}`)]),
-  ]);
-  return (path: string) => matching.has(path) || !walked.has(path);
 }
 
 export async function ripgrepVersion(): Promise<string> {

@@ -4,10 +4,10 @@ import { cutAt, withoutLineEnd } from '../schemas/text';
 import { pathMatcher } from '../settings/path-patterns';
 import { type Candidate, candidatesAt, candidatesOnDisk } from './candidates';
 import { decodeAs } from './decode';
-import type { FileSource } from './file-bytes';
+import { type FileSource, sha256Of } from './file-bytes';
 import { maskSecrets } from './masking';
 import type { Policy, SharedText } from './policy';
-import { citeText, toTextFile } from './read-text';
+import { citeText, type TextFile, withText } from './read-text';
 import { findOffsets, type Pattern } from './ripgrep';
 
 interface Search extends Pattern {
@@ -18,8 +18,8 @@ interface Search extends Pattern {
 }
 
 interface Searchable {
-  source: FileSource;
-  shared: SharedText;
+  /** Split into lines only if it matches. */
+  open(): TextFile;
   /** Masked. It ends in a line feed, so that files can be joined. */
   utf8: Buffer;
 }
@@ -27,6 +27,22 @@ interface Searchable {
 const pageSize = 100;
 const snippetLength = 300;
 const shownUnsearched = 20;
+
+/** The hashes of texts with nothing to mask. Looking for secrets takes ten times as long as hashing. */
+const withoutSecrets = new Set<string>();
+const keptHashes = 20_000;
+
+function toSearchable(source: FileSource, { bytes, encoding, unsure }: SharedText): Searchable {
+  const [sha256, text] = [sha256Of(bytes), decodeAs(bytes, encoding)];
+  // Were the secret matched and only its snippet masked, it could be guessed a character at a time.
+  const masked = withoutSecrets.has(sha256) ? text : maskSecrets(text);
+  if (withoutSecrets.size > keptHashes) withoutSecrets.clear();
+  if (masked === text) withoutSecrets.add(sha256);
+  return {
+    open: () => withText({ ...source, sha256, encoding, unsure }, text, masked),
+    utf8: Buffer.from(masked === '' || masked.endsWith('\n') ? masked : `${masked}\n`),
+  };
+}
 
 async function admit(policy: Policy, rev: string | undefined, candidates: readonly Candidate[]) {
   const files: Searchable[] = [];
@@ -37,10 +53,7 @@ async function admit(policy: Policy, rev: string | undefined, candidates: readon
     if (verdict.kind === 'too_large' || verdict.kind === 'unavailable') {
       unsearched.push({ path, reason: verdict.kind });
     } else if (verdict.kind === 'text') {
-      // Were the secret matched and only its snippet masked, it could be guessed a character at a time.
-      const text = maskSecrets(decodeAs(verdict.bytes, verdict.encoding));
-      const isClosed = text === '' || text.endsWith('\n');
-      files.push({ source, shared: verdict, utf8: Buffer.from(isClosed ? text : `${text}\n`) });
+      files.push(toSearchable(source, verdict));
     }
   }
   return { files, unsearched };
@@ -54,8 +67,8 @@ function snippetOf(line: string, column: number): string {
   return `${start > 0 ? '…' : ''}${part}${start + part.length < text.length ? '…' : ''}`;
 }
 
-function matchesIn(repository: Repository, { source, shared, utf8 }: Searchable, offsets: readonly number[]) {
-  const file = toTextFile(source, shared);
+function matchesIn(repository: Repository, { open, utf8 }: Searchable, offsets: readonly number[]) {
+  const file = open();
   const { path, sha256, lines } = file;
   let [line, lineStart] = [1, 0];
   return offsets.map((offset): SearchMatch => {
@@ -97,14 +110,21 @@ export async function searchFiles(
       : candidatesOnDisk(scope, search, pageSize + 1)) {
       const { files, unsearched } = await admit(policy, rev, batch);
       result.unsearched = [...result.unsearched, ...unsearched].slice(0, shownUnsearched);
-      if (files.length === 0) continue;
+      // Also with no files, since the screening may not have seen the query itself, to refuse it.
       const joined = Buffer.concat(files.map(({ utf8 }) => utf8));
       const offsets = await findOffsets(joined, search, pageEnd + 1 - seen, signal);
       result.matches.push(
         ...locate(repository, files, offsets.slice(Math.max(0, skip - seen), pageEnd - seen)),
       );
       seen += offsets.length;
-      if (seen > pageEnd) return { ...result, nextSkip: pageEnd };
+      if (seen <= pageEnd) continue;
+      // Where a batch ends depends on what the masks hide, so it must not show.
+      const last = result.matches.at(-1)?.path ?? '';
+      return {
+        ...result,
+        unsearched: result.unsearched.filter(({ path }) => path < last),
+        nextSkip: pageEnd,
+      };
     }
     return result;
   } catch (error) {

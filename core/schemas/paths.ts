@@ -28,7 +28,13 @@ export function isWithin(path: string, folder = ''): boolean {
 /** Tests whether a path is one of these, or lies below one, as quickly for many as for few. */
 export function withinAny(paths: Iterable<string>): (path: string) => boolean {
   const set = new Set(paths);
-  return (path) => set.has(path) || foldersOf(path).some((folder) => set.has(folder));
+  // The paths of one folder usually come together.
+  let last = { folder: '', isCovered: false };
+  return (path) => {
+    const folder = parentFolder(path);
+    if (folder !== last.folder) last = { folder, isCovered: foldersOf(path).some((each) => set.has(each)) };
+    return last.isCovered || set.has(path);
+  };
 }
 
 export function outsideRefusal(path: string): Refusal {
