@@ -16,6 +16,7 @@ export interface StashAsApplied {
 /**
  * Git applies a stash's tracked part, and then fails at an untracked file that has been added since. A stand-in
  * holds such files among the tracked ones, so they merge: silently where they are alike, or else as a conflict.
+ * It fails likewise at a file that both parts hold, as after `git rm --cached`. A stand-in holds that once.
  */
 export async function stashAsApplied(
   repository: Repository,
@@ -28,11 +29,13 @@ export async function stashAsApplied(
     diffTrees(repository, null, others),
   ]);
   const tracked = new Set(changes.map(({ path }) => path));
-  const { added = [], loose = [] } = Object.groupBy(files, ({ path }) =>
-    indexed.has(path) && !tracked.has(path) ? 'added' : 'loose',
-  );
+  const written = new Map(changes.map(({ path, to }) => [path, to]));
+  const { added = [], loose = [] } = Object.groupBy(files, ({ path, to }) => {
+    if (written.get(path) === to) return 'repeated';
+    return indexed.has(path) && !tracked.has(path) ? 'added' : 'loose';
+  });
   const paths = { tracked, untracked: loose.map(({ path }) => path) };
-  if (added.length === 0) return { id, ...paths };
+  if (loose.length === files.length) return { id, ...paths };
 
   const entriesOf = (some: typeof files) =>
     new Map<string, TreeEntry | null>(some.map(({ path, to }) => [path, to]));

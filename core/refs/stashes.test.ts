@@ -122,3 +122,28 @@ test.each([
   await expect(pop(project)).rejects.toMatchObject({ code: 'conflict', output: committed });
   expect(stateOf(project)).toEqual(before);
 });
+
+const ownStash = async (project: TestRepository) =>
+  createStash(await openRepository(project.root), { message: '', untracked: true });
+const gitStash = async (project: TestRepository) => project.git('stash', '--include-untracked');
+
+test.each([
+  ['our', 'b\n', ownStash],
+  ['our', 'edited\n', ownStash],
+  ["Git's", 'b\n', gitStash],
+  ["Git's", 'edited\n', gitStash],
+])('%s stash gives back a file that left only the index, and holds %j', async (_, text, makeStash) => {
+  const project = started().write({ b: text, other: 'other\n' });
+  project.git('rm', '--cached', 'b');
+  const before = stateOf(project);
+  await makeStash(project);
+  expect(project.git('status', '-s')).toBe('');
+  const stashed = stateOf(project);
+  expect(await pop(project)).toEqual({ conflicted: false });
+  expect(stateOf(project)).toEqual(before);
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(stashed);
+  if (makeStash === gitStash) return;
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(before);
+});
