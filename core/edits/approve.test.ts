@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { allowEdits, create, replace } from '../../testing/edits';
 import { sandbox } from '../../testing/isolate';
@@ -248,4 +248,21 @@ test("a protected branch, or the one that a remote's HEAD names, gets a feature 
     project.git('switch', '--quiet', '--create', branch, '--no-track');
     expect((await propose([create('c')])).commands, branch).toEqual(commands);
   }
+});
+
+test('undo leaves the folders that were empty before an edit, and none that it made', async () => {
+  const project = projectWith({});
+  for (const folder of ['filled', 'outer/inner'])
+    mkdirSync(project.path(folder), { recursive: true, mode: 0o750 });
+  const listing = () =>
+    readdirSync(project.root, { recursive: true, encoding: 'utf8' })
+      .filter((path) => !path.startsWith('.git'))
+      .sort();
+  const [before, { mode }] = [listing(), statSync(project.path('filled'))];
+  const { propose, approve } = await allowEdits(project);
+  const paths = ['filled/a.txt', 'outer/inner/new/a.txt', 'made/a.txt'];
+  await approve(await propose(paths.map((path) => create(path))));
+  expect(paths.map((path) => project.read(path))).toEqual(Array(3).fill('new\n'));
+  await undoLast(project);
+  expect([listing(), statSync(project.path('filled')).mode]).toEqual([before, mode]);
 });

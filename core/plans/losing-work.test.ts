@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
@@ -241,6 +241,17 @@ test.each<Operation>([
   expect([project.read('sub/file'), project.read('sub/new')]).toEqual(['dirty', 'untracked']);
   await undoLast(project);
   expect(stateOf(project)).toEqual(before);
+});
+
+test('empty folders that a file replaced come back', async () => {
+  const project = sandbox.repository();
+  project.commit('file', { place: 'a file' });
+  project.commit('gone', { place: null });
+  mkdirSync(project.path('place/empty'), { recursive: true });
+  await run(project, hardReset('HEAD~'));
+  expect(project.read('place')).toBe('a file');
+  await undoLast(project);
+  expect(readdirSync(project.path('place'))).toEqual(['empty']);
 });
 
 test('a file that would replace a nested repository is refused', async () => {

@@ -33,7 +33,10 @@ export async function readFiles(
   const limit = largestKeptFile(repository);
   const stateOf = async (path: string): Promise<FileState> => {
     const stats = disk.file(path);
-    if (!stats) return absent;
+    if (!stats) {
+      const emptyFolders = disk.emptyFoldersAt(path);
+      return emptyFolders.length > 0 ? { kind: 'absent', emptyFolders } : absent;
+    }
     const { size } = stats;
     if (tooLarge.has(path)) return { kind: 'too-large', size };
     if (size > limit && !changed.has(path)) {

@@ -4,9 +4,9 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { objectHash } from '../../git/object-id';
 import type { Repository } from '../../git/repository';
 import { msg } from '../../schemas/message';
-import { foldersOf } from '../../schemas/paths';
+import { foldersOf, mayBeGarbled, parentFolder } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
-import { requireWorkPath } from './paths';
+import { isWorkPath, requireWorkPath } from './paths';
 
 const smallFileBytes = 1 << 20;
 const filesPerTurn = 200;
@@ -39,6 +39,7 @@ export async function blobIdOf(repository: Repository, file: string, stats: Stat
 /** One look at a working tree, which never goes through a link. It remembers folders, so do not keep it. */
 export class Disk {
   readonly #folders = new Map<string, Stats | undefined>();
+  readonly #isEmpty = new Map<string, boolean>();
 
   constructor(readonly root: string) {}
 
@@ -67,6 +68,25 @@ export class Disk {
   /** A submodule, or any other repository inside this one. */
   isRepository(path: string): boolean {
     return this.stat(`${path}/.git`) !== undefined;
+  }
+
+  #emptyBelow(folder: string): string[] {
+    if (!isWorkPath(folder) || mayBeGarbled(folder) || this.isRepository(folder)) return [];
+    const entries = readdirSync(join(this.root, folder), { withFileTypes: true });
+    if (entries.length === 0) return [folder];
+    return entries.flatMap((entry) =>
+      entry.isDirectory() ? this.#emptyBelow(`${folder}/${entry.name}`) : [],
+    );
+  }
+
+  /** The empty folders that a file written at this path would fill, or replace. */
+  emptyFoldersAt(path: string): string[] {
+    if (this.stat(path)?.isDirectory()) return this.#emptyBelow(path);
+    const folder = parentFolder(this.#brokenFolder(path) ?? path);
+    if (folder === '') return [];
+    if (!this.#isEmpty.has(folder))
+      this.#isEmpty.set(folder, readdirSync(join(this.root, folder)).length === 0);
+    return this.#isEmpty.get(folder) ? [folder] : [];
   }
 
   #filesBelow(folder: string): string[] {

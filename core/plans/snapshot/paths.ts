@@ -5,7 +5,7 @@ import { Refusal } from '../../schemas/refusal';
 
 const unsafeOnWindows = /[\\:]/;
 
-function isWorkPath(path: string): boolean {
+export function isWorkPath(path: string): boolean {
   if (process.platform === 'win32' && unsafeOnWindows.test(path)) return false;
   const isPlain = path.split('/').every((name) => name !== '' && name !== '.' && name !== '..');
   return isPlain && !path.includes('\0') && !entersGitFolder(path);

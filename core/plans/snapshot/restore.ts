@@ -13,7 +13,7 @@ import { collidesWith, requireWorkPath } from './paths';
 import type { Scope } from './snapshot';
 import { restoreStashes, stashesToRewrite } from './stashes';
 import { absent, type FileState, type State, type UnfinishedMerge } from './state';
-import { checkOutFiles, locateContent, writeRawFiles } from './write-files';
+import { checkOutFiles, locateContent, makeEmptyFolders, writeRawFiles } from './write-files';
 
 const reason = 'gitmanager: restore';
 
@@ -137,6 +137,7 @@ export async function restore(lock: WriteLock, target: State, now: Checkpoint): 
   await restoreRefs(lock, target, now);
   await writeRawFiles(repository, repository.root, target.files, stored);
   await checkOutFiles(lock, target.files);
+  makeEmptyFolders(repository.root, target.files);
   await restoreIndex(lock, target, now);
   if (target.stashes) await restoreStashes(lock, now.stashes, target.stashes);
   await restoreTracking(lock, target, now);

@@ -32,7 +32,8 @@ const mergeSchema = z.object({ heads: z.array(objectIdSchema), message: z.string
 export type UnfinishedMerge = z.infer<typeof mergeSchema>;
 
 const fileSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('absent') }),
+  // `emptyFolders` are those that a file here would fill or replace.
+  z.object({ kind: z.literal('absent'), emptyFolders: z.array(workPathSchema).optional() }),
   // `id` is the blob id of the raw bytes, so a file that a commit holds exactly needs no copy.
   z.object({
     kind: z.enum(['file', 'link']),
@@ -47,6 +48,10 @@ const fileSchema = z.discriminatedUnion('kind', [
 export type FileState = z.infer<typeof fileSchema>;
 export type Files = Map<string, FileState>;
 export const absent: FileState = { kind: 'absent' };
+
+export function emptyFoldersIn(files: Files): string[] {
+  return [...new Set(files.values().flatMap((file) => (file.kind === 'absent' && file.emptyFolders) || []))];
+}
 
 /** Some part of a repository's state. What it leaves out is left alone. `null` means that there is none. */
 const stateSchema = z.object({

@@ -24,7 +24,7 @@ import { hasCode, Refusal } from '../../schemas/refusal';
 import { findContent } from './content';
 import { Disk, inTurns } from './disk';
 import { requireWorkPath } from './paths';
-import type { FileState, Files } from './state';
+import { emptyFoldersIn, type FileState, type Files } from './state';
 
 type RawFile = Extract<FileState, { id: string }>;
 
@@ -87,6 +87,7 @@ async function clear(root: string, files: Files): Promise<void> {
   const refilled = new Set(
     [...files].flatMap(([path, { kind }]) => (kind === 'absent' ? [] : foldersOf(path))),
   );
+  for (const folder of emptyFoldersIn(files)) refilled.add(folder);
   const deepestFirst = [...emptied.difference(refilled)].sort((one, other) => other.length - one.length);
   for (const folder of deepestFirst) removeIfEmpty(join(root, folder));
 }
@@ -150,6 +151,13 @@ export async function writeRawFiles(
       await place(root, path, file, stored.get(file.id) ?? blobs.get(file.id));
     }
   }
+}
+
+/** Brings back those whose place a file had taken, where none stands now. */
+export function makeEmptyFolders(root: string, files: Files): void {
+  const disk = new Disk(root);
+  const free = emptyFoldersIn(files).filter((path) => !foldersOf(`${path}/`).some((each) => disk.file(each)));
+  for (const folder of free) mkdirSync(join(root, folder), { recursive: true });
 }
 
 /** Has Git write the `checkout` files, with the user's filters and line ends. */
