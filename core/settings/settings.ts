@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
@@ -7,7 +7,7 @@ import { parseBaseUrl } from '../schemas/providers';
 import { Refusal } from '../schemas/refusal';
 import { type SettingKey, type Settings, settingKeySchema, settingsSchema } from '../schemas/settings';
 import { homeFolder, repositoriesFolder, repositoryFolder } from './home';
-import { type StoredFormat, storedFile } from './stored-file';
+import { storedFile } from './stored-file';
 
 // Keys that this release does not know are kept, so that going back a release loses nothing.
 const valuesSchema = z
@@ -18,20 +18,7 @@ const valuesSchema = z
 export type SettingChanges = { [Key in SettingKey]?: unknown };
 type Values = Record<string, unknown>;
 
-const format: StoredFormat<{ values: Values; setAside?: string | undefined }> = {
-  version: 1,
-  schema: z.object({ values: valuesSchema, setAside: z.string().optional() }),
-  initial: { values: {} },
-  // The damaged file may have been the one that kept content private, or approval to the window.
-  afterDamage: (text, setAside) => ({
-    values: {
-      'sharing.content': false,
-      ...(/windowOnly(?!"\s*:\s*false)/.test(text) && { 'plans.windowOnly': true }),
-    },
-    setAside,
-  }),
-};
-
+const fileSchema = z.object({ values: valuesSchema, setAside: z.string().optional() });
 const fileName = 'settings.json';
 const perRepository: SettingKey = 'edits.enabled';
 
@@ -39,8 +26,43 @@ export function settingsPath(repository: Repository | null): string {
   return join(repository ? repositoryFolder(repository) : homeFolder(), fileName);
 }
 
-function settingsFile(repository: Repository | null) {
-  return storedFile(settingsPath(repository), format);
+/** While `plans.windowOnly` is on, an empty file beside the settings says so too, and outlasts damage to them. */
+function markerOf(path: string): string {
+  return `${path}.window-only`;
+}
+
+function settingsFile(path: string) {
+  return storedFile(path, {
+    version: 1,
+    schema: fileSchema,
+    initial: { values: {} },
+    // The damaged file may have been the one that kept content private, or approval to the window.
+    afterDamage(text, setAside) {
+      const wasWindowOnly = existsSync(markerOf(path)) || /windowOnly(?!"\s*:\s*false)/.test(text);
+      return {
+        values: { 'sharing.content': false, ...(wasWindowOnly && { 'plans.windowOnly': true }) },
+        setAside,
+      };
+    },
+  });
+}
+
+/** Also at each read, for a file that an editor or an earlier release wrote. */
+function updateMarker(path: string, values: Values): void {
+  const [marker, isOn] = [markerOf(path), values['plans.windowOnly'] === true];
+  if (isOn === existsSync(marker)) return;
+  try {
+    if (isOn) writeFileSync(marker, '');
+    else rmSync(marker);
+  } catch {
+    // Settings in a folder that cannot be written are still read.
+  }
+}
+
+function readStored(path: string) {
+  const stored = settingsFile(path).read();
+  updateMarker(path, stored.values);
+  return stored;
 }
 
 function combine({ [perRepository]: _ignored, ...global }: Values, own: Values): Settings {
@@ -65,7 +87,7 @@ export function previewSettings(repository: Repository | null, changes: SettingC
   }
   const folders = existsSync(repositoriesFolder()) ? readdirSync(repositoriesFolder()) : [];
   const files = folders.map((key) => join(repositoriesFolder(), key, fileName)).filter(existsSync);
-  return [{}, ...files.map((path) => storedFile(path, format).read().values)].map((own) => ({
+  return [{}, ...files.map((path) => readStored(path).values)].map((own) => ({
     before: combine(global, own),
     after: combine(changed(global), own),
   }));
@@ -73,7 +95,7 @@ export function previewSettings(repository: Repository | null, changes: SettingC
 
 /** Says that a damaged file was set aside, until it is deleted or a setting is changed. */
 export function requireUndamagedSettings(repository: Repository | null): void {
-  for (const { setAside } of [settingsFile(null).read(), settingsFile(repository).read()]) {
+  for (const { setAside } of [null, repository].map(settingsPath).map(readStored)) {
     if (!setAside || !existsSync(setAside)) continue;
     throw new Refusal(
       'invalid_settings',
@@ -85,7 +107,7 @@ export function requireUndamagedSettings(repository: Repository | null): void {
 
 /** Only what was set for this repository, or globally for `null`. */
 export function readOwnSettings(repository: Repository | null): Partial<Settings> {
-  return settingsFile(repository).read().values;
+  return readStored(settingsPath(repository)).values;
 }
 
 export function parseSettingKey(key: string): SettingKey {
@@ -126,7 +148,11 @@ function checkSettings(repository: Repository | null, changes: Values): void {
 /** Sets all of the values or none, for one repository, or globally for `null`. */
 export function writeSettings(repository: Repository | null, changes: SettingChanges): void {
   checkSettings(repository, changes);
-  settingsFile(repository).update(({ values }) => ({ values: { ...values, ...changes } }));
+  const path = settingsPath(repository);
+  updateMarker(
+    path,
+    settingsFile(path).update(({ values }) => ({ values: { ...values, ...changes } })).values,
+  );
 }
 
 export function writeSetting(repository: Repository | null, key: SettingKey, value: unknown): void {

@@ -47,6 +47,28 @@ test("neither a repository's own setting nor damage turns it off", async () => {
   expect(readSettings(repository)['plans.windowOnly']).toBe(true);
 });
 
+test.each(['', '\0'.repeat(60), '{"version": 1, "val', '{}'])(
+  'a settings file that holds only %j is window-only exactly if it was',
+  async (text) => {
+    const repository = await openRepository(sandbox.repository().root);
+    for (const owner of [null, repository]) {
+      for (const wasOn of [true, false]) {
+        writeSetting(owner, 'plans.windowOnly', wasOn);
+        writeFileSync(settingsPath(owner), text);
+        expect(readSettings(repository)['plans.windowOnly']).toBe(wasOn);
+      }
+    }
+  },
+);
+
+test('it outlasts damage also when an editor turned it on', () => {
+  writeSetting(null, 'appearance.theme', 'dark');
+  for (const text of ['{"version": 1, "values": {"plans.windowOnly": true}}', '']) {
+    writeFileSync(settingsPath(null), text);
+    expect(readSettings(null)['plans.windowOnly']).toBe(true);
+  }
+});
+
 test('the command line still proposes and rejects, and decides nothing else', async () => {
   const project = sandbox.repository();
   project.commit('First', { 'a.txt': 'a\n' });
