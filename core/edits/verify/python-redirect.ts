@@ -10,11 +10,11 @@ with open(os.path.join(here, "trees.json"), encoding="utf-8") as file:
 deleted = {os.path.normcase(path) for path in trees["deleted"]}
 
 
-def twin(path):
+def twin(path, side="original", other_side="copy"):
     real = os.path.realpath(path)
-    if not os.path.normcase(real + os.sep).startswith(os.path.normcase(trees["original"] + os.sep)):
+    if not os.path.normcase(real + os.sep).startswith(os.path.normcase(trees[side] + os.sep)):
         return None
-    other = trees["copy"] + real[len(trees["original"]):]
+    other = trees[other_side] + real[len(trees[side]):]
     return None if os.path.realpath(other) == real else other
 
 
@@ -35,6 +35,10 @@ class Redirect:
             spec = next(filter(None, (each.find_spec(name, path, target) for each in finders)), None)
         finally:
             cls.busy.now = False
+        if not spec and path:
+            originals = filter(None, (twin(each, "copy", "original") for each in path))
+            spec = importlib.machinery.PathFinder.find_spec(name, list(originals))
+            spec = spec if spec and spec.has_location else None
         if not spec:
             return None
         folders = spec.submodule_search_locations
