@@ -1,6 +1,7 @@
+import { readObjects } from '../../git/cat-file';
 import { cite } from '../../reader/citations';
 import { decode, linesOf } from '../../reader/decode';
-import { type FileBytes, readBlobs, readFileBytes, sha256Of } from '../../reader/file-bytes';
+import { readFileBytes, sha256Of } from '../../reader/file-bytes';
 import { citationLink } from '../../schemas/citation';
 import type { Place } from '../../schemas/graph';
 import type { Graph } from '../graph';
@@ -23,18 +24,22 @@ export async function readLines(
   const files = [...new Set(paths)]
     .flatMap((path) => graph.file(path) ?? [])
     .filter(({ skipped }) => !skipped);
-  const options = { maxBytes, signal };
-  const blob =
+  // What was not skipped is small, so Git need not be asked for sizes first.
+  const blobs =
     source !== 'working' &&
-    (await readBlobs(
+    (await readObjects(
       repository,
       files.map(({ hash }) => hash),
-      options,
+      signal,
     ));
+  const fromDisk = async (path: string) => {
+    const found = await readFileBytes(repository, { path }, { maxBytes, signal });
+    return found.kind === 'bytes' ? found.bytes : undefined;
+  };
   const lines = new Map<string, string[]>();
   for (const { path, hash, sha256 } of files) {
-    const found: FileBytes = blob ? blob(hash) : await readFileBytes(repository, { path }, options);
-    const decoded = found.kind === 'bytes' && sha256Of(found.bytes) === sha256 && decode(found.bytes);
+    const bytes = blobs ? blobs.get(hash) : await fromDisk(path);
+    const decoded = bytes && sha256Of(bytes) === sha256 && decode(bytes);
     if (decoded) lines.set(path, linesOf(decoded.text));
   }
   return lines;

@@ -57,13 +57,13 @@ function danglingUses(change: Change, old: GraphSymbol, sides: Sides): Unresolve
   const isGone = (change.change === 'removed' || change.change === 'renamed') && old.kind !== 'field';
   return [...new Set([old.name, ...earlier.map(({ name }) => name)])]
     .flatMap((name) => after.graph.unresolvedNamed(name))
-    .filter((use) => !wasOpen(use))
     .filter((use) =>
       use.reason === 'unknown'
         ? isGone && ledToIt(use) && !isUpdated(sides, use)
         : ledToIt(use) ||
           (isGone && use.reason === 'missing' && use.name === old.name && importsItsFile(use)),
-    );
+    )
+    .filter((use) => !wasOpen(use));
 }
 
 export function stillInUse(change: Change, sides: Sides): Risk[] {
