@@ -98,6 +98,8 @@ export interface Graph {
   file(path: string): GraphFile | undefined;
   symbolsIn(path: string): readonly GraphSymbol[];
   symbolsNamed(name: string): readonly GraphSymbol[];
+  /** Those of each file that has a name with this lower-case text in it. The other files are not unpacked. */
+  symbolsNear(text: string): readonly GraphSymbol[];
   /** Loads every file. */
   symbols(): readonly GraphSymbol[];
   symbol(id: string): GraphSymbol | undefined;

@@ -15,7 +15,7 @@ export interface QueryContext {
   readonly signal: AbortSignal;
   /** Whether the answer goes to a tool. The graphs then lack every file that the policy withholds. */
   readonly shared: boolean;
-  /** Up to date when it is returned. Its symbols mean nothing to the graph of another call. */
+  /** Up to date when it is returned. While nothing changes it is the same object. */
   graph(source?: GraphSource): Promise<Graph>;
 }
 

@@ -8,9 +8,8 @@ import { resolveGraph } from '../resolve/resolved-graph';
 import { type Indexed, sourcesOf } from './indexed-sources';
 import { type Listing, listStored } from './listing';
 import { contentsOf, type LoadOptions, libraryKey, load } from './load';
-import { LostFromStore, OpenedFiles } from './opened-files';
 import { PageIndexes } from './page-indexes';
-import { Store } from './store';
+import { LostFromStore, Store } from './store';
 import { findWithheld } from './withheld';
 import { WorkingTree } from './working-tree';
 
@@ -33,7 +32,6 @@ class Graphs {
   readonly #tree: WorkingTree;
   readonly #inTurn = pLimit(1);
   #indexes: PageIndexes;
-  #opened: OpenedFiles;
   /** The latest used first. */
   #states: State[] = [];
 
@@ -41,12 +39,10 @@ class Graphs {
     this.store = new Store(repository);
     this.#tree = new WorkingTree(repository, this.store);
     this.#indexes = new PageIndexes(this.store, repository.root);
-    this.#opened = new OpenedFiles(this.store);
   }
 
   graph(source: GraphSource, shared: boolean, options: LoadOptions): Promise<Graph> {
     return this.#inTurn(async () => {
-      if (this.#opened.areTooMany()) this.#forgetAnswers();
       for (let attempt = 1; ; attempt++) {
         options.signal.throwIfAborted();
         try {
@@ -69,11 +65,6 @@ class Graphs {
 
   close(): void {
     this.#tree.close();
-  }
-
-  #forgetAnswers(): void {
-    this.#opened = new OpenedFiles(this.store);
-    this.#states = this.#states.map(({ listing, indexed }) => ({ listing, indexed }));
   }
 
   async #state(source: GraphSource, options: LoadOptions): Promise<State> {
@@ -115,7 +106,7 @@ class Graphs {
   }
 
   #whole(state: State): Graph {
-    state.whole ??= resolveGraph(sourcesOf(state.indexed, this.#opened.read));
+    state.whole ??= resolveGraph(sourcesOf(state.indexed, this.store.open));
     return state.whole;
   }
 
@@ -134,7 +125,7 @@ class Graphs {
     if (paths.length === 0) return this.#whole(state);
     const files = state.listing.files.with(paths.map((path) => [path, undefined]));
     const indexed = await this.#load({ ...state.listing, files }, options);
-    return resolveGraph(sourcesOf(indexed, this.#opened.read), paths.filter(dialectOf).length);
+    return resolveGraph(sourcesOf(indexed, this.store.open), paths.filter(dialectOf).length);
   }
 }
 

@@ -5,7 +5,8 @@ import { type Parsed, skippedFile } from '../parse/parsed';
 import type { SourceFile, Sources } from '../resolve/sources';
 import type { FileList } from './file-list';
 import type { Page } from './page';
-import { hashOfTerm, type PageIndex, placesOf } from './page-index';
+import type { PageIndex } from './page-index';
+import { termFinder } from './term-finder';
 
 /** One state of a repository, with every file parsed. */
 export interface Indexed {
@@ -44,11 +45,21 @@ function totalsOf(indexes: readonly PageIndex[]): Totals {
   };
 }
 
+/** Filled by the first search for a part of a name, which most sittings never make. */
+const namesByPlace = new WeakMap<PageIndex, string[]>();
+
+function namesIn(file: SourceFile | undefined): string {
+  const { declared = [], extended = [] } = file?.parsed.summary ?? {};
+  return [...declared, ...extended].join('.').toLowerCase();
+}
+
 export function sourcesOf(indexed: Indexed, read: (key: string) => Parsed): Sources {
   const { files, indexes, manifests, libraries } = indexed;
   const unreadable = new Set(indexes.values().flatMap((index) => index.unreadable));
   const paths = () => files.paths().filter(dialectOf);
   const has = (path: string) => !!dialectOf(path) && files.hashOf(path) !== undefined;
+  const open = (path: string, hash: string) =>
+    sourceFile(path, hash, (key) => (unreadable.has(path) ? undefined : read(key)));
   return {
     totals: totalsOf([...indexes.values()]),
     libraries,
@@ -63,21 +74,15 @@ export function sourcesOf(indexed: Indexed, read: (key: string) => Parsed): Sour
     has,
     open(path) {
       const hash = files.hashOf(path);
-      return hash
-        ? sourceFile(path, hash, (key) => (unreadable.has(path) ? undefined : read(key)))
-        : undefined;
+      return hash ? open(path, hash) : undefined;
     },
-    *mayHave([[kind, text], ...others]) {
-      const hash = hashOfTerm(text);
+    *naming(text) {
       for (const [page, index] of indexes) {
-        let places = placesOf(index, kind, hash);
-        if (places.length === 0) continue;
-        for (const [otherKind, otherText] of others) {
-          const also = placesOf(index, otherKind, hashOfTerm(otherText));
-          places = places.filter((place) => also.includes(place));
-        }
-        yield* places.map((place) => page.pathAt(place));
+        const names = namesByPlace.get(index) ?? page.files().map((file) => namesIn(open(...file)));
+        namesByPlace.set(index, names);
+        for (const [place, own] of names.entries()) if (own.includes(text)) yield page.pathAt(place);
       }
     },
+    mayHave: termFinder(indexes),
   };
 }

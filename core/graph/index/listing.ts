@@ -24,7 +24,7 @@ export interface Listing {
 
 export const isWanted = (path: string) => dialectOf(path) !== undefined || isManifest(path);
 
-/** A question about the whole graph takes some 15 KB of memory for each. */
+/** A question about the whole graph takes some 13 KB of memory for each. */
 const mostSourceFiles = 250_000;
 
 export function requireIndexable(files: number): void {

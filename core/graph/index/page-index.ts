@@ -93,19 +93,3 @@ export function indexPage(
     terms: indexTerms(opened, moved, base),
   };
 }
-
-/** The places of the files that have a term with this hash, in order. */
-export function placesOf({ terms }: PageIndex, kind: TermKind, hash: number): number[] {
-  const entries = terms[kind];
-  if (!entries) return [];
-  let low = 0;
-  for (let high = entries.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if ((entries[middle] ?? 0) < hash) low = middle + 1;
-    else high = middle;
-  }
-  const places: number[] = [];
-  for (; low < entries.length && (entries[low] ?? 0) <= hash + placeMask; low++)
-    if (low === 0 || entries[low] !== entries[low - 1]) places.push((entries[low] ?? 0) - hash);
-  return places;
-}

@@ -1,5 +1,6 @@
 import { hash as digest } from 'node:crypto';
 import { crc32 } from 'node:zlib';
+import { WeakValues } from './weak-values';
 
 export type ListedFile = readonly [path: string, hash: string];
 
@@ -13,8 +14,7 @@ export function endsPage(lastPath: string, length: number): boolean {
   return length === mostFiles || crc32(lastPath) % usualFiles === 0;
 }
 
-const inUse = new Map<string, WeakRef<Page>>();
-const unused = new FinalizationRegistry((id: string) => inUse.get(id)?.deref() ?? inUse.delete(id));
+const inUse = new WeakValues<Page>();
 
 /**
  * A run of files in path order. It is one string, which takes a fraction of what an object for each file would.
@@ -39,12 +39,7 @@ export class Page {
     for (const file of files) fields.push(...file);
     const text = [...fields, ''].join('\0');
     const id = digest('sha1', text);
-    const known = inUse.get(id)?.deref();
-    if (known) return known;
-    const page = new Page(id, files.length, text);
-    inUse.set(id, new WeakRef(page));
-    unused.register(page, id);
-    return page;
+    return inUse.get(id, () => new Page(id, files.length, text));
   }
 
   files(): ListedFile[] {

@@ -2,8 +2,12 @@ import { crc32 } from 'node:zlib';
 import type { Repository } from '../../git/repository';
 import type { Parsed } from '../parse/parsed';
 import { StoreFile } from './store-file';
+import { WeakValues } from './weak-values';
 
 const spareRows = 5000;
+
+/** The store no longer has what a graph was made from: it was deleted, damaged or pruned meanwhile. */
+export class LostFromStore extends Error {}
 
 interface Row {
   json: string;
@@ -20,6 +24,7 @@ const checksumOf = (key: string, { json, packed }: Row) =>
 export class Store {
   readonly #file: StoreFile;
   readonly #held = new Map<string, Row>();
+  readonly #opened = new WeakValues<Parsed>();
   #holdsAll = false;
 
   constructor(repository: Repository) {
@@ -45,6 +50,14 @@ export class Store {
     if (this.#holdsAll) this.#hold(rows);
     return new Map(rows.map(([key, { json, packed }]) => [key, { summary: JSON.parse(json), packed }]));
   }
+
+  /** For a content that is known to be stored. Graphs get the same object, and so unpack it once. */
+  readonly open = (key: string): Parsed =>
+    this.#opened.get(key, () => {
+      const parsed = this.readParsed([key]).get(key);
+      if (!parsed) throw new LostFromStore(`The index lost ${key}.`);
+      return parsed;
+    });
 
   writeParsed(entries: readonly [string, Parsed][]): void {
     const rows = entries.map(([key, { summary, packed }]): [string, Row] => [

@@ -23,19 +23,25 @@ export interface Summary {
 /** What is stored for one content. */
 export interface Parsed {
   summary: Summary;
+  /** Empty once `factsOf` has unpacked it. */
   packed: Uint8Array;
 }
 
+const noBytes = new Uint8Array();
+
 export function skippedFile(skipped: SkipReason, sha256 = ''): Parsed {
   const lists = { declared: [], mentioned: [], aliases: [], namespaces: [], extended: [] };
-  return { summary: { sha256, skipped, symbolCount: 0, routeCount: 0, ...lists }, packed: new Uint8Array() };
+  return { summary: { sha256, skipped, symbolCount: 0, routeCount: 0, ...lists }, packed: noBytes };
 }
 
 const unpacked = new WeakMap<Parsed, Facts>();
 
 export function factsOf(parsed: Parsed): Facts {
   if (parsed.summary.skipped) return new FactBuilder('').facts;
-  const facts: Facts = unpacked.get(parsed) ?? JSON.parse(inflateSync(parsed.packed).toString());
+  const known = unpacked.get(parsed);
+  if (known) return known;
+  const facts: Facts = JSON.parse(inflateSync(parsed.packed).toString());
   unpacked.set(parsed, facts);
+  parsed.packed = noBytes;
   return facts;
 }

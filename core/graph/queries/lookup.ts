@@ -36,8 +36,9 @@ function search(graph: Graph, query: string, path?: string): GraphSymbol[] {
     const text = name.toLowerCase();
     return [name === wanted, text === lower, text.startsWith(lower), text.includes(lower)].indexOf(true);
   };
+  const [longestPart = ''] = lower.split('.').sort((one, other) => other.length - one.length);
   return graph
-    .symbols()
+    .symbolsNear(longestPart)
     .filter((symbol) => isWithin(symbol.path, path) && rankOf(symbol) >= 0)
     .map((symbol) => ({
       symbol,

@@ -125,6 +125,7 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
     }),
     symbolsIn,
     symbolsNamed: (name) => catalog.symbolsNamed(name),
+    symbolsNear: (text) => [...sources.naming(text)].flatMap(symbolsIn),
     symbols: () => (symbols ??= [...sources.paths()].flatMap(symbolsIn)),
     symbol,
     symbolAround: (path, line) =>

@@ -48,10 +48,12 @@ export interface Sources {
   readonly totals: Totals;
   readonly project: Project;
   readonly libraries: ReadonlyMap<Language, Parsed>;
-  /** In path order, as is `mayHave`. */
+  /** In path order, as the other lists are. */
   paths(): Iterable<string>;
   has(path: string): boolean;
   open(path: string): SourceFile | undefined;
+  /** The files that declare or extend a name with this lower-case text in it. */
+  naming(text: string): Iterable<string>;
   /** Every file that has all these terms, and now and then one that does not. */
   mayHave(terms: Terms): Iterable<string>;
 }
