@@ -27,9 +27,9 @@ function walkDecorators(walk: Walk, node: Syntax): void {
   for (const decorator of node.children) if (decorator.type === 'decorator') walk.value(decorator);
 }
 
-function declareType(walk: Walk, node: Syntax, kind: SymbolKind): Expr {
+function declareType(walk: Walk, node: Syntax, kind: SymbolKind, name = field(node, 'name')): Expr {
   const { facts } = walk;
-  const [name, body] = [field(node, 'name'), field(node, 'body')];
+  const body = field(node, 'body');
   const owner = facts.symbol(
     { name: name ? nameOf(walk, name) : 'default', kind },
     { whole: node, name, body },
@@ -49,6 +49,23 @@ function declareType(walk: Walk, node: Syntax, kind: SymbolKind): Expr {
       }
     });
   });
+  return facts.expr('symbol', owner);
+}
+
+function partsOf(name: Syntax | undefined): (Syntax | undefined)[] {
+  const outer = field(name, 'object');
+  return outer ? [...partsOf(outer), field(name, 'property')] : [name];
+}
+
+/** `namespace A.B` is `B` inside `A`. */
+function declareNamespace(walk: Walk, node: Syntax, [name, ...inner] = partsOf(field(node, 'name'))): Expr {
+  if (inner.length === 0) return declareType(walk, node, 'module', name);
+  const { facts } = walk;
+  const owner = facts.symbol(
+    { name: walk.text(name), kind: 'module' },
+    { whole: node, name, body: field(node, 'body') },
+  );
+  facts.within(facts.newScope({ owner }), owner, () => declareNamespace(walk, node, inner));
   return facts.expr('symbol', owner);
 }
 
@@ -141,8 +158,8 @@ export const declarations: Rules = {
   abstract_class_declaration: (walk, node) => declareType(walk, node, 'class'),
   interface_declaration: (walk, node) => declareType(walk, node, 'interface'),
   enum_declaration: (walk, node) => declareType(walk, node, 'enum'),
-  internal_module: (walk, node) => declareType(walk, node, 'module'),
-  module: (walk, node) => declareType(walk, node, 'module'),
+  internal_module: (walk, node) => declareNamespace(walk, node),
+  module: (walk, node) => declareNamespace(walk, node),
   method_definition: declareMethod,
   method_signature: declareMethod,
   abstract_method_signature: declareMethod,

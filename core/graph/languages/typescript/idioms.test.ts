@@ -82,3 +82,15 @@ test("a use through a bundler's alias is counted as unresolved", async () => {
   const graph = await graphOf({ 'a.ts': "import { save } from '@/save'\nsave()" });
   expect(graph.unresolvedNamed('save').map(({ line }) => line)).toEqual([1, 2]);
 });
+
+test('a dotted namespace is one inside another, also when it is opened again', async () => {
+  const graph = await graphOf({
+    'lib.ts': `export namespace Shop.Data.Disk { export function save() {} }
+      export namespace Shop.View { export function show() { Data.Disk.save() } }`,
+    'a.ts': `import { Shop } from './lib'
+      Shop.Data.Disk.save()
+      Shop.View.show()`,
+  });
+  expect(callersOf(graph, 'lib.ts#Shop.Data.Disk.save')).toEqual(['a.ts:2', 'lib.ts:2']);
+  expect(callersOf(graph, 'Shop.View.show')).toEqual(['a.ts:3']);
+});

@@ -35,7 +35,7 @@ function extract(root: Node, facts: FactBuilder): void {
 /** JavaScript too: TSX's grammar reads it, with or without JSX. */
 export const typescript: Language = {
   name: 'typescript',
-  version: 6,
+  version: 7,
   grammars: {
     '.ts': 'typescript',
     '.mts': 'typescript',
