@@ -162,6 +162,8 @@ export interface UseFact {
   arguments?: number | null | undefined;
   /** It names a method through its type, as Rust's `Type::method(x)` does. */
   unbound?: boolean;
+  /** Written `name[x](…)`, which in Go calls a generic function, and only refers to anything else. */
+  indexed?: boolean;
 }
 
 export interface ImportFact {

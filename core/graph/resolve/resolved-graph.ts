@@ -8,7 +8,7 @@ import { remember } from './remember';
 import { routesOf } from './routes';
 import type { SourceFile, Sources } from './sources';
 import { targetFinder } from './targets';
-import type { Declaration, Unit } from './unit';
+import { type Declaration, isCallable, type Unit } from './unit';
 
 const byPlace = (a: UsePlace, b: UsePlace) =>
   a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
@@ -51,6 +51,8 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
           const use = Object.assign(placeOf(unit, fact), { to, confidence });
           if (fact.unbound && to.fact.hasReceiver && fact.arguments)
             Object.assign(use, { arguments: fact.arguments - 1 });
+          if (fact.indexed && !isCallable(to))
+            Object.assign(use, { kind: 'reference', arguments: undefined });
           uses.push(use);
           if (receivers && to.kind === 'method') receiversAt.set(use, receivers);
         }

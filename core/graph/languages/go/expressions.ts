@@ -28,15 +28,44 @@ function handlerOf(walk: GoWalker, node: MaybeNode, value: Expr, isFunction: boo
   return rest.reduce((of, name) => walk.facts.member(of, name), walk.facts.name(first));
 }
 
-function call(walk: GoWalker, node: Node): Expr {
-  const callee = field(node, 'function');
-  const given = children(field(node, 'arguments'));
-  const { target, at } = walk.target(callee);
-  // A lone call may stand for several arguments.
+/** A lone call may stand for several arguments. */
+function countOf(given: readonly Node[]): number | null {
   const isSpread =
     given.at(-1)?.type === 'variadic_argument' ||
     (given.length === 1 && given[0]?.type === 'call_expression');
-  walk.used('call', target, at, isSpread ? null : given.length);
+  return isSpread ? null : given.length;
+}
+
+/** Syntax does not tell `Generic[T](x)` from `handlers[i](x)`, nor from a conversion to a generic type. */
+function indexedCall(
+  walk: GoWalker,
+  name: MaybeNode,
+  indexes: readonly Node[],
+  given: readonly Node[],
+): Expr {
+  const { facts } = walk;
+  const { target: written, at } = walk.target(name);
+  const target = name?.type === 'type_identifier' ? facts.name(name.text) : written;
+  walk.used('call', target, at, countOf(given));
+  if (at) Object.assign(facts.facts.uses.at(-1) ?? {}, { indexed: true });
+  const typeArguments = indexes.map((index) => facts.expr('instance', walk.value(index)));
+  const callees = [facts.expr('generic', target, ...typeArguments), facts.expr('element', target)];
+  return facts.expr('call', walk.either(callees), ...given.map((argument) => walk.value(argument)));
+}
+
+function conversion(walk: GoWalker, node: Node): Expr | undefined {
+  const [type, ...given] = children(node);
+  if (type?.type !== 'generic_type') return walk.values(node)[0];
+  return indexedCall(walk, field(type, 'type'), children(field(type, 'type_arguments')), given);
+}
+
+function call(walk: GoWalker, node: Node): Expr {
+  const callee = field(node, 'function');
+  const given = children(field(node, 'arguments'));
+  if (callee?.type === 'index_expression')
+    return indexedCall(walk, field(callee, 'operand'), children(callee).slice(1), given);
+  const { target, at } = walk.target(callee);
+  walk.used('call', target, at, countOf(given));
   const route = routeOf(at?.text, given);
   const values = given.map((argument) =>
     route && argument.type === 'func_literal'
@@ -75,13 +104,14 @@ function compositeLiteral(walk: GoWalker, node: Node): Expr {
 
 export const expressionRules: Rules<GoWalker> = {
   call_expression: call,
+  type_conversion_expression: conversion,
   composite_literal: compositeLiteral,
   ...forTypes('identifier selector_expression', (walk: GoWalker, node: Node) => {
     const { target, at } = walk.target(node);
     return walk.used('reference', target, at);
   }),
   ...forTypes(
-    'parenthesized_expression slice_expression type_conversion_expression',
+    'parenthesized_expression slice_expression',
     (walk: GoWalker, node: Node) => walk.values(node)[0],
   ),
   ...forTypes('interpreted_string_literal raw_string_literal int_literal', (walk: GoWalker) => walk.outside),

@@ -52,6 +52,21 @@ test('a type implements an interface by having its methods', async () => {
   expect(callersOf(graph, 'Disk.Save')).toEqual(['main.go:3']);
 });
 
+test('a generic function is called with its type arguments, and a table of functions is only referred to', async () => {
+  const graph = await withMain(`func Make[T any](all ...int) T {}
+var table []func(int) *store.Disk
+type Box[T any] struct{ store.Disk }
+func a() { Make[int]() }
+func b() { Make[store.Disk](1).Save(1) }
+func c() { Make[Box[int]](1, 2); Make[int](1, 2) }
+func d(i int) { table[i](1).Save(1); table[0](1) }
+func e(x any) { Box[int](x).Save(1) }`);
+  expect(callersOf(graph, 'Make')).toEqual(['main.go:6', 'main.go:7', 'main.go:8', 'main.go:8']);
+  expect(graph.usesOf(symbolOf(graph, 'table')).map(({ kind }) => kind)).toEqual(['reference', 'reference']);
+  expect(callersOf(graph, 'Box')).toEqual([]);
+  expect(callersOf(graph, 'Disk.Save')).toEqual(['main.go:7', 'main.go:9', 'main.go:10']);
+});
+
 test('finds the routes of net/http', async () => {
   const graph = await withMain(`type Files struct{}
 func (Files) ServeHTTP() {}
