@@ -23,7 +23,7 @@ export interface Modules {
 export interface Language {
   /** Languages of one name see each other's namespaces. */
   readonly name: string;
-  /** Raise it when anything but `modules` and the flags below changes, so that what is stored is made again. */
+  /** Raise it when anything that bears on a file's facts or terms changes, so that what is stored is made again. */
   readonly version: number;
   /** By extension with its dot, the `<name>` of `tree-sitter-<name>.wasm`. */
   readonly grammars: Readonly<Record<string, string>>;
@@ -38,6 +38,8 @@ export interface Language {
   namespaceOf?(path: string): string;
   /** Routes that follow from where a file lies. */
   routesOf?(path: string, facts: () => Facts): RouteFact[];
+  /** Functions, methods and types may be named in any letter case. */
+  readonly ignoresCase?: boolean;
   /** A bare name may be a member of the type around it. */
   readonly implicitThis?: boolean;
   /** A class does not have the methods of its instances, nor they its own. */

@@ -54,6 +54,13 @@ export class Catalog {
     return found;
   }
 
+  /** How else the files of a language that ignores letter case write this name. */
+  inOtherCases(list: 'declared' | 'mentioned', name: string): Set<string> {
+    const lower = name.toLowerCase();
+    const names = this.unitsWith(`${list}InAnyCase`, lower).flatMap(({ parsed }) => parsed.summary[list]);
+    return new Set(names.filter((other) => other !== name && other.toLowerCase() === lower));
+  }
+
   namespaceOf(unit: Unit, scope: number): string | undefined {
     if (unit.isLibrary) return undefined;
     const byPath = scope === fileScope ? unit.language.namespaceOf?.(unit.path) : undefined;
@@ -72,11 +79,12 @@ export class Catalog {
     ]);
   }
 
-  readonly #aliasesOf = remember((name: string) =>
-    this.unitsWith('aliased', name).flatMap(({ parsed }) =>
+  readonly #aliasesOf = remember((name: string) => [
+    ...this.unitsWith('aliased', name).flatMap(({ parsed }) =>
       parsed.summary.aliases.flatMap(([original, alias]) => (original === name ? alias : [])),
     ),
-  );
+    ...this.inOtherCases('mentioned', name),
+  ]);
 
   readonly #hasAnyWithin = remember((text: string) => !this.#search([['within', text]]).next().done);
 

@@ -5,7 +5,7 @@ import type { Catalog } from './catalog';
 import { Members } from './members';
 import { Names } from './names';
 import { Types } from './types';
-import { hasMembers, type Unit } from './unit';
+import { hasMembers, isCallable, type Unit } from './unit';
 import {
   type Bindings,
   either,
@@ -13,6 +13,7 @@ import {
   mapOptions,
   optionsOf,
   outsideValue,
+  symbolsOf,
   unknownValue,
   type Value,
   withArguments,
@@ -107,6 +108,17 @@ export class Evaluator {
     return this.#members.module(from, specifier) ?? { kind: 'missing', inModule: true };
   }
 
+  /** Variables, properties and constants must match exactly even where other names need not. */
+  #inAnyCase(unit: Unit, written: string, find: (name: string) => Value): Value {
+    const exact = find(written);
+    if (!unit.language.ignoresCase || (exact.kind !== 'missing' && exact.kind !== 'outside')) return exact;
+    const others = Array.from(this.catalog.inOtherCases('declared', written), find);
+    return (
+      others.find((value) => symbolsOf(value).some((symbol) => isCallable(symbol) || hasMembers(symbol))) ??
+      exact
+    );
+  }
+
   #compute(unit: Unit, key: number, node: Expression, given: Bindings | undefined): Value {
     const inner = (expr: Expr) => this.evaluate(unit, expr, given);
     const rest = (from: number) => (node.slice(from) as Expr[]).map(inner);
@@ -117,13 +129,19 @@ export class Evaluator {
         return outsideValue;
       case 'name':
       case 'type':
-        return this.names.lookUp(unit, node[2], { name: node[1], typesOnly: node[0] === 'type' }, given);
+        return this.#inAnyCase(unit, node[1], (name) =>
+          this.names.lookUp(unit, node[2], { name, typesOnly: node[0] === 'type' }, given),
+        );
       case 'symbol': {
         const symbol = unit.symbols[node[1]];
         return symbol ? { kind: 'symbol', symbol, given } : unknownValue;
       }
       case 'member':
-        return this.#ofSuper(unit, node[1], node[2]) ?? this.member(this.open(inner(node[1])), node[2], unit);
+        return this.#inAnyCase(
+          unit,
+          node[2],
+          (name) => this.#ofSuper(unit, node[1], name) ?? this.member(this.open(inner(node[1])), name, unit),
+        );
       case 'module':
         return this.#module(unit, node[1]);
       case 'namespace':

@@ -22,11 +22,16 @@ function namespacesOf({ path, language, parsed }: SourceFile): string[] {
 const listed = (list: 'declared' | 'mentioned' | 'extended') => (file: SourceFile) =>
   file.parsed.summary[list];
 
+const folded = (list: 'declared' | 'mentioned') => (file: SourceFile) =>
+  file.language.ignoresCase ? file.parsed.summary[list].map((name) => name.toLowerCase()) : [];
+
 /** What a file can be found by. The stored index holds these, so raise its version when they change. */
 export const termsOf = {
   declared: listed('declared'),
   mentioned: listed('mentioned'),
   extended: listed('extended'),
+  declaredInAnyCase: folded('declared'),
+  mentionedInAnyCase: folded('mentioned'),
   aliased: ({ parsed }) => parsed.summary.aliases.map(([original]) => original),
   namespace: (file) => namespacesOf(file).map((name) => `${file.language.name} ${name}`),
   within: (file) =>

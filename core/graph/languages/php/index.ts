@@ -10,10 +10,11 @@ const rules = { ...namespaceRules, ...declarationRules, ...typeRules, ...express
 
 export const php: Language = {
   name: 'php',
-  version: 1,
+  version: 2,
   grammars: { '.php': 'php' },
   extract: (root, facts) => new PhpWalker(facts, rules).value(root),
   modules: phpModules,
   manifests: /(^|\/)composer\.json$/,
+  ignoresCase: true,
   isTest: (path) => /(^|\/)[tT]ests?\/|Test\.php$/.test(path),
 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callersOf, graphOf } from '../../../../testing/graph';
+import { callersOf, graphOf, symbolOf } from '../../../../testing/graph';
 
 const project = {
   'composer.json': JSON.stringify({ autoload: { 'psr-4': { 'Shop\\': 'src/' } } }),
@@ -52,4 +52,16 @@ test('resolves functions, constructors and the files of imports', async () => {
 test('a receiver of unknown type is only possible', async () => {
   const graph = await withApp('$d = new Disk;\nfunction f($d) { $d->save(); }');
   expect(callersOf(graph, 'Saves.save')).toEqual(['app.php:3?']);
+});
+
+test('a function, a method and a class are found in another letter case, and a constant is not', async () => {
+  const graph = await withApp(`const LIMIT = 1;
+Data\\LOAD();
+Data\\store::Open()->SAVE();
+function tidy() { Tidy(); return limit; }`);
+  expect(callersOf(graph, 'load')).toEqual(['app.php:3']);
+  expect(callersOf(graph, 'open')).toEqual(['app.php:4']);
+  expect(callersOf(graph, 'Saves.save')).toEqual(['app.php:4']);
+  expect(callersOf(graph, 'tidy')).toEqual(['app.php:5']);
+  expect(graph.usesOf(symbolOf(graph, 'LIMIT'))).toEqual([]);
 });
