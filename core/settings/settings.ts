@@ -149,10 +149,8 @@ function checkSettings(repository: Repository | null, changes: Values): void {
 export function writeSettings(repository: Repository | null, changes: SettingChanges): void {
   checkSettings(repository, changes);
   const path = settingsPath(repository);
-  updateMarker(
-    path,
-    settingsFile(path).update(({ values }) => ({ values: { ...values, ...changes } })).values,
-  );
+  const written = settingsFile(path).update(({ values }) => ({ values: { ...values, ...changes } }));
+  updateMarker(path, written.values);
 }
 
 export function writeSetting(repository: Repository | null, key: SettingKey, value: unknown): void {
