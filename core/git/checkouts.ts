@@ -38,8 +38,13 @@ function orNothing(error: unknown): null {
 
 const listSubmodulePaths = untilChanged(async (checkout: Checkout, watch) => {
   watch(join(checkout.gitDir, 'index'));
-  const listing = await readIn(checkout, ['ls-files', '-z', '--sparse', '--format=%(objectmode) %(path)']);
-  return [...new Set(Array.from(`\0${listing}`.matchAll(submoduleRecord), ([, path = '']) => path))];
+  const list = async (format: string) =>
+    `\0${await readIn(checkout, ['ls-files', '-z', '--sparse', `--format=${format}`])}`.matchAll(
+      submoduleRecord,
+    );
+  // Most repositories have none, and their modes alone are a fraction of the listing.
+  if ((await list('%(objectmode) ')).next().done) return [];
+  return [...new Set(Array.from(await list('%(objectmode) %(path)'), ([, path = '']) => path))];
 });
 
 const locateSubmodule = untilChanged(async (folder: string, watch): Promise<Checkout> => {

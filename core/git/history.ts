@@ -30,13 +30,14 @@ const openAncestry = eitherWay('openAncestry', async (repository, tips, signal) 
 );
 
 /** Where a history starts: at `rev`, or at HEAD and every branch and tag. Stashes, notes and private refs stay out. */
-async function listTips(repository: Repository, rev: string | null, signal?: AbortSignal) {
-  if (rev !== null && rev !== 'HEAD') return [await resolveCommit(repository, rev, signal)];
-  const [head, others] = await Promise.all([
-    findCommit(repository, 'HEAD', signal),
-    rev ? [] : listRefTips(repository, signal),
-  ]);
-  return [...new Set([head ?? '', ...others])].filter(Boolean);
+async function findStart(repository: Repository, rev: string | null, signal?: AbortSignal) {
+  const finding = findCommit(repository, 'HEAD', signal);
+  if (rev !== null && rev !== 'HEAD') {
+    const [head, tip] = await Promise.all([finding, resolveCommit(repository, rev, signal)]);
+    return { head, tips: [tip] };
+  }
+  const [head, others] = await Promise.all([finding, rev ? [] : listRefTips(repository, signal)]);
+  return { head, tips: [...new Set([head ?? '', ...others])].filter(Boolean) };
 }
 
 /** A search of all branches also finds a commit by its id when no branch leads to it any more. */
@@ -46,7 +47,7 @@ export async function listSearchTips(
   { words = [], id = words.join(' ') }: CommitFilter,
   signal?: AbortSignal,
 ) {
-  const tips = await listTips(repository, rev, signal);
+  const { tips } = await findStart(repository, rev, signal);
   const named = rev === null && /^[0-9a-f]{7,}$/i.test(id) && (await findCommit(repository, id, signal));
   return named ? [named, ...tips] : tips;
 }
@@ -69,9 +70,8 @@ export async function readFirstPage(
   rev: string | null,
   signal?: AbortSignal,
 ): Promise<FirstPage> {
-  const [tips, head, branchRef, cutOff] = await Promise.all([
-    listTips(repository, rev, signal),
-    findCommit(repository, 'HEAD', signal),
+  const [{ tips, head }, branchRef, cutOff] = await Promise.all([
+    findStart(repository, rev, signal),
     currentBranchRef(repository, signal),
     // Deepening a shallow clone moves no ref.
     readFile(join(repository.commonDir, 'shallow'), 'utf8').catch(() => ''),
@@ -89,7 +89,7 @@ export async function readFirstPage(
 
 /** A line for each commit, children first: its id, then its parents'. It comes in pieces of whole lines. */
 export async function* streamAncestry(repository: Repository, rev: string | null, signal?: AbortSignal) {
-  const tips = await listTips(repository, rev, signal);
+  const { tips } = await findStart(repository, rev, signal);
   if (tips.length === 0) return;
   const output = await openAncestry(repository, tips, signal);
   for await (const lines of cutAfter(0x0a, output)) yield lines.toString('latin1');

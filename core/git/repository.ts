@@ -8,6 +8,8 @@ export interface GitFolder {
   readonly untrusted: readonly ConfiguredProgram[];
   /** What is wrong with Git, if it is missing or too old. It is then never started, and only `Reads` work. */
   readonly withoutGit?: Message;
+  /** Git runs below the app's priority, where the many threads of a status would otherwise starve it. */
+  readonly givesWay?: true;
 }
 
 /** A working tree. Every path in it is real and absolute. */

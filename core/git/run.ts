@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { setPriority } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
@@ -58,6 +59,15 @@ export function endProcessTree(child: ChildProcess): void {
   }
 }
 
+/** Low enough for twenty threads to weigh less than one of ours, and above what Windows runs only when idle. */
+function lowerPriority({ pid }: ChildProcess): void {
+  try {
+    if (pid !== undefined) setPriority(pid, 15);
+  } catch {
+    // It has ended already, or the system does not allow it.
+  }
+}
+
 function startFailure(root: string, error: Error): Refusal {
   if (!existsSync(root)) {
     return new Refusal(
@@ -99,7 +109,7 @@ export function gitFailure(command: string, output: string): Refusal {
 
 /** The only place that starts Git. Yields its output, and returns how it ended. */
 async function* spawnGit(
-  { root, withoutGit }: GitFolder,
+  { root, withoutGit, givesWay }: GitFolder,
   args: readonly string[],
   environment: NodeJS.ProcessEnv,
   { signal, input, env, config = {}, paths, stdinPaths, expect = [], onProgress }: GitOptions,
@@ -116,8 +126,10 @@ async function* spawnGit(
     env: withConfig({ ...environment, ...env }, config),
     windowsHide: true,
     // Its own process group lets Cancel reach hooks and transports. Without a signal it keeps the terminal.
-    detached: signal !== undefined && process.platform !== 'win32',
+    // Linux shares the processor between sessions first, and would ignore the priority of a detached Git.
+    detached: signal !== undefined && !givesWay && process.platform !== 'win32',
   });
+  if (givesWay) lowerPriority(child);
   const cancel = () => endProcessTree(child);
   signal?.addEventListener('abort', cancel);
   const ended = new Promise<number | Error>((resolve) => {
