@@ -57,6 +57,7 @@ export const windowChannels = {
   'window.state': channel(nothing).returns<WindowState>(),
   'window.open': channel(z.object({ path: z.string().min(1), newWindow: z.boolean().optional() })).returns(),
   'window.takeLink': channel(z.void()).returns<string | null>(),
+  'window.drawn': channel(nothing).returns(),
   'window.new': channel(nothing).returns(),
   'window.closeRepository': channel(nothing).returns(),
   'window.chooseFolder': channel(nothing).returns<string | null>(),

@@ -1,8 +1,7 @@
-import { mkdir } from 'node:fs/promises';
 import { shell } from 'electron';
 import type { recoveryChannels } from '../../core/api/recovery';
 import { requireUndamagedSettings } from '../../core/settings/settings';
-import { logFolder } from '../log';
+import { openLog } from '../window/log';
 import type { Handlers } from './handler';
 
 export const recoveryHandlers: Handlers<typeof recoveryChannels> = {
@@ -10,7 +9,7 @@ export const recoveryHandlers: Handlers<typeof recoveryChannels> = {
   'recovery.restore': (_, { window }) => window.recovery.restore(),
   'recovery.checkSettings': (_, { window }) => requireUndamagedSettings(window.repository),
   async 'recovery.showLogs'() {
-    await mkdir(logFolder(), { recursive: true });
+    const { logFolder } = await openLog();
     await shell.openPath(logFolder());
   },
 };

@@ -9,14 +9,13 @@ import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { rememberRecent } from '../../core/settings/recent';
 import { readSettings, settingsPath } from '../../core/settings/settings';
 import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
-import { log } from '../log';
 import { accessLogPath } from '../mcp/access-log';
 import { createFrame, zoomFrame } from './frame';
 import { HeadStart } from './head-start';
+import { log } from './log';
 import { buildMenu } from './menu';
 import { pollFile } from './poll-file';
 import { Recovery } from './recovery';
-import { watchRepository } from './watch-repository';
 
 const platform = process.platform === 'darwin' ? 'mac' : process.platform === 'win32' ? 'windows' : 'linux';
 
@@ -24,8 +23,7 @@ const platform = process.platform === 'darwin' ? 'mac' : process.platform === 'w
 export class AppWindow {
   static readonly all = new Set<AppWindow>();
 
-  readonly frame: BrowserWindow = createFrame();
-  readonly recovery = new Recovery(this.frame);
+  readonly recovery: Recovery;
   visit = 0;
   repository: Repository | null = null;
   headStart: HeadStart | null = null;
@@ -34,7 +32,11 @@ export class AppWindow {
   #leaving = new AbortController();
   #menu: Menu | null = null;
 
-  constructor(opening?: Promise<Repository>) {
+  constructor(
+    opening?: Promise<HeadStart>,
+    readonly frame: BrowserWindow = createFrame(),
+  ) {
+    this.recovery = new Recovery(frame);
     AppWindow.all.add(this);
     this.#launched = (async () => this.show((await opening) ?? null))().catch((error) =>
       this.#showFailure(error),
@@ -45,7 +47,7 @@ export class AppWindow {
     });
     this.frame.on('closed', () => {
       AppWindow.all.delete(this);
-      this.#leaving.abort();
+      this.#leave();
     });
   }
 
@@ -58,7 +60,7 @@ export class AppWindow {
     const opening = path ? openRepository(path) : undefined;
     const repository = await opening?.catch(() => null);
     const existing = repository ? AppWindow.showing(repository) : path ? undefined : [...AppWindow.all][0];
-    const window = existing ?? new AppWindow(opening);
+    const window = existing ?? new AppWindow(opening?.then((opened) => new HeadStart(opened)));
     window.focus();
     return window;
   }
@@ -81,15 +83,19 @@ export class AppWindow {
     if (!this.frame.isDestroyed()) this.frame.webContents.send(wires.event, event);
   }
 
-  show(repository: Repository | null): void {
-    if (this.frame.isDestroyed()) return;
+  show(headStart: HeadStart | null): void {
+    if (this.frame.isDestroyed()) {
+      headStart?.stop();
+      return;
+    }
+    const repository = headStart?.repository ?? null;
     if (repository) rememberRecent(repository.root);
-    this.#leaving.abort();
+    this.#leave();
     this.#leaving = new AbortController();
     this.visit++;
     this.recovery.forget();
     this.repository = repository;
-    this.headStart = repository && new HeadStart(repository, this.leaving);
+    this.headStart = headStart;
     this.#launchFailure = null;
     void this.#watch(repository);
     this.sendState();
@@ -142,6 +148,11 @@ export class AppWindow {
     this.#applyMenu();
   }
 
+  #leave(): void {
+    this.#leaving.abort();
+    this.headStart?.stop();
+  }
+
   #showFailure(error: unknown): void {
     this.show(null);
     this.#launchFailure = Refusal.from(error);
@@ -165,6 +176,7 @@ export class AppWindow {
     pollFile(accessLogPath(repository), leaving, () => this.send({ kind: 'changed', areas: ['access'] }));
     // Starting a watch walks the whole tree.
     await this.headStart?.ended;
+    const { watchRepository } = await import('./watch-repository');
     if (leaving.aborted) return;
     const stop = watchRepository(repository, async (changed) => {
       if (changed.includes('config')) await this.refreshTrust();

@@ -3,8 +3,8 @@ import { app, BrowserWindow, nativeTheme, screen } from 'electron';
 import { z } from 'zod';
 import { homeFolder } from '../../core/settings/home';
 import { storedFile } from '../../core/settings/stored-file';
-import icon from '../../resources/icons/icon.png?asset';
-import { log } from '../log';
+import icon from '../../resources/icons/window.png?asset';
+import { log } from './log';
 import { builtFile, pageUrl } from './page';
 
 const placementSchema = z.object({
@@ -41,6 +41,7 @@ export function createFrame(): BrowserWindow {
     minWidth: 900,
     minHeight: 560,
     title: 'GitManager',
+    // Decoding the installer's large icon would take as long as all the rest of this.
     icon,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#15171c' : '#ffffff',
     webPreferences: {

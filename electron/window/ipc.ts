@@ -6,8 +6,8 @@ import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import type { Call } from '../handlers/handler';
 import { handlers } from '../handlers/table';
-import { log } from '../log';
 import { AppWindow } from './app-window';
+import { log } from './log';
 import { pageUrl } from './page';
 
 const requestSchema = z.object({
@@ -58,7 +58,10 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
     const handler = handlers[channel] as (input: unknown, call: Call<unknown>) => unknown;
     const parsed = channels[channel].input.parse(input);
     const handle = () => handler(parsed, call);
-    const value = await (window.headStart ? window.headStart.answer(channel, parsed, handle) : handle());
+    const isRead = channels[channel].dependsOn.length > 0;
+    const value = await (window.headStart
+      ? window.headStart.answer(channel, parsed, isRead, handle)
+      : handle());
     return { value, reports };
   } catch (error) {
     const refusal = Refusal.from(error);

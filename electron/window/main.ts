@@ -1,21 +1,18 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { app, Menu } from 'electron';
-import { z } from 'zod';
-import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
 import { settleProgramSearch } from '../../core/git/program-search';
-import { keepGraphInOwnProcess } from '../../core/graph/client';
 import { citationScheme } from '../../core/schemas/citation';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
-import { openRepository } from '../../core/settings/trust';
-import { log } from '../log';
-import { AppWindow } from './app-window';
 import { confineChromium } from './confine';
-import { serveChannels } from './ipc';
-import { openLink } from './links';
+import { createFrame } from './frame';
+import { HeadStart } from './head-start';
+import { logFailures } from './log';
 import { registerPageScheme, servePage } from './page';
-import { startScheduledRefresh } from './scheduled-refresh';
+
+const longestWaitForGitMs = 200;
 
 /** A folder or a link. Unpackaged, the first plain argument is the project's own folder. */
 function targetFromArguments(): string | undefined {
@@ -25,47 +22,33 @@ function targetFromArguments(): string | undefined {
   return resolve(target);
 }
 
-function reveal(target: string | undefined): Promise<unknown> {
-  return (target?.startsWith(citationScheme) ? openLink(target) : AppWindow.reveal(target)).catch((error) =>
-    log('A window was not opened:', error),
-  );
-}
-
-function logFailures(): void {
-  log(
-    `GitManager ${app.getVersion()} started on Electron ${process.versions.electron}, ${process.platform}.`,
-  );
-  process.on('uncaughtExceptionMonitor', (error) => log('An error was not caught:', error));
-  process.on('unhandledRejection', (error) => log('A failure was not handled:', error));
-  process.on('worker', (worker) => worker.on('error', (error) => log('A worker crashed:', error)));
-  app.on('child-process-gone', (_, { type, reason }) => log(`A ${type} process ended: ${reason}.`));
+/** Opens the first window, and loads the rest of the app while that window's process starts. */
+async function launch(link: string | undefined, opening: Promise<HeadStart> | undefined) {
+  await app.whenReady();
+  const running = Promise.withResolvers<void>();
+  servePage(running.promise);
+  const first = link === undefined ? { frame: createFrame(), opening } : { link };
+  const application = await import('./application');
+  application.run(first);
+  running.resolve();
+  return application;
 }
 
 async function start(target: string | undefined): Promise<void> {
   logFailures();
-  // macOS sends a link this way, before the app is ready if the link started it.
-  app.on('open-url', (_event, link) => void app.whenReady().then(() => setImmediate(reveal, link)));
-  app.on('second-instance', (_event, _argv, _folder, data) => {
-    const encoded = z.object({ path: z.string() }).safeParse(data).data?.path;
-    void reveal(encoded && decodeURIComponent(encoded));
-  });
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
   // Each page sends its own menus. Until then a blank one holds the bar's room, so that the page does not jump.
   Menu.setApplicationMenu(process.platform === 'darwin' ? null : Menu.buildFromTemplate([{ label: ' ' }]));
-  keepGraphInOwnProcess();
-  const isLink = target?.startsWith(citationScheme);
-  const path = isLink ? undefined : (target ?? listRecent().find(({ exists }) => exists)?.root);
-  // Git looks at the repository while Chromium starts. The window shows a failure.
-  const opening = path ? openRepository(path) : undefined;
-  opening?.catch(() => {});
-  await app.whenReady();
-  servePage();
-  serveChannels();
-  startScheduledRefresh();
-  void sweepScratchCopies();
-  if (isLink) void reveal(target);
-  else new AppWindow(opening);
-  app.on('activate', () => AppWindow.all.size === 0 && new AppWindow());
+  const link = target?.startsWith(citationScheme) ? target : undefined;
+  const path = link ? undefined : (target ?? listRecent().find(({ exists }) => exists)?.root);
+  const opening = path ? HeadStart.open(path) : undefined;
+  const launched = launch(link, opening);
+  // macOS sends a link this way, before the app is ready if the link started it.
+  app.on('open-url', async (_event, url) => (await launched).reveal(url));
+  app.on('second-instance', async (_event, _argv, _folder, data) => (await launched).revealHandedOver(data));
+  // Chromium starts once this module has run, and blocks this process meanwhile. Git can use that time.
+  const underWay = opening?.then((headStart) => headStart.underWay);
+  await Promise.race([Promise.allSettled([underWay]), pause(longestWaitForGitMs)]);
 }
 
 // Node calls `node:sqlite` experimental, which is nothing that a user can act on.
@@ -74,13 +57,13 @@ process.removeAllListeners('warning');
 if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 'libGLESv2.so'))) {
   app.disableHardwareAcceleration();
 }
-// The page otherwise keeps over 100 MB of garbage while diffs are being read, and is no faster for it.
-app.commandLine.appendSwitch('js-flags', '--optimize-for-size');
+// Left alone, the page keeps 200 MB of garbage while diffs are being read. `--optimize-for-size` would slow it.
+app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=4 --heap-growing-percent=20');
 settleProgramSearch();
 app.setPath('userData', join(homeFolder(), 'window'));
 registerPageScheme();
 confineChromium();
 const target = targetFromArguments();
 // Encoded, since a path with both a space and a non-Latin character crashes the instance that receives it.
-if (app.requestSingleInstanceLock({ path: encodeURIComponent(target ?? '') })) void start(target);
+if (app.requestSingleInstanceLock({ path: encodeURIComponent(target ?? '') })) await start(target);
 else app.quit();

@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { app, protocol } from 'electron';
 
 const scheme = 'gitmanager-app';
@@ -10,12 +9,7 @@ const contentSecurityPolicy =
   "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self' 'unsafe-inline'; " +
   "font-src 'self' data:; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-const mediaTypes: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-};
+const headers = { 'content-security-policy': contentSecurityPolicy, 'x-dns-prefetch-control': 'off' };
 
 export function builtFile(...segments: string[]): string {
   return join(app.getAppPath(), 'out', ...segments);
@@ -27,16 +21,12 @@ export function registerPageScheme(): void {
   ]);
 }
 
-export function servePage(): void {
-  protocol.handle(scheme, async ({ url }) => {
+/** No page is served until its calls can be answered. */
+export function servePage(answering: Promise<void>): void {
+  // Its successor, `protocol.handle`, loads Node's fetch and passes each file through this thread, at every launch.
+  protocol.registerFileProtocol(scheme, async ({ url }, answer) => {
+    await answering;
     // Left encoded, the path cannot climb: the URL parser has already resolved every `..` in it.
-    const { pathname } = new URL(url);
-    const body = await readFile(builtFile('renderer', pathname)).catch(() => null);
-    const headers = {
-      'content-type': mediaTypes[extname(pathname)] ?? 'application/octet-stream',
-      'content-security-policy': contentSecurityPolicy,
-      'x-dns-prefetch-control': 'off',
-    };
-    return new Response(body, { status: body ? 200 : 404, headers });
+    answer({ path: builtFile('renderer', new URL(url).pathname), headers });
   });
 }

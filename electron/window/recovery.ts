@@ -1,6 +1,6 @@
 import type { BrowserWindow } from 'electron';
 import type { DraftName, Recovered } from '../../core/api/recovery';
-import { log } from '../log';
+import { log } from './log';
 
 const calmAfterMs = 60_000;
 const waitPerCrashMs = 1000;

@@ -1,8 +1,8 @@
 import { refreshIndexed } from '../../core/graph/refresh/refresh';
 import { followSchedule } from '../../core/graph/refresh/schedule';
 import type { RefreshRun } from '../../core/schemas/refresh';
-import { log } from '../log';
 import { AppWindow } from './app-window';
+import { log } from './log';
 
 const minuteMs = 60_000;
 let running: Promise<RefreshRun> | undefined;

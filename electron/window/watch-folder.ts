@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import watcher, { type AsyncSubscription, type Event } from '@parcel/watcher';
-import { log } from '../log';
+import { log } from './log';
 
 const restartDelayMs = 300;
 const foldersChecked = 200;

@@ -57,6 +57,23 @@ export function useView(): View | undefined {
   return useTrail(({ views, at }) => views[at]);
 }
 
+/** For a component that need not be drawn again with each commit that is picked. */
+export function useViewKind(): View['kind'] | undefined {
+  return useTrail(({ views, at }) => views[at]?.kind);
+}
+
+/** For an event handler. */
+export function currentView(): View | undefined {
+  const { views, at } = useTrail.getState();
+  return views[at];
+}
+
+/** Tells of the view now and of each one after it. Gives the function that stops it. */
+export function followView(listener: (view: View | undefined) => void): () => void {
+  listener(currentView());
+  return useTrail.subscribe(({ views, at }) => listener(views[at]));
+}
+
 export function useCanGo(step: -1 | 1): boolean {
   return useTrail(({ views, at }) => views[at + step] !== undefined);
 }

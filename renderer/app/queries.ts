@@ -2,6 +2,7 @@ import {
   keepPreviousData,
   type Query,
   QueryClient,
+  queryOptions,
   useMutation,
   useQuery,
   useQueryClient,
@@ -10,8 +11,8 @@ import { type Area, areas } from '../../core/api/channel';
 import { type ChannelName, channels, type Input, type Output } from '../../core/api/table';
 import type { Refusal } from '../../core/schemas/refusal';
 import { notifyFailure } from '../ui/notices';
-import type { CallOptions } from './api';
-import { useApi } from './window-state';
+import type { Api, CallOptions } from './api';
+import { currentApi, useApi } from './window-state';
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -20,12 +21,19 @@ declare module '@tanstack/react-query' {
   }
 }
 
-export function createQueryClient(): QueryClient {
+const clients = new WeakMap<Api, QueryClient>();
+
+/** What has been read during one visit to a repository. */
+export function queryClientOf(api: Api): QueryClient {
   // The watcher says when something is stale, and no call depends on being online.
   const always = { networkMode: 'always', retry: false } as const;
-  return new QueryClient({
-    defaultOptions: { queries: { ...always, staleTime: Infinity, gcTime: 30_000 }, mutations: always },
-  });
+  const client =
+    clients.get(api) ??
+    new QueryClient({
+      defaultOptions: { queries: { ...always, staleTime: Infinity, gcTime: 30_000 }, mutations: always },
+    });
+  clients.set(api, client);
+  return client;
 }
 
 const rereads = new WeakMap<Query, Promise<void>>();
@@ -55,18 +63,37 @@ interface ReadOptions {
   dependsOn?: readonly Area[];
 }
 
+function queryOf<Name extends ChannelName>(
+  api: Api,
+  channel: Name,
+  input: Input<Name>,
+  dependsOn = channels[channel].dependsOn,
+) {
+  return queryOptions<Output<Name>>({
+    queryKey: [channel, input],
+    queryFn: ({ signal }) => api(channel, input, { signal }),
+    meta: { dependsOn },
+  });
+}
+
+/** Reads a channel before any component asks for it. It never fails: the component then shows why. */
+export function readAhead<Name extends ChannelName>(
+  channel: Name,
+  input: Input<Name>,
+  dependsOn?: readonly Area[],
+): Promise<void> {
+  const api = currentApi();
+  return queryClientOf(api).prefetchQuery(queryOf(api, channel, input, dependsOn));
+}
+
 /** Reads a channel, and again whenever what it depends on changes. */
 export function useRead<Name extends ChannelName>(
   channel: Name,
   input: Input<Name>,
-  options: ReadOptions = {},
+  { enabled = true, keepPrevious = false, dependsOn }: ReadOptions = {},
 ) {
-  const api = useApi();
-  const { enabled = true, keepPrevious = false, dependsOn = channels[channel].dependsOn } = options;
-  return useQuery<Output<Name>>({
-    queryKey: [channel, input],
-    queryFn: ({ signal }) => api(channel, input, { signal }),
-    meta: { dependsOn },
+  return useQuery({
+    ...queryOf(useApi(), channel, input, dependsOn),
     enabled,
     ...(keepPrevious ? { placeholderData: keepPreviousData } : {}),
   });

@@ -26,9 +26,10 @@ function receive(state: WindowState): void {
   useConnection.setState({ current: { state, api: isSameVisit ? current.api : apiFor(state.visit) } });
 }
 
-export async function connectWindow(): Promise<void> {
+export async function connectWindow(): Promise<WindowState> {
   bridge.onEvent((event) => event.kind === 'state' && receive(event.state));
   receive(await apiFor(0)('window.state', undefined));
+  return connected(useConnection.getState().current).state;
 }
 
 /** Runs whenever the window leaves its repository. */

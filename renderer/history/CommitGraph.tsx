@@ -2,7 +2,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type FirstPage, mostRows } from '../../core/schemas/history';
-import { show, useView } from '../app/navigation';
+import { useIsPainted } from '../app/first-paint';
+import { show, useViewKind } from '../app/navigation';
 import { useStatus } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Empty, Failure } from '../ui/States';
@@ -17,6 +18,7 @@ function useAncestry(rev: string | null, { version, isWhole }: FirstPage) {
   const api = useApi();
   // On a huge repository the walk would take a core from the status, which the person is waiting for.
   const hasStatus = !useStatus().isPending;
+  const isPainted = useIsPainted();
   return useQuery({
     queryKey: ['history.ancestry', rev, version],
     async queryFn({ signal }) {
@@ -24,7 +26,7 @@ function useAncestry(rev: string | null, { version, isWhole }: FirstPage) {
       await api('history.ancestry', { rev }, { signal, onProgress: (lines) => ancestry.add(lines) });
       return ancestry;
     },
-    enabled: !isWhole && hasStatus,
+    enabled: !isWhole && hasStatus && isPainted,
     placeholderData: keepPreviousData,
   });
 }
@@ -55,10 +57,11 @@ export function CommitGraph({ rev, page, list }: { rev: string | null; page: Fir
   const newest = rows.at(0)?.id;
   const lanes = useLanes(rows, rev === null && head ? head : newest);
 
-  const isNothingShown = useView() === undefined;
+  const isPainted = useIsPainted();
+  const isNothingShown = useViewKind() === undefined;
   useEffect(() => {
-    if (isNothingShown && newest) show({ kind: 'commit', id: newest });
-  }, [isNothingShown, newest]);
+    if (isPainted && isNothingShown && newest) show({ kind: 'commit', id: newest });
+  }, [isPainted, isNothingShown, newest]);
 
   if (!newest) return <Empty title={t('empty')}>{t('emptyHint')}</Empty>;
   return (

@@ -1,3 +1,4 @@
+import type { PointerEvent } from 'react';
 import { useTranslation } from 'react-i18next';
 import { create } from 'zustand';
 
@@ -14,15 +15,13 @@ const unitsInMinutes = [
 const useMinuteTick = create(() => 0);
 setInterval(() => useMinuteTick.setState((tick) => tick + 1, true), minuteMs);
 
-const formats = new Map<string, { relative: Intl.RelativeTimeFormat; exact: Intl.DateTimeFormat }>();
+// Made when first needed, since the first one takes as long as all of History's rows.
+const relativeFormats = new Map<string, Intl.RelativeTimeFormat>();
 
-function formatsFor(language: string) {
-  const known = formats.get(language) ?? {
-    relative: new Intl.RelativeTimeFormat(language),
-    exact: new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' }),
-  };
-  formats.set(language, known);
-  return known;
+function relativeFormat(language: string) {
+  const format = relativeFormats.get(language) ?? new Intl.RelativeTimeFormat(language);
+  relativeFormats.set(language, format);
+  return format;
 }
 
 /** "2 hours ago", or "2h" when `short`, with the exact time on hover. */
@@ -39,17 +38,19 @@ export function Time({
   useMinuteTick();
   const time = new Date(date);
   if (Number.isNaN(time.getTime())) return null;
-  const { relative, exact } = formatsFor(i18n.language);
   const minutes = (Date.now() - time.getTime()) / minuteMs;
   const [unit, size] = unitsInMinutes.find(([, length]) => minutes >= length) ?? [];
   const amount = Math.floor(minutes / (size ?? 1));
+  const showExactTime = ({ currentTarget }: PointerEvent<HTMLElement>) => {
+    currentTarget.title = time.toLocaleString(i18n.language, { dateStyle: 'medium', timeStyle: 'short' });
+  };
   return (
-    <time className={className} dateTime={time.toISOString()} title={exact.format(time)}>
+    <time className={className} dateTime={time.toISOString()} onPointerEnter={showExactTime}>
       {!unit
         ? t(short ? 'time.now' : 'time.justNow')
         : short
           ? t(`time.${unit}`, { amount })
-          : relative.format(-amount, unit)}
+          : relativeFormat(i18n.language).format(-amount, unit)}
     </time>
   );
 }

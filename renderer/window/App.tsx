@@ -1,8 +1,9 @@
 import './window.css';
 import { QueryClientProvider } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import { bridge } from '../app/api';
-import { createQueryClient, refresh } from '../app/queries';
+import { AfterFirstPaint } from '../app/first-paint';
+import { queryClientOf, refresh } from '../app/queries';
 import { useApi, useSettings, useWindowState } from '../app/window-state';
 import { NetworkCommands } from '../network/NetworkCommands';
 import { DialogArea } from '../ui/Dialog';
@@ -23,7 +24,7 @@ function Visit() {
   const { 'sharing.content': shares } = useSettings();
   // Damage turns sharing off, so it is looked for again then.
   useEffect(() => void api('recovery.checkSettings', undefined).catch(notifyFailure), [api, shares]);
-  const [client] = useState(createQueryClient);
+  const client = queryClientOf(api);
   useEffect(
     () => bridge.onEvent((event) => event.kind === 'changed' && refresh(client, event.areas)),
     [client],
@@ -31,9 +32,11 @@ function Visit() {
   return (
     <QueryClientProvider client={client}>
       <title>{repository ? `${repository.name} – GitManager` : 'GitManager'}</title>
-      <WindowCommands />
-      <NetworkCommands />
-      <IncomingLinks />
+      <AfterFirstPaint>
+        <WindowCommands />
+        <NetworkCommands />
+        <IncomingLinks />
+      </AfterFirstPaint>
       {repository ? <Workspace /> : <Welcome />}
       <DialogArea />
       <ContextMenuArea />

@@ -4,7 +4,8 @@ import { Group, Panel, Separator, useDefaultLayout, useGroupRef, usePanelRef } f
 import { AccessStatus } from '../agents/AccessStatus';
 import { useCommand } from '../app/commands';
 import { openIn } from '../app/desktop';
-import { go, useCanGo, useView } from '../app/navigation';
+import { AfterFirstPaint } from '../app/first-paint';
+import { go, useCanGo, useViewKind } from '../app/navigation';
 import { useStatus } from '../app/queries';
 import { sidebarOpen } from '../app/sidebar';
 import { useApi, useRepository, useSettings } from '../app/window-state';
@@ -85,12 +86,16 @@ function SidebarCommand() {
   return null;
 }
 
-/** Waits for the status, so that the two do not compete at launch. */
-function MonacoPreload() {
+/** Once Changes is drawn, lets go what would have competed with it. */
+function AfterStatus() {
+  const api = useApi();
   const { isPending } = useStatus();
   useEffect(() => {
-    if (!isPending) requestIdleCallback(preloadMonaco);
-  }, [isPending]);
+    if (isPending) return;
+    // Refused only when the window has turned to another repository.
+    api('window.drawn', undefined).catch(() => {});
+    requestIdleCallback(preloadMonaco);
+  }, [api, isPending]);
   return null;
 }
 
@@ -107,7 +112,7 @@ function useFoldingPanels() {
   const changes = usePanelRef();
   const history = usePanelRef();
   const group = useGroupRef();
-  const kind = useView()?.kind;
+  const kind = useViewKind();
   useEffect(() => {
     const folded = kind === 'graph' ? [changes, history] : kind === 'conflict' ? [history] : [];
     const before = group.current?.getLayout();
@@ -140,10 +145,12 @@ export function Workspace() {
 
   return (
     <div className="pane">
-      <RepositoryCommands />
-      <MonacoPreload />
-      {hasAssistant && <SidebarCommand />}
-      {hasAssistant && <AssistantCommands />}
+      <AfterFirstPaint>
+        <RepositoryCommands />
+        <AfterStatus />
+        {hasAssistant && <SidebarCommand />}
+        {hasAssistant && <AssistantCommands />}
+      </AfterFirstPaint>
       <Toolbar />
       <main className="pane">
         <h1 className="visually-hidden">GitManager</h1>
@@ -160,7 +167,9 @@ export function Workspace() {
           <Panel id="changes" panelRef={panels.changes} collapsible defaultSize="17%" minSize={200}>
             <Region label={t('panes.changes')} side>
               <ChangesPane />
-              <RefSections />
+              <AfterFirstPaint>
+                <RefSections />
+              </AfterFirstPaint>
             </Region>
           </Panel>
           {divider}
@@ -172,23 +181,29 @@ export function Workspace() {
           {divider}
           <Panel id="detail" minSize={220}>
             <Region label={t('panes.detail')}>
-              <DetailPane />
+              <AfterFirstPaint>
+                <DetailPane />
+              </AfterFirstPaint>
             </Region>
           </Panel>
           {showsAssistant && divider}
           {showsAssistant && (
             <Panel id="assistant" defaultSize="23%" minSize={250}>
               <Region label={t('assistant')} side>
-                <AssistantPane />
+                <AfterFirstPaint>
+                  <AssistantPane />
+                </AfterFirstPaint>
               </Region>
             </Panel>
           )}
         </Group>
       </main>
       <footer className="status-bar">
-        <FetchStatus />
-        <GraphStatus />
-        <AccessStatus />
+        <AfterFirstPaint>
+          <FetchStatus />
+          <GraphStatus />
+          <AccessStatus />
+        </AfterFirstPaint>
         <span className="push ellipsis">{root}</span>
       </footer>
     </div>
