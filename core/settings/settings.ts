@@ -149,8 +149,10 @@ function checkSettings(repository: Repository | null, changes: Values): void {
 export function writeSettings(repository: Repository | null, changes: SettingChanges): void {
   checkSettings(repository, changes);
   const path = settingsPath(repository);
-  const written = settingsFile(path).update(({ values }) => ({ values: { ...values, ...changes } }));
-  updateMarker(path, written.values);
+  updateMarker(
+    path,
+    settingsFile(path).update(({ values }) => ({ values: { ...values, ...changes } })).values,
+  );
 }
 
 export function writeSetting(repository: Repository | null, key: SettingKey, value: unknown): void {

@@ -42,10 +42,23 @@ function JobCommand({ job }: { job: RepositoryJob }) {
   return null;
 }
 
+function ExplainCommand() {
+  const { t } = useTranslation('assistant');
+  const changes = changesIn(useView());
+  useCommand({
+    id: 'assistant.explain',
+    title: t('commands.explain'),
+    menu: 'repository',
+    shortcut: 'Mod+E',
+    enabled: changes !== undefined,
+    run: () => changes && explain(changes),
+  });
+  return null;
+}
+
 /** Mounted for as long as the assistant is enabled, whether or not its sidebar is open. */
 export function AssistantCommands() {
   const { t } = useTranslation(['assistant', 'jobs']);
-  const changes = changesIn(useView());
   useEffect(() => stop, []);
   useExportCommands();
 
@@ -55,14 +68,6 @@ export function AssistantCommands() {
     menu: 'view',
     shortcut: 'Mod+L',
     run: revealComposer,
-  });
-  useCommand({
-    id: 'assistant.explain',
-    title: t('commands.explain'),
-    menu: 'repository',
-    shortcut: 'Mod+E',
-    enabled: changes !== undefined,
-    run: () => changes && explain(changes),
   });
   useCommand({
     id: 'assistant.nextFinding',
@@ -100,5 +105,12 @@ export function AssistantCommands() {
     menu: 'file',
     run: openAssistantSettings,
   });
-  return useRepositoryJobs().map((job) => <JobCommand key={job.id} job={job} />);
+  return (
+    <>
+      <ExplainCommand />
+      {useRepositoryJobs().map((job) => (
+        <JobCommand key={job.id} job={job} />
+      ))}
+    </>
+  );
 }

@@ -34,6 +34,13 @@ function Starter({ icon, label, run }: { icon: LucideIcon; label: string; run():
   );
 }
 
+function ExplainStarters() {
+  const { t } = useTranslation('assistant');
+  return useExplainable().map(({ name, changes }) => (
+    <Starter key={name} icon={FileDiff} label={t(`starters.${name}`)} run={() => explain(changes)} />
+  ));
+}
+
 /** What the sidebar offers before the first question. */
 export function Starters() {
   const { t } = useTranslation('assistant');
@@ -52,9 +59,7 @@ export function Starters() {
           </Button>
         </div>
       )}
-      {useExplainable().map(({ name, changes }) => (
-        <Starter key={name} icon={FileDiff} label={t(`starters.${name}`)} run={() => explain(changes)} />
-      ))}
+      <ExplainStarters />
       {useRepositoryJobs().map(
         ({ id, icon, title, enabled, run }) =>
           enabled && <Starter key={id} icon={icon} label={title} run={run} />,

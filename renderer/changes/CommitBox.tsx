@@ -2,7 +2,7 @@ import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { isComposing, shortcutLabel, shortcutOf } from '../app/keys';
-import { show, useView } from '../app/navigation';
+import { currentView, show } from '../app/navigation';
 import { useWindowState } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { notify } from '../ui/notices';
@@ -41,12 +41,12 @@ function Warnings({ next: { amend, typed, context, status } }: { next: NextCommi
 export function CommitBox() {
   const { t } = useTranslation(['changes', 'common']);
   const isMac = useWindowState().platform === 'mac';
-  const view = useView();
   const next = useNextCommit();
   const { message, amend, signOff, coAuthors, status, contextFailure } = next;
   const { run, start, dismiss } = useCommitRun((id, output) => {
     const action = output ? { label: t('output.show'), run: () => showOutput(output) } : undefined;
     notify(t('committed', { id: shortId(id) }), action);
+    const view = currentView();
     const isViewGone = view?.kind === 'working' ? view.staged : view?.kind === 'commit' && view.id === amend;
     if (isViewGone) show({ kind: 'commit', id }, { replace: true });
   });

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import type { ChangeGroup } from '../../core/schemas/changes';
-import { show, useView } from '../app/navigation';
+import { followView, show } from '../app/navigation';
 import { createVisitStore } from '../app/window-state';
 import type { Pick } from '../ui/VirtualList';
 import type { Row } from './rows';
@@ -67,15 +67,18 @@ export function selectAll(group: ChangeGroup, rows: readonly Row[]): void {
 
 /** Keeps the selection on the file in the detail pane, through Back and Forward too. */
 export function useSelectionFollowsView(): void {
-  const view = useView();
-  useEffect(() => {
-    const next =
-      view?.kind === 'working'
-        ? only(view.staged ? 'staged' : 'unstaged', view.path ?? '')
-        : view?.kind === 'conflict'
-          ? only('conflicted', view.path)
-          : only(null, '');
-    const { group, active } = useSelection.getState();
-    if (next.group !== group || next.active !== active) useSelection.setState(next);
-  }, [view]);
+  useEffect(
+    () =>
+      followView((view) => {
+        const next =
+          view?.kind === 'working'
+            ? only(view.staged ? 'staged' : 'unstaged', view.path ?? '')
+            : view?.kind === 'conflict'
+              ? only('conflicted', view.path)
+              : only(null, '');
+        const { group, active } = useSelection.getState();
+        if (next.group !== group || next.active !== active) useSelection.setState(next);
+      }),
+    [],
+  );
 }

@@ -74,9 +74,9 @@ export function DiffView({ view }: { view: ShownView }) {
         </p>
       )}
       {view.kind !== 'stash' && <WhatChanged key={`review ${shown}`} view={view} entries={entries} />}
-      <div key={shown} ref={setList} className="pane-body diff-list" data-subject={shown}>
-        {list?.dataset.subject === shown && (
-          <FileList list={list} entries={entries} wanted={wanted} review={review}>
+      <div ref={setList} className="pane-body diff-list" data-subject={shown}>
+        {list && (
+          <FileList key={shown} list={list} entries={entries} wanted={wanted} review={review}>
             {commit && subject.kind === 'commit' && <CommitMessage commit={commit} />}
             {entries.length === 0 && <Empty title={t('noChanges')} />}
           </FileList>

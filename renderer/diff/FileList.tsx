@@ -31,11 +31,13 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
   const lines = useRef<LinesHandle>(null);
   const currentIndex = current ? entries.findIndex(({ key }) => key === current.key) : -1;
 
+  const [size] = useState(() => ({ width: list.clientWidth, height: list.clientHeight }));
   // Item 0 is the introduction, so a file's item is one more than its index.
   const virtualizer = useVirtualizer({
     count: entries.length + 1,
     getScrollElement: () => list,
     getItemKey: useCallback((item: number) => entries[item - 1]?.key ?? '', [entries]),
+    initialRect: size,
     estimateSize: (item) => (item === 0 ? 0 : usualCardHeight),
     // The file with the cursor stays, or scrolling away would drop the focus and the selection.
     rangeExtractor: useCallback(
@@ -48,6 +50,14 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
   });
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = ({ start, end }) =>
     start < list.scrollTop && end <= list.scrollTop + 1;
+
+  // Measured together, after every card has built its editors, since each measure would lay the page out anew.
+  const unmeasured = useRef<(HTMLElement | null)[]>([]);
+  const measureLater = useCallback((item: HTMLElement | null) => void unmeasured.current.push(item), []);
+  useLayoutEffect(() => unmeasured.current.splice(0).forEach(virtualizer.measureElement));
+
+  // The next diff begins at its top.
+  useLayoutEffect(() => () => void (virtualizer.scrollOffset && list.scrollTo(0, 0)), [virtualizer, list]);
 
   const indexOnTop = () =>
     Math.max(0, (virtualizer.getVirtualItemForOffset(list.scrollTop + 2)?.index ?? 0) - 1);
@@ -147,13 +157,7 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
         const entry = entries[index];
         const isCurrent = index === currentIndex;
         return (
-          <div
-            key={key}
-            ref={virtualizer.measureElement}
-            data-index={item}
-            data-current={isCurrent}
-            style={{ top: start }}
-          >
+          <div key={key} ref={measureLater} data-index={item} data-current={isCurrent} style={{ top: start }}>
             {entry ? (
               <FileCard
                 list={list}

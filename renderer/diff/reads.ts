@@ -9,13 +9,14 @@ import { useEffect } from 'react';
 import { diffChannels } from '../../core/api/diff';
 import type { DiffSubject } from '../../core/schemas/diff';
 import type { Api } from '../app/api';
+import { readAhead } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { whitespaceIgnored } from './choices';
 import { type Entry, entriesOf } from './entry';
 
 const filesOnFirstScreen = 3;
 const longestWaitForFilesMs = 120;
-const readAheadAfterMs = 80;
+const readAheadAfterMs = 50;
 
 /** Commits never change, so only the working changes are read again. */
 export function areasOf({ kind }: { kind: string }) {
@@ -62,9 +63,12 @@ export function useReadAhead(id: string | undefined): void {
   const client = useQueryClient();
   useEffect(() => {
     if (!id) return;
-    const read = () =>
-      client.prefetchQuery(outlineQuery(api, client, { kind: 'commit', id, parent: 0 }, false));
-    const timer = setTimeout(read, readAheadAfterMs);
+    async function read(subject: DiffSubject) {
+      const { sections } = await client.fetchQuery(outlineQuery(api, client, subject, false));
+      if (sections[0]) await readAhead('diff.totals', sections[0].comparison, []);
+    }
+    // A failure is shown when the person comes to that commit.
+    const timer = setTimeout(() => read({ kind: 'commit', id, parent: 0 }).catch(() => {}), readAheadAfterMs);
     return () => clearTimeout(timer);
   }, [api, client, id]);
 }

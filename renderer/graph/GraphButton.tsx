@@ -3,7 +3,7 @@ import { Waypoints } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { runCommand, useCommand } from '../app/commands';
-import { show, useView, type View } from '../app/navigation';
+import { followView, show, useViewKind, type View } from '../app/navigation';
 import { Button } from '../ui/Button';
 import { overview, showPage } from './pages';
 
@@ -17,15 +17,18 @@ function PageCommand({ kind }: { kind: 'entries' | 'radar' | 'cycles' | 'query' 
 /** Turns between the graph and what was shown before it, each as it was left. */
 export function GraphButton() {
   const { t } = useTranslation('graph');
-  const view = useView();
-  const isShown = view?.kind === 'graph';
+  const isShown = useViewKind() === 'graph';
   const last = useRef<Record<'graph' | 'other', View>>({
     graph: { kind: 'graph', page: overview },
     other: { kind: 'working', staged: false },
   });
-  useEffect(() => {
-    if (view) last.current[view.kind === 'graph' ? 'graph' : 'other'] = view;
-  }, [view]);
+  useEffect(
+    () =>
+      followView((view) => {
+        if (view) last.current[view.kind === 'graph' ? 'graph' : 'other'] = view;
+      }),
+    [],
+  );
   useCommand({
     id: 'graph',
     title: t('title'),

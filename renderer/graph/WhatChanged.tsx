@@ -93,22 +93,25 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
       </div>
       {!isFolded && (
         <div className={isTall ? 'changes-found tall' : 'changes-found'}>
-          <Loaded query={review}>
-            {(data) =>
-              data.symbols.length + data.risks.length === 0 ? (
-                <p className="state">{t('review.nothing')}</p>
-              ) : (
-                <ReviewList
-                  review={data}
-                  rev={rev}
-                  onSymbol={showSymbol}
-                  onPlace={({ path, line }) => showSource({ path, line, rev })}
-                  onMore={showBlast}
-                  onOpenRow={() => setIsTall(true)}
-                />
-              )
-            }
-          </Loaded>
+          {/* Even an unseen spinner has every frame drawn again. */}
+          {(hasSettled || review.data) && (
+            <Loaded query={review}>
+              {(data) =>
+                data.symbols.length + data.risks.length === 0 ? (
+                  <p className="state">{t('review.nothing')}</p>
+                ) : (
+                  <ReviewList
+                    review={data}
+                    rev={rev}
+                    onSymbol={showSymbol}
+                    onPlace={({ path, line }) => showSource({ path, line, rev })}
+                    onMore={showBlast}
+                    onOpenRow={() => setIsTall(true)}
+                  />
+                )
+              }
+            </Loaded>
+          )}
         </div>
       )}
     </section>

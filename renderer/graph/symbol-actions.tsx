@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Spot, SymbolKey } from '../../core/schemas/scene';
 import { useCommand } from '../app/commands';
-import { useView } from '../app/navigation';
+import { useViewKind } from '../app/navigation';
 import { currentApi } from '../app/window-state';
 import type { CodeEditor } from '../editor/monaco';
 import { openDialog } from '../ui/Dialog';
@@ -61,7 +61,7 @@ export async function follow(
 }
 
 export function useSymbolActions() {
-  const isInGraph = useView()?.kind === 'graph';
+  const isInGraph = useViewKind() === 'graph';
   const showDefinition = (symbol: SymbolKey, rev?: string) => showSource({ ...symbol, rev });
   const definition = (spot: Spot | null) =>
     follow(spot, isInGraph ? showSymbol : showDefinition).catch(notifyFailure);

@@ -1,5 +1,5 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import type { ComponentProps, ReactElement } from 'react';
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'plain' | 'primary' | 'danger' | 'quiet';
@@ -8,9 +8,18 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean;
 }
 
+const drawnIcons = new WeakMap<LucideIcon, ReactElement>();
+
+/** The same element each time, which React then skips. */
+function drawn(Icon: LucideIcon): ReactElement {
+  const element = drawnIcons.get(Icon) ?? <Icon />;
+  drawnIcons.set(Icon, element);
+  return element;
+}
+
 export function Button({
   variant = 'plain',
-  icon: Icon,
+  icon,
   busy,
   className = '',
   disabled,
@@ -19,7 +28,7 @@ export function Button({
 }: ButtonProps) {
   return (
     <button type="button" className={`button ${variant} ${className}`} disabled={disabled || busy} {...rest}>
-      {busy ? <LoaderCircle className="spinner" /> : Icon && <Icon />}
+      {busy ? <LoaderCircle className="spinner" /> : icon && drawn(icon)}
       {children}
     </button>
   );

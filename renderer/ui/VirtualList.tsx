@@ -60,7 +60,12 @@ export function VirtualList(props: VirtualListProps) {
 
   const reportRange = useEffectEvent((from: number, to: number) => props.onVisibleRange?.(from, to));
   useEffect(() => void reportRange(first, last), [first, last]);
-  const revealActive = useEffectEvent(() => virtualizer.scrollToIndex(active));
+  const revealActive = useEffectEvent(() => {
+    const reveal = () => virtualizer.scrollToIndex(active);
+    // Scrolling lays the page out, so a row that is drawn already waits for whatever picking it changes.
+    if (active >= first && active <= last) requestAnimationFrame(reveal);
+    else reveal();
+  });
   const activeKey = active < 0 ? undefined : (props.activeKey ?? active);
   useEffect(() => {
     if (activeKey !== undefined) revealActive();

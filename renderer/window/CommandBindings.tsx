@@ -18,7 +18,6 @@ function isTyping({ target }: KeyboardEvent): boolean {
 export function CommandBindings() {
   const { t } = useTranslation('window');
   const api = useApi();
-  const commands = useCommands();
   const isMac = useWindowState().platform === 'mac';
 
   useEffect(
@@ -45,15 +44,34 @@ export function CommandBindings() {
   }, [isMac]);
 
   useEffect(() => {
-    const items = Object.values(commands).map(({ run: _run, enabled = true, ...item }) => ({
-      ...item,
-      enabled,
-    }));
-    const labels = t('menu', { returnObjects: true });
-    // Refused only when the window has just turned to another repository, which sends its own menu.
-    const timer = setTimeout(() => api('window.setMenu', { labels, items }).catch(() => {}), menuSettleMs);
-    return () => clearTimeout(timer);
-  }, [api, commands, t]);
+    let timer: number | undefined;
+    let sent = '';
+    function send() {
+      const items = Object.values(useCommands.getState()).map(({ run: _run, enabled = true, ...item }) => ({
+        ...item,
+        enabled,
+      }));
+      // Each diff registers the same commands anew, and building a native menu is slow.
+      const listing = items
+        .map((item) => JSON.stringify(item))
+        .sort()
+        .join();
+      if (listing === sent) return;
+      sent = listing;
+      // Refused only when the window has just turned to another repository, which sends its own menu.
+      api('window.setMenu', { labels: t('menu', { returnObjects: true }), items }).catch(() => {});
+    }
+    function sendOnceSettled() {
+      clearTimeout(timer);
+      timer = window.setTimeout(send, menuSettleMs);
+    }
+    sendOnceSettled();
+    const stop = useCommands.subscribe(sendOnceSettled);
+    return () => {
+      stop();
+      clearTimeout(timer);
+    };
+  }, [api, t]);
 
   return null;
 }

@@ -23,6 +23,7 @@ export function FoldBar({ folded, hasAbove, hasBelow, onUnfold, onFocus, style, 
   const { t } = useTranslation('diff');
   const { start, count } = folded;
   const isLong = onUnfold && count > step;
+  const allLabel = t('unfold.all', { count });
   return (
     <div className="fold-bar line" style={style} onFocusCapture={onFocus}>
       {isLong && hasAbove && (
@@ -43,8 +44,8 @@ export function FoldBar({ folded, hasAbove, hasBelow, onUnfold, onFocus, style, 
         <Button
           variant="quiet"
           icon={UnfoldVertical}
-          aria-label={t('unfold.all', { count })}
-          title={t('unfold.all', { count })}
+          aria-label={allLabel}
+          title={allLabel}
           disabled={!onUnfold}
           onClick={() => onUnfold?.(folded)}
         >

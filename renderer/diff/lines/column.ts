@@ -1,7 +1,7 @@
 import type { editor } from 'monaco-editor/editor';
 import type { CodeEditor, Monaco } from '../../editor/monaco';
 import { markPicked } from './decorations';
-import { borrowEditor, returnEditor } from './editor-pool';
+import { borrowEditor, fillEditor, returnEditor } from './editor-pool';
 import type { Column, Line, Rows } from './layout';
 
 export type Numbering = 'both' | 'old' | 'new';
@@ -57,15 +57,14 @@ export class EditorColumn {
   }
 
   show(lines: Column, { label, numbering, digits }: { label: string; numbering: Numbering; digits: number }) {
-    this.editor.getModel()?.dispose();
-    this.editor.updateOptions({
-      ariaLabel: label,
-      lineNumbers: (number) => numberText(lines[number - 1], numbering, digits),
-      lineNumbersMinChars: numbering === 'both' ? 2 * digits + 2 : digits + 1,
+    this.space(new Map());
+    fillEditor(this.monaco, this.editor, {
+      text: lines.map((line) => line?.text ?? '').join('\n'),
+      label,
+      numberOf: (number) => numberText(lines[number - 1], numbering, digits),
+      numberWidth: numbering === 'both' ? 2 * digits + 2 : digits + 1,
     });
-    this.editor.setModel(this.monaco.editor.createModel(lines.map((line) => line?.text ?? '').join('\n')));
     this.lines = lines;
-    this.#zones = [];
     this.#pickedMarks = [];
     this.#place();
   }
@@ -119,6 +118,7 @@ export class EditorColumn {
 
   dispose(): void {
     for (const listener of this.#listeners) listener.dispose();
+    this.space(new Map());
     returnEditor(this.editor);
   }
 }

@@ -1,7 +1,10 @@
 import { type CodeEditor, type Monaco, plainOptions } from '../../editor/monaco';
 
 const mostIdle = 12;
+/** Monaco spares itself work on a huge text only if the model began with it. */
+const longestReusedText = 20_000;
 const idle: CodeEditor[] = [];
+const numberings = new WeakMap<CodeEditor, Content['numberOf']>();
 
 /** Making an editor costs several frames, so those that scroll out of sight are used again. */
 export function borrowEditor(monaco: Monaco): CodeEditor {
@@ -32,11 +35,47 @@ export function borrowEditor(monaco: Monaco): CodeEditor {
   );
 }
 
+function shortModelOf(editor: CodeEditor) {
+  const model = editor.getModel();
+  return model && model.getValueLength() <= longestReusedText ? model : null;
+}
+
+interface Content {
+  text: string;
+  label: string;
+  numberOf(line: number): string;
+  numberWidth: number;
+}
+
+/** Changes as little of an editor as it can: a new model rebuilds its view, and a new option reaches every editor. */
+export function fillEditor(
+  monaco: Monaco,
+  editor: CodeEditor,
+  { text, label, numberOf, numberWidth }: Content,
+) {
+  const { lineNumbers, lineNumbersMinChars } = editor.getRawOptions();
+  numberings.set(editor, numberOf);
+  editor.updateOptions({
+    ariaLabel: label,
+    ...(typeof lineNumbers !== 'function' && { lineNumbers: (line) => numberings.get(editor)?.(line) ?? '' }),
+    ...(lineNumbersMinChars !== numberWidth && { lineNumbersMinChars: numberWidth }),
+  });
+  const model = text.length <= longestReusedText && shortModelOf(editor);
+  if (model) {
+    editor.setScrollTop(0);
+    model.setValue(text);
+  } else {
+    editor.getModel()?.dispose();
+    editor.setModel(monaco.editor.createModel(text));
+  }
+}
+
 export function returnEditor(editor: CodeEditor): void {
   // Closing a search would take the focus, so an editor that has had one is not kept.
   const hasSearched = editor.getContainerDomNode().querySelector('.find-widget') !== null;
-  editor.getModel()?.dispose();
+  const isKept = idle.length < mostIdle && !hasSearched;
+  if (!isKept || !shortModelOf(editor)) editor.getModel()?.dispose();
   editor.getContainerDomNode().remove();
-  if (idle.length < mostIdle && !hasSearched) idle.push(editor);
+  if (isKept) idle.push(editor);
   else editor.dispose();
 }

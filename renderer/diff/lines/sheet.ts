@@ -17,6 +17,15 @@ interface SheetEvents {
   onCursor(): void;
 }
 
+const rooms = new WeakMap<HTMLElement, { width: number; height: number }>();
+
+/** A list's size when it was last seen, since asking lays the page out. A sheet's observer soon corrects it. */
+function roomIn(list: HTMLElement, isFresh = false) {
+  const room = (!isFresh && rooms.get(list)) || { width: list.clientWidth, height: list.clientHeight };
+  rooms.set(list, room);
+  return room;
+}
+
 /** One file's lines at their full height in the scrolling list. Only what is near the screen is drawn. */
 export class Sheet {
   readonly #columns: EditorColumn[] = [];
@@ -40,7 +49,7 @@ export class Sheet {
     private readonly events: SheetEvents,
   ) {
     list.addEventListener('scroll', () => this.follow(), { signal: this.#listening.signal });
-    this.#room = { width: list.clientWidth, height: list.clientHeight };
+    this.#room = roomIn(list);
     this.#resizing.observe(list);
   }
 
@@ -62,7 +71,7 @@ export class Sheet {
     this.#hasEveryBar = hasEveryBar;
     this.#painter?.stop();
     this.#painter = new Painter(this.monaco, languageOf(this.monaco, this.path), layout, this.#columns);
-    this.#layOutEditors(0);
+    this.#layOutEditors();
 
     const last = lines.at(-1);
     const digits = Math.max(2, String(Math.max(last?.oldNumber ?? 0, last?.newNumber ?? 0)).length);
@@ -73,7 +82,7 @@ export class Sheet {
       const label = t(`diff:column.${numbering}`, { path: this.path });
       this.#columns[index]?.show(columns[index] ?? [], { label, numbering, digits });
     });
-    this.#measure();
+    this.#measure({ follows: false });
 
     if (!this.#active) return;
     if (!this.#columns.includes(this.#active)) this.#active = undefined;
@@ -84,15 +93,20 @@ export class Sheet {
   }
 
   /** An editor is as tall as its lines, but no taller than the list and its overscan. */
-  #layOutEditors(contentHeight: number): void {
+  #layOutEditors(contentHeight?: number): void {
     const width = Math.floor(this.#room.width / this.#columns.length);
-    const height = Math.min(contentHeight, this.#room.height + 2 * overscan);
     const postponeRendering = true;
-    for (const { editor } of this.#columns) editor.layout({ width, height }, postponeRendering);
+    for (const { editor } of this.#columns) {
+      const height = Math.min(
+        contentHeight ?? editor.getLayoutInfo().height,
+        this.#room.height + 2 * overscan,
+      );
+      editor.layout({ width, height }, postponeRendering);
+    }
   }
 
   #resize(): void {
-    const { clientWidth: width, clientHeight: height } = this.list;
+    const { width, height } = roomIn(this.list, true);
     if (width === this.#room.width && height === this.#room.height) return;
     this.#room = { width, height };
     this.#layOutEditors(height);
@@ -100,7 +114,7 @@ export class Sheet {
   }
 
   /** Leaves room for the hunks' bars, and keeps a row level on both sides when only one side wraps. */
-  #measure(): void {
+  #measure({ follows = true } = {}): void {
     const { hunks, columns } = this.#layout;
     const rowCount = columns[0]?.length ?? 0;
     const bars = hunks.filter(({ foldedAbove }) => this.#hasEveryBar || foldedAbove.count > 0);
@@ -122,7 +136,7 @@ export class Sheet {
     this.#layOutEditors(height);
     this.#hunkTops = hunks.map(({ firstRow }) => this.top(firstRow));
     this.events.onPlace(this.#hunkTops, this.#inSight);
-    this.follow();
+    if (follows) this.follow();
   }
 
   /** How much of the sheet is above the list's upper edge. */
@@ -135,10 +149,8 @@ export class Sheet {
     const scrolled = this.#scrolled;
     for (const { editor, element } of this.#columns) {
       editor.setScrollTop(scrolled - overscan);
-      element.style.setProperty(
-        '--covered',
-        `${Math.max(0, scrolled + headerHeight - editor.getScrollTop())}px`,
-      );
+      const covered = `${Math.max(0, scrolled + headerHeight - editor.getScrollTop())}px`;
+      element.style.setProperty('--covered', covered);
     }
     const range = this.#columns[0]?.editor.getVisibleRanges()[0];
     if (!range || !this.#painter) return;
