@@ -3,10 +3,9 @@ import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
 import './ui/theme.css';
 import './ui/controls.css';
-import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { Refusal } from '../core/schemas/refusal';
-import { awaitFirstPaint } from './app/first-paint';
+import { drawInTwoSteps } from './app/first-paint';
 import { readAhead } from './app/queries';
 import { restoreDrafts } from './app/recovery';
 import { connectWindow } from './app/window-state';
@@ -31,9 +30,6 @@ async function prepare(): Promise<void> {
 
 const root = createRoot(document.getElementById('root') ?? document.body);
 prepare().then(
-  () => {
-    flushSync(() => root.render(<App />));
-    awaitFirstPaint();
-  },
+  () => drawInTwoSteps(() => root.render(<App />)),
   (error) => root.render(<Failure error={Refusal.from(error)} onRetry={() => location.reload()} />),
 );

@@ -59,6 +59,8 @@ if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 
 }
 // Left alone, the page keeps 200 MB of garbage while diffs are being read. `--optimize-for-size` would slow it.
 app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=4 --heap-growing-percent=20');
+// The page reaches no network, so a process of its own for that would only cost memory and time.
+app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
 settleProgramSearch();
 app.setPath('userData', join(homeFolder(), 'window'));
 registerPageScheme();

@@ -1,20 +1,20 @@
-import { type ReactNode, useDeferredValue } from 'react';
+import type { ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 
 /** A window that opens hidden or covered draws no frame. */
 const longestWaitMs = 500;
 
-const usePainted = create(() => false);
+export const useIsPainted = create(() => false);
 
-/** Call it once the page holds its first content. */
-export function awaitFirstPaint(): void {
-  const painted = () => usePainted.setState(true, true);
-  requestAnimationFrame(() => setTimeout(painted));
-  setTimeout(painted, longestWaitMs);
-}
-
-export function useIsPainted(): boolean {
-  return useDeferredValue(usePainted());
+/** Draws the page, and what was held back once that is painted. A key or a click brings it at once, to receive them. */
+export function drawInTwoSteps(draw: () => void): void {
+  const drawRest = () => flushSync(() => useIsPainted.setState(true, true));
+  for (const input of ['keydown', 'pointerdown'])
+    addEventListener(input, drawRest, { capture: true, once: true });
+  flushSync(draw);
+  requestAnimationFrame(() => setTimeout(drawRest));
+  setTimeout(drawRest, longestWaitMs);
 }
 
 /** Holds a part of the window back until Changes and History have had their first frame. */

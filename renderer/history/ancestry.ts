@@ -4,37 +4,50 @@ import type { Row, Rows } from './rows';
 const keyOf = (id: string) => Number.parseInt(id.slice(0, 7), 16);
 
 /**
- * A whole history, kept as the text in which it arrives: a line for each commit, with its id and then its
- * parents'. An object for each row would take four times the memory, and stall the window to make.
+ * A whole history, kept as the bytes of its ids: each commit's own, and then its parents'. An object for each
+ * row would take eight times the memory, and stall the window to make.
  */
 export class Ancestry implements Rows {
-  readonly #pieces: string[] = [];
+  readonly #pieces: Uint8Array[] = [];
   readonly #pieceOfRow: number[] = [];
   readonly #startOfRow: number[] = [];
   /** Ids that begin alike take the keys that follow. */
   readonly #rowByKey = new Map<number, number>();
+  #idLength = 0;
 
   get length(): number {
     return this.#startOfRow.length;
   }
 
-  /** Takes whole lines. */
-  add(piece: string): void {
-    const pieceIndex = this.#pieces.push(piece) - 1;
-    for (let start = 0; start < piece.length; start = piece.indexOf('\n', start) + 1 || piece.length) {
-      let key = keyOf(piece.slice(start, start + 7));
+  /** Takes whole lines, each with a commit's id and then its parents'. */
+  add(lines: string): void {
+    this.#idLength ||= lines.search(/\s/);
+    const piece = this.#pieces.push(Uint8Array.fromHex(lines.replace(/\s/g, ''))) - 1;
+    for (let start = 0; start < lines.length; start = lines.indexOf('\n', start) + 1 || lines.length) {
+      let key = keyOf(lines.slice(start, start + 7));
       while (this.#rowByKey.has(key)) key++;
       this.#rowByKey.set(key, this.length);
-      this.#pieceOfRow.push(pieceIndex);
-      this.#startOfRow.push(start);
+      this.#pieceOfRow.push(piece);
+      const idsBefore = start / (this.#idLength + 1);
+      this.#startOfRow.push((idsBefore * this.#idLength) / 2);
     }
   }
 
+  /** A row's ids, run together. */
+  #idsAt(index: number): string | undefined {
+    const piece = this.#pieceOfRow[index] ?? -1;
+    const end = this.#pieceOfRow[index + 1] === piece ? this.#startOfRow[index + 1] : undefined;
+    return this.#pieces[piece]?.subarray(this.#startOfRow[index], end).toHex();
+  }
+
   at(index: number): Row | undefined {
-    const [piece, start] = [this.#pieces[this.#pieceOfRow[index] ?? -1], this.#startOfRow[index]];
-    if (piece === undefined) return undefined;
-    const [id = '', ...parents] = piece.slice(start, piece.indexOf('\n', start)).split(' ');
-    return { id, parents };
+    const ids = this.#idsAt(index);
+    if (ids === undefined) return undefined;
+    const length = this.#idLength;
+    const parents: string[] = [];
+    for (let start = length; start < ids.length; start += length)
+      parents.push(ids.slice(start, start + length));
+    return { id: ids.slice(0, length), parents };
   }
 
   indexOf(id: string | undefined): number {
@@ -42,7 +55,7 @@ export class Ancestry implements Rows {
     for (let key = keyOf(id); ; key++) {
       const index = this.#rowByKey.get(key);
       if (index === undefined) return -1;
-      if (this.#pieces[this.#pieceOfRow[index] ?? -1]?.startsWith(id, this.#startOfRow[index])) return index;
+      if (this.#idsAt(index)?.startsWith(id)) return index;
     }
   }
 }
