@@ -1,13 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { mergeFile } from '../git/merge-file';
 import type { Repository } from '../git/repository';
 import { pathsOf } from '../plans/operations/edit';
 import type { Stage } from '../plans/rehearsal';
 import { readFiles } from '../plans/snapshot/content';
 import { Disk } from '../plans/snapshot/disk';
-import { absent, type Change, type FileState } from '../plans/snapshot/state';
+import { absent, type Change, type FileState, isSameFile } from '../plans/snapshot/state';
 import { readSnapshotFile } from '../plans/snapshot-files';
 import type { EditedFile } from '../schemas/edit';
 
@@ -30,8 +29,7 @@ export async function filesGoingBack(
 ) {
   const { repository, now } = stage;
   const current = await readFiles(repository, now, files.flatMap(pathsOf));
-  const is = (state: Change['before'], path: string) =>
-    isDeepStrictEqual(current.get(path), state.files.get(path));
+  const is = (state: Change['before'], path: string) => isSameFile(current.get(path), state.files.get(path));
   const [targets, merged] = [
     new Map<string, FileState>(),
     new Map<string, { bytes: Buffer; mode: number }>(),

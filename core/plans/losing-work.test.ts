@@ -254,6 +254,18 @@ test('empty folders that a file replaced come back', async () => {
   expect(readdirSync(project.path('place'))).toEqual(['empty']);
 });
 
+test('undo keeps a new file at a path that the plan left empty, in a folder that it filled', async () => {
+  const project = sandbox.repository();
+  project.commit('one', { 'folder/a': 'a' });
+  project.commit('two', { 'folder/b': 'b' });
+  project.write({ 'folder/a': null, 'folder/b': null });
+  await run(project, hardReset('HEAD~'));
+  project.write({ 'folder/b': 'new' });
+  await undoLast(project);
+  expect(readdirSync(project.path('folder'))).toEqual(['b']);
+  expect(project.read('folder/b')).toBe('new');
+});
+
 test('a file that would replace a nested repository is refused', async () => {
   const project = sandbox.repository();
   project.commit('file', { sub: 'a file' });

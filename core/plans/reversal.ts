@@ -11,7 +11,7 @@ import { changedPaths } from './snapshot/checkpoint';
 import { readFiles } from './snapshot/content';
 import { checkoutOf, withObstaclesRemoved } from './snapshot/restore';
 import { withoutStashChange } from './snapshot/stashes';
-import { absent, type Change, emptyState, type Files, type State } from './snapshot/state';
+import { type Change, emptyState, type Files, isSameFile, type State } from './snapshot/state';
 
 /** How to take some changes back, from where the repository stands now. */
 interface Reversal {
@@ -128,7 +128,7 @@ export async function planReversal(stage: Stage, newestFirst: readonly Change[])
   const current = await readFiles(repository, now, target.files.keys(), { signal });
   const overwrites = await findOverwrites(stage, target, expected, current);
   for (const [path, file] of current) {
-    if (isDeepStrictEqual(file, target.files.get(path) ?? absent)) target.files.delete(path);
+    if (isSameFile(file, target.files.get(path))) target.files.delete(path);
   }
 
   const known = distinctIds([

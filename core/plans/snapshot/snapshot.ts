@@ -4,7 +4,7 @@ import { asStages, isConflicted, resolvedEntry, type Stages } from '../../git/in
 import type { Repository } from '../../git/repository';
 import type { Checkpoint } from './checkpoint';
 import { keepFiles, keepObjects, readFiles } from './content';
-import { absent, type Change, emptyState, type Snapshot, type Stash } from './state';
+import { absent, type Change, emptyState, isSameFile, type Snapshot, type Stash } from './state';
 
 /** What a run may change, and so what its snapshot has to keep. */
 export interface Scope {
@@ -130,9 +130,10 @@ export async function changeSince(
 
   const then = unforeseenFiles(snapshot, { before, after });
   const current = await readFiles(repository, now, then.keys());
-  recordDifferences(then.keys(), (path) => [then.get(path) ?? absent, current.get(path) ?? absent], [
-    before.files,
-    after.files,
-  ]);
+  for (const [path, file] of then) {
+    if (isSameFile(file, current.get(path))) continue;
+    before.files.set(path, file);
+    after.files.set(path, current.get(path) ?? absent);
+  }
   return { before, after, kept: snapshot.files };
 }

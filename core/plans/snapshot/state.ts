@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { indexFlags } from '../../git/index-state';
 import { objectIdSchema } from '../../schemas/git';
@@ -48,6 +49,11 @@ const fileSchema = z.discriminatedUnion('kind', [
 export type FileState = z.infer<typeof fileSchema>;
 export type Files = Map<string, FileState>;
 export const absent: FileState = { kind: 'absent' };
+
+/** A path that holds no file has not changed, whatever became of the folders around it. */
+export function isSameFile(one: FileState | undefined, other: FileState | undefined): boolean {
+  return (one?.kind === 'absent' && other?.kind === 'absent') || isDeepStrictEqual(one, other);
+}
 
 export function emptyFoldersIn(files: Files): string[] {
   return [...new Set(files.values().flatMap((file) => (file.kind === 'absent' && file.emptyFolders) || []))];
