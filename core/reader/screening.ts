@@ -38,7 +38,7 @@ async function listNamed(place: Place, search: string[]): Promise<string[] | nul
   try {
     const matching = await listPaths({ ...place, signal }, [...search, '--debug'], (line) => {
       const path = skipLine.exec(line)?.[1];
-      if (path && skipped.push(path.replaceAll(sep, '/')) > mostSkips) tooMany.abort();
+      if (path !== undefined && skipped.push(path.replaceAll(sep, '/')) > mostSkips) tooMany.abort();
     });
     return matching.concat(skipped);
   } catch (error) {

@@ -17,12 +17,14 @@ function enlarge(project: TestRepository, path: string): void {
   truncateSync(project.path(path), maxCitedBytes + 1);
 }
 
+// With none, this fails if a new ripgrep words its log otherwise.
 test.each([0, 2100])('what ripgrep skips is searched or named, among %i ignored files', async (count) => {
-  const odd = process.platform === 'win32' ? [] : ['a: b.log', 'line\nrg: end.log', 'out/c: d/e.txt'];
-  const ignored = [...odd, 'kept.log', 'out/deep/f.txt', 'Über.log'].sort();
+  const odd =
+    process.platform === 'win32' ? [] : ['\nfirst.log', 'a: b.log', 'line\nrg: end.log', 'out/c: d/e.txt'];
+  const tracked = [...odd, 'kept.log', 'out/deep/f.txt', 'plain.txt', 'Über.log'].sort();
   const project = sandbox.repository();
   project.commit('Add', {
-    ...Object.fromEntries(ignored.map((path) => [path, 'needle\n'])),
+    ...Object.fromEntries(tracked.map((path) => [path, 'needle\n'])),
     'grows.txt': '',
   });
   project.write({
@@ -34,7 +36,7 @@ test.each([0, 2100])('what ripgrep skips is searched or named, among %i ignored 
 
   enlarge(project, 'grows.txt');
   const unsearched = [{ path: 'grows.txt', reason: 'too_large' }];
-  expect(await search()).toMatchObject({ matches: ignored.map((path) => ({ path })), unsearched });
+  expect(await search()).toMatchObject({ matches: tracked.map((path) => ({ path })), unsearched });
   expect(await search('grows.txt')).toMatchObject({ unsearched });
 });
 
