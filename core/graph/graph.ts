@@ -11,7 +11,6 @@ export interface GraphFile {
   /** Of its bytes, for citations. Empty when it was not read. */
   readonly sha256: string;
   readonly test: boolean;
-  readonly symbolCount: number;
   readonly skipped: SkipReason | undefined;
   /** A part of it does not parse, so it may declare more than was found. */
   readonly hasErrors: boolean;
