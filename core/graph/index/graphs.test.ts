@@ -97,6 +97,43 @@ test('a query is answered when the store keeps losing its rows, and when none ca
   expect(await answer(callersOfF, {}, await openRepository(blocked.root))).toEqual(['b.ts:1']);
 });
 
+test('a query does not answer from a graph in which another query met a loss', async () => {
+  const project = sandbox.repository();
+  project.commit('First', {
+    'A.cs': 'partial class P { void G() { F(); } }',
+    'B.cs': 'partial class P { void F() {} }',
+  });
+  const repository = await openRepository(project.root);
+  (await queryContext(repository).graph()).symbolsIn('A.cs');
+  await setImmediate();
+  rmSync(project.path(store));
+  const usesAfter =
+    (pause: () => Promise<unknown>) =>
+    async ({ graph }: QueryContext) => {
+      const made = await graph();
+      await pause();
+      return made.usesIn('A.cs').map(({ name, confidence }) => [name, confidence]);
+    };
+  const [early, late] = [usesAfter(setImmediate), usesAfter(() => first)];
+  const first: Promise<unknown> = answer(early, {}, repository);
+  expect(await Promise.all([first, answer(late, {}, repository)])).toEqual(Array(2).fill([['F', 'certain']]));
+});
+
+test("pruning spares a commit's graph that is in use, and drops what none is made from", async () => {
+  const project = sandbox.repository();
+  const commit = project.commit('First', { ...target, 'b.ts': caller });
+  const { graph } = queryContext(await openRepository(project.root));
+  const committed = await graph({ commit });
+  const database = new DatabaseSync(project.path(store));
+  database.exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 6000)
+    INSERT INTO entry SELECT i, '', x'', 0 FROM n`);
+  project.write({ 'b.ts': '' });
+  await graph();
+  expect(database.prepare('SELECT count(*) AS n FROM entry').get()?.n).toBeLessThan(20);
+  database.close();
+  expect(callersOf(committed, 'f')).toEqual(['b.ts:1']);
+});
+
 test('names and counts stay right when a change shifts the files that follow it', async () => {
   const project = sandbox.repository();
   const files = Array.from({ length: 400 }, (_, index) => [`m${index}.ts`, index % 100 ? '' : caller]);

@@ -34,6 +34,8 @@ class Graphs {
   #indexes: PageIndexes;
   /** The latest used first. */
   #states: State[] = [];
+  /** How often the store was found to have lost something. */
+  losses = 0;
 
   constructor(readonly repository: Repository) {
     this.store = new Store(repository);
@@ -57,6 +59,7 @@ class Graphs {
 
   /** Has the next graph check each file against the store, and parse what that lacks. */
   doubtStore(): Promise<void> {
+    this.losses++;
     return this.#inTurn(() => {
       this.#indexes = new PageIndexes(this.store, this.repository.root, false);
       this.#states = [];
@@ -79,8 +82,8 @@ class Graphs {
     const isLongFirstIndex = this.#states.length === 0 && performance.now() - started > 1000;
     state.listing = listing;
     if (source === 'working') this.#indexes.save(listing.files.pages);
-    if (source === 'working' && !known) this.#prune(state.indexed);
     this.#states = [state, ...this.#states.filter((other) => other !== state)].slice(0, keptStates);
+    if (source === 'working' && !known) this.#prune();
     // A partial clone may get the missing content later.
     if (
       source !== 'working' &&
@@ -96,11 +99,14 @@ class Graphs {
     return load(listing, this.#indexes, earlier, options);
   }
 
-  #prune({ files, libraries }: Indexed): void {
-    this.store.prune(files.size, () => [
-      ...contentsOf(files.pages.flatMap((page) => page.files())).keys(),
-      ...Array.from(libraries.keys(), libraryKey),
-      ...files.pages.map((page) => this.#indexes.keyOf(page)),
+  /** Every kept state still reads from the store, and a commit can be far larger than a sparse checkout of it. */
+  #prune(): void {
+    const kept = this.#states.map(({ indexed }) => indexed);
+    const pages = [...new Set(kept.flatMap(({ files }) => files.pages))];
+    this.store.prune(Math.max(...kept.map(({ files }) => files.size)), () => [
+      ...contentsOf(pages.flatMap((page) => page.files())).keys(),
+      ...kept.flatMap(({ libraries }) => Array.from(libraries.keys(), libraryKey)),
+      ...pages.map((page) => this.#indexes.keyOf(page)),
       ...this.#tree.noteKeys(),
     ]);
   }
@@ -168,7 +174,10 @@ export function queryContext(
   };
 }
 
-/** A graph reads its files as it needs them. If the store has lost one by then, the query starts again. */
+/**
+ * A graph reads its files as it needs them. If the store has lost one by then, the query starts again. So does
+ * every other that was under way, since the graph keeps what it had half worked out.
+ */
 export async function answer<Input, Result>(
   query: Query<Input, Result>,
   input: Input,
@@ -176,12 +185,17 @@ export async function answer<Input, Result>(
   options: ContextOptions = {},
 ): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
+    const graphs = graphsOf(repository);
+    const { losses } = graphs;
     try {
-      return await query(queryContext(repository, options), input);
+      const result = await query(queryContext(repository, options), input);
+      if (graphs.losses === losses) return result;
     } catch (error) {
-      if (attempt === attempts || !(error instanceof LostFromStore)) throw error;
-      if (attempt > 1) graphsOf(repository).store.holdAllInMemory();
-      await graphsOf(repository).doubtStore();
+      if (graphs.losses !== losses) continue;
+      if (!(error instanceof LostFromStore)) throw error;
+      if (attempt > 1) graphs.store.holdAllInMemory();
+      await graphs.doubtStore();
+      if (attempt >= attempts) throw error;
     }
   }
 }
