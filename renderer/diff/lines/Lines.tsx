@@ -56,7 +56,10 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const sheet = useRef<Sheet>(null);
   const [place, setPlace] = useState({ hunkTops: [] as number[], inSight: { first: 0, end: 0 } });
   const [picked, setPicked] = useState<{ selection: LineSelection; top: number } | null>(null);
-  const possible = useLineActions(entry.comparison, () => setPicked(null));
+  // The new diff shows before the whole window has caught up, and lines may have been picked in it since.
+  const possible = useLineActions(entry.comparison, ({ version }) =>
+    setPicked((kept) => (kept?.selection.version === version ? null : kept)),
+  );
   const actions = diff.version === null ? [] : possible;
   const canStage = actions.length > 0;
 

@@ -26,10 +26,10 @@ export function sizeOf({ removed, added }: LineSelection): number {
 }
 
 /** What can be done to lines of this comparison: nothing, unless it is one side of the working changes. */
-export function useLineActions({ kind }: Comparison, onDone: () => void): LineAction[] {
+export function useLineActions({ kind }: Comparison, onDone: (moved: LineSelection) => void): LineAction[] {
   const move = useWrite(kind === 'staged' ? 'changes.unstageLines' : 'changes.stageLines');
   const disabled = move.isPending;
-  const run = (selection: LineSelection) => move.mutate(selection, { onSuccess: onDone });
+  const run = (selection: LineSelection) => move.mutate(selection, { onSuccess: () => onDone(selection) });
   const discard = (lines: LineSelection) => proposePlan({ kind: 'discard', paths: [lines.path], lines });
   if (kind === 'staged') return [{ kind: 'unstage', disabled, run }];
   if (kind !== 'unstaged') return [];
