@@ -13,7 +13,7 @@ export function drawInTwoSteps(draw: () => void): void {
   for (const input of ['keydown', 'pointerdown'])
     addEventListener(input, drawRest, { capture: true, once: true });
   flushSync(draw);
-  requestAnimationFrame(() => setTimeout(drawRest));
+  requestAnimationFrame(() => requestAnimationFrame(drawRest));
   setTimeout(drawRest, longestWaitMs);
 }
 

@@ -3,6 +3,7 @@ import { Ellipsis, ListFilter, ListTree } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Command, runCommand, useCommand } from '../app/commands';
+import { AfterFirstPaint } from '../app/first-paint';
 import { isComposing } from '../app/keys';
 import { useStatus } from '../app/queries';
 import { useRepository } from '../app/window-state';
@@ -126,7 +127,7 @@ export function ChangesPane() {
       <div className="changes-files">
         <Loaded query={status}>{(data) => <FileGroups status={data} actions={actions} />}</Loaded>
       </div>
-      {!readOnly && <CommitBox />}
+      <AfterFirstPaint>{!readOnly && <CommitBox />}</AfterFirstPaint>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import './history.css';
 import { FileClock, X } from 'lucide-react';
 import { useRef } from 'react';
 import { useTranslation } from 'react-i18next';
+import { AfterFirstPaint } from '../app/first-paint';
 import { useRead } from '../app/queries';
 import { Button, IconButton } from '../ui/Button';
 import { PathLabel } from '../ui/PathLabel';
@@ -50,7 +51,9 @@ export function HistoryPane() {
 
   return (
     <div className="pane history">
-      <HistoryCommands rev={rev} focusList={focusList} />
+      <AfterFirstPaint>
+        <HistoryCommands rev={rev} focusList={focusList} />
+      </AfterFirstPaint>
       <header className="pane-head">
         <h2>{t('title')}</h2>
         <ScopeMenu rev={rev} />

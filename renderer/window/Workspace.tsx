@@ -156,8 +156,11 @@ export function Workspace() {
         <h1 className="visually-hidden">GitManager</h1>
         <TrustBanner />
         <NoGitBanner />
-        <InterruptedBanner />
-        <OperationBanner />
+        <AfterFirstPaint>
+          {' '}
+          <InterruptedBanner />
+          <OperationBanner />
+        </AfterFirstPaint>
         <Group
           className={panels.isForGraph ? 'panes with-graph' : 'panes'}
           groupRef={panels.group}
