@@ -58,7 +58,7 @@ if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 
   app.disableHardwareAcceleration();
 }
 // Left alone, the page keeps 200 MB of garbage while diffs are being read. `--optimize-for-size` would slow it.
-app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=4 --heap-growing-percent=20');
+app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=2 --heap-growing-percent=10');
 // The page reaches no network, so a process of its own for that would only cost memory and time.
 app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
 settleProgramSearch();
