@@ -9,14 +9,9 @@ import { offerTools } from '../../core/tools/table';
 import { setConsent } from '../model/consent';
 import { assistantHost, modelStatus } from '../model/host';
 import { findKey, removeKey, saveOrHoldKey } from '../model/keys';
-import type { Call, Handlers } from './handler';
+import { type Handlers, untilLeaving } from './handler';
 
 const recentCommits = 1000;
-
-/** A turn does not outlive the window's visit to its repository. */
-function untilLeaving({ signal, window }: Pick<Call, 'signal' | 'window'>): AbortSignal {
-  return AbortSignal.any([signal, window.leaving]);
-}
 
 export const assistantHandlers: Handlers<typeof assistantChannels> = {
   'assistant.status': (_, { window }) => modelStatus(window.repository),

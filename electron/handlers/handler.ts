@@ -18,3 +18,8 @@ export type Handlers<Table extends Record<string, Channel>> = {
     call: Call<ProgressOf<Table[Name]>>,
   ) => Promise<OutputOf<Table[Name]>> | OutputOf<Table[Name]>;
 };
+
+/** For long work that is of no use once the window has closed, or turned to another repository. */
+export function untilLeaving({ signal, window }: Pick<Call, 'signal' | 'window'>): AbortSignal {
+  return AbortSignal.any([signal, window.leaving]);
+}
