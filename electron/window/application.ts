@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { app, type BrowserWindow } from 'electron';
 import { z } from 'zod';
 import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
@@ -26,6 +27,8 @@ export function revealHandedOver(data: unknown): void {
 export function run(
   first: { link: string } | { frame: BrowserWindow; opening: Promise<HeadStart> | undefined },
 ): void {
+  // This process does little work of its own, so its heap may as well stay small.
+  setFlagsFromString('--optimize-for-size');
   keepGraphInOwnProcess();
   serveChannels();
   startScheduledRefresh();
