@@ -165,3 +165,35 @@ test('a huge commit draws only what is in sight, and offers what it held back', 
   await page.getByRole('button', { name: 'Back', exact: true }).click();
   await expect(fileIn(window, 'many/5999.txt').line('same')).toBeInViewport();
 });
+
+test('the next commit begins at its top, with nothing left of the last one', async ({ sandbox, launch }) => {
+  const project = sandbox.repository();
+  project.commit('Short', { 'a.ts': numberedCode(200) });
+  project.commit('Long', { 'b.ts': numberedCode(2000) });
+  project.commit('Change', { 'a.ts': numberedCode(200).replace('const line150 ', '\tconst changed ') });
+  project.commit('Other', { 'c.txt': numberedCode(200).replace(/const line\d*2 /g, '  $&') });
+  const window = await launch(project);
+  const { page, detail } = window;
+  const next = () => window.history.getByRole('listbox', { name: 'Commits' }).press('ArrowDown');
+  async function selectAndScroll(path: string) {
+    const { line } = fileIn(window, path);
+    await expect(line('line1 =')).toBeInViewport();
+    await line('line1 =').dblclick();
+    await page.mouse.wheel(0, 2000);
+    await expect(line('line110 =')).toBeInViewport();
+  }
+
+  await selectAndScroll('c.txt');
+  await next();
+  const { card, line } = fileIn(window, 'a.ts');
+  const firstNumber = card.locator('.margin .line-numbers').first();
+  await expect(line('changed')).toHaveText(/^\s{4}const\schanged/);
+  await expect(firstNumber).toHaveText(/^147\s147$/);
+  await expect(detail.locator('.selected-text')).toHaveCount(0);
+  await next();
+  await selectAndScroll('b.ts');
+  await next();
+  await expect(line('line1 =')).toBeInViewport();
+  await expect(firstNumber).toHaveText('1');
+  await expect(detail.locator('.diff-removed, .view-zones > *')).toHaveCount(0);
+});

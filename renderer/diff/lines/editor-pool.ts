@@ -64,6 +64,8 @@ export function fillEditor(
   if (model) {
     editor.setScrollTop(0);
     model.setValue(text);
+    // With the defaults that a new model has.
+    model.detectIndentation(true, 4);
   } else {
     editor.getModel()?.dispose();
     editor.setModel(monaco.editor.createModel(text));
