@@ -1,4 +1,4 @@
-import './app/zod-without-eval';
+import '../core/schemas/zod-without-eval';
 import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
 import './ui/theme.css';

@@ -67,7 +67,7 @@ export async function withFreshIndex<T>(
   const located = locateCopy(repository);
   if (!located) return read({});
   const { copy, isLarge } = located;
-  const copied = await stat(copy).catch(() => null);
+  const copied = existsSync(copy) && statSync(copy, { throwIfNoEntry: false });
   const started = Date.now();
   let result: T | undefined;
   if (copied) {

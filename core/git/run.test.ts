@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { locateRepository } from './locate';
@@ -93,4 +94,13 @@ test.each([
   ['ssh://git@host/x and git@host:x', 'ssh://git@host/x and git@host:x'],
 ])('%s keeps no password', (text, redacted) => {
   expect(redactUrls(text)).toBe(redacted);
+});
+
+test.skipIf(process.platform === 'win32')('a read that gives way runs at a lower priority', async () => {
+  const repository = await locateRepository(sandbox.repository().root);
+  // Its input ends only once the priority is set.
+  const config = { 'alias.priority': '!cat && nice' };
+  const priorityOf = async (folder) => Number(await readText(folder, ['priority'], { config }));
+  expect(await priorityOf(repository)).toBe(getPriority());
+  expect(await priorityOf({ ...repository, givesWay: true })).toBe(Math.max(15, getPriority()));
 });

@@ -1,4 +1,4 @@
 import { z } from 'zod';
 
-// Zod probes for `eval` as each schema is built, which the content security policy reports as a violation.
+// Zod would compile each schema with `eval`: slow at launch, and in the page a breach of its security policy.
 z.config({ jitless: true });

@@ -19,6 +19,7 @@ export function listRecent() {
 }
 
 export function rememberRecent(root: string): void {
+  if (recentFile().read().roots[0] === root) return;
   recentFile().update(({ roots }) => ({ roots: [...new Set([root, ...roots])].slice(0, kept) }));
 }
 

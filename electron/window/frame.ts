@@ -1,3 +1,4 @@
+import '../../core/schemas/zod-without-eval';
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeTheme, screen } from 'electron';
 import { z } from 'zod';

@@ -1,4 +1,4 @@
-import { setTimeout as pause } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ChannelName } from '../../core/api/table';
 import { listChanges } from '../../core/changes/list';
@@ -14,29 +14,24 @@ const longestMs = 2500;
  * What it read may be handed out only until the watcher starts, which then reports anything since.
  */
 export class HeadStart {
-  /** Once Git needs nothing more from this process to go on with the status. */
-  readonly underWay: Promise<unknown>;
-  /** Once the page has drawn both, or has waited long for them. */
+  /** Once the page has drawn Changes, or has waited long for it. */
   readonly ended: Promise<void>;
-  readonly #reads = new Map<ChannelName, { input: unknown; take(): Promise<unknown> }>();
+  readonly #reads = new Map<ChannelName, { input: unknown; result: Promise<unknown> }>();
   readonly #drawn = Promise.withResolvers<void>();
   readonly #stopping = new AbortController();
 
+  /** Resolves once Git is at work on the status. */
   static async open(path: string): Promise<HeadStart> {
-    return new HeadStart(await openRepository(path));
+    const headStart = new HeadStart(await openRepository(path));
+    await nextTurn();
+    return headStart;
   }
 
   constructor(readonly repository: Repository) {
     const { signal } = this.#stopping;
-    const changes = listChanges({ ...repository, givesWay: true }, {}, signal);
-    const firstPage = readFirstPage(repository, null, signal);
-    this.underWay = firstPage.catch(() => {});
-    const drawn = Promise.all([
-      this.#drawn.promise,
-      this.#readAhead('repository.status', undefined, changes),
-      this.#readAhead('history.firstPage', { rev: null }, firstPage),
-    ]);
-    this.ended = Promise.race([drawn, pause(longestMs, null, { ref: false })]).then(() =>
+    this.#keep('repository.status', undefined, listChanges({ ...repository, givesWay: true }, {}, signal));
+    this.#keep('history.firstPage', { rev: null }, readFirstPage(repository, null, signal));
+    this.ended = Promise.race([this.#drawn.promise, pause(longestMs, null, { ref: false })]).then(() =>
       this.#reads.clear(),
     );
   }
@@ -53,19 +48,14 @@ export class HeadStart {
   async answer(channel: ChannelName, input: unknown, isRead: boolean, call: () => unknown): Promise<unknown> {
     const read = this.#reads.get(channel);
     this.#reads.delete(channel);
-    const result = read?.take();
-    if (read) return isDeepStrictEqual(read.input, input) ? result : call();
+    if (read) return isDeepStrictEqual(read.input, input) ? read.result : call();
     if (isRead) await this.ended;
     return call();
   }
 
-  #readAhead(channel: ChannelName, input: unknown, result: Promise<unknown>): Promise<unknown> {
-    const asked = Promise.withResolvers<void>();
-    const take = () => {
-      asked.resolve();
-      return result;
-    };
-    this.#reads.set(channel, { input, take });
-    return Promise.allSettled([asked.promise, result]);
+  #keep(channel: ChannelName, input: unknown, result: Promise<unknown>): void {
+    // The page may never ask for it.
+    result.catch(() => {});
+    this.#reads.set(channel, { input, result });
   }
 }

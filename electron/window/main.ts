@@ -47,8 +47,7 @@ async function start(target: string | undefined): Promise<void> {
   app.on('open-url', async (_event, url) => (await launched).reveal(url));
   app.on('second-instance', async (_event, _argv, _folder, data) => (await launched).revealHandedOver(data));
   // Chromium starts once this module has run, and blocks this process meanwhile. Git can use that time.
-  const underWay = opening?.then((headStart) => headStart.underWay);
-  await Promise.race([Promise.allSettled([underWay]), pause(longestWaitForGitMs)]);
+  await Promise.race([Promise.allSettled([opening]), pause(longestWaitForGitMs)]);
 }
 
 // Node calls `node:sqlite` experimental, which is nothing that a user can act on.
