@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { getPriority } from 'node:os';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { locateRepository } from './locate';
 import { withWriteLock } from './lock';
@@ -103,4 +103,22 @@ test.skipIf(process.platform === 'win32')('a read that gives way runs at a lower
   const priorityOf = async (folder) => Number(await readText(folder, ['priority'], { config }));
   expect(await priorityOf(repository)).toBe(getPriority());
   expect(await priorityOf({ ...repository, givesWay: true })).toBe(Math.max(15, getPriority()));
+});
+
+test('when Git is slow to start, the event loop goes round between starts', async () => {
+  const repository = await locateRepository(sandbox.repository().root);
+  let [now, turn] = [0, 0];
+  const turns = new Set();
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => {
+    turns.add(turn);
+    now += 20;
+    return now;
+  });
+  onTestFinished(() => clock.mockRestore());
+  setImmediate(function count() {
+    if (++turn < 10) setImmediate(count);
+  });
+  const answers = await Promise.all([1, 2, 3].map(() => readText(repository, ['rev-parse', '--git-dir'])));
+  expect(answers).toEqual(['.git', '.git', '.git']);
+  expect([...turns].slice(0, 3)).toEqual([0, 1, 2]);
 });

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setPriority } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
@@ -10,6 +11,7 @@ import { loginPath } from './login-path';
 import { needsGit } from './missing';
 import { redactUrls } from './redact';
 import type { GitFolder } from './repository';
+import { isShareSpent, spendShare } from './turn-share';
 
 export interface GitOptions {
   signal?: AbortSignal | undefined;
@@ -114,6 +116,7 @@ async function* spawnGit(
   environment: NodeJS.ProcessEnv,
   { signal, input, env, config = {}, paths, stdinPaths, expect = [], onProgress }: GitOptions,
 ): AsyncGenerator<Buffer, Omit<GitResult, 'stdout'>> {
+  while (isShareSpent()) await nextTurn();
   signal?.throwIfAborted();
   if (withoutGit) throw needsGit();
   const pathArgs = stdinPaths
@@ -121,14 +124,16 @@ async function* spawnGit(
     : paths
       ? ['--', ...paths.map(literal)]
       : [];
-  const child = spawn('git', [...args, ...pathArgs], {
-    cwd: root,
-    env: withConfig({ ...environment, ...env }, config),
-    windowsHide: true,
-    // Its own process group lets Cancel reach hooks and transports. Without a signal it keeps the terminal.
-    // Linux shares the processor between sessions first, and would ignore the priority of a detached Git.
-    detached: signal !== undefined && !givesWay && process.platform !== 'win32',
-  });
+  const child = spendShare(() =>
+    spawn('git', [...args, ...pathArgs], {
+      cwd: root,
+      env: withConfig({ ...environment, ...env }, config),
+      windowsHide: true,
+      // Its own process group lets Cancel reach hooks and transports. Without a signal it keeps the terminal.
+      // Linux shares the processor between sessions first, and would ignore the priority of a detached Git.
+      detached: signal !== undefined && !givesWay && process.platform !== 'win32',
+    }),
+  );
   if (givesWay) lowerPriority(child);
   const cancel = () => endProcessTree(child);
   signal?.addEventListener('abort', cancel);
