@@ -82,6 +82,7 @@ export class Sheet {
       const label = t(`diff:column.${numbering}`, { path: this.path });
       this.#columns[index]?.show(columns[index] ?? [], { label, numbering, digits });
     });
+    // Following lays the page out, so the caller does that once every file has its lines.
     this.#measure({ follows: false });
 
     if (!this.#active) return;
@@ -149,8 +150,10 @@ export class Sheet {
     const scrolled = this.#scrolled;
     for (const { editor, element } of this.#columns) {
       editor.setScrollTop(scrolled - overscan);
-      const covered = `${Math.max(0, scrolled + headerHeight - editor.getScrollTop())}px`;
-      element.style.setProperty('--covered', covered);
+      element.style.setProperty(
+        '--covered',
+        `${Math.max(0, scrolled + headerHeight - editor.getScrollTop())}px`,
+      );
     }
     const range = this.#columns[0]?.editor.getVisibleRanges()[0];
     if (!range || !this.#painter) return;
