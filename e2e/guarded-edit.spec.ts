@@ -138,12 +138,13 @@ test('an automatic edit streams its log, can be cancelled, and is all or nothing
   signals.write({ commit: null });
 
   const window = await launch(project, { env });
-  await expect.poll(() => stateOf(project)).toEqual(before);
+  // A file is missing for a moment while it is replaced, and a poll would end at that error.
+  await expect(() => expect(stateOf(project)).toEqual(before)).toPass({ timeout: 20_000 });
   expect([copies(), project.git('worktree', 'list').split('\n').length]).toEqual([[], 1]);
 
   await ask(window, 'Renew everything');
   await expect(lastCard(window)).toContainText(/Applying it|Applied/);
-  await expect.poll(renewed).toEqual(paths);
+  await expect(() => expect(renewed()).toEqual(paths)).toPass({ timeout: 20_000 });
   await expect(lastCard(window)).toContainText('Applied automatically, before anybody had read it.');
   expect(subjects(project)).toEqual(['Renew (2/2: web)', 'Renew (1/2: core)', 'Start']);
   await lastCard(window).getByRole('button', { name: 'Go back to checkpoint 1' }).click();
