@@ -1,3 +1,4 @@
+import './exit-after-certificates';
 import { join } from 'node:path';
 import logger from 'electron-log/node.js';
 import { homeFolder } from '../core/settings/home';

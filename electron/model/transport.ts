@@ -1,3 +1,4 @@
+import '../exit-after-certificates';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { Readable } from 'node:stream';
