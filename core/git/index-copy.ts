@@ -67,6 +67,7 @@ export async function withFreshIndex<T>(
   const located = locateCopy(repository);
   if (!located) return read({});
   const { copy, isLarge } = located;
+  // Not awaited, so that at launch Git has started before Chromium blocks this process.
   const copied = existsSync(copy) && statSync(copy, { throwIfNoEntry: false });
   const started = Date.now();
   let result: T | undefined;
