@@ -32,6 +32,8 @@ test('a commit is reviewed as it was, and each row leads to its lines', async ({
   for (const _ of "n('api');") await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('F12');
   await expect(detail.getByRole('heading')).toContainText('session.ts');
+  // Until it is coloured, a line is one element, and a click would land in its middle.
+  await expect(detail.locator('.view-line').getByText('return', { exact: true })).toBeVisible();
   await detail.locator('.view-line').getByText('token').click();
   await page.keyboard.press('Shift+F12');
   await expect(detail.getByRole('option', { name: /^caller/ })).toHaveText([/send/, /upload/]);

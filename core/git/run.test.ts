@@ -96,10 +96,10 @@ test.each([
   expect(redactUrls(text)).toBe(redacted);
 });
 
-test.skipIf(process.platform === 'win32')('a read that gives way runs at a lower priority', async () => {
+test.runIf(process.platform === 'linux')('a read that gives way runs at a lower priority', async () => {
   const repository = await locateRepository(sandbox.repository().root);
-  // Its input ends only once the priority is set.
-  const config = { 'alias.priority': '!cat && nice' };
+  // Git's own priority, once its input has ended: the shell may have been started before it was set.
+  const config = { 'alias.priority': '!cat && cut -d" " -f19 /proc/$PPID/stat' };
   const priorityOf = async (folder) => Number(await readText(folder, ['priority'], { config }));
   expect(await priorityOf(repository)).toBe(getPriority());
   expect(await priorityOf({ ...repository, givesWay: true })).toBe(Math.max(15, getPriority()));
