@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { undo } from '../core/journal/undo';
 import { approvePlan } from '../core/plans/approve';
 import { proposePlan } from '../core/plans/queue';
-import { undo } from '../core/plans/undo';
 import type { Operation } from '../core/schemas/operation';
 import { openRepository } from '../core/settings/trust';
 import { twentyLines } from './lines';

@@ -2,7 +2,7 @@ import { readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { diverged } from '../../testing/diverged';
 import { sandbox } from '../../testing/isolate';
-import { undo } from '../plans/undo';
+import { undo } from '../journal/undo';
 import { findConflicts } from '../schemas/conflict-markers';
 import { openRepository } from '../settings/trust';
 import { readConflict } from './file';

@@ -4,7 +4,7 @@ import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { writeGit } from '../git/run';
 import { removeFromIndex, stageFromDisk } from '../git/update-index';
-import { recordAction } from '../plans/record-action';
+import { recordAction } from '../journal/record-action';
 import type { Resolution, SideName } from '../schemas/conflict';
 import { submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';

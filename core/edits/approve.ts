@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { readCheckpoint } from '../journal/checkpoint';
 import { assessAgain, findRunnable, runPlan } from '../plans/approve';
 import { whileChecking } from '../plans/checking';
 import { getPlan, rehearseNow } from '../plans/queue';
 import type { RunOptions } from '../plans/rehearsal';
-import { readCheckpoint } from '../plans/snapshot/checkpoint';
 import { type StoredPlan, stalePlan, updateStoredPlan } from '../plans/stored-plan';
 import type { EditCard, EditOperation, EditProgress, EditRun } from '../schemas/edit';
 import { msg } from '../schemas/message';

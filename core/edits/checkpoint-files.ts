@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mergeFile } from '../git/merge-file';
 import type { Repository } from '../git/repository';
+import { readFiles } from '../journal/content';
+import { Disk } from '../journal/disk';
+import { readSnapshotFile } from '../journal/snapshot-files';
+import { absent, type Change, type FileState, isSameFile } from '../journal/state';
 import { pathsOf } from '../plans/operations/edit';
 import type { Stage } from '../plans/rehearsal';
-import { readFiles } from '../plans/snapshot/content';
-import { Disk } from '../plans/snapshot/disk';
-import { absent, type Change, type FileState, isSameFile } from '../plans/snapshot/state';
-import { readSnapshotFile } from '../plans/snapshot-files';
 import type { EditedFile } from '../schemas/edit';
 
 /** A file without the edit but with what the user has done to it since, or `null` if the two cannot be parted. */

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { diffTrees } from '../git/diff-tree';
 import { asStages } from '../git/index-state';
 import { listCommitIds } from '../git/rev-list';
+import { type Change, emptyState, type State } from '../journal/state';
 import type { Stage } from '../plans/rehearsal';
-import { type Change, emptyState, type State } from '../plans/snapshot/state';
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 

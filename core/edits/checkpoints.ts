@@ -1,6 +1,7 @@
 import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { versionOf } from '../plans/card';
+import { readCheckpoint } from '../journal/checkpoint';
+import { keepAsFile } from '../journal/content';
 import {
   changeFiles,
   damagedSnapshot,
@@ -8,15 +9,14 @@ import {
   isHere,
   readEntries,
   undoneEntries,
-} from '../plans/entries';
+} from '../journal/entries';
+import { waitForIndex } from '../journal/git-locks';
+import { requireSettled } from '../journal/preconditions';
+import { withObstaclesRemoved } from '../journal/restore';
+import { requireAsShown, restoreAsEntry } from '../journal/undo';
+import { versionOf } from '../plans/card';
 import { findUnfinished, unfinishedRefusal } from '../plans/finish';
-import { waitForIndex } from '../plans/git-locks';
-import { requireSettled } from '../plans/preconditions';
 import type { Stage } from '../plans/rehearsal';
-import { readCheckpoint } from '../plans/snapshot/checkpoint';
-import { keepAsFile } from '../plans/snapshot/content';
-import { withObstaclesRemoved } from '../plans/snapshot/restore';
-import { requireAsShown, restoreAsEntry } from '../plans/undo';
 import type { CheckpointPreview, EditCheckpoint } from '../schemas/edit';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';

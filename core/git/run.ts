@@ -24,6 +24,8 @@ export interface GitOptions {
   stdinPaths?: readonly string[];
   /** Exit codes besides 0 that the caller expects, and will read from the result. */
   expect?: readonly number[];
+  /** For a write that is our own bookkeeping, and stands for no command of the user's. */
+  withoutHooks?: boolean;
   /** Receives standard error as it comes: progress, and what hooks print. */
   onProgress?: ((text: string) => void) | undefined;
 }
@@ -199,5 +201,7 @@ export async function writeGit(
   args: readonly string[],
   options: GitOptions = {},
 ): Promise<GitResult> {
-  return collect(spawnGit(lock.repository, args, writeEnvironment(await loginPath()), options));
+  const environment = writeEnvironment(await loginPath());
+  const config = { ...(options.withoutHooks && { 'core.hooksPath': '/dev/null' }), ...options.config };
+  return collect(spawnGit(lock.repository, args, environment, { ...options, config }));
 }

@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { changedPaths, conflictedPaths, readCheckpoint } from '../journal/checkpoint';
+import { entryFiles, worktreeKey } from '../journal/entries';
+import { waitForIndex } from '../journal/git-locks';
+import { rollBack } from '../journal/roll-back';
+import { openRun } from '../journal/run';
+import { setWorkAside } from '../journal/set-aside';
+import { newStoreId } from '../journal/store';
 import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { type Assessment, assess } from './card';
-import { setWorkAside } from './carry';
-import { entryFiles, worktreeKey } from './entries';
 import { findUnfinished, finishRun, unfinishedRefusal } from './finish';
-import { waitForIndex } from './git-locks';
 import { getPlan } from './queue';
 import type { RunOptions, Stage } from './rehearsal';
-import { rollBack } from './roll-back';
-import { openRun } from './run';
-import { changedPaths, conflictedPaths, readCheckpoint } from './snapshot/checkpoint';
-import { newStoreId } from './store';
 import { hasBegun, readStoredPlan, type StoredPlan, stalePlan, updateStoredPlan } from './stored-plan';
 
 interface Approval extends RunOptions {

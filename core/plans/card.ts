@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { readText } from '../git/run';
+import type { Scope } from '../journal/snapshot';
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import type { Card } from '../schemas/plan';
@@ -8,7 +9,6 @@ import { isProtectedBranch, readTeamRules } from '../settings/team-rules';
 import { type HistoryPreview, previewHistory } from './history-preview';
 import { rehearse } from './operations/table';
 import type { Rehearsal, Stage } from './rehearsal';
-import type { Scope } from './snapshot/snapshot';
 import { type Stakes, weighStakes } from './stakes';
 import type { Planned } from './stored-plan';
 import { listUnforeseen } from './unforeseen';

@@ -1,9 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { tryLockFile } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { removeStored } from '../journal/store';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { removeStored } from './store';
 import { type StoredPlan, updateStoredPlan } from './stored-plan';
 
 /** Whoever only looks holds the lock for an instant too. */

@@ -5,9 +5,9 @@ import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
 import { approve, diverge, makeDirty, propose, run, stateOf, undoLast } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
+import { readJournal } from '../journal/timeline';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
-import { readJournal } from './journal';
 import { recover } from './recovery';
 
 function dirtyProject() {

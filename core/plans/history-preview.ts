@@ -1,10 +1,10 @@
 import { describeCommits } from '../git/log';
 import { mergeBase } from '../git/merge-base';
 import { distinctIds, listCommitIds } from '../git/rev-list';
+import type { Head } from '../journal/state';
 import { type Commit, refLabel } from '../schemas/git';
 import type { GraphCommit, Preview } from '../schemas/plan';
 import type { Rehearsal, Stage } from './rehearsal';
-import type { Head } from './snapshot/state';
 
 export type HistoryPreview = Pick<
   Preview,

@@ -4,14 +4,14 @@ import { sandbox } from '../../testing/isolate';
 import { diverge, makeDirty, pruneEverything, run, stateOf, undoLast } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { writeGit } from '../git/run';
+import { recordAction } from '../journal/record-action';
+import { dayMs, forgetEntry, journalSpace } from '../journal/retention';
+import { listSnapshotFiles, restoreSnapshotFile } from '../journal/snapshot-files';
+import { readJournal } from '../journal/timeline';
+import { previewUndo, undo } from '../journal/undo';
 import { msg } from '../schemas/message';
 import { writeSetting } from '../settings/settings';
 import { openRepository } from '../settings/trust';
-import { readJournal } from './journal';
-import { recordAction } from './record-action';
-import { dayMs, forgetEntry, journalSpace } from './retention';
-import { listSnapshotFiles, restoreSnapshotFile } from './snapshot-files';
-import { previewUndo, undo } from './undo';
 
 afterEach(() => vi.useRealTimers());
 

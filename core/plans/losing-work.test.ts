@@ -14,12 +14,12 @@ import {
   undoLast,
 } from '../../testing/plans';
 import { writeGit } from '../git/run';
+import { recordAction } from '../journal/record-action';
+import { previewUndo, undo } from '../journal/undo';
 import { msg } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
 import { getPlan } from './queue';
-import { recordAction } from './record-action';
-import { previewUndo, undo } from './undo';
 
 const hardReset = (target: string): Operation => ({ kind: 'reset', mode: 'hard', target });
 

@@ -1,15 +1,23 @@
 import type { Repository } from '../git/repository';
+import { type Checkpoint, changedPaths, readCheckpoint } from '../journal/checkpoint';
+import { Disk, inTurns } from '../journal/disk';
+import {
+  type Entry,
+  isHere,
+  isPushing,
+  isUnderWay,
+  lacksPush,
+  undoneEntries,
+  worktreeKey,
+} from '../journal/entries';
+import { readLiveEntries } from '../journal/liveness';
+import { describeStop } from '../journal/stop';
 import { msg } from '../schemas/message';
 import type { Card, Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { assess, versionOf } from './card';
 import { isBeingChecked } from './checking';
-import { type Entry, isHere, isPushing, isUnderWay, lacksPush, undoneEntries, worktreeKey } from './entries';
-import { readLiveEntries } from './liveness';
 import type { Stage } from './rehearsal';
-import { type Checkpoint, changedPaths, readCheckpoint } from './snapshot/checkpoint';
-import { Disk, inTurns } from './snapshot/disk';
-import { describeStop } from './stop';
 import { type StoredPlan, stalePlan } from './stored-plan';
 
 const mostCardsRemembered = 50;

@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { gitmanager } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
 import { approve, diverge, makeDirty, propose, stateOf, subjects } from '../../testing/plans';
+import { readJournal } from '../journal/timeline';
 import { openRepository } from '../settings/trust';
 import { callTool } from '../tools/call';
 import { approvePlan } from './approve';
-import { readJournal } from './journal';
 import { getPlan, listPlans, rehearseAgain, rejectPlan } from './queue';
 
 test('listing and reading write nothing', async () => {

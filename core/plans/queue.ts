@@ -1,5 +1,8 @@
 import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { readCheckpoint } from '../journal/checkpoint';
+import { worktreeKey } from '../journal/entries';
+import { newStoreId } from '../journal/store';
 import type { EditCard } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
@@ -8,10 +11,7 @@ import { Refusal } from '../schemas/refusal';
 import type { Origin } from '../schemas/tool';
 import { assess } from './card';
 import { isBeingChecked } from './checking';
-import { worktreeKey } from './entries';
 import { asPlan, headKey, presentPlans } from './present';
-import { readCheckpoint } from './snapshot/checkpoint';
-import { newStoreId } from './store';
 import {
   hasBegun,
   type Planned,

@@ -1,11 +1,11 @@
 import type { Repository } from '../git/repository';
 import { distinctIds, listCommitIds, readCommitParts } from '../git/rev-list';
+import { readCheckpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
 import type { RebaseRow } from '../schemas/plan';
 import { arrangeSteps, defaultSteps } from './operations/rebase-order';
 import { isMerge, readRebaseRange } from './operations/rebase-range';
 import type { OperationOf } from './rehearsal';
-import { readCheckpoint } from './snapshot/checkpoint';
 
 /** The steps that a rebase will take, oldest first, with what an editor shows beside them. */
 export async function listRebaseRows(

@@ -1,20 +1,20 @@
 import { type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { readCheckpoint } from '../journal/checkpoint';
+import { type Entry, findEntry, isHere, isUnderWay, readEntries } from '../journal/entries';
+import { clearDeadLocks } from '../journal/git-locks';
+import { readLiveEntries } from '../journal/liveness';
+import { rollBack } from '../journal/roll-back';
+import { closeLeftovers, closeRun, type Run, reopenRun } from '../journal/run';
+import { undoEntries } from '../journal/undo';
 import type { InterruptedRun } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { runPlan } from './approve';
-import { type Entry, findEntry, isHere, isUnderWay, readEntries } from './entries';
 import { finishRun } from './finish';
-import { clearDeadLocks } from './git-locks';
-import { readLiveEntries } from './liveness';
 import { rehearsePush } from './operations/push';
 import type { RunOptions } from './rehearsal';
-import { rollBack } from './roll-back';
-import { closeLeftovers, closeRun, type Run, reopenRun } from './run';
-import { readCheckpoint } from './snapshot/checkpoint';
 import { readStoredPlan } from './stored-plan';
-import { undoEntries } from './undo';
 import { findPushTarget } from './upstream';
 
 export type Recovery = 'finish' | 'go-back';

@@ -1,13 +1,13 @@
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import type { GitOptions } from '../git/run';
+import type { Checkpoint } from '../journal/checkpoint';
+import type { Pause } from '../journal/entries';
+import type { Head, Stash } from '../journal/state';
 import { refLabel, shortId } from '../schemas/git';
 import type { Message } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
-import type { Pause } from './entries';
 import type { Foresight } from './simulation/simulation';
-import type { Checkpoint } from './snapshot/checkpoint';
-import type { Head, Stash } from './snapshot/state';
 
 export type RunOptions = Pick<GitOptions, 'signal' | 'onProgress' | 'env'>;
 export type OperationOf<Kind extends Operation['kind']> = Extract<Operation, { kind: Kind }>;
@@ -61,4 +61,9 @@ export function revisionLabel(given: string): string {
 /** HEAD moves to a commit, and takes its branch along. */
 export function movingHead({ head: { ref } }: Checkpoint, commit: string) {
   return { head: { ref, commit }, refs: new Map<string, string | null>(ref ? [[ref, commit]] : []) };
+}
+
+/** The Git commands that a plan stands for, such as `merge`. */
+export function commandNames({ commands }: Pick<Rehearsal, 'commands'>): string[] {
+  return [...new Set(commands.map((command) => command.split(/\s/)[1] ?? ''))];
 }

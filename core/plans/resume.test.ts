@@ -2,14 +2,14 @@ import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { diverge, makeDirty, pruneEverything, run, stateOf, subjects, undoLast } from '../../testing/plans';
 import { writeGit } from '../git/run';
+import { recordAction } from '../journal/record-action';
+import { readSnapshotFile } from '../journal/snapshot-files';
+import { readJournal } from '../journal/timeline';
 import { msg } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
-import { readJournal } from './journal';
 import { getPlan } from './queue';
-import { recordAction } from './record-action';
 import { resumeOperation, resumePlan } from './resume';
-import { readSnapshotFile } from './snapshot-files';
 
 const rebase: Operation = { kind: 'rebase', onto: 'main' };
 const conflicting: Operation[] = [

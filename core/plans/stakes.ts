@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
 import { resolvedEntry } from '../git/index-state';
+import { collidesWith } from '../git/work-paths';
+import { changedPaths } from '../journal/checkpoint';
+import { largestKeptFile } from '../journal/content';
+import { blobIdOf, Disk, inTurns } from '../journal/disk';
+import { mergeWork } from '../journal/merge-work';
+import type { Scope } from '../journal/snapshot';
 import type { Preview } from '../schemas/plan';
 import type { Rehearsal, Stage } from './rehearsal';
-import { mergeWork } from './simulation/merge-work';
-import { changedPaths } from './snapshot/checkpoint';
-import { largestKeptFile } from './snapshot/content';
-import { blobIdOf, Disk, inTurns } from './snapshot/disk';
-import { collidesWith } from './snapshot/paths';
-import type { Scope } from './snapshot/snapshot';
 
 /** What a plan means for work that is in no commit. */
 export interface Stakes

@@ -5,14 +5,14 @@ import type { WriteLock } from '../git/lock';
 import { readCommit } from '../git/log';
 import { type StashTrees, storeStash } from '../git/stash-store';
 import { readStatus } from '../git/status';
+import { collidesWith } from '../git/work-paths';
+import { type Checkpoint, changedPaths } from '../journal/checkpoint';
+import { Disk } from '../journal/disk';
+import { requireCommit } from '../journal/preconditions';
+import { checkoutOf, restore, withObstaclesRemoved } from '../journal/restore';
+import { absent, emptyState, type State } from '../journal/state';
 import { refLabel, shortId } from '../schemas/git';
-import { requireCommit } from './preconditions';
 import type { Stage } from './rehearsal';
-import { type Checkpoint, changedPaths } from './snapshot/checkpoint';
-import { Disk } from './snapshot/disk';
-import { collidesWith } from './snapshot/paths';
-import { checkoutOf, restore, withObstaclesRemoved } from './snapshot/restore';
-import { absent, emptyState, type State } from './snapshot/state';
 
 export interface WorkChoice {
   untracked: boolean;

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
+import { entryFiles, lacksPush } from '../journal/entries';
+import { documents, storeIdSchema } from '../journal/store';
 import { editCardSchema, editOperationSchema, editRunSchema } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { cardSchema, planSchema } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
-import { entryFiles, lacksPush } from './entries';
-import { documents, storeIdSchema } from './store';
 
 export const plannedSchema = z.discriminatedUnion('kind', [...operationSchema.options, editOperationSchema]);
 /** What a plan does: a Git operation, or an edit. */

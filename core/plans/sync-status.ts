@@ -3,11 +3,11 @@ import { describeCommits } from '../git/log';
 import { mergeBase } from '../git/merge-base';
 import type { Repository } from '../git/repository';
 import { listCommitIds } from '../git/rev-list';
+import { readCheckpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
 import type { SyncStatus } from '../schemas/plan';
 import { rehearseIntegration } from './operations/sync';
 import type { Stage } from './rehearsal';
-import { readCheckpoint } from './snapshot/checkpoint';
 import { branchSetting, defaultStrategy, findPushTarget, findUpstream, type Upstream } from './upstream';
 
 const mostListed = 200;

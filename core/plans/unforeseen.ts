@@ -1,33 +1,7 @@
-import { accessSync, constants } from 'node:fs';
-import { join } from 'node:path';
-import { hooksFolder } from '../git/hooks-folder';
+import { hooksRunBy } from '../git/hooks';
+import { changedPaths } from '../journal/checkpoint';
 import { type Message, msg } from '../schemas/message';
-import type { Rehearsal, Stage } from './rehearsal';
-import { changedPaths } from './snapshot/checkpoint';
-
-const commitHooks = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
-const hooksByCommand: Record<string, string[]> = {
-  rebase: ['pre-rebase', 'post-checkout', ...commitHooks, 'post-rewrite'],
-  merge: ['pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'post-merge'],
-  'cherry-pick': ['prepare-commit-msg', 'post-commit'],
-  revert: ['prepare-commit-msg', 'post-commit'],
-  commit: commitHooks,
-  switch: ['post-checkout'],
-  push: ['pre-push'],
-};
-
-function installedHooks({ repository, now }: Stage, { commands }: Rehearsal): string[] {
-  const folder = hooksFolder(repository, now.config);
-  const names = new Set(commands.flatMap((command) => hooksByCommand[command.split(' ')[1] ?? ''] ?? []));
-  return [...names].filter((name) => {
-    try {
-      accessSync(join(folder, name), constants.X_OK);
-      return true;
-    } catch {
-      return false;
-    }
-  });
-}
+import { commandNames, type Rehearsal, type Stage } from './rehearsal';
 
 /** What the rehearsal cannot know. */
 export function listUnforeseen(stage: Stage, rehearsal: Rehearsal): Message[] {
@@ -37,7 +11,7 @@ export function listUnforeseen(stage: Stage, rehearsal: Rehearsal): Message[] {
     notes.push(msg`What follows the conflict depends on how you resolve it.`);
     if (changedPaths(now).length > 0) notes.push(msg`Your uncommitted work may conflict with the result.`);
   }
-  const hooks = installedHooks(stage, rehearsal);
+  const hooks = hooksRunBy(repository, now.config, commandNames(rehearsal));
   if (hooks.length > 0) notes.push(msg`These hooks may run, and were not rehearsed: ${hooks.join(', ')}.`);
 
   const drivers = now.config.flatMap(({ key }) => /^merge\.(.+)\.driver$/.exec(key)?.[1] ?? []);

@@ -1,12 +1,12 @@
 import { configValue, isOff } from '../git/config';
 import { mergeBase } from '../git/merge-base';
 import { readText } from '../git/run';
+import type { Checkpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { SyncStatus } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { headLabel, type Stage } from './rehearsal';
-import type { Checkpoint } from './snapshot/checkpoint';
 
 export interface Upstream {
   ref: string;

@@ -2,7 +2,7 @@ import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { resolveCommit } from '../git/rev-parse';
 import { writeGit } from '../git/run';
-import { recordAction } from '../plans/record-action';
+import { recordAction } from '../journal/record-action';
 import { msg } from '../schemas/message';
 import { requireFreeName, requireRef } from './names';
 

@@ -1,9 +1,9 @@
 import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { requireCommit, requireNoConflicts, requireSettled } from '../plans/preconditions';
-import { closeLeftovers, journalled } from '../plans/run';
-import { readCheckpoint } from '../plans/snapshot/checkpoint';
-import { scopeOfRestoring } from '../plans/snapshot/restore';
+import { readCheckpoint } from '../journal/checkpoint';
+import { requireCommit, requireNoConflicts, requireSettled } from '../journal/preconditions';
+import { scopeOfRestoring } from '../journal/restore';
+import { closeLeftovers, journalled } from '../journal/run';
 import { stashWork, type WorkChoice, withoutWork } from '../plans/stash-work';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { readReflog } from '../git/reflog';
 import { listWorktrees } from '../git/worktree';
-import { undo } from '../plans/undo';
+import { undo } from '../journal/undo';
 import { openRepository } from '../settings/trust';
 import { branchOff, createBranch, renameBranch } from './branches';
 import { createStash } from './create-stash';

@@ -1,8 +1,8 @@
 import { buildTrees } from '../git/build-trees';
 import { diffTrees, type TreeEntry } from '../git/diff-tree';
 import { readCommit } from '../git/log';
+import { StandIns } from '../git/merging/stand-ins';
 import type { Repository } from '../git/repository';
-import { StandIns } from '../plans/simulation/stand-ins';
 
 export interface StashAsApplied {
   /** The stash's own id, or that of a stand-in for it. */

@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository';
 import { resolveCommit } from '../git/rev-parse';
 import { type GitOptions, writeGit } from '../git/run';
-import { recordAction } from '../plans/record-action';
+import { recordAction } from '../journal/record-action';
 import { msg } from '../schemas/message';
 import { requireFreeName, requireRef } from './names';
 

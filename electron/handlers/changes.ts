@@ -8,7 +8,7 @@ import { stageFiles, unstageFiles } from '../../core/changes/stage-files';
 import { stageLines, unstageLines } from '../../core/changes/stage-lines';
 import { removeOwnIdentity, writeIdentity } from '../../core/git/identity';
 import { type WriteLock, withWriteLock } from '../../core/git/lock';
-import { recordAction } from '../../core/plans/record-action';
+import { recordAction } from '../../core/journal/record-action';
 import { msg } from '../../core/schemas/message';
 import { withPrompts } from '../network/prompts';
 import type { Call, Handlers } from './handler';

@@ -16,6 +16,7 @@ function programsFor(purpose) {
   if (purpose === 'run') return { git: 'git' };
   return {
     git: 'git',
+    'git-lfs': 'git-lfs',
     'dbus-daemon': 'dbus',
     'gnome-keyring-daemon': 'gnome-keyring',
     'ssh-keygen': 'openssh-client',

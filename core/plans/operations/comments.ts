@@ -1,6 +1,6 @@
 import { configValue } from '../../git/config';
-import { commentCharacters, type Pause } from '../entries';
-import type { Checkpoint } from '../snapshot/checkpoint';
+import type { Checkpoint } from '../../journal/checkpoint';
+import { commentCharacters, type Pause } from '../../journal/entries';
 
 /** Git strips comment lines from a message that passes through an editor, and `#12 Fix` looks like one. */
 export function safeCommentCharacter(

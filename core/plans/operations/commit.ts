@@ -3,13 +3,18 @@ import { commitIndex } from '../../git/commit';
 import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
 import { asStages, resolvedEntry } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
+import { StandIns } from '../../git/merging/stand-ins';
 import { resolveCommit } from '../../git/rev-parse';
 import { writeGit } from '../../git/run';
 import { scratchIndex, withScratchFolder } from '../../git/scratch';
+import { requireWorkPath } from '../../git/work-paths';
+import { Disk } from '../../journal/disk';
+import { requireNoConflicts, requireSettled } from '../../journal/preconditions';
+import { restore } from '../../journal/restore';
+import { emptyState } from '../../journal/state';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import { requireNoConflicts, requireSettled } from '../preconditions';
 import {
   headLabel,
   movingHead,
@@ -18,11 +23,6 @@ import {
   type RunOptions,
   type Stage,
 } from '../rehearsal';
-import { StandIns } from '../simulation/stand-ins';
-import { Disk } from '../snapshot/disk';
-import { requireWorkPath } from '../snapshot/paths';
-import { restore } from '../snapshot/restore';
-import { emptyState } from '../snapshot/state';
 import { HunkPicker } from './hunks';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
 

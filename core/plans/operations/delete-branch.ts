@@ -1,8 +1,8 @@
+import { requireNotInUse } from '../../journal/preconditions';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
-import { requireNotInUse } from '../preconditions';
 import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
 
 export function rehearseDeleteBranch({ now }: Stage, { branch }: OperationOf<'delete-branch'>): Rehearsal {

@@ -4,16 +4,16 @@ import { discardLines } from '../../changes/apply-lines';
 import { cannotSplit, readSelectedLines } from '../../changes/selected-lines';
 import { isSubmodule, treeEntries } from '../../git/diff-tree';
 import { asStages, isConflicted, resolvedEntry } from '../../git/index-state';
+import { requireWorkPath } from '../../git/work-paths';
+import { keepAsFile } from '../../journal/content';
+import { Disk } from '../../journal/disk';
+import { checkoutOf, restore, withObstaclesRemoved } from '../../journal/restore';
+import { absent, emptyState } from '../../journal/state';
 import type { LineSelection } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
-import { keepAsFile } from '../snapshot/content';
-import { Disk } from '../snapshot/disk';
-import { requireWorkPath } from '../snapshot/paths';
-import { checkoutOf, restore, withObstaclesRemoved } from '../snapshot/restore';
-import { absent, emptyState } from '../snapshot/state';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
 
 async function rehearseLines(stage: Stage, lines: LineSelection): Promise<Rehearsal> {

@@ -1,9 +1,9 @@
 import { buildTrees } from '../../git/build-trees';
 import type { TreeEntry } from '../../git/diff-tree';
 import { storeObjects } from '../../git/hash-object';
+import { StandIns } from '../../git/merging/stand-ins';
 import type { EditedFile } from '../../schemas/edit';
 import type { Stage } from '../rehearsal';
-import { StandIns } from '../simulation/stand-ins';
 
 export interface ReadyFile extends EditedFile {
   original: Buffer | null;

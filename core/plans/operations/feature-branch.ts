@@ -1,10 +1,10 @@
 import { configValue } from '../../git/config';
 import { readText } from '../../git/run';
+import { collidesWith } from '../../git/work-paths';
 import { refLabel } from '../../schemas/git';
 import type { Card } from '../../schemas/plan';
 import { isProtectedBranch, readTeamRules } from '../../settings/team-rules';
 import type { Stage } from '../rehearsal';
-import { collidesWith } from '../snapshot/paths';
 
 const longestName = 40;
 const creating = 'git switch --create ';

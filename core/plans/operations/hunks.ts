@@ -4,12 +4,12 @@ import { listChangedFiles, readPatch } from '../../git/diff';
 import type { TreeEntry } from '../../git/diff-tree';
 import { storeBlob } from '../../git/hash-object';
 import { type Hunk, hunkId, type Patch } from '../../git/patch';
+import { requireWorkPath } from '../../git/work-paths';
+import { Disk } from '../../journal/disk';
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
-import { Disk } from '../snapshot/disk';
-import { requireWorkPath } from '../snapshot/paths';
 
 /** Where two of them give a hunk the same id, they are the same diff, and the first one's meaning is taken. */
 const sides = ['uncommitted', 'staged', 'unstaged'] as const;

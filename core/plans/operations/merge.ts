@@ -1,10 +1,10 @@
 import { configValue, isOff } from '../../git/config';
 import { mergeBase } from '../../git/merge-base';
 import { resolveCommit } from '../../git/rev-parse';
+import { requireCommit, requireSettled } from '../../journal/preconditions';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
-import { requireCommit, requireSettled } from '../preconditions';
 import {
   headLabel,
   movingHead,

@@ -1,10 +1,10 @@
 import type { CommitParts } from '../../git/rev-list';
 import { resolveCommit } from '../../git/rev-parse';
+import { requireCommit, requireSettled } from '../../journal/preconditions';
 import { shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText, runGit } from '../commands';
-import { requireCommit, requireSettled } from '../preconditions';
 import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';
 import { commentConfig, safeCommentCharacter } from './comments';

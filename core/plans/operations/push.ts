@@ -1,12 +1,12 @@
 import { isAncestor } from '../../git/merge-base';
 import { pushRef } from '../../git/push';
+import type { Checkpoint } from '../../journal/checkpoint';
+import { requireCommit } from '../../journal/preconditions';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import { requireCommit } from '../preconditions';
 import { headLabel, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
-import type { Checkpoint } from '../snapshot/checkpoint';
 import { findPushTarget, type PushTarget } from '../upstream';
 
 export function requirePushTarget(now: Checkpoint, chosen?: string): PushTarget {

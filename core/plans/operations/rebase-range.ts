@@ -4,10 +4,10 @@ import { listCommits } from '../../git/log';
 import type { Repository } from '../../git/repository';
 import { distinctIds, listEquivalentCommits } from '../../git/rev-list';
 import { resolveCommit } from '../../git/rev-parse';
+import { requireCommit } from '../../journal/preconditions';
 import type { Commit } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import { requireCommit } from '../preconditions';
 import type { Stage } from '../rehearsal';
 
 /** A stretch of history with no merge or fork inside it. A merge is a segment by itself. */

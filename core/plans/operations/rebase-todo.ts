@@ -1,11 +1,11 @@
 import { isAncestor } from '../../git/merge-base';
+import type { Tip } from '../../git/merging/merger';
 import type { CommitParts } from '../../git/rev-list';
 import { shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
-import type { Tip } from '../simulation/merger';
 import type { Simulation } from '../simulation/simulation';
 import { isFolded, withoutMarker } from './rebase-order';
 import { isMerge, type RebaseRange, type Segment } from './rebase-range';

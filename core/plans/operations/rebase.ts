@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withScratchFolder } from '../../git/scratch';
+import { requireSettled } from '../../journal/preconditions';
 import { refLabel, shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { commandText, runGit } from '../commands';
-import { requireSettled } from '../preconditions';
 import {
   headLabel,
   movingHead,

@@ -2,9 +2,13 @@ import { diffTrees, treeEntries } from '../../git/diff-tree';
 import { type IndexFlag, resolvedEntry } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
 import { resolveCommit } from '../../git/rev-parse';
+import type { Checkpoint } from '../../journal/checkpoint';
+import { Disk } from '../../journal/disk';
+import { requireSettled } from '../../journal/preconditions';
+import { restore } from '../../journal/restore';
+import { emptyState } from '../../journal/state';
 import { msg } from '../../schemas/message';
 import { singleCommand } from '../commands';
-import { requireSettled } from '../preconditions';
 import {
   headLabel,
   movingHead,
@@ -14,10 +18,6 @@ import {
   type Stage,
 } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
-import type { Checkpoint } from '../snapshot/checkpoint';
-import { Disk } from '../snapshot/disk';
-import { restore } from '../snapshot/restore';
-import { emptyState } from '../snapshot/state';
 
 /** Every working file that putting index and files back to a commit writes. */
 export async function hardResetWrites({ repository, now, signal }: Stage, target: string | null) {

@@ -1,13 +1,13 @@
 import { diffTrees } from '../../git/diff-tree';
 import { findCommit, resolveCommit } from '../../git/rev-parse';
+import { readCheckpoint } from '../../journal/checkpoint';
+import { requireCommit, requireNotInUse, requireSettled } from '../../journal/preconditions';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
-import { requireCommit, requireNotInUse, requireSettled } from '../preconditions';
 import { headLabel, type OperationOf, type Rehearsal, revisionLabel, type Stage } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
-import { readCheckpoint } from '../snapshot/checkpoint';
 import { stashWork, withoutWork } from '../stash-work';
 import { remoteNames } from '../upstream';
 import { hardResetWrites, withEditsVisible } from './reset';

@@ -1,12 +1,12 @@
 import { posix, sep } from 'node:path';
 import { splitRecords } from '../../git/records';
 import { readGit } from '../../git/run';
+import { requireWorkPath } from '../../git/work-paths';
+import { changedPaths } from '../../journal/checkpoint';
 import { msg } from '../../schemas/message';
 import { withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
-import { changedPaths } from '../snapshot/checkpoint';
-import { requireWorkPath } from '../snapshot/paths';
 
 const everything = '.';
 /** Git matches every file against every path, so beyond this a whole listing is faster. */

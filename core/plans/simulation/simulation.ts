@@ -1,11 +1,11 @@
 import { diffTreePairs, isSubmodule, type TreeChange } from '../../git/diff-tree';
 import type { MergedTree } from '../../git/merge-tree';
+import { Merger, type Tip } from '../../git/merging/merger';
 import type { Repository } from '../../git/repository';
 import { type CommitParts, readCommitParts } from '../../git/rev-list';
+import { type Checkpoint, changedPaths } from '../../journal/checkpoint';
+import { Disk } from '../../journal/disk';
 import type { Conflict, GraphCommit } from '../../schemas/plan';
-import { type Checkpoint, changedPaths } from '../snapshot/checkpoint';
-import { Disk } from '../snapshot/disk';
-import { Merger, type Tip } from './merger';
 
 /** What a simulation found out about the commits that a plan will make. */
 export interface Foresight {

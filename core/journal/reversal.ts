@@ -2,16 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
 import { asStages } from '../git/index-state';
 import { distinctIds, listCommitIds } from '../git/rev-list';
+import type { Stage } from '../plans/rehearsal';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { changedPaths } from './checkpoint';
+import { readFiles } from './content';
 import { requireNotInUse } from './preconditions';
-import type { Stage } from './rehearsal';
-import { changedPaths } from './snapshot/checkpoint';
-import { readFiles } from './snapshot/content';
-import { checkoutOf, withObstaclesRemoved } from './snapshot/restore';
-import { withoutStashChange } from './snapshot/stashes';
-import { type Change, emptyState, type Files, isSameFile, type State } from './snapshot/state';
+import { checkoutOf, withObstaclesRemoved } from './restore';
+import { withoutStashChange } from './stashes';
+import { type Change, emptyState, type Files, isSameFile, type State } from './state';
 
 /** How to take some changes back, from where the repository stands now. */
 interface Reversal {

@@ -1,12 +1,12 @@
 import { createReadStream, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { objectHash } from '../../git/object-id';
-import type { Repository } from '../../git/repository';
-import { msg } from '../../schemas/message';
-import { foldersOf, mayBeGarbled, parentFolder } from '../../schemas/paths';
-import { Refusal } from '../../schemas/refusal';
-import { isWorkPath, requireWorkPath } from './paths';
+import { objectHash } from '../git/object-id';
+import type { Repository } from '../git/repository';
+import { isWorkPath, requireWorkPath } from '../git/work-paths';
+import { msg } from '../schemas/message';
+import { foldersOf, mayBeGarbled, parentFolder } from '../schemas/paths';
+import { Refusal } from '../schemas/refusal';
 
 const smallFileBytes = 1 << 20;
 const filesPerTurn = 200;

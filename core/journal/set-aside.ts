@@ -3,12 +3,12 @@ import { asStages } from '../git/index-state';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { withScratchFolder } from '../git/scratch';
-import { mergeWork } from './simulation/merge-work';
-import type { Checkpoint } from './snapshot/checkpoint';
-import { collidesWith } from './snapshot/paths';
-import { checkoutOf, restore } from './snapshot/restore';
-import { absent, emptyState, type Head, type Snapshot, type State } from './snapshot/state';
-import { locateContent, writeRawFiles } from './snapshot/write-files';
+import { collidesWith } from '../git/work-paths';
+import type { Checkpoint } from './checkpoint';
+import { mergeWork } from './merge-work';
+import { checkoutOf, restore } from './restore';
+import { absent, emptyState, type Head, type Snapshot, type State } from './state';
+import { locateContent, writeRawFiles } from './write-files';
 
 /** Takes uncommitted work off the working tree. The snapshot has it, byte for byte, which a stash would not. */
 export async function setWorkAside(

@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readObjects } from '../../git/cat-file';
-import { diffTrees, entryId, treeEntries } from '../../git/diff-tree';
-import { type MergedTree, mergeTree, mergeTrees } from '../../git/merge-tree';
-import type { Repository } from '../../git/repository';
-import { withScratchFolder } from '../../git/scratch';
-import { workPathSchema } from '../snapshot/paths';
+import { readObjects } from '../cat-file';
+import { diffTrees, entryId, treeEntries } from '../diff-tree';
+import { type MergedTree, mergeTree, mergeTrees } from '../merge-tree';
+import type { Repository } from '../repository';
+import { withScratchFolder } from '../scratch';
+import { workPathSchema } from '../work-paths';
 import { nameSides } from './name-sides';
 import { StandIns } from './stand-ins';
 

@@ -1,19 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { entryId, treeEntries } from '../../git/diff-tree';
-import type { WriteLock } from '../../git/lock';
-import { blobId, objectHash } from '../../git/object-id';
-import type { Repository } from '../../git/repository';
-import { rangeInput } from '../../git/rev-list';
-import { streamGit, writeGit } from '../../git/run';
-import { msg } from '../../schemas/message';
-import { Refusal } from '../../schemas/refusal';
-import { readSettings } from '../../settings/settings';
-import { listStored, newStoreId, storedFiles, writeStored } from '../store';
+import { entryId, treeEntries } from '../git/diff-tree';
+import type { WriteLock } from '../git/lock';
+import { blobId, objectHash } from '../git/object-id';
+import type { Repository } from '../git/repository';
+import { rangeInput } from '../git/rev-list';
+import { streamGit, writeGit } from '../git/run';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { readSettings } from '../settings/settings';
 import { type Checkpoint, changedPaths } from './checkpoint';
 import { blobIdOf, bytesOf, Disk, inTurns } from './disk';
 import { absent, type FileState, type Files } from './state';
+import { listStored, newStoreId, storedFiles, writeStored } from './store';
 
 const writesAtOnce = 16;
 

@@ -1,9 +1,9 @@
 import { type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import type { Message } from '../schemas/message';
+import { readCheckpoint } from './checkpoint';
+import { Disk } from './disk';
 import { closeLeftovers, journalled } from './run';
-import { readCheckpoint } from './snapshot/checkpoint';
-import { Disk } from './snapshot/disk';
 
 interface Action {
   summary: Message;

@@ -1,9 +1,9 @@
-import { buildTrees } from '../../git/build-trees';
-import { readObjects } from '../../git/cat-file';
-import { entryId, type TreeEntry, treeEntries } from '../../git/diff-tree';
-import { storeBlob } from '../../git/hash-object';
-import type { MergedTree } from '../../git/merge-tree';
-import type { Repository } from '../../git/repository';
+import { buildTrees } from '../build-trees';
+import { readObjects } from '../cat-file';
+import { entryId, type TreeEntry, treeEntries } from '../diff-tree';
+import { storeBlob } from '../hash-object';
+import type { MergedTree } from '../merge-tree';
+import type { Repository } from '../repository';
 
 /** What a person calls each commit of a merge, by its id. */
 type SideNames = ReadonlyMap<string, string>;

@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository';
 import { entryKinds } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { changeSchema, snapshotSchema } from './snapshot/state';
+import { changeSchema, snapshotSchema } from './state';
 import { documents, storeIdSchema } from './store';
 
 export const commentCharacters = ['#', ';', '%', '!', '$', '^', '&', '|'] as const;

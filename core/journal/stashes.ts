@@ -1,6 +1,6 @@
-import type { WriteLock } from '../../git/lock';
-import type { Repository } from '../../git/repository';
-import { readText, writeGit } from '../../git/run';
+import type { WriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { readText, writeGit } from '../git/run';
 import type { Stash } from './state';
 
 /** Newest first, as `stash@{n}` counts them. */

@@ -4,8 +4,8 @@ import type { Repository } from '../git/repository';
 import { findCommit } from '../git/rev-parse';
 import type { GitOperation } from '../schemas/git';
 import type { Stop } from '../schemas/plan';
+import { type Checkpoint, conflictedPaths } from './checkpoint';
 import { type Entry, snapshotFiles } from './entries';
-import { type Checkpoint, conflictedPaths } from './snapshot/checkpoint';
 
 const stoppedAt: Partial<Record<GitOperation, string>> = {
   rebase: 'REBASE_HEAD',

@@ -1,12 +1,12 @@
 import type { WriteLock } from '../git/lock';
 import { readReflog } from '../git/reflog';
 import { updateRefs } from '../git/update-ref';
+import { titleOf } from '../plans/operations/edit';
+import { planFiles } from '../plans/stored-plan';
 import { shortId } from '../schemas/git';
+import type { Checkpoint } from './checkpoint';
 import type { Entry } from './entries';
-import { titleOf } from './operations/edit';
-import type { Checkpoint } from './snapshot/checkpoint';
-import type { State } from './snapshot/state';
-import { planFiles } from './stored-plan';
+import type { State } from './state';
 
 const commitByHand = /^commit(?: \((?:amend|initial)\))?: (.*)/;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { msg } from '../../schemas/message';
-import { entersGitFolder, foldersOf, mayBeGarbled, outsideRefusal, withinAny } from '../../schemas/paths';
-import { Refusal } from '../../schemas/refusal';
+import { msg } from '../schemas/message';
+import { entersGitFolder, foldersOf, mayBeGarbled, outsideRefusal, withinAny } from '../schemas/paths';
+import { Refusal } from '../schemas/refusal';
 
 const unsafeOnWindows = /[\\:]/;
 

@@ -1,10 +1,14 @@
 import { type WriteLock, withWriteLock } from '../git/lock';
 import { describeCommits } from '../git/log';
 import type { Repository } from '../git/repository';
+import { versionOf } from '../plans/card';
+import { findUnfinished, unfinishedRefusal } from '../plans/finish';
+import type { Stage } from '../plans/rehearsal';
 import type { JournalEntry, UndoPreview, UndoRequest } from '../schemas/journal';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { versionOf } from './card';
+import { type Checkpoint, readCheckpoint } from './checkpoint';
+import { unpackObjects } from './content';
 import {
   changeFiles,
   damagedSnapshot,
@@ -14,19 +18,15 @@ import {
   isUnderWay,
   readEntries,
 } from './entries';
-import { findUnfinished, unfinishedRefusal } from './finish';
 import { clearDeadLocks, waitForIndex } from './git-locks';
-import { Timeline } from './journal';
 import { readLiveEntries } from './liveness';
-import type { Stage } from './rehearsal';
+import { restore, scopeOfRestoring } from './restore';
 import { planReversal } from './reversal';
 import { rollBack } from './roll-back';
 import { closeRun, openRun, type RunFacts, refMoves, reopenRun } from './run';
-import { type Checkpoint, readCheckpoint } from './snapshot/checkpoint';
-import { unpackObjects } from './snapshot/content';
-import { restore, scopeOfRestoring } from './snapshot/restore';
-import { changeSince } from './snapshot/snapshot';
-import type { Change, State } from './snapshot/state';
+import { changeSince } from './snapshot';
+import type { Change, State } from './state';
+import { Timeline } from './timeline';
 import { chooseUndo, type UndoChoice } from './undo-choice';
 
 const mostCommitsShown = 50;

@@ -2,13 +2,13 @@ import type { WriteLock } from '../git/lock';
 import { writeGit } from '../git/run';
 import { updateRefs } from '../git/update-ref';
 import { msg } from '../schemas/message';
+import { type Checkpoint, changedPaths, readCheckpoint } from './checkpoint';
+import { unpackObjects } from './content';
 import type { Entry } from './entries';
 import { rescueLaterCommits } from './rescue';
+import { restore, scopeOfRestoring, withObstaclesRemoved } from './restore';
 import { closeRun, journalled, markRun, type Run } from './run';
-import { type Checkpoint, changedPaths, readCheckpoint } from './snapshot/checkpoint';
-import { unpackObjects } from './snapshot/content';
-import { restore, scopeOfRestoring, withObstaclesRemoved } from './snapshot/restore';
-import { changeSince } from './snapshot/snapshot';
+import { changeSince } from './snapshot';
 
 /** `--quit` forgets the operation and touches no file, unlike `--abort`, which resets them all. */
 async function forgetOperation(lock: WriteLock, { operation }: Checkpoint): Promise<void> {

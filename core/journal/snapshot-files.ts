@@ -6,13 +6,13 @@ import type { Repository } from '../git/repository';
 import type { SnapshotFile } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { readCheckpoint } from './checkpoint';
+import { findContent } from './content';
 import { changeFiles, damagedSnapshot, findEntry, readEntries, snapshotFiles } from './entries';
+import { restore, scopeOfRestoring, withObstaclesRemoved } from './restore';
 import { closeLeftovers, journalled } from './run';
-import { readCheckpoint } from './snapshot/checkpoint';
-import { findContent } from './snapshot/content';
-import { restore, scopeOfRestoring, withObstaclesRemoved } from './snapshot/restore';
-import { emptyState, type Files } from './snapshot/state';
-import { lostContent } from './snapshot/write-files';
+import { emptyState, type Files } from './state';
+import { lostContent } from './write-files';
 
 function keptFiles(repository: Repository, id: string): Files {
   const entry = findEntry(readEntries(repository), id);

@@ -1,5 +1,6 @@
 import { type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { planFiles } from '../plans/stored-plan';
 import type { JournalSpace } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -15,7 +16,6 @@ import {
 } from './entries';
 import { unpinAllBut } from './pins';
 import { listStored, removeStored, type StoreFolder, storedFiles } from './store';
-import { planFiles } from './stored-plan';
 
 export const dayMs = 86_400_000;
 

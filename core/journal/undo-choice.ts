@@ -2,7 +2,7 @@ import type { UndoRequest } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { type Entry, findEntry, isOpen } from './entries';
-import type { Timeline } from './journal';
+import type { Timeline } from './timeline';
 
 export interface UndoChoice extends Pick<Entry, 'kind' | 'summary'> {
   /** Newest first. */

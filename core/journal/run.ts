@@ -4,6 +4,8 @@ import { distinctIds } from '../git/rev-list';
 import type { RefMove } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { type Checkpoint, readCheckpoint } from './checkpoint';
+import { keepObjects } from './content';
 import {
   changeFiles,
   damagedSnapshot,
@@ -17,11 +19,9 @@ import {
 } from './entries';
 import { pin } from './pins';
 import { applyLimits, removeUnneeded } from './retention';
-import { type Checkpoint, readCheckpoint } from './snapshot/checkpoint';
-import { keepObjects } from './snapshot/content';
-import { blobsIn, changeSince, type Scope, takeSnapshot } from './snapshot/snapshot';
-import { stashesMissingFrom } from './snapshot/stashes';
-import type { Change, Head, Snapshot, State } from './snapshot/state';
+import { blobsIn, changeSince, type Scope, takeSnapshot } from './snapshot';
+import { stashesMissingFrom } from './stashes';
+import type { Change, Head, Snapshot, State } from './state';
 import { stopName } from './stop';
 import { newStoreId } from './store';
 

@@ -1,12 +1,12 @@
-import { buildTrees } from '../../git/build-trees';
-import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
-import { asStages, resolvedEntry, type Stages } from '../../git/index-state';
-import type { Repository } from '../../git/repository';
-import { headLabel } from '../rehearsal';
-import type { Checkpoint } from '../snapshot/checkpoint';
-import { Disk } from '../snapshot/disk';
-import type { Head } from '../snapshot/state';
-import { Merger } from './merger';
+import { buildTrees } from '../git/build-trees';
+import { diffTrees, type TreeEntry, treeEntries } from '../git/diff-tree';
+import { asStages, resolvedEntry, type Stages } from '../git/index-state';
+import { Merger } from '../git/merging/merger';
+import type { Repository } from '../git/repository';
+import { headLabel } from '../plans/rehearsal';
+import type { Checkpoint } from './checkpoint';
+import { Disk } from './disk';
+import type { Head } from './state';
 
 /** Uncommitted work on files that the operation changes too. */
 interface Overlap extends Pick<Checkpoint, 'staged'> {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { diffTrees, entryId, isSubmodule } from '../../git/diff-tree';
-import { asStages, isConflicted, resolvedEntry, type Stages } from '../../git/index-state';
-import type { Repository } from '../../git/repository';
+import { diffTrees, entryId, isSubmodule } from '../git/diff-tree';
+import { asStages, isConflicted, resolvedEntry, type Stages } from '../git/index-state';
+import type { Repository } from '../git/repository';
 import type { Checkpoint } from './checkpoint';
 import { keepFiles, keepObjects, readFiles } from './content';
 import { absent, type Change, emptyState, isSameFile, type Snapshot, type Stash } from './state';

@@ -1,8 +1,8 @@
 import { ifUnlocked } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { stoppedOperation } from '../git/stopped-operation';
+import { holdsWork, settle } from '../plans/finish';
 import { type Entry, entryFiles, isHere, isPushing, isUnderWay, readEntries, snapshotFiles } from './entries';
-import { holdsWork, settle } from './finish';
 import { isStillStopped } from './stop';
 
 export interface LiveEntries {

@@ -1,6 +1,6 @@
-import { storeObjects } from '../../git/hash-object';
-import { objectHash } from '../../git/object-id';
-import type { Repository } from '../../git/repository';
+import { storeObjects } from '../hash-object';
+import { objectHash } from '../object-id';
+import type { Repository } from '../repository';
 
 interface StandIn {
   tree: string;

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { indexFlags } from '../../git/index-state';
-import { objectIdSchema } from '../../schemas/git';
-import { workPathSchema } from './paths';
+import { indexFlags } from '../git/index-state';
+import { workPathSchema } from '../git/work-paths';
+import { objectIdSchema } from '../schemas/git';
 
 /** JSON has no maps, and an object cannot hold a file named `__proto__`. */
 function mapOf<Key extends z.ZodType<string>, Value extends z.ZodType>(key: Key, value: Value) {

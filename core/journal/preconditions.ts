@@ -2,7 +2,7 @@ import { noCommitsYet } from '../git/rev-parse';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { type Checkpoint, conflictedPaths } from './snapshot/checkpoint';
+import { type Checkpoint, conflictedPaths } from './checkpoint';
 
 export function requireCommit({ head }: Checkpoint): string {
   if (head.commit) return head.commit;
