@@ -72,7 +72,13 @@ export async function weighStakes(stage: Stage, rehearsal: Rehearsal): Promise<S
   const tracked = await treeEntries(repository, now.head.commit, others, signal);
   const untracked = others.filter((path) => !tracked.has(path));
 
-  const carrying = carries && (await foreseeCarrying(stage, rehearsal, { work, untracked }));
+  // After `git rm --cached` the file on disk is untracked, although its path has a staged change.
+  const removedFromIndex = work.filter(
+    (path) => now.staged.get(path)?.stages.length === 0 && isWritten(path) && disk.file(path),
+  );
+  const carrying =
+    carries &&
+    (await foreseeCarrying(stage, rehearsal, { work, untracked: [...untracked, ...removedFromIndex] }));
   const stagedOnly = new Set(unstages).intersection(new Set(now.unstaged));
   const lost = carrying ? carrying.overwritten : [...work, ...untracked, ...stagedOnly];
   const filesAtRisk = [...new Set(lost).difference(new Set(saves))].sort();
