@@ -1,10 +1,11 @@
 import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { listUnseen } from '../core/git/unseen';
 import { undo } from '../core/journal/undo';
 import { approvePlan } from '../core/plans/approve';
 import { proposePlan } from '../core/plans/queue';
 import type { Operation } from '../core/schemas/operation';
-import { openRepository } from '../core/settings/trust';
+import { markSeen, openRepository } from '../core/settings/trust';
 import { twentyLines } from './lines';
 import type { TestRepository } from './sandbox';
 
@@ -50,6 +51,11 @@ export async function approve(project: TestRepository, { id }: { id: string }) {
 
 export async function run(project: TestRepository, operation: Operation) {
   return approve(project, await propose(project, operation));
+}
+
+/** Answers for a person who is asked about the hooks that the project has now. A plan's card needs no answer. */
+export async function trustHooks(project: TestRepository): Promise<void> {
+  markSeen(listUnseen(await openRepository(project.root)));
 }
 
 export async function undoLast(project: TestRepository) {

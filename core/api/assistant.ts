@@ -17,17 +17,20 @@ const citationUriSchema = z.string().transform((uri, { issues }) => {
 });
 
 export const assistantChannels = {
-  'assistant.status': channel(nothing).returns<ModelStatus>(),
+  'assistant.status': channel('read', nothing).returns<ModelStatus>(),
   /** `url` is the endpoint that the person was shown, here and for a key. */
-  'assistant.consent': channel(z.object({ url, given: z.boolean() })).returns(),
-  'assistant.keySource': channel(z.object({ url })).returns<KeySource>(),
-  'assistant.saveKey': channel(z.object({ url, key: z.string() })).returns(),
-  'assistant.removeKey': channel(z.object({ url })).returns(),
-  'assistant.tools': channel(nothing).returns<ToolOffer[]>(),
-  'assistant.callTool': channel(z.object({ name: z.string(), args: z.unknown() })).returns<ToolOutcome>(),
-  'assistant.request': channel(z.object({ url, body: z.string() })).returns<void, ResponsePiece>(),
+  'assistant.consent': channel('trust', z.object({ url, given: z.boolean() })).returns(),
+  'assistant.keySource': channel('read', z.object({ url })).returns<KeySource>(),
+  'assistant.saveKey': channel('app', z.object({ url, key: z.string() })).returns(),
+  'assistant.removeKey': channel('app', z.object({ url })).returns(),
+  'assistant.tools': channel('read', nothing).returns<ToolOffer[]>(),
+  'assistant.callTool': channel(
+    'propose',
+    z.object({ name: z.string(), args: z.unknown() }),
+  ).returns<ToolOutcome>(),
+  'assistant.request': channel('app', z.object({ url, body: z.string() })).returns<void, ResponsePiece>(),
   /** What an @ can be completed to: the files that the tools may read, and the latest commits. */
-  'mentions.files': channel(nothing, ['files', 'index', 'config']).returns<string[]>(),
-  'mentions.commits': channel(nothing, ['refs']).returns<Commit[]>(),
-  'citation.check': channel(citationUriSchema, ['files', 'index']).returns<CitationCheck>(),
+  'mentions.files': channel('read', nothing, ['files', 'index', 'config']).returns<string[]>(),
+  'mentions.commits': channel('read', nothing, ['refs']).returns<Commit[]>(),
+  'citation.check': channel('read', citationUriSchema, ['files', 'index']).returns<CitationCheck>(),
 };

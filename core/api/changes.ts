@@ -16,31 +16,34 @@ import { channel } from './channel';
 
 export const changesChannels = {
   /** Reaches the files that `repository.status` holds back. */
-  'changes.list': channel(z.object({ filter: z.string(), limit: z.int().positive() }), [
+  'changes.list': channel('read', z.object({ filter: z.string(), limit: z.int().positive() }), [
     'files',
     'index',
     'refs',
     'config',
   ]).returns<ChangeList>(),
-  'changes.paths': channel(filePickSchema.extend({ groups: z.array(z.enum(changeGroups)) })).returns<
+  'changes.paths': channel('read', filePickSchema.extend({ groups: z.array(z.enum(changeGroups)) })).returns<
     string[]
   >(),
-  'changes.stage': channel(filePickSchema).returns(),
-  'changes.unstage': channel(filePickSchema).returns(),
+  'changes.stage': channel('write', filePickSchema).returns(),
+  'changes.unstage': channel('write', filePickSchema).returns(),
   /** The selection comes from the file's `unstaged` patch. */
-  'changes.stageLines': channel(lineSelectionSchema).returns(),
+  'changes.stageLines': channel('write', lineSelectionSchema).returns(),
   /** The selection comes from the file's `staged` patch. */
-  'changes.unstageLines': channel(lineSelectionSchema).returns(),
-  'changes.ignore': channel(ignoreRequestSchema).returns(),
-  'changes.commitContext': channel(z.object({ amend: objectIdSchema.nullable() }), [
+  'changes.unstageLines': channel('write', lineSelectionSchema).returns(),
+  'changes.ignore': channel('write', ignoreRequestSchema).returns(),
+  'changes.commitContext': channel('read', z.object({ amend: objectIdSchema.nullable() }), [
     'refs',
     'config',
   ]).returns<CommitContext>(),
   /** Gives the new commit's id, and reports what hooks print. */
-  'changes.commit': channel(commitRequestSchema).returns<string, string>(),
-  'changes.draft': channel(z.void()).returns<CommitDraft>(),
-  'changes.saveDraft': channel(commitDraftSchema).returns(),
-  'changes.recentAuthors': channel(z.void(), ['refs']).returns<Identity[]>(),
-  'changes.setIdentity': channel(identitySchema.extend({ scope: z.enum(['local', 'global']) })).returns(),
-  'changes.removeOwnIdentity': channel(z.void()).returns(),
+  'changes.commit': channel('write', commitRequestSchema).returns<string, string>(),
+  'changes.draft': channel('read', z.void()).returns<CommitDraft>(),
+  'changes.saveDraft': channel('app', commitDraftSchema).returns(),
+  'changes.recentAuthors': channel('read', z.void(), ['refs']).returns<Identity[]>(),
+  'changes.setIdentity': channel(
+    'write',
+    identitySchema.extend({ scope: z.enum(['local', 'global']) }),
+  ).returns(),
+  'changes.removeOwnIdentity': channel('write', z.void()).returns(),
 };

@@ -1,10 +1,13 @@
 import type { z } from 'zod';
+import type { Effect } from '../schemas/effect';
 
 export const areas = ['files', 'index', 'refs', 'config', 'plans', 'access'] as const;
 /** A part of a repository that can change by itself. `refs` covers HEAD, stashes and stopped operations. */
 export type Area = (typeof areas)[number];
 
 export interface Channel<Input extends z.ZodType = z.ZodType, Output = unknown, Progress = unknown> {
+  /** The guard decides from this whether a call may go ahead. */
+  effect: Effect;
   /** The main process trusts nothing that the window sends until this has parsed it. */
   input: Input;
   /** The window asks again when one of these changes. */
@@ -13,9 +16,17 @@ export interface Channel<Input extends z.ZodType = z.ZodType, Output = unknown, 
   types?: { output: Output; progress: Progress };
 }
 
-export function channel<Input extends z.ZodType>(input: Input, dependsOn: readonly Area[] = []) {
+export function channel<Input extends z.ZodType>(
+  effect: Effect,
+  input: Input,
+  dependsOn: readonly Area[] = [],
+) {
   return {
-    returns: <Output = void, Progress = never>(): Channel<Input, Output, Progress> => ({ input, dependsOn }),
+    returns: <Output = void, Progress = never>(): Channel<Input, Output, Progress> => ({
+      effect,
+      input,
+      dependsOn,
+    }),
   };
 }
 

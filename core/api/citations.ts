@@ -3,7 +3,7 @@ import type { Permalink } from '../schemas/citation';
 import { channel } from './channel';
 
 export const citationsChannels = {
-  'citation.permalinks': channel(z.array(z.string())).returns<Record<string, Permalink>>(),
+  'citation.permalinks': channel('read', z.array(z.string())).returns<Record<string, Permalink>>(),
   /** Asks where to save it. `false` if the person cancels. */
-  'citation.saveAnswer': channel(z.object({ markdown: z.string() })).returns<boolean>(),
+  'citation.saveAnswer': channel('app', z.object({ markdown: z.string() })).returns<boolean>(),
 };

@@ -5,17 +5,21 @@ import { channel } from './channel';
 const path = z.string().min(1);
 
 export const conflictsChannels = {
-  'conflicts.stop': channel(z.void(), ['index', 'refs']).returns<Stop | null>(),
-  'conflicts.read': channel(z.object({ path }), ['files', 'index']).returns<FileConflict>(),
-  'conflicts.image': channel(z.object({ path, side: z.enum(['ours', 'theirs']) }), [
+  'conflicts.stop': channel('read', z.void(), ['index', 'refs']).returns<Stop | null>(),
+  'conflicts.read': channel('read', z.object({ path }), ['files', 'index']).returns<FileConflict>(),
+  'conflicts.image': channel('read', z.object({ path, side: z.enum(['ours', 'theirs']) }), [
     'index',
   ]).returns<Uint8Array | null>(),
   'conflicts.resolve': channel(
+    'write',
     z.object({ path, version: z.string(), resolution: resolutionSchema }),
   ).returns(),
   /** The editor's text as a model may see it. */
-  'conflicts.share': channel(z.object({ path, text: z.string() })).returns<string>(),
+  'conflicts.share': channel('read', z.object({ path, text: z.string() })).returns<string>(),
   /** Refuses lines from a model that stand in for code. */
-  'conflicts.checkProposal': channel(z.object({ path, text: z.string(), proposed: z.string() })).returns(),
-  'conflicts.proceed': channel(z.enum(['continue', 'skip', 'abort'])).returns(),
+  'conflicts.checkProposal': channel(
+    'read',
+    z.object({ path, text: z.string(), proposed: z.string() }),
+  ).returns(),
+  'conflicts.proceed': channel('approve', z.enum(['continue', 'skip', 'abort'])).returns(),
 };

@@ -15,11 +15,18 @@ const review = z.string().min(1);
 
 export const diffChannels = {
   'diff.outline': channel(
+    'read',
     z.object({ subject: diffSubjectSchema, everyFile: z.boolean() }),
     workingAreas,
   ).returns<DiffOutline>(),
-  'diff.totals': channel(comparisonSchema, workingAreas).returns<{ additions: number; deletions: number }>(),
-  'diff.file': channel(fileDiffRequestSchema, workingAreas).returns<FileDiff>(),
-  'diff.viewed': channel(z.object({ review })).returns<ViewedMark[]>(),
-  'diff.markViewed': channel(z.object({ review, mark: viewedMarkSchema, viewed: z.boolean() })).returns(),
+  'diff.totals': channel('read', comparisonSchema, workingAreas).returns<{
+    additions: number;
+    deletions: number;
+  }>(),
+  'diff.file': channel('read', fileDiffRequestSchema, workingAreas).returns<FileDiff>(),
+  'diff.viewed': channel('read', z.object({ review })).returns<ViewedMark[]>(),
+  'diff.markViewed': channel(
+    'app',
+    z.object({ review, mark: viewedMarkSchema, viewed: z.boolean() }),
+  ).returns(),
 };

@@ -10,17 +10,18 @@ const checkpoint = plan.extend({ checkpoint: z.int().min(0) });
 const version = z.string();
 
 export const editsChannels = {
-  'edits.get': channel(plan, areas).returns<Edit>(),
+  'edits.get': channel('read', plan, areas).returns<Edit>(),
   /** `files` are the approved paths, which `file` mode needs. A check that fails gives a plan that has failed. */
   'edits.approve': channel(
+    'approve',
     plan.extend({ version, files: z.array(z.string()).optional(), commit: z.boolean().optional() }),
   ).returns<Plan, EditProgress>(),
   /** Runs an edit that the assistant has just proposed, if the user has chosen automatic approval. */
-  'edits.applyIfAutomatic': channel(plan).returns(),
+  'edits.applyIfAutomatic': channel('approve', plan).returns(),
   /** Follows a run that something else in this window began, until it ends. */
-  'edits.watch': channel(plan).returns<void, EditProgress>(),
-  'edits.setup': channel(z.void(), ['files', 'config']).returns<VerificationSetup>(),
-  'edits.trust': channel(z.object({ fingerprint: z.string() })).returns(),
-  'edits.previewGoBack': channel(checkpoint).returns<CheckpointPreview>(),
-  'edits.goBack': channel(checkpoint.extend({ version })).returns<CheckpointPreview>(),
+  'edits.watch': channel('read', plan).returns<void, EditProgress>(),
+  'edits.setup': channel('read', z.void(), ['files', 'config']).returns<VerificationSetup>(),
+  'edits.trust': channel('trust', z.object({ fingerprint: z.string() })).returns(),
+  'edits.previewGoBack': channel('read', checkpoint).returns<CheckpointPreview>(),
+  'edits.goBack': channel('undo', checkpoint.extend({ version })).returns<CheckpointPreview>(),
 };

@@ -16,21 +16,21 @@ const nothing = z.void();
 const code = ['files', 'index', 'refs'] as const;
 
 export const graphChannels = {
-  'graph.extensions': channel(nothing).returns<string[]>(),
+  'graph.extensions': channel('read', nothing).returns<string[]>(),
   /** `null` for a repository with no source file. */
-  'graph.index': channel(nothing).returns<
+  'graph.index': channel('read', nothing).returns<
     { files: number; symbols: number; skipped: number } | null,
     { done: number; total: number }
   >(),
-  'graph.review': channel(comparisonSchema, code).returns<Review & { totalSymbols: number }>(),
-  'graph.files': channel(nothing, code).returns<string[]>(),
-  'graph.search': channel(z.string().min(1).max(300), code).returns<SymbolKey[]>(),
-  'graph.scene': channel(topicSchema, code).returns<Scene>(),
+  'graph.review': channel('read', comparisonSchema, code).returns<Review & { totalSymbols: number }>(),
+  'graph.files': channel('read', nothing, code).returns<string[]>(),
+  'graph.search': channel('read', z.string().min(1).max(300), code).returns<SymbolKey[]>(),
+  'graph.scene': channel('read', topicSchema, code).returns<Scene>(),
   /** `rev` is the spot's, as a commit id. */
-  'graph.definition': channel(spotSchema).returns<Definition & { rev?: string }>(),
-  'graph.entries': channel(nothing, code).returns<EntryPoint[]>(),
-  'graph.radar': channel(nothing, code).returns<Radar>(),
-  'graph.cypher': channel(z.string().min(1)).returns<CypherResult>(),
-  'graph.refreshRuns': channel(nothing, ['config']).returns<RefreshRun[]>(),
-  'graph.refreshNow': channel(nothing).returns<RefreshRun>(),
+  'graph.definition': channel('read', spotSchema).returns<Definition & { rev?: string }>(),
+  'graph.entries': channel('read', nothing, code).returns<EntryPoint[]>(),
+  'graph.radar': channel('read', nothing, code).returns<Radar>(),
+  'graph.cypher': channel('read', z.string().min(1)).returns<CypherResult>(),
+  'graph.refreshRuns': channel('read', nothing, ['config']).returns<RefreshRun[]>(),
+  'graph.refreshNow': channel('read', nothing).returns<RefreshRun>(),
 };

@@ -21,19 +21,22 @@ const rev = z.string().nullable();
 const fileSchema = z.object({ path: z.string().min(1), rev: objectIdSchema.optional() });
 
 export const historyChannels = {
-  'history.firstPage': channel(z.object({ rev }), ['refs']).returns<FirstPage>(),
-  'history.ancestry': channel(z.object({ rev })).returns<void, string>(),
-  'history.describe': channel(z.array(objectIdSchema).min(1)).returns<Commit[]>(),
-  'history.search': channel(z.object({ rev, filter: commitFilterSchema })).returns<
+  'history.firstPage': channel('read', z.object({ rev }), ['refs']).returns<FirstPage>(),
+  'history.ancestry': channel('read', z.object({ rev })).returns<void, string>(),
+  'history.describe': channel('read', z.array(objectIdSchema).min(1)).returns<Commit[]>(),
+  'history.search': channel('read', z.object({ rev, filter: commitFilterSchema })).returns<
     { unreadable: string[] },
     Match[]
   >(),
   'history.compare': channel(
+    'read',
     z.object({ from: z.string(), to: z.string(), sinceMergeBase: z.boolean() }),
   ).returns<Ends>(),
-  'history.review': channel(z.object({ branch: z.string() })).returns<Ends & { base: string }>(),
-  'history.tree': channel(z.object({ commit: objectIdSchema })).returns<TreeFile[]>(),
-  'history.file': channel(fileSchema.extend({ evenIfLarge: z.boolean() }), ['files']).returns<FileContent>(),
-  'history.blame': channel(fileSchema, ['files', 'refs']).returns<Blame>(),
-  'history.lineBefore': channel(changedLineSchema).returns<number>(),
+  'history.review': channel('read', z.object({ branch: z.string() })).returns<Ends & { base: string }>(),
+  'history.tree': channel('read', z.object({ commit: objectIdSchema })).returns<TreeFile[]>(),
+  'history.file': channel('read', fileSchema.extend({ evenIfLarge: z.boolean() }), [
+    'files',
+  ]).returns<FileContent>(),
+  'history.blame': channel('read', fileSchema, ['files', 'refs']).returns<Blame>(),
+  'history.lineBefore': channel('read', changedLineSchema).returns<number>(),
 };

@@ -7,11 +7,12 @@ const nothing = z.void();
 
 export const modelsChannels = {
   /** What the settings say, and whether the repository has a choice of its own. */
-  'models.choice': channel(nothing, ['config']).returns<{ choice: ModelChoice; isOwn: boolean }>(),
+  'models.choice': channel('read', nothing, ['config']).returns<{ choice: ModelChoice; isOwn: boolean }>(),
   /** What is left out stays as it is. `null` removes the choice. */
   'models.choose': channel(
+    'app',
     z.object({ change: modelChoiceSchema.partial().nullable(), isOwn: z.boolean() }),
   ).returns(),
-  'models.list': channel(nothing).returns<string[]>(),
-  'models.test': channel(nothing).returns<ConnectionTest>(),
+  'models.list': channel('app', nothing).returns<string[]>(),
+  'models.test': channel('app', nothing).returns<ConnectionTest>(),
 };

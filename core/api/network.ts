@@ -30,46 +30,47 @@ const remote = z.string();
 const remoteRef = z.object({ remote, ref: z.string().regex(/^refs\/(?:heads|tags)\/./) });
 
 export const networkChannels = {
-  'network.prompts': channel(nothing).returns<Prompt[]>(),
+  'network.prompts': channel('read', nothing).returns<Prompt[]>(),
   /** `null` declines, which cancels the operation that asked. */
-  'network.answer': channel(z.object({ id: z.string(), answer: answerSchema.nullable() })).returns(),
+  'network.answer': channel('app', z.object({ id: z.string(), answer: answerSchema.nullable() })).returns(),
   /** Where a new repository goes unless the person says otherwise. */
-  'network.defaultParent': channel(nothing).returns<string>(),
-  'network.init': channel(z.object({ folder: z.string() })).returns<string>(),
+  'network.defaultParent': channel('read', nothing).returns<string>(),
+  'network.init': channel('app', z.object({ folder: z.string() })).returns<string>(),
   'network.clone': channel(
+    'app',
     z.object({ url: z.string(), folder: z.string(), submodules: z.boolean() }),
   ).returns<string, TransferProgress>(),
-  'network.fetch': channel(z.object({ remote })).returns<void, TransferProgress>(),
-  'network.fetchInBackground': channel(z.object({ remote })).returns(),
-  'network.fetchTimes': channel(nothing, ['refs']).returns<{
+  'network.fetch': channel('network', z.object({ remote })).returns<void, TransferProgress>(),
+  'network.fetchInBackground': channel('network', z.object({ remote })).returns(),
+  'network.fetchTimes': channel('read', nothing, ['refs']).returns<{
     fetchedAt: number | null;
     configuredAt: number;
   }>(),
-  'network.sync': channel(nothing, ['refs', 'config']).returns<SyncDetails>(),
-  'network.pushTarget': channel(z.object({ remote: remote.optional() })).returns<{
+  'network.sync': channel('read', nothing, ['refs', 'config']).returns<SyncDetails>(),
+  'network.pushTarget': channel('read', z.object({ remote: remote.optional() })).returns<{
     remote: string;
     trackingRef: string;
   }>(),
-  'network.pullRequest': channel(z.object({ remote, number: z.int().positive() })).returns<
+  'network.pullRequest': channel('network', z.object({ remote, number: z.int().positive() })).returns<
     PullRequestBranch,
     TransferProgress
   >(),
   /** Never forced. Without an `id`, pushes the local ref of the same name. */
-  'network.pushRef': channel(remoteRef.extend({ id: objectIdSchema.optional() })).returns<
+  'network.pushRef': channel('network', remoteRef.extend({ id: objectIdSchema.optional() })).returns<
     void,
     TransferProgress
   >(),
   /** Only while it leads to `commit` there. Gives the id that would put it back. */
-  'network.deleteRef': channel(remoteRef.extend({ commit: objectIdSchema })).returns<
+  'network.deleteRef': channel('network', remoteRef.extend({ commit: objectIdSchema })).returns<
     string,
     TransferProgress
   >(),
-  'remote.list': channel(nothing, ['config']).returns<Remote[]>(),
-  'remote.add': channel(z.object({ name: oneLine, url: z.string() })).returns(),
-  'remote.edit': channel(z.object({ remote, name: oneLine, url: z.string().optional() })).returns(),
-  'remote.remove': channel(z.object({ remote })).returns(),
-  'submodule.list': channel(nothing, ['files', 'index', 'refs']).returns<Submodule[]>(),
-  'submodule.update': channel(z.object({ path: z.string().optional() })).returns<
+  'remote.list': channel('read', nothing, ['config']).returns<Remote[]>(),
+  'remote.add': channel('write', z.object({ name: oneLine, url: z.string() })).returns(),
+  'remote.edit': channel('write', z.object({ remote, name: oneLine, url: z.string().optional() })).returns(),
+  'remote.remove': channel('write', z.object({ remote })).returns(),
+  'submodule.list': channel('read', nothing, ['files', 'index', 'refs']).returns<Submodule[]>(),
+  'submodule.update': channel('write', z.object({ path: z.string().optional() })).returns<
     RescueBranch[],
     TransferProgress
   >(),

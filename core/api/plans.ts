@@ -32,18 +32,20 @@ const undoRequest = z.object({ kind: z.enum(['undo', 'redo', 'go-back']), entry:
 const version = z.string();
 
 export const plansChannels = {
-  'plans.list': channel(nothing, areas).returns<PlanHeading[]>(),
-  'plans.get': channel(plan, areas).returns<Plan>(),
+  'plans.list': channel('read', nothing, areas).returns<PlanHeading[]>(),
+  'plans.get': channel('read', plan, areas).returns<Plan>(),
   /** Rehearses and queues nothing. */
-  'plans.preview': channel(operationSchema, areas).returns<Card>(),
-  'plans.propose': channel(operationSchema).returns<Plan>(),
-  'plans.approve': channel(plan.extend({ version })).returns<Plan, Printed>(),
-  'plans.reject': channel(plan).returns<Plan>(),
-  'plans.rehearseAgain': channel(plan).returns<Plan>(),
-  'plans.resume': channel(plan.extend({ action: resumeActionSchema })).returns<Plan, Printed>(),
+  'plans.preview': channel('read', operationSchema, areas).returns<Card>(),
+  /** Without `needsCard`, a person's own click is approval enough. */
+  'plans.propose': channel('propose', operationSchema).returns<Plan & { needsCard: boolean }>(),
+  'plans.approve': channel('approve', plan.extend({ version })).returns<Plan, Printed>(),
+  'plans.reject': channel('propose', plan).returns<Plan>(),
+  'plans.rehearseAgain': channel('propose', plan).returns<Plan>(),
+  'plans.resume': channel('approve', plan.extend({ action: resumeActionSchema })).returns<Plan, Printed>(),
   /** The first merge among these commits, if there is one. */
-  'plans.mergeParents': channel(z.array(z.string())).returns<MergeParents | null>(),
+  'plans.mergeParents': channel('read', z.array(z.string())).returns<MergeParents | null>(),
   'plans.rebaseRows': channel(
+    'read',
     z.object({
       onto: z.string().nullable(),
       autosquash: z.boolean().optional(),
@@ -51,15 +53,15 @@ export const plansChannels = {
     }),
     ['refs'],
   ).returns<RebaseRow[]>(),
-  'journal.read': channel(nothing, ['plans']).returns<Journal>(),
-  'journal.space': channel(nothing, ['plans']).returns<JournalSpace>(),
-  'journal.previewUndo': channel(undoRequest).returns<UndoPreview>(),
-  'journal.undo': channel(undoRequest.extend({ version })).returns<JournalEntry>(),
-  'journal.forget': channel(entry).returns(),
-  'journal.files': channel(entry, ['plans']).returns<SnapshotFile[]>(),
-  'journal.restoreFile': channel(keptFile).returns(),
+  'journal.read': channel('read', nothing, ['plans']).returns<Journal>(),
+  'journal.space': channel('read', nothing, ['plans']).returns<JournalSpace>(),
+  'journal.previewUndo': channel('read', undoRequest).returns<UndoPreview>(),
+  'journal.undo': channel('undo', undoRequest.extend({ version })).returns<JournalEntry>(),
+  'journal.forget': channel('undo', entry).returns(),
+  'journal.files': channel('read', entry, ['plans']).returns<SnapshotFile[]>(),
+  'journal.restoreFile': channel('undo', keptFile).returns(),
   /** Gives where the copy went, or `null` if the person chose nowhere. */
-  'journal.saveFile': channel(keptFile).returns<string | null>(),
-  'journal.interrupted': channel(nothing, ['plans']).returns<InterruptedRun[]>(),
-  'journal.recover': channel(entry.extend({ choice: z.enum(['finish', 'go-back']) })).returns(),
+  'journal.saveFile': channel('app', keptFile).returns<string | null>(),
+  'journal.interrupted': channel('read', nothing, ['plans']).returns<InterruptedRun[]>(),
+  'journal.recover': channel('approve', entry.extend({ choice: z.enum(['finish', 'go-back']) })).returns(),
 };

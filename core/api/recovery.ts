@@ -12,10 +12,11 @@ export interface Recovered {
 export const recoveryChannels = {
   /** The main process only holds a draft, and hands it back to the same window. */
   'recovery.keep': channel(
+    'app',
     z.object({ name: draftNameSchema, draft: z.record(z.string(), z.unknown()) }),
   ).returns(),
-  'recovery.restore': channel(z.void()).returns<Recovered>(),
+  'recovery.restore': channel('read', z.void()).returns<Recovered>(),
   /** Refuses if a damaged file was set aside. */
-  'recovery.checkSettings': channel(z.void()).returns(),
-  'recovery.showLogs': channel(z.void()).returns(),
+  'recovery.checkSettings': channel('read', z.void()).returns(),
+  'recovery.showLogs': channel('app', z.void()).returns(),
 };

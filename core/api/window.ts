@@ -54,27 +54,32 @@ const programSchema = z.object({
 const nothing = z.void();
 
 export const windowChannels = {
-  'window.state': channel(nothing).returns<WindowState>(),
-  'window.open': channel(z.object({ path: z.string().min(1), newWindow: z.boolean().optional() })).returns(),
-  'window.takeLink': channel(z.void()).returns<string | null>(),
-  'window.drawn': channel(nothing).returns(),
-  'window.new': channel(nothing).returns(),
-  'window.closeRepository': channel(nothing).returns(),
-  'window.chooseFolder': channel(nothing).returns<string | null>(),
-  'window.setMenu': channel(menuBarSchema).returns(),
-  'window.zoom': channel(z.enum(['in', 'out', 'reset'])).returns(),
-  'recent.list': channel(nothing).returns<RecentRepository[]>(),
-  'recent.forget': channel(z.object({ root: z.string() })).returns(),
+  'window.state': channel('read', nothing).returns<WindowState>(),
+  'window.open': channel(
+    'app',
+    z.object({ path: z.string().min(1), newWindow: z.boolean().optional() }),
+  ).returns(),
+  'window.takeLink': channel('app', z.void()).returns<string | null>(),
+  'window.drawn': channel('app', nothing).returns(),
+  'window.new': channel('app', nothing).returns(),
+  'window.closeRepository': channel('app', nothing).returns(),
+  'window.chooseFolder': channel('app', nothing).returns<string | null>(),
+  'window.setMenu': channel('app', menuBarSchema).returns(),
+  'window.zoom': channel('app', z.enum(['in', 'out', 'reset'])).returns(),
+  'recent.list': channel('read', nothing).returns<RecentRepository[]>(),
+  'recent.forget': channel('app', z.object({ root: z.string() })).returns(),
   'settings.write': channel(
+    'app',
     z.object({ key: settingKeySchema, value: z.unknown(), scope: z.enum(['global', 'repository']) }),
   ).returns(),
-  'repository.status': channel(nothing, ['files', 'index', 'refs', 'config']).returns<ChangeList>(),
-  'repository.refs': channel(nothing, ['refs', 'config']).returns<Ref[]>(),
-  'repository.trust': channel(z.object({ programs: z.array(programSchema) })).returns(),
-  'desktop.copy': channel(z.string()).returns(),
+  'repository.status': channel('read', nothing, ['files', 'index', 'refs', 'config']).returns<ChangeList>(),
+  'repository.refs': channel('read', nothing, ['refs', 'config']).returns<Ref[]>(),
+  'repository.trust': channel('trust', z.object({ programs: z.array(programSchema) })).returns(),
+  'desktop.copy': channel('app', z.string()).returns(),
   /** `path` is relative to the root; without it, the root itself opens. */
   'desktop.openIn': channel(
+    'app',
     z.object({ app: z.enum(['editor', 'terminal', 'fileManager']), path: z.string().optional() }),
   ).returns(),
-  'desktop.openLink': channel(z.url({ protocol: /^https$/ })).returns(),
+  'desktop.openLink': channel('app', z.url({ protocol: /^https$/ })).returns(),
 };

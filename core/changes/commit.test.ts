@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { trustHooks } from '../../testing/plans';
 import type { CommitOptions } from '../git/commit';
 import { removeOwnIdentity, writeIdentity } from '../git/identity';
 import { withWriteLock } from '../git/lock';
@@ -17,8 +18,12 @@ async function withStagedFile(project = sandbox.repository()) {
   return {
     project,
     repository,
-    run: (request: Partial<CommitRequest> = {}, options?: CommitOptions) =>
-      withWriteLock(repository, (lock) => commit(lock, { message: 'Add a', ...request }, options)),
+    async run(request: Partial<CommitRequest> = {}, options?: CommitOptions) {
+      await trustHooks(project);
+      return withWriteLock(await openRepository(project.root), (lock) =>
+        commit(lock, { message: 'Add a', ...request }, options),
+      );
+    },
     message: () => project.git('log', '-1', '--format=%B', '--encoding=UTF-8'),
   };
 }

@@ -1,17 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
+import { programsRunBy } from '../git/hooks';
 import { type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { withoutSeen } from '../git/unseen';
 import { readCheckpoint } from '../journal/checkpoint';
 import { assessAgain, findRunnable, runPlan } from '../plans/approve';
 import { whileChecking } from '../plans/checking';
 import { getPlan, rehearseNow } from '../plans/queue';
-import type { RunOptions } from '../plans/rehearsal';
+import { commandNames, type RunOptions } from '../plans/rehearsal';
 import { type StoredPlan, stalePlan, updateStoredPlan } from '../plans/stored-plan';
 import type { EditCard, EditOperation, EditProgress, EditRun } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
-import { refreshTrust } from '../settings/trust';
+import { markSeen, refreshTrust } from '../settings/trust';
 import { approvalModeOf, forgetAssistantsEdit } from './approval-mode';
 import { computeEditCard, requireAllowed } from './card';
 import { checkBatches, failedChecks } from './check-batches';
@@ -65,11 +67,11 @@ async function findFresh(lock: WriteLock, id: string, version?: string, signal?:
   const plan = await findRunnable(lock, id, version);
   if (!plan) return null;
   requireEditsEnabled(repository);
-  const { card } = await assessAgain(
+  const { card, programs } = await assessAgain(
     { repository, now: await readCheckpoint(repository, signal), signal },
     plan,
   );
-  return { ...plan, card };
+  return { plan: { ...plan, card }, programs };
 }
 
 function failureOf(run: EditRun): Refusal {
@@ -94,7 +96,7 @@ async function apply(
   { signal, env }: EditOptions,
 ) {
   const { repository } = lock;
-  const plan = await findFresh(lock, shown.id, shown.card.version, signal);
+  const { plan } = (await findFresh(lock, shown.id, shown.card.version, signal)) ?? {};
   if (!plan) return;
   await requireAllowed(repository, operation.files, signal);
   const isWhole = isDeepStrictEqual(operation, plan.operation);
@@ -105,15 +107,20 @@ async function apply(
 async function runEdit(repository: Repository, id: string, approval: EditApproval, automatic: boolean) {
   const { signal } = approval;
   const { operation: proposed } = readStoredEdit(repository, id);
-  const plan = await withWriteLock(repository, (lock) => findFresh(lock, id, undefined, signal), signal);
-  if (!plan) return;
+  const fresh = await withWriteLock(repository, (lock) => findFresh(lock, id, undefined, signal), signal);
+  if (!fresh) return;
+  const { plan, programs } = fresh;
   if (!isDeepStrictEqual(plan.operation, proposed)) throw stalePlan();
   const mode = automatic ? 'auto' : approvalModeOf(repository);
   const card = await computeEditCard(repository, proposed, { plan: plan.card, approval: mode, signal });
   if (approval.version !== undefined && approval.version !== card.version) throw stalePlan();
   const operation = approvedPart(proposed, card, approval);
   // What would refuse a part of the edit, or its commits, should do so before the checks have run.
-  if (operation.commit || approval.files) await rehearseNow(repository, operation, signal);
+  const { card: toRun } =
+    operation.commit || approval.files ? await rehearseNow(repository, operation, signal) : plan;
+  // An edit that nobody has read stays queued if it would run a hook that nobody has seen.
+  if (!automatic) markSeen(programs);
+  else if (withoutSeen(repository, programsRunBy(repository, commandNames(toRun))).length > 0) return;
 
   const checkAndApply = async (onProgress: (progress: EditProgress) => void) => {
     await updateStoredPlan(repository, id, { edit: { card, run: null } });

@@ -1,13 +1,9 @@
+import type { ConfigEntry } from './config-entry';
 import { eitherWay } from './reads';
 import { splitRecords } from './records';
 import { readGit } from './run';
 
-export interface ConfigEntry {
-  scope: string;
-  /** With its section and name in lower case, as Git gives it. */
-  key: string;
-  value: string;
-}
+export { type ConfigEntry, configValue, isOff } from './config-entry';
 
 /** Reads one record of `config -z`. A key without a value is true. */
 export function parseEntry(scope: string, record: string): ConfigEntry {
@@ -27,12 +23,3 @@ export const listConfig = eitherWay('listConfig', async (folder, signal) => {
   }
   return entries.filter(({ scope }) => scope !== 'command');
 });
-
-export function configValue(entries: readonly ConfigEntry[], key: string): string | undefined {
-  return entries.findLast((entry) => entry.key === key)?.value;
-}
-
-/** Whether Git reads a value as false. */
-export function isOff(value: string | undefined): boolean {
-  return /^(?:false|no|off|0)$/i.test(value ?? '');
-}

@@ -1,3 +1,4 @@
+import { hooksOff } from './configured-hooks';
 import { skipCurrentFolder } from './program-search';
 import { switchedOff } from './programs';
 import type { GitFolder } from './repository';
@@ -25,7 +26,6 @@ const inheritedHazards = [
 ];
 
 const pinnedForReads = {
-  'core.hooksPath': '/dev/null',
   'core.quotePath': 'false',
   'color.ui': 'false',
   'diff.autoRefreshIndex': 'false',
@@ -75,10 +75,20 @@ export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
     // A partial clone fetches while it reads, which would run the repository's own transport programs.
     ...(folder.untrusted.length > 0 ? { GIT_ALLOW_PROTOCOL: 'none' } : {}),
   };
-  return withConfig(environment, { ...pinnedForReads, ...switchedOff(folder.untrusted) });
+  return withConfig(environment, {
+    ...pinnedForReads,
+    ...hooksOff(folder),
+    ...switchedOff(folder.untrusted),
+  });
 }
 
 /** Hooks inherit this, so it keeps the user's locale and configuration, and pins only Git's own language. */
 export function writeEnvironment(path: string): NodeJS.ProcessEnv {
-  return { ...childEnvironment(path), LANGUAGE: 'en', GIT_EDITOR: ':', GIT_PAGER: 'cat' };
+  return {
+    ...childEnvironment(path),
+    LANGUAGE: 'en',
+    GIT_EDITOR: ':',
+    GIT_SEQUENCE_EDITOR: ':',
+    GIT_PAGER: 'cat',
+  };
 }

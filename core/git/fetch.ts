@@ -58,7 +58,7 @@ export async function fetchUnattended(
   const running = runTransport(withoutLock(repository), args, {
     env,
     signal: AbortSignal.any([controller.signal, ...(signal ? [signal] : [])]),
-    config: { 'core.hooksPath': '/dev/null' },
+    withoutHooks: true,
   });
   unattendedFetches.set(repository.commonDir, { controller, ended: running.catch(() => {}) });
   await running;

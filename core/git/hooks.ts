@@ -1,34 +1,91 @@
-import { accessSync, constants } from 'node:fs';
-import { join } from 'node:path';
-import type { ConfigEntry } from './config';
-import { hooksFolder } from './hooks-folder';
-import type { Repository } from './repository';
+import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { FoundProgram, WriteProgram } from '../schemas/git';
+import { type ConfigEntry, isConditional } from './config-entry';
+import { listConfiguredHooks } from './configured-hooks';
+import { eventsOf, patchEvents, submoduleEvents } from './hook-events';
+import { listHookFiles, listTrackableHookFolders } from './hook-files';
+import { listProgramSettings } from './program-settings';
+import type { ConfiguredCheckout, GitFolder, Repository } from './repository';
+import { listStoppedPrograms, resumingCommands } from './stopped-programs';
 
-const commitHooks = ['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'];
-const hooksByCommand: Record<string, string[]> = {
-  rebase: ['pre-rebase', 'post-checkout', ...commitHooks, 'post-rewrite'],
-  merge: ['pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'post-merge'],
-  'cherry-pick': ['prepare-commit-msg', 'post-commit'],
-  revert: ['prepare-commit-msg', 'post-commit'],
-  commit: commitHooks,
-  switch: ['post-checkout'],
-  push: ['pre-push'],
-};
+/** The commands that can check out a hook and run it straight afterwards. */
+const checkingOut = [...resumingCommands, 'merge', 'switch', 'checkout', 'reset', 'bisect'];
 
-/** The names of the installed hooks that these Git commands, such as `merge`, may run. */
+export interface Circumstances {
+  /** The repository's configuration, if it has been read since the repository was opened. */
+  config?: readonly ConfigEntry[] | undefined;
+  /** The working files that the commands will write, where that is known. */
+  writes?: readonly string[] | undefined;
+}
+
+function trackableHooks(
+  checkout: ConfiguredCheckout,
+  events: string[],
+  writes: readonly string[],
+): FoundProgram[] {
+  return listTrackableHookFolders(checkout).flatMap((folder) => [
+    { kind: 'hook', key: 'core.hooksPath', value: folder || '.', isUsers: false } as const,
+    ...events
+      .map((event) => ({ event, path: posix.join(folder, event) }))
+      .filter(({ path }) => writes.includes(path))
+      .map(({ event, path }) => ({ kind: 'incoming', key: event, value: path, isUsers: false }) as const),
+  ]);
+}
+
+function programsOf(checkout: ConfiguredCheckout, commands: readonly string[], writes: readonly string[]) {
+  const isSubmodule = checkout.path !== '';
+  const has = (names: readonly string[]) =>
+    !isSubmodule && commands.some((command) => names.includes(command));
+  const appliesPatches = has(['rebase']) && existsSync(join(checkout.gitDir, 'rebase-apply'));
+  const events = [...new Set([...commands.flatMap(eventsOf), ...(appliesPatches ? patchEvents : [])])].filter(
+    (event) => !isSubmodule || submoduleEvents.includes(event),
+  );
+  return [
+    ...listHookFiles(checkout, events),
+    ...listConfiguredHooks(checkout.config, events),
+    ...(has(checkingOut) ? trackableHooks(checkout, events, writes) : []),
+    ...listProgramSettings(checkout.config, commands).filter(({ kind }) => !isSubmodule || kind === 'hook'),
+    ...(has(resumingCommands) ? listStoppedPrograms(checkout) : []),
+  ];
+}
+
+/** Every hook and program that these Git commands, such as `merge`, may run, whether or not it has been seen. */
+export function programsRunBy(
+  { checkouts = [] }: GitFolder,
+  commands: readonly string[],
+  { config, writes = [] }: Circumstances = {},
+): WriteProgram[] {
+  const programs = new Map<string, WriteProgram>();
+  for (const known of checkouts) {
+    const isFresh = config && known.path === '';
+    const checkout = isFresh
+      ? { ...known, config: [...config, ...known.config.filter(isConditional)] }
+      : known;
+    for (const { content, ...program } of programsOf(checkout, commands, writes)) {
+      const identity = [checkout.commonDir, program.kind, program.key, content ?? program.value];
+      const fingerprint = hash('sha256', JSON.stringify(identity));
+      programs.set(fingerprint, { ...program, fingerprint, ...(known.path && { submodule: known.path }) });
+    }
+  }
+  return [...programs.values()];
+}
+
+/** Every hook and program that any command could run here. */
+export function listPossiblePrograms(folder: GitFolder, config?: readonly ConfigEntry[]): WriteProgram[] {
+  return programsRunBy(folder, ['rebase', 'merge', 'push', 'submodule'], { config });
+}
+
+/**
+ * The names of the hooks, and of any other program that could write files, that these Git commands may run. The
+ * hooks of stock Git LFS are left out.
+ */
 export function hooksRunBy(
   repository: Repository,
   config: readonly ConfigEntry[],
   commands: readonly string[],
 ): string[] {
-  const folder = hooksFolder(repository, config);
-  const names = new Set(commands.flatMap((command) => hooksByCommand[command] ?? []));
-  return [...names].filter((name) => {
-    try {
-      accessSync(join(folder, name), constants.X_OK);
-      return true;
-    } catch {
-      return false;
-    }
-  });
+  const programs = programsRunBy(repository, commands, { config }).filter(({ kind }) => kind !== 'signing');
+  return [...new Set(programs.flatMap(({ key, events = [key] }) => events))];
 }

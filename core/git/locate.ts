@@ -5,7 +5,7 @@ import { type Message, msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 import type { Checkout } from './checkouts';
 import type { Repository } from './repository';
-import { listConfiguredPrograms } from './restriction';
+import { inspectConfiguration } from './restriction';
 import { gitFailure, readGit } from './run';
 import { requireSupportedGit } from './version';
 
@@ -93,7 +93,7 @@ async function requireOwnRoot({ root, gitDir }: Repository): Promise<void> {
 async function locateWithGit(folder: string): Promise<Repository> {
   const repository = await findWithGit(folder);
   if (repository.root !== folder) await requireOwnRoot(repository);
-  return { ...repository, untrusted: await listConfiguredPrograms(repository) };
+  return { ...repository, ...(await inspectConfiguration(repository)) };
 }
 
 async function locateWithoutGit(folder: string, withoutGit: Message): Promise<Repository> {

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { hasCode } from '../schemas/refusal';
 import { type Checkout, readIn } from './checkouts';
 import { type ConfigEntry, parseEntry } from './config';
+import { isFromRepository } from './config-entry';
 import { splitRecords } from './records';
 import { untilChanged } from './until-changed';
 
@@ -28,30 +29,40 @@ function includedFile({ key, value, file }: Placed): string | undefined {
   return isAbsolute(path) ? path : `${dirname(file)}/${path}`;
 }
 
+/** Where the user's own configuration is, or would be. */
+function usersFiles(): string[] {
+  const { GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME } = process.env;
+  const folder = XDG_CONFIG_HOME || join(homedir(), '.config');
+  return GIT_CONFIG_GLOBAL
+    ? [GIT_CONFIG_GLOBAL]
+    : [join(homedir(), '.gitconfig'), join(folder, 'git', 'config')];
+}
+
 /**
- * Every entry of a checkout's own configuration. A conditional include counts whether or not its condition
+ * Every entry of a checkout's configuration. One of its own conditional includes counts whether or not its condition
  * holds now, since switching branches can make it hold in the middle of a plan.
  */
-export const readOwnConfig = untilChanged(async (checkout: Checkout, watch): Promise<ConfigEntry[]> => {
+export const readCheckoutConfig = untilChanged(async (checkout: Checkout, watch): Promise<ConfigEntry[]> => {
   const { gitDir, commonDir } = checkout;
   for (const file of [join(commonDir, 'config'), join(gitDir, 'config.worktree'), join(gitDir, 'HEAD')])
     watch(file);
-  const entries = (await listPlaced(checkout, [])).filter(
-    ({ scope }) => scope === 'local' || scope === 'worktree',
-  );
+  for (const file of usersFiles()) watch(file);
+  const entries = await listPlaced(checkout, []);
   const read = new Set<string>();
   for (const entry of entries) {
     watch(entry.file);
     const included = includedFile(entry);
     if (!included) continue;
     watch(included);
+    if (!isFromRepository(entry)) continue;
     const real = await realpath(included).catch(() => null);
     if (!entry.key.startsWith('includeif.') || !real || read.has(real) || !(await stat(real)).isFile())
       continue;
     read.add(real);
     // Git would stop at a file that it cannot parse, before it ran anything.
     const unparsed = (error: unknown) => (hasCode(error, 'git_failed') ? [] : Promise.reject(error));
-    entries.push(...(await listPlaced(checkout, [`--file=${included}`]).catch(unparsed)));
+    const conditional = await listPlaced(checkout, [`--file=${included}`]).catch(unparsed);
+    entries.push(...conditional.map((one) => ({ ...one, scope: 'conditional' })));
   }
   return entries;
 });

@@ -36,7 +36,6 @@ const kinds: readonly ProgramKind[] = [
     harmless: /^(?:true|false)$/,
     off: (key) => ({ [key]: 'exit 1' }),
   },
-  { key: /^hook\..*\.command$/s, runsOn: 'read', off: (key) => ({ [key]: 'exit 0' }) },
   // Every read of a diff turns these off, even once they are trusted.
   { key: /^diff\.(?:external|.*\.(?:textconv|command))$/s, runsOn: 'read' },
   { key: /^core\.(?:sshcommand|gitproxy|askpass|alternaterefscommand)$/, runsOn: 'network' },

@@ -1,14 +1,17 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { trustHooks } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { sharedProject } from '../../testing/shared-project';
+import { openRepository } from '../settings/trust';
 import { locateRepository } from './locate';
 import { withoutLock } from './lock';
 import { deleteRemoteRef, type Push, pushRef } from './push';
 
 async function push(from: TestRepository, changes: Partial<Push> = {}) {
   const whole = { remote: 'origin', source: 'refs/heads/main', destination: 'refs/heads/main', ...changes };
-  return pushRef(withoutLock(await locateRepository(from.root)), whole);
+  await trustHooks(from);
+  return pushRef(withoutLock(await openRepository(from.root)), whole);
 }
 
 test('publishes an exact commit, and makes the branch follow it', async () => {

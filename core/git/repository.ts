@@ -1,11 +1,22 @@
 import type { ConfiguredProgram } from '../schemas/git';
 import type { Message } from '../schemas/message';
+import type { ConfigEntry } from './config-entry';
+
+/** A working tree with all of its configuration: the repository's own, whose path is empty, or a submodule's. */
+export interface ConfiguredCheckout extends Pick<Repository, 'root' | 'gitDir' | 'commonDir'> {
+  readonly path: string;
+  readonly config: readonly ConfigEntry[];
+}
 
 /** Where Git runs. A bare folder is enough for `init`, `clone` and finding a repository. */
 export interface GitFolder {
   readonly root: string;
   /** Programs that the repository's own configuration names and the user has not trusted. */
   readonly untrusted: readonly ConfiguredProgram[];
+  /** As of the last look. A write finds its hooks by them, and a read switches those off. */
+  readonly checkouts?: readonly ConfiguredCheckout[];
+  /** The user's folder that holds a file for each hook that a person has seen. Without it, none has been. */
+  readonly seenFolder?: string;
   /** What is wrong with Git, if it is missing or too old. It is then never started, and only `Reads` work. */
   readonly withoutGit?: Message;
   /** Git runs below the app's priority, where the many threads of a status would otherwise starve it. */

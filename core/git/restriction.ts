@@ -2,22 +2,30 @@ import type { ConfiguredProgram } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { listCheckouts, uninspectable } from './checkouts';
+import { isFromRepository } from './config-entry';
 import { needsGit } from './missing';
-import { readOwnConfig } from './own-config';
+import { readCheckoutConfig } from './own-config';
 import { programsAmong } from './programs';
-import type { GitFolder, Repository } from './repository';
+import type { ConfiguredCheckout, GitFolder, Repository } from './repository';
 
-/** The programs that the configuration of a repository, or of one of its submodules, would have Git run. */
-export async function listConfiguredPrograms(repository: Repository): Promise<ConfiguredProgram[]> {
+/** Reads the configuration of a repository and its submodules, with the programs that it has reads and fetches run. */
+export async function inspectConfiguration(repository: Repository) {
   const programs = new Map<string, ConfiguredProgram>();
+  const checkouts: ConfiguredCheckout[] = [];
   for await (const { path, checkout } of listCheckouts(repository)) {
-    for (const program of programsAmong(await readOwnConfig(checkout))) {
-      if (program.key.includes('\uFFFD')) throw uninspectable(program.key);
+    const config = await readCheckoutConfig(checkout);
+    checkouts.push({ ...checkout, path, config });
+    const own = config.filter(isFromRepository);
+    const named = programsAmong(own);
+    const hooks = own.filter(({ key }) => key.startsWith('hook.'));
+    const garbled = [...named, ...hooks].find(({ key }) => key.includes('\uFFFD'));
+    if (garbled) throw uninspectable(garbled.key);
+    for (const program of named) {
       const placed = path ? { ...program, submodule: path } : program;
       programs.set(JSON.stringify(placed), placed);
     }
   }
-  return [...programs.values()];
+  return { checkouts, untrusted: [...programs.values()] };
 }
 
 /** Why the repository may only be read, if that is so. */
@@ -29,5 +37,16 @@ export function whyReadOnly({ untrusted, withoutGit }: GitFolder): Refusal | und
     'untrusted',
     msg`This repository's own configuration names programs that you have not trusted: ${[...keys].join(', ')}.`,
     msg`Review them in the window, or with "gitmanager trust". Until then the repository is read-only.`,
+  );
+}
+
+/** Why no remote may be contacted, if that is so. */
+export function whyOffline({ untrusted }: GitFolder): Refusal | undefined {
+  if (untrusted.length === 0) return undefined;
+  const keys = untrusted.map(({ key }) => key).join(', ');
+  return new Refusal(
+    'untrusted',
+    msg`This repository's own configuration names programs that you have not trusted: ${keys}.`,
+    msg`Review them in the window, or with "gitmanager trust". Until then no remote is contacted.`,
   );
 }

@@ -2,6 +2,8 @@ import { rmSync } from 'node:fs';
 import { getPriority } from 'node:os';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { trustHooks } from '../../testing/plans';
+import { openRepository } from '../settings/trust';
 import { locateRepository } from './locate';
 import { withWriteLock } from './lock';
 import { inBatches, streamRecords } from './records';
@@ -56,7 +58,8 @@ test("cancelling a write ends its hook, which never sees Electron's mode or the 
     printed += text;
     controller.abort();
   };
-  const commit = withWriteLock(await locateRepository(git.root), (lock) =>
+  await trustHooks(git);
+  const commit = withWriteLock(await openRepository(git.root), (lock) =>
     writeGit(lock, ['commit', '--allow-empty', '-m', 'x'], { signal: controller.signal, onProgress }),
   );
   await expect(commit).rejects.toMatchObject({ name: 'AbortError' });
@@ -67,7 +70,8 @@ test("a hook's terminal escapes reach neither progress nor the failure", async (
   const git = sandbox.repository();
   git.script('.git/hooks/pre-commit', String.raw`printf '\033[K\033[31mred\033[0m\n'; exit 1`);
   const printed: string[] = [];
-  const commit = withWriteLock(await locateRepository(git.root), (lock) =>
+  await trustHooks(git);
+  const commit = withWriteLock(await openRepository(git.root), (lock) =>
     writeGit(lock, ['commit', '--allow-empty', '-m', 'x'], { onProgress: (text) => printed.push(text) }),
   );
   await expect(commit).rejects.toMatchObject({ output: 'red' });

@@ -5,13 +5,16 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
+import { hooksOff } from './configured-hooks';
 import { readEnvironment, withConfig, writeEnvironment } from './environment';
+import { eventsOf } from './hook-events';
 import type { WriteLock } from './lock';
 import { loginPath } from './login-path';
 import { needsGit } from './missing';
 import { redactUrls } from './redact';
 import type { GitFolder } from './repository';
 import { isShareSpent, spendShare } from './turn-share';
+import { programsOfRun, requireSeen } from './unseen';
 
 export interface GitOptions {
   signal?: AbortSignal | undefined;
@@ -24,7 +27,7 @@ export interface GitOptions {
   stdinPaths?: readonly string[];
   /** Exit codes besides 0 that the caller expects, and will read from the result. */
   expect?: readonly number[];
-  /** For a write that is our own bookkeeping, and stands for no command of the user's. */
+  /** For a write that is our own bookkeeping, and stands for no command of the user's. No hook of any kind runs. */
   withoutHooks?: boolean;
   /** Receives standard error as it comes: progress, and what hooks print. */
   onProgress?: ((text: string) => void) | undefined;
@@ -195,13 +198,18 @@ export async function readText(
   return (await readGit(folder, args, options)).stdout.toString().replace(/\n$/, '');
 }
 
-/** Runs a command that changes the repository, with the user's hooks and configuration. */
+/**
+ * Runs a command that changes the repository, with the user's hooks and configuration. It is refused if it could
+ * run a hook or a program that came with the repository and that no person has seen.
+ */
 export async function writeGit(
   lock: WriteLock<GitFolder>,
   args: readonly string[],
   options: GitOptions = {},
 ): Promise<GitResult> {
   const environment = writeEnvironment(await loginPath());
-  const config = { ...(options.withoutHooks && { 'core.hooksPath': '/dev/null' }), ...options.config };
+  const hasHooks = !options.withoutHooks && eventsOf(args[0] ?? '').length > 0;
+  requireSeen(lock.repository, programsOfRun(lock.repository, args, hasHooks));
+  const config = { ...(!hasHooks && hooksOff(lock.repository)), ...options.config };
   return collect(spawnGit(lock.repository, args, environment, { ...options, config }));
 }

@@ -24,7 +24,7 @@ export function scratchIndex(folder: string) {
 
 /** Where to run Git, and with what environment, so that it takes `root` for the working tree. */
 export function borrowedTree(repository: Repository, root: string) {
-  const folder: GitFolder = { root, untrusted: repository.untrusted };
+  const folder: GitFolder = { ...repository, root };
   return { folder, env: { GIT_DIR: repository.gitDir, GIT_WORK_TREE: root } };
 }
 

@@ -4,7 +4,7 @@ import { updateRefs } from '../git/update-ref';
 
 const namespace = 'refs/gitmanager/keep';
 /** Reading the journal can move these refs, and a read runs no hook. */
-const withoutHooks = { config: { 'core.hooksPath': '/dev/null' } };
+const withoutHooks = { withoutHooks: true };
 
 function refFor(pin: string): string {
   return `${namespace}/${pin.replace('^1', '-base')}`;

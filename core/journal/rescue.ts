@@ -12,7 +12,7 @@ const commitByHand = /^commit(?: \((?:amend|initial)\))?: (.*)/;
 
 function keepOnBranch(lock: WriteLock, tip: string): Promise<void> {
   const name = `refs/heads/before-going-back-${shortId(tip)}`;
-  return updateRefs(lock, [{ name, to: tip }], 'gitmanager: keep later commits');
+  return updateRefs(lock, [{ name, to: tip }], 'gitmanager: keep later commits', { withoutHooks: true });
 }
 
 /** Commits made by hand while a rebase has stopped are on no branch, so aborting it would leave them behind. */

@@ -52,15 +52,17 @@ async function restoreRefs(lock: WriteLock, { refs, head }: State, now: Checkpoi
   // One transaction cannot delete `a` and create `a/b`.
   const blocks = collidesWith(updates.filter(({ from }) => from === null).map(({ name }) => name));
   const inTheWay = updates.filter(({ name, to }) => to === null && blocks(name));
-  await updateRefs(lock, inTheWay, reason);
+  await updateRefs(lock, inTheWay, reason, { withoutHooks: true });
   await updateRefs(
     lock,
     updates.filter((update) => !inTheWay.includes(update)),
     reason,
+    { withoutHooks: true },
   );
   if (head?.ref && head.ref !== now.head.ref)
-    await writeGit(lock, ['symbolic-ref', '-m', reason, 'HEAD', head.ref]);
-  if (head && !head.ref && head.commit) await updateRefs(lock, [{ name: 'HEAD', to: head.commit }], reason);
+    await writeGit(lock, ['symbolic-ref', '-m', reason, 'HEAD', head.ref], { withoutHooks: true });
+  if (head && !head.ref && head.commit)
+    await updateRefs(lock, [{ name: 'HEAD', to: head.commit }], reason, { withoutHooks: true });
 }
 
 /** Git takes a remote that it does not know for an address, so the store cannot supply one. */
@@ -88,7 +90,11 @@ function markIntentToAdd(lock: WriteLock, paths: readonly string[]): Promise<unk
       writeFileSync(join(scratch, path), '');
     }
     const { env } = borrowedTree(lock.repository, scratch);
-    return writeGit(lock, ['add', '--intent-to-add', '--force', '--sparse'], { env, stdinPaths: paths });
+    return writeGit(lock, ['add', '--intent-to-add', '--force', '--sparse'], {
+      env,
+      stdinPaths: paths,
+      withoutHooks: true,
+    });
   });
 }
 
@@ -108,12 +114,18 @@ async function restoreIndex(lock: WriteLock, target: State, now: Checkpoint): Pr
   const mark = async (option: string, paths: string[]) => {
     const input = paths.map((path) => `${path}\0`).join('');
     // A path that has left the index since cannot be marked, and has no need to be.
-    if (input) await writeGit(lock, ['update-index', option, '-z', '--stdin'], { input, expect: [128] });
+    if (input)
+      await writeGit(lock, ['update-index', option, '-z', '--stdin'], {
+        input,
+        expect: [128],
+        withoutHooks: true,
+      });
   };
 
   if (index.size > 0) {
     await writeGit(lock, ['update-index', '-z', '--index-info'], {
       input: indexInfo(lock.repository, index),
+      withoutHooks: true,
     });
   }
   const stillFlagged = [...flags.keys()].filter((path) => now.flags.has(path) && !index.has(path));
@@ -123,6 +135,7 @@ async function restoreIndex(lock: WriteLock, target: State, now: Checkpoint): Pr
   if (index.size > 0 || target.files.size > 0) {
     await writeGit(lock, ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], {
       expect: [1],
+      withoutHooks: true,
     });
   }
   await mark('--assume-unchanged', having('assume-unchanged', 'both'));

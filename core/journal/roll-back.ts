@@ -13,11 +13,11 @@ import { changeSince } from './snapshot';
 /** `--quit` forgets the operation and touches no file, unlike `--abort`, which resets them all. */
 async function forgetOperation(lock: WriteLock, { operation }: Checkpoint): Promise<void> {
   if (operation === 'rebase') {
-    await writeGit(lock, ['rebase', '--quit']);
-    await updateRefs(lock, [{ name: 'REBASE_HEAD', to: null }], 'gitmanager: abort');
+    await writeGit(lock, ['rebase', '--quit'], { withoutHooks: true });
+    await updateRefs(lock, [{ name: 'REBASE_HEAD', to: null }], 'gitmanager: abort', { withoutHooks: true });
   }
   // This clears a merge's and a revert's notes too.
-  await writeGit(lock, ['cherry-pick', '--quit']);
+  await writeGit(lock, ['cherry-pick', '--quit'], { withoutHooks: true });
 }
 
 /** Puts everything back as a run's snapshot has it. What that overwrites gets a journal entry of its own. */

@@ -37,10 +37,11 @@ export function stashesToRewrite(now: readonly Stash[], wanted: readonly Stash[]
 
 export async function restoreStashes(lock: WriteLock, now: readonly Stash[], wanted: readonly Stash[]) {
   const { off, on } = stashesToRewrite(now, wanted);
-  for (const _ of off) await writeGit(lock, ['stash', 'drop', '--quiet']);
+  for (const _ of off) await writeGit(lock, ['stash', 'drop', '--quiet'], { withoutHooks: true });
   for (const { id, message, date } of on.toReversed()) {
     await writeGit(lock, ['update-ref', '--create-reflog', '-m', message || 'stash', 'refs/stash', id], {
       env: date ? { GIT_COMMITTER_DATE: `@${date}` } : {},
+      withoutHooks: true,
     });
   }
 }

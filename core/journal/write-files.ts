@@ -168,7 +168,7 @@ export async function checkOutFiles(lock: WriteLock, files: Files): Promise<void
   await withScratchFolder(async (scratch) => {
     const options = scratchIndex(scratch);
     const input = indexInfo(lock.repository, entries);
-    await writeGit(lock, ['update-index', '-z', '--index-info'], { ...options, input });
-    await writeGit(lock, ['checkout-index', '--all', '--force'], options);
+    await writeGit(lock, ['update-index', '-z', '--index-info'], { ...options, input, withoutHooks: true });
+    await writeGit(lock, ['checkout-index', '--all', '--force'], { ...options, withoutHooks: true });
   });
 }

@@ -11,6 +11,7 @@ import { newStoreId } from '../journal/store';
 import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
+import { markSeen } from '../settings/trust';
 import { type Assessment, assess } from './card';
 import { findUnfinished, finishRun, unfinishedRefusal } from './finish';
 import { getPlan } from './queue';
@@ -51,13 +52,22 @@ async function stoppedAtConflict(repository: Repository): Promise<boolean> {
   return now.operation !== null && conflictedPaths(now).length > 0;
 }
 
-/** Snapshots, runs and records a plan. If it fails, everything is put back first. */
-export async function runPlan(lock: WriteLock, plan: StoredPlan, options: RunOptions): Promise<void> {
+/**
+ * Snapshots, runs and records a plan. If it fails, everything is put back first. With `isCardApproved` a person has
+ * just approved its card, and so has seen the hooks that it names. Finishing after a crash shows no card.
+ */
+export async function runPlan(
+  lock: WriteLock,
+  plan: StoredPlan,
+  options: RunOptions,
+  isCardApproved = false,
+): Promise<void> {
   const { repository } = lock;
   const { signal } = options;
   await waitForIndex(repository);
   const now = await readCheckpoint(repository, signal);
-  const { card, rehearsal, scope } = await assessAgain({ repository, now, signal }, plan);
+  const { card, rehearsal, scope, programs } = await assessAgain({ repository, now, signal }, plan);
+  if (isCardApproved) markSeen(programs);
   const { pause, pushes } = rehearsal;
   const facts = {
     id: newStoreId(),
@@ -137,7 +147,7 @@ export async function approvePlan(
           msg`Approve it on its own card, or with "gitmanager plan approve".`,
         );
       }
-      if (plan) await runPlan(lock, plan, options);
+      if (plan) await runPlan(lock, plan, options, true);
     },
     options.signal,
   );

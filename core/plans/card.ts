@@ -1,11 +1,12 @@
 import { hash } from 'node:crypto';
 import { readText } from '../git/run';
 import type { Scope } from '../journal/snapshot';
-import { refLabel } from '../schemas/git';
+import { refLabel, type WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import type { Card } from '../schemas/plan';
 import { hasCode } from '../schemas/refusal';
 import { isProtectedBranch, readTeamRules } from '../settings/team-rules';
+import { listPrograms, programWarnings } from './card-programs';
 import { type HistoryPreview, previewHistory } from './history-preview';
 import { rehearse } from './operations/table';
 import type { Rehearsal, Stage } from './rehearsal';
@@ -18,6 +19,8 @@ export interface Assessment {
   card: Card;
   rehearsal: Rehearsal;
   scope: Scope;
+  /** The hooks and programs that the card names. */
+  programs: WriteProgram[];
 }
 
 export function versionOf(facts: unknown): string {
@@ -63,6 +66,8 @@ export async function assess(stage: Stage, operation: Planned): Promise<Assessme
   const rehearsal = await rehearse(stage, operation);
   const result = (rehearsal.head ?? now.head).commit;
   const conflict = rehearsal.foresight?.conflict;
+  const programs = listPrograms(stage, rehearsal);
+  const fingerprints = programs.map(({ fingerprint }) => fingerprint);
   const [stakes, history, tree, protections, unforeseen] = await Promise.all([
     weighStakes(stage, rehearsal),
     previewHistory(stage, rehearsal),
@@ -70,25 +75,30 @@ export async function assess(stage: Stage, operation: Planned): Promise<Assessme
       ? readText(repository, ['rev-parse', `${result}^{tree}`], { signal })
       : repository.emptyTree,
     protectedBranchWarnings(stage, rehearsal),
-    listUnforeseen(stage, rehearsal),
+    listUnforeseen(stage, rehearsal, programs),
   ]);
   const { scope, dependsOn: _, ...files } = stakes;
   const card: Card = {
     summary: rehearsal.summary,
     commands: rehearsal.commands,
     undoable: rehearsal.pushes === undefined,
-    version: versionOf([operation, boundTo(stage, rehearsal, stakes, history)]),
+    version: versionOf([operation, boundTo(stage, rehearsal, stakes, history), ...fingerprints]),
     preview: {
       conflicts: conflict ? [conflict] : [],
       resultTree: conflict ? null : tree,
       ...history,
       ...files,
-      warnings: [...protections, ...(rehearsal.warnings ?? []), ...carryWarnings(stakes)],
+      warnings: [
+        ...protections,
+        ...(rehearsal.warnings ?? []),
+        ...carryWarnings(stakes),
+        ...programWarnings(stage, programs),
+      ],
       unforeseen,
       diff:
         rehearsal.diff ??
         (result && !conflict && result !== now.head.commit ? { from: now.head.commit, to: result } : null),
     },
   };
-  return { card, rehearsal, scope };
+  return { card, rehearsal, scope, programs };
 }

@@ -1,4 +1,6 @@
+import { listPossiblePrograms } from '../git/hooks';
 import type { Repository } from '../git/repository';
+import { withoutSeen } from '../git/unseen';
 import { type Checkpoint, changedPaths, readCheckpoint } from '../journal/checkpoint';
 import { Disk, inTurns } from '../journal/disk';
 import {
@@ -42,7 +44,8 @@ async function conditionsOf({ repository, now, signal }: Stage, files: readonly 
     const stats = disk.stat(path);
     stamps.push([stats?.ctimeMs, stats?.size, stats?.ino]);
   }
-  return versionOf([now, repository.untrusted, stamps]);
+  const programs = listPossiblePrograms(repository, now.config);
+  return versionOf([now, repository.untrusted, stamps, programs, withoutSeen(repository, programs).length]);
 }
 
 async function currentCard(stage: Stage, { id, operation }: StoredPlan): Promise<Card> {

@@ -23,6 +23,8 @@ export interface Stage {
 export interface Rehearsal {
   summary: Message;
   commands: string[];
+  /** Git commands that an approval can add, such as `commit`. The card names their hooks too. */
+  optionalCommands?: readonly string[];
   /** What its names resolved to. The plan is stale once this differs. */
   dependsOn: unknown;
   /** HEAD and the refs afterwards. A commit that does not exist yet has a stand-in. */

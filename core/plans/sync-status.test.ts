@@ -52,8 +52,9 @@ test('a sync foresees its conflict, and pushes once that is resolved', async () 
   expect(ours.git('show', ':notes.txt')).toBe('staged');
 });
 
-async function divergedSync(files: Record<string, string>) {
+async function divergedSync(files: Record<string, string>, prePush?: string) {
   const clones = await twoClones();
+  if (prePush) clones.ours.script('.git/hooks/pre-push', prePush);
   clones.theirs.commit('theirs', { 'notes.txt': 'theirs\n' });
   clones.ours.commit('ours', files);
   clones.receive();
@@ -67,8 +68,10 @@ async function divergedSync(files: Record<string, string>) {
 }
 
 test.skipIf(process.platform === 'win32')('a sync that is killed before its push is not done', async () => {
-  const { remote, ours, repository, before, plan, states } = await divergedSync({ other: 'other' });
-  ours.script('.git/hooks/pre-push', 'kill -9 "$(cat .git/pid)"; exit 1');
+  const { remote, ours, repository, before, plan, states } = await divergedSync(
+    { other: 'other' },
+    'kill -9 "$(cat .git/pid)"; exit 1',
+  );
   const { signal } = await start(ours, ['plan', 'approve', plan.id], {}, 'echo $$ > .git/pid;');
   expect([signal, subjects(remote, 'main')[0], ...(await states())]).toEqual([
     'SIGKILL',
@@ -82,8 +85,10 @@ test.skipIf(process.platform === 'win32')('a sync that is killed before its push
 });
 
 test('a sync is running until the remote has accepted its push', async () => {
-  const { ours, repository, plan, states } = await divergedSync({ other: 'other' });
-  ours.script('.git/hooks/pre-push', 'echo pushing >&2; until [ -e .git/go ]; do sleep 0.05; done');
+  const { ours, repository, plan, states } = await divergedSync(
+    { other: 'other' },
+    'echo pushing >&2; until [ -e .git/go ]; do sleep 0.05; done',
+  );
   const pushing = Promise.withResolvers<void>();
   const onProgress = (text: string) => text.includes('pushing') && pushing.resolve();
   const approved = approvePlan(repository, plan.id, { onProgress });

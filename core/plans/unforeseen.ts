@@ -1,18 +1,22 @@
-import { hooksRunBy } from '../git/hooks';
 import { changedPaths } from '../journal/checkpoint';
+import type { WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
-import { commandNames, type Rehearsal, type Stage } from './rehearsal';
+import { programNotes } from './card-programs';
+import type { Rehearsal, Stage } from './rehearsal';
 
 /** What the rehearsal cannot know. */
-export function listUnforeseen(stage: Stage, rehearsal: Rehearsal): Message[] {
+export function listUnforeseen(
+  stage: Stage,
+  rehearsal: Rehearsal,
+  programs: readonly WriteProgram[],
+): Message[] {
   const { repository, now } = stage;
   const notes = [...(rehearsal.unforeseen ?? [])];
   if (rehearsal.foresight?.conflict) {
     notes.push(msg`What follows the conflict depends on how you resolve it.`);
     if (changedPaths(now).length > 0) notes.push(msg`Your uncommitted work may conflict with the result.`);
   }
-  const hooks = hooksRunBy(repository, now.config, commandNames(rehearsal));
-  if (hooks.length > 0) notes.push(msg`These hooks may run, and were not rehearsed: ${hooks.join(', ')}.`);
+  notes.push(...programNotes(programs));
 
   const drivers = now.config.flatMap(({ key }) => /^merge\.(.+)\.driver$/.exec(key)?.[1] ?? []);
   if (!rehearsal.carries || drivers.length === 0) return notes;

@@ -124,3 +124,25 @@ export interface ConfiguredProgram {
   /** The path of the submodule whose configuration names it. */
   submodule?: string | undefined;
 }
+
+/** A hook, or another program, that Git may run while it changes a repository. */
+export interface WriteProgram {
+  /** `incoming` is a hook among the working files that the operation itself will add or change. */
+  kind: 'hook' | 'incoming' | 'signing' | 'other';
+  /** A hook file's event, such as `pre-commit`; a setting's key; or the part of a stopped operation. */
+  key: string;
+  /** A hook file's path, or else the command. */
+  value: string;
+  /** When a hook in the configuration runs. */
+  events?: string[];
+  /** The start of a hook file, if that is text. */
+  script?: string;
+  submodule?: string;
+  /** It is the user's own and did not come with the repository, so nobody is asked about it. */
+  isUsers: boolean;
+  /** Names it within its repository, and changes when its command or its file does. */
+  fingerprint: string;
+}
+
+/** `content` stands for the bytes of a hook file. */
+export type FoundProgram = Omit<WriteProgram, 'fingerprint' | 'submodule'> & { content?: string };

@@ -1,3 +1,5 @@
+import type { WriteProgram } from './git';
+
 export interface Remote {
   name: string;
   /** Without its password. */
@@ -11,6 +13,8 @@ export type Question =
   | { kind: 'login'; address: string; username: string }
   | { kind: 'passphrase'; key: string; wasWrong: boolean }
   | { kind: 'hostKey'; host: string; fingerprint: string; text: string }
+  /** Whether Git may run these hooks and programs of the repository. */
+  | { kind: 'hooks'; programs: readonly WriteProgram[] }
   /** In the program's own words. A `notice` needs no answer, and goes when the program is done with it. */
   | { kind: 'secret' | 'confirm' | 'notice'; text: string };
 

@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { locateRepository } from '../git/locate';
 import type { Repository } from '../git/repository';
-import { listConfiguredPrograms } from '../git/restriction';
+import { inspectConfiguration } from '../git/restriction';
 import { requireSupportedGit } from '../git/version';
-import type { ConfiguredProgram } from '../schemas/git';
-import { repositoryFolder } from './home';
+import type { ConfiguredProgram, WriteProgram } from '../schemas/git';
+import { homeFolder, repositoryFolder } from './home';
 import { storedFile } from './stored-file';
 
 const format = { version: 1, schema: z.object({ programs: z.array(z.string()) }), initial: { programs: [] } };
@@ -24,15 +25,20 @@ function fingerprint({ key, value, submodule }: ConfiguredProgram): string {
   return hash('sha256', [key, value, ...(submodule ? [submodule] : [])].join('\0'));
 }
 
-function withoutTrusted(repository: Repository, programs: readonly ConfiguredProgram[]): Repository {
-  const trusted = new Set(programs.length > 0 ? trustFile(repository).read().programs : []);
-  return { ...repository, untrusted: programs.filter((program) => !trusted.has(fingerprint(program))) };
+/** It is not kept by repository, so that a submodule's hook counts as seen whichever repository showed it. */
+function seenFolder(): string {
+  return join(homeFolder(), 'seen-hooks');
+}
+
+function withTrust(repository: Repository): Repository {
+  const trusted = new Set(repository.untrusted.length > 0 ? trustFile(repository).read().programs : []);
+  const untrusted = repository.untrusted.filter((program) => !trusted.has(fingerprint(program)));
+  return { ...repository, untrusted, seenFolder: seenFolder() };
 }
 
 /** Opens the repository that holds a path, with the programs that the user has trusted switched on. */
 export async function openRepository(path: string): Promise<Repository> {
-  const repository = await locateRepository(path);
-  return withoutTrusted(repository, repository.untrusted);
+  return withTrust(await locateRepository(path));
 }
 
 /** The repository as its configuration, the user's trust and the installed Git stand now. */
@@ -40,7 +46,7 @@ export async function refreshTrust(repository: Repository): Promise<Repository> 
   if (repository.withoutGit) {
     return (await requireSupportedGit().catch(() => null)) ? openRepository(repository.root) : repository;
   }
-  return withoutTrusted(repository, await listConfiguredPrograms(repository));
+  return withTrust({ ...repository, ...(await inspectConfiguration(repository)) });
 }
 
 /** Trusts exactly the programs that the user was shown. Trust in one lapses when its command changes. */
@@ -48,4 +54,13 @@ export function trustPrograms(repository: Repository, shown: readonly Configured
   trustFile(repository).update(({ programs }) => ({
     programs: [...new Set([...programs, ...shown.map(fingerprint)])],
   }));
+}
+
+/** Records that a person was shown these hooks and programs and let them run. It lapses for one that changes. */
+export function markSeen(shown: readonly WriteProgram[]): void {
+  for (const { isUsers, fingerprint: name } of shown) {
+    if (isUsers) continue;
+    mkdirSync(seenFolder(), { recursive: true, mode: 0o700 });
+    writeFileSync(join(seenFolder(), name), '');
+  }
 }

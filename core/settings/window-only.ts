@@ -3,7 +3,7 @@ import { approvalModeSchema } from '../schemas/edit';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { SettingKey, Settings } from '../schemas/settings';
-import { previewSettings, readSettings, type SettingChanges } from './settings';
+import { previewSettings, type SettingChanges } from './settings';
 
 type IsHarmless<Key extends SettingKey> = (before: Settings[Key], after: Settings[Key]) => boolean;
 
@@ -32,18 +32,12 @@ function loosens<Key extends SettingKey>(key: Key, before: Settings, after: Sett
   return !guardsNothing.test(key) && !(tightens[key] ?? Object.is)(before[key], after[key]);
 }
 
-function windowOnly(cause: Message): Refusal {
+export function windowOnly(cause: Message): Refusal {
   return new Refusal(
     'not_allowed',
     cause,
     msg`Do it in the window. Only there can plans.windowOnly be turned off, in Settings.`,
   );
-}
-
-/** For whatever the command line does that approves, undoes or trusts. */
-export function refuseIfWindowOnly(repository: Repository): void {
-  if (!readSettings(repository)['plans.windowOnly']) return;
-  throw windowOnly(msg`plans.windowOnly is on, so the command line cannot approve, undo or trust anything.`);
 }
 
 /** A global change is held against every repository that it would reach, from whatever folder it is made. */

@@ -3,6 +3,7 @@ import { maskSecrets } from '../reader/masking';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
+import { guard } from '../settings/guard';
 import { refreshTrust } from '../settings/trust';
 import { maskProse, withoutSecrets } from './outgoing';
 import { offeredTools, tools } from './table';
@@ -30,6 +31,7 @@ async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise
   context.signal?.throwIfAborted();
   if (tool.needs === 'content') requireSharing(context.repository, tool.name);
   const repository = await refreshTrust(context.repository);
+  guard(tool.effect, 'tool', repository);
   const result = await tool.call(withoutNulls(args ?? {}), { ...context, repository });
   return withoutSecrets(result, tool.needs === 'content' ? maskSecrets : maskProse);
 }
@@ -40,7 +42,7 @@ export async function callTool(name: string, args: unknown, context: ToolContext
     const tool = findTool(name, context);
     const call = () => callNow(tool, args, context);
     // Queueing a plan may wait for a write, so it never holds a read's turn.
-    return await (tool.needs === 'queue' ? call() : inTurn(call));
+    return await (tool.effect === 'propose' ? call() : inTurn(call));
   } catch (error) {
     // Without its `output`: what a filter or a merge driver printed can quote a withheld file.
     const { code, message, hint } = Refusal.from(error);

@@ -26,6 +26,7 @@ function changesOf({ id, parents }: Commit): Comparison {
 const getStatus = defineTool({
   name: 'get_status',
   description: 'The branch, any stopped operation, and the staged, unstaged and untracked files, 500 a page.',
+  effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ skip: skipArgument }),
   output: statusSchema.extend({
@@ -45,6 +46,7 @@ const getStatus = defineTool({
 const getCommit = defineTool({
   name: 'get_commit',
   description: 'One commit: its author, its whole message and the files that it changed, 500 a page.',
+  effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ rev: revisionArgument, skip: skipArgument }),
   output: commitResultSchema,
@@ -97,6 +99,7 @@ const getDiff = defineTool({
   name: 'get_diff',
   description:
     'The changed lines of a commit (rev), between two commits (from, to), or by default of all uncommitted work. Cite removed lines with oldCitation.',
+  effect: 'read',
   needs: 'content',
   input: diffInput,
   output: diffResultSchema,

@@ -11,7 +11,8 @@ export const editTools: Tool[] = [
       'Queues changes to files as one plan for the user to approve; it is applied only if the checks pass. ' +
       'Each edit has oldString and newString, or delete, or renameTo, and sees the result of those before it. ' +
       'Read the file first. No placeholders.',
-    needs: 'queue',
+    effect: 'propose',
+    needs: 'metadata',
     offeredWith: 'edits.enabled',
     input: editRequestSchema,
     output: toolPlanSchema,

@@ -23,6 +23,7 @@ const reviewChanges = defineTool({
   name: 'review_changes',
   description:
     'Reviews what get_diff shows, as of that change: the symbols added, removed, moved or changed, some of their callers and tests, and the risks. The most important come first.',
+  effect: 'read',
   needs: 'content',
   input: diffInput,
   output: reviewResultSchema,
@@ -46,6 +47,7 @@ const reviewChanges = defineTool({
 const getRoutes = defineTool({
   name: 'get_routes',
   description: 'HTTP routes, and MCP tools (method TOOL), with their handlers.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({ skip: skipArgument }),
   output: z.object({ routes: z.array(routeSchema), total: z.number(), nextSkip: nextSkipSchema }),
@@ -57,6 +59,7 @@ const getHotspots = defineTool({
   name: 'get_hotspots',
   description:
     'Functions that are much used, often changed and little tested, riskiest first; and import cycles.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({ skip: skipArgument }),
   output: z.object({
@@ -72,6 +75,7 @@ const getHotspots = defineTool({
 const queryGraph = defineTool({
   name: 'query_graph',
   description: `Runs one read-only Cypher query, within 10 s and 500 rows. Schema: ${cypherSchema.join('; ')}.`,
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({ cypher: z.string().max(10_000) }),
   output: cypherResultSchema,
@@ -81,6 +85,7 @@ const queryGraph = defineTool({
 const listRepositories = defineTool({
   name: 'list_repositories',
   description: 'The repositories being served. Each is indexed when its graph is first asked for.',
+  effect: 'read',
   needs: 'metadata',
   input: z.strictObject({}),
   output: z.object({

@@ -25,6 +25,7 @@ const branchesPerPage = 200;
 const getHistory = defineTool({
   name: 'get_history',
   description: 'Commits, newest first. The filters combine, and ignore case.',
+  effect: 'read',
   needs: 'metadata',
   input: z.strictObject({
     rev: revisionArgument.default('HEAD').describe('The commit to go back from'),
@@ -48,6 +49,7 @@ const getHistory = defineTool({
 const getBlame = defineTool({
   name: 'get_blame',
   description: 'The commit that last changed each line of a file, 500 lines a page.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({
     path: pathArgument.min(1),
@@ -103,6 +105,7 @@ const getBlame = defineTool({
 const getBranches = defineTool({
   name: 'get_branches',
   description: 'Local branches, then remote ones, each newest first, 200 a page.',
+  effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ skip: skipArgument }),
   output: z.object({

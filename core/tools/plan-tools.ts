@@ -48,6 +48,7 @@ export const planTools: Tool[] = [
     description:
       'How the current branch differs from its upstream, as of the last fetch: incoming and outgoing commits, ' +
       'files that both sides touched, whether the remote was force-pushed, and predicted conflicts.',
+    effect: 'read',
     needs: 'metadata',
     input: z.object({}),
     output: syncStatusSchema,
@@ -59,7 +60,8 @@ export const planTools: Tool[] = [
       'Rehearses a Git operation and queues it for the user to approve. Nothing runs, and no tool can approve it. ' +
       'The preview says what will conflict, which commits are lost or rewritten, and which files are at risk. ' +
       'Uncommitted work is set aside and given back, so it needs no stash.',
-    needs: 'queue',
+    effect: 'propose',
+    needs: 'metadata',
     input: z.object({
       operation: operationSchema,
       reason: z.string().max(2000).default('').describe('Why, in a sentence or two for the user'),
@@ -71,6 +73,7 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'list_plans',
     description: `The plans of this working tree with their states, newest first, ${plansPerPage} a page.`,
+    effect: 'read',
     needs: 'metadata',
     input: z.object({ skip: z.int().min(0).default(0) }),
     output: z.object({ plans: z.array(toolPlanSchema), nextSkip: z.int().nullable() }),
@@ -83,6 +86,7 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'get_plan',
     description: 'One plan as it stands now: pending, stale, paused at a conflict, done, and so on.',
+    effect: 'read',
     needs: 'metadata',
     input: z.object({ id: z.string() }),
     output: toolPlanSchema,

@@ -42,6 +42,7 @@ const getProjectOverview = defineTool({
   name: 'get_project_overview',
   description:
     "The project's size, top folders, file types, manifests, entry points, most used symbols and the start of its README. Start here.",
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({ rev: revArgument }),
   output: z.object({
@@ -70,6 +71,7 @@ const getProjectOverview = defineTool({
 const listFilesTool = defineTool({
   name: 'list_files',
   description: 'Lists files and folders in path order, 200 a page. Ignored and secret files are left out.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({
     directory: directoryArgument,
@@ -101,6 +103,7 @@ const listFilesTool = defineTool({
 const searchCode = defineTool({
   name: 'search_code',
   description: 'Finds the lines that hold a text, in the whole repository, in path order, 100 a page.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({
     query: z
@@ -132,6 +135,7 @@ const readFile = defineTool({
   name: 'read_file',
   description:
     "Reads a text file of up to 1 MB or a PDF's text, at most 200 lines and 16,000 characters a call; or shows a picture.",
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({
     path: pathArgument.min(1),
@@ -153,6 +157,7 @@ const readFile = defineTool({
 const glob = defineTool({
   name: 'glob',
   description: 'Files by name, newest first, 200 a page.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({
     pattern: pathArgument.min(1).describe('From the root, such as **/*.{ts,tsx}'),
@@ -170,6 +175,7 @@ const glob = defineTool({
 const readManyFiles = defineTool({
   name: 'read_many_files',
   description: "read_file's first page of up to 50 files, 60,000 characters in all.",
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({
     paths: z.array(pathArgument.min(1)).min(1).max(100).describe('Files, folders or globs'),

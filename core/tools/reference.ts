@@ -13,10 +13,10 @@ The assistant, \`gitmanager tool\` and the MCP server share these tools, and [on
 - An argument that is \`null\` counts as left out. A field that ends in \`?\` is optional.
 - No tool approves a plan, undoes one, changes a setting or runs a command.`;
 
-const accessNotes: Record<Tool['needs'], string> = {
+const accessNotes: Record<Tool['needs'] | 'propose', string> = {
   metadata: 'It works with `sharing.content` off.',
   content: 'It is refused with `sharing.content` off.',
-  queue: 'It queues a plan, and runs nothing.',
+  propose: 'It queues a plan, and runs nothing.',
 };
 
 function typeOf(schema: Schema): string {
@@ -64,9 +64,9 @@ function tableOf(title: string, schema: Schema): string[] {
 export function toolReference(): string {
   const descriptions = tools.map(describeTool);
   const contents = tools.map(({ name }) => `[\`${name}\`](#${name})`).join(' · ');
-  const sections = tools.flatMap(({ name, description, needs, offeredWith }, index) => [
+  const sections = tools.flatMap(({ name, description, effect, needs, offeredWith }, index) => [
     `## ${name}`,
-    `${description} ${accessNotes[needs]}${offeredWith ? ` It is offered only with \`${offeredWith}\` on.` : ''}`,
+    `${description} ${accessNotes[effect === 'propose' ? effect : needs]}${offeredWith ? ` It is offered only with \`${offeredWith}\` on.` : ''}`,
     ...tableOf('Argument', asSchema(descriptions[index]?.inputSchema)),
     ...tableOf('Result', asSchema(descriptions[index]?.outputSchema)),
   ]);

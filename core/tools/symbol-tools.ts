@@ -41,6 +41,7 @@ function asPage<Input extends { path: string }>(input: Input) {
 const findSymbol = defineTool({
   name: 'find_symbol',
   description: 'Finds functions, methods, types and fields by all or part of a name, best match first.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({
     query: nameArgument,
@@ -59,6 +60,7 @@ const getCallers = defineTool({
   name: 'get_callers',
   description:
     'The calls of a symbol, and its other uses as references. "certain" was resolved by scope or type, "possible" by name alone.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject(symbolArguments),
   output: callsSchema(siteSchema),
@@ -68,6 +70,7 @@ const getCallers = defineTool({
 const getCallees = defineTool({
   name: 'get_callees',
   description: 'What a symbol calls and refers to, outside packages apart.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject(symbolArguments),
   output: callsSchema(siteSchema.extend({ definedAt: z.string() })),
@@ -77,6 +80,7 @@ const getCallees = defineTool({
 const getCallPath = defineTool({
   name: 'get_call_path',
   description: 'Up to 5 shortest chains of calls from one symbol to another.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({
     from: nameArgument,
@@ -102,6 +106,7 @@ const getCallPath = defineTool({
 const getImpact = defineTool({
   name: 'get_impact',
   description: 'The symbols, files, tests and routes that depend on a symbol, nearest first.',
+  effect: 'read',
   needs: 'content',
   input: z.strictObject({ ...symbolArguments, depth: z.int().min(1).max(20).default(3) }),
   output: impactSchema,

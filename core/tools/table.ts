@@ -39,7 +39,7 @@ function offerOf({ name, description, input }: Tool): ToolOffer {
 }
 
 export function describeTool(tool: Tool): ToolDescription {
-  return { ...offerOf(tool), outputSchema: jsonSchemaOf(tool.output), readOnly: tool.needs !== 'queue' };
+  return { ...offerOf(tool), outputSchema: jsonSchemaOf(tool.output), readOnly: tool.effect === 'read' };
 }
 
 /** The tools that at least one of these repositories offers now. `null` stands for the global settings. */

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Repository } from '../git/repository';
 import type { IndexProgress } from '../graph/query';
+import type { ToolEffect } from '../schemas/effect';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { SettingKey } from '../schemas/settings';
@@ -19,8 +20,9 @@ export interface ToolContext {
 interface ToolFacts<Input, Output> {
   name: string;
   description: string;
-  /** `content` returns or derives from file content, so the sharing switch covers it. `queue` adds a plan. */
-  needs: 'metadata' | 'content' | 'queue';
+  effect: ToolEffect;
+  /** `content` returns or derives from file content, so the sharing switch covers it. */
+  needs: 'metadata' | 'content';
   /** Listed only while this setting is on. Its `run` still has to refuse while it is off. */
   offeredWith?: SettingKey;
   input: Input;

@@ -1,4 +1,3 @@
-import { Command } from 'commander';
 import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
 import { version } from '../../package.json';
 import { addAssistantCommands } from './commands/assistant';
@@ -11,9 +10,9 @@ import { addPlanCommands } from './commands/plan';
 import { addToolCommand } from './commands/tool';
 import { addTrustCommand } from './commands/trust';
 import { addWindowCommand } from './commands/window';
-import { enforceWindowOnly } from './window-only';
+import { GuardedCommand, guardCommand } from './guarded-command';
 
-export const program = new Command('gitmanager')
+export const program = new GuardedCommand('gitmanager')
   .description('A Git client whose answers can be checked and whose operations can be undone')
   .version(version)
   .option('--repo <path>', 'the repository (default: the current folder)', (path, earlier: string[] = []) => [
@@ -23,7 +22,7 @@ export const program = new Command('gitmanager')
   .option('--json', 'print the result as JSON')
   .helpCommand(true)
   .configureHelp({ showGlobalOptions: true })
-  .hook('preAction', enforceWindowOnly)
+  .hook('preAction', guardCommand)
   .hook('postAction', sweepScratchCopies)
   .exitOverride();
 

@@ -8,9 +8,8 @@ import { withoutLock, withWriteLock } from '../../core/git/lock';
 import { mergeBase } from '../../core/git/merge-base';
 import { progressReader } from '../../core/git/progress';
 import { branchForPullRequest, fetchPullRequest } from '../../core/git/pull-request';
-import { deleteRemoteRef, pushRef } from '../../core/git/push';
+import { pushRef } from '../../core/git/push';
 import { addRemote, editRemote, listRemotes, removeRemote } from '../../core/git/remote';
-import type { Repository } from '../../core/git/repository';
 import { findCommit } from '../../core/git/rev-parse';
 import { listSubmodules } from '../../core/git/submodule';
 import { updateSubmodules } from '../../core/git/submodule-update';
@@ -19,11 +18,10 @@ import { readCheckpoint } from '../../core/journal/checkpoint';
 import { recordAction } from '../../core/journal/record-action';
 import { requirePushTarget } from '../../core/plans/operations/push';
 import { readSyncStatus } from '../../core/plans/sync-status';
+import { deleteFromRemote } from '../../core/refs/remote-refs';
 import { msg } from '../../core/schemas/message';
 import type { TransferProgress } from '../../core/schemas/network';
-import { Refusal } from '../../core/schemas/refusal';
 import { listRecent } from '../../core/settings/recent';
-import { isProtectedBranch, readTeamRules } from '../../core/settings/team-rules';
 import { openRepository } from '../../core/settings/trust';
 import { fetchInBackground } from '../network/background-fetch';
 import { answerPrompt, listPrompts, withPrompts } from '../network/prompts';
@@ -37,16 +35,6 @@ function transfer<T>(
 ): Promise<T> {
   return withPrompts({ window, signal: AbortSignal.any([signal, window.leaving]) }, (env, stop) =>
     work({ env, signal: stop, onProgress: progressReader(report) }),
-  );
-}
-
-async function requireUnprotected(repository: Repository, ref: string): Promise<void> {
-  const branch = /^refs\/heads\/(.+)$/.exec(ref)?.[1];
-  if (!branch || !isProtectedBranch(await readTeamRules(repository), branch)) return;
-  throw new Refusal(
-    'not_allowed',
-    msg`gitmanager.yaml protects ${branch}, so it cannot be deleted from a remote.`,
-    msg`Ask your team before taking it off protectedBranches.`,
   );
 }
 
@@ -87,10 +75,8 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
     const push = { remote, source: id ?? ref, destination: ref };
     await transfer(call, (options) => pushRef(withoutLock(call.repository), push, options));
   },
-  async 'network.deleteRef'(target, call) {
-    await requireUnprotected(call.repository, target.ref);
-    return transfer(call, (options) => deleteRemoteRef(withoutLock(call.repository), target, options));
-  },
+  'network.deleteRef': (target, call) =>
+    transfer(call, (options) => deleteFromRemote(call.repository, target, options)),
   'remote.list': (_, { repository, signal }) => listRemotes(repository, signal),
   'remote.add': ({ name, url }, { repository }) =>
     withWriteLock(repository, (lock) => addRemote(lock, name, acceptUrl(url))),

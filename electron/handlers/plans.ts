@@ -10,6 +10,7 @@ import { readJournal } from '../../core/journal/timeline';
 import { previewUndo, undo } from '../../core/journal/undo';
 import { approvePlan } from '../../core/plans/approve';
 import { findMergeParents } from '../../core/plans/merge-parents';
+import { needsCard } from '../../core/plans/needs-card';
 import { getPlan, listPlans, previewOperation, proposePlan, rejectPlan } from '../../core/plans/queue';
 import { listRebaseRows } from '../../core/plans/rebase-steps';
 import { listInterrupted, recover } from '../../core/plans/recovery';
@@ -28,8 +29,10 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
     })),
   'plans.get': ({ id }, { repository, signal }) => getPlan(repository, id, signal),
   'plans.preview': (operation, { repository, signal }) => previewOperation(repository, operation, signal),
-  'plans.propose': (operation, { repository, signal }) =>
-    proposePlan(repository, { operation, origin: 'window' }, signal),
+  async 'plans.propose'(operation, { repository, signal }) {
+    const plan = await proposePlan(repository, { operation, origin: 'window' }, signal);
+    return { ...plan, needsCard: needsCard(plan) };
+  },
   'plans.approve': ({ id, version }, call) =>
     withPrompts(call, (env, signal) =>
       approvePlan(call.repository, id, { version, env, signal, onProgress: call.report }),

@@ -10,7 +10,8 @@ const waiting = new Map<
   { window: AppWindow; question: Question; settle(answer: Answer | null): void }
 >();
 
-function askIn(window: AppWindow, question: Question, gone: AbortSignal): Promise<Answer | null> {
+/** Gives `null` if the person declines, or `gone` aborts first. */
+export function askIn(window: AppWindow, question: Question, gone: AbortSignal): Promise<Answer | null> {
   if (window.frame.isDestroyed() || gone.aborted) return Promise.resolve(null);
   return new Promise((resolve) => {
     const id = randomUUID();

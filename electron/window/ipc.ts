@@ -2,9 +2,11 @@ import { type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
 import { z } from 'zod';
 import { type Reply, wires } from '../../core/api/bridge';
 import { type ChannelName, channels } from '../../core/api/table';
+import type { WriteProgram } from '../../core/schemas/git';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
-import type { Call } from '../handlers/handler';
+import { askingAboutHooks, guard } from '../../core/settings/guard';
+import { type Call, untilLeaving } from '../handlers/handler';
 import { handlers } from '../handlers/table';
 import { AppWindow } from './app-window';
 import { log } from './log';
@@ -22,6 +24,11 @@ const running = new Map<string, { window: AppWindow; controller: AbortController
 function senderOf({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): AppWindow | undefined {
   if (senderFrame !== sender.mainFrame || senderFrame.url !== pageUrl) return undefined;
   return [...AppWindow.all].find(({ frame }) => frame.webContents === sender);
+}
+
+async function askAboutHooks(call: Call, programs: readonly WriteProgram[]): Promise<boolean> {
+  const { askIn } = await import('../network/prompts');
+  return (await askIn(call.window, { kind: 'hooks', programs }, untilLeaving(call))) !== null;
 }
 
 function staleCall(): Refusal {
@@ -57,7 +64,11 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
     if (visit !== window.visit && channel !== 'window.state') throw staleCall();
     const handler = handlers[channel] as (input: unknown, call: Call<unknown>) => unknown;
     const parsed = channels[channel].input.parse(input);
-    const handle = () => handler(parsed, call);
+    const guarded = () => {
+      guard(channels[channel].effect, 'window', repository);
+      return handler(parsed, call);
+    };
+    const handle = () => askingAboutHooks(guarded, (programs) => askAboutHooks(call, programs));
     const isRead = channels[channel].dependsOn.length > 0;
     const value = await (window.headStart
       ? window.headStart.answer(channel, parsed, isRead, handle)

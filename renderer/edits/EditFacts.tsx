@@ -31,6 +31,11 @@ export function EditFacts({ plan: { preview }, edit }: { plan: Plan; edit: Edit 
           {translateMessage(warning)}
         </Fact>
       ))}
+      {(edit.commit || branch ? preview.unforeseen : []).map((note) => (
+        <Fact key={note} tone="dim">
+          {translateMessage(note)}
+        </Fact>
+      ))}
       {branch && (
         <Fact tone="accent" names={[branch]}>
           {t('branch.pending')}

@@ -9,6 +9,7 @@ import { Dialog, FormDialog } from '../ui/Dialog';
 import { Checkbox, TextField } from '../ui/Field';
 import { visibleName } from '../ui/PathLabel';
 import { ProgramOutput } from '../ui/States';
+import { HookList } from './HookList';
 
 interface FieldsProps {
   question: Question;
@@ -71,6 +72,8 @@ function Fields({ question, answer, onChange }: FieldsProps) {
           </details>
         </>
       );
+    case 'hooks':
+      return <HookList programs={question.programs} />;
     case 'secret':
       return secret(question.text);
     default:

@@ -25,22 +25,6 @@ async function withMainline(api: Api, operation: Operation, next: (operation: Op
   ));
 }
 
-function putsWorkAtRisk({ operation, preview }: Plan): boolean {
-  const asked = new Set(operation.kind === 'discard' ? operation.paths : []);
-  return (
-    (operation.kind === 'push' && operation.force === true) ||
-    [
-      preview.conflicts,
-      preview.carryConflicts,
-      preview.droppedCommits,
-      preview.publishedCommits,
-      preview.filesAtRisk.filter((path) => !asked.has(path)),
-      preview.filesTooLarge,
-      preview.warnings,
-    ].some(({ length }) => length > 0)
-  );
-}
-
 /** Rehearses an operation and shows its card for approval. */
 export function proposePlan(operation: Operation): void {
   const api = currentApi();
@@ -54,7 +38,7 @@ export function runPlan(operation: Operation): void {
   const api = currentApi();
   withMainline(api, operation, async (whole) => {
     const plan = await api('plans.propose', whole);
-    if (putsWorkAtRisk(plan)) return openPlanDialog(async () => plan);
+    if (plan.needsCard) return openPlanDialog(async () => plan);
     try {
       announce(api, await approve(api, plan));
     } catch (error) {

@@ -88,6 +88,7 @@ export async function rehearseEdit(stage: Stage, operation: EditOperation): Prom
   return {
     summary: files.length === 1 ? msg`Edit 1 file: ${title}` : msg`Edit ${files.length} files: ${title}`,
     commands: [...(branch ? [creatingCommand(branch)] : []), ...(checkpoints?.commands ?? [])],
+    optionalCommands: ['commit'],
     head,
     refs: new Map(head.ref && (branch || checkpoints) ? [[head.ref, head.commit]] : []),
     ...checkpoints?.rehearsal,

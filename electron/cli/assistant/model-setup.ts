@@ -6,7 +6,8 @@ import { msg } from '../../../core/schemas/message';
 import type { Endpoint, KeySource } from '../../../core/schemas/model';
 import { type Preset, presets } from '../../../core/schemas/providers';
 import { Refusal } from '../../../core/schemas/refusal';
-import { refuseIfWindowOnly, refuseLoosening } from '../../../core/settings/window-only';
+import { guard } from '../../../core/settings/guard';
+import { refuseLoosening } from '../../../core/settings/window-only';
 import { setConsent } from '../../model/consent';
 import { asSettings, hasOwnChoice, requireDestination, writeChoice } from '../../model/endpoint';
 import { listModels, testConnection } from '../../model/health';
@@ -33,7 +34,7 @@ async function repositoryHere(command: Command): Promise<Repository | null> {
 }
 
 export async function askConsent(repository: Repository, { url, model }: Endpoint, command: Command) {
-  refuseIfWindowOnly(repository);
+  guard('trust', 'command', repository);
   await invocation(command).confirm(
     `Your questions, and the files, diffs and history that the assistant reads in ${repository.name}, ` +
       `will be sent to ${model} at ${url}.\nSecret files such as .env and private keys are never read.`,

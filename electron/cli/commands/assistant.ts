@@ -1,5 +1,6 @@
 import { Argument, type Command, Option } from 'commander';
 import { type Preset, presetNames } from '../../../core/schemas/providers';
+import type { GuardedCommand } from '../guarded-command';
 
 // Loaded on use: the AI SDK would slow the start of every other command.
 const answering = () => import('../assistant/answering');
@@ -17,9 +18,10 @@ const globally = [
   "the global settings' endpoint, even where this repository has its own",
 ] as const;
 
-export function addAssistantCommands(program: Command): void {
+export function addAssistantCommands(program: GuardedCommand): void {
   program
     .command('ask')
+    .effect('propose')
     .description('ask the assistant one question, and get a cited answer')
     .argument('<question...>', 'mention a file, symbol or commit with @')
     .option('--no-model', 'give the best-matching symbols and lines, and send nothing')
@@ -33,6 +35,7 @@ export function addAssistantCommands(program: Command): void {
 
   program
     .command('explain')
+    .effect('read')
     .description(
       'explain a commit or a range with citations; from Git and the code graph when no model is connected',
     )
@@ -52,10 +55,12 @@ export function addAssistantCommands(program: Command): void {
     .description('choose a model, test it, store its key, and consent to it');
   model
     .command('show', { isDefault: true })
+    .effect('read')
     .description('show the endpoint, where its key is kept, and whether you have agreed to use it here')
     .action(async (_, command: Command) => (await modelSetup()).show(command));
   model
     .command('use')
+    .effect('app')
     .description('choose the provider and the model for this repository')
     .addArgument(new Argument('<provider>').choices(presetNames))
     .argument('[model]', 'its name at that endpoint', '')
@@ -67,29 +72,35 @@ export function addAssistantCommands(program: Command): void {
     });
   model
     .command('reset')
+    .effect('app')
     .description("drop this repository's choice, so that the global one holds")
     .action(async (_, command: Command) => (await modelSetup()).reset(command));
   model
     .command('list')
+    .effect('read')
     .description('list the models that the endpoint offers')
     .option(...globally)
     .action(async (_, command: Command) => (await modelSetup()).list(command));
   model
     .command('test')
+    .effect('read')
     .description('ask the model for one tool call; nothing of the repository is sent')
     .option(...globally)
     .action(async (_, command: Command) => (await modelSetup()).test(command));
   model
     .command('allow')
+    .effect('trust')
     .description("agree to send this repository's content to the endpoint")
     .option(...yes)
     .action(async (_, command: Command) => (await modelSetup()).allow(command));
   model
     .command('revoke')
+    .effect('app')
     .description('take that agreement back')
     .action(async (_, command: Command) => (await modelSetup()).revoke(command));
   model
     .command('key')
+    .effect('app')
     .description("store the endpoint's key in the system keychain; it is read from standard input")
     .option(...globally)
     .option('--remove', 'remove the stored key')

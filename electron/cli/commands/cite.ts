@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { type CitationState, type Excerpt, parseCitation } from '../../../core/schemas/citation';
 import { msg } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
 const meanings: Record<CitationState, string> = {
@@ -17,9 +18,10 @@ function numbered(heading: string, { startLine, lines }: Excerpt): string {
   return `\n\n${heading}\n${rows.join('\n') || '  (removed)'}`;
 }
 
-export function addCiteCommand(program: Command): void {
+export function addCiteCommand(program: GuardedCommand): void {
   program
     .command('cite')
+    .effect('read')
     .description('check a citation against the file as it is now')
     .argument('<uri>', 'a gitmanager-source:// address, or the whole Markdown link')
     .action(async (uri: string, _options, command: Command) => {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { type SettingKey, settingsSchema } from '../../../core/schemas/settings';
 import { parseSettingKey, readSettings, writeSettings } from '../../../core/settings/settings';
 import { refuseLoosening } from '../../../core/settings/window-only';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
 interface Scope {
@@ -40,16 +41,16 @@ async function set(name: string, text: string | undefined, scope: Scope, command
   print({ key, value }, () => `${key} = ${value}`);
 }
 
-export function addConfigCommands(program: Command): void {
+export function addConfigCommands(program: GuardedCommand): void {
   const config = program.command('config').description('read or change settings');
   const subcommand = (usage: string, description: string) =>
     config
       .command(usage)
       .description(description)
       .option('--global', 'for every repository, not only this one');
-  subcommand('get [key]', 'print the value in force, or every setting').action(get);
-  subcommand('set <key> <value>', 'change a setting').action(set);
-  subcommand('unset <key>', 'go back to the global value, or to the default').action(
-    (name: string, scope: Scope, command: Command) => set(name, undefined, scope, command),
-  );
+  subcommand('get [key]', 'print the value in force, or every setting').effect('read').action(get);
+  subcommand('set <key> <value>', 'change a setting').effect('app').action(set);
+  subcommand('unset <key>', 'go back to the global value, or to the default')
+    .effect('app')
+    .action((name: string, scope: Scope, command: Command) => set(name, undefined, scope, command));
 }

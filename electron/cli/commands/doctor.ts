@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
-export function addDoctorCommand(program: Command): void {
+export function addDoctorCommand(program: GuardedCommand): void {
   program
     .command('doctor')
+    .effect('read')
     .description('say what is missing: Git, the keyring, the model endpoint')
     .action(async (_options, command: Command) => {
       const { repositoryIfAny, print } = invocation(command);

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { startGraph } from '../../../core/graph/client';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
 async function indexOne(rebuild: boolean | undefined, command: Command): Promise<void> {
@@ -24,9 +25,10 @@ async function indexAll(command: Command): Promise<void> {
   if (run.repositories.some(({ failure }) => failure)) process.exitCode = 1;
 }
 
-export function addIndexCommand(program: Command): void {
+export function addIndexCommand(program: GuardedCommand): void {
   program
     .command('index')
+    .effect('read')
     .description('build or update the code graph')
     .option('--rebuild', 'start afresh')
     .addOption(

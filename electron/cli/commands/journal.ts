@@ -2,6 +2,7 @@ import { Argument, type Command } from 'commander';
 import type { Repository } from '../../../core/git/repository';
 import type { Recovery } from '../../../core/plans/recovery';
 import type { InterruptedRun } from '../../../core/schemas/journal';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation, printable } from '../invocation';
 import { entryLine, megabytes, newerWorkText, undoText } from '../plan-text';
 
@@ -16,9 +17,10 @@ export async function mentionInterrupted(repository: Repository): Promise<void> 
   if (runs.length > 0) process.stderr.write(`${printable(interruptedText(runs))}\n\n`);
 }
 
-function addEntryCommands(journal: Command): void {
+function addEntryCommands(journal: GuardedCommand): void {
   journal
     .command('files <entry>')
+    .effect('read')
     .description("list the files in an entry's snapshot")
     .action(async (entry: string, _options, command: Command) => {
       const [cli, engine] = [invocation(command), await import('../engine')];
@@ -29,6 +31,7 @@ function addEntryCommands(journal: Command): void {
 
   journal
     .command('take <entry> <path>')
+    .effect((command) => (command.opts().print ? 'read' : 'undo'))
     .description('put one file of a snapshot back in the working tree')
     .option('--print', 'write its bytes to standard output instead')
     .action(async (entry: string, path: string, { print }: { print?: boolean }, command: Command) => {
@@ -43,6 +46,7 @@ function addEntryCommands(journal: Command): void {
 
   journal
     .command('forget <entry>')
+    .effect('undo')
     .description('delete an entry and its snapshot for good')
     .option('-y, --yes', 'do not ask')
     .action(async (entry: string, _options, command: Command) => {
@@ -56,7 +60,7 @@ function addEntryCommands(journal: Command): void {
     });
 }
 
-function addUndoCommands(program: Command): void {
+function addUndoCommands(program: GuardedCommand): void {
   for (const [kind, argument, description] of [
     ['undo', '[entry]', 'undo the latest operation, or that entry'],
     ['redo', '[entry]', 'take back the latest undo'],
@@ -64,6 +68,7 @@ function addUndoCommands(program: Command): void {
   ] as const) {
     program
       .command(`${kind} ${argument}`)
+      .effect('undo')
       .description(description)
       .option('-y, --yes', 'do not ask')
       .action(async (id: string | undefined, { yes }: { yes?: boolean }, command: Command) => {
@@ -79,9 +84,10 @@ function addUndoCommands(program: Command): void {
   }
 }
 
-export function addJournalCommands(program: Command): void {
+export function addJournalCommands(program: GuardedCommand): void {
   const journal = program
     .command('journal')
+    .effect('read')
     .description('list what has been done, newest first')
     .action(async (_options, command: Command) => {
       const [cli, engine] = [invocation(command), await import('../engine')];
@@ -99,6 +105,7 @@ export function addJournalCommands(program: Command): void {
 
   program
     .command('recover')
+    .effect(({ args }) => (args.length > 0 ? 'undo' : 'read'))
     .description('after a crash: say what was interrupted, and finish it or go back')
     .addArgument(new Argument('[choice]').choices(['finish', 'go-back']))
     .action(async (choice: Recovery | undefined, _options, command: Command) => {

@@ -4,6 +4,7 @@ import type { Repository } from '../../../core/git/repository';
 import { type ClientStatus, type McpClient, mcpClientSchema } from '../../../core/schemas/mcp';
 import { Refusal } from '../../../core/schemas/refusal';
 import { openRepository } from '../../../core/settings/trust';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
 const installer = () => import('../../mcp/install/entries');
@@ -56,9 +57,10 @@ async function uninstall(client: McpClient | undefined, { all }: { all?: boolean
   print(status, () => describe(status));
 }
 
-export function addMcpCommand(program: Command): void {
+export function addMcpCommand(program: GuardedCommand): void {
   const mcp = program
     .command('mcp')
+    .effect('propose')
     .description('serve the tools to an MCP client over stdio; --repo may repeat')
     .option('--adapt', 'pass over repositories that are gone, and default to the one in the current folder')
     .action(async ({ adapt }: { adapt?: boolean }, command: Command) => {
@@ -70,6 +72,7 @@ export function addMcpCommand(program: Command): void {
     });
   mcp
     .command('install')
+    .effect('app')
     .description("add this repository to a client's settings")
     .addArgument(clientArgument('<client>'))
     .action(async (client: McpClient, _options, command: Command) => {
@@ -78,12 +81,14 @@ export function addMcpCommand(program: Command): void {
     });
   mcp
     .command('uninstall')
+    .effect('app')
     .description("remove GitManager from a client's settings; with --repo, only that repository")
     .addArgument(clientArgument('[client]'))
     .option('--all', 'from every client that starts this copy of GitManager')
     .action(uninstall);
   mcp
     .command('status')
+    .effect('read')
     .description('show which clients have GitManager, and for which repositories')
     .action(async (_options, command: Command) => {
       const statuses = await (await installer()).listClients();
@@ -91,6 +96,7 @@ export function addMcpCommand(program: Command): void {
     });
   mcp
     .command('snippet')
+    .effect('read')
     .description("print an entry to paste into any client's settings")
     .addArgument(clientArgument('[client]'))
     .action(async (client: McpClient | undefined, _options, command: Command) => {

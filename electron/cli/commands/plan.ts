@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { RunOptions } from '../../../core/plans/rehearsal';
 import { resumeActionSchema } from '../../../core/schemas/plan';
 import { Refusal } from '../../../core/schemas/refusal';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation, printable } from '../invocation';
 import { cardText, outcomeText, planLine } from '../plan-text';
 import { addJournalCommands, mentionInterrupted } from './journal';
@@ -29,11 +30,12 @@ function runOptions(): RunOptions {
   };
 }
 
-export function addPlanCommands(program: Command): void {
+export function addPlanCommands(program: GuardedCommand): void {
   const plan = program.command('plan').description('look at, approve and reject plans');
 
   plan
     .command('list')
+    .effect('read')
     .description('list the plans, newest first')
     .action(async (_options, command: Command) => {
       const [cli, engine] = [invocation(command), await import('../engine')];
@@ -50,6 +52,7 @@ export function addPlanCommands(program: Command): void {
   ] as const) {
     plan
       .command(`${name} <id>`)
+      .effect(name === 'show' ? 'read' : 'propose')
       .description(description)
       .action(async (id: string, _options, command: Command) => {
         const [cli, engine] = [invocation(command), await import('../engine')];
@@ -63,6 +66,7 @@ export function addPlanCommands(program: Command): void {
 
   plan
     .command('approve <id>')
+    .effect('approve')
     .description('take a snapshot and run a plan')
     .option('-y, --yes', 'do not ask')
     .option('--file <path...>', 'of an edit: approve only these files')
@@ -85,6 +89,7 @@ export function addPlanCommands(program: Command): void {
 
   plan
     .command('go-back')
+    .effect('undo')
     .description('take an applied edit back to one of its checkpoints')
     .argument('<id>')
     .argument('[checkpoint]', 'how many batches stay', wholeNumber, 0)
@@ -96,6 +101,7 @@ export function addPlanCommands(program: Command): void {
   for (const action of resumeActionSchema.options) {
     plan
       .command(`${action} <id>`)
+      .effect(action === 'abort' ? 'undo' : 'approve')
       .description(resumeHelp[action])
       .option('-y, --yes', 'accepted for scripts; nothing is asked')
       .action(async (id: string, _options, command: Command) => {

@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { resultOf } from '../../../core/schemas/tool';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
 async function listTools(command: Command): Promise<void> {
@@ -33,9 +34,10 @@ async function callAndPrint(name: string, given: string, command: Command): Prom
   print(resultOf(outcome), String);
 }
 
-export function addToolCommand(program: Command): void {
+export function addToolCommand(program: GuardedCommand): void {
   program
     .command('tool')
+    .effect('propose')
     .description('list the tools, or call one and print its result as JSON')
     .argument('[name]', 'the tool to call')
     .argument('[arguments]', 'a JSON object, or - to read it from standard input', '{}')

@@ -1,14 +1,25 @@
 import type { Command } from 'commander';
 import { readVerificationSetup, trustVerification } from '../../../core/edits/verify/setup';
 import { redactUrls } from '../../../core/git/redact';
+import { listUnseen } from '../../../core/git/unseen';
+import type { WriteProgram } from '../../../core/schemas/git';
 import type { VerificationSetup } from '../../../core/schemas/verification';
-import { trustPrograms } from '../../../core/settings/trust';
+import { markSeen, trustPrograms } from '../../../core/settings/trust';
+import type { GuardedCommand } from '../guarded-command';
 import { invocation, printable } from '../invocation';
 
 interface Entry {
   key: string;
   value: string;
   submodule?: string | undefined;
+}
+
+function entryOf({ key, value, submodule, events }: Entry & Pick<WriteProgram, 'events'>): Entry {
+  return {
+    key: redactUrls(events ? `${key} (${events.join(', ')})` : key),
+    value: redactUrls(value),
+    submodule,
+  };
 }
 
 function entriesOf({ checks, scripts, env, links }: VerificationSetup): Entry[] {
@@ -29,19 +40,18 @@ function section(title: string, entries: readonly Entry[]): string[] {
   return entries.length > 0 ? [title, ...lines] : [];
 }
 
-export function addTrustCommand(program: Command): void {
+export function addTrustCommand(program: GuardedCommand): void {
   program
     .command('trust')
-    .description('show and allow the programs that this repository names, and the commands that verify edits')
+    .effect('trust')
+    .description("show and allow this repository's hooks and programs, and the commands that verify edits")
     .option('--yes', 'allow them without asking')
     .action(async (_options, command: Command) => {
       const { repository, print, confirm } = invocation(command);
       const opened = await repository();
-      const trusted = opened.untrusted.map(({ key, value, submodule }) => ({
-        key: redactUrls(key),
-        value: redactUrls(value),
-        submodule,
-      }));
+      const unseen = listUnseen(opened);
+      const [configured, hooks] = [opened.untrusted.map(entryOf), unseen.map(entryOf)];
+      const trusted = [...configured, ...hooks];
       // A mistake in gitmanager.yaml must not keep the repository read-only.
       const setup = await readVerificationSetup(opened).catch((error: Error) => {
         if (trusted.length === 0) throw error;
@@ -49,7 +59,8 @@ export function addTrustCommand(program: Command): void {
       });
       const verification = setup?.trusted === false ? entriesOf(setup) : [];
       const list = [
-        ...section("This repository's configuration has Git run:", trusted),
+        ...section("This repository's configuration has Git run:", configured),
+        ...section('When this repository is changed, Git may run:', hooks),
         ...section('An edit is verified, in a scratch copy, with:', verification),
       ].join('\n');
       const result = { trusted, verification };
@@ -57,6 +68,7 @@ export function addTrustCommand(program: Command): void {
       await confirm(list, 'Allow these programs?');
       if (setup?.trusted === false) await trustVerification(opened, setup.fingerprint);
       trustPrograms(opened, opened.untrusted);
+      markSeen(unseen);
       print(result, () => `${list}\nAllowed.`);
     });
 }

@@ -2,12 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Command } from 'commander';
 import { childEnvironment } from '../../../core/git/environment';
 import { citationScheme } from '../../../core/schemas/citation';
 import { msg } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
 import { appFolder, isPackaged } from '../../desktop/app-folder';
+import type { GuardedCommand } from '../guarded-command';
 
 const stopSignals = ['SIGINT', 'SIGTERM'] as const;
 
@@ -46,8 +46,9 @@ async function openWindow(path: string | undefined): Promise<void> {
     throw crashRefusal(signal ?? String(code));
 }
 
-export function addWindowCommand(program: Command): void {
+export function addWindowCommand(program: GuardedCommand): void {
   program
+    .effect('app')
     .usage('[options] [path | command]')
     // Takes every word, so that a misspelt command is named, whatever follows it.
     .argument('[path...]', 'open the window on this repository, or at this citation')

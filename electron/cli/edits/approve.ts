@@ -7,7 +7,7 @@ import { getPlan } from '../../../core/plans/queue';
 import type { Edit } from '../../../core/schemas/edit';
 import type { Plan } from '../../../core/schemas/plan';
 import { hasCode, Refusal } from '../../../core/schemas/refusal';
-import { readSettings } from '../../../core/settings/settings';
+import { whyRefused } from '../../../core/settings/guard';
 import { invocation, printable } from '../invocation';
 import { editCardText, editOutcomeText, fileText, goingBackText } from './edit-text';
 import { logStream } from './log-stream';
@@ -69,7 +69,7 @@ export async function settleAtTerminal(
   command: Command,
   signal: AbortSignal,
 ) {
-  if (readSettings(repository)['plans.windowOnly']) return;
+  if (whyRefused('approve', 'command', repository)) return;
   await applyIfAutomatic(repository, id, { signal, onProgress: logStream() });
   let plan = await getPlan(repository, id, signal);
   if (plan.state === 'pending' && process.stdin.isTTY) {

@@ -96,6 +96,7 @@ export function editCardText(plan: Plan, edit: Edit, { diffs = true } = {}): str
     ...setupText(edit.setup),
     ...section('Uncommitted files that it deletes', plan.preview.filesAtRisk),
     ...section('Take note', [...plan.preview.warnings, ...edit.notes]),
+    ...section('Not foreseen', commit || branch ? plan.preview.unforeseen : []),
     '',
     ...(branch ? [`The branch ${branch} is made first, since this one is protected or the default.`] : []),
     ...(commit ? ['Each checkpoint is committed, with your hooks.'] : []),

@@ -1,0 +1,31 @@
+export interface ConfigEntry {
+  /** Git's name for it, or `conditional` for an entry of an include whose condition may not hold now. */
+  scope: string;
+  /** With its section and name in lower case, as Git gives it. */
+  key: string;
+  value: string;
+}
+
+export function configValue(entries: readonly ConfigEntry[], key: string): string | undefined {
+  return entries.findLast((entry) => entry.key === key)?.value;
+}
+
+/** Whether Git reads a value as false. */
+export function isOff(value: string | undefined): boolean {
+  return /^(?:false|no|off|0)$/i.test(value ?? '');
+}
+
+export function isConditional({ scope }: ConfigEntry): boolean {
+  return scope === 'conditional';
+}
+
+/** Whether an entry came with the repository, and not from the user's or the system's configuration. */
+export function isFromRepository(entry: ConfigEntry): boolean {
+  return entry.scope === 'local' || entry.scope === 'worktree' || isConditional(entry);
+}
+
+/** The entry that is in force for a key. If a change of branch could put another in force, all of them. */
+export function possibleEntries(entries: readonly ConfigEntry[], key: string): ConfigEntry[] {
+  const all = entries.filter((entry) => entry.key === key);
+  return all.some(isConditional) ? all : all.slice(-1);
+}

@@ -1,0 +1,42 @@
+import { programsRunBy } from '../git/hooks';
+import { describePrograms, withoutSeen } from '../git/unseen';
+import type { WriteProgram } from '../schemas/git';
+import { type Message, msg } from '../schemas/message';
+import { commandNames, type Rehearsal, type Stage } from './rehearsal';
+
+/** Every hook and program that a plan may run. Its card names them, and is stale once one appears or changes. */
+export function listPrograms({ repository, now }: Stage, rehearsal: Rehearsal): WriteProgram[] {
+  const commands = [...commandNames(rehearsal), ...(rehearsal.optionalCommands ?? [])];
+  return programsRunBy(repository, commands, { config: now.config, writes: rehearsal.writes });
+}
+
+function sentences(programs: readonly WriteProgram[], sentence: (names: string) => Message): Message[] {
+  return programs.length > 0 ? [sentence(describePrograms(programs))] : [];
+}
+
+export function programNotes(programs: readonly WriteProgram[]): Message[] {
+  const { hook = [], signing = [], other = [] } = Object.groupBy(programs, ({ kind }) => kind);
+  return [
+    ...sentences(hook, (names) => msg`These hooks may run, and were not rehearsed: ${names}.`),
+    ...sentences(signing, (names) => msg`This signing program may run: ${names}.`),
+    ...sentences(other, (names) => msg`These settings may have Git run a program: ${names}.`),
+  ];
+}
+
+/** A warning keeps the window from running a plan without showing its card. */
+export function programWarnings({ repository }: Stage, programs: readonly WriteProgram[]): Message[] {
+  const { incoming = [], present = [] } = Object.groupBy(withoutSeen(repository, programs), ({ kind }) =>
+    kind === 'incoming' ? kind : 'present',
+  );
+  return [
+    ...sentences(
+      present,
+      (names) =>
+        msg`Approving lets these hooks or programs of the repository run, now and until they change: ${names}.`,
+    ),
+    ...sentences(
+      incoming,
+      (names) => msg`This changes hooks, and Git may run the new ones at once: ${names}.`,
+    ),
+  ];
+}

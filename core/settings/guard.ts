@@ -1,0 +1,64 @@
+import { programsRunBy } from '../git/hooks';
+import type { Repository } from '../git/repository';
+import { whyOffline, whyReadOnly } from '../git/restriction';
+import { requireSeen, UnseenPrograms } from '../git/unseen';
+import type { Effect } from '../schemas/effect';
+import type { WriteProgram } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { readSettings } from './settings';
+import { markSeen } from './trust';
+import { windowOnly } from './window-only';
+
+/** A `tool` is called by a model, an MCP client or a script, through whichever host. */
+export type Caller = 'window' | 'command' | 'tool';
+
+/** Whether an effect is allowed everywhere, so that a host need not open the repository to ask. */
+export function isAlwaysAllowed(effect: Effect | undefined): boolean {
+  return effect === 'read' || effect === 'propose' || effect === 'app';
+}
+
+/** Why a caller may not have an effect here, if that is so. An effect that was never declared counts as the worst. */
+export function whyRefused(
+  effect: Effect | undefined,
+  caller: Caller,
+  repository: Repository | null,
+): Refusal | undefined {
+  if (caller === 'tool' && effect !== 'read' && effect !== 'propose') {
+    return new Refusal('not_allowed', msg`A tool can only read and propose.`, msg`Ask the user to do it.`);
+  }
+  if (isAlwaysAllowed(effect)) return undefined;
+  if ((caller !== 'window' || !effect) && readSettings(repository)['plans.windowOnly'])
+    return windowOnly(
+      msg`plans.windowOnly is on, so the command line cannot approve, undo or trust anything.`,
+    );
+  // Trusting is the way out of restricted mode.
+  if (!repository || effect === 'trust') return undefined;
+  return whyReadOnly(repository) ?? (effect === 'network' || !effect ? whyOffline(repository) : undefined);
+}
+
+/** The one check before every channel, tool and command. */
+export function guard(effect: Effect | undefined, caller: Caller, repository: Repository | null): void {
+  const refusal = whyRefused(effect, caller, repository);
+  if (refusal) throw refusal;
+  // Git is never started with a hook that is unseen. The hooks of the index and of refs are checked here too, since
+  // they can come up at any step of a write, and the question should not find it half done.
+  if (effect === 'write' && repository) requireSeen(repository, programsRunBy(repository, ['reset']));
+}
+
+/** Runs `work`. If that needs hooks that nobody has seen, `ask` shows them, and on a yes it is run again. */
+export async function askingAboutHooks<T>(
+  work: () => T | Promise<T>,
+  ask: (programs: readonly WriteProgram[]) => Promise<boolean>,
+): Promise<T> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof UnseenPrograms)) throw error;
+      if (!(await ask(error.programs)))
+        throw new Refusal('cancelled', msg`Cancelled.`, msg`Start it again when you are ready.`);
+      markSeen(error.programs);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+import { Command } from 'commander';
+import type { Effect } from '../../core/schemas/effect';
+import { guard, isAlwaysAllowed } from '../../core/settings/guard';
+import { invocation } from './invocation';
+
+/** A command that says what it does. Its subcommands are of this kind too, and each says so for itself. */
+export class GuardedCommand extends Command {
+  #effect: Effect | ((command: Command) => Effect) | undefined;
+
+  override createCommand(name?: string): GuardedCommand {
+    return new GuardedCommand(name);
+  }
+
+  /** A function is for a command whose effect depends on its arguments. */
+  effect(effect: Effect | ((command: Command) => Effect)): this {
+    this.#effect = effect;
+    return this;
+  }
+
+  static effectOf(command: Command): Effect | undefined {
+    const effect = #effect in command ? command.#effect : undefined;
+    return typeof effect === 'function' ? effect(command) : effect;
+  }
+}
+
+/** Runs before every command, so that nothing is shown or asked for one that would be refused. */
+export async function guardCommand(_program: Command, command: Command): Promise<void> {
+  const effect = GuardedCommand.effectOf(command);
+  if (!isAlwaysAllowed(effect)) guard(effect, 'command', await invocation(command).repositoryIfAny());
+}
