@@ -94,3 +94,39 @@ test('a branch is published with a login, force-pushed, and a late push is rejec
   await expect(page.getByRole('alert').first()).toContainText('Pull them first, then push again.');
   expect(bare.git('rev-parse', 'topic')).toBe(theirs);
 });
+
+test("a rebased branch is force-pushed, once someone else's commit has been taken", async ({
+  sandbox,
+  launch,
+}) => {
+  const { bare, colleague, ours } = sharedProject(sandbox);
+  ours.git('switch', '--create', 'topic', 'origin/main');
+  ours.commit('Mine', { 'mine.md': 'mine\n' });
+  const window = await launch(ours);
+  const { detail, dialog } = window;
+  await window.command('Push…');
+  await expect(dialog).toContainText('topic follows main on origin');
+  await dialog.getByRole('button', { name: 'Push…' }).click();
+  await approve(window);
+  await expect.poll(() => bare.git('branch', '--list', 'topic')).toContain('topic');
+
+  ours.git('branch', '--set-upstream-to=origin/topic');
+  ours.git('commit', '--amend', '--message=Mine, reworded');
+  colleague.git('pull', 'origin', 'topic');
+  colleague.git('config', 'user.name', 'Bea');
+  colleague.commit('Hers', { 'hers.md': 'hers\n' });
+  colleague.git('push', 'origin', 'HEAD:topic');
+  await window.command('Pull');
+  await expect(detail).toContainText('It also has 1 commit by Bea');
+  await detail.getByRole('button', { name: 'Force push…' }).click();
+  await expect(dialog).toContainText('1 commit by Bea that you never had');
+  await dialog.getByRole('button', { name: 'Take that commit first…' }).click();
+  await detail.getByRole('button', { name: /^Approve/ }).click();
+  await expect.poll(() => ours.has('hers.md')).toBe(true);
+  await window.command('Show sync view');
+  await expect(detail).not.toContainText('It also has');
+  await detail.getByRole('button', { name: 'Force push…' }).click();
+  await approve(window);
+  await expect(detail).toContainText('Nothing to pull or push');
+  expect(bare.git('log', '--format=%s', 'topic')).toBe('Hers\nMine, reworded\nBegin');
+});

@@ -47,10 +47,11 @@ export const networkChannels = {
     configuredAt: number;
   }>(),
   'network.sync': channel('read', nothing, ['refs', 'config']).returns<SyncDetails>(),
-  'network.pushTarget': channel('read', z.object({ remote: remote.optional() })).returns<{
-    remote: string;
-    trackingRef: string;
-  }>(),
+  /** `undecided` says why Git's configuration gives no one place, so that the person has to name it. */
+  'network.pushTarget': channel(
+    'read',
+    z.object({ remote: remote.optional(), to: z.string().optional() }),
+  ).returns<{ remote: string; trackingRef: string | null } | { undecided: string }>(),
   'network.pullRequest': channel('network', z.object({ remote, number: z.int().positive() })).returns<
     PullRequestBranch,
     TransferProgress

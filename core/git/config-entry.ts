@@ -29,3 +29,19 @@ export function possibleEntries(entries: readonly ConfigEntry[], key: string): C
   const all = entries.filter((entry) => entry.key === key);
   return all.some(isConditional) ? all : all.slice(-1);
 }
+
+/** Every value of a setting that can be given more than once. */
+export function configValues(entries: readonly ConfigEntry[], key: string): string[] {
+  return entries.filter((entry) => entry.key === key).map(({ value }) => value);
+}
+
+/** The same, for a setting whose empty value clears those before it. */
+export function configList(entries: readonly ConfigEntry[], key: string): string[] {
+  const values = configValues(entries, key);
+  return values.slice(values.lastIndexOf('') + 1);
+}
+
+/** Whether a value is set, and Git does not read it as false. */
+export function isOn(value: string | undefined): boolean {
+  return Boolean(value) && !isOff(value);
+}

@@ -88,6 +88,7 @@ export async function assess(stage: Stage, operation: Planned): Promise<Assessme
       resultTree: conflict ? null : tree,
       ...history,
       ...files,
+      ...(rehearsal.overwrites && { commitsToTake: rehearsal.overwrites.toTake }),
       warnings: [
         ...protections,
         ...(rehearsal.warnings ?? []),

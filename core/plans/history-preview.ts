@@ -48,7 +48,9 @@ async function compareTips({ repository, now, signal }: Stage, rehearsal: Rehear
     remote.length > 0 ? list(tipsNow, [...tipsAfter, ...remote]) : leaving,
   ]);
   const rewritesBranch = moved.some(([, id]) => id !== null) || (!head.ref && !!rehearsal.foresight);
-  const published = rewritesBranch ? [...new Set(leaving).difference(new Set(unpushed))] : [];
+  // All that a forced push removes was pushed, so saying so would only list each commit twice.
+  const published =
+    rewritesBranch && !rehearsal.overwrites ? [...new Set(leaving).difference(new Set(unpushed))] : [];
   return { tipsNow, tipsAfter, leaving, arriving, unreachable, published };
 }
 
@@ -58,7 +60,11 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
     stage,
     rehearsal,
   );
-  const { copied = new Set(), fates = new Map(), conflict } = rehearsal.foresight ?? {};
+  const {
+    copied = rehearsal.overwrites?.copied ?? new Set(),
+    fates = new Map(),
+    conflict,
+  } = rehearsal.foresight ?? {};
   const droppedCommits = unreachable.filter((id) => !copied.has(id));
   const made = arriving.filter((id) => fates.has(id));
   const existing = arriving.filter((id) => !fates.has(id));

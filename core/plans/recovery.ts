@@ -13,9 +13,9 @@ import { Refusal } from '../schemas/refusal';
 import { runPlan } from './approve';
 import { finishRun } from './finish';
 import { rehearsePush } from './operations/push';
+import { findPushTarget } from './push-target';
 import type { RunOptions } from './rehearsal';
 import { readStoredPlan } from './stored-plan';
-import { findPushTarget } from './upstream';
 
 export type Recovery = 'finish' | 'go-back';
 
@@ -37,9 +37,9 @@ async function completePush(
   const operation = entry.plan ? readStoredPlan(repository, entry.plan).operation : null;
   if (operation?.kind !== 'push') return false;
   const now = await readCheckpoint(repository);
-  const pushed = now.refs.get(findPushTarget(now, operation.remote)?.trackingRef ?? '');
+  const pushed = now.refs.get(findPushTarget(now, operation)?.trackingRef ?? '');
   if (pushed !== snapshot.head.commit || pushed !== now.head.commit) return false;
-  await (await rehearsePush({ repository, now }, { remote: operation.remote })).run(lock, options);
+  await (await rehearsePush({ repository, now }, { ...operation, force: false })).run(lock, options);
   return true;
 }
 

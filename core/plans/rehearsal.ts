@@ -46,6 +46,8 @@ export interface Rehearsal {
   pause?: Pause;
   /** `only` cannot be undone at all. `afterwards` follows the local part, however long that is paused. */
   pushes?: 'only' | 'afterwards';
+  /** Of the commits that a forced push removes: those that the branch has a copy of, and others' work. */
+  overwrites?: { copied: ReadonlySet<string>; toTake: string[] };
   warnings?: Message[];
   unforeseen?: Message[];
   run(lock: WriteLock, options: RunOptions): Promise<unknown>;

@@ -146,7 +146,7 @@ test('a forced push names the commits that it replaces', async () => {
   const replaced = ours.git('rev-parse', 'HEAD');
   ours.git('commit', '--amend', '--message=amended');
   const { preview } = await run(ours, { kind: 'push', force: true });
-  expect(preview).toMatchObject({ droppedCommits: [replaced], publishedCommits: [replaced] });
+  expect(preview).toMatchObject({ rewrittenCommits: [replaced], droppedCommits: [], publishedCommits: [] });
   expect(subjects(remote, 'main')).toEqual(['amended', 'base']);
 });
 

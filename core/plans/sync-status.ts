@@ -6,21 +6,37 @@ import { listCommitIds } from '../git/rev-list';
 import { readCheckpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
 import type { SyncStatus } from '../schemas/plan';
-import { rehearseIntegration } from './operations/sync';
-import type { Stage } from './rehearsal';
-import { branchSetting, defaultStrategy, findPushTarget, findUpstream, type Upstream } from './upstream';
+import { hasCode } from '../schemas/refusal';
+import { rehearsePick } from './operations/pick';
+import { findRewrite, rehearseIntegration } from './operations/sync';
+import { pullStrategy } from './pull-settings';
+import { branchSetting, findPushTarget, targetLabel } from './push-target';
+import type { Rehearsal, Stage } from './rehearsal';
+import { commitsToTake } from './remote-commits';
+import { findUpstream, type Upstream } from './upstream';
 
 const mostListed = 200;
 
+/** The prediction is about commits, so it is made even while the working tree is in no state to sync. */
+async function predictConflicts(stage: Stage, rehearse: (settled: Stage) => Promise<Rehearsal>) {
+  try {
+    const { foresight } = await rehearse({
+      ...stage,
+      now: { ...stage.now, operation: null, staged: new Map() },
+    });
+    return foresight?.conflict ? [foresight.conflict] : [];
+  } catch (error) {
+    // The configuration rules this strategy out, which proposing it will explain.
+    if (hasCode(error, 'invalid_state')) return [];
+    throw error;
+  }
+}
+
 async function compareSides(stage: Stage, head: string, upstream: Upstream) {
-  const { repository, now, signal } = stage;
+  const { repository, signal } = stage;
   const base = await mergeBase(repository, head, upstream.commit, signal);
-  // The prediction is about commits, so it is made even while the working tree is in no state to sync.
-  const settled = { ...stage, now: { ...now, operation: null, staged: new Map() } };
-  const predict = async (strategy: 'rebase' | 'merge') => {
-    const conflict = (await rehearseIntegration(settled, upstream, strategy)).foresight?.conflict;
-    return conflict ? [conflict] : [];
-  };
+  const predict = (strategy: 'rebase' | 'merge') =>
+    predictConflicts(stage, (settled) => rehearseIntegration(settled, upstream, strategy));
   const changedBy = async (tip: string) =>
     new Set((await diffTrees(repository, base, tip, { signal })).map(({ path }) => path));
   const [ours, theirs, rebase, merge] = await Promise.all([
@@ -51,21 +67,32 @@ export async function readSyncStatus(repository: Repository, signal?: AbortSigna
     head && upstream && incoming.length > 0 && outgoing.length > 0
       ? await compareSides(stage, head, upstream)
       : { touchedByBoth: [], conflictsByStrategy: { rebase: [], merge: [] } };
-  const strategy = defaultStrategy(now, upstream);
+  const rewrite =
+    upstream && incoming.length > 0 && outgoing.length > 0 ? await findRewrite(stage, upstream) : null;
+  const commits = rewrite ? commitsToTake(rewrite) : [];
+  const strategy = !rewrite ? pullStrategy(now, upstream) : commits.length > 0 ? 'cherry-pick' : 'force-push';
+  const conflicts =
+    strategy === 'cherry-pick'
+      ? await predictConflicts(stage, (settled) => rehearsePick(settled, { kind: strategy, commits }))
+      : strategy === 'rebase' || strategy === 'merge'
+        ? sides.conflictsByStrategy[strategy]
+        : [];
   const pushTarget = findPushTarget(now);
   return {
     branch: ref && refLabel(ref),
     upstream: upstream && refLabel(upstream.ref),
     remote: branchSetting(now, 'remote') ?? null,
     upstreamGone: head !== null && !upstream && now.upstreams.has(ref ?? ''),
-    pushTarget: pushTarget && refLabel(pushTarget.trackingRef),
+    pushTarget: pushTarget && targetLabel(pushTarget),
     ahead: outgoing.length,
     behind: incoming.length,
     incoming: await describeCommits(repository, incoming.slice(0, mostListed), signal),
     outgoing: await describeCommits(repository, outgoing.slice(0, mostListed), signal),
     forcePushed: Boolean(upstream?.abandoned),
+    rewritten: rewrite !== null,
+    commitsToTake: commits,
     strategy,
-    conflicts: strategy === 'ff-only' ? [] : sides.conflictsByStrategy[strategy],
+    conflicts,
     ...sides,
   };
 }

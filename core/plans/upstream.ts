@@ -1,12 +1,11 @@
-import { configValue, isOff } from '../git/config';
 import { mergeBase } from '../git/merge-base';
+import { findTrackingRef, fullBranchName } from '../git/refspec';
+import { findCommit } from '../git/rev-parse';
 import { readText } from '../git/run';
 import type { Checkpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
-import { msg } from '../schemas/message';
-import type { SyncStatus } from '../schemas/plan';
-import { Refusal } from '../schemas/refusal';
-import { headLabel, type Stage } from './rehearsal';
+import { branchSetting, findPushTarget } from './push-target';
+import type { Stage } from './rehearsal';
 
 export interface Upstream {
   ref: string;
@@ -17,34 +16,31 @@ export interface Upstream {
   abandoned: string | null;
 }
 
-export interface PushTarget {
-  remote: string;
-  /** The full name on the remote, and that of our record of it. */
-  destination: string;
-  trackingRef: string;
-}
-
-export function remoteNames({ config }: Checkpoint): string[] {
-  return [...new Set(config.flatMap(({ key }) => /^remote\.(.+)\.url$/s.exec(key)?.[1] ?? []))];
-}
-
-export function branchSetting(now: Checkpoint, name: string): string | undefined {
-  return now.head.ref ? configValue(now.config, `branch.${headLabel(now)}.${name}`) : undefined;
-}
-
 /** Git lists no upstream for a branch that has no commit yet. Where none is set, it gets its namesake. */
 function firstUpstream(now: Checkpoint): string | undefined {
-  const merged = branchSetting(now, 'merge');
-  return merged
-    ? `refs/remotes/${branchSetting(now, 'remote')}/${refLabel(merged)}`
-    : findPushTarget(now)?.trackingRef;
+  const [remote, merged] = [branchSetting(now, 'remote'), branchSetting(now, 'merge')];
+  const trackingRef =
+    remote && merged
+      ? findTrackingRef(now.config, remote, fullBranchName(merged))
+      : findPushTarget(now)?.trackingRef;
+  return trackingRef ?? undefined;
+}
+
+/** What a tracking ref holds. A fetch refspec can put one outside the namespaces that a checkpoint lists. */
+export async function readTrackingRef(
+  { repository, now, signal }: Stage,
+  ref: string,
+): Promise<string | null> {
+  if (/^refs\/(?:heads|remotes)\//.test(ref)) return now.refs.get(ref) ?? null;
+  return findCommit(repository, ref, signal);
 }
 
 /** What the current branch follows, as of the last fetch. */
-export async function findUpstream({ repository, now, signal }: Stage): Promise<Upstream | null> {
+export async function findUpstream(stage: Stage): Promise<Upstream | null> {
+  const { repository, now, signal } = stage;
   const head = now.head.commit;
   const ref = head ? now.upstreams.get(now.head.ref ?? '') : firstUpstream(now);
-  const commit = ref && now.refs.get(ref);
+  const commit = ref && (await readTrackingRef(stage, ref));
   if (!ref || !commit) return null;
   const [forkPoint, base] = await Promise.all([
     head && readText(repository, ['merge-base', '--fork-point', ref, head], { signal, expect: [1] }),
@@ -56,37 +52,4 @@ export async function findUpstream({ repository, now, signal }: Stage): Promise<
   );
   const name = isAmbiguous || short.startsWith('-') ? ref : short;
   return { ref, name, commit, abandoned: forkPoint && forkPoint !== base ? forkPoint : null };
-}
-
-/** What `git pull` would do. Merging a force-pushed branch would bring back what the remote dropped. */
-export function defaultStrategy(now: Checkpoint, upstream: Upstream | null): SyncStatus['strategy'] {
-  const rebase = branchSetting(now, 'rebase') ?? configValue(now.config, 'pull.rebase');
-  if (rebase !== undefined && !isOff(rebase)) return 'rebase';
-  if (configValue(now.config, 'pull.ff') === 'only') return 'ff-only';
-  return rebase === undefined && upstream?.abandoned ? 'rebase' : 'merge';
-}
-
-/** Where a push would go, or `null` if that takes a choice. The branch keeps its name unless `push.default` says otherwise. */
-export function findPushTarget(now: Checkpoint, chosen?: string): PushTarget | null {
-  const remotes = remoteNames(now);
-  if (chosen !== undefined && !remotes.includes(chosen)) {
-    throw new Refusal('not_found', msg`There is no remote named ${chosen}.`, msg`Add it, or choose another.`);
-  }
-  const followed = branchSetting(now, 'remote');
-  const preferences = [
-    chosen,
-    branchSetting(now, 'pushremote'),
-    configValue(now.config, 'remote.pushdefault'),
-    followed,
-    remotes.length === 1 ? remotes[0] : 'origin',
-  ];
-  const remote = preferences.find((name) => name !== undefined && remotes.includes(name));
-  const { ref } = now.head;
-  if (!remote || !ref) return null;
-  const merged = remote === followed ? branchSetting(now, 'merge') : undefined;
-  const destination =
-    merged && /^(?:upstream|tracking)$/.test(configValue(now.config, 'push.default') ?? '') ? merged : ref;
-  const trackingRef =
-    (destination === merged && now.upstreams.get(ref)) || `refs/remotes/${remote}/${refLabel(destination)}`;
-  return { remote, destination, trackingRef };
 }

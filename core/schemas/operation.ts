@@ -32,7 +32,12 @@ export const operationSchema = z.discriminatedUnion('kind', [
     strategy: z.enum(['rebase', 'merge', 'ff-only']).optional(),
     push: z.boolean().optional(),
   }),
-  z.object({ kind: z.literal('push'), remote: z.string().optional(), force: z.boolean().optional() }),
+  z.object({
+    kind: z.literal('push'),
+    remote: z.string().optional(),
+    to: z.string().min(1).optional().describe('Branch on the remote'),
+    force: z.boolean().optional(),
+  }),
   z.object({
     kind: z.literal('switch'),
     branch: revision,

@@ -37,6 +37,9 @@ export const previewSchema = z.object({
   droppedCommits: commitIds.describe('No branch, tag or remote will reach them, and no copy is made'),
   rewrittenCommits: commitIds.describe('Replaced by copies'),
   publishedCommits: commitIds.describe('Rewritten or taken off the branch, yet already pushed'),
+  commitsToTake: commitIds
+    .optional()
+    .describe("Others' work that a forced push removes; cherry-pick it first"),
   filesAtRisk: paths.describe('Their uncommitted content is overwritten or deleted; undo brings it back'),
   filesTooLarge: z
     .array(z.object({ path: z.string(), bytes: z.number() }))
@@ -124,7 +127,11 @@ export const syncStatusSchema = z.object({
   outgoing: z.array(commitSchema),
   touchedByBoth: paths,
   forcePushed: z.boolean().describe('The remote dropped commits that this branch still has'),
-  strategy: z.enum(['rebase', 'merge', 'ff-only']).describe('What sync does when given none'),
+  rewritten: z.boolean().describe('This branch replaced commits that the remote still has'),
+  commitsToTake: commitIds.describe("If so, the incoming commits that are others' work, oldest first"),
+  strategy: z
+    .enum(['rebase', 'merge', 'ff-only', 'cherry-pick', 'force-push'])
+    .describe('What sync does when given none'),
   conflicts: z.array(conflictSchema).describe('Predicted for that strategy'),
   conflictsByStrategy: z.object({ rebase: z.array(conflictSchema), merge: z.array(conflictSchema) }),
 });

@@ -47,7 +47,7 @@ export const planTools: Tool[] = [
     name: 'get_sync_status',
     description:
       'How the current branch differs from its upstream, as of the last fetch: incoming and outgoing commits, ' +
-      'files that both sides touched, whether the remote was force-pushed, and predicted conflicts.',
+      'files that both sides touched, which side was rewritten, and predicted conflicts.',
     effect: 'read',
     needs: 'metadata',
     input: z.object({}),

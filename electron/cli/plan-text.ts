@@ -53,13 +53,19 @@ export function outcomeText(plan: Plan): string {
 export function cardText(plan: Plan): string {
   const { preview } = plan;
   const commit = (id: string) => `${shortId(id)} ${preview.commits[id]?.subject ?? ''}`;
+  const { commitsToTake: commits = [] } = preview;
+  const taking = JSON.stringify({ operation: { kind: 'cherry-pick', commits } });
+  const byAuthor = (id: string) => `${commit(id)} (${preview.commits[id]?.author ?? ''})`;
   const commands = plan.commands.flatMap((command) => command.split('\n')).map((line) => `  ${line}`);
   return [
     outcomeText(plan),
     ...section(`Reason, in the words of its proposer (${plan.origin})`, plan.reason ? [plan.reason] : []),
     ...(commands.length > 0 ? ['', 'Commands:', ...commands] : []),
     ...preview.conflicts.flatMap(({ commit: id, paths }) => section(`${commit(id)} will conflict in`, paths)),
-    ...section('Commits that become unreachable', preview.droppedCommits.map(commit)),
+    ...section(
+      'Commits that become unreachable',
+      preview.droppedCommits.map(plan.undoable ? commit : byAuthor),
+    ),
     ...section('Commits that are already pushed', preview.publishedCommits.map(commit)),
     ...section('Files at risk', preview.filesAtRisk),
     ...section(
@@ -69,6 +75,7 @@ export function cardText(plan: Plan): string {
     ...section('Uncommitted work that is set aside and given back', preview.carriedFiles),
     ...section('Uncommitted work that will conflict', preview.carryConflicts),
     ...section('Take note', preview.warnings),
+    ...section('To take it', commits.length > 0 ? [`gitmanager tool propose_plan '${taking}'`] : []),
     ...section('Not foreseen', preview.unforeseen),
     '',
     plan.undoable ? 'A snapshot is taken first, and it can be undone.' : 'A push cannot be undone.',

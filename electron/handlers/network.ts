@@ -8,7 +8,7 @@ import { withoutLock, withWriteLock } from '../../core/git/lock';
 import { mergeBase } from '../../core/git/merge-base';
 import { progressReader } from '../../core/git/progress';
 import { branchForPullRequest, fetchPullRequest } from '../../core/git/pull-request';
-import { pushRef } from '../../core/git/push';
+import { pushSameName } from '../../core/git/push';
 import { addRemote, editRemote, listRemotes, removeRemote } from '../../core/git/remote';
 import { findCommit } from '../../core/git/rev-parse';
 import { listSubmodules } from '../../core/git/submodule';
@@ -16,7 +16,7 @@ import { updateSubmodules } from '../../core/git/submodule-update';
 import type { TransportOptions } from '../../core/git/transport';
 import { readCheckpoint } from '../../core/journal/checkpoint';
 import { recordAction } from '../../core/journal/record-action';
-import { requirePushTarget } from '../../core/plans/operations/push';
+import { describePushTarget } from '../../core/plans/push-target';
 import { readSyncStatus } from '../../core/plans/sync-status';
 import { deleteFromRemote } from '../../core/refs/remote-refs';
 import { msg } from '../../core/schemas/message';
@@ -62,8 +62,8 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
     const base = incoming && outgoing && (await mergeBase(repository, incoming, outgoing, signal));
     return { ...status, base, tips: { incoming, outgoing } };
   },
-  'network.pushTarget': async ({ remote }, { repository, signal }) =>
-    requirePushTarget(await readCheckpoint(repository, signal), remote),
+  'network.pushTarget': async (choice, { repository, signal }) =>
+    describePushTarget(await readCheckpoint(repository, signal), choice),
   async 'network.pullRequest'({ remote, number }, call) {
     const commit = await transfer(call, (options) =>
       fetchPullRequest(call.repository, remote, number, options),
@@ -71,9 +71,8 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
     const action = { summary: msg`Fetch pull request ${number}`, signal: call.signal };
     return recordAction(call.repository, action, (lock) => branchForPullRequest(lock, number, commit));
   },
-  async 'network.pushRef'({ remote, ref, id }, call) {
-    const push = { remote, source: id ?? ref, destination: ref };
-    await transfer(call, (options) => pushRef(withoutLock(call.repository), push, options));
+  async 'network.pushRef'(target, call) {
+    await transfer(call, (options) => pushSameName(withoutLock(call.repository), target, options));
   },
   'network.deleteRef': (target, call) =>
     transfer(call, (options) => deleteFromRemote(call.repository, target, options)),

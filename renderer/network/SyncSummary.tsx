@@ -6,6 +6,7 @@ import { baseName } from '../../core/schemas/paths';
 import type { Conflict, SyncStatus } from '../../core/schemas/plan';
 import { useSettings } from '../app/window-state';
 import { ask } from '../assistant/actions';
+import { proposePlan } from '../plans/propose';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Field';
 import { visibleName } from '../ui/PathLabel';
@@ -80,6 +81,39 @@ function Diverged({ status, remote, children }: SummaryProps & { children: React
   );
 }
 
+/** For a branch that was rebased or amended after it was pushed, where a pull would double its commits. */
+function Rewritten({ status, children }: Pick<SummaryProps, 'status'> & { children: ReactNode }) {
+  const { t } = useTranslation('network');
+  const { branch, upstream, incoming, commitsToTake, conflicts } = status;
+  const count = commitsToTake.length;
+  const authors = new Set(
+    incoming.filter(({ id }) => commitsToTake.includes(id)).map(({ author }) => author),
+  );
+  return (
+    <>
+      <h3>{t('sync.rewritten', { branch })}</h3>
+      <p className="dim">{t('sync.rewrittenHint', { upstream })}</p>
+      {count > 0 && (
+        <>
+          <p>{t('sync.othersWork', { count, authors: [...authors].map(visibleName).join(', ') })}</p>
+          <Prediction strategy="rebase" conflict={conflicts[0]} />
+        </>
+      )}
+      <div className="line">
+        {count > 0 && (
+          <Button variant="primary" icon={ArrowDown} onClick={() => proposePlan({ kind: 'sync' })}>
+            {t('sync.take', { count })}
+          </Button>
+        )}
+        <Button variant={count > 0 ? 'plain' : 'primary'} onClick={() => push({ force: true })}>
+          {t('push.force')}
+        </Button>
+        {children}
+      </div>
+    </>
+  );
+}
+
 /** Says how a branch differs from its upstream, and offers the next step. */
 export function SyncSummary({ status, remote }: SummaryProps) {
   const { t } = useTranslation('network');
@@ -100,7 +134,9 @@ export function SyncSummary({ status, remote }: SummaryProps) {
           <p>{t('sync.forcePushedHint')}</p>
         </div>
       )}
-      {ahead > 0 && behind > 0 ? (
+      {status.rewritten ? (
+        <Rewritten status={status}>{explain}</Rewritten>
+      ) : ahead > 0 && behind > 0 ? (
         <Diverged status={status} remote={remote}>
           {explain}
         </Diverged>

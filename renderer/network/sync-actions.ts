@@ -6,6 +6,7 @@ import { proposePlan, runPlan } from '../plans/propose';
 import { notify } from '../ui/notices';
 import { fetchNow } from './fetching';
 import { runJob } from './jobs';
+import { askWhereToPush } from './PushTargetDialog';
 
 type Options<Kind> = Omit<Extract<Operation, { kind: Kind }>, 'kind'>;
 
@@ -35,7 +36,9 @@ export function pull(remote: string | undefined, options: Options<'sync'> = {}):
     const { isKnown, head, ahead, behind } = await readStanding(api);
     if (head && !isKnown) show({ kind: 'sync' });
     else if (head && behind === 0) notify(t('pull.nothing'));
-    else if (ahead === 0 && !options.push) runPlan({ kind: 'sync', strategy: 'ff-only' });
+    else if (ahead === 0 && !options.push) runPlan({ kind: 'sync', ...options });
+    // Pulling must not turn into a forced push, so the view explains and offers it.
+    else if (!options.strategy && (await api('network.sync', undefined)).rewritten) show({ kind: 'sync' });
     else proposePlan({ kind: 'sync', ...options });
   });
 }
@@ -43,7 +46,10 @@ export function pull(remote: string | undefined, options: Options<'sync'> = {}):
 /** Fetches, so that the preview is true, and proposes the push. */
 export function push(options: Options<'push'> = {}): Promise<void> {
   return runJob(t('push.running'), async (api, transfer) => {
-    const { remote, trackingRef } = await api('network.pushTarget', { remote: options.remote });
+    const target = await api('network.pushTarget', { remote: options.remote, to: options.to });
+    if ('undecided' in target)
+      return askWhereToPush(target.undecided, options.remote, (choice) => push({ ...options, ...choice }));
+    const { remote, trackingRef } = target;
     await fetchNow(api, remote, transfer);
     const { isKnown, upstream, ahead, behind } = await readStanding(api);
     const isPlain = isKnown && !options.force && trackingRef === `refs/remotes/${upstream}`;

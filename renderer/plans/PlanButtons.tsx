@@ -49,6 +49,12 @@ function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice |
       variant: 'primary',
       run: () => show({ kind: 'conflict', path }),
     };
+  const toTake = plan.preview.commitsToTake ?? [];
+  async function takeFirst() {
+    const taking = await api('plans.propose', { kind: 'cherry-pick', commits: toTake });
+    await reject.run();
+    show({ kind: 'plans', id: taking.id });
+  }
 
   switch (plan.state) {
     case 'pending':
@@ -61,6 +67,11 @@ function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice |
         operation.kind === 'rebase' && {
           label: t('editSteps'),
           run: () => editSteps(api, id, operation).then(onDismiss),
+        },
+        toTake.length > 0 && {
+          label: t('takeFirst', { count: toTake.length }),
+          variant: 'primary',
+          run: takeFirst,
         },
         reject,
       ];

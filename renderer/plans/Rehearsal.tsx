@@ -25,12 +25,13 @@ function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
   const { t } = useTranslation('plans');
   const { conflicts, droppedCommits, publishedCommits, filesTooLarge, carryConflicts } = preview;
   const nameOf = (id: string) => commitName({ id, subject: preview.commits[id]?.subject ?? '' });
+  const byAuthor = (id: string) => `${nameOf(id)} (${preview.commits[id]?.author ?? ''})`;
   const tooLarge = new Set(filesTooLarge.map(({ path }) => path));
   const lists = [
     ['bad', 'tooLarge', filesTooLarge.map(({ path, bytes }) => `${path} (${formatBytes(bytes)})`)],
     ['warn', 'carryConflicts', carryConflicts],
     ['warn', 'atRisk', preview.filesAtRisk.filter((path) => !tooLarge.has(path))],
-    ['warn', 'dropped', droppedCommits.map(nameOf)],
+    ['warn', 'dropped', droppedCommits.map(undoable ? nameOf : byAuthor)],
     ['warn', 'published', publishedCommits.map(nameOf)],
   ] as const;
   const changesCommits = droppedCommits.length + preview.rewrittenCommits.length > 0;

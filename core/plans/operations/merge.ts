@@ -24,7 +24,7 @@ function configuredFastForward({ now }: Stage): FastForward {
 
 export async function rehearseMerge(
   stage: Stage,
-  { source }: Pick<OperationOf<'merge'>, 'source'>,
+  { source, message }: Pick<OperationOf<'merge'>, 'source'> & { message?: string },
   fastForward = configuredFastForward(stage),
 ): Promise<Rehearsal> {
   const { repository, now, signal } = stage;
@@ -66,6 +66,7 @@ export async function rehearseMerge(
       '--no-squash',
       '--no-edit',
       '--no-autostash',
+      ...(message ? ['--no-log', '--message', message] : []),
       source,
     ]),
     ...movingHead(now, simulation.tip.id),

@@ -1,66 +1,173 @@
+import { configValue, isOn } from '../../git/config';
+import type { WriteLock } from '../../git/lock';
 import { isAncestor } from '../../git/merge-base';
-import { pushRef } from '../../git/push';
+import { pushRef, readRemoteRef } from '../../git/push';
+import { findTrackingRef, listRefspecs } from '../../git/refspec';
+import { listCommitIds } from '../../git/rev-list';
+import { findCommit } from '../../git/rev-parse';
+import { readGit, writeGit } from '../../git/run';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { requireCommit } from '../../journal/preconditions';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import { headLabel, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
-import { findPushTarget, type PushTarget } from '../upstream';
+import { branchSetting, followedRefs, type PushTarget, requirePushTarget, targetLabel } from '../push-target';
+import { headLabel, type OperationOf, type Rehearsal, type RunOptions, type Stage } from '../rehearsal';
+import { classifyRemoteCommits, commitsToTake, describeRemovedWork, readOwnPast } from '../remote-commits';
+import { readTrackingRef } from '../upstream';
+import { describePushSettings, otherAddresses } from './push-notes';
 
-export function requirePushTarget(now: Checkpoint, chosen?: string): PushTarget {
-  if (!now.head.ref) {
-    throw new Refusal(
-      'invalid_state',
-      msg`HEAD is not on a branch.`,
-      msg`Create a branch here, or switch to one.`,
-    );
-  }
-  const target = findPushTarget(now, chosen);
-  if (target) return target;
-  throw new Refusal(
-    'not_found',
-    msg`${headLabel(now)} has no remote to be pushed to.`,
-    msg`Add a remote, or name one.`,
+/**
+ * The command that makes a single-branch clone fetch one more branch. The name is a pattern because a plain
+ * one would make every fetch fail once that branch is deleted from the remote.
+ */
+export function startFetching(remote: string, ref: string): string[] {
+  return ['remote', 'set-branches', '--add', '--', remote, `${refLabel(ref)}*`];
+}
+
+/** Git can only follow a branch that it fetches. */
+function followsUnfetched(now: Checkpoint, { remote, destination }: PushTarget): boolean {
+  const [followed] = followedRefs(now);
+  return (
+    destination.startsWith('refs/heads/') &&
+    (!followed || (followed === destination && branchSetting(now, 'remote') === remote)) &&
+    !findTrackingRef(now.config, remote, destination) &&
+    !listRefspecs(now.config, remote, 'fetch').some(({ negative }) => negative)
   );
 }
 
+async function wasEverHeld(stage: Stage, commit: string): Promise<boolean> {
+  const { repository, signal } = stage;
+  if (!(await findCommit(repository, commit, signal))) return false;
+  const { held } = await readOwnPast(stage, null);
+  return (
+    (await listCommitIds(repository, { tips: [commit], without: held, flags: ['-1'] }, signal)).length === 0
+  );
+}
+
+/** With no record of the remote's branch, a forced push may only replace what this branch itself once held. */
+async function leaseOwnCommit(lock: WriteLock, now: Checkpoint, target: PushTarget, options: RunOptions) {
+  const found = await readRemoteRef(lock, target, options);
+  const stage = { repository: lock.repository, now, signal: options.signal };
+  if (found === null || (await wasEverHeld(stage, found))) return found;
+  const command = commandText(
+    target.destination.startsWith('refs/heads/')
+      ? startFetching(target.remote, target.destination)
+      : [
+          'config',
+          '--add',
+          `remote.${target.remote}.fetch`,
+          `+${target.destination}:refs/remotes/${targetLabel(target)}`,
+        ],
+  );
+  throw new Refusal(
+    'push_rejected',
+    msg`${targetLabel(target)} has commits that you never had, and this clone does not fetch it.`,
+    msg`Run "${command}", fetch, and look at what arrived.`,
+  );
+}
+
+async function requireValidName({ repository, signal }: Stage, ref: string): Promise<void> {
+  if ((await readGit(repository, ['check-ref-format', ref], { signal, expect: [1] })).code === 0) return;
+  throw new Refusal('invalid_argument', msg`${ref} cannot be pushed.`, msg`Check the name, and try again.`);
+}
+
+async function rehearseOverwrite(stage: Stage, head: string, remote: { ref: string; commit: string }) {
+  const label = refLabel(remote.ref);
+  const removed = await classifyRemoteCommits(stage, head, remote);
+  const mustInclude = isOn(configValue(stage.now.config, 'push.useforceifincludes'));
+  if (mustInclude && !(await wasEverHeld(stage, remote.commit))) {
+    throw new Refusal(
+      'push_rejected',
+      msg`${label} has commits that ${headLabel(stage.now)} never had, and push.useForceIfIncludes forbids replacing them.`,
+      msg`Rebase onto ${label} or merge it first.`,
+    );
+  }
+  const toTake = commitsToTake(removed);
+  return {
+    overwrites: { copied: removed.copied, toTake },
+    warnings: [
+      ...describeRemovedWork(removed),
+      ...(toTake.length > 0
+        ? [msg`To keep that work, take it first: cherry-pick it, and then push again.`]
+        : []),
+    ],
+  };
+}
+
 export async function rehearsePush(
-  { repository, now, signal }: Stage,
+  stage: Stage,
   operation: Omit<OperationOf<'push'>, 'kind'>,
 ): Promise<Rehearsal> {
-  const source = requireCommit(now);
-  const { remote, destination, trackingRef } = requirePushTarget(now, operation.remote);
-  const [branch, label] = [headLabel(now), refLabel(trackingRef)];
-  const seen = now.refs.get(trackingRef) ?? null;
-  const overwrites = seen !== null && !(await isAncestor(repository, seen, source, signal));
-  if (overwrites && !operation.force) {
+  const { repository, now, signal } = stage;
+  const head = requireCommit(now);
+  const target = requirePushTarget(now, operation);
+  const { remote, source, destination, trackingRef } = target;
+  if (operation.to !== undefined) await requireValidName(stage, destination);
+  const [branch, label] = [headLabel(now), targetLabel(target)];
+  const force = operation.force === true || target.force;
+  const seen = trackingRef && (await readTrackingRef(stage, trackingRef));
+  const diverges = seen !== null && !(await isAncestor(repository, seen, head, signal));
+  // What was fetched from one address says nothing sure about another, so there Git decides.
+  if (diverges && !force && otherAddresses(now, remote).length === 0) {
     throw new Refusal(
       'push_rejected',
       msg`${label} has commits that ${branch} does not have.`,
       msg`Sync first, or force the push to replace them.`,
     );
   }
-  // The lease is the commit on the card, never the tracking ref, which a fetch can move before the approval.
-  const lease = operation.force ? seen : undefined;
-  const setUpstream = now.upstreams.has(now.head.ref ?? '') ? undefined : branch;
+  const overwrite =
+    diverges && force && trackingRef
+      ? await rehearseOverwrite(stage, head, { ref: trackingRef, commit: seen })
+      : null;
+  const settings = await describePushSettings(stage, target);
+  const isBlind = force && !trackingRef;
+  const isBranch = destination.startsWith('refs/heads/');
+  const setUpstream = isBranch && followedRefs(now).length === 0 ? branch : undefined;
+  const fetching = followsUnfetched(now, target) ? [startFetching(remote, destination)] : [];
   const flags = [
-    ...(lease === undefined ? [] : [`--force-with-lease=${destination}:${lease ?? ''}`]),
+    // The lease is the commit on the card, never the tracking ref, which a fetch can move before the approval.
+    ...(force ? [`--force-with-lease=${destination}${isBlind ? '' : `:${seen ?? ''}`}`] : []),
     ...(setUpstream ? ['--set-upstream'] : []),
+    ...settings.flags,
   ];
+  const isNew = isBranch && !seen && (trackingRef !== null || setUpstream !== undefined);
+  const movesTrackingRef = trackingRef?.startsWith('refs/remotes/') && (force || !diverges);
   return {
-    summary: overwrites
-      ? msg`Force-push ${branch} to ${label}`
-      : seen
-        ? msg`Push ${branch} to ${label}`
-        : msg`Publish ${branch} to ${remote}`,
-    commands: [commandText(['push', ...flags, remote, `${source}:${destination}`])],
-    refs: new Map([[trackingRef, source]]),
-    dependsOn: [remote, destination],
+    summary:
+      overwrite || (isBlind && !isNew)
+        ? msg`Force-push ${branch} to ${label}`
+        : isNew && destination === now.head.ref
+          ? msg`Publish ${branch} to ${remote}`
+          : msg`Push ${branch} to ${label}`,
+    commands: [...fetching, ['push', ...flags, remote, `${source}:${destination}`]].map((args) =>
+      commandText(args),
+    ),
+    refs: new Map(trackingRef && movesTrackingRef ? [[trackingRef, head]] : []),
+    dependsOn: [seen, settings.warnings],
     pushes: 'only',
-    warnings: seen === source ? [msg`${label} already has all of ${branch}, so nothing changes.`] : [],
-    unforeseen: [msg`The remote may have changed since the last fetch, and may decline the push.`],
-    run: (lock, options) => pushRef(lock, { remote, source, destination, lease, setUpstream }, options),
+    ...overwrite,
+    warnings: [
+      ...(overwrite?.warnings ?? []),
+      ...(seen === head ? [msg`${label} already has all of ${branch}, so nothing changes.`] : []),
+      ...(isBlind
+        ? [msg`This clone does not fetch ${label}. It is replaced only if ${branch} once had all of it.`]
+        : []),
+      ...settings.warnings,
+    ],
+    unforeseen: settings.unforeseen,
+    async run(lock, options) {
+      const lease = isBlind ? await leaseOwnCommit(lock, now, target, options) : force ? seen : undefined;
+      // Git records what it pushed under the fetch refspecs that it starts with.
+      const config =
+        fetching.length > 0 ? { [`remote.${remote}.fetch`]: `+${destination}:refs/remotes/${label}` } : {};
+      await pushRef(
+        lock,
+        { remote, source, sourceId: head, destination, lease, setUpstream },
+        { ...options, config },
+      );
+      for (const args of fetching) await writeGit(lock, args);
+    },
   };
 }

@@ -56,11 +56,22 @@ function requireWholeHistory({ commonDir }: Repository): void {
   );
 }
 
-/** `abandoned` is a commit whose history is left behind, although `revision` lacks it. */
+export interface RangeLimits {
+  /** A commit whose history is left behind, although the new base lacks it. */
+  abandoned?: string | null;
+  /** Leaves merges out and replays the rest in one line, as `git pull --rebase` does. */
+  flatten?: boolean;
+}
+
+function inOneLine(commits: readonly Commit[], onto: string): Commit[] {
+  const line = commits.filter((commit) => !isMerge(commit));
+  return line.map((commit, index) => ({ ...commit, parents: [line[index - 1]?.id ?? onto] }));
+}
+
 export async function readRebaseRange(
   { repository, now, signal }: Stage,
   revision: string | null,
-  abandoned: string | null = null,
+  { abandoned, flatten }: RangeLimits = {},
 ): Promise<RebaseRange> {
   const head = requireCommit(now);
   if (revision === null) requireWholeHistory(repository);
@@ -71,10 +82,11 @@ export async function readRebaseRange(
     head,
     ...distinctIds([onto, abandoned]).map((id) => `^${id}`),
   ];
-  const [commits, upstream] = await Promise.all([
+  const [listed, upstream] = await Promise.all([
     listCommits(repository, selection, { signal }),
     onto ? listEquivalentCommits(repository, onto, head, signal) : new Set<string>(),
   ]);
+  const commits = flatten && onto && listed.some(isMerge) ? inOneLine(listed, onto) : listed;
   const branches = new Map<string, string[]>();
   for (const [ref, id] of now.refs) {
     // A branch at the very tip is not part of a stack. It is how people keep a backup.

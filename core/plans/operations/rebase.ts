@@ -16,7 +16,7 @@ import {
 import { Simulation } from '../simulation/simulation';
 import { commentConfig, safeCommentCharacter } from './comments';
 import { arrangeSteps, defaultSteps } from './rebase-order';
-import { isMerge, readRebaseRange } from './rebase-range';
+import { isMerge, type RangeLimits, readRebaseRange } from './rebase-range';
 import { RebaseTodo } from './rebase-todo';
 
 /** Stands in for the todo's editor: copies our todo, and our messages, into Git's folder for the rebase. */
@@ -34,11 +34,11 @@ const mostLinesShown = 200;
 export async function rehearseRebase(
   stage: Stage,
   operation: Omit<OperationOf<'rebase'>, 'kind'>,
-  abandoned: string | null = null,
+  limits: RangeLimits = {},
 ): Promise<Rehearsal> {
   const { now } = stage;
   requireSettled(now);
-  const range = await readRebaseRange(stage, operation.onto, abandoned);
+  const range = await readRebaseRange(stage, operation.onto, limits);
   const { onto } = range;
   if (operation.updateRefs === false) range.branches.clear();
   const ids = range.commits.map(({ id }) => id);

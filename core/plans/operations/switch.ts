@@ -6,10 +6,10 @@ import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
+import { remoteNames } from '../push-target';
 import { headLabel, type OperationOf, type Rehearsal, revisionLabel, type Stage } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
 import { stashWork, withoutWork } from '../stash-work';
-import { remoteNames } from '../upstream';
 import { hardResetWrites, withEditsVisible } from './reset';
 import { findUncommitted } from './uncommitted';
 

@@ -1,0 +1,182 @@
+import { configValue, configValues } from '../git/config';
+import { requireNoMirror } from '../git/push';
+import { findTrackingRef, fullBranchName, isExcluded, listRefspecs, mapRef } from '../git/refspec';
+import type { Checkpoint } from '../journal/checkpoint';
+import { refLabel } from '../schemas/git';
+import { type Message, msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { headLabel, type OperationOf } from './rehearsal';
+
+/** Where `git push` would send the current branch. */
+export interface PushTarget {
+  remote: string;
+  /** The branch's full name, or `HEAD` if the refspec says so. A pre-push hook is given it. */
+  source: string;
+  /** The full name on the remote. */
+  destination: string;
+  /** Our record of it. `null` if it is not fetched, as in a single-branch clone or under `refs/for/`. */
+  trackingRef: string | null;
+  /** The refspec begins with `+`. */
+  force: boolean;
+  /** The setting under which a plain `git push` would send other refs as well. */
+  alsoPushesOthers: string | null;
+}
+
+type Choice = Pick<OperationOf<'push'>, 'remote' | 'to'>;
+type Route = Pick<PushTarget, 'destination'> &
+  Partial<Pick<PushTarget, 'source' | 'force' | 'alsoPushesOthers'>>;
+
+/** Git's configuration gives no one place to push to, so the person has to name it. */
+class Undecided extends Refusal {
+  constructor(cause: Message) {
+    super('invalid_state', cause, msg`Name the remote and the branch on it, with "remote" and "to".`);
+  }
+}
+
+export function remoteNames({ config }: Checkpoint): string[] {
+  return [...new Set(config.flatMap(({ key }) => /^remote\.(.+)\.url$/s.exec(key)?.[1] ?? []))];
+}
+
+export function branchSetting(now: Checkpoint, name: string): string | undefined {
+  return now.head.ref ? configValue(now.config, `branch.${headLabel(now)}.${name}`) : undefined;
+}
+
+/** The refs that the current branch follows, by their names on its remote. */
+export function followedRefs(now: Checkpoint): string[] {
+  return configValues(now.config, `branch.${headLabel(now)}.merge`).map(fullBranchName);
+}
+
+function fetchRemote(now: Checkpoint): string {
+  const [first, second] = remoteNames(now);
+  return branchSetting(now, 'remote') ?? (first && !second ? first : 'origin');
+}
+
+function chooseRemote(now: Checkpoint, chosen: string | undefined): string {
+  const remotes = remoteNames(now);
+  const branch = headLabel(now);
+  const setting = [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`]
+    .map((key) => ({
+      key,
+      value: configValue(
+        now.config,
+        key.replace(/\w+$/, (name) => name.toLowerCase()),
+      ),
+    }))
+    .find(({ value }) => value !== undefined);
+  const remote = chosen ?? setting?.value ?? fetchRemote(now);
+  if (remotes.includes(remote)) return remote;
+  if (chosen !== undefined) {
+    throw new Refusal('not_found', msg`There is no remote named ${chosen}.`, msg`Add it, or choose another.`);
+  }
+  if (setting) throw new Undecided(msg`${setting.key} is not the name of one of this repository's remotes.`);
+  throw new Refusal(
+    'not_found',
+    msg`${branch} has no remote to be pushed to.`,
+    msg`Add a remote, or name one.`,
+  );
+}
+
+/** `push.default=matching`, or the refspec `:`. A branch that follows none is published all the same. */
+function matchingRoute(now: Checkpoint, remote: string, ref: string, setting: string): Route {
+  const trackingRef = findTrackingRef(now.config, remote, ref);
+  if (followedRefs(now).length > 0 && trackingRef && !now.refs.has(trackingRef)) {
+    throw new Undecided(
+      msg`${setting} pushes only branches that ${remote} has, and it has no ${refLabel(ref)}.`,
+    );
+  }
+  return { destination: ref, alsoPushesOthers: setting };
+}
+
+/** Git applies every refspec that names the branch, and the first pattern that matches it. */
+function routeByRefspecs(now: Checkpoint, remote: string, ref: string): Route {
+  const setting = `remote.${remote}.push`;
+  const all = listRefspecs(now.config, remote, 'push');
+  const refspecs = all.filter(({ negative }) => !negative && !isExcluded(all, ref));
+  const matches = refspecs.flatMap((refspec) => {
+    const isHead = ['HEAD', '@'].includes(refspec.source);
+    const mapped = isHead ? refspec.destination : mapRef(refspec, ref);
+    if (mapped === null) return [];
+    const route = { source: isHead ? 'HEAD' : ref, destination: fullBranchName(mapped || ref) };
+    return [{ ...route, force: refspec.force, isPattern: refspec.source.includes('*') }];
+  });
+  const pattern = matches.find(({ isPattern }) => isPattern);
+  const routes = [...matches.filter(({ isPattern }) => !isPattern), ...(pattern ? [pattern] : [])];
+  const destinations = [...new Set(routes.map(({ destination }) => destination))];
+  if (destinations.length > 1) {
+    throw new Undecided(msg`${setting} sends ${refLabel(ref)} to several refs: ${destinations.join(', ')}.`);
+  }
+  if (routes[0]) return { ...routes[0], alsoPushesOthers: pattern || refspecs.length > 1 ? setting : null };
+  const matching = refspecs.find(({ source, destination }) => source + destination === '');
+  if (matching) return { ...matchingRoute(now, remote, ref, setting), force: matching.force };
+  throw new Undecided(msg`${setting} does not include ${refLabel(ref)}.`);
+}
+
+function routeByDefault(now: Checkpoint, remote: string, ref: string): Route {
+  const mode = configValue(now.config, 'push.default') ?? 'simple';
+  const branch = refLabel(ref);
+  if (mode === 'nothing')
+    throw new Undecided(msg`push.default is "nothing", so every push must say where it goes.`);
+  if (mode === 'matching') return matchingRoute(now, remote, ref, 'push.default');
+  const [followed, another] = followedRefs(now);
+  const isSameRemote = remote === fetchRemote(now);
+  if (mode === 'current' || !followed || (mode === 'simple' && !isSameRemote)) return { destination: ref };
+  if (!isSameRemote) {
+    throw new Undecided(msg`push.default is "${mode}", and ${branch} follows no branch on ${remote}.`);
+  }
+  if (another) throw new Undecided(msg`${branch} follows more than one branch.`);
+  if (mode === 'simple' && followed !== ref) {
+    throw new Undecided(
+      msg`${branch} follows ${refLabel(followed)} on ${remote}, so Git does not guess which of the two names to push to.`,
+    );
+  }
+  return { destination: followed };
+}
+
+/** Follows Git's rules, except that a branch which follows none is published, as with `push.autoSetupRemote`. */
+export function requirePushTarget(now: Checkpoint, choice: Choice = {}): PushTarget {
+  const { ref } = now.head;
+  if (!ref) {
+    throw new Refusal(
+      'invalid_state',
+      msg`HEAD is not on a branch.`,
+      msg`Create a branch here, or switch to one.`,
+    );
+  }
+  const remote = chooseRemote(now, choice.remote);
+  requireNoMirror(now.config, remote);
+  const findRoute = listRefspecs(now.config, remote, 'push').length > 0 ? routeByRefspecs : routeByDefault;
+  const route =
+    choice.to === undefined ? findRoute(now, remote, ref) : { destination: fullBranchName(choice.to) };
+  const { source = ref, destination, force = false, alsoPushesOthers = null }: Route = route;
+  const fetchedTo = findTrackingRef(now.config, remote, destination);
+  // A refspec that fetches into local branches keeps no separate record of the remote.
+  const trackingRef = fetchedTo?.startsWith('refs/heads/') ? null : fetchedTo;
+  return { remote, source, destination, trackingRef, force, alsoPushesOthers };
+}
+
+/** Where a push would go, or `null` if it would be refused. */
+export function findPushTarget(now: Checkpoint, choice?: Choice): PushTarget | null {
+  try {
+    return requirePushTarget(now, choice);
+  } catch (error) {
+    if (error instanceof Refusal) return null;
+    throw error;
+  }
+}
+
+/** Where a push would go, or why the person has to be asked. */
+export function describePushTarget(now: Checkpoint, choice: Choice): PushTarget | { undecided: string } {
+  try {
+    return requirePushTarget(now, choice);
+  } catch (error) {
+    if (error instanceof Undecided) return { undecided: error.message };
+    throw error;
+  }
+}
+
+/** Such as `origin/main`, or `origin/refs/for/main`. */
+export function targetLabel({ remote, destination, trackingRef }: PushTarget): string {
+  return trackingRef?.startsWith('refs/remotes/')
+    ? refLabel(trackingRef)
+    : `${remote}/${refLabel(destination)}`;
+}

@@ -1,0 +1,134 @@
+import { readIdentity } from '../git/identity';
+import { readReflog } from '../git/reflog';
+import { distinctIds, listCommitIds, listEquivalentCommits } from '../git/rev-list';
+import { readText } from '../git/run';
+import { type Message, msg } from '../schemas/message';
+import type { Stage } from './rehearsal';
+
+interface Authored {
+  id: string;
+  isMerge: boolean;
+  author: string;
+  email: string;
+  /** The author's address and time, which an amend, a rebase and a cherry-pick all keep. */
+  origin: string;
+  subject: string;
+  committedAt: number;
+}
+
+/** The commits that a remote branch has and the current branch lacks, by whose they are. */
+export interface RemoteCommits {
+  /** The current branch has a copy of each. */
+  copied: Set<string>;
+  /** Other people's work, or the user's from another clone, which the branch has no copy of. Oldest first. */
+  others: (Authored & { neverHad: boolean })[];
+  /** Some are the branch's own earlier commits, so merging or rebasing would bring them in a second time. */
+  rewritten: boolean;
+}
+
+async function listAuthored(
+  { repository, signal }: Stage,
+  tip: string,
+  without: string,
+): Promise<Authored[]> {
+  const format = '--format=%H%x00%P%x00%aN%x00%ae%x00%at%x00%ct%x00%s';
+  const args = ['rev-list', '--no-commit-header', '--topo-order', '--reverse', format, tip, `^${without}`];
+  const lines = (await readText(repository, args, { signal, paths: [] })).split('\n').filter(Boolean);
+  return lines.map((line) => {
+    const [id = '', parents = '', author = '', email = '', time, committed, subject = ''] = line.split('\0');
+    const origin = `${email} ${time}`;
+    return {
+      id,
+      isMerge: parents.includes(' '),
+      author,
+      email,
+      origin,
+      subject,
+      committedAt: Number(committed),
+    };
+  });
+}
+
+/** The reflogs say what the branch once held, and what was pushed from here. */
+export async function readOwnPast({ repository, now, signal }: Stage, trackingRef: string | null) {
+  const [branch, tracking] = await Promise.all([
+    readReflog(repository, now.head.ref ?? 'HEAD', { signal }),
+    trackingRef ? readReflog(repository, trackingRef, { signal }) : [],
+  ]);
+  const pushed = tracking.filter(({ action }) => action === 'update by push').map(({ id }) => id);
+  return { branch, pushed, held: distinctIds([now.head.commit, ...branch.map(({ id }) => id), ...pushed]) };
+}
+
+export async function classifyRemoteCommits(
+  stage: Stage,
+  head: string,
+  remote: { ref: string; commit: string },
+): Promise<RemoteCommits> {
+  const { repository, signal } = stage;
+  const [incoming, outgoing, past, user] = await Promise.all([
+    listAuthored(stage, remote.commit, head),
+    listAuthored(stage, head, remote.commit),
+    readOwnPast(stage, remote.ref),
+    readIdentity(repository),
+  ]);
+  const beyond = async (without: readonly string[]) =>
+    new Set(await listCommitIds(repository, { tips: [remote.commit], without: [head, ...without] }, signal));
+  const [neverHeld, neverPushed] = await Promise.all([beyond(past.held), beyond(past.pushed)]);
+  const byOrigin = Map.groupBy(outgoing, ({ origin }) => origin);
+  const namesakes = (commit: Authored) =>
+    (byOrigin.get(commit.origin) ?? []).filter(({ subject }) => subject === commit.subject);
+  const samePatch = incoming.some((commit) => neverHeld.has(commit.id) && namesakes(commit).length > 0)
+    ? await listEquivalentCommits(repository, head, remote.commit, signal)
+    : new Set<string>();
+  // A pick whose conflict was resolved has another patch, and only the reflog says what it was.
+  const wasPicked = ({ subject, committedAt }: Authored) =>
+    past.branch.some(
+      (entry) =>
+        /^(?:cherry-pick|commit \(cherry-pick\)):/.test(entry.action) &&
+        entry.subject === subject &&
+        Date.parse(entry.date) >= committedAt * 1000,
+    );
+
+  const result: RemoteCommits = { copied: new Set(), others: [], rewritten: false };
+  for (const commit of incoming) {
+    const neverHad = neverHeld.has(commit.id);
+    const isCopied = neverHad
+      ? namesakes(commit).length > 0 && (samePatch.has(commit.id) || wasPicked(commit))
+      : byOrigin.has(commit.origin);
+    // A commit of the user's own that was held here and has no copy was squashed or dropped on purpose.
+    const isOwn =
+      !neverHad &&
+      (isCopied || (commit.email === user?.email && (result.rewritten || !neverPushed.has(commit.id))));
+    if (isCopied) result.copied.add(commit.id);
+    else if (!isOwn) result.others.push({ ...commit, neverHad });
+    // With no reflog to tell which side rewrote a commit, the later copy does.
+    const isNewerHere =
+      isCopied &&
+      past.branch.length === 0 &&
+      namesakes(commit).some((copy) => copy.committedAt > commit.committedAt);
+    if (outgoing.length > 0 && (isOwn || isNewerHere)) result.rewritten = true;
+  }
+  return result;
+}
+
+/** What a cherry-pick can take of others' work. */
+export function commitsToTake({ others }: RemoteCommits): string[] {
+  return others.filter(({ isMerge }) => !isMerge).map(({ id }) => id);
+}
+
+/** Says whose work a forced push removes, in a sentence for each author. */
+export function describeRemovedWork({ others }: RemoteCommits): Message[] {
+  return [true, false].flatMap((neverHad) => {
+    const group = others.filter((commit) => commit.neverHad === neverHad);
+    return [...Map.groupBy(group, ({ author }) => author)].map(([author, { length }]) => {
+      if (neverHad) {
+        return length === 1
+          ? msg`This removes 1 commit by ${author} that you never had.`
+          : msg`This removes ${length} commits by ${author} that you never had.`;
+      }
+      return length === 1
+        ? msg`This removes 1 commit by ${author} that you no longer have.`
+        : msg`This removes ${length} commits by ${author} that you no longer have.`;
+    });
+  });
+}
