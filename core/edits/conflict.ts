@@ -1,5 +1,5 @@
 import type { Repository } from '../git/repository';
-import { maskSecrets } from '../reader/masking';
+import { maskFile } from '../reader/masked-file';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { readSettings } from '../settings/settings';
@@ -24,7 +24,7 @@ export async function shareConflictedText(
   const guardrails = await Guardrails.load(repository);
   await guardrails.require([path], []);
   await guardrails.read(path);
-  return maskSecrets(text);
+  return maskFile(path, text);
 }
 
 /** Refuses proposed lines that only stand in for code, or for a secret. */

@@ -80,7 +80,10 @@ async function failureLog(
       newFailures.length > 0 ? ['It fails without the edit too. New with it:', ...newFailures] : [];
     const whole = [`$ ${command} (${state})`, log, ...news].join('\n');
     // Before it is cut, since half a secret is not known for one.
-    const masked = maskSecrets(withheld.reduce((text, secret) => text.replaceAll(secret, secretMask), whole));
+    const masked = maskSecrets(
+      withheld.reduce((text, secret) => text.replaceAll(secret, secretMask), whole),
+      'code',
+    );
     return shortened(masked, Math.floor(longestLog / failed.length));
   });
   return logs.join('\n\n');

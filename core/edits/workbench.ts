@@ -95,7 +95,9 @@ function applyEdit({ drafts, originals }: Workbench, edit: RequestedEdit): void 
   if (!draft) throw refusalFor(path, 'missing');
   if (renameTo && drafts.get(renameTo)) throw exists(renameTo);
   drafts.set(path, null);
-  if (renameTo) drafts.set(renameTo, draft);
+  if (!renameTo) return;
+  const text = (draft.text ?? textOf(path, draft.bytes))?.renamedTo(renameTo);
+  drafts.set(renameTo, { ...draft, ...(text && { text }) });
 }
 
 /** Several anchors that fail are refused together, so that one correction can mend them all. */

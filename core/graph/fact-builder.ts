@@ -50,13 +50,17 @@ export class FactBuilder {
   current: SymbolId | undefined;
   readonly #known = new Map<string, Expr>([['unknown', unknown]]);
   readonly #lineStarts = [0];
-  /** Names and signatures are stored, cut short and searched, so they lose their secrets first. */
-  readonly #masked: (text: string) => string;
+  readonly hasSecrets: boolean;
 
   constructor(readonly source: string) {
-    this.#masked = maskSecrets(source) === source ? (text) => text : maskSecrets;
+    this.hasSecrets = maskSecrets(source, 'code') !== source;
     for (let end = source.indexOf('\n'); end >= 0; end = source.indexOf('\n', end + 1))
       this.#lineStarts.push(end + 1);
+  }
+
+  /** Names and signatures are stored, cut short and searched, so they lose their secrets first. */
+  #masked(text: string): string {
+    return this.hasSecrets ? maskSecrets(text, 'code') : text;
   }
 
   expr(...expression: Expression): Expr {

@@ -14,6 +14,8 @@ export interface GraphFile {
   readonly skipped: SkipReason | undefined;
   /** A part of it does not parse, so it may declare more than was found. */
   readonly hasErrors: boolean;
+  /** Something in it is masked, or may be, so no tool is given its plain hash. */
+  readonly hasSecrets: boolean;
 }
 
 export interface Totals {

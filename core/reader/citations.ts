@@ -4,11 +4,11 @@ import { findCommit } from '../git/rev-parse';
 import { anchorOf, anchorStart } from '../schemas/anchor';
 import { type Citation, type CitationCheck, citationLink, type LineRange } from '../schemas/citation';
 import { withoutLineEnd } from '../schemas/text';
-import { findCitedVersions } from './cited-versions';
+import { findCitedVersions, hasCitedHash } from './cited-versions';
 import { linesOf } from './decode';
 import { decodeDocument } from './document';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
-import { maskSecrets } from './masking';
+import { anchorLines, maskFile } from './masked-file';
 
 /** The largest file that a tool cites, which only a search does. */
 export const maxCitedBytes = 32 * 1024 * 1024;
@@ -116,10 +116,16 @@ export async function checkCitation(
   const decoded = await decodeDocument(found.bytes, signal);
   if (!decoded) return { state: 'changed', ...cited };
 
-  const file = { text: decoded.text, encoding: decoded.encoding, sha256: sha256Of(found.bytes) };
+  const plainHash = sha256Of(found.bytes);
+  const isSame = hasCitedHash(citation, plainHash);
+  const file = {
+    text: decoded.text,
+    encoding: decoded.encoding,
+    sha256: isSame ? citation.sha256 : plainHash,
+  };
   const lines = bareLines(file.text);
-  if (rev || file.sha256 === citation.sha256) {
-    const isCurrent = file.sha256 === citation.sha256 && endLine <= lines.length;
+  if (rev || isSame) {
+    const isCurrent = isSame && endLine <= lines.length;
     return { state: isCurrent ? 'current' : 'changed', ...cited, file };
   }
   const range = { startLine, endLine };
@@ -129,6 +135,8 @@ export async function checkCitation(
   }
   const outcome = byAnchor(lines, range, citation.anchor);
   if (outcome.state === 'moved') return { ...cited, file, ...outcome };
+  const masked = bareLines(maskFile(path, file.text));
+  const keyed = byAnchor(anchorLines(path, lines, masked), range, citation.anchor);
   // The anchor of a narrowed citation was worked out from the lines as the model had them.
-  return { ...cited, file, ...byAnchor(bareLines(maskSecrets(file.text)), range, citation.anchor) };
+  return { ...cited, file, ...(keyed.state === 'moved' ? keyed : byAnchor(masked, range, citation.anchor)) };
 }

@@ -4,6 +4,7 @@ import { findCommit } from '../git/rev-parse';
 import type { Citation } from '../schemas/citation';
 import { hasCode } from '../schemas/refusal';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
+import { keyedSha256 } from './masked-file';
 
 const versionsSearched = 10;
 /** A file with few versions in a long history would have Git walk all of it. */
@@ -29,19 +30,25 @@ async function* latestVersions(repository: Repository, path: string, signal?: Ab
   }
 }
 
+/** Whether a citation is of the bytes with this SHA-256. That of a file with a secret is keyed. */
+export function hasCitedHash({ path, sha256 }: Citation, plainHash: string): boolean {
+  return sha256 === plainHash || sha256 === keyedSha256(path, plainHash);
+}
+
 /** Where Git has the bytes that were cited: among the `likely` places, then at HEAD and in the file's history. */
 export async function* findCitedVersions(
   repository: Repository,
-  { path, sha256 }: Citation,
+  citation: Citation,
   likely: readonly FileSource[],
   options: { maxBytes: number; signal: AbortSignal | undefined },
 ): AsyncGenerator<FileSource & { bytes: Buffer }> {
-  for (const sources of [likely, latestVersions(repository, path, options.signal)]) {
+  for (const sources of [likely, latestVersions(repository, citation.path, options.signal)]) {
     for await (const source of sources) {
       const found = await readFileBytes(repository, source, options);
       if (found.kind !== 'bytes') continue;
       const checkedOut = Buffer.from(found.bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
-      if ([found.bytes, checkedOut].map(sha256Of).includes(sha256)) yield { ...source, bytes: found.bytes };
+      if ([found.bytes, checkedOut].some((bytes) => hasCitedHash(citation, sha256Of(bytes))))
+        yield { ...source, bytes: found.bytes };
     }
   }
 }

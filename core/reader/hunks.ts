@@ -4,6 +4,7 @@ import type { Repository } from '../git/repository';
 import { headingOf } from '../schemas/heading';
 import type { DiffHunk } from '../schemas/reading';
 import { cutAt, withoutLineEnd } from '../schemas/text';
+import { sharedHunkId } from '../settings/keyed-hash';
 import { decodeAs, linesOf } from './decode';
 import { sha256Of } from './file-bytes';
 import { citeText, type TextFile } from './read-text';
@@ -160,7 +161,7 @@ export function showPart(repository: Repository, { id, lines }: Part, sides: Sid
   const after = side(sides.after, lines[0]?.newLine ?? 1, lines.length - deletions);
   const heading = headingOfFirstChange(lines, sides);
   return {
-    id,
+    id: sharedHunkId(id),
     heading,
     text: `${`@@ -${before.range} +${after.range} @@ ${heading}`.trimEnd()}\n${lines.map(lineText).join('')}`,
     additions,

@@ -10,13 +10,14 @@ import { type DetectedEncoding, decodeAs, linesOf } from './decode';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
 import { followPath } from './links';
 import { listFiles } from './listing';
-import { maskSecrets } from './masking';
+import { anchorLines, keyedSha256, maskFile } from './masked-file';
 import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './policy';
 
-/** Its `lines` have their secrets masked. */
+/** Its `lines` have their secrets masked, and if there are any, its `sha256` is keyed. */
 export interface TextFile extends CitedFile, DetectedEncoding {
   /** Never shared. */
   rawLines: readonly string[];
+  anchorLines: readonly string[];
 }
 
 interface LineRange {
@@ -26,21 +27,28 @@ interface LineRange {
 }
 
 export function withText(
-  file: Omit<TextFile, 'lines' | 'rawLines'>,
+  file: Omit<TextFile, 'lines' | 'rawLines' | 'anchorLines'>,
   text: string,
-  masked = maskSecrets(text),
+  masked = maskFile(file.path, text),
 ): TextFile {
   const rawLines = linesOf(text);
-  return { ...file, rawLines, lines: masked === text ? rawLines : linesOf(masked) };
+  if (masked === text) return { ...file, rawLines, lines: rawLines, anchorLines: rawLines };
+  const [{ path, sha256 }, lines] = [file, linesOf(masked)];
+  return {
+    ...file,
+    sha256: keyedSha256(path, sha256),
+    rawLines,
+    lines,
+    anchorLines: anchorLines(path, rawLines, lines),
+  };
 }
 
 export function toTextFile(source: FileSource, { bytes, encoding, unsure }: SharedText): TextFile {
   return withText({ ...source, sha256: sha256Of(bytes), encoding, unsure }, decodeAs(bytes, encoding));
 }
 
-/** A citation finds its lines again in the file itself, where nothing is masked. */
 export function citeText(repository: Repository, file: TextFile, startLine: number, endLine: number): string {
-  return cite(repository, { ...file, lines: file.rawLines }, startLine, endLine);
+  return cite(repository, { ...file, lines: file.anchorLines }, startLine, endLine);
 }
 
 /** Refuses a path on disk that Git does not count among the project's files. */

@@ -2,9 +2,8 @@ import { sep } from 'node:path';
 import { mayBeGarbled, withinAny } from '../schemas/paths';
 import { maxCitedBytes } from './citations';
 import { legacyPatterns } from './legacy-patterns';
-import { secretMask } from './masking';
+import { secretExpressions } from './masking';
 import { type Pattern, patternArgs, ripgrep } from './ripgrep';
-import { secretExpressions } from './secret-patterns';
 
 interface Place {
   root: string;
@@ -47,11 +46,16 @@ async function listNamed(place: Place, search: string[]): Promise<string[] | nul
   }
 }
 
+/** Plain text matches a mask only if it spells out how one begins or ends. */
+export function mayMatchMask({ query, regex }: Pattern): boolean {
+  return regex || /\[masked|secret\]/i.test(query);
+}
+
 /** For the files that may match only once they are decoded or masked. */
-export async function disguisesOf({ query, regex }: Pattern): Promise<string[]> {
+export async function disguisesOf(pattern: Pattern): Promise<string[]> {
   // A query can match a mask. Whether its file is read must then not depend on what the mask hides.
-  const mayMatchMask = regex || secretMask.includes(query.toLowerCase()) || /\[m|t\]/i.test(query);
-  return [...(await legacyPatterns(query, regex)), ...(mayMatchMask ? secretExpressions : [])];
+  const masks = mayMatchMask(pattern) ? secretExpressions : [];
+  return [...(await legacyPatterns(pattern.query, pattern.regex)), ...masks];
 }
 
 /** Those of the files that hold a match for the pattern or one of the `others`, or that ripgrep did not search. */

@@ -5,10 +5,12 @@ import { pathMatcher } from '../settings/path-patterns';
 import { type Candidate, candidatesAt, candidatesOnDisk } from './candidates';
 import { decodeAs } from './decode';
 import { type FileSource, sha256Of } from './file-bytes';
-import { maskSecrets } from './masking';
+import { maskFile } from './masked-file';
+import { secretMask } from './masking';
 import type { Policy, SharedText } from './policy';
 import { citeText, type TextFile, withText } from './read-text';
 import { findOffsets, type Pattern } from './ripgrep';
+import { mayMatchMask } from './screening';
 
 interface Search extends Pattern {
   directory: string;
@@ -32,28 +34,38 @@ const shownUnsearched = 20;
 const withoutSecrets = new Set<string>();
 const keptHashes = 20_000;
 
-function toSearchable(source: FileSource, { bytes, encoding, unsure }: SharedText): Searchable {
+function toSearchable(
+  source: FileSource,
+  { bytes, encoding, unsure }: SharedText,
+  pattern: Pattern,
+): Searchable {
   const [sha256, text] = [sha256Of(bytes), decodeAs(bytes, encoding)];
+  const key = `${sha256} ${source.path}`;
   // Were the secret matched and only its snippet masked, it could be guessed a character at a time.
-  const masked = withoutSecrets.has(sha256) ? text : maskSecrets(text);
+  const masked = withoutSecrets.has(key) ? text : maskFile(source.path, text);
   if (withoutSecrets.size > keptHashes) withoutSecrets.clear();
-  if (masked === text) withoutSecrets.add(sha256);
+  if (masked === text) withoutSecrets.add(key);
+  // A search for "secret" is not a search for masks.
+  const searched =
+    masked === text || mayMatchMask(pattern)
+      ? masked
+      : masked.replaceAll(secretMask, '\0'.repeat(secretMask.length));
   return {
     open: () => withText({ ...source, sha256, encoding, unsure }, text, masked),
-    utf8: Buffer.from(masked === '' || masked.endsWith('\n') ? masked : `${masked}\n`),
+    utf8: Buffer.from(searched === '' || searched.endsWith('\n') ? searched : `${searched}\n`),
   };
 }
 
-async function admit(policy: Policy, rev: string | undefined, candidates: readonly Candidate[]) {
+async function admit(policy: Policy, search: Search, candidates: readonly Candidate[]) {
   const files: Searchable[] = [];
   const unsearched: SearchResult['unsearched'] = [];
   for (const { path, found } of candidates) {
-    const source = { path, rev };
+    const source = { path, rev: search.rev };
     const verdict = await policy.judge(source, found);
     if (verdict.kind === 'too_large' || verdict.kind === 'unavailable') {
       unsearched.push({ path, reason: verdict.kind });
     } else if (verdict.kind === 'text') {
-      files.push(toSearchable(source, verdict));
+      files.push(toSearchable(source, verdict, search));
     }
   }
   return { files, unsearched };
@@ -108,7 +120,7 @@ export async function searchFiles(
     for await (const batch of rev
       ? candidatesAt(scope, rev)
       : candidatesOnDisk(scope, search, pageSize + 1)) {
-      const { files, unsearched } = await admit(policy, rev, batch);
+      const { files, unsearched } = await admit(policy, search, batch);
       result.unsearched = [...result.unsearched, ...unsearched].slice(0, shownUnsearched);
       // Also with no files, since the screening may not have seen the query itself, to refuse it.
       const joined = Buffer.concat(files.map(({ utf8 }) => utf8));

@@ -4,7 +4,16 @@ import { loadPolicy } from '../reader/policy';
 import type { ToolContext } from './tool';
 
 export const pathArgument = z.string().max(4096);
-export const revisionArgument = z.string().max(1000);
+/** Git would match `:/text` against whole messages, and so confirm a guess at what is masked in one. */
+export function searchesMessages(revision: string): boolean {
+  return /^:\/|\^\{\//.test(revision);
+}
+
+export const noMessageSearch = 'Find the commit with the query of get_history, and give its id';
+export const revisionArgument = z
+  .string()
+  .max(1000)
+  .refine((revision) => !searchesMessages(revision), noMessageSearch);
 export const revArgument = revisionArgument
   .optional()
   .describe('A commit to read from; default: the working tree');

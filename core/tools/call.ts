@@ -1,11 +1,10 @@
 import pLimit from 'p-limit';
-import { maskSecrets } from '../reader/masking';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { guard } from '../settings/guard';
 import { refreshTrust } from '../settings/trust';
-import { maskProse, withoutSecrets } from './outgoing';
+import { maskAnyText, maskProse, withoutSecrets } from './outgoing';
 import { offeredTools, tools } from './table';
 import { requireSharing, type Tool, type ToolContext } from './tool';
 
@@ -33,7 +32,7 @@ async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise
   const repository = await refreshTrust(context.repository);
   guard(tool.effect, 'tool', repository);
   const result = await tool.call(withoutNulls(args ?? {}), { ...context, repository });
-  return withoutSecrets(result, tool.needs === 'content' ? maskSecrets : maskProse);
+  return withoutSecrets(result, tool.needs === 'content' ? maskAnyText : maskProse);
 }
 
 /** Calls a tool under the policy as it stands now. A failure comes back as `{error}`; nothing is thrown. */

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { sha256, tool } from '../../testing/tools';
+import { tool } from '../../testing/tools';
 import { checkCitation } from '../reader/citations';
 import { readFileContent } from '../reader/file-content';
 import { secretMask } from '../reader/masking';
@@ -58,7 +58,6 @@ test('lines keep their numbers and citations, and the person sees the truth', as
   const lastLine = source.split('\n').length - 1;
   expect(await tool(project, 'read_file', { path: 'a.ts', startLine: lastLine })).toMatchObject({
     text: 'export function start() { connect(); }\n',
-    sha256: sha256(source),
   });
   expect((await tool(project, 'read_file', { path: 'a.ts', startLine: 6, endLine: 7 })).text).toBe(
     `${secretMask}\n${secretMask}\n`,

@@ -4,9 +4,14 @@ import { maskSecrets, secretMask } from '../reader/masking';
 /** Each has to stay whole to be of use, and none is a file's text. */
 const exactFields = new Set(['path', 'oldPath', 'citation', 'oldCitation', 'data']);
 
+/** Masks what is a secret in any kind of text, so that it adds nothing to a file that was masked already. */
+export function maskAnyText(text: string): string {
+  return maskSecrets(text, 'prose');
+}
+
 /** Text that is not a file's, such as a commit message, where even a URL's user name may be a token. */
 export function maskProse(text: string): string {
-  return maskSecrets(redactUrls(text));
+  return maskSecrets(redactUrls(text), 'code');
 }
 
 /**

@@ -7,6 +7,8 @@ import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schemas/plan';
 import { refusalSchema } from '../schemas/refusal';
+import { noMessageSearch } from './arguments';
+import { hasNoMessageSearch, requireSharedHunkIds, withoutTellingIds } from './plan-ids';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const plansPerPage = 20;
@@ -18,11 +20,12 @@ export const toolPlanSchema = planSchema.extend({
 });
 
 /** What Git or a hook printed can quote files, so it stays out. The graph is for drawing, and is long. */
-function forTool({
-  preview: { graph: _graph, ...preview },
-  failure,
-  ...plan
-}: Plan): z.infer<typeof toolPlanSchema> {
+async function forTool(whole: Plan, context: ToolContext): Promise<z.infer<typeof toolPlanSchema>> {
+  const {
+    preview: { graph: _graph, ...preview },
+    failure,
+    ...plan
+  } = await withoutTellingIds(whole, context);
   return {
     ...plan,
     preview,
@@ -37,9 +40,13 @@ function forTool({
   };
 }
 
-export async function withEditReport(plan: Plan, { repository, signal }: ToolContext) {
+export async function withEditReport(plan: Plan, context: ToolContext) {
+  const { repository, signal } = context;
   const isEdit = plan.operation.kind === 'edit';
-  return { ...forTool(plan), ...(isEdit && { edit: await reportEdit(repository, plan.id, signal) }) };
+  return {
+    ...(await forTool(plan, context)),
+    ...(isEdit && { edit: await reportEdit(repository, plan.id, signal) }),
+  };
 }
 
 export const planTools: Tool[] = [
@@ -63,12 +70,15 @@ export const planTools: Tool[] = [
     effect: 'propose',
     needs: 'metadata',
     input: z.object({
-      operation: operationSchema,
+      operation: operationSchema.refine(hasNoMessageSearch, noMessageSearch),
       reason: z.string().max(2000).default('').describe('Why, in a sentence or two for the user'),
     }),
     output: toolPlanSchema,
-    run: async (input, { repository, origin, signal }) =>
-      forTool(await proposePlan(repository, { ...input, origin }, signal)),
+    async run(input, context) {
+      const { repository, origin, signal } = context;
+      requireSharedHunkIds(input.operation);
+      return forTool(await proposePlan(repository, { ...input, origin }, signal), context);
+    },
   }),
   defineTool({
     name: 'list_plans',
@@ -77,10 +87,11 @@ export const planTools: Tool[] = [
     needs: 'metadata',
     input: z.object({ skip: z.int().min(0).default(0) }),
     output: z.object({ plans: z.array(toolPlanSchema), nextSkip: z.int().nullable() }),
-    async run({ skip }, { repository, signal }) {
-      const plans = await listPlans(repository, signal);
+    async run({ skip }, context) {
+      const plans = await listPlans(context.repository, context.signal);
       const end = skip + plansPerPage;
-      return { plans: plans.slice(skip, end).map(forTool), nextSkip: end < plans.length ? end : null };
+      const page = await Promise.all(plans.slice(skip, end).map((plan) => forTool(plan, context)));
+      return { plans: page, nextSkip: end < plans.length ? end : null };
     },
   }),
   defineTool({

@@ -1,7 +1,8 @@
 import iconv from 'iconv-lite';
 import { decodeAs } from '../../reader/decode';
-import { secretMask } from '../../reader/masking';
-import { findSecrets, type Span } from '../../reader/secret-patterns';
+import { findSecrets, secretMask } from '../../reader/masking';
+import type { Span } from '../../reader/secret-rules/rule';
+import { textKindOf } from '../../reader/secret-rules/text-kind';
 import { msg } from '../../schemas/message';
 import type { Encoding } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
@@ -75,7 +76,7 @@ export class EditableText {
     readonly encoding: Encoding,
   ) {
     const { text, offsets } = decodeInPlace(bytes, encoding);
-    const secrets = findSecrets(text);
+    const secrets = findSecrets(text, textKindOf(path));
     this.#offsets = new Int32Array(text.length + 1 + secrets.length * secretMask.length).fill(inside);
     let from = 0;
     for (const { start, end } of secrets) {
@@ -129,6 +130,13 @@ export class EditableText {
     const edited = new EditableText(this.path, Buffer.concat(chunks), this.encoding);
     edited.#requireMasked(keptSecrets);
     return edited;
+  }
+
+  /** The same file under another name. What is masked depends on the name, and nothing may come to light. */
+  renamedTo(path: string): EditableText {
+    const renamed = new EditableText(path, this.bytes, this.encoding);
+    renamed.#requireMasked(this.#secrets);
+    return renamed;
   }
 
   #bytesOf({ start, end }: Span): Buffer {

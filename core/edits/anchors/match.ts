@@ -1,4 +1,4 @@
-import type { Span } from '../../reader/secret-patterns';
+import type { Span } from '../../reader/secret-rules/rule';
 
 interface Matches {
   /** Every place, overlapping ones included. */

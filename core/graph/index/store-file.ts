@@ -6,7 +6,7 @@ import type { Repository } from '../../git/repository';
 import { remember } from '../resolve/remember';
 
 /** Raise it when the tables, the notes, the facts or their summary change. */
-const formatVersion = 3;
+const formatVersion = 4;
 
 const tables = `
   CREATE TABLE IF NOT EXISTS origin (mark TEXT NOT NULL);

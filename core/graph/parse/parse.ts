@@ -46,6 +46,7 @@ function extract(parser: Parser, language: Language, text: string) {
     return {
       facts: { ...builder.facts, uses: withoutLocals(builder.facts) },
       hasErrors: tree.rootNode.hasError,
+      hasSecrets: builder.hasSecrets,
     };
   } catch (error) {
     // Generated code can nest deeper than the stack.
@@ -63,10 +64,14 @@ async function parse(language: Language, grammar: string, bytes: Buffer): Promis
   if (isMinified(text)) return skippedFile('minified', sha256);
   const parser = parsers.get(grammar) ?? loadParser(grammar);
   parsers.set(grammar, parser);
-  const { facts, hasErrors } = extract(await parser, language, text) ?? {};
+  const { facts, hasErrors, hasSecrets } = extract(await parser, language, text) ?? {};
   if (!facts) return skippedFile('unparsable', sha256);
   return {
-    summary: { ...summarize(facts, sha256), ...(hasErrors && { hasErrors }) },
+    summary: {
+      ...summarize(facts, sha256),
+      ...(hasErrors && { hasErrors }),
+      ...(hasSecrets && { hasSecrets }),
+    },
     // A small Buffer is a view of a larger one, all of which would be kept, and copied between threads.
     packed: new Uint8Array(deflateSync(JSON.stringify(facts), { level: 1 })),
   };

@@ -9,6 +9,7 @@ export interface Summary {
   skipped?: SkipReason;
   /** It was read, though a part of it does not parse. */
   hasErrors?: boolean;
+  hasSecrets?: boolean;
   symbolCount: number;
   routeCount: number;
   declared: string[];

@@ -2,6 +2,7 @@ import { readObjects } from '../../git/cat-file';
 import { cite } from '../../reader/citations';
 import { decode, linesOf } from '../../reader/decode';
 import { readFileBytes, sha256Of } from '../../reader/file-bytes';
+import { anchorLines, keyedSha256, maskFile } from '../../reader/masked-file';
 import { citationLink } from '../../schemas/citation';
 import type { Place } from '../../schemas/graph';
 import type { Graph } from '../graph';
@@ -66,9 +67,14 @@ export async function citePlaces(context: QueryContext, side: Side, places: read
         side,
         uncited.map(({ path }) => path),
       );
+  for (const [path, lines] of texts ?? []) {
+    if (graph.file(path)?.hasSecrets)
+      texts?.set(path, anchorLines(path, lines, linesOf(maskFile(path, lines.join('')))));
+  }
   for (const place of uncited) {
     const { path, line } = place;
-    const file = { path, sha256: graph.file(path)?.sha256 ?? '', ...at };
+    const { sha256 = '', hasSecrets } = graph.file(path) ?? {};
+    const file = { path, sha256: hasSecrets && sha256 ? keyedSha256(path, sha256) : sha256, ...at };
     const lines = texts?.get(path);
     place.citation = lines
       ? cite(repository, { ...file, lines }, line, line)

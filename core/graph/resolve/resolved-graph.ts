@@ -18,7 +18,7 @@ function placeOf(unit: Unit, { kind, name, line, column, from, arguments: count 
 }
 
 function describe({ path, hash, language, parsed: { summary } }: SourceFile): GraphFile {
-  const { sha256, skipped, hasErrors = false } = summary;
+  const { sha256, skipped, hasErrors = false, hasSecrets = skipped !== undefined } = summary;
   return {
     path,
     hash,
@@ -26,6 +26,7 @@ function describe({ path, hash, language, parsed: { summary } }: SourceFile): Gr
     sha256,
     skipped,
     hasErrors,
+    hasSecrets,
     test: language.isTest(path),
   };
 }

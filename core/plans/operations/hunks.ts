@@ -9,6 +9,7 @@ import { Disk } from '../../journal/disk';
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
+import { sharedHunkId } from '../../settings/keyed-hash';
 import type { Stage } from '../rehearsal';
 
 /** Where two of them give a hunk the same id, they are the same diff, and the first one's meaning is taken. */
@@ -59,8 +60,10 @@ export class HunkPicker {
           msg`Read the diff again: ids change when the file does.`,
         );
       for (const hunk of diff.patch.hunks) {
-        const key = hunkId(diff.file.path, diff.patch, hunk);
-        if (!this.#hunks.has(key)) this.#hunks.set(key, { diff, hunk });
+        const plain = hunkId(diff.file.path, diff.patch, hunk);
+        for (const key of [plain, sharedHunkId(plain)]) {
+          if (!this.#hunks.has(key)) this.#hunks.set(key, { diff, hunk });
+        }
       }
     }
   }

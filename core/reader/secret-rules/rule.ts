@@ -1,0 +1,40 @@
+/** Where a secret stands in a text. It never holds a line end. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/**
+ * What a text is decides what a plain word in it means. In `password: summer`, it is the password in a file of
+ * settings, a variable in code, and a label in a file of translations, which counts as prose.
+ */
+export type TextKind = 'settings' | 'code' | 'prose';
+
+export interface Rule {
+  find(text: string, kind: TextKind): Iterable<Span>;
+  /** For ripgrep, which sees a line at a time and has no look-around. Wherever `find` finds, this matches. */
+  screen: string;
+}
+
+/** A rule whose secret is the last group of the pattern that matched. */
+export function patternRule(pattern: RegExp, accepts: (value: string, kind: TextKind) => boolean): Rule {
+  const everywhere = new RegExp(pattern, `${pattern.flags}dg`);
+  return {
+    screen: `(?${pattern.ignoreCase ? 'i' : '-i'}:${pattern.source})`,
+    *find(text, kind) {
+      for (const match of text.matchAll(everywhere)) {
+        const [start = 0, end = 0] = match.indices?.findLast(Boolean) ?? [];
+        if (accepts(text.slice(start, end), kind)) yield { start, end };
+      }
+    },
+  };
+}
+
+export function anyOf(patterns: readonly RegExp[]): string {
+  return `(?:${patterns.map(({ source }) => source).join('|')})`;
+}
+
+/** A rule that holds only in a text with this clue. */
+export function onlyWith(clue: RegExp, { find, screen }: Rule): Rule {
+  return { screen, find: (text, kind) => (clue.test(text) ? find(text, kind) : []) };
+}

@@ -1,0 +1,81 @@
+import { listChangedFiles } from '../git/diff';
+import { decode } from '../reader/decode';
+import { readBlobs } from '../reader/file-bytes';
+import { maskFile } from '../reader/masked-file';
+import { loadPolicy, maxSharedBytes } from '../reader/policy';
+import { submoduleMode } from '../schemas/git';
+import { msg } from '../schemas/message';
+import type { Operation } from '../schemas/operation';
+import type { Plan, Preview } from '../schemas/plan';
+import { hasCode, Refusal } from '../schemas/refusal';
+import { keyedHash, sharedHunkIdLength } from '../settings/keyed-hash';
+import { searchesMessages } from './arguments';
+import type { ToolContext } from './tool';
+
+/** These build trees from files that no commit holds yet. */
+const fromWorkingFiles: readonly string[] = ['commit', 'discard', 'edit'];
+const filesAtOnce = 100;
+
+async function holdsSecret(diff: NonNullable<Preview['diff']>, { repository, signal }: ToolContext) {
+  const { withholds } = await loadPolicy(repository, [], signal);
+  const changed = await listChangedFiles(repository, { kind: 'commits', ...diff }, { signal });
+  const sides = changed.flatMap(({ path, oldPath, oldId, newId, oldMode, newMode }) => [
+    ...(oldId && oldMode !== submoduleMode ? [{ path: oldPath, id: oldId }] : []),
+    ...(newId && newMode !== submoduleMode ? [{ path, id: newId }] : []),
+  ]);
+  if (sides.some(({ path }) => withholds(path))) return true;
+  while (sides.length > 0) {
+    const batch = sides.splice(0, filesAtOnce);
+    const ids = batch.map(({ id }) => id);
+    const blob = await readBlobs(repository, ids, { maxBytes: maxSharedBytes, signal });
+    for (const { path, id } of batch) {
+      const found = blob(id);
+      const text = (found.kind === 'bytes' && decode(found.bytes)?.text) || '';
+      if (maskFile(path, text) !== text) return true;
+    }
+  }
+  return false;
+}
+
+/** A plan without the ids against which a guess at an uncommitted secret could be tested. */
+export async function withoutTellingIds(plan: Plan, context: ToolContext): Promise<Plan> {
+  const { preview, operation } = plan;
+  const keyed = (id: string) => keyedHash('plan', plan.id, id).slice(0, id.length);
+  const isTelling =
+    preview.diff !== null &&
+    fromWorkingFiles.includes(operation.kind) &&
+    (await holdsSecret(preview.diff, context).catch((error) => {
+      // Git may have cleared an old plan's trees.
+      if (hasCode(error, 'invalid_settings', 'git_failed')) return true;
+      throw error;
+    }));
+  const resultTree = preview.resultTree && keyed(preview.resultTree);
+  return {
+    ...plan,
+    version: keyed(plan.version),
+    preview: isTelling ? { ...preview, resultTree, diff: null } : preview,
+  };
+}
+
+/** Every text of an operation that may be a revision. */
+function revisionsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  const fields = Object.entries(value ?? {}).filter(([name]) => name !== 'message' && name !== 'paths');
+  return fields.flatMap(([, field]) => revisionsIn(field));
+}
+
+export function hasNoMessageSearch(operation: Operation): boolean {
+  return !revisionsIn(operation).some(searchesMessages);
+}
+
+/** Whether a plain id names a hunk would tell whether the guess that it was computed from is right. */
+export function requireSharedHunkIds(operation: Operation): void {
+  const ids = operation.kind === 'commit' ? operation.commits.flatMap(({ hunks = [] }) => hunks) : [];
+  const id = ids.find(({ length }) => length !== sharedHunkIdLength);
+  if (id === undefined) return;
+  throw new Refusal(
+    'stale',
+    msg`No uncommitted hunk has the id ${id}.`,
+    msg`Read the diff again: ids change when the file does.`,
+  );
+}
