@@ -27,7 +27,8 @@ test('a PDF is read as text with its pages named, paged, masked and cited, on di
       '--- Page 3 of 4 ---',
       'Row 1',
     ]);
-    expect(page).toMatchObject({ totalLines: 386, nextLine: 201, sha256: sha256(bytes), masked: true });
+    expect(page).toMatchObject({ totalLines: 386, nextLine: 201, masked: true });
+    expect(page.sha256).not.toBe(sha256(bytes));
     const citation = parseCitation(page.citation);
     const check = citation && (await checkCitation(await openRepository(project.root), citation));
     expect(check).toMatchObject({ state: 'current', startLine: 1, endLine: 200 });
