@@ -1,6 +1,8 @@
 import type { CommitRequest } from '../schemas/changes';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { encodeMessage } from './commit-message';
+import { listConfig } from './config';
 import type { WriteLock } from './lock';
 import { type GitOptions, type GitResult, gitFailure, writeGit } from './run';
 
@@ -41,22 +43,27 @@ function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
   return gitFailure('commit', output);
 }
 
-/** Commits the index, with the user's hooks and signing. Lines that begin with `#` are kept. */
+interface IndexCommit extends Omit<CommitRequest, 'coAuthors'> {
+  /** By default the lines that begin with `#` are kept, whatever `commit.cleanup` says. */
+  cleanup?: 'configured';
+}
+
+/** Commits the index, with the user's hooks and signing. */
 export async function commitIndex(
   lock: WriteLock,
-  { message, amend, signOff, skipHooks }: Omit<CommitRequest, 'coAuthors'>,
+  { message, amend, signOff, skipHooks, cleanup }: IndexCommit,
   options: CommitOptions = {},
 ): Promise<void> {
   const flags = [
+    ...(cleanup ? [] : ['--cleanup=whitespace']),
     // A commit that was empty already can still be reworded.
     ...(amend ? ['--amend', '--allow-empty'] : []),
     ...(signOff ? ['--signoff'] : []),
     ...(skipHooks ? ['--no-verify'] : []),
   ];
-  const result = await writeGit(lock, ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...flags], {
+  const result = await writeGit(lock, ['commit', '--quiet', '--file=-', ...flags], {
     ...options,
-    input: message,
-    config: { 'i18n.commitEncoding': 'UTF-8' },
+    input: await encodeMessage(await listConfig(lock.repository), message),
     expect: [1, 128],
   });
   if (result.code !== 0) throw explainFailure(result);

@@ -45,3 +45,9 @@ export function configList(entries: readonly ConfigEntry[], key: string): string
 export function isOn(value: string | undefined): boolean {
   return Boolean(value) && !isOff(value);
 }
+
+/** A setting that is true or false, or `undefined` if it is not set. */
+export function configFlag(entries: readonly ConfigEntry[], key: string): boolean | undefined {
+  const value = configValue(entries, key);
+  return value === undefined ? undefined : isOn(value);
+}

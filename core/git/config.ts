@@ -3,7 +3,15 @@ import { eitherWay } from './reads';
 import { splitRecords } from './records';
 import { readGit } from './run';
 
-export { type ConfigEntry, configList, configValue, configValues, isOff, isOn } from './config-entry';
+export {
+  type ConfigEntry,
+  configFlag,
+  configList,
+  configValue,
+  configValues,
+  isOff,
+  isOn,
+} from './config-entry';
 
 /** Reads one record of `config -z`. A key without a value is true. */
 export function parseEntry(scope: string, record: string): ConfigEntry {

@@ -15,11 +15,13 @@ export interface MergedTree {
 interface MergeOptions {
   /** A folder whose `.gitattributes` files are read in place of the working tree's. */
   attributesIn?: string | undefined;
+  /** Strategy options, which need Git 2.43. */
+  options?: readonly string[];
   signal?: AbortSignal | undefined;
 }
 
 /** Reads records up to the empty one that ends a merge's conflicts. */
-function takeConflicts(records: Iterator<string, undefined>): Map<string, Stages> {
+export function takeConflicts(records: Iterator<string, undefined>): Map<string, Stages> {
   const conflicts = new Map<string, Stages>();
   for (let record = records.next().value; record; record = records.next().value) {
     const tab = record.indexOf('\t');
@@ -34,10 +36,18 @@ export async function mergeTree(
   repository: Repository,
   ours: string,
   theirs: string,
-  { attributesIn = repository.root, signal }: MergeOptions = {},
+  { attributesIn = repository.root, options = [], signal }: MergeOptions = {},
 ): Promise<MergedTree> {
   const { folder, env } = borrowedTree(repository, attributesIn);
-  const args = ['merge-tree', '--write-tree', '-z', '--allow-unrelated-histories', ours, theirs];
+  const args = [
+    'merge-tree',
+    '--write-tree',
+    '-z',
+    '--allow-unrelated-histories',
+    ...options.map((option) => `-X${option}`),
+    ours,
+    theirs,
+  ];
   const { code, stdout, stderr } = await readGit(folder, args, { env, signal, expect: [1] });
   const [tree, ...records] = splitRecords(stdout);
   if (!tree) throw gitFailure('merge-tree', stderr);
@@ -48,11 +58,17 @@ export async function mergeTree(
 export async function mergeTrees(
   repository: Repository,
   pairs: readonly (readonly [string, string])[],
-  signal?: AbortSignal,
+  { options = [], signal }: Omit<MergeOptions, 'attributesIn'>,
 ): Promise<MergedTree[]> {
   if (!(await requireSupportedGit()).atLeast(2, 39)) return [];
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
-  const args = ['merge-tree', '--write-tree', '--no-messages', '--stdin'];
+  const args = [
+    'merge-tree',
+    '--write-tree',
+    '--no-messages',
+    '--stdin',
+    ...options.map((option) => `-X${option}`),
+  ];
   const { code, stdout } = await readGit(repository, args, { input, signal, expect: [128] });
   const records = splitRecords(code === 0 ? stdout : Buffer.alloc(0)).values();
   const merges: MergedTree[] = [];

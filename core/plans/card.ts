@@ -89,9 +89,11 @@ export async function assess(stage: Stage, operation: Planned): Promise<Assessme
       ...history,
       ...files,
       ...(rehearsal.overwrites && { commitsToTake: rehearsal.overwrites.toTake }),
+      outline: [...(rehearsal.outline ?? []), ...history.outline],
       warnings: [
         ...protections,
         ...(rehearsal.warnings ?? []),
+        ...history.warnings,
         ...carryWarnings(stakes),
         ...programWarnings(stage, programs),
       ],

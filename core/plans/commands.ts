@@ -9,17 +9,15 @@ const mostPathsShown = 20;
 /** Pinned so that Git does what was rehearsed, and stays out of submodules, which no snapshot covers. */
 const pinnedConfig = {
   'submodule.recurse': 'false',
-  'rerere.autoUpdate': 'false',
-  'rebase.missingCommitsCheck': 'ignore',
-  'advice.detachedHead': 'false',
-  'advice.resolveConflict': 'false',
 };
 
 export async function runGit(lock: WriteLock, args: readonly string[], options: GitOptions) {
   try {
-    return await writeGit(lock, args, { ...options, config: { ...pinnedConfig, ...options.config } });
+    await writeGit(lock, args, { ...options, config: { ...pinnedConfig, ...options.config } });
   } catch (error) {
     const { output } = Refusal.from(error);
+    // Under `rerere.autoUpdate` Git stops at a conflict, and yet leaves nothing unmerged that would show it.
+    if (/^Staged '.*' using previous resolution\.$/m.test(output ?? '')) return;
     const path = /^error: unable to read sha1 file of (.+) \(\w+\)$/m.exec(output ?? '')?.[1];
     if (path === undefined) throw error;
     throw new Refusal(

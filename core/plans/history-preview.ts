@@ -3,12 +3,15 @@ import { mergeBase } from '../git/merge-base';
 import { distinctIds, listCommitIds } from '../git/rev-list';
 import type { Head } from '../journal/state';
 import { type Commit, refLabel } from '../schemas/git';
-import type { GraphCommit, Preview } from '../schemas/plan';
-import type { Rehearsal, Stage } from './rehearsal';
+import { msg } from '../schemas/message';
+import type { GraphCommit, OutlineEntry, Preview } from '../schemas/plan';
+import { warnOfRefsLeftBehind } from './left-behind';
+import { commitItem } from './names';
+import { headLabel, type Rehearsal, type Stage } from './rehearsal';
 
 export type HistoryPreview = Pick<
   Preview,
-  'droppedCommits' | 'rewrittenCommits' | 'publishedCommits' | 'commits' | 'graph'
+  'droppedCommits' | 'rewrittenCommits' | 'publishedCommits' | 'commits' | 'graph' | 'outline' | 'warnings'
 >;
 
 const mostDrawn = 60;
@@ -54,6 +57,36 @@ async function compareTips({ repository, now, signal }: Stage, rehearsal: Rehear
   return { tipsNow, tipsAfter, leaving, arriving, unreachable, published };
 }
 
+/** The commits that exist already, and join or leave the current branch. Only those that are drawn are listed. */
+function outlineMoves(
+  branch: string,
+  gained: string[],
+  lost: string[],
+  commits: ReadonlyMap<string, Commit>,
+) {
+  const items = (ids: string[]) => {
+    const known = ids
+      .flatMap((id) => commits.get(id) ?? [])
+      .map(({ id, subject }) => commitItem(id, subject));
+    return known.length < ids.length ? [...known, `… +${ids.length - known.length}`] : known;
+  };
+  const entries: OutlineEntry[] = [
+    {
+      text:
+        lost.length === 1 ? msg`Take 1 commit off ${branch}` : msg`Take ${lost.length} commits off ${branch}`,
+      items: items(lost),
+    },
+    {
+      text:
+        gained.length === 1
+          ? msg`Bring 1 commit into ${branch}`
+          : msg`Bring ${gained.length} commits into ${branch}`,
+      items: items(gained),
+    },
+  ];
+  return entries.filter((entry) => entry.items.length > 0);
+}
+
 export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promise<HistoryPreview> {
   const { repository, now, signal } = stage;
   const { tipsNow, tipsAfter, leaving, arriving, unreachable, published } = await compareTips(
@@ -79,7 +112,13 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
     ...(conflict ? [conflict.commit] : []),
   ];
 
-  const details = await describeCommits(repository, [...drawn.union(new Set(named))], signal);
+  // A switch moves HEAD too, and leaves the branch as it is.
+  const movesBranch =
+    rehearsal.head?.ref === now.head.ref && (now.head.ref !== null || !!rehearsal.foresight);
+  const [details, warnings] = await Promise.all([
+    describeCommits(repository, [...drawn.union(new Set(named))], signal),
+    warnOfRefsLeftBehind(stage, rehearsal, movesBranch ? leaving : []),
+  ]);
   const commits = new Map(details.map((commit) => [commit.id, commit]));
   const unshared = new Set([...leaving, ...arriving]);
   const below = new Set([...drawn].flatMap((id) => commits.get(id)?.parents ?? [])).difference(unshared);
@@ -101,6 +140,11 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
     });
   };
   return {
+    // A rebase says for itself what becomes of the commits that leave.
+    outline: movesBranch
+      ? outlineMoves(headLabel(now), existing, rehearsal.foresight ? [] : leaving, commits)
+      : [],
+    warnings,
     droppedCommits,
     rewrittenCommits: leaving.filter((id) => copied.has(id)),
     publishedCommits: published,

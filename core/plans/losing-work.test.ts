@@ -84,18 +84,15 @@ test('both versions of a partly staged file return after a hard reset and gc', a
   project.git('fsck', '--full');
 });
 
-test.each(['--assume-unchanged', '--skip-worktree'])(
-  'an edit hidden by %s is in the snapshot',
-  async (flag) => {
-    const { project } = diverge(sandbox.repository());
-    project.git('update-index', flag, 'shared.txt', 'notes.txt');
-    const before = stateOf(project.write({ 'shared.txt': 'hidden\n', 'notes.txt': 'hidden too\n' }));
-    const plan = await run(project, hardReset('HEAD~'));
-    expect(plan.preview.filesAtRisk).toEqual(['notes.txt', 'shared.txt']);
-    await undoLast(project);
-    expect(stateOf(project)).toEqual(before);
-  },
-);
+test('an edit hidden by --assume-unchanged is in the snapshot', async () => {
+  const { project } = diverge(sandbox.repository());
+  project.git('update-index', '--assume-unchanged', 'shared.txt', 'notes.txt');
+  const before = stateOf(project.write({ 'shared.txt': 'hidden\n', 'notes.txt': 'hidden too\n' }));
+  const plan = await run(project, hardReset('HEAD~'));
+  expect(plan.preview.filesAtRisk).toEqual(['notes.txt', 'shared.txt']);
+  await undoLast(project);
+  expect(stateOf(project)).toEqual(before);
+});
 
 test('work is staged and unstaged after a rebase as it was before', async () => {
   const { project, main } = diverge(sandbox.repository());

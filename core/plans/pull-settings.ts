@@ -1,6 +1,7 @@
 import { configValue, isOff, isOn } from '../git/config';
 import { requireSupportedGit } from '../git/version';
 import type { Checkpoint } from '../journal/checkpoint';
+import { configuredMergeHandling, type MergeHandling } from './operations/rebase-settings';
 import { branchSetting } from './push-target';
 import type { Upstream } from './upstream';
 
@@ -25,8 +26,8 @@ export function pullFastForward({ config }: Checkpoint): '--ff' | '--no-ff' | un
   return isOff(value) ? '--no-ff' : '--ff';
 }
 
-/** Whether `git pull --rebase` would make local merges again. Otherwise it leaves them out. */
-export async function pullKeepsMerges(now: Checkpoint): Promise<boolean> {
-  if (/^m(?:erges)?$/.test(rebaseSetting(now) ?? '')) return true;
-  return isOn(configValue(now.config, 'rebase.rebasemerges')) && (await requireSupportedGit()).atLeast(2, 41);
+/** What `git pull --rebase` does with local merges. Unless it is told otherwise, it leaves them out. */
+export async function pullMergeHandling(now: Checkpoint): Promise<MergeHandling> {
+  if (/^m(?:erges)?$/.test(rebaseSetting(now) ?? '')) return 'no-rebase-cousins';
+  return ((await requireSupportedGit()).atLeast(2, 41) && configuredMergeHandling(now)) || 'flatten';
 }

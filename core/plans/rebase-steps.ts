@@ -3,18 +3,19 @@ import { distinctIds, listCommitIds, readCommitParts } from '../git/rev-list';
 import { readCheckpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
 import type { RebaseRow } from '../schemas/plan';
-import { arrangeSteps, defaultSteps } from './operations/rebase-order';
+import { arrangeSteps } from './operations/rebase-order';
 import { isMerge, readRebaseRange } from './operations/rebase-range';
-import type { OperationOf } from './rehearsal';
+import { type RebaseRequest, readRebaseSettings } from './operations/rebase-settings';
 
 /** The steps that a rebase will take, oldest first, with what an editor shows beside them. */
 export async function listRebaseRows(
   repository: Repository,
-  { onto, autosquash = false, steps = [] }: Omit<OperationOf<'rebase'>, 'kind'>,
+  { onto, autosquash, steps = [] }: RebaseRequest,
   signal?: AbortSignal,
 ): Promise<RebaseRow[]> {
   const stage = { repository, now: await readCheckpoint(repository, signal), signal };
-  const range = await readRebaseRange(stage, onto);
+  const settings = readRebaseSettings(stage.now, { onto, autosquash, steps });
+  const range = await readRebaseRange(stage, onto, settings);
   const commits = new Map(range.commits.map((commit) => [commit.id, commit]));
   const [parts, unpushed] = await Promise.all([
     readCommitParts(repository, [...commits.keys()], signal),
@@ -24,18 +25,19 @@ export async function listRebaseRows(
       signal,
     ),
   ]);
-  const messageOf = (id: string) => parts.get(id)?.message ?? '';
+  const partsOf = (id: string) => parts.get(id) ?? { id, tree: '', parents: [], author: '', message: '' };
   const local = new Set(unpushed);
-  const arranged = await arrangeSteps(stage, range, defaultSteps(range, autosquash, messageOf), steps);
+  const arranged = await arrangeSteps(stage, range, settings, steps, partsOf);
   return arranged.flatMap((ownSteps, segment) =>
     ownSteps.flatMap((step) => {
       const details = commits.get(step.commit);
       if (!details) return [];
       return {
         ...{ ...step, details, segment },
-        originalMessage: messageOf(step.commit),
+        originalMessage: partsOf(step.commit).message,
         merge: isMerge(details),
         branches: (range.branches.get(step.commit) ?? []).map(refLabel),
+        branchesFollow: settings.updateRefs,
         alreadyUpstream: range.upstream.has(step.commit),
         published: !local.has(step.commit),
       };

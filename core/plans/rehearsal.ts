@@ -4,9 +4,10 @@ import type { GitOptions } from '../git/run';
 import type { Checkpoint } from '../journal/checkpoint';
 import type { Pause } from '../journal/entries';
 import type { Head, Stash } from '../journal/state';
-import { refLabel, shortId } from '../schemas/git';
+import { refLabel } from '../schemas/git';
 import type { Message } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
+import type { OutlineEntry } from '../schemas/plan';
 import type { Foresight } from './simulation/simulation';
 
 export type RunOptions = Pick<GitOptions, 'signal' | 'onProgress' | 'env'>;
@@ -22,6 +23,8 @@ export interface Stage {
 /** What an operation would do, and how to do it. What it leaves out stays as it is. */
 export interface Rehearsal {
   summary: Message;
+  /** What happens, each with the commits or files that it happens to. */
+  outline?: OutlineEntry[];
   commands: string[];
   /** Git commands that an approval can add, such as `commit`. The card names their hooks too. */
   optionalCommands?: readonly string[];
@@ -55,11 +58,6 @@ export interface Rehearsal {
 
 export function headLabel({ head }: Pick<Checkpoint, 'head'>): string {
   return head.ref ? refLabel(head.ref) : 'HEAD';
-}
-
-/** A revision as it was given, unless that is a whole id. */
-export function revisionLabel(given: string): string {
-  return /^[0-9a-f]{40,}$/.test(given) ? shortId(given) : given;
 }
 
 /** HEAD moves to a commit, and takes its branch along. */

@@ -18,7 +18,7 @@ import { Refusal } from '../schemas/refusal';
 import { runGit } from './commands';
 import { findUnfinished, finishEndedRun, finishRun } from './finish';
 import { commentConfig } from './operations/comments';
-import { messageEditor } from './operations/rebase';
+import { messageEditor } from './operations/rebase-editors';
 import { hardResetWrites } from './operations/reset';
 import { getPlan } from './queue';
 import { recoverEntry } from './recovery';

@@ -1,30 +1,32 @@
+import { globSync } from 'node:fs';
+import { configFlag } from '../git/config';
+import { collidesWith } from '../git/work-paths';
 import { changedPaths } from '../journal/checkpoint';
 import type { WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import { programNotes } from './card-programs';
+import { noteMergeDrivers } from './merge-drivers';
 import type { Rehearsal, Stage } from './rehearsal';
 
+function hasRecordedResolutions({ repository, now }: Stage): boolean {
+  if (configFlag(now.config, 'rerere.enabled') === false) return false;
+  return globSync('rr-cache/*/postimage*', { cwd: repository.commonDir }).length > 0;
+}
+
 /** What the rehearsal cannot know. */
-export function listUnforeseen(
+export async function listUnforeseen(
   stage: Stage,
   rehearsal: Rehearsal,
   programs: readonly WriteProgram[],
-): Message[] {
-  const { repository, now } = stage;
+): Promise<Message[]> {
+  const { now } = stage;
   const notes = [...(rehearsal.unforeseen ?? [])];
   if (rehearsal.foresight?.conflict) {
     notes.push(msg`What follows the conflict depends on how you resolve it.`);
-    if (changedPaths(now).length > 0) notes.push(msg`Your uncommitted work may conflict with the result.`);
+    if (hasRecordedResolutions(stage))
+      notes.push(msg`Git may reuse a resolution that it has recorded (rerere).`);
+    if (changedPaths(now).some(collidesWith(rehearsal.writes ?? [])))
+      notes.push(msg`Your uncommitted work may conflict with the result.`);
   }
-  notes.push(...programNotes(programs));
-
-  const drivers = now.config.flatMap(({ key }) => /^merge\.(.+)\.driver$/.exec(key)?.[1] ?? []);
-  if (!rehearsal.carries || drivers.length === 0) return notes;
-  const names = [...new Set(drivers)].join(', ');
-  return [
-    ...notes,
-    repository.untrusted.some(({ key }) => key.startsWith('merge.'))
-      ? msg`Merge drivers that you have not trusted were not run, so their files show as conflicts: ${names}.`
-      : msg`These merge drivers may give another result when the plan runs: ${names}.`,
-  ];
+  return [...notes, ...programNotes(programs), ...(await noteMergeDrivers(stage, rehearsal))];
 }

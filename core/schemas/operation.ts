@@ -22,7 +22,10 @@ export const operationSchema = z.discriminatedUnion('kind', [
       .optional()
       .describe('Oldest first. A commit that is left out is picked where it stands'),
     autosquash: z.boolean().optional(),
-    updateRefs: z.boolean().optional().describe('Whether stacked branches move along; default true'),
+    updateRefs: z
+      .boolean()
+      .optional()
+      .describe('Whether stacked branches move along; default rebase.updateRefs, or true'),
   }),
   z.object({ kind: z.literal('revert'), commits: z.array(revision).min(1), mainline }),
   z.object({ kind: z.literal('cherry-pick'), commits: z.array(revision).min(1), mainline }),

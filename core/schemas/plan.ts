@@ -31,7 +31,14 @@ export type GraphCommit = z.infer<typeof graphCommitSchema>;
 export const conflictSchema = z.object({ commit: z.string(), paths });
 export type Conflict = z.infer<typeof conflictSchema>;
 
+const outlineEntrySchema = z.object({ text: z.string(), items: z.array(z.string()) });
+export type OutlineEntry = z.infer<typeof outlineEntrySchema>;
+
 export const previewSchema = z.object({
+  outline: z
+    .array(outlineEntrySchema)
+    .default([])
+    .describe('What happens, each with the commits or files that it happens to'),
   conflicts: z.array(conflictSchema).describe('The first conflict; what follows it cannot be foreseen'),
   resultTree: z.string().nullable().describe('The tree that HEAD will have; null if it conflicts'),
   droppedCommits: commitIds.describe('No branch, tag or remote will reach them, and no copy is made'),
@@ -108,8 +115,10 @@ export interface RebaseRow extends RebaseStep {
   merge: boolean;
   /** Rows can be reordered and squashed only among those with the same number. */
   segment: number;
-  /** Other local branches that will follow this commit. */
+  /** Other local branches that can follow this commit. */
   branches: string[];
+  /** Whether they do, where the rebase does not say. */
+  branchesFollow: boolean;
   /** The target has this change already, so the row starts as a drop. */
   alreadyUpstream: boolean;
   published: boolean;

@@ -29,6 +29,7 @@ export function entryLine({ id, state, createdAt, summary }: JournalEntry): stri
 
 function nextStep({ id, state, stop, failure, undoable, entry }: Plan): string {
   const resume = `"gitmanager plan continue ${id}", or "gitmanager plan abort ${id}"`;
+  if (stop?.reason === 'conflict' && stop.paths.length === 0) return `No conflict is left. Run ${resume}.`;
   if (stop?.reason === 'conflict') return `Resolve and stage the files, then run ${resume}.`;
   if (stop?.reason === 'edit')
     return `Stopped for you to edit ${shortId(stop.commit ?? '')}. Then run ${resume}.`;
@@ -60,6 +61,7 @@ export function cardText(plan: Plan): string {
   return [
     outcomeText(plan),
     ...section(`Reason, in the words of its proposer (${plan.origin})`, plan.reason ? [plan.reason] : []),
+    ...preview.outline.flatMap(({ text, items }) => section(oneLine(text), items)),
     ...(commands.length > 0 ? ['', 'Commands:', ...commands] : []),
     ...preview.conflicts.flatMap(({ commit: id, paths }) => section(`${commit(id)} will conflict in`, paths)),
     ...section(

@@ -6,7 +6,6 @@ import { visibleName } from '../ui/PathLabel';
 import { ProgramOutput } from '../ui/States';
 
 const icons = { bad: CircleAlert, warn: TriangleAlert, ok: Check, accent: Info, dim: CircleQuestionMark };
-const namesInline = 4;
 
 export function commitName({ id, subject }: Pick<Commit, 'id' | 'subject'>): string {
   return `${shortId(id)} ${subject}`;
@@ -27,14 +26,16 @@ interface FactProps {
   tone: keyof typeof icons;
   /** The files or commits that the sentence is about. */
   names?: readonly string[];
+  /** More names than this are folded away. */
+  mostInline?: number;
   children: string;
 }
 
 /** One sentence about what will happen, as an item of a `.facts` list. */
-export function Fact({ tone, names = [], children }: FactProps) {
+export function Fact({ tone, names = [], mostInline = 4, children }: FactProps) {
   const { t } = useTranslation('plans');
   const Icon = icons[tone];
-  const inline = names.slice(0, names.length > namesInline ? namesInline - 1 : namesInline);
+  const inline = names.slice(0, names.length > mostInline ? mostInline - 1 : mostInline);
   const rest = names.slice(inline.length);
   return (
     <li>

@@ -39,7 +39,12 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
   const { updateRefs } = draft;
   const rows = useMemo(() => arrange(original, draft.steps), [original, draft.steps]);
   const operation = useMemo<Operation>(
-    () => ({ kind: 'rebase', onto, steps: stepsOf(rows), ...(updateRefs ? {} : { updateRefs }) }),
+    () => ({
+      kind: 'rebase',
+      onto,
+      steps: stepsOf(rows),
+      ...(updateRefs === undefined ? {} : { updateRefs }),
+    }),
     [onto, rows, updateRefs],
   );
   const { query, isBehind, card } = useRehearsal(operation);
@@ -93,7 +98,7 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
         {rows.some(({ branches }) => branches.length > 0) && (
           <Checkbox
             label={t('rebase.updateRefs')}
-            checked={updateRefs}
+            checked={updateRefs ?? rows.some(({ branchesFollow }) => branchesFollow)}
             onValue={(checked) => saveDraft(onto, { ...draft, updateRefs: checked })}
           />
         )}

@@ -13,11 +13,27 @@ type Operation = Plan['operation'];
 
 const combiningKinds: readonly Operation['kind'][] = ['rebase', 'merge', 'revert', 'cherry-pick', 'sync'];
 
+const mostItemsInline = 8;
+
 interface RehearsalProps {
   card: Card;
   operation: Operation;
   /** Called before the detail pane turns to the result. */
   onShowResult?: (() => void) | undefined;
+}
+
+/** What happens, and to which commits or files. */
+function Outline({ card: { preview } }: Pick<RehearsalProps, 'card'>) {
+  if (preview.outline.length === 0) return null;
+  return (
+    <ul className="facts">
+      {preview.outline.map(({ text, items }) => (
+        <Fact key={text + items[0]} tone="accent" names={items} mostInline={mostItemsInline}>
+          {translateMessage(text)}
+        </Fact>
+      ))}
+    </ul>
+  );
 }
 
 /** The gravest first. */
@@ -79,6 +95,7 @@ export function Rehearsal({ card, operation, onShowResult }: RehearsalProps) {
   const { graph, diff } = card.preview;
   return (
     <>
+      <Outline card={card} />
       <PlanGraph graph={graph} />
       <Facts card={card} operation={operation} />
       <Folded title={t('commands')}>{() => <ProgramOutput text={card.commands.join('\n')} />}</Folded>

@@ -6,13 +6,13 @@ import { createVisitStore } from '../app/window-state';
 
 interface Draft {
   steps: readonly RebaseStep[];
-  /** Whether other branches on these commits follow them. */
-  updateRefs: boolean;
+  /** Whether other branches on these commits follow them. Until the person chooses, Git's configuration does. */
+  updateRefs?: boolean | undefined;
   /** The queued plan that these steps came from, which they replace once approved. */
   replaces?: string | undefined;
 }
 
-const untouched: Draft = { steps: [], updateRefs: true };
+const untouched: Draft = { steps: [] };
 
 /** The steps being edited, by what they go onto. They outlast a look at a commit or at the result. */
 const useDrafts = createVisitStore<Record<string, Draft | undefined>>(() => ({}));
@@ -28,7 +28,7 @@ export function saveDraft(onto: string | null, draft: Draft | undefined): void {
 
 /** Opens a plan's steps in the editor. */
 export async function editSteps(api: Api, plan: string, operation: Extract<Operation, { kind: 'rebase' }>) {
-  const { onto, autosquash, updateRefs = true } = operation;
+  const { onto, autosquash, updateRefs } = operation;
   const rows = await api('plans.rebaseRows', { onto, autosquash, steps: operation.steps });
   // A fixup that brings a message is a squash in all but name, and only a squash's message can be edited.
   const steps = rows.map(

@@ -12,6 +12,7 @@ function row(commit: string, change: Partial<RebaseRow> = {}): RebaseRow {
     merge: false,
     segment: 0,
     branches: [],
+    branchesFollow: true,
     alreadyUpstream: false,
     published: false,
     ...change,

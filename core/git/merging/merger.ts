@@ -6,8 +6,10 @@ import { type MergedTree, mergeTree, mergeTrees } from '../merge-tree';
 import type { Repository } from '../repository';
 import { withScratchFolder } from '../scratch';
 import { workPathSchema } from '../work-paths';
+import { defaultMethod, keepsOnlyOurs, type MergeMethod } from './method';
 import { nameSides } from './name-sides';
 import { StandIns } from './stand-ins';
+import { trialMerge } from './trial-merge';
 
 /** A commit, real or a stand-in, with its tree. */
 export interface Tip {
@@ -33,6 +35,7 @@ export class Merger {
     readonly standIns: StandIns,
     /** Every attributes file that some step may have; empty if those on disk serve for all. */
     private readonly attributeFiles: readonly string[],
+    private readonly method: MergeMethod,
     private readonly signal?: AbortSignal,
   ) {}
 
@@ -42,18 +45,27 @@ export class Merger {
     head: string | null,
     differing: readonly string[],
     signal?: AbortSignal,
+    method = defaultMethod,
   ) {
     const files = differing.filter(isAttributesFile);
     const committed = files.length > 0 ? await diffTrees(repository, null, head, { signal }) : [];
     const all = new Set([...files, ...committed.map(({ path }) => path).filter(isAttributesFile)]);
-    return new Merger(repository, new StandIns(repository), [...all], signal);
+    return new Merger(repository, new StandIns(repository), [...all], method, signal);
   }
 
-  /** Merges two commits from their common ancestors. */
-  async commits(ours: Tip, theirs: string): Promise<MergedTree> {
-    const { repository, attributeFiles, signal } = this;
+  /** Merges commits from their common ancestors. */
+  async commits(ours: Tip, others: readonly string[]): Promise<MergedTree> {
+    const { repository, attributeFiles, method, signal } = this;
+    if (keepsOnlyOurs(method)) return { tree: ours.tree, clean: true, conflicts: new Map() };
     await this.standIns.write(signal);
-    if (attributeFiles.length === 0) return mergeTree(repository, ours.id, theirs, { signal });
+    if (method.trialConfig || others.length > 1) {
+      const isOctopus = others.length > 1 && method.strategies[0] === 'ort';
+      const chosen = isOctopus ? { ...method, strategies: ['octopus'], options: [] } : method;
+      return trialMerge(repository, ours.id, others, chosen, signal);
+    }
+    const [theirs = ''] = others;
+    const { options } = method;
+    if (attributeFiles.length === 0) return mergeTree(repository, ours.id, theirs, { options, signal });
 
     const entries = await treeEntries(repository, ours.tree, attributeFiles, signal);
     const blobs = await readObjects(repository, [...entries.values()].map(entryId), signal);
@@ -63,7 +75,7 @@ export class Merger {
         mkdirSync(dirname(join(attributesIn, path)), { recursive: true });
         writeFileSync(join(attributesIn, path), blobs.get(entryId(entry)) ?? '');
       }
-      return mergeTree(repository, ours.id, theirs, { attributesIn, signal });
+      return mergeTree(repository, ours.id, theirs, { attributesIn, options, signal });
     });
   }
 
@@ -76,13 +88,14 @@ export class Merger {
 
   /** Makes on `ours` the change from `base` to `theirs`. */
   async trees(base: string, ours: string, theirs: string): Promise<MergedTree> {
-    if (base === ours || base === theirs || ours === theirs) {
+    const isTrivial = base === ours || base === theirs || ours === theirs;
+    if (isTrivial && this.method.strategies[0] === 'ort') {
       return { tree: base === ours ? theirs : ours, clean: true, conflicts: new Map() };
     }
     const known = this.#known.get([base, ours, theirs].join());
     if (known) return known;
     const [id, other] = this.#sides([base, ours, theirs]);
-    return this.commits({ id, tree: ours }, other);
+    return this.commits({ id, tree: ours }, [other]);
   }
 
   /** As `trees`, for a result that a person will see: its conflicts call the sides by these names. */
@@ -101,7 +114,10 @@ export class Merger {
   async #mergeAll(all: readonly Trees[]): Promise<MergedTree[]> {
     const pairs = all.map((trees) => this.#sides(trees)).map(([ours, theirs]) => [ours, theirs] as const);
     await this.standIns.write(this.signal);
-    const merges = await mergeTrees(this.repository, pairs, this.signal);
+    const merges = await mergeTrees(this.repository, pairs, {
+      options: this.method.options,
+      signal: this.signal,
+    });
     for (const [index, merge] of merges.entries()) this.#known.set(all[index]?.join() ?? '', merge);
     return merges;
   }
@@ -113,7 +129,8 @@ export class Merger {
    */
   async anticipate(start: string, changes: readonly { base: string; theirs: string }[]): Promise<void> {
     const origin = changes[0]?.base ?? start;
-    if (this.attributeFiles.length > 0 || changes.length < fewestAnticipated || origin === start) return;
+    const isInMemory = this.attributeFiles.length === 0 && !this.method.trialConfig;
+    if (!isInMemory || changes.length < fewestAnticipated || origin === start) return;
     const series = changes.slice(0, mostAnticipated);
     const guesses = await this.#mergeAll(series.map(({ theirs }) => [origin, start, theirs]));
     const picks = series.flatMap(({ base, theirs }, index): Trees[] => {

@@ -6,6 +6,8 @@ interface StandIn {
   tree: string;
   parents: readonly string[];
   author?: string | undefined;
+  /** Without it, the id changes from day to day. */
+  committer?: string | undefined;
   message?: string | undefined;
 }
 
@@ -21,9 +23,15 @@ export class StandIns {
   constructor(readonly repository: Repository) {}
 
   /** Gives the id at once. Git knows it only after `write`. */
-  add({ tree, parents, author = this.#committer, message = '' }: StandIn): string {
+  add({
+    tree,
+    parents,
+    author = this.#committer,
+    committer = this.#committer,
+    message = '',
+  }: StandIn): string {
     const header = [`tree ${tree}`, ...parents.map((id) => `parent ${id}`), `author ${author}`];
-    const bytes = Buffer.from(`${header.join('\n')}\ncommitter ${this.#committer}\n\n${message}\n`);
+    const bytes = Buffer.from(`${header.join('\n')}\ncommitter ${committer}\n\n${message}\n`);
     const id = objectHash(this.repository, 'commit', bytes.length).update(bytes).digest('hex');
     this.#unwritten.set(id, bytes);
     return id;

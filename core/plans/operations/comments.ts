@@ -1,17 +1,47 @@
 import { configValue } from '../../git/config';
+import { requireSupportedGit } from '../../git/version';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { commentCharacters, type Pause } from '../../journal/entries';
+import { type Message, msg } from '../../schemas/message';
 
-/** Git strips comment lines from a message that passes through an editor, and `#12 Fix` looks like one. */
-export function safeCommentCharacter(
+/** What begins a comment line, or `auto`. From Git 2.45 on the setting has two names, and the last one counts. */
+async function commentPrefix({ config }: Checkpoint): Promise<string> {
+  const hasBothNames = (await requireSupportedGit()).atLeast(2, 45);
+  const keys = ['core.commentchar', ...(hasBothNames ? ['core.commentstring'] : [])];
+  return config.findLast(({ key }) => keys.includes(key))?.value.replace(/^auto$/i, 'auto') ?? '#';
+}
+
+function stripsComments({ config }: Checkpoint): boolean {
+  return configValue(config, 'commit.cleanup') === 'strip';
+}
+
+/**
+ * Git strips comment lines from a message that passes through an editor, and `#12 Fix` looks like one. This gives a
+ * character that begins no line, if the configured one will not do. `auto` never does, since Git chooses before our
+ * editor has given the message.
+ */
+export async function safeCommentCharacter(
   now: Checkpoint,
   messages: readonly string[],
-): Pause['commentCharacter'] {
-  const starts = new Set(messages.flatMap((message) => message.split('\n').map((line) => line.charAt(0))));
-  if (!starts.has(configValue(now.config, 'core.commentchar') ?? '#')) return undefined;
-  return commentCharacters.find((character) => !starts.has(character));
+): Promise<Pause['commentCharacter']> {
+  const prefix = await commentPrefix(now);
+  const lines = messages.flatMap((message) => message.split('\n'));
+  const isInUse = (start: string) => lines.some((line) => line.startsWith(start));
+  if (prefix !== 'auto' && (stripsComments(now) || !isInUse(prefix))) return undefined;
+  return commentCharacters.find((character) => !isInUse(character));
 }
 
 export function commentConfig(pause: Pause | undefined): Record<string, string> {
   return pause?.commentCharacter ? { 'core.commentChar': pause.commentCharacter } : {};
+}
+
+/** The messages without the lines that `commit.cleanup=strip` takes out, and a warning if there are any. */
+export async function withoutStrippedLines(now: Checkpoint, given: readonly string[]) {
+  const prefix = stripsComments(now) ? await commentPrefix(now) : 'auto';
+  const isKept = (line: string) => prefix === 'auto' || !line.startsWith(prefix);
+  const messages = given.map((message) => message.split('\n').filter(isKept).join('\n'));
+  const warnings: Message[] = messages.some((message, index) => message !== given[index])
+    ? [msg`commit.cleanup is strip, so Git takes the lines that begin with ${prefix} out of the messages.`]
+    : [];
+  return { messages, warnings };
 }

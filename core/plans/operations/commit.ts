@@ -1,5 +1,6 @@
 import { buildTrees, type TreeEdit } from '../../git/build-trees';
 import { commitIndex } from '../../git/commit';
+import { encodeMessage } from '../../git/commit-message';
 import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
 import { asStages, resolvedEntry } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
@@ -13,8 +14,10 @@ import { requireNoConflicts, requireSettled } from '../../journal/preconditions'
 import { restore } from '../../journal/restore';
 import { emptyState } from '../../journal/state';
 import { msg } from '../../schemas/message';
+import type { OutlineEntry } from '../../schemas/plan';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
+import { subjectOf } from '../names';
 import {
   headLabel,
   movingHead,
@@ -23,6 +26,7 @@ import {
   type RunOptions,
   type Stage,
 } from '../rehearsal';
+import { withoutStrippedLines } from './comments';
 import { HunkPicker } from './hunks';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
 
@@ -65,7 +69,11 @@ export function commitTree(
   return withScratchFolder(async (scratch) => {
     const own = scratchIndex(scratch);
     await writeGit(lock, ['read-tree', tree], own);
-    await commitIndex(lock, { message }, { ...options, env: { ...options.env, ...own.env } });
+    await commitIndex(
+      lock,
+      { message, cleanup: 'configured' },
+      { ...options, env: { ...options.env, ...own.env } },
+    );
   });
 }
 
@@ -80,7 +88,12 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
 
   const standIns = new StandIns(repository);
   const made: string[] = [];
-  for (const [index, { message }] of commits.entries()) {
+  const outline: OutlineEntry[] = [];
+  const cleaned = await withoutStrippedLines(
+    now,
+    commits.map(({ message }) => message),
+  );
+  for (const [index, message] of cleaned.messages.entries()) {
     const tree = trees[index] ?? '';
     if (tree === (trees[index - 1] ?? base) || message.trim() === '') {
       throw new Refusal(
@@ -89,6 +102,15 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
         msg`Give it a message, and paths or hunks that no earlier commit takes.`,
       );
     }
+    await encodeMessage(now.config, message);
+    const changes = await diffTrees(repository, trees[index - 1] ?? base ?? null, tree, { signal });
+    outline.push({
+      text:
+        commits.length === 1
+          ? msg`Commit the changes to these files`
+          : msg`Commit ${index + 1} of ${commits.length}: "${subjectOf(message)}"`,
+      items: changes.map(({ path }) => path),
+    });
     const parent = made.at(-1) ?? now.head.commit;
     made.push(standIns.add({ tree, parents: parent ? [parent] : [], message }));
   }
@@ -100,8 +122,9 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
   return {
     summary:
       commits.length === 1
-        ? msg`Commit: ${commits[0]?.message.trim().split('\n', 1)[0] ?? ''}`
+        ? msg`Commit: ${cleaned.messages[0]?.trim().split('\n', 1)[0] ?? ''}`
         : msg`Make ${commits.length} commits on ${headLabel(now)}`,
+    outline,
     commands: commits.map(({ message, paths, hunks }) =>
       commandText(
         ['commit', ...(hunks?.length ? ['--patch'] : []), '--message', message],
@@ -113,7 +136,7 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
     dependsOn: trees,
     unstages: restaged.filter((path) => now.staged.has(path)),
     saves: taken,
-    warnings: picker.warnings,
+    warnings: [...picker.warnings, ...cleaned.warnings],
     async run(lock, options) {
       for (const [index, { message }] of commits.entries())
         await commitTree(lock, trees[index] ?? '', message, options);

@@ -1,69 +1,106 @@
-import { configValue, isOff } from '../../git/config';
+import { readObjects } from '../../git/cat-file';
 import { mergeBase } from '../../git/merge-base';
+import { keepsOnlyOurs } from '../../git/merging/method';
 import { resolveCommit } from '../../git/rev-parse';
+import { readText } from '../../git/run';
 import { requireCommit, requireSettled } from '../../journal/preconditions';
-import { msg } from '../../schemas/message';
+import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
-import {
-  headLabel,
-  movingHead,
-  type OperationOf,
-  type Rehearsal,
-  revisionLabel,
-  type Stage,
-} from '../rehearsal';
+import { listInSentence, nameRevision } from '../names';
+import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';
+import { type FastForward, type MergeSettings, readMergeSettings } from './merge-settings';
 
-type FastForward = '--ff' | '--no-ff' | '--ff-only';
-
-function configuredFastForward({ now }: Stage): FastForward {
-  const value = configValue(now.config, 'merge.ff');
-  return value === 'only' ? '--ff-only' : isOff(value) ? '--no-ff' : '--ff';
+/** Git never fast-forwards to an annotated tag that is not under `refs/tags`, since its message would be lost. */
+async function isLooseTag({ repository, now, signal }: Stage, source: string, commit: string) {
+  const id = await readText(repository, ['rev-parse', '--verify', '--end-of-options', source], { signal });
+  if (id === commit) return false;
+  const tag = (await readObjects(repository, [id], signal)).get(id)?.toString() ?? '';
+  return now.refs.get(`refs/tags/${/^tag (.*)$/m.exec(tag)?.[1]}`) !== id;
 }
 
+/** Says which side the configuration throws away, if it does. */
+async function describeLostSide(
+  stage: Stage,
+  { method, strategyKey, optionsKey }: MergeSettings,
+  { head, commit, label }: Record<'head' | 'commit' | 'label', string>,
+  conflicts: readonly string[],
+): Promise<Message[]> {
+  if (keepsOnlyOurs(method))
+    return [msg`${strategyKey} chooses the strategy ours, so none of the changes of ${label} are taken.`];
+  const isSide = (option: string) => option === 'ours' || option === 'theirs';
+  const side = method.options.findLast(isSide);
+  if (!side) return [];
+  const impartial = { ...method, options: method.options.filter((option) => !isSide(option)) };
+  const simulation = await Simulation.start(stage, head, { method: impartial });
+  await simulation.merge(commit, [commit]);
+  const settled = simulation.conflictedPaths.filter((path) => !conflicts.includes(path));
+  if (settled.length === 0) return [];
+  const winner = side === 'ours' ? headLabel(stage.now) : label;
+  return [
+    msg`${optionsKey} has -X${side}, so ${winner} wins where both sides changed the same lines of: ${listInSentence(settled)}.`,
+  ];
+}
+
+/** `chosen` overrules what the configuration says about fast-forwarding. */
 export async function rehearseMerge(
   stage: Stage,
   { source, message }: Pick<OperationOf<'merge'>, 'source'> & { message?: string },
-  fastForward = configuredFastForward(stage),
+  chosen?: FastForward,
 ): Promise<Rehearsal> {
   const { repository, now, signal } = stage;
   const head = requireCommit(now);
   requireSettled(now);
+  const settings = await readMergeSettings(now);
+  const { method, commits } = settings;
   const commit = await resolveCommit(repository, source, signal);
-  const [branch, label] = [headLabel(now), revisionLabel(source)];
+  const [branch, label] = [headLabel(now), await nameRevision(stage, source, commit)];
   const base = await mergeBase(repository, head, commit, signal);
-  if (!base) {
+  if (!base && !settings.allowsUnrelated) {
     throw new Refusal(
       'invalid_state',
       msg`${branch} and ${label} have no history in common.`,
       msg`Check the name, or fetch the rest of a shallow clone.`,
     );
   }
-  const forwards = base === head && fastForward !== '--no-ff';
-  if (fastForward === '--ff-only' && base !== head && base !== commit) {
+  const asked = chosen ?? settings.fastForward;
+  const neverForwards = method.strategies.some((name) => name === 'ours' || name === 'subtree');
+  const fastForward = neverForwards ? '--no-ff' : asked;
+  const isUpToDate = base === commit;
+  if (fastForward === '--ff-only' && base !== head && !isUpToDate) {
     throw new Refusal(
       'invalid_state',
       msg`${branch} cannot be fast-forwarded: it has commits that ${label} lacks.`,
       msg`Rebase it, or allow a merge commit.`,
     );
   }
+  const forwards =
+    base === head &&
+    (fastForward === '--ff-only' || (fastForward === '--ff' && !(await isLooseTag(stage, source, commit))));
+  const merges = !forwards && !isUpToDate;
 
-  const simulation = await Simulation.start(stage, head, { replays: forwards ? [commit] : [] });
+  const simulation = await Simulation.start(stage, head, { replays: forwards ? [commit] : [], method });
   if (forwards) simulation.moveTo(simulation.commit(commit));
-  else if (base !== commit) {
-    simulation.record(await simulation.merge(commit, commit), [head, commit], {
+  else if (merges) {
+    simulation.record(await simulation.merge(commit, [commit]), [head, commit], {
       message: `Merge ${label} into ${branch}`,
     });
   }
+  const warnings = merges
+    ? await describeLostSide(stage, settings, { head, commit, label }, simulation.conflictedPaths)
+    : [];
+  if (isUpToDate) warnings.push(msg`${branch} already has all of ${label}, so nothing changes.`);
+  if (merges && !commits)
+    warnings.push(
+      msg`${settings.optionsKey} has --no-commit, so the plan pauses before the merge is committed.`,
+    );
   return {
     summary: forwards ? msg`Fast-forward ${branch} to ${label}` : msg`Merge ${label} into ${branch}`,
     // By name, which Git puts in the message and the conflict markers.
     ...singleCommand([
       'merge',
-      fastForward,
-      '--commit',
-      '--no-squash',
+      asked,
       '--no-edit',
       '--no-autostash',
       ...(message ? ['--no-log', '--message', message] : []),
@@ -71,9 +108,13 @@ export async function rehearseMerge(
     ]),
     ...movingHead(now, simulation.tip.id),
     ...(await simulation.finish()),
-    dependsOn: commit,
-    carries: forwards || base === commit ? 'in-the-way' : 'all',
+    dependsOn: [commit, method.strategies, method.options, commits],
+    carries: merges ? 'all' : 'in-the-way',
     pause: { in: 'merge' },
-    warnings: base === commit ? [msg`${branch} already has all of ${label}, so nothing changes.`] : [],
+    warnings,
+    unforeseen:
+      settings.verifiesSignatures && !isUpToDate
+        ? [msg`Git checks the signature of ${label} first, and merges nothing unless it is good.`]
+        : [],
   };
 }

@@ -1,19 +1,20 @@
+import { configFlag } from '../../git/config';
+import { keepsOnlyOurs } from '../../git/merging/method';
 import type { CommitParts } from '../../git/rev-list';
 import { resolveCommit } from '../../git/rev-parse';
+import { requireSupportedGit } from '../../git/version';
 import { requireCommit, requireSettled } from '../../journal/preconditions';
 import { shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText, runGit } from '../commands';
+import { commitItem, quoteCommit, subjectOf } from '../names';
 import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';
-import { commentConfig, safeCommentCharacter } from './comments';
+import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './comments';
+import { oursWarning, readPickMethod } from './merge-settings';
 
 type Pick = OperationOf<'revert' | 'cherry-pick'>;
-
-function subjectOf({ message }: CommitParts): string {
-  return message.split('\n', 1)[0] ?? '';
-}
 
 function requireMainline(
   simulation: Simulation,
@@ -22,7 +23,7 @@ function requireMainline(
 ): void {
   if (mainline === undefined ? parents.length <= 1 : mainline <= Math.max(parents.length, 1)) return;
   const choices = parents.map(
-    (parent, index) => `${index + 1}: ${shortId(parent)} ${subjectOf(simulation.commit(parent))}`,
+    (parent, index) => `${index + 1}: ${commitItem(parent, simulation.commit(parent).message)}`,
   );
   throw new Refusal(
     'invalid_argument',
@@ -33,66 +34,81 @@ function requireMainline(
   );
 }
 
-function summarize({ kind }: Pick, ids: readonly string[], branch: string): Message {
-  const first = shortId(ids[0] ?? '');
-  if (kind === 'revert') {
-    return ids.length === 1
-      ? msg`Revert ${first} on ${branch}`
-      : msg`Revert ${ids.length} commits on ${branch}`;
-  }
-  return ids.length === 1
+function summarize({ kind }: Pick, commits: readonly CommitParts[], branch: string): Message {
+  const [first, ...others] = commits.map(({ id, message }) => quoteCommit(id, message));
+  const isOne = first !== undefined && others.length === 0;
+  if (kind === 'revert')
+    return isOne ? msg`Revert ${first} on ${branch}` : msg`Revert ${commits.length} commits on ${branch}`;
+  return isOne
     ? msg`Cherry-pick ${first} onto ${branch}`
-    : msg`Cherry-pick ${ids.length} commits onto ${branch}`;
+    : msg`Cherry-pick ${commits.length} commits onto ${branch}`;
+}
+
+/** The subject that Git gives a revert, unless `revert.reference` is set. */
+async function revertSubject({ message }: CommitParts): Promise<string> {
+  const subject = subjectOf(message);
+  const reapplies = /^Revert "(?!Revert ")/.test(subject) && (await requireSupportedGit()).atLeast(2, 43);
+  return reapplies ? subject.replace('Revert', 'Reapply') : `Revert "${subject}"`;
 }
 
 /** A revert is a cherry-pick with the two sides of each commit swapped. */
 export async function rehearsePick(stage: Stage, operation: Pick): Promise<Rehearsal> {
   const { repository, now, signal } = stage;
   const { kind, mainline } = operation;
+  const reverts = kind === 'revert';
   const head = requireCommit(now);
   requireSettled(now);
   const resolved = new Set<string>();
   for (const rev of operation.commits) resolved.add(await resolveCommit(repository, rev, signal));
   const ids = [...resolved];
 
-  const simulation = await Simulation.start(stage, head, { replays: ids });
-  const applied: string[] = [];
-  const warnings: Message[] = [];
-  for (const commit of ids.map((id) => simulation.commit(id))) {
+  const method = await readPickMethod(now, reverts ? 'revert' : 'pick');
+  const simulation = await Simulation.start(stage, head, { replays: ids, method });
+  const commits = ids.map((id) => simulation.commit(id));
+  const applied: CommitParts[] = [];
+  const warnings: Message[] = keepsOnlyOurs(method) ? [oursWarning()] : [];
+  for (const commit of commits) {
     requireMainline(simulation, commit, mainline);
     const parentTree = simulation.parentTree(commit, mainline);
-    const [base, theirs] = kind === 'revert' ? [commit.tree, parentTree] : [parentTree, commit.tree];
+    const [base, theirs] = reverts ? [commit.tree, parentTree] : [parentTree, commit.tree];
     const tree = await simulation.apply(commit.id, base, theirs);
     const isEmpty = simulation.hasConflicted ? base === theirs : tree === simulation.tip.tree;
     if (isEmpty) {
-      warnings.push(msg`${shortId(commit.id)} would change nothing here, so it is left out.`);
+      warnings.push(
+        msg`${quoteCommit(commit.id, commit.message)} would change nothing here, so it is left out.`,
+      );
       continue;
     }
-    simulation.record(
-      tree,
-      [simulation.tip.id],
-      kind === 'revert' ? { message: `Revert "${subjectOf(commit)}"` } : commit,
-    );
-    applied.push(commit.id);
+    simulation.record(tree, [simulation.tip.id], reverts ? { message: await revertSubject(commit) } : commit);
+    applied.push(commit);
   }
+  if (reverts && applied.length > 0 && configFlag(now.config, 'revert.reference'))
+    warnings.push(
+      msg`revert.reference is set, so Git leaves the subject for you to write. Reword it afterwards.`,
+    );
 
-  const args = [kind, '--no-edit', ...(mainline ? ['--mainline', String(mainline)] : []), ...applied];
-  const pause = {
-    in: kind,
-    commentCharacter: safeCommentCharacter(
-      now,
-      ids.map((id) => simulation.commit(id).message),
-    ),
-  };
+  const args = [
+    kind,
+    '--no-edit',
+    ...(mainline ? ['--mainline', String(mainline)] : []),
+    ...applied.map(({ id }) => id),
+  ];
+  const messages = reverts ? [] : applied.map(({ message }) => message);
+  const pause = { in: kind, commentCharacter: await safeCommentCharacter(now, messages) };
+  const text = reverts ? msg`Revert these commits, in this order` : msg`Copy these commits, in this order`;
   return {
-    summary: summarize(operation, ids, headLabel(now)),
+    summary: summarize(operation, commits, headLabel(now)),
+    outline:
+      commits.length > 1 && applied.length > 0
+        ? [{ text, items: applied.map(({ id, message }) => commitItem(id, message)) }]
+        : [],
     commands: applied.length > 0 ? [commandText(args)] : [],
     ...movingHead(now, simulation.tip.id),
     ...(await simulation.finish()),
-    dependsOn: ids,
+    dependsOn: [ids, method.strategies, method.options],
     carries: 'all',
     pause,
-    warnings,
+    warnings: [...warnings, ...(await withoutStrippedLines(now, messages)).warnings],
     run: async (lock, options) =>
       applied.length > 0 && runGit(lock, args, { ...options, config: commentConfig(pause) }),
   };

@@ -1,3 +1,4 @@
+import type { CommitParts } from '../../git/rev-list';
 import { resolveCommit } from '../../git/rev-parse';
 import { type Commit, shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
@@ -5,8 +6,12 @@ import type { RebaseStep } from '../../schemas/operation';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
 import { isMerge, type RebaseRange, type Segment } from './rebase-range';
+import type { RebaseSettings } from './rebase-settings';
 
-type MessageOf = (id: string) => string;
+type PartsOf = (id: string) => CommitParts;
+
+/** A step, with those that are folded into it. */
+type Chain = [RebaseStep, ...RebaseStep[]];
 
 const marker = /^(fixup|squash|amend)! +/;
 const markers = /^(?:(?:fixup|squash|amend)! +)+/;
@@ -15,47 +20,84 @@ export function isFolded({ action }: RebaseStep): boolean {
   return action === 'squash' || action === 'fixup';
 }
 
-/** A message without the `squash!` or `amend!` line that only served to find its target. */
+/** A message without the `squash!` or `amend!` subject that only served to find its target. */
 export function withoutMarker(message: string): string {
-  return marker.test(message) ? message.replace(/^.*\n*/, '') : message;
+  return marker.test(message) ? message.replace(/^(?:.+\n?)+\n*/, '') : message;
 }
 
-/** Puts each `fixup!`, `squash!` and `amend!` commit behind the one that it names. */
-function autosquashed(segment: Segment, steps: RebaseStep[], messageOf: MessageOf): RebaseStep[] {
-  const groups = new Map<string, RebaseStep[]>();
-  const leaders: Commit[] = [];
-  for (const [index, commit] of segment.entries()) {
-    const step = steps[index] ?? { commit: commit.id, action: 'pick' };
-    const kind = step.action === 'pick' ? marker.exec(commit.subject)?.[1] : undefined;
-    const name = commit.subject.replace(markers, '');
-    const target =
-      kind &&
-      (leaders.find(({ subject }) => subject === name) ??
-        leaders.find(({ id }) => name.length >= 4 && id.startsWith(name)) ??
-        leaders.find(({ subject }) => subject.startsWith(name)));
-    if (!target) {
-      groups.set(commit.id, [step]);
-      if (step.action === 'pick') leaders.push(commit);
-      continue;
+function findTarget(earlier: readonly Commit[], { subject: own }: Commit): Commit | undefined {
+  const name = own.replace(markers, '');
+  return (
+    earlier.find(({ subject }) => subject === name) ??
+    earlier.find(({ id }) => name.length >= 4 && id.startsWith(name)) ??
+    earlier.find(({ subject }) => subject.startsWith(name))
+  );
+}
+
+/** Picks everything but what the target has already. With `autosquash`, a `fixup!` goes behind the commit it names. */
+function defaultChains(range: RebaseRange, segment: Segment, autosquash: boolean, partsOf: PartsOf): Chain[] {
+  const chains = new Map<string, Chain>();
+  const earlier: Commit[] = [];
+  for (const commit of segment) {
+    const { id, parents, subject } = commit;
+    // All empty commits have the same patch, and Git keeps them.
+    const isEmpty = parents[0] !== undefined && partsOf(parents[0]).tree === partsOf(id).tree;
+    if (isEmpty) range.upstream.delete(id);
+    const isUpstream = range.upstream.has(id);
+    const kind = autosquash && !isUpstream && !isMerge(commit) ? marker.exec(subject)?.[1] : undefined;
+    const chain = kind && chains.get(findTarget(earlier, commit)?.id ?? '');
+    if (chain) {
+      // After a squash, Git adds the message of an `amend!` and replaces nothing.
+      const replaces = kind === 'amend' && !chain.some((step) => step.action === 'squash' && !step.message);
+      const message = replaces ? withoutMarker(partsOf(id).message) : '';
+      chain.push({ commit: id, action: kind === 'fixup' ? 'fixup' : 'squash', ...(message && { message }) });
     }
-    const message = kind === 'amend' ? withoutMarker(messageOf(commit.id)) : '';
-    groups.get(target.id)?.push({
-      commit: commit.id,
-      action: kind === 'fixup' ? 'fixup' : 'squash',
-      ...(message ? { message } : {}),
-    });
+    chains.set(id, chain || [{ commit: id, action: isUpstream ? 'drop' : 'pick' }]);
+    if (!isUpstream) earlier.push(commit);
   }
-  return [...groups.values()].flat();
+  return [...new Set(chains.values())];
 }
 
-/** For each segment: pick everything, and drop what the target has already. */
-export function defaultSteps(range: RebaseRange, autosquash: boolean, messageOf: MessageOf): RebaseStep[][] {
-  return range.segments.map((segment) => {
-    const steps = segment.map(
-      ({ id }): RebaseStep => ({ commit: id, action: range.upstream.has(id) ? 'drop' : 'pick' }),
-    );
-    return autosquash ? autosquashed(segment, steps, messageOf) : steps;
-  });
+/** Puts the given steps in the places of their commits. An automatic fixup goes wherever its target goes. */
+function fitSteps(chains: readonly Chain[], given: readonly RebaseStep[]): RebaseStep[] {
+  const listed = new Set(given.map(({ commit }) => commit));
+  const automatic = new Map(
+    chains.map(([leader, ...folded]) => [leader.commit, folded.filter(({ commit }) => !listed.has(commit))]),
+  );
+  const queue = [...given];
+  return chains
+    .flatMap(([leader, ...folded]) => [leader, ...folded.filter(({ commit }) => listed.has(commit))])
+    .map((step) => (listed.has(step.commit) && queue.shift()) || step)
+    .flatMap((step) => {
+      const [first, ...rest] = automatic.get(step.commit) ?? [];
+      if (!first) return step;
+      return [step, step.action === 'drop' ? { commit: first.commit, action: 'pick' } : first, ...rest];
+    });
+}
+
+/**
+ * The branches to move after each step. A branch on a commit that is folded into an earlier one keeps the commits in
+ * between, and a branch on a commit that the target has already stays where it is, both as with Git.
+ */
+export function followingBranches(range: RebaseRange, segment: Segment, steps: readonly RebaseStep[]) {
+  const foldedInto = new Map<string, string>();
+  let leader = '';
+  for (const step of steps) {
+    if (isFolded(step)) foldedInto.set(step.commit, leader);
+    else if (step.action !== 'drop') leader = step.commit;
+  }
+  const skipped = new Set(
+    steps.flatMap(({ commit, action }) => (action === 'drop' && range.upstream.has(commit) ? commit : [])),
+  );
+  const following = new Map<string, string[]>();
+  const passed = new Set<string>();
+  let anchor = '';
+  for (const { id } of segment.filter((commit) => !skipped.has(commit.id))) {
+    if (!passed.has(foldedInto.get(id) ?? '')) anchor = id;
+    passed.add(id);
+    following.set(anchor, [...(following.get(anchor) ?? []), ...(range.branches.get(id) ?? [])]);
+  }
+  return following;
 }
 
 function badStep(cause: Message, hint: Message): Refusal {
@@ -66,8 +108,9 @@ function badStep(cause: Message, hint: Message): Refusal {
 export async function arrangeSteps(
   { repository, signal }: Stage,
   range: RebaseRange,
-  defaults: readonly RebaseStep[][],
+  { autosquash }: RebaseSettings,
   given: readonly RebaseStep[],
+  partsOf: PartsOf,
 ): Promise<RebaseStep[][]> {
   const segmentOf = new Map(
     range.segments.flatMap((segment, index) => segment.map(({ id }) => [id, index] as const)),
@@ -75,7 +118,9 @@ export async function arrangeSteps(
   const merges = new Set(range.commits.filter(isMerge).map(({ id }) => id));
   const queues = range.segments.map((): RebaseStep[] => []);
   const listed = new Set<string>();
-  let reached = 0;
+  const parentsOf = new Map(range.commits.map(({ id, parents }) => [id, parents]));
+  /** The commits that the segments listed so far are built on. */
+  const below = new Set<string>();
   for (const step of given) {
     const commit = segmentOf.has(step.commit)
       ? step.commit
@@ -94,7 +139,7 @@ export async function arrangeSteps(
         msg`Change the commits that it merges instead.`,
       );
     }
-    if (segment < reached)
+    if (below.has(commit))
       throw badStep(
         msg`${name} cannot be moved across a merge or a fork.`,
         msg`Keep it among its neighbours.`,
@@ -102,13 +147,17 @@ export async function arrangeSteps(
     if (step.action === 'reword' && !step.message?.trim()) {
       throw badStep(msg`The step that rewords ${name} has no message.`, msg`Give the new message.`);
     }
-    reached = segment;
+    const bases = [...(range.segments[segment]?.[0]?.parents ?? [])];
+    for (let base = bases.pop(); base && range.merges !== 'flatten'; base = bases.pop()) {
+      if (!below.has(base)) bases.push(...(parentsOf.get(base) ?? []));
+      below.add(base);
+    }
     listed.add(commit);
     queues[segment]?.push({ ...step, commit });
   }
 
-  return defaults.map((steps, index) => {
-    const arranged = steps.map((step) => (listed.has(step.commit) && queues[index]?.shift()) || step);
+  return range.segments.map((segment, index) => {
+    const arranged = fitSteps(defaultChains(range, segment, autosquash, partsOf), queues[index] ?? []);
     const first = arranged.find(({ action, commit }) => action !== 'drop' || range.upstream.has(commit));
     if (first && isFolded(first)) {
       throw badStep(

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listCommits } from '../../git/log';
+import { mergeBase } from '../../git/merge-base';
 import type { Repository } from '../../git/repository';
 import { distinctIds, listEquivalentCommits } from '../../git/rev-list';
 import { resolveCommit } from '../../git/rev-parse';
@@ -9,6 +10,7 @@ import type { Commit } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
+import type { MergeHandling, RebaseSettings } from './rebase-settings';
 
 /** A stretch of history with no merge or fork inside it. A merge is a segment by itself. */
 export type Segment = Commit[];
@@ -18,17 +20,42 @@ export interface RebaseRange {
   head: string;
   /** `null` replays the whole history, from its root commit. */
   onto: string | null;
-  /** Parents first. */
+  /** Parents first. It has the merges even where they are flattened, and so are in no segment. */
   commits: Commit[];
   segments: Segment[];
+  merges: MergeHandling;
+  /** The commit below the branch's own line of commits, which are those reached by first parents. */
+  trunkBase: string | null;
+  /** The root commit, if that line goes all the way down to it. */
+  trunkRoot: string | null;
+  /** The commits outside the range whose place `onto` takes. */
+  replaced: Set<string>;
   /** Their patch is in `onto` already. */
   upstream: Set<string>;
-  /** The other local branches that point at each commit. */
+  /** The other local branches that point at each commit, and can follow it. */
   branches: Map<string, string[]>;
 }
 
 export function isMerge({ parents }: { parents: readonly string[] }): boolean {
   return parents.length > 1;
+}
+
+/** From a commit down its first parents, as far as `commits` has them. */
+function firstParents(commits: ReadonlyMap<string, Commit>, tip: string): Commit[] {
+  const line: Commit[] = [];
+  for (let commit = commits.get(tip); commit; commit = commits.get(commit.parents[0] ?? ''))
+    line.push(commit);
+  return line;
+}
+
+/** Git replays each merged branch before the line that merges it, which decides the conflict that comes first. */
+function inReplayOrder(commits: readonly Commit[], head: string): Commit[] {
+  const waiting = new Map(commits.map((commit) => [commit.id, commit]));
+  return [...commits.flatMap(({ parents }) => parents.slice(1)), head].flatMap((tip) => {
+    const line = firstParents(waiting, tip).reverse();
+    for (const { id } of line) waiting.delete(id);
+    return line;
+  });
 }
 
 function splitSegments(commits: readonly Commit[]): Segment[] {
@@ -56,22 +83,10 @@ function requireWholeHistory({ commonDir }: Repository): void {
   );
 }
 
-export interface RangeLimits {
-  /** A commit whose history is left behind, although the new base lacks it. */
-  abandoned?: string | null;
-  /** Leaves merges out and replays the rest in one line, as `git pull --rebase` does. */
-  flatten?: boolean;
-}
-
-function inOneLine(commits: readonly Commit[], onto: string): Commit[] {
-  const line = commits.filter((commit) => !isMerge(commit));
-  return line.map((commit, index) => ({ ...commit, parents: [line[index - 1]?.id ?? onto] }));
-}
-
 export async function readRebaseRange(
   { repository, now, signal }: Stage,
   revision: string | null,
-  { abandoned, flatten }: RangeLimits = {},
+  { merges, movesBranchesAtTip, abandoned }: RebaseSettings,
 ): Promise<RebaseRange> {
   const head = requireCommit(now);
   if (revision === null) requireWholeHistory(repository);
@@ -82,16 +97,26 @@ export async function readRebaseRange(
     head,
     ...distinctIds([onto, abandoned]).map((id) => `^${id}`),
   ];
-  const [listed, upstream] = await Promise.all([
+  const [commits, upstream] = await Promise.all([
     listCommits(repository, selection, { signal }),
-    onto ? listEquivalentCommits(repository, onto, head, signal) : new Set<string>(),
+    onto ? listEquivalentCommits(repository, abandoned ?? onto, head, signal) : new Set<string>(),
   ]);
-  const commits = flatten && onto && listed.some(isMerge) ? inOneLine(listed, onto) : listed;
   const branches = new Map<string, string[]>();
   for (const [ref, id] of now.refs) {
-    // A branch at the very tip is not part of a stack. It is how people keep a backup.
-    if (!ref.startsWith('refs/heads/') || id === head || now.inUse.has(ref)) continue;
-    branches.set(id, [...(branches.get(id) ?? []), ref]);
+    const stays = ref === now.head.ref || now.inUse.has(ref) || (id === head && !movesBranchesAtTip);
+    if (ref.startsWith('refs/heads/') && !stays) branches.set(id, [...(branches.get(id) ?? []), ref]);
   }
-  return { head, onto, commits, segments: splitSegments(commits), upstream, branches };
+  const oldest = firstParents(new Map(commits.map((commit) => [commit.id, commit])), head).at(-1);
+  const trunkBase = oldest ? (oldest.parents[0] ?? null) : head;
+  const keepsMerges = merges !== 'flatten' && commits.some(isMerge);
+  const fork = keepsMerges && onto ? (abandoned ?? (await mergeBase(repository, onto, head, signal))) : null;
+  const segments = keepsMerges
+    ? splitSegments(inReplayOrder(commits, head))
+    : [commits.filter((commit) => !isMerge(commit))];
+  return {
+    ...{ head, onto, commits, segments, trunkBase, upstream, branches },
+    trunkRoot: oldest && !trunkBase ? oldest.id : null,
+    merges: keepsMerges ? merges : 'flatten',
+    replaced: new Set(distinctIds([fork, merges === 'keep' ? trunkBase : null])),
+  };
 }

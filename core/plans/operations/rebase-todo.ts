@@ -2,25 +2,30 @@ import { isAncestor } from '../../git/merge-base';
 import type { Tip } from '../../git/merging/merger';
 import type { CommitParts } from '../../git/rev-list';
 import { shortId } from '../../schemas/git';
-import { type Message, msg } from '../../schemas/message';
+import { msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';
 import { Refusal } from '../../schemas/refusal';
+import { subjectOf } from '../names';
 import type { Stage } from '../rehearsal';
 import type { Simulation } from '../simulation/simulation';
-import { isFolded, withoutMarker } from './rebase-order';
+import { followingBranches, isFolded, withoutMarker } from './rebase-order';
 import { isMerge, type RebaseRange, type Segment } from './rebase-range';
 
 /** Commits that become one. */
-interface Group {
+export interface Group {
   leader: CommitParts;
   stopsToEdit: boolean;
-  folded: CommitParts[];
+  folded: { commit: CommitParts; action: RebaseStep['action'] }[];
   parent: Tip;
+  /** The message before anything is folded in, and after. */
+  firstMessage: string;
   message: string;
+  /** Whether a folded step gave a message, so that it is not Git's own combination. */
+  isRetitled: boolean;
 }
 
 /** Where a rewritten commit is, and what the todo calls it. */
-type Place = Tip & { label: string };
+type LabelledTip = Tip & { label: string };
 
 function cannotBeRoot({ id }: CommitParts): Refusal {
   return new Refusal(
@@ -44,11 +49,18 @@ export class RebaseTodo {
   /** The message to give when Git opens an editor at this commit. */
   readonly messages = new Map<string, string>();
   readonly refs = new Map<string, string>();
-  readonly warnings: Message[] = [];
-  readonly #places = new Map<string, Place>();
-  readonly #trunk = new Set<string>();
-  readonly #onto: Place;
-  #trunkBase: string | undefined;
+  readonly groups: Group[] = [];
+  readonly dropped: CommitParts[] = [];
+  /** Commits that would change nothing where they land. */
+  readonly redundant: CommitParts[] = [];
+  /** Commits that would have been folded into one that changes nothing. */
+  readonly cancelled: CommitParts[] = [];
+  /** Merges that are flattened, or have nothing left to merge. */
+  readonly leftOutMerges: CommitParts[] = [];
+  /** Merge commits that have changes of their own, which Git by itself would leave out. */
+  readonly carried: { merge: CommitParts; paths: string[] }[] = [];
+  readonly #places = new Map<string, LabelledTip>();
+  readonly #onto: LabelledTip;
   #group: Group | null = null;
   #waitingRefs: string[] = [];
 
@@ -57,33 +69,38 @@ export class RebaseTodo {
     private readonly range: RebaseRange,
     private readonly simulation: Simulation,
   ) {
-    this.#onto = range.onto ? this.#placeOf(range.onto) : { ...simulation.nowhere, label: '[new root]' };
+    const { onto } = range;
+    this.#onto = onto
+      ? { ...simulation.commit(onto), label: onto }
+      : { ...simulation.nowhere, label: '[new root]' };
     simulation.moveTo(this.#onto);
-    const parents = new Map(range.commits.map(({ id, parents }) => [id, parents[0]]));
-    for (this.#trunkBase = range.head; this.#trunkBase && parents.has(this.#trunkBase); ) {
-      this.#trunk.add(this.#trunkBase);
-      this.#trunkBase = parents.get(this.#trunkBase);
-    }
   }
 
   #line(action: string, { id, message }: CommitParts): void {
     this.lines.push(`${action} ${id} ${message.split(/[\r\n]/, 1)[0]}`);
   }
 
-  #placeOf(id: string): Place {
+  #placeOf(id: string): LabelledTip {
+    if (this.range.replaced.has(id)) return this.#onto;
     return this.#places.get(id) ?? { ...this.simulation.commit(id), label: id };
   }
 
+  #writeGroup(group: Group): void {
+    const { leader, folded, message, stopsToEdit, isRetitled } = group;
+    const last = folded.at(-1);
+    const firstMessage = last ? group.firstMessage : message;
+    const isReworded = firstMessage !== leader.message;
+    if (isReworded) this.messages.set(leader.id, firstMessage);
+    if (last && isRetitled) this.messages.set(last.commit.id, message);
+    this.#line(stopsToEdit ? 'edit' : isReworded ? 'reword' : 'pick', leader);
+    // Only a squash makes Git ask for the message.
+    for (const step of folded) this.#line(isRetitled && step === last ? 'squash' : step.action, step.commit);
+    for (const { id } of [leader, ...folded.map(({ commit }) => commit)]) this.simulation.copied.add(id);
+    this.groups.push(group);
+  }
+
   #closeGroup(): void {
-    if (this.#group) {
-      const { leader, folded, message, stopsToEdit } = this.#group;
-      const last = folded.at(-1) ?? leader;
-      const isReworded = message !== leader.message;
-      if (isReworded) this.messages.set(last.id, message);
-      this.#line(stopsToEdit ? 'edit' : isReworded && last === leader ? 'reword' : 'pick', leader);
-      for (const commit of folded) this.#line(isReworded && commit === last ? 'squash' : 'fixup', commit);
-      for (const { id } of [leader, ...folded]) this.simulation.copied.add(id);
-    }
+    if (this.#group) this.#writeGroup(this.#group);
     this.#group = null;
     // A branch cannot point before the root commit, so it stays where it is.
     for (const ref of this.#waitingRefs.splice(0).filter(() => this.simulation.tip.id)) {
@@ -94,88 +111,122 @@ export class RebaseTodo {
 
   async #step(step: RebaseStep): Promise<void> {
     const { simulation } = this;
+    const { action } = step;
     const commit = simulation.commit(step.commit);
-    if (step.action === 'drop') {
-      if (this.range.upstream.has(commit.id)) this.#leaveOut(commit);
+    if (action === 'drop') {
+      (this.range.upstream.has(commit.id) ? this.redundant : this.dropped).push(commit);
       return;
     }
-    if (!isFolded(step)) this.#closeGroup();
+    // A fixup whose own commit was left out becomes a pick: it must not amend the one before.
+    if (!isFolded(step) || !this.#group) this.#closeGroup();
     const hadConflicted = simulation.hasConflicted;
     const [tip, base, group] = [simulation.tip, simulation.parentTree(commit), this.#group];
-    const tree = await simulation.apply(commit.id, base, commit.tree);
+    const isInPlace = !group && (commit.parents[0] ?? '') === tip.id;
+    const tree = isInPlace ? commit.tree : await simulation.apply(commit.id, base, commit.tree);
     if (!tip.id && simulation.hasConflicted && !hadConflicted) throw cannotBeRoot(commit);
     const changesNothing = (from: Tip) =>
       !simulation.hasConflicted && base !== commit.tree && tree === from.tree;
-    const given = ['reword', 'squash', 'fixup'].includes(step.action) ? step.message?.trim() : undefined;
+    const given = ['reword', 'squash', 'fixup'].includes(action) ? step.message?.trim() : undefined;
 
     if (changesNothing(tip)) {
-      if (group && given) this.#amend(group, given, tree);
-      this.#leaveOut(commit);
+      this.redundant.push(commit);
+      if (group && given) this.#amend(group, tree, given, true);
+      // Git drops it by itself, and tells the hooks and the notes what became of it.
+      if (!group) this.#line('pick', commit);
     } else if (!group) {
-      // This is also where a fixup lands whose own commit was left out: it must not amend the one before.
-      this.#closeGroup();
-      const message = given || commit.message;
-      this.#group = { leader: commit, stopsToEdit: step.action === 'edit', folded: [], parent: tip, message };
-      const staysAsItIs =
-        (commit.parents[0] ?? '') === tip.id && message === commit.message && step.action !== 'edit';
-      if (staysAsItIs) simulation.moveTo(commit);
+      const [message, stopsToEdit] = [given || commit.message, action === 'edit'];
+      const messages = { message, firstMessage: message, isRetitled: false };
+      this.#group = { leader: commit, stopsToEdit, folded: [], parent: tip, ...messages };
+      if (isInPlace && message === commit.message && !stopsToEdit) simulation.moveTo(commit);
       else simulation.record(tree, [tip.id], { ...commit, message });
     } else if (changesNothing(group.parent)) {
-      this.warnings.push(
-        msg`${shortId(commit.id)} takes back all of ${shortId(group.leader.id)}, so both are left out.`,
-      );
+      this.cancelled.push(group.leader, ...group.folded.map((earlier) => earlier.commit), commit);
       this.#group = null;
       simulation.moveTo(group.parent);
     } else {
-      const added = step.action === 'squash' ? withoutMarker(commit.message) : '';
-      group.folded.push(commit);
-      this.#amend(group, given || `${group.message}\n\n${added}`.trimEnd(), tree);
+      const added = action === 'squash' ? withoutMarker(commit.message) : '';
+      group.folded.push({ commit, action });
+      this.#amend(group, tree, given || `${group.message}\n\n${added}`.trimEnd(), Boolean(given));
     }
   }
 
-  #amend(group: Group, message: string, tree: string): void {
+  #amend(group: Group, tree: string, message: string, isGiven: boolean): void {
     group.message = message;
+    group.isRetitled ||= isGiven;
     this.simulation.record(tree, [group.parent.id], { ...group.leader, message });
   }
 
-  #leaveOut({ id }: CommitParts): void {
-    this.simulation.copied.add(id);
-    this.warnings.push(msg`${shortId(id)} is left out, because its changes are there already.`);
+  /** Folds a merge commit's own changes into its copy. With no copy, they become a commit by themselves. */
+  async #carryOwnChanges(merge: CommitParts, parentsOfCopy: string[] | null): Promise<void> {
+    const { simulation } = this;
+    const changes = await simulation.ownChanges(merge);
+    if (changes.paths.length === 0) return;
+    const tree = await simulation.apply(merge.id, changes.base, merge.tree);
+    if (!simulation.hasConflicted && tree === simulation.tip.tree) return;
+    const commit = simulation.commitOf(
+      merge,
+      changes,
+      `Keep the changes made in: ${subjectOf(merge.message)}`,
+    );
+    simulation.record(tree, parentsOfCopy ?? [simulation.tip.id], parentsOfCopy ? merge : commit);
+    this.#line(parentsOfCopy ? 'fixup' : 'pick', commit);
+    this.carried.push({ merge, paths: changes.paths });
   }
 
   async #merge(commit: CommitParts): Promise<void> {
-    const { simulation } = this;
+    const { simulation, range } = this;
     const { repository, signal } = this.stage;
     const others = commit.parents.slice(1).map((id) => this.#placeOf(id));
     const parents = [simulation.tip.id, ...others.map(({ id }) => id)];
+    const line = `merge -C ${commit.id} ${others.map(({ label }) => label).join(' ')}`;
     simulation.copied.add(commit.id);
-    if (parents.every((id, index) => id === commit.parents[index])) simulation.moveTo(commit);
-    else {
-      await simulation.publish();
-      const [only] = others;
-      if (only && others.length === 1 && (await isAncestor(repository, only.id, simulation.tip.id, signal)))
-        return;
-      for (const { id } of others)
-        simulation.record(
-          await simulation.merge(commit.id, id),
-          parents.slice(0, parents.indexOf(id) + 1),
-          commit,
-        );
+    if (parents.every((id, index) => id === commit.parents[index])) {
+      simulation.moveTo(commit);
+      this.lines.push(line);
+      return;
     }
-    this.lines.push(`merge -C ${commit.id} ${others.map(({ label }) => label).join(' ')}`);
+    await simulation.publish();
+    const [tip = '', only = '', ...more] = parents;
+    const isNeedless = more.length === 0 && (await isAncestor(repository, only, tip, signal));
+    if (isNeedless) this.leftOutMerges.push(commit);
+    else simulation.record(await simulation.merge(commit.id, parents.slice(1)), parents, commit);
+    if (!isNeedless || range.merges !== 'keep') this.lines.push(line);
+    await this.#carryOwnChanges(commit, isNeedless ? null : parents);
   }
 
-  /** A side branch that began before the trunk's base keeps its own, as with `git rebase --rebase-merges`. */
-  #baseOf([first]: Segment): Place | null {
+  /** The merges that are flattened, by the commit that comes before each. */
+  #flattenedMerges(): Map<string, CommitParts[]> {
+    const merges = new Map<string, CommitParts[]>();
+    let before = '';
+    for (const commit of this.range.merges === 'flatten' ? this.range.commits : []) {
+      if (isMerge(commit))
+        merges.set(before, [...(merges.get(before) ?? []), this.simulation.commit(commit.id)]);
+      else before = commit.id;
+    }
+    return merges;
+  }
+
+  async #flatten(merges: readonly CommitParts[]): Promise<void> {
+    for (const merge of merges) {
+      this.#closeGroup();
+      this.simulation.copied.add(merge.id);
+      this.leftOutMerges.push(merge);
+      await this.#carryOwnChanges(merge, null);
+    }
+  }
+
+  /** A side branch that began before the fork keeps its base. `null` is the root of a history that was merged in. */
+  #baseOf([first]: Segment): LabelledTip | null {
+    const { merges, trunkRoot } = this.range;
     const parent = first?.parents[0];
-    if (parent && this.#places.has(parent)) return this.#placeOf(parent);
-    if (this.#trunk.has(first?.id ?? '') || (parent && parent === this.#trunkBase)) return this.#onto;
+    if (merges === 'flatten' || first?.id === trunkRoot) return this.#onto;
+    if (merges === 'rebase-cousins') return this.#places.get(parent ?? '') ?? this.#onto;
     return parent ? this.#placeOf(parent) : null;
   }
 
   async add(segment: Segment, steps: readonly RebaseStep[]): Promise<void> {
     const { simulation, range } = this;
-    const last = simulation.commit(segment.at(-1)?.id ?? '');
+    const last = simulation.commit(segment.at(-1)?.id ?? range.head);
     const base = this.#baseOf(segment);
     if (
       !base &&
@@ -188,13 +239,19 @@ export class RebaseTodo {
     if (start.id !== simulation.tip.id) this.lines.push(`reset ${start.label}`);
     simulation.moveTo(start);
     await simulation.anticipate(steps.filter(({ action }) => action !== 'drop').map(({ commit }) => commit));
+    const following = followingBranches(range, segment, steps);
+    const flattened = this.#flattenedMerges();
+    const waitingMerges = flattened.get('') ?? [];
     for (const step of steps) {
+      if (!isFolded(step) && step.action !== 'drop') await this.#flatten(waitingMerges.splice(0));
       await (isMerge(last) ? this.#merge(last) : this.#step(step));
-      this.#waitingRefs.push(...(range.branches.get(step.commit) ?? []));
+      this.#waitingRefs.push(...(following.get(step.commit) ?? []));
+      waitingMerges.push(...(flattened.get(step.commit) ?? []));
     }
+    await this.#flatten(waitingMerges);
     this.#closeGroup();
     if (!simulation.tip.id) throw noRootLeft();
-    if (last.id === range.head) return;
+    if (segment === range.segments.at(-1)) return;
     const label = `step-${this.#places.size + 1}`;
     this.lines.push(`label ${label}`);
     this.#places.set(last.id, { ...simulation.tip, label });

@@ -1,111 +1,109 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { withScratchFolder } from '../../git/scratch';
+import { configValue } from '../../git/config';
+import { keepsOnlyOurs } from '../../git/merging/method';
 import { requireSettled } from '../../journal/preconditions';
-import { refLabel, shortId } from '../../schemas/git';
+import { shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { commandText, runGit } from '../commands';
-import {
-  headLabel,
-  movingHead,
-  type OperationOf,
-  type Rehearsal,
-  revisionLabel,
-  type Stage,
-} from '../rehearsal';
+import { nameRevision } from '../names';
+import { headLabel, movingHead, type Rehearsal, type Stage } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';
-import { commentConfig, safeCommentCharacter } from './comments';
-import { arrangeSteps, defaultSteps } from './rebase-order';
-import { isMerge, type RangeLimits, readRebaseRange } from './rebase-range';
+import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './comments';
+import { oursWarning, readPickMethod } from './merge-settings';
+import { describeReplay, describeSteps, summarizeRebase, warnOfMovingBranches } from './rebase-card';
+import { editorFiles, withEditors } from './rebase-editors';
+import { arrangeSteps } from './rebase-order';
+import { isMerge, readRebaseRange } from './rebase-range';
+import {
+  type PullRebase,
+  type RebaseRequest,
+  readRebaseSettings,
+  requireMergeBackend,
+} from './rebase-settings';
 import { RebaseTodo } from './rebase-todo';
-
-/** Stands in for the todo's editor: copies our todo, and our messages, into Git's folder for the rebase. */
-const todoEditor = 'copy() { cp "$GITMANAGER_REBASE"/* "$(dirname "$1")"; }; copy';
-
-/** Stands in for the message editor: gives the message that was planned for the current step, if any. */
-export const messageEditor = `give() {
-  state=$(git rev-parse --git-path rebase-merge)
-  planned="$state/planned-$(tail -n 1 "$state/done" | cut -d ' ' -f 2)"
-  test ! -f "$planned" || cp "$planned" "$1"
-}; give`;
 
 const mostLinesShown = 200;
 
+function commandWithTodo(args: readonly string[], lines: readonly string[]): string {
+  const shown = lines
+    .slice(0, mostLinesShown)
+    .map((line) => `  ${line.replace(/\b[0-9a-f]{40,64}\b/g, shortId)}`);
+  return [commandText(args), ...shown, ...(lines.length > shown.length ? ['  …'] : [])].join('\n');
+}
+
 export async function rehearseRebase(
   stage: Stage,
-  operation: Omit<OperationOf<'rebase'>, 'kind'>,
-  limits: RangeLimits = {},
+  operation: RebaseRequest,
+  pull?: PullRebase,
 ): Promise<Rehearsal> {
   const { now } = stage;
   requireSettled(now);
-  const range = await readRebaseRange(stage, operation.onto, limits);
-  const { onto } = range;
-  if (operation.updateRefs === false) range.branches.clear();
-  const ids = range.commits.map(({ id }) => id);
-  const simulation = await Simulation.start(stage, range.head, { replays: ids, visits: onto ? [onto] : [] });
-  const messageOf = (id: string) => simulation.commit(id).message;
-  const defaults = defaultSteps(range, operation.autosquash ?? false, messageOf);
-  const steps = await arrangeSteps(stage, range, defaults, operation.steps ?? []);
+  const settings = readRebaseSettings(now, operation, pull);
+  const method = await readPickMethod(now, 'pick');
+  const range = await readRebaseRange(stage, operation.onto, settings);
+  const { head, onto, commits } = range;
+  const movesBase = range.trunkBase !== onto;
+  const isPlain = !settings.isInteractive && onto !== null;
+  // Git then says that the branch is up to date, and runs no hook.
+  const isUpToDate = isPlain && !movesBase && !commits.some(isMerge);
+  if (isPlain && !isUpToDate && commits.length > 0) requireMergeBackend(now);
+  if (!settings.updateRefs) range.branches.clear();
+  const ids = commits.map(({ id }) => id);
+  const simulation = await Simulation.start(stage, head, {
+    replays: ids,
+    visits: onto ? [onto] : [],
+    method,
+  });
+  const steps = await arrangeSteps(stage, range, settings, operation.steps ?? [], (id) =>
+    simulation.commit(id),
+  );
 
   const todo = new RebaseTodo(stage, range, simulation);
   for (const [index, segment] of range.segments.entries()) await todo.add(segment, steps[index] ?? []);
+  const discarded = todo.redundant.filter(({ id }) => keepsOnlyOurs(method) && !range.upstream.has(id));
+  for (const { id } of new Set(todo.redundant).difference(new Set(discarded))) simulation.copied.add(id);
+  const files = await editorFiles(now, todo);
 
   const branch = headLabel(now);
-  const stacked = [...todo.refs]
-    .filter(([ref, id]) => now.refs.get(ref) !== id)
-    .map(([ref]) => refLabel(ref));
-  const edits = todo.lines.some((line) => line.startsWith('edit '));
-  const remakesMerges = range.commits.some(isMerge) && simulation.tip.id !== range.head;
+  const target = onto && (await nameRevision(stage, operation.onto ?? onto, onto));
+  const changes = describeSteps(range, todo);
   const args = [
     ...['rebase', '--interactive', '--empty=drop', '--no-autostash', '--no-autosquash', '--no-fork-point'],
     todo.refs.size > 0 ? '--update-refs' : '--no-update-refs',
-    onto ?? '--root',
+    // The pre-rebase hook is given the last of these: a name as it was typed, or an id from `git pull`.
+    ...(pull && onto ? ['--onto', onto, pull.abandoned ?? onto] : [operation.onto ?? '--root']),
   ];
-  const pause = {
-    in: 'rebase',
-    commentCharacter: safeCommentCharacter(now, [...ids.map(messageOf), ...todo.messages.values()]),
-  } as const;
-  const shown = todo.lines
-    .slice(0, mostLinesShown)
-    .map((line) => `  ${line.replace(/\b[0-9a-f]{40,64}\b/g, shortId)}`);
+  const messages = [...ids.map((id) => simulation.commit(id).message), ...todo.messages.values()];
+  const pause = { in: 'rebase', commentCharacter: await safeCommentCharacter(now, messages) } as const;
+  const config = {
+    ...commentConfig(pause),
+    ...(configValue(now.config, 'rebase.missingcommitscheck') && { 'rebase.missingCommitsCheck': 'ignore' }),
+  };
   const moves = movingHead(now, simulation.tip.id);
   return {
     summary:
-      operation.onto === null
-        ? msg`Rebase ${branch} from its root commit`
-        : msg`Rebase ${branch} onto ${revisionLabel(operation.onto)}`,
-    commands: [
-      [commandText(args), ...shown, ...(todo.lines.length > shown.length ? ['  …'] : [])].join('\n'),
-    ],
+      summarizeRebase(branch, movesBase ? target : null, changes) ??
+      (target ? msg`Rebase ${branch} onto ${target}` : msg`Rebase ${branch} from its root commit`),
+    outline: [...changes, ...describeReplay(todo, simulation, movesBase ? target : null)],
+    commands: isUpToDate ? [] : [commandWithTodo(args, todo.lines)],
     head: moves.head,
     refs: new Map([...moves.refs, ...todo.refs]),
     ...(await simulation.finish()),
-    dependsOn: [todo.lines, todo.messages],
-    carries: 'all',
+    dependsOn: [onto, todo.lines, todo.messages, method.strategies, method.options],
+    carries: isUpToDate ? 'in-the-way' : 'all',
     pause,
     warnings: [
-      ...todo.warnings,
-      ...(stacked.length > 0 ? [msg`These branches move with their commits: ${stacked.join(', ')}.`] : []),
-      ...(remakesMerges
-        ? [msg`Merges are made again. Changes that were made in a merge commit itself are not carried over.`]
-        : []),
-      ...(simulation.tip.id === range.head ? [msg`These steps leave ${branch} as it is.`] : []),
+      ...(discarded.length > 0 ? [oursWarning()] : []),
+      ...(await withoutStrippedLines(now, simulation.tip.id === head ? [] : messages)).warnings,
+      ...warnOfMovingBranches(stage, todo),
+      ...(simulation.tip.id === head ? [msg`These steps leave ${branch} as it is.`] : []),
     ],
-    unforeseen: edits
+    unforeseen: todo.groups.some(({ stopsToEdit }) => stopsToEdit)
       ? [msg`The rebase stops for you to edit, and what follows depends on your changes.`]
       : [],
-    run: (lock, options) =>
-      withScratchFolder((scratch) => {
-        writeFileSync(join(scratch, 'git-rebase-todo'), `${todo.lines.join('\n') || 'noop'}\n`);
-        for (const [id, message] of todo.messages)
-          writeFileSync(join(scratch, `planned-${id}`), `${message}\n`);
-        const env = {
-          ...options.env,
-          GITMANAGER_REBASE: scratch,
-          GIT_SEQUENCE_EDITOR: todoEditor,
-          GIT_EDITOR: messageEditor,
-        };
-        return runGit(lock, args, { ...options, env, config: commentConfig(pause) });
-      }),
+    run: async (lock, options) =>
+      isUpToDate ||
+      withEditors(files, (env) =>
+        runGit(lock, args, { ...options, env: { ...options.env, ...env }, config }),
+      ),
   };
 }

@@ -1,3 +1,4 @@
+import { configFlag, configValue } from '../../git/config';
 import { diffTrees } from '../../git/diff-tree';
 import { findCommit, resolveCommit } from '../../git/rev-parse';
 import { readCheckpoint } from '../../journal/checkpoint';
@@ -6,11 +7,13 @@ import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
+import { nameRevision } from '../names';
 import { remoteNames } from '../push-target';
-import { headLabel, type OperationOf, type Rehearsal, revisionLabel, type Stage } from '../rehearsal';
+import { headLabel, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import { writtenPaths } from '../simulation/simulation';
 import { stashWork, withoutWork } from '../stash-work';
-import { hardResetWrites, withEditsVisible } from './reset';
+import { ignoringSkippedFiles, withEditsVisible } from './hidden-edits';
+import { hardResetWrites } from './reset';
 import { findUncommitted } from './uncommitted';
 
 interface Destination {
@@ -31,16 +34,26 @@ async function findBranch({ repository, now, signal }: Stage, given: string): Pr
     const branch = name.startsWith(`${remote}/`) ? name.slice(remote.length + 1) : name;
     const ref = `refs/remotes/${remote}/${branch}`;
     const commit = now.refs.get(ref);
-    return commit ? [{ branch, ref, commit }] : [];
+    return commit ? [{ name: remote, branch, ref, commit }] : [];
   });
-  const [remote] = remotes;
+  const preferred = remotes.find((one) => one.name === configValue(now.config, 'checkout.defaultremote'));
+  const remote = preferred ?? remotes[0];
   const existing = local(name) ?? (remote && local(remote.branch));
   if (existing) return existing;
-  if (remote && remotes.length === 1) {
+  const isGuessed = remote?.branch === name;
+  if (isGuessed && configFlag(now.config, 'checkout.guess') === false) {
+    throw new Refusal(
+      'not_found',
+      msg`There is no local branch named ${name}, and checkout.guess is off.`,
+      msg`Name the remote branch, such as ${refLabel(remote.ref)}.`,
+    );
+  }
+  if (remote && (preferred || remotes.length === 1)) {
     return {
       ref: `refs/heads/${remote.branch}`,
       commit: remote.commit,
-      args: [`--create=${remote.branch}`, '--track', remote.ref],
+      // Where Git guesses the remote, `branch.autoSetupMerge` decides whether the new branch follows it.
+      args: [`--create=${remote.branch}`, ...(isGuessed ? [] : ['--track']), remote.ref],
     };
   }
   if (remote) {
@@ -70,7 +83,7 @@ export async function rehearseSwitch(stage: Stage, operation: OperationOf<'switc
   requireSettled(now);
   const { ref, commit, args } = await findDestination(stage, operation);
   if (ref) requireNotInUse(now, ref);
-  const label = ref ? refLabel(ref) : revisionLabel(operation.branch);
+  const label = ref ? refLabel(ref) : await nameRevision(stage, operation.branch, commit);
   const switching = singleCommand(['switch', ...args]);
   const common = {
     head: { ref, commit },
@@ -78,8 +91,9 @@ export async function rehearseSwitch(stage: Stage, operation: OperationOf<'switc
     dependsOn: commit,
   };
 
-  const work = operation.changes === 'stash' ? await findUncommitted(stage) : null;
-  if (!work || work.tracked.length + work.untracked.length === 0) {
+  const visible = operation.changes === 'stash' ? await ignoringSkippedFiles(stage, commit) : null;
+  const work = visible && (await findUncommitted(visible));
+  if (!visible || !work || work.tracked.length + work.untracked.length === 0) {
     return {
       ...common,
       ...switching,
@@ -96,16 +110,22 @@ export async function rehearseSwitch(stage: Stage, operation: OperationOf<'switc
   return {
     ...common,
     summary: msg`Stash the changes and switch to ${label}`,
+    outline: [
+      {
+        text: msg`Put the changes to these files in a stash`,
+        items: [...work.tracked, ...work.untracked].sort(),
+      },
+    ],
     commands: [...stashing.commands, ...switching.commands],
-    writes: [...(await hardResetWrites(stage, commit)), ...work.untracked],
+    writes: [...(await hardResetWrites(visible, commit)), ...work.untracked],
     unstages: [...now.staged.keys()],
     saves: [...work.tracked, ...work.untracked],
     dropsStashes: [],
     run: (lock, options) =>
-      withEditsVisible(lock, now, commit, async () => {
-        const visible = await readCheckpoint(repository);
-        const target = await withoutWork({ repository, now: visible }, { untracked: true });
-        await stashWork(lock, visible, target, message);
+      withEditsVisible(lock, visible.now, commit, async () => {
+        const unflagged = await readCheckpoint(repository);
+        const target = await withoutWork({ repository, now: unflagged }, { untracked: true });
+        await stashWork(lock, unflagged, target, message);
         await switching.run(lock, options);
       }),
   };

@@ -8,7 +8,7 @@ import { refLabel } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText, runGit } from '../commands';
-import { type PullStrategy, pullFastForward, pullKeepsMerges, pullStrategy } from '../pull-settings';
+import { type PullStrategy, pullFastForward, pullMergeHandling, pullStrategy } from '../pull-settings';
 import { branchSetting, findPushTarget, followedRefs, requirePushTarget, targetLabel } from '../push-target';
 import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import { classifyRemoteCommits, commitsToTake, type RemoteCommits } from '../remote-commits';
@@ -32,7 +32,7 @@ export async function rehearseIntegration(stage: Stage, upstream: Upstream, stra
     return rehearseRebase(
       stage,
       { onto: name, updateRefs },
-      { abandoned, flatten: !(await pullKeepsMerges(now)) },
+      { abandoned, merges: await pullMergeHandling(now) },
     );
   }
   const [remote = '.', [ref = '']] = [branchSetting(now, 'remote'), followedRefs(now)];

@@ -1,11 +1,14 @@
-import { diffTreePairs, isSubmodule, type TreeChange } from '../../git/diff-tree';
+import { buildTrees } from '../../git/build-trees';
+import { diffTreePairs, diffTrees, isSubmodule, type TreeChange, treeEntries } from '../../git/diff-tree';
 import type { MergedTree } from '../../git/merge-tree';
 import { Merger, type Tip } from '../../git/merging/merger';
+import type { MergeMethod } from '../../git/merging/method';
 import type { Repository } from '../../git/repository';
 import { type CommitParts, readCommitParts } from '../../git/rev-list';
 import { type Checkpoint, changedPaths } from '../../journal/checkpoint';
 import { Disk } from '../../journal/disk';
 import type { Conflict, GraphCommit } from '../../schemas/plan';
+import { subjectOf } from '../names';
 
 /** What a simulation found out about the commits that a plan will make. */
 export interface Foresight {
@@ -14,6 +17,21 @@ export interface Foresight {
   fates: ReadonlyMap<string, GraphCommit['fate']>;
   /** The commits whose changes live on under another id. */
   copied: ReadonlySet<string>;
+}
+
+interface Course {
+  /** The commits that will be picked or reverted. */
+  replays?: readonly string[];
+  /** Any others that will be checked out. */
+  visits?: readonly string[];
+  method: MergeMethod;
+}
+
+/** What a merge commit changes besides what merging its parents does. */
+export interface OwnChanges {
+  /** The tree from which they lead to the merge commit's. */
+  base: string;
+  paths: string[];
 }
 
 /** The working files that Git writes for these changes. It leaves a submodule's folder alone. */
@@ -41,7 +59,6 @@ export class Simulation {
     public tip: Tip,
   ) {}
 
-  /** `replays` are the commits that will be picked or reverted, and `visits` any that will be checked out. */
   static async start(
     {
       repository,
@@ -49,7 +66,7 @@ export class Simulation {
       signal,
     }: { repository: Repository; now: Checkpoint; signal?: AbortSignal | undefined },
     head: string,
-    { replays = [], visits = [] }: { replays?: readonly string[]; visits?: readonly string[] },
+    { replays = [], visits = [], method }: Course,
   ): Promise<Simulation> {
     const commits = await readCommitParts(repository, [head, ...replays, ...visits], signal);
     const treeOf = (id: string | undefined) => commits.get(id ?? '')?.tree ?? repository.emptyTree;
@@ -62,12 +79,16 @@ export class Simulation {
     ];
     const reach = await diffTreePairs(repository, pairs, signal);
     const differing = [...reach.map(({ path }) => path), ...changedPaths(now)];
-    const merger = await Merger.create(repository, head, differing, signal);
+    const merger = await Merger.create(repository, head, differing, signal, method);
     return new Simulation(merger, commits, reach, signal, { id: head, tree: treeOf(head) });
   }
 
   get hasConflicted(): boolean {
     return this.#conflict !== null;
+  }
+
+  get conflictedPaths(): string[] {
+    return this.#conflict?.paths ?? [];
   }
 
   /** Where history begins. A commit that is recorded on it is a root commit. */
@@ -95,7 +116,7 @@ export class Simulation {
 
   #outcome(commit: string, { tree, clean, conflicts }: MergedTree): string {
     // Git moves one side of some conflicts to `<path>~<side>`, and here a side's name is a stand-in's id.
-    const paths = new Set(conflicts.keys().map((path) => path.replace(/~[0-9a-f]{40,}$/, '')));
+    const paths = new Set(conflicts.keys().map((path) => path.replace(/~(?:HEAD|[0-9a-f]{40,})$/, '')));
     if (!clean) this.#conflict = { commit, paths: [...paths].sort() };
     return tree;
   }
@@ -114,10 +135,33 @@ export class Simulation {
     return this.#outcome(commit, await this.merger.trees(base, this.tip.tree, theirs));
   }
 
-  /** The tip's tree merged with another commit's. `commit` is what a conflict is blamed on. */
-  async merge(commit: string, other: string): Promise<string> {
+  /** The tip's tree merged with other commits'. `commit` is what a conflict is blamed on. */
+  async merge(commit: string, others: readonly string[]): Promise<string> {
     if (this.#conflict) return this.tip.tree;
-    return this.#outcome(commit, await this.merger.commits(this.tip, other));
+    return this.#outcome(commit, await this.merger.commits(this.tip, others));
+  }
+
+  /** How the merge's conflicts were resolved is not among them, since those come up again by themselves. */
+  async ownChanges({ id, tree, parents: [first = '', ...others] }: CommitParts): Promise<OwnChanges> {
+    const { merger, signal } = this;
+    const { repository } = merger;
+    const merged = await merger.commits(this.commit(first), others);
+    const conflicts = [...merged.conflicts.keys()];
+    const resolved = await treeEntries(repository, id, conflicts, signal);
+    const entries = new Map(conflicts.map((path) => [path, resolved.get(path) ?? null]));
+    const [base = merged.tree] = merged.clean
+      ? []
+      : await buildTrees(repository, merged.tree, [{ entries }], signal);
+    return { base, paths: (await diffTrees(repository, base, tree, { signal })).map(({ path }) => path) };
+  }
+
+  /** A commit with just those changes, for Git to pick. It has the same id every time. */
+  commitOf(merge: CommitParts, { base }: OwnChanges, message: string): CommitParts {
+    const { standIns } = this.merger;
+    const { author, tree } = merge;
+    const parents = [standIns.add({ tree: base, parents: [], author, committer: author })];
+    const commit = { tree, parents, author, message };
+    return { ...commit, id: standIns.add({ ...commit, committer: author }) };
   }
 
   /** Moves the tip to a new stand-in. */
@@ -126,7 +170,7 @@ export class Simulation {
       tree,
       parents: parents.filter(Boolean),
       author,
-      message: message?.split('\n', 1)[0],
+      message: subjectOf(message ?? ''),
     });
     const amendsConflict = this.#fates.get(this.tip.id) === 'conflict' && !parents.includes(this.tip.id);
     const isConflict = this.#conflict !== null && (!this.#conflictIsMarked || amendsConflict);

@@ -1,0 +1,39 @@
+import { describeCommits } from '../git/log';
+import { refLabel, shortId } from '../schemas/git';
+import type { Stage } from './rehearsal';
+
+const mostInSentence = 10;
+const longestQuoted = 72;
+const refKinds = ['refs/heads/', 'refs/remotes/', 'refs/tags/'];
+
+/** As Git has it: the first paragraph, on one line. */
+export function subjectOf(message: string): string {
+  return (message.trim().split(/\n\s*\n/, 1)[0] ?? '').replace(/\s*\n/g, ' ');
+}
+
+/** A commit as an item of a list. */
+export function commitItem(id: string, message: string): string {
+  return `${shortId(id)} ${subjectOf(message)}`;
+}
+
+/** A commit inside a sentence. */
+export function quoteCommit(id: string, message: string): string {
+  const letters = [...subjectOf(message)];
+  const subject = letters.slice(0, longestQuoted).join('') + (letters.length > longestQuoted ? '…' : '');
+  return `"${subject}" (${shortId(id)})`;
+}
+
+export function listInSentence(names: readonly string[]): string {
+  const rest = names.length > mostInSentence ? [`… +${names.length - mostInSentence}`] : [];
+  return [...names.slice(0, mostInSentence), ...rest].join(', ');
+}
+
+/** A revision as it was given. An id gives way to another branch or a tag at that commit, or to its subject. */
+export async function nameRevision({ repository, now, signal }: Stage, given: string, commit: string) {
+  if (given.length < 4 || !commit.startsWith(given.toLowerCase())) return refLabel(given);
+  const refs = [...now.refs].flatMap(([ref, id]) => (id === commit && ref !== now.head.ref ? ref : []));
+  const [ref] = refKinds.flatMap((kind) => refs.filter((name) => name.startsWith(kind)));
+  if (ref) return refLabel(ref);
+  const [details] = await describeCommits(repository, [commit], signal);
+  return quoteCommit(commit, details?.subject ?? '');
+}

@@ -1,0 +1,61 @@
+import { diffTrees, entryId, treeEntries } from '../../git/diff-tree';
+import { type IndexFlag, resolvedEntry } from '../../git/index-state';
+import type { WriteLock } from '../../git/lock';
+import { readText } from '../../git/run';
+import { collidesWith } from '../../git/work-paths';
+import type { Checkpoint } from '../../journal/checkpoint';
+import { restore } from '../../journal/restore';
+import { emptyState } from '../../journal/state';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import type { Stage } from '../rehearsal';
+
+/** The bytes of a file can differ from the index only because Git converts them. */
+async function differsFromIndex({ repository, now, signal }: Stage, path: string): Promise<boolean> {
+  const stages = now.staged.get(path)?.stages;
+  const entry = stages
+    ? resolvedEntry(stages)
+    : (await treeEntries(repository, now.head.commit, [path], signal)).get(path);
+  const id = await readText(repository, ['hash-object', '--', path], { signal, expect: [128] });
+  return !entry || id !== entryId(entry);
+}
+
+/**
+ * The stage without the edits to files marked `skip-worktree`, which a hard reset and a stash leave alone. Like Git,
+ * it refuses if going to `target` would have to write one of them.
+ */
+export async function ignoringSkippedFiles(stage: Stage, target: string): Promise<Stage> {
+  const { repository, now, signal } = stage;
+  const skipped = new Set(
+    now.unstaged.filter((path) => ['skip-worktree', 'both'].includes(now.flags.get(path) ?? '')),
+  );
+  if (skipped.size === 0) return stage;
+  const changes = await diffTrees(repository, now.head.commit, target, { signal });
+  const isWritten = collidesWith([...changes.map(({ path }) => path), ...now.staged.keys()]);
+  for (const path of [...skipped].filter(isWritten)) {
+    skipped.delete(path);
+    if (!(await differsFromIndex(stage, path))) continue;
+    throw new Refusal(
+      'invalid_state',
+      msg`${path} is marked skip-worktree and has edits, and Git would have to overwrite it.`,
+      msg`Take the mark off with "git update-index --no-skip-worktree", or move the file away first.`,
+    );
+  }
+  return { ...stage, now: { ...now, unstaged: now.unstaged.filter((path) => !skipped.has(path)) } };
+}
+
+/** Git neither stashes nor reliably overwrites an edit that a flag hides, so the flag comes off meanwhile. */
+export async function withEditsVisible(
+  lock: WriteLock,
+  now: Checkpoint,
+  target: string,
+  work: () => Promise<unknown>,
+) {
+  const hidden = now.unstaged.filter((path) => (now.flags.get(path) ?? 'intent-to-add') !== 'intent-to-add');
+  const setFlags = (paths: string[], flagOf: (path: string) => IndexFlag | null) =>
+    restore(lock, { ...emptyState(), flags: new Map(paths.map((path) => [path, flagOf(path)])) }, now);
+  await setFlags(hidden, () => null);
+  await work();
+  const staying = await treeEntries(lock.repository, target, hidden);
+  await setFlags([...staying.keys()], (path) => now.flags.get(path) ?? null);
+}

@@ -1,0 +1,102 @@
+import type { CommitParts } from '../../git/rev-list';
+import { refLabel } from '../../schemas/git';
+import { type Message, msg } from '../../schemas/message';
+import type { OutlineEntry } from '../../schemas/plan';
+import { commitItem, quoteCommit, subjectOf } from '../names';
+import type { Stage } from '../rehearsal';
+import type { Simulation } from '../simulation/simulation';
+import type { RebaseRange } from './rebase-range';
+import type { Group, RebaseTodo } from './rebase-todo';
+
+type Entry = OutlineEntry & { text: Message };
+
+function items(commits: readonly CommitParts[]): string[] {
+  return commits.map(({ id, message }) => commitItem(id, message));
+}
+
+/** An entry about these commits, or none if there are none. */
+function entryFor(commits: readonly CommitParts[], one: Message, many: Message): Entry[] {
+  return commits.length === 0 ? [] : [{ text: commits.length === 1 ? one : many, items: items(commits) }];
+}
+
+/** From the first commit that is out of its old place to the last. */
+function reordered({ segments }: RebaseRange, groups: readonly Group[]): CommitParts[] {
+  const leaders = groups.map(({ leader }) => leader);
+  const kept = new Set(leaders.map(({ id }) => id));
+  const before = segments.flat().filter(({ id }) => kept.has(id));
+  const hasMoved = ({ id }: CommitParts, index: number) => id !== before[index]?.id;
+  return leaders.slice(Math.max(0, leaders.findIndex(hasMoved)), leaders.findLastIndex(hasMoved) + 1);
+}
+
+/** What the steps do to the commits, apart from moving them. */
+export function describeSteps(range: RebaseRange, { groups, dropped }: RebaseTodo): Entry[] {
+  const squashes = groups
+    .filter(({ folded }) => folded.length > 0)
+    .map(({ leader, folded, message }) => ({
+      text: msg`Squash ${folded.length + 1} commits into 1`,
+      items: [...items([leader, ...folded.map(({ commit }) => commit)]), `→ ${subjectOf(message)}`],
+    }));
+  const reworded = groups.filter(
+    ({ leader, folded, message }) => folded.length === 0 && message !== leader.message,
+  );
+  const rewording = {
+    text: reworded.length === 1 ? msg`Reword 1 commit` : msg`Reword ${reworded.length} commits`,
+    items: reworded.map(
+      ({ leader, message }) => `${commitItem(leader.id, leader.message)} → ${subjectOf(message)}`,
+    ),
+  };
+  const edited = groups.filter(({ stopsToEdit }) => stopsToEdit).map(({ leader }) => leader);
+  const moved = reordered(range, groups);
+  return [
+    ...squashes,
+    ...(reworded.length > 0 ? [rewording] : []),
+    ...entryFor(dropped, msg`Drop 1 commit`, msg`Drop ${dropped.length} commits`),
+    ...(moved.length > 0 ? [{ text: msg`Reorder ${moved.length} commits`, items: items(moved) }] : []),
+    ...entryFor(edited, msg`Stop to edit 1 commit`, msg`Stop to edit ${edited.length} commits`),
+  ];
+}
+
+/** `onto` is the name of the new base, or `null` if the base stays. */
+export function summarizeRebase(
+  branch: string,
+  onto: string | null,
+  steps: readonly Entry[],
+): Message | null {
+  const [first, ...others] = steps;
+  if (!first) return null;
+  if (others.length > 0) {
+    return onto
+      ? msg`Rewrite the commits of ${branch}, and rebase it onto ${onto}`
+      : msg`Rewrite the commits of ${branch}`;
+  }
+  return onto ? msg`${first.text}, and rebase ${branch} onto ${onto}` : first.text;
+}
+
+/** What else becomes of the commits. */
+export function describeReplay(todo: RebaseTodo, simulation: Simulation, onto: string | null): Entry[] {
+  const { redundant, cancelled, carried, leftOutMerges: gone } = todo;
+  const replayed = todo.groups.map(({ leader, message }) => ({ ...leader, message }));
+  return [
+    ...(onto
+      ? entryFor(replayed, msg`Replay 1 commit on ${onto}`, msg`Replay ${replayed.length} commits on ${onto}`)
+      : []),
+    ...entryFor(
+      redundant.filter(({ id }) => simulation.copied.has(id)),
+      msg`Leave out a commit whose changes are there already`,
+      msg`Leave out the commits whose changes are there already`,
+    ),
+    ...(cancelled.length > 0
+      ? [{ text: msg`Leave out the commits that cancel each other`, items: items(cancelled) }]
+      : []),
+    ...entryFor(gone, msg`Leave out 1 merge commit`, msg`Leave out ${gone.length} merge commits`),
+    ...carried.map(({ merge, paths }) => ({
+      text: msg`Carry over the changes that were made in the merge ${quoteCommit(merge.id, merge.message)} itself`,
+      items: paths,
+    })),
+  ];
+}
+
+export function warnOfMovingBranches({ now }: Stage, { refs }: RebaseTodo): Message[] {
+  const names = [...refs].filter(([ref, id]) => now.refs.get(ref) !== id).map(([ref]) => refLabel(ref));
+  return names.length > 0 ? [msg`These branches move with their commits: ${names.join(', ')}.`] : [];
+}

@@ -1,0 +1,65 @@
+import { configFlag, configValue } from '../../git/config';
+import type { Checkpoint } from '../../journal/checkpoint';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import type { OperationOf } from '../rehearsal';
+
+export type RebaseRequest = Omit<OperationOf<'rebase'>, 'kind'>;
+
+/**
+ * What becomes of merges. The last two are the modes of `git rebase --rebase-merges`. `keep` is the default: it is
+ * like `no-rebase-cousins`, but always moves the branch's own line of commits, as plain `git rebase` does.
+ */
+export type MergeHandling = 'flatten' | 'keep' | 'no-rebase-cousins' | 'rebase-cousins';
+
+/** A rebase's arguments, with Git's configuration filled in where they say nothing. */
+export interface RebaseSettings {
+  /** Whether it stands for `git rebase --interactive`. */
+  isInteractive: boolean;
+  autosquash: boolean;
+  updateRefs: boolean;
+  /** Git moves a branch at the very tip too. By default it stays, since that is how people keep a backup. */
+  movesBranchesAtTip: boolean;
+  merges: MergeHandling;
+  /** A commit whose history is left behind, although the new base lacks it. */
+  abandoned: string | null;
+}
+
+/** What `git pull` decides for the rebase that it starts. */
+export type PullRebase = Pick<RebaseSettings, 'merges' | 'abandoned'>;
+
+export function configuredMergeHandling({ config }: Checkpoint): MergeHandling | undefined {
+  const value = configValue(config, 'rebase.rebasemerges');
+  if (value === undefined || value === 'rebase-cousins') return value;
+  return configFlag(config, 'rebase.rebasemerges') ? 'no-rebase-cousins' : 'flatten';
+}
+
+export function readRebaseSettings(
+  now: Checkpoint,
+  request: RebaseRequest,
+  pull?: PullRebase,
+): RebaseSettings {
+  const hasSteps = request.steps !== undefined;
+  const configuredUpdate = configFlag(now.config, 'rebase.updaterefs');
+  // Git applies `rebase.autoSquash` only to an interactive rebase.
+  const autosquash = request.autosquash ?? (hasSteps && configFlag(now.config, 'rebase.autosquash') === true);
+  return {
+    isInteractive: hasSteps || autosquash,
+    autosquash,
+    updateRefs: request.updateRefs ?? configuredUpdate ?? true,
+    movesBranchesAtTip: configuredUpdate === true,
+    merges: pull?.merges ?? configuredMergeHandling(now) ?? 'keep',
+    abandoned: pull?.abandoned ?? null,
+  };
+}
+
+/** The other backend applies patches, with other conflicts and other hooks. An interactive rebase never uses it. */
+export function requireMergeBackend({ config }: Checkpoint): void {
+  const backend = configValue(config, 'rebase.backend') ?? 'merge';
+  if (backend === 'merge') return;
+  throw new Refusal(
+    'invalid_state',
+    msg`rebase.backend is ${backend}, and only the merge backend can be rehearsed.`,
+    msg`Rebase interactively, with steps, where Git ignores that setting. Or unset it, or rebase in a terminal.`,
+  );
+}
