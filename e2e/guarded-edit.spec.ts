@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { gitmanager } from '../testing/command-line';
 import type { TestRepository } from '../testing/sandbox';
 import { expectAccessible } from './support/accessibility';
 import { callbackProject, toAsync } from './support/callbacks';
@@ -120,6 +121,8 @@ test('an automatic edit streams its log, can be cancelled, and is all or nothing
   await first.dialog.getByRole('button', { name: 'Trust these commands' }).click();
   await expect(first.dialog).toContainText('An edit is verified in a scratch copy');
   await first.page.keyboard.press('Escape');
+  // An edit that nobody reads runs no hook that nobody has seen.
+  await gitmanager(project, ['trust', '--yes']);
   await ask(first, 'Renew everything');
   await expect(lastCard(first)).toContainText(/batch 1 of 2.*checking 42/s);
   expect(copies()).toHaveLength(1);

@@ -50,6 +50,7 @@ test('a hook shows its output as it runs; cancelled or failed, the message stays
 
   await summary.fill('Add a');
   await button('Commit 1 file').click();
+  await window.dialog.getByRole('button', { name: 'Trust and go on' }).click();
   await expect(window.changes.getByRole('log')).toHaveText('checking <b>a.txt</b>');
   await window.changes.getByRole('form').getByRole('button', { name: 'Cancel' }).click();
 
@@ -57,6 +58,7 @@ test('a hook shows its output as it runs; cancelled or failed, the message stays
     .write({ '.git/hooks/pre-commit': null })
     .script('.git/hooks/pre-commit', 'echo "a.txt:1 is wrong"; exit 3');
   await button('Commit 1 file').click();
+  await window.dialog.getByRole('button', { name: 'Trust and go on' }).click();
   await expect(window.changes.getByRole('alert')).toContainText('A hook stopped the commit.');
   await expect(window.changes.getByRole('alert')).toContainText('a.txt:1 is wrong');
   await expect(summary).toHaveValue('Add a');

@@ -10,7 +10,7 @@ export interface Recovered {
 }
 
 export const recoveryChannels = {
-  /** The main process only holds a draft, and hands it back to the same window. */
+  /** A draft is kept in the repository. The `view` is only held, and handed back to the same window. */
   'recovery.keep': channel(
     'app',
     z.object({ name: draftNameSchema, draft: z.record(z.string(), z.unknown()) }),

@@ -1,41 +1,55 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureStoreFolder } from '../git/lock';
+import { z } from 'zod';
 import type { Repository } from '../git/repository';
-import { type CommitDraft, commitDraftSchema, emptyDraft } from '../schemas/changes';
-import { storedFile } from '../settings/stored-file';
+import {
+  type CommitDraft,
+  type CommitRequest,
+  commitDraftSchema,
+  emptyDraft,
+  joinMessage,
+} from '../schemas/changes';
+import type { ResumeAction } from '../schemas/plan';
+import { draftFile } from '../settings/draft-file';
 
-const format = { version: 1, schema: commitDraftSchema, initial: emptyDraft };
-const typingPauseMs = 400;
-const unwritten = new Map<string, { repository: Repository; draft: CommitDraft }>();
-let timer: NodeJS.Timeout | undefined;
+/** `typedAt` names the stopped merge, pick or rebase step during which the message was last changed. */
+const schema = commitDraftSchema.extend({ typedAt: z.string().optional() });
+const file = draftFile<z.infer<typeof schema>>('', { version: 1, schema, initial: emptyDraft });
 
-/** Each worktree has its own. */
-function draftFile(repository: Repository) {
-  return storedFile(join(ensureStoreFolder(repository, 'drafts'), `${repository.id}.json`), format);
-}
-
-function writeDrafts(): void {
-  process.off('exit', writeDrafts);
-  for (const [id, { repository, draft }] of unwritten) {
-    try {
-      if (existsSync(repository.commonDir)) draftFile(repository).update(() => draft);
-      unwritten.delete(id);
-    } catch (error) {
-      console.error('The commit message could not be saved, and is kept in memory.', error);
-    }
-  }
+/** Git writes the message that it has prepared afresh at each stop. */
+function currentStop({ gitDir }: Repository): string | undefined {
+  const stats = statSync(join(gitDir, 'MERGE_MSG'), { bigint: true, throwIfNoEntry: false });
+  return stats && String(stats.mtimeNs);
 }
 
 export function readDraft(repository: Repository): CommitDraft {
-  const isStored = existsSync(join(repository.storeDir, 'drafts'));
-  return unwritten.get(repository.id)?.draft ?? (isStored ? draftFile(repository).read() : emptyDraft);
+  const { typedAt: _, ...draft } = file.read(repository);
+  return draft;
 }
 
-/** Takes every keystroke, and writes when typing pauses or the process ends. */
 export function saveDraft(repository: Repository, draft: CommitDraft): void {
-  unwritten.set(repository.id, { repository, draft });
-  clearTimeout(timer);
-  timer = setTimeout(writeDrafts, typingPauseMs).unref();
-  process.off('exit', writeDrafts).once('exit', writeDrafts);
+  file.update(repository, (before) => {
+    const isSame = JSON.stringify(before.typed) === JSON.stringify(draft.typed);
+    const typedAt = draft.typed && (isSame ? before.typedAt : currentStop(repository));
+    return typedAt ? { ...draft, typedAt } : draft;
+  });
+}
+
+/**
+ * Gives `resume` the message that was typed for the commit that Git has stopped at, and clears it once Git has gone
+ * on. A message that was begun before the stop is meant for another commit, and stays.
+ */
+export async function withTypedMessage<T>(
+  repository: Repository,
+  action: ResumeAction,
+  resume: (typed: CommitRequest | undefined) => Promise<T>,
+): Promise<T> {
+  const { typed, typedAt, amend, signOff, coAuthors } = file.read(repository);
+  const isAtStop = () => typedAt !== undefined && typedAt === currentStop(repository);
+  if (action !== 'continue' || !typed?.summary.trim() || amend || !isAtStop()) return resume(undefined);
+  try {
+    return await resume({ message: joinMessage(typed), signOff, coAuthors });
+  } finally {
+    if (!isAtStop()) saveDraft(repository, { ...readDraft(repository), typed: null });
+  }
 }

@@ -8,6 +8,7 @@ import { defaultMarkerSize } from '../schemas/conflict-markers';
 import { submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { withDistinctMarkers } from './distinct-markers';
 import { renamesAround } from './renames';
 import { listStages, type Stages } from './stages';
 
@@ -42,7 +43,7 @@ export async function readConflict(repository: Repository, path: string): Promis
   const ids = Object.values(stages).map(({ id }) => id);
   const present = { base: Boolean(base), ours: Boolean(ours), theirs: Boolean(theirs) };
   const renames = ours && theirs ? [] : await renamesAround(repository, path);
-  const common = { path, version, present, renames };
+  const common = { path, version, sidesVersion: sha256Of(JSON.stringify([path, stages])), present, renames };
 
   async function wholeFile(kind: WholeFileConflict['kind']): Promise<WholeFileConflict> {
     const sizes = await objectSizes(repository, ids);
@@ -74,8 +75,9 @@ export async function readConflict(repository: Repository, path: string): Promis
     texts.push(decodeAs(content.bytes, encoding));
   }
   const [baseText = '', ourText = '', theirText = '', result = ''] = texts;
-  const markerSize = await markerSizeOf(repository, path);
-  return { ...common, kind: 'text', base: baseText, ours: ourText, theirs: theirText, result, markerSize };
+  const sides = { base: baseText, ours: ourText, theirs: theirText };
+  const marked = withDistinctMarkers(result, sides, await markerSizeOf(repository, path));
+  return { ...common, kind: 'text', ...sides, ...marked };
 }
 
 /** One side's bytes, or `null` if it has no such file or a very large one. */

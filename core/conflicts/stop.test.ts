@@ -84,3 +84,18 @@ test('a file staged with its markers is pointed out, and a clean one is not', as
   repository.write({ 'a.txt': 'Title\n=======\n' }).git('add', 'a.txt');
   expect((await stopIn(repository)).withMarkers).toEqual([]);
 });
+
+test('the base of a rebase stays the same while a commit is split', async () => {
+  const repository = conflicting();
+  repository.commit('Two files', { 'b.txt': 'b\n', 'c.txt': 'c\n' });
+  const base = repository.git('rev-parse', '--short=7', 'HEAD~2');
+  const edit = ['-c', 'sequence.editor=sed -i.bak 2s/^pick/edit/', 'rebase', '-i'];
+  repository.git(...edit, base);
+  repository.git('reset', 'HEAD^');
+  expect((await stopIn(repository))?.onto).toBe(base);
+  repository.commit('One file', { 'c.txt': null });
+  expect((await stopIn(repository))?.onto).toBe(base);
+  repository.git('rebase', '--abort');
+  repository.git(...edit, '--root');
+  expect(await stopIn(repository)).toMatchObject({ operation: 'rebase', onto: null });
+});

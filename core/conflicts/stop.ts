@@ -7,7 +7,7 @@ import { findCommit } from '../git/rev-parse';
 import { readText } from '../git/run';
 import { stoppedOperation } from '../git/stopped-operation';
 import type { Side, Stop } from '../schemas/conflict';
-import type { GitOperation, Ref } from '../schemas/git';
+import { type GitOperation, type Ref, shortId } from '../schemas/git';
 import { listStages } from './stages';
 
 const appliesACommit = /^(?:pick|p|reword|r|edit|e|squash|s|fixup|f|merge|m|revert) /;
@@ -63,7 +63,7 @@ function nameAt(refs: readonly Ref[], id: string | null | undefined): string | u
 export async function readSides(
   repository: Repository,
   operation: GitOperation | null,
-): Promise<Pick<Stop, 'ours' | 'theirs'>> {
+): Promise<Pick<Stop, 'ours' | 'theirs' | 'onto'>> {
   const candidates = (operation && incomingRefs[operation]) ?? [];
   const [refs, head, ...incoming] = await Promise.all([
     listRefs(repository),
@@ -74,12 +74,21 @@ export async function readSides(
   const [rebased] = await stateLines(repository, 'rebase-merge/head-name', 'rebase-apply/head-name');
   const [ourName, theirName] =
     operation === 'rebase'
-      ? [nameAt(refs, onto), refs.find(({ fullName }) => fullName === rebased)?.name]
+      ? [
+          nameAt(
+            refs.filter(({ fullName }) => fullName !== rebased),
+            onto,
+          ),
+          refs.find(({ fullName }) => fullName === rebased)?.name,
+        ]
       : [
           refs.find(({ current }) => current)?.name,
           operation === 'revert' ? undefined : nameAt(refs, theirs),
         ];
+  // A rebase from the root goes onto an empty commit that Git makes for the purpose.
+  const [placeholder] = await stateLines(repository, 'rebase-merge/squash-onto');
   return {
+    onto: operation === 'rebase' && onto && onto !== placeholder ? (ourName ?? shortId(onto)) : null,
     ours: await sideAt(repository, head ?? null, ourName),
     theirs: await sideAt(repository, theirs, theirName),
   };

@@ -4,13 +4,17 @@ import type { GitOptions } from '../git/run';
 import type { Checkpoint } from '../journal/checkpoint';
 import type { Pause } from '../journal/entries';
 import type { Head, Stash } from '../journal/state';
+import type { CommitRequest } from '../schemas/changes';
 import { refLabel } from '../schemas/git';
 import type { Message } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import type { OutlineEntry } from '../schemas/plan';
 import type { Foresight } from './simulation/simulation';
 
-export type RunOptions = Pick<GitOptions, 'signal' | 'onProgress' | 'env'>;
+export interface RunOptions extends Pick<GitOptions, 'signal' | 'onProgress' | 'env'> {
+  /** For continuing: the message that a person typed for the commit that Git has stopped at. */
+  typed?: CommitRequest | undefined;
+}
 export type OperationOf<Kind extends Operation['kind']> = Extract<Operation, { kind: Kind }>;
 
 /** Where an operation is rehearsed. */

@@ -24,6 +24,7 @@ import { getPlan } from './queue';
 import { recoverEntry } from './recovery';
 import type { RunOptions, Stage } from './rehearsal';
 import { readStoredPlan } from './stored-plan';
+import { continueWithMessage } from './typed-message';
 
 function requirePossible(now: Checkpoint, operation: GitOperation, action: ResumeAction): void {
   if (action === 'skip' && operation === 'merge') {
@@ -55,12 +56,11 @@ async function tellGit(
   const before = await stopName(repository, operation);
   // Git will not commit a pick that was resolved to nothing; it has to be skipped.
   const isEmpty = isPick && action === 'continue' && now.staged.size === 0 && !before?.endsWith(' null');
+  const gitOptions = { ...options, env, config: commentConfig(pause) };
+  const commits = action === 'continue' && (operation === 'merge' || now.staged.size > 0);
   try {
-    await runGit(lock, [operation, `--${isEmpty ? 'skip' : action}`], {
-      ...options,
-      env,
-      config: commentConfig(pause),
-    });
+    if (commits && options.typed) await continueWithMessage(lock, operation, options.typed, gitOptions);
+    else await runGit(lock, [operation, `--${isEmpty ? 'skip' : action}`], gitOptions);
   } catch (error) {
     const after = await readCheckpoint(repository);
     const hasMovedOn = after.operation !== null && (await stopName(repository, after.operation)) !== before;

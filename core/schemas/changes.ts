@@ -107,6 +107,10 @@ export const commitDraftSchema = z.object({
 });
 export type CommitDraft = z.infer<typeof commitDraftSchema>;
 
+export function joinMessage({ summary, description }: NonNullable<CommitDraft['typed']>): string {
+  return `${summary.trim()}\n\n${description}`;
+}
+
 export const emptyDraft: CommitDraft = { typed: null, amend: null, signOff: false, coAuthors: [] };
 
 export interface StartingMessage {

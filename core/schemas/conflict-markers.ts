@@ -10,7 +10,8 @@ export interface MarkedConflict {
 
 export const defaultMarkerSize = 7;
 
-function markerOf(line: string, size: number): string | undefined {
+/** The sign that a line is made of, if it has the form of a marker. */
+export function markerOf(line: string, size: number): string | undefined {
   const sign = line.charAt(0);
   const isMarker = line.startsWith(sign.repeat(size)) && /^(?: |\r?$)/.test(line.slice(size, size + 2));
   return isMarker && /[<|=>]/.test(sign) ? sign : undefined;

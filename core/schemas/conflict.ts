@@ -18,6 +18,8 @@ export interface Stop {
   /** A rebase that stopped at `edit` or `break`, on purpose. */
   isPause: boolean;
   progress: { step: number; total: number } | null;
+  /** The branch or short id that a rebase goes onto. `null` for one from the root, and for any other operation. */
+  onto: string | null;
   ours: Side;
   theirs: Side;
   conflicts: string[];
@@ -35,6 +37,8 @@ interface Conflict {
   path: string;
   /** Changes with the file on disk and with its sides. A resolution made for another version is refused. */
   version: string;
+  /** Changes only with its sides, so it tells this conflict from an earlier one in the same file. */
+  sidesVersion: string;
   /** Which versions have the file at this path. */
   present: Record<'base' | SideName, boolean>;
   renames: Rename[];
@@ -45,7 +49,7 @@ export interface TextConflict extends Conflict {
   base: string;
   ours: string;
   theirs: string;
-  /** The file on disk, with Git's markers. */
+  /** The file on disk, with Git's markers. They are made longer if lines of the file's own look like them. */
   result: string;
   markerSize: number;
 }

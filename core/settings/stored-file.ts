@@ -9,6 +9,8 @@ export interface StoredFormat<T extends object> {
   version: number;
   schema: z.ZodType<T>;
   initial: NoInfer<T>;
+  /** `false` for a file that is written at every keystroke. It then outlives a kill, but maybe not a power cut. */
+  fsync?: boolean;
   /** What replaces a damaged file, where starting afresh would loosen something. */
   afterDamage?(text: string, setAside: string): NoInfer<T>;
 }
@@ -34,6 +36,7 @@ export function storedFile<T extends object>(path: string, format: StoredFormat<
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(path, `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`, {
       mode: 0o600,
+      fsync: format.fsync ?? true,
     });
     return value;
   }

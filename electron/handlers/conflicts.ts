@@ -1,4 +1,5 @@
 import type { conflictsChannels } from '../../core/api/conflicts';
+import { withTypedMessage } from '../../core/changes/draft';
 import { readConflict, readSideBytes } from '../../core/conflicts/file';
 import { resolveConflict } from '../../core/conflicts/resolve';
 import { readStop } from '../../core/conflicts/stop';
@@ -16,6 +17,10 @@ export const conflictsHandlers: Handlers<typeof conflictsChannels> = {
   'conflicts.share': ({ path, text }, { repository }) => shareConflictedText(repository, path, text),
   'conflicts.checkProposal': ({ path, text, proposed }) => requireRealCode(path, text, proposed),
   async 'conflicts.proceed'(action, call) {
-    await withPrompts(call, (env) => resumeOperation(call.repository, action, { env }));
+    await withPrompts(call, (env) =>
+      withTypedMessage(call.repository, action, (typed) =>
+        resumeOperation(call.repository, action, { env, typed }),
+      ),
+    );
   },
 };

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { dialog } from 'electron';
 import type { plansChannels } from '../../core/api/plans';
+import { withTypedMessage } from '../../core/changes/draft';
 import { rehearsePlanAgain } from '../../core/edits/queue';
 import { recoverEdits } from '../../core/edits/recovery';
 import { forgetEntry, journalSpace } from '../../core/journal/retention';
@@ -41,7 +42,9 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
   'plans.rehearseAgain': ({ id }, { repository, signal }) => rehearsePlanAgain(repository, id, signal),
   'plans.resume': ({ id, action }, call) =>
     withPrompts(call, (env, signal) =>
-      resumePlan(call.repository, id, action, { env, signal, onProgress: call.report }),
+      withTypedMessage(call.repository, action, (typed) =>
+        resumePlan(call.repository, id, action, { env, signal, typed, onProgress: call.report }),
+      ),
     ),
   'plans.mergeParents': (commits, { repository, signal }) => findMergeParents(repository, commits, signal),
   'plans.rebaseRows': (request, { repository, signal }) => listRebaseRows(repository, request, signal),

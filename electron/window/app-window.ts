@@ -93,7 +93,7 @@ export class AppWindow {
     this.#leave();
     this.#leaving = new AbortController();
     this.visit++;
-    this.recovery.forget();
+    this.recovery.view = undefined;
     this.repository = repository;
     this.headStart = headStart;
     this.#launchFailure = null;

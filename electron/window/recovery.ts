@@ -1,13 +1,12 @@
 import type { BrowserWindow } from 'electron';
-import type { DraftName, Recovered } from '../../core/api/recovery';
 import { log } from './log';
 
 const calmAfterMs = 60_000;
 const waitPerCrashMs = 1000;
 
-/** Brings a crashed page back, and holds what is typed in it meanwhile. Nothing of it is written to disk. */
+/** Brings a crashed page back, and holds what it was showing meanwhile. */
 export class Recovery {
-  readonly #drafts = new Map<DraftName, object>();
+  view: object | undefined;
   #crashes: number[] = [];
   #hasCrashed = false;
 
@@ -20,7 +19,7 @@ export class Recovery {
       this.#crashes = [...earlier, Date.now()];
       this.#hasCrashed = true;
       // What it was showing may be the cause.
-      if (earlier.length > 0) this.#drafts.delete('view');
+      if (earlier.length > 0) this.view = undefined;
       setTimeout(() => frame.isDestroyed() || frame.reload(), earlier.length * waitPerCrashMs);
     });
     frame.webContents.on('console-message', ({ level, sourceId, lineNumber }) => {
@@ -29,17 +28,10 @@ export class Recovery {
     });
   }
 
-  keep(name: DraftName, draft: object): void {
-    this.#drafts.set(name, draft);
-  }
-
-  forget(): void {
-    this.#drafts.clear();
-  }
-
-  restore(): Recovered {
-    const afterCrash = this.#hasCrashed;
+  /** Whether the page has crashed since this was last asked. */
+  takeCrash(): boolean {
+    const hasCrashed = this.#hasCrashed;
     this.#hasCrashed = false;
-    return { afterCrash, drafts: Object.fromEntries(this.#drafts) };
+    return hasCrashed;
   }
 }

@@ -1,37 +1,49 @@
 import { t } from 'i18next';
 import type { StoreApi } from 'zustand';
+import { shallow } from 'zustand/shallow';
 import type { DraftName, Recovered } from '../../core/api/recovery';
-import { notify } from '../ui/notices';
+import { notify, notifyFailure } from '../ui/notices';
 import { currentApi, onLeaveRepository } from './window-state';
 
-let kept: Recovered['drafts'] = {};
+/** `null` until this repository's drafts have come back. Until then an empty store must not replace them. */
+let kept: Recovered['drafts'] | null = null;
 const restorers = new Set<() => void>();
 
 onLeaveRepository(() => {
-  kept = {};
+  kept = null;
+  // By then the window is connected to the next repository.
+  queueMicrotask(restoreDrafts);
 });
 
-/** Has the main process hold a copy of a store, or of `part` of it, for when the page crashes or is reloaded. */
+/**
+ * Has the main process keep a store, or `part` of it. A draft comes back after a crash, a kill or a visit to another
+ * repository; the view comes back only when the page crashes or is reloaded.
+ */
 export function outliveCrash<State extends object>(
   name: DraftName,
   store: StoreApi<State>,
   part: (state: State) => Partial<State> = (state) => state,
 ): void {
   // A store in a lazily loaded view is made after the drafts have come back.
-  const restore = () => store.setState({ ...kept[name] });
+  const restore = () => store.setState({ ...kept?.[name] });
   restorers.add(restore);
   restore();
-  store.subscribe((state) => {
-    // Refused only once the window has left the repository, and the draft with it.
+  store.subscribe((state, before) => {
+    if (!kept || shallow(part(state), part(before))) return;
+    // Refused only once the window has left the repository.
     currentApi()('recovery.keep', { name, draft: part(state) }).catch(() => {});
   });
 }
 
 export async function restoreDrafts(): Promise<void> {
-  const recovered = await currentApi()('recovery.restore', undefined).catch(() => null);
-  if (!recovered) return;
+  const api = currentApi();
+  const recovered = await api('recovery.restore', undefined).catch((error) => {
+    if (api === currentApi()) notifyFailure(error);
+    return null;
+  });
+  if (!recovered || api !== currentApi()) return;
   kept = recovered.drafts;
-  for (const restore of Object.keys(kept).length > 0 ? restorers : []) restore();
+  for (const restore of restorers) restore();
   if (!recovered.afterCrash) return;
   notify(t('recovered', { ns: 'window' }), { label: t('showLogs', { ns: 'window' }), run: showLogs });
 }

@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
-import { type CommitDraft, emptyDraft } from '../../core/schemas/changes';
+import { type CommitDraft, emptyDraft, joinMessage } from '../../core/schemas/changes';
+import type { Api } from '../app/api';
 import { useRead, useStatus } from '../app/queries';
 import { createVisitStore, currentApi, useApi } from '../app/window-state';
 import { notifyFailure } from '../ui/notices';
@@ -11,6 +12,13 @@ export const useDraft = createVisitStore<CommitDraft>(() => emptyDraft);
 export function changeDraft(change: Partial<CommitDraft>): void {
   useDraft.setState(change);
   currentApi()('changes.saveDraft', useDraft.getState()).catch(notifyFailure);
+}
+
+/** Going on with a stopped operation commits the message that was typed for it, which then leaves the box. */
+export async function dropUsedMessage(api: Api): Promise<void> {
+  const { typed } = useDraft.getState();
+  const saved = typed && (await api('changes.draft', undefined).catch(() => null));
+  if (saved && !saved.typed && useDraft.getState().typed === typed) useDraft.setState({ typed: null });
 }
 
 export function splitMessage(message: string): MessageParts {
@@ -59,7 +67,7 @@ export function useNextCommit() {
     context: query.data,
     contextFailure: query.error,
     parts,
-    message: typed ? `${typed.summary.trim()}\n\n${typed.description}` : (start?.text ?? ''),
+    message: typed ? joinMessage(typed) : (start?.text ?? ''),
     /** As in Git, a template is not a message until it has been edited. */
     hasMessage:
       parts.summary.trim() !== '' &&

@@ -6,6 +6,7 @@ import { useCommand } from '../app/commands';
 import { show, useView } from '../app/navigation';
 import { useRead, useWrite } from '../app/queries';
 import { useApi } from '../app/window-state';
+import { dropUsedMessage } from '../changes/draft';
 import { Button } from '../ui/Button';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { notifyFailure } from '../ui/notices';
@@ -13,8 +14,8 @@ import { sideName } from './sides';
 
 function StopSummary({ stop }: { stop: Stop }) {
   const { t } = useTranslation('conflicts');
-  const { operation, progress, theirs, conflicts, isPause } = stop;
-  const names = { ours: sideName(stop, 'ours'), theirs: sideName(stop, 'theirs') };
+  const { operation, progress, theirs, onto, conflicts, isPause } = stop;
+  const names = { ours: onto ?? sideName(stop, 'ours'), theirs: sideName(stop, 'theirs') };
   const showsCommit = theirs.commit && operation !== 'merge';
   const state =
     conflicts.length > 0
@@ -22,7 +23,7 @@ function StopSummary({ stop }: { stop: Stop }) {
       : t(isPause ? 'stop.paused' : 'stop.ready');
   return (
     <p className="ellipsis">
-      <b>{t(`stop.${operation ?? 'none'}`, names)}</b>
+      <b>{t(`stop.${operation === 'rebase' && !onto ? 'rebaseRoot' : (operation ?? 'none')}`, names)}</b>
       {progress && ` · ${t('stop.progress', progress)}`}
       {operation !== 'bisect' && ` · ${state}`}{' '}
       {showsCommit && (
@@ -41,7 +42,7 @@ function StopActions({ stop }: { stop: Stop }) {
   const { operation, conflicts, withMarkers, isPause } = stop;
 
   async function proceed(action: 'continue' | 'skip' | 'abort') {
-    await mutateAsync(action);
+    await mutateAsync(action).finally(() => dropUsedMessage(api));
     const path = (await api('conflicts.stop', undefined))?.conflicts[0];
     if (path) show({ kind: 'conflict', path });
   }

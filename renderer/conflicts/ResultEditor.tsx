@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp, Sparkles } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { SideName } from '../../core/schemas/conflict';
 import type { MarkedConflict } from '../../core/schemas/conflict-markers';
 import { useCommand } from '../app/commands';
 import { useSettings } from '../app/window-state';
@@ -20,6 +21,8 @@ interface ResultEditorProps {
   current: MarkedConflict | undefined;
   onCursorLine(line: number): void;
   names: { ours: string; theirs: string };
+  /** The whole text of each side. */
+  sides: Record<SideName, string>;
   /** What a model is told of the file, along with a conflict. */
   whole: Omit<AskedConflict, 'conflict'>;
 }
@@ -55,10 +58,17 @@ function decorationsOf(conflict: MarkedConflict, isCurrent: boolean) {
 }
 
 /** Replaces a conflict and its markers, as an edit that Undo in the editor takes back. */
-function replaceConflict(editor: CodeEditor, { start, end }: MarkedConflict, lines: readonly string[]): void {
+function replaceConflict(
+  editor: CodeEditor,
+  { start, end }: MarkedConflict,
+  lines: readonly string[],
+  endsInNewline: boolean,
+): void {
   const model = editor.getModel();
   if (!model) return;
-  const ending = end < model.getLineCount() && lines.length > 0 ? '\n' : '';
+  // Git ends each side with a line end, so that the marker has a line of its own, even where the file had none.
+  const endsFile = end + 1 === model.getLineCount() && model.getLineContent(end + 1) === '';
+  const ending = end < model.getLineCount() && lines.length > 0 && (endsInNewline || !endsFile) ? '\n' : '';
   const range = model.validateRange(lineRange(start, end + 1));
   editor.pushUndoStop();
   editor.executeEdits('conflict', [{ range, text: lines.join('\n') + ending }]);
@@ -73,6 +83,7 @@ export function ResultEditor({
   current,
   onCursorLine,
   names,
+  sides,
   whole,
 }: ResultEditorProps) {
   const { t } = useTranslation('conflicts');
@@ -98,17 +109,19 @@ export function ResultEditor({
     goTo(conflicts.at((position + by) % conflicts.length)?.start);
   }
 
-  function settle(conflict: MarkedConflict, lines: readonly string[]) {
+  function settle(conflict: MarkedConflict, lines: readonly string[], endsInNewline = true) {
     if (!editor) return;
     const next = conflicts[conflicts.indexOf(conflict) + 1];
-    replaceConflict(editor, conflict, lines);
+    replaceConflict(editor, conflict, lines, endsInNewline);
     if (next) goTo(next.start + lines.length - (conflict.end - conflict.start + 1));
     else if (conflicts.length > 1) goTo(conflicts[0]?.start);
   }
 
-  function take(...sides: ('ours' | 'theirs')[]) {
-    const lines = sides.flatMap((side) => current?.[side] ?? []);
-    if (current) settle(current, lines);
+  function take(...taken: SideName[]) {
+    if (!current) return;
+    const lines = taken.flatMap((side) => current[side]);
+    const last = taken.findLast((side) => current[side].length > 0);
+    settle(current, lines, !last || sides[last].endsWith('\n'));
   }
 
   const command = { menu: 'repository', enabled: current !== undefined } as const;

@@ -10,7 +10,7 @@ import { FormDialog, openDialog } from '../ui/Dialog';
 import { ConflictHead } from './ConflictHead';
 import { locateInSide } from './locate';
 import { ResultEditor } from './ResultEditor';
-import { dropDraft, useDrafts, useResolve } from './resolution';
+import { dropDraft, keepDraft, useDraft, useResolve } from './resolution';
 import { SideHeading, sideName } from './sides';
 
 const narrowEditor = { lineNumbersMinChars: 3, lineDecorationsWidth: 6 };
@@ -56,7 +56,7 @@ function Version({ stop, conflict, name, result, current }: VersionProps) {
 export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: TextConflict }) {
   const { t } = useTranslation('conflicts');
   const { path, version, markerSize } = conflict;
-  const draft = useDrafts((drafts) => drafts[path]);
+  const draft = useDraft(conflict);
   const text = draft?.text ?? conflict.result;
   const lines = useLines(text);
   const conflicts = useMemo(() => findConflicts(lines, markerSize), [lines, markerSize]);
@@ -103,6 +103,7 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
             label: t('takeWhole', { name: names.theirs }),
             run: () => resolve({ kind: 'side', side: 'theirs' }),
           },
+          draft !== undefined && { label: t('startOver'), run: () => dropDraft(conflict) },
         ]}
       >
         {draft && <Button onClick={save}>{t('save')}</Button>}
@@ -113,10 +114,10 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
       {draft && draft.version !== version && !isPending && (
         <div className="banner" role="alert">
           {t('changedOnDisk')}
-          <Button className="push" onClick={() => useDrafts.setState({ [path]: { version, text } })}>
+          <Button className="push" onClick={() => keepDraft(conflict, version, text)}>
             {t('keepMine')}
           </Button>
-          <Button onClick={() => dropDraft(path)}>{t('loadFromDisk')}</Button>
+          <Button onClick={() => dropDraft(conflict)}>{t('loadFromDisk')}</Button>
         </div>
       )}
       <Group className="panes" orientation="vertical">
@@ -139,13 +140,12 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
           <ResultEditor
             path={path}
             text={text}
-            onChange={(edited) =>
-              useDrafts.setState({ [path]: { version: draft?.version ?? version, text: edited } })
-            }
+            onChange={(edited) => keepDraft(conflict, draft?.version ?? version, edited)}
             conflicts={conflicts}
             current={current}
             onCursorLine={setCursorLine}
             names={names}
+            sides={conflict}
             whole={{
               path,
               lines,

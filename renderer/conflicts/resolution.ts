@@ -1,17 +1,25 @@
 import type { FileConflict, Resolution, Stop } from '../../core/schemas/conflict';
+import type { ConflictDraft } from '../../core/schemas/drafts';
 import { show } from '../app/navigation';
 import { useWrite } from '../app/queries';
 import { outliveCrash } from '../app/recovery';
 import { createVisitStore, useApi } from '../app/window-state';
 
-/** Edits that are not saved yet, by path, with the version that they began from. They outlive a look elsewhere. */
-export const useDrafts = createVisitStore<Partial<Record<string, { version: string; text: string }>>>(
-  () => ({}),
-);
+/** Edits that are not saved to their files yet, by the `sidesVersion` of their conflict. */
+const useDrafts = createVisitStore<Record<string, ConflictDraft>>(() => ({}));
 outliveCrash('conflicts', useDrafts);
 
-export function dropDraft(path: string): void {
-  useDrafts.setState(({ [path]: _dropped, ...others }) => others, true);
+export function useDraft({ sidesVersion }: FileConflict): ConflictDraft | undefined {
+  return useDrafts((drafts) => drafts[sidesVersion]);
+}
+
+/** `version` is that of the file on disk that the text began from. */
+export function keepDraft({ sidesVersion }: FileConflict, version: string, text: string): void {
+  useDrafts.setState({ [sidesVersion]: { version, text, savedAt: Date.now() } });
+}
+
+export function dropDraft({ sidesVersion }: FileConflict): void {
+  useDrafts.setState(({ [sidesVersion]: _dropped, ...others }) => others, true);
 }
 
 export function showNextConflict(stop: Stop | null): void {
@@ -20,14 +28,16 @@ export function showNextConflict(stop: Stop | null): void {
 }
 
 /** Settles a file, then goes on to the next one in conflict. */
-export function useResolve({ path, version }: FileConflict) {
+export function useResolve(conflict: FileConflict) {
+  const { path, version, sidesVersion } = conflict;
   const api = useApi();
   const { mutateAsync, isPending } = useWrite('conflicts.resolve');
 
   async function resolve(resolution: Resolution) {
-    const seen = resolution.kind === 'text' ? (useDrafts.getState()[path]?.version ?? version) : version;
+    const seen =
+      resolution.kind === 'text' ? (useDrafts.getState()[sidesVersion]?.version ?? version) : version;
     await mutateAsync({ path, version: seen, resolution });
-    dropDraft(path);
+    dropDraft(conflict);
     if (resolution.kind !== 'text' || resolution.resolved)
       showNextConflict(await api('conflicts.stop', undefined));
   }

@@ -6,6 +6,7 @@ import type { Plan, ResumeAction } from '../../core/schemas/plan';
 import { show } from '../app/navigation';
 import { refresh } from '../app/queries';
 import { useApi } from '../app/window-state';
+import { dropUsedMessage } from '../changes/draft';
 import { Button } from '../ui/Button';
 import { Failure } from '../ui/States';
 import { editSteps } from './rebase-draft';
@@ -42,7 +43,9 @@ function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice |
     run: () => api('plans.rehearseAgain', { id }),
   };
   const resume = (action: ResumeAction) => () =>
-    trackRun(id, (options) => api('plans.resume', { id, action }, options));
+    trackRun(id, (options) => api('plans.resume', { id, action }, options)).finally(() =>
+      dropUsedMessage(api),
+    );
   const resolve = ([path]: readonly string[]): Choice | false =>
     path !== undefined && {
       label: t('resolve'),

@@ -13,7 +13,7 @@ import { Checkbox } from '../ui/Field';
 import { notifyFailure } from '../ui/notices';
 import { Empty, Loaded } from '../ui/States';
 import { Rehearsal } from './Rehearsal';
-import { saveDraft, useDraft } from './rebase-draft';
+import { useDraft } from './rebase-draft';
 import { arrange, isMarkedForAutosquash, messagesOf, stepsOf, takesMessage } from './rebase-steps';
 import { approve, withdraw } from './runs';
 import { StepList } from './StepList';
@@ -35,7 +35,7 @@ function useRehearsal(operation: Operation) {
 function Editor({ onto, original }: { onto: string | null; original: readonly RebaseRow[] }) {
   const { t } = useTranslation('plans');
   const api = useApi();
-  const draft = useDraft(onto);
+  const { draft, saveDraft } = useDraft(onto);
   const { updateRefs } = draft;
   const rows = useMemo(() => arrange(original, draft.steps), [original, draft.steps]);
   const operation = useMemo<Operation>(
@@ -55,7 +55,7 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
   );
   const row = rows[active];
   const messages = messagesOf(rows);
-  const change = (steps: readonly RebaseRow[]) => saveDraft(onto, { ...draft, steps });
+  const change = (steps: readonly RebaseRow[]) => saveDraft({ ...draft, steps });
 
   async function autosquash() {
     const sorted = await api('plans.rebaseRows', { onto, autosquash: true });
@@ -69,7 +69,7 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
       if (draft.replaces) withdraw(api, draft.replaces);
       show({ kind: 'plans', id });
       await approve(api, { id, version });
-      saveDraft(onto, undefined);
+      saveDraft(undefined);
     },
     onError: (error) => notifyFailure(error),
   });
@@ -99,7 +99,7 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
           <Checkbox
             label={t('rebase.updateRefs')}
             checked={updateRefs ?? rows.some(({ branchesFollow }) => branchesFollow)}
-            onValue={(checked) => saveDraft(onto, { ...draft, updateRefs: checked })}
+            onValue={(checked) => saveDraft({ ...draft, updateRefs: checked })}
           />
         )}
         <Loaded query={query}>

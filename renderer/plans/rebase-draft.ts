@@ -1,29 +1,29 @@
+import type { RebaseDraft } from '../../core/schemas/drafts';
 import type { Operation, RebaseStep } from '../../core/schemas/operation';
 import type { Api } from '../app/api';
 import { show } from '../app/navigation';
+import { useStatus } from '../app/queries';
 import { outliveCrash } from '../app/recovery';
 import { createVisitStore } from '../app/window-state';
 
-interface Draft {
-  steps: readonly RebaseStep[];
-  /** Whether other branches on these commits follow them. Until the person chooses, Git's configuration does. */
-  updateRefs?: boolean | undefined;
-  /** The queued plan that these steps came from, which they replace once approved. */
-  replaces?: string | undefined;
-}
+const untouched: RebaseDraft = { steps: [] };
 
-const untouched: Draft = { steps: [] };
-
-/** The steps being edited, by what they go onto. They outlast a look at a commit or at the result. */
-const useDrafts = createVisitStore<Record<string, Draft | undefined>>(() => ({}));
+/** The steps being edited, by their branch and what they go onto. They are kept until they are run or dropped. */
+const useDrafts = createVisitStore<Record<string, RebaseDraft | undefined>>(() => ({}));
 outliveCrash('rebase', useDrafts);
 
-export function useDraft(onto: string | null): Draft {
-  return useDrafts((drafts) => drafts[onto ?? '']) ?? untouched;
+function keyOf(branch: string | null | undefined, onto: string | null): string {
+  return `${branch ?? ''} ${onto ?? ''}`;
 }
 
-export function saveDraft(onto: string | null, draft: Draft | undefined): void {
-  useDrafts.setState({ [onto ?? '']: draft });
+/** The current branch's steps. Saving `undefined` drops them. */
+export function useDraft(onto: string | null) {
+  const key = keyOf(useStatus().data?.branch, onto);
+  const draft = useDrafts((drafts) => drafts[key]);
+  return {
+    draft: draft ?? untouched,
+    saveDraft: (edited: RebaseDraft | undefined) => useDrafts.setState({ [key]: edited }),
+  };
 }
 
 /** Opens a plan's steps in the editor. */
@@ -34,6 +34,7 @@ export async function editSteps(api: Api, plan: string, operation: Extract<Opera
   const steps = rows.map(
     (row): RebaseStep => (row.action === 'fixup' && row.message ? { ...row, action: 'squash' } : row),
   );
-  saveDraft(onto, { steps, updateRefs, replaces: plan });
+  const { branch } = await api('repository.status', undefined);
+  useDrafts.setState({ [keyOf(branch, onto)]: { steps, updateRefs, replaces: plan } });
   show({ kind: 'rebase', onto });
 }

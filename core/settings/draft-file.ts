@@ -1,0 +1,44 @@
+import { existsSync, lstatSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { ensureStoreFolder } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { whyReadOnly } from '../git/restriction';
+import { type StoredFormat, storedFile } from './stored-file';
+
+/**
+ * Something that a person is still writing, kept for each worktree in `drafts/<worktree><suffix>.json`. Every change
+ * is written at once, so that it outlives a kill. Where nothing can be written, it lasts as long as the process.
+ */
+export function draftFile<T extends object>(suffix: string, format: StoredFormat<T>) {
+  const unwritten = new Map<string, T>();
+  const nameOf = ({ id }: Repository) => `${id}${suffix}.json`;
+
+  function open(repository: Repository) {
+    const path = join(ensureStoreFolder(repository, 'drafts'), nameOf(repository));
+    // A link from a stranger's archive would have us read and write some other file.
+    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) rmSync(path, { recursive: true });
+    return storedFile(path, { ...format, fsync: false });
+  }
+
+  function read(repository: Repository): T {
+    const isStored = existsSync(join(repository.storeDir, 'drafts', nameOf(repository)));
+    return unwritten.get(repository.id) ?? (isStored ? open(repository).read() : format.initial);
+  }
+
+  function update(repository: Repository, change: (current: T) => T): void {
+    const current = read(repository);
+    const draft = change(current);
+    if (isDeepStrictEqual(draft, current)) return;
+    unwritten.set(repository.id, draft);
+    if (whyReadOnly(repository) || !existsSync(repository.commonDir)) return;
+    try {
+      open(repository).update(() => draft);
+      unwritten.delete(repository.id);
+    } catch (error) {
+      console.error('A draft could not be saved, and is kept in memory.', error);
+    }
+  }
+
+  return { read, update };
+}
