@@ -68,3 +68,19 @@ test('a hook shows its output as it runs; cancelled or failed, the message stays
   await expect(summary).toHaveValue('');
   expect(project.git('log', '-1', '--format=%s')).toBe('Add a');
 });
+
+test('committing an embedded repository is asked about first', async ({ sandbox, launch }) => {
+  const project = sandbox.repository();
+  const start = project.commit('Start');
+  sandbox.repository('project/vendor').commit('Inner', { 'a.txt': 'a\n' });
+  const { page, dialog } = await launch(project);
+  await page.getByRole('button', { name: 'Stage all', exact: true }).click();
+  await page.getByPlaceholder('Summary').fill('Add vendor');
+  await page.getByRole('button', { name: 'Commit 1 file' }).click();
+  await expect(dialog).toContainText('vendor is a repository of its own');
+  await page.screenshot({ path: '/tmp/remote-1b.png' });
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('button', { name: 'Commit 1 file' }).click();
+  await dialog.getByRole('button', { name: 'Commit anyway' }).click();
+  await expect.poll(() => project.git('rev-list', '--skip=1', 'HEAD')).toBe(start);
+});

@@ -36,6 +36,8 @@ export const changesChannels = {
     'refs',
     'config',
   ]).returns<CommitContext>(),
+  /** What to ask the person about before the index is committed. */
+  'changes.commitWarnings': channel('read', z.void()).returns<string[]>(),
   /** Gives the new commit's id, and reports what hooks print. */
   'changes.commit': channel('write', commitRequestSchema).returns<string, string>(),
   'changes.draft': channel('read', z.void()).returns<CommitDraft>(),

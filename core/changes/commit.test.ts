@@ -29,15 +29,36 @@ async function withStagedFile(project = sandbox.repository()) {
 }
 
 describe('a commit', () => {
-  test('holds the index and the message as typed, whatever the configuration', async () => {
+  test('holds the index and the message as typed', async () => {
     const { project, run, message } = await withStagedFile();
-    project.write({ a: 'edited again\n' }).git('config', 'commit.cleanup', 'strip');
-    project.git('config', 'i18n.commitEncoding', 'ISO-8859-1');
+    project.write({ a: 'edited again\n' });
     const text = '--amend $(x) é\n\n# 12 is mended';
     expect(await run({ message: text })).toBe(project.git('rev-parse', 'HEAD'));
     expect(message()).toBe(text);
     expect(project.git('show', 'HEAD:a')).toBe('staged');
     await expect(run()).rejects.toMatchObject({ message: 'This commit would be empty.' });
+  });
+
+  test.each([
+    ['commit.cleanup', 'strip'],
+    ['commit.cleanup', 'verbatim'],
+    ['i18n.commitEncoding', 'ISO-8859-1'],
+  ])('has the message that Git gives it under %s=%s', async (key, value) => {
+    const { project, run } = await withStagedFile();
+    project.git('config', key, value);
+    const text = 'é  \n\n\n# 12 is mended\n';
+    const stored = () =>
+      project
+        .gitBytes(['cat-file', 'commit', 'HEAD'])
+        .toString('latin1')
+        .split(/^committer .*/m)[1];
+    await run({ message: text });
+    const ours = stored();
+    project.gitBytes(
+      ['commit', '--allow-empty', '--file=-'],
+      Buffer.from(text, key.startsWith('i18n') ? 'latin1' : 'utf8'),
+    );
+    expect(ours).toBe(stored());
   });
 
   test('names its co-authors and its sign-off once, among the trailers', async () => {

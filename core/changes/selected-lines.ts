@@ -20,7 +20,9 @@ type Side = 'staged' | 'unstaged';
 
 async function findChange(repository: Repository, kind: Side, path: string) {
   const among = async (paths: string[]) =>
-    (await listChangedFiles(repository, { kind }, { paths })).find((file) => file.path === path);
+    (await listChangedFiles(repository, { kind }, { paths, asConfigured: true })).find(
+      (file) => file.path === path,
+    );
   const file = await among([path]);
   // Seen alone, the new name of a renamed file looks like an added one.
   return file?.status === 'added' ? among([]) : file;

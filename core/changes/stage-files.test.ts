@@ -26,7 +26,6 @@ test.each(['sha1', 'sha256'])(
   async (format) => {
     const names = ['*.json', '-n', ':(top)x', 'HEAD', 'a "b" c', 'café/项目', 'foo.json', 'line\nbreak'];
     const project = sandbox.repository('project', `--object-format=${format}`).write(filesNamed(names));
-    project.git('config', 'status.showUntrackedFiles', 'no');
     const { repository, stage, unstage, staged } = await open(project);
     expect((await listChanges(repository, {})).files.map(({ path }) => path)).toEqual(names);
 

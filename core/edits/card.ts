@@ -3,6 +3,7 @@ import { runQuery } from '../graph/client';
 import { versionOf } from '../plans/card';
 import { pathsOf, readyFiles } from '../plans/operations/edit';
 import { featureBranchOf } from '../plans/operations/feature-branch';
+import { readDeclaredEncodings } from '../reader/declared-encoding';
 import {
   type ApprovalMode,
   type EditCard,
@@ -51,7 +52,12 @@ export async function computeEditCard(
   requireWhole(operation);
   await requireAllowed(repository, operation.files, signal);
   const ready = await readyFiles({ repository, signal }, operation.files);
-  const described = ready.map((file) => describeFile(file, operation.summary));
+  const declared = await readDeclaredEncodings(
+    repository,
+    ready.map(({ path }) => path),
+    signal,
+  );
+  const described = ready.map((file) => describeFile(file, operation.summary, declared.get(file.path)));
   const renamedTo = ready
     .filter(({ path, before }) => before && before.path !== path)
     .map(({ path }) => ({ path, lines: null }));

@@ -1,10 +1,12 @@
 import type { Repository } from '../git/repository';
+import { readDeclaredEncodings } from '../reader/declared-encoding';
 import { sha256Of } from '../reader/file-bytes';
 import { projectPath } from '../reader/paths';
 import type { EditedFile, RequestedEdit } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import { foldersOf } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
+import { canEditIn } from './anchors/editable-text';
 import { folded, Guardrails, spelledOtherwise } from './guardrails';
 
 import { applyEdits, invalid, requireOneKind, type Workbench } from './workbench';
@@ -88,7 +90,9 @@ export async function draftFiles(
       );
     }
   }
-  await applyEdits({ originals, drafts }, edits, signal);
+  const encodings = await readDeclaredEncodings(repository, [...paths], signal);
+  const declared = new Map([...encodings].filter(([, encoding]) => canEditIn(encoding)));
+  await applyEdits({ originals, drafts, declared }, edits, signal);
   requireDistinct([...drafts].flatMap(([path, draft]) => (draft ? path : [])));
   const files = editedFiles({ originals, drafts }, edits);
   if (files.length > 0) return files;

@@ -4,6 +4,7 @@ import type { ReadyFile } from '../plans/operations/edit-trees';
 import { decode, decodeAs, linesOf } from '../reader/decode';
 import { sha256Of } from '../reader/file-bytes';
 import { type EditFlag, editFlagSchema, type FileCard } from '../schemas/edit';
+import type { Encoding } from '../schemas/reading';
 import { configuresChecks } from './verify/check-files';
 
 const mostDifferences = 2000;
@@ -39,12 +40,16 @@ function touchedLines(hunks: ReturnType<typeof hunksOf>): [number, number][] {
 }
 
 /** A file's part of the card, from the very bytes that will be written, and what the graph needs to know of it. */
-export function describeFile(file: ReadyFile, summary: string): { card: FileCard; touched: TouchedFile } {
+export function describeFile(
+  file: ReadyFile,
+  summary: string,
+  declared?: Encoding,
+): { card: FileCard; touched: TouchedFile } {
   const { path, before, original, bytes } = file;
   const oldPath = before?.path ?? path;
   const change = !before ? 'create' : !bytes ? 'delete' : oldPath === path ? 'modify' : 'rename';
-  const old = decode(original ?? Buffer.of());
-  const fresh = decode(bytes ?? Buffer.of());
+  const old = decode(original ?? Buffer.of(), declared);
+  const fresh = decode(bytes ?? Buffer.of(), declared);
   const text = fresh && !fresh.unsure ? fresh.text : decodeAs(bytes ?? Buffer.of(), old?.encoding ?? 'utf-8');
   const isUnchanged = original && bytes?.equals(original);
   const hunks = isUnchanged || (!old && !bytes) ? [] : hunksOf(old?.text ?? '', text);

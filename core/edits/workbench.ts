@@ -3,6 +3,7 @@ import { detectEncoding } from '../reader/decode';
 import { refusalFor } from '../reader/policy';
 import type { RequestedEdit } from '../schemas/edit';
 import { type Message, msg } from '../schemas/message';
+import type { Encoding } from '../schemas/reading';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { EditableText } from './anchors/editable-text';
 import { requireNoPlaceholder } from './anchors/placeholders';
@@ -21,6 +22,8 @@ interface Draft {
 export interface Workbench {
   originals: Map<string, Buffer>;
   drafts: Map<string, Draft | null>;
+  /** The encodings that `.gitattributes` declares for them. */
+  declared?: ReadonlyMap<string, Encoding>;
 }
 
 const mostFailuresShown = 5;
@@ -53,29 +56,31 @@ export function requireOneKind({
   );
 }
 
-function textOf(path: string, bytes: Buffer): EditableText | null {
-  const detected = detectEncoding(bytes);
+function textOf(path: string, bytes: Buffer, declared?: Encoding): EditableText | null {
+  const detected = detectEncoding(bytes, declared);
   return detected && new EditableText(path, bytes, detected.encoding);
 }
 
 /** One that takes the place of a deleted file gets that one's encoding and line ends. */
-function createFile(path: string, content: string, replaced: Buffer | undefined): EditableText {
-  const model = (replaced && textOf(path, replaced)) ?? new EditableText(path, Buffer.of(), 'utf-8');
+function createFile(path: string, content: string, replaced?: Buffer, declared?: Encoding): EditableText {
+  const model =
+    (replaced && textOf(path, replaced, declared)) ??
+    new EditableText(path, Buffer.of(), declared ?? 'utf-8');
   return model.rebuild([/^[^\n]*\r\n/.test(model.text) ? content.replace(/\r?\n/g, '\r\n') : content]);
 }
 
-function replaceIn(draft: Draft | null, edit: RequestedEdit, original: Buffer | undefined): Draft {
+function replaceIn(draft: Draft | null, edit: RequestedEdit, original?: Buffer, declared?: Encoding): Draft {
   const [path, oldString, newString] = [edit.path, edit.oldString ?? '', edit.newString ?? ''];
   requireNoPlaceholder(path, oldString, newString);
   if (newString.includes('\0'))
     throw invalid(msg`The new text of ${path} has a NUL character.`, msg`Write it as an escape.`);
   if (oldString === '') {
     if (draft?.bytes.length) throw exists(path);
-    const text = createFile(path, newString, original);
+    const text = createFile(path, newString, original, declared);
     return { origin: draft?.origin ?? null, bytes: text.bytes, text, loose: false };
   }
   if (!draft) throw refusalFor(path, 'missing');
-  const text = draft.text ?? textOf(path, draft.bytes);
+  const text = draft.text ?? textOf(path, draft.bytes, declared);
   if (!text) throw refusalFor(path, 'binary');
   const { edited, loose } = replaceAnchor(text, {
     oldString,
@@ -85,18 +90,18 @@ function replaceIn(draft: Draft | null, edit: RequestedEdit, original: Buffer | 
   return { ...draft, bytes: edited.bytes, text: edited, loose: draft.loose || loose };
 }
 
-function applyEdit({ drafts, originals }: Workbench, edit: RequestedEdit): void {
+function applyEdit({ drafts, originals, declared }: Workbench, edit: RequestedEdit): void {
   const { path, renameTo } = edit;
   const draft = drafts.get(path) ?? null;
   if (!renameTo && !edit.delete) {
-    drafts.set(path, replaceIn(draft, edit, originals.get(path)));
+    drafts.set(path, replaceIn(draft, edit, originals.get(path), declared?.get(path)));
     return;
   }
   if (!draft) throw refusalFor(path, 'missing');
   if (renameTo && drafts.get(renameTo)) throw exists(renameTo);
   drafts.set(path, null);
   if (!renameTo) return;
-  const text = (draft.text ?? textOf(path, draft.bytes))?.renamedTo(renameTo);
+  const text = (draft.text ?? textOf(path, draft.bytes, declared?.get(path)))?.renamedTo(renameTo);
   drafts.set(renameTo, { ...draft, ...(text && { text }) });
 }
 

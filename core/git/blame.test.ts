@@ -47,7 +47,7 @@ test.each(['sha1', 'sha256'])(
   },
 );
 
-test("the user's configuration changes nothing, and no text converter runs", async () => {
+test('a missing file of commits to ignore is no error, and no text converter runs', async () => {
   const repo = sandbox.repository();
   const commit = repo.commit('First', { 'a.txt': lines, '.gitattributes': '* diff=own\n' });
   repo.git('config', 'blame.ignoreRevsFile', 'missing');
@@ -75,4 +75,20 @@ test('a step back finds the line that was replaced, across a rename and lines ad
   const repository = await openRepository(repo.root);
   const before = (line: number) => findLineBefore(repository, { commit, path: 'b.txt', line, previous });
   expect(await Promise.all([2, 15, 16].map(before))).toEqual([1, 13, 13]);
+});
+
+test('passes over the commits in blame.ignoreRevsFile, and never quotes that file', async () => {
+  const repo = sandbox.repository();
+  const commit = repo.commit('First', { 'a.txt': 'call(one,two)\n' });
+  const formatted = repo.commit('Format', { 'a.txt': 'call(one, two)\n' });
+  repo.write({ ignored: `# Formatting\n${formatted}\n` }).git('config', 'blame.ignoreRevsFile', 'ignored');
+  expect(repo.git('blame', '--porcelain', 'a.txt').split(' ')[0]).toBe(commit);
+  repo.git('config', '--global', 'blame.ignoreRevsFile', '~/missing');
+  const repository = await openRepository(repo.root);
+  expect((await readBlame(repository, 'a.txt')).ranges).toMatchObject([{ commit }]);
+  repo.write({ ignored: 'hunter2\n' });
+  await expect(readBlame(repository, 'a.txt')).rejects.toMatchObject({
+    code: 'invalid_settings',
+    output: undefined,
+  });
 });

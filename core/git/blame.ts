@@ -1,7 +1,10 @@
 import type { Blame, BlameRange, ChangedLine } from '../schemas/history';
-import type { Refusal } from '../schemas/refusal';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
 import { longestSubject, noCommittedVersion, noSuchLines } from './answers';
+import { configList } from './config-entry';
 import { readPatch } from './diff';
+import { findConfiguredFile, readSettings } from './read-settings';
 import { eitherWay } from './reads';
 import type { Repository } from './repository';
 import { gitFailure, readGit } from './run';
@@ -66,7 +69,21 @@ function parseBlame(output: string): Blame {
   return blame;
 }
 
+/** Git stops at a file that is missing, though one setting for all repositories names a file that few have. */
+async function listIgnoreFiles(repository: Repository): Promise<string[]> {
+  const values = configList(await readSettings(repository), 'blame.ignorerevsfile');
+  return values.flatMap((value) => findConfiguredFile(repository, value) ?? []);
+}
+
 function blameFailure(path: string, output: string): Refusal {
+  // Git quotes the line, and the setting could name any file, so its output is left out.
+  if (/^fatal: invalid object name/m.test(output)) {
+    return new Refusal(
+      'invalid_settings',
+      msg`The file that blame.ignoreRevsFile names has a line that is not a whole commit id.`,
+      msg`Give each commit by its full id, and begin each comment with #.`,
+    );
+  }
   if (/^fatal: (?:no such (?:path|ref)|cannot stat path|Cannot lstat)/m.test(output))
     return noCommittedVersion(path);
   const lines = /has only (\d+) lines?$/m.exec(output)?.[1];
@@ -82,6 +99,7 @@ export const readBlame = eitherWay(
       '--incremental',
       '--no-textconv',
       '--no-ignore-revs-file',
+      ...(await listIgnoreFiles(repository)).map((file) => `--ignore-revs-file=${file}`),
       ...(startLine || endLine ? [`-L${startLine ?? 1},${endLine ?? ''}`] : []),
       ...(commit ? [commit] : []),
       // Blame takes one plain name, never a pattern, so the `paths` option does not suit it.

@@ -14,6 +14,13 @@ function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
   if (code === 1 && stdout.length > 0) {
     return new Refusal('invalid_state', msg`This commit would be empty.`, msg`Stage a change first.`, output);
   }
+  if (/^Aborting commit due to empty/m.test(output)) {
+    return new Refusal(
+      'invalid_argument',
+      msg`The message is empty once commit.cleanup has removed its comment lines.`,
+      msg`Write a line that does not begin with the comment character.`,
+    );
+  }
   if (code === 1 && !/^(?:error: Error building trees|Aborting commit)/m.test(output)) {
     return new Refusal(
       'hook_failed',
@@ -43,19 +50,13 @@ function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
   return gitFailure('commit', output);
 }
 
-interface IndexCommit extends Omit<CommitRequest, 'coAuthors'> {
-  /** By default the lines that begin with `#` are kept, whatever `commit.cleanup` says. */
-  cleanup?: 'configured';
-}
-
-/** Commits the index, with the user's hooks and signing. */
+/** Commits the index as `git commit --message` does, with the user's hooks, signing and `commit.cleanup`. */
 export async function commitIndex(
   lock: WriteLock,
-  { message, amend, signOff, skipHooks, cleanup }: IndexCommit,
+  { message, amend, signOff, skipHooks }: Omit<CommitRequest, 'coAuthors'>,
   options: CommitOptions = {},
 ): Promise<void> {
   const flags = [
-    ...(cleanup ? [] : ['--cleanup=whitespace']),
     // A commit that was empty already can still be reworded.
     ...(amend ? ['--amend', '--allow-empty'] : []),
     ...(signOff ? ['--signoff'] : []),

@@ -56,7 +56,7 @@ test('odd names are listed, counted and diffed, each by itself', async () => {
   );
 });
 
-test("the user's configuration and locale change nothing, and run nothing", async () => {
+test("the user's display settings and locale change nothing, and run nothing", async () => {
   const project = sandbox.repository();
   project.commit('Start', { 'a.txt': `\n${numbered(20)}`, '.gitattributes': '*.txt diff=loud\n' });
   project.write({ 'a.txt': `\n${numbered(20).replace('line 2\n', 'two\n')}`, '新.txt': 'new\n' });
@@ -70,11 +70,9 @@ test("the user's configuration and locale change nothing, and run nothing", asyn
     'diff.mnemonicPrefix': 'true',
     'diff.external': program,
     'diff.loud.textconv': program,
-    'diff.context': '9',
     'diff.suppressBlankEmpty': 'true',
     'color.ui': 'always',
     'color.diff': 'always',
-    'status.showUntrackedFiles': 'no',
   };
   for (const [key, value] of Object.entries(settings)) project.git('config', '--global', key, value);
   Object.assign(process.env, { LANGUAGE: 'zh_CN', LC_ALL: 'zh_CN.UTF-8', GIT_DIFF_OPTS: '-u0' });

@@ -1,8 +1,10 @@
 import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
 import { hasCode } from '../schemas/refusal';
 import { untrackedFile } from './answers';
+import { algorithmFlags, contextFlags, listingFlags } from './diff-settings';
 import { type Patch, parsePatch } from './patch';
-import { eitherWay, type ListOptions } from './reads';
+import { hidesUntracked, readSettings } from './read-settings';
+import { type ChangeOptions, eitherWay, type ListOptions } from './reads';
 import { splitRecords } from './records';
 import type { Repository } from './repository';
 import { findCommit } from './rev-parse';
@@ -30,7 +32,7 @@ const withoutHugeFiles = { 'core.bigFileThreshold': '50m' };
 
 /** Plumbing commands, which ignore the user's display settings such as `diff.noprefix` and `diff.external`. */
 async function diffCommand(repository: Repository, comparison: Comparison, flags: readonly string[]) {
-  const common = [...noPrograms, '-M', '--indent-heuristic', ...flags];
+  const common = [...noPrograms, ...flags];
   if (comparison.kind === 'unstaged') return ['diff-files', '-2', ...common];
   if (comparison.kind === 'commits') {
     return ['diff-tree', '-r', ...common, comparison.from ?? repository.emptyTree, comparison.to];
@@ -91,25 +93,27 @@ function parseNumstat(records: readonly string[]): Map<string, LineCounts> {
 }
 
 async function listUntracked(repository: Repository, options: ListOptions): Promise<ChangedFile[]> {
+  if (hidesUntracked(await readSettings(repository))) return [];
   const { stdout } = await readGit(repository, ['ls-files', '--others', '--exclude-standard', '-z'], options);
   return splitRecords(stdout).map(untrackedFile);
 }
 
-async function listTracked(repository: Repository, comparison: Comparison, options: ListOptions) {
-  const args = await diffCommand(repository, comparison, ['--raw', '-z']);
+async function listTracked(repository: Repository, comparison: Comparison, options: ChangeOptions) {
+  const listing = options.asConfigured ? listingFlags(repository, await readSettings(repository)) : ['-M'];
+  const args = await diffCommand(repository, comparison, [...listing, '--raw', '-z']);
   const { stdout } = await readGit(repository, args, options).catch((error) => {
     if (!hasCode(error, 'git_failed')) throw error;
     // Finding renames reads content, which a partial or damaged clone may lack.
-    return readGit(repository, args.with(args.indexOf('-M'), '--no-renames'), options);
+    return readGit(repository, args.with(args.indexOf(listing[0] ?? ''), '--no-renames'), options);
   });
   return parseRaw(splitRecords(stdout));
 }
 
-/** The files that differ. Against the working tree, untracked files are among them. */
+/** The files that differ. Against the working tree, untracked files are among them if status lists them. */
 export const listChangedFiles = eitherWay(
   'listChangedFiles',
-  async (repository, comparison, { paths = [], signal } = {}) => {
-    const options = { paths, signal };
+  async (repository, comparison, { paths = [], ...rest } = {}) => {
+    const options = { paths, ...rest };
     if (comparison.kind === 'commits' || comparison.kind === 'staged')
       return listTracked(repository, comparison, options);
     const [files, untracked, edited, staged] = await Promise.all([
@@ -130,7 +134,9 @@ export const listChangedFiles = eitherWay(
 export const countChangedLines = eitherWay(
   'countChangedLines',
   async (repository, comparison, { paths = [], signal } = {}) => {
-    const args = await diffCommand(repository, comparison, ['--numstat', '-z']);
+    const settings = await readSettings(repository);
+    const flags = [...listingFlags(repository, settings), ...algorithmFlags(settings), '--numstat', '-z'];
+    const args = await diffCommand(repository, comparison, flags);
     return parseNumstat(
       splitRecords((await readGit(repository, args, { paths, signal, config: withoutHugeFiles })).stdout),
     );
@@ -141,21 +147,25 @@ async function streamPatch(
   repository: Repository,
   comparison: Comparison,
   file: PatchedFile,
-  { context = 3, ignoreWhitespace = false, signal }: PatchOptions,
+  { context, ignoreWhitespace = false, signal }: PatchOptions,
   config: Record<string, string>,
 ) {
+  const settings = await readSettings(repository);
   const flags = [
     '--patch',
     '--full-index',
     '--no-color',
-    `--unified=${context}`,
+    ...algorithmFlags(settings),
+    ...contextFlags(settings, context),
     ...(ignoreWhitespace ? ['-w'] : []),
   ];
   if (file.status === 'untracked') {
-    const args = ['diff', '--no-index', ...noPrograms, ...flags, '--', '/dev/null', `./${file.path}`];
+    // A lone dash would be standard input. Any other name stays as it is, so that its attributes are found.
+    const name = file.path === '-' ? './-' : file.path;
+    const args = ['diff', '--no-index', '-O/dev/null', ...noPrograms, ...flags, '--', '/dev/null', name];
     return streamGit(repository, args, { signal, config, expect: [1] });
   }
-  const args = await diffCommand(repository, comparison, flags);
+  const args = await diffCommand(repository, comparison, [file.status === 'copied' ? '-C' : '-M', ...flags]);
   return streamGit(repository, args, { signal, config, paths: [...new Set([file.oldPath, file.path])] });
 }
 

@@ -51,3 +51,35 @@ test('runs no program that the repository names before trust', async () => {
   });
   expect(ours.has('ran')).toBe(false);
 });
+
+test('prunes tags for a user who asked for that, though never in the background', async () => {
+  const { ours } = sharedProject(sandbox);
+  ours.git('tag', 'mine');
+  ours.git('config', 'fetch.prune', 'true');
+  ours.git('config', 'fetch.pruneTags', 'true');
+  const repository = await locateRepository(ours.root);
+  await fetchUnattended(repository, 'origin', {});
+  expect(ours.git('tag')).toBe('mine');
+  await fetchRemote(repository, 'origin');
+  expect(ours.git('tag')).toBe('');
+});
+
+test('fetches submodules as configured, unless one of them has not been inspected', async () => {
+  const { ours } = sharedProject(sandbox);
+  const library = sandbox.repository('library');
+  const first = library.commit('First');
+  ours.git('config', '--global', 'protocol.file.allow', 'always');
+  for (const name of ['kept', 'gone']) ours.git('submodule', 'add', library.root, `libs/${name}`);
+  ours.commit('Add both');
+  const fetched = async () => {
+    await fetchRemote(await locateRepository(ours.root), 'origin');
+    return ours.git('-C', 'libs/kept', 'rev-parse', 'origin/main');
+  };
+  const second = library.commit('Second');
+  expect(await fetched()).toBe(first);
+  ours.git('config', 'fetch.recurseSubmodules', 'true');
+  expect(await fetched()).toBe(second);
+  library.commit('Third');
+  ours.write({ 'libs/gone': null });
+  expect(await fetched()).toBe(second);
+});

@@ -2,22 +2,23 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { configValue, isOff, listConfig } from './config';
+import { configValue, listConfig } from './config';
+import { mayFetchSubmodules } from './fetch-submodules';
 import { withoutLock } from './lock';
 import { findRemote } from './remote';
 import type { Repository } from './repository';
 import { runTransport, type TransportOptions } from './transport';
 
-// A submodule has a configuration of its own, which the user has not been asked to trust.
-const fetchArgs = ['fetch', '--progress', '--no-recurse-submodules'];
+const fetchArgs = ['fetch', '--progress'];
+const withoutSubmodules = '--no-recurse-submodules';
 
 const unattendedFetches = new Map<string, { controller: AbortController; ended: Promise<unknown> }>();
 
+/** Git's settings decide. Where they say nothing, only tracking branches that are gone are dropped. */
 async function pruneArgs(repository: Repository, name: string): Promise<string[]> {
   const [remote, config] = await Promise.all([findRemote(repository, name), listConfig(repository)]);
   const chosen = configValue(config, `remote.${name}.prune`) ?? configValue(config, 'fetch.prune');
-  const prunes = !remote.overwritesLocalRefs && !isOff(chosen);
-  return [prunes ? '--prune' : '--no-prune', '--no-prune-tags'];
+  return chosen === undefined && !remote.overwritesLocalRefs ? ['--prune', '--no-prune-tags'] : [];
 }
 
 /** Two fetches at once fight over the same refs, so one that nobody asked for gives way. */
@@ -33,7 +34,8 @@ export async function fetchRemote(
   remote: string,
   options: TransportOptions = {},
 ): Promise<void> {
-  const args = [...fetchArgs, ...(await pruneArgs(repository, remote)), '--', remote];
+  const submodules = (await mayFetchSubmodules(repository)) ? [] : [withoutSubmodules];
+  const args = [...fetchArgs, ...submodules, ...(await pruneArgs(repository, remote)), '--', remote];
   await stopUnattendedFetch(repository);
   await runTransport(withoutLock(repository), args, options);
 }
@@ -51,7 +53,7 @@ export async function fetchUnattended(
       msg`Fetch when you want it.`,
     );
   }
-  const quietly = ['--no-write-fetch-head', '--no-auto-maintenance'];
+  const quietly = ['--no-write-fetch-head', '--no-auto-maintenance', '--no-prune-tags', withoutSubmodules];
   const args = [...fetchArgs, ...quietly, ...(await pruneArgs(repository, remote)), '--', remote];
   await stopUnattendedFetch(repository);
   const controller = new AbortController();
@@ -72,7 +74,7 @@ export async function fetchRefs(
   options: TransportOptions,
 ): Promise<void> {
   await findRemote(repository, remote);
-  const only = ['--no-tags', '--no-prune', '--refmap=', '--no-write-fetch-head'];
+  const only = ['--no-tags', '--no-prune', '--refmap=', '--no-write-fetch-head', withoutSubmodules];
   await runTransport(withoutLock(repository), [...fetchArgs, ...only, '--', remote, ...refspecs], options);
 }
 

@@ -93,6 +93,22 @@ export function parsePatch(output: Buffer, path?: string): Patch {
   return { version: version.digest('hex').slice(0, 16), binary, hunks };
 }
 
+/** The new side of a patch, from its old side. For a working file, that is what Git would store. */
+export function applyHunks(old: Buffer, hunks: readonly Hunk[]): Buffer {
+  const source = splitLines(old);
+  const pieces: Buffer[][] = [];
+  let passed = 0;
+  for (const { oldStart, oldLines, lines } of hunks) {
+    const start = oldLines === 0 ? oldStart : oldStart - 1;
+    pieces.push(
+      source.slice(passed, start),
+      lines.flatMap(({ kind, bytes }) => (kind === 'removed' ? [] : [bytes])),
+    );
+    passed = start + oldLines;
+  }
+  return Buffer.concat([...pieces, source.slice(passed)].flat());
+}
+
 /** Names a hunk, at the default context, for as long as its file stays as it is. */
 export function hunkId(path: string, patch: Patch, hunk: Hunk): string {
   const identity = [path, patch.version, hunk.oldStart, hunk.newStart].join('\0');

@@ -20,6 +20,11 @@ export interface ListOptions {
   signal?: Signal;
 }
 
+export interface ChangeOptions extends ListOptions {
+  /** For a diff that is shown: follows `diff.renames` and the like. Otherwise renames are always sought. */
+  asConfigured?: boolean;
+}
+
 /**
  * Everything that status, history, diffs, reading and search ask of a repository. Git answers in the file
  * named after each command; where Git is missing or too old, `library/` does. Anything else needs Git.
@@ -64,7 +69,7 @@ export interface Reads {
   listChangedFiles(
     repository: Repository,
     comparison: Comparison,
-    options?: ListOptions,
+    options?: ChangeOptions,
   ): Promise<ChangedFile[]>;
   countChangedLines(
     repository: Repository,

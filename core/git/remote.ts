@@ -1,7 +1,7 @@
 import { msg } from '../schemas/message';
 import type { Remote } from '../schemas/network';
 import { Refusal } from '../schemas/refusal';
-import { listConfig } from './config';
+import { type ConfigEntry, configValue, isOn, listConfig } from './config';
 import type { WriteLock } from './lock';
 import { redactUrls } from './redact';
 import type { RemoteUrl } from './remote-url';
@@ -10,16 +10,28 @@ import { readGit, writeGit } from './run';
 
 const localDestination = /:(?:refs\/(?:\*|heads\/|tags\/)|(?!refs\/).)/;
 
+/** Whether a setting is a fetch refspec that writes to local branches or tags. */
+export function writesLocalRefs({ key, value }: ConfigEntry): boolean {
+  return /^remote\..+\.fetch$/s.test(key) && localDestination.test(value);
+}
+
 export async function listRemotes(folder: GitFolder, signal?: AbortSignal): Promise<Remote[]> {
   const config = await listConfig(folder, signal);
   const remotes = new Map<string, Remote>();
   for (const { key, value } of config) {
     const name = /^remote\.(.+)\.url$/s.exec(key)?.[1];
     if (name === undefined || remotes.has(name)) continue;
-    const overwritesLocalRefs = config.some(
-      (entry) => entry.key === `remote.${name}.fetch` && localDestination.test(entry.value),
+    const own = config.filter((entry) => entry.key.slice(0, entry.key.lastIndexOf('.')) === `remote.${name}`);
+    const skipFetchAll = isOn(
+      own.findLast((entry) => /\.skip(?:fetchall|defaultupdate)$/.test(entry.key))?.value,
     );
-    remotes.set(name, { name, url: redactUrls(value), overwritesLocalRefs });
+    remotes.set(name, {
+      name,
+      url: redactUrls(value),
+      overwritesLocalRefs: own.some(writesLocalRefs),
+      skipFetchAll,
+      inEveryFetch: !skipFetchAll && isOn(configValue(config, 'fetch.all')),
+    });
   }
   return [...remotes.values()];
 }

@@ -1,5 +1,6 @@
 import type { ChangeKind, Status, StatusFile } from '../schemas/git';
 import { withFreshIndex } from './index-copy';
+import { hidesUntracked, readSettings } from './read-settings';
 import { type Changes, eitherWay } from './reads';
 import { streamRecords } from './records';
 import type { Repository } from './repository';
@@ -59,8 +60,7 @@ async function runStatus(repository: Repository, options: GitOptions): Promise<C
     '--porcelain=v2',
     '--branch',
     '--ahead-behind',
-    '--untracked-files=all',
-    '--renames',
+    `--untracked-files=${hidesUntracked(await readSettings(repository)) ? 'no' : 'all'}`,
     '-z',
   ];
   const status: Changes = {

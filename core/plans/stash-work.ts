@@ -29,7 +29,7 @@ export async function withoutWork(
   const chosen = paths && new Set(paths);
   const listed = (await readStatus(repository)).files
     .filter(({ path, unstaged }) => (untracked || unstaged !== 'untracked') && (!chosen || chosen.has(path)))
-    .flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]))
+    .flatMap(({ path, oldPath, staged }) => (oldPath && staged !== 'copied' ? [path, oldPath] : [path]))
     .filter((path) => now.staged.has(path) || !disk.isRepository(path));
   const tracked = changedPaths(now).filter(collidesWith(listed));
   const committed = await treeEntries(repository, now.head.commit, tracked);

@@ -7,6 +7,7 @@ import { listWorkingFiles } from '../git/working-files';
 import { mayBeGarbled } from '../schemas/paths';
 import { hasCode } from '../schemas/refusal';
 import { maxCitedBytes } from './citations';
+import { listDeclaredEncodings } from './declared-encoding';
 import { type FileBytes, readFileBytes, readSizedBlobs } from './file-bytes';
 import { byPath, noSuchFolder } from './listing';
 import { outlineOf } from './regex-outline';
@@ -77,7 +78,7 @@ export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, filesPer
     return files.sort();
   };
   const readLikely = async function* (list: () => Promise<string[]>) {
-    const disguises = await disguisesOf(pattern);
+    const disguises = await disguisesOf(pattern, () => listDeclaredEncodings(repository, signal));
     yield* readInBatches(scope, await screenFiles(place, list(), pattern, disguises), filesPerBatch);
   };
   // Screening for secrets and other encodings takes many times as long as for an outline.

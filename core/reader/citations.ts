@@ -5,6 +5,7 @@ import { anchorOf, anchorStart } from '../schemas/anchor';
 import { type Citation, type CitationCheck, citationLink, type LineRange } from '../schemas/citation';
 import { withoutLineEnd } from '../schemas/text';
 import { findCitedVersions, hasCitedHash } from './cited-versions';
+import { DeclaredEncodings } from './declared-encoding';
 import { linesOf } from './decode';
 import { decodeDocument } from './document';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
@@ -113,7 +114,8 @@ export async function checkCitation(
   const options = { maxBytes: maxCitedBytes, signal };
   const found = await readFileBytes(repository, citation, options);
   if (found.kind !== 'bytes') return { state: found.kind === 'too_large' ? 'changed' : 'missing', ...cited };
-  const decoded = await decodeDocument(found.bytes, signal);
+  const declared = await new DeclaredEncodings(repository, signal).find(citation, found);
+  const decoded = await decodeDocument(found.bytes, signal, declared);
   if (!decoded) return { state: 'changed', ...cited };
 
   const plainHash = sha256Of(found.bytes);

@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { detect } from 'chardet';
 import type { Encoding } from '../schemas/reading';
 
@@ -28,8 +28,42 @@ const byChardetName: Record<string, Encoding> = {
   'windows-1252': 'windows-1252',
 };
 
+/** Names that iconv, and so Git, knows for encodings that `TextDecoder` calls something else. */
+const webNames: Record<string, Encoding> = {
+  cp932: 'shift_jis',
+  cp936: 'gbk',
+  gb18030: 'gbk',
+  cp949: 'euc-kr',
+  cp950: 'big5',
+  'latin-1': 'windows-1252',
+  utf16: 'utf-16le',
+};
+
+/** For the encodings that `TextDecoder` lacks, such as CP437 and UTF-32. */
+const otherDecoders = new Map<Encoding, (bytes: Uint8Array) => string>();
+
+/** Makes an encoding that Git names ready for `decodeAs`, and gives our name for it, or `null` if it is unknown. */
+export async function loadEncoding(gitName: string): Promise<Encoding | null> {
+  const name = gitName.toLowerCase().replace(/-bom$/, '');
+  try {
+    return webNames[name] ?? new TextDecoder(name).encoding;
+  } catch {
+    const iconv = (await import('iconv-lite')).default;
+    if (!iconv.encodingExists(name)) return null;
+    otherDecoders.set(name, (bytes) => iconv.decode(Buffer.from(bytes), name));
+    return name;
+  }
+}
+
+/** UTF-16 without a mark, and ISO-2022 with its escapes, can be valid UTF-8 too. */
+export function isPlainUtf8(bytes: Buffer): boolean {
+  return isUtf8(bytes) && !bytes.includes(0) && !bytes.includes(0x1b);
+}
+
 /** Decodes a whole file or some of its lines, and drops a leading byte order mark. */
 export function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
+  const other = otherDecoders.get(encoding);
+  if (other) return other(bytes);
   return new TextDecoder(encoding === 'gbk' ? 'gb18030' : encoding).decode(bytes);
 }
 
@@ -72,10 +106,17 @@ function guessLegacy(sample: Buffer): DetectedEncoding {
   return { encoding, unsure: byChardetName[detect(sample) ?? ''] !== encoding };
 }
 
-/** How a file's bytes read as text, or `null` for a binary file. */
-export function detectEncoding(bytes: Buffer): DetectedEncoding | null {
+/** How a file's bytes read as text, or `null` for a binary file. `declared` is what `.gitattributes` says. */
+export function detectEncoding(bytes: Buffer, declared?: Encoding): DetectedEncoding | null {
   const mark = bytes.toString('hex', 0, 2);
-  if (mark === 'fffe' || mark === 'feff') {
+  const hasUtf16Mark = mark === 'fffe' || mark === 'feff';
+  // A mark knows the byte order better than the name UTF-16 does.
+  if (declared && !(hasUtf16Mark && declared.startsWith('utf-16'))) {
+    const isWide = /^utf-?(?:16|32)/.test(declared);
+    const fits = isWide ? !isPlainUtf8(bytes) : !bytes.includes(0) && (isAscii(bytes) || !isUtf8(bytes));
+    if (fits) return { encoding: declared, unsure: false };
+  }
+  if (hasUtf16Mark) {
     const encoding = mark === 'fffe' ? 'utf-16le' : 'utf-16be';
     return decodeAs(bytes.subarray(0, sampleBytes), encoding).includes('\0')
       ? null
@@ -86,8 +127,8 @@ export function detectEncoding(bytes: Buffer): DetectedEncoding | null {
 }
 
 /** A file's text, or `null` for a binary file. */
-export function decode(bytes: Buffer): DecodedText | null {
-  const detected = detectEncoding(bytes);
+export function decode(bytes: Buffer, declared?: Encoding): DecodedText | null {
+  const detected = detectEncoding(bytes, declared);
   return detected && { ...detected, text: decodeAs(bytes, detected.encoding) };
 }
 

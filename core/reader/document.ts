@@ -1,4 +1,5 @@
 import { msg } from '../schemas/message';
+import type { Encoding } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { type DecodedText, decode } from './decode';
 import { isPdf, type PdfText, readPdf } from './pdf';
@@ -20,8 +21,12 @@ export function pictureTypeOf(bytes: Buffer): string | undefined {
 }
 
 /** The text whose lines a citation counts: a PDF's extracted text, or else the file's own. */
-export async function decodeDocument(bytes: Buffer, signal?: AbortSignal): Promise<DecodedText | null> {
-  if (!isPdf(bytes)) return decode(bytes);
+export async function decodeDocument(
+  bytes: Buffer,
+  signal?: AbortSignal,
+  declared?: Encoding,
+): Promise<DecodedText | null> {
+  if (!isPdf(bytes)) return decode(bytes, declared);
   const read = await readPdf(bytes, signal);
   return 'text' in read ? { text: read.text, encoding: 'utf-8', unsure: false } : null;
 }

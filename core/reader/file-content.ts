@@ -1,6 +1,7 @@
 import type { Repository } from '../git/repository';
 import type { FileContent } from '../schemas/history';
 import { imageTypeOf } from '../schemas/image';
+import { DeclaredEncodings } from './declared-encoding';
 import { decode } from './decode';
 import { type FileSource, readFileBytes } from './file-bytes';
 
@@ -18,7 +19,7 @@ export async function readFileContent(
   if (file.kind === 'too_large') return { ...file, canShow: file.size <= shownOnRequestBytes };
   if (file.kind !== 'bytes') return file;
   const { bytes } = file;
-  const decoded = decode(bytes);
+  const decoded = decode(bytes, await new DeclaredEncodings(repository, signal).find(source, file));
   if (decoded) return { kind: 'text', ...decoded };
   return imageTypeOf(source.path) ? { kind: 'image', bytes } : { kind: 'binary', size: bytes.length };
 }

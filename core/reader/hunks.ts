@@ -13,6 +13,8 @@ import { citeText, type TextFile } from './read-text';
 export interface Sides {
   before: TextFile | null;
   after: TextFile | null;
+  /** Set if `after` is the working file as Git would store it. Only this one can be cited. */
+  onDisk?: TextFile;
 }
 
 interface Line {
@@ -41,7 +43,7 @@ const longestLine = 2000;
 const comparingBudgetMs = 1000;
 const signs = { context: ' ', removed: '-', added: '+' };
 
-/** Git's lines are not the file's own for UTF-16, behind a filter, or when the file changed in between. */
+/** Git's lines are not the file's own for UTF-16, or when the file changed in between. */
 function describes({ binary, hunks }: Patch, { before, after }: Sides): boolean {
   const agrees = (side: TextFile | null, start: number, lines: readonly PatchLine[]) =>
     linesOf(decodeAs(Buffer.concat(lines.map(({ bytes }) => bytes)), side?.encoding ?? 'utf-8')).every(
@@ -151,6 +153,16 @@ function headingOfFirstChange(lines: readonly Line[], { before, after }: Sides):
     : '';
 }
 
+/** A filter can move or change lines, and a citation must lead to the ones that were shown. */
+function citableAfter(lines: readonly Line[], { after, onDisk }: Sides): TextFile | null {
+  if (!onDisk) return after;
+  const isOnDisk = ({ kind, text, newLine }: Line) => {
+    const own = onDisk.lines[newLine - 1];
+    return kind === 'removed' || (own !== undefined && withoutLineEnd(own) === withoutLineEnd(text));
+  };
+  return lines.every(isOnDisk) ? onDisk : null;
+}
+
 export function showPart(repository: Repository, { id, lines }: Part, sides: Sides): DiffHunk {
   const side = (file: TextFile | null, start: number, count: number) => ({
     range: `${count === 0 ? start - 1 : start},${count}`,
@@ -158,7 +170,7 @@ export function showPart(repository: Repository, { id, lines }: Part, sides: Sid
   });
   const { additions, deletions } = countChanges(lines);
   const before = side(sides.before, lines[0]?.oldLine ?? 1, lines.length - additions);
-  const after = side(sides.after, lines[0]?.newLine ?? 1, lines.length - deletions);
+  const after = side(citableAfter(lines, sides), lines[0]?.newLine ?? 1, lines.length - deletions);
   const heading = headingOfFirstChange(lines, sides);
   return {
     id: sharedHunkId(id),

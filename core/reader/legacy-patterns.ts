@@ -11,9 +11,10 @@ const notUtf8 = [
 ];
 
 /** The text's bytes, in either case, in each legacy encoding that can write it. */
-async function spellings(text: string): Promise<string[]> {
+async function spellings(text: string, declared: readonly string[]): Promise<string[]> {
   const iconv = (await import('iconv-lite')).default;
-  return legacyEncodings.flatMap((encoding) => {
+  const known = declared.filter((encoding) => iconv.encodingExists(encoding));
+  return [...new Set([...legacyEncodings, ...known])].flatMap((encoding) => {
     const spell = (form: string) => {
       const bytes = iconv.encode(form, encoding);
       return iconv.decode(bytes, encoding) === form ? [bytes.toString('hex').replace(/../g, '\\x$&')] : [];
@@ -29,7 +30,15 @@ async function spellings(text: string): Promise<string[]> {
  * Byte patterns for ripgrep, which finds with them the files that may match once they are decoded from a
  * legacy encoding. A regular expression cannot be encoded, so for one that is every file that is not UTF-8.
  */
-export async function legacyPatterns(query: string, isRegex: boolean): Promise<string[]> {
-  const patterns = isRegex ? notUtf8 : /\P{ASCII}/u.test(query) ? await spellings(query.normalize()) : [];
+export async function legacyPatterns(
+  query: string,
+  isRegex: boolean,
+  listDeclared: () => Promise<string[]>,
+): Promise<string[]> {
+  const patterns = isRegex
+    ? notUtf8
+    : /\P{ASCII}/u.test(query)
+      ? await spellings(query.normalize(), await listDeclared())
+      : [];
   return patterns.map((pattern) => `(?-iu:${pattern})`);
 }

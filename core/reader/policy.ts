@@ -3,6 +3,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { readTeamRules } from '../settings/team-rules';
 import { aliasFinder } from './aliases';
+import { DeclaredEncodings } from './declared-encoding';
 import { type DetectedEncoding, decodeAs, detectEncoding } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';
 import { type NameRule, nameRule, type Withholding } from './name-rule';
@@ -25,6 +26,7 @@ type Verdict =
 export interface Policy {
   readonly repository: Repository;
   readonly signal: AbortSignal | undefined;
+  readonly encodings: DeclaredEncodings;
   /** Judges a path by its name alone. */
   withholds: NameRule;
   /** Judges the file that was actually read: its name, the names that it had before, and its bytes. */
@@ -46,20 +48,22 @@ export async function loadPolicy(
     signal,
   );
 
+  const encodings = new DeclaredEncodings(repository, signal);
+
   async function judge(source: FileSource, found: FileBytes): Promise<Verdict> {
     const named = withholds(source.path);
     if (named) return { kind: named };
     if (found.kind !== 'bytes') return { kind: found.kind };
     const { bytes } = found;
     // A PDF can be all ASCII, but its lines are those of its extracted text.
-    const detected = isPdf(bytes) ? null : detectEncoding(bytes);
+    const detected = isPdf(bytes) ? null : detectEncoding(bytes, await encodings.find(source, found));
     const isKey = detected && isPrivateKeyFile(decodeAs(bytes.subarray(0, 256), detected.encoding));
     const reason = isKey ? 'secret' : await aliasOf(source, found);
     if (reason) return { kind: reason };
     return detected ? { kind: 'text', bytes, ...detected } : { kind: 'binary', bytes };
   }
 
-  return { repository, signal, withholds, judge };
+  return { repository, signal, encodings, withholds, judge };
 }
 
 /** Why a file was not read, and what to do instead. */

@@ -52,10 +52,13 @@ export function mayMatchMask({ query, regex }: Pattern): boolean {
 }
 
 /** For the files that may match only once they are decoded or masked. */
-export async function disguisesOf(pattern: Pattern): Promise<string[]> {
+export async function disguisesOf(
+  pattern: Pattern,
+  listDeclared: () => Promise<string[]>,
+): Promise<string[]> {
   // A query can match a mask. Whether its file is read must then not depend on what the mask hides.
   const masks = mayMatchMask(pattern) ? secretExpressions : [];
-  return [...(await legacyPatterns(pattern.query, pattern.regex)), ...masks];
+  return [...(await legacyPatterns(pattern.query, pattern.regex, listDeclared)), ...masks];
 }
 
 /** Those of the files that hold a match for the pattern or one of the `others`, or that ripgrep did not search. */

@@ -59,6 +59,9 @@ function toSearchable(
 async function admit(policy: Policy, search: Search, candidates: readonly Candidate[]) {
   const files: Searchable[] = [];
   const unsearched: SearchResult['unsearched'] = [];
+  await policy.encodings.preload(
+    candidates.map(({ path, found }) => ({ source: { path, rev: search.rev }, found })),
+  );
   for (const { path, found } of candidates) {
     const source = { path, rev: search.rev };
     const verdict = await policy.judge(source, found);

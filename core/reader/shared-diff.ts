@@ -1,4 +1,5 @@
 import { listChangedFiles, readPatch } from '../git/diff';
+import { applyHunks, type Patch } from '../git/patch';
 import { findCommit } from '../git/rev-parse';
 import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -18,7 +19,7 @@ type Place = Omit<FileSource, 'path'>;
 async function placesOf(
   { repository, signal }: Policy,
   comparison: Comparison,
-): Promise<Record<keyof Sides, Place>> {
+): Promise<Record<'before' | 'after', Place>> {
   if (comparison.kind === 'commits')
     return { before: { rev: comparison.from ?? undefined }, after: { rev: comparison.to } };
   if (comparison.kind === 'unstaged') return { before: { stage: 0 }, after: {} };
@@ -40,7 +41,7 @@ function noteOn({ status, oldMode, newMode, oldId, newId }: ChangedFile): string
     : undefined;
 }
 
-/** Reads both sides of some files under the policy. A file is withheld whole if either side is. */
+/** Reads the patch and both sides of some files under the policy. A file is withheld whole if either side is. */
 async function sidesReader(policy: Policy, comparison: Comparison, files: readonly ChangedFile[]) {
   const { repository, signal } = policy;
   const options = { maxBytes: maxSharedBytes, signal };
@@ -56,7 +57,7 @@ async function sidesReader(policy: Policy, comparison: Comparison, files: readon
   const stored = (id: string | null, mode: string | null): FileBytes =>
     id && mode !== submoduleMode ? blob(id) : { kind: 'missing' };
 
-  return async (file: ChangedFile): Promise<Sides | WithheldFile> => {
+  return async (file: ChangedFile): Promise<{ sides: Sides; patch: Patch | null } | WithheldFile> => {
     const { path, oldPath, status } = file;
     const reason = policy.withholds(path) ?? policy.withholds(oldPath);
     if (reason) return { path, reason };
@@ -79,19 +80,36 @@ async function sidesReader(policy: Policy, comparison: Comparison, files: readon
       if (verdict.kind === 'text') sides[side] = toTextFile(sources[side], verdict);
       else if (verdict.kind !== 'missing') return { path, reason: verdict.kind };
     }
-    return sides;
+    const isUnmerged = comparison.kind === 'staged' && status === 'conflicted';
+    // The same bytes can still differ for Git, if a rule for them is newer than the blob.
+    if (isUnmerged || !(sides.before || sides.after) || (!isOnDisk && file.oldId === file.newId))
+      return { sides, patch: null };
+    const patch = await readPatch(repository, comparison, file, { signal });
+    const converted = isOnDisk && status !== 'typechange' && asGitStoresIt(patch, found);
+    if (!converted || !sides.after) return { sides, patch };
+    const verdict = await policy.judge(sources.after, { kind: 'bytes', bytes: converted });
+    if (verdict.kind !== 'text')
+      return { path, reason: verdict.kind === 'missing' ? 'unavailable' : verdict.kind };
+    return { sides: { ...sides, after: toTextFile(sources.after, verdict), onDisk: sides.after }, patch };
   };
 }
 
-async function partsOf(
-  { repository, signal }: Policy,
-  comparison: Comparison,
-  file: ChangedFile,
-  sides: Sides,
-) {
-  const isUnmerged = comparison.kind === 'staged' && file.status === 'conflicted';
-  if (isUnmerged || sides.before?.sha256 === sides.after?.sha256) return [];
-  return splitIntoParts(file.path, await readPatch(repository, comparison, file, { signal }), sides);
+/** A working file after its encoding, line ends, `ident` and clean filter, if those change it. */
+function asGitStoresIt(
+  patch: Patch,
+  { before, after }: Record<'before' | 'after', FileBytes>,
+): Buffer | null {
+  if (patch.binary || after.kind !== 'bytes' || after.isLink) return null;
+  const stored = applyHunks(before.kind === 'bytes' ? before.bytes : Buffer.alloc(0), patch.hunks);
+  return stored.equals(after.bytes) ? null : stored;
+}
+
+/** As `git diff` lists them. A file that had a withheld name stays a rename, whatever `diff.renames` says. */
+async function listShownFiles(policy: Policy, comparison: Comparison): Promise<ChangedFile[]> {
+  const { repository, signal } = policy;
+  const files = await listChangedFiles(repository, comparison, { signal, asConfigured: true });
+  const losesWithheld = files.some(({ path, status }) => status === 'deleted' && policy.withholds(path));
+  return losesWithheld ? listChangedFiles(repository, comparison, { signal }) : files;
 }
 
 /** One page of a diff, as tools may see it. `path` is a file or a folder, or empty for everything. */
@@ -100,9 +118,9 @@ export async function readSharedDiff(
   comparison: Comparison,
   { path, skip }: { path: string; skip: number },
 ): Promise<DiffResult> {
-  const { repository, signal } = policy;
+  const { repository } = policy;
   // Git sees a rename, and so what a file used to be, only if it is not limited to one of its names.
-  const changed = (await listChangedFiles(repository, comparison, { signal })).filter((file) =>
+  const changed = (await listShownFiles(policy, comparison)).filter((file) =>
     [file.path, file.oldPath].some((name) => isWithin(name, path)),
   );
   const firstFile = Math.floor(skip / skipPerFile);
@@ -114,12 +132,13 @@ export async function readSharedDiff(
   for (const [index, file] of pageFiles.entries()) {
     const fileSkip = (firstFile + index) * skipPerFile;
     if (characters >= pageLimit.characters) return { ...page, nextSkip: fileSkip };
-    const sides = await readSides(file);
-    if ('reason' in sides) {
-      page.withheld.push(sides);
+    const read = await readSides(file);
+    if ('reason' in read) {
+      page.withheld.push(read);
       continue;
     }
-    const parts = await partsOf(policy, comparison, file, sides);
+    const { sides, patch } = read;
+    const parts = patch ? splitIntoParts(file.path, patch, sides) : [];
     if (parts.length === 0 && [file.path, file.oldPath].some(mayBeGarbled)) {
       page.withheld.push({ path: file.path, reason: 'unavailable' });
       continue;

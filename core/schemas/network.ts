@@ -6,6 +6,10 @@ export interface Remote {
   url: string;
   /** Its fetch rules write to local branches or tags, as a mirror's do. */
   overwritesLocalRefs: boolean;
+  /** Fetching from all remotes leaves it out. */
+  skipFetchAll: boolean;
+  /** `fetch.all` is set, so the Fetch command includes it whichever remote the branch follows. */
+  inEveryFetch: boolean;
 }
 
 /** Something that Git or ssh needs from the person before it can go on. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { changeKindSchema, commitSchema } from './git';
 
-const encodingSchema = z.enum(['utf-8', 'utf-16le', 'utf-16be', 'gbk', 'shift_jis', 'windows-1252']);
+const encodingSchema = z.string().describe('Such as utf-8, utf-16le, gbk, shift_jis or windows-1252');
 export type Encoding = z.infer<typeof encodingSchema>;
 
 export const nextSkipSchema = z.number().nullable().describe('Pass as skip for more; null on the last page');

@@ -52,7 +52,7 @@ const getCommit = defineTool({
   output: commitResultSchema,
   async run({ rev, skip }, { repository, signal }) {
     const commit = await readCommit(repository, await resolveCommit(repository, rev, signal), signal);
-    const files = await listChangedFiles(repository, changesOf(commit), { signal });
+    const files = await listChangedFiles(repository, changesOf(commit), { signal, asConfigured: true });
     const { items, nextSkip } = pageOf(files, skip, filesPerPage);
     // Before the cut, after which half a secret would not be known for one.
     const message = maskProse(commit.message);

@@ -1,6 +1,7 @@
 import type { changesChannels } from '../../core/api/changes';
 import { commit } from '../../core/changes/commit';
 import { listRecentAuthors, readCommitContext } from '../../core/changes/commit-context';
+import { listStagedWarnings } from '../../core/changes/commit-warnings';
 import { readDraft, saveDraft } from '../../core/changes/draft';
 import { ignore } from '../../core/changes/ignore';
 import { listChanges, listPaths } from '../../core/changes/list';
@@ -29,6 +30,7 @@ export const changesHandlers: Handlers<typeof changesChannels> = {
   'changes.unstageLines': locked(unstageLines),
   'changes.ignore': locked(ignore),
   'changes.commitContext': ({ amend }, { repository }) => readCommitContext(repository, amend),
+  'changes.commitWarnings': (_, { repository, signal }) => listStagedWarnings(repository, signal),
   async 'changes.commit'(request, call) {
     const { repository, report } = call;
     const subject = request.message.trim().split('\n', 1).join('').slice(0, longestSubject);

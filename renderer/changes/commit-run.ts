@@ -4,6 +4,7 @@ import type { CommitRequest } from '../../core/schemas/changes';
 import { Refusal } from '../../core/schemas/refusal';
 import { refresh } from '../app/queries';
 import { currentApi, useApi } from '../app/window-state';
+import { confirmCommit } from './commit-warnings';
 import { useDraft } from './draft';
 
 export type CommitRun =
@@ -25,6 +26,11 @@ export function useCommitRun(onCommitted: (id: string, output: string) => void) 
     };
     onProgress('');
     try {
+      // Skipping the hooks repeats a commit that was just asked about.
+      const warnings = request.skipHooks
+        ? []
+        : await api('changes.commitWarnings', undefined, { signal: controller.signal });
+      if (warnings.length > 0 && !(await confirmCommit(warnings))) return setRun(null);
       const id = await api('changes.commit', request, { signal: controller.signal, onProgress });
       if (currentApi() !== api) return;
       useDraft.setState({ typed: null, amend: null });

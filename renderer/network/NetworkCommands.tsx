@@ -6,7 +6,7 @@ import { openDialog } from '../ui/Dialog';
 import { CloneDialog, InitDialog } from './NewRepositoryDialogs';
 import { PromptDialog } from './PromptDialog';
 import { checkOutPullRequest } from './PullRequestDialog';
-import { fetchFrom, fetchFromAll, pull, push } from './sync-actions';
+import { fetchFromAll, pull, push } from './sync-actions';
 import { useTracking } from './tracking';
 
 function SyncCommands() {
@@ -26,14 +26,14 @@ function SyncCommands() {
     menu,
     shortcut: 'Mod+Shift+T',
     enabled: remote !== undefined,
-    run: () => remote && fetchFrom(remote),
+    run: () => fetchFromAll(remotes.filter(({ name, inEveryFetch }) => inEveryFetch || name === remote)),
   });
   useCommand({
     id: 'sync.fetchAll',
     title: t('fetch.all'),
     menu,
     enabled: remotes.length > 1,
-    run: () => fetchFromAll(remotes),
+    run: () => fetchFromAll(remotes.filter(({ skipFetchAll }) => !skipFetchAll)),
   });
   useCommand({
     id: 'sync.pull',

@@ -12,13 +12,23 @@ export type Piece = Span | string;
 
 const inside = -1;
 
+const singleByte = /\p{ASCII}+|./gsu;
+const doubleByte = /\p{ASCII}+|[\x81-\xFE][\x40-\x7E\x80-\xFE]|./gsu;
+
 /** A run of ASCII or one other character, in bytes read as Latin-1. */
 const characters: Partial<Record<Encoding, RegExp>> = {
   'utf-8': /\p{ASCII}+|[\xC2-\xDF][\x80-\xBF]|[\xE0-\xEF][\x80-\xBF]{2}|[\xF0-\xF4][\x80-\xBF]{3}|./gsu,
   gbk: /\p{ASCII}+|[\x81-\xFE](?:\d[\x81-\xFE]\d|[\x40-\x7E\x80-\xFE])|./gsu,
   shift_jis: /\p{ASCII}+|[\x81-\x9F\xE0-\xFC][\x40-\x7E\x80-\xFC]|./gsu,
-  'windows-1252': /\p{ASCII}+|./gsu,
+  big5: doubleByte,
+  'euc-kr': doubleByte,
+  'euc-jp': /\p{ASCII}+|\x8F[\xA1-\xFE]{2}|[\x8E\xA1-\xFE][\xA1-\xFE]|./gsu,
 };
+
+/** Whether a file can be edited in place in this encoding, and not only read. */
+export function canEditIn(encoding: Encoding): boolean {
+  return encoding in characters || /^(?:windows-|iso-8859-|koi8-|ibm|cp\d{3}$|macintosh)/.test(encoding);
+}
 
 function decodeUtf16(bytes: Buffer, encoding: Encoding) {
   const text = decodeAs(bytes, encoding);
@@ -30,8 +40,8 @@ function decodeUtf16(bytes: Buffer, encoding: Encoding) {
 
 /** The text, and the byte at which each of its characters begins. */
 function decodeInPlace(bytes: Buffer, encoding: Encoding): { text: string; offsets: Int32Array } {
-  const pattern = characters[encoding];
-  if (!pattern) return decodeUtf16(bytes, encoding);
+  if (encoding.startsWith('utf-16')) return decodeUtf16(bytes, encoding);
+  const pattern = characters[encoding] ?? singleByte;
   const start = encoding === 'utf-8' && bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0;
   const offsets = new Int32Array(bytes.length + 1).fill(inside);
   const known = new Map<string, string>();

@@ -6,6 +6,7 @@ import {
   submoduleMode,
 } from '../../schemas/git';
 import { untrackedFile } from '../answers';
+import { isOff } from '../config-entry';
 import type { Changes, ListOptions } from '../reads';
 import type { Repository } from '../repository';
 import { commitReader, compareLines } from './commits';
@@ -85,6 +86,7 @@ export async function listChangedFiles(
   const differences = await listDifferences(repository, comparison, options);
   const tracked = await withRenames(repository, differences, options.signal);
   if (comparison.kind === 'commits' || comparison.kind === 'staged') return tracked;
+  if (isOff((await readConfig(repository)).get('status.showuntrackedfiles'))) return tracked;
   return [...tracked, ...(await findUntracked(repository, options)).untracked.map(untrackedFile)];
 }
 

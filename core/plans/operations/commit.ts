@@ -1,3 +1,4 @@
+import { listCommitWarnings } from '../../changes/commit-warnings';
 import { buildTrees, type TreeEdit } from '../../git/build-trees';
 import { commitIndex } from '../../git/commit';
 import { encodeMessage } from '../../git/commit-message';
@@ -44,7 +45,8 @@ async function editFor(
   }
   const entries: Map<string, TreeEntry | null> = await picker.take(hunks);
   if (paths.length === 0) return { entries };
-  const { tracked, untracked } = await findUncommitted(stage, paths);
+  const { tracked, untracked, nested } = await findUncommitted(stage, paths);
+  picker.warnings.push(...nested.map((path) => msg`${path} is a repository of its own, so it is left out.`));
   const disk = new Disk(repository.root);
   const submodules = await treeEntries(
     repository,
@@ -69,11 +71,7 @@ export function commitTree(
   return withScratchFolder(async (scratch) => {
     const own = scratchIndex(scratch);
     await writeGit(lock, ['read-tree', tree], own);
-    await commitIndex(
-      lock,
-      { message, cleanup: 'configured' },
-      { ...options, env: { ...options.env, ...own.env } },
-    );
+    await commitIndex(lock, { message }, { ...options, env: { ...options.env, ...own.env } });
   });
 }
 
@@ -136,7 +134,11 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
     dependsOn: trees,
     unstages: restaged.filter((path) => now.staged.has(path)),
     saves: taken,
-    warnings: [...picker.warnings, ...cleaned.warnings],
+    warnings: [
+      ...picker.warnings,
+      ...cleaned.warnings,
+      ...(await listCommitWarnings(repository, { from: now.head.commit, to: result }, signal)),
+    ],
     async run(lock, options) {
       for (const [index, { message }] of commits.entries())
         await commitTree(lock, trees[index] ?? '', message, options);

@@ -1,34 +1,48 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { discardLines } from '../../changes/apply-lines';
-import { cannotSplit, readSelectedLines } from '../../changes/selected-lines';
-import { isSubmodule, treeEntries } from '../../git/diff-tree';
+import { discardLines, revertLines } from '../../changes/apply-lines';
+import { cannotSplit, readSelectedLines, readSide } from '../../changes/selected-lines';
+import { explainStaysModified } from '../../changes/stays-modified';
+import { convertsContent, readAsCheckedOut, readContentAttributes } from '../../git/conversion';
+import { entryId, isSubmodule, treeEntries } from '../../git/diff-tree';
+import { storeBlob } from '../../git/hash-object';
 import { asStages, isConflicted, resolvedEntry } from '../../git/index-state';
+import { applyHunks } from '../../git/patch';
+import { readStatus } from '../../git/status';
 import { requireWorkPath } from '../../git/work-paths';
+import { changedPaths } from '../../journal/checkpoint';
 import { keepAsFile } from '../../journal/content';
 import { Disk } from '../../journal/disk';
 import { checkoutOf, restore, withObstaclesRemoved } from '../../journal/restore';
 import { absent, emptyState } from '../../journal/state';
 import type { LineSelection } from '../../schemas/git';
 import { msg } from '../../schemas/message';
+import { baseName } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
 
 async function rehearseLines(stage: Stage, lines: LineSelection): Promise<Rehearsal> {
-  const { repository, now } = stage;
+  const { repository, now, signal } = stage;
   const { path } = lines;
   requireWorkPath(path);
   const { file, patch, isWhole } = await readSelectedLines(repository, 'unstaged', lines);
   if (isWhole && file.status !== 'modified') return rehearseFiles(stage, [path], true);
   const stats = new Disk(repository.root).file(path);
   if (stats?.isSymbolicLink()) throw cannotSplit(path);
-  const bytes = discardLines(
-    stats ? await readFile(join(repository.root, path)) : Buffer.alloc(0),
-    patch,
-    lines,
-  );
+  const attributes = await readContentAttributes(repository, path, signal);
+  if (attributes?.filter === 'lfs' && !isWhole) throw cannotSplit(path);
+  const onDisk = stats ? await readFile(join(repository.root, path)) : Buffer.alloc(0);
+  // The patch shows a converted file as Git would store it. As with `git restore --patch`, the lines are taken
+  // back in that form, and the result is checked out.
+  const converted =
+    convertsContent(attributes) && !patch.utf16
+      ? revertLines(applyHunks(await readSide(repository, file.oldId), patch.hunks), patch, lines)
+      : null;
+  const bytes = converted
+    ? await readAsCheckedOut(repository, await storeBlob(repository, converted, signal), path, signal)
+    : discardLines(onDisk, patch, lines);
   const mode = stats ? stats.mode & 0o777 : file.oldMode === '100755' ? 0o755 : 0o644;
   const count = lines.added.length + lines.removed.length;
   return {
@@ -44,6 +58,20 @@ async function rehearseLines(stage: Stage, lines: LineSelection): Promise<Rehear
   };
 }
 
+/** The old names of these renamed files. Discarding the new name alone would leave neither. */
+async function findOldNames(stage: Stage, paths: readonly string[], keepStaged: boolean): Promise<string[]> {
+  const { repository, now, signal } = stage;
+  const isNew = (path: string) =>
+    now.staged.get(path)?.committed === null || now.flags.get(path) === 'intent-to-add';
+  const added = new Set(paths.filter(isNew));
+  if (added.size === 0 || paths.length === changedPaths(now).length) return [];
+  const chosen = new Set(paths);
+  return (await readStatus(repository, signal)).files.flatMap(({ path, oldPath, staged, unstaged }) => {
+    const isRenamed = unstaged === 'renamed' || (staged === 'renamed' && !keepStaged);
+    return isRenamed && oldPath && added.has(path) && !chosen.has(oldPath) ? [oldPath] : [];
+  });
+}
+
 async function rehearseFiles(
   stage: Stage,
   paths: readonly string[],
@@ -52,11 +80,14 @@ async function rehearseFiles(
   const { repository, now, signal } = stage;
   const found = await findUncommitted(stage, paths);
   const unstaged = new Set(now.unstaged);
-  const tracked = keepStaged ? found.tracked.filter((path) => unstaged.has(path)) : found.tracked;
+  const chosen = keepStaged ? found.tracked.filter((path) => unstaged.has(path)) : found.tracked;
+  const oldNames = new Set(await findOldNames(stage, chosen, keepStaged));
+  const tracked = [...chosen, ...oldNames];
   const committed = await treeEntries(repository, now.head.commit, tracked, signal);
   const disk = new Disk(repository.root);
 
   const target = emptyState();
+  const blobs = new Map<string, string>();
   for (const path of found.untracked) target.files.set(path, absent);
   for (const path of tracked) {
     const stages = now.staged.get(path)?.stages;
@@ -64,14 +95,18 @@ async function rehearseFiles(
     const entry = fromIndex ? resolvedEntry(stages) : committed.get(path);
     if (!fromIndex) target.index.set(path, asStages(entry));
     if (now.flags.get(path) === 'intent-to-add') target.flags.set(path, null);
+    // What has taken a renamed file's old place was not chosen, so it stays.
+    if (oldNames.has(path) && disk.stat(path) && !target.files.has(path)) continue;
+    if (entry?.startsWith('100')) blobs.set(path, entryId(entry));
     if (!disk.isRepository(path) || (entry && !isSubmodule(entry))) target.files.set(path, checkoutOf(entry));
   }
-  const all = [...tracked, ...found.untracked];
+  const all = [...chosen, ...found.untracked];
   const repositories = [
     ...new Set([...found.nested, ...paths.filter((path) => path !== '.' && disk.isRepository(path))]),
   ];
   if (all.length + repositories.length === 0) throw nothingUncommitted(paths);
 
+  const discardsRules = all.some((path) => baseName(path) === '.gitattributes');
   const source = now.head.commit ? 'HEAD' : repository.emptyTree;
   const restoreArgs = keepStaged ? ['restore'] : ['restore', `--source=${source}`, '--staged', '--worktree'];
   return {
@@ -85,10 +120,13 @@ async function rehearseFiles(
     ],
     writes: [...target.files.keys()],
     unstages: [...target.index.keys()].filter((path) => now.staged.has(path)),
-    dependsOn: all,
-    warnings: repositories.map(
-      (path) => msg`${path} is a repository of its own, so its contents are left as they are.`,
-    ),
+    dependsOn: [...all, ...oldNames],
+    warnings: [
+      ...repositories.map(
+        (path) => msg`${path} is a repository of its own, so its contents are left as they are.`,
+      ),
+      ...(await explainStaysModified(repository, blobs, { cached: discardsRules, signal })),
+    ],
     run: async (lock) => restore(lock, await withObstaclesRemoved(repository, target), now),
   };
 }

@@ -36,7 +36,7 @@ export class HunkPicker {
   async *#diffs(): AsyncGenerator<FileDiff> {
     const { repository, signal } = this.stage;
     for (const side of sides) {
-      for (const file of await listChangedFiles(repository, { kind: side }, { signal })) {
+      for (const file of await listChangedFiles(repository, { kind: side }, { signal, asConfigured: true })) {
         if (file.newMode === submoduleMode || file.oldMode === submoduleMode) continue;
         yield {
           side,

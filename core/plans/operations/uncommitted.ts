@@ -1,8 +1,10 @@
 import { posix, sep } from 'node:path';
+import { hidesUntracked } from '../../git/read-settings';
 import { splitRecords } from '../../git/records';
 import { readGit } from '../../git/run';
 import { requireWorkPath } from '../../git/work-paths';
 import { changedPaths } from '../../journal/checkpoint';
+import { Disk } from '../../journal/disk';
 import { msg } from '../../schemas/message';
 import { withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
@@ -19,7 +21,19 @@ interface Uncommitted {
   nested: string[];
 }
 
-/** The uncommitted work at or below these literal paths. Ignored files are not among it. */
+function requireNotSkipped(path: string, isSkipped: boolean): void {
+  if (!isSkipped) return;
+  throw new Refusal(
+    'invalid_state',
+    msg`${path} is marked skip-worktree, so Git leaves it alone.`,
+    msg`Run "git update-index --no-skip-worktree" on it first.`,
+  );
+}
+
+/**
+ * The uncommitted work at or below these literal paths. Ignored and skip-worktree files are not among it. Where
+ * status hides untracked files, only those that are named themselves are.
+ */
 export async function findUncommitted(
   { repository, now, signal }: Stage,
   given: readonly string[] = [everything],
@@ -28,20 +42,30 @@ export async function findUncommitted(
   for (const path of paths) if (path !== everything) requireWorkPath(path);
   const isAll = paths.includes(everything);
   const isWanted = isAll ? () => true : withinAny(paths);
+  const isSkipped = (path: string) => ['skip-worktree', 'both'].includes(now.flags.get(path) ?? '');
+  for (const path of paths) requireNotSkipped(path, isSkipped(path));
+  const disk = new Disk(repository.root);
+  const sought = hidesUntracked(now.config)
+    ? paths.filter((path) => path !== everything && disk.file(path))
+    : paths;
+  const tracked = changedPaths(now).filter((path) => isWanted(path) && !isSkipped(path));
+  if (sought.length === 0) return { tracked, untracked: [], nested: [] };
+
+  const isEverywhere = sought.includes(everything);
   const { stdout } = await readGit(repository, ['ls-files', '--others', '--exclude-standard', '-z'], {
-    paths: isAll || paths.length > mostPathsToAskFor ? [] : paths,
+    paths: isEverywhere || sought.length > mostPathsToAskFor ? [] : sought,
     signal,
   });
+  const isSought = isEverywhere ? () => true : withinAny(sought);
   const others = splitRecords(stdout);
-  const tracked = changedPaths(now).filter(isWanted);
   const known = new Set(tracked);
   return {
     tracked,
-    untracked: others.filter((path) => !path.endsWith('/') && isWanted(path) && !known.has(path)),
+    untracked: others.filter((path) => !path.endsWith('/') && isSought(path) && !known.has(path)),
     nested: others
       .filter((path) => path.endsWith('/'))
       .map((path) => path.slice(0, -1))
-      .filter(isWanted),
+      .filter(isSought),
   };
 }
 

@@ -49,7 +49,7 @@ export async function readOutline(
   let heldBack = 0;
   const sections = await Promise.all(
     sectionsOf(subject, commit?.parents ?? []).map(async (section) => {
-      const files = await listChangedFiles(repository, section.comparison, { signal });
+      const files = await listChangedFiles(repository, section.comparison, { signal, asConfigured: true });
       if (!everyFile) heldBack += files.splice(filesAtFirst).length;
       // In the order of the Changes list, unless sorting would hold up the main process.
       if (subject.kind === 'working' && files.length <= filesAtFirst)

@@ -1,0 +1,31 @@
+import i18next from 'i18next';
+import { translateMessage } from '../app/language';
+import { FormDialog, openDialog } from '../ui/Dialog';
+
+const t = i18next.getFixedT(null, 'changes');
+const mostShown = 10;
+
+/** Gives whether the person wants the commit in spite of these warnings. */
+export function confirmCommit(warnings: readonly string[]): Promise<boolean> {
+  return new Promise((resolve) => {
+    openDialog((close) => (
+      <FormDialog
+        title={t('commit.askTitle')}
+        submitLabel={t('commit.anyway')}
+        danger
+        onSubmit={async () => resolve(true)}
+        onClose={() => {
+          close();
+          resolve(false);
+        }}
+      >
+        {warnings.slice(0, mostShown).map((warning) => (
+          <p key={warning}>{translateMessage(warning)}</p>
+        ))}
+        {warnings.length > mostShown && (
+          <p>{t('commit.moreWarnings', { more: warnings.length - mostShown })}</p>
+        )}
+      </FormDialog>
+    ));
+  });
+}
