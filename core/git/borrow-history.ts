@@ -10,7 +10,7 @@ import { readGit, readText } from './run';
  * Unlike a linked worktree it has no remote and no hook, leaves no record here, and can move no ref here.
  */
 export async function borrowHistory(repository: Repository, root: string, signal?: AbortSignal) {
-  const copy = { root, untrusted: [] };
+  const copy = { root, untrusted: [], checkouts: repository.checkouts ?? [] };
   const gitDir = join(root, '.git');
   const kinds = ['refs/heads', 'refs/remotes', 'refs/tags'];
   const [refs, index, branch, head] = await Promise.all([

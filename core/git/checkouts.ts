@@ -13,9 +13,13 @@ export type Checkout = Pick<Repository, 'root' | 'gitDir' | 'commonDir'>;
 const submoduleRecord = /\0\d*16\d{4} ([^\0]*)/g;
 
 /** Names the Git directory, as Git does for a submodule, so that it is read whoever owns it. */
-export async function readIn({ root, gitDir }: Pick<Checkout, 'root' | 'gitDir'>, args: readonly string[]) {
+export async function readIn(
+  { root, gitDir }: Pick<Checkout, 'root' | 'gitDir'>,
+  args: readonly string[],
+  env = {},
+) {
   const { stdout } = await readGit({ root, untrusted: [] }, args, {
-    env: { GIT_DIR: gitDir, GIT_ALLOW_PROTOCOL: 'none' },
+    env: { GIT_DIR: gitDir, GIT_ALLOW_PROTOCOL: 'none', ...env },
     config: { 'core.fsmonitor': 'false' },
   });
   return stdout;
@@ -31,7 +35,7 @@ export function uninspectable(name: string): Refusal {
 }
 
 /** What Git cannot read here, it cannot read in order to run something either. */
-function orNothing(error: unknown): null {
+export function orNothing(error: unknown): null {
   if (hasCode(error, 'git_failed')) return null;
   throw error;
 }

@@ -65,6 +65,12 @@ export function withConfig(
   return { ...result, GIT_CONFIG_COUNT: String(count) };
 }
 
+function withoutUntrusted(environment: NodeJS.ProcessEnv, { untrusted }: GitFolder): NodeJS.ProcessEnv {
+  if (untrusted.length === 0) return environment;
+  // A partial clone fetches while it reads or checks out, which would run the repository's own transport programs.
+  return withConfig({ ...environment, GIT_ALLOW_PROTOCOL: 'none' }, switchedOff(untrusted));
+}
+
 export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
   const environment = {
     ...childEnvironment(),
@@ -72,23 +78,18 @@ export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
     LC_ALL: 'C.UTF-8',
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
-    // A partial clone fetches while it reads, which would run the repository's own transport programs.
-    ...(folder.untrusted.length > 0 ? { GIT_ALLOW_PROTOCOL: 'none' } : {}),
   };
-  return withConfig(environment, {
-    ...pinnedForReads,
-    ...hooksOff(folder),
-    ...switchedOff(folder.untrusted),
-  });
+  return withoutUntrusted(withConfig(environment, { ...pinnedForReads, ...hooksOff(folder) }), folder);
 }
 
 /** Hooks inherit this, so it keeps the user's locale and configuration, and pins only Git's own language. */
-export function writeEnvironment(path: string): NodeJS.ProcessEnv {
-  return {
+export function writeEnvironment(folder: GitFolder, path: string): NodeJS.ProcessEnv {
+  const environment = {
     ...childEnvironment(path),
     LANGUAGE: 'en',
     GIT_EDITOR: ':',
     GIT_SEQUENCE_EDITOR: ':',
     GIT_PAGER: 'cat',
   };
+  return withoutUntrusted(environment, folder);
 }

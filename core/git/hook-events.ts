@@ -16,11 +16,12 @@ const commit = [
 const receive = ['pre-receive', 'update', 'proc-receive', 'push-to-checkout', 'post-receive', 'post-update'];
 
 const commandsAndEvents: [commands: string[], events: string[]][] = [
-  [['config', 'hash-object', 'commit-tree', 'write-tree', 'pack-objects', 'unpack-objects'], []],
+  [['config', 'ls-remote', 'hash-object', 'mktree', 'commit-tree', 'write-tree'], []],
+  [['pack-objects', 'index-pack', 'unpack-objects'], []],
   // A discard's card shows these two, though the journal writes its files and index.
   [['restore', 'clean'], []],
   [['add', 'rm', 'mv', 'apply', 'update-index', 'read-tree', 'checkout-index'], index],
-  [['branch', 'tag', 'remote', 'update-ref', 'symbolic-ref'], refs],
+  [['branch', 'tag', 'remote', 'reflog', 'update-ref', 'symbolic-ref'], refs],
   [
     ['reset', 'stash'],
     [...index, ...refs],

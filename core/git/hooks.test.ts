@@ -203,6 +203,40 @@ describe('with no card', () => {
     expect(listUnseen(await openRepository(project.path('library')))).toEqual([]);
   });
 
+  test('a submodule that is not checked out is inspected too, since updating it uses what it left behind', async () => {
+    const [project, library] = [sandbox.repository(), sandbox.repository('library')];
+    library.commit('Library', { a: 'a' });
+    project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'deep/library');
+    project.commit('Add the library');
+    project.write({ deep: null });
+    install(project, ['post-checkout'], '.git/modules/deep/library/hooks');
+    await expect(git(project, ['submodule', 'update', '--init'])).rejects.toMatchObject(untrusted);
+    const config = '.git/modules/deep/library/config';
+    project.write({ [config]: `${project.read(config)}[filter "x"]\nsmudge = ./x\n` });
+    expect((await openRepository(project.root)).untrusted).toMatchObject([{ key: 'filter.x.smudge' }]);
+  });
+
+  test('a checkout that lacks content runs no untrusted program to get it', async () => {
+    const source = sandbox.repository('source');
+    source.git('config', 'uploadpack.allowFilter', 'true');
+    source.git('config', '--global', 'filter.lfs.process', 'git-lfs filter-process');
+    source.commit('Large', { '.gitattributes': 'large filter=lfs\n', large: 'large', small: 'small' });
+    const project = sandbox.folder('project');
+    project.git('clone', '--no-checkout', '--filter=blob:none', `file://${source.root}`, '.');
+    project.git('cat-file', 'blob', 'HEAD:large');
+    project.git('checkout', 'HEAD', '--', '.gitattributes');
+    const program = sandbox.folder('tools').script('note', noting('transport'));
+    project.git('config', 'remote.origin.uploadpack', program);
+    project.git('config', 'lfs.customtransfer.x.path', program);
+    project.git('config', 'lfs.standalonetransferagent', 'x');
+    for (const path of ['small', 'large']) {
+      await git(project, ['checkout', 'HEAD'], { paths: [path], expect: [1, 128, 255] });
+      expect(ran()).toEqual([]);
+      project.gitBytes(['-c', `alias.try=!git checkout HEAD -- ${path}; true`, 'try']);
+      expect(ran()).toEqual(['transport']);
+    }
+  });
+
   test('hooks that a change of branch would switch on are asked about beforehand', async () => {
     const { project } = diverge(sandbox.repository());
     install(project, ['post-checkout'], '.git/other');

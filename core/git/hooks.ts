@@ -11,7 +11,17 @@ import type { ConfiguredCheckout, GitFolder, Repository } from './repository';
 import { listStoppedPrograms, resumingCommands } from './stopped-programs';
 
 /** The commands that can check out a hook and run it straight afterwards. */
-const checkingOut = [...resumingCommands, 'merge', 'switch', 'checkout', 'reset', 'bisect'];
+const checkingOut = [
+  ...resumingCommands,
+  'merge',
+  'switch',
+  'checkout',
+  'reset',
+  'bisect',
+  'stash',
+  'worktree',
+  'submodule',
+];
 
 export interface Circumstances {
   /** The repository's configuration, if it has been read since the repository was opened. */
@@ -36,8 +46,7 @@ function trackableHooks(
 
 function programsOf(checkout: ConfiguredCheckout, commands: readonly string[], writes: readonly string[]) {
   const isSubmodule = checkout.path !== '';
-  const has = (names: readonly string[]) =>
-    !isSubmodule && commands.some((command) => names.includes(command));
+  const has = (names: readonly string[]) => commands.some((command) => names.includes(command));
   const appliesPatches = has(['rebase']) && existsSync(join(checkout.gitDir, 'rebase-apply'));
   const events = [...new Set([...commands.flatMap(eventsOf), ...(appliesPatches ? patchEvents : [])])].filter(
     (event) => !isSubmodule || submoduleEvents.includes(event),
@@ -45,9 +54,9 @@ function programsOf(checkout: ConfiguredCheckout, commands: readonly string[], w
   return [
     ...listHookFiles(checkout, events),
     ...listConfiguredHooks(checkout.config, events),
-    ...(has(checkingOut) ? trackableHooks(checkout, events, writes) : []),
+    ...(has(checkingOut) ? trackableHooks(checkout, events, isSubmodule ? [] : writes) : []),
     ...listProgramSettings(checkout.config, commands).filter(({ kind }) => !isSubmodule || kind === 'hook'),
-    ...(has(resumingCommands) ? listStoppedPrograms(checkout) : []),
+    ...(!isSubmodule && has(resumingCommands) ? listStoppedPrograms(checkout) : []),
   ];
 }
 

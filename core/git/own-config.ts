@@ -12,7 +12,8 @@ type Placed = ConfigEntry & { file: string };
 
 async function listPlaced(checkout: Checkout, source: readonly string[]): Promise<Placed[]> {
   const args = ['config', ...source, '--list', '--show-scope', '--show-origin', '--includes', '-z'];
-  const records = splitRecords(await readIn(checkout, args));
+  // Git would otherwise stop at a `core.worktree` that does not exist yet.
+  const records = splitRecords(await readIn(checkout, args, { GIT_WORK_TREE: checkout.root }));
   const entries: Placed[] = [];
   for (let index = 0; index < records.length; index += 3) {
     const [scope = '', origin = '', entry = ''] = records.slice(index, index + 3);

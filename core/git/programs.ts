@@ -6,7 +6,7 @@ interface ProgramKind {
   runsOn: ConfiguredProgram['runsOn'];
   /** The values, besides an empty one, that name no program of the repository's choosing. */
   harmless?: RegExp;
-  /** The configuration that keeps a read from running it. */
+  /** The configuration that keeps Git, and Git LFS, from running it. */
   off?(key: string): Record<string, string>;
 }
 
@@ -38,10 +38,15 @@ const kinds: readonly ProgramKind[] = [
   },
   // Every read of a diff turns these off, even once they are trusted.
   { key: /^diff\.(?:external|.*\.(?:textconv|command))$/s, runsOn: 'read' },
-  { key: /^core\.(?:sshcommand|gitproxy|askpass|alternaterefscommand)$/, runsOn: 'network' },
-  { key: /^(?:credential\.(?:.*\.)?helper|remote\..*\.(?:uploadpack|receivepack|vcs))$/s, runsOn: 'network' },
+  // Git LFS downloads in the middle of a checkout, whatever protocols Git itself is allowed.
+  { key: /^core\.(?:sshcommand|askpass)$/, runsOn: 'network', off: (key) => ({ [key]: 'false' }) },
+  { key: /^lfs\.customtransfer\..*\.path$/is, runsOn: 'network', off: (key) => ({ [key]: 'false' }) },
+  { key: /^credential\.(?:.*\.)?helper$/s, runsOn: 'network', off: (key) => ({ [key]: '' }) },
+  {
+    key: /^(?:core\.(?:gitproxy|alternaterefscommand)|remote\..*\.(?:uploadpack|receivepack|vcs))$/s,
+    runsOn: 'network',
+  },
   { key: /^protocol\.(?:.*\.)?allow$/s, runsOn: 'network', harmless: /^never$/i },
-  { key: /^lfs\.customtransfer\..*\.path$/is, runsOn: 'network' },
 ];
 
 function kindOf(key: string): ProgramKind | undefined {

@@ -1,8 +1,9 @@
 import type { ConfiguredProgram } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { listCheckouts, uninspectable } from './checkouts';
+import { listCheckouts, orNothing, uninspectable } from './checkouts';
 import { isFromRepository } from './config-entry';
+import { withDormantSubmodules } from './dormant-submodules';
 import { needsGit } from './missing';
 import { readCheckoutConfig } from './own-config';
 import { programsAmong } from './programs';
@@ -12,8 +13,8 @@ import type { ConfiguredCheckout, GitFolder, Repository } from './repository';
 export async function inspectConfiguration(repository: Repository) {
   const programs = new Map<string, ConfiguredProgram>();
   const checkouts: ConfiguredCheckout[] = [];
-  for await (const { path, checkout } of listCheckouts(repository)) {
-    const config = await readCheckoutConfig(checkout);
+  for await (const { path, checkout } of withDormantSubmodules(listCheckouts(repository), repository)) {
+    const config = (await readCheckoutConfig(checkout).catch(path ? orNothing : undefined)) ?? [];
     checkouts.push({ ...checkout, path, config });
     const own = config.filter(isFromRepository);
     const named = programsAmong(own);

@@ -207,7 +207,7 @@ export async function writeGit(
   args: readonly string[],
   options: GitOptions = {},
 ): Promise<GitResult> {
-  const environment = writeEnvironment(await loginPath());
+  const environment = writeEnvironment(lock.repository, await loginPath());
   const hasHooks = !options.withoutHooks && eventsOf(args[0] ?? '').length > 0;
   requireSeen(lock.repository, programsOfRun(lock.repository, args, hasHooks));
   const config = { ...(!hasHooks && hooksOff(lock.repository)), ...options.config };
