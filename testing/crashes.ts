@@ -40,15 +40,19 @@ for (const [owner, name] of [[fs, 'unlinkSync'], [fs, 'chmodSync'], [fs.promises
 }
 require('node:module').syncBuiltinESMExports();`;
 
+/** Runs the built command line, or a script that imports the source, in a process group of its own. */
 export async function start(
   project: TestRepository,
-  command: string[],
+  command: string[] | { script: string },
   env: Record<string, string>,
   shell = '',
 ) {
-  const args = ['-c', `${shell} exec "$@"`, 'sh', process.execPath, commandLine, ...command, '--yes'];
-  const child = spawn('sh', args, {
-    cwd: project.root,
+  const isScript = 'script' in command;
+  const program = isScript
+    ? ['--import', 'tsx', '--input-type=module', '-e', command.script]
+    : [commandLine, ...command, '--yes'];
+  const child = spawn('sh', ['-c', `${shell} exec "$@"`, 'sh', process.execPath, ...program], {
+    cwd: isScript ? process.cwd() : project.root,
     env: { ...project.env, ELECTRON_RUN_AS_NODE: '1', ...env },
     detached: true,
   });

@@ -31,6 +31,9 @@ const undoRequest = z.object({ kind: z.enum(['undo', 'redo', 'go-back']), entry:
 /** That of the card or preview which the person saw. Any other is refused as stale. */
 const version = z.string();
 
+/** How many of the journal's entries come unless more are asked for. */
+export const journalPage = 500;
+
 export const plansChannels = {
   'plans.list': channel('read', nothing, areas).returns<PlanHeading[]>(),
   'plans.get': channel('read', plan, areas).returns<Plan>(),
@@ -53,7 +56,9 @@ export const plansChannels = {
     }),
     ['refs'],
   ).returns<RebaseRow[]>(),
-  'journal.read': channel('read', nothing, ['plans']).returns<Journal>(),
+  'journal.read': channel('read', z.object({ limit: z.int().positive() }).optional(), [
+    'plans',
+  ]).returns<Journal>(),
   'journal.space': channel('read', nothing, ['plans']).returns<JournalSpace>(),
   'journal.previewUndo': channel('read', undoRequest).returns<UndoPreview>(),
   'journal.undo': channel('undo', undoRequest.extend({ version })).returns<JournalEntry>(),
@@ -63,5 +68,7 @@ export const plansChannels = {
   /** Gives where the copy went, or `null` if the person chose nowhere. */
   'journal.saveFile': channel('app', keptFile).returns<string | null>(),
   'journal.interrupted': channel('read', nothing, ['plans']).returns<InterruptedRun[]>(),
-  'journal.recover': channel('approve', entry.extend({ choice: z.enum(['finish', 'go-back']) })).returns(),
+  'journal.recover': channel('approve', entry.extend({ choice: z.enum(['finish', 'go-back']) })).returns<{
+    stands: boolean;
+  }>(),
 };

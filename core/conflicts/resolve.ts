@@ -4,7 +4,8 @@ import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { writeGit } from '../git/run';
 import { removeFromIndex, stageFromDisk } from '../git/update-index';
-import { recordAction } from '../journal/record-action';
+import { Disk } from '../journal/disk';
+import { transact } from '../journal/transact';
 import type { Resolution, SideName } from '../schemas/conflict';
 import { submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -55,27 +56,32 @@ export async function resolveConflict(
   const isDraft = resolution.kind === 'text' && !resolution.resolved;
   const summary = isDraft ? msg`Edit the conflict in ${path}` : msg`Resolve ${path}`;
 
-  await recordAction(repository, { summary, paths: [...names.keys()] }, async (lock) => {
-    const { onDisk, version: current } = await readConflictState(repository, path);
-    if (current !== version) {
-      throw new Refusal(
-        'stale',
-        msg`${path} changed on disk after it was opened here.`,
-        msg`Load it again, and check the result.`,
-      );
-    }
-    if (resolution.kind === 'side') {
-      for (const [name, stages] of names) await takeSide(lock, name, stages, resolution.side);
-      return;
-    }
-    if (resolution.kind === 'text') {
-      const file = join(repository.root, path);
-      const bytes = editedBytes(onDisk.kind === 'bytes' ? onDisk.bytes : Buffer.alloc(0), resolution.text);
-      await mkdir(dirname(file), { recursive: true });
-      await writeFile(file, bytes, {
-        flag: constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NOFOLLOW,
-      });
-    }
-    if (!isDraft) await stageFromDisk(lock, [path]);
-  });
+  const files = await new Disk(repository.root).filesInTheWayOf(names.keys());
+  await transact(
+    repository,
+    { summary, commands: ['update-index'], files, staged: [...names.keys()] },
+    async (lock) => {
+      const { onDisk, version: current } = await readConflictState(repository, path);
+      if (current !== version) {
+        throw new Refusal(
+          'stale',
+          msg`${path} changed on disk after it was opened here.`,
+          msg`Load it again, and check the result.`,
+        );
+      }
+      if (resolution.kind === 'side') {
+        for (const [name, stages] of names) await takeSide(lock, name, stages, resolution.side);
+        return;
+      }
+      if (resolution.kind === 'text') {
+        const file = join(repository.root, path);
+        const bytes = editedBytes(onDisk.kind === 'bytes' ? onDisk.bytes : Buffer.alloc(0), resolution.text);
+        await mkdir(dirname(file), { recursive: true });
+        await writeFile(file, bytes, {
+          flag: constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NOFOLLOW,
+        });
+      }
+      if (!isDraft) await stageFromDisk(lock, [path]);
+    },
+  );
 }

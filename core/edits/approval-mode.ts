@@ -1,5 +1,5 @@
 import type { Repository } from '../git/repository';
-import { versionOf } from '../plans/card';
+import { versionOf } from '../journal/store';
 import { type ApprovalMode, type EditRequest, editRequestSchema } from '../schemas/edit';
 import { readSettings } from '../settings/settings';
 

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { programsRunBy } from '../git/hooks';
-import { type WriteLock, withWriteLock } from '../git/lock';
+import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { withoutSeen } from '../git/unseen';
 import { readCheckpoint } from '../journal/checkpoint';
+import { withJournal } from '../journal/with-journal';
 import { assessAgain, findRunnable, runPlan } from '../plans/approve';
 import { whileChecking } from '../plans/checking';
 import { getPlan, rehearseNow } from '../plans/queue';
@@ -71,7 +72,7 @@ async function findFresh(lock: WriteLock, id: string, version?: string, signal?:
     { repository, now: await readCheckpoint(repository, signal), signal },
     plan,
   );
-  return { plan: { ...plan, card }, programs };
+  return { plan: { ...plan, card, cardFormat: 2 as const }, programs };
 }
 
 function failureOf(run: EditRun): Refusal {
@@ -107,7 +108,7 @@ async function apply(
 async function runEdit(repository: Repository, id: string, approval: EditApproval, automatic: boolean) {
   const { signal } = approval;
   const { operation: proposed } = readStoredEdit(repository, id);
-  const fresh = await withWriteLock(repository, (lock) => findFresh(lock, id, undefined, signal), signal);
+  const fresh = await withJournal(repository, (lock) => findFresh(lock, id, undefined, signal), { signal });
   if (!fresh) return;
   const { plan, programs } = fresh;
   if (!isDeepStrictEqual(plan.operation, proposed)) throw stalePlan();
@@ -135,11 +136,9 @@ async function runEdit(repository: Repository, id: string, approval: EditApprova
 
     onProgress({ stage: 'applying', batch: batches.length, batchCount: batches.length, checks });
     const checked = { ...operation, batches: batches.map(({ name, paths }) => ({ name, paths })) };
-    await withWriteLock(
-      await refreshTrust(repository),
-      (lock) => apply(lock, plan, checked, approval),
+    await withJournal(await refreshTrust(repository), (lock) => apply(lock, plan, checked, approval), {
       signal,
-    );
+    });
   };
   await whileChecking(repository, id, () => reportingProgress(id, approval.onProgress, checkAndApply));
 }

@@ -1,6 +1,6 @@
 import type { Repository } from '../git/repository';
 import { runQuery } from '../graph/client';
-import { versionOf } from '../plans/card';
+import { versionOf } from '../journal/store';
 import { pathsOf, readyFiles } from '../plans/operations/edit';
 import { featureBranchOf } from '../plans/operations/feature-branch';
 import { readDeclaredEncodings } from '../reader/declared-encoding';

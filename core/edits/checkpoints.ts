@@ -1,21 +1,24 @@
-import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { readCheckpoint } from '../journal/checkpoint';
-import { keepAsFile } from '../journal/content';
 import {
-  changeFiles,
   damagedSnapshot,
   findEntry,
   isHere,
+  readChange,
   readEntries,
-  undoneEntries,
+  readEntry,
+  undoneTest,
 } from '../journal/entries';
 import { waitForIndex } from '../journal/git-locks';
+import { openJournal } from '../journal/liveness';
 import { requireSettled } from '../journal/preconditions';
-import { withObstaclesRemoved } from '../journal/restore';
-import { requireAsShown, restoreAsEntry } from '../journal/undo';
-import { versionOf } from '../plans/card';
-import { findUnfinished, unfinishedRefusal } from '../plans/finish';
+import { restore, scopeOfRestoring, withObstaclesRemoved } from '../journal/restore';
+import { versionOf } from '../journal/store';
+import { transact } from '../journal/transact';
+import { keepAsFile } from '../journal/transaction';
+import { requireAsShown } from '../journal/undo';
+import { findUnfinished, unfinishedRefusal } from '../journal/unfinished';
+import { withJournal } from '../journal/with-journal';
 import type { Stage } from '../plans/rehearsal';
 import type { CheckpointPreview, EditCheckpoint } from '../schemas/edit';
 import { refLabel } from '../schemas/git';
@@ -32,11 +35,13 @@ interface GoingBack {
 
 /** How many of an applied edit's batches stand. */
 function batchesStanding(repository: Repository, { entry, edit }: StoredEdit): number {
-  const entries = readEntries(repository);
-  const undone = undoneEntries(entries);
-  const kept = entries.flatMap(({ id, state, returnsTo }) =>
-    state === 'done' && !undone.has(id) && returnsTo?.entry === entry ? returnsTo.checkpoint : [],
-  );
+  const [isUndone, since] = [undoneTest(repository), readEntry(repository, entry)?.sequence ?? Infinity];
+  const kept: number[] = [];
+  for (const later of readEntries(repository)) {
+    if (later.sequence <= since) break;
+    if (later.state === 'done' && later.returnsTo?.entry === entry && !isUndone(later))
+      kept.push(later.returnsTo.checkpoint);
+  }
   return Math.min(edit.run?.batches.length ?? 0, ...kept);
 }
 
@@ -48,9 +53,8 @@ export function listCheckpoints(repository: Repository, stored: StoredEdit): Edi
 }
 
 function findApplied({ repository, now }: Stage, stored: StoredEdit, checkpoint: number) {
-  const entries = readEntries(repository);
-  const entry = findEntry(entries, stored.entry ?? stored.id);
-  const stands = entry.state === 'done' && !undoneEntries(entries).has(entry.id) && isHere(repository, entry);
+  const entry = findEntry(repository, stored.entry ?? stored.id);
+  const stands = entry.state === 'done' && !undoneTest(repository)(entry) && isHere(repository, entry);
   const later = stored.edit.run?.batches.slice(checkpoint, batchesStanding(repository, stored)) ?? [];
   if (!stands || later.length === 0) {
     throw new Refusal(
@@ -59,7 +63,7 @@ function findApplied({ repository, now }: Stage, stored: StoredEdit, checkpoint:
       msg`Look at the plan for its checkpoints.`,
     );
   }
-  const change = changeFiles.read(repository, entry.id);
+  const change = readChange(repository, entry.id);
   if (!change) throw damagedSnapshot(entry);
   requireSettled(now);
   const branch = change.after.head?.ref ?? stored.head.split(' ')[0] ?? '';
@@ -100,6 +104,7 @@ export async function previewGoingBack(
   repository: Repository,
   request: GoingBack,
 ): Promise<CheckpointPreview> {
+  await openJournal(repository);
   return (await prepare(repository, request)).preview;
 }
 
@@ -108,7 +113,7 @@ export function goBackToCheckpoint(
   repository: Repository,
   request: GoingBack & { version?: string | undefined },
 ) {
-  return withWriteLock(repository, async (lock): Promise<CheckpointPreview> => {
+  return withJournal(repository, async (lock): Promise<CheckpointPreview> => {
     const unfinished = await findUnfinished(lock);
     if (unfinished) throw unfinishedRefusal(unfinished);
     await waitForIndex(repository);
@@ -119,10 +124,18 @@ export function goBackToCheckpoint(
       checkpoint === 0
         ? { kind: 'undo' as const, undoes: [entry.id] }
         : { kind: 'action' as const, returnsTo: { entry: entry.id, checkpoint } };
-    const facts = { ...kind, summary: preview.summary, allOrNothing: true };
-    for (const [path, { bytes, mode }] of merged)
-      target.files.set(path, await keepAsFile(repository, bytes, mode));
-    await restoreAsEntry(lock, facts, target, now);
+    const intent = {
+      ...kind,
+      ...scopeOfRestoring(target, now),
+      now,
+      summary: preview.summary,
+      allOrNothing: true,
+    };
+    await transact(lock, intent, async (transaction) => {
+      for (const [path, { bytes, mode }] of merged)
+        target.files.set(path, await keepAsFile(transaction, bytes, mode));
+      await restore(transaction, target, now);
+    });
     return preview;
   });
 }

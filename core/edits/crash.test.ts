@@ -9,6 +9,7 @@ import { makeDirty, stateOf } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { verifiedBy } from '../../testing/verification';
 import { listInterrupted } from '../plans/recovery';
+import { rehearsePlanAgain } from './queue';
 import { recoverEdits } from './recovery';
 
 let temporary: TestRepository;
@@ -96,6 +97,7 @@ describe.skipIf(process.platform === 'win32')(
       const { project, repository, plan } = await proposed();
       project.script('.git/hooks/pre-commit', 'kill -9 $VICTIM; exit 1');
       await allowEdits(project);
+      await rehearsePlanAgain(repository, plan.id);
       await start(project, ['plan', 'approve', plan.id, '--commit'], {}, 'export VICTIM=$$;');
       project.write({ 'a.txt': 'mine\n' });
       await recoverEdits(repository);

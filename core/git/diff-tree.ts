@@ -12,7 +12,7 @@ export interface TreeChange {
   to: TreeEntry | null;
 }
 
-const rawDiff = ['diff-tree', '-r', '--raw', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
+const rawDiff = ['-r', '--raw', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
 const rawRecord = /:(\d{6}) (\d{6}) ([0-9a-f]+) ([0-9a-f]+) \w$/;
 /** Git matches every entry against every path, so beyond this a whole listing is faster. */
 const mostPathsToAskFor = 1000;
@@ -29,8 +29,12 @@ export function entryId(entry: TreeEntry): string {
   return entry.split(' ')[1] ?? '';
 }
 
-async function readChanges(repository: Repository, args: readonly string[], options: GitOptions) {
-  const records = splitRecords((await readGit(repository, [...rawDiff, ...args], options)).stdout);
+async function readChanges(
+  repository: Repository,
+  [command = '', ...args]: readonly string[],
+  options: GitOptions,
+) {
+  const records = splitRecords((await readGit(repository, [command, ...rawDiff, ...args], options)).stdout);
   const changes: TreeChange[] = [];
   for (let index = 0; index < records.length; index++) {
     const [, oldMode, newMode, oldId, newId] = rawRecord.exec(records[index] ?? '') ?? [];
@@ -50,7 +54,15 @@ export async function diffTrees(
 ): Promise<TreeChange[]> {
   if (from === to) return [];
   const sides = [from ?? repository.emptyTree, to ?? repository.emptyTree];
-  return readChanges(repository, sides, { ...options, paths: options.paths ?? [] });
+  return readChanges(repository, ['diff-tree', ...sides], { ...options, paths: options.paths ?? [] });
+}
+
+/** What differs between a commit and the index. */
+export function diffIndex(repository: Repository, from: string | null, signal?: AbortSignal) {
+  return readChanges(repository, ['diff-index', '--cached', from ?? repository.emptyTree], {
+    signal,
+    paths: [],
+  });
 }
 
 /** The changes within each pair of tree ids, from one run of Git. */
@@ -60,7 +72,7 @@ export async function diffTreePairs(
   signal?: AbortSignal,
 ): Promise<TreeChange[]> {
   const input = pairs.flatMap(([from, to]) => (from === to ? [] : `${from} ${to}\n`)).join('');
-  return input ? readChanges(repository, ['--stdin'], { input, signal }) : [];
+  return input ? readChanges(repository, ['diff-tree', '--stdin'], { input, signal }) : [];
 }
 
 /** What a commit or tree holds at each of these paths. Folders and missing paths are left out. */

@@ -1,7 +1,9 @@
 import { submoduleMode } from '../schemas/git';
-import { type TreeEntry, treeEntries, treeEntry } from './diff-tree';
+import { diffIndex, type TreeEntry, treeEntries, treeEntry } from './diff-tree';
+import { blobId } from './object-id';
 import { splitRecords } from './records';
 import type { Repository } from './repository';
+import { currentBranchRef, findCommit } from './rev-parse';
 import { readGit } from './run';
 
 /** `<mode> <id> <stage>` for each stage of one path: none if the index lacks it, several if it conflicts. */
@@ -18,6 +20,9 @@ export interface IndexState {
   /** Tracked files that differ from the index, as far as status can see. */
   unstaged: string[];
   flags: Map<string, IndexFlag>;
+  /** Untracked and ignored files, if they were asked for. A nested repository or an ignored folder is left out. */
+  untracked: string[];
+  ignored: string[];
 }
 
 const flagsByTag: Record<string, IndexFlag> = { h: 'assume-unchanged', S: 'skip-worktree', s: 'both' };
@@ -41,6 +46,8 @@ function readRecord(state: IndexState, record: string): void {
     const [value = ''] = fields;
     if (letters === 'branch.oid' && value !== '(initial)') state.head = value;
     if (letters === 'branch.head' && value !== '(detached)') state.branch = value;
+  } else if (type === '?' || type === '!') {
+    if (!record.endsWith('/')) state[type === '?' ? 'untracked' : 'ignored'].push(record.slice(2));
   } else if (type === 'u') {
     const stages = [1, 2, 3].flatMap((stage) => {
       const entry = treeEntry(fields[stage], fields[stage + 4]);
@@ -71,22 +78,59 @@ function readFlags(listing: Buffer, flags: Map<string, IndexFlag>): void {
   }
 }
 
-/** The index as its difference from HEAD, with ids, conflict stages and flags. Untracked files are not sought. */
-export async function readIndexState(repository: Repository, signal?: AbortSignal): Promise<IndexState> {
+function emptyIndexState(): IndexState {
+  return {
+    branch: null,
+    head: null,
+    staged: new Map(),
+    unstaged: [],
+    flags: new Map(),
+    untracked: [],
+    ignored: [],
+  };
+}
+
+async function listFlags(repository: Repository, signal?: AbortSignal): Promise<Buffer> {
+  return (await readGit(repository, ['ls-files', '-v', '-z'], { signal })).stdout;
+}
+
+/** The index as its difference from HEAD, with ids, conflict stages and flags, and how the files differ from it. */
+export async function readIndexState(
+  repository: Repository,
+  signal?: AbortSignal,
+  { others = false } = {},
+): Promise<IndexState> {
   const detail = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
+  const reach = others ? ['--untracked-files=all', '--ignored=matching'] : ['--untracked-files=no'];
   const [status, listing] = await Promise.all([
-    readGit(repository, ['status', ...detail, '--untracked-files=no', '--ignore-submodules=dirty'], {
-      signal,
-    }),
-    readGit(repository, ['ls-files', '-v', '-z'], { signal }),
+    readGit(repository, ['status', ...detail, ...reach, '--ignore-submodules=dirty'], { signal }),
+    listFlags(repository, signal),
   ]);
-  const state: IndexState = { branch: null, head: null, staged: new Map(), unstaged: [], flags: new Map() };
+  const state = emptyIndexState();
   for (const record of splitRecords(status.stdout)) readRecord(state, record);
-  readFlags(listing.stdout, state.flags);
+  readFlags(listing, state.flags);
 
   const conflicted = [...state.staged].filter(([, { stages }]) => isConflicted(stages));
   const paths = conflicted.map(([path]) => path);
   const committed = await treeEntries(repository, state.head, paths, signal);
   for (const [path, entry] of conflicted) entry.committed = committed.get(path) ?? null;
+  return state;
+}
+
+/** As `readIndexState`, without a look at any working file, which is most of its cost. */
+export async function readIndexAlone(repository: Repository, signal?: AbortSignal): Promise<IndexState> {
+  const [ref, head, listing] = await Promise.all([
+    currentBranchRef(repository, signal),
+    findCommit(repository, 'HEAD', signal),
+    listFlags(repository, signal),
+  ]);
+  const changes = await diffIndex(repository, head, signal);
+  // Only status tells a conflict's stages, and an empty file from one that is merely meant to be added.
+  const emptyBlob = blobId(repository, Buffer.alloc(0));
+  if (listing.includes('\0M ') || listing[0] === 0x4d || changes.some(({ to }) => to?.endsWith(emptyBlob)))
+    return readIndexState(repository, signal);
+  const state = { ...emptyIndexState(), head, branch: ref?.replace('refs/heads/', '') ?? null };
+  for (const { path, from, to } of changes) state.staged.set(path, { committed: from, stages: asStages(to) });
+  readFlags(listing, state.flags);
   return state;
 }

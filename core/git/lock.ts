@@ -16,6 +16,8 @@ export interface WriteLock<Folder extends GitFolder = Repository> {
 }
 
 const retryMs = 25;
+const quietWaitMs = 1000;
+const longestWaitMs = 20_000;
 const sqliteBusy = 5;
 const queues = new Map<string, Promise<unknown>>();
 
@@ -78,24 +80,47 @@ async function holding<T>(
   }
 }
 
+export interface LockOptions {
+  signal?: AbortSignal | undefined;
+  /** Is told, once, that another process is being waited for. */
+  onProgress?: ((text: string) => void) | undefined;
+}
+
+async function waitForLock(
+  repository: Repository,
+  { signal, onProgress }: LockOptions,
+): Promise<DatabaseSync> {
+  for (let waited = 0; waited < longestWaitMs; waited += retryMs) {
+    signal?.throwIfAborted();
+    const database = tryLock(repository);
+    if (database) return database;
+    if (waited === quietWaitMs)
+      onProgress?.(`${msg`Waiting for another GitManager process to finish its change…`}\n`);
+    await pause(retryMs);
+  }
+  throw new Refusal(
+    'busy',
+    msg`Another process holds the lock ${join(repository.storeDir, 'lock')}, so nothing was changed.`,
+    msg`Let the other change finish, or cancel it. If there is none, this drive cannot lock files, as on a WSL or network share: run GitManager on the system that holds the repository.`,
+  );
+}
+
 /** Runs `work` alone among all GitManager processes, after this process's earlier writes. Not re-entrant. */
 export async function withWriteLock<T>(
   repository: Repository,
   work: (lock: WriteLock) => Promise<T>,
-  signal?: AbortSignal,
+  options: LockOptions = {},
 ): Promise<T> {
   requireWritable(repository);
-  const run = async () => {
-    for (;;) {
-      signal?.throwIfAborted();
-      const database = tryLock(repository);
-      if (database) return holding(database, repository, work);
-      await pause(retryMs);
-    }
-  };
+  const run = async () => holding(await waitForLock(repository, options), repository, work);
   const result = (queues.get(repository.storeDir) ?? Promise.resolve()).then(run, run);
   queues.set(repository.storeDir, result);
   return result;
+}
+
+/** Settles when every write that this process has begun or queued has ended. */
+export function writesEnded(): Promise<unknown> {
+  return Promise.allSettled(queues.values());
 }
 
 /** Runs `work` under the lock if it is free now. Gives `undefined` if some process is writing. */

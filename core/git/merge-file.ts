@@ -7,13 +7,31 @@ import { withScratchFolder } from './scratch';
 /** Git exits with the number of conflicts, and with 255 for a binary file. */
 const failures = [...Array(127).keys()].map((count) => count + 1).concat(255);
 
+const sideNames = ['ours', 'base', 'theirs'] as const;
+type Sides<Value> = Record<(typeof sideNames)[number], Value>;
+
+/** Merges three files, and marks their conflicts with these labels. Gives `null` if one is binary. */
+export async function mergeWithMarkers(repository: Repository, files: Sides<string>, labels: Sides<string>) {
+  const args = [
+    'merge-file',
+    '--stdout',
+    ...sideNames.flatMap((name) => ['-L', labels[name]]),
+    ...sideNames.map((name) => files[name]),
+  ];
+  const { code, stdout } = await readGit(repository, args, { expect: failures });
+  return code === 255 ? null : { bytes: stdout, isClean: code === 0 };
+}
+
 /** Makes on `ours` the change from `base` to `theirs`. Gives `null` if they conflict. */
-export function mergeFile(repository: Repository, sides: Record<'ours' | 'base' | 'theirs', Buffer>) {
+export function mergeFile(repository: Repository, sides: Sides<Buffer>) {
   return withScratchFolder(async (scratch) => {
-    const names = ['ours', 'base', 'theirs'] as const;
-    for (const name of names) writeFileSync(join(scratch, name), sides[name]);
-    const args = ['merge-file', '--stdout', ...names.map((name) => join(scratch, name))];
-    const { code, stdout } = await readGit(repository, args, { expect: failures });
-    return code === 0 ? stdout : null;
+    const files = {
+      ours: join(scratch, 'ours'),
+      base: join(scratch, 'base'),
+      theirs: join(scratch, 'theirs'),
+    };
+    for (const name of sideNames) writeFileSync(files[name], sides[name]);
+    const merged = await mergeWithMarkers(repository, files, files);
+    return merged?.isClean ? merged.bytes : null;
   });
 }

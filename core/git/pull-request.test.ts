@@ -2,14 +2,14 @@ import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
 import { sharedProject } from '../../testing/shared-project';
+import { takePullRequest } from '../refs/branches';
 import { locateRepository } from './locate';
-import { withWriteLock } from './lock';
-import { branchForPullRequest, fetchPullRequest } from './pull-request';
+import { fetchPullRequest } from './pull-request';
 
 async function take(ours: TestRepository, number: number) {
   const repository = await locateRepository(ours.root);
   const commit = await fetchPullRequest(repository, 'origin', number, {});
-  return withWriteLock(repository, (lock) => branchForPullRequest(lock, number, commit));
+  return takePullRequest(repository, number, commit);
 }
 
 test.each(['refs/pull/7/head', 'refs/merge-requests/7/head', 'refs/pull-requests/7/from'])(

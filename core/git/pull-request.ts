@@ -4,7 +4,7 @@ import type { PullRequestBranch } from '../schemas/network';
 import { Refusal } from '../schemas/refusal';
 import { fetchRefs } from './fetch';
 import { listRefs } from './for-each-ref';
-import { type WriteLock, withoutLock } from './lock';
+import { withoutLock } from './lock';
 import { isAncestor } from './merge-base';
 import type { Repository } from './repository';
 import { findCommit } from './rev-parse';
@@ -50,13 +50,12 @@ export async function fetchPullRequest(
   );
 }
 
-/** Finds or makes the branch for a pull request. One that has gone its own way is left alone, for a new name. */
+/** Chooses the branch for a pull request, and says whether it has yet to be put at the commit. One that has gone its own way is left alone, for a new name. */
 export async function branchForPullRequest(
-  lock: WriteLock,
+  repository: Repository,
   number: number,
   commit: string,
-): Promise<PullRequestBranch> {
-  const { repository } = lock;
+): Promise<PullRequestBranch & { hasToMove?: true }> {
   const branches = (await listRefs(repository)).filter(({ kind }) => kind === 'branch');
   for (let attempt = 1; ; attempt++) {
     const branch = attempt === 1 ? `pr-${number}` : `pr-${number}-${attempt}`;
@@ -65,7 +64,6 @@ export async function branchForPullRequest(
       return { branch, fastForwardTo: null };
     if (existing && !(await isAncestor(repository, existing.commit, commit))) continue;
     if (existing?.current) return { branch, fastForwardTo: commit };
-    await writeGit(lock, ['branch', '--force', '--no-track', branch, commit]);
-    return { branch, fastForwardTo: null };
+    return { branch, fastForwardTo: null, hasToMove: true };
   }
 }

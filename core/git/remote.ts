@@ -43,7 +43,7 @@ export async function findRemote(folder: GitFolder, name: string): Promise<Remot
   throw new Refusal('not_found', msg`There is no remote named ${name}.`, msg`Add it, or choose another.`);
 }
 
-async function requireFreeName(folder: GitFolder, name: string): Promise<void> {
+export async function requireFreeName(folder: GitFolder, name: string): Promise<void> {
   const format = await readGit(folder, ['check-ref-format', `refs/remotes/${name}/branch`], { expect: [1] });
   if (format.code !== 0 || name.startsWith('-')) {
     throw new Refusal(
@@ -73,11 +73,7 @@ export async function editRemote(
   newName: string,
   address: RemoteUrl | null,
 ): Promise<void> {
-  await findRemote(lock.repository, name);
-  if (newName !== name) {
-    await requireFreeName(lock.repository, newName);
-    await writeGit(lock, ['remote', 'rename', '--', name, newName]);
-  }
+  if (newName !== name) await writeGit(lock, ['remote', 'rename', '--', name, newName]);
   if (address) await writeGit(lock, ['remote', 'set-url', '--', newName, address.url]);
 }
 

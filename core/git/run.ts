@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setPriority } from 'node:os';
+import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
@@ -11,6 +12,7 @@ import { eventsOf } from './hook-events';
 import type { WriteLock } from './lock';
 import { loginPath } from './login-path';
 import { needsGit } from './missing';
+import { withDescendants } from './processes';
 import { redactUrls } from './redact';
 import type { GitFolder } from './repository';
 import { isShareSpent, spendShare } from './turn-share';
@@ -18,7 +20,9 @@ import { programsOfRun, requireSeen } from './unseen';
 
 export interface GitOptions {
   signal?: AbortSignal | undefined;
-  input?: string | Uint8Array;
+  /** Git may ask for a password on this process's terminal, although `signal` can cancel it. */
+  keepsTerminal?: boolean | undefined;
+  input?: string | Uint8Array | Readable;
   env?: Record<string, string>;
   config?: Record<string, string>;
   /** A few literal paths, put after `--`. For many, see `stdinPaths` and `inBatches`. */
@@ -66,6 +70,19 @@ export function endProcessTree(child: ChildProcess): void {
   }
 }
 
+/** Git shares our process group, so its hooks are found one by one. */
+function endWithHooks(child: ChildProcess): void {
+  if (process.platform === 'win32' || child.pid === undefined) endProcessTree(child);
+  else
+    for (const id of withDescendants(child.pid)) {
+      try {
+        process.kill(id, 'SIGTERM');
+      } catch {
+        // It has ended already.
+      }
+    }
+}
+
 /** Low enough for twenty threads to weigh less than one of ours, and above what Windows runs only when idle. */
 function lowerPriority({ pid }: ChildProcess): void {
   try {
@@ -90,6 +107,27 @@ function startFailure(root: string, error: Error): Refusal {
   );
 }
 
+function diskFull(command: string, output: string): Refusal {
+  return new Refusal(
+    'storage_failed',
+    msg`git ${command} could not write, because the disk is full or a limit on size was reached.`,
+    msg`Free some space, and try again.`,
+    output,
+  );
+}
+
+/** Git says nothing when a signal ends it. */
+function endedBySignal(command: string, signal: string, output: string): Refusal {
+  if (signal === 'SIGXFSZ') return diskFull(command, output);
+  if (['SIGINT', 'SIGTERM', 'SIGHUP'].includes(signal)) return Refusal.from(AbortSignal.abort().reason);
+  return new Refusal(
+    'git_failed',
+    msg`git ${command} was ended by ${signal}.`,
+    msg`Check that the computer has memory to spare, and try again.`,
+    output,
+  );
+}
+
 /** The refusal for a Git command that failed in a way its caller has no better words for. */
 export function gitFailure(command: string, output: string): Refusal {
   // Callers that can do without the content go by the code, so it stays `git_failed`.
@@ -101,6 +139,8 @@ export function gitFailure(command: string, output: string): Refusal {
       output.trim(),
     );
   }
+  if (/No space left on device|Disk quota exceeded|Out of diskspace|File too large/.test(output))
+    return diskFull(command, output.trim());
   const lines = output.trim().split('\n');
   const cause = lines.find((line) => /^(?:fatal|error): /.test(line)) ?? lines.at(-1) ?? '';
   const hint = /\.lock': File exists/.test(output)
@@ -119,7 +159,7 @@ async function* spawnGit(
   { root, withoutGit, givesWay }: GitFolder,
   args: readonly string[],
   environment: NodeJS.ProcessEnv,
-  { signal, input, env, config = {}, paths, stdinPaths, expect = [], onProgress }: GitOptions,
+  { signal, keepsTerminal, input, env, config = {}, paths, stdinPaths, expect = [], onProgress }: GitOptions,
 ): AsyncGenerator<Buffer, Omit<GitResult, 'stdout'>> {
   while (isShareSpent()) await nextTurn();
   signal?.throwIfAborted();
@@ -136,14 +176,14 @@ async function* spawnGit(
       windowsHide: true,
       // Its own process group lets Cancel reach hooks and transports. Without a signal it keeps the terminal.
       // Linux shares the processor between sessions first, and would ignore the priority of a detached Git.
-      detached: signal !== undefined && !givesWay && process.platform !== 'win32',
+      detached: signal !== undefined && !keepsTerminal && !givesWay && process.platform !== 'win32',
     }),
   );
   if (givesWay) lowerPriority(child);
-  const cancel = () => endProcessTree(child);
+  const cancel = () => (keepsTerminal ? endWithHooks(child) : endProcessTree(child));
   signal?.addEventListener('abort', cancel);
-  const ended = new Promise<number | Error>((resolve) => {
-    child.on('error', resolve).on('close', (code) => resolve(code ?? 128));
+  const ended = new Promise<number | string | Error>((resolve) => {
+    child.on('error', resolve).on('close', (code, endedBy) => resolve(code ?? endedBy ?? 128));
   });
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -151,18 +191,22 @@ async function* spawnGit(
     onProgress?.(forDisplay(text));
   });
   // Git may exit before it reads its input; its exit code tells the story.
-  child.stdin.on('error', () => {}).end(stdinPaths ? stdinPaths.map(literal).join('\0') : input);
+  child.stdin.on('error', () => {});
+  if (input instanceof Readable) input.on('error', () => child.stdin.end()).pipe(child.stdin);
+  else child.stdin.end(stdinPaths ? stdinPaths.map(literal).join('\0') : input);
 
   try {
     yield* child.stdout;
     const code = await ended;
     if (code instanceof Error) throw startFailure(root, code);
     if (code !== 0) signal?.throwIfAborted();
+    if (typeof code === 'string') throw endedBySignal(args[0] ?? '', code, forDisplay(stderr));
     if (code !== 0 && !expect.includes(code)) throw gitFailure(args[0] ?? '', forDisplay(stderr));
     return { code, stderr: forDisplay(stderr) };
   } finally {
     signal?.removeEventListener('abort', cancel);
-    cancel();
+    endProcessTree(child);
+    if (input instanceof Readable) input.destroy();
   }
 }
 

@@ -11,8 +11,17 @@ export interface StashTrees {
 /** Like Git's own, a stash can be made before the user has set a name. */
 const anonymous = { 'user.name': 'git stash', 'user.email': 'git@stash' };
 
-/** Adds a stash on `head` to the list, as the commits that `git stash` would make. It touches no file. */
-export async function storeStash(lock: WriteLock, head: string, trees: StashTrees, title: string) {
+/**
+ * Adds a stash on `head` to the list, as the commits that `git stash` would make. It touches no file.
+ * `willAdd` is told its id first.
+ */
+export async function storeStash(
+  lock: WriteLock,
+  head: string,
+  trees: StashTrees,
+  title: string,
+  willAdd: (id: string) => void,
+) {
   const config = (await readIdentity(lock.repository)) ? {} : anonymous;
   const commit = async (tree: string, parents: string[], message: string) => {
     const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((id) => ['-p', id]), tree];
@@ -21,5 +30,6 @@ export async function storeStash(lock: WriteLock, head: string, trees: StashTree
   const parents = [head, await commit(trees.staged, [head], `index: ${title}`)];
   if (trees.untracked) parents.push(await commit(trees.untracked, [], `untracked files: ${title}`));
   const stash = await commit(trees.working, parents, title);
+  willAdd(stash);
   await writeGit(lock, ['stash', 'store', `--message=${title}`, stash], { config });
 }

@@ -1,27 +1,39 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ConfigEntry, listConfig } from '../git/config';
+import { branchesBusyElsewhere } from '../git/branches-in-use';
+import { type ConfigEntry, configValue, isOff, listConfig } from '../git/config';
 import { entryId, treeEntries } from '../git/diff-tree';
-import { type IndexState, isConflicted, readIndexState, resolvedEntry } from '../git/index-state';
+import {
+  type IndexState,
+  isConflicted,
+  readIndexAlone,
+  readIndexState,
+  resolvedEntry,
+} from '../git/index-state';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import { stoppedOperation } from '../git/stopped-operation';
 import type { GitOperation } from '../schemas/git';
 import { blobIdOf, Disk, inTurns } from './disk';
 import { listStashes } from './stashes';
-import { type Head, type Stash, trackingKey, type UnfinishedMerge } from './state';
+import type { Head, Stash, UnfinishedMerge } from './state';
+
+/** How much is looked at: refs and the index alone, tracked files too, or untracked and ignored ones as well. */
+export type Reach = 'index' | 'tracked' | 'all';
 
 /** How the repository stands, apart from the bytes of its files. */
-export interface Checkpoint extends Pick<IndexState, 'staged' | 'flags'> {
+export interface Checkpoint extends Pick<IndexState, 'staged' | 'flags' | 'untracked' | 'ignored'> {
+  reach: Reach;
   head: Head;
   /** Branches, tags and remote-tracking branches. An annotated tag gives its own id. */
   refs: Map<string, string>;
+  /** Refs that name another, such as `refs/remotes/origin/HEAD`. */
+  symbolic: Map<string, string>;
   /** The full name of the ref that each branch follows, whether or not that exists. */
   upstreams: Map<string, string>;
-  /** Branches that another working tree has checked out, with its path. */
+  /** Branches that another working tree has checked out or is rebasing, with its path. */
   inUse: Map<string, string>;
   config: ConfigEntry[];
-  tracking: Map<string, string>;
   stashes: Stash[];
   operation: Exclude<GitOperation, 'bisect'> | null;
   merge: UnfinishedMerge | null;
@@ -35,16 +47,18 @@ async function readRefs(repository: Repository, signal?: AbortSignal) {
   const args = ['for-each-ref', format, 'refs/heads', 'refs/tags', 'refs/remotes', 'refs/stash'];
   const refs = new Map<string, string>();
   const upstreams = new Map<string, string>();
-  const inUse = new Map<string, string>();
+  const symbolic = new Map<string, string>();
+  const inUse = new Map(branchesBusyElsewhere(repository));
   for (const line of (await readText(repository, args, { signal })).split('\0\n')) {
     const [name = '', id, target, upstream, current, worktree] = line.split('\0');
+    if (target) symbolic.set(name, target);
     if (!id || target) continue;
     refs.set(name, id);
     if (upstream) upstreams.set(name, upstream);
     if (worktree && current !== '*') inUse.set(name, worktree);
   }
   const stashes = refs.delete('refs/stash') ? await listStashes(repository, signal) : [];
-  return { refs, upstreams, inUse, stashes };
+  return { refs, symbolic, upstreams, inUse, stashes };
 }
 
 function readMerge({ gitDir }: Repository): UnfinishedMerge {
@@ -74,24 +88,42 @@ async function hiddenEdits(repository: Repository, index: IndexState, signal?: A
   return edited;
 }
 
-export async function readCheckpoint(repository: Repository, signal?: AbortSignal): Promise<Checkpoint> {
+async function readIndex(
+  repository: Repository,
+  reach: Reach,
+  config: Promise<ConfigEntry[]>,
+  signal?: AbortSignal,
+) {
+  if (reach === 'index') return readIndexAlone(repository, signal);
+  // Whoever hides untracked files may have a whole home folder of them.
+  const others = reach === 'all' && !isOff(configValue(await config, 'status.showuntrackedfiles'));
+  return readIndexState(repository, signal, { others });
+}
+
+export async function readCheckpoint(
+  repository: Repository,
+  signal?: AbortSignal,
+  reach: Reach = 'tracked',
+): Promise<Checkpoint> {
+  const listing = listConfig(repository, signal);
   const [index, refs, config, stopped] = await Promise.all([
-    readIndexState(repository, signal),
+    readIndex(repository, reach, listing, signal),
     readRefs(repository, signal),
-    listConfig(repository, signal),
+    listing,
     stoppedOperation(repository),
   ]);
-  const tracking = config.filter(({ scope, key }) => scope === 'local' && trackingKey.test(key));
   return {
     ...refs,
+    reach,
     head: { ref: index.branch && `refs/heads/${index.branch}`, commit: index.head },
     config,
-    tracking: new Map(tracking.map(({ key, value }) => [key, value])),
+    untracked: index.untracked,
+    ignored: index.ignored,
     operation: stopped === 'bisect' ? null : stopped,
     merge: stopped === 'merge' ? readMerge(repository) : null,
     staged: index.staged,
     flags: index.flags,
-    unstaged: [...index.unstaged, ...(await hiddenEdits(repository, index, signal))],
+    unstaged: reach === 'index' ? [] : [...index.unstaged, ...(await hiddenEdits(repository, index, signal))],
   };
 }
 
@@ -102,4 +134,11 @@ export function changedPaths({ staged, unstaged }: Pick<Checkpoint, 'staged' | '
 
 export function conflictedPaths({ staged }: Checkpoint): string[] {
   return [...staged].filter(([, { stages }]) => isConflicted(stages)).map(([path]) => path);
+}
+
+/** A repository as it was just read, for whatever works something out from that without changing it. */
+export interface Stage {
+  repository: Repository;
+  now: Checkpoint;
+  signal?: AbortSignal | undefined;
 }

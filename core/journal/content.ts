@@ -1,144 +1,157 @@
-import { readFile } from 'node:fs/promises';
+/* The bytes of working files, kept in `kept/` under the id that they would have as a blob. */
+import { constants, lstatSync, statfsSync } from 'node:fs';
+import { copyFile, link, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { entryId, treeEntries } from '../git/diff-tree';
-import type { WriteLock } from '../git/lock';
-import { blobId, objectHash } from '../git/object-id';
+import { objectHash } from '../git/object-id';
 import type { Repository } from '../git/repository';
-import { rangeInput } from '../git/rev-list';
-import { streamGit, writeGit } from '../git/run';
 import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
+import { hasCode, Refusal } from '../schemas/refusal';
 import { readSettings } from '../settings/settings';
-import { type Checkpoint, changedPaths } from './checkpoint';
-import { blobIdOf, bytesOf, Disk, inTurns } from './disk';
-import { absent, type FileState, type Files } from './state';
-import { listStored, newStoreId, storedFiles, writeStored } from './store';
+import { blobIdOf, bytesOf, Disk } from './disk';
+import type { RawFile } from './state';
+import { placeStored, removeStored, storedFiles, writeStored } from './store';
 
 const writesAtOnce = 16;
+export const megabyte = 2 ** 20;
 
-export function largestKeptFile(repository: Repository): number {
-  return readSettings(repository)['journal.maxFileMb'] * 2 ** 20;
+/** A file to keep. One that is about to be removed or replaced may be moved, and has to be safe from a power cut. */
+export interface Keeping {
+  path: string;
+  file: RawFile;
+  isInTheWay: boolean;
 }
 
-/** The state of each working file. Nothing is copied. */
-export async function readFiles(
-  repository: Repository,
-  now: Checkpoint,
-  paths: Iterable<string>,
-  { tooLarge = new Set(), signal }: { tooLarge?: ReadonlySet<string>; signal?: AbortSignal | undefined } = {},
-): Promise<Files> {
-  const disk = new Disk(repository.root);
-  const changed = new Set(changedPaths(now));
-  const limit = largestKeptFile(repository);
-  const stateOf = async (path: string): Promise<FileState> => {
-    const stats = disk.file(path);
-    if (!stats) {
-      const emptyFolders = disk.emptyFoldersAt(path);
-      return emptyFolders.length > 0 ? { kind: 'absent', emptyFolders } : absent;
-    }
-    const { size } = stats;
-    if (tooLarge.has(path)) return { kind: 'too-large', size };
-    if (size > limit && !changed.has(path)) {
-      const entry = (await treeEntries(repository, now.head.commit, [path], signal)).get(path);
-      if (entry) return { kind: 'checkout', entry };
-    }
-    const id = await blobIdOf(repository, join(repository.root, path), stats);
-    return stats.isSymbolicLink()
-      ? { kind: 'link', id, size, mode: 0 }
-      : { kind: 'file', id, size, mode: stats.mode & 0o777 };
-  };
-  const files: Files = new Map();
-  for await (const path of inTurns(paths, signal)) files.set(path, await stateOf(path));
-  return files;
+/** A file above this size is moved or cloned into the journal where that can be done. */
+export function largeFileBytes(repository: Repository): number {
+  return readSettings(repository)['journal.maxFileMb'] * megabyte;
 }
 
-async function* unchangedBytes(
-  repository: Repository,
-  path: string,
-  { id, size }: { id: string; size: number },
-) {
-  const stats = new Disk(repository.root).file(path);
-  const hash = objectHash(repository, 'blob', size);
-  for await (const chunk of stats ? bytesOf(join(repository.root, path), stats) : []) {
-    hash.update(chunk);
-    yield chunk;
-  }
-  if (hash.digest('hex') === id) return;
-  throw new Refusal(
+export function changedMeanwhile(path: string): Refusal {
+  return new Refusal(
     'stale',
     msg`${path} changed while the snapshot was being taken.`,
     msg`Stop the program that writes it, and try again.`,
   );
 }
 
-/** The store's copy of some bytes, if it is there and intact. */
-export async function findContent(repository: Repository, id: string) {
-  const file = storedFiles(repository, 'content')(id);
-  return file && (await blobIdOf(repository, file.path, file.stats)) === id ? file : null;
+export function freeBytes(folder: string): number {
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize;
 }
 
-/** Copies the raw bytes of each file into the store, unless it has them or HEAD holds exactly those. */
-export async function keepFiles(repository: Repository, now: Checkpoint, files: Files, signal?: AbortSignal) {
-  const unstaged = new Set(now.unstaged);
-  const maybeCommitted = [...files].flatMap(([path, file]) =>
-    'id' in file && !unstaged.has(path) ? path : [],
+export function requireRoom(folder: string, bytes: number): void {
+  const free = bytes > 0 ? freeBytes(folder) : 0;
+  if (bytes <= free) return;
+  const [needed, left] = [Math.ceil(bytes / megabyte), Math.floor(free / megabyte)];
+  throw new Refusal(
+    'storage_failed',
+    msg`Keeping your uncommitted files safe takes ${needed} MB, and the disk has ${left} MB free.`,
+    msg`Free some space, or move or ignore the largest uncommitted files, and try again.`,
   );
-  const committed = await treeEntries(repository, now.head.commit, maybeCommitted, signal);
-  const safe = new Set([...committed.values()].map(entryId));
-  const limit = pLimit(writesAtOnce);
-  let failed = false;
-  const copies = [...files].map(([path, file]) => {
-    if (!('id' in file) || safe.has(file.id)) return null;
-    safe.add(file.id);
-    return limit(async () => {
-      if (failed || (await findContent(repository, file.id))) return;
-      signal?.throwIfAborted();
-      await writeStored(repository, 'content', file.id, unchangedBytes(repository, path, file));
-    }).catch((error) => {
-      failed = true;
-      throw error;
-    });
-  });
-  for (const copy of await Promise.allSettled(copies)) if (copy.status === 'rejected') throw copy.reason;
 }
 
-/** Puts bytes in the store, and gives the file that `restore` makes of them. */
-export async function keepAsFile(repository: Repository, bytes: Buffer, mode: number): Promise<FileState> {
-  const id = blobId(repository, bytes);
-  await writeStored(repository, 'content', id, [bytes]);
-  return { kind: 'file', id, size: bytes.length, mode };
+/** The store's copy of a file, if it is there and intact. A program may have added to the end of one that was moved. */
+export async function findContent(repository: Repository, { id, size }: Pick<RawFile, 'id' | 'size'>) {
+  const stored = storedFiles(repository, 'kept')(id);
+  if (!stored || stored.stats.size < size) return null;
+  stored.stats.size = size;
+  return (await blobIdOf(repository, stored.path, stored.stats)) === id ? stored.path : null;
 }
 
-/**
- * Packs staged blobs and stashes into the store. A ref would keep them from `git gc` too, but
- * `git push --mirror` would publish them.
- */
-export async function keepObjects(
-  repository: Repository,
-  entry: string,
-  { blobs, stashes }: { blobs: readonly string[]; stashes: readonly string[] },
-): Promise<void> {
-  const inputs = [
-    rangeInput(blobs),
-    rangeInput(
-      stashes,
-      stashes.map((id) => `${id}^1`),
-    ),
-  ];
-  for (const input of inputs.filter(Boolean)) {
-    const pack = streamGit(repository, ['pack-objects', '--revs', '--stdout', '--quiet', '--window=0'], {
-      input,
-    });
-    await writeStored(repository, 'content', `${entry}.${newStoreId()}.pack`, pack);
+async function* unchangedBytes(repository: Repository, { path, file }: Keeping) {
+  const stats = new Disk(repository.root).file(path);
+  const hash = objectHash(repository, 'blob', file.size);
+  for await (const chunk of stats ? bytesOf(join(repository.root, path), stats) : []) {
+    hash.update(chunk);
+    yield chunk;
+  }
+  if (hash.digest('hex') !== file.id) throw changedMeanwhile(path);
+}
+
+/** A second name for the file, which the operation then leaves as its only one. Not every disk allows that. */
+async function tryToMove(repository: Repository, { path, file }: Keeping): Promise<boolean> {
+  const source = join(repository.root, path);
+  if (file.kind !== 'file' || lstatSync(source).nlink > 1) return false;
+  try {
+    await placeStored(repository, 'kept', file.id, (temporary) => link(source, temporary));
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EXDEV', 'EPERM', 'ENOTSUP', 'ENOSYS', 'EISDIR', 'EINVAL')) return false;
+    throw error;
   }
 }
 
-/** Gives Git back whichever packed objects of these entries it has pruned. */
-export async function unpackObjects(lock: WriteLock, entries: readonly string[]): Promise<void> {
-  const find = storedFiles(lock.repository, 'content');
-  for (const name of listStored(lock.repository, 'content')) {
-    const file = name.endsWith('.pack') && entries.some((entry) => name.startsWith(entry)) && find(name);
-    if (file) await writeGit(lock, ['unpack-objects', '-q'], { input: await readFile(file.path) });
+/** Copies a file into the store under this name. A disk that can clone a file uses no space for it. */
+export function cloneIntoStore(repository: Repository, source: string, name: string): Promise<void> {
+  return placeStored(repository, 'kept', name, async (temporary) => {
+    await copyFile(source, temporary, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+    const copy = await open(temporary, process.platform === 'win32' ? 'r+' : 'r');
+    await copy.sync().finally(() => copy.close());
+  });
+}
+
+/**
+ * Puts the files in the store, unless it has them. Gives the paths that it moved. `comingBack` is how many bytes
+ * will have to be written again, for which there must be room as well.
+ */
+export async function keepFiles(
+  repository: Repository,
+  wanted: readonly Keeping[],
+  { mayMove, comingBack, signal }: { mayMove: boolean; comingBack: number; signal?: AbortSignal | undefined },
+): Promise<string[]> {
+  const [find, large] = [storedFiles(repository, 'kept'), largeFileBytes(repository)];
+  const byId = new Map(
+    wanted
+      .toSorted((one, other) => Number(one.isInTheWay) - Number(other.isInTheWay))
+      .map((each) => [each.file.id, each]),
+  );
+  const [moved, copies]: [string[], Keeping[]] = [[], []];
+  for (const keeping of byId.values()) {
+    const { path, file, isInTheWay } = keeping;
+    if (isInTheWay ? await findContent(repository, file) : find(file.id)?.stats.size === file.size) continue;
+    if (mayMove && isInTheWay && file.size > large && (await tryToMove(repository, keeping)))
+      moved.push(path);
+    else copies.push(keeping);
+  }
+  requireRoom(
+    repository.commonDir,
+    copies.reduce((sum, { file }) => sum + file.size, moved.length > 0 ? comingBack : 0),
+  );
+
+  const limit = pLimit(writesAtOnce);
+  let failed = false;
+  const copy = async (keeping: Keeping) => {
+    const { path, file, isInTheWay } = keeping;
+    signal?.throwIfAborted();
+    if (file.size <= large)
+      return writeStored(repository, 'kept', file.id, unchangedBytes(repository, keeping), {
+        sync: isInTheWay,
+      });
+    await cloneIntoStore(repository, join(repository.root, path), file.id);
+    if (await findContent(repository, file)) return;
+    removeStored(repository, 'kept', [file.id]);
+    throw changedMeanwhile(path);
+  };
+  const outcomes = await Promise.allSettled(
+    copies.map((keeping) =>
+      limit(() => (failed ? undefined : copy(keeping))).catch((error) => {
+        // A log that is being written, and is not in the way, is no reason to refuse.
+        if (!keeping.isInTheWay && hasCode(error, 'stale', 'ENOENT')) return;
+        failed = true;
+        throw error;
+      }),
+    ),
+  );
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  return moved;
+}
+
+/** A file that was moved in, yet never removed from the working tree, could still be edited there. It is copied. */
+export async function separateFromWorktree(repository: Repository, files: Iterable<RawFile>): Promise<void> {
+  const [find, large] = [storedFiles(repository, 'kept'), largeFileBytes(repository)];
+  for (const { id, size } of files) {
+    const stored = size > large && find(id);
+    if (stored && stored.stats.nlink > 1) await cloneIntoStore(repository, stored.path, id);
   }
 }

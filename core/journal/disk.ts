@@ -1,4 +1,5 @@
-import { createReadStream, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { objectHash } from '../git/object-id';
@@ -24,8 +25,31 @@ export async function* inTurns<T>(items: Iterable<T>, signal?: AbortSignal): Asy
 /** A file's bytes, or the path that a link holds. */
 export async function* bytesOf(file: string, stats: Stats): AsyncGenerator<Buffer> {
   if (stats.isSymbolicLink()) yield readlinkSync(file, 'buffer');
-  else if (stats.size <= smallFileBytes) yield readFileSync(file);
-  else yield* createReadStream(file, { highWaterMark: smallFileBytes });
+  else if (stats.size <= smallFileBytes) yield readFileSync(file).subarray(0, stats.size);
+  else yield* readInPieces(file, stats.size);
+}
+
+/** Every piece is in the same buffer, so memory stays flat. Use each before asking for the next. */
+async function* readInPieces(file: string, size: number): AsyncGenerator<Buffer> {
+  const [handle, buffer] = [await open(file), Buffer.allocUnsafe(smallFileBytes)];
+  try {
+    for (let left = size; left > 0; ) {
+      const { bytesRead } = await handle.read(buffer, 0, Math.min(left, buffer.length));
+      if (bytesRead === 0) return;
+      left -= bytesRead;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Changes whenever a file is written, replaced or given another mode. It is empty where there is no file. */
+export function stampOf(stats: Stats | undefined): string {
+  // Adding or removing another name for a file changes its `ctime` too.
+  return stats
+    ? [stats.ino, stats.size, stats.mtimeMs, stats.mode, stats.nlink > 1 ? '' : stats.ctimeMs].join()
+    : '';
 }
 
 /** The id that the raw bytes would have as a blob. */
@@ -41,7 +65,44 @@ export class Disk {
   readonly #folders = new Map<string, Stats | undefined>();
   readonly #isEmpty = new Map<string, boolean>();
 
+  readonly #names = new Map<string, Map<string, string>>();
+  #ignoresCase: boolean | undefined;
+
   constructor(readonly root: string) {}
+
+  get ignoresCase(): boolean {
+    this.#ignoresCase ??= existsSync(join(this.root, '.GIT'));
+    return this.#ignoresCase;
+  }
+
+  /** The same for any two paths that lead to one file on this disk. */
+  identity(path: string): string {
+    return this.ignoresCase ? path.normalize().toLowerCase() : path;
+  }
+
+  /** The path of a file that exists, in the letter case that it has on the disk. */
+  spelling(path: string): string {
+    if (!this.ignoresCase) return path;
+    return path.split('/').reduce((folder, name) => {
+      if (!this.#names.has(folder)) {
+        const names = readdirSync(join(this.root, folder));
+        this.#names.set(folder, new Map(names.map((each) => [this.identity(each), each])));
+      }
+      const found = this.#names.get(folder)?.get(this.identity(name)) ?? name;
+      const spelled = found.normalize() === name.normalize() ? name : found;
+      return folder ? `${folder}/${spelled}` : spelled;
+    }, '');
+  }
+
+  /** The mode of each folder that holds one of these files. */
+  folderModes(paths: Iterable<string>): Map<string, number> {
+    const modes = new Map<string, number>();
+    for (const folder of new Set([...paths].flatMap(foldersOf))) {
+      const stats = this.stat(folder);
+      if (stats?.isDirectory()) modes.set(folder, stats.mode & 0o7777);
+    }
+    return modes;
+  }
 
   #lstat(path: string): Stats | undefined {
     return lstatSync(join(this.root, path), { throwIfNoEntry: false });
@@ -101,6 +162,11 @@ export class Disk {
       const path = `${folder}/${entry.name}`;
       return entry.isDirectory() ? this.#filesBelow(path) : path;
     });
+  }
+
+  /** As `withObstacles`, for a write that leaves a submodule's folder alone. */
+  filesInTheWayOf(paths: Iterable<string>): Promise<string[]> {
+    return this.withObstacles([...paths].filter((path) => !this.isRepository(path)));
   }
 
   /** The paths, and every file that has to go before a file can be written at one of them. */

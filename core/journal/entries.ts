@@ -1,11 +1,14 @@
 import { relative } from 'node:path';
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
+import { workPathSchema } from '../git/work-paths';
+import { objectIdSchema } from '../schemas/git';
 import { entryKinds } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { changeSchema, snapshotSchema } from './state';
-import { documents, storeIdSchema } from './store';
+import { atomically, query, queryColumn } from './database';
+import { type Change, changeSchema, type Snapshot, snapshotSchema } from './state';
+import { fromJson, storeIdSchema, toJson } from './store';
 
 export const commentCharacters = ['#', ';', '%', '!', '$', '^', '&', '|'] as const;
 
@@ -16,7 +19,7 @@ const pauseSchema = z.object({
 });
 export type Pause = z.infer<typeof pauseSchema>;
 
-const entrySchema = z.object({
+export const entrySchema = z.object({
   id: storeIdSchema,
   /** Its place in the journal. A clock can be set back. */
   sequence: z.int(),
@@ -44,25 +47,136 @@ const entrySchema = z.object({
   during: z.string().nullable(),
   refs: z.array(z.object({ name: z.string(), from: z.string().nullable(), to: z.string().nullable() })),
   fileCount: z.int(),
-  /** Commits and tags that a private ref keeps from `git gc`. `^1` is the commit that a stash was made on. */
-  pins: z.array(z.string().regex(/^[0-9a-f]{40,64}(?:\^1)?$/)),
+  /** Uncommitted files that it has taken off the working tree, and not yet given back. */
+  setAside: z.int().optional(),
+  /** Uncommitted work that it gave back with conflicts. */
+  conflictedWork: z.array(z.string()).optional(),
+  /** Someone else committed on top of it while it ran, in this branch or `HEAD`. */
+  overtakenIn: z.string().optional(),
+  /** The tips of the commits that it made. */
+  made: z.array(objectIdSchema).optional(),
+  /** What it did in submodules: an entry in the journal of each, in order. */
+  submodules: z.array(z.object({ path: workPathSchema, entry: storeIdSchema })).optional(),
+  /** Its working tree was removed before it ended. */
+  lostWorktree: z.boolean().optional(),
 });
 export type Entry = z.infer<typeof entrySchema>;
 
-export const entryFiles = documents('journal', '.json', entrySchema);
-export const snapshotFiles = documents('content', '.snapshot.json', snapshotSchema);
-export const changeFiles = documents('content', '.change.json', changeSchema);
+const entriesPerRead = 200;
 
-/** Newest first. */
-export function readEntries(repository: Repository): Entry[] {
-  return entryFiles.readAll(repository).sort((one, other) => other.sequence - one.sequence);
+function select(repository: Repository, condition: string, ...values: (string | number)[]): Entry[] {
+  return queryColumn(repository, `SELECT json FROM entries WHERE ${condition}`, ...values).flatMap(
+    (json) => fromJson(entrySchema, json) ?? [],
+  );
+}
+
+export function readEntry(repository: Repository, id: string | null): Entry | null {
+  return select(repository, 'id = ?', id ?? '')[0] ?? null;
 }
 
 /** Finds an entry by its own id, or by its plan's. */
-export function findEntry(entries: readonly Entry[], id: string): Entry {
-  const entry = entries.find((candidate) => candidate.id === id || candidate.plan === id);
+export function findEntry(repository: Repository, id: string): Entry {
+  const entry = readEntry(repository, id) ?? select(repository, 'plan = ? ORDER BY sequence DESC', id)[0];
   if (entry && entry.state !== 'forgotten') return entry;
   throw new Refusal('not_found', msg`The journal has no entry ${id}.`, msg`Look in the journal for its id.`);
+}
+
+/** Every entry, newest first. Only as many are read as are asked for. */
+export function* readEntries(repository: Repository): Generator<Entry> {
+  const sql = `SELECT sequence, json FROM entries WHERE sequence < ? ORDER BY sequence DESC LIMIT ${entriesPerRead}`;
+  for (let rows = query(repository, sql, Infinity); rows.length > 0; ) {
+    for (const { json } of rows) {
+      const entry = fromJson(entrySchema, json);
+      if (entry) yield entry;
+    }
+    rows = query(repository, sql, Number(rows.at(-1)?.sequence));
+  }
+}
+
+/** The entries of all working trees that have not ended, or whose push has not, newest first. */
+export function activeEntries(repository: Repository): Entry[] {
+  return select(repository, 'is_active = 1').sort((one, other) => other.sequence - one.sequence);
+}
+
+/** Some of the ended entries that were made before a time. */
+export function entriesBefore(repository: Repository, time: Date): Entry[] {
+  return select(repository, 'created_at < ? AND +is_active = 0 LIMIT ?', time.toISOString(), entriesPerRead);
+}
+
+/** The entries that have undone this one, whether or not they have been undone themselves. */
+export function undosOf(repository: Repository, id: string): Entry[] {
+  return select(repository, 'id IN (SELECT entry FROM undoes WHERE undone = ?)', id);
+}
+
+/** Tests whether an entry stands undone: an undo counts unless it has been undone itself. */
+export function undoneTest(repository: Repository): (entry: Entry) => boolean {
+  const known = new Map<string, boolean>();
+  return function isUndone({ id, sequence }): boolean {
+    const counts = (undo: Entry) =>
+      undo.sequence > sequence && (undo.state === 'done' || undo.state === 'forgotten') && !isUndone(undo);
+    if (!known.has(id)) known.set(id, undosOf(repository, id).some(counts));
+    return known.get(id) === true;
+  };
+}
+
+export function nextSequence(repository: Repository): number {
+  return Number(query(repository, 'SELECT max(sequence) AS last FROM entries')[0]?.last ?? 0) + 1;
+}
+
+export function writeEntry(repository: Repository, entry: Entry): void {
+  const { id, sequence, plan, createdAt } = entry;
+  const isActive = Number(isOpen(entry) || isPushing(entry));
+  atomically(repository, () => {
+    query(
+      repository,
+      'REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)',
+      id,
+      sequence,
+      plan,
+      createdAt,
+      isActive,
+      toJson(entry),
+    );
+    for (const undone of entry.undoes)
+      query(repository, 'INSERT OR IGNORE INTO undoes VALUES (?, ?)', undone, id);
+  });
+}
+
+export function deleteEntry(repository: Repository, id: string): void {
+  query(repository, 'DELETE FROM entries WHERE id = ?', id);
+  query(repository, 'DELETE FROM undoes WHERE entry = ?', id);
+  writeRecord(repository, id, {});
+}
+
+export function readSnapshot(repository: Repository, id: string): Snapshot | null {
+  return fromJson(
+    snapshotSchema,
+    query(repository, 'SELECT snapshot FROM records WHERE entry = ?', id)[0]?.snapshot,
+  );
+}
+
+export function readChange(repository: Repository, id: string): Change | null {
+  return fromJson(
+    changeSchema,
+    query(repository, 'SELECT change FROM records WHERE entry = ?', id)[0]?.change,
+  );
+}
+
+/** Replaces an entry's snapshot or change with what is given. */
+export function writeRecord(
+  repository: Repository,
+  id: string,
+  { snapshot, change }: { snapshot?: Snapshot; change?: Change },
+): void {
+  if (!snapshot && !change) query(repository, 'DELETE FROM records WHERE entry = ?', id);
+  else
+    query(
+      repository,
+      'REPLACE INTO records VALUES (?, ?, ?)',
+      id,
+      snapshot ? toJson(snapshot) : null,
+      change ? toJson(change) : null,
+    );
 }
 
 export function worktreeKey({ commonDir, gitDir }: Repository): string {
@@ -89,16 +203,6 @@ export function lacksPush({ push }: Entry): boolean {
 
 export function isPushing({ push }: Entry): boolean {
   return push === 'under-way';
-}
-
-/** The entries that stand undone: an undo counts unless it has been undone itself. */
-export function undoneEntries(newestFirst: readonly Entry[]): Set<string> {
-  const undone = new Set<string>();
-  for (const { id, state, undoes } of newestFirst) {
-    if (undone.has(id) || (state !== 'done' && state !== 'forgotten')) continue;
-    for (const earlier of undoes) undone.add(earlier);
-  }
-  return undone;
 }
 
 export function damagedSnapshot(entry: Entry): Refusal {

@@ -1,40 +1,57 @@
-import { ifUnlocked } from '../git/lock';
+import { ifUnlocked, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { stoppedOperation } from '../git/stopped-operation';
-import { holdsWork, settle } from '../plans/finish';
-import { type Entry, entryFiles, isHere, isPushing, isUnderWay, readEntries, snapshotFiles } from './entries';
-import { isStillStopped } from './stop';
+import { type Message, msg } from '../schemas/message';
+import { activeEntries, isHere, isPushing, isUnderWay } from './entries';
+import { migrate, needsMigration } from './migrate';
+import { reopen } from './transaction';
+import { finishEnded, hasEndedOutside } from './unfinished';
+import { endLeftovers, hasLostWorktree } from './with-journal';
 
-export interface LiveEntries {
-  /** Newest first. */
-  entries: Entry[];
-  /** Those whose process has died. */
-  interrupted: Set<string>;
+/** Brings a journal of version 1 up to date. That runs none of the repository's programs, so it needs no trust. */
+export async function openJournal(repository: Repository): Promise<void> {
+  if (repository.withoutGit || !needsMigration(repository)) return;
+  await withWriteLock({ ...repository, untrusted: [] }, (lock) => migrate({ ...lock, repository }));
 }
 
-async function canSettle(repository: Repository, entry: Entry): Promise<boolean> {
-  if (entry.state !== 'paused' || !isHere(repository, entry) || repository.untrusted.length > 0) return false;
-  if (await isStillStopped(repository, entry, await stoppedOperation(repository))) return false;
-  const snapshot = snapshotFiles.read(repository, entry.id);
-  return snapshot !== null && !holdsWork(snapshot);
-}
+/**
+ * Gets the journal ready to be read, and gives the entries whose process has died. It writes only to record what
+ * has ended without us: a plan finished in a terminal, a push that died, or a working tree that is gone.
+ */
+export async function refreshJournal(repository: Repository): Promise<Set<string>> {
+  await openJournal(repository);
+  const active = activeEntries(repository);
+  const isTrusted = repository.untrusted.length === 0;
+  const ended = await Promise.all(active.map((entry) => isTrusted && hasEndedOutside(repository, entry)));
+  if (
+    !active.some(
+      (entry, index) =>
+        ended[index] || isUnderWay(entry) || isPushing(entry) || hasLostWorktree(repository, entry),
+    )
+  )
+    return new Set();
 
-/** Reads the journal. It writes only to record a plan that was ended in a terminal, or a push that died. */
-export async function readLiveEntries(repository: Repository): Promise<LiveEntries> {
-  const entries = readEntries(repository);
-  const settling = await Promise.all(entries.map((entry) => canSettle(repository, entry)));
-  const ended = new Set(entries.filter((_, index) => settling[index]).map(({ id }) => id));
-  if (ended.size === 0 && !entries.some((entry) => isUnderWay(entry) || isPushing(entry)))
-    return { entries, interrupted: new Set() };
-
-  // A run holds the lock from start to end, so one that is under way while the lock is free has died.
-  const live = await ifUnlocked(repository, async (lock) => {
-    for (const entry of readEntries(repository)) {
-      if (ended.has(entry.id)) await settle(lock, entry);
-      if (isPushing(entry)) await entryFiles.write(repository, entry.id, { ...entry, push: 'unconfirmed' });
+  // A transaction holds the lock from start to end, so one that is under way while the lock is free has died.
+  const interrupted = await ifUnlocked(repository, async (lock) => {
+    await endLeftovers(lock, { alsoSmall: false });
+    for (const entry of isTrusted ? activeEntries(repository) : []) {
+      if (await hasEndedOutside(repository, entry)) await finishEnded(reopen(lock, entry));
     }
-    const current = readEntries(repository);
-    return { entries: current, interrupted: new Set(current.filter(isUnderWay).map(({ id }) => id)) };
+    return new Set(
+      activeEntries(repository)
+        .filter(isUnderWay)
+        .map(({ id }) => id),
+    );
   });
-  return live ?? { entries, interrupted: new Set() };
+  return interrupted ?? new Set();
+}
+
+/** Says that uncommitted work is off this working tree, and how to get it back, if that is so. */
+export async function describeSetAside(repository: Repository): Promise<Message | undefined> {
+  await openJournal(repository);
+  const entry = activeEntries(repository).find((each) => each.setAside && isHere(repository, each));
+  if (!entry) return undefined;
+  const { setAside = 0, summary, plan } = entry;
+  if ((await refreshJournal(repository)).has(entry.id))
+    return msg`Uncommitted work in ${setAside} file(s) is set aside by an operation that was interrupted (${summary}). "gitmanager recover" gets it back.`;
+  return msg`Uncommitted work in ${setAside} file(s) is set aside by plan ${plan ?? entry.id} (${summary}). It comes back when that ends or is aborted.`;
 }

@@ -3,7 +3,7 @@ import { diffTrees, type TreeEntry, treeEntries } from '../git/diff-tree';
 import { asStages, resolvedEntry, type Stages } from '../git/index-state';
 import { Merger } from '../git/merging/merger';
 import type { Repository } from '../git/repository';
-import { headLabel } from '../plans/rehearsal';
+import { refLabel } from '../schemas/git';
 import type { Checkpoint } from './checkpoint';
 import { Disk } from './disk';
 import type { Head } from './state';
@@ -46,7 +46,7 @@ export async function mergeWork(
     buildTrees(repository, to.commit, [{}], signal),
     Merger.create(repository, to.commit, [...changed, ...paths], signal),
   ]);
-  const names = { base: 'before', ours: headLabel({ head: to }), theirs: 'uncommitted work' };
+  const names = { base: 'before', ours: to.ref ? refLabel(to.ref) : 'HEAD', theirs: 'uncommitted work' };
   const newIndex = await merger.namedTrees([base, target, index], names);
   const newWork = work === index ? newIndex : await merger.namedTrees([base, target, work], names);
 

@@ -1,21 +1,30 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isSubmodule, type TreeEntry } from '../git/diff-tree';
+import { entryId, isSubmodule, type TreeEntry } from '../git/diff-tree';
 import type { IndexFlag } from '../git/index-state';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { writeGit } from '../git/run';
+import { distinctIds } from '../git/rev-list';
+import { type GitOptions, writeGit } from '../git/run';
 import { borrowedTree, indexInfo, withScratchFolder } from '../git/scratch';
 import { updateRefs } from '../git/update-ref';
 import { collidesWith, requireWorkPath } from '../git/work-paths';
 import type { Checkpoint } from './checkpoint';
 import { Disk } from './disk';
-import type { Scope } from './snapshot';
+import type { Objects } from './packs';
+import { blobsIn } from './snapshot';
 import { restoreStashes, stashesToRewrite } from './stashes';
 import { absent, type FileState, type State, type UnfinishedMerge } from './state';
-import { checkOutFiles, locateContent, makeEmptyFolders, writeRawFiles } from './write-files';
+import type { Scope, Transaction } from './transaction';
+import { prepareWriting } from './write-files';
 
 const reason = 'gitmanager: restore';
+const withoutHooks = { withoutHooks: true };
+
+/** Restoring stands for no command of the user's, so it runs no hook. */
+function quietGit(lock: WriteLock, args: readonly string[], options: GitOptions = {}) {
+  return writeGit(lock, args, { ...options, ...withoutHooks });
+}
 
 /** The working file that goes with a tree's entry. A submodule's folder is never written or removed. */
 export function checkoutOf(entry: TreeEntry | null | undefined): FileState {
@@ -36,42 +45,74 @@ export async function withObstaclesRemoved(repository: Repository, target: State
 }
 
 /** What restoring the target may change. */
-export function scopeOfRestoring(target: State, now: Checkpoint): Scope {
+export function scopeOfRestoring(target: State, now: Checkpoint) {
+  const { off = [], on = [] } = target.stashes ? stashesToRewrite(now.stashes, target.stashes) : {};
   return {
-    refs: [...target.refs.keys()],
+    refs: new Map([...target.refs, ...target.symbolic.keys().map((name) => [name, undefined] as const)]),
+    head: target.head,
+    config: [...target.config.keys()],
     files: [...target.files.keys()],
-    staged: [...now.staged.keys()].filter(collidesWith([...target.index.keys()])),
-    stashes: target.stashes && stashesToRewrite(now.stashes, target.stashes).off,
+    staged: [
+      ...new Set([
+        ...[...now.staged.keys()].filter(collidesWith([...target.index.keys()])),
+        ...target.index.keys(),
+        ...target.flags.keys(),
+      ]),
+    ],
+    stashes: [...off, ...on].map(({ id }) => id),
+  } satisfies Scope;
+}
+
+/** The objects that Git must have for the target to be restored. */
+export function objectsOf({ head, refs, stashes = [], merge, index, files }: State): Objects {
+  const checkouts = [...files.values()].flatMap((file) =>
+    file.kind === 'checkout' ? entryId(file.entry) : [],
+  );
+  return {
+    commits: distinctIds([
+      head?.commit,
+      ...refs.values(),
+      ...stashes.map(({ id }) => id),
+      ...(merge?.heads ?? []),
+    ]),
+    blobs: distinctIds([...[...index.values()].flatMap(blobsIn), ...checkouts]),
   };
 }
 
-async function restoreRefs(lock: WriteLock, { refs, head }: State, now: Checkpoint): Promise<void> {
+async function restoreRefs(lock: WriteLock, { refs, symbolic, head }: State, now: Checkpoint): Promise<void> {
   const updates = [...refs]
     .map(([name, to]) => ({ name, to, from: now.refs.get(name) ?? null }))
     .filter(({ from, to }) => from !== to);
   // One transaction cannot delete `a` and create `a/b`.
   const blocks = collidesWith(updates.filter(({ from }) => from === null).map(({ name }) => name));
   const inTheWay = updates.filter(({ name, to }) => to === null && blocks(name));
-  await updateRefs(lock, inTheWay, reason, { withoutHooks: true });
+  await updateRefs(lock, inTheWay, reason, withoutHooks);
   await updateRefs(
     lock,
     updates.filter((update) => !inTheWay.includes(update)),
     reason,
-    { withoutHooks: true },
+    withoutHooks,
   );
+  for (const [name, to] of symbolic) {
+    if (to) await quietGit(lock, ['symbolic-ref', name, to]);
+    else await updateRefs(lock, [{ name, to }], reason, withoutHooks);
+  }
   if (head?.ref && head.ref !== now.head.ref)
-    await writeGit(lock, ['symbolic-ref', '-m', reason, 'HEAD', head.ref], { withoutHooks: true });
+    await quietGit(lock, ['symbolic-ref', '-m', reason, 'HEAD', head.ref]);
   if (head && !head.ref && head.commit)
-    await updateRefs(lock, [{ name: 'HEAD', to: head.commit }], reason, { withoutHooks: true });
+    await updateRefs(lock, [{ name: 'HEAD', to: head.commit }], reason, withoutHooks);
 }
 
 /** Git takes a remote that it does not know for an address, so the store cannot supply one. */
-async function restoreTracking(lock: WriteLock, { tracking }: State, { config }: Checkpoint): Promise<void> {
-  const isRemote = (name: string) => name === '.' || config.some(({ key }) => key === `remote.${name}.url`);
-  for (const [key, value] of tracking) {
-    if (value !== null && key.endsWith('remote') && !isRemote(value)) continue;
-    const change = value === null ? ['--unset-all', '--', key] : ['--replace-all', '--', key, value];
-    await writeGit(lock, ['config', '--local', ...change], { expect: [5] });
+async function restoreConfig(lock: WriteLock, target: State, { config }: Checkpoint): Promise<void> {
+  const isRemote = (name: string) =>
+    name === '.' ||
+    (target.config.get(`remote.${name}.url`)?.length ??
+      config.some(({ key }) => key === `remote.${name}.url`));
+  for (const [key, values] of target.config) {
+    if (/^branch\..*remote$/.test(key) && !values.every(isRemote)) continue;
+    await quietGit(lock, ['config', '--local', '--unset-all', '--', key], { expect: [5] });
+    for (const value of values) await quietGit(lock, ['config', '--local', '--add', '--', key, value]);
   }
 }
 
@@ -90,11 +131,7 @@ function markIntentToAdd(lock: WriteLock, paths: readonly string[]): Promise<unk
       writeFileSync(join(scratch, path), '');
     }
     const { env } = borrowedTree(lock.repository, scratch);
-    return writeGit(lock, ['add', '--intent-to-add', '--force', '--sparse'], {
-      env,
-      stdinPaths: paths,
-      withoutHooks: true,
-    });
+    return quietGit(lock, ['add', '--intent-to-add', '--force', '--sparse'], { env, stdinPaths: paths });
   });
 }
 
@@ -114,18 +151,12 @@ async function restoreIndex(lock: WriteLock, target: State, now: Checkpoint): Pr
   const mark = async (option: string, paths: string[]) => {
     const input = paths.map((path) => `${path}\0`).join('');
     // A path that has left the index since cannot be marked, and has no need to be.
-    if (input)
-      await writeGit(lock, ['update-index', option, '-z', '--stdin'], {
-        input,
-        expect: [128],
-        withoutHooks: true,
-      });
+    if (input) await quietGit(lock, ['update-index', option, '-z', '--stdin'], { input, expect: [128] });
   };
 
   if (index.size > 0) {
-    await writeGit(lock, ['update-index', '-z', '--index-info'], {
+    await quietGit(lock, ['update-index', '-z', '--index-info'], {
       input: indexInfo(lock.repository, index),
-      withoutHooks: true,
     });
   }
   const stillFlagged = [...flags.keys()].filter((path) => now.flags.has(path) && !index.has(path));
@@ -133,9 +164,8 @@ async function restoreIndex(lock: WriteLock, target: State, now: Checkpoint): Pr
   await mark('--no-skip-worktree', stillFlagged);
   // Before the marks, since Git does not refresh a marked file, and then takes it for edited.
   if (index.size > 0 || target.files.size > 0) {
-    await writeGit(lock, ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], {
+    await quietGit(lock, ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], {
       expect: [1],
-      withoutHooks: true,
     });
   }
   await mark('--assume-unchanged', having('assume-unchanged', 'both'));
@@ -143,16 +173,13 @@ async function restoreIndex(lock: WriteLock, target: State, now: Checkpoint): Pr
   if (having('intent-to-add').length > 0) await markIntentToAdd(lock, having('intent-to-add'));
 }
 
-/** Makes the repository match `target`. The caller has taken a snapshot of what that overwrites. */
-export async function restore(lock: WriteLock, target: State, now: Checkpoint): Promise<void> {
-  const { repository } = lock;
-  const stored = await locateContent(repository, target.files);
-  await restoreRefs(lock, target, now);
-  await writeRawFiles(repository, repository.root, target.files, stored);
-  await checkOutFiles(lock, target.files);
-  makeEmptyFolders(repository.root, target.files);
-  await restoreIndex(lock, target, now);
-  if (target.stashes) await restoreStashes(lock, now.stashes, target.stashes);
-  await restoreTracking(lock, target, now);
-  if (target.merge !== undefined) restoreMerge(repository, target.merge);
+/** Makes the repository match `target`, which lies within the transaction's scope. */
+export async function restore(transaction: Transaction, target: State, now: Checkpoint): Promise<void> {
+  const writeFiles = await prepareWriting(transaction, target);
+  await restoreRefs(transaction, target, now);
+  await writeFiles();
+  await restoreIndex(transaction, target, now);
+  if (target.stashes) await restoreStashes(transaction, now.stashes, target.stashes);
+  await restoreConfig(transaction, target, now);
+  if (target.merge !== undefined) restoreMerge(transaction.repository, target.merge);
 }

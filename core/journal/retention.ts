@@ -1,123 +1,96 @@
-import { type WriteLock, withWriteLock } from '../git/lock';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Repository } from '../git/repository';
-import { planFiles } from '../plans/stored-plan';
 import type { JournalSpace } from '../schemas/journal';
-import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
 import { readSettings } from '../settings/settings';
-import {
-  changeFiles,
-  type Entry,
-  entryFiles,
-  findEntry,
-  isOpen,
-  readEntries,
-  snapshotFiles,
-} from './entries';
-import { unpinAllBut } from './pins';
-import { listStored, removeStored, type StoreFolder, storedFiles } from './store';
+import { cachePrefix } from './bystanders';
+import { megabyte } from './content';
+import { databaseName, query, queryColumn, readNote, writeNote } from './database';
+import { deleteEntry, type Entry, entriesBefore, readEntry, undoneTest, undosOf } from './entries';
+import { holdOnly, keptBytes, removeStrays } from './holds';
+import { listStored, removeStored, storedFiles } from './store';
 
 export const dayMs = 86_400_000;
+const mostUndosLookedAt = 20;
 
-function sizesIn(repository: Repository, folder: StoreFolder): Map<string, number> {
-  const find = storedFiles(repository, folder);
-  return new Map(listStored(repository, folder).map((name) => [name, find(name)?.stats.size ?? 0]));
-}
-
-function total(sizes: Iterable<number>): number {
-  return [...sizes].reduce((sum, size) => sum + size, 0);
-}
-
-export function journalSpace(repository: Repository): JournalSpace {
+export function measureJournal(repository: Repository): JournalSpace {
   const settings = readSettings(repository);
-  const folders = ['content', 'journal', 'plans'] as const;
+  const index = statSync(join(repository.storeDir, databaseName), { throwIfNoEntry: false })?.size ?? 0;
   return {
-    usedBytes: total(folders.map((folder) => total(sizesIn(repository, folder).values()))),
-    limitBytes: settings['journal.maxSizeMb'] * 2 ** 20,
+    usedBytes: keptBytes(repository) + index,
+    limitBytes: settings['journal.maxSizeMb'] * megabyte,
     maxAgeDays: settings['journal.maxAgeDays'],
   };
 }
 
-/** The files in `content/` that an entry needs. */
-function contentOf(repository: Repository, { id }: Entry, names: readonly string[]): string[] {
-  const files = [snapshotFiles.read(repository, id)?.files, changeFiles.read(repository, id)?.kept];
-  const blobs = files.flatMap((kept) =>
-    [...(kept?.values() ?? [])].flatMap((file) => ('id' in file ? file.id : [])),
+/** Deletes an entry, its plan unless that has been run again since, and the content that only it keeps. */
+export function removeEntry(repository: Repository, { id, plan }: Entry): void {
+  const [latest] = queryColumn(
+    repository,
+    'SELECT id FROM entries WHERE plan = ? ORDER BY sequence DESC',
+    plan ?? '',
   );
-  return [...blobs, ...names.filter((name) => name.startsWith(`${id}.`))];
+  if (latest === id) removeStored(repository, 'plans', [`${plan}.json`]);
+  holdOnly(repository, id, [], () => deleteEntry(repository, id));
 }
 
-/** Removes the entries that `expires` picks, newest first, and all that only they needed. */
-async function sweep(lock: WriteLock, expires: (entry: Entry, bytesSoFar: number) => boolean): Promise<void> {
-  const { repository } = lock;
-  const entries = readEntries(repository);
-  const sizes = sizesIn(repository, 'content');
-  const documents = [...sizes.keys()].filter((name) => name.includes('.'));
-  const needed = new Set<string>();
-  const kept: Entry[] = [];
-  let bytes = 0;
-  for (const entry of entries) {
-    const content = new Set(contentOf(repository, entry, documents)).difference(needed);
-    bytes += total(content.values().map((name) => sizes.get(name) ?? 0));
-    if (expires(entry, bytes) && !isOpen(entry)) {
-      entryFiles.remove(repository, entry.id);
-      if (entry.plan) planFiles.remove(repository, entry.plan);
-    } else if (entry.state !== 'forgotten') {
-      kept.push(entry);
-      for (const name of content) needed.add(name);
-    }
-  }
-  // An entry that this release cannot read may need any of it.
-  if (entryFiles.ids(repository).length > entryFiles.readAll(repository).length) return;
-  removeStored(repository, 'content', new Set(sizes.keys()).difference(needed));
-  await unpinAllBut(
-    lock,
-    kept.flatMap(({ pins }) => pins),
+/** The copies that only make the next snapshot quicker. */
+export function dropCaches(repository: Repository): void {
+  for (const name of queryColumn(repository, 'SELECT name FROM notes WHERE name GLOB ?', `${cachePrefix}*`))
+    holdOnly(repository, name, [], () => void query(repository, 'DELETE FROM notes WHERE name = ?', name));
+}
+
+/** Whatever takes a look at every file is done once a day, not at each write. */
+function tidyDaily(repository: Repository, cutoff: number, current: Entry): void {
+  if (Math.abs(Date.now() - Number(readNote(repository, 'tidied') ?? 0)) < dayMs) return;
+  writeNote(repository, 'tidied', Date.now());
+  const find = storedFiles(repository, 'plans');
+  const hasEntry = (name: string) =>
+    query(repository, 'SELECT 1 FROM entries WHERE plan = ?', name.split('.')[0] ?? '').length > 0;
+  removeStored(
+    repository,
+    'plans',
+    listStored(repository, 'plans').filter(
+      (name) => (find(name)?.stats.mtimeMs ?? 0) < cutoff && !hasEntry(name),
+    ),
   );
+  // A step lies inside another transaction, whose files may not all be held yet.
+  if (current.kind === 'step') return;
+  const abandoned =
+    'SELECT DISTINCT owner FROM holds WHERE owner NOT IN (SELECT id FROM entries UNION SELECT name FROM notes)';
+  for (const owner of queryColumn(repository, abandoned)) holdOnly(repository, owner, []);
+  removeStrays(repository);
 }
 
-export function removeUnneeded(lock: WriteLock): Promise<void> {
-  return sweep(lock, () => false);
+/**
+ * The entries whose content is not the only copy, because a plain undo has put it back in the working tree. Going
+ * back over several entries puts back only the oldest of each file.
+ */
+function undoneLately(repository: Repository): Entry[] {
+  const isUndone = undoneTest(repository);
+  const sql = 'SELECT undone FROM undoes JOIN entries ON id = entry ORDER BY sequence DESC LIMIT ?';
+  return queryColumn(repository, sql, mostUndosLookedAt)
+    .flatMap((id) => readEntry(repository, id) ?? [])
+    .filter(
+      (entry) =>
+        entry.undoes.length === 0 &&
+        undosOf(repository, entry.id).some(
+          (undo) => undo.kind === 'undo' && undo.state === 'done' && !isUndone(undo),
+        ),
+    )
+    .reverse();
 }
 
-/** Holds the journal to its age and size limits. The newest entry always stays, so the last step can be undone. */
-export async function applyLimits(lock: WriteLock, newestFirst: readonly Entry[]): Promise<void> {
-  const { repository } = lock;
-  const { usedBytes, limitBytes, maxAgeDays } = journalSpace(repository);
+/** Holds the journal to its limits. The size limit never takes the only copy of anything, so it can be passed. */
+export function applyLimits(repository: Repository, newest: Entry): void {
+  const { limitBytes, maxAgeDays } = measureJournal(repository);
   const cutoff = Date.now() - maxAgeDays * dayMs;
-  const isOld = ({ createdAt }: { createdAt: string }) => Date.parse(createdAt) < cutoff;
-  const findPlan = storedFiles(repository, 'plans');
-  for (const id of planFiles.ids(repository)) {
-    const isStillNeeded = newestFirst.some((entry) => entry.plan === id);
-    if (!isStillNeeded && (findPlan(`${id}.json`)?.stats.mtimeMs ?? 0) < cutoff)
-      planFiles.remove(repository, id);
+  for (const entry of entriesBefore(repository, new Date(Math.max(cutoff, 0))))
+    if (entry.id !== newest.id) removeEntry(repository, entry);
+  tidyDaily(repository, cutoff, newest);
+  if (keptBytes(repository) <= limitBytes) return;
+  for (const entry of undoneLately(repository)) {
+    if (keptBytes(repository) > limitBytes && !newest.undoes.includes(entry.id))
+      removeEntry(repository, entry);
   }
-  if (usedBytes <= limitBytes && !newestFirst.some((entry) => isOld(entry) && !isOpen(entry))) return;
-  await sweep(
-    lock,
-    (entry, bytes) => entry.id !== newestFirst[0]?.id && (isOld(entry) || bytes > limitBytes),
-  );
-}
-
-/** Deletes an entry's snapshot for good. */
-export function forgetEntry(repository: Repository, id: string): Promise<void> {
-  return withWriteLock(repository, async (lock) => {
-    const entry = findEntry(readEntries(repository), id);
-    if (isOpen(entry) && snapshotFiles.read(repository, entry.id)) {
-      throw new Refusal(
-        'invalid_state',
-        msg`That operation has not ended, and its snapshot may hold your uncommitted work.`,
-        msg`Finish it or go back first.`,
-      );
-    }
-    // What an undo undid stays undone, so its mark stays.
-    await entryFiles.write(repository, entry.id, {
-      ...entry,
-      state: 'forgotten',
-      summary: '',
-      refs: [],
-      pins: [],
-    });
-    await sweep(lock, (candidate) => candidate.id === entry.id && entry.undoes.length === 0);
-  });
 }

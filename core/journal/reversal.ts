@@ -2,13 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
 import { asStages } from '../git/index-state';
 import { distinctIds, listCommitIds } from '../git/rev-list';
-import type { Stage } from '../plans/rehearsal';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { changedPaths } from './checkpoint';
-import { readFiles } from './content';
+import { changedPaths, type Stage } from './checkpoint';
 import { requireNotInUse } from './preconditions';
+import { readFiles } from './read-files';
 import { checkoutOf, withObstaclesRemoved } from './restore';
 import { withoutStashChange } from './stashes';
 import { type Change, emptyState, type Files, isSameFile, type State } from './state';
@@ -28,7 +27,9 @@ function overlay(base: State, { head, merge, ...maps }: State): void {
   if (head) base.head = head;
   if (merge !== undefined) base.merge = merge;
   for (const [name, id] of maps.refs) base.refs.set(name, id);
-  for (const [key, value] of maps.tracking) base.tracking.set(key, value);
+  for (const [name, target] of maps.symbolic) base.symbolic.set(name, target);
+  for (const [key, values] of maps.config) base.config.set(key, values);
+  for (const [folder, mode] of maps.folders) base.folders.set(folder, mode);
   for (const [path, stages] of maps.index) base.index.set(path, stages);
   for (const [path, flag] of maps.flags) base.flags.set(path, flag);
   for (const [path, file] of maps.files) base.files.set(path, file);
@@ -123,9 +124,12 @@ export async function planReversal(stage: Stage, newestFirst: readonly Change[])
   for (const path of notKept) wanted.files.delete(path);
   const target = await withObstaclesRemoved(repository, wanted);
   const expected = emptyState();
-  for (const { after } of newestFirst.toReversed()) overlay(expected, after);
+  for (const { before, after } of newestFirst.toReversed()) {
+    for (const path of before.files.keys()) expected.files.delete(path);
+    overlay(expected, after);
+  }
 
-  const current = await readFiles(repository, now, target.files.keys(), { signal });
+  const current = await readFiles(repository, now, target.files.keys(), signal);
   const overwrites = await findOverwrites(stage, target, expected, current);
   for (const [path, file] of current) {
     if (isSameFile(file, target.files.get(path))) target.files.delete(path);
@@ -138,7 +142,9 @@ export async function planReversal(stage: Stage, newestFirst: readonly Change[])
     target.head?.commit,
   ]);
   const leftBehind = distinctIds([
-    ...[...target.refs.keys()].map((ref) => now.refs.get(ref)),
+    ...[...target.refs.keys()]
+      .filter((ref) => !ref.startsWith('refs/remotes/'))
+      .map((ref) => now.refs.get(ref)),
     target.head && !now.head.ref ? now.head.commit : null,
   ]);
   const tips = leftBehind.filter((id) => !known.includes(id));

@@ -1,31 +1,34 @@
 import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
 import { asStages } from '../git/index-state';
-import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { distinctIds } from '../git/rev-list';
 import { withScratchFolder } from '../git/scratch';
 import { collidesWith } from '../git/work-paths';
+import { msg } from '../schemas/message';
+import { changedFolders } from './changes';
 import type { Checkpoint } from './checkpoint';
 import { mergeWork } from './merge-work';
+import { type Objects, unpackMissing } from './packs';
+import { putBack } from './put-back';
 import { checkoutOf, restore } from './restore';
-import { absent, emptyState, type Head, type Snapshot, type State } from './state';
-import { locateContent, writeRawFiles } from './write-files';
+import { blobsIn } from './snapshot';
+import { absent, emptyState, type FileState, type Head, type Snapshot, type State } from './state';
+import { save, type Transaction } from './transaction';
+import { writeCopies } from './write-files';
 
 /** Takes uncommitted work off the working tree. The snapshot has it, byte for byte, which a stash would not. */
-export async function setWorkAside(
-  lock: WriteLock,
-  { setAside, files }: Snapshot,
-  now: Checkpoint,
-): Promise<void> {
-  if (!setAside) return;
+export async function setWorkAside(transaction: Transaction, now: Checkpoint): Promise<void> {
+  const { setAside, files } = transaction.snapshot;
+  if (!setAside || !transaction.entry.setAside) return;
   const target = emptyState();
-  const committed = await treeEntries(lock.repository, now.head.commit, setAside.work);
+  const committed = await treeEntries(transaction.repository, now.head.commit, setAside.work);
   for (const path of setAside.untracked) target.files.set(path, absent);
   for (const path of setAside.work) {
     target.index.set(path, asStages(committed.get(path)));
     if (files.has(path)) target.files.set(path, checkoutOf(committed.get(path)));
     if (now.flags.has(path)) target.flags.set(path, null);
   }
-  await restore(lock, target, now);
+  await restore(transaction, target, now);
 }
 
 async function mergeFromSnapshot(
@@ -38,10 +41,26 @@ async function mergeFromSnapshot(
   const unstaged = new Set(snapshot.unstaged).intersection(new Set(paths));
   const files = new Map([...snapshot.files].filter(([path]) => unstaged.has(path)));
   return withScratchFolder(async (root) => {
-    await writeRawFiles(repository, root, files, await locateContent(repository, files));
+    await writeCopies(repository, root, files);
     const overlap = { from: snapshot.head.commit, to, changed, paths, staged: snapshot.staged };
     return mergeWork(repository, { ...overlap, unstaged: { root, paths: [...files.keys()] } });
   });
+}
+
+function withModeOf(earlier: FileState | undefined, file: FileState): FileState {
+  return earlier?.kind === 'file' && file.kind === 'checkout' ? { ...file, mode: earlier.mode } : file;
+}
+
+/** What Git must have for a snapshot to be put back. */
+export function objectsOfSnapshot({ head, refs, staged, stashes, claims }: Snapshot): Objects {
+  return {
+    commits: distinctIds([
+      head.commit,
+      ...refs.values(),
+      ...stashes.map(({ id }) => id).filter((id) => claims.stashes.includes(id)),
+    ]),
+    blobs: claims.staged.flatMap((path) => blobsIn(staged.get(path)?.stages ?? [])),
+  };
 }
 
 /** What gives the set-aside work back on top of the commit that HEAD is at now. */
@@ -66,8 +85,9 @@ export async function workToGiveBack(
     if (snapshot.flags.has(path)) target.flags.set(path, snapshot.flags.get(path) ?? null);
   }
 
+  const withFolders = () => ({ ...target, folders: changedFolders(repository, snapshot, target.files) });
   const overlapping = work.filter(overlaps);
-  if (overlapping.length === 0) return { target, conflicts: [] };
+  if (overlapping.length === 0) return { target: withFolders(), conflicts: [] };
   const { results, conflicts } = await mergeFromSnapshot(
     repository,
     snapshot,
@@ -79,9 +99,24 @@ export async function workToGiveBack(
     const flag = snapshot.flags.get(path);
     target.index.set(path, stages);
     if (!isSubmodule(file))
-      target.files.set(path, (untouched && snapshot.files.get(path)) || checkoutOf(file));
+      target.files.set(
+        path,
+        (untouched && snapshot.files.get(path)) || withModeOf(snapshot.files.get(path), checkoutOf(file)),
+      );
     if (flag && flag !== 'intent-to-add' && stages.length === 1 && !conflicts.includes(path))
       target.flags.set(path, flag);
   }
-  return { target, conflicts };
+  return { target: withFolders(), conflicts };
+}
+
+/** Gives the work that was set aside back, on top of the commit that HEAD is at now. */
+export async function giveWorkBack(transaction: Transaction): Promise<void> {
+  const { repository, snapshot, entry } = transaction;
+  if (!entry.setAside) return;
+  save(transaction, { state: 'giving-back' });
+  await unpackMissing(repository, [entry.id], objectsOfSnapshot(snapshot));
+  await putBack(transaction, msg`Kept while giving work back after: ${entry.summary}`, async (now) => ({
+    ...(await workToGiveBack(repository, snapshot, now)),
+    mayBeOwn: () => false,
+  }));
 }

@@ -1,25 +1,41 @@
-import { readFile } from 'node:fs/promises';
-import { objectSizes, readObjects } from '../git/cat-file';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { objectSizes } from '../git/cat-file';
 import { entryId } from '../git/diff-tree';
-import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { streamGit } from '../git/run';
 import type { SnapshotFile } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { readCheckpoint } from './checkpoint';
 import { findContent } from './content';
-import { changeFiles, damagedSnapshot, findEntry, readEntries, snapshotFiles } from './entries';
+import { damagedSnapshot, findEntry, readChange, readSnapshot } from './entries';
+import { refreshJournal } from './liveness';
+import { unpackMissing } from './packs';
 import { restore, scopeOfRestoring, withObstaclesRemoved } from './restore';
-import { closeLeftovers, journalled } from './run';
-import { emptyState, type Files } from './state';
+import { emptyState, type FileState, type Files } from './state';
+import { transact } from './transact';
+import { withJournal } from './with-journal';
 import { lostContent } from './write-files';
 
 function keptFiles(repository: Repository, id: string): Files {
-  const entry = findEntry(readEntries(repository), id);
-  const files =
-    changeFiles.read(repository, entry.id)?.kept ?? snapshotFiles.read(repository, entry.id)?.files;
+  const entry = findEntry(repository, id);
+  const files = readChange(repository, entry.id)?.kept ?? readSnapshot(repository, entry.id)?.files;
   if (files) return files;
   throw damagedSnapshot(entry);
+}
+
+/** Makes sure that Git has the blob of a file which the journal has no copy of. */
+async function requireBlob(
+  repository: Repository,
+  entry: string,
+  path: string,
+  file: Extract<FileState, { id: string } | { entry: string }>,
+) {
+  const blob = 'entry' in file ? entryId(file.entry) : file.id;
+  if (await unpackMissing(repository, [findEntry(repository, entry).id], { commits: [], blobs: [blob] }))
+    return blob;
+  throw lostContent(path);
 }
 
 function keptFile(repository: Repository, id: string, path: string) {
@@ -28,7 +44,7 @@ function keptFile(repository: Repository, id: string, path: string) {
     throw new Refusal(
       'too_large',
       msg`${path} was too large to keep.`,
-      msg`Raise journal.maxFileMb to keep such files from now on.`,
+      msg`An earlier release left it out. Files of any size are kept now.`,
     );
   }
   if (file && file.kind !== 'absent') return file;
@@ -41,6 +57,7 @@ function keptFile(repository: Repository, id: string, path: string) {
 
 /** The working files that an entry's snapshot holds, as they were before it ran. */
 export async function listSnapshotFiles(repository: Repository, id: string): Promise<SnapshotFile[]> {
+  await refreshJournal(repository);
   const files = [...keptFiles(repository, id)];
   const sizes = await objectSizes(
     repository,
@@ -55,23 +72,51 @@ export async function listSnapshotFiles(repository: Repository, id: string): Pro
     .sort((one, other) => (one.path < other.path ? -1 : 1));
 }
 
-export async function readSnapshotFile(repository: Repository, id: string, path: string): Promise<Buffer> {
+/** The bytes of one of those files, a piece at a time. */
+export async function streamSnapshotFile(
+  repository: Repository,
+  id: string,
+  path: string,
+): Promise<AsyncIterable<Buffer>> {
+  await refreshJournal(repository);
+  return openKeptFile(repository, id, path);
+}
+
+async function openKeptFile(
+  repository: Repository,
+  id: string,
+  path: string,
+): Promise<AsyncIterable<Buffer>> {
   const file = keptFile(repository, id, path);
-  const blob = 'entry' in file ? entryId(file.entry) : file.id;
-  const stored = await findContent(repository, blob);
-  const bytes = stored ? await readFile(stored.path) : (await readObjects(repository, [blob])).get(blob);
-  if (bytes) return bytes;
-  throw lostContent(path);
+  const stored = 'id' in file && (await findContent(repository, file));
+  if (stored) return createReadStream(stored, file.size > 0 ? { end: file.size - 1 } : {});
+  const blob = await requireBlob(repository, id, path, file);
+  return streamGit(repository, [
+    'cat-file',
+    ...('entry' in file ? ['--filters', `--path=${path}`] : ['blob']),
+    blob,
+  ]);
+}
+
+/** The same all at once, for a file that is known to be small, in a journal that has been opened. */
+export async function readSnapshotFile(repository: Repository, id: string, path: string): Promise<Buffer> {
+  return buffer(await openKeptFile(repository, id, path));
 }
 
 /** Puts one file of a snapshot back in the working tree. What it replaces is journalled. */
 export function restoreSnapshotFile(repository: Repository, id: string, path: string): Promise<void> {
-  return withWriteLock(repository, async (lock) => {
-    await closeLeftovers(lock);
-    const files: Files = new Map([[path, keptFile(repository, id, path)]]);
-    const target = await withObstaclesRemoved(repository, { ...emptyState(), files });
+  return withJournal(repository, async (lock) => {
+    const file = keptFile(repository, id, path);
+    if (!('id' in file && (await findContent(repository, file))))
+      await requireBlob(repository, id, path, file);
+    const target = await withObstaclesRemoved(repository, {
+      ...emptyState(),
+      files: new Map([[path, file]]),
+    });
     const now = await readCheckpoint(repository);
-    const facts = { kind: 'restore', summary: msg`Take ${path} out of a snapshot` } as const;
-    await journalled(lock, facts, now, scopeOfRestoring(target, now), () => restore(lock, target, now));
+    const summary = msg`Take ${path} out of a snapshot`;
+    await transact(lock, { kind: 'restore', summary, now, ...scopeOfRestoring(target, now) }, (transaction) =>
+      restore(transaction, target, now),
+    );
   });
 }

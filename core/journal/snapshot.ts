@@ -1,139 +1,197 @@
-import { isDeepStrictEqual } from 'node:util';
-import { diffTrees, entryId, isSubmodule } from '../git/diff-tree';
-import { asStages, isConflicted, resolvedEntry, type Stages } from '../git/index-state';
+import { entryId, isSubmodule, treeEntries } from '../git/diff-tree';
+import { hooksRunBy } from '../git/hooks';
+import type { Stages } from '../git/index-state';
 import type { Repository } from '../git/repository';
+import { distinctIds } from '../git/rev-list';
+import { type Bystanders, cacheBystanders, readBystanders } from './bystanders';
 import type { Checkpoint } from './checkpoint';
-import { keepFiles, keepObjects, readFiles } from './content';
-import { absent, type Change, emptyState, isSameFile, type Snapshot, type Stash } from './state';
+import { keepFiles } from './content';
+import { Disk } from './disk';
+import { hold } from './holds';
+import { keepLeavingCommits, keepObjects } from './packs';
+import { readFiles } from './read-files';
+import { type Claims, type Files, rawFiles, restorableKey, type Snapshot } from './state';
+import { storedFiles } from './store';
+import { type Intent, type Scope, stampFiles, type Watch } from './transaction';
 
-/** What a run may change, and so what its snapshot has to keep. */
-export interface Scope {
-  /** Full names. HEAD itself is always covered. */
-  refs: readonly string[] | 'all';
-  /** Working files, with whatever is in their way. */
-  files: readonly string[];
-  /** Those among them that the card named as too large. */
-  tooLarge?: ReadonlySet<string>;
-  /** Paths whose staged content may be replaced. */
-  staged: readonly string[];
-  /** Stashes that may be dropped. Left out if the run does not touch the stash list. */
-  stashes?: readonly Stash[] | undefined;
-  setAside?: Snapshot['setAside'];
-}
-
-function isLocalRef(name: string): boolean {
-  return !name.startsWith('refs/remotes/');
-}
+const fileWritingCommands = ['reset', 'merge', 'rebase', 'cherry-pick', 'revert', 'switch', 'stash', 'rm'];
+const trunkName = /^refs\/(?:heads|remotes\/[^/]+)\/(?:main|master)$/;
 
 export function blobsIn(stages: Stages): string[] {
   return stages.filter((stage) => !isSubmodule(stage)).map(entryId);
 }
 
-/** Copies into the store what Git would not keep. `entry` names the journal entry that it is for. */
-export async function takeSnapshot(
-  repository: Repository,
-  entry: string,
-  now: Checkpoint,
-  scope: Scope,
-  signal?: AbortSignal,
-): Promise<Snapshot> {
-  const files = await readFiles(repository, now, scope.files, { ...scope, signal });
-  const blobs = scope.staged.flatMap((path) => blobsIn(now.staged.get(path)?.stages ?? []));
-  const stashes = scope.stashes?.map(({ id }) => id) ?? [];
-  await keepFiles(repository, now, files, signal);
-  await keepObjects(repository, entry, { blobs, stashes });
-  const refs = (scope.refs === 'all' ? [...now.refs.keys()] : scope.refs).filter(isLocalRef);
-  const { head, tracking, merge, staged, unstaged, flags } = now;
-  return {
-    ...{ head, tracking, merge, staged, unstaged, flags, files },
-    refs: new Map(refs.map((name) => [name, now.refs.get(name) ?? null])),
-    allRefs: scope.refs === 'all',
-    stashes: scope.stashes ? now.stashes : null,
-    packed: [...blobs, ...stashes],
-    setAside: scope.setAside ?? null,
-  };
-}
-
-/** Records, in two maps, each key whose value differs. */
-function recordDifferences<Value>(
-  keys: Iterable<string>,
-  valuesOf: (key: string) => [Value, Value],
-  [before, after]: [Map<string, Value>, Map<string, Value>],
-): void {
-  for (const key of new Set(keys)) {
-    const [from, to] = valuesOf(key);
-    if (isDeepStrictEqual(from, to)) continue;
-    before.set(key, from);
-    after.set(key, to);
-  }
-}
-
-function inBoth<Value>(from: ReadonlyMap<string, Value>, to: ReadonlyMap<string, Value>) {
-  return (key: string): [Value | null, Value | null] => [from.get(key) ?? null, to.get(key) ?? null];
-}
-
-/** Files that nobody foresaw: those that a hook, or the user during a pause, changed and committed. */
-function unforeseenFiles(snapshot: Snapshot, { before, after }: Pick<Change, 'before' | 'after'>) {
-  const files = new Map(snapshot.files);
-  const unstaged = new Set(snapshot.unstaged);
-  // In some conflicts Git moves one side to `<path>~<side>`, and the rehearsal had another name for the side.
-  const withoutSide = (path: string) => path.replace(/~[^/]+$/, '');
-  const foreseen = new Set(snapshot.files.keys().map(withoutSide));
-  for (const [path, stages] of snapshot.setAside ? before.index : []) {
-    const entry = resolvedEntry(stages);
-    if (files.has(path) || unstaged.has(path) || snapshot.flags.has(path) || isSubmodule(entry)) continue;
-    const isMovedSide = withoutSide(path) !== path && foreseen.has(withoutSide(path));
-    if (entry) files.set(path, { kind: 'checkout', entry });
-    else if (isMovedSide || isConflicted(after.index.get(path) ?? [])) files.set(path, absent);
-  }
-  return files;
-}
-
-/** Everything within a snapshot's scope that is different now. */
-export async function changeSince(
-  repository: Repository,
-  snapshot: Snapshot,
-  now: Checkpoint,
-): Promise<Change> {
-  const [before, after] = [emptyState(), emptyState()];
-  if (!isDeepStrictEqual(snapshot.head, now.head)) [before.head, after.head] = [snapshot.head, now.head];
-  if (!isDeepStrictEqual(snapshot.merge, now.merge))
-    [before.merge, after.merge] = [snapshot.merge, now.merge];
-  if (snapshot.stashes && !isDeepStrictEqual(snapshot.stashes, now.stashes)) {
-    [before.stashes, after.stashes] = [snapshot.stashes, now.stashes];
-  }
-  const refs = [...snapshot.refs.keys(), ...(snapshot.allRefs ? now.refs.keys().filter(isLocalRef) : [])];
-  recordDifferences(refs, inBoth(snapshot.refs, now.refs), [before.refs, after.refs]);
-  const tracking = [...snapshot.tracking.keys(), ...now.tracking.keys()].filter((key) =>
-    before.refs.has(`refs/heads/${key.slice('branch.'.length, key.lastIndexOf('.'))}`),
+/** Whether Git will write working files, so that which ones is a prediction. */
+export function gitWritesFiles({
+  commands = [],
+  files = [],
+  resetsFiles,
+}: Pick<Scope, 'commands' | 'files' | 'resetsFiles'>): boolean {
+  return (
+    resetsFiles === true || (files.length > 0 && commands.some((name) => fileWritingCommands.includes(name)))
   );
-  recordDifferences(tracking, inBoth(snapshot.tracking, now.tracking), [before.tracking, after.tracking]);
-  const flagged = [...snapshot.flags.keys(), ...now.flags.keys()];
-  recordDifferences(flagged, inBoth(snapshot.flags, now.flags), [before.flags, after.flags]);
+}
 
-  const commits = await diffTrees(repository, snapshot.head.commit, now.head.commit);
-  const committed = new Map(commits.map((change) => [change.path, change]));
-  const stagesOf = (path: string): [Stages, Stages] => {
-    const [then, current] = [snapshot.staged.get(path), now.staged.get(path)];
-    const same = (then ?? current)?.committed;
-    const { from, to } = committed.get(path) ?? { from: same, to: same };
-    return [then?.stages ?? asStages(from), current?.stages ?? asStages(to)];
+export function hooksMayRun(repository: Repository, now: Checkpoint, { commands = [] }: Scope): boolean {
+  return hooksRunBy(repository, now.config, commands).length > 0;
+}
+
+/** The values of the repository's own settings that belong to a branch, or to one of these sections. */
+export function configOf({ config }: Checkpoint, sections: readonly string[]): Map<string, string[]> {
+  const own = config.filter(
+    ({ scope, key }) =>
+      scope === 'local' && restorableKey.test(key) && isInSections(key, ['branch', ...sections]),
+  );
+  return new Map(
+    [...Map.groupBy(own, ({ key }) => key)].map(([key, entries]) => [key, entries.map(({ value }) => value)]),
+  );
+}
+
+export function isInSections(key: string, sections: readonly string[]): boolean {
+  return sections.some((section) => `${key}.`.startsWith(`${section}.`));
+}
+
+/** The default branches, here and on the remotes, apart from any among `moving`. */
+export function trunksOf({ refs, symbolic }: Checkpoint, moving: ReadonlyMap<string, unknown>): string[] {
+  const defaults = new Set(symbolic.values());
+  return [...refs]
+    .filter(([name]) => !moving.has(name) && (trunkName.test(name) || defaults.has(name)))
+    .map(([, id]) => id);
+}
+
+/** Annotated tags are objects of their own, which no commit leads to. */
+export function tagsAmong(refs: ReadonlyMap<string, string | null>): string[] {
+  return [...refs].flatMap(([name, id]) => (name.startsWith('refs/tags/') && id) || []);
+}
+
+/** Files that are exactly what HEAD holds for their path need no copy. */
+async function notInGit(repository: Repository, now: Checkpoint, files: Files, signal?: AbortSignal) {
+  const [unstaged, all] = [new Set(now.unstaged), rawFiles(files)];
+  const maybeCommitted = all.map(([path]) => path).filter((path) => !unstaged.has(path));
+  const committed = new Set(
+    (await treeEntries(repository, now.head.commit, maybeCommitted, signal)).values().map(entryId),
+  );
+  return all.filter(([, { id }]) => !committed.has(id));
+}
+
+/**
+ * Saves the files in the way besides `already`, and the bystanders if Git or a hook may write any. `owner` is the
+ * entry that holds them.
+ */
+export async function saveFiles(
+  repository: Repository,
+  owner: string,
+  now: Checkpoint,
+  intent: Intent,
+  already: Files = new Map(),
+) {
+  const { signal, setAside, resetsFiles = false } = intent;
+  const since = Date.now();
+  const hooks = hooksMayRun(repository, now, intent);
+  const paths = (intent.files ?? []).filter((path) => !already.has(path));
+  const stamps = await stampFiles(repository.root, paths);
+  const files = await readFiles(repository, now, paths, signal);
+  const inTheWay = new Map([...already, ...files]);
+  const looksWide = now.reach === 'all' && (hooks || gitWritesFiles(intent));
+  const bystanders: Bystanders = looksWide
+    ? await readBystanders(repository, now, { inTheWay, hooksMayRun: hooks, signal })
+    : { files: new Map(), stamps: new Map() };
+
+  const unsafe = await notInGit(repository, now, new Map([...bystanders.files, ...files]), signal);
+  const returning = new Set(setAside?.work);
+  const moved = await keepFiles(
+    repository,
+    unsafe.map(([path, file]) => ({ path, file, isInTheWay: files.has(path) })),
+    {
+      // A hook could write into a file before the operation has replaced it, and a step may leave it where it is.
+      mayMove: intent.kind !== 'step' && (!hooks || Boolean(setAside)),
+      comingBack: unsafe.reduce((sum, [path, { size }]) => sum + (returning.has(path) ? size : 0), 0),
+      signal,
+    },
+  );
+  hold(
+    repository,
+    owner,
+    unsafe.map(([, { id }]) => id),
+  );
+  const find = storedFiles(repository, 'kept');
+  for (const [path, { id }] of unsafe) if (!find(id)) bystanders.files.delete(path);
+  if (looksWide) cacheBystanders(repository, bystanders, since);
+  for (const [path, stamp] of await stampFiles(repository.root, moved)) {
+    if (stamps.get(path)?.startsWith(stamp)) stamps.set(path, stamp);
+  }
+
+  const stagesAnything = intent.staged === 'any';
+  const watch: Watch = {
+    since,
+    hooksMayRun: hooks,
+    resetsFiles,
+    stagesAnything,
+    bystanders: bystanders.stamps,
+    unstaged: new Set(now.unstaged),
   };
-  const indexed = [...committed.keys(), ...snapshot.staged.keys(), ...now.staged.keys()];
-  recordDifferences(indexed, stagesOf, [before.index, after.index]);
-  // Git drops a flag with its entry, so bringing the entry back has to bring the flag.
-  for (const path of before.index.keys()) {
-    if (!snapshot.flags.has(path)) continue;
-    before.flags.set(path, snapshot.flags.get(path) ?? null);
-    after.flags.set(path, now.flags.get(path) ?? null);
-  }
+  return { files, bystanders: bystanders.files, stamps, watch };
+}
 
-  const then = unforeseenFiles(snapshot, { before, after });
-  const current = await readFiles(repository, now, then.keys());
-  for (const [path, file] of then) {
-    if (isSameFile(file, current.get(path))) continue;
-    before.files.set(path, file);
-    after.files.set(path, current.get(path) ?? absent);
-  }
-  return { before, after, kept: snapshot.files };
+function claimsOf({
+  commands = [],
+  refs = new Map(),
+  head,
+  subjects = [],
+  stashes = [],
+  staged = [],
+  config = [],
+}: Scope): Claims {
+  return {
+    ...{ commands: [...commands], subjects: [...subjects], stashes: [...stashes], config: [...config] },
+    ...(head && { head }),
+    refs: new Map([...refs].filter((pair): pair is [string, string | null] => pair[1] !== undefined)),
+    staged: staged === 'any' ? [] : [...staged],
+    adopted: new Map(),
+  };
+}
+
+/** Keeps the commits and stashes that are known to leave. Any others are found when the transaction ends. */
+async function saveCommits(
+  repository: Repository,
+  owner: string,
+  now: Checkpoint,
+  { refs, head = now.head, stashes }: Claims,
+) {
+  const leaving = new Map(refs.keys().map((name) => [name, now.refs.get(name) ?? null]));
+  const dropped = now.stashes.map(({ id }) => id).filter((id) => stashes.includes(id));
+  const headAfter = head.ref && refs.has(head.ref) ? refs.get(head.ref) : head.commit;
+  await keepLeavingCommits(repository, owner, {
+    tips: distinctIds([...leaving.values(), now.head.ref ? null : now.head.commit, ...dropped]),
+    staying: distinctIds([...refs.values(), headAfter]),
+    trunks: trunksOf(now, refs),
+  });
+  return tagsAmong(leaving);
+}
+
+/** Copies into the store what Git would not give back. `owner` is the entry that it is for. */
+export async function takeSnapshot(repository: Repository, owner: string, now: Checkpoint, intent: Intent) {
+  const claims = claimsOf(intent);
+  const [saved, tags] = [
+    await saveFiles(repository, owner, now, intent),
+    await saveCommits(repository, owner, now, claims),
+  ];
+  const blobs = claims.staged.flatMap((path) => blobsIn(now.staged.get(path)?.stages ?? []));
+  await keepObjects(repository, owner, [...blobs, ...tags]);
+
+  const { head, stashes, merge, staged, unstaged, flags } = now;
+  const { files, bystanders, stamps, watch } = saved;
+  const names = [...(intent.refs?.keys() ?? [])];
+  const { remoteHeads = [], plain = [] } = Object.groupBy(names, (name) =>
+    /^refs\/remotes\/.*\/HEAD$/.test(name) ? 'remoteHeads' : 'plain',
+  );
+  const snapshot: Snapshot = {
+    ...{ head, stashes, merge, staged, unstaged, flags, files, bystanders, claims, hooked: [], edited: [] },
+    refs: new Map(plain.map((name) => [name, now.refs.get(name) ?? null])),
+    symbolic: new Map(remoteHeads.map((name) => [name, now.symbolic.get(name) ?? null])),
+    config: configOf(now, claims.config),
+    folders: new Disk(repository.root).folderModes([...files.keys(), ...bystanders.keys()]),
+    setAside: intent.setAside ?? null,
+  };
+  return { snapshot, stamps, watch };
 }

@@ -5,7 +5,7 @@ import { findCommit } from '../git/rev-parse';
 import type { GitOperation } from '../schemas/git';
 import type { Stop } from '../schemas/plan';
 import { type Checkpoint, conflictedPaths } from './checkpoint';
-import { type Entry, snapshotFiles } from './entries';
+import { type Entry, readSnapshot } from './entries';
 
 const stoppedAt: Partial<Record<GitOperation, string>> = {
   rebase: 'REBASE_HEAD',
@@ -50,7 +50,7 @@ export async function isStillStopped(
   operation: GitOperation | null,
 ): Promise<boolean> {
   if (operation === null || operation !== entry.pause?.in) return false;
-  return (await startOfStop(repository)) === snapshotFiles.read(repository, entry.id)?.head.commit;
+  return (await startOfStop(repository)) === readSnapshot(repository, entry.id)?.head.commit;
 }
 
 export async function describeStop(repository: Repository, entry: Entry, now: Checkpoint): Promise<Stop> {

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -8,7 +8,8 @@ import { pastBriefLock } from '../git/locked-file';
 import type { Repository } from '../git/repository';
 import { hasCode } from '../schemas/refusal';
 
-export type StoreFolder = 'plans' | 'journal' | 'content';
+/** `journal` and `content` are where version 1 kept the journal. */
+export type StoreFolder = 'plans' | 'kept' | 'journal' | 'content';
 
 const version = 1;
 const versionSchema = z.object({ version: z.literal(version) });
@@ -47,26 +48,59 @@ export function removeStored(repository: Repository, folder: StoreFolder, names:
   if (base) for (const name of names) rmSync(join(base, name), { force: true, recursive: true });
 }
 
-/** The file is on the disk, whole, when this returns; until then its name holds what it held before. */
-export async function writeStored(
+/** Has `make` create a file under a temporary name, and then gives it its own, which never holds half of it. */
+export async function placeStored(
+  repository: Repository,
+  folder: StoreFolder,
+  name: string,
+  make: (temporary: string) => Promise<unknown>,
+): Promise<void> {
+  const base = ensureStoreFolder(repository, folder);
+  const temporary = join(base, `${newStoreId()}.partial`);
+  try {
+    await make(temporary);
+    await pastBriefLock(() => rename(temporary, join(base, name)));
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** The file is on the disk, whole, when this returns. Without `sync`, a power cut may still lose it. */
+export function writeStored(
   repository: Repository,
   folder: StoreFolder,
   name: string,
   chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  { sync = true } = {},
 ): Promise<void> {
-  const base = ensureStoreFolder(repository, folder);
-  const temporary = join(base, `${newStoreId()}.partial`);
-  const file = await open(temporary, 'wx', 0o600);
-  try {
+  return placeStored(repository, folder, name, async (temporary) => {
+    const file = await open(temporary, 'wx', 0o600);
     try {
       for await (const chunk of chunks) await file.writeFile(chunk);
-      await file.sync();
+      if (sync) await file.sync();
     } finally {
       await file.close();
     }
-    await pastBriefLock(() => rename(temporary, join(base, name)));
+  });
+}
+
+/** JSON in which a map is the list of its pairs. */
+export function toJson(value: unknown): string {
+  return JSON.stringify(value, (_, part) => (part instanceof Map ? [...part] : part));
+}
+
+/** A short name for some facts, which changes when they do. */
+export function versionOf(facts: unknown): string {
+  return hash('sha256', toJson(facts)).slice(0, 16);
+}
+
+/** What some stored JSON holds, or `null` if it is missing or damaged. */
+export function fromJson<T>(schema: z.ZodType<T>, text: unknown): T | null {
+  try {
+    return typeof text === 'string' ? (schema.safeParse(JSON.parse(text)).data ?? null) : null;
   } catch (error) {
-    rmSync(temporary, { force: true });
+    if (error instanceof SyntaxError) return null;
     throw error;
   }
 }
@@ -108,10 +142,7 @@ export function documents<T extends object>(folder: StoreFolder, suffix: string,
       return [...current.values()].filter((value) => value !== null);
     },
     write(repository: Repository, id: string, value: T): Promise<void> {
-      const text = JSON.stringify({ version, ...value }, (_, part) =>
-        part instanceof Map ? [...part] : part,
-      );
-      return writeStored(repository, folder, id + suffix, [Buffer.from(text)]);
+      return writeStored(repository, folder, id + suffix, [Buffer.from(toJson({ version, ...value }))]);
     },
     remove(repository: Repository, id: string): void {
       removeStored(repository, folder, [id + suffix]);

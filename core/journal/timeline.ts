@@ -1,52 +1,74 @@
 import type { Repository } from '../git/repository';
 import { stoppedOperation } from '../git/stopped-operation';
 import type { Journal, JournalEntry } from '../schemas/journal';
-import { type Entry, isHere, isOpen, isPushing, isUnderWay, lacksPush, undoneEntries } from './entries';
-import { type LiveEntries, readLiveEntries } from './liveness';
+import {
+  type Entry,
+  isHere,
+  isOpen,
+  isPushing,
+  isUnderWay,
+  lacksPush,
+  readEntries,
+  undoneTest,
+} from './entries';
+import { refreshJournal } from './liveness';
 import { stopName } from './stop';
 
 const redoable = ['undo', 'go-back'];
 
+/** A failure is put back, but what its hooks did to files stays. An action that did nothing only keeps files. */
+export function hadEffect({ state, kind, undoable }: Entry): boolean {
+  return state === 'done' ? undoable || kind !== 'action' : state === 'failed' && undoable;
+}
+
 /** The journal as one working tree sees it at one moment. */
 export class Timeline {
-  readonly entries: Entry[];
-  readonly #undone: Set<string>;
+  readonly isUndone: (entry: Entry) => boolean;
 
   private constructor(
-    private readonly repository: Repository,
-    private readonly live: LiveEntries,
+    readonly repository: Repository,
+    private readonly interrupted: ReadonlySet<string>,
     private readonly stop: string | null,
   ) {
-    this.entries = live.entries.filter(({ state }) => state !== 'forgotten');
-    this.#undone = undoneEntries(live.entries);
+    this.isUndone = undoneTest(repository);
   }
 
-  static async of(repository: Repository, live: LiveEntries): Promise<Timeline> {
-    return new Timeline(repository, live, await stopName(repository, await stoppedOperation(repository)));
+  /** `interrupted` are the entries whose process has died. */
+  static async of(repository: Repository, interrupted: ReadonlySet<string>): Promise<Timeline> {
+    return new Timeline(
+      repository,
+      interrupted,
+      await stopName(repository, await stoppedOperation(repository)),
+    );
   }
 
-  isUndone({ id }: Entry): boolean {
-    return this.#undone.has(id);
+  /** Newest first, and read only as far as they are asked for. */
+  entries() {
+    return readEntries(this.repository).filter(({ state }) => state !== 'forgotten');
   }
 
   /** Whether its change can be taken back here and now, whether or not it has been already. */
   isReversible(entry: Entry): boolean {
-    if (entry.state !== 'done' || !entry.undoable) return false;
+    if (!hadEffect(entry) || !entry.undoable) return false;
     return !entry.local || (isHere(this.repository, entry) && entry.during === this.stop);
   }
 
   /** Undoing a plan that is paused or was interrupted aborts it. */
   isUndoable(entry: Entry): boolean {
     if (!isOpen(entry)) return this.isReversible(entry) && !this.isUndone(entry);
-    const hasStopped = entry.state === 'paused' || this.live.interrupted.has(entry.id);
+    const hasStopped = entry.state === 'paused' || this.interrupted.has(entry.id);
     return hasStopped && entry.kind !== 'step' && isHere(this.repository, entry);
   }
 
-  #own(): Entry[] {
-    return this.entries.filter((entry) => {
-      const hadEffect = entry.state === 'done' || isOpen(entry);
+  #own() {
+    return this.entries().filter((entry) => {
       const belongsToPastStop = entry.local && entry.during !== null && entry.during !== this.stop;
-      return hadEffect && entry.kind !== 'step' && !belongsToPastStop && isHere(this.repository, entry);
+      return (
+        (hadEffect(entry) || isOpen(entry)) &&
+        entry.kind !== 'step' &&
+        !belongsToPastStop &&
+        isHere(this.repository, entry)
+      );
     });
   }
 
@@ -82,7 +104,7 @@ export class Timeline {
   }
 
   #stateOf(entry: Entry): JournalEntry['state'] {
-    if (isUnderWay(entry)) return this.live.interrupted.has(entry.id) ? 'interrupted' : 'running';
+    if (isUnderWay(entry)) return this.interrupted.has(entry.id) ? 'interrupted' : 'running';
     if (isPushing(entry)) return 'running';
     if (entry.state === 'aborted' || this.isUndone(entry)) return 'undone';
     if (lacksPush(entry)) return 'failed';
@@ -90,11 +112,12 @@ export class Timeline {
   }
 }
 
-export async function readJournal(repository: Repository): Promise<Journal> {
-  const timeline = await Timeline.of(repository, await readLiveEntries(repository));
+/** The newest `limit` entries, or all of them. */
+export async function readJournal(repository: Repository, limit = Infinity): Promise<Journal> {
+  const timeline = await Timeline.of(repository, await refreshJournal(repository));
   const next = (entry: Entry | undefined) => (entry && timeline.isUndoable(entry) ? entry.id : null);
   return {
-    entries: timeline.entries.map((entry) => timeline.describe(entry)),
+    entries: [...timeline.entries().take(limit)].map((entry) => timeline.describe(entry)),
     nextUndo: next(timeline.latest),
     nextRedo: next(timeline.latestUndo),
   };

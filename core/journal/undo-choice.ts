@@ -1,8 +1,8 @@
 import type { UndoRequest } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { type Entry, findEntry, isOpen } from './entries';
-import type { Timeline } from './timeline';
+import { type Entry, findEntry, isOpen, readEntry, undosOf } from './entries';
+import { hadEffect, type Timeline } from './timeline';
 
 export interface UndoChoice extends Pick<Entry, 'kind' | 'summary'> {
   /** Newest first. */
@@ -23,7 +23,7 @@ function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
       msg`Revert its commits and push that, or choose an earlier entry in the journal.`,
     );
   }
-  if (timeline.isUndone(entry) || entry.state !== 'done') {
+  if (timeline.isUndone(entry) || !hadEffect(entry)) {
     return new Refusal('invalid_state', msg`That entry has no change left to undo: ${entry.summary}`, hint);
   }
   if (!entry.undoable)
@@ -37,20 +37,20 @@ function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
 
 /** The summary of what was first done, behind any number of undos and redos. */
 function origin(timeline: Timeline, entry: Entry): { summary: string; stands: boolean } {
-  const undone =
-    entry.kind === 'go-back'
-      ? undefined
-      : timeline.entries.find(({ id, sequence }) => id === entry.undoes[0] && sequence < entry.sequence);
-  if (!undone) return { summary: entry.summary, stands: true };
+  const undone = entry.kind === 'go-back' ? null : readEntry(timeline.repository, entry.undoes[0] ?? null);
+  if (!undone || undone.state === 'forgotten' || undone.sequence >= entry.sequence)
+    return { summary: entry.summary, stands: true };
   const { summary, stands } = origin(timeline, undone);
   return { summary, stands: !stands };
 }
 
 function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
   if (!timeline.isReversible(oldest)) throw cannotUndo(timeline, oldest);
-  const since = timeline.entries.filter(
-    ({ sequence, worktreeKey }) => sequence >= oldest.sequence && worktreeKey === oldest.worktreeKey,
-  );
+  const since: Entry[] = [];
+  for (const entry of timeline.entries()) {
+    if (entry.sequence < oldest.sequence) break;
+    if (entry.worktreeKey === oldest.worktreeKey) since.push(entry);
+  }
   return {
     kind: 'go-back',
     summary: msg`Go back to before: ${oldest.summary}`,
@@ -62,11 +62,10 @@ function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
 /** Which entries a request takes back. */
 export function chooseUndo(timeline: Timeline, { kind, entry: id }: UndoRequest): UndoChoice {
   const next = kind === 'redo' ? timeline.latestUndo : timeline.latest;
-  let entry = id === undefined ? next : findEntry(timeline.entries, id);
+  let entry = id === undefined ? next : findEntry(timeline.repository, id);
   if (kind === 'redo' && entry && entry.undoes.length === 0) {
-    const redone = entry.id;
-    entry = timeline.entries.find(
-      (candidate) => candidate.undoes.includes(redone) && !timeline.isUndone(candidate),
+    entry = undosOf(timeline.repository, entry.id).find(
+      (undo) => undo.state === 'done' && !timeline.isUndone(undo),
     );
   }
   if (!entry) {

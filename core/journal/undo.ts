@@ -1,86 +1,20 @@
-import { type WriteLock, withWriteLock } from '../git/lock';
-import { describeCommits } from '../git/log';
+import type { LockOptions, WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { versionOf } from '../plans/card';
-import { findUnfinished, unfinishedRefusal } from '../plans/finish';
-import type { Stage } from '../plans/rehearsal';
-import type { JournalEntry, UndoPreview, UndoRequest } from '../schemas/journal';
-import { type Message, msg } from '../schemas/message';
+import type { JournalEntry, UndoRequest } from '../schemas/journal';
+import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { type Checkpoint, readCheckpoint } from './checkpoint';
-import { unpackObjects } from './content';
-import {
-  changeFiles,
-  damagedSnapshot,
-  type Entry,
-  findEntry,
-  isOpen,
-  isUnderWay,
-  readEntries,
-} from './entries';
+import { activeEntries, type Entry, findEntry, isUnderWay } from './entries';
 import { clearDeadLocks, waitForIndex } from './git-locks';
-import { readLiveEntries } from './liveness';
 import { restore, scopeOfRestoring } from './restore';
-import { planReversal } from './reversal';
 import { rollBack } from './roll-back';
-import { closeRun, openRun, type RunFacts, refMoves, reopenRun } from './run';
-import { changeSince } from './snapshot';
-import type { Change, State } from './state';
+import { newStoreId } from './store';
 import { Timeline } from './timeline';
+import { transact } from './transact';
+import { reopen, save } from './transaction';
 import { chooseUndo, type UndoChoice } from './undo-choice';
-
-const mostCommitsShown = 50;
-
-async function changeOf({ repository, now }: Stage, entry: Entry): Promise<Change> {
-  if (isOpen(entry)) return changeSince(repository, reopenRun(repository, entry).snapshot, now);
-  const change = changeFiles.read(repository, entry.id);
-  if (change) return change;
-  throw damagedSnapshot(entry);
-}
-
-function warningsFor(entries: readonly Entry[]): Message[] {
-  return [
-    ...(entries.some(({ pushes }) => pushes) ? [msg`What was pushed stays on the remote.`] : []),
-    ...(entries.some(isOpen)
-      ? [msg`This aborts it. Files that you have changed since are kept in the journal.`]
-      : []),
-  ];
-}
-
-async function prepare(
-  repository: Repository,
-  { summary, entries, passed }: UndoChoice,
-  signal?: AbortSignal,
-) {
-  const now = await readCheckpoint(repository, signal);
-  const stage = { repository, now, signal };
-  const changes = await Promise.all(entries.map((entry) => changeOf(stage, entry)));
-  const { target, current, overwrites, newerCommits, notKept } = await planReversal(stage, changes);
-  const refs = refMoves(now, target);
-  const ids = entries.map(({ id }) => id);
-  const preview: UndoPreview = {
-    ...{ summary, entries: ids, refs, overwrites, notKept },
-    files: [...new Set([...target.files.keys(), ...target.index.keys()])].sort(),
-    newerCommits: await describeCommits(repository, newerCommits.slice(0, mostCommitsShown), signal),
-    warnings: warningsFor([...entries, ...passed]),
-    version: versionOf([
-      ids,
-      refs,
-      overwrites.map((path) => [path, current.get(path), now.staged.get(path)]),
-    ]),
-  };
-  return { now, target, preview };
-}
-
-/** What an undo would change, and what newer work it would overwrite. */
-export async function previewUndo(
-  repository: Repository,
-  request: UndoRequest,
-  signal?: AbortSignal,
-): Promise<UndoPreview> {
-  const timeline = await Timeline.of(repository, await readLiveEntries(repository));
-  return (await prepare(repository, chooseUndo(timeline, request), signal)).preview;
-}
+import { entriesInSubmodules, isUndoableNow, prepareUndo } from './undo-preview';
+import { findUnfinished, unfinishedRefusal } from './unfinished';
+import { withJournal } from './with-journal';
 
 /** `shown` is the version of the preview that a person saw, if they saw one. */
 export function requireAsShown({ version }: { version: string }, shown: string | undefined): void {
@@ -92,65 +26,68 @@ export function requireAsShown({ version }: { version: string }, shown: string |
   );
 }
 
-/** Restores a state as one journal entry. If that fails, everything is put back. */
-export async function restoreAsEntry(
-  lock: WriteLock,
-  facts: RunFacts,
-  target: State,
-  now: Checkpoint,
-): Promise<Entry> {
-  const run = await openRun(lock, facts, now, scopeOfRestoring(target, now));
-  try {
-    await restore(lock, target, now);
-  } catch (error) {
-    await rollBack(lock, run, 'failed');
-    throw error;
-  }
-  return closeRun(lock, run, 'done');
-}
-
 async function runUndo(lock: WriteLock, choice: UndoChoice, version?: string): Promise<Entry> {
-  await waitForIndex(lock.repository);
-  const { now, target, preview } = await prepare(lock.repository, choice);
+  const { repository } = lock;
+  await waitForIndex(repository);
+  const { now, target, preview } = await prepareUndo(repository, choice);
   requireAsShown(preview, version);
-  const facts = { kind: choice.kind, summary: choice.summary, undoes: preview.entries };
-  await unpackObjects(lock, preview.entries);
-  return restoreAsEntry(lock, facts, target, now);
+  const facts = { id: newStoreId(), kind: choice.kind, summary: choice.summary, undoes: preview.entries };
+  await transact(lock, { ...facts, now, ...scopeOfRestoring(target, now) }, async (transaction) => {
+    await restore(transaction, target, now);
+    for (const { path, submodule, entry } of await entriesInSubmodules(repository, choice.entries)) {
+      if (!(await isUndoableNow(submodule, entry))) continue;
+      const { id } = await undo(submodule, { kind: 'undo', entry: entry.id });
+      save(transaction, { submodules: [...(transaction.entry.submodules ?? []), { path, entry: id }] });
+    }
+  });
+  return findEntry(repository, facts.id);
 }
 
 /** Does again what an interrupted undo set out to do. */
 export function undoEntries(lock: WriteLock, { kind, summary, undoes }: Entry): Promise<Entry> {
-  const all = readEntries(lock.repository);
-  return runUndo(lock, { kind, summary, entries: undoes.map((id) => findEntry(all, id)), passed: [] });
+  return runUndo(lock, {
+    kind,
+    summary,
+    entries: undoes.map((id) => findEntry(lock.repository, id)),
+    passed: [],
+  });
 }
 
 /** Undoes, redoes or goes back. That is a journal entry itself, so whatever it overwrites can be had back. */
 export function undo(
   repository: Repository,
   { version, ...request }: UndoRequest & { version?: string | undefined },
+  options: LockOptions = {},
 ): Promise<JournalEntry> {
-  return withWriteLock(repository, async (lock) => {
-    const readTimeline = () => {
-      const entries = readEntries(repository);
-      return Timeline.of(repository, {
-        entries,
-        interrupted: new Set(entries.filter(isUnderWay).map(({ id }) => id)),
-      });
-    };
+  const readTimeline = () =>
+    Timeline.of(
+      repository,
+      new Set(
+        activeEntries(repository)
+          .filter(isUnderWay)
+          .map(({ id }) => id),
+      ),
+    );
+  const work = async (lock: WriteLock) => {
     const unfinished = await findUnfinished(lock);
     const choice = chooseUndo(await readTimeline(), request);
-    let entry: Entry;
     if (unfinished && choice.entries[0]?.id === unfinished.id) {
-      const run = reopenRun(repository, unfinished);
-      if (isUnderWay(unfinished)) await clearDeadLocks(repository, run);
-      entry = await rollBack(lock, run, 'aborted');
-    } else {
-      const isWithinPause =
-        unfinished?.state === 'paused' &&
-        choice.entries.every(({ sequence }) => sequence > unfinished.sequence);
-      if (unfinished && !isWithinPause) throw unfinishedRefusal(unfinished);
-      entry = await runUndo(lock, choice, version);
+      const transaction = reopen(lock, unfinished);
+      if (isUnderWay(unfinished)) await clearDeadLocks(transaction);
+      return rollBack(transaction, 'aborted');
     }
-    return (await readTimeline()).describe(entry);
-  });
+    const isWithinPause =
+      unfinished?.state === 'paused' &&
+      choice.entries.every(({ sequence }) => sequence > unfinished.sequence);
+    if (unfinished && !isWithinPause) throw unfinishedRefusal(unfinished);
+    return runUndo(lock, choice, version);
+  };
+  return withJournal(
+    repository,
+    async (lock) => {
+      const entry = await work(lock);
+      return (await readTimeline()).describe(entry);
+    },
+    options,
+  );
 }

@@ -1,34 +1,44 @@
 import {
   chmodSync,
   constants,
+  createWriteStream,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmdirSync,
+  rmSync,
   symlinkSync,
+  truncateSync,
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { objectSizes, readObjects } from '../git/cat-file';
+import { entryId } from '../git/diff-tree';
 import { asStages } from '../git/index-state';
-import type { WriteLock } from '../git/lock';
 import { pastBriefLock } from '../git/locked-file';
 import type { Repository } from '../git/repository';
-import { writeGit } from '../git/run';
+import { gitFailure, streamGit, writeGit } from '../git/run';
 import { indexInfo, scratchIndex, withScratchFolder } from '../git/scratch';
 import { requireWorkPath } from '../git/work-paths';
 import { msg } from '../schemas/message';
-import { foldersOf } from '../schemas/paths';
+import { foldersOf, parentFolder } from '../schemas/paths';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { findContent } from './content';
-import { Disk, inTurns } from './disk';
-import { emptyFoldersIn, type FileState, type Files } from './state';
+import { changedMeanwhile, findContent, megabyte, requireRoom } from './content';
+import { Disk, inTurns, stampOf } from './disk';
+import { emptyFoldersIn, type FileState, type Files, type RawFile, rawFiles, type State } from './state';
+import type { Transaction } from './transaction';
 
-type RawFile = Extract<FileState, { id: string }>;
+const bytesPerRead = 16 * megabyte;
+/** A file is written under this name first, so that its own never holds half of it. */
+const partialName = '.gitmanager-partial';
 
-const bytesPerRead = 32 * 2 ** 20;
+/** Where the store has some files' bytes, by id. */
+type Stored = ReadonlyMap<string, string>;
 
 export function lostContent(path: string): Refusal {
   return new Refusal(
@@ -38,16 +48,12 @@ export function lostContent(path: string): Refusal {
   );
 }
 
-function rawFiles(files: Files): [string, RawFile][] {
-  return [...files].flatMap(([path, file]) => ('id' in file ? [[path, file] as [string, RawFile]] : []));
-}
-
 /** Where the store has each file's bytes, by id; Git has the rest. Refuses if neither has some. */
-export async function locateContent(repository: Repository, files: Files): Promise<Map<string, string>> {
+async function locateContent(repository: Repository, files: Files): Promise<Map<string, string>> {
   const stored = new Map<string, string>();
-  for await (const [, { id }] of inTurns(rawFiles(files))) {
-    const file = await findContent(repository, id);
-    if (file) stored.set(id, file.path);
+  for await (const [, file] of inTurns(rawFiles(files))) {
+    const path = stored.get(file.id) ?? (await findContent(repository, file));
+    if (path) stored.set(file.id, path);
   }
   const others = rawFiles(files).filter(([, { id }]) => !stored.has(id));
   const inGit = await objectSizes(
@@ -75,21 +81,34 @@ function removeEmptyTree(folder: string): void {
   rmdirSync(folder);
 }
 
+/** Refuses to replace a file that has been saved since the transaction kept it. */
+function requireAsKept(disk: Disk, stamps: ReadonlyMap<string, string>, path: string): void {
+  const stamp = stampOf(disk.file(path));
+  if (stamp && stamps.has(path) && stamp !== stamps.get(path)) throw changedMeanwhile(path);
+}
+
 /** Removes each file, and the folders that only deleted files were in. */
-async function clear(root: string, files: Files): Promise<void> {
+async function clear(root: string, files: Files, stamps: Map<string, string>): Promise<void> {
   const disk = new Disk(root);
   const emptied = new Set<string>();
   for await (const [path, { kind }] of inTurns(files)) {
-    if (kind === 'too-large' || !disk.file(path)) continue;
-    await pastBriefLock(() => unlinkSync(join(root, path)));
-    if (kind === 'absent') for (const folder of foldersOf(path)) emptied.add(folder);
+    requireAsKept(disk, stamps, path);
+    const spelling = kind !== 'too-large' && disk.file(path) && disk.spelling(path);
+    if (spelling) await pastBriefLock(() => unlinkSync(join(root, path)));
+    stamps.delete(path);
+    if (spelling && (kind === 'absent' || disk.ignoresCase))
+      for (const folder of foldersOf(spelling)) emptied.add(folder);
   }
   const refilled = new Set(
-    [...files].flatMap(([path, { kind }]) => (kind === 'absent' ? [] : foldersOf(path))),
+    [...files].flatMap(([path, file]) => (file.kind === 'absent' ? [] : foldersOf(nameOf(path, file)))),
   );
   for (const folder of emptyFoldersIn(files)) refilled.add(folder);
   const deepestFirst = [...emptied.difference(refilled)].sort((one, other) => other.length - one.length);
   for (const folder of deepestFirst) removeIfEmpty(join(root, folder));
+}
+
+function nameOf(path: string, file: FileState): string {
+  return ('spelling' in file && file.spelling) || path;
 }
 
 /** Makes the file's folders. One of them may have just been written as a link, so each is looked at afresh. */
@@ -108,18 +127,85 @@ function makeRoom(root: string, path: string): string {
   return file;
 }
 
+/** Creates `destination`, from the store's file, from bytes, or else from Git's blob, which is streamed. */
+async function create(
+  repository: Repository,
+  { kind, id, mode, size }: RawFile,
+  source: string | Buffer | undefined,
+  destination: string,
+) {
+  if (kind === 'link') {
+    const bytes =
+      typeof source === 'string'
+        ? readFileSync(source)
+        : (source ?? (await readObjects(repository, [id])).get(id));
+    return symlinkSync(bytes ?? '', destination);
+  }
+  if (typeof source === 'string') {
+    await copyFile(source, destination, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+    chmodSync(destination, 0o600);
+    if (lstatSync(destination).size > size) truncateSync(destination, size);
+  } else if (source) writeFileSync(destination, source, { flag: 'wx', mode });
+  else
+    await pipeline(
+      streamGit(repository, ['cat-file', 'blob', id]),
+      createWriteStream(destination, { flags: 'wx', mode }),
+    );
+  chmodSync(destination, mode);
+}
+
+/** Creates a file outside the working tree, with the bytes that `path` has in this state. */
+export async function writeFileAt(
+  repository: Repository,
+  path: string,
+  file: FileState,
+  destination: string,
+): Promise<void> {
+  if ('id' in file)
+    return create(
+      repository,
+      file,
+      (await locateContent(repository, new Map([[path, file]]))).get(file.id),
+      destination,
+    );
+  if (file.kind !== 'checkout') throw lostContent(path);
+  const id = entryId(file.entry);
+  if (file.entry.startsWith('120'))
+    return create(repository, { kind: 'link', id, mode: 0, size: 0 }, undefined, destination);
+  const mode = file.entry.startsWith('100755') ? 0o755 : 0o644;
+  await pipeline(
+    streamGit(repository, ['cat-file', '--filters', `--path=${path}`, id]),
+    createWriteStream(destination, { flags: 'wx', mode }),
+  );
+}
+
 async function place(
+  repository: Repository,
   root: string,
   path: string,
-  { kind, mode }: RawFile,
+  file: RawFile,
   source: string | Buffer | undefined,
 ) {
-  if (source === undefined) throw lostContent(path);
-  const file = makeRoom(root, path);
-  if (kind === 'link') return symlinkSync(typeof source === 'string' ? readFileSync(source) : source, file);
-  if (typeof source === 'string') await copyFile(source, file, constants.COPYFILE_EXCL);
-  else writeFileSync(file, source, { flag: 'wx', mode });
-  chmodSync(file, mode);
+  const destination = makeRoom(root, nameOf(path, file));
+  const partial = join(dirname(destination), partialName);
+  try {
+    rmSync(partial, { force: true });
+    await create(repository, file, source, partial);
+    if (lstatSync(destination, { throwIfNoEntry: false })) throw changedMeanwhile(path);
+    await pastBriefLock(() => renameSync(partial, destination));
+  } catch (error) {
+    rmSync(partial, { force: true });
+    throw error;
+  }
+}
+
+/** Removes what a process that was killed in the middle of writing one of these files has left. */
+export function removePartialFiles(root: string, paths: Iterable<string>): void {
+  const disk = new Disk(root);
+  for (const folder of new Set([...paths].map(parentFolder))) {
+    const partial = folder ? `${folder}/${partialName}` : partialName;
+    if (disk.file(partial)) unlinkSync(join(root, partial));
+  }
 }
 
 function* bySize(files: [string, RawFile][]): Generator<[string, RawFile][]> {
@@ -133,42 +219,104 @@ function* bySize(files: [string, RawFile][]): Generator<[string, RawFile][]> {
   }
 }
 
-/** Writes raw bytes and modes below `root`. `stored` comes from `locateContent`. */
-export async function writeRawFiles(
+async function writeRawFiles(
   repository: Repository,
   root: string,
   files: Files,
-  stored: ReadonlyMap<string, string>,
+  stored: Stored,
 ): Promise<void> {
-  for (const path of files.keys()) requireWorkPath(path);
-  await clear(root, files);
   for (const batch of bySize(rawFiles(files))) {
-    const blobs = await readObjects(
-      repository,
-      batch.flatMap(([, { id }]) => (stored.has(id) ? [] : id)),
-    );
-    for await (const [path, file] of inTurns(batch)) {
-      await place(root, path, file, stored.get(file.id) ?? blobs.get(file.id));
-    }
+    const small = batch.flatMap(([, { id, size }]) => (stored.has(id) || size > bytesPerRead ? [] : id));
+    const blobs = await readObjects(repository, small);
+    for await (const [path, file] of inTurns(batch))
+      await place(repository, root, path, file, stored.get(file.id) ?? blobs.get(file.id));
   }
 }
 
+/** Writes the raw bytes and modes of these files into an empty folder. */
+export async function writeCopies(repository: Repository, root: string, files: Files): Promise<void> {
+  for (const path of files.keys()) requireWorkPath(path);
+  const byPath: Files = new Map(rawFiles(files).map(([path, file]) => [path, { ...file, spelling: path }]));
+  await writeRawFiles(repository, root, byPath, await locateContent(repository, files));
+}
+
 /** Brings back those whose place a file had taken, where none stands now. */
-export function makeEmptyFolders(root: string, files: Files): void {
+function makeEmptyFolders(root: string, files: Files): void {
   const disk = new Disk(root);
   const free = emptyFoldersIn(files).filter((path) => !foldersOf(`${path}/`).some((each) => disk.file(each)));
   for (const folder of free) mkdirSync(join(root, folder), { recursive: true });
 }
 
-/** Has Git write the `checkout` files, with the user's filters and line ends. */
-export async function checkOutFiles(lock: WriteLock, files: Files): Promise<void> {
-  const entries = new Map<string, string[]>();
-  for (const [path, file] of files) if (file.kind === 'checkout') entries.set(path, asStages(file.entry));
-  if (entries.size === 0) return;
+/** Has Git write the `checkout` files, with the user's filters and line ends. It refuses one that has appeared since. */
+async function checkOutFiles(transaction: Transaction, files: Files): Promise<void> {
+  const { repository } = transaction;
+  const checkouts = [...files].flatMap(([path, file]) =>
+    file.kind === 'checkout' ? [[path, file] as const] : [],
+  );
+  if (checkouts.length === 0) return;
   await withScratchFolder(async (scratch) => {
-    const options = scratchIndex(scratch);
-    const input = indexInfo(lock.repository, entries);
-    await writeGit(lock, ['update-index', '-z', '--index-info'], { ...options, input, withoutHooks: true });
-    await writeGit(lock, ['checkout-index', '--all', '--force'], { ...options, withoutHooks: true });
+    const options = { ...scratchIndex(scratch), withoutHooks: true };
+    const input = indexInfo(
+      repository,
+      new Map(checkouts.map(([path, { entry }]) => [path, asStages(entry)])),
+    );
+    await writeGit(transaction, ['update-index', '-z', '--index-info'], { ...options, input });
+    for await (const [path] of inTurns(checkouts)) makeRoom(repository.root, path);
+    const { code, stderr } = await writeGit(transaction, ['checkout-index', '--all'], {
+      ...options,
+      expect: [1, 128],
+    });
+    const appeared = /^(.*) already exists, no checkout$/m.exec(stderr)?.[1];
+    if (appeared) throw changedMeanwhile(appeared);
+    if (code !== 0) throw gitFailure('checkout-index', stderr);
   });
+  const disk = new Disk(repository.root);
+  for (const [path, { entry, mode }] of checkouts) {
+    if (mode === undefined || !disk.file(path)?.isFile()) continue;
+    const isExecutable = entry.startsWith('100755');
+    const flipped = isExecutable ? mode | ((mode & 0o444) >> 2) : mode & 0o666;
+    chmodSync(join(repository.root, path), isExecutable === Boolean(mode & 0o100) ? mode : flipped);
+  }
+}
+
+/** Where the disk ignores letter case, two paths can be one file. Its own bytes win over a checkout. */
+function withoutAliases(disk: Disk, files: Files): Files {
+  if (!disk.ignoresCase) return files;
+  const present = [...files]
+    .filter(([, { kind }]) => kind !== 'absent')
+    .sort(([, one], [, other]) => Number('id' in one) - Number('id' in other));
+  return new Map(new Map(present.map((pair) => [disk.identity(pair[0]), pair])).values());
+}
+
+/**
+ * Makes sure that the target's files can be written: their content is intact, there is room, and none of them has
+ * been saved since it was kept. Gives the function that writes them.
+ */
+export async function prepareWriting(
+  transaction: Transaction,
+  { files, folders }: State,
+): Promise<() => Promise<void>> {
+  const { repository, stamps } = transaction;
+  const { root } = repository;
+  for (const [path, file] of files) requireWorkPath(nameOf(path, file));
+  const stored = await locateContent(repository, files);
+  const disk = new Disk(root);
+  let growth = 0;
+  for await (const [path, file] of inTurns(files)) {
+    requireAsKept(disk, stamps, path);
+    const replaced = disk.file(path);
+    growth += ('id' in file ? file.size : 0) - (replaced?.nlink === 1 ? replaced.size : 0);
+  }
+  requireRoom(root, growth);
+
+  return async () => {
+    const written = withoutAliases(disk, files);
+    await clear(root, files, stamps);
+    await writeRawFiles(repository, root, written, stored);
+    await checkOutFiles(transaction, written);
+    makeEmptyFolders(root, files);
+    const afterwards = new Disk(root);
+    for (const [folder, mode] of folders)
+      if (afterwards.stat(folder)?.isDirectory()) chmodSync(join(root, folder), mode);
+  };
 }

@@ -1,22 +1,30 @@
-import { isDeepStrictEqual } from 'node:util';
-import { type WriteLock, withWriteLock } from '../git/lock';
+import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { changedPaths, conflictedPaths, readCheckpoint } from '../journal/checkpoint';
-import { entryFiles, worktreeKey } from '../journal/entries';
+import { conflictedPaths, readCheckpoint } from '../journal/checkpoint';
+import { readEntry, worktreeKey } from '../journal/entries';
 import { waitForIndex } from '../journal/git-locks';
-import { rollBack } from '../journal/roll-back';
-import { openRun } from '../journal/run';
-import { setWorkAside } from '../journal/set-aside';
 import { newStoreId } from '../journal/store';
+import { transact } from '../journal/transact';
+import type { Intent } from '../journal/transaction';
+import { findUnfinished, unfinishedRefusal } from '../journal/unfinished';
+import { withJournal } from '../journal/with-journal';
 import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
-import { Refusal } from '../schemas/refusal';
+import { hasCode, Refusal } from '../schemas/refusal';
 import { markSeen } from '../settings/trust';
 import { type Assessment, assess } from './card';
-import { findUnfinished, finishRun, unfinishedRefusal } from './finish';
+import { finishPlan } from './finish';
 import { getPlan } from './queue';
 import type { RunOptions, Stage } from './rehearsal';
-import { hasBegun, readStoredPlan, type StoredPlan, stalePlan, updateStoredPlan } from './stored-plan';
+import {
+  hasBegun,
+  isAsProposed,
+  type Planned,
+  readStoredPlan,
+  type StoredPlan,
+  stalePlan,
+  updateStoredPlan,
+} from './stored-plan';
 
 interface Approval extends RunOptions {
   /** That of the card that was shown. Any other is refused as stale. */
@@ -24,17 +32,12 @@ interface Approval extends RunOptions {
 }
 
 /** Rehearses a plan afresh. If that differs from its card, it is marked as stale and refused. */
-export async function assessAgain(stage: Stage, plan: StoredPlan): Promise<Assessment> {
-  const { repository, now, signal } = stage;
+export async function assessAgain(stage: Stage, plan: StoredPlan, shown?: string): Promise<Assessment> {
+  const { repository, signal } = stage;
   try {
     const assessment = await assess(stage, plan.operation);
-    if (assessment.card.version !== plan.card.version) throw stalePlan();
-    // A file first edited during the rehearsal is in no snapshot, and a hard reset would not ask.
-    const { rehearsal, scope } = assessment;
-    if (!rehearsal.carries && scope.files.length > 0) {
-      if (!isDeepStrictEqual(changedPaths(await readCheckpoint(repository, signal)), changedPaths(now)))
-        throw stalePlan();
-    }
+    const { version } = assessment.card;
+    if (!isAsProposed(repository, plan, assessment.card) || version !== (shown ?? version)) throw stalePlan();
     return assessment;
   } catch (error) {
     signal?.throwIfAborted();
@@ -52,6 +55,19 @@ async function stoppedAtConflict(repository: Repository): Promise<boolean> {
   return now.operation !== null && conflictedPaths(now).length > 0;
 }
 
+/** The first line of each commit that a plan has `git commit` make. */
+function subjectsOf(operation: Planned): string[] {
+  const firstLine = (message: string) =>
+    message
+      .trim()
+      .split(/[\r\n]/, 1)[0]
+      ?.trim() ?? '';
+  if (operation.kind === 'commit') return operation.commits.map(({ message }) => firstLine(message));
+  return operation.kind === 'edit' && operation.commit
+    ? operation.batches.map(() => firstLine(operation.summary))
+    : [];
+}
+
 /**
  * Snapshots, runs and records a plan. If it fails, everything is put back first. With `isCardApproved` a person has
  * just approved its card, and so has seen the hooks that it names. Finishing after a crash shows no card.
@@ -59,40 +75,41 @@ async function stoppedAtConflict(repository: Repository): Promise<boolean> {
 export async function runPlan(
   lock: WriteLock,
   plan: StoredPlan,
-  options: RunOptions,
+  { version, ...options }: Approval,
   isCardApproved = false,
 ): Promise<void> {
   const { repository } = lock;
   const { signal } = options;
   await waitForIndex(repository);
-  const now = await readCheckpoint(repository, signal);
-  const { card, rehearsal, scope, programs } = await assessAgain({ repository, now, signal }, plan);
+  const now = await readCheckpoint(repository, signal, 'all');
+  const { card, rehearsal, scope, programs } = await assessAgain({ repository, now, signal }, plan, version);
   if (isCardApproved) markSeen(programs);
   const { pause, pushes } = rehearsal;
-  const facts = {
-    id: newStoreId(),
+  const id = newStoreId();
+  const intent: Intent = {
+    ...{ ...scope, id, now, signal, pause, pushes },
     kind: 'plan',
     plan: plan.id,
     summary: card.summary,
+    subjects: subjectsOf(plan.operation),
     undoable: pushes !== 'only',
-    pause,
-    pushes,
     ...(plan.operation.kind === 'edit' && { allOrNothing: true }),
-  } as const;
+  };
 
-  await updateStoredPlan(repository, plan.id, { card, entry: facts.id, failure: null });
-  const run = await openRun(lock, facts, now, scope, signal);
+  await updateStoredPlan(repository, plan.id, { card, cardFormat: 2, entry: id, failure: null });
   try {
-    await setWorkAside(lock, run.snapshot, now);
-    await rehearsal.run(lock, options);
+    await transact(lock, intent, (transaction) =>
+      rehearsal.run(transaction, options).catch(async (error) => {
+        if (!pause || signal?.aborted || !(await stoppedAtConflict(repository))) throw error;
+      }),
+    );
   } catch (error) {
-    if (!pause || signal?.aborted || !(await stoppedAtConflict(repository))) {
-      await rollBack(lock, run, 'failed');
-      await updateStoredPlan(repository, plan.id, { state: 'failed', failure: Refusal.from(error).toJSON() });
-      throw error;
-    }
+    const entry = readEntry(repository, id);
+    const state = hasCode(error, 'stale') && !entry ? 'stale' : entry?.state === 'failed' && 'failed';
+    if (state) await updateStoredPlan(repository, plan.id, { state, failure: Refusal.from(error).toJSON() });
+    throw error;
   }
-  await finishRun(lock, run, options);
+  await finishPlan(lock, id, options);
 }
 
 function requirePending(repository: Repository, plan: StoredPlan, version: string | undefined): void {
@@ -103,8 +120,9 @@ function requirePending(repository: Repository, plan: StoredPlan, version: strin
       msg`Approve it there.`,
     );
   }
-  if (plan.state === 'stale' || (version !== undefined && version !== plan.card.version)) throw stalePlan();
-  if (plan.state === 'pending' && !entryFiles.read(repository, plan.entry ?? '')) return;
+  if (plan.state === 'stale' || (plan.cardFormat && version !== undefined && version !== plan.card.version))
+    throw stalePlan();
+  if (plan.state === 'pending' && !readEntry(repository, plan.entry)) return;
   throw new Refusal(
     'invalid_state',
     msg`Plan ${plan.id} is no longer pending.`,
@@ -136,7 +154,7 @@ export async function approvePlan(
   id: string,
   { version, ...options }: Approval = {},
 ): Promise<Plan> {
-  await withWriteLock(
+  await withJournal(
     repository,
     async (lock) => {
       const plan = await findRunnable(lock, id, version);
@@ -147,9 +165,9 @@ export async function approvePlan(
           msg`Approve it on its own card, or with "gitmanager plan approve".`,
         );
       }
-      if (plan) await runPlan(lock, plan, options, true);
+      if (plan) await runPlan(lock, plan, { ...options, version }, true);
     },
-    options.signal,
+    options,
   );
   return getPlan(repository, id);
 }

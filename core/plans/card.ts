@@ -1,6 +1,6 @@
-import { hash } from 'node:crypto';
 import { readText } from '../git/run';
-import type { Scope } from '../journal/snapshot';
+import { versionOf } from '../journal/store';
+import type { Scope } from '../journal/transaction';
 import { refLabel, type WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import type { Card } from '../schemas/plan';
@@ -12,6 +12,7 @@ import { rehearse } from './operations/table';
 import type { Rehearsal, Stage } from './rehearsal';
 import { type Stakes, weighStakes } from './stakes';
 import type { Planned } from './stored-plan';
+import { describeFollowing, movesSubmodules } from './submodules';
 import { listUnforeseen } from './unforeseen';
 
 /** A rehearsed operation: what a person is shown, and what it takes to run it. */
@@ -21,11 +22,6 @@ export interface Assessment {
   scope: Scope;
   /** The hooks and programs that the card names. */
   programs: WriteProgram[];
-}
-
-export function versionOf(facts: unknown): string {
-  const text = JSON.stringify(facts, (_, part) => (part instanceof Map ? [...part] : part));
-  return hash('sha256', text).slice(0, 16);
 }
 
 async function protectedBranchWarnings(
@@ -55,8 +51,8 @@ function carryWarnings({ filesAtRisk, scope }: Stakes): Message[] {
 
 function boundTo(stage: Stage, rehearsal: Rehearsal, stakes: Stakes, history: HistoryPreview): unknown {
   const { head, merge, operation, refs } = stage.now;
-  const moved = stakes.scope.refs === 'all' ? [] : stakes.scope.refs.map((name) => [name, refs.get(name)]);
-  const losses = [history.droppedCommits, history.publishedCommits, stakes.filesAtRisk, stakes.filesTooLarge];
+  const moved = [...(rehearsal.refs?.keys() ?? [])].map((name) => [name, refs.get(name)]);
+  const losses = [history.droppedCommits, history.publishedCommits, stakes.filesAtRisk];
   return [head, merge, operation, moved, losses, rehearsal.dependsOn, rehearsal.commands, stakes.dependsOn];
 }
 
@@ -95,6 +91,7 @@ export async function assess(stage: Stage, operation: Planned): Promise<Assessme
         ...(rehearsal.warnings ?? []),
         ...history.warnings,
         ...carryWarnings(stakes),
+        ...(movesSubmodules(now, operation) && !conflict ? await describeFollowing(stage, result) : []),
         ...programWarnings(stage, programs),
       ],
       unforeseen,

@@ -9,18 +9,20 @@ import {
   isPushing,
   isUnderWay,
   lacksPush,
-  undoneEntries,
+  readEntry,
+  undoneTest,
   worktreeKey,
 } from '../journal/entries';
-import { readLiveEntries } from '../journal/liveness';
+import { refreshJournal } from '../journal/liveness';
 import { describeStop } from '../journal/stop';
+import { versionOf } from '../journal/store';
 import { msg } from '../schemas/message';
 import type { Card, Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
-import { assess, versionOf } from './card';
+import { assess } from './card';
 import { isBeingChecked } from './checking';
 import type { Stage } from './rehearsal';
-import { type StoredPlan, stalePlan } from './stored-plan';
+import { isAsProposed, type StoredPlan, stalePlan } from './stored-plan';
 
 const mostCardsRemembered = 50;
 
@@ -32,7 +34,8 @@ export function headKey({ head }: Checkpoint): string {
 }
 
 export function asPlan({ card, operation, ...stored }: StoredPlan): Plan {
-  const { head: _head, worktreeKey: _key, edit: _edit, checking: _checking, ...plan } = stored;
+  const { head: _head, worktreeKey: _key, edit: _edit, checking: _checking, ...rest } = stored;
+  const { cardFormat: _format, leftBehind: _leftBehind, ...plan } = rest;
   const shown = operation.kind === 'edit' ? { kind: operation.kind, summary: operation.summary } : operation;
   return { ...plan, operation: shown, ...card, stop: null };
 }
@@ -58,8 +61,8 @@ async function currentCard(stage: Stage, { id, operation }: StoredPlan): Promise
     if (rememberedCards.size >= mostCardsRemembered) rememberedCards.clear();
     rememberedCards.set(key, {
       card,
-      files: scope.files,
-      conditions: await conditionsOf(stage, scope.files),
+      files: scope.files ?? [],
+      conditions: await conditionsOf(stage, scope.files ?? []),
     });
   }
   return card;
@@ -72,7 +75,7 @@ async function presentPending(stage: Stage, stored: StoredPlan): Promise<Plan> {
     return stale(stalePlan());
   try {
     const card = await currentCard(stage, stored);
-    return card.version === stored.card.version
+    return isAsProposed(stage.repository, stored, card)
       ? { ...asPlan(stored), ...card, entry: null }
       : stale(stalePlan());
   } catch (error) {
@@ -89,6 +92,14 @@ function unconfirmedPush(): Refusal {
   );
 }
 
+function worktreeRemoved({ id, worktree }: Entry): Refusal {
+  return new Refusal(
+    'not_found',
+    msg`The working tree ${worktree} was removed before this plan ended.`,
+    msg`Its uncommitted work is in journal entry ${id}. Take the files out in the window, or with "gitmanager journal files" and "gitmanager journal take".`,
+  );
+}
+
 /** Gives each plan its state as of now. */
 export async function presentPlans(
   repository: Repository,
@@ -96,9 +107,8 @@ export async function presentPlans(
   signal?: AbortSignal,
 ): Promise<Plan[]> {
   if (plans.length === 0) return [];
-  const { entries, interrupted } = await readLiveEntries(repository);
-  const byId = new Map(entries.map((entry) => [entry.id, entry]));
-  const undone = undoneEntries(entries);
+  const interrupted = await refreshJournal(repository);
+  const isUndone = undoneTest(repository);
   let checkpoint: Promise<Checkpoint> | undefined;
   const now = () => {
     checkpoint ??= readCheckpoint(repository, signal);
@@ -115,7 +125,9 @@ export async function presentPlans(
       };
     }
     if (isUnderWay(entry) || isPushing(entry)) return { state: 'running' };
-    if (entry.state === 'aborted' || undone.has(entry.id)) return { state: 'undone' };
+    if (entry.state === 'aborted' || (isUndone(entry) && entry.state !== 'failed'))
+      return { state: 'undone' };
+    if (entry.lostWorktree) return { state: 'failed', failure: worktreeRemoved(entry).toJSON() };
     if (lacksPush(entry)) return { state: 'failed', failure: plan.failure ?? unconfirmedPush().toJSON() };
     return { state: entry.state === 'failed' || plan.failure ? 'failed' : 'done' };
   }
@@ -123,8 +135,12 @@ export async function presentPlans(
   const presented: Plan[] = [];
   for (const stored of plans) {
     const plan = asPlan(stored);
-    const entry = byId.get(stored.entry ?? '');
-    if (entry) presented.push({ ...plan, ...(await progress(plan, entry)) });
+    const entry = readEntry(repository, stored.entry);
+    const afterwards = {
+      conflictedWork: entry?.conflictedWork ?? [],
+      failure: plan.failure ?? stored.leftBehind ?? null,
+    };
+    if (entry) presented.push({ ...plan, ...afterwards, ...(await progress(plan, entry)) });
     else if (stored.state !== 'pending') presented.push({ ...plan, entry: null });
     else if (isBeingChecked(repository, stored)) presented.push({ ...plan, state: 'running', entry: null });
     else presented.push(await presentPending({ repository, now: await now(), signal }, stored));

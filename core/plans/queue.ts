@@ -2,6 +2,7 @@ import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { readCheckpoint } from '../journal/checkpoint';
 import { worktreeKey } from '../journal/entries';
+import { openJournal } from '../journal/liveness';
 import { newStoreId } from '../journal/store';
 import type { EditCard } from '../schemas/edit';
 import { msg } from '../schemas/message';
@@ -55,6 +56,8 @@ async function draft(
     ...{ id, origin, reason, card, head, operation: plannedSchema.parse(operation) },
     ...(describe && { edit: { card: await describe(card), run: null } }),
     state: 'pending',
+    cardFormat: 2,
+    leftBehind: undefined,
     createdAt: new Date().toISOString(),
     worktreeKey: worktreeKey(repository),
     entry: null,
@@ -100,7 +103,8 @@ function requireNotBegun(repository: Repository, plan: StoredPlan): StoredPlan {
 }
 
 /** Under the lock, so that it cannot cross with an approval. Until it is trusted, a repository has none. */
-function changePlan(repository: Repository, id: string, change: Partial<StoredPlan>): Promise<Plan> {
+async function changePlan(repository: Repository, id: string, change: Partial<StoredPlan>): Promise<Plan> {
+  await openJournal(repository);
   return withWriteLock({ ...repository, untrusted: [] }, async () => {
     const plan = { ...requireNotBegun(repository, readStoredPlan(repository, id)), ...change };
     await planFiles.write(repository, id, plan);
@@ -119,6 +123,7 @@ export async function rehearseAgain(
   signal?: AbortSignal,
   renewed: Partial<Proposal> = {},
 ): Promise<Plan> {
+  await openJournal(repository);
   const stored = requireNotBegun(repository, readStoredPlan(repository, id));
   return changePlan(repository, id, await draft(repository, id, { ...stored, ...renewed }, signal));
 }

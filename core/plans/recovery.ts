@@ -1,17 +1,20 @@
-import { type WriteLock, withWriteLock } from '../git/lock';
+import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { readCheckpoint } from '../journal/checkpoint';
-import { type Entry, findEntry, isHere, isUnderWay, readEntries } from '../journal/entries';
+import { close } from '../journal/close';
+import { activeEntries, type Entry, findEntry, isHere, isUnderWay, readEntry } from '../journal/entries';
 import { clearDeadLocks } from '../journal/git-locks';
-import { readLiveEntries } from '../journal/liveness';
+import { refreshJournal } from '../journal/liveness';
 import { rollBack } from '../journal/roll-back';
-import { closeLeftovers, closeRun, type Run, reopenRun } from '../journal/run';
+import { finish } from '../journal/transact';
+import { reopen, type Transaction } from '../journal/transaction';
 import { undoEntries } from '../journal/undo';
+import { endLeftovers, withJournal } from '../journal/with-journal';
 import type { InterruptedRun } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { runPlan } from './approve';
-import { finishRun } from './finish';
+import { finishPlan } from './finish';
 import { rehearsePush } from './operations/push';
 import { findPushTarget } from './push-target';
 import type { RunOptions } from './rehearsal';
@@ -21,8 +24,8 @@ export type Recovery = 'finish' | 'go-back';
 
 /** What was running in this working tree when its process died. */
 export async function listInterrupted(repository: Repository): Promise<InterruptedRun[]> {
-  const { entries, interrupted } = await readLiveEntries(repository);
-  return entries
+  const interrupted = await refreshJournal(repository);
+  return activeEntries(repository)
     .filter((entry) => interrupted.has(entry.id) && entry.kind !== 'step' && isHere(repository, entry))
     .map(({ id, plan, summary, createdAt }) => ({ entry: id, plan, summary, createdAt }));
 }
@@ -30,7 +33,7 @@ export async function listInterrupted(repository: Repository): Promise<Interrupt
 /** If a push had reached the remote, its plan is stale by its own doing, and only the upstream may be left to set. */
 async function completePush(
   lock: WriteLock,
-  { entry, snapshot }: Run,
+  { entry, snapshot }: Transaction,
   options: RunOptions,
 ): Promise<boolean> {
   const { repository } = lock;
@@ -58,38 +61,42 @@ export async function recoverEntry(
       msg`Go back, which keeps your newer work in the journal, and then start it again.`,
     );
   }
-  const run = reopenRun(repository, entry);
-  await clearDeadLocks(repository, run);
-  if (entry.kind !== 'action') await closeLeftovers(lock);
-  if (choice === 'go-back') await rollBack(lock, run, 'aborted');
-  else if (entry.state === 'giving-back') await finishRun(lock, run, options);
-  else if (await completePush(lock, run, options)) await closeRun(lock, run, 'done');
-  else if (entry.plan) {
-    await rollBack(lock, run, 'aborted');
-    await runPlan(lock, readStoredPlan(repository, entry.plan), options);
-  } else if (entry.undoes.length > 0) {
-    await rollBack(lock, run, 'aborted');
-    await undoEntries(lock, entry);
-  } else await closeRun(lock, run, 'done');
+  const transaction = reopen(lock, entry);
+  await clearDeadLocks(transaction);
+  if (entry.kind !== 'action') await endLeftovers(lock);
+  if (choice === 'go-back') await rollBack(transaction, 'aborted');
+  else if (entry.state === 'giving-back') {
+    await finish(transaction);
+    await finishPlan(lock, entry.id, options);
+  } else if ((await completePush(lock, transaction, options)) || (!entry.plan && entry.undoes.length === 0)) {
+    await close(transaction, 'done');
+  } else if ((await rollBack(transaction, 'aborted')).state === 'aborted') {
+    if (entry.plan) await runPlan(lock, readStoredPlan(repository, entry.plan), options);
+    else await undoEntries(lock, entry);
+  }
 }
 
+/** Gives whether what was interrupted stands. It does, even when going back, if commits were made on top of it. */
 export function recover(
   repository: Repository,
   id: string,
   choice: Recovery,
   options: RunOptions = {},
-): Promise<void> {
-  return withWriteLock(
+): Promise<{ stands: boolean }> {
+  return withJournal(
     repository,
-    (lock) => {
-      const entry = findEntry(readEntries(repository), id);
-      if (isUnderWay(entry) && isHere(repository, entry)) return recoverEntry(lock, entry, choice, options);
+    async (lock) => {
+      const entry = findEntry(repository, id);
+      if (isUnderWay(entry) && isHere(repository, entry)) {
+        await recoverEntry(lock, entry, choice, options);
+        return { stands: choice === 'finish' || readEntry(repository, entry.id)?.state === 'done' };
+      }
       throw new Refusal(
         'invalid_state',
         msg`Entry ${id} was not interrupted in this working tree.`,
         msg`Look in the journal for its state.`,
       );
     },
-    options.signal,
+    { ...options, alsoSmall: false },
   );
 }

@@ -1,9 +1,8 @@
-import type { WriteLock } from '../git/lock';
-import type { Repository } from '../git/repository';
 import type { GitOptions } from '../git/run';
-import type { Checkpoint } from '../journal/checkpoint';
+import type { Checkpoint, Stage } from '../journal/checkpoint';
 import type { Pause } from '../journal/entries';
 import type { Head, Stash } from '../journal/state';
+import type { Transaction } from '../journal/transaction';
 import type { CommitRequest } from '../schemas/changes';
 import { refLabel } from '../schemas/git';
 import type { Message } from '../schemas/message';
@@ -11,18 +10,13 @@ import type { Operation } from '../schemas/operation';
 import type { OutlineEntry } from '../schemas/plan';
 import type { Foresight } from './simulation/simulation';
 
-export interface RunOptions extends Pick<GitOptions, 'signal' | 'onProgress' | 'env'> {
+export interface RunOptions extends Pick<GitOptions, 'signal' | 'keepsTerminal' | 'onProgress' | 'env'> {
   /** For continuing: the message that a person typed for the commit that Git has stopped at. */
   typed?: CommitRequest | undefined;
 }
 export type OperationOf<Kind extends Operation['kind']> = Extract<Operation, { kind: Kind }>;
 
-/** Where an operation is rehearsed. */
-export interface Stage {
-  repository: Repository;
-  now: Checkpoint;
-  signal?: AbortSignal | undefined;
-}
+export type { Stage };
 
 /** What an operation would do, and how to do it. What it leaves out stays as it is. */
 export interface Rehearsal {
@@ -42,6 +36,8 @@ export interface Rehearsal {
   diff?: { from: string; to: string };
   /** Working files that may be written or deleted. */
   writes?: readonly string[];
+  /** Git overwrites every changed file without asking, even one that was edited a moment ago. */
+  resetsFiles?: boolean;
   /** Uncommitted work to take off and give back: all of it, or what is in the way. Otherwise it is overwritten. */
   carries?: 'all' | 'in-the-way';
   /** Paths whose staged content is replaced. */
@@ -57,7 +53,7 @@ export interface Rehearsal {
   overwrites?: { copied: ReadonlySet<string>; toTake: string[] };
   warnings?: Message[];
   unforeseen?: Message[];
-  run(lock: WriteLock, options: RunOptions): Promise<unknown>;
+  run(transaction: Transaction, options: RunOptions): Promise<unknown>;
 }
 
 export function headLabel({ head }: Pick<Checkpoint, 'head'>): string {

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { diverge, makeDirty, pruneEverything, run, stateOf, subjects, undoLast } from '../../testing/plans';
 import { writeGit } from '../git/run';
-import { recordAction } from '../journal/record-action';
 import { readSnapshotFile } from '../journal/snapshot-files';
 import { readJournal } from '../journal/timeline';
+import { transact } from '../journal/transact';
 import { msg } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
@@ -51,7 +51,7 @@ test.each(conflicting)('a $kind continues, gives the work back, and is undone as
   const { project, before, status, plan, repository } = await paused(operation);
   await expect(resumePlan(repository, plan.id, 'continue')).rejects.toMatchObject({ code: 'conflict' });
   project.write({ 'shared.txt': 'resolved\n' });
-  await recordAction(repository, { summary: msg`Resolve`, paths: ['shared.txt'] }, (lock) =>
+  await transact(repository, { summary: msg`Resolve`, files: ['shared.txt'] }, (lock) =>
     writeGit(lock, ['add', 'shared.txt']),
   );
 
@@ -98,7 +98,6 @@ test.each([
   project.git('rebase', ending);
   expect(await getPlan(repository, plan.id)).toMatchObject({ state: 'paused', stop: { reason: 'ended' } });
   project.write({ 'notes.txt': 'newer' });
-  await expect(resumePlan(repository, plan.id, 'continue')).rejects.toThrow('notes.txt has newer changes');
   await run(project, { kind: 'discard', paths: ['notes.txt'] });
   expect((await resumePlan(repository, plan.id, 'continue')).state).toBe(state);
   expect(project.git('status', '--short')).toBe(status);

@@ -1,22 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
 import { treeEntries } from '../git/diff-tree';
-import { type WriteLock, withWriteLock } from '../git/lock';
+import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { stoppedOperation } from '../git/stopped-operation';
 import { type Checkpoint, conflictedPaths, readCheckpoint } from '../journal/checkpoint';
 import { Disk } from '../journal/disk';
-import { type Entry, isUnderWay, type Pause } from '../journal/entries';
+import { type Entry, isOpen, isUnderWay, type Pause, readEntry } from '../journal/entries';
+import { findOwnMoves } from '../journal/own-moves';
 import { requireNoConflicts } from '../journal/preconditions';
-import { rescueCommitsOfStop } from '../journal/rescue';
-import { rollBack } from '../journal/roll-back';
-import { journalled, type Run, reopenRun } from '../journal/run';
+import { rescueCommitsOfStop, rollBack } from '../journal/roll-back';
+import { asStep } from '../journal/step';
 import { isStillStopped, startOfStop, stopName } from '../journal/stop';
+import { resume, transact } from '../journal/transact';
+import { reopen, type Transaction } from '../journal/transaction';
+import { findUnfinished, finishEnded } from '../journal/unfinished';
+import { withJournal } from '../journal/with-journal';
 import type { GitOperation } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { Plan, ResumeAction } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { runGit } from './commands';
-import { findUnfinished, finishEndedRun, finishRun } from './finish';
+import { finishPlan } from './finish';
 import { commentConfig } from './operations/comments';
 import { messageEditor } from './operations/rebase-editors';
 import { hardResetWrites } from './operations/reset';
@@ -70,7 +74,11 @@ async function tellGit(
 }
 
 /** What an action may overwrite. Going on spares every file but an ignored one that is in a later commit's way. */
-async function filesAtStake(stage: Stage, action: ResumeAction, plan: Run | undefined): Promise<string[]> {
+async function filesAtStake(
+  stage: Stage,
+  action: ResumeAction,
+  plan: Transaction | undefined,
+): Promise<string[]> {
   const { repository, now } = stage;
   const disk = new Disk(repository.root);
   const toStart = await hardResetWrites(stage, await startOfStop(repository));
@@ -89,13 +97,13 @@ async function step(
   lock: WriteLock,
   operation: GitOperation,
   action: ResumeAction,
-  plan: Run | undefined,
+  plan: Transaction | undefined,
   options: RunOptions,
 ) {
   const { repository } = lock;
-  const now = await readCheckpoint(repository);
+  const now = await readCheckpoint(repository, undefined, 'all');
   requirePossible(now, operation, action);
-  if (action === 'abort') await rescueCommitsOfStop(lock, now);
+  if (action === 'abort') await rescueCommitsOfStop(lock, now, await startOfStop(repository));
   const work = () => tellGit(lock, now, operation, action, plan?.entry.pause, options);
   const files = await filesAtStake({ repository, now }, action, plan);
   if (plan && action === 'continue' && files.length === 0) return work();
@@ -105,12 +113,15 @@ async function step(
     skip: msg`Skip a commit in git ${operation}`,
     abort: msg`Abort git ${operation}`,
   }[action];
+  const branches = [...now.refs.keys()].filter((name) => name.startsWith('refs/heads/'));
+  const intent = {
+    ...{ summary, now, files, commands: [operation] },
+    refs: new Map(branches.map((name) => [name, undefined])),
+    staged: [...now.staged.keys()],
+    resetsFiles: action !== 'continue',
+  };
   // Of all the stops, only a merge's can be entered again.
-  const facts =
-    operation === 'merge' && !plan
-      ? ({ kind: 'action', summary } as const)
-      : ({ kind: 'step', summary, undoable: false } as const);
-  return journalled(lock, facts, now, { refs: 'all', files, staged: [...now.staged.keys()] }, work);
+  return (operation === 'merge' && !plan ? transact : asStep)(lock, intent, work);
 }
 
 async function resumeEntry(
@@ -121,26 +132,25 @@ async function resumeEntry(
 ): Promise<void> {
   const { repository } = lock;
   if (isUnderWay(entry)) return recoverEntry(lock, entry, action === 'abort' ? 'go-back' : 'finish', options);
-  const run = reopenRun(repository, entry);
+  const transaction = reopen(lock, entry);
   if (!entry.pause || !(await isStillStopped(repository, entry, await stoppedOperation(repository)))) {
-    if (
-      action === 'abort' &&
-      !isDeepStrictEqual((await readCheckpoint(repository)).head, run.snapshot.head)
-    ) {
+    const { head } = await findOwnMoves(transaction, await readCheckpoint(repository));
+    if (action === 'abort' && !isDeepStrictEqual(head.from, head.to)) {
       throw new Refusal(
         'invalid_state',
         msg`That operation has been finished in a terminal.`,
         msg`Continue the plan to get your uncommitted work back. It can be undone after that.`,
       );
     }
-    return finishEndedRun(lock, run);
+    return finishEnded(transaction);
   }
   if (action === 'abort') {
-    await rollBack(lock, run, 'aborted');
+    await rollBack(transaction, 'aborted');
     return;
   }
-  await step(lock, entry.pause.in, action, run, options);
-  await finishRun(lock, run, options);
+  const operation = entry.pause.in;
+  await resume(transaction, () => step(lock, operation, action, transaction, options));
+  await finishPlan(lock, entry.id, options);
 }
 
 export async function resumePlan(
@@ -150,20 +160,28 @@ export async function resumePlan(
   options: RunOptions = {},
 ): Promise<Plan> {
   const wasPaused = (await getPlan(repository, id)).state === 'paused';
-  await withWriteLock(
+  await withJournal(
     repository,
     async (lock) => {
       const entry = await findUnfinished(lock);
       if (entry && entry.id === readStoredPlan(repository, id).entry)
         return resumeEntry(lock, entry, action, options);
-      if (!wasPaused)
+      const own = readEntry(repository, readStoredPlan(repository, id).entry);
+      if (own && isOpen(own)) {
+        throw new Refusal(
+          'invalid_state',
+          msg`Plan ${id} is paused in ${own.worktree}.`,
+          msg`Continue or abort it there.`,
+        );
+      }
+      if (!wasPaused && !own?.lostWorktree)
         throw new Refusal(
           'invalid_state',
           msg`Plan ${id} is not paused.`,
           msg`Look at the plan for its state.`,
         );
     },
-    options.signal,
+    options,
   );
   return getPlan(repository, id);
 }
@@ -174,7 +192,7 @@ export async function resumeOperation(
   action: ResumeAction,
   options: RunOptions = {},
 ): Promise<Plan | null> {
-  const plan = await withWriteLock(
+  const plan = await withJournal(
     repository,
     async (lock) => {
       const [entry, operation] = [await findUnfinished(lock), await stoppedOperation(repository)];
@@ -199,10 +217,16 @@ export async function resumeOperation(
           msg`A bisection goes on when a commit is marked.`,
           msg`Run "git bisect good" or "git bisect bad".`,
         );
-      } else await runGit(lock, ['bisect', action === 'skip' ? 'skip' : 'reset'], options);
+      } else {
+        const summary =
+          action === 'skip' ? msg`Skip a commit in git ${operation}` : msg`Abort git ${operation}`;
+        await asStep(lock, { summary, commands: [operation] }, () =>
+          runGit(lock, ['bisect', action === 'skip' ? 'skip' : 'reset'], options),
+        );
+      }
       return null;
     },
-    options.signal,
+    options,
   );
   return plan ? getPlan(repository, plan) : null;
 }

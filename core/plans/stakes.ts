@@ -3,12 +3,12 @@ import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
 import { resolvedEntry } from '../git/index-state';
 import { collidesWith } from '../git/work-paths';
 import { changedPaths } from '../journal/checkpoint';
-import { largestKeptFile } from '../journal/content';
+import { freeBytes, largeFileBytes } from '../journal/content';
 import { blobIdOf, Disk, inTurns } from '../journal/disk';
 import { mergeWork } from '../journal/merge-work';
-import type { Scope } from '../journal/snapshot';
+import type { Scope } from '../journal/transaction';
 import type { Preview } from '../schemas/plan';
-import type { Rehearsal, Stage } from './rehearsal';
+import { commandNames, type Rehearsal, type Stage } from './rehearsal';
 
 /** What a plan means for work that is in no commit. */
 export interface Stakes
@@ -19,7 +19,7 @@ export interface Stakes
 }
 
 async function fingerprints({ repository, now, signal }: Stage, disk: Disk, paths: Iterable<string>) {
-  const limit = largestKeptFile(repository);
+  const limit = largeFileBytes(repository);
   const prints: unknown[] = [];
   for await (const path of inTurns([...new Set(paths)].sort(), signal)) {
     const stats = disk.file(path);
@@ -52,6 +52,21 @@ async function foreseeCarrying(
   return { overwritten: untracked.filter(overlaps), conflicts };
 }
 
+/** The files that have to be copied, largest first, if the disk has no room for that. A large file is only moved, unless it has to come back. */
+function withoutRoom(
+  { repository }: Stage,
+  disk: Disk,
+  atRisk: readonly string[],
+  carried: readonly string[],
+) {
+  const large = largeFileBytes(repository);
+  const sized = (path: string) => ({ path, bytes: disk.file(path)?.size ?? 0 });
+  const copied = [...atRisk.map(sized).filter(({ bytes }) => bytes <= large), ...carried.map(sized)];
+  const needed = copied.reduce((sum, { bytes }) => sum + bytes, 0);
+  if (needed === 0 || needed <= freeBytes(repository.commonDir)) return [];
+  return copied.filter(({ bytes }) => bytes > 0).sort((one, other) => other.bytes - one.bytes);
+}
+
 export async function weighStakes(stage: Stage, rehearsal: Rehearsal): Promise<Stakes> {
   const { repository, now, signal } = stage;
   const { writes = [], carries, unstages = [], saves = [], dropsStashes } = rehearsal;
@@ -82,11 +97,8 @@ export async function weighStakes(stage: Stage, rehearsal: Rehearsal): Promise<S
   const stagedOnly = new Set(unstages).intersection(new Set(now.unstaged));
   const lost = carrying ? carrying.overwritten : [...work, ...untracked, ...stagedOnly];
   const filesAtRisk = [...new Set(lost).difference(new Set(saves))].sort();
-  const limit = largestKeptFile(repository);
-  const onDisk = new Set(files);
-  const filesTooLarge = filesAtRisk
-    .map((path) => ({ path, bytes: onDisk.has(path) ? (disk.file(path)?.size ?? 0) : 0 }))
-    .filter(({ bytes }) => bytes > limit);
+  const filesTooLarge = withoutRoom(stage, disk, filesAtRisk, carries ? work : []);
+  const localRefs = [...(rehearsal.refs ?? [])].filter(([name]) => !name.startsWith('refs/remotes/'));
 
   return {
     filesAtRisk,
@@ -95,12 +107,14 @@ export async function weighStakes(stage: Stage, rehearsal: Rehearsal): Promise<S
     carryConflicts: carrying ? carrying.conflicts : [],
     dependsOn: await fingerprints(stage, disk, [...work.filter(isWritten), ...untracked, ...unstages]),
     scope: {
-      refs: [...(rehearsal.refs?.keys() ?? [])],
+      commands: commandNames(rehearsal),
+      refs: new Map(localRefs),
+      head: rehearsal.head,
       files,
-      tooLarge: new Set(filesTooLarge.map(({ path }) => path)),
+      resetsFiles: rehearsal.resetsFiles,
       staged: [...new Set([...work, ...unstages])],
-      stashes: dropsStashes,
-      setAside: carries ? { work, untracked } : null,
+      stashes: dropsStashes?.map(({ id }) => id),
+      setAside: carries ? { work, untracked, spared: work.filter((path) => !isWritten(path)) } : null,
     },
   };
 }

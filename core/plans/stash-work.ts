@@ -1,7 +1,6 @@
 import { buildTrees } from '../git/build-trees';
 import { isSubmodule, treeEntries } from '../git/diff-tree';
 import { asStages, resolvedEntry } from '../git/index-state';
-import type { WriteLock } from '../git/lock';
 import { readCommit } from '../git/log';
 import { type StashTrees, storeStash } from '../git/stash-store';
 import { readStatus } from '../git/status';
@@ -11,6 +10,7 @@ import { Disk } from '../journal/disk';
 import { requireCommit } from '../journal/preconditions';
 import { checkoutOf, restore, withObstaclesRemoved } from '../journal/restore';
 import { absent, emptyState, type State } from '../journal/state';
+import { claimStash, type Transaction } from '../journal/transaction';
 import { refLabel, shortId } from '../schemas/git';
 import type { Stage } from './rehearsal';
 
@@ -80,13 +80,19 @@ async function titleOf({ repository, now }: Stage, head: string, message: string
  * which destroys edits that it did not stash, and it fails where a file and a folder have changed places.
  */
 export async function stashWork(
-  lock: WriteLock,
+  transaction: Transaction,
   now: Checkpoint,
   target: State,
   message: string,
 ): Promise<void> {
-  const stage = { repository: lock.repository, now };
+  const stage = { repository: transaction.repository, now };
   const head = requireCommit(now);
-  await storeStash(lock, head, await treesOfWork(stage, target), await titleOf(stage, head, message));
-  await restore(lock, target, now);
+  await storeStash(
+    transaction,
+    head,
+    await treesOfWork(stage, target),
+    await titleOf(stage, head, message),
+    (id) => claimStash(transaction, id),
+  );
+  await restore(transaction, target, now);
 }

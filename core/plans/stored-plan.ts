@@ -1,12 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
-import { entryFiles, lacksPush } from '../journal/entries';
+import { Disk } from '../journal/disk';
+import { lacksPush, readEntry } from '../journal/entries';
 import { documents, storeIdSchema } from '../journal/store';
 import { editCardSchema, editOperationSchema, editRunSchema } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
-import { cardSchema, planSchema } from '../schemas/plan';
-import { Refusal } from '../schemas/refusal';
+import { type Card, cardSchema, planSchema } from '../schemas/plan';
+import { Refusal, refusalSchema } from '../schemas/refusal';
 
 export const plannedSchema = z.discriminatedUnion('kind', [...operationSchema.options, editOperationSchema]);
 /** What a plan does: a Git operation, or an edit. */
@@ -28,6 +30,10 @@ const storedPlanSchema = planSchema
     card: cardSchema,
     /** The same for an edit's own card, and how its checks went. */
     edit: z.object({ card: editCardSchema, run: editRunSchema.nullable() }).optional(),
+    /** Left out by release 0.1.0, which worked a card's `version` out differently. */
+    cardFormat: z.literal(2).optional(),
+    /** Why a submodule could not follow. */
+    leftBehind: refusalSchema.optional(),
     /** Its checks have begun. Their process may have died since. */
     checking: z.boolean().optional(),
   });
@@ -52,8 +58,24 @@ export async function updateStoredPlan(
 
 /** A run that was put back counts as never begun, and so does one that still has to push. */
 export function hasBegun(repository: Repository, plan: StoredPlan): boolean {
-  const entry = entryFiles.read(repository, plan.entry ?? '');
+  const entry = readEntry(repository, plan.entry);
   return entry !== null && entry.state !== 'failed' && entry.state !== 'aborted' && !lacksPush(entry);
+}
+
+function outcomeOf({ summary, undoable, preview }: Card) {
+  const { conflicts, resultTree, droppedCommits, rewrittenCommits, publishedCommits, filesAtRisk, graph } =
+    preview;
+  // Where no commit shows the result, as in a push or a dropped stash, only the summary says what is meant.
+  const subject = undoable && graph.now.length + graph.after.length > 0 ? '' : summary;
+  return [subject, conflicts, resultTree, droppedCommits, rewrittenCommits, publishedCommits, filesAtRisk];
+}
+
+/** Whether a card that was computed just now is the one that was proposed. */
+export function isAsProposed({ root }: Repository, plan: StoredPlan, card: Card): boolean {
+  if (plan.cardFormat || card.version === plan.card.version) return card.version === plan.card.version;
+  const disk = new Disk(root);
+  const isOlder = (path: string) => (disk.file(path)?.mtimeMs ?? 0) <= Date.parse(plan.createdAt);
+  return isDeepStrictEqual(outcomeOf(card), outcomeOf(plan.card)) && card.preview.filesAtRisk.every(isOlder);
 }
 
 export function stalePlan(): Refusal {

@@ -1,31 +1,59 @@
-import { withWriteLock } from '../git/lock';
+import { branchForPullRequest } from '../git/pull-request';
 import type { Repository } from '../git/repository';
-import { resolveCommit } from '../git/rev-parse';
+import { findCommit, resolveCommit } from '../git/rev-parse';
 import { writeGit } from '../git/run';
-import { recordAction } from '../journal/record-action';
+import { readCheckpoint } from '../journal/checkpoint';
+import { transact } from '../journal/transact';
+import { withJournal } from '../journal/with-journal';
 import { msg } from '../schemas/message';
+import type { PullRequestBranch } from '../schemas/network';
 import { requireFreeName, requireRef } from './names';
+
+const commands = ['branch'];
 
 /** Creates a branch and leaves `HEAD` where it is. */
 export async function createBranch(repository: Repository, name: string, rev: string): Promise<void> {
   await requireFreeName(repository, 'branch', name);
-  const args = ['branch', '--no-track', '--', name, await resolveCommit(repository, rev)];
-  await recordAction(repository, { summary: msg`Create branch ${name}` }, (lock) => writeGit(lock, args));
+  const commit = await resolveCommit(repository, rev);
+  const intent = {
+    summary: msg`Create branch ${name}`,
+    commands,
+    refs: new Map([[`refs/heads/${name}`, commit]]),
+  };
+  await transact(repository, intent, (lock) => writeGit(lock, ['branch', '--no-track', '--', name, commit]));
 }
 
 /** Creates a branch at `HEAD` and goes on to it, which touches no file. */
 export async function branchOff(repository: Repository, name: string): Promise<void> {
   await requireFreeName(repository, 'branch', name);
-  await recordAction(repository, { summary: msg`Create branch ${name}` }, (lock) =>
-    writeGit(lock, ['switch', '--no-track', `--create=${name}`]),
-  );
+  await withJournal(repository, async (lock) => {
+    const head = { ref: `refs/heads/${name}`, commit: await findCommit(repository, 'HEAD') };
+    const intent = {
+      summary: msg`Create branch ${name}`,
+      commands: ['switch'],
+      head,
+      refs: new Map([[head.ref, head.commit]]),
+    };
+    await transact(lock, intent, () => writeGit(lock, ['switch', '--no-track', `--create=${name}`]));
+  });
 }
 
 export async function renameBranch(repository: Repository, from: string, to: string): Promise<void> {
   await requireFreeName(repository, 'branch', to, from);
-  await recordAction(repository, { summary: msg`Rename branch ${from} to ${to}` }, (lock) =>
-    writeGit(lock, ['branch', '--move', '--', from, to]),
-  );
+  await withJournal(repository, async (lock) => {
+    const now = await readCheckpoint(repository, undefined, 'index');
+    const [oldRef, ref] = [`refs/heads/${from}`, `refs/heads/${to}`];
+    const commit = now.refs.get(oldRef) ?? null;
+    const intent = {
+      ...{ summary: msg`Rename branch ${from} to ${to}`, commands, now },
+      refs: new Map([
+        [oldRef, null],
+        [ref, commit],
+      ]),
+      ...(now.head.ref === oldRef && { head: { ref, commit } }),
+    };
+    await transact(lock, intent, () => writeGit(lock, ['branch', '--move', '--', from, to]));
+  });
 }
 
 /** Sets the remote branch that a branch pulls from and pushes to; `null` for none. */
@@ -37,5 +65,29 @@ export async function trackBranch(
   const flag = upstream
     ? `--set-upstream-to=${(await requireRef(repository, 'remote', upstream)).fullName}`
     : '--unset-upstream';
-  await withWriteLock(repository, (lock) => writeGit(lock, ['branch', flag, '--', branch]));
+  const summary = upstream ? msg`Have ${branch} follow ${upstream}` : msg`Have ${branch} follow no branch`;
+  await transact(repository, { summary, config: [`branch.${branch}`] }, (lock) =>
+    writeGit(lock, ['branch', flag, '--', branch]),
+  );
+}
+
+/** Finds or makes the branch for a pull request that has been fetched. */
+export function takePullRequest(
+  repository: Repository,
+  number: number,
+  commit: string,
+): Promise<PullRequestBranch> {
+  return withJournal(repository, async (lock) => {
+    const { hasToMove, ...chosen } = await branchForPullRequest(repository, number, commit);
+    const intent = {
+      summary: msg`Fetch pull request ${number}`,
+      commands,
+      refs: new Map([[`refs/heads/${chosen.branch}`, commit]]),
+    };
+    if (hasToMove)
+      await transact(lock, intent, () =>
+        writeGit(lock, ['branch', '--force', '--no-track', chosen.branch, commit]),
+      );
+    return chosen;
+  });
 }

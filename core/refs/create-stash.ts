@@ -1,9 +1,9 @@
-import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { readCheckpoint } from '../journal/checkpoint';
 import { requireCommit, requireNoConflicts, requireSettled } from '../journal/preconditions';
 import { scopeOfRestoring } from '../journal/restore';
-import { closeLeftovers, journalled } from '../journal/run';
+import { transact } from '../journal/transact';
+import { withJournal } from '../journal/with-journal';
 import { stashWork, type WorkChoice, withoutWork } from '../plans/stash-work';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -12,8 +12,7 @@ export function createStash(
   repository: Repository,
   request: WorkChoice & { message: string },
 ): Promise<void> {
-  return withWriteLock(repository, async (lock) => {
-    await closeLeftovers(lock);
+  return withJournal(repository, async (lock) => {
     const now = await readCheckpoint(repository);
     requireCommit(now);
     requireNoConflicts(now);
@@ -28,9 +27,12 @@ export function createStash(
     // The merge would then be committed without its changes.
     if (now.merge && [...target.index.keys()].some((path) => now.staged.has(path))) requireSettled(now);
 
-    const scope = { ...scopeOfRestoring(target, now), stashes: [] };
-    await journalled(lock, { kind: 'action', summary: msg`Stash changes` }, now, scope, () =>
-      stashWork(lock, now, target, request.message),
-    );
+    const intent = {
+      summary: msg`Stash changes`,
+      commands: ['update-ref'],
+      now,
+      ...scopeOfRestoring(target, now),
+    };
+    await transact(lock, intent, (transaction) => stashWork(transaction, now, target, request.message));
   });
 }

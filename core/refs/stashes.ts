@@ -7,7 +7,7 @@ import type { Repository } from '../git/repository';
 import { gitFailure, writeGit } from '../git/run';
 import { readStatus } from '../git/status';
 import { Disk } from '../journal/disk';
-import { recordAction } from '../journal/record-action';
+import { transact } from '../journal/transact';
 import type { StatusFile } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { Stash } from '../schemas/refs';
@@ -61,7 +61,7 @@ async function requireRoom(
   indexed: ReadonlySet<string>,
 ): Promise<void> {
   const disk = new Disk(repository.root);
-  const written = await disk.withObstacles(paths.filter((path) => !disk.isRepository(path)));
+  const written = await disk.filesInTheWayOf(paths);
   const edited = new Set(files.flatMap(({ path, unstaged }) => (unstaged ? path : [])));
   const inTheWay = written.filter((path) => disk.file(path) && (edited.has(path) || !indexed.has(path)));
   if (inTheWay.length > 0) throw wouldOverwrite(inTheWay.join('\n'));
@@ -105,7 +105,9 @@ export async function applyStash(
   // `--index` begins by unstaging whatever is staged now.
   const restoreIndex = files.every(({ staged }) => !staged);
   const summary = drop ? msg`Pop stash “${message}”` : msg`Apply stash “${message}”`;
-  return recordAction(repository, { summary, paths }, async (lock) => {
+  const inTheWay = await new Disk(repository.root).filesInTheWayOf(paths);
+  const intent = { summary, commands: ['stash'], files: inTheWay, staged: paths, stashes: drop ? [id] : [] };
+  return transact(repository, intent, async (lock) => {
     const indexed = new Set((await listIndex(repository, {})).map(({ path }) => path));
     await requireRoom(repository, paths, files, indexed);
     const stash = await stashAsApplied(repository, id, indexed);

@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository';
 import { resolveCommit } from '../git/rev-parse';
 import { type GitOptions, writeGit } from '../git/run';
-import { recordAction } from '../journal/record-action';
+import { transact } from '../journal/transact';
 import { msg } from '../schemas/message';
 import { requireFreeName, requireRef } from './names';
 
@@ -14,14 +14,22 @@ export async function createTag(
   await requireFreeName(repository, 'tag', name);
   const kind = message.trim() ? ['--cleanup=whitespace', '--file=-'] : ['--no-sign'];
   const args = ['tag', ...kind, '--', name, await resolveCommit(repository, rev)];
-  await recordAction(repository, { summary: msg`Create tag ${name}` }, (lock) =>
-    writeGit(lock, args, { ...options, input: message }),
+  await transact(
+    repository,
+    {
+      summary: msg`Create tag ${name}`,
+      commands: ['tag'],
+      refs: new Map([[`refs/tags/${name}`, undefined]]),
+    },
+    (lock) => writeGit(lock, args, { ...options, input: message }),
   );
 }
 
 export async function deleteTag(repository: Repository, name: string): Promise<void> {
   await requireRef(repository, 'tag', name);
-  await recordAction(repository, { summary: msg`Delete tag ${name}` }, (lock) =>
-    writeGit(lock, ['tag', '--delete', '--', name]),
+  await transact(
+    repository,
+    { summary: msg`Delete tag ${name}`, commands: ['tag'], refs: new Map([[`refs/tags/${name}`, null]]) },
+    (lock) => writeGit(lock, ['tag', '--delete', '--', name]),
   );
 }

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { listRefs } from '../git/for-each-ref';
-import { withWriteLock } from '../git/lock';
 import { splitRecords } from '../git/records';
 import type { Repository } from '../git/repository';
 import { whyReadOnly } from '../git/restriction';
 import { readGit, readText, writeGit } from '../git/run';
 import { stoppedOperation } from '../git/stopped-operation';
 import { listWorktrees } from '../git/worktree';
+import { activeEntries, isHere, isOpen } from '../journal/entries';
+import { transact } from '../journal/transact';
 import { type Message, msg } from '../schemas/message';
 import type { Worktree } from '../schemas/refs';
 import { Refusal } from '../schemas/refusal';
@@ -19,7 +20,9 @@ export async function addWorktree(repository: Repository, folder: string, branch
   const exists = (await listRefs(repository)).some(({ kind, name }) => kind === 'branch' && name === branch);
   if (!exists) await requireFreeName(repository, 'branch', branch);
   const args = exists ? ['--', path, branch] : ['-b', branch, '--', path];
-  await withWriteLock(repository, (lock) => writeGit(lock, ['worktree', 'add', ...args]));
+  await transact(repository, { summary: msg`Add a worktree for ${branch}`, commands: ['worktree'] }, (lock) =>
+    writeGit(lock, ['worktree', 'add', ...args]),
+  );
   return path;
 }
 
@@ -52,7 +55,9 @@ async function requireNothingToLose(
   const worktree = await openRepository(path);
   const restriction = whyReadOnly(worktree);
   if (restriction) throw restriction;
-  if (await stoppedOperation(worktree)) throw wouldLoseWork(msg`A Git operation is under way in ${path}.`);
+  const hasPlan = activeEntries(repository).some((entry) => isOpen(entry) && isHere(worktree, entry));
+  if (hasPlan || (await stoppedOperation(worktree)))
+    throw wouldLoseWork(msg`A Git operation is under way in ${path}.`);
   const list = async (...args: string[]) => splitRecords((await readGit(worktree, args)).stdout);
   const entries = await list(
     'status',
@@ -74,7 +79,7 @@ export async function removeWorktree(
   path: string,
   moveToTrash: (path: string) => Promise<void>,
 ) {
-  await withWriteLock(repository, async (lock) => {
+  await transact(repository, { summary: msg`Remove the worktree ${path}` }, async (lock) => {
     const worktree = (await listWorktrees(repository)).find((candidate) => candidate.path === path);
     if (!worktree || worktree.isMain || worktree.isCurrent || worktree.locked) {
       throw new Refusal(

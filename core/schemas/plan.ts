@@ -50,7 +50,7 @@ export const previewSchema = z.object({
   filesAtRisk: paths.describe('Their uncommitted content is overwritten or deleted; undo brings it back'),
   filesTooLarge: z
     .array(z.object({ path: z.string(), bytes: z.number() }))
-    .describe('At risk and too large for the snapshot: undo cannot bring them back'),
+    .describe('The disk has no room to keep these, so the plan is refused until it has'),
   carriedFiles: paths.describe('Uncommitted work that is set aside and given back, staged as it was'),
   carryConflicts: paths.describe('Uncommitted work that will conflict when it is given back'),
   warnings: z.array(z.string()),
@@ -99,7 +99,7 @@ export const planSchema = cardSchema.extend({
   createdAt: z.string(),
   entry: z.string().nullable().describe('Its journal entry, once it has begun'),
   stop: stopSchema.nullable().describe('Why it is paused'),
-  failure: refusalSchema.nullable().describe('Why it failed or is stale'),
+  failure: refusalSchema.nullable().describe('Why it failed or is stale, or why a submodule stayed behind'),
   conflictedWork: paths.describe('Uncommitted work that was given back with conflicts'),
 });
 export type Plan = z.infer<typeof planSchema>;

@@ -4,6 +4,7 @@ import { readCommit } from '../git/log';
 import { whyReadOnly } from '../git/restriction';
 import { resolveCommit } from '../git/rev-parse';
 import { readStatus } from '../git/status';
+import { describeSetAside } from '../journal/liveness';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy';
 import { nameChange, readSharedDiff } from '../reader/shared-diff';
@@ -32,14 +33,23 @@ const getStatus = defineTool({
   output: statusSchema.extend({
     totalFiles: z.number(),
     nextSkip: nextSkipSchema,
+    setAside: z.string().optional().describe('Uncommitted work that a plan holds, which files does not list'),
     readOnly: z.string().optional().describe('Why no plan can run here, and what the user can do'),
   }),
   async run({ skip }, { repository, signal }) {
     const status = await readStatus(repository, signal);
     const { items, nextSkip } = pageOf(status.files, skip, filesPerPage);
+    const setAside = await describeSetAside(repository);
     const restriction = whyReadOnly(repository);
     const readOnly = restriction && { readOnly: `${restriction.message} ${restriction.hint}` };
-    return { ...status, files: items, totalFiles: status.files.length, nextSkip, ...readOnly };
+    return {
+      ...status,
+      files: items,
+      totalFiles: status.files.length,
+      nextSkip,
+      ...readOnly,
+      ...(setAside && { setAside }),
+    };
   },
 });
 

@@ -1,9 +1,14 @@
 // Commands import this when they run, so that the others start without it.
 export { rehearsePlanAgain } from '../../core/edits/queue';
-export { forgetEntry, journalSpace } from '../../core/journal/retention';
-export { listSnapshotFiles, readSnapshotFile, restoreSnapshotFile } from '../../core/journal/snapshot-files';
+export {
+  listSnapshotFiles,
+  restoreSnapshotFile,
+  streamSnapshotFile,
+} from '../../core/journal/snapshot-files';
+export { forgetEntry, journalSpace } from '../../core/journal/space';
 export { readJournal } from '../../core/journal/timeline';
-export { previewUndo, undo } from '../../core/journal/undo';
+export { undo } from '../../core/journal/undo';
+export { previewUndo } from '../../core/journal/undo-preview';
 export { approvePlan } from '../../core/plans/approve';
 export { getPlan, listPlans, rejectPlan } from '../../core/plans/queue';
 export { listInterrupted, recover } from '../../core/plans/recovery';

@@ -1,7 +1,9 @@
 import { createInterface } from 'node:readline/promises';
+import { stripVTControlCharacters } from 'node:util';
 import type { Command } from 'commander';
 import type { Repository } from '../../core/git/repository';
 import { whyReadOnly } from '../../core/git/restriction';
+import type { RunOptions } from '../../core/plans/rehearsal';
 import { msg } from '../../core/schemas/message';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
@@ -30,6 +32,13 @@ async function openWhole(path: string): Promise<Repository> {
   return repository;
 }
 
+/** Turns Ctrl+C, or a closed terminal, into a cancellation, so that the programs that a command started end with it. */
+function interrupted(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => controller.abort());
+  return controller.signal;
+}
+
 /** What every command shares: `--repo`, `--json` and `--yes`. */
 export function invocation(command: Command) {
   const { repo, json = false, yes = false } = command.optsWithGlobals<GlobalOptions>();
@@ -45,12 +54,15 @@ export function invocation(command: Command) {
         !repo && hasCode(error, 'not_a_repository') ? null : Promise.reject(error),
       ),
 
-    /** Turns Ctrl+C into a cancellation, so that the programs that a command started end with it. */
-    interrupted(): AbortSignal {
-      const controller = new AbortController();
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => controller.abort());
-      return controller.signal;
-    },
+    interrupted,
+
+    /** For a write. This process outlives a signal, so that it can stop Git and put everything back. */
+    runOptions: (): RunOptions => ({
+      signal: interrupted(),
+      keepsTerminal: true,
+      onProgress: (text) =>
+        process.stderr.write(printable(stripVTControlCharacters(text).replaceAll('\r', '\n'))),
+    }),
 
     /** Prints a result: as JSON with `--json`, and otherwise as text for a person. */
     print(result: unknown, text: () => string): void {

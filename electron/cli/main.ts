@@ -8,10 +8,10 @@ const wrongUsage = 2;
 
 settleProgramSearch();
 
-// A reader such as `head` may leave early. The command still finishes its work.
+// A reader such as `head` may leave early, or the terminal be closed. The command still finishes its work.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error) => {
-    if (!hasCode(error, 'EPIPE')) throw error;
+    if (!hasCode(error, 'EPIPE', 'EIO')) throw error;
   });
 }
 

@@ -36,6 +36,8 @@ function nextStep({ id, state, stop, failure, undoable, entry }: Plan): string {
   if (stop?.reason === 'interrupted') return `It was interrupted. Run ${resume}.`;
   if (stop)
     return `Your uncommitted work is still set aside. Run "gitmanager plan continue ${id}" to get it back.`;
+  if (failure && (state === 'done' || (entry && failure.code === 'not_found')))
+    return `${failure.message} ${failure.hint}`;
   if (failure) return `${failure.message} To rehearse it again, run "gitmanager plan rehearse ${id}".`;
   return state === 'done' && undoable ? `To take it back, run "gitmanager undo ${entry}".` : '';
 }
@@ -71,7 +73,7 @@ export function cardText(plan: Plan): string {
     ...section('Commits that are already pushed', preview.publishedCommits.map(commit)),
     ...section('Files at risk', preview.filesAtRisk),
     ...section(
-      'Too large to keep, so undo cannot bring them back',
+      'The disk has no room to keep these, so it will not run',
       preview.filesTooLarge.map(({ path, bytes }) => `${path} (${megabytes(bytes)})`),
     ),
     ...section('Uncommitted work that is set aside and given back', preview.carriedFiles),

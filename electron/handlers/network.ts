@@ -4,25 +4,24 @@ import type { networkChannels } from '../../core/api/network';
 import { cloneRepository } from '../../core/git/clone';
 import { fetchRemote, readFetchTimes } from '../../core/git/fetch';
 import { initRepository } from '../../core/git/init';
-import { withoutLock, withWriteLock } from '../../core/git/lock';
+import { withoutLock } from '../../core/git/lock';
 import { mergeBase } from '../../core/git/merge-base';
 import { progressReader } from '../../core/git/progress';
-import { branchForPullRequest, fetchPullRequest } from '../../core/git/pull-request';
+import { fetchPullRequest } from '../../core/git/pull-request';
 import { pushSameName } from '../../core/git/push';
-import { addRemote, editRemote, listRemotes, removeRemote } from '../../core/git/remote';
+import { listRemotes } from '../../core/git/remote';
 import { findCommit } from '../../core/git/rev-parse';
 import { listSubmodules } from '../../core/git/submodule';
-import { updateSubmodules } from '../../core/git/submodule-update';
 import type { TransportOptions } from '../../core/git/transport';
 import { readCheckpoint } from '../../core/journal/checkpoint';
-import { recordAction } from '../../core/journal/record-action';
 import { describePushTarget } from '../../core/plans/push-target';
 import { readSyncStatus } from '../../core/plans/sync-status';
+import { takePullRequest } from '../../core/refs/branches';
 import { deleteFromRemote } from '../../core/refs/remote-refs';
-import { msg } from '../../core/schemas/message';
+import { addRemote, editRemote, removeRemote } from '../../core/refs/remotes';
+import { updateSubmodules } from '../../core/refs/update-submodules';
 import type { TransferProgress } from '../../core/schemas/network';
 import { listRecent } from '../../core/settings/recent';
-import { openRepository } from '../../core/settings/trust';
 import { fetchInBackground } from '../network/background-fetch';
 import { answerPrompt, listPrompts, withPrompts } from '../network/prompts';
 import { acceptUrl } from '../network/questions';
@@ -68,8 +67,7 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
     const commit = await transfer(call, (options) =>
       fetchPullRequest(call.repository, remote, number, options),
     );
-    const action = { summary: msg`Fetch pull request ${number}`, signal: call.signal };
-    return recordAction(call.repository, action, (lock) => branchForPullRequest(lock, number, commit));
+    return takePullRequest(call.repository, number, commit);
   },
   async 'network.pushRef'(target, call) {
     await transfer(call, (options) => pushSameName(withoutLock(call.repository), target, options));
@@ -77,17 +75,11 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
   'network.deleteRef': (target, call) =>
     transfer(call, (options) => deleteFromRemote(call.repository, target, options)),
   'remote.list': (_, { repository, signal }) => listRemotes(repository, signal),
-  'remote.add': ({ name, url }, { repository }) =>
-    withWriteLock(repository, (lock) => addRemote(lock, name, acceptUrl(url))),
+  'remote.add': ({ name, url }, { repository }) => addRemote(repository, name, acceptUrl(url)),
   'remote.edit': ({ remote, name, url }, { repository }) =>
-    withWriteLock(repository, (lock) =>
-      editRemote(lock, remote, name, url === undefined ? null : acceptUrl(url)),
-    ),
-  'remote.remove': ({ remote }, { repository }) =>
-    withWriteLock(repository, (lock) => removeRemote(lock, remote)),
+    editRemote(repository, remote, name, url === undefined ? null : acceptUrl(url)),
+  'remote.remove': ({ remote }, { repository }) => removeRemote(repository, remote),
   'submodule.list': (_, { repository, signal }) => listSubmodules(repository, signal),
   'submodule.update': ({ path }, call) =>
-    transfer(call, (options) =>
-      updateSubmodules(call.repository, path, { ...options, open: openRepository }),
-    ),
+    transfer(call, (options) => updateSubmodules(call.repository, path, options)),
 };

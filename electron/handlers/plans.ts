@@ -1,14 +1,19 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { dialog } from 'electron';
-import type { plansChannels } from '../../core/api/plans';
+import { journalPage, type plansChannels } from '../../core/api/plans';
 import { withTypedMessage } from '../../core/changes/draft';
 import { rehearsePlanAgain } from '../../core/edits/queue';
 import { recoverEdits } from '../../core/edits/recovery';
-import { forgetEntry, journalSpace } from '../../core/journal/retention';
-import { listSnapshotFiles, readSnapshotFile, restoreSnapshotFile } from '../../core/journal/snapshot-files';
+import {
+  listSnapshotFiles,
+  restoreSnapshotFile,
+  streamSnapshotFile,
+} from '../../core/journal/snapshot-files';
+import { forgetEntry, journalSpace } from '../../core/journal/space';
 import { readJournal } from '../../core/journal/timeline';
-import { previewUndo, undo } from '../../core/journal/undo';
+import { undo } from '../../core/journal/undo';
+import { previewUndo } from '../../core/journal/undo-preview';
 import { approvePlan } from '../../core/plans/approve';
 import { findMergeParents } from '../../core/plans/merge-parents';
 import { needsCard } from '../../core/plans/needs-card';
@@ -48,7 +53,7 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
     ),
   'plans.mergeParents': (commits, { repository, signal }) => findMergeParents(repository, commits, signal),
   'plans.rebaseRows': (request, { repository, signal }) => listRebaseRows(repository, request, signal),
-  'journal.read': (_, { repository }) => readJournal(repository),
+  'journal.read': (page, { repository }) => readJournal(repository, page?.limit ?? journalPage),
   'journal.space': (_, { repository }) => journalSpace(repository),
   'journal.previewUndo': (request, { repository, signal }) => previewUndo(repository, request, signal),
   'journal.undo': (request, { repository }) => undo(repository, request),
@@ -56,10 +61,9 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
   'journal.files': ({ entry }, { repository }) => listSnapshotFiles(repository, entry),
   'journal.restoreFile': ({ entry, path }, { repository }) => restoreSnapshotFile(repository, entry, path),
   async 'journal.saveFile'({ entry, path }, { repository, window }) {
-    const bytes = await readSnapshotFile(repository, entry, path);
     const { canceled, filePath } = await dialog.showSaveDialog(window.frame, { defaultPath: basename(path) });
     if (canceled) return null;
-    await writeFile(filePath, bytes);
+    await writeFile(filePath, await streamSnapshotFile(repository, entry, path));
     return filePath;
   },
   async 'journal.interrupted'(_, { repository }) {

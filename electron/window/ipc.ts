@@ -1,7 +1,8 @@
-import { type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
+import { app, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
 import { z } from 'zod';
 import { type Reply, wires } from '../../core/api/bridge';
 import { type ChannelName, channels } from '../../core/api/table';
+import { writesEnded } from '../../core/git/lock';
 import type { WriteProgram } from '../../core/schemas/git';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
@@ -83,7 +84,17 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
   }
 }
 
+/** Quitting, which SIGTERM and SIGHUP do too, cancels what is running, and waits until that has been put back. */
+async function quitAfterWrites(event: { preventDefault(): void }): Promise<void> {
+  if (running.size === 0) return;
+  event.preventDefault();
+  for (const { controller } of running.values()) controller.abort();
+  await writesEnded();
+  setImmediate(() => app.quit());
+}
+
 export function serveChannels(): void {
+  app.once('will-quit', quitAfterWrites);
   ipcMain.handle(wires.call, (event, message: unknown) => {
     const window = senderOf(event);
     if (!window) throw new Error('The sender is not a GitManager window.');

@@ -11,7 +11,7 @@ function areaInGitDir(path: string): Area | null {
   const [first, second] = path.split(sep);
   const name = basename(path);
   if (first === 'gitmanager')
-    return second === undefined || second === 'plans' || second === 'journal' ? 'plans' : null;
+    return second === undefined || second === 'plans' || second?.startsWith('journal') ? 'plans' : null;
   if (name.endsWith('.lock') || name === 'COMMIT_EDITMSG') return null;
   if (name === 'index') return 'index';
   if (name === 'config' || name === 'config.worktree') return 'config';
@@ -50,7 +50,7 @@ export function watchRepository(
     ignored: () => [
       join(commonDir, 'objects'),
       join(commonDir, 'lfs'),
-      join(storeDir, 'content'),
+      join(storeDir, 'kept'),
       join(storeDir, 'cache'),
     ],
     onChange: (paths) => note(paths?.map((path) => areaInGitDir(relative(commonDir, path))) ?? areas),

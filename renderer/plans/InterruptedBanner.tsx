@@ -5,6 +5,7 @@ import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
 import { useRead, useWrite } from '../app/queries';
 import { Button } from '../ui/Button';
+import { notify } from '../ui/notices';
 
 function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
   const { t } = useTranslation('plans');
@@ -22,7 +23,11 @@ function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
           onClick={() => {
             // The banner goes as soon as the work begins, so the outcome is shown elsewhere.
             show(plan ? { kind: 'plans', id: plan } : { kind: 'journal' });
-            recover.mutate({ entry, choice });
+            recover.mutateAsync({ entry, choice }).then(
+              ({ stands }) => stands && choice === 'go-back' && notify(t('interrupted.stands')),
+              // The write has shown its failure.
+              () => {},
+            );
           }}
         >
           {t(`interrupted.${choice}`)}

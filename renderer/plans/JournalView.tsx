@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { journalPage } from '../../core/api/plans';
 import type { JournalEntry } from '../../core/schemas/journal';
 import { runCommand } from '../app/commands';
 import { translateMessage } from '../app/language';
@@ -54,6 +55,8 @@ function Timeline({ entries }: { entries: readonly JournalEntry[] }) {
 export function JournalView() {
   const { t } = useTranslation('plans');
   const space = useRead('journal.space', undefined).data;
+  const [limit, setLimit] = useState(journalPage);
+  const journal = useRead('journal.read', limit === journalPage ? undefined : { limit });
   return (
     <>
       <header className="pane-head">
@@ -70,10 +73,13 @@ export function JournalView() {
         <Button variant="quiet" className={space ? '' : 'push'} onClick={() => runCommand('settings')}>
           {t('journal.limits')}
         </Button>
+        {journal.data?.entries.length === limit && (
+          <Button variant="quiet" onClick={() => setLimit(limit * 4)}>
+            {t('journal.older')}
+          </Button>
+        )}
       </header>
-      <Loaded query={useRead('journal.read', undefined)}>
-        {({ entries }) => <Timeline entries={entries} />}
-      </Loaded>
+      <Loaded query={journal}>{({ entries }) => <Timeline entries={entries} />}</Loaded>
     </>
   );
 }

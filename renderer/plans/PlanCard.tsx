@@ -121,7 +121,9 @@ function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
           <StateTag state={state} />
         </span>
       </header>
-      {plan.failure && (state === 'stale' || state === 'failed') && <Failure error={plan.failure} />}
+      {plan.failure && (state === 'stale' || state === 'failed' || state === 'done') && (
+        <Failure error={plan.failure} />
+      )}
       {plan.operation.kind === 'edit' ? (
         <EditCard plan={plan} state={state} />
       ) : (

@@ -48,8 +48,9 @@ export function approve(api: Api, { id, version }: Pick<Plan, 'id' | 'version'>)
 }
 
 /** For a plan whose card is not in sight: says that it is done, or shows the card if it needs the person. */
-export function announce(api: Api, { id, state, summary, undoable, entry, conflictedWork }: Plan): void {
-  if (state !== 'done' || conflictedWork.length > 0) {
+export function announce(api: Api, plan: Plan): void {
+  const { id, state, summary, undoable, entry, conflictedWork, failure } = plan;
+  if (state !== 'done' || failure || conflictedWork.length > 0) {
     show({ kind: 'plans', id });
     return;
   }

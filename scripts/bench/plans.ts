@@ -1,9 +1,9 @@
 import { strictEqual } from 'node:assert';
 import { setTimeout as pause } from 'node:timers/promises';
-import { withWriteLock } from '../../core/git/lock';
 import type { Repository } from '../../core/git/repository';
+import { begin } from '../../core/journal/begin';
 import { changedPaths, readCheckpoint } from '../../core/journal/checkpoint';
-import { openRun } from '../../core/journal/run';
+import { withJournal } from '../../core/journal/with-journal';
 import { previewOperation } from '../../core/plans/queue';
 import { openRepository } from '../../core/settings/trust';
 import type { Sandbox, TestRepository } from '../../testing/sandbox';
@@ -65,14 +65,15 @@ async function raceRebase(project: TestRepository, repository: Repository, round
   return { ...times, baseline: 'git rebase' };
 }
 
-/** All that a plan does before it changes anything: look, copy, pack, pin, and write the journal entry. */
+/** All that a plan does before it changes anything: look, copy, pack, check again, and write the journal entry. */
 function snapshot(repository: Repository) {
-  return withWriteLock(repository, async (lock) => {
-    const now = await readCheckpoint(repository);
+  return withJournal(repository, async (lock) => {
+    const now = await readCheckpoint(repository, undefined, 'all');
     const files = changedPaths(now);
     strictEqual(files.length, dirtyFiles);
-    await openRun(lock, { kind: 'plan', summary: 'Benchmark' }, now, {
-      refs: ['refs/heads/feature'],
+    await begin(lock, {
+      ...{ kind: 'plan', summary: 'Benchmark', now, commands: ['rebase'] },
+      refs: new Map([['refs/heads/feature', now.refs.get('refs/heads/main')]]),
       files,
       staged: files,
     });

@@ -11,10 +11,10 @@ import { applyHunks } from '../../git/patch';
 import { readStatus } from '../../git/status';
 import { requireWorkPath } from '../../git/work-paths';
 import { changedPaths } from '../../journal/checkpoint';
-import { keepAsFile } from '../../journal/content';
 import { Disk } from '../../journal/disk';
 import { checkoutOf, restore, withObstaclesRemoved } from '../../journal/restore';
 import { absent, emptyState } from '../../journal/state';
+import { keepAsFile } from '../../journal/transaction';
 import type { LineSelection } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { baseName } from '../../schemas/paths';
@@ -52,7 +52,7 @@ async function rehearseLines(stage: Stage, lines: LineSelection): Promise<Rehear
     dependsOn: patch.version,
     async run(lock) {
       const target = emptyState();
-      target.files.set(path, await keepAsFile(repository, bytes, mode));
+      target.files.set(path, await keepAsFile(lock, bytes, mode));
       await restore(lock, await withObstaclesRemoved(repository, target), now);
     },
   };

@@ -3,13 +3,13 @@ import { dirname, join } from 'node:path';
 import { buildTrees, type TreeEdit } from '../../git/build-trees';
 import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
 import { asStages, resolvedEntry } from '../../git/index-state';
-import type { WriteLock } from '../../git/lock';
 import { Merger } from '../../git/merging/merger';
 import { StandIns } from '../../git/merging/stand-ins';
 import { findCommit } from '../../git/rev-parse';
 import { withScratchFolder } from '../../git/scratch';
 import { restore } from '../../journal/restore';
 import { emptyState } from '../../journal/state';
+import type { Transaction } from '../../journal/transaction';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
@@ -94,17 +94,17 @@ export async function rehearseCheckpoints(stage: Stage, summary: string, batches
   // Staged work follows a renamed file to a path that had none.
   const holdsStagedWork = (path: string) => (stillStaged.get(path) ?? null) !== (committed.get(path) ?? null);
 
-  async function commit(lock: WriteLock, number: number, options: RunOptions): Promise<void> {
+  async function commit(transaction: Transaction, number: number, options: RunOptions): Promise<void> {
     const { entries = new Map(), message = '' } = steps[number] ?? {};
     // From the real parent, which a hook may have changed.
     const parent = await findCommit(repository, 'HEAD');
     const [tree = ''] = await buildTrees(repository, parent, [{ entries }]);
-    await commitTree(lock, tree, message, options);
+    await commitTree(transaction, tree, message, options);
     const target = emptyState();
     for (const { path, to } of await diffTrees(repository, parent, await findCommit(repository, 'HEAD'))) {
       target.index.set(path, asStages(holdsStagedWork(path) ? stillStaged.get(path) : to));
     }
-    await restore(lock, target, now);
+    await restore(transaction, target, now);
   }
 
   return {

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { WriteLock } from '../../git/lock';
 import { requireWorkPath } from '../../git/work-paths';
-import { keepAsFile } from '../../journal/content';
 import { Disk, inTurns } from '../../journal/disk';
 import { requireSettled } from '../../journal/preconditions';
 import { restore } from '../../journal/restore';
 import { absent, emptyState } from '../../journal/state';
+import type { Transaction } from '../../journal/transaction';
+import { keepAsFile } from '../../journal/transaction';
 import type { EditedFile, EditOperation } from '../../schemas/edit';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
@@ -61,13 +61,17 @@ export async function readyFiles({ repository, signal }: Omit<Stage, 'now'>, fil
   );
 }
 
-async function writeFiles(lock: WriteLock, { now }: Stage, files: readonly ReadyFile[]): Promise<void> {
+async function writeFiles(
+  transaction: Transaction,
+  { now }: Stage,
+  files: readonly ReadyFile[],
+): Promise<void> {
   const target = emptyState();
   for (const path of files.flatMap(pathsOf)) target.files.set(path, absent);
   for (const { path, bytes, mode } of files) {
-    if (bytes) target.files.set(path, await keepAsFile(lock.repository, bytes, mode));
+    if (bytes) target.files.set(path, await keepAsFile(transaction, bytes, mode));
   }
-  await restore(lock, target, now);
+  await restore(transaction, target, now);
 }
 
 /** Writes the bytes that an edit holds. Whether it may, and whether they pass the checks, is settled before. */
@@ -96,14 +100,14 @@ export async function rehearseEdit(stage: Stage, operation: EditOperation): Prom
     diff: await diffOfEdit(stage, files),
     writes,
     saves: files.flatMap((file) => (file.bytes ? pathsOf(file) : [])),
-    async run(lock, options) {
+    async run(transaction, options) {
       if (branch) {
         const onBranch = { head: { ...now.head, ref: branch }, refs: new Map([[branch, now.head.commit]]) };
-        await restore(lock, { ...emptyState(), ...onBranch }, now);
+        await restore(transaction, { ...emptyState(), ...onBranch }, now);
       }
       for (const [index, batch] of batches.entries()) {
-        await writeFiles(lock, stage, batch.files);
-        await checkpoints?.commit(lock, index, options);
+        await writeFiles(transaction, stage, batch.files);
+        await checkpoints?.commit(transaction, index, options);
       }
     },
   };

@@ -1,11 +1,11 @@
 import { diffTrees, entryId, treeEntries } from '../../git/diff-tree';
 import { type IndexFlag, resolvedEntry } from '../../git/index-state';
-import type { WriteLock } from '../../git/lock';
 import { readText } from '../../git/run';
 import { collidesWith } from '../../git/work-paths';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { restore } from '../../journal/restore';
 import { emptyState } from '../../journal/state';
+import type { Transaction } from '../../journal/transaction';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
@@ -46,16 +46,16 @@ export async function ignoringSkippedFiles(stage: Stage, target: string): Promis
 
 /** Git neither stashes nor reliably overwrites an edit that a flag hides, so the flag comes off meanwhile. */
 export async function withEditsVisible(
-  lock: WriteLock,
+  transaction: Transaction,
   now: Checkpoint,
   target: string,
   work: () => Promise<unknown>,
 ) {
   const hidden = now.unstaged.filter((path) => (now.flags.get(path) ?? 'intent-to-add') !== 'intent-to-add');
   const setFlags = (paths: string[], flagOf: (path: string) => IndexFlag | null) =>
-    restore(lock, { ...emptyState(), flags: new Map(paths.map((path) => [path, flagOf(path)])) }, now);
+    restore(transaction, { ...emptyState(), flags: new Map(paths.map((path) => [path, flagOf(path)])) }, now);
   await setFlags(hidden, () => null);
   await work();
-  const staying = await treeEntries(lock.repository, target, hidden);
+  const staying = await treeEntries(transaction.repository, target, hidden);
   await setFlags([...staying.keys()], (path) => now.flags.get(path) ?? null);
 }

@@ -96,10 +96,15 @@ async function rehearseOverwrite(stage: Stage, head: string, remote: { ref: stri
   };
 }
 
+/** A push changes nothing here that could be put back, so after a sync it runs under the lock alone. */
+interface PushRehearsal extends Rehearsal {
+  run(lock: WriteLock, options: RunOptions): Promise<void>;
+}
+
 export async function rehearsePush(
   stage: Stage,
   operation: Omit<OperationOf<'push'>, 'kind'>,
-): Promise<Rehearsal> {
+): Promise<PushRehearsal> {
   const { repository, now, signal } = stage;
   const head = requireCommit(now);
   const target = requirePushTarget(now, operation);

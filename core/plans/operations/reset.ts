@@ -48,6 +48,7 @@ export async function rehearseReset(
     ...movingHead(now, commit),
     dependsOn: commit,
     writes: mode === 'hard' ? await hardResetWrites(visible, commit) : [],
+    resetsFiles: mode === 'hard',
     unstages: mode === 'soft' ? [] : [...now.staged.keys()],
     warnings: now.merge ? [msg`This ends the merge that is in progress.`] : [],
   };

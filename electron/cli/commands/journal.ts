@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream/promises';
 import { Argument, type Command } from 'commander';
 import type { Repository } from '../../../core/git/repository';
 import type { Recovery } from '../../../core/plans/recovery';
@@ -37,8 +38,12 @@ function addEntryCommands(journal: GuardedCommand): void {
     .action(async (entry: string, path: string, { print }: { print?: boolean }, command: Command) => {
       const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      if (print) process.stdout.write(await engine.readSnapshotFile(repository, entry, path));
+      if (print)
+        await pipeline(await engine.streamSnapshotFile(repository, entry, path), process.stdout, {
+          end: false,
+        });
       else {
+        cli.runOptions();
         await engine.restoreSnapshotFile(repository, entry, path);
         cli.print({ path }, () => `${path} is back. "gitmanager undo" restores what it replaced.`);
       }
@@ -78,7 +83,11 @@ function addUndoCommands(program: GuardedCommand): void {
         const newerWork = newerWorkText(preview);
         if (yes && newerWork.length > 0) process.stderr.write(`${printable(newerWork.join('\n').trim())}\n`);
         await cli.confirm(undoText(preview), 'Go ahead?');
-        const entry = await engine.undo(repository, { kind, entry: id, version: preview.version });
+        const entry = await engine.undo(
+          repository,
+          { kind, entry: id, version: preview.version },
+          cli.runOptions(),
+        );
         cli.print({ ...entry, preview }, () => entryLine(entry));
       });
   }
@@ -92,7 +101,7 @@ export function addJournalCommands(program: GuardedCommand): void {
     .action(async (_options, command: Command) => {
       const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      const [result, space] = [await engine.readJournal(repository), engine.journalSpace(repository)];
+      const [result, space] = [await engine.readJournal(repository), await engine.journalSpace(repository)];
       await mentionInterrupted(repository);
       const usage = `${megabytes(space.usedBytes)} of ${megabytes(space.limitBytes)} used. Entries are kept for ${space.maxAgeDays} days.`;
       cli.print(
@@ -112,14 +121,17 @@ export function addJournalCommands(program: GuardedCommand): void {
       const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
       const interrupted = await engine.listInterrupted(repository);
-      if (choice) for (const { entry } of interrupted) await engine.recover(repository, entry, choice);
+      let stands = false;
+      const options = cli.runOptions();
+      if (choice)
+        for (const { entry } of interrupted)
+          ({ stands } = await engine.recover(repository, entry, choice, options));
       cli.print({ interrupted }, () => {
         if (interrupted.length === 0) return 'Nothing was interrupted.';
-        return choice
-          ? choice === 'finish'
-            ? 'Finished.'
-            : 'Everything is back as it was.'
-          : interruptedText(interrupted);
+        if (choice !== 'go-back') return choice ? 'Finished.' : interruptedText(interrupted);
+        return stands
+          ? 'It stands, since commits have been made on top of it. Your uncommitted work is back.'
+          : 'It has been taken back, and your uncommitted work is in place.';
       });
     });
 }

@@ -1,10 +1,8 @@
-import { stripVTControlCharacters } from 'node:util';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { RunOptions } from '../../../core/plans/rehearsal';
 import { resumeActionSchema } from '../../../core/schemas/plan';
 import { Refusal } from '../../../core/schemas/refusal';
 import type { GuardedCommand } from '../guarded-command';
-import { invocation, printable } from '../invocation';
+import { invocation } from '../invocation';
 import { cardText, outcomeText, planLine } from '../plan-text';
 import { addJournalCommands, mentionInterrupted } from './journal';
 
@@ -19,15 +17,6 @@ const edits = () => import('../edits/approve');
 function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a number, from 0.');
-}
-
-/** Ctrl+C reaches Git too, which fails. This process has to outlive that, to put everything back. */
-function runOptions(): RunOptions {
-  process.on('SIGINT', () => {});
-  return {
-    onProgress: (text) =>
-      process.stderr.write(printable(stripVTControlCharacters(text).replaceAll('\r', '\n'))),
-  };
 }
 
 export function addPlanCommands(program: GuardedCommand): void {
@@ -83,7 +72,10 @@ export function addPlanCommands(program: GuardedCommand): void {
         throw Refusal.revive({ ...shown.failure, code: 'stale' });
       if (shown && isEdit) return (await edits()).approveAtTerminal(repository, shown, command);
       if (shown?.state === 'pending') await cli.confirm(cardText(shown), 'Run this plan?');
-      const result = await engine.approvePlan(repository, id, { version: shown?.version, ...runOptions() });
+      const result = await engine.approvePlan(repository, id, {
+        version: shown?.version,
+        ...cli.runOptions(),
+      });
       cli.print(result, () => outcomeText(result));
     });
 
@@ -106,7 +98,7 @@ export function addPlanCommands(program: GuardedCommand): void {
       .option('-y, --yes', 'accepted for scripts; nothing is asked')
       .action(async (id: string, _options, command: Command) => {
         const [cli, engine] = [invocation(command), await import('../engine')];
-        const result = await engine.resumePlan(await cli.repository(), id, action, runOptions());
+        const result = await engine.resumePlan(await cli.repository(), id, action, cli.runOptions());
         cli.print(result, () => outcomeText(result));
       });
   }

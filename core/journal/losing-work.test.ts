@@ -13,13 +13,12 @@ import {
   stateOf,
   undoLast,
 } from '../../testing/plans';
-import { writeGit } from '../git/run';
-import { recordAction } from '../journal/record-action';
-import { previewUndo, undo } from '../journal/undo';
-import { msg } from '../schemas/message';
+import { commitStaged } from '../changes/actions';
+import { getPlan } from '../plans/queue';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
-import { getPlan } from './queue';
+import { undo } from './undo';
+import { previewUndo } from './undo-preview';
 
 const hardReset = (target: string): Operation => ({ kind: 'reset', mode: 'hard', target });
 
@@ -139,9 +138,7 @@ test('undoing the root commit keeps the files', async () => {
   const project = sandbox.repository().write({ a: 'a' });
   project.git('add', 'a');
   const before = stateOf(project);
-  await recordAction(await openRepository(project.root), { summary: msg`Commit` }, (lock) =>
-    writeGit(lock, ['commit', '-m', 'root']),
-  );
+  await commitStaged(await openRepository(project.root), { message: 'root' });
   await undoLast(project);
   expect(stateOf(project)).toEqual(before);
 });
@@ -165,7 +162,7 @@ test('a plan does not run if its snapshot cannot be written', async () => {
   const { project } = diverge(sandbox.repository());
   makeDirty(project);
   const plan = await propose(project, hardReset('HEAD~'));
-  const before = stateOf(project.write({ '.git/gitmanager/content': 'not a folder' }));
+  const before = stateOf(project.write({ '.git/gitmanager/kept': 'not a folder' }));
   await expect(approve(project, plan)).rejects.toMatchObject({ code: 'storage_failed' });
   expect(stateOf(project)).toEqual(before);
 });

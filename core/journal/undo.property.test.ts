@@ -5,14 +5,14 @@ import { randomOperation } from '../../testing/random-operation';
 import { Dice, growHistory, scatterWork, seeds } from '../../testing/random-project';
 import type { TestRepository } from '../../testing/sandbox';
 import type { Repository } from '../git/repository';
-import { readJournal } from '../journal/timeline';
-import { undo } from '../journal/undo';
+import { approvePlan } from '../plans/approve';
+import { proposePlan } from '../plans/queue';
+import { resumePlan } from '../plans/resume';
 import type { Plan } from '../schemas/plan';
 import { hasCode } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
-import { approvePlan } from './approve';
-import { proposePlan } from './queue';
-import { resumePlan } from './resume';
+import { readJournal } from './timeline';
+import { undo } from './undo';
 
 const notApplicable = ['not_found', 'invalid_argument', 'invalid_state', 'conflict'];
 

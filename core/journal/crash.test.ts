@@ -5,15 +5,16 @@ import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
 import { approve, diverge, makeDirty, propose, run, stateOf, undoLast } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
-import { readJournal } from '../journal/timeline';
+import { recover } from '../plans/recovery';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
-import { recover } from './recovery';
+import { readJournal } from './timeline';
 
 function dirtyProject() {
   const { project } = diverge(sandbox.repository('project', '--template='));
   sandbox.repository('remote', '--bare');
   project.git('remote', 'add', 'origin', '../remote');
+  project.git('config', 'remote.pushDefault', 'origin');
   project.git('branch', '--set-upstream-to=main');
   project.write({ stashed: 'stashed' }).git('stash', '--include-untracked');
   makeDirty(project);

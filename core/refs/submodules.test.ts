@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { locateRepository } from './locate';
-import { listSubmodules } from './submodule';
-import { updateSubmodules } from './submodule-update';
+import { listSubmodules } from '../git/submodule';
+import { openRepository } from '../settings/trust';
+import { updateSubmodules } from './update-submodules';
 
 const path = '库 [1]';
 
@@ -15,13 +15,13 @@ async function project() {
   source.git('submodule', 'add', library.root, path);
   source.commit('Add the library');
   const parent = sandbox.clone(source, 'parent');
-  const repository = await locateRepository(parent.root);
+  const repository = await openRepository(parent.root);
   return {
     library,
     parent,
     inner: sandbox.folder(`parent/${path}`),
     list: () => listSubmodules(repository),
-    update: () => updateSubmodules(repository, undefined, { open: locateRepository }),
+    update: () => updateSubmodules(repository, undefined),
     advance(files: Record<string, string>) {
       const commit = library.commit('Newer', files);
       parent.git('update-index', '--cacheinfo', `160000,${commit},${path}`);

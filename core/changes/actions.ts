@@ -1,0 +1,81 @@
+/* What a person does in Changes, each as a journal entry. */
+import type { CommitOptions } from '../git/commit';
+import { removeOwnIdentity, writeIdentity } from '../git/identity';
+import type { WriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { currentBranchRef } from '../git/rev-parse';
+import { transact } from '../journal/transact';
+import { withJournal } from '../journal/with-journal';
+import type { CommitRequest, FilePick, Identity, IgnoreRequest } from '../schemas/changes';
+import type { LineSelection } from '../schemas/git';
+import { type Message, msg } from '../schemas/message';
+import { commit } from './commit';
+import { ignore } from './ignore';
+import { stageFiles, unstageFiles } from './stage-files';
+import { stageLines, unstageLines } from './stage-lines';
+
+const longestSubject = 72;
+
+function staging<Input>(
+  summaryOf: (input: Input) => Message,
+  write: (lock: WriteLock, input: Input, signal?: AbortSignal) => Promise<void>,
+) {
+  return (repository: Repository, input: Input, signal?: AbortSignal) =>
+    transact(repository, { summary: summaryOf(input), commands: ['add'], staged: 'any', signal }, (lock) =>
+      write(lock, input, signal),
+    );
+}
+
+function onlyPath({ paths }: FilePick): string | undefined {
+  return paths?.length === 1 ? paths[0] : undefined;
+}
+
+export const stage = staging(
+  (pick: FilePick) => (onlyPath(pick) ? msg`Stage ${onlyPath(pick) ?? ''}` : msg`Stage files`),
+  stageFiles,
+);
+export const unstage = staging(
+  (pick: FilePick) => (onlyPath(pick) ? msg`Unstage ${onlyPath(pick) ?? ''}` : msg`Unstage files`),
+  unstageFiles,
+);
+export const stageSomeLines = staging(({ path }: LineSelection) => msg`Stage lines of ${path}`, stageLines);
+export const unstageSomeLines = staging(
+  ({ path }: LineSelection) => msg`Unstage lines of ${path}`,
+  unstageLines,
+);
+
+export function addIgnoreRule(repository: Repository, request: IgnoreRequest): Promise<void> {
+  const intent = { summary: msg`Add an ignore rule`, files: request.privately ? [] : ['.gitignore'] };
+  return transact(repository, intent, (lock) => ignore(lock, request));
+}
+
+/** Commits what is staged, and gives the new commit's id. */
+export function commitStaged(
+  repository: Repository,
+  request: CommitRequest,
+  options: CommitOptions = {},
+): Promise<string> {
+  const firstLine = request.message.trim().split('\n', 1).join('').trim();
+  const subject = firstLine.slice(0, longestSubject);
+  const summary = request.amend ? msg`Amend “${subject}”` : msg`Commit “${subject}”`;
+  return withJournal(
+    repository,
+    async (lock) => {
+      const ref = await currentBranchRef(repository);
+      const refs = new Map(ref ? [[ref, undefined]] : []);
+      const intent = { summary, commands: ['commit'], refs, subjects: [firstLine], signal: options.signal };
+      return transact(lock, intent, () => commit(lock, request, options));
+    },
+    options,
+  );
+}
+
+/** Sets who commits are from, or with `null` goes back to the user's identity for all repositories. */
+export function setIdentity(
+  repository: Repository,
+  chosen: (Identity & { scope: 'local' | 'global' }) | null,
+): Promise<void> {
+  return transact(repository, { summary: msg`Change who commits are from`, config: ['user'] }, (lock) =>
+    chosen ? writeIdentity(lock, chosen.scope, chosen) : removeOwnIdentity(lock),
+  );
+}

@@ -1,0 +1,89 @@
+import { readIndexState } from '../git/index-state';
+import type { WriteLock } from '../git/lock';
+import { writeGit } from '../git/run';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { type Checkpoint, changedPaths, readCheckpoint } from './checkpoint';
+import { changedMeanwhile } from './content';
+import { type Entry, nextSequence, worktreeKey } from './entries';
+import { holdOnly, removeStrays } from './holds';
+import { gitWritesFiles, hooksMayRun, takeSnapshot } from './snapshot';
+import { stopName } from './stop';
+import { newStoreId } from './store';
+import { type Intent, save, stampFiles, type Transaction } from './transaction';
+
+/** Looks at as much of the repository as this write can affect, and no more. */
+export async function observe({ repository }: WriteLock, intent: Intent): Promise<Checkpoint> {
+  const { files = [], signal } = intent;
+  const needed = gitWritesFiles(intent) ? 'all' : files.length > 0 ? 'tracked' : 'index';
+  const now = intent.now ?? (await readCheckpoint(repository, signal, needed));
+  const needsAll = needed === 'all' || hooksMayRun(repository, now, intent);
+  return needsAll && now.reach !== 'all' ? readCheckpoint(repository, signal, 'all') : now;
+}
+
+/**
+ * Git's hard reset also rewrites a file that was merely touched, which loses what a clean filter hides from it.
+ * Once the index is refreshed, it leaves those alone. Gives a file that has been edited since `now`, if any.
+ */
+async function findFirstEdit(lock: WriteLock, now: Checkpoint): Promise<string | undefined> {
+  const refresh = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
+  await writeGit(lock, refresh, { expect: [1], withoutHooks: true });
+  const known = new Set(changedPaths(now));
+  return changedPaths(await readIndexState(lock.repository)).find((path) => !known.has(path));
+}
+
+/** Saving can take minutes, and an editor may have written meanwhile. */
+export async function requireNothingNewer(transaction: Transaction, now: Checkpoint): Promise<void> {
+  const { repository, stamps, watch } = transaction;
+  const edited = watch?.resetsFiles ? await findFirstEdit(transaction, now) : undefined;
+  const current = await stampFiles(repository.root, stamps.keys());
+  const changed = edited ?? stamps.keys().find((path) => stamps.get(path) !== current.get(path));
+  if (changed !== undefined) throw changedMeanwhile(changed);
+}
+
+function snapshotFailure({ repository }: WriteLock, error: unknown): unknown {
+  const { code, message, output } = Refusal.from(error);
+  if (code !== 'storage_failed' && code !== 'internal') return error;
+  return new Refusal(
+    'storage_failed',
+    msg`The snapshot could not be written, so nothing was changed.`,
+    msg`Check the free space and the permissions of ${repository.storeDir}, then try again.`,
+    output ?? message,
+  );
+}
+
+/** Takes the snapshot and writes the entry. If this fails, nothing in the repository has changed. */
+export async function begin(lock: WriteLock, intent: Intent): Promise<Transaction> {
+  const { repository } = lock;
+  const { id = newStoreId(), kind = 'action', plan = null, undoes = [], undoable = kind !== 'step' } = intent;
+  const { summary, pushes, pause, allOrNothing, returnsTo, submodules, setAside } = intent;
+  const now = await observe(lock, intent);
+  try {
+    const { snapshot, stamps, watch } = await takeSnapshot(repository, id, now, intent);
+    const entry: Entry = {
+      ...{ id, kind, plan, undoes, undoable, summary, pushes, pause, allOrNothing, returnsTo, submodules },
+      sequence: nextSequence(repository),
+      state: 'running',
+      createdAt: new Date().toISOString(),
+      worktree: repository.root,
+      worktreeKey: worktreeKey(repository),
+      local: true,
+      during: await stopName(repository, now.operation),
+      refs: [],
+      fileCount: [...snapshot.files.values()].filter(({ kind }) => kind !== 'absent').length,
+      setAside: setAside ? setAside.work.length + setAside.untracked.length : 0,
+    };
+    const transaction: Transaction = { ...lock, entry, snapshot, stamps, watch };
+    await requireNothingNewer(transaction, now);
+    intent.signal?.throwIfAborted();
+    save(transaction);
+    return transaction;
+  } catch (error) {
+    // The disk may be full, so the part that was written must not stay. If this fails too, the daily tidying does it.
+    try {
+      removeStrays(repository);
+      holdOnly(repository, id, []);
+    } catch {}
+    throw snapshotFailure(lock, error);
+  }
+}

@@ -1,0 +1,168 @@
+import { isDeepStrictEqual } from 'node:util';
+import { diffTrees, isSubmodule } from '../git/diff-tree';
+import { asStages, isConflicted, resolvedEntry, type Stages } from '../git/index-state';
+import type { Repository } from '../git/repository';
+import { foldersOf } from '../schemas/paths';
+import { type Checkpoint, conflictedPaths } from './checkpoint';
+import { Disk } from './disk';
+import type { OwnMoves } from './own-moves';
+import { readFiles } from './read-files';
+import { configOf, gitWritesFiles, isInSections } from './snapshot';
+import { absent, type Change, emptyState, type Files, isSameFile, type Snapshot } from './state';
+import type { Transaction } from './transaction';
+
+type Sides = Pick<Change, 'before' | 'after'>;
+
+/** Records, in two maps, each key whose value differs. */
+function recordDifferences<Value>(
+  keys: Iterable<string>,
+  valuesOf: (key: string) => [Value, Value],
+  [before, after]: [Map<string, Value>, Map<string, Value>],
+): void {
+  for (const key of new Set(keys)) {
+    const [from, to] = valuesOf(key);
+    if (isDeepStrictEqual(from, to)) continue;
+    before.set(key, from);
+    after.set(key, to);
+  }
+}
+
+function inBoth<Value>(from: ReadonlyMap<string, Value>, to: ReadonlyMap<string, Value>) {
+  return (key: string): [Value | null, Value | null] => [from.get(key) ?? null, to.get(key) ?? null];
+}
+
+/** Refs, HEAD, stashes and settings. */
+function recordNames({ before, after }: Sides, snapshot: Snapshot, now: Checkpoint, moves: OwnMoves): void {
+  const { claims } = snapshot;
+  if (!isDeepStrictEqual(moves.head.from, moves.head.to))
+    [before.head, after.head] = [moves.head.from, moves.head.to];
+  for (const [name, { from, to }] of moves.refs) {
+    before.refs.set(name, from);
+    after.refs.set(name, to);
+  }
+  recordDifferences(snapshot.symbolic.keys(), inBoth(snapshot.symbolic, now.symbolic), [
+    before.symbolic,
+    after.symbolic,
+  ]);
+
+  const claimed = new Set(claims.stashes);
+  const [then, current] = [snapshot.stashes, now.stashes].map(
+    (stashes) => new Set(stashes.map(({ id }) => id)),
+  );
+  if (claims.stashes.some((id) => then?.has(id) !== current?.has(id))) {
+    // Any other stash that has come or gone is shown as having stayed.
+    const stayed = now.stashes.filter(({ id }) => then?.has(id) || claimed.has(id));
+    before.stashes = snapshot.stashes.filter(({ id }) => current?.has(id) || claimed.has(id));
+    after.stashes = stayed;
+  }
+
+  const config = configOf(now, claims.config);
+  const isOwn = (key: string) =>
+    isInSections(key, claims.config) ||
+    moves.refs.has(`refs/heads/${key.slice('branch.'.length, key.lastIndexOf('.'))}`);
+  recordDifferences(
+    [...snapshot.config.keys(), ...config.keys()].filter(isOwn),
+    (key) => [snapshot.config.get(key) ?? [], config.get(key) ?? []],
+    [before.config, after.config],
+  );
+}
+
+/** Gives the paths that differ between the commits at which it found and left HEAD. */
+async function recordIndex(
+  { before, after }: Sides,
+  transaction: Transaction,
+  now: Checkpoint,
+  moves: OwnMoves,
+  isAllOwn: boolean,
+) {
+  const { repository, snapshot } = transaction;
+  const commits = await diffTrees(repository, moves.head.from.commit, moves.head.to.commit);
+  const committed = new Map(commits.map((change) => [change.path, change]));
+  const staged: Checkpoint['staged'] = moves.isHeadOwn ? now.staged : new Map();
+  const stagesOf = (path: string): [Stages, Stages] => {
+    const [then, current] = [snapshot.staged.get(path), staged.get(path)];
+    const same = (then ?? current)?.committed;
+    const { from, to } = committed.get(path) ?? { from: same, to: same };
+    return [then?.stages ?? asStages(from), current?.stages ?? asStages(to)];
+  };
+  const reach = new Set([...committed.keys(), ...snapshot.claims.staged, ...snapshot.files.keys()]);
+  if (snapshot.setAside) for (const path of conflictedPaths(now)) reach.add(path);
+  const isOwn = (path: string) => (isAllOwn && moves.isHeadOwn) || reach.has(path);
+  const indexed = [...committed.keys(), ...snapshot.staged.keys(), ...staged.keys()].filter(isOwn);
+  recordDifferences(indexed, stagesOf, [before.index, after.index]);
+
+  const flagged = [...snapshot.flags.keys(), ...now.flags.keys()].filter(isOwn);
+  recordDifferences(flagged, inBoth(snapshot.flags, now.flags), [before.flags, after.flags]);
+  // Git drops a flag with its entry, so bringing the entry back has to bring the flag.
+  for (const path of before.index.keys()) {
+    if (!snapshot.flags.has(path)) continue;
+    before.flags.set(path, snapshot.flags.get(path) ?? null);
+    after.flags.set(path, now.flags.get(path) ?? null);
+  }
+  return new Set(committed.keys());
+}
+
+/** The snapshot's files, and those that Git wrote although nobody foresaw it, as after a commit during a pause. */
+function filesBefore(snapshot: Snapshot, { before, after }: Sides): Files {
+  const files = new Map(snapshot.files);
+  if (!snapshot.setAside && !gitWritesFiles({ commands: snapshot.claims.commands, files: [...files.keys()] }))
+    return files;
+  const unstaged = new Set(snapshot.unstaged);
+  // In some conflicts Git moves one side to `<path>~<side>`, and the rehearsal had another name for the side.
+  const withoutSide = (path: string) => path.replace(/~[^/]+$/, '');
+  const foreseen = new Set(snapshot.files.keys().map(withoutSide));
+  for (const [path, stages] of before.index) {
+    const [entry, bystander] = [resolvedEntry(stages), snapshot.bystanders.get(path)];
+    if (files.has(path) || isSubmodule(entry)) continue;
+    const isMovedSide = withoutSide(path) !== path && foreseen.has(withoutSide(path));
+    if (bystander) files.set(path, bystander);
+    else if (unstaged.has(path) || snapshot.flags.has(path)) continue;
+    else if (entry) files.set(path, { kind: 'checkout', entry });
+    else if (isMovedSide || isConflicted(after.index.get(path) ?? [])) files.set(path, absent);
+  }
+  return files;
+}
+
+/** The modes of those of the snapshot's folders that hold one of these files, and are gone or different. */
+export function changedFolders(
+  { root }: Repository,
+  { folders }: Snapshot,
+  files: Files,
+): Map<string, number> {
+  const current = new Disk(root).folderModes(files.keys());
+  const holding = new Set([...files.keys()].flatMap(foldersOf));
+  return new Map(
+    [...folders].filter(([folder, mode]) => holding.has(folder) && current.get(folder) !== mode),
+  );
+}
+
+/**
+ * What is different now within a transaction's reach. `isAllOwn` credits it with every change to the index. Some
+ * of the files may hold another's newer work; `committed` are the paths that its own move of HEAD changed.
+ */
+export async function changeSince(
+  transaction: Transaction,
+  now: Checkpoint,
+  moves: OwnMoves,
+  isAllOwn: boolean,
+) {
+  const { repository, snapshot } = transaction;
+  const sides = { before: emptyState(), after: emptyState() };
+  const { before, after } = sides;
+  recordNames(sides, snapshot, now, moves);
+  const mayEndMerge =
+    transaction.watch !== null || snapshot.claims.commands.length > 0 || transaction.entry.undoes.length > 0;
+  if (mayEndMerge && moves.isHeadOwn && !isDeepStrictEqual(snapshot.merge, now.merge))
+    [before.merge, after.merge] = [snapshot.merge, now.merge];
+  const committed = await recordIndex(sides, transaction, now, moves, isAllOwn);
+
+  const then = filesBefore(snapshot, sides);
+  const current = await readFiles(repository, now, then.keys());
+  for (const [path, file] of then) {
+    if (isSameFile(file, current.get(path))) continue;
+    before.files.set(path, file);
+    after.files.set(path, current.get(path) ?? absent);
+  }
+  before.folders = changedFolders(repository, snapshot, before.files);
+  return { before, after, committed };
+}

@@ -1,0 +1,82 @@
+/* Each file in `kept/` stays for as long as some owner holds it. An owner is an entry, or a working tree's cache. */
+import { readdirSync } from 'node:fs';
+import type { Repository } from '../git/repository';
+import { atomically, databaseName, query, queryColumn, readNote, writeNote } from './database';
+import { listStored, removeStored, storedFiles } from './store';
+
+/** A blob id for a file's bytes, or a pack of Git's objects. */
+const keptName = /^[0-9a-f]+(?:\.pack)?$/;
+
+export function keptBytes(repository: Repository): number {
+  return Number(readNote(repository, 'bytes') ?? 0);
+}
+
+export function heldBy(repository: Repository, owner: string): string[] {
+  return queryColumn(repository, 'SELECT name FROM holds WHERE owner = ?', owner).filter((name) =>
+    keptName.test(name),
+  );
+}
+
+export function listPacks(repository: Repository): string[] {
+  return queryColumn(repository, "SELECT name FROM kept WHERE name LIKE '%.pack'").filter((name) =>
+    keptName.test(name),
+  );
+}
+
+/** Adds to what an owner holds. A name that the store lacks is passed over. */
+export function hold(repository: Repository, owner: string, names: Iterable<string>): void {
+  const find = storedFiles(repository, 'kept');
+  atomically(repository, () => {
+    let bytes = keptBytes(repository);
+    for (const name of new Set(names)) {
+      const size = find(name)?.stats.size;
+      if (size === undefined) continue;
+      if (query(repository, 'INSERT OR IGNORE INTO kept VALUES (?, ?) RETURNING 1', name, size)[0])
+        bytes += size;
+      query(repository, 'INSERT OR IGNORE INTO holds VALUES (?, ?)', owner, name);
+    }
+    writeNote(repository, 'bytes', bytes);
+  });
+}
+
+/**
+ * Makes these all that an owner holds, together with `write`, and then deletes the files that nobody needs any
+ * more. A kill in between leaves strays, and never an entry without its files.
+ */
+export function holdOnly(
+  repository: Repository,
+  owner: string,
+  names: Iterable<string>,
+  write = () => {},
+): void {
+  const unneeded = atomically(repository, () => {
+    write();
+    const [wanted, held] = [new Set(names), new Set(heldBy(repository, owner))];
+    hold(repository, owner, wanted.difference(held));
+    let bytes = keptBytes(repository);
+    const freed = [...held.difference(wanted)].filter((name) => {
+      query(repository, 'DELETE FROM holds WHERE owner = ? AND name = ?', owner, name);
+      if (query(repository, 'SELECT 1 FROM holds WHERE name = ? LIMIT 1', name)[0]) return false;
+      bytes -= Number(
+        query(repository, 'DELETE FROM kept WHERE name = ? RETURNING bytes', name)[0]?.bytes ?? 0,
+      );
+      query(repository, 'DELETE FROM commits WHERE pack = ?', name);
+      return true;
+    });
+    writeNote(repository, 'bytes', bytes);
+    return freed;
+  });
+  removeStored(repository, 'kept', unneeded);
+}
+
+/** Deletes what a failed or killed write left in the store, unless a damaged journal may still need it. */
+export function removeStrays(repository: Repository): void {
+  const mayBeNeeded = readdirSync(repository.storeDir).some((name) =>
+    name.startsWith(`${databaseName}.damaged`),
+  );
+  const known = new Set(queryColumn(repository, 'SELECT name FROM kept'));
+  const strays = listStored(repository, 'kept').filter((name) =>
+    mayBeNeeded ? !keptName.test(name) : !known.has(name),
+  );
+  removeStored(repository, 'kept', strays);
+}

@@ -1,0 +1,239 @@
+/*
+ * Version 1 kept each entry as JSON in `journal/` and `content/`, and its commits under `refs/gitmanager/keep/`.
+ * Nothing of it is deleted until all of it is in version 2, so a migration that is killed starts over. A 0.1.0
+ * process that is still running takes the same lock, and never looks where version 2 keeps anything.
+ */
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { link } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { WriteLock } from '../git/lock';
+import type { Repository } from '../git/repository';
+import { distinctIds, listCommitIds } from '../git/rev-list';
+import { readGit, readText } from '../git/run';
+import { type Checkpoint, readCheckpoint } from './checkpoint';
+import { cloneIntoStore } from './content';
+import { atomically, writeNote } from './database';
+import { type Entry, entrySchema, isHere, nextSequence, readEntry, writeEntry, writeRecord } from './entries';
+import { heldBy, hold, holdOnly } from './holds';
+import { keepLeavingCommits, keepObjects, keepRecentCommits } from './packs';
+import { tagsAmong, trunksOf } from './snapshot';
+import { type Change, changeSchema, rawFiles, type Snapshot, snapshotSchema } from './state';
+import { documents, listStored, placeStored, storedFiles, versionOf } from './store';
+
+const oldFolders = ['journal', 'content'] as const;
+const keepRefs = 'refs/gitmanager/keep';
+
+const pairs = z.array(z.tuple([z.string(), z.unknown()]));
+const oldState = z.looseObject({ tracking: z.array(z.tuple([z.string(), z.string().nullable()])) });
+const oldEntries = documents(
+  'journal',
+  '.json',
+  entrySchema.extend({ pins: z.array(z.string().regex(/^[0-9a-f]{40,64}(?:\^1)?$/)) }),
+);
+const oldChanges = documents(
+  'content',
+  '.change.json',
+  z.object({ before: oldState, after: oldState, kept: pairs }),
+);
+const oldSnapshots = documents(
+  'content',
+  '.snapshot.json',
+  oldState.extend({
+    allRefs: z.boolean(),
+    refs: pairs,
+    staged: pairs,
+    packed: z.array(z.string()),
+    stashes: z.array(z.looseObject({ id: z.string() })).nullable(),
+    setAside: z.looseObject({}).nullable(),
+  }),
+);
+const oldPlans = documents(
+  'plans',
+  '.json',
+  z.object({
+    card: z.object({ commands: z.array(z.string()) }),
+    operation: z.object({
+      summary: z.string().optional(),
+      commits: z.array(z.union([z.string(), z.object({ message: z.string() })])).optional(),
+    }),
+    conflictedWork: z.array(z.string()),
+  }),
+);
+
+function convertState({ tracking, ...rest }: z.infer<typeof oldState>) {
+  return {
+    ...rest,
+    symbolic: [],
+    folders: [],
+    config: tracking.map(([key, value]) => [key, value === null ? [] : [value]]),
+  };
+}
+
+function convertChange(repository: Repository, id: string): Change | undefined {
+  const old = oldChanges.read(repository, id);
+  return changeSchema.safeParse(
+    old && { ...old, before: convertState(old.before), after: convertState(old.after) },
+  ).data;
+}
+
+/** Version 1 did not note what a run set out to do, so that is taken from its plan. */
+function convertSnapshot(repository: Repository, entry: Entry, now: Checkpoint): Snapshot | undefined {
+  const old = oldSnapshots.read(repository, entry.id);
+  if (!old) return undefined;
+  const plan = oldPlans.read(repository, entry.plan ?? '');
+  const commands = plan?.card.commands.map((command) => command.split(/\s/)[1] ?? '') ?? [];
+  const messages = [
+    plan?.operation.summary,
+    ...(plan?.operation.commits ?? []).map((commit) =>
+      typeof commit === 'string' ? undefined : commit.message,
+    ),
+  ];
+  const movesHead = isHere(repository, entry) && (commands.includes('switch') || entry.undoes.length > 0);
+  const claims = {
+    ...{ commands, refs: [], adopted: [], config: [], ...(movesHead && { head: now.head }) },
+    subjects: messages.flatMap((message) => message?.trim().split('\n', 1) ?? []),
+    stashes: old.stashes?.map(({ id }) => id).filter((id) => old.packed.includes(id)) ?? [],
+    staged: old.staged.map(([path]) => path),
+  };
+  return snapshotSchema.safeParse({
+    ...{ ...convertState(old), claims, bystanders: [], hooked: [], edited: [] },
+    refs: old.allRefs ? [] : old.refs,
+    stashes: old.stashes ?? now.stashes,
+    setAside: old.setAside && { ...old.setAside, spared: [] },
+  }).data;
+}
+
+/** Gives an old file a second name in `kept/`, or a copy where the disk has no such thing. */
+async function carryOver(repository: Repository, oldName: string, name: string): Promise<void> {
+  const source = storedFiles(repository, 'content')(oldName)?.path;
+  if (!source || storedFiles(repository, 'kept')(name)) return;
+  await placeStored(repository, 'kept', name, (temporary) => link(source, temporary)).catch(() =>
+    cloneIntoStore(repository, source, name),
+  );
+}
+
+/** Packs each pinned commit that HEAD and the trunks do not reach, once. Gives the packs for each pin. */
+async function packPins(repository: Repository, pins: readonly string[], now: Checkpoint) {
+  const resolved = (
+    await readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
+      input: pins.map((pin) => `${pin}^{commit}\n`).join(''),
+    })
+  ).split('\n');
+  const commits = new Map(
+    pins.flatMap((pin, index) =>
+      /^\w+$/.test(resolved[index] ?? '') ? [[pin, resolved[index] ?? ''] as const] : [],
+    ),
+  );
+  const [staying, trunks] = [distinctIds([now.head.commit]), trunksOf(now, new Map())];
+  const leaving = new Set(
+    await listCommitIds(repository, { tips: distinctIds(commits.values()), without: staying }),
+  );
+  const owners = new Map<string, string>();
+  for (const [pin, commit] of commits) {
+    if (!leaving.has(commit)) continue;
+    owners.set(pin, `migrating:${commit}`);
+    await keepLeavingCommits(repository, `migrating:${commit}`, { tips: [commit], staying, trunks });
+  }
+  return owners;
+}
+
+async function importEntries(repository: Repository): Promise<void> {
+  const olds = oldEntries
+    .readAll(repository)
+    .filter(({ id }) => !readEntry(repository, id))
+    .sort((one, other) => one.sequence - other.sequence);
+  if (olds.length === 0) return;
+  const now = await readCheckpoint(repository, undefined, 'index');
+  const pinOwners = await packPins(repository, distinctIds(olds.flatMap(({ pins }) => pins)), now);
+  const recent = 'migrating:recent';
+  await keepRecentCommits(repository, recent, distinctIds([now.head.commit]));
+  const oldPacks = Map.groupBy(
+    listStored(repository, 'content').filter((name) => name.endsWith('.pack')),
+    (name) => name.split('.')[0],
+  );
+
+  const converted: {
+    entry: Entry;
+    snapshot: Snapshot | undefined;
+    change: Change | undefined;
+    names: string[];
+  }[] = [];
+  for (const { pins, ...entry } of olds) {
+    const change = convertChange(repository, entry.id);
+    const snapshot = convertSnapshot(repository, entry, now);
+    const blobs = [change?.kept, snapshot?.files]
+      .flatMap((files) => rawFiles(files ?? new Map()))
+      .map(([, { id }]) => id);
+    for (const id of blobs) await carryOver(repository, id, id);
+    const packs = (oldPacks.get(entry.id) ?? []).map((name) => [name, `${versionOf(name)}.pack`] as const);
+    for (const [oldName, name] of packs) await carryOver(repository, oldName, name);
+    await keepObjects(repository, entry.id, tagsAmong(change?.before.refs ?? new Map()));
+    const pinned = [...pins.flatMap((pin) => pinOwners.get(pin) ?? []), recent].flatMap((owner) =>
+      heldBy(repository, owner),
+    );
+    converted.push({
+      entry,
+      snapshot,
+      change,
+      names: [...blobs, ...packs.map(([, name]) => name), ...pinned],
+    });
+  }
+
+  atomically(repository, () => {
+    for (const { entry, snapshot, change, names } of converted) {
+      const isEnded = entry.state === 'done' || entry.state === 'failed' || entry.state === 'aborted';
+      const { work = [], untracked = [] } = (!isEnded && snapshot?.setAside) || {};
+      writeEntry(repository, {
+        ...entry,
+        sequence: nextSequence(repository),
+        // A failure was put back whole.
+        undoable: entry.undoable && entry.state !== 'failed',
+        setAside: work.length + untracked.length,
+        conflictedWork: oldPlans.read(repository, entry.plan ?? '')?.conflictedWork ?? [],
+      });
+      writeRecord(
+        repository,
+        entry.id,
+        isEnded ? { ...(change && { change }) } : { ...(snapshot && { snapshot }) },
+      );
+      hold(repository, entry.id, names);
+    }
+  });
+  for (const owner of new Set([...pinOwners.values(), recent])) holdOnly(repository, owner, []);
+}
+
+export function needsMigration({ storeDir }: Repository): boolean {
+  return oldFolders.some((folder) => existsSync(join(storeDir, folder)));
+}
+
+/** Moves a journal of version 1, or what a 0.1.0 process has added since, into the present one. */
+export async function migrate({ repository }: WriteLock): Promise<void> {
+  if (!needsMigration(repository)) return;
+  await importEntries(repository);
+  // An entry that cannot be read may need any of the old content, and the commits that the refs keep.
+  const isWhole = oldEntries.ids(repository).every((id) => readEntry(repository, id));
+  const refs = await readText(repository, ['for-each-ref', '--format=%(objectname) %(refname)', keepRefs]);
+  const pinned = refs
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => line.split(' '));
+  if (!isWhole) {
+    const owner = `unreadable:${Date.now()}`;
+    await keepLeavingCommits(repository, owner, {
+      tips: pinned.map(([id = '']) => id),
+      staying: [],
+      trunks: trunksOf(await readCheckpoint(repository, undefined, 'index'), new Map()),
+    });
+    writeNote(repository, owner, '');
+  }
+  // As a read, since that runs no hook and none of the programs that the repository names.
+  if (refs)
+    await readGit(repository, ['update-ref', '--no-deref', '--stdin'], {
+      input: pinned.map(([, name]) => `delete ${name}\n`).join(''),
+    });
+  for (const folder of oldFolders.map((name) => join(repository.storeDir, name))) {
+    if (isWhole) rmSync(folder, { recursive: true, force: true });
+    else if (existsSync(folder)) renameSync(folder, `${folder}.unreadable-${Date.now()}`);
+  }
+}

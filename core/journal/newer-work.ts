@@ -1,0 +1,142 @@
+/* Someone may save a file while its earlier content is set aside, or after a crash. Both versions are kept. */
+import { lstatSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { objectSizes } from '../git/cat-file';
+import { type TreeEntry, treeEntries } from '../git/diff-tree';
+import { asStages, isConflicted, resolvedEntry } from '../git/index-state';
+import { mergeWithMarkers } from '../git/merge-file';
+import type { Repository } from '../git/repository';
+import { readText } from '../git/run';
+import { withScratchFolder } from '../git/scratch';
+import { type Checkpoint, changedPaths } from './checkpoint';
+import { findContent, megabyte } from './content';
+import { Disk } from './disk';
+import { readFile } from './read-files';
+import { checkoutOf } from './restore';
+import type { FileState, State } from './state';
+import { keepAsFile, type Transaction } from './transaction';
+import { writeFileAt } from './write-files';
+
+const largestMerged = 64 * megabyte;
+/** A write that is cut short, by a kill or a full disk, ends at a multiple of this. */
+const blockBytes = 512;
+const labels = { ours: 'saved meanwhile', base: 'before', theirs: 'uncommitted work' };
+
+/** Those of the paths that hold a file which is changed or untracked. */
+export async function findUncommittedFiles(
+  repository: Repository,
+  now: Checkpoint,
+  paths: Iterable<string>,
+): Promise<string[]> {
+  const [disk, changed] = [new Disk(repository.root), new Set(changedPaths(now))];
+  const present = [...paths].filter((path) => disk.file(path));
+  const tracked = await treeEntries(
+    repository,
+    now.head.commit,
+    present.filter((path) => !changed.has(path)),
+  );
+  return present.filter((path) => !tracked.has(path));
+}
+
+/** The id that Git gives a file's content under this path, through its filters. */
+function blobOf(repository: Repository, path: string, file: string, flags: string[] = []): Promise<string> {
+  const isLink = lstatSync(file).isSymbolicLink();
+  const source = isLink ? ['--no-filters', '--stdin'] : [`--path=${path}`, '--', file];
+  return readText(repository, ['hash-object', ...flags, ...source], {
+    config: { 'core.safecrlf': 'false' },
+    ...(isLink && { input: readlinkSync(file, 'buffer') }),
+  });
+}
+
+/** Those of the uncommitted files that neither Git nor the transaction can have written. */
+export async function findWrittenByOthers(
+  repository: Repository,
+  now: Checkpoint,
+  uncommitted: readonly string[],
+): Promise<string[]> {
+  const [disk, unstaged] = [new Disk(repository.root), new Set(now.unstaged)];
+  const ids = new Map<string, string>();
+  for (const path of uncommitted) {
+    const stages = now.staged.get(path)?.stages ?? [];
+    if (isConflicted(stages) || (stages.length > 0 && !unstaged.has(path))) continue;
+    const file = await readFile(repository, disk, path);
+    if ('id' in file && file.size % blockBytes !== 0 && !(await findContent(repository, file)))
+      ids.set(path, file.id);
+  }
+  const inGit = await objectSizes(repository, [...ids.values()]);
+  const unknown: string[] = [];
+  for (const [path, id] of ids) {
+    if (inGit.has(id)) continue;
+    const filtered = await blobOf(repository, path, join(repository.root, path));
+    if (filtered === id || (await objectSizes(repository, [filtered])).size === 0) unknown.push(path);
+  }
+  return unknown;
+}
+
+async function stageOf(repository: Repository, path: string, file: string, stage: number): Promise<string> {
+  const stats = lstatSync(file);
+  const mode = stats.isSymbolicLink() ? '120000' : stats.mode & 0o100 ? '100755' : '100644';
+  return `${mode} ${await blobOf(repository, path, file, ['-w'])} ${stage}`;
+}
+
+/** Makes one file of the target hold both versions. Gives whether they conflict. */
+function mergeOne(
+  transaction: Transaction,
+  target: State,
+  path: string,
+  earlier: FileState,
+  base: TreeEntry | null,
+) {
+  const { repository } = transaction;
+  return withScratchFolder(async (scratch) => {
+    const files = {
+      ours: join(repository.root, path),
+      base: join(scratch, 'base'),
+      theirs: join(scratch, 'theirs'),
+    };
+    await writeFileAt(repository, path, earlier, files.theirs);
+    if (checkoutOf(base).kind === 'absent') writeFileSync(files.base, '');
+    else await writeFileAt(repository, path, checkoutOf(base), files.base);
+    const isText = Object.values(files)
+      .map((file) => lstatSync(file))
+      .every((stats) => stats.isFile() && stats.size <= largestMerged);
+    const merged = isText ? await mergeWithMarkers(repository, files, labels) : null;
+    const stages = merged?.isClean
+      ? []
+      : [await stageOf(repository, path, files.ours, 2), await stageOf(repository, path, files.theirs, 3)];
+    const [ours, theirs] = stages.map((stage) => stage.slice(0, -2));
+
+    if (merged && !merged.bytes.equals(readFileSync(files.ours))) {
+      const { mode } = lstatSync('mode' in earlier && earlier.mode ? files.theirs : files.ours);
+      target.files.set(path, await keepAsFile(transaction, merged.bytes, mode & 0o777));
+    } else target.files.delete(path);
+    if (ours === theirs || theirs === base) return false;
+    target.index.set(path, [...(base ? [`${base} 1`] : []), ...stages]);
+    target.flags.set(path, null);
+    return true;
+  });
+}
+
+/**
+ * Changes a target so that it keeps the newer edits in these files as well. Each was made on top of what HEAD has
+ * or, if it is among `onIndex`, on top of what is staged. Gives the paths that now conflict.
+ */
+export async function mergeNewerEdits(
+  transaction: Transaction,
+  target: State,
+  now: Checkpoint,
+  { onHead, onIndex }: Record<'onHead' | 'onIndex', readonly string[]>,
+): Promise<string[]> {
+  const paths = [...onHead, ...onIndex];
+  const committed = await treeEntries(transaction.repository, now.head.commit, paths);
+  const conflicts: string[] = [];
+  for (const path of paths) {
+    const [earlier, stages] = [target.files.get(path), now.staged.get(path)?.stages];
+    const base = stages && onIndex.includes(path) ? resolvedEntry(stages) : (committed.get(path) ?? null);
+    const stagesNothing = target.index.get(path)?.join() === asStages(committed.get(path)).join();
+    if (stages && stagesNothing && onHead.includes(path)) target.index.delete(path);
+    if (!earlier || earlier.kind === 'absent' || earlier.kind === 'too-large') target.files.delete(path);
+    else if (await mergeOne(transaction, target, path, earlier, base)) conflicts.push(path);
+  }
+  return conflicts;
+}

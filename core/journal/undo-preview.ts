@@ -1,0 +1,164 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { listRefsContaining } from '../git/for-each-ref';
+import type { WriteLock } from '../git/lock';
+import { describeCommits } from '../git/log';
+import { isAncestor } from '../git/merge-base';
+import type { Repository } from '../git/repository';
+import { distinctIds } from '../git/rev-list';
+import { refLabel } from '../schemas/git';
+import type { UndoPreview, UndoRequest } from '../schemas/journal';
+import { type Message, msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { openRepository } from '../settings/trust';
+import { readCheckpoint, type Stage } from './checkpoint';
+import { ownChange, refMoves } from './close';
+import { damagedSnapshot, type Entry, isOpen, readChange, readEntry } from './entries';
+import { refreshJournal } from './liveness';
+import { findOwnMoves } from './own-moves';
+import { unpackMissing } from './packs';
+import { objectsOf } from './restore';
+import { planReversal } from './reversal';
+import { objectsOfSnapshot } from './set-aside';
+import { type Change, emptyState } from './state';
+import { storedFiles, versionOf } from './store';
+import { Timeline } from './timeline';
+import { reopen } from './transaction';
+import { chooseUndo, type UndoChoice } from './undo-choice';
+
+const mostCommitsShown = 50;
+
+function lostCommits({ summary }: Entry): Refusal {
+  return new Refusal(
+    'not_found',
+    msg`Git no longer has the history that this entry rests on: ${summary}`,
+    msg`Fetch it from a remote that has it, or take the files that you need out of the snapshot one by one.`,
+  );
+}
+
+async function changeOf({ repository, now }: Stage, entry: Entry): Promise<Change> {
+  if (isOpen(entry)) {
+    // Nothing is written here, so there need be no lock.
+    const transaction = reopen({ repository } as WriteLock, entry);
+    await unpackMissing(repository, [entry.id], objectsOfSnapshot(transaction.snapshot));
+    const moves = await findOwnMoves(transaction, now);
+    const staysUnderOthers = !moves.isHeadOwn && (entry.state !== 'paused' || moves.refs.size === 0);
+    return staysUnderOthers
+      ? { before: emptyState(), after: emptyState(), kept: new Map() }
+      : ownChange(transaction, now, moves);
+  }
+  const change = readChange(repository, entry.id);
+  if (!change) throw damagedSnapshot(entry);
+  const { commits, blobs } = objectsOf(change.before);
+  const unchanged = [...change.before.files.values()].flatMap((file) =>
+    'id' in file && !storedFiles(repository, 'kept')(file.id) ? file.id : [],
+  );
+  const wanted = {
+    commits: distinctIds([...commits, change.after.head?.commit]),
+    blobs: [...blobs, ...unchanged],
+  };
+  const isWhole =
+    (await unpackMissing(repository, [entry.id], wanted)) ||
+    (await unpackMissing(repository, [], { ...wanted, blobs }));
+  if (isWhole) return change;
+  throw lostCommits(entry);
+}
+
+/** A commit that someone made while the entry ran is not theirs to lose by a plain undo. */
+async function requireNotOvertaken(
+  { repository, now }: Stage,
+  { overtakenIn, summary }: Entry,
+  { after }: Change,
+) {
+  if (!overtakenIn) return;
+  const [own, tip] =
+    overtakenIn === 'HEAD'
+      ? [after.head?.commit, now.head.commit]
+      : [after.refs.get(overtakenIn), now.refs.get(overtakenIn)];
+  if (!own || !tip || own === tip || !(await isAncestor(repository, own, tip))) return;
+  throw new Refusal(
+    'conflict',
+    msg`Another commit was made on top of this while it ran, and undoing would take that off too: ${summary}`,
+    msg`Revert it instead, or go back to before it, which takes off both.`,
+  );
+}
+
+async function warningsFor(repository: Repository, { entries, passed }: UndoChoice): Promise<Message[]> {
+  const all = [...entries, ...passed];
+  const made = distinctIds(entries.flatMap((entry) => entry.made ?? []));
+  const holders = await Promise.all(made.map((id) => listRefsContaining(repository, id, 'refs/remotes')));
+  const remotes = [...new Set(holders.flat())].filter((name) => !name.endsWith('/HEAD')).map(refLabel);
+  return [
+    ...(all.some(({ pushes }) => pushes)
+      ? [msg`What was pushed stays on the remote.`]
+      : remotes.length > 0
+        ? [
+            msg`This has been pushed to ${remotes.join(', ')}. It stays there, so your branch will be behind. To take it back for everyone, revert it.`,
+          ]
+        : []),
+    ...(all.some(isOpen)
+      ? [msg`This aborts it. Files that you have changed since are kept in the journal.`]
+      : []),
+  ];
+}
+
+/** The entries that these made in submodules, newest first, each with its submodule. One that is gone is left out. */
+export async function entriesInSubmodules({ root }: Repository, newestFirst: readonly Entry[]) {
+  const found: { path: string; submodule: Repository; entry: Entry }[] = [];
+  for (const { path, entry: id } of newestFirst.flatMap(({ submodules = [] }) => submodules.toReversed())) {
+    if (!existsSync(join(root, path, '.git'))) continue;
+    const submodule = await openRepository(join(root, path));
+    const entry = readEntry(submodule, id);
+    if (entry) found.push({ path, submodule, entry });
+  }
+  return found;
+}
+
+export async function isUndoableNow(repository: Repository, entry: Entry): Promise<boolean> {
+  return (await Timeline.of(repository, await refreshJournal(repository))).isUndoable(entry);
+}
+
+/** The state that an undo goes to, and what a person is shown of it. */
+export async function prepareUndo(repository: Repository, choice: UndoChoice, signal?: AbortSignal) {
+  const { kind, summary, entries } = choice;
+  const now = await readCheckpoint(repository, signal);
+  const stage = { repository, now, signal };
+  const changes: Change[] = [];
+  for (const entry of entries) {
+    const change = await changeOf(stage, entry);
+    if (kind !== 'go-back') await requireNotOvertaken(stage, entry, change);
+    changes.push(change);
+  }
+  const { target, current, overwrites, newerCommits, notKept } = await planReversal(stage, changes);
+  const [refs, ids] = [refMoves(now, target), entries.map(({ id }) => id)];
+  const preview: UndoPreview = {
+    ...{ summary, entries: ids, refs, overwrites, notKept },
+    files: [...new Set([...target.files.keys(), ...target.index.keys()])].sort(),
+    newerCommits: await describeCommits(repository, newerCommits.slice(0, mostCommitsShown), signal),
+    warnings: await warningsFor(repository, choice),
+    version: versionOf([
+      ids,
+      refs,
+      overwrites.map((path) => [path, current.get(path), now.staged.get(path)]),
+    ]),
+  };
+  for (const { path, submodule, entry } of await entriesInSubmodules(repository, entries)) {
+    if (!(await isUndoableNow(submodule, entry))) continue;
+    const inner = await previewUndo(submodule, { kind: 'undo', entry: entry.id }, signal);
+    for (const list of ['files', 'overwrites'] as const)
+      preview[list].push(...inner[list].map((name) => `${path}/${name}`));
+    preview.newerCommits.push(...inner.newerCommits);
+    preview.version = versionOf([preview.version, inner.version]);
+  }
+  return { now, target, preview };
+}
+
+/** What an undo would change, and what newer work it would overwrite. */
+export async function previewUndo(
+  repository: Repository,
+  request: UndoRequest,
+  signal?: AbortSignal,
+): Promise<UndoPreview> {
+  const timeline = await Timeline.of(repository, await refreshJournal(repository));
+  return (await prepareUndo(repository, chooseUndo(timeline, request), signal)).preview;
+}

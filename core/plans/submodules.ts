@@ -1,0 +1,193 @@
+/* A submodule is a repository with a journal of its own, so it is moved by a switch that is an entry there. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { configValue, isOff } from '../git/config';
+import { diffTrees, entryId, isSubmodule } from '../git/diff-tree';
+import { fetchRefs, fetchRemote } from '../git/fetch';
+import { listRemotes } from '../git/remote';
+import type { Repository } from '../git/repository';
+import { findCommit } from '../git/rev-parse';
+import { readText } from '../git/run';
+import type { TransportOptions } from '../git/transport';
+import { updateRefs } from '../git/update-ref';
+import { type Checkpoint, readCheckpoint, type Stage } from '../journal/checkpoint';
+import type { Entry } from '../journal/entries';
+import { newStoreId } from '../journal/store';
+import { transact } from '../journal/transact';
+import { withJournal } from '../journal/with-journal';
+import { shortId } from '../schemas/git';
+import { type Message, msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { openRepository } from '../settings/trust';
+import { rehearseSwitch } from './operations/switch';
+import type { RunOptions } from './rehearsal';
+import { weighStakes } from './stakes';
+import type { Planned } from './stored-plan';
+
+export type SubmoduleEntries = NonNullable<Entry['submodules']>;
+
+/** Opens a submodule as a repository in its own right, with the programs that the user trusts in it. */
+export async function openSubmodule(parent: Repository, path: string): Promise<Repository> {
+  const folder = join(parent.root, path);
+  const submodule = await openRepository(folder);
+  if (submodule.root === folder) return submodule;
+  throw new Refusal(
+    'path_refused',
+    msg`The submodule ${path} leads to another folder.`,
+    msg`Remove the link or its core.worktree setting, then update again.`,
+  );
+}
+
+export async function fetchCommit(
+  submodule: Repository,
+  commit: string,
+  options: TransportOptions,
+): Promise<void> {
+  if (await findCommit(submodule, commit)) return;
+  const names = (await listRemotes(submodule)).map(({ name }) => name);
+  const remote = names.includes('origin') ? 'origin' : (names[0] ?? 'origin');
+  await fetchRemote(submodule, remote, options);
+  if (!(await findCommit(submodule, commit))) await fetchRefs(submodule, remote, [commit], options);
+}
+
+/** Refuses unless the submodule can go to a commit with all its uncommitted work. Without `merges`, none may be in the way. */
+async function rehearseMove(stage: Stage, path: string, commit: string, merges: boolean) {
+  if (stage.now.operation) {
+    throw new Refusal(
+      'invalid_state',
+      msg`The submodule ${path} is in the middle of a merge, rebase or the like.`,
+      msg`Open it and finish or abort that, then update again.`,
+    );
+  }
+  const rehearsal = await rehearseSwitch(stage, { kind: 'switch', branch: commit, detach: true });
+  const { filesAtRisk, carriedFiles, carryConflicts, scope } = await weighStakes(stage, rehearsal);
+  const inTheWay = [...filesAtRisk, ...(merges ? carryConflicts : carriedFiles)];
+  if (inTheWay.length === 0) return { rehearsal, scope };
+  throw new Refusal(
+    'conflict',
+    msg`The submodule ${path} was left as it is, because updating it would overwrite your work.`,
+    msg`Open it and commit, stash or move the files named, then update again.`,
+    inTheWay.join('\n'),
+  );
+}
+
+/** Checks a commit out in a submodule. Gives its entry, and the branch that now holds commits which had none. */
+export function moveSubmodule(
+  submodule: Repository,
+  { path, commit, merges }: { path: string; commit: string; merges: boolean },
+  options: RunOptions & { withoutHooks?: boolean },
+) {
+  return withJournal(
+    submodule,
+    async (lock) => {
+      const now = await readCheckpoint(submodule, options.signal, 'all');
+      const { rehearsal, scope } = await rehearseMove({ repository: submodule, now }, path, commit, merges);
+      const others = ['--not', commit, '--branches', '--tags', '--remotes'];
+      const stranded = await readText(submodule, ['rev-list', '--max-count=1', 'HEAD', ...others, '--']);
+      const branch = stranded ? `before-update-${shortId(stranded)}` : null;
+      const refs = new Map(branch ? [[`refs/heads/${branch}`, stranded]] : []);
+      const intent = {
+        ...scope,
+        id: newStoreId(),
+        summary: rehearsal.summary,
+        refs,
+        now,
+        signal: options.signal,
+      };
+      await transact(lock, intent, async (transaction) => {
+        await updateRefs(
+          transaction,
+          [...refs].map(([name, to]) => ({ name, to })),
+          'gitmanager: keep commits',
+          { withoutHooks: true },
+        );
+        await rehearsal.run(transaction, options);
+      });
+      return { entry: intent.id, branch };
+    },
+    options,
+  );
+}
+
+/** Whether Git would take submodules along in this operation. A merge or a rebase of its own never does. */
+export function movesSubmodules({ config }: Pick<Checkpoint, 'config'>, operation: Planned): boolean {
+  const recurse = configValue(config, 'submodule.recurse');
+  const recurses =
+    operation.kind === 'switch' ||
+    operation.kind === 'sync' ||
+    (operation.kind === 'reset' && operation.mode === 'hard');
+  return recurses && recurse !== undefined && !isOff(recurse);
+}
+
+/** The checked-out submodules for which two commits record different commits, each with the second's. */
+async function listMoved(repository: Repository, from: string | null, to: string | null) {
+  return (await diffTrees(repository, from, to)).flatMap(({ path, to: entry }) =>
+    entry && isSubmodule(entry) && existsSync(join(repository.root, path, '.git'))
+      ? { path, commit: entryId(entry) }
+      : [],
+  );
+}
+
+/** What a card says of the submodules that are to follow HEAD to a commit. */
+export async function describeFollowing(
+  { repository, now, signal }: Stage,
+  to: string | null,
+): Promise<Message[]> {
+  const notes: Message[] = [];
+  for (const { path, commit } of await listMoved(repository, now.head.commit, to)) {
+    try {
+      const submodule = await openSubmodule(repository, path);
+      if (await findCommit(submodule, commit))
+        await rehearseMove(
+          { repository: submodule, now: await readCheckpoint(submodule, signal) },
+          path,
+          commit,
+          true,
+        );
+      notes.push(msg`The submodule ${path} follows to ${shortId(commit)}, with its uncommitted work.`);
+    } catch (error) {
+      signal?.throwIfAborted();
+      const { message, output } = Refusal.from(error);
+      notes.push(
+        msg`The submodule ${path} cannot follow, and will stay behind: ${output?.split('\n', 5).join(', ') ?? message}`,
+      );
+    }
+  }
+  return notes;
+}
+
+/** Has the submodules, and theirs, follow HEAD from one commit to another. `moved` is told of each. Gives the failures. */
+export async function followSubmodules(
+  repository: Repository,
+  [from, to]: [string | null, string | null],
+  moved: (entry: SubmoduleEntries[number]) => void,
+  options: RunOptions,
+): Promise<Refusal[]> {
+  const failures: Refusal[] = [];
+  for (const { path, commit } of await listMoved(repository, from, to)) {
+    try {
+      const submodule = await openSubmodule(repository, path);
+      const before = await findCommit(submodule, 'HEAD');
+      if (before === commit) continue;
+      await fetchCommit(submodule, commit, options);
+      // Git runs no hook in a submodule that it takes along.
+      const { entry } = await moveSubmodule(
+        submodule,
+        { path, commit, merges: true },
+        { ...options, withoutHooks: true },
+      );
+      moved({ path, entry });
+      failures.push(
+        ...(await followSubmodules(
+          submodule,
+          [before, commit],
+          (inner) => moved({ ...inner, path: `${path}/${inner.path}` }),
+          options,
+        )),
+      );
+    } catch (error) {
+      failures.push(Refusal.from(error));
+    }
+  }
+  return failures;
+}

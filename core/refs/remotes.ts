@@ -1,0 +1,52 @@
+import * as git from '../git/remote';
+import type { RemoteUrl } from '../git/remote-url';
+import type { Repository } from '../git/repository';
+import { type Checkpoint, readCheckpoint } from '../journal/checkpoint';
+import { transact } from '../journal/transact';
+import type { Scope } from '../journal/transaction';
+import { withJournal } from '../journal/with-journal';
+import { msg } from '../schemas/message';
+
+/** Git takes a remote's tracking branches along, to its new name if it has one, and mends the settings that name it. */
+function scopeOf({ refs, symbolic }: Checkpoint, name: string, newName: string | null): Scope {
+  const config = ['branch', 'remote.pushdefault', `remote.${name}`, `remote.${newName ?? name}`];
+  const moves = new Map<string, string | null | undefined>();
+  const prefix = `refs/remotes/${name}/`;
+  for (const ref of newName === name
+    ? []
+    : [...refs.keys(), ...symbolic.keys()].filter((each) => each.startsWith(prefix))) {
+    moves.set(ref, symbolic.has(ref) ? undefined : null);
+    if (newName !== null) moves.set(`refs/remotes/${newName}/${ref.slice(prefix.length)}`, refs.get(ref));
+  }
+  return { commands: ['remote'], config, refs: moves };
+}
+
+export function addRemote(repository: Repository, name: string, address: RemoteUrl): Promise<void> {
+  const intent = { summary: msg`Add remote ${name}`, config: [`remote.${name}`] };
+  return transact(repository, intent, (lock) => git.addRemote(lock, name, address));
+}
+
+/** Renames a remote, and gives it another address if there is one. */
+export function editRemote(
+  repository: Repository,
+  name: string,
+  newName: string,
+  address: RemoteUrl | null,
+): Promise<void> {
+  return withJournal(repository, async (lock) => {
+    const now = await readCheckpoint(repository, undefined, 'index');
+    await git.findRemote(repository, name);
+    if (newName !== name) await git.requireFreeName(repository, newName);
+    const intent = { summary: msg`Edit remote ${name}`, now, ...scopeOf(now, name, newName) };
+    await transact(lock, intent, () => git.editRemote(lock, name, newName, address));
+  });
+}
+
+export function removeRemote(repository: Repository, name: string): Promise<void> {
+  return withJournal(repository, async (lock) => {
+    const now = await readCheckpoint(repository, undefined, 'index');
+    await transact(lock, { summary: msg`Remove remote ${name}`, now, ...scopeOf(now, name, null) }, () =>
+      git.removeRemote(lock, name),
+    );
+  });
+}
