@@ -1,26 +1,12 @@
 import { expect, test } from 'vitest';
+import { outcomeOf } from '../../testing/differential/plain-git';
 import { sandbox } from '../../testing/isolate';
 import { randomMerging } from '../../testing/random-operation';
 import { Dice, growHistory, scatterWork, seeds } from '../../testing/random-project';
-import type { TestRepository } from '../../testing/sandbox';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
 import { approvePlan } from './approve';
 import { proposePlan } from './queue';
-
-const stoppedAt = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
-
-function outcomeOf(project: TestRepository) {
-  const marker = project.has('.git/rebase-merge')
-    ? 'REBASE_HEAD'
-    : stoppedAt.find((name) => project.has(`.git/${name}`));
-  if (!marker) return { resultTree: project.git('rev-parse', 'HEAD^{tree}'), conflicts: [] };
-  const unmerged = project.git('ls-files', '--unmerged', '-z').split('\0').filter(Boolean);
-  const paths = [
-    ...new Set(unmerged.map((record) => record.slice(record.indexOf('\t') + 1).replace(/~.*/, ''))),
-  ].sort();
-  return { resultTree: null, conflicts: [{ commit: project.git('rev-parse', marker), paths }] };
-}
 
 /** Where there is a plain command for it, Git runs that, so that nothing of ours is on both sides. */
 function plainCommand(operation: Operation, hasMerge: boolean): string[] | null {

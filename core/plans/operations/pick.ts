@@ -110,6 +110,6 @@ export async function rehearsePick(stage: Stage, operation: Pick): Promise<Rehea
     pause,
     warnings: [...warnings, ...(await withoutStrippedLines(now, messages)).warnings],
     run: async (lock, options) =>
-      applied.length > 0 && runGit(lock, args, { ...options, config: commentConfig(pause) }),
+      applied.length > 0 && runGit(lock, args, { ...options, config: reverts ? {} : commentConfig(pause) }),
   };
 }

@@ -116,7 +116,7 @@ export async function readRebaseRange(
   return {
     ...{ head, onto, commits, segments, trunkBase, upstream, branches },
     trunkRoot: oldest && !trunkBase ? oldest.id : null,
-    merges: keepsMerges ? merges : 'flatten',
+    merges: keepsMerges || merges !== 'keep' ? merges : 'flatten',
     replaced: new Set(distinctIds([fork, merges === 'keep' ? trunkBase : null])),
   };
 }

@@ -15,7 +15,7 @@ import { isMerge, type RebaseRange, type Segment } from './rebase-range';
 export interface Group {
   leader: CommitParts;
   stopsToEdit: boolean;
-  folded: { commit: CommitParts; action: RebaseStep['action'] }[];
+  folded: { commit: CommitParts; action: RebaseStep['action'] | 'fixup -C' }[];
   parent: Tip;
   /** The message before anything is folded in, and after. */
   firstMessage: string;
@@ -74,6 +74,8 @@ export class RebaseTodo {
       ? { ...simulation.commit(onto), label: onto }
       : { ...simulation.nowhere, label: '[new root]' };
     simulation.moveTo(this.#onto);
+    // Git's own list begins like this. It then checks out the new base, which the hooks are told.
+    if (range.merges !== 'flatten') this.lines.push('label onto');
   }
 
   #line(action: string, { id, message }: CommitParts): void {
@@ -145,8 +147,13 @@ export class RebaseTodo {
       simulation.moveTo(group.parent);
     } else {
       const added = action === 'squash' ? withoutMarker(commit.message) : '';
-      group.folded.push({ commit, action });
-      this.#amend(group, tree, given || `${group.message}\n\n${added}`.trimEnd(), Boolean(given));
+      // Git takes the message of an `amend!` commit by itself, unless there has been a squash.
+      const amends =
+        commit.message.startsWith('amend! ') &&
+        given === added &&
+        group.folded.every((earlier) => earlier.action !== 'squash');
+      group.folded.push({ commit, action: amends ? 'fixup -C' : action });
+      this.#amend(group, tree, given || `${group.message}\n\n${added}`.trimEnd(), Boolean(given) && !amends);
     }
   }
 
@@ -217,9 +224,9 @@ export class RebaseTodo {
 
   /** A side branch that began before the fork keeps its base. `null` is the root of a history that was merged in. */
   #baseOf([first]: Segment): LabelledTip | null {
-    const { merges, trunkRoot } = this.range;
+    const { merges, trunkRoot, commits } = this.range;
     const parent = first?.parents[0];
-    if (merges === 'flatten' || first?.id === trunkRoot) return this.#onto;
+    if (merges === 'flatten' || !commits.some(isMerge) || first?.id === trunkRoot) return this.#onto;
     if (merges === 'rebase-cousins') return this.#places.get(parent ?? '') ?? this.#onto;
     return parent ? this.#placeOf(parent) : null;
   }
