@@ -19,5 +19,7 @@ export async function readPullMessage(
 ): Promise<string> {
   const url = await readText(repository, ['ls-remote', '--get-url', '--', remote], { signal });
   const name = `${ref.startsWith('refs/heads/') ? `branch '${refLabel(ref)}'` : `'${ref}'`} of ${asFetched(url)}`;
-  return readText(repository, ['fmt-merge-msg'], { input: `${commit}\t\t${name}\n`, signal });
+  const message = await readText(repository, ['fmt-merge-msg'], { input: `${commit}\t\t${name}\n`, signal });
+  // Under `merge.log` it credits people in comments, which a merge adds only when it opens an editor.
+  return message.replace(/^\S+ (?:By|Via) .*\n(?=\S+ Via |\* )/gm, '');
 }

@@ -20,6 +20,13 @@ import { resumePlan } from './resume';
 /** Git refuses most uncommitted work in these, so they get none. What a plan does with it has tests of its own. */
 const needCleanTree: Operation['kind'][] = ['rebase', 'merge', 'cherry-pick', 'revert', 'sync'];
 
+/** `git restore` forgets these flags, and a discard keeps them. */
+function removeFlags(project: TestRepository): void {
+  const paths = project.gitBytes(['ls-files', '-z']);
+  for (const flag of ['--no-assume-unchanged', '--no-skip-worktree'])
+    project.gitBytes(['update-index', flag, '-z', '--stdin'], paths);
+}
+
 function setUp(seed: number) {
   const dice = new Dice(seed);
   const kind = dice.pick(kinds);
@@ -40,6 +47,7 @@ function setUp(seed: number) {
     project.write({ 'untracked.md': 'untracked\n' });
     if (kind === 'switch') project.write({ 'quiet.txt': 'edited\n' });
     else if (!needCleanTree.includes(kind)) scatterWork(project, new Dice(seed));
+    if (kind === 'discard') removeFlags(project);
     project.write({ '../hooks.log': '' });
   }
   return { ours, plain, configuration, scenario };
@@ -104,9 +112,9 @@ test.for(seeds(16))('a plan does what plain Git does: seed %i', async (seed, { a
   const departure = findDeparture(plain, plan);
   if (departure) return void (await annotate(departure));
 
-  expect(person.start(), about).toBeNull();
+  expect(person.start(), `${about} ${plan.summary}`).toBeNull();
   for (let stop = 1; stoppedIn(plain); stop++) {
-    expect(observe(ours), `${about} at stop ${stop}`).toEqual(observe(plain));
+    expect(observe(ours), `${about} at stop ${stop}: ${person.lastOutput}`).toEqual(observe(plain));
     for (const project of [ours, plain]) resolveConflicts(project, `stop ${stop}`);
     expect(person.goOn(), about).toBeNull();
     plan = await goOn(ours, plan);

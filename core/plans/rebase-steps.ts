@@ -27,7 +27,7 @@ export async function listRebaseRows(
   ]);
   const partsOf = (id: string) => parts.get(id) ?? { id, tree: '', parents: [], author: '', message: '' };
   const local = new Set(unpushed);
-  const arranged = await arrangeSteps(stage, range, settings, steps, partsOf);
+  const arranged = await arrangeSteps(stage, range, steps, partsOf);
   return arranged.flatMap((ownSteps, segment) =>
     ownSteps.flatMap((step) => {
       const details = commits.get(step.commit);

@@ -22,7 +22,7 @@ import { Refusal } from '../schemas/refusal';
 import { runGit } from './commands';
 import { finishPlan } from './finish';
 import { commentConfig } from './operations/comments';
-import { messageEditor } from './operations/rebase-editors';
+import { editorForContinuing } from './operations/editors';
 import { hardResetWrites } from './operations/reset';
 import { getPlan } from './queue';
 import { recoverEntry } from './recovery';
@@ -55,7 +55,7 @@ async function tellGit(
   options: RunOptions,
 ) {
   const { repository } = lock;
-  const env = { ...options.env, ...(operation === 'rebase' ? { GIT_EDITOR: messageEditor } : {}) };
+  const env = { ...options.env, GIT_EDITOR: editorForContinuing(now, operation) };
   const isPick = operation === 'cherry-pick' || operation === 'revert';
   const before = await stopName(repository, operation);
   // Git will not commit a pick that was resolved to nothing; it has to be skipped.

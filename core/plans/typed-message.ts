@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commit } from '../changes/commit';
+import { encodeMessage } from '../git/commit-message';
+import { listConfig } from '../git/config';
 import type { WriteLock } from '../git/lock';
 import type { GitOptions } from '../git/run';
 import { withScratchFolder } from '../git/scratch';
@@ -21,9 +23,9 @@ const typedEditor = `typed() {
 
 /** Only the rebase itself knows the author of its step, and whether that is part of a squash. */
 function continueRebase(lock: WriteLock, message: string, { env, config, ...options }: GitOptions) {
-  return withScratchFolder((scratch) => {
+  return withScratchFolder(async (scratch) => {
     const file = join(scratch, 'message');
-    writeFileSync(file, `${message}\n`);
+    writeFileSync(file, await encodeMessage(await listConfig(lock.repository), message));
     return runGit(lock, ['rebase', '--continue'], {
       ...options,
       env: {

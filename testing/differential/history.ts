@@ -7,7 +7,7 @@ const plainMessages = [
   'Café au lait\n\nWith a body.  \n\n\n\nAnd gaps.',
   'Revert "Add a note"',
 ];
-const commentLikeMessages = ['#12 Mend it', 'Tidy\n\n; keep me\n# and me\n// me too'];
+const commentLikeMessages = ['#12 Mend it\n\n; keep me\n// and me', 'Tidy\n\n; keep me\n# and me\n// me too'];
 
 export function randomMessage(dice: Dice): string {
   return dice.pick(dice.oneIn(3) ? commentLikeMessages : plainMessages);

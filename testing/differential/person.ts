@@ -11,14 +11,34 @@ elif test "$DELETES_COMMENTS"; then
 fi`;
 
 /** Changes the steps, and keeps each branch's `update-ref` below the commits that are folded into its own. */
-const todoEditor = `sed -f ../todo.sed "$1" | awk '
+const todoEditor = `LC_ALL=C sed -f ../todo.sed "$1" | LC_ALL=C awk '
   /^u(pdate-ref)? / { held = held $0 "\\n"; next }
   /^(p|pick|reword|edit|l|label|t|reset|m|merge) / { printf "%s", held; held = "" }
   { print }
   END { printf "%s", held }' >../todo && cp ../todo "$1"`;
 
+/** A plan keeps the lines of a message that only look like comments. With Git, that takes another character. */
+function chooseCommentCharacter(
+  project: TestRepository,
+  { operation, typed }: Scenario,
+  configuration: Configuration,
+) {
+  const hasNewName =
+    configuration.has('core.commentString') && !/ 2\.(?:3\d|4[0-4])\./.test(project.git('version'));
+  const isAuto = configuration.get('core.commentChar') === 'auto' && !hasNewName;
+  if (operation.kind === 'commit' || (configuration.get('commit.cleanup') === 'strip' && !isAuto))
+    return null;
+  const base = operation.kind === 'rebase' ? operation.onto : '@{upstream}';
+  const isReplayed = operation.kind === 'rebase' || operation.kind === 'sync';
+  const messages = isReplayed ? project.git('log', '--format=%B', base ? `${base}..` : 'HEAD') : '';
+  if ([messages, ...(typed?.values() ?? [])].some((text) => text.includes('; keep me'))) return '%';
+  return isAuto ? '#' : null;
+}
+
 /** Someone who carries out a scenario with Git alone. */
 export class Person {
+  /** What Git printed when it last failed or stopped at a conflict. */
+  lastOutput = '';
   readonly #env: Record<string, string>;
 
   constructor(
@@ -30,16 +50,12 @@ export class Person {
     for (const [name, text] of scenario.typed ?? [])
       project.write({ [`../typed-${name}`]: Buffer.from(`${text}\n`, encoding) });
     const cleanup = configuration.get('commit.cleanup');
-    const isRewriting = ['rebase', 'sync', 'cherry-pick'].includes(scenario.operation.kind);
-    const isAuto = configuration.get('core.commentChar') === 'auto';
+    const character = chooseCommentCharacter(project, scenario, configuration);
     this.#env = {
       GIT_EDITOR: project.script('../editor', editor),
       GIT_SEQUENCE_EDITOR: project.script('../todo-editor', scenario.todoScript ? todoEditor : ''),
       ...(cleanup && cleanup !== 'strip' && { DELETES_COMMENTS: 'yes' }),
-      // A plan keeps the lines of a message that only look like comments. With Git, that takes another character.
-      ...((cleanup === 'strip' ? isAuto : isRewriting || isAuto) && {
-        GIT_CONFIG_PARAMETERS: "'core.commentChar=%'",
-      }),
+      ...(character && { GIT_CONFIG_PARAMETERS: `'core.commentChar=${character}'` }),
     };
     project.write({ '../todo.sed': scenario.todoScript ?? '' });
   }
@@ -48,6 +64,7 @@ export class Person {
   #run(args: string[]): string | null {
     const failure = tryGit(this.project, args, this.#env);
     if (!failure) return null;
+    this.lastOutput = failure;
     const { kind } = this.scenario.operation;
     const isPick = kind === 'cherry-pick' || kind === 'revert';
     if (

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { lstatSync } from 'node:fs';
-import type { GitOperation } from '../../core/schemas/git';
+import type { Preview } from '../../core/schemas/plan';
 import type { TestRepository } from '../sandbox';
 
 /** With these in the environment, the same commit has the same id in both copies. */
@@ -20,8 +20,8 @@ function refExists(project: TestRepository, name: string): boolean {
   return tryGit(project, ['rev-parse', '--verify', '--quiet', name]) === null;
 }
 
-export function stoppedIn(project: TestRepository): GitOperation | undefined {
-  if (project.has('.git/rebase-merge') || project.has('.git/rebase-apply')) return 'rebase';
+export function stoppedIn(project: TestRepository) {
+  if (project.has('.git/rebase-merge') || project.has('.git/rebase-apply')) return 'rebase' as const;
   return (['merge', 'cherry-pick', 'revert'] as const).find((name) => refExists(project, markers[name]));
 }
 
@@ -31,7 +31,7 @@ export function unmergedPaths(project: TestRepository): string[] {
 }
 
 /** What Git has made of an operation so far, in the terms of a card. */
-export function outcomeOf(project: TestRepository) {
+export function outcomeOf(project: TestRepository): Pick<Preview, 'resultTree' | 'conflicts'> {
   const operation = stoppedIn(project);
   const unmerged = operation ? unmergedPaths(project) : [];
   if (unmerged.length === 0)
@@ -41,7 +41,7 @@ export function outcomeOf(project: TestRepository) {
     };
   // Git moves one side of some conflicts to `<path>~<side>`.
   const paths = [...new Set(unmerged.map((path) => path.replace(/~[^/]*$/, '')))].sort();
-  const marker = { rebase: 'REBASE_HEAD', bisect: 'HEAD', ...markers }[operation ?? 'merge'];
+  const marker = { rebase: 'REBASE_HEAD', ...markers }[operation ?? 'merge'];
   return { resultTree: null, conflicts: [{ commit: project.git('rev-parse', marker), paths }] };
 }
 

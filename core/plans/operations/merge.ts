@@ -10,6 +10,7 @@ import { singleCommand } from '../commands';
 import { listInSentence, nameRevision } from '../names';
 import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';
+import { safeCommentCharacter } from './comments';
 import { type FastForward, type MergeSettings, readMergeSettings } from './merge-settings';
 
 /** Git never fast-forwards to an annotated tag that is not under `refs/tags`, since its message would be lost. */
@@ -68,7 +69,7 @@ export async function rehearseMerge(
   const neverForwards = method.strategies.some((name) => name === 'ours' || name === 'subtree');
   const fastForward = neverForwards ? '--no-ff' : asked;
   const isUpToDate = base === commit;
-  if (fastForward === '--ff-only' && base !== head && !isUpToDate) {
+  if ((fastForward === '--ff-only' || chosen === '--ff-only') && base !== head && !isUpToDate) {
     throw new Refusal(
       'invalid_state',
       msg`${branch} cannot be fast-forwarded: it has commits that ${label} lacks.`,
@@ -110,7 +111,7 @@ export async function rehearseMerge(
     ...(await simulation.finish()),
     dependsOn: [commit, method.strategies, method.options, commits],
     carries: merges ? 'all' : 'in-the-way',
-    pause: { in: 'merge' },
+    pause: { in: 'merge', commentCharacter: await safeCommentCharacter(now, []) },
     warnings,
     unforeseen:
       settings.verifiesSignatures && !isUpToDate

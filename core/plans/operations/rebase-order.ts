@@ -6,7 +6,6 @@ import type { RebaseStep } from '../../schemas/operation';
 import { Refusal } from '../../schemas/refusal';
 import type { Stage } from '../rehearsal';
 import { isMerge, type RebaseRange, type Segment } from './rebase-range';
-import type { RebaseSettings } from './rebase-settings';
 
 type PartsOf = (id: string) => CommitParts;
 
@@ -35,7 +34,7 @@ function findTarget(earlier: readonly Commit[], { subject: own }: Commit): Commi
 }
 
 /** Picks everything but what the target has already. With `autosquash`, a `fixup!` goes behind the commit it names. */
-function defaultChains(range: RebaseRange, segment: Segment, autosquash: boolean, partsOf: PartsOf): Chain[] {
+function defaultChains(range: RebaseRange, segment: Segment, partsOf: PartsOf): Chain[] {
   const chains = new Map<string, Chain>();
   const earlier: Commit[] = [];
   for (const commit of segment) {
@@ -44,7 +43,7 @@ function defaultChains(range: RebaseRange, segment: Segment, autosquash: boolean
     const isEmpty = parents[0] !== undefined && partsOf(parents[0]).tree === partsOf(id).tree;
     if (isEmpty) range.upstream.delete(id);
     const isUpstream = range.upstream.has(id);
-    const kind = autosquash && !isUpstream && !isMerge(commit) ? marker.exec(subject)?.[1] : undefined;
+    const kind = range.autosquash && !isUpstream && !isMerge(commit) ? marker.exec(subject)?.[1] : undefined;
     const chain = kind && chains.get(findTarget(earlier, commit)?.id ?? '');
     if (chain) {
       // After a squash, Git adds the message of an `amend!` and replaces nothing.
@@ -108,7 +107,6 @@ function badStep(cause: Message, hint: Message): Refusal {
 export async function arrangeSteps(
   { repository, signal }: Stage,
   range: RebaseRange,
-  { autosquash }: RebaseSettings,
   given: readonly RebaseStep[],
   partsOf: PartsOf,
 ): Promise<RebaseStep[][]> {
@@ -157,7 +155,7 @@ export async function arrangeSteps(
   }
 
   return range.segments.map((segment, index) => {
-    const arranged = fitSteps(defaultChains(range, segment, autosquash, partsOf), queues[index] ?? []);
+    const arranged = fitSteps(defaultChains(range, segment, partsOf), queues[index] ?? []);
     const first = arranged.find(({ action, commit }) => action !== 'drop' || range.upstream.has(commit));
     if (first && isFolded(first)) {
       throw badStep(

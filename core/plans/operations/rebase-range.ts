@@ -24,6 +24,7 @@ export interface RebaseRange {
   commits: Commit[];
   segments: Segment[];
   merges: MergeHandling;
+  autosquash: boolean;
   /** The commit below the branch's own line of commits, which are those reached by first parents. */
   trunkBase: string | null;
   /** The root commit, if that line goes all the way down to it. */
@@ -86,8 +87,9 @@ function requireWholeHistory({ commonDir }: Repository): void {
 export async function readRebaseRange(
   { repository, now, signal }: Stage,
   revision: string | null,
-  { merges, movesBranchesAtTip, abandoned }: RebaseSettings,
+  settings: RebaseSettings,
 ): Promise<RebaseRange> {
+  const { movesBranchesAtTip, abandoned, autosquash } = settings;
   const head = requireCommit(now);
   if (revision === null) requireWholeHistory(repository);
   const onto = revision === null ? null : await resolveCommit(repository, revision, signal);
@@ -108,15 +110,18 @@ export async function readRebaseRange(
   }
   const oldest = firstParents(new Map(commits.map((commit) => [commit.id, commit])), head).at(-1);
   const trunkBase = oldest ? (oldest.parents[0] ?? null) : head;
+  const ids = new Set(commits.map(({ id }) => id));
+  const mergesOwnWork = commits.some(({ parents }) => parents.slice(1).some((id) => ids.has(id)));
+  // A merge of the new base itself has nothing left to merge.
+  const merges = settings.merges === 'keep' && !mergesOwnWork ? 'flatten' : settings.merges;
   const keepsMerges = merges !== 'flatten' && commits.some(isMerge);
   const fork = keepsMerges && onto ? (abandoned ?? (await mergeBase(repository, onto, head, signal))) : null;
   const segments = keepsMerges
     ? splitSegments(inReplayOrder(commits, head))
     : [commits.filter((commit) => !isMerge(commit))];
   return {
-    ...{ head, onto, commits, segments, trunkBase, upstream, branches },
+    ...{ head, onto, commits, segments, trunkBase, upstream, branches, merges, autosquash },
     trunkRoot: oldest && !trunkBase ? oldest.id : null,
-    merges: keepsMerges || merges !== 'keep' ? merges : 'flatten',
     replaced: new Set(distinctIds([fork, merges === 'keep' ? trunkBase : null])),
   };
 }

@@ -147,11 +147,12 @@ export class RebaseTodo {
       simulation.moveTo(group.parent);
     } else {
       const added = action === 'squash' ? withoutMarker(commit.message) : '';
-      // Git takes the message of an `amend!` commit by itself, unless there has been a squash.
+      // By itself Git puts the message of an `amend!` commit in place of the others, or adds it after a squash.
+      const followsSquash = group.folded.some((earlier) => earlier.action === 'squash');
       const amends =
+        this.range.autosquash &&
         commit.message.startsWith('amend! ') &&
-        given === added &&
-        group.folded.every((earlier) => earlier.action !== 'squash');
+        given === (followsSquash ? undefined : added);
       group.folded.push({ commit, action: amends ? 'fixup -C' : action });
       this.#amend(group, tree, given || `${group.message}\n\n${added}`.trimEnd(), Boolean(given) && !amends);
     }
@@ -181,7 +182,7 @@ export class RebaseTodo {
   }
 
   async #merge(commit: CommitParts): Promise<void> {
-    const { simulation, range } = this;
+    const { simulation } = this;
     const { repository, signal } = this.stage;
     const others = commit.parents.slice(1).map((id) => this.#placeOf(id));
     const parents = [simulation.tip.id, ...others.map(({ id }) => id)];
@@ -197,7 +198,7 @@ export class RebaseTodo {
     const isNeedless = more.length === 0 && (await isAncestor(repository, only, tip, signal));
     if (isNeedless) this.leftOutMerges.push(commit);
     else simulation.record(await simulation.merge(commit.id, parents.slice(1)), parents, commit);
-    if (!isNeedless || range.merges !== 'keep') this.lines.push(line);
+    this.lines.push(line);
     await this.#carryOwnChanges(commit, isNeedless ? null : parents);
   }
 

@@ -8,9 +8,9 @@ import { nameRevision } from '../names';
 import { headLabel, movingHead, type Rehearsal, type Stage } from '../rehearsal';
 import { Simulation } from '../simulation/simulation';
 import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './comments';
+import { editorFiles, withEditors } from './editors';
 import { oursWarning, readPickMethod } from './merge-settings';
 import { describeReplay, describeSteps, summarizeRebase, warnOfMovingBranches } from './rebase-card';
-import { editorFiles, withEditors } from './rebase-editors';
 import { arrangeSteps } from './rebase-order';
 import { isMerge, readRebaseRange } from './rebase-range';
 import {
@@ -53,9 +53,7 @@ export async function rehearseRebase(
     visits: onto ? [onto] : [],
     method,
   });
-  const steps = await arrangeSteps(stage, range, settings, operation.steps ?? [], (id) =>
-    simulation.commit(id),
-  );
+  const steps = await arrangeSteps(stage, range, operation.steps ?? [], (id) => simulation.commit(id));
 
   const todo = new RebaseTodo(stage, range, simulation);
   for (const [index, segment] of range.segments.entries()) await todo.add(segment, steps[index] ?? []);

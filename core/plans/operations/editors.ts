@@ -1,0 +1,51 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { encodeMessage } from '../../git/commit-message';
+import { configValue } from '../../git/config';
+import { withScratchFolder } from '../../git/scratch';
+import type { Checkpoint } from '../../journal/checkpoint';
+import type { GitOperation } from '../../schemas/git';
+import type { RebaseTodo } from './rebase-todo';
+
+/** Stands in for the todo's editor: copies our todo, and our messages, into Git's folder for the rebase. */
+const todoEditor = 'copy() { cp "$GITMANAGER_REBASE"/* "$(dirname "$1")"; }; copy';
+
+/** Deletes Git's own comments from a message as a person would, for where `commit.cleanup` would keep them. */
+const deleteComments = `text=$(LC_ALL=C sed '/ -\\{24\\} >8 -\\{24\\}$/,$d' "$1" | git stripspace --strip-comments) &&
+  printf '%s\\n' "$text" >"$1"`;
+
+/** Stands in for the message editor: gives the message that was planned for the current step, if any. */
+const messageEditor = `give() {
+  state=$(git rev-parse --git-path rebase-merge)
+  planned="$state/planned-$(tail -n 1 "$state/done" | cut -d ' ' -f 2)"
+  if test -f "$planned"; then cp "$planned" "$1"; elif test -f "$state/keeps-comments"; then ${deleteComments}; fi
+}; give`;
+
+function keepsComments({ config }: Checkpoint): boolean {
+  return ['whitespace', 'verbatim', 'scissors'].includes(configValue(config, 'commit.cleanup') ?? '');
+}
+
+/** The editor for the message that Git asks for when a stopped operation goes on. */
+export function editorForContinuing(now: Checkpoint, operation: GitOperation): string {
+  if (operation === 'rebase') return messageEditor;
+  return operation === 'merge' && keepsComments(now) ? `tidy() { ${deleteComments}; }; tidy` : ':';
+}
+
+/** The files that the two editors read, by name. */
+export async function editorFiles(now: Checkpoint, { lines, messages }: RebaseTodo) {
+  const files = new Map<string, string | Buffer>([['git-rebase-todo', `${lines.join('\n') || 'noop'}\n`]]);
+  for (const [id, message] of messages) files.set(`planned-${id}`, await encodeMessage(now.config, message));
+  if (keepsComments(now)) files.set('keeps-comments', '');
+  return files;
+}
+
+/** Gives `work` the environment in which Git calls those editors. */
+export function withEditors<T>(
+  files: ReadonlyMap<string, string | Buffer>,
+  work: (env: Record<string, string>) => Promise<T>,
+): Promise<T> {
+  return withScratchFolder((scratch) => {
+    for (const [name, content] of files) writeFileSync(join(scratch, name), content);
+    return work({ GITMANAGER_REBASE: scratch, GIT_SEQUENCE_EDITOR: todoEditor, GIT_EDITOR: messageEditor });
+  });
+}
