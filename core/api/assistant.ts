@@ -19,7 +19,12 @@ const citationUriSchema = z.string().transform((uri, { issues }) => {
 export const assistantChannels = {
   'assistant.status': channel('read', nothing).returns<ModelStatus>(),
   /** `url` is the endpoint that the person was shown, here and for a key. */
-  'assistant.consent': channel('trust', z.object({ url, given: z.boolean() })).returns(),
+  /** As the status, but it first asks the endpoint where its model runs. */
+  'assistant.locatedStatus': channel('read', z.void()).returns<ModelStatus>(),
+  'assistant.consent': channel(
+    'trust',
+    z.object({ url, given: z.boolean(), forwardsTo: z.string().optional() }),
+  ).returns(),
   'assistant.keySource': channel('read', z.object({ url })).returns<KeySource>(),
   'assistant.saveKey': channel('app', z.object({ url, key: z.string() })).returns(),
   'assistant.removeKey': channel('app', z.object({ url })).returns(),

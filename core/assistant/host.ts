@@ -27,10 +27,12 @@ export function requireEndpoint(endpoint: Endpoint | null): Endpoint {
   throw noModel();
 }
 
-export function consentRequired({ url }: Endpoint): Refusal {
+export function consentRequired({ url, model, forwardsTo }: Endpoint): Refusal {
   return new Refusal(
     'consent_required',
-    msg`Nothing was sent: you have not agreed to share this repository with ${url}.`,
+    forwardsTo
+      ? msg`Nothing was sent: ${model} runs at ${forwardsTo}, and you have not agreed to share this repository with that host.`
+      : msg`Nothing was sent: you have not agreed to share this repository with ${url}.`,
     msg`Agree when the window asks, or run "gitmanager model allow".`,
   );
 }

@@ -13,6 +13,8 @@ export interface Endpoint {
   contextSize: number;
   /** It is on this computer. */
   local: boolean;
+  /** The host that it passes the model's requests on to, as an Ollama does for a remote model. */
+  forwardsTo?: string | undefined;
   /** The environment names it, which is consent. */
   fromEnvironment: boolean;
 }

@@ -7,7 +7,7 @@ import { listFiles } from '../../core/reader/listing';
 import { loadPolicy } from '../../core/reader/policy';
 import { offerTools } from '../../core/tools/table';
 import { setConsent } from '../model/consent';
-import { assistantHost, modelStatus } from '../model/host';
+import { assistantHost, locatedModelStatus, modelStatus } from '../model/host';
 import { findKey, removeKey, saveOrHoldKey } from '../model/keys';
 import { type Handlers, untilLeaving } from './handler';
 
@@ -15,7 +15,9 @@ const recentCommits = 1000;
 
 export const assistantHandlers: Handlers<typeof assistantChannels> = {
   'assistant.status': (_, { window }) => modelStatus(window.repository),
-  'assistant.consent': ({ url, given }, { repository }) => setConsent(repository, url, given),
+  'assistant.locatedStatus': (_, { window }) => locatedModelStatus(window.repository),
+  'assistant.consent': ({ url, given, forwardsTo }, { repository }) =>
+    setConsent(repository, url, given, forwardsTo),
   'assistant.keySource': async ({ url }) => (await findKey(url)).source,
   'assistant.saveKey': ({ url, key }) => saveOrHoldKey(url, key),
   'assistant.removeKey': ({ url }) => removeKey(url),

@@ -15,13 +15,20 @@ function consentFile(repository: Repository) {
   return storedFile(join(repositoryFolder(repository), 'consent.json'), format);
 }
 
-/** Whether the user has agreed to send this repository's content to this endpoint. */
-export function hasConsent(repository: Repository, { url, fromEnvironment }: Endpoint): boolean {
-  return fromEnvironment || consentFile(repository).read().endpoints.includes(url);
+function entryFor({ url, forwardsTo }: Pick<Endpoint, 'url' | 'forwardsTo'>): string {
+  return forwardsTo ? `${url} ${forwardsTo}` : url;
 }
 
-export function setConsent(repository: Repository, url: string, given: boolean): void {
+/** Whether the user has agreed to send this repository's content to this endpoint, and to where it passes it on. */
+export function hasConsent(repository: Repository, endpoint: Endpoint): boolean {
+  return endpoint.fromEnvironment || consentFile(repository).read().endpoints.includes(entryFor(endpoint));
+}
+
+/** Taking consent back does so for every host behind the endpoint. */
+export function setConsent(repository: Repository, url: string, given: boolean, forwardsTo?: string): void {
   consentFile(repository).update(({ endpoints }) => ({
-    endpoints: [...endpoints.filter((other) => other !== url), ...(given ? [url] : [])],
+    endpoints: given
+      ? [...new Set([...endpoints, url, entryFor({ url, forwardsTo })])]
+      : endpoints.filter((other) => other.split(' ')[0] !== url),
   }));
 }

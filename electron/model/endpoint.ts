@@ -11,6 +11,7 @@ import {
   writeSettings,
 } from '../../core/settings/settings';
 import { apis } from './apis';
+import { knownForwarding } from './forwarding';
 
 const loopback = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
@@ -88,7 +89,8 @@ export function readDestination(repository: Repository | null): Destination | nu
     local: loopback.test(hostname),
     fromEnvironment: Boolean(baseUrl ? variables.baseUrl : variables.provider),
   };
-  return { endpoint, query: search };
+  const forwardsTo = knownForwarding(endpoint);
+  return { endpoint: { ...endpoint, ...(forwardsTo && { forwardsTo }) }, query: search };
 }
 
 export function requireDestination(repository: Repository | null): Destination {

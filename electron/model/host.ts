@@ -7,8 +7,10 @@ import { readSettings } from '../../core/settings/settings';
 import { callTool } from '../../core/tools/call';
 import { offerTools } from '../../core/tools/table';
 import { apis } from './apis';
+import { askForwarding } from './ask-forwarding';
 import { hasConsent } from './consent';
 import { readDestination, requireDestination } from './endpoint';
+import { knownForwarding } from './forwarding';
 import { sendToEndpoint } from './send';
 
 export function modelStatus(repository: Repository | null): ModelStatus {
@@ -23,6 +25,17 @@ export function modelStatus(repository: Repository | null): ModelStatus {
     maxSteps: settings['assistant.maxSteps'],
     contextTokens: settings['assistant.contextTokens'],
   };
+}
+
+/** The same, once the endpoint has said where its model runs. One that does not answer is asked again before any content goes. */
+export async function locatedModelStatus(repository: Repository | null): Promise<ModelStatus> {
+  const destination = readSettings(repository)['assistant.enabled'] && readDestination(repository);
+  if (destination) {
+    await askForwarding(destination).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+    });
+  }
+  return modelStatus(repository);
 }
 
 export function requireEnabled(repository: Repository | null): void {
@@ -49,6 +62,9 @@ async function fetchFromModel(repository: Repository, url: string, request: Para
     );
   }
   if (!hasConsent(repository, endpoint)) throw consentRequired(endpoint);
+  await askForwarding(destination, request.signal);
+  const located = { ...endpoint, forwardsTo: knownForwarding(endpoint) };
+  if (!hasConsent(repository, located)) throw consentRequired(located);
   return sendToEndpoint(destination, path, request);
 }
 

@@ -1,5 +1,5 @@
 import './models.css';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import {
   defaultUrls,
@@ -9,7 +9,7 @@ import {
   presets,
 } from '../../core/schemas/providers';
 import { useRead, useWrite } from '../app/queries';
-import { useWindowState } from '../app/window-state';
+import { useApi, useWindowState } from '../app/window-state';
 import { SavedField, TextSetting } from '../settings/SettingFields';
 import { Checkbox, SelectField } from '../ui/Field';
 import { Failure, Loaded } from '../ui/States';
@@ -85,19 +85,29 @@ function Choice({ choice, isOwn }: { choice: ModelChoice; isOwn: boolean }) {
 export function AssistantSettings() {
   const { t } = useTranslation('models');
   const { repository } = useWindowState();
-  const { data } = useModelStatus();
+  const { data, refetch } = useModelStatus();
   const consent = useWrite('assistant.consent');
   const endpoint = data?.endpoint;
+  const api = useApi();
+  const { url, model } = endpoint ?? {};
+  // The label below names where the model runs, which only the endpoint knows.
+  useEffect(() => {
+    if (url && model)
+      api('assistant.locatedStatus', undefined).then(
+        () => refetch(),
+        () => refetch(),
+      );
+  }, [api, refetch, url, model]);
   return (
     <>
       {endpoint?.fromEnvironment && <p className="warn">{t('fromEnvironment', { ...endpoint })}</p>}
       <Loaded query={useRead('models.choice', undefined)}>{(chosen) => <Choice {...chosen} />}</Loaded>
       {repository && endpoint && !endpoint.fromEnvironment && (
         <Checkbox
-          label={t('consent', { name: repository.name, url: endpoint.url })}
+          label={t('consent', { name: repository.name, url: endpoint.forwardsTo ?? endpoint.url })}
           hint={t('consentHint')}
           checked={data.consented}
-          onValue={(given) => consent.mutate({ url: endpoint.url, given })}
+          onValue={(given) => consent.mutate({ url: endpoint.url, given, forwardsTo: endpoint.forwardsTo })}
         />
       )}
       <TextSetting name="assistant.maxSteps" label={t('maxSteps')} />

@@ -9,19 +9,25 @@ function ConsentDialog({ endpoint, onClose }: { endpoint: Endpoint; onClose(): v
   const { t } = useTranslation('assistant');
   const api = useApi();
   const { name } = useRepository();
-  const { url, model, local } = endpoint;
+  const { url, model, local, forwardsTo } = endpoint;
   return (
     <FormDialog
       title={t('consent.title', { name })}
       submitLabel={t('consent.allow')}
-      onSubmit={() => api('assistant.consent', { url, given: true })}
+      onSubmit={() => api('assistant.consent', { url, given: true, forwardsTo })}
       onClose={onClose}
     >
       <p>{t(useSettings()['sharing.content'] ? 'consent.content' : 'consent.metadata')}</p>
       <div className="card endpoint">
-        <p className="mono">{url}</p>
-        <p className="dim small">{t(local ? 'consent.local' : 'consent.remote', { model })}</p>
-        {!local && url.startsWith('http:') && <p className="warn small">{t('consent.unencrypted')}</p>}
+        <p className="mono">{forwardsTo ?? url}</p>
+        <p className="dim small">
+          {forwardsTo
+            ? t('consent.forwarded', { model, url })
+            : t(local ? 'consent.local' : 'consent.remote', { model })}
+        </p>
+        {((!local && url.startsWith('http:')) || forwardsTo?.startsWith('http:')) && (
+          <p className="warn small">{t('consent.unencrypted')}</p>
+        )}
       </div>
       <p className="dim">{t('consent.limits')}</p>
     </FormDialog>
@@ -30,7 +36,7 @@ function ConsentDialog({ endpoint, onClose }: { endpoint: Endpoint; onClose(): v
 
 /** Asks before anything first goes to an endpoint. Rejects if there is no model, or the answer is no. */
 export async function obtainConsent(api: Api, signal: AbortSignal): Promise<void> {
-  const status = await api('assistant.status', undefined, { signal });
+  const status = await api('assistant.locatedStatus', undefined, { signal });
   const endpoint = requireEndpoint(status.endpoint);
   if (status.consented) return;
   signal.throwIfAborted();

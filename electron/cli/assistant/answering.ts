@@ -11,7 +11,7 @@ import { withinRoot } from '../../../core/reader/paths';
 import { msg } from '../../../core/schemas/message';
 import { hasCode, Refusal } from '../../../core/schemas/refusal';
 import { readSettings } from '../../../core/settings/settings';
-import { assistantHost, modelStatus, requireEnabled } from '../../model/host';
+import { assistantHost, locatedModelStatus, modelStatus, requireEnabled } from '../../model/host';
 import { invocation } from '../invocation';
 import { askConsent } from './model-setup';
 import { printAnswer } from './print-answer';
@@ -23,7 +23,7 @@ const withoutModelLabels = {
 };
 
 async function askModel(repository: Repository, request: Request, command: Command): Promise<void> {
-  const status = modelStatus(repository);
+  const status = await locatedModelStatus(repository);
   const endpoint = requireEndpoint(status.endpoint);
   if (!status.consented) {
     await askConsent(repository, endpoint, command).catch((error) => {

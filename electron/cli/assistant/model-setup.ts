@@ -11,7 +11,7 @@ import { refuseLoosening } from '../../../core/settings/window-only';
 import { setConsent } from '../../model/consent';
 import { asSettings, hasOwnChoice, requireDestination, writeChoice } from '../../model/endpoint';
 import { listModels, testConnection } from '../../model/health';
-import { modelStatus } from '../../model/host';
+import { locatedModelStatus, modelStatus } from '../../model/host';
 import { findKey, removeKey, saveKey } from '../../model/keys';
 import { invocation } from '../invocation';
 
@@ -33,28 +33,34 @@ async function repositoryHere(command: Command): Promise<Repository | null> {
   return command.opts().global ? null : invocation(command).repositoryIfAny();
 }
 
-export async function askConsent(repository: Repository, { url, model }: Endpoint, command: Command) {
+export async function askConsent(
+  repository: Repository,
+  { url, model, forwardsTo }: Endpoint,
+  command: Command,
+) {
   guard('trust', 'command', repository);
   await invocation(command).confirm(
     `Your questions, and the files, diffs and history that the assistant reads in ${repository.name}, ` +
-      `will be sent to ${model} at ${url}.\nSecret files such as .env and private keys are never read.`,
+      `will be sent to ${model} at ${url}${forwardsTo ? `, which passes them on to ${forwardsTo}` : ''}.\n` +
+      `Secret files such as .env and private keys are never read.`,
     'Allow this from now on?',
   );
-  setConsent(repository, url, true);
+  setConsent(repository, url, true, forwardsTo);
 }
 
 export async function show(command: Command): Promise<void> {
   const repository = await repositoryHere(command);
-  const { provider, url, model, fromEnvironment } = requireDestination(repository).endpoint;
-  const { consented } = modelStatus(repository);
+  const { consented } = await locatedModelStatus(repository);
+  const { provider, url, model, forwardsTo, fromEnvironment } = requireDestination(repository).endpoint;
   const scope = repository && hasOwnChoice(repository) ? 'repository' : 'global';
   const chosenIn = fromEnvironment ? 'environment' : scope;
   const { source } = await findKey(url);
-  invocation(command).print({ provider, url, model, chosenIn, key: source, consented }, () =>
+  invocation(command).print({ provider, url, model, forwardsTo, chosenIn, key: source, consented }, () =>
     [
       `Provider  ${provider}, from ${places[chosenIn]}`,
       `Endpoint  ${url}`,
       `Model     ${model || 'none yet; see "gitmanager model list"'}`,
+      ...(forwardsTo ? [`Runs at   ${forwardsTo}`] : []),
       `Key       ${keySources[source]}`,
       `Consent   ${consented ? 'given' : 'not given'} for this repository`,
     ].join('\n'),
@@ -95,7 +101,7 @@ export async function test(command: Command): Promise<void> {
 
 export async function allow(command: Command): Promise<void> {
   const repository = await invocation(command).repository();
-  await askConsent(repository, requireEndpoint(modelStatus(repository).endpoint), command);
+  await askConsent(repository, requireEndpoint((await locatedModelStatus(repository)).endpoint), command);
   await show(command);
 }
 
