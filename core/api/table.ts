@@ -14,6 +14,7 @@ import { networkChannels } from './network';
 import { plansChannels } from './plans';
 import { recoveryChannels } from './recovery';
 import { refsChannels } from './refs';
+import { rulesChannels } from './rules';
 import { windowChannels } from './window';
 
 /** Everything that the window can ask of the main process. A channel with no handler fails to compile. */
@@ -30,6 +31,7 @@ export const channels = {
   ...editsChannels,
   ...conflictsChannels,
   ...refsChannels,
+  ...rulesChannels,
   ...networkChannels,
   ...graphChannels,
   ...mcpChannels,

@@ -6,7 +6,7 @@ import type { Repository } from '../git/repository';
 import { requireWorkPath } from '../git/work-paths';
 import { Disk } from '../journal/disk';
 import { readFileBytes } from '../reader/file-bytes';
-import { loadPolicy, type Policy, refusalFor } from '../reader/policy';
+import { isWithheld, loadPolicy, type Policy, refusalFor } from '../reader/policy';
 import { type Message, msg } from '../schemas/message';
 import { foldersOf, withinAny } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
@@ -149,7 +149,7 @@ export class Guardrails {
     }
     if (found.kind !== 'bytes') return null;
     const { kind } = await this.policy.judge({ path }, found);
-    if (kind === 'secret' || kind === 'denied') throw refusalFor(path, kind);
+    if (isWithheld(kind)) throw refusalFor(path, kind);
     return found.bytes;
   }
 }

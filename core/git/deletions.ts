@@ -1,39 +1,71 @@
 import type { Comparison } from '../schemas/git';
+import { listConfig } from './config';
 import { eitherWay } from './reads';
-import { splitRecords } from './records';
-import { readGit, readText } from './run';
+import { asInput, splitRecords, streamRecords } from './records';
+import type { Repository } from './repository';
+import { readGit, readText, streamGit } from './run';
 
 /** The names that one change deleted, or renamed away. */
 export interface Deletions {
   comparison: Comparison;
   paths: string[];
+  /** Whether it also added a file, as a rename does. */
+  adds: boolean;
 }
 
-const deletedNames = ['-z', '--name-only', '--no-renames', '--diff-filter=D'];
+const addedAndDeleted = ['-z', '--name-status', '--no-renames', '--diff-filter=AD'];
+/** A clone without trees fetches those of each commit, one request at a time. */
+const commitsWithoutTrees = 200;
 
-/** Those of the latest commits up to a commit id, oldest first. */
-export const listRecentDeletions = eitherWay(
-  'listRecentDeletions',
-  async (repository, tip, depth, signal) => {
-    const walk = ['rev-list', `--max-count=${depth}`, '--parents', '--reverse', tip];
-    const commits = await readText(repository, walk, { signal, paths: [] });
-    const parents = new Map(Array.from(commits.matchAll(/^(\w+) (\w+)/gm), ([, id, parent]) => [id, parent]));
-    const args = ['diff-tree', '--stdin', '-r', ...deletedNames];
-    const { stdout } = await readGit(repository, args, { signal, input: `${commits}\n` });
-    const deletions: Deletions[] = [];
-    for (const record of splitRecords(stdout)) {
-      const from = parents.get(record);
-      if (from) deletions.push({ comparison: { kind: 'commits', from, to: record }, paths: [] });
-      else deletions.at(-1)?.paths.push(record);
+function note(deletions: Deletions, status: string, path: string): void {
+  if (status.startsWith('D')) deletions.paths.push(path);
+  else deletions.adds = true;
+}
+
+async function lacksTrees(repository: Repository): Promise<boolean> {
+  const config = await listConfig(repository);
+  return config.some(({ key, value }) => key.endsWith('.partialclonefilter') && value.includes('tree:'));
+}
+
+/** Those of every commit that the `tips` have and the `known` commits lack, parents first. */
+export const listDeletions = eitherWay('listDeletions', async (repository, tips, known) => {
+  const limit = (await lacksTrees(repository)) ? [`--max-count=${commitsWithoutTrees}`] : [];
+  const walk = [
+    'rev-list',
+    '--ignore-missing',
+    '--topo-order',
+    '--reverse',
+    '--parents',
+    ...limit,
+    '--stdin',
+  ];
+  const commits = await readText(repository, walk, {
+    input: asInput([...tips, ...known.map((id) => `^${id}`)]),
+  });
+  if (commits === '') return [];
+  const parents = new Map(Array.from(commits.matchAll(/^(\w+) (\w+)/gm), ([, id, parent]) => [id, parent]));
+  // With `-c`, a merge gives only what it changed by itself.
+  const args = ['diff-tree', '--stdin', '-r', '-c', ...addedAndDeleted];
+  const found: Deletions[] = [];
+  let status: string | undefined;
+  for await (const records of streamRecords(streamGit(repository, args, { input: `${commits}\n` }))) {
+    for (const record of records) {
+      const [last, from] = [found.at(-1), parents.get(record)];
+      if (status && last) note(last, status, record);
+      else if (from) {
+        if (last?.paths.length === 0) found.pop();
+        found.push({ comparison: { kind: 'commits', from, to: record }, paths: [], adds: false });
+      }
+      status = status || from ? undefined : record;
     }
-    return deletions;
-  },
-);
+  }
+  return found.filter(({ paths }) => paths.length > 0);
+});
 
 export const listStagedDeletions = eitherWay('listStagedDeletions', async (repository, head, signal) => {
-  const { stdout } = await readGit(repository, ['diff-index', '--cached', ...deletedNames, head], {
-    signal,
-    paths: [],
-  });
-  return { comparison: { kind: 'staged' }, paths: splitRecords(stdout) };
+  const args = ['diff-index', '--cached', ...addedAndDeleted, head];
+  const records = splitRecords((await readGit(repository, args, { signal, paths: [] })).stdout);
+  const deletions: Deletions = { comparison: { kind: 'staged' }, paths: [], adds: false };
+  for (let at = 0; at < records.length; at += 2) note(deletions, records[at] ?? '', records[at + 1] ?? '');
+  return deletions;
 });

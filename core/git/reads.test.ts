@@ -8,7 +8,7 @@ import { pathsOf } from '../../testing/tools';
 import type { Comparison } from '../schemas/git';
 import { readBlame } from './blame';
 import { objectSizes, readObjects } from './cat-file';
-import { listRecentDeletions, listStagedDeletions } from './deletions';
+import { listDeletions, listStagedDeletions } from './deletions';
 import { countChangedLines, listChangedFiles, readPatch, readPatchWithin } from './diff';
 import { listIndex, listTree } from './entries';
 import { listRefs } from './for-each-ref';
@@ -150,7 +150,7 @@ test('refs, revisions and history', async () => {
   expect(await subjects({ path: 'src' })).toEqual(['Start wrapped']);
   expect(await subjects({ pathContains: 'LOGO' })).toEqual(['Main', 'Start wrapped']);
   expect(await subjects({ message: 'side', skip: 1 })).toEqual(['Side']);
-  expect(await both(project, (repository) => listRecentDeletions(repository, head, 9))).toMatchObject([
+  expect(await both(project, (repository) => listDeletions(repository, [head], []))).toMatchObject([
     { paths: ['a.txt'] },
   ]);
 });

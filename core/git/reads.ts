@@ -82,12 +82,7 @@ export interface Reads {
     file: PatchedFile,
     options: PatchOptions & Partial<PatchLimits>,
   ): Promise<Patch & { truncated: boolean }>;
-  listRecentDeletions(
-    repository: Repository,
-    tip: string,
-    depth: number,
-    signal?: Signal,
-  ): Promise<Deletions[]>;
+  listDeletions(repository: Repository, tips: Ids, known: Ids): Promise<Deletions[]>;
   listStagedDeletions(repository: Repository, head: string, signal?: Signal): Promise<Deletions>;
 }
 

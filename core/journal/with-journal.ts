@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { folderOfWorktree } from '../git/branches-in-use';
 import { type LockOptions, type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { releaseRules } from '../settings/held-rules';
 import { close, record } from './close';
 import {
   activeEntries,
@@ -61,7 +62,7 @@ export function withJournal<T>(
     async (lock) => {
       await migrate(lock);
       await endLeftovers(lock, { alsoSmall });
-      return work(lock);
+      return work(lock).finally(() => releaseRules(repository));
     },
     options,
   );

@@ -14,6 +14,7 @@ import { hasCode, Refusal } from '../schemas/refusal';
 import { markSeen } from '../settings/trust';
 import { type Assessment, assess } from './card';
 import { finishPlan } from './finish';
+import { holdRulesFor } from './keep-rules';
 import { getPlan } from './queue';
 import type { RunOptions, Stage } from './rehearsal';
 import {
@@ -84,6 +85,7 @@ export async function runPlan(
   const now = await readCheckpoint(repository, signal, 'all');
   const { card, rehearsal, scope, programs } = await assessAgain({ repository, now, signal }, plan, version);
   if (isCardApproved) markSeen(programs);
+  await holdRulesFor(repository, plan, card);
   const { pause, pushes } = rehearsal;
   const id = newStoreId();
   const intent: Intent = {

@@ -1,91 +1,82 @@
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { type Deletions, listRecentDeletions, listStagedDeletions } from '../git/deletions';
-import { listChangedFiles } from '../git/diff';
-import { listIndex } from '../git/entries';
+import { readdir, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { listStagedDeletions } from '../git/deletions';
+import { mergeBase } from '../git/merge-base';
 import { blobId } from '../git/object-id';
 import type { Repository } from '../git/repository';
 import { findCommit } from '../git/rev-parse';
 import { untilChanged } from '../git/until-changed';
-import { listIgnoredFiles, listTrackedFiles, listWorkingFiles } from '../git/working-files';
-import { type FileBytes, type FileSource, inodeOf } from './file-bytes';
+import { listIgnoredFiles, listWorkingFiles } from '../git/working-files';
+import { parentFolder } from '../schemas/paths';
+import { hasCode } from '../schemas/refusal';
+import { type FileBytes, type FileSource, inodeOf, readFileBytes } from './file-bytes';
 import { type NameRule, nameRule, type Withholding } from './name-rule';
+import { findRenames, followRenames } from './renames';
 import { hasPublicName } from './secrets';
+import { readTracked } from './tracked';
 
-/** Reading all history at each call would take seconds. */
-const commitsSearchedForRenames = 200;
+/** Two shorter files are often equal by chance. */
+const shortestCopy = 16;
+const largestNeighbour = 256 * 1024;
 
-/** A commit never changes, and one conversation asks about the same few many times. */
-const knownDeletions = new Map<string, Deletions[]>();
-const keptTips = 16;
-
-async function deletionsUpTo(
-  repository: Repository,
-  tip: string,
-  signal?: AbortSignal,
-): Promise<Deletions[]> {
-  const key = `${repository.id} ${tip}`;
-  const deletions =
-    knownDeletions.get(key) ??
-    (await listRecentDeletions(repository, tip, commitsSearchedForRenames, signal));
-  if (knownDeletions.size >= keptTips) knownDeletions.clear();
-  knownDeletions.set(key, deletions);
-  return deletions;
-}
-
-// These two go through the whole index, which every read of a file would otherwise wait for.
+// This goes through the whole index, which every read of a file would otherwise wait for.
 const stagedDeletions = untilChanged(([repository, head]: [Repository, string], watch) => {
   watch(join(repository.gitDir, 'index'));
   return listStagedDeletions(repository, head);
 });
 
-const listWithheldTracked = untilChanged(
-  async ([repository, deny]: [Repository, readonly string[]], watch) => {
-    watch(join(repository.gitDir, 'index'));
-    return (await listTrackedFiles(repository, {})).filter(nameRule(repository, deny));
-  },
-);
-
-/** The names that withheld files were given, in the index or in the latest commits of `HEAD` and `tips`. */
-async function findRenamed(
-  repository: Repository,
-  byName: NameRule,
-  tips: readonly string[],
-  signal?: AbortSignal,
-) {
-  const head = await findCommit(repository, 'HEAD', signal);
-  const changes = await Promise.all([
-    ...Array.from(new Set(head ? [...tips, head] : tips), (tip) => deletionsUpTo(repository, tip, signal)),
-    head ? stagedDeletions([repository, head]) : [],
+/** What withheld files were called later, in the index or in the history of `HEAD` and `tips`, and what they hold. */
+async function findTraces(repository: Repository, deny: readonly string[], given: readonly string[]) {
+  const byName = nameRule(repository, deny);
+  const head = await findCommit(repository, 'HEAD');
+  const tips = [...new Set(head ? [head, ...given] : given)];
+  const [committed, staged, { withheld }] = await Promise.all([
+    findRenames(repository, deny, tips),
+    head ? stagedDeletions([repository, head]) : undefined,
+    readTracked([repository, deny]),
   ]);
-  const renamed = new Map<string, Withholding>();
-  const reasonFor = (path: string) => byName(path) ?? renamed.get(path);
-  // Finding renames reads content, so it is done only for the rare change that took a withheld name away.
-  for (const { comparison, paths } of changes.flat()) {
-    if (!paths.some(reasonFor)) continue;
-    for (const { path, oldPath } of await listChangedFiles(repository, comparison, { signal })) {
-      const reason = path !== oldPath && !hasPublicName(path) && reasonFor(oldPath);
-      if (reason) renamed.set(path, reason);
+  const { renames, secretBlobs } = await followRenames(repository, byName, committed, staged ? [staged] : []);
+  const byNewName = Map.groupBy(renames, ({ path }) => path);
+  const blobs = new Map<string, { reason: Withholding | undefined; path?: string }>([
+    ...secretBlobs.map((id) => [id, { reason: 'secret' }] as const),
+    ...withheld.map(({ id, path }) => [id, { reason: byName(path), path }] as const),
+  ]);
+
+  /** The findings cover other branches too, on which the name may be another file's. */
+  async function isInHistory(commit: string): Promise<boolean> {
+    for (const tip of tips) {
+      const base = await mergeBase(repository, commit, tip).catch((error) => {
+        // Git has cleared a commit that nothing reaches.
+        if (!hasCode(error, 'git_failed')) throw error;
+      });
+      if (base === commit) return true;
     }
+    return false;
   }
-  return renamed;
+  const checked = new Map<string, Promise<boolean>>();
+  async function byOldName(path: string): Promise<Withholding | undefined> {
+    for (const { commit, reason } of byNewName.get(path) ?? []) {
+      if (commit && !checked.has(commit)) checked.set(commit, isInHistory(commit));
+      if (!commit || (await checked.get(commit))) return reason;
+    }
+    return undefined;
+  }
+  return { byOldName, blobs };
 }
 
-/** Knows by its bytes a withheld, tracked file that was moved behind Git's back. */
-async function findMoved(repository: Repository, deny: readonly string[], signal?: AbortSignal) {
-  const byName = nameRule(repository, deny);
-  const withheld = await listWithheldTracked([repository, deny]);
-  const absent = new Set(withheld.filter((path) => !existsSync(join(repository.root, path))));
-  const entries = absent.size > 0 ? await listIndex(repository, { signal }) : [];
-  const gone = new Map(
-    entries.filter(({ path }) => absent.has(path)).map(({ id, path }) => [id, byName(path)]),
-  );
-  return (bytes: Buffer): Withholding | undefined => {
-    if (gone.size === 0 || bytes.length === 0) return undefined;
-    const withLineFeeds = Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
-    return gone.get(blobId(repository, bytes)) ?? gone.get(blobId(repository, withLineFeeds));
-  };
+/** What the withheld files of a folder hold now, tracked or not. */
+async function readNeighbours(repository: Repository, byName: NameRule, folder: string) {
+  const entries = await readdir(join(repository.root, folder), { withFileTypes: true }).catch(() => []);
+  const found: { bytes: Buffer; reason: Withholding }[] = [];
+  for (const entry of entries) {
+    const path = posix.join(folder, entry.name);
+    const reason = entry.isFile() && byName(path);
+    const file =
+      reason && (await readFileBytes(repository, { path }, { maxBytes: largestNeighbour }).catch(() => null));
+    if (reason && file && file.kind === 'bytes') found.push({ bytes: file.bytes, reason });
+  }
+  return found;
 }
 
 /** The withheld files on disk by inode, which a hard link shares. */
@@ -107,6 +98,16 @@ async function findInodes(repository: Repository, byName: NameRule, signal?: Abo
   return inodes;
 }
 
+/** The search of the history goes on, but a call that is cancelled does not wait for it. */
+function unlessCancelled<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  const { promise, resolve, reject } = Promise.withResolvers<T>();
+  const cancel = () => reject(signal?.reason);
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel);
+  work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', cancel));
+  return promise;
+}
+
 /** Tells whether a file is a withheld one under another name. It asks Git nothing until it is first used. */
 export function aliasFinder(
   repository: Repository,
@@ -115,20 +116,42 @@ export function aliasFinder(
   signal?: AbortSignal,
 ) {
   const byName = nameRule(repository, deny);
-  let renamed: ReturnType<typeof findRenamed> | undefined;
-  let moved: ReturnType<typeof findMoved> | undefined;
+  const neighbours = new Map<string, ReturnType<typeof readNeighbours>>();
+  let traces: ReturnType<typeof findTraces> | undefined;
   let inodes: ReturnType<typeof findInodes> | undefined;
-  return async (
-    { path, rev, stage }: FileSource,
-    { bytes, sharedInode }: Extract<FileBytes, { kind: 'bytes' }>,
-  ) => {
-    const mayBeMoved = rev === undefined && stage === undefined && !hasPublicName(path);
-    renamed ??= findRenamed(repository, byName, tips, signal);
-    if (mayBeMoved) moved ??= findMoved(repository, deny, signal);
-    if (sharedInode) inodes ??= findInodes(repository, byName, signal);
-    const [byOldName, byBytes, byInode] = await Promise.all([renamed, moved, inodes]);
-    return (
-      byOldName.get(path) ?? byInode?.get(sharedInode ?? '') ?? (mayBeMoved ? byBytes?.(bytes) : undefined)
-    );
+  const loadTraces = () => {
+    traces ??= unlessCancelled(findTraces(repository, deny, tips), signal);
+    return traces;
+  };
+
+  /** A copy, or a file that was moved behind Git's back. */
+  async function byBytes({ path }: FileSource, bytes: Buffer): Promise<Withholding | undefined> {
+    if (bytes.length === 0 || hasPublicName(path)) return undefined;
+    const { blobs } = await loadTraces();
+    const idOf = (content: Buffer) => blobs.get(blobId(repository, content));
+    const withLineFeeds = () => Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+    const same =
+      blobs.size > 0
+        ? (idOf(bytes) ?? (bytes.includes('\r\n') ? idOf(withLineFeeds()) : undefined))
+        : undefined;
+    if (bytes.length < shortestCopy)
+      return same?.path && !existsSync(join(repository.root, same.path)) ? same.reason : undefined;
+    if (same) return same.reason;
+    for (const folder of new Set(['', parentFolder(path)])) {
+      if (!neighbours.has(folder)) neighbours.set(folder, readNeighbours(repository, byName, folder));
+      const original = (await neighbours.get(folder))?.find((file) => file.bytes.equals(bytes));
+      if (original) return original.reason;
+    }
+    return undefined;
+  }
+
+  return {
+    isWithheldBlob: async (id: string) => (await loadTraces()).blobs.has(id),
+    async aliasOf(source: FileSource, { bytes, sharedInode }: Extract<FileBytes, { kind: 'bytes' }>) {
+      const byOldName = await (await loadTraces()).byOldName(source.path);
+      if (byOldName || !sharedInode) return byOldName ?? byBytes(source, bytes);
+      inodes ??= findInodes(repository, byName, signal);
+      return (await inodes).get(sharedInode) ?? byBytes(source, bytes);
+    },
   };
 }

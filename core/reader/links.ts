@@ -35,13 +35,18 @@ async function nameOnDisk(root: string, path: string): Promise<string | null> {
 }
 
 /** Where a path leads, in a commit or on disk. Refuses it if any step is withheld or leaves the root. */
-export async function followPath(policy: Policy, given: string, rev: string | undefined): Promise<string> {
+export async function followPath(
+  policy: Policy,
+  given: string,
+  rev: string | undefined,
+  as: 'file' | 'folder' = 'file',
+): Promise<string> {
   const { root } = policy.repository;
   let path: string | null = projectPath(given);
   for (let hop = 0; hop < maxHops; hop++) {
     if (path === null) throw outsideRefusal(given);
     if (path === '') return path;
-    const reason = policy.withholds(path);
+    const reason = policy.withholds(as === 'folder' ? `${path}/` : path);
     if (reason) throw refusalFor(given, reason);
     const link = await firstLink(policy, path, rev);
     const next: string | null = link

@@ -68,9 +68,13 @@ export async function listMatching(
 ): Promise<Listed[]> {
   const { repository, signal } = policy;
   const paths = directory ? [directory] : [];
-  if (!rev) return (await listOnDisk(policy, paths, isWanted)).sort(byPath);
-  const entries = await listTree(repository, rev, { paths, signal, recursive: true });
-  return entries.filter(({ path }) => isWanted(path)).sort(byPath);
+  const listed = rev
+    ? (await listTree(repository, rev, { paths, signal, recursive: true })).filter(({ path }) =>
+        isWanted(path),
+      )
+    : await listOnDisk(policy, paths, isWanted);
+  const isIgnored = await policy.ignoredAt(rev);
+  return listed.filter(({ path }) => !isIgnored(path)).sort(byPath);
 }
 
 /** Every file below a folder whose name a tool may see. */

@@ -170,6 +170,8 @@ test.each([
   ['a.yml', 'kind: Secret\nmetadata:\n  name: a\n---\nkind: ConfigMap\ndata:\n  colour: green'],
   ['README.md', 'Pass the --password flag, or `--password <value>`. The password is required.'],
   ['run.sh', 'mysql -u root -p"$PASSWORD" shop; docker run -u 1000:1000 -p 80:80 app; cd "$PWD"'],
+  ['a.rs', 'Plugin::NativePassword => "mysql_native_password",'],
+  ['a.yml', "secret: '%kernel.secret%'\nurl: postgresql://[user[:password]@]host"],
   ['Cargo.toml', 'rpassword = "7.5.4"'],
 ])('ordinary lines of %s are left alone: %j', (path, text) => {
   expect(maskSecrets(text, textKindOf(path))).toBe(text);

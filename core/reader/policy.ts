@@ -6,6 +6,7 @@ import { aliasFinder } from './aliases';
 import { DeclaredEncodings } from './declared-encoding';
 import { type DetectedEncoding, decodeAs, detectEncoding } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';
+import { ignoredFinder } from './ignored';
 import { type NameRule, nameRule, type Withholding } from './name-rule';
 import { isPdf } from './pdf';
 import { isPrivateKeyFile } from './secrets';
@@ -20,7 +21,7 @@ export interface SharedText extends DetectedEncoding {
 type Verdict =
   | SharedText
   | { kind: 'binary'; bytes: Buffer }
-  | { kind: Withholding | 'too_large' | 'unavailable' | 'missing' };
+  | { kind: Withholding | 'ignored' | 'too_large' | 'unavailable' | 'missing' };
 
 /** What one tool call may see of a repository. */
 export interface Policy {
@@ -29,6 +30,10 @@ export interface Policy {
   readonly encodings: DeclaredEncodings;
   /** Judges a path by its name alone. */
   withholds: NameRule;
+  /** Tells which of the files that Git lists, on disk or at a commit, count as ignored all the same. */
+  ignoredAt(rev: string | undefined): Promise<(path: string) => boolean>;
+  /** Whether a withheld file has this content, so that a file with it has to be read to be judged. */
+  isWithheldBlob(id: string): Promise<boolean>;
   /** Judges the file that was actually read: its name, the names that it had before, and its bytes. */
   judge(source: FileSource, found: FileBytes): Promise<Verdict>;
 }
@@ -41,7 +46,8 @@ export async function loadPolicy(
 ): Promise<Policy> {
   const { deny } = await readTeamRules(repository);
   const withholds = nameRule(repository, deny);
-  const aliasOf = aliasFinder(
+  const { ignoredAt, isIgnored } = ignoredFinder(repository, deny);
+  const { aliasOf, isWithheldBlob } = aliasFinder(
     repository,
     deny,
     commits.filter((commit) => typeof commit === 'string'),
@@ -53,17 +59,28 @@ export async function loadPolicy(
   async function judge(source: FileSource, found: FileBytes): Promise<Verdict> {
     const named = withholds(source.path);
     if (named) return { kind: named };
-    if (found.kind !== 'bytes') return { kind: found.kind };
+    if (found.kind === 'missing') return found;
+    if (found.kind !== 'bytes') return { kind: (await isIgnored(source)) ? 'ignored' : found.kind };
+    const [ignored, alias, declared] = await Promise.all([
+      isIgnored(source),
+      aliasOf(source, found),
+      encodings.find(source, found),
+    ]);
+    if (ignored) return { kind: 'ignored' };
     const { bytes } = found;
     // A PDF can be all ASCII, but its lines are those of its extracted text.
-    const detected = isPdf(bytes) ? null : detectEncoding(bytes, await encodings.find(source, found));
+    const detected = isPdf(bytes) ? null : detectEncoding(bytes, declared);
     const isKey = detected && isPrivateKeyFile(decodeAs(bytes.subarray(0, 256), detected.encoding));
-    const reason = isKey ? 'secret' : await aliasOf(source, found);
+    const reason = isKey ? 'secret' : alias;
     if (reason) return { kind: reason };
     return detected ? { kind: 'text', bytes, ...detected } : { kind: 'binary', bytes };
   }
 
-  return { repository, signal, encodings, withholds, judge };
+  return { repository, signal, encodings, withholds, ignoredAt, isWithheldBlob, judge };
+}
+
+export function isWithheld(kind: Verdict['kind']): kind is Withholding | 'ignored' {
+  return kind === 'secret' || kind === 'denied' || kind === 'ignored';
 }
 
 /** Why a file was not read, and what to do instead. */
@@ -79,7 +96,13 @@ export function refusalFor(path: string, kind: Exclude<Verdict['kind'], 'text'>)
       return new Refusal(
         'path_refused',
         msg`${path} is denied to tools by gitmanager.yaml.`,
-        msg`Go on without it, or ask the user.`,
+        msg`Go on without it, or ask the user. "gitmanager rules" shows them where each rule is.`,
+      );
+    case 'ignored':
+      return new Refusal(
+        'path_refused',
+        msg`${path} is an ignored file, so no tool reads it, at any commit.`,
+        msg`Go on without it, or ask the user. "gitmanager rules" shows them where each rule is.`,
       );
     case 'binary':
       return new Refusal(

@@ -78,7 +78,7 @@ export type DiffFile = z.infer<typeof diffFileSchema>;
 
 export const withheldFileSchema = z.object({
   path: z.string(),
-  reason: z.enum(['secret', 'denied', 'binary', 'too_large', 'unavailable']),
+  reason: z.enum(['secret', 'denied', 'ignored', 'binary', 'too_large', 'unavailable']),
 });
 export type WithheldFile = z.infer<typeof withheldFileSchema>;
 

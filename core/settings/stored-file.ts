@@ -72,3 +72,13 @@ export function storedFile<T extends object>(path: string, format: StoredFormat<
 
   return { read, update: (change) => write(change(read())) };
 }
+
+/** For a file that can be done without: gives `undefined` where the user's folder is read-only, full or the like. */
+export function unlessUnusable<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch (error) {
+    if (error instanceof Refusal || (error instanceof Error && 'syscall' in error)) return undefined;
+    throw error;
+  }
+}

@@ -41,6 +41,22 @@ test.each<[string | Uint8Array, number]>([
   ['deny:\n  a/**\n  b/**\n', 2],
   ['deny: [“a/**”]\n', 1],
   ['deny: [../a]\n', 1],
+  ['deny: [~/project/a]\n', 1],
+  ['deny: [/home/someone/else/a]\n', 1],
+  ['\ndeny：[a/**]\n', 2],
+  ['readOnly: []\ndeny:[a/**]\n', 2],
+  ['deny: 【a/**，b/**】\n', 1],
+  ['deny: ["a/**"，"b/**"]\n', 1],
+  ['deny: "[a/**, b/**]"\n', 1],
+  ['deny:\n  -a/**\n', 2],
+  ['deny:\n  - a/**"\n', 2],
+  ['deny:\n  - a/**# keys\n', 2],
+  ['deny:\n  - a/** // keys\n', 2],
+  ['deny: ["secrets\\new"]\n', 1],
+  ["deny: ['.*\\.sql$']\n", 1],
+  ['deny: ["*.(sql|csv)"]\n', 1],
+  ['protectedBranches: ["release/.*"]\n', 1],
+  ['protectedBranches: ["^main"]\n', 1],
   ['- a\n', 1],
   ['verification: npm test\n', 1],
   ['verification:\n  test: npm test\n  deny: [a]\n', 3],
@@ -71,6 +87,51 @@ test.each([
 ])('%s covers %j and not %j', (pattern, covered, other) => {
   expect([covered, other].map(pathMatcher([pattern]))).toEqual([true, false]);
 });
+
+test.each([
+  ['[secrets/**，d.sql]', ['secrets/a', 'db/d.sql']],
+  ['[secrets/**、d.sql；e.csv]', ['secrets/a', 'd.sql', 'e.csv']],
+  ['secrets/**,d.sql', ['secrets/a', 'd.sql']],
+  ['"secrets/**, d.sql"', ['secrets/a', 'd.sql']],
+  ['secrets/** d.sql', ['secrets/a', 'd.sql']],
+  ['[secrets／＊＊, ＊．sql]', ['secrets/a', 'd.sql']],
+  ['[secrets\u200B/**]', ['secrets/a']],
+  ['["*.{sql, csv}"]', ['d.sql', 'd.csv']],
+  ['["*.{sql，csv}"]', ['d.sql', 'd.csv']],
+  ['[.sql]', ['db/d.sql']],
+  ['[db/**.sql]', ['db/d.sql', 'db/old/d.sql']],
+  ['[secrets//a, db/./b]', ['secrets/a', 'db/b']],
+  ['[project/secrets/**]', ['secrets/a']],
+  ['[ROOT/secrets/**]', ['secrets/a']],
+  ['[Team notes/**, "a，b.txt"]', ['Team notes/a', 'a，b.txt']],
+])('deny: %s covers what was meant', async (typed, paths) => {
+  const { deny } = await rulesOf(`deny: ${typed.replace('ROOT', `${sandbox.root}/project`)}\n`);
+  expect([...paths, 'src/main.ts', 'notes/other'].filter(pathMatcher(deny))).toEqual(paths);
+});
+
+test.each([
+  ['[origin/main]', ['main']],
+  ['[refs/heads/main, remotes/fork/next]', ['main', 'next']],
+  ['[company/main, origin/release/*]', ['main', 'release/2', 'release/2/fix']],
+  ['[main，next]', ['main', 'next']],
+  ['main next', ['main', 'next']],
+  ['[Main, release/]', ['main', 'release/2', 'release/2/fix']],
+  ['[release/2]', ['release/2']],
+])('protectedBranches: %s covers what was meant', async (typed, branches) => {
+  const project = sandbox.repository().write({ 'gitmanager.yaml': `protectedBranches: ${typed}\n` });
+  project.git('remote', 'add', 'company', '../elsewhere');
+  const rules = await readTeamRules(await openRepository(project.root));
+  const all = ['main', 'next', 'release/2', 'release/2/fix', '2', 'topic'];
+  expect(all.filter((branch) => isProtectedBranch(rules, branch))).toEqual(branches);
+});
+
+test.each(['gitmanager.yaml.txt', 'gitmanager.yml'])(
+  '%s is refused, even beside the real file',
+  async (name) => {
+    const project = sandbox.repository().write({ 'gitmanager.yaml': '', [name]: sample });
+    await expect(readTeamRules(await openRepository(project.root))).rejects.toThrow(name);
+  },
+);
 
 test('rules under a name that is nearly right are not passed over', async () => {
   const project = sandbox.repository().write({ 'GitManager.yml': sample });

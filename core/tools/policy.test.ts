@@ -1,5 +1,6 @@
 import { linkSync, renameSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { gitmanager } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
 import { numberedLines } from '../../testing/lines';
 import type { TestRepository } from '../../testing/sandbox';
@@ -279,4 +280,65 @@ test("Git's own folder is withheld under any name", async () => {
   expect(await refusalOf(project, 'read_file', { path: 'store/config' })).toBe('path_refused');
   expect((await tool(project, 'search_code', { query: hidden })).matches).toEqual([]);
   expect(await listed(project)).toEqual(['store.txt']);
+});
+
+test('a secret stays withheld however long ago it was renamed, but not its name on another branch', async () => {
+  const project = sandbox.repository();
+  project.commit('Add', { '.env': secret });
+  project.git('branch', 'other');
+  project.commit('Rename', { '.env': null, 'notes.txt': secret });
+  const later = Array.from({ length: 250 }, (_, index) => {
+    const from = index === 0 ? 'from refs/heads/main^0\n' : '';
+    return `commit refs/heads/main\ncommitter A <a@example.test> ${1_800_000_000 + index} +0000\ndata 0\n${from}`;
+  });
+  project.gitBytes(['fast-import', '--quiet'], later.join('\n'));
+  project.commit('Change', { 'notes.txt': `${secret}more\n` });
+  await expectWithheld(project, ['notes.txt']);
+  project.commit('Rename again', { 'notes.txt': null, 'todo.txt': `${secret}more\n` });
+  const again = await gitmanager(project, ['tool', 'read_file', '{"path": "todo.txt"}']);
+  expect(again.stdout + again.stderr).toContain('may hold secrets');
+
+  project.git('switch', 'other');
+  project.commit('Add notes', { 'notes.txt': 'fine\n' });
+  expect((await tool(project, 'read_file', { path: 'notes.txt' })).text).toBe('fine\n');
+});
+
+test('a copy of a withheld file is withheld, and a template that equals it is not', async () => {
+  const [local, tracked] = [`${secret}local\n`, `export const plan = '${secret.replaceAll('\n', ' ')}';\n`];
+  const project = sandbox.repository();
+  project.commit('Add', { '.gitignore': '.env\n', 'gitmanager.yaml': 'deny: [private]\n' });
+  project.commit('Copy', { '.env': local, 'old/a.txt': local, 'private/a.ts': tracked, 'b.ts': tracked });
+  for (const rev of [undefined, 'HEAD']) await expectWithheld(project, ['old/a.txt', 'b.ts'], rev);
+  expect((await tool(project, 'find_symbol', { query: 'plan' })).symbols).toEqual([]);
+  project.write({ '.env.example': local });
+  expect((await tool(project, 'read_file', { path: '.env.example' })).text).toBe(local);
+});
+
+test('an ignored file is withheld in a stash, and in the commits from before it was ignored', async () => {
+  const project = sandbox.repository();
+  const before = project.commit('Add', { 'local.cfg': secret, 'gone.txt': 'fine\n' });
+  project.git('rm', '--cached', 'local.cfg');
+  project.commit('Ignore', { '.gitignore': '*.cfg\n', 'gone.txt': null });
+  await expectWithheld(project, ['local.cfg'], before);
+  expect((await tool(project, 'get_diff', { rev: 'HEAD' })).withheld).toEqual([
+    { path: 'local.cfg', reason: 'ignored' },
+  ]);
+  expect((await tool(project, 'read_file', { path: 'gone.txt', rev: before })).text).toBe('fine\n');
+
+  project.write({
+    'cache/.gitignore': '/a.txt\n',
+    'cache/a.txt': secret,
+    'mine.txt': secret,
+    'new.txt': 'new\n',
+  });
+  project.write({ '.git/info/exclude': 'mine.txt\n' }).git('stash', '--all');
+  await expectWithheld(project, ['local.cfg', 'cache/a.txt', 'mine.txt'], 'stash@{0}^3');
+  expect(await listed(project, 'stash@{0}^3')).toEqual(['cache', 'cache/.gitignore', 'new.txt']);
+});
+
+test('a folder called secrets gives its code and keeps its data', async () => {
+  const project = sandbox.repository().write({ 'secrets/db': secret, 'secrets/aws/store.ts': 'code\n' });
+  await expectWithheld(project, ['secrets/db']);
+  const { entries } = await tool(project, 'list_files', { directory: 'secrets/aws' });
+  expect(pathsOf(entries)).toEqual(['secrets/aws/store.ts']);
 });

@@ -87,7 +87,7 @@ const listFilesTool = defineTool({
   }),
   async run({ directory: given, depth, skip, rev }, context) {
     const { policy, commit } = await readingAt(context, rev);
-    const directory = await followPath(policy, given, commit);
+    const directory = await followPath(policy, given, commit, 'folder');
     const files = await listFiles(policy, directory, commit);
     if (directory && files.length === 0) throw noSuchFolder(given);
     const listed = toDepth(files, directory, depth);
@@ -126,7 +126,7 @@ const searchCode = defineTool({
   async run({ directory: given, include = [], rev, ...search }, context) {
     const budget = AbortSignal.timeout(searchBudgetMs);
     const { policy, commit } = await readingAt(context, rev);
-    const directory = await followPath(policy, given, commit);
+    const directory = await followPath(policy, given, commit, 'folder');
     return searchFiles(policy, { ...search, directory, include: [include].flat(), rev: commit }, budget);
   },
 });

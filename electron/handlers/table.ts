@@ -13,6 +13,7 @@ import { networkChannels } from '../../core/api/network';
 import { plansChannels } from '../../core/api/plans';
 import { recoveryChannels } from '../../core/api/recovery';
 import { refsChannels } from '../../core/api/refs';
+import { rulesChannels } from '../../core/api/rules';
 import type { Channels } from '../../core/api/table';
 import type { Handlers } from './handler';
 import { windowHandlers } from './window';
@@ -42,6 +43,7 @@ export const handlers: Handlers<Channels> = {
   ...onDemand(editsChannels, async () => (await import('./edits')).editsHandlers),
   ...onDemand(conflictsChannels, async () => (await import('./conflicts')).conflictsHandlers),
   ...onDemand(refsChannels, async () => (await import('./refs')).refsHandlers),
+  ...onDemand(rulesChannels, async () => (await import('./rules')).rulesHandlers),
   ...onDemand(networkChannels, async () => (await import('./network')).networkHandlers),
   ...onDemand(graphChannels, async () => (await import('./graph')).graphHandlers),
   ...onDemand(mcpChannels, async () => (await import('./mcp')).mcpHandlers),

@@ -7,6 +7,7 @@ import { AssistantSettings } from '../assistant/AssistantSettings';
 import { EditSettings } from '../edits/EditSettings';
 import { RefreshSettings } from '../graph/RefreshSettings';
 import { Dialog } from '../ui/Dialog';
+import { HeldRules } from './HeldRules';
 import { ChoiceSetting, SwitchSetting, TextSetting } from './SettingFields';
 import { WindowOnlySetting } from './WindowOnlySetting';
 
@@ -66,6 +67,7 @@ export function SettingsDialog({
             label={repository ? t('sharingHere', { name: repository.name }) : t('sharing')}
             hint={t('sharingHint')}
           />
+          {repository && <HeldRules />}
           {hasAssistant && <AssistantSettings />}
         </Tabs.Content>
         <Tabs.Content value="edits">

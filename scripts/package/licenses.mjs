@@ -4,7 +4,9 @@ import { projectRoot, readManifest, sourceFiles } from '../setup/project.mjs';
 
 const introduction = `GitManager is built with the packages below, and holds all or part of most of them.
 The licences of Electron and Chromium come with Electron: LICENSE and LICENSES.chromium.html.
-@vscode/ripgrep carries ripgrep (Andrew Gallant; MIT or the Unlicense).`;
+@vscode/ripgrep carries ripgrep (Andrew Gallant; MIT or the Unlicense).
+@secretlint/secretlint-rule-preset-recommend carries parts of lodash (jQuery Foundation and other contributors; MIT),
+escape-string-regexp (Sindre Sorhus; MIT) and @textlint/regexp-string-matcher (azu; MIT).`;
 
 /** The packages that the product's own code names, whether it bundles them or loads them. */
 function importedPackages() {

@@ -30,6 +30,7 @@ const withheldBecause: Record<WithheldFile['reason'], (names: string) => Message
   secret: (names) => msg`Changed but not read, as they may hold secrets: ${names}`,
   denied: (names) => msg`Changed but not read, as gitmanager.yaml denies it: ${names}`,
   binary: (names) => msg`Changed but not read, as they are binary: ${names}`,
+  ignored: (names) => msg`Changed but not read, as they are ignored now: ${names}`,
   too_large: (names) => msg`Changed but not read, as they are too large: ${names}`,
   unavailable: (names) => msg`Changed but not read, as Git does not have their content: ${names}`,
 };

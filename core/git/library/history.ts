@@ -76,14 +76,19 @@ export async function deletionsIn(
   signal?: AbortSignal,
 ) {
   const files = await listDifferences(repository, comparison, { signal });
-  return { comparison, paths: files.filter(({ status }) => status === 'deleted').map(({ path }) => path) };
+  const paths = files.filter(({ status }) => status === 'deleted').map(({ path }) => path);
+  return { comparison, paths, adds: files.some(({ status }) => status === 'added') };
 }
 
-export const listRecentDeletions: Reads['listRecentDeletions'] = async (repository, tip, depth, signal) => {
+export const listDeletions: Reads['listDeletions'] = async (repository, tips, known) => {
+  const read = await commitReader(repository);
+  const upToKnown = async (id: string) => ({
+    ...(await read(id)),
+    ...(known.includes(id) && { parents: [] }),
+  });
   const deletions: Deletions[] = [];
-  for await (const commit of newest(walk(await commitReader(repository, signal), [tip]), depth)) {
-    if (commit.parents.length === 1)
-      deletions.unshift(await deletionsIn(repository, changesOf(commit), signal));
+  for await (const commit of walkChildrenFirst(upToKnown, tips)) {
+    if (commit.parents.length === 1) deletions.push(await deletionsIn(repository, changesOf(commit)));
   }
-  return deletions.filter(({ paths }) => paths.length > 0);
+  return deletions.filter(({ paths }) => paths.length > 0).reverse();
 };

@@ -8,7 +8,7 @@ import { readBlame } from './blame';
 import { listChangedFiles, readChanges } from './changes';
 import { briefly, commitReader, compareLines } from './commits';
 import { listConfig } from './config';
-import { deletionsIn, listNewest, listRecentDeletions, openAncestry, openLog } from './history';
+import { deletionsIn, listDeletions, listNewest, openAncestry, openLog } from './history';
 import { readIndex } from './index-file';
 import { countChangedLines, readPatchWithin } from './patches';
 import { currentBranchRef, listRefs, lookUpCommit } from './refs';
@@ -29,7 +29,7 @@ const reads: Reads = {
   listChangedFiles,
   countChangedLines,
   readPatchWithin,
-  listRecentDeletions,
+  listDeletions,
   listConfig: (repository: Repository) => listConfig(repository),
   listRefTips: async (repository, signal) => (await listRefs(repository, signal)).map(({ commit }) => commit),
   async readCommit(repository, id, signal) {

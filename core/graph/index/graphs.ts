@@ -119,7 +119,7 @@ class Graphs {
   async #shared(state: State, source: GraphSource, options: LoadOptions): Promise<Graph> {
     const version = source === 'working' ? this.#tree.version : Number.NaN;
     if (state.shared?.version === version) return state.shared.graph;
-    const paths = await findWithheld(this.repository, source, state.listing.files.paths(), options.signal);
+    const paths = await findWithheld(this.repository, source, state.listing.files, options.signal);
     const withheld = paths.join('\0');
     const graph =
       state.shared?.withheld === withheld ? state.shared.graph : await this.#without(paths, state, options);

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import type { Repository } from '../../git/repository';
 import { listTrackedFiles } from '../../git/working-files';
 import { type FileBytes, readFileBytes } from '../../reader/file-bytes';
-import { loadPolicy } from '../../reader/policy';
+import { isWithheld, loadPolicy } from '../../reader/policy';
 import type { GraphSource } from '../query';
+import type { FileList } from './file-list';
 import { maxSourceBytes } from './listing';
 import { statOf } from './stamps';
 
@@ -13,7 +14,7 @@ const noBytes: FileBytes = { kind: 'bytes', bytes: Buffer.alloc(0) };
 export async function findWithheld(
   repository: Repository,
   source: GraphSource,
-  paths: Iterable<string>,
+  files: FileList,
   signal: AbortSignal,
 ) {
   const rev = typeof source === 'object' ? source.commit : undefined;
@@ -21,14 +22,17 @@ export async function findWithheld(
   const policy = await loadPolicy(repository, [rev], signal);
   const tracked = source === 'working' ? new Set(await listTrackedFiles(repository, { signal })) : undefined;
   const withheld: string[] = [];
-  for (const path of paths) {
-    // Only a new file or a hard link can be a withheld one that Git does not know has moved.
-    const isSuspect = tracked && (!tracked.has(path) || statOf(join(repository.root, path))?.nlink !== 1);
+  for (const path of files.paths()) {
+    const file = { path, rev, stage: source === 'index' ? 0 : undefined };
+    // Only a copy, a new file or a hard link can be a withheld one that Git does not know has moved.
+    const isSuspect =
+      (tracked && (!tracked.has(path) || statOf(join(repository.root, path))?.nlink !== 1)) ||
+      (await policy.isWithheldBlob(files.hashOf(path) ?? ''));
     const found = isSuspect
-      ? await readFileBytes(repository, { path }, { maxBytes: maxSourceBytes, signal }).catch(() => noBytes)
+      ? await readFileBytes(repository, file, { maxBytes: maxSourceBytes, signal }).catch(() => noBytes)
       : noBytes;
-    const { kind } = await policy.judge({ path, rev, stage: source === 'index' ? 0 : undefined }, found);
-    if (kind === 'secret' || kind === 'denied') withheld.push(path);
+    const { kind } = await policy.judge(file, found);
+    if (isWithheld(kind)) withheld.push(path);
   }
   return withheld;
 }

@@ -41,9 +41,9 @@ export function looksLikePassword(text: string): boolean {
 const variable =
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_]+\d?|\w*(?:[Pp]ass|[Pp]wd|[Ss]ecret|[Tt]oken|Key)[A-Za-z]+|\w+(?:Pass|Pwd|Secret|Token|Key)|\d|env:\w+)(?:$|[.[/]|->)/;
 const template =
-  /[$#]\{|\$\(|\{\{|\{%|<%|<\?|^\\\(|^\{[\w.$:[\]'"()-]*\}|^%(?:\w+%|\(\w+\)|\w$|env\()|^@[\w.]+@$|^__\w+__$/;
+  /[$#]\{|\$\(|\{\{|\{%|<%|<\?|^\\\(|^\{[\w.$:[\]'"()-]*\}|^%(?:[\w.]+%|\(\w+\)|\w$|env\()|^@[\w.]+@$|^__\w+__$/;
 const placeholder =
-  /^<.*>$|^\[.*\]$|^\(.*\)$|^[^\p{L}\d]+$|\*{3}|\.{3}|…|^x{3,}$|x{5}|^your|[_-]here$|^\[masked|^\\[nrt]$|^[~^v]?\d+\.\d+\.\d+$/iu;
+  /^<.*>$|^\[.*\]$|^\(.*\)$|^[^\p{L}\d]+$|\*{3}|\.{3}|…|^x{3,}$|x{5}|^(?:token|key|secret|password)&|^:[a-z_]+$|^[a-z]+\]$|^your|[_-]here$|^\[masked|^\\[nrt]$|^[~^v]?\d+\.\d+\.\d+$/iu;
 const location =
   /^(?:~|\.{0,2})\/[a-z_.-]+(?:\/|$)|^[a-z]:\\|^[a-z+]+:\/\/|^(?:env|file|vault|arn):|^ENC[[(]/;
 

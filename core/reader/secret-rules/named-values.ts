@@ -37,7 +37,7 @@ function isPlainValue(
 ) {
   const isForShell = isEnvironmentName(name);
   const isString = isQuoted && (kind !== 'prose' || isForShell) && !name.endsWith('passwords');
-  if (isOption) return link !== 'list' || (isQuoted && !value.startsWith('-'));
+  if (isOption) return !value.startsWith('-') && (link !== 'list' || isQuoted);
   switch (link) {
     case 'call':
       return isString && /(?:^|\.)(?:set|with|password$)/i.test(name);
@@ -109,6 +109,9 @@ function isHintedKey({ name, link, value }: Assignment): boolean {
 }
 
 function isSecret(assignment: Assignment, kind: TextKind): boolean {
+  // An arm of a match, as in `Plugin::NativePassword => "native_password"`.
+  if (assignment.lead.endsWith('::') && assignment.sign.includes('=>') && !looksRandom(assignment.value))
+    return false;
   const { name, link, meaning, value, isQuoted, lead } = assignment;
   if (value === '' || isReference(value)) return false;
   // The rest of `${PASSWORD:?missing}`, or of `{password}`.

@@ -8,9 +8,9 @@ const codeExtensions = new Set(
 
 /** As in `locales/de.json` or `lang/zh_CN/auth.php`. A folder called `lang` may hold ordinary code too. */
 const translations =
-  /(?:^|\/)(?:_?locales?|langs?|languages|i18n|l10n|translations?|messages)\/(?:.*[/._])?(?:[a-z]{2}(?:[_-][a-z]{2,4})?[/.]|[a-z]{3}\.json$)|(?:^|\/)(?:messages[\w-]*\.properties|strings\.xml)$|\.(?:pot?|resx|strings|xlf|xliff|arb|ftl)$/i;
+  /(?:^|\/)(?:_?locales?|langs?|languages|i18n|l10n|translations?|messages)\/(?:.*[/._])?(?:[a-z]{2}(?:[_-][a-z]{2,4})?[/.]|[a-z]{3}(?:_\w+)?\.json$)|(?:^|\/)(?:messages[\w-]*\.properties|strings\.xml)$|\.(?:pot?|resx|strings|xlf|xliff|arb|ftl)$/i;
 
-export function isSourceCode(path: string): boolean {
+function isSourceCode(path: string): boolean {
   return codeExtensions.has(path.slice(path.lastIndexOf('.') + 1).toLowerCase()) && path.includes('.');
 }
 
