@@ -41,6 +41,9 @@ test('commits are reordered, reworded, squashed and dropped, and the rehearsal f
   await step('Debug').click();
   await page.keyboard.press('d');
   await expect(rehearsal).toContainText(/no longer be on any branch.*Debug/);
+  await expect(rehearsal).toContainText(
+    /Squash 2 commits into 1.*Add the parser.*Extend the parser.*Drop 1 commit.*Debug/,
+  );
 
   await rehearsal.getByRole('button', { name: 'Show the resulting diff' }).click();
   await expect(detail).toContainText('debug.txt');

@@ -8,12 +8,15 @@ import { hasCode } from '../schemas/refusal';
 import { isProtectedBranch, readTeamRules } from '../settings/team-rules';
 import { listPrograms, programWarnings } from './card-programs';
 import { type HistoryPreview, previewHistory } from './history-preview';
+import { abridge } from './names';
 import { rehearse } from './operations/table';
 import type { Rehearsal, Stage } from './rehearsal';
 import { type Stakes, weighStakes } from './stakes';
 import type { Planned } from './stored-plan';
 import { describeFollowing, movesSubmodules } from './submodules';
 import { listUnforeseen } from './unforeseen';
+
+const mostOutlineItems = 200;
 
 /** A rehearsed operation: what a person is shown, and what it takes to run it. */
 export interface Assessment {
@@ -85,7 +88,10 @@ export async function assess(stage: Stage, operation: Planned): Promise<Assessme
       ...history,
       ...files,
       ...(rehearsal.overwrites && { commitsToTake: rehearsal.overwrites.toTake }),
-      outline: [...(rehearsal.outline ?? []), ...history.outline],
+      outline: [...(rehearsal.outline ?? []), ...history.outline].map(({ text, items }) => ({
+        text,
+        items: abridge(items, mostOutlineItems),
+      })),
       warnings: [
         ...protections,
         ...(rehearsal.warnings ?? []),

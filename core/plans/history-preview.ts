@@ -6,7 +6,7 @@ import { type Commit, refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { GraphCommit, OutlineEntry, Preview } from '../schemas/plan';
 import { warnOfRefsLeftBehind } from './left-behind';
-import { commitItem } from './names';
+import { abridge, commitItem } from './names';
 import { headLabel, type Rehearsal, type Stage } from './rehearsal';
 
 export type HistoryPreview = Pick<
@@ -68,7 +68,7 @@ function outlineMoves(
     const known = ids
       .flatMap((id) => commits.get(id) ?? [])
       .map(({ id, subject }) => commitItem(id, subject));
-    return known.length < ids.length ? [...known, `… +${ids.length - known.length}`] : known;
+    return abridge(known, mostDrawn, ids.length);
   };
   const entries: OutlineEntry[] = [
     {

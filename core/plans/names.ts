@@ -23,9 +23,14 @@ export function quoteCommit(id: string, message: string): string {
   return `"${subject}" (${shortId(id)})`;
 }
 
+/** The first few, and how many more there are of `total`. */
+export function abridge(items: readonly string[], most: number, total = items.length): string[] {
+  const shown = items.slice(0, most);
+  return shown.length < total ? [...shown, `… +${total - shown.length}`] : shown;
+}
+
 export function listInSentence(names: readonly string[]): string {
-  const rest = names.length > mostInSentence ? [`… +${names.length - mostInSentence}`] : [];
-  return [...names.slice(0, mostInSentence), ...rest].join(', ');
+  return abridge(names, mostInSentence).join(', ');
 }
 
 /** A revision as it was given. An id gives way to another branch or a tag at that commit, or to its subject. */
