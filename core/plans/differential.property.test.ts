@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { configureRandomly, installRecordingHooks } from '../../testing/differential/configuration';
@@ -30,6 +30,9 @@ function removeFlags(project: TestRepository): void {
 function setUp(seed: number) {
   const dice = new Dice(seed);
   const kind = dice.pick(kinds);
+  // Older Gits ignore this.
+  if (dice.oneIn(5))
+    appendFileSync(join(sandbox.home, '.gitconfig'), '[init]\ndefaultRefFormat = reftable\n');
   const ours = sandbox.repository('ours/project', '--template=');
   growComparedHistory(ours, dice);
   if (['sync', 'push', 'switch'].includes(kind)) addRemote(ours, dice);

@@ -49,7 +49,12 @@ function growFussyHistory(project: TestRepository, dice: Dice): void {
     dice.oneIn(3) &&
       importedCommit('feature', 'Merge main', { 'b.txt': 'early\n' }, 'merge refs/heads/main\n'),
     dice.oneIn(3) &&
-      importedCommit('feature', 'Merge side', { 'side.txt': 'side\n' }, 'merge refs/heads/side\n'),
+      importedCommit(
+        'feature',
+        'Merge side',
+        { 'side.txt': 'side\n', ...(dice.oneIn(4) && { 'own.txt': 'own\n' }) },
+        'merge refs/heads/side\n',
+      ),
     importedCommit('feature', 'edit src', {
       'src/d.txt': text(list('d').with(4, 'edited'), '\r\n'),
       ...(dice.oneIn(2) && { 'src/new.txt': 'new\n' }),

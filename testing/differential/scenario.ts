@@ -173,7 +173,7 @@ export function randomScenario(setting: Setting, kind: Operation['kind']): Scena
         return { operation: { kind, commits: [{ message }] }, commands: [committing], typed };
       const commands = [
         ['add', '--all', '--', path],
-        [...committing, '--', path],
+        path === '.' ? committing : [...committing, '--', path],
       ];
       return { operation: { kind, commits: [{ message, paths: [path] }] }, commands, typed };
     }
