@@ -43,7 +43,6 @@ test('the card of a rebase is named after its steps, and lists their commits', a
   expect(await card('squash b, squash c, squash d')).toEqual([
     'Squash 4 commits into 1, and rebase topic onto main',
     squash,
-    ['Replay 1 commit on main', 'a'],
     ['Bring 1 commit into topic', 'later'],
   ]);
 });

@@ -6,7 +6,7 @@ import type { Operation } from '../../core/schemas/operation';
 import type { RebaseRow } from '../../core/schemas/plan';
 import { translateMessage } from '../app/language';
 import { show, type ViewOf } from '../app/navigation';
-import { useRead } from '../app/queries';
+import { useRead, useRefs } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Field';
@@ -137,7 +137,8 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
 
 export function RebaseView({ view: { onto } }: { view: ViewOf<'rebase'> }) {
   const { t } = useTranslation('plans');
-  const name = onto && shortName(onto);
+  const named = useRefs().data?.find(({ commit, current }) => commit === onto && !current);
+  const name = onto && (named?.name ?? shortName(onto));
   return (
     <>
       <header className="pane-head">

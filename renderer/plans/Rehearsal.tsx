@@ -13,7 +13,7 @@ type Operation = Plan['operation'];
 
 const combiningKinds: readonly Operation['kind'][] = ['rebase', 'merge', 'revert', 'cherry-pick', 'sync'];
 
-const mostItemsInline = 8;
+const mostItemsInline = 6;
 
 interface RehearsalProps {
   card: Card;

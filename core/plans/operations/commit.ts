@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
+import { join } from 'node:path';
 import { listCommitWarnings } from '../../changes/commit-warnings';
 import { buildTrees, type TreeEdit } from '../../git/build-trees';
 import { commitIndex } from '../../git/commit';
@@ -7,7 +10,7 @@ import { asStages, resolvedEntry } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
 import { StandIns } from '../../git/merging/stand-ins';
 import { resolveCommit } from '../../git/rev-parse';
-import { writeGit } from '../../git/run';
+import { readText, writeGit } from '../../git/run';
 import { scratchIndex, withScratchFolder } from '../../git/scratch';
 import { requireWorkPath } from '../../git/work-paths';
 import { Disk } from '../../journal/disk';
@@ -70,7 +73,22 @@ export function commitTree(
 ): Promise<void> {
   return withScratchFolder(async (scratch) => {
     const own = scratchIndex(scratch);
-    await writeGit(lock, ['read-tree', tree], own);
+    const index = join(lock.repository.gitDir, 'index');
+    // From a copy, so that hooks do not take a sparse checkout's files for deleted, and Git reads no file again.
+    if (existsSync(index))
+      await cp(index, own.env.GIT_INDEX_FILE, { preserveTimestamps: true, dereference: true });
+    const readTree = (...flags: string[]) =>
+      writeGit(lock, ['read-tree', ...flags, tree], { ...own, withoutHooks: true });
+    await readTree('--reset', '-i');
+    // An empty file that was added with `--intent-to-add` keeps that mark, and would be left out.
+    const marked = [
+      'diff-files',
+      '--ita-invisible-in-index',
+      '--diff-filter=A',
+      '--name-only',
+      '--ignore-submodules',
+    ];
+    if (await readText(lock.repository, marked, own)) await readTree();
     await commitIndex(lock, { message }, { ...options, env: { ...options.env, ...own.env } });
   });
 }

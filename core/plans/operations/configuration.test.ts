@@ -140,3 +140,16 @@ test.each<Operation>([
   ]);
   expect(project.git('log', '--all', '--format=%s', '-Smine')).toBe('');
 });
+
+test("in a sparse checkout, a commit plan's hook sees no file as deleted", async () => {
+  const { project } = diverge(sandbox.repository());
+  project.commit('far', { 'far/away.txt': 'far' });
+  project.git('sparse-checkout', 'set', 'near');
+  project.script('.git/hooks/pre-commit', 'git status --short >>../seen');
+  project.write({ 'notes.txt': 'edited', empty: '' });
+  await run(project, { kind: 'commit', commits: [{ message: 'Edit', paths: ['notes.txt'] }] });
+  expect(project.read('../seen')).toBe('M  notes.txt\n?? empty\n');
+  project.git('add', '--intent-to-add', 'empty');
+  await run(project, { kind: 'commit', commits: [{ message: 'Add', paths: ['empty'] }] });
+  expect(project.git('show', '--name-only', '--format=')).toBe('empty');
+});

@@ -75,7 +75,9 @@ export function summarizeRebase(
 /** What else becomes of the commits. */
 export function describeReplay(todo: RebaseTodo, simulation: Simulation, onto: string | null): Entry[] {
   const { redundant, cancelled, carried, leftOutMerges: gone } = todo;
-  const replayed = todo.groups.map(({ leader, message }) => ({ ...leader, message }));
+  const replayed = todo.groups
+    .filter(({ leader, folded, message }) => folded.length === 0 && message === leader.message)
+    .map(({ leader }) => leader);
   return [
     ...(onto
       ? entryFor(replayed, msg`Replay 1 commit on ${onto}`, msg`Replay ${replayed.length} commits on ${onto}`)

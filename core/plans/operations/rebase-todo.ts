@@ -1,7 +1,7 @@
 import { isAncestor } from '../../git/merge-base';
 import type { Tip } from '../../git/merging/merger';
 import type { CommitParts } from '../../git/rev-list';
-import { shortId } from '../../schemas/git';
+import { refLabel, shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';
 import { Refusal } from '../../schemas/refusal';
@@ -260,7 +260,12 @@ export class RebaseTodo {
     this.#closeGroup();
     if (!simulation.tip.id) throw noRootLeft();
     if (segment === range.segments.at(-1)) return;
-    const label = `step-${this.#places.size + 1}`;
+    // Conflict markers show the label.
+    const [branch] = this.stage.now.refs
+      .entries()
+      .filter(([ref, id]) => id === last.id && !ref.startsWith('refs/tags/'));
+    const name = branch ? refLabel(branch[0]).match(/\w+/g)?.join('-').slice(0, 40) : undefined;
+    const label = `${name ?? 'step'}-${this.#places.size + 1}`;
     this.lines.push(`label ${label}`);
     this.#places.set(last.id, { ...simulation.tip, label });
   }
