@@ -64,7 +64,7 @@ test('prunes tags for a user who asked for that, though never in the background'
   expect(ours.git('tag')).toBe('');
 });
 
-test('fetches submodules as configured, unless one of them has not been inspected', async () => {
+test('fetches submodules as configured, unless one of them is not checked out', async () => {
   const { ours } = sharedProject(sandbox);
   const library = sandbox.repository('library');
   const first = library.commit('First');

@@ -34,7 +34,7 @@ export async function fetchRemote(
   remote: string,
   options: TransportOptions = {},
 ): Promise<void> {
-  const submodules = (await mayFetchSubmodules(repository)) ? [] : [withoutSubmodules];
+  const submodules = mayFetchSubmodules(repository) ? [] : [withoutSubmodules];
   const args = [...fetchArgs, ...submodules, ...(await pruneArgs(repository, remote)), '--', remote];
   await stopUnattendedFetch(repository);
   await runTransport(withoutLock(repository), args, options);

@@ -5,6 +5,8 @@ import type { ConfigEntry } from './config-entry';
 /** A working tree with all of its configuration: the repository's own, whose path is empty, or a submodule's. */
 export interface ConfiguredCheckout extends Pick<Repository, 'root' | 'gitDir' | 'commonDir'> {
   readonly path: string;
+  /** A submodule that is not checked out. Its `root` is that of the repository, and its `path` its Git directory's. */
+  readonly isDormant?: true;
   readonly config: readonly ConfigEntry[];
 }
 

@@ -13,9 +13,10 @@ import type { ConfiguredCheckout, GitFolder, Repository } from './repository';
 export async function inspectConfiguration(repository: Repository) {
   const programs = new Map<string, ConfiguredProgram>();
   const checkouts: ConfiguredCheckout[] = [];
-  for await (const { path, checkout } of withDormantSubmodules(listCheckouts(repository), repository)) {
+  for await (const { checkout, ...place } of withDormantSubmodules(listCheckouts(repository), repository)) {
+    const { path } = place;
     const config = (await readCheckoutConfig(checkout).catch(path ? orNothing : undefined)) ?? [];
-    checkouts.push({ ...checkout, path, config });
+    checkouts.push({ ...checkout, ...place, config });
     const own = config.filter(isFromRepository);
     const named = programsAmong(own);
     const hooks = own.filter(({ key }) => key.startsWith('hook.'));
