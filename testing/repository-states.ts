@@ -15,7 +15,7 @@ function cloned(...cloneArgs: string[]) {
 }
 
 const [major, minor] = execFileSync('git', ['version']).toString().match(/\d+/g).map(Number);
-const hasReftable = major > 2 || minor >= 45;
+export const hasReftable = major > 2 || minor >= 45;
 
 /** `twoCommits` in each state that must work. Reftable is among them where this Git has it. */
 export const repositoryStates: Record<string, (sandbox: Sandbox) => TestRepository> = {

@@ -48,7 +48,6 @@ const scratchCopies = () =>
   readdirSync(temporary.root, { recursive: true }).filter((name) => name.includes('notes.txt'));
 const killing = {
   quickStride: 17,
-  killInWrites: true,
   prepare: async (copy: TestRepository) => void (await allowEdits(copy)),
 };
 

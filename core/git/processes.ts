@@ -41,10 +41,25 @@ export function listProcesses(): RunningProcess[] {
   }));
 }
 
-/** A process, then all that it has started, at any depth. */
-export function withDescendants(id: number): number[] {
-  const children = Map.groupBy(listProcesses(), ({ parent }) => parent);
-  const family = new Set([id]);
-  for (const member of family) for (const child of children.get(member) ?? []) family.add(child.id);
-  return [...family];
+function send(id: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(id, signal);
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** Ends a process and all that it has started. Each is stopped first, so that it starts no other meanwhile. Not for Windows. */
+export function endWithDescendants(id: number): void {
+  const family = new Set<number>();
+  for (let found = [id]; found.length > 0; ) {
+    for (const member of found) {
+      family.add(member);
+      send(member, 'SIGSTOP');
+    }
+    found = listProcesses().flatMap((each) =>
+      family.has(each.parent) && !family.has(each.id) ? each.id : [],
+    );
+  }
+  for (const signal of ['SIGTERM', 'SIGCONT'] as const) for (const member of family) send(member, signal);
 }

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { Socket } from 'node:net';
 import { setPriority } from 'node:os';
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -12,7 +13,7 @@ import { eventsOf } from './hook-events';
 import type { WriteLock } from './lock';
 import { loginPath } from './login-path';
 import { needsGit } from './missing';
-import { withDescendants } from './processes';
+import { endWithDescendants } from './processes';
 import { redactUrls } from './redact';
 import type { GitFolder } from './repository';
 import { isShareSpent, spendShare } from './turn-share';
@@ -43,6 +44,7 @@ export interface GitResult {
   stderr: string;
 }
 
+const lastWordsMs = 500;
 const keptErrorCharacters = 200_000;
 
 /** `--` alone does not stop Git from reading `*` or a leading `:` in a name as a pattern. */
@@ -73,14 +75,7 @@ export function endProcessTree(child: ChildProcess): void {
 /** Git shares our process group, so its hooks are found one by one. */
 function endWithHooks(child: ChildProcess): void {
   if (process.platform === 'win32' || child.pid === undefined) endProcessTree(child);
-  else
-    for (const id of withDescendants(child.pid)) {
-      try {
-        process.kill(id, 'SIGTERM');
-      } catch {
-        // It has ended already.
-      }
-    }
+  else if (child.exitCode === null && child.signalCode === null) endWithDescendants(child.pid);
 }
 
 /** Low enough for twenty threads to weigh less than one of ours, and above what Windows runs only when idle. */
@@ -107,8 +102,8 @@ function startFailure(root: string, error: Error): Refusal {
   );
 }
 
-function diskFull(command: string, output: string): Refusal {
-  return new Refusal(
+function diskFull(command: string, output: string, Failure = Refusal): Refusal {
+  return new Failure(
     'storage_failed',
     msg`git ${command} could not write, because the disk is full or a limit on size was reached.`,
     msg`Free some space, and try again.`,
@@ -116,11 +111,14 @@ function diskFull(command: string, output: string): Refusal {
   );
 }
 
+/** Git had no chance to clean up, so its lock files may still be there. */
+export class GitKilled extends Refusal {}
+
 /** Git says nothing when a signal ends it. */
 function endedBySignal(command: string, signal: string, output: string): Refusal {
-  if (signal === 'SIGXFSZ') return diskFull(command, output);
   if (['SIGINT', 'SIGTERM', 'SIGHUP'].includes(signal)) return Refusal.from(AbortSignal.abort().reason);
-  return new Refusal(
+  if (signal === 'SIGXFSZ') return diskFull(command, output, GitKilled);
+  return new GitKilled(
     'git_failed',
     msg`git ${command} was ended by ${signal}.`,
     msg`Check that the computer has memory to spare, and try again.`,
@@ -184,6 +182,14 @@ async function* spawnGit(
   signal?.addEventListener('abort', cancel);
   const ended = new Promise<number | string | Error>((resolve) => {
     child.on('error', resolve).on('close', (code, endedBy) => resolve(code ?? endedBy ?? 128));
+    // A hook may leave a program running that keeps Git's standard error open for good.
+    child.on('exit', (code, endedBy) => {
+      const stopWaiting = () => {
+        if (child.stderr instanceof Socket && !child.stderr.destroyed) child.stderr.unref();
+        resolve(code ?? endedBy ?? 128);
+      };
+      setTimeout(() => setImmediate(stopWaiting), lastWordsMs).unref();
+    });
   });
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {

@@ -1,6 +1,9 @@
 import { readIndexState } from '../git/index-state';
 import type { WriteLock } from '../git/lock';
-import { writeGit } from '../git/run';
+import { asInput } from '../git/records';
+import { currentBranchRef } from '../git/rev-parse';
+import { readText, writeGit } from '../git/run';
+import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { type Checkpoint, changedPaths, readCheckpoint } from './checkpoint';
@@ -32,10 +35,34 @@ async function findFirstEdit(lock: WriteLock, now: Checkpoint): Promise<string |
   return changedPaths(await readIndexState(lock.repository)).find((path) => !known.has(path));
 }
 
-/** Saving can take minutes, and an editor may have written meanwhile. */
-export async function requireNothingNewer(transaction: Transaction, now: Checkpoint): Promise<void> {
+/** Refuses if HEAD, or a ref that the transaction will move, has been moved since `now`. */
+async function requireSameRefs({ repository, snapshot }: Transaction, now: Checkpoint): Promise<void> {
+  if (snapshot.refs.size + snapshot.files.size === 0 && !snapshot.claims.head) return;
+  const expected = new Map([['HEAD', now.head.commit], ...snapshot.refs]);
+  const [branch, listing] = await Promise.all([
+    currentBranchRef(repository),
+    readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
+      input: asInput([...expected.keys()]),
+    }),
+  ]);
+  const found = listing.split('\n').map((line) => (/^\w+$/.test(line) ? line : null));
+  const moved =
+    branch === now.head.ref
+      ? [...expected].find(([, id], index) => id !== null && id !== found[index])?.[0]
+      : 'HEAD';
+  if (moved === undefined) return;
+  throw new Refusal(
+    'stale',
+    msg`${refLabel(moved)} was moved while the snapshot was being taken.`,
+    msg`Look at the history, and try again.`,
+  );
+}
+
+/** Saving can take minutes, and an editor or a terminal may have written meanwhile. */
+async function requireNothingNewer(transaction: Transaction, now: Checkpoint): Promise<void> {
   const { repository, stamps, watch } = transaction;
   const edited = watch?.resetsFiles ? await findFirstEdit(transaction, now) : undefined;
+  await requireSameRefs(transaction, now);
   const current = await stampFiles(repository.root, stamps.keys());
   const changed = edited ?? stamps.keys().find((path) => stamps.get(path) !== current.get(path));
   if (changed !== undefined) throw changedMeanwhile(changed);

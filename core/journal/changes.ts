@@ -91,7 +91,9 @@ async function recordIndex(
   const indexed = [...committed.keys(), ...snapshot.staged.keys(), ...staged.keys()].filter(isOwn);
   recordDifferences(indexed, stagesOf, [before.index, after.index]);
 
-  const flagged = [...snapshot.flags.keys(), ...now.flags.keys()].filter(isOwn);
+  // A reset also forgets the files that were only meant to be added.
+  const resets = moves.isHeadOwn && snapshot.claims.commands.includes('reset');
+  const flagged = [...snapshot.flags.keys(), ...now.flags.keys()].filter((path) => resets || isOwn(path));
   recordDifferences(flagged, inBoth(snapshot.flags, now.flags), [before.flags, after.flags]);
   // Git drops a flag with its entry, so bringing the entry back has to bring the flag.
   for (const path of before.index.keys()) {

@@ -100,3 +100,9 @@ test('a folder keeps its mode when it is set aside, or discarded and restored', 
   await undoLast(project);
   expect([modeOf(project, 'private'), modeOf(project, 'private/inner')]).toEqual([0o700, 0o750]);
 });
+
+test('a plan ends although its hook leaves a program running', async () => {
+  const { project } = diverge(sandbox.repository());
+  project.script('.git/hooks/post-merge', `(while test -d "${project.root}"; do sleep 0.2; done) &`);
+  expect((await run(project, { kind: 'merge', source: 'main' })).state).toBe('done');
+});

@@ -1,5 +1,6 @@
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
+import { GitKilled } from '../git/run';
 import { stoppedOperation } from '../git/stopped-operation';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -7,6 +8,7 @@ import { begin, observe } from './begin';
 import { readCheckpoint } from './checkpoint';
 import { close, lookAgain } from './close';
 import { separateFromWorktree } from './content';
+import { clearDeadLocks } from './git-locks';
 import { findUncommittedFiles } from './newer-work';
 import { rollBack } from './roll-back';
 import { giveWorkBack, setWorkAside } from './set-aside';
@@ -69,9 +71,12 @@ export async function transact<T>(where: Repository | WriteLock, intent: Intent,
     await setWorkAside(transaction, now);
     result = await work(transaction);
   } catch (error) {
-    await rollBack(transaction, 'failed').catch((second) =>
-      Promise.reject(leftUnfinished(Refusal.from(error), second)),
-    );
+    try {
+      if (error instanceof GitKilled) await clearDeadLocks(transaction);
+      await rollBack(transaction, 'failed');
+    } catch (second) {
+      throw leftUnfinished(Refusal.from(error), second);
+    }
     throw error;
   }
   await finish(transaction);
@@ -84,7 +89,10 @@ export async function resume(transaction: Transaction, work: () => Promise<unkno
   const now = await readCheckpoint(repository, undefined, 'all');
   const intent = { summary: entry.summary, commands: [...snapshot.claims.commands, 'commit'] };
   const { bystanders, watch } = await saveFiles(repository, entry.id, now, intent, snapshot.files);
-  snapshot.bystanders = bystanders;
+  // What is staged now is part of the operation, and was not there before it.
+  snapshot.bystanders = new Map(
+    [...bystanders].filter(([path]) => !now.staged.has(path) || now.unstaged.includes(path)),
+  );
   snapshot.edited.push(...(await findUncommittedFiles(repository, now, snapshot.setAside?.spared ?? [])));
   if (now.head.commit && now.head.ref === snapshot.head.ref)
     snapshot.claims.adopted.set(now.head.ref ?? 'HEAD', now.head.commit);

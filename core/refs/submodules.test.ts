@@ -1,6 +1,9 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { twentyLines } from '../../testing/lines';
+import { run, stateOf, undoLast } from '../../testing/plans';
 import { listSubmodules } from '../git/submodule';
+import { undo } from '../journal/undo';
 import { openRepository } from '../settings/trust';
 import { updateSubmodules } from './update-submodules';
 
@@ -69,4 +72,73 @@ test('leaves alone files that stand where a submodule is not checked out', async
   inner.write({ 'a.txt': 'mine' });
   await expect(update()).rejects.toMatchObject({ code: 'invalid_state' });
   expect(inner.read('a.txt')).toBe('mine');
+});
+
+test('an update is undone and redone from the repository above, nested submodules too', async () => {
+  const { library, parent, inner, update, advance } = await project();
+  const nested = sandbox.repository('nested');
+  nested.commit('Nested', { 'n.txt': 'one' });
+  library.git('submodule', 'add', nested.root, 'nested');
+  advance({});
+  await update();
+  library.write({ 'nested/n.txt': 'two' }).git('-C', 'nested', 'commit', '--all', '--message=Deeper');
+  library.git('-C', 'nested', 'push', 'origin', 'HEAD:refs/heads/deeper');
+  advance({ 'a.txt': 'two' });
+  const before = stateOf(inner.write({ 'b.txt': 'mine' }));
+  await update();
+  const after = stateOf(inner);
+  expect(inner.read('nested/n.txt')).toBe('two');
+
+  await undoLast(parent);
+  expect(stateOf(inner)).toEqual(before);
+  await undo(await openRepository(parent.root), { kind: 'redo' });
+  expect(stateOf(inner)).toEqual(after);
+});
+
+describe('with submodule.recurse', () => {
+  /** `origin/main`, which has been fetched, records a commit of the submodule that has not. */
+  async function behind() {
+    const { library, parent, inner, update } = await project();
+    library.commit('Lines', { 'lines.txt': twentyLines() });
+    const source = sandbox.folder('source');
+    const record = () => {
+      source.git('-C', path, 'pull', '--quiet');
+      source.commit('Bump');
+      parent.git('fetch', '--no-recurse-submodules');
+    };
+    record();
+    parent.git('merge', '--quiet', 'origin/main');
+    await update();
+    const commit = library.commit('Newer', { 'lines.txt': twentyLines({ 1: 'newer' }) });
+    record();
+    parent.git('config', 'submodule.recurse', 'true');
+    return { parent, inner, commit };
+  }
+
+  test.each([{ kind: 'sync' }, { kind: 'switch', branch: 'origin/main', detach: true }] as const)(
+    'a submodule follows a $kind with its work, and undo takes it back',
+    async (operation) => {
+      const { parent, inner, commit } = await behind();
+      const before = stateOf(inner.write({ 'lines.txt': twentyLines({ 20: 'mine' }), new: 'untracked' }));
+      expect((await run(parent, operation)).preview.warnings).toContainEqual(
+        expect.stringContaining('follows'),
+      );
+      expect([inner.git('rev-parse', 'HEAD'), inner.read('lines.txt')]).toEqual([
+        commit,
+        twentyLines({ 1: 'newer', 20: 'mine' }),
+      ]);
+      await undoLast(parent);
+      expect(stateOf(inner)).toEqual(before);
+    },
+  );
+
+  test('one whose work would conflict stays behind, and the plan says so', async () => {
+    const { parent, inner } = await behind();
+    const before = stateOf(inner.write({ 'lines.txt': twentyLines({ 1: 'mine' }) }));
+    expect(await run(parent, { kind: 'sync' })).toMatchObject({
+      state: 'done',
+      failure: { code: 'conflict' },
+    });
+    expect(stateOf(inner)).toEqual(before);
+  });
 });
