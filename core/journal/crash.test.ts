@@ -18,8 +18,7 @@ import { readJournal } from './timeline';
 
 function dirtyProject(...initArgs: string[]) {
   const { project } = diverge(sandbox.repository('project', '--template=', ...initArgs));
-  sandbox.repository('remote', '--bare');
-  project.git('remote', 'add', 'origin', '../remote');
+  project.git('remote', 'add', 'origin', sandbox.repository('remote', '--bare').root);
   project.git('config', 'remote.pushDefault', 'origin');
   project.git('branch', '--set-upstream-to=main');
   project.write({ stashed: 'stashed' }).git('stash', '--include-untracked');
