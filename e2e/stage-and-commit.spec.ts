@@ -78,7 +78,6 @@ test('committing an embedded repository is asked about first', async ({ sandbox,
   await page.getByPlaceholder('Summary').fill('Add vendor');
   await page.getByRole('button', { name: 'Commit 1 file' }).click();
   await expect(dialog).toContainText('vendor is a repository of its own');
-  await page.screenshot({ path: '/tmp/remote-1b.png' });
   await dialog.getByRole('button', { name: 'Cancel' }).click();
   await page.getByRole('button', { name: 'Commit 1 file' }).click();
   await dialog.getByRole('button', { name: 'Commit anyway' }).click();

@@ -91,7 +91,7 @@ test('the manual has every setting, and no other', () => {
   const settings = settingKeySchema.options;
   const groups = new Set(settings.map((key) => key.split('.')[0]));
   const named = code.filter((line) => /^\w+\.\w+$/.test(line) && groups.has(line.split('.')[0]));
-  const gitsOwn = ['fetch.prune'];
+  const gitsOwn = ['fetch.all', 'fetch.pruneTags', 'fetch.recurseSubmodules', 'fetch.prune'];
 
   expect(missingFrom(named, settings)).toEqual([]);
   expect(missingFrom([...settings, ...gitsOwn], named)).toEqual([]);

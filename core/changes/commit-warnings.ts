@@ -47,7 +47,7 @@ async function warnAbout(
     .filter(({ path }) => !declared.has(path))
     .map(({ path }) => ({
       path,
-      warning: msg`${path} is a repository of its own. Only a pointer to it is committed, so a clone gets none of its files. Add it as a submodule, or remove its .git folder.`,
+      warning: msg`${path} is a repository of its own. Only a pointer to it is committed, so a clone gets none of its files. Add it as a submodule, or unstage it.`,
     }));
   const large = blobs.flatMap(({ path, id }) => {
     const size = sizes.get(id) ?? 0;

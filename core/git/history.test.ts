@@ -4,7 +4,7 @@ import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
 import { openRepository } from '../settings/trust';
 import { listSearchTips, readFirstPage, streamAncestry } from './history';
-import { describeCommits } from './log';
+import { describeCommits, readCommit } from './log';
 
 async function firstPage(repo: TestRepository, rev: string | null = null) {
   const page = await readFirstPage(await openRepository(repo.root), rev);
@@ -83,4 +83,12 @@ test('more branches than a command line holds, and a huge message, are all liste
   const ids = (await readAncestry(repository, null)).split('\n').map((line) => line.split(' ')[0] ?? '');
   expect(ids).toHaveLength(1201);
   expect((await describeCommits(repository, ids.toReversed()))[0]?.subject).toBe('Commit 1');
+});
+
+test.each(['true', 'false'])('an author is named as by git log under log.mailmap=%s', async (value) => {
+  const project = sandbox.repository();
+  const id = project.commit('Start', { '.mailmap': 'Proper Name <author@example.test>\n' });
+  project.git('config', 'log.mailmap', value);
+  const { author } = await readCommit(await openRepository(project.root), id);
+  expect(project.git('log')).toContain(`Author: ${author} <`);
 });

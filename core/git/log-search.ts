@@ -83,17 +83,17 @@ function containing(text: string): string[] {
   return ['--', `:(icase)*${text.replace(/[\\*?[]/g, '\\$&')}*`];
 }
 
-function streamEntries(
+async function* streamEntries(
   repository: Repository,
   ids: readonly string[],
   args: readonly string[],
   options: GitOptions,
 ) {
-  const output = streamGit(repository, [...logArgs(fields), '--stdin', ...args], {
+  const output = streamGit(repository, [...(await logArgs(repository, fields)), '--stdin', ...args], {
     ...options,
     input: asInput(ids),
   });
-  return parseEntries(output, args.includes('--name-status'));
+  yield* parseEntries(output, args.includes('--name-status'));
 }
 
 const openLog = eitherWay('openLog', async (repository, tips, { path, pathContains }, signal) => {

@@ -1,5 +1,7 @@
 import type { Commit } from '../schemas/git';
 import { longestSubject } from './answers';
+import { configValue, isOff } from './config-entry';
+import { readSettings } from './read-settings';
 import { eitherWay } from './reads';
 import { asInput, nameFields, splitRecords, streamRecords } from './records';
 import type { Repository } from './repository';
@@ -15,7 +17,9 @@ export const commitFields = {
 };
 const detailFields = { ...commitFields, committer: '%cN', committerDate: '%cI', message: '%B' };
 
-export function logArgs(fields: Record<string, string>): string[] {
+export async function logArgs(repository: Repository, fields: Record<string, string>): Promise<string[]> {
+  const format = Object.values(fields).join('%x00');
+  const mapsNames = !isOff(configValue(await readSettings(repository), 'log.mailmap'));
   return [
     'log',
     '-z',
@@ -24,7 +28,8 @@ export function logArgs(fields: Record<string, string>): string[] {
     '--no-textconv',
     // A missing `diff.orderFile` would be fatal.
     '-O/dev/null',
-    `--format=${Object.values(fields).join('%x00')}`,
+    // The capital placeholders go through `.mailmap`, and the small ones do not.
+    `--format=${mapsNames ? format : format.replace(/%[ac][NE]/g, (field) => field.toLowerCase())}`,
   ];
 }
 
@@ -40,7 +45,7 @@ async function* streamCommits(
   options: GitOptions = {},
 ): AsyncGenerator<Commit[]> {
   const width = Object.keys(commitFields).length;
-  const args = [...logArgs(commitFields), ...selection];
+  const args = [...(await logArgs(repository, commitFields)), ...selection];
   let values: string[] = [];
   // Without a closing `--`, a file named like a revision makes it ambiguous.
   for await (const records of streamRecords(
@@ -72,7 +77,10 @@ export const describeCommits = eitherWay('describeCommits', async (repository, i
 );
 
 export const readCommit = eitherWay('readCommit', async (repository, id, signal) => {
-  const { stdout } = await readGit(repository, [...logArgs(detailFields), '-1', id], { signal, paths: [] });
+  const { stdout } = await readGit(repository, [...(await logArgs(repository, detailFields)), '-1', id], {
+    signal,
+    paths: [],
+  });
   const values = splitRecords(stdout);
   const { committer, committerDate, message } = nameFields(detailFields, values);
   return { ...toCommit(values), committer, committerDate, message: message.trimEnd() };

@@ -49,7 +49,11 @@ const comparable = (answer: unknown) =>
 /** Asks Git and the library, and gives their answer once it is the same and the library has written nothing. */
 async function both<Answer>({ root }: TestRepository, ask: (repository: Repository) => Promise<Answer>) {
   const [withGit, withoutGit] = [await locateRepository(root), await openWithoutGit(root)];
-  expect(withoutGit).toEqual({ ...withGit, withoutGit: 'Git is not installed, or not on the PATH.' });
+  expect(withoutGit).toEqual({
+    ...withGit,
+    checkouts: undefined,
+    withoutGit: 'Git is not installed, or not on the PATH.',
+  });
   const expected = await ask(withGit);
   const before = stampsUnder(withGit.commonDir);
   expect(comparable(await ask(withoutGit))).toEqual(comparable(expected));

@@ -3,6 +3,7 @@ import { readReflog } from '../git/reflog';
 import { distinctIds, listCommitIds, listEquivalentCommits } from '../git/rev-list';
 import { readText } from '../git/run';
 import { type Message, msg } from '../schemas/message';
+import type { ReflogEntry } from '../schemas/refs';
 import type { Stage } from './rehearsal';
 
 interface Authored {
@@ -18,8 +19,8 @@ interface Authored {
 
 /** The commits that a remote branch has and the current branch lacks, by whose they are. */
 export interface RemoteCommits {
-  /** The current branch has a copy of each. */
-  copied: Set<string>;
+  /** The subjects, by id, of those that the current branch has a copy of. */
+  copied: Map<string, string>;
   /** Other people's work, or the user's from another clone, which the branch has no copy of. Oldest first. */
   others: (Authored & { neverHad: boolean })[];
   /** Some are the branch's own earlier commits, so merging or rebasing would bring them in a second time. */
@@ -59,6 +60,31 @@ export async function readOwnPast({ repository, now, signal }: Stage, trackingRe
   return { branch, pushed, held: distinctIds([now.head.commit, ...branch.map(({ id }) => id), ...pushed]) };
 }
 
+/**
+ * The incoming commits that have a copy under another subject. Several commits can be written in one second, so
+ * each copy counts once, and one that was committed afresh or is on a remote is no copy.
+ */
+async function findReworded(
+  { repository, now, signal }: Stage,
+  sides: { head: string; incoming: Authored[]; outgoing: Authored[]; reflog: ReflogEntry[] },
+): Promise<Set<string>> {
+  const { head, incoming, outgoing, reflog } = sides;
+  const unmatched = (commits: Authored[], others: Authored[]) => {
+    const known = new Set(others.map(({ origin, subject }) => `${origin} ${subject}`));
+    return commits.filter(({ origin, subject }) => !known.has(`${origin} ${subject}`));
+  };
+  const remote = [...now.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
+  const unpushed = new Set(await listCommitIds(repository, { tips: [head], without: remote }, signal));
+  for (const { id, action } of reflog) if (action.startsWith('commit:')) unpushed.delete(id);
+  const copies = Map.groupBy(
+    unmatched(outgoing, incoming).filter(({ id, isMerge }) => !isMerge && unpushed.has(id)),
+    ({ origin }) => origin,
+  );
+  return new Set(
+    unmatched(incoming, outgoing).flatMap(({ id, origin }) => (copies.get(origin)?.pop() ? [id] : [])),
+  );
+}
+
 export async function classifyRemoteCommits(
   stage: Stage,
   head: string,
@@ -89,22 +115,25 @@ export async function classifyRemoteCommits(
         Date.parse(entry.date) >= committedAt * 1000,
     );
 
-  const result: RemoteCommits = { copied: new Set(), others: [], rewritten: false };
+  const reworded = await findReworded(stage, { head, incoming, outgoing, reflog: past.branch });
+
+  const result: RemoteCommits = { copied: new Map(), others: [], rewritten: false };
   for (const commit of incoming) {
     const neverHad = neverHeld.has(commit.id);
     const isCopied = neverHad
       ? namesakes(commit).length > 0 && (samePatch.has(commit.id) || wasPicked(commit))
-      : byOrigin.has(commit.origin);
+      : namesakes(commit).length > 0 || reworded.has(commit.id);
     // A commit of the user's own that was held here and has no copy was squashed or dropped on purpose.
     const isOwn =
       !neverHad &&
       (isCopied || (commit.email === user?.email && (result.rewritten || !neverPushed.has(commit.id))));
-    if (isCopied) result.copied.add(commit.id);
+    if (isCopied) result.copied.set(commit.id, commit.subject);
     else if (!isOwn) result.others.push({ ...commit, neverHad });
-    // With no reflog to tell which side rewrote a commit, the later copy does.
+    // Once the reflog has expired, the later copy tells which side rewrote one of the user's commits.
     const isNewerHere =
       isCopied &&
-      past.branch.length === 0 &&
+      commit.email === user?.email &&
+      !wasPicked(commit) &&
       namesakes(commit).some((copy) => copy.committedAt > commit.committedAt);
     if (outgoing.length > 0 && (isOwn || isNewerHere)) result.rewritten = true;
   }

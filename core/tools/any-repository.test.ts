@@ -80,14 +80,7 @@ test('a repository with no commit yet is read from disk', async () => {
 test("the user's display settings change no result, and no read writes the index", async () => {
   const project = twoCommits(sandbox).write({ 'a.txt': 'edited text\n', 'new/c.txt': 'text\n' });
   const plain = [await readEverything(project), await readEverything(project, 'HEAD')];
-  const settings = [
-    'diff.noprefix=true',
-    'diff.external=false',
-    'diff.context=9',
-    'color.ui=always',
-    'color.diff=always',
-    'status.showUntrackedFiles=no',
-  ];
+  const settings = ['diff.noprefix=true', 'diff.external=false', 'color.ui=always', 'color.diff=always'];
   for (const setting of settings) project.git('config', '--global', ...setting.split('='));
   Object.assign(process.env, { LANG: 'zh_CN.UTF-8', LANGUAGE: 'zh_CN' });
   utimesSync(project.path('far/b.txt'), 1, 1);

@@ -188,6 +188,7 @@ test('a forced push says whose work it removes, and a sync takes that first', as
   const { preview } = await propose(ours, { kind: 'push', force: true });
   expect(preview).toMatchObject({ droppedCommits: [theirs], publishedCommits: [], commitsToTake: [theirs] });
   expect(preview.warnings[0]).toBe('This removes 1 commit by Bea that you never had.');
+  expect(preview.outline.flatMap(({ items }) => items).join()).toMatch(/^\w+ One,\w+ Two$/);
   ours.git('config', 'push.useForceIfIncludes', 'true');
   ours.gitStops('push', '--force-with-lease');
   await expect(propose(ours, { kind: 'push', force: true })).rejects.toThrow('push.useForceIfIncludes');
@@ -220,6 +221,25 @@ test("someone else's amendment of our commit is their work", async () => {
   ours.git('fetch');
   const { preview } = await propose(ours, { kind: 'push', force: true });
   expect(preview.commitsToTake).toEqual([colleague.git('rev-parse', 'HEAD')]);
+});
+
+test('a rewrite is still known after the reflogs have expired', async () => {
+  const { ours, status } = await rebasedBranch();
+  ours.git('reflog', 'expire', '--expire=now', '--all');
+  ours.commit('Three', { three: '3\n' });
+  ours.git('rebase', '--force-rebase', 'origin/main');
+  expect(await status()).toMatchObject({ strategy: 'force-push' });
+});
+
+test('a dropped commit is not taken for a copy of another from the same second', async () => {
+  const { ours } = sharedProject(sandbox);
+  ours.commit('Kept', { kept: 'kept' });
+  ours.write({ kept: 'more' }).git('commit', '--all', '--message=Dropped');
+  const dropped = ours.git('rev-parse', 'HEAD');
+  ours.git('push');
+  ours.git('reset', '--hard', 'HEAD~');
+  ours.write({ kept: 'other' }).git('commit', '--all', '--message=Another');
+  expect((await propose(ours, { kind: 'push', force: true })).preview.droppedCommits).toEqual([dropped]);
 });
 
 test('a pull that was taken back is no rewrite', async () => {

@@ -12,6 +12,7 @@ import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
+import { commitItem } from '../names';
 import { branchSetting, followedRefs, type PushTarget, requirePushTarget, targetLabel } from '../push-target';
 import { headLabel, type OperationOf, type Rehearsal, type RunOptions, type Stage } from '../rehearsal';
 import { classifyRemoteCommits, commitsToTake, describeRemovedWork, readOwnPast } from '../remote-commits';
@@ -85,8 +86,13 @@ async function rehearseOverwrite(stage: Stage, head: string, remote: { ref: stri
     );
   }
   const toTake = commitsToTake(removed);
+  const items = [...removed.copied].map(([id, subject]) => commitItem(id, subject));
   return {
-    overwrites: { copied: removed.copied, toTake },
+    overwrites: { copied: new Set(removed.copied.keys()), toTake },
+    outline:
+      items.length > 0
+        ? [{ text: msg`These commits on ${label} are replaced by your copies of them`, items }]
+        : [],
     warnings: [
       ...describeRemovedWork(removed),
       ...(toTake.length > 0

@@ -61,7 +61,9 @@ async function rehearseAfterRewrite(
   const branch = headLabel(stage.now);
   const commits = commitsToTake(rewrite);
   const cause = msg`You rewrote ${branch}, and ${name} still has its old commits.`;
-  if (commits.length === 0) {
+  const taking = commits.length > 0 ? await rehearsePick(stage, { kind: 'cherry-pick', commits }) : null;
+  // A pick has no command if the branch has all of those changes already.
+  if (!taking?.commands.length) {
     if (push === false)
       throw new Refusal('invalid_state', cause, msg`There is nothing to pull. Force-push to replace them.`);
     const forced = await rehearsePush(stage, { force: true });
@@ -75,7 +77,6 @@ async function rehearseAfterRewrite(
       msg`Sync without pushing, which takes that work. Then sync again to force-push.`,
     );
   }
-  const taking = await rehearsePick(stage, { kind: 'cherry-pick', commits });
   return {
     ...taking,
     summary:
