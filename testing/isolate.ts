@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { afterEach, beforeEach } from 'vitest';
 import { Sandbox } from './sandbox';
 
@@ -16,7 +17,9 @@ beforeEach(() => {
   replaceEnvironment(sandbox.env);
 });
 
-afterEach(() => {
+afterEach(async () => {
+  // The journal's database closes at the end of the turn, and some disks cannot delete an open file.
+  await setImmediate();
   replaceEnvironment(outerEnvironment);
   sandbox.dispose();
 });

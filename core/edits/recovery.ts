@@ -14,7 +14,7 @@ async function hasNewerWork(transaction: Transaction): Promise<boolean> {
   const { repository, snapshot } = transaction;
   const now = await readCheckpoint(repository);
   const uncommitted = await findUncommittedFiles(repository, now, snapshot.files.keys());
-  if ((await findWrittenByOthers(repository, now, uncommitted)).length > 0) return true;
+  if ((await findWrittenByOthers(transaction, now, uncommitted)).length > 0) return true;
   return !(await findOwnMoves(transaction, now)).isHeadOwn;
 }
 

@@ -1,10 +1,25 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { openRepository } from '../settings/trust';
-import { ifUnlocked, withWriteLock } from './lock';
+import { ifUnlocked, tryLockFile, withWriteLock } from './lock';
+
+// The wait for the lock is counted in pauses, which pass quickly here.
+vi.mock('node:timers/promises', async (original) => {
+  const timers = await original();
+  return { ...timers, setTimeout: () => timers.setTimeout(2) };
+});
+
+test('a lock that is held for good is waited for aloud, and then refused', async () => {
+  const repository = await openRepository(sandbox.repository().root);
+  const [held, said] = [tryLockFile(repository, [], 'lock'), []];
+  const waiting = withWriteLock(repository, async () => 'ran', { onProgress: (text) => said.push(text) });
+  await expect(waiting).rejects.toMatchObject({ code: 'busy', hint: expect.stringContaining('WSL') });
+  held.close();
+  expect(said).toEqual([expect.stringContaining('Waiting for another')]);
+});
 
 test('writes in one process go one at a time, in order, past a failure', async () => {
   const repository = await openRepository(sandbox.repository().root);

@@ -137,7 +137,11 @@ export function gitFailure(command: string, output: string): Refusal {
       output.trim(),
     );
   }
-  if (/No space left on device|Disk quota exceeded|Out of diskspace|File too large/.test(output))
+  if (
+    /No space left on device|Disk quota exceeded|Out of diskspace|File too large|^(?:error|fatal): unable to write (?:file|new.index)/im.test(
+      output,
+    )
+  )
     return diskFull(command, output.trim());
   const lines = output.trim().split('\n');
   const cause = lines.find((line) => /^(?:fatal|error): /.test(line)) ?? lines.at(-1) ?? '';

@@ -93,7 +93,7 @@ export async function ownChange(transaction: Transaction, now: Checkpoint, moves
   const others = [
     ...snapshot.edited,
     ...later.map(({ path }) => path),
-    ...(await findWrittenByOthers(repository, now, uncommitted)),
+    ...(await findWrittenByOthers(transaction, now, uncommitted)),
   ];
   for (const path of others.filter((candidate) => !committed.has(candidate))) {
     before.files.delete(path);

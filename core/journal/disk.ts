@@ -80,18 +80,24 @@ export class Disk {
     return this.ignoresCase ? path.normalize().toLowerCase() : path;
   }
 
-  /** The path of a file that exists, in the letter case that it has on the disk. */
-  spelling(path: string): string {
+  /**
+   * The path of a file in the letter case that it has on the disk, or `undefined` if there is none. Its folders'
+   * listings decide, since some drivers go on showing a deleted file under another of its spellings.
+   */
+  spelling(path: string): string | undefined {
+    if (!this.file(path)) return undefined;
     if (!this.ignoresCase) return path;
-    return path.split('/').reduce((folder, name) => {
-      if (!this.#names.has(folder)) {
-        const names = readdirSync(join(this.root, folder));
-        this.#names.set(folder, new Map(names.map((each) => [this.identity(each), each])));
+    let spelled = '';
+    for (const name of path.split('/')) {
+      if (!this.#names.has(spelled)) {
+        const names = readdirSync(join(this.root, spelled));
+        this.#names.set(spelled, new Map(names.map((each) => [this.identity(each), each])));
       }
-      const found = this.#names.get(folder)?.get(this.identity(name)) ?? name;
-      const spelled = found.normalize() === name.normalize() ? name : found;
-      return folder ? `${folder}/${spelled}` : spelled;
-    }, '');
+      const found = this.#names.get(spelled)?.get(this.identity(name));
+      if (found === undefined) return undefined;
+      spelled += (spelled && '/') + (found.normalize() === name.normalize() ? name : found);
+    }
+    return spelled;
   }
 
   /** The mode of each folder that holds one of these files. */

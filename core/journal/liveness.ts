@@ -1,6 +1,7 @@
 import { ifUnlocked, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { type Message, msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
 import { activeEntries, isHere, isPushing, isUnderWay } from './entries';
 import { migrate, needsMigration } from './migrate';
 import { reopen } from './transaction';
@@ -45,9 +46,17 @@ export async function refreshJournal(repository: Repository): Promise<Set<string
   return interrupted ?? new Set();
 }
 
-/** Says that uncommitted work is off this working tree, and how to get it back, if that is so. */
+/** Says that uncommitted work is off this working tree, and how to get it back, if that is so. It never waits. */
 export async function describeSetAside(repository: Repository): Promise<Message | undefined> {
-  await openJournal(repository);
+  try {
+    if (!repository.withoutGit && needsMigration(repository)) await ifUnlocked(repository, migrate);
+    return needsMigration(repository) ? undefined : await noteOnSetAside(repository);
+  } catch (error) {
+    return msg`It is not known whether a plan holds uncommitted work: ${Refusal.from(error).message}`;
+  }
+}
+
+async function noteOnSetAside(repository: Repository): Promise<Message | undefined> {
   const entry = activeEntries(repository).find((each) => each.setAside && isHere(repository, each));
   if (!entry) return undefined;
   const { setAside = 0, summary, plan } = entry;

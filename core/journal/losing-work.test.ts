@@ -1,4 +1,6 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
@@ -284,5 +286,34 @@ test.runIf(process.platform === 'linux')(
       await expect(propose(project, operation)).rejects.toThrow('not valid UTF-8');
     }
     expect((await run(project, { kind: 'delete-branch', branch: 'main' })).state).toBe('done');
+  },
+);
+
+/** macOS and Windows have such a disk. On Linux, point `TMPDIR` at one. */
+const ignoresCase = (() => {
+  const folder = mkdtempSync(join(tmpdir(), 'case-'));
+  const found = existsSync(folder.replace('case-', 'CASE-'));
+  rmdirSync(folder);
+  return found;
+})();
+
+test.runIf(ignoresCase).each<Operation>([hardReset('HEAD~'), { kind: 'revert', commits: ['HEAD'] }])(
+  'names that differ only in case come back after a $kind',
+  async (operation) => {
+    const project = sandbox.repository();
+    project.commit('one', { 'c.txt': 'c\n', 'dir/f': 'f\n', 'z.txt': 'z\n' });
+    for (const [from, to] of [
+      ['c.txt', 'C.txt'],
+      ['dir', 'Dir'],
+    ]) {
+      project.git('mv', from, 'between');
+      project.git('mv', 'between', to);
+    }
+    project.commit('two');
+    const before = stateOf(project.write({ 'C.txt': 'c\nmine\n', 'Dir/f': 'f\nmine\n', 'z.txt': 'mine\n' }));
+    await run(project, operation);
+    expect((await previewUndo(await openRepository(project.root), { kind: 'undo' })).overwrites).toEqual([]);
+    await undoLast(project);
+    expect(stateOf(project)).toEqual(before);
   },
 );

@@ -29,7 +29,9 @@ export async function findUncommittedFiles(
   paths: Iterable<string>,
 ): Promise<string[]> {
   const [disk, changed] = [new Disk(repository.root), new Set(changedPaths(now))];
-  const present = [...paths].filter((path) => disk.file(path));
+  const present = [...paths].filter((path) =>
+    changed.has(path) ? disk.file(path) : disk.spelling(path) === path,
+  );
   const tracked = await treeEntries(
     repository,
     now.head.commit,
@@ -50,17 +52,18 @@ function blobOf(repository: Repository, path: string, file: string, flags: strin
 
 /** Those of the uncommitted files that neither Git nor the transaction can have written. */
 export async function findWrittenByOthers(
-  repository: Repository,
+  { repository, watch }: Transaction,
   now: Checkpoint,
   uncommitted: readonly string[],
 ): Promise<string[]> {
   const [disk, unstaged] = [new Disk(repository.root), new Set(now.unstaged)];
+  const mayBeCutShort = (size: number) => (watch?.wasCutShort ?? true) && size % blockBytes === 0;
   const ids = new Map<string, string>();
   for (const path of uncommitted) {
     const stages = now.staged.get(path)?.stages ?? [];
     if (isConflicted(stages) || (stages.length > 0 && !unstaged.has(path))) continue;
     const file = await readFile(repository, disk, path);
-    if ('id' in file && file.size % blockBytes !== 0 && !(await findContent(repository, file)))
+    if ('id' in file && !mayBeCutShort(file.size) && !(await findContent(repository, file)))
       ids.set(path, file.id);
   }
   const inGit = await objectSizes(repository, [...ids.values()]);

@@ -46,7 +46,7 @@ async function attempt(
   const { own = [], onHead = [] } = Object.groupBy(differing, (path) =>
     mayBeOwn(path) || isConflicted(now.staged.get(path)?.stages ?? []) ? 'own' : 'onHead',
   );
-  const onIndex = overwritesEdits ? [] : await findWrittenByOthers(repository, now, own);
+  const onIndex = overwritesEdits ? [] : await findWrittenByOthers(transaction, now, own);
   const newConflicts = await mergeNewerEdits(transaction, wanted, now, { onHead, onIndex });
   const edited = new Set(snapshot.edited);
   for (const path of [...onHead, ...onIndex])
@@ -61,14 +61,12 @@ async function attempt(
     await restore({ ...transaction, stamps }, target, now);
   };
   const obstacles = [...target.files.keys()].filter((path) => !wanted.files.has(path));
-  // What the run staged itself, just now, is not worth an entry. What may be a person's is.
+  // What Git wrote just now, under our eyes, is not worth an entry, for which a full disk would have no room.
+  const worthKeeping = watch ? [...onHead, ...onIndex] : differing;
   const replacesWork =
     obstacles.length > 0 ||
-    differing.some(
-      (path) => target.files.has(path) && (!watch || !now.staged.has(path) || now.unstaged.includes(path)),
-    ) ||
-    (!watch && scope.staged.length > 0) ||
-    onHead.some((path) => now.staged.has(path));
+    worthKeeping.some((path) => target.files.has(path) || target.index.has(path)) ||
+    (!watch && scope.staged.some((path) => now.staged.has(path)));
   await (replacesWork ? asStep(transaction, { ...scope, summary, now }, write) : write());
 }
 

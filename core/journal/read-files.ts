@@ -8,13 +8,13 @@ import { absent, type FileState, type Files } from './state';
 
 /** The state of one working file, by its bytes. Nothing is copied. */
 export async function readFile(repository: Repository, disk: Disk, path: string): Promise<FileState> {
-  const stats = disk.file(path);
+  const spelling = disk.spelling(path);
+  const stats = spelling && disk.file(spelling);
   if (!stats) {
     const emptyFolders = disk.emptyFoldersAt(path);
     return emptyFolders.length > 0 ? { kind: 'absent', emptyFolders } : absent;
   }
-  const spelling = disk.spelling(path);
-  const id = await blobIdOf(repository, join(repository.root, path), stats);
+  const id = await blobIdOf(repository, join(repository.root, spelling), stats);
   const facts = { id, size: stats.size, ...(spelling !== path && { spelling }) };
   return stats.isSymbolicLink()
     ? { kind: 'link', mode: 0, ...facts }

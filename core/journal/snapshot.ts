@@ -101,7 +101,7 @@ export async function saveFiles(
   const returning = new Set(setAside?.work);
   const moved = await keepFiles(
     repository,
-    unsafe.map(([path, file]) => ({ path, file, isInTheWay: files.has(path) })),
+    unsafe.map(([path, file]) => ({ path: file.spelling ?? path, file, isInTheWay: files.has(path) })),
     {
       // A hook could write into a file before the operation has replaced it, and a step may leave it where it is.
       mayMove: intent.kind !== 'step' && (!hooks || Boolean(setAside)),

@@ -3,7 +3,7 @@ import type { Repository } from '../git/repository';
 import { GitKilled } from '../git/run';
 import { stoppedOperation } from '../git/stopped-operation';
 import { msg } from '../schemas/message';
-import { Refusal } from '../schemas/refusal';
+import { hasCode, Refusal } from '../schemas/refusal';
 import { begin, observe } from './begin';
 import { readCheckpoint } from './checkpoint';
 import { close, lookAgain } from './close';
@@ -71,6 +71,9 @@ export async function transact<T>(where: Repository | WriteLock, intent: Intent,
     await setWorkAside(transaction, now);
     result = await work(transaction);
   } catch (error) {
+    if (transaction.watch)
+      transaction.watch.wasCutShort =
+        error instanceof GitKilled || hasCode(Refusal.from(error), 'storage_failed', 'cancelled');
     try {
       if (error instanceof GitKilled) await clearDeadLocks(transaction);
       await rollBack(transaction, 'failed');

@@ -57,6 +57,8 @@ export interface Watch {
   hooksMayRun: boolean;
   resetsFiles: boolean;
   stagesAnything: boolean;
+  /** Git was stopped from outside, or could not write, so it may have left half of a file. */
+  wasCutShort?: boolean;
   /** The stamp of each of the snapshot's bystanders. */
   bystanders: ReadonlyMap<string, string>;
   /** The tracked files that were edited already. */

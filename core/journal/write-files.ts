@@ -64,6 +64,14 @@ async function locateContent(repository: Repository, files: Files): Promise<Map<
   return stored;
 }
 
+function removeFile(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error;
+  }
+}
+
 function removeIfEmpty(folder: string): boolean {
   try {
     rmdirSync(folder);
@@ -93,8 +101,8 @@ async function clear(root: string, files: Files, stamps: Map<string, string>): P
   const emptied = new Set<string>();
   for await (const [path, { kind }] of inTurns(files)) {
     requireAsKept(disk, stamps, path);
-    const spelling = kind !== 'too-large' && disk.file(path) && disk.spelling(path);
-    if (spelling) await pastBriefLock(() => unlinkSync(join(root, path)));
+    const spelling = kind !== 'too-large' && disk.spelling(path);
+    if (spelling) await pastBriefLock(() => removeFile(join(root, spelling)));
     stamps.delete(path);
     if (spelling && (kind === 'absent' || disk.ignoresCase))
       for (const folder of foldersOf(spelling)) emptied.add(folder);
@@ -191,7 +199,8 @@ async function place(
   try {
     rmSync(partial, { force: true });
     await create(repository, file, source, partial);
-    if (lstatSync(destination, { throwIfNoEntry: false })) throw changedMeanwhile(path);
+    if (lstatSync(destination, { throwIfNoEntry: false }) && new Disk(root).spelling(path))
+      throw changedMeanwhile(path);
     await pastBriefLock(() => renameSync(partial, destination));
   } catch (error) {
     rmSync(partial, { force: true });

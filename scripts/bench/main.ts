@@ -6,6 +6,7 @@ import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { graphBesidePeer } from './graph/compare';
 import { graphAtScale } from './graph/scale';
+import { journalGrowth } from './journal';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
 import { browsing, saving } from './speed/browsing';
 import { whileIndexing } from './speed/indexing';
@@ -23,6 +24,7 @@ const benchmarks: Record<string, Benchmark> = {
   'graph-scale': graphAtScale,
   anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
+  journal: journalGrowth,
   'plans-small': plansOnSmallTree,
 };
 

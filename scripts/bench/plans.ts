@@ -1,8 +1,10 @@
 import { strictEqual } from 'node:assert';
 import { setTimeout as pause } from 'node:timers/promises';
+import { stage } from '../../core/changes/actions';
 import type { Repository } from '../../core/git/repository';
 import { begin } from '../../core/journal/begin';
 import { changedPaths, readCheckpoint } from '../../core/journal/checkpoint';
+import { removeEntry } from '../../core/journal/retention';
 import { withJournal } from '../../core/journal/with-journal';
 import { previewOperation } from '../../core/plans/queue';
 import { openRepository } from '../../core/settings/trust';
@@ -71,12 +73,13 @@ function snapshot(repository: Repository) {
     const now = await readCheckpoint(repository, undefined, 'all');
     const files = changedPaths(now);
     strictEqual(files.length, dirtyFiles);
-    await begin(lock, {
+    const { entry } = await begin(lock, {
       ...{ kind: 'plan', summary: 'Benchmark', now, commands: ['rebase'] },
       refs: new Map([['refs/heads/feature', now.refs.get('refs/heads/main')]]),
       files,
       staged: files,
     });
+    removeEntry(repository, entry);
   });
 }
 
@@ -99,6 +102,14 @@ export async function* plansOnLargeTree(sandbox: Sandbox): AsyncGenerator<Figure
     { run: () => project.git('--no-optional-locks', 'status') },
   );
   yield { name: 'Snapshot, 100,000 files with 10 dirty', ...times, baseline: 'git status', limit: 2 };
+
+  const [path = ''] = paths;
+  const staging = await race(
+    9,
+    { run: () => stage(repository, { paths: [path] }), reset: edit },
+    { run: () => [project.git('status'), project.git('add', '--', path)], reset: edit },
+  );
+  yield { name: 'Staging a file as an entry, 100,000 files', ...staging, baseline: 'git status and git add' };
 }
 
 export async function* plansOnSmallTree(sandbox: Sandbox): AsyncGenerator<Figure> {
