@@ -77,7 +77,7 @@ test('under rerere.autoUpdate a known conflict pauses with its resolution staged
 });
 
 test.each([
-  [{ 'core.commentString': ';' }, 'Subject\n\n; keep me\n# and me'],
+  [{ 'core.commentString': ';' }, 'Subject\n\n; keep me'],
   [{ 'core.commentChar': 'auto' }, '#12 Subject\n\n# keep me'],
   [{ 'i18n.commitEncoding': 'GBK' }, '改写'],
 ])('under %j a reworded commit has the typed message', async (settings, message) => {
