@@ -27,7 +27,17 @@ export function forgetAssistantsEdit(id: string): void {
   assistantsOwn.delete(id);
 }
 
+/** A line of a `.gitignore` keeps files from tools, so only a person changes one. */
+function changesIgnoreRules({ operation }: Queued): boolean {
+  return operation.edits.some(({ path, renameTo }) =>
+    /\.gitignore/i.test(`${path} ${renameTo}`.replace(/\p{Cf}/gu, '')),
+  );
+}
+
 export function approvalModeOf(repository: Repository, plan?: Queued): ApprovalMode {
   const mode = readSettings(repository)['edits.approval'];
-  return mode === 'auto' && (!plan || assistantsOwn.get(plan.id) !== fingerprint(plan)) ? 'plan' : mode;
+  if (mode !== 'auto') return mode;
+  return plan && assistantsOwn.get(plan.id) === fingerprint(plan) && !changesIgnoreRules(plan)
+    ? 'auto'
+    : 'plan';
 }

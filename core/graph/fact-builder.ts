@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { maskSecrets } from '../reader/masking';
+import { findSecrets, maskSecrets, secretMask } from '../reader/masking';
 import {
   type Expr,
   type Expression,
@@ -29,6 +29,8 @@ export interface SymbolSpans {
   body?: Span | null | undefined;
 }
 
+/** A shorter secret, such as `postgres`, may also be a name. */
+const shortestKnownByItself = 20;
 const maxSignatureLength = 300;
 
 const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
@@ -51,16 +53,24 @@ export class FactBuilder {
   readonly #known = new Map<string, Expr>([['unknown', unknown]]);
   readonly #lineStarts = [0];
   readonly hasSecrets: boolean;
+  /** What gives one of these away may stand outside the signature that holds it. */
+  readonly #longSecrets: string[];
 
   constructor(readonly source: string) {
-    this.hasSecrets = maskSecrets(source, 'code') !== source;
+    const secrets = findSecrets(source, 'code').map(({ start, end }) => source.slice(start, end));
+    this.hasSecrets = secrets.length > 0;
+    this.#longSecrets = [...new Set(secrets)].filter(({ length }) => length >= shortestKnownByItself);
     for (let end = source.indexOf('\n'); end >= 0; end = source.indexOf('\n', end + 1))
       this.#lineStarts.push(end + 1);
   }
 
   /** Names and signatures are stored, cut short and searched, so they lose their secrets first. */
   #masked(text: string): string {
-    return this.hasSecrets ? maskSecrets(text, 'code') : text;
+    if (!this.hasSecrets) return text;
+    return this.#longSecrets.reduce(
+      (rest, secret) => rest.replaceAll(secret, secretMask),
+      maskSecrets(text, 'code'),
+    );
   }
 
   expr(...expression: Expression): Expr {

@@ -4,7 +4,7 @@ import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { guard } from '../settings/guard';
 import { refreshTrust } from '../settings/trust';
-import { maskAnyText, maskProse, withoutSecrets } from './outgoing';
+import { maskAnyText, maskComplaint, maskProse, withoutSecrets } from './outgoing';
 import { offeredTools, tools } from './table';
 import { requireSharing, type Tool, type ToolContext } from './tool';
 
@@ -45,6 +45,6 @@ export async function callTool(name: string, args: unknown, context: ToolContext
   } catch (error) {
     // Without its `output`: what a filter or a merge driver printed can quote a withheld file.
     const { code, message, hint } = Refusal.from(error);
-    return { error: { code, ...withoutSecrets({ message, hint }, maskProse) } };
+    return { error: { code, ...withoutSecrets({ message, hint }, maskComplaint) } };
   }
 }

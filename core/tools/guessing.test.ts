@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { gitmanager } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
 import { refusalOf, sha256, tool } from '../../testing/tools';
@@ -73,6 +74,12 @@ test('a citation of a masked line follows it, and notices when only the secret c
   expect((await tool(project, 'read_file', { path: 'guess.ts' })).sha256).not.toBe(read.sha256);
   expect(await stateOf(project.write({ 'a.ts': `\n${fileWith(2024)}` }), read.citation)).toBe('moved');
   expect(await stateOf(project.write({ 'a.ts': fileWith(2025) }), read.citation)).toBe('changed');
+});
+
+test('a citation of a masked file checks in another process', async () => {
+  const project = sandbox.repository().write({ 'a.ts': fileWith(2024) });
+  const { citation } = await tool(project, 'read_file', { path: 'a.ts' });
+  expect((await gitmanager(project, ['cite', citation, '--json'])).json().state).toBe('current');
 });
 
 test('a hunk of a masked file can be committed by the id that was shown, and by no other', async () => {

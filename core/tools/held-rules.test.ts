@@ -1,10 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { gitmanager } from '../../testing/command-line';
+import { allowEdits, replace } from '../../testing/edits';
 import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
 import { refusalOf, tool } from '../../testing/tools';
 import { approvePlan } from '../plans/approve';
 import { resumePlan } from '../plans/resume';
+import type { RequestedEdit } from '../schemas/edit';
 import { writeSetting } from '../settings/settings';
 import { openRepository } from '../settings/trust';
 
@@ -104,6 +106,14 @@ test('an uncommitted rule outlives a hard reset, but not a discard that names it
   expect(await isReadable(project)).toBe(true);
   await run(project.write(rule), { kind: 'reset', target: 'HEAD', mode: 'hard' });
   expect(await isReadable(project)).toBe(false);
+});
+
+test('an edit of a .gitignore waits for a person, even where edits run by themselves', async () => {
+  const project = start().write({ '.gitignore': 'private/\n' });
+  const { propose, card } = await allowEdits(project, { 'edits.approval': 'auto' });
+  const modeFor = async (edit: RequestedEdit) => (await card(await propose([edit], 'assistant'))).approval;
+  expect(await modeFor(replace('a.txt', 'c', 'd'))).toBe('auto');
+  expect(await modeFor(replace('.gitignore', 'private/', 'other/'))).toBe('plan');
 });
 
 test('a person sees where a rule holds from, and can forget it', async () => {

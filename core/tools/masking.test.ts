@@ -113,3 +113,19 @@ test('a search answers the same to a right guess at a secret as to a wrong one',
   expect((await tool(project, 'get_history', { query: 'ghp_Z' })).commits).toEqual([]);
   expect((await tool(project, 'get_history', { query: 'it uses' })).commits).toHaveLength(1);
 });
+
+test('a plain password is masked in a commit message, and a part of a key in a signature', async () => {
+  const [password, part] = ['onlylowercasewords', 'Zq7w'.repeat(10)];
+  const project = sandbox.repository();
+  project.commit(`Log in with db.password=${password}`, {
+    'a.ts': `export const kty = 'oct';\nexport function sign(k = '${part}') {}\n`,
+  });
+  const results = [
+    await tool(project, 'get_history'),
+    await tool(project, 'get_commit', { rev: 'HEAD' }),
+    await tool(project, 'get_blame', { path: 'a.ts' }),
+    await tool(project, 'find_symbol', { query: 'sign' }),
+  ];
+  expect(results.map(({ masked }) => masked)).toEqual([true, true, true, true]);
+  expect(JSON.stringify(results)).not.toMatch(new RegExp(`${password}|${part}`));
+});

@@ -11,6 +11,11 @@ export function maskAnyText(text: string): string {
 
 /** Text that is not a file's, such as a commit message, where even a URL's user name may be a token. */
 export function maskProse(text: string): string {
+  return maskSecrets(redactUrls(text), 'settings');
+}
+
+/** A refusal may quote lines of code, which have to stay as they were read. */
+export function maskComplaint(text: string): string {
   return maskSecrets(redactUrls(text), 'code');
 }
 
