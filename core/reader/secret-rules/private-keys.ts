@@ -21,7 +21,7 @@ function* privateKeysIn(text: string): Generator<Span> {
 
 const jwkType = /\bkty\\?["']?[ \t]*[:=]/;
 const jwkPrivatePart = patternRule(
-  /(?:^|[\s{,"'])(?:d|p|q|dp|dq|qi|k)\\?["']? ?(?::|=>?)\s{0,40}\\?["']?([\w+/=-]{16,})/,
+  /(?:^|[\s{(,"'])(?:d|p|q|dp|dq|qi|k)\\?["']? ?(?::|=>?)\s{0,40}\\?["']?([\w+/=-]{16,})/,
   () => true,
 );
 
