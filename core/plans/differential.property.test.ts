@@ -106,6 +106,10 @@ test.for(seeds(16))('a plan does what plain Git does: seed %i', async (seed, { a
     if (!(error instanceof Refusal)) throw error;
     expect({ ...observe(ours), hooks: null }, about).toEqual({ ...before, hooks: null });
     const isRuledOut = /^rebase\.backend is apply|has --squash/.test(error.message);
+    if (error.message.startsWith('There are no uncommitted changes') && person.start() === null) {
+      expect(observe(plain), about).toEqual(before);
+      return void (await annotate('equal'));
+    }
     if (!isRuledOut) expect(person.start(), `${about}\n${error.message}\n${error.output}`).not.toBeNull();
     return void (await annotate(isRuledOut ? 'refused for a setting' : 'refused by both'));
   }
