@@ -35,6 +35,21 @@ describe('what a hook rewrites comes back', () => {
   });
 });
 
+test('a later commit of a split keeps what a hook did to an earlier one', async () => {
+  const project = sandbox.repository();
+  project.commit('base', { a: 'a\n', b: 'b\n' });
+  project.write({ a: 'unformatted\n', b: 'changed\n' });
+  project.script(
+    '.git/hooks/pre-commit',
+    'for f in $(git diff --cached --name-only); do echo formatted >> $f; git add $f; done',
+  );
+  const commits = ['a', 'b'].map((path) => ({ message: path, paths: [path] }));
+  await run(project, { kind: 'commit', commits });
+  expect(project.git('show', '--format=', '--name-only', 'HEAD')).toBe('b');
+  expect(project.git('show', 'HEAD:a')).toBe('unformatted\nformatted');
+  expect(project.git('status', '--porcelain')).toBe('');
+});
+
 describe.each([
   ['a clean filter', '*.ipynb filter=strip\n', 'source\noutput 42\n'],
   ['text=auto', '* text=auto\n', 'source\r\n'],

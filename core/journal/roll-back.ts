@@ -92,17 +92,12 @@ async function toSnapshot(
   if (watch) {
     const { work, untracked } = workIn(snapshot);
     // Work that was never taken off is as its owner wants it. What a hook did stays, as it would with Git.
-    const left = watch.resetsFiles
-      ? []
-      : [...work, ...untracked].filter(
-          (path) =>
-            stamps.has(path) &&
-            snapshot.files.get(path)?.kind !== 'absent' &&
-            (snapshot.setAside ||
-              changedPaths(snapshot).includes(path) ||
-              after.files.get(path)?.kind !== 'absent'),
-        );
-    for (const path of left) target.files.delete(path);
+    const changed = new Set(changedPaths(snapshot));
+    const wasThere = (path: string) => stamps.has(path) && snapshot.files.get(path)?.kind !== 'absent';
+    const wasDeleted = (path: string) =>
+      !snapshot.setAside && !changed.has(path) && after.files.get(path)?.kind === 'absent';
+    for (const path of watch.resetsFiles ? [] : [...work, ...untracked])
+      if (wasThere(path) && !wasDeleted(path)) target.files.delete(path);
     for (const path of snapshot.hooked.filter(
       (each) => !work.includes(each) && !(moves.isStopped && now.staged.has(each)),
     )) {

@@ -9,6 +9,7 @@ import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
 import { asStages, resolvedEntry } from '../../git/index-state';
 import type { WriteLock } from '../../git/lock';
 import { StandIns } from '../../git/merging/stand-ins';
+import type { Repository } from '../../git/repository';
 import { resolveCommit } from '../../git/rev-parse';
 import { readText, writeGit } from '../../git/run';
 import { scratchIndex, withScratchFolder } from '../../git/scratch';
@@ -93,6 +94,14 @@ export function commitTree(
   });
 }
 
+/** Makes the change from one tree to another on HEAD, which a hook or a terminal may have moved on from the first. */
+async function replayOnHead(repository: Repository, from: string, to: string): Promise<string> {
+  const changes = await diffTrees(repository, from, to);
+  const entries = new Map(changes.map((change) => [change.path, change.to]));
+  const [tree = to] = await buildTrees(repository, await resolveCommit(repository, 'HEAD'), [{ entries }]);
+  return tree;
+}
+
 export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'commit'>): Promise<Rehearsal> {
   const { repository, now, signal } = stage;
   if (now.operation === 'rebase') requireNoConflicts(now);
@@ -158,8 +167,11 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
       ...(await listCommitWarnings(repository, { from: now.head.commit, to: result }, signal)),
     ],
     async run(lock, options) {
-      for (const [index, { message }] of commits.entries())
-        await commitTree(lock, trees[index] ?? '', message, options);
+      for (const [index, { message }] of commits.entries()) {
+        const [previous, tree = ''] = [trees[index - 1], trees[index]];
+        const onHead = previous ? await replayOnHead(repository, previous, tree) : tree;
+        await commitTree(lock, onHead, message, options);
+      }
       const target = emptyState();
       for (const { path, to } of await diffTrees(
         repository,
