@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { app, type BrowserWindow, Menu, nativeTheme } from 'electron';
 import { type WindowEvent, wires } from '../../core/api/bridge';
 import { areas } from '../../core/api/channel';
+import { keepBusy } from '../../core/api/idle';
 import type { MenuBar, WindowState } from '../../core/api/window';
 import type { Repository } from '../../core/git/repository';
 import { whyReadOnly } from '../../core/git/restriction';
@@ -97,7 +98,7 @@ export class AppWindow {
     this.repository = repository;
     this.headStart = headStart;
     this.#launchFailure = null;
-    void this.#watch(repository);
+    void keepBusy(this.#watch(repository));
     this.sendState();
   }
 

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { keepBusy, runAfter } from '../../core/api/idle';
 import { log } from './log';
 import { type TreeWatch, watchEachFolder } from './watch-each-folder';
 import { watchWholeTree } from './watch-whole-tree';
@@ -18,7 +19,7 @@ export function watchFolder({ folder, ignored, onChange }: FolderWatch): {
   const watchTree = process.platform === 'linux' ? watchEachFolder : watchWholeTree;
   let unsubscribe: (() => Promise<void>) | undefined;
   let stopped = false;
-  let timer: NodeJS.Timeout | undefined;
+  let cancelRestart = () => {};
 
   async function subscribe(): Promise<void> {
     await unsubscribe?.().catch(() => {});
@@ -35,18 +36,18 @@ export function watchFolder({ folder, ignored, onChange }: FolderWatch): {
   }
 
   function restart(): void {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      latest = latest.then(subscribe);
-    }, restartDelayMs);
+    cancelRestart();
+    cancelRestart = runAfter(restartDelayMs, () => {
+      latest = keepBusy(latest.then(subscribe));
+    });
   }
 
-  let latest = subscribe();
+  let latest = keepBusy(subscribe());
   return {
     restart,
     stop() {
       stopped = true;
-      clearTimeout(timer);
+      cancelRestart();
       return latest.then(subscribe);
     },
   };

@@ -1,5 +1,6 @@
 import { basename, join, relative, sep } from 'node:path';
 import { type Area, areas } from '../../core/api/channel';
+import { runAfter } from '../../core/api/idle';
 import { listIgnoredFolders } from '../../core/git/ignored-folders';
 import type { Repository } from '../../core/git/repository';
 import { watchFolder } from './watch-folder';
@@ -31,10 +32,11 @@ export function watchRepository(
     const isScheduled = pending.size > 0;
     for (const area of changed) if (area) pending.add(area);
     if (isScheduled || pending.size === 0) return;
-    setTimeout(() => {
-      if (!stopped) onChange([...pending]);
+    runAfter(settleMs, () => {
+      const gathered = [...pending];
       pending.clear();
-    }, settleMs);
+      return stopped || onChange(gathered);
+    });
   }
 
   const files = watchFolder({

@@ -1,4 +1,5 @@
 import type { Bridge } from '../../core/api/bridge';
+import { keepBusy } from '../../core/api/idle';
 import type { ChannelName, Input, Output, Progress } from '../../core/api/table';
 import { Refusal } from '../../core/schemas/refusal';
 
@@ -45,7 +46,7 @@ export function apiFor(visit: number): Api {
       onProgress?.(value as Progress<Name>);
     });
     try {
-      const reply = await bridge.call({ id, visit, channel, input });
+      const reply = await keepBusy(bridge.call({ id, visit, channel, input }));
       while (received < reply.reports) {
         await new Promise<void>((resolve) => {
           onReport = resolve;

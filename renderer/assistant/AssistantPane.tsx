@@ -1,3 +1,4 @@
+import { keepBusy } from '../../core/api/idle';
 import './assistant.css';
 import './jobs.css';
 import { ChevronDown, SquarePen } from 'lucide-react';
@@ -14,7 +15,7 @@ import { openAssistantSettings } from './open-settings';
 import { Starters } from './Starters';
 import { newConversation, useTurns } from './turns';
 
-const Transcript = lazy(async () => ({ default: (await import('./Transcript')).Transcript }));
+const Transcript = lazy(async () => ({ default: (await keepBusy(import('./Transcript'))).Transcript }));
 
 function SharingMenu() {
   const { t } = useTranslation('assistant');

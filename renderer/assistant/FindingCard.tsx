@@ -1,12 +1,13 @@
 import { X } from 'lucide-react';
 import { lazy, Suspense, useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
+import { keepBusy } from '../../core/api/idle';
 import type { Finding } from '../../core/assistant/jobs/findings';
 import { parseCitation } from '../../core/schemas/citation';
 import { IconButton } from '../ui/Button';
 import { dismiss, useFindings } from './findings';
 
-const Markdown = lazy(async () => ({ default: (await import('./Markdown')).Markdown }));
+const Markdown = lazy(async () => ({ default: (await keepBusy(import('./Markdown'))).Markdown }));
 
 interface FindingCardProps {
   finding: Finding;

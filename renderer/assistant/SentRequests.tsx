@@ -1,3 +1,4 @@
+import { keepBusy } from '../../core/api/idle';
 import './models.css';
 import { t } from 'i18next';
 import { useTranslation } from 'react-i18next';
@@ -14,7 +15,7 @@ export function costOf(requests: readonly SentRequest[]): string {
 }
 
 export async function showSent(requests: readonly SentRequest[]): Promise<void> {
-  const { SentDialog } = await import('./SentDialog');
+  const { SentDialog } = await keepBusy(import('./SentDialog'));
   openDialog((close) => <SentDialog requests={requests} onClose={close} />);
 }
 

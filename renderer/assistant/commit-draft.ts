@@ -1,4 +1,5 @@
 import { t } from 'i18next';
+import { keepBusy } from '../../core/api/idle';
 import { AnswerWriter } from '../../core/assistant/answer';
 import type { SentRequest } from '../../core/schemas/model';
 import { createVisitStore, currentApi } from '../app/window-state';
@@ -14,7 +15,7 @@ export const useDraftRequests = createVisitStore<{ requests: SentRequest[] }>(()
 export async function draftCommitMessage(signal: AbortSignal): Promise<string> {
   const api = currentApi();
   await obtainConsent(api, signal);
-  const { draftMessage } = await import('../../core/assistant/commit-message');
+  const { draftMessage } = await keepBusy(import('../../core/assistant/commit-message'));
   const host = windowHost(api);
   const writer = new AnswerWriter(host);
   const { requests } = writer;

@@ -1,3 +1,4 @@
+import { keepBusy } from '../../core/api/idle';
 import { type Answer, AnswerWriter } from '../../core/assistant/answer';
 import type { Conversation, Question } from '../../core/assistant/conversation';
 import type { Host } from '../../core/assistant/host';
@@ -92,11 +93,11 @@ function startWriting(id: number, host: Host, ledger = new Ledger()): AnswerWrit
 /** `null` for a repair that may not be asked for. The writer then says why. */
 async function prepare({ host, told }: Session, request: Request, writer: AnswerWriter, signal: AbortSignal) {
   if (request.repairs) {
-    const { askToRepair } = await import('../../core/assistant/edit-rounds');
+    const { askToRepair } = await keepBusy(import('../../core/assistant/edit-rounds'));
     const context = await askToRepair(host, request.repairs, writer, signal);
     return context && { text: request.text, context };
   }
-  const { prepareQuestion } = await import('../../core/assistant/jobs/steps');
+  const { prepareQuestion } = await keepBusy(import('../../core/assistant/jobs/steps'));
   return prepareQuestion(request, { host, writer, signal }, told);
 }
 
@@ -105,7 +106,7 @@ async function askModel(session: Session, turn: Turn, signal: AbortSignal): Prom
   const { id, request } = turn;
   const writer = turn.writer.withoutModel ? startWriting(id, host, ledger) : turn.writer;
   await obtainConsent(api, signal);
-  const { Conversation } = await import('../../core/assistant/conversation');
+  const { Conversation } = await keepBusy(import('../../core/assistant/conversation'));
   const question = questions.get(id) ?? (await prepare(session, request, writer, signal));
   if (!question) return;
   questions.set(id, question);
@@ -123,7 +124,7 @@ async function answer(session: Session, turn: Turn, signal: AbortSignal): Promis
   } catch (error) {
     if (!request.job || !hasCode(error, 'consent_required')) throw error;
   }
-  const { answerWithoutModel } = await import('../../core/assistant/jobs/steps');
+  const { answerWithoutModel } = await keepBusy(import('../../core/assistant/jobs/steps'));
   await answerWithoutModel(request, {
     host,
     writer: startWriting(id, host),

@@ -1,3 +1,4 @@
+import { keepBusy } from '../../core/api/idle';
 import { AnswerWriter } from '../../core/assistant/answer';
 import {
   type ConflictAtHand,
@@ -30,7 +31,7 @@ export async function proposeResolution(api: Api, asked: AskedConflict, signal: 
   await obtainConsent(api, signal);
   const host = windowHost(api);
   const writer = new AnswerWriter(host);
-  const { requestReply } = await import('../../core/assistant/request');
+  const { requestReply } = await keepBusy(import('../../core/assistant/request'));
   await requestReply({
     ...{ host, writer, signal, hasContent: true, instructions: resolutionInstructions },
     endpoint: requireEndpoint((await host.status()).endpoint),

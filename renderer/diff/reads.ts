@@ -7,6 +7,7 @@ import {
 } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { diffChannels } from '../../core/api/diff';
+import { runAfter } from '../../core/api/idle';
 import type { DiffSubject } from '../../core/schemas/diff';
 import type { Api } from '../app/api';
 import { readAhead } from '../app/queries';
@@ -68,8 +69,7 @@ export function useReadAhead(id: string | undefined): void {
       if (sections[0]) await readAhead('diff.totals', sections[0].comparison, []);
     }
     // A failure is shown when the person comes to that commit.
-    const timer = setTimeout(() => read({ kind: 'commit', id, parent: 0 }).catch(() => {}), readAheadAfterMs);
-    return () => clearTimeout(timer);
+    return runAfter(readAheadAfterMs, () => read({ kind: 'commit', id, parent: 0 }).catch(() => {}));
   }, [api, client, id]);
 }
 

@@ -1,6 +1,7 @@
 import i18next from 'i18next';
 import type { editor } from 'monaco-editor/editor';
 import { create } from 'zustand';
+import { keepBusy } from '../../core/api/idle';
 import { followColourScheme } from './themes';
 import './editor.css';
 
@@ -51,7 +52,7 @@ async function load(): Promise<Monaco> {
 export function preloadMonaco(): void {
   if (isRequested) return;
   isRequested = true;
-  load().then(
+  keepBusy(load()).then(
     (monaco) => useLoaded.setState({ monaco }),
     (failure) => useLoaded.setState({ failure }),
   );

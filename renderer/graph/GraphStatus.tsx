@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-quer
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { runAfter } from '../../core/api/idle';
 import type { Progress } from '../../core/api/table';
 import { translateMessage } from '../app/language';
 import { useRead, useStatus } from '../app/queries';
@@ -31,8 +32,7 @@ export function GraphStatus() {
   const hasStatus = status !== undefined;
   useEffect(() => {
     if (!hasStatus) return;
-    const timer = setTimeout(() => setState('on'), startAfterMs);
-    return () => clearTimeout(timer);
+    return runAfter(startAfterMs, () => setState('on'));
   }, [hasStatus]);
   const index = useQuery({
     queryKey: [...queryKey, status?.head],

@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight, UnfoldVertical } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { z } from 'zod';
+import { runAfter } from '../../core/api/idle';
 import type { Output } from '../../core/api/table';
 import type { Comparison } from '../../core/schemas/git';
 import type { ChangedSymbol } from '../../core/schemas/graph';
@@ -44,8 +45,7 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
   const [isTall, setIsTall] = useState(false);
   const [hasSettled, setHasSettled] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => setHasSettled(true), settleMs);
-    return () => clearTimeout(timer);
+    return runAfter(settleMs, () => setHasSettled(true));
   }, []);
   const review = useRead('graph.review', comparison, {
     enabled: hasSettled && !isFolded,

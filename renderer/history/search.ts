@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import type { Match } from '../../core/api/history';
+import { runAfter } from '../../core/api/idle';
 import type { CommitFilter } from '../../core/schemas/history';
 import { Refusal } from '../../core/schemas/refusal';
 import { useApi } from '../app/window-state';
@@ -30,7 +31,8 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
     const { signal } = controller;
     const found: Match[] = [];
     let unreadable: string[] = [];
-    let timer = setTimeout(start, typingPauseMs);
+    let timer: number | undefined;
+    const cancelStart = runAfter(typingPauseMs, start);
 
     function publish(state: Search['state']) {
       if (signal.aborted) return;
@@ -45,12 +47,13 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
 
     function end(state?: Search['state']) {
       if (state) publish(state);
+      cancelStart();
       clearInterval(timer);
       controller.abort();
     }
 
     function start() {
-      timer = setInterval(publish, redrawMs, 'running');
+      timer = window.setInterval(publish, redrawMs, 'running');
       api(
         'history.search',
         { rev, filter },

@@ -1,6 +1,7 @@
 import { hashKey, useMutation } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { runAfter } from '../../core/api/idle';
 import { shortName } from '../../core/schemas/git';
 import type { Operation } from '../../core/schemas/operation';
 import type { RebaseRow } from '../../core/schemas/plan';
@@ -24,8 +25,7 @@ const settleMs = 250;
 function useRehearsal(operation: Operation) {
   const [settled, setSettled] = useState(operation);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(operation), settleMs);
-    return () => clearTimeout(timer);
+    return runAfter(settleMs, () => setSettled(operation));
   }, [operation]);
   const query = useRead('plans.preview', settled, { keepPrevious: true });
   const isBehind = query.isPlaceholderData || hashKey([settled]) !== hashKey([operation]);

@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
+import { runAfter } from '../../core/api/idle';
 import { bridge } from '../app/api';
 import { runCommand, useCommands } from '../app/commands';
 import { isComposing, shortcutOf } from '../app/keys';
@@ -44,7 +45,7 @@ export function CommandBindings() {
   }, [isMac]);
 
   useEffect(() => {
-    let timer: number | undefined;
+    let cancelSend = () => {};
     let sent = '';
     function send() {
       const items = Object.values(useCommands.getState()).map(({ run: _run, enabled = true, ...item }) => ({
@@ -62,14 +63,14 @@ export function CommandBindings() {
       api('window.setMenu', { labels: t('menu', { returnObjects: true }), items }).catch(() => {});
     }
     function sendOnceSettled() {
-      clearTimeout(timer);
-      timer = window.setTimeout(send, menuSettleMs);
+      cancelSend();
+      cancelSend = runAfter(menuSettleMs, send);
     }
     sendOnceSettled();
     const stop = useCommands.subscribe(sendOnceSettled);
     return () => {
       stop();
-      clearTimeout(timer);
+      cancelSend();
     };
   }, [api, t]);
 

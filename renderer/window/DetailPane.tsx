@@ -1,5 +1,6 @@
 import { lazy, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
+import { keepBusy } from '../../core/api/idle';
 import { AccessLog } from '../agents/AccessLog';
 import { useView, type View } from '../app/navigation';
 import { CitationView } from '../assistant/CitationView';
@@ -15,7 +16,7 @@ import { ReflogView } from '../refs/ReflogView';
 import { Boundary } from '../ui/Boundary';
 import { Empty, Loading } from '../ui/States';
 
-const GraphView = lazy(async () => ({ default: (await import('../graph/GraphView')).GraphView }));
+const GraphView = lazy(async () => ({ default: (await keepBusy(import('../graph/GraphView'))).GraphView }));
 
 function Detail({ view }: { view: View }) {
   switch (view.kind) {
