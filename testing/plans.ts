@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { listUnseen } from '../core/git/unseen';
+import { listUnseenPrograms } from '../core/git/programs/require-seen';
 import { undo } from '../core/journal/undo';
 import { approvePlan } from '../core/plans/approve';
 import { proposePlan } from '../core/plans/queue';
@@ -55,7 +55,7 @@ export async function run(project: TestRepository, operation: Operation) {
 
 /** Answers for a person who is asked about the hooks that the project has now. A plan's card needs no answer. */
 export async function trustHooks(project: TestRepository): Promise<void> {
-  markSeen(listUnseen(await openRepository(project.root)));
+  markSeen(listUnseenPrograms(await openRepository(project.root)));
 }
 
 export async function undoLast(project: TestRepository) {

@@ -1,9 +1,9 @@
 /* What a person does in Changes, each as a journal entry. */
-import type { CommitOptions } from '../git/commit';
-import { removeOwnIdentity, writeIdentity } from '../git/identity';
+import type { CommitOptions } from '../git/commands/commit';
+import { removeOwnIdentity, writeIdentity } from '../git/commands/identity';
+import { currentBranchRef } from '../git/commands/rev-parse';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { currentBranchRef } from '../git/rev-parse';
 import { transact } from '../journal/transact';
 import { withJournal } from '../journal/with-journal';
 import type { CommitRequest, FilePick, Identity, IgnoreRequest } from '../schemas/changes';

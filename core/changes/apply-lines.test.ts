@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { readPatch } from '../git/diff';
+import { readPatch } from '../git/commands/diff';
 import { withWriteLock } from '../git/lock';
 import { openRepository } from '../settings/trust';
 import { applyLines, discardLines, linesOfHunks, type PickedLines, revertLines } from './apply-lines';

@@ -1,4 +1,4 @@
-import { type Hunk, type PatchLine, splitLines } from '../git/patch';
+import { type Hunk, type PatchLine, splitLines } from '../git/formats/patch';
 import type { LineSelection } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';

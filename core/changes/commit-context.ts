@@ -1,11 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { configValue, listConfig } from '../git/config';
-import { readFlag, readTypedValue } from '../git/config-value';
-import { readIdentity } from '../git/identity';
-import { listCommits, readCommit } from '../git/log';
+import { readIdentity } from '../git/commands/identity';
+import { listCommits, readCommit } from '../git/commands/log';
+import { findCommit } from '../git/commands/rev-parse';
+import { listConfig } from '../git/config/list';
+import { readFlag, readTypedValue } from '../git/config/typed-value';
+import { configValue } from '../git/formats/config-entry';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import { type CommitContext, type Identity, identitySchema, type StartingMessage } from '../schemas/changes';
 
 const largestMessageFile = 32_000_000;

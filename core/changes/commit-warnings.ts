@@ -1,8 +1,8 @@
-import { objectSizes } from '../git/cat-file';
-import { listChangedFiles } from '../git/diff';
-import { splitRecords } from '../git/records';
+import { readObjectSizes } from '../git/commands/cat-file';
+import { listChangedFiles } from '../git/commands/diff';
+import { findCommit } from '../git/commands/rev-parse';
+import { splitRecords } from '../git/formats/records';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import { readGit } from '../git/run';
 import { type ChangedFile, submoduleMode } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
@@ -37,7 +37,7 @@ async function warnAbout(
   );
   const [declared, sizes] = await Promise.all([
     links.length > 0 ? listDeclared(repository, revision, signal) : new Set(),
-    objectSizes(
+    readObjectSizes(
       repository,
       blobs.map(({ id }) => id),
       signal,

@@ -1,6 +1,6 @@
-import { type CommitOptions, commitIndex } from '../git/commit';
+import { type CommitOptions, commitIndex } from '../git/commands/commit';
+import { findCommit, resolveCommit } from '../git/commands/rev-parse';
 import type { WriteLock } from '../git/lock';
-import { findCommit, resolveCommit } from '../git/rev-parse';
 import { type CommitRequest, formatIdentity, type Identity } from '../schemas/changes';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';

@@ -1,5 +1,5 @@
+import { readStatus } from '../git/commands/status';
 import type { Repository } from '../git/repository';
-import { readStatus } from '../git/status';
 import {
   type ChangeGroup,
   type ChangeList,

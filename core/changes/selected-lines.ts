@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readObjects } from '../git/cat-file';
-import { listChangedFiles, readPatch } from '../git/diff';
+import { readObjects } from '../git/commands/cat-file';
+import { listChangedFiles, readPatch } from '../git/commands/diff';
 import type { Repository } from '../git/repository';
 import type { ChangedFile, LineSelection } from '../schemas/git';
 import { msg } from '../schemas/message';

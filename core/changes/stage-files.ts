@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { addEverything } from '../git/add';
-import { readFlag } from '../git/config-value';
-import { listChangedFiles } from '../git/diff';
+import { addEverything } from '../git/commands/add';
+import { listChangedFiles } from '../git/commands/diff';
+import { resetPaths } from '../git/commands/reset-paths';
+import { readStatus } from '../git/commands/status';
+import { removeFromIndex, setIndexEntries, stageFromDisk } from '../git/commands/update-index';
+import { readFlag } from '../git/config/typed-value';
 import type { WriteLock } from '../git/lock';
-import { resetPaths } from '../git/reset-paths';
-import { readStatus } from '../git/status';
-import { removeFromIndex, setIndexEntries, stageFromDisk } from '../git/update-index';
 import { changeIn, type FilePick } from '../schemas/changes';
 import type { StatusFile } from '../schemas/git';
 import { msg } from '../schemas/message';

@@ -3,7 +3,7 @@ import { encode } from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
-import { listChangedFiles, readPatch } from '../git/diff';
+import { listChangedFiles, readPatch } from '../git/commands/diff';
 import { withWriteLock } from '../git/lock';
 import { openRepository } from '../settings/trust';
 import { discardLines, type PickedLines } from './apply-lines';

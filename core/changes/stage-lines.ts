@@ -1,9 +1,9 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readFlag } from '../git/config-value';
+import { removeFromIndex, stageBytes, stageFromDisk } from '../git/commands/update-index';
+import { readFlag } from '../git/config/typed-value';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { removeFromIndex, stageBytes, stageFromDisk } from '../git/update-index';
 import type { LineSelection } from '../schemas/git';
 import { applyLines, revertLines } from './apply-lines';
 import { readSelectedLines, readSide } from './selected-lines';

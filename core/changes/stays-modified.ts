@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { objectSizes, readObjects } from '../git/cat-file';
-import { type Attributes, readAttributes } from '../git/check-attr';
-import { contentAttributes, readAsCheckedOut } from '../git/conversion';
+import { readObjectSizes, readObjects } from '../git/commands/cat-file';
+import { type Attributes, readAttributes } from '../git/commands/check-attr';
+import { contentAttributes, readAsCheckedOut } from '../git/commands/conversion';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import { type Message, msg } from '../schemas/message';
@@ -60,7 +60,7 @@ export async function explainStaysModified(
   const ruled = [...attributes]
     .filter(([, rules]) => normalizes(rules) || contentAttributes.some((name) => isUsed(rules[name])))
     .map(([path, rules]) => ({ path, rules, id: blobs.get(path) ?? '' }));
-  const sizes = await objectSizes(
+  const sizes = await readObjectSizes(
     repository,
     ruled.map(({ id }) => id),
     signal,

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { type Patch, type PatchLine, splitLines } from '../git/patch';
+import { type Patch, type PatchLine, splitLines } from '../git/formats/patch';
 
 /** Git takes UTF-16 for binary. With `utf16` set, the hunks are our own and their lines are in UTF-8. */
 export interface LinePatch extends Patch {

@@ -1,5 +1,5 @@
 import iconv from 'iconv-lite';
-import { splitLines } from '../git/patch';
+import { splitLines } from '../git/formats/patch';
 import { decodeAs, detectEncoding, linesOf } from '../reader/decode';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';

@@ -1,4 +1,4 @@
-import { objectSizes } from '../git/cat-file';
+import { readObjectSizes } from '../git/commands/cat-file';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import { decodeAs, detectEncoding } from '../reader/decode';
@@ -46,7 +46,7 @@ export async function readConflict(repository: Repository, path: string): Promis
   const common = { path, version, sidesVersion: sha256Of(JSON.stringify([path, stages])), present, renames };
 
   async function wholeFile(kind: WholeFileConflict['kind']): Promise<WholeFileConflict> {
-    const sizes = await objectSizes(repository, ids);
+    const sizes = await readObjectSizes(repository, ids);
     return {
       ...common,
       kind,

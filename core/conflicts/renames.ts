@@ -1,19 +1,19 @@
-import { listChangedFiles } from '../git/diff';
-import { readCommit } from '../git/log';
-import { mergeBase } from '../git/merge-base';
+import { listChangedFiles } from '../git/commands/diff';
+import { readCommit } from '../git/commands/log';
+import { findMergeBase } from '../git/commands/merge-base';
+import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { Repository } from '../git/repository';
-import { stoppedOperation } from '../git/stopped-operation';
 import type { Rename } from '../schemas/conflict';
 import { readSides } from './stop';
 
 /** The three commits that Git is merging, or `null` when one side is uncommitted work. */
 async function mergedCommits(repository: Repository) {
-  const operation = await stoppedOperation(repository);
+  const operation = await findStoppedOperation(repository);
   const sides = await readSides(repository, operation);
   const [ours, incoming] = [sides.ours.commit?.id, sides.theirs.commit?.id];
   if (!ours || !incoming) return null;
   if (operation === 'merge')
-    return { base: await mergeBase(repository, ours, incoming), ours, theirs: incoming };
+    return { base: await findMergeBase(repository, ours, incoming), ours, theirs: incoming };
   const [parent = null] = (await readCommit(repository, incoming)).parents;
   if (operation !== 'revert') return { base: parent, ours, theirs: incoming };
   return parent ? { base: incoming, ours, theirs: parent } : null;

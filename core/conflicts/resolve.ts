@@ -1,9 +1,9 @@
 import { constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { removeFromIndex, stageFromDisk } from '../git/commands/update-index';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { writeGit } from '../git/run';
-import { removeFromIndex, stageFromDisk } from '../git/update-index';
 import { Disk } from '../journal/disk';
 import { transact } from '../journal/transact';
 import type { Resolution, SideName } from '../schemas/conflict';

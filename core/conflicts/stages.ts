@@ -1,4 +1,4 @@
-import { splitRecords } from '../git/records';
+import { splitRecords } from '../git/formats/records';
 import type { Repository } from '../git/repository';
 import { readGit } from '../git/run';
 

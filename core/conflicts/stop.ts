@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { listRefs } from '../git/for-each-ref';
-import { readCommit } from '../git/log';
+import { listRefs } from '../git/commands/for-each-ref';
+import { readCommit } from '../git/commands/log';
+import { findCommit } from '../git/commands/rev-parse';
+import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import { readText } from '../git/run';
-import { stoppedOperation } from '../git/stopped-operation';
 import type { Side, Stop } from '../schemas/conflict';
 import { type GitOperation, type Ref, shortId } from '../schemas/git';
 import { listStages } from './stages';
@@ -122,7 +122,7 @@ async function listStagedWithMarkers(
 /** Where Git has stopped, or `null` if nothing is under way and nothing conflicts. */
 export async function readStop(repository: Repository, signal?: AbortSignal): Promise<Stop | null> {
   const [operation, stages] = await Promise.all([
-    stoppedOperation(repository),
+    findStoppedOperation(repository),
     listStages(repository, signal),
   ]);
   if (!operation && stages.size === 0) return null;

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { programsRunBy } from '../git/hooks';
 import type { WriteLock } from '../git/lock';
+import { filterUnseenPrograms } from '../git/programs/require-seen';
+import { programsRunBy } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
-import { withoutSeen } from '../git/unseen';
 import { readCheckpoint } from '../journal/checkpoint';
 import { withJournal } from '../journal/with-journal';
 import { assessAgain, findRunnable, runPlan } from '../plans/approve';
@@ -121,7 +121,8 @@ async function runEdit(repository: Repository, id: string, approval: EditApprova
     operation.commit || approval.files ? await rehearseNow(repository, operation, signal) : plan;
   // An edit that nobody has read stays queued if it would run a hook that nobody has seen.
   if (!automatic) markSeen(programs);
-  else if (withoutSeen(repository, programsRunBy(repository, commandNames(toRun))).length > 0) return;
+  else if (filterUnseenPrograms(repository, programsRunBy(repository, commandNames(toRun))).length > 0)
+    return;
 
   const checkAndApply = async (onProgress: (progress: EditProgress) => void) => {
     await updateStoredPlan(repository, id, { edit: { card, run: null } });

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mergeFile } from '../git/merge-file';
+import { mergeFile } from '../git/merging/merge-file';
 import type { Repository } from '../git/repository';
 import { Disk } from '../journal/disk';
 import { readFiles } from '../journal/read-files';

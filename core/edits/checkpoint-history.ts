@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { diffTrees } from '../git/diff-tree';
-import { asStages } from '../git/index-state';
-import { listCommitIds } from '../git/rev-list';
+import { diffTrees } from '../git/commands/diff-tree';
+import { asStages } from '../git/commands/index-state';
+import { listCommitIds } from '../git/commands/rev-list';
 import { type Change, emptyState, type State } from '../journal/state';
 import type { Stage } from '../plans/rehearsal';
 import { refLabel } from '../schemas/git';

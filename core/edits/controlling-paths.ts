@@ -1,7 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { listConfig } from '../git/config';
-import { hooksFolder } from '../git/hooks-folder';
+import { listConfig } from '../git/config/list';
+import { hooksFolder } from '../git/programs/hooks-folder';
 import type { Repository } from '../git/repository';
 import { withinRoot } from '../reader/paths';
 import { homeFolder } from '../settings/home';

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { findIgnored } from '../git/check-ignore';
-import { listIndex } from '../git/entries';
+import { findIgnored } from '../git/commands/check-ignore';
+import { listIndex } from '../git/commands/entries';
+import { requireWorkPath } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
-import { requireWorkPath } from '../git/work-paths';
 import { Disk } from '../journal/disk';
 import { readFileBytes } from '../reader/file-bytes';
 import { isWithheld, loadPolicy, type Policy, refusalFor } from '../reader/policy';

@@ -1,4 +1,4 @@
-import { ifUnlocked } from '../git/lock';
+import { tryWithWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { readCheckpoint } from '../journal/checkpoint';
 import { activeEntries, isHere, isUnderWay } from '../journal/entries';
@@ -30,7 +30,7 @@ export async function recoverEdits(repository: Repository): Promise<void> {
       (entry) => entry.allOrNothing && isUnderWay(entry) && isHere(repository, entry),
     );
   if (unfinished().length === 0 || repository.untrusted.some(({ runsOn }) => runsOn === 'read')) return;
-  await ifUnlocked(repository, async (lock) => {
+  await tryWithWriteLock(repository, async (lock) => {
     for (const entry of unfinished()) {
       if (!(await hasNewerWork(reopen(lock, entry)))) await recoverEntry(lock, entry, 'go-back', {});
     }

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join, sep } from 'node:path';
+import { listIgnoredFiles, listWorkingFiles } from '../git/commands/working-files';
 import type { Repository } from '../git/repository';
-import { listIgnoredFiles, listWorkingFiles } from '../git/working-files';
 import { decode } from '../reader/decode';
 import { readFileBytes } from '../reader/file-bytes';
 import { maskSecrets, secretMask } from '../reader/masking';

@@ -5,18 +5,18 @@ import { sandbox } from '../../testing/isolate';
 import { applyLines, linesOfHunks } from '../changes/apply-lines';
 import { findConflicts } from '../schemas/conflict-markers';
 import { openRepository } from '../settings/trust';
-import { readBlame } from './blame';
-import { listConfig } from './config';
-import { countChangedLines, listChangedFiles, readPatch } from './diff';
-import { listIndex, listTree } from './entries';
-import { listCommits, readCommit } from './log';
-import { searchCommits } from './log-search';
-import { parsePatch } from './patch';
-import { progressReader, withoutProgress } from './progress';
-import { splitRecords, streamRecords } from './records';
-import { redactUrls } from './redact';
-import { readReflog } from './reflog';
-import { readStatus } from './status';
+import { readBlame } from './commands/blame';
+import { countChangedLines, listChangedFiles, readPatch } from './commands/diff';
+import { listIndex, listTree } from './commands/entries';
+import { listCommits, readCommit } from './commands/log';
+import { searchCommits } from './commands/log-search';
+import { readReflog } from './commands/reflog';
+import { readStatus } from './commands/status';
+import { listConfig } from './config/list';
+import { parsePatch } from './formats/patch';
+import { progressReader, withoutProgress } from './formats/progress';
+import { splitRecords, streamRecords } from './formats/records';
+import { redactUrls } from './formats/redact';
 
 const patchPieces = [
   '\n',

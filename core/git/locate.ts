@@ -3,9 +3,9 @@ import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Message, msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
-import type { Checkout } from './checkouts';
-import type { Repository } from './repository';
-import { inspectConfiguration } from './restriction';
+import { inspectConfiguration } from './config/inspect';
+import { findCheckoutWithLibrary } from './library-fallback';
+import type { Checkout, Repository } from './repository';
 import { gitFailure, readGit } from './run';
 import { requireSupportedGit } from './version';
 
@@ -97,7 +97,7 @@ async function locateWithGit(folder: string): Promise<Repository> {
 }
 
 async function locateWithoutGit(folder: string, withoutGit: Message): Promise<Repository> {
-  const found = await (await import('./library/locate')).findFolders(folder);
+  const found = await findCheckoutWithLibrary(folder);
   if (!found) throw notARepository(folder);
   return { ...toRepository(found), withoutGit };
 }

@@ -4,7 +4,7 @@ import { symlinkSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { openRepository } from '../settings/trust';
-import { ifUnlocked, tryLockFile, withWriteLock } from './lock';
+import { tryLockFile, tryWithWriteLock, withWriteLock } from './lock';
 
 // The wait for the lock is counted in pauses, which pass quickly here.
 vi.mock('node:timers/promises', async (original) => {
@@ -27,7 +27,7 @@ test('writes in one process go one at a time, in order, past a failure', async (
   const write = (name: string) =>
     withWriteLock(repository, async () => {
       events.push(`${name} starts`);
-      expect(await ifUnlocked(repository, async () => 'ran')).toBeUndefined();
+      expect(await tryWithWriteLock(repository, async () => 'ran')).toBeUndefined();
       events.push(`${name} ends`);
       if (name === 'a') throw new Error('failed');
     });
@@ -48,7 +48,7 @@ test('the lock of a killed process is free again', async () => {
   const args = ['--import', 'tsx', '--input-type=module', '-e', holder, repository.root];
   const other = spawn(process.execPath, args, { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } });
   await once(other.stdout, 'data');
-  expect(await ifUnlocked(repository, async () => 'ran')).toBeUndefined();
+  expect(await tryWithWriteLock(repository, async () => 'ran')).toBeUndefined();
 
   const waiting = withWriteLock(repository, async () => 'ran');
   other.kill('SIGKILL');

@@ -4,8 +4,8 @@ import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as pause } from 'node:timers/promises';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { whyReadOnly } from './programs/restriction';
 import type { GitFolder, Repository } from './repository';
-import { whyReadOnly } from './restriction';
 
 declare const held: unique symbol;
 
@@ -119,12 +119,12 @@ export async function withWriteLock<T>(
 }
 
 /** Settles when every write that this process has begun or queued has ended. */
-export function writesEnded(): Promise<unknown> {
+export function waitForWrites(): Promise<unknown> {
   return Promise.allSettled(queues.values());
 }
 
 /** Runs `work` under the lock if it is free now. Gives `undefined` if some process is writing. */
-export async function ifUnlocked<T>(repository: Repository, work: (lock: WriteLock) => Promise<T>) {
+export async function tryWithWriteLock<T>(repository: Repository, work: (lock: WriteLock) => Promise<T>) {
   const database = tryLock(repository);
   return database ? holding(database, repository, work) : undefined;
 }

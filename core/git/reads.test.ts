@@ -6,25 +6,25 @@ import { numberedLines } from '../../testing/lines';
 import type { TestRepository } from '../../testing/sandbox';
 import { pathsOf } from '../../testing/tools';
 import type { Comparison } from '../schemas/git';
-import { readBlame } from './blame';
-import { objectSizes, readObjects } from './cat-file';
-import { listDeletions, listStagedDeletions } from './deletions';
-import { countChangedLines, listChangedFiles, readPatch, readPatchWithin } from './diff';
-import { listIndex, listTree } from './entries';
-import { listRefs } from './for-each-ref';
-import { readFirstPage, streamAncestry } from './history';
-import { listIgnoredFolders } from './ignored-folders';
+import { readBlame } from './commands/blame';
+import { readObjectSizes, readObjects } from './commands/cat-file';
+import { listDeletions, listStagedDeletions } from './commands/deletions';
+import { countChangedLines, listChangedFiles, readPatch, readPatchWithin } from './commands/diff';
+import { listIndex, listTree } from './commands/entries';
+import { listRefs } from './commands/for-each-ref';
+import { readFirstPage, streamAncestry } from './commands/history';
+import { listIgnoredFolders } from './commands/ignored-folders';
+import { describeCommits, readCommit } from './commands/log';
+import { searchCommits } from './commands/log-search';
+import { findMergeBase } from './commands/merge-base';
+import { findCommit } from './commands/rev-parse';
+import { readStatus } from './commands/status';
+import { listIgnoredFiles, listWorkingFiles } from './commands/working-files';
 import { readOnlyFs } from './library/access';
 import { locateRepository } from './locate';
 import { withWriteLock } from './lock';
-import { describeCommits, readCommit } from './log';
-import { searchCommits } from './log-search';
-import { mergeBase } from './merge-base';
-import { listRemotes } from './remote';
+import { listRemotes } from './remotes/remote';
 import type { Repository } from './repository';
-import { findCommit } from './rev-parse';
-import { readStatus } from './status';
-import { listIgnoredFiles, listWorkingFiles } from './working-files';
 
 async function openWithoutGit(root: string): Promise<Repository> {
   const { PATH } = process.env;
@@ -144,7 +144,9 @@ test('refs, revisions and history', async () => {
   await both(project, (repository) => readCommit(repository, head));
   await both(project, listRemotes);
   expect(
-    await both(project, (repository) => mergeBase(repository, head, project.git('rev-parse', 'origin/main'))),
+    await both(project, (repository) =>
+      findMergeBase(repository, head, project.git('rev-parse', 'origin/main')),
+    ),
   ).toBe(project.git('rev-parse', 'HEAD~1'));
   const subjects = async (filter: object) =>
     (
@@ -168,7 +170,7 @@ test('trees, content, the diff of each commit, and blame', async () => {
     await both(project, (repository) => listTree(repository, head, { paths }));
   }
   const ids = [...entries.map(({ id }) => id), '1'.repeat(40)];
-  expect((await both(project, (repository) => objectSizes(repository, ids))).size).toBe(4);
+  expect((await both(project, (repository) => readObjectSizes(repository, ids))).size).toBe(4);
   await both(project, (repository) => readObjects(repository, ids));
   for (const line of project.git('rev-list', '--parents', 'HEAD').split('\n')) {
     const [to = '', from = null] = line.split(' ');

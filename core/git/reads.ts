@@ -1,12 +1,7 @@
 import type { ChangedFile, Commit, CommitDetails, Comparison, Ref, Status } from '../schemas/git';
-import type { Blame, CommitFilter } from '../schemas/history';
-import type { BlameOptions } from './blame';
-import type { ConfigEntry } from './config';
-import type { Deletions } from './deletions';
-import type { LineCounts, PatchedFile, PatchLimits, PatchOptions } from './diff';
-import type { Entry } from './entries';
-import type { LogEntry } from './log-search';
-import type { Patch } from './patch';
+import type { Blame, CommitFilter, FoundCommit } from '../schemas/history';
+import type { ConfigEntry } from './formats/config-entry';
+import type { Patch } from './formats/patch';
 import type { GitFolder, Repository } from './repository';
 
 type Signal = AbortSignal | undefined;
@@ -23,6 +18,59 @@ export interface ListOptions {
 export interface ChangeOptions extends ListOptions {
   /** For a diff that is shown: follows `diff.renames` and the like. Otherwise renames are always sought. */
   asConfigured?: boolean;
+}
+
+export type EntryType = 'file' | 'directory' | 'symlink' | 'submodule';
+
+/** A name in a commit's tree or in the index. */
+export interface Entry {
+  path: string;
+  type: EntryType;
+  id: string;
+}
+
+export interface BlameOptions {
+  /** A resolved id. Without it, the working tree. */
+  commit?: string | undefined;
+  startLine?: number | undefined;
+  endLine?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface LogEntry {
+  commit: FoundCommit;
+  message: string;
+  /** The first file's name, or its two names if it was renamed. */
+  names: string[];
+}
+
+export interface PatchOptions {
+  context?: number;
+  ignoreWhitespace?: boolean;
+  signal?: AbortSignal | undefined;
+}
+
+export interface PatchLimits {
+  /** Git calls a larger file binary, without reading it. */
+  fileBytes: number;
+  outputBytes: number;
+  outputLines: number;
+}
+
+export type PatchedFile = Pick<ChangedFile, 'path' | 'oldPath' | 'status'>;
+
+export interface LineCounts {
+  additions: number;
+  deletions: number;
+  binary: boolean;
+}
+
+/** The names that one change deleted, or renamed away. */
+export interface Deletions {
+  comparison: Comparison;
+  paths: string[];
+  /** Whether it also added a file, as a rename does. */
+  adds: boolean;
 }
 
 /**
@@ -47,7 +95,7 @@ export interface Reads {
     files: Pick<CommitFilter, 'path' | 'pathContains'>,
     signal?: Signal,
   ): Promise<AsyncIterable<LogEntry[]>>;
-  mergeBase(repository: Repository, one: string, other: string, signal?: Signal): Promise<string | null>;
+  findMergeBase(repository: Repository, one: string, other: string, signal?: Signal): Promise<string | null>;
   readBlame(repository: Repository, path: string, options?: BlameOptions): Promise<Blame>;
 
   listTree(
@@ -62,7 +110,7 @@ export interface Reads {
     options: ListOptions,
   ): Promise<string[]>;
   listIgnoredFolders(repository: Repository): Promise<string[]>;
-  objectSizes(repository: Repository, ids: Ids, signal?: Signal): Promise<Map<string, number>>;
+  readObjectSizes(repository: Repository, ids: Ids, signal?: Signal): Promise<Map<string, number>>;
   readObjects(repository: Repository, ids: Ids, signal?: Signal): Promise<Map<string, Buffer>>;
 
   readChanges(repository: Repository, signal?: Signal): Promise<Changes>;
@@ -84,15 +132,4 @@ export interface Reads {
   ): Promise<Patch & { truncated: boolean }>;
   listDeletions(repository: Repository, tips: Ids, known: Ids): Promise<Deletions[]>;
   listStagedDeletions(repository: Repository, head: string, signal?: Signal): Promise<Deletions>;
-}
-
-type AnyRead = (folder: GitFolder, ...rest: unknown[]) => Promise<unknown>;
-
-/** Makes one of the reads from Git's way of answering it. The library is loaded only where it is needed. */
-export function eitherWay<Name extends keyof Reads>(name: Name, withGit: Reads[Name]): Reads[Name] {
-  const read: AnyRead = async (folder, ...rest) => {
-    const answer = folder.withoutGit ? (await import('./library/reads')).libraryReads[name] : withGit;
-    return (answer as AnyRead)(folder, ...rest);
-  };
-  return read as Reads[Name];
 }

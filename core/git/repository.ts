@@ -1,12 +1,15 @@
 import type { ConfiguredProgram } from '../schemas/git';
 import type { Message } from '../schemas/message';
-import type { ConfigEntry } from './config-entry';
+import type { ConfigEntry } from './formats/config-entry';
+
+/** A working tree with its Git directories: the repository's own, or a submodule's. */
+export type Checkout = Pick<Repository, 'root' | 'gitDir' | 'commonDir'>;
 
 /** A working tree with all of its configuration: the repository's own, whose path is empty, or a submodule's. */
-export interface ConfiguredCheckout extends Pick<Repository, 'root' | 'gitDir' | 'commonDir'> {
+export interface ConfiguredCheckout extends Checkout {
   readonly path: string;
   /** A submodule that is not checked out. Its `root` is that of the repository, and its `path` its Git directory's. */
-  readonly isDormant?: true;
+  readonly isUnpopulated?: true;
   readonly config: readonly ConfigEntry[];
 }
 
@@ -22,7 +25,7 @@ export interface GitFolder {
   /** What is wrong with Git, if it is missing or too old. It is then never started, and only `Reads` work. */
   readonly withoutGit?: Message;
   /** Git runs below the app's priority, where the many threads of a status would otherwise starve it. */
-  readonly givesWay?: true;
+  readonly lowPriority?: true;
 }
 
 /** A working tree. Every path in it is real and absolute. */

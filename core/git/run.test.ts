@@ -4,11 +4,11 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { trustHooks } from '../../testing/plans';
 import { openRepository } from '../settings/trust';
+import { resolveCommit } from './commands/rev-parse';
+import { inBatches, streamRecords } from './formats/records';
+import { redactUrls } from './formats/redact';
 import { locateRepository } from './locate';
 import { withWriteLock } from './lock';
-import { inBatches, streamRecords } from './records';
-import { redactUrls } from './redact';
-import { resolveCommit } from './rev-parse';
 import { readText, writeGit } from './run';
 
 test('what cannot be opened says why', async () => {
@@ -106,7 +106,7 @@ test.runIf(process.platform === 'linux')('a read that gives way runs at a lower 
   const config = { 'alias.priority': '!cat && cut -d" " -f19 /proc/$PPID/stat' };
   const priorityOf = async (folder) => Number(await readText(folder, ['priority'], { config }));
   expect(await priorityOf(repository)).toBe(getPriority());
-  expect(await priorityOf({ ...repository, givesWay: true })).toBe(Math.max(15, getPriority()));
+  expect(await priorityOf({ ...repository, lowPriority: true })).toBe(Math.max(15, getPriority()));
 });
 
 test('when Git is slow to start, the event loop goes round between starts', async () => {

@@ -7,17 +7,17 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { hooksOff } from './configured-hooks';
-import { readEnvironment, withConfig, writeEnvironment } from './environment';
-import { eventsOf } from './hook-events';
+import { redactUrls } from './formats/redact';
 import type { WriteLock } from './lock';
-import { loginPath } from './login-path';
 import { needsGit } from './missing';
-import { endWithDescendants } from './processes';
-import { redactUrls } from './redact';
+import { readEnvironment, withConfig, writeEnvironment } from './process/environment';
+import { readLoginPath } from './process/login-path';
+import { endWithDescendants } from './process/processes';
+import { configWithoutHooks } from './programs/configured-hooks';
+import { eventsOf } from './programs/hook-events';
+import { programsOfRun, requireProgramsSeen } from './programs/require-seen';
 import type { GitFolder } from './repository';
 import { isShareSpent, spendShare } from './turn-share';
-import { programsOfRun, requireSeen } from './unseen';
 
 export interface GitOptions {
   signal?: AbortSignal | undefined;
@@ -158,7 +158,7 @@ export function gitFailure(command: string, output: string): Refusal {
 
 /** The only place that starts Git. Yields its output, and returns how it ended. */
 async function* spawnGit(
-  { root, withoutGit, givesWay }: GitFolder,
+  { root, withoutGit, lowPriority }: GitFolder,
   args: readonly string[],
   environment: NodeJS.ProcessEnv,
   { signal, keepsTerminal, input, env, config = {}, paths, stdinPaths, expect = [], onProgress }: GitOptions,
@@ -178,10 +178,10 @@ async function* spawnGit(
       windowsHide: true,
       // Its own process group lets Cancel reach hooks and transports. Without a signal it keeps the terminal.
       // Linux shares the processor between sessions first, and would ignore the priority of a detached Git.
-      detached: signal !== undefined && !keepsTerminal && !givesWay && process.platform !== 'win32',
+      detached: signal !== undefined && !keepsTerminal && !lowPriority && process.platform !== 'win32',
     }),
   );
-  if (givesWay) lowerPriority(child);
+  if (lowPriority) lowerPriority(child);
   const cancel = () => (keepsTerminal ? endWithHooks(child) : endProcessTree(child));
   signal?.addEventListener('abort', cancel);
   const ended = new Promise<number | string | Error>((resolve) => {
@@ -261,9 +261,9 @@ export async function writeGit(
   args: readonly string[],
   options: GitOptions = {},
 ): Promise<GitResult> {
-  const environment = writeEnvironment(lock.repository, await loginPath());
+  const environment = writeEnvironment(lock.repository, await readLoginPath());
   const hasHooks = !options.withoutHooks && eventsOf(args[0] ?? '').length > 0;
-  requireSeen(lock.repository, programsOfRun(lock.repository, args, hasHooks));
-  const config = { ...(!hasHooks && hooksOff(lock.repository)), ...options.config };
+  requireProgramsSeen(lock.repository, programsOfRun(lock.repository, args, hasHooks));
+  const config = { ...(!hasHooks && configWithoutHooks(lock.repository)), ...options.config };
   return collect(spawnGit(lock.repository, args, environment, { ...options, config }));
 }

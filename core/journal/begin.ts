@@ -1,7 +1,7 @@
-import { readIndexState } from '../git/index-state';
+import { readIndexState } from '../git/commands/index-state';
+import { currentBranchRef } from '../git/commands/rev-parse';
+import { toInputLines } from '../git/formats/records';
 import type { WriteLock } from '../git/lock';
-import { asInput } from '../git/records';
-import { currentBranchRef } from '../git/rev-parse';
 import { readText, writeGit } from '../git/run';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -42,7 +42,7 @@ async function requireSameRefs({ repository, snapshot }: Transaction, now: Check
   const [branch, listing] = await Promise.all([
     currentBranchRef(repository),
     readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
-      input: asInput([...expected.keys()]),
+      input: toInputLines([...expected.keys()]),
     }),
   ]);
   const found = listing.split('\n').map((line) => (/^\w+$/.test(line) ? line : null));

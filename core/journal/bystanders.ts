@@ -3,11 +3,11 @@
  * files that are not in the way are saved too, and those that did change then become part of the entry.
  */
 import { z } from 'zod';
-import { listConvertedFiles } from '../git/converted-files';
-import { entryId, isSubmodule, treeEntries } from '../git/diff-tree';
-import { resolvedEntry } from '../git/index-state';
+import { listConvertedFiles } from '../git/commands/converted-files';
+import { entryId, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
+import { resolvedEntry } from '../git/commands/index-state';
+import { isWorkPath } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
-import { isWorkPath } from '../git/work-paths';
 import { mayBeGarbled } from '../schemas/paths';
 import { hasCode } from '../schemas/refusal';
 import { type Checkpoint, changedPaths } from './checkpoint';
@@ -128,7 +128,7 @@ export async function adoptHookedFiles(
   const touched = [...new Set([...changedPaths(now), ...rewritten])].filter(
     (path) => wasClean(path) && isFresh(path),
   );
-  const committed = await treeEntries(repository, snapshot.head.commit, touched);
+  const committed = await readTreeEntries(repository, snapshot.head.commit, touched);
   for (const path of touched) {
     const stages = snapshot.staged.get(path)?.stages;
     const entry = stages ? resolvedEntry(stages) : committed.get(path);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { diffTrees, isSubmodule } from '../git/diff-tree';
-import { asStages, isConflicted, resolvedEntry, type Stages } from '../git/index-state';
+import { diffTrees, isSubmodule } from '../git/commands/diff-tree';
+import { asStages, isConflicted, resolvedEntry, type Stages } from '../git/commands/index-state';
 import type { Repository } from '../git/repository';
 import { foldersOf } from '../schemas/paths';
 import { type Checkpoint, conflictedPaths } from './checkpoint';

@@ -1,18 +1,19 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { branchesBusyElsewhere } from '../git/branches-in-use';
-import { type ConfigEntry, configValue, isOff, listConfig } from '../git/config';
-import { entryId, treeEntries } from '../git/diff-tree';
+import { listBranchesInUse } from '../git/commands/branches-in-use';
+import { entryId, readTreeEntries } from '../git/commands/diff-tree';
 import {
   type IndexState,
   isConflicted,
   readIndexAlone,
   readIndexState,
   resolvedEntry,
-} from '../git/index-state';
+} from '../git/commands/index-state';
+import { findStoppedOperation } from '../git/commands/stopped-operation';
+import { listConfig } from '../git/config/list';
+import { type ConfigEntry, configValue, isOff } from '../git/formats/config-entry';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
-import { stoppedOperation } from '../git/stopped-operation';
 import type { GitOperation } from '../schemas/git';
 import { blobIdOf, Disk, inTurns } from './disk';
 import { listStashes } from './stashes';
@@ -48,7 +49,7 @@ async function readRefs(repository: Repository, signal?: AbortSignal) {
   const refs = new Map<string, string>();
   const upstreams = new Map<string, string>();
   const symbolic = new Map<string, string>();
-  const inUse = new Map(branchesBusyElsewhere(repository));
+  const inUse = new Map(listBranchesInUse(repository));
   for (const line of (await readText(repository, args, { signal })).split('\0\n')) {
     const [name = '', id, target, upstream, current, worktree] = line.split('\0');
     if (target) symbolic.set(name, target);
@@ -77,7 +78,7 @@ async function hiddenEdits(repository: Repository, index: IndexState, signal?: A
     if (disk.file(path)) present.push(path);
     else if (path.includes('\uFFFD') || (flag === 'assume-unchanged' && !disk.stat(path))) edited.push(path);
   }
-  const committed = await treeEntries(repository, index.head, present, signal);
+  const committed = await readTreeEntries(repository, index.head, present, signal);
   for await (const path of inTurns(present, signal)) {
     const stages = index.staged.get(path)?.stages;
     const entry = stages ? resolvedEntry(stages) : committed.get(path);
@@ -110,7 +111,7 @@ export async function readCheckpoint(
     readIndex(repository, reach, listing, signal),
     readRefs(repository, signal),
     listing,
-    stoppedOperation(repository),
+    findStoppedOperation(repository),
   ]);
   return {
     ...refs,

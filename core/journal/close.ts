@@ -1,6 +1,6 @@
-import { diffTrees } from '../git/diff-tree';
+import { diffTrees } from '../git/commands/diff-tree';
+import { distinctIds } from '../git/commands/rev-list';
 import type { Repository } from '../git/repository';
-import { distinctIds } from '../git/rev-list';
 import type { RefMove } from '../schemas/journal';
 import { adoptHookedFiles } from './bystanders';
 import { changeSince } from './changes';

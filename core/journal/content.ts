@@ -3,7 +3,7 @@ import { constants, lstatSync, statfsSync } from 'node:fs';
 import { copyFile, link, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { objectHash } from '../git/object-id';
+import { objectHash } from '../git/formats/object-id';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';

@@ -2,9 +2,9 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type St
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { objectHash } from '../git/object-id';
+import { isWorkPath, requireWorkPath } from '../git/files/work-paths';
+import { objectHash } from '../git/formats/object-id';
 import type { Repository } from '../git/repository';
-import { isWorkPath, requireWorkPath } from '../git/work-paths';
 import { msg } from '../schemas/message';
 import { foldersOf, mayBeGarbled, parentFolder } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';

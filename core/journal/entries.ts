@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { z } from 'zod';
+import { workPathSchema } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
-import { workPathSchema } from '../git/work-paths';
 import { objectIdSchema } from '../schemas/git';
 import { entryKinds } from '../schemas/journal';
 import { msg } from '../schemas/message';

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { listProcesses } from '../git/processes';
+import { listProcesses } from '../git/process/processes';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';

@@ -6,7 +6,7 @@ import { sandbox } from '../../testing/isolate';
 import { diverge, makeDirty, pruneEverything, run, stateOf, undoLast } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { commitStaged, stage, unstage } from '../changes/actions';
-import { parseRemoteUrl } from '../git/remote-url';
+import { parseRemoteUrl } from '../git/remotes/remote-url';
 import { writeGit } from '../git/run';
 import { resumePlan } from '../plans/resume';
 import { renameBranch, trackBranch } from '../refs/branches';

@@ -1,4 +1,4 @@
-import { ifUnlocked, withWriteLock } from '../git/lock';
+import { tryWithWriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -32,7 +32,7 @@ export async function refreshJournal(repository: Repository): Promise<Set<string
     return new Set();
 
   // A transaction holds the lock from start to end, so one that is under way while the lock is free has died.
-  const interrupted = await ifUnlocked(repository, async (lock) => {
+  const interrupted = await tryWithWriteLock(repository, async (lock) => {
     await endLeftovers(lock, { alsoSmall: false });
     for (const entry of isTrusted ? activeEntries(repository) : []) {
       if (await hasEndedOutside(repository, entry)) await finishEnded(reopen(lock, entry));
@@ -49,7 +49,7 @@ export async function refreshJournal(repository: Repository): Promise<Set<string
 /** Says that uncommitted work is off this working tree, and how to get it back, if that is so. It never waits. */
 export async function describeSetAside(repository: Repository): Promise<Message | undefined> {
   try {
-    if (!repository.withoutGit && needsMigration(repository)) await ifUnlocked(repository, migrate);
+    if (!repository.withoutGit && needsMigration(repository)) await tryWithWriteLock(repository, migrate);
     return needsMigration(repository) ? undefined : await noteOnSetAside(repository);
   } catch (error) {
     return msg`It is not known whether a plan holds uncommitted work: ${Refusal.from(error).message}`;

@@ -1,6 +1,6 @@
-import { buildTrees } from '../git/build-trees';
-import { diffTrees, type TreeEntry, treeEntries } from '../git/diff-tree';
-import { asStages, resolvedEntry, type Stages } from '../git/index-state';
+import { buildTrees } from '../git/commands/build-trees';
+import { diffTrees, readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
+import { asStages, resolvedEntry, type Stages } from '../git/commands/index-state';
 import { Merger } from '../git/merging/merger';
 import type { Repository } from '../git/repository';
 import { refLabel } from '../schemas/git';
@@ -56,7 +56,7 @@ export async function mergeWork(
   );
   const all = [...new Set([...paths, ...conflicts, ...moved.flat().map(({ path }) => path)])];
   const [indexed, working, original] = await Promise.all(
-    [newIndex.tree, newWork.tree, work].map((tree) => treeEntries(repository, tree, all, signal)),
+    [newIndex.tree, newWork.tree, work].map((tree) => readTreeEntries(repository, tree, all, signal)),
   );
   const own = new Set(paths);
   const results: MergedWork['results'] = new Map();

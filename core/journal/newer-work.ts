@@ -1,13 +1,13 @@
 /* Someone may save a file while its earlier content is set aside, or after a crash. Both versions are kept. */
 import { lstatSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { objectSizes } from '../git/cat-file';
-import { type TreeEntry, treeEntries } from '../git/diff-tree';
-import { asStages, isConflicted, resolvedEntry } from '../git/index-state';
-import { mergeWithMarkers } from '../git/merge-file';
+import { readObjectSizes } from '../git/commands/cat-file';
+import { readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
+import { asStages, isConflicted, resolvedEntry } from '../git/commands/index-state';
+import { withScratchFolder } from '../git/files/scratch';
+import { mergeWithMarkers } from '../git/merging/merge-file';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
-import { withScratchFolder } from '../git/scratch';
 import { type Checkpoint, changedPaths } from './checkpoint';
 import { findContent, megabyte } from './content';
 import { Disk } from './disk';
@@ -32,7 +32,7 @@ export async function findUncommittedFiles(
   const present = [...paths].filter((path) =>
     changed.has(path) ? disk.file(path) : disk.spelling(path) === path,
   );
-  const tracked = await treeEntries(
+  const tracked = await readTreeEntries(
     repository,
     now.head.commit,
     present.filter((path) => !changed.has(path)),
@@ -66,12 +66,12 @@ export async function findWrittenByOthers(
     if ('id' in file && !mayBeCutShort(file.size) && !(await findContent(repository, file)))
       ids.set(path, file.id);
   }
-  const inGit = await objectSizes(repository, [...ids.values()]);
+  const inGit = await readObjectSizes(repository, [...ids.values()]);
   const unknown: string[] = [];
   for (const [path, id] of ids) {
     if (inGit.has(id)) continue;
     const filtered = await blobOf(repository, path, join(repository.root, path));
-    if (filtered === id || (await objectSizes(repository, [filtered])).size === 0) unknown.push(path);
+    if (filtered === id || (await readObjectSizes(repository, [filtered])).size === 0) unknown.push(path);
   }
   return unknown;
 }
@@ -131,7 +131,7 @@ export async function mergeNewerEdits(
   { onHead, onIndex }: Record<'onHead' | 'onIndex', readonly string[]>,
 ): Promise<string[]> {
   const paths = [...onHead, ...onIndex];
-  const committed = await treeEntries(transaction.repository, now.head.commit, paths);
+  const committed = await readTreeEntries(transaction.repository, now.head.commit, paths);
   const conflicts: string[] = [];
   for (const path of paths) {
     const [earlier, stages] = [target.files.get(path), now.staged.get(path)?.stages];

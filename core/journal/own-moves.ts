@@ -3,7 +3,7 @@
  * ref's log says which command moved it, and so which moves are the transaction's own.
  */
 import { isDeepStrictEqual } from 'node:util';
-import { readReflog } from '../git/reflog';
+import { readReflog } from '../git/commands/reflog';
 import type { Repository } from '../git/repository';
 import type { ReflogEntry } from '../schemas/refs';
 import type { Checkpoint } from './checkpoint';

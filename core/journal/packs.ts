@@ -3,10 +3,10 @@
  * but `git log --all` would show them and `git push --mirror` would publish them.
  */
 import { createReadStream } from 'node:fs';
-import { objectSizes } from '../git/cat-file';
-import { asInput } from '../git/records';
+import { readObjectSizes } from '../git/commands/cat-file';
+import { rangeInput } from '../git/commands/rev-list';
+import { toInputLines } from '../git/formats/records';
 import type { Repository } from '../git/repository';
-import { rangeInput } from '../git/rev-list';
 import { readGit, readText, streamGit } from '../git/run';
 import { hasCode } from '../schemas/refusal';
 import { megabyte } from './content';
@@ -65,8 +65,8 @@ export async function keepObjects(
   const find = storedFiles(repository, 'kept');
   const { stored = [], others = [] } = Object.groupBy(new Set(ids), (id) => (find(id) ? 'stored' : 'others'));
   if (stored.length > 0) hold(repository, owner, stored);
-  const present = [...(await objectSizes(repository, others)).keys()];
-  if (present.length > 0) await writePack(repository, owner, [], asInput(present));
+  const present = [...(await readObjectSizes(repository, others)).keys()];
+  if (present.length > 0) await writePack(repository, owner, [], toInputLines(present));
 }
 
 async function walk(
@@ -149,8 +149,8 @@ export interface Objects {
 async function hasAll(repository: Repository, { commits, blobs }: Objects): Promise<boolean> {
   const args = ['rev-list', '--objects', '--quiet', '--missing=allow-promisor', '--stdin', '--not', '--all'];
   const [sizes, history] = await Promise.all([
-    objectSizes(repository, [...blobs, ...commits]),
-    commits.length > 0 && readGit(repository, args, { input: asInput(commits), expect: [128] }),
+    readObjectSizes(repository, [...blobs, ...commits]),
+    commits.length > 0 && readGit(repository, args, { input: toInputLines(commits), expect: [128] }),
   ]);
   return [...blobs, ...commits].every((id) => sizes.has(id)) && (!history || history.code === 0);
 }
@@ -163,12 +163,12 @@ export async function unpackMissing(
 ): Promise<boolean> {
   if (await hasAll(repository, wanted)) return true;
   const find = storedFiles(repository, 'kept');
-  const present = await objectSizes(repository, wanted.blobs);
+  const present = await readObjectSizes(repository, wanted.blobs);
   const asFiles = wanted.blobs.flatMap((id) => (!present.has(id) && find(id)?.path) || []);
   const streaming = { 'core.bigFileThreshold': '16m' };
   if (asFiles.length > 0)
     await readGit(repository, ['hash-object', '-w', '--no-filters', '--stdin-paths'], {
-      input: asInput(asFiles),
+      input: toInputLines(asFiles),
       config: streaming,
     });
 

@@ -1,4 +1,4 @@
-import { noCommitsYet } from '../git/rev-parse';
+import { noCommitsYet } from '../git/commands/rev-parse';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';

@@ -1,4 +1,4 @@
-import { isConflicted } from '../git/index-state';
+import { isConflicted } from '../git/commands/index-state';
 import type { Message } from '../schemas/message';
 import { hasCode } from '../schemas/refusal';
 import { type Checkpoint, readCheckpoint } from './checkpoint';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { findLfsContent } from '../git/converted-files';
-import { entryId, treeEntries } from '../git/diff-tree';
+import { findLfsContent } from '../git/commands/converted-files';
+import { entryId, readTreeEntries } from '../git/commands/diff-tree';
 import type { Repository } from '../git/repository';
 import { type Checkpoint, changedPaths } from './checkpoint';
 import { blobIdOf, Disk, inTurns } from './disk';
@@ -33,7 +33,7 @@ export async function readFiles(
   const clean = usesLfs
     ? all.filter((path) => !changed.has(path) && !now.flags.has(path) && disk.file(path))
     : [];
-  const committed = await treeEntries(repository, now.head.commit, clean, signal);
+  const committed = await readTreeEntries(repository, now.head.commit, clean, signal);
   const inLfs = await findLfsContent(repository, now.config, [...committed.values()].map(entryId));
 
   const files: Files = new Map();

@@ -1,14 +1,15 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { entryId, isSubmodule, type TreeEntry } from '../git/diff-tree';
-import type { IndexFlag } from '../git/index-state';
+import { entryId, isSubmodule, type TreeEntry } from '../git/commands/diff-tree';
+import type { IndexFlag } from '../git/commands/index-state';
+import { indexInfo } from '../git/commands/index-state';
+import { distinctIds } from '../git/commands/rev-list';
+import { updateRefs } from '../git/commands/update-ref';
+import { overrideWorkTree, withScratchFolder } from '../git/files/scratch';
+import { collidesWith, requireWorkPath } from '../git/files/work-paths';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { distinctIds } from '../git/rev-list';
 import { type GitOptions, writeGit } from '../git/run';
-import { borrowedTree, indexInfo, withScratchFolder } from '../git/scratch';
-import { updateRefs } from '../git/update-ref';
-import { collidesWith, requireWorkPath } from '../git/work-paths';
 import type { Checkpoint } from './checkpoint';
 import { Disk } from './disk';
 import type { Objects } from './packs';
@@ -130,7 +131,7 @@ function markIntentToAdd(lock: WriteLock, paths: readonly string[]): Promise<unk
       mkdirSync(dirname(join(scratch, path)), { recursive: true });
       writeFileSync(join(scratch, path), '');
     }
-    const { env } = borrowedTree(lock.repository, scratch);
+    const { env } = overrideWorkTree(lock.repository, scratch);
     return quietGit(lock, ['add', '--intent-to-add', '--force', '--sparse'], { env, stdinPaths: paths });
   });
 }

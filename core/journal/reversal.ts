@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
-import { asStages } from '../git/index-state';
-import { distinctIds, listCommitIds } from '../git/rev-list';
+import { diffTrees, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
+import { asStages } from '../git/commands/index-state';
+import { distinctIds, listCommitIds } from '../git/commands/rev-list';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -102,7 +102,7 @@ async function findOverwrites(
         !isDeepStrictEqual(file, target.files.get(path)),
     )
     .map(([path]) => path);
-  const tracked = await treeEntries(repository, now.head.commit, unexpected, signal);
+  const tracked = await readTreeEntries(repository, now.head.commit, unexpected, signal);
   const files = unexpected.filter(
     (path) => expected.files.has(path) || changed.has(path) || !tracked.has(path),
   );

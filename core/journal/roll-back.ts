@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { readReflog } from '../git/commands/reflog';
+import { updateRefs } from '../git/commands/update-ref';
 import type { WriteLock } from '../git/lock';
-import { readReflog } from '../git/reflog';
 import { writeGit } from '../git/run';
-import { updateRefs } from '../git/update-ref';
 import { shortId } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { changeSince } from './changes';

@@ -1,9 +1,9 @@
-import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
-import { asStages } from '../git/index-state';
+import { diffTrees, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
+import { asStages } from '../git/commands/index-state';
+import { distinctIds } from '../git/commands/rev-list';
+import { withScratchFolder } from '../git/files/scratch';
+import { collidesWith } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
-import { distinctIds } from '../git/rev-list';
-import { withScratchFolder } from '../git/scratch';
-import { collidesWith } from '../git/work-paths';
 import { msg } from '../schemas/message';
 import { changedFolders } from './changes';
 import type { Checkpoint } from './checkpoint';
@@ -21,7 +21,7 @@ export async function setWorkAside(transaction: Transaction, now: Checkpoint): P
   const { setAside, files } = transaction.snapshot;
   if (!setAside || !transaction.entry.setAside) return;
   const target = emptyState();
-  const committed = await treeEntries(transaction.repository, now.head.commit, setAside.work);
+  const committed = await readTreeEntries(transaction.repository, now.head.commit, setAside.work);
   for (const path of setAside.untracked) target.files.set(path, absent);
   for (const path of setAside.work) {
     target.index.set(path, asStages(committed.get(path)));
@@ -75,7 +75,7 @@ export async function workToGiveBack(
     ({ path }) => path,
   );
   const overlaps = collidesWith(changed);
-  const committed = await treeEntries(repository, now.head.commit, work);
+  const committed = await readTreeEntries(repository, now.head.commit, work);
   for (const path of [...untracked, ...work]) {
     const file = snapshot.files.get(path);
     if (file && !overlaps(path)) target.files.set(path, file);

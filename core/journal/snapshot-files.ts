@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { objectSizes } from '../git/cat-file';
-import { entryId } from '../git/diff-tree';
+import { readObjectSizes } from '../git/commands/cat-file';
+import { entryId } from '../git/commands/diff-tree';
 import type { Repository } from '../git/repository';
 import { streamGit } from '../git/run';
 import type { SnapshotFile } from '../schemas/journal';
@@ -59,7 +59,7 @@ function keptFile(repository: Repository, id: string, path: string) {
 export async function listSnapshotFiles(repository: Repository, id: string): Promise<SnapshotFile[]> {
   await refreshJournal(repository);
   const files = [...keptFiles(repository, id)];
-  const sizes = await objectSizes(
+  const sizes = await readObjectSizes(
     repository,
     files.flatMap(([, file]) => ('entry' in file ? entryId(file.entry) : [])),
   );

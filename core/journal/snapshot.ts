@@ -1,8 +1,8 @@
-import { entryId, isSubmodule, treeEntries } from '../git/diff-tree';
-import { hooksRunBy } from '../git/hooks';
-import type { Stages } from '../git/index-state';
+import { entryId, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
+import type { Stages } from '../git/commands/index-state';
+import { distinctIds } from '../git/commands/rev-list';
+import { hooksRunBy } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
-import { distinctIds } from '../git/rev-list';
 import { type Bystanders, cacheBystanders, readBystanders } from './bystanders';
 import type { Checkpoint } from './checkpoint';
 import { keepFiles } from './content';
@@ -69,7 +69,7 @@ async function notInGit(repository: Repository, now: Checkpoint, files: Files, s
   const [unstaged, all] = [new Set(now.unstaged), rawFiles(files)];
   const maybeCommitted = all.map(([path]) => path).filter((path) => !unstaged.has(path));
   const committed = new Set(
-    (await treeEntries(repository, now.head.commit, maybeCommitted, signal)).values().map(entryId),
+    (await readTreeEntries(repository, now.head.commit, maybeCommitted, signal)).values().map(entryId),
   );
   return all.filter(([, { id }]) => !committed.has(id));
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { indexFlags } from '../git/index-state';
-import { workPathSchema } from '../git/work-paths';
+import { indexFlags } from '../git/commands/index-state';
+import { workPathSchema } from '../git/files/work-paths';
 import { objectIdSchema } from '../schemas/git';
 
 /** JSON has no maps, and an object cannot hold a file named `__proto__`. */

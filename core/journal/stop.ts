@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { findCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import type { GitOperation } from '../schemas/git';
 import type { Stop } from '../schemas/plan';
 import { type Checkpoint, conflictedPaths } from './checkpoint';

@@ -3,8 +3,8 @@ import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { retryWhileLocked } from '../git/files/locked-file';
 import { ensureStoreFolder } from '../git/lock';
-import { pastBriefLock } from '../git/locked-file';
 import type { Repository } from '../git/repository';
 import { hasCode } from '../schemas/refusal';
 
@@ -59,7 +59,7 @@ export async function placeStored(
   const temporary = join(base, `${newStoreId()}.partial`);
   try {
     await make(temporary);
-    await pastBriefLock(() => rename(temporary, join(base, name)));
+    await retryWhileLocked(() => rename(temporary, join(base, name)));
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;

@@ -1,5 +1,5 @@
+import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { Repository } from '../git/repository';
-import { stoppedOperation } from '../git/stopped-operation';
 import type { Journal, JournalEntry } from '../schemas/journal';
 import {
   type Entry,
@@ -38,7 +38,7 @@ export class Timeline {
     return new Timeline(
       repository,
       interrupted,
-      await stopName(repository, await stoppedOperation(repository)),
+      await stopName(repository, await findStoppedOperation(repository)),
     );
   }
 

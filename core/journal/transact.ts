@@ -1,7 +1,7 @@
+import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { GitKilled } from '../git/run';
-import { stoppedOperation } from '../git/stopped-operation';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { begin, observe } from './begin';
@@ -35,7 +35,7 @@ function leftUnfinished(cause: Refusal, second: unknown): Refusal {
 export async function finish(transaction: Transaction): Promise<void> {
   const { repository, snapshot, entry } = transaction;
   try {
-    if (entry.pause && (await isStillStopped(repository, entry, await stoppedOperation(repository)))) {
+    if (entry.pause && (await isStillStopped(repository, entry, await findStoppedOperation(repository)))) {
       await lookAgain(transaction);
       // From here on, a change to any other file is a person's.
       snapshot.bystanders.clear();

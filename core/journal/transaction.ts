@@ -1,5 +1,5 @@
+import { blobId } from '../git/formats/object-id';
 import type { WriteLock } from '../git/lock';
-import { blobId } from '../git/object-id';
 import type { Checkpoint } from './checkpoint';
 import { atomically } from './database';
 import { Disk, inTurns, stampOf } from './disk';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { listRefsContaining } from '../git/for-each-ref';
+import { listRefsContaining } from '../git/commands/for-each-ref';
+import { describeCommits } from '../git/commands/log';
+import { isAncestor } from '../git/commands/merge-base';
+import { distinctIds } from '../git/commands/rev-list';
 import type { WriteLock } from '../git/lock';
-import { describeCommits } from '../git/log';
-import { isAncestor } from '../git/merge-base';
 import type { Repository } from '../git/repository';
-import { distinctIds } from '../git/rev-list';
 import { refLabel } from '../schemas/git';
 import type { UndoPreview, UndoRequest } from '../schemas/journal';
 import { type Message, msg } from '../schemas/message';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { stoppedOperation } from '../git/stopped-operation';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { readCheckpoint } from './checkpoint';
@@ -32,7 +32,7 @@ export async function finishEnded(transaction: Transaction): Promise<void> {
 export async function hasEndedOutside(repository: Repository, entry: Entry): Promise<boolean> {
   if (entry.state !== 'paused' || entry.setAside || !isHere(repository, entry)) return false;
   return (
-    !(await isStillStopped(repository, entry, await stoppedOperation(repository))) &&
+    !(await isStillStopped(repository, entry, await findStoppedOperation(repository))) &&
     readSnapshot(repository, entry.id) !== null
   );
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { folderOfWorktree } from '../git/branches-in-use';
+import { folderOfWorktree } from '../git/commands/branches-in-use';
 import { type LockOptions, type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { releaseRules } from '../settings/held-rules';

@@ -17,14 +17,14 @@ import {
 import { copyFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { objectSizes, readObjects } from '../git/cat-file';
-import { entryId } from '../git/diff-tree';
-import { asStages } from '../git/index-state';
-import { pastBriefLock } from '../git/locked-file';
+import { readObjectSizes, readObjects } from '../git/commands/cat-file';
+import { entryId } from '../git/commands/diff-tree';
+import { asStages, indexInfo } from '../git/commands/index-state';
+import { retryWhileLocked } from '../git/files/locked-file';
+import { scratchIndex, withScratchFolder } from '../git/files/scratch';
+import { requireWorkPath } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
 import { gitFailure, streamGit, writeGit } from '../git/run';
-import { indexInfo, scratchIndex, withScratchFolder } from '../git/scratch';
-import { requireWorkPath } from '../git/work-paths';
 import { msg } from '../schemas/message';
 import { foldersOf, parentFolder } from '../schemas/paths';
 import { hasCode, Refusal } from '../schemas/refusal';
@@ -56,7 +56,7 @@ async function locateContent(repository: Repository, files: Files): Promise<Map<
     if (path) stored.set(file.id, path);
   }
   const others = rawFiles(files).filter(([, { id }]) => !stored.has(id));
-  const inGit = await objectSizes(
+  const inGit = await readObjectSizes(
     repository,
     others.map(([, { id }]) => id),
   );
@@ -102,7 +102,7 @@ async function clear(root: string, files: Files, stamps: Map<string, string>): P
   for await (const [path, { kind }] of inTurns(files)) {
     requireAsKept(disk, stamps, path);
     const spelling = kind !== 'too-large' && disk.spelling(path);
-    if (spelling) await pastBriefLock(() => removeFile(join(root, spelling)));
+    if (spelling) await retryWhileLocked(() => removeFile(join(root, spelling)));
     stamps.delete(path);
     if (spelling && (kind === 'absent' || disk.ignoresCase))
       for (const folder of foldersOf(spelling)) emptied.add(folder);
@@ -201,7 +201,7 @@ async function place(
     await create(repository, file, source, partial);
     if (lstatSync(destination, { throwIfNoEntry: false }) && new Disk(root).spelling(path))
       throw changedMeanwhile(path);
-    await pastBriefLock(() => renameSync(partial, destination));
+    await retryWhileLocked(() => renameSync(partial, destination));
   } catch (error) {
     rmSync(partial, { force: true });
     throw error;

@@ -1,5 +1,5 @@
-import { programsRunBy } from '../git/hooks';
-import { describePrograms, withoutSeen } from '../git/unseen';
+import { describePrograms, filterUnseenPrograms } from '../git/programs/require-seen';
+import { programsRunBy } from '../git/programs/run-by-commands';
 import type { WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import { commandNames, type Rehearsal, type Stage } from './rehearsal';
@@ -25,8 +25,9 @@ export function programNotes(programs: readonly WriteProgram[]): Message[] {
 
 /** A warning keeps the window from running a plan without showing its card. */
 export function programWarnings({ repository }: Stage, programs: readonly WriteProgram[]): Message[] {
-  const { incoming = [], present = [] } = Object.groupBy(withoutSeen(repository, programs), ({ kind }) =>
-    kind === 'incoming' ? kind : 'present',
+  const { incoming = [], present = [] } = Object.groupBy(
+    filterUnseenPrograms(repository, programs),
+    ({ kind }) => (kind === 'incoming' ? kind : 'present'),
   );
   return [
     ...sentences(

@@ -1,4 +1,4 @@
-import { listConfig } from '../git/config';
+import { listConfig } from '../git/config/list';
 import type { WriteLock } from '../git/lock';
 import { readCheckpoint } from '../journal/checkpoint';
 import { type Entry, isPushing, readChange, readEntry, writeEntry } from '../journal/entries';

@@ -1,6 +1,6 @@
-import { describeCommits } from '../git/log';
-import { mergeBase } from '../git/merge-base';
-import { distinctIds, listCommitIds } from '../git/rev-list';
+import { describeCommits } from '../git/commands/log';
+import { findMergeBase } from '../git/commands/merge-base';
+import { distinctIds, listCommitIds } from '../git/commands/rev-list';
 import type { Head } from '../journal/state';
 import { type Commit, refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -124,7 +124,8 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
   const below = new Set([...drawn].flatMap((id) => commits.get(id)?.parents ?? [])).difference(unshared);
   const truncated = drawn.size < unshared.size;
   const [tipNow, tipAfter] = [tipsNow[0], tipsAfter[0]];
-  const base = truncated && tipNow && tipAfter ? await mergeBase(repository, tipNow, tipAfter, signal) : null;
+  const base =
+    truncated && tipNow && tipAfter ? await findMergeBase(repository, tipNow, tipAfter, signal) : null;
   const nearest = [...below].filter((id) => id !== base).slice(0, mostSharedDrawn);
   const shared = await describeCommits(repository, distinctIds([...nearest, base]), signal);
   const age = ({ id, date }: Commit) => (id === base ? 0 : Date.parse(date));

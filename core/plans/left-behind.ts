@@ -1,4 +1,4 @@
-import { listCommitIds } from '../git/rev-list';
+import { listCommitIds } from '../git/commands/rev-list';
 import { readText } from '../git/run';
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';

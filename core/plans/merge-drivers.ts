@@ -1,5 +1,5 @@
-import { configValue } from '../git/config';
-import { splitRecords } from '../git/records';
+import { configValue } from '../git/formats/config-entry';
+import { splitRecords } from '../git/formats/records';
 import { readGit } from '../git/run';
 import { type Message, msg } from '../schemas/message';
 import type { Rehearsal, Stage } from './rehearsal';

@@ -1,6 +1,6 @@
-import { describeCommits } from '../git/log';
+import { describeCommits } from '../git/commands/log';
+import { resolveCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
-import { resolveCommit } from '../git/rev-parse';
 
 /** The first merge among these commits with its parents in order, so that a person can say which one is meant. */
 export async function findMergeParents(

@@ -1,4 +1,4 @@
-import { describeCommits } from '../git/log';
+import { describeCommits } from '../git/commands/log';
 import { refLabel, shortId } from '../schemas/git';
 import type { Stage } from './rehearsal';
 

@@ -1,6 +1,6 @@
-import { listPossiblePrograms } from '../git/hooks';
+import { filterUnseenPrograms } from '../git/programs/require-seen';
+import { listPossiblePrograms } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
-import { withoutSeen } from '../git/unseen';
 import { type Checkpoint, changedPaths, readCheckpoint } from '../journal/checkpoint';
 import { Disk, inTurns } from '../journal/disk';
 import {
@@ -48,7 +48,13 @@ async function conditionsOf({ repository, now, signal }: Stage, files: readonly 
     stamps.push([stats?.ctimeMs, stats?.size, stats?.ino]);
   }
   const programs = listPossiblePrograms(repository, now.config);
-  return versionOf([now, repository.untrusted, stamps, programs, withoutSeen(repository, programs).length]);
+  return versionOf([
+    now,
+    repository.untrusted,
+    stamps,
+    programs,
+    filterUnseenPrograms(repository, programs).length,
+  ]);
 }
 
 async function currentCard(stage: Stage, { id, operation }: StoredPlan): Promise<Card> {

@@ -1,4 +1,4 @@
-import { configValue, isOff, isOn } from '../git/config';
+import { configValue, isOff, isOn } from '../git/formats/config-entry';
 import { requireSupportedGit } from '../git/version';
 import type { Checkpoint } from '../journal/checkpoint';
 import { configuredMergeHandling, type MergeHandling } from './operations/rebase-settings';

@@ -1,6 +1,6 @@
-import { configValue, configValues } from '../git/config';
-import { requireNoMirror } from '../git/push';
-import { findTrackingRef, fullBranchName, isExcluded, listRefspecs, mapRef } from '../git/refspec';
+import { configValue, configValues } from '../git/formats/config-entry';
+import { findTrackingRef, fullBranchName, isExcluded, listRefspecs, mapRef } from '../git/formats/refspec';
+import { requireNoMirror } from '../git/remotes/push';
 import type { Checkpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';

@@ -1,5 +1,5 @@
+import { distinctIds, listCommitIds, readCommitParts } from '../git/commands/rev-list';
 import type { Repository } from '../git/repository';
-import { distinctIds, listCommitIds, readCommitParts } from '../git/rev-list';
 import { readCheckpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
 import type { RebaseRow } from '../schemas/plan';

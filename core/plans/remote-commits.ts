@@ -1,6 +1,6 @@
-import { readIdentity } from '../git/identity';
-import { readReflog } from '../git/reflog';
-import { distinctIds, listCommitIds, listEquivalentCommits } from '../git/rev-list';
+import { readIdentity } from '../git/commands/identity';
+import { readReflog } from '../git/commands/reflog';
+import { distinctIds, listCommitIds, listEquivalentCommits } from '../git/commands/rev-list';
 import { readText } from '../git/run';
 import { type Message, msg } from '../schemas/message';
 import type { ReflogEntry } from '../schemas/refs';

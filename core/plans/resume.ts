@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { treeEntries } from '../git/diff-tree';
+import { readTreeEntries } from '../git/commands/diff-tree';
+import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { stoppedOperation } from '../git/stopped-operation';
 import { type Checkpoint, conflictedPaths, readCheckpoint } from '../journal/checkpoint';
 import { Disk } from '../journal/disk';
 import { type Entry, isOpen, isUnderWay, type Pause, readEntry } from '../journal/entries';
@@ -87,7 +87,7 @@ async function filesAtStake(
   const present = (await disk.withObstacles(ahead)).filter(
     (path) => disk.file(path) && !now.staged.has(path),
   );
-  const tracked = await treeEntries(repository, now.head.commit, present);
+  const tracked = await readTreeEntries(repository, now.head.commit, present);
   const reset = action === 'skip' ? await hardResetWrites(stage, now.head.commit) : [];
   return disk.withObstacles([...present.filter((path) => !tracked.has(path)), ...reset]);
 }
@@ -133,7 +133,7 @@ async function resumeEntry(
   const { repository } = lock;
   if (isUnderWay(entry)) return recoverEntry(lock, entry, action === 'abort' ? 'go-back' : 'finish', options);
   const transaction = reopen(lock, entry);
-  if (!entry.pause || !(await isStillStopped(repository, entry, await stoppedOperation(repository)))) {
+  if (!entry.pause || !(await isStillStopped(repository, entry, await findStoppedOperation(repository)))) {
     const { head } = await findOwnMoves(transaction, await readCheckpoint(repository));
     if (action === 'abort' && !isDeepStrictEqual(head.from, head.to)) {
       throw new Refusal(
@@ -195,7 +195,7 @@ export async function resumeOperation(
   const plan = await withJournal(
     repository,
     async (lock) => {
-      const [entry, operation] = [await findUnfinished(lock), await stoppedOperation(repository)];
+      const [entry, operation] = [await findUnfinished(lock), await findStoppedOperation(repository)];
       if (
         entry &&
         (!operation || isUnderWay(entry) || (await isStillStopped(repository, entry, operation)))

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { diffTrees, isSubmodule, treeEntries } from '../git/diff-tree';
-import { resolvedEntry } from '../git/index-state';
-import { collidesWith } from '../git/work-paths';
+import { diffTrees, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
+import { resolvedEntry } from '../git/commands/index-state';
+import { collidesWith } from '../git/files/work-paths';
 import { changedPaths } from '../journal/checkpoint';
 import { freeBytes, largeFileBytes } from '../journal/content';
 import { blobIdOf, Disk, inTurns } from '../journal/disk';
@@ -84,7 +84,7 @@ export async function weighStakes(stage: Stage, rehearsal: Rehearsal): Promise<S
   const files = await disk.withObstacles([...writes, ...carriedOnDisk], signal);
   const known = new Set(changed);
   const others = files.filter((path) => !known.has(path) && disk.file(path));
-  const tracked = await treeEntries(repository, now.head.commit, others, signal);
+  const tracked = await readTreeEntries(repository, now.head.commit, others, signal);
   const untracked = others.filter((path) => !tracked.has(path));
 
   // After `git rm --cached` the file on disk is untracked, although its path has a staged change.

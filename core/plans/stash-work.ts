@@ -1,10 +1,10 @@
-import { buildTrees } from '../git/build-trees';
-import { isSubmodule, treeEntries } from '../git/diff-tree';
-import { asStages, resolvedEntry } from '../git/index-state';
-import { readCommit } from '../git/log';
-import { type StashTrees, storeStash } from '../git/stash-store';
-import { readStatus } from '../git/status';
-import { collidesWith } from '../git/work-paths';
+import { buildTrees } from '../git/commands/build-trees';
+import { isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
+import { asStages, resolvedEntry } from '../git/commands/index-state';
+import { readCommit } from '../git/commands/log';
+import { type StashTrees, storeStash } from '../git/commands/stash';
+import { readStatus } from '../git/commands/status';
+import { collidesWith } from '../git/files/work-paths';
 import { type Checkpoint, changedPaths } from '../journal/checkpoint';
 import { Disk } from '../journal/disk';
 import { requireCommit } from '../journal/preconditions';
@@ -32,7 +32,7 @@ export async function withoutWork(
     .flatMap(({ path, oldPath, staged }) => (oldPath && staged !== 'copied' ? [path, oldPath] : [path]))
     .filter((path) => now.staged.has(path) || !disk.isRepository(path));
   const tracked = changedPaths(now).filter(collidesWith(listed));
-  const committed = await treeEntries(repository, now.head.commit, tracked);
+  const committed = await readTreeEntries(repository, now.head.commit, tracked);
 
   const target = emptyState();
   for (const path of listed) if (disk.file(path)) target.files.set(path, absent);

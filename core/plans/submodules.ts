@@ -1,15 +1,15 @@
 /* A submodule is a repository with a journal of its own, so it is moved by a switch that is an entry there. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { configValue, isOff } from '../git/config';
-import { diffTrees, entryId, isSubmodule } from '../git/diff-tree';
-import { fetchRefs, fetchRemote } from '../git/fetch';
-import { listRemotes } from '../git/remote';
+import { diffTrees, entryId, isSubmodule } from '../git/commands/diff-tree';
+import { findCommit } from '../git/commands/rev-parse';
+import { updateRefs } from '../git/commands/update-ref';
+import { configValue, isOff } from '../git/formats/config-entry';
+import { fetchRefs, fetchRemote } from '../git/remotes/fetch';
+import { listRemotes } from '../git/remotes/remote';
+import type { TransportOptions } from '../git/remotes/transport';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import { readText } from '../git/run';
-import type { TransportOptions } from '../git/transport';
-import { updateRefs } from '../git/update-ref';
 import { type Checkpoint, readCheckpoint, type Stage } from '../journal/checkpoint';
 import type { Entry } from '../journal/entries';
 import { newStoreId } from '../journal/store';

@@ -1,8 +1,8 @@
-import { diffTrees } from '../git/diff-tree';
-import { describeCommits } from '../git/log';
-import { mergeBase } from '../git/merge-base';
+import { diffTrees } from '../git/commands/diff-tree';
+import { describeCommits } from '../git/commands/log';
+import { findMergeBase } from '../git/commands/merge-base';
+import { listCommitIds } from '../git/commands/rev-list';
 import type { Repository } from '../git/repository';
-import { listCommitIds } from '../git/rev-list';
 import { readCheckpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
 import type { SyncStatus } from '../schemas/plan';
@@ -34,7 +34,7 @@ async function predictConflicts(stage: Stage, rehearse: (settled: Stage) => Prom
 
 async function compareSides(stage: Stage, head: string, upstream: Upstream) {
   const { repository, signal } = stage;
-  const base = await mergeBase(repository, head, upstream.commit, signal);
+  const base = await findMergeBase(repository, head, upstream.commit, signal);
   const predict = (strategy: 'rebase' | 'merge') =>
     predictConflicts(stage, (settled) => rehearseIntegration(settled, upstream, strategy));
   const changedBy = async (tip: string) =>

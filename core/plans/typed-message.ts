@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commit } from '../changes/commit';
-import { encodeMessage } from '../git/commit-message';
-import { listConfig } from '../git/config';
+import { encodeMessage } from '../git/commands/commit-message';
+import { findStoppedOperation } from '../git/commands/stopped-operation';
+import { listConfig } from '../git/config/list';
+import { withScratchFolder } from '../git/files/scratch';
 import type { WriteLock } from '../git/lock';
 import type { GitOptions } from '../git/run';
-import { withScratchFolder } from '../git/scratch';
-import { stoppedOperation } from '../git/stopped-operation';
 import type { CommitRequest } from '../schemas/changes';
 import type { GitOperation } from '../schemas/git';
 import { runGit } from './commands';
@@ -52,5 +52,5 @@ export async function continueWithMessage(
   }
   // With no terminal, continuing a pick opens no editor.
   await commit(lock, typed, options);
-  if (await stoppedOperation(lock.repository)) await runGit(lock, [operation, '--continue'], options);
+  if (await findStoppedOperation(lock.repository)) await runGit(lock, [operation, '--continue'], options);
 }

@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs';
-import { configFlag } from '../git/config';
-import { collidesWith } from '../git/work-paths';
+import { collidesWith } from '../git/files/work-paths';
+import { configFlag } from '../git/formats/config-entry';
 import { changedPaths } from '../journal/checkpoint';
 import type { WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';

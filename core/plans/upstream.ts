@@ -1,6 +1,6 @@
-import { mergeBase } from '../git/merge-base';
-import { findTrackingRef, fullBranchName } from '../git/refspec';
-import { findCommit } from '../git/rev-parse';
+import { findMergeBase } from '../git/commands/merge-base';
+import { findCommit } from '../git/commands/rev-parse';
+import { findTrackingRef, fullBranchName } from '../git/formats/refspec';
 import { readText } from '../git/run';
 import type { Checkpoint } from '../journal/checkpoint';
 import { refLabel } from '../schemas/git';
@@ -44,7 +44,7 @@ export async function findUpstream(stage: Stage): Promise<Upstream | null> {
   if (!ref || !commit) return null;
   const [forkPoint, base] = await Promise.all([
     head && readText(repository, ['merge-base', '--fork-point', ref, head], { signal, expect: [1] }),
-    head && mergeBase(repository, commit, head, signal),
+    head && findMergeBase(repository, commit, head, signal),
   ]);
   const short = refLabel(ref);
   const isAmbiguous = [`refs/tags/${short}`, `refs/heads/${short}`].some(

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { listStagedDeletions } from '../git/deletions';
-import { mergeBase } from '../git/merge-base';
-import { blobId } from '../git/object-id';
+import { listStagedDeletions } from '../git/commands/deletions';
+import { findMergeBase } from '../git/commands/merge-base';
+import { findCommit } from '../git/commands/rev-parse';
+import { listIgnoredFiles, listWorkingFiles } from '../git/commands/working-files';
+import { cacheUntilChanged } from '../git/files/cache-until-changed';
+import { blobId } from '../git/formats/object-id';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
-import { untilChanged } from '../git/until-changed';
-import { listIgnoredFiles, listWorkingFiles } from '../git/working-files';
 import { parentFolder } from '../schemas/paths';
 import { hasCode } from '../schemas/refusal';
 import { type FileBytes, type FileSource, inodeOf, readFileBytes } from './file-bytes';
@@ -21,7 +21,7 @@ const shortestCopy = 16;
 const largestNeighbour = 256 * 1024;
 
 // This goes through the whole index, which every read of a file would otherwise wait for.
-const stagedDeletions = untilChanged(([repository, head]: [Repository, string], watch) => {
+const stagedDeletions = cacheUntilChanged(([repository, head]: [Repository, string], watch) => {
   watch(join(repository.gitDir, 'index'));
   return listStagedDeletions(repository, head);
 });
@@ -46,7 +46,7 @@ async function findTraces(repository: Repository, deny: readonly string[], given
   /** The findings cover other branches too, on which the name may be another file's. */
   async function isInHistory(commit: string): Promise<boolean> {
     for (const tip of tips) {
-      const base = await mergeBase(repository, commit, tip).catch((error) => {
+      const base = await findMergeBase(repository, commit, tip).catch((error) => {
         // Git has cleared a commit that nothing reaches.
         if (!hasCode(error, 'git_failed')) throw error;
       });

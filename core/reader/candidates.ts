@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { objectSizes } from '../git/cat-file';
-import { listTree } from '../git/entries';
+import { readObjectSizes } from '../git/commands/cat-file';
+import { listTree } from '../git/commands/entries';
+import { listWorkingFiles } from '../git/commands/working-files';
 import type { Repository } from '../git/repository';
-import { listWorkingFiles } from '../git/working-files';
 import { mayBeGarbled } from '../schemas/paths';
 import { hasCode } from '../schemas/refusal';
 import { maxCitedBytes } from './citations';
@@ -96,7 +96,7 @@ export async function* candidatesAt({ repository, directory, isWanted, signal }:
   if (directory && entries.length === 0) throw noSuchFolder(directory);
   const files = entries.filter(({ path, type }) => type === 'file' && isWanted(path)).sort(byPath);
   const ids = files.map(({ id }) => id);
-  const sizes = await objectSizes(repository, ids, signal);
+  const sizes = await readObjectSizes(repository, ids, signal);
   let offset = 0;
   const batches = Map.groupBy(files, ({ id }) => {
     offset += sizes.get(id) ?? 0;

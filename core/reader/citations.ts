@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
+import { findCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import { anchorOf, anchorStart } from '../schemas/anchor';
 import { type Citation, type CitationCheck, citationLink, type LineRange } from '../schemas/citation';
 import { withoutLineEnd } from '../schemas/text';

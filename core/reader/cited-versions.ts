@@ -1,6 +1,6 @@
-import { streamMatchingCommits } from '../git/log-search';
+import { streamMatchingCommits } from '../git/commands/log-search';
+import { findCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import type { Citation } from '../schemas/citation';
 import { hasCode } from '../schemas/refusal';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';

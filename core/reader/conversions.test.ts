@@ -6,7 +6,7 @@ import { run } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { tool } from '../../testing/tools';
 import { stageLines } from '../changes/stage-lines';
-import { readPatch } from '../git/diff';
+import { readPatch } from '../git/commands/diff';
 import { withWriteLock } from '../git/lock';
 import { openRepository } from '../settings/trust';
 

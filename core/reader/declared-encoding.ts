@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readAttributes } from '../git/check-attr';
-import { splitRecords } from '../git/records';
+import { readAttributes } from '../git/commands/check-attr';
+import { splitRecords } from '../git/formats/records';
 import type { Repository } from '../git/repository';
 import { readGit } from '../git/run';
 import type { Encoding } from '../schemas/reading';

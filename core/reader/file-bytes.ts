@@ -2,8 +2,8 @@ import { hash } from 'node:crypto';
 import { constants } from 'node:fs';
 import { lstat, open, readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { objectSizes, readObjects } from '../git/cat-file';
-import { listIndex, listTree } from '../git/entries';
+import { readObjectSizes, readObjects } from '../git/commands/cat-file';
+import { listIndex, listTree } from '../git/commands/entries';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { outsideRefusal } from '../schemas/paths';
@@ -70,7 +70,7 @@ async function readFromDisk({ root }: Repository, path: string, maxBytes: number
 
 /** The bytes of blobs, by id, within a limit for each. */
 export async function readBlobs(repository: Repository, ids: readonly string[], options: ReadOptions) {
-  return readSizedBlobs(repository, ids, await objectSizes(repository, ids, options.signal), options);
+  return readSizedBlobs(repository, ids, await readObjectSizes(repository, ids, options.signal), options);
 }
 
 /** As `readBlobs`, for a caller that has the sizes already. */

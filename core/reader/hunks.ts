@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { hunkId, lineKinds, type Patch, type PatchLine } from '../git/patch';
+import { hunkId, lineKinds, type Patch, type PatchLine } from '../git/formats/patch';
 import type { Repository } from '../git/repository';
 import { headingOf } from '../schemas/heading';
 import type { DiffHunk } from '../schemas/reading';

@@ -1,6 +1,6 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { join, posix, resolve } from 'node:path';
-import { listTree } from '../git/entries';
+import { listTree } from '../git/commands/entries';
 import { outsideRefusal } from '../schemas/paths';
 import { readBlobs } from './file-bytes';
 import { projectPath, withinRoot } from './paths';

@@ -1,7 +1,8 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { type Entry, type EntryType, listTree } from '../git/entries';
-import { listWorkingFiles } from '../git/working-files';
+import { listTree } from '../git/commands/entries';
+import { listWorkingFiles } from '../git/commands/working-files';
+import type { Entry, EntryType } from '../git/reads';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { followPath } from './links';

@@ -1,8 +1,8 @@
-import { listConfig } from '../git/config';
-import { listRefsContaining } from '../git/for-each-ref';
-import { type Forge, forgeOf } from '../git/forge';
+import { listRefsContaining } from '../git/commands/for-each-ref';
+import { findCommit } from '../git/commands/rev-parse';
+import { listConfig } from '../git/config/list';
+import { type Forge, forgeOf } from '../git/remotes/forge';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
 import { type Citation, type Permalink, parseCitation } from '../schemas/citation';
 import { maxCitedBytes } from './citations';
 import { findCitedVersions } from './cited-versions';

@@ -1,5 +1,5 @@
+import { listWorkingFiles } from '../git/commands/working-files';
 import type { Repository } from '../git/repository';
-import { listWorkingFiles } from '../git/working-files';
 import { msg } from '../schemas/message';
 import { mayBeGarbled } from '../schemas/paths';
 import type { ReadFileResult } from '../schemas/reading';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
-import { childEnvironment } from '../git/environment';
+import { childEnvironment } from '../git/process/environment';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 

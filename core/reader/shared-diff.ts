@@ -1,6 +1,6 @@
-import { listChangedFiles, readPatch } from '../git/diff';
-import { applyHunks, type Patch } from '../git/patch';
-import { findCommit } from '../git/rev-parse';
+import { listChangedFiles, readPatch } from '../git/commands/diff';
+import { findCommit } from '../git/commands/rev-parse';
+import { applyHunks, type Patch } from '../git/formats/patch';
 import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { isWithin, mayBeGarbled } from '../schemas/paths';

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { listIndex } from '../git/entries';
+import { listIndex } from '../git/commands/entries';
+import { listTrackedFiles } from '../git/commands/working-files';
+import { cacheUntilChanged } from '../git/files/cache-until-changed';
 import type { Repository } from '../git/repository';
-import { untilChanged } from '../git/until-changed';
-import { listTrackedFiles } from '../git/working-files';
 import { nameRule } from './name-rule';
 
 const mostPathsNamed = 100;
 
 /** The tracked paths, and the withheld ones' entries. Every read of a file would otherwise wait for the whole index. */
-export const readTracked = untilChanged(
+export const readTracked = cacheUntilChanged(
   async ([repository, deny]: [Repository, readonly string[]], watch) => {
     watch(join(repository.gitDir, 'index'));
     const all = await listTrackedFiles(repository, {});

@@ -1,6 +1,6 @@
-import { branchForPullRequest } from '../git/pull-request';
+import { findCommit, resolveCommit } from '../git/commands/rev-parse';
+import { branchForPullRequest } from '../git/remotes/pull-request';
 import type { Repository } from '../git/repository';
-import { findCommit, resolveCommit } from '../git/rev-parse';
 import { writeGit } from '../git/run';
 import { readCheckpoint } from '../journal/checkpoint';
 import { transact } from '../journal/transact';

@@ -1,4 +1,4 @@
-import { listRefs } from '../git/for-each-ref';
+import { listRefs } from '../git/commands/for-each-ref';
 import type { Repository } from '../git/repository';
 import { readGit } from '../git/run';
 import type { Ref } from '../schemas/git';

@@ -1,8 +1,8 @@
 import { renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { readReflog } from '../git/reflog';
-import { listWorktrees } from '../git/worktree';
+import { readReflog } from '../git/commands/reflog';
+import { listWorktrees } from '../git/commands/worktree';
 import { undo } from '../journal/undo';
 import { openRepository } from '../settings/trust';
 import { branchOff, createBranch, renameBranch } from './branches';

@@ -1,7 +1,7 @@
 import { withoutLock } from '../git/lock';
-import { deleteRemoteRef } from '../git/push';
+import { deleteRemoteRef } from '../git/remotes/push';
+import type { TransportOptions } from '../git/remotes/transport';
 import type { Repository } from '../git/repository';
-import type { TransportOptions } from '../git/transport';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { isProtectedBranch, readTeamRules } from '../settings/team-rules';

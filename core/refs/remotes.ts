@@ -1,5 +1,5 @@
-import * as git from '../git/remote';
-import type { RemoteUrl } from '../git/remote-url';
+import * as git from '../git/remotes/remote';
+import type { RemoteUrl } from '../git/remotes/remote-url';
 import type { Repository } from '../git/repository';
 import { type Checkpoint, readCheckpoint } from '../journal/checkpoint';
 import { transact } from '../journal/transact';

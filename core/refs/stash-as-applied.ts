@@ -1,7 +1,7 @@
-import { buildTrees } from '../git/build-trees';
-import { diffTrees, type TreeEntry } from '../git/diff-tree';
-import { readCommit } from '../git/log';
-import { StandIns } from '../git/merging/stand-ins';
+import { buildTrees } from '../git/commands/build-trees';
+import { diffTrees, type TreeEntry } from '../git/commands/diff-tree';
+import { readCommit } from '../git/commands/log';
+import { ScratchCommits } from '../git/merging/scratch-commits';
 import type { Repository } from '../git/repository';
 
 export interface StashAsApplied {
@@ -43,9 +43,9 @@ export async function stashAsApplied(
     buildTrees(repository, id, [{ entries: entriesOf(added) }]),
     buildTrees(repository, null, [{ entries: entriesOf(loose) }]),
   ]);
-  const standIns = new StandIns(repository);
-  const untrackedParent = loose.length > 0 ? [standIns.add({ tree: rest, parents: [] })] : [];
-  const standIn = standIns.add({ tree: working, parents: [base, index, ...untrackedParent] });
-  await standIns.write();
+  const scratchCommits = new ScratchCommits(repository);
+  const untrackedParent = loose.length > 0 ? [scratchCommits.add({ tree: rest, parents: [] })] : [];
+  const standIn = scratchCommits.add({ tree: working, parents: [base, index, ...untrackedParent] });
+  await scratchCommits.write();
   return { id: standIn, ...paths };
 }

@@ -1,11 +1,11 @@
-import { listChangedFiles } from '../git/diff';
-import { listIndex } from '../git/entries';
+import { listChangedFiles } from '../git/commands/diff';
+import { listIndex } from '../git/commands/entries';
+import { readCommit } from '../git/commands/log';
+import { readReflog } from '../git/commands/reflog';
+import { readStatus } from '../git/commands/status';
 import type { WriteLock } from '../git/lock';
-import { readCommit } from '../git/log';
-import { readReflog } from '../git/reflog';
 import type { Repository } from '../git/repository';
 import { gitFailure, writeGit } from '../git/run';
-import { readStatus } from '../git/status';
 import { Disk } from '../journal/disk';
 import { transact } from '../journal/transact';
 import type { StatusFile } from '../schemas/git';

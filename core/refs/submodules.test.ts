@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
 import { run, stateOf, undoLast } from '../../testing/plans';
-import { listSubmodules } from '../git/submodule';
+import { listSubmodules } from '../git/commands/submodule';
 import { undo } from '../journal/undo';
 import { openRepository } from '../settings/trust';
 import { updateSubmodules } from './update-submodules';

@@ -1,5 +1,5 @@
+import { resolveCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
-import { resolveCommit } from '../git/rev-parse';
 import { type GitOptions, writeGit } from '../git/run';
 import { transact } from '../journal/transact';
 import { msg } from '../schemas/message';

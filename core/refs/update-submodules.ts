@@ -1,9 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { listSubmodules } from '../git/commands/submodule';
 import { withoutLock } from '../git/lock';
+import { runTransport, type TransportOptions } from '../git/remotes/transport';
 import type { Repository } from '../git/repository';
-import { listSubmodules } from '../git/submodule';
-import { runTransport, type TransportOptions } from '../git/transport';
 import { transact } from '../journal/transact';
 import { fetchCommit, moveSubmodule, openSubmodule, type SubmoduleEntries } from '../plans/submodules';
 import { msg } from '../schemas/message';

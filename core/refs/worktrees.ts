@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { listRefs } from '../git/for-each-ref';
-import { splitRecords } from '../git/records';
+import { listRefs } from '../git/commands/for-each-ref';
+import { findStoppedOperation } from '../git/commands/stopped-operation';
+import { listWorktrees } from '../git/commands/worktree';
+import { splitRecords } from '../git/formats/records';
+import { whyReadOnly } from '../git/programs/restriction';
 import type { Repository } from '../git/repository';
-import { whyReadOnly } from '../git/restriction';
 import { readGit, readText, writeGit } from '../git/run';
-import { stoppedOperation } from '../git/stopped-operation';
-import { listWorktrees } from '../git/worktree';
 import { activeEntries, isHere, isOpen } from '../journal/entries';
 import { transact } from '../journal/transact';
 import { type Message, msg } from '../schemas/message';
@@ -56,7 +56,7 @@ async function requireNothingToLose(
   const restriction = whyReadOnly(worktree);
   if (restriction) throw restriction;
   const hasPlan = activeEntries(repository).some((entry) => isOpen(entry) && isHere(worktree, entry));
-  if (hasPlan || (await stoppedOperation(worktree)))
+  if (hasPlan || (await findStoppedOperation(worktree)))
     throw wouldLoseWork(msg`A Git operation is under way in ${path}.`);
   const list = async (...args: string[]) => splitRecords((await readGit(worktree, args)).stdout);
   const entries = await list(

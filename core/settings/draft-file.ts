@@ -2,8 +2,8 @@ import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { ensureStoreFolder } from '../git/lock';
+import { whyReadOnly } from '../git/programs/restriction';
 import type { Repository } from '../git/repository';
-import { whyReadOnly } from '../git/restriction';
 import { type StoredFormat, storedFile } from './stored-file';
 
 /**

@@ -1,7 +1,7 @@
-import { programsRunBy } from '../git/hooks';
+import { requireProgramsSeen, UnseenPrograms } from '../git/programs/require-seen';
+import { whyOffline, whyReadOnly } from '../git/programs/restriction';
+import { programsRunBy } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
-import { whyOffline, whyReadOnly } from '../git/restriction';
-import { requireSeen, UnseenPrograms } from '../git/unseen';
 import type { Effect } from '../schemas/effect';
 import type { WriteProgram } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -43,7 +43,7 @@ export function guard(effect: Effect | undefined, caller: Caller, repository: Re
   if (refusal) throw refusal;
   // Git is never started with a hook that is unseen. The hooks of the index and of refs are checked here too, since
   // they can come up at any step of a write, and the question should not find it half done.
-  if (effect === 'write' && repository) requireSeen(repository, programsRunBy(repository, ['reset']));
+  if (effect === 'write' && repository) requireProgramsSeen(repository, programsRunBy(repository, ['reset']));
 }
 
 /** Runs `work`. If that needs hooks that nobody has seen, `ask` shows them, and on a yes it is run again. */

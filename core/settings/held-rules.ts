@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { blobsAt } from '../git/other-versions';
+import { findBlobsAt } from '../git/commands/saved-versions';
 import type { Repository } from '../git/repository';
 import { baseName } from '../schemas/paths';
 import type { HeldRule } from '../schemas/rules';
@@ -35,7 +35,7 @@ async function rulesOnDisk(repository: Repository, file: string): Promise<string
 }
 
 async function rulesAtHead(repository: Repository, file: string): Promise<string[]> {
-  const [id] = await blobsAt(repository, ['HEAD'], file);
+  const [id] = await findBlobsAt(repository, ['HEAD'], file);
   return (id && (await rulesInBlobs(repository, file, [id])).get(id)) || [];
 }
 

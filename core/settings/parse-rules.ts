@@ -1,5 +1,5 @@
 import { readdir } from 'node:fs/promises';
-import { listConfig } from '../git/config';
+import { listConfig } from '../git/config/list';
 import type { Repository } from '../git/repository';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';

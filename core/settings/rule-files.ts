@@ -1,4 +1,4 @@
-import { readObjects } from '../git/cat-file';
+import { readObjects } from '../git/commands/cat-file';
 import type { Repository } from '../git/repository';
 import { baseName } from '../schemas/paths';
 import { hasCode } from '../schemas/refusal';

@@ -1,14 +1,14 @@
+import { findCommit } from '../git/commands/rev-parse';
 import {
-  blobsAt,
-  listDiffering,
-  listPlaces,
+  findBlobsAt,
+  listDifferingPaths,
   listReplacedBlobs,
-  type Place,
+  listSavedVersions,
+  type SavedVersion,
   withoutCommitsOnBranches,
-} from '../git/other-versions';
+} from '../git/commands/saved-versions';
+import { cacheUntilChanged } from '../git/files/cache-until-changed';
 import type { Repository } from '../git/repository';
-import { findCommit } from '../git/rev-parse';
-import { untilChanged } from '../git/until-changed';
 import type { HeldRule } from '../schemas/rules';
 import { ignoreFileName, rulesInBlobs } from './rule-files';
 
@@ -21,9 +21,14 @@ const ignoresAll = /^\/?\*+(?:\.\*|\/\*?)?$/;
  * The rules that other places have in a file and `HEAD` lacks. One that a commit of `HEAD`'s own history took
  * out, since the two parted, was removed by a person, and is left out.
  */
-async function findInFile(repository: Repository, head: string | null, all: readonly Place[], file: string) {
+async function findInFile(
+  repository: Repository,
+  head: string | null,
+  all: readonly SavedVersion[],
+  file: string,
+) {
   const commits = [head ?? repository.emptyTree, ...all.map(({ files }) => files)];
-  const [own, ...blobs] = await blobsAt(repository, commits, file);
+  const [own, ...blobs] = await findBlobsAt(repository, commits, file);
   const differing = blobs.filter((id): id is string => id !== undefined && id !== own);
   if (differing.length === 0) return [];
   const rulesOf = await rulesInBlobs(repository, file, own ? [own, ...differing] : differing);
@@ -53,10 +58,13 @@ async function findInFile(repository: Repository, head: string | null, all: read
 }
 
 /** The rules that a switch, a reset or a stash has taken out of the files of this name. */
-export const findRulesElsewhere = untilChanged(
+export const findRulesElsewhere = cacheUntilChanged(
   async ([repository, name]: [Repository, string], watch): Promise<HeldRule[]> => {
     if (repository.withoutGit) return [];
-    const [all, head] = await Promise.all([listPlaces(repository, watch), findCommit(repository, 'HEAD')]);
+    const [all, head] = await Promise.all([
+      listSavedVersions(repository, watch),
+      findCommit(repository, 'HEAD'),
+    ]);
     const others = all.filter(({ commit }) => commit !== head);
     if (others.length === 0) return [];
     if (name !== ignoreFileName) return findInFile(repository, head, others, name);
@@ -64,7 +72,7 @@ export const findRulesElsewhere = untilChanged(
     const places = [...byKind.values()].flatMap((some) => some.slice(0, placesForIgnoring));
     const commits = places.map(({ files }) => files);
     const held: HeldRule[] = [];
-    for (const file of head ? await listDiffering(repository, head, commits, name) : [name])
+    for (const file of head ? await listDifferingPaths(repository, head, commits, name) : [name])
       held.push(...(await findInFile(repository, head, places, file)));
     return held;
   },

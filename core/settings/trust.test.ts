@@ -2,10 +2,10 @@ import { utimesSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { readBlame } from '../git/blame';
-import { listChangedFiles, readPatch } from '../git/diff';
+import { readBlame } from '../git/commands/blame';
+import { listChangedFiles, readPatch } from '../git/commands/diff';
+import { readStatus } from '../git/commands/status';
 import { withWriteLock } from '../git/lock';
-import { readStatus } from '../git/status';
 import { openRepository, refreshTrust, trustPrograms } from './trust';
 
 /** A repository whose configuration names programs that leave a file behind when they run. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { resolveCommit } from '../git/rev-parse';
+import { resolveCommit } from '../git/commands/rev-parse';
 import { loadPolicy } from '../reader/policy';
 import type { ToolContext } from './tool';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { listChangedFiles } from '../git/diff';
-import { readCommit } from '../git/log';
-import { whyReadOnly } from '../git/restriction';
-import { resolveCommit } from '../git/rev-parse';
-import { readStatus } from '../git/status';
+import { listChangedFiles } from '../git/commands/diff';
+import { readCommit } from '../git/commands/log';
+import { resolveCommit } from '../git/commands/rev-parse';
+import { readStatus } from '../git/commands/status';
+import { whyReadOnly } from '../git/programs/restriction';
 import { describeSetAside } from '../journal/liveness';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy';

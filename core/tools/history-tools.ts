@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { readBlame } from '../git/blame';
-import { listRefs } from '../git/for-each-ref';
-import { searchCommits } from '../git/log-search';
-import { findCommit, resolveCommit } from '../git/rev-parse';
+import { readBlame } from '../git/commands/blame';
+import { listRefs } from '../git/commands/for-each-ref';
+import { searchCommits } from '../git/commands/log-search';
+import { findCommit, resolveCommit } from '../git/commands/rev-parse';
 import { projectPath } from '../reader/paths';
 import { linesAsked, openText } from '../reader/read-text';
 import { commitSchema } from '../schemas/git';

@@ -1,4 +1,4 @@
-import { redactUrls } from '../git/redact';
+import { redactUrls } from '../git/formats/redact';
 import { maskSecrets, secretMask } from '../reader/masking';
 
 /** Each has to stay whole to be of use, and none is a file's text. */

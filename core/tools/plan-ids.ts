@@ -1,4 +1,4 @@
-import { listChangedFiles } from '../git/diff';
+import { listChangedFiles } from '../git/commands/diff';
 import { decode } from '../reader/decode';
 import { readBlobs } from '../reader/file-bytes';
 import { maskFile } from '../reader/masked-file';

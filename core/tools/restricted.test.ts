@@ -4,7 +4,7 @@ import { sandbox } from '../../testing/isolate';
 import { markers } from '../../testing/programs';
 import type { TestRepository } from '../../testing/sandbox';
 import { pathsOf, refusalOf, tool } from '../../testing/tools';
-import { listSubmodules } from '../git/submodule';
+import { listSubmodules } from '../git/commands/submodule';
 import { removeWorktree } from '../refs/worktrees';
 import { openRepository, refreshTrust, trustPrograms } from '../settings/trust';
 

@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Command } from 'commander';
+import { whyReadOnly } from '../../core/git/programs/restriction';
 import type { Repository } from '../../core/git/repository';
-import { whyReadOnly } from '../../core/git/restriction';
 import type { RunOptions } from '../../core/plans/rehearsal';
 import { msg } from '../../core/schemas/message';
 import { hasCode, Refusal } from '../../core/schemas/refusal';

@@ -1,12 +1,12 @@
 import { CommanderError } from 'commander';
-import { settleProgramSearch } from '../../core/git/program-search';
+import { configureProgramSearch } from '../../core/git/process/program-search';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { invocation } from './invocation';
 import { program } from './program';
 
 const wrongUsage = 2;
 
-settleProgramSearch();
+configureProgramSearch();
 
 // A reader such as `head` may leave early, or the terminal be closed. The command still finishes its work.
 for (const stream of [process.stdout, process.stderr]) {

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { shell } from 'electron';
-import { childEnvironment } from '../../core/git/environment';
-import { loginPath } from '../../core/git/login-path';
+import { childEnvironment } from '../../core/git/process/environment';
+import { readLoginPath } from '../../core/git/process/login-path';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
@@ -31,7 +31,7 @@ export async function openIn(repository: Repository, app: 'editor' | 'terminal' 
   }
   if (app === 'fileManager') return shell.showItemInFolder(target);
 
-  const env = childEnvironment(await loginPath());
+  const env = childEnvironment(await readLoginPath());
   const configured = readSettings(repository)[`apps.${app}`];
   for (const command of launchersFor(app, configured, process.platform, env)) {
     if (await starts(app === 'editor' ? [...command, target] : command, repository.root, env)) return;

@@ -1,7 +1,7 @@
 import type { assistantChannels } from '../../core/api/assistant';
 import { streamFailure } from '../../core/assistant/endpoint-failure';
-import { searchCommits } from '../../core/git/log-search';
-import { findCommit } from '../../core/git/rev-parse';
+import { searchCommits } from '../../core/git/commands/log-search';
+import { findCommit } from '../../core/git/commands/rev-parse';
 import { checkCitation } from '../../core/reader/citations';
 import { listFiles } from '../../core/reader/listing';
 import { loadPolicy } from '../../core/reader/policy';

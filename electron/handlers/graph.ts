@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
 import type { graphChannels } from '../../core/api/graph';
+import { resolveCommit } from '../../core/git/commands/rev-parse';
+import { hasWorkingFile } from '../../core/git/commands/working-files';
 import type { Repository } from '../../core/git/repository';
-import { resolveCommit } from '../../core/git/rev-parse';
-import { hasWorkingFile } from '../../core/git/working-files';
 import { runQuery } from '../../core/graph/client';
 import { languages } from '../../core/graph/languages/table';
 import { updateIndex } from '../../core/graph/refresh/indexed';

@@ -1,10 +1,10 @@
 import type { historyChannels } from '../../core/api/history';
-import { findLineBefore, readBlame } from '../../core/git/blame';
-import { resolveEnds, resolveReview } from '../../core/git/compare';
-import { listTree } from '../../core/git/entries';
-import { listSearchTips, readFirstPage, streamAncestry } from '../../core/git/history';
-import { describeCommits } from '../../core/git/log';
-import { streamMatchingCommits } from '../../core/git/log-search';
+import { findLineBefore, readBlame } from '../../core/git/commands/blame';
+import { resolveEnds, resolveReview } from '../../core/git/commands/compare';
+import { listTree } from '../../core/git/commands/entries';
+import { listSearchTips, readFirstPage, streamAncestry } from '../../core/git/commands/history';
+import { describeCommits } from '../../core/git/commands/log';
+import { streamMatchingCommits } from '../../core/git/commands/log-search';
 import { readFileContent } from '../../core/reader/file-content';
 import { type Handlers, untilLeaving } from './handler';
 

@@ -1,18 +1,18 @@
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import type { networkChannels } from '../../core/api/network';
-import { cloneRepository } from '../../core/git/clone';
-import { fetchRemote, readFetchTimes } from '../../core/git/fetch';
-import { initRepository } from '../../core/git/init';
+import { initRepository } from '../../core/git/commands/init';
+import { findMergeBase } from '../../core/git/commands/merge-base';
+import { findCommit } from '../../core/git/commands/rev-parse';
+import { listSubmodules } from '../../core/git/commands/submodule';
+import { progressReader } from '../../core/git/formats/progress';
 import { withoutLock } from '../../core/git/lock';
-import { mergeBase } from '../../core/git/merge-base';
-import { progressReader } from '../../core/git/progress';
-import { fetchPullRequest } from '../../core/git/pull-request';
-import { pushSameName } from '../../core/git/push';
-import { listRemotes } from '../../core/git/remote';
-import { findCommit } from '../../core/git/rev-parse';
-import { listSubmodules } from '../../core/git/submodule';
-import type { TransportOptions } from '../../core/git/transport';
+import { cloneRepository } from '../../core/git/remotes/clone';
+import { fetchRemote, readFetchTimes } from '../../core/git/remotes/fetch';
+import { fetchPullRequest } from '../../core/git/remotes/pull-request';
+import { pushSameName } from '../../core/git/remotes/push';
+import { listRemotes } from '../../core/git/remotes/remote';
+import type { TransportOptions } from '../../core/git/remotes/transport';
 import { readCheckpoint } from '../../core/journal/checkpoint';
 import { describePushTarget } from '../../core/plans/push-target';
 import { readSyncStatus } from '../../core/plans/sync-status';
@@ -58,7 +58,7 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
       findCommit(repository, '@{upstream}', signal),
       findCommit(repository, 'HEAD', signal),
     ]);
-    const base = incoming && outgoing && (await mergeBase(repository, incoming, outgoing, signal));
+    const base = incoming && outgoing && (await findMergeBase(repository, incoming, outgoing, signal));
     return { ...status, base, tips: { incoming, outgoing } };
   },
   'network.pushTarget': async (choice, { repository, signal }) =>

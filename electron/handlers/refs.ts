@@ -1,7 +1,7 @@
 import { shell } from 'electron';
 import type { refsChannels } from '../../core/api/refs';
-import { readReflog } from '../../core/git/reflog';
-import { listWorktrees } from '../../core/git/worktree';
+import { readReflog } from '../../core/git/commands/reflog';
+import { listWorktrees } from '../../core/git/commands/worktree';
 import { branchOff, createBranch, renameBranch, trackBranch } from '../../core/refs/branches';
 import { createStash } from '../../core/refs/create-stash';
 import { applyStash, listStashes } from '../../core/refs/stashes';

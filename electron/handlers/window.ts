@@ -1,7 +1,7 @@
 import { clipboard, dialog, shell } from 'electron';
 import type { windowChannels } from '../../core/api/window';
 import { listChanges } from '../../core/changes/list';
-import { listRefs } from '../../core/git/for-each-ref';
+import { listRefs } from '../../core/git/commands/for-each-ref';
 import { forgetRecent, listRecent } from '../../core/settings/recent';
 import { writeSetting } from '../../core/settings/settings';
 import { openRepository, trustPrograms } from '../../core/settings/trust';

@@ -1,4 +1,4 @@
-import { fetchUnattended } from '../../core/git/fetch';
+import { fetchUnattended } from '../../core/git/remotes/fetch';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';

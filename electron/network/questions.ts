@@ -1,5 +1,5 @@
-import { redactUrls } from '../../core/git/redact';
-import { parseRemoteUrl, type RemoteUrl } from '../../core/git/remote-url';
+import { redactUrls } from '../../core/git/formats/redact';
+import { parseRemoteUrl, type RemoteUrl } from '../../core/git/remotes/remote-url';
 import type { Answer, Question } from '../../core/schemas/network';
 import { type AskpassRequest, withAskpass } from './askpass';
 

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promi
 import { isDeepStrictEqual } from 'node:util';
 import type { ChannelName } from '../../core/api/table';
 import { listChanges } from '../../core/changes/list';
-import { readFirstPage } from '../../core/git/history';
+import { readFirstPage } from '../../core/git/commands/history';
 import type { Repository } from '../../core/git/repository';
 import { openRepository } from '../../core/settings/trust';
 
@@ -29,7 +29,7 @@ export class HeadStart {
 
   constructor(readonly repository: Repository) {
     const { signal } = this.#stopping;
-    this.#keep('repository.status', undefined, listChanges({ ...repository, givesWay: true }, {}, signal));
+    this.#keep('repository.status', undefined, listChanges({ ...repository, lowPriority: true }, {}, signal));
     this.#keep('history.firstPage', { rev: null }, readFirstPage(repository, null, signal));
     this.ended = Promise.race([this.#drawn.promise, pause(longestMs, null, { ref: false })]).then(() =>
       this.#reads.clear(),

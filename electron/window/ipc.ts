@@ -2,7 +2,7 @@ import { app, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electr
 import { z } from 'zod';
 import { type Reply, wires } from '../../core/api/bridge';
 import { type ChannelName, channels } from '../../core/api/table';
-import { writesEnded } from '../../core/git/lock';
+import { waitForWrites } from '../../core/git/lock';
 import type { WriteProgram } from '../../core/schemas/git';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
@@ -89,7 +89,7 @@ async function quitAfterWrites(event: { preventDefault(): void }): Promise<void>
   if (running.size === 0) return;
   event.preventDefault();
   for (const { controller } of running.values()) controller.abort();
-  await writesEnded();
+  await waitForWrites();
   setImmediate(() => app.quit());
 }
 

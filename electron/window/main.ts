@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { app, Menu } from 'electron';
-import { settleProgramSearch } from '../../core/git/program-search';
+import { configureProgramSearch } from '../../core/git/process/program-search';
 import { citationScheme } from '../../core/schemas/citation';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
@@ -60,7 +60,7 @@ if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 
 app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=2 --heap-growing-percent=10');
 // The page reaches no network, so a process of its own for that would only cost memory and time.
 app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
-settleProgramSearch();
+configureProgramSearch();
 app.setPath('userData', join(homeFolder(), 'window'));
 registerPageScheme();
 confineChromium();

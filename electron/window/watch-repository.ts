@@ -1,7 +1,7 @@
 import { basename, join, relative, sep } from 'node:path';
 import { type Area, areas } from '../../core/api/channel';
 import { runAfter } from '../../core/api/idle';
-import { listIgnoredFolders } from '../../core/git/ignored-folders';
+import { listIgnoredFolders } from '../../core/git/commands/ignored-folders';
 import type { Repository } from '../../core/git/repository';
 import { watchFolder } from './watch-folder';
 

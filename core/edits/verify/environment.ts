@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
-import { childEnvironment } from '../../git/environment';
-import { loginPath } from '../../git/login-path';
+import { childEnvironment } from '../../git/process/environment';
+import { readLoginPath } from '../../git/process/login-path';
 import type { VerificationSetup } from '../../schemas/verification';
 import { type Trees, twinOf } from './twin';
 
@@ -20,7 +20,7 @@ export async function checkEnvironment(
   // Windows ignores the case of a name, and a plain object does not.
   const spelled = (entries: [string, string | undefined][]) =>
     Object.fromEntries(entries.map(([name, value]) => [onWindows ? name.toUpperCase() : name, value]));
-  const inherited = Object.entries(childEnvironment(await loginPath())).filter(
+  const inherited = Object.entries(childEnvironment(await readLoginPath())).filter(
     ([name]) => !withheld.test(name),
   );
   const environment: NodeJS.ProcessEnv = {

@@ -1,10 +1,10 @@
 import { chmod, lstat, mkdir, realpath, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
-import { borrowHistory } from '../../git/borrow-history';
+import { createSharedClone } from '../../git/commands/shared-clone';
+import { listWorkingFiles } from '../../git/commands/working-files';
 import { locateRepository } from '../../git/locate';
 import type { Repository } from '../../git/repository';
-import { listWorkingFiles } from '../../git/working-files';
 import { msg } from '../../schemas/message';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { linkFolders } from './linked-folders';
@@ -93,7 +93,7 @@ export async function makeScratchCopy(
   }: { changes: readonly FileChange[]; links: readonly string[]; signal?: AbortSignal | undefined },
 ): Promise<void> {
   await mkdir(trees.copy, { recursive: true });
-  await borrowHistory(repository, trees.copy, signal);
+  await createSharedClone(repository, trees.copy, signal);
   await copyWorkingFiles(repository, trees, signal);
   // Deletions go first, since a new file may take the place of a folder, or a name that differs only in case.
   for (const change of changes.toSorted((a, b) => Number(!!a.bytes) - Number(!!b.bytes))) {

@@ -1,6 +1,6 @@
 import type { Blame, BlameRange } from '../../schemas/history';
-import { longestSubject, noCommittedVersion, noSuchLines } from '../answers';
-import { splitLines } from '../patch';
+import { splitLines } from '../formats/patch';
+import { longestSubject, noCommittedVersion, noSuchLines } from '../read-results';
 import type { Reads } from '../reads';
 import type { Repository } from '../repository';
 import { commitReader, NewestFirst } from './commits';

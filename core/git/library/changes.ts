@@ -5,8 +5,8 @@ import {
   type StatusFile,
   submoduleMode,
 } from '../../schemas/git';
-import { untrackedFile } from '../answers';
-import { isOff } from '../config-entry';
+import { isOff } from '../formats/config-entry';
+import { untrackedFile } from '../read-results';
 import type { Changes, ListOptions } from '../reads';
 import type { Repository } from '../repository';
 import { commitReader, compareLines } from './commits';

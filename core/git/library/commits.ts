@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type CommitObject, readCommit } from 'isomorphic-git';
 import type { Commit, CommitDetails } from '../../schemas/git';
-import { longestSubject } from '../answers';
+import { longestSubject } from '../read-results';
 import type { Repository } from '../repository';
 import { fromObjects, readLines, remembered } from './access';
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { GitConfigManager } from 'isomorphic-git/managers';
-import type { ConfigEntry } from '../config';
+import type { ConfigEntry } from '../formats/config-entry';
 import type { Repository } from '../repository';
 import { readLines } from './access';
 

@@ -1,7 +1,5 @@
 import type { ChangedFile } from '../../schemas/git';
-import type { Deletions } from '../deletions';
-import type { LogEntry } from '../log-search';
-import type { Reads } from '../reads';
+import type { Deletions, LogEntry, Reads } from '../reads';
 import type { Repository } from '../repository';
 import { listDifferences } from './changes';
 import { briefly, commitReader, type StoredCommit, walk, walkChildrenFirst } from './commits';

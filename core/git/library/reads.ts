@@ -1,6 +1,6 @@
 import { msg } from '../../schemas/message';
-import { entryType } from '../answers';
 import { needsGit } from '../missing';
+import { entryType } from '../read-results';
 import type { Reads } from '../reads';
 import type { Repository } from '../repository';
 import { isNotFound } from './access';
@@ -39,7 +39,7 @@ const reads: Reads = {
   async describeCommits(repository, ids, signal) {
     return (await Promise.all(ids.map(await commitReader(repository, signal)))).map(briefly);
   },
-  async mergeBase(repository, one, other, signal) {
+  async findMergeBase(repository, one, other, signal) {
     return (await compareLines(await commitReader(repository, signal), one, other)).base;
   },
   async listTree(repository, commit, options) {
@@ -66,7 +66,7 @@ const reads: Reads = {
       .filter((path) => path.endsWith('/'))
       .map(withoutSlash);
   },
-  objectSizes: (repository, ids, signal) => mapBlobs(repository, ids, ({ length }) => length, signal),
+  readObjectSizes: (repository, ids, signal) => mapBlobs(repository, ids, ({ length }) => length, signal),
   readObjects: (repository, ids, signal) => mapBlobs(repository, ids, (blob) => blob, signal),
   listStagedDeletions: (repository, _head, signal) => deletionsIn(repository, { kind: 'staged' }, signal),
 };

@@ -1,5 +1,5 @@
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
-import { splitLines } from '../patch';
+import { splitLines } from '../formats/patch';
 import type { Repository } from '../repository';
 import { blobOf } from './trees';
 import { bytesOnDisk } from './working-tree';

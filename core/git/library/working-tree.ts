@@ -2,7 +2,7 @@ import type { BigIntStats } from 'node:fs';
 import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { submoduleMode } from '../../schemas/git';
-import { blobId } from '../object-id';
+import { blobId } from '../formats/object-id';
 import type { Repository } from '../repository';
 import { isOn, readConfig } from './config';
 import type { IndexEntry } from './index-file';

@@ -1,14 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readObjects } from '../cat-file';
-import { diffTrees, entryId, treeEntries } from '../diff-tree';
-import { type MergedTree, mergeTree, mergeTrees } from '../merge-tree';
+import { readObjects } from '../commands/cat-file';
+import { diffTrees, entryId, readTreeEntries } from '../commands/diff-tree';
+import { withScratchFolder } from '../files/scratch';
+import { workPathSchema } from '../files/work-paths';
 import type { Repository } from '../repository';
-import { withScratchFolder } from '../scratch';
-import { workPathSchema } from '../work-paths';
+import { type MergedTree, mergeTree, mergeTrees } from './merge-tree';
 import { defaultMethod, keepsOnlyOurs, type MergeMethod } from './method';
 import { nameSides } from './name-sides';
-import { StandIns } from './stand-ins';
+import { ScratchCommits } from './scratch-commits';
 import { trialMerge } from './trial-merge';
 
 /** A commit, real or a stand-in, with its tree. */
@@ -32,7 +32,7 @@ export class Merger {
 
   private constructor(
     readonly repository: Repository,
-    readonly standIns: StandIns,
+    readonly scratchCommits: ScratchCommits,
     /** Every attributes file that some step may have; empty if those on disk serve for all. */
     private readonly attributeFiles: readonly string[],
     private readonly method: MergeMethod,
@@ -50,14 +50,14 @@ export class Merger {
     const files = differing.filter(isAttributesFile);
     const committed = files.length > 0 ? await diffTrees(repository, null, head, { signal }) : [];
     const all = new Set([...files, ...committed.map(({ path }) => path).filter(isAttributesFile)]);
-    return new Merger(repository, new StandIns(repository), [...all], method, signal);
+    return new Merger(repository, new ScratchCommits(repository), [...all], method, signal);
   }
 
   /** Merges commits from their common ancestors. */
   async commits(ours: Tip, others: readonly string[]): Promise<MergedTree> {
     const { repository, attributeFiles, method, signal } = this;
     if (keepsOnlyOurs(method)) return { tree: ours.tree, clean: true, conflicts: new Map() };
-    await this.standIns.write(signal);
+    await this.scratchCommits.write(signal);
     if (method.trialConfig || others.length > 1) {
       const isOctopus = others.length > 1 && method.strategies[0] === 'ort';
       const chosen = isOctopus ? { ...method, strategies: ['octopus'], options: [] } : method;
@@ -67,7 +67,7 @@ export class Merger {
     const { options } = method;
     if (attributeFiles.length === 0) return mergeTree(repository, ours.id, theirs, { options, signal });
 
-    const entries = await treeEntries(repository, ours.tree, attributeFiles, signal);
+    const entries = await readTreeEntries(repository, ours.tree, attributeFiles, signal);
     const blobs = await readObjects(repository, [...entries.values()].map(entryId), signal);
     return withScratchFolder((attributesIn) => {
       for (const [path, entry] of entries) {
@@ -81,8 +81,8 @@ export class Merger {
 
   /** Git 2.38 cannot be told a base, so it gets two stand-ins that have it for their parent. */
   #sides([base, ours, theirs]: Trees): [ours: string, theirs: string, base: string] {
-    const parent = this.standIns.add({ tree: base, parents: [] });
-    const child = (tree: string) => this.standIns.add({ tree, parents: [parent] });
+    const parent = this.scratchCommits.add({ tree: base, parents: [] });
+    const child = (tree: string) => this.scratchCommits.add({ tree, parents: [parent] });
     return [child(ours), child(theirs), parent];
   }
 
@@ -113,7 +113,7 @@ export class Merger {
 
   async #mergeAll(all: readonly Trees[]): Promise<MergedTree[]> {
     const pairs = all.map((trees) => this.#sides(trees)).map(([ours, theirs]) => [ours, theirs] as const);
-    await this.standIns.write(this.signal);
+    await this.scratchCommits.write(this.signal);
     const merges = await mergeTrees(this.repository, pairs, {
       options: this.method.options,
       signal: this.signal,
@@ -127,7 +127,7 @@ export class Merger {
    * are guessed, by merging all the changes so far at once, and the real picks are made on the guesses in a
    * single run. `trees` uses one only when asked for exactly that merge: a wrong guess costs time alone.
    */
-  async anticipate(start: string, changes: readonly { base: string; theirs: string }[]): Promise<void> {
+  async precomputePicks(start: string, changes: readonly { base: string; theirs: string }[]): Promise<void> {
     const origin = changes[0]?.base ?? start;
     const isInMemory = this.attributeFiles.length === 0 && !this.method.trialConfig;
     if (!isInMemory || changes.length < fewestAnticipated || origin === start) return;

@@ -1,7 +1,7 @@
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import { type ConfigEntry, configValue } from '../config';
-import { isCustomStrategy } from '../program-settings';
+import { type ConfigEntry, configValue } from '../formats/config-entry';
+import { isCustomStrategy } from '../programs/write-settings';
 import { requireSupportedGit } from '../version';
 
 /** How Git combines two sides. */

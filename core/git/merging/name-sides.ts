@@ -1,9 +1,9 @@
-import { buildTrees } from '../build-trees';
-import { readObjects } from '../cat-file';
-import { entryId, type TreeEntry, treeEntries } from '../diff-tree';
-import { storeBlob } from '../hash-object';
-import type { MergedTree } from '../merge-tree';
+import { buildTrees } from '../commands/build-trees';
+import { readObjects } from '../commands/cat-file';
+import { entryId, readTreeEntries, type TreeEntry } from '../commands/diff-tree';
+import { storeBlob } from '../commands/hash-object';
 import type { Repository } from '../repository';
+import type { MergedTree } from './merge-tree';
 
 /** What a person calls each commit of a merge, by its id. */
 type SideNames = ReadonlyMap<string, string>;
@@ -33,7 +33,7 @@ export async function nameSides(
 ): Promise<MergedTree> {
   const paths = [...merged.conflicts.keys()];
   const named = paths.map((path) => withNamedSuffix(path, names));
-  const present = await treeEntries(repository, merged.tree, [...paths, ...named], signal);
+  const present = await readTreeEntries(repository, merged.tree, [...paths, ...named], signal);
   const entries = new Map<string, TreeEntry | null>();
   const conflicts: MergedTree['conflicts'] = new Map();
   for (const [path, stages] of merged.conflicts) {

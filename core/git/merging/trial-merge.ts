@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ConfigEntry } from '../config';
-import { type MergedTree, takeConflicts } from '../merge-tree';
-import { splitRecords } from '../records';
+import { indexInfo } from '../commands/index-state';
+import { overrideWorkTree, withScratchFolder } from '../files/scratch';
+import type { ConfigEntry } from '../formats/config-entry';
+import { splitRecords } from '../formats/records';
 import type { Repository } from '../repository';
 import { gitFailure, readGit, readText } from '../run';
-import { borrowedTree, indexInfo, withScratchFolder } from '../scratch';
+import { type MergedTree, takeConflicts } from './merge-tree';
 import type { MergeMethod } from './method';
 
 const pinned = {
@@ -54,7 +55,7 @@ export function trialMerge(
 ): Promise<MergedTree> {
   return withScratchFolder(async (scratch) => {
     const gitDir = join(scratch, 'git');
-    const { folder, env } = borrowedTree({ ...repository, gitDir }, join(scratch, 'files'));
+    const { folder, env } = overrideWorkTree({ ...repository, gitDir }, join(scratch, 'files'));
     layOut(repository, gitDir, folder.root, ours);
     const config = { ...mergeSettings(repository, trialConfig ?? []), ...pinned };
     const inTrial = { env: { ...env, GIT_LFS_SKIP_SMUDGE: '1' }, config, signal };

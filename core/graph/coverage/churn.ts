@@ -1,7 +1,7 @@
-import type { Hunk } from '../../git/patch';
-import { type Edits, listRecentEdits, readWorkingEdits } from '../../git/recent-edits';
+import { type Edits, listRecentEdits, readWorkingEdits } from '../../git/commands/recent-edits';
+import { findCommit } from '../../git/commands/rev-parse';
+import type { Hunk } from '../../git/formats/patch';
 import type { Repository } from '../../git/repository';
-import { findCommit } from '../../git/rev-parse';
 
 const commitsRead = 300;
 

@@ -1,6 +1,7 @@
-import { objectSizes } from '../../git/cat-file';
-import { diffTrees, entryId } from '../../git/diff-tree';
-import { type Entry, streamIndex, streamTree } from '../../git/entries';
+import { readObjectSizes } from '../../git/commands/cat-file';
+import { diffTrees, entryId } from '../../git/commands/diff-tree';
+import { streamIndex, streamTree } from '../../git/commands/entries';
+import type { Entry } from '../../git/reads';
 import type { Repository } from '../../git/repository';
 import { type FileBytes, readSizedBlobs } from '../../reader/file-bytes';
 import { msg } from '../../schemas/message';
@@ -78,7 +79,7 @@ export async function listStored(
     ...(source === 'index' ? {} : source),
     async read(paths) {
       const ids = paths.map((path) => files.hashOf(path) ?? '');
-      const sizes = await objectSizes(repository, ids, signal);
+      const sizes = await readObjectSizes(repository, ids, signal);
       return ids.map(await readSizedBlobs(repository, ids, sizes, { maxBytes: maxSourceBytes, signal }));
     },
   };

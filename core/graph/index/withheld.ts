@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { listTrackedFiles } from '../../git/commands/working-files';
 import type { Repository } from '../../git/repository';
-import { listTrackedFiles } from '../../git/working-files';
 import { type FileBytes, readFileBytes } from '../../reader/file-bytes';
 import { isWithheld, loadPolicy } from '../../reader/policy';
 import type { GraphSource } from '../query';

@@ -1,9 +1,9 @@
 import { closeSync, constants, openSync, readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { listIgnoredFolders } from '../../git/ignored-folders';
-import { blobId } from '../../git/object-id';
+import { listIgnoredFolders } from '../../git/commands/ignored-folders';
+import { streamWorkingFiles } from '../../git/commands/working-files';
+import { blobId } from '../../git/formats/object-id';
 import type { Repository } from '../../git/repository';
-import { streamWorkingFiles } from '../../git/working-files';
 import type { FileBytes } from '../../reader/file-bytes';
 import { parentFolder } from '../../schemas/paths';
 import { type FileChange, FileList, ListBuilder } from './file-list';

@@ -1,4 +1,4 @@
-import { readObjects } from '../../git/cat-file';
+import { readObjects } from '../../git/commands/cat-file';
 import { cite } from '../../reader/citations';
 import { decode, linesOf } from '../../reader/decode';
 import { readFileBytes, sha256Of } from '../../reader/file-bytes';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { findCommit } from '../../git/commands/rev-parse';
 import type { Repository } from '../../git/repository';
-import { findCommit } from '../../git/rev-parse';
 import { homeFolder } from '../../settings/home';
 import { storedFile } from '../../settings/stored-file';
 import { indexRepository } from '../client';

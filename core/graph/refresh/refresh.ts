@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { findCommit } from '../../git/rev-parse';
+import { findCommit } from '../../git/commands/rev-parse';
 import { type RefreshRun, refreshRunSchema } from '../../schemas/refresh';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { homeFolder } from '../../settings/home';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { listChangedFiles } from '../../git/diff';
-import { findCommit } from '../../git/rev-parse';
+import { listChangedFiles } from '../../git/commands/diff';
+import { findCommit } from '../../git/commands/rev-parse';
 import type { ChangedFile, Comparison } from '../../schemas/git';
 import type { UncoveredFile } from '../../schemas/graph';
 import type { Graph } from '../graph';

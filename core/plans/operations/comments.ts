@@ -1,4 +1,4 @@
-import { configValue } from '../../git/config';
+import { configValue } from '../../git/formats/config-entry';
 import { requireSupportedGit } from '../../git/version';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { commentCharacters, type Pause } from '../../journal/entries';

@@ -2,18 +2,18 @@ import { existsSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listCommitWarnings } from '../../changes/commit-warnings';
-import { buildTrees, type TreeEdit } from '../../git/build-trees';
-import { commitIndex } from '../../git/commit';
-import { encodeMessage } from '../../git/commit-message';
-import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
-import { asStages, resolvedEntry } from '../../git/index-state';
+import { buildTrees, type TreeEdit } from '../../git/commands/build-trees';
+import { commitIndex } from '../../git/commands/commit';
+import { encodeMessage } from '../../git/commands/commit-message';
+import { diffTrees, readTreeEntries, type TreeEntry } from '../../git/commands/diff-tree';
+import { asStages, resolvedEntry } from '../../git/commands/index-state';
+import { resolveCommit } from '../../git/commands/rev-parse';
+import { scratchIndex, withScratchFolder } from '../../git/files/scratch';
+import { requireWorkPath } from '../../git/files/work-paths';
 import type { WriteLock } from '../../git/lock';
-import { StandIns } from '../../git/merging/stand-ins';
+import { ScratchCommits } from '../../git/merging/scratch-commits';
 import type { Repository } from '../../git/repository';
-import { resolveCommit } from '../../git/rev-parse';
 import { readText, writeGit } from '../../git/run';
-import { scratchIndex, withScratchFolder } from '../../git/scratch';
-import { requireWorkPath } from '../../git/work-paths';
 import { Disk } from '../../journal/disk';
 import { requireNoConflicts, requireSettled } from '../../journal/preconditions';
 import { restore } from '../../journal/restore';
@@ -52,7 +52,7 @@ async function editFor(
   const { tracked, untracked, nested } = await findUncommitted(stage, paths);
   picker.warnings.push(...nested.map((path) => msg`${path} is a repository of its own, so it is left out.`));
   const disk = new Disk(repository.root);
-  const submodules = await treeEntries(
+  const submodules = await readTreeEntries(
     repository,
     now.head.commit,
     paths.filter((path) => path !== '.' && disk.isRepository(path)),
@@ -111,7 +111,7 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
   for (const wanted of commits) edits.push(await editFor(stage, wanted, picker));
   const [base, ...trees] = await buildTrees(repository, now.head.commit, [{}, ...edits], signal);
 
-  const standIns = new StandIns(repository);
+  const scratchCommits = new ScratchCommits(repository);
   const made: string[] = [];
   const outline: OutlineEntry[] = [];
   const cleaned = await withoutStrippedLines(
@@ -137,9 +137,9 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
       items: changes.map(({ path }) => path),
     });
     const parent = made.at(-1) ?? now.head.commit;
-    made.push(standIns.add({ tree, parents: parent ? [parent] : [], message }));
+    made.push(scratchCommits.add({ tree, parents: parent ? [parent] : [], message }));
   }
-  await standIns.write(signal);
+  await scratchCommits.write(signal);
   const result = made.at(-1) ?? '';
   const taken = (await diffTrees(repository, now.head.commit, result, { signal })).map(({ path }) => path);
   const restaged = taken.filter((path) => !picker.leavesStaged(path));

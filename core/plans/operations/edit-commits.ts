@@ -1,12 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { buildTrees, type TreeEdit } from '../../git/build-trees';
-import { diffTrees, type TreeEntry, treeEntries } from '../../git/diff-tree';
-import { asStages, resolvedEntry } from '../../git/index-state';
+import { buildTrees, type TreeEdit } from '../../git/commands/build-trees';
+import { diffTrees, readTreeEntries, type TreeEntry } from '../../git/commands/diff-tree';
+import { asStages, resolvedEntry } from '../../git/commands/index-state';
+import { findCommit } from '../../git/commands/rev-parse';
+import { withScratchFolder } from '../../git/files/scratch';
 import { Merger } from '../../git/merging/merger';
-import { StandIns } from '../../git/merging/stand-ins';
-import { findCommit } from '../../git/rev-parse';
-import { withScratchFolder } from '../../git/scratch';
+import { ScratchCommits } from '../../git/merging/scratch-commits';
 import { restore } from '../../journal/restore';
 import { emptyState } from '../../journal/state';
 import type { Transaction } from '../../journal/transaction';
@@ -69,7 +69,7 @@ export async function rehearseCheckpoints(stage: Stage, summary: string, batches
     return tree;
   };
 
-  const standIns = new StandIns(repository);
+  const scratchCommits = new ScratchCommits(repository);
   const steps: { id: string; tree: string; message: string; entries: Map<string, TreeEntry | null> }[] = [];
   for (const [number, { name, files }] of batches.entries()) {
     const tree = await mergedOnto(head, edited[number] ?? '');
@@ -78,14 +78,14 @@ export async function rehearseCheckpoints(stage: Stage, summary: string, batches
     const part = batches.length > 1 ? ` (${number + 1}/${batches.length}: ${name})` : '';
     const message = summary.replace(/$/m, () => part);
     const parent = steps.at(-1)?.id ?? now.head.commit;
-    const id = standIns.add({ tree, parents: parent ? [parent] : [], message });
+    const id = scratchCommits.add({ tree, parents: parent ? [parent] : [], message });
     steps.push({ id, tree, message, entries: new Map(changes.map(({ path, to }) => [path, to])) });
   }
-  await standIns.write(signal);
+  await scratchCommits.write(signal);
   const committed = new Map(steps.flatMap(({ entries }) => [...entries]));
   const paths = [...committed.keys()];
   const unstages = paths.filter((path) => now.staged.has(path));
-  const stillStaged = await treeEntries(
+  const stillStaged = await readTreeEntries(
     repository,
     await mergedOnto(index, edited.at(-1) ?? ''),
     paths,

@@ -1,7 +1,7 @@
-import { buildTrees } from '../../git/build-trees';
-import type { TreeEntry } from '../../git/diff-tree';
-import { storeObjects } from '../../git/hash-object';
-import { StandIns } from '../../git/merging/stand-ins';
+import { buildTrees } from '../../git/commands/build-trees';
+import type { TreeEntry } from '../../git/commands/diff-tree';
+import { storeObjects } from '../../git/commands/hash-object';
+import { ScratchCommits } from '../../git/merging/scratch-commits';
 import type { EditedFile } from '../../schemas/edit';
 import type { Stage } from '../rehearsal';
 
@@ -51,9 +51,9 @@ export async function diffOfEdit(stage: Stage, files: readonly ReadyFile[]) {
       entries: new Map([...before.map(({ path }) => [path, null] as const), ...entries.slice(before.length)]),
     },
   ];
-  const standIns = new StandIns(repository);
+  const scratchCommits = new ScratchCommits(repository);
   const trees = await buildTrees(repository, null, edits, signal);
-  const [from = '', to = ''] = trees.map((tree) => standIns.add({ tree, parents: [] }));
-  await standIns.write(signal);
+  const [from = '', to = ''] = trees.map((tree) => scratchCommits.add({ tree, parents: [] }));
+  await scratchCommits.write(signal);
   return { from, to };
 }

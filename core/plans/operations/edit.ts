@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { requireWorkPath } from '../../git/work-paths';
+import { requireWorkPath } from '../../git/files/work-paths';
 import { Disk, inTurns } from '../../journal/disk';
 import { requireSettled } from '../../journal/preconditions';
 import { restore } from '../../journal/restore';

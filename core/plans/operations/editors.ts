@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodeMessage } from '../../git/commit-message';
-import { configValue } from '../../git/config';
-import { withScratchFolder } from '../../git/scratch';
+import { encodeMessage } from '../../git/commands/commit-message';
+import { withScratchFolder } from '../../git/files/scratch';
+import { configValue } from '../../git/formats/config-entry';
 import type { Checkpoint } from '../../journal/checkpoint';
 import type { GitOperation } from '../../schemas/git';
 import type { RebaseTodo } from './rebase-todo';

@@ -1,6 +1,6 @@
-import { configValue } from '../../git/config';
+import { collidesWith } from '../../git/files/work-paths';
+import { configValue } from '../../git/formats/config-entry';
 import { readText } from '../../git/run';
-import { collidesWith } from '../../git/work-paths';
 import { refLabel } from '../../schemas/git';
 import type { Card } from '../../schemas/plan';
 import { isProtectedBranch, readTeamRules } from '../../settings/team-rules';

@@ -1,7 +1,7 @@
-import { diffTrees, entryId, treeEntries } from '../../git/diff-tree';
-import { type IndexFlag, resolvedEntry } from '../../git/index-state';
+import { diffTrees, entryId, readTreeEntries } from '../../git/commands/diff-tree';
+import { type IndexFlag, resolvedEntry } from '../../git/commands/index-state';
+import { collidesWith } from '../../git/files/work-paths';
 import { readText } from '../../git/run';
-import { collidesWith } from '../../git/work-paths';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { restore } from '../../journal/restore';
 import { emptyState } from '../../journal/state';
@@ -15,7 +15,7 @@ async function differsFromIndex({ repository, now, signal }: Stage, path: string
   const stages = now.staged.get(path)?.stages;
   const entry = stages
     ? resolvedEntry(stages)
-    : (await treeEntries(repository, now.head.commit, [path], signal)).get(path);
+    : (await readTreeEntries(repository, now.head.commit, [path], signal)).get(path);
   const id = await readText(repository, ['hash-object', '--', path], { signal, expect: [128] });
   return !entry || id !== entryId(entry);
 }
@@ -56,6 +56,6 @@ export async function withEditsVisible(
     restore(transaction, { ...emptyState(), flags: new Map(paths.map((path) => [path, flagOf(path)])) }, now);
   await setFlags(hidden, () => null);
   await work();
-  const staying = await treeEntries(transaction.repository, target, hidden);
+  const staying = await readTreeEntries(transaction.repository, target, hidden);
   await setFlags([...staying.keys()], (path) => now.flags.get(path) ?? null);
 }

@@ -1,10 +1,10 @@
 import { applyLines, linesOfHunks } from '../../changes/apply-lines';
-import { readObjects } from '../../git/cat-file';
-import { listChangedFiles, readPatch } from '../../git/diff';
-import type { TreeEntry } from '../../git/diff-tree';
-import { storeBlob } from '../../git/hash-object';
-import { type Hunk, hunkId, type Patch } from '../../git/patch';
-import { requireWorkPath } from '../../git/work-paths';
+import { readObjects } from '../../git/commands/cat-file';
+import { listChangedFiles, readPatch } from '../../git/commands/diff';
+import type { TreeEntry } from '../../git/commands/diff-tree';
+import { storeBlob } from '../../git/commands/hash-object';
+import { requireWorkPath } from '../../git/files/work-paths';
+import { type Hunk, hunkId, type Patch } from '../../git/formats/patch';
 import { Disk } from '../../journal/disk';
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { configFlag, configValue } from '../../git/config';
+import { configFlag, configValue } from '../../git/formats/config-entry';
 import { findMergeMethod, type MergeMethod } from '../../git/merging/method';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { type Message, msg } from '../../schemas/message';

@@ -1,7 +1,7 @@
-import { readObjects } from '../../git/cat-file';
-import { mergeBase } from '../../git/merge-base';
+import { readObjects } from '../../git/commands/cat-file';
+import { findMergeBase } from '../../git/commands/merge-base';
+import { resolveCommit } from '../../git/commands/rev-parse';
 import { keepsOnlyOurs } from '../../git/merging/method';
-import { resolveCommit } from '../../git/rev-parse';
 import { readText } from '../../git/run';
 import { requireCommit, requireSettled } from '../../journal/preconditions';
 import { type Message, msg } from '../../schemas/message';
@@ -57,7 +57,7 @@ export async function rehearseMerge(
   const { method, commits } = settings;
   const commit = await resolveCommit(repository, source, signal);
   const [branch, label] = [headLabel(now), await nameRevision(stage, source, commit)];
-  const base = await mergeBase(repository, head, commit, signal);
+  const base = await findMergeBase(repository, head, commit, signal);
   if (!base && !settings.allowsUnrelated) {
     throw new Refusal(
       'invalid_state',

@@ -11,8 +11,8 @@ import {
   subjects,
   undoLast,
 } from '../../../testing/plans';
-import { readPatch } from '../../git/diff';
-import { hunkId } from '../../git/patch';
+import { readPatch } from '../../git/commands/diff';
+import { hunkId } from '../../git/formats/patch';
 import type { Comparison } from '../../schemas/git';
 import type { Operation } from '../../schemas/operation';
 import { openRepository } from '../../settings/trust';

@@ -1,7 +1,7 @@
-import { configFlag } from '../../git/config';
+import type { CommitParts } from '../../git/commands/rev-list';
+import { resolveCommit } from '../../git/commands/rev-parse';
+import { configFlag } from '../../git/formats/config-entry';
 import { keepsOnlyOurs } from '../../git/merging/method';
-import type { CommitParts } from '../../git/rev-list';
-import { resolveCommit } from '../../git/rev-parse';
 import { requireSupportedGit } from '../../git/version';
 import { requireCommit, requireSettled } from '../../journal/preconditions';
 import { shortId } from '../../schemas/git';

@@ -1,5 +1,5 @@
-import { configList, configValue, isOff, isOn } from '../../git/config';
-import { redactUrls } from '../../git/redact';
+import { configList, configValue, isOff, isOn } from '../../git/formats/config-entry';
+import { redactUrls } from '../../git/formats/redact';
 import { readText } from '../../git/run';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { type Message, msg } from '../../schemas/message';

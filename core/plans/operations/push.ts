@@ -1,10 +1,10 @@
-import { configValue, isOn } from '../../git/config';
+import { isAncestor } from '../../git/commands/merge-base';
+import { listCommitIds } from '../../git/commands/rev-list';
+import { findCommit } from '../../git/commands/rev-parse';
+import { configValue, isOn } from '../../git/formats/config-entry';
+import { findTrackingRef, listRefspecs } from '../../git/formats/refspec';
 import type { WriteLock } from '../../git/lock';
-import { isAncestor } from '../../git/merge-base';
-import { pushRef, readRemoteRef } from '../../git/push';
-import { findTrackingRef, listRefspecs } from '../../git/refspec';
-import { listCommitIds } from '../../git/rev-list';
-import { findCommit } from '../../git/rev-parse';
+import { pushRef, readRemoteRef } from '../../git/remotes/push';
 import { readGit, writeGit } from '../../git/run';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { requireCommit } from '../../journal/preconditions';

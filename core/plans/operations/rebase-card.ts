@@ -1,4 +1,4 @@
-import type { CommitParts } from '../../git/rev-list';
+import type { CommitParts } from '../../git/commands/rev-list';
 import { refLabel } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { OutlineEntry } from '../../schemas/plan';

@@ -1,5 +1,5 @@
-import type { CommitParts } from '../../git/rev-list';
-import { resolveCommit } from '../../git/rev-parse';
+import type { CommitParts } from '../../git/commands/rev-list';
+import { resolveCommit } from '../../git/commands/rev-parse';
 import { type Commit, shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { listCommits } from '../../git/log';
-import { mergeBase } from '../../git/merge-base';
+import { listCommits } from '../../git/commands/log';
+import { findMergeBase } from '../../git/commands/merge-base';
+import { distinctIds, listEquivalentCommits } from '../../git/commands/rev-list';
+import { resolveCommit } from '../../git/commands/rev-parse';
 import type { Repository } from '../../git/repository';
-import { distinctIds, listEquivalentCommits } from '../../git/rev-list';
-import { resolveCommit } from '../../git/rev-parse';
 import { requireCommit } from '../../journal/preconditions';
 import type { Commit } from '../../schemas/git';
 import { msg } from '../../schemas/message';
@@ -115,7 +115,8 @@ export async function readRebaseRange(
   // A merge of the new base itself has nothing left to merge.
   const merges = settings.merges === 'keep' && !mergesOwnWork ? 'flatten' : settings.merges;
   const keepsMerges = merges !== 'flatten' && commits.some(isMerge);
-  const fork = keepsMerges && onto ? (abandoned ?? (await mergeBase(repository, onto, head, signal))) : null;
+  const fork =
+    keepsMerges && onto ? (abandoned ?? (await findMergeBase(repository, onto, head, signal))) : null;
   const segments = keepsMerges
     ? splitSegments(inReplayOrder(commits, head))
     : [commits.filter((commit) => !isMerge(commit))];

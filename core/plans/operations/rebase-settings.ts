@@ -1,4 +1,4 @@
-import { configFlag, configValue } from '../../git/config';
+import { configFlag, configValue } from '../../git/formats/config-entry';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';

@@ -1,6 +1,6 @@
-import { isAncestor } from '../../git/merge-base';
+import { isAncestor } from '../../git/commands/merge-base';
+import type { CommitParts } from '../../git/commands/rev-list';
 import type { Tip } from '../../git/merging/merger';
-import type { CommitParts } from '../../git/rev-list';
 import { refLabel, shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';
@@ -246,7 +246,9 @@ export class RebaseTodo {
     const start = base ?? this.#onto;
     if (start.id !== simulation.tip.id) this.lines.push(`reset ${start.label}`);
     simulation.moveTo(start);
-    await simulation.anticipate(steps.filter(({ action }) => action !== 'drop').map(({ commit }) => commit));
+    await simulation.precomputePicks(
+      steps.filter(({ action }) => action !== 'drop').map(({ commit }) => commit),
+    );
     const following = followingBranches(range, segment, steps);
     const flattened = this.#flattenedMerges();
     const waitingMerges = flattened.get('') ?? [];

@@ -1,4 +1,4 @@
-import { configValue } from '../../git/config';
+import { configValue } from '../../git/formats/config-entry';
 import { keepsOnlyOurs } from '../../git/merging/method';
 import { requireSettled } from '../../journal/preconditions';
 import { shortId } from '../../schemas/git';

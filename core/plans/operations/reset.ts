@@ -1,6 +1,6 @@
-import { diffTrees } from '../../git/diff-tree';
-import { resolvedEntry } from '../../git/index-state';
-import { resolveCommit } from '../../git/rev-parse';
+import { diffTrees } from '../../git/commands/diff-tree';
+import { resolvedEntry } from '../../git/commands/index-state';
+import { resolveCommit } from '../../git/commands/rev-parse';
 import { Disk } from '../../journal/disk';
 import { requireSettled } from '../../journal/preconditions';
 import { msg } from '../../schemas/message';

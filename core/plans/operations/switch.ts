@@ -1,6 +1,6 @@
-import { configFlag, configValue } from '../../git/config';
-import { diffTrees } from '../../git/diff-tree';
-import { findCommit, resolveCommit } from '../../git/rev-parse';
+import { diffTrees } from '../../git/commands/diff-tree';
+import { findCommit, resolveCommit } from '../../git/commands/rev-parse';
+import { configFlag, configValue } from '../../git/formats/config-entry';
 import { readCheckpoint } from '../../journal/checkpoint';
 import { requireCommit, requireNotInUse, requireSettled } from '../../journal/preconditions';
 import { refLabel } from '../../schemas/git';

@@ -1,8 +1,8 @@
-import { configValue, isOn } from '../../git/config';
-import { diffTrees } from '../../git/diff-tree';
-import { isAncestor } from '../../git/merge-base';
-import { readPullMessage } from '../../git/pull-message';
-import { findTrackingRef } from '../../git/refspec';
+import { diffTrees } from '../../git/commands/diff-tree';
+import { isAncestor } from '../../git/commands/merge-base';
+import { configValue, isOn } from '../../git/formats/config-entry';
+import { findTrackingRef } from '../../git/formats/refspec';
+import { readPullMessage } from '../../git/remotes/pull-message';
 import type { Checkpoint } from '../../journal/checkpoint';
 import { refLabel } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';

@@ -1,8 +1,8 @@
 import { posix, sep } from 'node:path';
-import { hidesUntracked } from '../../git/read-settings';
-import { splitRecords } from '../../git/records';
+import { hidesUntracked } from '../../git/config/cached';
+import { requireWorkPath } from '../../git/files/work-paths';
+import { splitRecords } from '../../git/formats/records';
 import { readGit } from '../../git/run';
-import { requireWorkPath } from '../../git/work-paths';
 import { changedPaths } from '../../journal/checkpoint';
 import { Disk } from '../../journal/disk';
 import { msg } from '../../schemas/message';

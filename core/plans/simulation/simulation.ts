@@ -1,10 +1,16 @@
-import { buildTrees } from '../../git/build-trees';
-import { diffTreePairs, diffTrees, isSubmodule, type TreeChange, treeEntries } from '../../git/diff-tree';
-import type { MergedTree } from '../../git/merge-tree';
+import { buildTrees } from '../../git/commands/build-trees';
+import {
+  diffTreePairs,
+  diffTrees,
+  isSubmodule,
+  readTreeEntries,
+  type TreeChange,
+} from '../../git/commands/diff-tree';
+import { type CommitParts, readCommitParts } from '../../git/commands/rev-list';
+import type { MergedTree } from '../../git/merging/merge-tree';
 import { Merger, type Tip } from '../../git/merging/merger';
 import type { MergeMethod } from '../../git/merging/method';
 import type { Repository } from '../../git/repository';
-import { type CommitParts, readCommitParts } from '../../git/rev-list';
 import { type Checkpoint, changedPaths } from '../../journal/checkpoint';
 import { Disk } from '../../journal/disk';
 import type { Conflict, GraphCommit } from '../../schemas/plan';
@@ -122,11 +128,11 @@ export class Simulation {
   }
 
   /** Makes picking these commits next, in this order, faster. */
-  anticipate(ids: readonly string[]): Promise<void> {
+  precomputePicks(ids: readonly string[]): Promise<void> {
     const changes = ids
       .map((id) => this.commit(id))
       .map((commit) => ({ base: this.parentTree(commit), theirs: commit.tree }));
-    return this.merger.anticipate(this.tip.tree, this.#conflict ? [] : changes);
+    return this.merger.precomputePicks(this.tip.tree, this.#conflict ? [] : changes);
   }
 
   /** The tip's tree with the change from `base` to `theirs` made. After a conflict it is the tip's own. */
@@ -147,7 +153,7 @@ export class Simulation {
     const { repository } = merger;
     const merged = await merger.commits(this.commit(first), others);
     const conflicts = [...merged.conflicts.keys()];
-    const resolved = await treeEntries(repository, id, conflicts, signal);
+    const resolved = await readTreeEntries(repository, id, conflicts, signal);
     const entries = new Map(conflicts.map((path) => [path, resolved.get(path) ?? null]));
     const [base = merged.tree] = merged.clean
       ? []
@@ -157,16 +163,16 @@ export class Simulation {
 
   /** A commit with just those changes, for Git to pick. It has the same id every time. */
   commitOf(merge: CommitParts, { base }: OwnChanges, message: string): CommitParts {
-    const { standIns } = this.merger;
+    const { scratchCommits } = this.merger;
     const { author, tree } = merge;
-    const parents = [standIns.add({ tree: base, parents: [], author, committer: author })];
+    const parents = [scratchCommits.add({ tree: base, parents: [], author, committer: author })];
     const commit = { tree, parents, author, message };
-    return { ...commit, id: standIns.add({ ...commit, committer: author }) };
+    return { ...commit, id: scratchCommits.add({ ...commit, committer: author }) };
   }
 
   /** Moves the tip to a new stand-in. */
   record(tree: string, parents: readonly string[], { author, message }: Partial<CommitParts>): void {
-    const id = this.merger.standIns.add({
+    const id = this.merger.scratchCommits.add({
       tree,
       parents: parents.filter(Boolean),
       author,
@@ -181,7 +187,7 @@ export class Simulation {
 
   /** Makes the stand-ins so far known to Git. */
   publish(): Promise<void> {
-    return this.merger.standIns.write(this.signal);
+    return this.merger.scratchCommits.write(this.signal);
   }
 
   async finish(): Promise<{ foresight: Foresight; writes: string[] }> {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
 import { loseObject } from '../../../testing/lose-object';
 import type { TestRepository } from '../../../testing/sandbox';
-import { readPatch } from '../../git/diff';
+import { readPatch } from '../../git/commands/diff';
 import type { DiffSubject, FileDiffRequest } from '../../schemas/diff';
 import { openRepository } from '../../settings/trust';
 import { readFileDiff } from './file-diff';

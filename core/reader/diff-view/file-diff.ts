@@ -1,5 +1,5 @@
-import { readPatchWithin } from '../../git/diff';
-import type { Patch } from '../../git/patch';
+import { readPatchWithin } from '../../git/commands/diff';
+import type { Patch } from '../../git/formats/patch';
 import type { Repository } from '../../git/repository';
 import {
   contextLines,

@@ -1,7 +1,7 @@
-import { countChangedLines, listChangedFiles } from '../../git/diff';
-import { readCommit } from '../../git/log';
+import { countChangedLines, listChangedFiles } from '../../git/commands/diff';
+import { readCommit } from '../../git/commands/log';
+import { resolveCommit } from '../../git/commands/rev-parse';
 import type { Repository } from '../../git/repository';
-import { resolveCommit } from '../../git/rev-parse';
 import type { DiffOutline, DiffSection, DiffSubject } from '../../schemas/diff';
 import type { Comparison } from '../../schemas/git';
 import { compareNames } from '../../schemas/paths';

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { Hunk } from '../../git/patch';
+import type { Hunk } from '../../git/formats/patch';
 import type { Run, SideEncoding, Sides, TextDiff } from '../../schemas/diff';
 import { decodeAs, detectEncoding, linesOf } from '../decode';
 

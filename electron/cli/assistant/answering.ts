@@ -4,9 +4,9 @@ import { consentRequired, type Host, requireEndpoint } from '../../../core/assis
 import type { Request } from '../../../core/assistant/jobs/job';
 import { answerWithoutModel, prepareQuestion } from '../../../core/assistant/jobs/steps';
 import type { Changes } from '../../../core/assistant/subject';
-import { mergeBase } from '../../../core/git/merge-base';
+import { findMergeBase } from '../../../core/git/commands/merge-base';
+import { resolveCommit } from '../../../core/git/commands/rev-parse';
 import type { Repository } from '../../../core/git/repository';
-import { resolveCommit } from '../../../core/git/rev-parse';
 import { withinRoot } from '../../../core/reader/paths';
 import { msg } from '../../../core/schemas/message';
 import { hasCode, Refusal } from '../../../core/schemas/refusal';
@@ -60,7 +60,7 @@ async function resolveChanges(repository: Repository, revision: string): Promise
   if (!dots) return { kind: 'commit', id: await resolveCommit(repository, revision) };
   const start = await resolveCommit(repository, left || 'HEAD');
   const to = await resolveCommit(repository, right || 'HEAD');
-  const from = dots === '...' ? await mergeBase(repository, start, to) : start;
+  const from = dots === '...' ? await findMergeBase(repository, start, to) : start;
   if (from) return { kind: 'compare', from, to };
   throw new Refusal(
     'not_found',

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { readVerificationSetup, trustVerification } from '../../../core/edits/verify/setup';
-import { redactUrls } from '../../../core/git/redact';
-import { listUnseen } from '../../../core/git/unseen';
+import { redactUrls } from '../../../core/git/formats/redact';
+import { listUnseenPrograms } from '../../../core/git/programs/require-seen';
 import type { WriteProgram } from '../../../core/schemas/git';
 import type { VerificationSetup } from '../../../core/schemas/verification';
 import { markSeen, trustPrograms } from '../../../core/settings/trust';
@@ -49,7 +49,7 @@ export function addTrustCommand(program: GuardedCommand): void {
     .action(async (_options, command: Command) => {
       const { repository, print, confirm } = invocation(command);
       const opened = await repository();
-      const unseen = listUnseen(opened);
+      const unseen = listUnseenPrograms(opened);
       const [configured, hooks] = [opened.untrusted.map(entryOf), unseen.map(entryOf)];
       const trusted = [...configured, ...hooks];
       // A mistake in gitmanager.yaml must not keep the repository read-only.

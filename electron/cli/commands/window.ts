@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { childEnvironment } from '../../../core/git/environment';
+import { childEnvironment } from '../../../core/git/process/environment';
 import { citationScheme } from '../../../core/schemas/citation';
 import { msg } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join, posix, win32 } from 'node:path';
-import { loginPath } from '../../../core/git/login-path';
+import { readLoginPath } from '../../../core/git/process/login-path';
 import { homeFolder } from '../../../core/settings/home';
 import { appFolder, isPackaged, launcher } from '../../desktop/app-folder';
 
@@ -18,7 +18,7 @@ const asNode = { ELECTRON_RUN_AS_NODE: '1' };
 /** As the PATH names it: the link that Homebrew or Volta keeps there outlives an update of Node. */
 async function findNode(): Promise<string | undefined> {
   const name = process.platform === 'win32' ? 'node.exe' : 'node';
-  const folders = (await loginPath()).split(delimiter).filter(isAbsolute);
+  const folders = (await readLoginPath()).split(delimiter).filter(isAbsolute);
   const node = folders.map((folder) => join(folder, name)).find(existsSync);
   // fnm's link lasts only as long as one shell.
   return node?.includes('fnm_multishells') ? realpathSync(node) : node;

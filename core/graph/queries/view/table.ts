@@ -1,4 +1,4 @@
-import { findCommit } from '../../../git/rev-parse';
+import { findCommit } from '../../../git/commands/rev-parse';
 import type { Comparison } from '../../../schemas/git';
 import {
   type Definition,

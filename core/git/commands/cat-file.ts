@@ -1,0 +1,35 @@
+import { toInputLines } from '../formats/records';
+import { withLibraryFallback } from '../library-fallback';
+import { readGit, readText } from '../run';
+
+/** The size of each object, by id. An object that the repository lacks is left out. */
+export const readObjectSizes = withLibraryFallback('readObjectSizes', async (repository, ids, signal) => {
+  const sizes = new Map<string, number>();
+  if (ids.length === 0) return sizes;
+  const output = await readText(repository, ['cat-file', '--batch-check'], {
+    signal,
+    input: toInputLines(ids),
+  });
+  for (const line of output.split('\n')) {
+    const [id = '', , size] = line.split(' ');
+    if (size !== undefined) sizes.set(id, Number(size));
+  }
+  return sizes;
+});
+
+/** The bytes of each object, by id, all held in memory. An object that the repository lacks is left out. */
+export const readObjects = withLibraryFallback('readObjects', async (repository, ids, signal) => {
+  const objects = new Map<string, Buffer>();
+  if (ids.length === 0) return objects;
+  const { stdout } = await readGit(repository, ['cat-file', '--batch', '--buffer'], {
+    signal,
+    input: toInputLines(ids),
+  });
+  for (let offset = 0; offset < stdout.length; ) {
+    const start = stdout.indexOf('\n', offset) + 1;
+    const [id = '', , size] = stdout.toString('latin1', offset, start - 1).split(' ');
+    if (size !== undefined) objects.set(id, stdout.subarray(start, start + Number(size)));
+    offset = size === undefined ? start : start + Number(size) + 1;
+  }
+  return objects;
+});

@@ -1,0 +1,66 @@
+import { listConfig } from '../config/list';
+import { splitRecords, streamRecords, toInputLines } from '../formats/records';
+import { withLibraryFallback } from '../library-fallback';
+import type { Deletions } from '../reads';
+import type { Repository } from '../repository';
+import { readGit, readText, streamGit } from '../run';
+
+const addedAndDeleted = ['-z', '--name-status', '--no-renames', '--diff-filter=AD'];
+/** A clone without trees fetches those of each commit, one request at a time. */
+const commitsWithoutTrees = 200;
+
+function note(deletions: Deletions, status: string, path: string): void {
+  if (status.startsWith('D')) deletions.paths.push(path);
+  else deletions.adds = true;
+}
+
+async function lacksTrees(repository: Repository): Promise<boolean> {
+  const config = await listConfig(repository);
+  return config.some(({ key, value }) => key.endsWith('.partialclonefilter') && value.includes('tree:'));
+}
+
+/** Those of every commit that the `tips` have and the `known` commits lack, parents first. */
+export const listDeletions = withLibraryFallback('listDeletions', async (repository, tips, known) => {
+  const limit = (await lacksTrees(repository)) ? [`--max-count=${commitsWithoutTrees}`] : [];
+  const walk = [
+    'rev-list',
+    '--ignore-missing',
+    '--topo-order',
+    '--reverse',
+    '--parents',
+    ...limit,
+    '--stdin',
+  ];
+  const commits = await readText(repository, walk, {
+    input: toInputLines([...tips, ...known.map((id) => `^${id}`)]),
+  });
+  if (commits === '') return [];
+  const parents = new Map(Array.from(commits.matchAll(/^(\w+) (\w+)/gm), ([, id, parent]) => [id, parent]));
+  // With `-c`, a merge gives only what it changed by itself.
+  const args = ['diff-tree', '--stdin', '-r', '-c', ...addedAndDeleted];
+  const found: Deletions[] = [];
+  let status: string | undefined;
+  for await (const records of streamRecords(streamGit(repository, args, { input: `${commits}\n` }))) {
+    for (const record of records) {
+      const [last, from] = [found.at(-1), parents.get(record)];
+      if (status && last) note(last, status, record);
+      else if (from) {
+        if (last?.paths.length === 0) found.pop();
+        found.push({ comparison: { kind: 'commits', from, to: record }, paths: [], adds: false });
+      }
+      status = status || from ? undefined : record;
+    }
+  }
+  return found.filter(({ paths }) => paths.length > 0);
+});
+
+export const listStagedDeletions = withLibraryFallback(
+  'listStagedDeletions',
+  async (repository, head, signal) => {
+    const args = ['diff-index', '--cached', ...addedAndDeleted, head];
+    const records = splitRecords((await readGit(repository, args, { signal, paths: [] })).stdout);
+    const deletions: Deletions = { comparison: { kind: 'staged' }, paths: [], adds: false };
+    for (let at = 0; at < records.length; at += 2) note(deletions, records[at] ?? '', records[at + 1] ?? '');
+    return deletions;
+  },
+);

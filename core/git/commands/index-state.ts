@@ -1,0 +1,143 @@
+import { submoduleMode } from '../../schemas/git';
+import { blobId } from '../formats/object-id';
+import { splitRecords } from '../formats/records';
+import type { Repository } from '../repository';
+import { readGit } from '../run';
+import { diffIndex, readTreeEntries, type TreeEntry, treeEntry } from './diff-tree';
+import { currentBranchRef, findCommit } from './rev-parse';
+
+/** `<mode> <id> <stage>` for each stage of one path: none if the index lacks it, several if it conflicts. */
+export type Stages = string[];
+
+export const indexFlags = ['assume-unchanged', 'skip-worktree', 'both', 'intent-to-add'] as const;
+export type IndexFlag = (typeof indexFlags)[number];
+
+export interface IndexState {
+  branch: string | null;
+  head: string | null;
+  /** The paths where the index differs from HEAD. */
+  staged: Map<string, { committed: TreeEntry | null; stages: Stages }>;
+  /** Tracked files that differ from the index, as far as status can see. */
+  unstaged: string[];
+  flags: Map<string, IndexFlag>;
+  /** Untracked and ignored files, if they were asked for. A nested repository or an ignored folder is left out. */
+  untracked: string[];
+  ignored: string[];
+}
+
+const flagsByTag: Record<string, IndexFlag> = { h: 'assume-unchanged', S: 'skip-worktree', s: 'both' };
+
+export function asStages(entry: TreeEntry | null | undefined): Stages {
+  return entry ? [`${entry} 0`] : [];
+}
+
+export function isConflicted(stages: Stages): boolean {
+  return stages.some((stage) => !stage.endsWith(' 0'));
+}
+
+/** The one entry of a path that does not conflict. */
+export function resolvedEntry(stages: Stages): TreeEntry | null {
+  return stages.find((stage) => stage.endsWith(' 0'))?.slice(0, -2) ?? null;
+}
+
+function readRecord(state: IndexState, record: string): void {
+  const [type, letters = '', ...fields] = record.split(' ');
+  if (type === '#') {
+    const [value = ''] = fields;
+    if (letters === 'branch.oid' && value !== '(initial)') state.head = value;
+    if (letters === 'branch.head' && value !== '(detached)') state.branch = value;
+  } else if (type === '?' || type === '!') {
+    if (!record.endsWith('/')) state[type === '?' ? 'untracked' : 'ignored'].push(record.slice(2));
+  } else if (type === 'u') {
+    const stages = [1, 2, 3].flatMap((stage) => {
+      const entry = treeEntry(fields[stage], fields[stage + 4]);
+      return entry ? `${entry} ${stage}` : [];
+    });
+    const path = fields.slice(8).join(' ');
+    state.staged.set(path, { committed: null, stages });
+    state.unstaged.push(path);
+  } else if (type === '1') {
+    const [, headMode, indexMode, diskMode, headId, indexId] = fields;
+    const path = fields.slice(6).join(' ');
+    const stages = asStages(treeEntry(indexMode, indexId));
+    if (letters[0] !== '.') state.staged.set(path, { committed: treeEntry(headMode, headId), stages });
+    if (letters[1] !== '.' && (indexMode !== submoduleMode || diskMode !== submoduleMode))
+      state.unstaged.push(path);
+    if (letters[1] === 'A') state.flags.set(path, 'intent-to-add');
+  }
+}
+
+/** Scans bytes, since the listing has a record for every tracked file and few of them are flagged. */
+function readFlags(listing: Buffer, flags: Map<string, IndexFlag>): void {
+  const records = Buffer.concat([Buffer.alloc(1), listing]);
+  for (const [tag, flag] of Object.entries(flagsByTag)) {
+    const opening = `\0${tag} `;
+    for (let at = records.indexOf(opening); at !== -1; at = records.indexOf(opening, at + 1)) {
+      flags.set(records.toString('utf8', at + opening.length, records.indexOf(0, at + 1)), flag);
+    }
+  }
+}
+
+function emptyIndexState(): IndexState {
+  return {
+    branch: null,
+    head: null,
+    staged: new Map(),
+    unstaged: [],
+    flags: new Map(),
+    untracked: [],
+    ignored: [],
+  };
+}
+
+async function listFlags(repository: Repository, signal?: AbortSignal): Promise<Buffer> {
+  return (await readGit(repository, ['ls-files', '-v', '-z'], { signal })).stdout;
+}
+
+/** The index as its difference from HEAD, with ids, conflict stages and flags, and how the files differ from it. */
+export async function readIndexState(
+  repository: Repository,
+  signal?: AbortSignal,
+  { others = false } = {},
+): Promise<IndexState> {
+  const detail = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
+  const reach = others ? ['--untracked-files=all', '--ignored=matching'] : ['--untracked-files=no'];
+  const [status, listing] = await Promise.all([
+    readGit(repository, ['status', ...detail, ...reach, '--ignore-submodules=dirty'], { signal }),
+    listFlags(repository, signal),
+  ]);
+  const state = emptyIndexState();
+  for (const record of splitRecords(status.stdout)) readRecord(state, record);
+  readFlags(listing, state.flags);
+
+  const conflicted = [...state.staged].filter(([, { stages }]) => isConflicted(stages));
+  const paths = conflicted.map(([path]) => path);
+  const committed = await readTreeEntries(repository, state.head, paths, signal);
+  for (const [path, entry] of conflicted) entry.committed = committed.get(path) ?? null;
+  return state;
+}
+
+/** As `readIndexState`, without a look at any working file, which is most of its cost. */
+export async function readIndexAlone(repository: Repository, signal?: AbortSignal): Promise<IndexState> {
+  const [ref, head, listing] = await Promise.all([
+    currentBranchRef(repository, signal),
+    findCommit(repository, 'HEAD', signal),
+    listFlags(repository, signal),
+  ]);
+  const changes = await diffIndex(repository, head, signal);
+  // Only status tells a conflict's stages, and an empty file from one that is merely meant to be added.
+  const emptyBlob = blobId(repository, Buffer.alloc(0));
+  if (listing.includes('\0M ') || listing[0] === 0x4d || changes.some(({ to }) => to?.endsWith(emptyBlob)))
+    return readIndexState(repository, signal);
+  const state = { ...emptyIndexState(), head, branch: ref?.replace('refs/heads/', '') ?? null };
+  for (const { path, from, to } of changes) state.staged.set(path, { committed: from, stages: asStages(to) });
+  readFlags(listing, state.flags);
+  return state;
+}
+
+/** Input for `update-index -z --index-info`. A path's old stages go first, since none replaces another. */
+export function indexInfo({ emptyTree }: Repository, entries: ReadonlyMap<string, Stages>): string {
+  const removals = [...entries.keys()].map((path) => `0 ${'0'.repeat(emptyTree.length)}\t${path}\0`);
+  const additions = [...entries].flatMap(([path, stages]) => stages.map((stage) => `${stage}\t${path}\0`));
+  return removals.join('') + additions.join('');
+}

@@ -1,0 +1,124 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { splitRecords, toInputLines } from '../formats/records';
+import type { Repository } from '../repository';
+import { readGit, readText } from '../run';
+import { findCommit } from './rev-parse';
+
+/** Somewhere other than the working tree that a person's own files can be. */
+export interface SavedVersion {
+  /** A `commit` is one that `HEAD` was moved away from, as by a reset. */
+  kind: 'branch' | 'stash' | 'commit';
+  /** The branch's name, or else the commit's id. */
+  name: string;
+  commit: string;
+  /** The commit that has the files. A stash keeps the untracked ones in a commit of their own. */
+  files: string;
+}
+
+type Watch = (file: string) => void;
+
+const reflogEntriesRead = 1000;
+/** After these, the commit that `HEAD` was at is on a branch, or was amended on purpose. */
+const leavesNothing = /^(?:commit|checkout: moving from (?![\da-f]{40}))/;
+
+async function readLog(repository: Repository, ref: string) {
+  const args = ['log', '-g', '-z', '--no-notes', `-${reflogEntriesRead}`, '--format=%H %P%x00%gs', ref];
+  // A branch with no commit yet has no reflog to walk.
+  const records = splitRecords((await readGit(repository, args, { paths: [], expect: [128] })).stdout);
+  return Array.from({ length: Math.ceil(records.length / 2) }, (_, index) => {
+    const [id = '', ...parents] = (records[index * 2] ?? '').trim().split(' ');
+    return { id, parents, action: records[index * 2 + 1] ?? '' };
+  });
+}
+
+/** What `--autostash` has put away for a rebase or a merge that has stopped. */
+async function listAutostashes(repository: Repository, watch: Watch): Promise<string[]> {
+  const inGitDir = (name: string) => {
+    watch(join(repository.gitDir, name));
+    return join(repository.gitDir, name);
+  };
+  const files = ['rebase-merge/autostash', 'rebase-apply/autostash'].map(inGitDir).filter(existsSync);
+  const merging = existsSync(inGitDir('MERGE_HEAD')) && (await findCommit(repository, 'MERGE_AUTOSTASH'));
+  const ids = [...files.map((file) => readFileSync(file, 'utf8').trim()), merging || ''];
+  return ids.filter((id) => /^[\da-f]+$/.test(id));
+}
+
+/** The stashes, the local branches and the commits that `HEAD` has left, each newest first. */
+export async function listSavedVersions(repository: Repository, watch: Watch): Promise<SavedVersion[]> {
+  const { gitDir, commonDir } = repository;
+  for (const name of ['HEAD', 'logs/HEAD', 'reftable/tables.list']) watch(join(gitDir, name));
+  for (const name of ['packed-refs', 'refs/heads', 'logs/refs/stash', 'reftable/tables.list'])
+    watch(join(commonDir, name));
+  const format = ['--sort=-committerdate', '--format=%(objectname) %(refname)'];
+  const [listing, moves, autostashes] = await Promise.all([
+    readText(repository, ['for-each-ref', ...format, 'refs/heads', 'refs/stash']),
+    readLog(repository, 'HEAD'),
+    listAutostashes(repository, watch),
+  ]);
+  const place = (kind: SavedVersion['kind'], commit: string, name = commit) => ({
+    kind,
+    name,
+    commit,
+    files: commit,
+  });
+  const branches = Array.from(listing.matchAll(/^(\w+) refs\/heads\/(.+)/gm), ([, id = '', name = '']) => {
+    // Git moves a branch by replacing its file, which changes the folder.
+    watch(dirname(join(commonDir, 'refs/heads', name)));
+    return place('branch', id, name);
+  });
+  const stashes = / refs\/stash$/m.test(listing) ? await readLog(repository, 'refs/stash') : [];
+  const left = moves.slice(1).filter((_, newer) => !leavesNothing.test(moves[newer]?.action ?? ''));
+  return [
+    ...autostashes.map((id) => place('stash', id)),
+    ...stashes.flatMap(({ id, parents }) =>
+      [id, ...parents.slice(2)].map((files) => ({ ...place('stash', id), files })),
+    ),
+    ...branches,
+    ...Array.from(new Set(left.map(({ id }) => id)), (id) => place('commit', id)),
+  ];
+}
+
+/** Without the commits that a branch has, since the branch knows what has become of their files. */
+export async function withoutCommitsOnBranches(repository: Repository, places: readonly SavedVersion[]) {
+  const commits = places.filter(({ kind }) => kind === 'commit').map(({ commit }) => commit);
+  if (commits.length === 0) return places;
+  const args = ['rev-list', '--stdin', '--not', '--branches'];
+  const unreached = new Set((await readText(repository, args, { input: toInputLines(commits) })).split('\n'));
+  return places.filter(({ kind, commit }) => kind !== 'commit' || unreached.has(commit));
+}
+
+/** The blob that each commit has at a path, in their order. */
+export async function findBlobsAt(repository: Repository, commits: readonly string[], path: string) {
+  const input = toInputLines(commits.map((commit) => `${commit}:${path}`));
+  const lines = (await readText(repository, ['cat-file', '--batch-check'], { input })).split('\n');
+  return lines.map((line) => /^([\da-f]+) blob \d+$/.exec(line)?.[1]);
+}
+
+/** The paths, in any folder, of the files of this name in which some of the commits differ from `base`. */
+export async function listDifferingPaths(
+  repository: Repository,
+  base: string,
+  commits: readonly string[],
+  name: string,
+): Promise<string[]> {
+  const args = ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--no-commit-id', '--diff-filter=AM'];
+  const input = toInputLines(commits.map((commit) => `${commit} ${base}`));
+  const { stdout } = await readGit(repository, [...args, '--', `:(glob)**/${name}`], { input });
+  return [...new Set(splitRecords(stdout))].filter((path) => !path.includes('\n'));
+}
+
+/** The blobs that were replaced or deleted at a path, by the commits that `tip` has and the `others` lack. */
+export async function listReplacedBlobs(
+  repository: Repository,
+  tip: string,
+  others: readonly string[],
+  path: string,
+): Promise<string[]> {
+  const range = toInputLines([tip, ...others.map((id) => `^${id}`)]);
+  const commits = await readText(repository, ['rev-list', '--stdin'], { input: range });
+  if (commits === '') return [];
+  const args = ['diff-tree', '--stdin', '-r', '-m', '--no-abbrev', '--diff-filter=MD'];
+  const changes = await readText(repository, args, { input: `${commits}\n`, paths: [path] });
+  return [...new Set(Array.from(changes.matchAll(/^:\d+ \d+ (\w+)/gm), ([, id = '']) => id))];
+}

@@ -1,0 +1,71 @@
+import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join } from 'node:path';
+import { hasCode } from '../../schemas/refusal';
+import { cacheUntilChanged } from '../files/cache-until-changed';
+import { type ConfigEntry, isFromRepository, parseEntry } from '../formats/config-entry';
+import { splitRecords } from '../formats/records';
+import type { Checkout } from '../repository';
+import { readInCheckout } from './checkouts';
+
+type Placed = ConfigEntry & { file: string };
+
+async function listPlaced(checkout: Checkout, source: readonly string[]): Promise<Placed[]> {
+  const args = ['config', ...source, '--list', '--show-scope', '--show-origin', '--includes', '-z'];
+  // Git would otherwise stop at a `core.worktree` that does not exist yet.
+  const records = splitRecords(await readInCheckout(checkout, args, { GIT_WORK_TREE: checkout.root }));
+  const entries: Placed[] = [];
+  for (let index = 0; index < records.length; index += 3) {
+    const [scope = '', origin = '', entry = ''] = records.slice(index, index + 3);
+    if (origin.startsWith('file:'))
+      entries.push({ ...parseEntry(scope, entry), file: origin.slice('file:'.length) });
+  }
+  return entries;
+}
+
+/** Joined as Git does it, so that `..` after a link leads where it leads for Git. */
+function includedFile({ key, value, file }: Placed): string | undefined {
+  if (!/^include(?:if\..*)?\.path$/s.test(key)) return undefined;
+  const path = value.replace(/^~(?=[/\\])/, homedir());
+  return isAbsolute(path) ? path : `${dirname(file)}/${path}`;
+}
+
+/** Where the user's own configuration is, or would be. */
+function usersFiles(): string[] {
+  const { GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME } = process.env;
+  const folder = XDG_CONFIG_HOME || join(homedir(), '.config');
+  return GIT_CONFIG_GLOBAL
+    ? [GIT_CONFIG_GLOBAL]
+    : [join(homedir(), '.gitconfig'), join(folder, 'git', 'config')];
+}
+
+/**
+ * Every entry of a checkout's configuration. One of its own conditional includes counts whether or not its condition
+ * holds now, since switching branches can make it hold in the middle of a plan.
+ */
+export const readCheckoutConfig = cacheUntilChanged(
+  async (checkout: Checkout, watch): Promise<ConfigEntry[]> => {
+    const { gitDir, commonDir } = checkout;
+    for (const file of [join(commonDir, 'config'), join(gitDir, 'config.worktree'), join(gitDir, 'HEAD')])
+      watch(file);
+    for (const file of usersFiles()) watch(file);
+    const entries = await listPlaced(checkout, []);
+    const read = new Set<string>();
+    for (const entry of entries) {
+      watch(entry.file);
+      const included = includedFile(entry);
+      if (!included) continue;
+      watch(included);
+      if (!isFromRepository(entry)) continue;
+      const real = await realpath(included).catch(() => null);
+      if (!entry.key.startsWith('includeif.') || !real || read.has(real) || !(await stat(real)).isFile())
+        continue;
+      read.add(real);
+      // Git would stop at a file that it cannot parse, before it ran anything.
+      const unparsed = (error: unknown) => (hasCode(error, 'git_failed') ? [] : Promise.reject(error));
+      const conditional = await listPlaced(checkout, [`--file=${included}`]).catch(unparsed);
+      entries.push(...conditional.map((one) => ({ ...one, scope: 'conditional' })));
+    }
+    return entries;
+  },
+);

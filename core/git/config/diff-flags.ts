@@ -1,0 +1,40 @@
+import { type ConfigEntry, configValue, isOff } from '../formats/config-entry';
+import type { Repository } from '../repository';
+import { findConfiguredFile } from './cached';
+
+type Config = readonly ConfigEntry[];
+
+function flagFor(config: Config, key: string, flag: string): string[] {
+  const value = configValue(config, key);
+  return value ? [`${flag}=${value}`] : [];
+}
+
+export function renameFlag(config: Config): '-M' | '-C' | '--no-renames' {
+  const value = configValue(config, 'diff.renames');
+  if (isOff(value)) return '--no-renames';
+  return /^cop(?:y|ies)$/i.test(value ?? '') ? '-C' : '-M';
+}
+
+/** The settings for which files are listed, and in what order. `git diff` reads them, and plumbing does not. */
+export function listingFlags(repository: Repository, config: Config): string[] {
+  const order = findConfiguredFile(repository, configValue(config, 'diff.orderfile'));
+  return [
+    renameFlag(config),
+    ...flagFor(config, 'diff.ignoresubmodules', '--ignore-submodules'),
+    ...(order ? [`-O${order}`] : []),
+  ];
+}
+
+/** Likewise for which lines count as changed. */
+export function algorithmFlags(config: Config): string[] {
+  return flagFor(config, 'diff.algorithm', '--diff-algorithm');
+}
+
+/** Likewise for how those lines are grouped into hunks, unless the caller has its own amount of context. */
+export function contextFlags(config: Config, context: number | undefined): string[] {
+  if (context !== undefined) return [`--unified=${context}`];
+  return [
+    `--unified=${configValue(config, 'diff.context') ?? 3}`,
+    ...flagFor(config, 'diff.interhunkcontext', '--inter-hunk-context'),
+  ];
+}

@@ -1,0 +1,30 @@
+import { statSync } from 'node:fs';
+
+type Watch = (file: string) => void;
+
+function stampOf(file: string): string {
+  try {
+    const { ino, size, mtimeNs, ctimeNs } = statSync(file, { bigint: true });
+    return [ino, size, mtimeNs, ctimeNs].join();
+  } catch {
+    return '';
+  }
+}
+
+/**
+ * Keeps what `read` finds for as long as none of the files that it watched changes, comes or goes. Calls that
+ * come together share one read, and a failure is not kept.
+ */
+export function cacheUntilChanged<Input, Value>(read: (input: Input, watch: Watch) => Promise<Value>) {
+  const kept = new Map<string, { stamps: Map<string, string>; value: Promise<Value> }>();
+  return (input: Input): Promise<Value> => {
+    const key = JSON.stringify(input);
+    const known = kept.get(key);
+    if (known && [...known.stamps].every(([file, stamp]) => stampOf(file) === stamp)) return known.value;
+    const stamps = new Map<string, string>();
+    const value = read(input, (file) => stamps.has(file) || stamps.set(file, stampOf(file)));
+    kept.set(key, { stamps, value });
+    value.catch(() => kept.delete(key));
+    return value;
+  };
+}

@@ -1,0 +1,67 @@
+import { encodePath, type LineRange, linesLabel } from '../../schemas/citation';
+
+interface Place extends LineRange {
+  commit: string;
+  path: string;
+}
+
+/** Gives the address of some lines on a repository's site. */
+export type Forge = (place: Place) => string;
+
+/** Forges show these as pages, where a line cannot be linked to. */
+const rendered = /\.(?:md|markdown|mdx|rst|adoc|asciidoc|org|ipynb|csv|tsv|svg)$/i;
+
+/** The site's origin and the repository's path there. A user name, a password and a query are left behind. */
+function locate(remoteUrl: string): { origin: string; host: string; project: string } | null {
+  // A pasted password may hold a bare slash or `@`, so everything up to the last one goes.
+  const bare = remoteUrl.replace(/^([\w+]+:\/\/)?(?:.*@)?/s, '$1');
+  if (!bare.includes(':')) return null;
+  const url = URL.parse(bare.includes('://') ? bare : `ssh://${bare.replace(/:\/?/, '/')}`);
+  if (!url?.hostname) return null;
+  const host = url.hostname.toLowerCase().replace(/^(?:alt)?ssh\./, '');
+  const project = url.pathname
+    .replace(/^\/|(?:\.git)?\/*$/g, '')
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
+  return { origin: /^https?:$/.test(url.protocol) ? url.origin : `https://${host}`, host, project };
+}
+
+function withLineAnchor(base: string, asSource: string, endPrefix: string): Forge {
+  return ({ commit, path, startLine, endLine }) =>
+    `${base}/${commit}/${encodePath(path)}${rendered.test(path) ? asSource : ''}#L${startLine}${endLine > startLine ? `-${endPrefix}${endLine}` : ''}`;
+}
+
+function azure(site: string): Forge {
+  return ({ commit, path, startLine, endLine }) =>
+    `${site}?path=/${encodePath(path)}&version=GC${commit}&line=${startLine}&lineEnd=${endLine + 1}&lineStartColumn=1&lineEndColumn=1&_a=contents`;
+}
+
+/** The forge that a remote is on, known by its host's name or the shape of its path. */
+export function forgeOf(remoteUrl: string): Forge | null {
+  const { origin, host = '', project } = locate(remoteUrl) ?? {};
+  if (!project) return null;
+  const site = `${origin}/${project}`;
+  const [, organisation, azureProject, name] = /^v3\/([^/]+)\/([^/]+)\/([^/]+)$/.exec(project) ?? [];
+  if (name && /(?:^dev\.azure|\.visualstudio)\.com$/.test(host)) {
+    return azure(`https://dev.azure.com/${organisation}/${azureProject}/_git/${name}`);
+  }
+  if (project.includes('/_git/')) return azure(site);
+  if (host === 'bitbucket.org') {
+    return (place) =>
+      `${site}/src/${place.commit}/${encodePath(place.path)}${rendered.test(place.path) ? '?fileviewer=file-view-default' : ''}#lines-${linesLabel(place).replace('-', ':')}`;
+  }
+  const [, context = '', key, slug] = /^(?:(.+\/)?scm\/)?([^/]+)\/([^/]+)$/.exec(project) ?? [];
+  if (slug && /\bbitbucket\b/.test(host)) {
+    return (place) =>
+      `${origin}/${context}projects/${key}/repos/${slug}/browse/${encodePath(place.path)}?at=${place.commit}#${linesLabel(place)}`;
+  }
+  // A host alias from an SSH configuration, such as `github.com-work`, names no site.
+  const publicSite = /^(github|gitlab)(?:\.com)?(?:[-_][\w-]+)?$/.exec(host)?.[1];
+  const base = publicSite ? `https://${publicSite}.com/${project}` : site;
+  if (/\bgithub\b|\.ghe\.com$/.test(host) || publicSite === 'github')
+    return withLineAnchor(`${base}/blob`, '?plain=1', 'L');
+  if (/\bgitlab\b/.test(host) || publicSite) return withLineAnchor(`${base}/-/blob`, '?plain=1', '');
+  if (/\b(?:gitea|forgejo|codeberg)\b/.test(host))
+    return withLineAnchor(`${site}/src/commit`, '?display=source', 'L');
+  return null;
+}
