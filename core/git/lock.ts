@@ -1,9 +1,10 @@
-import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as pause } from 'node:timers/promises';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { prepareStoreFile } from './files/store-folder';
 import { whyReadOnly } from './programs/restriction';
 import type { GitFolder, Repository } from './repository';
 
@@ -26,33 +27,14 @@ function requireWritable(folder: GitFolder): void {
   if (refusal) throw refusal;
 }
 
-/** Makes a folder in the store. The store can arrive in a stranger's archive, so no part of it may be a link. */
-export function ensureStoreFolder({ storeDir }: Repository, ...segments: string[]): string {
-  let folder = storeDir;
-  for (const segment of ['', ...segments]) {
-    folder = join(folder, segment);
-    const found = lstatSync(folder, { throwIfNoEntry: false });
-    if (!found) mkdirSync(folder, { recursive: true, mode: 0o700 });
-    else if (!found.isDirectory()) {
-      throw new Refusal(
-        'storage_failed',
-        msg`${folder} is not a plain folder.`,
-        msg`Remove it, and try again.`,
-      );
-    }
-  }
-  return folder;
-}
-
 export function isSqliteBusy(error: unknown): boolean {
   return error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy;
 }
 
 /** An SQLite transaction is a file lock that every platform lets go of when its process dies. */
 export function tryLockFile(repository: Repository, folders: readonly string[], name: string) {
-  const file = join(ensureStoreFolder(repository, ...folders), name);
-  const found = lstatSync(file, { throwIfNoEntry: false });
-  if (found && (!found.isFile() || found.size > 0)) rmSync(file, { recursive: true, force: true });
+  const file = prepareStoreFile(repository, folders, name);
+  if (statSync(file, { throwIfNoEntry: false })?.size) rmSync(file, { force: true });
   const database = new DatabaseSync(file);
   try {
     database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');

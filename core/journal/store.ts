@@ -1,18 +1,15 @@
 import { hash, randomBytes } from 'node:crypto';
-import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { retryWhileLocked } from '../git/files/locked-file';
-import { ensureStoreFolder } from '../git/lock';
+import { ensureStoreFolder, findStoreFolder, prepareStoreFile } from '../git/files/store-folder';
 import type { Repository } from '../git/repository';
-import { hasCode } from '../schemas/refusal';
+import { storedFile } from '../settings/stored-file';
 
 /** `journal` and `content` are where version 1 kept the journal. */
 export type StoreFolder = 'plans' | 'kept' | 'journal' | 'content';
-
-const version = 1;
-const versionSchema = z.object({ version: z.literal(version) });
 
 export const storeIdSchema = z.string().regex(/^[0-9a-f]{10}$/);
 
@@ -20,21 +17,14 @@ export function newStoreId(): string {
   return randomBytes(5).toString('hex');
 }
 
-/** The store can arrive in a stranger's archive, so a link in it is never followed. */
-function plainFolder({ storeDir }: Repository, folder: StoreFolder): string | null {
-  const path = join(storeDir, folder);
-  const isPlain = (part: string) => lstatSync(part, { throwIfNoEntry: false })?.isDirectory();
-  return isPlain(storeDir) && isPlain(path) ? path : null;
-}
-
 export function listStored(repository: Repository, folder: StoreFolder): string[] {
-  const path = plainFolder(repository, folder);
+  const path = findStoreFolder(repository, folder);
   return path ? readdirSync(path) : [];
 }
 
 /** Finds files in one folder of the store. Gives `null` for anything but a plain file. */
 export function storedFiles(repository: Repository, folder: StoreFolder) {
-  const base = plainFolder(repository, folder);
+  const base = findStoreFolder(repository, folder);
   return (name: string) => {
     if (!base) return null;
     const path = join(base, name);
@@ -44,7 +34,7 @@ export function storedFiles(repository: Repository, folder: StoreFolder) {
 }
 
 export function removeStored(repository: Repository, folder: StoreFolder, names: Iterable<string>): void {
-  const base = plainFolder(repository, folder);
+  const base = findStoreFolder(repository, folder);
   if (base) for (const name of names) rmSync(join(base, name), { force: true, recursive: true });
 }
 
@@ -105,17 +95,10 @@ export function fromJson<T>(schema: z.ZodType<T>, text: unknown): T | null {
   }
 }
 
-/** Versioned JSON documents named `<id><suffix>`. One that is damaged, or from a newer release, reads as `null`. */
+/** A folder of stored files named `<id><suffix>`. One that is damaged, or has another version, reads as `null`. */
 export function documents<T extends object>(folder: StoreFolder, suffix: string, schema: z.ZodType<T>) {
-  function parse(file: { path: string } | null): T | null {
-    try {
-      const stored: unknown = file && JSON.parse(readFileSync(file.path, 'utf8'));
-      return versionSchema.safeParse(stored).success ? (schema.safeParse(stored).data ?? null) : null;
-    } catch (error) {
-      if (error instanceof SyntaxError || hasCode(error, 'ENOENT')) return null;
-      throw error;
-    }
-  }
+  const open = (path: string) =>
+    storedFile<T | null>(path, { version: 1, schema, initial: null, ignoreUnreadable: true });
 
   /** The window reads every document whenever a file changes, and few of them have. */
   let remembered = new Map<string, T | null>();
@@ -129,23 +112,21 @@ export function documents<T extends object>(folder: StoreFolder, suffix: string,
   return {
     ids,
     read(repository: Repository, id: string): T | null {
-      return storeIdSchema.safeParse(id).success ? parse(storedFiles(repository, folder)(id + suffix)) : null;
+      const file = storeIdSchema.safeParse(id).success && storedFiles(repository, folder)(id + suffix);
+      return file ? open(file.path).read() : null;
     },
     readAll(repository: Repository): T[] {
       const find = storedFiles(repository, folder);
       const current = new Map<string, T | null>();
       for (const file of ids(repository).flatMap((id) => find(id + suffix) ?? [])) {
         const key = [file.path, file.stats.ino, file.stats.ctimeMs, file.stats.size].join();
-        current.set(key, remembered.get(key) ?? parse(file));
+        current.set(key, remembered.get(key) ?? open(file.path).read());
       }
       remembered = current;
       return [...current.values()].filter((value) => value !== null);
     },
     write(repository: Repository, id: string, value: T): Promise<void> {
-      return writeStored(repository, folder, id + suffix, [Buffer.from(toJson({ version, ...value }))]);
-    },
-    remove(repository: Repository, id: string): void {
-      removeStored(repository, folder, [id + suffix]);
+      return retryWhileLocked(() => open(prepareStoreFile(repository, [folder], id + suffix)).write(value));
     },
   };
 }

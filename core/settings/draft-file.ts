@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { ensureStoreFolder } from '../git/lock';
+import { prepareStoreFile } from '../git/files/store-folder';
 import { whyReadOnly } from '../git/programs/restriction';
 import type { Repository } from '../git/repository';
 import { type StoredFormat, storedFile } from './stored-file';
@@ -15,9 +15,7 @@ export function draftFile<T extends object>(suffix: string, format: StoredFormat
   const nameOf = ({ id }: Repository) => `${id}${suffix}.json`;
 
   function open(repository: Repository) {
-    const path = join(ensureStoreFolder(repository, 'drafts'), nameOf(repository));
-    // A link from a stranger's archive would have us read and write some other file.
-    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) rmSync(path, { recursive: true });
+    const path = prepareStoreFile(repository, ['drafts'], nameOf(repository));
     return storedFile(path, { ...format, fsync: false });
   }
 

@@ -5,10 +5,14 @@ import { z } from 'zod';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 
-export interface StoredFormat<T extends object> {
+/** How one kind of JSON file is read and written. */
+export interface StoredFormat<T extends object | null> {
   version: number;
   schema: z.ZodType<T>;
+  /** What a missing file reads as. */
   initial: NoInfer<T>;
+  /** A file that is damaged, or has another version, reads as missing and is left as it is. */
+  ignoreUnreadable?: boolean;
   /** `false` for a file that is written at every keystroke. It then outlives a kill, but maybe not a power cut. */
   fsync?: boolean;
   /** What replaces a damaged file, where starting afresh would loosen something. */
@@ -17,6 +21,7 @@ export interface StoredFormat<T extends object> {
 
 interface StoredFile<T> {
   read(): T;
+  write(value: T): T;
   update(change: (current: T) => T): T;
 }
 
@@ -30,8 +35,11 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** A small, versioned JSON file, written atomically. A damaged one is set aside, and a newer one is left alone. */
-export function storedFile<T extends object>(path: string, format: StoredFormat<T>): StoredFile<T> {
+/**
+ * A JSON file that holds its version, and is written atomically. By default, a damaged one is set aside and replaced,
+ * and one from a newer release is refused and left alone.
+ */
+export function storedFile<T extends object | null>(path: string, format: StoredFormat<T>): StoredFile<T> {
   function write(value: T): T {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(path, `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`, {
@@ -55,14 +63,17 @@ export function storedFile<T extends object>(path: string, format: StoredFormat<
       );
     }
     const stored = parseJson(bytes.toString());
-    if ((versionSchema.safeParse(stored).data?.version ?? 0) > format.version) {
+    const version = versionSchema.safeParse(stored).data?.version ?? 0;
+    const parsed = format.schema.safeParse(stored);
+    if (format.ignoreUnreadable)
+      return parsed.success && version === format.version ? parsed.data : format.initial;
+    if (version > format.version) {
       throw new Refusal(
         'invalid_settings',
         msg`${path} was written by a newer GitManager.`,
         msg`Update GitManager.`,
       );
     }
-    const parsed = format.schema.safeParse(stored);
     if (parsed.success) return parsed.data;
     // Copied and not moved: another process that found no file would take the defaults.
     const setAside = `${path}.damaged-${Date.now()}`;
@@ -70,10 +81,10 @@ export function storedFile<T extends object>(path: string, format: StoredFormat<
     return write(format.afterDamage?.(bytes.toString(), setAside) ?? format.initial);
   }
 
-  return { read, update: (change) => write(change(read())) };
+  return { read, write, update: (change) => write(change(read())) };
 }
 
-/** For a file that can be done without: gives `undefined` where the user's folder is read-only, full or the like. */
+/** Uses a file that is not essential. Returns `undefined` if its folder is read-only, full or otherwise unusable. */
 export function unlessUnusable<T>(use: () => T): T | undefined {
   try {
     return use();

@@ -21,7 +21,10 @@ test('a draft that arrived with the repository is not followed as a link, nor be
   const stem = `.git/gitmanager/drafts/${repository.id}`;
   project.write({ [`${stem}.rebase.json`]: '{"version": 1, "draft": {"main ": {"steps": 3}}}' });
   symlinkSync(outside.path('file'), project.path(`${stem}.question.json`));
+  symlinkSync(outside.path('file'), project.path(`${stem}.question.json.123`));
   keepDraft(repository, 'question', { typed: 'Why?' });
+  // The file is first written under such a name.
+  expect(project.has(`${stem}.question.json.123`)).toBe(false);
   expect(readDrafts(repository)).toEqual({
     conflicts: {},
     rebase: {},

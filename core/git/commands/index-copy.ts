@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { copyFile, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { ensureStoreFolder } from '../lock';
+import { ensureStoreFolder } from '../files/store-folder';
 import type { Repository } from '../repository';
 import { readGit } from '../run';
 

@@ -1,12 +1,15 @@
-import { existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
+import { prepareStoreFile } from '../../git/files/store-folder';
 import { isSqliteBusy } from '../../git/lock';
 import type { Repository } from '../../git/repository';
+import { unlessUnusable } from '../../settings/stored-file';
 import { remember } from '../resolve/remember';
 
 /** Raise it when the tables, the notes, the facts or their summary change. */
 const formatVersion = 4;
+const fileName = 'graph.sqlite';
 
 const tables = `
   CREATE TABLE IF NOT EXISTS origin (mark TEXT NOT NULL);
@@ -16,13 +19,13 @@ type Prepare = (sql: string) => StatementSync;
 
 /** The store's database. One that is damaged, of another version or copied from elsewhere is thrown away. */
 export class StoreFile {
-  readonly #folder: string;
+  readonly #repository: Repository;
   readonly #file: string;
   #open: { database: DatabaseSync; prepare: Prepare } | undefined;
 
-  constructor({ storeDir }: Repository) {
-    this.#folder = join(storeDir, 'cache');
-    this.#file = join(this.#folder, 'graph.sqlite');
+  constructor(repository: Repository) {
+    this.#repository = repository;
+    this.#file = join(repository.storeDir, 'cache', fileName);
   }
 
   /** Undefined when there is no file to read. */
@@ -77,15 +80,9 @@ export class StoreFile {
       rmSync(this.#file + suffix, { force: true, recursive: true });
   }
 
-  /** A link left by an archive must not lead a write elsewhere. */
+  /** Whether the file can be used. Where the store cannot be written, the index is kept in memory only. */
   #prepareFolder(): boolean {
-    for (const folder of [join(this.#folder, '..'), this.#folder]) {
-      const found = lstatSync(folder, { throwIfNoEntry: false });
-      if (!found) mkdirSync(folder, { recursive: true });
-      else if (!found.isDirectory()) return false;
-    }
-    if (lstatSync(this.#file, { throwIfNoEntry: false })?.isFile() === false) this.#remove();
-    return true;
+    return unlessUnusable(() => prepareStoreFile(this.#repository, ['cache'], fileName)) !== undefined;
   }
 
   /** A copy has another inode, so an index that came with a stranger's archive is never believed. */
