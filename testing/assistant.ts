@@ -2,6 +2,7 @@ import { onTestFinished } from 'vitest';
 import { AnswerWriter } from '../core/assistant/answer';
 import { Conversation } from '../core/assistant/conversation';
 import { Ledger } from '../core/assistant/ledger';
+import { inEnglish } from '../core/schemas/message';
 import { Refusal } from '../core/schemas/refusal';
 import { openRepository } from '../core/settings/trust';
 import { assistantHost } from '../electron/model/host';
@@ -46,7 +47,7 @@ export async function startConversation(wire?: Wire) {
     const failure = await conversation
       .ask({ text, fromSummary }, writer, signal)
       .then(() => null, Refusal.from);
-    return { ...writer.snapshot(), failure };
+    return { ...inEnglish(writer.snapshot()), failure };
   }
 
   return { project, repository, model, host, ask, newWriter };

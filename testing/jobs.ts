@@ -3,6 +3,7 @@ import type { Host } from '../core/assistant/host';
 import type { Request } from '../core/assistant/jobs/job';
 import { answerWithoutModel, prepareQuestion } from '../core/assistant/jobs/steps';
 import { Ledger } from '../core/assistant/ledger';
+import { english, inEnglish } from '../core/schemas/message';
 import { openRepository } from '../core/settings/trust';
 import { assistantHost } from '../electron/model/host';
 
@@ -24,12 +25,12 @@ export async function jobsIn({ root }: { root: string }) {
       const ledger = new Ledger();
       const own = asking(ledger);
       const { text, context = '' } = await prepareQuestion(request, own, told);
-      return { ...own.writer.snapshot(), text, context, ledger };
+      return { ...inEnglish(own.writer.snapshot()), text, context, ledger };
     },
     async answer(request: Request) {
       const own = asking();
-      await answerWithoutModel(request, { ...own, translate: (message) => message });
-      const answer = own.writer.snapshot();
+      await answerWithoutModel(request, { ...own, translate: english });
+      const answer = inEnglish(own.writer.snapshot());
       return { ...answer, plain: answer.text.replace(/\(gitmanager-source:[^)]*\)/g, '') };
     },
   };

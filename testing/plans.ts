@@ -4,6 +4,7 @@ import { listUnseenPrograms } from '../core/git/programs/require-seen';
 import { undo } from '../core/journal/undo';
 import { approvePlan } from '../core/plans/approve';
 import { proposePlan } from '../core/plans/queue';
+import { inEnglish } from '../core/schemas/message';
 import type { Operation } from '../core/schemas/operation';
 import { markSeen, openRepository } from '../core/settings/trust';
 import { twentyLines } from './lines';
@@ -42,11 +43,11 @@ export function stateOf(project: TestRepository) {
 }
 
 export async function propose(project: TestRepository, operation: Operation) {
-  return proposePlan(await openRepository(project.root), { operation, origin: 'cli' });
+  return inEnglish(await proposePlan(await openRepository(project.root), { operation, origin: 'cli' }));
 }
 
 export async function approve(project: TestRepository, { id }: { id: string }) {
-  return approvePlan(await openRepository(project.root), id);
+  return inEnglish(await approvePlan(await openRepository(project.root), id));
 }
 
 export async function run(project: TestRepository, operation: Operation) {

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { expect } from 'vitest';
+import { inEnglish } from '../core/schemas/message';
 import { isToolRefusal } from '../core/schemas/tool';
 import { openRepository } from '../core/settings/trust';
 import { callTool } from '../core/tools/call';
@@ -18,7 +19,7 @@ export async function tool(project: TestRepository, name: string, args: object =
     const { masked: _, ...own } = outcome;
     expect(tools.find((candidate) => candidate.name === name)?.output.parse(own)).toEqual(own);
   }
-  return outcome;
+  return inEnglish(outcome);
 }
 
 /** The code of the refusal, or `undefined` if the tool answered. */

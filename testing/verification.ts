@@ -1,5 +1,6 @@
 import { readVerificationSetup, trustVerification } from '../core/edits/verify/setup';
 import { type VerifyOptions, verifyEdit } from '../core/edits/verify/verify';
+import { inEnglish } from '../core/schemas/message';
 import { openRepository } from '../core/settings/trust';
 import type { TestRepository } from './sandbox';
 
@@ -20,5 +21,7 @@ export async function trustAndVerify(
     path,
     bytes: text === null ? null : Buffer.from(text),
   }));
-  return verifyEdit(repository, { changes, relatedTests: [], timeLimitMs: 120_000, ...options });
+  return inEnglish(
+    await verifyEdit(repository, { changes, relatedTests: [], timeLimitMs: 120_000, ...options }),
+  );
 }

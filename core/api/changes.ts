@@ -12,6 +12,7 @@ import {
   ignoreRequestSchema,
 } from '../schemas/changes';
 import { lineSelectionSchema, objectIdSchema } from '../schemas/git';
+import type { Message } from '../schemas/message';
 import { channel } from './channel';
 
 export const changesChannels = {
@@ -37,7 +38,7 @@ export const changesChannels = {
     'config',
   ]).returns<CommitContext>(),
   /** What to ask the person about before the index is committed. */
-  'changes.commitWarnings': channel('read', z.void()).returns<string[]>(),
+  'changes.commitWarnings': channel('read', z.void()).returns<Message[]>(),
   /** Gives the new commit's id, and reports what hooks print. */
   'changes.commit': channel('write', commitRequestSchema).returns<string, string>(),
   'changes.draft': channel('read', z.void()).returns<CommitDraft>(),

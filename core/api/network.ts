@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { objectIdSchema } from '../schemas/git';
+import type { Message } from '../schemas/message';
 import type {
   PullRequestBranch,
   Question,
@@ -51,7 +52,7 @@ export const networkChannels = {
   'network.pushTarget': channel(
     'read',
     z.object({ remote: remote.optional(), to: z.string().optional() }),
-  ).returns<{ remote: string; trackingRef: string | null } | { undecided: string }>(),
+  ).returns<{ remote: string; trackingRef: string | null } | { undecided: Message }>(),
   'network.pullRequest': channel('network', z.object({ remote, number: z.int().positive() })).returns<
     PullRequestBranch,
     TransferProgress

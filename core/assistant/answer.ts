@@ -1,4 +1,4 @@
-import { type Message, msg } from '../schemas/message';
+import { english, type Message, msg } from '../schemas/message';
 import type { SentRequest } from '../schemas/model';
 import { Refusal, type RefusalData } from '../schemas/refusal';
 import { isToolRefusal, resultOf, type ToolOutcome } from '../schemas/tool';
@@ -58,7 +58,7 @@ export class AnswerWriter {
   #draft: CitedText | null = null;
   #trace: TraceEntry[] = [];
   #plans: string[] = [];
-  #notices = new Set<Message>();
+  #notices = new Map<string, Message>();
   #delay: Message | null = null;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -132,7 +132,7 @@ export class AnswerWriter {
   }
 
   notice(message: Message): void {
-    this.#notices.add(message);
+    this.#notices.set(english(message), message);
     this.#changed();
   }
 
@@ -177,7 +177,7 @@ export class AnswerWriter {
       citations: distinctCitations(cited),
       trace: [...this.#trace],
       plans: [...this.#plans],
-      notices: [...this.#notices],
+      notices: [...this.#notices.values()],
       delay: this.#delay ?? (this.#draft && msg`Checking the citations that could not be verified…`),
       withoutModel: this.withoutModel,
       requests: [...this.requests],

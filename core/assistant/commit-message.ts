@@ -1,5 +1,5 @@
 import type { Commit } from '../schemas/git';
-import { msg } from '../schemas/message';
+import { englishJson, msg } from '../schemas/message';
 import type { CommitResult, DiffResult } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
@@ -41,7 +41,7 @@ export async function draftMessage(host: Host, writer: AnswerWriter, signal: Abo
   if (diff.totalFiles === 0) {
     throw new Refusal('invalid_state', msg`Nothing is staged.`, msg`Stage some changes, then ask again.`);
   }
-  const content = JSON.stringify({
+  const content = englishJson({
     ...(await recentStyle(writer, signal)),
     stagedFileCount: diff.totalFiles,
     diffIsPartial: diff.nextSkip !== null,

@@ -3,6 +3,7 @@ import { startConversation } from '../../testing/assistant';
 import { allowEdits, replace } from '../../testing/edits';
 import { verifiedBy } from '../../testing/verification';
 import { applyIfAutomatic } from '../edits/approve';
+import { english } from '../schemas/message';
 import type { Settings } from '../schemas/settings';
 import { writeSetting } from '../settings/settings';
 import { askToRepair } from './edit-rounds';
@@ -66,6 +67,6 @@ test('rounds are counted across answers, each needs its approval, and none is ma
   expect(await askToRepair(host, second, last, signal)).toBeNull();
   writeSetting(repository, 'sharing.content', false);
   expect(await askToRepair(host, first, last, signal)).toBeNull();
-  expect(last.snapshot().notices.join()).toMatch(/no round of repair is left.*Sharing is off/);
+  expect(last.snapshot().notices.map(english).join()).toMatch(/no round of repair is left.*Sharing is off/);
   expect(project.git('status', '--short')).toBe('');
 });

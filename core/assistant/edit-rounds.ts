@@ -102,7 +102,7 @@ export async function settleEdits({
     repairsBehind.set(id, attempts.repairs);
     await host.settleEdit?.(id, signal).catch((error) => {
       signal.throwIfAborted();
-      const { message, hint } = Refusal.from(error);
+      const { reason: message, nextStep: hint } = Refusal.from(error);
       writer.notice(msg`Edit ${id} was not applied. ${message} ${hint}`);
     });
     const request = repairRequest(await readEdit(host, id, signal), writer);

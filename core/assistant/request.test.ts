@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { startConversation } from '../../testing/assistant';
+import { inEnglish } from '../schemas/message';
 
 const calls: [string, object][] = [
   ['read_file', { path: 'README.md' }],
@@ -36,7 +37,7 @@ test('a rate limit is waited out, in plain sight', async () => {
   const writer = newWriter();
   const delay = vi.spyOn(writer, 'delay');
   expect(await ask('Why?', { writer })).toMatchObject({ text: 'At last.', failure: null });
-  expect(delay.mock.calls).toEqual([['The endpoint is busy. Trying again in 1 s.'], [null]]);
+  expect(inEnglish(delay.mock.calls)).toEqual([['The endpoint is busy. Trying again in 1 s.'], [null]]);
 });
 
 test('a wait can be stopped', async () => {

@@ -1,4 +1,5 @@
 import type { FilePart, ModelMessage, TextPart } from 'ai';
+import { inEnglish } from '../schemas/message';
 import { imageSchema } from '../schemas/reading';
 import type { AnswerWriter } from './answer';
 import { shortenCitation } from './citing/short-citations';
@@ -13,7 +14,7 @@ const unseen: TextPart = {
 /** A result as text, and the images in it as parts of their own. */
 function split(result: object) {
   const images: (TextPart | FilePart)[] = [];
-  const value = JSON.stringify(result, function (name, field) {
+  const value = JSON.stringify(inEnglish(result), function (name, field) {
     const image = name === 'image' && imageSchema.safeParse(field).data;
     if (!image) return shortenCitation(name, field);
     images.push(

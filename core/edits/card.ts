@@ -79,6 +79,6 @@ export async function computeEditCard(
     ...{ approval, files, commit, setup, batches: operation.batches, affected: { modules, tests } },
     version: versionOf([plan.version, setup.fingerprint, commit]),
     branch: featureBranchOf(plan),
-    notes: found instanceof Refusal ? [msg`What this edit affects is not known: ${found.message}`] : [],
+    notes: found instanceof Refusal ? [msg`What this edit affects is not known: ${found.reason}`] : [],
   };
 }

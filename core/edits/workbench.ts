@@ -2,7 +2,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { detectEncoding } from '../reader/decode';
 import { refusalFor } from '../reader/policy';
 import type { RequestedEdit } from '../schemas/edit';
-import { type Message, msg } from '../schemas/message';
+import { joinMessages, type Message, msg } from '../schemas/message';
 import type { Encoding } from '../schemas/reading';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { EditableText } from './anchors/editable-text';
@@ -119,5 +119,11 @@ export async function applyEdits(bench: Workbench, edits: readonly RequestedEdit
   }
   const [first] = failures;
   if (first)
-    throw Refusal.revive({ ...first.toJSON(), message: failures.map(({ message }) => message).join('\n\n') });
+    throw Refusal.revive({
+      ...first.toJSON(),
+      message: joinMessages(
+        failures.map(({ reason }) => reason),
+        '\n\n',
+      ),
+    });
 }

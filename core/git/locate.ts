@@ -107,6 +107,6 @@ export async function locateRepository(path: string): Promise<Repository> {
   const folder = await folderOf(resolve(path));
   return locateWithGit(folder).catch((error) => {
     if (!hasCode(error, 'git_missing')) throw error;
-    return locateWithoutGit(folder, error.message);
+    return locateWithoutGit(folder, error.reason);
   });
 }

@@ -77,7 +77,7 @@ async function waitForLock(
     const database = tryLock(repository);
     if (database) return database;
     if (waited === quietWaitMs)
-      onProgress?.(`${msg`Waiting for another GitManager process to finish its change…`}\n`);
+      onProgress?.('Waiting for another GitManager process to finish its change…\n');
     await pause(retryMs);
   }
   throw new Refusal(

@@ -14,7 +14,7 @@ let known: Promise<GitVersion> | undefined;
 async function askVersion(): Promise<GitVersion> {
   const output = await readText({ root: tmpdir(), untrusted: [] }, ['version']).catch((error) => {
     // Until its developer tools are installed, macOS has a `git` that only offers them.
-    throw hasCode(error, 'git_failed') ? needsGit(msg`Git could not be started: ${error.message}`) : error;
+    throw hasCode(error, 'git_failed') ? needsGit(msg`Git could not be started: ${error.reason}`) : error;
   });
   const text = output.replace('git version ', '');
   const [ownMajor = 0, ownMinor = 0] = text.split('.').map(Number);

@@ -11,6 +11,7 @@ import type { TestRepository } from '../../testing/sandbox';
 import { killAfterGit } from '../../testing/second-writer';
 import { getPlan } from '../plans/queue';
 import { recover } from '../plans/recovery';
+import { inEnglish } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
 import { callTool } from '../tools/call';
@@ -127,7 +128,7 @@ describe.skipIf(process.platform === 'win32')('nothing is lost', { timeout: 300_
       const [before, plan] = [stateOf(project), await propose(project, { kind: 'merge', source: 'main' })];
       await start(project, ['plan', 'approve', plan.id], killAfterGit(project, 'merge'));
       const context = { repository: await openRepository(project.root), origin: 'mcp' } as const;
-      expect(await callTool('get_status', {}, context)).toMatchObject({
+      expect(inEnglish(await callTool('get_status', {}, context))).toMatchObject({
         setAside: expect.stringMatching(/3 file.*gitmanager recover/),
       });
       await undoLast(project);

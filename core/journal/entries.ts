@@ -4,7 +4,7 @@ import { workPathSchema } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
 import { objectIdSchema } from '../schemas/git';
 import { entryKinds } from '../schemas/journal';
-import { msg } from '../schemas/message';
+import { messageSchema, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { atomically, query, queryColumn } from './database';
 import { type Change, changeSchema, type Snapshot, snapshotSchema } from './state';
@@ -24,7 +24,7 @@ export const entrySchema = z.object({
   /** Its place in the journal. A clock can be set back. */
   sequence: z.int(),
   kind: z.enum(entryKinds),
-  summary: z.string(),
+  summary: messageSchema,
   state: z.enum(['running', 'paused', 'giving-back', 'done', 'failed', 'aborted', 'forgotten']),
   createdAt: z.iso.datetime(),
   plan: storeIdSchema.nullable(),

@@ -14,7 +14,7 @@ import { createStash } from '../refs/create-stash';
 import { addRemote, editRemote, removeRemote } from '../refs/remotes';
 import { applyStash } from '../refs/stashes';
 import { createTag, deleteTag } from '../refs/tags';
-import { msg } from '../schemas/message';
+import { english, inEnglish, msg } from '../schemas/message';
 import { writeSetting } from '../settings/settings';
 import { openRepository } from '../settings/trust';
 import { query } from './database';
@@ -149,7 +149,10 @@ test('a plan that is paused in a worktree ends when that is removed, and offers 
   project.git('worktree', 'remove', '--force', linked.root);
 
   const ended = await resumePlan(repository, plan.id, 'abort');
-  expect(ended).toMatchObject({ state: 'failed', failure: { hint: expect.stringContaining(plan.entry) } });
+  expect(inEnglish(ended)).toMatchObject({
+    state: 'failed',
+    failure: { hint: expect.stringContaining(plan.entry) },
+  });
   await restoreSnapshotFile(repository, plan.id, 'notes.txt');
   expect(project.read('notes.txt')).toBe('only copy');
 });
@@ -205,7 +208,7 @@ test('old entries go by age, and by size only once their work is back', async ()
   const discards = async () =>
     (await readJournal(repository)).entries
       .filter(({ kind }) => kind === 'plan')
-      .map(({ summary }) => summary.at(-1));
+      .map(({ summary }) => english(summary).at(-1));
   writeSetting(repository, 'journal.maxSizeMb', 1);
   await discard(project, 'a', 'a');
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 91 * dayMs });

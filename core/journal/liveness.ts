@@ -52,7 +52,7 @@ export async function describeSetAside(repository: Repository): Promise<Message 
     if (!repository.withoutGit && needsMigration(repository)) await tryWithWriteLock(repository, migrate);
     return needsMigration(repository) ? undefined : await noteOnSetAside(repository);
   } catch (error) {
-    return msg`It is not known whether a plan holds uncommitted work: ${Refusal.from(error).message}`;
+    return msg`It is not known whether a plan holds uncommitted work: ${Refusal.from(error).reason}`;
   }
 }
 

@@ -8,6 +8,7 @@ import { getPlan } from '../plans/queue';
 import { listInterrupted, recover } from '../plans/recovery';
 import { resumePlan } from '../plans/resume';
 import { createBranch } from '../refs/branches';
+import { english } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
 import { previewUndo } from './undo-preview';
@@ -195,7 +196,7 @@ test('undo asks before it takes off a commit that was pushed in a terminal', asy
   const repository = await openRepository(project.root);
   expect((await previewUndo(repository, { kind: 'undo' })).warnings).toEqual([]);
   project.git('push', 'origin', 'main');
-  expect((await previewUndo(repository, { kind: 'undo' })).warnings).toEqual([
+  expect((await previewUndo(repository, { kind: 'undo' })).warnings.map(english)).toEqual([
     expect.stringContaining('origin/main'),
   ]);
 });

@@ -1,6 +1,6 @@
 import type { Repository } from '../git/repository';
 import type { JournalSpace } from '../schemas/journal';
-import { msg } from '../schemas/message';
+import { msg, verbatim } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { findEntry, isOpen, readSnapshot, writeEntry, writeRecord } from './entries';
 import { holdOnly } from './holds';
@@ -28,7 +28,7 @@ export function forgetEntry(repository: Repository, id: string): Promise<void> {
     if (entry.undoes.length === 0) return removeEntry(repository, entry);
     // What an undo undid stays undone, so its mark stays.
     holdOnly(repository, entry.id, [], () => {
-      writeEntry(repository, { ...entry, state: 'forgotten', summary: '', refs: [] });
+      writeEntry(repository, { ...entry, state: 'forgotten', summary: verbatim(''), refs: [] });
       writeRecord(repository, entry.id, {});
     });
   });

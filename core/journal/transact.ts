@@ -25,7 +25,7 @@ function leftUnfinished(cause: Refusal, second: unknown): Refusal {
   const { code, message, output } = Refusal.from(second);
   return new Refusal(
     cause.code === 'cancelled' ? code : cause.code,
-    msg`${cause.message} It could not be put back yet, and your uncommitted work is safe in the journal.`,
+    msg`${cause.reason} It could not be put back yet, and your uncommitted work is safe in the journal.`,
     msg`Mend the cause, such as a full disk, and then go back: in the window, or with "gitmanager recover go-back".`,
     [cause.output, message, output].filter(Boolean).join('\n'),
   );
@@ -48,10 +48,10 @@ export async function finish(transaction: Transaction): Promise<void> {
     await giveWorkBack(transaction);
     await close(transaction, 'done', entry.pushes === 'afterwards' ? { push: 'under-way' } : {});
   } catch (error) {
-    const { code, message, output } = Refusal.from(error);
+    const { code, reason, output } = Refusal.from(error);
     throw new Refusal(
       code,
-      msg`Git has done its part, but the rest could not be finished: ${message}`,
+      msg`Git has done its part, but the rest could not be finished: ${reason}`,
       msg`Your uncommitted work is safe in the journal. Mend the cause, and then finish: in the window, or with "gitmanager recover finish".`,
       output,
     );

@@ -1,5 +1,5 @@
 import type { UndoRequest } from '../schemas/journal';
-import { msg } from '../schemas/message';
+import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { type Entry, findEntry, isOpen, readEntry, undosOf } from './entries';
 import { hadEffect, type Timeline } from './timeline';
@@ -36,7 +36,7 @@ function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
 }
 
 /** The summary of what was first done, behind any number of undos and redos. */
-function origin(timeline: Timeline, entry: Entry): { summary: string; stands: boolean } {
+function origin(timeline: Timeline, entry: Entry): { summary: Message; stands: boolean } {
   const undone = entry.kind === 'go-back' ? null : readEntry(timeline.repository, entry.undoes[0] ?? null);
   if (!undone || undone.state === 'forgotten' || undone.sequence >= entry.sequence)
     return { summary: entry.summary, stands: true };

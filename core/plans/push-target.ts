@@ -165,11 +165,11 @@ export function findPushTarget(now: Checkpoint, choice?: Choice): PushTarget | n
 }
 
 /** Where a push would go, or why the person has to be asked. */
-export function describePushTarget(now: Checkpoint, choice: Choice): PushTarget | { undecided: string } {
+export function describePushTarget(now: Checkpoint, choice: Choice): PushTarget | { undecided: Message } {
   try {
     return requirePushTarget(now, choice);
   } catch (error) {
-    if (error instanceof Undecided) return { undecided: error.message };
+    if (error instanceof Undecided) return { undecided: error.reason };
     throw error;
   }
 }

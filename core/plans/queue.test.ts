@@ -3,6 +3,7 @@ import { gitmanager } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
 import { approve, diverge, makeDirty, propose, stateOf, subjects } from '../../testing/plans';
 import { readJournal } from '../journal/timeline';
+import { inEnglish } from '../schemas/message';
 import { openRepository } from '../settings/trust';
 import { callTool } from '../tools/call';
 import { approvePlan } from './approve';
@@ -68,11 +69,12 @@ test('a stored card is not believed', async () => {
   const repository = await openRepository(project.root);
   const { id, summary } = await propose(project, { kind: 'reset', mode: 'soft', target: 'HEAD~' });
   const file = `.git/gitmanager/plans/${id}.json`;
+  const stored = JSON.parse(project.read(file));
   project.write({
-    [file]: project.read(file).replace(summary, 'Do nothing'),
+    [file]: JSON.stringify({ ...stored, card: { ...stored.card, summary: 'Do nothing' } }),
     '.git/gitmanager/plans/0123456789.json': '{',
   });
-  expect(await listPlans(repository)).toMatchObject([{ state: 'pending', summary }]);
+  expect(inEnglish(await listPlans(repository))).toMatchObject([{ state: 'pending', summary }]);
   project.write({ [file]: project.read(file).replace('"soft"', '"hard"') });
   expect((await getPlan(repository, id)).state).toBe('stale');
   await expect(getPlan(repository, '../journal/x')).rejects.toMatchObject({ code: 'not_found' });

@@ -5,7 +5,7 @@ import { Disk } from '../journal/disk';
 import { lacksPush, readEntry } from '../journal/entries';
 import { documents, storeIdSchema } from '../journal/store';
 import { editCardSchema, editOperationSchema, editRunSchema } from '../schemas/edit';
-import { msg } from '../schemas/message';
+import { english, msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { type Card, cardSchema, planSchema } from '../schemas/plan';
 import { Refusal, refusalSchema } from '../schemas/refusal';
@@ -66,7 +66,7 @@ function outcomeOf({ summary, undoable, preview }: Card) {
   const { conflicts, resultTree, droppedCommits, rewrittenCommits, publishedCommits, filesAtRisk, graph } =
     preview;
   // Where no commit shows the result, as in a push or a dropped stash, only the summary says what is meant.
-  const subject = undoable && graph.now.length + graph.after.length > 0 ? '' : summary;
+  const subject = undoable && graph.now.length + graph.after.length > 0 ? '' : english(summary);
   return [subject, conflicts, resultTree, droppedCommits, rewrittenCommits, publishedCommits, filesAtRisk];
 }
 

@@ -4,6 +4,7 @@ import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
 import { makeDirty, propose, run, stateOf, subjects, undoLast } from '../../testing/plans';
 import { readJournal } from '../journal/timeline';
+import { inEnglish } from '../schemas/message';
 import { openRepository } from '../settings/trust';
 import { approvePlan } from './approve';
 import { getPlan, rehearseAgain } from './queue';
@@ -79,7 +80,9 @@ test.skipIf(process.platform === 'win32')('a sync that is killed before its push
     'failed',
     'failed',
   ]);
-  expect((await getPlan(repository, plan.id)).failure?.message).toContain('the push was interrupted');
+  expect(inEnglish(await getPlan(repository, plan.id)).failure?.message).toContain(
+    'the push was interrupted',
+  );
   await undoLast(ours);
   expect(stateOf(ours)).toEqual(before);
 });

@@ -15,7 +15,7 @@ const most = { files: 50, opened: 150, characters: 60_000, skipped: 100 };
 const leastRoom = 2000;
 
 function skippedFor(path: string, error: unknown): SkippedFile {
-  const { code, message } = Refusal.from(error);
+  const { code, reason: message } = Refusal.from(error);
   return { path, reason: code, message };
 }
 

@@ -2,7 +2,7 @@ import { listChangedFiles, readPatch } from '../git/commands/diff';
 import { findCommit } from '../git/commands/rev-parse';
 import { applyHunks, type Patch } from '../git/formats/patch';
 import { type ChangedFile, type Comparison, submoduleMode } from '../schemas/git';
-import { msg } from '../schemas/message';
+import { type Message, msg } from '../schemas/message';
 import { isWithin, mayBeGarbled } from '../schemas/paths';
 import type { DiffFile, DiffResult, WithheldFile } from '../schemas/reading';
 import { type FileBytes, type FileSource, readBlobs, readFileBytes } from './file-bytes';
@@ -31,7 +31,7 @@ export function nameChange({ path, oldPath, status }: ChangedFile) {
   return { path, ...(oldPath === path ? {} : { oldPath }), status };
 }
 
-function noteOn({ status, oldMode, newMode, oldId, newId }: ChangedFile): string | undefined {
+function noteOn({ status, oldMode, newMode, oldId, newId }: ChangedFile): Message | undefined {
   if (oldMode === submoduleMode || newMode === submoduleMode) {
     return msg`A submodule, from ${oldId ?? '-'} to ${newId ?? '-'}.`;
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type Message, messageSchema } from './message';
 import { type VerificationProgress, verificationReportSchema, verificationSetupSchema } from './verification';
 
 export const approvalModeSchema = z.enum(['file', 'plan', 'auto']);
@@ -95,7 +96,7 @@ export const editCardSchema = z.object({
   /** Whether each checkpoint is committed, unless the approval says otherwise. */
   commit: z.boolean(),
   setup: verificationSetupSchema,
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
 });
 export type EditCard = z.infer<typeof editCardSchema>;
 
@@ -137,14 +138,14 @@ export interface EditProgress extends VerificationProgress {
 }
 
 export interface CheckpointPreview {
-  summary: string;
+  summary: Message;
   /** Files that go back. */
   files: string[];
   /** Those among them whose later changes are kept. */
   merged: string[];
   /** Those whose later changes touch the edit's own lines, and are overwritten. The journal keeps them. */
   overwrites: string[];
-  notes: string[];
+  notes: Message[];
   version: string;
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { changeKindSchema } from './git';
+import { messageSchema } from './message';
 import { nextSkipSchema, withheldFileSchema } from './reading';
 
 /** A line of a file. A tool adds the `citation`; the person's own views get none. */
@@ -79,7 +80,7 @@ export const riskSchema = placeSchema.extend({
   kind: z.enum(['removed_in_use', 'caller_left_behind', 'import_cycle', 'untested']),
   severity: z.enum(['high', 'medium', 'low']),
   symbol: z.string(),
-  message: z.string(),
+  message: messageSchema,
   sites: z.array(siteSchema),
   siteCount: z.number(),
 });

@@ -1,4 +1,5 @@
 import type { Commit } from './git';
+import type { Message } from './message';
 
 /** `step` keeps the files that skipping or aborting overwrote. `restore` took one file out of a snapshot. */
 export const entryKinds = ['plan', 'action', 'step', 'undo', 'redo', 'go-back', 'restore'] as const;
@@ -15,7 +16,7 @@ export interface RefMove {
 export interface JournalEntry {
   id: string;
   kind: EntryKind;
-  summary: string;
+  summary: Message;
   state: 'running' | 'paused' | 'interrupted' | 'done' | 'failed' | 'undone';
   createdAt: string;
   plan: string | null;
@@ -51,7 +52,7 @@ export interface UndoRequest {
 }
 
 export interface UndoPreview {
-  summary: string;
+  summary: Message;
   entries: string[];
   refs: RefMove[];
   /** Files whose bytes or staged content will change. */
@@ -62,7 +63,7 @@ export interface UndoPreview {
   newerCommits: Commit[];
   /** Files that were too large to keep, and do not come back. */
   notKept: string[];
-  warnings: string[];
+  warnings: Message[];
   /** Given back with the undo, which is refused as stale if anything above has changed. */
   version: string;
 }
@@ -78,6 +79,6 @@ export interface SnapshotFile {
 export interface InterruptedRun {
   entry: string;
   plan: string | null;
-  summary: string;
+  summary: Message;
   createdAt: string;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { commitSchema, objectIdSchema } from './git';
+import { messageSchema } from './message';
 import { operationSchema, type RebaseStep } from './operation';
 import { refusalSchema } from './refusal';
 
@@ -31,7 +32,7 @@ export type GraphCommit = z.infer<typeof graphCommitSchema>;
 export const conflictSchema = z.object({ commit: z.string(), paths });
 export type Conflict = z.infer<typeof conflictSchema>;
 
-const outlineEntrySchema = z.object({ text: z.string(), items: z.array(z.string()) });
+const outlineEntrySchema = z.object({ text: messageSchema, items: z.array(z.string()) });
 export type OutlineEntry = z.infer<typeof outlineEntrySchema>;
 
 export const previewSchema = z.object({
@@ -53,8 +54,8 @@ export const previewSchema = z.object({
     .describe('The disk has no room to keep these, so the plan is refused until it has'),
   carriedFiles: paths.describe('Uncommitted work that is set aside and given back, staged as it was'),
   carryConflicts: paths.describe('Uncommitted work that will conflict when it is given back'),
-  warnings: z.array(z.string()),
-  unforeseen: z.array(z.string()).describe('What the rehearsal cannot know'),
+  warnings: z.array(messageSchema),
+  unforeseen: z.array(messageSchema).describe('What the rehearsal cannot know'),
   commits: z.record(z.string(), commitSchema).describe('Details of the commits named above, by id'),
   graph: z
     .object({ now: z.array(graphCommitSchema), after: z.array(graphCommitSchema), truncated: z.boolean() })
@@ -68,7 +69,7 @@ export type Preview = z.infer<typeof previewSchema>;
 
 /** What a person approves. The app computes all of it. */
 export const cardSchema = z.object({
-  summary: z.string(),
+  summary: messageSchema,
   commands: z.array(z.string()),
   undoable: z.boolean(),
   preview: previewSchema,

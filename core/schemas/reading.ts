@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { changeKindSchema, commitSchema } from './git';
+import { messageSchema } from './message';
 
 const encodingSchema = z.string().describe('Such as utf-8, utf-16le, gbk, shift_jis or windows-1252');
 export type Encoding = z.infer<typeof encodingSchema>;
@@ -28,7 +29,7 @@ export type ReadFileResult = z.infer<typeof readFileResultSchema>;
 const skippedFileSchema = z.object({
   path: z.string(),
   reason: z.string().describe("excluded, limit, or the code of read_file's refusal"),
-  message: z.string(),
+  message: messageSchema,
 });
 export type SkippedFile = z.infer<typeof skippedFileSchema>;
 
@@ -72,7 +73,7 @@ const diffFileSchema = changedFileSchema.extend({
   additions: z.number(),
   deletions: z.number(),
   hunks: z.array(diffHunkSchema),
-  note: z.string().optional().describe('What hunks do not show, such as a change of mode'),
+  note: messageSchema.optional().describe('What hunks do not show, such as a change of mode'),
 });
 export type DiffFile = z.infer<typeof diffFileSchema>;
 

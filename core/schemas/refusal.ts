@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Message, msg } from './message';
+import { english, type Message, messageSchema, msg } from './message';
 
 const refusalCodes = [
   'invalid_argument',
@@ -36,28 +36,31 @@ type RefusalCode = (typeof refusalCodes)[number];
 
 export const refusalSchema = z.object({
   code: z.enum(refusalCodes),
-  message: z.string(),
-  hint: z.string(),
+  message: messageSchema,
+  hint: messageSchema,
   /** What another program printed, such as Git or a hook. */
   output: z.string().optional(),
 });
 
 export type RefusalData = z.infer<typeof refusalSchema>;
 
-/** A failure that a person can act on: `message` names the cause and `hint` the next step. */
+/** A failure that a person can act on, with its reason and the next step. `message` and `hint` are those in English. */
 export class Refusal extends Error {
+  readonly hint: string;
+
   constructor(
     readonly code: RefusalCode,
-    message: Message,
-    readonly hint: Message,
+    readonly reason: Message,
+    readonly nextStep: Message,
     readonly output?: string,
   ) {
-    super(message);
+    super(english(reason));
     this.name = 'Refusal';
+    this.hint = english(nextStep);
   }
 
   static revive({ code, message, hint, output }: RefusalData): Refusal {
-    return new Refusal(code, message as Message, hint as Message, output);
+    return new Refusal(code, message, hint, output);
   }
 
   static from(error: unknown): Refusal {
@@ -98,7 +101,7 @@ export class Refusal extends Error {
   }
 
   toJSON(): RefusalData {
-    const { code, message, hint, output } = this;
+    const { code, reason: message, nextStep: hint, output } = this;
     return { code, message, hint, ...(output ? { output } : {}) };
   }
 }

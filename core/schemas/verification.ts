@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { messageSchema } from './message';
 
 /** In the order in which they run. */
 export const checkKinds = ['lint', 'typecheck', 'related', 'test', 'build', 'hook'] as const;
@@ -24,7 +25,7 @@ export const verificationSetupSchema = z.object({
   links: z.array(z.string()),
   /** Python's virtual environment. */
   virtualEnv: z.string().nullable(),
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
   /** Changes whenever the commands do. */
   fingerprint: z.string(),
   /** Also true when there is no command to trust. */
@@ -61,7 +62,7 @@ export const verificationReportSchema = z.object({
   outcome: z.enum(['passed', 'failed', 'failed-before', 'unverified']),
   checks: z.array(checkResultSchema),
   /** Sentences on what the outcome does not show. */
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
 });
 export type VerificationReport = z.infer<typeof verificationReportSchema>;
 

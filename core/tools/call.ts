@@ -44,7 +44,7 @@ export async function callTool(name: string, args: unknown, context: ToolContext
     return await (tool.effect === 'propose' ? call() : inTurn(call));
   } catch (error) {
     // Without its `output`: what a filter or a merge driver printed can quote a withheld file.
-    const { code, message, hint } = Refusal.from(error);
+    const { code, message, hint } = Refusal.from(error).toJSON();
     return { error: { code, ...withoutSecrets({ message, hint }, maskComplaint) } };
   }
 }

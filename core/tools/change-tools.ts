@@ -9,7 +9,7 @@ import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy';
 import { nameChange, readSharedDiff } from '../reader/shared-diff';
 import { type Commit, type Comparison, statusSchema } from '../schemas/git';
-import { msg } from '../schemas/message';
+import { messageSchema, msg } from '../schemas/message';
 import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
@@ -33,7 +33,9 @@ const getStatus = defineTool({
   output: statusSchema.extend({
     totalFiles: z.number(),
     nextSkip: nextSkipSchema,
-    setAside: z.string().optional().describe('Uncommitted work that a plan holds, which files does not list'),
+    setAside: messageSchema
+      .optional()
+      .describe('Uncommitted work that a plan holds, which files does not list'),
     readOnly: z.string().optional().describe('Why no plan can run here, and what the user can do'),
   }),
   async run({ skip }, { repository, signal }) {

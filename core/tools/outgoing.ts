@@ -1,5 +1,6 @@
 import { redactUrls } from '../git/formats/redact';
 import { maskSecrets, secretMask } from '../reader/masking';
+import { english, isSentence } from '../schemas/message';
 
 /** Each has to stay whole to be of use, and none is a file's text. */
 const exactFields = new Set(['path', 'oldPath', 'citation', 'oldCitation', 'data']);
@@ -27,8 +28,11 @@ export function withoutSecrets<Result extends object>(
   result: Result,
   mask: (text: string) => string,
 ): Result & { masked?: true } {
-  const json = JSON.stringify(result, (field, value) =>
-    typeof value === 'string' && !exactFields.has(field) ? mask(value) : value,
-  );
+  const json = JSON.stringify(result, (field, value) => {
+    if (!isSentence(value)) return typeof value === 'string' && !exactFields.has(field) ? mask(value) : value;
+    // A secret may be known only by the words around it, so a sentence is masked whole.
+    const masked = mask(english(value));
+    return masked === english(value) ? value : masked;
+  });
   return { ...JSON.parse(json), ...(json.includes(secretMask) ? { masked: true } : {}) };
 }

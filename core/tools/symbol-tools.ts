@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { runQuery } from '../graph/client';
 import { projectPath } from '../reader/paths';
 import { foundSymbolSchema, impactSchema, siteSchema, unresolvedSchema } from '../schemas/graph';
+import { messageSchema } from '../schemas/message';
 import { nextSkipSchema } from '../schemas/reading';
 import { lineArgument, pathArgument, skipArgument } from './arguments';
 import { defineTool, type Tool, type ToolContext } from './tool';
@@ -24,7 +25,7 @@ function callsSchema(site: z.ZodType) {
     totalCalls: z.number(),
     totalReferences: z.number(),
     unresolved: unresolvedSchema,
-    note: z.string().optional(),
+    note: messageSchema.optional(),
     nextSkip: nextSkipSchema,
   });
 }
@@ -92,7 +93,7 @@ const getCallPath = defineTool({
     paths: z
       .array(z.array(siteSchema.extend({ from: z.string() })))
       .describe('In each step, from calls symbol'),
-    note: z.string().optional(),
+    note: messageSchema.optional(),
   }),
   run({ from, to, fromPath, toPath }, context) {
     const ends = {

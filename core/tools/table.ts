@@ -26,6 +26,7 @@ export const tools: readonly Tool[] = [
 function jsonSchemaOf(schema: z.ZodObject): Record<string, unknown> {
   const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema, {
     io: 'input',
+    unrepresentable: 'any',
     override({ jsonSchema: part }) {
       if (part.maximum === Number.MAX_SAFE_INTEGER) delete part.maximum;
       if (part.minimum === Number.MIN_SAFE_INTEGER) delete part.minimum;

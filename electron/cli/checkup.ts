@@ -1,7 +1,7 @@
 import type { Repository } from '../../core/git/repository';
 import { requireSupportedGit } from '../../core/git/version';
 import { ripgrepVersion } from '../../core/reader/ripgrep';
-import { msg } from '../../core/schemas/message';
+import { english, type Message, msg, verbatim } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { readSettings, requireUndamagedSettings, settingsPath } from '../../core/settings/settings';
 import { readTeamRules } from '../../core/settings/team-rules';
@@ -15,26 +15,30 @@ interface Check {
   hint?: string;
 }
 
-async function check(name: string, otherwise: Check['state'], run: () => Promise<string>): Promise<Check> {
+async function check(
+  name: string,
+  otherwise: Check['state'],
+  run: () => Promise<Message | string>,
+): Promise<Check> {
   try {
-    return { name, state: 'ok', message: await run() };
+    return { name, state: 'ok', message: english(await run()) };
   } catch (error) {
     const { message, hint } = Refusal.from(error);
     return { name, state: otherwise, message, hint };
   }
 }
 
-async function checkGit(): Promise<string> {
+async function checkGit(): Promise<Message> {
   return msg`Git ${(await requireSupportedGit()).text}`;
 }
 
-async function checkRepository(repository: Repository | null): Promise<string> {
+async function checkRepository(repository: Repository | null): Promise<Message> {
   if (!repository) return msg`The current folder is not in a repository.`;
   await readTeamRules(repository);
-  return repository.root;
+  return verbatim(repository.root);
 }
 
-async function checkTrust({ untrusted }: Repository): Promise<string> {
+async function checkTrust({ untrusted }: Repository): Promise<Message> {
   if (untrusted.length === 0) return msg`This repository names no program that awaits your trust.`;
   throw new Refusal(
     'untrusted',

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { whyReadOnly } from '../../core/git/programs/restriction';
 import type { Repository } from '../../core/git/repository';
 import type { RunOptions } from '../../core/plans/rehearsal';
-import { msg } from '../../core/schemas/message';
+import { englishJson, msg } from '../../core/schemas/message';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
 import { openRepository } from '../../core/settings/trust';
@@ -66,13 +66,13 @@ export function invocation(command: Command) {
 
     /** Prints a result: as JSON with `--json`, and otherwise as text for a person. */
     print(result: unknown, text: () => string): void {
-      process.stdout.write(`${json ? JSON.stringify(result, null, 2) : printable(text())}\n`);
+      process.stdout.write(`${json ? englishJson(result, 2) : printable(text())}\n`);
     },
 
     /** Reports a failure and sets the exit status. With `--json`, what was done before it is printed too. */
     fail(error: unknown, partial: object = {}): void {
       const refusal = Refusal.from(error);
-      if (json) process.stdout.write(`${JSON.stringify({ error: refusal, ...partial }, null, 2)}\n`);
+      if (json) process.stdout.write(`${englishJson({ error: refusal, ...partial }, 2)}\n`);
       const lines = [refusal.output, `gitmanager: ${refusal.message}`, refusal.hint].filter(Boolean);
       process.stderr.write(`${printable(lines.join('\n'))}\n`);
       process.exitCode = 1;

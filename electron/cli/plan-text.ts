@@ -1,5 +1,6 @@
 import { shortId, shortName } from '../../core/schemas/git';
 import type { JournalEntry, RefMove, UndoPreview } from '../../core/schemas/journal';
+import { english, type Message } from '../../core/schemas/message';
 import type { Plan } from '../../core/schemas/plan';
 
 const mostListed = 20;
@@ -9,11 +10,11 @@ export function megabytes(bytes: number): string {
 }
 
 /** Keeps a file name or a subject from passing for a line of the card. */
-export function oneLine(text: string): string {
-  return text.replaceAll('\n', '\\n');
+export function oneLine(text: string | Message): string {
+  return english(text).replaceAll('\n', '\\n');
 }
 
-export function section(title: string, items: readonly string[], most = mostListed): string[] {
+export function section(title: string, items: readonly (string | Message)[], most = mostListed): string[] {
   if (items.length === 0) return [];
   const rest = items.length > most ? [`… and ${items.length - most} more`] : [];
   return ['', `${title}:`, ...[...items.slice(0, most), ...rest].map((item) => `  ${oneLine(item)}`)];
@@ -37,8 +38,9 @@ function nextStep({ id, state, stop, failure, undoable, entry }: Plan): string {
   if (stop)
     return `Your uncommitted work is still set aside. Run "gitmanager plan continue ${id}" to get it back.`;
   if (failure && (state === 'done' || (entry && failure.code === 'not_found')))
-    return `${failure.message} ${failure.hint}`;
-  if (failure) return `${failure.message} To rehearse it again, run "gitmanager plan rehearse ${id}".`;
+    return `${english(failure.message)} ${english(failure.hint)}`;
+  if (failure)
+    return `${english(failure.message)} To rehearse it again, run "gitmanager plan rehearse ${id}".`;
   return state === 'done' && undoable ? `To take it back, run "gitmanager undo ${entry}".` : '';
 }
 

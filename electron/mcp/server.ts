@@ -7,7 +7,7 @@ import {
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Repository } from '../../core/git/repository';
-import { msg } from '../../core/schemas/message';
+import { inEnglish, msg } from '../../core/schemas/message';
 import { imageSchema } from '../../core/schemas/reading';
 import { Refusal } from '../../core/schemas/refusal';
 import { isToolRefusal, type ToolOutcome } from '../../core/schemas/tool';
@@ -119,7 +119,7 @@ export async function serve(repositories: readonly Repository[]): Promise<void> 
     } catch (error) {
       console.error(`gitmanager: the access log was not written. ${Refusal.from(error).message}`);
     }
-    return toResult(outcome);
+    return toResult(inEnglish(outcome));
   });
   await server.connect(new StdioServerTransport());
 }

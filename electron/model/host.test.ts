@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { english } from '../../core/schemas/message';
 import { writeSetting } from '../../core/settings/settings';
 import { openRepository } from '../../core/settings/trust';
 import { startConversation, startModel } from '../../testing/assistant';
@@ -82,7 +83,9 @@ test('a wrong key is pointed to and never repeated, and one that cannot be a key
 
 test('an endpoint that is down is named', async () => {
   const { model, ask } = await startConversation();
-  expect(await checkEndpoint(null)).toBe(`${model.url} answers as openai-compatible, and offers scripted.`);
+  expect(english(await checkEndpoint(null))).toBe(
+    `${model.url} answers as openai-compatible, and offers scripted.`,
+  );
   await model.stop();
   expect((await ask()).failure?.message).toBe(`${model.url} could not be reached.`);
 });

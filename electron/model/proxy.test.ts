@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { englishJson } from '../../core/schemas/message';
 import { smallProject, startModel } from '../../testing/assistant';
 import { gitmanager } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
@@ -77,7 +78,7 @@ test.each([
   expect(proxy.greetings).toEqual([expect.stringContaining(proxiedHost)]);
 
   proxy.stop();
-  const failure = await listModels(null).catch((error) => JSON.stringify(error));
+  const failure = await listModels(null).catch((error) => englishJson(error));
   expect(failure).toContain(`through the proxy 127.0.0.1:${proxy.port}`);
   expect(failure).not.toContain('hunter2');
 });

@@ -1,7 +1,7 @@
 import i18next from 'i18next';
 import { initReactI18next } from 'react-i18next';
 import type { WindowState } from '../../core/api/window';
-import { createMessageTranslator } from './message-translator';
+import { type Catalogue, inWords, type Message } from '../../core/schemas/message';
 
 const files = import.meta.glob<object>('../../resources/locales/**/*.json', {
   eager: true,
@@ -27,18 +27,18 @@ void i18next.use(initReactI18next).init({
   interpolation: { escapeValue: false, skipOnVariables: true },
 });
 
-let translator = createMessageTranslator({});
+let catalogue: Catalogue | undefined;
 
 export function applyLanguage({ settings, systemLocale }: WindowState): void {
   const chosen = settings['appearance.language'];
   const language = chosen !== 'system' ? chosen : systemLocale.startsWith('zh') ? 'zh-CN' : 'en';
   if (language === i18next.language) return;
   document.documentElement.lang = language;
-  translator = createMessageTranslator(engineMessages[language] ?? {});
+  catalogue = new Map(Object.entries(engineMessages[language] ?? {}));
   void i18next.changeLanguage(language);
 }
 
-/** Translates a sentence that the engine wrote with `msg`, such as an error or a plan's summary. */
-export function translateMessage(message: string): string {
-  return translator(message);
+/** Puts what the engine says into the window's language, such as an error or a plan's summary. */
+export function translateMessage(message: Message): string {
+  return inWords(message, catalogue);
 }

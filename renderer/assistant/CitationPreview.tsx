@@ -2,6 +2,7 @@ import { useTranslation } from 'react-i18next';
 import type { CheckedCitation, CitedPlace } from '../../core/assistant/citations';
 import { type Citation, linesLabel, parseCitation } from '../../core/schemas/citation';
 import { shortId } from '../../core/schemas/git';
+import type { Refusal } from '../../core/schemas/refusal';
 import { translateMessage } from '../app/language';
 import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
@@ -9,9 +10,9 @@ import { excerptOf, Lines, ThenAndNow, useChange } from './CitationLines';
 
 const mostLines = 14;
 
-function Waiting({ error }: { error: Error | null }) {
+function Waiting({ error }: { error: Refusal | null }) {
   const { t } = useTranslation('citations');
-  return <p className="dim">{error ? translateMessage(error.message) : t('reading')}</p>;
+  return <p className="dim">{error ? translateMessage(error.reason) : t('reading')}</p>;
 }
 
 function CheckedLines({ uri, citation }: { uri: string; citation: Citation }) {

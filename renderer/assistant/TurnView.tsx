@@ -2,6 +2,7 @@ import { Copy, Info, LoaderCircle, Share } from 'lucide-react';
 import { memo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { withPlainCitations } from '../../core/assistant/citations';
+import { english } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { copyText } from '../app/desktop';
 import { translateMessage } from '../app/language';
@@ -54,7 +55,7 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
       {answer.withoutModel && answer.text && <WithoutModelLabel request={request} />}
       {answer.text && <Markdown text={answer.text} citations={answer.citations} />}
       {answer.notices.map((notice) => (
-        <p key={notice} className="line warn small">
+        <p key={english(notice)} className="line warn small">
           <Info />
           {translateMessage(notice)}
         </p>

@@ -1,4 +1,5 @@
 import i18next from 'i18next';
+import { english, type Message } from '../../core/schemas/message';
 import { translateMessage } from '../app/language';
 import { FormDialog, openDialog } from '../ui/Dialog';
 
@@ -6,7 +7,7 @@ const t = i18next.getFixedT(null, 'changes');
 const mostShown = 10;
 
 /** Gives whether the person wants the commit in spite of these warnings. */
-export function confirmCommit(warnings: readonly string[]): Promise<boolean> {
+export function confirmCommit(warnings: readonly Message[]): Promise<boolean> {
   return new Promise((resolve) => {
     openDialog((close) => (
       <FormDialog
@@ -20,7 +21,7 @@ export function confirmCommit(warnings: readonly string[]): Promise<boolean> {
         }}
       >
         {warnings.slice(0, mostShown).map((warning) => (
-          <p key={warning}>{translateMessage(warning)}</p>
+          <p key={english(warning)}>{translateMessage(warning)}</p>
         ))}
         {warnings.length > mostShown && (
           <p>{t('commit.moreWarnings', { more: warnings.length - mostShown })}</p>

@@ -1,5 +1,6 @@
 import { useTranslation } from 'react-i18next';
 import type { EditCheckpoint } from '../../core/schemas/edit';
+import { english } from '../../core/schemas/message';
 import { translateMessage } from '../app/language';
 import { useRead, useWrite } from '../app/queries';
 import { Fact } from '../plans/Fact';
@@ -38,7 +39,7 @@ function GoBackDialog({ onClose, ...request }: { id: string; checkpoint: number;
                 </Fact>
               ))}
             {notes.map((note) => (
-              <Fact key={note} tone="accent">
+              <Fact key={english(note)} tone="accent">
                 {translateMessage(note)}
               </Fact>
             ))}

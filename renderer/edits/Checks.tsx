@@ -11,6 +11,7 @@ import {
 import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { EditProgress, EditRun } from '../../core/schemas/edit';
+import { english } from '../../core/schemas/message';
 import type { CheckResult } from '../../core/schemas/verification';
 import { translateMessage } from '../app/language';
 import { useApi } from '../app/window-state';
@@ -131,7 +132,7 @@ export function Verdict({ run: { outcome, batches } }: { run: EditRun }) {
         <Fact tone={outcome === 'passed' ? 'ok' : 'warn'}>{t(`outcome.${outcome}`)}</Fact>
       )}
       {batches.at(-1)?.report.notes.map((note) => (
-        <Fact key={note} tone="dim">
+        <Fact key={english(note)} tone="dim">
           {translateMessage(note)}
         </Fact>
       ))}

@@ -1,3 +1,4 @@
+import { english } from '../../core/schemas/message';
 import './edits.css';
 import { ShieldCheck } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
@@ -41,7 +42,7 @@ export function Commands({ setup }: { setup: VerificationSetup }) {
       <ul className="facts">
         {checks.length === 0 && <Fact tone="warn">{t('commands.none')}</Fact>}
         {notes.map((note) => (
-          <Fact key={note} tone="dim">
+          <Fact key={english(note)} tone="dim">
             {translateMessage(note)}
           </Fact>
         ))}

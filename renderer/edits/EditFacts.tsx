@@ -1,5 +1,6 @@
 import { useTranslation } from 'react-i18next';
 import { type Edit, type EditFlag, editFlagSchema } from '../../core/schemas/edit';
+import { english } from '../../core/schemas/message';
 import type { Plan } from '../../core/schemas/plan';
 import { translateMessage } from '../app/language';
 import { Fact } from '../plans/Fact';
@@ -27,12 +28,12 @@ export function EditFacts({ plan: { preview }, edit }: { plan: Plan; edit: Edit 
     <ul className="facts">
       {useFlagFacts(edit)}
       {[...preview.warnings, ...notes].map((warning) => (
-        <Fact key={warning} tone="warn">
+        <Fact key={english(warning)} tone="warn">
           {translateMessage(warning)}
         </Fact>
       ))}
       {(edit.commit || branch ? preview.unforeseen : []).map((note) => (
-        <Fact key={note} tone="dim">
+        <Fact key={english(note)} tone="dim">
           {translateMessage(note)}
         </Fact>
       ))}

@@ -63,7 +63,7 @@ export function GraphStatus() {
     );
   if (index.error)
     return (
-      <Button variant="quiet" title={translateMessage(index.error.message)} onClick={() => index.refetch()}>
+      <Button variant="quiet" title={translateMessage(index.error.reason)} onClick={() => index.refetch()}>
         <CircleAlert className="warn" />
         {t('status.failed')}
       </Button>

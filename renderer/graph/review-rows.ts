@@ -1,4 +1,5 @@
 import { type ChangedSymbol, fullName, type Place, type Review, type Risk } from '../../core/schemas/graph';
+import { english } from '../../core/schemas/message';
 
 export type ReviewRow = { key: string } & (
   | { kind: 'risk'; risk: Risk; opens: boolean }
@@ -31,7 +32,7 @@ function callerRows(
 /** Grave risks, then symbols, each followed by its lines if it is open. A symbol's own row says when it has no test. */
 export function reviewRows({ risks, symbols }: Review, open: ReadonlySet<string>): ReviewRow[] {
   const ofRisk = (risk: Risk): ReviewRow[] => {
-    const key = `${risk.message} ${risk.path}:${risk.line}`;
+    const key = `${english(risk.message)} ${risk.path}:${risk.line}`;
     const inside = open.has(key) ? withRest(`${key}\nmore`, callerRows(key, risk.sites), risk.siteCount) : [];
     return [{ key, kind: 'risk', risk, opens: risk.siteCount > 1 }, ...inside];
   };

@@ -32,7 +32,7 @@ function FetchButton({ remote }: { remote: string }) {
   return (
     <Button
       variant="quiet"
-      title={failure ? translateMessage(failure.message) : t('fetch.from', { remote })}
+      title={failure ? translateMessage(failure.reason) : t('fetch.from', { remote })}
       onClick={() => fetchFrom(remote)}
     >
       <Icon className={inBackground ? 'spinner' : trouble ? 'warn' : ''} />

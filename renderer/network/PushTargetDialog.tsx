@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { Message } from '../../core/schemas/message';
 import { translateMessage } from '../app/language';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
@@ -7,7 +8,7 @@ import { RemoteField } from './RemoteField';
 import { useTracking } from './tracking';
 
 interface PushTargetProps {
-  cause: string;
+  cause: Message;
   initialRemote: string | undefined;
   onChoose(choice: { remote: string; to: string }): unknown;
   onClose(): void;
@@ -34,7 +35,7 @@ function PushTargetDialog({ cause, initialRemote, onChoose, onClose }: PushTarge
 
 /** Asks for the remote and the branch on it, where `git push` would refuse to guess. */
 export function askWhereToPush(
-  cause: string,
+  cause: Message,
   remote: string | undefined,
   onChoose: PushTargetProps['onChoose'],
 ): void {

@@ -83,7 +83,7 @@ export function SyncView() {
       </div>
       {failure && (
         <p className="banner" role="status">
-          {translateMessage(failure.message)} {t('sync.outOfDate')}
+          {translateMessage(failure.reason)} {t('sync.outOfDate')}
         </p>
       )}
       <Loaded query={query}>{(status) => <Standing status={status} remote={remote} />}</Loaded>

@@ -1,5 +1,6 @@
 import { FileDiff } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
+import { english } from '../../core/schemas/message';
 import type { Card, Plan } from '../../core/schemas/plan';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
@@ -28,7 +29,7 @@ function Outline({ card: { preview } }: Pick<RehearsalProps, 'card'>) {
   return (
     <ul className="facts">
       {preview.outline.map(({ text, items }) => (
-        <Fact key={text + items[0]} tone="accent" names={items} mostInline={mostItemsInline}>
+        <Fact key={english(text) + items[0]} tone="accent" names={items} mostInline={mostItemsInline}>
           {translateMessage(text)}
         </Fact>
       ))}
@@ -68,7 +69,7 @@ function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
           </Fact>
         ))}
       {preview.warnings.map((warning) => (
-        <Fact key={warning} tone="warn">
+        <Fact key={english(warning)} tone="warn">
           {translateMessage(warning)}
         </Fact>
       ))}
@@ -81,7 +82,7 @@ function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
       {carried > 0 && <Fact tone="ok">{t('facts.carried', { count: carried })}</Fact>}
       {undoable && filesTooLarge.length === 0 && <Fact tone="ok">{t('facts.undoable')}</Fact>}
       {preview.unforeseen.map((caveat) => (
-        <Fact key={caveat} tone="dim">
+        <Fact key={english(caveat)} tone="dim">
           {translateMessage(caveat)}
         </Fact>
       ))}

@@ -1,6 +1,7 @@
 import { t } from 'i18next';
 import { useState } from 'react';
 import type { UndoPreview, UndoRequest } from '../../core/schemas/journal';
+import { english, verbatim } from '../../core/schemas/message';
 import { hasCode } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
@@ -16,7 +17,9 @@ export const useIsUndoing = createVisitStore(() => false);
 
 async function carryOut(api: Api, request: UndoRequest, { version }: UndoPreview): Promise<void> {
   const { id, undoes } = await api('journal.undo', { ...request, version });
-  const summary = translateMessage(originalOf(await api('journal.read', undefined), id)?.summary ?? '');
+  const summary = translateMessage(
+    originalOf(await api('journal.read', undefined), id)?.summary ?? verbatim(''),
+  );
   const reverse = request.kind === 'redo' ? 'undo' : 'redo';
   const action = { label: t(`plans:undo.${reverse}`), run: () => requestUndo(api, reverse, id) };
   // Undoing a paused plan aborts it, which leaves nothing to redo.
@@ -72,7 +75,7 @@ function UndoDialog({ api, request, first, onClose }: UndoDialogProps) {
             </Fact>
           ))}
         {preview.warnings.map((warning) => (
-          <Fact key={warning} tone="warn">
+          <Fact key={english(warning)} tone="warn">
             {translateMessage(warning)}
           </Fact>
         ))}

@@ -3,7 +3,7 @@ import { ChevronDown, ChevronRight, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { z } from 'zod';
-import type { RefusalData } from '../../core/schemas/refusal';
+import type { Refusal } from '../../core/schemas/refusal';
 import { remembered } from '../app/remembered';
 import { IconButton } from '../ui/Button';
 import type { MenuItem } from '../ui/Menu';
@@ -20,7 +20,7 @@ interface RefSectionProps<Item> {
   title: string;
   /** `undefined` while loading. */
   items: readonly Item[] | undefined;
-  error?: RefusalData | null;
+  error?: Refusal | null;
   emptyText: string;
   /** The text that the filter matches, and that tells one item from another. */
   nameOf(item: Item): string;

@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { RefusalData } from '../../core/schemas/refusal';
+import { Refusal, type RefusalData } from '../../core/schemas/refusal';
 import { translateMessage } from '../app/language';
 import { Button } from './Button';
 
@@ -41,18 +41,19 @@ export function Failure({
   onRetry,
   children,
 }: {
-  error: RefusalData;
+  error: Refusal | RefusalData;
   onRetry?(): void;
   children?: ReactNode;
 }) {
   const { t } = useTranslation();
+  const { message, hint, output } = error instanceof Refusal ? error.toJSON() : error;
   return (
     <div className="failure" role="alert">
       <CircleAlert className="bad" />
       <div className="stack">
-        <p>{translateMessage(error.message)}</p>
-        <p className="dim">{translateMessage(error.hint)}</p>
-        {error.output && <ProgramOutput text={error.output} />}
+        <p>{translateMessage(message)}</p>
+        <p className="dim">{translateMessage(hint)}</p>
+        {output && <ProgramOutput text={output} />}
         {onRetry && <Button onClick={onRetry}>{t('retry')}</Button>}
         {children}
       </div>

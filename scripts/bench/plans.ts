@@ -7,6 +7,7 @@ import { changedPaths, readCheckpoint } from '../../core/journal/checkpoint';
 import { removeEntry } from '../../core/journal/retention';
 import { withJournal } from '../../core/journal/with-journal';
 import { previewOperation } from '../../core/plans/queue';
+import { verbatim } from '../../core/schemas/message';
 import { openRepository } from '../../core/settings/trust';
 import type { Sandbox, TestRepository } from '../../testing/sandbox';
 import { type Figure, race } from './benchmark';
@@ -74,7 +75,7 @@ function snapshot(repository: Repository) {
     const files = changedPaths(now);
     strictEqual(files.length, dirtyFiles);
     const { entry } = await begin(lock, {
-      ...{ kind: 'plan', summary: 'Benchmark', now, commands: ['rebase'] },
+      ...{ kind: 'plan', summary: verbatim('Benchmark'), now, commands: ['rebase'] },
       refs: new Map([['refs/heads/feature', now.refs.get('refs/heads/main')]]),
       files,
       staged: files,

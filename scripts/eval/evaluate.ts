@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { type CheckedCitation, citedPlace } from '../../core/assistant/citations';
+import { english } from '../../core/schemas/message';
 import type { Tokens } from '../../core/schemas/model';
 import type { RefusalData } from '../../core/schemas/refusal';
 import type { Evidence, Question, Suite } from './questions';
@@ -69,11 +70,11 @@ async function ask(folder: string, { text, expected }: Question, commit: string)
   }: Asked = JSON.parse(stdout);
   if (withoutModel)
     throw new Error('No model answered. Name one with GITMANAGER_BASE_URL and GITMANAGER_MODEL.');
-  if (error && requests.length === 0) throw new Error(`${error.message} ${error.hint}`);
+  if (error && requests.length === 0) throw new Error(`${english(error.message)} ${english(error.hint)}`);
   return {
     question: text,
     answer,
-    failure: error?.message ?? null,
+    failure: error ? english(error.message) : null,
     citations: citations.length,
     verified: citations.filter(({ verified }) => verified).length,
     expected: expected.length,

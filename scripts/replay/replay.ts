@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { previewOperation } from '../../core/plans/queue';
+import { english } from '../../core/schemas/message';
 import type { Operation } from '../../core/schemas/operation';
 import { openRepository } from '../../core/settings/trust';
 import { outcomeOf, stoppedIn, tryGit } from '../../testing/differential/plain-git';
@@ -54,6 +55,6 @@ export async function replay(
   if (failure && !stoppedIn(project)) throw new Error(failure);
   const [card, git] = [{ resultTree: preview.resultTree, conflicts: preview.conflicts }, outcomeOf(project)];
   if (stoppedIn(project)) project.git(kind, '--abort');
-  const carries = preview.outline.some(({ text }) => text.startsWith('Carry over'));
+  const carries = preview.outline.some(({ text }) => english(text).startsWith('Carry over'));
   return { card, git, verdict: isDeepStrictEqual(card, git) ? 'equal' : carries ? 'carried' : 'different' };
 }

@@ -1,5 +1,5 @@
 import { type LineRange, parseCitation } from '../../schemas/citation';
-import { msg } from '../../schemas/message';
+import { inEnglish, msg } from '../../schemas/message';
 import type { ReadFileResult } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
 import { isToolRefusal, resultOf, type ToolOutcome } from '../../schemas/tool';
@@ -44,7 +44,7 @@ const graphTools = new Set([
 ]);
 
 function lineOf({ tool, args }: Call, result: object): string {
-  return `${tool} ${JSON.stringify(args)} returned ${JSON.stringify(result, shortenCitation)}`;
+  return `${tool} ${JSON.stringify(args)} returned ${JSON.stringify(inEnglish(result), shortenCitation)}`;
 }
 
 /** What the app reads before a question goes out. Only what is kept, within a budget, is ever handed over. */

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { jobsIn } from '../../../testing/jobs';
 import { shop, shopFiles } from '../../../testing/shop';
 import { parseCitation } from '../../schemas/citation';
+import { english } from '../../schemas/message';
 import { writeSetting } from '../../settings/settings';
 import type { Host } from '../host';
 import { prepareQuestion } from '../jobs/steps';
@@ -124,5 +125,5 @@ test('a graph that is still indexing is waited for once, and the question goes w
   const { context } = await prepareQuestion({ text: 'Are price and legacy used?', subject }, own);
   expect(context).toContain('+export function legacy');
   expect(waitedFor).toEqual(['find_symbol']);
-  expect(own.writer.snapshot().notices).toEqual([expect.stringContaining('not ready')]);
+  expect(own.writer.snapshot().notices.map(english)).toEqual([expect.stringContaining('not ready')]);
 });

@@ -1,4 +1,4 @@
-import { type Message, msg } from '../../schemas/message';
+import { msg } from '../../schemas/message';
 import type { CommitResult, ReadFileResult } from '../../schemas/reading';
 import { Refusal, type RefusalData } from '../../schemas/refusal';
 import type { Briefing, Reading } from './briefing';
@@ -79,8 +79,7 @@ export async function findMentioned(briefing: Briefing, question: string, folder
     const found = name && (await resolve(briefing, spellings, folder));
     if (found) mentioned.push(found);
     else if (name) briefing.writer.notice(msg`No file, symbol or commit was found for @${name}.`);
-    if (found && found.kind === 'refused')
-      briefing.writer.notice(found.reading.result.error.message as Message);
+    if (found && found.kind === 'refused') briefing.writer.notice(found.reading.result.error.message);
   }
   return mentioned;
 }

@@ -1,5 +1,6 @@
 import type { LineRange } from '../../schemas/citation';
 import { type FoundSymbol, fullName, type Place, type ReachingTest, type Site } from '../../schemas/graph';
+import type { Message } from '../../schemas/message';
 import { widened } from '../subject';
 import type { Briefing, Reading } from './briefing';
 
@@ -11,7 +12,7 @@ export interface Calls {
   definitions: FoundSymbol[];
   calls: Site[];
   totalCalls: number;
-  note?: string;
+  note?: Message;
 }
 
 const most = { namesakes: 3, definitionLines: 80, callers: 8, tests: 3, usesRead: 2 };

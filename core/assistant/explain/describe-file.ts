@@ -65,7 +65,7 @@ function describeStatus({ status, oldPath = '' }: DiffFile): Message | undefined
 /** A line for the file, then one for each function that changed. The largest changes are the ones kept. */
 export function describeFile(file: DiffFile, places: readonly Place[], translate: Translate): string {
   const status = describeStatus(file);
-  const note = file.note && literal(translate(file.note as Message));
+  const note = file.note && literal(translate(file.note));
   const facts = [
     `**${literal(file.path)}**`,
     status && translate(status),

@@ -87,7 +87,7 @@ function describeSymbol(
 }
 
 function describeRisk({ message, severity, citation, sites, siteCount }: Risk, translate: Translate): string {
-  const said = literal(translate(message as Message));
+  const said = literal(translate(message));
   const shown = sites.slice(0, most.sites).map((site) => describeSite(site, translate));
   const lines = [`- ${severity === 'high' ? `**${said}**` : said} ${citation}`];
   return [...lines, ...(siteCount > 0 ? [`- ${listed(shown, siteCount)}`] : [])].join('\n  ');

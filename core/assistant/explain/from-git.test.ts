@@ -4,6 +4,7 @@ import { sandbox } from '../../../testing/isolate';
 import type { TestRepository } from '../../../testing/sandbox';
 import { shop, shopFiles } from '../../../testing/shop';
 import { parseCitation } from '../../schemas/citation';
+import { english } from '../../schemas/message';
 import { writeSetting } from '../../settings/settings';
 import { openRepository } from '../../settings/trust';
 import { AnswerWriter } from '../answer';
@@ -14,7 +15,7 @@ import { nameIn } from './places';
 
 async function explain(project: TestRepository, changes?: Changes) {
   const writer = new AnswerWriter(assistantHost(await openRepository(project.root)));
-  const job = { writer, signal: new AbortController().signal, translate: String };
+  const job = { writer, signal: new AbortController().signal, translate: english };
   await explainFromGit(changes ?? { kind: 'commit', id: project.git('rev-parse', 'HEAD') }, job);
   const { text, citations, withoutModel } = writer.snapshot();
   expect(withoutModel).toBe(true);

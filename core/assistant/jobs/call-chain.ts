@@ -1,5 +1,5 @@
 import { fullName, type Site } from '../../schemas/graph';
-import { type Message, msg } from '../../schemas/message';
+import { msg } from '../../schemas/message';
 import type { Briefing, Reading } from '../context/briefing';
 import { type Calls, keepDefinition, keepUses, symbolArguments } from '../context/symbols';
 import type { Translate } from '../explain/describe-file';
@@ -77,7 +77,7 @@ export function callChain(job: JobOf<'chain'>): Steps {
       return [
         chain.length > 0 && `#### ${translate(msg`One way that it is reached`)}`,
         chain.length > 0 ? steps.map((step, index) => `${index + 1}. ${step}`).join('\n') : own,
-        callers.note && literal(translate(callers.note as Message)),
+        callers.note && literal(translate(callers.note)),
         callers.totalCalls > 1 && section(translate(msg`What calls it`), listed(callers)),
         section(translate(msg`What it calls`), listed(callees)),
       ];

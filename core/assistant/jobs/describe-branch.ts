@@ -1,6 +1,6 @@
 import type { Commit } from '../../schemas/git';
 import type { ReviewResult } from '../../schemas/graph';
-import { type Message, msg } from '../../schemas/message';
+import { msg } from '../../schemas/message';
 import type { CommitResult, ReadFileResult } from '../../schemas/reading';
 import type { Briefing } from '../context/briefing';
 import { keepChanges, keepCommit } from '../context/changes';
@@ -76,7 +76,7 @@ export function describeBranch(job: JobOf<'describe'>): Steps {
         ]),
         section(
           translate(msg`Risks`),
-          risks.map(({ message, citation }) => `${literal(translate(message as Message))} ${citation}`),
+          risks.map(({ message, citation }) => `${literal(translate(message))} ${citation}`),
         ),
       ];
     },

@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { msg } from '../../schemas/message';
 
 const headCharacters = 8_000;
 const tailCharacters = 56_000;
@@ -56,7 +55,7 @@ export class CheckOutput {
   get log(): string {
     const cut = Math.max(0, this.#tail.length - tailCharacters);
     const omitted = this.#omitted + cut;
-    const gap = omitted > 0 ? `${msg`[${omitted} characters left out]`}\n` : '';
+    const gap = omitted > 0 ? `[${omitted} characters left out]\n` : '';
     return this.#head + gap + this.#tail.slice(cut) + this.#cleaned([...this.#unfinished.values()].join(''));
   }
 
@@ -71,7 +70,7 @@ export class CheckOutput {
     // A line of totals changes its shape when the edit mends a failure, too.
     const named = lines.filter((line) => !line.match(failureCount));
     if (this.#counted <= before.#counted) return named;
-    return named.length > 0 ? named : [msg`The output counts more failures than it does without the edit.`];
+    return named.length > 0 ? named : ['The output counts more failures than it does without the edit.'];
   }
 
   #cleaned(line: string): string {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unescape as decodePercents } from 'node:querystring';
 import { pathToFileURL } from 'node:url';
-import { msg } from '../../schemas/message';
+import { english, type Message, msg } from '../../schemas/message';
 import type { VerificationSetup } from '../../schemas/verification';
 import { projectFolder, readPackage } from './project-folder';
 import { encloses } from './twin';
@@ -24,7 +24,7 @@ function installedIn(modules: string): string[] {
   );
 }
 
-function nodeDoubts(root: string, links: readonly string[], changed: readonly string[]): string[] {
+function nodeDoubts(root: string, links: readonly string[], changed: readonly string[]): Message[] {
   const edited = editedPackages(root, changed);
   if (edited.size === 0) return [];
   const folders = links.filter((link) => basename(link) === 'node_modules').map((link) => join(root, link));
@@ -45,7 +45,7 @@ function nodeDoubts(root: string, links: readonly string[], changed: readonly st
   );
 }
 
-function pythonDoubts(root: string, virtualEnv: string | null, changed: readonly string[]): string[] {
+function pythonDoubts(root: string, virtualEnv: string | null, changed: readonly string[]): Message[] {
   const sources = changed
     .filter((path) => path.endsWith('.py'))
     .map((path) => pathToFileURL(join(root, path)).href);
@@ -65,7 +65,11 @@ function pythonDoubts(root: string, virtualEnv: string | null, changed: readonly
 }
 
 /** The ways in which checks could pass on the original code that the scratch copy cannot close. */
-export function falsePassRisks(root: string, setup: VerificationSetup, changed: readonly string[]): string[] {
+export function falsePassRisks(
+  root: string,
+  setup: VerificationSetup,
+  changed: readonly string[],
+): Message[] {
   const { VIRTUAL_ENV: _, ...env } = setup.env;
   const texts = [...[...setup.checks, ...setup.scripts].map(({ command }) => command), ...Object.values(env)];
   const namesRoot = (text: string) =>
@@ -80,5 +84,5 @@ export function falsePassRisks(root: string, setup: VerificationSetup, changed: 
     ...nodeDoubts(root, setup.links, changed),
     ...pythonDoubts(root, setup.virtualEnv, changed),
   ];
-  return [...new Set(risks)];
+  return [...new Map(risks.map((risk) => [english(risk), risk])).values()];
 }

@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { z } from 'zod';
 import { listIgnoredFiles, listWorkingFiles } from '../../git/commands/working-files';
 import type { Repository } from '../../git/repository';
-import { msg } from '../../schemas/message';
+import { type Message, msg } from '../../schemas/message';
 import { withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import { type Check, checkKinds, type VerificationSetup } from '../../schemas/verification';
@@ -37,7 +37,7 @@ function chooseChecks({ commands, hooks }: VerificationRules, proposed: readonly
   });
 }
 
-function notesOn(checks: readonly Check[], virtualEnv: string | null): string[] {
+function notesOn(checks: readonly Check[], virtualEnv: string | null): Message[] {
   if (checks.length === 0) {
     return [
       msg`No command was found to verify an edit with. Name some under verification in gitmanager.yaml.`,

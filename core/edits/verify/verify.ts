@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Repository } from '../../git/repository';
-import { msg } from '../../schemas/message';
+import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { CheckResult, VerificationProgress, VerificationReport } from '../../schemas/verification';
 import { checkEnvironment } from './environment';
@@ -28,8 +28,8 @@ export interface VerifyOptions {
 
 function conclude(
   checks: CheckResult[],
-  risks: readonly string[],
-  notes: readonly string[],
+  risks: readonly Message[],
+  notes: readonly Message[],
 ): VerificationReport {
   if (checks.some(stopsEdit)) return { outcome: 'failed', checks, notes: [...risks, ...notes] };
   // The whole suite has run the related tests again.

@@ -6,7 +6,7 @@ import {
   type Risk,
   type UncoveredFile,
 } from '../../schemas/graph';
-import { msg } from '../../schemas/message';
+import { english, msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
 import type { Graph } from '../graph';
 import { bySureness } from '../queries/calls';
@@ -91,7 +91,7 @@ async function brokenUses(
     ...Array.from(calls, ([one, own]) => callersLeftBehind(one, own, sides)).flat(),
     ...callsTakenOver(changes, after.graph),
   ];
-  return uniqueBy(risks, ({ message, path, line }) => `${path}:${line} ${message}`);
+  return uniqueBy(risks, ({ message, path, line }) => `${path}:${line} ${english(message)}`);
 }
 
 /** In a project with no tests at all, it would be said of everything. */

@@ -7,6 +7,7 @@ import { listStagedWarnings } from '../../changes/commit-warnings';
 import { stageFiles } from '../../changes/stage-files';
 import { withWriteLock } from '../../git/lock';
 import { createStash } from '../../refs/create-stash';
+import { inEnglish } from '../../schemas/message';
 import { openRepository } from '../../settings/trust';
 
 test('an edited skip-worktree file is left alone', async () => {
@@ -97,7 +98,7 @@ test('a commit warns of an embedded repository and a huge file, and not of a sub
     expect.stringMatching('^embedded is a repository'),
     expect.stringMatching('^huge is 110 MB'),
   ];
-  expect(await listStagedWarnings(await openRepository(project.root))).toEqual(expected);
+  expect(inEnglish(await listStagedWarnings(await openRepository(project.root)))).toEqual(expected);
   expect(
     (await propose(project, { kind: 'commit', commits: [{ message: 'All' }] })).preview.warnings,
   ).toEqual(expected);

@@ -8,7 +8,7 @@ import { findMergeBase } from '../../../core/git/commands/merge-base';
 import { resolveCommit } from '../../../core/git/commands/rev-parse';
 import type { Repository } from '../../../core/git/repository';
 import { withinRoot } from '../../../core/reader/paths';
-import { msg } from '../../../core/schemas/message';
+import { english, msg } from '../../../core/schemas/message';
 import { hasCode, Refusal } from '../../../core/schemas/refusal';
 import { readSettings } from '../../../core/settings/settings';
 import { assistantHost, locatedModelStatus, modelStatus, requireEnabled } from '../../model/host';
@@ -49,8 +49,7 @@ async function answer(repository: Repository, request: Request, command: Command
   await printAnswer(
     host,
     command,
-    (writer, signal) =>
-      answerWithoutModel(request, { host, writer, signal, translate: (message) => message }),
+    (writer, signal) => answerWithoutModel(request, { host, writer, signal, translate: english }),
     withoutModelLabels[request.job ? 'explain' : 'question'],
   );
 }

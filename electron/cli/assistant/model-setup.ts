@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { requireEndpoint } from '../../../core/assistant/host';
 import type { Repository } from '../../../core/git/repository';
-import { msg } from '../../../core/schemas/message';
+import { english, msg } from '../../../core/schemas/message';
 import type { Endpoint, KeySource } from '../../../core/schemas/model';
 import { type Preset, presets } from '../../../core/schemas/providers';
 import { Refusal } from '../../../core/schemas/refusal';
@@ -95,7 +95,7 @@ export async function list(command: Command): Promise<void> {
 export async function test(command: Command): Promise<void> {
   const { print, interrupted } = invocation(command);
   const result = await testConnection(await repositoryHere(command), interrupted());
-  print(result, () => result.message);
+  print(result, () => english(result.message));
   if (!result.callsTools) process.exitCode = 1;
 }
 

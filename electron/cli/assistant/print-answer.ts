@@ -7,6 +7,7 @@ import type { Host } from '../../../core/assistant/host';
 import { Ledger } from '../../../core/assistant/ledger';
 import { sentAsJson, totalTokens } from '../../../core/assistant/sent';
 import { findPermalinks } from '../../../core/reader/permalinks';
+import { english } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
 import { invocation, printable } from '../invocation';
 import { type Pace, textStream } from './stream-text';
@@ -44,7 +45,7 @@ function streamTo(wantsText: boolean, label: string | undefined) {
     const delay = answer.delay !== shown.delay && answer.delay;
     if ((calls.length > 0 || delay) && shown.text && process.stdout.isTTY) progress('');
     for (const call of calls) progress(`· ${call.tool} ${JSON.stringify(call.arguments)}`);
-    if (delay) progress(delay);
+    if (delay) progress(english(delay));
     if (pace === 'ended' && shown.text) process.stdout.write('\n');
     Object.assign(shown, { calls: answer.trace.length, delay: answer.delay });
   };
@@ -64,7 +65,7 @@ function printSummary({ citations, notices, plans, requests }: Answer): void {
   const unverified = citations.filter(({ verified }) => !verified);
   const verified = citations.length - unverified.length;
   const lines = [
-    ...notices,
+    ...notices.map(english),
     citations.length > 0 ? `Citations verified: ${verified} of ${citations.length}.` : 'No citations.',
     ...unverified.map(({ uri, problem = 'unread' }) => `${problems[problem]}: ${placeText(uri) || uri}`),
     ...(tokens ? [`Tokens: ${tokens.input} in, ${tokens.output} out.`] : []),
@@ -93,7 +94,7 @@ async function asMarkdown(answer: Answer, command: Command): Promise<string> {
     answer.citations.map(({ uri }) => uri),
   );
   const words = command.name() === 'ask' ? command.args : ['gitmanager', command.name(), ...command.args];
-  return exportAnswer({ question: words.join(' '), answer, permalinks, translate: (message) => message });
+  return exportAnswer({ question: words.join(' '), answer, permalinks, translate: english });
 }
 
 /** Streams an answer as it is written, or prints it whole with `--json` or `--markdown`. One that breaks off is kept. */

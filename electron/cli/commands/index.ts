@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { startGraph } from '../../../core/graph/client';
+import { english } from '../../../core/schemas/message';
 import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
@@ -19,7 +20,7 @@ async function indexAll(command: Command): Promise<void> {
   const { refreshIndexed } = await import('../../../core/graph/refresh/refresh');
   const run = await refreshIndexed({ trigger: 'command', signal: interrupted() });
   const lines = run.repositories.map(({ root, outcome, failure }) =>
-    [outcome.padEnd(9), root, failure?.message, failure?.hint].filter(Boolean).join('  '),
+    [outcome.padEnd(9), root, ...(failure ? [failure.message, failure.hint].map(english) : [])].join('  '),
   );
   print(run, () => lines.join('\n') || 'No repository is indexed yet. Run gitmanager index in one first.');
   if (run.repositories.some(({ failure }) => failure)) process.exitCode = 1;

@@ -3,12 +3,13 @@ import { Argument, type Command } from 'commander';
 import type { Repository } from '../../../core/git/repository';
 import type { Recovery } from '../../../core/plans/recovery';
 import type { InterruptedRun } from '../../../core/schemas/journal';
+import { english } from '../../../core/schemas/message';
 import type { GuardedCommand } from '../guarded-command';
 import { invocation, printable } from '../invocation';
 import { entryLine, megabytes, newerWorkText, undoText } from '../plan-text';
 
 function interruptedText(runs: readonly InterruptedRun[]): string {
-  const lines = runs.map(({ entry, summary }) => `Interrupted: ${entry}  ${summary}`);
+  const lines = runs.map(({ entry, summary }) => `Interrupted: ${entry}  ${english(summary)}`);
   return [...lines, 'Run "gitmanager recover finish", or "gitmanager recover go-back".'].join('\n');
 }
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import type { Repository } from '../../../core/git/repository';
 import { type ClientStatus, type McpClient, mcpClientSchema } from '../../../core/schemas/mcp';
+import { english } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
 import { openRepository } from '../../../core/settings/trust';
 import type { GuardedCommand } from '../guarded-command';
@@ -34,7 +35,9 @@ async function openAdapting(command: Command): Promise<Repository[]> {
 }
 
 function describe({ name, state, file, repositories, failure }: ClientStatus): string {
-  const details = failure ? [failure.message] : [file, ...repositories.map((root) => `serves ${root}`)];
+  const details = failure
+    ? [english(failure.message)]
+    : [file, ...repositories.map((root) => `serves ${root}`)];
   return [`${name}: ${state === 'absent' ? 'not installed' : state}`, ...details].join('\n  ');
 }
 

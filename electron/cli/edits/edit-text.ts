@@ -1,5 +1,6 @@
 import { failedChecks } from '../../../core/edits/check-batches';
 import type { CheckpointPreview, Edit, EditFlag, EditRun, FileCard } from '../../../core/schemas/edit';
+import { english } from '../../../core/schemas/message';
 import type { Plan } from '../../../core/schemas/plan';
 import type { VerificationSetup } from '../../../core/schemas/verification';
 import { oneLine, outcomeText, section } from '../plan-text';
@@ -39,7 +40,7 @@ export function fileText(file: FileCard): string {
 
 function setupText({ checks, links, notes, trusted }: VerificationSetup): string[] {
   if (checks.length === 0)
-    return ['', 'No command verifies it, so it will be labelled unverified.', ...notes];
+    return ['', 'No command verifies it, so it will be labelled unverified.', ...notes.map(english)];
   const commands = checks.map(
     ({ kind, command, folder }) => `${kind}: ${command}${folder && ` (in ${folder})`}`,
   );
