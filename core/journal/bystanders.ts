@@ -13,7 +13,7 @@ import { hasCode } from '../schemas/refusal';
 import { type Checkpoint, changedPaths } from './checkpoint';
 import { largeFileBytes, megabyte } from './content';
 import { readNote, writeNote } from './database';
-import { Disk, inTurns, stampOf } from './disk';
+import { Disk, inTurns } from './disk';
 import { worktreeKey } from './entries';
 import { holdOnly } from './holds';
 import { readFile } from './read-files';
@@ -69,7 +69,7 @@ export async function readBystanders(
     if (inTheWay.has(path) || !isWorkPath(path) || mayBeGarbled(path)) continue;
     try {
       if (disk.stat(path)?.isDirectory()) continue;
-      const stamp = stampOf(disk.file(path));
+      const stamp = disk.stamp(path);
       const cached = known.get(path) === stamp && cache?.files.get(path);
       found.files.set(path, cached || (await readFile(repository, disk, path)));
       found.stamps.set(path, stamp);
@@ -115,7 +115,7 @@ export async function adoptHookedFiles(
     snapshot.hooked.push(path);
   };
   for await (const [path, file] of inTurns([...snapshot.bystanders])) {
-    if (stampOf(disk.file(path)) === watch.bystanders.get(path)) continue;
+    if (disk.stamp(path) === watch.bystanders.get(path)) continue;
     if (!isSameFile(file, await readFile(repository, disk, path))) adopt(path, file);
   }
 

@@ -9,6 +9,7 @@ import {
   readIndexState,
   resolvedEntry,
 } from '../git/commands/index-state';
+import { listStashes } from '../git/commands/stash';
 import { findStoppedOperation } from '../git/commands/stopped-operation';
 import { listConfig } from '../git/config/list';
 import { type ConfigEntry, configValue, isOff } from '../git/formats/config-entry';
@@ -16,7 +17,6 @@ import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import type { GitOperation } from '../schemas/git';
 import { blobIdOf, Disk, inTurns } from './disk';
-import { listStashes } from './stashes';
 import type { Head, Stash, UnfinishedMerge } from './state';
 
 /** How much is looked at: refs and the index alone, tracked files too, or untracked and ignored ones as well. */

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type St
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { fileStamp } from '../git/files/stamp';
 import { isWorkPath, requireWorkPath } from '../git/files/work-paths';
 import { objectHash } from '../git/formats/object-id';
 import type { Repository } from '../git/repository';
@@ -42,14 +43,6 @@ async function* readInPieces(file: string, size: number): AsyncGenerator<Buffer>
   } finally {
     await handle.close();
   }
-}
-
-/** Changes whenever a file is written, replaced or given another mode. It is empty where there is no file. */
-export function stampOf(stats: Stats | undefined): string {
-  // Adding or removing another name for a file changes its `ctime` too.
-  return stats
-    ? [stats.ino, stats.size, stats.mtimeMs, stats.mode, stats.nlink > 1 ? '' : stats.ctimeMs].join()
-    : '';
 }
 
 /** The id that the raw bytes would have as a blob. */
@@ -130,6 +123,11 @@ export class Disk {
   file(path: string): Stats | undefined {
     const stats = this.stat(path);
     return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
+  }
+
+  /** The stamp of a file or a link. The journal makes hard links to the files that it saves, which is no change. */
+  stamp(path: string): string {
+    return fileStamp(this.file(path), { ignoreHardLinks: true });
   }
 
   /** A submodule, or any other repository inside this one. */

@@ -1,17 +1,6 @@
 import type { WriteLock } from '../git/lock';
-import type { Repository } from '../git/repository';
-import { readText, writeGit } from '../git/run';
+import { writeGit } from '../git/run';
 import type { Stash } from './state';
-
-/** Newest first, as `stash@{n}` counts them. */
-export async function listStashes(repository: Repository, signal?: AbortSignal): Promise<Stash[]> {
-  const args = ['log', '--walk-reflogs', '--date=raw', '--format=%H%x00%gd%x00%gs', 'refs/stash'];
-  const lines = (await readText(repository, args, { signal, paths: [] })).split('\n').filter(Boolean);
-  return lines.map((line) => {
-    const [id = '', selector = '', message = ''] = line.split('\0');
-    return { id, message, date: /\{(.*)\}/.exec(selector)?.[1] ?? '' };
-  });
-}
 
 export function stashesMissingFrom(others: readonly Stash[], stashes: readonly Stash[]): Stash[] {
   return stashes.filter(({ id }) => !others.some((other) => other.id === id));

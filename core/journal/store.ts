@@ -4,6 +4,7 @@ import { open, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { retryWhileLocked } from '../git/files/locked-file';
+import { fileStamp } from '../git/files/stamp';
 import { ensureStoreFolder, findStoreFolder, prepareStoreFile } from '../git/files/store-folder';
 import type { Repository } from '../git/repository';
 import { storedFile } from '../settings/stored-file';
@@ -119,7 +120,7 @@ export function documents<T extends object>(folder: StoreFolder, suffix: string,
       const find = storedFiles(repository, folder);
       const current = new Map<string, T | null>();
       for (const file of ids(repository).flatMap((id) => find(id + suffix) ?? [])) {
-        const key = [file.path, file.stats.ino, file.stats.ctimeMs, file.stats.size].join();
+        const key = `${file.path} ${fileStamp(file.stats)}`;
         current.set(key, remembered.get(key) ?? open(file.path).read());
       }
       remembered = current;

@@ -2,7 +2,7 @@ import { blobId } from '../git/formats/object-id';
 import type { WriteLock } from '../git/lock';
 import type { Checkpoint } from './checkpoint';
 import { atomically } from './database';
-import { Disk, inTurns, stampOf } from './disk';
+import { Disk, inTurns } from './disk';
 import { damagedSnapshot, type Entry, readSnapshot, writeEntry, writeRecord } from './entries';
 import { hold } from './holds';
 import type { FileState, Head, Snapshot } from './state';
@@ -96,7 +96,7 @@ export function save(transaction: Transaction, change: Partial<Entry> = {}): voi
 
 export async function stampFiles(root: string, paths: Iterable<string>): Promise<Map<string, string>> {
   const [disk, stamps] = [new Disk(root), new Map<string, string>()];
-  for await (const path of inTurns(paths)) stamps.set(path, stampOf(disk.file(path)));
+  for await (const path of inTurns(paths)) stamps.set(path, disk.stamp(path));
   return stamps;
 }
 

@@ -29,7 +29,7 @@ import { msg } from '../schemas/message';
 import { foldersOf, parentFolder } from '../schemas/paths';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { changedMeanwhile, findContent, megabyte, requireRoom } from './content';
-import { Disk, inTurns, stampOf } from './disk';
+import { Disk, inTurns } from './disk';
 import { emptyFoldersIn, type FileState, type Files, type RawFile, rawFiles, type State } from './state';
 import type { Transaction } from './transaction';
 
@@ -91,7 +91,7 @@ function removeEmptyTree(folder: string): void {
 
 /** Refuses to replace a file that has been saved since the transaction kept it. */
 function requireAsKept(disk: Disk, stamps: ReadonlyMap<string, string>, path: string): void {
-  const stamp = stampOf(disk.file(path));
+  const stamp = disk.stamp(path);
   if (stamp && stamps.has(path) && stamp !== stamps.get(path)) throw changedMeanwhile(path);
 }
 

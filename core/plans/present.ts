@@ -1,3 +1,4 @@
+import { fileStamp } from '../git/files/stamp';
 import { filterUnseenPrograms } from '../git/programs/require-seen';
 import { listPossiblePrograms } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
@@ -42,10 +43,9 @@ export function asPlan({ card, operation, ...stored }: StoredPlan): Plan {
 
 async function conditionsOf({ repository, now, signal }: Stage, files: readonly string[]): Promise<string> {
   const disk = new Disk(repository.root);
-  const stamps: unknown[] = [];
+  const stamps: string[] = [];
   for await (const path of inTurns([...files, ...changedPaths(now), 'gitmanager.yaml'], signal)) {
-    const stats = disk.stat(path);
-    stamps.push([stats?.ctimeMs, stats?.size, stats?.ino]);
+    stamps.push(fileStamp(disk.stat(path)));
   }
   const programs = listPossiblePrograms(repository, now.config);
   return versionOf([

@@ -7,7 +7,7 @@ import { undo } from '../journal/undo';
 import { openRepository } from '../settings/trust';
 import { branchOff, createBranch, renameBranch } from './branches';
 import { createStash } from './create-stash';
-import { applyStash, listStashes } from './stashes';
+import { applyStash, describeStashes } from './stashes';
 import { createTag, deleteTag } from './tags';
 import { addWorktree, removeWorktree } from './worktrees';
 
@@ -75,7 +75,7 @@ describe('stashes', () => {
     git.write({ 'a.txt': 'staged\n' }).git('add', 'a.txt');
     const before = git.write({ 'a.txt': 'edited\n', new: 'new\n' }).git('status', '--porcelain');
     await createStash(repository, everything);
-    const [stash] = await listStashes(repository);
+    const [stash] = await describeStashes(repository);
     expect([stash.message, stash.branch, git.git('status', '--porcelain')]).toEqual([
       'Half done',
       'main',
@@ -114,7 +114,7 @@ describe('stashes', () => {
 
     git.commit('Newer');
     expect(await applyStash(repository, id, true)).toEqual({ conflicted: true });
-    expect(await listStashes(repository)).toHaveLength(1);
+    expect(await describeStashes(repository)).toHaveLength(1);
   });
 });
 

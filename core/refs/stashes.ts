@@ -1,7 +1,7 @@
 import { listChangedFiles } from '../git/commands/diff';
 import { listIndex } from '../git/commands/entries';
 import { readCommit } from '../git/commands/log';
-import { readReflog } from '../git/commands/reflog';
+import { listStashes } from '../git/commands/stash';
 import { readStatus } from '../git/commands/status';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
@@ -14,15 +14,22 @@ import type { Stash } from '../schemas/refs';
 import { Refusal } from '../schemas/refusal';
 import { type StashAsApplied, stashAsApplied } from './stash-as-applied';
 
-export async function listStashes(repository: Repository, signal?: AbortSignal): Promise<Stash[]> {
-  return (await readReflog(repository, 'refs/stash', { signal })).map(({ id, action, date }, index) => {
-    const [, branch = null, message = action] = /^(?:WIP on|On) ([^:]+): (.*)$/.exec(action) ?? [];
-    return { id, name: `stash@{${index}}`, message, branch, date };
+/** The stashes as the window shows them. */
+export async function describeStashes(repository: Repository, signal?: AbortSignal): Promise<Stash[]> {
+  return (await listStashes(repository, signal)).map(({ id, message: whole, date }, index) => {
+    const [, branch = null, message = whole] = /^(?:WIP on|On) ([^:]+): (.*)$/.exec(whole) ?? [];
+    return {
+      id,
+      name: `stash@{${index}}`,
+      message,
+      branch,
+      date: new Date(Number.parseInt(date, 10) * 1000).toJSON() ?? '',
+    };
   });
 }
 
 async function requireStash(repository: Repository, id: string): Promise<Stash> {
-  const stash = (await listStashes(repository)).find((candidate) => candidate.id === id);
+  const stash = (await describeStashes(repository)).find((candidate) => candidate.id === id);
   if (stash) return stash;
   throw new Refusal('not_found', msg`That stash no longer exists.`, msg`Pick another from the list.`);
 }

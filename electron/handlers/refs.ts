@@ -4,7 +4,7 @@ import { readReflog } from '../../core/git/commands/reflog';
 import { listWorktrees } from '../../core/git/commands/worktree';
 import { branchOff, createBranch, renameBranch, trackBranch } from '../../core/refs/branches';
 import { createStash } from '../../core/refs/create-stash';
-import { applyStash, listStashes } from '../../core/refs/stashes';
+import { applyStash, describeStashes } from '../../core/refs/stashes';
 import { createTag, deleteTag } from '../../core/refs/tags';
 import { addWorktree, removeWorktree } from '../../core/refs/worktrees';
 import { withPrompts } from '../network/prompts';
@@ -17,7 +17,7 @@ export const refsHandlers: Handlers<typeof refsChannels> = {
   'branch.track': ({ branch, upstream }, { repository }) => trackBranch(repository, branch, upstream),
   'tag.create': (tag, call) => withPrompts(call, (env) => createTag(call.repository, tag, { env })),
   'tag.delete': ({ name }, { repository }) => deleteTag(repository, name),
-  'stash.list': (_, { repository, signal }) => listStashes(repository, signal),
+  'stash.list': (_, { repository, signal }) => describeStashes(repository, signal),
   'stash.create': (request, { repository }) => createStash(repository, request),
   'stash.apply': ({ id, drop }, { repository }) => applyStash(repository, id, drop),
   'worktree.list': (_, { repository, signal }) => listWorktrees(repository, signal),

@@ -2,6 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { copyFile, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { fileStamp } from '../files/stamp';
 import { ensureStoreFolder } from '../files/store-folder';
 import type { Repository } from '../repository';
 import { readGit } from '../run';
@@ -13,13 +14,12 @@ const largeIndexBytes = 64_000;
 const restInReads = 20;
 const refreshing = new Set<string>();
 
-/** The copy is named after the index file's identity, so that an outdated or a planted one is never found. */
+/** The copy is named after the index file's stamp, so that an outdated or a planted one is never found. */
 function locateCopy(repository: Repository) {
   const index = join(repository.gitDir, 'index');
-  const found = statSync(index, { bigint: true, throwIfNoEntry: false });
+  const found = statSync(index, { throwIfNoEntry: false });
   if (!found) return null;
-  const identity = [found.dev, found.ino, found.size, found.mtimeNs, found.ctimeNs].join();
-  const name = `index-${repository.id}-${hash('sha256', identity).slice(0, 16)}`;
+  const name = `index-${repository.id}-${hash('sha256', fileStamp(found)).slice(0, 16)}`;
   return { index, copy: join(repository.storeDir, 'cache', name), isLarge: found.size > largeIndexBytes };
 }
 

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { splitRecords, toInputLines } from '../formats/records';
 import type { Repository } from '../repository';
 import { readGit, readText } from '../run';
+import { readReflog } from './reflog';
 import { findCommit } from './rev-parse';
 
 /** Somewhere other than the working tree that a person's own files can be. */
@@ -18,19 +19,10 @@ export interface SavedVersion {
 
 type Watch = (file: string) => void;
 
-const reflogEntriesRead = 1000;
+/** How many entries of a reflog are read. */
+const limit = 1000;
 /** After these, the commit that `HEAD` was at is on a branch, or was amended on purpose. */
 const leavesNothing = /^(?:commit|checkout: moving from (?![\da-f]{40}))/;
-
-async function readLog(repository: Repository, ref: string) {
-  const args = ['log', '-g', '-z', '--no-notes', `-${reflogEntriesRead}`, '--format=%H %P%x00%gs', ref];
-  // A branch with no commit yet has no reflog to walk.
-  const records = splitRecords((await readGit(repository, args, { paths: [], expect: [128] })).stdout);
-  return Array.from({ length: Math.ceil(records.length / 2) }, (_, index) => {
-    const [id = '', ...parents] = (records[index * 2] ?? '').trim().split(' ');
-    return { id, parents, action: records[index * 2 + 1] ?? '' };
-  });
-}
 
 /** What `--autostash` has put away for a rebase or a merge that has stopped. */
 async function listAutostashes(repository: Repository, watch: Watch): Promise<string[]> {
@@ -53,7 +45,7 @@ export async function listSavedVersions(repository: Repository, watch: Watch): P
   const format = ['--sort=-committerdate', '--format=%(objectname) %(refname)'];
   const [listing, moves, autostashes] = await Promise.all([
     readText(repository, ['for-each-ref', ...format, 'refs/heads', 'refs/stash']),
-    readLog(repository, 'HEAD'),
+    readReflog(repository, 'HEAD', { limit }),
     listAutostashes(repository, watch),
   ]);
   const place = (kind: SavedVersion['kind'], commit: string, name = commit) => ({
@@ -67,7 +59,7 @@ export async function listSavedVersions(repository: Repository, watch: Watch): P
     watch(dirname(join(commonDir, 'refs/heads', name)));
     return place('branch', id, name);
   });
-  const stashes = / refs\/stash$/m.test(listing) ? await readLog(repository, 'refs/stash') : [];
+  const stashes = / refs\/stash$/m.test(listing) ? await readReflog(repository, 'refs/stash', { limit }) : [];
   const left = moves.slice(1).filter((_, newer) => !leavesNothing.test(moves[newer]?.action ?? ''));
   return [
     ...autostashes.map((id) => place('stash', id)),

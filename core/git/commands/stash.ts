@@ -1,11 +1,19 @@
 import type { WriteLock } from '../lock';
+import type { Repository } from '../repository';
 import { writeGit } from '../run';
 import { readIdentity } from './identity';
+import { readReflog } from './reflog';
 
 export interface StashTrees {
   staged: string;
   working: string;
   untracked: string | undefined;
+}
+
+/** The stashes, newest first, as `stash@{n}` counts them. A date is in Git's raw form: seconds, then the offset. */
+export async function listStashes(repository: Repository, signal?: AbortSignal) {
+  const reflog = await readReflog(repository, 'refs/stash', { dateFormat: 'raw', signal });
+  return reflog.map(({ id, action, date }) => ({ id, message: action, date }));
 }
 
 /** Like Git's own, a stash can be made before the user has set a name. */

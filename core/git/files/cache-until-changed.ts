@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
+import { fileStamp } from './stamp';
 
 type Watch = (file: string) => void;
 
-function stampOf(file: string): string {
+function readStamp(file: string): string {
   try {
-    const { ino, size, mtimeNs, ctimeNs } = statSync(file, { bigint: true });
-    return [ino, size, mtimeNs, ctimeNs].join();
+    return fileStamp(statSync(file));
   } catch {
     return '';
   }
@@ -20,9 +20,9 @@ export function cacheUntilChanged<Input, Value>(read: (input: Input, watch: Watc
   return (input: Input): Promise<Value> => {
     const key = JSON.stringify(input);
     const known = kept.get(key);
-    if (known && [...known.stamps].every(([file, stamp]) => stampOf(file) === stamp)) return known.value;
+    if (known && [...known.stamps].every(([file, stamp]) => readStamp(file) === stamp)) return known.value;
     const stamps = new Map<string, string>();
-    const value = read(input, (file) => stamps.has(file) || stamps.set(file, stampOf(file)));
+    const value = read(input, (file) => stamps.has(file) || stamps.set(file, readStamp(file)));
     kept.set(key, { stamps, value });
     value.catch(() => kept.delete(key));
     return value;

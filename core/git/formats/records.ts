@@ -53,6 +53,17 @@ export function nameFields<Name extends string>(
   return Object.fromEntries(entries) as Record<Name, string>;
 }
 
+/** Parses `-z` output in which each row has one record for each of these fields, in their order. */
+export function parseRows<Name extends string>(
+  fields: Record<Name, string>,
+  output: Buffer,
+): Record<Name, string>[] {
+  const [records, width] = [splitRecords(output), Object.keys(fields).length];
+  return Array.from({ length: Math.ceil(records.length / width) }, (_, row) =>
+    nameFields(fields, records.slice(row * width, (row + 1) * width)),
+  );
+}
+
 /** Ids for `--stdin`, which takes more than a command line can. */
 export function toInputLines(ids: readonly string[]): string {
   return `${ids.join('\n')}\n`;

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { FoundProgram } from '../../schemas/git';
+import { fileStamp } from '../files/stamp';
 import { type ConfigEntry, isConditional, isFromRepository, possibleEntries } from '../formats/config-entry';
 import type { ConfiguredCheckout } from '../repository';
 import { expandHome, hooksFolder } from './hooks-folder';
@@ -21,7 +22,7 @@ function readExecutable(path: string): { bytes: Buffer } | { stamp: string } | n
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return null;
     accessSync(path, constants.X_OK);
-    stamp = [stats.ino, stats.size, stats.ctimeMs].join();
+    stamp = fileStamp(stats);
     return stats.size > largestRead ? { stamp } : { bytes: readFileSync(path) };
   } catch {
     // A program can be executable without being readable.

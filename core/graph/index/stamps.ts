@@ -1,6 +1,8 @@
 import { lstatSync, type Stats } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { fileStamp } from '../../git/files/stamp';
 
-/** Stands for a file's state on disk. `unsettled` equals nothing, not even itself. */
+/** A `fileStamp` as a number, since the index keeps one for every file. `unsettled` equals nothing, not even itself. */
 export type Stamp = number;
 
 const unsettled: Stamp = Number.NaN;
@@ -18,9 +20,8 @@ export function statOf(location: string): Stats | undefined {
 
 export function stampOf(stats: Stats | undefined, now: number): Stamp {
   if (!stats) return absent;
-  const { ctimeMs, mtimeMs, size, ino } = stats;
+  const { ctimeMs } = stats;
   const tick = ctimeMs % 10 === 0 ? tickMilliseconds.coarse : tickMilliseconds.fine;
   if (Math.abs(now - ctimeMs) < tick) return unsettled;
-  const parts = [ctimeMs, (ctimeMs % 1) * 1e6, mtimeMs, size, ino];
-  return parts.reduce((stamp, part) => (stamp * 1021 + (Math.floor(part) % 2 ** 42)) % (2 ** 42 - 11), 0) + 1;
+  return crc32(fileStamp(stats)) + 1;
 }
