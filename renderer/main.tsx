@@ -3,6 +3,7 @@ import '@fontsource-variable/inter/index.css';
 import '@fontsource-variable/jetbrains-mono/index.css';
 import './ui/theme.css';
 import './ui/controls.css';
+import './features';
 import { createRoot } from 'react-dom/client';
 import { Refusal } from '../core/schemas/refusal';
 import { drawInTwoSteps } from './app/first-paint';

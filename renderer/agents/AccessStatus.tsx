@@ -3,21 +3,19 @@ import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
-import { useSettings } from '../app/window-state';
-import { SettingsDialog } from '../settings/SettingsDialog';
+import { openSettings } from '../settings/SettingsDialog';
 import { Button } from '../ui/Button';
-import { openDialog } from '../ui/Dialog';
 import { Time } from '../ui/Time';
 
 const showLog = () => show({ kind: 'access' });
 
-function ConnectCommand() {
+export function ConnectCommand() {
   const { t } = useTranslation('agents');
   useCommand({
     id: 'mcp.connect',
     title: t('clients.command'),
     menu: 'repository',
-    run: () => openDialog((close) => <SettingsDialog page="mcp" onClose={close} />),
+    run: () => openSettings('mcp'),
   });
   return null;
 }
@@ -28,13 +26,10 @@ export function AccessStatus() {
   const latest = useRead('access.latest', undefined).data;
   useCommand({ id: 'access.show', title: t('log.show'), menu: 'view', run: showLog });
   return (
-    <>
-      {useSettings()['assistant.enabled'] && <ConnectCommand />}
-      {latest && (
-        <Button variant="quiet" icon={Eye} onClick={showLog}>
-          {t('log.title')} · <Time date={latest.time} short />
-        </Button>
-      )}
-    </>
+    latest && (
+      <Button variant="quiet" icon={Eye} onClick={showLog}>
+        {t('log.title')} · <Time date={latest.time} short />
+      </Button>
+    )
   );
 }

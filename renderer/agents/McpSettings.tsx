@@ -3,10 +3,10 @@ import { Copy } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { ClientStatus } from '../../core/schemas/mcp';
 import { copyText } from '../app/desktop';
+import { notify } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
 import { useWindowState } from '../app/window-state';
 import { Button } from '../ui/Button';
-import { notify } from '../ui/notices';
 import { Failure, Loaded, ProgramOutput } from '../ui/States';
 
 function ClientRow({

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
 import type { MenuName } from '../../core/api/window';
-import { notifyFailure } from '../ui/notices';
+import { notifyFailure } from './notices';
 
 export interface Command {
   id: string;

@@ -1,6 +1,6 @@
 import { t } from 'i18next';
-import type { MenuItem } from '../ui/Menu';
-import { notify, notifyFailure } from '../ui/notices';
+import type { MenuItem } from './menu-item';
+import { notify, notifyFailure } from './notices';
 import { currentApi } from './window-state';
 
 export function copyText(text: string): void {

@@ -10,8 +10,8 @@ import {
 import { type Area, areas } from '../../core/api/channel';
 import { type ChannelName, channels, type Input, type Output } from '../../core/api/table';
 import type { Refusal } from '../../core/schemas/refusal';
-import { notifyFailure } from '../ui/notices';
 import type { Api, CallOptions } from './api';
+import { notifyFailure } from './notices';
 import { currentApi, useApi } from './window-state';
 
 declare module '@tanstack/react-query' {

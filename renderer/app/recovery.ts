@@ -2,7 +2,7 @@ import { t } from 'i18next';
 import type { StoreApi } from 'zustand';
 import { shallow } from 'zustand/shallow';
 import type { DraftName, Recovered } from '../../core/api/recovery';
-import { notify, notifyFailure } from '../ui/notices';
+import { notify, notifyFailure } from './notices';
 import { currentApi, onLeaveRepository } from './window-state';
 
 /** `null` until this repository's drafts have come back. Until then an empty store must not replace them. */

@@ -29,7 +29,7 @@ function receive(state: WindowState): void {
 export async function connectWindow(): Promise<WindowState> {
   bridge.onEvent((event) => event.kind === 'state' && receive(event.state));
   receive(await apiFor(0)('window.state', undefined));
-  return connected(useConnection.getState().current).state;
+  return currentWindowState();
 }
 
 /** Runs whenever the window leaves its repository. */
@@ -49,8 +49,12 @@ export function currentApi(): Api {
   return connected(useConnection.getState().current).api;
 }
 
+export function currentWindowState(): WindowState {
+  return connected(useConnection.getState().current).state;
+}
+
 export function currentSettings(): Settings {
-  return connected(useConnection.getState().current).state.settings;
+  return currentWindowState().settings;
 }
 
 export function useApi(): Api {

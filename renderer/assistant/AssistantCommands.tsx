@@ -3,13 +3,14 @@ import { useTranslation } from 'react-i18next';
 import { citationUri, parseCitation } from '../../core/schemas/citation';
 import { useCommand } from '../app/commands';
 import { show, useView } from '../app/navigation';
+import { sidebarOpen } from '../app/sidebar';
+import { openSettings } from '../settings/SettingsDialog';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
 import { explain } from './actions';
 import { revealComposer } from './draft';
 import { useExportCommands } from './export-answer';
 import { openFindings, showNextFinding, useFindings } from './findings';
-import { openAssistantSettings } from './open-settings';
 import { type RepositoryJob, useRepositoryJobs } from './repository-jobs';
 import { changesIn } from './subject';
 import { newConversation, stop, useIsRunning } from './turns';
@@ -58,8 +59,15 @@ function ExplainCommand() {
 
 /** Mounted for as long as the assistant is enabled, whether or not its sidebar is open. */
 export function AssistantCommands() {
-  const { t } = useTranslation(['assistant', 'jobs']);
+  const { t } = useTranslation(['assistant', 'jobs', 'window']);
   useEffect(() => stop, []);
+  useCommand({
+    id: 'sidebar',
+    title: t('window:toggleAssistant'),
+    menu: 'view',
+    shortcut: 'Mod+J',
+    run: () => sidebarOpen.set(!sidebarOpen.get()),
+  });
   useExportCommands();
 
   useCommand({
@@ -103,7 +111,7 @@ export function AssistantCommands() {
     id: 'assistant.connect',
     title: t('connect.action'),
     menu: 'file',
-    run: openAssistantSettings,
+    run: () => openSettings('assistant'),
   });
   return (
     <>

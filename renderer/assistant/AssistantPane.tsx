@@ -1,4 +1,5 @@
 import { keepBusy } from '../../core/api/idle';
+import { openSettings } from '../settings/SettingsDialog';
 import './assistant.css';
 import './jobs.css';
 import { ChevronDown, SquarePen } from 'lucide-react';
@@ -11,7 +12,6 @@ import { Loading } from '../ui/States';
 import { Composer } from './Composer';
 import { revealComposer } from './draft';
 import { useModelStatus } from './model-status';
-import { openAssistantSettings } from './open-settings';
 import { Starters } from './Starters';
 import { newConversation, useTurns } from './turns';
 
@@ -32,7 +32,7 @@ function SharingMenu() {
           run: () => api('settings.write', { key: 'sharing.content', value: !shares, scope: 'repository' }),
         },
         'separator',
-        { label: t('modelSettings'), detail: data?.endpoint?.url, run: openAssistantSettings },
+        { label: t('modelSettings'), detail: data?.endpoint?.url, run: () => openSettings('assistant') },
       ]}
     >
       <Button variant="quiet" className="push sharing" title={data?.endpoint?.url}>

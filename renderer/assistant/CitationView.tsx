@@ -6,7 +6,7 @@ import { shortId } from '../../core/schemas/git';
 import { copyText, openIn } from '../app/desktop';
 import { show, type ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
-import { NavigableSource } from '../graph/NavigableSource';
+import { NavigableSource } from '../editor/NavigableSource';
 import { Button, IconButton } from '../ui/Button';
 import { PathLabel } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';

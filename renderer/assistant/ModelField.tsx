@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { translateMessage } from '../app/language';
+import { notifyFailure } from '../app/notices';
 import { useRead } from '../app/queries';
 import { SavedField } from '../settings/SettingFields';
 import { Button } from '../ui/Button';
 import { openDialog } from '../ui/Dialog';
-import { notifyFailure } from '../ui/notices';
 import { matching, Picker } from '../ui/Picker';
 import { Failure } from '../ui/States';
 

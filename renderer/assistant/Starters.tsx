@@ -3,11 +3,11 @@ import { useTranslation } from 'react-i18next';
 import type { Changes } from '../../core/assistant/subject';
 import { useView } from '../app/navigation';
 import { useStatus } from '../app/queries';
+import { openSettings } from '../settings/SettingsDialog';
 import { Button } from '../ui/Button';
 import { Failure } from '../ui/States';
 import { ask, explain } from './actions';
 import { useModelStatus } from './model-status';
-import { openAssistantSettings } from './open-settings';
 import { useRepositoryJobs } from './repository-jobs';
 
 function useExplainable(): {
@@ -54,7 +54,7 @@ export function Starters() {
         <div className="card stack">
           <strong>{t('connect.title')}</strong>
           <p className="dim">{t('connect.how')}</p>
-          <Button variant="primary" onClick={openAssistantSettings}>
+          <Button variant="primary" onClick={() => openSettings('assistant')}>
             {t('connect.action')}
           </Button>
         </div>

@@ -4,12 +4,12 @@ import { ContextFull } from '../../core/assistant/endpoint-failure';
 import { pullRequestIn } from '../../core/assistant/jobs/pull-request';
 import { Refusal } from '../../core/schemas/refusal';
 import { copyText } from '../app/desktop';
+import { notifyFailure } from '../app/notices';
+import { openSettings } from '../settings/SettingsDialog';
 import { Button } from '../ui/Button';
-import { notifyFailure } from '../ui/notices';
 import { dismiss, openFindings, showNextFinding, useFindings } from './findings';
 import { GoOnFromSummary } from './GoOnFromSummary';
 import { useModelStatus } from './model-status';
-import { openAssistantSettings } from './open-settings';
 import { subjectLabel } from './subject';
 import { type Request, run, submit, type Turn } from './turns';
 
@@ -82,8 +82,12 @@ export function WaysOn({ turn, isLast }: { turn: Turn; isLast: boolean }) {
       {request.job?.kind === 'review' && <FindingButtons turn={turn} />}
       {isDone && request.job?.kind === 'describe' && <PullRequestButtons turn={turn} />}
       {isLast && !isDone && <Button onClick={() => run(turn)}>{t('common:retry')}</Button>}
-      {modelFailed && !lacksModel && <Button onClick={openAssistantSettings}>{t('modelSettings')}</Button>}
-      {isLast && lacksModel && <Button onClick={openAssistantSettings}>{t('connect.action')}</Button>}
+      {modelFailed && !lacksModel && (
+        <Button onClick={() => openSettings('assistant')}>{t('modelSettings')}</Button>
+      )}
+      {isLast && lacksModel && (
+        <Button onClick={() => openSettings('assistant')}>{t('connect.action')}</Button>
+      )}
       {modelFailed && !request.needsModel && (
         <Button onClick={() => submit({ ...request, withoutModel: true })}>
           {t(request.job?.kind === 'explain' ? 'explainWithoutModel' : 'jobs:answerWithoutModel')}

@@ -3,9 +3,9 @@ import type { Changes, FileSubject } from '../../core/assistant/subject';
 import type { LineRange } from '../../core/schemas/citation';
 import type { SymbolKey } from '../../core/schemas/scene';
 import { show, type ViewOf } from '../app/navigation';
+import { notifyFailure } from '../app/notices';
 import { sidebarOpen } from '../app/sidebar';
 import { currentApi } from '../app/window-state';
-import { notifyFailure } from '../ui/notices';
 import { subjectLabel } from './subject';
 import { type Request, submit } from './turns';
 

@@ -4,8 +4,8 @@ import { exportAnswer } from '../../core/assistant/citing/export';
 import { useCommand } from '../app/commands';
 import { copyText } from '../app/desktop';
 import { translateMessage } from '../app/language';
+import { notify, notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
-import { notify, notifyFailure } from '../ui/notices';
 import { type Turn, useTurns } from './turns';
 
 async function asMarkdown({ request, answer }: Turn): Promise<string> {

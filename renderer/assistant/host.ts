@@ -1,7 +1,7 @@
 import type { Host } from '../../core/assistant/host';
 import type { ModelFetch } from '../../core/schemas/model';
 import type { Api } from '../app/api';
-import { applyIfAutomatic } from '../edits/automatic';
+import { applyIfAutomatic } from './automatic-edit';
 
 /** Resolves when the response's head arrives; its body goes on streaming in. */
 function fetchThrough(api: Api): ModelFetch {

@@ -1,3 +1,4 @@
+import { changesMenuStart } from './slots';
 import './changes.css';
 import { Ellipsis, ListFilter, ListTree } from 'lucide-react';
 import { useEffect, useRef } from 'react';
@@ -7,7 +8,6 @@ import { AfterFirstPaint } from '../app/first-paint';
 import { isComposing } from '../app/keys';
 import { useStatus } from '../app/queries';
 import { useRepository } from '../app/window-state';
-import { changeJobs } from '../assistant/job-menus';
 import { stashChanges } from '../refs/actions';
 import { IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
@@ -89,7 +89,7 @@ export function ChangesPane() {
   useCommand(discardAll);
 
   const menu = () => [
-    ...changeJobs(staged + unstaged > 0),
+    ...changesMenuStart.itemsFor({ hasChanges: staged + unstaged > 0 }),
     { label: t('stashAll'), disabled: !discardAll.enabled, run: () => stashChanges() },
     {
       label: t('discardUnstaged'),

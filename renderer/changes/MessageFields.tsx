@@ -2,10 +2,10 @@ import { type ClipboardEvent, useEffectEvent, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { isComposing } from '../app/keys';
-import { useSettings } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { changeDraft, isBlank, type MessageParts, type NextCommit, splitMessage } from './draft';
-import { SuggestButton, Suggestion } from './Suggestion';
+import { Suggestion } from './Suggestion';
+import { summaryButtons } from './slots';
 
 const longSummary = 72;
 /** A field with more text than this takes seconds to lay out. */
@@ -81,9 +81,10 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
             description.current?.focus();
           }}
         />
-        {useSettings()['assistant.enabled'] && (
-          <SuggestButton enabled={!readOnly && Boolean(status?.totals.staged)} onSuggested={onSuggested} />
-        )}
+        <summaryButtons.Outlet
+          enabled={!readOnly && Boolean(status?.totals.staged)}
+          onSuggested={onSuggested}
+        />
       </div>
       <textarea
         ref={description}

@@ -1,9 +1,9 @@
 import { useEffect } from 'react';
 import { type CommitDraft, emptyDraft, joinMessage } from '../../core/schemas/changes';
 import type { Api } from '../app/api';
+import { notifyFailure } from '../app/notices';
 import { useRead, useStatus } from '../app/queries';
 import { createVisitStore, currentApi, useApi } from '../app/window-state';
-import { notifyFailure } from '../ui/notices';
 
 export type MessageParts = NonNullable<CommitDraft['typed']>;
 

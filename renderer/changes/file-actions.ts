@@ -1,11 +1,11 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ChangeGroup, FilePick, IgnoreRequest } from '../../core/schemas/changes';
+import { notifyFailure } from '../app/notices';
 import { refresh, useWrite } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { proposePlan } from '../plans/propose';
 import { stashChanges } from '../refs/actions';
-import { notifyFailure } from '../ui/notices';
 
 /** The groups whose files can be moved to the other. A conflict is resolved in its own view. */
 type Side = Exclude<ChangeGroup, 'conflicted'>;

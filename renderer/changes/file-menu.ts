@@ -1,9 +1,9 @@
 import { getFixedT } from 'i18next';
 import { type ChangeGroup, foldersAbove } from '../../core/schemas/changes';
 import { copyText, fileMenuItems, openRepository } from '../app/desktop';
+import type { MenuItem } from '../app/menu-item';
 import { show } from '../app/navigation';
 import { showFileHistory } from '../history/actions';
-import type { MenuItem } from '../ui/Menu';
 import { visibleName } from '../ui/PathLabel';
 import type { FileActions } from './file-actions';
 import type { FileRow, Row } from './rows';

@@ -1,15 +1,15 @@
-import { Ellipsis, Sparkles } from 'lucide-react';
+import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { FileConflict, SideName, Stop } from '../../core/schemas/conflict';
+import type { FileConflict, Stop } from '../../core/schemas/conflict';
 import { fileMenuItems } from '../app/desktop';
+import type { MenuItem } from '../app/menu-item';
 import { show } from '../app/navigation';
-import { useSettings } from '../app/window-state';
-import { ask } from '../assistant/actions';
-import { Button, IconButton } from '../ui/Button';
-import { MenuButton, type MenuItem } from '../ui/Menu';
+import { IconButton } from '../ui/Button';
+import { MenuButton } from '../ui/Menu';
 import { PathLabel } from '../ui/PathLabel';
 import { sideName } from './sides';
+import { conflictButtons } from './slots';
 
 interface ConflictHeadProps {
   stop: Stop;
@@ -20,9 +20,7 @@ interface ConflictHeadProps {
 
 export function ConflictHead({ stop, conflict: { path }, items = [], children }: ConflictHeadProps) {
   const { t } = useTranslation('conflicts');
-  const hasAssistant = useSettings()['assistant.enabled'];
-  const describe = (side: SideName) =>
-    [sideName(stop, side), stop[side].commit?.id.slice(0, 12)].filter(Boolean).join(' @ ');
+
   const commitItems = (['ours', 'theirs'] as const).map((side): MenuItem => {
     const { commit } = stop[side];
     return (
@@ -39,15 +37,7 @@ export function ConflictHead({ stop, conflict: { path }, items = [], children }:
         <PathLabel path={path} />
       </h2>
       <span className="push" />
-      {hasAssistant && (
-        <Button
-          variant="quiet"
-          icon={Sparkles}
-          onClick={() => ask(t('question', { path, ours: describe('ours'), theirs: describe('theirs') }))}
-        >
-          {t('explain')}
-        </Button>
-      )}
+      <conflictButtons.Outlet stop={stop} path={path} />
       {children}
       <MenuButton items={() => [...items, 'separator', ...commitItems, 'separator', ...fileMenuItems(path)]}>
         <IconButton icon={Ellipsis} label={t('more')} />

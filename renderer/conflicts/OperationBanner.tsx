@@ -4,12 +4,12 @@ import type { Stop } from '../../core/schemas/conflict';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { show, useView } from '../app/navigation';
+import { notifyFailure } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { dropUsedMessage } from '../changes/draft';
 import { Button } from '../ui/Button';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { notifyFailure } from '../ui/notices';
 import { sideName } from './sides';
 
 function StopSummary({ stop }: { stop: Stop }) {

@@ -1,17 +1,15 @@
-import { ChevronDown, ChevronUp, Sparkles } from 'lucide-react';
+import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SideName } from '../../core/schemas/conflict';
 import type { MarkedConflict } from '../../core/schemas/conflict-markers';
 import { useCommand } from '../app/commands';
-import { useSettings } from '../app/window-state';
 import { Editor } from '../editor/Editor';
 import { type CodeEditor, lineHeight } from '../editor/monaco';
-import { withEditsOn } from '../edits/with-edits-on';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
-import { ProposedResolution } from './ProposedResolution';
-import type { AskedConflict } from './proposal';
+import type { AskedConflict } from './slots';
+import { conflictResolvers } from './slots';
 
 interface ResultEditorProps {
   path: string;
@@ -23,19 +21,8 @@ interface ResultEditorProps {
   names: { ours: string; theirs: string };
   /** The whole text of each side. */
   sides: Record<SideName, string>;
-  /** What a model is told of the file, along with a conflict. */
+  /** What a resolver is told about the file, along with a conflict. */
   whole: Omit<AskedConflict, 'conflict'>;
-}
-
-function ProposeButton({ onClick }: { onClick(): void }) {
-  const { t } = useTranslation('edits');
-  const run = () => withEditsOn(onClick);
-  useCommand({ id: 'conflict.propose', title: t('resolution.propose'), menu: 'repository', run });
-  return (
-    <Button variant="quiet" icon={Sparkles} onClick={run}>
-      {t('resolution.propose')}
-    </Button>
-  );
 }
 
 function lineRange(first: number, last: number) {
@@ -88,8 +75,9 @@ export function ResultEditor({
 }: ResultEditorProps) {
   const { t } = useTranslation('conflicts');
   const [editor, setEditor] = useState<CodeEditor>();
-  const [asked, setAsked] = useState<AskedConflict & { id: string }>();
-  const hasAssistant = useSettings()['assistant.enabled'];
+  const [asked, setAsked] = useState<AskedConflict & { id: string; resolver: number }>();
+  const resolvers = conflictResolvers.useEntries();
+  const Proposal = resolvers.find(({ key }) => key === asked?.resolver)?.item.Proposal;
   const position = current ? conflicts.indexOf(current) : -1;
 
   useEffect(() => {
@@ -159,11 +147,14 @@ export function ResultEditor({
           <>
             <IconButton icon={ChevronUp} label={t('previous')} onClick={() => step(-1)} />
             <IconButton icon={ChevronDown} label={t('next')} onClick={() => step(1)} />
-            {hasAssistant && (
-              <ProposeButton
-                onClick={() => setAsked({ ...whole, conflict: current, id: crypto.randomUUID() })}
+            {resolvers.map(({ key, item }) => (
+              <item.Button
+                key={key}
+                onClick={() =>
+                  setAsked({ ...whole, conflict: current, id: crypto.randomUUID(), resolver: key })
+                }
               />
-            )}
+            ))}
             <Button className="push conflict-take ours" onClick={() => take('ours')}>
               <span className="ellipsis">{t('take', { name: names.ours })}</span>
             </Button>
@@ -184,8 +175,8 @@ export function ResultEditor({
           </>
         )}
       </div>
-      {asked && hasAssistant && (
-        <ProposedResolution
+      {asked && Proposal && (
+        <Proposal
           key={asked.id}
           asked={asked}
           lines={whole.lines}

@@ -1,13 +1,11 @@
-import { ChevronDown, Columns2, GitMerge, Pilcrow, ScanSearch, Sparkles } from 'lucide-react';
+import { ChevronDown, Columns2, GitMerge, Pilcrow } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { DiffOutline, DiffSubject } from '../../core/schemas/diff';
 import { type CommitDetails, type Comparison, shortId } from '../../core/schemas/git';
 import { runCommand } from '../app/commands';
 import { copyText } from '../app/desktop';
-import { show, type ViewOf } from '../app/navigation';
+import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
-import { useSettings } from '../app/window-state';
-import { explain, review as findFaults } from '../assistant/actions';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 import { Time } from '../ui/Time';
@@ -17,8 +15,8 @@ import type { Entry } from './entry';
 import { LineCounts } from './FileHeader';
 import { areasOf } from './reads';
 import type { Review } from './review';
-
-export type ShownView = ViewOf<'commit' | 'compare' | 'working' | 'stash'>;
+import type { ShownView } from './slots';
+import { diffTitleButtons, diffToolButtons } from './slots';
 
 function Totals({ comparison }: { comparison: Comparison }) {
   const { data } = useRead('diff.totals', comparison, { dependsOn: areasOf(comparison) });
@@ -85,11 +83,11 @@ interface DiffHeaderProps {
 }
 
 export function DiffHeader({ view, outline, entries, review, onParent }: DiffHeaderProps) {
-  const { t } = useTranslation(['diff', 'jobs']);
+  const { t } = useTranslation('diff');
   const { subject, commit, sections, heldBack } = outline;
   const isSplit = splitView.useValue();
   const ignoresWhitespace = whitespaceIgnored.useValue();
-  const canExplain = useSettings()['assistant.enabled'] && view.kind !== 'stash';
+
   const toggleSplit = () => splitView.set(!isSplit);
   const toggleWhitespace = () => whitespaceIgnored.set(!ignoresWhitespace);
   // Git counts no lines in untracked files, so a total that takes them in would be wrong.
@@ -113,11 +111,7 @@ export function DiffHeader({ view, outline, entries, review, onParent }: DiffHea
       <DiffCommands split={toggleSplit} ignoreWhitespace={toggleWhitespace} />
       <div className="title">
         <h2 className="selectable">{title()}</h2>
-        {canExplain && (
-          <Button icon={Sparkles} onClick={() => explain(view)}>
-            {t('explain')}
-          </Button>
-        )}
+        <diffTitleButtons.Outlet view={view} entries={entries} />
       </div>
       {commit && <CommitFacts commit={commit} />}
       <div className="line controls">
@@ -143,14 +137,7 @@ export function DiffHeader({ view, outline, entries, review, onParent }: DiffHea
           </span>
         )}
         <span className="push line tools">
-          {canExplain && (
-            <IconButton
-              icon={ScanSearch}
-              label={t('jobs:menu.review')}
-              disabled={entries.length === 0}
-              onClick={() => findFaults(view)}
-            />
-          )}
+          <diffToolButtons.Outlet view={view} entries={entries} />
           <IconButton
             icon={Pilcrow}
             label={t('ignoreWhitespace')}

@@ -2,16 +2,17 @@ import { hashKey } from '@tanstack/react-query';
 import { useLayoutEffect, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { DiffSubject } from '../../core/schemas/diff';
-import { WhatChanged } from '../graph/WhatChanged';
 import { Button } from '../ui/Button';
 import { Empty, Failure, Loading } from '../ui/States';
 import { CommitMessage } from './CommitMessage';
 import { whitespaceIgnored } from './choices';
-import { DiffHeader, type ShownView } from './DiffHeader';
+import { DiffHeader } from './DiffHeader';
 import { entriesOf } from './entry';
 import { FileList } from './FileList';
 import { useOutline } from './reads';
 import { useReview } from './review';
+import type { ShownView } from './slots';
+import { diffPanels } from './slots';
 import './diff.css';
 
 function subjectOf(view: ShownView, parent: number): DiffSubject {
@@ -73,7 +74,7 @@ export function DiffView({ view }: { view: ShownView }) {
           </Button>
         </p>
       )}
-      {view.kind !== 'stash' && <WhatChanged key={`review ${shown}`} view={view} entries={entries} />}
+      <diffPanels.Outlet key={`panels ${shown}`} view={view} entries={entries} />
       <div ref={setList} className="pane-body diff-list" data-subject={shown}>
         {list && (
           <FileList key={shown} list={list} entries={entries} wanted={wanted} review={review}>

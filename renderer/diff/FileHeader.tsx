@@ -1,16 +1,17 @@
-import { ChevronDown, ChevronRight, Ellipsis, History, UserRoundSearch } from 'lucide-react';
+import { ChevronDown, ChevronRight, Ellipsis, UserRoundSearch } from 'lucide-react';
 import type { Ref } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FileDiff, Run } from '../../core/schemas/diff';
 import { fileMenuItems } from '../app/desktop';
+import type { MenuItem } from '../app/menu-item';
 import { show } from '../app/navigation';
 import { useWrite } from '../app/queries';
-import { showFileHistory } from '../history/actions';
 import { Button, IconButton } from '../ui/Button';
-import { MenuButton, type MenuItem, openContextMenu } from '../ui/Menu';
+import { MenuButton, openContextMenu } from '../ui/Menu';
 import { ChangeLetter, PathLabel } from '../ui/PathLabel';
 import { blame, canBlame, type Entry, sourceOf } from './entry';
 import type { Review } from './review';
+import { diffFileButtons, diffFileMenu } from './slots';
 
 export function LineCounts({ additions, deletions }: { additions: number; deletions: number }) {
   return (
@@ -60,11 +61,11 @@ export function FileHeader({ entry, diff, isFolded, review, onFold, onViewed, fo
   const { t } = useTranslation('diff');
   const { file, comparison } = entry;
   const source = sourceOf(entry);
-  const showHistory = () => showFileHistory(source.path, source.rev);
+
   const menu = (): MenuItem[] => [
     { label: t('viewFile'), run: () => show({ kind: 'file', ...source }) },
     canBlame(entry) && { label: t('blame'), run: () => blame(entry) },
-    { label: t('fileHistory'), run: showHistory },
+    ...diffFileMenu.itemsFor(entry),
     'separator',
     ...fileMenuItems(file.path),
   ];
@@ -97,11 +98,9 @@ export function FileHeader({ entry, diff, isFolded, review, onFold, onViewed, fo
       {comparison.kind !== 'commits' && <WorkingButton entry={entry} />}
       <span className="line tools">
         {canBlame(entry) && (
-          <>
-            <IconButton icon={UserRoundSearch} label={t('blame')} onClick={() => blame(entry)} />
-            <IconButton icon={History} label={t('fileHistory')} onClick={showHistory} />
-          </>
+          <IconButton icon={UserRoundSearch} label={t('blame')} onClick={() => blame(entry)} />
         )}
+        <diffFileButtons.Outlet entry={entry} />
         <MenuButton items={menu}>
           <IconButton icon={Ellipsis} label={t('fileActions')} />
         </MenuButton>

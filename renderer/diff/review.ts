@@ -2,9 +2,9 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { changeFingerprint, type ViewedMark, withMark } from '../../core/schemas/diff';
 import type { ChangedFile } from '../../core/schemas/git';
+import { notifyFailure } from '../app/notices';
 import { useRead } from '../app/queries';
 import { useApi } from '../app/window-state';
-import { notifyFailure } from '../ui/notices';
 
 export interface Review {
   isViewed(file: ChangedFile): boolean;

@@ -1,9 +1,10 @@
+import type { CardBodyProps } from '../plans/slots';
 import './edits.css';
 import { FileDiff, Wrench } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Edit } from '../../core/schemas/edit';
-import type { Plan, PlanState } from '../../core/schemas/plan';
+import type { Plan } from '../../core/schemas/plan';
 import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { useApi, useSettings } from '../app/window-state';
@@ -18,12 +19,6 @@ import { Commands } from './Commands';
 import { EditedFiles } from './EditedFiles';
 import { EditFacts, EditSummary } from './EditFacts';
 import { askForRepair, useAwaitsRepair } from './repair';
-
-interface EditCardProps {
-  plan: Plan;
-  /** `running` from the click on, before the plan itself says so. */
-  state: PlanState;
-}
 
 function ShowInDiffPane({ plan: { preview } }: { plan: Plan }) {
   const { t } = useTranslation('edits');
@@ -43,7 +38,7 @@ function ShowInDiffPane({ plan: { preview } }: { plan: Plan }) {
   );
 }
 
-function Body({ plan, edit, state }: EditCardProps & { edit: Edit }) {
+function Body({ plan, edit, state }: CardBodyProps & { edit: Edit }) {
   const { t } = useTranslation(['edits', 'plans']);
   const api = useApi();
   const { id } = plan;
@@ -112,7 +107,7 @@ function Body({ plan, edit, state }: EditCardProps & { edit: Edit }) {
 }
 
 /** What a plan's card holds when the plan is an edit. */
-export function EditCard(props: EditCardProps) {
+export function EditCard(props: CardBodyProps) {
   const { t } = useTranslation('edits');
   const { plan } = props;
   const hasAssistant = useSettings()['assistant.enabled'];

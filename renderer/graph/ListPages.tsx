@@ -4,14 +4,13 @@ import type { Hotspot } from '../../core/schemas/graph';
 import { baseName } from '../../core/schemas/paths';
 import { keyOf, type SourceLine } from '../../core/schemas/scene';
 import { useRead } from '../app/queries';
-import { useSettings } from '../app/window-state';
-import { WriteTests } from '../edits/WriteTests';
 import { visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
 import { type Pickable, PickList, usePick } from './PickList';
 import { Site } from './Site';
 import { SourcePane } from './SourcePane';
 import { Split } from './Split';
+import { radarFooter } from './slots';
 
 interface ListPageProps<Row> {
   kind: 'entries' | 'radar' | 'cycles';
@@ -82,7 +81,7 @@ function hotspotRow(hotspot: Hotspot) {
 
 export function RadarPage() {
   const { t } = useTranslation('graph');
-  const hasAssistant = useSettings()['assistant.enabled'];
+
   const head = (reports: readonly string[]) => (
     <>
       <span className="ellipsis">
@@ -100,7 +99,7 @@ export function RadarPage() {
           kind="radar"
           rows={hotspots.map(hotspotRow)}
           head={head(reports)}
-          foot={({ source }) => hasAssistant && <WriteTests symbol={source} />}
+          foot={({ source }) => <radarFooter.Outlet symbol={source} />}
         >
           {({ label, hotspot }) => (
             <>

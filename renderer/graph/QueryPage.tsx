@@ -8,8 +8,8 @@ import { outliveCrash } from '../app/recovery';
 import { createVisitStore } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
+import { Shortcut } from '../ui/Shortcut';
 import { Empty, Loaded } from '../ui/States';
-import { Shortcut } from '../window/Shortcut';
 
 const examples = {
   mostCalled:

@@ -2,10 +2,10 @@ import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import type { SourceLine } from '../../core/schemas/scene';
 import { useRead } from '../app/queries';
+import { NavigableSource } from '../editor/NavigableSource';
 import { Button } from '../ui/Button';
 import { PathLabel } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
-import { NavigableSource } from './NavigableSource';
 import { showSource } from './pages';
 
 export function SourcePane({ source }: { source: SourceLine | undefined }) {

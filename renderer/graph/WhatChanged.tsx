@@ -11,6 +11,7 @@ import { useRead } from '../app/queries';
 import { remembered } from '../app/remembered';
 import type { Entry } from '../diff/entry';
 import { areasOf } from '../diff/reads';
+import type { DiffSlotProps } from '../diff/slots';
 import { showInDiff } from '../diff/wanted-line';
 import { Button, IconButton } from '../ui/Button';
 import { Loaded } from '../ui/States';
@@ -119,8 +120,10 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
 }
 
 /** File names alone decide whether it shows, so that it takes its room in the same paint as the diff. */
-export function WhatChanged({ view, entries }: WhatChangedProps) {
+export function WhatChanged({ view, entries }: DiffSlotProps) {
   const extensions = useRead('graph.extensions', undefined).data ?? [];
   const source = entries.find(({ file }) => extensions.some((extension) => file.path.endsWith(extension)));
-  return source && <Panel view={view} entries={entries} comparison={source.comparison} />;
+  return (
+    source && view.kind !== 'stash' && <Panel view={view} entries={entries} comparison={source.comparison} />
+  );
 }

@@ -3,22 +3,14 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Spot, SymbolKey } from '../../core/schemas/scene';
 import { useCommand } from '../app/commands';
-import { useViewKind } from '../app/navigation';
+import type { MenuItem } from '../app/menu-item';
+import { currentView } from '../app/navigation';
+import { notify, notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
-import type { CodeEditor } from '../editor/monaco';
+import type { CodeCursor } from '../editor/cursor';
 import { openDialog } from '../ui/Dialog';
-import type { MenuItem } from '../ui/Menu';
-import { notify, notifyFailure } from '../ui/notices';
 import { matching, Picker } from '../ui/Picker';
 import { showSource, showSymbol } from './pages';
-
-type Word = Pick<Spot, 'line' | 'column' | 'word'>;
-
-export function wordAtCursor(editor: CodeEditor | undefined): Word | null {
-  const position = editor?.getPosition();
-  const found = position && editor?.getModel()?.getWordAtPosition(position);
-  return found ? { line: position.lineNumber, column: found.startColumn, word: found.word } : null;
-}
 
 interface CandidatesProps {
   word: string;
@@ -60,35 +52,40 @@ export async function follow(
   ));
 }
 
-export function useSymbolActions() {
-  const isInGraph = useViewKind() === 'graph';
-  const showDefinition = (symbol: SymbolKey, rev?: string) => showSource({ ...symbol, rev });
-  const definition = (spot: Spot | null) =>
-    follow(spot, isInGraph ? showSymbol : showDefinition).catch(notifyFailure);
-  const callers = (spot: Spot | null) => follow(spot, showSymbol).catch(notifyFailure);
-  const menuFor = (spot: Spot | null): MenuItem[] => [
-    spot !== null && { label: t('graph:cursor.definition'), detail: 'F12', run: () => definition(spot) },
-    spot !== null && { label: t('graph:cursor.callers'), detail: 'Shift+F12', run: () => callers(spot) },
-  ];
-  return { definition, callers, menuFor };
+/** Shows a word's definition in its file, or in the graph if that is what is shown. */
+export function goToDefinition(spot: Spot | null): Promise<void> {
+  const showInFile = (symbol: SymbolKey, rev?: string) => showSource({ ...symbol, rev });
+  return follow(spot, currentView()?.kind === 'graph' ? showSymbol : showInFile).catch(notifyFailure);
 }
 
-export function SymbolCommands({ spot }: { spot(): Spot | null }) {
+function showCallers(spot: Spot | null): Promise<void> {
+  return follow(spot, showSymbol).catch(notifyFailure);
+}
+
+export function wordMenuItems(cursor: CodeCursor): MenuItem[] {
+  const spot = cursor.word();
+  if (!spot) return [];
+  return [
+    { label: t('graph:cursor.definition'), detail: 'F12', run: () => goToDefinition(spot) },
+    { label: t('graph:cursor.callers'), detail: 'Shift+F12', run: () => showCallers(spot) },
+  ];
+}
+
+export function SymbolCommands({ cursor }: { cursor: CodeCursor }) {
   const { t } = useTranslation('graph');
-  const { definition, callers } = useSymbolActions();
   useCommand({
     id: 'graph.definition',
     title: t('cursor.definition'),
     menu: 'view',
     shortcut: 'F12',
-    run: () => definition(spot()),
+    run: () => goToDefinition(cursor.word()),
   });
   useCommand({
     id: 'graph.callers',
     title: t('cursor.callers'),
     menu: 'view',
     shortcut: 'Shift+F12',
-    run: () => callers(spot()),
+    run: () => showCallers(cursor.word()),
   });
   return null;
 }

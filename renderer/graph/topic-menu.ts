@@ -1,9 +1,9 @@
 import { t } from 'i18next';
 import type { Topic } from '../../core/schemas/scene';
 import { copyText, fileMenuItems } from '../app/desktop';
-import { symbolJobs } from '../assistant/job-menus';
-import type { MenuItem } from '../ui/Menu';
+import type { MenuItem } from '../app/menu-item';
 import { pathOf, showPage } from './pages';
+import { symbolMenu } from './slots';
 
 export function topicMenu(topic: Topic, name: string): MenuItem[] {
   const symbolItems = (['symbol', 'flow'] as const).map(
@@ -12,7 +12,7 @@ export function topicMenu(topic: Topic, name: string): MenuItem[] {
   );
   return [
     ...symbolItems,
-    ...('symbol' in topic ? symbolJobs(topic.symbol) : []),
+    ...('symbol' in topic ? symbolMenu.itemsFor(topic.symbol) : []),
     'separator',
     { label: t('graph:copyName'), run: () => copyText(name) },
     ...fileMenuItems(pathOf(topic)),

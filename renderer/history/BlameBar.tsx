@@ -1,18 +1,17 @@
-import { Sparkles, StepBack } from 'lucide-react';
+import { StepBack } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import type { Blame } from '../../core/schemas/history';
 import type { ViewOf } from '../app/navigation';
-import { useSettings } from '../app/window-state';
-import { explainWhy } from '../assistant/actions';
-import { Button, IconButton } from '../ui/Button';
+import { Button } from '../ui/Button';
 import { Time } from '../ui/Time';
 import { rangeAt, showChange, stepBack } from './blame-steps';
+import { blameButtons } from './slots';
 
 /** The commit behind the line that the cursor is on. It is also the keyboard's way through a blame. */
 export function BlameBar({ view, blame, line }: { view: ViewOf<'file'>; blame: Blame; line: number }) {
-  const { t } = useTranslation(['history', 'jobs']);
-  const hasAssistant = useSettings()['assistant.enabled'];
+  const { t } = useTranslation('history');
+
   const range = rangeAt(blame, line);
   if (!range) return null;
   const commit = blame.commits[range.commit ?? ''];
@@ -24,13 +23,7 @@ export function BlameBar({ view, blame, line }: { view: ViewOf<'file'>; blame: B
           {commit?.subject ?? t('blame.uncommitted')}
         </span>
         {commit && <span className="push dim mono selectable">{shortId(commit.id)}</span>}
-        {commit && hasAssistant && (
-          <IconButton
-            icon={Sparkles}
-            label={t('jobs:why.menu', { count: 1 })}
-            onClick={() => explainWhy({ ...view, lines: { startLine: line, endLine: line } })}
-          />
-        )}
+        {commit && <blameButtons.Outlet view={view} line={line} />}
       </div>
       <div className="line">
         {commit && (

@@ -3,7 +3,6 @@ import { useTranslation } from 'react-i18next';
 import type { FirstPage } from '../../core/schemas/history';
 import { copyText } from '../app/desktop';
 import { useRefs } from '../app/queries';
-import { useSettings } from '../app/window-state';
 import { useReadAhead } from '../diff/reads';
 import { Failure } from '../ui/States';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
@@ -28,7 +27,7 @@ interface CommitListProps {
 
 export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   const { t } = useTranslation('history');
-  const hasAssistant = useSettings()['assistant.enabled'];
+
   const refs = useRefs().data;
   const labels = useMemo(() => refsByCommit(refs ?? []), [refs]);
   const [inView, setInView] = useState<[number, number]>([0, 0]);
@@ -58,7 +57,6 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
       parents: row.parents ?? describe(row.id)?.parents,
       refs: (!isAmongSeveral && labels.get(row.id)) || [],
       head: page.head,
-      hasAssistant,
     });
   }
 

@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import type { ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import type { CodeEditor } from '../editor/monaco';
-import { NavigableSource } from '../graph/NavigableSource';
+import { NavigableSource } from '../editor/NavigableSource';
 import { Failure } from '../ui/States';
 import { BlameBar } from './BlameBar';
 import { BlameGutter } from './BlameGutter';

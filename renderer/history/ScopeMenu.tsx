@@ -2,10 +2,11 @@ import { ChevronDown } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortName } from '../../core/schemas/git';
+import type { MenuItem } from '../app/menu-item';
 import { useRefs } from '../app/queries';
 import { Button } from '../ui/Button';
 import { openDialog } from '../ui/Dialog';
-import { MenuButton, type MenuItem } from '../ui/Menu';
+import { MenuButton } from '../ui/Menu';
 import { matching, Picker } from '../ui/Picker';
 import { showsAllBranches, useScope } from './scope';
 

@@ -1,3 +1,4 @@
+import type { MenuItem } from '../app/menu-item';
 import './files.css';
 import { ChevronDown, ChevronRight, File } from 'lucide-react';
 import { type KeyboardEvent, type RefObject, useMemo, useRef } from 'react';
@@ -9,13 +10,12 @@ import { isComposing } from '../app/keys';
 import { show, type ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { createVisitStore } from '../app/window-state';
-import type { MenuItem } from '../ui/Menu';
 import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
+import { matchingRows, type TreeRow, treeRows } from '../ui/tree-rows';
 import { VirtualList } from '../ui/VirtualList';
 import { showFileHistory } from './actions';
 import { CommitLine } from './CommitLine';
-import { matchingRows, type TreeRow, treeRows } from './tree-rows';
 
 /** Outlives the view, so that Back from a file, or another commit, finds the same folders open. */
 const useTree = createVisitStore(() => ({ open: new Set<string>(), cursor: '', filter: '' }));

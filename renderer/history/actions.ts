@@ -2,9 +2,9 @@ import { t } from 'i18next';
 import { createElement } from 'react';
 import type { Ends } from '../../core/schemas/history';
 import { show } from '../app/navigation';
+import { notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
 import { openDialog } from '../ui/Dialog';
-import { notifyFailure } from '../ui/notices';
 import { CompareDialog, showComparison } from './CompareDialog';
 import { useScope, wholeHistory } from './scope';
 

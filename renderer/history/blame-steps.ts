@@ -1,7 +1,7 @@
 import type { Blame, BlameRange } from '../../core/schemas/history';
 import { show, type ViewOf } from '../app/navigation';
+import { notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
-import { notifyFailure } from '../ui/notices';
 
 export function rangeAt({ ranges }: Blame, line: number): BlameRange | undefined {
   return ranges.findLast(({ startLine }) => startLine <= line);

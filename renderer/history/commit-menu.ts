@@ -2,15 +2,15 @@ import { t } from 'i18next';
 import { type Ref, shortId } from '../../core/schemas/git';
 import type { FirstPage } from '../../core/schemas/history';
 import { copyText } from '../app/desktop';
+import type { MenuItem } from '../app/menu-item';
 import { show, type ViewOf } from '../app/navigation';
 import { currentApi } from '../app/window-state';
-import { explain, review } from '../assistant/actions';
 import { proposePlan } from '../plans/propose';
 import { createBranchAt, createTagAt } from '../refs/actions';
 import { branchMenu } from '../refs/branch-menu';
-import type { MenuItem } from '../ui/Menu';
 import { askToCompare, compareWith } from './actions';
 import type { Row } from './rows';
+import { commitMenuStart } from './slots';
 
 interface MenuSubject extends Pick<FirstPage, 'head'> {
   /** Newest first. */
@@ -21,7 +21,6 @@ interface MenuSubject extends Pick<FirstPage, 'head'> {
   parents: readonly string[] | undefined;
   /** Those at the commit, when only one is picked. */
   refs: readonly Ref[];
-  hasAssistant: boolean;
 }
 
 const listedBranches = 3;
@@ -87,14 +86,13 @@ async function copySubjects(ids: string[]): Promise<void> {
 }
 
 export function commitMenu(subject: MenuSubject): MenuItem[] {
-  const { picked, view, head, refs, hasAssistant } = subject;
+  const { picked, view, head, refs } = subject;
   const branches = refs.filter(({ kind }) => kind !== 'tag').slice(0, listedBranches);
   const ids = picked.map(({ id }) => id);
   const count = ids.length;
   const only = count === 1 ? picked[0] : undefined;
   return [
-    hasAssistant && { label: t('history:menu.explain'), run: () => explain(view) },
-    hasAssistant && { label: t('jobs:menu.review'), run: () => review(view) },
+    ...commitMenuStart.itemsFor(view),
     ...(only ? readingItems(only, subject) : []),
     'separator',
     ...branches.map((branch) => ({

@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { notify } from '../app/notices';
 import { useApi } from '../app/window-state';
 import { runPlan } from '../plans/propose';
 import { switchTo } from '../refs/actions';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
-import { notify } from '../ui/notices';
 import { RemoteField } from './RemoteField';
 import { TransferMeter } from './TransferMeter';
 import { useTracking } from './tracking';

@@ -5,10 +5,10 @@ import { shortId } from '../../core/schemas/git';
 import type { Submodule } from '../../core/schemas/network';
 import { useCommand } from '../app/commands';
 import { copyText, openRepository } from '../app/desktop';
+import { notify } from '../app/notices';
 import { refresh, useRead } from '../app/queries';
 import { useRepository } from '../app/window-state';
 import { RefSection } from '../refs/RefSection';
-import { notify } from '../ui/notices';
 import { visibleName } from '../ui/PathLabel';
 import { runJob } from './jobs';
 

@@ -1,3 +1,4 @@
+import type { MenuItem } from '../app/menu-item';
 import './network.css';
 import { ChevronDown, RefreshCw } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
@@ -6,7 +7,7 @@ import { shortcutLabel } from '../app/keys';
 import { show } from '../app/navigation';
 import { useSettings, useWindowState } from '../app/window-state';
 import { Button } from '../ui/Button';
-import { MenuButton, type MenuItem } from '../ui/Menu';
+import { MenuButton } from '../ui/Menu';
 import { fetchQuietly } from './fetching';
 import { useJobs } from './jobs';
 import { useTracking } from './tracking';

@@ -1,15 +1,14 @@
-import { ArrowDown, ArrowUp, Check, Sparkles, TriangleAlert } from 'lucide-react';
+import { ArrowDown, ArrowUp, Check, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { baseName } from '../../core/schemas/paths';
 import type { Conflict, SyncStatus } from '../../core/schemas/plan';
-import { useSettings } from '../app/window-state';
-import { ask } from '../assistant/actions';
 import { proposePlan } from '../plans/propose';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Field';
 import { visibleName } from '../ui/PathLabel';
+import { syncButtons } from './slots';
 import { pull, push } from './sync-actions';
 
 interface SummaryProps {
@@ -117,12 +116,8 @@ function Rewritten({ status, children }: Pick<SummaryProps, 'status'> & { childr
 /** Says how a branch differs from its upstream, and offers the next step. */
 export function SyncSummary({ status, remote }: SummaryProps) {
   const { t } = useTranslation('network');
-  const { branch, upstream, ahead, behind, forcePushed, pushTarget } = status;
-  const explain = useSettings()['assistant.enabled'] && (
-    <Button icon={Sparkles} onClick={() => ask(t('sync.question', { branch, upstream }))}>
-      {t('sync.explain')}
-    </Button>
-  );
+  const { upstream, ahead, behind, forcePushed, pushTarget } = status;
+  const addedButtons = <syncButtons.Outlet status={status} />;
   const only = behind > 0 ? 'behind' : 'ahead';
   return (
     <div className="sync-summary stack">
@@ -135,10 +130,10 @@ export function SyncSummary({ status, remote }: SummaryProps) {
         </div>
       )}
       {status.rewritten ? (
-        <Rewritten status={status}>{explain}</Rewritten>
+        <Rewritten status={status}>{addedButtons}</Rewritten>
       ) : ahead > 0 && behind > 0 ? (
         <Diverged status={status} remote={remote}>
-          {explain}
+          {addedButtons}
         </Diverged>
       ) : (
         <>
@@ -152,7 +147,7 @@ export function SyncSummary({ status, remote }: SummaryProps) {
             >
               {t(behind > 0 ? 'pull.command' : 'push.command')}
             </Button>
-            {explain}
+            {addedButtons}
           </div>
         </>
       )}

@@ -1,9 +1,9 @@
 import i18next from 'i18next';
 import { useState } from 'react';
 import { type Ref, shortId } from '../../core/schemas/git';
+import { notify } from '../app/notices';
 import { currentApi, useApi } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { notify } from '../ui/notices';
 import { runJob } from './jobs';
 import { openRemoteDialog } from './RemoteDialogs';
 import { RemoteField } from './RemoteField';

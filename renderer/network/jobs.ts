@@ -2,8 +2,8 @@ import i18next from 'i18next';
 import pLimit from 'p-limit';
 import type { TransferProgress } from '../../core/schemas/network';
 import type { Api } from '../app/api';
+import { notifyFailure } from '../app/notices';
 import { createVisitStore, currentApi } from '../app/window-state';
-import { notifyFailure } from '../ui/notices';
 
 export interface Transfer {
   signal: AbortSignal;

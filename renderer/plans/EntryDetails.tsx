@@ -3,21 +3,21 @@ import { useTranslation } from 'react-i18next';
 import type { JournalEntry } from '../../core/schemas/journal';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
-import { useApi, useRepository, useSettings } from '../app/window-state';
-import { EditInJournal } from '../edits/EditInJournal';
+import { useApi, useRepository } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { Time } from '../ui/Time';
 import { Fact } from './Fact';
 import { describeMove } from './journal-entries';
 import { KeptFiles } from './KeptFiles';
+import { entryDetails } from './slots';
 import { requestUndo, useIsUndoing } from './undo';
 
 export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLatest: boolean }) {
   const { t } = useTranslation('plans');
   const api = useApi();
   const { root } = useRepository();
-  const hasAssistant = useSettings()['assistant.enabled'];
+
   const isUndoing = useIsUndoing();
   const { id, plan, refs, state, worktree } = entry;
   const summary = translateMessage(entry.summary);
@@ -53,7 +53,7 @@ export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLates
             </Fact>
           )}
         </ul>
-        {plan && hasAssistant && <EditInJournal id={plan} />}
+        {plan && <entryDetails.Outlet id={plan} />}
         <div className="line buttons">
           {entry.undoable && (
             <Button

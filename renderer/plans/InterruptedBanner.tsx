@@ -3,9 +3,9 @@ import { useTranslation } from 'react-i18next';
 import type { InterruptedRun } from '../../core/schemas/journal';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
+import { notify } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
 import { Button } from '../ui/Button';
-import { notify } from '../ui/notices';
 
 function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
   const { t } = useTranslation('plans');

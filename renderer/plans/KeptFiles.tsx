@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SnapshotFile } from '../../core/schemas/journal';
+import { notify, notifyFailure } from '../app/notices';
 import { useRead } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { formatBytes } from '../ui/bytes';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { notify, notifyFailure } from '../ui/notices';
 import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Loaded } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';

@@ -6,11 +6,11 @@ import type { Plan, ResumeAction } from '../../core/schemas/plan';
 import { show } from '../app/navigation';
 import { refresh } from '../app/queries';
 import { useApi } from '../app/window-state';
-import { dropUsedMessage } from '../changes/draft';
 import { Button } from '../ui/Button';
 import { Failure } from '../ui/States';
 import { editSteps } from './rebase-draft';
 import { approve, trackRun, useRuns } from './runs';
+import { afterResume } from './slots';
 import { requestUndo } from './undo';
 
 /** For a card in a dialog, which covers the rest of the window. */
@@ -44,7 +44,7 @@ function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice |
   };
   const resume = (action: ResumeAction) => () =>
     trackRun(id, (options) => api('plans.resume', { id, action }, options)).finally(() =>
-      dropUsedMessage(api),
+      Promise.all(afterResume.items().map((listener) => listener(api))),
     );
   const resolve = ([path]: readonly string[]): Choice | false =>
     path !== undefined && {

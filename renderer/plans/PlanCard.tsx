@@ -1,9 +1,9 @@
+import { cardBodies } from './slots';
 import './plans.css';
 import { useTranslation } from 'react-i18next';
 import type { Plan, PlanState } from '../../core/schemas/plan';
 import { translateMessage } from '../app/language';
 import { useRead } from '../app/queries';
-import { EditCard } from '../edits/EditCard';
 import { visibleName } from '../ui/PathLabel';
 import { Failure, Loaded, ProgramOutput } from '../ui/States';
 import { Fact, Folded } from './Fact';
@@ -110,6 +110,7 @@ function GitCard({ plan, state, ...events }: { plan: Plan; state: PlanState } & 
 function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
   const { t } = useTranslation('plans');
   const state = useRuns((runs) => (runs[plan.id]?.cancel ? 'running' : plan.state));
+  const body = cardBodies.useEntries().find(({ item }) => item.kind === plan.operation.kind)?.item;
   const summary = translateMessage(plan.summary);
   return (
     <article className="plan card stack" aria-label={t('card', { summary })}>
@@ -124,8 +125,8 @@ function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
       {plan.failure && (state === 'stale' || state === 'failed' || state === 'done') && (
         <Failure error={plan.failure} />
       )}
-      {plan.operation.kind === 'edit' ? (
-        <EditCard plan={plan} state={state} />
+      {body ? (
+        <body.Component plan={plan} state={state} />
       ) : (
         <GitCard plan={plan} state={state} {...events} />
       )}

@@ -1,4 +1,4 @@
-import { dismissNotice, notify, useNotices } from '../ui/notices';
+import { dismissNotice, notify, useNotices } from '../app/notices';
 
 let shown: number | undefined;
 

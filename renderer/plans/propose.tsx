@@ -1,9 +1,9 @@
 import type { Operation } from '../../core/schemas/operation';
 import type { Plan } from '../../core/schemas/plan';
 import type { Api } from '../app/api';
+import { notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
 import { openDialog } from '../ui/Dialog';
-import { notifyFailure } from '../ui/notices';
 import { ParentDialog } from './ParentDialog';
 import { PlanDialog } from './PlanDialog';
 import { announce, approve, withdraw } from './runs';

@@ -1,9 +1,10 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Ref } from '../../core/schemas/git';
+import type { Choice } from '../app/choice';
 import { useRefs } from '../app/queries';
 import { openDialog } from '../ui/Dialog';
-import { type Choice, matching, Picker } from '../ui/Picker';
+import { matching, Picker } from '../ui/Picker';
 import { Time } from '../ui/Time';
 import { asRefName } from './BranchDialogs';
 

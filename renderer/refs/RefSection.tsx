@@ -1,3 +1,4 @@
+import type { MenuItem } from '../app/menu-item';
 import './refs.css';
 import { ChevronDown, ChevronRight, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -6,7 +7,6 @@ import { z } from 'zod';
 import type { Refusal } from '../../core/schemas/refusal';
 import { remembered } from '../app/remembered';
 import { IconButton } from '../ui/Button';
-import type { MenuItem } from '../ui/Menu';
 import { Failure, Loading } from '../ui/States';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
 

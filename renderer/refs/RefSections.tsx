@@ -1,15 +1,11 @@
 import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
+import { AfterFirstPaint } from '../app/first-paint';
 import { show } from '../app/navigation';
 import { useRepository } from '../app/window-state';
-import { RemotesSection } from '../network/RemotesSection';
-import { SubmodulesSection } from '../network/SubmodulesSection';
-import { BranchesSection } from './BranchesSection';
-import { StashesSection } from './StashesSection';
-import { TagsSection } from './TagsSection';
-import { WorktreesSection } from './WorktreesSection';
+import { refSections } from './slots';
 
-export function RefSections() {
+function Sections() {
   const { t } = useTranslation('refs');
   const hasGit = useRepository().readOnly?.code !== 'git_missing';
   useCommand({
@@ -21,12 +17,15 @@ export function RefSections() {
   });
   return (
     <div className="ref-sections">
-      <BranchesSection />
-      {hasGit && <StashesSection />}
-      <TagsSection />
-      <RemotesSection />
-      {hasGit && <WorktreesSection />}
-      {hasGit && <SubmodulesSection />}
+      <refSections.Outlet />
     </div>
+  );
+}
+
+export function RefSections() {
+  return (
+    <AfterFirstPaint>
+      <Sections />
+    </AfterFirstPaint>
   );
 }

@@ -4,16 +4,15 @@ import { useTranslation } from 'react-i18next';
 import type { Ref } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { copyText } from '../app/desktop';
+import type { MenuItem } from '../app/menu-item';
 import { show } from '../app/navigation';
+import { notify } from '../app/notices';
 import { useRefs, useWrite } from '../app/queries';
-import { compareWith, showRefHistory } from '../history/actions';
-import { deleteRemoteRef, pushTag } from '../network/actions';
 import { proposePlan } from '../plans/propose';
-import type { MenuItem } from '../ui/Menu';
-import { notify } from '../ui/notices';
 import { Time } from '../ui/Time';
 import { createBranchAt, createTagAt } from './actions';
 import { RefSection } from './RefSection';
+import { refMenu } from './slots';
 
 export function TagsSection() {
   const { t } = useTranslation('refs');
@@ -26,15 +25,14 @@ export function TagsSection() {
   function menuFor(tag: Ref): MenuItem[] {
     const { name, fullName } = tag;
     return [
-      { label: t('showHistory'), run: () => showRefHistory(fullName) },
-      { label: t('compare'), run: () => compareWith(name) },
+      ...refMenu.inspect.itemsFor(tag),
       'separator',
       { label: t('branchFromHere'), run: () => createBranchAt(fullName) },
       {
         label: t('checkOutDetached'),
         run: () => proposePlan({ kind: 'switch', branch: fullName, detach: true }),
       },
-      { label: t('tag.push'), run: () => pushTag(tag) },
+      ...refMenu.share.itemsFor(tag),
       { label: t('copyName'), run: () => copyText(name) },
       'separator',
       {
@@ -42,7 +40,7 @@ export function TagsSection() {
         danger: true,
         run: () => remove.mutate({ name }, { onSuccess: () => notify(t('tag.deleted', { name })) }),
       },
-      { label: t('deleteFromRemote'), danger: true, run: () => deleteRemoteRef(tag) },
+      ...refMenu.remove.itemsFor(tag),
     ];
   }
 

@@ -4,11 +4,11 @@ import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { copyText, openRepository } from '../app/desktop';
+import { notify } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
 import { useRepository } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
-import { notify } from '../ui/notices';
 import { asRefName } from './BranchDialogs';
 import { RefSection } from './RefSection';
 

@@ -1,7 +1,7 @@
+import { notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
 import { runPlan } from '../plans/propose';
 import { openDialog } from '../ui/Dialog';
-import { notifyFailure } from '../ui/notices';
 import { CreateBranchDialog, SwitchDialog } from './BranchDialogs';
 import { CreateTagDialog } from './CreateTagDialog';
 import { StashDialog } from './StashDialog';

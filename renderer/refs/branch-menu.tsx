@@ -1,15 +1,13 @@
 import i18next from 'i18next';
 import type { Ref } from '../../core/schemas/git';
 import { copyText } from '../app/desktop';
+import type { MenuItem } from '../app/menu-item';
 import { show } from '../app/navigation';
-import { branchJobs } from '../assistant/job-menus';
-import { compareWith, reviewBranch, showRefHistory } from '../history/actions';
-import { deleteRemoteRef } from '../network/actions';
 import { proposePlan } from '../plans/propose';
 import { openDialog } from '../ui/Dialog';
-import type { MenuItem } from '../ui/Menu';
 import { createBranchAt, switchTo } from './actions';
 import { RenameBranchDialog, TrackBranchDialog } from './BranchDialogs';
+import { refMenu } from './slots';
 
 export function renameBranch(branch: Ref): void {
   openDialog((close) => <RenameBranchDialog branch={branch} onClose={close} />);
@@ -30,14 +28,12 @@ export function branchMenu(branch: Ref): MenuItem[] {
     isOther && { label: t('branch.rebase'), run: () => proposePlan({ kind: 'rebase', onto: name }) },
     isOther && { label: t('branch.rebaseInteractively'), run: () => show({ kind: 'rebase', onto: name }) },
     'separator',
-    { label: t('showHistory'), run: () => showRefHistory(fullName) },
-    { label: t('branch.review'), run: () => reviewBranch(name) },
-    isOther && { label: t('compare'), run: () => compareWith(name) },
-    ...branchJobs(name),
+    ...refMenu.inspect.itemsFor(branch),
     'separator',
     { label: t('branchFromHere'), run: () => createBranchAt(fullName) },
     isLocal && { label: t('branch.rename'), run: () => renameBranch(branch) },
     isLocal && { label: t('branch.track'), run: () => trackBranch(branch) },
+    ...refMenu.share.itemsFor(branch),
     { label: t('copyName'), run: () => copyText(name) },
     'separator',
     isLocal &&
@@ -46,6 +42,6 @@ export function branchMenu(branch: Ref): MenuItem[] {
         danger: true,
         run: () => proposePlan({ kind: 'delete-branch', branch: name }),
       },
-    !isLocal && { label: t('deleteFromRemote'), danger: true, run: () => deleteRemoteRef(branch) },
+    ...refMenu.remove.itemsFor(branch),
   ];
 }

@@ -2,9 +2,9 @@ import { useState } from 'react';
 import { Refusal } from '../../core/schemas/refusal';
 import type { SettingKey, Settings } from '../../core/schemas/settings';
 import { isComposing } from '../app/keys';
+import { notifyFailure } from '../app/notices';
 import { useApi, useSettings } from '../app/window-state';
 import { Checkbox, SelectField, TextField } from '../ui/Field';
-import { notifyFailure } from '../ui/notices';
 import { Failure } from '../ui/States';
 
 type KeyOf<Value> = { [Key in SettingKey]: Settings[Key] extends Value ? Key : never }[SettingKey];

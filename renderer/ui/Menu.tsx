@@ -1,20 +1,9 @@
 import { Check, ChevronRight } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { MouseEvent, ReactElement } from 'react';
+import type { MenuItem } from '../app/menu-item';
 import { createVisitStore } from '../app/window-state';
 import { afterFocusReturns, returnFocus } from './focus';
-
-interface MenuEntry {
-  label: string;
-  /** Dim text at the end: a shortcut or a path. */
-  detail?: string;
-  checked?: boolean;
-  disabled?: boolean;
-  danger?: boolean;
-}
-
-/** `false` is left out, so that an item can be written as `condition && {…}`. */
-export type MenuItem = (MenuEntry & ({ run(): unknown } | { items: MenuItem[] })) | 'separator' | false;
 
 function withoutStraySeparators(items: readonly MenuItem[]) {
   const present = items.filter((item) => item !== false);

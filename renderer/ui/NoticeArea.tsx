@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
+import { dismissNotice, useNotices } from '../app/notices';
 import { Button, IconButton } from './Button';
-import { dismissNotice, useNotices } from './notices';
 import { Failure } from './States';
 
 export function NoticeArea() {

@@ -1,15 +1,8 @@
 import { Command } from 'cmdk';
-import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { Choice } from '../app/choice';
 import { Dialog } from './Dialog';
 import { afterFocusReturns } from './focus';
-
-export interface Choice {
-  id: string;
-  text: string;
-  detail?: ReactNode;
-  run(): unknown;
-}
 
 const shownPerGroup = 50;
 

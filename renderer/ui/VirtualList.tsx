@@ -9,7 +9,8 @@ import {
   useId,
   useRef,
 } from 'react';
-import { type MenuItem, openContextMenu, openMenuAt } from './Menu';
+import type { MenuItem } from '../app/menu-item';
+import { openContextMenu, openMenuAt } from './Menu';
 
 export const rowHeight = 28;
 

@@ -1,4 +1,4 @@
-import { notifyFailure } from './notices';
+import { notifyFailure } from '../app/notices';
 
 /** Runs a chosen action once the menu or dialog has closed, since the action may want the focus itself. */
 export function afterFocusReturns(run: () => unknown): void {

@@ -1,15 +1,15 @@
+import { windowCommands } from '../app/slots';
 import './window.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { bridge } from '../app/api';
 import { AfterFirstPaint } from '../app/first-paint';
+import { notifyFailure } from '../app/notices';
 import { queryClientOf, refresh } from '../app/queries';
 import { useApi, useSettings, useWindowState } from '../app/window-state';
-import { NetworkCommands } from '../network/NetworkCommands';
 import { DialogArea } from '../ui/Dialog';
 import { ContextMenuArea } from '../ui/Menu';
 import { NoticeArea } from '../ui/NoticeArea';
-import { notifyFailure } from '../ui/notices';
 import { CommandBindings } from './CommandBindings';
 import { DropTarget } from './DropTarget';
 import { IncomingLinks } from './IncomingLinks';
@@ -34,7 +34,7 @@ function Visit() {
       <title>{repository ? `${repository.name} – GitManager` : 'GitManager'}</title>
       <AfterFirstPaint>
         <WindowCommands />
-        <NetworkCommands />
+        <windowCommands.Outlet />
         <IncomingLinks />
       </AfterFirstPaint>
       {repository ? <Workspace /> : <Welcome />}

@@ -3,8 +3,8 @@ import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { bridge } from '../app/api';
 import { show } from '../app/navigation';
+import { notifyFailure } from '../app/notices';
 import { useApi } from '../app/window-state';
-import { notifyFailure } from '../ui/notices';
 
 function open(uri: string | null): void {
   if (uri) show({ kind: 'citation', uri });

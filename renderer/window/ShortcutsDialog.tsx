@@ -2,7 +2,7 @@ import { useTranslation } from 'react-i18next';
 import { menuNames } from '../../core/api/window';
 import { useCommands } from '../app/commands';
 import { Dialog } from '../ui/Dialog';
-import { Shortcut } from './Shortcut';
+import { Shortcut } from '../ui/Shortcut';
 
 export function ShortcutsDialog({ onClose }: { onClose(): void }) {
   const { t } = useTranslation('window');

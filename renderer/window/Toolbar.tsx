@@ -1,18 +1,15 @@
-import { ArrowLeft, ArrowRight, ChevronDown, PanelRight, Search, Settings } from 'lucide-react';
+import { ArrowLeft, ArrowRight, ChevronDown, Search, Settings } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import { runCommand, useCommands } from '../app/commands';
 import { openRepository } from '../app/desktop';
+import type { MenuItem } from '../app/menu-item';
 import { go, useCanGo } from '../app/navigation';
 import { useRead } from '../app/queries';
-import { sidebarOpen } from '../app/sidebar';
-import { useRepository, useSettings } from '../app/window-state';
-import { GraphButton } from '../graph/GraphButton';
-import { SyncButton } from '../network/SyncButton';
-import { PlansToolbar } from '../plans/PlansToolbar';
-import { BranchButton } from '../refs/BranchButton';
+import { toolbarEnd, toolbarStart } from '../app/slots';
+import { useRepository } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
-import { MenuButton, type MenuItem } from '../ui/Menu';
-import { Shortcut } from './Shortcut';
+import { MenuButton } from '../ui/Menu';
+import { Shortcut } from '../ui/Shortcut';
 
 function RepositoryButton() {
   const { t } = useTranslation('window');
@@ -49,14 +46,12 @@ function RepositoryButton() {
 
 export function Toolbar() {
   const { t } = useTranslation('window');
-  const hasAssistant = useSettings()['assistant.enabled'];
-  const isSidebarOpen = sidebarOpen.useValue();
+
   return (
     <header className="toolbar">
       <div className="line">
         <RepositoryButton />
-        <BranchButton />
-        <SyncButton />
+        <toolbarStart.Outlet />
       </div>
       <div className="line toolbar-middle">
         <IconButton icon={ArrowLeft} label={t('back')} disabled={!useCanGo(-1)} onClick={() => go(-1)} />
@@ -68,13 +63,7 @@ export function Toolbar() {
         </button>
       </div>
       <div className="line">
-        <PlansToolbar />
-        <GraphButton />
-        {hasAssistant && (
-          <Button icon={PanelRight} aria-pressed={isSidebarOpen} onClick={() => runCommand('sidebar')}>
-            {t('assistant')}
-          </Button>
-        )}
+        <toolbarEnd.Outlet />
         <IconButton icon={Settings} label={t('settings')} onClick={() => runCommand('settings')} />
       </div>
     </header>

@@ -3,8 +3,8 @@ import { useTranslation } from 'react-i18next';
 import { runCommand } from '../app/commands';
 import { openRepository } from '../app/desktop';
 import { useRead, useWrite } from '../app/queries';
+import { welcomeButtons } from '../app/slots';
 import { useWindowState } from '../app/window-state';
-import { NewRepositoryButtons } from '../network/NewRepositoryButtons';
 import { Button, IconButton } from '../ui/Button';
 import { Failure } from '../ui/States';
 
@@ -28,7 +28,7 @@ export function Welcome() {
           <Button variant="primary" icon={FolderOpen} onClick={() => runCommand('window.open')}>
             {t('open')}
           </Button>
-          <NewRepositoryButtons />
+          <welcomeButtons.Outlet />
         </div>
         {recent.data && recent.data.length > 0 && (
           <section aria-label={t('recent')}>

@@ -3,7 +3,7 @@ import { useCommand } from '../app/commands';
 import { openRepository } from '../app/desktop';
 import { showLogs } from '../app/recovery';
 import { useApi } from '../app/window-state';
-import { SettingsDialog } from '../settings/SettingsDialog';
+import { openSettings } from '../settings/SettingsDialog';
 import { openDialog } from '../ui/Dialog';
 import { Palette } from './Palette';
 import { ShortcutsDialog } from './ShortcutsDialog';
@@ -35,7 +35,7 @@ export function WindowCommands() {
     title: t('settings'),
     menu: 'file',
     shortcut: 'Mod+,',
-    run: () => openDialog((close) => <SettingsDialog onClose={close} />),
+    run: () => openSettings(),
   });
   useCommand({
     id: 'palette',

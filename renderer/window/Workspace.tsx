@@ -1,24 +1,23 @@
 import { type ReactNode, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Group, Panel, Separator, useDefaultLayout, useGroupRef, usePanelRef } from 'react-resizable-panels';
-import { AccessStatus } from '../agents/AccessStatus';
 import { useCommand } from '../app/commands';
 import { openIn } from '../app/desktop';
 import { AfterFirstPaint } from '../app/first-paint';
 import { go, useCanGo, useViewKind } from '../app/navigation';
 import { useStatus } from '../app/queries';
 import { sidebarOpen } from '../app/sidebar';
-import { useApi, useRepository, useSettings } from '../app/window-state';
-import { AssistantCommands } from '../assistant/AssistantCommands';
-import { AssistantPane } from '../assistant/AssistantPane';
-import { ChangesPane } from '../changes/ChangesPane';
-import { OperationBanner } from '../conflicts/OperationBanner';
+import {
+  banners,
+  changesPane,
+  historyPane,
+  registeredView,
+  repositoryCommands,
+  sidebar,
+  statusBar,
+} from '../app/slots';
+import { useApi, useRepository } from '../app/window-state';
 import { preloadMonaco } from '../editor/monaco';
-import { GraphStatus } from '../graph/GraphStatus';
-import { HistoryPane } from '../history/HistoryPane';
-import { FetchStatus } from '../network/FetchStatus';
-import { InterruptedBanner } from '../plans/InterruptedBanner';
-import { RefSections } from '../refs/RefSections';
 import { Boundary } from '../ui/Boundary';
 import { DetailPane } from './DetailPane';
 import { NoGitBanner } from './NoGitBanner';
@@ -74,18 +73,6 @@ function RepositoryCommands() {
   return null;
 }
 
-function SidebarCommand() {
-  const { t } = useTranslation('window');
-  useCommand({
-    id: 'sidebar',
-    title: t('toggleAssistant'),
-    menu: 'view',
-    shortcut: 'Mod+J',
-    run: () => sidebarOpen.set(!sidebarOpen.get()),
-  });
-  return null;
-}
-
 /** Once Changes is drawn, lets go what would have competed with it. */
 function AfterStatus() {
   const api = useApi();
@@ -107,40 +94,41 @@ function Region({ label, side, children }: { label: string; side?: boolean; chil
   );
 }
 
-/** Folds History away for a conflict's three versions side by side, and Changes too for the code graph. */
-function useFoldingPanels() {
+/** Collapses the panes whose room the current view asks for, and restores their sizes afterwards. */
+function useCollapsingPanels() {
   const changes = usePanelRef();
   const history = usePanelRef();
   const group = useGroupRef();
   const kind = useViewKind();
   useEffect(() => {
-    const folded = kind === 'graph' ? [changes, history] : kind === 'conflict' ? [history] : [];
+    const names = (kind && registeredView(kind).collapses) ?? [];
+    const collapsed = names.map((name) => ({ changes, history })[name]);
     const before = group.current?.getLayout();
-    if (!before || folded.length === 0) return;
-    for (const panel of folded) panel.current?.collapse();
+    if (!before || collapsed.length === 0) return;
+    for (const panel of collapsed) panel.current?.collapse();
     return () => {
-      for (const panel of folded) panel.current?.expand();
+      for (const panel of collapsed) panel.current?.expand();
       // Expanding one panel squeezes the other. The old sizes still fit, unless the sidebar has come or gone.
       if (Object.keys(group.current?.getLayout() ?? {}).length === Object.keys(before).length)
         group.current?.setLayout(before);
     };
   }, [kind, changes, history, group]);
-  return { changes, history, group, isForGraph: kind === 'graph' };
+  return { changes, history, group, kind };
 }
 
 export function Workspace() {
   const { t } = useTranslation('window');
   const { root } = useRepository();
-  const hasAssistant = useSettings()['assistant.enabled'];
-  const showsAssistant = sidebarOpen.useValue() && hasAssistant;
-  const panelIds = ['changes', 'history', 'detail', ...(showsAssistant ? ['assistant'] : [])];
+  const hasSidebar = sidebar.useEntries().length > 0;
+  const showsSidebar = sidebarOpen.useValue() && hasSidebar;
+  const panelIds = ['changes', 'history', 'detail', ...(showsSidebar ? ['assistant'] : [])];
   const layout = useDefaultLayout({
     id: 'v1:panes',
     panelIds,
     storage: localStorage,
     onlySaveAfterUserInteractions: true,
   });
-  const panels = useFoldingPanels();
+  const panels = useCollapsingPanels();
   const divider = <Separator className="divider" aria-label={t('resize')} />;
 
   return (
@@ -148,8 +136,7 @@ export function Workspace() {
       <AfterFirstPaint>
         <RepositoryCommands />
         <AfterStatus />
-        {hasAssistant && <SidebarCommand />}
-        {hasAssistant && <AssistantCommands />}
+        <repositoryCommands.Outlet />
       </AfterFirstPaint>
       <Toolbar />
       <main className="pane">
@@ -157,28 +144,24 @@ export function Workspace() {
         <TrustBanner />
         <NoGitBanner />
         <AfterFirstPaint>
-          {' '}
-          <InterruptedBanner />
-          <OperationBanner />
+          <banners.Outlet />
         </AfterFirstPaint>
         <Group
-          className={panels.isForGraph ? 'panes with-graph' : 'panes'}
+          className="panes"
+          data-view={panels.kind}
           groupRef={panels.group}
           defaultLayout={layout.defaultLayout}
           onLayoutChanged={layout.onLayoutChanged}
         >
           <Panel id="changes" panelRef={panels.changes} collapsible defaultSize="17%" minSize={200}>
             <Region label={t('panes.changes')} side>
-              <ChangesPane />
-              <AfterFirstPaint>
-                <RefSections />
-              </AfterFirstPaint>
+              <changesPane.Outlet />
             </Region>
           </Panel>
           {divider}
           <Panel id="history" panelRef={panels.history} collapsible defaultSize="24%" minSize={220}>
             <Region label={t('panes.history')}>
-              <HistoryPane />
+              <historyPane.Outlet />
             </Region>
           </Panel>
           {divider}
@@ -189,12 +172,12 @@ export function Workspace() {
               </AfterFirstPaint>
             </Region>
           </Panel>
-          {showsAssistant && divider}
-          {showsAssistant && (
+          {showsSidebar && divider}
+          {showsSidebar && (
             <Panel id="assistant" defaultSize="23%" minSize={250}>
               <Region label={t('assistant')} side>
                 <AfterFirstPaint>
-                  <AssistantPane />
+                  <sidebar.Outlet />
                 </AfterFirstPaint>
               </Region>
             </Panel>
@@ -203,9 +186,7 @@ export function Workspace() {
       </main>
       <footer className="status-bar">
         <AfterFirstPaint>
-          <FetchStatus />
-          <GraphStatus />
-          <AccessStatus />
+          <statusBar.Outlet />
         </AfterFirstPaint>
         <span className="push ellipsis">{root}</span>
       </footer>

@@ -11,20 +11,21 @@ import {
 } from 'react';
 import type { TextDiff } from '../../../core/schemas/diff';
 import type { LineSelection } from '../../../core/schemas/git';
-import { LineCommands, lineJobs } from '../../assistant/line-jobs';
+import type { CodeCursor } from '../../editor/cursor';
+import { wordAtCursor } from '../../editor/cursor';
 import type { Monaco } from '../../editor/monaco';
-import { SymbolCommands, useSymbolActions, wordAtCursor } from '../../graph/symbol-actions';
+import { codeCommands, codeMenu } from '../../editor/slots';
 import { openContextMenu } from '../../ui/Menu';
 import { splitView } from '../choices';
 import { type Entry, spotIn } from '../entry';
 import { useWantedLine } from '../wanted-line';
-import { useLinesAtHand } from './at-hand';
-import { LooseFindings, PinnedFindings, usePlacedFindings } from './Findings';
+import { AnnotationsAboveFile, InlineAnnotations, useAnnotations } from './Annotations';
 import { FoldBar } from './FoldBar';
 import { HunkHeading } from './HunkHeading';
 import { takeKey } from './keys';
 import { changeRows, hunkAround, layOut, linesIn, numberLines, type Rows, type Stretch } from './layout';
 import { lineMenu } from './line-menu';
+import { useSelectedLines } from './selected-lines';
 import { barHeight, Sheet } from './sheet';
 import { HunkButtons, LineCommand, SelectionBar, selectionOf, sizeOf, useLineActions } from './staging';
 import './lines.css';
@@ -67,18 +68,18 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const texts = useMemo(() => lines.flatMap(({ kind, text }) => (kind === 'removed' ? [] : text)), [lines]);
   const hasTwoSides = diff.runs.length > 1;
   const isSplit = splitView.useValue() && hasTwoSides;
-  const { placed, stretches } = usePlacedFindings(entry, lines);
+  const { annotations, annotated } = useAnnotations(entry, lines);
   const layout = useMemo(
-    () => layOut(lines, [...unfolded, ...stretches], isSplit),
-    [lines, unfolded, stretches, isSplit],
+    () => layOut(lines, [...unfolded, ...annotated], isSplit),
+    [lines, unfolded, annotated, isSplit],
   );
-  const atHand = useLinesAtHand(entry, layout, sheet);
+  const selectedLines = useSelectedLines(entry, layout, sheet);
   const select = (rows: Rows[]) => selectionOf(path, diff.version ?? '', linesIn(layout, rows));
   const cursorRow = () => sheet.current?.active?.cursorRow ?? 0;
 
   const onCursor = useEffectEvent(() => {
     const column = sheet.current?.active;
-    atHand.offer();
+    selectedLines.announce();
     if (!canStage || !column) return;
     const rows = column.selectedRows;
     const selection = select(rows);
@@ -110,13 +111,15 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
 
   useWantedLine(path, layout, (row) => sheet.current?.focus(row));
 
-  const symbolActions = useSymbolActions();
-  function spot() {
-    const column = sheet.current?.active;
-    const word = wordAtCursor(column?.editor);
-    const line = column?.lines[cursorRow()];
-    return word && line ? { ...word, ...spotIn(entry, line) } : null;
-  }
+  const cursor: CodeCursor = {
+    word() {
+      const column = sheet.current?.active;
+      const word = wordAtCursor(column?.editor);
+      const line = column?.lines[cursorRow()];
+      return word && line ? { ...word, ...spotIn(entry, line) } : null;
+    },
+    lines: selectedLines.read,
+  };
 
   useImperativeHandle(props.handle, () => ({
     stepChange(step) {
@@ -144,15 +147,14 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     openContextMenu(event, [
       ...lineMenu(entry, actions, { ...target, text: sheet.current?.active?.selectedText ?? '' }),
       'separator',
-      ...symbolActions.menuFor(spot()),
-      ...lineJobs(atHand.lines(), spot()),
+      ...codeMenu.itemsFor(cursor),
     ]);
   }
 
   const onUnfold = diff.isWhole ? props.onUnfold : undefined;
   return (
     <>
-      <LooseFindings placed={placed} />
+      <AnnotationsAboveFile annotations={annotations} />
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the editors inside it take the focus */}
       <div
         className="diff-lines"
@@ -184,7 +186,9 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
             </FoldBar>
           );
         })}
-        {sheet.current && <PinnedFindings placed={placed} layout={layout} sheet={sheet.current} />}
+        {sheet.current && (
+          <InlineAnnotations annotations={annotations} layout={layout} sheet={sheet.current} />
+        )}
         {isCurrent && canStage && picked && (
           <SelectionBar actions={actions} isStale={picked.selection.version !== diff.version} {...picked} />
         )}
@@ -198,8 +202,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
           onFocus={() => placeCursor((layout.columns[0]?.length ?? 1) - 1)}
         />
       )}
-      {isCurrent && <SymbolCommands spot={spot} />}
-      {isCurrent && <LineCommands key={diff.version} lines={atHand.lines} />}
+      {isCurrent && <codeCommands.Outlet key={diff.version} cursor={cursor} />}
       {isCurrent &&
         actions.map((action) => (
           <LineCommand

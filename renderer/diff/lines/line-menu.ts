@@ -1,7 +1,7 @@
 import { t } from 'i18next';
 import type { LineSelection } from '../../../core/schemas/git';
 import { copyText } from '../../app/desktop';
-import type { MenuItem } from '../../ui/Menu';
+import type { MenuItem } from '../../app/menu-item';
 import { blame, canBlame, type Entry } from '../entry';
 import type { Line } from './layout';
 import { type LineAction, sizeOf } from './staging';

@@ -1,9 +1,10 @@
 import { useTranslation } from 'react-i18next';
+import { notifyFailure } from '../app/notices';
 import { useApi, useWindowState } from '../app/window-state';
+import { TextSetting } from '../settings/SettingFields';
 import { Checkbox } from '../ui/Field';
-import { notifyFailure } from '../ui/notices';
 
-export function WindowOnlySetting() {
+function WindowOnlySetting() {
   const { t } = useTranslation('settings');
   const api = useApi();
   const { repository, settings } = useWindowState();
@@ -22,5 +23,17 @@ export function WindowOnlySetting() {
       checked={settings[key]}
       onValue={(value) => save(value).catch(notifyFailure)}
     />
+  );
+}
+
+export function JournalSettings() {
+  const { t } = useTranslation('settings');
+  return (
+    <>
+      <WindowOnlySetting />
+      <TextSetting name="journal.maxAgeDays" label={t('journalAge')} />
+      <TextSetting name="journal.maxSizeMb" label={t('journalSize')} hint={t('journalSizeHint')} />
+      <TextSetting name="journal.maxFileMb" label={t('journalFile')} hint={t('journalFileHint')} />
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { CitationState } from '../../../core/schemas/citation';
-import { numberLines } from './layout';
-import { citedLines } from './pins';
+import type { CitationState } from '../../core/schemas/citation';
+import { numberLines } from '../diff/lines/layout';
+import { citedLines } from './cited-lines';
 
 const lines = numberLines([
   { kind: 'context', oldStart: 1, newStart: 1, lines: ['a\n'] },

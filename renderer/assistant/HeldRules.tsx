@@ -1,3 +1,4 @@
+import './models.css';
 import { useTranslation } from 'react-i18next';
 import { useRead, useWrite } from '../app/queries';
 import { Button } from '../ui/Button';

@@ -2,14 +2,14 @@ import type { editor as monaco } from 'monaco-editor/editor';
 import { type ComponentProps, useEffect, useEffectEvent, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { copyText } from '../app/desktop';
-import { selectLines } from '../assistant/draft';
-import { LineCommands, lineJobs, linesInEditor } from '../assistant/line-jobs';
-import type { CodeEditor } from '../editor/monaco';
-import { SourceView } from '../editor/SourceView';
 import { openMenuAt } from '../ui/Menu';
-import { SymbolCommands, useSymbolActions, wordAtCursor } from './symbol-actions';
+import type { CodeCursor } from './cursor';
+import { linesInEditor, wordAtCursor } from './cursor';
+import type { CodeEditor } from './monaco';
+import { SourceView } from './SourceView';
+import { codeCommands, codeMenu, onCodeSelection, onWordClick } from './slots';
 
-/** A file to read, in which a name leads to its definition and its callers. */
+/** A file to read, with the context menu and the commands that features add for code. */
 export function NavigableSource({
   rev,
   onMount,
@@ -17,19 +17,20 @@ export function NavigableSource({
 }: ComponentProps<typeof SourceView> & { rev?: string }) {
   const { t } = useTranslation('diff');
   const [editor, setEditor] = useState<CodeEditor>();
-  const { definition, menuFor } = useSymbolActions();
+  const cursor: CodeCursor = {
+    word() {
+      const word = wordAtCursor(editor);
+      return word && { ...word, path: props.path, rev };
+    },
+    lines: () => linesInEditor(editor, { path: props.path, rev }),
+  };
 
-  function spot() {
-    const word = wordAtCursor(editor);
-    return word && { ...word, path: props.path, rev };
-  }
-
-  const lines = () => linesInEditor(editor, { path: props.path, rev });
-  const onSelection = useEffectEvent(({ selection }: monaco.ICursorSelectionChangedEvent) =>
-    selectLines(selection.isEmpty() ? null : (lines()?.subject ?? null)),
-  );
+  const onSelection = useEffectEvent(({ selection }: monaco.ICursorSelectionChangedEvent) => {
+    for (const listener of onCodeSelection.items()) listener(selection.isEmpty() ? null : cursor.lines());
+  });
   const onMouseUp = useEffectEvent(({ event }: monaco.IEditorMouseEvent) => {
-    if (event.leftButton && (event.ctrlKey || event.metaKey)) void definition(spot());
+    if (!event.leftButton || !(event.ctrlKey || event.metaKey)) return;
+    for (const listener of onWordClick.items()) listener(cursor.word());
   });
   const onContextMenu = useEffectEvent(({ event, target: { position } }: monaco.IEditorMouseEvent) => {
     event.preventDefault();
@@ -38,7 +39,7 @@ export function NavigableSource({
     const selection = editor?.getSelection();
     const text = (selection && editor?.getModel()?.getValueInRange(selection)) ?? '';
     const copy = { label: t('copy'), disabled: text === '', run: () => copyText(text) };
-    openMenuAt(event.posx, event.posy, [...menuFor(spot()), ...lineJobs(lines(), spot()), 'separator', copy]);
+    openMenuAt(event.posx, event.posy, [...codeMenu.itemsFor(cursor), 'separator', copy]);
   });
   useEffect(() => {
     editor?.onMouseUp(onMouseUp);
@@ -48,8 +49,7 @@ export function NavigableSource({
 
   return (
     <>
-      <SymbolCommands spot={spot} />
-      <LineCommands key={`${rev} ${props.path}`} lines={lines} />
+      <codeCommands.Outlet key={`${rev} ${props.path}`} cursor={cursor} />
       <SourceView
         {...props}
         onMount={(mounted, loaded) => {

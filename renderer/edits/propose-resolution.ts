@@ -1,7 +1,6 @@
 import { keepBusy } from '../../core/api/idle';
 import { AnswerWriter } from '../../core/assistant/answer';
 import {
-  type ConflictAtHand,
   readResolution,
   resolutionInstructions,
   resolutionQuestion,
@@ -10,12 +9,10 @@ import { requireEndpoint } from '../../core/assistant/host';
 import type { Api } from '../app/api';
 import { obtainConsent } from '../assistant/consent';
 import { windowHost } from '../assistant/host';
-import { locateInSide } from './locate';
+import { locateInSide } from '../conflicts/locate';
+import type { AskedConflict } from '../conflicts/slots';
 
 const baseMargin = 5;
-
-/** `base` is the whole file that both sides began from. */
-export type AskedConflict = Omit<ConflictAtHand, 'masked'> & { base: string };
 
 /** Asks the model for the lines that replace one conflict. It is given no tool, and nothing is written. */
 export async function proposeResolution(api: Api, asked: AskedConflict, signal: AbortSignal) {

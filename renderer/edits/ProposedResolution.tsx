@@ -1,26 +1,30 @@
 import { useQuery } from '@tanstack/react-query';
-import { LoaderCircle } from 'lucide-react';
+import { LoaderCircle, Sparkles } from 'lucide-react';
 import { useId } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { MarkedConflict } from '../../core/schemas/conflict-markers';
+import { useCommand } from '../app/commands';
 import { useApi } from '../app/window-state';
 import { SentRequests } from '../assistant/SentRequests';
-import { Patch } from '../edits/Patch';
+import { findAgain } from '../conflicts/locate';
+import type { ProposalProps } from '../conflicts/slots';
 import { Button } from '../ui/Button';
 import { Failure } from '../ui/States';
-import { findAgain } from './locate';
-import { type AskedConflict, proposeResolution } from './proposal';
+import { Patch } from './Patch';
+import { proposeResolution } from './propose-resolution';
+import { withEditsOn } from './with-edits-on';
 
-interface ProposedResolutionProps {
-  asked: AskedConflict;
-  /** As they stand now. The person may go on working while the model does. */
-  lines: readonly string[];
-  conflicts: readonly MarkedConflict[];
-  onAccept(conflict: MarkedConflict, lines: readonly string[]): void;
-  onClose(): void;
+export function ProposeButton({ onClick }: { onClick(): void }) {
+  const { t } = useTranslation('edits');
+  const run = () => withEditsOn(onClick);
+  useCommand({ id: 'conflict.propose', title: t('resolution.propose'), menu: 'repository', run });
+  return (
+    <Button variant="quiet" icon={Sparkles} onClick={run}>
+      {t('resolution.propose')}
+    </Button>
+  );
 }
 
-export function ProposedResolution({ asked, lines, conflicts, onAccept, onClose }: ProposedResolutionProps) {
+export function ProposedResolution({ asked, lines, conflicts, onAccept, onClose }: ProposalProps) {
   const { t } = useTranslation(['edits', 'common']);
   const api = useApi();
   const { data, error, isFetching, refetch } = useQuery({

@@ -1,5 +1,5 @@
-import type { CitationCheck } from '../../../core/schemas/citation';
-import type { Line } from './layout';
+import type { CitationCheck } from '../../core/schemas/citation';
+import type { Line } from '../diff/lines/layout';
 
 /**
  * The lines of a diff that a citation names, or none. One side of the diff has to be the very text in which the

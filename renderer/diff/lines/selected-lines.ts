@@ -3,8 +3,8 @@ import type { Changes } from '../../../core/assistant/subject';
 import type { LineRange } from '../../../core/schemas/citation';
 import type { Comparison } from '../../../core/schemas/git';
 import { useStatus } from '../../app/queries';
-import { selectLines } from '../../assistant/draft';
-import type { LinesAtHand } from '../../assistant/line-jobs';
+import type { SelectedLines } from '../../editor/cursor';
+import { onCodeSelection } from '../../editor/slots';
 import { type Entry, sourceOf } from '../entry';
 import { type Layout, type Line, linesIn } from './layout';
 import type { Sheet } from './sheet';
@@ -21,7 +21,7 @@ function changesOf(comparison: Comparison): Changes {
 }
 
 /** Some lines of a diff, as the assistant takes them. The index of a partly staged file is neither HEAD nor the disk. */
-function linesAtHand(entry: Entry, picked: readonly Line[], isPartlyStaged: boolean): LinesAtHand | null {
+function describeLines(entry: Entry, picked: readonly Line[], isPartlyStaged: boolean): SelectedLines | null {
   const { file, comparison } = entry;
   const lines = rangeOf(picked.flatMap(({ kind, newNumber }) => (kind === 'removed' ? [] : newNumber)));
   const oldLines = rangeOf(picked.flatMap(({ kind, oldNumber }) => (kind === 'added' ? [] : oldNumber)));
@@ -44,19 +44,22 @@ function linesAtHand(entry: Entry, picked: readonly Line[], isPartlyStaged: bool
   return { subject: (isUnchanged && source) || inDiff, source };
 }
 
-export function useLinesAtHand(entry: Entry, layout: Layout, sheet: RefObject<Sheet | null>) {
+export function useSelectedLines(entry: Entry, layout: Layout, sheet: RefObject<Sheet | null>) {
   const status = useStatus().data?.files.find(({ path }) => path === entry.file.path);
 
-  function lines(): LinesAtHand | null {
+  function read(): SelectedLines | null {
     const column = sheet.current?.active;
     if (!column) return null;
     const { selectedRows, cursorRow } = column;
     const rows = selectedRows.length > 0 ? selectedRows : [{ first: cursorRow, end: cursorRow + 1 }];
     const picked = linesIn({ ...layout, columns: [column.lines] }, rows);
-    return linesAtHand(entry, picked, Boolean(status?.staged && status.unstaged));
+    return describeLines(entry, picked, Boolean(status?.staged && status.unstaged));
   }
 
-  /** Makes the selection, if there is one, the subject of the next question. */
-  const offer = () => selectLines((sheet.current?.active?.selectedRows.length && lines()?.subject) || null);
-  return { lines, offer };
+  function announce() {
+    const selected = sheet.current?.active?.selectedRows.length ? read() : null;
+    for (const listener of onCodeSelection.items()) listener(selected);
+  }
+
+  return { read, announce };
 }

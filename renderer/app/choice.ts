@@ -1,0 +1,13 @@
+import type { ReactNode } from 'react';
+/** One thing that a person can pick in the palette or another `Picker`. */
+export interface Choice {
+  id: string;
+  text: string;
+  detail?: ReactNode;
+  run(): unknown;
+}
+
+export interface ChoiceGroup {
+  heading: string;
+  choices: readonly Choice[];
+}

@@ -1,0 +1,13 @@
+import { createComponentSlot, createMenuSlot } from '../app/create-slot';
+/** At the top of the Changes pane's menu. */
+export const changesMenuStart = createMenuSlot<{ hasChanges: boolean }>();
+
+export interface SummaryButtonProps {
+  /** Whether something is staged, and the message can be edited. */
+  enabled: boolean;
+  /** Puts a message in the box, or offers it beside what the user has typed. */
+  onSuggested(message: string): void;
+}
+
+/** Inside the field for the commit's summary. */
+export const summaryButtons = createComponentSlot<SummaryButtonProps>();

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { createComponentSlot, createHookSlot, createMenuSlot } from '../app/create-slot';
+import type { ViewOf } from '../app/navigation';
+import type { Entry } from './entry';
+import type { Line } from './lines/layout';
+/** The views that the diff pane draws. */
+export type ShownView = ViewOf<'commit' | 'compare' | 'working' | 'stash'>;
+
+export interface DiffSlotProps {
+  view: ShownView;
+  entries: readonly Entry[];
+}
+
+/** Beside the diff's title. */
+export const diffTitleButtons = createComponentSlot<DiffSlotProps>();
+/** Before the buttons for whitespace and split view. */
+export const diffToolButtons = createComponentSlot<DiffSlotProps>();
+/** Between the header and the files. They are mounted anew for each diff. */
+export const diffPanels = createComponentSlot<DiffSlotProps>();
+
+/** In each file's header, and in its menu. */
+export const diffFileButtons = createComponentSlot<{ entry: Entry }>();
+export const diffFileMenu = createMenuSlot<Entry>();
+
+/** A card that a feature shows under some lines of a file's diff. Those lines are unfolded for it. */
+export interface Annotation {
+  key: string;
+  /** With none, the card is shown above the file. */
+  lines: readonly Line[];
+  /** Hides the card but keeps its lines unfolded, so that the diff does not jump. */
+  isHidden?: boolean;
+  /** A card that removes itself calls `focusLines`, so that the focus is not lost. */
+  render(focusLines?: () => void): ReactNode;
+}
+
+export const diffAnnotations = createHookSlot<{ entry: Entry; lines: readonly Line[] }, Annotation>();

@@ -1,0 +1,28 @@
+import { t } from 'i18next';
+import { addView, statusBar, toolbarStart, welcomeButtons, windowCommands } from '../app/slots';
+import { refMenu, refSections, whenGitIsInstalled } from '../refs/slots';
+import { deleteRemoteRef, pushTag } from './actions';
+import { FetchStatus } from './FetchStatus';
+import { NetworkCommands } from './NetworkCommands';
+import { NewRepositoryButtons } from './NewRepositoryButtons';
+import { RemotesSection } from './RemotesSection';
+import { SubmodulesSection } from './SubmodulesSection';
+import { SyncButton } from './SyncButton';
+import { SyncView } from './SyncView';
+
+addView('sync', SyncView);
+windowCommands.add(NetworkCommands);
+welcomeButtons.add(NewRepositoryButtons);
+toolbarStart.add(SyncButton);
+statusBar.add(FetchStatus);
+
+refSections.add(RemotesSection, { order: 40 });
+refSections.add(SubmodulesSection, { order: 60, ...whenGitIsInstalled });
+refMenu.share.add((ref) => [ref.kind === 'tag' && { label: t('refs:tag.push'), run: () => pushTag(ref) }]);
+refMenu.remove.add((ref) => [
+  ref.kind !== 'branch' && {
+    label: t('refs:deleteFromRemote'),
+    danger: true,
+    run: () => deleteRemoteRef(ref),
+  },
+]);

@@ -1,0 +1,20 @@
+import type { Ref } from '../../core/schemas/git';
+import type { Placement } from '../app/create-slot';
+import { createComponentSlot, createMenuSlot } from '../app/create-slot';
+/** The `RefSection`s below the changed files. */
+export const refSections = createComponentSlot();
+
+/** Places in the menu of a branch or a tag. */
+export const refMenu = {
+  /** Ways to look at the ref that change nothing. */
+  inspect: createMenuSlot<Ref>(),
+  /** Before Copy name. */
+  share: createMenuSlot<Ref>(),
+  /** At the end. */
+  remove: createMenuSlot<Ref>(),
+};
+
+/** For a section that needs more than the read-only mode without Git can give. */
+export const whenGitIsInstalled = {
+  when: ({ repository }) => repository?.readOnly?.code !== 'git_missing',
+} satisfies Placement;
