@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { type Commit, objectIdSchema } from '../schemas/git';
 import {
   type Blame,
+  type ComparedCommits,
   changedLineSchema,
   commitFilterSchema,
-  type Ends,
   type FileContent,
   type FirstPage,
   type FoundCommit,
@@ -31,8 +31,10 @@ export const historyChannels = {
   'history.compare': channel(
     'read',
     z.object({ from: z.string(), to: z.string(), sinceMergeBase: z.boolean() }),
-  ).returns<Ends>(),
-  'history.review': channel('read', z.object({ branch: z.string() })).returns<Ends & { base: string }>(),
+  ).returns<ComparedCommits>(),
+  'history.review': channel('read', z.object({ branch: z.string() })).returns<
+    ComparedCommits & { base: string }
+  >(),
   'history.tree': channel('read', z.object({ commit: objectIdSchema })).returns<TreeFile[]>(),
   'history.file': channel('read', fileSchema.extend({ evenIfLarge: z.boolean() }), [
     'files',

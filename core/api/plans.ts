@@ -69,6 +69,6 @@ export const plansChannels = {
   'journal.saveFile': channel('app', keptFile).returns<string | null>(),
   'journal.interrupted': channel('read', nothing, ['plans']).returns<InterruptedRun[]>(),
   'journal.recover': channel('approve', entry.extend({ choice: z.enum(['finish', 'go-back']) })).returns<{
-    stands: boolean;
+    isInEffect: boolean;
   }>(),
 };

@@ -10,12 +10,12 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { withDistinctMarkers } from './distinct-markers';
 import { renamesAround } from './renames';
-import { listStages, type Stages } from './stages';
+import { type ConflictStages, listStages } from './stages';
 
 const maxBytes = 5 * 1024 * 1024;
 
 interface ConflictState {
-  stages: Stages;
+  stages: ConflictStages;
   onDisk: FileBytes;
   version: string;
 }

@@ -13,9 +13,14 @@ import { Refusal } from '../schemas/refusal';
 import { editedBytes } from './edited-bytes';
 import { readConflictState } from './file';
 import { renamesAround } from './renames';
-import { listStages, type Stages } from './stages';
+import { type ConflictStages, listStages } from './stages';
 
-async function takeSide(lock: WriteLock, path: string, stages: Stages, side: SideName): Promise<void> {
+async function takeSide(
+  lock: WriteLock,
+  path: string,
+  stages: ConflictStages,
+  side: SideName,
+): Promise<void> {
   const stage = stages[side];
   // A submodule's own files are never ours to remove or rewrite.
   const isSubmodule = Object.values(stages).some(({ mode }) => mode === submoduleMode);
@@ -32,7 +37,7 @@ async function takeSide(lock: WriteLock, path: string, stages: Stages, side: Sid
 }
 
 /** The conflicted paths that are names of this same file. */
-async function namesOf(repository: Repository, path: string): Promise<Map<string, Stages>> {
+async function namesOf(repository: Repository, path: string): Promise<Map<string, ConflictStages>> {
   const all = await listStages(repository);
   const { ours, theirs } = all.get(path) ?? {};
   const renames = ours && theirs ? [] : await renamesAround(repository, path);

@@ -7,14 +7,17 @@ export interface Stage {
   id: string;
 }
 
-export type Stages = Partial<Record<'base' | 'ours' | 'theirs', Stage>>;
+export type ConflictStages = Partial<Record<'base' | 'ours' | 'theirs', Stage>>;
 
 const namesByNumber = { 1: 'base', 2: 'ours', 3: 'theirs' } as const;
 
 /** The index's entries for each conflicted path. */
-export async function listStages(repository: Repository, signal?: AbortSignal): Promise<Map<string, Stages>> {
+export async function listStages(
+  repository: Repository,
+  signal?: AbortSignal,
+): Promise<Map<string, ConflictStages>> {
   const { stdout } = await readGit(repository, ['ls-files', '--unmerged', '-z'], { signal });
-  const conflicts = new Map<string, Stages>();
+  const conflicts = new Map<string, ConflictStages>();
   for (const record of splitRecords(stdout)) {
     const [, mode = '', id = '', number, path = ''] = /^(\d+) (\w+) ([123])\t(.*)$/s.exec(record) ?? [];
     conflicts.set(path, {

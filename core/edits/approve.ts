@@ -3,9 +3,9 @@ import type { WriteLock } from '../git/lock';
 import { filterUnseenPrograms } from '../git/programs/require-seen';
 import { programsRunBy } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
-import { readCheckpoint } from '../journal/checkpoint';
+import { readRepositoryState } from '../journal/repository-state';
 import { withJournal } from '../journal/with-journal';
-import { assessAgain, findRunnable, runPlan } from '../plans/approve';
+import { findRunnable, prepareUnlessStale, runPlan } from '../plans/approve';
 import { whileChecking } from '../plans/checking';
 import { getPlan, rehearseNow } from '../plans/queue';
 import { commandNames, type RunOptions } from '../plans/rehearsal';
@@ -68,8 +68,8 @@ async function findFresh(lock: WriteLock, id: string, version?: string, signal?:
   const plan = await findRunnable(lock, id, version);
   if (!plan) return null;
   requireEditsEnabled(repository);
-  const { card, programs } = await assessAgain(
-    { repository, now: await readCheckpoint(repository, signal), signal },
+  const { card, programs } = await prepareUnlessStale(
+    { repository, state: await readRepositoryState(repository, signal), signal },
     plan,
   );
   return { plan: { ...plan, card, cardFormat: 2 as const }, programs };

@@ -4,10 +4,10 @@ import { mergeFile } from '../git/merging/merge-file';
 import type { Repository } from '../git/repository';
 import { Disk } from '../journal/disk';
 import { readFiles } from '../journal/read-files';
+import type { RepositoryContext } from '../journal/repository-state';
 import { readSnapshotFile } from '../journal/snapshot-files';
-import { absent, type Change, type FileState, isSameFile } from '../journal/state';
+import { absent, type Change, type FileState, isSameFile } from '../journal/stored-state';
 import { pathsOf } from '../plans/operations/edit';
-import type { Stage } from '../plans/rehearsal';
 import type { EditedFile } from '../schemas/edit';
 
 /** A file without the edit but with what the user has done to it since, or `null` if the two cannot be parted. */
@@ -22,14 +22,14 @@ async function withoutEdit(repository: Repository, entry: string, { path, before
 
 /** What each of these files goes back to. `merged` take the place of their `targets`. */
 export async function filesGoingBack(
-  stage: Stage,
+  context: RepositoryContext,
   entry: string,
   { before, after }: Change,
   files: readonly EditedFile[],
 ) {
-  const { repository, now } = stage;
-  const current = await readFiles(repository, now, files.flatMap(pathsOf));
-  const is = (state: Change['before'], path: string) => isSameFile(current.get(path), state.files.get(path));
+  const { repository, state } = context;
+  const current = await readFiles(repository, state, files.flatMap(pathsOf));
+  const is = (side: Change['before'], path: string) => isSameFile(current.get(path), side.files.get(path));
   const [targets, merged] = [
     new Map<string, FileState>(),
     new Map<string, { bytes: Buffer; mode: number }>(),

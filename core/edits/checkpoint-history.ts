@@ -2,13 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { diffTrees } from '../git/commands/diff-tree';
 import { asStages } from '../git/commands/index-state';
 import { listCommitIds } from '../git/commands/rev-list';
-import { type Change, emptyState, type State } from '../journal/state';
-import type { Stage } from '../plans/rehearsal';
+import type { RepositoryContext } from '../journal/repository-state';
+import { type Change, emptyState, type PartialState } from '../journal/stored-state';
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 
 /** The commit of each checkpoint, from number 0. An edit that was not committed has only that one. */
-async function commitsOf({ repository }: Stage, { before, after }: Change): Promise<(string | null)[]> {
+async function commitsOf(
+  { repository }: RepositoryContext,
+  { before, after }: Change,
+): Promise<(string | null)[]> {
   const [start = null, end] = [before.head?.commit, after.head?.commit];
   const made = end ? await listCommitIds(repository, { tips: [end], without: start ? [start] : [] }) : [];
   return [start, ...made.toReversed()];
@@ -19,21 +22,21 @@ async function commitsOf({ repository }: Stage, { before, after }: Change): Prom
  * once the user has committed, pushed or staged on top, only the files go back.
  */
 export async function historyAtCheckpoint(
-  stage: Stage,
+  context: RepositoryContext,
   change: Change,
   checkpoint: number,
-): Promise<{ target: State; notes: Message[] }> {
-  const { repository, now } = stage;
+): Promise<{ target: PartialState; notes: Message[] }> {
+  const { repository, state } = context;
   const { before, after } = change;
   const target = emptyState();
-  if (!before.head || now.head.ref !== after.head?.ref) return { target, notes: [] };
-  const commits = await commitsOf(stage, change);
-  const reached = commits.indexOf(now.head.commit);
+  if (!before.head || state.head.ref !== after.head?.ref) return { target, notes: [] };
+  const commits = await commitsOf(context, change);
+  const reached = commits.indexOf(state.head.commit);
   const commit = commits[Math.min(checkpoint, reached)] ?? null;
-  const taken = reached > checkpoint ? await diffTrees(repository, commit, now.head.commit) : [];
+  const taken = reached > checkpoint ? await diffTrees(repository, commit, state.head.commit) : [];
   const isRestaged = ({ path }: { path: string }) =>
-    now.staged.has(path) && !isDeepStrictEqual(now.staged.get(path)?.stages, after.index.get(path));
-  const pushed = now.refs.get(now.upstreams.get(now.head.ref ?? '') ?? '');
+    state.staged.has(path) && !isDeepStrictEqual(state.staged.get(path)?.stages, after.index.get(path));
+  const pushed = state.refs.get(state.upstreams.get(state.head.ref ?? '') ?? '');
   const isPushed = pushed !== undefined && commits.indexOf(pushed) > checkpoint;
   if (reached === -1 || isPushed || taken.some(isRestaged)) {
     const note = msg`You have committed, staged or pushed since, so the branch stays, and the files go back as uncommitted changes.`;
@@ -43,18 +46,18 @@ export async function historyAtCheckpoint(
   const notes: Message[] = [];
   for (const { path, from } of taken) target.index.set(path, before.index.get(path) ?? asStages(from));
   if (taken.length > 0) {
-    target.head = { ref: now.head.ref, commit };
-    if (now.head.ref) target.refs.set(now.head.ref, commit);
+    target.head = { ref: state.head.ref, commit };
+    if (state.head.ref) target.refs.set(state.head.ref, commit);
     notes.push(msg`The commits of the later batches are taken off the branch.`);
   }
-  const [home, made] = [before.head.ref, now.head.ref];
+  const [home, made] = [before.head.ref, state.head.ref];
   if (
     checkpoint === 0 &&
     home &&
     made &&
     home !== made &&
-    now.refs.get(home) === commit &&
-    !now.inUse.has(home)
+    state.refs.get(home) === commit &&
+    !state.inUse.has(home)
   ) {
     target.head = before.head;
     target.refs.set(made, null);

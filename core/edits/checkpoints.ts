@@ -1,17 +1,18 @@
 import type { Repository } from '../git/repository';
-import { readCheckpoint } from '../journal/checkpoint';
 import {
+  createUndoneTest,
   damagedSnapshot,
   findEntry,
-  isHere,
+  isInThisWorktree,
   readChange,
   readEntries,
   readEntry,
-  undoneTest,
 } from '../journal/entries';
 import { waitForIndex } from '../journal/git-locks';
-import { openJournal } from '../journal/liveness';
-import { requireSettled } from '../journal/preconditions';
+import { requireNothingInProgress } from '../journal/preconditions';
+import { openJournal } from '../journal/refresh';
+import type { RepositoryContext } from '../journal/repository-state';
+import { readRepositoryState } from '../journal/repository-state';
 import { restore, scopeOfRestoring, withObstaclesRemoved } from '../journal/restore';
 import { versionOf } from '../journal/store';
 import { transact } from '../journal/transact';
@@ -19,7 +20,6 @@ import { keepAsFile } from '../journal/transaction';
 import { requireAsShown } from '../journal/undo';
 import { findUnfinished, unfinishedRefusal } from '../journal/unfinished';
 import { withJournal } from '../journal/with-journal';
-import type { Stage } from '../plans/rehearsal';
 import type { CheckpointPreview, EditCheckpoint } from '../schemas/edit';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -35,7 +35,10 @@ interface GoingBack {
 
 /** How many of an applied edit's batches stand. */
 function batchesStanding(repository: Repository, { entry, edit }: StoredEdit): number {
-  const [isUndone, since] = [undoneTest(repository), readEntry(repository, entry)?.sequence ?? Infinity];
+  const [isUndone, since] = [
+    createUndoneTest(repository),
+    readEntry(repository, entry)?.sequence ?? Infinity,
+  ];
   const kept: number[] = [];
   for (const later of readEntries(repository)) {
     if (later.sequence <= since) break;
@@ -52,9 +55,10 @@ export function listCheckpoints(repository: Repository, stored: StoredEdit): Edi
   return names.map((name, number) => ({ number, name, canGoBack: number < standing }));
 }
 
-function findApplied({ repository, now }: Stage, stored: StoredEdit, checkpoint: number) {
+function findApplied({ repository, state }: RepositoryContext, stored: StoredEdit, checkpoint: number) {
   const entry = findEntry(repository, stored.entry ?? stored.id);
-  const stands = entry.state === 'done' && !undoneTest(repository)(entry) && isHere(repository, entry);
+  const stands =
+    entry.state === 'done' && !createUndoneTest(repository)(entry) && isInThisWorktree(repository, entry);
   const later = stored.edit.run?.batches.slice(checkpoint, batchesStanding(repository, stored)) ?? [];
   if (!stands || later.length === 0) {
     throw new Refusal(
@@ -65,9 +69,9 @@ function findApplied({ repository, now }: Stage, stored: StoredEdit, checkpoint:
   }
   const change = readChange(repository, entry.id);
   if (!change) throw damagedSnapshot(entry);
-  requireSettled(now);
+  requireNothingInProgress(state);
   const branch = change.after.head?.ref ?? stored.head.split(' ')[0] ?? '';
-  if (now.refs.has(branch) && now.head.ref !== branch) {
+  if (state.refs.has(branch) && state.head.ref !== branch) {
     throw new Refusal(
       'invalid_state',
       msg`This edit was made on ${refLabel(branch)}.`,
@@ -80,10 +84,10 @@ function findApplied({ repository, now }: Stage, stored: StoredEdit, checkpoint:
 
 async function prepare(repository: Repository, { id, checkpoint }: GoingBack) {
   const stored = readStoredEdit(repository, id);
-  const stage = { repository, now: await readCheckpoint(repository) };
-  const { entry, change, edited } = findApplied(stage, stored, checkpoint);
-  const files = await filesGoingBack(stage, entry.id, change, edited);
-  const { target: history, notes } = await historyAtCheckpoint(stage, change, checkpoint);
+  const context = { repository, state: await readRepositoryState(repository) };
+  const { entry, change, edited } = findApplied(context, stored, checkpoint);
+  const files = await filesGoingBack(context, entry.id, change, edited);
+  const { target: history, notes } = await historyAtCheckpoint(context, change, checkpoint);
   const target = await withObstaclesRemoved(repository, { ...history, files: files.targets });
   const obstacles = [...target.files.keys()].filter((path) => !files.targets.has(path));
   const preview: CheckpointPreview = {
@@ -97,7 +101,7 @@ async function prepare(repository: Repository, { id, checkpoint }: GoingBack) {
     notes,
     version: versionOf([checkpoint, target, files.current]),
   };
-  return { now: stage.now, entry, target, merged: files.merged, preview };
+  return { state: context.state, entry, target, merged: files.merged, preview };
 }
 
 export async function previewGoingBack(
@@ -117,7 +121,7 @@ export function goBackToCheckpoint(
     const unfinished = await findUnfinished(lock);
     if (unfinished) throw unfinishedRefusal(unfinished);
     await waitForIndex(repository);
-    const { now, entry, target, merged, preview } = await prepare(repository, request);
+    const { state, entry, target, merged, preview } = await prepare(repository, request);
     requireAsShown(preview, request.version);
     const { checkpoint } = request;
     const kind =
@@ -126,15 +130,15 @@ export function goBackToCheckpoint(
         : { kind: 'action' as const, returnsTo: { entry: entry.id, checkpoint } };
     const intent = {
       ...kind,
-      ...scopeOfRestoring(target, now),
-      now,
+      ...scopeOfRestoring(target, state),
+      state,
       summary: preview.summary,
       allOrNothing: true,
     };
     await transact(lock, intent, async (transaction) => {
       for (const [path, { bytes, mode }] of merged)
         target.files.set(path, await keepAsFile(transaction, bytes, mode));
-      await restore(transaction, target, now);
+      await restore(transaction, target, state);
     });
     return preview;
   });

@@ -1,21 +1,21 @@
 import { tryWithWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { readCheckpoint } from '../journal/checkpoint';
-import { activeEntries, isHere, isUnderWay } from '../journal/entries';
-import { openJournal } from '../journal/liveness';
+import { isInThisWorktree, isRunning, listActiveEntries } from '../journal/entries';
 import { findUncommittedFiles, findWrittenByOthers } from '../journal/newer-work';
 import { findOwnMoves } from '../journal/own-moves';
-import { reopen, type Transaction } from '../journal/transaction';
+import { openJournal } from '../journal/refresh';
+import { readRepositoryState } from '../journal/repository-state';
+import { reopenTransaction, type Transaction } from '../journal/transaction';
 import { recoverEntry } from '../plans/recovery';
 import { readSettings } from '../settings/settings';
 
 /** Whether the user has committed, or written to one of the edit's files, since the crash. */
 async function hasNewerWork(transaction: Transaction): Promise<boolean> {
   const { repository, snapshot } = transaction;
-  const now = await readCheckpoint(repository);
-  const uncommitted = await findUncommittedFiles(repository, now, snapshot.files.keys());
-  if ((await findWrittenByOthers(transaction, now, uncommitted)).length > 0) return true;
-  return !(await findOwnMoves(transaction, now)).isHeadOwn;
+  const state = await readRepositoryState(repository);
+  const uncommitted = await findUncommittedFiles(repository, state, snapshot.files.keys());
+  if ((await findWrittenByOthers(transaction, state, uncommitted)).length > 0) return true;
+  return !(await findOwnMoves(transaction, state)).isHeadOwn;
 }
 
 /**
@@ -26,13 +26,14 @@ export async function recoverEdits(repository: Repository): Promise<void> {
   if (!readSettings(repository)['edits.enabled']) return;
   await openJournal(repository);
   const unfinished = () =>
-    activeEntries(repository).filter(
-      (entry) => entry.allOrNothing && isUnderWay(entry) && isHere(repository, entry),
+    listActiveEntries(repository).filter(
+      (entry) => entry.allOrNothing && isRunning(entry) && isInThisWorktree(repository, entry),
     );
   if (unfinished().length === 0 || repository.untrusted.some(({ runsOn }) => runsOn === 'read')) return;
   await tryWithWriteLock(repository, async (lock) => {
     for (const entry of unfinished()) {
-      if (!(await hasNewerWork(reopen(lock, entry)))) await recoverEntry(lock, entry, 'go-back', {});
+      if (!(await hasNewerWork(reopenTransaction(lock, entry))))
+        await recoverEntry(lock, entry, 'go-back', {});
     }
   });
 }

@@ -6,39 +6,42 @@ import { readText, writeGit } from '../git/run';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { type Checkpoint, changedPaths, readCheckpoint } from './checkpoint';
 import { changedMeanwhile } from './content';
 import { type Entry, nextSequence, worktreeKey } from './entries';
-import { holdOnly, removeStrays } from './holds';
+import { changedPaths, type RepositoryState, readRepositoryState } from './repository-state';
+import { removeUnretained, retainOnly } from './retained-files';
 import { gitWritesFiles, hooksMayRun, takeSnapshot } from './snapshot';
-import { stopName } from './stop';
+import { identifyStop } from './stop';
 import { newStoreId } from './store';
-import { type Intent, save, stampFiles, type Transaction } from './transaction';
+import { type Intent, saveTransaction, stampFiles, type Transaction } from './transaction';
 
 /** Looks at as much of the repository as this write can affect, and no more. */
-export async function observe({ repository }: WriteLock, intent: Intent): Promise<Checkpoint> {
+export async function readStateBeforeRun(
+  { repository }: WriteLock,
+  intent: Intent,
+): Promise<RepositoryState> {
   const { files = [], signal } = intent;
   const needed = gitWritesFiles(intent) ? 'all' : files.length > 0 ? 'tracked' : 'index';
-  const now = intent.now ?? (await readCheckpoint(repository, signal, needed));
-  const needsAll = needed === 'all' || hooksMayRun(repository, now, intent);
-  return needsAll && now.reach !== 'all' ? readCheckpoint(repository, signal, 'all') : now;
+  const state = intent.state ?? (await readRepositoryState(repository, signal, needed));
+  const needsAll = needed === 'all' || hooksMayRun(repository, state, intent);
+  return needsAll && state.depth !== 'all' ? readRepositoryState(repository, signal, 'all') : state;
 }
 
 /**
  * Git's hard reset also rewrites a file that was merely touched, which loses what a clean filter hides from it.
- * Once the index is refreshed, it leaves those alone. Gives a file that has been edited since `now`, if any.
+ * Once the index is refreshed, it leaves those alone. Gives a file that has been edited since `state`, if any.
  */
-async function findFirstEdit(lock: WriteLock, now: Checkpoint): Promise<string | undefined> {
+async function findFirstEdit(lock: WriteLock, state: RepositoryState): Promise<string | undefined> {
   const refresh = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
   await writeGit(lock, refresh, { expect: [1], withoutHooks: true });
-  const known = new Set(changedPaths(now));
+  const known = new Set(changedPaths(state));
   return changedPaths(await readIndexState(lock.repository)).find((path) => !known.has(path));
 }
 
-/** Refuses if HEAD, or a ref that the transaction will move, has been moved since `now`. */
-async function requireSameRefs({ repository, snapshot }: Transaction, now: Checkpoint): Promise<void> {
-  if (snapshot.refs.size + snapshot.files.size === 0 && !snapshot.claims.head) return;
-  const expected = new Map([['HEAD', now.head.commit], ...snapshot.refs]);
+/** Refuses if HEAD, or a ref that the transaction will move, has been moved since `state`. */
+async function requireSameRefs({ repository, snapshot }: Transaction, state: RepositoryState): Promise<void> {
+  if (snapshot.refs.size + snapshot.files.size === 0 && !snapshot.declared.head) return;
+  const expected = new Map([['HEAD', state.head.commit], ...snapshot.refs]);
   const [branch, listing] = await Promise.all([
     currentBranchRef(repository),
     readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
@@ -47,7 +50,7 @@ async function requireSameRefs({ repository, snapshot }: Transaction, now: Check
   ]);
   const found = listing.split('\n').map((line) => (/^\w+$/.test(line) ? line : null));
   const moved =
-    branch === now.head.ref
+    branch === state.head.ref
       ? [...expected].find(([, id], index) => id !== null && id !== found[index])?.[0]
       : 'HEAD';
   if (moved === undefined) return;
@@ -59,10 +62,10 @@ async function requireSameRefs({ repository, snapshot }: Transaction, now: Check
 }
 
 /** Saving can take minutes, and an editor or a terminal may have written meanwhile. */
-async function requireNothingNewer(transaction: Transaction, now: Checkpoint): Promise<void> {
-  const { repository, stamps, watch } = transaction;
-  const edited = watch?.resetsFiles ? await findFirstEdit(transaction, now) : undefined;
-  await requireSameRefs(transaction, now);
+async function requireNothingNewer(transaction: Transaction, state: RepositoryState): Promise<void> {
+  const { repository, stamps, live } = transaction;
+  const edited = live?.resetsFiles ? await findFirstEdit(transaction, state) : undefined;
+  await requireSameRefs(transaction, state);
   const current = await stampFiles(repository.root, stamps.keys());
   const changed = edited ?? stamps.keys().find((path) => stamps.get(path) !== current.get(path));
   if (changed !== undefined) throw changedMeanwhile(changed);
@@ -80,36 +83,36 @@ function snapshotFailure({ repository }: WriteLock, error: unknown): unknown {
 }
 
 /** Takes the snapshot and writes the entry. If this fails, nothing in the repository has changed. */
-export async function begin(lock: WriteLock, intent: Intent): Promise<Transaction> {
+export async function beginTransaction(lock: WriteLock, intent: Intent): Promise<Transaction> {
   const { repository } = lock;
   const { id = newStoreId(), kind = 'action', plan = null, undoes = [], undoable = kind !== 'step' } = intent;
-  const { summary, pushes, pause, allOrNothing, returnsTo, submodules, setAside } = intent;
-  const now = await observe(lock, intent);
+  const { summary, pushMode, pause, allOrNothing, returnsTo, submodules, setAside } = intent;
+  const state = await readStateBeforeRun(lock, intent);
   try {
-    const { snapshot, stamps, watch } = await takeSnapshot(repository, id, now, intent);
+    const { snapshot, stamps, live } = await takeSnapshot(repository, id, state, intent);
     const entry: Entry = {
-      ...{ id, kind, plan, undoes, undoable, summary, pushes, pause, allOrNothing, returnsTo, submodules },
+      ...{ id, kind, plan, undoes, undoable, summary, pushMode, pause, allOrNothing, returnsTo, submodules },
       sequence: nextSequence(repository),
       state: 'running',
       createdAt: new Date().toISOString(),
       worktree: repository.root,
       worktreeKey: worktreeKey(repository),
-      local: true,
-      during: await stopName(repository, now.operation),
+      isWorktreeLocal: true,
+      duringStop: await identifyStop(repository, state.operation),
       refs: [],
       fileCount: [...snapshot.files.values()].filter(({ kind }) => kind !== 'absent').length,
       setAside: setAside ? setAside.work.length + setAside.untracked.length : 0,
     };
-    const transaction: Transaction = { ...lock, entry, snapshot, stamps, watch };
-    await requireNothingNewer(transaction, now);
+    const transaction: Transaction = { ...lock, entry, snapshot, stamps, live };
+    await requireNothingNewer(transaction, state);
     intent.signal?.throwIfAborted();
-    save(transaction);
+    saveTransaction(transaction);
     return transaction;
   } catch (error) {
     // The disk may be full, so the part that was written must not stay. If this fails too, the daily tidying does it.
     try {
-      removeStrays(repository);
-      holdOnly(repository, id, []);
+      removeUnretained(repository);
+      retainOnly(repository, id, []);
     } catch {}
     throw snapshotFailure(lock, error);
   }

@@ -3,12 +3,12 @@ import { diffTrees, isSubmodule } from '../git/commands/diff-tree';
 import { asStages, isConflicted, resolvedEntry, type Stages } from '../git/commands/index-state';
 import type { Repository } from '../git/repository';
 import { foldersOf } from '../schemas/paths';
-import { type Checkpoint, conflictedPaths } from './checkpoint';
 import { Disk } from './disk';
 import type { OwnMoves } from './own-moves';
 import { readFiles } from './read-files';
+import { conflictedPaths, type RepositoryState } from './repository-state';
 import { configOf, gitWritesFiles, isInSections } from './snapshot';
-import { absent, type Change, emptyState, type Files, isSameFile, type Snapshot } from './state';
+import { absent, type Change, emptyState, type Files, isSameFile, type Snapshot } from './stored-state';
 import type { Transaction } from './transaction';
 
 type Sides = Pick<Change, 'before' | 'after'>;
@@ -32,33 +32,38 @@ function inBoth<Value>(from: ReadonlyMap<string, Value>, to: ReadonlyMap<string,
 }
 
 /** Refs, HEAD, stashes and settings. */
-function recordNames({ before, after }: Sides, snapshot: Snapshot, now: Checkpoint, moves: OwnMoves): void {
-  const { claims } = snapshot;
+function recordRefsAndConfig(
+  { before, after }: Sides,
+  snapshot: Snapshot,
+  state: RepositoryState,
+  moves: OwnMoves,
+): void {
+  const { declared } = snapshot;
   if (!isDeepStrictEqual(moves.head.from, moves.head.to))
     [before.head, after.head] = [moves.head.from, moves.head.to];
   for (const [name, { from, to }] of moves.refs) {
     before.refs.set(name, from);
     after.refs.set(name, to);
   }
-  recordDifferences(snapshot.symbolic.keys(), inBoth(snapshot.symbolic, now.symbolic), [
+  recordDifferences(snapshot.symbolic.keys(), inBoth(snapshot.symbolic, state.symbolic), [
     before.symbolic,
     after.symbolic,
   ]);
 
-  const claimed = new Set(claims.stashes);
-  const [then, current] = [snapshot.stashes, now.stashes].map(
+  const claimed = new Set(declared.stashes);
+  const [then, current] = [snapshot.stashes, state.stashes].map(
     (stashes) => new Set(stashes.map(({ id }) => id)),
   );
-  if (claims.stashes.some((id) => then?.has(id) !== current?.has(id))) {
+  if (declared.stashes.some((id) => then?.has(id) !== current?.has(id))) {
     // Any other stash that has come or gone is shown as having stayed.
-    const stayed = now.stashes.filter(({ id }) => then?.has(id) || claimed.has(id));
+    const stayed = state.stashes.filter(({ id }) => then?.has(id) || claimed.has(id));
     before.stashes = snapshot.stashes.filter(({ id }) => current?.has(id) || claimed.has(id));
     after.stashes = stayed;
   }
 
-  const config = configOf(now, claims.config);
+  const config = configOf(state, declared.config);
   const isOwn = (key: string) =>
-    isInSections(key, claims.config) ||
+    isInSections(key, declared.config) ||
     moves.refs.has(`refs/heads/${key.slice('branch.'.length, key.lastIndexOf('.'))}`);
   recordDifferences(
     [...snapshot.config.keys(), ...config.keys()].filter(isOwn),
@@ -71,35 +76,35 @@ function recordNames({ before, after }: Sides, snapshot: Snapshot, now: Checkpoi
 async function recordIndex(
   { before, after }: Sides,
   transaction: Transaction,
-  now: Checkpoint,
+  state: RepositoryState,
   moves: OwnMoves,
   isAllOwn: boolean,
 ) {
   const { repository, snapshot } = transaction;
   const commits = await diffTrees(repository, moves.head.from.commit, moves.head.to.commit);
   const committed = new Map(commits.map((change) => [change.path, change]));
-  const staged: Checkpoint['staged'] = moves.isHeadOwn ? now.staged : new Map();
+  const staged: RepositoryState['staged'] = moves.isHeadOwn ? state.staged : new Map();
   const stagesOf = (path: string): [Stages, Stages] => {
     const [then, current] = [snapshot.staged.get(path), staged.get(path)];
     const same = (then ?? current)?.committed;
     const { from, to } = committed.get(path) ?? { from: same, to: same };
     return [then?.stages ?? asStages(from), current?.stages ?? asStages(to)];
   };
-  const reach = new Set([...committed.keys(), ...snapshot.claims.staged, ...snapshot.files.keys()]);
-  if (snapshot.setAside) for (const path of conflictedPaths(now)) reach.add(path);
+  const reach = new Set([...committed.keys(), ...snapshot.declared.staged, ...snapshot.files.keys()]);
+  if (snapshot.setAside) for (const path of conflictedPaths(state)) reach.add(path);
   const isOwn = (path: string) => (isAllOwn && moves.isHeadOwn) || reach.has(path);
   const indexed = [...committed.keys(), ...snapshot.staged.keys(), ...staged.keys()].filter(isOwn);
   recordDifferences(indexed, stagesOf, [before.index, after.index]);
 
   // A reset also forgets the files that were only meant to be added.
-  const resets = moves.isHeadOwn && snapshot.claims.commands.includes('reset');
-  const flagged = [...snapshot.flags.keys(), ...now.flags.keys()].filter((path) => resets || isOwn(path));
-  recordDifferences(flagged, inBoth(snapshot.flags, now.flags), [before.flags, after.flags]);
+  const resets = moves.isHeadOwn && snapshot.declared.commands.includes('reset');
+  const flagged = [...snapshot.flags.keys(), ...state.flags.keys()].filter((path) => resets || isOwn(path));
+  recordDifferences(flagged, inBoth(snapshot.flags, state.flags), [before.flags, after.flags]);
   // Git drops a flag with its entry, so bringing the entry back has to bring the flag.
   for (const path of before.index.keys()) {
     if (!snapshot.flags.has(path)) continue;
     before.flags.set(path, snapshot.flags.get(path) ?? null);
-    after.flags.set(path, now.flags.get(path) ?? null);
+    after.flags.set(path, state.flags.get(path) ?? null);
   }
   return new Set(committed.keys());
 }
@@ -107,17 +112,20 @@ async function recordIndex(
 /** The snapshot's files, and those that Git wrote although nobody foresaw it, as after a commit during a pause. */
 function filesBefore(snapshot: Snapshot, { before, after }: Sides): Files {
   const files = new Map(snapshot.files);
-  if (!snapshot.setAside && !gitWritesFiles({ commands: snapshot.claims.commands, files: [...files.keys()] }))
+  if (
+    !snapshot.setAside &&
+    !gitWritesFiles({ commands: snapshot.declared.commands, files: [...files.keys()] })
+  )
     return files;
   const unstaged = new Set(snapshot.unstaged);
   // In some conflicts Git moves one side to `<path>~<side>`, and the rehearsal had another name for the side.
   const withoutSide = (path: string) => path.replace(/~[^/]+$/, '');
   const foreseen = new Set(snapshot.files.keys().map(withoutSide));
   for (const [path, stages] of before.index) {
-    const [entry, bystander] = [resolvedEntry(stages), snapshot.bystanders.get(path)];
+    const [entry, unrelated] = [resolvedEntry(stages), snapshot.unrelatedFiles.get(path)];
     if (files.has(path) || isSubmodule(entry)) continue;
     const isMovedSide = withoutSide(path) !== path && foreseen.has(withoutSide(path));
-    if (bystander) files.set(path, bystander);
+    if (unrelated) files.set(path, unrelated);
     else if (unstaged.has(path) || snapshot.flags.has(path)) continue;
     else if (entry) files.set(path, { kind: 'checkout', entry });
     else if (isMovedSide || isConflicted(after.index.get(path) ?? [])) files.set(path, absent);
@@ -142,24 +150,24 @@ export function changedFolders(
  * What is different now within a transaction's reach. `isAllOwn` credits it with every change to the index. Some
  * of the files may hold another's newer work; `committed` are the paths that its own move of HEAD changed.
  */
-export async function changeSince(
+export async function compareWithSnapshot(
   transaction: Transaction,
-  now: Checkpoint,
+  state: RepositoryState,
   moves: OwnMoves,
   isAllOwn: boolean,
 ) {
   const { repository, snapshot } = transaction;
   const sides = { before: emptyState(), after: emptyState() };
   const { before, after } = sides;
-  recordNames(sides, snapshot, now, moves);
+  recordRefsAndConfig(sides, snapshot, state, moves);
   const mayEndMerge =
-    transaction.watch !== null || snapshot.claims.commands.length > 0 || transaction.entry.undoes.length > 0;
-  if (mayEndMerge && moves.isHeadOwn && !isDeepStrictEqual(snapshot.merge, now.merge))
-    [before.merge, after.merge] = [snapshot.merge, now.merge];
-  const committed = await recordIndex(sides, transaction, now, moves, isAllOwn);
+    transaction.live !== null || snapshot.declared.commands.length > 0 || transaction.entry.undoes.length > 0;
+  if (mayEndMerge && moves.isHeadOwn && !isDeepStrictEqual(snapshot.merge, state.merge))
+    [before.merge, after.merge] = [snapshot.merge, state.merge];
+  const committed = await recordIndex(sides, transaction, state, moves, isAllOwn);
 
   const then = filesBefore(snapshot, sides);
-  const current = await readFiles(repository, now, then.keys());
+  const current = await readFiles(repository, state, then.keys());
   for (const [path, file] of then) {
     if (isSameFile(file, current.get(path))) continue;
     before.files.set(path, file);

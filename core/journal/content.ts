@@ -9,14 +9,14 @@ import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { readSettings } from '../settings/settings';
 import { blobIdOf, bytesOf, Disk } from './disk';
-import type { RawFile } from './state';
 import { placeStored, removeStored, storedFiles, writeStored } from './store';
+import type { RawFile } from './stored-state';
 
 const writesAtOnce = 16;
 export const megabyte = 2 ** 20;
 
 /** A file to keep. One that is about to be removed or replaced may be moved, and has to be safe from a power cut. */
-export interface Keeping {
+export interface FileToKeep {
   path: string;
   file: RawFile;
   isInTheWay: boolean;
@@ -59,7 +59,7 @@ export async function findContent(repository: Repository, { id, size }: Pick<Raw
   return (await blobIdOf(repository, stored.path, stored.stats)) === id ? stored.path : null;
 }
 
-async function* unchangedBytes(repository: Repository, { path, file }: Keeping) {
+async function* unchangedBytes(repository: Repository, { path, file }: FileToKeep) {
   const stats = new Disk(repository.root).file(path);
   const hash = objectHash(repository, 'blob', file.size);
   for await (const chunk of stats ? bytesOf(join(repository.root, path), stats) : []) {
@@ -70,7 +70,7 @@ async function* unchangedBytes(repository: Repository, { path, file }: Keeping) 
 }
 
 /** A second name for the file, which the operation then leaves as its only one. Not every disk allows that. */
-async function tryToMove(repository: Repository, { path, file }: Keeping): Promise<boolean> {
+async function tryToMove(repository: Repository, { path, file }: FileToKeep): Promise<boolean> {
   const source = join(repository.root, path);
   if (file.kind !== 'file' || lstatSync(source).nlink > 1) return false;
   try {
@@ -92,13 +92,17 @@ export function cloneIntoStore(repository: Repository, source: string, name: str
 }
 
 /**
- * Puts the files in the store, unless it has them. Gives the paths that it moved. `comingBack` is how many bytes
+ * Puts the files in the store, unless it has them. Gives the paths that it moved. `bytesToRewrite` is how many bytes
  * will have to be written again, for which there must be room as well.
  */
 export async function keepFiles(
   repository: Repository,
-  wanted: readonly Keeping[],
-  { mayMove, comingBack, signal }: { mayMove: boolean; comingBack: number; signal?: AbortSignal | undefined },
+  wanted: readonly FileToKeep[],
+  {
+    mayMove,
+    bytesToRewrite,
+    signal,
+  }: { mayMove: boolean; bytesToRewrite: number; signal?: AbortSignal | undefined },
 ): Promise<string[]> {
   const [find, large] = [storedFiles(repository, 'kept'), largeFileBytes(repository)];
   const byId = new Map(
@@ -106,26 +110,25 @@ export async function keepFiles(
       .toSorted((one, other) => Number(one.isInTheWay) - Number(other.isInTheWay))
       .map((each) => [each.file.id, each]),
   );
-  const [moved, copies]: [string[], Keeping[]] = [[], []];
-  for (const keeping of byId.values()) {
-    const { path, file, isInTheWay } = keeping;
+  const [moved, copies]: [string[], FileToKeep[]] = [[], []];
+  for (const toKeep of byId.values()) {
+    const { path, file, isInTheWay } = toKeep;
     if (isInTheWay ? await findContent(repository, file) : find(file.id)?.stats.size === file.size) continue;
-    if (mayMove && isInTheWay && file.size > large && (await tryToMove(repository, keeping)))
-      moved.push(path);
-    else copies.push(keeping);
+    if (mayMove && isInTheWay && file.size > large && (await tryToMove(repository, toKeep))) moved.push(path);
+    else copies.push(toKeep);
   }
   requireRoom(
     repository.commonDir,
-    copies.reduce((sum, { file }) => sum + file.size, moved.length > 0 ? comingBack : 0),
+    copies.reduce((sum, { file }) => sum + file.size, moved.length > 0 ? bytesToRewrite : 0),
   );
 
   const limit = pLimit(writesAtOnce);
   let failed = false;
-  const copy = async (keeping: Keeping) => {
-    const { path, file, isInTheWay } = keeping;
+  const copy = async (toKeep: FileToKeep) => {
+    const { path, file, isInTheWay } = toKeep;
     signal?.throwIfAborted();
     if (file.size <= large)
-      return writeStored(repository, 'kept', file.id, unchangedBytes(repository, keeping), {
+      return writeStored(repository, 'kept', file.id, unchangedBytes(repository, toKeep), {
         sync: isInTheWay,
       });
     await cloneIntoStore(repository, join(repository.root, path), file.id);
@@ -134,10 +137,10 @@ export async function keepFiles(
     throw changedMeanwhile(path);
   };
   const outcomes = await Promise.allSettled(
-    copies.map((keeping) =>
-      limit(() => (failed ? undefined : copy(keeping))).catch((error) => {
+    copies.map((toKeep) =>
+      limit(() => (failed ? undefined : copy(toKeep))).catch((error) => {
         // A log that is being written, and is not in the way, is no reason to refuse.
-        if (!keeping.isInTheWay && hasCode(error, 'stale', 'ENOENT')) return;
+        if (!toKeep.isInTheWay && hasCode(error, 'stale', 'ENOENT')) return;
         failed = true;
         throw error;
       }),

@@ -21,11 +21,11 @@ const schema = [
   'CREATE INDEX undoes_by_entry ON undoes (entry)',
   // The files in `kept/`, and who needs each.
   'CREATE TABLE kept (name TEXT PRIMARY KEY, bytes INTEGER NOT NULL) WITHOUT ROWID',
-  'CREATE TABLE holds (owner TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (owner, name)) WITHOUT ROWID',
-  'CREATE INDEX holds_by_name ON holds (name)',
+  'CREATE TABLE retained (owner TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (owner, name)) WITHOUT ROWID',
+  'CREATE INDEX retained_by_name ON retained (name)',
   'CREATE TABLE commits (id TEXT PRIMARY KEY, pack TEXT NOT NULL, is_whole INTEGER NOT NULL) WITHOUT ROWID',
   'CREATE INDEX commits_by_pack ON commits (pack)',
-  'CREATE TABLE notes (name TEXT PRIMARY KEY, value) WITHOUT ROWID',
+  'CREATE TABLE metadata (name TEXT PRIMARY KEY, value) WITHOUT ROWID',
 ];
 
 const sqliteCodes = { readOnly: 8, ioError: 10, corrupt: 11, full: 13, cannotOpen: 14, notADatabase: 26 };
@@ -48,7 +48,7 @@ function close(file: string): void {
   connections.delete(file);
 }
 
-function setAside(file: string): Refusal {
+function moveDamagedFile(file: string): Refusal {
   close(file);
   const kept = `${file}.damaged-${Date.now()}`;
   renameSync(file, kept);
@@ -77,7 +77,7 @@ function prepareTables(database: DatabaseSync, file: string): void {
     );
   }
   const found = list().map(({ sql }) => sql);
-  if (found.sort().join() !== schema.toSorted().join()) throw setAside(file);
+  if (found.sort().join() !== schema.toSorted().join()) throw moveDamagedFile(file);
 }
 
 /** Open only for this turn of the event loop, so that the repository can be moved or deleted at any time. */
@@ -86,7 +86,7 @@ function connect(repository: Repository): Connection {
   const open = connections.get(file);
   if (open) return open;
   ensureStoreFolder(repository);
-  if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) throw setAside(file);
+  if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) throw moveDamagedFile(file);
   const connection = { database: new DatabaseSync(file, { timeout: 10_000 }), statements: new Map() };
   connections.set(file, connection);
   setImmediate(() => close(file));
@@ -99,12 +99,13 @@ function connect(repository: Repository): Connection {
   return connection;
 }
 
-function explained<T>(repository: Repository, work: (connection: Connection) => T): T {
+function withConnection<T>(repository: Repository, work: (connection: Connection) => T): T {
   try {
     return work(connect(repository));
   } catch (error) {
     const code = error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : 0;
-    if (code === sqliteCodes.corrupt || code === sqliteCodes.notADatabase) throw setAside(fileOf(repository));
+    if (code === sqliteCodes.corrupt || code === sqliteCodes.notADatabase)
+      throw moveDamagedFile(fileOf(repository));
     if (!Object.values(sqliteCodes).includes(code)) throw error;
     throw new Refusal(
       'storage_failed',
@@ -118,7 +119,7 @@ function explained<T>(repository: Repository, work: (connection: Connection) => 
 export function query(repository: Repository, sql: string, ...values: SQLInputValue[]): Row[] {
   const file = fileOf(repository);
   if (sql.startsWith('SELECT') && !connections.has(file) && !existsSync(file)) return [];
-  return explained(repository, ({ database, statements }) => {
+  return withConnection(repository, ({ database, statements }) => {
     const statement = statements.get(sql) ?? database.prepare(sql);
     statements.set(sql, statement);
     return statement.all(...values);
@@ -132,7 +133,7 @@ export function queryColumn(repository: Repository, sql: string, ...values: SQLI
 
 /** Makes all the changes that `work` asks for, or none. */
 export function atomically<T>(repository: Repository, work: () => T): T {
-  return explained(repository, ({ database }) => {
+  return withConnection(repository, ({ database }) => {
     if (database.isTransaction) return work();
     database.exec('BEGIN IMMEDIATE');
     try {
@@ -145,10 +146,10 @@ export function atomically<T>(repository: Repository, work: () => T): T {
   });
 }
 
-export function readNote(repository: Repository, name: string): SQLOutputValue | undefined {
-  return query(repository, 'SELECT value FROM notes WHERE name = ?', name)[0]?.value;
+export function readMetadata(repository: Repository, name: string): SQLOutputValue | undefined {
+  return query(repository, 'SELECT value FROM metadata WHERE name = ?', name)[0]?.value;
 }
 
-export function writeNote(repository: Repository, name: string, value: SQLInputValue): void {
-  query(repository, 'REPLACE INTO notes VALUES (?, ?)', name, value);
+export function writeMetadata(repository: Repository, name: string, value: SQLInputValue): void {
+  query(repository, 'REPLACE INTO metadata VALUES (?, ?)', name, value);
 }

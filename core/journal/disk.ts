@@ -14,7 +14,7 @@ const smallFileBytes = 1 << 20;
 const filesPerTurn = 200;
 
 /** Yields each item, and now and then lets the window's other work run. */
-export async function* inTurns<T>(items: Iterable<T>, signal?: AbortSignal): AsyncGenerator<T> {
+export async function* withoutBlocking<T>(items: Iterable<T>, signal?: AbortSignal): AsyncGenerator<T> {
   let count = 0;
   for (const item of items) {
     if (++count % filesPerTurn === 0) await letOthersRun();
@@ -176,7 +176,7 @@ export class Disk {
   /** The paths, and every file that has to go before a file can be written at one of them. */
   async withObstacles(paths: Iterable<string>, signal?: AbortSignal): Promise<string[]> {
     const all = new Set<string>();
-    for await (const path of inTurns(paths, signal)) {
+    for await (const path of withoutBlocking(paths, signal)) {
       requireWorkPath(path);
       all.add(path);
       const folder = this.#brokenFolder(path);

@@ -7,8 +7,8 @@ import { entryKinds } from '../schemas/journal';
 import { messageSchema, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { atomically, query, queryColumn } from './database';
-import { type Change, changeSchema, type Snapshot, snapshotSchema } from './state';
 import { fromJson, storeIdSchema, toJson } from './store';
+import { type Change, changeSchema, type Snapshot, snapshotSchema } from './stored-state';
 
 export const commentCharacters = ['#', ';', '%', '!', '$', '^', '&', '|'] as const;
 
@@ -30,9 +30,9 @@ export const entrySchema = z.object({
   plan: storeIdSchema.nullable(),
   undoes: z.array(storeIdSchema),
   undoable: z.boolean(),
-  pushes: z.enum(['only', 'afterwards']).optional(),
+  pushMode: z.enum(['only', 'afterwards']).optional(),
   /** The push that follows its local part, until the remote has accepted it. */
-  push: z.enum(['under-way', 'unconfirmed']).optional(),
+  pushState: z.enum(['under-way', 'unconfirmed']).optional(),
   pause: pauseSchema.optional(),
   /** If it is interrupted, it can only be put back. */
   allOrNothing: z.boolean().optional(),
@@ -42,9 +42,9 @@ export const entrySchema = z.object({
   /** Tells working trees apart even after the repository has been moved. */
   worktreeKey: z.string(),
   /** Whether it changed HEAD, the index or files, rather than only what all working trees share. */
-  local: z.boolean(),
+  isWorktreeLocal: z.boolean(),
   /** The stop of a merge, rebase or the like that it was made in. It can be undone only there. */
-  during: z.string().nullable(),
+  duringStop: z.string().nullable(),
   refs: z.array(z.object({ name: z.string(), from: z.string().nullable(), to: z.string().nullable() })),
   fileCount: z.int(),
   /** Uncommitted files that it has taken off the working tree, and not yet given back. */
@@ -52,9 +52,9 @@ export const entrySchema = z.object({
   /** Uncommitted work that it gave back with conflicts. */
   conflictedWork: z.array(z.string()).optional(),
   /** Someone else committed on top of it while it ran, in this branch or `HEAD`. */
-  overtakenIn: z.string().optional(),
+  refMovedByOthers: z.string().optional(),
   /** The tips of the commits that it made. */
-  made: z.array(objectIdSchema).optional(),
+  newTips: z.array(objectIdSchema).optional(),
   /** What it did in submodules: an entry in the journal of each, in order. */
   submodules: z.array(z.object({ path: workPathSchema, entry: storeIdSchema })).optional(),
   /** Its working tree was removed before it ended. */
@@ -94,7 +94,7 @@ export function* readEntries(repository: Repository): Generator<Entry> {
 }
 
 /** The entries of all working trees that have not ended, or whose push has not, newest first. */
-export function activeEntries(repository: Repository): Entry[] {
+export function listActiveEntries(repository: Repository): Entry[] {
   return select(repository, 'is_active = 1').sort((one, other) => other.sequence - one.sequence);
 }
 
@@ -109,7 +109,7 @@ export function undosOf(repository: Repository, id: string): Entry[] {
 }
 
 /** Tests whether an entry stands undone: an undo counts unless it has been undone itself. */
-export function undoneTest(repository: Repository): (entry: Entry) => boolean {
+export function createUndoneTest(repository: Repository): (entry: Entry) => boolean {
   const known = new Map<string, boolean>();
   return function isUndone({ id, sequence }): boolean {
     const counts = (undo: Entry) =>
@@ -183,26 +183,26 @@ export function worktreeKey({ commonDir, gitDir }: Repository): string {
   return relative(commonDir, gitDir);
 }
 
-export function isHere(repository: Repository, entry: Entry): boolean {
+export function isInThisWorktree(repository: Repository, entry: Entry): boolean {
   return entry.worktreeKey === worktreeKey(repository);
 }
 
 /** Some process is working on it, or died doing so. */
-export function isUnderWay({ state }: Entry): boolean {
+export function isRunning({ state }: Entry): boolean {
   return state === 'running' || state === 'giving-back';
 }
 
 export function isOpen(entry: Entry): boolean {
-  return entry.state === 'paused' || isUnderWay(entry);
+  return entry.state === 'paused' || isRunning(entry);
 }
 
 /** Its local part is done, and the push that was to follow failed, was interrupted or never began. */
-export function lacksPush({ push }: Entry): boolean {
-  return push === 'unconfirmed';
+export function hasUnconfirmedPush({ pushState }: Entry): boolean {
+  return pushState === 'unconfirmed';
 }
 
-export function isPushing({ push }: Entry): boolean {
-  return push === 'under-way';
+export function isPushing({ pushState }: Entry): boolean {
+  return pushState === 'under-way';
 }
 
 export function damagedSnapshot(entry: Entry): Refusal {

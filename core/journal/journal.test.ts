@@ -264,7 +264,7 @@ test.each([
   [
     'has a trigger',
     (_, repository) =>
-      query(repository, 'CREATE TRIGGER t AFTER INSERT ON entries BEGIN DELETE FROM holds; END'),
+      query(repository, 'CREATE TRIGGER t AFTER INSERT ON entries BEGIN DELETE FROM retained; END'),
   ],
 ])('a journal that %s is set aside, and what it kept stays', async (_, damage) => {
   const { project } = diverge(sandbox.repository());

@@ -4,12 +4,12 @@ import { asStages, resolvedEntry, type Stages } from '../git/commands/index-stat
 import { Merger } from '../git/merging/merger';
 import type { Repository } from '../git/repository';
 import { refLabel } from '../schemas/git';
-import type { Checkpoint } from './checkpoint';
 import { Disk } from './disk';
-import type { Head } from './state';
+import type { RepositoryState } from './repository-state';
+import type { Head } from './stored-state';
 
 /** Uncommitted work on files that the operation changes too. */
-interface Overlap extends Pick<Checkpoint, 'staged'> {
+interface Overlap extends Pick<RepositoryState, 'staged'> {
   /** The commit that the work was made on, and where it goes. */
   from: string | null;
   to: Head;

@@ -11,15 +11,23 @@ import { distinctIds, listCommitIds } from '../git/commands/rev-list';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { readGit, readText } from '../git/run';
-import { type Checkpoint, readCheckpoint } from './checkpoint';
 import { cloneIntoStore } from './content';
-import { atomically, writeNote } from './database';
-import { type Entry, entrySchema, isHere, nextSequence, readEntry, writeEntry, writeRecord } from './entries';
-import { heldBy, hold, holdOnly } from './holds';
-import { keepLeavingCommits, keepObjects, keepRecentCommits } from './packs';
-import { tagsAmong, trunksOf } from './snapshot';
-import { type Change, changeSchema, rawFiles, type Snapshot, snapshotSchema } from './state';
+import { atomically, writeMetadata } from './database';
+import {
+  type Entry,
+  entrySchema,
+  isInThisWorktree,
+  nextSequence,
+  readEntry,
+  writeEntry,
+  writeRecord,
+} from './entries';
+import { keepObjects, keepRecentCommits, keepRemovedCommits } from './packs';
+import { type RepositoryState, readRepositoryState } from './repository-state';
+import { listRetained, retain, retainOnly } from './retained-files';
+import { defaultBranchTips, tagsAmong } from './snapshot';
 import { documents, listStored, placeStored, storedFiles, versionOf } from './store';
+import { type Change, changeSchema, rawFiles, type Snapshot, snapshotSchema } from './stored-state';
 
 const oldFolders = ['journal', 'content'] as const;
 const keepRefs = 'refs/gitmanager/keep';
@@ -29,7 +37,13 @@ const oldState = z.looseObject({ tracking: z.array(z.tuple([z.string(), z.string
 const oldEntries = documents(
   'journal',
   '.json',
-  entrySchema.extend({ pins: z.array(z.string().regex(/^[0-9a-f]{40,64}(?:\^1)?$/)) }),
+  entrySchema.omit({ isWorktreeLocal: true, duringStop: true }).extend({
+    pushes: entrySchema.shape.pushMode,
+    push: entrySchema.shape.pushState,
+    local: entrySchema.shape.isWorktreeLocal,
+    during: entrySchema.shape.duringStop,
+    pins: z.array(z.string().regex(/^[0-9a-f]{40,64}(?:\^1)?$/)),
+  }),
 );
 const oldChanges = documents(
   'content',
@@ -78,7 +92,7 @@ function convertChange(repository: Repository, id: string): Change | undefined {
 }
 
 /** Version 1 did not note what a run set out to do, so that is taken from its plan. */
-function convertSnapshot(repository: Repository, entry: Entry, now: Checkpoint): Snapshot | undefined {
+function convertSnapshot(repository: Repository, entry: Entry, state: RepositoryState): Snapshot | undefined {
   const old = oldSnapshots.read(repository, entry.id);
   if (!old) return undefined;
   const plan = oldPlans.read(repository, entry.plan ?? '');
@@ -89,18 +103,19 @@ function convertSnapshot(repository: Repository, entry: Entry, now: Checkpoint):
       typeof commit === 'string' ? undefined : commit.message,
     ),
   ];
-  const movesHead = isHere(repository, entry) && (commands.includes('switch') || entry.undoes.length > 0);
-  const claims = {
-    ...{ commands, refs: [], adopted: [], config: [], ...(movesHead && { head: now.head }) },
+  const movesHead =
+    isInThisWorktree(repository, entry) && (commands.includes('switch') || entry.undoes.length > 0);
+  const declared = {
+    ...{ commands, refs: [], resumedAt: [], config: [], ...(movesHead && { head: state.head }) },
     subjects: messages.flatMap((message) => message?.trim().split('\n', 1) ?? []),
     stashes: old.stashes?.map(({ id }) => id).filter((id) => old.packed.includes(id)) ?? [],
     staged: old.staged.map(([path]) => path),
   };
   return snapshotSchema.safeParse({
-    ...{ ...convertState(old), claims, bystanders: [], hooked: [], edited: [] },
+    ...{ ...convertState(old), declared, unrelatedFiles: [], changedByHooks: [], editedByOthers: [] },
     refs: old.allRefs ? [] : old.refs,
-    stashes: old.stashes ?? now.stashes,
-    setAside: old.setAside && { ...old.setAside, spared: [] },
+    stashes: old.stashes ?? state.stashes,
+    setAside: old.setAside && { ...old.setAside, notWritten: [] },
   }).data;
 }
 
@@ -114,7 +129,7 @@ async function carryOver(repository: Repository, oldName: string, name: string):
 }
 
 /** Packs each pinned commit that HEAD and the trunks do not reach, once. Gives the packs for each pin. */
-async function packPins(repository: Repository, pins: readonly string[], now: Checkpoint) {
+async function packPins(repository: Repository, pins: readonly string[], state: RepositoryState) {
   const resolved = (
     await readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
       input: pins.map((pin) => `${pin}^{commit}\n`).join(''),
@@ -125,7 +140,7 @@ async function packPins(repository: Repository, pins: readonly string[], now: Ch
       /^\w+$/.test(resolved[index] ?? '') ? [[pin, resolved[index] ?? ''] as const] : [],
     ),
   );
-  const [staying, trunks] = [distinctIds([now.head.commit]), trunksOf(now, new Map())];
+  const [staying, defaultBranches] = [distinctIds([state.head.commit]), defaultBranchTips(state, new Map())];
   const leaving = new Set(
     await listCommitIds(repository, { tips: distinctIds(commits.values()), without: staying }),
   );
@@ -133,7 +148,7 @@ async function packPins(repository: Repository, pins: readonly string[], now: Ch
   for (const [pin, commit] of commits) {
     if (!leaving.has(commit)) continue;
     owners.set(pin, `migrating:${commit}`);
-    await keepLeavingCommits(repository, `migrating:${commit}`, { tips: [commit], staying, trunks });
+    await keepRemovedCommits(repository, `migrating:${commit}`, { tips: [commit], staying, defaultBranches });
   }
   return owners;
 }
@@ -144,10 +159,10 @@ async function importEntries(repository: Repository): Promise<void> {
     .filter(({ id }) => !readEntry(repository, id))
     .sort((one, other) => one.sequence - other.sequence);
   if (olds.length === 0) return;
-  const now = await readCheckpoint(repository, undefined, 'index');
-  const pinOwners = await packPins(repository, distinctIds(olds.flatMap(({ pins }) => pins)), now);
+  const state = await readRepositoryState(repository, undefined, 'index');
+  const pinOwners = await packPins(repository, distinctIds(olds.flatMap(({ pins }) => pins)), state);
   const recent = 'migrating:recent';
-  await keepRecentCommits(repository, recent, distinctIds([now.head.commit]));
+  await keepRecentCommits(repository, recent, distinctIds([state.head.commit]));
   const oldPacks = Map.groupBy(
     listStored(repository, 'content').filter((name) => name.endsWith('.pack')),
     (name) => name.split('.')[0],
@@ -159,9 +174,16 @@ async function importEntries(repository: Repository): Promise<void> {
     change: Change | undefined;
     names: string[];
   }[] = [];
-  for (const { pins, ...entry } of olds) {
+  for (const { pins, pushes, push, local, during, ...unchanged } of olds) {
+    const entry = {
+      ...unchanged,
+      pushMode: pushes,
+      pushState: push,
+      isWorktreeLocal: local,
+      duringStop: during,
+    };
     const change = convertChange(repository, entry.id);
-    const snapshot = convertSnapshot(repository, entry, now);
+    const snapshot = convertSnapshot(repository, entry, state);
     const blobs = [change?.kept, snapshot?.files]
       .flatMap((files) => rawFiles(files ?? new Map()))
       .map(([, { id }]) => id);
@@ -170,7 +192,7 @@ async function importEntries(repository: Repository): Promise<void> {
     for (const [oldName, name] of packs) await carryOver(repository, oldName, name);
     await keepObjects(repository, entry.id, tagsAmong(change?.before.refs ?? new Map()));
     const pinned = [...pins.flatMap((pin) => pinOwners.get(pin) ?? []), recent].flatMap((owner) =>
-      heldBy(repository, owner),
+      listRetained(repository, owner),
     );
     converted.push({
       entry,
@@ -197,10 +219,10 @@ async function importEntries(repository: Repository): Promise<void> {
         entry.id,
         isEnded ? { ...(change && { change }) } : { ...(snapshot && { snapshot }) },
       );
-      hold(repository, entry.id, names);
+      retain(repository, entry.id, names);
     }
   });
-  for (const owner of new Set([...pinOwners.values(), recent])) holdOnly(repository, owner, []);
+  for (const owner of new Set([...pinOwners.values(), recent])) retainOnly(repository, owner, []);
 }
 
 export function needsMigration({ storeDir }: Repository): boolean {
@@ -220,12 +242,15 @@ export async function migrate({ repository }: WriteLock): Promise<void> {
     .map((line) => line.split(' '));
   if (!isWhole) {
     const owner = `unreadable:${Date.now()}`;
-    await keepLeavingCommits(repository, owner, {
+    await keepRemovedCommits(repository, owner, {
       tips: pinned.map(([id = '']) => id),
       staying: [],
-      trunks: trunksOf(await readCheckpoint(repository, undefined, 'index'), new Map()),
+      defaultBranches: defaultBranchTips(
+        await readRepositoryState(repository, undefined, 'index'),
+        new Map(),
+      ),
     });
-    writeNote(repository, owner, '');
+    writeMetadata(repository, owner, '');
   }
   // As a read, since that runs no hook and none of the programs that the repository names.
   if (refs)

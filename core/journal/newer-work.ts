@@ -8,12 +8,12 @@ import { withScratchFolder } from '../git/files/scratch';
 import { mergeWithMarkers } from '../git/merging/merge-file';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
-import { type Checkpoint, changedPaths } from './checkpoint';
 import { findContent, megabyte } from './content';
 import { Disk } from './disk';
 import { readFile } from './read-files';
+import { changedPaths, type RepositoryState } from './repository-state';
 import { checkoutOf } from './restore';
-import type { FileState, State } from './state';
+import type { FileState, PartialState } from './stored-state';
 import { keepAsFile, type Transaction } from './transaction';
 import { writeFileAt } from './write-files';
 
@@ -25,16 +25,16 @@ const labels = { ours: 'saved meanwhile', base: 'before', theirs: 'uncommitted w
 /** Those of the paths that hold a file which is changed or untracked. */
 export async function findUncommittedFiles(
   repository: Repository,
-  now: Checkpoint,
+  state: RepositoryState,
   paths: Iterable<string>,
 ): Promise<string[]> {
-  const [disk, changed] = [new Disk(repository.root), new Set(changedPaths(now))];
+  const [disk, changed] = [new Disk(repository.root), new Set(changedPaths(state))];
   const present = [...paths].filter((path) =>
     changed.has(path) ? disk.file(path) : disk.spelling(path) === path,
   );
   const tracked = await readTreeEntries(
     repository,
-    now.head.commit,
+    state.head.commit,
     present.filter((path) => !changed.has(path)),
   );
   return present.filter((path) => !tracked.has(path));
@@ -52,15 +52,15 @@ function blobOf(repository: Repository, path: string, file: string, flags: strin
 
 /** Those of the uncommitted files that neither Git nor the transaction can have written. */
 export async function findWrittenByOthers(
-  { repository, watch }: Transaction,
-  now: Checkpoint,
+  { repository, live }: Transaction,
+  state: RepositoryState,
   uncommitted: readonly string[],
 ): Promise<string[]> {
-  const [disk, unstaged] = [new Disk(repository.root), new Set(now.unstaged)];
-  const mayBeCutShort = (size: number) => (watch?.wasCutShort ?? true) && size % blockBytes === 0;
+  const [disk, unstaged] = [new Disk(repository.root), new Set(state.unstaged)];
+  const mayBeCutShort = (size: number) => (live?.mayHavePartialWrites ?? true) && size % blockBytes === 0;
   const ids = new Map<string, string>();
   for (const path of uncommitted) {
-    const stages = now.staged.get(path)?.stages ?? [];
+    const stages = state.staged.get(path)?.stages ?? [];
     if (isConflicted(stages) || (stages.length > 0 && !unstaged.has(path))) continue;
     const file = await readFile(repository, disk, path);
     if ('id' in file && !mayBeCutShort(file.size) && !(await findContent(repository, file)))
@@ -85,7 +85,7 @@ async function stageOf(repository: Repository, path: string, file: string, stage
 /** Makes one file of the target hold both versions. Gives whether they conflict. */
 function mergeOne(
   transaction: Transaction,
-  target: State,
+  target: PartialState,
   path: string,
   earlier: FileState,
   base: TreeEntry | null,
@@ -126,15 +126,15 @@ function mergeOne(
  */
 export async function mergeNewerEdits(
   transaction: Transaction,
-  target: State,
-  now: Checkpoint,
+  target: PartialState,
+  state: RepositoryState,
   { onHead, onIndex }: Record<'onHead' | 'onIndex', readonly string[]>,
 ): Promise<string[]> {
   const paths = [...onHead, ...onIndex];
-  const committed = await readTreeEntries(transaction.repository, now.head.commit, paths);
+  const committed = await readTreeEntries(transaction.repository, state.head.commit, paths);
   const conflicts: string[] = [];
   for (const path of paths) {
-    const [earlier, stages] = [target.files.get(path), now.staged.get(path)?.stages];
+    const [earlier, stages] = [target.files.get(path), state.staged.get(path)?.stages];
     const base = stages && onIndex.includes(path) ? resolvedEntry(stages) : (committed.get(path) ?? null);
     const stagesNothing = target.index.get(path)?.join() === asStages(committed.get(path)).join();
     if (stages && stagesNothing && onHead.includes(path)) target.index.delete(path);

@@ -6,9 +6,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { readReflog } from '../git/commands/reflog';
 import type { Repository } from '../git/repository';
 import type { ReflogEntry } from '../schemas/refs';
-import type { Checkpoint } from './checkpoint';
-import type { Claims, Head } from './state';
+import type { RepositoryState } from './repository-state';
 import { isStillStopped } from './stop';
+import type { DeclaredChanges, Head } from './stored-state';
 import type { Transaction } from './transaction';
 
 /** How each command begins its lines in a reflog. A person may end a pause by committing. */
@@ -28,7 +28,7 @@ interface Move {
   from: string | null;
   to: string | null;
   /** Someone else moved the ref after the transaction first had. */
-  isOvertaken: boolean;
+  isMovedByOthers: boolean;
 }
 
 export interface OwnMoves {
@@ -36,20 +36,20 @@ export interface OwnMoves {
   head: { from: Head; to: Head };
   /** HEAD is where the transaction left it. */
   isHeadOwn: boolean;
-  overtakenIn: string | undefined;
+  refMovedByOthers: string | undefined;
   isStopped: boolean;
 }
 
 interface Circumstances {
   /** This process has watched it since it began, or since its pause. */
-  isWatched: boolean;
+  isLive: boolean;
   /** Its work ended without a failure. */
   succeeded: boolean;
 }
 
 function ownLines(
   log: readonly ReflogEntry[],
-  { commands, subjects }: Claims,
+  { commands, subjects }: DeclaredChanges,
   expected: string | null | undefined,
   succeeded: boolean,
 ): boolean[] {
@@ -74,49 +74,49 @@ async function readMove(
   repository: Repository,
   name: string,
   [then, current]: [string | null, string | null],
-  claims: Claims,
-  { isWatched, succeeded }: Circumstances,
+  declared: DeclaredChanges,
+  { isLive, succeeded }: Circumstances,
 ): Promise<Move | null> {
-  const expected = name === 'HEAD' ? claims.head?.commit : claims.refs.get(name);
-  const start = claims.adopted.get(name) ?? then;
-  const upTo = (to: string | null, isOvertaken = false, from = then) =>
-    to === from ? null : { from, to, isOvertaken };
+  const expected = name === 'HEAD' ? declared.head?.commit : declared.refs.get(name);
+  const start = declared.resumedAt.get(name) ?? then;
+  const upTo = (to: string | null, isMovedByOthers = false, from = then) =>
+    to === from ? null : { from, to, isMovedByOthers };
   if (current === expected || current === start) return upTo(current);
   if (current === null) return expected === undefined ? upTo(null) : null;
 
   const newestFirst = await readReflog(repository, name, { limit: longestLog });
   // Tags have no log, and neither has any ref where logs are switched off.
-  if (newestFirst.length === 0) return isWatched || expected === undefined ? upTo(current) : null;
+  if (newestFirst.length === 0) return isLive || expected === undefined ? upTo(current) : null;
   const end = newestFirst.findIndex(({ id }) => id === start);
   const log = newestFirst.slice(0, end === -1 ? undefined : end).reverse();
-  const own = ownLines(log, claims, expected, succeeded);
+  const own = ownLines(log, declared, expected, succeeded);
   const first = own.indexOf(true);
-  if (first === -1 || (first > 0 && !isWatched && then !== null)) return upTo(start, start !== then);
+  if (first === -1 || (first > 0 && !isLive && then !== null)) return upTo(start, start !== then);
   // Once its process is gone, whatever follows another's move is not its own, whatever it is called.
   const next = own.indexOf(false, first);
-  const last = isWatched || next === -1 ? own.lastIndexOf(true) : next - 1;
+  const last = isLive || next === -1 ? own.lastIndexOf(true) : next - 1;
   const from = then === null || start !== then ? then : (log[first - 1]?.id ?? then);
   return upTo(log[last]?.id ?? current, next !== -1, from);
 }
 
 /** The moves of refs and of HEAD that a transaction has made so far. */
 export async function findOwnMoves(
-  { repository, entry, snapshot, watch }: Transaction,
-  now: Checkpoint,
+  { repository, entry, snapshot, live }: Transaction,
+  state: RepositoryState,
   succeeded = false,
 ): Promise<OwnMoves> {
-  const { claims, head: then } = snapshot;
-  const circumstances = { isWatched: watch !== null, succeeded };
+  const { declared, head: then } = snapshot;
+  const circumstances = { isLive: live !== null, succeeded };
   // Going on with a stop, or aborting it, takes along what was committed by hand meanwhile.
-  const isStopped = await isStillStopped(repository, entry, now.operation);
+  const isStopped = await isStillStopped(repository, entry, state.operation);
   const refs = new Map<string, Move>();
   for (const [name, from] of snapshot.refs) {
-    const to = now.refs.get(name) ?? null;
+    const to = state.refs.get(name) ?? null;
     if (to === from) continue;
-    const isInStop = isStopped && name === now.head.ref;
+    const isInStop = isStopped && name === state.head.ref;
     const move = isInStop
-      ? { from, to, isOvertaken: false }
-      : await readMove(repository, name, [from, to], claims, circumstances);
+      ? { from, to, isMovedByOthers: false }
+      : await readMove(repository, name, [from, to], declared, circumstances);
     if (move) refs.set(name, move);
   }
 
@@ -126,15 +126,27 @@ export async function findOwnMoves(
   };
   const from = then.ref ? onRef(then.ref, 'from', then.commit) : then;
   let to = then.ref ? onRef(then.ref, 'to', then.commit) : then;
-  let overtakenIn = [...refs].find(([, { isOvertaken }]) => isOvertaken)?.[0];
-  const { head: planned } = claims;
-  if (isStopped || (entry.kind === 'step' && watch)) to = now.head;
-  else if (planned && planned.ref !== then.ref && planned.ref === now.head.ref)
+  let refMovedByOthers = [...refs].find(([, { isMovedByOthers }]) => isMovedByOthers)?.[0];
+  const { head: planned } = declared;
+  if (isStopped || (entry.kind === 'step' && live)) to = state.head;
+  else if (planned && planned.ref !== then.ref && planned.ref === state.head.ref)
     to = planned.ref ? onRef(planned.ref, 'to', planned.commit) : planned;
-  else if (!then.ref && !now.head.ref) {
-    const move = await readMove(repository, 'HEAD', [then.commit, now.head.commit], claims, circumstances);
+  else if (!then.ref && !state.head.ref) {
+    const move = await readMove(
+      repository,
+      'HEAD',
+      [then.commit, state.head.commit],
+      declared,
+      circumstances,
+    );
     if (move) to = { ref: null, commit: move.to };
-    if (move?.isOvertaken) overtakenIn = 'HEAD';
+    if (move?.isMovedByOthers) refMovedByOthers = 'HEAD';
   }
-  return { refs, head: { from, to }, isHeadOwn: isDeepStrictEqual(to, now.head), overtakenIn, isStopped };
+  return {
+    refs,
+    head: { from, to },
+    isHeadOwn: isDeepStrictEqual(to, state.head),
+    refMovedByOthers,
+    isStopped,
+  };
 }

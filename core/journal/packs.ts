@@ -11,11 +11,11 @@ import { readGit, readText, streamGit } from '../git/run';
 import { hasCode } from '../schemas/refusal';
 import { megabyte } from './content';
 import { atomically, query } from './database';
-import { heldBy, hold, listPacks } from './holds';
+import { listPacks, listRetained, retain } from './retained-files';
 import { newStoreId, storedFiles, writeStored } from './store';
 
 /** Of more commits than this that leave a branch, the older ones are not kept if a trunk has them. */
-const mostKeptBesideTrunk = 200;
+const mostRemovedCommitsKept = 200;
 const recentCommits = 50;
 const mostRecentBytes = 32 * megabyte;
 
@@ -52,7 +52,7 @@ async function writePack(
     },
   });
   await writeStored(repository, 'kept', name, upTo(limit, pack));
-  hold(repository, owner, [name]);
+  retain(repository, owner, [name]);
   return name;
 }
 
@@ -64,7 +64,7 @@ export async function keepObjects(
 ): Promise<void> {
   const find = storedFiles(repository, 'kept');
   const { stored = [], others = [] } = Object.groupBy(new Set(ids), (id) => (find(id) ? 'stored' : 'others'));
-  if (stored.length > 0) hold(repository, owner, stored);
+  if (stored.length > 0) retain(repository, owner, stored);
   const present = [...(await readObjectSizes(repository, others)).keys()];
   if (present.length > 0) await writePack(repository, owner, [], toInputLines(present));
 }
@@ -102,7 +102,7 @@ async function packCommits(repository: Repository, owner: string, commits: Commi
   const known = [...commits.keys()].map((id) => packOf(repository, id, isWhole));
   const packs = known.filter((pack) => pack !== undefined);
   const isComplete = packs.length === commits.size;
-  if (packs.length > 0 && (isComplete || !isWhole)) hold(repository, owner, packs);
+  if (packs.length > 0 && (isComplete || !isWhole)) retain(repository, owner, packs);
   if (isComplete) return;
 
   const wanted = new Set([...commits.keys()].filter((_, index) => isWhole || known[index] === undefined));
@@ -120,17 +120,22 @@ async function packCommits(repository: Repository, owner: string, commits: Commi
   });
 }
 
-/** Keeps, whole, the commits that `tips` reach and `staying` do not. `trunks` are branches that nobody is likely to delete. */
-export async function keepLeavingCommits(
+/** Keeps, whole, the commits that `tips` reach and `staying` do not. `defaultBranches` are branches that nobody is likely to delete. */
+export async function keepRemovedCommits(
   repository: Repository,
   owner: string,
-  { tips, staying, trunks }: Record<'tips' | 'staying' | 'trunks', readonly string[]>,
+  { tips, staying, defaultBranches }: Record<'tips' | 'staying' | 'defaultBranches', readonly string[]>,
 ): Promise<void> {
   const leaving = tips.filter((id) => !staying.includes(id));
-  const newest = await walk(repository, leaving, staying, mostKeptBesideTrunk);
+  const newest = await walk(repository, leaving, staying, mostRemovedCommitsKept);
   await packCommits(repository, owner, newest, true);
-  if (newest.size === mostKeptBesideTrunk)
-    await packCommits(repository, owner, await walk(repository, leaving, [...staying, ...trunks]), true);
+  if (newest.size === mostRemovedCommitsKept)
+    await packCommits(
+      repository,
+      owner,
+      await walk(repository, leaving, [...staying, ...defaultBranches]),
+      true,
+    );
 }
 
 /**
@@ -173,7 +178,7 @@ export async function unpackMissing(
     });
 
   const own = new Set(
-    owners.flatMap((owner) => heldBy(repository, owner)).filter((name) => name.endsWith('.pack')),
+    owners.flatMap((owner) => listRetained(repository, owner)).filter((name) => name.endsWith('.pack')),
   );
   // What an entry kept may rest on commits that another entry has taken away since.
   for (const packs of [own, new Set(listPacks(repository)).difference(own)]) {

@@ -2,15 +2,15 @@ import { noCommitsYet } from '../git/commands/rev-parse';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { type Checkpoint, conflictedPaths } from './checkpoint';
+import { conflictedPaths, type RepositoryState } from './repository-state';
 
-export function requireCommit({ head }: Checkpoint): string {
+export function requireCommit({ head }: RepositoryState): string {
   if (head.commit) return head.commit;
   throw noCommitsYet();
 }
 
-export function requireNoConflicts(now: Checkpoint): void {
-  const [path] = conflictedPaths(now);
+export function requireNoConflicts(state: RepositoryState): void {
+  const [path] = conflictedPaths(state);
   if (path === undefined) return;
   throw new Refusal(
     'conflict',
@@ -19,18 +19,18 @@ export function requireNoConflicts(now: Checkpoint): void {
   );
 }
 
-export function requireSettled(now: Checkpoint): void {
-  if (now.operation) {
+export function requireNothingInProgress(state: RepositoryState): void {
+  if (state.operation) {
     throw new Refusal(
       'invalid_state',
-      msg`git ${now.operation} has stopped part-way here.`,
+      msg`git ${state.operation} has stopped part-way here.`,
       msg`Continue or abort it first.`,
     );
   }
-  requireNoConflicts(now);
+  requireNoConflicts(state);
 }
 
-export function requireNotInUse({ inUse }: Checkpoint, ref: string): void {
+export function requireNotInUse({ inUse }: RepositoryState, ref: string): void {
   const folder = inUse.get(ref);
   if (folder === undefined) return;
   throw new Refusal(

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { findLfsContent } from '../git/commands/converted-files';
 import { entryId, readTreeEntries } from '../git/commands/diff-tree';
 import type { Repository } from '../git/repository';
-import { type Checkpoint, changedPaths } from './checkpoint';
-import { blobIdOf, Disk, inTurns } from './disk';
-import { absent, type FileState, type Files } from './state';
+import { blobIdOf, Disk, withoutBlocking } from './disk';
+import { changedPaths, type RepositoryState } from './repository-state';
+import { absent, type FileState, type Files } from './stored-state';
 
 /** The state of one working file, by its bytes. Nothing is copied. */
 export async function readFile(repository: Repository, disk: Disk, path: string): Promise<FileState> {
@@ -24,20 +24,20 @@ export async function readFile(repository: Repository, disk: Disk, path: string)
 /** The state of each working file. One that is unchanged, and that Git LFS can write again, is not even read. */
 export async function readFiles(
   repository: Repository,
-  now: Checkpoint,
+  state: RepositoryState,
   paths: Iterable<string>,
   signal?: AbortSignal,
 ): Promise<Files> {
-  const [disk, all, changed] = [new Disk(repository.root), [...paths], new Set(changedPaths(now))];
-  const usesLfs = now.reach !== 'index' && now.config.some(({ key }) => key.startsWith('filter.lfs.'));
+  const [disk, all, changed] = [new Disk(repository.root), [...paths], new Set(changedPaths(state))];
+  const usesLfs = state.depth !== 'index' && state.config.some(({ key }) => key.startsWith('filter.lfs.'));
   const clean = usesLfs
-    ? all.filter((path) => !changed.has(path) && !now.flags.has(path) && disk.file(path))
+    ? all.filter((path) => !changed.has(path) && !state.flags.has(path) && disk.file(path))
     : [];
-  const committed = await readTreeEntries(repository, now.head.commit, clean, signal);
-  const inLfs = await findLfsContent(repository, now.config, [...committed.values()].map(entryId));
+  const committed = await readTreeEntries(repository, state.head.commit, clean, signal);
+  const inLfs = await findLfsContent(repository, state.config, [...committed.values()].map(entryId));
 
   const files: Files = new Map();
-  for await (const path of inTurns(all, signal)) {
+  for await (const path of withoutBlocking(all, signal)) {
     const entry = committed.get(path);
     const stats = entry && disk.file(path);
     if (stats && stats.size === inLfs.get(entryId(entry)))

@@ -10,12 +10,12 @@ import { collidesWith, requireWorkPath } from '../git/files/work-paths';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { type GitOptions, writeGit } from '../git/run';
-import type { Checkpoint } from './checkpoint';
 import { Disk } from './disk';
 import type { Objects } from './packs';
+import type { RepositoryState } from './repository-state';
 import { blobsIn } from './snapshot';
 import { restoreStashes, stashesToRewrite } from './stashes';
-import { absent, type FileState, type State, type UnfinishedMerge } from './state';
+import { absent, type FileState, type PartialState, type UnfinishedMerge } from './stored-state';
 import type { Scope, Transaction } from './transaction';
 import { prepareWriting } from './write-files';
 
@@ -23,7 +23,7 @@ const reason = 'gitmanager: restore';
 const withoutHooks = { withoutHooks: true };
 
 /** Restoring stands for no command of the user's, so it runs no hook. */
-function quietGit(lock: WriteLock, args: readonly string[], options: GitOptions = {}) {
+function gitWithoutHooks(lock: WriteLock, args: readonly string[], options: GitOptions = {}) {
   return writeGit(lock, args, { ...options, ...withoutHooks });
 }
 
@@ -33,7 +33,10 @@ export function checkoutOf(entry: TreeEntry | null | undefined): FileState {
 }
 
 /** Adds to the target the removal of whatever stands in its files' way. */
-export async function withObstaclesRemoved(repository: Repository, target: State): Promise<State> {
+export async function withObstaclesRemoved(
+  repository: Repository,
+  target: PartialState,
+): Promise<PartialState> {
   for (const path of [...target.index.keys(), ...target.files.keys()]) requireWorkPath(path);
   const written = [...target.files].flatMap(([path, { kind }]) =>
     kind === 'absent' || kind === 'too-large' ? [] : path,
@@ -46,8 +49,8 @@ export async function withObstaclesRemoved(repository: Repository, target: State
 }
 
 /** What restoring the target may change. */
-export function scopeOfRestoring(target: State, now: Checkpoint) {
-  const { off = [], on = [] } = target.stashes ? stashesToRewrite(now.stashes, target.stashes) : {};
+export function scopeOfRestoring(target: PartialState, state: RepositoryState) {
+  const { off = [], on = [] } = target.stashes ? stashesToRewrite(state.stashes, target.stashes) : {};
   return {
     refs: new Map([...target.refs, ...target.symbolic.keys().map((name) => [name, undefined] as const)]),
     head: target.head,
@@ -55,7 +58,7 @@ export function scopeOfRestoring(target: State, now: Checkpoint) {
     files: [...target.files.keys()],
     staged: [
       ...new Set([
-        ...[...now.staged.keys()].filter(collidesWith([...target.index.keys()])),
+        ...[...state.staged.keys()].filter(collidesWith([...target.index.keys()])),
         ...target.index.keys(),
         ...target.flags.keys(),
       ]),
@@ -65,7 +68,7 @@ export function scopeOfRestoring(target: State, now: Checkpoint) {
 }
 
 /** The objects that Git must have for the target to be restored. */
-export function objectsOf({ head, refs, stashes = [], merge, index, files }: State): Objects {
+export function objectsOf({ head, refs, stashes = [], merge, index, files }: PartialState): Objects {
   const checkouts = [...files.values()].flatMap((file) =>
     file.kind === 'checkout' ? entryId(file.entry) : [],
   );
@@ -80,9 +83,13 @@ export function objectsOf({ head, refs, stashes = [], merge, index, files }: Sta
   };
 }
 
-async function restoreRefs(lock: WriteLock, { refs, symbolic, head }: State, now: Checkpoint): Promise<void> {
+async function restoreRefs(
+  lock: WriteLock,
+  { refs, symbolic, head }: PartialState,
+  state: RepositoryState,
+): Promise<void> {
   const updates = [...refs]
-    .map(([name, to]) => ({ name, to, from: now.refs.get(name) ?? null }))
+    .map(([name, to]) => ({ name, to, from: state.refs.get(name) ?? null }))
     .filter(({ from, to }) => from !== to);
   // One transaction cannot delete `a` and create `a/b`.
   const blocks = collidesWith(updates.filter(({ from }) => from === null).map(({ name }) => name));
@@ -95,25 +102,29 @@ async function restoreRefs(lock: WriteLock, { refs, symbolic, head }: State, now
     withoutHooks,
   );
   for (const [name, to] of symbolic) {
-    if (to) await quietGit(lock, ['symbolic-ref', name, to]);
+    if (to) await gitWithoutHooks(lock, ['symbolic-ref', name, to]);
     else await updateRefs(lock, [{ name, to }], reason, withoutHooks);
   }
-  if (head?.ref && head.ref !== now.head.ref)
-    await quietGit(lock, ['symbolic-ref', '-m', reason, 'HEAD', head.ref]);
+  if (head?.ref && head.ref !== state.head.ref)
+    await gitWithoutHooks(lock, ['symbolic-ref', '-m', reason, 'HEAD', head.ref]);
   if (head && !head.ref && head.commit)
     await updateRefs(lock, [{ name: 'HEAD', to: head.commit }], reason, withoutHooks);
 }
 
 /** Git takes a remote that it does not know for an address, so the store cannot supply one. */
-async function restoreConfig(lock: WriteLock, target: State, { config }: Checkpoint): Promise<void> {
+async function restoreConfig(
+  lock: WriteLock,
+  target: PartialState,
+  { config }: RepositoryState,
+): Promise<void> {
   const isRemote = (name: string) =>
     name === '.' ||
     (target.config.get(`remote.${name}.url`)?.length ??
       config.some(({ key }) => key === `remote.${name}.url`));
   for (const [key, values] of target.config) {
     if (/^branch\..*remote$/.test(key) && !values.every(isRemote)) continue;
-    await quietGit(lock, ['config', '--local', '--unset-all', '--', key], { expect: [5] });
-    for (const value of values) await quietGit(lock, ['config', '--local', '--add', '--', key, value]);
+    await gitWithoutHooks(lock, ['config', '--local', '--unset-all', '--', key], { expect: [5] });
+    for (const value of values) await gitWithoutHooks(lock, ['config', '--local', '--add', '--', key, value]);
   }
 }
 
@@ -132,40 +143,44 @@ function markIntentToAdd(lock: WriteLock, paths: readonly string[]): Promise<unk
       writeFileSync(join(scratch, path), '');
     }
     const { env } = overrideWorkTree(lock.repository, scratch);
-    return quietGit(lock, ['add', '--intent-to-add', '--force', '--sparse'], { env, stdinPaths: paths });
+    return gitWithoutHooks(lock, ['add', '--intent-to-add', '--force', '--sparse'], {
+      env,
+      stdinPaths: paths,
+    });
   });
 }
 
-async function restoreIndex(lock: WriteLock, target: State, now: Checkpoint): Promise<void> {
+async function restoreIndex(lock: WriteLock, target: PartialState, state: RepositoryState): Promise<void> {
   const index = new Map(target.index);
   const flags = new Map<string, IndexFlag | null>();
   for (const [path, stages] of index) {
-    const flag = now.flags.get(path);
+    const flag = state.flags.get(path);
     if (flag && flag !== 'intent-to-add' && stages.length === 1) flags.set(path, flag);
   }
   for (const [path, flag] of target.flags) {
     flags.set(path, flag);
-    if (!index.has(path) && now.flags.get(path) === 'intent-to-add') index.set(path, []);
+    if (!index.has(path) && state.flags.get(path) === 'intent-to-add') index.set(path, []);
   }
   const having = (...wanted: IndexFlag[]) =>
     [...flags].flatMap(([path, flag]) => (flag && wanted.includes(flag) ? path : []));
   const mark = async (option: string, paths: string[]) => {
     const input = paths.map((path) => `${path}\0`).join('');
     // A path that has left the index since cannot be marked, and has no need to be.
-    if (input) await quietGit(lock, ['update-index', option, '-z', '--stdin'], { input, expect: [128] });
+    if (input)
+      await gitWithoutHooks(lock, ['update-index', option, '-z', '--stdin'], { input, expect: [128] });
   };
 
   if (index.size > 0) {
-    await quietGit(lock, ['update-index', '-z', '--index-info'], {
+    await gitWithoutHooks(lock, ['update-index', '-z', '--index-info'], {
       input: indexInfo(lock.repository, index),
     });
   }
-  const stillFlagged = [...flags.keys()].filter((path) => now.flags.has(path) && !index.has(path));
+  const stillFlagged = [...flags.keys()].filter((path) => state.flags.has(path) && !index.has(path));
   await mark('--no-assume-unchanged', stillFlagged);
   await mark('--no-skip-worktree', stillFlagged);
   // Before the marks, since Git does not refresh a marked file, and then takes it for edited.
   if (index.size > 0 || target.files.size > 0) {
-    await quietGit(lock, ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], {
+    await gitWithoutHooks(lock, ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], {
       expect: [1],
     });
   }
@@ -175,12 +190,16 @@ async function restoreIndex(lock: WriteLock, target: State, now: Checkpoint): Pr
 }
 
 /** Makes the repository match `target`, which lies within the transaction's scope. */
-export async function restore(transaction: Transaction, target: State, now: Checkpoint): Promise<void> {
+export async function restore(
+  transaction: Transaction,
+  target: PartialState,
+  state: RepositoryState,
+): Promise<void> {
   const writeFiles = await prepareWriting(transaction, target);
-  await restoreRefs(transaction, target, now);
+  await restoreRefs(transaction, target, state);
   await writeFiles();
-  await restoreIndex(transaction, target, now);
-  if (target.stashes) await restoreStashes(transaction, now.stashes, target.stashes);
-  await restoreConfig(transaction, target, now);
+  await restoreIndex(transaction, target, state);
+  if (target.stashes) await restoreStashes(transaction, state.stashes, target.stashes);
+  await restoreConfig(transaction, target, state);
   if (target.merge !== undefined) restoreMerge(transaction.repository, target.merge);
 }

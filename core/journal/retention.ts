@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import type { Repository } from '../git/repository';
 import type { JournalSpace } from '../schemas/journal';
 import { readSettings } from '../settings/settings';
-import { cachePrefix } from './bystanders';
 import { megabyte } from './content';
-import { databaseName, query, queryColumn, readNote, writeNote } from './database';
-import { deleteEntry, type Entry, entriesBefore, readEntry, undoneTest, undosOf } from './entries';
-import { holdOnly, keptBytes, removeStrays } from './holds';
+import { databaseName, query, queryColumn, readMetadata, writeMetadata } from './database';
+import { createUndoneTest, deleteEntry, type Entry, entriesBefore, readEntry, undosOf } from './entries';
+import { keptBytes, removeUnretained, retainOnly } from './retained-files';
 import { listStored, removeStored, storedFiles } from './store';
+import { cachePrefix } from './unrelated-files';
 
 export const dayMs = 86_400_000;
 const mostUndosLookedAt = 20;
@@ -31,19 +31,28 @@ export function removeEntry(repository: Repository, { id, plan }: Entry): void {
     plan ?? '',
   );
   if (latest === id) removeStored(repository, 'plans', [`${plan}.json`]);
-  holdOnly(repository, id, [], () => deleteEntry(repository, id));
+  retainOnly(repository, id, [], () => deleteEntry(repository, id));
 }
 
 /** The copies that only make the next snapshot quicker. */
 export function dropCaches(repository: Repository): void {
-  for (const name of queryColumn(repository, 'SELECT name FROM notes WHERE name GLOB ?', `${cachePrefix}*`))
-    holdOnly(repository, name, [], () => void query(repository, 'DELETE FROM notes WHERE name = ?', name));
+  for (const name of queryColumn(
+    repository,
+    'SELECT name FROM metadata WHERE name GLOB ?',
+    `${cachePrefix}*`,
+  ))
+    retainOnly(
+      repository,
+      name,
+      [],
+      () => void query(repository, 'DELETE FROM metadata WHERE name = ?', name),
+    );
 }
 
 /** Whatever takes a look at every file is done once a day, not at each write. */
 function tidyDaily(repository: Repository, cutoff: number, current: Entry): void {
-  if (Math.abs(Date.now() - Number(readNote(repository, 'tidied') ?? 0)) < dayMs) return;
-  writeNote(repository, 'tidied', Date.now());
+  if (Math.abs(Date.now() - Number(readMetadata(repository, 'tidied') ?? 0)) < dayMs) return;
+  writeMetadata(repository, 'tidied', Date.now());
   const find = storedFiles(repository, 'plans');
   const hasEntry = (name: string) =>
     query(repository, 'SELECT 1 FROM entries WHERE plan = ?', name.split('.')[0] ?? '').length > 0;
@@ -57,9 +66,9 @@ function tidyDaily(repository: Repository, cutoff: number, current: Entry): void
   // A step lies inside another transaction, whose files may not all be held yet.
   if (current.kind === 'step') return;
   const abandoned =
-    'SELECT DISTINCT owner FROM holds WHERE owner NOT IN (SELECT id FROM entries UNION SELECT name FROM notes)';
-  for (const owner of queryColumn(repository, abandoned)) holdOnly(repository, owner, []);
-  removeStrays(repository);
+    'SELECT DISTINCT owner FROM retained WHERE owner NOT IN (SELECT id FROM entries UNION SELECT name FROM metadata)';
+  for (const owner of queryColumn(repository, abandoned)) retainOnly(repository, owner, []);
+  removeUnretained(repository);
 }
 
 /**
@@ -67,7 +76,7 @@ function tidyDaily(repository: Repository, cutoff: number, current: Entry): void
  * back over several entries puts back only the oldest of each file.
  */
 function undoneLately(repository: Repository): Entry[] {
-  const isUndone = undoneTest(repository);
+  const isUndone = createUndoneTest(repository);
   const sql = 'SELECT undone FROM undoes JOIN entries ON id = entry ORDER BY sequence DESC LIMIT ?';
   return queryColumn(repository, sql, mostUndosLookedAt)
     .flatMap((id) => readEntry(repository, id) ?? [])

@@ -5,16 +5,16 @@ import { distinctIds, listCommitIds } from '../git/commands/rev-list';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { changedPaths, type Stage } from './checkpoint';
 import { requireNotInUse } from './preconditions';
 import { readFiles } from './read-files';
+import { changedPaths, type RepositoryContext } from './repository-state';
 import { checkoutOf, withObstaclesRemoved } from './restore';
 import { withoutStashChange } from './stashes';
-import { type Change, emptyState, type Files, isSameFile, type State } from './state';
+import { type Change, emptyState, type Files, isSameFile, type PartialState } from './stored-state';
 
 /** How to take some changes back, from where the repository stands now. */
 interface Reversal {
-  target: State;
+  target: PartialState;
   /** What the target's files hold now. */
   current: Files;
   /** Paths that hold work newer than the changes. */
@@ -23,7 +23,7 @@ interface Reversal {
   notKept: string[];
 }
 
-function overlay(base: State, { head, merge, ...maps }: State): void {
+function overlay(base: PartialState, { head, merge, ...maps }: PartialState): void {
   if (head) base.head = head;
   if (merge !== undefined) base.merge = merge;
   for (const [name, id] of maps.refs) base.refs.set(name, id);
@@ -37,17 +37,18 @@ function overlay(base: State, { head, merge, ...maps }: State): void {
 
 /** The state before the oldest change. HEAD may have been moved between and after them, outside the journal. */
 async function stateBefore(
-  { repository, now, signal }: Stage,
+  { repository, state, signal }: RepositoryContext,
   newestFirst: readonly Change[],
-): Promise<State> {
+): Promise<PartialState> {
   const target = emptyState();
-  const changed = new Set(changedPaths(now));
+  const changed = new Set(changedPaths(state));
   const wroteFiles = newestFirst.some(({ before }) => before.files.size > 0);
-  let head = now.head;
+  let head = state.head;
   const bridge = async (to: typeof head, kept?: Files) => {
     for (const { path, from, to: entry } of await diffTrees(repository, head.commit, to.commit, { signal })) {
       target.index.set(path, asStages(entry));
-      const isLeftAlone = changed.has(path) || now.flags.has(path) || isSubmodule(from) || isSubmodule(entry);
+      const isLeftAlone =
+        changed.has(path) || state.flags.has(path) || isSubmodule(from) || isSubmodule(entry);
       // Undoing a commit or a soft reset changes no file, so later commits on that branch become changes too.
       if (isLeftAlone || (!wroteFiles && head.ref === to.ref)) continue;
       target.files.set(path, kept?.get(path) ?? checkoutOf(entry));
@@ -60,23 +61,27 @@ async function stateBefore(
     overlay(target, before);
     head = before.head ?? head;
     if (before.stashes) {
-      target.stashes = withoutStashChange(target.stashes ?? now.stashes, before.stashes, after.stashes ?? []);
+      target.stashes = withoutStashChange(
+        target.stashes ?? state.stashes,
+        before.stashes,
+        after.stashes ?? [],
+      );
     }
   }
   const { ref, commit } = head;
   if (target.head && ref && !target.refs.has(ref)) {
-    const tip = now.refs.get(ref);
+    const tip = state.refs.get(ref);
     if (tip) await bridge({ ref, commit: tip });
     else target.refs.set(ref, commit);
   }
   return target;
 }
 
-function requireMovable({ now }: Stage, target: State): void {
+function requireMovable({ state }: RepositoryContext, target: PartialState): void {
   for (const [ref, id] of target.refs) {
-    if ((now.refs.get(ref) ?? null) === id) continue;
-    requireNotInUse(now, ref);
-    if (ref === now.head.ref && !target.head) {
+    if ((state.refs.get(ref) ?? null) === id) continue;
+    requireNotInUse(state, ref);
+    if (ref === state.head.ref && !target.head) {
       throw new Refusal(
         'invalid_state',
         msg`${refLabel(ref)} is the current branch.`,
@@ -84,16 +89,16 @@ function requireMovable({ now }: Stage, target: State): void {
       );
     }
   }
-  if (target.head?.ref) requireNotInUse(now, target.head.ref);
+  if (target.head?.ref) requireNotInUse(state, target.head.ref);
 }
 
 async function findOverwrites(
-  { repository, now, signal }: Stage,
-  target: State,
-  expected: State,
+  { repository, state, signal }: RepositoryContext,
+  target: PartialState,
+  expected: PartialState,
   current: Files,
 ) {
-  const changed = new Set(changedPaths(now));
+  const changed = new Set(changedPaths(state));
   const unexpected = [...current]
     .filter(
       ([path, file]) =>
@@ -102,12 +107,12 @@ async function findOverwrites(
         !isDeepStrictEqual(file, target.files.get(path)),
     )
     .map(([path]) => path);
-  const tracked = await readTreeEntries(repository, now.head.commit, unexpected, signal);
+  const tracked = await readTreeEntries(repository, state.head.commit, unexpected, signal);
   const files = unexpected.filter(
     (path) => expected.files.has(path) || changed.has(path) || !tracked.has(path),
   );
   const staged = [...target.index].flatMap(([path, wanted]) => {
-    const stages = now.staged.get(path)?.stages ?? [];
+    const stages = state.staged.get(path)?.stages ?? [];
     return stages.length === 0 ||
       [wanted, expected.index.get(path)].some((other) => isDeepStrictEqual(stages, other))
       ? []
@@ -116,10 +121,13 @@ async function findOverwrites(
   return [...new Set([...files, ...staged])].sort();
 }
 
-export async function planReversal(stage: Stage, newestFirst: readonly Change[]): Promise<Reversal> {
-  const { repository, now, signal } = stage;
-  const wanted = await stateBefore(stage, newestFirst);
-  requireMovable(stage, wanted);
+export async function computeReversal(
+  context: RepositoryContext,
+  newestFirst: readonly Change[],
+): Promise<Reversal> {
+  const { repository, state, signal } = context;
+  const wanted = await stateBefore(context, newestFirst);
+  requireMovable(context, wanted);
   const notKept = [...wanted.files].filter(([, { kind }]) => kind === 'too-large').map(([path]) => path);
   for (const path of notKept) wanted.files.delete(path);
   const target = await withObstaclesRemoved(repository, wanted);
@@ -129,8 +137,8 @@ export async function planReversal(stage: Stage, newestFirst: readonly Change[])
     overlay(expected, after);
   }
 
-  const current = await readFiles(repository, now, target.files.keys(), signal);
-  const overwrites = await findOverwrites(stage, target, expected, current);
+  const current = await readFiles(repository, state, target.files.keys(), signal);
+  const overwrites = await findOverwrites(context, target, expected, current);
   for (const [path, file] of current) {
     if (isSameFile(file, target.files.get(path))) target.files.delete(path);
   }
@@ -144,8 +152,8 @@ export async function planReversal(stage: Stage, newestFirst: readonly Change[])
   const leftBehind = distinctIds([
     ...[...target.refs.keys()]
       .filter((ref) => !ref.startsWith('refs/remotes/'))
-      .map((ref) => now.refs.get(ref)),
-    target.head && !now.head.ref ? now.head.commit : null,
+      .map((ref) => state.refs.get(ref)),
+    target.head && !state.head.ref ? state.head.commit : null,
   ]);
   const tips = leftBehind.filter((id) => !known.includes(id));
   const newerCommits = await listCommitIds(repository, { tips, without: known }, signal);

@@ -6,29 +6,36 @@ import { collidesWith } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { changedFolders } from './changes';
-import type { Checkpoint } from './checkpoint';
 import { mergeWork } from './merge-work';
 import { type Objects, unpackMissing } from './packs';
-import { putBack } from './put-back';
+import type { RepositoryState } from './repository-state';
 import { checkoutOf, restore } from './restore';
+import { restoreWork } from './restore-work';
 import { blobsIn } from './snapshot';
-import { absent, emptyState, type FileState, type Head, type Snapshot, type State } from './state';
-import { save, type Transaction } from './transaction';
+import {
+  absent,
+  emptyState,
+  type FileState,
+  type Head,
+  type PartialState,
+  type Snapshot,
+} from './stored-state';
+import { saveTransaction, type Transaction } from './transaction';
 import { writeCopies } from './write-files';
 
 /** Takes uncommitted work off the working tree. The snapshot has it, byte for byte, which a stash would not. */
-export async function setWorkAside(transaction: Transaction, now: Checkpoint): Promise<void> {
+export async function setWorkAside(transaction: Transaction, state: RepositoryState): Promise<void> {
   const { setAside, files } = transaction.snapshot;
   if (!setAside || !transaction.entry.setAside) return;
   const target = emptyState();
-  const committed = await readTreeEntries(transaction.repository, now.head.commit, setAside.work);
+  const committed = await readTreeEntries(transaction.repository, state.head.commit, setAside.work);
   for (const path of setAside.untracked) target.files.set(path, absent);
   for (const path of setAside.work) {
     target.index.set(path, asStages(committed.get(path)));
     if (files.has(path)) target.files.set(path, checkoutOf(committed.get(path)));
-    if (now.flags.has(path)) target.flags.set(path, null);
+    if (state.flags.has(path)) target.flags.set(path, null);
   }
-  await restore(transaction, target, now);
+  await restore(transaction, target, state);
 }
 
 async function mergeFromSnapshot(
@@ -52,14 +59,14 @@ function withModeOf(earlier: FileState | undefined, file: FileState): FileState 
 }
 
 /** What Git must have for a snapshot to be put back. */
-export function objectsOfSnapshot({ head, refs, staged, stashes, claims }: Snapshot): Objects {
+export function objectsOfSnapshot({ head, refs, staged, stashes, declared }: Snapshot): Objects {
   return {
     commits: distinctIds([
       head.commit,
       ...refs.values(),
-      ...stashes.map(({ id }) => id).filter((id) => claims.stashes.includes(id)),
+      ...stashes.map(({ id }) => id).filter((id) => declared.stashes.includes(id)),
     ]),
-    blobs: claims.staged.flatMap((path) => blobsIn(staged.get(path)?.stages ?? [])),
+    blobs: declared.staged.flatMap((path) => blobsIn(staged.get(path)?.stages ?? [])),
   };
 }
 
@@ -67,15 +74,15 @@ export function objectsOfSnapshot({ head, refs, staged, stashes, claims }: Snaps
 export async function workToGiveBack(
   repository: Repository,
   snapshot: Snapshot,
-  now: Checkpoint,
-): Promise<{ target: State; conflicts: string[] }> {
+  state: RepositoryState,
+): Promise<{ target: PartialState; conflicts: string[] }> {
   const { work = [], untracked = [] } = snapshot.setAside ?? {};
   const target = emptyState();
-  const changed = (await diffTrees(repository, snapshot.head.commit, now.head.commit)).map(
+  const changed = (await diffTrees(repository, snapshot.head.commit, state.head.commit)).map(
     ({ path }) => path,
   );
   const overlaps = collidesWith(changed);
-  const committed = await readTreeEntries(repository, now.head.commit, work);
+  const committed = await readTreeEntries(repository, state.head.commit, work);
   for (const path of [...untracked, ...work]) {
     const file = snapshot.files.get(path);
     if (file && !overlaps(path)) target.files.set(path, file);
@@ -91,7 +98,7 @@ export async function workToGiveBack(
   const { results, conflicts } = await mergeFromSnapshot(
     repository,
     snapshot,
-    now.head,
+    state.head,
     changed,
     overlapping,
   );
@@ -113,10 +120,10 @@ export async function workToGiveBack(
 export async function giveWorkBack(transaction: Transaction): Promise<void> {
   const { repository, snapshot, entry } = transaction;
   if (!entry.setAside) return;
-  save(transaction, { state: 'giving-back' });
+  saveTransaction(transaction, { state: 'giving-back' });
   await unpackMissing(repository, [entry.id], objectsOfSnapshot(snapshot));
-  await putBack(transaction, msg`Kept while giving work back after: ${entry.summary}`, async (now) => ({
-    ...(await workToGiveBack(repository, snapshot, now)),
+  await restoreWork(transaction, msg`Kept while giving work back after: ${entry.summary}`, async (state) => ({
+    ...(await workToGiveBack(repository, snapshot, state)),
     mayBeOwn: () => false,
   }));
 }

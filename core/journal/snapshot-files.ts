@@ -7,13 +7,13 @@ import { streamGit } from '../git/run';
 import type { SnapshotFile } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { readCheckpoint } from './checkpoint';
 import { findContent } from './content';
 import { damagedSnapshot, findEntry, readChange, readSnapshot } from './entries';
-import { refreshJournal } from './liveness';
 import { unpackMissing } from './packs';
+import { refreshJournal } from './refresh';
+import { readRepositoryState } from './repository-state';
 import { restore, scopeOfRestoring, withObstaclesRemoved } from './restore';
-import { emptyState, type FileState, type Files } from './state';
+import { emptyState, type FileState, type Files } from './stored-state';
 import { transact } from './transact';
 import { withJournal } from './with-journal';
 import { lostContent } from './write-files';
@@ -113,10 +113,12 @@ export function restoreSnapshotFile(repository: Repository, id: string, path: st
       ...emptyState(),
       files: new Map([[path, file]]),
     });
-    const now = await readCheckpoint(repository);
+    const state = await readRepositoryState(repository);
     const summary = msg`Take ${path} out of a snapshot`;
-    await transact(lock, { kind: 'restore', summary, now, ...scopeOfRestoring(target, now) }, (transaction) =>
-      restore(transaction, target, now),
+    await transact(
+      lock,
+      { kind: 'restore', summary, state, ...scopeOfRestoring(target, state) },
+      (transaction) => restore(transaction, target, state),
     );
   });
 }

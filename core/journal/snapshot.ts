@@ -3,19 +3,19 @@ import type { Stages } from '../git/commands/index-state';
 import { distinctIds } from '../git/commands/rev-list';
 import { hooksRunBy } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
-import { type Bystanders, cacheBystanders, readBystanders } from './bystanders';
-import type { Checkpoint } from './checkpoint';
 import { keepFiles } from './content';
 import { Disk } from './disk';
-import { hold } from './holds';
-import { keepLeavingCommits, keepObjects } from './packs';
+import { keepObjects, keepRemovedCommits } from './packs';
 import { readFiles } from './read-files';
-import { type Claims, type Files, rawFiles, restorableKey, type Snapshot } from './state';
+import type { RepositoryState } from './repository-state';
+import { retain } from './retained-files';
 import { storedFiles } from './store';
-import { type Intent, type Scope, stampFiles, type Watch } from './transaction';
+import { type DeclaredChanges, type Files, rawFiles, restorableKey, type Snapshot } from './stored-state';
+import { type Intent, type LiveRun, type Scope, stampFiles } from './transaction';
+import { cacheUnrelatedFiles, readUnrelatedFiles, type UnrelatedFiles } from './unrelated-files';
 
 const fileWritingCommands = ['reset', 'merge', 'rebase', 'cherry-pick', 'revert', 'switch', 'stash', 'rm'];
-const trunkName = /^refs\/(?:heads|remotes\/[^/]+)\/(?:main|master)$/;
+const defaultBranchName = /^refs\/(?:heads|remotes\/[^/]+)\/(?:main|master)$/;
 
 export function blobsIn(stages: Stages): string[] {
   return stages.filter((stage) => !isSubmodule(stage)).map(entryId);
@@ -32,12 +32,16 @@ export function gitWritesFiles({
   );
 }
 
-export function hooksMayRun(repository: Repository, now: Checkpoint, { commands = [] }: Scope): boolean {
-  return hooksRunBy(repository, now.config, commands).length > 0;
+export function hooksMayRun(
+  repository: Repository,
+  state: RepositoryState,
+  { commands = [] }: Scope,
+): boolean {
+  return hooksRunBy(repository, state.config, commands).length > 0;
 }
 
 /** The values of the repository's own settings that belong to a branch, or to one of these sections. */
-export function configOf({ config }: Checkpoint, sections: readonly string[]): Map<string, string[]> {
+export function configOf({ config }: RepositoryState, sections: readonly string[]): Map<string, string[]> {
   const own = config.filter(
     ({ scope, key }) =>
       scope === 'local' && restorableKey.test(key) && isInSections(key, ['branch', ...sections]),
@@ -52,10 +56,13 @@ export function isInSections(key: string, sections: readonly string[]): boolean 
 }
 
 /** The default branches, here and on the remotes, apart from any among `moving`. */
-export function trunksOf({ refs, symbolic }: Checkpoint, moving: ReadonlyMap<string, unknown>): string[] {
+export function defaultBranchTips(
+  { refs, symbolic }: RepositoryState,
+  moving: ReadonlyMap<string, unknown>,
+): string[] {
   const defaults = new Set(symbolic.values());
   return [...refs]
-    .filter(([name]) => !moving.has(name) && (trunkName.test(name) || defaults.has(name)))
+    .filter(([name]) => !moving.has(name) && (defaultBranchName.test(name) || defaults.has(name)))
     .map(([, id]) => id);
 }
 
@@ -65,11 +72,16 @@ export function tagsAmong(refs: ReadonlyMap<string, string | null>): string[] {
 }
 
 /** Files that are exactly what HEAD holds for their path need no copy. */
-async function notInGit(repository: Repository, now: Checkpoint, files: Files, signal?: AbortSignal) {
-  const [unstaged, all] = [new Set(now.unstaged), rawFiles(files)];
+async function listFilesNotInHead(
+  repository: Repository,
+  state: RepositoryState,
+  files: Files,
+  signal?: AbortSignal,
+) {
+  const [unstaged, all] = [new Set(state.unstaged), rawFiles(files)];
   const maybeCommitted = all.map(([path]) => path).filter((path) => !unstaged.has(path));
   const committed = new Set(
-    (await readTreeEntries(repository, now.head.commit, maybeCommitted, signal)).values().map(entryId),
+    (await readTreeEntries(repository, state.head.commit, maybeCommitted, signal)).values().map(entryId),
   );
   return all.filter(([, { id }]) => !committed.has(id));
 }
@@ -81,59 +93,64 @@ async function notInGit(repository: Repository, now: Checkpoint, files: Files, s
 export async function saveFiles(
   repository: Repository,
   owner: string,
-  now: Checkpoint,
+  state: RepositoryState,
   intent: Intent,
   already: Files = new Map(),
 ) {
   const { signal, setAside, resetsFiles = false } = intent;
-  const since = Date.now();
-  const hooks = hooksMayRun(repository, now, intent);
+  const startedAt = Date.now();
+  const hooks = hooksMayRun(repository, state, intent);
   const paths = (intent.files ?? []).filter((path) => !already.has(path));
   const stamps = await stampFiles(repository.root, paths);
-  const files = await readFiles(repository, now, paths, signal);
+  const files = await readFiles(repository, state, paths, signal);
   const inTheWay = new Map([...already, ...files]);
-  const looksWide = now.reach === 'all' && (hooks || gitWritesFiles(intent));
-  const bystanders: Bystanders = looksWide
-    ? await readBystanders(repository, now, { inTheWay, hooksMayRun: hooks, signal })
+  const savesUnrelated = state.depth === 'all' && (hooks || gitWritesFiles(intent));
+  const unrelatedFiles: UnrelatedFiles = savesUnrelated
+    ? await readUnrelatedFiles(repository, state, { inTheWay, hooksMayRun: hooks, signal })
     : { files: new Map(), stamps: new Map() };
 
-  const unsafe = await notInGit(repository, now, new Map([...bystanders.files, ...files]), signal);
+  const toKeep = await listFilesNotInHead(
+    repository,
+    state,
+    new Map([...unrelatedFiles.files, ...files]),
+    signal,
+  );
   const returning = new Set(setAside?.work);
   const moved = await keepFiles(
     repository,
-    unsafe.map(([path, file]) => ({ path: file.spelling ?? path, file, isInTheWay: files.has(path) })),
+    toKeep.map(([path, file]) => ({ path: file.spelling ?? path, file, isInTheWay: files.has(path) })),
     {
       // A hook could write into a file before the operation has replaced it, and a step may leave it where it is.
       mayMove: intent.kind !== 'step' && (!hooks || Boolean(setAside)),
-      comingBack: unsafe.reduce((sum, [path, { size }]) => sum + (returning.has(path) ? size : 0), 0),
+      bytesToRewrite: toKeep.reduce((sum, [path, { size }]) => sum + (returning.has(path) ? size : 0), 0),
       signal,
     },
   );
-  hold(
+  retain(
     repository,
     owner,
-    unsafe.map(([, { id }]) => id),
+    toKeep.map(([, { id }]) => id),
   );
   const find = storedFiles(repository, 'kept');
-  for (const [path, { id }] of unsafe) if (!find(id)) bystanders.files.delete(path);
-  if (looksWide) cacheBystanders(repository, bystanders, since);
+  for (const [path, { id }] of toKeep) if (!find(id)) unrelatedFiles.files.delete(path);
+  if (savesUnrelated) cacheUnrelatedFiles(repository, unrelatedFiles, startedAt);
   for (const [path, stamp] of await stampFiles(repository.root, moved)) {
     if (stamps.get(path)?.startsWith(stamp)) stamps.set(path, stamp);
   }
 
   const stagesAnything = intent.staged === 'any';
-  const watch: Watch = {
-    since,
+  const live: LiveRun = {
+    startedAt,
     hooksMayRun: hooks,
     resetsFiles,
     stagesAnything,
-    bystanders: bystanders.stamps,
-    unstaged: new Set(now.unstaged),
+    unrelatedStamps: unrelatedFiles.stamps,
+    unstaged: new Set(state.unstaged),
   };
-  return { files, bystanders: bystanders.files, stamps, watch };
+  return { files, unrelatedFiles: unrelatedFiles.files, stamps, live };
 }
 
-function claimsOf({
+function declaredChangesOf({
   commands = [],
   refs = new Map(),
   head,
@@ -141,13 +158,13 @@ function claimsOf({
   stashes = [],
   staged = [],
   config = [],
-}: Scope): Claims {
+}: Scope): DeclaredChanges {
   return {
     ...{ commands: [...commands], subjects: [...subjects], stashes: [...stashes], config: [...config] },
     ...(head && { head }),
     refs: new Map([...refs].filter((pair): pair is [string, string | null] => pair[1] !== undefined)),
     staged: staged === 'any' ? [] : [...staged],
-    adopted: new Map(),
+    resumedAt: new Map(),
   };
 }
 
@@ -155,43 +172,60 @@ function claimsOf({
 async function saveCommits(
   repository: Repository,
   owner: string,
-  now: Checkpoint,
-  { refs, head = now.head, stashes }: Claims,
+  state: RepositoryState,
+  { refs, head = state.head, stashes }: DeclaredChanges,
 ) {
-  const leaving = new Map(refs.keys().map((name) => [name, now.refs.get(name) ?? null]));
-  const dropped = now.stashes.map(({ id }) => id).filter((id) => stashes.includes(id));
+  const leaving = new Map(refs.keys().map((name) => [name, state.refs.get(name) ?? null]));
+  const dropped = state.stashes.map(({ id }) => id).filter((id) => stashes.includes(id));
   const headAfter = head.ref && refs.has(head.ref) ? refs.get(head.ref) : head.commit;
-  await keepLeavingCommits(repository, owner, {
-    tips: distinctIds([...leaving.values(), now.head.ref ? null : now.head.commit, ...dropped]),
+  await keepRemovedCommits(repository, owner, {
+    tips: distinctIds([...leaving.values(), state.head.ref ? null : state.head.commit, ...dropped]),
     staying: distinctIds([...refs.values(), headAfter]),
-    trunks: trunksOf(now, refs),
+    defaultBranches: defaultBranchTips(state, refs),
   });
   return tagsAmong(leaving);
 }
 
 /** Copies into the store what Git would not give back. `owner` is the entry that it is for. */
-export async function takeSnapshot(repository: Repository, owner: string, now: Checkpoint, intent: Intent) {
-  const claims = claimsOf(intent);
+export async function takeSnapshot(
+  repository: Repository,
+  owner: string,
+  state: RepositoryState,
+  intent: Intent,
+) {
+  const declared = declaredChangesOf(intent);
   const [saved, tags] = [
-    await saveFiles(repository, owner, now, intent),
-    await saveCommits(repository, owner, now, claims),
+    await saveFiles(repository, owner, state, intent),
+    await saveCommits(repository, owner, state, declared),
   ];
-  const blobs = claims.staged.flatMap((path) => blobsIn(now.staged.get(path)?.stages ?? []));
+  const blobs = declared.staged.flatMap((path) => blobsIn(state.staged.get(path)?.stages ?? []));
   await keepObjects(repository, owner, [...blobs, ...tags]);
 
-  const { head, stashes, merge, staged, unstaged, flags } = now;
-  const { files, bystanders, stamps, watch } = saved;
+  const { head, stashes, merge, staged, unstaged, flags } = state;
+  const { files, unrelatedFiles, stamps, live } = saved;
   const names = [...(intent.refs?.keys() ?? [])];
   const { remoteHeads = [], plain = [] } = Object.groupBy(names, (name) =>
     /^refs\/remotes\/.*\/HEAD$/.test(name) ? 'remoteHeads' : 'plain',
   );
   const snapshot: Snapshot = {
-    ...{ head, stashes, merge, staged, unstaged, flags, files, bystanders, claims, hooked: [], edited: [] },
-    refs: new Map(plain.map((name) => [name, now.refs.get(name) ?? null])),
-    symbolic: new Map(remoteHeads.map((name) => [name, now.symbolic.get(name) ?? null])),
-    config: configOf(now, claims.config),
-    folders: new Disk(repository.root).folderModes([...files.keys(), ...bystanders.keys()]),
+    ...{
+      head,
+      stashes,
+      merge,
+      staged,
+      unstaged,
+      flags,
+      files,
+      unrelatedFiles,
+      declared,
+      changedByHooks: [],
+      editedByOthers: [],
+    },
+    refs: new Map(plain.map((name) => [name, state.refs.get(name) ?? null])),
+    symbolic: new Map(remoteHeads.map((name) => [name, state.symbolic.get(name) ?? null])),
+    config: configOf(state, declared.config),
+    folders: new Disk(repository.root).folderModes([...files.keys(), ...unrelatedFiles.keys()]),
     setAside: intent.setAside ?? null,
   };
-  return { snapshot, stamps, watch };
+  return { snapshot, stamps, live };
 }

@@ -3,8 +3,8 @@ import type { JournalSpace } from '../schemas/journal';
 import { msg, verbatim } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { findEntry, isOpen, readSnapshot, writeEntry, writeRecord } from './entries';
-import { holdOnly } from './holds';
-import { openJournal } from './liveness';
+import { openJournal } from './refresh';
+import { retainOnly } from './retained-files';
 import { dropCaches, measureJournal, removeEntry } from './retention';
 import { withJournal } from './with-journal';
 
@@ -27,7 +27,7 @@ export function forgetEntry(repository: Repository, id: string): Promise<void> {
     dropCaches(repository);
     if (entry.undoes.length === 0) return removeEntry(repository, entry);
     // What an undo undid stays undone, so its mark stays.
-    holdOnly(repository, entry.id, [], () => {
+    retainOnly(repository, entry.id, [], () => {
       writeEntry(repository, { ...entry, state: 'forgotten', summary: verbatim(''), refs: [] });
       writeRecord(repository, entry.id, {});
     });

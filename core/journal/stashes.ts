@@ -1,15 +1,19 @@
 import type { WriteLock } from '../git/lock';
 import { writeGit } from '../git/run';
-import type { Stash } from './state';
+import type { Stash } from './stored-state';
 
 export function stashesMissingFrom(others: readonly Stash[], stashes: readonly Stash[]): Stash[] {
   return stashes.filter(({ id }) => !others.some((other) => other.id === id));
 }
 
 /** Takes one change to the stash list back, and leaves stashes made or dropped since as they are. */
-export function withoutStashChange(now: readonly Stash[], before: readonly Stash[], after: readonly Stash[]) {
-  const oldestFirst = stashesMissingFrom(stashesMissingFrom(before, after), now).reverse();
-  for (const stash of stashesMissingFrom(now, stashesMissingFrom(after, before)).reverse()) {
+export function withoutStashChange(
+  current: readonly Stash[],
+  before: readonly Stash[],
+  after: readonly Stash[],
+) {
+  const oldestFirst = stashesMissingFrom(stashesMissingFrom(before, after), current).reverse();
+  for (const stash of stashesMissingFrom(current, stashesMissingFrom(after, before)).reverse()) {
     const older = before.slice(before.indexOf(stash) + 1);
     const position = oldestFirst.findLastIndex(({ id }) => older.some((other) => other.id === id)) + 1;
     oldestFirst.splice(position, 0, stash);
@@ -18,14 +22,14 @@ export function withoutStashChange(now: readonly Stash[], before: readonly Stash
 }
 
 /** A reflog grows only at its top, so the stashes above the deepest difference are taken off and put back. */
-export function stashesToRewrite(now: readonly Stash[], wanted: readonly Stash[]) {
+export function stashesToRewrite(current: readonly Stash[], wanted: readonly Stash[]) {
   let shared = 0;
-  while (shared < now.length && now.at(-1 - shared)?.id === wanted.at(-1 - shared)?.id) shared++;
-  return { off: now.slice(0, now.length - shared), on: wanted.slice(0, wanted.length - shared) };
+  while (shared < current.length && current.at(-1 - shared)?.id === wanted.at(-1 - shared)?.id) shared++;
+  return { off: current.slice(0, current.length - shared), on: wanted.slice(0, wanted.length - shared) };
 }
 
-export async function restoreStashes(lock: WriteLock, now: readonly Stash[], wanted: readonly Stash[]) {
-  const { off, on } = stashesToRewrite(now, wanted);
+export async function restoreStashes(lock: WriteLock, current: readonly Stash[], wanted: readonly Stash[]) {
+  const { off, on } = stashesToRewrite(current, wanted);
   for (const _ of off) await writeGit(lock, ['stash', 'drop', '--quiet'], { withoutHooks: true });
   for (const { id, message, date } of on.toReversed()) {
     await writeGit(lock, ['update-ref', '--create-reflog', '-m', message || 'stash', 'refs/stash', id], {

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { findCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
 import type { GitOperation } from '../schemas/git';
-import type { Stop } from '../schemas/plan';
-import { type Checkpoint, conflictedPaths } from './checkpoint';
+import type { PlanStop } from '../schemas/plan';
 import { type Entry, readSnapshot } from './entries';
+import { conflictedPaths, type RepositoryState } from './repository-state';
 
 const stoppedAt: Partial<Record<GitOperation, string>> = {
   rebase: 'REBASE_HEAD',
@@ -15,7 +15,7 @@ const stoppedAt: Partial<Record<GitOperation, string>> = {
 };
 
 /** One of the files in which Git notes how far a rebase has come. */
-function rebaseNote({ gitDir }: Repository, name: string): string | null {
+function readRebaseFile({ gitDir }: Repository, name: string): string | null {
   const file = ['rebase-merge', 'rebase-apply'].map((folder) => join(gitDir, folder, name)).find(existsSync);
   return file ? readFileSync(file, 'utf8').trim() : null;
 }
@@ -26,7 +26,7 @@ async function stoppedCommit(repository: Repository, operation: GitOperation): P
 }
 
 /** Names the stop that Git is in, so that a later stop can be told from it. */
-export async function stopName(
+export async function identifyStop(
   repository: Repository,
   operation: GitOperation | null,
 ): Promise<string | null> {
@@ -36,10 +36,10 @@ export async function stopName(
 }
 
 /** The commit that HEAD was at when the stopped operation began. */
-export async function startOfStop(repository: Repository): Promise<string | null> {
+export async function findOriginalHead(repository: Repository): Promise<string | null> {
   const series = join(repository.gitDir, 'sequencer/head');
   const noted =
-    rebaseNote(repository, 'orig-head') ?? (existsSync(series) && readFileSync(series, 'utf8').trim());
+    readRebaseFile(repository, 'orig-head') ?? (existsSync(series) && readFileSync(series, 'utf8').trim());
   return findCommit(repository, noted || 'HEAD');
 }
 
@@ -50,20 +50,24 @@ export async function isStillStopped(
   operation: GitOperation | null,
 ): Promise<boolean> {
   if (operation === null || operation !== entry.pause?.in) return false;
-  return (await startOfStop(repository)) === readSnapshot(repository, entry.id)?.head.commit;
+  return (await findOriginalHead(repository)) === readSnapshot(repository, entry.id)?.head.commit;
 }
 
-export async function describeStop(repository: Repository, entry: Entry, now: Checkpoint): Promise<Stop> {
-  if (!now.operation || !(await isStillStopped(repository, entry, now.operation))) {
+export async function describeStop(
+  repository: Repository,
+  entry: Entry,
+  state: RepositoryState,
+): Promise<PlanStop> {
+  if (!state.operation || !(await isStillStopped(repository, entry, state.operation))) {
     return { reason: 'ended', commit: null, paths: [] };
   }
-  const paths = conflictedPaths(now);
-  const lastStep = rebaseNote(repository, 'done')?.split('\n').at(-1) ?? '';
+  const paths = conflictedPaths(state);
+  const lastStep = readRebaseFile(repository, 'done')?.split('\n').at(-1) ?? '';
   const isEdit =
-    paths.length === 0 && /^e(?:dit)? /.test(lastStep) && rebaseNote(repository, 'amend') !== null;
+    paths.length === 0 && /^e(?:dit)? /.test(lastStep) && readRebaseFile(repository, 'amend') !== null;
   return {
     reason: isEdit ? 'edit' : 'conflict',
-    commit: await stoppedCommit(repository, now.operation),
+    commit: await stoppedCommit(repository, state.operation),
     paths,
   };
 }

@@ -2,17 +2,17 @@ import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { Repository } from '../git/repository';
 import type { Journal, JournalEntry } from '../schemas/journal';
 import {
+  createUndoneTest,
   type Entry,
-  isHere,
+  hasUnconfirmedPush,
+  isInThisWorktree,
   isOpen,
   isPushing,
-  isUnderWay,
-  lacksPush,
+  isRunning,
   readEntries,
-  undoneTest,
 } from './entries';
-import { refreshJournal } from './liveness';
-import { stopName } from './stop';
+import { refreshJournal } from './refresh';
+import { identifyStop } from './stop';
 
 const redoable = ['undo', 'go-back'];
 
@@ -30,7 +30,7 @@ export class Timeline {
     private readonly interrupted: ReadonlySet<string>,
     private readonly stop: string | null,
   ) {
-    this.isUndone = undoneTest(repository);
+    this.isUndone = createUndoneTest(repository);
   }
 
   /** `interrupted` are the entries whose process has died. */
@@ -38,7 +38,7 @@ export class Timeline {
     return new Timeline(
       repository,
       interrupted,
-      await stopName(repository, await findStoppedOperation(repository)),
+      await identifyStop(repository, await findStoppedOperation(repository)),
     );
   }
 
@@ -50,24 +50,27 @@ export class Timeline {
   /** Whether its change can be taken back here and now, whether or not it has been already. */
   isReversible(entry: Entry): boolean {
     if (!hadEffect(entry) || !entry.undoable) return false;
-    return !entry.local || (isHere(this.repository, entry) && entry.during === this.stop);
+    return (
+      !entry.isWorktreeLocal || (isInThisWorktree(this.repository, entry) && entry.duringStop === this.stop)
+    );
   }
 
   /** Undoing a plan that is paused or was interrupted aborts it. */
   isUndoable(entry: Entry): boolean {
     if (!isOpen(entry)) return this.isReversible(entry) && !this.isUndone(entry);
     const hasStopped = entry.state === 'paused' || this.interrupted.has(entry.id);
-    return hasStopped && entry.kind !== 'step' && isHere(this.repository, entry);
+    return hasStopped && entry.kind !== 'step' && isInThisWorktree(this.repository, entry);
   }
 
   #own() {
     return this.entries().filter((entry) => {
-      const belongsToPastStop = entry.local && entry.during !== null && entry.during !== this.stop;
+      const belongsToPastStop =
+        entry.isWorktreeLocal && entry.duringStop !== null && entry.duringStop !== this.stop;
       return (
         (hadEffect(entry) || isOpen(entry)) &&
         entry.kind !== 'step' &&
         !belongsToPastStop &&
-        isHere(this.repository, entry)
+        isInThisWorktree(this.repository, entry)
       );
     });
   }
@@ -104,10 +107,10 @@ export class Timeline {
   }
 
   #stateOf(entry: Entry): JournalEntry['state'] {
-    if (isUnderWay(entry)) return this.interrupted.has(entry.id) ? 'interrupted' : 'running';
+    if (isRunning(entry)) return this.interrupted.has(entry.id) ? 'interrupted' : 'running';
     if (isPushing(entry)) return 'running';
     if (entry.state === 'aborted' || this.isUndone(entry)) return 'undone';
-    if (lacksPush(entry)) return 'failed';
+    if (hasUnconfirmedPush(entry)) return 'failed';
     return entry.state === 'paused' || entry.state === 'failed' ? entry.state : 'done';
   }
 }

@@ -4,18 +4,18 @@ import type { Repository } from '../git/repository';
 import { GitKilled } from '../git/run';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { begin, observe } from './begin';
-import { readCheckpoint } from './checkpoint';
-import { close, lookAgain } from './close';
+import { beginTransaction, readStateBeforeRun } from './begin';
+import { closeTransaction, readStateAfterRun } from './close';
 import { separateFromWorktree } from './content';
 import { clearDeadLocks } from './git-locks';
 import { findUncommittedFiles } from './newer-work';
+import { readRepositoryState } from './repository-state';
 import { rollBack } from './roll-back';
 import { giveWorkBack, setWorkAside } from './set-aside';
 import { saveFiles } from './snapshot';
-import { rawFiles } from './state';
 import { isStillStopped } from './stop';
-import { type Intent, save, type Transaction } from './transaction';
+import { rawFiles } from './stored-state';
+import { type Intent, saveTransaction, type Transaction } from './transaction';
 import { withJournal } from './with-journal';
 
 type Work<T> = (transaction: Transaction) => Promise<T>;
@@ -32,21 +32,25 @@ function leftUnfinished(cause: Refusal, second: unknown): Refusal {
 }
 
 /** Pauses a transaction if Git has stopped, and otherwise gives the work back and ends it. */
-export async function finish(transaction: Transaction): Promise<void> {
+export async function pauseOrClose(transaction: Transaction): Promise<void> {
   const { repository, snapshot, entry } = transaction;
   try {
     if (entry.pause && (await isStillStopped(repository, entry, await findStoppedOperation(repository)))) {
-      await lookAgain(transaction);
+      await readStateAfterRun(transaction);
       // From here on, a change to any other file is a person's.
-      snapshot.bystanders.clear();
+      snapshot.unrelatedFiles.clear();
       await separateFromWorktree(
         repository,
         rawFiles(snapshot.files).map(([, file]) => file),
       );
-      return save(transaction, { state: 'paused' });
+      return saveTransaction(transaction, { state: 'paused' });
     }
     await giveWorkBack(transaction);
-    await close(transaction, 'done', entry.pushes === 'afterwards' ? { push: 'under-way' } : {});
+    await closeTransaction(
+      transaction,
+      'done',
+      entry.pushMode === 'afterwards' ? { pushState: 'under-way' } : {},
+    );
   } catch (error) {
     const { code, reason, output } = Refusal.from(error);
     throw new Refusal(
@@ -64,15 +68,15 @@ export async function finish(transaction: Transaction): Promise<void> {
  */
 export async function transact<T>(where: Repository | WriteLock, intent: Intent, work: Work<T>): Promise<T> {
   if (!('repository' in where)) return withJournal(where, (lock) => transact(lock, intent, work), intent);
-  const now = await observe(where, intent);
-  const transaction = await begin(where, { ...intent, now });
+  const state = await readStateBeforeRun(where, intent);
+  const transaction = await beginTransaction(where, { ...intent, state });
   let result: T;
   try {
-    await setWorkAside(transaction, now);
+    await setWorkAside(transaction, state);
     result = await work(transaction);
   } catch (error) {
-    if (transaction.watch)
-      transaction.watch.wasCutShort =
+    if (transaction.live)
+      transaction.live.mayHavePartialWrites =
         error instanceof GitKilled || hasCode(Refusal.from(error), 'storage_failed', 'cancelled');
     try {
       if (error instanceof GitKilled) await clearDeadLocks(transaction);
@@ -82,27 +86,32 @@ export async function transact<T>(where: Repository | WriteLock, intent: Intent,
     }
     throw error;
   }
-  await finish(transaction);
+  await pauseOrClose(transaction);
   return result;
 }
 
 /** Goes on with a paused transaction. If `work` fails, it stays paused. */
-export async function resume(transaction: Transaction, work: () => Promise<unknown>): Promise<void> {
+export async function resumeTransaction(
+  transaction: Transaction,
+  work: () => Promise<unknown>,
+): Promise<void> {
   const { repository, snapshot, entry } = transaction;
-  const now = await readCheckpoint(repository, undefined, 'all');
-  const intent = { summary: entry.summary, commands: [...snapshot.claims.commands, 'commit'] };
-  const { bystanders, watch } = await saveFiles(repository, entry.id, now, intent, snapshot.files);
+  const state = await readRepositoryState(repository, undefined, 'all');
+  const intent = { summary: entry.summary, commands: [...snapshot.declared.commands, 'commit'] };
+  const { unrelatedFiles, live } = await saveFiles(repository, entry.id, state, intent, snapshot.files);
   // What is staged now is part of the operation, and was not there before it.
-  snapshot.bystanders = new Map(
-    [...bystanders].filter(([path]) => !now.staged.has(path) || now.unstaged.includes(path)),
+  snapshot.unrelatedFiles = new Map(
+    [...unrelatedFiles].filter(([path]) => !state.staged.has(path) || state.unstaged.includes(path)),
   );
-  snapshot.edited.push(...(await findUncommittedFiles(repository, now, snapshot.setAside?.spared ?? [])));
-  if (now.head.commit && now.head.ref === snapshot.head.ref)
-    snapshot.claims.adopted.set(now.head.ref ?? 'HEAD', now.head.commit);
-  transaction.watch = watch;
-  save(transaction);
+  snapshot.editedByOthers.push(
+    ...(await findUncommittedFiles(repository, state, snapshot.setAside?.notWritten ?? [])),
+  );
+  if (state.head.commit && state.head.ref === snapshot.head.ref)
+    snapshot.declared.resumedAt.set(state.head.ref ?? 'HEAD', state.head.commit);
+  transaction.live = live;
+  saveTransaction(transaction);
   const outcome = work();
   await Promise.allSettled([outcome]);
-  await finish(transaction);
+  await pauseOrClose(transaction);
   await outcome;
 }

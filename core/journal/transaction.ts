@@ -1,12 +1,12 @@
 import { blobId } from '../git/formats/object-id';
 import type { WriteLock } from '../git/lock';
-import type { Checkpoint } from './checkpoint';
 import { atomically } from './database';
-import { Disk, inTurns } from './disk';
+import { Disk, withoutBlocking } from './disk';
 import { damagedSnapshot, type Entry, readSnapshot, writeEntry, writeRecord } from './entries';
-import { hold } from './holds';
-import type { FileState, Head, Snapshot } from './state';
+import type { RepositoryState } from './repository-state';
+import { retain } from './retained-files';
 import { writeStored } from './store';
+import type { FileState, Head, Snapshot } from './stored-state';
 
 /** What a write may change, and so what has to be saved first. Whatever else changes is someone else's doing. */
 export interface Scope {
@@ -37,7 +37,7 @@ type Facts =
   | 'plan'
   | 'undoes'
   | 'undoable'
-  | 'pushes'
+  | 'pushMode'
   | 'pause'
   | 'allOrNothing'
   | 'returnsTo'
@@ -46,21 +46,21 @@ type Facts =
 /** What a write is about to do. Its `kind` is `action` unless it says otherwise. */
 export interface Intent extends Scope, Pick<Entry, 'summary'>, Partial<Pick<Entry, Facts>> {
   /** How the repository stands, if the caller has just read that under the lock. */
-  now?: Checkpoint;
+  state?: RepositoryState;
   signal?: AbortSignal | undefined;
   onProgress?: ((text: string) => void) | undefined;
 }
 
 /** What this process saw before it let Git run. A transaction that is taken up after a crash has none of it. */
-export interface Watch {
-  since: number;
+export interface LiveRun {
+  startedAt: number;
   hooksMayRun: boolean;
   resetsFiles: boolean;
   stagesAnything: boolean;
   /** Git was stopped from outside, or could not write, so it may have left half of a file. */
-  wasCutShort?: boolean;
+  mayHavePartialWrites?: boolean;
   /** The stamp of each of the snapshot's bystanders. */
-  bystanders: ReadonlyMap<string, string>;
+  unrelatedStamps: ReadonlyMap<string, string>;
   /** The tracked files that were edited already. */
   unstaged: ReadonlySet<string>;
 }
@@ -74,18 +74,18 @@ export interface Transaction extends WriteLock {
   snapshot: Snapshot;
   /** How each file looked when it was saved. One that differs now holds a newer save, and must not be replaced. */
   stamps: Map<string, string>;
-  watch: Watch | null;
+  live: LiveRun | null;
 }
 
 /** Takes up a transaction that is paused, or whose process died. */
-export function reopen(lock: WriteLock, entry: Entry): Transaction {
+export function reopenTransaction(lock: WriteLock, entry: Entry): Transaction {
   const snapshot = readSnapshot(lock.repository, entry.id);
   if (!snapshot) throw damagedSnapshot(entry);
-  return { ...lock, entry, snapshot, stamps: new Map(), watch: null };
+  return { ...lock, entry, snapshot, stamps: new Map(), live: null };
 }
 
 /** Writes the entry, with these changes, and its snapshot as they stand. */
-export function save(transaction: Transaction, change: Partial<Entry> = {}): void {
+export function saveTransaction(transaction: Transaction, change: Partial<Entry> = {}): void {
   const { repository, snapshot } = transaction;
   transaction.entry = { ...transaction.entry, ...change };
   atomically(repository, () => {
@@ -96,14 +96,14 @@ export function save(transaction: Transaction, change: Partial<Entry> = {}): voi
 
 export async function stampFiles(root: string, paths: Iterable<string>): Promise<Map<string, string>> {
   const [disk, stamps] = [new Disk(root), new Map<string, string>()];
-  for await (const path of inTurns(paths)) stamps.set(path, disk.stamp(path));
+  for await (const path of withoutBlocking(paths)) stamps.set(path, disk.stamp(path));
   return stamps;
 }
 
 /** Says, before it is added, that this stash is the transaction's own. */
-export function claimStash(transaction: Transaction, id: string): void {
-  transaction.snapshot.claims.stashes.push(id);
-  save(transaction);
+export function declareStash(transaction: Transaction, id: string): void {
+  transaction.snapshot.declared.stashes.push(id);
+  saveTransaction(transaction);
 }
 
 /** Puts bytes in the store while the transaction lasts, and gives the file that `restore` makes of them. */
@@ -114,6 +114,6 @@ export async function keepAsFile(
 ): Promise<FileState> {
   const id = blobId(repository, bytes);
   await writeStored(repository, 'kept', id, [bytes]);
-  hold(repository, entry.id, [id]);
+  retain(repository, entry.id, [id]);
   return { kind: 'file', id, size: bytes.length, mode };
 }

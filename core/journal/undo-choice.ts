@@ -8,7 +8,7 @@ export interface UndoChoice extends Pick<Entry, 'kind' | 'summary'> {
   /** Newest first. */
   entries: Entry[];
   /** Later entries that going back leaves standing, such as a push. */
-  passed: Entry[];
+  skipped: Entry[];
 }
 
 function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
@@ -16,7 +16,7 @@ function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
     entry.fileCount > 0
       ? msg`Files can still be taken out of its snapshot.`
       : msg`Choose another entry in the journal.`;
-  if (entry.pushes === 'only') {
+  if (entry.pushMode === 'only') {
     return new Refusal(
       'not_allowed',
       msg`A push cannot be undone.`,
@@ -36,12 +36,12 @@ function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
 }
 
 /** The summary of what was first done, behind any number of undos and redos. */
-function origin(timeline: Timeline, entry: Entry): { summary: Message; stands: boolean } {
+function findOriginalAction(timeline: Timeline, entry: Entry): { summary: Message; isInEffect: boolean } {
   const undone = entry.kind === 'go-back' ? null : readEntry(timeline.repository, entry.undoes[0] ?? null);
   if (!undone || undone.state === 'forgotten' || undone.sequence >= entry.sequence)
-    return { summary: entry.summary, stands: true };
-  const { summary, stands } = origin(timeline, undone);
-  return { summary, stands: !stands };
+    return { summary: entry.summary, isInEffect: true };
+  const { summary, isInEffect } = findOriginalAction(timeline, undone);
+  return { summary, isInEffect: !isInEffect };
 }
 
 function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
@@ -55,7 +55,7 @@ function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
     kind: 'go-back',
     summary: msg`Go back to before: ${oldest.summary}`,
     entries: since.filter((entry) => timeline.isReversible(entry)),
-    passed: since.filter((entry) => !timeline.isReversible(entry) && entry.state === 'done'),
+    skipped: since.filter((entry) => !timeline.isReversible(entry) && entry.state === 'done'),
   };
 }
 
@@ -74,11 +74,11 @@ export function chooseUndo(timeline: Timeline, { kind, entry: id }: UndoRequest)
   }
   if (kind === 'go-back' && !isOpen(entry)) return goBack(timeline, entry);
   if (!timeline.isUndoable(entry)) throw cannotUndo(timeline, entry);
-  const { summary, stands } = origin(timeline, entry);
+  const { summary, isInEffect } = findOriginalAction(timeline, entry);
   return {
-    kind: stands && entry.kind !== 'go-back' ? 'undo' : 'redo',
-    summary: stands ? msg`Undo: ${summary}` : msg`Redo: ${summary}`,
+    kind: isInEffect && entry.kind !== 'go-back' ? 'undo' : 'redo',
+    summary: isInEffect ? msg`Undo: ${summary}` : msg`Redo: ${summary}`,
     entries: [entry],
-    passed: [],
+    skipped: [],
   };
 }

@@ -11,19 +11,19 @@ import type { UndoPreview, UndoRequest } from '../schemas/journal';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
-import { readCheckpoint, type Stage } from './checkpoint';
-import { ownChange, refMoves } from './close';
+import { findOwnChange, listRefMoves } from './close';
 import { damagedSnapshot, type Entry, isOpen, readChange, readEntry } from './entries';
-import { refreshJournal } from './liveness';
 import { findOwnMoves } from './own-moves';
 import { unpackMissing } from './packs';
+import { refreshJournal } from './refresh';
+import { type RepositoryContext, readRepositoryState } from './repository-state';
 import { objectsOf } from './restore';
-import { planReversal } from './reversal';
+import { computeReversal } from './reversal';
 import { objectsOfSnapshot } from './set-aside';
-import { type Change, emptyState } from './state';
 import { storedFiles, versionOf } from './store';
+import { type Change, emptyState } from './stored-state';
 import { Timeline } from './timeline';
-import { reopen } from './transaction';
+import { reopenTransaction } from './transaction';
 import { chooseUndo, type UndoChoice } from './undo-choice';
 
 const mostCommitsShown = 50;
@@ -36,16 +36,16 @@ function lostCommits({ summary }: Entry): Refusal {
   );
 }
 
-async function changeOf({ repository, now }: Stage, entry: Entry): Promise<Change> {
+async function changeOf({ repository, state }: RepositoryContext, entry: Entry): Promise<Change> {
   if (isOpen(entry)) {
     // Nothing is written here, so there need be no lock.
-    const transaction = reopen({ repository } as WriteLock, entry);
+    const transaction = reopenTransaction({ repository } as WriteLock, entry);
     await unpackMissing(repository, [entry.id], objectsOfSnapshot(transaction.snapshot));
-    const moves = await findOwnMoves(transaction, now);
+    const moves = await findOwnMoves(transaction, state);
     const staysUnderOthers = !moves.isHeadOwn && (entry.state !== 'paused' || moves.refs.size === 0);
     return staysUnderOthers
       ? { before: emptyState(), after: emptyState(), kept: new Map() }
-      : ownChange(transaction, now, moves);
+      : findOwnChange(transaction, state, moves);
   }
   const change = readChange(repository, entry.id);
   if (!change) throw damagedSnapshot(entry);
@@ -65,16 +65,16 @@ async function changeOf({ repository, now }: Stage, entry: Entry): Promise<Chang
 }
 
 /** A commit that someone made while the entry ran is not theirs to lose by a plain undo. */
-async function requireNotOvertaken(
-  { repository, now }: Stage,
-  { overtakenIn, summary }: Entry,
+async function requireNoCommitOnTop(
+  { repository, state }: RepositoryContext,
+  { refMovedByOthers, summary }: Entry,
   { after }: Change,
 ) {
-  if (!overtakenIn) return;
+  if (!refMovedByOthers) return;
   const [own, tip] =
-    overtakenIn === 'HEAD'
-      ? [after.head?.commit, now.head.commit]
-      : [after.refs.get(overtakenIn), now.refs.get(overtakenIn)];
+    refMovedByOthers === 'HEAD'
+      ? [after.head?.commit, state.head.commit]
+      : [after.refs.get(refMovedByOthers), state.refs.get(refMovedByOthers)];
   if (!own || !tip || own === tip || !(await isAncestor(repository, own, tip))) return;
   throw new Refusal(
     'conflict',
@@ -83,13 +83,13 @@ async function requireNotOvertaken(
   );
 }
 
-async function warningsFor(repository: Repository, { entries, passed }: UndoChoice): Promise<Message[]> {
-  const all = [...entries, ...passed];
-  const made = distinctIds(entries.flatMap((entry) => entry.made ?? []));
-  const holders = await Promise.all(made.map((id) => listRefsContaining(repository, id, 'refs/remotes')));
+async function warningsFor(repository: Repository, { entries, skipped }: UndoChoice): Promise<Message[]> {
+  const all = [...entries, ...skipped];
+  const newTips = distinctIds(entries.flatMap((entry) => entry.newTips ?? []));
+  const holders = await Promise.all(newTips.map((id) => listRefsContaining(repository, id, 'refs/remotes')));
   const remotes = [...new Set(holders.flat())].filter((name) => !name.endsWith('/HEAD')).map(refLabel);
   return [
-    ...(all.some(({ pushes }) => pushes)
+    ...(all.some(({ pushMode }) => pushMode)
       ? [msg`What was pushed stays on the remote.`]
       : remotes.length > 0
         ? [
@@ -121,16 +121,16 @@ export async function isUndoableNow(repository: Repository, entry: Entry): Promi
 /** The state that an undo goes to, and what a person is shown of it. */
 export async function prepareUndo(repository: Repository, choice: UndoChoice, signal?: AbortSignal) {
   const { kind, summary, entries } = choice;
-  const now = await readCheckpoint(repository, signal);
-  const stage = { repository, now, signal };
+  const state = await readRepositoryState(repository, signal);
+  const context = { repository, state, signal };
   const changes: Change[] = [];
   for (const entry of entries) {
-    const change = await changeOf(stage, entry);
-    if (kind !== 'go-back') await requireNotOvertaken(stage, entry, change);
+    const change = await changeOf(context, entry);
+    if (kind !== 'go-back') await requireNoCommitOnTop(context, entry, change);
     changes.push(change);
   }
-  const { target, current, overwrites, newerCommits, notKept } = await planReversal(stage, changes);
-  const [refs, ids] = [refMoves(now, target), entries.map(({ id }) => id)];
+  const { target, current, overwrites, newerCommits, notKept } = await computeReversal(context, changes);
+  const [refs, ids] = [listRefMoves(state, target), entries.map(({ id }) => id)];
   const preview: UndoPreview = {
     ...{ summary, entries: ids, refs, overwrites, notKept },
     files: [...new Set([...target.files.keys(), ...target.index.keys()])].sort(),
@@ -139,7 +139,7 @@ export async function prepareUndo(repository: Repository, choice: UndoChoice, si
     version: versionOf([
       ids,
       refs,
-      overwrites.map((path) => [path, current.get(path), now.staged.get(path)]),
+      overwrites.map((path) => [path, current.get(path), state.staged.get(path)]),
     ]),
   };
   for (const { path, submodule, entry } of await entriesInSubmodules(repository, entries)) {
@@ -150,7 +150,7 @@ export async function prepareUndo(repository: Repository, choice: UndoChoice, si
     preview.newerCommits.push(...inner.newerCommits);
     preview.version = versionOf([preview.version, inner.version]);
   }
-  return { now, target, preview };
+  return { state, target, preview };
 }
 
 /** What an undo would change, and what newer work it would overwrite. */

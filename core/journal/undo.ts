@@ -3,14 +3,14 @@ import type { Repository } from '../git/repository';
 import type { JournalEntry, UndoRequest } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { activeEntries, type Entry, findEntry, isUnderWay } from './entries';
+import { type Entry, findEntry, isRunning, listActiveEntries } from './entries';
 import { clearDeadLocks, waitForIndex } from './git-locks';
 import { restore, scopeOfRestoring } from './restore';
 import { rollBack } from './roll-back';
 import { newStoreId } from './store';
 import { Timeline } from './timeline';
 import { transact } from './transact';
-import { reopen, save } from './transaction';
+import { reopenTransaction, saveTransaction } from './transaction';
 import { chooseUndo, type UndoChoice } from './undo-choice';
 import { entriesInSubmodules, isUndoableNow, prepareUndo } from './undo-preview';
 import { findUnfinished, unfinishedRefusal } from './unfinished';
@@ -29,15 +29,17 @@ export function requireAsShown({ version }: { version: string }, shown: string |
 async function runUndo(lock: WriteLock, choice: UndoChoice, version?: string): Promise<Entry> {
   const { repository } = lock;
   await waitForIndex(repository);
-  const { now, target, preview } = await prepareUndo(repository, choice);
+  const { state, target, preview } = await prepareUndo(repository, choice);
   requireAsShown(preview, version);
   const facts = { id: newStoreId(), kind: choice.kind, summary: choice.summary, undoes: preview.entries };
-  await transact(lock, { ...facts, now, ...scopeOfRestoring(target, now) }, async (transaction) => {
-    await restore(transaction, target, now);
+  await transact(lock, { ...facts, state, ...scopeOfRestoring(target, state) }, async (transaction) => {
+    await restore(transaction, target, state);
     for (const { path, submodule, entry } of await entriesInSubmodules(repository, choice.entries)) {
       if (!(await isUndoableNow(submodule, entry))) continue;
       const { id } = await undo(submodule, { kind: 'undo', entry: entry.id });
-      save(transaction, { submodules: [...(transaction.entry.submodules ?? []), { path, entry: id }] });
+      saveTransaction(transaction, {
+        submodules: [...(transaction.entry.submodules ?? []), { path, entry: id }],
+      });
     }
   });
   return findEntry(repository, facts.id);
@@ -49,7 +51,7 @@ export function undoEntries(lock: WriteLock, { kind, summary, undoes }: Entry): 
     kind,
     summary,
     entries: undoes.map((id) => findEntry(lock.repository, id)),
-    passed: [],
+    skipped: [],
   });
 }
 
@@ -63,8 +65,8 @@ export function undo(
     Timeline.of(
       repository,
       new Set(
-        activeEntries(repository)
-          .filter(isUnderWay)
+        listActiveEntries(repository)
+          .filter(isRunning)
           .map(({ id }) => id),
       ),
     );
@@ -72,8 +74,8 @@ export function undo(
     const unfinished = await findUnfinished(lock);
     const choice = chooseUndo(await readTimeline(), request);
     if (unfinished && choice.entries[0]?.id === unfinished.id) {
-      const transaction = reopen(lock, unfinished);
-      if (isUnderWay(unfinished)) await clearDeadLocks(transaction);
+      const transaction = reopenTransaction(lock, unfinished);
+      if (isRunning(unfinished)) await clearDeadLocks(transaction);
       return rollBack(transaction, 'aborted');
     }
     const isWithinPause =

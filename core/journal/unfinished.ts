@@ -4,33 +4,33 @@ import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { readCheckpoint } from './checkpoint';
-import { close } from './close';
-import { activeEntries, type Entry, isHere, isOpen, readSnapshot } from './entries';
+import { closeTransaction } from './close';
+import { type Entry, isInThisWorktree, isOpen, listActiveEntries, readSnapshot } from './entries';
 import { findOwnMoves } from './own-moves';
-import { requireSettled } from './preconditions';
+import { requireNothingInProgress } from './preconditions';
+import { readRepositoryState } from './repository-state';
 import { giveWorkBack } from './set-aside';
 import { isStillStopped } from './stop';
-import { reopen, type Transaction } from './transaction';
+import { reopenTransaction, type Transaction } from './transaction';
 
 /** Ends a paused plan whose operation the user finished or aborted in a terminal. It does not push. */
-export async function finishEnded(transaction: Transaction): Promise<void> {
-  const now = await readCheckpoint(transaction.repository);
-  if (transaction.entry.setAside) requireSettled(now);
-  const { head } = await findOwnMoves(transaction, now);
+export async function closeEndedOutside(transaction: Transaction): Promise<void> {
+  const state = await readRepositoryState(transaction.repository);
+  if (transaction.entry.setAside) requireNothingInProgress(state);
+  const { head } = await findOwnMoves(transaction, state);
   await giveWorkBack(transaction);
-  if (isDeepStrictEqual(head.from, head.to)) await close(transaction, 'aborted');
+  if (isDeepStrictEqual(head.from, head.to)) await closeTransaction(transaction, 'aborted');
   else
-    await close(
+    await closeTransaction(
       transaction,
       'done',
-      transaction.entry.pushes === 'afterwards' ? { push: 'unconfirmed' } : {},
+      transaction.entry.pushMode === 'afterwards' ? { pushState: 'unconfirmed' } : {},
     );
 }
 
 /** Such a plan holds no work, so recording its end changes nothing in the working tree. */
 export async function hasEndedOutside(repository: Repository, entry: Entry): Promise<boolean> {
-  if (entry.state !== 'paused' || entry.setAside || !isHere(repository, entry)) return false;
+  if (entry.state !== 'paused' || entry.setAside || !isInThisWorktree(repository, entry)) return false;
   return (
     !(await isStillStopped(repository, entry, await findStoppedOperation(repository))) &&
     readSnapshot(repository, entry.id) !== null
@@ -40,9 +40,11 @@ export async function hasEndedOutside(repository: Repository, entry: Entry): Pro
 /** The plan or undo in this working tree that is paused or was interrupted, once all that can be ended is. */
 export async function findUnfinished(lock: WriteLock): Promise<Entry | undefined> {
   const { repository } = lock;
-  for (const entry of activeEntries(repository).filter((each) => isOpen(each) && isHere(repository, each))) {
+  for (const entry of listActiveEntries(repository).filter(
+    (each) => isOpen(each) && isInThisWorktree(repository, each),
+  )) {
     if (!(await hasEndedOutside(repository, entry))) return entry;
-    await finishEnded(reopen(lock, entry));
+    await closeEndedOutside(reopenTransaction(lock, entry));
   }
   return undefined;
 }

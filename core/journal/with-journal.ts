@@ -4,24 +4,24 @@ import { folderOfWorktree } from '../git/commands/branches-in-use';
 import { type LockOptions, type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { releaseRules } from '../settings/held-rules';
-import { close, record } from './close';
+import { closeTransaction, recordChange } from './close';
 import {
-  activeEntries,
   type Entry,
-  isHere,
+  isInThisWorktree,
   isOpen,
   isPushing,
-  isUnderWay,
+  isRunning,
+  listActiveEntries,
   readSnapshot,
   writeEntry,
 } from './entries';
 import { migrate } from './migrate';
-import { emptyState } from './state';
-import { reopen } from './transaction';
+import { emptyState } from './stored-state';
+import { reopenTransaction } from './transaction';
 
 /** Its working tree has been removed, or deleted so that Git would prune it. */
 export function hasLostWorktree(repository: Repository, entry: Entry): boolean {
-  if (!isOpen(entry) || entry.worktreeKey === '' || isHere(repository, entry)) return false;
+  if (!isOpen(entry) || entry.worktreeKey === '' || isInThisWorktree(repository, entry)) return false;
   const gitDir = join(repository.commonDir, entry.worktreeKey);
   if (!existsSync(gitDir)) return true;
   return (
@@ -31,23 +31,23 @@ export function hasLostWorktree(repository: Repository, entry: Entry): boolean {
 
 /**
  * Ends the entries that nobody can take further. Under the lock, one that is under way has lost its process.
- * A small write is recorded as far as it came, unless `alsoSmall` leaves it for a person to recover.
+ * A small write is recorded as far as it came, unless `includeActions` leaves it for a person to recover.
  */
-export async function endLeftovers(lock: WriteLock, { alsoSmall = true } = {}): Promise<void> {
+export async function closeAbandonedEntries(lock: WriteLock, { includeActions = true } = {}): Promise<void> {
   const { repository } = lock;
-  for (const entry of activeEntries(repository)) {
+  for (const entry of listActiveEntries(repository)) {
     const snapshot = readSnapshot(repository, entry.id);
-    const isSmall = alsoSmall && ['action', 'step'].includes(entry.kind) && !entry.allOrNothing;
-    if (isPushing(entry)) writeEntry(repository, { ...entry, push: 'unconfirmed' });
+    const isSmall = includeActions && ['action', 'step'].includes(entry.kind) && !entry.allOrNothing;
+    if (isPushing(entry)) writeEntry(repository, { ...entry, pushState: 'unconfirmed' });
     else if (hasLostWorktree(repository, entry)) {
       const ended = { ...entry, state: 'failed', undoable: false, lostWorktree: true, setAside: 0 } as const;
-      await record(repository, ended, {
+      await recordChange(repository, ended, {
         before: emptyState(),
         after: emptyState(),
         kept: snapshot?.files ?? new Map(),
       });
-    } else if (snapshot && isSmall && isUnderWay(entry) && isHere(repository, entry))
-      await close(reopen(lock, entry), 'done');
+    } else if (snapshot && isSmall && isRunning(entry) && isInThisWorktree(repository, entry))
+      await closeTransaction(reopenTransaction(lock, entry), 'done');
   }
 }
 
@@ -55,13 +55,13 @@ export async function endLeftovers(lock: WriteLock, { alsoSmall = true } = {}): 
 export function withJournal<T>(
   repository: Repository,
   work: (lock: WriteLock) => Promise<T>,
-  { alsoSmall = true, ...options }: LockOptions & { alsoSmall?: boolean } = {},
+  { includeActions = true, ...options }: LockOptions & { includeActions?: boolean } = {},
 ): Promise<T> {
   return withWriteLock(
     repository,
     async (lock) => {
       await migrate(lock);
-      await endLeftovers(lock, { alsoSmall });
+      await closeAbandonedEntries(lock, { includeActions });
       return work(lock).finally(() => releaseRules(repository));
     },
     options,

@@ -29,8 +29,15 @@ import { msg } from '../schemas/message';
 import { foldersOf, parentFolder } from '../schemas/paths';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { changedMeanwhile, findContent, megabyte, requireRoom } from './content';
-import { Disk, inTurns } from './disk';
-import { emptyFoldersIn, type FileState, type Files, type RawFile, rawFiles, type State } from './state';
+import { Disk, withoutBlocking } from './disk';
+import {
+  emptyFoldersIn,
+  type FileState,
+  type Files,
+  type PartialState,
+  type RawFile,
+  rawFiles,
+} from './stored-state';
 import type { Transaction } from './transaction';
 
 const bytesPerRead = 16 * megabyte;
@@ -51,7 +58,7 @@ export function lostContent(path: string): Refusal {
 /** Where the store has each file's bytes, by id; Git has the rest. Refuses if neither has some. */
 async function locateContent(repository: Repository, files: Files): Promise<Map<string, string>> {
   const stored = new Map<string, string>();
-  for await (const [, file] of inTurns(rawFiles(files))) {
+  for await (const [, file] of withoutBlocking(rawFiles(files))) {
     const path = stored.get(file.id) ?? (await findContent(repository, file));
     if (path) stored.set(file.id, path);
   }
@@ -99,7 +106,7 @@ function requireAsKept(disk: Disk, stamps: ReadonlyMap<string, string>, path: st
 async function clear(root: string, files: Files, stamps: Map<string, string>): Promise<void> {
   const disk = new Disk(root);
   const emptied = new Set<string>();
-  for await (const [path, { kind }] of inTurns(files)) {
+  for await (const [path, { kind }] of withoutBlocking(files)) {
     requireAsKept(disk, stamps, path);
     const spelling = kind !== 'too-large' && disk.spelling(path);
     if (spelling) await retryWhileLocked(() => removeFile(join(root, spelling)));
@@ -237,7 +244,7 @@ async function writeRawFiles(
   for (const batch of bySize(rawFiles(files))) {
     const small = batch.flatMap(([, { id, size }]) => (stored.has(id) || size > bytesPerRead ? [] : id));
     const blobs = await readObjects(repository, small);
-    for await (const [path, file] of inTurns(batch))
+    for await (const [path, file] of withoutBlocking(batch))
       await place(repository, root, path, file, stored.get(file.id) ?? blobs.get(file.id));
   }
 }
@@ -270,7 +277,7 @@ async function checkOutFiles(transaction: Transaction, files: Files): Promise<vo
       new Map(checkouts.map(([path, { entry }]) => [path, asStages(entry)])),
     );
     await writeGit(transaction, ['update-index', '-z', '--index-info'], { ...options, input });
-    for await (const [path] of inTurns(checkouts)) makeRoom(repository.root, path);
+    for await (const [path] of withoutBlocking(checkouts)) makeRoom(repository.root, path);
     const { code, stderr } = await writeGit(transaction, ['checkout-index', '--all'], {
       ...options,
       expect: [1, 128],
@@ -303,7 +310,7 @@ function withoutAliases(disk: Disk, files: Files): Files {
  */
 export async function prepareWriting(
   transaction: Transaction,
-  { files, folders }: State,
+  { files, folders }: PartialState,
 ): Promise<() => Promise<void>> {
   const { repository, stamps } = transaction;
   const { root } = repository;
@@ -311,7 +318,7 @@ export async function prepareWriting(
   const stored = await locateContent(repository, files);
   const disk = new Disk(root);
   let growth = 0;
-  for await (const [path, file] of inTurns(files)) {
+  for await (const [path, file] of withoutBlocking(files)) {
     requireAsKept(disk, stamps, path);
     const replaced = disk.file(path);
     growth += ('id' in file ? file.size : 0) - (replaced?.nlink === 1 ? replaced.size : 0);

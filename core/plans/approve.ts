@@ -1,8 +1,9 @@
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { conflictedPaths, readCheckpoint } from '../journal/checkpoint';
 import { readEntry, worktreeKey } from '../journal/entries';
 import { waitForIndex } from '../journal/git-locks';
+import type { RepositoryContext } from '../journal/repository-state';
+import { conflictedPaths, readRepositoryState } from '../journal/repository-state';
 import { newStoreId } from '../journal/store';
 import { transact } from '../journal/transact';
 import type { Intent } from '../journal/transaction';
@@ -12,15 +13,15 @@ import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { markSeen } from '../settings/trust';
-import { type Assessment, assess } from './card';
+import { type PreparedPlan, preparePlan } from './card';
 import { finishPlan } from './finish';
 import { holdRulesFor } from './keep-rules';
 import { getPlan } from './queue';
-import type { RunOptions, Stage } from './rehearsal';
+import type { RunOptions } from './rehearsal';
 import {
   hasBegun,
   isAsProposed,
-  type Planned,
+  type PlanOperation,
   readStoredPlan,
   type StoredPlan,
   stalePlan,
@@ -33,13 +34,17 @@ interface Approval extends RunOptions {
 }
 
 /** Rehearses a plan afresh. If that differs from its card, it is marked as stale and refused. */
-export async function assessAgain(stage: Stage, plan: StoredPlan, shown?: string): Promise<Assessment> {
-  const { repository, signal } = stage;
+export async function prepareUnlessStale(
+  context: RepositoryContext,
+  plan: StoredPlan,
+  shown?: string,
+): Promise<PreparedPlan> {
+  const { repository, signal } = context;
   try {
-    const assessment = await assess(stage, plan.operation);
-    const { version } = assessment.card;
-    if (!isAsProposed(repository, plan, assessment.card) || version !== (shown ?? version)) throw stalePlan();
-    return assessment;
+    const prepared = await preparePlan(context, plan.operation);
+    const { version } = prepared.card;
+    if (!isAsProposed(repository, plan, prepared.card) || version !== (shown ?? version)) throw stalePlan();
+    return prepared;
   } catch (error) {
     signal?.throwIfAborted();
     const { code, message, output } = Refusal.from(error);
@@ -52,12 +57,12 @@ export async function assessAgain(stage: Stage, plan: StoredPlan, shown?: string
 
 /** Git stopping at a conflict is a pause, not a failure. */
 async function stoppedAtConflict(repository: Repository): Promise<boolean> {
-  const now = await readCheckpoint(repository);
-  return now.operation !== null && conflictedPaths(now).length > 0;
+  const state = await readRepositoryState(repository);
+  return state.operation !== null && conflictedPaths(state).length > 0;
 }
 
 /** The first line of each commit that a plan has `git commit` make. */
-function subjectsOf(operation: Planned): string[] {
+function subjectsOf(operation: PlanOperation): string[] {
   const firstLine = (message: string) =>
     message
       .trim()
@@ -82,19 +87,23 @@ export async function runPlan(
   const { repository } = lock;
   const { signal } = options;
   await waitForIndex(repository);
-  const now = await readCheckpoint(repository, signal, 'all');
-  const { card, rehearsal, scope, programs } = await assessAgain({ repository, now, signal }, plan, version);
+  const state = await readRepositoryState(repository, signal, 'all');
+  const { card, rehearsal, scope, programs } = await prepareUnlessStale(
+    { repository, state, signal },
+    plan,
+    version,
+  );
   if (isCardApproved) markSeen(programs);
   await holdRulesFor(repository, plan, card);
-  const { pause, pushes } = rehearsal;
+  const { pause, pushMode } = rehearsal;
   const id = newStoreId();
   const intent: Intent = {
-    ...{ ...scope, id, now, signal, pause, pushes },
+    ...{ ...scope, id, state, signal, pause, pushMode },
     kind: 'plan',
     plan: plan.id,
     summary: card.summary,
     subjects: subjectsOf(plan.operation),
-    undoable: pushes !== 'only',
+    undoable: pushMode !== 'only',
     ...(plan.operation.kind === 'edit' && { allOrNothing: true }),
   };
 
@@ -107,8 +116,12 @@ export async function runPlan(
     );
   } catch (error) {
     const entry = readEntry(repository, id);
-    const state = hasCode(error, 'stale') && !entry ? 'stale' : entry?.state === 'failed' && 'failed';
-    if (state) await updateStoredPlan(repository, plan.id, { state, failure: Refusal.from(error).toJSON() });
+    const planState = hasCode(error, 'stale') && !entry ? 'stale' : entry?.state === 'failed' && 'failed';
+    if (planState)
+      await updateStoredPlan(repository, plan.id, {
+        state: planState,
+        failure: Refusal.from(error).toJSON(),
+      });
     throw error;
   }
   await finishPlan(lock, id, options);

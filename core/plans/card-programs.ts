@@ -1,13 +1,14 @@
 import { describePrograms, filterUnseenPrograms } from '../git/programs/require-seen';
 import { programsRunBy } from '../git/programs/run-by-commands';
+import type { RepositoryContext } from '../journal/repository-state';
 import type { WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
-import { commandNames, type Rehearsal, type Stage } from './rehearsal';
+import { commandNames, type Rehearsal } from './rehearsal';
 
 /** Every hook and program that a plan may run. Its card names them, and is stale once one appears or changes. */
-export function listPrograms({ repository, now }: Stage, rehearsal: Rehearsal): WriteProgram[] {
+export function listPrograms({ repository, state }: RepositoryContext, rehearsal: Rehearsal): WriteProgram[] {
   const commands = [...commandNames(rehearsal), ...(rehearsal.optionalCommands ?? [])];
-  return programsRunBy(repository, commands, { config: now.config, writes: rehearsal.writes });
+  return programsRunBy(repository, commands, { config: state.config, writes: rehearsal.writes });
 }
 
 function sentences(programs: readonly WriteProgram[], sentence: (names: string) => Message): Message[] {
@@ -24,7 +25,10 @@ export function programNotes(programs: readonly WriteProgram[]): Message[] {
 }
 
 /** A warning keeps the window from running a plan without showing its card. */
-export function programWarnings({ repository }: Stage, programs: readonly WriteProgram[]): Message[] {
+export function programWarnings(
+  { repository }: RepositoryContext,
+  programs: readonly WriteProgram[],
+): Message[] {
   const { incoming = [], present = [] } = Object.groupBy(
     filterUnseenPrograms(repository, programs),
     ({ kind }) => (kind === 'incoming' ? kind : 'present'),

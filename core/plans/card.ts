@@ -1,4 +1,5 @@
 import { readText } from '../git/run';
+import type { RepositoryContext } from '../journal/repository-state';
 import { versionOf } from '../journal/store';
 import type { Scope } from '../journal/transaction';
 import { refLabel, type WriteProgram } from '../schemas/git';
@@ -10,16 +11,16 @@ import { listPrograms, programWarnings } from './card-programs';
 import { type HistoryPreview, previewHistory } from './history-preview';
 import { abridge } from './names';
 import { rehearse } from './operations/table';
-import type { Rehearsal, Stage } from './rehearsal';
-import { type Stakes, weighStakes } from './stakes';
-import type { Planned } from './stored-plan';
+import type { Rehearsal } from './rehearsal';
+import type { PlanOperation } from './stored-plan';
 import { describeFollowing, movesSubmodules } from './submodules';
 import { listUnforeseen } from './unforeseen';
+import { findWorkAtRisk, type WorkAtRisk } from './work-at-risk';
 
 const mostOutlineItems = 200;
 
 /** A rehearsed operation: what a person is shown, and what it takes to run it. */
-export interface Assessment {
+export interface PreparedPlan {
   card: Card;
   rehearsal: Rehearsal;
   scope: Scope;
@@ -28,13 +29,13 @@ export interface Assessment {
 }
 
 async function protectedBranchWarnings(
-  { repository, now }: Stage,
+  { repository, state }: RepositoryContext,
   { refs = new Map() }: Rehearsal,
 ): Promise<Message[]> {
   try {
     const rules = await readTeamRules(repository);
     return [...refs]
-      .filter(([name, id]) => now.refs.has(name) && now.refs.get(name) !== id)
+      .filter(([name, id]) => state.refs.has(name) && state.refs.get(name) !== id)
       .map(([name]) =>
         name.startsWith('refs/remotes/') ? refLabel(name).replace(/^[^/]+\//, '') : refLabel(name),
       )
@@ -46,48 +47,56 @@ async function protectedBranchWarnings(
   }
 }
 
-function carryWarnings({ filesAtRisk, scope }: Stakes): Message[] {
+function carryWarnings({ filesAtRisk, scope }: WorkAtRisk): Message[] {
   return scope.setAside && filesAtRisk.length > 0
     ? [msg`Untracked or ignored files stand where Git will write. Undo brings them back.`]
     : [];
 }
 
-function boundTo(stage: Stage, rehearsal: Rehearsal, stakes: Stakes, history: HistoryPreview): unknown {
-  const { head, merge, operation, refs } = stage.now;
+function listDependencies(
+  context: RepositoryContext,
+  rehearsal: Rehearsal,
+  risk: WorkAtRisk,
+  history: HistoryPreview,
+): unknown {
+  const { head, merge, operation, refs } = context.state;
   const moved = [...(rehearsal.refs?.keys() ?? [])].map((name) => [name, refs.get(name)]);
-  const losses = [history.droppedCommits, history.publishedCommits, stakes.filesAtRisk];
-  return [head, merge, operation, moved, losses, rehearsal.dependsOn, rehearsal.commands, stakes.dependsOn];
+  const losses = [history.droppedCommits, history.publishedCommits, risk.filesAtRisk];
+  return [head, merge, operation, moved, losses, rehearsal.dependsOn, rehearsal.commands, risk.dependsOn];
 }
 
 /** Rehearses an operation and computes its card. It touches no ref, index or working file. */
-export async function assess(stage: Stage, operation: Planned): Promise<Assessment> {
-  const { repository, now, signal } = stage;
-  const rehearsal = await rehearse(stage, operation);
-  const result = (rehearsal.head ?? now.head).commit;
-  const conflict = rehearsal.foresight?.conflict;
-  const programs = listPrograms(stage, rehearsal);
+export async function preparePlan(
+  context: RepositoryContext,
+  operation: PlanOperation,
+): Promise<PreparedPlan> {
+  const { repository, state, signal } = context;
+  const rehearsal = await rehearse(context, operation);
+  const result = (rehearsal.head ?? state.head).commit;
+  const conflict = rehearsal.simulated?.conflict;
+  const programs = listPrograms(context, rehearsal);
   const fingerprints = programs.map(({ fingerprint }) => fingerprint);
-  const [stakes, history, tree, protections, unforeseen] = await Promise.all([
-    weighStakes(stage, rehearsal),
-    previewHistory(stage, rehearsal),
+  const [risk, history, tree, protections, unforeseen] = await Promise.all([
+    findWorkAtRisk(context, rehearsal),
+    previewHistory(context, rehearsal),
     result && !conflict
       ? readText(repository, ['rev-parse', `${result}^{tree}`], { signal })
       : repository.emptyTree,
-    protectedBranchWarnings(stage, rehearsal),
-    listUnforeseen(stage, rehearsal, programs),
+    protectedBranchWarnings(context, rehearsal),
+    listUnforeseen(context, rehearsal, programs),
   ]);
-  const { scope, dependsOn: _, ...files } = stakes;
+  const { scope, dependsOn: _, ...files } = risk;
   const card: Card = {
     summary: rehearsal.summary,
     commands: rehearsal.commands,
-    undoable: rehearsal.pushes === undefined,
-    version: versionOf([operation, boundTo(stage, rehearsal, stakes, history), ...fingerprints]),
+    undoable: rehearsal.pushMode === undefined,
+    version: versionOf([operation, listDependencies(context, rehearsal, risk, history), ...fingerprints]),
     preview: {
       conflicts: conflict ? [conflict] : [],
       resultTree: conflict ? null : tree,
       ...history,
       ...files,
-      ...(rehearsal.overwrites && { commitsToTake: rehearsal.overwrites.toTake }),
+      ...(rehearsal.forcePush && { commitsToTake: rehearsal.forcePush.toTake }),
       outline: [...(rehearsal.outline ?? []), ...history.outline].map(({ text, items }) => ({
         text,
         items: abridge(items, mostOutlineItems),
@@ -96,14 +105,16 @@ export async function assess(stage: Stage, operation: Planned): Promise<Assessme
         ...protections,
         ...(rehearsal.warnings ?? []),
         ...history.warnings,
-        ...carryWarnings(stakes),
-        ...(movesSubmodules(now, operation) && !conflict ? await describeFollowing(stage, result) : []),
-        ...programWarnings(stage, programs),
+        ...carryWarnings(risk),
+        ...(movesSubmodules(state, operation) && !conflict ? await describeFollowing(context, result) : []),
+        ...programWarnings(context, programs),
       ],
       unforeseen,
       diff:
         rehearsal.diff ??
-        (result && !conflict && result !== now.head.commit ? { from: now.head.commit, to: result } : null),
+        (result && !conflict && result !== state.head.commit
+          ? { from: state.head.commit, to: result }
+          : null),
     },
   };
   return { card, rehearsal, scope, programs };

@@ -1,7 +1,7 @@
 import { listConfig } from '../git/config/list';
 import type { WriteLock } from '../git/lock';
-import { readCheckpoint } from '../journal/checkpoint';
 import { type Entry, isPushing, readChange, readEntry, writeEntry } from '../journal/entries';
+import { readRepositoryState } from '../journal/repository-state';
 import { Refusal } from '../schemas/refusal';
 import { rehearsePush } from './operations/push';
 import type { RunOptions } from './rehearsal';
@@ -43,11 +43,14 @@ export async function finishPlan(lock: WriteLock, entryId: string, options: RunO
   const entry = await takeSubmodulesAlong(lock, closed, options);
   if (!isPushing(entry)) return;
   try {
-    await (await rehearsePush({ repository, now: await readCheckpoint(repository) }, {})).run(lock, options);
+    await (await rehearsePush({ repository, state: await readRepositoryState(repository) }, {})).run(
+      lock,
+      options,
+    );
   } catch (error) {
     await updateStoredPlan(repository, entry.plan, { failure: Refusal.from(error).toJSON() });
-    writeEntry(repository, { ...entry, push: 'unconfirmed' });
+    writeEntry(repository, { ...entry, pushState: 'unconfirmed' });
     throw error;
   }
-  writeEntry(repository, { ...entry, push: undefined });
+  writeEntry(repository, { ...entry, pushState: undefined });
 }

@@ -1,13 +1,14 @@
 import { describeCommits } from '../git/commands/log';
 import { findMergeBase } from '../git/commands/merge-base';
 import { distinctIds, listCommitIds } from '../git/commands/rev-list';
-import type { Head } from '../journal/state';
+import type { RepositoryContext } from '../journal/repository-state';
+import type { Head } from '../journal/stored-state';
 import { type Commit, refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { GraphCommit, OutlineEntry, Preview } from '../schemas/plan';
 import { warnOfRefsLeftBehind } from './left-behind';
 import { abridge, commitItem } from './names';
-import { headLabel, type Rehearsal, type Stage } from './rehearsal';
+import { headLabel, type Rehearsal } from './rehearsal';
 
 export type HistoryPreview = Pick<
   Preview,
@@ -28,12 +29,12 @@ function labelsAt(refs: ReadonlyMap<string, string | null>, head: Head): Map<str
 }
 
 /** Which commits leave the moved refs and which arrive, and what becomes of those that leave. */
-async function compareTips({ repository, now, signal }: Stage, rehearsal: Rehearsal) {
-  const { head = now.head, refs = new Map<string, string | null>() } = rehearsal;
-  const moved = [...refs].filter(([name]) => now.refs.has(name));
+async function compareTips({ repository, state, signal }: RepositoryContext, rehearsal: Rehearsal) {
+  const { head = state.head, refs = new Map<string, string | null>() } = rehearsal;
+  const moved = [...refs].filter(([name]) => state.refs.has(name));
   const tipsNow = distinctIds([
-    ...moved.map(([name]) => now.refs.get(name)),
-    rehearsal.head && !now.head.ref ? now.head.commit : null,
+    ...moved.map(([name]) => state.refs.get(name)),
+    rehearsal.head && !state.head.ref ? state.head.commit : null,
   ]);
   const followsHead = rehearsal.head !== undefined || moved.some(([, id]) => id === null);
   const tipsAfter = distinctIds([...moved.map(([, id]) => id), followsHead ? head.commit : null]);
@@ -44,16 +45,16 @@ async function compareTips({ repository, now, signal }: Stage, rehearsal: Rehear
     tipsNow.length > 0 ? list(tipsAfter, tipsNow) : [],
   ]);
   if (leaving.length === 0) return { tipsNow, tipsAfter, leaving, arriving, unreachable: [], published: [] };
-  const staying = [...now.refs].filter(([name]) => !refs.has(name)).map(([, id]) => id);
-  const remote = [...now.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
+  const staying = [...state.refs].filter(([name]) => !refs.has(name)).map(([, id]) => id);
+  const remote = [...state.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
   const [unreachable, unpushed] = await Promise.all([
     list(tipsNow, [...tipsAfter, ...staying]),
     remote.length > 0 ? list(tipsNow, [...tipsAfter, ...remote]) : leaving,
   ]);
-  const rewritesBranch = moved.some(([, id]) => id !== null) || (!head.ref && !!rehearsal.foresight);
+  const rewritesBranch = moved.some(([, id]) => id !== null) || (!head.ref && !!rehearsal.simulated);
   // All that a forced push removes was pushed, so saying so would only list each commit twice.
   const published =
-    rewritesBranch && !rehearsal.overwrites ? [...new Set(leaving).difference(new Set(unpushed))] : [];
+    rewritesBranch && !rehearsal.forcePush ? [...new Set(leaving).difference(new Set(unpushed))] : [];
   return { tipsNow, tipsAfter, leaving, arriving, unreachable, published };
 }
 
@@ -87,17 +88,20 @@ function outlineMoves(
   return entries.filter((entry) => entry.items.length > 0);
 }
 
-export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promise<HistoryPreview> {
-  const { repository, now, signal } = stage;
+export async function previewHistory(
+  context: RepositoryContext,
+  rehearsal: Rehearsal,
+): Promise<HistoryPreview> {
+  const { repository, state, signal } = context;
   const { tipsNow, tipsAfter, leaving, arriving, unreachable, published } = await compareTips(
-    stage,
+    context,
     rehearsal,
   );
   const {
-    copied = rehearsal.overwrites?.copied ?? new Set(),
+    copied = rehearsal.forcePush?.copied ?? new Set(),
     fates = new Map(),
     conflict,
-  } = rehearsal.foresight ?? {};
+  } = rehearsal.simulated ?? {};
   const droppedCommits = unreachable.filter((id) => !copied.has(id));
   const made = arriving.filter((id) => fates.has(id));
   const existing = arriving.filter((id) => !fates.has(id));
@@ -114,10 +118,10 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
 
   // A switch moves HEAD too, and leaves the branch as it is.
   const movesBranch =
-    rehearsal.head?.ref === now.head.ref && (now.head.ref !== null || !!rehearsal.foresight);
+    rehearsal.head?.ref === state.head.ref && (state.head.ref !== null || !!rehearsal.simulated);
   const [details, warnings] = await Promise.all([
     describeCommits(repository, [...drawn.union(new Set(named))], signal),
-    warnOfRefsLeftBehind(stage, rehearsal, movesBranch ? leaving : []),
+    warnOfRefsLeftBehind(context, rehearsal, movesBranch ? leaving : []),
   ]);
   const commits = new Map(details.map((commit) => [commit.id, commit]));
   const unshared = new Set([...leaving, ...arriving]);
@@ -143,7 +147,7 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
   return {
     // A rebase says for itself what becomes of the commits that leave.
     outline: movesBranch
-      ? outlineMoves(headLabel(now), existing, rehearsal.foresight ? [] : leaving, commits)
+      ? outlineMoves(headLabel(state), existing, rehearsal.simulated ? [] : leaving, commits)
       : [],
     warnings,
     droppedCommits,
@@ -151,10 +155,10 @@ export async function previewHistory(stage: Stage, rehearsal: Rehearsal): Promis
     publishedCommits: published,
     commits: Object.fromEntries([...commits].filter(([id]) => !fates.has(id))),
     graph: {
-      now: draw([...leaving, ...existing], labelsAt(now.refs, now.head)),
+      now: draw([...leaving, ...existing], labelsAt(state.refs, state.head)),
       after: draw(
         arriving,
-        labelsAt(new Map([...now.refs, ...(rehearsal.refs ?? [])]), rehearsal.head ?? now.head),
+        labelsAt(new Map([...state.refs, ...(rehearsal.refs ?? [])]), rehearsal.head ?? state.head),
       ),
       truncated,
     },

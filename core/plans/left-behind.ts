@@ -1,12 +1,16 @@
 import { listCommitIds } from '../git/commands/rev-list';
 import { readText } from '../git/run';
+import type { RepositoryContext } from '../journal/repository-state';
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import { listInSentence } from './names';
-import { headLabel, type Rehearsal, type Stage } from './rehearsal';
+import { headLabel, type Rehearsal } from './rehearsal';
 
-async function tagsOn({ repository, now, signal }: Stage, commits: ReadonlySet<string>): Promise<string[]> {
-  if (!now.refs.keys().some((ref) => ref.startsWith('refs/tags/'))) return [];
+async function tagsOn(
+  { repository, state, signal }: RepositoryContext,
+  commits: ReadonlySet<string>,
+): Promise<string[]> {
+  if (!state.refs.keys().some((ref) => ref.startsWith('refs/tags/'))) return [];
   const listed = await readText(repository, ['show-ref', '--tags', '--dereference'], { signal, expect: [1] });
   return listed.split('\n').flatMap((line) => {
     const [id = '', ref = ''] = line.split(' ');
@@ -15,41 +19,41 @@ async function tagsOn({ repository, now, signal }: Stage, commits: ReadonlySet<s
 }
 
 /** The local branches that stay where they are, at or above a commit that leaves the current one. */
-async function branchesHolding(
-  { repository, now, signal }: Stage,
+async function branchesContaining(
+  { repository, state, signal }: RepositoryContext,
   { refs, head }: Rehearsal,
   leaving: ReadonlySet<string>,
 ): Promise<string[]> {
-  const staying = [...now.refs].filter(([ref]) => ref.startsWith('refs/heads/') && !refs?.has(ref));
+  const staying = [...state.refs].filter(([ref]) => ref.startsWith('refs/heads/') && !refs?.has(ref));
   const range = {
     tips: staying.map(([, id]) => id),
     without: head?.commit ? [head.commit] : [],
     flags: ['--reverse', '--parents'],
   };
-  const holding = new Set(leaving);
+  const descendants = new Set(leaving);
   for (const line of await listCommitIds(repository, range, signal)) {
     const [id = '', ...parents] = line.split(' ');
-    if (parents.some((parent) => holding.has(parent))) holding.add(id);
+    if (parents.some((parent) => descendants.has(parent))) descendants.add(id);
   }
-  return staying.filter(([, id]) => holding.has(id)).map(([ref]) => ref);
+  return staying.filter(([, id]) => descendants.has(id)).map(([ref]) => ref);
 }
 
 /** Names the tags and branches that go on holding the commits which a plan takes off the current branch. */
 export async function warnOfRefsLeftBehind(
-  stage: Stage,
+  context: RepositoryContext,
   rehearsal: Rehearsal,
   ids: readonly string[],
 ): Promise<Message[]> {
-  const { now } = stage;
+  const { state } = context;
   if (ids.length === 0) return [];
   const leaving = new Set(ids);
-  const isRewritten = ids.some((id) => rehearsal.foresight?.copied.has(id));
+  const isRewritten = ids.some((id) => rehearsal.simulated?.copied.has(id));
   const [tags, branches] = await Promise.all([
-    tagsOn(stage, leaving),
-    isRewritten ? branchesHolding(stage, rehearsal, leaving) : [],
+    tagsOn(context, leaving),
+    isRewritten ? branchesContaining(context, rehearsal, leaving) : [],
   ]);
-  const branch = headLabel(now);
-  const free = branches.filter((ref) => !now.inUse.has(ref)).map(refLabel);
+  const branch = headLabel(state);
+  const free = branches.filter((ref) => !state.inUse.has(ref)).map(refLabel);
   return [
     ...(tags.length > 0
       ? [
@@ -62,7 +66,7 @@ export async function warnOfRefsLeftBehind(
         ]
       : []),
     ...branches.flatMap((ref) => {
-      const worktree = now.inUse.get(ref);
+      const worktree = state.inUse.get(ref);
       return worktree
         ? msg`${refLabel(ref)} is checked out in another working tree, ${worktree}, so it stays on the old commits, and ${branch} gets copies of those.`
         : [];

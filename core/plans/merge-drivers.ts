@@ -1,31 +1,37 @@
 import { configValue } from '../git/formats/config-entry';
 import { splitRecords } from '../git/formats/records';
 import { readGit } from '../git/run';
+import type { RepositoryContext } from '../journal/repository-state';
 import { type Message, msg } from '../schemas/message';
-import type { Rehearsal, Stage } from './rehearsal';
+import type { Rehearsal } from './rehearsal';
 
 /** The configured merge drivers that some file of this plan asks for. */
-async function driversInUse({ repository, now, signal }: Stage, rehearsal: Rehearsal): Promise<string[]> {
-  const { carries, writes = [], foresight } = rehearsal;
-  const drivers = [...new Set(now.config.flatMap(({ key }) => /^merge\.(.+)\.driver$/.exec(key)?.[1] ?? []))];
-  const paths = [...writes, ...(foresight?.conflict?.paths ?? [])];
-  if (!carries || drivers.length === 0 || paths.length === 0) return [];
+async function driversInUse(
+  { repository, state, signal }: RepositoryContext,
+  rehearsal: Rehearsal,
+): Promise<string[]> {
+  const { setsAside, writes = [], simulated } = rehearsal;
+  const drivers = [
+    ...new Set(state.config.flatMap(({ key }) => /^merge\.(.+)\.driver$/.exec(key)?.[1] ?? [])),
+  ];
+  const paths = [...writes, ...(simulated?.conflict?.paths ?? [])];
+  if (!setsAside || drivers.length === 0 || paths.length === 0) return [];
   // The attributes on disk say nothing about those that are on their way.
   if (paths.some((path) => path.endsWith('.gitattributes'))) return drivers;
   const input = paths.map((path) => `${path}\0`).join('');
   const { stdout } = await readGit(repository, ['check-attr', '-z', '--stdin', 'merge'], { input, signal });
   const asked = splitRecords(stdout)
     .filter((_, index) => index % 3 === 2)
-    .map((value) => (value === 'unspecified' ? configValue(now.config, 'merge.default') : value));
+    .map((value) => (value === 'unspecified' ? configValue(state.config, 'merge.default') : value));
   return [...new Set(drivers).intersection(new Set(asked))];
 }
 
 /** What the rehearsal cannot know about merge drivers. */
-export async function noteMergeDrivers(stage: Stage, rehearsal: Rehearsal): Promise<Message[]> {
-  const names = (await driversInUse(stage, rehearsal)).join(', ');
+export async function noteMergeDrivers(context: RepositoryContext, rehearsal: Rehearsal): Promise<Message[]> {
+  const names = (await driversInUse(context, rehearsal)).join(', ');
   if (!names) return [];
   return [
-    stage.repository.untrusted.some(({ key }) => key.startsWith('merge.'))
+    context.repository.untrusted.some(({ key }) => key.startsWith('merge.'))
       ? msg`Merge drivers that you have not trusted were not run, so their files show as conflicts: ${names}.`
       : msg`These merge drivers may give another result when the plan runs: ${names}.`,
   ];

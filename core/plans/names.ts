@@ -1,6 +1,6 @@
 import { describeCommits } from '../git/commands/log';
+import type { RepositoryContext } from '../journal/repository-state';
 import { refLabel, shortId } from '../schemas/git';
-import type { Stage } from './rehearsal';
 
 const mostInSentence = 10;
 const longestQuoted = 72;
@@ -34,9 +34,13 @@ export function listInSentence(names: readonly string[]): string {
 }
 
 /** A revision as it was given. An id gives way to another branch or a tag at that commit, or to its subject. */
-export async function nameRevision({ repository, now, signal }: Stage, given: string, commit: string) {
+export async function nameRevision(
+  { repository, state, signal }: RepositoryContext,
+  given: string,
+  commit: string,
+) {
   if (given.length < 4 || !commit.startsWith(given.toLowerCase())) return refLabel(given);
-  const refs = [...now.refs].flatMap(([ref, id]) => (id === commit && ref !== now.head.ref ? ref : []));
+  const refs = [...state.refs].flatMap(([ref, id]) => (id === commit && ref !== state.head.ref ? ref : []));
   const [ref] = refKinds.flatMap((kind) => refs.filter((name) => name.startsWith(kind)));
   if (ref) return refLabel(ref);
   const [details] = await describeCommits(repository, [commit], signal);

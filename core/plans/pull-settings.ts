@@ -1,33 +1,33 @@
 import { configValue, isOff, isOn } from '../git/formats/config-entry';
 import { requireSupportedGit } from '../git/version';
-import type { Checkpoint } from '../journal/checkpoint';
+import type { RepositoryState } from '../journal/repository-state';
 import { configuredMergeHandling, type MergeHandling } from './operations/rebase-settings';
 import { branchSetting } from './push-target';
 import type { Upstream } from './upstream';
 
 export type PullStrategy = 'rebase' | 'merge' | 'ff-only';
 
-function rebaseSetting(now: Checkpoint): string | undefined {
-  return branchSetting(now, 'rebase') ?? configValue(now.config, 'pull.rebase');
+function rebaseSetting(state: RepositoryState): string | undefined {
+  return branchSetting(state, 'rebase') ?? configValue(state.config, 'pull.rebase');
 }
 
 /** What `git pull` would do. Where it would ask, this merges, unless that brings back what a forced push dropped. */
-export function pullStrategy(now: Checkpoint, upstream: Upstream | null): PullStrategy {
-  const [rebase, fastForward] = [rebaseSetting(now), configValue(now.config, 'pull.ff')];
+export function pullStrategy(state: RepositoryState, upstream: Upstream | null): PullStrategy {
+  const [rebase, fastForward] = [rebaseSetting(state), configValue(state.config, 'pull.ff')];
   if (fastForward === 'only') return 'ff-only';
   if (isOn(rebase)) return 'rebase';
-  return rebase === undefined && fastForward === undefined && upstream?.abandoned ? 'rebase' : 'merge';
+  return rebase === undefined && fastForward === undefined && upstream?.forkPoint ? 'rebase' : 'merge';
 }
 
 /** The flag that `git pull --no-rebase` hands to the merge. Without one, `merge.ff` decides. */
-export function pullFastForward({ config }: Checkpoint): '--ff' | '--no-ff' | undefined {
+export function pullFastForward({ config }: RepositoryState): '--ff' | '--no-ff' | undefined {
   const value = configValue(config, 'pull.ff');
   if (value === undefined) return undefined;
   return isOff(value) ? '--no-ff' : '--ff';
 }
 
 /** What `git pull --rebase` does with local merges. Unless it is told otherwise, it leaves them out. */
-export async function pullMergeHandling(now: Checkpoint): Promise<MergeHandling> {
-  if (/^m(?:erges)?$/.test(rebaseSetting(now) ?? '')) return 'no-rebase-cousins';
-  return ((await requireSupportedGit()).atLeast(2, 41) && configuredMergeHandling(now)) || 'flatten';
+export async function pullMergeHandling(state: RepositoryState): Promise<MergeHandling> {
+  if (/^m(?:erges)?$/.test(rebaseSetting(state) ?? '')) return 'no-rebase-cousins';
+  return ((await requireSupportedGit()).atLeast(2, 41) && configuredMergeHandling(state)) || 'flatten';
 }

@@ -1,7 +1,7 @@
 import { configValue, configValues } from '../git/formats/config-entry';
 import { findTrackingRef, fullBranchName, isExcluded, listRefspecs, mapRef } from '../git/formats/refspec';
 import { requireNoMirror } from '../git/remotes/push';
-import type { Checkpoint } from '../journal/checkpoint';
+import type { RepositoryState } from '../journal/repository-state';
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -27,48 +27,49 @@ type Route = Pick<PushTarget, 'destination'> &
   Partial<Pick<PushTarget, 'source' | 'force' | 'alsoPushesOthers'>>;
 
 /** Git's configuration gives no one place to push to, so the person has to name it. */
-class Undecided extends Refusal {
+class AmbiguousPushTarget extends Refusal {
   constructor(cause: Message) {
     super('invalid_state', cause, msg`Name the remote and the branch on it, with "remote" and "to".`);
   }
 }
 
-export function remoteNames({ config }: Checkpoint): string[] {
+export function remoteNames({ config }: RepositoryState): string[] {
   return [...new Set(config.flatMap(({ key }) => /^remote\.(.+)\.url$/s.exec(key)?.[1] ?? []))];
 }
 
-export function branchSetting(now: Checkpoint, name: string): string | undefined {
-  return now.head.ref ? configValue(now.config, `branch.${headLabel(now)}.${name}`) : undefined;
+export function branchSetting(state: RepositoryState, name: string): string | undefined {
+  return state.head.ref ? configValue(state.config, `branch.${headLabel(state)}.${name}`) : undefined;
 }
 
 /** The refs that the current branch follows, by their names on its remote. */
-export function followedRefs(now: Checkpoint): string[] {
-  return configValues(now.config, `branch.${headLabel(now)}.merge`).map(fullBranchName);
+export function followedRefs(state: RepositoryState): string[] {
+  return configValues(state.config, `branch.${headLabel(state)}.merge`).map(fullBranchName);
 }
 
-function fetchRemote(now: Checkpoint): string {
-  const [first, second] = remoteNames(now);
-  return branchSetting(now, 'remote') ?? (first && !second ? first : 'origin');
+function fetchRemote(state: RepositoryState): string {
+  const [first, second] = remoteNames(state);
+  return branchSetting(state, 'remote') ?? (first && !second ? first : 'origin');
 }
 
-function chooseRemote(now: Checkpoint, chosen: string | undefined): string {
-  const remotes = remoteNames(now);
-  const branch = headLabel(now);
+function chooseRemote(state: RepositoryState, chosen: string | undefined): string {
+  const remotes = remoteNames(state);
+  const branch = headLabel(state);
   const setting = [`branch.${branch}.pushRemote`, 'remote.pushDefault', `branch.${branch}.remote`]
     .map((key) => ({
       key,
       value: configValue(
-        now.config,
+        state.config,
         key.replace(/\w+$/, (name) => name.toLowerCase()),
       ),
     }))
     .find(({ value }) => value !== undefined);
-  const remote = chosen ?? setting?.value ?? fetchRemote(now);
+  const remote = chosen ?? setting?.value ?? fetchRemote(state);
   if (remotes.includes(remote)) return remote;
   if (chosen !== undefined) {
     throw new Refusal('not_found', msg`There is no remote named ${chosen}.`, msg`Add it, or choose another.`);
   }
-  if (setting) throw new Undecided(msg`${setting.key} is not the name of one of this repository's remotes.`);
+  if (setting)
+    throw new AmbiguousPushTarget(msg`${setting.key} is not the name of one of this repository's remotes.`);
   throw new Refusal(
     'not_found',
     msg`${branch} has no remote to be pushed to.`,
@@ -77,10 +78,10 @@ function chooseRemote(now: Checkpoint, chosen: string | undefined): string {
 }
 
 /** `push.default=matching`, or the refspec `:`. A branch that follows none is published all the same. */
-function matchingRoute(now: Checkpoint, remote: string, ref: string, setting: string): Route {
-  const trackingRef = findTrackingRef(now.config, remote, ref);
-  if (followedRefs(now).length > 0 && trackingRef && !now.refs.has(trackingRef)) {
-    throw new Undecided(
+function matchingRoute(state: RepositoryState, remote: string, ref: string, setting: string): Route {
+  const trackingRef = findTrackingRef(state.config, remote, ref);
+  if (followedRefs(state).length > 0 && trackingRef && !state.refs.has(trackingRef)) {
+    throw new AmbiguousPushTarget(
       msg`${setting} pushes only branches that ${remote} has, and it has no ${refLabel(ref)}.`,
     );
   }
@@ -88,9 +89,9 @@ function matchingRoute(now: Checkpoint, remote: string, ref: string, setting: st
 }
 
 /** Git applies every refspec that names the branch, and the first pattern that matches it. */
-function routeByRefspecs(now: Checkpoint, remote: string, ref: string): Route {
+function routeByRefspecs(state: RepositoryState, remote: string, ref: string): Route {
   const setting = `remote.${remote}.push`;
-  const all = listRefspecs(now.config, remote, 'push');
+  const all = listRefspecs(state.config, remote, 'push');
   const refspecs = all.filter(({ negative }) => !negative && !isExcluded(all, ref));
   const matches = refspecs.flatMap((refspec) => {
     const isHead = ['HEAD', '@'].includes(refspec.source);
@@ -103,29 +104,33 @@ function routeByRefspecs(now: Checkpoint, remote: string, ref: string): Route {
   const routes = [...matches.filter(({ isPattern }) => !isPattern), ...(pattern ? [pattern] : [])];
   const destinations = [...new Set(routes.map(({ destination }) => destination))];
   if (destinations.length > 1) {
-    throw new Undecided(msg`${setting} sends ${refLabel(ref)} to several refs: ${destinations.join(', ')}.`);
+    throw new AmbiguousPushTarget(
+      msg`${setting} sends ${refLabel(ref)} to several refs: ${destinations.join(', ')}.`,
+    );
   }
   if (routes[0]) return { ...routes[0], alsoPushesOthers: pattern || refspecs.length > 1 ? setting : null };
   const matching = refspecs.find(({ source, destination }) => source + destination === '');
-  if (matching) return { ...matchingRoute(now, remote, ref, setting), force: matching.force };
-  throw new Undecided(msg`${setting} does not include ${refLabel(ref)}.`);
+  if (matching) return { ...matchingRoute(state, remote, ref, setting), force: matching.force };
+  throw new AmbiguousPushTarget(msg`${setting} does not include ${refLabel(ref)}.`);
 }
 
-function routeByDefault(now: Checkpoint, remote: string, ref: string): Route {
-  const mode = configValue(now.config, 'push.default') ?? 'simple';
+function routeByDefault(state: RepositoryState, remote: string, ref: string): Route {
+  const mode = configValue(state.config, 'push.default') ?? 'simple';
   const branch = refLabel(ref);
   if (mode === 'nothing')
-    throw new Undecided(msg`push.default is "nothing", so every push must say where it goes.`);
-  if (mode === 'matching') return matchingRoute(now, remote, ref, 'push.default');
-  const [followed, another] = followedRefs(now);
-  const isSameRemote = remote === fetchRemote(now);
+    throw new AmbiguousPushTarget(msg`push.default is "nothing", so every push must say where it goes.`);
+  if (mode === 'matching') return matchingRoute(state, remote, ref, 'push.default');
+  const [followed, another] = followedRefs(state);
+  const isSameRemote = remote === fetchRemote(state);
   if (mode === 'current' || !followed || (mode === 'simple' && !isSameRemote)) return { destination: ref };
   if (!isSameRemote) {
-    throw new Undecided(msg`push.default is "${mode}", and ${branch} follows no branch on ${remote}.`);
+    throw new AmbiguousPushTarget(
+      msg`push.default is "${mode}", and ${branch} follows no branch on ${remote}.`,
+    );
   }
-  if (another) throw new Undecided(msg`${branch} follows more than one branch.`);
+  if (another) throw new AmbiguousPushTarget(msg`${branch} follows more than one branch.`);
   if (mode === 'simple' && followed !== ref) {
-    throw new Undecided(
+    throw new AmbiguousPushTarget(
       msg`${branch} follows ${refLabel(followed)} on ${remote}, so Git does not guess which of the two names to push to.`,
     );
   }
@@ -133,8 +138,8 @@ function routeByDefault(now: Checkpoint, remote: string, ref: string): Route {
 }
 
 /** Follows Git's rules, except that a branch which follows none is published, as with `push.autoSetupRemote`. */
-export function requirePushTarget(now: Checkpoint, choice: Choice = {}): PushTarget {
-  const { ref } = now.head;
+export function requirePushTarget(state: RepositoryState, choice: Choice = {}): PushTarget {
+  const { ref } = state.head;
   if (!ref) {
     throw new Refusal(
       'invalid_state',
@@ -142,22 +147,22 @@ export function requirePushTarget(now: Checkpoint, choice: Choice = {}): PushTar
       msg`Create a branch here, or switch to one.`,
     );
   }
-  const remote = chooseRemote(now, choice.remote);
-  requireNoMirror(now.config, remote);
-  const findRoute = listRefspecs(now.config, remote, 'push').length > 0 ? routeByRefspecs : routeByDefault;
+  const remote = chooseRemote(state, choice.remote);
+  requireNoMirror(state.config, remote);
+  const findRoute = listRefspecs(state.config, remote, 'push').length > 0 ? routeByRefspecs : routeByDefault;
   const route =
-    choice.to === undefined ? findRoute(now, remote, ref) : { destination: fullBranchName(choice.to) };
+    choice.to === undefined ? findRoute(state, remote, ref) : { destination: fullBranchName(choice.to) };
   const { source = ref, destination, force = false, alsoPushesOthers = null }: Route = route;
-  const fetchedTo = findTrackingRef(now.config, remote, destination);
+  const fetchedTo = findTrackingRef(state.config, remote, destination);
   // A refspec that fetches into local branches keeps no separate record of the remote.
   const trackingRef = fetchedTo?.startsWith('refs/heads/') ? null : fetchedTo;
   return { remote, source, destination, trackingRef, force, alsoPushesOthers };
 }
 
 /** Where a push would go, or `null` if it would be refused. */
-export function findPushTarget(now: Checkpoint, choice?: Choice): PushTarget | null {
+export function findPushTarget(state: RepositoryState, choice?: Choice): PushTarget | null {
   try {
-    return requirePushTarget(now, choice);
+    return requirePushTarget(state, choice);
   } catch (error) {
     if (error instanceof Refusal) return null;
     throw error;
@@ -165,11 +170,14 @@ export function findPushTarget(now: Checkpoint, choice?: Choice): PushTarget | n
 }
 
 /** Where a push would go, or why the person has to be asked. */
-export function describePushTarget(now: Checkpoint, choice: Choice): PushTarget | { undecided: Message } {
+export function describePushTarget(
+  state: RepositoryState,
+  choice: Choice,
+): PushTarget | { undecided: Message } {
   try {
-    return requirePushTarget(now, choice);
+    return requirePushTarget(state, choice);
   } catch (error) {
-    if (error instanceof Undecided) return { undecided: error.reason };
+    if (error instanceof AmbiguousPushTarget) return { undecided: error.reason };
     throw error;
   }
 }

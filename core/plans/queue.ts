@@ -1,8 +1,8 @@
 import { withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { readCheckpoint } from '../journal/checkpoint';
 import { worktreeKey } from '../journal/entries';
-import { openJournal } from '../journal/liveness';
+import { openJournal } from '../journal/refresh';
+import { readRepositoryState } from '../journal/repository-state';
 import { newStoreId } from '../journal/store';
 import type { EditCard } from '../schemas/edit';
 import { msg } from '../schemas/message';
@@ -10,30 +10,30 @@ import type { Operation } from '../schemas/operation';
 import type { Card, Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import type { Origin } from '../schemas/tool';
-import { assess } from './card';
+import { preparePlan } from './card';
 import { isBeingChecked } from './checking';
-import { asPlan, headKey, presentPlans } from './present';
+import { headKey, toCurrentPlans, toPlan } from './current-plans';
 import {
   hasBegun,
-  type Planned,
+  type PlanOperation,
   planFiles,
-  plannedSchema,
+  planOperationSchema,
   readStoredPlan,
   type StoredPlan,
 } from './stored-plan';
 
 export interface Proposal {
-  operation: Planned;
+  operation: PlanOperation;
   origin: Origin;
   reason?: string | undefined;
   /** Gives an edit its own card, once it has been rehearsed. */
   describe?: (card: Card) => Promise<EditCard>;
 }
 
-export async function rehearseNow(repository: Repository, operation: Planned, signal?: AbortSignal) {
-  const now = await readCheckpoint(repository, signal);
-  const { card } = await assess({ repository, now, signal }, plannedSchema.parse(operation));
-  return { card, head: headKey(now) };
+export async function rehearseNow(repository: Repository, operation: PlanOperation, signal?: AbortSignal) {
+  const state = await readRepositoryState(repository, signal);
+  const { card } = await preparePlan({ repository, state, signal }, planOperationSchema.parse(operation));
+  return { card, head: headKey(state) };
 }
 
 /** The card that an operation would have. Nothing is queued. */
@@ -45,7 +45,7 @@ export async function previewOperation(
   return (await rehearseNow(repository, operation, signal)).card;
 }
 
-async function draft(
+async function createStoredPlan(
   repository: Repository,
   id: string,
   { operation, origin, reason = '', describe }: Proposal,
@@ -53,7 +53,7 @@ async function draft(
 ): Promise<StoredPlan> {
   const { card, head } = await rehearseNow(repository, operation, signal);
   return {
-    ...{ id, origin, reason, card, head, operation: plannedSchema.parse(operation) },
+    ...{ id, origin, reason, card, head, operation: planOperationSchema.parse(operation) },
     ...(describe && { edit: { card: await describe(card), run: null } }),
     state: 'pending',
     cardFormat: 2,
@@ -72,15 +72,15 @@ export async function proposePlan(
   proposal: Proposal,
   signal?: AbortSignal,
 ): Promise<Plan> {
-  const plan = await draft(repository, newStoreId(), proposal, signal);
+  const plan = await createStoredPlan(repository, newStoreId(), proposal, signal);
   await planFiles.write(repository, plan.id, plan);
-  return asPlan(plan);
+  return toPlan(plan);
 }
 
 /** This working tree's plans, newest first. */
 export function listPlans(repository: Repository, signal?: AbortSignal): Promise<Plan[]> {
   const plans = planFiles.readAll(repository).filter((plan) => plan.worktreeKey === worktreeKey(repository));
-  return presentPlans(
+  return toCurrentPlans(
     repository,
     plans.sort((one, other) => other.createdAt.localeCompare(one.createdAt)),
     signal,
@@ -89,7 +89,7 @@ export function listPlans(repository: Repository, signal?: AbortSignal): Promise
 
 export async function getPlan(repository: Repository, id: string, signal?: AbortSignal): Promise<Plan> {
   const stored = readStoredPlan(repository, id);
-  const [plan = asPlan(stored)] = await presentPlans(repository, [stored], signal);
+  const [plan = toPlan(stored)] = await toCurrentPlans(repository, [stored], signal);
   return plan;
 }
 
@@ -108,7 +108,7 @@ async function changePlan(repository: Repository, id: string, change: Partial<St
   return withWriteLock({ ...repository, untrusted: [] }, async () => {
     const plan = { ...requireNotBegun(repository, readStoredPlan(repository, id)), ...change };
     await planFiles.write(repository, id, plan);
-    return asPlan(plan);
+    return toPlan(plan);
   });
 }
 
@@ -125,5 +125,9 @@ export async function rehearseAgain(
 ): Promise<Plan> {
   await openJournal(repository);
   const stored = requireNotBegun(repository, readStoredPlan(repository, id));
-  return changePlan(repository, id, await draft(repository, id, { ...stored, ...renewed }, signal));
+  return changePlan(
+    repository,
+    id,
+    await createStoredPlan(repository, id, { ...stored, ...renewed }, signal),
+  );
 }

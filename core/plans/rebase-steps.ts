@@ -1,6 +1,6 @@
 import { distinctIds, listCommitIds, readCommitParts } from '../git/commands/rev-list';
 import type { Repository } from '../git/repository';
-import { readCheckpoint } from '../journal/checkpoint';
+import { readRepositoryState } from '../journal/repository-state';
 import { refLabel } from '../schemas/git';
 import type { RebaseRow } from '../schemas/plan';
 import { arrangeSteps } from './operations/rebase-order';
@@ -13,9 +13,9 @@ export async function listRebaseRows(
   { onto, autosquash, steps = [] }: RebaseRequest,
   signal?: AbortSignal,
 ): Promise<RebaseRow[]> {
-  const stage = { repository, now: await readCheckpoint(repository, signal), signal };
-  const settings = readRebaseSettings(stage.now, { onto, autosquash, steps });
-  const range = await readRebaseRange(stage, onto, settings);
+  const context = { repository, state: await readRepositoryState(repository, signal), signal };
+  const settings = readRebaseSettings(context.state, { onto, autosquash, steps });
+  const range = await readRebaseRange(context, onto, settings);
   const commits = new Map(range.commits.map((commit) => [commit.id, commit]));
   const [parts, unpushed] = await Promise.all([
     readCommitParts(repository, [...commits.keys()], signal),
@@ -27,7 +27,7 @@ export async function listRebaseRows(
   ]);
   const partsOf = (id: string) => parts.get(id) ?? { id, tree: '', parents: [], author: '', message: '' };
   const local = new Set(unpushed);
-  const arranged = await arrangeSteps(stage, range, steps, partsOf);
+  const arranged = await arrangeSteps(context, range, steps, partsOf);
   return arranged.flatMap((ownSteps, segment) =>
     ownSteps.flatMap((step) => {
       const details = commits.get(step.commit);

@@ -1,15 +1,22 @@
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { readCheckpoint } from '../journal/checkpoint';
-import { close } from '../journal/close';
-import { activeEntries, type Entry, findEntry, isHere, isUnderWay, readEntry } from '../journal/entries';
+import { closeTransaction } from '../journal/close';
+import {
+  type Entry,
+  findEntry,
+  isInThisWorktree,
+  isRunning,
+  listActiveEntries,
+  readEntry,
+} from '../journal/entries';
 import { clearDeadLocks } from '../journal/git-locks';
-import { refreshJournal } from '../journal/liveness';
+import { refreshJournal } from '../journal/refresh';
+import { readRepositoryState } from '../journal/repository-state';
 import { rollBack } from '../journal/roll-back';
-import { finish } from '../journal/transact';
-import { reopen, type Transaction } from '../journal/transaction';
+import { pauseOrClose } from '../journal/transact';
+import { reopenTransaction, type Transaction } from '../journal/transaction';
 import { undoEntries } from '../journal/undo';
-import { endLeftovers, withJournal } from '../journal/with-journal';
+import { closeAbandonedEntries, withJournal } from '../journal/with-journal';
 import type { InterruptedRun } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -25,8 +32,10 @@ export type Recovery = 'finish' | 'go-back';
 /** What was running in this working tree when its process died. */
 export async function listInterrupted(repository: Repository): Promise<InterruptedRun[]> {
   const interrupted = await refreshJournal(repository);
-  return activeEntries(repository)
-    .filter((entry) => interrupted.has(entry.id) && entry.kind !== 'step' && isHere(repository, entry))
+  return listActiveEntries(repository)
+    .filter(
+      (entry) => interrupted.has(entry.id) && entry.kind !== 'step' && isInThisWorktree(repository, entry),
+    )
     .map(({ id, plan, summary, createdAt }) => ({ entry: id, plan, summary, createdAt }));
 }
 
@@ -39,10 +48,10 @@ async function completePush(
   const { repository } = lock;
   const operation = entry.plan ? readStoredPlan(repository, entry.plan).operation : null;
   if (operation?.kind !== 'push') return false;
-  const now = await readCheckpoint(repository);
-  const pushed = now.refs.get(findPushTarget(now, operation)?.trackingRef ?? '');
-  if (pushed !== snapshot.head.commit || pushed !== now.head.commit) return false;
-  await (await rehearsePush({ repository, now }, { ...operation, force: false })).run(lock, options);
+  const state = await readRepositoryState(repository);
+  const pushed = state.refs.get(findPushTarget(state, operation)?.trackingRef ?? '');
+  if (pushed !== snapshot.head.commit || pushed !== state.head.commit) return false;
+  await (await rehearsePush({ repository, state }, { ...operation, force: false })).run(lock, options);
   return true;
 }
 
@@ -61,15 +70,15 @@ export async function recoverEntry(
       msg`Go back, which keeps your newer work in the journal, and then start it again.`,
     );
   }
-  const transaction = reopen(lock, entry);
+  const transaction = reopenTransaction(lock, entry);
   await clearDeadLocks(transaction);
-  if (entry.kind !== 'action') await endLeftovers(lock);
+  if (entry.kind !== 'action') await closeAbandonedEntries(lock);
   if (choice === 'go-back') await rollBack(transaction, 'aborted');
   else if (entry.state === 'giving-back') {
-    await finish(transaction);
+    await pauseOrClose(transaction);
     await finishPlan(lock, entry.id, options);
   } else if ((await completePush(lock, transaction, options)) || (!entry.plan && entry.undoes.length === 0)) {
-    await close(transaction, 'done');
+    await closeTransaction(transaction, 'done');
   } else if ((await rollBack(transaction, 'aborted')).state === 'aborted') {
     if (entry.plan) await runPlan(lock, readStoredPlan(repository, entry.plan), options);
     else await undoEntries(lock, entry);
@@ -82,14 +91,14 @@ export function recover(
   id: string,
   choice: Recovery,
   options: RunOptions = {},
-): Promise<{ stands: boolean }> {
+): Promise<{ isInEffect: boolean }> {
   return withJournal(
     repository,
     async (lock) => {
       const entry = findEntry(repository, id);
-      if (isUnderWay(entry) && isHere(repository, entry)) {
+      if (isRunning(entry) && isInThisWorktree(repository, entry)) {
         await recoverEntry(lock, entry, choice, options);
-        return { stands: choice === 'finish' || readEntry(repository, entry.id)?.state === 'done' };
+        return { isInEffect: choice === 'finish' || readEntry(repository, entry.id)?.state === 'done' };
       }
       throw new Refusal(
         'invalid_state',
@@ -97,6 +106,6 @@ export function recover(
         msg`Look in the journal for its state.`,
       );
     },
-    { ...options, alsoSmall: false },
+    { ...options, includeActions: false },
   );
 }

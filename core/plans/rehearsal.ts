@@ -1,22 +1,20 @@
 import type { GitOptions } from '../git/run';
-import type { Checkpoint, Stage } from '../journal/checkpoint';
 import type { Pause } from '../journal/entries';
-import type { Head, Stash } from '../journal/state';
+import type { RepositoryState } from '../journal/repository-state';
+import type { Head, Stash } from '../journal/stored-state';
 import type { Transaction } from '../journal/transaction';
 import type { CommitRequest } from '../schemas/changes';
 import { refLabel } from '../schemas/git';
 import type { Message } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import type { OutlineEntry } from '../schemas/plan';
-import type { Foresight } from './simulation/simulation';
+import type { SimulationResult } from './simulation';
 
 export interface RunOptions extends Pick<GitOptions, 'signal' | 'keepsTerminal' | 'onProgress' | 'env'> {
   /** For continuing: the message that a person typed for the commit that Git has stopped at. */
   typed?: CommitRequest | undefined;
 }
 export type OperationOf<Kind extends Operation['kind']> = Extract<Operation, { kind: Kind }>;
-
-export type { Stage };
 
 /** What an operation would do, and how to do it. What it leaves out stays as it is. */
 export interface Rehearsal {
@@ -31,7 +29,7 @@ export interface Rehearsal {
   /** HEAD and the refs afterwards. A commit that does not exist yet has a stand-in. */
   head?: Head;
   refs?: ReadonlyMap<string, string | null>;
-  foresight?: Foresight;
+  simulated?: SimulationResult;
   /** Two commits that show the result, where HEAD's before and after would not. */
   diff?: { from: string; to: string };
   /** Working files that may be written or deleted. */
@@ -39,7 +37,7 @@ export interface Rehearsal {
   /** Git overwrites every changed file without asking, even one that was edited a moment ago. */
   resetsFiles?: boolean;
   /** Uncommitted work to take off and give back: all of it, or what is in the way. Otherwise it is overwritten. */
-  carries?: 'all' | 'in-the-way';
+  setsAside?: 'all' | 'overlapping';
   /** Paths whose staged content is replaced. */
   unstages?: readonly string[];
   /** Paths whose uncommitted work goes into a commit or a stash, and so is not at risk. */
@@ -48,20 +46,20 @@ export interface Rehearsal {
   /** Set if Git can stop part-way. */
   pause?: Pause;
   /** `only` cannot be undone at all. `afterwards` follows the local part, however long that is paused. */
-  pushes?: 'only' | 'afterwards';
+  pushMode?: 'only' | 'afterwards';
   /** Of the commits that a forced push removes: those that the branch has a copy of, and others' work. */
-  overwrites?: { copied: ReadonlySet<string>; toTake: string[] };
+  forcePush?: { copied: ReadonlySet<string>; toTake: string[] };
   warnings?: Message[];
   unforeseen?: Message[];
   run(transaction: Transaction, options: RunOptions): Promise<unknown>;
 }
 
-export function headLabel({ head }: Pick<Checkpoint, 'head'>): string {
+export function headLabel({ head }: Pick<RepositoryState, 'head'>): string {
   return head.ref ? refLabel(head.ref) : 'HEAD';
 }
 
 /** HEAD moves to a commit, and takes its branch along. */
-export function movingHead({ head: { ref } }: Checkpoint, commit: string) {
+export function moveHeadTo({ head: { ref } }: RepositoryState, commit: string) {
   return { head: { ref, commit }, refs: new Map<string, string | null>(ref ? [[ref, commit]] : []) };
 }
 

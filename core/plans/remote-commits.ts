@@ -2,17 +2,17 @@ import { readIdentity } from '../git/commands/identity';
 import { readReflog } from '../git/commands/reflog';
 import { distinctIds, listCommitIds, listEquivalentCommits } from '../git/commands/rev-list';
 import { readText } from '../git/run';
+import type { RepositoryContext } from '../journal/repository-state';
 import { type Message, msg } from '../schemas/message';
 import type { ReflogEntry } from '../schemas/refs';
-import type { Stage } from './rehearsal';
 
-interface Authored {
+interface AuthoredCommit {
   id: string;
   isMerge: boolean;
   author: string;
   email: string;
   /** The author's address and time, which an amend, a rebase and a cherry-pick all keep. */
-  origin: string;
+  authorStamp: string;
   subject: string;
   committedAt: number;
 }
@@ -22,28 +22,28 @@ export interface RemoteCommits {
   /** The subjects, by id, of those that the current branch has a copy of. */
   copied: Map<string, string>;
   /** Other people's work, or the user's from another clone, which the branch has no copy of. Oldest first. */
-  others: (Authored & { neverHad: boolean })[];
+  others: (AuthoredCommit & { neverHad: boolean })[];
   /** Some are the branch's own earlier commits, so merging or rebasing would bring them in a second time. */
   rewritten: boolean;
 }
 
-async function listAuthored(
-  { repository, signal }: Stage,
+async function listAuthoredCommits(
+  { repository, signal }: RepositoryContext,
   tip: string,
   without: string,
-): Promise<Authored[]> {
+): Promise<AuthoredCommit[]> {
   const format = '--format=%H%x00%P%x00%aN%x00%ae%x00%at%x00%ct%x00%s';
   const args = ['rev-list', '--no-commit-header', '--topo-order', '--reverse', format, tip, `^${without}`];
   const lines = (await readText(repository, args, { signal, paths: [] })).split('\n').filter(Boolean);
   return lines.map((line) => {
     const [id = '', parents = '', author = '', email = '', time, committed, subject = ''] = line.split('\0');
-    const origin = `${email} ${time}`;
+    const authorStamp = `${email} ${time}`;
     return {
       id,
       isMerge: parents.includes(' '),
       author,
       email,
-      origin,
+      authorStamp,
       subject,
       committedAt: Number(committed),
     };
@@ -51,13 +51,20 @@ async function listAuthored(
 }
 
 /** The reflogs say what the branch once held, and what was pushed from here. */
-export async function readOwnPast({ repository, now, signal }: Stage, trackingRef: string | null) {
+export async function readBranchReflogs(
+  { repository, state, signal }: RepositoryContext,
+  trackingRef: string | null,
+) {
   const [branch, tracking] = await Promise.all([
-    readReflog(repository, now.head.ref ?? 'HEAD', { signal }),
+    readReflog(repository, state.head.ref ?? 'HEAD', { signal }),
     trackingRef ? readReflog(repository, trackingRef, { signal }) : [],
   ]);
   const pushed = tracking.filter(({ action }) => action === 'update by push').map(({ id }) => id);
-  return { branch, pushed, held: distinctIds([now.head.commit, ...branch.map(({ id }) => id), ...pushed]) };
+  return {
+    branch,
+    pushed,
+    formerTips: distinctIds([state.head.commit, ...branch.map(({ id }) => id), ...pushed]),
+  };
 }
 
 /**
@@ -65,64 +72,71 @@ export async function readOwnPast({ repository, now, signal }: Stage, trackingRe
  * each copy counts once, and one that was committed afresh or is on a remote is no copy.
  */
 async function findReworded(
-  { repository, now, signal }: Stage,
-  sides: { head: string; incoming: Authored[]; outgoing: Authored[]; reflog: ReflogEntry[] },
+  { repository, state, signal }: RepositoryContext,
+  sides: { head: string; incoming: AuthoredCommit[]; outgoing: AuthoredCommit[]; reflog: ReflogEntry[] },
 ): Promise<Set<string>> {
   const { head, incoming, outgoing, reflog } = sides;
-  const unmatched = (commits: Authored[], others: Authored[]) => {
-    const known = new Set(others.map(({ origin, subject }) => `${origin} ${subject}`));
-    return commits.filter(({ origin, subject }) => !known.has(`${origin} ${subject}`));
+  const unmatched = (commits: AuthoredCommit[], others: AuthoredCommit[]) => {
+    const known = new Set(others.map(({ authorStamp, subject }) => `${authorStamp} ${subject}`));
+    return commits.filter(({ authorStamp, subject }) => !known.has(`${authorStamp} ${subject}`));
   };
-  const remote = [...now.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
+  const remote = [...state.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
   const unpushed = new Set(await listCommitIds(repository, { tips: [head], without: remote }, signal));
   for (const { id, action } of reflog) if (action.startsWith('commit:')) unpushed.delete(id);
   const copies = Map.groupBy(
     unmatched(outgoing, incoming).filter(({ id, isMerge }) => !isMerge && unpushed.has(id)),
-    ({ origin }) => origin,
+    ({ authorStamp }) => authorStamp,
   );
   return new Set(
-    unmatched(incoming, outgoing).flatMap(({ id, origin }) => (copies.get(origin)?.pop() ? [id] : [])),
+    unmatched(incoming, outgoing).flatMap(({ id, authorStamp }) =>
+      copies.get(authorStamp)?.pop() ? [id] : [],
+    ),
   );
 }
 
 export async function classifyRemoteCommits(
-  stage: Stage,
+  context: RepositoryContext,
   head: string,
   remote: { ref: string; commit: string },
 ): Promise<RemoteCommits> {
-  const { repository, signal } = stage;
-  const [incoming, outgoing, past, user] = await Promise.all([
-    listAuthored(stage, remote.commit, head),
-    listAuthored(stage, head, remote.commit),
-    readOwnPast(stage, remote.ref),
+  const { repository, signal } = context;
+  const [incoming, outgoing, reflogs, user] = await Promise.all([
+    listAuthoredCommits(context, remote.commit, head),
+    listAuthoredCommits(context, head, remote.commit),
+    readBranchReflogs(context, remote.ref),
     readIdentity(repository),
   ]);
   const beyond = async (without: readonly string[]) =>
     new Set(await listCommitIds(repository, { tips: [remote.commit], without: [head, ...without] }, signal));
-  const [neverHeld, neverPushed] = await Promise.all([beyond(past.held), beyond(past.pushed)]);
-  const byOrigin = Map.groupBy(outgoing, ({ origin }) => origin);
-  const namesakes = (commit: Authored) =>
-    (byOrigin.get(commit.origin) ?? []).filter(({ subject }) => subject === commit.subject);
-  const samePatch = incoming.some((commit) => neverHeld.has(commit.id) && namesakes(commit).length > 0)
+  const [neverOnBranch, neverPushed] = await Promise.all([
+    beyond(reflogs.formerTips),
+    beyond(reflogs.pushed),
+  ]);
+  const byAuthorStamp = Map.groupBy(outgoing, ({ authorStamp }) => authorStamp);
+  const possibleCopies = (commit: AuthoredCommit) =>
+    (byAuthorStamp.get(commit.authorStamp) ?? []).filter(({ subject }) => subject === commit.subject);
+  const samePatch = incoming.some(
+    (commit) => neverOnBranch.has(commit.id) && possibleCopies(commit).length > 0,
+  )
     ? await listEquivalentCommits(repository, head, remote.commit, signal)
     : new Set<string>();
   // A pick whose conflict was resolved has another patch, and only the reflog says what it was.
-  const wasPicked = ({ subject, committedAt }: Authored) =>
-    past.branch.some(
+  const wasPicked = ({ subject, committedAt }: AuthoredCommit) =>
+    reflogs.branch.some(
       (entry) =>
         /^(?:cherry-pick|commit \(cherry-pick\)):/.test(entry.action) &&
         entry.subject === subject &&
         Date.parse(entry.date) >= committedAt * 1000,
     );
 
-  const reworded = await findReworded(stage, { head, incoming, outgoing, reflog: past.branch });
+  const reworded = await findReworded(context, { head, incoming, outgoing, reflog: reflogs.branch });
 
   const result: RemoteCommits = { copied: new Map(), others: [], rewritten: false };
   for (const commit of incoming) {
-    const neverHad = neverHeld.has(commit.id);
+    const neverHad = neverOnBranch.has(commit.id);
     const isCopied = neverHad
-      ? namesakes(commit).length > 0 && (samePatch.has(commit.id) || wasPicked(commit))
-      : namesakes(commit).length > 0 || reworded.has(commit.id);
+      ? possibleCopies(commit).length > 0 && (samePatch.has(commit.id) || wasPicked(commit))
+      : possibleCopies(commit).length > 0 || reworded.has(commit.id);
     // A commit of the user's own that was held here and has no copy was squashed or dropped on purpose.
     const isOwn =
       !neverHad &&
@@ -134,7 +148,7 @@ export async function classifyRemoteCommits(
       isCopied &&
       commit.email === user?.email &&
       !wasPicked(commit) &&
-      namesakes(commit).some((copy) => copy.committedAt > commit.committedAt);
+      possibleCopies(commit).some((copy) => copy.committedAt > commit.committedAt);
     if (outgoing.length > 0 && (isOwn || isNewerHere)) result.rewritten = true;
   }
   return result;

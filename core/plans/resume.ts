@@ -3,17 +3,18 @@ import { readTreeEntries } from '../git/commands/diff-tree';
 import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { type Checkpoint, conflictedPaths, readCheckpoint } from '../journal/checkpoint';
 import { Disk } from '../journal/disk';
-import { type Entry, isOpen, isUnderWay, type Pause, readEntry } from '../journal/entries';
+import { type Entry, isOpen, isRunning, type Pause, readEntry } from '../journal/entries';
 import { findOwnMoves } from '../journal/own-moves';
 import { requireNoConflicts } from '../journal/preconditions';
-import { rescueCommitsOfStop, rollBack } from '../journal/roll-back';
-import { asStep } from '../journal/step';
-import { isStillStopped, startOfStop, stopName } from '../journal/stop';
-import { resume, transact } from '../journal/transact';
-import { reopen, type Transaction } from '../journal/transaction';
-import { findUnfinished, finishEnded } from '../journal/unfinished';
+import type { RepositoryContext } from '../journal/repository-state';
+import { conflictedPaths, type RepositoryState, readRepositoryState } from '../journal/repository-state';
+import { rescueCommitsMadeDuringStop, rollBack } from '../journal/roll-back';
+import { runAsStep } from '../journal/step';
+import { findOriginalHead, identifyStop, isStillStopped } from '../journal/stop';
+import { resumeTransaction, transact } from '../journal/transact';
+import { reopenTransaction, type Transaction } from '../journal/transaction';
+import { closeEndedOutside, findUnfinished } from '../journal/unfinished';
 import { withJournal } from '../journal/with-journal';
 import type { GitOperation } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -26,17 +27,17 @@ import { editorForContinuing } from './operations/editors';
 import { hardResetWrites } from './operations/reset';
 import { getPlan } from './queue';
 import { recoverEntry } from './recovery';
-import type { RunOptions, Stage } from './rehearsal';
+import type { RunOptions } from './rehearsal';
 import { readStoredPlan } from './stored-plan';
 import { continueWithMessage } from './typed-message';
 
-function requirePossible(now: Checkpoint, operation: GitOperation, action: ResumeAction): void {
+function requirePossible(state: RepositoryState, operation: GitOperation, action: ResumeAction): void {
   if (action === 'skip' && operation === 'merge') {
     throw new Refusal('invalid_state', msg`A merge has no step to skip.`, msg`Continue or abort it.`);
   }
   if (action !== 'continue') return;
-  requireNoConflicts(now);
-  const unstaged = now.unstaged.find((path) => !now.flags.has(path));
+  requireNoConflicts(state);
+  const unstaged = state.unstaged.find((path) => !state.flags.has(path));
   if (operation !== 'rebase' || unstaged === undefined) return;
   throw new Refusal(
     'invalid_state',
@@ -46,54 +47,55 @@ function requirePossible(now: Checkpoint, operation: GitOperation, action: Resum
 }
 
 /** Stopping again, at the next conflict, is not a failure. */
-async function tellGit(
+async function runResumeAction(
   lock: WriteLock,
-  now: Checkpoint,
+  state: RepositoryState,
   operation: GitOperation,
   action: ResumeAction,
   pause: Pause | undefined,
   options: RunOptions,
 ) {
   const { repository } = lock;
-  const env = { ...options.env, GIT_EDITOR: editorForContinuing(now, operation) };
+  const env = { ...options.env, GIT_EDITOR: editorForContinuing(state, operation) };
   const isPick = operation === 'cherry-pick' || operation === 'revert';
-  const before = await stopName(repository, operation);
+  const before = await identifyStop(repository, operation);
   // Git will not commit a pick that was resolved to nothing; it has to be skipped.
-  const isEmpty = isPick && action === 'continue' && now.staged.size === 0 && !before?.endsWith(' null');
+  const isEmpty = isPick && action === 'continue' && state.staged.size === 0 && !before?.endsWith(' null');
   const gitOptions = { ...options, env, config: commentConfig(pause) };
-  const commits = action === 'continue' && (operation === 'merge' || now.staged.size > 0);
+  const commits = action === 'continue' && (operation === 'merge' || state.staged.size > 0);
   try {
     if (commits && options.typed) await continueWithMessage(lock, operation, options.typed, gitOptions);
     else await runGit(lock, [operation, `--${isEmpty ? 'skip' : action}`], gitOptions);
   } catch (error) {
-    const after = await readCheckpoint(repository);
-    const hasMovedOn = after.operation !== null && (await stopName(repository, after.operation)) !== before;
+    const after = await readRepositoryState(repository);
+    const hasMovedOn =
+      after.operation !== null && (await identifyStop(repository, after.operation)) !== before;
     if (!hasMovedOn || options.signal?.aborted || (!isPick && conflictedPaths(after).length === 0))
       throw error;
   }
 }
 
 /** What an action may overwrite. Going on spares every file but an ignored one that is in a later commit's way. */
-async function filesAtStake(
-  stage: Stage,
+async function listFilesAtRisk(
+  context: RepositoryContext,
   action: ResumeAction,
   plan: Transaction | undefined,
 ): Promise<string[]> {
-  const { repository, now } = stage;
+  const { repository, state } = context;
   const disk = new Disk(repository.root);
-  const toStart = await hardResetWrites(stage, await startOfStop(repository));
+  const toStart = await hardResetWrites(context, await findOriginalHead(repository));
   if (action === 'abort') return disk.withObstacles(toStart);
   const ahead = [...toStart, ...(plan?.snapshot.files.keys() ?? [])];
   const present = (await disk.withObstacles(ahead)).filter(
-    (path) => disk.file(path) && !now.staged.has(path),
+    (path) => disk.file(path) && !state.staged.has(path),
   );
-  const tracked = await readTreeEntries(repository, now.head.commit, present);
-  const reset = action === 'skip' ? await hardResetWrites(stage, now.head.commit) : [];
+  const tracked = await readTreeEntries(repository, state.head.commit, present);
+  const reset = action === 'skip' ? await hardResetWrites(context, state.head.commit) : [];
   return disk.withObstacles([...present.filter((path) => !tracked.has(path)), ...reset]);
 }
 
 /** Skipping and aborting reset the working tree, so what was done to it during the stop is kept first. */
-async function step(
+async function resumeWithSnapshot(
   lock: WriteLock,
   operation: GitOperation,
   action: ResumeAction,
@@ -101,11 +103,11 @@ async function step(
   options: RunOptions,
 ) {
   const { repository } = lock;
-  const now = await readCheckpoint(repository, undefined, 'all');
-  requirePossible(now, operation, action);
-  if (action === 'abort') await rescueCommitsOfStop(lock, now, await startOfStop(repository));
-  const work = () => tellGit(lock, now, operation, action, plan?.entry.pause, options);
-  const files = await filesAtStake({ repository, now }, action, plan);
+  const state = await readRepositoryState(repository, undefined, 'all');
+  requirePossible(state, operation, action);
+  if (action === 'abort') await rescueCommitsMadeDuringStop(lock, state, await findOriginalHead(repository));
+  const work = () => runResumeAction(lock, state, operation, action, plan?.entry.pause, options);
+  const files = await listFilesAtRisk({ repository, state }, action, plan);
   if (plan && action === 'continue' && files.length === 0) return work();
 
   const summary = {
@@ -113,15 +115,15 @@ async function step(
     skip: msg`Skip a commit in git ${operation}`,
     abort: msg`Abort git ${operation}`,
   }[action];
-  const branches = [...now.refs.keys()].filter((name) => name.startsWith('refs/heads/'));
+  const branches = [...state.refs.keys()].filter((name) => name.startsWith('refs/heads/'));
   const intent = {
-    ...{ summary, now, files, commands: [operation] },
+    ...{ summary, state, files, commands: [operation] },
     refs: new Map(branches.map((name) => [name, undefined])),
-    staged: [...now.staged.keys()],
+    staged: [...state.staged.keys()],
     resetsFiles: action !== 'continue',
   };
   // Of all the stops, only a merge's can be entered again.
-  return (operation === 'merge' && !plan ? transact : asStep)(lock, intent, work);
+  return (operation === 'merge' && !plan ? transact : runAsStep)(lock, intent, work);
 }
 
 async function resumeEntry(
@@ -131,10 +133,10 @@ async function resumeEntry(
   options: RunOptions,
 ): Promise<void> {
   const { repository } = lock;
-  if (isUnderWay(entry)) return recoverEntry(lock, entry, action === 'abort' ? 'go-back' : 'finish', options);
-  const transaction = reopen(lock, entry);
+  if (isRunning(entry)) return recoverEntry(lock, entry, action === 'abort' ? 'go-back' : 'finish', options);
+  const transaction = reopenTransaction(lock, entry);
   if (!entry.pause || !(await isStillStopped(repository, entry, await findStoppedOperation(repository)))) {
-    const { head } = await findOwnMoves(transaction, await readCheckpoint(repository));
+    const { head } = await findOwnMoves(transaction, await readRepositoryState(repository));
     if (action === 'abort' && !isDeepStrictEqual(head.from, head.to)) {
       throw new Refusal(
         'invalid_state',
@@ -142,14 +144,16 @@ async function resumeEntry(
         msg`Continue the plan to get your uncommitted work back. It can be undone after that.`,
       );
     }
-    return finishEnded(transaction);
+    return closeEndedOutside(transaction);
   }
   if (action === 'abort') {
     await rollBack(transaction, 'aborted');
     return;
   }
   const operation = entry.pause.in;
-  await resume(transaction, () => step(lock, operation, action, transaction, options));
+  await resumeTransaction(transaction, () =>
+    resumeWithSnapshot(lock, operation, action, transaction, options),
+  );
   await finishPlan(lock, entry.id, options);
 }
 
@@ -196,10 +200,7 @@ export async function resumeOperation(
     repository,
     async (lock) => {
       const [entry, operation] = [await findUnfinished(lock), await findStoppedOperation(repository)];
-      if (
-        entry &&
-        (!operation || isUnderWay(entry) || (await isStillStopped(repository, entry, operation)))
-      ) {
+      if (entry && (!operation || isRunning(entry) || (await isStillStopped(repository, entry, operation)))) {
         await resumeEntry(lock, entry, action, options);
         return entry.plan;
       }
@@ -210,7 +211,7 @@ export async function resumeOperation(
           msg`It may have been finished in a terminal.`,
         );
       }
-      if (operation !== 'bisect') await step(lock, operation, action, undefined, options);
+      if (operation !== 'bisect') await resumeWithSnapshot(lock, operation, action, undefined, options);
       else if (action === 'continue') {
         throw new Refusal(
           'invalid_state',
@@ -220,7 +221,7 @@ export async function resumeOperation(
       } else {
         const summary =
           action === 'skip' ? msg`Skip a commit in git ${operation}` : msg`Abort git ${operation}`;
-        await asStep(lock, { summary, commands: [operation] }, () =>
+        await runAsStep(lock, { summary, commands: [operation] }, () =>
           runGit(lock, ['bisect', action === 'skip' ? 'skip' : 'reset'], options),
         );
       }

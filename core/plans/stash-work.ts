@@ -5,58 +5,61 @@ import { readCommit } from '../git/commands/log';
 import { type StashTrees, storeStash } from '../git/commands/stash';
 import { readStatus } from '../git/commands/status';
 import { collidesWith } from '../git/files/work-paths';
-import { type Checkpoint, changedPaths } from '../journal/checkpoint';
 import { Disk } from '../journal/disk';
 import { requireCommit } from '../journal/preconditions';
+import type { RepositoryContext } from '../journal/repository-state';
+import { changedPaths, type RepositoryState } from '../journal/repository-state';
 import { checkoutOf, restore, withObstaclesRemoved } from '../journal/restore';
-import { absent, emptyState, type State } from '../journal/state';
-import { claimStash, type Transaction } from '../journal/transaction';
+import { absent, emptyState, type PartialState } from '../journal/stored-state';
+import { declareStash, type Transaction } from '../journal/transaction';
 import { refLabel, shortId } from '../schemas/git';
-import type { Stage } from './rehearsal';
 
-export interface WorkChoice {
+export interface StashChoice {
   untracked: boolean;
   /** Without it, everything. */
   paths?: string[] | undefined;
 }
 
 /** The state with the chosen work taken off. An edit that status hides, and a submodule's files, stay. */
-export async function withoutWork(
-  { repository, now }: Stage,
-  { untracked, paths }: WorkChoice,
-): Promise<State> {
+export async function stateAfterStashing(
+  { repository, state }: RepositoryContext,
+  { untracked, paths }: StashChoice,
+): Promise<PartialState> {
   const disk = new Disk(repository.root);
   const chosen = paths && new Set(paths);
   const listed = (await readStatus(repository)).files
     .filter(({ path, unstaged }) => (untracked || unstaged !== 'untracked') && (!chosen || chosen.has(path)))
     .flatMap(({ path, oldPath, staged }) => (oldPath && staged !== 'copied' ? [path, oldPath] : [path]))
-    .filter((path) => now.staged.has(path) || !disk.isRepository(path));
-  const tracked = changedPaths(now).filter(collidesWith(listed));
-  const committed = await readTreeEntries(repository, now.head.commit, tracked);
+    .filter((path) => state.staged.has(path) || !disk.isRepository(path));
+  const tracked = changedPaths(state).filter(collidesWith(listed));
+  const committed = await readTreeEntries(repository, state.head.commit, tracked);
 
   const target = emptyState();
   for (const path of listed) if (disk.file(path)) target.files.set(path, absent);
   for (const path of tracked) {
     const entry = committed.get(path);
     target.index.set(path, asStages(entry));
-    if (now.flags.get(path) === 'intent-to-add') target.flags.set(path, null);
+    if (state.flags.get(path) === 'intent-to-add') target.flags.set(path, null);
     if (!disk.isRepository(path) || (entry && !isSubmodule(entry))) target.files.set(path, checkoutOf(entry));
   }
   return withObstaclesRemoved(repository, target);
 }
 
 /** All that going to `target` takes away, so a file that merely stands in the way is stashed too. */
-async function treesOfWork({ repository, now }: Stage, target: State): Promise<StashTrees> {
+async function treesOfWork(
+  { repository, state }: RepositoryContext,
+  target: PartialState,
+): Promise<StashTrees> {
   const { root } = repository;
   const disk = new Disk(root);
   const tracked = [...target.index.keys()];
-  const entries = [...now.staged]
+  const entries = [...state.staged]
     .filter(([path]) => target.index.has(path))
     .map(([path, { stages }]) => [path, resolvedEntry(stages) ?? null] as const);
-  const deleted = now.unstaged.filter(
+  const deleted = state.unstaged.filter(
     (path) => target.index.has(path) && !disk.file(path) && !disk.isRepository(path),
   );
-  const [staged = '', working = ''] = await buildTrees(repository, now.head.commit, [
+  const [staged = '', working = ''] = await buildTrees(repository, state.head.commit, [
     { entries: new Map(entries) },
     {
       entries: new Map(deleted.map((path) => [path, null])),
@@ -69,8 +72,12 @@ async function treesOfWork({ repository, now }: Stage, target: State): Promise<S
   return { staged, working, untracked };
 }
 
-async function titleOf({ repository, now }: Stage, head: string, message: string): Promise<string> {
-  const branch = now.head.ref ? refLabel(now.head.ref) : '(no branch)';
+async function titleOf(
+  { repository, state }: RepositoryContext,
+  head: string,
+  message: string,
+): Promise<string> {
+  const branch = state.head.ref ? refLabel(state.head.ref) : '(no branch)';
   if (message) return `On ${branch}: ${message}`;
   return `WIP on ${branch}: ${shortId(head)} ${(await readCommit(repository, head)).subject}`;
 }
@@ -81,18 +88,18 @@ async function titleOf({ repository, now }: Stage, head: string, message: string
  */
 export async function stashWork(
   transaction: Transaction,
-  now: Checkpoint,
-  target: State,
+  state: RepositoryState,
+  target: PartialState,
   message: string,
 ): Promise<void> {
-  const stage = { repository: transaction.repository, now };
-  const head = requireCommit(now);
+  const context = { repository: transaction.repository, state };
+  const head = requireCommit(state);
   await storeStash(
     transaction,
     head,
-    await treesOfWork(stage, target),
-    await titleOf(stage, head, message),
-    (id) => claimStash(transaction, id),
+    await treesOfWork(context, target),
+    await titleOf(context, head, message),
+    (id) => declareStash(transaction, id),
   );
-  await restore(transaction, target, now);
+  await restore(transaction, target, state);
 }

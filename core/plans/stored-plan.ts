@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
 import { Disk } from '../journal/disk';
-import { lacksPush, readEntry } from '../journal/entries';
+import { hasUnconfirmedPush, readEntry } from '../journal/entries';
 import { documents, storeIdSchema } from '../journal/store';
 import { editCardSchema, editOperationSchema, editRunSchema } from '../schemas/edit';
 import { english, msg } from '../schemas/message';
@@ -10,15 +10,18 @@ import { operationSchema } from '../schemas/operation';
 import { type Card, cardSchema, planSchema } from '../schemas/plan';
 import { Refusal, refusalSchema } from '../schemas/refusal';
 
-export const plannedSchema = z.discriminatedUnion('kind', [...operationSchema.options, editOperationSchema]);
+export const planOperationSchema = z.discriminatedUnion('kind', [
+  ...operationSchema.options,
+  editOperationSchema,
+]);
 /** What a plan does: a Git operation, or an edit. */
-export type Planned = z.infer<typeof plannedSchema>;
+export type PlanOperation = z.infer<typeof planOperationSchema>;
 
 const storedPlanSchema = planSchema
   .pick({ origin: true, reason: true, failure: true, conflictedWork: true })
   .extend({
     id: storeIdSchema,
-    operation: plannedSchema,
+    operation: planOperationSchema,
     createdAt: z.iso.datetime(),
     /** Once its journal entry exists, that decides the state. */
     state: z.enum(['pending', 'rejected', 'stale', 'failed']),
@@ -59,7 +62,9 @@ export async function updateStoredPlan(
 /** A run that was put back counts as never begun, and so does one that still has to push. */
 export function hasBegun(repository: Repository, plan: StoredPlan): boolean {
   const entry = readEntry(repository, plan.entry);
-  return entry !== null && entry.state !== 'failed' && entry.state !== 'aborted' && !lacksPush(entry);
+  return (
+    entry !== null && entry.state !== 'failed' && entry.state !== 'aborted' && !hasUnconfirmedPush(entry)
+  );
 }
 
 function outcomeOf({ summary, undoable, preview }: Card) {

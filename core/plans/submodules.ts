@@ -10,8 +10,12 @@ import { listRemotes } from '../git/remotes/remote';
 import type { TransportOptions } from '../git/remotes/transport';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
-import { type Checkpoint, readCheckpoint, type Stage } from '../journal/checkpoint';
 import type { Entry } from '../journal/entries';
+import {
+  type RepositoryContext,
+  type RepositoryState,
+  readRepositoryState,
+} from '../journal/repository-state';
 import { newStoreId } from '../journal/store';
 import { transact } from '../journal/transact';
 import { withJournal } from '../journal/with-journal';
@@ -21,8 +25,8 @@ import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
 import { rehearseSwitch } from './operations/switch';
 import type { RunOptions } from './rehearsal';
-import { weighStakes } from './stakes';
-import type { Planned } from './stored-plan';
+import type { PlanOperation } from './stored-plan';
+import { findWorkAtRisk } from './work-at-risk';
 
 export type SubmoduleEntries = NonNullable<Entry['submodules']>;
 
@@ -51,16 +55,16 @@ export async function fetchCommit(
 }
 
 /** Refuses unless the submodule can go to a commit with all its uncommitted work. Without `merges`, none may be in the way. */
-async function rehearseMove(stage: Stage, path: string, commit: string, merges: boolean) {
-  if (stage.now.operation) {
+async function rehearseMove(context: RepositoryContext, path: string, commit: string, merges: boolean) {
+  if (context.state.operation) {
     throw new Refusal(
       'invalid_state',
       msg`The submodule ${path} is in the middle of a merge, rebase or the like.`,
       msg`Open it and finish or abort that, then update again.`,
     );
   }
-  const rehearsal = await rehearseSwitch(stage, { kind: 'switch', branch: commit, detach: true });
-  const { filesAtRisk, carriedFiles, carryConflicts, scope } = await weighStakes(stage, rehearsal);
+  const rehearsal = await rehearseSwitch(context, { kind: 'switch', branch: commit, detach: true });
+  const { filesAtRisk, carriedFiles, carryConflicts, scope } = await findWorkAtRisk(context, rehearsal);
   const inTheWay = [...filesAtRisk, ...(merges ? carryConflicts : carriedFiles)];
   if (inTheWay.length === 0) return { rehearsal, scope };
   throw new Refusal(
@@ -80,8 +84,8 @@ export function moveSubmodule(
   return withJournal(
     submodule,
     async (lock) => {
-      const now = await readCheckpoint(submodule, options.signal, 'all');
-      const { rehearsal, scope } = await rehearseMove({ repository: submodule, now }, path, commit, merges);
+      const state = await readRepositoryState(submodule, options.signal, 'all');
+      const { rehearsal, scope } = await rehearseMove({ repository: submodule, state }, path, commit, merges);
       const others = ['--not', commit, '--branches', '--tags', '--remotes'];
       const stranded = await readText(submodule, ['rev-list', '--max-count=1', 'HEAD', ...others, '--']);
       const branch = stranded ? `before-update-${shortId(stranded)}` : null;
@@ -91,7 +95,7 @@ export function moveSubmodule(
         id: newStoreId(),
         summary: rehearsal.summary,
         refs,
-        now,
+        state,
         signal: options.signal,
       };
       await transact(lock, intent, async (transaction) => {
@@ -110,7 +114,10 @@ export function moveSubmodule(
 }
 
 /** Whether Git would take submodules along in this operation. A merge or a rebase of its own never does. */
-export function movesSubmodules({ config }: Pick<Checkpoint, 'config'>, operation: Planned): boolean {
+export function movesSubmodules(
+  { config }: Pick<RepositoryState, 'config'>,
+  operation: PlanOperation,
+): boolean {
   const recurse = configValue(config, 'submodule.recurse');
   const recurses =
     operation.kind === 'switch' ||
@@ -130,16 +137,16 @@ async function listMoved(repository: Repository, from: string | null, to: string
 
 /** What a card says of the submodules that are to follow HEAD to a commit. */
 export async function describeFollowing(
-  { repository, now, signal }: Stage,
+  { repository, state, signal }: RepositoryContext,
   to: string | null,
 ): Promise<Message[]> {
   const notes: Message[] = [];
-  for (const { path, commit } of await listMoved(repository, now.head.commit, to)) {
+  for (const { path, commit } of await listMoved(repository, state.head.commit, to)) {
     try {
       const submodule = await openSubmodule(repository, path);
       if (await findCommit(submodule, commit))
         await rehearseMove(
-          { repository: submodule, now: await readCheckpoint(submodule, signal) },
+          { repository: submodule, state: await readRepositoryState(submodule, signal) },
           path,
           commit,
           true,

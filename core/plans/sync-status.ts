@@ -3,7 +3,8 @@ import { describeCommits } from '../git/commands/log';
 import { findMergeBase } from '../git/commands/merge-base';
 import { listCommitIds } from '../git/commands/rev-list';
 import type { Repository } from '../git/repository';
-import { readCheckpoint } from '../journal/checkpoint';
+import type { RepositoryContext } from '../journal/repository-state';
+import { readRepositoryState } from '../journal/repository-state';
 import { refLabel } from '../schemas/git';
 import type { SyncStatus } from '../schemas/plan';
 import { hasCode } from '../schemas/refusal';
@@ -11,20 +12,23 @@ import { rehearsePick } from './operations/pick';
 import { findRewrite, rehearseIntegration } from './operations/sync';
 import { pullStrategy } from './pull-settings';
 import { branchSetting, findPushTarget, targetLabel } from './push-target';
-import type { Rehearsal, Stage } from './rehearsal';
+import type { Rehearsal } from './rehearsal';
 import { commitsToTake } from './remote-commits';
 import { findUpstream, type Upstream } from './upstream';
 
 const mostListed = 200;
 
 /** The prediction is about commits, so it is made even while the working tree is in no state to sync. */
-async function predictConflicts(stage: Stage, rehearse: (settled: Stage) => Promise<Rehearsal>) {
+async function predictConflicts(
+  context: RepositoryContext,
+  rehearse: (settled: RepositoryContext) => Promise<Rehearsal>,
+) {
   try {
-    const { foresight } = await rehearse({
-      ...stage,
-      now: { ...stage.now, operation: null, staged: new Map() },
+    const { simulated } = await rehearse({
+      ...context,
+      state: { ...context.state, operation: null, staged: new Map() },
     });
-    return foresight?.conflict ? [foresight.conflict] : [];
+    return simulated?.conflict ? [simulated.conflict] : [];
   } catch (error) {
     // The configuration rules this strategy out, which proposing it will explain.
     if (hasCode(error, 'invalid_state')) return [];
@@ -32,11 +36,11 @@ async function predictConflicts(stage: Stage, rehearse: (settled: Stage) => Prom
   }
 }
 
-async function compareSides(stage: Stage, head: string, upstream: Upstream) {
-  const { repository, signal } = stage;
+async function compareSides(context: RepositoryContext, head: string, upstream: Upstream) {
+  const { repository, signal } = context;
   const base = await findMergeBase(repository, head, upstream.commit, signal);
   const predict = (strategy: 'rebase' | 'merge') =>
-    predictConflicts(stage, (settled) => rehearseIntegration(settled, upstream, strategy));
+    predictConflicts(context, (settled) => rehearseIntegration(settled, upstream, strategy));
   const changedBy = async (tip: string) =>
     new Set((await diffTrees(repository, base, tip, { signal })).map(({ path }) => path));
   const [ours, theirs, rebase, merge] = await Promise.all([
@@ -50,10 +54,10 @@ async function compareSides(stage: Stage, head: string, upstream: Upstream) {
 
 /** How the current branch and its upstream differ, as of the last fetch. */
 export async function readSyncStatus(repository: Repository, signal?: AbortSignal): Promise<SyncStatus> {
-  const now = await readCheckpoint(repository, signal);
-  const stage = { repository, now, signal };
-  const { ref, commit: head } = now.head;
-  const upstream = await findUpstream(stage);
+  const state = await readRepositoryState(repository, signal);
+  const context = { repository, state, signal };
+  const { ref, commit: head } = state.head;
+  const upstream = await findUpstream(context);
   const [ours, theirs] = [head ? [head] : [], upstream ? [upstream.commit] : []];
   const [incoming, outgoing] = await Promise.all([
     listCommitIds(repository, { tips: theirs, without: ours }, signal),
@@ -65,30 +69,34 @@ export async function readSyncStatus(repository: Repository, signal?: AbortSigna
   ]);
   const sides =
     head && upstream && incoming.length > 0 && outgoing.length > 0
-      ? await compareSides(stage, head, upstream)
+      ? await compareSides(context, head, upstream)
       : { touchedByBoth: [], conflictsByStrategy: { rebase: [], merge: [] } };
   const rewrite =
-    upstream && incoming.length > 0 && outgoing.length > 0 ? await findRewrite(stage, upstream) : null;
+    upstream && incoming.length > 0 && outgoing.length > 0 ? await findRewrite(context, upstream) : null;
   const commits = rewrite ? commitsToTake(rewrite) : [];
-  const strategy = !rewrite ? pullStrategy(now, upstream) : commits.length > 0 ? 'cherry-pick' : 'force-push';
+  const strategy = !rewrite
+    ? pullStrategy(state, upstream)
+    : commits.length > 0
+      ? 'cherry-pick'
+      : 'force-push';
   const conflicts =
     strategy === 'cherry-pick'
-      ? await predictConflicts(stage, (settled) => rehearsePick(settled, { kind: strategy, commits }))
+      ? await predictConflicts(context, (settled) => rehearsePick(settled, { kind: strategy, commits }))
       : strategy === 'rebase' || strategy === 'merge'
         ? sides.conflictsByStrategy[strategy]
         : [];
-  const pushTarget = findPushTarget(now);
+  const pushTarget = findPushTarget(state);
   return {
     branch: ref && refLabel(ref),
     upstream: upstream && refLabel(upstream.ref),
-    remote: branchSetting(now, 'remote') ?? null,
-    upstreamGone: head !== null && !upstream && now.upstreams.has(ref ?? ''),
+    remote: branchSetting(state, 'remote') ?? null,
+    upstreamGone: head !== null && !upstream && state.upstreams.has(ref ?? ''),
     pushTarget: pushTarget && targetLabel(pushTarget),
     ahead: outgoing.length,
     behind: incoming.length,
     incoming: await describeCommits(repository, incoming.slice(0, mostListed), signal),
     outgoing: await describeCommits(repository, outgoing.slice(0, mostListed), signal),
-    forcePushed: Boolean(upstream?.abandoned),
+    forcePushed: Boolean(upstream?.forkPoint),
     rewritten: rewrite !== null,
     commitsToTake: commits,
     strategy,

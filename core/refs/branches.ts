@@ -2,7 +2,7 @@ import { findCommit, resolveCommit } from '../git/commands/rev-parse';
 import { branchForPullRequest } from '../git/remotes/pull-request';
 import type { Repository } from '../git/repository';
 import { writeGit } from '../git/run';
-import { readCheckpoint } from '../journal/checkpoint';
+import { readRepositoryState } from '../journal/repository-state';
 import { transact } from '../journal/transact';
 import { withJournal } from '../journal/with-journal';
 import { msg } from '../schemas/message';
@@ -41,16 +41,16 @@ export async function branchOff(repository: Repository, name: string): Promise<v
 export async function renameBranch(repository: Repository, from: string, to: string): Promise<void> {
   await requireFreeName(repository, 'branch', to, from);
   await withJournal(repository, async (lock) => {
-    const now = await readCheckpoint(repository, undefined, 'index');
+    const state = await readRepositoryState(repository, undefined, 'index');
     const [oldRef, ref] = [`refs/heads/${from}`, `refs/heads/${to}`];
-    const commit = now.refs.get(oldRef) ?? null;
+    const commit = state.refs.get(oldRef) ?? null;
     const intent = {
-      ...{ summary: msg`Rename branch ${from} to ${to}`, commands, now },
+      ...{ summary: msg`Rename branch ${from} to ${to}`, commands, state },
       refs: new Map([
         [oldRef, null],
         [ref, commit],
       ]),
-      ...(now.head.ref === oldRef && { head: { ref, commit } }),
+      ...(state.head.ref === oldRef && { head: { ref, commit } }),
     };
     await transact(lock, intent, () => writeGit(lock, ['branch', '--move', '--', from, to]));
   });

@@ -1,22 +1,22 @@
 import type { Repository } from '../git/repository';
-import { readCheckpoint } from '../journal/checkpoint';
-import { requireCommit, requireNoConflicts, requireSettled } from '../journal/preconditions';
+import { requireCommit, requireNoConflicts, requireNothingInProgress } from '../journal/preconditions';
+import { readRepositoryState } from '../journal/repository-state';
 import { scopeOfRestoring } from '../journal/restore';
 import { transact } from '../journal/transact';
 import { withJournal } from '../journal/with-journal';
-import { stashWork, type WorkChoice, withoutWork } from '../plans/stash-work';
+import { type StashChoice, stashWork, stateAfterStashing } from '../plans/stash-work';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 
 export function createStash(
   repository: Repository,
-  request: WorkChoice & { message: string },
+  request: StashChoice & { message: string },
 ): Promise<void> {
   return withJournal(repository, async (lock) => {
-    const now = await readCheckpoint(repository);
-    requireCommit(now);
-    requireNoConflicts(now);
-    const target = await withoutWork({ repository, now }, request);
+    const state = await readRepositoryState(repository);
+    requireCommit(state);
+    requireNoConflicts(state);
+    const target = await stateAfterStashing({ repository, state }, request);
     if (target.index.size + target.files.size === 0) {
       throw new Refusal(
         'invalid_state',
@@ -25,14 +25,15 @@ export function createStash(
       );
     }
     // The merge would then be committed without its changes.
-    if (now.merge && [...target.index.keys()].some((path) => now.staged.has(path))) requireSettled(now);
+    if (state.merge && [...target.index.keys()].some((path) => state.staged.has(path)))
+      requireNothingInProgress(state);
 
     const intent = {
       summary: msg`Stash changes`,
       commands: ['update-ref'],
-      now,
-      ...scopeOfRestoring(target, now),
+      state,
+      ...scopeOfRestoring(target, state),
     };
-    await transact(lock, intent, (transaction) => stashWork(transaction, now, target, request.message));
+    await transact(lock, intent, (transaction) => stashWork(transaction, state, target, request.message));
   });
 }

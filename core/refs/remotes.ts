@@ -1,14 +1,14 @@
 import * as git from '../git/remotes/remote';
 import type { RemoteUrl } from '../git/remotes/remote-url';
 import type { Repository } from '../git/repository';
-import { type Checkpoint, readCheckpoint } from '../journal/checkpoint';
+import { type RepositoryState, readRepositoryState } from '../journal/repository-state';
 import { transact } from '../journal/transact';
 import type { Scope } from '../journal/transaction';
 import { withJournal } from '../journal/with-journal';
 import { msg } from '../schemas/message';
 
 /** Git takes a remote's tracking branches along, to its new name if it has one, and mends the settings that name it. */
-function scopeOf({ refs, symbolic }: Checkpoint, name: string, newName: string | null): Scope {
+function scopeOf({ refs, symbolic }: RepositoryState, name: string, newName: string | null): Scope {
   const config = ['branch', 'remote.pushdefault', `remote.${name}`, `remote.${newName ?? name}`];
   const moves = new Map<string, string | null | undefined>();
   const prefix = `refs/remotes/${name}/`;
@@ -34,18 +34,18 @@ export function editRemote(
   address: RemoteUrl | null,
 ): Promise<void> {
   return withJournal(repository, async (lock) => {
-    const now = await readCheckpoint(repository, undefined, 'index');
+    const state = await readRepositoryState(repository, undefined, 'index');
     await git.findRemote(repository, name);
     if (newName !== name) await git.requireFreeName(repository, newName);
-    const intent = { summary: msg`Edit remote ${name}`, now, ...scopeOf(now, name, newName) };
+    const intent = { summary: msg`Edit remote ${name}`, state, ...scopeOf(state, name, newName) };
     await transact(lock, intent, () => git.editRemote(lock, name, newName, address));
   });
 }
 
 export function removeRemote(repository: Repository, name: string): Promise<void> {
   return withJournal(repository, async (lock) => {
-    const now = await readCheckpoint(repository, undefined, 'index');
-    await transact(lock, { summary: msg`Remove remote ${name}`, now, ...scopeOf(now, name, null) }, () =>
+    const state = await readRepositoryState(repository, undefined, 'index');
+    await transact(lock, { summary: msg`Remove remote ${name}`, state, ...scopeOf(state, name, null) }, () =>
       git.removeRemote(lock, name),
     );
   });

@@ -6,7 +6,7 @@ import { splitRecords } from '../git/formats/records';
 import { whyReadOnly } from '../git/programs/restriction';
 import type { Repository } from '../git/repository';
 import { readGit, readText, writeGit } from '../git/run';
-import { activeEntries, isHere, isOpen } from '../journal/entries';
+import { isInThisWorktree, isOpen, listActiveEntries } from '../journal/entries';
 import { transact } from '../journal/transact';
 import { type Message, msg } from '../schemas/message';
 import type { Worktree } from '../schemas/refs';
@@ -55,7 +55,9 @@ async function requireNothingToLose(
   const worktree = await openRepository(path);
   const restriction = whyReadOnly(worktree);
   if (restriction) throw restriction;
-  const hasPlan = activeEntries(repository).some((entry) => isOpen(entry) && isHere(worktree, entry));
+  const hasPlan = listActiveEntries(repository).some(
+    (entry) => isOpen(entry) && isInThisWorktree(worktree, entry),
+  );
   if (hasPlan || (await findStoppedOperation(worktree)))
     throw wouldLoseWork(msg`A Git operation is under way in ${path}.`);
   const list = async (...args: string[]) => splitRecords((await readGit(worktree, args)).stdout);

@@ -52,7 +52,7 @@ export const fileDiffRequestSchema = z.object({
 export type FileDiffRequest = z.infer<typeof fileDiffRequestSchema>;
 
 /** Neighbouring lines of one kind, each with its line end. */
-export interface Run {
+export interface LineRun {
   kind: 'context' | 'removed' | 'added';
   /** The number that its first line has, or would have, on each side. */
   oldStart: number;
@@ -74,7 +74,7 @@ export interface SideEncoding {
 
 export interface TextDiff {
   kind: 'text';
-  runs: Run[];
+  runs: LineRun[];
   /** The runs hold every line. Those of a very large file hold only the lines around each change. */
   isWhole: boolean;
   /** Of Git's patch. `null` when the lines cannot be staged one by one. */
@@ -101,7 +101,7 @@ export type FileDiff =
 export const contextLines = 3;
 
 /** The text of one side, as far as the runs hold it. */
-export function sideText(runs: readonly Run[], side: keyof Sides<unknown>): string {
+export function sideText(runs: readonly LineRun[], side: keyof Sides<unknown>): string {
   const other = side === 'before' ? 'added' : 'removed';
   return runs.map(({ kind, lines }) => (kind === other ? '' : lines.join(''))).join('');
 }

@@ -87,7 +87,7 @@ export interface FirstPage {
 }
 
 /** The two commits of a comparison. */
-export interface Ends {
+export interface ComparedCommits {
   from: string;
   to: string;
 }

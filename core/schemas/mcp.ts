@@ -15,14 +15,14 @@ export interface ClientStatus {
   failure: RefusalData | null;
 }
 
-const placeSchema = z.object({
+const accessedPathSchema = z.object({
   path: z.string(),
   lines: z.tuple([z.int(), z.int()]).optional(),
   rev: z.string().optional(),
   /** `named`: an argument. `read`: content went out. `withheld`: the result left it out. */
   access: z.enum(['named', 'read', 'withheld']),
 });
-export type Place = z.infer<typeof placeSchema>;
+export type AccessedPath = z.infer<typeof accessedPathSchema>;
 
 /** One call over MCP. It says where the client read, and never what stood there. */
 export const accessSchema = z.object({
@@ -30,7 +30,7 @@ export const accessSchema = z.object({
   time: z.iso.datetime(),
   client: z.string(),
   tool: z.string(),
-  places: z.array(placeSchema),
+  places: z.array(accessedPathSchema),
   morePlaces: z.int(),
   plan: z.string().optional(),
   refusal: z.string().optional(),

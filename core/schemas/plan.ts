@@ -29,8 +29,8 @@ export const graphCommitSchema = commitSchema.extend({
 });
 export type GraphCommit = z.infer<typeof graphCommitSchema>;
 
-export const conflictSchema = z.object({ commit: z.string(), paths });
-export type Conflict = z.infer<typeof conflictSchema>;
+export const predictedConflictSchema = z.object({ commit: z.string(), paths });
+export type PredictedConflict = z.infer<typeof predictedConflictSchema>;
 
 const outlineEntrySchema = z.object({ text: messageSchema, items: z.array(z.string()) });
 export type OutlineEntry = z.infer<typeof outlineEntrySchema>;
@@ -40,7 +40,9 @@ export const previewSchema = z.object({
     .array(outlineEntrySchema)
     .default([])
     .describe('What happens, each with the commits or files that it happens to'),
-  conflicts: z.array(conflictSchema).describe('The first conflict; what follows it cannot be foreseen'),
+  conflicts: z
+    .array(predictedConflictSchema)
+    .describe('The first conflict; what follows it cannot be foreseen'),
   resultTree: z.string().nullable().describe('The tree that HEAD will have; null if it conflicts'),
   droppedCommits: commitIds.describe('No branch, tag or remote will reach them, and no copy is made'),
   rewrittenCommits: commitIds.describe('Replaced by copies'),
@@ -77,7 +79,7 @@ export const cardSchema = z.object({
 });
 export type Card = z.infer<typeof cardSchema>;
 
-export const stopSchema = z.object({
+export const planStopSchema = z.object({
   reason: z
     .enum(['conflict', 'edit', 'ended', 'interrupted'])
     .describe(
@@ -86,7 +88,7 @@ export const stopSchema = z.object({
   commit: z.string().nullable(),
   paths,
 });
-export type Stop = z.infer<typeof stopSchema>;
+export type PlanStop = z.infer<typeof planStopSchema>;
 
 /** Of an edit, a plan tells only this much, since its files hold content. */
 const editHeadingSchema = z.object({ kind: z.literal('edit'), summary: z.string() });
@@ -99,7 +101,7 @@ export const planSchema = cardSchema.extend({
   reason: z.string().describe("The proposer's own words, which the app has not checked"),
   createdAt: z.string(),
   entry: z.string().nullable().describe('Its journal entry, once it has begun'),
-  stop: stopSchema.nullable().describe('Why it is paused'),
+  stop: planStopSchema.nullable().describe('Why it is paused'),
   failure: refusalSchema.nullable().describe('Why it failed or is stale, or why a submodule stayed behind'),
   conflictedWork: paths.describe('Uncommitted work that was given back with conflicts'),
 });
@@ -142,7 +144,10 @@ export const syncStatusSchema = z.object({
   strategy: z
     .enum(['rebase', 'merge', 'ff-only', 'cherry-pick', 'force-push'])
     .describe('What sync does when given none'),
-  conflicts: z.array(conflictSchema).describe('Predicted for that strategy'),
-  conflictsByStrategy: z.object({ rebase: z.array(conflictSchema), merge: z.array(conflictSchema) }),
+  conflicts: z.array(predictedConflictSchema).describe('Predicted for that strategy'),
+  conflictsByStrategy: z.object({
+    rebase: z.array(predictedConflictSchema),
+    merge: z.array(predictedConflictSchema),
+  }),
 });
 export type SyncStatus = z.infer<typeof syncStatusSchema>;

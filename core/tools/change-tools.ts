@@ -4,7 +4,7 @@ import { readCommit } from '../git/commands/log';
 import { resolveCommit } from '../git/commands/rev-parse';
 import { readStatus } from '../git/commands/status';
 import { whyReadOnly } from '../git/programs/restriction';
-import { describeSetAside } from '../journal/liveness';
+import { describeSetAside } from '../journal/refresh';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy';
 import { nameChange, readSharedDiff } from '../reader/shared-diff';

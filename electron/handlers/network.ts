@@ -13,7 +13,7 @@ import { fetchPullRequest } from '../../core/git/remotes/pull-request';
 import { pushSameName } from '../../core/git/remotes/push';
 import { listRemotes } from '../../core/git/remotes/remote';
 import type { TransportOptions } from '../../core/git/remotes/transport';
-import { readCheckpoint } from '../../core/journal/checkpoint';
+import { readRepositoryState } from '../../core/journal/repository-state';
 import { describePushTarget } from '../../core/plans/push-target';
 import { readSyncStatus } from '../../core/plans/sync-status';
 import { takePullRequest } from '../../core/refs/branches';
@@ -62,7 +62,7 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
     return { ...status, base, tips: { incoming, outgoing } };
   },
   'network.pushTarget': async (choice, { repository, signal }) =>
-    describePushTarget(await readCheckpoint(repository, signal), choice),
+    describePushTarget(await readRepositoryState(repository, signal), choice),
   async 'network.pullRequest'({ remote, number }, call) {
     const commit = await transfer(call, (options) =>
       fetchPullRequest(call.repository, remote, number, options),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseCitation } from '../../core/schemas/citation';
-import type { Place } from '../../core/schemas/mcp';
+import type { AccessedPath } from '../../core/schemas/mcp';
 import { cutAt } from '../../core/schemas/text';
 import type { ToolOutcome } from '../../core/schemas/tool';
 
@@ -18,7 +18,7 @@ function* stringsIn(value: unknown, fields: string[] = []): Generator<[text: str
     for (const [field, part] of Object.entries(value)) yield* stringsIn(part, [field, ...fields]);
 }
 
-function* placesInResult(outcome: ToolOutcome): Generator<Place> {
+function* placesInResult(outcome: ToolOutcome): Generator<AccessedPath> {
   for (const [text, [field = '', parent = '']] of stringsIn(outcome)) {
     if (field === 'path' && leftOutFields.has(parent)) yield { path: text, access: 'withheld' };
     const citation = /citation$/i.test(field) && parseCitation(text);
@@ -35,11 +35,11 @@ function* placesInResult(outcome: ToolOutcome): Generator<Place> {
 }
 
 /** The paths that a call named, and the lines that it was given. */
-export function placesOf(args: object, outcome: ToolOutcome): Place[] {
+export function placesOf(args: object, outcome: ToolOutcome): AccessedPath[] {
   const found = [...placesInResult(outcome)];
   const paths = new Set(found.map(({ path }) => path));
   const named = stringsIn(args)
     .filter(([path, [field = '']]) => pathArguments.has(field) && path !== '' && !paths.has(path))
-    .map(([path]): Place => ({ path: cutAt(path, longestPath), access: 'named' }));
+    .map(([path]): AccessedPath => ({ path: cutAt(path, longestPath), access: 'named' }));
   return [...new Map([...found, ...named].map((place) => [JSON.stringify(place), place])).values()];
 }

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
-import type { Access, Place } from '../../core/schemas/mcp';
+import type { Access, AccessedPath } from '../../core/schemas/mcp';
 import { show } from '../app/navigation';
 import { Button } from '../ui/Button';
 import { Time } from '../ui/Time';
@@ -15,11 +15,11 @@ const explainedRefusals = [
   'cancelled',
 ] as const;
 
-export function placeLabel({ path, lines }: Place): string {
+export function placeLabel({ path, lines }: AccessedPath): string {
   return lines ? `${path}:${[...new Set(lines)].join('-')}` : path;
 }
 
-function open(place: Place | undefined): void {
+function open(place: AccessedPath | undefined): void {
   if (place?.access !== 'read') return;
   const { path, rev, lines } = place;
   show({ kind: 'file', path, ...(rev && { rev }), ...(lines && { line: lines[0] }) });

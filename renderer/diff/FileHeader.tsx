@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, Ellipsis, UserRoundSearch } from 'lucide-react';
 import type { Ref } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { FileDiff, Run } from '../../core/schemas/diff';
+import type { FileDiff, LineRun } from '../../core/schemas/diff';
 import { fileMenuItems } from '../app/desktop';
 import type { MenuItem } from '../app/menu-item';
 import { show } from '../app/navigation';
@@ -22,7 +22,7 @@ export function LineCounts({ additions, deletions }: { additions: number; deleti
   );
 }
 
-function countOf(runs: readonly Run[], wanted: Run['kind']): number {
+function countOf(runs: readonly LineRun[], wanted: LineRun['kind']): number {
   return runs.reduce((sum, { kind, lines }) => sum + (kind === wanted ? lines.length : 0), 0);
 }
 

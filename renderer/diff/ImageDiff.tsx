@@ -1,6 +1,6 @@
 import { type PointerEvent, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { type Run, sideText } from '../../core/schemas/diff';
+import { type LineRun, sideText } from '../../core/schemas/diff';
 import { ImagePreview, Picture } from '../editor/Picture';
 import { Button } from '../ui/Button';
 import { imageView } from './choices';
@@ -77,7 +77,7 @@ export function ImageDiff({ path, before, after }: ImageDiffProps) {
 }
 
 /** An SVG file is text, and its pictures stand above its lines. */
-export function DrawingDiff({ path, runs }: { path: string; runs: readonly Run[] }) {
+export function DrawingDiff({ path, runs }: { path: string; runs: readonly LineRun[] }) {
   const [before, after] = useMemo(
     () =>
       [sideText(runs, 'before'), sideText(runs, 'after')].map((text) =>

@@ -2,7 +2,7 @@ import { ArrowUpDown } from 'lucide-react';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortName } from '../../core/schemas/git';
-import type { Ends } from '../../core/schemas/history';
+import type { ComparedCommits } from '../../core/schemas/history';
 import { show } from '../app/navigation';
 import { currentApi } from '../app/window-state';
 import { Button } from '../ui/Button';
@@ -10,13 +10,13 @@ import { FormDialog } from '../ui/Dialog';
 import { Checkbox } from '../ui/Field';
 import { RevisionField } from './RevisionField';
 
-export async function showComparison(revs: Ends, sinceMergeBase: boolean): Promise<void> {
+export async function showComparison(revs: ComparedCommits, sinceMergeBase: boolean): Promise<void> {
   const ends = await currentApi()('history.compare', { ...revs, sinceMergeBase });
   const labels = { from: shortName(revs.from), to: shortName(revs.to) };
   show({ kind: 'compare', ...ends, labels, ...(sinceMergeBase ? { review: labels.to } : {}) });
 }
 
-export function CompareDialog({ initial, onClose }: { initial: Ends; onClose(): void }) {
+export function CompareDialog({ initial, onClose }: { initial: ComparedCommits; onClose(): void }) {
   const { t } = useTranslation('history');
   const [{ from, to }, setEnds] = useState(initial);
   const [sinceMergeBase, setSinceMergeBase] = useState(false);

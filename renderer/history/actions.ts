@@ -1,6 +1,6 @@
 import { t } from 'i18next';
 import { createElement } from 'react';
-import type { Ends } from '../../core/schemas/history';
+import type { ComparedCommits } from '../../core/schemas/history';
 import { show } from '../app/navigation';
 import { notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
@@ -18,7 +18,7 @@ export function showRefHistory(fullName: string): void {
   useScope.setState({ ...wholeHistory, rev: fullName });
 }
 
-export function askToCompare(initial: Ends): void {
+export function askToCompare(initial: ComparedCommits): void {
   openDialog((close) => createElement(CompareDialog, { initial, onClose: close }));
 }
 

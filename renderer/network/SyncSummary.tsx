@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { baseName } from '../../core/schemas/paths';
-import type { Conflict, SyncStatus } from '../../core/schemas/plan';
+import type { PredictedConflict, SyncStatus } from '../../core/schemas/plan';
 import { proposePlan } from '../plans/propose';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Field';
@@ -24,7 +24,7 @@ function Prediction({
   conflict,
 }: {
   strategy: (typeof strategies)[number];
-  conflict: Conflict | undefined;
+  conflict: PredictedConflict | undefined;
 }) {
   const { t } = useTranslation('network');
   if (!conflict) {

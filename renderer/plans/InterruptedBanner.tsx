@@ -24,7 +24,7 @@ function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
             // The banner goes as soon as the work begins, so the outcome is shown elsewhere.
             show(plan ? { kind: 'plans', id: plan } : { kind: 'journal' });
             recover.mutateAsync({ entry, choice }).then(
-              ({ stands }) => stands && choice === 'go-back' && notify(t('interrupted.stands')),
+              ({ isInEffect }) => isInEffect && choice === 'go-back' && notify(t('interrupted.stands')),
               // The write has shown its failure.
               () => {},
             );

@@ -2,8 +2,8 @@ import { strictEqual } from 'node:assert';
 import { setTimeout as pause } from 'node:timers/promises';
 import { stage } from '../../core/changes/actions';
 import type { Repository } from '../../core/git/repository';
-import { begin } from '../../core/journal/begin';
-import { changedPaths, readCheckpoint } from '../../core/journal/checkpoint';
+import { beginTransaction } from '../../core/journal/begin';
+import { changedPaths, readRepositoryState } from '../../core/journal/repository-state';
 import { removeEntry } from '../../core/journal/retention';
 import { withJournal } from '../../core/journal/with-journal';
 import { previewOperation } from '../../core/plans/queue';
@@ -71,12 +71,12 @@ async function raceRebase(project: TestRepository, repository: Repository, round
 /** All that a plan does before it changes anything: look, copy, pack, check again, and write the journal entry. */
 function snapshot(repository: Repository) {
   return withJournal(repository, async (lock) => {
-    const now = await readCheckpoint(repository, undefined, 'all');
-    const files = changedPaths(now);
+    const state = await readRepositoryState(repository, undefined, 'all');
+    const files = changedPaths(state);
     strictEqual(files.length, dirtyFiles);
-    const { entry } = await begin(lock, {
-      ...{ kind: 'plan', summary: verbatim('Benchmark'), now, commands: ['rebase'] },
-      refs: new Map([['refs/heads/feature', now.refs.get('refs/heads/main')]]),
+    const { entry } = await beginTransaction(lock, {
+      ...{ kind: 'plan', summary: verbatim('Benchmark'), state, commands: ['rebase'] },
+      refs: new Map([['refs/heads/feature', state.refs.get('refs/heads/main')]]),
       files,
       staged: files,
     });

@@ -1,5 +1,5 @@
 import { refLabel } from '../../schemas/git';
-import type { Ends } from '../../schemas/history';
+import type { ComparedCommits } from '../../schemas/history';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { Repository } from '../repository';
@@ -17,9 +17,9 @@ const usualTrunks = ['main', 'master', 'develop', 'trunk'];
 /** Resolves two revisions. With `sinceMergeBase`, the first gives way to the commit where they parted. */
 export async function resolveEnds(
   repository: Repository,
-  { from, to, sinceMergeBase }: Ends & { sinceMergeBase: boolean },
+  { from, to, sinceMergeBase }: ComparedCommits & { sinceMergeBase: boolean },
   signal?: AbortSignal,
-): Promise<Ends> {
+): Promise<ComparedCommits> {
   const ends = {
     from: await resolveCommit(repository, from, signal),
     to: await resolveCommit(repository, to, signal),
@@ -70,7 +70,7 @@ export async function resolveReview(
   repository: Repository,
   branch: string,
   signal?: AbortSignal,
-): Promise<Ends & { base: string }> {
+): Promise<ComparedCommits & { base: string }> {
   // Git would prefer a tag of the same name.
   const to =
     (await findCommit(repository, `refs/heads/${branch}`, signal)) ??

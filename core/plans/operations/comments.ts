@@ -1,17 +1,17 @@
 import { configValue } from '../../git/formats/config-entry';
 import { requireSupportedGit } from '../../git/version';
-import type { Checkpoint } from '../../journal/checkpoint';
 import { commentCharacters, type Pause } from '../../journal/entries';
+import type { RepositoryState } from '../../journal/repository-state';
 import { type Message, msg } from '../../schemas/message';
 
 /** What begins a comment line, or `auto`. From Git 2.45 on the setting has two names, and the last one counts. */
-async function commentPrefix({ config }: Checkpoint): Promise<string> {
+async function commentPrefix({ config }: RepositoryState): Promise<string> {
   const hasBothNames = (await requireSupportedGit()).atLeast(2, 45);
   const keys = ['core.commentchar', ...(hasBothNames ? ['core.commentstring'] : [])];
   return config.findLast(({ key }) => keys.includes(key))?.value.replace(/^auto$/i, 'auto') ?? '#';
 }
 
-function stripsComments({ config }: Checkpoint): boolean {
+function stripsComments({ config }: RepositoryState): boolean {
   return configValue(config, 'commit.cleanup') === 'strip';
 }
 
@@ -21,13 +21,13 @@ function stripsComments({ config }: Checkpoint): boolean {
  * editor has given the message.
  */
 export async function safeCommentCharacter(
-  now: Checkpoint,
+  state: RepositoryState,
   messages: readonly string[],
 ): Promise<Pause['commentCharacter']> {
-  const prefix = await commentPrefix(now);
+  const prefix = await commentPrefix(state);
   const lines = messages.flatMap((message) => message.split('\n'));
   const isInUse = (start: string) => lines.some((line) => line.startsWith(start));
-  if (prefix !== 'auto' && (stripsComments(now) || !isInUse(prefix))) return undefined;
+  if (prefix !== 'auto' && (stripsComments(state) || !isInUse(prefix))) return undefined;
   return commentCharacters.find((character) => !isInUse(character));
 }
 
@@ -36,8 +36,8 @@ export function commentConfig(pause: Pause | undefined): Record<string, string> 
 }
 
 /** The messages without the lines that `commit.cleanup=strip` takes out, and a warning if there are any. */
-export async function withoutStrippedLines(now: Checkpoint, given: readonly string[]) {
-  const prefix = stripsComments(now) ? await commentPrefix(now) : 'auto';
+export async function withoutStrippedLines(state: RepositoryState, given: readonly string[]) {
+  const prefix = stripsComments(state) ? await commentPrefix(state) : 'auto';
   const isKept = (line: string) => prefix === 'auto' || !line.startsWith(prefix);
   const messages = given.map((message) => message.split('\n').filter(isKept).join('\n'));
   const warnings: Message[] = messages.some((message, index) => message !== given[index])

@@ -15,22 +15,16 @@ import { ScratchCommits } from '../../git/merging/scratch-commits';
 import type { Repository } from '../../git/repository';
 import { readText, writeGit } from '../../git/run';
 import { Disk } from '../../journal/disk';
-import { requireNoConflicts, requireSettled } from '../../journal/preconditions';
+import { requireNoConflicts, requireNothingInProgress } from '../../journal/preconditions';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { restore } from '../../journal/restore';
-import { emptyState } from '../../journal/state';
+import { emptyState } from '../../journal/stored-state';
 import { msg } from '../../schemas/message';
 import type { OutlineEntry } from '../../schemas/plan';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import { subjectOf } from '../names';
-import {
-  headLabel,
-  movingHead,
-  type OperationOf,
-  type Rehearsal,
-  type RunOptions,
-  type Stage,
-} from '../rehearsal';
+import { headLabel, moveHeadTo, type OperationOf, type Rehearsal, type RunOptions } from '../rehearsal';
 import { withoutStrippedLines } from './comments';
 import { HunkPicker } from './hunks';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
@@ -39,22 +33,22 @@ type Wanted = OperationOf<'commit'>['commits'][number];
 
 /** Paths are taken as they are on disk. With neither paths nor hunks, what is staged is taken. */
 async function editFor(
-  stage: Stage,
+  context: RepositoryContext,
   { paths = [], hunks = [] }: Wanted,
   picker: HunkPicker,
 ): Promise<TreeEdit> {
-  const { repository, now } = stage;
+  const { repository, state } = context;
   if (paths.length + hunks.length === 0) {
-    return { entries: new Map([...now.staged].map(([path, { stages }]) => [path, resolvedEntry(stages)])) };
+    return { entries: new Map([...state.staged].map(([path, { stages }]) => [path, resolvedEntry(stages)])) };
   }
   const entries: Map<string, TreeEntry | null> = await picker.take(hunks);
   if (paths.length === 0) return { entries };
-  const { tracked, untracked, nested } = await findUncommitted(stage, paths);
+  const { tracked, untracked, nested } = await findUncommitted(context, paths);
   picker.warnings.push(...nested.map((path) => msg`${path} is a repository of its own, so it is left out.`));
   const disk = new Disk(repository.root);
   const submodules = await readTreeEntries(
     repository,
-    now.head.commit,
+    state.head.commit,
     paths.filter((path) => path !== '.' && disk.isRepository(path)),
   );
   const all = [...new Set([...tracked, ...untracked, ...submodules.keys()])];
@@ -102,20 +96,23 @@ async function replayOnHead(repository: Repository, from: string, to: string): P
   return tree;
 }
 
-export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'commit'>): Promise<Rehearsal> {
-  const { repository, now, signal } = stage;
-  if (now.operation === 'rebase') requireNoConflicts(now);
-  else requireSettled(now);
-  const picker = new HunkPicker(stage);
+export async function rehearseCommit(
+  context: RepositoryContext,
+  { commits }: OperationOf<'commit'>,
+): Promise<Rehearsal> {
+  const { repository, state, signal } = context;
+  if (state.operation === 'rebase') requireNoConflicts(state);
+  else requireNothingInProgress(state);
+  const picker = new HunkPicker(context);
   const edits: TreeEdit[] = [];
-  for (const wanted of commits) edits.push(await editFor(stage, wanted, picker));
-  const [base, ...trees] = await buildTrees(repository, now.head.commit, [{}, ...edits], signal);
+  for (const wanted of commits) edits.push(await editFor(context, wanted, picker));
+  const [base, ...trees] = await buildTrees(repository, state.head.commit, [{}, ...edits], signal);
 
   const scratchCommits = new ScratchCommits(repository);
   const made: string[] = [];
   const outline: OutlineEntry[] = [];
   const cleaned = await withoutStrippedLines(
-    now,
+    state,
     commits.map(({ message }) => message),
   );
   for (const [index, message] of cleaned.messages.entries()) {
@@ -127,7 +124,7 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
         msg`Give it a message, and paths or hunks that no earlier commit takes.`,
       );
     }
-    await encodeMessage(now.config, message);
+    await encodeMessage(state.config, message);
     const changes = await diffTrees(repository, trees[index - 1] ?? base ?? null, tree, { signal });
     outline.push({
       text:
@@ -136,19 +133,19 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
           : msg`Commit ${index + 1} of ${commits.length}: "${subjectOf(message)}"`,
       items: changes.map(({ path }) => path),
     });
-    const parent = made.at(-1) ?? now.head.commit;
+    const parent = made.at(-1) ?? state.head.commit;
     made.push(scratchCommits.add({ tree, parents: parent ? [parent] : [], message }));
   }
   await scratchCommits.write(signal);
   const result = made.at(-1) ?? '';
-  const taken = (await diffTrees(repository, now.head.commit, result, { signal })).map(({ path }) => path);
+  const taken = (await diffTrees(repository, state.head.commit, result, { signal })).map(({ path }) => path);
   const restaged = taken.filter((path) => !picker.leavesStaged(path));
 
   return {
     summary:
       commits.length === 1
         ? msg`Commit: ${cleaned.messages[0]?.trim().split('\n', 1)[0] ?? ''}`
-        : msg`Make ${commits.length} commits on ${headLabel(now)}`,
+        : msg`Make ${commits.length} commits on ${headLabel(state)}`,
     outline,
     commands: commits.map(({ message, paths, hunks }) =>
       commandText(
@@ -156,15 +153,15 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
         [...(paths ?? []), ...picker.pathsOf(hunks ?? [])],
       ),
     ),
-    ...movingHead(now, result),
-    foresight: { conflict: null, copied: new Set(), fates: new Map(made.map((id) => [id, 'new'])) },
+    ...moveHeadTo(state, result),
+    simulated: { conflict: null, copied: new Set(), fates: new Map(made.map((id) => [id, 'new'])) },
     dependsOn: trees,
-    unstages: restaged.filter((path) => now.staged.has(path)),
+    unstages: restaged.filter((path) => state.staged.has(path)),
     saves: taken,
     warnings: [
       ...picker.warnings,
       ...cleaned.warnings,
-      ...(await listCommitWarnings(repository, { from: now.head.commit, to: result }, signal)),
+      ...(await listCommitWarnings(repository, { from: state.head.commit, to: result }, signal)),
     ],
     async run(lock, options) {
       for (const [index, { message }] of commits.entries()) {
@@ -175,12 +172,12 @@ export async function rehearseCommit(stage: Stage, { commits }: OperationOf<'com
       const target = emptyState();
       for (const { path, to } of await diffTrees(
         repository,
-        now.head.commit,
+        state.head.commit,
         await resolveCommit(repository, 'HEAD'),
       )) {
         if (!picker.leavesStaged(path)) target.index.set(path, asStages(to));
       }
-      await restore(lock, target, now);
+      await restore(lock, target, state);
     },
   };
 }

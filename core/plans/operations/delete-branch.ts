@@ -1,25 +1,29 @@
 import { requireNotInUse } from '../../journal/preconditions';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
-import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
+import type { OperationOf, Rehearsal } from '../rehearsal';
 
-export function rehearseDeleteBranch({ now }: Stage, { branch }: OperationOf<'delete-branch'>): Rehearsal {
+export function rehearseDeleteBranch(
+  { state }: RepositoryContext,
+  { branch }: OperationOf<'delete-branch'>,
+): Rehearsal {
   const ref = [`refs/heads/${branch}`, branch].find(
-    (name) => name.startsWith('refs/heads/') && now.refs.has(name),
+    (name) => name.startsWith('refs/heads/') && state.refs.has(name),
   );
   if (!ref) {
     throw new Refusal('not_found', msg`There is no local branch named ${branch}.`, msg`Check the spelling.`);
   }
-  if (ref === now.head.ref) {
+  if (ref === state.head.ref) {
     throw new Refusal(
       'invalid_state',
       msg`${branch} is the current branch.`,
       msg`Switch to another branch first.`,
     );
   }
-  requireNotInUse(now, ref);
+  requireNotInUse(state, ref);
   return {
     summary: msg`Delete branch ${refLabel(ref)}`,
     ...singleCommand(['branch', '--delete', '--force', '--', refLabel(ref)]),

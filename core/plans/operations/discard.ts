@@ -10,25 +10,26 @@ import { asStages, isConflicted, resolvedEntry } from '../../git/commands/index-
 import { readStatus } from '../../git/commands/status';
 import { requireWorkPath } from '../../git/files/work-paths';
 import { applyHunks } from '../../git/formats/patch';
-import { changedPaths } from '../../journal/checkpoint';
 import { Disk } from '../../journal/disk';
+import type { RepositoryContext } from '../../journal/repository-state';
+import { changedPaths } from '../../journal/repository-state';
 import { checkoutOf, restore, withObstaclesRemoved } from '../../journal/restore';
-import { absent, emptyState } from '../../journal/state';
+import { absent, emptyState } from '../../journal/stored-state';
 import { keepAsFile } from '../../journal/transaction';
 import type { LineSelection } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { baseName } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
+import type { OperationOf, Rehearsal } from '../rehearsal';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
 
-async function rehearseLines(stage: Stage, lines: LineSelection): Promise<Rehearsal> {
-  const { repository, now, signal } = stage;
+async function rehearseLines(context: RepositoryContext, lines: LineSelection): Promise<Rehearsal> {
+  const { repository, state, signal } = context;
   const { path } = lines;
   requireWorkPath(path);
   const { file, patch, isWhole } = await readSelectedLines(repository, 'unstaged', lines);
-  if (isWhole && file.status !== 'modified') return rehearseFiles(stage, [path], true);
+  if (isWhole && file.status !== 'modified') return rehearseFiles(context, [path], true);
   const stats = new Disk(repository.root).file(path);
   if (stats?.isSymbolicLink()) throw cannotSplit(path);
   const attributes = await readContentAttributes(repository, path, signal);
@@ -53,18 +54,22 @@ async function rehearseLines(stage: Stage, lines: LineSelection): Promise<Rehear
     async run(lock) {
       const target = emptyState();
       target.files.set(path, await keepAsFile(lock, bytes, mode));
-      await restore(lock, await withObstaclesRemoved(repository, target), now);
+      await restore(lock, await withObstaclesRemoved(repository, target), state);
     },
   };
 }
 
 /** The old names of these renamed files. Discarding the new name alone would leave neither. */
-async function findOldNames(stage: Stage, paths: readonly string[], keepStaged: boolean): Promise<string[]> {
-  const { repository, now, signal } = stage;
+async function findOldNames(
+  context: RepositoryContext,
+  paths: readonly string[],
+  keepStaged: boolean,
+): Promise<string[]> {
+  const { repository, state, signal } = context;
   const isNew = (path: string) =>
-    now.staged.get(path)?.committed === null || now.flags.get(path) === 'intent-to-add';
+    state.staged.get(path)?.committed === null || state.flags.get(path) === 'intent-to-add';
   const added = new Set(paths.filter(isNew));
-  if (added.size === 0 || paths.length === changedPaths(now).length) return [];
+  if (added.size === 0 || paths.length === changedPaths(state).length) return [];
   const chosen = new Set(paths);
   return (await readStatus(repository, signal)).files.flatMap(({ path, oldPath, staged, unstaged }) => {
     const isRenamed = unstaged === 'renamed' || (staged === 'renamed' && !keepStaged);
@@ -73,28 +78,28 @@ async function findOldNames(stage: Stage, paths: readonly string[], keepStaged: 
 }
 
 async function rehearseFiles(
-  stage: Stage,
+  context: RepositoryContext,
   paths: readonly string[],
   keepStaged: boolean,
 ): Promise<Rehearsal> {
-  const { repository, now, signal } = stage;
-  const found = await findUncommitted(stage, paths);
-  const unstaged = new Set(now.unstaged);
+  const { repository, state, signal } = context;
+  const found = await findUncommitted(context, paths);
+  const unstaged = new Set(state.unstaged);
   const chosen = keepStaged ? found.tracked.filter((path) => unstaged.has(path)) : found.tracked;
-  const oldNames = new Set(await findOldNames(stage, chosen, keepStaged));
+  const oldNames = new Set(await findOldNames(context, chosen, keepStaged));
   const tracked = [...chosen, ...oldNames];
-  const committed = await readTreeEntries(repository, now.head.commit, tracked, signal);
+  const committed = await readTreeEntries(repository, state.head.commit, tracked, signal);
   const disk = new Disk(repository.root);
 
   const target = emptyState();
   const blobs = new Map<string, string>();
   for (const path of found.untracked) target.files.set(path, absent);
   for (const path of tracked) {
-    const stages = now.staged.get(path)?.stages;
+    const stages = state.staged.get(path)?.stages;
     const fromIndex = keepStaged && stages && !isConflicted(stages);
     const entry = fromIndex ? resolvedEntry(stages) : committed.get(path);
     if (!fromIndex) target.index.set(path, asStages(entry));
-    if (now.flags.get(path) === 'intent-to-add') target.flags.set(path, null);
+    if (state.flags.get(path) === 'intent-to-add') target.flags.set(path, null);
     // What has taken a renamed file's old place was not chosen, so it stays.
     if (oldNames.has(path) && disk.stat(path) && !target.files.has(path)) continue;
     if (entry?.startsWith('100')) blobs.set(path, entryId(entry));
@@ -107,7 +112,7 @@ async function rehearseFiles(
   if (all.length + repositories.length === 0) throw nothingUncommitted(paths);
 
   const discardsRules = all.some((path) => baseName(path) === '.gitattributes');
-  const source = now.head.commit ? 'HEAD' : repository.emptyTree;
+  const source = state.head.commit ? 'HEAD' : repository.emptyTree;
   const restoreArgs = keepStaged ? ['restore'] : ['restore', `--source=${source}`, '--staged', '--worktree'];
   return {
     summary:
@@ -119,7 +124,7 @@ async function rehearseFiles(
       ...(found.untracked.length > 0 ? [commandText(['clean', '--force'], found.untracked)] : []),
     ],
     writes: [...target.files.keys()],
-    unstages: [...target.index.keys()].filter((path) => now.staged.has(path)),
+    unstages: [...target.index.keys()].filter((path) => state.staged.has(path)),
     dependsOn: [...all, ...oldNames],
     warnings: [
       ...repositories.map(
@@ -127,17 +132,17 @@ async function rehearseFiles(
       ),
       ...(await explainStaysModified(repository, blobs, { cached: discardsRules, signal })),
     ],
-    run: async (lock) => restore(lock, await withObstaclesRemoved(repository, target), now),
+    run: async (lock) => restore(lock, await withObstaclesRemoved(repository, target), state),
   };
 }
 
 /** It writes the index and the files itself, since Git matches paths too slowly to discard thousands. */
 export function rehearseDiscard(
-  stage: Stage,
+  context: RepositoryContext,
   { paths, keepStaged = false, lines }: OperationOf<'discard'>,
 ): Promise<Rehearsal> {
-  if (!lines) return rehearseFiles(stage, paths, keepStaged);
-  if (paths.length === 1 && paths[0] === lines.path) return rehearseLines(stage, lines);
+  if (!lines) return rehearseFiles(context, paths, keepStaged);
+  if (paths.length === 1 && paths[0] === lines.path) return rehearseLines(context, lines);
   throw new Refusal(
     'invalid_argument',
     msg`Lines can be discarded in one file at a time.`,

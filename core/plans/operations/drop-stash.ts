@@ -1,15 +1,19 @@
+import type { RepositoryContext } from '../../journal/repository-state';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
-import type { OperationOf, Rehearsal, Stage } from '../rehearsal';
+import type { OperationOf, Rehearsal } from '../rehearsal';
 
-export function rehearseDropStash({ now }: Stage, operation: OperationOf<'drop-stash'>): Rehearsal {
+export function rehearseDropStash(
+  { state }: RepositoryContext,
+  operation: OperationOf<'drop-stash'>,
+): Rehearsal {
   const given = String(operation.stash);
   const number = /^(?:stash@\{(\d+)\}|(\d{1,6}))$/.exec(given)?.slice(1).find(Boolean);
   const position = number
     ? Number(number)
-    : now.stashes.findIndex(({ id }) => given.length > 6 && id.startsWith(given));
-  const stash = now.stashes[position];
+    : state.stashes.findIndex(({ id }) => given.length > 6 && id.startsWith(given));
+  const stash = state.stashes[position];
   if (!stash) {
     throw new Refusal(
       'not_found',

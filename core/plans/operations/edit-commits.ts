@@ -7,13 +7,14 @@ import { findCommit } from '../../git/commands/rev-parse';
 import { withScratchFolder } from '../../git/files/scratch';
 import { Merger } from '../../git/merging/merger';
 import { ScratchCommits } from '../../git/merging/scratch-commits';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { restore } from '../../journal/restore';
-import { emptyState } from '../../journal/state';
+import { emptyState } from '../../journal/stored-state';
 import type { Transaction } from '../../journal/transaction';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import type { Rehearsal, RunOptions, Stage } from '../rehearsal';
+import type { Rehearsal, RunOptions } from '../rehearsal';
 import { commitTree } from './commit';
 import { type ReadyFile, sidesOf } from './edit-trees';
 
@@ -22,7 +23,7 @@ interface ReadyBatch {
   files: readonly ReadyFile[];
 }
 
-function entangled(path: string): Refusal {
+function overlapsOwnWork(path: string): Refusal {
   return new Refusal(
     'conflict',
     msg`The edit to ${path} cannot be committed apart from your own uncommitted work there.`,
@@ -31,10 +32,10 @@ function entangled(path: string): Refusal {
 }
 
 /** The trees of HEAD, of the index, of the edit's files as they are now, and of those after each batch. */
-function treesOf({ repository, now, signal }: Stage, batches: readonly ReadyBatch[]) {
+function treesOf({ repository, state, signal }: RepositoryContext, batches: readonly ReadyBatch[]) {
   const sides = batches.map(({ files }) => sidesOf(files));
   const originals = sides.flatMap(({ before }) => before.map(({ path }) => path));
-  const staged = new Map([...now.staged].map(([path, { stages }]) => [path, resolvedEntry(stages)]));
+  const staged = new Map([...state.staged].map(([path, { stages }]) => [path, resolvedEntry(stages)]));
   return withScratchFolder(async (root) => {
     for (const { path, bytes, mode } of sides.flatMap(({ after }) => after)) {
       mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -47,8 +48,8 @@ function treesOf({ repository, now, signal }: Stage, batches: readonly ReadyBatc
     });
     const current = { files: { root: repository.root, paths: originals } };
     const [[head = '', index = ''], [base = '', ...edited]] = await Promise.all([
-      buildTrees(repository, now.head.commit, [{}, { entries: staged }], signal),
-      buildTrees(repository, now.head.commit, [current, ...edits], signal),
+      buildTrees(repository, state.head.commit, [{}, { entries: staged }], signal),
+      buildTrees(repository, state.head.commit, [current, ...edits], signal),
     ]);
     return { head, index, base, edited };
   });
@@ -58,14 +59,18 @@ function treesOf({ repository, now, signal }: Stage, batches: readonly ReadyBatc
  * A commit for each batch. The edit is merged onto HEAD and onto the index as a change, so the user's own
  * work in the same files stays uncommitted, and staged as it was.
  */
-export async function rehearseCheckpoints(stage: Stage, summary: string, batches: readonly ReadyBatch[]) {
-  const { repository, now, signal } = stage;
-  const { head, index, base, edited } = await treesOf(stage, batches);
-  const merger = await Merger.create(repository, now.head.commit, [], signal);
+export async function rehearseCheckpoints(
+  context: RepositoryContext,
+  summary: string,
+  batches: readonly ReadyBatch[],
+) {
+  const { repository, state, signal } = context;
+  const { head, index, base, edited } = await treesOf(context, batches);
+  const merger = await Merger.create(repository, state.head.commit, [], signal);
   const mergedOnto = async (ours: string, theirs: string) => {
     const { tree, conflicts } = await merger.trees(base, ours, theirs);
     const [conflict] = conflicts.keys();
-    if (conflict !== undefined) throw entangled(conflict);
+    if (conflict !== undefined) throw overlapsOwnWork(conflict);
     return tree;
   };
 
@@ -74,17 +79,17 @@ export async function rehearseCheckpoints(stage: Stage, summary: string, batches
   for (const [number, { name, files }] of batches.entries()) {
     const tree = await mergedOnto(head, edited[number] ?? '');
     const changes = await diffTrees(repository, steps.at(-1)?.tree ?? head, tree, { signal });
-    if (changes.length === 0) throw entangled(files[0]?.path ?? '');
+    if (changes.length === 0) throw overlapsOwnWork(files[0]?.path ?? '');
     const part = batches.length > 1 ? ` (${number + 1}/${batches.length}: ${name})` : '';
     const message = summary.replace(/$/m, () => part);
-    const parent = steps.at(-1)?.id ?? now.head.commit;
+    const parent = steps.at(-1)?.id ?? state.head.commit;
     const id = scratchCommits.add({ tree, parents: parent ? [parent] : [], message });
     steps.push({ id, tree, message, entries: new Map(changes.map(({ path, to }) => [path, to])) });
   }
   await scratchCommits.write(signal);
   const committed = new Map(steps.flatMap(({ entries }) => [...entries]));
   const paths = [...committed.keys()];
-  const unstages = paths.filter((path) => now.staged.has(path));
+  const unstages = paths.filter((path) => state.staged.has(path));
   const stillStaged = await readTreeEntries(
     repository,
     await mergedOnto(index, edited.at(-1) ?? ''),
@@ -104,7 +109,7 @@ export async function rehearseCheckpoints(stage: Stage, summary: string, batches
     for (const { path, to } of await diffTrees(repository, parent, await findCommit(repository, 'HEAD'))) {
       target.index.set(path, asStages(holdsStagedWork(path) ? stillStaged.get(path) : to));
     }
-    await restore(transaction, target, now);
+    await restore(transaction, target, state);
   }
 
   return {
@@ -113,7 +118,7 @@ export async function rehearseCheckpoints(stage: Stage, summary: string, batches
       commandText(['commit', '--message', message], [...entries.keys()]),
     ),
     rehearsal: {
-      foresight: { conflict: null, copied: new Set(), fates: new Map(steps.map(({ id }) => [id, 'new'])) },
+      simulated: { conflict: null, copied: new Set(), fates: new Map(steps.map(({ id }) => [id, 'new'])) },
       unstages,
     } satisfies Partial<Rehearsal>,
     commit,

@@ -2,8 +2,8 @@ import { buildTrees } from '../../git/commands/build-trees';
 import type { TreeEntry } from '../../git/commands/diff-tree';
 import { storeObjects } from '../../git/commands/hash-object';
 import { ScratchCommits } from '../../git/merging/scratch-commits';
+import type { RepositoryContext } from '../../journal/repository-state';
 import type { EditedFile } from '../../schemas/edit';
-import type { Stage } from '../rehearsal';
 
 export interface ReadyFile extends EditedFile {
   original: Buffer | null;
@@ -27,7 +27,7 @@ export function sidesOf(files: readonly ReadyFile[]): Record<'before' | 'after',
 }
 
 /** With no filter or conversion, so that the diff is that of the bytes. */
-async function rawEntries({ repository, signal }: Stage, files: readonly SideFile[]) {
+async function rawEntries({ repository, signal }: RepositoryContext, files: readonly SideFile[]) {
   const ids = await storeObjects(
     repository,
     'blob',
@@ -41,10 +41,10 @@ async function rawEntries({ repository, signal }: Stage, files: readonly SideFil
 }
 
 /** Two stand-in commits that hold only the edit's files, for the Diff pane. */
-export async function diffOfEdit(stage: Stage, files: readonly ReadyFile[]) {
-  const { repository, signal } = stage;
+export async function diffOfEdit(context: RepositoryContext, files: readonly ReadyFile[]) {
+  const { repository, signal } = context;
   const { before, after } = sidesOf(files);
-  const entries = await rawEntries(stage, [...before, ...after]);
+  const entries = await rawEntries(context, [...before, ...after]);
   const edits = [
     { entries: new Map(entries.slice(0, before.length)) },
     {

@@ -2,16 +2,17 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { requireWorkPath } from '../../git/files/work-paths';
-import { Disk, inTurns } from '../../journal/disk';
-import { requireSettled } from '../../journal/preconditions';
+import { Disk, withoutBlocking } from '../../journal/disk';
+import { requireNothingInProgress } from '../../journal/preconditions';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { restore } from '../../journal/restore';
-import { absent, emptyState } from '../../journal/state';
+import { absent, emptyState } from '../../journal/stored-state';
 import type { Transaction } from '../../journal/transaction';
 import { keepAsFile } from '../../journal/transaction';
 import type { EditedFile, EditOperation } from '../../schemas/edit';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import type { Rehearsal, Stage } from '../rehearsal';
+import type { Rehearsal } from '../rehearsal';
 import { rehearseCheckpoints } from './edit-commits';
 import { diffOfEdit, type ReadyFile } from './edit-trees';
 import { creatingCommand, featureBranchFor } from './feature-branch';
@@ -36,10 +37,13 @@ function changedSince(path: string): Refusal {
 }
 
 /** The edit's files with their bytes before and after. Refuses unless the disk holds what they started from. */
-export async function readyFiles({ repository, signal }: Omit<Stage, 'now'>, files: readonly EditedFile[]) {
+export async function readyFiles(
+  { repository, signal }: Omit<RepositoryContext, 'state'>,
+  files: readonly EditedFile[],
+) {
   const disk = new Disk(repository.root);
   const ready: ReadyFile[] = [];
-  for await (const file of inTurns(files, signal)) {
+  for await (const file of withoutBlocking(files, signal)) {
     const { path, before, content, modeOf } = file;
     for (const name of pathsOf(file).concat(modeOf ?? [])) requireWorkPath(name);
     const stats = before && disk.file(before.path);
@@ -63,7 +67,7 @@ export async function readyFiles({ repository, signal }: Omit<Stage, 'now'>, fil
 
 async function writeFiles(
   transaction: Transaction,
-  { now }: Stage,
+  { state }: RepositoryContext,
   files: readonly ReadyFile[],
 ): Promise<void> {
   const target = emptyState();
@@ -71,22 +75,24 @@ async function writeFiles(
   for (const { path, bytes, mode } of files) {
     if (bytes) target.files.set(path, await keepAsFile(transaction, bytes, mode));
   }
-  await restore(transaction, target, now);
+  await restore(transaction, target, state);
 }
 
 /** Writes the bytes that an edit holds. Whether it may, and whether they pass the checks, is settled before. */
-export async function rehearseEdit(stage: Stage, operation: EditOperation): Promise<Rehearsal> {
-  const { now } = stage;
-  requireSettled(now);
-  const files = await readyFiles(stage, operation.files);
+export async function rehearseEdit(context: RepositoryContext, operation: EditOperation): Promise<Rehearsal> {
+  const { state } = context;
+  requireNothingInProgress(state);
+  const files = await readyFiles(context, operation.files);
   const title = titleOf(operation);
-  const branch = await featureBranchFor(stage, title);
+  const branch = await featureBranchFor(context, title);
   const batches = operation.batches.map(({ name, paths }) => ({
     name,
     files: files.filter(({ path }) => paths.includes(path)),
   }));
-  const checkpoints = operation.commit ? await rehearseCheckpoints(stage, operation.summary, batches) : null;
-  const head = { ref: branch ?? now.head.ref, commit: checkpoints?.result ?? now.head.commit };
+  const checkpoints = operation.commit
+    ? await rehearseCheckpoints(context, operation.summary, batches)
+    : null;
+  const head = { ref: branch ?? state.head.ref, commit: checkpoints?.result ?? state.head.commit };
   const writes = files.flatMap(pathsOf);
 
   return {
@@ -97,16 +103,19 @@ export async function rehearseEdit(stage: Stage, operation: EditOperation): Prom
     refs: new Map(head.ref && (branch || checkpoints) ? [[head.ref, head.commit]] : []),
     ...checkpoints?.rehearsal,
     dependsOn: files.map(({ mode }) => mode),
-    diff: await diffOfEdit(stage, files),
+    diff: await diffOfEdit(context, files),
     writes,
     saves: files.flatMap((file) => (file.bytes ? pathsOf(file) : [])),
     async run(transaction, options) {
       if (branch) {
-        const onBranch = { head: { ...now.head, ref: branch }, refs: new Map([[branch, now.head.commit]]) };
-        await restore(transaction, { ...emptyState(), ...onBranch }, now);
+        const onBranch = {
+          head: { ...state.head, ref: branch },
+          refs: new Map([[branch, state.head.commit]]),
+        };
+        await restore(transaction, { ...emptyState(), ...onBranch }, state);
       }
       for (const [index, batch] of batches.entries()) {
-        await writeFiles(transaction, stage, batch.files);
+        await writeFiles(transaction, context, batch.files);
         await checkpoints?.commit(transaction, index, options);
       }
     },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { encodeMessage } from '../../git/commands/commit-message';
 import { withScratchFolder } from '../../git/files/scratch';
 import { configValue } from '../../git/formats/config-entry';
-import type { Checkpoint } from '../../journal/checkpoint';
+import type { RepositoryState } from '../../journal/repository-state';
 import type { GitOperation } from '../../schemas/git';
 import type { RebaseTodo } from './rebase-todo';
 
@@ -21,21 +21,22 @@ const messageEditor = `give() {
   if test -f "$planned"; then cp "$planned" "$1"; elif test -f "$state/keeps-comments"; then ${deleteComments}; fi
 }; give`;
 
-function keepsComments({ config }: Checkpoint): boolean {
+function keepsComments({ config }: RepositoryState): boolean {
   return ['whitespace', 'verbatim', 'scissors'].includes(configValue(config, 'commit.cleanup') ?? '');
 }
 
 /** The editor for the message that Git asks for when a stopped operation goes on. */
-export function editorForContinuing(now: Checkpoint, operation: GitOperation): string {
+export function editorForContinuing(state: RepositoryState, operation: GitOperation): string {
   if (operation === 'rebase') return messageEditor;
-  return operation === 'merge' && keepsComments(now) ? `tidy() { ${deleteComments}; }; tidy` : ':';
+  return operation === 'merge' && keepsComments(state) ? `tidy() { ${deleteComments}; }; tidy` : ':';
 }
 
 /** The files that the two editors read, by name. */
-export async function editorFiles(now: Checkpoint, { lines, messages }: RebaseTodo) {
+export async function editorFiles(state: RepositoryState, { lines, messages }: RebaseTodo) {
   const files = new Map<string, string | Buffer>([['git-rebase-todo', `${lines.join('\n') || 'noop'}\n`]]);
-  for (const [id, message] of messages) files.set(`planned-${id}`, await encodeMessage(now.config, message));
-  if (keepsComments(now)) files.set('keeps-comments', '');
+  for (const [id, message] of messages)
+    files.set(`planned-${id}`, await encodeMessage(state.config, message));
+  if (keepsComments(state)) files.set('keeps-comments', '');
   return files;
 }
 

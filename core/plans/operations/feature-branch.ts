@@ -1,19 +1,23 @@
 import { collidesWith } from '../../git/files/work-paths';
 import { configValue } from '../../git/formats/config-entry';
 import { readText } from '../../git/run';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { refLabel } from '../../schemas/git';
 import type { Card } from '../../schemas/plan';
 import { isProtectedBranch, readTeamRules } from '../../settings/team-rules';
-import type { Stage } from '../rehearsal';
 
 const longestName = 40;
 const creating = 'git switch --create ';
 
 /** Those that a remote's HEAD names, and the usual names, since a repository need have no remote. */
-async function defaultBranches({ repository, now, signal }: Stage): Promise<(string | undefined)[]> {
+async function defaultBranches({
+  repository,
+  state,
+  signal,
+}: RepositoryContext): Promise<(string | undefined)[]> {
   const args = ['for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD'];
   const named = (await readText(repository, args, { signal })).split('\n');
-  return [...named, 'main', 'master', configValue(now.config, 'init.defaultbranch')];
+  return [...named, 'main', 'master', configValue(state.config, 'init.defaultbranch')];
 }
 
 function nameFor(title: string): string {
@@ -27,12 +31,12 @@ function nameFor(title: string): string {
 }
 
 /** The full name of the branch that an edit makes first, when the current one is protected or the default. */
-export async function featureBranchFor(stage: Stage, title: string): Promise<string | null> {
-  const { head, refs } = stage.now;
-  const rules = await readTeamRules(stage.repository);
+export async function featureBranchFor(context: RepositoryContext, title: string): Promise<string | null> {
+  const { head, refs } = context.state;
+  const rules = await readTeamRules(context.repository);
   if (!head.ref || !head.commit) return null;
   const current = refLabel(head.ref);
-  if (!isProtectedBranch(rules, current) && !(await defaultBranches(stage)).includes(current)) return null;
+  if (!isProtectedBranch(rules, current) && !(await defaultBranches(context)).includes(current)) return null;
 
   const isTaken = collidesWith([...refs.keys()].map((name) => name.toLowerCase()));
   const folderIsTaken = [...refs.keys()].some((name) => name.toLowerCase() === 'refs/heads/edit');

@@ -2,20 +2,22 @@ import { diffTrees, entryId, readTreeEntries } from '../../git/commands/diff-tre
 import { type IndexFlag, resolvedEntry } from '../../git/commands/index-state';
 import { collidesWith } from '../../git/files/work-paths';
 import { readText } from '../../git/run';
-import type { Checkpoint } from '../../journal/checkpoint';
+import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
 import { restore } from '../../journal/restore';
-import { emptyState } from '../../journal/state';
+import { emptyState } from '../../journal/stored-state';
 import type { Transaction } from '../../journal/transaction';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import type { Stage } from '../rehearsal';
 
 /** The bytes of a file can differ from the index only because Git converts them. */
-async function differsFromIndex({ repository, now, signal }: Stage, path: string): Promise<boolean> {
-  const stages = now.staged.get(path)?.stages;
+async function differsFromIndex(
+  { repository, state, signal }: RepositoryContext,
+  path: string,
+): Promise<boolean> {
+  const stages = state.staged.get(path)?.stages;
   const entry = stages
     ? resolvedEntry(stages)
-    : (await readTreeEntries(repository, now.head.commit, [path], signal)).get(path);
+    : (await readTreeEntries(repository, state.head.commit, [path], signal)).get(path);
   const id = await readText(repository, ['hash-object', '--', path], { signal, expect: [128] });
   return !entry || id !== entryId(entry);
 }
@@ -24,38 +26,47 @@ async function differsFromIndex({ repository, now, signal }: Stage, path: string
  * The stage without the edits to files marked `skip-worktree`, which a hard reset and a stash leave alone. Like Git,
  * it refuses if going to `target` would have to write one of them.
  */
-export async function ignoringSkippedFiles(stage: Stage, target: string): Promise<Stage> {
-  const { repository, now, signal } = stage;
+export async function ignoringSkippedFiles(
+  context: RepositoryContext,
+  target: string,
+): Promise<RepositoryContext> {
+  const { repository, state, signal } = context;
   const skipped = new Set(
-    now.unstaged.filter((path) => ['skip-worktree', 'both'].includes(now.flags.get(path) ?? '')),
+    state.unstaged.filter((path) => ['skip-worktree', 'both'].includes(state.flags.get(path) ?? '')),
   );
-  if (skipped.size === 0) return stage;
-  const changes = await diffTrees(repository, now.head.commit, target, { signal });
-  const isWritten = collidesWith([...changes.map(({ path }) => path), ...now.staged.keys()]);
+  if (skipped.size === 0) return context;
+  const changes = await diffTrees(repository, state.head.commit, target, { signal });
+  const isWritten = collidesWith([...changes.map(({ path }) => path), ...state.staged.keys()]);
   for (const path of [...skipped].filter(isWritten)) {
     skipped.delete(path);
-    if (!(await differsFromIndex(stage, path))) continue;
+    if (!(await differsFromIndex(context, path))) continue;
     throw new Refusal(
       'invalid_state',
       msg`${path} is marked skip-worktree and has edits, and Git would have to overwrite it.`,
       msg`Take the mark off with "git update-index --no-skip-worktree", or move the file away first.`,
     );
   }
-  return { ...stage, now: { ...now, unstaged: now.unstaged.filter((path) => !skipped.has(path)) } };
+  return { ...context, state: { ...state, unstaged: state.unstaged.filter((path) => !skipped.has(path)) } };
 }
 
 /** Git neither stashes nor reliably overwrites an edit that a flag hides, so the flag comes off meanwhile. */
 export async function withEditsVisible(
   transaction: Transaction,
-  now: Checkpoint,
+  state: RepositoryState,
   target: string,
   work: () => Promise<unknown>,
 ) {
-  const hidden = now.unstaged.filter((path) => (now.flags.get(path) ?? 'intent-to-add') !== 'intent-to-add');
+  const hidden = state.unstaged.filter(
+    (path) => (state.flags.get(path) ?? 'intent-to-add') !== 'intent-to-add',
+  );
   const setFlags = (paths: string[], flagOf: (path: string) => IndexFlag | null) =>
-    restore(transaction, { ...emptyState(), flags: new Map(paths.map((path) => [path, flagOf(path)])) }, now);
+    restore(
+      transaction,
+      { ...emptyState(), flags: new Map(paths.map((path) => [path, flagOf(path)])) },
+      state,
+    );
   await setFlags(hidden, () => null);
   await work();
   const staying = await readTreeEntries(transaction.repository, target, hidden);
-  await setFlags([...staying.keys()], (path) => now.flags.get(path) ?? null);
+  await setFlags([...staying.keys()], (path) => state.flags.get(path) ?? null);
 }

@@ -6,11 +6,11 @@ import { storeBlob } from '../../git/commands/hash-object';
 import { requireWorkPath } from '../../git/files/work-paths';
 import { type Hunk, hunkId, type Patch } from '../../git/formats/patch';
 import { Disk } from '../../journal/disk';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { sharedHunkId } from '../../settings/keyed-hash';
-import type { Stage } from '../rehearsal';
 
 /** Where two of them give a hunk the same id, they are the same diff, and the first one's meaning is taken. */
 const sides = ['uncommitted', 'staged', 'unstaged'] as const;
@@ -29,12 +29,12 @@ export class HunkPicker {
   readonly #used = new Map<string, FileDiff>();
   readonly #unread: AsyncGenerator<FileDiff>;
 
-  constructor(private readonly stage: Stage) {
+  constructor(private readonly context: RepositoryContext) {
     this.#unread = this.#diffs();
   }
 
   async *#diffs(): AsyncGenerator<FileDiff> {
-    const { repository, signal } = this.stage;
+    const { repository, signal } = this.context;
     for (const side of sides) {
       for (const file of await listChangedFiles(repository, { kind: side }, { signal, asConfigured: true })) {
         if (file.newMode === submoduleMode || file.oldMode === submoduleMode) continue;
@@ -69,7 +69,7 @@ export class HunkPicker {
   }
 
   async #entryFor({ file, patch, taken }: FileDiff): Promise<TreeEntry | null> {
-    const { repository, signal } = this.stage;
+    const { repository, signal } = this.context;
     if (file.status === 'deleted') return null;
     const old = file.oldId && (await readObjects(repository, [file.oldId], signal)).get(file.oldId);
     const bytes = applyLines(old || Buffer.alloc(0), patch, linesOfHunks([...taken]));
@@ -115,10 +115,11 @@ export class HunkPicker {
 
   /** Whether the index already has the hunks that are taken, so that its other hunks can stay staged. */
   leavesStaged(path: string): boolean {
-    const { now } = this.stage;
+    const { state } = this.context;
     const side = this.#used.get(path)?.side;
     return (
-      side === 'staged' || (side === 'uncommitted' && now.staged.has(path) && !now.unstaged.includes(path))
+      side === 'staged' ||
+      (side === 'uncommitted' && state.staged.has(path) && !state.unstaged.includes(path))
     );
   }
 }

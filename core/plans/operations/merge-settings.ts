@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { configFlag, configValue } from '../../git/formats/config-entry';
 import { findMergeMethod, type MergeMethod } from '../../git/merging/method';
-import type { Checkpoint } from '../../journal/checkpoint';
+import type { RepositoryState } from '../../journal/repository-state';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { headLabel } from '../rehearsal';
@@ -78,10 +78,10 @@ function listedStrategies(value: string | undefined): string[] {
   return value?.split(' ').filter(Boolean) ?? [];
 }
 
-export async function readMergeSettings(now: Checkpoint): Promise<MergeSettings> {
-  const { config } = now;
-  const optionsKey = `branch.${headLabel(now)}.mergeOptions`;
-  const own = readOptions(optionsKey, configValue(config, `branch.${headLabel(now)}.mergeoptions`) ?? '');
+export async function readMergeSettings(state: RepositoryState): Promise<MergeSettings> {
+  const { config } = state;
+  const optionsKey = `branch.${headLabel(state)}.mergeOptions`;
+  const own = readOptions(optionsKey, configValue(config, `branch.${headLabel(state)}.mergeoptions`) ?? '');
   const hasOwnStrategy = own.strategies.length > 0;
   const strategies = hasOwnStrategy ? own.strategies : listedStrategies(configValue(config, 'pull.twohead'));
   const allowed = configFlag(config, 'merge.ff') === false ? '--no-ff' : '--ff';
@@ -98,7 +98,7 @@ export async function readMergeSettings(now: Checkpoint): Promise<MergeSettings>
 }
 
 /** Rebase and cherry-pick take the first strategy of the first `pull.twohead`. A revert knows only two. */
-export function readPickMethod({ config }: Checkpoint, kind: 'pick' | 'revert'): Promise<MergeMethod> {
+export function readPickMethod({ config }: RepositoryState, kind: 'pick' | 'revert'): Promise<MergeMethod> {
   const [strategy = 'ort'] = listedStrategies(config.find(({ key }) => key === 'pull.twohead')?.value);
   return findMergeMethod(config, [kind === 'revert' && strategy !== 'ort' ? 'recursive' : strategy]);
 }

@@ -3,27 +3,28 @@ import { findMergeBase } from '../../git/commands/merge-base';
 import { resolveCommit } from '../../git/commands/rev-parse';
 import { keepsOnlyOurs } from '../../git/merging/method';
 import { readText } from '../../git/run';
-import { requireCommit, requireSettled } from '../../journal/preconditions';
+import { requireCommit, requireNothingInProgress } from '../../journal/preconditions';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
 import { listInSentence, nameRevision } from '../names';
-import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
-import { Simulation } from '../simulation/simulation';
+import { headLabel, moveHeadTo, type OperationOf, type Rehearsal } from '../rehearsal';
+import { Simulation } from '../simulation';
 import { safeCommentCharacter } from './comments';
 import { type FastForward, type MergeSettings, readMergeSettings } from './merge-settings';
 
 /** Git never fast-forwards to an annotated tag that is not under `refs/tags`, since its message would be lost. */
-async function isLooseTag({ repository, now, signal }: Stage, source: string, commit: string) {
+async function isLooseTag({ repository, state, signal }: RepositoryContext, source: string, commit: string) {
   const id = await readText(repository, ['rev-parse', '--verify', '--end-of-options', source], { signal });
   if (id === commit) return false;
   const tag = (await readObjects(repository, [id], signal)).get(id)?.toString() ?? '';
-  return now.refs.get(`refs/tags/${/^tag (.*)$/m.exec(tag)?.[1]}`) !== id;
+  return state.refs.get(`refs/tags/${/^tag (.*)$/m.exec(tag)?.[1]}`) !== id;
 }
 
 /** Says which side the configuration throws away, if it does. */
 async function describeLostSide(
-  stage: Stage,
+  context: RepositoryContext,
   { method, strategyKey, optionsKey }: MergeSettings,
   { head, commit, label }: Record<'head' | 'commit' | 'label', string>,
   conflicts: readonly string[],
@@ -34,11 +35,11 @@ async function describeLostSide(
   const side = method.options.findLast(isSide);
   if (!side) return [];
   const impartial = { ...method, options: method.options.filter((option) => !isSide(option)) };
-  const simulation = await Simulation.start(stage, head, { method: impartial });
+  const simulation = await Simulation.start(context, head, { method: impartial });
   await simulation.merge(commit, [commit]);
   const settled = simulation.conflictedPaths.filter((path) => !conflicts.includes(path));
   if (settled.length === 0) return [];
-  const winner = side === 'ours' ? headLabel(stage.now) : label;
+  const winner = side === 'ours' ? headLabel(context.state) : label;
   return [
     msg`${optionsKey} has -X${side}, so ${winner} wins where both sides changed the same lines of: ${listInSentence(settled)}.`,
   ];
@@ -46,17 +47,17 @@ async function describeLostSide(
 
 /** `chosen` overrules what the configuration says about fast-forwarding. */
 export async function rehearseMerge(
-  stage: Stage,
+  context: RepositoryContext,
   { source, message }: Pick<OperationOf<'merge'>, 'source'> & { message?: string },
   chosen?: FastForward,
 ): Promise<Rehearsal> {
-  const { repository, now, signal } = stage;
-  const head = requireCommit(now);
-  requireSettled(now);
-  const settings = await readMergeSettings(now);
+  const { repository, state, signal } = context;
+  const head = requireCommit(state);
+  requireNothingInProgress(state);
+  const settings = await readMergeSettings(state);
   const { method, commits } = settings;
   const commit = await resolveCommit(repository, source, signal);
-  const [branch, label] = [headLabel(now), await nameRevision(stage, source, commit)];
+  const [branch, label] = [headLabel(state), await nameRevision(context, source, commit)];
   const base = await findMergeBase(repository, head, commit, signal);
   if (!base && !settings.allowsUnrelated) {
     throw new Refusal(
@@ -78,10 +79,10 @@ export async function rehearseMerge(
   }
   const forwards =
     base === head &&
-    (fastForward === '--ff-only' || (fastForward === '--ff' && !(await isLooseTag(stage, source, commit))));
+    (fastForward === '--ff-only' || (fastForward === '--ff' && !(await isLooseTag(context, source, commit))));
   const merges = !forwards && !isUpToDate;
 
-  const simulation = await Simulation.start(stage, head, { replays: forwards ? [commit] : [], method });
+  const simulation = await Simulation.start(context, head, { replays: forwards ? [commit] : [], method });
   if (forwards) simulation.moveTo(simulation.commit(commit));
   else if (merges) {
     simulation.record(await simulation.merge(commit, [commit]), [head, commit], {
@@ -89,7 +90,7 @@ export async function rehearseMerge(
     });
   }
   const warnings = merges
-    ? await describeLostSide(stage, settings, { head, commit, label }, simulation.conflictedPaths)
+    ? await describeLostSide(context, settings, { head, commit, label }, simulation.conflictedPaths)
     : [];
   if (isUpToDate) warnings.push(msg`${branch} already has all of ${label}, so nothing changes.`);
   if (merges && !commits)
@@ -107,11 +108,11 @@ export async function rehearseMerge(
       ...(message ? ['--no-log', '--message', message] : []),
       source,
     ]),
-    ...movingHead(now, simulation.tip.id),
+    ...moveHeadTo(state, simulation.tip.id),
     ...(await simulation.finish()),
     dependsOn: [commit, method.strategies, method.options, commits],
-    carries: merges ? 'all' : 'in-the-way',
-    pause: { in: 'merge', commentCharacter: await safeCommentCharacter(now, []) },
+    setsAside: merges ? 'all' : 'overlapping',
+    pause: { in: 'merge', commentCharacter: await safeCommentCharacter(state, []) },
     warnings,
     unforeseen:
       settings.verifiesSignatures && !isUpToDate

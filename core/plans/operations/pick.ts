@@ -3,14 +3,15 @@ import { resolveCommit } from '../../git/commands/rev-parse';
 import { configFlag } from '../../git/formats/config-entry';
 import { keepsOnlyOurs } from '../../git/merging/method';
 import { requireSupportedGit } from '../../git/version';
-import { requireCommit, requireSettled } from '../../journal/preconditions';
+import { requireCommit, requireNothingInProgress } from '../../journal/preconditions';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText, runGit } from '../commands';
 import { commitItem, quoteCommit, subjectOf } from '../names';
-import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
-import { Simulation } from '../simulation/simulation';
+import { headLabel, moveHeadTo, type OperationOf, type Rehearsal } from '../rehearsal';
+import { Simulation } from '../simulation';
 import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './comments';
 import { oursWarning, readPickMethod } from './merge-settings';
 
@@ -52,18 +53,18 @@ async function revertSubject({ message }: CommitParts): Promise<string> {
 }
 
 /** A revert is a cherry-pick with the two sides of each commit swapped. */
-export async function rehearsePick(stage: Stage, operation: Pick): Promise<Rehearsal> {
-  const { repository, now, signal } = stage;
+export async function rehearsePick(context: RepositoryContext, operation: Pick): Promise<Rehearsal> {
+  const { repository, state, signal } = context;
   const { kind, mainline } = operation;
   const reverts = kind === 'revert';
-  const head = requireCommit(now);
-  requireSettled(now);
+  const head = requireCommit(state);
+  requireNothingInProgress(state);
   const resolved = new Set<string>();
   for (const rev of operation.commits) resolved.add(await resolveCommit(repository, rev, signal));
   const ids = [...resolved];
 
-  const method = await readPickMethod(now, reverts ? 'revert' : 'pick');
-  const simulation = await Simulation.start(stage, head, { replays: ids, method });
+  const method = await readPickMethod(state, reverts ? 'revert' : 'pick');
+  const simulation = await Simulation.start(context, head, { replays: ids, method });
   const commits = ids.map((id) => simulation.commit(id));
   const applied: CommitParts[] = [];
   const warnings: Message[] = keepsOnlyOurs(method) ? [oursWarning()] : [];
@@ -82,7 +83,7 @@ export async function rehearsePick(stage: Stage, operation: Pick): Promise<Rehea
     simulation.record(tree, [simulation.tip.id], reverts ? { message: await revertSubject(commit) } : commit);
     applied.push(commit);
   }
-  if (reverts && applied.length > 0 && configFlag(now.config, 'revert.reference'))
+  if (reverts && applied.length > 0 && configFlag(state.config, 'revert.reference'))
     warnings.push(
       msg`revert.reference is set, so Git leaves the subject for you to write. Reword it afterwards.`,
     );
@@ -94,21 +95,21 @@ export async function rehearsePick(stage: Stage, operation: Pick): Promise<Rehea
     ...applied.map(({ id }) => id),
   ];
   const messages = reverts ? [] : applied.map(({ message }) => message);
-  const pause = { in: kind, commentCharacter: await safeCommentCharacter(now, messages) };
+  const pause = { in: kind, commentCharacter: await safeCommentCharacter(state, messages) };
   const text = reverts ? msg`Revert these commits, in this order` : msg`Copy these commits, in this order`;
   return {
-    summary: summarize(operation, commits, headLabel(now)),
+    summary: summarize(operation, commits, headLabel(state)),
     outline:
       commits.length > 1 && applied.length > 0
         ? [{ text, items: applied.map(({ id, message }) => commitItem(id, message)) }]
         : [],
     commands: applied.length > 0 ? [commandText(args)] : [],
-    ...movingHead(now, simulation.tip.id),
+    ...moveHeadTo(state, simulation.tip.id),
     ...(await simulation.finish()),
     dependsOn: [ids, method.strategies, method.options],
-    carries: 'all',
+    setsAside: 'all',
     pause,
-    warnings: [...warnings, ...(await withoutStrippedLines(now, messages)).warnings],
+    warnings: [...warnings, ...(await withoutStrippedLines(state, messages)).warnings],
     run: async (lock, options) =>
       applied.length > 0 && runGit(lock, args, { ...options, config: reverts ? {} : commentConfig(pause) }),
   };

@@ -1,16 +1,16 @@
 import { configList, configValue, isOff, isOn } from '../../git/formats/config-entry';
 import { redactUrls } from '../../git/formats/redact';
 import { readText } from '../../git/run';
-import type { Checkpoint } from '../../journal/checkpoint';
+import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { PushTarget } from '../push-target';
-import { headLabel, type Stage } from '../rehearsal';
+import { headLabel } from '../rehearsal';
 
 const mostTagsNamed = 10;
 
 /** The addresses that a push goes to, if they are not just the one that is fetched from. */
-export function otherAddresses({ config }: Checkpoint, remote: string): string[] {
+export function otherAddresses({ config }: RepositoryState, remote: string): string[] {
   const urls = configList(config, `remote.${remote}.url`);
   const pushUrls = configList(config, `remote.${remote}.pushurl`);
   const used = pushUrls.length > 0 ? pushUrls : urls;
@@ -18,7 +18,7 @@ export function otherAddresses({ config }: Checkpoint, remote: string): string[]
 }
 
 /** Of the two settings, the one that Git reads last decides. */
-function submoduleNotes({ config }: Checkpoint): Message[] {
+function submoduleNotes({ config }: RepositoryState): Message[] {
   const last = config.findLast(({ key }) => key === 'push.recursesubmodules' || key === 'submodule.recurse');
   if (last?.value === 'only') {
     throw new Refusal(
@@ -34,9 +34,12 @@ function submoduleNotes({ config }: Checkpoint): Message[] {
 }
 
 /** Which tags the remote lacks is not known here. Those on commits that it lacks are certain to go. */
-async function tagNotes({ repository, now, signal }: Stage, { remote, trackingRef }: PushTarget) {
-  if (!isOn(configValue(now.config, 'push.followtags'))) return [];
-  const seen = now.refs.get(trackingRef ?? '');
+async function tagNotes(
+  { repository, state, signal }: RepositoryContext,
+  { remote, trackingRef }: PushTarget,
+) {
+  if (!isOn(configValue(state.config, 'push.followtags'))) return [];
+  const seen = state.refs.get(trackingRef ?? '');
   const args = [
     'for-each-ref',
     '--sort=-creatordate',
@@ -52,18 +55,18 @@ async function tagNotes({ repository, now, signal }: Stage, { remote, trackingRe
   const names = [...tags.slice(0, mostTagsNamed), ...(tags.length > mostTagsNamed ? ['…'] : [])].join(', ');
   if (tags.length > 0)
     return [msg`push.followTags also pushes the annotated tags that ${remote} lacks, such as: ${names}.`];
-  return [...now.refs.keys()].some((ref) => ref.startsWith('refs/tags/'))
+  return [...state.refs.keys()].some((ref) => ref.startsWith('refs/tags/'))
     ? [msg`push.followTags also pushes the annotated tags that ${remote} lacks.`]
     : [];
 }
 
 /** What Git's configuration adds to a push, and what cannot be known before it runs. */
-export async function describePushSettings(stage: Stage, target: PushTarget) {
-  const { now } = stage;
-  const addresses = otherAddresses(now, target.remote);
-  const options = configList(now.config, 'push.pushoption');
-  const hasOtherBranches = [...now.refs.keys()].some(
-    (ref) => ref.startsWith('refs/heads/') && ref !== now.head.ref,
+export async function describePushSettings(context: RepositoryContext, target: PushTarget) {
+  const { state } = context;
+  const addresses = otherAddresses(state, target.remote);
+  const options = configList(state.config, 'push.pushoption');
+  const hasOtherBranches = [...state.refs.keys()].some(
+    (ref) => ref.startsWith('refs/heads/') && ref !== state.head.ref,
   );
   return {
     flags: options.map((option) => `--push-option=${option}`),
@@ -71,11 +74,11 @@ export async function describePushSettings(stage: Stage, target: PushTarget) {
       ...(addresses.length > 0 ? [msg`The push goes to ${addresses.join(', ')}.`] : []),
       ...(target.alsoPushesOthers && hasOtherBranches
         ? [
-            msg`Only ${headLabel(now)} is pushed, though ${target.alsoPushesOthers} lets a plain "git push" send other branches too.`,
+            msg`Only ${headLabel(state)} is pushed, though ${target.alsoPushesOthers} lets a plain "git push" send other branches too.`,
           ]
         : []),
-      ...submoduleNotes(now),
-      ...(await tagNotes(stage, target)),
+      ...submoduleNotes(state),
+      ...(await tagNotes(context, target)),
     ],
     unforeseen: [msg`The remote may have changed since the last fetch, and may decline the push.`],
   };

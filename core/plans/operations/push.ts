@@ -6,16 +6,21 @@ import { findTrackingRef, listRefspecs } from '../../git/formats/refspec';
 import type { WriteLock } from '../../git/lock';
 import { pushRef, readRemoteRef } from '../../git/remotes/push';
 import { readGit, writeGit } from '../../git/run';
-import type { Checkpoint } from '../../journal/checkpoint';
 import { requireCommit } from '../../journal/preconditions';
+import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import { commitItem } from '../names';
 import { branchSetting, followedRefs, type PushTarget, requirePushTarget, targetLabel } from '../push-target';
-import { headLabel, type OperationOf, type Rehearsal, type RunOptions, type Stage } from '../rehearsal';
-import { classifyRemoteCommits, commitsToTake, describeRemovedWork, readOwnPast } from '../remote-commits';
+import { headLabel, type OperationOf, type Rehearsal, type RunOptions } from '../rehearsal';
+import {
+  classifyRemoteCommits,
+  commitsToTake,
+  describeRemovedWork,
+  readBranchReflogs,
+} from '../remote-commits';
 import { readTrackingRef } from '../upstream';
 import { describePushSettings, otherAddresses } from './push-notes';
 
@@ -28,30 +33,36 @@ export function startFetching(remote: string, ref: string): string[] {
 }
 
 /** Git can only follow a branch that it fetches. */
-function followsUnfetched(now: Checkpoint, { remote, destination }: PushTarget): boolean {
-  const [followed] = followedRefs(now);
+function followsUnfetched(state: RepositoryState, { remote, destination }: PushTarget): boolean {
+  const [followed] = followedRefs(state);
   return (
     destination.startsWith('refs/heads/') &&
-    (!followed || (followed === destination && branchSetting(now, 'remote') === remote)) &&
-    !findTrackingRef(now.config, remote, destination) &&
-    !listRefspecs(now.config, remote, 'fetch').some(({ negative }) => negative)
+    (!followed || (followed === destination && branchSetting(state, 'remote') === remote)) &&
+    !findTrackingRef(state.config, remote, destination) &&
+    !listRefspecs(state.config, remote, 'fetch').some(({ negative }) => negative)
   );
 }
 
-async function wasEverHeld(stage: Stage, commit: string): Promise<boolean> {
-  const { repository, signal } = stage;
+async function wasEverOnBranch(context: RepositoryContext, commit: string): Promise<boolean> {
+  const { repository, signal } = context;
   if (!(await findCommit(repository, commit, signal))) return false;
-  const { held } = await readOwnPast(stage, null);
+  const { formerTips } = await readBranchReflogs(context, null);
   return (
-    (await listCommitIds(repository, { tips: [commit], without: held, flags: ['-1'] }, signal)).length === 0
+    (await listCommitIds(repository, { tips: [commit], without: formerTips, flags: ['-1'] }, signal))
+      .length === 0
   );
 }
 
 /** With no record of the remote's branch, a forced push may only replace what this branch itself once held. */
-async function leaseOwnCommit(lock: WriteLock, now: Checkpoint, target: PushTarget, options: RunOptions) {
+async function leaseOwnCommit(
+  lock: WriteLock,
+  state: RepositoryState,
+  target: PushTarget,
+  options: RunOptions,
+) {
   const found = await readRemoteRef(lock, target, options);
-  const stage = { repository: lock.repository, now, signal: options.signal };
-  if (found === null || (await wasEverHeld(stage, found))) return found;
+  const context = { repository: lock.repository, state, signal: options.signal };
+  if (found === null || (await wasEverOnBranch(context, found))) return found;
   const command = commandText(
     target.destination.startsWith('refs/heads/')
       ? startFetching(target.remote, target.destination)
@@ -69,26 +80,30 @@ async function leaseOwnCommit(lock: WriteLock, now: Checkpoint, target: PushTarg
   );
 }
 
-async function requireValidName({ repository, signal }: Stage, ref: string): Promise<void> {
+async function requireValidName({ repository, signal }: RepositoryContext, ref: string): Promise<void> {
   if ((await readGit(repository, ['check-ref-format', ref], { signal, expect: [1] })).code === 0) return;
   throw new Refusal('invalid_argument', msg`${ref} cannot be pushed.`, msg`Check the name, and try again.`);
 }
 
-async function rehearseOverwrite(stage: Stage, head: string, remote: { ref: string; commit: string }) {
+async function rehearseOverwrite(
+  context: RepositoryContext,
+  head: string,
+  remote: { ref: string; commit: string },
+) {
   const label = refLabel(remote.ref);
-  const removed = await classifyRemoteCommits(stage, head, remote);
-  const mustInclude = isOn(configValue(stage.now.config, 'push.useforceifincludes'));
-  if (mustInclude && !(await wasEverHeld(stage, remote.commit))) {
+  const removed = await classifyRemoteCommits(context, head, remote);
+  const mustInclude = isOn(configValue(context.state.config, 'push.useforceifincludes'));
+  if (mustInclude && !(await wasEverOnBranch(context, remote.commit))) {
     throw new Refusal(
       'push_rejected',
-      msg`${label} has commits that ${headLabel(stage.now)} never had, and push.useForceIfIncludes forbids replacing them.`,
+      msg`${label} has commits that ${headLabel(context.state)} never had, and push.useForceIfIncludes forbids replacing them.`,
       msg`Rebase onto ${label} or merge it first.`,
     );
   }
   const toTake = commitsToTake(removed);
   const items = [...removed.copied].map(([id, subject]) => commitItem(id, subject));
   return {
-    overwrites: { copied: new Set(removed.copied.keys()), toTake },
+    forcePush: { copied: new Set(removed.copied.keys()), toTake },
     outline:
       items.length > 0
         ? [{ text: msg`These commits on ${label} are replaced by your copies of them`, items }]
@@ -108,20 +123,20 @@ interface PushRehearsal extends Rehearsal {
 }
 
 export async function rehearsePush(
-  stage: Stage,
+  context: RepositoryContext,
   operation: Omit<OperationOf<'push'>, 'kind'>,
 ): Promise<PushRehearsal> {
-  const { repository, now, signal } = stage;
-  const head = requireCommit(now);
-  const target = requirePushTarget(now, operation);
+  const { repository, state, signal } = context;
+  const head = requireCommit(state);
+  const target = requirePushTarget(state, operation);
   const { remote, source, destination, trackingRef } = target;
-  if (operation.to !== undefined) await requireValidName(stage, destination);
-  const [branch, label] = [headLabel(now), targetLabel(target)];
+  if (operation.to !== undefined) await requireValidName(context, destination);
+  const [branch, label] = [headLabel(state), targetLabel(target)];
   const force = operation.force === true || target.force;
-  const seen = trackingRef && (await readTrackingRef(stage, trackingRef));
+  const seen = trackingRef && (await readTrackingRef(context, trackingRef));
   const diverges = seen !== null && !(await isAncestor(repository, seen, head, signal));
   // What was fetched from one address says nothing sure about another, so there Git decides.
-  if (diverges && !force && otherAddresses(now, remote).length === 0) {
+  if (diverges && !force && otherAddresses(state, remote).length === 0) {
     throw new Refusal(
       'push_rejected',
       msg`${label} has commits that ${branch} does not have.`,
@@ -130,16 +145,16 @@ export async function rehearsePush(
   }
   const overwrite =
     diverges && force && trackingRef
-      ? await rehearseOverwrite(stage, head, { ref: trackingRef, commit: seen })
+      ? await rehearseOverwrite(context, head, { ref: trackingRef, commit: seen })
       : null;
-  const settings = await describePushSettings(stage, target);
-  const isBlind = force && !trackingRef;
+  const settings = await describePushSettings(context, target);
+  const forcesUnfetched = force && !trackingRef;
   const isBranch = destination.startsWith('refs/heads/');
-  const setUpstream = isBranch && followedRefs(now).length === 0 ? branch : undefined;
-  const fetching = followsUnfetched(now, target) ? [startFetching(remote, destination)] : [];
+  const setUpstream = isBranch && followedRefs(state).length === 0 ? branch : undefined;
+  const fetching = followsUnfetched(state, target) ? [startFetching(remote, destination)] : [];
   const flags = [
     // The lease is the commit on the card, never the tracking ref, which a fetch can move before the approval.
-    ...(force ? [`--force-with-lease=${destination}${isBlind ? '' : `:${seen ?? ''}`}`] : []),
+    ...(force ? [`--force-with-lease=${destination}${forcesUnfetched ? '' : `:${seen ?? ''}`}`] : []),
     ...(setUpstream ? ['--set-upstream'] : []),
     ...settings.flags,
   ];
@@ -147,9 +162,9 @@ export async function rehearsePush(
   const movesTrackingRef = trackingRef?.startsWith('refs/remotes/') && (force || !diverges);
   return {
     summary:
-      overwrite || (isBlind && !isNew)
+      overwrite || (forcesUnfetched && !isNew)
         ? msg`Force-push ${branch} to ${label}`
-        : isNew && destination === now.head.ref
+        : isNew && destination === state.head.ref
           ? msg`Publish ${branch} to ${remote}`
           : msg`Push ${branch} to ${label}`,
     commands: [...fetching, ['push', ...flags, remote, `${source}:${destination}`]].map((args) =>
@@ -157,19 +172,23 @@ export async function rehearsePush(
     ),
     refs: new Map(trackingRef && movesTrackingRef ? [[trackingRef, head]] : []),
     dependsOn: [seen, settings.warnings],
-    pushes: 'only',
+    pushMode: 'only',
     ...overwrite,
     warnings: [
       ...(overwrite?.warnings ?? []),
       ...(seen === head ? [msg`${label} already has all of ${branch}, so nothing changes.`] : []),
-      ...(isBlind
+      ...(forcesUnfetched
         ? [msg`This clone does not fetch ${label}. It is replaced only if ${branch} once had all of it.`]
         : []),
       ...settings.warnings,
     ],
     unforeseen: settings.unforeseen,
     async run(lock, options) {
-      const lease = isBlind ? await leaseOwnCommit(lock, now, target, options) : force ? seen : undefined;
+      const lease = forcesUnfetched
+        ? await leaseOwnCommit(lock, state, target, options)
+        : force
+          ? seen
+          : undefined;
       // Git records what it pushed under the fetch refspecs that it starts with.
       const config =
         fetching.length > 0 ? { [`remote.${remote}.fetch`]: `+${destination}:refs/remotes/${label}` } : {};

@@ -1,10 +1,10 @@
 import type { CommitParts } from '../../git/commands/rev-list';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { refLabel } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { OutlineEntry } from '../../schemas/plan';
 import { commitItem, quoteCommit, subjectOf } from '../names';
-import type { Stage } from '../rehearsal';
-import type { Simulation } from '../simulation/simulation';
+import type { Simulation } from '../simulation';
 import type { RebaseRange } from './rebase-range';
 import type { Group, RebaseTodo } from './rebase-todo';
 
@@ -98,7 +98,7 @@ export function describeReplay(todo: RebaseTodo, simulation: Simulation, onto: s
   ];
 }
 
-export function warnOfMovingBranches({ now }: Stage, { refs }: RebaseTodo): Message[] {
-  const names = [...refs].filter(([ref, id]) => now.refs.get(ref) !== id).map(([ref]) => refLabel(ref));
+export function warnOfMovingBranches({ state }: RepositoryContext, { refs }: RebaseTodo): Message[] {
+  const names = [...refs].filter(([ref, id]) => state.refs.get(ref) !== id).map(([ref]) => refLabel(ref));
   return names.length > 0 ? [msg`These branches move with their commits: ${names.join(', ')}.`] : [];
 }

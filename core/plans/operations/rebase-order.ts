@@ -1,10 +1,10 @@
 import type { CommitParts } from '../../git/commands/rev-list';
 import { resolveCommit } from '../../git/commands/rev-parse';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { type Commit, shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';
 import { Refusal } from '../../schemas/refusal';
-import type { Stage } from '../rehearsal';
 import { isMerge, type RebaseRange, type Segment } from './rebase-range';
 
 type PartsOf = (id: string) => CommitParts;
@@ -105,7 +105,7 @@ function badStep(cause: Message, hint: Message): Refusal {
 
 /** Fits the given steps into the default ones. A commit that they leave out stays where it is: it is never dropped. */
 export async function arrangeSteps(
-  { repository, signal }: Stage,
+  { repository, signal }: RepositoryContext,
   range: RebaseRange,
   given: readonly RebaseStep[],
   partsOf: PartsOf,

@@ -6,10 +6,10 @@ import { distinctIds, listEquivalentCommits } from '../../git/commands/rev-list'
 import { resolveCommit } from '../../git/commands/rev-parse';
 import type { Repository } from '../../git/repository';
 import { requireCommit } from '../../journal/preconditions';
+import type { RepositoryContext } from '../../journal/repository-state';
 import type { Commit } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import type { Stage } from '../rehearsal';
 import type { MergeHandling, RebaseSettings } from './rebase-settings';
 
 /** A stretch of history with no merge or fork inside it. A merge is a segment by itself. */
@@ -26,9 +26,9 @@ export interface RebaseRange {
   merges: MergeHandling;
   autosquash: boolean;
   /** The commit below the branch's own line of commits, which are those reached by first parents. */
-  trunkBase: string | null;
+  firstParentBase: string | null;
   /** The root commit, if that line goes all the way down to it. */
-  trunkRoot: string | null;
+  firstParentRoot: string | null;
   /** The commits outside the range whose place `onto` takes. */
   replaced: Set<string>;
   /** Their patch is in `onto` already. */
@@ -85,44 +85,44 @@ function requireWholeHistory({ commonDir }: Repository): void {
 }
 
 export async function readRebaseRange(
-  { repository, now, signal }: Stage,
+  { repository, state, signal }: RepositoryContext,
   revision: string | null,
   settings: RebaseSettings,
 ): Promise<RebaseRange> {
-  const { movesBranchesAtTip, abandoned, autosquash } = settings;
-  const head = requireCommit(now);
+  const { movesBranchesAtTip, forkPoint, autosquash } = settings;
+  const head = requireCommit(state);
   if (revision === null) requireWholeHistory(repository);
   const onto = revision === null ? null : await resolveCommit(repository, revision, signal);
   const selection = [
     '--topo-order',
     '--reverse',
     head,
-    ...distinctIds([onto, abandoned]).map((id) => `^${id}`),
+    ...distinctIds([onto, forkPoint]).map((id) => `^${id}`),
   ];
   const [commits, upstream] = await Promise.all([
     listCommits(repository, selection, { signal }),
-    onto ? listEquivalentCommits(repository, abandoned ?? onto, head, signal) : new Set<string>(),
+    onto ? listEquivalentCommits(repository, forkPoint ?? onto, head, signal) : new Set<string>(),
   ]);
   const branches = new Map<string, string[]>();
-  for (const [ref, id] of now.refs) {
-    const stays = ref === now.head.ref || now.inUse.has(ref) || (id === head && !movesBranchesAtTip);
+  for (const [ref, id] of state.refs) {
+    const stays = ref === state.head.ref || state.inUse.has(ref) || (id === head && !movesBranchesAtTip);
     if (ref.startsWith('refs/heads/') && !stays) branches.set(id, [...(branches.get(id) ?? []), ref]);
   }
   const oldest = firstParents(new Map(commits.map((commit) => [commit.id, commit])), head).at(-1);
-  const trunkBase = oldest ? (oldest.parents[0] ?? null) : head;
+  const firstParentBase = oldest ? (oldest.parents[0] ?? null) : head;
   const ids = new Set(commits.map(({ id }) => id));
   const mergesOwnWork = commits.some(({ parents }) => parents.slice(1).some((id) => ids.has(id)));
   // A merge of the new base itself has nothing left to merge.
   const merges = settings.merges === 'keep' && !mergesOwnWork ? 'flatten' : settings.merges;
   const keepsMerges = merges !== 'flatten' && commits.some(isMerge);
   const fork =
-    keepsMerges && onto ? (abandoned ?? (await findMergeBase(repository, onto, head, signal))) : null;
+    keepsMerges && onto ? (forkPoint ?? (await findMergeBase(repository, onto, head, signal))) : null;
   const segments = keepsMerges
     ? splitSegments(inReplayOrder(commits, head))
     : [commits.filter((commit) => !isMerge(commit))];
   return {
-    ...{ head, onto, commits, segments, trunkBase, upstream, branches, merges, autosquash },
-    trunkRoot: oldest && !trunkBase ? oldest.id : null,
-    replaced: new Set(distinctIds([fork, merges === 'keep' ? trunkBase : null])),
+    ...{ head, onto, commits, segments, firstParentBase, upstream, branches, merges, autosquash },
+    firstParentRoot: oldest && !firstParentBase ? oldest.id : null,
+    replaced: new Set(distinctIds([fork, merges === 'keep' ? firstParentBase : null])),
   };
 }

@@ -1,5 +1,5 @@
 import { configFlag, configValue } from '../../git/formats/config-entry';
-import type { Checkpoint } from '../../journal/checkpoint';
+import type { RepositoryState } from '../../journal/repository-state';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { OperationOf } from '../rehearsal';
@@ -22,39 +22,40 @@ export interface RebaseSettings {
   movesBranchesAtTip: boolean;
   merges: MergeHandling;
   /** A commit whose history is left behind, although the new base lacks it. */
-  abandoned: string | null;
+  forkPoint: string | null;
 }
 
 /** What `git pull` decides for the rebase that it starts. */
-export type PullRebase = Pick<RebaseSettings, 'merges' | 'abandoned'>;
+export type PullRebase = Pick<RebaseSettings, 'merges' | 'forkPoint'>;
 
-export function configuredMergeHandling({ config }: Checkpoint): MergeHandling | undefined {
+export function configuredMergeHandling({ config }: RepositoryState): MergeHandling | undefined {
   const value = configValue(config, 'rebase.rebasemerges');
   if (value === undefined || value === 'rebase-cousins') return value;
   return configFlag(config, 'rebase.rebasemerges') ? 'no-rebase-cousins' : 'flatten';
 }
 
 export function readRebaseSettings(
-  now: Checkpoint,
+  state: RepositoryState,
   request: RebaseRequest,
   pull?: PullRebase,
 ): RebaseSettings {
   const hasSteps = request.steps !== undefined;
-  const configuredUpdate = configFlag(now.config, 'rebase.updaterefs');
+  const configuredUpdate = configFlag(state.config, 'rebase.updaterefs');
   // Git applies `rebase.autoSquash` only to an interactive rebase.
-  const autosquash = request.autosquash ?? (hasSteps && configFlag(now.config, 'rebase.autosquash') === true);
+  const autosquash =
+    request.autosquash ?? (hasSteps && configFlag(state.config, 'rebase.autosquash') === true);
   return {
     isInteractive: hasSteps || autosquash,
     autosquash,
     updateRefs: request.updateRefs ?? configuredUpdate ?? true,
     movesBranchesAtTip: configuredUpdate === true,
-    merges: pull?.merges ?? configuredMergeHandling(now) ?? 'keep',
-    abandoned: pull?.abandoned ?? null,
+    merges: pull?.merges ?? configuredMergeHandling(state) ?? 'keep',
+    forkPoint: pull?.forkPoint ?? null,
   };
 }
 
 /** The other backend applies patches, with other conflicts and other hooks. An interactive rebase never uses it. */
-export function requireMergeBackend({ config }: Checkpoint): void {
+export function requireMergeBackend({ config }: RepositoryState): void {
   const backend = configValue(config, 'rebase.backend') ?? 'merge';
   if (backend === 'merge') return;
   throw new Refusal(

@@ -1,13 +1,13 @@
 import { isAncestor } from '../../git/commands/merge-base';
 import type { CommitParts } from '../../git/commands/rev-list';
 import type { Tip } from '../../git/merging/merger';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { refLabel, shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import type { RebaseStep } from '../../schemas/operation';
 import { Refusal } from '../../schemas/refusal';
 import { subjectOf } from '../names';
-import type { Stage } from '../rehearsal';
-import type { Simulation } from '../simulation/simulation';
+import type { Simulation } from '../simulation';
 import { followingBranches, isFolded, withoutMarker } from './rebase-order';
 import { isMerge, type RebaseRange, type Segment } from './rebase-range';
 
@@ -65,14 +65,14 @@ export class RebaseTodo {
   #waitingRefs: string[] = [];
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: RepositoryContext,
     private readonly range: RebaseRange,
     private readonly simulation: Simulation,
   ) {
     const { onto } = range;
     this.#onto = onto
       ? { ...simulation.commit(onto), label: onto }
-      : { ...simulation.nowhere, label: '[new root]' };
+      : { ...simulation.beforeRoot, label: '[new root]' };
     simulation.moveTo(this.#onto);
     // Git's own list begins like this. It then checks out the new base, which the hooks are told.
     if (range.merges !== 'flatten') this.lines.push('label onto');
@@ -183,7 +183,7 @@ export class RebaseTodo {
 
   async #merge(commit: CommitParts): Promise<void> {
     const { simulation } = this;
-    const { repository, signal } = this.stage;
+    const { repository, signal } = this.context;
     const others = commit.parents.slice(1).map((id) => this.#placeOf(id));
     const parents = [simulation.tip.id, ...others.map(({ id }) => id)];
     const line = `merge -C ${commit.id} ${others.map(({ label }) => label).join(' ')}`;
@@ -193,7 +193,7 @@ export class RebaseTodo {
       this.lines.push(line);
       return;
     }
-    await simulation.publish();
+    await simulation.writeCommits();
     const [tip = '', only = '', ...more] = parents;
     const isNeedless = more.length === 0 && (await isAncestor(repository, only, tip, signal));
     if (isNeedless) this.leftOutMerges.push(commit);
@@ -225,9 +225,9 @@ export class RebaseTodo {
 
   /** A side branch that began before the fork keeps its base. `null` is the root of a history that was merged in. */
   #baseOf([first]: Segment): LabelledTip | null {
-    const { merges, trunkRoot, commits } = this.range;
+    const { merges, firstParentRoot, commits } = this.range;
     const parent = first?.parents[0];
-    if (merges === 'flatten' || !commits.some(isMerge) || first?.id === trunkRoot) return this.#onto;
+    if (merges === 'flatten' || !commits.some(isMerge) || first?.id === firstParentRoot) return this.#onto;
     if (merges === 'rebase-cousins') return this.#places.get(parent ?? '') ?? this.#onto;
     return parent ? this.#placeOf(parent) : null;
   }
@@ -263,7 +263,7 @@ export class RebaseTodo {
     if (!simulation.tip.id) throw noRootLeft();
     if (segment === range.segments.at(-1)) return;
     // Conflict markers show the label.
-    const [branch] = this.stage.now.refs
+    const [branch] = this.context.state.refs
       .entries()
       .filter(([ref, id]) => id === last.id && !ref.startsWith('refs/tags/'));
     const name = branch ? refLabel(branch[0]).match(/\w+/g)?.join('-').slice(0, 40) : undefined;

@@ -1,12 +1,13 @@
 import { configValue } from '../../git/formats/config-entry';
 import { keepsOnlyOurs } from '../../git/merging/method';
-import { requireSettled } from '../../journal/preconditions';
+import { requireNothingInProgress } from '../../journal/preconditions';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { shortId } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { commandText, runGit } from '../commands';
 import { nameRevision } from '../names';
-import { headLabel, movingHead, type Rehearsal, type Stage } from '../rehearsal';
-import { Simulation } from '../simulation/simulation';
+import { headLabel, moveHeadTo, type Rehearsal } from '../rehearsal';
+import { Simulation } from '../simulation';
 import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './comments';
 import { editorFiles, withEditors } from './editors';
 import { oursWarning, readPickMethod } from './merge-settings';
@@ -31,52 +32,54 @@ function commandWithTodo(args: readonly string[], lines: readonly string[]): str
 }
 
 export async function rehearseRebase(
-  stage: Stage,
+  context: RepositoryContext,
   operation: RebaseRequest,
   pull?: PullRebase,
 ): Promise<Rehearsal> {
-  const { now } = stage;
-  requireSettled(now);
-  const settings = readRebaseSettings(now, operation, pull);
-  const method = await readPickMethod(now, 'pick');
-  const range = await readRebaseRange(stage, operation.onto, settings);
+  const { state } = context;
+  requireNothingInProgress(state);
+  const settings = readRebaseSettings(state, operation, pull);
+  const method = await readPickMethod(state, 'pick');
+  const range = await readRebaseRange(context, operation.onto, settings);
   const { head, onto, commits } = range;
-  const movesBase = range.trunkBase !== onto;
+  const movesBase = range.firstParentBase !== onto;
   const isPlain = !settings.isInteractive && onto !== null;
   // Git then says that the branch is up to date, and runs no hook.
   const isUpToDate = isPlain && !movesBase && !commits.some(isMerge);
-  if (isPlain && !isUpToDate && commits.length > 0) requireMergeBackend(now);
+  if (isPlain && !isUpToDate && commits.length > 0) requireMergeBackend(state);
   if (!settings.updateRefs) range.branches.clear();
   const ids = commits.map(({ id }) => id);
-  const simulation = await Simulation.start(stage, head, {
+  const simulation = await Simulation.start(context, head, {
     replays: ids,
     visits: onto ? [onto] : [],
     method,
   });
-  const steps = await arrangeSteps(stage, range, operation.steps ?? [], (id) => simulation.commit(id));
+  const steps = await arrangeSteps(context, range, operation.steps ?? [], (id) => simulation.commit(id));
 
-  const todo = new RebaseTodo(stage, range, simulation);
+  const todo = new RebaseTodo(context, range, simulation);
   for (const [index, segment] of range.segments.entries()) await todo.add(segment, steps[index] ?? []);
   const discarded = todo.redundant.filter(({ id }) => keepsOnlyOurs(method) && !range.upstream.has(id));
   for (const { id } of new Set(todo.redundant).difference(new Set(discarded))) simulation.copied.add(id);
-  const files = await editorFiles(now, todo);
+  const files = await editorFiles(state, todo);
 
-  const branch = headLabel(now);
-  const target = onto && (await nameRevision(stage, operation.onto ?? onto, onto));
+  const branch = headLabel(state);
+  const target = onto && (await nameRevision(context, operation.onto ?? onto, onto));
   const changes = describeSteps(range, todo);
   const args = [
     ...['rebase', '--interactive', '--empty=drop', '--no-autostash', '--no-autosquash', '--no-fork-point'],
     todo.refs.size > 0 ? '--update-refs' : '--no-update-refs',
     // The pre-rebase hook is given the last of these: a name as it was typed, or an id from `git pull`.
-    ...(pull && onto ? ['--onto', onto, pull.abandoned ?? onto] : [operation.onto ?? '--root']),
+    ...(pull && onto ? ['--onto', onto, pull.forkPoint ?? onto] : [operation.onto ?? '--root']),
   ];
   const messages = [...ids.map((id) => simulation.commit(id).message), ...todo.messages.values()];
-  const pause = { in: 'rebase', commentCharacter: await safeCommentCharacter(now, messages) } as const;
+  const pause = { in: 'rebase', commentCharacter: await safeCommentCharacter(state, messages) } as const;
   const config = {
     ...commentConfig(pause),
-    ...(configValue(now.config, 'rebase.missingcommitscheck') && { 'rebase.missingCommitsCheck': 'ignore' }),
+    ...(configValue(state.config, 'rebase.missingcommitscheck') && {
+      'rebase.missingCommitsCheck': 'ignore',
+    }),
   };
-  const moves = movingHead(now, simulation.tip.id);
+  const moves = moveHeadTo(state, simulation.tip.id);
   return {
     summary:
       summarizeRebase(branch, movesBase ? target : null, changes) ??
@@ -87,12 +90,12 @@ export async function rehearseRebase(
     refs: new Map([...moves.refs, ...todo.refs]),
     ...(await simulation.finish()),
     dependsOn: [onto, todo.lines, todo.messages, method.strategies, method.options],
-    carries: isUpToDate ? 'in-the-way' : 'all',
+    setsAside: isUpToDate ? 'overlapping' : 'all',
     pause,
     warnings: [
       ...(discarded.length > 0 ? [oursWarning()] : []),
-      ...(await withoutStrippedLines(now, simulation.tip.id === head ? [] : messages)).warnings,
-      ...warnOfMovingBranches(stage, todo),
+      ...(await withoutStrippedLines(state, simulation.tip.id === head ? [] : messages)).warnings,
+      ...warnOfMovingBranches(context, todo),
       ...(simulation.tip.id === head ? [msg`These steps leave ${branch} as it is.`] : []),
     ],
     unforeseen: todo.groups.some(({ stopsToEdit }) => stopsToEdit)

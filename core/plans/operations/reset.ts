@@ -2,36 +2,40 @@ import { diffTrees } from '../../git/commands/diff-tree';
 import { resolvedEntry } from '../../git/commands/index-state';
 import { resolveCommit } from '../../git/commands/rev-parse';
 import { Disk } from '../../journal/disk';
-import { requireSettled } from '../../journal/preconditions';
+import { requireNothingInProgress } from '../../journal/preconditions';
+import type { RepositoryContext } from '../../journal/repository-state';
 import { msg } from '../../schemas/message';
 import { singleCommand } from '../commands';
 import { nameRevision } from '../names';
-import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
-import { writtenPaths } from '../simulation/simulation';
+import { headLabel, moveHeadTo, type OperationOf, type Rehearsal } from '../rehearsal';
+import { writtenPaths } from '../simulation';
 import { ignoringSkippedFiles, withEditsVisible } from './hidden-edits';
 
 /** Every working file that putting index and files back to a commit writes. */
-export async function hardResetWrites({ repository, now, signal }: Stage, target: string | null) {
-  const staged = [...now.staged].map(([path, { committed, stages }]) => ({
+export async function hardResetWrites(
+  { repository, state, signal }: RepositoryContext,
+  target: string | null,
+) {
+  const staged = [...state.staged].map(([path, { committed, stages }]) => ({
     path,
     from: resolvedEntry(stages),
     to: committed,
   }));
-  const changes = await diffTrees(repository, now.head.commit, target, { signal });
+  const changes = await diffTrees(repository, state.head.commit, target, { signal });
   const disk = new Disk(repository.root);
-  const unstaged = now.unstaged.filter((path) => !disk.isRepository(path));
+  const unstaged = state.unstaged.filter((path) => !disk.isRepository(path));
   return [...new Set([...writtenPaths(repository, [...changes, ...staged]), ...unstaged])];
 }
 
 export async function rehearseReset(
-  stage: Stage,
+  context: RepositoryContext,
   { target, mode }: OperationOf<'reset'>,
 ): Promise<Rehearsal> {
-  const { repository, now, signal } = stage;
-  if (mode === 'soft' && now.operation !== 'rebase') requireSettled(now);
+  const { repository, state, signal } = context;
+  if (mode === 'soft' && state.operation !== 'rebase') requireNothingInProgress(state);
   const commit = await resolveCommit(repository, target, signal);
-  const [branch, label] = [headLabel(now), await nameRevision(stage, target, commit)];
-  const visible = mode === 'hard' ? await ignoringSkippedFiles(stage, commit) : stage;
+  const [branch, label] = [headLabel(state), await nameRevision(context, target, commit)];
+  const visible = mode === 'hard' ? await ignoringSkippedFiles(context, commit) : context;
   const summaries = {
     soft: msg`Reset ${branch} to ${label}, keeping the changes staged`,
     mixed: msg`Reset ${branch} to ${label}, keeping the changes unstaged`,
@@ -43,13 +47,13 @@ export async function rehearseReset(
     commands,
     run: (lock, options) =>
       mode === 'hard'
-        ? withEditsVisible(lock, visible.now, commit, () => run(lock, options))
+        ? withEditsVisible(lock, visible.state, commit, () => run(lock, options))
         : run(lock, options),
-    ...movingHead(now, commit),
+    ...moveHeadTo(state, commit),
     dependsOn: commit,
     writes: mode === 'hard' ? await hardResetWrites(visible, commit) : [],
     resetsFiles: mode === 'hard',
-    unstages: mode === 'soft' ? [] : [...now.staged.keys()],
-    warnings: now.merge ? [msg`This ends the merge that is in progress.`] : [],
+    unstages: mode === 'soft' ? [] : [...state.staged.keys()],
+    warnings: state.merge ? [msg`This ends the merge that is in progress.`] : [],
   };
 }

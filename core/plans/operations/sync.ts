@@ -3,16 +3,16 @@ import { isAncestor } from '../../git/commands/merge-base';
 import { configValue, isOn } from '../../git/formats/config-entry';
 import { findTrackingRef } from '../../git/formats/refspec';
 import { readPullMessage } from '../../git/remotes/pull-message';
-import type { Checkpoint } from '../../journal/checkpoint';
+import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
 import { refLabel } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText, runGit } from '../commands';
 import { type PullStrategy, pullFastForward, pullMergeHandling, pullStrategy } from '../pull-settings';
 import { branchSetting, findPushTarget, followedRefs, requirePushTarget, targetLabel } from '../push-target';
-import { headLabel, movingHead, type OperationOf, type Rehearsal, type Stage } from '../rehearsal';
+import { headLabel, moveHeadTo, type OperationOf, type Rehearsal } from '../rehearsal';
 import { classifyRemoteCommits, commitsToTake, type RemoteCommits } from '../remote-commits';
-import { writtenPaths } from '../simulation/simulation';
+import { writtenPaths } from '../simulation';
 import { findUpstream, readTrackingRef, type Upstream } from '../upstream';
 import { rehearseMerge } from './merge';
 import { rehearsePick } from './pick';
@@ -21,52 +21,59 @@ import { describePushSettings } from './push-notes';
 import { rehearseRebase } from './rebase';
 
 /** Does what `git pull` does once it has fetched. */
-export async function rehearseIntegration(stage: Stage, upstream: Upstream, strategy: PullStrategy) {
-  const { repository, now, signal } = stage;
-  const { name, commit, abandoned } = upstream;
-  const canFastForward = () => isAncestor(repository, now.head.commit ?? commit, commit, signal);
+export async function rehearseIntegration(
+  context: RepositoryContext,
+  upstream: Upstream,
+  strategy: PullStrategy,
+) {
+  const { repository, state, signal } = context;
+  const { name, commit, forkPoint } = upstream;
+  const canFastForward = () => isAncestor(repository, state.head.commit ?? commit, commit, signal);
   if (strategy === 'ff-only' || (strategy === 'rebase' && (await canFastForward())))
-    return rehearseMerge(stage, { source: name }, '--ff-only');
+    return rehearseMerge(context, { source: name }, '--ff-only');
   if (strategy === 'rebase') {
-    const updateRefs = isOn(configValue(now.config, 'rebase.updaterefs'));
+    const updateRefs = isOn(configValue(state.config, 'rebase.updaterefs'));
     return rehearseRebase(
-      stage,
+      context,
       { onto: name, updateRefs },
-      { abandoned, merges: await pullMergeHandling(now) },
+      { forkPoint, merges: await pullMergeHandling(state) },
     );
   }
-  const [remote = '.', [ref = '']] = [branchSetting(now, 'remote'), followedRefs(now)];
+  const [remote = '.', [ref = '']] = [branchSetting(state, 'remote'), followedRefs(state)];
   const message = await readPullMessage(repository, { remote, ref, commit }, signal);
-  return rehearseMerge(stage, { source: name, message }, pullFastForward(now));
+  return rehearseMerge(context, { source: name, message }, pullFastForward(state));
 }
 
 /** Whose the upstream's commits are, if this branch was rewritten since it was pushed there. */
-export async function findRewrite(stage: Stage, upstream: Upstream): Promise<RemoteCommits | null> {
-  const { repository, now, signal } = stage;
-  const head = now.head.commit;
-  if (!head || findPushTarget(now)?.trackingRef !== upstream.ref) return null;
+export async function findRewrite(
+  context: RepositoryContext,
+  upstream: Upstream,
+): Promise<RemoteCommits | null> {
+  const { repository, state, signal } = context;
+  const head = state.head.commit;
+  if (!head || findPushTarget(state)?.trackingRef !== upstream.ref) return null;
   if (await isAncestor(repository, upstream.commit, head, signal)) return null;
   if (await isAncestor(repository, head, upstream.commit, signal)) return null;
-  const commits = await classifyRemoteCommits(stage, head, upstream);
+  const commits = await classifyRemoteCommits(context, head, upstream);
   return commits.rewritten ? commits : null;
 }
 
 /** Others' new commits are taken first, in a plan that can be undone. Then the old ones are replaced. */
 async function rehearseAfterRewrite(
-  stage: Stage,
+  context: RepositoryContext,
   { name }: Upstream,
   rewrite: RemoteCommits,
   push: boolean | undefined,
 ): Promise<Rehearsal> {
-  const branch = headLabel(stage.now);
+  const branch = headLabel(context.state);
   const commits = commitsToTake(rewrite);
   const cause = msg`You rewrote ${branch}, and ${name} still has its old commits.`;
-  const taking = commits.length > 0 ? await rehearsePick(stage, { kind: 'cherry-pick', commits }) : null;
+  const taking = commits.length > 0 ? await rehearsePick(context, { kind: 'cherry-pick', commits }) : null;
   // A pick has no command if the branch has all of those changes already.
   if (!taking?.commands.length) {
     if (push === false)
       throw new Refusal('invalid_state', cause, msg`There is nothing to pull. Force-push to replace them.`);
-    const forced = await rehearsePush(stage, { force: true });
+    const forced = await rehearsePush(context, { force: true });
     return { ...forced, warnings: [cause, ...(forced.warnings ?? [])] };
   }
   const authors = [...new Set(rewrite.others.map(({ author }) => author))].join(', ');
@@ -92,27 +99,31 @@ async function rehearseAfterRewrite(
 }
 
 async function rehearseFirstSync(
-  { repository, now, signal }: Stage,
+  { repository, state, signal }: RepositoryContext,
   { name, commit }: Upstream,
 ): Promise<Rehearsal> {
-  const following = branchSetting(now, 'merge') ? [] : [['branch', `--set-upstream-to=${name}`]];
+  const following = branchSetting(state, 'merge') ? [] : [['branch', `--set-upstream-to=${name}`]];
   const commands = [['merge', '--ff-only', name], ...following];
   return {
-    summary: msg`Fast-forward ${headLabel(now)} to ${name}`,
+    summary: msg`Fast-forward ${headLabel(state)} to ${name}`,
     commands: commands.map((args) => commandText(args)),
-    ...movingHead(now, commit),
+    ...moveHeadTo(state, commit),
     dependsOn: commit,
     writes: writtenPaths(repository, await diffTrees(repository, null, commit, { signal })),
-    carries: 'all',
+    setsAside: 'all',
     async run(lock, options) {
       for (const args of commands) await runGit(lock, args, options);
     },
   };
 }
 
-function noUpstream(now: Checkpoint): Refusal {
-  const [branch, remote, [followed]] = [headLabel(now), branchSetting(now, 'remote'), followedRefs(now)];
-  if (!now.head.commit) {
+function noUpstream(state: RepositoryState): Refusal {
+  const [branch, remote, [followed]] = [
+    headLabel(state),
+    branchSetting(state, 'remote'),
+    followedRefs(state),
+  ];
+  if (!state.head.commit) {
     return new Refusal(
       'not_found',
       msg`${branch} has no commits, and no remote branch of that name has been fetched.`,
@@ -122,8 +133,8 @@ function noUpstream(now: Checkpoint): Refusal {
   if (
     remote &&
     followed &&
-    configValue(now.config, `remote.${remote}.url`) &&
-    !findTrackingRef(now.config, remote, followed)
+    configValue(state.config, `remote.${remote}.url`) &&
+    !findTrackingRef(state.config, remote, followed)
   ) {
     return new Refusal(
       'not_found',
@@ -138,11 +149,15 @@ function noUpstream(now: Checkpoint): Refusal {
   );
 }
 
-async function thenPush(stage: Stage, upstream: Upstream, local: Rehearsal): Promise<Rehearsal> {
-  const { repository, now, signal } = stage;
-  const target = requirePushTarget(now);
+async function thenPush(
+  context: RepositoryContext,
+  upstream: Upstream,
+  local: Rehearsal,
+): Promise<Rehearsal> {
+  const { repository, state, signal } = context;
+  const target = requirePushTarget(state);
   const { remote, source, destination, trackingRef, force } = target;
-  const seen = trackingRef && trackingRef !== upstream.ref && (await readTrackingRef(stage, trackingRef));
+  const seen = trackingRef && trackingRef !== upstream.ref && (await readTrackingRef(context, trackingRef));
   const result = local.head?.commit;
   // A refspec with `+` would force the push, and only a push's own card says what that removes.
   if ((force && !trackingRef) || (seen && result && !(await isAncestor(repository, seen, result, signal)))) {
@@ -152,12 +167,12 @@ async function thenPush(stage: Stage, upstream: Upstream, local: Rehearsal): Pro
       msg`Sync without pushing, and then push.`,
     );
   }
-  const { flags, warnings, unforeseen } = await describePushSettings(stage, target);
+  const { flags, warnings, unforeseen } = await describePushSettings(context, target);
   return {
     ...local,
-    summary: msg`Sync ${headLabel(now)} with ${upstream.name}, then push`,
+    summary: msg`Sync ${headLabel(state)} with ${upstream.name}, then push`,
     commands: [...local.commands, commandText(['push', ...flags, remote, `${source}:${destination}`])],
-    pushes: 'afterwards',
+    pushMode: 'afterwards',
     warnings: [...(local.warnings ?? []), ...warnings],
     unforeseen: [...(local.unforeseen ?? []), ...unforeseen],
   };
@@ -165,30 +180,30 @@ async function thenPush(stage: Stage, upstream: Upstream, local: Rehearsal): Pro
 
 /** Brings in what the last fetch found. It does not fetch, so that the card and the run see the same commits. */
 export async function rehearseSync(
-  stage: Stage,
+  context: RepositoryContext,
   { strategy, push }: OperationOf<'sync'>,
 ): Promise<Rehearsal> {
-  const { now } = stage;
-  const branch = headLabel(now);
-  const upstream = await findUpstream(stage);
-  if (!upstream) throw noUpstream(now);
-  if (followedRefs(now).length > 1) {
+  const { state } = context;
+  const branch = headLabel(state);
+  const upstream = await findUpstream(context);
+  if (!upstream) throw noUpstream(state);
+  if (followedRefs(state).length > 1) {
     throw new Refusal(
       'invalid_state',
       msg`${branch} follows more than one branch.`,
       msg`Merge them one at a time.`,
     );
   }
-  if (!now.head.commit) return rehearseFirstSync(stage, upstream);
-  const rewrite = await findRewrite(stage, upstream);
-  if (rewrite && !strategy) return rehearseAfterRewrite(stage, upstream, rewrite, push);
+  if (!state.head.commit) return rehearseFirstSync(context, upstream);
+  const rewrite = await findRewrite(context, upstream);
+  if (rewrite && !strategy) return rehearseAfterRewrite(context, upstream, rewrite, push);
 
-  const chosen = strategy ?? pullStrategy(now, upstream);
-  const local = await rehearseIntegration(stage, upstream, chosen);
+  const chosen = strategy ?? pullStrategy(state, upstream);
+  const local = await rehearseIntegration(context, upstream, chosen);
   const warnings: Message[] = [];
   if (rewrite)
     warnings.push(msg`You rewrote ${branch}, and this brings its old commits back from ${upstream.name}.`);
-  if (upstream.abandoned) {
+  if (upstream.forkPoint) {
     warnings.push(
       chosen === 'rebase'
         ? msg`${upstream.name} was force-pushed. The commits that it dropped are left out of ${branch} too.`
@@ -196,5 +211,5 @@ export async function rehearseSync(
     );
   }
   const warned = { ...local, warnings: [...warnings, ...(local.warnings ?? [])] };
-  return push ? thenPush(stage, upstream, warned) : warned;
+  return push ? thenPush(context, upstream, warned) : warned;
 }

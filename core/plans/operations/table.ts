@@ -1,5 +1,6 @@
-import type { Rehearsal, Stage } from '../rehearsal';
-import type { Planned } from '../stored-plan';
+import type { RepositoryContext } from '../../journal/repository-state';
+import type { Rehearsal } from '../rehearsal';
+import type { PlanOperation } from '../stored-plan';
 import { rehearseCommit } from './commit';
 import { rehearseDeleteBranch } from './delete-branch';
 import { rehearseDiscard } from './discard';
@@ -13,32 +14,32 @@ import { rehearseReset } from './reset';
 import { rehearseSwitch } from './switch';
 import { rehearseSync } from './sync';
 
-export async function rehearse(stage: Stage, operation: Planned): Promise<Rehearsal> {
+export async function rehearse(context: RepositoryContext, operation: PlanOperation): Promise<Rehearsal> {
   switch (operation.kind) {
     case 'reset':
-      return rehearseReset(stage, operation);
+      return rehearseReset(context, operation);
     case 'rebase':
-      return rehearseRebase(stage, operation);
+      return rehearseRebase(context, operation);
     case 'revert':
     case 'cherry-pick':
-      return rehearsePick(stage, operation);
+      return rehearsePick(context, operation);
     case 'merge':
-      return rehearseMerge(stage, operation);
+      return rehearseMerge(context, operation);
     case 'sync':
-      return rehearseSync(stage, operation);
+      return rehearseSync(context, operation);
     case 'push':
-      return rehearsePush(stage, operation);
+      return rehearsePush(context, operation);
     case 'switch':
-      return rehearseSwitch(stage, operation);
+      return rehearseSwitch(context, operation);
     case 'delete-branch':
-      return rehearseDeleteBranch(stage, operation);
+      return rehearseDeleteBranch(context, operation);
     case 'discard':
-      return rehearseDiscard(stage, operation);
+      return rehearseDiscard(context, operation);
     case 'drop-stash':
-      return rehearseDropStash(stage, operation);
+      return rehearseDropStash(context, operation);
     case 'commit':
-      return rehearseCommit(stage, operation);
+      return rehearseCommit(context, operation);
     case 'edit':
-      return rehearseEdit(stage, operation);
+      return rehearseEdit(context, operation);
   }
 }

@@ -3,12 +3,12 @@ import { hidesUntracked } from '../../git/config/cached';
 import { requireWorkPath } from '../../git/files/work-paths';
 import { splitRecords } from '../../git/formats/records';
 import { readGit } from '../../git/run';
-import { changedPaths } from '../../journal/checkpoint';
 import { Disk } from '../../journal/disk';
+import type { RepositoryContext } from '../../journal/repository-state';
+import { changedPaths } from '../../journal/repository-state';
 import { msg } from '../../schemas/message';
 import { withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
-import type { Stage } from '../rehearsal';
 
 const everything = '.';
 /** Git matches every file against every path, so beyond this a whole listing is faster. */
@@ -35,20 +35,20 @@ function requireNotSkipped(path: string, isSkipped: boolean): void {
  * status hides untracked files, only those that are named themselves are.
  */
 export async function findUncommitted(
-  { repository, now, signal }: Stage,
+  { repository, state, signal }: RepositoryContext,
   given: readonly string[] = [everything],
 ): Promise<Uncommitted> {
   const paths = given.map((path) => posix.normalize(path.replaceAll(sep, '/')).replace(/(?<=.)\/$/, ''));
   for (const path of paths) if (path !== everything) requireWorkPath(path);
   const isAll = paths.includes(everything);
   const isWanted = isAll ? () => true : withinAny(paths);
-  const isSkipped = (path: string) => ['skip-worktree', 'both'].includes(now.flags.get(path) ?? '');
+  const isSkipped = (path: string) => ['skip-worktree', 'both'].includes(state.flags.get(path) ?? '');
   for (const path of paths) requireNotSkipped(path, isSkipped(path));
   const disk = new Disk(repository.root);
-  const sought = hidesUntracked(now.config)
+  const sought = hidesUntracked(state.config)
     ? paths.filter((path) => path !== everything && disk.file(path))
     : paths;
-  const tracked = changedPaths(now).filter((path) => isWanted(path) && !isSkipped(path));
+  const tracked = changedPaths(state).filter((path) => isWanted(path) && !isSkipped(path));
   if (sought.length === 0) return { tracked, untracked: [], nested: [] };
 
   const isEverywhere = sought.includes(everything);

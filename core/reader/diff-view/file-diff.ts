@@ -5,7 +5,7 @@ import {
   contextLines,
   type FileDiff,
   type FileDiffRequest,
-  type Run,
+  type LineRun,
   type TextDiff,
 } from '../../schemas/diff';
 import { imageTypeOf } from '../../schemas/image';
@@ -29,7 +29,7 @@ const wholeFile = {
 };
 const changesOnly = { ...wholeFile, context: contextLines, fileBytes: 512 * megabyte };
 
-function heldBack(runs: readonly Run[]): FileDiff | null {
+function heldBack(runs: readonly LineRun[]): FileDiff | null {
   let [changed, longest] = [0, 0];
   for (const { kind, lines } of runs) {
     if (kind !== 'context') changed += lines.length;

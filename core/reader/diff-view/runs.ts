@@ -1,10 +1,10 @@
 import { diffArrays } from 'diff';
 import type { Hunk } from '../../git/formats/patch';
-import type { Run, SideEncoding, Sides, TextDiff } from '../../schemas/diff';
+import type { LineRun, SideEncoding, Sides, TextDiff } from '../../schemas/diff';
 import { decodeAs, detectEncoding, linesOf } from '../decode';
 
 type DecodedRuns = Pick<TextDiff, 'runs' | 'encodings'>;
-type ByteRun = Omit<Run, 'lines'> & { lines: Buffer[] };
+type ByteRun = Omit<LineRun, 'lines'> & { lines: Buffer[] };
 
 const comparingBudgetMs = 200;
 
@@ -29,7 +29,7 @@ function byteRuns({ lines, oldStart, oldLines, newStart, newLines }: Hunk): Byte
 /** Git's hunks as text. Each side has its own encoding, since a commit may convert a file. */
 export function decodeHunks(hunks: readonly Hunk[]): DecodedRuns {
   const runs = hunks.flatMap(byteRuns).map(({ lines, ...run }) => ({ ...run, bytes: Buffer.concat(lines) }));
-  const without = (other: Run['kind']) =>
+  const without = (other: LineRun['kind']) =>
     encodingOf(Buffer.concat(runs.flatMap(({ kind, bytes }) => (kind === other ? [] : [bytes]))));
   const encodings = { before: without('added'), after: without('removed') };
   return {
@@ -63,7 +63,7 @@ export function compareUtf16(
     { removed: false, added: true, count: after.length },
   ];
   const next = { oldStart: 1, newStart: 1 };
-  const runs = changes.map(({ removed, added, count }): Run => {
+  const runs = changes.map(({ removed, added, count }): LineRun => {
     const [lines, start] = removed ? [before, next.oldStart - 1] : [after, next.newStart - 1];
     const kind = removed ? 'removed' : added ? 'added' : 'context';
     const run = { kind, ...next, lines: lines.slice(start, start + count) } as const;

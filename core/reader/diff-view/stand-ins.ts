@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../git/repository';
-import { type FileDiff, type Run, type Sides, sideText } from '../../schemas/diff';
+import { type FileDiff, type LineRun, type Sides, sideText } from '../../schemas/diff';
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import type { FileBytes } from '../file-bytes';
 import { mapSides } from './sides';
@@ -11,7 +11,7 @@ const lfsPointer =
   /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:(\w{64})\r?\nsize (\d+)\s*$/;
 
 /** Git writes a link, a submodule and an LFS pointer as a line or three of text. */
-export function standIn({ oldMode, newMode }: ChangedFile, runs: readonly Run[]): FileDiff | null {
+export function standIn({ oldMode, newMode }: ChangedFile, runs: readonly LineRun[]): FileDiff | null {
   if (runs.length === 0 || runs.length > 5) return null;
   const texts: Sides<string> = {
     before: sideText(runs, 'before') || null,

@@ -122,15 +122,15 @@ export function addJournalCommands(program: GuardedCommand): void {
       const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
       const interrupted = await engine.listInterrupted(repository);
-      let stands = false;
+      let isInEffect = false;
       const options = cli.runOptions();
       if (choice)
         for (const { entry } of interrupted)
-          ({ stands } = await engine.recover(repository, entry, choice, options));
+          ({ isInEffect } = await engine.recover(repository, entry, choice, options));
       cli.print({ interrupted }, () => {
         if (interrupted.length === 0) return 'Nothing was interrupted.';
         if (choice !== 'go-back') return choice ? 'Finished.' : interruptedText(interrupted);
-        return stands
+        return isInEffect
           ? 'It stands, since commits have been made on top of it. Your uncommitted work is back.'
           : 'It has been taken back, and your uncommitted work is in place.';
       });

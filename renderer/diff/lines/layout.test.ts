@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import type { Run } from '../../../core/schemas/diff';
+import type { LineRun } from '../../../core/schemas/diff';
 import { changeRows, hunkAround, layOut, linesIn, numberLines } from './layout';
 import { changedWords } from './words';
 
 /** From lines written as in a patch. */
 function linesFrom(...patch: string[]) {
   const next = { oldStart: 1, newStart: 1 };
-  const runs = patch.map((line): Run => {
+  const runs = patch.map((line): LineRun => {
     const kind = line[0] === '-' ? 'removed' : line[0] === '+' ? 'added' : 'context';
-    const run: Run = { kind, ...next, lines: [`${line.slice(1)}\n`] };
+    const run: LineRun = { kind, ...next, lines: [`${line.slice(1)}\n`] };
     if (kind !== 'added') next.oldStart++;
     if (kind !== 'removed') next.newStart++;
     return run;

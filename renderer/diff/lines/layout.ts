@@ -1,7 +1,7 @@
-import { contextLines, type Run } from '../../../core/schemas/diff';
+import { contextLines, type LineRun } from '../../../core/schemas/diff';
 
 export interface Line {
-  kind: Run['kind'];
+  kind: LineRun['kind'];
   /** Its place among all the file's lines, shown or not. */
   index: number;
   oldNumber: number;
@@ -38,7 +38,7 @@ export interface Layout {
   foldedBelow: Stretch;
 }
 
-export function numberLines(runs: readonly Run[]): Line[] {
+export function numberLines(runs: readonly LineRun[]): Line[] {
   const lines: Line[] = [];
   let change: Change = { removed: [], added: [] };
   for (const { kind, oldStart, newStart, lines: texts } of runs) {

@@ -1,31 +1,31 @@
-import { buildTrees } from '../../git/commands/build-trees';
+import { buildTrees } from '../git/commands/build-trees';
 import {
   diffTreePairs,
   diffTrees,
   isSubmodule,
   readTreeEntries,
   type TreeChange,
-} from '../../git/commands/diff-tree';
-import { type CommitParts, readCommitParts } from '../../git/commands/rev-list';
-import type { MergedTree } from '../../git/merging/merge-tree';
-import { Merger, type Tip } from '../../git/merging/merger';
-import type { MergeMethod } from '../../git/merging/method';
-import type { Repository } from '../../git/repository';
-import { type Checkpoint, changedPaths } from '../../journal/checkpoint';
-import { Disk } from '../../journal/disk';
-import type { Conflict, GraphCommit } from '../../schemas/plan';
-import { subjectOf } from '../names';
+} from '../git/commands/diff-tree';
+import { type CommitParts, readCommitParts } from '../git/commands/rev-list';
+import type { MergedTree } from '../git/merging/merge-tree';
+import { Merger, type Tip } from '../git/merging/merger';
+import type { MergeMethod } from '../git/merging/method';
+import type { Repository } from '../git/repository';
+import { Disk } from '../journal/disk';
+import { changedPaths, type RepositoryState } from '../journal/repository-state';
+import type { GraphCommit, PredictedConflict } from '../schemas/plan';
+import { subjectOf } from './names';
 
 /** What a simulation found out about the commits that a plan will make. */
-export interface Foresight {
-  conflict: Conflict | null;
+export interface SimulationResult {
+  conflict: PredictedConflict | null;
   /** By stand-in id. */
   fates: ReadonlyMap<string, GraphCommit['fate']>;
   /** The commits whose changes live on under another id. */
   copied: ReadonlySet<string>;
 }
 
-interface Course {
+interface SimulationOptions {
   /** The commits that will be picked or reverted. */
   replays?: readonly string[];
   /** Any others that will be checked out. */
@@ -53,14 +53,14 @@ export class Simulation {
   readonly copied = new Set<string>();
   readonly #fates = new Map<string, GraphCommit['fate']>();
   readonly #steps: [string, string][] = [];
-  #conflict: Conflict | null = null;
+  #conflict: PredictedConflict | null = null;
   #conflictIsMarked = false;
 
   private constructor(
     private readonly merger: Merger,
     private readonly commits: ReadonlyMap<string, CommitParts>,
     /** All that the replayed commits change, for where a conflict hides what is really written. */
-    private readonly reach: readonly TreeChange[],
+    private readonly possibleChanges: readonly TreeChange[],
     private readonly signal: AbortSignal | undefined,
     public tip: Tip,
   ) {}
@@ -68,11 +68,11 @@ export class Simulation {
   static async start(
     {
       repository,
-      now,
+      state,
       signal,
-    }: { repository: Repository; now: Checkpoint; signal?: AbortSignal | undefined },
+    }: { repository: Repository; state: RepositoryState; signal?: AbortSignal | undefined },
     head: string,
-    { replays = [], visits = [], method }: Course,
+    { replays = [], visits = [], method }: SimulationOptions,
   ): Promise<Simulation> {
     const commits = await readCommitParts(repository, [head, ...replays, ...visits], signal);
     const treeOf = (id: string | undefined) => commits.get(id ?? '')?.tree ?? repository.emptyTree;
@@ -83,10 +83,10 @@ export class Simulation {
         return [first, ...others].map((parent) => [treeOf(parent), treeOf(id)] as const);
       }),
     ];
-    const reach = await diffTreePairs(repository, pairs, signal);
-    const differing = [...reach.map(({ path }) => path), ...changedPaths(now)];
+    const possibleChanges = await diffTreePairs(repository, pairs, signal);
+    const differing = [...possibleChanges.map(({ path }) => path), ...changedPaths(state)];
     const merger = await Merger.create(repository, head, differing, signal, method);
-    return new Simulation(merger, commits, reach, signal, { id: head, tree: treeOf(head) });
+    return new Simulation(merger, commits, possibleChanges, signal, { id: head, tree: treeOf(head) });
   }
 
   get hasConflicted(): boolean {
@@ -98,7 +98,7 @@ export class Simulation {
   }
 
   /** Where history begins. A commit that is recorded on it is a root commit. */
-  get nowhere(): Tip {
+  get beforeRoot(): Tip {
     return { id: '', tree: this.merger.repository.emptyTree };
   }
 
@@ -186,20 +186,20 @@ export class Simulation {
   }
 
   /** Makes the stand-ins so far known to Git. */
-  publish(): Promise<void> {
+  writeCommits(): Promise<void> {
     return this.merger.scratchCommits.write(this.signal);
   }
 
-  async finish(): Promise<{ foresight: Foresight; writes: string[] }> {
+  async finish(): Promise<{ simulated: SimulationResult; writes: string[] }> {
     const { repository } = this.merger;
     const [changes] = await Promise.all([
       diffTreePairs(repository, this.#steps, this.signal),
-      this.publish(),
+      this.writeCommits(),
     ]);
     const conflict = this.#conflict;
     return {
-      foresight: { conflict, fates: this.#fates, copied: this.copied },
-      writes: writtenPaths(repository, conflict ? [...changes, ...this.reach] : changes),
+      simulated: { conflict, fates: this.#fates, copied: this.copied },
+      writes: writtenPaths(repository, conflict ? [...changes, ...this.possibleChanges] : changes),
     };
   }
 }

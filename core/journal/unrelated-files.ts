@@ -10,15 +10,15 @@ import { isWorkPath } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
 import { mayBeGarbled } from '../schemas/paths';
 import { hasCode } from '../schemas/refusal';
-import { type Checkpoint, changedPaths } from './checkpoint';
 import { largeFileBytes, megabyte } from './content';
-import { readNote, writeNote } from './database';
-import { Disk, inTurns } from './disk';
+import { readMetadata, writeMetadata } from './database';
+import { Disk, withoutBlocking } from './disk';
 import { worktreeKey } from './entries';
-import { holdOnly } from './holds';
 import { readFile } from './read-files';
-import { type FileState, type Files, filesSchema, isSameFile, rawFiles } from './state';
+import { changedPaths, type RepositoryState } from './repository-state';
+import { retainOnly } from './retained-files';
 import { fromJson, toJson } from './store';
+import { type FileState, type Files, filesSchema, isSameFile, rawFiles } from './stored-state';
 import type { Transaction } from './transaction';
 
 const largestIgnoredFile = megabyte;
@@ -30,42 +30,54 @@ const settleMs = 2000;
 const clockSlackMs = 20;
 
 const cacheSchema = z.object({ files: filesSchema, stamps: z.array(z.tuple([z.string(), z.string()])) });
-export const cachePrefix = 'bystanders:';
+export const cachePrefix = 'unrelated-files:';
 
 function cacheName(repository: Repository): string {
   return cachePrefix + worktreeKey(repository);
 }
 
-async function choose(repository: Repository, now: Checkpoint, hooksMayRun: boolean, signal?: AbortSignal) {
+async function listCandidates(
+  repository: Repository,
+  state: RepositoryState,
+  hooksMayRun: boolean,
+  signal?: AbortSignal,
+) {
   const disk = new Disk(repository.root);
   const isUpTo = (limit: number) => (path: string) => (disk.file(path)?.size ?? 0) <= limit;
-  const others = () => [...now.untracked, ...now.ignored.filter(isUpTo(largestIgnoredFile))];
+  const others = () => [...state.untracked, ...state.ignored.filter(isUpTo(largestIgnoredFile))];
   if (hooksMayRun)
-    return [...changedPaths(now), ...others(), ...(await listConvertedFiles(repository, now.config, signal))];
-  const areFew = now.untracked.length + now.ignored.length <= mostUntrackedWithoutHooks;
-  return [...changedPaths(now), ...(areFew ? others() : [])].filter(isUpTo(largeFileBytes(repository)));
+    return [
+      ...changedPaths(state),
+      ...others(),
+      ...(await listConvertedFiles(repository, state.config, signal)),
+    ];
+  const areFew = state.untracked.length + state.ignored.length <= mostUntrackedWithoutHooks;
+  return [...changedPaths(state), ...(areFew ? others() : [])].filter(isUpTo(largeFileBytes(repository)));
 }
 
-export interface Bystanders {
+export interface UnrelatedFiles {
   files: Files;
   stamps: Map<string, string>;
 }
 
 /** Reads the uncommitted files besides `inTheWay`. One that is as the last write saw it is not read again. */
-export async function readBystanders(
+export async function readUnrelatedFiles(
   repository: Repository,
-  now: Checkpoint,
+  state: RepositoryState,
   {
     inTheWay,
     hooksMayRun,
     signal,
   }: { inTheWay: Files; hooksMayRun: boolean; signal?: AbortSignal | undefined },
-): Promise<Bystanders> {
-  const cache = fromJson(cacheSchema, readNote(repository, cacheName(repository)));
+): Promise<UnrelatedFiles> {
+  const cache = fromJson(cacheSchema, readMetadata(repository, cacheName(repository)));
   const known = new Map(cache?.stamps);
   const disk = new Disk(repository.root);
-  const found: Bystanders = { files: new Map(), stamps: new Map() };
-  for await (const path of inTurns(new Set(await choose(repository, now, hooksMayRun, signal)), signal)) {
+  const found: UnrelatedFiles = { files: new Map(), stamps: new Map() };
+  for await (const path of withoutBlocking(
+    new Set(await listCandidates(repository, state, hooksMayRun, signal)),
+    signal,
+  )) {
     if (inTheWay.has(path) || !isWorkPath(path) || mayBeGarbled(path)) continue;
     try {
       if (disk.stat(path)?.isDirectory()) continue;
@@ -82,7 +94,11 @@ export async function readBystanders(
 }
 
 /** Keeps the bystanders' content for the next write, which then copies only what has changed. */
-export function cacheBystanders(repository: Repository, { files, stamps }: Bystanders, readAt: number): void {
+export function cacheUnrelatedFiles(
+  repository: Repository,
+  { files, stamps }: UnrelatedFiles,
+  readAt: number,
+): void {
   const disk = new Disk(repository.root);
   const settled = new Map(
     rawFiles(files).filter(([path]) => (disk.file(path)?.ctimeMs ?? Infinity) < readAt - settleMs),
@@ -92,40 +108,40 @@ export function cacheBystanders(repository: Repository, { files, stamps }: Bysta
     stamps: [...settled.keys()].map((path) => [path, stamps.get(path)]),
   });
   const name = cacheName(repository);
-  if (text === readNote(repository, name)) return;
-  holdOnly(
+  if (text === readMetadata(repository, name)) return;
+  retainOnly(
     repository,
     name,
     settled.values().map(({ id }) => id),
-    () => writeNote(repository, name, text),
+    () => writeMetadata(repository, name, text),
   );
 }
 
 /** Makes the files that changed while a hook could run part of the snapshot, as they were before. */
-export async function adoptHookedFiles(
-  { repository, snapshot, watch }: Transaction,
-  now: Checkpoint,
+export async function addFilesChangedByHooks(
+  { repository, snapshot, live }: Transaction,
+  state: RepositoryState,
   rewritten: readonly string[],
 ) {
-  if (!watch?.hooksMayRun) return;
+  if (!live?.hooksMayRun) return;
   const disk = new Disk(repository.root);
   const adopt = (path: string, file: FileState) => {
     snapshot.files.set(path, file);
-    snapshot.bystanders.delete(path);
-    snapshot.hooked.push(path);
+    snapshot.unrelatedFiles.delete(path);
+    snapshot.changedByHooks.push(path);
   };
-  for await (const [path, file] of inTurns([...snapshot.bystanders])) {
-    if (disk.stamp(path) === watch.bystanders.get(path)) continue;
+  for await (const [path, file] of withoutBlocking([...snapshot.unrelatedFiles])) {
+    if (disk.stamp(path) === live.unrelatedStamps.get(path)) continue;
     if (!isSameFile(file, await readFile(repository, disk, path))) adopt(path, file);
   }
 
   const wasClean = (path: string) =>
     !snapshot.files.has(path) &&
-    !snapshot.bystanders.has(path) &&
-    !watch.unstaged.has(path) &&
+    !snapshot.unrelatedFiles.has(path) &&
+    !live.unstaged.has(path) &&
     !snapshot.flags.has(path);
-  const isFresh = (path: string) => (disk.file(path)?.ctimeMs ?? Infinity) >= watch.since - clockSlackMs;
-  const touched = [...new Set([...changedPaths(now), ...rewritten])].filter(
+  const isFresh = (path: string) => (disk.file(path)?.ctimeMs ?? Infinity) >= live.startedAt - clockSlackMs;
+  const touched = [...new Set([...changedPaths(state), ...rewritten])].filter(
     (path) => wasClean(path) && isFresh(path),
   );
   const committed = await readTreeEntries(repository, snapshot.head.commit, touched);

@@ -2,54 +2,57 @@ import { fileStamp } from '../git/files/stamp';
 import { filterUnseenPrograms } from '../git/programs/require-seen';
 import { listPossiblePrograms } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
-import { type Checkpoint, changedPaths, readCheckpoint } from '../journal/checkpoint';
-import { Disk, inTurns } from '../journal/disk';
+import { Disk, withoutBlocking } from '../journal/disk';
 import {
+  createUndoneTest,
   type Entry,
-  isHere,
+  hasUnconfirmedPush,
+  isInThisWorktree,
   isPushing,
-  isUnderWay,
-  lacksPush,
+  isRunning,
   readEntry,
-  undoneTest,
   worktreeKey,
 } from '../journal/entries';
-import { refreshJournal } from '../journal/liveness';
+import { refreshJournal } from '../journal/refresh';
+import type { RepositoryContext } from '../journal/repository-state';
+import { changedPaths, type RepositoryState, readRepositoryState } from '../journal/repository-state';
 import { describeStop } from '../journal/stop';
 import { versionOf } from '../journal/store';
 import { msg } from '../schemas/message';
 import type { Card, Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
-import { assess } from './card';
+import { preparePlan } from './card';
 import { isBeingChecked } from './checking';
-import type { Stage } from './rehearsal';
 import { isAsProposed, type StoredPlan, stalePlan } from './stored-plan';
 
 const mostCardsRemembered = 50;
 
 /** The window lists plans whenever a file changes, and most changes leave a card as it was. */
-const rememberedCards = new Map<string, { card: Card; files: readonly string[]; conditions: string }>();
+const rememberedCards = new Map<string, { card: Card; files: readonly string[]; fingerprint: string }>();
 
-export function headKey({ head }: Checkpoint): string {
+export function headKey({ head }: RepositoryState): string {
   return `${head.ref} ${head.commit}`;
 }
 
-export function asPlan({ card, operation, ...stored }: StoredPlan): Plan {
+export function toPlan({ card, operation, ...stored }: StoredPlan): Plan {
   const { head: _head, worktreeKey: _key, edit: _edit, checking: _checking, ...rest } = stored;
   const { cardFormat: _format, leftBehind: _leftBehind, ...plan } = rest;
   const shown = operation.kind === 'edit' ? { kind: operation.kind, summary: operation.summary } : operation;
   return { ...plan, operation: shown, ...card, stop: null };
 }
 
-async function conditionsOf({ repository, now, signal }: Stage, files: readonly string[]): Promise<string> {
+async function fingerprintInputs(
+  { repository, state, signal }: RepositoryContext,
+  files: readonly string[],
+): Promise<string> {
   const disk = new Disk(repository.root);
   const stamps: string[] = [];
-  for await (const path of inTurns([...files, ...changedPaths(now), 'gitmanager.yaml'], signal)) {
+  for await (const path of withoutBlocking([...files, ...changedPaths(state), 'gitmanager.yaml'], signal)) {
     stamps.push(fileStamp(disk.stat(path)));
   }
-  const programs = listPossiblePrograms(repository, now.config);
+  const programs = listPossiblePrograms(repository, state.config);
   return versionOf([
-    now,
+    state,
     repository.untrusted,
     stamps,
     programs,
@@ -57,35 +60,35 @@ async function conditionsOf({ repository, now, signal }: Stage, files: readonly 
   ]);
 }
 
-async function currentCard(stage: Stage, { id, operation }: StoredPlan): Promise<Card> {
-  const key = versionOf([stage.repository.root, id, operation]);
+async function currentCard(context: RepositoryContext, { id, operation }: StoredPlan): Promise<Card> {
+  const key = versionOf([context.repository.root, id, operation]);
   const known = rememberedCards.get(key);
-  if (known && known.conditions === (await conditionsOf(stage, known.files))) return known.card;
-  const { card, scope } = await assess(stage, operation);
+  if (known && known.fingerprint === (await fingerprintInputs(context, known.files))) return known.card;
+  const { card, scope } = await preparePlan(context, operation);
   // What these three take depends on untracked files that no list of paths would notice.
   if (!['discard', 'commit', 'switch'].includes(operation.kind)) {
     if (rememberedCards.size >= mostCardsRemembered) rememberedCards.clear();
     rememberedCards.set(key, {
       card,
       files: scope.files ?? [],
-      conditions: await conditionsOf(stage, scope.files ?? []),
+      fingerprint: await fingerprintInputs(context, scope.files ?? []),
     });
   }
   return card;
 }
 
 /** The store is not believed: a plan that can be approved shows a card that was computed just now. */
-async function presentPending(stage: Stage, stored: StoredPlan): Promise<Plan> {
-  const stale = (cause: Refusal): Plan => ({ ...asPlan(stored), state: 'stale', failure: cause.toJSON() });
-  if (stored.worktreeKey !== worktreeKey(stage.repository) || stored.head !== headKey(stage.now))
+async function toCurrentPendingPlan(context: RepositoryContext, stored: StoredPlan): Promise<Plan> {
+  const stale = (cause: Refusal): Plan => ({ ...toPlan(stored), state: 'stale', failure: cause.toJSON() });
+  if (stored.worktreeKey !== worktreeKey(context.repository) || stored.head !== headKey(context.state))
     return stale(stalePlan());
   try {
-    const card = await currentCard(stage, stored);
-    return isAsProposed(stage.repository, stored, card)
-      ? { ...asPlan(stored), ...card, entry: null }
+    const card = await currentCard(context, stored);
+    return isAsProposed(context.repository, stored, card)
+      ? { ...toPlan(stored), ...card, entry: null }
       : stale(stalePlan());
   } catch (error) {
-    stage.signal?.throwIfAborted();
+    context.signal?.throwIfAborted();
     return stale(Refusal.from(error));
   }
 }
@@ -107,18 +110,18 @@ function worktreeRemoved({ id, worktree }: Entry): Refusal {
 }
 
 /** Gives each plan its state as of now. */
-export async function presentPlans(
+export async function toCurrentPlans(
   repository: Repository,
   plans: readonly StoredPlan[],
   signal?: AbortSignal,
 ): Promise<Plan[]> {
   if (plans.length === 0) return [];
   const interrupted = await refreshJournal(repository);
-  const isUndone = undoneTest(repository);
-  let checkpoint: Promise<Checkpoint> | undefined;
-  const now = () => {
-    checkpoint ??= readCheckpoint(repository, signal);
-    return checkpoint;
+  const isUndone = createUndoneTest(repository);
+  let reading: Promise<RepositoryState> | undefined;
+  const state = () => {
+    reading ??= readRepositoryState(repository, signal);
+    return reading;
   };
 
   async function progress(plan: Plan, entry: Entry): Promise<Pick<Plan, 'state'> & Partial<Plan>> {
@@ -127,29 +130,32 @@ export async function presentPlans(
     if (entry.state === 'paused') {
       return {
         state: 'paused',
-        stop: isHere(repository, entry) ? await describeStop(repository, entry, await now()) : null,
+        stop: isInThisWorktree(repository, entry)
+          ? await describeStop(repository, entry, await state())
+          : null,
       };
     }
-    if (isUnderWay(entry) || isPushing(entry)) return { state: 'running' };
+    if (isRunning(entry) || isPushing(entry)) return { state: 'running' };
     if (entry.state === 'aborted' || (isUndone(entry) && entry.state !== 'failed'))
       return { state: 'undone' };
     if (entry.lostWorktree) return { state: 'failed', failure: worktreeRemoved(entry).toJSON() };
-    if (lacksPush(entry)) return { state: 'failed', failure: plan.failure ?? unconfirmedPush().toJSON() };
+    if (hasUnconfirmedPush(entry))
+      return { state: 'failed', failure: plan.failure ?? unconfirmedPush().toJSON() };
     return { state: entry.state === 'failed' || plan.failure ? 'failed' : 'done' };
   }
 
-  const presented: Plan[] = [];
+  const current: Plan[] = [];
   for (const stored of plans) {
-    const plan = asPlan(stored);
+    const plan = toPlan(stored);
     const entry = readEntry(repository, stored.entry);
     const afterwards = {
       conflictedWork: entry?.conflictedWork ?? [],
       failure: plan.failure ?? stored.leftBehind ?? null,
     };
-    if (entry) presented.push({ ...plan, ...afterwards, ...(await progress(plan, entry)) });
-    else if (stored.state !== 'pending') presented.push({ ...plan, entry: null });
-    else if (isBeingChecked(repository, stored)) presented.push({ ...plan, state: 'running', entry: null });
-    else presented.push(await presentPending({ repository, now: await now(), signal }, stored));
+    if (entry) current.push({ ...plan, ...afterwards, ...(await progress(plan, entry)) });
+    else if (stored.state !== 'pending') current.push({ ...plan, entry: null });
+    else if (isBeingChecked(repository, stored)) current.push({ ...plan, state: 'running', entry: null });
+    else current.push(await toCurrentPendingPlan({ repository, state: await state(), signal }, stored));
   }
-  return presented;
+  return current;
 }

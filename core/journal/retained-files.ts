@@ -1,18 +1,18 @@
 /* Each file in `kept/` stays for as long as some owner holds it. An owner is an entry, or a working tree's cache. */
 import { readdirSync } from 'node:fs';
 import type { Repository } from '../git/repository';
-import { atomically, databaseName, query, queryColumn, readNote, writeNote } from './database';
+import { atomically, databaseName, query, queryColumn, readMetadata, writeMetadata } from './database';
 import { listStored, removeStored, storedFiles } from './store';
 
 /** A blob id for a file's bytes, or a pack of Git's objects. */
 const keptName = /^[0-9a-f]+(?:\.pack)?$/;
 
 export function keptBytes(repository: Repository): number {
-  return Number(readNote(repository, 'bytes') ?? 0);
+  return Number(readMetadata(repository, 'bytes') ?? 0);
 }
 
-export function heldBy(repository: Repository, owner: string): string[] {
-  return queryColumn(repository, 'SELECT name FROM holds WHERE owner = ?', owner).filter((name) =>
+export function listRetained(repository: Repository, owner: string): string[] {
+  return queryColumn(repository, 'SELECT name FROM retained WHERE owner = ?', owner).filter((name) =>
     keptName.test(name),
   );
 }
@@ -24,7 +24,7 @@ export function listPacks(repository: Repository): string[] {
 }
 
 /** Adds to what an owner holds. A name that the store lacks is passed over. */
-export function hold(repository: Repository, owner: string, names: Iterable<string>): void {
+export function retain(repository: Repository, owner: string, names: Iterable<string>): void {
   const find = storedFiles(repository, 'kept');
   atomically(repository, () => {
     let bytes = keptBytes(repository);
@@ -33,9 +33,9 @@ export function hold(repository: Repository, owner: string, names: Iterable<stri
       if (size === undefined) continue;
       if (query(repository, 'INSERT OR IGNORE INTO kept VALUES (?, ?) RETURNING 1', name, size)[0])
         bytes += size;
-      query(repository, 'INSERT OR IGNORE INTO holds VALUES (?, ?)', owner, name);
+      query(repository, 'INSERT OR IGNORE INTO retained VALUES (?, ?)', owner, name);
     }
-    writeNote(repository, 'bytes', bytes);
+    writeMetadata(repository, 'bytes', bytes);
   });
 }
 
@@ -43,7 +43,7 @@ export function hold(repository: Repository, owner: string, names: Iterable<stri
  * Makes these all that an owner holds, together with `write`, and then deletes the files that nobody needs any
  * more. A kill in between leaves strays, and never an entry without its files.
  */
-export function holdOnly(
+export function retainOnly(
   repository: Repository,
   owner: string,
   names: Iterable<string>,
@@ -51,26 +51,26 @@ export function holdOnly(
 ): void {
   const unneeded = atomically(repository, () => {
     write();
-    const [wanted, held] = [new Set(names), new Set(heldBy(repository, owner))];
-    hold(repository, owner, wanted.difference(held));
+    const [wanted, held] = [new Set(names), new Set(listRetained(repository, owner))];
+    retain(repository, owner, wanted.difference(held));
     let bytes = keptBytes(repository);
     const freed = [...held.difference(wanted)].filter((name) => {
-      query(repository, 'DELETE FROM holds WHERE owner = ? AND name = ?', owner, name);
-      if (query(repository, 'SELECT 1 FROM holds WHERE name = ? LIMIT 1', name)[0]) return false;
+      query(repository, 'DELETE FROM retained WHERE owner = ? AND name = ?', owner, name);
+      if (query(repository, 'SELECT 1 FROM retained WHERE name = ? LIMIT 1', name)[0]) return false;
       bytes -= Number(
         query(repository, 'DELETE FROM kept WHERE name = ? RETURNING bytes', name)[0]?.bytes ?? 0,
       );
       query(repository, 'DELETE FROM commits WHERE pack = ?', name);
       return true;
     });
-    writeNote(repository, 'bytes', bytes);
+    writeMetadata(repository, 'bytes', bytes);
     return freed;
   });
   removeStored(repository, 'kept', unneeded);
 }
 
 /** Deletes what a failed or killed write left in the store, unless a damaged journal may still need it. */
-export function removeStrays(repository: Repository): void {
+export function removeUnretained(repository: Repository): void {
   const mayBeNeeded = readdirSync(repository.storeDir).some((name) =>
     name.startsWith(`${databaseName}.damaged`),
   );

@@ -2,59 +2,64 @@ import { join } from 'node:path';
 import { diffTrees, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
 import { resolvedEntry } from '../git/commands/index-state';
 import { collidesWith } from '../git/files/work-paths';
-import { changedPaths } from '../journal/checkpoint';
 import { freeBytes, largeFileBytes } from '../journal/content';
-import { blobIdOf, Disk, inTurns } from '../journal/disk';
+import { blobIdOf, Disk, withoutBlocking } from '../journal/disk';
 import { mergeWork } from '../journal/merge-work';
+import type { RepositoryContext } from '../journal/repository-state';
+import { changedPaths } from '../journal/repository-state';
 import type { Scope } from '../journal/transaction';
 import type { Preview } from '../schemas/plan';
-import { commandNames, type Rehearsal, type Stage } from './rehearsal';
+import { commandNames, type Rehearsal } from './rehearsal';
 
 /** What a plan means for work that is in no commit. */
-export interface Stakes
+export interface WorkAtRisk
   extends Pick<Preview, 'filesAtRisk' | 'filesTooLarge' | 'carriedFiles' | 'carryConflicts'> {
   scope: Scope;
   /** The uncommitted content that the plan affects. */
   dependsOn: unknown[];
 }
 
-async function fingerprints({ repository, now, signal }: Stage, disk: Disk, paths: Iterable<string>) {
+async function fingerprintFiles(
+  { repository, state, signal }: RepositoryContext,
+  disk: Disk,
+  paths: Iterable<string>,
+) {
   const limit = largeFileBytes(repository);
   const prints: unknown[] = [];
-  for await (const path of inTurns([...new Set(paths)].sort(), signal)) {
+  for await (const path of withoutBlocking([...new Set(paths)].sort(), signal)) {
     const stats = disk.file(path);
     const content =
       stats &&
       (stats.size > limit ? stats.mtimeMs : await blobIdOf(repository, join(disk.root, path), stats));
-    prints.push([path, now.staged.get(path)?.stages, stats?.mode, content]);
+    prints.push([path, state.staged.get(path)?.stages, stats?.mode, content]);
   }
   return prints;
 }
 
 /** With a conflict ahead, the result is not known, so any file in the way may stay overwritten. */
-async function foreseeCarrying(
-  stage: Stage,
+async function predictGivingBack(
+  context: RepositoryContext,
   rehearsal: Rehearsal,
   { work, untracked }: Record<'work' | 'untracked', string[]>,
 ) {
-  const { repository, now, signal } = stage;
-  if (rehearsal.foresight?.conflict || work.length + untracked.length === 0) {
+  const { repository, state, signal } = context;
+  if (rehearsal.simulated?.conflict || work.length + untracked.length === 0) {
     return { overwritten: untracked, conflicts: [] };
   }
-  const [from, to] = [now.head.commit, rehearsal.head ?? now.head];
+  const [from, to] = [state.head.commit, rehearsal.head ?? state.head];
   const changed = (await diffTrees(repository, from, to.commit, { signal })).map(({ path }) => path);
   const overlaps = collidesWith(changed);
   const paths = work.filter(overlaps);
-  const onDisk = new Set(now.unstaged);
+  const onDisk = new Set(state.unstaged);
   const unstaged = { root: repository.root, paths: paths.filter((path) => onDisk.has(path)) };
-  const overlap = { from, to, changed, paths, staged: now.staged, unstaged };
+  const overlap = { from, to, changed, paths, staged: state.staged, unstaged };
   const conflicts = paths.length > 0 ? (await mergeWork(repository, overlap, signal)).conflicts : [];
   return { overwritten: untracked.filter(overlaps), conflicts };
 }
 
 /** The files that have to be copied, largest first, if the disk has no room for that. A large file is only moved, unless it has to come back. */
-function withoutRoom(
-  { repository }: Stage,
+function listFilesWithoutRoom(
+  { repository }: RepositoryContext,
   disk: Disk,
   atRisk: readonly string[],
   carried: readonly string[],
@@ -67,45 +72,45 @@ function withoutRoom(
   return copied.filter(({ bytes }) => bytes > 0).sort((one, other) => other.bytes - one.bytes);
 }
 
-export async function weighStakes(stage: Stage, rehearsal: Rehearsal): Promise<Stakes> {
-  const { repository, now, signal } = stage;
-  const { writes = [], carries, unstages = [], saves = [], dropsStashes } = rehearsal;
+export async function findWorkAtRisk(context: RepositoryContext, rehearsal: Rehearsal): Promise<WorkAtRisk> {
+  const { repository, state, signal } = context;
+  const { writes = [], setsAside, unstages = [], saves = [], dropsStashes } = rehearsal;
   const disk = new Disk(repository.root);
-  const changed = changedPaths(now);
+  const changed = changedPaths(state);
   const isWritten = collidesWith(writes);
-  const work = carries === 'all' ? changed : changed.filter(isWritten);
+  const work = setsAside === 'all' ? changed : changed.filter(isWritten);
 
   const isSubmodulePointer = (path: string) => {
-    const staged = now.staged.get(path);
+    const staged = state.staged.get(path);
     const sides = staged ? [staged.committed, resolvedEntry(staged.stages)] : [];
     return sides.some(isSubmodule) && sides.every((side) => !side || isSubmodule(side));
   };
-  const carriedOnDisk = carries ? work.filter((path) => !isSubmodulePointer(path)) : [];
+  const carriedOnDisk = setsAside ? work.filter((path) => !isSubmodulePointer(path)) : [];
   const files = await disk.withObstacles([...writes, ...carriedOnDisk], signal);
   const known = new Set(changed);
   const others = files.filter((path) => !known.has(path) && disk.file(path));
-  const tracked = await readTreeEntries(repository, now.head.commit, others, signal);
+  const tracked = await readTreeEntries(repository, state.head.commit, others, signal);
   const untracked = others.filter((path) => !tracked.has(path));
 
   // After `git rm --cached` the file on disk is untracked, although its path has a staged change.
   const removedFromIndex = work.filter(
-    (path) => now.staged.get(path)?.stages.length === 0 && isWritten(path) && disk.file(path),
+    (path) => state.staged.get(path)?.stages.length === 0 && isWritten(path) && disk.file(path),
   );
   const carrying =
-    carries &&
-    (await foreseeCarrying(stage, rehearsal, { work, untracked: [...untracked, ...removedFromIndex] }));
-  const stagedOnly = new Set(unstages).intersection(new Set(now.unstaged));
+    setsAside &&
+    (await predictGivingBack(context, rehearsal, { work, untracked: [...untracked, ...removedFromIndex] }));
+  const stagedOnly = new Set(unstages).intersection(new Set(state.unstaged));
   const lost = carrying ? carrying.overwritten : [...work, ...untracked, ...stagedOnly];
   const filesAtRisk = [...new Set(lost).difference(new Set(saves))].sort();
-  const filesTooLarge = withoutRoom(stage, disk, filesAtRisk, carries ? work : []);
+  const filesTooLarge = listFilesWithoutRoom(context, disk, filesAtRisk, setsAside ? work : []);
   const localRefs = [...(rehearsal.refs ?? [])].filter(([name]) => !name.startsWith('refs/remotes/'));
 
   return {
     filesAtRisk,
     filesTooLarge,
-    carriedFiles: carries ? work : [],
+    carriedFiles: setsAside ? work : [],
     carryConflicts: carrying ? carrying.conflicts : [],
-    dependsOn: await fingerprints(stage, disk, [...work.filter(isWritten), ...untracked, ...unstages]),
+    dependsOn: await fingerprintFiles(context, disk, [...work.filter(isWritten), ...untracked, ...unstages]),
     scope: {
       commands: commandNames(rehearsal),
       refs: new Map(localRefs),
@@ -114,7 +119,7 @@ export async function weighStakes(stage: Stage, rehearsal: Rehearsal): Promise<S
       resetsFiles: rehearsal.resetsFiles,
       staged: [...new Set([...work, ...unstages])],
       stashes: dropsStashes?.map(({ id }) => id),
-      setAside: carries ? { work, untracked, spared: work.filter((path) => !isWritten(path)) } : null,
+      setAside: setsAside ? { work, untracked, notWritten: work.filter((path) => !isWritten(path)) } : null,
     },
   };
 }

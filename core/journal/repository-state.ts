@@ -16,15 +16,15 @@ import { type ConfigEntry, configValue, isOff } from '../git/formats/config-entr
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import type { GitOperation } from '../schemas/git';
-import { blobIdOf, Disk, inTurns } from './disk';
-import type { Head, Stash, UnfinishedMerge } from './state';
+import { blobIdOf, Disk, withoutBlocking } from './disk';
+import type { Head, Stash, UnfinishedMerge } from './stored-state';
 
 /** How much is looked at: refs and the index alone, tracked files too, or untracked and ignored ones as well. */
-export type Reach = 'index' | 'tracked' | 'all';
+export type ReadDepth = 'index' | 'tracked' | 'all';
 
 /** How the repository stands, apart from the bytes of its files. */
-export interface Checkpoint extends Pick<IndexState, 'staged' | 'flags' | 'untracked' | 'ignored'> {
-  reach: Reach;
+export interface RepositoryState extends Pick<IndexState, 'staged' | 'flags' | 'untracked' | 'ignored'> {
+  depth: ReadDepth;
   head: Head;
   /** Branches, tags and remote-tracking branches. An annotated tag gives its own id. */
   refs: Map<string, string>;
@@ -69,17 +69,17 @@ function readMerge({ gitDir }: Repository): UnfinishedMerge {
 }
 
 /** Status takes a flagged file's word that it is unchanged. A file outside a sparse checkout is not an edit. */
-async function hiddenEdits(repository: Repository, index: IndexState, signal?: AbortSignal) {
+async function listHiddenEdits(repository: Repository, index: IndexState, signal?: AbortSignal) {
   const disk = new Disk(repository.root);
   const present: string[] = [];
   const edited: string[] = [];
-  for await (const [path, flag] of inTurns(index.flags, signal)) {
+  for await (const [path, flag] of withoutBlocking(index.flags, signal)) {
     if (flag === 'intent-to-add') continue;
     if (disk.file(path)) present.push(path);
     else if (path.includes('\uFFFD') || (flag === 'assume-unchanged' && !disk.stat(path))) edited.push(path);
   }
   const committed = await readTreeEntries(repository, index.head, present, signal);
-  for await (const path of inTurns(present, signal)) {
+  for await (const path of withoutBlocking(present, signal)) {
     const stages = index.staged.get(path)?.stages;
     const entry = stages ? resolvedEntry(stages) : committed.get(path);
     const stats = disk.file(path);
@@ -91,31 +91,31 @@ async function hiddenEdits(repository: Repository, index: IndexState, signal?: A
 
 async function readIndex(
   repository: Repository,
-  reach: Reach,
+  depth: ReadDepth,
   config: Promise<ConfigEntry[]>,
   signal?: AbortSignal,
 ) {
-  if (reach === 'index') return readIndexAlone(repository, signal);
+  if (depth === 'index') return readIndexAlone(repository, signal);
   // Whoever hides untracked files may have a whole home folder of them.
-  const others = reach === 'all' && !isOff(configValue(await config, 'status.showuntrackedfiles'));
+  const others = depth === 'all' && !isOff(configValue(await config, 'status.showuntrackedfiles'));
   return readIndexState(repository, signal, { others });
 }
 
-export async function readCheckpoint(
+export async function readRepositoryState(
   repository: Repository,
   signal?: AbortSignal,
-  reach: Reach = 'tracked',
-): Promise<Checkpoint> {
+  depth: ReadDepth = 'tracked',
+): Promise<RepositoryState> {
   const listing = listConfig(repository, signal);
   const [index, refs, config, stopped] = await Promise.all([
-    readIndex(repository, reach, listing, signal),
+    readIndex(repository, depth, listing, signal),
     readRefs(repository, signal),
     listing,
     findStoppedOperation(repository),
   ]);
   return {
     ...refs,
-    reach,
+    depth,
     head: { ref: index.branch && `refs/heads/${index.branch}`, commit: index.head },
     config,
     untracked: index.untracked,
@@ -124,22 +124,23 @@ export async function readCheckpoint(
     merge: stopped === 'merge' ? readMerge(repository) : null,
     staged: index.staged,
     flags: index.flags,
-    unstaged: reach === 'index' ? [] : [...index.unstaged, ...(await hiddenEdits(repository, index, signal))],
+    unstaged:
+      depth === 'index' ? [] : [...index.unstaged, ...(await listHiddenEdits(repository, index, signal))],
   };
 }
 
 /** Every tracked path with uncommitted work, staged or not. */
-export function changedPaths({ staged, unstaged }: Pick<Checkpoint, 'staged' | 'unstaged'>): string[] {
+export function changedPaths({ staged, unstaged }: Pick<RepositoryState, 'staged' | 'unstaged'>): string[] {
   return [...new Set([...staged.keys(), ...unstaged])];
 }
 
-export function conflictedPaths({ staged }: Checkpoint): string[] {
+export function conflictedPaths({ staged }: RepositoryState): string[] {
   return [...staged].filter(([, { stages }]) => isConflicted(stages)).map(([path]) => path);
 }
 
 /** A repository as it was just read, for whatever works something out from that without changing it. */
-export interface Stage {
+export interface RepositoryContext {
   repository: Repository;
-  now: Checkpoint;
+  state: RepositoryState;
   signal?: AbortSignal | undefined;
 }

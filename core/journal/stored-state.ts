@@ -74,7 +74,7 @@ export function rawFiles(files: Files): [string, RawFile][] {
 }
 
 /** Some part of a repository's state. What it leaves out is left alone. `null` means that there is none. */
-const stateSchema = z.object({
+const partialStateSchema = z.object({
   head: headSchema.optional(),
   refs: mapOf(refName, objectIdSchema.nullable()),
   symbolic: mapOf(refName, refName.nullable()),
@@ -87,9 +87,9 @@ const stateSchema = z.object({
   files: filesSchema,
   folders: folderModes,
 });
-export type State = z.infer<typeof stateSchema>;
+export type PartialState = z.infer<typeof partialStateSchema>;
 
-export function emptyState(): State {
+export function emptyState(): PartialState {
   return {
     ...{ refs: new Map(), symbolic: new Map(), config: new Map() },
     ...{ index: new Map(), flags: new Map(), files: new Map(), folders: new Map() },
@@ -97,11 +97,11 @@ export function emptyState(): State {
 }
 
 /** Whether going to this state changes HEAD, the index or files, rather than only what all working trees share. */
-export function changesWorktree({ head, merge, index, flags, files }: State): boolean {
+export function changesWorktree({ head, merge, index, flags, files }: PartialState): boolean {
   return head !== undefined || merge !== undefined || index.size + flags.size + files.size > 0;
 }
 
-export function changesNothing(state: State): boolean {
+export function changesNothing(state: PartialState): boolean {
   return (
     !changesWorktree(state) &&
     !state.stashes &&
@@ -110,7 +110,7 @@ export function changesNothing(state: State): boolean {
 }
 
 /** What a transaction said that it would do. By this its own changes are told from those of a second writer. */
-const claimsSchema = z.object({
+const declaredChangesSchema = z.object({
   /** The Git commands that it runs, such as `merge`, one for each run of that command. */
   commands: z.array(z.string()),
   /** Where refs will point, as far as that is known. */
@@ -121,16 +121,16 @@ const claimsSchema = z.object({
   /** The stashes that it drops or adds. */
   stashes: z.array(objectIdSchema),
   /** Where refs, and a detached `HEAD`, were when a person went on with its pause. What led there is part of it. */
-  adopted: mapOf(z.string(), objectIdSchema),
+  resumedAt: mapOf(z.string(), objectIdSchema),
   /** The paths whose staged content it replaces. */
   staged: paths,
   /** The sections of the configuration that it changes, such as `remote.origin`, or single keys. */
   config: z.array(z.string()),
 });
-export type Claims = z.infer<typeof claimsSchema>;
+export type DeclaredChanges = z.infer<typeof declaredChangesSchema>;
 
 /** What is written before anything runs. After a crash it is all there is. */
-export const snapshotSchema = stateSchema
+export const snapshotSchema = partialStateSchema
   .pick({ refs: true, symbolic: true, config: true, files: true, folders: true })
   .extend({
     head: headSchema,
@@ -140,17 +140,17 @@ export const snapshotSchema = stateSchema
     unstaged: paths,
     flags: mapOf(workPathSchema, flag),
     /** Uncommitted files that are not in the way, and were saved in case Git or a hook touches them all the same. */
-    bystanders: filesSchema,
+    unrelatedFiles: filesSchema,
     /** Those of `files` that changed while a hook could run. A person's save looks just the same. */
-    hooked: paths,
+    changedByHooks: paths,
     /** Those of `files` in which a person's newer edit was found, and kept. */
-    edited: paths,
+    editedByOthers: paths,
     /**
      * Uncommitted work that is taken off the working tree for the run, untracked files in its way, and the part
      * of the work that the operation itself does not write.
      */
-    setAside: z.object({ work: paths, untracked: paths, spared: paths }).nullable(),
-    claims: claimsSchema,
+    setAside: z.object({ work: paths, untracked: paths, notWritten: paths }).nullable(),
+    declared: declaredChangesSchema,
   });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
@@ -158,5 +158,9 @@ export type Snapshot = z.infer<typeof snapshotSchema>;
  * What an ended transaction changed. A file that `after` lacks may hold someone's newer work, so undo names it
  * first. `kept` has the files that can be taken out one by one, changed or not.
  */
-export const changeSchema = z.object({ before: stateSchema, after: stateSchema, kept: filesSchema });
+export const changeSchema = z.object({
+  before: partialStateSchema,
+  after: partialStateSchema,
+  kept: filesSchema,
+});
 export type Change = z.infer<typeof changeSchema>;

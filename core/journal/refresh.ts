@@ -2,11 +2,11 @@ import { tryWithWriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { activeEntries, isHere, isPushing, isUnderWay } from './entries';
+import { isInThisWorktree, isPushing, isRunning, listActiveEntries } from './entries';
 import { migrate, needsMigration } from './migrate';
-import { reopen } from './transaction';
-import { finishEnded, hasEndedOutside } from './unfinished';
-import { endLeftovers, hasLostWorktree } from './with-journal';
+import { reopenTransaction } from './transaction';
+import { closeEndedOutside, hasEndedOutside } from './unfinished';
+import { closeAbandonedEntries, hasLostWorktree } from './with-journal';
 
 /** Brings a journal of version 1 up to date. That runs none of the repository's programs, so it needs no trust. */
 export async function openJournal(repository: Repository): Promise<void> {
@@ -20,26 +20,26 @@ export async function openJournal(repository: Repository): Promise<void> {
  */
 export async function refreshJournal(repository: Repository): Promise<Set<string>> {
   await openJournal(repository);
-  const active = activeEntries(repository);
+  const active = listActiveEntries(repository);
   const isTrusted = repository.untrusted.length === 0;
   const ended = await Promise.all(active.map((entry) => isTrusted && hasEndedOutside(repository, entry)));
   if (
     !active.some(
       (entry, index) =>
-        ended[index] || isUnderWay(entry) || isPushing(entry) || hasLostWorktree(repository, entry),
+        ended[index] || isRunning(entry) || isPushing(entry) || hasLostWorktree(repository, entry),
     )
   )
     return new Set();
 
   // A transaction holds the lock from start to end, so one that is under way while the lock is free has died.
   const interrupted = await tryWithWriteLock(repository, async (lock) => {
-    await endLeftovers(lock, { alsoSmall: false });
-    for (const entry of isTrusted ? activeEntries(repository) : []) {
-      if (await hasEndedOutside(repository, entry)) await finishEnded(reopen(lock, entry));
+    await closeAbandonedEntries(lock, { includeActions: false });
+    for (const entry of isTrusted ? listActiveEntries(repository) : []) {
+      if (await hasEndedOutside(repository, entry)) await closeEndedOutside(reopenTransaction(lock, entry));
     }
     return new Set(
-      activeEntries(repository)
-        .filter(isUnderWay)
+      listActiveEntries(repository)
+        .filter(isRunning)
         .map(({ id }) => id),
     );
   });
@@ -57,7 +57,9 @@ export async function describeSetAside(repository: Repository): Promise<Message 
 }
 
 async function noteOnSetAside(repository: Repository): Promise<Message | undefined> {
-  const entry = activeEntries(repository).find((each) => each.setAside && isHere(repository, each));
+  const entry = listActiveEntries(repository).find(
+    (each) => each.setAside && isInThisWorktree(repository, each),
+  );
   if (!entry) return undefined;
   const { setAside = 0, summary, plan } = entry;
   if ((await refreshJournal(repository)).has(entry.id))
