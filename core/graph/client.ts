@@ -12,13 +12,22 @@ interface QueryOptions {
   onProgress?: ((progress: IndexProgress) => void) | undefined;
 }
 
-const idleMilliseconds = 3 * 60_000;
+/** How long the worker waits for another query before it ends. Ending is how it gives its memory back. */
+const idleMilliseconds = { usual: 3 * 60_000, afterLargeIndex: 2000 };
+/** Parsing this many files leaves memory behind that later queries do not need, since the results are stored. */
+const largeIndexFiles = 300;
+/**
+ * The repositories for which a worker has already been ended early. It happens once for each, because a
+ * repository whose store cannot be written is parsed again by every new worker.
+ */
+const endedEarly = new Set<string>();
 
 /** The graph's worker. It keeps the process alive only while it has work, and ends when long idle. */
 class Connection {
   readonly #worker: Host;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
   #idle: NodeJS.Timeout | undefined;
+  #idleMilliseconds = idleMilliseconds.usual;
   #nextId = 0;
   isOpen = true;
 
@@ -39,8 +48,10 @@ class Connection {
       reject(signal?.reason);
     };
     this.#waiting.set(id, (reply) => {
-      if ('progress' in reply) onProgress?.(reply.progress);
-      else if ('refusal' in reply) reject(Refusal.revive(reply.refusal));
+      if ('progress' in reply) {
+        if (reply.progress.total >= largeIndexFiles) this.#endEarly(request.repository);
+        onProgress?.(reply.progress);
+      } else if ('refusal' in reply) reject(Refusal.revive(reply.refusal));
       else resolve(reply.result);
     });
     signal?.addEventListener('abort', cancel);
@@ -56,12 +67,17 @@ class Connection {
     }
   }
 
+  #endEarly({ root }: Repository): void {
+    if (!endedEarly.has(root)) this.#idleMilliseconds = idleMilliseconds.afterLargeIndex;
+    endedEarly.add(root);
+  }
+
   #rest(): void {
     this.#worker.unref();
     this.#idle = setTimeout(() => {
       this.isOpen = false;
       this.#worker.end();
-    }, idleMilliseconds).unref();
+    }, this.#idleMilliseconds).unref();
   }
 
   #close(cause: string): void {

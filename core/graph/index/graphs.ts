@@ -66,10 +66,6 @@ class Graphs {
     });
   }
 
-  close(): void {
-    this.#tree.close();
-  }
-
   async #state(source: GraphSource, options: LoadOptions): Promise<State> {
     const { signal } = options;
     const earlier = this.#states.map(({ listing }) => listing);
@@ -137,27 +133,21 @@ class Graphs {
 
 const open = new Map<string, Graphs>();
 
-function close(root: string): void {
-  open.get(root)?.close();
-  open.delete(root);
-}
-
 function graphsOf(repository: Repository): Graphs {
   const known = open.get(repository.root);
   // What Git may run there depends on trust, which can change while this lives.
   const isCurrent = known && JSON.stringify(known.repository) === JSON.stringify(repository);
-  if (!isCurrent) close(repository.root);
   const graphs = isCurrent ? known : new Graphs(repository);
   open.delete(repository.root);
   open.set(repository.root, graphs);
-  for (const root of [...open.keys()].slice(0, -keptRepositories)) close(root);
+  for (const root of [...open.keys()].slice(0, -keptRepositories)) open.delete(root);
   return graphs;
 }
 
 /** Throws away what is stored and what is in memory. */
 export function forgetGraphs(repository: Repository): void {
   graphsOf(repository).store.clear();
-  close(repository.root);
+  open.delete(repository.root);
 }
 
 type ContextOptions = Partial<LoadOptions> & { shared?: boolean };

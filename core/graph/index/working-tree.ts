@@ -10,7 +10,6 @@ import { type FileChange, FileList, ListBuilder } from './file-list';
 import { Guards } from './guards';
 import { isWanted, type Listing, maxSourceBytes, requireIndexable } from './listing';
 import { type ListedFile, Page } from './page';
-import { Sentinel } from './sentinel';
 import { absent, type Stamp, stampOf, statOf } from './stamps';
 import type { Store } from './store';
 
@@ -30,9 +29,6 @@ export class WorkingTree {
   /** By each page's first path. */
   #seen = new Map<string, Seen>();
   #guards: Guards | undefined;
-  #listing: Listing | undefined;
-  #sentinel = new Sentinel();
-  #rootInode: number | undefined;
 
   constructor(
     readonly repository: Repository,
@@ -40,24 +36,12 @@ export class WorkingTree {
   ) {}
 
   async list(signal: AbortSignal): Promise<Listing> {
-    const rootInode = statOf(this.repository.root)?.ino;
-    if (this.#listing && rootInode === this.#rootInode && (await this.#sentinel.isQuiet()))
-      return this.#listing;
-    this.#rootInode = rootInode;
     try {
-      this.#sentinel.arm();
-      const pages = this.#guards?.hold() ? this.#pages() : await this.#findPaths(signal);
-      this.#listing = this.#look(pages);
-      return this.#listing;
+      return this.#look(this.#guards?.hold() ? this.#pages() : await this.#findPaths(signal));
     } catch (error) {
       this.#guards = undefined;
-      this.#sentinel.disturb();
       throw error;
     }
-  }
-
-  close(): void {
-    this.#sentinel.close();
   }
 
   /** What its notes are stored under. */
@@ -88,21 +72,24 @@ export class WorkingTree {
 
   #lookAt(listed: Page, now: number): Seen {
     const before = this.#seen.get(listed.first) ?? this.#recall(listed);
+    const listedFiles = listed.files();
+    const stats = listedFiles.map(([path]) => {
+      const found = statOf(`${this.repository.root}/${path}`);
+      return found?.isFile() ? found : undefined;
+    });
+    const stamps = stats.map((found) => stampOf(found, now));
+    if (before?.page === listed && stamps.every((stamp, place) => stamp === before.stamps[place]))
+      return before;
+
     const earlier = new Map(
       before?.page.files().map(([path, hash], place) => [path, { hash, stamp: before.stamps[place] }]),
     );
-    const stamps = Array<Stamp>(listed.size);
     let isTouched = listed.size !== earlier.size;
-    const files = listed.files().map(([path], place): ListedFile => {
-      const found = statOf(`${this.repository.root}/${path}`);
-      const stats = found?.isFile() ? found : undefined;
-      // A write through its other name would go unnoticed.
-      if (stats && stats.nlink > 1) this.#sentinel.disturb();
-      stamps[place] = stampOf(stats, now);
+    const files = listedFiles.map(([path], place): ListedFile => {
       const known = earlier.get(path);
-      if (known?.stamp === stamps[place]) return [path, known.hash];
+      if (known && known.stamp === stamps[place]) return [path, known.hash];
       isTouched = true;
-      return [path, stats ? this.#hash(path, stats) : ''];
+      return [path, stats[place] ? this.#hash(path, stats[place]) : ''];
     });
     if (before && !isTouched) return before;
     this.version++;
@@ -144,11 +131,6 @@ export class WorkingTree {
   async #findPaths(signal: AbortSignal): Promise<readonly Page[]> {
     const { root, gitDir, commonDir } = this.repository;
     this.#guards = undefined;
-    this.#sentinel.close();
-    this.#sentinel = new Sentinel();
-    this.#sentinel.arm();
-    for (const folder of [gitDir, join(gitDir, 'logs'), commonDir, join(commonDir, 'info')])
-      this.#sentinel.watch(folder);
     const guards = new Guards();
     for (const name of ['index', 'HEAD', 'logs/HEAD']) guards.addFile(join(gitDir, name));
     for (const name of ['config', 'info', 'info/exclude']) guards.addFile(join(commonDir, name));
@@ -159,7 +141,6 @@ export class WorkingTree {
     // Links are not followed, so nothing beyond one is taken for a file of the repository.
     const folders = new Set(['']);
     for (const folder of folders) {
-      this.#sentinel.watch(join(root, folder));
       const entries = guards.addFolder(join(root, folder));
       if (entries.some(({ name }) => name === '.gitignore') && folder)
         guards.addFile(join(root, folder, '.gitignore'));

@@ -4,7 +4,6 @@ import { answer } from '../index/graphs';
 import type { IndexProgress, Query } from '../query';
 import type { Reply, Request } from './messages';
 import { allQueries } from './queries';
-import { tidyWhenIdle } from './tidy';
 
 const progressMilliseconds = 100;
 
@@ -30,7 +29,6 @@ export function serveQueries(port: MessagePort): void {
       reply({ id, refusal: Refusal.from(error).toJSON() });
     } finally {
       running.delete(id);
-      tidyWhenIdle(() => running.size === 0);
     }
   });
 }
