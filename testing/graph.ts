@@ -1,15 +1,15 @@
 import type { Graph, GraphSymbol } from '../core/graph/graph';
+import { indexPage } from '../core/graph/index/chunk-index';
 import { FileList } from '../core/graph/index/file-list';
 import { keyOf, sourceFile, sourcesOf } from '../core/graph/index/indexed-sources';
-import { indexPage } from '../core/graph/index/page-index';
 import type { Language } from '../core/graph/language';
-import { dialectOf, isManifest } from '../core/graph/parse/dialect';
+import { dialectOf, isManifest } from '../core/graph/parse/file-type';
 import { parseFile, parseLibrary } from '../core/graph/parse/parse';
 import { type Parsed, skippedFile } from '../core/graph/parse/parsed';
 import { resolveGraph } from '../core/graph/resolve/resolved-graph';
 import { sha256Of } from '../core/reader/file-bytes';
 
-export { queryContext } from '../core/graph/index/graphs';
+export { queryContext } from '../core/graph/index/graph-cache';
 
 /** The graph of a few files, with no repository and no worker. */
 export async function graphOf(texts: Record<string, string>): Promise<Graph> {

@@ -7,11 +7,11 @@ import {
   type LineRange,
   linesLabel,
 } from '../schemas/citation';
-import { findReferences } from './citing/find-references';
+import { findReferences } from './citing/find-citations';
 import { descendants, replaceSpans, type Span, spanOf } from './citing/markdown-tree';
 import { findQuotes, isQuoteOf, type Quote } from './citing/quotes';
-import { readAddress } from './citing/reference';
 import { type CitationProblem, type Resolution, resolveReference } from './citing/resolve';
+import { readAddress } from './citing/written-citation';
 import type { Ledger } from './ledger';
 
 export interface CheckedCitation {

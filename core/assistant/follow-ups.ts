@@ -1,5 +1,5 @@
 import type { AnswerWriter } from './answer';
-import { readOrRetract } from './citing/read-or-retract';
+import { readOrRetract } from './citing/request-fixes';
 import { settleEdits } from './edit-rounds';
 import type { Host } from './host';
 

@@ -4,7 +4,7 @@ import { hasCode, Refusal } from '../schemas/refusal';
 import type { AnswerWriter } from './answer';
 import { isPassing, statusFailure } from './endpoint-failure';
 import type { Host } from './host';
-import type { Body } from './providers/dialect';
+import type { Body } from './providers/adapter';
 
 const retries = 2;
 const longestWaitSeconds = 60;

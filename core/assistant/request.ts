@@ -4,7 +4,7 @@ import type { Tokens } from '../schemas/model';
 import type { ToolOffer } from '../schemas/tool';
 import { ContextFull, streamFailure } from './endpoint-failure';
 import { type Delivery, post } from './post';
-import type { Dialect } from './providers/dialect';
+import type { Dialect } from './providers/adapter';
 import { loadDialect } from './providers/table';
 import { relayLines } from './response-lines';
 

@@ -7,9 +7,8 @@ import { msg } from '../schemas/message';
 import { foldersOf } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
 import { canEditIn } from './anchors/editable-text';
+import { applyEdits, invalid, requireOneKind, type Workbench } from './apply-edits';
 import { folded, Guardrails, spelledOtherwise } from './guardrails';
-
-import { applyEdits, invalid, requireOneKind, type Workbench } from './workbench';
 
 const largestTotalBytes = 32 * 2 ** 20;
 

@@ -13,7 +13,7 @@ import { Refusal } from '../schemas/refusal';
 import { pathMatcher } from '../settings/path-patterns';
 import { readSettings } from '../settings/settings';
 import { readTeamRules } from '../settings/team-rules';
-import { controllingPaths } from './controlling-paths';
+import { controllingPaths } from './protected-paths';
 
 const largestEditedBytes = 8 * 2 ** 20;
 const longestName = 255;

@@ -2,7 +2,7 @@ import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { IndexProgress } from './query';
-import { type Host, hostInProcess, hostInThread } from './worker/host';
+import { type Host, hostInProcess, hostInThread } from './worker/handle';
 import type { Queries, Reply, Request } from './worker/messages';
 
 interface QueryOptions {

@@ -4,7 +4,7 @@ import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { guard } from '../settings/guard';
 import { refreshTrust } from '../settings/trust';
-import { maskAnyText, maskComplaint, maskProse, withoutSecrets } from './outgoing';
+import { maskAnyText, maskComplaint, maskProse, withoutSecrets } from './mask-results';
 import { offeredTools, tools } from './table';
 import { requireSharing, type Tool, type ToolContext } from './tool';
 

@@ -14,7 +14,7 @@ import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
 import { pageOf, pathArgument, revisionArgument, skipArgument } from './arguments';
-import { maskProse } from './outgoing';
+import { maskProse } from './mask-results';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const filesPerPage = 500;

@@ -16,7 +16,7 @@ import {
   revisionArgument,
   skipArgument,
 } from './arguments';
-import { maskProse } from './outgoing';
+import { maskProse } from './mask-results';
 import { defineTool, type Tool } from './tool';
 
 const blamedLinesPerPage = 500;

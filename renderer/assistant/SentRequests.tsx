@@ -2,7 +2,7 @@ import { keepBusy } from '../../core/api/idle';
 import './models.css';
 import { t } from 'i18next';
 import { useTranslation } from 'react-i18next';
-import { totalTokens } from '../../core/assistant/sent';
+import { totalTokens } from '../../core/assistant/usage';
 import type { SentRequest } from '../../core/schemas/model';
 import { Button } from '../ui/Button';
 import { openDialog } from '../ui/Dialog';

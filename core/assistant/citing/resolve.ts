@@ -1,7 +1,7 @@
 import type { Citation, LineRange } from '../../schemas/citation';
 import { objectIdSchema } from '../../schemas/git';
 import type { Ledger, Version } from '../ledger';
-import type { Reference } from './reference';
+import type { Reference } from './written-citation';
 
 export type CitationProblem = 'unread' | 'ambiguous' | 'misquoted' | 'malformed';
 

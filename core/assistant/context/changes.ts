@@ -3,8 +3,8 @@ import type { ReviewResult } from '../../schemas/graph';
 import type { CommitResult, DiffHunk, DiffResult } from '../../schemas/reading';
 import { cutAt } from '../../schemas/text';
 import { type ChangesSubject, diffArguments, overlaps } from '../subject';
-import type { Briefing, Reading } from './briefing';
 import { shortenDiff, shortenLists } from './budget';
+import type { Briefing, Reading } from './context-builder';
 import { keepDefinition, keepUses } from './symbols';
 
 const most = { definitions: 6, uses: 6, pages: 6, messageCharacters: 1500 };

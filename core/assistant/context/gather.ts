@@ -1,8 +1,8 @@
 import { fullName } from '../../schemas/graph';
 import type { ReadFileResult } from '../../schemas/reading';
 import { type Subject, widened } from '../subject';
-import type { Briefing, Reading } from './briefing';
 import { keepChanges, keepSelectedChanges } from './changes';
+import type { Briefing, Reading } from './context-builder';
 import { findMentioned, type Mentioned } from './mentions';
 import { type FoundSymbols, keepSymbols, symbolsNamed } from './symbols';
 import { namesIn } from './words';

@@ -1,7 +1,7 @@
 import { msg } from '../../schemas/message';
 import type { CommitResult, ReadFileResult } from '../../schemas/reading';
 import { Refusal, type RefusalData } from '../../schemas/refusal';
-import type { Briefing, Reading } from './briefing';
+import type { Briefing, Reading } from './context-builder';
 import { type Mention, mentionsIn } from './mention-syntax';
 import { type FoundSymbols, symbolsNamed } from './symbols';
 

@@ -2,7 +2,7 @@ import type { LineRange } from '../../schemas/citation';
 import { type FoundSymbol, fullName, type Place, type ReachingTest, type Site } from '../../schemas/graph';
 import type { Message } from '../../schemas/message';
 import { widened } from '../subject';
-import type { Briefing, Reading } from './briefing';
+import type { Briefing, Reading } from './context-builder';
 
 export interface FoundSymbols {
   symbols: (FoundSymbol & { signature: string })[];

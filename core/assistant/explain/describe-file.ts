@@ -2,7 +2,7 @@ import { citationLink } from '../../schemas/citation';
 import { type Message, msg } from '../../schemas/message';
 import type { DiffFile } from '../../schemas/reading';
 import { code, diffBlock, lineCounts, literal } from './markdown';
-import { imports, type Place, type Side, unnamed } from './places';
+import { imports, type Place, type Side, unnamed } from './sections';
 
 export type Translate = (message: Message) => string;
 

@@ -3,7 +3,7 @@ import { type Message, msg } from '../../schemas/message';
 import type { DiffFile } from '../../schemas/reading';
 import { links, quoted, type Translate } from './describe-file';
 import { code, diffBlock, literal } from './markdown';
-import { imports, type Place } from './places';
+import { imports, type Place } from './sections';
 
 interface OutlinedFile {
   file: DiffFile;

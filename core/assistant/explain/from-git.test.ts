@@ -11,7 +11,7 @@ import { AnswerWriter } from '../answer';
 import { withPlainCitations } from '../citations';
 import type { Changes } from '../subject';
 import { explainFromGit } from './from-git';
-import { nameIn } from './places';
+import { nameIn } from './sections';
 
 async function explain(project: TestRepository, changes?: Changes) {
   const writer = new AnswerWriter(assistantHost(await openRepository(project.root)));

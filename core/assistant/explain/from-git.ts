@@ -9,7 +9,7 @@ import { type Changes, diffArguments } from '../subject';
 import { describeFile, largest, type Translate } from './describe-file';
 import { describeReview, leftToGit } from './describe-review';
 import { code, lineCounts, literal } from './markdown';
-import { placesIn } from './places';
+import { placesIn } from './sections';
 
 interface Job {
   writer: AnswerWriter;

@@ -1,6 +1,6 @@
 import { fullName, type Site } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
-import type { Briefing, Reading } from '../context/briefing';
+import type { Briefing, Reading } from '../context/context-builder';
 import { type Calls, keepDefinition, keepUses, symbolArguments } from '../context/symbols';
 import type { Translate } from '../explain/describe-file';
 import { code, literal } from '../explain/markdown';

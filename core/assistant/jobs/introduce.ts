@@ -2,7 +2,7 @@ import { type FoundSymbol, fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { ReadFileResult } from '../../schemas/reading';
 import { cutAt } from '../../schemas/text';
-import type { Briefing } from '../context/briefing';
+import type { Briefing } from '../context/context-builder';
 import { keepDefinition } from '../context/symbols';
 import { code, literal } from '../explain/markdown';
 import { bullets, type Steps, section } from './job';

@@ -1,6 +1,6 @@
 import type { LineRange } from '../../schemas/citation';
 import type { SymbolKey } from '../../schemas/scene';
-import type { Asking, Briefing } from '../context/briefing';
+import type { Asking, Briefing } from '../context/context-builder';
 import type { Asked } from '../context/gather';
 import type { Translate } from '../explain/describe-file';
 import type { Changes } from '../subject';

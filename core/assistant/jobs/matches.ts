@@ -1,6 +1,6 @@
 import { type FoundSymbol, fullName } from '../../schemas/graph';
 import type { SearchMatch, SearchResult } from '../../schemas/reading';
-import type { Briefing } from '../context/briefing';
+import type { Briefing } from '../context/context-builder';
 import type { FoundSymbols } from '../context/symbols';
 
 /** For each thing that is sought, the ways to write it, in lower case. */

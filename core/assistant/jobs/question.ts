@@ -2,7 +2,7 @@ import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { cutAt } from '../../schemas/text';
-import type { Briefing } from '../context/briefing';
+import type { Briefing } from '../context/context-builder';
 import { type Asked, gatherForQuestion } from '../context/gather';
 import { findMentioned, type Mentioned } from '../context/mentions';
 import { namesIn, termsIn } from '../context/words';

@@ -1,7 +1,7 @@
 import { msg } from '../../schemas/message';
-import type { Asking } from '../context/briefing';
-import { Briefing } from '../context/briefing';
 import { keepChanges } from '../context/changes';
+import type { Asking } from '../context/context-builder';
+import { Briefing } from '../context/context-builder';
 import type { Question } from '../conversation';
 import { explainFromGit } from '../explain/from-git';
 import { callChain } from './call-chain';

@@ -1,9 +1,9 @@
 import { parseCitation } from '../../schemas/citation';
 import { msg } from '../../schemas/message';
 import type { CommitResult, DiffHunk, DiffResult, ReadFileResult } from '../../schemas/reading';
-import type { Briefing, Reading } from '../context/briefing';
 import { shortenDiff } from '../context/budget';
 import { keepCommit, readDiff, withHunks } from '../context/changes';
+import type { Briefing, Reading } from '../context/context-builder';
 import { keepSelectedLines } from '../context/gather';
 import { describeCommit } from '../explain/from-git';
 import { diffBlock } from '../explain/markdown';

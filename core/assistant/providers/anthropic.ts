@@ -1,5 +1,5 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
-import type { Dialect } from './dialect';
+import type { Dialect } from './adapter';
 
 export const dialect: Dialect = {
   model: (connection, { model }) => createAnthropic(connection)(model),

@@ -1,6 +1,6 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { defaultUrls } from '../../schemas/providers';
-import type { Dialect } from './dialect';
+import type { Dialect } from './adapter';
 
 /** Also for what stands in for OpenAI: this package keeps the reasoning and signatures that OpenAI's drops. */
 export const dialect: Dialect = {

@@ -1,5 +1,5 @@
 import { createDeepSeek } from '@ai-sdk/deepseek';
-import type { Dialect } from './dialect';
+import type { Dialect } from './adapter';
 
 /** The package insists on an `index`, but tells calls apart by their ids when all have the same. */
 function withIndexes(line: string): string {

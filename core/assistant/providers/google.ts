@@ -1,5 +1,5 @@
 import { createGoogle } from '@ai-sdk/google';
-import type { Dialect } from './dialect';
+import type { Dialect } from './adapter';
 
 export const dialect: Dialect = {
   model: (connection, { model }) => createGoogle(connection)(model),

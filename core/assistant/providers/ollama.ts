@@ -2,7 +2,7 @@ import { createOllama } from 'ollama-ai-provider-v2';
 import { z } from 'zod';
 import type { Endpoint } from '../../schemas/model';
 import { ContextFull } from '../endpoint-failure';
-import type { Body, Dialect } from './dialect';
+import type { Body, Dialect } from './adapter';
 
 /** On the high side for code, so that nothing which fits is refused. */
 const charactersPerToken = 4;

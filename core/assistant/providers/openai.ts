@@ -1,5 +1,5 @@
 import { createOpenAI } from '@ai-sdk/openai';
-import type { Dialect } from './dialect';
+import type { Dialect } from './adapter';
 
 export const dialect: Dialect = {
   model: (connection, { model }) => createOpenAI(connection).responses(model),

@@ -1,6 +1,6 @@
 import type { Endpoint } from '../../schemas/model';
 import type { Provider } from '../../schemas/providers';
-import type { Dialect } from './dialect';
+import type { Dialect } from './adapter';
 
 const dialects: Record<Provider, () => Promise<{ dialect: Dialect }>> = {
   openai: () => import('./openai'),

@@ -3,7 +3,7 @@ import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { childEnvironment } from '../../git/process/environment';
 import { readLoginPath } from '../../git/process/login-path';
 import type { VerificationSetup } from '../../schemas/verification';
-import { type Trees, twinOf } from './twin';
+import { type Trees, twinOf } from './scratch-paths';
 
 /** Our own settings, a model's key, and what npm says of the project that started this app. */
 const withheld =

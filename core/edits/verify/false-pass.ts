@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { english, type Message, msg } from '../../schemas/message';
 import type { VerificationSetup } from '../../schemas/verification';
 import { projectFolder, readPackage } from './project-folder';
-import { encloses } from './twin';
+import { encloses } from './scratch-paths';
 import { sitePackages } from './virtual-env';
 
 /** The packages below the root that hold a changed file, by name. */

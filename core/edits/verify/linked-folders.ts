@@ -1,7 +1,7 @@
 import { constants, existsSync } from 'node:fs';
 import { cp, lstat, mkdir, readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { cloneFile, copyLink, encloses, makeLink, type Trees, twinOf } from './twin';
+import { cloneFile, copyLink, encloses, makeLink, type Trees, twinOf } from './scratch-paths';
 
 /** Tools keep results here by file name, which a run on other content must neither read nor spoil. */
 const caches = /^\.(?:cache|tmp|vite|vite-temp|vitest)$/;

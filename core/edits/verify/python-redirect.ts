@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Trees } from './twin';
+import type { Trees } from './scratch-paths';
 
 const siteCustomize = `import importlib.machinery, importlib.util, json, os, sys, threading
 

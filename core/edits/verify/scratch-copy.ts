@@ -8,7 +8,7 @@ import type { Repository } from '../../git/repository';
 import { msg } from '../../schemas/message';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { linkFolders } from './linked-folders';
-import { cloneFile, copyLink, encloses, type Trees, twinOf } from './twin';
+import { cloneFile, copyLink, encloses, type Trees, twinOf } from './scratch-paths';
 
 export interface FileChange {
   path: string;

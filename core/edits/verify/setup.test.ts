@@ -3,7 +3,7 @@ import { sandbox } from '../../../testing/isolate';
 import { verifiedBy } from '../../../testing/verification';
 import { openRepository } from '../../settings/trust';
 import { configuresChecks, isRunByChecks } from './check-files';
-import { proposeChecks } from './proposals';
+import { proposeChecks } from './detect-checks';
 import { planChecks } from './related-tests';
 import { shellCall } from './run-check';
 import { readVerificationSetup, trustVerification } from './setup';

@@ -12,8 +12,8 @@ import { repositoryFolder } from '../../settings/home';
 import { storedFile } from '../../settings/stored-file';
 import { readTeamRules } from '../../settings/team-rules';
 import { noVerificationRules, type VerificationRules } from '../../settings/verification-rules';
+import { proposeChecks } from './detect-checks';
 import { reachedScripts } from './package-scripts';
-import { proposeChecks } from './proposals';
 import { findVirtualEnv, runsPython } from './virtual-env';
 
 const installedPackages =

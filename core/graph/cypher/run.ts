@@ -8,8 +8,8 @@ import type { CypherResult } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { QueryContext } from '../query';
-import { admitReadQuery } from './admit';
 import type { EngineJob, EngineReply } from './engine';
+import { admitReadQuery } from './read-only';
 import { definitions, type Table, tablesOf } from './tables';
 
 const limit = { ms: 10_000, rows: 500, characters: 48_000 };

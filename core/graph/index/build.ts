@@ -1,6 +1,6 @@
 import type { Totals } from '../graph';
 import type { QueryContext } from '../query';
-import { forgetGraphs } from './graphs';
+import { forgetGraphs } from './graph-cache';
 
 export async function buildIndex(
   context: QueryContext,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { ListedFile } from './chunk';
 import { FileList, ListBuilder } from './file-list';
-import type { ListedFile } from './page';
 
 const many = Array.from({ length: 1500 }, (_, index): ListedFile => [`src/${index}.ts`, `hash${index}`]);
 const filesOf = (list: FileList) => list.pages.flatMap((page) => page.files());

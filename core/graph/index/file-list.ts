@@ -1,4 +1,4 @@
-import { endsPage, type ListedFile, Page } from './page';
+import { endsPage, type ListedFile, Page } from './chunk';
 
 /** A file's new hash, or undefined for one that is gone. */
 export type FileChange = readonly [path: string, hash: string | undefined];

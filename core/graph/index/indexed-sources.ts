@@ -1,11 +1,11 @@
 import type { Totals } from '../graph';
 import type { Language } from '../language';
-import { type Dialect, dialectOf } from '../parse/dialect';
+import { type Dialect, dialectOf } from '../parse/file-type';
 import { type Parsed, skippedFile } from '../parse/parsed';
 import type { SourceFile, Sources } from '../resolve/sources';
+import type { Page } from './chunk';
+import type { PageIndex } from './chunk-index';
 import type { FileList } from './file-list';
-import type { Page } from './page';
-import type { PageIndex } from './page-index';
 import { termFinder } from './term-finder';
 
 /** One state of a repository, with every file parsed. */

@@ -6,7 +6,7 @@ import type { Repository } from '../../git/repository';
 import { type FileBytes, readSizedBlobs } from '../../reader/file-bytes';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import { dialectOf, isManifest } from '../parse/dialect';
+import { dialectOf, isManifest } from '../parse/file-type';
 import type { GraphSource } from '../query';
 import { type FileList, ListBuilder } from './file-list';
 

@@ -3,15 +3,15 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { Language } from '../language';
 import { languages } from '../languages/table';
-import { dialectOf } from '../parse/dialect';
+import { dialectOf } from '../parse/file-type';
 import { type Parsed, skippedFile } from '../parse/parsed';
 import type { IndexProgress } from '../query';
+import type { ListedFile, Page } from './chunk';
+import { type Base, filesToOpen, indexPage, type PageIndex } from './chunk-index';
+import type { PageIndexes } from './chunk-index-cache';
 import { type Indexed, keyOf, sourceFile } from './indexed-sources';
 import type { Listing } from './listing';
-import type { ListedFile, Page } from './page';
-import { type Base, filesToOpen, indexPage, type PageIndex } from './page-index';
-import type { PageIndexes } from './page-indexes';
-import { Parsers } from './parsers';
+import { Parsers } from './parser-pool';
 import type { Store } from './store';
 
 export interface LoadOptions {

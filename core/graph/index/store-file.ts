@@ -5,7 +5,7 @@ import { prepareStoreFile } from '../../git/files/store-folder';
 import { isSqliteBusy } from '../../git/lock';
 import type { Repository } from '../../git/repository';
 import { unlessUnusable } from '../../settings/stored-file';
-import { remember } from '../resolve/remember';
+import { remember } from '../resolve/memoize';
 
 /** Raise it when the tables, the notes, the facts or their summary change. */
 const formatVersion = 4;

@@ -1,7 +1,7 @@
-import { remember } from '../resolve/remember';
+import { remember } from '../resolve/memoize';
 import type { TermKind, Terms } from '../resolve/sources';
-import { type Page, placeBits } from './page';
-import { hashOfTerm, type PageIndex } from './page-index';
+import { type Page, placeBits } from './chunk';
+import { hashOfTerm, type PageIndex } from './chunk-index';
 
 const placesInPage = 2 ** placeBits;
 /** Merging the pages' terms costs about as much as asking every page this many times. */

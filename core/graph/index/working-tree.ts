@@ -6,10 +6,10 @@ import { blobId } from '../../git/formats/object-id';
 import type { Repository } from '../../git/repository';
 import type { FileBytes } from '../../reader/file-bytes';
 import { parentFolder } from '../../schemas/paths';
+import { type ListedFile, Page } from './chunk';
 import { type FileChange, FileList, ListBuilder } from './file-list';
-import { Guards } from './guards';
 import { isWanted, type Listing, maxSourceBytes, requireIndexable } from './listing';
-import { type ListedFile, Page } from './page';
+import { Guards } from './listing-inputs';
 import { absent, type Stamp, stampOf, statOf } from './stamps';
 import type { Store } from './store';
 

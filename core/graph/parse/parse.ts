@@ -5,7 +5,7 @@ import { decode } from '../../reader/decode';
 import { sha256Of } from '../../reader/file-bytes';
 import { FactBuilder } from '../fact-builder';
 import type { Language } from '../language';
-import { dialectOf } from './dialect';
+import { dialectOf } from './file-type';
 import { type Parsed, skippedFile } from './parsed';
 import { summarize, withoutLocals } from './summarize';
 

@@ -3,7 +3,7 @@ import { msg } from '../../schemas/message';
 import type { Graph, GraphSymbol, Use } from '../graph';
 import { bySureness, usesWithin } from './calls';
 import { lookUp, type SymbolAsked } from './lookup';
-import { toSite } from './places';
+import { toSite } from './results';
 import { isCallable, isType, targetsOf, withMembers } from './symbols';
 
 interface Step {

@@ -2,7 +2,7 @@ import type { Unresolved } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { Graph, GraphSymbol, UnresolvedUse, Use, UsePlace } from '../graph';
 import { lookUp, type SymbolAsked } from './lookup';
-import { byPlace, type Page, pageOfEach, toFound, toSite, uniqueBy } from './places';
+import { byPlace, type Page, pageOfEach, toFound, toSite, uniqueBy } from './results';
 import { liesIn, withMembers } from './symbols';
 
 const mostUnresolved = 10;

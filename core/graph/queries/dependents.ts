@@ -1,7 +1,7 @@
 import type { Impact, ReachingTest } from '../../schemas/graph';
 import type { Confidence, Graph, GraphSymbol, Use } from '../graph';
 import { lookUp, type SymbolAsked } from './lookup';
-import { byPlace, type Page, pageOfEach, toFound, toRoute, uniqueBy } from './places';
+import { byPlace, type Page, pageOfEach, toFound, toRoute, uniqueBy } from './results';
 import { isCallable, isInTest, isType, usersOf, withMembers } from './symbols';
 
 interface Reach {

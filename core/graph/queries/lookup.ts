@@ -3,7 +3,7 @@ import { msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import type { Graph, GraphSymbol } from '../graph';
-import { byPlace, type Page, pageOfEach, toFound } from './places';
+import { byPlace, type Page, pageOfEach, toFound } from './results';
 import { isCallable, isOnlyDeclared, isType } from './symbols';
 
 /** A symbol by its name, and by where it is defined if the name is not enough. */

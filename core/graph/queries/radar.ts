@@ -4,7 +4,7 @@ import { readCoverage, shareCovered } from '../coverage/reports';
 import type { Graph } from '../graph';
 import type { QueryContext } from '../query';
 import { importCycles } from './cycles';
-import { byPlace, type Page, pageOfEach, toFound } from './places';
+import { byPlace, type Page, pageOfEach, toFound } from './results';
 import { isCallable, isOnlyDeclared } from './symbols';
 import { certainUses, countUsage, distancesFromTests } from './usage';
 

@@ -7,8 +7,8 @@ import { calleesOf, callersOf } from './calls';
 import { citedQuery } from './cite';
 import { impactOf } from './dependents';
 import { findSymbols } from './lookup';
-import { byPlace, type Page, pageOfEach, toRoute } from './places';
 import { readRadar } from './radar';
+import { byPlace, type Page, pageOfEach, toRoute } from './results';
 import { landmarksOf } from './usage';
 
 function routesOf(graph: Graph, page: Page) {

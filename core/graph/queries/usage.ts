@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { FoundSymbol } from '../../schemas/graph';
 import type { Graph, GraphSymbol, Use } from '../graph';
-import { byPlace, toFound } from './places';
+import { byPlace, toFound } from './results';
 import { isCallable, isInTest, liesIn, targetsOf } from './symbols';
 
 /** Who certainly uses a symbol, tests apart. Code at the top of a file counts as one user. */

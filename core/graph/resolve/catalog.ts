@@ -1,6 +1,6 @@
 import { fileScope } from '../facts';
 import type { Language, Modules } from '../language';
-import { remember } from './remember';
+import { remember } from './memoize';
 import { type Sources, type TermKind, type Terms, termsOf } from './sources';
 import { type Declaration, Unit } from './unit';
 

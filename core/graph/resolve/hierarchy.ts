@@ -1,6 +1,6 @@
 import { unknown } from '../facts';
 import type { Evaluator } from './evaluate';
-import { remember } from './remember';
+import { remember } from './memoize';
 import { instanceOf } from './types';
 import { type Declaration, hasMembers, isCallable } from './unit';
 import { symbolsOf } from './value';

@@ -1,5 +1,5 @@
 import type { Catalog } from './catalog';
-import { remember } from './remember';
+import { remember } from './memoize';
 import { type Declaration, hasMembers, type Unit } from './unit';
 
 /** What a file can see in a language whose files take in each other's text. */

@@ -4,7 +4,7 @@ import { Catalog } from './catalog';
 import { Evaluator } from './evaluate';
 import { hierarchyOf } from './hierarchy';
 import { importsOf } from './imports';
-import { remember } from './remember';
+import { remember } from './memoize';
 import { routesOf } from './routes';
 import type { SourceFile, Sources } from './sources';
 import { targetFinder } from './targets';

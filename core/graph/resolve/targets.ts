@@ -5,7 +5,7 @@ import { chooseOverloads, prefer, takes } from './calls';
 import type { Evaluator } from './evaluate';
 import type { Hierarchy } from './hierarchy';
 import { includesOf } from './includes';
-import { remember } from './remember';
+import { remember } from './memoize';
 import { instanceOf } from './types';
 import { type Declaration, hasMembers, isCallable, type Unit } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';

@@ -1,7 +1,7 @@
 import type { Risk } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { dependenciesOf, shortestImports } from '../queries/cycles';
-import { uniqueBy } from '../queries/places';
+import { uniqueBy } from '../queries/results';
 import type { Sides } from './text';
 
 /** In a large tangle nearly every new import closes some long loop, and nobody could act on that. */

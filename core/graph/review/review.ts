@@ -12,14 +12,14 @@ import type { Graph } from '../graph';
 import { bySureness } from '../queries/calls';
 import { cited, citePlaces, readLines } from '../queries/cite';
 import { testsAmong, walkDependents } from '../queries/dependents';
-import { byPlace, type Page, pageOfEach, toFound, toSite, uniqueBy } from '../queries/places';
+import { byPlace, type Page, pageOfEach, toFound, toSite, uniqueBy } from '../queries/results';
 import { isCallable, isInTest, usersOf } from '../queries/symbols';
 import type { QueryContext } from '../query';
-import { callersLeftBehind, callsTakenOver, callsToCheck } from './left-behind';
+import { cutOff, stillInUse } from './dangling-uses';
 import { type Change, findChanges, reviewedIn } from './match';
 import { newCycles } from './new-cycles';
+import { callersLeftBehind, callsTakenOver, callsToCheck } from './outdated-calls';
 import { openSides } from './sides';
-import { cutOff, stillInUse } from './still-in-use';
 import { isUpdated, ownCode, type ReviewSide, type Sides } from './text';
 
 const most = { testDepth: 5, walked: 300, untested: 3, untestedTried: 30, uncovered: 200, listed: 50 };

@@ -1,7 +1,7 @@
 import { fullName, type Risk } from '../../schemas/graph';
 import type { Message } from '../../schemas/message';
 import type { Confidence, GraphSymbol, UsePlace } from '../graph';
-import { byPlace, toSite, uniqueBy } from '../queries/places';
+import { byPlace, toSite, uniqueBy } from '../queries/results';
 
 const mostSites = 20;
 

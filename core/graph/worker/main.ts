@@ -1,5 +1,5 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { relayToThread } from './host';
+import { relayToThread } from './handle';
 import type { Role } from './start';
 
 function serveParsing(port: MessagePort): void {

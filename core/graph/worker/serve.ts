@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import { Refusal } from '../../schemas/refusal';
-import { answer } from '../index/graphs';
+import { answer } from '../index/graph-cache';
 import type { IndexProgress, Query } from '../query';
 import type { Reply, Request } from './messages';
 import { allQueries } from './queries';

@@ -5,7 +5,7 @@ import { exportAnswer } from '../../../core/assistant/citing/export';
 import type { CitationProblem } from '../../../core/assistant/citing/resolve';
 import type { Host } from '../../../core/assistant/host';
 import { Ledger } from '../../../core/assistant/ledger';
-import { sentAsJson, totalTokens } from '../../../core/assistant/sent';
+import { sentAsJson, totalTokens } from '../../../core/assistant/usage';
 import { findPermalinks } from '../../../core/reader/permalinks';
 import { english } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';

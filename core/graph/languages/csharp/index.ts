@@ -3,8 +3,8 @@ import type { Language, Modules, Project } from '../../language';
 import { TypedWalker } from '../typed-walker';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
-import { library } from './library';
 import { globalUsings, namespaceRules } from './namespaces';
+import { library } from './stubs';
 
 const rules = { ...namespaceRules, ...declarationRules, ...expressionRules };
 

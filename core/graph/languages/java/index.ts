@@ -2,7 +2,7 @@ import type { Language } from '../../language';
 import { TypedWalker } from '../typed-walker';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
-import { library } from './library';
+import { library } from './stubs';
 import { typeRules } from './types';
 
 const rules = { ...declarationRules, ...typeRules, ...expressionRules };

@@ -2,9 +2,9 @@ import type { Language } from '../../language';
 import { expressionRules } from './expressions';
 import { importRules } from './imports';
 import { itemRules } from './items';
-import { library } from './library';
 import { macroRules } from './macros';
 import { rustModules } from './modules';
+import { library } from './stubs';
 import { typeRules } from './types';
 import { RustWalker } from './walker';
 

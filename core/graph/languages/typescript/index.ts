@@ -6,9 +6,9 @@ import { calls } from './calls';
 import { declarations } from './declarations';
 import { expressions } from './expressions';
 import { imports, markExported } from './imports';
-import { library } from './library';
 import { modules } from './modules';
 import { nextRoutes } from './next-routes';
+import { library } from './stubs';
 import { copyTree, type Walk } from './syntax';
 import { types } from './types';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Modules, ModuleTarget, Project } from '../../language';
-import { remember } from '../../resolve/remember';
+import { remember } from '../../resolve/memoize';
 
 type Json = Record<string, unknown>;
 

@@ -1,9 +1,9 @@
 import type { Review } from '../../../schemas/graph';
 import { keyOf, type Scene, type SceneNode, type SceneRow } from '../../../schemas/scene';
 import { walkDependents } from '../dependents';
-import { uniqueBy } from '../places';
-import { legibleScene } from './legible';
+import { uniqueBy } from '../results';
 import { edgeOf, findByKey, rowOf, symbolNode, userNode, type Version } from './nodes';
+import { legibleScene } from './trim';
 
 const deepest = 3;
 const mostChangesDrawn = 4;

@@ -1,8 +1,8 @@
 import type { Scene, SceneEdge, SceneNode, SceneRow } from '../../../schemas/scene';
 import type { Graph, GraphSymbol, Use } from '../../graph';
 import { liesIn } from '../symbols';
-import { legibleScene } from './legible';
 import { distinct, edgeOf, rowOf, symbolNode, userNode, type Version } from './nodes';
+import { legibleScene } from './trim';
 
 const mostOnEachSide = 7;
 const mostSteps = 1000;

@@ -1,7 +1,7 @@
 import type { Scene, SceneEdge, SceneNode } from '../../../schemas/scene';
 import type { Graph } from '../../graph';
-import { busiestFirst, legibleScene } from './legible';
 import { distinct, edgeOf, fileNode, rowOf, symbolNode } from './nodes';
+import { busiestFirst, legibleScene } from './trim';
 
 /** Up to this many files, uses are resolved too: files of one package need no import to depend on each other. */
 const mostFilesResolved = 200;

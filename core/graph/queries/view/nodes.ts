@@ -1,7 +1,7 @@
 import { baseName } from '../../../schemas/paths';
 import { keyOf, type SceneEdge, type SceneNode, type SceneRow, type SymbolKey } from '../../../schemas/scene';
 import type { Graph, GraphSymbol, Use } from '../../graph';
-import { uniqueBy } from '../places';
+import { uniqueBy } from '../results';
 
 /** A graph, with the commit that it is of, if it is of one. */
 export interface Version {

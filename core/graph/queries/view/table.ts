@@ -14,10 +14,10 @@ import type { GraphSource, QueryContext } from '../../query';
 import { reviewChanges } from '../../review/review';
 import { blastScene } from './blast';
 import { flowScene, symbolScene } from './calls';
-import { legibleScene } from './legible';
 import { cycleScene, fileScene, folderScene } from './map';
 import { findByKey } from './nodes';
-import { moveToDisk } from './on-disk';
+import { moveToDisk } from './staged-lines';
+import { legibleScene } from './trim';
 
 const mostNamesakes = 200;
 

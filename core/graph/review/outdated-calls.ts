@@ -2,7 +2,7 @@ import { fullName, type Risk } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
 import type { Arity } from '../facts';
 import type { Graph, GraphSymbol, Use } from '../graph';
-import { dialectOf } from '../parse/dialect';
+import { dialectOf } from '../parse/file-type';
 import type { Change } from './match';
 import { riskAt } from './risk';
 import { headOf, isUpdated, type Sides, squeezed, statementAt } from './text';

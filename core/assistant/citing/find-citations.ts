@@ -10,7 +10,7 @@ import {
   readLines,
   schemePattern,
   tidyPath,
-} from './reference';
+} from './written-citation';
 
 interface FoundReference extends Span {
   reference: Reference;

@@ -1,6 +1,6 @@
-import { dialectOf, isManifest } from '../parse/dialect';
+import { dialectOf, isManifest } from '../parse/file-type';
 import { type SourceFile, type TermKind, termsOf } from '../resolve/sources';
-import { type ListedFile, type Page, placeBits } from './page';
+import { type ListedFile, type Page, placeBits } from './chunk';
 
 /**
  * What is known of a page's files without reading any. Its numbers are small integers in plain arrays: those take

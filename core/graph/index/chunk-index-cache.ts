@@ -1,6 +1,6 @@
 import { languages } from '../languages/table';
-import type { Page } from './page';
-import type { PageIndex } from './page-index';
+import type { Page } from './chunk';
+import type { PageIndex } from './chunk-index';
 import type { Store } from './store';
 
 interface Note {

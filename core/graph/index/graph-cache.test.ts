@@ -7,7 +7,7 @@ import { sandbox } from '../../../testing/isolate';
 import { openRepository } from '../../settings/trust';
 import { indexRepository } from '../client';
 import type { QueryContext } from '../query';
-import { answer } from './graphs';
+import { answer } from './graph-cache';
 
 const store = '.git/gitmanager/cache/graph.sqlite';
 const target = { 'a.ts': 'export function f() {}' };

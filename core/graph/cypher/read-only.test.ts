@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { admitReadQuery } from './admit';
+import { admitReadQuery } from './read-only';
 
 test.each([
   'CREATE (:Symbol {id: 1})',

@@ -2,7 +2,7 @@ import { existsSync, readlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
 import { pretendPlatform } from '../../../testing/platform';
-import { makeLink } from './twin';
+import { makeLink } from './scratch-paths';
 
 test('on Windows a link to a folder is a junction, whose target has to be absolute', async () => {
   const copy = sandbox.folder('copy').write({ 'packages/a/index.js': '' });
