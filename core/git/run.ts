@@ -1,9 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { setPriority } from 'node:os';
 import { Readable } from 'node:stream';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as pause } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
@@ -17,7 +17,6 @@ import { configWithoutHooks } from './programs/configured-hooks';
 import { eventsOf } from './programs/hook-events';
 import { programsOfRun, requireProgramsSeen } from './programs/require-seen';
 import type { GitFolder } from './repository';
-import { isShareSpent, spendShare } from './turn-share';
 
 export interface GitOptions {
   signal?: AbortSignal | undefined;
@@ -44,7 +43,7 @@ export interface GitResult {
   stderr: string;
 }
 
-const lastWordsMs = 500;
+const stderrWait = { times: 5, ms: 100 };
 const keptErrorCharacters = 200_000;
 
 /** `--` alone does not stop Git from reading `*` or a leading `:` in a name as a pattern. */
@@ -156,6 +155,23 @@ export function gitFailure(command: string, output: string): Refusal {
   );
 }
 
+/**
+ * Gives the exit code, the name of the signal that ended Git, or the error that kept it from starting. A hook may
+ * leave a program running that keeps standard error open for good, so the wait for it to close is short. That wait
+ * is counted in steps, so that time in which this process was too busy to read does not use it up.
+ */
+function waitForEnd(child: ChildProcessWithoutNullStreams): Promise<number | string | Error> {
+  return new Promise((resolve) => {
+    child.on('error', resolve).on('close', (code, endedBy) => resolve(code ?? endedBy ?? 128));
+    child.on('exit', async (code, endedBy) => {
+      for (let step = 0; step < stderrWait.times && !child.stderr.closed; step++)
+        await pause(stderrWait.ms, null, { ref: false });
+      if (child.stderr instanceof Socket && !child.stderr.destroyed) child.stderr.unref();
+      resolve(code ?? endedBy ?? 128);
+    });
+  });
+}
+
 /** The only place that starts Git. Yields its output, and returns how it ended. */
 async function* spawnGit(
   { root, withoutGit, lowPriority }: GitFolder,
@@ -163,7 +179,6 @@ async function* spawnGit(
   environment: NodeJS.ProcessEnv,
   { signal, keepsTerminal, input, env, config = {}, paths, stdinPaths, expect = [], onProgress }: GitOptions,
 ): AsyncGenerator<Buffer, Omit<GitResult, 'stdout'>> {
-  while (isShareSpent()) await nextTurn();
   signal?.throwIfAborted();
   if (withoutGit) throw needsGit();
   const pathArgs = stdinPaths
@@ -171,30 +186,18 @@ async function* spawnGit(
     : paths
       ? ['--', ...paths.map(literal)]
       : [];
-  const child = spendShare(() =>
-    spawn('git', [...args, ...pathArgs], {
-      cwd: root,
-      env: withConfig({ ...environment, ...env }, config),
-      windowsHide: true,
-      // Its own process group lets Cancel reach hooks and transports. Without a signal it keeps the terminal.
-      // Linux shares the processor between sessions first, and would ignore the priority of a detached Git.
-      detached: signal !== undefined && !keepsTerminal && !lowPriority && process.platform !== 'win32',
-    }),
-  );
+  const child = spawn('git', [...args, ...pathArgs], {
+    cwd: root,
+    env: withConfig({ ...environment, ...env }, config),
+    windowsHide: true,
+    // Its own process group lets Cancel reach hooks and transports. Without a signal it keeps the terminal.
+    // Linux shares the processor between sessions first, and would ignore the priority of a detached Git.
+    detached: signal !== undefined && !keepsTerminal && !lowPriority && process.platform !== 'win32',
+  });
   if (lowPriority) lowerPriority(child);
   const cancel = () => (keepsTerminal ? endWithHooks(child) : endProcessTree(child));
   signal?.addEventListener('abort', cancel);
-  const ended = new Promise<number | string | Error>((resolve) => {
-    child.on('error', resolve).on('close', (code, endedBy) => resolve(code ?? endedBy ?? 128));
-    // A hook may leave a program running that keeps Git's standard error open for good.
-    child.on('exit', (code, endedBy) => {
-      const stopWaiting = () => {
-        if (child.stderr instanceof Socket && !child.stderr.destroyed) child.stderr.unref();
-        resolve(code ?? endedBy ?? 128);
-      };
-      setTimeout(() => setImmediate(stopWaiting), lastWordsMs).unref();
-    });
-  });
+  const ended = waitForEnd(child);
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-keptErrorCharacters);

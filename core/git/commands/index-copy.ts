@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { copyFile, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { fileStamp } from '../files/stamp';
@@ -10,22 +10,22 @@ import { readGit } from '../run';
 /** In a small repository a slow read is more often a busy machine than a stale index. */
 const slowMs = { small: 2000, large: 100 };
 const largeIndexBytes = 64_000;
-/** A read that stays slow has another cause, so a copy rests for this many reads' time between refreshes. */
-const restInReads = 20;
+/** A read that stays slow has another cause, so the time between refreshes is at least this many times a read's. */
+const readsBetweenRefreshes = 20;
 const refreshing = new Set<string>();
 
 /** The copy is named after the index file's stamp, so that an outdated or a planted one is never found. */
-function locateCopy(repository: Repository) {
+async function locateCopy(repository: Repository) {
   const index = join(repository.gitDir, 'index');
-  const found = statSync(index, { throwIfNoEntry: false });
+  const found = await stat(index).catch(() => null);
   if (!found) return null;
   const name = `index-${repository.id}-${hash('sha256', fileStamp(found)).slice(0, 16)}`;
   return { index, copy: join(repository.storeDir, 'cache', name), isLarge: found.size > largeIndexBytes };
 }
 
-/** Notes which touched files are in fact unchanged, in a copy of the index. It does not enter submodules. */
+/** Runs `git update-index --refresh` on a private copy of the index. It does not enter submodules. */
 export async function refreshIndexCopy(repository: Repository): Promise<void> {
-  const located = locateCopy(repository);
+  const located = await locateCopy(repository);
   if (!located || refreshing.has(repository.id)) return;
   const { index, copy } = located;
   const folder = ensureStoreFolder(repository, 'cache');
@@ -43,7 +43,7 @@ export async function refreshIndexCopy(repository: Repository): Promise<void> {
       env: { GIT_INDEX_FILE: unfinished },
       config: { 'core.splitIndex': 'false' },
     });
-    if (locateCopy(repository)?.copy !== copy) return;
+    if ((await locateCopy(repository))?.copy !== copy) return;
     await rename(unfinished, copy);
     for (const name of await readdir(folder)) {
       if (name.startsWith(`index-${repository.id}-`) && name !== basename(copy))
@@ -64,11 +64,10 @@ export async function withFreshIndex<T>(
   read: (env: Record<string, string>) => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  const located = locateCopy(repository);
+  const located = await locateCopy(repository);
   if (!located) return read({});
   const { copy, isLarge } = located;
-  // Not awaited, so that at launch Git has started before Chromium blocks this process.
-  const copied = existsSync(copy) && statSync(copy, { throwIfNoEntry: false });
+  const copied = await stat(copy).catch(() => null);
   const started = Date.now();
   let result: T | undefined;
   if (copied) {
@@ -81,8 +80,8 @@ export async function withFreshIndex<T>(
   // Git takes a copy that another process has just removed for an empty index.
   if (result === undefined || !existsSync(copy)) result = await read({});
   const took = Date.now() - started;
-  const hasRested = !copied || started - copied.mtimeMs > took * restInReads;
-  // Without the copy, reads are as right and only slower.
-  if (took > slowMs[isLarge ? 'large' : 'small'] && hasRested) refreshIndexCopy(repository).catch(() => {});
+  const isDue = !copied || started - copied.mtimeMs > took * readsBetweenRefreshes;
+  // A failed refresh is ignored, since without the copy a read is only slower.
+  if (took > slowMs[isLarge ? 'large' : 'small'] && isDue) refreshIndexCopy(repository).catch(() => {});
   return result;
 }
