@@ -16,7 +16,7 @@ import { listConfig } from './config/list';
 import { parsePatch } from './formats/patch';
 import { progressReader, withoutProgress } from './formats/progress';
 import { splitRecords, streamRecords } from './formats/records';
-import { redactUrls } from './formats/redact';
+import { redactUrls } from './formats/url';
 
 const patchPieces = [
   '\n',

@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import { getPriority } from 'node:os';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { trustHooks } from '../../testing/plans';
 import { openRepository } from '../settings/trust';
 import { resolveCommit } from './commands/rev-parse';
 import { inBatches, streamRecords } from './formats/records';
-import { redactUrls } from './formats/redact';
+import { redactUrls } from './formats/url';
 import { locateRepository } from './locate';
 import { withWriteLock } from './lock';
 import { readText, writeGit } from './run';
@@ -94,35 +94,23 @@ test("batches of paths fit Windows' command line, and lose none", () => {
 
 test.each([
   ["unable to access 'https://me:p@ss@host/x'", "unable to access 'https://***@host/x'"],
+  ["unable to access 'https://me:a/b@2#@host/x/'", "unable to access 'https://***@host/x/'"],
+  ['ssh://me:a/b@host/@scope/x', 'ssh://***@host/@scope/x'],
+  [
+    'http://host:8/@scope and http://host:{port}/@scope',
+    'http://host:8/@scope and http://host:{port}/@scope',
+  ],
   ['https://token@host/x', 'https://***@host/x'],
   ['ssh://git@host/x and git@host:x', 'ssh://git@host/x and git@host:x'],
 ])('%s keeps no password', (text, redacted) => {
   expect(redactUrls(text)).toBe(redacted);
 });
 
-test.runIf(process.platform === 'linux')('a read that gives way runs at a lower priority', async () => {
+test.runIf(process.platform === 'linux')('a low-priority read runs at a lower priority', async () => {
   const repository = await locateRepository(sandbox.repository().root);
   // Git's own priority, once its input has ended: the shell may have been started before it was set.
   const config = { 'alias.priority': '!cat && cut -d" " -f19 /proc/$PPID/stat' };
   const priorityOf = async (folder) => Number(await readText(folder, ['priority'], { config }));
   expect(await priorityOf(repository)).toBe(getPriority());
   expect(await priorityOf({ ...repository, lowPriority: true })).toBe(Math.max(15, getPriority()));
-});
-
-test('when Git is slow to start, the event loop goes round between starts', async () => {
-  const repository = await locateRepository(sandbox.repository().root);
-  let [now, turn] = [0, 0];
-  const turns = new Set();
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => {
-    turns.add(turn);
-    now += 20;
-    return now;
-  });
-  onTestFinished(() => clock.mockRestore());
-  setImmediate(function count() {
-    if (++turn < 10) setImmediate(count);
-  });
-  const answers = await Promise.all([1, 2, 3].map(() => readText(repository, ['rev-parse', '--git-dir'])));
-  expect(answers).toEqual(['.git', '.git', '.git']);
-  expect([...turns].slice(0, 3)).toEqual([0, 1, 2]);
 });

@@ -7,7 +7,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { redactUrls } from './formats/redact';
+import { redactUrls } from './formats/url';
 import type { WriteLock } from './lock';
 import { needsGit } from './missing';
 import { readEnvironment, withConfig, writeEnvironment } from './process/environment';

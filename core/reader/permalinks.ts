@@ -1,7 +1,7 @@
 import { listRefsContaining } from '../git/commands/for-each-ref';
 import { findCommit } from '../git/commands/rev-parse';
 import { listConfig } from '../git/config/list';
-import { type Forge, forgeOf } from '../git/remotes/forge';
+import { type Forge, findForge } from '../git/remotes/forge';
 import type { Repository } from '../git/repository';
 import { type Citation, type Permalink, parseCitation } from '../schemas/citation';
 import { maxCitedBytes } from './citations';
@@ -24,7 +24,7 @@ async function listSites(repository: Repository, signal?: AbortSignal): Promise<
     .sort((one, other) => Number(other === 'origin') - Number(one === 'origin'))
     .flatMap((remote) => {
       const url = config.find(({ key }) => key === `remote.${remote}.url`)?.value ?? '';
-      const forge = forgeOf(url) ?? forgeOf(spelledOut(url));
+      const forge = findForge(url) ?? findForge(spelledOut(url));
       return forge ? { remote, forge } : [];
     });
 }

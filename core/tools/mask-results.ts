@@ -1,4 +1,4 @@
-import { redactUrls } from '../git/formats/redact';
+import { redactUrls } from '../git/formats/url';
 import { maskSecrets, secretMask } from '../reader/masking';
 import { english, isSentence } from '../schemas/message';
 

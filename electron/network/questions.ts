@@ -1,4 +1,4 @@
-import { redactUrls } from '../../core/git/formats/redact';
+import { redactUrls } from '../../core/git/formats/url';
 import { parseRemoteUrl, type RemoteUrl } from '../../core/git/remotes/remote-url';
 import type { Answer, Question } from '../../core/schemas/network';
 import { type AskpassRequest, withAskpass } from './askpass';

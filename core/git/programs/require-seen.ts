@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { WriteProgram } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import { redactUrls } from '../formats/redact';
+import { redactUrls } from '../formats/url';
 import type { GitFolder } from '../repository';
 import { hookEvents } from './hook-events';
 import { listPossiblePrograms, programsRunBy } from './run-by-commands';

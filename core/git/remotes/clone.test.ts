@@ -63,10 +63,21 @@ test.each(['', '--upload-pack=touch ran', ' -u', 'ext::sh -c true', 'EXT::true',
   (url) => expect(() => parseRemoteUrl(url)).toThrow('not the address of a repository'),
 );
 
+test.each(['https://ada:secret@bad host/x', 'hg::https://ada:secret@host/x'])(
+  '%s is refused, since its password cannot be taken out',
+  (url) => expect(() => parseRemoteUrl(url)).toThrow('not the address of a repository'),
+);
+
 test.each([
   ['https://ada:p%40ss@host/x', 'https://ada@host/x', 'p@ss'],
   ['https://ada:p@s s@host:8/@scope/x', 'https://ada@host:8/@scope/x', 'p@s s'],
   ['https://ada:a/b%@host/x', 'https://ada@host/x', 'a/b%'],
+  ['https://ada:a/b@2#@host/x', 'https://ada@host/x', 'a/b@2#'],
+  ['https://ada:a?b#c\\d@host', 'https://ada@host/', 'a?b#c\\d'],
+  ['https://CORP\\ada:secret@host/x', 'https://CORP%5Cada@host/x', 'secret'],
+  ['ftps://ada:secret@host/x', 'ftps://ada@host/x', 'secret'],
+  ['ssh://ada:secret@host:22/~/x', 'ssh://ada@host:22/~/x', 'secret'],
+  ['file://C:\\a@b\\x', 'file://C:\\a@b\\x', undefined],
   ['https://host:8/@scope/x', 'https://host:8/@scope/x', undefined],
   ['http://[::1]/@scope/x', 'http://[::1]/@scope/x', undefined],
   ['git@host:team/x.git', 'git@host:team/x.git', undefined],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { forgeOf } from './forge';
+import { findForge } from './forge';
 
 const place = { commit: 'abc', path: 'src/a (1).ts', startLine: 3, endLine: 9 };
 const file = 'src/a%20%281%29.ts';
@@ -27,6 +27,8 @@ test.each([
   ['git@codeberg.org:o/r.git', `https://codeberg.org/o/r/src/commit/abc/${file}#L3-L9`],
   ['https://o@dev.azure.com/o/My%20P/_git/r', azure],
   ['git@ssh.dev.azure.com:v3/o/My%20P/r', azure],
+  ['github-work:o/r', github],
+  ['https://me:12/hunter2@dev.azure.com/o/p/_git/r', undefined],
   ['https://git.corp.test/o/r', undefined],
   ['https://notgithub.com/o/r', undefined],
   ['/srv/github/r.git', undefined],
@@ -34,10 +36,10 @@ test.each([
   ['C:\\github\\r', undefined],
   ['', undefined],
 ])('%s', (remote, expected) => {
-  expect(forgeOf(remote)?.(place)).toBe(expected);
+  expect(findForge(remote)?.(place)).toBe(expected);
 });
 
 test('one line of a Markdown file is linked in its source', () => {
-  const url = forgeOf('git@github.com:o/r')?.({ ...place, path: 'README.md', endLine: 3 });
+  const url = findForge('git@github.com:o/r')?.({ ...place, path: 'README.md', endLine: 3 });
   expect(url).toBe('https://github.com/o/r/blob/abc/README.md?plain=1#L3');
 });

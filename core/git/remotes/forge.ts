@@ -1,23 +1,23 @@
 import { encodePath, type LineRange, linesLabel } from '../../schemas/citation';
+import { parseAddress } from '../formats/url';
 
-interface Place extends LineRange {
+/** Some lines of a file in a commit. */
+interface CommittedLines extends LineRange {
   commit: string;
   path: string;
 }
 
 /** Gives the address of some lines on a repository's site. */
-export type Forge = (place: Place) => string;
+export type Forge = (place: CommittedLines) => string;
 
 /** Forges show these as pages, where a line cannot be linked to. */
-const rendered = /\.(?:md|markdown|mdx|rst|adoc|asciidoc|org|ipynb|csv|tsv|svg)$/i;
+const renderedAsPage = /\.(?:md|markdown|mdx|rst|adoc|asciidoc|org|ipynb|csv|tsv|svg)$/i;
 
-/** The site's origin and the repository's path there. A user name, a password and a query are left behind. */
-function locate(remoteUrl: string): { origin: string; host: string; project: string } | null {
-  // A pasted password may hold a bare slash or `@`, so everything up to the last one goes.
-  const bare = remoteUrl.replace(/^([\w+]+:\/\/)?(?:.*@)?/s, '$1');
-  if (!bare.includes(':')) return null;
-  const url = URL.parse(bare.includes('://') ? bare : `ssh://${bare.replace(/:\/?/, '/')}`);
-  if (!url?.hostname) return null;
+/** The site's origin and the repository's path there. A user name, a password and a query are dropped. */
+function findProject(remoteUrl: string): { origin: string; host: string; project: string } | null {
+  const url = parseAddress(remoteUrl);
+  // What comes before an `@` in the path could be the rest of a password that was taken for a port.
+  if (!url?.hostname || url.pathname.includes('@')) return null;
   const host = url.hostname.toLowerCase().replace(/^(?:alt)?ssh\./, '');
   const project = url.pathname
     .replace(/^\/|(?:\.git)?\/*$/g, '')
@@ -28,7 +28,7 @@ function locate(remoteUrl: string): { origin: string; host: string; project: str
 
 function withLineAnchor(base: string, asSource: string, endPrefix: string): Forge {
   return ({ commit, path, startLine, endLine }) =>
-    `${base}/${commit}/${encodePath(path)}${rendered.test(path) ? asSource : ''}#L${startLine}${endLine > startLine ? `-${endPrefix}${endLine}` : ''}`;
+    `${base}/${commit}/${encodePath(path)}${renderedAsPage.test(path) ? asSource : ''}#L${startLine}${endLine > startLine ? `-${endPrefix}${endLine}` : ''}`;
 }
 
 function azure(site: string): Forge {
@@ -37,8 +37,8 @@ function azure(site: string): Forge {
 }
 
 /** The forge that a remote is on, known by its host's name or the shape of its path. */
-export function forgeOf(remoteUrl: string): Forge | null {
-  const { origin, host = '', project } = locate(remoteUrl) ?? {};
+export function findForge(remoteUrl: string): Forge | null {
+  const { origin, host = '', project } = findProject(remoteUrl) ?? {};
   if (!project) return null;
   const site = `${origin}/${project}`;
   const [, organisation, azureProject, name] = /^v3\/([^/]+)\/([^/]+)\/([^/]+)$/.exec(project) ?? [];
@@ -48,7 +48,7 @@ export function forgeOf(remoteUrl: string): Forge | null {
   if (project.includes('/_git/')) return azure(site);
   if (host === 'bitbucket.org') {
     return (place) =>
-      `${site}/src/${place.commit}/${encodePath(place.path)}${rendered.test(place.path) ? '?fileviewer=file-view-default' : ''}#lines-${linesLabel(place).replace('-', ':')}`;
+      `${site}/src/${place.commit}/${encodePath(place.path)}${renderedAsPage.test(place.path) ? '?fileviewer=file-view-default' : ''}#lines-${linesLabel(place).replace('-', ':')}`;
   }
   const [, context = '', key, slug] = /^(?:(.+\/)?scm\/)?([^/]+)\/([^/]+)$/.exec(project) ?? [];
   if (slug && /\bbitbucket\b/.test(host)) {

@@ -4,7 +4,7 @@ import { Refusal } from '../../schemas/refusal';
 import { listConfig } from '../config/list';
 import { type ConfigEntry, configList, configValue, isOn } from '../formats/config-entry';
 import { withoutProgress } from '../formats/progress';
-import { redactUrls } from '../formats/redact';
+import { redactUrls } from '../formats/url';
 import type { WriteLock } from '../lock';
 import type { GitFolder } from '../repository';
 import { type GitOptions, type GitResult, readText, writeGit } from '../run';

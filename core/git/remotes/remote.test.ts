@@ -9,7 +9,10 @@ import { parseRemoteUrl } from './remote-url';
 test('remotes are added, renamed, moved and removed, and listed without a password', async () => {
   const { bare, ours } = sharedProject(sandbox);
   const repository = await locateRepository(ours.root);
-  ours.git('remote', 'set-url', 'origin', 'http://ada:secret@127.0.0.1/x');
+  for (const password of ['a/b c"d', 'secret']) {
+    ours.git('remote', 'set-url', 'origin', `http://ada:${password}@127.0.0.1/x`);
+    expect(await listRemotes(repository)).toMatchObject([{ url: 'http://***@127.0.0.1/x' }]);
+  }
   await withWriteLock(repository, async (lock) => {
     await addRemote(lock, 'team/a.b', parseRemoteUrl('/old'));
     await editRemote(lock, 'team/a.b', 'team/a.b', parseRemoteUrl(bare.root));

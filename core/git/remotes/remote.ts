@@ -3,7 +3,7 @@ import type { Remote } from '../../schemas/network';
 import { Refusal } from '../../schemas/refusal';
 import { listConfig } from '../config/list';
 import { type ConfigEntry, configValue, isOn } from '../formats/config-entry';
-import { redactUrls } from '../formats/redact';
+import { redactAddress } from '../formats/url';
 import type { WriteLock } from '../lock';
 import type { GitFolder } from '../repository';
 import { readGit, writeGit } from '../run';
@@ -28,7 +28,7 @@ export async function listRemotes(folder: GitFolder, signal?: AbortSignal): Prom
     );
     remotes.set(name, {
       name,
-      url: redactUrls(value),
+      url: redactAddress(value),
       overwritesLocalRefs: own.some(writesLocalRefs),
       skipFetchAll,
       inEveryFetch: !skipFetchAll && isOn(configValue(config, 'fetch.all')),

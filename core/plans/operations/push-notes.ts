@@ -1,5 +1,5 @@
 import { configList, configValue, isOff, isOn } from '../../git/formats/config-entry';
-import { redactUrls } from '../../git/formats/redact';
+import { redactAddress } from '../../git/formats/url';
 import { readText } from '../../git/run';
 import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
 import { type Message, msg } from '../../schemas/message';
@@ -14,7 +14,7 @@ export function otherAddresses({ config }: RepositoryState, remote: string): str
   const urls = configList(config, `remote.${remote}.url`);
   const pushUrls = configList(config, `remote.${remote}.pushurl`);
   const used = pushUrls.length > 0 ? pushUrls : urls;
-  return used.some((url) => url !== urls[0]) ? used.map(redactUrls) : [];
+  return used.some((url) => url !== urls[0]) ? used.map(redactAddress) : [];
 }
 
 /** Of the two settings, the one that Git reads last decides. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { readVerificationSetup, trustVerification } from '../../../core/edits/verify/setup';
-import { redactUrls } from '../../../core/git/formats/redact';
+import { redactUrls } from '../../../core/git/formats/url';
 import { listUnseenPrograms } from '../../../core/git/programs/require-seen';
 import type { WriteProgram } from '../../../core/schemas/git';
 import type { VerificationSetup } from '../../../core/schemas/verification';
