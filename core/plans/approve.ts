@@ -12,16 +12,16 @@ import { withJournal } from '../journal/with-journal';
 import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
 import { hasCode, Refusal } from '../schemas/refusal';
+import { holdRules } from '../settings/held-rules';
 import { markSeen } from '../settings/trust';
 import { type PreparedPlan, preparePlan } from './card';
 import { finishPlan } from './finish';
-import { holdRulesFor } from './keep-rules';
+import { traitsOf } from './operations/table';
 import { getPlan } from './queue';
 import type { RunOptions } from './rehearsal';
 import {
   hasBegun,
   isAsProposed,
-  type PlanOperation,
   readStoredPlan,
   type StoredPlan,
   stalePlan,
@@ -61,19 +61,6 @@ async function stoppedAtConflict(repository: Repository): Promise<boolean> {
   return state.operation !== null && conflictedPaths(state).length > 0;
 }
 
-/** The first line of each commit that a plan has `git commit` make. */
-function subjectsOf(operation: PlanOperation): string[] {
-  const firstLine = (message: string) =>
-    message
-      .trim()
-      .split(/[\r\n]/, 1)[0]
-      ?.trim() ?? '';
-  if (operation.kind === 'commit') return operation.commits.map(({ message }) => firstLine(message));
-  return operation.kind === 'edit' && operation.commit
-    ? operation.batches.map(() => firstLine(operation.summary))
-    : [];
-}
-
 /**
  * Snapshots, runs and records a plan. If it fails, everything is put back first. With `isCardApproved` a person has
  * just approved its card, and so has seen the hooks that it names. Finishing after a crash shows no card.
@@ -94,7 +81,14 @@ export async function runPlan(
     version,
   );
   if (isCardApproved) markSeen(programs);
-  await holdRulesFor(repository, plan, card);
+  const { discardedPaths, needsChecks } = traitsOf(plan.operation);
+  // The rules in an uncommitted `gitmanager.yaml` or `.gitignore` stay in force, unless it is discarded by name.
+  const { carriedFiles, filesAtRisk } = card.preview;
+  const discarded = new Set(discardedPaths);
+  await holdRules(
+    repository,
+    [...carriedFiles, ...filesAtRisk].filter((path) => !discarded.has(path)),
+  );
   const { pause, pushMode } = rehearsal;
   const id = newStoreId();
   const intent: Intent = {
@@ -102,9 +96,8 @@ export async function runPlan(
     kind: 'plan',
     plan: plan.id,
     summary: card.summary,
-    subjects: subjectsOf(plan.operation),
     undoable: pushMode !== 'only',
-    ...(plan.operation.kind === 'edit' && { allOrNothing: true }),
+    allOrNothing: needsChecks,
   };
 
   await updateStoredPlan(repository, plan.id, { card, cardFormat: 2, entry: id, failure: null });
@@ -156,9 +149,7 @@ export async function findRunnable(
   if (hasBegun(repository, plan)) return null;
   requirePending(repository, plan, version);
   const unfinished = await findUnfinished(lock);
-  // Discarding and committing are how a pause is worked through.
-  const fitsPause =
-    unfinished?.state === 'paused' && ['discard', 'commit', 'reset'].includes(plan.operation.kind);
+  const fitsPause = unfinished?.state === 'paused' && traitsOf(plan.operation).runsDuringPause;
   if (unfinished && !fitsPause) throw unfinishedRefusal(unfinished);
   return plan;
 }
@@ -173,7 +164,7 @@ export async function approvePlan(
     repository,
     async (lock) => {
       const plan = await findRunnable(lock, id, version);
-      if (plan?.operation.kind === 'edit') {
+      if (plan && traitsOf(plan.operation).needsChecks) {
         throw new Refusal(
           'not_allowed',
           msg`Plan ${id} is an edit, which has to be checked before it is applied.`,

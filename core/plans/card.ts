@@ -10,10 +10,10 @@ import { isProtectedBranch, readTeamRules } from '../settings/team-rules';
 import { listPrograms, programWarnings } from './card-programs';
 import { type HistoryPreview, previewHistory } from './history-preview';
 import { abridge } from './names';
-import { rehearse } from './operations/table';
+import { declarationOf } from './operations/table';
 import type { Rehearsal } from './rehearsal';
 import type { PlanOperation } from './stored-plan';
-import { describeFollowing, movesSubmodules } from './submodules';
+import { describeFollowing, submodulesFollow } from './submodules';
 import { listUnforeseen } from './unforeseen';
 import { findWorkAtRisk, type WorkAtRisk } from './work-at-risk';
 
@@ -71,7 +71,7 @@ export async function preparePlan(
   operation: PlanOperation,
 ): Promise<PreparedPlan> {
   const { repository, state, signal } = context;
-  const rehearsal = await rehearse(context, operation);
+  const rehearsal = await declarationOf(operation).rehearse(context, operation);
   const result = (rehearsal.head ?? state.head).commit;
   const conflict = rehearsal.simulated?.conflict;
   const programs = listPrograms(context, rehearsal);
@@ -106,7 +106,7 @@ export async function preparePlan(
         ...(rehearsal.warnings ?? []),
         ...history.warnings,
         ...carryWarnings(risk),
-        ...(movesSubmodules(state, operation) && !conflict ? await describeFollowing(context, result) : []),
+        ...(submodulesFollow(state, operation) && !conflict ? await describeFollowing(context, result) : []),
         ...programWarnings(context, programs),
       ],
       unforeseen,

@@ -23,6 +23,7 @@ import type { Card, Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { preparePlan } from './card';
 import { isBeingChecked } from './checking';
+import { traitsOf } from './operations/table';
 import { isAsProposed, type StoredPlan, stalePlan } from './stored-plan';
 
 const mostCardsRemembered = 50;
@@ -65,8 +66,7 @@ async function currentCard(context: RepositoryContext, { id, operation }: Stored
   const known = rememberedCards.get(key);
   if (known && known.fingerprint === (await fingerprintInputs(context, known.files))) return known.card;
   const { card, scope } = await preparePlan(context, operation);
-  // What these three take depends on untracked files that no list of paths would notice.
-  if (!['discard', 'commit', 'switch'].includes(operation.kind)) {
+  if (!traitsOf(operation).dependsOnUntrackedFiles) {
     if (rememberedCards.size >= mostCardsRemembered) rememberedCards.clear();
     rememberedCards.set(key, {
       card,

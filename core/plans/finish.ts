@@ -6,7 +6,7 @@ import { Refusal } from '../schemas/refusal';
 import { rehearsePush } from './operations/push';
 import type { RunOptions } from './rehearsal';
 import { planFiles, updateStoredPlan } from './stored-plan';
-import { followSubmodules, movesSubmodules } from './submodules';
+import { followSubmodules, submodulesFollow } from './submodules';
 
 async function takeSubmodulesAlong(
   { repository }: WriteLock,
@@ -14,7 +14,7 @@ async function takeSubmodulesAlong(
   options: RunOptions,
 ): Promise<Entry> {
   const operation = planFiles.read(repository, closed.plan ?? '')?.operation;
-  if (!operation || !movesSubmodules({ config: await listConfig(repository) }, operation)) return closed;
+  if (!operation || !submodulesFollow({ config: await listConfig(repository) }, operation)) return closed;
   const { before, after } = readChange(repository, closed.id) ?? {};
   if (!before?.head || !after?.head) return closed;
   let entry = closed;

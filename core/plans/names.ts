@@ -11,6 +11,14 @@ export function subjectOf(message: string): string {
   return (message.trim().split(/\n\s*\n/, 1)[0] ?? '').replace(/\s*\n/g, ' ');
 }
 
+/** The first line of a commit message, which is what Git writes in the reflog. */
+export function firstLineOf(message: string): string {
+  return message
+    .trim()
+    .replace(/[\r\n].*/s, '')
+    .trim();
+}
+
 /** A commit as an item of a list. */
 export function commitItem(id: string, message: string): string {
   return `${shortId(id)} ${subjectOf(message)}`;

@@ -1,13 +1,15 @@
 import type { Plan } from '../schemas/plan';
+import { traitsOf } from './operations/table';
 
 /**
  * Whether a person who asked for a plan with a click has to read its card before it runs: it puts work at risk
  * beyond what they named, or it warns of something, such as a hook that they have not seen.
  */
 export function needsCard({ operation, preview }: Plan): boolean {
-  const asked = new Set(operation.kind === 'discard' ? operation.paths : []);
+  const { discardedPaths, alwaysNeedsCard } = traitsOf(operation);
+  const asked = new Set(discardedPaths);
   return (
-    (operation.kind === 'push' && operation.force === true) ||
+    alwaysNeedsCard ||
     [
       preview.conflicts,
       preview.carryConflicts,

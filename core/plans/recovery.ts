@@ -11,7 +11,6 @@ import {
 } from '../journal/entries';
 import { clearDeadLocks } from '../journal/git-locks';
 import { refreshJournal } from '../journal/refresh';
-import { readRepositoryState } from '../journal/repository-state';
 import { rollBack } from '../journal/roll-back';
 import { pauseOrClose } from '../journal/transact';
 import { reopenTransaction, type Transaction } from '../journal/transaction';
@@ -22,8 +21,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { runPlan } from './approve';
 import { finishPlan } from './finish';
-import { rehearsePush } from './operations/push';
-import { findPushTarget } from './push-target';
+import { declarationOf } from './operations/table';
 import type { RunOptions } from './rehearsal';
 import { readStoredPlan } from './stored-plan';
 
@@ -39,20 +37,12 @@ export async function listInterrupted(repository: Repository): Promise<Interrupt
     .map(({ id, plan, summary, createdAt }) => ({ entry: id, plan, summary, createdAt }));
 }
 
-/** If a push had reached the remote, its plan is stale by its own doing, and only the upstream may be left to set. */
-async function completePush(
-  lock: WriteLock,
-  { entry, snapshot }: Transaction,
-  options: RunOptions,
-): Promise<boolean> {
-  const { repository } = lock;
-  const operation = entry.plan ? readStoredPlan(repository, entry.plan).operation : null;
-  if (operation?.kind !== 'push') return false;
-  const state = await readRepositoryState(repository);
-  const pushed = state.refs.get(findPushTarget(state, operation)?.trackingRef ?? '');
-  if (pushed !== snapshot.head.commit || pushed !== state.head.commit) return false;
-  await (await rehearsePush({ repository, state }, { ...operation, force: false })).run(lock, options);
-  return true;
+/** Lets a plan's operation complete an interrupted run in its own way, and returns whether it did. */
+async function finishInPlace(transaction: Transaction, options: RunOptions): Promise<boolean> {
+  const { repository, entry } = transaction;
+  if (!entry.plan) return false;
+  const { operation } = readStoredPlan(repository, entry.plan);
+  return declarationOf(operation).finishInterrupted?.(transaction, operation, options) ?? false;
 }
 
 /** How far Git had come is unknown, so finishing goes back to the snapshot and runs the whole again. */
@@ -77,7 +67,7 @@ export async function recoverEntry(
   else if (entry.state === 'giving-back') {
     await pauseOrClose(transaction);
     await finishPlan(lock, entry.id, options);
-  } else if ((await completePush(lock, transaction, options)) || (!entry.plan && entry.undoes.length === 0)) {
+  } else if ((await finishInPlace(transaction, options)) || (!entry.plan && entry.undoes.length === 0)) {
     await closeTransaction(transaction, 'done');
   } else if ((await rollBack(transaction, 'aborted')).state === 'aborted') {
     if (entry.plan) await runPlan(lock, readStoredPlan(repository, entry.plan), options);

@@ -6,15 +6,16 @@ import type { Transaction } from '../journal/transaction';
 import type { CommitRequest } from '../schemas/changes';
 import { refLabel } from '../schemas/git';
 import type { Message } from '../schemas/message';
-import type { Operation } from '../schemas/operation';
 import type { OutlineEntry } from '../schemas/plan';
 import type { SimulationResult } from './simulation';
+import type { PlanOperation } from './stored-plan';
 
 export interface RunOptions extends Pick<GitOptions, 'signal' | 'keepsTerminal' | 'onProgress' | 'env'> {
   /** For continuing: the message that a person typed for the commit that Git has stopped at. */
   typed?: CommitRequest | undefined;
 }
-export type OperationOf<Kind extends Operation['kind']> = Extract<Operation, { kind: Kind }>;
+export type OperationKind = PlanOperation['kind'];
+export type OperationOf<Kind extends OperationKind> = Extract<PlanOperation, { kind: Kind }>;
 
 /** What an operation would do, and how to do it. What it leaves out stays as it is. */
 export interface Rehearsal {
@@ -24,6 +25,8 @@ export interface Rehearsal {
   commands: string[];
   /** Git commands that an approval can add, such as `commit`. The card names their hooks too. */
   optionalCommands?: readonly string[];
+  /** The first line of each commit that `run` makes with `git commit`. The journal finds them in the reflog by it. */
+  subjects?: readonly string[];
   /** What its names resolved to. The plan is stale once this differs. */
   dependsOn: unknown;
   /** HEAD and the refs afterwards. A commit that does not exist yet has a stand-in. */

@@ -1,4 +1,5 @@
 /* A submodule is a repository with a journal of its own, so it is moved by a switch that is an entry there. */
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { diffTrees, entryId, isSubmodule } from '../git/commands/diff-tree';
@@ -24,6 +25,7 @@ import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
 import { rehearseSwitch } from './operations/switch';
+import { traitsOf } from './operations/table';
 import type { RunOptions } from './rehearsal';
 import type { PlanOperation } from './stored-plan';
 import { findWorkAtRisk } from './work-at-risk';
@@ -114,16 +116,12 @@ export function moveSubmodule(
 }
 
 /** Whether Git would take submodules along in this operation. A merge or a rebase of its own never does. */
-export function movesSubmodules(
+export function submodulesFollow(
   { config }: Pick<RepositoryState, 'config'>,
   operation: PlanOperation,
 ): boolean {
   const recurse = configValue(config, 'submodule.recurse');
-  const recurses =
-    operation.kind === 'switch' ||
-    operation.kind === 'sync' ||
-    (operation.kind === 'reset' && operation.mode === 'hard');
-  return recurses && recurse !== undefined && !isOff(recurse);
+  return traitsOf(operation).movesSubmodules && recurse !== undefined && !isOff(recurse);
 }
 
 /** The checked-out submodules for which two commits record different commits, each with the second's. */

@@ -113,6 +113,7 @@ export async function findWorkAtRisk(context: RepositoryContext, rehearsal: Rehe
     dependsOn: await fingerprintFiles(context, disk, [...work.filter(isWritten), ...untracked, ...unstages]),
     scope: {
       commands: commandNames(rehearsal),
+      subjects: rehearsal.subjects,
       refs: new Map(localRefs),
       head: rehearsal.head,
       files,

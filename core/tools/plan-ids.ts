@@ -1,4 +1,5 @@
 import { listChangedFiles } from '../git/commands/diff';
+import { traitsOf } from '../plans/operations/table';
 import { decode } from '../reader/decode';
 import { readBlobs } from '../reader/file-bytes';
 import { maskFile } from '../reader/masked-file';
@@ -12,8 +13,6 @@ import { keyedHash, sharedHunkIdLength } from '../settings/keyed-hash';
 import { searchesMessages } from './arguments';
 import type { ToolContext } from './tool';
 
-/** These build trees from files that no commit holds yet. */
-const fromWorkingFiles: readonly string[] = ['commit', 'discard', 'edit'];
 const filesAtOnce = 100;
 
 async function holdsSecret(diff: NonNullable<Preview['diff']>, { repository, signal }: ToolContext) {
@@ -43,7 +42,7 @@ export async function withoutTellingIds(plan: Plan, context: ToolContext): Promi
   const keyed = (id: string) => keyedHash('plan', plan.id, id).slice(0, id.length);
   const isTelling =
     preview.diff !== null &&
-    fromWorkingFiles.includes(operation.kind) &&
+    traitsOf(operation).previewsWorkingFiles &&
     (await holdsSecret(preview.diff, context).catch((error) => {
       // Git may have cleared an old plan's trees.
       if (hasCode(error, 'invalid_settings', 'git_failed')) return true;
@@ -70,8 +69,7 @@ export function hasNoMessageSearch(operation: Operation): boolean {
 
 /** Whether a plain id names a hunk would tell whether the guess that it was computed from is right. */
 export function requireSharedHunkIds(operation: Operation): void {
-  const ids = operation.kind === 'commit' ? operation.commits.flatMap(({ hunks = [] }) => hunks) : [];
-  const id = ids.find(({ length }) => length !== sharedHunkIdLength);
+  const id = traitsOf(operation).hunkIds?.find(({ length }) => length !== sharedHunkIdLength);
   if (id === undefined) return;
   throw new Refusal(
     'stale',

@@ -1,3 +1,4 @@
+import { cardTraitsOf } from './card-traits';
 import { cardBodies } from './slots';
 import './plans.css';
 import { useTranslation } from 'react-i18next';
@@ -36,9 +37,7 @@ function Reason({ plan: { origin, reason } }: { plan: Plan }) {
 /** The commit messages that the plan brings with it, in full. */
 function Messages({ plan: { operation } }: { plan: Plan }) {
   const { t } = useTranslation('plans');
-  const parts =
-    operation.kind === 'commit' ? operation.commits : operation.kind === 'rebase' && operation.steps;
-  const messages = (parts || []).flatMap(({ message }) => message ?? []);
+  const messages = (cardTraitsOf(operation).withMessages ?? []).flatMap(({ message }) => message ?? []);
   if (messages.length === 0) return null;
   return (
     <>

@@ -7,12 +7,11 @@ import { show } from '../app/navigation';
 import { Button } from '../ui/Button';
 import { formatBytes } from '../ui/bytes';
 import { ProgramOutput } from '../ui/States';
+import { cardTraitsOf } from './card-traits';
 import { commitName, Fact, Folded } from './Fact';
 import { PlanGraph } from './PlanGraph';
 
 type Operation = Plan['operation'];
-
-const combiningKinds: readonly Operation['kind'][] = ['rebase', 'merge', 'revert', 'cherry-pick', 'sync'];
 
 const mostItemsInline = 6;
 
@@ -73,7 +72,7 @@ function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
           {translateMessage(warning)}
         </Fact>
       ))}
-      {conflicts.length + carryConflicts.length === 0 && combiningKinds.includes(operation.kind) && (
+      {conflicts.length + carryConflicts.length === 0 && cardTraitsOf(operation).canConflict && (
         <Fact tone="ok">{t('facts.noConflict')}</Fact>
       )}
       {changesCommits && publishedCommits.length === 0 && undoable && (

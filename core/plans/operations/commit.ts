@@ -23,9 +23,10 @@ import { msg } from '../../schemas/message';
 import type { OutlineEntry } from '../../schemas/plan';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import { subjectOf } from '../names';
+import { firstLineOf, subjectOf } from '../names';
 import { headLabel, moveHeadTo, type OperationOf, type Rehearsal, type RunOptions } from '../rehearsal';
 import { withoutStrippedLines } from './comments';
+import type { OperationDeclaration } from './declaration';
 import { HunkPicker } from './hunks';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
 
@@ -96,7 +97,7 @@ async function replayOnHead(repository: Repository, from: string, to: string): P
   return tree;
 }
 
-export async function rehearseCommit(
+async function rehearseCommit(
   context: RepositoryContext,
   { commits }: OperationOf<'commit'>,
 ): Promise<Rehearsal> {
@@ -156,6 +157,7 @@ export async function rehearseCommit(
     ...moveHeadTo(state, result),
     simulated: { conflict: null, copied: new Set(), fates: new Map(made.map((id) => [id, 'new'])) },
     dependsOn: trees,
+    subjects: commits.map(({ message }) => firstLineOf(message)),
     unstages: restaged.filter((path) => state.staged.has(path)),
     saves: taken,
     warnings: [
@@ -181,3 +183,14 @@ export async function rehearseCommit(
     },
   };
 }
+
+export const commitOperation: OperationDeclaration<'commit'> = {
+  rehearse: rehearseCommit,
+  traits: ({ commits }) => ({
+    runsDuringPause: true,
+    dependsOnUntrackedFiles: true,
+    previewsWorkingFiles: true,
+    movesSubmodules: false,
+    hunkIds: commits.flatMap(({ hunks = [] }) => hunks),
+  }),
+};

@@ -5,8 +5,9 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
 import type { OperationOf, Rehearsal } from '../rehearsal';
+import type { OperationDeclaration } from './declaration';
 
-export function rehearseDeleteBranch(
+function rehearseDeleteBranch(
   { state }: RepositoryContext,
   { branch }: OperationOf<'delete-branch'>,
 ): Rehearsal {
@@ -31,3 +32,13 @@ export function rehearseDeleteBranch(
     dependsOn: ref,
   };
 }
+
+export const deleteBranchOperation: OperationDeclaration<'delete-branch'> = {
+  rehearse: rehearseDeleteBranch,
+  traits: () => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: false,
+  }),
+};

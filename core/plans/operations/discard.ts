@@ -22,6 +22,7 @@ import { baseName } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import type { OperationOf, Rehearsal } from '../rehearsal';
+import type { OperationDeclaration } from './declaration';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
 
 async function rehearseLines(context: RepositoryContext, lines: LineSelection): Promise<Rehearsal> {
@@ -137,7 +138,7 @@ async function rehearseFiles(
 }
 
 /** It writes the index and the files itself, since Git matches paths too slowly to discard thousands. */
-export function rehearseDiscard(
+function rehearseDiscard(
   context: RepositoryContext,
   { paths, keepStaged = false, lines }: OperationOf<'discard'>,
 ): Promise<Rehearsal> {
@@ -149,3 +150,14 @@ export function rehearseDiscard(
     msg`Give only that file's path.`,
   );
 }
+
+export const discardOperation: OperationDeclaration<'discard'> = {
+  rehearse: rehearseDiscard,
+  traits: ({ paths }) => ({
+    runsDuringPause: true,
+    dependsOnUntrackedFiles: true,
+    previewsWorkingFiles: true,
+    movesSubmodules: false,
+    discardedPaths: paths,
+  }),
+};

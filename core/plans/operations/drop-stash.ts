@@ -3,11 +3,9 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { singleCommand } from '../commands';
 import type { OperationOf, Rehearsal } from '../rehearsal';
+import type { OperationDeclaration } from './declaration';
 
-export function rehearseDropStash(
-  { state }: RepositoryContext,
-  operation: OperationOf<'drop-stash'>,
-): Rehearsal {
+function rehearseDropStash({ state }: RepositoryContext, operation: OperationOf<'drop-stash'>): Rehearsal {
   const given = String(operation.stash);
   const number = /^(?:stash@\{(\d+)\}|(\d{1,6}))$/.exec(given)?.slice(1).find(Boolean);
   const position = number
@@ -28,3 +26,13 @@ export function rehearseDropStash(
     dependsOn: stash.id,
   };
 }
+
+export const dropStashOperation: OperationDeclaration<'drop-stash'> = {
+  rehearse: rehearseDropStash,
+  traits: () => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: false,
+  }),
+};

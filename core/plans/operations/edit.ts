@@ -12,7 +12,9 @@ import { keepAsFile } from '../../journal/transaction';
 import type { EditedFile, EditOperation } from '../../schemas/edit';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
+import { firstLineOf } from '../names';
 import type { Rehearsal } from '../rehearsal';
+import type { OperationDeclaration } from './declaration';
 import { rehearseCheckpoints } from './edit-commits';
 import { diffOfEdit, type ReadyFile } from './edit-trees';
 import { creatingCommand, featureBranchFor } from './feature-branch';
@@ -79,7 +81,7 @@ async function writeFiles(
 }
 
 /** Writes the bytes that an edit holds. Whether it may, and whether they pass the checks, is settled before. */
-export async function rehearseEdit(context: RepositoryContext, operation: EditOperation): Promise<Rehearsal> {
+async function rehearseEdit(context: RepositoryContext, operation: EditOperation): Promise<Rehearsal> {
   const { state } = context;
   requireNothingInProgress(state);
   const files = await readyFiles(context, operation.files);
@@ -99,6 +101,7 @@ export async function rehearseEdit(context: RepositoryContext, operation: EditOp
     summary: files.length === 1 ? msg`Edit 1 file: ${title}` : msg`Edit ${files.length} files: ${title}`,
     commands: [...(branch ? [creatingCommand(branch)] : []), ...(checkpoints?.commands ?? [])],
     optionalCommands: ['commit'],
+    subjects: checkpoints ? batches.map(() => firstLineOf(operation.summary)) : [],
     head,
     refs: new Map(head.ref && (branch || checkpoints) ? [[head.ref, head.commit]] : []),
     ...checkpoints?.rehearsal,
@@ -121,3 +124,14 @@ export async function rehearseEdit(context: RepositoryContext, operation: EditOp
     },
   };
 }
+
+export const editOperation: OperationDeclaration<'edit'> = {
+  rehearse: rehearseEdit,
+  traits: () => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: true,
+    movesSubmodules: false,
+    needsChecks: true,
+  }),
+};

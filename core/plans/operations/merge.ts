@@ -12,6 +12,7 @@ import { listInSentence, nameRevision } from '../names';
 import { headLabel, moveHeadTo, type OperationOf, type Rehearsal } from '../rehearsal';
 import { Simulation } from '../simulation';
 import { safeCommentCharacter } from './comments';
+import type { OperationDeclaration } from './declaration';
 import { type FastForward, type MergeSettings, readMergeSettings } from './merge-settings';
 
 /** Git never fast-forwards to an annotated tag that is not under `refs/tags`, since its message would be lost. */
@@ -120,3 +121,13 @@ export async function rehearseMerge(
         : [],
   };
 }
+
+export const mergeOperation: OperationDeclaration<'merge'> = {
+  rehearse: rehearseMerge,
+  traits: () => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: false,
+  }),
+};

@@ -13,6 +13,7 @@ import { commitItem, quoteCommit, subjectOf } from '../names';
 import { headLabel, moveHeadTo, type OperationOf, type Rehearsal } from '../rehearsal';
 import { Simulation } from '../simulation';
 import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './comments';
+import type { OperationDeclaration } from './declaration';
 import { oursWarning, readPickMethod } from './merge-settings';
 
 type Pick = OperationOf<'revert' | 'cherry-pick'>;
@@ -114,3 +115,13 @@ export async function rehearsePick(context: RepositoryContext, operation: Pick):
       applied.length > 0 && runGit(lock, args, { ...options, config: reverts ? {} : commentConfig(pause) }),
   };
 }
+
+export const pickOperation = {
+  rehearse: rehearsePick,
+  traits: () => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: false,
+  }),
+} satisfies OperationDeclaration<'cherry-pick' | 'revert'>;

@@ -8,12 +8,21 @@ import { pushRef, readRemoteRef } from '../../git/remotes/push';
 import { readGit, writeGit } from '../../git/run';
 import { requireCommit } from '../../journal/preconditions';
 import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
+import { readRepositoryState } from '../../journal/repository-state';
+import type { Transaction } from '../../journal/transaction';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import { commitItem } from '../names';
-import { branchSetting, followedRefs, type PushTarget, requirePushTarget, targetLabel } from '../push-target';
+import {
+  branchSetting,
+  findPushTarget,
+  followedRefs,
+  type PushTarget,
+  requirePushTarget,
+  targetLabel,
+} from '../push-target';
 import { headLabel, type OperationOf, type Rehearsal, type RunOptions } from '../rehearsal';
 import {
   classifyRemoteCommits,
@@ -22,6 +31,7 @@ import {
   readBranchReflogs,
 } from '../remote-commits';
 import { readTrackingRef } from '../upstream';
+import type { OperationDeclaration } from './declaration';
 import { describePushSettings, otherAddresses } from './push-notes';
 
 /**
@@ -201,3 +211,29 @@ export async function rehearsePush(
     },
   };
 }
+
+/** If the remote accepted the push before the crash, pushing again sends nothing and only sets the upstream. */
+async function finishAcceptedPush(
+  transaction: Transaction,
+  operation: OperationOf<'push'>,
+  options: RunOptions,
+): Promise<boolean> {
+  const { repository, snapshot } = transaction;
+  const state = await readRepositoryState(repository);
+  const pushed = state.refs.get(findPushTarget(state, operation)?.trackingRef ?? '');
+  if (pushed !== snapshot.head.commit || pushed !== state.head.commit) return false;
+  await (await rehearsePush({ repository, state }, { ...operation, force: false })).run(transaction, options);
+  return true;
+}
+
+export const pushOperation: OperationDeclaration<'push'> = {
+  rehearse: rehearsePush,
+  traits: ({ force }) => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: false,
+    alwaysNeedsCard: force === true,
+  }),
+  finishInterrupted: finishAcceptedPush,
+};

@@ -9,6 +9,7 @@ import { nameRevision } from '../names';
 import { headLabel, moveHeadTo, type Rehearsal } from '../rehearsal';
 import { Simulation } from '../simulation';
 import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './comments';
+import type { OperationDeclaration } from './declaration';
 import { editorFiles, withEditors } from './editors';
 import { oursWarning, readPickMethod } from './merge-settings';
 import { describeReplay, describeSteps, summarizeRebase, warnOfMovingBranches } from './rebase-card';
@@ -108,3 +109,13 @@ export async function rehearseRebase(
       ),
   };
 }
+
+export const rebaseOperation: OperationDeclaration<'rebase'> = {
+  rehearse: rehearseRebase,
+  traits: () => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: false,
+  }),
+};

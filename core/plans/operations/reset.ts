@@ -9,6 +9,7 @@ import { singleCommand } from '../commands';
 import { nameRevision } from '../names';
 import { headLabel, moveHeadTo, type OperationOf, type Rehearsal } from '../rehearsal';
 import { writtenPaths } from '../simulation';
+import type { OperationDeclaration } from './declaration';
 import { ignoringSkippedFiles, withEditsVisible } from './hidden-edits';
 
 /** Every working file that putting index and files back to a commit writes. */
@@ -27,7 +28,7 @@ export async function hardResetWrites(
   return [...new Set([...writtenPaths(repository, [...changes, ...staged]), ...unstaged])];
 }
 
-export async function rehearseReset(
+async function rehearseReset(
   context: RepositoryContext,
   { target, mode }: OperationOf<'reset'>,
 ): Promise<Rehearsal> {
@@ -57,3 +58,13 @@ export async function rehearseReset(
     warnings: state.merge ? [msg`This ends the merge that is in progress.`] : [],
   };
 }
+
+export const resetOperation: OperationDeclaration<'reset'> = {
+  rehearse: rehearseReset,
+  traits: ({ mode }) => ({
+    runsDuringPause: true,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: mode === 'hard',
+  }),
+};

@@ -13,6 +13,7 @@ import { remoteNames } from '../push-target';
 import { headLabel, type OperationOf, type Rehearsal } from '../rehearsal';
 import { writtenPaths } from '../simulation';
 import { stashWork, stateAfterStashing } from '../stash-work';
+import type { OperationDeclaration } from './declaration';
 import { ignoringSkippedFiles, withEditsVisible } from './hidden-edits';
 import { hardResetWrites } from './reset';
 import { findUncommitted } from './uncommitted';
@@ -137,3 +138,13 @@ export async function rehearseSwitch(
       }),
   };
 }
+
+export const switchOperation: OperationDeclaration<'switch'> = {
+  rehearse: rehearseSwitch,
+  traits: () => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: true,
+    previewsWorkingFiles: false,
+    movesSubmodules: true,
+  }),
+};

@@ -14,6 +14,7 @@ import { headLabel, moveHeadTo, type OperationOf, type Rehearsal } from '../rehe
 import { classifyRemoteCommits, commitsToTake, type RemoteCommits } from '../remote-commits';
 import { writtenPaths } from '../simulation';
 import { findUpstream, readTrackingRef, type Upstream } from '../upstream';
+import type { OperationDeclaration } from './declaration';
 import { rehearseMerge } from './merge';
 import { rehearsePick } from './pick';
 import { rehearsePush, startFetching } from './push';
@@ -179,7 +180,7 @@ async function thenPush(
 }
 
 /** Brings in what the last fetch found. It does not fetch, so that the card and the run see the same commits. */
-export async function rehearseSync(
+async function rehearseSync(
   context: RepositoryContext,
   { strategy, push }: OperationOf<'sync'>,
 ): Promise<Rehearsal> {
@@ -213,3 +214,13 @@ export async function rehearseSync(
   const warned = { ...local, warnings: [...warnings, ...(local.warnings ?? [])] };
   return push ? thenPush(context, upstream, warned) : warned;
 }
+
+export const syncOperation: OperationDeclaration<'sync'> = {
+  rehearse: rehearseSync,
+  traits: () => ({
+    runsDuringPause: false,
+    dependsOnUntrackedFiles: false,
+    previewsWorkingFiles: false,
+    movesSubmodules: true,
+  }),
+};

@@ -1,45 +1,44 @@
-import type { RepositoryContext } from '../../journal/repository-state';
-import type { Rehearsal } from '../rehearsal';
-import type { PlanOperation } from '../stored-plan';
-import { rehearseCommit } from './commit';
-import { rehearseDeleteBranch } from './delete-branch';
-import { rehearseDiscard } from './discard';
-import { rehearseDropStash } from './drop-stash';
-import { rehearseEdit } from './edit';
-import { rehearseMerge } from './merge';
-import { rehearsePick } from './pick';
-import { rehearsePush } from './push';
-import { rehearseRebase } from './rebase';
-import { rehearseReset } from './reset';
-import { rehearseSwitch } from './switch';
-import { rehearseSync } from './sync';
+import type { Plan } from '../../schemas/plan';
+import type { OperationKind } from '../rehearsal';
+import { commitOperation } from './commit';
+import type { OperationDeclaration, OperationTraits } from './declaration';
+import { deleteBranchOperation } from './delete-branch';
+import { discardOperation } from './discard';
+import { dropStashOperation } from './drop-stash';
+import { editOperation } from './edit';
+import { mergeOperation } from './merge';
+import { pickOperation } from './pick';
+import { pushOperation } from './push';
+import { rebaseOperation } from './rebase';
+import { resetOperation } from './reset';
+import { switchOperation } from './switch';
+import { syncOperation } from './sync';
 
-export async function rehearse(context: RepositoryContext, operation: PlanOperation): Promise<Rehearsal> {
-  switch (operation.kind) {
-    case 'reset':
-      return rehearseReset(context, operation);
-    case 'rebase':
-      return rehearseRebase(context, operation);
-    case 'revert':
-    case 'cherry-pick':
-      return rehearsePick(context, operation);
-    case 'merge':
-      return rehearseMerge(context, operation);
-    case 'sync':
-      return rehearseSync(context, operation);
-    case 'push':
-      return rehearsePush(context, operation);
-    case 'switch':
-      return rehearseSwitch(context, operation);
-    case 'delete-branch':
-      return rehearseDeleteBranch(context, operation);
-    case 'discard':
-      return rehearseDiscard(context, operation);
-    case 'drop-stash':
-      return rehearseDropStash(context, operation);
-    case 'commit':
-      return rehearseCommit(context, operation);
-    case 'edit':
-      return rehearseEdit(context, operation);
-  }
+/** Every kind of operation. A kind that has a schema and no line here does not compile. */
+const declarations: { [Kind in OperationKind]: OperationDeclaration<Kind> } = {
+  'cherry-pick': pickOperation,
+  commit: commitOperation,
+  'delete-branch': deleteBranchOperation,
+  discard: discardOperation,
+  'drop-stash': dropStashOperation,
+  edit: editOperation,
+  merge: mergeOperation,
+  push: pushOperation,
+  rebase: rebaseOperation,
+  reset: resetOperation,
+  revert: pickOperation,
+  switch: switchOperation,
+  sync: syncOperation,
+};
+
+export function declarationOf<Kind extends OperationKind>({
+  kind,
+}: {
+  kind: Kind;
+}): OperationDeclaration<Kind> {
+  return declarations[kind];
+}
+
+export function traitsOf(operation: Plan['operation']): OperationTraits {
+  return declarationOf(operation).traits(operation);
 }

@@ -1,0 +1,31 @@
+import type { Plan } from '../../core/schemas/plan';
+
+interface CardTraits {
+  /** The operation merges or replays commits, so it is worth saying that no conflict is expected. */
+  canConflict: boolean;
+  /** The parts of the operation that may bring a commit message, which the card shows in full. */
+  withMessages?: readonly { message?: string | undefined }[] | undefined;
+}
+
+/** How each kind of operation differs on its card. A kind that is missing here does not compile. */
+export function cardTraitsOf(operation: Plan['operation']): CardTraits {
+  switch (operation.kind) {
+    case 'rebase':
+      return { canConflict: true, withMessages: operation.steps };
+    case 'commit':
+      return { canConflict: false, withMessages: operation.commits };
+    case 'cherry-pick':
+    case 'merge':
+    case 'revert':
+    case 'sync':
+      return { canConflict: true };
+    case 'delete-branch':
+    case 'discard':
+    case 'drop-stash':
+    case 'edit':
+    case 'push':
+    case 'reset':
+    case 'switch':
+      return { canConflict: false };
+  }
+}
