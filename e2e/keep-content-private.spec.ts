@@ -26,7 +26,7 @@ test('Settings shows a rule that holds from another branch, and consent names wh
 
     await page.keyboard.press('ControlOrMeta+,');
     await dialog.getByRole('tab', { name: 'Assistant' }).click();
-    const held = dialog.getByRole('region', { name: 'Rules that hold from elsewhere' });
+    const held = dialog.getByRole('region', { name: 'Rules from outside the working tree' });
     await expect(held).toContainText(/deny: private\/\*\*.*on the branch main/);
     await expect(dialog).toContainText('https://models.example.test');
     await held.getByRole('button', { name: 'Forget' }).click();

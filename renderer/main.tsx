@@ -7,22 +7,22 @@ import './features';
 import { createRoot } from 'react-dom/client';
 import { Refusal } from '../core/schemas/refusal';
 import { drawInTwoSteps } from './app/first-paint';
-import { readAhead } from './app/queries';
+import { prefetch } from './app/queries';
 import { restoreDrafts } from './app/recovery';
 import { connectWindow } from './app/window-state';
 import { showsAllBranches } from './history/scope';
 import { Failure } from './ui/States';
 import { App } from './window/App';
 
-/** Drawing once with the rows is quicker than drawing twice, unless Git is still at work. */
+/** The first render waits this long for Changes and History, since rendering once is quicker than twice. */
 const longestWaitForRowsMs = 60;
 
 async function prepare(): Promise<void> {
   const { repository } = await connectWindow();
   const reads = repository
     ? [
-        readAhead('repository.status', undefined),
-        readAhead('history.firstPage', { rev: showsAllBranches.get() ? null : 'HEAD' }),
+        prefetch('repository.status', undefined),
+        prefetch('history.firstPage', { rev: showsAllBranches.get() ? null : 'HEAD' }),
       ]
     : [];
   const waited = new Promise((resolve) => setTimeout(resolve, longestWaitForRowsMs));

@@ -1,3 +1,4 @@
+import { askToConfirm } from '../ui/Dialog';
 import './agents.css';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -5,7 +6,6 @@ import type { Access } from '../../core/schemas/mcp';
 import { useRead } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Button } from '../ui/Button';
-import { FormDialog, openDialog } from '../ui/Dialog';
 import { Empty, Loaded } from '../ui/States';
 import { Time } from '../ui/Time';
 import { VirtualList } from '../ui/VirtualList';
@@ -66,16 +66,12 @@ export function AccessLog() {
   const log = useRead('access.list', undefined);
 
   function askToClear() {
-    openDialog((close) => (
-      <FormDialog
-        title={t('log.clearTitle')}
-        submitLabel={t('log.clear')}
-        onSubmit={() => api('access.clear', undefined)}
-        onClose={close}
-      >
-        <p>{t('log.clearExplanation')}</p>
-      </FormDialog>
-    ));
+    askToConfirm({
+      title: t('log.clearTitle'),
+      explanation: t('log.clearExplanation'),
+      submitLabel: t('log.clear'),
+      onSubmit: () => api('access.clear', undefined),
+    });
   }
 
   return (

@@ -20,7 +20,10 @@ export function ConnectCommand() {
   return null;
 }
 
-/** Turning the assistant off does not stop a client that is connected, so the log stays, and speaks only of programs. */
+/**
+ * Stays when the assistant is off, since a connected client can still read. Its text therefore does not
+ * mention AI.
+ */
 export function AccessStatus() {
   const { t } = useTranslation('agents');
   const latest = useRead('access.latest', undefined).data;

@@ -16,8 +16,8 @@ function ClientRow({
 }) {
   const { t } = useTranslation('agents');
   const root = useWindowState().repository?.root;
-  const install = useWrite('mcp.install', { ownFailure: true });
-  const uninstall = useWrite('mcp.uninstall', { ownFailure: true });
+  const install = useWrite('mcp.install', { inlineError: true });
+  const uninstall = useWrite('mcp.uninstall', { inlineError: true });
   const hasEntry = state === 'installed' || state === 'outdated';
   const isConnected = hasEntry && (root === undefined || repositories.includes(root));
   const others = repositories.filter((other) => other !== root);

@@ -26,7 +26,10 @@ export const bridge = window.gitmanager;
 const progressListeners = new Map<string, (value: unknown) => void>();
 bridge.onEvent((event) => event.kind === 'progress' && progressListeners.get(event.id)?.(event.value));
 
-/** An `Api` tied to one visit to a repository. Once the window moves on, its calls are refused as stale. */
+/**
+ * Makes an `Api` for one visit (see `Connection`). Once the window leaves that repository, its calls are
+ * refused.
+ */
 export function apiFor(visit: number): Api {
   return async <Name extends ChannelName>(
     channel: Name,

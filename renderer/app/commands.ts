@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { MenuName } from '../../core/api/window';
 import { notifyFailure } from './notices';
 
+/** Something that the user can do by name: from the palette, from the native menu, or with its shortcut. */
 export interface Command {
   id: string;
   title: string;

@@ -1,9 +1,13 @@
 import { hashKey } from '@tanstack/react-query';
 import type { Topic } from '../../core/schemas/scene';
-import { outliveCrash } from './recovery';
-import { createVisitStore } from './window-state';
+import { keepForRecovery } from './recovery';
+import { createRepositoryStore } from './window-state';
 
-/** What the detail pane shows. Commits are named by full id. `path` is the file to scroll to. */
+/**
+ * What the detail pane shows, as plain data, so that any feature can `show` any other's view. The feature
+ * that draws a kind registers it with `addView`. Commits are named by full id, and `path` is the file to
+ * scroll to.
+ */
 export type View =
   | { kind: 'commit'; id: string; path?: string }
   | {
@@ -35,45 +39,47 @@ export type View =
 
 export type ViewOf<Kind extends View['kind']> = Extract<View, { kind: Kind }>;
 
-const rememberedViews = 100;
+const mostViewsKept = 100;
 
-const useTrail = createVisitStore<{ views: View[]; at: number }>(() => ({ views: [], at: -1 }));
-outliveCrash('view', useTrail);
+const useViewHistory = createRepositoryStore<{ views: View[]; at: number }>(() => ({ views: [], at: -1 }));
+keepForRecovery('view', useViewHistory);
 
 /** Shows a view. With `replace`, Back skips the one it replaces: for moving through a list by keyboard. */
 export function show(view: View, { replace = false } = {}): void {
-  useTrail.setState(({ views, at }) => {
+  useViewHistory.setState(({ views, at }) => {
     const dropCurrent = replace || hashKey([views[at]]) === hashKey([view]);
-    const kept = [...views.slice(0, dropCurrent ? Math.max(at, 0) : at + 1), view].slice(-rememberedViews);
+    const kept = [...views.slice(0, dropCurrent ? Math.max(at, 0) : at + 1), view].slice(-mostViewsKept);
     return { views: kept, at: kept.length - 1 };
   });
 }
 
 export function go(step: -1 | 1): void {
-  useTrail.setState(({ views, at }) => ({ at: views[at + step] ? at + step : at }));
+  useViewHistory.setState(({ views, at }) => ({ at: views[at + step] ? at + step : at }));
 }
 
 export function useView(): View | undefined {
-  return useTrail(({ views, at }) => views[at]);
+  return useViewHistory(({ views, at }) => views[at]);
 }
 
 /** For a component that need not be drawn again with each commit that is picked. */
 export function useViewKind(): View['kind'] | undefined {
-  return useTrail(({ views, at }) => views[at]?.kind);
+  return useViewHistory(({ views, at }) => views[at]?.kind);
 }
 
 /** For an event handler. */
 export function currentView(): View | undefined {
-  const { views, at } = useTrail.getState();
+  const { views, at } = useViewHistory.getState();
   return views[at];
 }
 
-/** Tells of the view now and of each one after it. Gives the function that stops it. */
-export function followView(listener: (view: View | undefined) => void): () => void {
+/**
+ * Calls the listener with the current view and with each later one. Returns the function that unsubscribes.
+ */
+export function subscribeToView(listener: (view: View | undefined) => void): () => void {
   listener(currentView());
-  return useTrail.subscribe(({ views, at }) => listener(views[at]));
+  return useViewHistory.subscribe(({ views, at }) => listener(views[at]));
 }
 
 export function useCanGo(step: -1 | 1): boolean {
-  return useTrail(({ views, at }) => views[at + step] !== undefined);
+  return useViewHistory(({ views, at }) => views[at + step] !== undefined);
 }

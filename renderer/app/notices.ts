@@ -6,6 +6,7 @@ interface NoticeAction {
   run(): unknown;
 }
 
+/** A short message at the edge of the window: a confirmation or a failure, with at most one button. */
 type Notice = { id: number; action?: NoticeAction | undefined } & ({ text: string } | { failure: Refusal });
 
 const shownAtOnce = 3;

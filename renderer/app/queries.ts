@@ -23,7 +23,9 @@ declare module '@tanstack/react-query' {
 
 const clients = new WeakMap<Api, QueryClient>();
 
-/** What has been read during one visit to a repository. */
+/**
+ * The cache of everything that was read through this `Api`, which lasts as long as its repository is open.
+ */
 export function queryClientOf(api: Api): QueryClient {
   // The watcher says when something is stale, and no call depends on being online.
   const always = { networkMode: 'always', retry: false } as const;
@@ -39,8 +41,9 @@ export function queryClientOf(api: Api): QueryClient {
 const rereads = new WeakMap<Query, Promise<void>>();
 
 /**
- * Reads again whatever depends on these areas. A read under way is let finish and then repeated: cancelling
- * it would starve a slow one during a stream of changes, and trusting it could miss the change.
+ * Reads again whatever depends on these areas. A read in progress is allowed to finish and is then repeated:
+ * cancelling it would starve a slow read during a stream of changes, and keeping its result could miss the
+ * change.
  */
 export async function refresh(client: QueryClient, changed: readonly Area[] = areas): Promise<void> {
   const affected = client
@@ -59,7 +62,10 @@ interface ReadOptions {
   enabled?: boolean;
   /** Shows the last input's result until the new one arrives. */
   keepPrevious?: boolean;
-  /** In place of the channel's own: `[]` for an input that names only commits, which never change. */
+  /**
+   * Replaces the areas that the channel declares. Pass `[]` if the input names only commits, which never
+   * change.
+   */
   dependsOn?: readonly Area[];
 }
 
@@ -77,7 +83,7 @@ function queryOf<Name extends ChannelName>(
 }
 
 /** Reads a channel before any component asks for it. It never fails: the component then shows why. */
-export function readAhead<Name extends ChannelName>(
+export function prefetch<Name extends ChannelName>(
   channel: Name,
   input: Input<Name>,
   dependsOn?: readonly Area[],
@@ -101,19 +107,19 @@ export function useRead<Name extends ChannelName>(
 
 interface WriteOptions<Name extends ChannelName> extends Pick<CallOptions<Name>, 'onProgress'> {
   /** The caller shows `error` in place. Otherwise a failure becomes a notice. */
-  ownFailure?: boolean;
+  inlineError?: boolean;
 }
 
 /** Calls a channel that changes something. It stays pending until the window shows the result. */
 export function useWrite<Name extends ChannelName>(
   channel: Name,
-  { ownFailure, onProgress }: WriteOptions<Name> = {},
+  { inlineError, onProgress }: WriteOptions<Name> = {},
 ) {
   const api = useApi();
   const client = useQueryClient();
   return useMutation<Output<Name>, Refusal, Input<Name>>({
     mutationFn: (input) => api(channel, input, { onProgress }),
-    onError: (error) => ownFailure || notifyFailure(error),
+    onError: (error) => inlineError || notifyFailure(error),
     onSettled: () => refresh(client),
   });
 }

@@ -6,30 +6,30 @@ import { notify, notifyFailure } from './notices';
 import { currentApi, onLeaveRepository } from './window-state';
 
 /** `null` until this repository's drafts have come back. Until then an empty store must not replace them. */
-let kept: Recovered['drafts'] | null = null;
+let restoredDrafts: Recovered['drafts'] | null = null;
 const restorers = new Set<() => void>();
 
 onLeaveRepository(() => {
-  kept = null;
+  restoredDrafts = null;
   // By then the window is connected to the next repository.
   queueMicrotask(restoreDrafts);
 });
 
 /**
- * Has the main process keep a store, or `part` of it. A draft comes back after a crash, a kill or a visit to another
- * repository; the view comes back only when the page crashes or is reloaded.
+ * Has the main process save a store, or `part` of it. A draft is restored after a crash, a kill or a switch
+ * to another repository and back. The view is restored only when the page crashes or is reloaded.
  */
-export function outliveCrash<State extends object>(
+export function keepForRecovery<State extends object>(
   name: DraftName,
   store: StoreApi<State>,
   part: (state: State) => Partial<State> = (state) => state,
 ): void {
   // A store in a lazily loaded view is made after the drafts have come back.
-  const restore = () => store.setState({ ...kept?.[name] });
+  const restore = () => store.setState({ ...restoredDrafts?.[name] });
   restorers.add(restore);
   restore();
   store.subscribe((state, before) => {
-    if (!kept || shallow(part(state), part(before))) return;
+    if (!restoredDrafts || shallow(part(state), part(before))) return;
     // Refused only once the window has left the repository.
     currentApi()('recovery.keep', { name, draft: part(state) }).catch(() => {});
   });
@@ -42,7 +42,7 @@ export async function restoreDrafts(): Promise<void> {
     return null;
   });
   if (!recovered || api !== currentApi()) return;
-  kept = recovered.drafts;
+  restoredDrafts = recovered.drafts;
   for (const restore of restorers) restore();
   if (!recovered.afterCrash) return;
   notify(t('recovered', { ns: 'window' }), { label: t('showLogs', { ns: 'window' }), run: showLogs });

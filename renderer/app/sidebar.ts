@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { remembered } from './remembered';
+import { createPreference } from './preferences';
 
 /** Whether the assistant's sidebar is open. */
-export const sidebarOpen = remembered('sidebarOpen', z.boolean(), true);
+export const sidebarOpen = createPreference('sidebarOpen', z.boolean(), true);

@@ -24,7 +24,7 @@ export const historyPane = createComponentSlot();
 /** The pane at the far end. It is there only while it holds something. */
 export const sidebar = createComponentSlot();
 
-export interface ViewOptions {
+interface ViewOptions {
   /** The panes that are collapsed while the view is shown, to give it their room. */
   collapses?: readonly ('changes' | 'history')[];
 }

@@ -4,6 +4,10 @@ import type { Settings } from '../../core/schemas/settings';
 import { type Api, apiFor, bridge } from './api';
 import { applyLanguage } from './language';
 
+/**
+ * The page's link to the main process. A visit is the time from opening a repository in this window until
+ * leaving it; each visit has a number, and its own `api`.
+ */
 interface Connection {
   state: WindowState;
   api: Api;
@@ -37,8 +41,8 @@ export function onLeaveRepository(listener: () => void): void {
   leaveListeners.add(listener);
 }
 
-/** A store that starts afresh with each repository. */
-export function createVisitStore<State>(initializer: StateCreator<State>) {
+/** Makes a store that is reset whenever the window leaves its repository. */
+export function createRepositoryStore<State>(initializer: StateCreator<State>) {
   const store = create(initializer);
   onLeaveRepository(() => store.setState(store.getInitialState(), true));
   return store;

@@ -13,7 +13,7 @@ import { useExportCommands } from './export-answer';
 import { openFindings, showNextFinding, useFindings } from './findings';
 import { type RepositoryJob, useRepositoryJobs } from './repository-jobs';
 import { changesIn } from './subject';
-import { newConversation, stop, useIsRunning } from './turns';
+import { newConversation, stopTurn, useIsRunning } from './turns';
 
 function OpenCitationDialog({ onClose }: { onClose(): void }) {
   const { t } = useTranslation('assistant');
@@ -60,7 +60,7 @@ function ExplainCommand() {
 /** Mounted for as long as the assistant is enabled, whether or not its sidebar is open. */
 export function AssistantCommands() {
   const { t } = useTranslation(['assistant', 'jobs', 'window']);
-  useEffect(() => stop, []);
+  useEffect(() => stopTurn, []);
   useCommand({
     id: 'sidebar',
     title: t('window:toggleAssistant'),
@@ -82,7 +82,7 @@ export function AssistantCommands() {
     title: t('jobs:findings.next'),
     menu: 'view',
     shortcut: 'F8',
-    enabled: useFindings((pins) => openFindings(pins).length > 0),
+    enabled: useFindings((state) => openFindings(state).length > 0),
     run: showNextFinding,
   });
   useCommand({
@@ -90,7 +90,7 @@ export function AssistantCommands() {
     title: t('commands.stop'),
     menu: 'view',
     enabled: useIsRunning(),
-    run: stop,
+    run: stopTurn,
   });
   useCommand({
     id: 'assistant.new',

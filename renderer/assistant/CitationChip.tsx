@@ -8,7 +8,7 @@ import { show } from '../app/navigation';
 import { visibleName } from '../ui/PathLabel';
 import { CitationPreview } from './CitationPreview';
 
-/** The preview stands beside the answer, so as not to cover the sentence that it is to be compared with. */
+/** The preview is placed beside the answer, so that it does not cover the sentence being checked. */
 function distanceToMargin(chip: Element | null): number {
   const margin = chip?.closest('.markdown')?.getBoundingClientRect().left;
   return chip && margin ? chip.getBoundingClientRect().left - margin + 16 : 8;

@@ -4,7 +4,7 @@ import type { Citation, CitationCheck, Excerpt, LineRange } from '../../core/sch
 import { cutAt } from '../../core/schemas/text';
 import { useTurns } from './turns';
 
-type Change = NonNullable<CitationCheck['change']>;
+type CitedChange = NonNullable<CitationCheck['change']>;
 
 const longestLine = 400;
 
@@ -16,7 +16,7 @@ function sharedIndent(lines: readonly string[]): number {
   return Math.min(...lines.map((line) => line.search(/\S/)).filter((indent) => indent >= 0));
 }
 
-export function Lines({
+export function ExcerptLines({
   excerpt,
   most,
   differsFrom,
@@ -48,16 +48,22 @@ export function Lines({
   );
 }
 
-/** What changed in the cited lines. Where Git never had them, this conversation may still. */
-export function useChange(citation: Citation | null, check: CitationCheck | undefined): Change | undefined {
+/**
+ * What changed in the cited lines. If Git never stored the old lines, they come from the conversation's
+ * ledger.
+ */
+export function useCitedChange(
+  citation: Citation | null,
+  check: CitationCheck | undefined,
+): CitedChange | undefined {
   const ledger = useTurns(({ session }) => session?.ledger);
   if (!citation || check?.state !== 'changed' || !check.file) return undefined;
   const lines = ledger?.find(citation)?.textOf(citation);
-  const remembered = lines && {
+  const fromLedger = lines && {
     before: { startLine: citation.startLine, lines },
     after: excerptOf(check.file.text, citation),
   };
-  return check.change ?? remembered ?? undefined;
+  return check.change ?? fromLedger ?? undefined;
 }
 
 function sharedStart(one: readonly string[], other: readonly string[]): number {
@@ -66,7 +72,7 @@ function sharedStart(one: readonly string[], other: readonly string[]): number {
 }
 
 /** Leaves out all but one of the lines that both have at either end, so that the difference is in sight. */
-function aroundDifference({ before, after }: Change): Change {
+function aroundDifference({ before, after }: CitedChange): CitedChange {
   const head = sharedStart(before.lines, after.lines);
   const tail = sharedStart(before.lines.slice(head).reverse(), after.lines.slice(head).reverse());
   const skipped = Math.max(head - 1, 0);
@@ -77,18 +83,18 @@ function aroundDifference({ before, after }: Change): Change {
   return { before: cut(before), after: cut(after) };
 }
 
-export function ThenAndNow({ change, most }: { change: Change; most: number }) {
+export function BeforeAndAfter({ change, most }: { change: CitedChange; most: number }) {
   const { t } = useTranslation('citations');
   const { before, after } = aroundDifference(change);
   return (
     <>
-      <figure className="cited-then">
+      <figure className="cited-before">
         <figcaption>{t('then')}</figcaption>
-        <Lines excerpt={before} most={most} differsFrom={after} />
+        <ExcerptLines excerpt={before} most={most} differsFrom={after} />
       </figure>
-      <figure className="cited-now">
+      <figure className="cited-after">
         <figcaption>{t('now')}</figcaption>
-        <Lines excerpt={after} most={most} differsFrom={before} />
+        <ExcerptLines excerpt={after} most={most} differsFrom={before} />
       </figure>
     </>
   );

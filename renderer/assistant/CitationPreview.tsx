@@ -6,7 +6,7 @@ import type { Refusal } from '../../core/schemas/refusal';
 import { translateMessage } from '../app/language';
 import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
-import { excerptOf, Lines, ThenAndNow, useChange } from './CitationLines';
+import { BeforeAndAfter, ExcerptLines, excerptOf, useCitedChange } from './CitationLines';
 
 const mostLines = 14;
 
@@ -18,16 +18,16 @@ function Waiting({ error }: { error: Refusal | null }) {
 function CheckedLines({ uri, citation }: { uri: string; citation: Citation }) {
   const { t } = useTranslation(['citations', 'assistant']);
   const { data: check, error } = useRead('citation.check', uri, citation.rev ? { dependsOn: [] } : {});
-  const change = useChange(citation, check);
+  const change = useCitedChange(citation, check);
   if (!check) return <Waiting error={error} />;
   const { state, file } = check;
   return (
     <>
       {state !== 'current' && <p className="warn">{t(`state.${state}`, { lines: linesLabel(check) })}</p>}
       {change ? (
-        <ThenAndNow change={change} most={mostLines / 2} />
+        <BeforeAndAfter change={change} most={mostLines / 2} />
       ) : (
-        file && <Lines excerpt={excerptOf(file.text, check)} most={mostLines} />
+        file && <ExcerptLines excerpt={excerptOf(file.text, check)} most={mostLines} />
       )}
     </>
   );
@@ -38,7 +38,7 @@ function UnreadLines({ path, rev, ...range }: CitedPlace) {
   const { t } = useTranslation('citations');
   const { data: file, error } = useRead('history.file', { path, rev, evenIfLarge: false });
   if (!file) return <Waiting error={error} />;
-  if (file.kind === 'text') return <Lines excerpt={excerptOf(file.text, range)} most={mostLines} />;
+  if (file.kind === 'text') return <ExcerptLines excerpt={excerptOf(file.text, range)} most={mostLines} />;
   return file.kind === 'missing' && <p className="dim">{t('state.missing')}</p>;
 }
 

@@ -10,7 +10,7 @@ import { NavigableSource } from '../editor/NavigableSource';
 import { Button, IconButton } from '../ui/Button';
 import { PathLabel } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
-import { ThenAndNow, useChange } from './CitationLines';
+import { BeforeAndAfter, useCitedChange } from './CitationLines';
 import { useTurns } from './turns';
 
 const mostLinesCompared = 200;
@@ -46,7 +46,7 @@ function Cited({ uri, citation, check }: { uri: string; citation: Citation; chec
     ({ turns }) =>
       turns.flatMap(({ answer }) => answer.citations).findLast((one) => one.uri === uri)?.problem,
   );
-  const change = useChange(citation, check);
+  const change = useCitedChange(citation, check);
   const successor = check.change?.after;
   const marked = successor
     ? {
@@ -97,8 +97,8 @@ function Cited({ uri, citation, check }: { uri: string; citation: Citation; chec
       )}
       {change && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it.
-        <section className="then-and-now" aria-label={t('citations:thenAndNow')} tabIndex={0}>
-          <ThenAndNow change={change} most={mostLinesCompared} />
+        <section className="before-and-after" aria-label={t('citations:thenAndNow')} tabIndex={0}>
+          <BeforeAndAfter change={change} most={mostLinesCompared} />
         </section>
       )}
       {file ? (

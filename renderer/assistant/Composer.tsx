@@ -6,22 +6,22 @@ import { isComposing } from '../app/keys';
 import { useView } from '../app/navigation';
 import { useRepository } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
-import { useDraft } from './draft';
+import { useQuestionDraft } from './draft';
 import { useMentionList } from './MentionList';
 import { subjectLabel, subjectOf } from './subject';
-import { stop, submit, useIsRunning, useTurns } from './turns';
+import { stopTurn, submitTurn, useIsRunning, useTurns } from './turns';
 
 export function Composer() {
   const { t } = useTranslation(['assistant', 'jobs']);
-  const { typed, lines, leftOut, wantsFocus } = useDraft();
+  const { typed, lines, excludedView, wantsFocus } = useQuestionDraft();
   const isRunning = useIsRunning();
   const view = useView();
   const { id } = useRepository();
-  const subject = lines ?? subjectOf(view === leftOut ? undefined : view, id);
+  const subject = lines ?? subjectOf(view === excludedView ? undefined : view, id);
   const field = useRef<HTMLTextAreaElement>(null);
   const [caret, setCaret] = useState<number | null>(null);
   const mentions = useMentionList(typed, caret, (text, at) => {
-    flushSync(() => useDraft.setState({ typed: text }));
+    flushSync(() => useQuestionDraft.setState({ typed: text }));
     field.current?.setSelectionRange(at, at);
     setCaret(at);
   });
@@ -29,7 +29,7 @@ export function Composer() {
   useEffect(() => {
     if (!wantsFocus) return;
     field.current?.focus();
-    useDraft.setState({ wantsFocus: false });
+    useQuestionDraft.setState({ wantsFocus: false });
   }, [wantsFocus]);
 
   function followCaret({ selectionStart, selectionEnd }: HTMLTextAreaElement) {
@@ -38,16 +38,16 @@ export function Composer() {
 
   function send() {
     if (isRunning || !typed.trim()) return;
-    submit({ text: typed.trim(), subject });
-    useDraft.setState({ typed: '', wantsFocus: true });
+    submitTurn({ text: typed.trim(), subject });
+    useQuestionDraft.setState({ typed: '', wantsFocus: true });
   }
 
   function onKeyDown(event: KeyboardEvent) {
     if (isComposing(event.nativeEvent)) return;
-    if (mentions.takeKey(event)) return event.preventDefault();
-    if (event.key === 'Escape') stop();
+    if (mentions.handleKey(event)) return event.preventDefault();
+    if (event.key === 'Escape') stopTurn();
     if (event.key === 'ArrowUp' && !typed) {
-      useDraft.setState({ typed: useTurns.getState().turns.at(-1)?.request.text ?? '' });
+      useQuestionDraft.setState({ typed: useTurns.getState().turns.at(-1)?.request.text ?? '' });
     }
     if (event.key === 'Enter' && !event.shiftKey) {
       event.preventDefault();
@@ -66,7 +66,7 @@ export function Composer() {
         placeholder={t(subject ? 'jobs:askAboutSelection' : 'jobs:askAboutProject')}
         value={typed}
         onChange={({ target }) => {
-          useDraft.setState({ typed: target.value });
+          useQuestionDraft.setState({ typed: target.value });
           followCaret(target);
         }}
         onSelect={({ currentTarget }) => followCaret(currentTarget)}
@@ -80,12 +80,12 @@ export function Composer() {
             <IconButton
               icon={X}
               label={t('leaveOut')}
-              onClick={() => useDraft.setState({ lines: null, leftOut: view, wantsFocus: true })}
+              onClick={() => useQuestionDraft.setState({ lines: null, excludedView: view, wantsFocus: true })}
             />
           </span>
         )}
         {isRunning ? (
-          <Button className="push" icon={Square} onClick={stop}>
+          <Button className="push" icon={Square} onClick={stopTurn}>
             {t('stop')}
           </Button>
         ) : (

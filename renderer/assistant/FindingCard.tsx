@@ -11,27 +11,27 @@ const Markdown = lazy(async () => ({ default: (await keepBusy(import('./Markdown
 
 interface FindingCardProps {
   finding: Finding;
-  /** Its lines are not in the diff as they were cited, so it stands at none. */
-  isLoose?: boolean;
+  /** The cited lines are not in the diff, so the card is shown above the file. */
+  hasNoLines?: boolean;
   onDismiss?(): void;
 }
 
-export function FindingCard({ finding, isLoose, onDismiss }: FindingCardProps) {
+export function FindingCard({ finding, hasNoLines, onDismiss }: FindingCardProps) {
   const { t } = useTranslation('jobs');
   const citations = useFindings(({ review }) => review?.citations) ?? [];
-  const isAwaited = useFindings(({ visited }) => visited?.id === finding.id && visited.isAwaited);
+  const needsFocus = useFindings(({ visited }) => visited?.id === finding.id && visited.needsFocus);
   const card = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
-    if (!isAwaited) return;
+    if (!needsFocus) return;
     // After the list has brought the file to its top.
     const frame = requestAnimationFrame(() => {
       card.current?.scrollIntoView({ block: 'center' });
       card.current?.focus({ preventScroll: true });
-      useFindings.setState({ visited: { id: finding.id, isAwaited: false } });
+      useFindings.setState({ visited: { id: finding.id, needsFocus: false } });
     });
     return () => cancelAnimationFrame(frame);
-  }, [isAwaited]);
+  }, [needsFocus]);
 
   return (
     <div
@@ -43,7 +43,7 @@ export function FindingCard({ finding, isLoose, onDismiss }: FindingCardProps) {
     >
       <div className="stack">
         {!finding.verified && <p className="warn small">{t('findings.unverified')}</p>}
-        {isLoose && parseCitation(finding.uri) && <p className="dim small">{t('findings.loose')}</p>}
+        {hasNoLines && parseCitation(finding.uri) && <p className="dim small">{t('findings.loose')}</p>}
         <Suspense>
           <Markdown text={finding.text} citations={citations} />
         </Suspense>

@@ -3,7 +3,10 @@ import { useTranslation } from 'react-i18next';
 import { useRead, useWrite } from '../app/queries';
 import { Button } from '../ui/Button';
 
-/** The rules that keep files from tools though no file of the working tree shows them. */
+/**
+ * Lists the rules that still hide files from tools although they are no longer in any file of the working
+ * tree.
+ */
 export function HeldRules() {
   const { t } = useTranslation('settings');
   const { data = [], refetch } = useRead('rules.held', undefined);

@@ -11,7 +11,7 @@ export function KeyField({ url = '' }: { url?: string }) {
   const { t } = useTranslation('models');
   const [key, setKey] = useState('');
   const source = useRead('assistant.keySource', { url }, { enabled: url !== '', dependsOn: ['config'] }).data;
-  const saving = useWrite('assistant.saveKey', { ownFailure: true });
+  const saving = useWrite('assistant.saveKey', { inlineError: true });
   const removing = useWrite('assistant.removeKey');
   const isSaved = source === 'keychain' || source === 'memory';
   const save = () => key && !saving.isPending && saving.mutate({ url, key }, { onSuccess: () => setKey('') });

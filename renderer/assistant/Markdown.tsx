@@ -7,8 +7,8 @@ import { citationScheme } from '../../core/schemas/citation';
 import { useApi } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { ProgramOutput } from '../ui/States';
-import { blocksOf } from './blocks';
 import { CitationChip } from './CitationChip';
+import { blocksOf } from './markdown-blocks';
 
 const Citations = createContext<readonly CheckedCitation[]>([]);
 

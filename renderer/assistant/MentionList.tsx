@@ -35,8 +35,8 @@ export function useMentionList(
     onChange(head + text.slice(before.length).replace(/^[\w./#-]* ?/, ''), head.length);
   }
 
-  /** Says whether the list had a use for the key. */
-  function takeKey({ key, shiftKey }: KeyboardEvent): boolean {
+  /** Returns whether the list handled the key. */
+  function handleKey({ key, shiftKey }: KeyboardEvent): boolean {
     if (!current || shiftKey) return false;
     if (key === 'ArrowDown' || key === 'ArrowUp') {
       const next = completions.at((index + (key === 'ArrowDown' ? 1 : -1)) % completions.length);
@@ -48,7 +48,7 @@ export function useMentionList(
   }
 
   return {
-    takeKey,
+    handleKey,
     list: current && <MentionList id={id} completions={completions} current={current} onPick={pick} />,
     fieldProps: current && { 'aria-controls': id, 'aria-activedescendant': `${id}-${index}` },
   };

@@ -6,18 +6,18 @@ import { useRead } from '../app/queries';
 import { SavedField } from '../settings/SettingFields';
 import { Button } from '../ui/Button';
 import { openDialog } from '../ui/Dialog';
-import { matching, Picker } from '../ui/Picker';
+import { matchingChoices, Picker } from '../ui/Picker';
 import { Failure } from '../ui/States';
 
 type Save = (model: string) => Promise<unknown>;
 
-/** What the endpoint was last asked, while the answer still holds. */
-export type Inquiry = 'list' | 'test' | null;
+/** The last request made to the endpoint from Settings, or `null` once the settings have changed. */
+export type ModelCheck = 'list' | 'test' | null;
 
 interface ModelFieldProps {
   model: string;
-  inquiry: Inquiry;
-  onInquiry(inquiry: Inquiry): void;
+  lastCheck: ModelCheck;
+  onCheck(lastCheck: ModelCheck): void;
   onSave: Save;
 }
 
@@ -25,7 +25,7 @@ function ModelPicker({ models, onSave, onClose }: { models: string[]; onSave: Sa
   const { t } = useTranslation('models');
   const [search, setSearch] = useState('');
   const choices = models.map((id) => ({ id, text: id, run: () => onSave(id).catch(notifyFailure) }));
-  const shown = matching(choices, search);
+  const shown = matchingChoices(choices, search);
   return (
     <Picker
       title={t('pick')}
@@ -39,21 +39,21 @@ function ModelPicker({ models, onSave, onClose }: { models: string[]; onSave: Sa
 }
 
 /** Asks the endpoint nothing until a button is pressed. Closing the settings cancels what was asked. */
-export function ModelField({ model, inquiry, onInquiry, onSave }: ModelFieldProps) {
+export function ModelField({ model, lastCheck, onCheck, onSave }: ModelFieldProps) {
   const { t } = useTranslation('models');
   const listing = useRead('models.list', undefined, { enabled: false });
   const testing = useRead('models.test', undefined, { enabled: false });
-  const shown = listing.isFetching || testing.isFetching ? null : inquiry;
+  const shown = listing.isFetching || testing.isFetching ? null : lastCheck;
   const failure = shown && { list: listing, test: testing }[shown].error;
 
   async function list() {
-    onInquiry('list');
+    onCheck('list');
     const { data, isSuccess } = await listing.refetch();
     if (isSuccess) openDialog((close) => <ModelPicker models={data} onSave={onSave} onClose={close} />);
   }
 
   function test() {
-    onInquiry('test');
+    onCheck('test');
     void testing.refetch();
   }
 

@@ -14,7 +14,7 @@ import { SavedField, TextSetting } from '../settings/SettingFields';
 import { Checkbox, SelectField } from '../ui/Field';
 import { Failure, Loaded } from '../ui/States';
 import { KeyField } from './KeyField';
-import { type Inquiry, ModelField } from './ModelField';
+import { type ModelCheck, ModelField } from './ModelField';
 import { useModelStatus } from './model-status';
 
 function presetOf({ provider, baseUrl }: ModelChoice): Preset {
@@ -22,21 +22,21 @@ function presetOf({ provider, baseUrl }: ModelChoice): Preset {
   return presetNames.find(isSame) ?? provider;
 }
 
-function Choice({ choice, isOwn }: { choice: ModelChoice; isOwn: boolean }) {
+function ModelChoiceFields({ choice, isOwn }: { choice: ModelChoice; isOwn: boolean }) {
   const { t } = useTranslation('models');
   const { repository } = useWindowState();
   const { data: status, error } = useModelStatus();
   const choosing = useWrite('models.choose');
-  const typing = useWrite('models.choose', { ownFailure: true });
-  const [inquiry, setInquiry] = useState<Inquiry>(null);
+  const typing = useWrite('models.choose', { inlineError: true });
+  const [lastCheck, setLastCheck] = useState<ModelCheck>(null);
 
   function choose(change: Partial<ModelChoice> | null, forRepository: boolean) {
-    setInquiry(null);
+    setLastCheck(null);
     choosing.mutate({ change, isOwn: forRepository });
   }
 
   function save(change: Partial<ModelChoice>) {
-    setInquiry(null);
+    setLastCheck(null);
     return typing.mutateAsync({ change, isOwn });
   }
 
@@ -65,8 +65,8 @@ function Choice({ choice, isOwn }: { choice: ModelChoice; isOwn: boolean }) {
       {error && <Failure error={error} />}
       <KeyField url={status?.url ?? undefined} />
       <ModelField
-        inquiry={inquiry}
-        onInquiry={setInquiry}
+        lastCheck={lastCheck}
+        onCheck={setLastCheck}
         model={choice.model}
         onSave={(model) => save({ model })}
       />
@@ -101,7 +101,9 @@ export function ModelSettings() {
   return (
     <>
       {endpoint?.fromEnvironment && <p className="warn">{t('fromEnvironment', { ...endpoint })}</p>}
-      <Loaded query={useRead('models.choice', undefined)}>{(chosen) => <Choice {...chosen} />}</Loaded>
+      <Loaded query={useRead('models.choice', undefined)}>
+        {(chosen) => <ModelChoiceFields {...chosen} />}
+      </Loaded>
       {repository && endpoint && !endpoint.fromEnvironment && (
         <Checkbox
           label={t('consent', { name: repository.name, url: endpoint.forwardsTo ?? endpoint.url })}

@@ -19,7 +19,7 @@ export async function showSent(requests: readonly SentRequest[]): Promise<void> 
   openDialog((close) => <SentDialog requests={requests} onClose={close} />);
 }
 
-/** What a turn cost, which opens into each of its requests. */
+/** Shows what a turn cost, with a button to see each request. */
 export function SentRequests({ requests }: { requests: readonly SentRequest[] }) {
   const { t } = useTranslation('models');
   if (requests.length === 0) return null;

@@ -8,12 +8,11 @@ import { notifyFailure } from '../app/notices';
 import { openSettings } from '../settings/SettingsDialog';
 import { Button } from '../ui/Button';
 import { dismiss, openFindings, showNextFinding, useFindings } from './findings';
-import { GoOnFromSummary } from './GoOnFromSummary';
 import { useModelStatus } from './model-status';
 import { subjectLabel } from './subject';
-import { type Request, run, submit, type Turn } from './turns';
+import { runTurn, submitTurn, type Turn, type TurnRequest } from './turns';
 
-export function Asked({ request }: { request: Request }) {
+export function AskedQuestion({ request }: { request: TurnRequest }) {
   return (
     <p className="question">
       {request.subject && !request.job && (
@@ -26,7 +25,7 @@ export function Asked({ request }: { request: Request }) {
   );
 }
 
-export function WithoutModelLabel({ request: { job } }: { request: Request }) {
+export function WithoutModelLabel({ request: { job } }: { request: TurnRequest }) {
   const { t } = useTranslation('jobs');
   const kind = !job ? 'question' : job.kind === 'explain' ? 'explain' : 'job';
   return (
@@ -38,9 +37,9 @@ export function WithoutModelLabel({ request: { job } }: { request: Request }) {
 
 function FindingButtons({ turn }: { turn: Turn }) {
   const { t } = useTranslation('jobs');
-  const pins = useFindings();
-  const open = openFindings(pins);
-  if (pins.review?.turnId !== turn.id || pins.review.findings.length === 0) return null;
+  const findings = useFindings();
+  const open = openFindings(findings);
+  if (findings.review?.turnId !== turn.id || findings.review.findings.length === 0) return null;
   if (open.length === 0) {
     return (
       <Button icon={Pin} onClick={() => useFindings.setState({ dismissed: [] })}>
@@ -70,18 +69,25 @@ function PullRequestButtons({ turn }: { turn: Turn }) {
 }
 
 /** What can be done with an answer, or about its failure. */
-export function WaysOn({ turn, isLast }: { turn: Turn; isLast: boolean }) {
-  const { t } = useTranslation(['assistant', 'common', 'jobs']);
+export function TurnActions({ turn, isLast }: { turn: Turn; isLast: boolean }) {
+  const { t } = useTranslation(['assistant', 'common', 'jobs', 'models']);
   const { request, state, answer } = turn;
   const lacksModel = useModelStatus().data?.endpoint === null;
   const isDone = state === 'done';
   const modelFailed = isLast && state instanceof Refusal && !answer.withoutModel;
   return (
-    <div className="line ways-on">
-      {isLast && state instanceof ContextFull && <GoOnFromSummary turn={turn} />}
+    <div className="line turn-actions">
+      {isLast && state instanceof ContextFull && (
+        <Button
+          variant="primary"
+          onClick={() => runTurn({ ...turn, request: { ...request, fromSummary: true } })}
+        >
+          {t('models:fromSummary')}
+        </Button>
+      )}
       {request.job?.kind === 'review' && <FindingButtons turn={turn} />}
       {isDone && request.job?.kind === 'describe' && <PullRequestButtons turn={turn} />}
-      {isLast && !isDone && <Button onClick={() => run(turn)}>{t('common:retry')}</Button>}
+      {isLast && !isDone && <Button onClick={() => runTurn(turn)}>{t('common:retry')}</Button>}
       {modelFailed && !lacksModel && (
         <Button onClick={() => openSettings('assistant')}>{t('modelSettings')}</Button>
       )}
@@ -89,7 +95,7 @@ export function WaysOn({ turn, isLast }: { turn: Turn; isLast: boolean }) {
         <Button onClick={() => openSettings('assistant')}>{t('connect.action')}</Button>
       )}
       {modelFailed && !request.needsModel && (
-        <Button onClick={() => submit({ ...request, withoutModel: true })}>
+        <Button onClick={() => submitTurn({ ...request, withoutModel: true })}>
           {t(request.job?.kind === 'explain' ? 'explainWithoutModel' : 'jobs:answerWithoutModel')}
         </Button>
       )}

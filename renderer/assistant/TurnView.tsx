@@ -14,7 +14,7 @@ import { copyAsMarkdown, saveAsMarkdown } from './export-answer';
 import { Markdown } from './Markdown';
 import { SentRequests } from './SentRequests';
 import { Trace } from './Trace';
-import { Asked, WaysOn, WithoutModelLabel } from './TurnParts';
+import { AskedQuestion, TurnActions, WithoutModelLabel } from './TurnParts';
 import type { Turn } from './turns';
 
 function Footer({ turn }: { turn: Turn }) {
@@ -50,7 +50,7 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
   const isRunning = state === 'running';
   return (
     <article className="turn stack" aria-busy={isRunning}>
-      <Asked request={request} />
+      <AskedQuestion request={request} />
       {answer.trace.length > 0 && <Trace entries={answer.trace} />}
       {answer.withoutModel && answer.text && <WithoutModelLabel request={request} />}
       {answer.text && <Markdown text={answer.text} citations={answer.citations} />}
@@ -73,7 +73,7 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
       )}
       {state === 'stopped' && <p className="dim small">{t('stopped')}</p>}
       {state instanceof Refusal && <Failure error={state} />}
-      {!isRunning && <WaysOn turn={turn} isLast={isLast} />}
+      {!isRunning && <TurnActions turn={turn} isLast={isLast} />}
     </article>
   );
 });

@@ -7,13 +7,13 @@ import { notifyFailure } from '../app/notices';
 import { sidebarOpen } from '../app/sidebar';
 import { currentApi } from '../app/window-state';
 import { subjectLabel } from './subject';
-import { type Request, submit } from './turns';
+import { submitTurn, type TurnRequest } from './turns';
 
 type ShownChanges = Changes | ViewOf<Changes['kind']>;
 
-function start(request: Request): void {
+function start(request: TurnRequest): void {
   sidebarOpen.set(true);
-  submit({ ...request, language: i18next.language });
+  submitTurn({ ...request, language: i18next.language });
 }
 
 function nameOf(changes: Changes) {

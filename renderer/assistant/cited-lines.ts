@@ -1,15 +1,15 @@
 import type { CitationCheck } from '../../core/schemas/citation';
-import type { Line } from '../diff/lines/layout';
+import type { DiffLine } from '../diff/lines/layout';
 
 /**
- * The lines of a diff that a citation names, or none. One side of the diff has to be the very text in which the
- * cited lines stand, so that a line with the same number, or the same words, is never taken for them.
+ * The lines of a diff that a citation names, or none. One side of the diff must be exactly the cited file's
+ * text, so that another line with the same number or the same content is never mistaken for them.
  */
 export function citedLines(
-  lines: readonly Line[],
+  lines: readonly DiffLine[],
   { state, file, startLine, endLine }: CitationCheck,
   mayMove: boolean,
-): Line[] {
+): DiffLine[] {
   if (!file || !(state === 'current' || (state === 'moved' && mayMove))) return [];
   const texts = file.text.split(/\r?\n/).map((text) => text.replaceAll('\r', '␍'));
   const sides = [

@@ -3,13 +3,13 @@ import { keepBusy } from '../../core/api/idle';
 import { AnswerWriter } from '../../core/assistant/answer';
 import type { SentRequest } from '../../core/schemas/model';
 import { notify } from '../app/notices';
-import { createVisitStore, currentApi } from '../app/window-state';
+import { createRepositoryStore, currentApi } from '../app/window-state';
 import { obtainConsent } from './consent';
 import { windowHost } from './host';
 import { costOf, showSent } from './SentRequests';
 
-/** What was sent for the latest draft, whether or not it came. */
-export const useDraftRequests = createVisitStore<{ requests: SentRequest[] }>(() => ({ requests: [] }));
+/** The requests that were sent for the latest drafted message, whether or not they succeeded. */
+export const useDraftRequests = createRepositoryStore<{ requests: SentRequest[] }>(() => ({ requests: [] }));
 
 /** A message for what is staged, in the repository's own style. Rejects with a `Refusal`. */
 export async function draftCommitMessage(signal: AbortSignal): Promise<string> {

@@ -5,8 +5,8 @@ import type { Changes } from '../../core/assistant/subject';
 import type { CitationCheck } from '../../core/schemas/citation';
 import type { Comparison } from '../../core/schemas/git';
 import { useApi, useSettings } from '../app/window-state';
-import type { Entry } from '../diff/entry';
-import type { Line } from '../diff/lines/layout';
+import type { DiffEntry } from '../diff/entry';
+import type { DiffLine } from '../diff/lines/layout';
 import type { Annotation } from '../diff/slots';
 import { citedLines } from './cited-lines';
 import { FindingCard } from './FindingCard';
@@ -28,8 +28,8 @@ export function useFindingAnnotations({
   entry: { file, comparison },
   lines,
 }: {
-  entry: Entry;
-  lines: readonly Line[];
+  entry: DiffEntry;
+  lines: readonly DiffLine[];
 }): Annotation[] {
   const api = useApi();
   const { review, dismissed, movable } = useFindings();
@@ -59,7 +59,7 @@ export function useFindingAnnotations({
             lines: cited,
             isHidden: dismissed.includes(finding.id),
             render: (focusLines) => (
-              <FindingCard finding={finding} isLoose={cited.length === 0} onDismiss={focusLines} />
+              <FindingCard finding={finding} hasNoLines={cited.length === 0} onDismiss={focusLines} />
             ),
           },
         ];

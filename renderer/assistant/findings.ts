@@ -3,7 +3,7 @@ import { type Finding, standsOnce } from '../../core/assistant/jobs/findings';
 import type { Changes } from '../../core/assistant/subject';
 import { parseCitation } from '../../core/schemas/citation';
 import { show, type ViewOf } from '../app/navigation';
-import { createVisitStore, currentApi } from '../app/window-state';
+import { createRepositoryStore, currentApi } from '../app/window-state';
 
 interface PinnedReview {
   turnId: number;
@@ -12,17 +12,20 @@ interface PinnedReview {
   citations: CheckedCitation[];
 }
 
-interface Pins {
+interface FindingsState {
   /** The latest review. */
   review: PinnedReview | null;
   dismissed: number[];
-  /** Those that may follow their lines through an edit. The others' lines have a twin to be mistaken for. */
+  /**
+   * The findings that may follow their lines when the file is edited. The others cite lines that occur more
+   * than once.
+   */
   movable: Finding[];
-  /** The finding that was last gone to, and whether its pin has yet to come into sight. */
-  visited: { id: number; isAwaited: boolean } | null;
+  /** The finding that the user last went to, and whether its card has yet to be scrolled to and focused. */
+  visited: { id: number; needsFocus: boolean } | null;
 }
 
-export const useFindings = createVisitStore<Pins>(() => ({
+export const useFindings = createRepositoryStore<FindingsState>(() => ({
   review: null,
   dismissed: [],
   movable: [],
@@ -35,7 +38,7 @@ export function pinReview(review: PinnedReview | null): void {
     currentApi()('citation.check', finding.uri).then(
       (check) =>
         standsOnce(check) && useFindings.setState(({ movable }) => ({ movable: [...movable, finding] })),
-      // It then stands above its file.
+      // The finding is then shown above its file.
       () => {},
     );
   }
@@ -45,7 +48,7 @@ export function dismiss(...findings: Finding[]): void {
   useFindings.setState(({ dismissed }) => ({ dismissed: [...dismissed, ...findings.map(({ id }) => id)] }));
 }
 
-export function openFindings({ review, dismissed }: Pins): Finding[] {
+export function openFindings({ review, dismissed }: FindingsState): Finding[] {
   return review?.findings.filter(({ id }) => !dismissed.includes(id)) ?? [];
 }
 
@@ -60,12 +63,12 @@ function viewsOf(changes: Changes, { uri }: Finding): ViewOf<Changes['kind']>[] 
 /** Shows the next finding in the diff. One about a file that did not change opens that file instead. */
 export async function showNextFinding(): Promise<void> {
   const api = currentApi();
-  const pins = useFindings.getState();
-  const open = openFindings(pins);
-  const finding = open.find(({ id }) => id > (pins.visited?.id ?? -1)) ?? open[0];
-  if (!pins.review || !finding) return;
-  useFindings.setState({ visited: { id: finding.id, isAwaited: true } });
-  for (const view of viewsOf(pins.review.changes, finding)) {
+  const state = useFindings.getState();
+  const open = openFindings(state);
+  const finding = open.find(({ id }) => id > (state.visited?.id ?? -1)) ?? open[0];
+  if (!state.review || !finding) return;
+  useFindings.setState({ visited: { id: finding.id, needsFocus: true } });
+  for (const view of viewsOf(state.review.changes, finding)) {
     const subject = view.kind === 'commit' ? { ...view, parent: 0 } : view;
     const { sections } = await api('diff.outline', { subject, everyFile: true });
     const file = sections[0]?.files.find(({ path, oldPath }) => [path, oldPath].includes(finding.cited.path));

@@ -35,7 +35,10 @@ function fetchThrough(api: Api): ModelFetch {
     });
 }
 
-/** The assistant's reach from the window. It ends with the visit that `api` belongs to. */
+/**
+ * The `Host` through which the assistant calls tools and the model from the page. It stops working when the
+ * window leaves the repository.
+ */
 export function windowHost(api: Api): Host {
   return {
     status: () => api('assistant.status', undefined),

@@ -5,7 +5,7 @@ import { useCommand } from '../app/commands';
 import type { MenuItem } from '../app/menu-item';
 import { notify, notifyFailure } from '../app/notices';
 import type { CodeCursor, SelectedLines } from '../editor/cursor';
-import { follow } from '../graph/symbol-actions';
+import { resolveWord } from '../graph/symbol-actions';
 import { explainChain, explainWhy } from './actions';
 import { revealComposer, selectLines } from './draft';
 
@@ -25,7 +25,7 @@ export function lineMenuItems(cursor: CodeCursor): MenuItem[] {
     source !== null && { label: t('jobs:why.menu', { count }), run: () => explainWhy(source) },
     spot !== null && {
       label: t('jobs:chain.menu'),
-      run: () => follow(spot, explainChain).catch(notifyFailure),
+      run: () => resolveWord(spot, explainChain).catch(notifyFailure),
     },
     'separator',
   ];

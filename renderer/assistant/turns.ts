@@ -8,40 +8,45 @@ import { Ledger } from '../../core/assistant/ledger';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
-import { createVisitStore, currentApi, onLeaveRepository } from '../app/window-state';
+import { createRepositoryStore, currentApi, onLeaveRepository } from '../app/window-state';
 import { obtainConsent } from './consent';
 import { pinReview } from './findings';
 import { windowHost } from './host';
 
-/** With no model it gets what the app can say by itself, unless it `needsModel`. */
-export interface Request extends Question, JobRequest {
+/**
+ * What the user asked for. With no model, the app answers from Git and the code graph, unless `needsModel` is
+ * set.
+ */
+export interface TurnRequest extends Question, JobRequest {
   needsModel?: boolean;
   withoutModel?: boolean;
   /** The id of an edit that has failed its checks. */
   repairs?: string;
 }
 
+/** One request in the sidebar, with its answer so far. */
 export interface Turn {
   id: number;
-  request: Request;
+  request: TurnRequest;
   writer: AnswerWriter;
   answer: Answer;
   state: 'running' | 'done' | 'stopped' | Refusal;
 }
 
+/** What the turns of one conversation share. */
 interface Session {
   api: Api;
   host: Host;
   ledger: Ledger;
   conversation?: Conversation;
-  /** By turn, so that trying again does not gather again. */
+  /** The prepared question of each turn, so that a retry does not gather its context again. */
   questions: Map<number, Question>;
-  /** The context that the model has had. */
-  told: Set<string>;
+  /** The context that has already been sent to the model. */
+  sentContext: Set<string>;
 }
 
 /** Kept outside the pane, which unmounts when the sidebar collapses. */
-export const useTurns = createVisitStore<{ turns: Turn[]; session: Session | null }>(() => ({
+export const useTurns = createRepositoryStore<{ turns: Turn[]; session: Session | null }>(() => ({
   turns: [],
   session: null,
 }));
@@ -49,13 +54,13 @@ export const useTurns = createVisitStore<{ turns: Turn[]; session: Session | nul
 let running = { controller: new AbortController(), ended: Promise.resolve() };
 let lastId = 0;
 
-export function stop(): void {
+export function stopTurn(): void {
   running.controller.abort();
 }
-onLeaveRepository(stop);
+onLeaveRepository(stopTurn);
 
 export function newConversation(): void {
-  stop();
+  stopTurn();
   pinReview(null);
   useTurns.setState({ turns: [], session: null });
 }
@@ -67,7 +72,7 @@ function currentSession(): Session {
     host: windowHost(api),
     ledger: new Ledger(),
     questions: new Map(),
-    told: new Set(),
+    sentContext: new Set(),
   };
   useTurns.setState({ session });
   return session;
@@ -81,7 +86,7 @@ function redraw(id: number, state?: Turn['state']): void {
   }));
 }
 
-/** Gives a turn a new writer. What no model was sent is kept out of the conversation's ledger. */
+/** Gives a turn a new writer. By default it has its own ledger, since no model saw what it reads. */
 function startWriting(id: number, host: Host, ledger = new Ledger()): AnswerWriter {
   const writer = new AnswerWriter(host, ledger, () => redraw(id));
   useTurns.setState(({ turns }) => ({
@@ -90,19 +95,24 @@ function startWriting(id: number, host: Host, ledger = new Ledger()): AnswerWrit
   return writer;
 }
 
-/** `null` for a repair that may not be asked for. The writer then says why. */
-async function prepare({ host, told }: Session, request: Request, writer: AnswerWriter, signal: AbortSignal) {
+/** Gathers a question's context. Returns `null` if a repair is not allowed, and the writer then says why. */
+async function prepare(
+  { host, sentContext }: Session,
+  request: TurnRequest,
+  writer: AnswerWriter,
+  signal: AbortSignal,
+) {
   if (request.repairs) {
     const { askToRepair } = await keepBusy(import('../../core/assistant/edit-rounds'));
     const context = await askToRepair(host, request.repairs, writer, signal);
     return context && { text: request.text, context };
   }
   const { prepareQuestion } = await keepBusy(import('../../core/assistant/jobs/steps'));
-  return prepareQuestion(request, { host, writer, signal }, told);
+  return prepareQuestion(request, { host, writer, signal }, sentContext);
 }
 
 async function askModel(session: Session, turn: Turn, signal: AbortSignal): Promise<void> {
-  const { api, host, ledger, questions, told } = session;
+  const { api, host, ledger, questions, sentContext } = session;
   const { id, request } = turn;
   const writer = turn.writer.withoutModel ? startWriting(id, host, ledger) : turn.writer;
   await obtainConsent(api, signal);
@@ -110,7 +120,7 @@ async function askModel(session: Session, turn: Turn, signal: AbortSignal): Prom
   const question = questions.get(id) ?? (await prepare(session, request, writer, signal));
   if (!question) return;
   questions.set(id, question);
-  if (request.fromSummary) told.clear();
+  if (request.fromSummary) sentContext.clear();
   session.conversation ??= new Conversation(host);
   await session.conversation.ask({ ...request, ...question }, writer, signal);
 }
@@ -146,9 +156,9 @@ function finish(id: number): void {
   });
 }
 
-/** Runs a turn, or takes a failed one up again. Whatever was running stops first. */
-export function run(turn: Turn): void {
-  stop();
+/** Runs a turn, or retries a failed one. Whatever was running is stopped first. */
+export function runTurn(turn: Turn): void {
+  stopTurn();
   const session = currentSession();
   const controller = new AbortController();
   redraw(turn.id, 'running');
@@ -161,13 +171,13 @@ export function run(turn: Turn): void {
   running = { controller, ended };
 }
 
-export function submit(request: Request): void {
+export function submitTurn(request: TurnRequest): void {
   const id = ++lastId;
   const { host, ledger } = currentSession();
   const writer = new AnswerWriter(host, ledger, () => redraw(id));
   const turn: Turn = { id, request, writer, answer: writer.snapshot(), state: 'running' };
   useTurns.setState(({ turns }) => ({ turns: [...turns, turn] }));
-  run(turn);
+  runTurn(turn);
 }
 
 export function useIsRunning(): boolean {

@@ -3,11 +3,11 @@ import type { MouseEvent } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ChangeGroup } from '../../core/schemas/changes';
 import { ChangeLetter, PathLabel, visibleName } from '../ui/PathLabel';
-import type { Row } from './rows';
+import type { ListRow } from './rows';
 
 const indentPx = 16;
 
-function RowName({ row }: { row: Row }) {
+function RowName({ row }: { row: ListRow }) {
   const { t } = useTranslation('changes');
   if (row.kind === 'file') return <PathLabel path={row.name} />;
   const Chevron = row.isOpen ? ChevronDown : ChevronRight;
@@ -26,7 +26,7 @@ function RowName({ row }: { row: Row }) {
   );
 }
 
-export function ChangeRow({ group, row, onMove }: { group: ChangeGroup; row: Row; onMove(): void }) {
+export function ChangeRow({ group, row, onMove }: { group: ChangeGroup; row: ListRow; onMove(): void }) {
   const { t } = useTranslation('changes');
   const oldPath = row.kind === 'file' && row.change === 'renamed' && row.file.oldPath;
 
@@ -46,7 +46,8 @@ export function ChangeRow({ group, row, onMove }: { group: ChangeGroup; row: Row
         )}
       </span>
       {group !== 'conflicted' && (
-        // For the mouse alone: an option may hold no button, and Space does the same.
+        // For the mouse only: an element with the role "option" may not contain a button. Space does the
+        // same.
         <span
           aria-hidden
           className="change-move"

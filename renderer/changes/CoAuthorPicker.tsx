@@ -2,13 +2,13 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { formatIdentity, type Identity, parseIdentity } from '../../core/schemas/changes';
 import { useRead } from '../app/queries';
-import { matching, Picker } from '../ui/Picker';
-import { changeDraft, useDraft } from './draft';
+import { matchingChoices, Picker } from '../ui/Picker';
+import { changeDraft, useCommitDraft } from './draft';
 
 export function CoAuthorPicker({ author, onClose }: { author: Identity | null; onClose(): void }) {
   const { t } = useTranslation('changes');
   const [search, setSearch] = useState('');
-  const { coAuthors } = useDraft();
+  const { coAuthors } = useCommitDraft();
   const recent = useRead('changes.recentAuthors', undefined).data ?? [];
   const typed = parseIdentity(search);
   const choices = (people: readonly Identity[]) =>
@@ -29,7 +29,7 @@ export function CoAuthorPicker({ author, onClose }: { author: Identity | null; o
       groups={
         typed
           ? { [t('coAuthor.typed')]: choices([typed]) }
-          : { [t('coAuthor.recent')]: matching(choices(recent), search) }
+          : { [t('coAuthor.recent')]: matchingChoices(choices(recent), search) }
       }
       onClose={onClose}
     />

@@ -35,13 +35,13 @@ export function CommitProgress({ run, onSkipHooks, onDismiss }: CommitProgressPr
 
   if (run.state === 'running') {
     return output ? (
-      <div ref={box} className="commit-aside" role="log" aria-label={t('output.title')}>
+      <div ref={box} className="commit-popover" role="log" aria-label={t('output.title')}>
         <ProgramOutput text={output} />
       </div>
     ) : null;
   }
   return (
-    <div ref={box} className="commit-aside">
+    <div ref={box} className="commit-popover">
       <Failure error={run.failure} />
       <div className="line">
         {run.failure.code === 'hook_failed' && (

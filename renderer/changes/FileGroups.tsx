@@ -6,16 +6,16 @@ import { Empty, Failure, Loading } from '../ui/States';
 import type { FileActions } from './file-actions';
 import { GroupList } from './GroupList';
 import { useGroups, useListing } from './listing';
-import { moveTo, useSelection, useSelectionFollowsView } from './selection';
+import { selectRow, useFileSelection, useSelectionFollowsView } from './selection';
 
 export function FileGroups({ status, actions }: { status: ChangeList; actions: FileActions }) {
   const { t } = useTranslation('changes');
-  const { groups, filter, heldBack, isLoading, failure } = useGroups(status);
+  const { groups, filter, unlisted, isLoading, failure } = useGroups(status);
   useSelectionFollowsView();
 
   function enter(position: number, end: 0 | -1) {
     const row = groups[position]?.rows.at(end);
-    if (row && groups[position]) moveTo(groups[position].group, row, true);
+    if (row && groups[position]) selectRow(groups[position].group, row, true);
   }
 
   useCommand({
@@ -24,11 +24,11 @@ export function FileGroups({ status, actions }: { status: ChangeList; actions: F
     menu: 'view',
     shortcut: 'Mod+1',
     run() {
-      const { group, active } = useSelection.getState();
+      const { group, active } = useFileSelection.getState();
       const isListed = groups.some(
         (listed) => listed.group === group && listed.rows.some(({ path }) => path === active),
       );
-      if (isListed) useSelection.setState({ wantsFocus: true });
+      if (isListed) useFileSelection.setState({ wantsFocus: true });
       else enter(0, 0);
     },
   });
@@ -48,9 +48,9 @@ export function FileGroups({ status, actions }: { status: ChangeList; actions: F
           onLeave={(step) => enter(position + step, step < 0 ? -1 : 0)}
         />
       ))}
-      {(heldBack > 0 || isLoading) && (
-        <div className="changes-held-back line small">
-          <span className="dim">{isLoading ? t('searching') : t('heldBack', { amount: heldBack })}</span>
+      {(unlisted > 0 || isLoading) && (
+        <div className="changes-unlisted line small">
+          <span className="dim">{isLoading ? t('searching') : t('heldBack', { amount: unlisted })}</span>
           <Button
             variant="quiet"
             className="push"

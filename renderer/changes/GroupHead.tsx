@@ -6,7 +6,7 @@ import type { FileActions } from './file-actions';
 
 export interface GroupProps {
   group: ChangeGroup;
-  /** With the files that are held back. */
+  /** The number of files in the group, including those that are not listed. */
   total: number;
   filter: string;
   actions: FileActions;

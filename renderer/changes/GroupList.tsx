@@ -8,11 +8,11 @@ import { ChangeRow } from './ChangeRow';
 import { fileMenu } from './file-menu';
 import { GroupHead, type GroupProps } from './GroupHead';
 import { setFolderOpen } from './listing';
-import type { Row } from './rows';
-import { moveTo, pickRow, selectAll, useSelection } from './selection';
+import type { ListRow } from './rows';
+import { pickRow, selectAll, selectRow, useFileSelection } from './selection';
 
 interface GroupListProps extends GroupProps {
-  rows: readonly Row[];
+  rows: readonly ListRow[];
   /** The arrow keys went past the first or the last row. */
   onLeave(step: -1 | 1): void;
 }
@@ -23,34 +23,37 @@ export function GroupList({ group, rows, total, filter, actions, onLeave }: Grou
   const isMac = useWindowState().platform === 'mac';
   const box = useRef<HTMLDivElement>(null);
   const leaving = useRef(new Set<string>());
-  const selection = useSelection((current) => (current.group === group ? current : null));
+  const selection = useFileSelection((current) => (current.group === group ? current : null));
   const active = selection ? rows.findIndex(({ path }) => path === selection.active) : -1;
-  const at = (index: number) => rows[index] as Row;
-  const isSelected = ({ path }: Row) => selection?.paths.has(path) ?? false;
-  const actedOn = (row: Row) => (isSelected(row) ? rows.filter(isSelected) : [row]);
+  const at = (index: number) => rows[index] as ListRow;
+  const isSelected = ({ path }: ListRow) => selection?.paths.has(path) ?? false;
+  const actedOn = (row: ListRow) => (isSelected(row) ? rows.filter(isSelected) : [row]);
 
   useEffect(() => {
     if (!selection?.wantsFocus) return;
     box.current?.querySelector<HTMLElement>('[role=listbox]')?.focus();
-    useSelection.setState({ wantsFocus: false });
+    useFileSelection.setState({ wantsFocus: false });
   }, [selection?.wantsFocus]);
 
-  /** The selection steps to the next row at once, so that Space can be pressed again; with none left, it follows. */
-  async function move(moved: readonly Row[]) {
+  /**
+   * Stages or unstages rows. The selection moves to the next row at once, so that Space can be pressed again.
+   * If no row is left, it follows the file to the other group.
+   */
+  async function move(moved: readonly ListRow[]) {
     if (group === 'conflicted' || moved.length === 0) return;
     const paths = new Set(moved.map(({ path }) => path));
     leaving.current = leaving.current.union(paths);
-    const stays = ({ path }: Row) => !isAmong(leaving.current, path);
+    const stays = ({ path }: ListRow) => !isAmong(leaving.current, path);
     const current = rows[active];
-    const isNext = (row: Row) => row.kind === 'file' && stays(row);
+    const isNext = (row: ListRow) => row.kind === 'file' && stays(row);
     const next =
       current && !stays(current) ? (rows.slice(active).find(isNext) ?? rows.findLast(isNext)) : current;
-    if (next && next !== current) moveTo(group, next, false);
+    if (next && next !== current) selectRow(group, next, false);
     const hasFocus = box.current?.contains(document.activeElement) ?? false;
     const isDone = await actions.move(group, { paths: [...paths], filter });
     leaving.current = leaving.current.difference(paths);
-    if (isDone && current && !next && useSelection.getState().active === current.path) {
-      moveTo(group === 'staged' ? 'unstaged' : 'staged', current, hasFocus);
+    if (isDone && current && !next && useFileSelection.getState().active === current.path) {
+      selectRow(group === 'staged' ? 'unstaged' : 'staged', current, hasFocus);
     }
   }
 
@@ -88,7 +91,7 @@ export function GroupList({ group, rows, total, filter, actions, onLeave }: Grou
           onActivate={(index) => at(index).kind === 'file' && move(actedOn(at(index)))}
           menuFor={(index) => {
             const subjects = actedOn(at(index));
-            if (!isSelected(at(index))) moveTo(group, at(index), false);
+            if (!isSelected(at(index))) selectRow(group, at(index), false);
             return fileMenu({ group, rows: subjects, filter, root, actions, move: () => move(subjects) });
           }}
           onKeyDown={onKeyDown}

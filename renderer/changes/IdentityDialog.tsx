@@ -12,7 +12,7 @@ export function IdentityDialog({ context, onClose }: { context: CommitContext; o
   const [name, setName] = useState(identity?.name ?? '');
   const [email, setEmail] = useState(identity?.email ?? '');
   const [scope, setScope] = useState<'local' | 'global'>(identity || hasOwnIdentity ? 'local' : 'global');
-  const save = useWrite('changes.setIdentity', { ownFailure: true });
+  const save = useWrite('changes.setIdentity', { inlineError: true });
   const remove = useWrite('changes.removeOwnIdentity');
   const hint = (value: string) => /[<>]/.test(value) && t('identity.noBrackets');
 

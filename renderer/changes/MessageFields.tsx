@@ -18,10 +18,10 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
   const description = useRef<HTMLTextAreaElement>(null);
   const [suggestion, setSuggestion] = useState<string | null>(null);
   const [showsAll, setShowsAll] = useState(false);
-  const isHeldBack = (text: string) => !showsAll && text.length > mostShownAtOnce;
+  const isShortened = (text: string) => !showsAll && text.length > mostShownAtOnce;
   const shown = (text: string) => ({
-    value: isHeldBack(text) ? `${text.slice(0, 1000)}…` : text,
-    readOnly: readOnly || isHeldBack(text),
+    value: isShortened(text) ? `${text.slice(0, 1000)}…` : text,
+    readOnly: readOnly || isShortened(text),
   });
   const type = (change: Partial<MessageParts>) => changeDraft({ typed: { ...parts, ...change } });
 
@@ -38,14 +38,14 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
     setSuggestion(null);
   }
 
-  // Judged when the answer comes, since the person may have typed while waiting.
+  // Decided when the suggestion arrives, since the user may have typed while waiting.
   const onSuggested = useEffectEvent((text: string) => {
     const isUnwritten = isBlank(parts) || (!typed && context?.start?.source === 'template');
     if (isUnwritten) accept(text);
     else setSuggestion(text);
   });
 
-  /** A field of one line would run a pasted message's lines together. */
+  /** Splits a pasted message into summary and description, since a one-line field would join its lines. */
   function pasteLines(event: ClipboardEvent<HTMLInputElement>) {
     const pasted = splitMessage(event.clipboardData.getData('text/plain').trim());
     if (!pasted.description || event.currentTarget.readOnly) return;
@@ -95,7 +95,7 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
         {...shown(parts.description)}
         onChange={(event) => type({ description: event.target.value })}
       />
-      {Object.values(parts).some(isHeldBack) && (
+      {Object.values(parts).some(isShortened) && (
         <Button variant="quiet" onClick={() => setShowsAll(true)}>
           {t('showWholeMessage')}
         </Button>

@@ -2,11 +2,11 @@ import { useTranslation } from 'react-i18next';
 import { Button } from '../ui/Button';
 import { ProgramOutput } from '../ui/States';
 
-/** A drafted message that waits beside a typed one. */
+/** Offers a suggested message when the user has already typed one. */
 export function Suggestion({ text, onUse, onDismiss }: { text: string; onUse(): void; onDismiss(): void }) {
   const { t } = useTranslation('changes');
   return (
-    <section className="commit-aside" aria-label={t('suggest.title')}>
+    <section className="commit-popover" aria-label={t('suggest.title')}>
       <ProgramOutput text={text} />
       <div className="line">
         <Button variant="primary" onClick={onUse}>

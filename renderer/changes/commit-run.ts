@@ -5,7 +5,7 @@ import { Refusal } from '../../core/schemas/refusal';
 import { refresh } from '../app/queries';
 import { currentApi, useApi } from '../app/window-state';
 import { confirmCommit } from './commit-warnings';
-import { useDraft } from './draft';
+import { useCommitDraft } from './draft';
 
 export type CommitRun =
   { state: 'running'; output: string; cancel(): void } | { state: 'failed'; failure: Refusal } | null;
@@ -33,7 +33,7 @@ export function useCommitRun(onCommitted: (id: string, output: string) => void) 
       if (warnings.length > 0 && !(await confirmCommit(warnings))) return setRun(null);
       const id = await api('changes.commit', request, { signal: controller.signal, onProgress });
       if (currentApi() !== api) return;
-      useDraft.setState({ typed: null, amend: null });
+      useCommitDraft.setState({ typed: null, amend: null });
       await refresh(client);
       setRun(null);
       onCommitted(id, output.trim());

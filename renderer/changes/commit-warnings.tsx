@@ -6,7 +6,7 @@ import { FormDialog, openDialog } from '../ui/Dialog';
 const t = i18next.getFixedT(null, 'changes');
 const mostShown = 10;
 
-/** Gives whether the person wants the commit in spite of these warnings. */
+/** Shows the warnings, and resolves to whether the user wants to commit anyway. */
 export function confirmCommit(warnings: readonly Message[]): Promise<boolean> {
   return new Promise((resolve) => {
     openDialog((close) => (

@@ -3,22 +3,25 @@ import { type CommitDraft, emptyDraft, joinMessage } from '../../core/schemas/ch
 import type { Api } from '../app/api';
 import { notifyFailure } from '../app/notices';
 import { useRead, useStatus } from '../app/queries';
-import { createVisitStore, currentApi, useApi } from '../app/window-state';
+import { createRepositoryStore, currentApi, useApi } from '../app/window-state';
 
 export type MessageParts = NonNullable<CommitDraft['typed']>;
 
-export const useDraft = createVisitStore<CommitDraft>(() => emptyDraft);
+export const useCommitDraft = createRepositoryStore<CommitDraft>(() => emptyDraft);
 
 export function changeDraft(change: Partial<CommitDraft>): void {
-  useDraft.setState(change);
-  currentApi()('changes.saveDraft', useDraft.getState()).catch(notifyFailure);
+  useCommitDraft.setState(change);
+  currentApi()('changes.saveDraft', useCommitDraft.getState()).catch(notifyFailure);
 }
 
-/** Going on with a stopped operation commits the message that was typed for it, which then leaves the box. */
+/**
+ * Continuing a stopped operation commits the message that was typed for it. This then clears it from the box.
+ */
 export async function dropUsedMessage(api: Api): Promise<void> {
-  const { typed } = useDraft.getState();
+  const { typed } = useCommitDraft.getState();
   const saved = typed && (await api('changes.draft', undefined).catch(() => null));
-  if (saved && !saved.typed && useDraft.getState().typed === typed) useDraft.setState({ typed: null });
+  if (saved && !saved.typed && useCommitDraft.getState().typed === typed)
+    useCommitDraft.setState({ typed: null });
 }
 
 export function splitMessage(message: string): MessageParts {
@@ -32,10 +35,12 @@ export function isBlank({ summary, description }: MessageParts): boolean {
 
 export type NextCommit = ReturnType<typeof useNextCommit>;
 
-/** The commit that the box would make now: what was typed, over what Git would start from. */
+/**
+ * The commit that the commit box would make now. Its message is what was typed, or else the one Git prepared.
+ */
 export function useNextCommit() {
   const api = useApi();
-  const draft = useDraft();
+  const draft = useCommitDraft();
   const status = useStatus().data;
   const canAmend =
     Boolean(status?.head) && status?.operation !== 'merge' && status?.operation !== 'cherry-pick';
@@ -46,14 +51,14 @@ export function useNextCommit() {
   useEffect(() => {
     const left = new AbortController();
     api('changes.draft', undefined).then((saved) => {
-      if (!left.signal.aborted && useDraft.getState() === emptyDraft) useDraft.setState(saved);
+      if (!left.signal.aborted && useCommitDraft.getState() === emptyDraft) useCommitDraft.setState(saved);
     }, notifyFailure);
     return () => left.abort();
   }, [api]);
 
   // A box that was emptied by hand takes the next message that Git prepares.
   useEffect(() => {
-    const { typed } = useDraft.getState();
+    const { typed } = useCommitDraft.getState();
     if (start?.text && typed && isBlank(typed)) changeDraft({ typed: null });
   }, [start?.text]);
 

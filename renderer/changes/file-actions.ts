@@ -8,23 +8,23 @@ import { proposePlan } from '../plans/propose';
 import { stashChanges } from '../refs/actions';
 
 /** The groups whose files can be moved to the other. A conflict is resolved in its own view. */
-type Side = Exclude<ChangeGroup, 'conflicted'>;
+type MovableGroup = Exclude<ChangeGroup, 'conflicted'>;
 
 export type FileActions = ReturnType<typeof useFileActions>;
 
 export function useFileActions() {
   const api = useApi();
   const client = useQueryClient();
-  const [moves, setMoves] = useState<{ from: Side; controller: AbortController }[]>([]);
+  const [moves, setMoves] = useState<{ from: MovableGroup; controller: AbortController }[]>([]);
   const ignore = useWrite('changes.ignore');
-  const withPaths = (groups: Side[], pick: FilePick, act: (paths: string[]) => void) =>
+  const withPaths = (groups: MovableGroup[], pick: FilePick, act: (paths: string[]) => void) =>
     void api('changes.paths', { groups, ...pick }).then(
       (paths) => paths.length > 0 && act(paths),
       notifyFailure,
     );
 
-  /** Stages or unstages. Settles once the window shows the result, and says whether it worked. */
-  async function move(from: Side, pick: FilePick): Promise<boolean> {
+  /** Stages or unstages. Resolves, once the window shows the result, to whether it worked. */
+  async function move(from: MovableGroup, pick: FilePick): Promise<boolean> {
     const controller = new AbortController();
     setMoves((others) => [...others, { from, controller }]);
     try {
@@ -41,15 +41,15 @@ export function useFileActions() {
 
   return {
     move,
-    isMoving: (from: Side) => moves.some((running) => running.from === from),
+    isMoving: (from: MovableGroup) => moves.some((running) => running.from === from),
     cancelMoves() {
       for (const { controller } of moves) controller.abort();
     },
-    discard: (groups: Side[], pick: FilePick) =>
+    discard: (groups: MovableGroup[], pick: FilePick) =>
       withPaths(groups, pick, (paths) =>
         proposePlan({ kind: 'discard', paths, keepStaged: !groups.includes('staged') }),
       ),
-    stash: (group: Side, pick: FilePick) => withPaths([group], pick, stashChanges),
+    stash: (group: MovableGroup, pick: FilePick) => withPaths([group], pick, stashChanges),
     ignore: (request: IgnoreRequest) => ignore.mutate(request),
   };
 }

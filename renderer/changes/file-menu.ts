@@ -6,20 +6,20 @@ import { show } from '../app/navigation';
 import { showFileHistory } from '../history/actions';
 import { visibleName } from '../ui/PathLabel';
 import type { FileActions } from './file-actions';
-import type { FileRow, Row } from './rows';
+import type { FileRow, ListRow } from './rows';
 
 const t = getFixedT(null, 'changes');
 
 interface MenuSubject {
   group: ChangeGroup;
-  rows: readonly Row[];
+  rows: readonly ListRow[];
   filter: string;
   root: string;
   actions: FileActions;
   move(): void;
 }
 
-function ignoreItems(rows: readonly Row[], actions: FileActions, privately: boolean): MenuItem[] {
+function ignoreItems(rows: readonly ListRow[], actions: FileActions, privately: boolean): MenuItem[] {
   const paths = rows.map(({ path }) => path);
   const ignorePaths = (label: string, named: string[]) => ({
     label,

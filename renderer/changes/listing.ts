@@ -7,20 +7,20 @@ import {
   filesPerPage,
   narrowChanges,
 } from '../../core/schemas/changes';
+import { createPreference } from '../app/preferences';
 import { useRead } from '../app/queries';
-import { remembered } from '../app/remembered';
-import { createVisitStore } from '../app/window-state';
-import { fileRows, treeRows } from './rows';
+import { createRepositoryStore } from '../app/window-state';
+import { fileRows, folderRows } from './rows';
 
-export const showsTree = remembered('changesAsTree', z.boolean(), false);
+export const showsTree = createPreference('changesAsTree', z.boolean(), false);
 
 /** `filter` is `null` while its field is hidden. */
-export const useListing = createVisitStore<{ filter: string | null; limit: number }>(() => ({
+export const useListing = createRepositoryStore<{ filter: string | null; limit: number }>(() => ({
   filter: null,
   limit: filesPerPage,
 }));
 
-const useClosedFolders = createVisitStore<Record<ChangeGroup, ReadonlySet<string>>>(() => ({
+const useClosedFolders = createRepositoryStore<Record<ChangeGroup, ReadonlySet<string>>>(() => ({
   conflicted: new Set(),
   staged: new Set(),
   unstaged: new Set(),
@@ -33,7 +33,7 @@ export function setFolderOpen(group: ChangeGroup, path: string, isOpen: boolean)
   }));
 }
 
-/** The rows of each group that has any. Git is asked again only for files that the status held back. */
+/** The rows of each group that has any. Git is asked again only if the status did not list every file. */
 export function useGroups(status: ChangeList) {
   const { limit, ...listing } = useListing();
   const filter = listing.filter?.trim() ?? '';
@@ -51,7 +51,7 @@ export function useGroups(status: ChangeList) {
     () =>
       changeGroups.flatMap((group) => {
         const files = fileRows(list.files, group);
-        const rows = asTree ? treeRows(files, closed[group]) : files;
+        const rows = asTree ? folderRows(files, closed[group]) : files;
         return rows.length > 0 ? [{ group, rows, total: list.totals[group] }] : [];
       }),
     [list, asTree, closed],
@@ -59,7 +59,7 @@ export function useGroups(status: ChangeList) {
   return {
     groups,
     filter,
-    heldBack: list.totals.files - list.files.length,
+    unlisted: list.totals.files - list.files.length,
     isLoading: asksGit && (more.isPending || more.isPlaceholderData),
     failure: asksGit ? more.error : null,
   };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fileRows, treeRows } from './rows';
+import { fileRows, folderRows } from './rows';
 
 const files = ['z.md', 'src/http/b10.ts', 'src/http/b2.ts', 'src/main.ts', 'docs/a/b/c.md'].map((path) => ({
   path,
@@ -8,7 +8,7 @@ const files = ['z.md', 'src/http/b10.ts', 'src/http/b2.ts', 'src/main.ts', 'docs
 }));
 
 const outline = (...closed: string[]) =>
-  treeRows(fileRows(files, 'unstaged'), new Set(closed)).map(({ depth, name }) => ' '.repeat(depth) + name);
+  folderRows(fileRows(files, 'unstaged'), new Set(closed)).map(({ depth, name }) => ' '.repeat(depth) + name);
 
 test('a tree puts folders first, and a chain of lone folders on one row', () => {
   expect(outline()).toEqual(['docs/a/b', ' c.md', 'src', ' http', '  b2.ts', '  b10.ts', ' main.ts', 'z.md']);

@@ -2,18 +2,19 @@ import { type ChangeGroup, changeIn } from '../../core/schemas/changes';
 import type { ChangeKind, StatusFile } from '../../core/schemas/git';
 import { compareNames } from '../../core/schemas/paths';
 
-interface RowPlace {
-  /** A folder's ends in a slash. */
+interface RowBase {
+  /** A folder's path ends in a slash. */
   path: string;
   /** In a tree, the part of the path below the row above it. */
   name: string;
   depth: number;
 }
 
-export type FileRow = RowPlace & { kind: 'file'; file: StatusFile; change: ChangeKind };
-export type Row = FileRow | (RowPlace & { kind: 'folder'; isOpen: boolean });
+export type FileRow = RowBase & { kind: 'file'; file: StatusFile; change: ChangeKind };
+/** A row in the Changes pane: a changed file, or in tree mode a folder. */
+export type ListRow = FileRow | (RowBase & { kind: 'folder'; isOpen: boolean });
 
-/** One group's files, with new ones among the rest, where Git puts them last. */
+/** One group's files, sorted by path. Git itself lists untracked files last. */
 export function fileRows(files: readonly StatusFile[], group: ChangeGroup): FileRow[] {
   return files
     .flatMap((file): FileRow[] => {
@@ -33,12 +34,12 @@ function deepestSharedFolder(rows: readonly FileRow[], folder: string): string {
   return only && others.length === 0 ? deepestSharedFolder(rows, only) : folder;
 }
 
-export function treeRows(
+export function folderRows(
   rows: readonly FileRow[],
   closed: ReadonlySet<string>,
   parent = '',
   depth = 0,
-): Row[] {
+): ListRow[] {
   const folders = byNextFolder(rows, parent);
   const files = (folders.get('') ?? []).map((row) => ({
     ...row,
@@ -46,12 +47,12 @@ export function treeRows(
     depth,
   }));
   folders.delete('');
-  const above = [...folders].flatMap(([folder, inside]): Row[] => {
+  const above = [...folders].flatMap(([folder, inside]): ListRow[] => {
     const path = deepestSharedFolder(inside, folder);
     const isOpen = !closed.has(path);
     return [
       { kind: 'folder', path, name: path.slice(parent.length, -1), depth, isOpen },
-      ...(isOpen ? treeRows(inside, closed, path, depth + 1) : []),
+      ...(isOpen ? folderRows(inside, closed, path, depth + 1) : []),
     ];
   });
   return [...above, ...files];

@@ -1,11 +1,14 @@
 import { useEffect } from 'react';
 import type { ChangeGroup } from '../../core/schemas/changes';
-import { followView, show } from '../app/navigation';
-import { createVisitStore } from '../app/window-state';
-import type { Pick } from '../ui/VirtualList';
-import type { Row } from './rows';
+import { show, subscribeToView } from '../app/navigation';
+import { createRepositoryStore } from '../app/window-state';
+import type { RowPick } from '../ui/VirtualList';
+import type { ListRow } from './rows';
 
-/** By path, so that it stays put when files come and go. It lies within one group. */
+/**
+ * The selected rows of one group. They are kept by path, so that they stay selected as other files come and
+ * go.
+ */
 interface Selection {
   group: ChangeGroup | null;
   paths: ReadonlySet<string>;
@@ -16,13 +19,13 @@ interface Selection {
   wantsFocus: boolean;
 }
 
-export const useSelection = createVisitStore<Selection>(() => only(null, ''));
+export const useFileSelection = createRepositoryStore<Selection>(() => only(null, ''));
 
 function only(group: ChangeGroup | null, path: string): Selection {
   return { group, paths: new Set([path]), active: path, anchor: path, wantsFocus: false };
 }
 
-function showFile(group: ChangeGroup, { kind, path }: Row, replace: boolean): void {
+function showFile(group: ChangeGroup, { kind, path }: ListRow, replace: boolean): void {
   if (kind === 'folder') return;
   show(
     group === 'conflicted'
@@ -35,19 +38,19 @@ function showFile(group: ChangeGroup, { kind, path }: Row, replace: boolean): vo
 }
 
 /** Selects one row and shows it, in place of the last. */
-export function moveTo(group: ChangeGroup, row: Row, wantsFocus: boolean): void {
-  const wasShowingChange = useSelection.getState().group !== null;
-  useSelection.setState({ ...only(group, row.path), wantsFocus });
+export function selectRow(group: ChangeGroup, row: ListRow, wantsFocus: boolean): void {
+  const wasShowingChange = useFileSelection.getState().group !== null;
+  useFileSelection.setState({ ...only(group, row.path), wantsFocus });
   showFile(group, row, wasShowingChange);
 }
 
 export function pickRow(
   group: ChangeGroup,
-  rows: readonly Row[],
-  row: Row,
-  { range, toggle, byKeyboard }: Pick,
+  rows: readonly ListRow[],
+  row: ListRow,
+  { range, toggle, byKeyboard }: RowPick,
 ) {
-  const current = useSelection.getState();
+  const current = useFileSelection.getState();
   const next = only(group, row.path);
   const anchor = current.group === group ? rows.findIndex(({ path }) => path === current.anchor) : -1;
   if (anchor >= 0 && range) {
@@ -57,27 +60,27 @@ export function pickRow(
   } else if (current.group === group && toggle) {
     next.paths = current.paths.symmetricDifference(next.paths);
   }
-  useSelection.setState(next);
+  useFileSelection.setState(next);
   showFile(group, row, current.group !== null && (byKeyboard || range || toggle));
 }
 
-export function selectAll(group: ChangeGroup, rows: readonly Row[]): void {
-  useSelection.setState({ group, paths: new Set(rows.map(({ path }) => path)) });
+export function selectAll(group: ChangeGroup, rows: readonly ListRow[]): void {
+  useFileSelection.setState({ group, paths: new Set(rows.map(({ path }) => path)) });
 }
 
 /** Keeps the selection on the file in the detail pane, through Back and Forward too. */
 export function useSelectionFollowsView(): void {
   useEffect(
     () =>
-      followView((view) => {
+      subscribeToView((view) => {
         const next =
           view?.kind === 'working'
             ? only(view.staged ? 'staged' : 'unstaged', view.path ?? '')
             : view?.kind === 'conflict'
               ? only('conflicted', view.path)
               : only(null, '');
-        const { group, active } = useSelection.getState();
-        if (next.group !== group || next.active !== active) useSelection.setState(next);
+        const { group, active } = useFileSelection.getState();
+        if (next.group !== group || next.active !== active) useFileSelection.setState(next);
       }),
     [],
   );

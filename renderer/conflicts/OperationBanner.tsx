@@ -9,7 +9,7 @@ import { useRead, useWrite } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { dropUsedMessage } from '../changes/draft';
 import { Button } from '../ui/Button';
-import { FormDialog, openDialog } from '../ui/Dialog';
+import { askToConfirm } from '../ui/Dialog';
 import { sideName } from './sides';
 
 function StopSummary({ stop }: { stop: Stop }) {
@@ -38,7 +38,7 @@ function StopSummary({ stop }: { stop: Stop }) {
 function StopActions({ stop }: { stop: Stop }) {
   const { t } = useTranslation('conflicts');
   const api = useApi();
-  const { mutateAsync, isPending, variables } = useWrite('conflicts.proceed', { ownFailure: true });
+  const { mutateAsync, isPending, variables } = useWrite('conflicts.proceed', { inlineError: true });
   const { operation, conflicts, withMarkers, isPause } = stop;
 
   async function proceed(action: 'continue' | 'skip' | 'abort') {
@@ -48,17 +48,13 @@ function StopActions({ stop }: { stop: Stop }) {
   }
 
   function confirm(action: 'continue' | 'skip' | 'abort', explanation: string) {
-    openDialog((close) => (
-      <FormDialog
-        title={t(`confirm.${action}.title`)}
-        submitLabel={t(`confirm.${action}.submit`)}
-        danger
-        onSubmit={() => proceed(action)}
-        onClose={close}
-      >
-        <p>{explanation}</p>
-      </FormDialog>
-    ));
+    askToConfirm({
+      title: t(`confirm.${action}.title`),
+      explanation,
+      submitLabel: t(`confirm.${action}.submit`),
+      danger: true,
+      onSubmit: () => proceed(action),
+    });
   }
 
   const actions = {
@@ -103,12 +99,12 @@ function StopActions({ stop }: { stop: Stop }) {
   );
 }
 
-/** Says where Git has stopped, whether a plan or a terminal began it, and offers the ways on. */
+/** Shows where Git has stopped, whether a plan or a terminal started it, with Continue, Skip and Abort. */
 export function OperationBanner() {
   const { t } = useTranslation('conflicts');
   const stop = useRead('conflicts.stop', undefined).data;
   const view = useView();
-  // A plan that was interrupted has a banner of its own, with the only two ways on.
+  // An interrupted plan has a banner of its own, which offers the only two actions that are possible.
   const isInterrupted = useRead('journal.interrupted', undefined).data?.some(({ plan }) => plan !== null);
   if (!stop || isInterrupted) return null;
   const [path] = stop.conflicts;

@@ -22,7 +22,7 @@ interface ResultEditorProps {
   /** The whole text of each side. */
   sides: Record<SideName, string>;
   /** What a resolver is told about the file, along with a conflict. */
-  whole: Omit<AskedConflict, 'conflict'>;
+  file: Omit<AskedConflict, 'conflict'>;
 }
 
 function lineRange(first: number, last: number) {
@@ -71,7 +71,7 @@ export function ResultEditor({
   onCursorLine,
   names,
   sides,
-  whole,
+  file,
 }: ResultEditorProps) {
   const { t } = useTranslation('conflicts');
   const [editor, setEditor] = useState<CodeEditor>();
@@ -97,7 +97,7 @@ export function ResultEditor({
     goTo(conflicts.at((position + by) % conflicts.length)?.start);
   }
 
-  function settle(conflict: MarkedConflict, lines: readonly string[], endsInNewline = true) {
+  function applyResolution(conflict: MarkedConflict, lines: readonly string[], endsInNewline = true) {
     if (!editor) return;
     const next = conflicts[conflicts.indexOf(conflict) + 1];
     replaceConflict(editor, conflict, lines, endsInNewline);
@@ -109,7 +109,7 @@ export function ResultEditor({
     if (!current) return;
     const lines = taken.flatMap((side) => current[side]);
     const last = taken.findLast((side) => current[side].length > 0);
-    settle(current, lines, !last || sides[last].endsWith('\n'));
+    applyResolution(current, lines, !last || sides[last].endsWith('\n'));
   }
 
   const command = { menu: 'repository', enabled: current !== undefined } as const;
@@ -151,7 +151,7 @@ export function ResultEditor({
               <item.Button
                 key={key}
                 onClick={() =>
-                  setAsked({ ...whole, conflict: current, id: crypto.randomUUID(), resolver: key })
+                  setAsked({ ...file, conflict: current, id: crypto.randomUUID(), resolver: key })
                 }
               />
             ))}
@@ -179,10 +179,10 @@ export function ResultEditor({
         <Proposal
           key={asked.id}
           asked={asked}
-          lines={whole.lines}
+          lines={file.lines}
           conflicts={conflicts}
           onAccept={(conflict, lines) => {
-            settle(conflict, lines);
+            applyResolution(conflict, lines);
             setAsked(undefined);
             editor?.focus();
           }}

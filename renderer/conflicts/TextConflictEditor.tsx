@@ -6,11 +6,11 @@ import { findConflicts, hasMarkers, type MarkedConflict } from '../../core/schem
 import { useCommand } from '../app/commands';
 import { SourceView } from '../editor/SourceView';
 import { Button } from '../ui/Button';
-import { FormDialog, openDialog } from '../ui/Dialog';
+import { askToConfirm } from '../ui/Dialog';
 import { ConflictHead } from './ConflictHead';
 import { locateInSide } from './locate';
 import { ResultEditor } from './ResultEditor';
-import { dropDraft, keepDraft, useDraft, useResolve } from './resolution';
+import { dropDraft, keepDraft, useConflictDraft, useResolve } from './resolution';
 import { SideHeading, sideName } from './sides';
 
 const narrowEditor = { lineNumbersMinChars: 3, lineDecorationsWidth: 6 };
@@ -56,7 +56,7 @@ function Version({ stop, conflict, name, result, current }: VersionProps) {
 export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: TextConflict }) {
   const { t } = useTranslation('conflicts');
   const { path, version, markerSize } = conflict;
-  const draft = useDraft(conflict);
+  const draft = useConflictDraft(conflict);
   const text = draft?.text ?? conflict.result;
   const lines = useLines(text);
   const conflicts = useMemo(() => findConflicts(lines, markerSize), [lines, markerSize]);
@@ -69,17 +69,13 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
   function markResolved() {
     const finish = () => resolve(draft ? { kind: 'text', text, resolved: true } : { kind: 'onDisk' });
     if (!hasMarkers(lines, markerSize)) return finish();
-    openDialog((close) => (
-      <FormDialog
-        title={t('markers.title')}
-        submitLabel={t('markers.resolveAnyway')}
-        danger
-        onSubmit={finish}
-        onClose={close}
-      >
-        <p>{t('markers.inFile', { path })}</p>
-      </FormDialog>
-    ));
+    askToConfirm({
+      title: t('markers.title'),
+      explanation: t('markers.inFile', { path }),
+      submitLabel: t('markers.resolveAnyway'),
+      danger: true,
+      onSubmit: finish,
+    });
   }
 
   const save = () => resolve({ kind: 'text', text, resolved: false });
@@ -146,7 +142,7 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
             onCursorLine={setCursorLine}
             names={names}
             sides={conflict}
-            whole={{
+            file={{
               path,
               lines,
               markerSize,

@@ -27,14 +27,14 @@ function SideCard({ stop, conflict, side, onTake }: ChoiceProps & { side: SideNa
   const { commit } = stop[side];
   const size = sizes[side];
   const keeps = present[side] || rename !== undefined;
-  const deed = present.base ? (keeps ? 'changed' : 'deleted') : keeps ? 'added' : 'lacks';
+  const change = present.base ? (keeps ? 'changed' : 'deleted') : keeps ? 'added' : 'lacks';
   const name = sideName(stop, side);
 
   return (
     <section className="card stack" aria-label={name}>
       <SideHeading stop={stop} side={side} />
       <p>
-        {rename ? t('deed.renamed', { from: rename.from, to: rename.to }) : t(`deed.${deed}`)}{' '}
+        {rename ? t('sideChange.renamed', { from: rename.from, to: rename.to }) : t(`sideChange.${change}`)}{' '}
         {size !== null && !image && !rename && <span className="dim">{formatBytes(size)}</span>}
       </p>
       {image && <ImagePreview path={path} bytes={image} />}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findConflicts } from '../../core/schemas/conflict-markers';
-import { findAgain, locateInSide } from './locate';
+import { findSameConflict, locateInSide } from './locate';
 
 const result = ['new', 'a', 'x', 'b', '<<<<<<< HEAD', 'x', '=======', '>>>>>>> other', 'c'];
 const [conflict] = findConflicts(result);
@@ -31,7 +31,8 @@ test('a conflict is found again after other edits, and its twin is not taken for
   const lines = ['one', ...block, 'two', '', '', '', 'three', ...block];
   const [first] = findConflicts(lines);
   const startIn = (now: string[]) =>
-    first && findAgain({ lines, conflict: first }, { lines: now, conflicts: findConflicts(now) })?.start;
+    first &&
+    findSameConflict({ lines, conflict: first }, { lines: now, conflicts: findConflicts(now) })?.start;
   expect(startIn(lines.toSpliced(11, 5, 'resolved'))).toBe(2);
   expect(startIn(lines.toSpliced(1, 5, 'resolved'))).toBeUndefined();
   expect(startIn(lines.with(2, 'edited'))).toBeUndefined();

@@ -14,8 +14,8 @@ function matchingRun(
 }
 
 /**
- * Where a conflict stands in one side's own file, found by its lines and those around it, since markers carry
- * no line numbers. A side with no lines there gives the line before.
+ * Finds a conflict in one side's own file by matching its lines and those around it, since conflict markers
+ * have no line numbers. If that side has no lines in the conflict, returns the line before it.
  */
 export function locateInSide(
   side: readonly string[],
@@ -43,10 +43,10 @@ export function locateInSide(
 }
 
 /**
- * The same conflict after the text has been edited, unless it was changed or resolved. A twin of it that was
- * there all along is not taken for it: then the lines around it must be the same too.
+ * Finds the same conflict after the text has been edited, unless it was changed or resolved. If the file had
+ * two identical conflicts, the surrounding lines must match too.
  */
-export function findAgain(
+export function findSameConflict(
   then: { lines: readonly string[]; conflict: MarkedConflict },
   now: { lines: readonly string[]; conflicts: readonly MarkedConflict[] },
 ): MarkedConflict | undefined {

@@ -2,14 +2,14 @@ import type { FileConflict, Resolution, Stop } from '../../core/schemas/conflict
 import type { ConflictDraft } from '../../core/schemas/drafts';
 import { show } from '../app/navigation';
 import { useWrite } from '../app/queries';
-import { outliveCrash } from '../app/recovery';
-import { createVisitStore, useApi } from '../app/window-state';
+import { keepForRecovery } from '../app/recovery';
+import { createRepositoryStore, useApi } from '../app/window-state';
 
 /** Edits that are not saved to their files yet, by the `sidesVersion` of their conflict. */
-const useDrafts = createVisitStore<Record<string, ConflictDraft>>(() => ({}));
-outliveCrash('conflicts', useDrafts);
+const useDrafts = createRepositoryStore<Record<string, ConflictDraft>>(() => ({}));
+keepForRecovery('conflicts', useDrafts);
 
-export function useDraft({ sidesVersion }: FileConflict): ConflictDraft | undefined {
+export function useConflictDraft({ sidesVersion }: FileConflict): ConflictDraft | undefined {
   return useDrafts((drafts) => drafts[sidesVersion]);
 }
 
@@ -27,7 +27,7 @@ export function showNextConflict(stop: Stop | null): void {
   show(path ? { kind: 'conflict', path } : { kind: 'working', staged: true }, { replace: true });
 }
 
-/** Settles a file, then goes on to the next one in conflict. */
+/** Resolves a file, then shows the next conflicted one. */
 export function useResolve(conflict: FileConflict) {
   const { path, version, sidesVersion } = conflict;
   const api = useApi();

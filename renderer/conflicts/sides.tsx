@@ -2,7 +2,7 @@ import i18next from 'i18next';
 import type { SideName, Stop } from '../../core/schemas/conflict';
 import { shortId } from '../../core/schemas/git';
 
-/** What a person calls a side. Never "ours" or "theirs", which a rebase turns round. */
+/** The name to show for a side. It is never "ours" or "theirs", whose meanings a rebase swaps. */
 export function sideName(stop: Stop, side: SideName): string {
   const t = i18next.getFixedT(null, 'conflicts');
   const { branch, commit } = stop[side];

@@ -29,7 +29,7 @@ function DiffCommand({ name, run }: { name: Name; run(): void }) {
   return null;
 }
 
-/** Registers the pane's commands that are given something to do. */
+/** Registers a command for each action that is given. */
 export function DiffCommands(actions: { [Key in Name]?: (() => void) | null | false }) {
   return Object.entries(actions).map(
     ([name, run]) => run && <DiffCommand key={name} name={name as Name} run={run} />,

@@ -9,14 +9,14 @@ import { useRead } from '../app/queries';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 import { Time } from '../ui/Time';
-import { splitView, whitespaceIgnored } from './choices';
 import { DiffCommands } from './DiffCommands';
-import type { Entry } from './entry';
+import type { DiffEntry } from './entry';
 import { LineCounts } from './FileHeader';
-import { areasOf } from './reads';
-import type { Review } from './review';
-import type { ShownView } from './slots';
+import { splitView, whitespaceIgnored } from './preferences';
+import { areasOf } from './queries';
+import type { DiffPaneView } from './slots';
 import { diffTitleButtons, diffToolButtons } from './slots';
+import type { ViewedMarks } from './viewed-marks';
 
 function Totals({ comparison }: { comparison: Comparison }) {
   const { data } = useRead('diff.totals', comparison, { dependsOn: areasOf(comparison) });
@@ -75,14 +75,14 @@ function ParentChoice({
 }
 
 interface DiffHeaderProps {
-  view: ShownView;
+  view: DiffPaneView;
   outline: DiffOutline & { subject: DiffSubject };
-  entries: readonly Entry[];
-  review: Review | null;
+  entries: readonly DiffEntry[];
+  marks: ViewedMarks | null;
   onParent(parent: number): void;
 }
 
-export function DiffHeader({ view, outline, entries, review, onParent }: DiffHeaderProps) {
+export function DiffHeader({ view, outline, entries, marks, onParent }: DiffHeaderProps) {
   const { t } = useTranslation('diff');
   const { subject, commit, sections, heldBack } = outline;
   const isSplit = splitView.useValue();
@@ -100,7 +100,7 @@ export function DiffHeader({ view, outline, entries, review, onParent }: DiffHea
     if (subject.kind === 'working') return t(subject.staged ? 'title.staged' : 'title.unstaged');
     if (subject.kind !== 'compare') return commit?.subject || t('title.noMessage');
     const ids = { from: subject.from ? shortId(subject.from) : t('title.nothing'), to: shortId(subject.to) };
-    return t(review ? 'title.review' : 'title.compare', {
+    return t(marks ? 'title.review' : 'title.compare', {
       ...ids,
       ...(view.kind === 'compare' && view.labels),
     });
@@ -128,10 +128,10 @@ export function DiffHeader({ view, outline, entries, review, onParent }: DiffHea
         {subject.kind === 'commit' && commit && commit.parents.length > 1 && (
           <ParentChoice parents={commit.parents} chosen={subject.parent} onChoose={onParent} />
         )}
-        {review && (
+        {marks && (
           <span className="dim small" role="status">
             {t('viewedCount', {
-              viewed: entries.filter(({ file }) => review.isViewed(file)).length,
+              viewed: entries.filter(({ file }) => marks.isViewed(file)).length,
               all: entries.length,
             })}
           </span>

@@ -5,23 +5,23 @@ import type { DiffSubject } from '../../core/schemas/diff';
 import { Button } from '../ui/Button';
 import { Empty, Failure, Loading } from '../ui/States';
 import { CommitMessage } from './CommitMessage';
-import { whitespaceIgnored } from './choices';
 import { DiffHeader } from './DiffHeader';
 import { entriesOf } from './entry';
 import { FileList } from './FileList';
-import { useOutline } from './reads';
-import { useReview } from './review';
-import type { ShownView } from './slots';
+import { whitespaceIgnored } from './preferences';
+import { useOutline } from './queries';
+import type { DiffPaneView } from './slots';
 import { diffPanels } from './slots';
+import { useViewedMarks } from './viewed-marks';
 import './diff.css';
 
-function subjectOf(view: ShownView, parent: number): DiffSubject {
+function subjectOf(view: DiffPaneView, parent: number): DiffSubject {
   if (view.kind === 'commit') return { kind: 'commit', id: view.id, parent };
   if (view.kind === 'compare') return { kind: 'compare', from: view.from, to: view.to };
   return view.kind === 'stash' ? view : { kind: 'working', staged: view.staged };
 }
 
-export function DiffView({ view }: { view: ShownView }) {
+export function DiffView({ view }: { view: DiffPaneView }) {
   const { t } = useTranslation('diff');
   const [list, setList] = useState<HTMLElement | null>(null);
   const [choice, setChoice] = useState({ madeFor: '', parent: 0, everyFile: false });
@@ -33,17 +33,17 @@ export function DiffView({ view }: { view: ShownView }) {
   const query = useOutline(subjectOf(view, parent), everyFile);
   const { data: outline, isPlaceholderData: isOutdated } = query;
   const entries = useMemo(() => (outline ? entriesOf(outline) : []), [outline]);
-  const review = useReview(view.kind === 'compare' ? view.review : undefined);
+  const marks = useViewedMarks(view.kind === 'compare' ? view.review : undefined);
   const ignoresWhitespace = whitespaceIgnored.useValue();
 
-  const wanted = isOutdated || view.kind === 'stash' ? null : view;
-  const isWantedHeldBack =
-    wanted?.path !== undefined &&
+  const target = isOutdated || view.kind === 'stash' ? null : view;
+  const isTargetUnlisted =
+    target?.path !== undefined &&
     Boolean(outline?.heldBack) &&
-    !entries.some(({ file }) => file.path === wanted.path);
+    !entries.some(({ file }) => file.path === target.path);
   useLayoutEffect(() => {
-    if (isWantedHeldBack) choose({ everyFile: true });
-  }, [isWantedHeldBack]);
+    if (isTargetUnlisted) choose({ everyFile: true });
+  }, [isTargetUnlisted]);
 
   if (query.isError) return <Failure error={query.error} onRetry={() => void query.refetch()} />;
   if (!outline) return <Loading />;
@@ -55,7 +55,7 @@ export function DiffView({ view }: { view: ShownView }) {
         view={view}
         outline={outline}
         entries={entries}
-        review={review}
+        marks={marks}
         onParent={(chosen) => choose({ parent: chosen })}
       />
       {ignoresWhitespace && subject.kind === 'working' && (
@@ -77,7 +77,7 @@ export function DiffView({ view }: { view: ShownView }) {
       <diffPanels.Outlet key={`panels ${shown}`} view={view} entries={entries} />
       <div ref={setList} className="pane-body diff-list" data-subject={shown}>
         {list && (
-          <FileList key={shown} list={list} entries={entries} wanted={wanted} review={review}>
+          <FileList key={shown} list={list} entries={entries} target={target} marks={marks}>
             {commit && subject.kind === 'commit' && <CommitMessage commit={commit} />}
             {entries.length === 0 && <Empty title={t('noChanges')} />}
           </FileList>

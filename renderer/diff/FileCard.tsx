@@ -5,25 +5,28 @@ import { useMonaco } from '../editor/monaco';
 import { visibleName } from '../ui/PathLabel';
 import { Failure, Loading } from '../ui/States';
 import { FileHeader } from './FileHeader';
-import { DrawingDiff } from './ImageDiff';
+import { FileSummary } from './FileSummary';
+import { SvgDiff } from './ImageDiff';
 import { Lines, type LinesProps } from './lines/Lines';
-import type { Stretch } from './lines/layout';
+import type { ContextRange } from './lines/layout';
 import { notesFor } from './notes';
-import { useFileDiff } from './reads';
-import type { Review } from './review';
-import { WithoutLines } from './WithoutLines';
+import { useFileDiff } from './queries';
+import type { ViewedMarks } from './viewed-marks';
 
-/** What the person has done to a file. It outlives the card, which goes when it scrolls out of sight. */
+/**
+ * How the user has folded or unfolded a file. The list keeps it, since a card is unmounted when it scrolls
+ * away.
+ */
 export interface CardState {
   isFolded?: boolean;
   anyway?: boolean;
-  unfolded?: readonly Stretch[];
+  unfolded?: readonly ContextRange[];
 }
 
 interface FileCardProps
   extends Pick<LinesProps, 'list' | 'entry' | 'isCurrent' | 'enterFrom' | 'onLeave' | 'handle'> {
   state: CardState | undefined;
-  review: Review | null;
+  marks: ViewedMarks | null;
   /** The height to keep while it loads. */
   expectedHeight: number;
   onChange(change: CardState): void;
@@ -31,11 +34,11 @@ interface FileCardProps
   onFocus(): void;
 }
 
-const nothingUnfolded: Stretch[] = [];
+const nothingUnfolded: ContextRange[] = [];
 
 export function FileCard({
   state = {},
-  review,
+  marks,
   expectedHeight,
   onChange,
   onViewed,
@@ -45,7 +48,7 @@ export function FileCard({
   const { t } = useTranslation('diff');
   const { entry, enterFrom } = props;
   const { file } = entry;
-  const { isFolded = review?.isViewed(file) ?? false, anyway = false, unfolded = nothingUnfolded } = state;
+  const { isFolded = marks?.isViewed(file) ?? false, anyway = false, unfolded = nothingUnfolded } = state;
   const monaco = useMonaco();
   const foldButton = useRef<HTMLButtonElement>(null);
   const query = useFileDiff(entry, { anyway, enabled: !isFolded });
@@ -64,8 +67,8 @@ export function FileCard({
     if (query.isError) return <Failure error={query.error} onRetry={() => void query.refetch()} />;
     if (!diff || isLoading) return <Loading />;
     if (!text || !monaco)
-      return <WithoutLines file={file} diff={diff} onShow={() => onChange({ anyway: true })} />;
-    const onUnfold = (stretch: Stretch) => onChange({ unfolded: [...unfolded, stretch] });
+      return <FileSummary file={file} diff={diff} onShow={() => onChange({ anyway: true })} />;
+    const onUnfold = (range: ContextRange) => onChange({ unfolded: [...unfolded, range] });
     return <Lines {...props} monaco={monaco} diff={text} unfolded={unfolded} onUnfold={onUnfold} />;
   }
 
@@ -82,7 +85,7 @@ export function FileCard({
         entry={entry}
         diff={diff}
         isFolded={isFolded}
-        review={review}
+        marks={marks}
         foldButton={foldButton}
         onFold={(folded) => onChange({ isFolded: folded })}
         onViewed={onViewed}
@@ -94,7 +97,7 @@ export function FileCard({
             {note}
           </p>
         ))}
-      {text?.isWhole && /\.svg$/i.test(file.path) && <DrawingDiff path={file.path} runs={text.runs} />}
+      {text?.isWhole && /\.svg$/i.test(file.path) && <SvgDiff path={file.path} runs={text.runs} />}
       {!isFolded && body()}
     </article>
   );

@@ -9,9 +9,9 @@ import { useWrite } from '../app/queries';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton, openContextMenu } from '../ui/Menu';
 import { ChangeLetter, PathLabel } from '../ui/PathLabel';
-import { blame, canBlame, type Entry, sourceOf } from './entry';
-import type { Review } from './review';
+import { blame, canBlame, type DiffEntry, sourceOf } from './entry';
 import { diffFileButtons, diffFileMenu } from './slots';
+import type { ViewedMarks } from './viewed-marks';
 
 export function LineCounts({ additions, deletions }: { additions: number; deletions: number }) {
   return (
@@ -26,7 +26,7 @@ function countOf(runs: readonly LineRun[], wanted: LineRun['kind']): number {
   return runs.reduce((sum, { kind, lines }) => sum + (kind === wanted ? lines.length : 0), 0);
 }
 
-function WorkingButton({ entry: { file, comparison } }: { entry: Entry }) {
+function WorkingButton({ entry: { file, comparison } }: { entry: DiffEntry }) {
   const { t } = useTranslation('diff');
   const verb = comparison.kind === 'staged' ? 'unstage' : 'stage';
   const move = useWrite(`changes.${verb}`);
@@ -48,16 +48,16 @@ function WorkingButton({ entry: { file, comparison } }: { entry: Entry }) {
 }
 
 interface FileHeaderProps {
-  entry: Entry;
+  entry: DiffEntry;
   diff: FileDiff | undefined;
   isFolded: boolean;
-  review: Review | null;
+  marks: ViewedMarks | null;
   onFold(isFolded: boolean): void;
   onViewed(viewed: boolean): void;
   foldButton: Ref<HTMLButtonElement>;
 }
 
-export function FileHeader({ entry, diff, isFolded, review, onFold, onViewed, foldButton }: FileHeaderProps) {
+export function FileHeader({ entry, diff, isFolded, marks, onFold, onViewed, foldButton }: FileHeaderProps) {
   const { t } = useTranslation('diff');
   const { file, comparison } = entry;
   const source = sourceOf(entry);
@@ -85,11 +85,11 @@ export function FileHeader({ entry, diff, isFolded, review, onFold, onViewed, fo
       {diff?.kind === 'text' && !diff.truncated && (
         <LineCounts additions={countOf(diff.runs, 'added')} deletions={countOf(diff.runs, 'removed')} />
       )}
-      {review && (
+      {marks && (
         <label className="line small">
           <input
             type="checkbox"
-            checked={review.isViewed(file)}
+            checked={marks.isViewed(file)}
             onChange={({ target }) => onViewed(target.checked)}
           />
           {t('viewed')}

@@ -3,11 +3,11 @@ import { type KeyboardEvent, type ReactNode, useCallback, useLayoutEffect, useRe
 import { runCommand } from '../app/commands';
 import { openDialog } from '../ui/Dialog';
 import { DiffCommands } from './DiffCommands';
-import type { Entry } from './entry';
+import type { DiffEntry } from './entry';
 import { type CardState, FileCard } from './FileCard';
 import { FilePicker } from './FilePicker';
 import type { LinesHandle } from './lines/Lines';
-import type { Review } from './review';
+import type { ViewedMarks } from './viewed-marks';
 
 const usualCardHeight = 280;
 /** By view, the file that last had the focus, so that Back comes to it again. */
@@ -15,16 +15,16 @@ const leftAt = new WeakMap<object, string>();
 
 interface FileListProps {
   list: HTMLElement;
-  entries: readonly Entry[];
-  /** Each new object scrolls to its file. */
-  wanted: { path?: string } | null;
-  review: Review | null;
-  /** Scrolls away above the files. */
+  entries: readonly DiffEntry[];
+  /** The list scrolls to `path` each time that this is a new object. */
+  target: { path?: string } | null;
+  marks: ViewedMarks | null;
+  /** Shown above the files, and scrolls with them. */
   children: ReactNode;
 }
 
 /** Every file of a diff, one under another. Only those near the screen are read and drawn. */
-export function FileList({ list, entries, wanted, review, children }: FileListProps) {
+export function FileList({ list, entries, target, marks, children }: FileListProps) {
   const [states, setStates] = useState<Record<string, CardState>>({});
   const [current, setCurrent] = useState<{ key: string; enterFrom: -1 | 1 | null }>();
   const [hasJumped, setHasJumped] = useState(false);
@@ -32,7 +32,7 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
   const currentIndex = current ? entries.findIndex(({ key }) => key === current.key) : -1;
 
   const [size] = useState(() => ({ width: list.clientWidth, height: list.clientHeight }));
-  // Item 0 is the introduction, so a file's item is one more than its index.
+  // Item 0 is `children`, so a file's item is its index plus one.
   const virtualizer = useVirtualizer({
     count: entries.length + 1,
     getScrollElement: () => list,
@@ -61,11 +61,11 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
 
   const indexOnTop = () =>
     Math.max(0, (virtualizer.getVirtualItemForOffset(list.scrollTop + 2)?.index ?? 0) - 1);
-  /** The file with the cursor while it is in sight, or else the one at the top. */
-  function indexAtHand(): number {
+  /** The index of the file with the cursor if it is visible, or else of the file at the top. */
+  function activeIndex(): number {
     const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
-    const isInSight = currentIndex >= 0 && currentIndex + 1 >= startIndex && currentIndex < endIndex;
-    return isInSight ? currentIndex : indexOnTop();
+    const isVisible = currentIndex >= 0 && currentIndex + 1 >= startIndex && currentIndex < endIndex;
+    return isVisible ? currentIndex : indexOnTop();
   }
 
   const [jump, setJump] = useState<{ index: number }>();
@@ -81,12 +81,12 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
     setJump({ index });
   }
 
-  const wantedIndex =
-    wanted?.path === undefined ? -1 : entries.findIndex(({ file }) => file.path === wanted.path);
+  const targetIndex =
+    target?.path === undefined ? -1 : entries.findIndex(({ file }) => file.path === target.path);
   useLayoutEffect(() => {
-    const left = wanted && leftAt.get(wanted);
-    goTo(left ? entries.findIndex(({ key }) => key === left) : wantedIndex, null);
-  }, [wanted, wantedIndex >= 0]);
+    const left = target && leftAt.get(target);
+    goTo(left ? entries.findIndex(({ key }) => key === left) : targetIndex, null);
+  }, [target, targetIndex >= 0]);
 
   // Staging a file's last hunk takes its card away, and the focus with it.
   const isCurrentGone = current !== undefined && currentIndex < 0;
@@ -106,18 +106,18 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
   function setViewed(index: number, viewed: boolean) {
     const entry = entries[index];
     if (!entry) return;
-    review?.setViewed(entry.file, viewed);
+    marks?.setViewed(entry.file, viewed);
     changeCard(index, entry.key, { isFolded: viewed });
   }
 
   const hasFocus = () => list.contains(document.activeElement);
-  const stepFile = (step: -1 | 1) => goTo(indexAtHand() + step, hasFocus() ? 1 : null);
+  const stepFile = (step: -1 | 1) => goTo(activeIndex() + step, hasFocus() ? 1 : null);
   const enter = (index: number) => entries[index] && setCurrent({ key: entries[index].key, enterFrom: 1 });
   const foldAll = (isFolded: boolean) =>
     setStates((all) => Object.fromEntries(entries.map(({ key }) => [key, { ...all[key], isFolded }])));
 
   function stepChange(step: -1 | 1) {
-    const index = indexAtHand();
+    const index = activeIndex();
     if (index !== currentIndex) enter(index);
     else if (!lines.current?.stepChange(step)) goTo(index + step, step);
   }
@@ -132,7 +132,7 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
   return (
     <div className="file-list" style={{ height: virtualizer.getTotalSize() }} onKeyDownCapture={onKeyDown}>
       <DiffCommands
-        focus={() => enter(indexAtHand())}
+        focus={() => enter(activeIndex())}
         goToFile={() =>
           openDialog((close) => (
             <FilePicker entries={entries} onPick={(index) => goTo(index, 1)} onClose={close} />
@@ -145,9 +145,9 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
         foldAll={() => foldAll(true)}
         unfoldAll={() => foldAll(false)}
         markViewed={
-          review &&
+          marks &&
           (() => {
-            setViewed(indexAtHand(), true);
+            setViewed(activeIndex(), true);
             stepFile(1);
           })
         }
@@ -163,7 +163,7 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
                 list={list}
                 entry={entry}
                 state={states[entry.key]}
-                review={review}
+                marks={marks}
                 expectedHeight={size}
                 isCurrent={isCurrent}
                 enterFrom={isCurrent ? (current?.enterFrom ?? null) : null}
@@ -172,7 +172,7 @@ export function FileList({ list, entries, wanted, review, children }: FileListPr
                 onViewed={(viewed) => setViewed(index, viewed)}
                 onFocus={() => {
                   setCurrent({ key: entry.key, enterFrom: null });
-                  if (wanted) leftAt.set(wanted, entry.key);
+                  if (target) leftAt.set(target, entry.key);
                 }}
                 onLeave={(step) => goTo(index + step, step)}
               />

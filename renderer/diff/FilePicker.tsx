@@ -1,11 +1,11 @@
 import { useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ChangeLetter, visibleName } from '../ui/PathLabel';
-import { matching, Picker } from '../ui/Picker';
-import type { Entry } from './entry';
+import { matchingChoices, Picker } from '../ui/Picker';
+import type { DiffEntry } from './entry';
 
 interface FilePickerProps {
-  entries: readonly Entry[];
+  entries: readonly DiffEntry[];
   onPick(index: number): void;
   onClose(): void;
 }
@@ -34,7 +34,7 @@ export function FilePicker({ entries, onPick, onClose }: FilePickerProps) {
       placeholder={t('typePath')}
       search={search}
       onSearch={setSearch}
-      groups={{ [t('files', { count: entries.length })]: matching(choices, search) }}
+      groups={{ [t('files', { count: entries.length })]: matchingChoices(choices, search) }}
       onClose={onClose}
     />
   );

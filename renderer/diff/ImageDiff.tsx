@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { type LineRun, sideText } from '../../core/schemas/diff';
 import { ImagePreview, Picture } from '../editor/Picture';
 import { Button } from '../ui/Button';
-import { imageView } from './choices';
+import { imageView } from './preferences';
 
 interface ImageDiffProps {
   path: string;
@@ -76,8 +76,8 @@ export function ImageDiff({ path, before, after }: ImageDiffProps) {
   );
 }
 
-/** An SVG file is text, and its pictures stand above its lines. */
-export function DrawingDiff({ path, runs }: { path: string; runs: readonly LineRun[] }) {
+/** Shows an SVG file's two versions as pictures, above its text diff. */
+export function SvgDiff({ path, runs }: { path: string; runs: readonly LineRun[] }) {
   const [before, after] = useMemo(
     () =>
       [sideText(runs, 'before'), sideText(runs, 'after')].map((text) =>

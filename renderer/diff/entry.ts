@@ -1,10 +1,13 @@
 import type { DiffOutline, DiffSection } from '../../core/schemas/diff';
 import { type ChangedFile, type Comparison, submoduleMode } from '../../core/schemas/git';
 import { show } from '../app/navigation';
-import type { Line } from './lines/layout';
+import type { DiffLine } from './lines/layout';
 
-/** One file in the pane. A stash may hold the same path in two sections. */
-export interface Entry {
+/**
+ * One changed file in the diff pane, with the comparison that it comes from. A stash may list the same path
+ * in two sections.
+ */
+export interface DiffEntry {
   key: string;
   file: ChangedFile;
   comparison: Comparison;
@@ -12,7 +15,7 @@ export interface Entry {
   opensSection: boolean;
 }
 
-export function entriesOf({ sections }: DiffOutline): Entry[] {
+export function entriesOf({ sections }: DiffOutline): DiffEntry[] {
   return sections.flatMap(({ name, comparison, files }) =>
     files.map((file, index) => ({
       key: `${name}:${file.path}`,
@@ -24,8 +27,11 @@ export function entriesOf({ sections }: DiffOutline): Entry[] {
   );
 }
 
-/** Where a version of the file can be read: the old one, for a deleted file or when asked. No `rev` is the disk. */
-export function sourceOf({ file, comparison }: Entry, wantsOld = false): { path: string; rev?: string } {
+/**
+ * The path and revision of the file's new version, or of its old one if it was deleted or `wantsOld` is set.
+ * With no `rev`, it is in the working tree.
+ */
+export function sourceOf({ file, comparison }: DiffEntry, wantsOld = false): { path: string; rev?: string } {
   const isOld = wantsOld || file.status === 'deleted';
   const path = isOld ? file.oldPath : file.path;
   if (comparison.kind !== 'commits') return isOld ? { path, rev: 'HEAD' } : { path };
@@ -33,19 +39,19 @@ export function sourceOf({ file, comparison }: Entry, wantsOld = false): { path:
 }
 
 /** Which file, in which version, holds a line of the diff. */
-export function spotIn(entry: Entry, line: Line) {
+export function positionOfLine(entry: DiffEntry, line: DiffLine) {
   const isOld = line.kind === 'removed';
   const { path, rev } = sourceOf(entry, isOld);
   const isStaged = entry.comparison.kind === (isOld ? 'unstaged' : 'staged');
   return { path, line: isOld ? line.oldNumber : line.newNumber, ...(isStaged ? { staged: true } : { rev }) };
 }
 
-export function canBlame({ file, comparison }: Entry): boolean {
+export function canBlame({ file, comparison }: DiffEntry): boolean {
   const isNew = comparison.kind !== 'commits' && (file.status === 'untracked' || file.status === 'added');
   return !isNew && (file.newMode ?? file.oldMode) !== submoduleMode;
 }
 
-export function blame(entry: Entry, line?: Line): void {
+export function blame(entry: DiffEntry, line?: DiffLine): void {
   const isOld = line?.kind === 'removed';
   const at = line && { line: isOld ? line.oldNumber : line.newNumber };
   show({ kind: 'file', ...sourceOf(entry, isOld), blame: true, ...at });

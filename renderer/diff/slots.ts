@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { createComponentSlot, createHookSlot, createMenuSlot } from '../app/create-slot';
 import type { ViewOf } from '../app/navigation';
-import type { Entry } from './entry';
-import type { Line } from './lines/layout';
+import type { DiffEntry } from './entry';
+import type { DiffLine } from './lines/layout';
 /** The views that the diff pane draws. */
-export type ShownView = ViewOf<'commit' | 'compare' | 'working' | 'stash'>;
+export type DiffPaneView = ViewOf<'commit' | 'compare' | 'working' | 'stash'>;
 
 export interface DiffSlotProps {
-  view: ShownView;
-  entries: readonly Entry[];
+  view: DiffPaneView;
+  entries: readonly DiffEntry[];
 }
 
 /** Beside the diff's title. */
@@ -19,18 +19,18 @@ export const diffToolButtons = createComponentSlot<DiffSlotProps>();
 export const diffPanels = createComponentSlot<DiffSlotProps>();
 
 /** In each file's header, and in its menu. */
-export const diffFileButtons = createComponentSlot<{ entry: Entry }>();
-export const diffFileMenu = createMenuSlot<Entry>();
+export const diffFileButtons = createComponentSlot<{ entry: DiffEntry }>();
+export const diffFileMenu = createMenuSlot<DiffEntry>();
 
 /** A card that a feature shows under some lines of a file's diff. Those lines are unfolded for it. */
 export interface Annotation {
   key: string;
   /** With none, the card is shown above the file. */
-  lines: readonly Line[];
+  lines: readonly DiffLine[];
   /** Hides the card but keeps its lines unfolded, so that the diff does not jump. */
   isHidden?: boolean;
   /** A card that removes itself calls `focusLines`, so that the focus is not lost. */
   render(focusLines?: () => void): ReactNode;
 }
 
-export const diffAnnotations = createHookSlot<{ entry: Entry; lines: readonly Line[] }, Annotation>();
+export const diffAnnotations = createHookSlot<{ entry: DiffEntry; lines: readonly DiffLine[] }, Annotation>();

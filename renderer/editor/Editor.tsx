@@ -6,12 +6,12 @@ export interface EditorProps {
   /** Picks the language, and names the editor unless `label` does. */
   path: string;
   label?: string;
-  /** The editor takes this whenever it changes to something that the editor does not hold already. */
+  /** The editor's text is replaced whenever this changes to something different from it. */
   text: string;
   /** Makes it editable. Monaco gives every line the line end that most of them have. */
   onChange?(text: string): void;
   options?: EditorOptions;
-  /** Runs once the editor holds `text`. What it returns runs before the editor goes. */
+  /** Runs once the editor has `text`. The function that it returns runs before the editor is disposed. */
   onMount?(editor: CodeEditor, monaco: Monaco): (() => void) | undefined;
 }
 
@@ -19,7 +19,7 @@ export interface EditorProps {
 export function Editor({ path, label = path, text, onChange, options, onMount }: EditorProps) {
   const monaco = useMonaco();
   const host = useRef<HTMLDivElement>(null);
-  const isTaking = useRef(false);
+  const isSettingText = useRef(false);
   const [editor, setEditor] = useState<CodeEditor>();
   const readOnly = !onChange;
 
@@ -40,7 +40,7 @@ export function Editor({ path, label = path, text, onChange, options, onMount }:
   useEffect(() => {
     if (!monaco || !host.current) return;
     const { created, cleanUp } = open(monaco, host.current);
-    created.onDidChangeModelContent(() => isTaking.current || report(created));
+    created.onDidChangeModelContent(() => isSettingText.current || report(created));
     setEditor(created);
     return () => {
       cleanUp?.();
@@ -57,7 +57,7 @@ export function Editor({ path, label = path, text, onChange, options, onMount }:
     if (!monaco || !model) return;
     monaco.editor.setModelLanguage(model, languageOf(monaco, path));
     if (model.getValue(undefined, true) === text) return;
-    isTaking.current = true;
+    isSettingText.current = true;
     if (readOnly) {
       model.setValue(text);
     } else {
@@ -65,7 +65,7 @@ export function Editor({ path, label = path, text, onChange, options, onMount }:
       model.pushStackElement();
       model.pushEditOperations(null, [{ range: model.getFullModelRange(), text }], () => null);
     }
-    isTaking.current = false;
+    isSettingText.current = false;
   }, [monaco, editor, path, text, readOnly]);
 
   return <div ref={host} className="editor" />;

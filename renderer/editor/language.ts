@@ -1,8 +1,8 @@
 import { baseName } from '../../core/schemas/paths';
 import type { Monaco } from './monaco';
 
-/** Files with no grammar of their own, by the one that colours them best. */
-const lookalikes: [name: RegExp, language: string][] = [
+/** For files that have no grammar of their own, the grammar that colours them best. */
+const fallbackLanguages: [name: RegExp, language: string][] = [
   [/\.(?:json[c5l]?|ipynb|webmanifest)$|^\.(?:babel|eslint|prettier)rc$/, 'javascript'],
   [/\.(?:toml|cfg|conf)$|^\.(?:env|npmrc|gitmodules)/, 'ini'],
   [/\.(?:vue|svelte|astro)$/, 'html'],
@@ -23,5 +23,5 @@ export function languageOf(monaco: Monaco, path: string): string {
         filenames.some((known) => known.toLowerCase() === name) ||
         extensions.some((end) => name.endsWith(end)),
     );
-  return own?.id ?? lookalikes.find(([pattern]) => pattern.test(name))?.[1] ?? 'plaintext';
+  return own?.id ?? fallbackLanguages.find(([pattern]) => pattern.test(name))?.[1] ?? 'plaintext';
 }

@@ -31,7 +31,7 @@ export const syntaxKinds: Record<string, SyntaxKind> = {
   comment: 'comment',
 };
 
-const surfaces: Record<string, Pair> = {
+const editorColours: Record<string, Pair> = {
   'editor.background': ['#ffffff', '#15171c'],
   'editor.foreground': ['#1d2129', '#e3e6ec'],
   'editorLineNumber.foreground': ['#5a6373', '#9aa2b3'],
@@ -55,7 +55,7 @@ function themeFor(isDark: boolean): editor.IStandaloneThemeData {
       token,
       foreground: pick(syntaxColours[kind]),
     })),
-    colors: Object.fromEntries(Object.entries(surfaces).map(([name, pair]) => [name, pick(pair)])),
+    colors: Object.fromEntries(Object.entries(editorColours).map(([name, pair]) => [name, pick(pair)])),
   };
 }
 

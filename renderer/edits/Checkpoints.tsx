@@ -13,7 +13,7 @@ import { Loaded } from '../ui/States';
 function GoBackDialog({ onClose, ...request }: { id: string; checkpoint: number; onClose(): void }) {
   const { t } = useTranslation(['edits', 'plans']);
   const preview = useRead('edits.previewGoBack', request, { dependsOn: ['files', 'refs'] });
-  const goBack = useWrite('edits.goBack', { ownFailure: true });
+  const goBack = useWrite('edits.goBack', { inlineError: true });
 
   async function submit() {
     const { summary } = await goBack.mutateAsync({ ...request, version: preview.data?.version ?? '' });

@@ -15,14 +15,14 @@ import { english } from '../../core/schemas/message';
 import type { CheckResult } from '../../core/schemas/verification';
 import { translateMessage } from '../app/language';
 import { useApi } from '../app/window-state';
-import { Fact, Folded } from '../plans/Fact';
+import { Collapsible, Fact } from '../plans/Fact';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { visibleName } from '../ui/PathLabel';
 import { ProgramOutput } from '../ui/States';
 
 const slackPx = 24;
-const looks: Record<CheckResult['state'], [icon: LucideIcon, tone: string]> = {
+const stateIcons: Record<CheckResult['state'], [icon: LucideIcon, tone: string]> = {
   waiting: [CircleDashed, 'dim'],
   running: [LoaderCircle, 'accent spinner'],
   comparing: [LoaderCircle, 'warn spinner'],
@@ -34,7 +34,7 @@ const looks: Record<CheckResult['state'], [icon: LucideIcon, tone: string]> = {
   skipped: [CircleMinus, 'dim'],
 };
 
-/** Follows its end until the reader scrolls up. */
+/** A check's log. It stays scrolled to the end until the user scrolls up. */
 function Log({ text }: { text: string }) {
   const { t } = useTranslation('edits');
   const enlarge = () =>
@@ -65,7 +65,7 @@ function Log({ text }: { text: string }) {
 
 function CheckRow({ check: { kind, command, state, durationMs, log, newFailures } }: { check: CheckResult }) {
   const { t } = useTranslation('edits');
-  const [Icon, tone] = looks[state];
+  const [Icon, tone] = stateIcons[state];
   const isWanted = ['running', 'comparing', 'failed', 'timed-out'].includes(state);
   return (
     <li>
@@ -85,7 +85,11 @@ function CheckRow({ check: { kind, command, state, durationMs, log, newFailures 
           </>
         )}
         {log.trim() &&
-          (isWanted ? <Log text={log} /> : <Folded title={t('log')}>{() => <Log text={log} />}</Folded>)}
+          (isWanted ? (
+            <Log text={log} />
+          ) : (
+            <Collapsible title={t('log')}>{() => <Log text={log} />}</Collapsible>
+          ))}
       </div>
     </li>
   );
@@ -102,7 +106,7 @@ function CheckList({ checks }: { checks: readonly CheckResult[] }) {
   );
 }
 
-/** The checks as they run. One that another program runs has nothing to show here. */
+/** Shows the checks as they run. Nothing is shown for an edit that another process is running. */
 export function LiveChecks({ id }: { id: string }) {
   const { t } = useTranslation('edits');
   const api = useApi();
@@ -152,9 +156,9 @@ export function FinishedChecks({ run: { batches } }: { run: EditRun }) {
     return outcome === 'failed' ? (
       list()
     ) : (
-      <Folded key={title} title={title}>
+      <Collapsible key={title} title={title}>
         {list}
-      </Folded>
+      </Collapsible>
     );
   });
 }

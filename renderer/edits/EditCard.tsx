@@ -8,14 +8,14 @@ import type { Plan } from '../../core/schemas/plan';
 import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { useApi, useSettings } from '../app/window-state';
-import { type Choice, PlanButtons } from '../plans/PlanButtons';
+import { type PlanAction, PlanButtons } from '../plans/PlanButtons';
 import { trackRun } from '../plans/runs';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Field';
 import { Loaded } from '../ui/States';
+import { CheckCommands } from './CheckCommands';
 import { Checkpoints } from './Checkpoints';
 import { FinishedChecks, LiveChecks, Verdict } from './Checks';
-import { Commands } from './Commands';
 import { EditedFiles } from './EditedFiles';
 import { EditFacts, EditSummary } from './EditFacts';
 import { askForRepair, useAwaitsRepair } from './repair';
@@ -58,7 +58,7 @@ function Body({ plan, edit, state }: CardBodyProps & { edit: Edit }) {
   }
 
   const verb = setup.checks.length > 0 ? 'approve' : 'approveUnverified';
-  const first: Choice | false = isPending
+  const first: PlanAction | false = isPending
     ? {
         label: isWhole
           ? t(`${verb}.whole`)
@@ -88,7 +88,7 @@ function Body({ plan, edit, state }: CardBodyProps & { edit: Edit }) {
       {isPending && (
         <>
           <EditFacts plan={plan} edit={edit} />
-          <Commands setup={setup} />
+          <CheckCommands setup={setup} />
           <ShowInDiffPane plan={plan} />
           <Checkbox
             label={t('commit', { count: batches.length })}
@@ -113,7 +113,7 @@ export function EditCard(props: CardBodyProps) {
   const hasAssistant = useSettings()['assistant.enabled'];
   const query = useRead('edits.get', { id: plan.id }, { enabled: hasAssistant });
   if (hasAssistant && query.isSuccess) {
-    // What was ticked holds only for the diffs that were on show.
+    // The key resets the ticks when the diffs change, since they apply only to the diffs that were shown.
     const shown = query.data.files.map(({ sha256 }) => sha256).join();
     return <Body key={shown} edit={query.data} {...props} />;
   }

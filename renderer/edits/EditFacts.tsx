@@ -20,7 +20,7 @@ function useFlagFacts({ files, run }: Edit) {
     ));
 }
 
-/** What approving an edit will do, the gravest first. */
+/** What approving an edit will do, the most serious first. */
 export function EditFacts({ plan: { preview }, edit }: { plan: Plan; edit: Edit }) {
   const { t } = useTranslation('edits');
   const { affected, batches, branch, notes } = edit;

@@ -5,7 +5,7 @@ import { useRead, useWrite } from '../app/queries';
 import { useSettings, useWindowState } from '../app/window-state';
 import { SwitchSetting, TextSetting } from '../settings/SettingFields';
 import { Loaded } from '../ui/States';
-import { Commands } from './Commands';
+import { CheckCommands } from './CheckCommands';
 
 function ApprovalModes() {
   const { t } = useTranslation('edits');
@@ -50,7 +50,7 @@ function Details() {
         label={t('settings.repairRounds')}
         hint={t('settings.repairHint')}
       />
-      <Loaded query={useRead('edits.setup', undefined)}>{(setup) => <Commands setup={setup} />}</Loaded>
+      <Loaded query={useRead('edits.setup', undefined)}>{(setup) => <CheckCommands setup={setup} />}</Loaded>
     </>
   );
 }

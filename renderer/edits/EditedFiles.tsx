@@ -8,7 +8,7 @@ import { Patch } from './Patch';
 import { patchLines } from './patch-lines';
 
 const filesAtOnce = 50;
-/** Diffs start open until they come to this many lines. */
+/** Diffs start expanded until they add up to this many lines. */
 const openLines = 400;
 const kinds = { create: 'added', modify: 'modified', delete: 'deleted', rename: 'renamed' } as const;
 

@@ -5,7 +5,7 @@ import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { useApi } from '../app/window-state';
 import { SentRequests } from '../assistant/SentRequests';
-import { findAgain } from '../conflicts/locate';
+import { findSameConflict } from '../conflicts/locate';
 import type { ProposalProps } from '../conflicts/slots';
 import { Button } from '../ui/Button';
 import { Failure } from '../ui/States';
@@ -32,7 +32,7 @@ export function ProposedResolution({ asked, lines, conflicts, onAccept, onClose 
     queryFn: ({ signal }) => proposeResolution(api, asked, signal),
     gcTime: 0,
   });
-  const target = findAgain(asked, { lines, conflicts });
+  const target = findSameConflict(asked, { lines, conflicts });
   const { ours, theirs, start } = target ?? asked.conflict;
   const known = new Set([...ours, ...theirs]);
   return (

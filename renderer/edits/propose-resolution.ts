@@ -21,10 +21,10 @@ export async function proposeResolution(api: Api, asked: AskedConflict, signal: 
     (await api('conflicts.share', { path, text }, { signal })).split(/\r?\n/);
   const text = asked.lines.join('\n');
   const [masked, base] = await Promise.all([share(text), share(asked.base)]);
-  const atHand = { ...asked, masked };
+  const request = { ...asked, masked };
   const { startLine, endLine } = locateInSide(base, masked, conflict, conflict.base);
   const passage = base.slice(Math.max(0, startLine - 1 - baseMargin), endLine + baseMargin);
-  const content = resolutionQuestion(atHand, passage.join('\n'));
+  const content = resolutionQuestion(request, passage.join('\n'));
   await obtainConsent(api, signal);
   const host = windowHost(api);
   const writer = new AnswerWriter(host);
@@ -34,7 +34,7 @@ export async function proposeResolution(api: Api, asked: AskedConflict, signal: 
     endpoint: requireEndpoint((await host.status()).endpoint),
     messages: [{ role: 'user', content }],
   });
-  const proposed = readResolution(writer.text, atHand);
+  const proposed = readResolution(writer.text, request);
   await api('conflicts.checkProposal', { path, text, proposed: proposed.lines.join('\n') }, { signal });
   return { ...proposed, requests: writer.requests };
 }

@@ -1,7 +1,7 @@
 import { t } from 'i18next';
 import type { Plan } from '../../core/schemas/plan';
 import { sidebarOpen } from '../app/sidebar';
-import { submit, type Turn, useTurns } from '../assistant/turns';
+import { submitTurn, type Turn, useTurns } from '../assistant/turns';
 
 /** Only the conversation's latest edit can be repaired, once, and not while an answer is being written. */
 function awaitsRepair(turns: readonly Turn[], { id, failure }: Plan): boolean {
@@ -20,5 +20,5 @@ export function useAwaitsRepair(plan: Plan): boolean {
 export function askForRepair(plan: Plan): void {
   if (!awaitsRepair(useTurns.getState().turns, plan)) return;
   sidebarOpen.set(true);
-  submit({ text: t('edits:repair.asked'), repairs: plan.id, needsModel: true });
+  submitTurn({ text: t('edits:repair.asked'), repairs: plan.id, needsModel: true });
 }

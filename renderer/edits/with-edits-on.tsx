@@ -19,7 +19,7 @@ function TurnOnDialog({ action, onClose }: { action(): void; onClose(): void }) 
   );
 }
 
-/** While edits are off, their settings are shown first. */
+/** Runs the action. If edits are off, it first shows their settings, so that the user can turn them on. */
 export function withEditsOn(action: () => void): void {
   if (currentSettings()['edits.enabled']) action();
   else openDialog((close) => <TurnOnDialog action={action} onClose={close} />);

@@ -12,7 +12,7 @@ import { useTranslation } from 'react-i18next';
 import type { Scene } from '../../core/schemas/scene';
 import { IconButton } from '../ui/Button';
 import { DrawnNode } from './DrawnNode';
-import { boxBeside, layOut } from './layout';
+import { boxBeside, layOutScene } from './layout';
 
 const margin = 16;
 /** Below this the names are hard to read, so a larger drawing scrolls unless it is asked to fit. */
@@ -25,15 +25,17 @@ function pan({ target, currentTarget, pointerId, movementX, movementY, type }: P
   else if (currentTarget.hasPointerCapture(pointerId)) currentTarget.scrollBy(-movementX, -movementY);
 }
 
-/** It finds its zoom and position once, so a scene that is read again leaves both alone. */
+/**
+ * Draws a scene's nodes and arrows. Zoom and position are set once, and stay when the scene is read again.
+ */
 export function Drawing({ scene }: { scene: Scene }) {
   const { t } = useTranslation('graph');
-  const { width, height, boxes, arrows } = useMemo(() => layOut(scene), [scene]);
+  const { width, height, boxes, arrows } = useMemo(() => layOutScene(scene), [scene]);
   const scroller = useRef<HTMLDivElement>(null);
   const arrowhead = useId();
   const [zoom, setZoom] = useState<number>();
   const [cursor, setCursor] = useState<string>();
-  const [lit, setLit] = useState<string>();
+  const [highlighted, setHighlighted] = useState<string>();
   const boxOf = (id: string | undefined) => boxes.find(({ node }) => node.id === id);
   const current = boxOf(cursor) ?? boxOf(scene.nodes[0]?.id);
   const elementOf = (id = '') =>
@@ -90,7 +92,7 @@ export function Drawing({ scene }: { scene: Scene }) {
                 <path
                   key={`${from}\n${to}`}
                   d={path}
-                  className={lit === from || lit === to ? 'arrow lit' : 'arrow'}
+                  className={highlighted === from || highlighted === to ? 'arrow highlighted' : 'arrow'}
                   strokeWidth={Math.min(3, 1 + Math.log10(weight))}
                   strokeDasharray={isPossible ? '4 4' : undefined}
                   markerEnd={`url(#${arrowhead})`}
@@ -104,11 +106,11 @@ export function Drawing({ scene }: { scene: Scene }) {
                 tabIndex={box === current ? 0 : -1}
                 onFocus={() => {
                   setCursor(box.node.id);
-                  setLit(box.node.id);
+                  setHighlighted(box.node.id);
                 }}
-                onBlur={() => setLit(undefined)}
-                onPointerEnter={() => setLit(box.node.id)}
-                onPointerLeave={() => setLit(undefined)}
+                onBlur={() => setHighlighted(undefined)}
+                onPointerEnter={() => setHighlighted(box.node.id)}
+                onPointerLeave={() => setHighlighted(undefined)}
               />
             ))}
           </div>

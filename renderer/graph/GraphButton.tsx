@@ -3,7 +3,7 @@ import { Waypoints } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { runCommand, useCommand } from '../app/commands';
-import { followView, show, useViewKind, type View } from '../app/navigation';
+import { show, subscribeToView, useViewKind, type View } from '../app/navigation';
 import { Button } from '../ui/Button';
 import { overview, showPage } from './pages';
 
@@ -14,7 +14,7 @@ function PageCommand({ kind }: { kind: 'entries' | 'radar' | 'cycles' | 'query' 
   return null;
 }
 
-/** Turns between the graph and what was shown before it, each as it was left. */
+/** Switches between the graph and the view before it, restoring each as it was left. */
 export function GraphButton() {
   const { t } = useTranslation('graph');
   const isShown = useViewKind() === 'graph';
@@ -24,7 +24,7 @@ export function GraphButton() {
   });
   useEffect(
     () =>
-      followView((view) => {
+      subscribeToView((view) => {
         if (view) last.current[view.kind === 'graph' ? 'graph' : 'other'] = view;
       }),
     [],

@@ -10,9 +10,9 @@ import { useApi } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
 import { overview, showPage } from './pages';
 
-/** Lets the window draw its first diff. */
+/** Indexing starts after this delay, so that the window can draw its first diff. */
 const startAfterMs = 600;
-/** Fewer files are done before a progress bar could be read. */
+/** With fewer files than this, indexing ends before a progress bar could be read. */
 const fewestWorthShowing = 20;
 const queryKey = ['graph.index'];
 

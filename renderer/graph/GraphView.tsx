@@ -6,31 +6,31 @@ import type { ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { Button, IconButton } from '../ui/Button';
 import { Empty, Failure, Loading } from '../ui/States';
+import { Breadcrumbs } from './Breadcrumbs';
 import { CyclesPage, EntriesPage, RadarPage } from './ListPages';
 import { Navigator } from './Navigator';
-import { overview, type Page, showPage } from './pages';
+import { type GraphPage, overview, showPage } from './pages';
 import { QueryPage } from './QueryPage';
 import { ScenePage } from './ScenePage';
 import { Split } from './Split';
-import { Trail } from './Trail';
 
 const pages = { entries: EntriesPage, radar: RadarPage, cycles: CyclesPage, query: QueryPage };
 const pageNames = Object.keys(pages) as (keyof typeof pages)[];
 
-function Content({ page }: { page: Page }) {
+function Content({ page }: { page: GraphPage }) {
   if (page.kind === 'entries' || page.kind === 'radar' || page.kind === 'cycles' || page.kind === 'query') {
     const Shown = pages[page.kind];
     return <Shown />;
   }
   return (
     <>
-      <Trail topic={page} />
+      <Breadcrumbs topic={page} />
       <ScenePage key={hashKey([page])} topic={page} />
     </>
   );
 }
 
-function Body({ page }: { page: Page }) {
+function Body({ page }: { page: GraphPage }) {
   const { t } = useTranslation('graph');
   const files = useRead('graph.files', undefined);
   if (files.isError) return <Failure error={files.error} onRetry={() => void files.refetch()} />;

@@ -7,7 +7,7 @@ import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
 import { type Pickable, PickList, usePick } from './PickList';
-import { Site } from './Site';
+import { SourceLocation } from './SourceLocation';
 import { SourcePane } from './SourcePane';
 import { Split } from './Split';
 import { radarFooter } from './slots';
@@ -54,7 +54,7 @@ export function EntriesPage() {
           {({ kind, label, source }) => (
             <>
               <span className={kind === 'route' ? 'tag accent' : 'tag dim'}>{t(`entries.${kind}`)}</span>{' '}
-              <span className="mono ellipsis">{visibleName(label)}</span> <Site {...source} />
+              <span className="mono ellipsis">{visibleName(label)}</span> <SourceLocation {...source} />
             </>
           )}
         </ListPage>
@@ -109,7 +109,7 @@ export function RadarPage() {
                 value={hotspot.score}
                 title={t('radar.score', { score: hotspot.score })}
               />
-              <span className="mono ellipsis">{label}</span> <Site {...hotspot} className="dim" />{' '}
+              <span className="mono ellipsis">{label}</span> <SourceLocation {...hotspot} className="dim" />{' '}
               <span className="radar-figure push">{hotspot.dependents}</span>{' '}
               <span className="radar-figure">{hotspot.changes}</span> <Tested {...hotspot} />
             </>

@@ -6,20 +6,20 @@ import { foldersOf } from '../../core/schemas/paths';
 import type { SymbolKey } from '../../core/schemas/scene';
 import { isComposing } from '../app/keys';
 import { useRead } from '../app/queries';
-import { createVisitStore } from '../app/window-state';
+import { createRepositoryStore } from '../app/window-state';
 import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
 import { matchingRows, treeRows } from '../ui/tree-rows';
 import { VirtualList } from '../ui/VirtualList';
-import { type Page, pathOf, showPage, showSymbol } from './pages';
-import { Site } from './Site';
+import { type GraphPage, pathOf, showPage, showSymbol } from './pages';
+import { SourceLocation } from './SourceLocation';
 
 interface ListProps {
   files: readonly TreeFile[];
   list: RefObject<HTMLDivElement | null>;
 }
 
-const useNavigator = createVisitStore(() => ({ open: new Set<string>(), cursor: '', search: '' }));
+const useNavigator = createRepositoryStore(() => ({ open: new Set<string>(), cursor: '', search: '' }));
 
 function setOpen(folders: readonly string[], isOpen: boolean): void {
   useNavigator.setState(({ open }) => ({ open: open[isOpen ? 'union' : 'difference'](new Set(folders)) }));
@@ -110,7 +110,7 @@ function Matches({ files, list, search, symbols }: ListProps & { search: string;
             <span className="mono ellipsis" title={match.name}>
               {match.name}
             </span>
-            <Site {...match} />
+            <SourceLocation {...match} />
           </>
         );
       }}
@@ -119,7 +119,7 @@ function Matches({ files, list, search, symbols }: ListProps & { search: string;
 }
 
 /** The source files as a tree, or the symbols and files that match a search. */
-export function Navigator({ page, paths }: { page: Page; paths: readonly string[] }) {
+export function Navigator({ page, paths }: { page: GraphPage; paths: readonly string[] }) {
   const { t } = useTranslation('graph');
   const typed = useNavigator((state) => state.search);
   const search = typed.trim();

@@ -1,9 +1,9 @@
 import { hashKey } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Topic } from '../../core/schemas/scene';
-import { createVisitStore } from '../app/window-state';
+import { createRepositoryStore } from '../app/window-state';
 import { VirtualList } from '../ui/VirtualList';
-import { type Page, showPage } from './pages';
+import { type GraphPage, showPage } from './pages';
 import { topicMenu } from './topic-menu';
 
 export interface Pickable {
@@ -12,10 +12,10 @@ export interface Pickable {
 }
 
 /** By page, the row that was picked, so that Back and a refresh both come to it again. */
-const usePicks = createVisitStore<Record<string, string>>(() => ({}));
+const usePicks = createRepositoryStore<Record<string, string>>(() => ({}));
 
 /** `nameOf` leaves line numbers out, since an edit shifts them. Rows of one name are told apart by their order. */
-export function usePick<Row>(page: Page, rows: readonly Row[], nameOf: (row: Row) => string) {
+export function usePick<Row>(page: GraphPage, rows: readonly Row[], nameOf: (row: Row) => string) {
   const pageKey = hashKey([page]);
   const seen = new Map<string, number>();
   const keys = rows.map(nameOf).map((name) => {

@@ -4,8 +4,8 @@ import { type CypherResult, cypherSchema } from '../../core/schemas/graph';
 import { copyText } from '../app/desktop';
 import { isComposing } from '../app/keys';
 import { useRead } from '../app/queries';
-import { outliveCrash } from '../app/recovery';
-import { createVisitStore } from '../app/window-state';
+import { keepForRecovery } from '../app/recovery';
+import { createRepositoryStore } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 import { Shortcut } from '../ui/Shortcut';
@@ -20,8 +20,8 @@ const examples = {
     'MATCH (s:Symbol {kind: "function"})\nRETURN s.name, s.path, s.endLine - s.line + 1 AS lines\nORDER BY lines DESC LIMIT 20',
 };
 
-const useCypher = createVisitStore(() => ({ typed: examples.mostCalled, asked: '' }));
-outliveCrash('cypher', useCypher, ({ typed }) => ({ typed }));
+const useCypher = createRepositoryStore(() => ({ typed: examples.mostCalled, asked: '' }));
+keepForRecovery('cypher', useCypher, ({ typed }) => ({ typed }));
 
 const cellText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 

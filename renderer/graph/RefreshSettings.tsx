@@ -12,7 +12,7 @@ import { Time } from '../ui/Time';
 
 const rereadMs = 2000;
 
-function Run({ run: { startedAt, trigger, repositories } }: { run: RefreshRun }) {
+function RefreshRunRow({ run: { startedAt, trigger, repositories } }: { run: RefreshRun }) {
   const { t } = useTranslation('graph');
   const outcomes = [...Map.groupBy(repositories, ({ outcome }) => outcome)];
   const hasFailed = repositories.some(({ failure }) => failure);
@@ -79,7 +79,7 @@ export function RefreshSettings() {
         <Loaded query={runs}>
           {(all) =>
             all.length > 0 ? (
-              all.map((run) => <Run key={run.startedAt} run={run} />)
+              all.map((run) => <RefreshRunRow key={run.startedAt} run={run} />)
             ) : (
               <p className="dim">{t('refresh.noRuns')}</p>
             )

@@ -7,7 +7,7 @@ import { translateMessage } from '../app/language';
 import { visibleName } from '../ui/PathLabel';
 import { VirtualList } from '../ui/VirtualList';
 import { type ReviewRow, reviewRows } from './review-rows';
-import { Site } from './Site';
+import { SourceLocation } from './SourceLocation';
 import { topicMenu } from './topic-menu';
 
 const tones = {
@@ -22,10 +22,10 @@ const tones = {
 function SymbolRow({ symbol }: { symbol: ChangedSymbol }) {
   const { t } = useTranslation('graph');
   const { change, callerCount, testCount, signature, before, path } = symbol;
-  const story = [path, before?.signature !== signature && before?.signature, signature];
+  const tooltip = [path, before?.signature !== signature && before?.signature, signature];
   return (
     <>
-      <span className="mono ellipsis" title={story.filter(Boolean).join('\n')}>
+      <span className="mono ellipsis" title={tooltip.filter(Boolean).join('\n')}>
         {keyOf(symbol).name}
       </span>{' '}
       <span className={`tag ${tones[change]}`}>{t(`review.change.${change}`)}</span>{' '}
@@ -59,7 +59,7 @@ function Row({ row }: { row: ReviewRow }) {
         <span className={`ellipsis ${tone}`} title={translateMessage(message)}>
           {translateMessage(message)}
         </span>{' '}
-        <Site {...(sites[0] ?? row.risk)} className="chip" />
+        <SourceLocation {...(sites[0] ?? row.risk)} className="chip" />
       </>
     );
   }
@@ -68,8 +68,8 @@ function Row({ row }: { row: ReviewRow }) {
       <span className="dim small">{t(`relation.${row.kind}`)}</span>{' '}
       <span className="mono ellipsis">{visibleName(row.label)}</span>{' '}
       {row.isPossible && <span className="tag warn">{t('possible')}</span>}
-      {row.isLeftBehind && <span className="tag dim">{t('review.notUpdated')}</span>}{' '}
-      <Site {...row.place} className="push chip" />
+      {row.isNotUpdated && <span className="tag dim">{t('review.notUpdated')}</span>}{' '}
+      <SourceLocation {...row.place} className="push chip" />
     </>
   );
 }
@@ -139,7 +139,7 @@ export function ReviewList({ review, rev, onSymbol, onPlace, onMore, onOpenRow }
           <>
             {/* biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the list takes the arrow keys */}
             <span
-              className={'opens' in row ? 'twisty dim' : 'twisty inside'}
+              className={'opens' in row ? 'expander dim' : 'expander inside'}
               onClick={(event) => {
                 event.stopPropagation();
                 toggle(row);

@@ -5,7 +5,7 @@ import { Empty, Loaded } from '../ui/States';
 import { Drawing } from './Drawing';
 import { PickList, usePick } from './PickList';
 import { areasOfTopic } from './pages';
-import { Site } from './Site';
+import { SourceLocation } from './SourceLocation';
 import { SourcePane } from './SourcePane';
 import { Split } from './Split';
 
@@ -35,7 +35,7 @@ function SceneParts({ topic, scene }: { topic: Topic; scene: Scene }) {
                   {t('possible')}
                 </span>
               )}
-              <Site {...source} />
+              <SourceLocation {...source} />
             </>
           )}
         </PickList>

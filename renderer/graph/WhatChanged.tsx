@@ -7,34 +7,37 @@ import type { Output } from '../../core/api/table';
 import type { Comparison } from '../../core/schemas/git';
 import type { ChangedSymbol } from '../../core/schemas/graph';
 import type { ViewOf } from '../app/navigation';
+import { createPreference } from '../app/preferences';
 import { useRead } from '../app/queries';
-import { remembered } from '../app/remembered';
-import type { Entry } from '../diff/entry';
-import { areasOf } from '../diff/reads';
+import type { DiffEntry } from '../diff/entry';
+import { areasOf } from '../diff/queries';
 import type { DiffSlotProps } from '../diff/slots';
-import { showInDiff } from '../diff/wanted-line';
+import { showInDiff } from '../diff/target-line';
 import { Button, IconButton } from '../ui/Button';
 import { Loaded } from '../ui/States';
 import { showPage, showSource } from './pages';
 import { ReviewList } from './ReviewList';
 
-/** Someone who runs down History with the arrow keys wants no review of the commits passed. */
-const settleMs = 250;
-const folded = remembered('graph.reviewFolded', z.boolean(), false);
+/**
+ * The review starts after this delay, so that it is skipped for commits that the user only passes with the
+ * arrow keys.
+ */
+const waitMs = 250;
+const folded = createPreference('graph.reviewFolded', z.boolean(), false);
 
 interface WhatChangedProps {
   view: ViewOf<'commit' | 'compare' | 'working'>;
-  entries: readonly Entry[];
+  entries: readonly DiffEntry[];
 }
 
 function Totals({ totalSymbols, risks, uncovered }: Output<'graph.review'>) {
   const { t } = useTranslation('graph');
-  const grave = risks.filter(({ kind }) => kind !== 'untested').length;
+  const serious = risks.filter(({ kind }) => kind !== 'untested').length;
   const skipped = uncovered.filter(({ reason }) => reason === 'skipped');
   return (
     <span title={skipped.map(({ path }) => path).join('\n')}>
       {t('review.symbols', { count: totalSymbols })}
-      {grave > 0 && <span className="warn"> · {t('review.risks', { count: grave })}</span>}
+      {serious > 0 && <span className="warn"> · {t('review.risks', { count: serious })}</span>}
       {skipped.length > 0 && ` · ${t('review.skipped', { count: skipped.length })}`}
     </span>
   );
@@ -44,12 +47,12 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
   const { t } = useTranslation('graph');
   const isFolded = folded.useValue();
   const [isTall, setIsTall] = useState(false);
-  const [hasSettled, setHasSettled] = useState(false);
+  const [hasWaited, setHasWaited] = useState(false);
   useEffect(() => {
-    return runAfter(settleMs, () => setHasSettled(true));
+    return runAfter(waitMs, () => setHasWaited(true));
   }, []);
   const review = useRead('graph.review', comparison, {
-    enabled: hasSettled && !isFolded,
+    enabled: hasWaited && !isFolded,
     dependsOn: areasOf(comparison),
   });
   const rev = comparison.kind === 'commits' ? comparison.to : undefined;
@@ -94,8 +97,8 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
       </div>
       {!isFolded && (
         <div className={isTall ? 'changes-found tall' : 'changes-found'}>
-          {/* Even an unseen spinner has every frame drawn again. */}
-          {(hasSettled || review.data) && (
+          {/* No spinner during the delay: even a hidden one makes the browser draw every frame. */}
+          {(hasWaited || review.data) && (
             <Loaded query={review}>
               {(data) =>
                 data.symbols.length + data.risks.length === 0 ? (

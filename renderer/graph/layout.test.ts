@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import type { SceneNode } from '../../core/schemas/scene';
-import { boxBeside, layOut } from './layout';
+import { boxBeside, layOutScene } from './layout';
 
 function laidOut(ids: string, ...pairs: string[]) {
   const nodes = [...ids].map((id): SceneNode => ({ id, label: id, topic: { kind: 'file', path: id } }));
-  return layOut({ nodes, edges: pairs.map(([from = '', to = '']) => ({ from, to, weight: 1 })) });
+  return layOutScene({ nodes, edges: pairs.map(([from = '', to = '']) => ({ from, to, weight: 1 })) });
 }
 
 test('boxes stay inside the drawing and off each other, with cycles and with nodes that have no edge', () => {

@@ -11,7 +11,7 @@ export interface Box extends Point {
   height: number;
 }
 
-interface Layout {
+interface SceneLayout {
   width: number;
   height: number;
   /** Placed by their centres, in reading order. */
@@ -19,7 +19,7 @@ interface Layout {
   arrows: { edge: SceneEdge; path: string }[];
 }
 
-/** A line that leaves and enters each point level, so that many of them stay apart. */
+/** A curve that is horizontal at each point, which keeps neighbouring arrows apart. */
 function curveThrough(points: readonly Point[]): string {
   return points
     .map(({ x, y }, index) => {
@@ -41,8 +41,10 @@ function arrowBetween(from: Box, to: Box, route: readonly Point[]): string {
   return curveThrough([start, ...level, end]);
 }
 
-/** Dependencies run from left to right. What has none is set in rows beneath, where it takes less room. */
-export function layOut({ nodes, edges }: Pick<Scene, 'nodes' | 'edges'>): Layout {
+/**
+ * Dependencies run from left to right. Nodes with no edges are put in rows below, where they take less room.
+ */
+export function layOutScene({ nodes, edges }: Pick<Scene, 'nodes' | 'edges'>): SceneLayout {
   const longest = Math.max(0, ...nodes.map((node) => ownName(node).length));
   const width = Math.min(widths.most, Math.max(widths.least, longest * characterWidth + widths.padding));
   const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));

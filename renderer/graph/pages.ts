@@ -1,12 +1,13 @@
 import type { SourceLine, SymbolKey, Topic } from '../../core/schemas/scene';
 import { show, type ViewOf } from '../app/navigation';
-import { areasOf } from '../diff/reads';
+import { areasOf } from '../diff/queries';
 
-export type Page = ViewOf<'graph'>['page'];
+/** What the graph view shows: a drawing of a `Topic`, or one of the lists. */
+export type GraphPage = ViewOf<'graph'>['page'];
 
-export const overview: Page = { kind: 'folder', path: '' };
+export const overview: GraphPage = { kind: 'folder', path: '' };
 
-export function showPage(page: Page): void {
+export function showPage(page: GraphPage): void {
   show({ kind: 'graph', page });
 }
 
@@ -19,7 +20,7 @@ export function showSource({ path, line, rev }: SourceLine): void {
 }
 
 /** The folder or file that a page is about. */
-export function pathOf(page: Page): string {
+export function pathOf(page: GraphPage): string {
   return 'symbol' in page ? page.symbol.path : 'path' in page ? page.path : '';
 }
 

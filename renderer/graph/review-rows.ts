@@ -4,7 +4,7 @@ import { english } from '../../core/schemas/message';
 export type ReviewRow = { key: string } & (
   | { kind: 'risk'; risk: Risk; opens: boolean }
   | { kind: 'symbol'; symbol: ChangedSymbol; opens: boolean }
-  | { kind: 'caller' | 'test'; place: Place; label: string; isPossible?: boolean; isLeftBehind?: boolean }
+  | { kind: 'caller' | 'test'; place: Place; label: string; isPossible?: boolean; isNotUpdated?: boolean }
   | { kind: 'more'; amount: number }
 );
 
@@ -15,7 +15,7 @@ function withRest(key: string, rows: ReviewRow[], total: number): ReviewRow[] {
 function callerRows(
   key: string,
   sites: readonly (Risk['sites'][number] & { updated?: boolean })[],
-  marksLeftBehind = false,
+  marksNotUpdated = false,
 ) {
   return sites.map(
     (site, index): ReviewRow => ({
@@ -24,12 +24,15 @@ function callerRows(
       place: site,
       label: fullName({ name: site.symbol, container: site.container }),
       isPossible: site.confidence === 'possible',
-      isLeftBehind: marksLeftBehind && !site.updated,
+      isNotUpdated: marksNotUpdated && !site.updated,
     }),
   );
 }
 
-/** Grave risks, then symbols, each followed by its lines if it is open. A symbol's own row says when it has no test. */
+/**
+ * Lists serious risks and then symbols, each followed by its callers and tests if it is expanded. A missing
+ * test is shown in the symbol's own row.
+ */
 export function reviewRows({ risks, symbols }: Review, open: ReadonlySet<string>): ReviewRow[] {
   const ofRisk = (risk: Risk): ReviewRow[] => {
     const key = `${english(risk.message)} ${risk.path}:${risk.line}`;

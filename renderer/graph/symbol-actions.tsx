@@ -9,7 +9,7 @@ import { notify, notifyFailure } from '../app/notices';
 import { currentApi } from '../app/window-state';
 import type { CodeCursor } from '../editor/cursor';
 import { openDialog } from '../ui/Dialog';
-import { matching, Picker } from '../ui/Picker';
+import { matchingChoices, Picker } from '../ui/Picker';
 import { showSource, showSymbol } from './pages';
 
 interface CandidatesProps {
@@ -31,14 +31,17 @@ function Candidates({ word, symbols, onPick, onClose }: CandidatesProps) {
       placeholder={t('graph:cursor.narrow')}
       search={search}
       onSearch={setSearch}
-      groups={{ [t('graph:cursor.candidates')]: matching(choices, search) }}
+      groups={{ [t('graph:cursor.candidates')]: matchingChoices(choices, search) }}
       onClose={onClose}
     />
   );
 }
 
-/** Goes straight to a symbol that the word surely means. A match by name alone is left to the person. */
-export async function follow(
+/**
+ * Finds the symbol that a word refers to, and calls `go` with it. If the match is uncertain, the user picks
+ * one.
+ */
+export async function resolveWord(
   spot: Spot | null,
   go: (symbol: SymbolKey, rev?: string) => void,
 ): Promise<void> {
@@ -55,11 +58,11 @@ export async function follow(
 /** Shows a word's definition in its file, or in the graph if that is what is shown. */
 export function goToDefinition(spot: Spot | null): Promise<void> {
   const showInFile = (symbol: SymbolKey, rev?: string) => showSource({ ...symbol, rev });
-  return follow(spot, currentView()?.kind === 'graph' ? showSymbol : showInFile).catch(notifyFailure);
+  return resolveWord(spot, currentView()?.kind === 'graph' ? showSymbol : showInFile).catch(notifyFailure);
 }
 
 function showCallers(spot: Spot | null): Promise<void> {
-  return follow(spot, showSymbol).catch(notifyFailure);
+  return resolveWord(spot, showSymbol).catch(notifyFailure);
 }
 
 export function wordMenuItems(cursor: CodeCursor): MenuItem[] {

@@ -5,10 +5,10 @@ import type { Blame } from '../../core/schemas/history';
 import type { ViewOf } from '../app/navigation';
 import { Button } from '../ui/Button';
 import { Time } from '../ui/Time';
-import { rangeAt, showChange, stepBack } from './blame-steps';
+import { blameBefore, rangeAt, showChange } from './blame-steps';
 import { blameButtons } from './slots';
 
-/** The commit behind the line that the cursor is on. It is also the keyboard's way through a blame. */
+/** Shows the commit that last changed the cursor's line. It also makes blame usable from the keyboard. */
 export function BlameBar({ view, blame, line }: { view: ViewOf<'file'>; blame: Blame; line: number }) {
   const { t } = useTranslation('history');
 
@@ -39,7 +39,7 @@ export function BlameBar({ view, blame, line }: { view: ViewOf<'file'>; blame: B
           icon={StepBack}
           disabled={!range.previous}
           title={range.previous ? undefined : t('blame.first')}
-          onClick={() => stepBack(view, range, line)}
+          onClick={() => blameBefore(view, range, line)}
         >
           {t('blame.before')}
         </Button>

@@ -7,7 +7,7 @@ import type { ViewOf } from '../app/navigation';
 import { type CodeEditor, lineHeight } from '../editor/monaco';
 import { IconButton } from '../ui/Button';
 import { Time } from '../ui/Time';
-import { rangeAt, showChange, stepBack } from './blame-steps';
+import { blameBefore, rangeAt, showChange } from './blame-steps';
 
 interface BlameGutterProps {
   view: ViewOf<'file'>;
@@ -33,16 +33,16 @@ function useViewport(editor: CodeEditor) {
 }
 
 /** How new each commit is among those of this file, from just above 0 to 1. */
-function freshness({ commits }: Blame): Map<string, number> {
+function recency({ commits }: Blame): Map<string, number> {
   const oldestFirst = Object.values(commits).sort((one, other) => one.date.localeCompare(other.date));
   return new Map(oldestFirst.map(({ id }, index) => [id, (index + 1) / oldestFirst.length]));
 }
 
-/** Each run of lines' last commit, kept level with the editor as it scrolls. */
+/** Shows the commit that last changed each range of lines, and scrolls with the editor. */
 export function BlameGutter({ view, blame, editor, cursorLine }: BlameGutterProps) {
   const { t } = useTranslation('history');
   const { top, height } = useViewport(editor);
-  const fresh = useMemo(() => freshness(blame), [blame]);
+  const recencies = useMemo(() => recency(blame), [blame]);
   const firstLine = Math.floor(top / lineHeight) + 1;
   const lastLine = Math.ceil((top + height) / lineHeight);
   const inView = blame.ranges.filter(
@@ -60,9 +60,9 @@ export function BlameGutter({ view, blame, editor, cursorLine }: BlameGutterProp
         const line = Math.max(range.startLine, firstLine);
         const start = (range.startLine - 1) * lineHeight - top;
         const end = Math.min(start + range.lineCount * lineHeight, height + lineHeight);
-        // A run that begins above the view keeps its label in sight.
+        // A range that begins above the viewport keeps its label visible.
         const from = Math.max(start, Math.min(0, end - lineHeight));
-        const strength = Math.round((fresh.get(range.commit ?? '') ?? 1) * 100);
+        const strength = Math.round((recencies.get(range.commit ?? '') ?? 1) * 100);
         return (
           <div
             key={range.startLine}
@@ -90,7 +90,7 @@ export function BlameGutter({ view, blame, editor, cursorLine }: BlameGutterProp
                 icon={StepBack}
                 label={t('blame.before')}
                 tabIndex={-1}
-                onClick={() => stepBack(view, range, line)}
+                onClick={() => blameBefore(view, range, line)}
               />
             )}
           </div>

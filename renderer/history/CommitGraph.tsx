@@ -10,13 +10,13 @@ import { Empty, Failure } from '../ui/States';
 import { Ancestry } from './ancestry';
 import { CommitList, type ListRef } from './CommitList';
 import { layOutLanes } from './lanes';
-import { indexRows, type Rows, withOlderRows } from './rows';
+import { type HistoryRows, indexRows, withOlderRows } from './rows';
 
 const idleSliceMs = 8;
 
 function useAncestry(rev: string | null, { version, isWhole }: FirstPage) {
   const api = useApi();
-  // On a huge repository the walk would take a core from the status, which the person is waiting for.
+  // On a huge repository the walk would compete for a processor with the status, which the user needs first.
   const hasStatus = !useStatus().isPending;
   const isPainted = useIsPainted();
   return useQuery({
@@ -31,7 +31,7 @@ function useAncestry(rev: string | null, { version, isWhole }: FirstPage) {
   });
 }
 
-function useLanes(rows: Rows, trunk: string | undefined) {
+function useLanes(rows: HistoryRows, trunk: string | undefined) {
   const lanes = useMemo(() => layOutLanes(rows, trunk), [rows, trunk]);
   useEffect(() => {
     let waiting = requestIdleCallback(function goOn() {
@@ -44,7 +44,7 @@ function useLanes(rows: Rows, trunk: string | undefined) {
   return lanes;
 }
 
-/** The first page at once, and the whole history as soon as Git has walked it. */
+/** Shows the first page of commits at once, and the whole history as soon as Git has listed it. */
 export function CommitGraph({ rev, page, list }: { rev: string | null; page: FirstPage; list: ListRef }) {
   const { t } = useTranslation('history');
   const { commits, isWhole, head } = page;

@@ -3,23 +3,23 @@ import { useTranslation } from 'react-i18next';
 import type { FirstPage } from '../../core/schemas/history';
 import { copyText } from '../app/desktop';
 import { useRefs } from '../app/queries';
-import { useReadAhead } from '../diff/reads';
+import { usePrefetchedDiff } from '../diff/queries';
 import { Failure } from '../ui/States';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
 import { CommitRow } from './CommitRow';
+import { useCommitDetails } from './commit-details';
 import { commitMenu } from './commit-menu';
-import { useDescriptions } from './descriptions';
 import type { Lanes } from './lanes';
 import { refsByCommit } from './RefLabels';
-import { type Rows, rowsOf } from './rows';
-import { useSelection, viewOf } from './selection';
-import { useSteadyScroll } from './steady-scroll';
+import { type HistoryRows, rowsOf } from './rows';
+import { useScrollAnchor } from './scroll-anchor';
+import { useCommitSelection, viewOfCommits } from './selection';
 
-/** `enter` gives the list the focus, and picks the top row in view unless the keyboard has a row already. */
+/** `enter` focuses the list, and selects the top visible row if none is active. */
 export type ListRef = RefObject<{ enter(): void } | null>;
 
 interface CommitListProps {
-  rows: Rows;
+  rows: HistoryRows;
   page: FirstPage;
   lanes?: Lanes;
   list: ListRef;
@@ -31,14 +31,14 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   const refs = useRefs().data;
   const labels = useMemo(() => refsByCommit(refs ?? []), [refs]);
   const [inView, setInView] = useState<[number, number]>([0, 0]);
-  const { describe, query } = useDescriptions(rows, inView, page.commits);
-  const { view, lastPicked, ids, cursor, pick } = useSelection(rows);
+  const { detailsOf, query } = useCommitDetails(rows, inView, page.commits);
+  const { view, lastPicked, ids, cursor, pick } = useCommitSelection(rows);
   const laneCount = useMemo(() => lanes?.widthOf(...inView) ?? 0, [lanes, inView]);
   const active = rows.indexOf(cursor);
   const scroller = useRef<HTMLDivElement>(null);
   const pickOnly = (index: number) => pick(index, { range: false, toggle: false, byKeyboard: false });
-  useSteadyScroll(scroller, rows);
-  useReadAhead(active < 0 ? undefined : rows.at(active + 1)?.id);
+  useScrollAnchor(scroller, rows);
+  usePrefetchedDiff(active < 0 ? undefined : rows.at(active + 1)?.id);
   useImperativeHandle(list, () => ({
     enter() {
       scroller.current?.focus();
@@ -53,8 +53,8 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
     if (!isAmongSeveral) pickOnly(index);
     return commitMenu({
       picked: isAmongSeveral ? rowsOf(rows, ids) : [row],
-      view: isAmongSeveral ? view : viewOf([row], false),
-      parents: row.parents ?? describe(row.id)?.parents,
+      view: isAmongSeveral ? view : viewOfCommits([row], false),
+      parents: row.parents ?? detailsOf(row.id)?.parents,
       refs: (!isAmongSeveral && labels.get(row.id)) || [],
       head: page.head,
     });
@@ -69,7 +69,7 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
     return (
       <CommitRow
         id={id}
-        commit={describe(id)}
+        commit={detailsOf(id)}
         graph={lanes?.rowAt(index)}
         laneCount={laneCount}
         refs={labels.get(id)}

@@ -9,7 +9,7 @@ import { RefLabels } from './RefLabels';
 
 interface CommitRowProps {
   id: string;
-  /** Until it is described, only the id shows. */
+  /** Until its details have been read, only the id shows. */
   commit: Commit | undefined;
   graph: GraphRow | undefined;
   laneCount: number;

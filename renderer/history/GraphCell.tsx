@@ -1,11 +1,11 @@
 import { memo } from 'react';
 import { rowHeight } from '../ui/VirtualList';
-import type { GraphRow, Line } from './lanes';
+import type { GraphLine, GraphRow } from './lanes';
 
 const middle = rowHeight / 2;
 const sideColours = ['--ok', '--purple', '--warn', '--lane-teal', '--bad'];
 
-export function laneColour({ colour }: Line): string {
+export function laneColour({ colour }: GraphLine): string {
   return `var(${colour === 0 ? '--accent' : sideColours[(colour - 1) % sideColours.length]})`;
 }
 
@@ -20,9 +20,9 @@ interface GraphCellProps {
 export const GraphCell = memo(function GraphCell({ row, laneCount, isMerge, isHead }: GraphCellProps) {
   const { dot, above, below, passing } = row;
   const centre = `M${dot.lane} ${middle}`;
-  const curves = (lines: readonly Line[], y: number) =>
+  const curves = (lines: readonly GraphLine[], y: number) =>
     lines.map((line) => ({ line, path: `${centre}Q${line.lane} ${middle} ${line.lane} ${y}` }));
-  const stub = (lines: readonly Line[], reach: number) =>
+  const stub = (lines: readonly GraphLine[], reach: number) =>
     `${centre}l${lines.some(({ lane }) => lane <= dot.lane) ? 0.6 : 0} ${reach}`;
   const strokes = [
     ...passing.map((line) => ({ line, path: `M${line.lane} 0V${rowHeight}` })),

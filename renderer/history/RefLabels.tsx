@@ -9,7 +9,7 @@ function rank({ current, kind }: Ref): number {
   return current ? -1 : kindOrder.indexOf(kind);
 }
 
-/** Each commit's refs, the most telling first. */
+/** Each commit's refs: the current branch, then other branches, tags and remote branches. */
 export function refsByCommit(refs: readonly Ref[]): Map<string, Ref[]> {
   return Map.groupBy(
     refs.toSorted((one, other) => rank(one) - rank(other)),
@@ -23,7 +23,7 @@ interface RefLabelsProps {
   colour: string | undefined;
 }
 
-/** A branch and its upstream share one label. Those that find no room are counted, and named on hover. */
+/** A branch and its upstream share one label. Labels that do not fit are counted, and listed on hover. */
 export function RefLabels({ refs, isDetachedHead, colour }: RefLabelsProps) {
   const { t } = useTranslation('history');
   const upstreams = new Set(refs.map(({ upstream }) => upstream));

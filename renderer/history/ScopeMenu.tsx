@@ -7,7 +7,7 @@ import { useRefs } from '../app/queries';
 import { Button } from '../ui/Button';
 import { openDialog } from '../ui/Dialog';
 import { MenuButton } from '../ui/Menu';
-import { matching, Picker } from '../ui/Picker';
+import { matchingChoices, Picker } from '../ui/Picker';
 import { showsAllBranches, useScope } from './scope';
 
 const listedBranches = 8;
@@ -29,7 +29,7 @@ function RefPicker({ onClose }: { onClose(): void }) {
         text: name,
         run: () => useScope.setState({ rev: fullName }),
       }));
-    return [t(`scope.kinds.${kind}`), matching(choices, search)];
+    return [t(`scope.kinds.${kind}`), matchingChoices(choices, search)];
   });
   return (
     <Picker
@@ -43,7 +43,7 @@ function RefPicker({ onClose }: { onClose(): void }) {
   );
 }
 
-/** Names what History lists, and offers the rest. `rev` is `null` for all branches. */
+/** Shows which branches History lists, with a menu to change that. `rev` is `null` for all branches. */
 export function ScopeMenu({ rev }: { rev: string | null }) {
   const { t } = useTranslation('history');
   const refs = useRefs().data ?? [];

@@ -18,7 +18,7 @@ interface SearchResultsProps {
 
 export function SearchResults({ rev, filter, page, list }: SearchResultsProps) {
   const { t } = useTranslation('history');
-  const { question, matches, state, unreadable = [], stop, retry } = useSearch(rev, filter, page.version);
+  const { searchKey, matches, state, unreadable = [], stop, retry } = useSearch(rev, filter, page.version);
   const rows = useMemo(() => indexRows(matches), [matches]);
   const count = matches.length;
   const progress = typeof state === 'string' ? state : 'stopped';
@@ -40,7 +40,7 @@ export function SearchResults({ rev, filter, page, list }: SearchResultsProps) {
           </Button>
         )}
       </div>
-      {count > 0 && <CommitList key={question} rows={rows} page={page} list={list} />}
+      {count > 0 && <CommitList key={searchKey} rows={rows} page={page} list={list} />}
       {count === 0 && state === 'done' && <Empty title={t('search.none')}>{t('search.noneHint')}</Empty>}
       {state === 'done' && unreadable.length > 0 && (
         <p className="history-note dim small" title={unreadable.map(shortId).join(' ')}>

@@ -1,17 +1,17 @@
-import type { Row, Rows } from './rows';
+import type { HistoryRow, HistoryRows } from './rows';
 
-/** Small enough for the engine to keep unboxed. */
+/** The first 28 bits of an id, which V8 stores as a small integer without allocating. */
 const keyOf = (id: string) => Number.parseInt(id.slice(0, 7), 16);
 
 /**
  * A whole history, kept as the bytes of its ids: each commit's own, and then its parents'. An object for each
  * row would take eight times the memory, and stall the window to make.
  */
-export class Ancestry implements Rows {
+export class Ancestry implements HistoryRows {
   readonly #pieces: Uint8Array[] = [];
   readonly #pieceOfRow: number[] = [];
   readonly #startOfRow: number[] = [];
-  /** Ids that begin alike take the keys that follow. */
+  /** When two ids have the same key, the later one takes the next free key. */
   readonly #rowByKey = new Map<number, number>();
   #idLength = 0;
 
@@ -33,14 +33,14 @@ export class Ancestry implements Rows {
     }
   }
 
-  /** A row's ids, run together. */
+  /** A row's own id and its parents' ids, concatenated. */
   #idsAt(index: number): string | undefined {
     const piece = this.#pieceOfRow[index] ?? -1;
     const end = this.#pieceOfRow[index + 1] === piece ? this.#startOfRow[index + 1] : undefined;
     return this.#pieces[piece]?.subarray(this.#startOfRow[index], end).toHex();
   }
 
-  at(index: number): Row | undefined {
+  at(index: number): HistoryRow | undefined {
     const ids = this.#idsAt(index);
     if (ids === undefined) return undefined;
     const length = this.#idLength;

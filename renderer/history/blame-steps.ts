@@ -7,7 +7,7 @@ export function rangeAt({ ranges }: Blame, line: number): BlameRange | undefined
   return ranges.findLast(({ startLine }) => startLine <= line);
 }
 
-/** So that Back returns to this line. */
+/** Records the line in the current view, so that Back returns to it. */
 function leaveFrom(view: ViewOf<'file'>, line: number): void {
   show({ ...view, line }, { replace: true });
 }
@@ -17,8 +17,8 @@ export function showChange(view: ViewOf<'file'>, { commit, path }: BlameRange, l
   show(commit ? { kind: 'commit', id: commit, path } : { kind: 'working', staged: false, path });
 }
 
-/** Blames the file as it was just before this line was changed, at the line that stood there. */
-export function stepBack(view: ViewOf<'file'>, range: BlameRange, line: number): void {
+/** Blames the file as it was just before this line was changed, at the corresponding line. */
+export function blameBefore(view: ViewOf<'file'>, range: BlameRange, line: number): void {
   const { commit, path, previous, originalLine, startLine } = range;
   if (!previous) return;
   currentApi()('history.lineBefore', { commit, path, previous, line: originalLine + line - startLine }).then(

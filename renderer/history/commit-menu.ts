@@ -9,17 +9,17 @@ import { proposePlan } from '../plans/propose';
 import { createBranchAt, createTagAt } from '../refs/actions';
 import { branchMenu } from '../refs/branch-menu';
 import { askToCompare, compareWith } from './actions';
-import type { Row } from './rows';
+import type { HistoryRow } from './rows';
 import { commitMenuStart } from './slots';
 
 interface MenuSubject extends Pick<FirstPage, 'head'> {
   /** Newest first. */
-  picked: readonly Row[];
+  picked: readonly HistoryRow[];
   /** What the detail pane shows for them. */
   view: ViewOf<'commit' | 'compare'>;
-  /** Those of the newest, once they have been read. */
+  /** The parents of the newest commit, once they have been read. */
   parents: readonly string[] | undefined;
-  /** Those at the commit, when only one is picked. */
+  /** The refs that point at the commit, when only one is selected. */
   refs: readonly Ref[];
 }
 
@@ -67,7 +67,7 @@ function branchItems(id: string, { head, parents, refs }: MenuSubject): MenuItem
   ];
 }
 
-function readingItems({ id, path }: Row, { head }: MenuSubject): MenuItem[] {
+function readingItems({ id, path }: HistoryRow, { head }: MenuSubject): MenuItem[] {
   return [
     !!path && { label: t('history:menu.viewFile'), run: () => show({ kind: 'file', path, rev: id }) },
     { label: t('history:menu.browse'), run: () => show({ kind: 'tree', rev: id }) },

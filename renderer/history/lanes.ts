@@ -1,4 +1,4 @@
-import type { Rows } from './rows';
+import type { HistoryRows } from './rows';
 
 /** A line to a parent further off than this many rows is a long one. */
 export const shortLineRows = 30;
@@ -6,93 +6,99 @@ export const shortLineRows = 30;
 const longLinesAtOnce = 2;
 const blockRows = 32;
 
-export interface Line {
+/** A line in the commit graph. Its lane is the column that it is drawn in, counted from the left. */
+export interface GraphLine {
   lane: number;
   colour: number;
 }
 
 /** What is drawn in one row. */
 export interface GraphRow {
-  dot: Line;
+  dot: GraphLine;
   /** From the top edge to the dot, from the dot to the bottom edge, and from edge to edge. */
-  above: Line[];
-  below: Line[];
-  passing: Line[];
+  above: GraphLine[];
+  below: GraphLine[];
+  passing: GraphLine[];
   /** Whether a line to a far child, or to a far parent, ends here as a stub. */
   hasFarChild: boolean;
   hasFarParent: boolean;
 }
 
-interface Track extends Line {
+/** A line that has left a commit and has not yet reached its parent. */
+interface OpenLine extends GraphLine {
   /** The commit that it leads down to. */
   to: string;
   isLong: boolean;
 }
 
-/** The lines that cross from one row into the next. */
-interface Edge {
-  tracks: readonly Track[];
+/** The state between two rows: the lines that pass from one to the next, and the last colour used. */
+interface RowBoundary {
+  openLines: readonly OpenLine[];
   lastColour: number;
 }
 
-function firstFreeLane(taken: readonly Line[]): number {
+function firstFreeLane(taken: readonly GraphLine[]): number {
   let lane = 1;
   while (taken.some((line) => line.lane === lane)) lane++;
   return lane;
 }
 
 /**
- * Lays out the graph as far as it is asked for. Lane 0 is kept for `trunk` and its first parents.
- * Only the edge between blocks of rows is remembered, so a long history costs little memory.
+ * Lays out the commit graph on demand. Lane 0 is reserved for `trunk` and its first parents. Only the
+ * boundaries between blocks of rows are stored, so a long history needs little memory.
  */
-export function layOutLanes(rows: Rows, trunk: string | undefined) {
-  const edges: Edge[] = [{ tracks: [], lastColour: 0 }];
+export function layOutLanes(rows: HistoryRows, trunk: string | undefined) {
+  const boundaries: RowBoundary[] = [{ openLines: [], lastColour: 0 }];
   const farParents = new Set<string>();
 
-  function layOutRow(index: number, edge: Edge): [GraphRow, Edge] {
+  function layOutRow(index: number, boundary: RowBoundary): [GraphRow, RowBoundary] {
     const { id = '', parents = [] } = rows.at(index) ?? {};
-    let { lastColour } = edge;
-    const newLine = (taken: readonly Line[]) => ({ lane: firstFreeLane(taken), colour: ++lastColour });
-    const above = edge.tracks.filter(({ to }) => to === id).sort((one, other) => one.lane - other.lane);
-    const passing = edge.tracks.filter(({ to }) => to !== id);
+    let { lastColour } = boundary;
+    const newLine = (taken: readonly GraphLine[]) => ({ lane: firstFreeLane(taken), colour: ++lastColour });
+    const above = boundary.openLines
+      .filter(({ to }) => to === id)
+      .sort((one, other) => one.lane - other.lane);
+    const passing = boundary.openLines.filter(({ to }) => to !== id);
     const dot = id === trunk ? { lane: 0, colour: 0 } : (above[0] ?? newLine(passing));
-    const tracks = [...passing];
-    const below: Line[] = [];
+    const openLines = [...passing];
+    const below: GraphLine[] = [];
     let hasFarParent = false;
 
     for (const [position, to] of parents.entries()) {
       const isFirst = position === 0;
       const isTrunk = isFirst && dot.lane === 0;
-      const shared = tracks.find((track) => track.to === to && (!isFirst || track.lane < dot.lane));
+      const shared = openLines.find(
+        (openLine) => openLine.to === to && (!isFirst || openLine.lane < dot.lane),
+      );
       const distance = rows.indexOf(to) - index;
       const isLong = !isTrunk && (distance <= 0 || distance > shortLineRows);
       if (shared) {
         below.push({ lane: shared.lane, colour: isFirst ? dot.colour : shared.colour });
-      } else if (isLong && tracks.filter((track) => track.isLong).length >= longLinesAtOnce) {
+      } else if (isLong && openLines.filter((openLine) => openLine.isLong).length >= longLinesAtOnce) {
         farParents.add(to);
         hasFarParent = true;
       } else {
-        const track = { ...(isFirst ? dot : newLine([...tracks, dot])), to, isLong };
-        tracks.push(track);
-        below.push(track);
+        const openLine = { ...(isFirst ? dot : newLine([...openLines, dot])), to, isLong };
+        openLines.push(openLine);
+        below.push(openLine);
       }
     }
     return [
       { dot, above, below, passing, hasFarChild: farParents.has(id), hasFarParent },
-      { tracks, lastColour },
+      { openLines, lastColour },
     ];
   }
 
   function layOutBlock(block: number): GraphRow[] {
     const laidOut: GraphRow[] = [];
-    let edge = edges[block];
+    let boundary = boundaries[block];
     const end = Math.min((block + 1) * blockRows, rows.length);
-    for (let index = block * blockRows; edge && index < end; index++) {
-      const [row, next] = layOutRow(index, edge);
+    for (let index = block * blockRows; boundary && index < end; index++) {
+      const [row, next] = layOutRow(index, boundary);
       laidOut.push(row);
-      edge = next;
+      boundary = next;
     }
-    if (edge) edges[block + 1] = edge;
+    if (boundary) boundaries[block + 1] = boundary;
     return laidOut;
   }
 
@@ -100,7 +106,7 @@ export function layOutLanes(rows: Rows, trunk: string | undefined) {
 
   function blockAt(index: number): GraphRow[] {
     const block = Math.floor(index / blockRows);
-    while (edges.length <= block) layOutBlock(edges.length - 1);
+    while (boundaries.length <= block) layOutBlock(boundaries.length - 1);
     if (recent.size > 16) recent = new Map();
     const laidOut = recent.get(block) ?? layOutBlock(block);
     recent.set(block, laidOut);
@@ -108,10 +114,12 @@ export function layOutLanes(rows: Rows, trunk: string | undefined) {
   }
 
   return {
-    /** Lays out a little more, so that a jump far down need not do it all. Tells whether any is left. */
+    /**
+     * Lays out one more block, so that a later jump down the list is quick. Returns whether there was one.
+     */
     advance(): boolean {
-      const isLeft = (edges.length - 1) * blockRows < rows.length;
-      if (isLeft) layOutBlock(edges.length - 1);
+      const isLeft = (boundaries.length - 1) * blockRows < rows.length;
+      if (isLeft) layOutBlock(boundaries.length - 1);
       return isLeft;
     },
     rowAt: (index: number) => blockAt(index)[index % blockRows],

@@ -1,4 +1,5 @@
-export interface Row {
+/** One commit in History's list. Its subject, author and date are read separately, by `useCommitDetails`. */
+export interface HistoryRow {
   id: string;
   /** Left out in the results of a search, which have no graph. */
   parents?: readonly string[];
@@ -7,33 +8,36 @@ export interface Row {
 }
 
 /** The commits that History lists, newest first. */
-export interface Rows {
+export interface HistoryRows {
   readonly length: number;
-  at(index: number): Row | undefined;
+  at(index: number): HistoryRow | undefined;
   /** -1 for a commit that is not listed. */
   indexOf(id: string | undefined): number;
 }
 
-export function indexRows(list: readonly Row[]): Rows {
+export function indexRows(list: readonly HistoryRow[]): HistoryRows {
   const indexes = new Map<string | undefined, number>();
   for (const [index, { id }] of list.entries()) indexes.set(id, index);
   return { length: list.length, at: (index) => list[index], indexOf: (id) => indexes.get(id) ?? -1 };
 }
 
-export function rowsBetween(rows: Rows, start: number, end: number): Row[] {
+export function rowsBetween(rows: HistoryRows, start: number, end: number): HistoryRow[] {
   const length = Math.max(0, Math.min(end, rows.length) - start);
   return Array.from({ length }, (_, offset) => rows.at(start + offset) ?? []).flat();
 }
 
 /** The rows of these commits, in the list's order. */
-export function rowsOf(rows: Rows, ids: Iterable<string>): Row[] {
+export function rowsOf(rows: HistoryRows, ids: Iterable<string>): HistoryRow[] {
   return Array.from(ids, (id) => rows.indexOf(id))
     .sort((one, other) => one - other)
     .flatMap((index) => rows.at(index) ?? []);
 }
 
-/** A new first page on top of the rest of an older walk, so that the list keeps its length while Git walks again. */
-export function withOlderRows(commits: readonly Row[], older: Rows): Rows {
+/**
+ * Joins a new first page to the rest of the previous history, so that the list keeps its length while Git
+ * lists it again.
+ */
+export function withOlderRows(commits: readonly HistoryRow[], older: HistoryRows): HistoryRows {
   const page = indexRows(commits);
   const start = older.indexOf(commits.at(-1)?.id) + 1;
   const movedUp = commits

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { remembered } from '../app/remembered';
-import { createVisitStore } from '../app/window-state';
+import { createPreference } from '../app/preferences';
+import { createRepositoryStore } from '../app/window-state';
 
-export const showsAllBranches = remembered('history.allBranches', z.boolean(), true);
+export const showsAllBranches = createPreference('history.allBranches', z.boolean(), true);
 
 interface Scope {
   /** One branch, tag or commit, in place of all branches or the current one. */
@@ -15,4 +15,4 @@ interface Scope {
 export const wholeHistory: Scope = { rev: null, path: null, search: '' };
 
 /** What History is narrowed to. */
-export const useScope = createVisitStore<Scope>(() => wholeHistory);
+export const useScope = createRepositoryStore<Scope>(() => wholeHistory);

@@ -21,7 +21,7 @@ function parsePeriod(text: string, now: Date): { start: number; end?: number } |
   return { start: start.getTime(), end: end.getTime() };
 }
 
-/** Reads what is typed in the search field. A key with no value yet is passed over. */
+/** Parses what is typed in the search field. A key that has no value yet is ignored. */
 export function parseSearch(text: string, now = new Date()): { filter: CommitFilter } | { badDate: string } {
   const filter: CommitFilter = {};
   for (const [, prefix, quoted, plain] of text.matchAll(term)) {

@@ -9,8 +9,11 @@ const typingPauseMs = 150;
 const redrawMs = 100;
 
 interface Search {
-  /** What the matches were found for. It lags behind typing, so that the list does not blink. */
-  question: string;
+  /**
+   * Identifies the search that these matches belong to. It lags behind typing, so that the list does not
+   * flicker.
+   */
+  searchKey: string;
   matches: readonly Match[];
   state: 'running' | 'done' | 'stopped' | Refusal;
   /** Commits whose code could not be searched. */
@@ -21,8 +24,8 @@ interface Search {
 export function useSearch(rev: string | null, filter: CommitFilter, version: string) {
   const api = useApi();
   // A filter is a new object at each render; as text it changes only when its meaning does.
-  const question = JSON.stringify({ rev, filter });
-  const [search, setSearch] = useState<Search>({ question: '', matches: [], state: 'running' });
+  const searchKey = JSON.stringify({ rev, filter });
+  const [search, setSearch] = useState<Search>({ searchKey: '', matches: [], state: 'running' });
   const [attempt, setAttempt] = useState(0);
   const stop = useRef(() => {});
 
@@ -39,9 +42,9 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
       const matches = [...found];
       // When a search is repeated, its earlier matches stay until it has caught up with them.
       setSearch((last) =>
-        last.question === question && state === 'running' && last.matches.length >= matches.length
+        last.searchKey === searchKey && state === 'running' && last.matches.length >= matches.length
           ? { ...last, state }
-          : { question, matches, state, unreadable },
+          : { searchKey, matches, state, unreadable },
       );
     }
 
@@ -69,11 +72,11 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
 
     stop.current = () => end('stopped');
     return () => end();
-  }, [api, question, version, attempt]);
+  }, [api, searchKey, version, attempt]);
 
   return {
     ...search,
-    state: search.question === question ? search.state : 'running',
+    state: search.searchKey === searchKey ? search.state : 'running',
     stop: () => stop.current(),
     retry: () => setAttempt(attempt + 1),
   };

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { show, useView, type View, type ViewOf } from '../app/navigation';
-import type { Pick } from '../ui/VirtualList';
-import { type Row, type Rows, rowsBetween, rowsOf } from './rows';
+import type { RowPick } from '../ui/VirtualList';
+import { type HistoryRow, type HistoryRows, rowsBetween, rowsOf } from './rows';
 
 interface Selection {
   ids: ReadonlySet<string>;
@@ -10,7 +10,7 @@ interface Selection {
   cursor?: string | undefined;
 }
 
-/** The rows that each comparison was made from, so that Back brings them back with it. */
+/** The selection that each comparison view was made from, so that Back restores it. */
 const selections = new WeakMap<View, Selection>();
 
 export function commitIn(view: View | undefined): string | undefined {
@@ -24,9 +24,12 @@ function selectionOf(view: View | undefined): Selection {
   return (view && selections.get(view)) ?? { ids: new Set(id ? [id] : []), anchor: id, cursor: id };
 }
 
-/** One commit; all that an unbroken run of commits changed; or else the oldest against the newest. */
-export function viewOf(
-  [newest, ...older]: readonly [Row, ...Row[]],
+/**
+ * The view for the selected commits. For one, it is that commit. For consecutive commits with `asRun`, it is
+ * everything that they changed. Otherwise it compares the oldest with the newest.
+ */
+export function viewOfCommits(
+  [newest, ...older]: readonly [HistoryRow, ...HistoryRow[]],
   asRun: boolean,
 ): ViewOf<'commit' | 'compare'> {
   const file = newest.path ? { path: newest.path } : {};
@@ -37,8 +40,8 @@ export function viewOf(
   return { kind: 'compare', from, to: newest.id, ...file };
 }
 
-/** What is selected follows from what the detail pane shows, whoever put it there. */
-export function useSelection(rows: Rows) {
+/** The selected commits are derived from the view in the detail pane, whichever feature opened it. */
+export function useCommitSelection(rows: HistoryRows) {
   const view = useView();
   // While something else is shown, the keyboard keeps its place.
   const [lastPicked, setLastPicked] = useState(view);
@@ -46,7 +49,7 @@ export function useSelection(rows: Rows) {
   const { ids, anchor } = selectionOf(view);
   const { cursor } = selectionOf(lastPicked);
 
-  function pick(index: number, { range, toggle, byKeyboard }: Pick): void {
+  function pick(index: number, { range, toggle, byKeyboard }: RowPick): void {
     const row = rows.at(index);
     if (!row) return;
     const start = rows.indexOf(anchor);
@@ -56,7 +59,7 @@ export function useSelection(rows: Rows) {
       : toggle
         ? rowsOf(rows, new Set([row.id]).symmetricDifference(ids))
         : [];
-    const next = viewOf([first, ...others], isRange || others.length > 1);
+    const next = viewOfCommits([first, ...others], isRange || others.length > 1);
     if (others.length > 0) {
       const picked = new Set([first, ...others].map(({ id }) => id));
       selections.set(next, { ids: picked, anchor: isRange ? anchor : row.id, cursor: row.id });

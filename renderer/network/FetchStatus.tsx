@@ -4,9 +4,9 @@ import { translateMessage } from '../app/language';
 import { Button } from '../ui/Button';
 import { Time } from '../ui/Time';
 import { useBackgroundFetch, useFetchedAt, useFetchState } from './fetching';
-import { cancelJobs, useJobs } from './jobs';
 import { fetchFrom } from './sync-actions';
 import { TransferMeter } from './TransferMeter';
+import { cancelTasks, useTasks } from './tasks';
 import { useTracking } from './tracking';
 
 function LastFetch({ remote }: { remote: string }) {
@@ -20,23 +20,24 @@ function LastFetch({ remote }: { remote: string }) {
   );
 }
 
-const troubles = { offline: WifiOff, login_refused: KeyRound, other: CircleAlert };
+const failureIcons = { offline: WifiOff, login_refused: KeyRound, other: CircleAlert };
 
 function FetchButton({ remote }: { remote: string }) {
   const { t } = useTranslation('network');
   const { failures, inBackground } = useFetchState();
   const failure = failures.get(remote);
-  const trouble =
+  const failureKind =
     failure && (failure.code === 'offline' || failure.code === 'login_refused' ? failure.code : 'other');
-  const Icon = trouble ? troubles[trouble] : RefreshCw;
+  const Icon = failureKind ? failureIcons[failureKind] : RefreshCw;
   return (
     <Button
       variant="quiet"
       title={failure ? translateMessage(failure.reason) : t('fetch.from', { remote })}
       onClick={() => fetchFrom(remote)}
     >
-      <Icon className={inBackground ? 'spinner' : trouble ? 'warn' : ''} />
-      {trouble && <span className="warn">{t(`fetch.trouble.${trouble}`)}</span>} <LastFetch remote={remote} />
+      <Icon className={inBackground ? 'spinner' : failureKind ? 'warn' : ''} />
+      {failureKind && <span className="warn">{t(`fetch.trouble.${failureKind}`)}</span>}{' '}
+      <LastFetch remote={remote} />
     </Button>
   );
 }
@@ -44,13 +45,13 @@ function FetchButton({ remote }: { remote: string }) {
 export function FetchStatus() {
   const { t } = useTranslation();
   const { remote } = useTracking();
-  const [job] = useJobs().jobs;
+  const [task] = useTasks().tasks;
   useBackgroundFetch(remote);
-  if (!job) return remote && <FetchButton remote={remote} />;
+  if (!task) return remote && <FetchButton remote={remote} />;
   return (
     <span className="line">
-      <TransferMeter label={job.label} progress={job.progress} />
-      <Button variant="quiet" onClick={cancelJobs}>
+      <TransferMeter label={task.label} progress={task.progress} />
+      <Button variant="quiet" onClick={cancelTasks}>
         {t('cancel')}
       </Button>
     </span>

@@ -30,7 +30,7 @@ function FolderField({ value, onValue, onChosen }: FolderFieldProps) {
   );
 }
 
-/** Gives the path of a name in `parent`, or else beside the latest repository. */
+/** Returns a function that gives a folder's path in `parent`, or else beside the most recent repository. */
 function usePathIn(parent?: string): (name: string) => string {
   const usual = useRead('network.defaultParent', undefined).data;
   const separator = useWindowState().platform === 'windows' ? '\\' : '/';

@@ -81,7 +81,7 @@ function Fields({ question, answer, onChange }: FieldsProps) {
   }
 }
 
-function Asking({ id, question }: Prompt) {
+function QuestionDialog({ id, question }: Prompt) {
   const { t } = useTranslation('network');
   const api = useApi();
   const username = question.kind === 'login' ? question.username : '';
@@ -112,5 +112,5 @@ export function PromptDialog() {
   const [latest, setLatest] = useState<Prompt[]>();
   useEffect(() => bridge.onEvent((event) => event.kind === 'prompts' && setLatest(event.prompts)), []);
   const [prompt] = latest ?? atStart ?? [];
-  return prompt && <Asking key={prompt.id} {...prompt} />;
+  return prompt && <QuestionDialog key={prompt.id} {...prompt} />;
 }

@@ -10,9 +10,9 @@ import { useRemotes } from './tracking';
 function RemoteDialog({ remote, onClose }: { remote: Remote | undefined; onClose(): void }) {
   const { t } = useTranslation('network');
   const isFirst = useRemotes().length === 0;
-  const add = useWrite('remote.add', { ownFailure: true });
-  const edit = useWrite('remote.edit', { ownFailure: true });
-  // The window never has the hidden login, so an address that is left as shown is not written back.
+  const add = useWrite('remote.add', { inlineError: true });
+  const edit = useWrite('remote.edit', { inlineError: true });
+  // The page never receives the login in an address, so an unedited address must not be written back.
   const shownUrl = remote?.url.replace('://***@', '://') ?? '';
   const [typedName, setName] = useState(remote?.name ?? (isFirst ? 'origin' : ''));
   const [url, setUrl] = useState(shownUrl);
@@ -47,7 +47,7 @@ function RemoteDialog({ remote, onClose }: { remote: Remote | undefined; onClose
 
 function RemoveRemoteDialog({ remote: { name, url }, onClose }: { remote: Remote; onClose(): void }) {
   const { t } = useTranslation('network');
-  const remove = useWrite('remote.remove', { ownFailure: true });
+  const remove = useWrite('remote.remove', { inlineError: true });
   return (
     <FormDialog
       title={t('remote.removeTitle', { name })}

@@ -10,7 +10,7 @@ import { refresh, useRead } from '../app/queries';
 import { useRepository } from '../app/window-state';
 import { RefSection } from '../refs/RefSection';
 import { visibleName } from '../ui/PathLabel';
-import { runJob } from './jobs';
+import { runTask } from './tasks';
 
 export function SubmodulesSection() {
   const { t } = useTranslation('network');
@@ -19,7 +19,7 @@ export function SubmodulesSection() {
   const { data: submodules = [], error } = useRead('submodule.list', undefined);
   const open = (path: string) => openRepository(`${root}/${path}`, { newWindow: true });
   const update = (path?: string) =>
-    runJob(t('submodule.running'), async (api, transfer) => {
+    runTask(t('submodule.running'), async (api, transfer) => {
       const rescued = await api('submodule.update', { path }, transfer).finally(() => refresh(client));
       if (rescued.length === 0) notify(t('submodule.updated'));
       for (const rescue of rescued) {

@@ -9,7 +9,7 @@ import { useSettings, useWindowState } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 import { fetchQuietly } from './fetching';
-import { useJobs } from './jobs';
+import { useTasks } from './tasks';
 import { useTracking } from './tracking';
 
 const menuGroups = [
@@ -33,13 +33,13 @@ export function SyncButton() {
   const { t } = useTranslation('network');
   const { remote, ahead, behind, canPush, isPublished } = useTracking();
   const isMac = useWindowState().platform === 'mac';
-  const fetchesUnasked = useSettings()['fetch.intervalMinutes'] > 0;
-  const isBusy = useJobs().jobs.length > 0;
+  const fetchesInBackground = useSettings()['fetch.intervalMinutes'] > 0;
+  const isBusy = useTasks().tasks.length > 0;
   const counts = [behind > 0 && `↓${behind}`, ahead > 0 && `↑${ahead}`].filter(Boolean).join(' ');
 
   function open() {
     show({ kind: 'sync' });
-    if (remote && fetchesUnasked && !isBusy) fetchQuietly(remote);
+    if (remote && fetchesInBackground && !isBusy) fetchQuietly(remote);
   }
 
   return (

@@ -7,15 +7,15 @@ import { useRead } from '../app/queries';
 import { Button } from '../ui/Button';
 import { Empty, Loaded } from '../ui/States';
 import { useFetchState } from './fetching';
-import { useJobs } from './jobs';
 import { openRemoteDialog } from './RemoteDialogs';
 import { SyncLists } from './SyncLists';
 import { SyncSummary } from './SyncSummary';
 import { fetchFrom, push } from './sync-actions';
+import { useTasks } from './tasks';
 import { useTracking } from './tracking';
 
 /** For a branch with nothing to compare with. */
-function NotFollowing({ branch }: { branch: string }) {
+function NoUpstream({ branch }: { branch: string }) {
   const { t } = useTranslation('network');
   const { upstream, remote, remotes, canPush } = useTracking();
   if (remotes.length === 0) {
@@ -46,11 +46,11 @@ function NotFollowing({ branch }: { branch: string }) {
   );
 }
 
-function Standing({ status, remote }: { status: SyncDetails; remote: string | undefined }) {
+function SyncState({ status, remote }: { status: SyncDetails; remote: string | undefined }) {
   const { t } = useTranslation('network');
   const { branch, upstream, ahead, behind } = status;
   if (branch === null) return <Empty title={t('sync.detached')}>{t('sync.detachedHint')}</Empty>;
-  if (upstream === null) return <NotFollowing branch={branch} />;
+  if (upstream === null) return <NoUpstream branch={branch} />;
   if (ahead + behind === 0) {
     return <Empty title={t('sync.upToDate')}>{t('sync.upToDateHint', { branch, upstream })}</Empty>;
   }
@@ -67,7 +67,7 @@ export function SyncView() {
   const query = useRead('network.sync', undefined);
   const { branch, upstream, remote } = useTracking();
   const { failures, inBackground } = useFetchState();
-  const isBusy = useJobs().jobs.length > 0;
+  const isBusy = useTasks().tasks.length > 0;
   const failure = remote && failures.get(remote);
   return (
     <div className="pane">
@@ -86,7 +86,7 @@ export function SyncView() {
           {translateMessage(failure.reason)} {t('sync.outOfDate')}
         </p>
       )}
-      <Loaded query={query}>{(status) => <Standing status={status} remote={remote} />}</Loaded>
+      <Loaded query={query}>{(status) => <SyncState status={status} remote={remote} />}</Loaded>
     </div>
   );
 }

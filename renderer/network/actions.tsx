@@ -4,11 +4,11 @@ import { type Ref, shortId } from '../../core/schemas/git';
 import { notify } from '../app/notices';
 import { currentApi, useApi } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
-import { runJob } from './jobs';
 import { openRemoteDialog } from './RemoteDialogs';
 import { RemoteField } from './RemoteField';
 import { TransferMeter } from './TransferMeter';
-import { remoteOf, usualRemote } from './tracking';
+import { runTask } from './tasks';
+import { defaultRemote, remoteOf } from './tracking';
 import { useTransfer } from './use-transfer';
 
 interface RefDialogProps {
@@ -56,7 +56,7 @@ function DeleteRefDialog({ target, initialRemote, onClose }: RefDialogProps) {
       api('network.deleteRef', { remote, ref, commit: target.commit }, transfer),
     );
     const putBack = () =>
-      runJob(t('ref.pushing'), async (_, transfer) => {
+      runTask(t('ref.pushing'), async (_, transfer) => {
         await api('network.pushRef', { remote, ref, id }, transfer);
         notify(t('ref.pushed', { name, remote }));
       });
@@ -84,7 +84,7 @@ function DeleteRefDialog({ target, initialRemote, onClose }: RefDialogProps) {
 
 async function openRefDialog(RefDialog: typeof PushTagDialog, target: Ref): Promise<void> {
   const remotes = await currentApi()('remote.list', undefined);
-  const remote = target.kind === 'tag' ? usualRemote(remotes) : remoteOf(target.name, remotes);
+  const remote = target.kind === 'tag' ? defaultRemote(remotes) : remoteOf(target.name, remotes);
   if (remote) openDialog((close) => <RefDialog target={target} initialRemote={remote} onClose={close} />);
   else
     notify(t('ref.noRemote', { name: target.name }), {

@@ -2,8 +2,8 @@ import { useEffect } from 'react';
 import { Refusal } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
 import { useRead } from '../app/queries';
-import { createVisitStore, currentApi, useRepository, useSettings } from '../app/window-state';
-import type { Transfer } from './jobs';
+import { createRepositoryStore, currentApi, useRepository, useSettings } from '../app/window-state';
+import type { Transfer } from './tasks';
 
 interface FetchState {
   attemptedAt: number;
@@ -15,14 +15,14 @@ interface FetchState {
 
 const minuteMs = 60_000;
 
-export const useFetchState = createVisitStore<FetchState>(() => ({
+export const useFetchState = createRepositoryStore<FetchState>(() => ({
   attemptedAt: 0,
   fetchedAt: 0,
   failures: new Map(),
   inBackground: false,
 }));
 
-async function noting(api: Api, remote: string, fetching: Promise<void>): Promise<void> {
+async function recordFetch(api: Api, remote: string, fetching: Promise<void>): Promise<void> {
   const failure = await fetching.then(() => null, Refusal.from);
   if (api === currentApi()) {
     useFetchState.setState(({ failures, fetchedAt }) => ({
@@ -36,15 +36,15 @@ async function noting(api: Api, remote: string, fetching: Promise<void>): Promis
 }
 
 export function fetchNow(api: Api, remote: string, transfer: Transfer): Promise<void> {
-  return noting(api, remote, api('network.fetch', { remote }, transfer));
+  return recordFetch(api, remote, api('network.fetch', { remote }, transfer));
 }
 
-/** Asks nothing, and a failure shows only in the status bar. */
+/** Fetches without asking for a password. A failure shows only in the status bar. */
 export function fetchQuietly(remote: string): void {
   if (useFetchState.getState().inBackground) return;
   const api = currentApi();
   useFetchState.setState({ inBackground: true });
-  noting(api, remote, api('network.fetchInBackground', { remote })).catch(() => {});
+  recordFetch(api, remote, api('network.fetchInBackground', { remote })).catch(() => {});
 }
 
 /** When this repository was last fetched, here or in a terminal. */

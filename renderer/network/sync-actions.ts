@@ -5,23 +5,26 @@ import { show } from '../app/navigation';
 import { notify } from '../app/notices';
 import { proposePlan, runPlan } from '../plans/propose';
 import { fetchNow } from './fetching';
-import { runJob } from './jobs';
 import { askWhereToPush } from './PushTargetDialog';
+import { runTask } from './tasks';
 
 type Options<Kind> = Omit<Extract<Operation, { kind: Kind }>, 'kind'>;
 
 const t = i18next.getFixedT(null, 'network');
 
 export function fetchFrom(remote: string): Promise<void> {
-  return runJob(t('fetch.running', { remote }), (api, transfer) => fetchNow(api, remote, transfer));
+  return runTask(t('fetch.running', { remote }), (api, transfer) => fetchNow(api, remote, transfer));
 }
 
 export async function fetchFromAll(remotes: readonly { name: string }[]): Promise<void> {
   await Promise.all(remotes.map(({ name }) => fetchFrom(name)));
 }
 
-/** Read afresh, since the window may not have caught up with a fetch. `isKnown`: the upstream exists. */
-async function readStanding(api: Api) {
+/**
+ * Reads the status again, since the cache may not reflect a fetch yet. `isKnown` says whether the upstream
+ * exists.
+ */
+async function readTracking(api: Api) {
   const [status, refs] = await Promise.all([
     api('repository.status', undefined),
     api('repository.refs', undefined),
@@ -31,9 +34,9 @@ async function readStanding(api: Api) {
 
 /** Fetches, so that the preview is true. A plain fast-forward then runs, and anything else is proposed. */
 export function pull(remote: string | undefined, options: Options<'sync'> = {}): Promise<void> {
-  return runJob(t('pull.running'), async (api, transfer) => {
+  return runTask(t('pull.running'), async (api, transfer) => {
     if (remote) await fetchNow(api, remote, transfer);
-    const { isKnown, head, ahead, behind } = await readStanding(api);
+    const { isKnown, head, ahead, behind } = await readTracking(api);
     if (head && !isKnown) show({ kind: 'sync' });
     else if (head && behind === 0) notify(t('pull.nothing'));
     else if (ahead === 0 && !options.push) runPlan({ kind: 'sync', ...options });
@@ -45,13 +48,13 @@ export function pull(remote: string | undefined, options: Options<'sync'> = {}):
 
 /** Fetches, so that the preview is true, and proposes the push. */
 export function push(options: Options<'push'> = {}): Promise<void> {
-  return runJob(t('push.running'), async (api, transfer) => {
+  return runTask(t('push.running'), async (api, transfer) => {
     const target = await api('network.pushTarget', { remote: options.remote, to: options.to });
     if ('undecided' in target)
       return askWhereToPush(target.undecided, options.remote, (choice) => push({ ...options, ...choice }));
     const { remote, trackingRef } = target;
     await fetchNow(api, remote, transfer);
-    const { isKnown, upstream, ahead, behind } = await readStanding(api);
+    const { isKnown, upstream, ahead, behind } = await readTracking(api);
     const isPlain = isKnown && !options.force && trackingRef === `refs/remotes/${upstream}`;
     if (isPlain && ahead === 0) return notify(t('push.nothing'));
     // The plan will be refused, and the way forward is in this view.

@@ -7,7 +7,7 @@ export function remoteOf(trackingBranch: string, remotes: readonly Remote[]): st
   return names.sort((one, other) => other.length - one.length)[0];
 }
 
-export function usualRemote(remotes: readonly Remote[]): string | undefined {
+export function defaultRemote(remotes: readonly Remote[]): string | undefined {
   return (remotes.find(({ name }) => name === 'origin') ?? remotes[0])?.name;
 }
 
@@ -15,7 +15,7 @@ export function useRemotes(): Remote[] {
   return useRead('remote.list', undefined).data ?? [];
 }
 
-/** How the current branch stands with its remote. */
+/** The current branch's upstream and remote, and what can be pulled or pushed. */
 export function useTracking() {
   const { branch = null, head, upstream = null, ahead = 0, behind = 0 } = useStatus().data ?? {};
   const refs = useRefs().data;
@@ -24,12 +24,11 @@ export function useTracking() {
   return {
     branch,
     upstream,
-    isGone,
     ahead,
     behind,
     remotes,
-    /** The upstream's, or else the usual one. */
-    remote: (upstream && remoteOf(upstream, remotes)) || usualRemote(remotes),
+    /** The upstream's remote, or else the default one. */
+    remote: (upstream && remoteOf(upstream, remotes)) || defaultRemote(remotes),
     canPull: upstream !== null || (head === null && remotes.length > 0),
     canPush: branch !== null && Boolean(head) && remotes.length > 0,
     isPublished: upstream !== null && !isGone,

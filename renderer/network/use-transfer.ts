@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import type { TransferProgress } from '../../core/schemas/network';
-import type { Transfer } from './jobs';
+import type { Transfer } from './tasks';
 
 /** For a dialog that waits on the network: closing it cancels. `progress` is `undefined` while nothing runs. */
 export function useTransfer() {

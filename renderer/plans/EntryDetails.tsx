@@ -5,11 +5,11 @@ import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
 import { useApi, useRepository } from '../app/window-state';
 import { Button } from '../ui/Button';
-import { FormDialog, openDialog } from '../ui/Dialog';
+import { askToConfirm } from '../ui/Dialog';
 import { Time } from '../ui/Time';
 import { Fact } from './Fact';
 import { describeMove } from './journal-entries';
-import { KeptFiles } from './KeptFiles';
+import { SnapshotFiles } from './SnapshotFiles';
 import { entryDetails } from './slots';
 import { requestUndo, useIsUndoing } from './undo';
 
@@ -26,17 +26,13 @@ export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLates
   const canGoBack = !isLatest && (entry.undoable || state === 'undone') && hasEnded && worktree === root;
 
   function askToForget() {
-    openDialog((close) => (
-      <FormDialog
-        title={t('journal.forgetTitle')}
-        submitLabel={t('journal.forgetForGood')}
-        danger
-        onSubmit={() => api('journal.forget', { entry: id })}
-        onClose={close}
-      >
-        <p>{t('journal.forgetExplanation', { summary })}</p>
-      </FormDialog>
-    ));
+    askToConfirm({
+      title: t('journal.forgetTitle'),
+      explanation: t('journal.forgetExplanation', { summary }),
+      submitLabel: t('journal.forgetForGood'),
+      danger: true,
+      onSubmit: () => api('journal.forget', { entry: id }),
+    });
   }
 
   return (
@@ -77,7 +73,7 @@ export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLates
           )}
         </div>
       </div>
-      {entry.fileCount > 0 && <KeptFiles entry={id} />}
+      {entry.fileCount > 0 && <SnapshotFiles entry={id} />}
     </section>
   );
 }

@@ -11,8 +11,10 @@ export function commitName({ id, subject }: Pick<Commit, 'id' | 'subject'>): str
   return `${shortId(id)} ${subject}`;
 }
 
-/** What is inside is made only once it is opened, since it can be very long. */
-export function Folded({ title, children }: { title: string; children(): ReactNode }) {
+/**
+ * A section that starts collapsed. Its content is rendered only when it is opened, since it can be very long.
+ */
+export function Collapsible({ title, children }: { title: string; children(): ReactNode }) {
   const [isOpen, setIsOpen] = useState(false);
   return (
     <details className="folded" onToggle={(event) => setIsOpen(event.currentTarget.open)}>
@@ -48,9 +50,9 @@ export function Fact({ tone, names = [], mostInline = 4, children }: FactProps) 
           </code>
         ))}
         {rest.length > 0 && (
-          <Folded title={t('more', { count: rest.length })}>
+          <Collapsible title={t('more', { count: rest.length })}>
             {() => <ProgramOutput text={rest.map(visibleName).join('\n')} />}
-          </Folded>
+          </Collapsible>
         )}
       </div>
     </li>

@@ -21,7 +21,7 @@ function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
           disabled={recover.isPending}
           busy={recover.isPending && recover.variables.choice === choice}
           onClick={() => {
-            // The banner goes as soon as the work begins, so the outcome is shown elsewhere.
+            // The banner disappears as soon as the work begins, so the result is shown in the detail pane.
             show(plan ? { kind: 'plans', id: plan } : { kind: 'journal' });
             recover.mutateAsync({ entry, choice }).then(
               ({ isInEffect }) => isInEffect && choice === 'go-back' && notify(t('interrupted.stands')),
@@ -60,7 +60,7 @@ function SetAsideBanner({ id }: { id: string }) {
   );
 }
 
-/** Offers a way on from each operation whose process died, or that was ended without its plan. */
+/** Offers to finish or undo each operation whose process died, or that was ended outside GitManager. */
 export function InterruptedBanner() {
   const interrupted = useRead('journal.interrupted', undefined).data;
   const paused = useRead('plans.list', undefined).data?.find(({ state }) => state === 'paused');

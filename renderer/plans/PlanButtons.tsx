@@ -23,12 +23,16 @@ export interface CardEvents {
   onLeave?: () => void;
 }
 
-export type Choice = Pick<ComponentProps<typeof Button>, 'variant' | 'icon' | 'className' | 'disabled'> & {
+/** A button on a plan's card. */
+export type PlanAction = Pick<
+  ComponentProps<typeof Button>,
+  'variant' | 'icon' | 'className' | 'disabled'
+> & {
   label: string;
   run(): unknown;
 };
 
-function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice | false)[] {
+function usePlanActions(plan: Plan, { onApprove, onDismiss }: CardEvents): (PlanAction | false)[] {
   const { t } = useTranslation('plans');
   const api = useApi();
   const { id, operation, entry, stop, conflictedWork } = plan;
@@ -46,7 +50,7 @@ function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice |
     trackRun(id, (options) => api('plans.resume', { id, action }, options)).finally(() =>
       Promise.all(afterResume.items().map((listener) => listener(api))),
     );
-  const resolve = ([path]: readonly string[]): Choice | false =>
+  const resolve = ([path]: readonly string[]): PlanAction | false =>
     path !== undefined && {
       label: t('resolve'),
       variant: 'primary',
@@ -110,20 +114,20 @@ function useChoices(plan: Plan, { onApprove, onDismiss }: CardEvents): (Choice |
 
 interface PlanButtonsProps extends CardEvents {
   plan: Plan;
-  /** A choice that only this kind of plan has. */
-  first?: Choice | false;
+  /** An action that only this kind of plan has. It comes first. */
+  first?: PlanAction | false;
 }
 
 export function PlanButtons({ plan, first = false, ...events }: PlanButtonsProps) {
   const { t } = useTranslation(['plans', 'common']);
   const client = useQueryClient();
   const cancel = useRuns((runs) => runs[plan.id]?.cancel);
-  const choices = [first, ...useChoices(plan, events)].filter((choice) => choice !== false);
-  const chosen = useMutation({
-    mutationFn: async ({ run }: Choice) => run(),
+  const actions = [first, ...usePlanActions(plan, events)].filter((planAction) => planAction !== false);
+  const running = useMutation({
+    mutationFn: async ({ run }: PlanAction) => run(),
     onSettled: () => refresh(client),
   });
-  const { error } = chosen;
+  const { error } = running;
 
   if (cancel || plan.state === 'running') {
     return (
@@ -136,17 +140,17 @@ export function PlanButtons({ plan, first = false, ...events }: PlanButtonsProps
   return (
     <>
       {error && error.code !== 'cancelled' && !plan.failure && <Failure error={error} />}
-      {choices.length > 0 && (
+      {actions.length > 0 && (
         <div className="line buttons">
-          {choices.map((choice) => {
-            const { label, run: _run, ...look } = choice;
+          {actions.map((planAction) => {
+            const { label, run: _run, ...look } = planAction;
             return (
               <Button
                 key={label}
                 {...look}
-                disabled={chosen.isPending || look.disabled}
-                busy={chosen.isPending && chosen.variables.label === label}
-                onClick={() => chosen.mutate(choice)}
+                disabled={running.isPending || look.disabled}
+                busy={running.isPending && running.variables.label === label}
+                onClick={() => running.mutate(planAction)}
               >
                 {label}
               </Button>

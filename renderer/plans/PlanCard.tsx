@@ -7,7 +7,7 @@ import { translateMessage } from '../app/language';
 import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
 import { Failure, Loaded, ProgramOutput } from '../ui/States';
-import { Fact, Folded } from './Fact';
+import { Collapsible, Fact } from './Fact';
 import { type CardEvents, PlanButtons } from './PlanButtons';
 import { Rehearsal } from './Rehearsal';
 import { useRuns } from './runs';
@@ -91,13 +91,13 @@ function GitCard({ plan, state, ...events }: { plan: Plan; state: PlanState } & 
       {state === 'pending' ? (
         rehearsal()
       ) : (
-        <Folded title={t('rehearsed')}>{() => <div className="stack">{rehearsal()}</div>}</Folded>
+        <Collapsible title={t('rehearsed')}>{() => <div className="stack">{rehearsal()}</div>}</Collapsible>
       )}
       {printed &&
         (state === 'running' ? (
           <ProgramOutput text={printed.split('\n').slice(-8).join('\n')} />
         ) : (
-          <Folded title={t('printed')}>{() => <ProgramOutput text={printed} />}</Folded>
+          <Collapsible title={t('printed')}>{() => <ProgramOutput text={printed} />}</Collapsible>
         ))}
       {state === 'pending' && <Messages plan={plan} />}
       <Reason plan={plan} />

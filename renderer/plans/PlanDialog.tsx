@@ -8,7 +8,7 @@ import { useApi } from '../app/window-state';
 import { Dialog } from '../ui/Dialog';
 import { Failure, Loading } from '../ui/States';
 import { PlanCard } from './PlanCard';
-import { announce, approve, withdraw } from './runs';
+import { approve, showPlanResult, withdrawPlan } from './runs';
 
 interface PlanDialogProps {
   /** Gives the plan. Its signal aborts when the dialog is closed. */
@@ -31,13 +31,13 @@ export function PlanDialog({ propose, onClose }: PlanDialogProps) {
       closing.abort();
       if (presence.current === 'away') return;
       presence.current = 'closed';
-      void proposed.then((plan) => plan instanceof Refusal || withdraw(api, plan.id));
+      void proposed.then((plan) => plan instanceof Refusal || withdrawPlan(api, plan.id));
     };
   }, [api, propose]);
 
   async function run(plan: Plan) {
     try {
-      announce(api, await approve(api, plan));
+      showPlanResult(api, await approve(api, plan));
       onClose();
     } catch (error) {
       if (presence.current === 'open') throw error;

@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import type { Preview } from '../../core/schemas/plan';
 import { visibleName } from '../ui/PathLabel';
-import { type Dot, sketchOf } from './sketch';
+import { type Dot, layOutGraph } from './graph-layout';
 
 const [columnWidth, laneHeight, marginX, marginY] = [26, 26, 14, 20];
 const [letterWidth, longestLabel] = [6.2, 20];
@@ -20,7 +20,7 @@ function widthOf(label: string): number {
   return label.replace(/[\u2e80-\uffff]/g, '..').length * letterWidth;
 }
 
-function Picture({ name, dots, lanes }: { name: string; dots: readonly Dot[]; lanes: number }) {
+function CommitDiagram({ name, dots, lanes }: { name: string; dots: readonly Dot[]; lanes: number }) {
   const { t } = useTranslation('plans');
   const x = ({ column }: Dot) => marginX + column * columnWidth;
   const y = ({ lane }: Dot) => marginY + (lanes - 1 - lane) * laneHeight;
@@ -91,14 +91,14 @@ function Picture({ name, dots, lanes }: { name: string; dots: readonly Dot[]; la
 /** The commits as they are now, and as they will be. */
 export function PlanGraph({ graph }: { graph: Preview['graph'] }) {
   const { t } = useTranslation('plans');
-  const [now, after] = useMemo(() => [sketchOf(graph.now), sketchOf(graph.after)] as const, [graph]);
+  const [now, after] = useMemo(() => [layOutGraph(graph.now), layOutGraph(graph.after)] as const, [graph]);
   const dots = [...now.dots, ...after.dots];
   if (dots.length === 0) return null;
   const lanes = Math.max(...dots.map(({ lane }) => lane)) + 1;
   return (
     <div className="plan-graph">
-      <Picture name={t('graph.now')} dots={now.dots} lanes={lanes} />
-      <Picture name={t('graph.after')} dots={after.dots} lanes={lanes} />
+      <CommitDiagram name={t('graph.now')} dots={now.dots} lanes={lanes} />
+      <CommitDiagram name={t('graph.after')} dots={after.dots} lanes={lanes} />
       <p className="legend dim small">
         {explainedFates
           .filter((fate) => dots.some(({ commit }) => commit.fate === fate))

@@ -9,7 +9,7 @@ import { notify } from '../app/notices';
 import { useRead } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
-import { originalOf } from './journal-entries';
+import { originalEntryOf } from './journal-entries';
 import { isOpen } from './StateTag';
 import { requestUndo, useIsUndoing } from './undo';
 
@@ -37,7 +37,7 @@ function useUndoCommand(kind: 'undo' | 'redo', shortcut: string) {
   const api = useApi();
   const journal = useRead('journal.read', undefined).data;
   const entry = journal?.[kind === 'undo' ? 'nextUndo' : 'nextRedo'] ?? null;
-  const original = journal && originalOf(journal, entry);
+  const original = journal && originalEntryOf(journal, entry);
   const wentBack = journal?.entries.some(({ id, kind }) => id === entry && kind === 'go-back');
   const command = {
     title: original

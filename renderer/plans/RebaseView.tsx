@@ -14,30 +14,30 @@ import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Field';
 import { Empty, Loaded } from '../ui/States';
 import { Rehearsal } from './Rehearsal';
-import { useDraft } from './rebase-draft';
-import { arrange, isMarkedForAutosquash, messagesOf, stepsOf, takesMessage } from './rebase-steps';
-import { approve, withdraw } from './runs';
+import { useRebaseDraft } from './rebase-draft';
+import { applySteps, isMarkedForAutosquash, messagesOf, stepsOf, takesMessage } from './rebase-steps';
+import { approve, withdrawPlan } from './runs';
 import { StepList } from './StepList';
 
-const settleMs = 250;
+const debounceMs = 250;
 
-/** The rehearsal of the latest operation, begun once the person pauses. */
+/** Rehearses the operation once the user has stopped changing it for a moment. */
 function useRehearsal(operation: Operation) {
-  const [settled, setSettled] = useState(operation);
+  const [debounced, setDebounced] = useState(operation);
   useEffect(() => {
-    return runAfter(settleMs, () => setSettled(operation));
+    return runAfter(debounceMs, () => setDebounced(operation));
   }, [operation]);
-  const query = useRead('plans.preview', settled, { keepPrevious: true });
-  const isBehind = query.isPlaceholderData || hashKey([settled]) !== hashKey([operation]);
-  return { query, isBehind, card: query.isSuccess && !isBehind ? query.data : undefined };
+  const query = useRead('plans.preview', debounced, { keepPrevious: true });
+  const isOutdated = query.isPlaceholderData || hashKey([debounced]) !== hashKey([operation]);
+  return { query, isOutdated, card: query.isSuccess && !isOutdated ? query.data : undefined };
 }
 
-function Editor({ onto, original }: { onto: string | null; original: readonly RebaseRow[] }) {
+function RebaseEditor({ onto, original }: { onto: string | null; original: readonly RebaseRow[] }) {
   const { t } = useTranslation('plans');
   const api = useApi();
-  const { draft, saveDraft } = useDraft(onto);
+  const { draft, saveDraft } = useRebaseDraft(onto);
   const { updateRefs } = draft;
-  const rows = useMemo(() => arrange(original, draft.steps), [original, draft.steps]);
+  const rows = useMemo(() => applySteps(original, draft.steps), [original, draft.steps]);
   const operation = useMemo<Operation>(
     () => ({
       kind: 'rebase',
@@ -47,7 +47,7 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
     }),
     [onto, rows, updateRefs],
   );
-  const { query, isBehind, card } = useRehearsal(operation);
+  const { query, isOutdated, card } = useRehearsal(operation);
   const [chosen, setChosen] = useState<string>();
   const active = Math.max(
     0,
@@ -66,7 +66,7 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
   const start = useMutation({
     async mutationFn(version: string) {
       const { id } = await api('plans.propose', operation);
-      if (draft.replaces) withdraw(api, draft.replaces);
+      if (draft.replaces) withdrawPlan(api, draft.replaces);
       show({ kind: 'plans', id });
       await approve(api, { id, version });
       saveDraft(undefined);
@@ -94,7 +94,7 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
           onChange={(event) => change(rows.with(active, { ...row, message: event.target.value }))}
         />
       )}
-      <section className="pane-body stack plan" aria-label={t('rebase.rehearsal')} aria-busy={isBehind}>
+      <section className="pane-body stack plan" aria-label={t('rebase.rehearsal')} aria-busy={isOutdated}>
         {rows.some(({ branches }) => branches.length > 0) && (
           <Checkbox
             label={t('rebase.updateRefs')}
@@ -117,7 +117,7 @@ function Editor({ onto, original }: { onto: string | null; original: readonly Re
         <Button
           variant="primary"
           disabled={!card}
-          busy={start.isPending || isBehind}
+          busy={start.isPending || isOutdated}
           onClick={() => card && start.mutate(card.version)}
         >
           {t('approve.rebase')}
@@ -147,7 +147,7 @@ export function RebaseView({ view: { onto } }: { view: ViewOf<'rebase'> }) {
       <Loaded query={useRead('plans.rebaseRows', { onto })}>
         {(rows) =>
           rows.length > 0 ? (
-            <Editor key={onto} onto={onto} original={rows} />
+            <RebaseEditor key={onto} onto={onto} original={rows} />
           ) : (
             <Empty title={t('rebase.empty')}>{t('rebase.emptyExplanation', { onto: name })}</Empty>
           )

@@ -8,7 +8,7 @@ import { Button } from '../ui/Button';
 import { formatBytes } from '../ui/bytes';
 import { ProgramOutput } from '../ui/States';
 import { cardTraitsOf } from './card-traits';
-import { commitName, Fact, Folded } from './Fact';
+import { Collapsible, commitName, Fact } from './Fact';
 import { PlanGraph } from './PlanGraph';
 
 type Operation = Plan['operation'];
@@ -36,7 +36,7 @@ function Outline({ card: { preview } }: Pick<RehearsalProps, 'card'>) {
   );
 }
 
-/** The gravest first. */
+/** What the rehearsal found, the most serious first. */
 function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
   const { t } = useTranslation('plans');
   const { conflicts, droppedCommits, publishedCommits, filesTooLarge, carryConflicts } = preview;
@@ -98,7 +98,9 @@ export function Rehearsal({ card, operation, onShowResult }: RehearsalProps) {
       <Outline card={card} />
       <PlanGraph graph={graph} />
       <Facts card={card} operation={operation} />
-      <Folded title={t('commands')}>{() => <ProgramOutput text={card.commands.join('\n')} />}</Folded>
+      <Collapsible title={t('commands')}>
+        {() => <ProgramOutput text={card.commands.join('\n')} />}
+      </Collapsible>
       {diff && (
         <Button
           variant="quiet"

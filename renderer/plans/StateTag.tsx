@@ -16,7 +16,7 @@ const tones: Record<State, string> = {
   undone: 'dim',
 };
 
-/** Whether a plan is still in the queue. */
+/** Whether a plan is still in the queue, which means that it has not ended. */
 export function isOpen({ state }: { state: PlanState }): boolean {
   return state === 'pending' || state === 'running' || state === 'paused' || state === 'stale';
 }

@@ -8,10 +8,10 @@ import { shortcutOf } from '../app/keys';
 import { show } from '../app/navigation';
 import { Button, IconButton } from '../ui/Button';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
-import { type Action, canMove, canTake, move, takesMessage } from './rebase-steps';
+import { canMove, canSetAction, move, type RebaseAction, takesMessage } from './rebase-steps';
 
 const actions = rebaseStepSchema.shape.action.options;
-const keyOf = (action: Action) => action.charAt(0).toUpperCase();
+const keyOf = (action: RebaseAction) => action.charAt(0).toUpperCase();
 const tones = { pick: 'dim', reword: 'accent', edit: 'warn', squash: 'ok', fixup: 'ok', drop: 'bad' };
 
 interface StepListProps {
@@ -56,15 +56,15 @@ export function StepList({ rows, messages, active, conflict, onPick, onChange }:
     onChange(move(rows, from, to));
   }
 
-  function take(index: number, action: Action) {
-    if (canTake(rows, index, action))
+  function setAction(index: number, action: RebaseAction) {
+    if (canSetAction(rows, index, action))
       onChange(rows.map((row, at) => (at === index ? { ...row, action } : row)));
   }
 
   function onKeyDown(event: KeyboardEvent) {
     const pressed = shortcutOf(event, false);
     const action = actions.find((one) => keyOf(one) === pressed);
-    if (action) take(active, action);
+    if (action) setAction(active, action);
     else if (pressed === 'Alt+Up') moveRow(active, active - 1);
     else if (pressed === 'Alt+Down') moveRow(active, active + 1);
     else return;
@@ -87,8 +87,8 @@ export function StepList({ rows, messages, active, conflict, onPick, onChange }:
             variant="quiet"
             title={`${t(`rebase.explanation.${action}`)} (${keyOf(action)})`}
             aria-pressed={rows[active]?.action === action}
-            disabled={!canTake(rows, active, action)}
-            onClick={() => take(active, action)}
+            disabled={!canSetAction(rows, active, action)}
+            onClick={() => setAction(active, action)}
           >
             {t(`rebase.action.${action}`)}
           </Button>
@@ -116,10 +116,10 @@ export function StepList({ rows, messages, active, conflict, onPick, onChange }:
             actions.map((action) => ({
               label: t(`rebase.action.${action}`),
               detail: t(`rebase.explanation.${action}`),
-              disabled: !canTake(rows, index, action),
+              disabled: !canSetAction(rows, index, action),
               run() {
                 onPick(index);
-                take(index, action);
+                setAction(index, action);
               },
             }))
           }

@@ -6,13 +6,16 @@ import { currentApi } from '../app/window-state';
 import { openDialog } from '../ui/Dialog';
 import { ParentDialog } from './ParentDialog';
 import { PlanDialog } from './PlanDialog';
-import { announce, approve, withdraw } from './runs';
+import { approve, showPlanResult, withdrawPlan } from './runs';
 
 function openPlanDialog(propose: (signal: AbortSignal) => Promise<Plan>): void {
   openDialog((close) => <PlanDialog propose={propose} onClose={close} />);
 }
 
-/** Goes on with the operation, first asking which parent is meant if it reverts or picks a merge. */
+/**
+ * Calls `next` with the operation. If it reverts or cherry-picks a merge, first asks which parent is the
+ * mainline.
+ */
 async function withMainline(api: Api, operation: Operation, next: (operation: Operation) => unknown) {
   if ((operation.kind !== 'revert' && operation.kind !== 'cherry-pick') || operation.mainline) {
     return next(operation);
@@ -40,9 +43,9 @@ export function runPlan(operation: Operation): void {
     const plan = await api('plans.propose', whole);
     if (plan.needsCard) return openPlanDialog(async () => plan);
     try {
-      announce(api, await approve(api, plan));
+      showPlanResult(api, await approve(api, plan));
     } catch (error) {
-      withdraw(api, plan.id);
+      withdrawPlan(api, plan.id);
       throw error;
     }
   }).catch(notifyFailure);

@@ -3,21 +3,21 @@ import type { Operation, RebaseStep } from '../../core/schemas/operation';
 import type { Api } from '../app/api';
 import { show } from '../app/navigation';
 import { useStatus } from '../app/queries';
-import { outliveCrash } from '../app/recovery';
-import { createVisitStore } from '../app/window-state';
+import { keepForRecovery } from '../app/recovery';
+import { createRepositoryStore } from '../app/window-state';
 
 const untouched: RebaseDraft = { steps: [] };
 
-/** The steps being edited, by their branch and what they go onto. They are kept until they are run or dropped. */
-const useDrafts = createVisitStore<Record<string, RebaseDraft | undefined>>(() => ({}));
-outliveCrash('rebase', useDrafts);
+/** The rebase steps being edited, by branch and base. They are kept until they are run or discarded. */
+const useDrafts = createRepositoryStore<Record<string, RebaseDraft | undefined>>(() => ({}));
+keepForRecovery('rebase', useDrafts);
 
 function keyOf(branch: string | null | undefined, onto: string | null): string {
   return `${branch ?? ''} ${onto ?? ''}`;
 }
 
 /** The current branch's steps. Saving `undefined` drops them. */
-export function useDraft(onto: string | null) {
+export function useRebaseDraft(onto: string | null) {
   const key = keyOf(useStatus().data?.branch, onto);
   const draft = useDrafts((drafts) => drafts[key]);
   return {
@@ -30,7 +30,7 @@ export function useDraft(onto: string | null) {
 export async function editSteps(api: Api, plan: string, operation: Extract<Operation, { kind: 'rebase' }>) {
   const { onto, autosquash, updateRefs } = operation;
   const rows = await api('plans.rebaseRows', { onto, autosquash, steps: operation.steps });
-  // A fixup that brings a message is a squash in all but name, and only a squash's message can be edited.
+  // A fixup with its own message acts as a squash, and only a squash's message can be edited.
   const steps = rows.map(
     (row): RebaseStep => (row.action === 'fixup' && row.message ? { ...row, action: 'squash' } : row),
   );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { RebaseRow } from '../../core/schemas/plan';
-import { arrange, canMove, canTake, move, stepsOf } from './rebase-steps';
+import { applySteps, canMove, canSetAction, move, stepsOf } from './rebase-steps';
 
 function row(commit: string, change: Partial<RebaseRow> = {}): RebaseRow {
   const originalMessage = change.originalMessage ?? commit.toUpperCase();
@@ -29,7 +29,7 @@ test('a commit moves either way, but not past a merge', () => {
 
 test('a commit can be squashed only into one that is kept above it', () => {
   const rows = [row('a', { action: 'drop' }), row('b'), row('c'), row('d', { segment: 1 })];
-  expect(rows.map((_, index) => canTake(rows, index, 'squash'))).toEqual([false, false, true, false]);
+  expect(rows.map((_, index) => canSetAction(rows, index, 'squash'))).toEqual([false, false, true, false]);
 });
 
 test('a squash starts from the messages above it, and a message typed for another action is not sent', () => {
@@ -50,7 +50,7 @@ test('a squash starts from the messages above it, and a message typed for anothe
 });
 
 test('edits outlast a new commit on the branch', () => {
-  const rows = arrange(
+  const rows = applySteps(
     [row('a'), row('b'), row('c')],
     [
       { commit: 'b', action: 'reword', message: 'Typed' },

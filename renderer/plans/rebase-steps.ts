@@ -1,7 +1,7 @@
 import type { RebaseStep } from '../../core/schemas/operation';
 import type { RebaseRow } from '../../core/schemas/plan';
 
-export type Action = RebaseStep['action'];
+export type RebaseAction = RebaseStep['action'];
 
 const autosquashSubject = /^(?:fixup|squash|amend)! .*\s*/;
 
@@ -9,8 +9,10 @@ export function isMarkedForAutosquash({ details }: RebaseRow): boolean {
   return autosquashSubject.test(details.subject);
 }
 
-/** The rows as these steps order and change them. A commit that no step names stays as it is, at the end. */
-export function arrange(rows: readonly RebaseRow[], steps: readonly RebaseStep[]): RebaseRow[] {
+/**
+ * Reorders and changes the rows as the steps say. A commit that no step names is left unchanged, at the end.
+ */
+export function applySteps(rows: readonly RebaseRow[], steps: readonly RebaseStep[]): RebaseRow[] {
   const placed = new Map(steps.map((step, position) => [step.commit, { step, position }]));
   const positionOf = ({ commit }: RebaseRow) => placed.get(commit)?.position ?? steps.length;
   return rows
@@ -30,7 +32,7 @@ export function move(rows: readonly RebaseRow[], from: number, to: number): Reba
   return rows.toSpliced(from, 1).toSpliced(to, 0, ...rows.slice(from, from + 1));
 }
 
-export function canTake(rows: readonly RebaseRow[], index: number, action: Action): boolean {
+export function canSetAction(rows: readonly RebaseRow[], index: number, action: RebaseAction): boolean {
   const row = rows[index];
   if (!row || row.merge) return false;
   if (action !== 'squash' && action !== 'fixup') return true;
@@ -56,7 +58,9 @@ export function takesMessage({ action }: RebaseStep): boolean {
   return action === 'reword' || action === 'squash';
 }
 
-/** Every message is spelled out, so that the one on the screen is the one that is committed. */
+/**
+ * Turns the rows into steps. Each message is given in full, so that the one on screen is the one committed.
+ */
 export function stepsOf(rows: readonly RebaseRow[]): RebaseStep[] {
   const messages = messagesOf(rows);
   return rows.map((row, index) => ({

@@ -3,13 +3,14 @@ import type { Plan } from '../../core/schemas/plan';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
-import { createVisitStore } from '../app/window-state';
+import { createRepositoryStore } from '../app/window-state';
 import { notifyOutcome } from './outcome';
 import { requestUndo } from './undo';
 
 const keptCharacters = 20_000;
 
-interface Run {
+/** A plan that this window is running or has run, with what Git and its hooks printed. */
+interface PlanRun {
   printed: string;
   /** `null` once it has ended. */
   cancel: (() => void) | null;
@@ -21,7 +22,7 @@ interface RunOptions {
 }
 
 /** The plans that this window has run, by id. A run outlives the card that began it. */
-export const useRuns = createVisitStore<Record<string, Run>>(() => ({}));
+export const useRuns = createRepositoryStore<Record<string, PlanRun>>(() => ({}));
 
 /** As in a terminal, a carriage return starts its line again. */
 function append(printed: string, text: string): string {
@@ -30,8 +31,8 @@ function append(printed: string, text: string): string {
 
 export async function trackRun<Result>(id: string, start: (options: RunOptions) => Promise<Result>) {
   const controller = new AbortController();
-  const run: Run = { printed: '', cancel: () => controller.abort() };
-  const update = (change: Partial<Run>) => useRuns.setState({ [id]: { ...Object.assign(run, change) } });
+  const run: PlanRun = { printed: '', cancel: () => controller.abort() };
+  const update = (change: Partial<PlanRun>) => useRuns.setState({ [id]: { ...Object.assign(run, change) } });
   update({});
   try {
     return await start({
@@ -47,8 +48,8 @@ export function approve(api: Api, { id, version }: Pick<Plan, 'id' | 'version'>)
   return trackRun(id, (options) => api('plans.approve', { id, version }, options));
 }
 
-/** For a plan whose card is not in sight: says that it is done, or shows the card if it needs the person. */
-export function announce(api: Api, plan: Plan): void {
+/** For a plan whose card is not on screen: shows a notice if it finished cleanly, and otherwise its card. */
+export function showPlanResult(api: Api, plan: Plan): void {
   const { id, state, summary, undoable, entry, conflictedWork, failure } = plan;
   if (state !== 'done' || failure || conflictedWork.length > 0) {
     show({ kind: 'plans', id });
@@ -60,7 +61,7 @@ export function announce(api: Api, plan: Plan): void {
 }
 
 /** Takes a plan that the person asked for, and did not run, out of the queue. */
-export function withdraw(api: Api, id: string): void {
+export function withdrawPlan(api: Api, id: string): void {
   // It is refused for a plan that has run or was rejected, which is out of the queue already.
   if (!useRuns.getState()[id]?.cancel) api('plans.reject', { id }).catch(() => {});
 }

@@ -7,18 +7,18 @@ import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
 import { notifyFailure } from '../app/notices';
 import { useRead } from '../app/queries';
-import { createVisitStore } from '../app/window-state';
+import { createRepositoryStore } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { commitName, Fact } from './Fact';
-import { describeMove, originalOf } from './journal-entries';
+import { describeMove, originalEntryOf } from './journal-entries';
 import { notifyOutcome } from './outcome';
 
-export const useIsUndoing = createVisitStore(() => false);
+export const useIsUndoing = createRepositoryStore(() => false);
 
-async function carryOut(api: Api, request: UndoRequest, { version }: UndoPreview): Promise<void> {
+async function runUndo(api: Api, request: UndoRequest, { version }: UndoPreview): Promise<void> {
   const { id, undoes } = await api('journal.undo', { ...request, version });
   const summary = translateMessage(
-    originalOf(await api('journal.read', undefined), id)?.summary ?? verbatim(''),
+    originalEntryOf(await api('journal.read', undefined), id)?.summary ?? verbatim(''),
   );
   const reverse = request.kind === 'redo' ? 'undo' : 'redo';
   const action = { label: t(`plans:undo.${reverse}`), run: () => requestUndo(api, reverse, id) };
@@ -49,7 +49,7 @@ function UndoDialog({ api, request, first, onClose }: UndoDialogProps) {
 
   async function submit() {
     try {
-      await carryOut(api, request, preview);
+      await runUndo(api, request, preview);
     } catch (error) {
       if (hasCode(error, 'stale')) setPreview(await api('journal.previewUndo', request));
       throw error;
@@ -85,7 +85,9 @@ function UndoDialog({ api, request, first, onClose }: UndoDialogProps) {
   );
 }
 
-/** Undoes at once when that touches nothing newer. Otherwise it says what is in the way, and asks. */
+/**
+ * Undoes at once if that affects no newer work. Otherwise it shows what would be affected, and asks first.
+ */
 export async function requestUndo(api: Api, kind: UndoRequest['kind'], entry?: string): Promise<void> {
   if (useIsUndoing.getState()) return;
   useIsUndoing.setState(true, true);
@@ -99,7 +101,7 @@ export async function requestUndo(api: Api, kind: UndoRequest['kind'], entry?: s
     ) {
       openDialog((close) => <UndoDialog api={api} request={request} first={preview} onClose={close} />);
     } else {
-      await carryOut(api, request, preview);
+      await runUndo(api, request, preview);
     }
   } catch (error) {
     notifyFailure(error);

@@ -6,7 +6,7 @@ import { runPlan } from '../plans/propose';
 import { FormDialog } from '../ui/Dialog';
 import { Checkbox, SelectField, TextField } from '../ui/Field';
 
-/** People type branch names as words. */
+/** Turns what was typed into a ref name, by replacing spaces with hyphens. */
 export function asRefName(typed: string): string {
   return typed.trim().replace(/\s+/g, '-');
 }
@@ -39,8 +39,8 @@ export function CreateBranchDialog({
   const status = useStatus().data;
   const [typed, setTyped] = useState(name);
   const [switches, setSwitches] = useState(true);
-  const create = useWrite('branch.create', { ownFailure: true });
-  const branchOff = useWrite('branch.branchOff', { ownFailure: true });
+  const create = useWrite('branch.create', { inlineError: true });
+  const branchOff = useWrite('branch.branchOff', { inlineError: true });
   const start = rev === 'HEAD' ? (status?.branch ?? 'HEAD') : shortName(rev);
 
   async function submit() {
@@ -67,7 +67,7 @@ export function CreateBranchDialog({
 export function RenameBranchDialog({ branch, onClose }: { branch: Ref; onClose(): void }) {
   const { t } = useTranslation('refs');
   const [typed, setTyped] = useState(branch.name);
-  const rename = useWrite('branch.rename', { ownFailure: true });
+  const rename = useWrite('branch.rename', { inlineError: true });
   const to = asRefName(typed);
   return (
     <FormDialog
@@ -90,7 +90,7 @@ export function TrackBranchDialog({ branch, onClose }: { branch: Ref; onClose():
   const remotes = (useRefs().data ?? []).filter(({ kind }) => kind === 'remote').map(({ name }) => name);
   const current = branch.upstream ?? '';
   const [upstream, setUpstream] = useState(current);
-  const track = useWrite('branch.track', { ownFailure: true });
+  const track = useWrite('branch.track', { inlineError: true });
   const options = [...new Set(['', current, ...remotes.sort()])].map((value) => ({
     value,
     label: value || t('branch.noUpstream'),

@@ -4,7 +4,7 @@ import type { Ref } from '../../core/schemas/git';
 import type { Choice } from '../app/choice';
 import { useRefs } from '../app/queries';
 import { openDialog } from '../ui/Dialog';
-import { matching, Picker } from '../ui/Picker';
+import { matchingChoices, Picker } from '../ui/Picker';
 import { Time } from '../ui/Time';
 import { asRefName } from './BranchDialogs';
 
@@ -44,8 +44,8 @@ function BranchPicker({ title, onPick, localOnly, onCreate, onClose }: BranchQue
       search={search}
       onSearch={setSearch}
       groups={{
-        [t('branch.local')]: matching(ofKind('branch'), search),
-        [t('branch.remote')]: localOnly ? [] : matching(ofKind('remote'), search),
+        [t('branch.local')]: matchingChoices(ofKind('branch'), search),
+        [t('branch.remote')]: localOnly ? [] : matchingChoices(ofKind('remote'), search),
         [t('branch.create')]: canCreate ? [create] : [],
       }}
       onClose={onClose}

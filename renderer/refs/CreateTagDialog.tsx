@@ -10,7 +10,7 @@ export function CreateTagDialog({ rev, onClose }: { rev: string; onClose(): void
   const { t } = useTranslation('refs');
   const [name, setName] = useState('');
   const [message, setMessage] = useState('');
-  const create = useWrite('tag.create', { ownFailure: true });
+  const create = useWrite('tag.create', { inlineError: true });
   return (
     <FormDialog
       title={t('tag.createAt', { rev: shortName(rev) })}

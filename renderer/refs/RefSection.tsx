@@ -5,13 +5,13 @@ import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { z } from 'zod';
 import type { Refusal } from '../../core/schemas/refusal';
-import { remembered } from '../app/remembered';
+import { createPreference } from '../app/preferences';
 import { IconButton } from '../ui/Button';
 import { Failure, Loading } from '../ui/States';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
 
 /** One section is open at a time, which leaves room for the changed files. */
-const openSection = remembered('openSection', z.string().nullable(), null);
+const openSection = createPreference('openSection', z.string().nullable(), null);
 
 const rowsShown = 7;
 

@@ -8,7 +8,7 @@ export function StashDialog({ paths, onClose }: { paths: string[] | undefined; o
   const { t } = useTranslation('refs');
   const [message, setMessage] = useState('');
   const [untracked, setUntracked] = useState(true);
-  const create = useWrite('stash.create', { ownFailure: true });
+  const create = useWrite('stash.create', { inlineError: true });
   return (
     <FormDialog
       title={paths ? t('stash.files', { count: paths.length }) : t('stash.all')}

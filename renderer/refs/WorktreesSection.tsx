@@ -17,7 +17,7 @@ function AddWorktreeDialog({ onClose }: { onClose(): void }) {
   const { root } = useRepository();
   const [typed, setTyped] = useState('');
   const [chosenFolder, setFolder] = useState<string>();
-  const add = useWrite('worktree.add', { ownFailure: true });
+  const add = useWrite('worktree.add', { inlineError: true });
   const branch = asRefName(typed);
   const folder = chosenFolder ?? `${root}-${branch.replaceAll('/', '-')}`;
 
@@ -50,7 +50,7 @@ function AddWorktreeDialog({ onClose }: { onClose(): void }) {
 
 function RemoveWorktreeDialog({ path, onClose }: { path: string; onClose(): void }) {
   const { t } = useTranslation('refs');
-  const remove = useWrite('worktree.remove', { ownFailure: true });
+  const remove = useWrite('worktree.remove', { inlineError: true });
   return (
     <FormDialog
       title={t('worktree.removeTitle')}

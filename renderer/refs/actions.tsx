@@ -21,7 +21,9 @@ export function stashChanges(paths?: string[]): void {
   openDialog((close) => <StashDialog paths={paths} onClose={close} />);
 }
 
-/** Switches to a local or remote branch. With uncommitted work, first asks whether it comes along. */
+/**
+ * Switches to a local or remote branch. If there is uncommitted work, first asks whether to keep or stash it.
+ */
 export function switchTo(branch: string): void {
   currentApi()('repository.status', undefined).then(({ totals: { files } }) => {
     if (files === 0) runPlan({ kind: 'switch', branch });

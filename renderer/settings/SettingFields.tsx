@@ -45,7 +45,7 @@ interface SavedFieldProps {
 /** Saved on Enter or on leaving the field. A value that is refused stays in it, with the reason. */
 export function SavedField({ saved, onSave, ...text }: SavedFieldProps) {
   const [edit, setEdit] = useState<{ of: typeof saved; typed: string; failure?: Refusal }>();
-  // A value that was saved from elsewhere replaces what was typed over the one before.
+  // If the value is changed from elsewhere, drop what was typed.
   if (edit && edit.of !== saved) setEdit(undefined);
 
   async function save() {

@@ -3,7 +3,7 @@ import { Refusal } from '../../core/schemas/refusal';
 import { Failure, Loading } from './States';
 
 interface BoundaryProps {
-  /** A failure is forgotten when this changes. */
+  /** The failure is cleared when this changes. */
   resetOn?: unknown;
   children: ReactNode;
 }

@@ -8,12 +8,12 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean;
 }
 
-const drawnIcons = new WeakMap<LucideIcon, ReactElement>();
+const iconElements = new WeakMap<LucideIcon, ReactElement>();
 
-/** The same element each time, which React then skips. */
-function drawn(Icon: LucideIcon): ReactElement {
-  const element = drawnIcons.get(Icon) ?? <Icon />;
-  drawnIcons.set(Icon, element);
+/** Returns the same element each time, so that React skips rendering it again. */
+function iconElement(Icon: LucideIcon): ReactElement {
+  const element = iconElements.get(Icon) ?? <Icon />;
+  iconElements.set(Icon, element);
   return element;
 }
 
@@ -28,7 +28,7 @@ export function Button({
 }: ButtonProps) {
   return (
     <button type="button" className={`button ${variant} ${className}`} disabled={disabled || busy} {...rest}>
-      {busy ? <LoaderCircle className="spinner" /> : icon && drawn(icon)}
+      {busy ? <LoaderCircle className="spinner" /> : icon && iconElement(icon)}
       {children}
     </button>
   );

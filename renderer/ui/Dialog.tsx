@@ -4,7 +4,7 @@ import { Fragment, type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Refusal } from '../../core/schemas/refusal';
 import { isComposing } from '../app/keys';
-import { createVisitStore } from '../app/window-state';
+import { createRepositoryStore } from '../app/window-state';
 import { Button, IconButton } from './Button';
 import { returnFocus } from './focus';
 import { Failure } from './States';
@@ -108,16 +108,31 @@ export function FormDialog({
   );
 }
 
-const useDialogs = createVisitStore<{ open: { id: number; content: ReactNode }[] }>(() => ({ open: [] }));
+const useDialogs = createRepositoryStore<{ open: { id: number; content: ReactNode }[] }>(() => ({
+  open: [],
+}));
 let lastId = 0;
 
-/** Opens a dialog from anywhere. Gives the function that closes it. */
+/** Opens a dialog from anywhere. Returns the function that closes it. */
 export function openDialog(render: (close: () => void) => ReactNode): () => void {
   const id = ++lastId;
   const close = () =>
     useDialogs.setState(({ open }) => ({ open: open.filter((dialog) => dialog.id !== id) }));
   useDialogs.setState(({ open }) => ({ open: [...open, { id, content: render(close) }] }));
   return close;
+}
+
+interface Confirmation extends Pick<FormDialogProps, 'title' | 'submitLabel' | 'danger' | 'onSubmit'> {
+  explanation: string;
+}
+
+/** Asks before doing something, in a dialog with one paragraph. */
+export function askToConfirm({ explanation, ...form }: Confirmation): void {
+  openDialog((close) => (
+    <FormDialog {...form} onClose={close}>
+      <p>{explanation}</p>
+    </FormDialog>
+  ));
 }
 
 export function isDialogOpen(): boolean {

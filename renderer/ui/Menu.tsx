@@ -2,7 +2,7 @@ import { Check, ChevronRight } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { MouseEvent, ReactElement } from 'react';
 import type { MenuItem } from '../app/menu-item';
-import { createVisitStore } from '../app/window-state';
+import { createRepositoryStore } from '../app/window-state';
 import { afterFocusReturns, returnFocus } from './focus';
 
 function withoutStraySeparators(items: readonly MenuItem[]) {
@@ -48,7 +48,7 @@ function Items({ items }: { items: () => readonly MenuItem[] }) {
   });
 }
 
-/** A button that opens a menu. `items` is asked only when it opens. */
+/** A button that opens a menu. `items` is called only when it opens. */
 export function MenuButton({
   items,
   children,
@@ -75,7 +75,7 @@ interface ContextMenu {
   opener: Element | null;
 }
 
-const useContextMenu = createVisitStore<{ menu: ContextMenu | null }>(() => ({ menu: null }));
+const useContextMenu = createRepositoryStore<{ menu: ContextMenu | null }>(() => ({ menu: null }));
 
 export function openMenuAt(x: number, y: number, items: readonly MenuItem[]): void {
   useContextMenu.setState({ menu: { x, y, items, opener: document.activeElement } });

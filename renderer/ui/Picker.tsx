@@ -6,8 +6,8 @@ import { afterFocusReturns } from './focus';
 
 const shownPerGroup = 50;
 
-/** The first choices that hold every word of the search, earliest match first. */
-export function matching(choices: readonly Choice[], search: string): Choice[] {
+/** The first choices that contain every word of the search, earliest match first. */
+export function matchingChoices(choices: readonly Choice[], search: string): Choice[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const position = ({ text }: Choice) => text.toLowerCase().indexOf(words[0] ?? '');
   return choices

@@ -15,7 +15,7 @@ const unitsInMinutes = [
 const useMinuteTick = create(() => 0);
 setInterval(() => useMinuteTick.setState((tick) => tick + 1, true), minuteMs);
 
-// Made when first needed, since the first one takes as long as all of History's rows.
+// Created on first use, since creating the first one takes as long as rendering all of History's rows.
 const relativeFormats = new Map<string, Intl.RelativeTimeFormat>();
 
 function relativeFormat(language: string) {

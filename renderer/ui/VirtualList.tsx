@@ -14,7 +14,8 @@ import { openContextMenu, openMenuAt } from './Menu';
 
 export const rowHeight = 28;
 
-export interface Pick {
+/** How a row was picked. */
+export interface RowPick {
   /** Shift: extend the selection to here. */
   range: boolean;
   /** Ctrl or ⌘: add this row to the selection, or take it out. */
@@ -33,7 +34,7 @@ interface VirtualListProps {
   ref?: RefObject<HTMLDivElement | null>;
   /** Makes it a list in which several rows can be selected. */
   isSelected?(index: number): boolean;
-  onPick(index: number, pick: Pick): void;
+  onPick(index: number, pick: RowPick): void;
   /** Enter, or a double click. */
   onActivate?(index: number): void;
   menuFor?(index: number): MenuItem[];
@@ -63,7 +64,7 @@ export function VirtualList(props: VirtualListProps) {
   useEffect(() => void reportRange(first, last), [first, last]);
   const revealActive = useEffectEvent(() => {
     const reveal = () => virtualizer.scrollToIndex(active);
-    // Scrolling lays the page out, so a row that is drawn already waits for whatever picking it changes.
+    // Scrolling forces a layout, so for a row that is already rendered it waits until the next frame.
     if (active >= first && active <= last) requestAnimationFrame(reveal);
     else reveal();
   });

@@ -17,12 +17,12 @@ import { Welcome } from './Welcome';
 import { WindowCommands } from './WindowCommands';
 import { Workspace } from './Workspace';
 
-/** Everything that belongs to one repository, and goes when the window turns to another. */
-function Visit() {
+/** Everything that belongs to one repository. It is mounted anew when the window switches to another. */
+function RepositoryScope() {
   const { repository } = useWindowState();
   const api = useApi();
   const { 'sharing.content': shares } = useSettings();
-  // Damage turns sharing off, so it is looked for again then.
+  // A damaged settings file turns sharing off, so check for damage whenever that setting changes.
   useEffect(() => void api('recovery.checkSettings', undefined).catch(notifyFailure), [api, shares]);
   const client = queryClientOf(api);
   useEffect(
@@ -47,7 +47,7 @@ function Visit() {
 export function App() {
   return (
     <>
-      <Visit key={useWindowState().visit} />
+      <RepositoryScope key={useWindowState().visit} />
       <CommandBindings />
       <DropTarget />
       <NoticeArea />

@@ -6,7 +6,7 @@ import { openRepository } from '../app/desktop';
 import { useRead } from '../app/queries';
 import { paletteGroups } from '../app/slots';
 import { useWindowState } from '../app/window-state';
-import { matching, Picker } from '../ui/Picker';
+import { matchingChoices, Picker } from '../ui/Picker';
 import { Shortcut } from '../ui/Shortcut';
 
 export function Palette({ onClose }: { onClose(): void }) {
@@ -35,7 +35,10 @@ export function Palette({ onClose }: { onClose(): void }) {
       })),
   };
 
-  const found = Object.entries(groups).map(([heading, choices]) => [heading, matching(choices, search)]);
+  const found = Object.entries(groups).map(([heading, choices]) => [
+    heading,
+    matchingChoices(choices, search),
+  ]);
   return (
     <Picker
       title={t('palette.title')}

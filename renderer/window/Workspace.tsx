@@ -73,8 +73,8 @@ function RepositoryCommands() {
   return null;
 }
 
-/** Once Changes is drawn, lets go what would have competed with it. */
-function AfterStatus() {
+/** Once Changes has rendered, starts the work that would have delayed it. */
+function StartDeferredWork() {
   const api = useApi();
   const { isPending } = useStatus();
   useEffect(() => {
@@ -108,7 +108,8 @@ function useCollapsingPanels() {
     for (const panel of collapsed) panel.current?.collapse();
     return () => {
       for (const panel of collapsed) panel.current?.expand();
-      // Expanding one panel squeezes the other. The old sizes still fit, unless the sidebar has come or gone.
+      // Expanding one panel shrinks the other. The old sizes still fit, unless the sidebar was opened or
+      // closed.
       if (Object.keys(group.current?.getLayout() ?? {}).length === Object.keys(before).length)
         group.current?.setLayout(before);
     };
@@ -135,7 +136,7 @@ export function Workspace() {
     <div className="pane">
       <AfterFirstPaint>
         <RepositoryCommands />
-        <AfterStatus />
+        <StartDeferredWork />
         <repositoryCommands.Outlet />
       </AfterFirstPaint>
       <Toolbar />

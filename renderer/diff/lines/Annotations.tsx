@@ -1,15 +1,15 @@
 import { hashKey } from '@tanstack/react-query';
 import { Fragment, type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
-import type { Entry } from '../entry';
+import type { DiffEntry } from '../entry';
 import type { Annotation } from '../slots';
 import { diffAnnotations } from '../slots';
-import type { Layout, Line, Stretch } from './layout';
-import type { Sheet } from './sheet';
+import type { FileEditors } from './file-editors';
+import type { ContextRange, DiffLayout, DiffLine } from './layout';
 
 /** The annotations to show in a file, and the ranges to unfold so that all their lines are visible. */
-export function useAnnotations(entry: Entry, lines: readonly Line[]) {
+export function useAnnotations(entry: DiffEntry, lines: readonly DiffLine[]) {
   const all = diffAnnotations.useResults({ entry, lines });
-  const ranges = all.flatMap(({ lines: own }): Stretch[] =>
+  const ranges = all.flatMap(({ lines: own }): ContextRange[] =>
     own[0] ? [{ start: own[0].newNumber, count: own.length }] : [],
   );
   // A new array would lay the whole file out again, so the last one is kept while it holds the same ranges.
@@ -24,21 +24,29 @@ export function AnnotationsAboveFile({ annotations }: { annotations: readonly An
   );
 }
 
-/** Stands in the room that the sheet keeps for it below a row. */
-function Pin({ sheet, row, children }: { sheet: Sheet; row: number; children: ReactNode }) {
+/** Draws its children below a row, and has the editors reserve the height that they need. */
+function AnnotationBox({
+  editors,
+  row,
+  children,
+}: {
+  editors: FileEditors;
+  row: number;
+  children: ReactNode;
+}) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const pin = element.current;
-    if (!pin) return;
-    const observer = new ResizeObserver(() => sheet.keepRoom(row, pin.offsetHeight));
-    observer.observe(pin);
+    const box = element.current;
+    if (!box) return;
+    const observer = new ResizeObserver(() => editors.reserveHeight(row, box.offsetHeight));
+    observer.observe(box);
     return () => {
       observer.disconnect();
-      sheet.keepRoom(row, 0);
+      editors.reserveHeight(row, 0);
     };
-  }, [sheet, row]);
+  }, [editors, row]);
   return (
-    <div ref={element} className="diff-pin" style={{ top: sheet.bottom(row) }}>
+    <div ref={element} className="diff-annotation" style={{ top: editors.bottom(row) }}>
       {children}
     </div>
   );
@@ -48,28 +56,28 @@ function Pin({ sheet, row, children }: { sheet: Sheet; row: number; children: Re
 export function InlineAnnotations({
   annotations,
   layout,
-  sheet,
+  editors,
 }: {
   annotations: readonly Annotation[];
-  layout: Layout;
-  sheet: Sheet;
+  layout: DiffLayout;
+  editors: FileEditors;
 }) {
-  const rowOf = (line: Line | undefined) =>
+  const rowOf = (line: DiffLine | undefined) =>
     Math.max(...layout.columns.map((column) => (line ? column.indexOf(line) : -1)));
   const inline = annotations.filter(({ lines }) => lines.length > 0);
   return (
     <>
       {inline.map(({ key, lines }) => {
-        const top = sheet.top(rowOf(lines[0]));
-        const height = sheet.bottom(rowOf(lines.at(-1))) - top;
-        return <div key={key} className="diff-pinned-lines" style={{ top, height }} />;
+        const top = editors.top(rowOf(lines[0]));
+        const height = editors.bottom(rowOf(lines.at(-1))) - top;
+        return <div key={key} className="diff-annotated-lines" style={{ top, height }} />;
       })}
       {[...Map.groupBy(inline, ({ lines }) => rowOf(lines.at(-1)))].map(([row, here]) => (
-        <Pin key={row} sheet={sheet} row={row}>
+        <AnnotationBox key={row} editors={editors} row={row}>
           {here.map(({ key, render }) => (
-            <Fragment key={key}>{render(() => sheet.focus(row))}</Fragment>
+            <Fragment key={key}>{render(() => editors.focus(row))}</Fragment>
           ))}
-        </Pin>
+        </AnnotationBox>
       ))}
     </>
   );

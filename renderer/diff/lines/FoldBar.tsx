@@ -2,23 +2,23 @@ import { ArrowDownFromLine, ArrowUpFromLine, UnfoldVertical } from 'lucide-react
 import type { CSSProperties, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Button, IconButton } from '../../ui/Button';
-import type { Stretch } from './layout';
+import type { ContextRange } from './layout';
 
 const step = 20;
 
 interface FoldBarProps {
-  folded: Stretch;
-  /** Whether there are lines to go on from, on each side. */
+  folded: ContextRange;
+  /** Whether any lines are shown above the bar, and below it. */
   hasAbove: boolean;
   hasBelow: boolean;
   /** Left out where the folded lines were not read. */
-  onUnfold: ((stretch: Stretch) => void) | undefined;
+  onUnfold: ((range: ContextRange) => void) | undefined;
   onFocus(): void;
   style?: CSSProperties;
   children?: ReactNode;
 }
 
-/** Stands between hunks, for the unchanged lines there. */
+/** The bar between two hunks, with buttons to unfold the unchanged lines there. */
 export function FoldBar({ folded, hasAbove, hasBelow, onUnfold, onFocus, style, children }: FoldBarProps) {
   const { t } = useTranslation('diff');
   const { start, count } = folded;

@@ -1,13 +1,13 @@
 import { useMemo } from 'react';
 import { headingOf } from '../../../core/schemas/heading';
 import { visibleName } from '../../ui/PathLabel';
-import { hunkAround, type Layout, linesIn } from './layout';
+import { type DiffLayout, hunkAround, linesIn } from './layout';
 
 interface HunkHeadingProps {
   path: string;
   /** Every line of the new side. */
   texts: readonly string[];
-  layout: Layout;
+  layout: DiffLayout;
   row: number;
 }
 

@@ -16,17 +16,25 @@ import { wordAtCursor } from '../../editor/cursor';
 import type { Monaco } from '../../editor/monaco';
 import { codeCommands, codeMenu } from '../../editor/slots';
 import { openContextMenu } from '../../ui/Menu';
-import { splitView } from '../choices';
-import { type Entry, spotIn } from '../entry';
-import { useWantedLine } from '../wanted-line';
+import { type DiffEntry, positionOfLine } from '../entry';
+import { splitView } from '../preferences';
+import { useTargetLine } from '../target-line';
 import { AnnotationsAboveFile, InlineAnnotations, useAnnotations } from './Annotations';
 import { FoldBar } from './FoldBar';
+import { barHeight, FileEditors } from './file-editors';
 import { HunkHeading } from './HunkHeading';
-import { takeKey } from './keys';
-import { changeRows, hunkAround, layOut, linesIn, numberLines, type Rows, type Stretch } from './layout';
+import { handleEditorKey } from './keys';
+import {
+  type ContextRange,
+  changeRows,
+  hunkAround,
+  layOutDiff,
+  linesIn,
+  numberLines,
+  type RowRange,
+} from './layout';
 import { lineMenu } from './line-menu';
 import { useSelectedLines } from './selected-lines';
-import { barHeight, Sheet } from './sheet';
 import { HunkButtons, LineCommand, SelectionBar, selectionOf, sizeOf, useLineActions } from './staging';
 import './lines.css';
 
@@ -38,14 +46,14 @@ export interface LinesHandle {
 export interface LinesProps {
   monaco: Monaco;
   list: HTMLElement;
-  entry: Entry;
+  entry: DiffEntry;
   diff: TextDiff;
-  unfolded: readonly Stretch[];
+  unfolded: readonly ContextRange[];
   /** It has, or last had, the focus. */
   isCurrent: boolean;
-  /** Asks for the cursor, at the first or the last change. */
+  /** Asks the file to take the cursor: 1 at its first change, and -1 at its last. */
   enterFrom: -1 | 1 | null;
-  onUnfold(stretch: Stretch): void;
+  onUnfold(range: ContextRange): void;
   onLeave(step: -1 | 1): void;
   handle: Ref<LinesHandle>;
 }
@@ -54,8 +62,8 @@ export interface LinesProps {
 export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFrom, ...props }: LinesProps) {
   const { path } = entry.file;
   const element = useRef<HTMLDivElement>(null);
-  const sheet = useRef<Sheet>(null);
-  const [place, setPlace] = useState({ hunkTops: [] as number[], inSight: { first: 0, end: 0 } });
+  const editors = useRef<FileEditors>(null);
+  const [positions, setPositions] = useState({ hunkTops: [] as number[], visibleRows: { first: 0, end: 0 } });
   const [picked, setPicked] = useState<{ selection: LineSelection; top: number } | null>(null);
   // The new diff shows before the whole window has caught up, and lines may have been picked in it since.
   const possible = useLineActions(entry.comparison, ({ version }) =>
@@ -70,82 +78,83 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const isSplit = splitView.useValue() && hasTwoSides;
   const { annotations, annotated } = useAnnotations(entry, lines);
   const layout = useMemo(
-    () => layOut(lines, [...unfolded, ...annotated], isSplit),
+    () => layOutDiff(lines, [...unfolded, ...annotated], isSplit),
     [lines, unfolded, annotated, isSplit],
   );
-  const selectedLines = useSelectedLines(entry, layout, sheet);
-  const select = (rows: Rows[]) => selectionOf(path, diff.version ?? '', linesIn(layout, rows));
-  const cursorRow = () => sheet.current?.active?.cursorRow ?? 0;
+  const selectedLines = useSelectedLines(entry, layout, editors);
+  const select = (rows: RowRange[]) => selectionOf(path, diff.version ?? '', linesIn(layout, rows));
+  const cursorRow = () => editors.current?.active?.cursorRow ?? 0;
 
   const onCursor = useEffectEvent(() => {
-    const column = sheet.current?.active;
+    const column = editors.current?.active;
     selectedLines.announce();
     if (!canStage || !column) return;
     const rows = column.selectedRows;
     const selection = select(rows);
-    sheet.current?.showPicked(rows);
+    editors.current?.showPicked(rows);
     setPicked(sizeOf(selection) > 0 ? { selection, top: column.bottom((rows.at(-1)?.end ?? 1) - 1) } : null);
   });
 
   useLayoutEffect(() => {
     if (!element.current) return;
-    const onPlace = (hunkTops: number[], inSight: Rows) => setPlace({ hunkTops, inSight });
-    const created = new Sheet(monaco, element.current, list, path, { onPlace, onCursor });
-    sheet.current = created;
+    const onLayout = (hunkTops: number[], visibleRows: RowRange) => setPositions({ hunkTops, visibleRows });
+    const created = new FileEditors(monaco, element.current, list, path, { onLayout, onCursor });
+    editors.current = created;
     return () => created.dispose();
   }, [monaco, list, path]);
   useLayoutEffect(() => {
-    sheet.current?.show(layout, { hasEveryBar: canStage, mayTakeFocus: isCurrent });
+    editors.current?.show(layout, { hasEveryBar: canStage, mayTakeFocus: isCurrent });
     // Lines picked in an older version stay picked, so that staging them is refused and not taken for the hunk.
     setPicked((kept) => (kept?.selection.version === diff.version ? null : kept));
   }, [layout, canStage]);
   // A file above may have grown or folded, which moves this one without any scrolling.
-  useEffect(() => sheet.current?.follow());
+  useEffect(() => editors.current?.followScroll());
 
   useEffect(() => {
     if (!enterFrom) return;
     const rows = changeRows(layout);
-    const inSight = enterFrom === 1 ? rows.find((row) => !sheet.current?.isAboveSight(row)) : undefined;
-    sheet.current?.focus(inSight ?? rows.at(-1) ?? 0);
+    const firstVisible =
+      enterFrom === 1 ? rows.find((row) => !editors.current?.isScrolledPast(row)) : undefined;
+    editors.current?.focus(firstVisible ?? rows.at(-1) ?? 0);
   }, [enterFrom]);
 
-  useWantedLine(path, layout, (row) => sheet.current?.focus(row));
+  useTargetLine(path, layout, (row) => editors.current?.focus(row));
 
   const cursor: CodeCursor = {
     word() {
-      const column = sheet.current?.active;
+      const column = editors.current?.active;
       const word = wordAtCursor(column?.editor);
       const line = column?.lines[cursorRow()];
-      return word && line ? { ...word, ...spotIn(entry, line) } : null;
+      return word && line ? { ...word, ...positionOfLine(entry, line) } : null;
     },
     lines: selectedLines.read,
   };
 
   useImperativeHandle(props.handle, () => ({
     stepChange(step) {
-      const from = sheet.current?.active ? cursorRow() : -1;
+      const from = editors.current?.active ? cursorRow() : -1;
       const rows = changeRows(layout);
       const row = step === 1 ? rows.find((start) => start > from) : rows.findLast((start) => start < from);
-      if (row !== undefined) sheet.current?.focus(row);
+      if (row !== undefined) editors.current?.focus(row);
       return row !== undefined;
     },
   }));
 
   function placeCursor(row: number) {
-    sheet.current?.placeCursor(row);
-    sheet.current?.showPicked([]);
+    editors.current?.placeCursor(row);
+    editors.current?.showPicked([]);
     setPicked(null);
   }
 
   function onContextMenu(event: MouseEvent) {
     const row = [{ first: cursorRow(), end: cursorRow() + 1 }];
-    const selected = sheet.current?.active?.selectedRows ?? [];
+    const selected = editors.current?.active?.selectedRows ?? [];
     const target = {
       selection: select(selected.length > 0 ? selected : row),
       line: linesIn(layout, row).at(-1),
     };
     openContextMenu(event, [
-      ...lineMenu(entry, actions, { ...target, text: sheet.current?.active?.selectedText ?? '' }),
+      ...lineMenu(entry, actions, { ...target, text: editors.current?.active?.selectedText ?? '' }),
       'separator',
       ...codeMenu.itemsFor(cursor),
     ]);
@@ -160,15 +169,16 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
         className="diff-lines"
         onContextMenu={onContextMenu}
         onKeyDownCapture={(event) => {
-          if (!sheet.current || !takeKey(event, sheet.current, list.clientHeight, props.onLeave)) return;
+          if (!editors.current || !handleEditorKey(event, editors.current, list.clientHeight, props.onLeave))
+            return;
           event.preventDefault();
           event.stopPropagation();
         }}
       >
-        <div ref={element} className={isSplit ? 'diff-sheet split' : 'diff-sheet'} />
+        <div ref={element} className={isSplit ? 'diff-editors split' : 'diff-editors'} />
         {layout.hunks.map(({ firstRow, foldedAbove }, index) => {
-          const isInSight = firstRow >= place.inSight.first && firstRow <= place.inSight.end;
-          if (!isInSight || (!canStage && foldedAbove.count === 0)) return null;
+          const isVisible = firstRow >= positions.visibleRows.first && firstRow <= positions.visibleRows.end;
+          if (!isVisible || (!canStage && foldedAbove.count === 0)) return null;
           return (
             <FoldBar
               key={foldedAbove.start + foldedAbove.count}
@@ -177,7 +187,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
               hasBelow
               onUnfold={onUnfold}
               onFocus={() => placeCursor(firstRow)}
-              style={{ position: 'absolute', top: (place.hunkTops[index] ?? 0) - barHeight }}
+              style={{ position: 'absolute', top: (positions.hunkTops[index] ?? 0) - barHeight }}
             >
               {diff.isWhole && foldedAbove.count > 0 && (
                 <HunkHeading path={path} texts={texts} layout={layout} row={firstRow} />
@@ -186,8 +196,8 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
             </FoldBar>
           );
         })}
-        {sheet.current && (
-          <InlineAnnotations annotations={annotations} layout={layout} sheet={sheet.current} />
+        {editors.current && (
+          <InlineAnnotations annotations={annotations} layout={layout} editors={editors.current} />
         )}
         {isCurrent && canStage && picked && (
           <SelectionBar actions={actions} isStale={picked.selection.version !== diff.version} {...picked} />
@@ -209,7 +219,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
             key={action.kind}
             action={action}
             target={() =>
-              picked?.selection ?? select(sheet.current?.active ? [hunkAround(layout, cursorRow())] : [])
+              picked?.selection ?? select(editors.current?.active ? [hunkAround(layout, cursorRow())] : [])
             }
           />
         ))}

@@ -2,13 +2,13 @@ import type { editor } from 'monaco-editor/editor';
 import type { CodeEditor, Monaco } from '../../editor/monaco';
 import { markPicked } from './decorations';
 import { borrowEditor, fillEditor, returnEditor } from './editor-pool';
-import type { Column, Line, Rows } from './layout';
+import type { Column, DiffLine, RowRange } from './layout';
 
 export type Numbering = 'both' | 'old' | 'new';
 
 const blank = '\u00a0';
 
-function numberText(line: Line | null | undefined, numbering: Numbering, digits: number): string {
+function numberText(line: DiffLine | null | undefined, numbering: Numbering, digits: number): string {
   if (!line) return '';
   const before = line.kind === 'added' ? '' : String(line.oldNumber);
   const after = line.kind === 'removed' ? '' : String(line.newNumber);
@@ -16,7 +16,7 @@ function numberText(line: Line | null | undefined, numbering: Numbering, digits:
   return numbering === 'old' ? before : after;
 }
 
-/** One column of a file's diff in a borrowed editor. Rows count from 0. */
+/** One column of a file's diff, shown in a Monaco editor from the pool. Rows count from 0. */
 export class EditorColumn {
   readonly editor: CodeEditor;
   readonly element: HTMLElement;
@@ -28,7 +28,9 @@ export class EditorColumn {
   constructor(
     private readonly monaco: Monaco,
     parent: HTMLElement,
-    /** `source` is what moved the cursor, such as `mouse`. The editor's own upkeep has none. */
+    /**
+     * `source` is what moved the cursor, such as `mouse`. It is absent when the editor only gains the focus.
+     */
     onCursor: (column: EditorColumn, source?: string) => void,
   ) {
     this.editor = borrowEditor(monaco);
@@ -51,7 +53,10 @@ export class EditorColumn {
     ];
   }
 
-  /** The editor is only a window on its lines. However it scrolls, they stay where they are on the page. */
+  /**
+   * The editor is shorter than its text. This offsets it by its scroll position, so that its lines stay still
+   * on the page.
+   */
   #place(): void {
     this.element.style.marginTop = `${Math.max(0, this.editor.getScrollTop())}px`;
   }
@@ -73,7 +78,7 @@ export class EditorColumn {
     this.editor.getModel()?.deltaDecorations([], decorations);
   }
 
-  showPicked(rows: readonly Rows[]): void {
+  showPicked(rows: readonly RowRange[]): void {
     this.#pickedMarks =
       this.editor.getModel()?.deltaDecorations(this.#pickedMarks, markPicked(this.lines, rows)) ?? [];
   }
@@ -107,7 +112,7 @@ export class EditorColumn {
     return (range && this.editor.getModel()?.getValueInRange(range)) ?? '';
   }
 
-  get selectedRows(): Rows[] {
+  get selectedRows(): RowRange[] {
     return (this.editor.getSelections() ?? [])
       .filter((selection) => !selection.isEmpty())
       .map(({ startLineNumber, endLineNumber, endColumn }) => ({

@@ -1,6 +1,6 @@
 import { t } from 'i18next';
 import type { editor } from 'monaco-editor/editor';
-import { type Column, counterpart, type Line, type Rows } from './layout';
+import { type Column, counterpart, type DiffLine, type RowRange } from './layout';
 import type { colourLines } from './syntax';
 import { changedWords, type Span } from './words';
 
@@ -17,14 +17,14 @@ function onRow(row: number, [start, end]: Span, options: Decoration['options']):
 }
 
 /** What is otherwise invisible about how a changed line ends. */
-function endLabel(line: Line): string | null {
-  const twin = counterpart(line);
+function endLabel(line: DiffLine): string | null {
+  const opposite = counterpart(line);
   if (line.end === '') return t('diff:noNewline');
-  if (!twin?.end || twin.end === line.end) return null;
+  if (!opposite?.end || opposite.end === line.end) return null;
   return line.end === '\n' ? 'LF' : 'CRLF';
 }
 
-function changeMarks(line: Line, row: number): Decoration[] {
+function changeMarks(line: DiffLine, row: number): Decoration[] {
   const className = `diff-${line.kind}`;
   const whole: Span = [0, line.text.length];
   const label = endLabel(line);
@@ -42,7 +42,7 @@ function changeMarks(line: Line, row: number): Decoration[] {
 }
 
 /** Backgrounds, signs, changed words and line ends. */
-export function markRows(column: Column, { first, end }: Rows): Decoration[] {
+export function markRows(column: Column, { first, end }: RowRange): Decoration[] {
   return column.slice(first, end).flatMap((line, offset) => {
     const row = first + offset;
     if (line) return line.change ? changeMarks(line, row) : [];
@@ -55,7 +55,7 @@ export function markRows(column: Column, { first, end }: Rows): Decoration[] {
 }
 
 /** Shows in the margin which lines a selection takes in. */
-export function markPicked(column: Column, picked: readonly Rows[]): Decoration[] {
+export function markPicked(column: Column, picked: readonly RowRange[]): Decoration[] {
   return picked.flatMap(({ first, end }) =>
     column
       .slice(first, end)
@@ -65,7 +65,11 @@ export function markPicked(column: Column, picked: readonly Rows[]): Decoration[
   );
 }
 
-export function colourRows(column: Column, { first, end }: Rows, colouring: ReturnType<typeof colourLines>) {
+export function colourRows(
+  column: Column,
+  { first, end }: RowRange,
+  colouring: ReturnType<typeof colourLines>,
+) {
   return column
     .slice(first, end)
     .flatMap((line, offset) =>

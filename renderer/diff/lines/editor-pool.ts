@@ -1,7 +1,7 @@
 import { type CodeEditor, type Monaco, plainOptions } from '../../editor/monaco';
 
 const mostIdle = 12;
-/** Monaco spares itself work on a huge text only if the model began with it. */
+/** Monaco applies its optimisations for large files only to a model that was created with the large text. */
 const longestReusedText = 20_000;
 const idle: CodeEditor[] = [];
 const numberings = new WeakMap<CodeEditor, Content['numberOf']>();

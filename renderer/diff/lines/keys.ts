@@ -1,15 +1,18 @@
 import type { KeyboardEvent } from 'react';
 import { lineHeight } from '../../editor/monaco';
-import type { Sheet } from './sheet';
+import type { FileEditors } from './file-editors';
 
-/** The keys for which an editor that is one of many in a list must act differently. Says whether it took one. */
-export function takeKey(
+/**
+ * Handles the keys that act differently because the editor is one of many in a list. Returns whether it
+ * handled this one.
+ */
+export function handleEditorKey(
   event: KeyboardEvent,
-  sheet: Sheet,
+  editors: FileEditors,
   pageHeight: number,
   onLeave: (step: -1 | 1) => void,
 ) {
-  const editor = sheet.active?.editor;
+  const editor = editors.active?.editor;
   const position = editor?.getPosition();
   const whole = editor?.getModel()?.getFullModelRange();
   if (!editor?.hasTextFocus() || !position || !whole || event.altKey || event.ctrlKey || event.metaKey)

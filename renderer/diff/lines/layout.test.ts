@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { LineRun } from '../../../core/schemas/diff';
-import { changeRows, hunkAround, layOut, linesIn, numberLines } from './layout';
+import { changeRows, hunkAround, layOutDiff, linesIn, numberLines } from './layout';
 import { changedWords } from './words';
 
 /** From lines written as in a patch. */
@@ -19,7 +19,7 @@ function linesFrom(...patch: string[]) {
 const same = (count: number) => Array<string>(count).fill('   same');
 
 test('changes up to six lines apart share a hunk, as in Git', () => {
-  const hunksWith = (gap: number) => layOut(linesFrom('+a', ...same(gap), '-b'), [], false).hunks;
+  const hunksWith = (gap: number) => layOutDiff(linesFrom('+a', ...same(gap), '-b'), [], false).hunks;
   expect(hunksWith(6)).toHaveLength(1);
   expect(hunksWith(7)).toMatchObject([
     { foldedAbove: { count: 0 } },
@@ -29,7 +29,7 @@ test('changes up to six lines apart share a hunk, as in Git', () => {
 
 test('folded lines unfold a stretch at a time', () => {
   const lines = linesFrom(...same(30), '-a', '+b', ...same(10));
-  expect(layOut(lines, [], false)).toMatchObject({
+  expect(layOutDiff(lines, [], false)).toMatchObject({
     hunks: [{ foldedAbove: { start: 1, count: 27 } }],
     foldedBelow: { start: 35, count: 7 },
   });
@@ -37,18 +37,18 @@ test('folded lines unfold a stretch at a time', () => {
     { start: 8, count: 20 },
     { start: 35, count: 7 },
   ];
-  expect(layOut(lines, unfolded, false)).toMatchObject({
+  expect(layOutDiff(lines, unfolded, false)).toMatchObject({
     hunks: [{ foldedAbove: { count: 7 } }],
     foldedBelow: { count: 0 },
   });
 });
 
 test('nothing is folded below a removed last line', () => {
-  expect(layOut(linesFrom(' a', '-b'), [], false).foldedBelow.count).toBe(0);
+  expect(layOutDiff(linesFrom(' a', '-b'), [], false).foldedBelow.count).toBe(0);
 });
 
 test('split rows pair the sides off, and a row stands for both', () => {
-  const layout = layOut(linesFrom('-a', '-b', '+A', ' c', '-d', '+D', '+E'), [], true);
+  const layout = layOutDiff(linesFrom('-a', '-b', '+A', ' c', '-d', '+D', '+E'), [], true);
   expect(layout.columns.map((column) => column.map((line) => line?.text ?? '_').join(''))).toEqual([
     'abcd_',
     'A_cDE',

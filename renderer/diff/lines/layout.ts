@@ -1,6 +1,7 @@
 import { contextLines, type LineRun } from '../../../core/schemas/diff';
 
-export interface Line {
+/** One line of a file's diff: added, removed or unchanged. */
+export interface DiffLine {
   kind: LineRun['kind'];
   /** Its place among all the file's lines, shown or not. */
   index: number;
@@ -8,44 +9,50 @@ export interface Line {
   newNumber: number;
   text: string;
   end: '' | '\n' | '\r\n';
-  /** The removed and added lines that it stands among. */
-  change: Change | null;
+  /** The block of removed and added lines that it belongs to, or `null` if it is unchanged. */
+  change: ChangeBlock | null;
 }
 
-export interface Change {
-  removed: Line[];
-  added: Line[];
+/** Consecutive removed lines, and the added lines that replace them. */
+export interface ChangeBlock {
+  removed: DiffLine[];
+  added: DiffLine[];
 }
 
 /** Unchanged lines, by their numbers on the new side. */
-export interface Stretch {
+export interface ContextRange {
   start: number;
   count: number;
 }
 
-export interface Hunk {
+/** Lines that are shown together, and the unchanged lines that are folded away above them. */
+interface Hunk {
   firstRow: number;
-  foldedAbove: Stretch;
+  foldedAbove: ContextRange;
 }
 
 /** One column when unified, two when split. `null` fills a row in which that side has no line. */
-export type Column = (Line | null)[];
+export type Column = (DiffLine | null)[];
 
-export interface Layout {
-  lines: Line[];
+/**
+ * A file's diff arranged for display. A row is a position in the columns, which hold only the lines that are
+ * shown.
+ */
+export interface DiffLayout {
+  lines: DiffLine[];
   columns: Column[];
   hunks: Hunk[];
-  foldedBelow: Stretch;
+  foldedBelow: ContextRange;
 }
 
-export function numberLines(runs: readonly LineRun[]): Line[] {
-  const lines: Line[] = [];
-  let change: Change = { removed: [], added: [] };
+export function numberLines(runs: readonly LineRun[]): DiffLine[] {
+  const lines: DiffLine[] = [];
+  let change: ChangeBlock = { removed: [], added: [] };
   for (const { kind, oldStart, newStart, lines: texts } of runs) {
     if (kind === 'context') change = { removed: [], added: [] };
     texts.forEach((raw, offset) => {
       const end = raw.endsWith('\r\n') ? '\r\n' : raw.endsWith('\n') ? '\n' : '';
-      const line: Line = {
+      const line: DiffLine = {
         kind,
         index: lines.length,
         oldNumber: oldStart + (kind === 'added' ? 0 : offset),
@@ -63,17 +70,17 @@ export function numberLines(runs: readonly LineRun[]): Line[] {
 }
 
 /** The line in the same place on the other side of a change. */
-export function counterpart({ change, kind, index }: Line): Line | undefined {
+export function counterpart({ change, kind, index }: DiffLine): DiffLine | undefined {
   if (!change || kind === 'context') return undefined;
   const place = index - (change[kind][0]?.index ?? 0);
   return change[kind === 'added' ? 'removed' : 'added'][place];
 }
 
-function numberAfter(line: Line | undefined): number {
+function numberAfter(line: DiffLine | undefined): number {
   return line ? line.newNumber + (line.kind === 'removed' ? 0 : 1) : 1;
 }
 
-function addRows([left = [], right]: Column[], line: Line): void {
+function addRows([left = [], right]: Column[], line: DiffLine): void {
   if (!right) {
     left.push(line);
   } else if (line.kind !== 'added') {
@@ -86,7 +93,11 @@ function addRows([left = [], right]: Column[], line: Line): void {
 }
 
 /** Shows each change with the context that Git would give it, and whatever has been unfolded. */
-export function layOut(lines: Line[], unfolded: readonly Stretch[], isSplit: boolean): Layout {
+export function layOutDiff(
+  lines: DiffLine[],
+  unfolded: readonly ContextRange[],
+  isSplit: boolean,
+): DiffLayout {
   const isNearChange = new Uint8Array(lines.length);
   for (const { change, index } of lines) {
     if (change) isNearChange.fill(1, Math.max(0, index - contextLines), index + contextLines + 1);
@@ -95,7 +106,7 @@ export function layOut(lines: Line[], unfolded: readonly Stretch[], isSplit: boo
   const hunks: Hunk[] = [];
   let next = 1;
   for (const line of lines) {
-    const isUnfolded = ({ start, count }: Stretch) =>
+    const isUnfolded = ({ start, count }: ContextRange) =>
       line.newNumber >= start && line.newNumber < start + count;
     if (isNearChange[line.index] || unfolded.some(isUnfolded)) {
       if (line.newNumber > next || hunks.length === 0) {
@@ -111,23 +122,23 @@ export function layOut(lines: Line[], unfolded: readonly Stretch[], isSplit: boo
 }
 
 /** From `first` up to, and not including, `end`. */
-export interface Rows {
+export interface RowRange {
   first: number;
   end: number;
 }
 
-export function hunkAround({ hunks, columns }: Layout, row: number): Rows {
+export function hunkAround({ hunks, columns }: DiffLayout, row: number): RowRange {
   const index = hunks.findLastIndex(({ firstRow }) => firstRow <= row);
   return { first: hunks[index]?.firstRow ?? 0, end: hunks[index + 1]?.firstRow ?? columns[0]?.length ?? 0 };
 }
 
-export function linesIn({ columns }: Layout, ranges: readonly Rows[]): Line[] {
+export function linesIn({ columns }: DiffLayout, ranges: readonly RowRange[]): DiffLine[] {
   const found = ranges.flatMap(({ first, end }) => columns.flatMap((column) => column.slice(first, end)));
   return [...new Set(found)].filter((line) => line !== null);
 }
 
 /** The row at which each change begins. */
-export function changeRows({ columns: [left = [], right = []] }: Layout): number[] {
+export function changeRows({ columns: [left = [], right = []] }: DiffLayout): number[] {
   const changeAt = (row: number) => (left[row] ?? right[row])?.change;
   return left.flatMap((_, row) => (changeAt(row) && changeAt(row) !== changeAt(row - 1) ? [row] : []));
 }

@@ -2,19 +2,19 @@ import { t } from 'i18next';
 import type { LineSelection } from '../../../core/schemas/git';
 import { copyText } from '../../app/desktop';
 import type { MenuItem } from '../../app/menu-item';
-import { blame, canBlame, type Entry } from '../entry';
-import type { Line } from './layout';
+import { blame, canBlame, type DiffEntry } from '../entry';
+import type { DiffLine } from './layout';
 import { type LineAction, sizeOf } from './staging';
 
 interface Target {
   selection: LineSelection;
   /** The line that the cursor is on. */
-  line: Line | undefined;
+  line: DiffLine | undefined;
   text: string;
 }
 
 export function lineMenu(
-  entry: Entry,
+  entry: DiffEntry,
   actions: readonly LineAction[],
   { selection, line, text }: Target,
 ): MenuItem[] {

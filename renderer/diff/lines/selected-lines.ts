@@ -5,9 +5,9 @@ import type { Comparison } from '../../../core/schemas/git';
 import { useStatus } from '../../app/queries';
 import type { SelectedLines } from '../../editor/cursor';
 import { onCodeSelection } from '../../editor/slots';
-import { type Entry, sourceOf } from '../entry';
-import { type Layout, type Line, linesIn } from './layout';
-import type { Sheet } from './sheet';
+import { type DiffEntry, sourceOf } from '../entry';
+import type { FileEditors } from './file-editors';
+import { type DiffLayout, type DiffLine, linesIn } from './layout';
 
 function rangeOf(numbers: readonly number[]): LineRange | undefined {
   const sorted = numbers.toSorted((one, other) => one - other);
@@ -20,8 +20,15 @@ function changesOf(comparison: Comparison): Changes {
   return { kind: 'compare', from: comparison.from, to: comparison.to };
 }
 
-/** Some lines of a diff, as the assistant takes them. The index of a partly staged file is neither HEAD nor the disk. */
-function describeLines(entry: Entry, picked: readonly Line[], isPartlyStaged: boolean): SelectedLines | null {
+/**
+ * Says which lines of which file these diff lines are. The index version of a partly staged file is neither
+ * HEAD nor the working tree, so its lines have no `source`.
+ */
+function describeLines(
+  entry: DiffEntry,
+  picked: readonly DiffLine[],
+  isPartlyStaged: boolean,
+): SelectedLines | null {
   const { file, comparison } = entry;
   const lines = rangeOf(picked.flatMap(({ kind, newNumber }) => (kind === 'removed' ? [] : newNumber)));
   const oldLines = rangeOf(picked.flatMap(({ kind, oldNumber }) => (kind === 'added' ? [] : oldNumber)));
@@ -44,11 +51,15 @@ function describeLines(entry: Entry, picked: readonly Line[], isPartlyStaged: bo
   return { subject: (isUnchanged && source) || inDiff, source };
 }
 
-export function useSelectedLines(entry: Entry, layout: Layout, sheet: RefObject<Sheet | null>) {
+export function useSelectedLines(
+  entry: DiffEntry,
+  layout: DiffLayout,
+  editors: RefObject<FileEditors | null>,
+) {
   const status = useStatus().data?.files.find(({ path }) => path === entry.file.path);
 
   function read(): SelectedLines | null {
-    const column = sheet.current?.active;
+    const column = editors.current?.active;
     if (!column) return null;
     const { selectedRows, cursorRow } = column;
     const rows = selectedRows.length > 0 ? selectedRows : [{ first: cursorRow, end: cursorRow + 1 }];
@@ -57,7 +68,7 @@ export function useSelectedLines(entry: Entry, layout: Layout, sheet: RefObject<
   }
 
   function announce() {
-    const selected = sheet.current?.active?.selectedRows.length ? read() : null;
+    const selected = editors.current?.active?.selectedRows.length ? read() : null;
     for (const listener of onCodeSelection.items()) listener(selected);
   }
 

@@ -4,7 +4,7 @@ import { useCommand } from '../../app/commands';
 import { useWrite } from '../../app/queries';
 import { proposePlan } from '../../plans/propose';
 import { Button } from '../../ui/Button';
-import type { Line } from './layout';
+import type { DiffLine } from './layout';
 
 export interface LineAction {
   kind: 'stage' | 'unstage' | 'discard';
@@ -12,7 +12,7 @@ export interface LineAction {
   run(selection: LineSelection): void;
 }
 
-export function selectionOf(path: string, version: string, lines: readonly Line[]): LineSelection {
+export function selectionOf(path: string, version: string, lines: readonly DiffLine[]): LineSelection {
   return {
     path,
     version,

@@ -1,11 +1,11 @@
 import type { Monaco } from '../../editor/monaco';
 import { type SyntaxKind, syntaxKinds } from '../../editor/themes';
-import type { Line } from './layout';
+import type { DiffLine } from './layout';
 import type { Span } from './words';
 
-type Colouring = Map<Line, { span: Span; kind: SyntaxKind }[]>;
+type Colouring = Map<DiffLine, { span: Span; kind: SyntaxKind }[]>;
 
-const longestLeadIn = 120;
+const longestLookBack = 120;
 const longestColouredLine = 2000;
 /** After a blank line, such a line is unlikely to be inside a comment or a string. */
 const freshStart = /^[^\s*`]|^\s*\/\*|^\s*[^\s*].*[{:]$/;
@@ -18,8 +18,8 @@ export function whenGrammarLoads(monaco: Monaco, language: string, then: () => v
   else void monaco.editor.colorize('', language, {}).then(() => loadedGrammars.add(language) && then());
 }
 
-function leadIn(lines: readonly Line[], index: number): number {
-  const earliest = Math.max(0, index - longestLeadIn);
+function safeStart(lines: readonly DiffLine[], index: number): number {
+  const earliest = Math.max(0, index - longestLookBack);
   const isFresh = (at: number) =>
     lines[at - 1]?.text === '' && freshStart.test(lines[at]?.text.slice(0, longestColouredLine) ?? '');
   let start = index;
@@ -28,12 +28,17 @@ function leadIn(lines: readonly Line[], index: number): number {
 }
 
 /**
- * Colours neighbouring lines. Each side is read by itself, from a little further up: read as they are shown, a
- * removed quote or a comment that a hunk cuts in two would spoil every line below.
+ * Colours consecutive lines. Each side is tokenized separately, starting a little higher up. If they were
+ * tokenized as shown, a removed quote or a comment cut by a hunk would miscolour every line below.
  */
-export function colourLines(monaco: Monaco, language: string, all: readonly Line[], shown: readonly Line[]) {
+export function colourLines(
+  monaco: Monaco,
+  language: string,
+  all: readonly DiffLine[],
+  shown: readonly DiffLine[],
+) {
   const colouring: Colouring = new Map();
-  const passage = all.slice(leadIn(all, shown[0]?.index ?? 0), (shown.at(-1)?.index ?? -1) + 1);
+  const passage = all.slice(safeStart(all, shown[0]?.index ?? 0), (shown.at(-1)?.index ?? -1) + 1);
   const leftOut = shown.some(({ kind }) => kind === 'removed') ? ['added', 'removed'] : ['removed'];
   for (const other of leftOut) {
     const side = passage.filter(({ kind, text }) => kind !== other && text.length <= longestColouredLine);

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { type Change, counterpart, type Line } from './layout';
+import { type ChangeBlock, counterpart, type DiffLine } from './layout';
 
 /** Offsets into a line's text. */
 export type Span = [start: number, end: number];
@@ -10,9 +10,9 @@ const mostEdits = 300;
 /** A line that is mostly new reads better with no highlights. */
 const mostChangedShare = 0.7;
 
-const known = new WeakMap<Line, Span[]>();
+const known = new WeakMap<DiffLine, Span[]>();
 
-function wordsOf(lines: readonly Line[]) {
+function wordsOf(lines: readonly DiffLine[]) {
   return lines.flatMap((line) =>
     Array.from(line.text.matchAll(wordPattern), ({ 0: text, index }) => ({ line, text, start: index })),
   );
@@ -25,7 +25,7 @@ function mark({ line, text, start }: ReturnType<typeof wordsOf>[number]): void {
   else spans.push([start, start + text.length]);
 }
 
-function compare({ removed, added }: Change): void {
+function compare({ removed, added }: ChangeBlock): void {
   const lines = [...removed, ...added];
   for (const line of lines) known.set(line, []);
   const [before, after] = [wordsOf(removed), wordsOf(added)];
@@ -42,14 +42,14 @@ function compare({ removed, added }: Change): void {
 }
 
 /** The words of a removed or added line that the other side of its change does not have. */
-export function changedWords(line: Line): Span[] {
+export function changedWords(line: DiffLine): Span[] {
   const { change } = line;
-  const twin = counterpart(line);
+  const opposite = counterpart(line);
   if (!change?.removed.length || !change.added.length) return [];
   if (!known.has(line)) {
     if (change.removed.length + change.added.length <= mostLinesTogether) compare(change);
-    else if (twin && line.kind === 'added') compare({ removed: [twin], added: [line] });
-    else if (twin) compare({ removed: [line], added: [twin] });
+    else if (opposite && line.kind === 'added') compare({ removed: [opposite], added: [line] });
+    else if (opposite) compare({ removed: [line], added: [opposite] });
   }
   return known.get(line) ?? [];
 }

@@ -8,7 +8,7 @@ import { Button } from '../ui/Button';
 import { visibleName } from '../ui/PathLabel';
 import { overview, pathOf, showPage } from './pages';
 
-function Here({ topic }: { topic: Topic }) {
+function CurrentLevel({ topic }: { topic: Topic }) {
   const { t } = useTranslation('graph');
   if (topic.kind === 'cycle') return t('trail.cycle');
   if (topic.kind !== 'blast')
@@ -20,8 +20,8 @@ function Here({ topic }: { topic: Topic }) {
   });
 }
 
-/** Where the drawing is, with the way back up to each level above it. */
-export function Trail({ topic }: { topic: Topic }) {
+/** Shows what the drawing is about, with a link to each folder and file above it. */
+export function Breadcrumbs({ topic }: { topic: Topic }) {
   const { t } = useTranslation('graph');
   const { name } = useRepository();
   const path = pathOf(topic);
@@ -30,7 +30,7 @@ export function Trail({ topic }: { topic: Topic }) {
     ...('symbol' in topic ? [{ kind: 'file' as const, path }] : []),
   ];
   return (
-    <div className="graph-strip trail line">
+    <div className="graph-strip breadcrumbs line">
       <Button variant="quiet" onClick={() => showPage(overview)}>
         <span className="ellipsis">{name}</span>
       </Button>
@@ -44,7 +44,7 @@ export function Trail({ topic }: { topic: Topic }) {
       ))}
       <span className="dim">/</span>
       <b className="ellipsis selectable">
-        <Here topic={topic} />
+        <CurrentLevel topic={topic} />
       </b>
       {'symbol' in topic && (
         <span className="push line modes">

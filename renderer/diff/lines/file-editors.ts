@@ -2,8 +2,8 @@ import { t } from 'i18next';
 import { languageOf } from '../../editor/language';
 import { lineHeight, type Monaco } from '../../editor/monaco';
 import { EditorColumn, type Numbering } from './column';
-import { type Layout, linesIn, type Rows } from './layout';
-import { Painter } from './painter';
+import { Highlighter } from './highlighter';
+import { type DiffLayout, linesIn, type RowRange } from './layout';
 
 export const barHeight = 26;
 /** A file's header, which sticks to the top of the list. */
@@ -11,45 +11,51 @@ const headerHeight = 34;
 /** Drawn beyond each edge of the list, so that quick scrolling shows no blank. */
 const overscan = 400;
 
-interface SheetEvents {
+interface FileEditorsEvents {
   /** Where the first row of each hunk now lies, and which rows are drawn. */
-  onPlace(hunkTops: number[], inSight: Rows): void;
+  onLayout(hunkTops: number[], visibleRows: RowRange): void;
   onCursor(): void;
 }
 
-const rooms = new WeakMap<HTMLElement, { width: number; height: number }>();
+const listSizes = new WeakMap<HTMLElement, { width: number; height: number }>();
 
-/** A list's size when it was last seen, since asking lays the page out. A sheet's observer soon corrects it. */
-function roomIn(list: HTMLElement, isFresh = false) {
-  const room = (!isFresh && rooms.get(list)) || { width: list.clientWidth, height: list.clientHeight };
-  rooms.set(list, room);
-  return room;
+/**
+ * A list's size, cached because measuring forces a layout. The resize observer in `FileEditors` updates it.
+ */
+function sizeOfList(list: HTMLElement, isFresh = false) {
+  const size = (!isFresh && listSizes.get(list)) || { width: list.clientWidth, height: list.clientHeight };
+  listSizes.set(list, size);
+  return size;
 }
 
-/** One file's lines at their full height in the scrolling list. Only what is near the screen is drawn. */
-export class Sheet {
+/**
+ * The Monaco editors that show one file's diff: one when unified, and two when split. Their container takes
+ * the full height of the lines in the scrolling list, but the editors cover only the visible part and move as
+ * it scrolls.
+ */
+export class FileEditors {
   readonly #columns: EditorColumn[] = [];
   readonly #resizing = new ResizeObserver(() => this.#resize());
   readonly #listening = new AbortController();
   /** By row, the height that is kept free below it. */
-  readonly #rooms = new Map<number, number>();
+  readonly #reservedHeights = new Map<number, number>();
   #active: EditorColumn | undefined;
-  #painter: Painter | undefined;
+  #highlighter: Highlighter | undefined;
   #hunkTops: number[] = [];
-  #inSight: Rows = { first: 0, end: 0 };
+  #visibleRows: RowRange = { first: 0, end: 0 };
   #hasEveryBar = false;
-  #room: { width: number; height: number };
-  #layout: Layout = { lines: [], columns: [], hunks: [], foldedBelow: { start: 0, count: 0 } };
+  #listSize: { width: number; height: number };
+  #layout: DiffLayout = { lines: [], columns: [], hunks: [], foldedBelow: { start: 0, count: 0 } };
 
   constructor(
     private readonly monaco: Monaco,
     private readonly element: HTMLElement,
     private readonly list: HTMLElement,
     private readonly path: string,
-    private readonly events: SheetEvents,
+    private readonly events: FileEditorsEvents,
   ) {
-    list.addEventListener('scroll', () => this.follow(), { signal: this.#listening.signal });
-    this.#room = roomIn(list);
+    list.addEventListener('scroll', () => this.followScroll(), { signal: this.#listening.signal });
+    this.#listSize = sizeOfList(list);
     this.#resizing.observe(list);
   }
 
@@ -58,7 +64,10 @@ export class Sheet {
     return this.#active;
   }
 
-  show(layout: Layout, { hasEveryBar, mayTakeFocus }: { hasEveryBar: boolean; mayTakeFocus: boolean }): void {
+  show(
+    layout: DiffLayout,
+    { hasEveryBar, mayTakeFocus }: { hasEveryBar: boolean; mayTakeFocus: boolean },
+  ): void {
     const { columns, lines } = layout;
     const hadFocus = this.#active?.editor.hasTextFocus();
     const cursorRow = this.#active?.cursorRow ?? 0;
@@ -69,8 +78,13 @@ export class Sheet {
     }
     this.#layout = layout;
     this.#hasEveryBar = hasEveryBar;
-    this.#painter?.stop();
-    this.#painter = new Painter(this.monaco, languageOf(this.monaco, this.path), layout, this.#columns);
+    this.#highlighter?.stop();
+    this.#highlighter = new Highlighter(
+      this.monaco,
+      languageOf(this.monaco, this.path),
+      layout,
+      this.#columns,
+    );
     this.#layOutEditors();
 
     const last = lines.at(-1);
@@ -82,7 +96,7 @@ export class Sheet {
       const label = t(`diff:column.${numbering}`, { path: this.path });
       this.#columns[index]?.show(columns[index] ?? [], { label, numbering, digits });
     });
-    // Following lays the page out, so the caller does that once every file has its lines.
+    // `followScroll` forces a layout, so the caller runs it once, after every file has its lines.
     this.#measure({ follows: false });
 
     if (!this.#active) return;
@@ -95,21 +109,21 @@ export class Sheet {
 
   /** An editor is as tall as its lines, but no taller than the list and its overscan. */
   #layOutEditors(contentHeight?: number): void {
-    const width = Math.floor(this.#room.width / this.#columns.length);
+    const width = Math.floor(this.#listSize.width / this.#columns.length);
     const postponeRendering = true;
     for (const { editor } of this.#columns) {
       const height = Math.min(
         contentHeight ?? editor.getLayoutInfo().height,
-        this.#room.height + 2 * overscan,
+        this.#listSize.height + 2 * overscan,
       );
       editor.layout({ width, height }, postponeRendering);
     }
   }
 
   #resize(): void {
-    const { width, height } = roomIn(this.list, true);
-    if (width === this.#room.width && height === this.#room.height) return;
-    this.#room = { width, height };
+    const { width, height } = sizeOfList(this.list, true);
+    if (width === this.#listSize.width && height === this.#listSize.height) return;
+    this.#listSize = { width, height };
     this.#layOutEditors(height);
     this.#measure();
   }
@@ -127,26 +141,26 @@ export class Sheet {
         if (short > 0) spaces[index]?.set(row + 1, (spaces[index].get(row + 1) ?? 0) + short);
       });
     }
-    for (const [row, height] of this.#rooms) {
+    for (const [row, height] of this.#reservedHeights) {
       for (const space of spaces) space.set(row + 1, (space.get(row + 1) ?? 0) + height);
     }
     for (const [index, column] of this.#columns.entries()) column.space(spaces[index] ?? new Map());
 
-    const height = this.bottom(rowCount - 1) + (this.#rooms.get(rowCount - 1) ?? 0);
+    const height = this.bottom(rowCount - 1) + (this.#reservedHeights.get(rowCount - 1) ?? 0);
     this.element.style.height = `${height}px`;
     this.#layOutEditors(height);
     this.#hunkTops = hunks.map(({ firstRow }) => this.top(firstRow));
-    this.events.onPlace(this.#hunkTops, this.#inSight);
-    if (follows) this.follow();
+    this.events.onLayout(this.#hunkTops, this.#visibleRows);
+    if (follows) this.followScroll();
   }
 
-  /** How much of the sheet is above the list's upper edge. */
+  /** How many pixels of the container are above the list's top edge. */
   get #scrolled(): number {
     return this.list.getBoundingClientRect().top - this.element.getBoundingClientRect().top;
   }
 
-  /** Moves the editors to the part of the sheet that is in sight. */
-  follow(): void {
+  /** Moves the editors to the visible part of the container. */
+  followScroll(): void {
     const scrolled = this.#scrolled;
     for (const { editor, element } of this.#columns) {
       editor.setScrollTop(scrolled - overscan);
@@ -156,13 +170,13 @@ export class Sheet {
       );
     }
     const range = this.#columns[0]?.editor.getVisibleRanges()[0];
-    if (!range || !this.#painter) return;
+    if (!range || !this.#highlighter) return;
     const heights = () => this.#columns.map(({ editor }) => editor.getContentHeight()).join();
     const before = heights();
-    const rows = this.#painter.paint({ first: range.startLineNumber - 1, end: range.endLineNumber });
-    if (rows.first !== this.#inSight.first || rows.end !== this.#inSight.end) {
-      this.#inSight = rows;
-      this.events.onPlace(this.#hunkTops, rows);
+    const rows = this.#highlighter.highlight({ first: range.startLineNumber - 1, end: range.endLineNumber });
+    if (rows.first !== this.#visibleRows.first || rows.end !== this.#visibleRows.end) {
+      this.#visibleRows = rows;
+      this.events.onLayout(this.#hunkTops, rows);
     }
     // A line end's label can make its line wrap.
     if (heights() !== before) this.#measure();
@@ -176,11 +190,11 @@ export class Sheet {
     const margin = source === 'mouse' ? 0 : 2 * lineHeight;
     const beyondTop = Math.min(0, top - headerHeight - margin);
     this.list.scrollTop += beyondTop || Math.max(0, top + lineHeight + margin - this.list.clientHeight);
-    this.follow();
+    this.followScroll();
     this.events.onCursor();
   }
 
-  showPicked(rows: readonly Rows[]): void {
+  showPicked(rows: readonly RowRange[]): void {
     for (const column of this.#columns) column.showPicked(rows);
   }
 
@@ -192,14 +206,14 @@ export class Sheet {
     return Math.max(0, ...this.#columns.map((column) => column.bottom(row)));
   }
 
-  /** Keeps room below a row for something that is drawn over the sheet. */
-  keepRoom(row: number, height: number): void {
-    if (height > 0) this.#rooms.set(row, height);
-    else this.#rooms.delete(row);
+  /** Reserves space below a row for an annotation that is drawn over the editors. */
+  reserveHeight(row: number, height: number): void {
+    if (height > 0) this.#reservedHeights.set(row, height);
+    else this.#reservedHeights.delete(row);
     if (this.#columns.length > 0) this.#measure();
   }
 
-  isAboveSight(row: number): boolean {
+  isScrolledPast(row: number): boolean {
     return this.top(row) < this.#scrolled;
   }
 
@@ -209,7 +223,7 @@ export class Sheet {
     this.#active?.editor.setPosition({ lineNumber: row + 1, column: 1 }, 'model');
   }
 
-  /** Puts the cursor on a row, and brings some of what follows it into sight. */
+  /** Puts the cursor on a row, and scrolls so that some lines after it are visible too. */
   focus(row: number): void {
     const column = this.#active ?? this.#columns.at(-1);
     const top = this.top(row) - this.#scrolled;
@@ -220,7 +234,7 @@ export class Sheet {
   }
 
   dispose(): void {
-    this.#painter?.stop();
+    this.#highlighter?.stop();
     this.#listening.abort();
     this.#resizing.disconnect();
     for (const column of this.#columns.splice(0)) column.dispose();

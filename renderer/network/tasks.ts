@@ -3,14 +3,15 @@ import pLimit from 'p-limit';
 import type { TransferProgress } from '../../core/schemas/network';
 import type { Api } from '../app/api';
 import { notifyFailure } from '../app/notices';
-import { createVisitStore, currentApi } from '../app/window-state';
+import { createRepositoryStore, currentApi } from '../app/window-state';
 
+/** The options that let a network call be cancelled, and report its progress. */
 export interface Transfer {
   signal: AbortSignal;
   onProgress(progress: TransferProgress): void;
 }
 
-interface Job {
+interface NetworkTask {
   label: string;
   progress: TransferProgress | null;
   controller: AbortController;
@@ -19,34 +20,34 @@ interface Job {
 // Two fetches at once would fight over the same refs.
 const oneAtATime = pLimit(1);
 
-/** What the person asked of the network and is waiting for, oldest first. */
-export const useJobs = createVisitStore<{ jobs: Job[] }>(() => ({ jobs: [] }));
+/** The fetches, pulls and pushes that the user has started and that have not ended, oldest first. */
+export const useTasks = createRepositoryStore<{ tasks: NetworkTask[] }>(() => ({ tasks: [] }));
 
 /** Runs work with its progress and Cancel in the status bar. A failure becomes a notice that offers another try. */
-export async function runJob(
+export async function runTask(
   label: string,
   work: (api: Api, transfer: Transfer) => Promise<void>,
 ): Promise<void> {
-  if (useJobs.getState().jobs.some((job) => job.label === label)) return;
+  if (useTasks.getState().tasks.some((task) => task.label === label)) return;
   const api = currentApi();
   const controller = new AbortController();
   const onProgress = (progress: TransferProgress) =>
-    useJobs.setState(({ jobs }) => ({
-      jobs: jobs.map((job) => (job.controller === controller ? { ...job, progress } : job)),
+    useTasks.setState(({ tasks }) => ({
+      tasks: tasks.map((task) => (task.controller === controller ? { ...task, progress } : task)),
     }));
-  useJobs.setState(({ jobs }) => ({ jobs: [...jobs, { label, progress: null, controller }] }));
+  useTasks.setState(({ tasks }) => ({ tasks: [...tasks, { label, progress: null, controller }] }));
   try {
     await oneAtATime(() => work(api, { signal: controller.signal, onProgress }));
   } catch (error) {
     // A notice outlives the visit to this repository, and must not act on the next.
     const isHere = () => api === currentApi();
     if (isHere())
-      notifyFailure(error, { label: i18next.t('retry'), run: () => isHere() && runJob(label, work) });
+      notifyFailure(error, { label: i18next.t('retry'), run: () => isHere() && runTask(label, work) });
   } finally {
-    useJobs.setState(({ jobs }) => ({ jobs: jobs.filter((job) => job.controller !== controller) }));
+    useTasks.setState(({ tasks }) => ({ tasks: tasks.filter((task) => task.controller !== controller) }));
   }
 }
 
-export function cancelJobs(): void {
-  for (const { controller } of useJobs.getState().jobs) controller.abort();
+export function cancelTasks(): void {
+  for (const { controller } of useTasks.getState().tasks) controller.abort();
 }

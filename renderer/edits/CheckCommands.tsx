@@ -5,21 +5,21 @@ import { useTranslation } from 'react-i18next';
 import type { VerificationSetup } from '../../core/schemas/verification';
 import { translateMessage } from '../app/language';
 import { useWrite } from '../app/queries';
-import { Fact, Folded } from '../plans/Fact';
+import { Collapsible, Fact } from '../plans/Fact';
 import { Button } from '../ui/Button';
 import { visibleName } from '../ui/PathLabel';
 import { ProgramOutput } from '../ui/States';
 
 /** The commands that verify an edit, and the step of trusting them. */
-export function Commands({ setup }: { setup: VerificationSetup }) {
+export function CheckCommands({ setup }: { setup: VerificationSetup }) {
   const { t } = useTranslation('edits');
   const trust = useWrite('edits.trust');
   const { checks, scripts, env, links, virtualEnv, notes, fingerprint, trusted } = setup;
-  const behind = [
+  const scriptLines = [
     ...scripts.map(({ name, command }) => `${name}: ${command}`),
     ...Object.entries(env).map(([name, value]) => `${name}=${value}`),
   ];
-  const details = () => <ProgramOutput text={behind.map(visibleName).join('\n')} />;
+  const details = () => <ProgramOutput text={scriptLines.map(visibleName).join('\n')} />;
   const sources = [...new Set(checks.map(({ source }) => visibleName(source)))].join(', ');
   return (
     <div className="stack commands" data-trusted={trusted}>
@@ -38,7 +38,8 @@ export function Commands({ setup }: { setup: VerificationSetup }) {
           </dl>
         </>
       )}
-      {behind.length > 0 && (trusted ? <Folded title={t('commands.behind')}>{details}</Folded> : details())}
+      {scriptLines.length > 0 &&
+        (trusted ? <Collapsible title={t('commands.behind')}>{details}</Collapsible> : details())}
       <ul className="facts">
         {checks.length === 0 && <Fact tone="warn">{t('commands.none')}</Fact>}
         {notes.map((note) => (

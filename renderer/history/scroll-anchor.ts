@@ -1,13 +1,14 @@
 import { type RefObject, useEffect, useLayoutEffect, useRef } from 'react';
 import { rowHeight } from '../ui/VirtualList';
-import type { Rows } from './rows';
+import type { HistoryRows } from './rows';
 
 /** Keeps the same commits in view when rows come or go above them, unless the list is at its top. */
-export function useSteadyScroll(list: RefObject<HTMLElement | null>, rows: Rows): void {
+export function useScrollAnchor(list: RefObject<HTMLElement | null>, rows: HistoryRows): void {
   const seen = useRef({ rows, top: 0 });
   useEffect(() => {
     const element = list.current;
-    // By the time that the rows have changed, a shorter list has been scrolled already.
+    // Recorded on each scroll, since the browser has already clamped it by the time a shorter list is
+    // rendered.
     const note = () => {
       seen.current.top = element?.scrollTop ?? 0;
     };

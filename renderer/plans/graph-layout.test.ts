@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { GraphCommit } from '../../core/schemas/plan';
-import { sketchOf } from './sketch';
+import { layOutGraph } from './graph-layout';
 
 function commit(id: string, parents: string[], fate: GraphCommit['fate'] = 'kept', refs: string[] = []) {
   return { id, parents, fate, refs, subject: id, author: '', email: '', date: '' };
@@ -15,7 +15,7 @@ function line(name: string, length: number, onto: string, fate: GraphCommit['fat
 
 function places(commits: GraphCommit[]) {
   return Object.fromEntries(
-    sketchOf(commits).dots.map(({ commit: { id }, column, lane, count }) => [id, { column, lane, count }]),
+    layOutGraph(commits).dots.map(({ commit: { id }, column, lane, count }) => [id, { column, lane, count }]),
   );
 }
 
@@ -38,7 +38,7 @@ test('a long run folds, but never hides a conflict or a branch', () => {
     ...line('copy', 30, 'base', 'new'),
     base,
   ];
-  expect(sketchOf(commits).dots.map(({ commit: { id }, count }) => `${id}×${count}`)).toEqual([
+  expect(layOutGraph(commits).dots.map(({ commit: { id }, count }) => `${id}×${count}`)).toEqual([
     'base×1',
     'copy30×30',
     'stacked×1',
@@ -49,7 +49,7 @@ test('a long run folds, but never hides a conflict or a branch', () => {
 });
 
 test('a new merge is joined to both sides', () => {
-  const { dots } = sketchOf([
+  const { dots } = layOutGraph([
     commit('merge', ['ours1', 'theirs6'], 'new'),
     ...line('ours', 1, 'base', 'kept'),
     ...line('theirs', 6, 'base', 'kept'),
@@ -62,7 +62,7 @@ test('a new merge is joined to both sides', () => {
 });
 
 test('side branches of old merges are left out, except the one that leads to the shared commit', () => {
-  const { dots, simplified } = sketchOf([
+  const { dots, simplified } = layOutGraph([
     commit('tip', ['joined', 'side']),
     commit('side', ['joined']),
     commit('joined', ['unrelated', 'base']),
@@ -78,7 +78,7 @@ test('side branches of old merges are left out, except the one that leads to the
 });
 
 test('a line that was cut short is joined to the shared commit across a gap', () => {
-  const { dots } = sketchOf([...line('main', 2, 'not-drawn', 'kept'), base]);
+  const { dots } = layOutGraph([...line('main', 2, 'not-drawn', 'kept'), base]);
   expect(dots.map(({ column, lane, afterGap }) => [column, lane, afterGap])).toEqual([
     [0, 0, false],
     [1, 0, true],

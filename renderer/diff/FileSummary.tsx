@@ -7,8 +7,8 @@ import { useRepository } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { formatBytes } from '../ui/bytes';
 import { visibleName } from '../ui/PathLabel';
-import { whitespaceIgnored } from './choices';
 import { ImageDiff } from './ImageDiff';
+import { whitespaceIgnored } from './preferences';
 
 interface SummaryProps<T> {
   title: string;
@@ -46,8 +46,8 @@ function reasonForNoLines(
   return ignoresWhitespace && !isSame ? 'onlyWhitespace' : 'sameContent';
 }
 
-/** A changed file that has no lines to show, or not yet. */
-export function WithoutLines({ file, diff, onShow }: { file: ChangedFile; diff: FileDiff; onShow(): void }) {
+/** Describes a changed file that has no text diff, or whose diff is too large to show unasked. */
+export function FileSummary({ file, diff, onShow }: { file: ChangedFile; diff: FileDiff; onShow(): void }) {
   const { t, i18n } = useTranslation('diff');
   const { root } = useRepository();
   const ignoresWhitespace = whitespaceIgnored.useValue();

@@ -3,9 +3,9 @@ import type { SourceLine } from '../../core/schemas/scene';
 import { visibleName } from '../ui/PathLabel';
 
 /** A file's name and a line, such as `upload.ts:58`. Where room is short, the line is what stays. */
-export function Site({ path, line, className = 'push dim' }: SourceLine & { className?: string }) {
+export function SourceLocation({ path, line, className = 'push dim' }: SourceLine & { className?: string }) {
   return (
-    <span className={`site small ${className}`} title={`${visibleName(path)}:${line}`}>
+    <span className={`source-location small ${className}`} title={`${visibleName(path)}:${line}`}>
       <span className="ellipsis">{visibleName(baseName(path))}</span>:{line}
     </span>
   );

@@ -6,13 +6,17 @@ import { notifyFailure } from '../app/notices';
 import { useRead } from '../app/queries';
 import { useApi } from '../app/window-state';
 
-export interface Review {
+/**
+ * Which files of a branch review the user has marked as viewed. A mark no longer counts once the file's
+ * change differs.
+ */
+export interface ViewedMarks {
   isViewed(file: ChangedFile): boolean;
   setViewed(file: ChangedFile, viewed: boolean): void;
 }
 
 /** The viewed marks that are kept under a name, or `null` outside a review. */
-export function useReview(name: string | undefined): Review | null {
+export function useViewedMarks(name: string | undefined): ViewedMarks | null {
   const api = useApi();
   const client = useQueryClient();
   const { data: marks } = useRead('diff.viewed', { review: name ?? '' }, { enabled: name !== undefined });

@@ -6,7 +6,7 @@ import { useRead } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { formatBytes } from '../ui/bytes';
-import { FormDialog, openDialog } from '../ui/Dialog';
+import { askToConfirm } from '../ui/Dialog';
 import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Loaded } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
@@ -25,19 +25,15 @@ function FileList({ entry, all }: { entry: string; all: readonly SnapshotFile[] 
   function askToRestore() {
     if (!file?.kept) return;
     const path = visibleName(file.path);
-    openDialog((close) => (
-      <FormDialog
-        title={t('files.restoreTitle', { path })}
-        submitLabel={t('files.restore')}
-        onSubmit={async () => {
-          await api('journal.restoreFile', { entry, path: file.path });
-          notify(t('files.restored', { path }));
-        }}
-        onClose={close}
-      >
-        <p>{t('files.restoreExplanation')}</p>
-      </FormDialog>
-    ));
+    askToConfirm({
+      title: t('files.restoreTitle', { path }),
+      explanation: t('files.restoreExplanation'),
+      submitLabel: t('files.restore'),
+      onSubmit: async () => {
+        await api('journal.restoreFile', { entry, path: file.path });
+        notify(t('files.restored', { path }));
+      },
+    });
   }
 
   async function saveCopy() {
@@ -90,7 +86,7 @@ function FileList({ entry, all }: { entry: string; all: readonly SnapshotFile[] 
 }
 
 /** The files in an entry's snapshot, each of which can be taken out by itself. */
-export function KeptFiles({ entry }: { entry: string }) {
+export function SnapshotFiles({ entry }: { entry: string }) {
   return (
     <Loaded query={useRead('journal.files', { entry })}>
       {(all) => <FileList entry={entry} all={all} />}

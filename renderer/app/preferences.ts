@@ -3,7 +3,7 @@ import { create } from 'zustand';
 
 const formatVersion = 1;
 
-function recall<T>(key: string, schema: z.ZodType<T>): T | undefined {
+function readStored<T>(key: string, schema: z.ZodType<T>): T | undefined {
   try {
     return schema.parse(JSON.parse(localStorage.getItem(key) ?? ''));
   } catch {
@@ -11,10 +11,13 @@ function recall<T>(key: string, schema: z.ZodType<T>): T | undefined {
   }
 }
 
-/** A choice of layout that outlives a restart, such as split or unified. Never for content. */
-export function remembered<T>(name: string, schema: z.ZodType<T>, initial: T) {
+/**
+ * A layout preference, such as split or unified, that is saved in `localStorage`. Never use it for a user's
+ * content.
+ */
+export function createPreference<T>(name: string, schema: z.ZodType<T>, initial: T) {
   const key = `v${formatVersion}:${name}`;
-  const useStore = create(() => ({ value: recall(key, schema) ?? initial }));
+  const useStore = create(() => ({ value: readStored(key, schema) ?? initial }));
   return {
     useValue: () => useStore(({ value }) => value),
     get: () => useStore.getState().value,

@@ -1,10 +1,10 @@
-/** What can reach across a blank line, other than a list or a fence at the margin. */
+/** Matches Markdown that can span a blank line, other than a list or an unindented fence. */
 const farReaching = /\]:|^[ >*+\-\d.)]*<|^[ >*+\-\d.)]+(?:```|~~~)/m;
 const continuation = /^(?:\s|[-*+](?:\s|$)|\d+[.)](?:\s|$))/;
 
 /**
- * Cuts Markdown into parts that read the same alone as together, so that a streaming answer has only its last
- * part drawn again. Where that is in doubt, it stays whole.
+ * Splits Markdown into blocks that render the same alone as together, so that only the last block of a
+ * streaming answer is rendered again. If that is not certain, the text stays in one block.
  */
 export function blocksOf(markdown: string): string[] {
   if (farReaching.test(markdown)) return [markdown];

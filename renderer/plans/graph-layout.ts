@@ -1,6 +1,9 @@
 import type { GraphCommit } from '../../core/schemas/plan';
 
-/** One commit, or a run of unremarkable ones folded together. */
+/**
+ * One dot in a plan card's diagram. It is a commit, or several consecutive commits with no ref, fork or
+ * conflict.
+ */
 export interface Dot {
   /** The newest of them. */
   commit: GraphCommit;
@@ -14,7 +17,7 @@ export interface Dot {
   afterGap: boolean;
 }
 
-interface Sketch {
+interface GraphLayout {
   dots: Dot[];
   /** Whether side branches were left out. */
   simplified: boolean;
@@ -25,7 +28,7 @@ const shortestFoldedRun = 4;
 
 const isKept = ({ fate }: GraphCommit) => fate === 'kept';
 
-/** The commits at which a line was cut short of the last one, which all lines share. */
+/** Finds the commits whose parents were left out of the list. The diagram joins them to the oldest commit. */
 function findGaps(commits: readonly GraphCommit[]): Set<string> {
   const ids = new Set(commits.map(({ id }) => id));
   const isCut = ({ parents }: GraphCommit) => parents.length > 0 && !parents.some((id) => ids.has(id));
@@ -37,7 +40,10 @@ function findGaps(commits: readonly GraphCommit[]): Set<string> {
   );
 }
 
-/** Lines of commits, each newest first. Those that the plan leaves alone come first, and so lie lowest. */
+/**
+ * Splits the commits into lanes, each newest first. Lanes that the plan does not change come first, and are
+ * drawn lowest.
+ */
 function findLanes(commits: readonly GraphCommit[]): GraphCommit[][] {
   const byId = new Map(commits.map((commit) => [commit.id, commit]));
   const leadsToBase = new Set(commits.slice(-1).map(({ id }) => id));
@@ -70,7 +76,7 @@ function findLanes(commits: readonly GraphCommit[]): GraphCommit[][] {
   return lanes.sort((one, other) => height(one) - height(other));
 }
 
-/** Splits a lane into the commits that each dot stands for. */
+/** Groups a lane's commits by the dot that will represent them. */
 function fold(lane: readonly GraphCommit[], isPlain: (commit: GraphCommit) => boolean): GraphCommit[][] {
   const runs: GraphCommit[][] = [];
   for (const commit of lane) {
@@ -83,7 +89,7 @@ function fold(lane: readonly GraphCommit[], isPlain: (commit: GraphCommit) => bo
 }
 
 /** Lays out commits, given children first, as a picture small enough for a card. */
-export function sketchOf(given: readonly GraphCommit[]): Sketch {
+export function layOutGraph(given: readonly GraphCommit[]): GraphLayout {
   const gaps = findGaps(given);
   const baseIds = given.slice(-1).map(({ id }) => id);
   const commits = given.map((commit) => (gaps.has(commit.id) ? { ...commit, parents: baseIds } : commit));

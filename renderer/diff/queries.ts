@@ -10,21 +10,21 @@ import { diffChannels } from '../../core/api/diff';
 import { runAfter } from '../../core/api/idle';
 import type { DiffSubject } from '../../core/schemas/diff';
 import type { Api } from '../app/api';
-import { readAhead } from '../app/queries';
+import { prefetch } from '../app/queries';
 import { useApi } from '../app/window-state';
-import { whitespaceIgnored } from './choices';
-import { type Entry, entriesOf } from './entry';
+import { type DiffEntry, entriesOf } from './entry';
+import { whitespaceIgnored } from './preferences';
 
 const filesOnFirstScreen = 3;
 const longestWaitForFilesMs = 120;
-const readAheadAfterMs = 50;
+const prefetchAfterMs = 50;
 
 /** Commits never change, so only the working changes are read again. */
 export function areasOf({ kind }: { kind: string }) {
   return ['working', 'staged', 'unstaged'].includes(kind) ? diffChannels['diff.file'].dependsOn : [];
 }
 
-function fileQuery(api: Api, { comparison, file }: Entry, ignoreWhitespace: boolean, anyway: boolean) {
+function fileQuery(api: Api, { comparison, file }: DiffEntry, ignoreWhitespace: boolean, anyway: boolean) {
   const request = { comparison, file, ignoreWhitespace, anyway };
   return queryOptions({
     queryKey: ['diff.file', request],
@@ -58,22 +58,22 @@ export function useOutline(subject: DiffSubject, everyFile: boolean) {
   return useQuery({ ...options, placeholderData: keepPreviousData });
 }
 
-/** Reads a commit's diff before the person comes to it, once the one before has had time to be drawn. */
-export function useReadAhead(id: string | undefined): void {
+/** Prefetches a commit's diff, after a short delay that lets the current diff render first. */
+export function usePrefetchedDiff(id: string | undefined): void {
   const api = useApi();
   const client = useQueryClient();
   useEffect(() => {
     if (!id) return;
     async function read(subject: DiffSubject) {
       const { sections } = await client.fetchQuery(outlineQuery(api, client, subject, false));
-      if (sections[0]) await readAhead('diff.totals', sections[0].comparison, []);
+      if (sections[0]) await prefetch('diff.totals', sections[0].comparison, []);
     }
     // A failure is shown when the person comes to that commit.
-    return runAfter(readAheadAfterMs, () => read({ kind: 'commit', id, parent: 0 }).catch(() => {}));
+    return runAfter(prefetchAfterMs, () => read({ kind: 'commit', id, parent: 0 }).catch(() => {}));
   }, [api, client, id]);
 }
 
-export function useFileDiff(entry: Entry, { anyway, enabled }: { anyway: boolean; enabled: boolean }) {
+export function useFileDiff(entry: DiffEntry, { anyway, enabled }: { anyway: boolean; enabled: boolean }) {
   const options = fileQuery(useApi(), entry, whitespaceIgnored.useValue(), anyway);
   return useQuery({ ...options, enabled, placeholderData: keepPreviousData });
 }

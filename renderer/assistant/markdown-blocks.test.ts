@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
-import { blocksOf } from './blocks';
+import { blocksOf } from './markdown-blocks';
 
 const treeOf = (markdown) =>
   JSON.parse(
