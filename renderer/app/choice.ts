@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-/** One thing that a person can pick in the palette or another `Picker`. */
+/** One thing that a user can pick in the palette or another `Picker`. */
 export interface Choice {
   id: string;
   text: string;

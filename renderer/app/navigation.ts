@@ -14,7 +14,7 @@ export type View =
       kind: 'compare';
       from: string | null;
       to: string;
-      /** What the person picked, such as branch names. */
+      /** What the user picked, such as branch names. */
       labels?: { from: string; to: string };
       /** A branch against its merge base: each file gets a viewed mark, kept under this name. */
       review?: string;

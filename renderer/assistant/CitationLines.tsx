@@ -71,7 +71,7 @@ function sharedStart(one: readonly string[], other: readonly string[]): number {
   return first < 0 ? one.length : first;
 }
 
-/** Leaves out all but one of the lines that both have at either end, so that the difference is in sight. */
+/** Leaves out all but one of the lines that both have at either end, so that the difference is visible. */
 function aroundDifference({ before, after }: CitedChange): CitedChange {
   const head = sharedStart(before.lines, after.lines);
   const tail = sharedStart(before.lines.slice(head).reverse(), after.lines.slice(head).reverse());

@@ -33,7 +33,7 @@ function CheckedLines({ uri, citation }: { uri: string; citation: Citation }) {
   );
 }
 
-/** Lines of a file that was never read, so that the person can judge the claim. */
+/** Lines of a file that was never read, so that the user can judge the claim. */
 function UnreadLines({ path, rev, ...range }: CitedPlace) {
   const { t } = useTranslation('citations');
   const { data: file, error } = useRead('history.file', { path, rev, evenIfLarge: false });

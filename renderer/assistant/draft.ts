@@ -8,7 +8,7 @@ interface Draft {
   typed: string;
   /** The lines that are selected in the detail pane. They take the place of its whole view. */
   lines: Subject | null;
-  /** A view that the person does not want to ask about. */
+  /** A view that the user does not want to ask about. */
   excludedView?: View | undefined;
   wantsFocus: boolean;
 }

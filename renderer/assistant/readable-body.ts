@@ -13,7 +13,7 @@ function unpacked(_name: string, value: unknown): unknown {
   }
 }
 
-/** A request's body for a person, with the tool definitions, which are long and never change, last. */
+/** A request's body for a user, with the tool definitions, which are long and never change, last. */
 export function readableBody(body: string): string {
   const { tools, ...rest } = JSON.parse(body, unpacked);
   return stringify({ ...rest, tools }, { lineWidth: 0, blockQuote: 'literal' });

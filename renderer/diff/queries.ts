@@ -68,7 +68,7 @@ export function usePrefetchedDiff(id: string | undefined): void {
       const { sections } = await client.fetchQuery(outlineQuery(api, client, subject, false));
       if (sections[0]) await prefetch('diff.totals', sections[0].comparison, []);
     }
-    // A failure is shown when the person comes to that commit.
+    // A failure is shown when the user comes to that commit.
     return runAfter(prefetchAfterMs, () => read({ kind: 'commit', id, parent: 0 }).catch(() => {}));
   }, [api, client, id]);
 }

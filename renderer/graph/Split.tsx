@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 
 interface SplitProps {
-  /** The sizes that a person drags it to are kept under this name. */
+  /** The sizes that a user drags it to are kept under this name. */
   name: string;
   stacked?: boolean;
   firstSize: string;

@@ -16,7 +16,7 @@ interface GraphCellProps {
   isHead: boolean;
 }
 
-/** One row of the graph. A unit across is a lane, so that the style sheet can squeeze lanes to fit the pane. */
+/** One row of the graph. A lane is one unit wide in the SVG, so that CSS can narrow the lanes to fit the pane. */
 export const GraphCell = memo(function GraphCell({ row, laneCount, isMerge, isHead }: GraphCellProps) {
   const { dot, above, below, passing } = row;
   const centre = `M${dot.lane} ${middle}`;

@@ -31,7 +31,7 @@ function Hook({ program, isOpen }: { program: WriteProgram; isOpen: boolean }) {
   );
 }
 
-/** The hooks and programs that a person is asked about, each with what it runs. */
+/** The hooks and programs that a user is asked about, each with what it runs. */
 export function HookList({ programs }: { programs: readonly WriteProgram[] }) {
   const { t } = useTranslation('network');
   return (

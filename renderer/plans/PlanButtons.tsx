@@ -17,9 +17,9 @@ import { requestUndo } from './undo';
 export interface CardEvents {
   /** Takes the place of running the plan from the card. */
   onApprove?: (plan: Plan) => Promise<unknown>;
-  /** The person is finished with this plan. */
+  /** The user is finished with this plan. */
   onDismiss?: () => void;
-  /** The person goes to look at the result, and will come back. */
+  /** The user goes to look at the result, and will come back. */
   onLeave?: () => void;
 }
 

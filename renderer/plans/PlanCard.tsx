@@ -133,7 +133,7 @@ function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
   );
 }
 
-/** A plan: what it will do, or did, and what the person can do about it. */
+/** A plan: what it will do, or did, and what the user can do about it. */
 export function PlanCard({ id, ...events }: { id: string } & CardEvents) {
   return <Loaded query={useRead('plans.get', { id })}>{(plan) => <Card plan={plan} {...events} />}</Loaded>;
 }

@@ -11,12 +11,12 @@ import { PlanCard } from './PlanCard';
 import { approve, showPlanResult, withdrawPlan } from './runs';
 
 interface PlanDialogProps {
-  /** Gives the plan. Its signal aborts when the dialog is closed. */
+  /** Proposes the plan. Its signal aborts when the dialog is closed. */
   propose(signal: AbortSignal): Promise<Plan>;
   onClose(): void;
 }
 
-/** The card of a plan that the person has just asked for. Closing it withdraws the plan. */
+/** The card of a plan that the user has just asked for. Closing it withdraws the plan. */
 export function PlanDialog({ propose, onClose }: PlanDialogProps) {
   const { t } = useTranslation('plans');
   const api = useApi();

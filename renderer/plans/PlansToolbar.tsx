@@ -13,7 +13,7 @@ import { originalEntryOf } from './journal-entries';
 import { isOpen } from './StateTag';
 import { requestUndo, useIsUndoing } from './undo';
 
-/** Says when an agent or a script proposes a plan, without taking over what the person is looking at. */
+/** Says when an agent or a script proposes a plan, without taking over what the user is looking at. */
 function useArrivalNotices(plans: readonly PlanHeading[] | undefined): void {
   const { t } = useTranslation('plans');
   const known = useRef<Set<string>>(null);

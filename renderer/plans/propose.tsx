@@ -36,7 +36,7 @@ export function proposePlan(operation: Operation): void {
   ).catch(notifyFailure);
 }
 
-/** For a person's own click on a harmless action: runs it at once, and shows the card only if it puts work at risk. */
+/** For a user's own click on a harmless action: runs it at once, and shows the card only if it puts work at risk. */
 export function runPlan(operation: Operation): void {
   const api = currentApi();
   withMainline(api, operation, async (whole) => {

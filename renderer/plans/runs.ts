@@ -60,7 +60,7 @@ export function showPlanResult(api: Api, plan: Plan): void {
   notifyOutcome(t('plans:done', { summary: translateMessage(summary) }), undo || undefined);
 }
 
-/** Takes a plan that the person asked for, and did not run, out of the queue. */
+/** Takes a plan that the user asked for, and did not run, out of the queue. */
 export function withdrawPlan(api: Api, id: string): void {
   // It is refused for a plan that has run or was rejected, which is out of the queue already.
   if (!useRuns.getState()[id]?.cancel) api('plans.reject', { id }).catch(() => {});

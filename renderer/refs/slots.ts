@@ -14,7 +14,7 @@ export const refMenu = {
   remove: createMenuSlot<Ref>(),
 };
 
-/** For a section that needs more than the read-only mode without Git can give. */
+/** For a section that cannot work in the read-only mode that is used when Git is missing. */
 export const whenGitIsInstalled = {
   when: ({ repository }) => repository?.readOnly?.code !== 'git_missing',
 } satisfies Placement;

@@ -26,7 +26,7 @@ interface PickerProps {
   onClose(): void;
 }
 
-/** A dialog in which a person types, and picks one thing. */
+/** A dialog in which a user types, and picks one thing. */
 export function Picker({ title, placeholder, search, onSearch, groups, onClose }: PickerProps) {
   const { t } = useTranslation();
   return (
