@@ -9,7 +9,7 @@ test('a file is found at a commit, blamed, stepped back through and followed acr
 }) => {
   const repository = sandbox.repository();
   repository.commit('Add the limit', { 'old.ts': `${header}limit(3);\n`, 'data.bin': Buffer.of(0, 1, 2) });
-  repository.commit('Unrelated', { 'notes.txt': Buffer.from('Größe, café\n', 'latin1') });
+  repository.commit('Unrelated', { 'notes.txt': Buffer.from('Größe des Cafés\n', 'latin1') });
   const raised = repository.commit('Move and raise it', {
     'old.ts': null,
     'src/限制.ts': `// new\n${header}limit(5);\n`,

@@ -62,7 +62,7 @@ test('what lines cannot show is pointed out', async ({ sandbox, launch }) => {
     old: null,
     moved: 'kept\n',
   });
-  project.write({ 'latin.txt': Buffer.from('Größe\n', 'latin1') }).git('add', '--all');
+  project.write({ 'latin.txt': Buffer.from('Größe des Cafés\n', 'latin1') }).git('add', '--all');
   project.git('update-index', '--chmod=+x', 'moved');
   project.git('commit', '--message=Odd ones');
   const window = await launch(project);

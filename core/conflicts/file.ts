@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readObjectSizes } from '../git/commands/cat-file';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
@@ -9,6 +10,7 @@ import { submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { withDistinctMarkers } from './distinct-markers';
+import { findEditorEncoding } from './edited-bytes';
 import { renamesAround } from './renames';
 import { type ConflictStages, listStages } from './stages';
 
@@ -66,10 +68,14 @@ export async function readConflict(repository: Repository, path: string): Promis
     blob(theirs.id),
     onDisk.kind === 'missing' ? nothing : onDisk,
   ];
+  // The stages are read as the working file is, so that a line is the same text in each.
+  const workingBytes = onDisk.kind === 'bytes' ? onDisk.bytes : nothing.bytes;
+  const working = await findEditorEncoding(repository, path, workingBytes);
+  const isUnicode = working === 'utf-8' && isUtf8(workingBytes);
   const texts: string[] = [];
   for (const content of versions) {
     if (content.kind !== 'bytes') return wholeFile('tooLarge');
-    const encoding = detectEncoding(content.bytes)?.encoding;
+    const encoding = detectEncoding(content.bytes, isUnicode ? undefined : working)?.encoding;
     // Git merges UTF-16 as binary: it leaves our side on disk, with no markers.
     if (!encoding || content.bytes.includes(0)) return wholeFile('binary');
     texts.push(decodeAs(content.bytes, encoding));

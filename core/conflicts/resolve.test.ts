@@ -28,6 +28,7 @@ test('an edited result keeps the encoding and each line end of the lines around 
     main: { a: around('main') },
     feature: { a: around('mine') },
   });
+  git.write({ '.git/info/attributes': 'a encoding=latin1\n' });
   expect(await readConflict(repository, 'a')).toMatchObject({
     kind: 'text',
     theirs: expect.stringContaining('café'),

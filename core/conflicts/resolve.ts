@@ -10,7 +10,7 @@ import type { Resolution, SideName } from '../schemas/conflict';
 import { submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { editedBytes } from './edited-bytes';
+import { editedBytes, findEditorEncoding } from './edited-bytes';
 import { readConflictState } from './file';
 import { renamesAround } from './renames';
 import { type ConflictStages, listStages } from './stages';
@@ -80,7 +80,12 @@ export async function resolveConflict(
       }
       if (resolution.kind === 'text') {
         const file = join(repository.root, path);
-        const bytes = editedBytes(onDisk.kind === 'bytes' ? onDisk.bytes : Buffer.alloc(0), resolution.text);
+        const original = onDisk.kind === 'bytes' ? onDisk.bytes : Buffer.alloc(0);
+        const bytes = editedBytes(
+          original,
+          resolution.text,
+          await findEditorEncoding(repository, path, original),
+        );
         await mkdir(dirname(file), { recursive: true });
         await writeFile(file, bytes, {
           flag: constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NOFOLLOW,

@@ -58,7 +58,7 @@ export function requireOneKind({
 
 function textOf(path: string, bytes: Buffer, declared?: Encoding): EditableText | null {
   const detected = detectEncoding(bytes, declared);
-  return detected && new EditableText(path, bytes, detected.encoding);
+  return detected && new EditableText(path, bytes, detected.encoding, detected.unsure);
 }
 
 /** One that takes the place of a deleted file gets that one's encoding and line ends. */

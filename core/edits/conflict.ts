@@ -1,7 +1,12 @@
+import iconv from 'iconv-lite';
+import { splitLines } from '../git/formats/patch';
 import type { Repository } from '../git/repository';
+import { readDeclaredEncodings } from '../reader/declared-encoding';
+import { decodeAs, detectEncoding, linesOf } from '../reader/decode';
 import { maskFile } from '../reader/masked-file';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { withoutLineEnd } from '../schemas/text';
 import { readSettings } from '../settings/settings';
 import { requireNoMask } from './anchors/editable-text';
 import { requireNoPlaceholder } from './anchors/placeholders';
@@ -23,8 +28,21 @@ export async function shareConflictedText(
   }
   const guardrails = await Guardrails.load(repository);
   await guardrails.require([path], []);
-  await guardrails.read(path);
-  return maskFile(path, text);
+  const onDisk = await guardrails.read(path);
+  const declared = (await readDeclaredEncodings(repository, [path])).get(path);
+  const detected = onDisk && detectEncoding(onDisk, declared);
+  if (!onDisk || !detected?.unsure) return maskFile(path, text);
+  // The lines that were left alone go back to their own bytes, which a wrong guess may not be able to write.
+  const original = new Map(
+    splitLines(Buffer.concat([onDisk, Buffer.from('\n')])).map((line) => [
+      withoutLineEnd(decodeAs(line, detected.encoding)),
+      line,
+    ]),
+  );
+  const lines = linesOf(text).map(
+    (line) => original.get(withoutLineEnd(line)) ?? iconv.encode(line, detected.encoding),
+  );
+  return maskFile(path, text, Buffer.concat(lines));
 }
 
 /** Refuses proposed lines that only stand in for code, or for a secret. */

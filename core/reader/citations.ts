@@ -132,12 +132,12 @@ export async function checkCitation(
   }
   const range = { startLine, endLine };
   for await (const { bytes } of findCitedVersions(repository, citation, [{ path, stage: 0 }], options)) {
-    const before = bareLines((await decodeDocument(bytes, signal))?.text ?? '');
+    const before = bareLines((await decodeDocument(bytes, signal, declared))?.text ?? '');
     if (endLine <= before.length) return { ...cited, file, ...byComparing(before, lines, range) };
   }
   const outcome = byAnchor(lines, range, citation.anchor);
   if (outcome.state === 'moved') return { ...cited, file, ...outcome };
-  const masked = bareLines(maskFile(path, file.text));
+  const masked = bareLines(maskFile(path, file.text, decoded.unsure ? found.bytes : undefined));
   const keyed = byAnchor(anchorLines(path, lines, masked), range, citation.anchor);
   // The anchor of a narrowed citation was worked out from the lines as the model had them.
   return { ...cited, file, ...(keyed.state === 'moved' ? keyed : byAnchor(masked, range, citation.anchor)) };

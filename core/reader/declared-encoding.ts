@@ -1,56 +1,52 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { readAttributes } from '../git/commands/check-attr';
-import { splitRecords } from '../git/formats/records';
 import type { Repository } from '../git/repository';
-import { readGit } from '../git/run';
 import type { Encoding } from '../schemas/reading';
 import { isPlainUtf8, loadEncoding } from './decode';
-import { type FileBytes, type FileSource, readFileBytes } from './file-bytes';
+import type { FileBytes, FileSource } from './file-bytes';
 
-const attribute = 'working-tree-encoding';
-const largestAttributesFile = 10 * 1024 * 1024;
+type Declared = Record<'onDisk' | 'inGit', Encoding | undefined>;
 
-/** The encodings that `.gitattributes` declares for these working files, by path. */
-export async function readDeclaredEncodings(
+/**
+ * The encodings that Git's attributes declare for these paths. `working-tree-encoding` is that of the file on disk,
+ * which Git stores as UTF-8. `encoding`, which gitk and git-gui read too, has nothing converted, and so holds for both.
+ */
+async function readEncodingAttributes(
   repository: Repository,
   paths: readonly string[],
   signal?: AbortSignal,
 ) {
-  const declared = new Map<string, Encoding>();
-  for (const [path, attributes] of await readAttributes(repository, [attribute], paths, { signal })) {
-    const encoding = await loadEncoding(attributes[attribute] ?? '');
-    if (encoding) declared.set(path, encoding);
+  const declared = new Map<string, Declared>();
+  const found = await readAttributes(repository, ['working-tree-encoding', 'encoding'], paths, { signal });
+  for (const [path, attributes] of found) {
+    const inGit = await loadEncoding(attributes.encoding);
+    declared.set(path, { inGit, onDisk: (await loadEncoding(attributes['working-tree-encoding'])) ?? inGit });
   }
   return declared;
 }
 
-/** Every encoding that the repository's attribute files declare for any path. */
-export async function listDeclaredEncodings(
+/** The declared encodings of these working files, by path. */
+export async function readDeclaredEncodings(
   repository: Repository,
+  paths: readonly string[],
   signal?: AbortSignal,
-): Promise<Encoding[]> {
-  if (repository.withoutGit) return [];
-  const { stdout } = await readGit(repository, ['ls-files', '-z', '--', '*/.gitattributes'], { signal });
-  const sources = ['.gitattributes', ...splitRecords(stdout)].map((path) =>
-    readFileBytes(repository, { path }, { maxBytes: largestAttributesFile, signal }).then(
-      (found) => (found.kind === 'bytes' ? found.bytes.toString() : ''),
-      () => '',
-    ),
-  );
-  const own = readFile(join(repository.commonDir, 'info', 'attributes'), 'utf8').catch(() => '');
-  const names = (await Promise.all([own, ...sources])).join('\n').match(/(?<=\sworking-tree-encoding=)\S+/g);
-  return (await Promise.all([...new Set(names)].map(loadEncoding))).filter((encoding) => encoding !== null);
+): Promise<Map<string, Encoding>> {
+  const declared = await readEncodingAttributes(repository, paths, signal);
+  return new Map([...declared].flatMap(([path, { onDisk }]) => (onDisk ? [[path, onDisk] as const] : [])));
 }
 
-/** Git stores such a file as UTF-8, so only the one on disk is in doubt, and Git is asked about no other. */
-function isInDoubt({ rev, stage }: FileSource, found: FileBytes): boolean {
-  return rev === undefined && stage === undefined && found.kind === 'bytes' && !isPlainUtf8(found.bytes);
+/** The declared encoding of a file as Git stores it, and so of its diffs. */
+export async function readStoredEncoding(repository: Repository, path: string, signal?: AbortSignal) {
+  return (await readEncodingAttributes(repository, [path], signal)).get(path)?.inGit;
+}
+
+/** Most files are UTF-8, and Git is not asked about those. */
+function needsDeclaration(found: FileBytes): boolean {
+  return found.kind === 'bytes' && !isPlainUtf8(found.bytes);
 }
 
 /** Looks up the declared encodings of files as they are read, and remembers them. */
 export class DeclaredEncodings {
-  readonly #known = new Map<string, Encoding | undefined>();
+  readonly #known = new Map<string, Declared | undefined>();
 
   constructor(
     private readonly repository: Repository,
@@ -58,17 +54,17 @@ export class DeclaredEncodings {
   ) {}
 
   /** Asks about many files in one run of Git. */
-  async preload(files: readonly { source: FileSource; found: FileBytes }[]): Promise<void> {
+  async preload(files: readonly { path: string; found: FileBytes }[]): Promise<void> {
     const paths = files
-      .filter(({ source, found }) => !this.#known.has(source.path) && isInDoubt(source, found))
-      .map(({ source }) => source.path);
-    const declared = await readDeclaredEncodings(this.repository, paths, this.signal);
+      .filter(({ path, found }) => !this.#known.has(path) && needsDeclaration(found))
+      .map(({ path }) => path);
+    const declared = await readEncodingAttributes(this.repository, paths, this.signal);
     for (const path of paths) this.#known.set(path, declared.get(path));
   }
 
-  async find(source: FileSource, found: FileBytes): Promise<Encoding | undefined> {
-    if (!isInDoubt(source, found)) return undefined;
-    await this.preload([{ source, found }]);
-    return this.#known.get(source.path);
+  async find({ path, rev, stage }: FileSource, found: FileBytes): Promise<Encoding | undefined> {
+    if (!needsDeclaration(found)) return undefined;
+    await this.preload([{ path, found }]);
+    return this.#known.get(path)?.[rev === undefined && stage === undefined ? 'onDisk' : 'inGit'];
   }
 }

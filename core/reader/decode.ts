@@ -1,10 +1,10 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { detect } from 'chardet';
+import { analyse } from 'chardet';
 import type { Encoding } from '../schemas/reading';
 
 export interface DetectedEncoding {
   encoding: Encoding;
-  /** The bytes could as well be in another encoding. */
+  /** The encoding is a guess: nothing declares it, and the bytes are not valid UTF-8. */
   unsure: boolean;
 }
 
@@ -14,19 +14,6 @@ export interface DecodedText extends DetectedEncoding {
 }
 
 const sampleBytes = 16_384;
-
-/** Runs of each encoding's everyday characters, in bytes read as Latin-1. */
-const everydayRuns = {
-  gbk: /(?:[\xA1-\xF7][\xA1-\xFE])+/g,
-  shift_jis: /(?:[\x81-\x9F][\x40-\xFC])+/g,
-};
-
-const byChardetName: Record<string, Encoding> = {
-  GB18030: 'gbk',
-  Shift_JIS: 'shift_jis',
-  'ISO-8859-1': 'windows-1252',
-  'windows-1252': 'windows-1252',
-};
 
 /** Names that iconv, and so Git, knows for encodings that `TextDecoder` calls something else. */
 const webNames: Record<string, Encoding> = {
@@ -42,14 +29,19 @@ const webNames: Record<string, Encoding> = {
 /** For the encodings that `TextDecoder` lacks, such as CP437 and UTF-32. */
 const otherDecoders = new Map<Encoding, (bytes: Uint8Array) => string>();
 
-/** Makes an encoding that Git names ready for `decodeAs`, and gives our name for it, or `null` if it is unknown. */
-export async function loadEncoding(gitName: string): Promise<Encoding | null> {
+function webNameOf(name: string): Encoding {
+  return webNames[name.toLowerCase()] ?? new TextDecoder(name).encoding;
+}
+
+/** Makes an encoding that Git names ready for `decodeAs`, and returns our name for it, if it is known. */
+export async function loadEncoding(gitName: string | undefined): Promise<Encoding | undefined> {
+  if (!gitName) return undefined;
   const name = gitName.toLowerCase().replace(/-bom$/, '');
   try {
-    return webNames[name] ?? new TextDecoder(name).encoding;
+    return webNameOf(name);
   } catch {
     const iconv = (await import('iconv-lite')).default;
-    if (!iconv.encodingExists(name)) return null;
+    if (!iconv.encodingExists(name)) return undefined;
     otherDecoders.set(name, (bytes) => iconv.decode(Buffer.from(bytes), name));
     return name;
   }
@@ -67,46 +59,18 @@ export function decodeAs(bytes: Uint8Array, encoding: Encoding): string {
   return new TextDecoder(encoding === 'gbk' ? 'gb18030' : encoding).decode(bytes);
 }
 
-function count(text: string, pattern: RegExp): number {
-  return text.match(pattern)?.length ?? 0;
+/** Asks chardet about the lines that are not ASCII. The rest would only make every source file look like English. */
+function guessEncoding(bytes: Buffer): Encoding {
+  const lines = bytes.toString('latin1').match(/^.*[\x80-\xFF].*$/gm) ?? [];
+  const matches = analyse(Buffer.from(lines.join('\n').slice(0, sampleBytes), 'latin1'));
+  // These would not keep ASCII as it is, on which masking, searching and editing rely.
+  return webNameOf(matches.find(({ name }) => !/2022|UTF-16|UTF-32/.test(name))?.name ?? 'utf-8');
 }
 
-/** From the first line that is not plain ASCII, which may come long after a licence header. */
-function sampleOf(bytes: Buffer): Buffer {
-  const first = bytes.findIndex((byte) => byte > 0x7f);
-  const start = Math.max(bytes.lastIndexOf(0x0a, first) + 1, first - 200);
-  return bytes.subarray(start, start + sampleBytes);
-}
-
-/** The share of the non-ASCII bytes that make everyday characters in this encoding. */
-function plausibility(sample: Buffer, encoding: keyof typeof everydayRuns): number {
-  const decoded = decodeAs(sample, encoding);
-  // The sample's end may cut a character in two.
-  const faults = count(sample.length < sampleBytes ? decoded : decoded.slice(0, -1), /\uFFFD/g);
-  if (faults * 100 > count(decoded, /\P{ASCII}/gu)) return 0;
-  const raw = sample.toString('latin1');
-  let covered = 0;
-  for (const { 0: run, index } of raw.matchAll(everydayRuns[encoding])) {
-    // One pair inside a Latin word is an accent or a curly quote, as in "Größe" or "don’t".
-    const inLatinWord = run.length === 2 && /[a-z]/i.test(raw.charAt(index - 1) + raw.charAt(index + 2));
-    if (!inLatinWord) covered += count(run, /[\x80-\xFF]/g);
-  }
-  return covered / count(raw, /[\x80-\xFF]/g);
-}
-
-function guessLegacy(sample: Buffer): DetectedEncoding {
-  const asUtf8 = sample.toString();
-  if (count(asUtf8, /[^\p{ASCII}\uFFFD]/gu) > 3 * count(asUtf8, /\uFFFD/g)) {
-    return { encoding: 'utf-8', unsure: true };
-  }
-  const [chinese, japanese] = [plausibility(sample, 'gbk'), plausibility(sample, 'shift_jis')];
-  const eastAsian = chinese >= japanese ? 'gbk' : 'shift_jis';
-  const encoding = Math.max(chinese, japanese) >= 0.5 ? eastAsian : 'windows-1252';
-  // chardet alone misreads a short text, or code with one comment, so it is only the second opinion.
-  return { encoding, unsure: byChardetName[detect(sample) ?? ''] !== encoding };
-}
-
-/** How a file's bytes read as text, or `null` for a binary file. `declared` is what `.gitattributes` says. */
+/**
+ * A file's encoding, or `null` for a binary file. It is the `declared` one if the bytes can be in it, then that of a
+ * byte order mark, then UTF-8, and otherwise a guess.
+ */
 export function detectEncoding(bytes: Buffer, declared?: Encoding): DetectedEncoding | null {
   const mark = bytes.toString('hex', 0, 2);
   const hasUtf16Mark = mark === 'fffe' || mark === 'feff';
@@ -123,7 +87,9 @@ export function detectEncoding(bytes: Buffer, declared?: Encoding): DetectedEnco
       : { encoding, unsure: false };
   }
   if (bytes.includes(0)) return null;
-  return isUtf8(bytes) ? { encoding: 'utf-8', unsure: false } : guessLegacy(sampleOf(bytes));
+  if (isUtf8(bytes)) return { encoding: 'utf-8', unsure: false };
+  const hasUtf8Mark = bytes.toString('hex', 0, 3) === 'efbbbf';
+  return { encoding: hasUtf8Mark ? 'utf-8' : guessEncoding(bytes), unsure: true };
 }
 
 /** A file's text, or `null` for a binary file. */

@@ -1,23 +1,19 @@
-import { kubernetesRule } from './secret-rules/kubernetes';
+import { findKubernetesSecrets } from './secret-rules/kubernetes';
 import { logInRules } from './secret-rules/logins';
-import { namedValueRule } from './secret-rules/named-values';
+import { findNamedValues } from './secret-rules/named-values';
 import { privateKeyRules } from './secret-rules/private-keys';
 import type { Span, TextKind } from './secret-rules/rule';
-import { tokenRule } from './secret-rules/tokens';
+import { findTokens } from './secret-rules/tokens';
 
 /** What stands in for a secret, or for one line of a private key. */
 export const secretMask = '[masked secret]';
 
-const rules = [tokenRule, ...privateKeyRules, ...logInRules, kubernetesRule, namedValueRule];
+const rules = [findTokens, ...privateKeyRules, ...logInRules, findKubernetesSecrets, findNamedValues];
 
-/** For ripgrep: a file that matches none of these holds nothing to mask. */
-export const secretExpressions = rules.map(({ screen }) => `(?-u:${screen})`);
-
-/** Every key, token and password that is known by its form, its name or its place. In order, and apart. */
-export function findSecrets(text: string, kind: TextKind): Span[] {
-  const found = rules.flatMap((rule) => [...rule.find(text, kind)]);
+/** Sorts spans, and joins those that touch or overlap. */
+export function mergeSpans(found: readonly Span[]): Span[] {
   const spans: Span[] = [];
-  for (const span of found.sort((one, other) => one.start - other.start)) {
+  for (const span of found.toSorted((one, other) => one.start - other.start)) {
     const last = spans.at(-1);
     if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
     else spans.push(span);
@@ -25,12 +21,21 @@ export function findSecrets(text: string, kind: TextKind): Span[] {
   return spans;
 }
 
-/** The text without its keys, tokens and passwords. Give it a whole text: half a token is not known for one. */
-export function maskSecrets(text: string, kind: TextKind): string {
+/** Finds every key, token and password that is known by its form, its name or its place. No two spans overlap. */
+export function findSecrets(text: string, kind: TextKind): Span[] {
+  return mergeSpans(rules.flatMap((rule) => [...rule(text, kind)]));
+}
+
+export function maskSpans(text: string, spans: readonly Span[]): string {
   let [masked, from] = ['', 0];
-  for (const { start, end } of findSecrets(text, kind)) {
+  for (const { start, end } of spans) {
     masked += text.slice(from, start) + secretMask;
     from = end;
   }
   return masked + text.slice(from);
+}
+
+/** Masks the keys, tokens and passwords in a text. Pass the whole text, since half a token is not recognised. */
+export function maskSecrets(text: string, kind: TextKind): string {
+  return maskSpans(text, findSecrets(text, kind));
 }

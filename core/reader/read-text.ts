@@ -44,7 +44,9 @@ export function withText(
 }
 
 export function toTextFile(source: FileSource, { bytes, encoding, unsure }: SharedText): TextFile {
-  return withText({ ...source, sha256: sha256Of(bytes), encoding, unsure }, decodeAs(bytes, encoding));
+  const text = decodeAs(bytes, encoding);
+  const masked = maskFile(source.path, text, unsure ? bytes : undefined);
+  return withText({ ...source, sha256: sha256Of(bytes), encoding, unsure }, text, masked);
 }
 
 export function citeText(repository: Repository, file: TextFile, startLine: number, endLine: number): string {

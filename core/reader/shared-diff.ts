@@ -146,6 +146,7 @@ export async function readSharedDiff(
     const note = noteOn(file);
     const counts = countChanges(parts.flatMap(({ lines }) => lines));
     const shown: DiffFile = { ...nameChange(file), ...counts, ...(note ? { note } : {}), hunks: [] };
+    if (sides.before?.unsure || sides.after?.unsure) shown.encodingUnsure = true;
     page.files.push(shown);
     for (const [number, part] of parts.entries()) {
       if (fileSkip + number < skip) continue;

@@ -5,6 +5,8 @@ import { messageSchema } from './message';
 const encodingSchema = z.string().describe('Such as utf-8, utf-16le, gbk, shift_jis or windows-1252');
 export type Encoding = z.infer<typeof encodingSchema>;
 
+const guessedSchema = z.literal(true).optional().describe("The file's encoding is a guess");
+
 export const nextSkipSchema = z.number().nullable().describe('Pass as skip for more; null on the last page');
 
 export const imageSchema = z.object({ mediaType: z.string(), data: z.string().describe('base64') });
@@ -17,7 +19,7 @@ export const readFileResultSchema = z.object({
   totalLines: z.number(),
   sha256: z.string(),
   encoding: encodingSchema,
-  encodingUnsure: z.boolean(),
+  encodingUnsure: z.boolean().describe('The encoding is a guess'),
   truncated: z.boolean().describe('Less came back than was asked for'),
   nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
   nextColumn: z.number().nullable().describe('Within an overlong line: pass as startColumn'),
@@ -74,6 +76,7 @@ const diffFileSchema = changedFileSchema.extend({
   deletions: z.number(),
   hunks: z.array(diffHunkSchema),
   note: messageSchema.optional().describe('What hunks do not show, such as a change of mode'),
+  encodingUnsure: guessedSchema,
 });
 export type DiffFile = z.infer<typeof diffFileSchema>;
 
@@ -97,6 +100,7 @@ const searchMatchSchema = z.object({
   snippet: z.string(),
   sha256: z.string(),
   citation: z.string(),
+  encodingUnsure: guessedSchema,
 });
 export type SearchMatch = z.infer<typeof searchMatchSchema>;
 

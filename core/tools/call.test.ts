@@ -4,7 +4,7 @@ import { sandbox } from '../../testing/isolate';
 import { tool } from '../../testing/tools';
 import { withWriteLock } from '../git/lock';
 import { loadPolicy } from '../reader/policy';
-import { searchFiles } from '../reader/search';
+import { searchFiles } from '../reader/search/search';
 import { openRepository } from '../settings/trust';
 import { callTool } from './call';
 import { readerTools } from './reader-tools';

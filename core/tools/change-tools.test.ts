@@ -127,8 +127,8 @@ test('a huge diff comes in bounded pages, whose citations cover just the lines s
 test('legacy encodings are diffed as text, and what is not text is named', async () => {
   const project = sandbox.repository();
   const versions = (word: string) => ({
-    'gbk.txt': encode(`第一行\n${word}\n`, 'gbk'),
-    'utf16.txt': encode(`第一行\n${word}\n`, 'utf-16le', { addBOM: true }),
+    'gbk.txt': encode(`这是一个中文文件的第一行\n${word}\n`, 'gbk'),
+    'utf16.txt': encode(`这是一个中文文件的第一行\n${word}\n`, 'utf-16le', { addBOM: true }),
     'logo.png': `\0${word}`,
     'big.log': word.repeat(200_000),
   });
@@ -137,7 +137,7 @@ test('legacy encodings are diffed as text, and what is not text is named', async
   sandbox.repository('project/library').commit('Start');
   project.commit('Change', versions('退出'));
   const { files, withheld } = await tool(project, 'get_diff', { rev: 'HEAD' });
-  const hunks = [{ text: '@@ -1,2 +1,2 @@\n 第一行\n-登录\n+退出\n' }];
+  const hunks = [{ text: '@@ -1,2 +1,2 @@\n 这是一个中文文件的第一行\n-登录\n+退出\n' }];
   expect(files).toMatchObject([
     { path: 'gbk.txt', hunks },
     { path: 'library', hunks: [], note: expect.stringContaining('submodule') },

@@ -33,7 +33,7 @@ test('read_many_files sets each file apart, and says why each other one was skip
     'src/a.ts': 'a\n',
     'src/a.test.ts': 'test\n',
     'src/long.ts': numberedLines(250),
-    'src/old.txt': encode('用户登录\n', 'gbk'),
+    'src/old.txt': encode('用户登录服务，检查密码\n', 'gbk'),
     'src/.env': 'A=1\n',
     'src/data.bin': Buffer.of(1, 0),
     'src/logo.gif': Buffer.from('GIF89a\0\0'),
@@ -46,7 +46,7 @@ test('read_many_files sets each file apart, and says why each other one was skip
     const { files, skipped } = await tool(project, 'read_many_files', { paths, exclude: ['*.test.ts'], rev });
     expect(pathsOf(files)).toEqual(['app/[id].ts', 'src/a.ts', 'src/long.ts', 'src/old.txt']);
     expect(files[2]).toEqual(await tool(project, 'read_file', { path: 'src/long.ts', rev }));
-    expect(files[3]).toMatchObject({ text: '用户登录\n', encoding: 'gbk' });
+    expect(files[3]).toMatchObject({ text: '用户登录服务，检查密码\n', encoding: 'gbk' });
     expect(reasonsOf(skipped)).toEqual([
       '**/*.py: not_found',
       '../x: path_refused',

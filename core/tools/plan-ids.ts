@@ -29,8 +29,9 @@ async function holdsSecret(diff: NonNullable<Preview['diff']>, { repository, sig
     const blob = await readBlobs(repository, ids, { maxBytes: maxSharedBytes, signal });
     for (const { path, id } of batch) {
       const found = blob(id);
-      const text = (found.kind === 'bytes' && decode(found.bytes)?.text) || '';
-      if (maskFile(path, text) !== text) return true;
+      if (found.kind !== 'bytes') continue;
+      const { text = '', unsure } = decode(found.bytes) ?? {};
+      if (maskFile(path, text, unsure ? found.bytes : undefined) !== text) return true;
     }
   }
   return false;

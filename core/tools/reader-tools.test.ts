@@ -209,9 +209,9 @@ test.each([
   ['utf-8', '第一行\nmark 用户登录\n', '用户'],
   ['utf-16le', '第一行\nmark 用户登录\n', '用户'],
   ['utf-16be', '第一行\nmark 用户登录\n', '用户'],
-  ['gbk', '第一行\nmark 用户登录\n', '用户'],
-  ['shift_jis', '一行目\nmark 表示する\n', '表示'],
-  ['windows-1252', 'un\nmark café crème\n', 'CAFÉ'],
+  ['gbk', '这是文件的第一行\nmark 用户登录服务\n', '用户'],
+  ['shift_jis', 'これは一行目の説明です\nmark 表示するユーザー\n', '表示'],
+  ['windows-1252', 'un\nmark le café de la gare est fermé\n', 'CAFÉ'],
 ])('%s is read and searched as text', async (encoding, text, query) => {
   const project = sandbox.repository();
   const bytes = encode(text, encoding, { addBOM: true });

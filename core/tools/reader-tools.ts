@@ -7,7 +7,7 @@ import { readOverview } from '../reader/overview';
 import { filePage, openReadable } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
 import { readPage } from '../reader/read-text';
-import { searchFiles } from '../reader/search';
+import { searchFiles } from '../reader/search/search';
 import { foundSymbolSchema } from '../schemas/graph';
 import {
   nextSkipSchema,

@@ -17,8 +17,7 @@ function enlarge(project: TestRepository, path: string): void {
   truncateSync(project.path(path), maxCitedBytes + 1);
 }
 
-// With none, this fails if a new ripgrep words its log otherwise.
-test.each([0, 2100])('what ripgrep skips is searched or named, among %i ignored files', async (count) => {
+test('what ripgrep skips and Git lists is searched or named', async () => {
   const odd =
     process.platform === 'win32' ? [] : ['\nfirst.log', 'a: b.log', 'line\nrg: end.log', 'out/c: d/e.txt'];
   const tracked = [...odd, 'kept.log', 'out/deep/f.txt', 'plain.txt', 'Über.log'].sort();
@@ -29,7 +28,7 @@ test.each([0, 2100])('what ripgrep skips is searched or named, among %i ignored 
   });
   project.write({
     '.gitignore': '*.log\nout/\n',
-    ...manyFiles(count, (index) => `${index}.log`, 'needle\n'),
+    ...manyFiles(3, (index) => `${index}.log`, 'needle\n'),
   });
   const search = (directory = '') => tool(project, 'search_code', { query: 'needle', directory });
   expect((await search()).unsearched).toEqual([]);
@@ -53,7 +52,7 @@ test('a regular expression sees masks and other encodings, also behind many file
     ...manyFiles(510, (index) => `near/${index}.txt`, 'key = none;\n'),
     'a.txt': `key = ${token};\n`,
     'y.txt': `key = ${token};\n`,
-    'z.txt': encode('// 用户登录\nkey = [用户 １２];\n', 'gbk'),
+    'z.txt': encode('// 用户登录服务，检查密码\nkey = [用户 １２];\n', 'gbk'),
   });
   const search = async (query: string) =>
     pathsOf((await tool(project, 'search_code', { query, regex: true })).matches);
@@ -94,4 +93,38 @@ test('a search is never behind a save, the index or the rules', async () => {
   project.write({ '.env': 'needle c\n' }).git('add', '.env');
   renameSync(project.path('.env'), project.path('c.txt'));
   expect(await search()).toEqual(['needle [masked secret]']);
+});
+
+test.each([
+  ['working-tree-encoding=UTF-16LE', 'utf-16le', '用户'],
+  ['working-tree-encoding=CP1251', 'windows-1251', 'мир'],
+  ['encoding=cp1251', 'windows-1251', 'мир'],
+  ['encoding=big5', 'big5', '用戶'],
+  ['encoding=euc-kr', 'euc-kr', '사용'],
+])('a file with %s is read and found, on disk and at a commit', async (attribute, encoding, word) => {
+  const project = sandbox.repository().write({ '.git/info/attributes': `a.txt ${attribute}\n` });
+  project.commit('Add', { 'a.txt': encode(`mark ${word}\n`, encoding) });
+  for (const rev of [undefined, 'HEAD']) {
+    expect(await tool(project, 'read_file', { path: 'a.txt', rev })).toMatchObject({
+      text: `mark ${word}\n`,
+      encodingUnsure: false,
+    });
+    for (const search of [{ query: word }, { query: 'mark' }, { query: `^\\w+ ${word}$`, regex: true }]) {
+      const { matches } = await tool(project, 'search_code', { ...search, rev });
+      expect(matches).toMatchObject([{ snippet: `mark ${word}` }]);
+      expect(matches[0].encodingUnsure).toBeUndefined();
+    }
+  }
+});
+
+test('a guess is flagged by every tool that shows the text, and a wrong one gives no secret away', async () => {
+  const project = sandbox.repository();
+  project.commit('Add', { 'a.txt': encode('mark 中\n密码=Zq7pass99\n', 'gbk') });
+  const read = await tool(project, 'read_file', { path: 'a.txt' });
+  expect(read.encoding).not.toBe('gbk');
+  const { matches } = await tool(project, 'search_code', { query: 'mark' });
+  const { files } = await tool(project, 'get_diff', { rev: 'HEAD' });
+  expect([read, ...matches, ...files]).toMatchObject(Array(3).fill({ encodingUnsure: true }));
+  expect(JSON.stringify([read, files])).not.toContain('Zq7');
+  expect((await tool(project, 'search_code', { query: 'Zq7' })).matches).toEqual([]);
 });

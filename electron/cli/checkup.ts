@@ -1,6 +1,6 @@
 import type { Repository } from '../../core/git/repository';
 import { requireSupportedGit } from '../../core/git/version';
-import { ripgrepVersion } from '../../core/reader/ripgrep';
+import { ripgrepVersion } from '../../core/reader/search/ripgrep';
 import { english, type Message, msg, verbatim } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { readSettings, requireUndamagedSettings, settingsPath } from '../../core/settings/settings';

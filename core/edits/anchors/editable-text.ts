@@ -1,8 +1,8 @@
 import iconv from 'iconv-lite';
 import { decodeAs } from '../../reader/decode';
-import { findSecrets, secretMask } from '../../reader/masking';
+import { findFileSecrets } from '../../reader/masked-file';
+import { secretMask } from '../../reader/masking';
 import type { Span } from '../../reader/secret-rules/rule';
-import { textKindOf } from '../../reader/secret-rules/text-kind';
 import { msg } from '../../schemas/message';
 import type { Encoding } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
@@ -84,9 +84,10 @@ export class EditableText {
     readonly path: string,
     readonly bytes: Buffer,
     readonly encoding: Encoding,
+    readonly isGuess = false,
   ) {
     const { text, offsets } = decodeInPlace(bytes, encoding);
-    const secrets = findSecrets(text, textKindOf(path));
+    const secrets = findFileSecrets(path, text, isGuess ? bytes : undefined);
     this.#offsets = new Int32Array(text.length + 1 + secrets.length * secretMask.length).fill(inside);
     let from = 0;
     for (const { start, end } of secrets) {
@@ -137,14 +138,14 @@ export class EditableText {
       chunks.push(chunk);
       length += chunk.length;
     }
-    const edited = new EditableText(this.path, Buffer.concat(chunks), this.encoding);
+    const edited = new EditableText(this.path, Buffer.concat(chunks), this.encoding, this.isGuess);
     edited.#requireMasked(keptSecrets);
     return edited;
   }
 
   /** The same file under another name. What is masked depends on the name, and nothing may come to light. */
   renamedTo(path: string): EditableText {
-    const renamed = new EditableText(path, this.bytes, this.encoding);
+    const renamed = new EditableText(path, this.bytes, this.encoding, this.isGuess);
     renamed.#requireMasked(this.#secrets);
     return renamed;
   }

@@ -3,6 +3,8 @@ import { deflateSync } from 'node:zlib';
 import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
 import { decode } from '../../reader/decode';
 import { sha256Of } from '../../reader/file-bytes';
+import { findMisreadLines } from '../../reader/masked-file';
+import { maskSpans } from '../../reader/masking';
 import { FactBuilder } from '../fact-builder';
 import type { Language } from '../language';
 import { dialectOf } from './file-type';
@@ -59,8 +61,10 @@ function extract(parser: Parser, language: Language, text: string) {
 
 async function parse(language: Language, grammar: string, bytes: Buffer): Promise<Parsed> {
   const sha256 = sha256Of(bytes);
-  const text = decode(bytes)?.text;
-  if (text === undefined) return skippedFile('unparsable', sha256);
+  const decoded = decode(bytes);
+  if (!decoded) return skippedFile('unparsable', sha256);
+  const misread = decoded.unsure ? findMisreadLines(decoded.text, 'code', bytes) : [];
+  const text = maskSpans(decoded.text, misread);
   if (isMinified(text)) return skippedFile('minified', sha256);
   const parser = parsers.get(grammar) ?? loadParser(grammar);
   parsers.set(grammar, parser);
@@ -70,7 +74,7 @@ async function parse(language: Language, grammar: string, bytes: Buffer): Promis
     summary: {
       ...summarize(facts, sha256),
       ...(hasErrors && { hasErrors }),
-      ...(hasSecrets && { hasSecrets }),
+      ...((hasSecrets || misread.length > 0) && { hasSecrets: true }),
     },
     // A small Buffer is a view of a larger one, all of which would be kept, and copied between threads.
     packed: new Uint8Array(deflateSync(JSON.stringify(facts), { level: 1 })),

@@ -73,9 +73,21 @@ test.each([
 });
 
 test('each side of a converted file is read in its own encoding', async () => {
-  expect(await edited(encode('Größe\n', 'latin1'), '\uFEFFGröße\n').read()).toMatchObject({
-    encodings: { before: { encoding: 'windows-1252' }, after: { encoding: 'utf-8', hasMark: true } },
-    runs: [{ lines: ['Größe\n'] }, { lines: ['Größe\n'] }],
+  expect(await edited(encode('Größe des Cafés\n', 'latin1'), '\uFEFFGröße des Cafés\n').read()).toMatchObject(
+    {
+      encodings: { before: { encoding: 'windows-1252' }, after: { encoding: 'utf-8', hasMark: true } },
+      runs: [{ lines: ['Größe des Cafés\n'] }, { lines: ['Größe des Cafés\n'] }],
+    },
+  );
+});
+
+test('a guess is flagged, and the attribute `encoding` overrules it', async () => {
+  const { project, read } = edited(encode('Мир\n', 'cp1251'), encode('Дом\n', 'cp1251'));
+  expect(await read()).toMatchObject({ encodings: { after: { unsure: true } } });
+  project.write({ '.gitattributes': 'file encoding=cp1251\n' });
+  expect(await read()).toMatchObject({
+    encodings: { after: { encoding: 'windows-1251', unsure: false } },
+    runs: [{ lines: ['Мир\n'] }, { lines: ['Дом\n'] }],
   });
 });
 

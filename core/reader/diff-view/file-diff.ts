@@ -10,6 +10,7 @@ import {
 } from '../../schemas/diff';
 import { imageTypeOf } from '../../schemas/image';
 import { hasCode } from '../../schemas/refusal';
+import { readStoredEncoding } from '../declared-encoding';
 import { readFileBytes } from '../file-bytes';
 import { compareUtf16, decodeHunks } from './runs';
 import { isOnDisk, mapSides, readSides } from './sides';
@@ -49,9 +50,21 @@ function offered(request: FileDiffRequest, diff: Omit<TextDiff, 'kind'>): FileDi
   return standIn(file, diff.runs) ?? (anyway ? null : heldBack(diff.runs)) ?? text;
 }
 
-function offeredPatch(request: FileDiffRequest, patch: Patch & { truncated: boolean }, isWhole: boolean) {
-  const { hunks, version, truncated } = patch;
-  return offered(request, { ...decodeHunks(hunks), version, isWhole, truncated });
+async function offeredPatch(
+  repository: Repository,
+  request: FileDiffRequest,
+  { hunks, version, truncated }: Patch & { truncated: boolean },
+  isWhole: boolean,
+) {
+  const decoded = decodeHunks(hunks);
+  const isGuess = decoded.encodings.before?.unsure || decoded.encodings.after?.unsure;
+  const declared = isGuess ? await readStoredEncoding(repository, request.file.path) : undefined;
+  return offered(request, {
+    ...(declared ? decodeHunks(hunks, declared) : decoded),
+    version,
+    isWhole,
+    truncated,
+  });
 }
 
 async function readLines(
@@ -87,7 +100,7 @@ export async function readFileDiff(
   // Git would hash all of a large working file before saying that it is too large.
   const isLargeOnDisk = onDisk?.kind === 'too_large' && onDisk.size > largestPicture;
   const whole = isLargeOnDisk ? null : await readLines(repository, request, wholeFile, signal);
-  if (whole && !whole.binary && !whole.truncated) return offeredPatch(request, whole, true);
+  if (whole && !whole.binary && !whole.truncated) return offeredPatch(repository, request, whole, true);
 
   const isPicture = whole?.binary && imageTypeOf(file.path) !== undefined;
   const maxBytes = isPicture ? largestPicture : wholeFile.fileBytes;
@@ -96,7 +109,7 @@ export async function readFileDiff(
   if (!whole?.binary || (!isPicture && size > maxBytes)) {
     if (!anyway) return { kind: 'held', reason: 'bytes', amount: size };
     const changes = await readLines(repository, request, changesOnly, signal);
-    if (!changes.binary) return offeredPatch(request, changes, false);
+    if (!changes.binary) return offeredPatch(repository, request, changes, false);
   } else if (!isPicture) {
     const decoded = compareUtf16(
       mapSides(sides, ({ bytes }) => bytes),

@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Hunk } from '../../git/formats/patch';
 import type { LineRun, SideEncoding, Sides, TextDiff } from '../../schemas/diff';
+import type { Encoding } from '../../schemas/reading';
 import { decodeAs, detectEncoding, linesOf } from '../decode';
 
 type DecodedRuns = Pick<TextDiff, 'runs' | 'encodings'>;
@@ -8,8 +9,8 @@ type ByteRun = Omit<LineRun, 'lines'> & { lines: Buffer[] };
 
 const comparingBudgetMs = 200;
 
-function encodingOf(bytes: Buffer | null): SideEncoding | null {
-  const detected = bytes?.length ? detectEncoding(bytes) : null;
+function encodingOf(bytes: Buffer | null, declared?: Encoding): SideEncoding | null {
+  const detected = bytes?.length ? detectEncoding(bytes, declared) : null;
   return detected && { ...detected, hasMark: bytes?.toString('hex', 0, 3) === 'efbbbf' };
 }
 
@@ -27,11 +28,14 @@ function byteRuns({ lines, oldStart, oldLines, newStart, newLines }: Hunk): Byte
 }
 
 /** Git's hunks as text. Each side has its own encoding, since a commit may convert a file. */
-export function decodeHunks(hunks: readonly Hunk[]): DecodedRuns {
+export function decodeHunks(hunks: readonly Hunk[], declared?: Encoding): DecodedRuns {
   const runs = hunks.flatMap(byteRuns).map(({ lines, ...run }) => ({ ...run, bytes: Buffer.concat(lines) }));
   const without = (other: LineRun['kind']) =>
-    encodingOf(Buffer.concat(runs.flatMap(({ kind, bytes }) => (kind === other ? [] : [bytes]))));
+    encodingOf(Buffer.concat(runs.flatMap(({ kind, bytes }) => (kind === other ? [] : [bytes]))), declared);
   const encodings = { before: without('added'), after: without('removed') };
+  // Two guesses that differ are no evidence of a conversion.
+  if (encodings.before?.unsure && encodings.after?.unsure)
+    encodings.before.encoding = encodings.after.encoding;
   return {
     encodings,
     runs: runs.map(({ bytes, ...run }) => {

@@ -1,5 +1,5 @@
 import { isReference } from './looks';
-import type { Rule, Span } from './rule';
+import type { Span } from './rule';
 
 const secretKind = /\bkind["']?: *["']?Secret\b/;
 /** The `data` or `stringData` of a manifest: the lines indented below it, or what is in its braces. */
@@ -20,7 +20,7 @@ function* valuesIn(section: string, isInline: boolean): Generator<[number, numbe
 }
 
 /** Every value of a Secret is one, whatever its name. Other documents of the same file are left alone. */
-function* findSecretData(text: string): Generator<Span> {
+export function* findKubernetesSecrets(text: string): Generator<Span> {
   if (!secretKind.test(text)) return;
   let offset = 0;
   for (const document of text.split(/^(?=---\s*$)/m)) {
@@ -35,5 +35,3 @@ function* findSecretData(text: string): Generator<Span> {
     offset += document.length;
   }
 }
-
-export const kubernetesRule: Rule = { find: findSecretData, screen: secretKind.source };

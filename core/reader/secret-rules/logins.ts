@@ -30,10 +30,7 @@ export const logInRules: Rule[] = [
   patternRule(/\w:([^\s:"'/]{3,200})@(?:tcp|unix)\(/, isLiteral),
   // A password's hash can be cracked.
   patternRule(/(\$(?:2[abxy]|apr1|[156y]|argon2i?d?|scrypt)\$[\w$=,+/.]{28,})/, looksRandom),
-  {
-    ...patternRule(/- value: ["']?([^\s"']+)["']?\s+name: \w*(?:PASSWORD|SECRET|TOKEN|API_KEY)\b/, isLiteral),
-    screen: '- value: ',
-  },
+  patternRule(/- value: ["']?([^\s"']+)["']?\s+name: \w*(?:PASSWORD|SECRET|TOKEN|API_KEY)\b/, isLiteral),
   patternRule(/jdbc:oracle:\w+:\w+\/([^\s@"']{3,200})@/, isLiteral),
   patternRule(
     /(?:Bearer |Basic |[?&;](?:sig|key|code|Signature|X-Amz-Signature)=)([\w+/=.~%-]{16,})/,

@@ -8,8 +8,8 @@ import {
   looksRandom,
   wordsOf,
 } from './looks';
-import { isEnvironmentName, meaningOf, tellingWord } from './names';
-import type { Rule, TextKind } from './rule';
+import { isEnvironmentName, meaningOf } from './names';
+import type { Span, TextKind } from './rule';
 
 /** A call, a member, an index or a type, where a value has no quotes. */
 function isExpression(value: string): boolean {
@@ -129,12 +129,9 @@ function isInString({ sign, lead, value }: Assignment): boolean {
 }
 
 /** Values that a name such as `password` or `apiKey` gives away, under any quoting. */
-export const namedValueRule: Rule = {
-  screen: `(?i:${tellingWord})`,
-  *find(text, kind) {
-    for (const readings of findAssignments(text)) {
-      const secret = readings.find((reading) => isSecret(reading, isInString(reading) ? 'settings' : kind));
-      if (secret) yield { start: secret.start, end: secret.end };
-    }
-  },
-};
+export function* findNamedValues(text: string, kind: TextKind): Generator<Span> {
+  for (const readings of findAssignments(text)) {
+    const secret = readings.find((reading) => isSecret(reading, isInString(reading) ? 'settings' : kind));
+    if (secret) yield { start: secret.start, end: secret.end };
+  }
+}

@@ -50,8 +50,8 @@ function* puttyKeysIn(text: string): Generator<Span> {
 }
 
 export const privateKeyRules: Rule[] = [
-  { find: privateKeysIn, screen: keyStart.source },
-  { find: encodedKeysIn, screen: 'LS0tLS1CRUdJTi' },
-  { find: puttyKeysIn, screen: 'Private-Lines: ' },
-  { ...onlyWith(jwkType, jwkPrivatePart), screen: jwkType.source },
+  privateKeysIn,
+  encodedKeysIn,
+  puttyKeysIn,
+  onlyWith(jwkType, jwkPrivatePart),
 ];

@@ -10,23 +10,17 @@ export interface Span {
  */
 export type TextKind = 'settings' | 'code' | 'prose';
 
-export interface Rule {
-  find(text: string, kind: TextKind): Iterable<Span>;
-  /** For ripgrep, which sees a line at a time and has no look-around. Wherever `find` finds, this matches. */
-  screen: string;
-}
+/** Finds one kind of secret in a text. */
+export type Rule = (text: string, kind: TextKind) => Iterable<Span>;
 
 /** A rule whose secret is the last group of the pattern that matched. */
 export function patternRule(pattern: RegExp, accepts: (value: string, kind: TextKind) => boolean): Rule {
   const everywhere = new RegExp(pattern, `${pattern.flags}dg`);
-  return {
-    screen: `(?${pattern.ignoreCase ? 'i' : '-i'}:${pattern.source})`,
-    *find(text, kind) {
-      for (const match of text.matchAll(everywhere)) {
-        const [start = 0, end = 0] = match.indices?.findLast(Boolean) ?? [];
-        if (accepts(text.slice(start, end), kind)) yield { start, end };
-      }
-    },
+  return function* (text, kind) {
+    for (const match of text.matchAll(everywhere)) {
+      const [start = 0, end = 0] = match.indices?.findLast(Boolean) ?? [];
+      if (accepts(text.slice(start, end), kind)) yield { start, end };
+    }
   };
 }
 
@@ -34,7 +28,7 @@ export function anyOf(patterns: readonly RegExp[]): string {
   return `(?:${patterns.map(({ source }) => source).join('|')})`;
 }
 
-/** A rule that holds only in a text with this clue. */
-export function onlyWith(clue: RegExp, { find, screen }: Rule): Rule {
-  return { screen, find: (text, kind) => (clue.test(text) ? find(text, kind) : []) };
+/** Applies a rule only to a text that holds this clue. */
+export function onlyWith(clue: RegExp, rule: Rule): Rule {
+  return (text, kind) => (clue.test(text) ? rule(text, kind) : []);
 }

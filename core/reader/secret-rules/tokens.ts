@@ -1,6 +1,6 @@
 import { rules as secretlintRules } from '@secretlint/secretlint-rule-preset-recommend';
 import { looksRandom } from './looks';
-import { anyOf, patternRule, type Rule, type Span } from './rule';
+import { anyOf, patternRule, type Rule, type Span, type TextKind } from './rule';
 
 /** What secretlint's rules use of their host. Its own engine is asynchronous, and wants a file for each text. */
 interface Scanner {
@@ -34,13 +34,11 @@ const scanners = (secretlintRules as unknown as Scanner[])
     ),
   );
 
-const secretlint = {
-  find(text: string): Span[] {
-    findings = [];
-    for (const scanner of scanners) scanner.file?.({ content: text, filePath: 'words' });
-    return findings;
-  },
-};
+function findWithSecretlint(text: string): Span[] {
+  findings = [];
+  for (const scanner of scanners) scanner.file?.({ content: text, filePath: 'words' });
+  return findings;
+}
 
 /** Common formats that secretlint has no rule for. */
 const otherFormats = [
@@ -64,8 +62,8 @@ function isPrefixedToken(text: string): boolean {
   return !isPublic && [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(body)) && looksRandom(body);
 }
 
-const formats = [
-  secretlint,
+const formats: Rule[] = [
+  findWithSecretlint,
   // `sk-fading-circle-small` is a CSS class.
   patternRule(new RegExp(String.raw`(?:^|[\n_=:@./~-])(${anyOf(otherFormats)})`), (text) =>
     /[\dA-Z]|[a-z]{20}/.test(text),
@@ -102,26 +100,23 @@ const tokenLike = new RegExp(
 );
 
 /** Tokens that are known by their format. Only the words that may be one are looked at, as a list. */
-export const tokenRule: Rule = {
-  screen: `(?-i:${tokenLike.source})`,
-  *find(text, kind) {
-    const words: { inText: number; inList: number }[] = [];
-    let list = '';
-    for (const { start, end } of longWordsIn(text)) {
-      if (!tokenLike.test(text.slice(start, end))) continue;
-      // A token may follow the `\n` of a string, or the `%3D` of a URL.
-      const [escaped = '.'] =
-        /^(?:\\[nrt]|%[\dA-F]{2})/.exec(text.slice(Math.max(0, start - 1), start + 2)) ?? [];
-      const inText = start + escaped.length - 1;
-      words.push({ inText, inList: list.length });
-      list += `${text.slice(inText, end)}\n`;
-    }
-    const found = list ? formats.flatMap((format) => [...format.find(list, kind)]) : [];
-    let word = 0;
-    for (const { start, end } of found.sort((one, other) => one.start - other.start)) {
-      while ((words[word + 1]?.inList ?? Infinity) <= start) word++;
-      const { inText = 0, inList = 0 } = words[word] ?? {};
-      yield { start: inText + start - inList, end: inText + end - inList };
-    }
-  },
-};
+export function* findTokens(text: string, kind: TextKind): Generator<Span> {
+  const words: { inText: number; inList: number }[] = [];
+  let list = '';
+  for (const { start, end } of longWordsIn(text)) {
+    if (!tokenLike.test(text.slice(start, end))) continue;
+    // A token may follow the `\n` of a string, or the `%3D` of a URL.
+    const [escaped = '.'] =
+      /^(?:\\[nrt]|%[\dA-F]{2})/.exec(text.slice(Math.max(0, start - 1), start + 2)) ?? [];
+    const inText = start + escaped.length - 1;
+    words.push({ inText, inList: list.length });
+    list += `${text.slice(inText, end)}\n`;
+  }
+  const found = list ? formats.flatMap((format) => [...format(list, kind)]) : [];
+  let word = 0;
+  for (const { start, end } of found.sort((one, other) => one.start - other.start)) {
+    while ((words[word + 1]?.inList ?? Infinity) <= start) word++;
+    const { inText = 0, inList = 0 } = words[word] ?? {};
+    yield { start: inText + start - inList, end: inText + end - inList };
+  }
+}

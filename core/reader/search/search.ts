@@ -1,16 +1,16 @@
-import type { Repository } from '../git/repository';
-import type { SearchMatch, SearchResult } from '../schemas/reading';
-import { cutAt, withoutLineEnd } from '../schemas/text';
-import { pathMatcher } from '../settings/path-patterns';
+import type { Repository } from '../../git/repository';
+import type { SearchMatch, SearchResult } from '../../schemas/reading';
+import { cutAt, withoutLineEnd } from '../../schemas/text';
+import { pathMatcher } from '../../settings/path-patterns';
+import { decodeAs } from '../decode';
+import { type FileSource, sha256Of } from '../file-bytes';
+import { maskFile } from '../masked-file';
+import { secretMask } from '../masking';
+import type { Policy, SharedText } from '../policy';
+import { citeText, type TextFile, withText } from '../read-text';
 import { type Candidate, candidatesAt, candidatesOnDisk } from './candidates';
-import { decodeAs } from './decode';
-import { type FileSource, sha256Of } from './file-bytes';
-import { maskFile } from './masked-file';
-import { secretMask } from './masking';
-import type { Policy, SharedText } from './policy';
-import { citeText, type TextFile, withText } from './read-text';
+import { mayMatchMask } from './required-texts';
 import { findOffsets, type Pattern } from './ripgrep';
-import { mayMatchMask } from './screening';
 
 interface Search extends Pattern {
   directory: string;
@@ -19,8 +19,9 @@ interface Search extends Pattern {
   skip: number;
 }
 
+/** A file that the policy lets a tool see, ready for ripgrep. */
 interface Searchable {
-  /** Split into lines only if it matches. */
+  /** Splits it into lines, which is needed only if it matches. */
   open(): TextFile;
   /** Masked. It ends in a line feed, so that files can be joined. */
   utf8: Buffer;
@@ -31,7 +32,7 @@ const snippetLength = 300;
 const shownUnsearched = 20;
 
 /** The hashes of texts with nothing to mask. Looking for secrets takes ten times as long as hashing. */
-const withoutSecrets = new Set<string>();
+const knownWithoutSecrets = new Set<string>();
 const keptHashes = 20_000;
 
 function toSearchable(
@@ -40,11 +41,13 @@ function toSearchable(
   pattern: Pattern,
 ): Searchable {
   const [sha256, text] = [sha256Of(bytes), decodeAs(bytes, encoding)];
-  const key = `${sha256} ${source.path}`;
+  const key = `${sha256} ${encoding} ${unsure} ${source.path}`;
   // Were the secret matched and only its snippet masked, it could be guessed a character at a time.
-  const masked = withoutSecrets.has(key) ? text : maskFile(source.path, text);
-  if (withoutSecrets.size > keptHashes) withoutSecrets.clear();
-  if (masked === text) withoutSecrets.add(key);
+  const masked = knownWithoutSecrets.has(key)
+    ? text
+    : maskFile(source.path, text, unsure ? bytes : undefined);
+  if (knownWithoutSecrets.size > keptHashes) knownWithoutSecrets.clear();
+  if (masked === text) knownWithoutSecrets.add(key);
   // A search for "secret" is not a search for masks.
   const searched =
     masked === text || mayMatchMask(pattern)
@@ -56,12 +59,10 @@ function toSearchable(
   };
 }
 
-async function admit(policy: Policy, search: Search, candidates: readonly Candidate[]) {
+async function prepareBatch(policy: Policy, search: Search, candidates: readonly Candidate[]) {
   const files: Searchable[] = [];
   const unsearched: SearchResult['unsearched'] = [];
-  await policy.encodings.preload(
-    candidates.map(({ path, found }) => ({ source: { path, rev: search.rev }, found })),
-  );
+  await policy.encodings.preload(candidates);
   for (const { path, found } of candidates) {
     const source = { path, rev: search.rev };
     const verdict = await policy.judge(source, found);
@@ -84,17 +85,18 @@ function snippetOf(line: string, column: number): string {
 
 function matchesIn(repository: Repository, { open, utf8 }: Searchable, offsets: readonly number[]) {
   const file = open();
-  const { path, sha256, lines } = file;
+  const { path, sha256, lines, unsure } = file;
   let [line, lineStart] = [1, 0];
   return offsets.map((offset): SearchMatch => {
     for (; utf8.indexOf(0x0a, lineStart) < offset; line++) lineStart = utf8.indexOf(0x0a, lineStart) + 1;
     const snippet = snippetOf(lines[line - 1] ?? '', utf8.toString('utf8', lineStart, offset).length);
-    return { path, line, snippet, sha256, citation: citeText(repository, file, line, line) };
+    const citation = citeText(repository, file, line, line);
+    return { path, line, snippet, sha256, citation, ...(unsure && { encodingUnsure: true }) };
   });
 }
 
 /** Turns offsets into the joined files into matches. */
-function locate(repository: Repository, files: readonly Searchable[], offsets: readonly number[]) {
+function toMatches(repository: Repository, files: readonly Searchable[], offsets: readonly number[]) {
   let end = 0;
   return files.flatMap((file) => {
     const start = end;
@@ -123,13 +125,13 @@ export async function searchFiles(
     for await (const batch of rev
       ? candidatesAt(scope, rev)
       : candidatesOnDisk(scope, search, pageSize + 1)) {
-      const { files, unsearched } = await admit(policy, search, batch);
+      const { files, unsearched } = await prepareBatch(policy, search, batch);
       result.unsearched = [...result.unsearched, ...unsearched].slice(0, shownUnsearched);
-      // Also with no files, since the screening may not have seen the query itself, to refuse it.
+      // Also with no files, so that a query that is not valid is always refused.
       const joined = Buffer.concat(files.map(({ utf8 }) => utf8));
       const offsets = await findOffsets(joined, search, pageEnd + 1 - seen, signal);
       result.matches.push(
-        ...locate(repository, files, offsets.slice(Math.max(0, skip - seen), pageEnd - seen)),
+        ...toMatches(repository, files, offsets.slice(Math.max(0, skip - seen), pageEnd - seen)),
       );
       seen += offsets.length;
       if (seen <= pageEnd) continue;

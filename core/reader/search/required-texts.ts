@@ -1,0 +1,71 @@
+import type { AST } from '@eslint-community/regexpp';
+import { secretMask } from '../masking';
+import { escapeRegex, literalForms, type Pattern } from './ripgrep';
+
+/** A line can match only if it holds every text of one of these lists, in that order. */
+export type RequiredTexts = string[][];
+
+const mostLists = 64;
+/** A mask supplies its own brackets, and ripgrep takes no control character. */
+const neverRequired = /[[\]\p{Cc}]/u;
+
+/** A literal query matches a mask only if it spells out how one begins or ends. */
+export function mayMatchMask({ query, regex }: Pattern): boolean {
+  return regex || /\[masked|secret\]/i.test(query);
+}
+
+/**
+ * The parts of a text that no mask can have supplied. Requiring any other part would pass over a file that matches
+ * by its mask, unless its secret matched too, and so would confirm a guess at that secret.
+ */
+function partsOutsideMasks(text: string): string[] {
+  return text.split(neverRequired).filter((part) => !new RegExp(escapeRegex(part), 'iu').test(secretMask));
+}
+
+function requiredByElement(element: AST.Element): RequiredTexts {
+  if (element.type === 'Quantifier' && element.min > 0) return requiredByElement(element.element);
+  if (element.type === 'Group' || element.type === 'CapturingGroup')
+    return element.alternatives.flatMap(requiredBySequence);
+  return [element.type === 'Character' ? partsOutsideMasks(String.fromCodePoint(element.value)) : []];
+}
+
+function requiredBySequence({ elements }: AST.Alternative): RequiredTexts {
+  let lists: RequiredTexts = [[]];
+  let text = '';
+  const append = (choices: RequiredTexts) => {
+    // Leaving something out only makes more files worth reading.
+    const kept = lists.length * choices.length <= mostLists ? choices : [[]];
+    lists = lists.flatMap((list) => kept.map((choice) => [...list, ...partsOutsideMasks(text), ...choice]));
+    text = '';
+  };
+  for (const element of elements) {
+    if (element.type === 'Character') text += String.fromCodePoint(element.value);
+    else append(requiredByElement(element));
+  }
+  append([[]]);
+  return lists;
+}
+
+/**
+ * The parser is for JavaScript's strict syntax. What that accepts has the same literal text in ripgrep's syntax, and
+ * what it rejects, such as `(?x)` or `[[:alpha:]]`, requires nothing.
+ */
+async function requiredByRegex(query: string): Promise<RequiredTexts> {
+  const { RegExpParser } = await import('@eslint-community/regexpp');
+  const start = query.startsWith('(?i)') ? '(?i)'.length : 0;
+  try {
+    const { alternatives } = new RegExpParser().parsePattern(query, start, query.length, { unicode: true });
+    return alternatives.flatMap(requiredBySequence);
+  } catch (error) {
+    if (error instanceof SyntaxError) return [[]];
+    throw error;
+  }
+}
+
+/** The literal texts that a matching line has before it is masked, or `null` if a line can match without any. */
+export async function findRequiredTexts(pattern: Pattern): Promise<RequiredTexts | null> {
+  const lists = pattern.regex
+    ? await requiredByRegex(pattern.query)
+    : literalForms(pattern.query).map((form) => (mayMatchMask(pattern) ? partsOutsideMasks(form) : [form]));
+  return lists.some(({ length }) => length === 0) ? null : lists;
+}

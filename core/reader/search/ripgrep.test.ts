@@ -1,0 +1,25 @@
+import { chmodSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { sandbox } from '../../../testing/isolate';
+import { tool } from '../../../testing/tools';
+
+const program = vi.hoisted(() => ({ rgPath: '' }));
+vi.mock('@vscode/ripgrep', () => program);
+
+test.skipIf(process.platform === 'win32').each([
+  ['53', 'exit 53'],
+  ['SIGKILL', 'kill -9 $$'],
+  ['2', 'exit 2'],
+  ['101', 'case "$*" in *--count*) exit 101;; esac; exit 1'],
+])('ripgrep that ends with %s is an error, and not a search with no match', async (status, script) => {
+  program.rgPath = sandbox
+    .folder('bin')
+    .write({ rg: `#!/bin/sh\n${script}\n` })
+    .path('rg');
+  chmodSync(program.rgPath, 0o755);
+  const project = sandbox.repository().write({ 'a.txt': 'needle\n' });
+  expect((await tool(project, 'search_code', { query: 'needle' })).error).toMatchObject({
+    code: 'internal',
+    message: expect.stringContaining(`status ${status}`),
+  });
+});
