@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { HeldRule } from '../schemas/rules';
+import type { RetainedRule } from '../schemas/rules';
 import { channel } from './channel';
 
 export const rulesChannels = {
-  'rules.held': channel('read', z.void(), ['files', 'refs', 'plans']).returns<HeldRule[]>(),
+  'rules.held': channel('read', z.void(), ['files', 'refs', 'plans']).returns<RetainedRule[]>(),
   'rules.forget': channel('trust', z.object({ file: z.string(), rule: z.string() })).returns(),
 };

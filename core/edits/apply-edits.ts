@@ -1,6 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { detectEncoding } from '../reader/decode';
-import { refusalFor } from '../reader/policy';
+import { refusalFor } from '../reader/policy/policy';
 import type { RequestedEdit } from '../schemas/edit';
 import { joinMessages, type Message, msg } from '../schemas/message';
 import type { Encoding } from '../schemas/reading';

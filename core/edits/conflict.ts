@@ -3,7 +3,7 @@ import { splitLines } from '../git/formats/patch';
 import type { Repository } from '../git/repository';
 import { readDeclaredEncodings } from '../reader/declared-encoding';
 import { decodeAs, detectEncoding, linesOf } from '../reader/decode';
-import { maskFile } from '../reader/masked-file';
+import { maskFile } from '../reader/masking/masked-file';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { withoutLineEnd } from '../schemas/text';

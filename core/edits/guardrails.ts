@@ -6,7 +6,7 @@ import { requireWorkPath } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
 import { Disk } from '../journal/disk';
 import { readFileBytes } from '../reader/file-bytes';
-import { isWithheld, loadPolicy, type Policy, refusalFor } from '../reader/policy';
+import { isWithheld, loadPolicy, type Policy, refusalFor } from '../reader/policy/policy';
 import { type Message, msg } from '../schemas/message';
 import { foldersOf, withinAny } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';

@@ -4,8 +4,8 @@ import { listIgnoredFiles, listWorkingFiles } from '../git/commands/working-file
 import type { Repository } from '../git/repository';
 import { decode } from '../reader/decode';
 import { readFileBytes } from '../reader/file-bytes';
-import { maskSecrets, secretMask } from '../reader/masking';
-import { loadPolicy } from '../reader/policy';
+import { maskSecrets, secretMask } from '../reader/masking/masking';
+import { loadPolicy } from '../reader/policy/policy';
 import type { EditReport, EditRun } from '../schemas/edit';
 import { cutAt } from '../schemas/text';
 import type { VerificationSetup } from '../schemas/verification';

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { findSecrets, maskSecrets, secretMask } from '../reader/masking';
+import { findSecrets, maskSecrets, secretMask } from '../reader/masking/masking';
 import {
   type Expr,
   type Expression,

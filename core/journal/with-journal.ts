@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { folderOfWorktree } from '../git/commands/branches-in-use';
 import { type LockOptions, type WriteLock, withWriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
-import { releaseRules } from '../settings/held-rules';
+import { releaseRules } from '../settings/retained-rules';
 import { closeTransaction, recordChange } from './close';
 import {
   type Entry,

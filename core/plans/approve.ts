@@ -12,7 +12,7 @@ import { withJournal } from '../journal/with-journal';
 import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { holdRules } from '../settings/held-rules';
+import { retainRules } from '../settings/retained-rules';
 import { markSeen } from '../settings/trust';
 import { type PreparedPlan, preparePlan } from './card';
 import { finishPlan } from './finish';
@@ -85,7 +85,7 @@ export async function runPlan(
   // The rules in an uncommitted `gitmanager.yaml` or `.gitignore` stay in force, unless it is discarded by name.
   const { carriedFiles, filesAtRisk } = card.preview;
   const discarded = new Set(discardedPaths);
-  await holdRules(
+  await retainRules(
     repository,
     [...carriedFiles, ...filesAtRisk].filter((path) => !discarded.has(path)),
   );

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { globExpression } from '../settings/path-patterns';
-import { type Listed, listMatching, withoutStrayLinks } from './listing';
+import { type Listed, listMatching, withoutRefusedLinks } from './listing';
 import { projectPath } from './paths';
-import type { Policy } from './policy';
+import type { Policy } from './policy/policy';
 
 /** Each one multiplies the time that a name can take to fail. */
 const mostWildcards = 8;
@@ -43,6 +43,6 @@ export async function globFiles(policy: Policy, pattern: string, rev: string | u
   const matches = globMatcher(pattern);
   const listed = await listMatching(policy, '', rev, (path) => matches(path) && !policy.withholds(path));
   const candidates = listed.filter(({ type }) => type !== 'submodule');
-  const files = await Array.fromAsync(withoutStrayLinks(policy, candidates, rev));
+  const files = await Array.fromAsync(withoutRefusedLinks(policy, candidates, rev));
   return rev ? files.map(({ path }) => path) : newestFirst(policy, files);
 }

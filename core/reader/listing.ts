@@ -5,9 +5,9 @@ import { listWorkingFiles } from '../git/commands/working-files';
 import type { Entry, EntryType } from '../git/reads';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { followPath } from './links';
 import { isSameName } from './paths';
-import type { Policy } from './policy';
+import { followPath } from './policy/links';
+import type { Policy } from './policy/policy';
 
 export type Listed = Pick<Entry, 'path' | 'type'>;
 
@@ -50,7 +50,7 @@ async function listOnDisk(
   return (await Promise.all(listings)).flat();
 }
 
-async function leadsAstray(policy: Policy, link: string, rev: string | undefined): Promise<boolean> {
+async function isRefusedLink(policy: Policy, link: string, rev: string | undefined): Promise<boolean> {
   try {
     await followPath(policy, link, rev);
     return false;
@@ -84,9 +84,13 @@ export function listFiles(policy: Policy, directory: string, rev: string | undef
 }
 
 /** The files without the links that lead outside or to a withheld file. */
-export async function* withoutStrayLinks(policy: Policy, files: readonly Listed[], rev: string | undefined) {
+export async function* withoutRefusedLinks(
+  policy: Policy,
+  files: readonly Listed[],
+  rev: string | undefined,
+) {
   for (const file of files) {
-    if (file.type !== 'symlink' || !(await leadsAstray(policy, file.path, rev))) yield file;
+    if (file.type !== 'symlink' || !(await isRefusedLink(policy, file.path, rev))) yield file;
   }
 }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { hasCode } from '../schemas/refusal';
-import { type Listed, listFiles, toDepth, withoutStrayLinks } from './listing';
-import type { Policy } from './policy';
+import { type Listed, listFiles, toDepth, withoutRefusedLinks } from './listing';
+import type { Policy } from './policy/policy';
 import { openText, readPage } from './read-text';
 
 const shown = { directories: 200, extensions: 30, manifests: 50 };
@@ -46,7 +46,7 @@ async function readReadme(policy: Policy, paths: readonly string[], rev: string 
 
 export async function readOverview(policy: Policy, rev: string | undefined) {
   const files: Listed[] = await Array.fromAsync(
-    withoutStrayLinks(policy, await listFiles(policy, '', rev), rev),
+    withoutRefusedLinks(policy, await listFiles(policy, '', rev), rev),
   );
   const paths = files.filter(({ type }) => type !== 'submodule').map(({ path }) => path);
   return {

@@ -2,19 +2,19 @@ import { imageTypeOf } from '../schemas/image';
 import { msg } from '../schemas/message';
 import type { ReadFileResult } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
-import { maxCitedBytes } from './citations';
+import { maxCitedBytes } from './citations/citations';
 import { maxImageBytes, pdfRefusal, pictureTypeOf } from './document';
 import { sha256Of } from './file-bytes';
 import { isPdf, readPdf } from './pdf';
-import { maxSharedBytes, type Policy, refusalFor } from './policy';
-import { openFile, type TextFile, toTextFile, withText } from './read-text';
+import { maxSharedBytes, type Policy, refusalFor } from './policy/policy';
+import { openFile, type TextFile, textFileOf, toTextFile } from './read-text';
 
 /** A picture has no lines. */
 type Readable = TextFile & Pick<ReadFileResult, 'image'>;
 
 export const filePage = { lines: 200, characters: 16_000 };
 
-function limitFor(path: string) {
+function sizeLimitFor(path: string) {
   if (/\.pdf$/i.test(path)) return { maxBytes: maxCitedBytes, tooLarge: msg`${path} is larger than 32 MB.` };
   if (!/png|jpeg|gif|webp/.test(imageTypeOf(path) ?? '')) return { maxBytes: maxSharedBytes };
   return { maxBytes: maxImageBytes, tooLarge: msg`${path} is larger than the 3.75 MB that models take.` };
@@ -26,7 +26,7 @@ export async function openReadable(
   given: string,
   rev: string | undefined,
 ): Promise<Readable> {
-  const { maxBytes, tooLarge } = limitFor(given);
+  const { maxBytes, tooLarge } = sizeLimitFor(given);
   const { source, verdict } = await openFile(policy, given, rev, maxBytes);
   if (verdict.kind === 'too_large' && tooLarge) {
     throw new Refusal('too_large', tooLarge, msg`Save a smaller copy, and read that.`);
@@ -42,9 +42,9 @@ export async function openReadable(
   if (isPdf(bytes) || /\.pdf$/i.test(given)) {
     const read = isPdf(bytes) ? await readPdf(bytes, policy.signal) : ({ failure: 'damaged' } as const);
     if ('failure' in read) throw pdfRefusal(given, read.failure);
-    return withText(file, read.text);
+    return textFileOf(file, read.text);
   }
   const mediaType = pictureTypeOf(bytes);
   if (!mediaType) throw refusalFor(given, 'binary');
-  return { ...withText(file, ''), image: { mediaType, data: bytes.toString('base64') } };
+  return { ...textFileOf(file, ''), image: { mediaType, data: bytes.toString('base64') } };
 }

@@ -6,15 +6,15 @@ import { pathMatcher } from '../settings/path-patterns';
 import { globMatcher } from './glob';
 import { listMatching } from './listing';
 import { isProjectPath, projectPath } from './paths';
-import type { Policy } from './policy';
+import type { Policy } from './policy/policy';
 import { filePage, openReadable } from './read-file';
 import { readPage } from './read-text';
 
 const most = { files: 50, opened: 150, characters: 60_000, skipped: 100 };
 /** With less room than this left, a file's start would say too little. */
-const leastRoom = 2000;
+const fewestCharacters = 2000;
 
-function skippedFor(path: string, error: unknown): SkippedFile {
+function toSkippedFile(path: string, error: unknown): SkippedFile {
   const { code, reason: message } = Refusal.from(error);
   return { path, reason: code, message };
 }
@@ -44,7 +44,7 @@ export async function readMany(
     try {
       return expand(given, listed);
     } catch (error) {
-      skipped.push(skippedFor(given, error));
+      skipped.push(toSkippedFile(given, error));
       return [];
     }
   });
@@ -56,7 +56,7 @@ export async function readMany(
   let room = most.characters;
   for (const [index, path] of included.entries()) {
     policy.signal?.throwIfAborted();
-    if (files.length === most.files || index >= most.opened || room < leastRoom) {
+    if (files.length === most.files || index >= most.opened || room < fewestCharacters) {
       skipped.push({ path, reason: 'limit', message: msg`This call is full. Ask for it in another.` });
       continue;
     }
@@ -72,7 +72,7 @@ export async function readMany(
       }
     } catch (error) {
       policy.signal?.throwIfAborted();
-      skipped.push(skippedFor(path, error));
+      skipped.push(toSkippedFile(path, error));
     }
   }
   for (const path of excluded) skipped.push({ path, reason: 'excluded', message: msg`It matches exclude.` });

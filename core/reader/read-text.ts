@@ -5,13 +5,13 @@ import { mayBeGarbled } from '../schemas/paths';
 import type { ReadFileResult } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
-import { type CitedFile, cite } from './citations';
+import { type CitedFile, cite } from './citations/citations';
 import { type DetectedEncoding, decodeAs, linesOf } from './decode';
 import { type FileSource, readFileBytes, sha256Of } from './file-bytes';
-import { followPath } from './links';
 import { listFiles } from './listing';
-import { anchorLines, keyedSha256, maskFile } from './masked-file';
-import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './policy';
+import { anchorLines, keyedSha256, maskFile } from './masking/masked-file';
+import { followPath } from './policy/links';
+import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './policy/policy';
 
 /** Its `lines` have their secrets masked, and if there are any, its `sha256` is keyed. */
 export interface TextFile extends CitedFile, DetectedEncoding {
@@ -26,7 +26,7 @@ interface LineRange {
   startColumn?: number | undefined;
 }
 
-export function withText(
+export function textFileOf(
   file: Omit<TextFile, 'lines' | 'rawLines' | 'anchorLines'>,
   text: string,
   masked = maskFile(file.path, text),
@@ -46,7 +46,7 @@ export function withText(
 export function toTextFile(source: FileSource, { bytes, encoding, unsure }: SharedText): TextFile {
   const text = decodeAs(bytes, encoding);
   const masked = maskFile(source.path, text, unsure ? bytes : undefined);
-  return withText({ ...source, sha256: sha256Of(bytes), encoding, unsure }, text, masked);
+  return textFileOf({ ...source, sha256: sha256Of(bytes), encoding, unsure }, text, masked);
 }
 
 export function citeText(repository: Repository, file: TextFile, startLine: number, endLine: number): string {
@@ -98,7 +98,7 @@ export async function openText(policy: Policy, given: string, rev: string | unde
 }
 
 /** The first and last line asked for, within the file. */
-export function linesAsked({ path, lines }: TextFile, { startLine = 1, endLine = Infinity }: LineRange) {
+export function requestedLines({ path, lines }: TextFile, { startLine = 1, endLine = Infinity }: LineRange) {
   if (endLine < startLine) {
     throw new Refusal(
       'invalid_argument',
@@ -133,7 +133,7 @@ export function readPage(
   limit: { lines: number; characters: number },
 ): ReadFileResult {
   const { path, lines, sha256, encoding, unsure } = file;
-  const { first, last } = linesAsked(file, range);
+  const { first, last } = requestedLines(file, range);
   const firstLine = lines[first - 1] ?? '';
   const rest = restOfLine(firstLine, range.startColumn ?? 1);
   let text = cutAt(rest, limit.characters);

@@ -1,5 +1,5 @@
 /** A rule that the working tree's file lacks for now, though nobody has removed it. */
-export interface HeldRule {
+export interface RetainedRule {
   /** `gitmanager.yaml`, or a `.gitignore`. */
   file: string;
   /** Such as `deny: private/**`, or a line of a `.gitignore`. */

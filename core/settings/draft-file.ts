@@ -34,7 +34,7 @@ export function draftFile<T extends object>(suffix: string, format: StoredFormat
       open(repository).update(() => draft);
       unwritten.delete(repository.id);
     } catch (error) {
-      console.error('A draft could not be saved, and is kept in memory.', error);
+      console.error('A draft could not be saved, and is kept in stored.', error);
     }
   }
 

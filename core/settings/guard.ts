@@ -8,7 +8,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { readSettings } from './settings';
 import { markSeen } from './trust';
-import { windowOnly } from './window-only';
+import { windowOnlyRefusal } from './window-only';
 
 /** A `tool` is called by a model, an MCP client or a script, through whichever host. */
 export type Caller = 'window' | 'command' | 'tool';
@@ -29,7 +29,7 @@ export function whyRefused(
   }
   if (isAlwaysAllowed(effect)) return undefined;
   if ((caller !== 'window' || !effect) && readSettings(repository)['plans.windowOnly'])
-    return windowOnly(
+    return windowOnlyRefusal(
       msg`plans.windowOnly is on, so the command line cannot approve, undo or trust anything.`,
     );
   // Trusting is the way out of restricted mode.

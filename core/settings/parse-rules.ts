@@ -3,7 +3,7 @@ import { listConfig } from '../git/config/list';
 import type { Repository } from '../git/repository';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { meantBranches, meantPaths, type Surroundings } from './typed-patterns';
+import { interpretBranches, interpretPaths, type PatternContext } from './lenient-patterns';
 import { readVerificationRules, type VerificationRules } from './verification-rules';
 
 export const rulesFileName = 'gitmanager.yaml';
@@ -25,7 +25,7 @@ export function mistake(line: number, problem: Message): Refusal {
   );
 }
 
-async function surroundingsOf(repository: Repository, text: string): Promise<Surroundings> {
+async function readPatternContext(repository: Repository, text: string): Promise<PatternContext> {
   const config = /protectedBranches[^/]*\//.test(text) ? await listConfig(repository) : [];
   return {
     root: repository.root,
@@ -39,7 +39,7 @@ export async function parseRules(repository: Repository, bytes: Buffer) {
   const { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } = await import('yaml');
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
   const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
-  const around = await surroundingsOf(repository, text);
+  const context = await readPatternContext(repository, text);
   const lineAt = (offset = 0) => text.slice(0, offset).split('\n').length;
   const mistakeAt = (node: unknown, problem: Message) =>
     mistake(lineAt(isNode(node) ? node.range?.[0] : 0), problem);
@@ -56,11 +56,11 @@ export async function parseRules(repository: Repository, bytes: Buffer) {
   if (fault) mistakes.push(mistake(lineAt(fault.pos[0]), msg`It is not valid YAML (${fault.message}).`));
 
   const resolved = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
-  const patternsOf = (node: unknown, meant: typeof meantPaths): string[] => {
+  const patternsOf = (node: unknown, meant: typeof interpretPaths): string[] => {
     const value = resolved(node);
     return (isSeq(value) ? value.items : [node]).flatMap((item) => {
       const scalar = resolved(item);
-      const { patterns, problem } = meant(isScalar(scalar) ? String(scalar.value ?? '').trim() : '', around);
+      const { patterns, problem } = meant(isScalar(scalar) ? String(scalar.value ?? '').trim() : '', context);
       // YAML would fold several unquoted patterns into one.
       const isNoList =
         !isScalar(scalar) ||
@@ -80,7 +80,9 @@ export async function parseRules(repository: Repository, bytes: Buffer) {
     const name = ruleNames.find((candidate) => candidate === String(key));
     if (name) {
       if (value)
-        rules[name].push(...patternsOf(value, name === 'protectedBranches' ? meantBranches : meantPaths));
+        rules[name].push(
+          ...patternsOf(value, name === 'protectedBranches' ? interpretBranches : interpretPaths),
+        );
     } else if (String(key) === 'verification') {
       try {
         rules.verification = await readVerificationRules(value, resolved, mistakeAt);

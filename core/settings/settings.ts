@@ -20,14 +20,14 @@ type Values = Record<string, unknown>;
 
 const fileSchema = z.object({ values: valuesSchema, setAside: z.string().optional() });
 const fileName = 'settings.json';
-const perRepository: SettingKey = 'edits.enabled';
+const perRepositoryKey: SettingKey = 'edits.enabled';
 
 export function settingsPath(repository: Repository | null): string {
   return join(repository ? repositoryFolder(repository) : homeFolder(), fileName);
 }
 
 /** While `plans.windowOnly` is on, an empty file beside the settings says so too, and outlasts damage to them. */
-function markerOf(path: string): string {
+function windowOnlyMarkerOf(path: string): string {
   return `${path}.window-only`;
 }
 
@@ -38,7 +38,7 @@ function settingsFile(path: string) {
     initial: { values: {} },
     // The damaged file may have been the one that kept content private, or approval to the window.
     afterDamage(text, setAside) {
-      const wasWindowOnly = existsSync(markerOf(path)) || /windowOnly(?!"\s*:\s*false)/.test(text);
+      const wasWindowOnly = existsSync(windowOnlyMarkerOf(path)) || /windowOnly(?!"\s*:\s*false)/.test(text);
       return {
         values: { 'sharing.content': false, ...(wasWindowOnly && { 'plans.windowOnly': true }) },
         setAside,
@@ -49,7 +49,7 @@ function settingsFile(path: string) {
 
 /** Also at each read, for a file that an editor or an earlier release wrote. */
 function updateMarker(path: string, values: Values): void {
-  const [marker, isOn] = [markerOf(path), values['plans.windowOnly'] === true];
+  const [marker, isOn] = [windowOnlyMarkerOf(path), values['plans.windowOnly'] === true];
   if (isOn === existsSync(marker)) return;
   try {
     if (isOn) writeFileSync(marker, '');
@@ -65,7 +65,7 @@ function readStored(path: string) {
   return stored;
 }
 
-function combine({ [perRepository]: _ignored, ...global }: Values, own: Values): Settings {
+function combine({ [perRepositoryKey]: _ignored, ...global }: Values, own: Values): Settings {
   const windowOnly = global['plans.windowOnly'] || own['plans.windowOnly'];
   return settingsSchema.parse({ ...global, ...own, 'plans.windowOnly': windowOnly });
 }
@@ -132,7 +132,7 @@ function checkSetting(repository: Repository | null, key: SettingKey, value: unk
       msg`Correct it and try again.`,
     );
   }
-  if (!repository && key === perRepository && value) {
+  if (!repository && key === perRepositoryKey && value) {
     throw new Refusal(
       'invalid_argument',
       msg`Edits are turned on for one repository at a time.`,

@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { findHeldRules } from './held-rules';
 import { mistake, noRules, parseRules, ruleNames, rulesFileName, type TeamRules } from './parse-rules';
 import { globExpression } from './path-patterns';
+import { findRetainedRules } from './retained-rules';
 
 const maxBytes = 1024 * 1024;
 /** Notepad adds `.txt`, and Explorer hides it. */
-const nearlyRight = /^\.?git[-_]?manager\.(?:ya?ml|ymal)(?:\.txt|\.ya?ml)?\s*$/i;
+const rulesFileLookalike = /^\.?git[-_]?manager\.(?:ya?ml|ymal)(?:\.txt|\.ya?ml)?\s*$/i;
 
 async function readWorkingRules(repository: Repository): Promise<TeamRules> {
-  const names = (await readdir(repository.root)).filter((name) => nearlyRight.test(name));
+  const names = (await readdir(repository.root)).filter((name) => rulesFileLookalike.test(name));
   const misnamed = names.find((name) => name !== rulesFileName);
   if (misnamed) {
     throw new Refusal(
@@ -38,7 +38,7 @@ async function readWorkingRules(repository: Repository): Promise<TeamRules> {
  */
 export async function readTeamRules(repository: Repository): Promise<TeamRules> {
   const rules = await readWorkingRules(repository);
-  const held = await findHeldRules(repository, rulesFileName);
+  const held = await findRetainedRules(repository, rulesFileName);
   for (const name of ruleNames) {
     const own = held.flatMap(({ rule }) => (rule.startsWith(`${name}: `) ? rule.slice(name.length + 2) : []));
     rules[name] = [...new Set([...rules[name], ...own])];

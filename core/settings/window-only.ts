@@ -10,10 +10,10 @@ type IsHarmless<Key extends SettingKey> = (before: Settings[Key], after: Setting
 const off = (_: boolean, after: boolean) => !after;
 const more = (before: number, after: number) => after >= before;
 const less = (before: number, after: number) => after <= before;
-const guardsNothing = /^(?:appearance|refresh|fetch)\.|^assistant\.(?:model|maxSteps|context\w+)$/;
+const unrelatedToSafety = /^(?:appearance|refresh|fetch)\.|^assistant\.(?:model|maxSteps|context\w+)$/;
 
 /** A change to any setting that is not named here, or above, counts as loosening it. */
-const tightens: { [Key in SettingKey]?: IsHarmless<Key> } = {
+const isHarmlessChange: { [Key in SettingKey]?: IsHarmless<Key> } = {
   'sharing.content': off,
   'assistant.enabled': off,
   'edits.enabled': off,
@@ -29,10 +29,10 @@ const tightens: { [Key in SettingKey]?: IsHarmless<Key> } = {
 
 /** Sharing that is on already still cannot be set to on: that would outlast the window's turning it off globally. */
 function loosens<Key extends SettingKey>(key: Key, before: Settings, after: Settings): boolean {
-  return !guardsNothing.test(key) && !(tightens[key] ?? Object.is)(before[key], after[key]);
+  return !unrelatedToSafety.test(key) && !(isHarmlessChange[key] ?? Object.is)(before[key], after[key]);
 }
 
-export function windowOnly(cause: Message): Refusal {
+export function windowOnlyRefusal(cause: Message): Refusal {
   return new Refusal(
     'not_allowed',
     cause,
@@ -47,6 +47,6 @@ export function refuseLoosening(repository: Repository | null, changes: SettingC
     const key = (Object.keys(changes) as SettingKey[]).find((one) =>
       one === 'plans.windowOnly' ? changes[one] !== true : loosens(one, before, after),
     );
-    if (key) throw windowOnly(msg`plans.windowOnly is on, so the command line cannot loosen ${key}.`);
+    if (key) throw windowOnlyRefusal(msg`plans.windowOnly is on, so the command line cannot loosen ${key}.`);
   }
 }

@@ -4,7 +4,7 @@ import { sandbox } from '../../testing/isolate';
 import { repositoryStates, twoCommits } from '../../testing/repository-states';
 import type { TestRepository } from '../../testing/sandbox';
 import { pathsOf, refusalOf, tool } from '../../testing/tools';
-import { checkCitation } from '../reader/citations';
+import { checkCitation } from '../reader/citations/citations';
 import { parseCitation } from '../schemas/citation';
 import { openRepository } from '../settings/trust';
 

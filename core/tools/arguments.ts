@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { resolveCommit } from '../git/commands/rev-parse';
-import { loadPolicy } from '../reader/policy';
+import { loadPolicy } from '../reader/policy/policy';
 import type { ToolContext } from './tool';
 
 export const pathArgument = z.string().max(4096);

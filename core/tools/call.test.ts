@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { tool } from '../../testing/tools';
 import { withWriteLock } from '../git/lock';
-import { loadPolicy } from '../reader/policy';
+import { loadPolicy } from '../reader/policy/policy';
 import { searchFiles } from '../reader/search/search';
 import { openRepository } from '../settings/trust';
 import { callTool } from './call';

@@ -6,8 +6,8 @@ import { readStatus } from '../git/commands/status';
 import { whyReadOnly } from '../git/programs/restriction';
 import { describeSetAside } from '../journal/refresh';
 import { projectPath } from '../reader/paths';
-import { loadPolicy } from '../reader/policy';
-import { nameChange, readSharedDiff } from '../reader/shared-diff';
+import { loadPolicy } from '../reader/policy/policy';
+import { describeChange, readToolDiff } from '../reader/tool-diff/tool-diff';
 import { type Commit, type Comparison, statusSchema } from '../schemas/git';
 import { messageSchema, msg } from '../schemas/message';
 import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas/reading';
@@ -72,7 +72,7 @@ const getCommit = defineTool({
       ...commit,
       message: cutAt(message, longestMessage),
       messageTruncated: message.length > longestMessage,
-      files: items.map(nameChange),
+      files: items.map(describeChange),
       totalFiles: files.length,
       nextSkip,
     };
@@ -120,7 +120,7 @@ const getDiff = defineTool({
     const comparison = await comparisonOf(input, context);
     const commits = comparison.kind === 'commits' ? [comparison.from, comparison.to] : [];
     const policy = await loadPolicy(context.repository, commits, context.signal);
-    return readSharedDiff(policy, comparison, { path, skip: input.skip });
+    return readToolDiff(policy, comparison, { path, skip: input.skip });
   },
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { pdfOf, showing } from '../../testing/pdf';
 import { refusalOf, sha256, tool } from '../../testing/tools';
-import { checkCitation } from '../reader/citations';
+import { checkCitation } from '../reader/citations/citations';
 import { parseCitation } from '../schemas/citation';
 import { openRepository } from '../settings/trust';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
 import { projectPath } from '../reader/paths';
-import { loadPolicy } from '../reader/policy';
+import { loadPolicy } from '../reader/policy/policy';
 import {
   cypherResultSchema,
   cypherSchema,

@@ -6,7 +6,7 @@ import { refusalOf, sha256, tool } from '../../testing/tools';
 import { readPatch } from '../git/commands/diff';
 import { hunkId } from '../git/formats/patch';
 import { approvePlan } from '../plans/approve';
-import { checkCitation } from '../reader/citations';
+import { checkCitation } from '../reader/citations/citations';
 import { anchorOf } from '../schemas/anchor';
 import { parseCitation } from '../schemas/citation';
 import { writeSetting } from '../settings/settings';

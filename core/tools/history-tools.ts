@@ -4,7 +4,7 @@ import { listRefs } from '../git/commands/for-each-ref';
 import { searchCommits } from '../git/commands/log-search';
 import { findCommit, resolveCommit } from '../git/commands/rev-parse';
 import { projectPath } from '../reader/paths';
-import { linesAsked, openText } from '../reader/read-text';
+import { openText, requestedLines } from '../reader/read-text';
 import { commitSchema } from '../schemas/git';
 import { nextSkipSchema } from '../schemas/reading';
 import {
@@ -74,7 +74,7 @@ const getBlame = defineTool({
     const { policy, commit } = await readingAt(context, rev);
     const file = await openText(policy, given, commit);
     const { path } = file;
-    const { first, last } = linesAsked(file, range);
+    const { first, last } = requestedLines(file, range);
     if (last === 0) return { path, lines: [], commits: [], nextLine: null };
     const endLine = Math.min(last, first + blamedLinesPerPage - 1);
     const blame = await readBlame(context.repository, path, {

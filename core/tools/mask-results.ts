@@ -1,5 +1,5 @@
 import { redactUrls } from '../git/formats/url';
-import { maskSecrets, secretMask } from '../reader/masking';
+import { maskSecrets, secretMask } from '../reader/masking/masking';
 import { english, isSentence } from '../schemas/message';
 
 /** Each has to stay whole to be of use, and none is a file's text. */

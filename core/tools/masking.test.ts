@@ -3,9 +3,9 @@ import { encode } from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { tool } from '../../testing/tools';
-import { checkCitation } from '../reader/citations';
+import { checkCitation } from '../reader/citations/citations';
 import { readFileContent } from '../reader/file-content';
-import { secretMask } from '../reader/masking';
+import { secretMask } from '../reader/masking/masking';
 import { parseCitation } from '../schemas/citation';
 import { openRepository } from '../settings/trust';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
 import { globFiles } from '../reader/glob';
-import { followPath } from '../reader/links';
-import { type Listed, listFiles, noSuchFolder, toDepth, withoutStrayLinks } from '../reader/listing';
+import { type Listed, listFiles, noSuchFolder, toDepth, withoutRefusedLinks } from '../reader/listing';
 import { readOverview } from '../reader/overview';
+import { followPath } from '../reader/policy/links';
 import { filePage, openReadable } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
 import { readPage } from '../reader/read-text';
@@ -92,7 +92,7 @@ const listFilesTool = defineTool({
     if (directory && files.length === 0) throw noSuchFolder(given);
     const listed = toDepth(files, directory, depth);
     const entries: Listed[] = [];
-    for await (const entry of withoutStrayLinks(policy, listed.slice(skip), commit)) {
+    for await (const entry of withoutRefusedLinks(policy, listed.slice(skip), commit)) {
       if (entries.length === entriesPerPage) return { entries, nextSkip: listed.indexOf(entry) };
       entries.push(entry);
     }

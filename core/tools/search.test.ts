@@ -5,7 +5,7 @@ import { sandbox } from '../../testing/isolate';
 import { numberedLines } from '../../testing/lines';
 import type { TestRepository } from '../../testing/sandbox';
 import { pathsOf, refusalOf, tool } from '../../testing/tools';
-import { maxCitedBytes } from '../reader/citations';
+import { maxCitedBytes } from '../reader/citations/citations';
 
 const token = `ghp_${'Zq7'.repeat(12)}`;
 

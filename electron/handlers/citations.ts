@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { dialog } from 'electron';
 import type { citationsChannels } from '../../core/api/citations';
-import { findPermalinks } from '../../core/reader/permalinks';
+import { findPermalinks } from '../../core/reader/citations/permalinks';
 import type { Handlers } from './handler';
 
 export const citationsHandlers: Handlers<typeof citationsChannels> = {

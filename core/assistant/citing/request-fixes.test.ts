@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startConversation } from '../../../testing/assistant';
-import { checkCitation } from '../../reader/citations';
+import { checkCitation } from '../../reader/citations/citations';
 import { parseCitation } from '../../schemas/citation';
 import { withPlainCitations } from '../citations';
 

@@ -1,8 +1,8 @@
 import iconv from 'iconv-lite';
 import { decodeAs } from '../../reader/decode';
-import { findFileSecrets } from '../../reader/masked-file';
-import { secretMask } from '../../reader/masking';
-import type { Span } from '../../reader/secret-rules/rule';
+import { findFileSecrets } from '../../reader/masking/masked-file';
+import { secretMask } from '../../reader/masking/masking';
+import type { Span } from '../../reader/masking/rules/rule';
 import { msg } from '../../schemas/message';
 import type { Encoding } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';

@@ -1,4 +1,4 @@
-import type { Span } from '../../reader/secret-rules/rule';
+import type { Span } from '../../reader/masking/rules/rule';
 
 interface Matches {
   /** Every place, overlapping ones included. */

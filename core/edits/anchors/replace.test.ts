@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { secretMask } from '../../reader/masking';
+import { secretMask } from '../../reader/masking/masking';
 import type { Encoding } from '../../schemas/reading';
 import { EditableText } from './editable-text';
 import { requireNoPlaceholder } from './placeholders';

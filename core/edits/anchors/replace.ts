@@ -1,4 +1,4 @@
-import type { Span } from '../../reader/secret-rules/rule';
+import type { Span } from '../../reader/masking/rules/rule';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { EditableText, Piece } from './editable-text';

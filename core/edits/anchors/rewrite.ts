@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { Span } from '../../reader/secret-rules/rule';
+import type { Span } from '../../reader/masking/rules/rule';
 import { type EditableText, type Piece, requireNoMask } from './editable-text';
 import { Reindenter } from './indentation';
 import { lineEnd, splitLines } from './match';

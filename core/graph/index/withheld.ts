@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { listTrackedFiles } from '../../git/commands/working-files';
 import type { Repository } from '../../git/repository';
 import { type FileBytes, readFileBytes } from '../../reader/file-bytes';
-import { isWithheld, loadPolicy } from '../../reader/policy';
+import { isWithheld, loadPolicy } from '../../reader/policy/policy';
 import type { GraphSource } from '../query';
 import type { FileList } from './file-list';
 import { maxSourceBytes } from './listing';

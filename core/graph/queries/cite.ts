@@ -1,8 +1,8 @@
 import { readObjects } from '../../git/commands/cat-file';
-import { cite } from '../../reader/citations';
+import { cite } from '../../reader/citations/citations';
 import { decode, linesOf } from '../../reader/decode';
 import { readFileBytes, sha256Of } from '../../reader/file-bytes';
-import { anchorLines, keyedSha256, maskFile } from '../../reader/masked-file';
+import { anchorLines, keyedSha256, maskFile } from '../../reader/masking/masked-file';
 import { citationLink } from '../../schemas/citation';
 import type { Place } from '../../schemas/graph';
 import type { Graph } from '../graph';

@@ -12,9 +12,9 @@ import { imageTypeOf } from '../../schemas/image';
 import { hasCode } from '../../schemas/refusal';
 import { readStoredEncoding } from '../declared-encoding';
 import { readFileBytes } from '../file-bytes';
-import { compareUtf16, decodeHunks } from './runs';
+import { compareUtf16, decodeHunks } from './line-runs';
 import { isOnDisk, mapSides, readSides } from './sides';
-import { standIn, untrackedStandIn } from './stand-ins';
+import { describeSpecialFile, describeUntrackedSpecialFile } from './special-files';
 
 const megabyte = 1024 * 1024;
 const mostChangedLines = 10_000;
@@ -30,7 +30,7 @@ const wholeFile = {
 };
 const changesOnly = { ...wholeFile, context: contextLines, fileBytes: 512 * megabyte };
 
-function heldBack(runs: readonly LineRun[]): FileDiff | null {
+function whyTooLargeToShow(runs: readonly LineRun[]): FileDiff | null {
   let [changed, longest] = [0, 0];
   for (const { kind, lines } of runs) {
     if (kind !== 'context') changed += lines.length;
@@ -42,15 +42,15 @@ function heldBack(runs: readonly LineRun[]): FileDiff | null {
   return changed > mostChangedLines ? { kind: 'held', reason: 'lines', amount: changed } : null;
 }
 
-function offered(request: FileDiffRequest, diff: Omit<TextDiff, 'kind'>): FileDiff {
+function toFileDiff(request: FileDiffRequest, diff: Omit<TextDiff, 'kind'>): FileDiff {
   const { file, anyway, ignoreWhitespace } = request;
   const canStage =
     !diff.truncated && !ignoreWhitespace && file.status !== 'conflicted' && file.status !== 'typechange';
   const text = { kind: 'text', ...diff, version: canStage ? diff.version : null } as const;
-  return standIn(file, diff.runs) ?? (anyway ? null : heldBack(diff.runs)) ?? text;
+  return describeSpecialFile(file, diff.runs) ?? (anyway ? null : whyTooLargeToShow(diff.runs)) ?? text;
 }
 
-async function offeredPatch(
+async function diffFromPatch(
   repository: Repository,
   request: FileDiffRequest,
   { hunks, version, truncated }: Patch & { truncated: boolean },
@@ -59,7 +59,7 @@ async function offeredPatch(
   const decoded = decodeHunks(hunks);
   const isGuess = decoded.encodings.before?.unsure || decoded.encodings.after?.unsure;
   const declared = isGuess ? await readStoredEncoding(repository, request.file.path) : undefined;
-  return offered(request, {
+  return toFileDiff(request, {
     ...(declared ? decodeHunks(hunks, declared) : decoded),
     version,
     isWhole,
@@ -94,13 +94,14 @@ export async function readFileDiff(
     ? await readFileBytes(repository, { path: file.path }, { maxBytes: 0 })
     : null;
   const untracked =
-    file.status === 'untracked' && (await untrackedStandIn(repository, file, onDisk ?? { kind: 'missing' }));
+    file.status === 'untracked' &&
+    (await describeUntrackedSpecialFile(repository, file, onDisk ?? { kind: 'missing' }));
   if (untracked) return untracked;
 
   // Git would hash all of a large working file before saying that it is too large.
   const isLargeOnDisk = onDisk?.kind === 'too_large' && onDisk.size > largestPicture;
   const whole = isLargeOnDisk ? null : await readLines(repository, request, wholeFile, signal);
-  if (whole && !whole.binary && !whole.truncated) return offeredPatch(repository, request, whole, true);
+  if (whole && !whole.binary && !whole.truncated) return diffFromPatch(repository, request, whole, true);
 
   const isPicture = whole?.binary && imageTypeOf(file.path) !== undefined;
   const maxBytes = isPicture ? largestPicture : wholeFile.fileBytes;
@@ -109,14 +110,14 @@ export async function readFileDiff(
   if (!whole?.binary || (!isPicture && size > maxBytes)) {
     if (!anyway) return { kind: 'held', reason: 'bytes', amount: size };
     const changes = await readLines(repository, request, changesOnly, signal);
-    if (!changes.binary) return offeredPatch(repository, request, changes, false);
+    if (!changes.binary) return diffFromPatch(repository, request, changes, false);
   } else if (!isPicture) {
     const decoded = compareUtf16(
       mapSides(sides, ({ bytes }) => bytes),
       whole.version,
       ignoreWhitespace,
     );
-    if (decoded) return offered(request, { ...decoded, isWhole: true, truncated: false });
+    if (decoded) return toFileDiff(request, { ...decoded, isWhole: true, truncated: false });
   }
   return {
     kind: 'binary',

@@ -7,7 +7,7 @@ import { listWorkingFiles } from '../../git/commands/working-files';
 import type { Repository } from '../../git/repository';
 import { mayBeGarbled } from '../../schemas/paths';
 import { hasCode } from '../../schemas/refusal';
-import { maxCitedBytes } from '../citations';
+import { maxCitedBytes } from '../citations/citations';
 import { readDeclaredEncodings } from '../declared-encoding';
 import { detectEncoding } from '../decode';
 import { type FileBytes, readFileBytes, readSizedBlobs } from '../file-bytes';

@@ -1,4 +1,4 @@
-import { maxCitedBytes } from '../citations';
+import { maxCitedBytes } from '../citations/citations';
 import { findRequiredTexts } from './required-texts';
 import { escapeRegex, type Pattern, ripgrep } from './ripgrep';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { secretMask } from '../masking';
+import { secretMask } from '../masking/masking';
 import { findRequiredTexts } from './required-texts';
 import { escapeRegex } from './ripgrep';
 

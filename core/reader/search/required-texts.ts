@@ -1,5 +1,5 @@
 import type { AST } from '@eslint-community/regexpp';
-import { secretMask } from '../masking';
+import { secretMask } from '../masking/masking';
 import { escapeRegex, literalForms, type Pattern } from './ripgrep';
 
 /** A line can match only if it holds every text of one of these lists, in that order. */

@@ -4,10 +4,10 @@ import { cutAt, withoutLineEnd } from '../../schemas/text';
 import { pathMatcher } from '../../settings/path-patterns';
 import { decodeAs } from '../decode';
 import { type FileSource, sha256Of } from '../file-bytes';
-import { maskFile } from '../masked-file';
-import { secretMask } from '../masking';
-import type { Policy, SharedText } from '../policy';
-import { citeText, type TextFile, withText } from '../read-text';
+import { maskFile } from '../masking/masked-file';
+import { secretMask } from '../masking/masking';
+import type { Policy, SharedText } from '../policy/policy';
+import { citeText, type TextFile, textFileOf } from '../read-text';
 import { type Candidate, candidatesAt, candidatesOnDisk } from './candidates';
 import { mayMatchMask } from './required-texts';
 import { findOffsets, type Pattern } from './ripgrep';
@@ -54,7 +54,7 @@ function toSearchable(
       ? masked
       : masked.replaceAll(secretMask, '\0'.repeat(secretMask.length));
   return {
-    open: () => withText({ ...source, sha256, encoding, unsure }, text, masked),
+    open: () => textFileOf({ ...source, sha256, encoding, unsure }, text, masked),
     utf8: Buffer.from(searched === '' || searched.endsWith('\n') ? searched : `${searched}\n`),
   };
 }

@@ -6,7 +6,7 @@ import type { CitationProblem } from '../../../core/assistant/citing/resolve';
 import type { Host } from '../../../core/assistant/host';
 import { Ledger } from '../../../core/assistant/ledger';
 import { sentAsJson, totalTokens } from '../../../core/assistant/usage';
-import { findPermalinks } from '../../../core/reader/permalinks';
+import { findPermalinks } from '../../../core/reader/citations/permalinks';
 import { english } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
 import { invocation, printable } from '../invocation';

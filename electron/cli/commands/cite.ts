@@ -34,7 +34,7 @@ export function addCiteCommand(program: GuardedCommand): void {
           msg`Give the whole gitmanager-source:// address, in quotes, since it holds "&".`,
         );
       }
-      const { checkCitation } = await import('../../../core/reader/citations');
+      const { checkCitation } = await import('../../../core/reader/citations/citations');
       const { state, path, startLine, endLine, change } = await checkCitation(await repository(), citation);
       const comparison = change
         ? numbered('When cited:', change.before) + numbered('Now:', change.after)

@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
 import { msg } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
-import type { HeldRule } from '../../../core/schemas/rules';
-import { forgetRules, listHeldRules } from '../../../core/settings/held-rules';
+import type { RetainedRule } from '../../../core/schemas/rules';
 import { ruleNames } from '../../../core/settings/parse-rules';
+import { forgetRules, listRetainedRules } from '../../../core/settings/retained-rules';
 import { readTeamRules } from '../../../core/settings/team-rules';
 import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
-function placeOf({ kind, name }: HeldRule): string {
+function placeOf({ kind, name }: RetainedRule): string {
   if (kind === 'set-aside') return 'in uncommitted work that a plan took off the disk';
   return kind === 'branch' ? `on the branch ${name}` : `in the ${kind} ${name.slice(0, 7)}`;
 }
 
-function linesOf(held: readonly HeldRule[]): string[] {
+function linesOf(held: readonly RetainedRule[]): string[] {
   return [...new Set(held.map((one) => `  ${one.file}  ${one.rule}  (${placeOf(one)})`))];
 }
 
@@ -27,7 +27,7 @@ export function addRulesCommands(program: GuardedCommand): void {
       const opened = await repository();
       const [{ verification: _, ...inForce }, held] = await Promise.all([
         readTeamRules(opened),
-        listHeldRules(opened),
+        listRetainedRules(opened),
       ]);
       const elsewhere = [
         'These are not in the working tree, but hold until you remove them where they are:',
@@ -51,7 +51,7 @@ export function addRulesCommands(program: GuardedCommand): void {
     .action(async (pattern: string | undefined, _options, command: Command) => {
       const { repository, print, confirm } = invocation(command);
       const opened = await repository();
-      const forgotten = (await listHeldRules(opened)).filter(
+      const forgotten = (await listRetainedRules(opened)).filter(
         ({ rule }) => !pattern || rule === pattern || rule.endsWith(`: ${pattern}`),
       );
       if (forgotten.length === 0) {

@@ -1,0 +1,94 @@
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Ignore } from 'ignore';
+import { listConfig } from '../../git/config/list';
+import { configValue, isOn } from '../../git/formats/config-entry';
+import type { Repository } from '../../git/repository';
+import { foldersOf, parentFolder } from '../../schemas/paths';
+import { findRetainedRules } from '../../settings/retained-rules';
+import { ignoreFileName } from '../../settings/rule-files';
+import type { FileSource } from '../file-bytes';
+import { readTracked } from './tracked';
+
+function readLinesIfAny(path: string): string[] {
+  try {
+    return statSync(path).isFile() ? new TextDecoder().decode(readFileSync(path)).split(/\r?\n/) : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Reads each folder's lines as Git does. Asking Git would take a process for each file. */
+async function matcherOf(linesIn: (folder: string) => string[], ignorecase: boolean) {
+  const ignore = (await import('ignore')).default;
+  const matchers = new Map<string, Ignore>();
+  const matches = (path: string, end: string) => {
+    for (const folder of ['', ...foldersOf(path)].reverse()) {
+      const matcher =
+        matchers.get(folder) ?? ignore({ ignorecase, allowRelativePaths: true }).add(linesIn(folder));
+      matchers.set(folder, matcher);
+      const { ignored, unignored } = matcher.test(path.slice(folder ? folder.length + 1 : 0) + end);
+      if (ignored || unignored) return ignored;
+    }
+    return false;
+  };
+  return (path: string) => foldersOf(path).some((folder) => matches(folder, '/')) || matches(path, '');
+}
+
+/**
+ * Tells of a file that is not tracked whether it is ignored where Git would not say so: by a line that is out of
+ * the working tree for now, or in a commit or a stash that holds the file.
+ */
+export function ignoredFinder(repository: Repository, deny: readonly string[]) {
+  const { root, commonDir } = repository;
+  const onDisk = (folder: string) => readLinesIfAny(join(root, folder, ignoreFileName));
+
+  async function retainedLines() {
+    const byFolder = Map.groupBy(await findRetainedRules(repository, ignoreFileName), ({ file }) =>
+      parentFolder(file),
+    );
+    return byFolder.size > 0
+      ? (folder: string) => byFolder.get(folder)?.map(({ rule }) => rule) ?? []
+      : undefined;
+  }
+
+  async function forWorkingFiles() {
+    const held = await retainedLines();
+    const exceptions = (folder: string) => onDisk(folder).filter((line) => line.startsWith('!'));
+    return held && matcherOf((folder) => [...held(folder), ...exceptions(folder)], true);
+  }
+
+  async function forStoredFiles() {
+    const [held, config] = await Promise.all([retainedLines(), listConfig(repository)]);
+    const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
+    const own = configValue(config, 'core.excludesfile')?.replace(/^~(?=\/)/, homedir());
+    const general = [resolve(root, own ?? usual), join(commonDir, 'info/exclude')].flatMap(readLinesIfAny);
+    return matcherOf(
+      (folder) => [...(folder ? [] : general), ...(held?.(folder) ?? []), ...onDisk(folder)],
+      isOn(configValue(config, 'core.ignorecase')),
+    );
+  }
+
+  let tracked: ReturnType<typeof readTracked> | undefined;
+  let working: ReturnType<typeof forWorkingFiles> | undefined;
+  let stored: ReturnType<typeof forStoredFiles> | undefined;
+  function trackedNow() {
+    tracked ??= readTracked([repository, deny]);
+    return tracked;
+  }
+
+  async function ignoredAt(rev: string | undefined): Promise<(path: string) => boolean> {
+    if (rev) stored ??= forStoredFiles();
+    else working ??= forWorkingFiles();
+    const matches = await (rev ? stored : working);
+    if (!matches) return () => false;
+    const { paths } = await trackedNow();
+    return (path) => !paths.has(path) && matches(path);
+  }
+
+  // Most files are tracked, and for those no rule need be looked for.
+  const isIgnored = async ({ path, rev }: FileSource) =>
+    !(await trackedNow()).paths.has(path) && (await ignoredAt(rev))(path);
+  return { ignoredAt, isIgnored };
+}

@@ -1,0 +1,132 @@
+import type { Repository } from '../../git/repository';
+import { msg } from '../../schemas/message';
+import { Refusal } from '../../schemas/refusal';
+import { readTeamRules } from '../../settings/team-rules';
+import { DeclaredEncodings } from '../declared-encoding';
+import { type DetectedEncoding, decodeAs, detectEncoding } from '../decode';
+import type { FileBytes, FileSource } from '../file-bytes';
+import { isPdf } from '../pdf';
+import { ignoredFinder } from './ignored';
+import { isPrivateKeyFile } from './secret-files';
+import { type NameCheck, nameCheck, type WithheldReason } from './withheld-by-name';
+import { withheldCopyFinder } from './withheld-copies';
+
+export const maxSharedBytes = 1024 * 1024;
+
+export interface SharedText extends DetectedEncoding {
+  kind: 'text';
+  bytes: Buffer;
+}
+
+type Verdict =
+  | SharedText
+  | { kind: 'binary'; bytes: Buffer }
+  | { kind: WithheldReason | 'ignored' | 'too_large' | 'unavailable' | 'missing' };
+
+/** What one tool call may see of a repository. */
+export interface Policy {
+  readonly repository: Repository;
+  readonly signal: AbortSignal | undefined;
+  readonly encodings: DeclaredEncodings;
+  /** Judges a path by its name alone. */
+  withholds: NameCheck;
+  /** Tells which of the files that Git lists, on disk or at a commit, count as ignored all the same. */
+  ignoredAt(rev: string | undefined): Promise<(path: string) => boolean>;
+  /** Whether a withheld file has this content, so that a file with it has to be read to be judged. */
+  isWithheldBlob(id: string): Promise<boolean>;
+  /** Judges the file that was actually read: its name, the names that it had before, and its bytes. */
+  judge(source: FileSource, found: FileBytes): Promise<Verdict>;
+}
+
+/** `commits` are those that the call reads from, if any. */
+export async function loadPolicy(
+  repository: Repository,
+  commits: readonly (string | null | undefined)[],
+  signal?: AbortSignal,
+): Promise<Policy> {
+  const { deny } = await readTeamRules(repository);
+  const withholds = nameCheck(repository, deny);
+  const { ignoredAt, isIgnored } = ignoredFinder(repository, deny);
+  const { whyCopyIsWithheld, isWithheldBlob } = withheldCopyFinder(
+    repository,
+    deny,
+    commits.filter((commit) => typeof commit === 'string'),
+    signal,
+  );
+
+  const encodings = new DeclaredEncodings(repository, signal);
+
+  async function judge(source: FileSource, found: FileBytes): Promise<Verdict> {
+    const named = withholds(source.path);
+    if (named) return { kind: named };
+    if (found.kind === 'missing') return found;
+    if (found.kind !== 'bytes') return { kind: (await isIgnored(source)) ? 'ignored' : found.kind };
+    const [ignored, alias, declared] = await Promise.all([
+      isIgnored(source),
+      whyCopyIsWithheld(source, found),
+      encodings.find(source, found),
+    ]);
+    if (ignored) return { kind: 'ignored' };
+    const { bytes } = found;
+    // A PDF can be all ASCII, but its lines are those of its extracted text.
+    const detected = isPdf(bytes) ? null : detectEncoding(bytes, declared);
+    const isKey = detected && isPrivateKeyFile(decodeAs(bytes.subarray(0, 256), detected.encoding));
+    const reason = isKey ? 'secret' : alias;
+    if (reason) return { kind: reason };
+    return detected ? { kind: 'text', bytes, ...detected } : { kind: 'binary', bytes };
+  }
+
+  return { repository, signal, encodings, withholds, ignoredAt, isWithheldBlob, judge };
+}
+
+export function isWithheld(kind: Verdict['kind']): kind is WithheldReason | 'ignored' {
+  return kind === 'secret' || kind === 'denied' || kind === 'ignored';
+}
+
+/** Why a file was not read, and what to do instead. */
+export function refusalFor(path: string, kind: Exclude<Verdict['kind'], 'text'>): Refusal {
+  switch (kind) {
+    case 'secret':
+      return new Refusal(
+        'path_refused',
+        msg`${path} may hold secrets, so no tool reads it.`,
+        msg`Read a template such as .env.example instead, or ask the user.`,
+      );
+    case 'denied':
+      return new Refusal(
+        'path_refused',
+        msg`${path} is denied to tools by gitmanager.yaml.`,
+        msg`Go on without it, or ask the user. "gitmanager rules" shows them where each rule is.`,
+      );
+    case 'ignored':
+      return new Refusal(
+        'path_refused',
+        msg`${path} is an ignored file, so no tool reads it, at any commit.`,
+        msg`Go on without it, or ask the user. "gitmanager rules" shows them where each rule is.`,
+      );
+    case 'binary':
+      return new Refusal(
+        'binary',
+        msg`${path} is a binary file.`,
+        msg`Open it in a program made for it. get_history shows when it changed.`,
+      );
+    case 'too_large':
+      return new Refusal(
+        'too_large',
+        msg`${path} is larger than 1 MB.`,
+        msg`Find the lines that you need with search_code, or open it in an editor.`,
+      );
+    case 'unavailable':
+      return new Refusal(
+        'not_found',
+        msg`This clone does not hold the content of ${path}.`,
+        msg`Fetch it from the remote, then try again.`,
+      );
+    case 'missing':
+      return new Refusal(
+        'not_found',
+        msg`There is no file ${path}.`,
+        msg`See what exists with list_files. For a file that was deleted, pass a rev that has it.`,
+      );
+  }
+}

@@ -1,0 +1,67 @@
+import { anyOf } from '../masking/rules/rule';
+import { textKindOf } from '../masking/rules/text-kind';
+
+/** What an editor, a file manager or a person adds to the name of a copy. */
+const copySuffix = /(?:[ ._-]+(?:copy|bak|backup|old|orig|save|sw[op]|tmp|副本)(?: \d+)?| ?\(\d+\))*/.source;
+const dataFile = /\.(?:ya?ml|json5?|jsonc|toml|ini|cfg|conf|txt|csv|xml|properties|tfvars)/.source;
+
+const secretNames = [
+  /\.(?:ssh|aws|gnupg|kube|azure)/,
+  /[.#]{0,2}\.env(?:rc)?(?:[^a-z/][^/]*)?|\.flaskenv|\.dev\.vars(?:[. ][^/]*)?/,
+  /id_(?:rsa|dsa|ecdsa|ed25519)(?:[._ -][^/]*)?/,
+  /[._]netrc|\.(?:git-credentials|npmrc|pypirc|pgpass|htpasswd|my\.cnf|s3cfg|boto|dockercfg|secrets?|terraformrc)/,
+  /\.vault[_-](?:token|pass(?:word)?(?:\.txt)?)|\.(?:bash|zsh|psql|mysql|python)_history/,
+  /\.docker\/config\.json|credentials\.tfrc\.json|terraform\.tfvars(?:\.json)?|[^/]*\.tfstate(?:\.[^/]*)?/,
+  /[^/]*\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|kubeconfig|publishsettings)/,
+];
+
+/** Names that say what the file holds. A folder, a template or a translation may be called so too. */
+const descriptiveNames = [
+  /[^/]*\.secrets?/,
+  new RegExp(
+    String.raw`(?:[^/]*\.|(?:db|app|prod|local|aws|gcp|google)[_-])?(?:secrets|credentials|passwords)(?:\.[\w-]+)?${dataFile}`,
+  ),
+  /(?:client_secret|service[_-]?account[_-]?key|[^/]*firebase-adminsdk)[^/]*\.json/,
+  /(?!reset|forgot|change)(?:[^/]*[._-])?(?:password|passwd|secret|token|api[_-]?key)\.txt/,
+];
+const descriptiveName = new RegExp(`(?:^|/)${anyOf(descriptiveNames)}${copySuffix}[~. ]*$`, 'iu');
+
+/** Any folder or file of a path. Windows opens a name with closing dots or spaces as the name itself. */
+const secretPath = new RegExp(`(?:^|/)(?:copy of )?${anyOf(secretNames)}${copySuffix}[~#. ]*(?:/|$)`, 'iu');
+
+/** Such a folder holds a file for each secret, or else the code that deals with them. */
+const secretsFolder = /(?:^|\/)(?:secrets?|credentials)\/.*[^/]$/is;
+const partOfProgram =
+  /\.(?:md|mdx|rst|adoc|sh|bash|ps1|nix|cmake|bazel|bzl|[cf]sproj|svg|png|snap)$|\/(?:\.git(?:ignore|keep|attributes)|Makefile|Dockerfile|BUILD|OWNERS|LICENSE|README|CMakeLists\.txt|go\.(?:mod|sum)|package\.json|tsconfig[^/]*\.json|(?:Cargo|pyproject)\.toml|pom\.xml|py\.typed|kustomization\.ya?ml)$/i;
+
+const publicName =
+  /(?:^|\/)(?:[^/]*[._-](?:example|sample|template|dist)(?:\.\w+)?|(?:example|sample)[._-][^/]*|id_[^/]*\.pub)$/i;
+const inTemplates = /(?:^|\/)(?:templates|views)\//i;
+
+/** A key file under any name. In any other file, a key is masked. */
+const privateKeyFile = /^\s*(?:-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-)/;
+
+/** Changes when the names do, so that what was found by the earlier ones is not relied on. */
+export const secretNamesVersion = [
+  secretPath,
+  descriptiveName,
+  secretsFolder,
+  partOfProgram,
+  publicName,
+].join();
+
+/** A template such as `.env.example`, or the public half of a key. */
+export function hasPublicName(path: string): boolean {
+  return publicName.test(path) && !/\.(?:pem|key|p12|pfx|tfstate)$|(?:^|\/)id_[^/.]*$/i.test(path);
+}
+
+/** A folder's path ends in a slash. */
+export function hasSecretName(path: string): boolean {
+  if (secretPath.test(path)) return !hasPublicName(path) || secretPath.test(path.replace(/[^/]*$/, ''));
+  const isDescriptive = descriptiveName.test(path) || (secretsFolder.test(path) && !partOfProgram.test(path));
+  return isDescriptive && textKindOf(path) === 'settings' && !hasPublicName(path) && !inTemplates.test(path);
+}
+
+export function isPrivateKeyFile(start: string): boolean {
+  return privateKeyFile.test(start);
+}

@@ -1,0 +1,166 @@
+import { existsSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { listStagedDeletions } from '../../git/commands/deletions';
+import { findMergeBase } from '../../git/commands/merge-base';
+import { findCommit } from '../../git/commands/rev-parse';
+import { listIgnoredFiles, listWorkingFiles } from '../../git/commands/working-files';
+import { cacheUntilChanged } from '../../git/files/cache-until-changed';
+import { blobId } from '../../git/formats/object-id';
+import type { Repository } from '../../git/repository';
+import { parentFolder } from '../../schemas/paths';
+import { hasCode } from '../../schemas/refusal';
+import { type FileBytes, type FileSource, inodeOf, readFileBytes } from '../file-bytes';
+import { hasPublicName } from './secret-files';
+import { readTracked } from './tracked';
+import { type NameCheck, nameCheck, type WithheldReason } from './withheld-by-name';
+import { findRenames, followRenames } from './withheld-renames';
+
+/** Two shorter files are often equal by chance. */
+const shortestCopy = 16;
+const largestComparedFile = 256 * 1024;
+
+// This goes through the whole index, which every read of a file would otherwise wait for.
+const stagedDeletions = cacheUntilChanged(([repository, head]: [Repository, string], watch) => {
+  watch(join(repository.gitDir, 'index'));
+  return listStagedDeletions(repository, head);
+});
+
+/** What withheld files were called later, in the index or in the history of `HEAD` and `tips`, and what they hold. */
+async function loadWithheldHistory(
+  repository: Repository,
+  deny: readonly string[],
+  given: readonly string[],
+) {
+  const byName = nameCheck(repository, deny);
+  const head = await findCommit(repository, 'HEAD');
+  const tips = [...new Set(head ? [head, ...given] : given)];
+  const [committed, staged, { withheld }] = await Promise.all([
+    findRenames(repository, deny, tips),
+    head ? stagedDeletions([repository, head]) : undefined,
+    readTracked([repository, deny]),
+  ]);
+  const { renames, secretBlobs } = await followRenames(repository, byName, committed, staged ? [staged] : []);
+  const byNewName = Map.groupBy(renames, ({ path }) => path);
+  const blobs = new Map<string, { reason: WithheldReason | undefined; path?: string }>([
+    ...secretBlobs.map((id) => [id, { reason: 'secret' }] as const),
+    ...withheld.map(({ id, path }) => [id, { reason: byName(path), path }] as const),
+  ]);
+
+  /** The findings cover other branches too, on which the name may be another file's. */
+  async function isInHistory(commit: string): Promise<boolean> {
+    for (const tip of tips) {
+      const base = await findMergeBase(repository, commit, tip).catch((error) => {
+        // Git has cleared a commit that nothing reaches.
+        if (!hasCode(error, 'git_failed')) throw error;
+      });
+      if (base === commit) return true;
+    }
+    return false;
+  }
+  const checked = new Map<string, Promise<boolean>>();
+  async function byOldName(path: string): Promise<WithheldReason | undefined> {
+    for (const { commit, reason } of byNewName.get(path) ?? []) {
+      if (commit && !checked.has(commit)) checked.set(commit, isInHistory(commit));
+      if (!commit || (await checked.get(commit))) return reason;
+    }
+    return undefined;
+  }
+  return { byOldName, blobs };
+}
+
+/** What the withheld files of a folder hold now, tracked or not. */
+async function readWithheldInFolder(repository: Repository, byName: NameCheck, folder: string) {
+  const entries = await readdir(join(repository.root, folder), { withFileTypes: true }).catch(() => []);
+  const found: { bytes: Buffer; reason: WithheldReason }[] = [];
+  for (const entry of entries) {
+    const path = posix.join(folder, entry.name);
+    const reason = entry.isFile() && byName(path);
+    const file =
+      reason &&
+      (await readFileBytes(repository, { path }, { maxBytes: largestComparedFile }).catch(() => null));
+    if (reason && file && file.kind === 'bytes') found.push({ bytes: file.bytes, reason });
+  }
+  return found;
+}
+
+/** The withheld files on disk by inode, which a hard link shares. */
+async function findInodes(repository: Repository, byName: NameCheck, signal?: AbortSignal) {
+  const listings = await Promise.all([
+    listWorkingFiles(repository, { signal }),
+    listIgnoredFiles(repository, { signal }),
+  ]);
+  const inodes = new Map<string, WithheldReason>();
+  const note = async (location: string, reason: WithheldReason) => {
+    const found = await stat(location, { bigint: true }).catch(() => null);
+    if (found) inodes.set(inodeOf(found), reason);
+  };
+  await note(join(repository.commonDir, 'config'), 'secret');
+  for (const path of listings.flat()) {
+    const reason = byName(path);
+    if (reason) await note(join(repository.root, path), reason);
+  }
+  return inodes;
+}
+
+/** The search of the history goes on, but a call that is cancelled does not wait for it. */
+function unlessCancelled<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  const { promise, resolve, reject } = Promise.withResolvers<T>();
+  const cancel = () => reject(signal?.reason);
+  if (signal?.aborted) cancel();
+  signal?.addEventListener('abort', cancel);
+  work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', cancel));
+  return promise;
+}
+
+/** Tells whether a file is a withheld one under another name. It asks Git nothing until it is first used. */
+export function withheldCopyFinder(
+  repository: Repository,
+  deny: readonly string[],
+  tips: readonly string[],
+  signal?: AbortSignal,
+) {
+  const byName = nameCheck(repository, deny);
+  const withheldByFolder = new Map<string, ReturnType<typeof readWithheldInFolder>>();
+  let history: ReturnType<typeof loadWithheldHistory> | undefined;
+  let inodes: ReturnType<typeof findInodes> | undefined;
+  const loadHistory = () => {
+    history ??= unlessCancelled(loadWithheldHistory(repository, deny, tips), signal);
+    return history;
+  };
+
+  /** A copy, or a file that was moved behind Git's back. */
+  async function byBytes({ path }: FileSource, bytes: Buffer): Promise<WithheldReason | undefined> {
+    if (bytes.length === 0 || hasPublicName(path)) return undefined;
+    const { blobs } = await loadHistory();
+    const idOf = (content: Buffer) => blobs.get(blobId(repository, content));
+    const withLineFeeds = () => Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+    const same =
+      blobs.size > 0
+        ? (idOf(bytes) ?? (bytes.includes('\r\n') ? idOf(withLineFeeds()) : undefined))
+        : undefined;
+    if (bytes.length < shortestCopy)
+      return same?.path && !existsSync(join(repository.root, same.path)) ? same.reason : undefined;
+    if (same) return same.reason;
+    for (const folder of new Set(['', parentFolder(path)])) {
+      if (!withheldByFolder.has(folder))
+        withheldByFolder.set(folder, readWithheldInFolder(repository, byName, folder));
+      const original = (await withheldByFolder.get(folder))?.find((file) => file.bytes.equals(bytes));
+      if (original) return original.reason;
+    }
+    return undefined;
+  }
+
+  return {
+    isWithheldBlob: async (id: string) => (await loadHistory()).blobs.has(id),
+    async whyCopyIsWithheld(
+      source: FileSource,
+      { bytes, sharedInode }: Extract<FileBytes, { kind: 'bytes' }>,
+    ) {
+      const byOldName = await (await loadHistory()).byOldName(source.path);
+      if (byOldName || !sharedInode) return byOldName ?? byBytes(source, bytes);
+      inodes ??= findInodes(repository, byName, signal);
+      return (await inodes).get(sharedInode) ?? byBytes(source, bytes);
+    },
+  };
+}
