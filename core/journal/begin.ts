@@ -15,7 +15,9 @@ import { identifyStop } from './stop';
 import { newStoreId } from './store';
 import { type Intent, saveTransaction, stampFiles, type Transaction } from './transaction';
 
-/** Looks at as much of the repository as this write can affect, and no more. */
+/**
+ * Reads as much of the repository as this write can affect. The intent's own reading is used if it is deep enough.
+ */
 export async function readStateBeforeRun(
   { repository }: WriteLock,
   intent: Intent,
@@ -28,8 +30,8 @@ export async function readStateBeforeRun(
 }
 
 /**
- * Git's hard reset also rewrites a file that was merely touched, which loses what a clean filter hides from it.
- * Once the index is refreshed, it leaves those alone. Gives a file that has been edited since `state`, if any.
+ * Refreshes the index before a hard reset, and returns a file that has been edited since `state` was read, if any.
+ * Without the refresh Git would also rewrite a file that was only touched, and lose what a clean filter hides.
  */
 async function findFirstEdit(lock: WriteLock, state: RepositoryState): Promise<string | undefined> {
   const refresh = ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'];
@@ -38,7 +40,7 @@ async function findFirstEdit(lock: WriteLock, state: RepositoryState): Promise<s
   return changedPaths(await readIndexState(lock.repository)).find((path) => !known.has(path));
 }
 
-/** Refuses if HEAD, or a ref that the transaction will move, has been moved since `state`. */
+/** Refuses if HEAD, or a ref that the transaction will move, has moved since `state` was read. */
 async function requireSameRefs({ repository, snapshot }: Transaction, state: RepositoryState): Promise<void> {
   if (snapshot.refs.size + snapshot.files.size === 0 && !snapshot.declared.head) return;
   const expected = new Map([['HEAD', state.head.commit], ...snapshot.refs]);
@@ -61,7 +63,7 @@ async function requireSameRefs({ repository, snapshot }: Transaction, state: Rep
   );
 }
 
-/** Saving can take minutes, and an editor or a terminal may have written meanwhile. */
+/** Refuses if a file or ref changed while the snapshot was being taken, which can take minutes. */
 async function requireNothingNewer(transaction: Transaction, state: RepositoryState): Promise<void> {
   const { repository, stamps, live } = transaction;
   const edited = live?.resetsFiles ? await findFirstEdit(transaction, state) : undefined;
@@ -82,7 +84,7 @@ function snapshotFailure({ repository }: WriteLock, error: unknown): unknown {
   );
 }
 
-/** Takes the snapshot and writes the entry. If this fails, nothing in the repository has changed. */
+/** Takes the snapshot and writes the journal entry. If this fails, nothing in the repository has changed. */
 export async function beginTransaction(lock: WriteLock, intent: Intent): Promise<Transaction> {
   const { repository } = lock;
   const { id = newStoreId(), kind = 'action', plan = null, undoes = [], undoable = kind !== 'step' } = intent;
@@ -101,7 +103,7 @@ export async function beginTransaction(lock: WriteLock, intent: Intent): Promise
       duringStop: await identifyStop(repository, state.operation),
       refs: [],
       fileCount: [...snapshot.files.values()].filter(({ kind }) => kind !== 'absent').length,
-      setAside: setAside ? setAside.work.length + setAside.untracked.length : 0,
+      setAsideCount: setAside ? setAside.work.length + setAside.untracked.length : 0,
     };
     const transaction: Transaction = { ...lock, entry, snapshot, stamps, live };
     await requireNothingNewer(transaction, state);
@@ -109,7 +111,7 @@ export async function beginTransaction(lock: WriteLock, intent: Intent): Promise
     saveTransaction(transaction);
     return transaction;
   } catch (error) {
-    // The disk may be full, so the part that was written must not stay. If this fails too, the daily tidying does it.
+    // The disk may be full, so remove what was written. If that fails too, the daily clean-up removes it.
     try {
       removeUnretained(repository);
       retainOnly(repository, id, []);

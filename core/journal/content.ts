@@ -1,4 +1,7 @@
-/* The bytes of working files, kept in `kept/` under the id that they would have as a blob. */
+/*
+ * The bytes of working files are kept in the store's `kept/` folder, each under the id that it would have as a
+ * blob.
+ */
 import { constants, lstatSync, statfsSync } from 'node:fs';
 import { copyFile, link, open } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -15,14 +18,15 @@ import type { RawFile } from './stored-state';
 const writesAtOnce = 16;
 export const megabyte = 2 ** 20;
 
-/** A file to keep. One that is about to be removed or replaced may be moved, and has to be safe from a power cut. */
+/** A working file to put in the store. */
 export interface FileToKeep {
   path: string;
   file: RawFile;
+  /** It is about to be deleted or replaced, so it may be moved, and its copy has to survive a power cut. */
   isInTheWay: boolean;
 }
 
-/** A file above this size is moved or cloned into the journal where that can be done. */
+/** A file above this size is moved or cloned into the store, where the disk allows, and not copied. */
 export function largeFileBytes(repository: Repository): number {
   return readSettings(repository)['journal.maxFileMb'] * megabyte;
 }
@@ -51,7 +55,10 @@ export function requireRoom(folder: string, bytes: number): void {
   );
 }
 
-/** The store's copy of a file, if it is there and intact. A program may have added to the end of one that was moved. */
+/**
+ * Returns the path of the store's copy of a file, or `null` if it is missing or damaged. Bytes beyond `size` are
+ * ignored, because a program that had a moved file open may have appended to it.
+ */
 export async function findContent(repository: Repository, { id, size }: Pick<RawFile, 'id' | 'size'>) {
   const stored = storedFiles(repository, 'kept')(id);
   if (!stored || stored.stats.size < size) return null;
@@ -59,6 +66,7 @@ export async function findContent(repository: Repository, { id, size }: Pick<Raw
   return (await blobIdOf(repository, stored.path, stored.stats)) === id ? stored.path : null;
 }
 
+/** Streams a working file, and throws at the end if it no longer had the expected id. */
 async function* unchangedBytes(repository: Repository, { path, file }: FileToKeep) {
   const stats = new Disk(repository.root).file(path);
   const hash = objectHash(repository, 'blob', file.size);
@@ -69,7 +77,10 @@ async function* unchangedBytes(repository: Repository, { path, file }: FileToKee
   if (hash.digest('hex') !== file.id) throw changedMeanwhile(path);
 }
 
-/** A second name for the file, which the operation then leaves as its only one. Not every disk allows that. */
+/**
+ * Hard-links a file into the store, so that deleting it from the working tree moves it. Returns whether that
+ * worked.
+ */
 async function tryToMove(repository: Repository, { path, file }: FileToKeep): Promise<boolean> {
   const source = join(repository.root, path);
   if (file.kind !== 'file' || lstatSync(source).nlink > 1) return false;
@@ -82,7 +93,7 @@ async function tryToMove(repository: Repository, { path, file }: FileToKeep): Pr
   }
 }
 
-/** Copies a file into the store under this name. A disk that can clone a file uses no space for it. */
+/** Copies a file into the store under this name. On a disk that can clone files, the copy takes no space. */
 export function cloneIntoStore(repository: Repository, source: string, name: string): Promise<void> {
   return placeStored(repository, 'kept', name, async (temporary) => {
     await copyFile(source, temporary, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
@@ -92,8 +103,8 @@ export function cloneIntoStore(repository: Repository, source: string, name: str
 }
 
 /**
- * Puts the files in the store, unless it has them. Gives the paths that it moved. `bytesToRewrite` is how many bytes
- * will have to be written again, for which there must be room as well.
+ * Puts files in the store unless it has them already, and returns the paths that it moved. `bytesToRewrite` is how
+ * much will later be written back to the working tree, which needs room too.
  */
 export async function keepFiles(
   repository: Repository,
@@ -139,7 +150,7 @@ export async function keepFiles(
   const outcomes = await Promise.allSettled(
     copies.map((toKeep) =>
       limit(() => (failed ? undefined : copy(toKeep))).catch((error) => {
-        // A log that is being written, and is not in the way, is no reason to refuse.
+        // A file that keeps changing, such as a log, is no reason to refuse unless it is in the way.
         if (!toKeep.isInTheWay && hasCode(error, 'stale', 'ENOENT')) return;
         failed = true;
         throw error;
@@ -150,7 +161,9 @@ export async function keepFiles(
   return moved;
 }
 
-/** A file that was moved in, yet never removed from the working tree, could still be edited there. It is copied. */
+/**
+ * Replaces each hard link in the store by a copy if the working tree still has the file, where it could be edited.
+ */
 export async function separateFromWorktree(repository: Repository, files: Iterable<RawFile>): Promise<void> {
   const [find, large] = [storedFiles(repository, 'kept'), largeFileBytes(repository)];
   for (const { id, size } of files) {

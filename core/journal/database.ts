@@ -19,7 +19,7 @@ const schema = [
   'CREATE TABLE records (entry TEXT PRIMARY KEY, snapshot TEXT, change TEXT)',
   'CREATE TABLE undoes (undone TEXT NOT NULL, entry TEXT NOT NULL, PRIMARY KEY (undone, entry)) WITHOUT ROWID',
   'CREATE INDEX undoes_by_entry ON undoes (entry)',
-  // The files in `kept/`, and who needs each.
+  // The files in `kept/`, and the owners that retain each.
   'CREATE TABLE kept (name TEXT PRIMARY KEY, bytes INTEGER NOT NULL) WITHOUT ROWID',
   'CREATE TABLE retained (owner TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (owner, name)) WITHOUT ROWID',
   'CREATE INDEX retained_by_name ON retained (name)',
@@ -48,6 +48,7 @@ function close(file: string): void {
   connections.delete(file);
 }
 
+/** Renames a damaged journal, so that the next write starts a new one, and returns the refusal that says so. */
 function moveDamagedFile(file: string): Refusal {
   close(file);
   const kept = `${file}.damaged-${Date.now()}`;
@@ -59,7 +60,10 @@ function moveDamagedFile(file: string): Refusal {
   );
 }
 
-/** The file can arrive in a stranger's archive, so it must have our tables and nothing else, such as a trigger. */
+/**
+ * Creates the tables, or checks that the file has exactly ours. It may have come in a stranger's archive, with a
+ * trigger.
+ */
 function prepareTables(database: DatabaseSync, file: string): void {
   const list = () =>
     database.prepare('SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY rowid').all();
@@ -80,7 +84,9 @@ function prepareTables(database: DatabaseSync, file: string): void {
   if (found.sort().join() !== schema.toSorted().join()) throw moveDamagedFile(file);
 }
 
-/** Open only for this turn of the event loop, so that the repository can be moved or deleted at any time. */
+/**
+ * Opens the database until the end of this turn of the event loop, so that the repository can be moved or deleted.
+ */
 function connect(repository: Repository): Connection {
   const file = fileOf(repository);
   const open = connections.get(file);
@@ -99,6 +105,7 @@ function connect(repository: Repository): Connection {
   return connection;
 }
 
+/** Runs `work` on the database, and turns SQLite's storage errors into refusals. */
 function withConnection<T>(repository: Repository, work: (connection: Connection) => T): T {
   try {
     return work(connect(repository));
@@ -115,7 +122,7 @@ function withConnection<T>(repository: Repository, work: (connection: Connection
   }
 }
 
-/** Runs one statement, and gives its rows. Reading a journal that does not exist creates none. */
+/** Runs one statement and returns its rows. Reading a journal that does not exist does not create it. */
 export function query(repository: Repository, sql: string, ...values: SQLInputValue[]): Row[] {
   const file = fileOf(repository);
   if (sql.startsWith('SELECT') && !connections.has(file) && !existsSync(file)) return [];
@@ -126,12 +133,12 @@ export function query(repository: Repository, sql: string, ...values: SQLInputVa
   });
 }
 
-/** The first column of each row, as text. */
+/** Runs one statement and returns the first column of each row, as text. */
 export function queryColumn(repository: Repository, sql: string, ...values: SQLInputValue[]): string[] {
   return query(repository, sql, ...values).map((row) => String(Object.values(row)[0]));
 }
 
-/** Makes all the changes that `work` asks for, or none. */
+/** Runs `work` in an SQLite transaction, so that all of its changes are made or none. */
 export function atomically<T>(repository: Repository, work: () => T): T {
   return withConnection(repository, ({ database }) => {
     if (database.isTransaction) return work();

@@ -13,7 +13,7 @@ import { Refusal } from '../schemas/refusal';
 const smallFileBytes = 1 << 20;
 const filesPerTurn = 200;
 
-/** Yields each item, and now and then lets the window's other work run. */
+/** Yields each item, and lets the event loop run now and then so that the window stays responsive. */
 export async function* withoutBlocking<T>(items: Iterable<T>, signal?: AbortSignal): AsyncGenerator<T> {
   let count = 0;
   for (const item of items) {
@@ -23,14 +23,14 @@ export async function* withoutBlocking<T>(items: Iterable<T>, signal?: AbortSign
   }
 }
 
-/** A file's bytes, or the path that a link holds. */
+/** Streams a file's bytes, or the target of a link. */
 export async function* bytesOf(file: string, stats: Stats): AsyncGenerator<Buffer> {
   if (stats.isSymbolicLink()) yield readlinkSync(file, 'buffer');
   else if (stats.size <= smallFileBytes) yield readFileSync(file).subarray(0, stats.size);
   else yield* readInPieces(file, stats.size);
 }
 
-/** Every piece is in the same buffer, so memory stays flat. Use each before asking for the next. */
+/** Streams a file through one reused buffer, so each piece must be consumed before the next is asked for. */
 async function* readInPieces(file: string, size: number): AsyncGenerator<Buffer> {
   const [handle, buffer] = [await open(file), Buffer.allocUnsafe(smallFileBytes)];
   try {
@@ -45,7 +45,7 @@ async function* readInPieces(file: string, size: number): AsyncGenerator<Buffer>
   }
 }
 
-/** The id that the raw bytes would have as a blob. */
+/** Returns the id that a file's raw bytes would have as a blob. */
 export async function blobIdOf(repository: Repository, file: string, stats: Stats): Promise<string> {
   const size = stats.isSymbolicLink() ? readlinkSync(file, 'buffer').length : stats.size;
   const hash = objectHash(repository, 'blob', size);
@@ -53,7 +53,10 @@ export async function blobIdOf(repository: Repository, file: string, stats: Stat
   return hash.digest('hex');
 }
 
-/** One look at a working tree, which never goes through a link. It remembers folders, so do not keep it. */
+/**
+ * Reads a working tree without ever following a link. It caches folders, so make a new one after anything is
+ * written.
+ */
 export class Disk {
   readonly #folders = new Map<string, Stats | undefined>();
   readonly #isEmpty = new Map<string, boolean>();
@@ -68,14 +71,14 @@ export class Disk {
     return this.#ignoresCase;
   }
 
-  /** The same for any two paths that lead to one file on this disk. */
+  /** Returns a key that is the same for any two paths that lead to one file on this disk. */
   identity(path: string): string {
     return this.ignoresCase ? path.normalize().toLowerCase() : path;
   }
 
   /**
-   * The path of a file in the letter case that it has on the disk, or `undefined` if there is none. Its folders'
-   * listings decide, since some drivers go on showing a deleted file under another of its spellings.
+   * Returns a file's path in the letter case that it has on disk, or `undefined` if there is no file. This reads
+   * folder listings, because some drivers go on showing a deleted file under another spelling.
    */
   spelling(path: string): string | undefined {
     if (!this.file(path)) return undefined;
@@ -119,18 +122,18 @@ export class Disk {
     return this.#brokenFolder(path) === undefined ? this.#lstat(path) : undefined;
   }
 
-  /** As `stat`, for a file or a link only. */
+  /** Like `stat`, but only for a file or a link. */
   file(path: string): Stats | undefined {
     const stats = this.stat(path);
     return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
   }
 
-  /** The stamp of a file or a link. The journal makes hard links to the files that it saves, which is no change. */
+  /** Returns a text that changes whenever a file or link does. The journal's own hard links do not change it. */
   stamp(path: string): string {
     return fileStamp(this.file(path), { ignoreHardLinks: true });
   }
 
-  /** A submodule, or any other repository inside this one. */
+  /** Whether a folder is a submodule, or any other repository inside this one. */
   isRepository(path: string): boolean {
     return this.stat(`${path}/.git`) !== undefined;
   }
@@ -168,12 +171,12 @@ export class Disk {
     });
   }
 
-  /** As `withObstacles`, for a write that leaves a submodule's folder alone. */
+  /** Like `withObstacles`, for a write that leaves a submodule's folder alone. */
   filesInTheWayOf(paths: Iterable<string>): Promise<string[]> {
     return this.withObstacles([...paths].filter((path) => !this.isRepository(path)));
   }
 
-  /** The paths, and every file that has to go before a file can be written at one of them. */
+  /** Returns the paths, and every file that has to be deleted before a file can be written at one of them. */
   async withObstacles(paths: Iterable<string>, signal?: AbortSignal): Promise<string[]> {
     const all = new Set<string>();
     for await (const path of withoutBlocking(paths, signal)) {

@@ -14,52 +14,61 @@ export const commentCharacters = ['#', ';', '%', '!', '$', '^', '&', '|'] as con
 
 const pauseSchema = z.object({
   in: z.enum(['rebase', 'merge', 'cherry-pick', 'revert']),
-  /** Set where a line of some message begins with the usual one, and Git would strip it. */
+  /** Replaces `core.commentChar` when a message has a line that begins with it, which Git would strip. */
   commentCharacter: z.enum(commentCharacters).optional(),
 });
+/** Says that a write may stop part-way, as a rebase does at a conflict, and what is needed to continue it. */
 export type Pause = z.infer<typeof pauseSchema>;
 
 export const entrySchema = z.object({
   id: storeIdSchema,
-  /** Its place in the journal. A clock can be set back. */
+  /** Its position in the journal. Times are not used for ordering, because a clock can be set back. */
   sequence: z.int(),
   kind: z.enum(entryKinds),
   summary: messageSchema,
+  /** In `giving-back`, Git is done and set-aside work is being restored. `forgotten` marks a deleted undo. */
   state: z.enum(['running', 'paused', 'giving-back', 'done', 'failed', 'aborted', 'forgotten']),
   createdAt: z.iso.datetime(),
   plan: storeIdSchema.nullable(),
+  /** The ids of the entries that this one undid. */
   undoes: z.array(storeIdSchema),
   undoable: z.boolean(),
+  /** Whether it is `only` a push, or pushes `afterwards`, once its local part is done. */
   pushMode: z.enum(['only', 'afterwards']).optional(),
-  /** The push that follows its local part, until the remote has accepted it. */
+  /** How far the push that follows its local part has come. It is unset once the remote has accepted it. */
   pushState: z.enum(['under-way', 'unconfirmed']).optional(),
   pause: pauseSchema.optional(),
-  /** If it is interrupted, it can only be put back. */
+  /** If it is interrupted, it can be rolled back but not finished. */
   allOrNothing: z.boolean().optional(),
   /** It took an edit back to one of its checkpoints. */
   returnsTo: z.object({ entry: storeIdSchema, checkpoint: z.int() }).optional(),
   worktree: z.string(),
   /** Tells working trees apart even after the repository has been moved. */
   worktreeKey: z.string(),
-  /** Whether it changed HEAD, the index or files, rather than only what all working trees share. */
+  /** It changed HEAD, the index or files, and so can be undone only in its own working tree. */
   isWorktreeLocal: z.boolean(),
-  /** The stop of a merge, rebase or the like that it was made in. It can be undone only there. */
+  /** The stop of a merge, rebase or pick during which it ran, from `identifyStop`. It can be undone only there. */
   duringStop: z.string().nullable(),
   refs: z.array(z.object({ name: z.string(), from: z.string().nullable(), to: z.string().nullable() })),
+  /** How many files can be taken out of it. */
   fileCount: z.int(),
-  /** Uncommitted files that it has taken off the working tree, and not yet given back. */
-  setAside: z.int().optional(),
-  /** Uncommitted work that it gave back with conflicts. */
+  /** How many uncommitted files it has taken off the working tree and not yet given back. */
+  setAsideCount: z.int().optional(),
+  /** The paths of uncommitted work that it gave back with conflicts. */
   conflictedWork: z.array(z.string()).optional(),
-  /** Someone else committed on top of it while it ran, in this branch or `HEAD`. */
+  /** The branch, or `HEAD`, in which someone else committed on top of it while it ran. */
   refMovedByOthers: z.string().optional(),
-  /** The tips of the commits that it made. */
+  /** The tips of the commits that it created. */
   newTips: z.array(objectIdSchema).optional(),
-  /** What it did in submodules: an entry in the journal of each, in order. */
+  /** The entries that it made in the journals of submodules, oldest first. */
   submodules: z.array(z.object({ path: workPathSchema, entry: storeIdSchema })).optional(),
   /** Its working tree was removed before it ended. */
   lostWorktree: z.boolean().optional(),
 });
+/**
+ * The journal's record of one write: what it was, how far it has come, and whether it can be undone. An open entry
+ * has a `Snapshot` stored beside it, and an ended one has a `Change`.
+ */
 export type Entry = z.infer<typeof entrySchema>;
 
 const entriesPerRead = 200;
@@ -81,7 +90,7 @@ export function findEntry(repository: Repository, id: string): Entry {
   throw new Refusal('not_found', msg`The journal has no entry ${id}.`, msg`Look in the journal for its id.`);
 }
 
-/** Every entry, newest first. Only as many are read as are asked for. */
+/** Yields every entry, newest first. Rows are read in batches, only as far as the caller goes. */
 export function* readEntries(repository: Repository): Generator<Entry> {
   const sql = `SELECT sequence, json FROM entries WHERE sequence < ? ORDER BY sequence DESC LIMIT ${entriesPerRead}`;
   for (let rows = query(repository, sql, Infinity); rows.length > 0; ) {
@@ -93,22 +102,27 @@ export function* readEntries(repository: Repository): Generator<Entry> {
   }
 }
 
-/** The entries of all working trees that have not ended, or whose push has not, newest first. */
+/** Lists the entries of all working trees that are open or still pushing, newest first. */
 export function listActiveEntries(repository: Repository): Entry[] {
   return select(repository, 'is_active = 1').sort((one, other) => other.sequence - one.sequence);
 }
 
-/** Some of the ended entries that were made before a time. */
+/** Returns the ids of the running entries. To a caller that holds the lock, these are the interrupted ones. */
+export function listRunningIds(repository: Repository): Set<string> {
+  return new Set(listActiveEntries(repository).flatMap((entry) => (isRunning(entry) ? entry.id : [])));
+}
+
+/** Lists one batch of the ended entries that were created before a time. */
 export function entriesBefore(repository: Repository, time: Date): Entry[] {
   return select(repository, 'created_at < ? AND +is_active = 0 LIMIT ?', time.toISOString(), entriesPerRead);
 }
 
-/** The entries that have undone this one, whether or not they have been undone themselves. */
+/** Lists the entries that undid this one, including any that have been undone themselves. */
 export function undosOf(repository: Repository, id: string): Entry[] {
   return select(repository, 'id IN (SELECT entry FROM undoes WHERE undone = ?)', id);
 }
 
-/** Tests whether an entry stands undone: an undo counts unless it has been undone itself. */
+/** Returns a function that says whether an entry is undone now. An undo that was itself undone does not count. */
 export function createUndoneTest(repository: Repository): (entry: Entry) => boolean {
   const known = new Map<string, boolean>();
   return function isUndone({ id, sequence }): boolean {
@@ -162,7 +176,7 @@ export function readChange(repository: Repository, id: string): Change | null {
   );
 }
 
-/** Replaces an entry's snapshot or change with what is given. */
+/** Replaces the snapshot or change that is stored for an entry. With neither given, it deletes them. */
 export function writeRecord(
   repository: Repository,
   id: string,
@@ -179,6 +193,7 @@ export function writeRecord(
     );
 }
 
+/** Identifies a working tree within its repository. It is empty for the main one. */
 export function worktreeKey({ commonDir, gitDir }: Repository): string {
   return relative(commonDir, gitDir);
 }
@@ -187,16 +202,17 @@ export function isInThisWorktree(repository: Repository, entry: Entry): boolean 
   return entry.worktreeKey === worktreeKey(repository);
 }
 
-/** Some process is working on it, or died doing so. */
+/** Whether a process is working on the entry, or died while doing so. */
 export function isRunning({ state }: Entry): boolean {
   return state === 'running' || state === 'giving-back';
 }
 
+/** Whether the entry has not ended: it is running, paused or was interrupted. */
 export function isOpen(entry: Entry): boolean {
   return entry.state === 'paused' || isRunning(entry);
 }
 
-/** Its local part is done, and the push that was to follow failed, was interrupted or never began. */
+/** Whether the entry's local part is done, but its push failed, was interrupted or never began. */
 export function hasUnconfirmedPush({ pushState }: Entry): boolean {
   return pushState === 'unconfirmed';
 }

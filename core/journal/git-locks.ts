@@ -7,22 +7,22 @@ import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 import type { Transaction } from './transaction';
 
-const patienceMs = 3000;
-const momentMs = 1000;
+const longestWaitMs = 3000;
+const briefLockMs = 1000;
 const pollMs = 100;
-/** Some file systems round a file's time down by as much. */
+/** Some file systems round a file's time down by up to this much. */
 const timeGrainMs = 2000;
 
 /** Git's own background helpers hold no lock. */
-const helper = /^git-(?:credential|fsmonitor|lfs|remote)/;
+const backgroundHelper = /^git-(?:credential|fsmonitor|lfs|remote)/;
 
-/** Whether some Git may be at work in this repository. Only Linux says in which folder a process runs. */
+/** Whether a Git process may be working in this repository. Only Linux says which folder a process runs in. */
 function isGitRunning({ root, commonDir }: Repository, entry: Transaction['entry']): boolean {
   const places = [root, commonDir, dirname(commonDir), entry.worktree];
   return listProcesses().some(
     ({ name, folder }) =>
       /^git(?:-|$)/.test(name) &&
-      !helper.test(name) &&
+      !backgroundHelper.test(name) &&
       (folder === undefined || places.some((place) => `${folder}/`.startsWith(`${place}/`))),
   );
 }
@@ -46,8 +46,8 @@ function modifiedAt(file: string): number | undefined {
 }
 
 /**
- * Git that is killed leaves its lock files, and then refuses every write. One that was made since the transaction
- * began is removed, unless a Git is still running here: that may be waiting for an editor, for any length of time.
+ * Removes the lock files that a killed Git left, which would block every write. Only a lock made since the
+ * transaction began is removed, and never while a Git is running here, since that may be waiting for an editor.
  */
 export async function clearDeadLocks({ repository, entry, snapshot }: Transaction): Promise<void> {
   const { gitDir, commonDir } = repository;
@@ -77,20 +77,23 @@ export async function clearDeadLocks({ repository, entry, snapshot }: Transactio
       const made = modifiedAt(file);
       if (made === undefined) break;
       const mayBeOurs = made >= Date.parse(entry.createdAt) - timeGrainMs;
-      // A program with a Git library of its own holds a lock for a moment, and shows in no list.
-      if (mayBeOurs && Math.max(waited, Date.now() - made) > momentMs && !isGitRunning(repository, entry))
+      // A program that uses a Git library is not called git, but it holds a lock only briefly.
+      if (mayBeOurs && Math.max(waited, Date.now() - made) > briefLockMs && !isGitRunning(repository, entry))
         rmSync(file, { force: true });
-      else if (waited > patienceMs) throw lockedRefusal(file);
+      else if (waited > longestWaitMs) throw lockedRefusal(file);
       else await pause(pollMs);
     }
   }
 }
 
-/** A run that could not write the index could not put it back either, so it does not begin. */
+/**
+ * Waits briefly for `index.lock` to go, and refuses if it stays. A run that cannot write the index cannot roll
+ * back.
+ */
 export async function waitForIndex({ gitDir }: Repository): Promise<void> {
   const file = join(gitDir, 'index.lock');
   for (let waited = 0; existsSync(file); waited += pollMs) {
-    if (waited > patienceMs) throw lockedRefusal(file);
+    if (waited > longestWaitMs) throw lockedRefusal(file);
     await pause(pollMs);
   }
 }

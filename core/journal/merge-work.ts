@@ -10,23 +10,28 @@ import type { Head } from './stored-state';
 
 /** Uncommitted work on files that the operation changes too. */
 interface Overlap extends Pick<RepositoryState, 'staged'> {
-  /** The commit that the work was made on, and where it goes. */
+  /** The commit that the work was made on. */
   from: string | null;
+  /** Where HEAD is after the operation. */
   to: Head;
-  /** Every path at which those two differ. */
+  /** Every path that differs between `from` and `to`. */
   changed: readonly string[];
+  /** The paths of the work to merge. */
   paths: readonly string[];
-  /** A folder that holds the working files, and those of `paths` that differ from the index. */
+  /** Those of `paths` that differ from the index, and the folder that holds their working files. */
   unstaged: { root: string; paths: readonly string[] };
 }
 
 interface MergedWork {
-  /** `untouched` if the merge left the working file as the user had it. */
+  /** The index entry and file for each path. `untouched` means that the file stays as the user had it. */
   results: Map<string, { stages: Stages; file: TreeEntry | null; untouched: boolean }>;
   conflicts: string[];
 }
 
-/** Merges the staged and the working versions separately, so that what was staged is staged still. */
+/**
+ * Merges uncommitted work onto another commit, in memory. The staged and working versions are merged separately, so
+ * that what was staged stays staged.
+ */
 export async function mergeWork(
   repository: Repository,
   overlap: Overlap,

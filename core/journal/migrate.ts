@@ -1,7 +1,7 @@
 /*
- * Version 1 kept each entry as JSON in `journal/` and `content/`, and its commits under `refs/gitmanager/keep/`.
- * Nothing of it is deleted until all of it is in version 2, so a migration that is killed starts over. A 0.1.0
- * process that is still running takes the same lock, and never looks where version 2 keeps anything.
+ * Version 1 kept each entry as JSON in `journal/` and `content/`, and pinned its commits under
+ * `refs/gitmanager/keep/`. Nothing of it is deleted until all of it is in version 2, so a migration that is killed
+ * starts over. A 0.1.0 process that is still running takes the same lock, and never reads version 2's files.
  */
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { link } from 'node:fs/promises';
@@ -91,7 +91,7 @@ function convertChange(repository: Repository, id: string): Change | undefined {
   ).data;
 }
 
-/** Version 1 did not note what a run set out to do, so that is taken from its plan. */
+/** Converts an open entry's snapshot. Version 1 had no declared changes, so they are taken from the entry's plan. */
 function convertSnapshot(repository: Repository, entry: Entry, state: RepositoryState): Snapshot | undefined {
   const old = oldSnapshots.read(repository, entry.id);
   if (!old) return undefined;
@@ -119,8 +119,8 @@ function convertSnapshot(repository: Repository, entry: Entry, state: Repository
   }).data;
 }
 
-/** Gives an old file a second name in `kept/`, or a copy where the disk has no such thing. */
-async function carryOver(repository: Repository, oldName: string, name: string): Promise<void> {
+/** Hard-links a version 1 file into `kept/`, or copies it if the disk has no hard links. */
+async function linkOrCopy(repository: Repository, oldName: string, name: string): Promise<void> {
   const source = storedFiles(repository, 'content')(oldName)?.path;
   if (!source || storedFiles(repository, 'kept')(name)) return;
   await placeStored(repository, 'kept', name, (temporary) => link(source, temporary)).catch(() =>
@@ -128,7 +128,7 @@ async function carryOver(repository: Repository, oldName: string, name: string):
   );
 }
 
-/** Packs each pinned commit that HEAD and the trunks do not reach, once. Gives the packs for each pin. */
+/** Packs each pinned commit that HEAD does not reach, once. Returns the owner that retains each pin's packs. */
 async function packPins(repository: Repository, pins: readonly string[], state: RepositoryState) {
   const resolved = (
     await readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
@@ -154,13 +154,13 @@ async function packPins(repository: Repository, pins: readonly string[], state: 
 }
 
 async function importEntries(repository: Repository): Promise<void> {
-  const olds = oldEntries
+  const oldOnes = oldEntries
     .readAll(repository)
     .filter(({ id }) => !readEntry(repository, id))
     .sort((one, other) => one.sequence - other.sequence);
-  if (olds.length === 0) return;
+  if (oldOnes.length === 0) return;
   const state = await readRepositoryState(repository, undefined, 'index');
-  const pinOwners = await packPins(repository, distinctIds(olds.flatMap(({ pins }) => pins)), state);
+  const pinOwners = await packPins(repository, distinctIds(oldOnes.flatMap(({ pins }) => pins)), state);
   const recent = 'migrating:recent';
   await keepRecentCommits(repository, recent, distinctIds([state.head.commit]));
   const oldPacks = Map.groupBy(
@@ -174,7 +174,7 @@ async function importEntries(repository: Repository): Promise<void> {
     change: Change | undefined;
     names: string[];
   }[] = [];
-  for (const { pins, pushes, push, local, during, ...unchanged } of olds) {
+  for (const { pins, pushes, push, local, during, ...unchanged } of oldOnes) {
     const entry = {
       ...unchanged,
       pushMode: pushes,
@@ -187,9 +187,9 @@ async function importEntries(repository: Repository): Promise<void> {
     const blobs = [change?.kept, snapshot?.files]
       .flatMap((files) => rawFiles(files ?? new Map()))
       .map(([, { id }]) => id);
-    for (const id of blobs) await carryOver(repository, id, id);
+    for (const id of blobs) await linkOrCopy(repository, id, id);
     const packs = (oldPacks.get(entry.id) ?? []).map((name) => [name, `${versionOf(name)}.pack`] as const);
-    for (const [oldName, name] of packs) await carryOver(repository, oldName, name);
+    for (const [oldName, name] of packs) await linkOrCopy(repository, oldName, name);
     await keepObjects(repository, entry.id, tagsAmong(change?.before.refs ?? new Map()));
     const pinned = [...pins.flatMap((pin) => pinOwners.get(pin) ?? []), recent].flatMap((owner) =>
       listRetained(repository, owner),
@@ -209,9 +209,9 @@ async function importEntries(repository: Repository): Promise<void> {
       writeEntry(repository, {
         ...entry,
         sequence: nextSequence(repository),
-        // A failure was put back whole.
+        // Version 1 rolled a failed run back completely.
         undoable: entry.undoable && entry.state !== 'failed',
-        setAside: work.length + untracked.length,
+        setAsideCount: work.length + untracked.length,
         conflictedWork: oldPlans.read(repository, entry.plan ?? '')?.conflictedWork ?? [],
       });
       writeRecord(
@@ -229,18 +229,18 @@ export function needsMigration({ storeDir }: Repository): boolean {
   return oldFolders.some((folder) => existsSync(join(storeDir, folder)));
 }
 
-/** Moves a journal of version 1, or what a 0.1.0 process has added since, into the present one. */
+/** Moves a version 1 journal, or the entries that a 0.1.0 process has added since, into version 2. */
 export async function migrate({ repository }: WriteLock): Promise<void> {
   if (!needsMigration(repository)) return;
   await importEntries(repository);
   // An entry that cannot be read may need any of the old content, and the commits that the refs keep.
-  const isWhole = oldEntries.ids(repository).every((id) => readEntry(repository, id));
+  const isAllImported = oldEntries.ids(repository).every((id) => readEntry(repository, id));
   const refs = await readText(repository, ['for-each-ref', '--format=%(objectname) %(refname)', keepRefs]);
   const pinned = refs
     .split('\n')
     .filter(Boolean)
     .map((line) => line.split(' '));
-  if (!isWhole) {
+  if (!isAllImported) {
     const owner = `unreadable:${Date.now()}`;
     await keepRemovedCommits(repository, owner, {
       tips: pinned.map(([id = '']) => id),
@@ -252,13 +252,13 @@ export async function migrate({ repository }: WriteLock): Promise<void> {
     });
     writeMetadata(repository, owner, '');
   }
-  // As a read, since that runs no hook and none of the programs that the repository names.
+  // This runs as a read, because a read starts no hook and none of the repository's programs.
   if (refs)
     await readGit(repository, ['update-ref', '--no-deref', '--stdin'], {
       input: pinned.map(([, name]) => `delete ${name}\n`).join(''),
     });
   for (const folder of oldFolders.map((name) => join(repository.storeDir, name))) {
-    if (isWhole) rmSync(folder, { recursive: true, force: true });
+    if (isAllImported) rmSync(folder, { recursive: true, force: true });
     else if (existsSync(folder)) renameSync(folder, `${folder}.unreadable-${Date.now()}`);
   }
 }

@@ -1,4 +1,7 @@
-/* Someone may save a file while its earlier content is set aside, or after a crash. Both versions are kept. */
+/*
+ * Someone may save a file while its earlier content is set aside, or after a crash. These functions keep both
+ * versions.
+ */
 import { lstatSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readObjectSizes } from '../git/commands/cat-file';
@@ -18,11 +21,11 @@ import { keepAsFile, type Transaction } from './transaction';
 import { writeFileAt } from './write-files';
 
 const largestMerged = 64 * megabyte;
-/** A write that is cut short, by a kill or a full disk, ends at a multiple of this. */
+/** A write that is cut short by a kill or a full disk ends at a multiple of this size. */
 const blockBytes = 512;
 const labels = { ours: 'saved meanwhile', base: 'before', theirs: 'uncommitted work' };
 
-/** Those of the paths that hold a file which is changed or untracked. */
+/** Returns those of the paths at which there is a changed or untracked file. */
 export async function findUncommittedFiles(
   repository: Repository,
   state: RepositoryState,
@@ -40,7 +43,7 @@ export async function findUncommittedFiles(
   return present.filter((path) => !tracked.has(path));
 }
 
-/** The id that Git gives a file's content under this path, through its filters. */
+/** Returns the id that Git gives a file's content at this path, after its filters. */
 function blobOf(repository: Repository, path: string, file: string, flags: string[] = []): Promise<string> {
   const isLink = lstatSync(file).isSymbolicLink();
   const source = isLink ? ['--no-filters', '--stdin'] : [`--path=${path}`, '--', file];
@@ -50,7 +53,7 @@ function blobOf(repository: Repository, path: string, file: string, flags: strin
   });
 }
 
-/** Those of the uncommitted files that neither Git nor the transaction can have written. */
+/** Returns the uncommitted files whose content neither Git nor the store has, so that someone else wrote them. */
 export async function findWrittenByOthers(
   { repository, live }: Transaction,
   state: RepositoryState,
@@ -76,13 +79,17 @@ export async function findWrittenByOthers(
   return unknown;
 }
 
+/** Stores a file as a blob, and returns its index entry at this stage of a conflict. */
 async function stageOf(repository: Repository, path: string, file: string, stage: number): Promise<string> {
   const stats = lstatSync(file);
   const mode = stats.isSymbolicLink() ? '120000' : stats.mode & 0o100 ? '100755' : '100644';
   return `${mode} ${await blobOf(repository, path, file, ['-w'])} ${stage}`;
 }
 
-/** Makes one file of the target hold both versions. Gives whether they conflict. */
+/**
+ * Merges a file's earlier version with the one on disk, and puts the result in `target`. Returns whether they
+ * conflict.
+ */
 function mergeOne(
   transaction: Transaction,
   target: PartialState,
@@ -121,8 +128,8 @@ function mergeOne(
 }
 
 /**
- * Changes a target so that it keeps the newer edits in these files as well. Each was made on top of what HEAD has
- * or, if it is among `onIndex`, on top of what is staged. Gives the paths that now conflict.
+ * Changes `target` so that restoring it keeps the newer edits in these files too. An edit in `onHead` was made on
+ * top of HEAD's version, and one in `onIndex` on top of the staged one. Returns the paths that conflict.
  */
 export async function mergeNewerEdits(
   transaction: Transaction,

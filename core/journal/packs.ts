@@ -1,6 +1,6 @@
 /*
- * Commits, tags and staged blobs are kept in packs of the journal's own. A ref would keep them from `git gc` too,
- * but `git log --all` would show them and `git push --mirror` would publish them.
+ * The journal keeps commits, tags and staged blobs in packs of its own. A ref would also protect them from `git
+ * gc`, but `git log --all` would show them and `git push --mirror` would publish them.
  */
 import { createReadStream } from 'node:fs';
 import { readObjectSizes } from '../git/commands/cat-file';
@@ -14,7 +14,7 @@ import { atomically, query } from './database';
 import { listPacks, listRetained, retain } from './retained-files';
 import { newStoreId, storedFiles, writeStored } from './store';
 
-/** Of more commits than this that leave a branch, the older ones are not kept if a trunk has them. */
+/** If more commits than this leave a branch, the older ones are kept only if no default branch has them. */
 const mostRemovedCommitsKept = 200;
 const recentCommits = 50;
 const mostRecentBytes = 32 * megabyte;
@@ -24,6 +24,7 @@ type Commits = Map<string, string[]>;
 
 class TooLarge extends Error {}
 
+/** Passes chunks through, and throws `TooLarge` once they exceed the limit. */
 async function* upTo(limit: number, chunks: AsyncIterable<Buffer>) {
   let bytes = 0;
   for await (const chunk of chunks) {
@@ -33,6 +34,7 @@ async function* upTo(limit: number, chunks: AsyncIterable<Buffer>) {
   }
 }
 
+/** Writes a pack into the store, has `owner` retain it, and returns its name. */
 async function writePack(
   repository: Repository,
   owner: string,
@@ -43,7 +45,7 @@ async function writePack(
   const name = `${newStoreId()}${newStoreId()}.pack`;
   const pack = streamGit(repository, ['pack-objects', '--stdout', '--quiet', '--window=0', ...args], {
     input,
-    // A larger blob is streamed. Nobody reads the pack often enough to pay for squeezing it.
+    // Large blobs are streamed, and compression is light, because a pack is rarely read.
     config: {
       'core.bigFileThreshold': '16m',
       'pack.compression': '1',
@@ -56,7 +58,7 @@ async function writePack(
   return name;
 }
 
-/** Keeps single objects, such as staged blobs, unless the store has their bytes as a file. */
+/** Keeps single objects, such as staged blobs. One whose bytes the store has as a file is not packed again. */
 export async function keepObjects(
   repository: Repository,
   owner: string,
@@ -69,7 +71,7 @@ export async function keepObjects(
   if (present.length > 0) await writePack(repository, owner, [], toInputLines(present));
 }
 
-async function walk(
+async function listParents(
   repository: Repository,
   tips: readonly string[],
   without: readonly string[],
@@ -98,6 +100,10 @@ function packOf(repository: Repository, commit: string, isWhole: boolean): strin
   return row && String(row.pack);
 }
 
+/**
+ * Has `owner` retain packs with these commits, reusing packs that exist. Without `isWhole`, large blobs are left
+ * out.
+ */
 async function packCommits(repository: Repository, owner: string, commits: Commits, isWhole: boolean) {
   const known = [...commits.keys()].map((id) => packOf(repository, id, isWhole));
   const packs = known.filter((pack) => pack !== undefined);
@@ -106,12 +112,13 @@ async function packCommits(repository: Repository, owner: string, commits: Commi
   if (isComplete) return;
 
   const wanted = new Set([...commits.keys()].filter((_, index) => isWhole || known[index] === undefined));
-  const edge = new Set([...wanted].flatMap((id) => commits.get(id) ?? [])).difference(wanted);
+  const boundary = new Set([...wanted].flatMap((id) => commits.get(id) ?? [])).difference(wanted);
   const args = ['--revs', '--missing=allow-promisor', ...(isWhole ? [] : ['--filter=blob:limit=1m'])];
-  const input = rangeInput([...wanted], [...edge]);
+  const input = rangeInput([...wanted], [...boundary]);
   const pack = await writePack(repository, owner, args, input, isWhole ? Infinity : mostRecentBytes).catch(
     (error) =>
-      // These commits are on a branch. They are noted as having no pack, so that it is not tried at each write.
+      // These commits are still on a branch, so they can do without a pack. Recording that avoids a retry at each
+      // write.
       !isWhole && (error instanceof TooLarge || hasCode(error, 'git_failed')) ? '' : Promise.reject(error),
   );
   atomically(repository, () => {
@@ -120,30 +127,30 @@ async function packCommits(repository: Repository, owner: string, commits: Commi
   });
 }
 
-/** Keeps, whole, the commits that `tips` reach and `staying` do not. `defaultBranches` are branches that nobody is likely to delete. */
+/** Keeps the commits that `tips` reach and `staying` do not, with all their files. */
 export async function keepRemovedCommits(
   repository: Repository,
   owner: string,
   { tips, staying, defaultBranches }: Record<'tips' | 'staying' | 'defaultBranches', readonly string[]>,
 ): Promise<void> {
   const leaving = tips.filter((id) => !staying.includes(id));
-  const newest = await walk(repository, leaving, staying, mostRemovedCommitsKept);
+  const newest = await listParents(repository, leaving, staying, mostRemovedCommitsKept);
   await packCommits(repository, owner, newest, true);
   if (newest.size === mostRemovedCommitsKept)
     await packCommits(
       repository,
       owner,
-      await walk(repository, leaving, [...staying, ...defaultBranches]),
+      await listParents(repository, leaving, [...staying, ...defaultBranches]),
       true,
     );
 }
 
 /**
- * Keeps the latest commits that are still on a branch, without their large files. What an entry kept is of no use
- * without them, and they may be rewritten or dropped in a terminal later.
+ * Keeps the latest commits that are still on a branch, without their large files. An entry's own commits cannot be
+ * restored without these, which may later be rewritten or dropped in a terminal.
  */
 export async function keepRecentCommits(repository: Repository, owner: string, tips: readonly string[]) {
-  await packCommits(repository, owner, await walk(repository, tips, [], recentCommits), false);
+  await packCommits(repository, owner, await listParents(repository, tips, [], recentCommits), false);
 }
 
 export interface Objects {
@@ -160,7 +167,7 @@ async function hasAll(repository: Repository, { commits, blobs }: Objects): Prom
   return [...blobs, ...commits].every((id) => sizes.has(id)) && (!history || history.code === 0);
 }
 
-/** Gives Git back those of the objects that it has pruned. Says whether it has them all now. */
+/** Gives Git back any of these objects that it has pruned, and returns whether it now has them all. */
 export async function unpackMissing(
   repository: Repository,
   owners: readonly string[],
@@ -180,7 +187,7 @@ export async function unpackMissing(
   const own = new Set(
     owners.flatMap((owner) => listRetained(repository, owner)).filter((name) => name.endsWith('.pack')),
   );
-  // What an entry kept may rest on commits that another entry has taken away since.
+  // An entry's commits may have parents that only another entry's packs still hold.
   for (const packs of [own, new Set(listPacks(repository)).difference(own)]) {
     for (const { path } of [...packs].flatMap((name) => find(name) ?? []))
       await readGit(repository, ['unpack-objects', '-q'], {

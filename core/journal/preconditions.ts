@@ -4,6 +4,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { conflictedPaths, type RepositoryState } from './repository-state';
 
+/** Returns HEAD's commit, and refuses if there is none yet. */
 export function requireCommit({ head }: RepositoryState): string {
   if (head.commit) return head.commit;
   throw noCommitsYet();
@@ -19,6 +20,7 @@ export function requireNoConflicts(state: RepositoryState): void {
   );
 }
 
+/** Refuses if a Git command has stopped part-way, or a file has a conflict. */
 export function requireNothingInProgress(state: RepositoryState): void {
   if (state.operation) {
     throw new Refusal(
@@ -30,6 +32,7 @@ export function requireNothingInProgress(state: RepositoryState): void {
   requireNoConflicts(state);
 }
 
+/** Refuses if another working tree has this branch checked out. */
 export function requireNotInUse({ inUse }: RepositoryState, ref: string): void {
   const folder = inUse.get(ref);
   if (folder === undefined) return;

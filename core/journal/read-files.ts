@@ -6,7 +6,7 @@ import { blobIdOf, Disk, withoutBlocking } from './disk';
 import { changedPaths, type RepositoryState } from './repository-state';
 import { absent, type FileState, type Files } from './stored-state';
 
-/** The state of one working file, by its bytes. Nothing is copied. */
+/** Hashes one working file and returns its state. Nothing is copied. */
 export async function readFile(repository: Repository, disk: Disk, path: string): Promise<FileState> {
   const spelling = disk.spelling(path);
   const stats = spelling && disk.file(spelling);
@@ -21,7 +21,7 @@ export async function readFile(repository: Repository, disk: Disk, path: string)
     : { kind: 'file', mode: stats.mode & 0o777, ...facts };
 }
 
-/** The state of each working file. One that is unchanged, and that Git LFS can write again, is not even read. */
+/** Returns the state of each working file. An unchanged file that Git LFS can write again is not read. */
 export async function readFiles(
   repository: Repository,
   state: RepositoryState,

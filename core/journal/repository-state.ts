@@ -19,26 +19,30 @@ import type { GitOperation } from '../schemas/git';
 import { blobIdOf, Disk, withoutBlocking } from './disk';
 import type { Head, Stash, UnfinishedMerge } from './stored-state';
 
-/** How much is looked at: refs and the index alone, tracked files too, or untracked and ignored ones as well. */
+/** How much to read: only refs and the index, tracked files too, or untracked and ignored files as well. */
 export type ReadDepth = 'index' | 'tracked' | 'all';
 
-/** How the repository stands, apart from the bytes of its files. */
+/**
+ * A repository as it was read at one moment: HEAD, refs, the index, the configuration and which files have changed.
+ * It holds no file's content, and is not updated when the repository changes.
+ */
 export interface RepositoryState extends Pick<IndexState, 'staged' | 'flags' | 'untracked' | 'ignored'> {
   depth: ReadDepth;
   head: Head;
-  /** Branches, tags and remote-tracking branches. An annotated tag gives its own id. */
+  /** Branches, tags and remote-tracking branches, by full name. An annotated tag has the id of the tag object. */
   refs: Map<string, string>;
-  /** Refs that name another, such as `refs/remotes/origin/HEAD`. */
+  /** The target of each symbolic ref, such as `refs/remotes/origin/HEAD`. */
   symbolic: Map<string, string>;
-  /** The full name of the ref that each branch follows, whether or not that exists. */
+  /** The full name of each branch's upstream, whether or not that ref exists. */
   upstreams: Map<string, string>;
-  /** Branches that another working tree has checked out or is rebasing, with its path. */
+  /** The path of the other working tree that has each of these branches checked out, or is rebasing it. */
   inUse: Map<string, string>;
   config: ConfigEntry[];
   stashes: Stash[];
+  /** The Git command that has stopped part-way, if any. */
   operation: Exclude<GitOperation, 'bisect'> | null;
   merge: UnfinishedMerge | null;
-  /** Tracked files that differ from the index, those that a flag hides from status included. */
+  /** Tracked files that differ from the index, including those that an index flag hides from `git status`. */
   unstaged: string[];
 }
 
@@ -68,7 +72,10 @@ function readMerge({ gitDir }: Repository): UnfinishedMerge {
   return { heads: read('MERGE_HEAD').match(/^[0-9a-f]+$/gm) ?? [], message: read('MERGE_MSG') };
 }
 
-/** Status takes a flagged file's word that it is unchanged. A file outside a sparse checkout is not an edit. */
+/**
+ * Lists the edited files that `git status` misses because they are marked `assume-unchanged` or `skip-worktree`. A
+ * file that a sparse checkout leaves out does not count as edited.
+ */
 async function listHiddenEdits(repository: Repository, index: IndexState, signal?: AbortSignal) {
   const disk = new Disk(repository.root);
   const present: string[] = [];
@@ -96,7 +103,7 @@ async function readIndex(
   signal?: AbortSignal,
 ) {
   if (depth === 'index') return readIndexAlone(repository, signal);
-  // Whoever hides untracked files may have a whole home folder of them.
+  // Someone who hides untracked files may have a whole home folder of them, so they are not listed.
   const others = depth === 'all' && !isOff(configValue(await config, 'status.showuntrackedfiles'));
   return readIndexState(repository, signal, { others });
 }
@@ -129,7 +136,7 @@ export async function readRepositoryState(
   };
 }
 
-/** Every tracked path with uncommitted work, staged or not. */
+/** Lists every tracked path that has uncommitted work, staged or not. */
 export function changedPaths({ staged, unstaged }: Pick<RepositoryState, 'staged' | 'unstaged'>): string[] {
   return [...new Set([...staged.keys(), ...unstaged])];
 }
@@ -138,7 +145,7 @@ export function conflictedPaths({ staged }: RepositoryState): string[] {
   return [...staged].filter(([, { stages }]) => isConflicted(stages)).map(([path]) => path);
 }
 
-/** A repository as it was just read, for whatever works something out from that without changing it. */
+/** A repository together with a recent reading of its state. Rehearsals and previews work from this. */
 export interface RepositoryContext {
   repository: Repository;
   state: RepositoryState;

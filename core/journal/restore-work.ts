@@ -13,27 +13,33 @@ import { saveTransaction, stampFiles, type Transaction } from './transaction';
 
 const attempts = 3;
 
-/** What to put back, from where the repository stands now. */
+/** What `restoreWork` should write, as worked out from a fresh reading of the repository. */
 export interface WorkToRestore {
   target: PartialState;
   conflicts?: readonly string[];
-  /** Whether the operation itself may have left this file changed. In any other file, a change is a person's. */
+  /** Whether the operation itself may have changed this file. A change in any other file is a person's. */
   mayBeOwn(path: string): boolean;
-  /** Newer edits in those files are replaced too, as when Git aborts. */
+  /** Newer edits in the operation's own files are overwritten and not merged, as when Git aborts. */
   overwritesEdits?: boolean;
-  /** Runs when what is about to be overwritten has been kept. */
-  first?(): Promise<void>;
+  /** Runs once everything that will be overwritten has been saved. */
+  beforeWriting?(): Promise<void>;
 }
 
 async function tryToRestore(
   transaction: Transaction,
   summary: Message,
-  choose: (state: RepositoryState) => Promise<WorkToRestore>,
+  chooseTarget: (state: RepositoryState) => Promise<WorkToRestore>,
 ) {
   const { repository, snapshot, entry, live } = transaction;
   const stamps = await stampFiles(repository.root, snapshot.files.keys());
   const state = await readRepositoryState(repository);
-  const { target: wanted, conflicts = [], mayBeOwn, overwritesEdits, first } = await choose(state);
+  const {
+    target: wanted,
+    conflicts = [],
+    mayBeOwn,
+    overwritesEdits,
+    beforeWriting,
+  } = await chooseTarget(state);
   await unpackMissing(repository, [entry.id], objectsOf(wanted));
 
   const disk = new Disk(repository.root);
@@ -43,10 +49,10 @@ async function tryToRestore(
     if (isSameFile(current, wanted.files.get(path))) wanted.files.delete(path);
     else if (!isSameFile(current, snapshot.files.get(path))) differing.push(path);
   }
-  const { own = [], onHead = [] } = Object.groupBy(differing, (path) =>
-    mayBeOwn(path) || isConflicted(state.staged.get(path)?.stages ?? []) ? 'own' : 'onHead',
+  const { possiblyOwn = [], onHead = [] } = Object.groupBy(differing, (path) =>
+    mayBeOwn(path) || isConflicted(state.staged.get(path)?.stages ?? []) ? 'possiblyOwn' : 'onHead',
   );
-  const onIndex = overwritesEdits ? [] : await findWrittenByOthers(transaction, state, own);
+  const onIndex = overwritesEdits ? [] : await findWrittenByOthers(transaction, state, possiblyOwn);
   const newConflicts = await mergeNewerEdits(transaction, wanted, state, { onHead, onIndex });
   const edited = new Set(snapshot.editedByOthers);
   for (const path of [...onHead, ...onIndex])
@@ -58,11 +64,11 @@ async function tryToRestore(
   const target = await withObstaclesRemoved(repository, wanted);
   const scope = scopeOfRestoring(target, state);
   const write = async () => {
-    await first?.();
+    await beforeWriting?.();
     await restore({ ...transaction, stamps }, target, state);
   };
   const obstacles = [...target.files.keys()].filter((path) => !wanted.files.has(path));
-  // What Git wrote just now, under our eyes, is not worth an entry, for which a full disk would have no room.
+  // What Git wrote during this process's own run needs no entry, and a full disk would have no room for one.
   const worthKeeping = live ? [...onHead, ...onIndex] : differing;
   const replacesWork =
     obstacles.length > 0 ||
@@ -72,17 +78,18 @@ async function tryToRestore(
 }
 
 /**
- * Writes earlier work back into a working tree in which someone may have worked since. Their edits are merged with
- * it, and every file that is replaced is first kept in an entry with this summary.
+ * Writes earlier work back into a working tree that someone may have edited since. Their edits are merged with it,
+ * and each file that is replaced is first saved in an entry with this summary. If a file changes meanwhile, it
+ * starts over.
  */
 export async function restoreWork(
   transaction: Transaction,
   summary: Message,
-  choose: (state: RepositoryState) => Promise<WorkToRestore>,
+  chooseTarget: (state: RepositoryState) => Promise<WorkToRestore>,
 ) {
   for (let left = attempts; ; left--) {
     try {
-      return await tryToRestore(transaction, summary, choose);
+      return await tryToRestore(transaction, summary, chooseTarget);
     } catch (error) {
       if (left === 1 || !hasCode(error, 'stale')) throw error;
     }

@@ -22,17 +22,17 @@ import { prepareWriting } from './write-files';
 const reason = 'gitmanager: restore';
 const withoutHooks = { withoutHooks: true };
 
-/** Restoring stands for no command of the user's, so it runs no hook. */
+/** Runs Git with hooks off. A restore is not a Git command that the user asked for, so no hook applies. */
 function gitWithoutHooks(lock: WriteLock, args: readonly string[], options: GitOptions = {}) {
   return writeGit(lock, args, { ...options, ...withoutHooks });
 }
 
-/** The working file that goes with a tree's entry. A submodule's folder is never written or removed. */
+/** Returns the working file that goes with a tree entry. A submodule's folder is never written or removed. */
 export function checkoutOf(entry: TreeEntry | null | undefined): FileState {
   return entry && !isSubmodule(entry) ? { kind: 'checkout', entry } : absent;
 }
 
-/** Adds to the target the removal of whatever stands in its files' way. */
+/** Returns the target, extended to delete every file that is in the way of one that it writes. */
 export async function withObstaclesRemoved(
   repository: Repository,
   target: PartialState,
@@ -48,7 +48,7 @@ export async function withObstaclesRemoved(
   };
 }
 
-/** What restoring the target may change. */
+/** Returns the scope that a transaction needs in order to restore the target. */
 export function scopeOfRestoring(target: PartialState, state: RepositoryState) {
   const { off = [], on = [] } = target.stashes ? stashesToRewrite(state.stashes, target.stashes) : {};
   return {
@@ -67,7 +67,7 @@ export function scopeOfRestoring(target: PartialState, state: RepositoryState) {
   } satisfies Scope;
 }
 
-/** The objects that Git must have for the target to be restored. */
+/** Lists the objects that Git must have before the target can be restored. */
 export function objectsOf({ head, refs, stashes = [], merge, index, files }: PartialState): Objects {
   const checkouts = [...files.values()].flatMap((file) =>
     file.kind === 'checkout' ? entryId(file.entry) : [],
@@ -91,7 +91,7 @@ async function restoreRefs(
   const updates = [...refs]
     .map(([name, to]) => ({ name, to, from: state.refs.get(name) ?? null }))
     .filter(({ from, to }) => from !== to);
-  // One transaction cannot delete `a` and create `a/b`.
+  // One `git update-ref` transaction cannot delete `a` and create `a/b`.
   const blocks = collidesWith(updates.filter(({ from }) => from === null).map(({ name }) => name));
   const inTheWay = updates.filter(({ name, to }) => to === null && blocks(name));
   await updateRefs(lock, inTheWay, reason, withoutHooks);
@@ -111,7 +111,7 @@ async function restoreRefs(
     await updateRefs(lock, [{ name: 'HEAD', to: head.commit }], reason, withoutHooks);
 }
 
-/** Git takes a remote that it does not know for an address, so the store cannot supply one. */
+/** Restores settings, but never points a branch at an unknown remote: Git would take its name for an address. */
 async function restoreConfig(
   lock: WriteLock,
   target: PartialState,
@@ -135,7 +135,7 @@ function restoreMerge({ gitDir }: Repository, merge: UnfinishedMerge | null): vo
   writeFileSync(join(gitDir, 'MERGE_HEAD'), merge.heads.map((id) => `${id}\n`).join(''));
 }
 
-/** Git marks only a file that exists, and the real one may not: it gets an empty stand-in. */
+/** Runs `git add --intent-to-add` on empty files in a scratch folder, because the real ones may not exist. */
 function markIntentToAdd(lock: WriteLock, paths: readonly string[]): Promise<unknown> {
   return withScratchFolder((scratch) => {
     for (const path of paths) {
@@ -165,7 +165,7 @@ async function restoreIndex(lock: WriteLock, target: PartialState, state: Reposi
     [...flags].flatMap(([path, flag]) => (flag && wanted.includes(flag) ? path : []));
   const mark = async (option: string, paths: string[]) => {
     const input = paths.map((path) => `${path}\0`).join('');
-    // A path that has left the index since cannot be marked, and has no need to be.
+    // A path that is no longer in the index cannot be flagged, and does not need to be.
     if (input)
       await gitWithoutHooks(lock, ['update-index', option, '-z', '--stdin'], { input, expect: [128] });
   };
@@ -178,7 +178,7 @@ async function restoreIndex(lock: WriteLock, target: PartialState, state: Reposi
   const stillFlagged = [...flags.keys()].filter((path) => state.flags.has(path) && !index.has(path));
   await mark('--no-assume-unchanged', stillFlagged);
   await mark('--no-skip-worktree', stillFlagged);
-  // Before the marks, since Git does not refresh a marked file, and then takes it for edited.
+  // Refresh before setting flags: Git skips a flagged file, and would later take it for edited.
   if (index.size > 0 || target.files.size > 0) {
     await gitWithoutHooks(lock, ['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], {
       expect: [1],
@@ -189,7 +189,7 @@ async function restoreIndex(lock: WriteLock, target: PartialState, state: Reposi
   if (having('intent-to-add').length > 0) await markIntentToAdd(lock, having('intent-to-add'));
 }
 
-/** Makes the repository match `target`, which lies within the transaction's scope. */
+/** Makes the repository match `target`, which must lie within the transaction's scope. */
 export async function restore(
   transaction: Transaction,
   target: PartialState,

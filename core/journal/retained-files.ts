@@ -1,10 +1,13 @@
-/* Each file in `kept/` stays for as long as some owner holds it. An owner is an entry, or a working tree's cache. */
+/*
+ * A file stays in `kept/` for as long as an owner retains it. An owner is a journal entry, or a working tree's
+ * cache.
+ */
 import { readdirSync } from 'node:fs';
 import type { Repository } from '../git/repository';
 import { atomically, databaseName, query, queryColumn, readMetadata, writeMetadata } from './database';
 import { listStored, removeStored, storedFiles } from './store';
 
-/** A blob id for a file's bytes, or a pack of Git's objects. */
+/** A kept file is named by a blob id, or is a pack of Git objects. */
 const keptName = /^[0-9a-f]+(?:\.pack)?$/;
 
 export function keptBytes(repository: Repository): number {
@@ -23,7 +26,7 @@ export function listPacks(repository: Repository): string[] {
   );
 }
 
-/** Adds to what an owner holds. A name that the store lacks is passed over. */
+/** Adds files to those that an owner retains. A name that the store lacks is skipped. */
 export function retain(repository: Repository, owner: string, names: Iterable<string>): void {
   const find = storedFiles(repository, 'kept');
   atomically(repository, () => {
@@ -40,8 +43,8 @@ export function retain(repository: Repository, owner: string, names: Iterable<st
 }
 
 /**
- * Makes these all that an owner holds, together with `write`, and then deletes the files that nobody needs any
- * more. A kill in between leaves strays, and never an entry without its files.
+ * Makes these the only files that an owner retains, atomically with `write`, and then deletes the files that nobody
+ * retains. A kill in between leaves spare files, and never an entry without its files.
  */
 export function retainOnly(
   repository: Repository,
@@ -51,10 +54,10 @@ export function retainOnly(
 ): void {
   const unneeded = atomically(repository, () => {
     write();
-    const [wanted, held] = [new Set(names), new Set(listRetained(repository, owner))];
-    retain(repository, owner, wanted.difference(held));
+    const [wanted, retained] = [new Set(names), new Set(listRetained(repository, owner))];
+    retain(repository, owner, wanted.difference(retained));
     let bytes = keptBytes(repository);
-    const freed = [...held.difference(wanted)].filter((name) => {
+    const freed = [...retained.difference(wanted)].filter((name) => {
       query(repository, 'DELETE FROM retained WHERE owner = ? AND name = ?', owner, name);
       if (query(repository, 'SELECT 1 FROM retained WHERE name = ? LIMIT 1', name)[0]) return false;
       bytes -= Number(
@@ -69,14 +72,14 @@ export function retainOnly(
   removeStored(repository, 'kept', unneeded);
 }
 
-/** Deletes what a failed or killed write left in the store, unless a damaged journal may still need it. */
+/** Deletes the files that a failed or killed write left in the store, unless a damaged journal may need them. */
 export function removeUnretained(repository: Repository): void {
   const mayBeNeeded = readdirSync(repository.storeDir).some((name) =>
     name.startsWith(`${databaseName}.damaged`),
   );
   const known = new Set(queryColumn(repository, 'SELECT name FROM kept'));
-  const strays = listStored(repository, 'kept').filter((name) =>
+  const unretained = listStored(repository, 'kept').filter((name) =>
     mayBeNeeded ? !keptName.test(name) : !known.has(name),
   );
-  removeStored(repository, 'kept', strays);
+  removeStored(repository, 'kept', unretained);
 }

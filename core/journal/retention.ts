@@ -23,7 +23,7 @@ export function measureJournal(repository: Repository): JournalSpace {
   };
 }
 
-/** Deletes an entry, its plan unless that has been run again since, and the content that only it keeps. */
+/** Deletes an entry, the files that only it retains, and its plan unless that has been run again since. */
 export function removeEntry(repository: Repository, { id, plan }: Entry): void {
   const [latest] = queryColumn(
     repository,
@@ -34,7 +34,7 @@ export function removeEntry(repository: Repository, { id, plan }: Entry): void {
   retainOnly(repository, id, [], () => deleteEntry(repository, id));
 }
 
-/** The copies that only make the next snapshot quicker. */
+/** Deletes the cached copies of unrelated files, which only make the next snapshot faster. */
 export function dropCaches(repository: Repository): void {
   for (const name of queryColumn(
     repository,
@@ -49,7 +49,7 @@ export function dropCaches(repository: Repository): void {
     );
 }
 
-/** Whatever takes a look at every file is done once a day, not at each write. */
+/** Deletes old plans and unused files. This looks at every stored file, so it runs at most once a day. */
 function tidyDaily(repository: Repository, cutoff: number, current: Entry): void {
   if (Math.abs(Date.now() - Number(readMetadata(repository, 'tidied') ?? 0)) < dayMs) return;
   writeMetadata(repository, 'tidied', Date.now());
@@ -63,7 +63,7 @@ function tidyDaily(repository: Repository, cutoff: number, current: Entry): void
       (name) => (find(name)?.stats.mtimeMs ?? 0) < cutoff && !hasEntry(name),
     ),
   );
-  // A step lies inside another transaction, whose files may not all be held yet.
+  // A step runs inside another transaction, which may not have retained all its files yet.
   if (current.kind === 'step') return;
   const abandoned =
     'SELECT DISTINCT owner FROM retained WHERE owner NOT IN (SELECT id FROM entries UNION SELECT name FROM metadata)';
@@ -72,10 +72,10 @@ function tidyDaily(repository: Repository, cutoff: number, current: Entry): void
 }
 
 /**
- * The entries whose content is not the only copy, because a plain undo has put it back in the working tree. Going
- * back over several entries puts back only the oldest of each file.
+ * Lists recent entries that a plain undo has restored, oldest first, so that theirs is not the only copy. Going
+ * back over several entries does not count, because it restores only the oldest version of each file.
  */
-function undoneLately(repository: Repository): Entry[] {
+function listRecentlyUndone(repository: Repository): Entry[] {
   const isUndone = createUndoneTest(repository);
   const sql = 'SELECT undone FROM undoes JOIN entries ON id = entry ORDER BY sequence DESC LIMIT ?';
   return queryColumn(repository, sql, mostUndosLookedAt)
@@ -90,7 +90,7 @@ function undoneLately(repository: Repository): Entry[] {
     .reverse();
 }
 
-/** Holds the journal to its limits. The size limit never takes the only copy of anything, so it can be passed. */
+/** Deletes entries beyond the age and size limits. The size limit never deletes the only copy of anything. */
 export function applyLimits(repository: Repository, newest: Entry): void {
   const { limitBytes, maxAgeDays } = measureJournal(repository);
   const cutoff = Date.now() - maxAgeDays * dayMs;
@@ -98,7 +98,7 @@ export function applyLimits(repository: Repository, newest: Entry): void {
     if (entry.id !== newest.id) removeEntry(repository, entry);
   tidyDaily(repository, cutoff, newest);
   if (keptBytes(repository) <= limitBytes) return;
-  for (const entry of undoneLately(repository)) {
+  for (const entry of listRecentlyUndone(repository)) {
     if (keptBytes(repository) > limitBytes && !newest.undoes.includes(entry.id))
       removeEntry(repository, entry);
   }

@@ -12,17 +12,20 @@ import { checkoutOf, withObstaclesRemoved } from './restore';
 import { withoutStashChange } from './stashes';
 import { type Change, emptyState, type Files, isSameFile, type PartialState } from './stored-state';
 
-/** How to take some changes back, from where the repository stands now. */
+/** What has to be written to reverse some changes, given the repository's present state. */
 interface Reversal {
   target: PartialState;
   /** What the target's files hold now. */
   current: Files;
-  /** Paths that hold work newer than the changes. */
+  /** The paths whose newer work it would overwrite. */
   overwrites: string[];
+  /** The commits made since, which the moved refs would no longer reach. */
   newerCommits: string[];
+  /** The files that release 0.1.0 found too large to keep. */
   notKept: string[];
 }
 
+/** Copies everything that one state specifies, apart from stashes, into `base`. */
 function overlay(base: PartialState, { head, merge, ...maps }: PartialState): void {
   if (head) base.head = head;
   if (merge !== undefined) base.merge = merge;
@@ -35,7 +38,7 @@ function overlay(base: PartialState, { head, merge, ...maps }: PartialState): vo
   for (const [path, file] of maps.files) base.files.set(path, file);
 }
 
-/** The state before the oldest change. HEAD may have been moved between and after them, outside the journal. */
+/** Works out the state before the oldest change, allowing for moves of HEAD that were made outside the journal. */
 async function stateBefore(
   { repository, state, signal }: RepositoryContext,
   newestFirst: readonly Change[],
@@ -44,12 +47,13 @@ async function stateBefore(
   const changed = new Set(changedPaths(state));
   const wroteFiles = newestFirst.some(({ before }) => before.files.size > 0);
   let head = state.head;
-  const bridge = async (to: typeof head, kept?: Files) => {
+  const revertOutsideMove = async (to: typeof head, kept?: Files) => {
     for (const { path, from, to: entry } of await diffTrees(repository, head.commit, to.commit, { signal })) {
       target.index.set(path, asStages(entry));
       const isLeftAlone =
         changed.has(path) || state.flags.has(path) || isSubmodule(from) || isSubmodule(entry);
-      // Undoing a commit or a soft reset changes no file, so later commits on that branch become changes too.
+      // Undoing a commit or a soft reset writes no file, so later commits on that branch become uncommitted changes
+      // too.
       if (isLeftAlone || (!wroteFiles && head.ref === to.ref)) continue;
       target.files.set(path, kept?.get(path) ?? checkoutOf(entry));
     }
@@ -57,7 +61,7 @@ async function stateBefore(
   };
 
   for (const { before, after, kept } of newestFirst) {
-    if (after.head) await bridge(after.head, kept);
+    if (after.head) await revertOutsideMove(after.head, kept);
     overlay(target, before);
     head = before.head ?? head;
     if (before.stashes) {
@@ -71,12 +75,13 @@ async function stateBefore(
   const { ref, commit } = head;
   if (target.head && ref && !target.refs.has(ref)) {
     const tip = state.refs.get(ref);
-    if (tip) await bridge({ ref, commit: tip });
+    if (tip) await revertOutsideMove({ ref, commit: tip });
     else target.refs.set(ref, commit);
   }
   return target;
 }
 
+/** Refuses to move a branch that another working tree has, or the current branch without HEAD. */
 function requireMovable({ state }: RepositoryContext, target: PartialState): void {
   for (const [ref, id] of target.refs) {
     if ((state.refs.get(ref) ?? null) === id) continue;
@@ -92,6 +97,7 @@ function requireMovable({ state }: RepositoryContext, target: PartialState): voi
   if (target.head?.ref) requireNotInUse(state, target.head.ref);
 }
 
+/** Lists the paths that hold work which is neither what the changes left nor what the target restores. */
 async function findOverwrites(
   { repository, state, signal }: RepositoryContext,
   target: PartialState,
@@ -121,6 +127,7 @@ async function findOverwrites(
   return [...new Set([...files, ...staged])].sort();
 }
 
+/** Works out how to reverse these changes, and what newer work that would overwrite. It writes nothing. */
 export async function computeReversal(
   context: RepositoryContext,
   newestFirst: readonly Change[],

@@ -5,7 +5,7 @@ import { withScratchFolder } from '../git/files/scratch';
 import { collidesWith } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
-import { changedFolders } from './changes';
+import { changedFolders } from './compare-with-snapshot';
 import { mergeWork } from './merge-work';
 import { type Objects, unpackMissing } from './packs';
 import type { RepositoryState } from './repository-state';
@@ -23,10 +23,10 @@ import {
 import { saveTransaction, type Transaction } from './transaction';
 import { writeCopies } from './write-files';
 
-/** Takes uncommitted work off the working tree. The snapshot has it, byte for byte, which a stash would not. */
+/** Takes uncommitted work off the working tree. The snapshot holds it byte for byte, which a stash would not. */
 export async function setWorkAside(transaction: Transaction, state: RepositoryState): Promise<void> {
   const { setAside, files } = transaction.snapshot;
-  if (!setAside || !transaction.entry.setAside) return;
+  if (!setAside || !transaction.entry.setAsideCount) return;
   const target = emptyState();
   const committed = await readTreeEntries(transaction.repository, state.head.commit, setAside.work);
   for (const path of setAside.untracked) target.files.set(path, absent);
@@ -38,6 +38,7 @@ export async function setWorkAside(transaction: Transaction, state: RepositorySt
   await restore(transaction, target, state);
 }
 
+/** Merges the snapshot's work at these paths onto the commit `to`. */
 async function mergeFromSnapshot(
   repository: Repository,
   snapshot: Snapshot,
@@ -58,7 +59,7 @@ function withModeOf(earlier: FileState | undefined, file: FileState): FileState 
   return earlier?.kind === 'file' && file.kind === 'checkout' ? { ...file, mode: earlier.mode } : file;
 }
 
-/** What Git must have for a snapshot to be put back. */
+/** Lists the objects that Git must have before a snapshot can be restored. */
 export function objectsOfSnapshot({ head, refs, staged, stashes, declared }: Snapshot): Objects {
   return {
     commits: distinctIds([
@@ -70,7 +71,7 @@ export function objectsOfSnapshot({ head, refs, staged, stashes, declared }: Sna
   };
 }
 
-/** What gives the set-aside work back on top of the commit that HEAD is at now. */
+/** Works out the state in which the set-aside work is back, on top of HEAD's present commit. */
 export async function workToGiveBack(
   repository: Repository,
   snapshot: Snapshot,
@@ -116,10 +117,10 @@ export async function workToGiveBack(
   return { target: withFolders(), conflicts };
 }
 
-/** Gives the work that was set aside back, on top of the commit that HEAD is at now. */
+/** Restores the work that was set aside, on top of HEAD's present commit. */
 export async function giveWorkBack(transaction: Transaction): Promise<void> {
   const { repository, snapshot, entry } = transaction;
-  if (!entry.setAside) return;
+  if (!entry.setAsideCount) return;
   saveTransaction(transaction, { state: 'giving-back' });
   await unpackMissing(repository, [entry.id], objectsOfSnapshot(snapshot));
   await restoreWork(transaction, msg`Kept while giving work back after: ${entry.summary}`, async (state) => ({

@@ -25,7 +25,7 @@ function keptFiles(repository: Repository, id: string): Files {
   throw damagedSnapshot(entry);
 }
 
-/** Makes sure that Git has the blob of a file which the journal has no copy of. */
+/** Returns the id of a file's blob, after unpacking it if Git has pruned it. Refuses if it is lost. */
 async function requireBlob(
   repository: Repository,
   entry: string,
@@ -55,7 +55,7 @@ function keptFile(repository: Repository, id: string, path: string) {
   );
 }
 
-/** The working files that an entry's snapshot holds, as they were before it ran. */
+/** Lists the working files that an entry saved before it ran. */
 export async function listSnapshotFiles(repository: Repository, id: string): Promise<SnapshotFile[]> {
   await refreshJournal(repository);
   const files = [...keptFiles(repository, id)];
@@ -72,7 +72,7 @@ export async function listSnapshotFiles(repository: Repository, id: string): Pro
     .sort((one, other) => (one.path < other.path ? -1 : 1));
 }
 
-/** The bytes of one of those files, a piece at a time. */
+/** Streams the bytes of one file that an entry saved. */
 export async function streamSnapshotFile(
   repository: Repository,
   id: string,
@@ -98,12 +98,12 @@ async function openKeptFile(
   ]);
 }
 
-/** The same all at once, for a file that is known to be small, in a journal that has been opened. */
+/** Reads a small file that an entry saved. The journal must have been opened already. */
 export async function readSnapshotFile(repository: Repository, id: string, path: string): Promise<Buffer> {
   return buffer(await openKeptFile(repository, id, path));
 }
 
-/** Puts one file of a snapshot back in the working tree. What it replaces is journalled. */
+/** Puts one file of a snapshot back in the working tree, as a journal entry of its own. */
 export function restoreSnapshotFile(repository: Repository, id: string, path: string): Promise<void> {
   return withJournal(repository, async (lock) => {
     const file = keptFile(repository, id, path);

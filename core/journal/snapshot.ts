@@ -21,7 +21,7 @@ export function blobsIn(stages: Stages): string[] {
   return stages.filter((stage) => !isSubmodule(stage)).map(entryId);
 }
 
-/** Whether Git will write working files, so that which ones is a prediction. */
+/** Whether Git itself will write working files, in which case the scope's list of them is only a prediction. */
 export function gitWritesFiles({
   commands = [],
   files = [],
@@ -40,7 +40,7 @@ export function hooksMayRun(
   return hooksRunBy(repository, state.config, commands).length > 0;
 }
 
-/** The values of the repository's own settings that belong to a branch, or to one of these sections. */
+/** Returns the repository's own settings that belong to a branch or to one of these sections. */
 export function configOf({ config }: RepositoryState, sections: readonly string[]): Map<string, string[]> {
   const own = config.filter(
     ({ scope, key }) =>
@@ -55,7 +55,7 @@ export function isInSections(key: string, sections: readonly string[]): boolean 
   return sections.some((section) => `${key}.`.startsWith(`${section}.`));
 }
 
-/** The default branches, here and on the remotes, apart from any among `moving`. */
+/** Returns the tips of the default branches, local and remote, apart from those in `moving`. */
 export function defaultBranchTips(
   { refs, symbolic }: RepositoryState,
   moving: ReadonlyMap<string, unknown>,
@@ -66,12 +66,12 @@ export function defaultBranchTips(
     .map(([, id]) => id);
 }
 
-/** Annotated tags are objects of their own, which no commit leads to. */
+/** Returns the ids of the tags among these refs. An annotated tag is an object that no commit leads to. */
 export function tagsAmong(refs: ReadonlyMap<string, string | null>): string[] {
   return [...refs].flatMap(([name, id]) => (name.startsWith('refs/tags/') && id) || []);
 }
 
-/** Files that are exactly what HEAD holds for their path need no copy. */
+/** Lists the files that need a copy, because HEAD does not hold their exact bytes. */
 async function listFilesNotInHead(
   repository: Repository,
   state: RepositoryState,
@@ -87,8 +87,8 @@ async function listFilesNotInHead(
 }
 
 /**
- * Saves the files in the way besides `already`, and the bystanders if Git or a hook may write any. `owner` is the
- * entry that holds them.
+ * Saves the intent's files, apart from those in `already`, for the entry `owner`. If Git or a hook may write files,
+ * it saves the unrelated ones too.
  */
 export async function saveFiles(
   repository: Repository,
@@ -120,7 +120,8 @@ export async function saveFiles(
     repository,
     toKeep.map(([path, file]) => ({ path: file.spelling ?? path, file, isInTheWay: files.has(path) })),
     {
-      // A hook could write into a file before the operation has replaced it, and a step may leave it where it is.
+      // Moving is unsafe if a hook could write to the file before it is replaced, or if a step may leave it in
+      // place.
       mayMove: intent.kind !== 'step' && (!hooks || Boolean(setAside)),
       bytesToRewrite: toKeep.reduce((sum, [path, { size }]) => sum + (returning.has(path) ? size : 0), 0),
       signal,
@@ -168,7 +169,10 @@ function declaredChangesOf({
   };
 }
 
-/** Keeps the commits and stashes that are known to leave. Any others are found when the transaction ends. */
+/**
+ * Keeps the commits and stashes that the write is known to remove, and returns the tags that it removes. Anything
+ * else that it removes is kept when the transaction closes.
+ */
 async function saveCommits(
   repository: Repository,
   owner: string,
@@ -186,7 +190,7 @@ async function saveCommits(
   return tagsAmong(leaving);
 }
 
-/** Copies into the store what Git would not give back. `owner` is the entry that it is for. */
+/** Saves whatever this write may replace that Git could not give back. `owner` is the id of the entry. */
 export async function takeSnapshot(
   repository: Repository,
   owner: string,

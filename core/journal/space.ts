@@ -26,7 +26,7 @@ export function forgetEntry(repository: Repository, id: string): Promise<void> {
     }
     dropCaches(repository);
     if (entry.undoes.length === 0) return removeEntry(repository, entry);
-    // What an undo undid stays undone, so its mark stays.
+    // An undo leaves an empty entry behind, so that what it undid still counts as undone.
     retainOnly(repository, entry.id, [], () => {
       writeEntry(repository, { ...entry, state: 'forgotten', summary: verbatim(''), refs: [] });
       writeRecord(repository, entry.id, {});

@@ -6,7 +6,7 @@ export function stashesMissingFrom(others: readonly Stash[], stashes: readonly S
   return stashes.filter(({ id }) => !others.some((other) => other.id === id));
 }
 
-/** Takes one change to the stash list back, and leaves stashes made or dropped since as they are. */
+/** Returns the stash list with one change reversed. Stashes made or dropped since then are not affected. */
 export function withoutStashChange(
   current: readonly Stash[],
   before: readonly Stash[],
@@ -21,7 +21,10 @@ export function withoutStashChange(
   return oldestFirst.reverse();
 }
 
-/** A reflog grows only at its top, so the stashes above the deepest difference are taken off and put back. */
+/**
+ * Says which stashes to drop and which to add. A reflog grows only at its top, so all above a difference are
+ * redone.
+ */
 export function stashesToRewrite(current: readonly Stash[], wanted: readonly Stash[]) {
   let shared = 0;
   while (shared < current.length && current.at(-1 - shared)?.id === wanted.at(-1 - shared)?.id) shared++;

@@ -4,8 +4,8 @@ import { closeTransaction } from './close';
 import type { Intent, Transaction } from './transaction';
 
 /**
- * Runs a write that cannot be taken back, such as skipping a commit of a rebase. The files that it overwrites can
- * still be taken out of its entry, whether it succeeds or fails.
+ * Runs a write that cannot be undone, such as skipping a commit of a rebase, as an entry of kind `step`. The files
+ * that it overwrites can be taken out of that entry, whether it succeeds or fails.
  */
 export async function runAsStep<T>(
   lock: WriteLock,

@@ -1,3 +1,4 @@
+/* Git is at a stop when a merge, rebase, cherry-pick or revert has halted part-way and waits to be continued. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findCommit } from '../git/commands/rev-parse';
@@ -14,7 +15,7 @@ const stoppedAt: Partial<Record<GitOperation, string>> = {
   revert: 'REVERT_HEAD',
 };
 
-/** One of the files in which Git notes how far a rebase has come. */
+/** Reads one of the files in which Git records the progress of a rebase. */
 function readRebaseFile({ gitDir }: Repository, name: string): string | null {
   const file = ['rebase-merge', 'rebase-apply'].map((folder) => join(gitDir, folder, name)).find(existsSync);
   return file ? readFileSync(file, 'utf8').trim() : null;
@@ -25,7 +26,7 @@ async function stoppedCommit(repository: Repository, operation: GitOperation): P
   return name ? findCommit(repository, name) : null;
 }
 
-/** Names the stop that Git is in, so that a later stop can be told from it. */
+/** Returns a name for the present stop that differs from that of a later one, or `null` if Git has not stopped. */
 export async function identifyStop(
   repository: Repository,
   operation: GitOperation | null,
@@ -35,7 +36,7 @@ export async function identifyStop(
     : null;
 }
 
-/** The commit that HEAD was at when the stopped operation began. */
+/** Returns the commit that HEAD was at when the stopped operation began. */
 export async function findOriginalHead(repository: Repository): Promise<string | null> {
   const series = join(repository.gitDir, 'sequencer/head');
   const noted =
@@ -43,7 +44,7 @@ export async function findOriginalHead(repository: Repository): Promise<string |
   return findCommit(repository, noted || 'HEAD');
 }
 
-/** False once the user has ended a paused plan's operation in a terminal, even if another has stopped since. */
+/** Whether Git is stopped in the operation that this entry began, and not in one begun in a terminal since. */
 export async function isStillStopped(
   repository: Repository,
   entry: Entry,
@@ -53,6 +54,7 @@ export async function isStillStopped(
   return (await findOriginalHead(repository)) === readSnapshot(repository, entry.id)?.head.commit;
 }
 
+/** Says why a paused entry is waiting, as its plan shows it. */
 export async function describeStop(
   repository: Repository,
   entry: Entry,

@@ -23,7 +23,9 @@ export function listStored(repository: Repository, folder: StoreFolder): string[
   return path ? readdirSync(path) : [];
 }
 
-/** Finds files in one folder of the store. Gives `null` for anything but a plain file. */
+/**
+ * Returns a function that finds a file in one folder of the store. It returns `null` for anything but a plain file.
+ */
 export function storedFiles(repository: Repository, folder: StoreFolder) {
   const base = findStoreFolder(repository, folder);
   return (name: string) => {
@@ -39,7 +41,7 @@ export function removeStored(repository: Repository, folder: StoreFolder, names:
   if (base) for (const name of names) rmSync(join(base, name), { force: true, recursive: true });
 }
 
-/** Has `make` create a file under a temporary name, and then gives it its own, which never holds half of it. */
+/** Has `make` create a file under a temporary name and then renames it, so that `name` never holds half of it. */
 export async function placeStored(
   repository: Repository,
   folder: StoreFolder,
@@ -57,7 +59,7 @@ export async function placeStored(
   }
 }
 
-/** The file is on the disk, whole, when this returns. Without `sync`, a power cut may still lose it. */
+/** Writes a file into the store, whole or not at all. Without `sync`, a power cut may still lose it. */
 export function writeStored(
   repository: Repository,
   folder: StoreFolder,
@@ -76,17 +78,17 @@ export function writeStored(
   });
 }
 
-/** JSON in which a map is the list of its pairs. */
+/** Like `JSON.stringify`, but writes a map as the list of its pairs. */
 export function toJson(value: unknown): string {
   return JSON.stringify(value, (_, part) => (part instanceof Map ? [...part] : part));
 }
 
-/** A short name for some facts, which changes when they do. */
+/** Returns a short hash of some data, for telling whether it has changed. */
 export function versionOf(facts: unknown): string {
   return hash('sha256', toJson(facts)).slice(0, 16);
 }
 
-/** What some stored JSON holds, or `null` if it is missing or damaged. */
+/** Parses stored JSON, and returns `null` if it is missing or damaged. */
 export function fromJson<T>(schema: z.ZodType<T>, text: unknown): T | null {
   try {
     return typeof text === 'string' ? (schema.safeParse(JSON.parse(text)).data ?? null) : null;
@@ -96,13 +98,16 @@ export function fromJson<T>(schema: z.ZodType<T>, text: unknown): T | null {
   }
 }
 
-/** A folder of stored files named `<id><suffix>`. One that is damaged, or has another version, reads as `null`. */
+/**
+ * Reads and writes a folder of JSON files named `<id><suffix>`. A damaged file, or another version, reads as
+ * `null`.
+ */
 export function documents<T extends object>(folder: StoreFolder, suffix: string, schema: z.ZodType<T>) {
   const open = (path: string) =>
     storedFile<T | null>(path, { version: 1, schema, initial: null, ignoreUnreadable: true });
 
-  /** The window reads every document whenever a file changes, and few of them have. */
-  let remembered = new Map<string, T | null>();
+  /** The window reads every document whenever a file changes, so the unchanged ones are cached. */
+  let cached = new Map<string, T | null>();
 
   function ids(repository: Repository): string[] {
     return listStored(repository, folder).flatMap((name) =>
@@ -121,9 +126,9 @@ export function documents<T extends object>(folder: StoreFolder, suffix: string,
       const current = new Map<string, T | null>();
       for (const file of ids(repository).flatMap((id) => find(id + suffix) ?? [])) {
         const key = `${file.path} ${fileStamp(file.stats)}`;
-        current.set(key, remembered.get(key) ?? open(file.path).read());
+        current.set(key, cached.get(key) ?? open(file.path).read());
       }
-      remembered = current;
+      cached = current;
       return [...current.values()].filter((value) => value !== null);
     },
     write(repository: Repository, id: string, value: T): Promise<void> {

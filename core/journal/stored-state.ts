@@ -4,14 +4,14 @@ import { indexFlags } from '../git/commands/index-state';
 import { workPathSchema } from '../git/files/work-paths';
 import { objectIdSchema } from '../schemas/git';
 
-/** JSON has no maps, and an object cannot hold a file named `__proto__`. */
+/** A map that is stored as a list of pairs. JSON has no maps, and an object cannot hold a file named `__proto__`. */
 function mapOf<Key extends z.ZodType<string>, Value extends z.ZodType>(key: Key, value: Value) {
   return z
     .array(z.tuple([key, value]))
     .transform((entries) => new Map(entries as [string, z.output<Value>][]));
 }
 
-/** The settings that an entry may put back. */
+/** The keys of the Git settings that an entry may restore. */
 export const restorableKey = /^(?:(?:branch|remote)\.[^\0\n]+|user\.(?:name|email))$/;
 
 const refName = z.string().regex(/^refs\/(?:heads|tags|remotes)\/(?!.*\.\.)[^\0- \\]+$/);
@@ -24,6 +24,7 @@ const folderModes = mapOf(workPathSchema, z.int().min(0).max(0o7777));
 const paths = z.array(workPathSchema);
 
 const headSchema = z.object({ ref: refName.nullable(), commit: objectIdSchema.nullable() });
+/** The branch that HEAD is on, or `null` if it is detached, and its commit, or `null` before the first one. */
 export type Head = z.infer<typeof headSchema>;
 
 const stashSchema = z.object({
@@ -34,10 +35,11 @@ const stashSchema = z.object({
 export type Stash = z.infer<typeof stashSchema>;
 
 const mergeSchema = z.object({ heads: z.array(objectIdSchema), message: z.string() });
+/** The content of `MERGE_HEAD` and `MERGE_MSG`. */
 export type UnfinishedMerge = z.infer<typeof mergeSchema>;
 
 const fileSchema = z.discriminatedUnion('kind', [
-  // `emptyFolders` are those that a file here would fill or replace.
+  // There is no file. `emptyFolders` are the empty folders that writing one here would fill or replace.
   z.object({ kind: z.literal('absent'), emptyFolders: z.array(workPathSchema).optional() }),
   // `id` is the blob id of the raw bytes, so a file that a commit holds exactly needs no copy.
   z.object({
@@ -45,22 +47,23 @@ const fileSchema = z.discriminatedUnion('kind', [
     id: objectIdSchema,
     mode: fileMode,
     size: z.int(),
-    // Where the disk ignores letter case, and has this file under another.
+    // The file's real name, if the disk ignores letter case and has it under another.
     spelling: workPathSchema.optional(),
   }),
-  // Whatever Git writes for this entry, through its filters. `mode` says who may read and write it.
+  // The file is what Git checks out for this tree entry, through its filters. `mode` overrides its permissions.
   z.object({ kind: z.literal('checkout'), entry: treeEntry, mode: fileMode.optional() }),
-  // Release 0.1.0 did not keep a large file. Its entries still say which.
+  // Release 0.1.0 did not keep large files, and its entries name them.
   z.object({ kind: z.literal('too-large'), size: z.int() }),
 ]);
+/** What is at one path of the working tree. */
 export type FileState = z.infer<typeof fileSchema>;
 export type Files = Map<string, FileState>;
-/** A file that is known by its bytes. */
+/** A file or link that is identified by the hash of its bytes. */
 export type RawFile = Extract<FileState, { id: string }>;
 export const filesSchema = mapOf(workPathSchema, fileSchema);
 export const absent: FileState = { kind: 'absent' };
 
-/** A path that holds no file has not changed, whatever became of the folders around it. */
+/** Compares two states of a file. Two absent files are the same, whatever became of the folders around them. */
 export function isSameFile(one: FileState | undefined, other: FileState | undefined): boolean {
   return (one?.kind === 'absent' && other?.kind === 'absent') || isDeepStrictEqual(one, other);
 }
@@ -73,7 +76,6 @@ export function rawFiles(files: Files): [string, RawFile][] {
   return [...files].filter((pair): pair is [string, RawFile] => 'id' in pair[1]);
 }
 
-/** Some part of a repository's state. What it leaves out is left alone. `null` means that there is none. */
 const partialStateSchema = z.object({
   head: headSchema.optional(),
   refs: mapOf(refName, objectIdSchema.nullable()),
@@ -87,6 +89,10 @@ const partialStateSchema = z.object({
   files: filesSchema,
   folders: folderModes,
 });
+/**
+ * Some parts of a repository's state: refs, index entries, files and so on. Restoring it changes only the parts
+ * that it names. A `null` value means that the ref, flag or merge does not exist.
+ */
 export type PartialState = z.infer<typeof partialStateSchema>;
 
 export function emptyState(): PartialState {
@@ -96,7 +102,7 @@ export function emptyState(): PartialState {
   };
 }
 
-/** Whether going to this state changes HEAD, the index or files, rather than only what all working trees share. */
+/** Whether restoring this state changes HEAD, the index or files, which belong to one working tree. */
 export function changesWorktree({ head, merge, index, flags, files }: PartialState): boolean {
   return head !== undefined || merge !== undefined || index.size + flags.size + files.size > 0;
 }
@@ -109,9 +115,8 @@ export function changesNothing(state: PartialState): boolean {
   );
 }
 
-/** What a transaction said that it would do. By this its own changes are told from those of a second writer. */
 const declaredChangesSchema = z.object({
-  /** The Git commands that it runs, such as `merge`, one for each run of that command. */
+  /** The Git commands that it runs, such as `merge`. */
   commands: z.array(z.string()),
   /** Where refs will point, as far as that is known. */
   refs: mapOf(refName, objectIdSchema.nullable()),
@@ -120,16 +125,19 @@ const declaredChangesSchema = z.object({
   subjects: z.array(z.string()),
   /** The stashes that it drops or adds. */
   stashes: z.array(objectIdSchema),
-  /** Where refs, and a detached `HEAD`, were when a person went on with its pause. What led there is part of it. */
+  /**
+   * Where the branch, or a detached `HEAD`, was when the transaction was resumed. All moves up to there are its
+   * own.
+   */
   resumedAt: mapOf(z.string(), objectIdSchema),
   /** The paths whose staged content it replaces. */
   staged: paths,
   /** The sections of the configuration that it changes, such as `remote.origin`, or single keys. */
   config: z.array(z.string()),
 });
+/** What a transaction said beforehand that it would do. This tells its own changes from anyone else's. */
 export type DeclaredChanges = z.infer<typeof declaredChangesSchema>;
 
-/** What is written before anything runs. After a crash it is all there is. */
 export const snapshotSchema = partialStateSchema
   .pick({ refs: true, symbolic: true, config: true, files: true, folders: true })
   .extend({
@@ -139,28 +147,32 @@ export const snapshotSchema = partialStateSchema
     staged: mapOf(workPathSchema, z.object({ committed: treeEntry.nullable(), stages })),
     unstaged: paths,
     flags: mapOf(workPathSchema, flag),
-    /** Uncommitted files that are not in the way, and were saved in case Git or a hook touches them all the same. */
+    /** Uncommitted files outside the write's scope, saved in case Git or a hook changes them anyway. */
     unrelatedFiles: filesSchema,
-    /** Those of `files` that changed while a hook could run. A person's save looks just the same. */
+    /** Those of `files` that changed while a hook could run. A person's save at that time looks the same. */
     changedByHooks: paths,
-    /** Those of `files` in which a person's newer edit was found, and kept. */
+    /** Those of `files` in which a person's newer edit was found and kept. */
     editedByOthers: paths,
     /**
-     * Uncommitted work that is taken off the working tree for the run, untracked files in its way, and the part
-     * of the work that the operation itself does not write.
+     * What is taken off the working tree for the run: tracked `work`, and `untracked` files that are in the way.
+     * `notWritten` is the part of `work` that the operation itself does not write.
      */
     setAside: z.object({ work: paths, untracked: paths, notWritten: paths }).nullable(),
     declared: declaredChangesSchema,
   });
+/**
+ * Everything that a write may replace, as it was before the write, with what the write declared that it would do.
+ * It is stored before anything runs, and is all that recovery has after a crash.
+ */
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
-/**
- * What an ended transaction changed. A file that `after` lacks may hold someone's newer work, so undo names it
- * first. `kept` has the files that can be taken out one by one, changed or not.
- */
 export const changeSchema = z.object({
   before: partialStateSchema,
   after: partialStateSchema,
   kept: filesSchema,
 });
+/**
+ * What an ended transaction changed. Undo restores `before`. A file that `after` lacks may hold newer work, so undo
+ * names it first. `kept` has the files that can be taken out of the entry one by one, changed or not.
+ */
 export type Change = z.infer<typeof changeSchema>;

@@ -16,12 +16,15 @@ import { identifyStop } from './stop';
 
 const redoable = ['undo', 'go-back'];
 
-/** A failure is put back, but what its hooks did to files stays. An action that did nothing only keeps files. */
+/**
+ * Whether an ended entry changed anything. A failed one did only if its hooks changed files, and an action that
+ * only saved files did not.
+ */
 export function hadEffect({ state, kind, undoable }: Entry): boolean {
   return state === 'done' ? undoable || kind !== 'action' : state === 'failed' && undoable;
 }
 
-/** The journal as one working tree sees it at one moment. */
+/** The journal as seen from one working tree at one moment. It decides what can be undone or redone. */
 export class Timeline {
   readonly isUndone: (entry: Entry) => boolean;
 
@@ -33,7 +36,7 @@ export class Timeline {
     this.isUndone = createUndoneTest(repository);
   }
 
-  /** `interrupted` are the entries whose process has died. */
+  /** `interrupted` holds the ids of the entries whose process has died. */
   static async of(repository: Repository, interrupted: ReadonlySet<string>): Promise<Timeline> {
     return new Timeline(
       repository,
@@ -42,12 +45,12 @@ export class Timeline {
     );
   }
 
-  /** Newest first, and read only as far as they are asked for. */
+  /** Yields the entries that have not been forgotten, newest first. */
   entries() {
     return readEntries(this.repository).filter(({ state }) => state !== 'forgotten');
   }
 
-  /** Whether its change can be taken back here and now, whether or not it has been already. */
+  /** Whether an entry's change can be reversed from this working tree, even if it already has been. */
   isReversible(entry: Entry): boolean {
     if (!hadEffect(entry) || !entry.undoable) return false;
     return (
@@ -55,14 +58,14 @@ export class Timeline {
     );
   }
 
-  /** Undoing a plan that is paused or was interrupted aborts it. */
+  /** Whether an entry can be undone now. Undoing one that is paused or was interrupted aborts it. */
   isUndoable(entry: Entry): boolean {
     if (!isOpen(entry)) return this.isReversible(entry) && !this.isUndone(entry);
     const hasStopped = entry.state === 'paused' || this.interrupted.has(entry.id);
     return hasStopped && entry.kind !== 'step' && isInThisWorktree(this.repository, entry);
   }
 
-  #own() {
+  #inThisWorktree() {
     return this.entries().filter((entry) => {
       const belongsToPastStop =
         entry.isWorktreeLocal && entry.duringStop !== null && entry.duringStop !== this.stop;
@@ -75,14 +78,16 @@ export class Timeline {
     });
   }
 
-  /** The latest thing done that still stands. It may be one that cannot be undone, such as a push. */
+  /** The most recent change that has not been undone. It may be one that cannot be, such as a push. */
   get latest(): Entry | undefined {
-    return this.#own().find((entry) => isOpen(entry) || (entry.undoes.length === 0 && !this.isUndone(entry)));
+    return this.#inThisWorktree().find(
+      (entry) => isOpen(entry) || (entry.undoes.length === 0 && !this.isUndone(entry)),
+    );
   }
 
-  /** The latest undo that still stands, unless something new has been done since. */
+  /** The most recent undo that has not been redone, unless something new has been done since. */
   get latestUndo(): Entry | undefined {
-    const entry = this.#own().find(
+    const entry = this.#inThisWorktree().find(
       (candidate) => candidate.kind !== 'redo' && !(candidate.undoes.length > 0 && this.isUndone(candidate)),
     );
     return entry && redoable.includes(entry.kind) && !isOpen(entry) ? entry : undefined;
@@ -115,7 +120,7 @@ export class Timeline {
   }
 }
 
-/** The newest `limit` entries, or all of them. */
+/** Returns the newest `limit` entries, and those that Undo and Redo would act on. */
 export async function readJournal(repository: Repository, limit = Infinity): Promise<Journal> {
   const timeline = await Timeline.of(repository, await refreshJournal(repository));
   const next = (entry: Entry | undefined) => (entry && timeline.isUndoable(entry) ? entry.id : null);

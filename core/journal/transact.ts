@@ -5,10 +5,11 @@ import { GitKilled } from '../git/run';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { beginTransaction, readStateBeforeRun } from './begin';
-import { closeTransaction, readStateAfterRun } from './close';
+import { closeTransaction } from './close';
 import { separateFromWorktree } from './content';
 import { clearDeadLocks } from './git-locks';
 import { findUncommittedFiles } from './newer-work';
+import { readStateAfterRun } from './own-change';
 import { readRepositoryState } from './repository-state';
 import { rollBack } from './roll-back';
 import { giveWorkBack, setWorkAside } from './set-aside';
@@ -20,7 +21,7 @@ import { withJournal } from './with-journal';
 
 type Work<T> = (transaction: Transaction) => Promise<T>;
 
-/** The entry is still open then, so it shows as interrupted, and its snapshot has everything. */
+/** The refusal for a run whose rollback failed too. Its entry stays open, and shows as interrupted. */
 function leftUnfinished(cause: Refusal, second: unknown): Refusal {
   const { code, message, output } = Refusal.from(second);
   return new Refusal(
@@ -31,13 +32,13 @@ function leftUnfinished(cause: Refusal, second: unknown): Refusal {
   );
 }
 
-/** Pauses a transaction if Git has stopped, and otherwise gives the work back and ends it. */
+/** Pauses a transaction if Git has stopped part-way. Otherwise it gives set-aside work back and closes it. */
 export async function pauseOrClose(transaction: Transaction): Promise<void> {
   const { repository, snapshot, entry } = transaction;
   try {
     if (entry.pause && (await isStillStopped(repository, entry, await findStoppedOperation(repository)))) {
       await readStateAfterRun(transaction);
-      // From here on, a change to any other file is a person's.
+      // No hook runs during the pause, so a change to an unrelated file is a person's from now on.
       snapshot.unrelatedFiles.clear();
       await separateFromWorktree(
         repository,
@@ -63,8 +64,9 @@ export async function pauseOrClose(transaction: Transaction): Promise<void> {
 }
 
 /**
- * The one way to change a repository. It saves what Git could not give back, runs `work`, and records what that
- * changed as a journal entry. If `work` fails, its changes are put back. Given a repository, it takes the lock.
+ * The only way to change a repository. It saves what Git could not give back, runs `work`, and records what changed
+ * as a journal entry. If `work` fails, its changes are rolled back. Given a repository and not a lock, it takes the
+ * lock.
  */
 export async function transact<T>(where: Repository | WriteLock, intent: Intent, work: Work<T>): Promise<T> {
   if (!('repository' in where)) return withJournal(where, (lock) => transact(lock, intent, work), intent);
@@ -90,7 +92,7 @@ export async function transact<T>(where: Repository | WriteLock, intent: Intent,
   return result;
 }
 
-/** Goes on with a paused transaction. If `work` fails, it stays paused. */
+/** Runs `work` to continue a paused transaction, then pauses it again or closes it. A failure is not rolled back. */
 export async function resumeTransaction(
   transaction: Transaction,
   work: () => Promise<unknown>,
@@ -99,7 +101,7 @@ export async function resumeTransaction(
   const state = await readRepositoryState(repository, undefined, 'all');
   const intent = { summary: entry.summary, commands: [...snapshot.declared.commands, 'commit'] };
   const { unrelatedFiles, live } = await saveFiles(repository, entry.id, state, intent, snapshot.files);
-  // What is staged now is part of the operation, and was not there before it.
+  // What is staged now belongs to the operation, so it is not unrelated work.
   snapshot.unrelatedFiles = new Map(
     [...unrelatedFiles].filter(([path]) => !state.staged.has(path) || state.unstaged.includes(path)),
   );

@@ -8,7 +8,7 @@ import { retain } from './retained-files';
 import { writeStored } from './store';
 import type { FileState, Head, Snapshot } from './stored-state';
 
-/** What a write may change, and so what has to be saved first. Whatever else changes is someone else's doing. */
+/** What a write may change, and so what has to be saved first. Any other change is taken to be someone else's. */
 export interface Scope {
   /** The Git commands that it runs, such as `merge`. They decide which hooks may run. */
   commands?: readonly string[] | undefined;
@@ -18,7 +18,10 @@ export interface Scope {
   head?: Head | undefined;
   /** The first line of each commit that `git commit` will be asked to make. */
   subjects?: readonly string[] | undefined;
-  /** Sections of the configuration, such as `remote.origin`. Those of its branches need not be named. */
+  /**
+   * The sections of the configuration that it may change, such as `remote.origin`. Those of its branches are
+   * implied.
+   */
   config?: readonly string[] | undefined;
   /** The working files that it may write or delete, with whatever is in their way. */
   files?: readonly string[] | undefined;
@@ -26,12 +29,13 @@ export interface Scope {
   resetsFiles?: boolean | undefined;
   /** The paths whose staged content it may replace. */
   staged?: readonly string[] | 'any' | undefined;
-  /** The stashes that it may drop or put back. */
+  /** The ids of the stashes that it may drop or add. */
   stashes?: readonly string[] | undefined;
+  /** The uncommitted work to take off the working tree before it runs, and give back afterwards. */
   setAside?: Snapshot['setAside'] | undefined;
 }
 
-type Facts =
+type EntryFields =
   | 'id'
   | 'kind'
   | 'plan'
@@ -43,48 +47,55 @@ type Facts =
   | 'returnsTo'
   | 'submodules';
 
-/** What a write is about to do. Its `kind` is `action` unless it says otherwise. */
-export interface Intent extends Scope, Pick<Entry, 'summary'>, Partial<Pick<Entry, Facts>> {
-  /** How the repository stands, if the caller has just read that under the lock. */
+/**
+ * What a caller tells `transact` about a write: its scope, and the fields of its entry. `kind` defaults to
+ * `action`.
+ */
+export interface Intent extends Scope, Pick<Entry, 'summary'>, Partial<Pick<Entry, EntryFields>> {
+  /** The repository's state, if the caller has just read it under the lock. */
   state?: RepositoryState;
   signal?: AbortSignal | undefined;
   onProgress?: ((text: string) => void) | undefined;
 }
 
-/** What this process saw before it let Git run. A transaction that is taken up after a crash has none of it. */
+/** What only the process that is running a transaction knows. It is not stored, so a pause or a crash loses it. */
 export interface LiveRun {
   startedAt: number;
   hooksMayRun: boolean;
   resetsFiles: boolean;
   stagesAnything: boolean;
-  /** Git was stopped from outside, or could not write, so it may have left half of a file. */
+  /** Git was killed or could not write, so it may have left half of a file. */
   mayHavePartialWrites?: boolean;
-  /** The stamp of each of the snapshot's bystanders. */
+  /** The stamp that each unrelated file had before the run. */
   unrelatedStamps: ReadonlyMap<string, string>;
-  /** The tracked files that were edited already. */
+  /** The tracked files that had been edited before the run. */
   unstaged: ReadonlySet<string>;
 }
 
 /**
- * A write that is under way. It holds the lock, and its journal entry and snapshot are on the disk, so whatever
- * becomes of this process, what it replaces can be had back. Only `transact` and `resume` hand one out.
+ * A write in progress. It holds the write lock, and its entry and snapshot are on disk, so whatever it replaces can
+ * be restored even if this process dies. It ends with `closeTransaction` or `rollBack`.
  */
 export interface Transaction extends WriteLock {
   entry: Entry;
   snapshot: Snapshot;
-  /** How each file looked when it was saved. One that differs now holds a newer save, and must not be replaced. */
+  /**
+   * The stamp of each file when it was saved. A file whose stamp differs has been written since, and must not be
+   * replaced.
+   */
   stamps: Map<string, string>;
+  /** `null` if the transaction was reopened after a pause or a crash, and has not been resumed. */
   live: LiveRun | null;
 }
 
-/** Takes up a transaction that is paused, or whose process died. */
+/** Loads a transaction that is paused, or whose process died, from the journal. */
 export function reopenTransaction(lock: WriteLock, entry: Entry): Transaction {
   const snapshot = readSnapshot(lock.repository, entry.id);
   if (!snapshot) throw damagedSnapshot(entry);
   return { ...lock, entry, snapshot, stamps: new Map(), live: null };
 }
 
-/** Writes the entry, with these changes, and its snapshot as they stand. */
+/** Applies `change` to the entry, and stores the entry and its snapshot together. */
 export function saveTransaction(transaction: Transaction, change: Partial<Entry> = {}): void {
   const { repository, snapshot } = transaction;
   transaction.entry = { ...transaction.entry, ...change };
@@ -100,13 +111,13 @@ export async function stampFiles(root: string, paths: Iterable<string>): Promise
   return stamps;
 }
 
-/** Says, before it is added, that this stash is the transaction's own. */
+/** Records that a stash is the transaction's own. Call it before the stash is added. */
 export function declareStash(transaction: Transaction, id: string): void {
   transaction.snapshot.declared.stashes.push(id);
   saveTransaction(transaction);
 }
 
-/** Puts bytes in the store while the transaction lasts, and gives the file that `restore` makes of them. */
+/** Puts bytes in the store until the transaction ends, and returns a file state from which `restore` writes them. */
 export async function keepAsFile(
   { repository, entry }: Transaction,
   bytes: Buffer,

@@ -4,10 +4,11 @@ import { Refusal } from '../schemas/refusal';
 import { type Entry, findEntry, isOpen, readEntry, undosOf } from './entries';
 import { hadEffect, type Timeline } from './timeline';
 
+/** The entries that an undo will reverse, with the kind and summary of the undo's own entry. */
 export interface UndoChoice extends Pick<Entry, 'kind' | 'summary'> {
   /** Newest first. */
   entries: Entry[];
-  /** Later entries that going back leaves standing, such as a push. */
+  /** Later entries that going back cannot reverse, such as a push. */
   skipped: Entry[];
 }
 
@@ -35,7 +36,9 @@ function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
   );
 }
 
-/** The summary of what was first done, behind any number of undos and redos. */
+/**
+ * Follows a chain of undos and redos to the first action. `isInEffect` says whether `entry` applied or reversed it.
+ */
 function findOriginalAction(timeline: Timeline, entry: Entry): { summary: Message; isInEffect: boolean } {
   const undone = entry.kind === 'go-back' ? null : readEntry(timeline.repository, entry.undoes[0] ?? null);
   if (!undone || undone.state === 'forgotten' || undone.sequence >= entry.sequence)
@@ -59,7 +62,7 @@ function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
   };
 }
 
-/** Which entries a request takes back. */
+/** Chooses the entries that a request reverses, or refuses and says why it cannot. */
 export function chooseUndo(timeline: Timeline, { kind, entry: id }: UndoRequest): UndoChoice {
   const next = kind === 'redo' ? timeline.latestUndo : timeline.latest;
   let entry = id === undefined ? next : findEntry(timeline.repository, id);

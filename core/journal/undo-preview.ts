@@ -11,8 +11,9 @@ import type { UndoPreview, UndoRequest } from '../schemas/journal';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
-import { findOwnChange, listRefMoves } from './close';
+import { listRefMoves } from './close';
 import { damagedSnapshot, type Entry, isOpen, readChange, readEntry } from './entries';
+import { findOwnChange } from './own-change';
 import { findOwnMoves } from './own-moves';
 import { unpackMissing } from './packs';
 import { refreshJournal } from './refresh';
@@ -36,14 +37,17 @@ function lostCommits({ summary }: Entry): Refusal {
   );
 }
 
+/**
+ * Returns an entry's change, after unpacking the objects that reversing it needs. An open entry's is computed now.
+ */
 async function changeOf({ repository, state }: RepositoryContext, entry: Entry): Promise<Change> {
   if (isOpen(entry)) {
-    // Nothing is written here, so there need be no lock.
+    // Nothing is written here, so no lock is needed.
     const transaction = reopenTransaction({ repository } as WriteLock, entry);
     await unpackMissing(repository, [entry.id], objectsOfSnapshot(transaction.snapshot));
     const moves = await findOwnMoves(transaction, state);
-    const staysUnderOthers = !moves.isHeadOwn && (entry.state !== 'paused' || moves.refs.size === 0);
-    return staysUnderOthers
+    const isBelowOthersCommits = !moves.isHeadOwn && (entry.state !== 'paused' || moves.refs.size === 0);
+    return isBelowOthersCommits
       ? { before: emptyState(), after: emptyState(), kept: new Map() }
       : findOwnChange(transaction, state, moves);
   }
@@ -57,14 +61,14 @@ async function changeOf({ repository, state }: RepositoryContext, entry: Entry):
     commits: distinctIds([...commits, change.after.head?.commit]),
     blobs: [...blobs, ...unchanged],
   };
-  const isWhole =
+  const hasObjects =
     (await unpackMissing(repository, [entry.id], wanted)) ||
     (await unpackMissing(repository, [], { ...wanted, blobs }));
-  if (isWhole) return change;
+  if (hasObjects) return change;
   throw lostCommits(entry);
 }
 
-/** A commit that someone made while the entry ran is not theirs to lose by a plain undo. */
+/** Refuses a plain undo that would also take off a commit which someone else made while the entry ran. */
 async function requireNoCommitOnTop(
   { repository, state }: RepositoryContext,
   { refMovedByOthers, summary }: Entry,
@@ -86,8 +90,10 @@ async function requireNoCommitOnTop(
 async function warningsFor(repository: Repository, { entries, skipped }: UndoChoice): Promise<Message[]> {
   const all = [...entries, ...skipped];
   const newTips = distinctIds(entries.flatMap((entry) => entry.newTips ?? []));
-  const holders = await Promise.all(newTips.map((id) => listRefsContaining(repository, id, 'refs/remotes')));
-  const remotes = [...new Set(holders.flat())].filter((name) => !name.endsWith('/HEAD')).map(refLabel);
+  const containing = await Promise.all(
+    newTips.map((id) => listRefsContaining(repository, id, 'refs/remotes')),
+  );
+  const remotes = [...new Set(containing.flat())].filter((name) => !name.endsWith('/HEAD')).map(refLabel);
   return [
     ...(all.some(({ pushMode }) => pushMode)
       ? [msg`What was pushed stays on the remote.`]
@@ -102,7 +108,7 @@ async function warningsFor(repository: Repository, { entries, skipped }: UndoCho
   ];
 }
 
-/** The entries that these made in submodules, newest first, each with its submodule. One that is gone is left out. */
+/** Finds the entries that these entries made in submodules, newest first. One that is gone is left out. */
 export async function entriesInSubmodules({ root }: Repository, newestFirst: readonly Entry[]) {
   const found: { path: string; submodule: Repository; entry: Entry }[] = [];
   for (const { path, entry: id } of newestFirst.flatMap(({ submodules = [] }) => submodules.toReversed())) {
@@ -118,7 +124,7 @@ export async function isUndoableNow(repository: Repository, entry: Entry): Promi
   return (await Timeline.of(repository, await refreshJournal(repository))).isUndoable(entry);
 }
 
-/** The state that an undo goes to, and what a person is shown of it. */
+/** Works out the state that an undo restores, and the preview that a person is shown. */
 export async function prepareUndo(repository: Repository, choice: UndoChoice, signal?: AbortSignal) {
   const { kind, summary, entries } = choice;
   const state = await readRepositoryState(repository, signal);
@@ -153,7 +159,7 @@ export async function prepareUndo(repository: Repository, choice: UndoChoice, si
   return { state, target, preview };
 }
 
-/** What an undo would change, and what newer work it would overwrite. */
+/** Says what an undo would change, and what newer work it would overwrite. */
 export async function previewUndo(
   repository: Repository,
   request: UndoRequest,

@@ -3,7 +3,7 @@ import type { Repository } from '../git/repository';
 import type { JournalEntry, UndoRequest } from '../schemas/journal';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { type Entry, findEntry, isRunning, listActiveEntries } from './entries';
+import { type Entry, findEntry, isRunning, listRunningIds } from './entries';
 import { clearDeadLocks, waitForIndex } from './git-locks';
 import { restore, scopeOfRestoring } from './restore';
 import { rollBack } from './roll-back';
@@ -16,7 +16,7 @@ import { entriesInSubmodules, isUndoableNow, prepareUndo } from './undo-preview'
 import { findUnfinished, unfinishedRefusal } from './unfinished';
 import { withJournal } from './with-journal';
 
-/** `shown` is the version of the preview that a person saw, if they saw one. */
+/** Refuses if a person saw a preview, with version `shown`, that differs from the one computed now. */
 export function requireAsShown({ version }: { version: string }, shown: string | undefined): void {
   if (shown === undefined || shown === version) return;
   throw new Refusal(
@@ -45,7 +45,7 @@ async function runUndo(lock: WriteLock, choice: UndoChoice, version?: string): P
   return findEntry(repository, facts.id);
 }
 
-/** Does again what an interrupted undo set out to do. */
+/** Runs an interrupted undo again, from the start. */
 export function undoEntries(lock: WriteLock, { kind, summary, undoes }: Entry): Promise<Entry> {
   return runUndo(lock, {
     kind,
@@ -55,21 +55,15 @@ export function undoEntries(lock: WriteLock, { kind, summary, undoes }: Entry): 
   });
 }
 
-/** Undoes, redoes or goes back. That is a journal entry itself, so whatever it overwrites can be had back. */
+/**
+ * Undoes, redoes or goes back. Each of these is a journal entry itself, so whatever it overwrites can be restored.
+ */
 export function undo(
   repository: Repository,
   { version, ...request }: UndoRequest & { version?: string | undefined },
   options: LockOptions = {},
 ): Promise<JournalEntry> {
-  const readTimeline = () =>
-    Timeline.of(
-      repository,
-      new Set(
-        listActiveEntries(repository)
-          .filter(isRunning)
-          .map(({ id }) => id),
-      ),
-    );
+  const readTimeline = () => Timeline.of(repository, listRunningIds(repository));
   const work = async (lock: WriteLock) => {
     const unfinished = await findUnfinished(lock);
     const choice = chooseUndo(await readTimeline(), request);

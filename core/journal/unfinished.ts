@@ -13,10 +13,10 @@ import { giveWorkBack } from './set-aside';
 import { isStillStopped } from './stop';
 import { reopenTransaction, type Transaction } from './transaction';
 
-/** Ends a paused plan whose operation the user finished or aborted in a terminal. It does not push. */
+/** Closes a paused plan whose operation the user finished or aborted in a terminal. It does not push. */
 export async function closeEndedOutside(transaction: Transaction): Promise<void> {
   const state = await readRepositoryState(transaction.repository);
-  if (transaction.entry.setAside) requireNothingInProgress(state);
+  if (transaction.entry.setAsideCount) requireNothingInProgress(state);
   const { head } = await findOwnMoves(transaction, state);
   await giveWorkBack(transaction);
   if (isDeepStrictEqual(head.from, head.to)) await closeTransaction(transaction, 'aborted');
@@ -28,16 +28,16 @@ export async function closeEndedOutside(transaction: Transaction): Promise<void>
     );
 }
 
-/** Such a plan holds no work, so recording its end changes nothing in the working tree. */
+/** Whether a paused plan was ended in a terminal and has no work set aside, so that closing it writes no file. */
 export async function hasEndedOutside(repository: Repository, entry: Entry): Promise<boolean> {
-  if (entry.state !== 'paused' || entry.setAside || !isInThisWorktree(repository, entry)) return false;
+  if (entry.state !== 'paused' || entry.setAsideCount || !isInThisWorktree(repository, entry)) return false;
   return (
     !(await isStillStopped(repository, entry, await findStoppedOperation(repository))) &&
     readSnapshot(repository, entry.id) !== null
   );
 }
 
-/** The plan or undo in this working tree that is paused or was interrupted, once all that can be ended is. */
+/** Returns this working tree's paused or interrupted entry, after closing any that were ended in a terminal. */
 export async function findUnfinished(lock: WriteLock): Promise<Entry | undefined> {
   const { repository } = lock;
   for (const entry of listActiveEntries(repository).filter(

@@ -1,6 +1,7 @@
 /*
- * A list of the files that an operation should touch can be wrong, and a hook may touch any. So the uncommitted
- * files that are not in the way are saved too, and those that did change then become part of the entry.
+ * The list of files that an operation should write can be wrong, and a hook may write any file. So a snapshot also
+ * saves the unrelated files: uncommitted ones that the operation is not expected to touch. Those that do change
+ * become part of the entry.
  */
 import { z } from 'zod';
 import { listConvertedFiles } from '../git/commands/converted-files';
@@ -22,9 +23,9 @@ import { type FileState, type Files, filesSchema, isSameFile, rawFiles } from '.
 import type { Transaction } from './transaction';
 
 const largestIgnoredFile = megabyte;
-/** Git itself leaves an untracked file alone, so without a hook a whole tree of them is not worth reading. */
+/** Git leaves untracked files alone, so when no hook can run, more than this many are not worth reading. */
 const mostUntrackedWithoutHooks = 2000;
-/** A file that was written this shortly before it was read may be written again with no change to its stamp. */
+/** A file that was written less than this long before it was read could change again and keep its stamp. */
 const settleMs = 2000;
 /** A file system's clock runs a little behind the process's. */
 const clockSlackMs = 20;
@@ -36,6 +37,7 @@ function cacheName(repository: Repository): string {
   return cachePrefix + worktreeKey(repository);
 }
 
+/** Lists the paths worth saving. More are saved when a hook may run. */
 async function listCandidates(
   repository: Repository,
   state: RepositoryState,
@@ -60,7 +62,7 @@ export interface UnrelatedFiles {
   stamps: Map<string, string>;
 }
 
-/** Reads the uncommitted files besides `inTheWay`. One that is as the last write saw it is not read again. */
+/** Reads the uncommitted files that are not in `inTheWay`. A file whose stamp is in the cache is not read again. */
 export async function readUnrelatedFiles(
   repository: Repository,
   state: RepositoryState,
@@ -86,14 +88,14 @@ export async function readUnrelatedFiles(
       found.files.set(path, cached || (await readFile(repository, disk, path)));
       found.stamps.set(path, stamp);
     } catch (error) {
-      // A hook has our rights, and could not read or change this file either.
+      // A hook runs as the same user, so it could not read or change this file either.
       if (!hasCode(error, 'EACCES', 'EPERM', 'EBUSY', 'ENOENT')) throw error;
     }
   }
   return found;
 }
 
-/** Keeps the bystanders' content for the next write, which then copies only what has changed. */
+/** Keeps these files for the next write, which then has to copy only those that have changed. */
 export function cacheUnrelatedFiles(
   repository: Repository,
   { files, stamps }: UnrelatedFiles,
@@ -117,7 +119,7 @@ export function cacheUnrelatedFiles(
   );
 }
 
-/** Makes the files that changed while a hook could run part of the snapshot, as they were before. */
+/** Finds the files that changed while a hook could run, and adds their earlier state to the snapshot's `files`. */
 export async function addFilesChangedByHooks(
   { repository, snapshot, live }: Transaction,
   state: RepositoryState,
@@ -125,14 +127,14 @@ export async function addFilesChangedByHooks(
 ) {
   if (!live?.hooksMayRun) return;
   const disk = new Disk(repository.root);
-  const adopt = (path: string, file: FileState) => {
+  const addToSnapshot = (path: string, file: FileState) => {
     snapshot.files.set(path, file);
     snapshot.unrelatedFiles.delete(path);
     snapshot.changedByHooks.push(path);
   };
   for await (const [path, file] of withoutBlocking([...snapshot.unrelatedFiles])) {
     if (disk.stamp(path) === live.unrelatedStamps.get(path)) continue;
-    if (!isSameFile(file, await readFile(repository, disk, path))) adopt(path, file);
+    if (!isSameFile(file, await readFile(repository, disk, path))) addToSnapshot(path, file);
   }
 
   const wasClean = (path: string) =>
@@ -150,6 +152,6 @@ export async function addFilesChangedByHooks(
     const entry = stages ? resolvedEntry(stages) : committed.get(path);
     if (!entry || isSubmodule(entry)) continue;
     const current = await readFile(repository, disk, path);
-    if (!('id' in current) || current.id !== entryId(entry)) adopt(path, { kind: 'checkout', entry });
+    if (!('id' in current) || current.id !== entryId(entry)) addToSnapshot(path, { kind: 'checkout', entry });
   }
 }

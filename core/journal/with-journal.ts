@@ -19,7 +19,7 @@ import { migrate } from './migrate';
 import { emptyState } from './stored-state';
 import { reopenTransaction } from './transaction';
 
-/** Its working tree has been removed, or deleted so that Git would prune it. */
+/** Whether an open entry's working tree has been removed, or deleted so that Git would prune it. */
 export function hasLostWorktree(repository: Repository, entry: Entry): boolean {
   if (!isOpen(entry) || entry.worktreeKey === '' || isInThisWorktree(repository, entry)) return false;
   const gitDir = join(repository.commonDir, entry.worktreeKey);
@@ -30,28 +30,37 @@ export function hasLostWorktree(repository: Repository, entry: Entry): boolean {
 }
 
 /**
- * Ends the entries that nobody can take further. Under the lock, one that is under way has lost its process.
- * A small write is recorded as far as it came, unless `includeActions` leaves it for a person to recover.
+ * Ends the entries that nobody can continue. The caller holds the lock, so a running entry has lost its process. An
+ * interrupted action or step is recorded as far as it came, unless `includeActions` is false.
  */
 export async function closeAbandonedEntries(lock: WriteLock, { includeActions = true } = {}): Promise<void> {
   const { repository } = lock;
   for (const entry of listActiveEntries(repository)) {
     const snapshot = readSnapshot(repository, entry.id);
-    const isSmall = includeActions && ['action', 'step'].includes(entry.kind) && !entry.allOrNothing;
+    const isClosableAction = includeActions && ['action', 'step'].includes(entry.kind) && !entry.allOrNothing;
     if (isPushing(entry)) writeEntry(repository, { ...entry, pushState: 'unconfirmed' });
     else if (hasLostWorktree(repository, entry)) {
-      const ended = { ...entry, state: 'failed', undoable: false, lostWorktree: true, setAside: 0 } as const;
+      const ended = {
+        ...entry,
+        state: 'failed',
+        undoable: false,
+        lostWorktree: true,
+        setAsideCount: 0,
+      } as const;
       await recordChange(repository, ended, {
         before: emptyState(),
         after: emptyState(),
         kept: snapshot?.files ?? new Map(),
       });
-    } else if (snapshot && isSmall && isRunning(entry) && isInThisWorktree(repository, entry))
+    } else if (snapshot && isClosableAction && isRunning(entry) && isInThisWorktree(repository, entry))
       await closeTransaction(reopenTransaction(lock, entry), 'done');
   }
 }
 
-/** Holds the write lock, with the journal in order, for work that has to look before it starts a transaction. */
+/**
+ * Takes the write lock, brings the journal up to date, and runs `work`. Use it to read under the lock before
+ * `transact`.
+ */
 export function withJournal<T>(
   repository: Repository,
   work: (lock: WriteLock) => Promise<T>,

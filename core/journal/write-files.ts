@@ -41,10 +41,10 @@ import {
 import type { Transaction } from './transaction';
 
 const bytesPerRead = 16 * megabyte;
-/** A file is written under this name first, so that its own never holds half of it. */
+/** A file is written under this name and then renamed, so that its real name never holds half of it. */
 const partialName = '.gitmanager-partial';
 
-/** Where the store has some files' bytes, by id. */
+/** The path of each file's copy in the store, by blob id. */
 type Stored = ReadonlyMap<string, string>;
 
 export function lostContent(path: string): Refusal {
@@ -55,7 +55,7 @@ export function lostContent(path: string): Refusal {
   );
 }
 
-/** Where the store has each file's bytes, by id; Git has the rest. Refuses if neither has some. */
+/** Finds the files' copies in the store. Refuses if a file is neither there nor in Git. */
 async function locateContent(repository: Repository, files: Files): Promise<Map<string, string>> {
   const stored = new Map<string, string>();
   for await (const [, file] of withoutBlocking(rawFiles(files))) {
@@ -96,18 +96,18 @@ function removeEmptyTree(folder: string): void {
   rmdirSync(folder);
 }
 
-/** Refuses to replace a file that has been saved since the transaction kept it. */
-function requireAsKept(disk: Disk, stamps: ReadonlyMap<string, string>, path: string): void {
+/** Refuses to replace a file that has been written since the transaction saved it. */
+function requireUnchanged(disk: Disk, stamps: ReadonlyMap<string, string>, path: string): void {
   const stamp = disk.stamp(path);
   if (stamp && stamps.has(path) && stamp !== stamps.get(path)) throw changedMeanwhile(path);
 }
 
-/** Removes each file, and the folders that only deleted files were in. */
-async function clear(root: string, files: Files, stamps: Map<string, string>): Promise<void> {
+/** Deletes the files at these paths, and the folders that this leaves empty and that will not be filled again. */
+async function removeFiles(root: string, files: Files, stamps: Map<string, string>): Promise<void> {
   const disk = new Disk(root);
   const emptied = new Set<string>();
   for await (const [path, { kind }] of withoutBlocking(files)) {
-    requireAsKept(disk, stamps, path);
+    requireUnchanged(disk, stamps, path);
     const spelling = kind !== 'too-large' && disk.spelling(path);
     if (spelling) await retryWhileLocked(() => removeFile(join(root, spelling)));
     stamps.delete(path);
@@ -126,8 +126,8 @@ function nameOf(path: string, file: FileState): string {
   return ('spelling' in file && file.spelling) || path;
 }
 
-/** Makes the file's folders. One of them may have just been written as a link, so each is looked at afresh. */
-function makeRoom(root: string, path: string): string {
+/** Creates a file's folders and returns its full path. One of them may just have become a link, so none is cached. */
+function createParentFolders(root: string, path: string): string {
   const disk = new Disk(root);
   if (foldersOf(path).some((folder) => disk.file(folder))) {
     throw new Refusal(
@@ -142,8 +142,8 @@ function makeRoom(root: string, path: string): string {
   return file;
 }
 
-/** Creates `destination`, from the store's file, from bytes, or else from Git's blob, which is streamed. */
-async function create(
+/** Creates `destination` from `source`, a path in the store or bytes. Without one, it streams Git's blob. */
+async function createFile(
   repository: Repository,
   { kind, id, mode, size }: RawFile,
   source: string | Buffer | undefined,
@@ -169,7 +169,7 @@ async function create(
   chmodSync(destination, mode);
 }
 
-/** Creates a file outside the working tree, with the bytes that `path` has in this state. */
+/** Creates `destination`, outside the working tree, with the content that `file` describes. */
 export async function writeFileAt(
   repository: Repository,
   path: string,
@@ -177,7 +177,7 @@ export async function writeFileAt(
   destination: string,
 ): Promise<void> {
   if ('id' in file)
-    return create(
+    return createFile(
       repository,
       file,
       (await locateContent(repository, new Map([[path, file]]))).get(file.id),
@@ -186,7 +186,7 @@ export async function writeFileAt(
   if (file.kind !== 'checkout') throw lostContent(path);
   const id = entryId(file.entry);
   if (file.entry.startsWith('120'))
-    return create(repository, { kind: 'link', id, mode: 0, size: 0 }, undefined, destination);
+    return createFile(repository, { kind: 'link', id, mode: 0, size: 0 }, undefined, destination);
   const mode = file.entry.startsWith('100755') ? 0o755 : 0o644;
   await pipeline(
     streamGit(repository, ['cat-file', '--filters', `--path=${path}`, id]),
@@ -194,18 +194,18 @@ export async function writeFileAt(
   );
 }
 
-async function place(
+async function placeFile(
   repository: Repository,
   root: string,
   path: string,
   file: RawFile,
   source: string | Buffer | undefined,
 ) {
-  const destination = makeRoom(root, nameOf(path, file));
+  const destination = createParentFolders(root, nameOf(path, file));
   const partial = join(dirname(destination), partialName);
   try {
     rmSync(partial, { force: true });
-    await create(repository, file, source, partial);
+    await createFile(repository, file, source, partial);
     if (lstatSync(destination, { throwIfNoEntry: false }) && new Disk(root).spelling(path))
       throw changedMeanwhile(path);
     await retryWhileLocked(() => renameSync(partial, destination));
@@ -215,7 +215,7 @@ async function place(
   }
 }
 
-/** Removes what a process that was killed in the middle of writing one of these files has left. */
+/** Deletes what a process left behind if it was killed while writing one of these files. */
 export function removePartialFiles(root: string, paths: Iterable<string>): void {
   const disk = new Disk(root);
   for (const folder of new Set([...paths].map(parentFolder))) {
@@ -224,7 +224,7 @@ export function removePartialFiles(root: string, paths: Iterable<string>): void 
   }
 }
 
-function* bySize(files: [string, RawFile][]): Generator<[string, RawFile][]> {
+function* batchBySize(files: [string, RawFile][]): Generator<[string, RawFile][]> {
   let start = 0;
   let bytes = 0;
   for (const [index, [, { size }]] of files.entries()) {
@@ -241,11 +241,11 @@ async function writeRawFiles(
   files: Files,
   stored: Stored,
 ): Promise<void> {
-  for (const batch of bySize(rawFiles(files))) {
+  for (const batch of batchBySize(rawFiles(files))) {
     const small = batch.flatMap(([, { id, size }]) => (stored.has(id) || size > bytesPerRead ? [] : id));
     const blobs = await readObjects(repository, small);
     for await (const [path, file] of withoutBlocking(batch))
-      await place(repository, root, path, file, stored.get(file.id) ?? blobs.get(file.id));
+      await placeFile(repository, root, path, file, stored.get(file.id) ?? blobs.get(file.id));
   }
 }
 
@@ -256,14 +256,14 @@ export async function writeCopies(repository: Repository, root: string, files: F
   await writeRawFiles(repository, root, byPath, await locateContent(repository, files));
 }
 
-/** Brings back those whose place a file had taken, where none stands now. */
+/** Recreates the empty folders that a file had replaced, unless a file is in the way now. */
 function makeEmptyFolders(root: string, files: Files): void {
   const disk = new Disk(root);
   const free = emptyFoldersIn(files).filter((path) => !foldersOf(`${path}/`).some((each) => disk.file(each)));
   for (const folder of free) mkdirSync(join(root, folder), { recursive: true });
 }
 
-/** Has Git write the `checkout` files, with the user's filters and line ends. It refuses one that has appeared since. */
+/** Has Git write the `checkout` files, with the user's filters and line ends. Refuses if one has appeared since. */
 async function checkOutFiles(transaction: Transaction, files: Files): Promise<void> {
   const { repository } = transaction;
   const checkouts = [...files].flatMap(([path, file]) =>
@@ -277,7 +277,7 @@ async function checkOutFiles(transaction: Transaction, files: Files): Promise<vo
       new Map(checkouts.map(([path, { entry }]) => [path, asStages(entry)])),
     );
     await writeGit(transaction, ['update-index', '-z', '--index-info'], { ...options, input });
-    for await (const [path] of withoutBlocking(checkouts)) makeRoom(repository.root, path);
+    for await (const [path] of withoutBlocking(checkouts)) createParentFolders(repository.root, path);
     const { code, stderr } = await writeGit(transaction, ['checkout-index', '--all'], {
       ...options,
       expect: [1, 128],
@@ -295,7 +295,9 @@ async function checkOutFiles(transaction: Transaction, files: Files): Promise<vo
   }
 }
 
-/** Where the disk ignores letter case, two paths can be one file. Its own bytes win over a checkout. */
+/**
+ * Keeps one of the paths that differ only in letter case, if the disk ignores case. Raw bytes win over a checkout.
+ */
 function withoutAliases(disk: Disk, files: Files): Files {
   if (!disk.ignoresCase) return files;
   const present = [...files]
@@ -305,8 +307,8 @@ function withoutAliases(disk: Disk, files: Files): Files {
 }
 
 /**
- * Makes sure that the target's files can be written: their content is intact, there is room, and none of them has
- * been saved since it was kept. Gives the function that writes them.
+ * Checks that the target's files can be written: their content is intact, there is room, and none has changed since
+ * it was saved. Returns the function that writes them.
  */
 export async function prepareWriting(
   transaction: Transaction,
@@ -319,7 +321,7 @@ export async function prepareWriting(
   const disk = new Disk(root);
   let growth = 0;
   for await (const [path, file] of withoutBlocking(files)) {
-    requireAsKept(disk, stamps, path);
+    requireUnchanged(disk, stamps, path);
     const replaced = disk.file(path);
     growth += ('id' in file ? file.size : 0) - (replaced?.nlink === 1 ? replaced.size : 0);
   }
@@ -327,7 +329,7 @@ export async function prepareWriting(
 
   return async () => {
     const written = withoutAliases(disk, files);
-    await clear(root, files, stamps);
+    await removeFiles(root, files, stamps);
     await writeRawFiles(repository, root, written, stored);
     await checkOutFiles(transaction, written);
     makeEmptyFolders(root, files);

@@ -11,9 +11,9 @@ import { configOf, gitWritesFiles, isInSections } from './snapshot';
 import { absent, type Change, emptyState, type Files, isSameFile, type Snapshot } from './stored-state';
 import type { Transaction } from './transaction';
 
-type Sides = Pick<Change, 'before' | 'after'>;
+type BeforeAndAfter = Pick<Change, 'before' | 'after'>;
 
-/** Records, in two maps, each key whose value differs. */
+/** Writes each key whose value differs into the `before` and `after` maps. */
 function recordDifferences<Value>(
   keys: Iterable<string>,
   valuesOf: (key: string) => [Value, Value],
@@ -31,9 +31,9 @@ function inBoth<Value>(from: ReadonlyMap<string, Value>, to: ReadonlyMap<string,
   return (key: string): [Value | null, Value | null] => [from.get(key) ?? null, to.get(key) ?? null];
 }
 
-/** Refs, HEAD, stashes and settings. */
+/** Records the transaction's own changes to HEAD, refs, stashes and the configuration. */
 function recordRefsAndConfig(
-  { before, after }: Sides,
+  { before, after }: BeforeAndAfter,
   snapshot: Snapshot,
   state: RepositoryState,
   moves: OwnMoves,
@@ -50,14 +50,14 @@ function recordRefsAndConfig(
     after.symbolic,
   ]);
 
-  const claimed = new Set(declared.stashes);
-  const [then, current] = [snapshot.stashes, state.stashes].map(
+  const declaredOwn = new Set(declared.stashes);
+  const [earlier, current] = [snapshot.stashes, state.stashes].map(
     (stashes) => new Set(stashes.map(({ id }) => id)),
   );
-  if (declared.stashes.some((id) => then?.has(id) !== current?.has(id))) {
-    // Any other stash that has come or gone is shown as having stayed.
-    const stayed = state.stashes.filter(({ id }) => then?.has(id) || claimed.has(id));
-    before.stashes = snapshot.stashes.filter(({ id }) => current?.has(id) || claimed.has(id));
+  if (declared.stashes.some((id) => earlier?.has(id) !== current?.has(id))) {
+    // A stash that someone else added or dropped is recorded as unchanged.
+    const stayed = state.stashes.filter(({ id }) => earlier?.has(id) || declaredOwn.has(id));
+    before.stashes = snapshot.stashes.filter(({ id }) => current?.has(id) || declaredOwn.has(id));
     after.stashes = stayed;
   }
 
@@ -72,35 +72,35 @@ function recordRefsAndConfig(
   );
 }
 
-/** Gives the paths that differ between the commits at which it found and left HEAD. */
+/** Records the transaction's own changes to the index. Returns the paths that its move of HEAD changed. */
 async function recordIndex(
-  { before, after }: Sides,
+  { before, after }: BeforeAndAfter,
   transaction: Transaction,
   state: RepositoryState,
   moves: OwnMoves,
-  isAllOwn: boolean,
+  ownsWholeIndex: boolean,
 ) {
   const { repository, snapshot } = transaction;
   const commits = await diffTrees(repository, moves.head.from.commit, moves.head.to.commit);
   const committed = new Map(commits.map((change) => [change.path, change]));
   const staged: RepositoryState['staged'] = moves.isHeadOwn ? state.staged : new Map();
   const stagesOf = (path: string): [Stages, Stages] => {
-    const [then, current] = [snapshot.staged.get(path), staged.get(path)];
-    const same = (then ?? current)?.committed;
+    const [earlier, current] = [snapshot.staged.get(path), staged.get(path)];
+    const same = (earlier ?? current)?.committed;
     const { from, to } = committed.get(path) ?? { from: same, to: same };
-    return [then?.stages ?? asStages(from), current?.stages ?? asStages(to)];
+    return [earlier?.stages ?? asStages(from), current?.stages ?? asStages(to)];
   };
-  const reach = new Set([...committed.keys(), ...snapshot.declared.staged, ...snapshot.files.keys()]);
-  if (snapshot.setAside) for (const path of conflictedPaths(state)) reach.add(path);
-  const isOwn = (path: string) => (isAllOwn && moves.isHeadOwn) || reach.has(path);
+  const ownPaths = new Set([...committed.keys(), ...snapshot.declared.staged, ...snapshot.files.keys()]);
+  if (snapshot.setAside) for (const path of conflictedPaths(state)) ownPaths.add(path);
+  const isOwn = (path: string) => (ownsWholeIndex && moves.isHeadOwn) || ownPaths.has(path);
   const indexed = [...committed.keys(), ...snapshot.staged.keys(), ...staged.keys()].filter(isOwn);
   recordDifferences(indexed, stagesOf, [before.index, after.index]);
 
-  // A reset also forgets the files that were only meant to be added.
+  // A reset also drops the files that were added with `--intent-to-add`.
   const resets = moves.isHeadOwn && snapshot.declared.commands.includes('reset');
   const flagged = [...snapshot.flags.keys(), ...state.flags.keys()].filter((path) => resets || isOwn(path));
   recordDifferences(flagged, inBoth(snapshot.flags, state.flags), [before.flags, after.flags]);
-  // Git drops a flag with its entry, so bringing the entry back has to bring the flag.
+  // Git drops a flag together with its index entry, so restoring the entry has to restore the flag.
   for (const path of before.index.keys()) {
     if (!snapshot.flags.has(path)) continue;
     before.flags.set(path, snapshot.flags.get(path) ?? null);
@@ -109,8 +109,11 @@ async function recordIndex(
   return new Set(committed.keys());
 }
 
-/** The snapshot's files, and those that Git wrote although nobody foresaw it, as after a commit during a pause. */
-function filesBefore(snapshot: Snapshot, { before, after }: Sides): Files {
+/**
+ * Returns the earlier state of the snapshot's files, and of any others that Git wrote, as after a commit during a
+ * pause.
+ */
+function filesBefore(snapshot: Snapshot, { before, after }: BeforeAndAfter): Files {
   const files = new Map(snapshot.files);
   if (
     !snapshot.setAside &&
@@ -118,13 +121,13 @@ function filesBefore(snapshot: Snapshot, { before, after }: Sides): Files {
   )
     return files;
   const unstaged = new Set(snapshot.unstaged);
-  // In some conflicts Git moves one side to `<path>~<side>`, and the rehearsal had another name for the side.
+  // In some conflicts Git writes one side to `<path>~<side>`, and the rehearsal had another name for that side.
   const withoutSide = (path: string) => path.replace(/~[^/]+$/, '');
-  const foreseen = new Set(snapshot.files.keys().map(withoutSide));
+  const predicted = new Set(snapshot.files.keys().map(withoutSide));
   for (const [path, stages] of before.index) {
     const [entry, unrelated] = [resolvedEntry(stages), snapshot.unrelatedFiles.get(path)];
     if (files.has(path) || isSubmodule(entry)) continue;
-    const isMovedSide = withoutSide(path) !== path && foreseen.has(withoutSide(path));
+    const isMovedSide = withoutSide(path) !== path && predicted.has(withoutSide(path));
     if (unrelated) files.set(path, unrelated);
     else if (unstaged.has(path) || snapshot.flags.has(path)) continue;
     else if (entry) files.set(path, { kind: 'checkout', entry });
@@ -133,7 +136,7 @@ function filesBefore(snapshot: Snapshot, { before, after }: Sides): Files {
   return files;
 }
 
-/** The modes of those of the snapshot's folders that hold one of these files, and are gone or different. */
+/** Returns the saved mode of each folder above these files that has since been removed or given another mode. */
 export function changedFolders(
   { root }: Repository,
   { folders }: Snapshot,
@@ -147,14 +150,15 @@ export function changedFolders(
 }
 
 /**
- * What is different now within a transaction's reach. `isAllOwn` credits it with every change to the index. Some
- * of the files may hold another's newer work; `committed` are the paths that its own move of HEAD changed.
+ * Compares the repository with a transaction's snapshot, within the transaction's scope. `ownsWholeIndex` counts
+ * every change to the index as its own. The files may include newer work by others, which the caller has to sort
+ * out. `committed` holds the paths that its own move of HEAD changed.
  */
 export async function compareWithSnapshot(
   transaction: Transaction,
   state: RepositoryState,
   moves: OwnMoves,
-  isAllOwn: boolean,
+  ownsWholeIndex: boolean,
 ) {
   const { repository, snapshot } = transaction;
   const sides = { before: emptyState(), after: emptyState() };
@@ -164,11 +168,11 @@ export async function compareWithSnapshot(
     transaction.live !== null || snapshot.declared.commands.length > 0 || transaction.entry.undoes.length > 0;
   if (mayEndMerge && moves.isHeadOwn && !isDeepStrictEqual(snapshot.merge, state.merge))
     [before.merge, after.merge] = [snapshot.merge, state.merge];
-  const committed = await recordIndex(sides, transaction, state, moves, isAllOwn);
+  const committed = await recordIndex(sides, transaction, state, moves, ownsWholeIndex);
 
-  const then = filesBefore(snapshot, sides);
-  const current = await readFiles(repository, state, then.keys());
-  for (const [path, file] of then) {
+  const earlier = filesBefore(snapshot, sides);
+  const current = await readFiles(repository, state, earlier.keys());
+  for (const [path, file] of earlier) {
     if (isSameFile(file, current.get(path))) continue;
     before.files.set(path, file);
     after.files.set(path, current.get(path) ?? absent);
