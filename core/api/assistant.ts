@@ -18,9 +18,9 @@ const citationUriSchema = z.string().transform((uri, { issues }) => {
 
 export const assistantChannels = {
   'assistant.status': channel('read', nothing).returns<ModelStatus>(),
-  /** `url` is the endpoint that the person was shown, here and for a key. */
-  /** As the status, but it first asks the endpoint where its model runs. */
+  /** Like `assistant.status`, but first asks the endpoint where its model runs. */
   'assistant.locatedStatus': channel('read', z.void()).returns<ModelStatus>(),
+  /** `url`, here and for a key, is the endpoint that the person was shown. */
   'assistant.consent': channel(
     'trust',
     z.object({ url, given: z.boolean(), forwardsTo: z.string().optional() }),

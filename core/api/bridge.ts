@@ -3,6 +3,7 @@ import type { Area } from './channel';
 import type { Prompt } from './network';
 import type { WindowState } from './window';
 
+/** The names of the three Electron IPC channels over which every call and event travels. */
 export const wires = {
   call: 'gitmanager:call',
   cancel: 'gitmanager:cancel',

@@ -16,7 +16,7 @@ import type { Message } from '../schemas/message';
 import { channel } from './channel';
 
 export const changesChannels = {
-  /** Reaches the files that `repository.status` holds back. */
+  /** Like `repository.status`, but can filter the files and list more of them. */
   'changes.list': channel('read', z.object({ filter: z.string(), limit: z.int().positive() }), [
     'files',
     'index',
@@ -39,7 +39,7 @@ export const changesChannels = {
   ]).returns<CommitContext>(),
   /** What to ask the person about before the index is committed. */
   'changes.commitWarnings': channel('read', z.void()).returns<Message[]>(),
-  /** Gives the new commit's id, and reports what hooks print. */
+  /** Returns the new commit's id, and reports what hooks print. */
   'changes.commit': channel('write', commitRequestSchema).returns<string, string>(),
   'changes.draft': channel('read', z.void()).returns<CommitDraft>(),
   'changes.saveDraft': channel('app', commitDraftSchema).returns(),

@@ -5,6 +5,10 @@ export const areas = ['files', 'index', 'refs', 'config', 'plans', 'access'] as 
 /** A part of a repository that can change by itself. `refs` covers HEAD, stashes and stopped operations. */
 export type Area = (typeof areas)[number];
 
+/**
+ * One call that the window can make to the main process: its effect, its input, and when its answer goes out of
+ * date.
+ */
 export interface Channel<Input extends z.ZodType = z.ZodType, Output = unknown, Progress = unknown> {
   /** The guard decides from this whether a call may go ahead. */
   effect: Effect;

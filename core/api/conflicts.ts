@@ -16,7 +16,7 @@ export const conflictsChannels = {
   ).returns(),
   /** The editor's text as a model may see it. */
   'conflicts.share': channel('read', z.object({ path, text: z.string() })).returns<string>(),
-  /** Refuses lines from a model that stand in for code. */
+  /** Refuses a model's proposal if it has placeholder lines in place of code. */
   'conflicts.checkProposal': channel(
     'read',
     z.object({ path, text: z.string(), proposed: z.string() }),

@@ -6,7 +6,7 @@ import { areas, channel } from './channel';
 
 const plan = z.object({ id: z.string() });
 const checkpoint = plan.extend({ checkpoint: z.int().min(0) });
-/** That of the edit or preview which the person saw. Any other is refused as stale. */
+/** The version of the edit or preview that the person saw. Any other is refused as stale. */
 const version = z.string();
 
 export const editsChannels = {

@@ -18,7 +18,7 @@ export interface Prompt {
 }
 
 export interface SyncDetails extends SyncStatus {
-  /** Where the two sides parted; `null` if they never met. */
+  /** The merge base of the two sides, or `null` if they have no history in common. */
   base: string | null;
   tips: { incoming: string | null; outgoing: string | null };
 }
@@ -62,7 +62,7 @@ export const networkChannels = {
     void,
     TransferProgress
   >(),
-  /** Only while it leads to `commit` there. Gives the id that would put it back. */
+  /** Deletes the remote's ref only if it still points at `commit`. Returns the id that would restore it. */
   'network.deleteRef': channel('network', remoteRef.extend({ commit: objectIdSchema })).returns<
     string,
     TransferProgress

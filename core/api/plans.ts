@@ -28,7 +28,7 @@ const plan = z.object({ id: z.string() });
 const entry = z.object({ entry: z.string() });
 const keptFile = entry.extend({ path: z.string().min(1) });
 const undoRequest = z.object({ kind: z.enum(['undo', 'redo', 'go-back']), entry: z.string().optional() });
-/** That of the card or preview which the person saw. Any other is refused as stale. */
+/** The version of the card or preview that the person saw. Any other is refused as stale. */
 const version = z.string();
 
 /** How many of the journal's entries come unless more are asked for. */
@@ -37,7 +37,7 @@ export const journalPage = 500;
 export const plansChannels = {
   'plans.list': channel('read', nothing, areas).returns<PlanHeading[]>(),
   'plans.get': channel('read', plan, areas).returns<Plan>(),
-  /** Rehearses and queues nothing. */
+  /** Rehearses an operation without queuing it. */
   'plans.preview': channel('read', operationSchema, areas).returns<Card>(),
   /** Without `needsCard`, a person's own click is approval enough. */
   'plans.propose': channel('propose', operationSchema).returns<Plan & { needsCard: boolean }>(),
@@ -65,7 +65,7 @@ export const plansChannels = {
   'journal.forget': channel('undo', entry).returns(),
   'journal.files': channel('read', entry, ['plans']).returns<SnapshotFile[]>(),
   'journal.restoreFile': channel('undo', keptFile).returns(),
-  /** Gives where the copy went, or `null` if the person chose nowhere. */
+  /** Returns where the copy was saved, or `null` if the person cancelled. */
   'journal.saveFile': channel('app', keptFile).returns<string | null>(),
   'journal.interrupted': channel('read', nothing, ['plans']).returns<InterruptedRun[]>(),
   'journal.recover': channel('approve', entry.extend({ choice: z.enum(['finish', 'go-back']) })).returns<{

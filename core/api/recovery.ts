@@ -10,7 +10,7 @@ export interface Recovered {
 }
 
 export const recoveryChannels = {
-  /** A draft is kept in the repository. The `view` is only held, and handed back to the same window. */
+  /** A draft is stored in the repository. The `view` stays in memory, and is handed back to the same window. */
   'recovery.keep': channel(
     'app',
     z.object({ name: draftNameSchema, draft: z.record(z.string(), z.unknown()) }),

@@ -1,4 +1,4 @@
-/* What a person does in Changes, each as a journal entry. */
+/* The actions of the Changes pane. Each runs in a transaction, and so can be undone. */
 import type { CommitOptions } from '../git/commands/commit';
 import { removeOwnIdentity, writeIdentity } from '../git/commands/identity';
 import { currentBranchRef } from '../git/commands/rev-parse';
@@ -49,7 +49,7 @@ export function addIgnoreRule(repository: Repository, request: IgnoreRequest): P
   return transact(repository, intent, (lock) => ignore(lock, request));
 }
 
-/** Commits what is staged, and gives the new commit's id. */
+/** Commits what is staged, and returns the new commit's id. */
 export function commitStaged(
   repository: Repository,
   request: CommitRequest,
@@ -70,7 +70,7 @@ export function commitStaged(
   );
 }
 
-/** Sets who commits are from, or with `null` goes back to the user's identity for all repositories. */
+/** Sets the name and address for commits. `null` removes the repository's own, so that the global ones apply. */
 export function setIdentity(
   repository: Repository,
   chosen: (Identity & { scope: 'local' | 'global' }) | null,

@@ -7,7 +7,7 @@ import { editAsPatched, type LinePatch } from './utf16';
 
 export type PickedLines = Pick<LineSelection, 'removed' | 'added'>;
 
-/** Each line of the hunks, with its number on the old and on the new side. */
+/** Yields each line of the hunks, with its number on the old and on the new side. */
 function* numberLines(hunks: readonly Hunk[]) {
   for (const hunk of hunks) {
     const next = {
@@ -22,7 +22,7 @@ function* numberLines(hunks: readonly Hunk[]) {
   }
 }
 
-/** Every changed line of these hunks. */
+/** Selects every changed line of these hunks. */
 export function linesOfHunks(hunks: readonly Hunk[]): PickedLines {
   const lines: PickedLines = { removed: [], added: [] };
   for (const { line, at } of numberLines(hunks)) {
@@ -31,7 +31,7 @@ export function linesOfHunks(hunks: readonly Hunk[]): PickedLines {
   return lines;
 }
 
-/** A line that is no longer the last needs a line end, and takes its neighbour's. */
+/** Joins lines into a file. A line that is no longer the last gets its neighbour's line end. */
 function joinLines(lines: readonly Buffer[]): Buffer {
   return Buffer.concat(
     lines.flatMap((line, index) => {
@@ -42,7 +42,10 @@ function joinLines(lines: readonly Buffer[]): Buffer {
   );
 }
 
-/** `side` names the changed lines that `file` holds. Lines that stay are taken from `file`, never from the patch. */
+/**
+ * Applies the picked changes to `file`, which holds the patch's `side` lines. Unpicked lines keep the file's own
+ * bytes.
+ */
 function rewrite(file: Buffer, hunks: readonly Hunk[], picked: PickedLines, side: keyof PickedLines): Buffer {
   const source = splitLines(file);
   const isPicked = { removed: new Set(picked.removed), added: new Set(picked.added) };
@@ -64,12 +67,12 @@ function rewrite(file: Buffer, hunks: readonly Hunk[], picked: PickedLines, side
   return joinLines([...pieces, placeLines(block), source.slice(passed)].flat());
 }
 
-/** The patch's old side, with only the picked changes made. */
+/** Returns the patch's old side with only the picked changes made. */
 export function applyLines(oldBytes: Buffer, patch: LinePatch, picked: PickedLines): Buffer {
   return editAsPatched(oldBytes, patch, (file) => rewrite(file, patch.hunks, picked, 'removed'));
 }
 
-/** The patch's new side, with only the picked changes taken back. */
+/** Returns the patch's new side with only the picked changes reverted. */
 export function revertLines(newBytes: Buffer, patch: LinePatch, picked: PickedLines): Buffer {
   return editAsPatched(newBytes, patch, (file) => rewrite(file, patch.hunks, picked, 'added'));
 }
@@ -79,9 +82,9 @@ function withCrlf(line: PatchLine): PatchLine {
   return { ...line, bytes: Buffer.concat([withoutLineEnd(line.bytes), Buffer.from('\r\n')]) };
 }
 
-/** Git may have converted line ends on the way into the patch, so its lines are made to end as most do on disk. */
+/** Gives a hunk the line ends that most of its lines have on disk, which Git may have converted in the patch. */
 function asOnDisk(hunk: Hunk, onDisk: readonly Buffer[], path: string): Hunk {
-  let convertedLead = 0;
+  let crlfMajority = 0;
   for (const { line, at } of numberLines([hunk])) {
     if (line.kind === 'removed') continue;
     const actual = onDisk[at.added - 1];
@@ -92,12 +95,12 @@ function asOnDisk(hunk: Hunk, onDisk: readonly Buffer[], path: string): Hunk {
         msg`Discard the whole file, or change it in an editor.`,
       );
     }
-    if (lineEnd(actual)) convertedLead += actual.length > line.bytes.length ? 1 : -1;
+    if (lineEnd(actual)) crlfMajority += actual.length > line.bytes.length ? 1 : -1;
   }
-  return convertedLead > 0 ? { ...hunk, lines: hunk.lines.map(withCrlf) } : hunk;
+  return crlfMajority > 0 ? { ...hunk, lines: hunk.lines.map(withCrlf) } : hunk;
 }
 
-/** A working file with the selected unstaged changes taken back, and every other byte as it is. */
+/** Returns a working file with the selected unstaged changes reverted, and every other byte unchanged. */
 export function discardLines(onDisk: Buffer, patch: LinePatch, selection: LineSelection): Buffer {
   return editAsPatched(onDisk, patch, (file) => {
     const lines = splitLines(file);

@@ -26,7 +26,7 @@ function separateComments(content: string, commentMark: string) {
   return { text: text.join('\n').replace(/\n+$/, ''), guidance: guidance.join('\n').trim() };
 }
 
-/** What Git would put in the editor: a stopped merge's or pick's message, or else the template. */
+/** Reads what Git would put in the editor: the message of a stopped merge or pick, or else the template. */
 async function readStartingMessage(
   repository: Repository,
   commentMark: string,
@@ -69,7 +69,7 @@ export async function readCommitContext(
   };
 }
 
-/** People who could be named as co-authors, the most recent first. */
+/** Lists the people who could be named as co-authors, the most recent first. */
 export async function listRecentAuthors(repository: Repository, signal?: AbortSignal): Promise<Identity[]> {
   const head = await findCommit(repository, 'HEAD', signal);
   if (!head) return [];

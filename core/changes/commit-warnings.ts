@@ -10,7 +10,7 @@ import { type Message, msg } from '../schemas/message';
 /** About where GitHub and most other hosts refuse a push. */
 const largeFileBytes = 100_000_000;
 
-/** The paths that `.gitmodules` names in a commit, or with an empty `revision` in the index. */
+/** Lists the paths that `.gitmodules` names in a commit, or in the index if `revision` is empty. */
 async function listDeclared(repository: Repository, revision: string, signal?: AbortSignal) {
   const args = [
     'config',
@@ -57,7 +57,7 @@ async function warnAbout(
   return [...embedded, ...large];
 }
 
-/** What a commit adds that is rarely meant and is hard to take back: an embedded repository, or a huge file. */
+/** Warns of what a commit adds that is rarely meant and is hard to remove: an embedded repository, or a huge file. */
 export async function listCommitWarnings(
   repository: Repository,
   { from, to }: { from: string | null; to: string },
@@ -67,7 +67,7 @@ export async function listCommitWarnings(
   return (await warnAbout(repository, files, to, signal)).map(({ warning }) => warning);
 }
 
-/** The same for what is staged. What a merge brings in was committed by someone already. */
+/** Gives the same warnings for what is staged, apart from files that a merge brings in. */
 export async function listStagedWarnings(repository: Repository, signal?: AbortSignal): Promise<Message[]> {
   const files = await listChangedFiles(repository, { kind: 'staged' }, { signal });
   const found = await warnAbout(repository, files, '', signal);

@@ -5,7 +5,7 @@ import { type CommitRequest, formatIdentity, type Identity } from '../schemas/ch
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
 
-/** Not `--trailer`, which takes a line of dashes for the end of the message. */
+/** Appends `Co-authored-by` trailers. Git's `--trailer` would take a line of dashes for the end of the message. */
 function withCoAuthors(message: string, coAuthors: readonly Identity[]): string {
   const text = message.trimEnd();
   const lines = text.split('\n');
@@ -17,7 +17,7 @@ function withCoAuthors(message: string, coAuthors: readonly Identity[]): string 
   return [text, ...(endsInTrailers ? [] : ['']), ...trailers].join('\n');
 }
 
-/** Commits what is in the index now, whoever staged it, and gives the new commit's id. */
+/** Commits what is in the index now, whoever staged it, and returns the new commit's id. */
 export async function commit(
   lock: WriteLock,
   request: CommitRequest,

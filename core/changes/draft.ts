@@ -16,7 +16,7 @@ import { draftFile } from '../settings/draft-file';
 const schema = commitDraftSchema.extend({ typedAt: z.string().optional() });
 const file = draftFile<z.infer<typeof schema>>('', { version: 1, schema, initial: emptyDraft });
 
-/** Git writes the message that it has prepared afresh at each stop. */
+/** Identifies Git's present stop by the time of `MERGE_MSG`, which Git writes again at each one. */
 function currentStop({ gitDir }: Repository): string | undefined {
   const stats = statSync(join(gitDir, 'MERGE_MSG'), { bigint: true, throwIfNoEntry: false });
   return stats && String(stats.mtimeNs);
@@ -36,8 +36,8 @@ export function saveDraft(repository: Repository, draft: CommitDraft): void {
 }
 
 /**
- * Gives `resume` the message that was typed for the commit that Git has stopped at, and clears it once Git has gone
- * on. A message that was begun before the stop is meant for another commit, and stays.
+ * Passes `resume` the message that was typed during the present stop, and clears it once Git has moved on. A
+ * message that was begun before the stop is meant for another commit, and is kept.
  */
 export async function withTypedMessage<T>(
   repository: Repository,

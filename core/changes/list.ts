@@ -12,7 +12,7 @@ import {
 } from '../schemas/changes';
 import type { StatusFile } from '../schemas/git';
 
-/** The status, with no more files than the window can take in at once. */
+/** Reads the status, with no more files than the window can show at once. */
 export async function listChanges(
   repository: Repository,
   { filter = '', limit = filesPerPage }: { filter?: string; limit?: number },
@@ -28,7 +28,7 @@ export function pickFiles(files: StatusFile[], group: ChangeGroup, { paths, filt
   );
 }
 
-/** The paths that a group's changes touch: for a rename, the old name too. */
+/** Lists the paths that a group's changes touch, including the old name of a renamed file. */
 export function pathsOf(files: readonly StatusFile[], group: ChangeGroup): string[] {
   return files.flatMap((file) =>
     file.oldPath && changeIn(group, file) === 'renamed' ? [file.oldPath, file.path] : [file.path],

@@ -19,8 +19,8 @@ export function withoutLineEnd(line: Buffer): Buffer {
 }
 
 /**
- * For each incoming line, how many present lines stand above it. Sides of one length pair off line by line.
- * Otherwise picked neighbours stay together, and take the place of the nearest line that is leaving.
+ * Says, for each incoming line, how many present lines come above it. Sides of equal length are paired line by
+ * line. Otherwise picked neighbours stay together, and replace the nearest line that is being removed.
  */
 function positions({ present, incoming }: Block): number[] {
   if (present.length === incoming.length) return incoming.map((_, index) => index + 1);
@@ -33,17 +33,20 @@ function positions({ present, incoming }: Block): number[] {
   });
 }
 
-/** Git shows a last line that only gains its line end as replaced. A person sees the same line, still in its place. */
+/**
+ * Finds the incoming line that is only the last line with a line end added. Git shows it as replaced; a person does
+ * not.
+ */
 function unchangedLastLine({ present, incoming }: Block): number {
   const last = present.at(-1);
   if (!last || lineEnd(last.bytes)) return -1;
   return incoming.findIndex(({ bytes }) => withoutLineEnd(bytes).equals(last.bytes));
 }
 
-/** A block's lines once its picked present lines have gone and its picked incoming lines have come. */
+/** Returns a block's lines with the picked present lines removed and the picked incoming lines added. */
 export function placeLines(block: Block): Buffer[] {
   const { present, incoming } = block;
-  const twin = unchangedLastLine(block);
+  const sameAsLast = unchangedLastLine(block);
   const lines: Buffer[] = [];
   let passed = 0;
   const keepUpTo = (position: number) => {
@@ -53,8 +56,8 @@ export function placeLines(block: Block): Buffer[] {
   for (const [index, position] of positions(block).entries()) {
     const line = incoming[index];
     if (!line?.picked) continue;
-    if (twin < 0) keepUpTo(position);
-    else keepUpTo(index < twin ? Math.min(position, present.length - 1) : present.length);
+    if (sameAsLast < 0) keepUpTo(position);
+    else keepUpTo(index < sameAsLast ? Math.min(position, present.length - 1) : present.length);
     lines.push(line.bytes);
   }
   keepUpTo(present.length);

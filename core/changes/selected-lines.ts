@@ -12,7 +12,7 @@ import { compareAsUtf16, type LinePatch } from './utf16';
 interface SelectedLines {
   file: ChangedFile;
   patch: LinePatch;
-  /** No changed line of the file is left out. */
+  /** Every changed line of the file is selected. */
   isWhole: boolean;
 }
 
@@ -32,7 +32,7 @@ function isPlainFile({ status, oldMode, newMode }: ChangedFile): boolean {
   return status !== 'conflicted' && [oldMode, newMode].every((mode) => !mode || mode.startsWith('100'));
 }
 
-/** A blob's bytes, or none for a side that has no such file. */
+/** Reads a blob, or returns no bytes for a side that has no such file. */
 export async function readSide(repository: Repository, id: string | null): Promise<Buffer> {
   if (id === null) return Buffer.alloc(0);
   const bytes = (await readObjects(repository, [id])).get(id);
@@ -74,7 +74,7 @@ export function cannotSplit(path: string): Refusal {
   );
 }
 
-/** The diff that a selection was made in. Refuses if either side has changed since. */
+/** Reads the diff in which a selection was made. Refuses if either side has changed since. */
 export async function readSelectedLines(
   repository: Repository,
   side: Side,

@@ -13,7 +13,10 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { pathsOf, pickFiles } from './list';
 
-/** The picked files, or `everything` where one command for the whole tree does the same. That would resolve conflicts. */
+/**
+ * Lists the picked files, or returns `everything` if one command can take the whole tree without resolving a
+ * conflict.
+ */
 async function resolvePick(
   { repository }: WriteLock,
   group: 'staged' | 'unstaged',
@@ -40,7 +43,7 @@ export async function stageFiles(lock: WriteLock, pick: FilePick, signal?: Abort
   const { deleted = [], present = [] } = Object.groupBy(files, ({ unstaged }) =>
     unstaged === 'deleted' ? 'deleted' : 'present',
   );
-  // Removed without a look at the disk, where a link may have taken their folder's place.
+  // Deleted files are removed without reading the disk, where a link may have replaced their folder.
   await removeFromIndex(lock, pathsOf(deleted, 'unstaged'), signal);
   await stageFromDisk(lock, pathsOf(present, 'unstaged'), signal);
 }

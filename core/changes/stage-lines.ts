@@ -14,7 +14,10 @@ async function modeOfNewFile(repository: Repository, path: string): Promise<stri
   return stats.mode & 0o100 && ((await readFlag(repository, 'core.fileMode')) ?? true) ? '100755' : '100644';
 }
 
-/** Builds the new blob itself: `git apply` would convert line ends, and slide a hunk that no longer fits. */
+/**
+ * Stages some lines by building the new blob. `git apply` would convert line ends, and move a hunk that does not
+ * fit.
+ */
 export async function stageLines(lock: WriteLock, selection: LineSelection): Promise<void> {
   const { repository } = lock;
   const { file, patch, isWhole } = await readSelectedLines(repository, 'unstaged', selection);
@@ -25,7 +28,7 @@ export async function stageLines(lock: WriteLock, selection: LineSelection): Pro
   if (file.status === 'renamed') await removeFromIndex(lock, [file.oldPath]);
 }
 
-/** A staged rename or change of mode stays staged. */
+/** Unstages some lines. A staged rename or change of mode stays staged. */
 export async function unstageLines(lock: WriteLock, selection: LineSelection): Promise<void> {
   const { repository } = lock;
   const { file, patch, isWhole } = await readSelectedLines(repository, 'staged', selection);

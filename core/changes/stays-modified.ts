@@ -21,7 +21,10 @@ const isUsed = (value: string | undefined) => value !== undefined && value !== '
 /** Under `text=auto` Git leaves alone a blob that has CRLF already. */
 const normalizes = ({ text, eol }: Rules) => text === 'set' || (text === undefined && isUsed(eol));
 
-/** The rule that would turn this blob into another. A blob too large to have been read is `undefined`. */
+/**
+ * Returns the attribute that would make Git store this blob differently. `blob` is `undefined` if too large to
+ * read.
+ */
 function brokenRule(rules: Rules, blob: Buffer | undefined): Rule | null {
   if (rules.filter === 'lfs') {
     const isPointer = blob && (blob.length === 0 || blob.toString('latin1').startsWith('version https://'));
@@ -47,8 +50,8 @@ async function survivesFilter(repository: Repository, path: string, id: string, 
 }
 
 /**
- * A blob that was committed before a rule in `.gitattributes` is not what Git would store now, so its file
- * counts as modified even straight after a checkout. Says which of these blobs, by path, are like that.
+ * Warns of the files that will count as modified even straight after a checkout. That happens when a blob was
+ * committed before a rule in `.gitattributes`, and so is not what Git would store now. `blobs` maps paths to ids.
  */
 export async function explainStaysModified(
   repository: Repository,

@@ -21,7 +21,10 @@ function toUtf16(text: Buffer, mark: string): Buffer {
   return Buffer.concat([Buffer.from(mark, 'hex'), inOrderOf(mark, Buffer.from(text.toString(), 'utf16le'))]);
 }
 
-/** `null` unless both sides are UTF-16 of one byte order, and come back from UTF-8 with every byte as it was. */
+/**
+ * Diffs two UTF-16 files. Returns `null` unless both have one byte order and convert to UTF-8 and back without
+ * loss.
+ */
 export function compareAsUtf16({ version }: Patch, before: Buffer, after: Buffer): LinePatch | null {
   const sides = [before, after].filter(({ length }) => length > 0);
   const mark = Object.values(marks).find((known) => known === sides[0]?.toString('hex', 0, 2));
@@ -48,7 +51,7 @@ export function compareAsUtf16({ version }: Patch, before: Buffer, after: Buffer
   return { version, binary: false, hunks: [hunk], utf16: { mark, hasEmptySide: sides.length < 2 } };
 }
 
-/** Runs an edit on a file in the encoding of the patch's lines, and gives the result in the file's own. */
+/** Converts a file to the encoding of the patch's lines, runs `edit` on it, and converts the result back. */
 export function editAsPatched(file: Buffer, { utf16 }: LinePatch, edit: (text: Buffer) => Buffer): Buffer {
   if (!utf16) return edit(file);
   const edited = edit(toUtf8(file, utf16.mark));

@@ -11,7 +11,7 @@ interface Markers {
   end: number;
 }
 
-/** Stands for the start and the end of a file. Text that is merged by lines never holds it. */
+/** Marks the start and the end of a file. Text that Git merges by lines never contains it. */
 const edge = '\0';
 const shortestLengthening = 5;
 /** How many lines before and after a conflict are tried as its surroundings. */
@@ -28,7 +28,7 @@ function linesOf(text: string): string[] {
   return [edge, ...text.replace(/\r?\n$/, '').split(/\r?\n/), edge];
 }
 
-/** Tells whether some lines stand together in a text. */
+/** Says whether these lines occur one after another in a text. */
 type Search = (run: readonly string[]) => boolean;
 
 function searcherOf(text: string): Search {
@@ -36,8 +36,11 @@ function searcherOf(text: string): Search {
   return (run) => run.length === 0 || whole.includes(`\n${run.join('\n')}\n`);
 }
 
-/** Every way in which the marker-like lines from `start` on could make one conflict. */
-function* readingsFrom(start: number, marks: readonly { index: number; sign: string; isCertain: boolean }[]) {
+/** Yields every way in which the marker-like lines from `start` on could form one conflict. */
+function* candidatesFrom(
+  start: number,
+  marks: readonly { index: number; sign: string; isCertain: boolean }[],
+) {
   const [bars, dividers]: [number[], number[]] = [[], []];
   for (const { index, sign, isCertain } of marks) {
     if (index <= start) continue;
@@ -54,11 +57,15 @@ function* readingsFrom(start: number, marks: readonly { index: number; sign: str
 }
 
 /**
- * How well a reading fits the stages, or `null` if it does not. Each part of a real conflict is a passage of its own
- * stage, in which the lines before and after the conflict stand around it.
+ * Scores how well a candidate fits the stages, or returns `null` if it does not. Each part of a real conflict
+ * occurs in its own stage, between the lines that come before and after the conflict.
  */
-function fitOf(lines: readonly string[], has: Record<keyof Sides, Search>, reading: Markers): number | null {
-  const { start, bar, divider, end } = reading;
+function scoreOf(
+  lines: readonly string[],
+  has: Record<keyof Sides, Search>,
+  candidate: Markers,
+): number | null {
+  const { start, bar, divider, end } = candidate;
   const parts = [
     { search: has.ours, run: lines.slice(start + 1, bar ?? divider) },
     { search: has.theirs, run: lines.slice(divider + 1, end) },
@@ -93,31 +100,33 @@ function findRealMarkers(lines: readonly string[], sides: Sides, size: number): 
       : [];
   });
   const certain = new Set(marks.filter(({ isCertain }) => isCertain).map(({ index }) => index));
-  // Passing over an opening that is plainly the file's own keeps a file full of examples quick.
+  // Skipping an opening marker that is plainly part of the file keeps a file full of examples fast.
   const mayOpen = (index: number) => {
     const [before = edge, , first = edge] = lines.slice(index - 1, index + 2);
     return certain.has(index) || has.ours([before, first]) || /[|=]/.test(markerOf(first, size) ?? '');
   };
-  const readings = marks
-    .flatMap(({ index, sign }) => (sign === '<' && mayOpen(index) ? [...readingsFrom(index, marks)] : []))
+  const candidates = marks
+    .flatMap(({ index, sign }) => (sign === '<' && mayOpen(index) ? [...candidatesFrom(index, marks)] : []))
     .filter(({ start, end }) => !isContent(lines.slice(start, end + 1)))
-    .flatMap((reading) => {
+    .flatMap((candidate) => {
       // A conflict that was edited by hand no longer fits its stages, and is known by its labels.
       const fit =
-        fitOf(lines, has, reading) ?? (certain.has(reading.start) && certain.has(reading.end) ? -1 : null);
-      return fit === null ? [] : [{ ...reading, fit }];
+        scoreOf(lines, has, candidate) ??
+        (certain.has(candidate.start) && certain.has(candidate.end) ? -1 : null);
+      return fit === null ? [] : [{ ...candidate, fit }];
     });
 
   const chosen: Markers[] = [];
-  for (const reading of readings.sort((one, other) => other.fit - one.fit)) {
-    if (chosen.every(({ start, end }) => end < reading.start || reading.end < start)) chosen.push(reading);
+  for (const candidate of candidates.sort((one, other) => other.fit - one.fit)) {
+    if (chosen.every(({ start, end }) => end < candidate.start || candidate.end < start))
+      chosen.push(candidate);
   }
   return new Set(chosen.flatMap(({ start, bar, divider, end }) => [start, bar, divider, end]));
 }
 
 /**
- * A file's own lines can look like markers, as a heading's `=======` does. Then Git's markers are made longer than
- * any such line, so that the text can be taken apart by its markers however it is edited afterwards.
+ * Lengthens Git's conflict markers if the file's own lines look like markers, as a heading's `=======` does. The
+ * text can then be split at its markers however it is edited afterwards.
  */
 export function withDistinctMarkers(result: string, sides: Sides, markerSize: number) {
   const own = Object.values(sides).flatMap((text) => text.match(/^[<|=>].*/gm) ?? []);

@@ -26,10 +26,7 @@ function wouldLoseBytes(line: number, encoding: Encoding): Refusal {
   );
 }
 
-/**
- * A file's bytes after its text was edited. Each line that was left alone keeps the bytes that it had. Under a wrong
- * encoding different bytes can read as the same text, and where that leaves a line's bytes in doubt, it is refused.
- */
+/** Encodes a file's edited text. Each line that was not changed keeps its original bytes. */
 export function editedBytes(original: Buffer, edited: string, encoding: Encoding): Buffer {
   const mark = original.subarray(0, utf8Mark.length).equals(utf8Mark) ? utf8Mark : Buffer.alloc(0);
   const body = original.subarray(mark.length);

@@ -11,7 +11,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { withDistinctMarkers } from './distinct-markers';
 import { findEditorEncoding } from './edited-bytes';
-import { renamesAround } from './renames';
+import { findRenames } from './renames';
 import { type ConflictStages, listStages } from './stages';
 
 const maxBytes = 5 * 1024 * 1024;
@@ -39,12 +39,13 @@ async function markerSizeOf(repository: Repository, path: string): Promise<numbe
   return Number(answer.split('\0')[2]) || defaultMarkerSize;
 }
 
+/** Reads a conflicted file: as text with its three stages where possible, or else as a choice between whole files. */
 export async function readConflict(repository: Repository, path: string): Promise<FileConflict> {
   const { stages, onDisk, version } = await readConflictState(repository, path);
   const { base, ours, theirs } = stages;
   const ids = Object.values(stages).map(({ id }) => id);
   const present = { base: Boolean(base), ours: Boolean(ours), theirs: Boolean(theirs) };
-  const renames = ours && theirs ? [] : await renamesAround(repository, path);
+  const renames = ours && theirs ? [] : await findRenames(repository, path);
   const common = { path, version, sidesVersion: sha256Of(JSON.stringify([path, stages])), present, renames };
 
   async function wholeFile(kind: WholeFileConflict['kind']): Promise<WholeFileConflict> {
@@ -86,7 +87,7 @@ export async function readConflict(repository: Repository, path: string): Promis
   return { ...common, kind: 'text', ...sides, ...marked };
 }
 
-/** One side's bytes, or `null` if it has no such file or a very large one. */
+/** Reads one side's bytes. Returns `null` if that side has no such file, or a very large one. */
 export async function readSideBytes(
   repository: Repository,
   path: string,

@@ -26,7 +26,7 @@ export function restoreLineEnds(original: string, edited: string): string {
       if (index === after.length - 1) return text;
       const ahead =
         before[next]?.text === text ? [next] : (places.get(text) ?? []).filter((place) => place >= next);
-      // A common line such as `}` stands in many places; only one whose next line matches too moves us on.
+      // A common line such as `}` occurs in many places, so advance only to one whose next line matches too.
       const sure = ahead.find(
         (place) => place === next || before[place + 1]?.text === after[index + 1]?.text,
       );

@@ -6,7 +6,7 @@ import type { Repository } from '../git/repository';
 import type { Rename } from '../schemas/conflict';
 import { readSides } from './stop';
 
-/** The three commits that Git is merging, or `null` when one side is uncommitted work. */
+/** Finds the three commits that Git is merging. Returns `null` if one side is uncommitted work. */
 async function mergedCommits(repository: Repository) {
   const operation = await findStoppedOperation(repository);
   const sides = await readSides(repository, operation);
@@ -19,8 +19,8 @@ async function mergedCommits(repository: Repository) {
   return parent ? { base: incoming, ours, theirs: parent } : null;
 }
 
-/** How each side renamed the file that a conflicted path is one name of. */
-export async function renamesAround(repository: Repository, path: string): Promise<Rename[]> {
+/** Finds how each side renamed the file that has this conflicted path as one of its names. */
+export async function findRenames(repository: Repository, path: string): Promise<Rename[]> {
   const commits = await mergedCommits(repository);
   if (!commits) return [];
   const renames: Rename[] = [];

@@ -12,7 +12,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { editedBytes, findEditorEncoding } from './edited-bytes';
 import { readConflictState } from './file';
-import { renamesAround } from './renames';
+import { findRenames } from './renames';
 import { type ConflictStages, listStages } from './stages';
 
 async function takeSide(
@@ -36,11 +36,11 @@ async function takeSide(
     await writeGit(lock, ['checkout-index', '--force', '--index', '-z', '--stdin'], { input: `${path}\0` });
 }
 
-/** The conflicted paths that are names of this same file. */
+/** Lists the conflicted paths that are names of this same file, each with its stages. */
 async function namesOf(repository: Repository, path: string): Promise<Map<string, ConflictStages>> {
   const all = await listStages(repository);
   const { ours, theirs } = all.get(path) ?? {};
-  const renames = ours && theirs ? [] : await renamesAround(repository, path);
+  const renames = ours && theirs ? [] : await findRenames(repository, path);
   const names = new Set([path, ...renames.flatMap(({ from, to }) => [from, to])]);
   // Another name with both sides present is a conflict of its own.
   return new Map(
@@ -50,7 +50,7 @@ async function namesOf(repository: Repository, path: string): Promise<Map<string
   );
 }
 
-/** Settles one file, as a journal entry. `version` is that of the conflict that the person saw. */
+/** Resolves one file, as a journal entry. `version` is that of the conflict that the person saw. */
 export async function resolveConflict(
   repository: Repository,
   path: string,

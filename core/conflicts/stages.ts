@@ -2,6 +2,7 @@ import { splitRecords } from '../git/formats/records';
 import type { Repository } from '../git/repository';
 import { readGit } from '../git/run';
 
+/** One version of a conflicted file in the index. */
 export interface Stage {
   mode: string;
   id: string;
@@ -11,7 +12,7 @@ export type ConflictStages = Partial<Record<'base' | 'ours' | 'theirs', Stage>>;
 
 const namesByNumber = { 1: 'base', 2: 'ours', 3: 'theirs' } as const;
 
-/** The index's entries for each conflicted path. */
+/** Lists the index's stages for each conflicted path. */
 export async function listStages(
   repository: Repository,
   signal?: AbortSignal,

@@ -19,7 +19,7 @@ const incomingRefs: Partial<Record<GitOperation, string[]>> = {
   revert: ['REVERT_HEAD'],
 };
 
-/** The first of these state files that exists, as its lines. Git has no command that reports them. */
+/** Reads the lines of the first of these state files that exists. Git has no command that reports them. */
 async function stateLines({ gitDir }: Repository, ...names: string[]): Promise<string[]> {
   for (const name of names) {
     const text = await readFile(join(gitDir, name), 'utf8').catch(() => null);
@@ -59,7 +59,7 @@ function nameAt(refs: readonly Ref[], id: string | null | undefined): string | u
   return (here.find(({ kind }) => kind === 'branch') ?? here[0])?.name;
 }
 
-/** The two sides that Git is putting together. In a rebase, "ours" is the branch being rebased onto. */
+/** Names the two sides that Git is combining. In a rebase, "ours" is the branch being rebased onto. */
 export async function readSides(
   repository: Repository,
   operation: GitOperation | null,
@@ -94,7 +94,7 @@ export async function readSides(
   };
 }
 
-/** Staged files to which this step adds an opening or closing conflict marker. */
+/** Lists the staged files that have gained an opening or closing conflict marker since `base`. */
 async function listStagedWithMarkers(
   repository: Repository,
   base: string,
@@ -119,7 +119,7 @@ async function listStagedWithMarkers(
   return found.split('\0').filter(Boolean);
 }
 
-/** Where Git has stopped, or `null` if nothing is under way and nothing conflicts. */
+/** Describes where Git has stopped. Returns `null` if nothing is in progress and nothing conflicts. */
 export async function readStop(repository: Repository, signal?: AbortSignal): Promise<Stop | null> {
   const [operation, stages] = await Promise.all([
     findStoppedOperation(repository),

@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository';
 import { runQuery } from '../graph/client';
 import { versionOf } from '../journal/store';
-import { pathsOf, readyFiles } from '../plans/operations/edit';
+import { loadEditedFiles, pathsOf } from '../plans/operations/edit';
 import { featureBranchOf } from '../plans/operations/feature-branch';
 import { readDeclaredEncodings } from '../reader/declared-encoding';
 import {
@@ -51,7 +51,7 @@ export async function computeEditCard(
 ): Promise<EditCard> {
   requireWhole(operation);
   await requireAllowed(repository, operation.files, signal);
-  const ready = await readyFiles({ repository, signal }, operation.files);
+  const ready = await loadEditedFiles({ repository, signal }, operation.files);
   const declared = await readDeclaredEncodings(
     repository,
     ready.map(({ path }) => path),

@@ -1,5 +1,5 @@
 import type { Repository } from '../git/repository';
-import { readyFiles } from '../plans/operations/edit';
+import { loadEditedFiles } from '../plans/operations/edit';
 import type { CheckedBatch, EditCard, EditOperation, EditProgress, EditRun } from '../schemas/edit';
 import type { CheckResult } from '../schemas/verification';
 import { readSettings } from '../settings/settings';
@@ -22,7 +22,7 @@ export async function checkBatches(
   { files, batches }: EditOperation,
   { card, signal, onProgress }: Checking,
 ): Promise<CheckedBatch[]> {
-  const ready = await readyFiles({ repository, signal }, files);
+  const ready = await loadEditedFiles({ repository, signal }, files);
   const ownTests = card.files.filter(({ flags }) => flags.includes('test')).map(({ path }) => path);
   const checked: CheckedBatch[] = [];
   let firstWaiting = 0;

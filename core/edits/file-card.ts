@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { TouchedFile } from '../graph/queries/affected';
-import type { ReadyFile } from '../plans/operations/edit-trees';
+import type { LoadedFile } from '../plans/operations/edit-trees';
 import { decode, decodeAs, linesOf } from '../reader/decode';
 import { sha256Of } from '../reader/file-bytes';
 import { type EditFlag, editFlagSchema, type FileCard } from '../schemas/edit';
@@ -41,7 +41,7 @@ function touchedLines(hunks: ReturnType<typeof hunksOf>): [number, number][] {
 
 /** A file's part of the card, from the very bytes that will be written, and what the graph needs to know of it. */
 export function describeFile(
-  file: ReadyFile,
+  file: LoadedFile,
   summary: string,
   declared?: Encoding,
 ): { card: FileCard; touched: TouchedFile } {

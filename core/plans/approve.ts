@@ -29,11 +29,14 @@ import {
 } from './stored-plan';
 
 interface Approval extends RunOptions {
-  /** That of the card that was shown. Any other is refused as stale. */
+  /** The version of the card that the person saw. If the card has another now, the plan is refused as stale. */
   version?: string | undefined;
 }
 
-/** Rehearses a plan afresh. If that differs from its card, it is marked as stale and refused. */
+/**
+ * Rehearses a plan again. If the result differs from the proposed or shown card, it marks the plan stale and
+ * refuses.
+ */
 export async function prepareUnlessStale(
   context: RepositoryContext,
   plan: StoredPlan,
@@ -55,15 +58,15 @@ export async function prepareUnlessStale(
   }
 }
 
-/** Git stopping at a conflict is a pause, not a failure. */
+/** Whether Git has stopped at a conflict. Git exits with an error then, but the plan pauses and does not fail. */
 async function stoppedAtConflict(repository: Repository): Promise<boolean> {
   const state = await readRepositoryState(repository);
   return state.operation !== null && conflictedPaths(state).length > 0;
 }
 
 /**
- * Snapshots, runs and records a plan. If it fails, everything is put back first. With `isCardApproved` a person has
- * just approved its card, and so has seen the hooks that it names. Finishing after a crash shows no card.
+ * Runs a plan in a transaction. `isCardApproved` says that a person has just approved its card, and so has seen the
+ * hooks that it names. That is not so when a plan is run again after a crash.
  */
 export async function runPlan(
   lock: WriteLock,
@@ -138,7 +141,7 @@ function requirePending(repository: Repository, plan: StoredPlan, version: strin
   );
 }
 
-/** The plan, if it can run now. Gives `null` for one that has begun. */
+/** Returns the plan if it can run now, or `null` if it has already begun. Otherwise it refuses and says why. */
 export async function findRunnable(
   lock: WriteLock,
   id: string,
@@ -149,12 +152,12 @@ export async function findRunnable(
   if (hasBegun(repository, plan)) return null;
   requirePending(repository, plan, version);
   const unfinished = await findUnfinished(lock);
-  const fitsPause = unfinished?.state === 'paused' && traitsOf(plan.operation).runsDuringPause;
-  if (unfinished && !fitsPause) throw unfinishedRefusal(unfinished);
+  const mayRunAnyway = unfinished?.state === 'paused' && traitsOf(plan.operation).runsDuringPause;
+  if (unfinished && !mayRunAnyway) throw unfinishedRefusal(unfinished);
   return plan;
 }
 
-/** Runs a plan, alone among all processes. Approving one that has begun runs nothing, and gives it as it stands. */
+/** Runs a plan under the write lock, and returns it with its new state. Approving a plan twice runs it once. */
 export async function approvePlan(
   repository: Repository,
   id: string,

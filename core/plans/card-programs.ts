@@ -5,7 +5,9 @@ import type { WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import { commandNames, type Rehearsal } from './rehearsal';
 
-/** Every hook and program that a plan may run. Its card names them, and is stale once one appears or changes. */
+/**
+ * Lists every hook and program that a plan may run. Its card names them, and goes stale if one appears or changes.
+ */
 export function listPrograms({ repository, state }: RepositoryContext, rehearsal: Rehearsal): WriteProgram[] {
   const commands = [...commandNames(rehearsal), ...(rehearsal.optionalCommands ?? [])];
   return programsRunBy(repository, commands, { config: state.config, writes: rehearsal.writes });
@@ -15,6 +17,7 @@ function sentences(programs: readonly WriteProgram[], sentence: (names: string) 
   return programs.length > 0 ? [sentence(describePrograms(programs))] : [];
 }
 
+/** Names the programs that may run, for the card's list of what the rehearsal cannot know. */
 export function programNotes(programs: readonly WriteProgram[]): Message[] {
   const { hook = [], signing = [], other = [] } = Object.groupBy(programs, ({ kind }) => kind);
   return [
@@ -24,7 +27,7 @@ export function programNotes(programs: readonly WriteProgram[]): Message[] {
   ];
 }
 
-/** A warning keeps the window from running a plan without showing its card. */
+/** Warns of the programs that the user has not seen before. A warning makes the window show the card first. */
 export function programWarnings(
   { repository }: RepositoryContext,
   programs: readonly WriteProgram[],

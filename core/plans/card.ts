@@ -13,13 +13,13 @@ import { abridge } from './names';
 import { declarationOf } from './operations/table';
 import type { Rehearsal } from './rehearsal';
 import type { PlanOperation } from './stored-plan';
-import { describeFollowing, submodulesFollow } from './submodules';
+import { describeSubmoduleMoves, submodulesFollow } from './submodules';
 import { listUnforeseen } from './unforeseen';
 import { findWorkAtRisk, type WorkAtRisk } from './work-at-risk';
 
 const mostOutlineItems = 200;
 
-/** A rehearsed operation: what a person is shown, and what it takes to run it. */
+/** An operation that has been rehearsed, with the card to show and everything that is needed to run it. */
 export interface PreparedPlan {
   card: Card;
   rehearsal: Rehearsal;
@@ -53,6 +53,7 @@ function carryWarnings({ filesAtRisk, scope }: WorkAtRisk): Message[] {
     : [];
 }
 
+/** Lists the facts that go into a card's version. The plan is stale once one of them changes. */
 function listDependencies(
   context: RepositoryContext,
   rehearsal: Rehearsal,
@@ -65,7 +66,7 @@ function listDependencies(
   return [head, merge, operation, moved, losses, rehearsal.dependsOn, rehearsal.commands, risk.dependsOn];
 }
 
-/** Rehearses an operation and computes its card. It touches no ref, index or working file. */
+/** Rehearses an operation and computes its card. It changes no ref, index or working file. */
 export async function preparePlan(
   context: RepositoryContext,
   operation: PlanOperation,
@@ -106,7 +107,9 @@ export async function preparePlan(
         ...(rehearsal.warnings ?? []),
         ...history.warnings,
         ...carryWarnings(risk),
-        ...(submodulesFollow(state, operation) && !conflict ? await describeFollowing(context, result) : []),
+        ...(submodulesFollow(state, operation) && !conflict
+          ? await describeSubmoduleMoves(context, result)
+          : []),
         ...programWarnings(context, programs),
       ],
       unforeseen,

@@ -6,13 +6,13 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { type StoredPlan, updateStoredPlan } from './stored-plan';
 
-/** Whoever only looks holds the lock for an instant too. */
+/** `isBeingChecked` also takes the lock for an instant, so one failed attempt proves nothing. */
 const tries = 8;
 const retryMs = 25;
 
 const lockName = (id: string) => `${id}.lock`;
 
-/** Whether a living process is running a plan's checks. */
+/** Whether a process that is still alive is running a plan's checks. */
 export function isBeingChecked(repository: Repository, { id, checking }: StoredPlan): boolean {
   if (!checking) return false;
   const free = tryLockFile(repository, ['plans'], lockName(id));
@@ -20,7 +20,7 @@ export function isBeingChecked(repository: Repository, { id, checking }: StoredP
   return !free;
 }
 
-/** Shows a plan as running while `work` lasts, with a lock of its own, so that other writes can go on. */
+/** Marks a plan as running while `work` checks it. This takes the plan's own lock, so other writes can go on. */
 export async function whileChecking<T>(
   repository: Repository,
   id: string,

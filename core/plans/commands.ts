@@ -6,17 +6,19 @@ import type { Rehearsal } from './rehearsal';
 
 const mostPathsShown = 20;
 
-/** Pinned so that Git does what was rehearsed, and stays out of submodules, which no snapshot covers. */
+/** Keeps Git out of submodules, which the snapshot does not cover. `followSubmodules` moves them afterwards. */
 const pinnedConfig = {
   'submodule.recurse': 'false',
 };
 
+/** Runs one of a plan's Git commands. */
 export async function runGit(lock: WriteLock, args: readonly string[], options: GitOptions) {
   try {
     await writeGit(lock, args, { ...options, config: { ...pinnedConfig, ...options.config } });
   } catch (error) {
     const { output } = Refusal.from(error);
-    // Under `rerere.autoUpdate` Git stops at a conflict, and yet leaves nothing unmerged that would show it.
+    // With `rerere.autoUpdate`, Git stops at a conflict but leaves nothing unmerged. That is a pause, not a
+    // failure.
     if (/^Staged '.*' using previous resolution\.$/m.test(output ?? '')) return;
     const path = /^error: unable to read sha1 file of (.+) \(\w+\)$/m.exec(output ?? '')?.[1];
     if (path === undefined) throw error;
@@ -29,7 +31,7 @@ export async function runGit(lock: WriteLock, args: readonly string[], options: 
   }
 }
 
-/** A command as it would be typed. */
+/** Formats a Git command as a person would type it. */
 export function commandText(args: readonly string[], paths: readonly string[] = []): string {
   const quoted = (word: string) =>
     /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -38,7 +40,7 @@ export function commandText(args: readonly string[], paths: readonly string[] = 
   return ['git', ...words, ...rest].join(' ');
 }
 
-/** For an operation that is one Git command. */
+/** Returns the `commands` and `run` of a rehearsal that is a single Git command. */
 export function singleCommand(args: readonly string[]): Pick<Rehearsal, 'commands' | 'run'> {
   return { commands: [commandText(args)], run: (lock, options) => runGit(lock, args, options) };
 }

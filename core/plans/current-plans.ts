@@ -1,3 +1,4 @@
+/* A stored plan says what was proposed. Its state comes from its journal entry, or from rehearsing it again. */
 import { fileStamp } from '../git/files/stamp';
 import { filterUnseenPrograms } from '../git/programs/require-seen';
 import { listPossiblePrograms } from '../git/programs/run-by-commands';
@@ -26,15 +27,16 @@ import { isBeingChecked } from './checking';
 import { traitsOf } from './operations/table';
 import { isAsProposed, type StoredPlan, stalePlan } from './stored-plan';
 
-const mostCardsRemembered = 50;
+const mostCardsCached = 50;
 
-/** The window lists plans whenever a file changes, and most changes leave a card as it was. */
-const rememberedCards = new Map<string, { card: Card; files: readonly string[]; fingerprint: string }>();
+/** The window lists the plans whenever a file changes, and most changes do not affect a card. */
+const cachedCards = new Map<string, { card: Card; files: readonly string[]; fingerprint: string }>();
 
 export function headKey({ head }: RepositoryState): string {
   return `${head.ref} ${head.commit}`;
 }
 
+/** Converts a stored plan to the form that callers see, without checking its state. */
 export function toPlan({ card, operation, ...stored }: StoredPlan): Plan {
   const { head: _head, worktreeKey: _key, edit: _edit, checking: _checking, ...rest } = stored;
   const { cardFormat: _format, leftBehind: _leftBehind, ...plan } = rest;
@@ -42,6 +44,7 @@ export function toPlan({ card, operation, ...stored }: StoredPlan): Plan {
   return { ...plan, operation: shown, ...card, stop: null };
 }
 
+/** Hashes what a card is computed from, so that a cached card can be checked without a rehearsal. */
 async function fingerprintInputs(
   { repository, state, signal }: RepositoryContext,
   files: readonly string[],
@@ -63,12 +66,12 @@ async function fingerprintInputs(
 
 async function currentCard(context: RepositoryContext, { id, operation }: StoredPlan): Promise<Card> {
   const key = versionOf([context.repository.root, id, operation]);
-  const known = rememberedCards.get(key);
-  if (known && known.fingerprint === (await fingerprintInputs(context, known.files))) return known.card;
+  const cached = cachedCards.get(key);
+  if (cached && cached.fingerprint === (await fingerprintInputs(context, cached.files))) return cached.card;
   const { card, scope } = await preparePlan(context, operation);
   if (!traitsOf(operation).dependsOnUntrackedFiles) {
-    if (rememberedCards.size >= mostCardsRemembered) rememberedCards.clear();
-    rememberedCards.set(key, {
+    if (cachedCards.size >= mostCardsCached) cachedCards.clear();
+    cachedCards.set(key, {
       card,
       files: scope.files ?? [],
       fingerprint: await fingerprintInputs(context, scope.files ?? []),
@@ -77,7 +80,7 @@ async function currentCard(context: RepositoryContext, { id, operation }: Stored
   return card;
 }
 
-/** The store is not believed: a plan that can be approved shows a card that was computed just now. */
+/** Gives a pending plan a freshly computed card, or marks it stale. The stored card could have been tampered with. */
 async function toCurrentPendingPlan(context: RepositoryContext, stored: StoredPlan): Promise<Plan> {
   const stale = (cause: Refusal): Plan => ({ ...toPlan(stored), state: 'stale', failure: cause.toJSON() });
   if (stored.worktreeKey !== worktreeKey(context.repository) || stored.head !== headKey(context.state))
@@ -109,7 +112,7 @@ function worktreeRemoved({ id, worktree }: Entry): Refusal {
   );
 }
 
-/** Gives each plan its state as of now. */
+/** Returns each stored plan with its present state. */
 export async function toCurrentPlans(
   repository: Repository,
   plans: readonly StoredPlan[],
@@ -124,7 +127,7 @@ export async function toCurrentPlans(
     return reading;
   };
 
-  async function progress(plan: Plan, entry: Entry): Promise<Pick<Plan, 'state'> & Partial<Plan>> {
+  async function stateFromEntry(plan: Plan, entry: Entry): Promise<Pick<Plan, 'state'> & Partial<Plan>> {
     if (interrupted.has(entry.id))
       return { state: 'paused', stop: { reason: 'interrupted', commit: null, paths: [] } };
     if (entry.state === 'paused') {
@@ -152,7 +155,7 @@ export async function toCurrentPlans(
       conflictedWork: entry?.conflictedWork ?? [],
       failure: plan.failure ?? stored.leftBehind ?? null,
     };
-    if (entry) current.push({ ...plan, ...afterwards, ...(await progress(plan, entry)) });
+    if (entry) current.push({ ...plan, ...afterwards, ...(await stateFromEntry(plan, entry)) });
     else if (stored.state !== 'pending') current.push({ ...plan, entry: null });
     else if (isBeingChecked(repository, stored)) current.push({ ...plan, state: 'running', entry: null });
     else current.push(await toCurrentPendingPlan({ repository, state: await state(), signal }, stored));

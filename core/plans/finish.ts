@@ -8,7 +8,8 @@ import type { RunOptions } from './rehearsal';
 import { planFiles, updateStoredPlan } from './stored-plan';
 import { followSubmodules, submodulesFollow } from './submodules';
 
-async function takeSubmodulesAlong(
+/** Moves submodules to the commits that the new HEAD records, if Git would, and notes each move in the entry. */
+async function updateSubmodules(
   { repository }: WriteLock,
   closed: Entry,
   options: RunOptions,
@@ -18,14 +19,14 @@ async function takeSubmodulesAlong(
   const { before, after } = readChange(repository, closed.id) ?? {};
   if (!before?.head || !after?.head) return closed;
   let entry = closed;
-  const note = (moved: NonNullable<Entry['submodules']>[number]) => {
+  const recordMove = (moved: NonNullable<Entry['submodules']>[number]) => {
     entry = { ...entry, submodules: [...(entry.submodules ?? []), moved] };
     writeEntry(repository, entry);
   };
   const [failure] = await followSubmodules(
     repository,
     [before.head.commit, after.head.commit],
-    note,
+    recordMove,
     options,
   );
   if (failure) await updateStoredPlan(repository, entry.plan, { leftBehind: failure.toJSON() });
@@ -33,14 +34,14 @@ async function takeSubmodulesAlong(
 }
 
 /**
- * Does what follows a plan's own transaction, if that is done: submodules follow, and a sync pushes. Its entry is
- * closed by then, so the local part stands, and can be undone, whatever becomes of these.
+ * Runs what follows a plan's transaction once that is done: submodules are updated, and a sync pushes. The entry is
+ * closed by then, so the local part stays, and can be undone, even if these fail.
  */
 export async function finishPlan(lock: WriteLock, entryId: string, options: RunOptions): Promise<void> {
   const { repository } = lock;
   const closed = readEntry(repository, entryId);
   if (closed?.state !== 'done') return;
-  const entry = await takeSubmodulesAlong(lock, closed, options);
+  const entry = await updateSubmodules(lock, closed, options);
   if (!isPushing(entry)) return;
   try {
     await (await rehearsePush({ repository, state: await readRepositoryState(repository) }, {})).run(

@@ -16,7 +16,7 @@ export type HistoryPreview = Pick<
 >;
 
 const mostDrawn = 60;
-const mostArrivalsDrawn = 8;
+const mostIncomingDrawn = 8;
 const mostSharedDrawn = 3;
 const mostDescribed = 200;
 
@@ -28,7 +28,9 @@ function labelsAt(refs: ReadonlyMap<string, string | null>, head: Head): Map<str
   return labels;
 }
 
-/** Which commits leave the moved refs and which arrive, and what becomes of those that leave. */
+/**
+ * Lists the commits that leave the moved refs and those that arrive, and which of the former are lost or published.
+ */
 async function compareTips({ repository, state, signal }: RepositoryContext, rehearsal: Rehearsal) {
   const { head = state.head, refs = new Map<string, string | null>() } = rehearsal;
   const moved = [...refs].filter(([name]) => state.refs.has(name));
@@ -52,13 +54,13 @@ async function compareTips({ repository, state, signal }: RepositoryContext, reh
     remote.length > 0 ? list(tipsNow, [...tipsAfter, ...remote]) : leaving,
   ]);
   const rewritesBranch = moved.some(([, id]) => id !== null) || (!head.ref && !!rehearsal.simulated);
-  // All that a forced push removes was pushed, so saying so would only list each commit twice.
+  // Everything that a forced push removes was published, so saying so would list each commit twice.
   const published =
     rewritesBranch && !rehearsal.forcePush ? [...new Set(leaving).difference(new Set(unpushed))] : [];
   return { tipsNow, tipsAfter, leaving, arriving, unreachable, published };
 }
 
-/** The commits that exist already, and join or leave the current branch. Only those that are drawn are listed. */
+/** Describes the existing commits that join or leave the current branch. Only those in the graph are named. */
 function outlineMoves(
   branch: string,
   gained: string[],
@@ -88,6 +90,9 @@ function outlineMoves(
   return entries.filter((entry) => entry.items.length > 0);
 }
 
+/**
+ * Computes the part of a card that is about commits: the graph before and after, and what is dropped or rewritten.
+ */
 export async function previewHistory(
   context: RepositoryContext,
   rehearsal: Rehearsal,
@@ -108,7 +113,7 @@ export async function previewHistory(
   const drawn = new Set([
     ...leaving.slice(0, mostDrawn),
     ...made.slice(0, mostDrawn),
-    ...existing.slice(0, mostArrivalsDrawn),
+    ...existing.slice(0, mostIncomingDrawn),
   ]);
   const named = [
     ...droppedCommits.slice(0, mostDescribed),
@@ -116,7 +121,7 @@ export async function previewHistory(
     ...(conflict ? [conflict.commit] : []),
   ];
 
-  // A switch moves HEAD too, and leaves the branch as it is.
+  // A switch moves HEAD but not the branch.
   const movesBranch =
     rehearsal.head?.ref === state.head.ref && (state.head.ref !== null || !!rehearsal.simulated);
   const [details, warnings] = await Promise.all([
@@ -145,7 +150,7 @@ export async function previewHistory(
     });
   };
   return {
-    // A rebase says for itself what becomes of the commits that leave.
+    // A rebase has its own outline of the commits that leave.
     outline: movesBranch
       ? outlineMoves(headLabel(state), existing, rehearsal.simulated ? [] : leaving, commits)
       : [],

@@ -18,7 +18,7 @@ async function tagsOn(
   });
 }
 
-/** The local branches that stay where they are, at or above a commit that leaves the current one. */
+/** Lists the local branches that do not move and that contain a commit which leaves the current branch. */
 async function branchesContaining(
   { repository, state, signal }: RepositoryContext,
   { refs, head }: Rehearsal,
@@ -38,7 +38,7 @@ async function branchesContaining(
   return staying.filter(([, id]) => descendants.has(id)).map(([ref]) => ref);
 }
 
-/** Names the tags and branches that go on holding the commits which a plan takes off the current branch. */
+/** Warns of the tags and branches that stay on the commits which a plan takes off the current branch. */
 export async function warnOfRefsLeftBehind(
   context: RepositoryContext,
   rehearsal: Rehearsal,

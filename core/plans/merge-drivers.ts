@@ -5,7 +5,7 @@ import type { RepositoryContext } from '../journal/repository-state';
 import { type Message, msg } from '../schemas/message';
 import type { Rehearsal } from './rehearsal';
 
-/** The configured merge drivers that some file of this plan asks for. */
+/** Lists the configured merge drivers that apply to a file which this plan writes. */
 async function driversInUse(
   { repository, state, signal }: RepositoryContext,
   rehearsal: Rehearsal,
@@ -16,7 +16,7 @@ async function driversInUse(
   ];
   const paths = [...writes, ...(simulated?.conflict?.paths ?? [])];
   if (!setsAside || drivers.length === 0 || paths.length === 0) return [];
-  // The attributes on disk say nothing about those that are on their way.
+  // If the plan changes `.gitattributes`, any driver may apply.
   if (paths.some((path) => path.endsWith('.gitattributes'))) return drivers;
   const input = paths.map((path) => `${path}\0`).join('');
   const { stdout } = await readGit(repository, ['check-attr', '-z', '--stdin', 'merge'], { input, signal });
@@ -26,7 +26,7 @@ async function driversInUse(
   return [...new Set(drivers).intersection(new Set(asked))];
 }
 
-/** What the rehearsal cannot know about merge drivers. */
+/** Says that merge drivers may make the result differ from the rehearsal, if any apply. */
 export async function noteMergeDrivers(context: RepositoryContext, rehearsal: Rehearsal): Promise<Message[]> {
   const names = (await driversInUse(context, rehearsal)).join(', ');
   if (!names) return [];

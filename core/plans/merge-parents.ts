@@ -2,7 +2,7 @@ import { describeCommits } from '../git/commands/log';
 import { resolveCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
 
-/** The first merge among these commits with its parents in order, so that a person can say which one is meant. */
+/** Finds the first merge among these commits, with its parents in order, so that a person can choose the mainline. */
 export async function findMergeParents(
   repository: Repository,
   revs: readonly string[],

@@ -6,7 +6,7 @@ const mostInSentence = 10;
 const longestQuoted = 72;
 const refKinds = ['refs/heads/', 'refs/remotes/', 'refs/tags/'];
 
-/** As Git has it: the first paragraph, on one line. */
+/** Returns a message's subject as Git defines it: the first paragraph, on one line. */
 export function subjectOf(message: string): string {
   return (message.trim().split(/\n\s*\n/, 1)[0] ?? '').replace(/\s*\n/g, ' ');
 }
@@ -19,19 +19,19 @@ export function firstLineOf(message: string): string {
     .trim();
 }
 
-/** A commit as an item of a list. */
+/** Formats a commit as an item of a list. */
 export function commitItem(id: string, message: string): string {
   return `${shortId(id)} ${subjectOf(message)}`;
 }
 
-/** A commit inside a sentence. */
+/** Formats a commit for use inside a sentence. */
 export function quoteCommit(id: string, message: string): string {
   const letters = [...subjectOf(message)];
   const subject = letters.slice(0, longestQuoted).join('') + (letters.length > longestQuoted ? '…' : '');
   return `"${subject}" (${shortId(id)})`;
 }
 
-/** The first few, and how many more there are of `total`. */
+/** Returns the first `most` items, followed by a count of how many more of `total` there are. */
 export function abridge(items: readonly string[], most: number, total = items.length): string[] {
   const shown = items.slice(0, most);
   return shown.length < total ? [...shown, `… +${total - shown.length}`] : shown;
@@ -41,7 +41,10 @@ export function listInSentence(names: readonly string[]): string {
   return abridge(names, mostInSentence).join(', ');
 }
 
-/** A revision as it was given. An id gives way to another branch or a tag at that commit, or to its subject. */
+/**
+ * Names a revision as it was given. A commit id is replaced by a branch or tag that points at it, or by its
+ * subject.
+ */
 export async function nameRevision(
   { repository, state, signal }: RepositoryContext,
   given: string,

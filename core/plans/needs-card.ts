@@ -2,8 +2,8 @@ import type { Plan } from '../schemas/plan';
 import { traitsOf } from './operations/table';
 
 /**
- * Whether a person who asked for a plan with a click has to read its card before it runs: it puts work at risk
- * beyond what they named, or it warns of something, such as a hook that they have not seen.
+ * Whether a person who asked for a plan with a click has to read its card first. They do if it risks more work than
+ * they named, or warns of something such as a hook that they have not seen.
  */
 export function needsCard({ operation, preview }: Plan): boolean {
   const { discardedPaths, alwaysNeedsCard } = traitsOf(operation);

@@ -11,7 +11,10 @@ function rebaseSetting(state: RepositoryState): string | undefined {
   return branchSetting(state, 'rebase') ?? configValue(state.config, 'pull.rebase');
 }
 
-/** What `git pull` would do. Where it would ask, this merges, unless that brings back what a forced push dropped. */
+/**
+ * Chooses what `git pull` would do. Where Git would ask, it merges, unless that restores what a forced push
+ * dropped.
+ */
 export function pullStrategy(state: RepositoryState, upstream: Upstream | null): PullStrategy {
   const [rebase, fastForward] = [rebaseSetting(state), configValue(state.config, 'pull.ff')];
   if (fastForward === 'only') return 'ff-only';
@@ -19,14 +22,14 @@ export function pullStrategy(state: RepositoryState, upstream: Upstream | null):
   return rebase === undefined && fastForward === undefined && upstream?.forkPoint ? 'rebase' : 'merge';
 }
 
-/** The flag that `git pull --no-rebase` hands to the merge. Without one, `merge.ff` decides. */
+/** Returns the flag that `git pull --no-rebase` passes to the merge. Without one, `merge.ff` decides. */
 export function pullFastForward({ config }: RepositoryState): '--ff' | '--no-ff' | undefined {
   const value = configValue(config, 'pull.ff');
   if (value === undefined) return undefined;
   return isOff(value) ? '--no-ff' : '--ff';
 }
 
-/** What `git pull --rebase` does with local merges. Unless it is told otherwise, it leaves them out. */
+/** Says what `git pull --rebase` does with local merges. By default it flattens them. */
 export async function pullMergeHandling(state: RepositoryState): Promise<MergeHandling> {
   if (/^m(?:erges)?$/.test(rebaseSetting(state) ?? '')) return 'no-rebase-cousins';
   return ((await requireSupportedGit()).atLeast(2, 41) && configuredMergeHandling(state)) || 'flatten';

@@ -14,7 +14,7 @@ export interface PushTarget {
   source: string;
   /** The full name on the remote. */
   destination: string;
-  /** Our record of it. `null` if it is not fetched, as in a single-branch clone or under `refs/for/`. */
+  /** Its remote-tracking ref. `null` if it is not fetched, as in a single-branch clone or under `refs/for/`. */
   trackingRef: string | null;
   /** The refspec begins with `+`. */
   force: boolean;
@@ -26,7 +26,7 @@ type Choice = Pick<OperationOf<'push'>, 'remote' | 'to'>;
 type Route = Pick<PushTarget, 'destination'> &
   Partial<Pick<PushTarget, 'source' | 'force' | 'alsoPushesOthers'>>;
 
-/** Git's configuration gives no one place to push to, so the person has to name it. */
+/** Git's configuration does not give exactly one place to push to, so the person has to name it. */
 class AmbiguousPushTarget extends Refusal {
   constructor(cause: Message) {
     super('invalid_state', cause, msg`Name the remote and the branch on it, with "remote" and "to".`);
@@ -41,7 +41,7 @@ export function branchSetting(state: RepositoryState, name: string): string | un
   return state.head.ref ? configValue(state.config, `branch.${headLabel(state)}.${name}`) : undefined;
 }
 
-/** The refs that the current branch follows, by their names on its remote. */
+/** Returns the current branch's upstreams, by their full names on its remote. */
 export function followedRefs(state: RepositoryState): string[] {
   return configValues(state.config, `branch.${headLabel(state)}.merge`).map(fullBranchName);
 }
@@ -77,7 +77,7 @@ function chooseRemote(state: RepositoryState, chosen: string | undefined): strin
   );
 }
 
-/** `push.default=matching`, or the refspec `:`. A branch that follows none is published all the same. */
+/** Routes a push under `push.default=matching` or the refspec `:`. A branch with no upstream is published anyway. */
 function matchingRoute(state: RepositoryState, remote: string, ref: string, setting: string): Route {
   const trackingRef = findTrackingRef(state.config, remote, ref);
   if (followedRefs(state).length > 0 && trackingRef && !state.refs.has(trackingRef)) {
@@ -88,7 +88,10 @@ function matchingRoute(state: RepositoryState, remote: string, ref: string, sett
   return { destination: ref, alsoPushesOthers: setting };
 }
 
-/** Git applies every refspec that names the branch, and the first pattern that matches it. */
+/**
+ * Routes a push by `remote.<name>.push`. Git applies every refspec that names the branch, and the first matching
+ * pattern.
+ */
 function routeByRefspecs(state: RepositoryState, remote: string, ref: string): Route {
   const setting = `remote.${remote}.push`;
   const all = listRefspecs(state.config, remote, 'push');
@@ -114,6 +117,7 @@ function routeByRefspecs(state: RepositoryState, remote: string, ref: string): R
   throw new AmbiguousPushTarget(msg`${setting} does not include ${refLabel(ref)}.`);
 }
 
+/** Routes a push by `push.default`. */
 function routeByDefault(state: RepositoryState, remote: string, ref: string): Route {
   const mode = configValue(state.config, 'push.default') ?? 'simple';
   const branch = refLabel(ref);
@@ -137,7 +141,10 @@ function routeByDefault(state: RepositoryState, remote: string, ref: string): Ro
   return { destination: followed };
 }
 
-/** Follows Git's rules, except that a branch which follows none is published, as with `push.autoSetupRemote`. */
+/**
+ * Finds where a push goes by Git's rules, except that a branch with no upstream is published, as with
+ * `push.autoSetupRemote`.
+ */
 export function requirePushTarget(state: RepositoryState, choice: Choice = {}): PushTarget {
   const { ref } = state.head;
   if (!ref) {
@@ -159,7 +166,7 @@ export function requirePushTarget(state: RepositoryState, choice: Choice = {}): 
   return { remote, source, destination, trackingRef, force, alsoPushesOthers };
 }
 
-/** Where a push would go, or `null` if it would be refused. */
+/** Finds where a push would go, or returns `null` if it would be refused. */
 export function findPushTarget(state: RepositoryState, choice?: Choice): PushTarget | null {
   try {
     return requirePushTarget(state, choice);
@@ -169,7 +176,7 @@ export function findPushTarget(state: RepositoryState, choice?: Choice): PushTar
   }
 }
 
-/** Where a push would go, or why the person has to be asked. */
+/** Finds where a push would go, or says why the person has to be asked. */
 export function describePushTarget(
   state: RepositoryState,
   choice: Choice,
@@ -182,7 +189,7 @@ export function describePushTarget(
   }
 }
 
-/** Such as `origin/main`, or `origin/refs/for/main`. */
+/** Names a push target for a person, such as `origin/main` or `origin/refs/for/main`. */
 export function targetLabel({ remote, destination, trackingRef }: PushTarget): string {
   return trackingRef?.startsWith('refs/remotes/')
     ? refLabel(trackingRef)

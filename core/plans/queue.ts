@@ -22,11 +22,12 @@ import {
   type StoredPlan,
 } from './stored-plan';
 
+/** A request for a plan: the operation, who asks for it, and why. */
 export interface Proposal {
   operation: PlanOperation;
   origin: Origin;
   reason?: string | undefined;
-  /** Gives an edit its own card, once it has been rehearsed. */
+  /** Computes an edit's own card from the plan's. */
   describe?: (card: Card) => Promise<EditCard>;
 }
 
@@ -36,7 +37,7 @@ export async function rehearseNow(repository: Repository, operation: PlanOperati
   return { card, head: headKey(state) };
 }
 
-/** The card that an operation would have. Nothing is queued. */
+/** Returns the card that an operation would have, without queuing it. */
 export async function previewOperation(
   repository: Repository,
   operation: Operation,
@@ -77,7 +78,7 @@ export async function proposePlan(
   return toPlan(plan);
 }
 
-/** This working tree's plans, newest first. */
+/** Lists this working tree's plans, newest first. */
 export function listPlans(repository: Repository, signal?: AbortSignal): Promise<Plan[]> {
   const plans = planFiles.readAll(repository).filter((plan) => plan.worktreeKey === worktreeKey(repository));
   return toCurrentPlans(
@@ -102,7 +103,7 @@ function requireNotBegun(repository: Repository, plan: StoredPlan): StoredPlan {
   );
 }
 
-/** Under the lock, so that it cannot cross with an approval. Until it is trusted, a repository has none. */
+/** Changes a plan that has not begun. It takes the lock so as not to cross with an approval, and needs no trust. */
 async function changePlan(repository: Repository, id: string, change: Partial<StoredPlan>): Promise<Plan> {
   await openJournal(repository);
   return withWriteLock({ ...repository, untrusted: [] }, async () => {
@@ -116,7 +117,7 @@ export function rejectPlan(repository: Repository, id: string): Promise<Plan> {
   return changePlan(repository, id, { state: 'rejected', entry: null });
 }
 
-/** Makes a stale, failed or rejected plan pending again, with a card for how things stand now. */
+/** Makes a stale, failed or rejected plan pending again, with a new card. */
 export async function rehearseAgain(
   repository: Repository,
   id: string,

@@ -7,7 +7,7 @@ import { arrangeSteps } from './operations/rebase-order';
 import { isMerge, readRebaseRange } from './operations/rebase-range';
 import { type RebaseRequest, readRebaseSettings } from './operations/rebase-settings';
 
-/** The steps that a rebase will take, oldest first, with what an editor shows beside them. */
+/** Lists the steps that a rebase will take, oldest first, with what the step editor shows beside them. */
 export async function listRebaseRows(
   repository: Repository,
   { onto, autosquash, steps = [] }: RebaseRequest,

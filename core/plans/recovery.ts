@@ -27,7 +27,7 @@ import { readStoredPlan } from './stored-plan';
 
 export type Recovery = 'finish' | 'go-back';
 
-/** What was running in this working tree when its process died. */
+/** Lists the writes in this working tree whose process died. */
 export async function listInterrupted(repository: Repository): Promise<InterruptedRun[]> {
   const interrupted = await refreshJournal(repository);
   return listActiveEntries(repository)
@@ -45,7 +45,10 @@ async function finishInPlace(transaction: Transaction, options: RunOptions): Pro
   return declarationOf(operation).finishInterrupted?.(transaction, operation, options) ?? false;
 }
 
-/** How far Git had come is unknown, so finishing goes back to the snapshot and runs the whole again. */
+/**
+ * Finishes an interrupted entry, or rolls it back. It is not known how far Git had come, so finishing usually rolls
+ * back to the snapshot and runs the whole write again.
+ */
 export async function recoverEntry(
   lock: WriteLock,
   entry: Entry,
@@ -75,7 +78,10 @@ export async function recoverEntry(
   }
 }
 
-/** Gives whether what was interrupted stands. It does, even when going back, if commits were made on top of it. */
+/**
+ * Recovers an interrupted entry. Its change stays in effect, even when going back, if commits were made on top of
+ * it.
+ */
 export function recover(
   repository: Repository,
   id: string,

@@ -11,13 +11,13 @@ interface AuthoredCommit {
   isMerge: boolean;
   author: string;
   email: string;
-  /** The author's address and time, which an amend, a rebase and a cherry-pick all keep. */
+  /** The author's address and time, which an amend, a rebase and a cherry-pick all preserve. */
   authorStamp: string;
   subject: string;
   committedAt: number;
 }
 
-/** The commits that a remote branch has and the current branch lacks, by whose they are. */
+/** The commits that a remote branch has and the current branch lacks, sorted by whose work they are. */
 export interface RemoteCommits {
   /** The subjects, by id, of those that the current branch has a copy of. */
   copied: Map<string, string>;
@@ -50,7 +50,7 @@ async function listAuthoredCommits(
   });
 }
 
-/** The reflogs say what the branch once held, and what was pushed from here. */
+/** Reads from the reflogs which commits the current branch has been at, and which were pushed from this clone. */
 export async function readBranchReflogs(
   { repository, state, signal }: RepositoryContext,
   trackingRef: string | null,
@@ -68,8 +68,8 @@ export async function readBranchReflogs(
 }
 
 /**
- * The incoming commits that have a copy under another subject. Several commits can be written in one second, so
- * each copy counts once, and one that was committed afresh or is on a remote is no copy.
+ * Finds the incoming commits that have a local copy with another subject. Several commits can be written in the
+ * same second, so each copy counts once, and a commit that is newly written or already on a remote is not a copy.
  */
 async function findReworded(
   { repository, state, signal }: RepositoryContext,
@@ -94,6 +94,7 @@ async function findReworded(
   );
 }
 
+/** Sorts the commits that only the remote branch has into the user's own earlier versions and others' work. */
 export async function classifyRemoteCommits(
   context: RepositoryContext,
   head: string,
@@ -137,7 +138,7 @@ export async function classifyRemoteCommits(
     const isCopied = neverHad
       ? possibleCopies(commit).length > 0 && (samePatch.has(commit.id) || wasPicked(commit))
       : possibleCopies(commit).length > 0 || reworded.has(commit.id);
-    // A commit of the user's own that was held here and has no copy was squashed or dropped on purpose.
+    // A commit by the user that was on this branch and has no copy was squashed or dropped on purpose.
     const isOwn =
       !neverHad &&
       (isCopied || (commit.email === user?.email && (result.rewritten || !neverPushed.has(commit.id))));
@@ -154,7 +155,7 @@ export async function classifyRemoteCommits(
   return result;
 }
 
-/** What a cherry-pick can take of others' work. */
+/** Lists the commits of others that can be cherry-picked, which leaves out merges. */
 export function commitsToTake({ others }: RemoteCommits): string[] {
   return others.filter(({ isMerge }) => !isMerge).map(({ id }) => id);
 }

@@ -46,7 +46,7 @@ function requirePossible(state: RepositoryState, operation: GitOperation, action
   );
 }
 
-/** Stopping again, at the next conflict, is not a failure. */
+/** Has Git continue, skip or abort. Stopping again at the next conflict is not a failure. */
 async function runResumeAction(
   lock: WriteLock,
   state: RepositoryState,
@@ -68,14 +68,14 @@ async function runResumeAction(
     else await runGit(lock, [operation, `--${isEmpty ? 'skip' : action}`], gitOptions);
   } catch (error) {
     const after = await readRepositoryState(repository);
-    const hasMovedOn =
+    const hasStoppedAgain =
       after.operation !== null && (await identifyStop(repository, after.operation)) !== before;
-    if (!hasMovedOn || options.signal?.aborted || (!isPick && conflictedPaths(after).length === 0))
+    if (!hasStoppedAgain || options.signal?.aborted || (!isPick && conflictedPaths(after).length === 0))
       throw error;
   }
 }
 
-/** What an action may overwrite. Going on spares every file but an ignored one that is in a later commit's way. */
+/** Lists the files that an action may overwrite. Continuing risks only an ignored file in a later commit's way. */
 async function listFilesAtRisk(
   context: RepositoryContext,
   action: ResumeAction,
@@ -94,7 +94,9 @@ async function listFilesAtRisk(
   return disk.withObstacles([...present.filter((path) => !tracked.has(path)), ...reset]);
 }
 
-/** Skipping and aborting reset the working tree, so what was done to it during the stop is kept first. */
+/**
+ * Runs an action in an entry of its own, which saves the work done during the stop. Skipping and aborting reset it.
+ */
 async function resumeWithSnapshot(
   lock: WriteLock,
   operation: GitOperation,
@@ -122,7 +124,7 @@ async function resumeWithSnapshot(
     staged: [...state.staged.keys()],
     resetsFiles: action !== 'continue',
   };
-  // Of all the stops, only a merge's can be entered again.
+  // Only a merge's stop can be restored, so the others run as a step that cannot be undone.
   return (operation === 'merge' && !plan ? transact : runAsStep)(lock, intent, work);
 }
 
@@ -157,6 +159,7 @@ async function resumeEntry(
   await finishPlan(lock, entry.id, options);
 }
 
+/** Continues, skips or aborts a paused plan, and returns it with its new state. */
 export async function resumePlan(
   repository: Repository,
   id: string,
@@ -190,7 +193,9 @@ export async function resumePlan(
   return getPlan(repository, id);
 }
 
-/** Continues, skips or aborts whatever has stopped here. Gives its plan, or `null` if it was begun in a terminal. */
+/**
+ * Continues, skips or aborts whatever has stopped here. Returns its plan, or `null` if it was begun in a terminal.
+ */
 export async function resumeOperation(
   repository: Repository,
   action: ResumeAction,

@@ -19,28 +19,28 @@ import { subjectOf } from './names';
 /** What a simulation found out about the commits that a plan will make. */
 export interface SimulationResult {
   conflict: PredictedConflict | null;
-  /** By stand-in id. */
+  /** What each new commit will be, by the id of its scratch commit. */
   fates: ReadonlyMap<string, GraphCommit['fate']>;
-  /** The commits whose changes live on under another id. */
+  /** The existing commits whose changes will be in a commit with another id. */
   copied: ReadonlySet<string>;
 }
 
 interface SimulationOptions {
   /** The commits that will be picked or reverted. */
   replays?: readonly string[];
-  /** Any others that will be checked out. */
+  /** Any other commits that will be checked out. */
   visits?: readonly string[];
   method: MergeMethod;
 }
 
 /** What a merge commit changes besides what merging its parents does. */
 export interface OwnChanges {
-  /** The tree from which they lead to the merge commit's. */
+  /** The merge commit's tree without these changes. */
   base: string;
   paths: string[];
 }
 
-/** The working files that Git writes for these changes. It leaves a submodule's folder alone. */
+/** Lists the working files that Git writes for these changes. It leaves a submodule's folder alone. */
 export function writtenPaths({ root }: Repository, changes: readonly TreeChange[]): string[] {
   const disk = new Disk(root);
   const isFile = (entry: string | null) => entry !== null && !isSubmodule(entry);
@@ -48,7 +48,10 @@ export function writtenPaths({ root }: Repository, changes: readonly TreeChange[
   return [...new Set(written.map(({ path }) => path))];
 }
 
-/** Follows HEAD through a series of picks and merges, in memory, up to the first conflict. */
+/**
+ * Follows HEAD through a series of picks and merges, up to the first conflict. Each commit that Git would make is a
+ * scratch commit here, which no ref points at.
+ */
 export class Simulation {
   readonly copied = new Set<string>();
   readonly #fates = new Map<string, GraphCommit['fate']>();
@@ -59,7 +62,7 @@ export class Simulation {
   private constructor(
     private readonly merger: Merger,
     private readonly commits: ReadonlyMap<string, CommitParts>,
-    /** All that the replayed commits change, for where a conflict hides what is really written. */
+    /** Every path that the replayed commits change. After a conflict, any of them may be written. */
     private readonly possibleChanges: readonly TreeChange[],
     private readonly signal: AbortSignal | undefined,
     public tip: Tip,
@@ -97,19 +100,19 @@ export class Simulation {
     return this.#conflict?.paths ?? [];
   }
 
-  /** Where history begins. A commit that is recorded on it is a root commit. */
+  /** The tip of an empty history. A commit that is recorded on it is a root commit. */
   get beforeRoot(): Tip {
     return { id: '', tree: this.merger.repository.emptyTree };
   }
 
-  /** One of the commits given at the start, or a parent of one. */
+  /** Returns one of the commits given at the start, or a parent of one. */
   commit(id: string): CommitParts {
     const commit = this.commits.get(id);
     if (!commit) throw new Error(`${id} is not among the simulated commits`);
     return commit;
   }
 
-  /** The tree of a commit's parent, counted from 1. A root commit's is the empty tree. */
+  /** Returns the tree of a commit's parent, counted from 1. For a root commit that is the empty tree. */
   parentTree({ parents }: CommitParts, mainline = 1): string {
     const parent = parents[mainline - 1];
     return parent ? this.commit(parent).tree : this.merger.repository.emptyTree;
@@ -121,13 +124,13 @@ export class Simulation {
   }
 
   #outcome(commit: string, { tree, clean, conflicts }: MergedTree): string {
-    // Git moves one side of some conflicts to `<path>~<side>`, and here a side's name is a stand-in's id.
+    // In some conflicts Git writes one side to `<path>~<side>`, and here a side is named by a scratch commit's id.
     const paths = new Set(conflicts.keys().map((path) => path.replace(/~(?:HEAD|[0-9a-f]{40,})$/, '')));
     if (!clean) this.#conflict = { commit, paths: [...paths].sort() };
     return tree;
   }
 
-  /** Makes picking these commits next, in this order, faster. */
+  /** Speeds up picking these commits next, in this order. */
   precomputePicks(ids: readonly string[]): Promise<void> {
     const changes = ids
       .map((id) => this.commit(id))
@@ -135,19 +138,19 @@ export class Simulation {
     return this.merger.precomputePicks(this.tip.tree, this.#conflict ? [] : changes);
   }
 
-  /** The tip's tree with the change from `base` to `theirs` made. After a conflict it is the tip's own. */
+  /** Returns the tip's tree with the change from `base` to `theirs` applied. After a conflict it applies nothing. */
   async apply(commit: string, base: string, theirs: string): Promise<string> {
     if (this.#conflict) return this.tip.tree;
     return this.#outcome(commit, await this.merger.trees(base, this.tip.tree, theirs));
   }
 
-  /** The tip's tree merged with other commits'. `commit` is what a conflict is blamed on. */
+  /** Returns the tip's tree merged with other commits. A conflict is attributed to `commit`. */
   async merge(commit: string, others: readonly string[]): Promise<string> {
     if (this.#conflict) return this.tip.tree;
     return this.#outcome(commit, await this.merger.commits(this.tip, others));
   }
 
-  /** How the merge's conflicts were resolved is not among them, since those come up again by themselves. */
+  /** Finds a merge commit's own changes. Conflict resolutions are left out, because those conflicts come up again. */
   async ownChanges({ id, tree, parents: [first = '', ...others] }: CommitParts): Promise<OwnChanges> {
     const { merger, signal } = this;
     const { repository } = merger;
@@ -161,7 +164,7 @@ export class Simulation {
     return { base, paths: (await diffTrees(repository, base, tree, { signal })).map(({ path }) => path) };
   }
 
-  /** A commit with just those changes, for Git to pick. It has the same id every time. */
+  /** Makes a commit with only those changes, for Git to pick. It has the same id every time. */
   commitOf(merge: CommitParts, { base }: OwnChanges, message: string): CommitParts {
     const { scratchCommits } = this.merger;
     const { author, tree } = merge;
@@ -170,7 +173,7 @@ export class Simulation {
     return { ...commit, id: scratchCommits.add({ ...commit, committer: author }) };
   }
 
-  /** Moves the tip to a new stand-in. */
+  /** Makes a scratch commit and moves the tip to it. */
   record(tree: string, parents: readonly string[], { author, message }: Partial<CommitParts>): void {
     const id = this.merger.scratchCommits.add({
       tree,
@@ -185,7 +188,7 @@ export class Simulation {
     this.moveTo({ id, tree });
   }
 
-  /** Makes the stand-ins so far known to Git. */
+  /** Writes the scratch commits so far to the object store, so that Git can read them. */
   writeCommits(): Promise<void> {
     return this.merger.scratchCommits.write(this.signal);
   }

@@ -16,11 +16,13 @@ import { refLabel, shortId } from '../schemas/git';
 
 export interface StashChoice {
   untracked: boolean;
-  /** Without it, everything. */
+  /** If this is not given, every change is stashed. */
   paths?: string[] | undefined;
 }
 
-/** The state with the chosen work taken off. An edit that status hides, and a submodule's files, stay. */
+/**
+ * Returns the state without the chosen work. An edit that `git status` hides stays, and so do a submodule's files.
+ */
 export async function stateAfterStashing(
   { repository, state }: RepositoryContext,
   { untracked, paths }: StashChoice,
@@ -45,7 +47,9 @@ export async function stateAfterStashing(
   return withObstaclesRemoved(repository, target);
 }
 
-/** All that going to `target` takes away, so a file that merely stands in the way is stashed too. */
+/**
+ * Builds a stash's trees from everything that restoring `target` removes, including files that are only in the way.
+ */
 async function treesOfWork(
   { repository, state }: RepositoryContext,
   target: PartialState,
@@ -83,8 +87,8 @@ async function titleOf(
 }
 
 /**
- * Stashes what going to `target` takes away, and goes there. Not by `git stash push`: that ends in a hard reset,
- * which destroys edits that it did not stash, and it fails where a file and a folder have changed places.
+ * Stashes what restoring `target` removes, and then restores it. `git stash push` is not used: it ends in a hard
+ * reset, which destroys edits that it did not stash, and it fails where a file and a folder have swapped places.
  */
 export async function stashWork(
   transaction: Transaction,

@@ -23,23 +23,24 @@ const storedPlanSchema = planSchema
     id: storeIdSchema,
     operation: planOperationSchema,
     createdAt: z.iso.datetime(),
-    /** Once its journal entry exists, that decides the state. */
+    /** Once the plan has a journal entry, the entry's state counts and not this. */
     state: z.enum(['pending', 'rejected', 'stale', 'failed']),
     entry: storeIdSchema.nullable(),
     worktreeKey: z.string(),
-    /** Where HEAD was, which tells most stale plans without a rehearsal. */
+    /** Where HEAD was when it was proposed. That finds most stale plans without a rehearsal. */
     head: z.string(),
-    /** A record of what was proposed. A plan that can still be approved never shows it. */
+    /** The card as it was proposed. A pending plan shows a freshly computed one instead. */
     card: cardSchema,
-    /** The same for an edit's own card, and how its checks went. */
+    /** An edit's own card as it was proposed, and the results of its checks. */
     edit: z.object({ card: editCardSchema, run: editRunSchema.nullable() }).optional(),
-    /** Left out by release 0.1.0, which worked a card's `version` out differently. */
+    /** Missing in plans from release 0.1.0, which computed a card's `version` differently. */
     cardFormat: z.literal(2).optional(),
-    /** Why a submodule could not follow. */
+    /** Why a submodule could not be moved with the plan. */
     leftBehind: refusalSchema.optional(),
     /** Its checks have begun. Their process may have died since. */
     checking: z.boolean().optional(),
   });
+/** A plan as it is kept in `plans/<id>.json`. */
 export type StoredPlan = z.infer<typeof storedPlanSchema>;
 
 export const planFiles = documents('plans', '.json', storedPlanSchema);
@@ -59,7 +60,7 @@ export async function updateStoredPlan(
   if (plan) await planFiles.write(repository, plan.id, { ...plan, ...change });
 }
 
-/** A run that was put back counts as never begun, and so does one that still has to push. */
+/** Whether a plan has been run. A run that was rolled back does not count, nor does one whose push is unconfirmed. */
 export function hasBegun(repository: Repository, plan: StoredPlan): boolean {
   const entry = readEntry(repository, plan.entry);
   return (
@@ -67,6 +68,7 @@ export function hasBegun(repository: Repository, plan: StoredPlan): boolean {
   );
 }
 
+/** Returns the parts of a card that can be compared with one from release 0.1.0. */
 function outcomeOf({ summary, undoable, preview }: Card) {
   const { conflicts, resultTree, droppedCommits, rewrittenCommits, publishedCommits, filesAtRisk, graph } =
     preview;
@@ -75,7 +77,7 @@ function outcomeOf({ summary, undoable, preview }: Card) {
   return [subject, conflicts, resultTree, droppedCommits, rewrittenCommits, publishedCommits, filesAtRisk];
 }
 
-/** Whether a card that was computed just now is the one that was proposed. */
+/** Whether a freshly computed card matches the one that was proposed. */
 export function isAsProposed({ root }: Repository, plan: StoredPlan, card: Card): boolean {
   if (plan.cardFormat || card.version === plan.card.version) return card.version === plan.card.version;
   const disk = new Disk(root);

@@ -1,4 +1,4 @@
-/* A submodule is a repository with a journal of its own, so it is moved by a switch that is an entry there. */
+/* A submodule is a repository with a journal of its own, so each move of it is a switch that is recorded there. */
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -44,6 +44,7 @@ export async function openSubmodule(parent: Repository, path: string): Promise<R
   );
 }
 
+/** Fetches a commit into a submodule, unless it has it. */
 export async function fetchCommit(
   submodule: Repository,
   commit: string,
@@ -56,7 +57,10 @@ export async function fetchCommit(
   if (!(await findCommit(submodule, commit))) await fetchRefs(submodule, remote, [commit], options);
 }
 
-/** Refuses unless the submodule can go to a commit with all its uncommitted work. Without `merges`, none may be in the way. */
+/**
+ * Rehearses checking a commit out in a submodule, and refuses if uncommitted work would be lost or would conflict.
+ * Without `merges`, it refuses if any such work is in the way.
+ */
 async function rehearseMove(context: RepositoryContext, path: string, commit: string, merges: boolean) {
   if (context.state.operation) {
     throw new Refusal(
@@ -77,7 +81,10 @@ async function rehearseMove(context: RepositoryContext, path: string, commit: st
   );
 }
 
-/** Checks a commit out in a submodule. Gives its entry, and the branch that now holds commits which had none. */
+/**
+ * Checks a commit out in a submodule. Returns the entry, and the branch made for commits that would be left on
+ * none.
+ */
 export function moveSubmodule(
   submodule: Repository,
   { path, commit, merges }: { path: string; commit: string; merges: boolean },
@@ -115,7 +122,7 @@ export function moveSubmodule(
   );
 }
 
-/** Whether Git would take submodules along in this operation. A merge or a rebase of its own never does. */
+/** Whether Git would move the submodules along with this operation. */
 export function submodulesFollow(
   { config }: Pick<RepositoryState, 'config'>,
   operation: PlanOperation,
@@ -124,7 +131,7 @@ export function submodulesFollow(
   return traitsOf(operation).movesSubmodules && recurse !== undefined && !isOff(recurse);
 }
 
-/** The checked-out submodules for which two commits record different commits, each with the second's. */
+/** Lists the checked-out submodules whose recorded commit differs between two commits, each with the new one. */
 async function listMoved(repository: Repository, from: string | null, to: string | null) {
   return (await diffTrees(repository, from, to)).flatMap(({ path, to: entry }) =>
     entry && isSubmodule(entry) && existsSync(join(repository.root, path, '.git'))
@@ -133,8 +140,8 @@ async function listMoved(repository: Repository, from: string | null, to: string
   );
 }
 
-/** What a card says of the submodules that are to follow HEAD to a commit. */
-export async function describeFollowing(
+/** Says, for a card, whether each submodule can follow HEAD to a commit. */
+export async function describeSubmoduleMoves(
   { repository, state, signal }: RepositoryContext,
   to: string | null,
 ): Promise<Message[]> {
@@ -161,7 +168,10 @@ export async function describeFollowing(
   return notes;
 }
 
-/** Has the submodules, and theirs, follow HEAD from one commit to another. `moved` is told of each. Gives the failures. */
+/**
+ * Moves submodules, recursively, as HEAD went from one commit to another. Calls `moved` for each, and returns the
+ * failures.
+ */
 export async function followSubmodules(
   repository: Repository,
   [from, to]: [string | null, string | null],
@@ -175,7 +185,7 @@ export async function followSubmodules(
       const before = await findCommit(submodule, 'HEAD');
       if (before === commit) continue;
       await fetchCommit(submodule, commit, options);
-      // Git runs no hook in a submodule that it takes along.
+      // Git runs no hook in a submodule that it moves because of `submodule.recurse`.
       const { entry } = await moveSubmodule(
         submodule,
         { path, commit, merges: true },

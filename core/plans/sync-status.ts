@@ -18,10 +18,10 @@ import { findUpstream, type Upstream } from './upstream';
 
 const mostListed = 200;
 
-/** The prediction is about commits, so it is made even while the working tree is in no state to sync. */
+/** Predicts the conflicts between commits, even while the working tree is not ready for a sync. */
 async function predictConflicts(
   context: RepositoryContext,
-  rehearse: (settled: RepositoryContext) => Promise<Rehearsal>,
+  rehearse: (clean: RepositoryContext) => Promise<Rehearsal>,
 ) {
   try {
     const { simulated } = await rehearse({
@@ -30,7 +30,7 @@ async function predictConflicts(
     });
     return simulated?.conflict ? [simulated.conflict] : [];
   } catch (error) {
-    // The configuration rules this strategy out, which proposing it will explain.
+    // The configuration rules this strategy out. Proposing it will explain why.
     if (hasCode(error, 'invalid_state')) return [];
     throw error;
   }
@@ -40,7 +40,7 @@ async function compareSides(context: RepositoryContext, head: string, upstream: 
   const { repository, signal } = context;
   const base = await findMergeBase(repository, head, upstream.commit, signal);
   const predict = (strategy: 'rebase' | 'merge') =>
-    predictConflicts(context, (settled) => rehearseIntegration(settled, upstream, strategy));
+    predictConflicts(context, (clean) => rehearseIntegration(clean, upstream, strategy));
   const changedBy = async (tip: string) =>
     new Set((await diffTrees(repository, base, tip, { signal })).map(({ path }) => path));
   const [ours, theirs, rebase, merge] = await Promise.all([
@@ -52,7 +52,7 @@ async function compareSides(context: RepositoryContext, head: string, upstream: 
   return { touchedByBoth: [...ours.intersection(theirs)], conflictsByStrategy: { rebase, merge } };
 }
 
-/** How the current branch and its upstream differ, as of the last fetch. */
+/** Compares the current branch with its upstream, as of the last fetch. */
 export async function readSyncStatus(repository: Repository, signal?: AbortSignal): Promise<SyncStatus> {
   const state = await readRepositoryState(repository, signal);
   const context = { repository, state, signal };
@@ -81,7 +81,7 @@ export async function readSyncStatus(repository: Repository, signal?: AbortSigna
       : 'force-push';
   const conflicts =
     strategy === 'cherry-pick'
-      ? await predictConflicts(context, (settled) => rehearsePick(settled, { kind: strategy, commits }))
+      ? await predictConflicts(context, (clean) => rehearsePick(clean, { kind: strategy, commits }))
       : strategy === 'rebase' || strategy === 'merge'
         ? sides.conflictsByStrategy[strategy]
         : [];

@@ -12,8 +12,8 @@ import type { GitOperation } from '../schemas/git';
 import { runGit } from './commands';
 
 /**
- * Stands in for the editor: gives the typed message the first time, and hands over to `next` after that. Git is told
- * to keep lines that look like comments, so those of the later messages are taken out here.
+ * A shell function that Git runs as its editor. It supplies the typed message once, and runs the next editor after
+ * that. Git is told to keep lines that look like comments, so it strips those from the later messages itself.
  */
 const typedEditor = `typed() {
   if test -f "$GITMANAGER_TYPED"; then mv "$GITMANAGER_TYPED" "$1"; return; fi
@@ -21,7 +21,7 @@ const typedEditor = `typed() {
   git stripspace --strip-comments < "$1" > "$1.stripped" && mv "$1.stripped" "$1"
 }; typed`;
 
-/** Only the rebase itself knows the author of its step, and whether that is part of a squash. */
+/** Continues a rebase with a message. Git has to make the commit: only it knows the step's author, and any squash. */
 function continueRebase(lock: WriteLock, message: string, { env, config, ...options }: GitOptions) {
   return withScratchFolder(async (scratch) => {
     const file = join(scratch, 'message');
@@ -39,7 +39,7 @@ function continueRebase(lock: WriteLock, message: string, { env, config, ...opti
   });
 }
 
-/** Goes on with a stopped operation, and gives the commit that it stopped at the message that a person typed. */
+/** Continues a stopped operation, using the message that a person typed for the commit at which it stopped. */
 export async function continueWithMessage(
   lock: WriteLock,
   operation: GitOperation,

@@ -14,7 +14,7 @@ function hasRecordedResolutions({ repository, state }: RepositoryContext): boole
   return globSync('rr-cache/*/postimage*', { cwd: repository.commonDir }).length > 0;
 }
 
-/** What the rehearsal cannot know. */
+/** Lists what the rehearsal cannot know, such as what hooks will do or what follows a conflict. */
 export async function listUnforeseen(
   context: RepositoryContext,
   rehearsal: Rehearsal,

@@ -11,12 +11,12 @@ export interface Upstream {
   /** The shortest name that cannot be taken for another ref. */
   name: string;
   commit: string;
-  /** Set if the remote was force-pushed: its earlier tip that this branch was built on. */
+  /** Set only if the remote was force-pushed: its earlier tip, on which this branch was built. */
   forkPoint: string | null;
 }
 
-/** Git lists no upstream for a branch that has no commit yet. Where none is set, it gets its namesake. */
-function firstUpstream(state: RepositoryState): string | undefined {
+/** Git lists no upstream for a branch with no commits. If none is configured, the branch's push target is used. */
+function upstreamOfUnbornBranch(state: RepositoryState): string | undefined {
   const [remote, merged] = [branchSetting(state, 'remote'), branchSetting(state, 'merge')];
   const trackingRef =
     remote && merged
@@ -25,7 +25,7 @@ function firstUpstream(state: RepositoryState): string | undefined {
   return trackingRef ?? undefined;
 }
 
-/** What a tracking ref holds. A fetch refspec can put one outside the namespaces that a checkpoint lists. */
+/** Returns the commit of a remote-tracking ref. A fetch refspec can put one outside the refs that the state lists. */
 export async function readTrackingRef(
   { repository, state, signal }: RepositoryContext,
   ref: string,
@@ -34,11 +34,11 @@ export async function readTrackingRef(
   return findCommit(repository, ref, signal);
 }
 
-/** What the current branch follows, as of the last fetch. */
+/** Finds the current branch's upstream, as of the last fetch. */
 export async function findUpstream(context: RepositoryContext): Promise<Upstream | null> {
   const { repository, state, signal } = context;
   const head = state.head.commit;
-  const ref = head ? state.upstreams.get(state.head.ref ?? '') : firstUpstream(state);
+  const ref = head ? state.upstreams.get(state.head.ref ?? '') : upstreamOfUnbornBranch(state);
   const commit = ref && (await readTrackingRef(context, ref));
   if (!ref || !commit) return null;
   const [found, base] = await Promise.all([

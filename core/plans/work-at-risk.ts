@@ -11,11 +11,11 @@ import type { Scope } from '../journal/transaction';
 import type { Preview } from '../schemas/plan';
 import { commandNames, type Rehearsal } from './rehearsal';
 
-/** What a plan means for work that is in no commit. */
+/** What a plan does to uncommitted work, and the scope that its transaction needs in order to save that work. */
 export interface WorkAtRisk
   extends Pick<Preview, 'filesAtRisk' | 'filesTooLarge' | 'carriedFiles' | 'carryConflicts'> {
   scope: Scope;
-  /** The uncommitted content that the plan affects. */
+  /** A fingerprint of each uncommitted file that the plan affects. */
   dependsOn: unknown[];
 }
 
@@ -36,7 +36,10 @@ async function fingerprintFiles(
   return prints;
 }
 
-/** With a conflict ahead, the result is not known, so any file in the way may stay overwritten. */
+/**
+ * Predicts which set-aside work conflicts when it is given back, and which untracked files stay overwritten. If the
+ * operation itself conflicts, its result is not known, so any file in the way may stay overwritten.
+ */
 async function predictGivingBack(
   context: RepositoryContext,
   rehearsal: Rehearsal,
@@ -57,7 +60,10 @@ async function predictGivingBack(
   return { overwritten: untracked.filter(overlaps), conflicts };
 }
 
-/** The files that have to be copied, largest first, if the disk has no room for that. A large file is only moved, unless it has to come back. */
+/**
+ * Lists the files that have to be copied, largest first, if the disk has no room for them. A large file is moved
+ * and not copied, unless it has to be given back.
+ */
 function listFilesWithoutRoom(
   { repository }: RepositoryContext,
   disk: Disk,
@@ -72,6 +78,7 @@ function listFilesWithoutRoom(
   return copied.filter(({ bytes }) => bytes > 0).sort((one, other) => other.bytes - one.bytes);
 }
 
+/** Works out which uncommitted work a rehearsed operation overwrites or sets aside. */
 export async function findWorkAtRisk(context: RepositoryContext, rehearsal: Rehearsal): Promise<WorkAtRisk> {
   const { repository, state, signal } = context;
   const { writes = [], setsAside, unstages = [], saves = [], dropsStashes } = rehearsal;

@@ -23,7 +23,7 @@ export async function createBranch(repository: Repository, name: string, rev: st
   await transact(repository, intent, (lock) => writeGit(lock, ['branch', '--no-track', '--', name, commit]));
 }
 
-/** Creates a branch at `HEAD` and goes on to it, which touches no file. */
+/** Creates a branch at `HEAD` and switches to it, which changes no file. */
 export async function branchOff(repository: Repository, name: string): Promise<void> {
   await requireFreeName(repository, 'branch', name);
   await withJournal(repository, async (lock) => {
@@ -56,7 +56,7 @@ export async function renameBranch(repository: Repository, from: string, to: str
   });
 }
 
-/** Sets the remote branch that a branch pulls from and pushes to; `null` for none. */
+/** Sets a branch's upstream, or with `null` removes it. */
 export async function trackBranch(
   repository: Repository,
   branch: string,

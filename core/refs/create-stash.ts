@@ -8,6 +8,7 @@ import { type StashChoice, stashWork, stateAfterStashing } from '../plans/stash-
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 
+/** Stashes the chosen work, as a journal entry. */
 export function createStash(
   repository: Repository,
   request: StashChoice & { message: string },
@@ -24,7 +25,7 @@ export function createStash(
         msg`Change a file, or include untracked ones.`,
       );
     }
-    // The merge would then be committed without its changes.
+    // Stashing a merge's staged changes would let it be committed without them.
     if (state.merge && [...target.index.keys()].some((path) => state.staged.has(path)))
       requireNothingInProgress(state);
 

@@ -10,7 +10,7 @@ async function isWellFormed(repository: Repository, name: string): Promise<boole
   return (await readGit(repository, ['check-ref-format', `refs/heads/${name}`], { expect: [1] })).code === 0;
 }
 
-/** Refuses a name that Git would, or that another branch or tag stands in the way of. */
+/** Refuses a name that Git does not allow, or that clashes with another branch or tag. */
 export async function requireFreeName(
   repository: Repository,
   kind: 'branch' | 'tag',

@@ -6,7 +6,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { isProtectedBranch, readTeamRules } from '../settings/team-rules';
 
-/** Deletes a branch or a tag from a remote, unless the team protects it. Gives the id that would put it back. */
+/** Deletes a branch or a tag from a remote, unless the team protects it. Returns the id that would restore it. */
 export async function deleteFromRemote(
   repository: Repository,
   target: { remote: string; ref: string; commit: string },

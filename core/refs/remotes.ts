@@ -7,7 +7,9 @@ import type { Scope } from '../journal/transaction';
 import { withJournal } from '../journal/with-journal';
 import { msg } from '../schemas/message';
 
-/** Git takes a remote's tracking branches along, to its new name if it has one, and mends the settings that name it. */
+/**
+ * Returns the scope of renaming or removing a remote: its remote-tracking branches, and the settings that name it.
+ */
 function scopeOf({ refs, symbolic }: RepositoryState, name: string, newName: string | null): Scope {
   const config = ['branch', 'remote.pushdefault', `remote.${name}`, `remote.${newName ?? name}`];
   const moves = new Map<string, string | null | undefined>();
@@ -26,7 +28,7 @@ export function addRemote(repository: Repository, name: string, address: RemoteU
   return transact(repository, intent, (lock) => git.addRemote(lock, name, address));
 }
 
-/** Renames a remote, and gives it another address if there is one. */
+/** Renames a remote, and changes its address if one is given. */
 export function editRemote(
   repository: Repository,
   name: string,

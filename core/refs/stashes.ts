@@ -12,7 +12,7 @@ import type { StatusFile } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { Stash } from '../schemas/refs';
 import { Refusal } from '../schemas/refusal';
-import { type StashAsApplied, stashAsApplied } from './stash-as-applied';
+import { type PreparedStash, prepareStash } from './prepare-stash';
 
 /** The stashes as the window shows them. */
 export async function describeStashes(repository: Repository, signal?: AbortSignal): Promise<Stash[]> {
@@ -34,7 +34,7 @@ async function requireStash(repository: Repository, id: string): Promise<Stash> 
   throw new Refusal('not_found', msg`That stash no longer exists.`, msg`Pick another from the list.`);
 }
 
-/** Every path that applying the stash may write, with the names that its files have been given since. */
+/** Lists every path that applying the stash may write, including the new names of files that were renamed since. */
 async function pathsInStash(repository: Repository, id: string, head: string | null, files: StatusFile[]) {
   const [base = null, index = id, untracked] = (await readCommit(repository, id)).parents;
   const between = (from: string | null, to: string) =>
@@ -60,8 +60,10 @@ function wouldOverwrite(output: string): Refusal {
   );
 }
 
-/** Git overwrites an ignored file without a word, and applies half of a stash before it refuses the rest. */
-async function requireRoom(
+/**
+ * Refuses if the stash would overwrite work. Git silently overwrites ignored files, and can apply half of a stash.
+ */
+async function requireNoWorkInTheWay(
   repository: Repository,
   paths: string[],
   files: StatusFile[],
@@ -74,8 +76,11 @@ async function requireRoom(
   if (inTheWay.length > 0) throw wouldOverwrite(inTheWay.join('\n'));
 }
 
-/** No merge puts an untracked file where a folder has been committed since, or below a file that has. */
-async function requireRoomForUntracked({ root }: Repository, { tracked, untracked }: StashAsApplied) {
+/**
+ * Refuses if a folder has been committed at an untracked file's path, or a file above it. No merge can resolve
+ * that.
+ */
+async function requireUntrackedPathsFree({ root }: Repository, { tracked, untracked }: PreparedStash) {
   const disk = new Disk(root);
   const inTheWay = (await disk.withObstacles(untracked)).filter(
     (path) => disk.file(path) && !tracked.has(path),
@@ -89,7 +94,7 @@ async function requireRoomForUntracked({ root }: Repository, { tracked, untracke
   );
 }
 
-/** Gives whether the stash went on without a conflict. */
+/** Runs `git stash apply`, and returns whether there was no conflict. */
 async function apply(lock: WriteLock, id: string, restoreIndex: boolean): Promise<boolean> {
   const args = ['stash', 'apply', ...(restoreIndex ? ['--index'] : []), id];
   const { code, stdout, stderr } = await writeGit(lock, args, { expect: [1] });
@@ -100,7 +105,7 @@ async function apply(lock: WriteLock, id: string, restoreIndex: boolean): Promis
   throw wouldOverwrite(stderr.trim());
 }
 
-/** Applies a stash, staged as it was where that is possible. With `drop`, it then goes, unless it conflicted. */
+/** Applies a stash, staged as it was where possible. With `drop`, it is then dropped unless it conflicted. */
 export async function applyStash(
   repository: Repository,
   id: string,
@@ -116,9 +121,9 @@ export async function applyStash(
   const intent = { summary, commands: ['stash'], files: inTheWay, staged: paths, stashes: drop ? [id] : [] };
   return transact(repository, intent, async (lock) => {
     const indexed = new Set((await listIndex(repository, {})).map(({ path }) => path));
-    await requireRoom(repository, paths, files, indexed);
-    const stash = await stashAsApplied(repository, id, indexed);
-    await requireRoomForUntracked(repository, stash);
+    await requireNoWorkInTheWay(repository, paths, files, indexed);
+    const stash = await prepareStash(repository, id, indexed);
+    await requireUntrackedPathsFree(repository, stash);
     const isClean = await apply(lock, stash.id, restoreIndex);
     if (isClean && drop) await writeGit(lock, ['stash', 'drop', (await requireStash(repository, id)).name]);
     return { conflicted: !isClean };

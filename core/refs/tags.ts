@@ -5,7 +5,7 @@ import { transact } from '../journal/transact';
 import { msg } from '../schemas/message';
 import { requireFreeName, requireRef } from './names';
 
-/** With a message the tag is annotated, and signed if the user's configuration says so. */
+/** Creates a tag. With a message it is annotated, and signed if the user's configuration says so. */
 export async function createTag(
   repository: Repository,
   { name, rev, message }: { name: string; rev: string; message: string },

@@ -28,7 +28,7 @@ interface Moved {
   rescued: RescueBranch[];
 }
 
-/** `above` is the parent's own path, with a closing slash. */
+/** Updates a repository's submodules, recursively. `above` is its own path from the top, with a closing slash. */
 async function updateBelow(
   parent: Repository,
   above: string,
@@ -55,8 +55,9 @@ async function updateBelow(
 }
 
 /**
- * Brings submodules, and theirs, to the recorded commits, losing nothing. With no `path`, all of them. Each moves
- * in a transaction of its own, so no lock is held here while they are fetched; one entry then undoes them all.
+ * Brings one submodule, or all, to the recorded commits, recursively and without losing work. Each moves in a
+ * transaction of its own, so the parent's lock is not held during a fetch. One entry in the parent then undoes them
+ * all.
  */
 export async function updateSubmodules(
   parent: Repository,

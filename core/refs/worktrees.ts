@@ -14,7 +14,7 @@ import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
 import { requireFreeName } from './names';
 
-/** Checks a branch out in a new folder, creating the branch at `HEAD` if there is none. Gives the folder. */
+/** Checks a branch out in a new folder, creating the branch at `HEAD` if there is none. Returns the folder. */
 export async function addWorktree(repository: Repository, folder: string, branch: string): Promise<string> {
   const path = resolve(repository.root, folder);
   const exists = (await listRefs(repository)).some(({ kind, name }) => kind === 'branch' && name === branch);
@@ -35,7 +35,7 @@ function wouldLoseWork(cause: Message, output?: string): Refusal {
   );
 }
 
-/** Refuses if the worktree holds work that exists nowhere else. Gives whether it holds files that status does not judge. */
+/** Refuses if the worktree holds work that exists nowhere else. Returns whether it has ignored or flagged files. */
 async function requireNothingToLose(
   repository: Repository,
   { path, head, branch, missing }: Worktree,

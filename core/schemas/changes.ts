@@ -5,7 +5,9 @@ import { foldersOf } from './paths';
 export const changeGroups = ['conflicted', 'staged', 'unstaged'] as const;
 export type ChangeGroup = (typeof changeGroups)[number];
 
-/** How a file shows in a group, or `null` if it is not in it. A file can be both staged and unstaged. */
+/**
+ * Returns a file's change in a group, or `null` if it is not in that group. A file can be both staged and unstaged.
+ */
 export function changeIn(group: ChangeGroup, { staged, unstaged }: StatusFile): ChangeKind | null {
   if (group === 'staged') return staged;
   return (unstaged === 'conflicted') === (group === 'conflicted') ? unstaged : null;
@@ -29,7 +31,7 @@ export interface ChangeList extends Status {
   totals: Record<ChangeGroup | 'files', number>;
 }
 
-/** Keeps the first files of each group that match the filter. No conflict is held back. */
+/** Keeps the first `limit` files of each group that match the filter. Every conflicted file is kept. */
 export function narrowChanges(status: Status, filter: string, limit: number): ChangeList {
   const matching = filterFiles(status.files, filter);
   const totals = { conflicted: 0, staged: 0, unstaged: 0, files: matching.length };

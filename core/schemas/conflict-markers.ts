@@ -10,7 +10,7 @@ export interface MarkedConflict {
 
 export const defaultMarkerSize = 7;
 
-/** The sign that a line is made of, if it has the form of a marker. */
+/** Returns the character that a line repeats, if the line has the form of a conflict marker. */
 export function markerOf(line: string, size: number): string | undefined {
   const sign = line.charAt(0);
   const isMarker = line.startsWith(sign.repeat(size)) && /^(?: |\r?$)/.test(line.slice(size, size + 2));

@@ -5,7 +5,7 @@ export type SideName = 'ours' | 'theirs';
 
 /** One side of a conflict, as a person knows it. */
 export interface Side {
-  /** A branch's name, where one stands for it. */
+  /** The name of a branch at that commit, if there is one. */
   branch: string | null;
   /** `null` for uncommitted work coming back from a stash or a plan. */
   commit: { id: string; subject: string } | null;
@@ -54,7 +54,7 @@ export interface TextConflict extends Conflict {
   markerSize: number;
 }
 
-/** A conflict that is settled by choosing a whole file. */
+/** A conflict that is resolved by choosing a whole file. */
 export interface WholeFileConflict extends Conflict {
   kind: 'deleted' | 'renamed' | 'binary' | 'tooLarge' | 'link' | 'submodule';
   sizes: Record<SideName, number | null>;

@@ -46,7 +46,7 @@ export const fileDiffRequestSchema = z.object({
     newId: objectIdSchema.nullable(),
   }),
   ignoreWhitespace: z.boolean(),
-  /** Gives what would otherwise be held back. */
+  /** Returns the diff even if it is so large that it would be held back. */
   anyway: z.boolean(),
 });
 export type FileDiffRequest = z.infer<typeof fileDiffRequestSchema>;
@@ -106,7 +106,7 @@ export function sideText(runs: readonly LineRun[], side: keyof Sides<unknown>): 
   return runs.map(({ kind, lines }) => (kind === other ? '' : lines.join(''))).join('');
 }
 
-/** A viewed mark holds only while this stays the same. */
+/** Identifies a file's change. A file stays marked as viewed only while this is the same. */
 export function changeFingerprint({ oldMode, oldId, newMode, newId }: ChangedFile): string {
   return [oldMode, oldId, newMode, newId].join(' ');
 }

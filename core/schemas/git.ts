@@ -10,12 +10,12 @@ export function shortId(id: string): string {
   return id.slice(0, 7);
 }
 
-/** `refs/heads/main` as a person says it. */
+/** Shortens a full ref name, such as `refs/heads/main` to `main`. */
 export function refLabel(fullName: string): string {
   return fullName.replace(/^refs\/(?:heads|tags|remotes)\//, '');
 }
 
-/** A full ref name or a full id, as a person says it. */
+/** Shortens a full ref name or a full id. */
 export function shortName(name: string): string {
   return objectIdSchema.safeParse(name).success ? shortId(name) : refLabel(name);
 }
@@ -74,7 +74,7 @@ export type Status = z.infer<typeof statusSchema>;
 
 export interface Ref {
   kind: 'branch' | 'remote' | 'tag';
-  /** As a person says it: `main`, `origin/main`, `v1.0`. */
+  /** The short name, such as `main`, `origin/main` or `v1.0`. */
   name: string;
   fullName: string;
   /** The commit it leads to, through an annotated tag too. */
@@ -106,7 +106,7 @@ export interface ChangedFile {
   newId: string | null;
 }
 
-/** Some of one file's changed lines, numbered on the side that each stands on. */
+/** Some of one file's changed lines. Removed lines are numbered on the old side, and added lines on the new. */
 export const lineSelectionSchema = z.object({
   path: z.string(),
   /** The `version` of the patch that the lines were picked in. Any other is refused as stale. */
@@ -144,5 +144,5 @@ export interface WriteProgram {
   fingerprint: string;
 }
 
-/** `content` stands for the bytes of a hook file. */
+/** A program before it is fingerprinted. `content` identifies the bytes of a hook file. */
 export type FoundProgram = Omit<WriteProgram, 'fingerprint' | 'submodule'> & { content?: string };

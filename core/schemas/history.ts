@@ -76,7 +76,7 @@ export type FileContent =
 export interface FirstPage {
   /** Changes whenever the history does. */
   version: string;
-  /** Children stand above their parents. */
+  /** Children come before their parents. */
   commits: Commit[];
   isWhole: boolean;
   /** `null` before the first commit. */

@@ -1,7 +1,10 @@
 import type { Commit } from './git';
 import type { Message } from './message';
 
-/** `step` keeps the files that skipping or aborting overwrote. `restore` took one file out of a snapshot. */
+/**
+ * A `plan` was approved on a card, and an `action` was done directly, such as staging. A `step` saves the files
+ * that skipping or aborting overwrote. A `restore` took one file out of a snapshot.
+ */
 export const entryKinds = ['plan', 'action', 'step', 'undo', 'redo', 'go-back', 'restore'] as const;
 export type EntryKind = (typeof entryKinds)[number];
 
@@ -13,6 +16,7 @@ export interface RefMove {
   to: string | null;
 }
 
+/** One write, as the journal shows it to a person. */
 export interface JournalEntry {
   id: string;
   kind: EntryKind;
@@ -64,14 +68,14 @@ export interface UndoPreview {
   /** Files that were too large to keep, and do not come back. */
   notKept: string[];
   warnings: Message[];
-  /** Given back with the undo, which is refused as stale if anything above has changed. */
+  /** Pass this with the undo, which is refused as stale if anything above has changed. */
   version: string;
 }
 
 export interface SnapshotFile {
   path: string;
   bytes: number;
-  /** False if it was too large. */
+  /** False if release 0.1.0 found it too large to keep. */
   kept: boolean;
 }
 

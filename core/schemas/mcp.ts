@@ -24,7 +24,7 @@ const accessedPathSchema = z.object({
 });
 export type AccessedPath = z.infer<typeof accessedPathSchema>;
 
-/** One call over MCP. It says where the client read, and never what stood there. */
+/** One call over MCP. It records where the client read, and never the content. */
 export const accessSchema = z.object({
   id: z.string(),
   time: z.iso.datetime(),

@@ -11,7 +11,6 @@ export const rebaseStepSchema = z.object({
 });
 export type RebaseStep = z.infer<typeof rebaseStepSchema>;
 
-/** What a plan does. */
 export const operationSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('reset'), target: revision, mode: z.enum(['soft', 'mixed', 'hard']) }),
   z.object({
@@ -71,4 +70,5 @@ export const operationSchema = z.discriminatedUnion('kind', [
       .min(1),
   }),
 ]);
+/** A Git operation that can be proposed as a plan. Each kind is declared in core/plans/operations. */
 export type Operation = z.infer<typeof operationSchema>;

@@ -25,7 +25,7 @@ export function isWithin(path: string, folder = ''): boolean {
   return folder === '' || path === folder || path.startsWith(`${folder}/`);
 }
 
-/** Tests whether a path is one of these, or lies below one, as quickly for many as for few. */
+/** Returns a test of whether a path is one of these or lies below one. It is as fast for many paths as for few. */
 export function withinAny(paths: Iterable<string>): (path: string) => boolean {
   const set = new Set(paths);
   // The paths of one folder usually come together.
@@ -45,14 +45,17 @@ export function outsideRefusal(path: string): Refusal {
   );
 }
 
-/** Git's name for a file is not UTF-8, so neither Git nor the disk knows the file by the name that we hold. */
+/** Whether a file's real name may not be UTF-8, in which case neither Git nor the disk knows it by this path. */
 export function mayBeGarbled(path: string): boolean {
   return path.includes('\uFFFD');
 }
 
 const gitFolder = /(?:^|[/\\])(?:\.git|git~1)[. ]*(?:[:/\\]|$)/i;
 
-/** Knows `.git` as any file system can spell it: with a short name, a stream, or ignorable characters. */
+/**
+ * Whether a path goes into `.git`, however a file system spells that: by short name, stream or ignorable
+ * characters.
+ */
 export function entersGitFolder(path: string): boolean {
   return gitFolder.test(path.replace(/\p{Cf}/gu, ''));
 }

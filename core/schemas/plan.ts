@@ -67,9 +67,9 @@ export const previewSchema = z.object({
     .nullable()
     .describe('Two commits whose difference is the result'),
 });
+/** The predicted result of an operation: its conflicts, the commits and files that it affects, and any warnings. */
 export type Preview = z.infer<typeof previewSchema>;
 
-/** What a person approves. The app computes all of it. */
 export const cardSchema = z.object({
   summary: messageSchema,
   commands: z.array(z.string()),
@@ -77,6 +77,7 @@ export const cardSchema = z.object({
   preview: previewSchema,
   version: z.string().describe('Changes when a ref or file that the plan depends on does'),
 });
+/** What a person reads before approving a plan. The app computes all of it, so a proposer cannot word it. */
 export type Card = z.infer<typeof cardSchema>;
 
 export const planStopSchema = z.object({
@@ -88,9 +89,10 @@ export const planStopSchema = z.object({
   commit: z.string().nullable(),
   paths,
 });
+/** Why a plan is paused, and at which commit and files. */
 export type PlanStop = z.infer<typeof planStopSchema>;
 
-/** Of an edit, a plan tells only this much, since its files hold content. */
+/** A plan shows only this much of an edit, because the edit's files hold content. */
 const editHeadingSchema = z.object({ kind: z.literal('edit'), summary: z.string() });
 
 export const planSchema = cardSchema.extend({
@@ -105,6 +107,7 @@ export const planSchema = cardSchema.extend({
   failure: refusalSchema.nullable().describe('Why it failed or is stale, or why a submodule stayed behind'),
   conflictedWork: paths.describe('Uncommitted work that was given back with conflicts'),
 });
+/** An operation that has been proposed, with its card and its state. Nothing runs until a person approves it. */
 export type Plan = z.infer<typeof planSchema>;
 
 export const resumeActionSchema = z.enum(['continue', 'skip', 'abort']);
@@ -114,13 +117,13 @@ export type ResumeAction = z.infer<typeof resumeActionSchema>;
 export interface RebaseRow extends RebaseStep {
   details: z.infer<typeof commitSchema>;
   originalMessage: string;
-  /** A merge is made again where it stands, and can only be picked. */
+  /** A merge is recreated in the same position, and can only be picked. */
   merge: boolean;
   /** Rows can be reordered and squashed only among those with the same number. */
   segment: number;
-  /** Other local branches that can follow this commit. */
+  /** The other local branches that can move with this commit. */
   branches: string[];
-  /** Whether they do, where the rebase does not say. */
+  /** Whether they move by default. */
   branchesFollow: boolean;
   /** The target has this change already, so the row starts as a drop. */
   alreadyUpstream: boolean;

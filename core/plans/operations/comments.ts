@@ -4,7 +4,10 @@ import { commentCharacters, type Pause } from '../../journal/entries';
 import type { RepositoryState } from '../../journal/repository-state';
 import { type Message, msg } from '../../schemas/message';
 
-/** What begins a comment line, or `auto`. From Git 2.45 on the setting has two names, and the last one counts. */
+/**
+ * Returns what begins a comment line, or `auto`. Since Git 2.45 the setting has two names, and the last one set
+ * wins.
+ */
 async function commentPrefix({ config }: RepositoryState): Promise<string> {
   const hasBothNames = (await requireSupportedGit()).atLeast(2, 45);
   const keys = ['core.commentchar', ...(hasBothNames ? ['core.commentstring'] : [])];
@@ -16,9 +19,9 @@ function stripsComments({ config }: RepositoryState): boolean {
 }
 
 /**
- * Git strips comment lines from a message that passes through an editor, and `#12 Fix` looks like one. This gives a
- * character that begins no line, if the configured one will not do. `auto` never does, since Git chooses before our
- * editor has given the message.
+ * Git strips comment lines from a message that passes through an editor, and `#12 Fix` looks like one. This returns
+ * a character that begins no line, if the configured one is unsafe. `auto` always is, because Git chooses before
+ * our editor has supplied the message.
  */
 export async function safeCommentCharacter(
   state: RepositoryState,
@@ -35,7 +38,7 @@ export function commentConfig(pause: Pause | undefined): Record<string, string> 
   return pause?.commentCharacter ? { 'core.commentChar': pause.commentCharacter } : {};
 }
 
-/** The messages without the lines that `commit.cleanup=strip` takes out, and a warning if there are any. */
+/** Returns the messages without the lines that `commit.cleanup=strip` removes, and a warning if there are any. */
 export async function withoutStrippedLines(state: RepositoryState, given: readonly string[]) {
   const prefix = stripsComments(state) ? await commentPrefix(state) : 'auto';
   const isKept = (line: string) => prefix === 'auto' || !line.startsWith(prefix);

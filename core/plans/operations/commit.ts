@@ -30,12 +30,15 @@ import type { OperationDeclaration } from './declaration';
 import { HunkPicker } from './hunks';
 import { findUncommitted, nothingUncommitted } from './uncommitted';
 
-type Wanted = OperationOf<'commit'>['commits'][number];
+type RequestedCommit = OperationOf<'commit'>['commits'][number];
 
-/** Paths are taken as they are on disk. With neither paths nor hunks, what is staged is taken. */
-async function editFor(
+/**
+ * Works out one commit's changes. Paths are taken as they are on disk. With no paths or hunks, it takes what is
+ * staged.
+ */
+async function treeEditFor(
   context: RepositoryContext,
-  { paths = [], hunks = [] }: Wanted,
+  { paths = [], hunks = [] }: RequestedCommit,
   picker: HunkPicker,
 ): Promise<TreeEdit> {
   const { repository, state } = context;
@@ -60,7 +63,7 @@ async function editFor(
   return { entries, files: { root: repository.root, paths: all.filter(isPresent) } };
 }
 
-/** Each commit is made from an index of its own, so whatever else is staged stays staged. */
+/** Runs `git commit` on a tree through a scratch index, so that whatever else is staged stays staged. */
 export function commitTree(
   lock: WriteLock,
   tree: string,
@@ -70,7 +73,8 @@ export function commitTree(
   return withScratchFolder(async (scratch) => {
     const own = scratchIndex(scratch);
     const index = join(lock.repository.gitDir, 'index');
-    // From a copy, so that hooks do not take a sparse checkout's files for deleted, and Git reads no file again.
+    // Start from a copy, so that hooks do not see a sparse checkout's files as deleted, and Git need not reread
+    // files.
     if (existsSync(index))
       await cp(index, own.env.GIT_INDEX_FILE, { preserveTimestamps: true, dereference: true });
     const readTree = (...flags: string[]) =>
@@ -89,7 +93,9 @@ export function commitTree(
   });
 }
 
-/** Makes the change from one tree to another on HEAD, which a hook or a terminal may have moved on from the first. */
+/**
+ * Applies the change between two trees to HEAD's tree, which a hook or a terminal may have changed, and returns it.
+ */
 async function replayOnHead(repository: Repository, from: string, to: string): Promise<string> {
   const changes = await diffTrees(repository, from, to);
   const entries = new Map(changes.map((change) => [change.path, change.to]));
@@ -106,7 +112,7 @@ async function rehearseCommit(
   else requireNothingInProgress(state);
   const picker = new HunkPicker(context);
   const edits: TreeEdit[] = [];
-  for (const wanted of commits) edits.push(await editFor(context, wanted, picker));
+  for (const wanted of commits) edits.push(await treeEditFor(context, wanted, picker));
   const [base, ...trees] = await buildTrees(repository, state.head.commit, [{}, ...edits], signal);
 
   const scratchCommits = new ScratchCommits(repository);

@@ -36,8 +36,8 @@ async function rehearseLines(context: RepositoryContext, lines: LineSelection): 
   const attributes = await readContentAttributes(repository, path, signal);
   if (attributes?.filter === 'lfs' && !isWhole) throw cannotSplit(path);
   const onDisk = stats ? await readFile(join(repository.root, path)) : Buffer.alloc(0);
-  // The patch shows a converted file as Git would store it. As with `git restore --patch`, the lines are taken
-  // back in that form, and the result is checked out.
+  // The patch shows a converted file as Git would store it. As `git restore --patch` does, revert the lines in that
+  // form, and check the result out.
   const converted =
     convertsContent(attributes) && !patch.utf16
       ? revertLines(applyHunks(await readSide(repository, file.oldId), patch.hunks), patch, lines)
@@ -60,7 +60,7 @@ async function rehearseLines(context: RepositoryContext, lines: LineSelection): 
   };
 }
 
-/** The old names of these renamed files. Discarding the new name alone would leave neither. */
+/** Finds the old names of any renamed files among these. Discarding only the new name would leave neither file. */
 async function findOldNames(
   context: RepositoryContext,
   paths: readonly string[],
@@ -101,7 +101,7 @@ async function rehearseFiles(
     const entry = fromIndex ? resolvedEntry(stages) : committed.get(path);
     if (!fromIndex) target.index.set(path, asStages(entry));
     if (state.flags.get(path) === 'intent-to-add') target.flags.set(path, null);
-    // What has taken a renamed file's old place was not chosen, so it stays.
+    // A new file at a renamed file's old path was not chosen, so it stays.
     if (oldNames.has(path) && disk.stat(path) && !target.files.has(path)) continue;
     if (entry?.startsWith('100')) blobs.set(path, entryId(entry));
     if (!disk.isRepository(path) || (entry && !isSubmodule(entry))) target.files.set(path, checkoutOf(entry));
@@ -137,7 +137,7 @@ async function rehearseFiles(
   };
 }
 
-/** It writes the index and the files itself, since Git matches paths too slowly to discard thousands. */
+/** A discard writes the index and the files itself, because Git matches paths too slowly for thousands of them. */
 function rehearseDiscard(
   context: RepositoryContext,
   { paths, keepStaged = false, lines }: OperationOf<'discard'>,

@@ -16,11 +16,11 @@ import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
 import type { Rehearsal, RunOptions } from '../rehearsal';
 import { commitTree } from './commit';
-import { type ReadyFile, sidesOf } from './edit-trees';
+import { type LoadedFile, sidesOf } from './edit-trees';
 
-interface ReadyBatch {
+interface LoadedBatch {
   name: string;
-  files: readonly ReadyFile[];
+  files: readonly LoadedFile[];
 }
 
 function overlapsOwnWork(path: string): Refusal {
@@ -31,8 +31,10 @@ function overlapsOwnWork(path: string): Refusal {
   );
 }
 
-/** The trees of HEAD, of the index, of the edit's files as they are now, and of those after each batch. */
-function treesOf({ repository, state, signal }: RepositoryContext, batches: readonly ReadyBatch[]) {
+/**
+ * Builds the trees of HEAD, of the index, of the edit's files as they are now, and of those files after each batch.
+ */
+function treesOf({ repository, state, signal }: RepositoryContext, batches: readonly LoadedBatch[]) {
   const sides = batches.map(({ files }) => sidesOf(files));
   const originals = sides.flatMap(({ before }) => before.map(({ path }) => path));
   const staged = new Map([...state.staged].map(([path, { stages }]) => [path, resolvedEntry(stages)]));
@@ -56,13 +58,13 @@ function treesOf({ repository, state, signal }: RepositoryContext, batches: read
 }
 
 /**
- * A commit for each batch. The edit is merged onto HEAD and onto the index as a change, so the user's own
- * work in the same files stays uncommitted, and staged as it was.
+ * Rehearses a commit for each batch of an edit. The edit is merged onto HEAD and onto the index as a change, so the
+ * user's own work in the same files stays uncommitted, and staged as it was.
  */
 export async function rehearseCheckpoints(
   context: RepositoryContext,
   summary: string,
-  batches: readonly ReadyBatch[],
+  batches: readonly LoadedBatch[],
 ) {
   const { repository, state, signal } = context;
   const { head, index, base, edited } = await treesOf(context, batches);
@@ -101,7 +103,7 @@ export async function rehearseCheckpoints(
 
   async function commit(transaction: Transaction, number: number, options: RunOptions): Promise<void> {
     const { entries = new Map(), message = '' } = steps[number] ?? {};
-    // From the real parent, which a hook may have changed.
+    // Build on the real parent, which a hook may have changed.
     const parent = await findCommit(repository, 'HEAD');
     const [tree = ''] = await buildTrees(repository, parent, [{ entries }]);
     await commitTree(transaction, tree, message, options);

@@ -5,7 +5,8 @@ import { ScratchCommits } from '../../git/merging/scratch-commits';
 import type { RepositoryContext } from '../../journal/repository-state';
 import type { EditedFile } from '../../schemas/edit';
 
-export interface ReadyFile extends EditedFile {
+/** One file of an edit, with its bytes before (`original`) and after. `null` means that there is no file. */
+export interface LoadedFile extends EditedFile {
   original: Buffer | null;
   bytes: Buffer | null;
   mode: number;
@@ -17,7 +18,7 @@ interface SideFile {
   mode: number;
 }
 
-export function sidesOf(files: readonly ReadyFile[]): Record<'before' | 'after', SideFile[]> {
+export function sidesOf(files: readonly LoadedFile[]): Record<'before' | 'after', SideFile[]> {
   return {
     before: files.flatMap(({ before, original, mode }) =>
       before && original ? { path: before.path, bytes: original, mode } : [],
@@ -26,7 +27,7 @@ export function sidesOf(files: readonly ReadyFile[]): Record<'before' | 'after',
   };
 }
 
-/** With no filter or conversion, so that the diff is that of the bytes. */
+/** Stores the files as blobs with no filter or conversion, so that the diff shows their real bytes. */
 async function rawEntries({ repository, signal }: RepositoryContext, files: readonly SideFile[]) {
   const ids = await storeObjects(
     repository,
@@ -40,8 +41,8 @@ async function rawEntries({ repository, signal }: RepositoryContext, files: read
   ]);
 }
 
-/** Two stand-in commits that hold only the edit's files, for the Diff pane. */
-export async function diffOfEdit(context: RepositoryContext, files: readonly ReadyFile[]) {
+/** Makes two scratch commits that hold only the edit's files, before and after, for the Diff pane. */
+export async function diffOfEdit(context: RepositoryContext, files: readonly LoadedFile[]) {
   const { repository, signal } = context;
   const { before, after } = sidesOf(files);
   const entries = await rawEntries(context, [...before, ...after]);

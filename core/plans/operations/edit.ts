@@ -16,12 +16,12 @@ import { firstLineOf } from '../names';
 import type { Rehearsal } from '../rehearsal';
 import type { OperationDeclaration } from './declaration';
 import { rehearseCheckpoints } from './edit-commits';
-import { diffOfEdit, type ReadyFile } from './edit-trees';
-import { creatingCommand, featureBranchFor } from './feature-branch';
+import { diffOfEdit, type LoadedFile } from './edit-trees';
+import { createBranchCommand, featureBranchFor } from './feature-branch';
 
 const newFileMode = 0o644;
 
-/** Both ends of a rename. */
+/** Returns a file's path, and its old path too if it is renamed. */
 export function pathsOf({ path, before }: Pick<EditedFile, 'path' | 'before'>): string[] {
   return before && before.path !== path ? [before.path, path] : [path];
 }
@@ -38,13 +38,13 @@ function changedSince(path: string): Refusal {
   );
 }
 
-/** The edit's files with their bytes before and after. Refuses unless the disk holds what they started from. */
-export async function readyFiles(
+/** Loads the bytes of an edit's files, before and after. Refuses if a file on disk is not the one that was edited. */
+export async function loadEditedFiles(
   { repository, signal }: Omit<RepositoryContext, 'state'>,
   files: readonly EditedFile[],
 ) {
   const disk = new Disk(repository.root);
-  const ready: ReadyFile[] = [];
+  const ready: LoadedFile[] = [];
   for await (const file of withoutBlocking(files, signal)) {
     const { path, before, content, modeOf } = file;
     for (const name of pathsOf(file).concat(modeOf ?? [])) requireWorkPath(name);
@@ -70,7 +70,7 @@ export async function readyFiles(
 async function writeFiles(
   transaction: Transaction,
   { state }: RepositoryContext,
-  files: readonly ReadyFile[],
+  files: readonly LoadedFile[],
 ): Promise<void> {
   const target = emptyState();
   for (const path of files.flatMap(pathsOf)) target.files.set(path, absent);
@@ -80,11 +80,11 @@ async function writeFiles(
   await restore(transaction, target, state);
 }
 
-/** Writes the bytes that an edit holds. Whether it may, and whether they pass the checks, is settled before. */
+/** Rehearses writing an edit's files. core/edits decides beforehand whether that is allowed, and runs the checks. */
 async function rehearseEdit(context: RepositoryContext, operation: EditOperation): Promise<Rehearsal> {
   const { state } = context;
   requireNothingInProgress(state);
-  const files = await readyFiles(context, operation.files);
+  const files = await loadEditedFiles(context, operation.files);
   const title = titleOf(operation);
   const branch = await featureBranchFor(context, title);
   const batches = operation.batches.map(({ name, paths }) => ({
@@ -99,7 +99,7 @@ async function rehearseEdit(context: RepositoryContext, operation: EditOperation
 
   return {
     summary: files.length === 1 ? msg`Edit 1 file: ${title}` : msg`Edit ${files.length} files: ${title}`,
-    commands: [...(branch ? [creatingCommand(branch)] : []), ...(checkpoints?.commands ?? [])],
+    commands: [...(branch ? [createBranchCommand(branch)] : []), ...(checkpoints?.commands ?? [])],
     optionalCommands: ['commit'],
     subjects: checkpoints ? batches.map(() => firstLineOf(operation.summary)) : [],
     head,

@@ -1,3 +1,4 @@
+/* Shell functions that Git runs in place of the user's editor, so that a rebase needs no typing. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeMessage } from '../../git/commands/commit-message';
@@ -7,14 +8,14 @@ import type { RepositoryState } from '../../journal/repository-state';
 import type { GitOperation } from '../../schemas/git';
 import type { RebaseTodo } from './rebase-todo';
 
-/** Stands in for the todo's editor: copies our todo, and our messages, into Git's folder for the rebase. */
+/** The sequence editor. It copies our todo list, and our messages, into Git's folder for the rebase. */
 const todoEditor = 'copy() { cp "$GITMANAGER_REBASE"/* "$(dirname "$1")"; }; copy';
 
 /** Deletes Git's own comments from a message as a person would, for where `commit.cleanup` would keep them. */
 const deleteComments = `text=$(LC_ALL=C sed '/ -\\{24\\} >8 -\\{24\\}$/,$d' "$1" | git stripspace --strip-comments) &&
   printf '%s\\n' "$text" >"$1"`;
 
-/** Stands in for the message editor: gives the message that was planned for the current step, if any. */
+/** The message editor. It supplies the message that was planned for the current step, if there is one. */
 const messageEditor = `give() {
   state=$(git rev-parse --git-path rebase-merge)
   planned="$state/planned-$(tail -n 1 "$state/done" | cut -d ' ' -f 2)"
@@ -25,13 +26,13 @@ function keepsComments({ config }: RepositoryState): boolean {
   return ['whitespace', 'verbatim', 'scissors'].includes(configValue(config, 'commit.cleanup') ?? '');
 }
 
-/** The editor for the message that Git asks for when a stopped operation goes on. */
+/** Returns the editor for the message that Git asks for when a stopped operation is continued. */
 export function editorForContinuing(state: RepositoryState, operation: GitOperation): string {
   if (operation === 'rebase') return messageEditor;
   return operation === 'merge' && keepsComments(state) ? `tidy() { ${deleteComments}; }; tidy` : ':';
 }
 
-/** The files that the two editors read, by name. */
+/** Returns the files that the two editors read, by name. */
 export async function editorFiles(state: RepositoryState, { lines, messages }: RebaseTodo) {
   const files = new Map<string, string | Buffer>([['git-rebase-todo', `${lines.join('\n') || 'noop'}\n`]]);
   for (const [id, message] of messages)
@@ -40,7 +41,7 @@ export async function editorFiles(state: RepositoryState, { lines, messages }: R
   return files;
 }
 
-/** Gives `work` the environment in which Git calls those editors. */
+/** Runs `work` with the environment that makes Git use those editors. */
 export function withEditors<T>(
   files: ReadonlyMap<string, string | Buffer>,
   work: (env: Record<string, string>) => Promise<T>,

@@ -7,9 +7,9 @@ import type { Card } from '../../schemas/plan';
 import { isProtectedBranch, readTeamRules } from '../../settings/team-rules';
 
 const longestName = 40;
-const creating = 'git switch --create ';
+const createPrefix = 'git switch --create ';
 
-/** Those that a remote's HEAD names, and the usual names, since a repository need have no remote. */
+/** Lists the branches that a remote's HEAD names, and the usual default names, since there may be no remote. */
 async function defaultBranches({
   repository,
   state,
@@ -30,7 +30,7 @@ function nameFor(title: string): string {
   return letters.length > longestName ? name.replace(/-[^-]*$/, '') : name;
 }
 
-/** The full name of the branch that an edit makes first, when the current one is protected or the default. */
+/** Returns the full name of the branch that an edit creates first, if the current one is protected or the default. */
 export async function featureBranchFor(context: RepositoryContext, title: string): Promise<string | null> {
   const { head, refs } = context.state;
   const rules = await readTeamRules(context.repository);
@@ -47,11 +47,11 @@ export async function featureBranchFor(context: RepositoryContext, title: string
   }
 }
 
-export function creatingCommand(ref: string): string {
-  return `${creating}${refLabel(ref)}`;
+export function createBranchCommand(ref: string): string {
+  return `${createPrefix}${refLabel(ref)}`;
 }
 
-/** The short name of the branch that an edit's card says it will make. */
+/** Returns the short name of the branch that an edit's card says it will create. */
 export function featureBranchOf({ commands: [first] }: Card): string | null {
-  return first?.startsWith(creating) ? first.slice(creating.length) : null;
+  return first?.startsWith(createPrefix) ? first.slice(createPrefix.length) : null;
 }

@@ -9,7 +9,7 @@ import type { Transaction } from '../../journal/transaction';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 
-/** The bytes of a file can differ from the index only because Git converts them. */
+/** Whether a file differs from the index after Git's conversions. Its raw bytes may differ only because of them. */
 async function differsFromIndex(
   { repository, state, signal }: RepositoryContext,
   path: string,
@@ -23,8 +23,8 @@ async function differsFromIndex(
 }
 
 /**
- * The stage without the edits to files marked `skip-worktree`, which a hard reset and a stash leave alone. Like Git,
- * it refuses if going to `target` would have to write one of them.
+ * Returns the context without the edits to `skip-worktree` files, which a hard reset and a stash leave alone. Like
+ * Git, it refuses if going to `target` would have to write one of them.
  */
 export async function ignoringSkippedFiles(
   context: RepositoryContext,
@@ -49,7 +49,10 @@ export async function ignoringSkippedFiles(
   return { ...context, state: { ...state, unstaged: state.unstaged.filter((path) => !skipped.has(path)) } };
 }
 
-/** Git neither stashes nor reliably overwrites an edit that a flag hides, so the flag comes off meanwhile. */
+/**
+ * Runs `work` with the index flags that hide edits removed. Git neither stashes nor reliably overwrites a hidden
+ * edit.
+ */
 export async function withEditsVisible(
   transaction: Transaction,
   state: RepositoryState,

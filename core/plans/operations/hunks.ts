@@ -12,7 +12,9 @@ import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { sharedHunkId } from '../../settings/keyed-hash';
 
-/** Where two of them give a hunk the same id, they are the same diff, and the first one's meaning is taken. */
+/**
+ * The diffs in which a hunk is looked for, in order. Two that give a hunk the same id are identical for that file.
+ */
 const sides = ['uncommitted', 'staged', 'unstaged'] as const;
 
 interface FileDiff {
@@ -79,7 +81,7 @@ export class HunkPicker {
     return `${file.newMode ?? file.oldMode ?? modeOnDisk} ${id}`;
   }
 
-  /** What each file holds once these hunks are committed too. */
+  /** Adds these hunks to those taken so far, and returns the resulting tree entry of each file. */
   async take(ids: readonly string[]): Promise<Map<string, TreeEntry | null>> {
     const diffs = new Set<FileDiff>();
     for (const id of ids) {

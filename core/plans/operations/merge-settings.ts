@@ -8,12 +8,12 @@ import { headLabel } from '../rehearsal';
 
 export type FastForward = '--ff' | '--no-ff' | '--ff-only';
 
-/** What the configuration makes of `git merge` on the current branch. */
+/** How the configuration makes `git merge` behave on the current branch. */
 export interface MergeSettings {
   method: MergeMethod;
   /** The setting that chose the strategy. */
   strategyKey: string;
-  /** The name of the branch's own setting. */
+  /** The name of the branch's `mergeOptions` setting. */
   optionsKey: string;
   fastForward: FastForward;
   commits: boolean;
@@ -30,7 +30,7 @@ const optionsWithValues = {
   'into-name': { type: 'string' },
 } as const;
 
-/** Git reads these when it runs, and they change neither the tree nor the parents. */
+/** Options that change neither the resulting tree nor the parents, so the rehearsal can ignore them. */
 const harmlessOption =
   /^(?:[neqvS]|(?:no-)?(?:message|file|cleanup|into-name|stat|summary|compact-summary|log|edit|rerere-autoupdate|verbose|quiet|progress|gpg-sign|autostash|overwrite-ignore|signoff|verify))$/;
 const switchOption = /^(no-)?(commit|squash|allow-unrelated-histories|verify-signatures)$/;
@@ -97,7 +97,10 @@ export async function readMergeSettings(state: RepositoryState): Promise<MergeSe
   };
 }
 
-/** Rebase and cherry-pick take the first strategy of the first `pull.twohead`. A revert knows only two. */
+/**
+ * Rebase and cherry-pick use the first strategy of the first `pull.twohead`. A revert uses only `ort` or
+ * `recursive`.
+ */
 export function readPickMethod({ config }: RepositoryState, kind: 'pick' | 'revert'): Promise<MergeMethod> {
   const [strategy = 'ort'] = listedStrategies(config.find(({ key }) => key === 'pull.twohead')?.value);
   return findMergeMethod(config, [kind === 'revert' && strategy !== 'ort' ? 'recursive' : strategy]);

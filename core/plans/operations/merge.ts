@@ -15,15 +15,19 @@ import { safeCommentCharacter } from './comments';
 import type { OperationDeclaration } from './declaration';
 import { type FastForward, type MergeSettings, readMergeSettings } from './merge-settings';
 
-/** Git never fast-forwards to an annotated tag that is not under `refs/tags`, since its message would be lost. */
-async function isLooseTag({ repository, state, signal }: RepositoryContext, source: string, commit: string) {
+/** Whether the source is an annotated tag that is not under `refs/tags`. Git never fast-forwards to one. */
+async function isTagOutsideRefs(
+  { repository, state, signal }: RepositoryContext,
+  source: string,
+  commit: string,
+) {
   const id = await readText(repository, ['rev-parse', '--verify', '--end-of-options', source], { signal });
   if (id === commit) return false;
   const tag = (await readObjects(repository, [id], signal)).get(id)?.toString() ?? '';
   return state.refs.get(`refs/tags/${/^tag (.*)$/m.exec(tag)?.[1]}`) !== id;
 }
 
-/** Says which side the configuration throws away, if it does. */
+/** Warns if the configuration makes the merge discard one side's changes. */
 async function describeLostSide(
   context: RepositoryContext,
   { method, strategyKey, optionsKey }: MergeSettings,
@@ -35,8 +39,8 @@ async function describeLostSide(
   const isSide = (option: string) => option === 'ours' || option === 'theirs';
   const side = method.options.findLast(isSide);
   if (!side) return [];
-  const impartial = { ...method, options: method.options.filter((option) => !isSide(option)) };
-  const simulation = await Simulation.start(context, head, { method: impartial });
+  const withoutSide = { ...method, options: method.options.filter((option) => !isSide(option)) };
+  const simulation = await Simulation.start(context, head, { method: withoutSide });
   await simulation.merge(commit, [commit]);
   const settled = simulation.conflictedPaths.filter((path) => !conflicts.includes(path));
   if (settled.length === 0) return [];
@@ -46,7 +50,7 @@ async function describeLostSide(
   ];
 }
 
-/** `chosen` overrules what the configuration says about fast-forwarding. */
+/** Rehearses `git merge`. `chosen` overrides what the configuration says about fast-forwarding. */
 export async function rehearseMerge(
   context: RepositoryContext,
   { source, message }: Pick<OperationOf<'merge'>, 'source'> & { message?: string },
@@ -80,7 +84,8 @@ export async function rehearseMerge(
   }
   const forwards =
     base === head &&
-    (fastForward === '--ff-only' || (fastForward === '--ff' && !(await isLooseTag(context, source, commit))));
+    (fastForward === '--ff-only' ||
+      (fastForward === '--ff' && !(await isTagOutsideRefs(context, source, commit))));
   const merges = !forwards && !isUpToDate;
 
   const simulation = await Simulation.start(context, head, { replays: forwards ? [commit] : [], method });
@@ -100,7 +105,7 @@ export async function rehearseMerge(
     );
   return {
     summary: forwards ? msg`Fast-forward ${branch} to ${label}` : msg`Merge ${label} into ${branch}`,
-    // By name, which Git puts in the message and the conflict markers.
+    // The source is given by name, because Git puts that in the message and the conflict markers.
     ...singleCommand([
       'merge',
       asked,

@@ -16,7 +16,7 @@ import { commentConfig, safeCommentCharacter, withoutStrippedLines } from './com
 import type { OperationDeclaration } from './declaration';
 import { oursWarning, readPickMethod } from './merge-settings';
 
-type Pick = OperationOf<'revert' | 'cherry-pick'>;
+type PickOperation = OperationOf<'revert' | 'cherry-pick'>;
 
 function requireMainline(
   simulation: Simulation,
@@ -36,7 +36,7 @@ function requireMainline(
   );
 }
 
-function summarize({ kind }: Pick, commits: readonly CommitParts[], branch: string): Message {
+function summarize({ kind }: PickOperation, commits: readonly CommitParts[], branch: string): Message {
   const [first, ...others] = commits.map(({ id, message }) => quoteCommit(id, message));
   const isOne = first !== undefined && others.length === 0;
   if (kind === 'revert')
@@ -46,15 +46,15 @@ function summarize({ kind }: Pick, commits: readonly CommitParts[], branch: stri
     : msg`Cherry-pick ${commits.length} commits onto ${branch}`;
 }
 
-/** The subject that Git gives a revert, unless `revert.reference` is set. */
+/** Returns the subject that Git gives a revert, unless `revert.reference` is set. */
 async function revertSubject({ message }: CommitParts): Promise<string> {
   const subject = subjectOf(message);
   const reapplies = /^Revert "(?!Revert ")/.test(subject) && (await requireSupportedGit()).atLeast(2, 43);
   return reapplies ? subject.replace('Revert', 'Reapply') : `Revert "${subject}"`;
 }
 
-/** A revert is a cherry-pick with the two sides of each commit swapped. */
-export async function rehearsePick(context: RepositoryContext, operation: Pick): Promise<Rehearsal> {
+/** Rehearses a cherry-pick, or a revert, which is a cherry-pick with the two sides of each commit swapped. */
+export async function rehearsePick(context: RepositoryContext, operation: PickOperation): Promise<Rehearsal> {
   const { repository, state, signal } = context;
   const { kind, mainline } = operation;
   const reverts = kind === 'revert';

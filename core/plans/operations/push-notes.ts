@@ -9,7 +9,7 @@ import { headLabel } from '../rehearsal';
 
 const mostTagsNamed = 10;
 
-/** The addresses that a push goes to, if they are not just the one that is fetched from. */
+/** Lists the addresses that a push goes to, unless that is only the one that is fetched from. */
 export function otherAddresses({ config }: RepositoryState, remote: string): string[] {
   const urls = configList(config, `remote.${remote}.url`);
   const pushUrls = configList(config, `remote.${remote}.pushurl`);
@@ -17,7 +17,7 @@ export function otherAddresses({ config }: RepositoryState, remote: string): str
   return used.some((url) => url !== urls[0]) ? used.map(redactAddress) : [];
 }
 
-/** Of the two settings, the one that Git reads last decides. */
+/** Says whether submodules are pushed too. Two settings decide that, and the one that Git reads last wins. */
 function submoduleNotes({ config }: RepositoryState): Message[] {
   const last = config.findLast(({ key }) => key === 'push.recursesubmodules' || key === 'submodule.recurse');
   if (last?.value === 'only') {
@@ -33,7 +33,7 @@ function submoduleNotes({ config }: RepositoryState): Message[] {
     : [];
 }
 
-/** Which tags the remote lacks is not known here. Those on commits that it lacks are certain to go. */
+/** Says which tags `push.followTags` sends. Only those on commits that the remote lacks are known for certain. */
 async function tagNotes(
   { repository, state, signal }: RepositoryContext,
   { remote, trackingRef }: PushTarget,
@@ -60,7 +60,7 @@ async function tagNotes(
     : [];
 }
 
-/** What Git's configuration adds to a push, and what cannot be known before it runs. */
+/** Describes what Git's configuration adds to a push, and what cannot be known before it runs. */
 export async function describePushSettings(context: RepositoryContext, target: PushTarget) {
   const { state } = context;
   const addresses = otherAddresses(state, target.remote);

@@ -35,14 +35,14 @@ import type { OperationDeclaration } from './declaration';
 import { describePushSettings, otherAddresses } from './push-notes';
 
 /**
- * The command that makes a single-branch clone fetch one more branch. The name is a pattern because a plain
- * one would make every fetch fail once that branch is deleted from the remote.
+ * Returns the command that makes a single-branch clone fetch one more branch. It adds a pattern, because a plain
+ * name would make every fetch fail once that branch is deleted from the remote.
  */
-export function startFetching(remote: string, ref: string): string[] {
+export function fetchBranchCommand(remote: string, ref: string): string[] {
   return ['remote', 'set-branches', '--add', '--', remote, `${refLabel(ref)}*`];
 }
 
-/** Git can only follow a branch that it fetches. */
+/** Whether the push target will be the branch's upstream, yet is not fetched. Git can track only a fetched branch. */
 function followsUnfetched(state: RepositoryState, { remote, destination }: PushTarget): boolean {
   const [followed] = followedRefs(state);
   return (
@@ -63,7 +63,10 @@ async function wasEverOnBranch(context: RepositoryContext, commit: string): Prom
   );
 }
 
-/** With no record of the remote's branch, a forced push may only replace what this branch itself once held. */
+/**
+ * Returns the lease for a forced push with no remote-tracking ref. It may only replace a commit that this branch
+ * once had.
+ */
 async function leaseOwnCommit(
   lock: WriteLock,
   state: RepositoryState,
@@ -75,7 +78,7 @@ async function leaseOwnCommit(
   if (found === null || (await wasEverOnBranch(context, found))) return found;
   const command = commandText(
     target.destination.startsWith('refs/heads/')
-      ? startFetching(target.remote, target.destination)
+      ? fetchBranchCommand(target.remote, target.destination)
       : [
           'config',
           '--add',
@@ -127,7 +130,7 @@ async function rehearseOverwrite(
   };
 }
 
-/** A push changes nothing here that could be put back, so after a sync it runs under the lock alone. */
+/** A push changes nothing locally that could be rolled back, so after a sync it needs the lock but no transaction. */
 interface PushRehearsal extends Rehearsal {
   run(lock: WriteLock, options: RunOptions): Promise<void>;
 }
@@ -145,7 +148,7 @@ export async function rehearsePush(
   const force = operation.force === true || target.force;
   const seen = trackingRef && (await readTrackingRef(context, trackingRef));
   const diverges = seen !== null && !(await isAncestor(repository, seen, head, signal));
-  // What was fetched from one address says nothing sure about another, so there Git decides.
+  // What was fetched from one address proves nothing about another, so in that case Git decides.
   if (diverges && !force && otherAddresses(state, remote).length === 0) {
     throw new Refusal(
       'push_rejected',
@@ -161,7 +164,7 @@ export async function rehearsePush(
   const forcesUnfetched = force && !trackingRef;
   const isBranch = destination.startsWith('refs/heads/');
   const setUpstream = isBranch && followedRefs(state).length === 0 ? branch : undefined;
-  const fetching = followsUnfetched(state, target) ? [startFetching(remote, destination)] : [];
+  const fetching = followsUnfetched(state, target) ? [fetchBranchCommand(remote, destination)] : [];
   const flags = [
     // The lease is the commit on the card, never the tracking ref, which a fetch can move before the approval.
     ...(force ? [`--force-with-lease=${destination}${forcesUnfetched ? '' : `:${seen ?? ''}`}`] : []),
@@ -199,7 +202,7 @@ export async function rehearsePush(
         : force
           ? seen
           : undefined;
-      // Git records what it pushed under the fetch refspecs that it starts with.
+      // Git updates a remote-tracking ref only if a fetch refspec covers it when the push starts.
       const config =
         fetching.length > 0 ? { [`remote.${remote}.fetch`]: `+${destination}:refs/remotes/${label}` } : {};
       await pushRef(

@@ -8,18 +8,16 @@ import type { Simulation } from '../simulation';
 import type { RebaseRange } from './rebase-range';
 import type { Group, RebaseTodo } from './rebase-todo';
 
-type Entry = OutlineEntry & { text: Message };
-
 function items(commits: readonly CommitParts[]): string[] {
   return commits.map(({ id, message }) => commitItem(id, message));
 }
 
-/** An entry about these commits, or none if there are none. */
-function entryFor(commits: readonly CommitParts[], one: Message, many: Message): Entry[] {
+/** Returns an outline entry about these commits, or no entry if there are none. */
+function entryFor(commits: readonly CommitParts[], one: Message, many: Message): OutlineEntry[] {
   return commits.length === 0 ? [] : [{ text: commits.length === 1 ? one : many, items: items(commits) }];
 }
 
-/** From the first commit that is out of its old place to the last. */
+/** Lists the commits from the first that has changed its position to the last that has. */
 function reordered({ segments }: RebaseRange, groups: readonly Group[]): CommitParts[] {
   const leaders = groups.map(({ leader }) => leader);
   const kept = new Set(leaders.map(({ id }) => id));
@@ -28,8 +26,8 @@ function reordered({ segments }: RebaseRange, groups: readonly Group[]): CommitP
   return leaders.slice(Math.max(0, leaders.findIndex(hasMoved)), leaders.findLastIndex(hasMoved) + 1);
 }
 
-/** What the steps do to the commits, apart from moving them. */
-export function describeSteps(range: RebaseRange, { groups, dropped }: RebaseTodo): Entry[] {
+/** Describes what the steps ask for: squashing, rewording, dropping, reordering and editing. */
+export function describeSteps(range: RebaseRange, { groups, dropped }: RebaseTodo): OutlineEntry[] {
   const squashes = groups
     .filter(({ folded }) => folded.length > 0)
     .map(({ leader, folded, message }) => ({
@@ -56,11 +54,11 @@ export function describeSteps(range: RebaseRange, { groups, dropped }: RebaseTod
   ];
 }
 
-/** `onto` is the name of the new base, or `null` if the base stays. */
+/** Summarizes the steps in one sentence. `onto` is the name of the new base, or `null` if the base stays. */
 export function summarizeRebase(
   branch: string,
   onto: string | null,
-  steps: readonly Entry[],
+  steps: readonly OutlineEntry[],
 ): Message | null {
   const [first, ...others] = steps;
   if (!first) return null;
@@ -72,8 +70,12 @@ export function summarizeRebase(
   return onto ? msg`${first.text}, and rebase ${branch} onto ${onto}` : first.text;
 }
 
-/** What else becomes of the commits. */
-export function describeReplay(todo: RebaseTodo, simulation: Simulation, onto: string | null): Entry[] {
+/** Describes what else happens to the commits: which are replayed, and which are left out. */
+export function describeReplay(
+  todo: RebaseTodo,
+  simulation: Simulation,
+  onto: string | null,
+): OutlineEntry[] {
   const { redundant, cancelled, carried, leftOutMerges: gone } = todo;
   const replayed = todo.groups
     .filter(({ leader, folded, message }) => folded.length === 0 && message === leader.message)

@@ -9,7 +9,7 @@ import { isMerge, type RebaseRange, type Segment } from './rebase-range';
 
 type PartsOf = (id: string) => CommitParts;
 
-/** A step, with those that are folded into it. */
+/** A step, followed by the squashes and fixups that are folded into it. */
 type Chain = [RebaseStep, ...RebaseStep[]];
 
 const marker = /^(fixup|squash|amend)! +/;
@@ -19,7 +19,7 @@ export function isFolded({ action }: RebaseStep): boolean {
   return action === 'squash' || action === 'fixup';
 }
 
-/** A message without the `squash!` or `amend!` subject that only served to find its target. */
+/** Removes the `squash!` or `amend!` subject from a message, which only served to find its target. */
 export function withoutMarker(message: string): string {
   return marker.test(message) ? message.replace(/^(?:.+\n?)+\n*/, '') : message;
 }
@@ -33,7 +33,10 @@ function findTarget(earlier: readonly Commit[], { subject: own }: Commit): Commi
   );
 }
 
-/** Picks everything but what the target has already. With `autosquash`, a `fixup!` goes behind the commit it names. */
+/**
+ * Returns Git's default steps, which pick all that the new base lacks. With `autosquash`, a `fixup!` follows its
+ * target.
+ */
 function defaultChains(range: RebaseRange, segment: Segment, partsOf: PartsOf): Chain[] {
   const chains = new Map<string, Chain>();
   const earlier: Commit[] = [];
@@ -57,7 +60,7 @@ function defaultChains(range: RebaseRange, segment: Segment, partsOf: PartsOf): 
   return [...new Set(chains.values())];
 }
 
-/** Puts the given steps in the places of their commits. An automatic fixup goes wherever its target goes. */
+/** Puts the given steps in the positions of their commits. An automatic fixup moves with its target. */
 function fitSteps(chains: readonly Chain[], given: readonly RebaseStep[]): RebaseStep[] {
   const listed = new Set(given.map(({ commit }) => commit));
   const automatic = new Map(
@@ -75,8 +78,8 @@ function fitSteps(chains: readonly Chain[], given: readonly RebaseStep[]): Rebas
 }
 
 /**
- * The branches to move after each step. A branch on a commit that is folded into an earlier one keeps the commits in
- * between, and a branch on a commit that the target has already stays where it is, both as with Git.
+ * Says which branches to move after each step. As with Git, a branch on a commit that is folded into an earlier one
+ * keeps the commits in between, and a branch on a commit that the new base already has does not move.
  */
 export function followingBranches(range: RebaseRange, segment: Segment, steps: readonly RebaseStep[]) {
   const foldedInto = new Map<string, string>();
@@ -103,7 +106,9 @@ function badStep(cause: Message, hint: Message): Refusal {
   return new Refusal('invalid_argument', cause, hint);
 }
 
-/** Fits the given steps into the default ones. A commit that they leave out stays where it is: it is never dropped. */
+/**
+ * Checks the given steps and fits them into the default ones. A commit that they leave out is kept in its position.
+ */
 export async function arrangeSteps(
   { repository, signal }: RepositoryContext,
   range: RebaseRange,

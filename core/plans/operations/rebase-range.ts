@@ -20,20 +20,20 @@ export interface RebaseRange {
   head: string;
   /** `null` replays the whole history, from its root commit. */
   onto: string | null;
-  /** Parents first. It has the merges even where they are flattened, and so are in no segment. */
+  /** Parents first. This includes flattened merges, which are in no segment. */
   commits: Commit[];
   segments: Segment[];
   merges: MergeHandling;
   autosquash: boolean;
-  /** The commit below the branch's own line of commits, which are those reached by first parents. */
+  /** The commit below the range, following first parents from HEAD. */
   firstParentBase: string | null;
-  /** The root commit, if that line goes all the way down to it. */
+  /** The root commit, if the range's first parents go all the way down to it. */
   firstParentRoot: string | null;
-  /** The commits outside the range whose place `onto` takes. */
+  /** The commits outside the range that `onto` replaces as a parent. */
   replaced: Set<string>;
-  /** Their patch is in `onto` already. */
+  /** The commits whose patch `onto` already has. */
   upstream: Set<string>;
-  /** The other local branches that point at each commit, and can follow it. */
+  /** The other local branches that point at each commit, and can move with it. */
   branches: Map<string, string[]>;
 }
 
@@ -41,7 +41,7 @@ export function isMerge({ parents }: { parents: readonly string[] }): boolean {
   return parents.length > 1;
 }
 
-/** From a commit down its first parents, as far as `commits` has them. */
+/** Lists a commit and its first parents, as far as `commits` has them. */
 function firstParents(commits: ReadonlyMap<string, Commit>, tip: string): Commit[] {
   const line: Commit[] = [];
   for (let commit = commits.get(tip); commit; commit = commits.get(commit.parents[0] ?? ''))
@@ -49,7 +49,9 @@ function firstParents(commits: ReadonlyMap<string, Commit>, tip: string): Commit
   return line;
 }
 
-/** Git replays each merged branch before the line that merges it, which decides the conflict that comes first. */
+/**
+ * Orders commits as Git replays them, each merged branch before its merge. That decides which conflict comes first.
+ */
 function inReplayOrder(commits: readonly Commit[], head: string): Commit[] {
   const waiting = new Map(commits.map((commit) => [commit.id, commit]));
   return [...commits.flatMap(({ parents }) => parents.slice(1)), head].flatMap((tip) => {
@@ -74,7 +76,7 @@ function splitSegments(commits: readonly Commit[]): Segment[] {
   return segments;
 }
 
-/** In a shallow clone the oldest commit only seems to be the root, and replaying it would cut off the rest. */
+/** Refuses in a shallow clone, whose oldest commit only seems to be the root. Replaying it would cut off the rest. */
 function requireWholeHistory({ commonDir }: Repository): void {
   if (!existsSync(join(commonDir, 'shallow'))) return;
   throw new Refusal(

@@ -14,14 +14,16 @@ export type MergeHandling = 'flatten' | 'keep' | 'no-rebase-cousins' | 'rebase-c
 
 /** A rebase's arguments, with Git's configuration filled in where they say nothing. */
 export interface RebaseSettings {
-  /** Whether it stands for `git rebase --interactive`. */
+  /** Whether it is the equivalent of `git rebase --interactive`. */
   isInteractive: boolean;
   autosquash: boolean;
   updateRefs: boolean;
-  /** Git moves a branch at the very tip too. By default it stays, since that is how people keep a backup. */
+  /**
+   * Whether another branch at HEAD's own commit moves too. By default it stays, since people keep backups that way.
+   */
   movesBranchesAtTip: boolean;
   merges: MergeHandling;
-  /** A commit whose history is left behind, although the new base lacks it. */
+  /** The commits up to this one are not replayed, although the new base lacks them. */
   forkPoint: string | null;
 }
 
@@ -54,7 +56,7 @@ export function readRebaseSettings(
   };
 }
 
-/** The other backend applies patches, with other conflicts and other hooks. An interactive rebase never uses it. */
+/** Refuses the `apply` backend, which has other conflicts and other hooks. An interactive rebase never uses it. */
 export function requireMergeBackend({ config }: RepositoryState): void {
   const backend = configValue(config, 'rebase.backend') ?? 'merge';
   if (backend === 'merge') return;

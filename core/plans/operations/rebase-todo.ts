@@ -11,20 +11,19 @@ import type { Simulation } from '../simulation';
 import { followingBranches, isFolded, withoutMarker } from './rebase-order';
 import { isMerge, type RebaseRange, type Segment } from './rebase-range';
 
-/** Commits that become one. */
+/** Commits that become one: the `leader`, and those that are squashed or fixed up into it. */
 export interface Group {
   leader: CommitParts;
   stopsToEdit: boolean;
   folded: { commit: CommitParts; action: RebaseStep['action'] | 'fixup -C' }[];
   parent: Tip;
-  /** The message before anything is folded in, and after. */
-  firstMessage: string;
+  messageBeforeFolding: string;
   message: string;
-  /** Whether a folded step gave a message, so that it is not Git's own combination. */
-  isRetitled: boolean;
+  /** A folded step gave a message, which replaces Git's own combination of them. */
+  hasGivenMessage: boolean;
 }
 
-/** Where a rewritten commit is, and what the todo calls it. */
+/** A rewritten commit, and its label in the todo list. */
 type LabelledTip = Tip & { label: string };
 
 function cannotBeRoot({ id }: CommitParts): Refusal {
@@ -46,14 +45,14 @@ function noRootLeft(): Refusal {
 /** Writes Git's todo list while simulating it, so that the two cannot disagree. */
 export class RebaseTodo {
   readonly lines: string[] = [];
-  /** The message to give when Git opens an editor at this commit. */
+  /** The message to supply when Git opens an editor at each commit. */
   readonly messages = new Map<string, string>();
   readonly refs = new Map<string, string>();
   readonly groups: Group[] = [];
   readonly dropped: CommitParts[] = [];
   /** Commits that would change nothing where they land. */
   readonly redundant: CommitParts[] = [];
-  /** Commits that would have been folded into one that changes nothing. */
+  /** Commits that, folded together, would change nothing. */
   readonly cancelled: CommitParts[] = [];
   /** Merges that are flattened, or have nothing left to merge. */
   readonly leftOutMerges: CommitParts[] = [];
@@ -74,7 +73,7 @@ export class RebaseTodo {
       ? { ...simulation.commit(onto), label: onto }
       : { ...simulation.beforeRoot, label: '[new root]' };
     simulation.moveTo(this.#onto);
-    // Git's own list begins like this. It then checks out the new base, which the hooks are told.
+    // Git's own list begins like this. It makes Git check out the new base, which hooks can see.
     if (range.merges !== 'flatten') this.lines.push('label onto');
   }
 
@@ -88,15 +87,16 @@ export class RebaseTodo {
   }
 
   #writeGroup(group: Group): void {
-    const { leader, folded, message, stopsToEdit, isRetitled } = group;
+    const { leader, folded, message, stopsToEdit, hasGivenMessage } = group;
     const last = folded.at(-1);
-    const firstMessage = last ? group.firstMessage : message;
-    const isReworded = firstMessage !== leader.message;
-    if (isReworded) this.messages.set(leader.id, firstMessage);
-    if (last && isRetitled) this.messages.set(last.commit.id, message);
+    const messageBeforeFolding = last ? group.messageBeforeFolding : message;
+    const isReworded = messageBeforeFolding !== leader.message;
+    if (isReworded) this.messages.set(leader.id, messageBeforeFolding);
+    if (last && hasGivenMessage) this.messages.set(last.commit.id, message);
     this.#line(stopsToEdit ? 'edit' : isReworded ? 'reword' : 'pick', leader);
     // Only a squash makes Git ask for the message.
-    for (const step of folded) this.#line(isRetitled && step === last ? 'squash' : step.action, step.commit);
+    for (const step of folded)
+      this.#line(hasGivenMessage && step === last ? 'squash' : step.action, step.commit);
     for (const { id } of [leader, ...folded.map(({ commit }) => commit)]) this.simulation.copied.add(id);
     this.groups.push(group);
   }
@@ -133,11 +133,11 @@ export class RebaseTodo {
     if (changesNothing(tip)) {
       this.redundant.push(commit);
       if (group && given) this.#amend(group, tree, given, true);
-      // Git drops it by itself, and tells the hooks and the notes what became of it.
+      // Git drops the commit itself, and so tells the hooks and the notes what became of it.
       if (!group) this.#line('pick', commit);
     } else if (!group) {
       const [message, stopsToEdit] = [given || commit.message, action === 'edit'];
-      const messages = { message, firstMessage: message, isRetitled: false };
+      const messages = { message, messageBeforeFolding: message, hasGivenMessage: false };
       this.#group = { leader: commit, stopsToEdit, folded: [], parent: tip, ...messages };
       if (isInPlace && message === commit.message && !stopsToEdit) simulation.moveTo(commit);
       else simulation.record(tree, [tip.id], { ...commit, message });
@@ -160,11 +160,11 @@ export class RebaseTodo {
 
   #amend(group: Group, tree: string, message: string, isGiven: boolean): void {
     group.message = message;
-    group.isRetitled ||= isGiven;
+    group.hasGivenMessage ||= isGiven;
     this.simulation.record(tree, [group.parent.id], { ...group.leader, message });
   }
 
-  /** Folds a merge commit's own changes into its copy. With no copy, they become a commit by themselves. */
+  /** Folds a merge commit's own changes into its copy. If it has no copy, they become a commit of their own. */
   async #carryOwnChanges(merge: CommitParts, parentsOfCopy: string[] | null): Promise<void> {
     const { simulation } = this;
     const changes = await simulation.ownChanges(merge);
@@ -195,14 +195,14 @@ export class RebaseTodo {
     }
     await simulation.writeCommits();
     const [tip = '', only = '', ...more] = parents;
-    const isNeedless = more.length === 0 && (await isAncestor(repository, only, tip, signal));
-    if (isNeedless) this.leftOutMerges.push(commit);
+    const hasNothingToMerge = more.length === 0 && (await isAncestor(repository, only, tip, signal));
+    if (hasNothingToMerge) this.leftOutMerges.push(commit);
     else simulation.record(await simulation.merge(commit.id, parents.slice(1)), parents, commit);
     this.lines.push(line);
-    await this.#carryOwnChanges(commit, isNeedless ? null : parents);
+    await this.#carryOwnChanges(commit, hasNothingToMerge ? null : parents);
   }
 
-  /** The merges that are flattened, by the commit that comes before each. */
+  /** Groups the flattened merges by the commit that comes before each. */
   #flattenedMerges(): Map<string, CommitParts[]> {
     const merges = new Map<string, CommitParts[]>();
     let before = '';
@@ -223,7 +223,10 @@ export class RebaseTodo {
     }
   }
 
-  /** A side branch that began before the fork keeps its base. `null` is the root of a history that was merged in. */
+  /**
+   * Returns what a segment is replayed on, or `null` for a merged-in root. A side branch from before the fork keeps
+   * its base.
+   */
   #baseOf([first]: Segment): LabelledTip | null {
     const { merges, firstParentRoot, commits } = this.range;
     const parent = first?.parents[0];
@@ -232,6 +235,7 @@ export class RebaseTodo {
     return parent ? this.#placeOf(parent) : null;
   }
 
+  /** Writes and simulates the steps of one segment. */
   async add(segment: Segment, steps: readonly RebaseStep[]): Promise<void> {
     const { simulation, range } = this;
     const last = simulation.commit(segment.at(-1)?.id ?? range.head);

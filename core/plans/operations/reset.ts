@@ -12,7 +12,7 @@ import { writtenPaths } from '../simulation';
 import type { OperationDeclaration } from './declaration';
 import { ignoringSkippedFiles, withEditsVisible } from './hidden-edits';
 
-/** Every working file that putting index and files back to a commit writes. */
+/** Lists every working file that a hard reset to this commit writes. */
 export async function hardResetWrites(
   { repository, state, signal }: RepositoryContext,
   target: string | null,

@@ -24,7 +24,7 @@ interface Destination {
   args: string[];
 }
 
-/** A local branch, or a new one that follows the remote branch of that name. */
+/** Finds the local branch of this name, or else the remote branch from which to create it. */
 async function findBranch(
   { repository, state, signal }: RepositoryContext,
   given: string,

@@ -17,11 +17,11 @@ import { findUpstream, readTrackingRef, type Upstream } from '../upstream';
 import type { OperationDeclaration } from './declaration';
 import { rehearseMerge } from './merge';
 import { rehearsePick } from './pick';
-import { rehearsePush, startFetching } from './push';
+import { fetchBranchCommand, rehearsePush } from './push';
 import { describePushSettings } from './push-notes';
 import { rehearseRebase } from './rebase';
 
-/** Does what `git pull` does once it has fetched. */
+/** Rehearses what `git pull` does once it has fetched. */
 export async function rehearseIntegration(
   context: RepositoryContext,
   upstream: Upstream,
@@ -45,7 +45,9 @@ export async function rehearseIntegration(
   return rehearseMerge(context, { source: name, message }, pullFastForward(state));
 }
 
-/** Whose the upstream's commits are, if this branch was rewritten since it was pushed there. */
+/**
+ * If this branch was rewritten since it was pushed to its upstream, returns whose work the upstream's commits are.
+ */
 export async function findRewrite(
   context: RepositoryContext,
   upstream: Upstream,
@@ -59,7 +61,7 @@ export async function findRewrite(
   return commits.rewritten ? commits : null;
 }
 
-/** Others' new commits are taken first, in a plan that can be undone. Then the old ones are replaced. */
+/** Syncs a rewritten branch in two plans. The first takes others' new commits, and the second force-pushes. */
 async function rehearseAfterRewrite(
   context: RepositoryContext,
   { name }: Upstream,
@@ -99,7 +101,7 @@ async function rehearseAfterRewrite(
   };
 }
 
-async function rehearseFirstSync(
+async function rehearseUnbornBranch(
   { repository, state, signal }: RepositoryContext,
   { name, commit }: Upstream,
 ): Promise<Rehearsal> {
@@ -140,7 +142,7 @@ function noUpstream(state: RepositoryState): Refusal {
     return new Refusal(
       'not_found',
       msg`${branch} follows ${refLabel(followed)} on ${remote}, which this clone does not fetch.`,
-      msg`Run "${commandText(startFetching(remote, followed))}", fetch, and look at what arrived.`,
+      msg`Run "${commandText(fetchBranchCommand(remote, followed))}", fetch, and look at what arrived.`,
     );
   }
   return new Refusal(
@@ -150,6 +152,7 @@ function noUpstream(state: RepositoryState): Refusal {
   );
 }
 
+/** Adds a push to the local part of a sync. */
 async function thenPush(
   context: RepositoryContext,
   upstream: Upstream,
@@ -179,7 +182,9 @@ async function thenPush(
   };
 }
 
-/** Brings in what the last fetch found. It does not fetch, so that the card and the run see the same commits. */
+/**
+ * Rehearses bringing in what the last fetch found. It does not fetch, so the card and the run see the same commits.
+ */
 async function rehearseSync(
   context: RepositoryContext,
   { strategy, push }: OperationOf<'sync'>,
@@ -195,7 +200,7 @@ async function rehearseSync(
       msg`Merge them one at a time.`,
     );
   }
-  if (!state.head.commit) return rehearseFirstSync(context, upstream);
+  if (!state.head.commit) return rehearseUnbornBranch(context, upstream);
   const rewrite = await findRewrite(context, upstream);
   if (rewrite && !strategy) return rehearseAfterRewrite(context, upstream, rewrite, push);
 

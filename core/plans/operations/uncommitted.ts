@@ -31,8 +31,8 @@ function requireNotSkipped(path: string, isSkipped: boolean): void {
 }
 
 /**
- * The uncommitted work at or below these literal paths. Ignored and skip-worktree files are not among it. Where
- * status hides untracked files, only those that are named themselves are.
+ * Finds the uncommitted work at or below these literal paths, apart from ignored and `skip-worktree` files. If `git
+ * status` is set to hide untracked files, only those that are named exactly are found.
  */
 export async function findUncommitted(
   { repository, state, signal }: RepositoryContext,
