@@ -4,6 +4,7 @@ import type { Encoding } from '../schemas/reading';
 import { isPlainUtf8, loadEncoding } from './decode';
 import type { FileBytes, FileSource } from './file-bytes';
 
+/** The encodings that are declared for one path: of the working file, and of its blobs. */
 type Declared = Record<'onDisk' | 'inGit', Encoding | undefined>;
 
 /**

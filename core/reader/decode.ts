@@ -74,7 +74,7 @@ function guessEncoding(bytes: Buffer): Encoding {
 export function detectEncoding(bytes: Buffer, declared?: Encoding): DetectedEncoding | null {
   const mark = bytes.toString('hex', 0, 2);
   const hasUtf16Mark = mark === 'fffe' || mark === 'feff';
-  // A mark knows the byte order better than the name UTF-16 does.
+  // The name UTF-16 leaves the byte order open, so a byte order mark takes precedence.
   if (declared && !(hasUtf16Mark && declared.startsWith('utf-16'))) {
     const isWide = /^utf-?(?:16|32)/.test(declared);
     const fits = isWide ? !isPlainUtf8(bytes) : !bytes.includes(0) && (isAscii(bytes) || !isUtf8(bytes));
@@ -98,7 +98,7 @@ export function decode(bytes: Buffer, declared?: Encoding): DecodedText | null {
   return detected && { ...detected, text: decodeAs(bytes, detected.encoding) };
 }
 
-/** Lines as Git counts them, each with its line end. */
+/** Splits a text into lines as Git counts them, each with its line end. */
 export function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }

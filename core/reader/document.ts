@@ -14,7 +14,7 @@ const imageSignatures = {
   'image/webp': /^52494646.{8}57454250/,
 };
 
-/** By its bytes: a model's endpoint refuses a picture whose stated type is wrong. */
+/** Detects a picture's type from its bytes, since a model's endpoint refuses one whose stated type is wrong. */
 export function pictureTypeOf(bytes: Buffer): string | undefined {
   const start = bytes.toString('hex', 0, 16);
   return Object.entries(imageSignatures).find(([, signature]) => signature.test(start))?.[0];

@@ -10,18 +10,22 @@ import { outsideRefusal } from '../schemas/paths';
 import { hasCode, Refusal } from '../schemas/refusal';
 import { isSameName, projectPath, withinRoot } from './paths';
 
-/** With neither `rev` (a commit id) nor `stage`, the file is the working tree's. A citation is one. */
+/**
+ * Names one version of a file: at the commit `rev`, at a `stage` of the index, or with neither, in the working
+ * tree.
+ */
 export interface FileSource {
   path: string;
   rev?: string | undefined;
   stage?: number | undefined;
 }
 
+/** The result of reading a file: its bytes, or the reason why there are none. */
 export type FileBytes =
-  /** `sharedInode` is set for a working file that has other names too. */
+  /** `sharedInode` is set for a working file that has other hard links. */
   | { kind: 'bytes'; bytes: Buffer; isLink?: true; sharedInode?: string }
   | { kind: 'too_large'; size: number }
-  /** No such file. A folder or a submodule is none. */
+  /** There is no such file. A folder or a submodule does not count as one. */
   | { kind: 'missing' }
   /** Git lists the file, but this clone lacks its content. */
   | { kind: 'unavailable' };
@@ -47,7 +51,7 @@ async function readFromDisk({ root }: Repository, path: string, maxBytes: number
   const folder = await realpath(dirname(join(root, path)));
   const location = join(folder, basename(path));
   if (withinRoot(root, location) === null) throw outsideRefusal(path);
-  // As for Git, what lies beyond a linked folder is not a file of this name.
+  // Like Git, treat a file behind a linked folder as missing.
   if (!isSameName(location, join(root, path))) return { kind: 'missing' };
   const named = await lstat(location, { bigint: true });
   if (named.isSymbolicLink())

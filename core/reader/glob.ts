@@ -7,7 +7,7 @@ import { type Listed, listMatching, withoutRefusedLinks } from './listing';
 import { projectPath } from './paths';
 import type { Policy } from './policy/policy';
 
-/** Each one multiplies the time that a name can take to fail. */
+/** Each wildcard multiplies the time that it takes to find that a name does not match. */
 const mostWildcards = 8;
 
 /** Reads a pattern as a shell with `**` does, from the root, in any case. */

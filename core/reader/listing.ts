@@ -28,7 +28,10 @@ async function readFolder(location: string) {
   return isSameName(real, location) ? found : [];
 }
 
-/** Git's list also holds what was deleted or left out of a sparse checkout, and has no types for new files. */
+/**
+ * Checks Git's list against the disk, since it includes deleted files and those outside a sparse checkout, and has
+ * no types.
+ */
 async function listOnDisk(
   { repository, signal }: Policy,
   paths: string[],
@@ -60,7 +63,7 @@ async function isRefusedLink(policy: Policy, link: string, rev: string | undefin
   }
 }
 
-/** The wanted files below a folder, withheld or not, in path order. Links are not yet followed. */
+/** Lists the wanted files below a folder in path order, including withheld ones. Links are not followed. */
 export async function listMatching(
   policy: Policy,
   directory: string,
@@ -83,7 +86,7 @@ export function listFiles(policy: Policy, directory: string, rev: string | undef
   return listMatching(policy, directory, rev, (path) => !policy.withholds(path));
 }
 
-/** The files without the links that lead outside or to a withheld file. */
+/** Leaves out the links that lead outside the repository or to a withheld file. */
 export async function* withoutRefusedLinks(
   policy: Policy,
   files: readonly Listed[],

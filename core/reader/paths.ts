@@ -24,7 +24,10 @@ export function withinRoot(root: string, realPath: string): string | null {
   return !isAbsolute(path) && isProjectPath(path) ? path : null;
 }
 
-/** Whether a real path is the one that was asked for, as a disk may spell it, and so passes through no link. */
+/**
+ * Whether a real path is the one that was asked for, apart from letter case and Unicode form, and so passes
+ * through no link.
+ */
 export function isSameName(realPath: string, asked: string): boolean {
   return realPath.normalize().toLowerCase() === asked.normalize().toLowerCase();
 }

@@ -8,7 +8,7 @@ export type PdfText = { text: string } | { failure: PdfFailure | 'scanned' | 'fo
 const most = { milliseconds: 30_000, megabytes: 512, characters: 4_000_000 };
 const memoryCheckMs = 100;
 
-/** A model reads a long document a page at a time, and each citation of it is checked. */
+/** A cache, since a model reads a long document a page at a time, and each citation of it is checked. */
 const known = new Map<string, PdfText>();
 const keptDocuments = 4;
 

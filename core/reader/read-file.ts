@@ -9,7 +9,7 @@ import { isPdf, readPdf } from './pdf';
 import { maxSharedBytes, type Policy, refusalFor } from './policy/policy';
 import { openFile, type TextFile, textFileOf, toTextFile } from './read-text';
 
-/** A picture has no lines. */
+/** A file that `read_file` can return. A picture has `image` and no lines. */
 type Readable = TextFile & Pick<ReadFileResult, 'image'>;
 
 export const filePage = { lines: 200, characters: 16_000 };

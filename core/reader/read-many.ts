@@ -11,7 +11,7 @@ import { filePage, openReadable } from './read-file';
 import { readPage } from './read-text';
 
 const most = { files: 50, opened: 150, characters: 60_000, skipped: 100 };
-/** With less room than this left, a file's start would say too little. */
+/** With fewer characters than this left in the result, the start of another file would be of no use. */
 const fewestCharacters = 2000;
 
 function toSkippedFile(path: string, error: unknown): SkippedFile {
@@ -19,7 +19,7 @@ function toSkippedFile(path: string, error: unknown): SkippedFile {
   return { path, reason: code, message };
 }
 
-/** A name such as `app/[id]/page.ts` is that file before it is a pattern. */
+/** Expands a file, a folder or a glob into paths. A name such as `app/[id]/page.ts` is first tried as a file. */
 function expand(given: string, listed: readonly string[]): string[] {
   const path = projectPath(given);
   const named = listed.filter((file) => isWithin(file, path));

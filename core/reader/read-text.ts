@@ -13,14 +13,17 @@ import { anchorLines, keyedSha256, maskFile } from './masking/masked-file';
 import { followPath } from './policy/links';
 import { maxSharedBytes, type Policy, refusalFor, type SharedText } from './policy/policy';
 
-/** Its `lines` have their secrets masked, and if there are any, its `sha256` is keyed. */
+/**
+ * A text file as tools see it. Its `lines` have their secrets masked, and if there are any, its `sha256` is a
+ * keyed hash.
+ */
 export interface TextFile extends CitedFile, DetectedEncoding {
-  /** Never shared. */
+  /** The lines before masking. They are never returned to a tool's caller. */
   rawLines: readonly string[];
   anchorLines: readonly string[];
 }
 
-interface LineRange {
+interface LineRequest {
   startLine?: number | undefined;
   endLine?: number | undefined;
   startColumn?: number | undefined;
@@ -98,7 +101,10 @@ export async function openText(policy: Policy, given: string, rev: string | unde
 }
 
 /** The first and last line asked for, within the file. */
-export function requestedLines({ path, lines }: TextFile, { startLine = 1, endLine = Infinity }: LineRange) {
+export function requestedLines(
+  { path, lines }: TextFile,
+  { startLine = 1, endLine = Infinity }: LineRequest,
+) {
   if (endLine < startLine) {
     throw new Refusal(
       'invalid_argument',
@@ -125,11 +131,11 @@ function restOfLine(line: string, startColumn: number): string {
   );
 }
 
-/** As many whole lines as fit. Only a line that is longer than a page by itself is cut. */
+/** Returns as many whole lines as fit in a page. A line is cut only if it is longer than a page by itself. */
 export function readPage(
   { repository }: Policy,
   file: TextFile,
-  range: LineRange,
+  range: LineRequest,
   limit: { lines: number; characters: number },
 ): ReadFileResult {
   const { path, lines, sha256, encoding, unsure } = file;

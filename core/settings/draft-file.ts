@@ -7,8 +7,8 @@ import type { Repository } from '../git/repository';
 import { type StoredFormat, storedFile } from './stored-file';
 
 /**
- * Something that a person is still writing, kept for each worktree in `drafts/<worktree><suffix>.json`. Every change
- * is written at once, so that it outlives a kill. Where nothing can be written, it lasts as long as the process.
+ * A draft is text that the user is still writing. Each worktree keeps it in `drafts/<worktree><suffix>.json`.
+ * Every change is written at once, so it survives a kill. If nothing can be written, it is kept in memory.
  */
 export function draftFile<T extends object>(suffix: string, format: StoredFormat<T>) {
   const unwritten = new Map<string, T>();

@@ -10,7 +10,7 @@ import { readSettings } from './settings';
 import { markSeen } from './trust';
 import { windowOnlyRefusal } from './window-only';
 
-/** A `tool` is called by a model, an MCP client or a script, through whichever host. */
+/** Who is asking. `tool` means a model, an MCP client or a script that calls a tool, in any host. */
 export type Caller = 'window' | 'command' | 'tool';
 
 /** Whether an effect is allowed everywhere, so that a host need not open the repository to ask. */
@@ -18,7 +18,10 @@ export function isAlwaysAllowed(effect: Effect | undefined): boolean {
   return effect === 'read' || effect === 'propose' || effect === 'app';
 }
 
-/** Why a caller may not have an effect here, if that is so. An effect that was never declared counts as the worst. */
+/**
+ * The reason why a caller may not do something here, if there is one. An undeclared effect gets the strictest
+ * checks.
+ */
 export function whyRefused(
   effect: Effect | undefined,
   caller: Caller,
@@ -37,7 +40,7 @@ export function whyRefused(
   return whyReadOnly(repository) ?? (effect === 'network' || !effect ? whyOffline(repository) : undefined);
 }
 
-/** The one check before every channel, tool and command. */
+/** Throws if the caller may not do this. It runs before every IPC channel, tool and command. */
 export function guard(effect: Effect | undefined, caller: Caller, repository: Repository | null): void {
   const refusal = whyRefused(effect, caller, repository);
   if (refusal) throw refusal;
@@ -46,7 +49,7 @@ export function guard(effect: Effect | undefined, caller: Caller, repository: Re
   if (effect === 'write' && repository) requireProgramsSeen(repository, programsRunBy(repository, ['reset']));
 }
 
-/** Runs `work`. If that needs hooks that nobody has seen, `ask` shows them, and on a yes it is run again. */
+/** Runs `work`. If it needs hooks that the user has not seen, `ask` shows them, and on a yes `work` is run again. */
 export async function askingAboutHooks<T>(
   work: () => T | Promise<T>,
   ask: (programs: readonly WriteProgram[]) => Promise<boolean>,

@@ -15,7 +15,7 @@ function readKey(path: string): Buffer | undefined {
   }
 }
 
-/** Of several processes that come together, the first one's key is kept, and none sees half of it. */
+/** If several processes create the key at once, the first one's is kept, and none reads a half-written file. */
 function createKey(path: string): Buffer {
   const key = randomBytes(keyBytes);
   const draft = `${path}.${randomBytes(6).toString('hex')}`;
@@ -38,8 +38,8 @@ function createKey(path: string): Buffer {
 }
 
 /**
- * A hash that only this user's GitManager can compute. A tool gives it in place of a plain hash of something
- * secret, against which anyone could test guesses.
+ * A hash that needs this user's random key. Tools return it in place of a plain hash of anything secret, since a
+ * plain hash would let anyone test guesses.
  */
 export function keyedHash(...parts: string[]): string {
   const path = join(homeFolder(), 'hash.key');
@@ -48,10 +48,13 @@ export function keyedHash(...parts: string[]): string {
   return createHmac('sha256', key).update(parts.join('\0')).digest('hex');
 }
 
-/** Longer than the plain id, by which the two are told apart. */
+/** It is longer than the internal id, which is how the two are told apart. */
 export const sharedHunkIdLength = 16;
 
-/** A hunk's id as tools give and take it. The plain one follows from the ids of the file's blobs. */
+/**
+ * The id by which tools name a hunk. The internal id is computed from blob ids, so it could confirm a guess at a
+ * secret.
+ */
 export function sharedHunkId(id: string): string {
   return keyedHash('hunk', id).slice(0, sharedHunkIdLength);
 }

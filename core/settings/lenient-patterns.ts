@@ -1,6 +1,6 @@
 import { type Message, msg } from '../schemas/message';
 
-/** What it takes to tell what a person meant by a pattern. */
+/** The facts about a repository that help to tell what the user meant by a pattern. */
 export interface PatternContext {
   root: string;
   /** The names in the root. */
@@ -25,7 +25,7 @@ const commonMistakes: [RegExp, () => Message][] = [
 /** The commas and semicolons of any keyboard, and a bar. A choice in braces is passed over. */
 const separator = /[,;|，、；､](?![^{]*\})/;
 
-/** One text may hold several patterns. As it may also be one odd name, it counts both ways. */
+/** One entry may hold several patterns. It may also be one unusual name, so both interpretations are kept. */
 function interpretationsOf(typed: string, isSeveral: (words: string[]) => boolean): string[] {
   const plain = typed
     .replace(/\p{Cf}/gu, '')
@@ -55,7 +55,10 @@ function pathVariants(pattern: string, { root, names }: PatternContext): string[
   return /^\.[a-z\d]+$/i.test(tidy) ? [tidy, `*${tidy}`] : [tidy];
 }
 
-/** The path patterns that a person meant by this text, or what is wrong with it. */
+/**
+ * Interprets a path pattern generously, since a rule that matches nothing protects nothing. Reports what cannot be
+ * interpreted.
+ */
 export function interpretPaths(
   typed: string,
   context: PatternContext,
@@ -80,7 +83,7 @@ export function interpretPaths(
   return { patterns, ...(problem && { problem }) };
 }
 
-/** The branch patterns that a person meant by this text, or what is wrong with it. */
+/** Interprets a branch pattern in the same way, so that `origin/main` also protects `main`. */
 export function interpretBranches(
   typed: string,
   { remotes }: PatternContext,

@@ -34,7 +34,7 @@ async function readPatternContext(repository: Repository, text: string): Promise
   };
 }
 
-/** As much of the rules as can be read, and the first mistake in them. */
+/** Parses `gitmanager.yaml`. Returns the rules that could be read, and the first mistake if there is one. */
 export async function parseRules(repository: Repository, bytes: Buffer) {
   const { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } = await import('yaml');
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];

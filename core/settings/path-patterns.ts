@@ -20,7 +20,7 @@ function toGlob(given: string): string {
 export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
   const expressions = patterns
     .map(toGlob)
-    // A folder may really be called `{{name}}` or `[id]`, and a rule that missed it would fail open.
+    // A folder may really be called `{{name}}` or `[id]`, and a rule that missed it would leave it unprotected.
     .flatMap((glob) => [...new Set([glob, glob.replace(/(?<!\\)[[\]{}"]/g, '\\$&')])])
     .flatMap((glob) => [glob, `${glob}/**`])
     .map((glob) => globExpression(glob, 'is'));

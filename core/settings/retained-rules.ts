@@ -16,14 +16,18 @@ const line = z.object({ file: z.string(), rule: z.string() });
 const format = {
   version: 1,
   schema: z.object({
-    /** What the rule files said before a plan moved them. A commit holds those that are `committed`. */
+    /** The rules in the working tree before a plan moved its files. Those that are `committed` are also in a commit. */
     setAside: z.array(line.extend({ committed: z.boolean() })),
     forgotten: z.array(line.extend({ name: z.string() })),
   }),
   initial: { setAside: [], forgotten: [] },
 };
 
-/** Each working tree has its own. */
+/**
+ * A retained rule is a line of `gitmanager.yaml` or `.gitignore` that still applies although a switch, a reset, a
+ * stash or a plan has taken it out of the working tree. Each working tree has a file of those that its plans set
+ * aside, and of those that the user chose to forget.
+ */
 function retainedRulesFile(repository: Repository) {
   return storedFile(join(repositoryFolder(repository), `rules-${repository.id}.json`), format);
 }
@@ -39,7 +43,10 @@ async function rulesAtHead(repository: Repository, file: string): Promise<string
   return (id && (await rulesInBlobs(repository, file, [id])).get(id)) || [];
 }
 
-/** Call this before files are moved about, with the paths that hold uncommitted work. Their rules go on holding. */
+/**
+ * Saves the working tree's rules, so that they still apply while a plan moves files. Pass the paths with
+ * uncommitted work.
+ */
 export async function retainRules(repository: Repository, uncommitted: readonly string[]): Promise<void> {
   const changed = new Set(uncommitted.filter(isRuleFile));
   const stored = retainedRulesFile(repository);
@@ -49,61 +56,61 @@ export async function retainRules(repository: Repository, uncommitted: readonly 
     const atHead = new Set(changed.has(file) ? await rulesAtHead(repository, file) : rules);
     added.push(...rules.map((rule) => ({ file, rule, committed: atHead.has(rule) })));
   }
-  const hold = () => stored.update((now) => ({ ...now, setAside: [...now.setAside, ...added] }));
-  // A commit keeps its own rules, but for the moment in which Git moves the files, so those stop no plan.
-  if (added.some(({ committed }) => !committed)) hold();
-  else if (added.length > 0) unlessUnusable(hold);
+  const save = () => stored.update((now) => ({ ...now, setAside: [...now.setAside, ...added] }));
+  // Committed rules are missing only while Git moves the files, so a failure to save them does not stop the plan.
+  if (added.some(({ committed }) => !committed)) save();
+  else if (added.length > 0) unlessUnusable(save);
 }
 
-/** Call this once files have stopped moving. A rule that is back on the disk, or in a commit, need not be held. */
+/** Call this after a plan has moved files. It drops the saved rules that are back on disk or are in a commit. */
 export async function releaseRules(repository: Repository): Promise<void> {
   const stored = retainedRulesFile(repository);
   const { setAside = [] } = unlessUnusable(stored.read) ?? {};
   const missing: typeof setAside = [];
   const uncommitted = setAside.filter(({ committed }) => !committed);
-  for (const [file, lines] of Map.groupBy(uncommitted, (held) => held.file)) {
+  for (const [file, lines] of Map.groupBy(uncommitted, (retained) => retained.file)) {
     const back = new Set(await rulesOnDisk(repository, file));
     missing.push(...lines.filter(({ rule }) => !back.has(rule)));
   }
-  // If this fails they are only held for longer.
+  // If this fails, they are only retained for longer.
   if (missing.length < setAside.length)
     unlessUnusable(() => stored.update((now) => ({ ...now, setAside: missing })));
 }
 
-/** The rules of the files of this name that hold though the working tree may lack them. */
+/** The retained rules from files with this name. The working tree may have some of them too. */
 export async function findRetainedRules(repository: Repository, fileName: string): Promise<RetainedRule[]> {
   const { setAside, forgotten } = retainedRulesFile(repository).read();
-  const elsewhere = await findRulesInOtherVersions([repository, fileName]);
+  const inOtherVersions = await findRulesInOtherVersions([repository, fileName]);
   return [
     ...setAside
       .filter(({ file }) => baseName(file) === fileName)
       .map(({ file, rule }) => ({ file, rule, kind: 'set-aside', name: '' }) as const),
-    ...elsewhere.filter(
+    ...inOtherVersions.filter(
       ({ file, rule, name }) => !forgotten.some((other) => isDeepStrictEqual(other, { file, rule, name })),
     ),
   ];
 }
 
-/** For a person: the rules that hold and that no file in the working tree shows. */
+/** Lists for the user the retained rules that no file in the working tree has. */
 export async function listRetainedRules(repository: Repository): Promise<RetainedRule[]> {
   const found = await Promise.all(
     [rulesFileName, ignoreFileName].map((name) => findRetainedRules(repository, name)),
   );
-  const held: RetainedRule[] = [];
+  const retained: RetainedRule[] = [];
   for (const [file, lines] of Map.groupBy(found.flat(), (line) => line.file)) {
     const shown = new Set(await rulesOnDisk(repository, file));
-    held.push(...lines.filter(({ rule }) => !shown.has(rule) && !rule.startsWith('!')));
+    retained.push(...lines.filter(({ rule }) => !shown.has(rule) && !rule.startsWith('!')));
   }
-  return held;
+  return retained;
 }
 
-/** A person's word that these rules need no longer hold from where they are. */
+/** Stops retaining these rules, at the user's request. */
 export function forgetRules(repository: Repository, rules: readonly RetainedRule[]): void {
   const isForgotten = (one: z.infer<typeof line>) =>
     rules.some(({ file, rule }) => file === one.file && rule === one.rule);
-  const elsewhere = rules.filter(({ kind }) => kind !== 'set-aside');
+  const inOtherVersions = rules.filter(({ kind }) => kind !== 'set-aside');
   retainedRulesFile(repository).update(({ setAside, forgotten }) => ({
     setAside: setAside.filter((one) => !isForgotten(one)),
-    forgotten: [...forgotten, ...elsewhere.map(({ file, rule, name }) => ({ file, rule, name }))],
+    forgotten: [...forgotten, ...inOtherVersions.map(({ file, rule, name }) => ({ file, rule, name }))],
   }));
 }

@@ -20,7 +20,7 @@ export async function rulesIn(repository: Repository, file: string, bytes: Buffe
   return ruleNames.flatMap((name) => rules[name].map((pattern) => `${name}: ${pattern}`));
 }
 
-/** The same for versions that Git has, by blob. One that a partial clone lacks was never checked out here. */
+/** The rules in each of these blobs. A blob that a partial clone lacks was never checked out here, and is skipped. */
 export async function rulesInBlobs(repository: Repository, file: string, ids: readonly string[]) {
   const read = (some: readonly string[]): Promise<[string, Buffer][]> =>
     readObjects(repository, some).then(Array.from<[string, Buffer]>, async (error) => {

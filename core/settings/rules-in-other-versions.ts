@@ -18,8 +18,8 @@ const versionsSearchedForIgnoreFiles = 30;
 const ignoresAll = /^\/?\*+(?:\.\*|\/\*?)?$/;
 
 /**
- * The rules that other places have in a file and `HEAD` lacks. One that a commit of `HEAD`'s own history took
- * out, since the two parted, was removed by a person, and is left out.
+ * The rules that a file has in other branches, stashes or abandoned commits, but not at `HEAD`. A rule that a
+ * commit in `HEAD`'s own history deleted since the two diverged was removed on purpose, and is left out.
  */
 async function findInFile(
   repository: Repository,
@@ -34,30 +34,35 @@ async function findInFile(
   const rulesOf = await rulesInBlobs(repository, file, own ? [own, ...differing] : differing);
   const here = new Set(rulesOf.get(own));
   const lacking = new Map(
-    all.map((place, index) => [place, rulesOf.get(blobs[index])?.filter((rule) => !here.has(rule)) ?? []]),
+    all.map((version, index) => [
+      version,
+      rulesOf.get(blobs[index])?.filter((rule) => !here.has(rule)) ?? [],
+    ]),
   );
-  const places = await withoutCommitsOnBranches(
+  const versionsWithRules = await withoutCommitsOnBranches(
     repository,
-    all.filter((place) => lacking.get(place)?.length),
+    all.filter((version) => lacking.get(version)?.length),
   );
-  const candidates = places.flatMap((place) => lacking.get(place)?.map((rule) => ({ place, rule })) ?? []);
+  const candidates = versionsWithRules.flatMap(
+    (version) => lacking.get(version)?.map((rule) => ({ version, rule })) ?? [],
+  );
 
   const removedSince = new Map<string, Set<string>>();
-  const held: RetainedRule[] = [];
+  const retained: RetainedRule[] = [];
   for (const [rule, holders] of Map.groupBy(candidates, (candidate) => candidate.rule)) {
-    const others = holders.map(({ place }) => place.commit);
+    const others = holders.map(({ version }) => version.commit);
     if (head && !removedSince.has(others.join())) {
       const replaced = await listReplacedBlobs(repository, head, others, file);
       const versions = await rulesInBlobs(repository, file, replaced);
       removedSince.set(others.join(), new Set([...versions.values()].flat()));
     }
     if (removedSince.get(others.join())?.has(rule) || ignoresAll.test(rule)) continue;
-    held.push(...holders.map(({ place: { kind, name } }) => ({ file, rule, kind, name })));
+    retained.push(...holders.map(({ version: { kind, name } }) => ({ file, rule, kind, name })));
   }
-  return held;
+  return retained;
 }
 
-/** The rules that a switch, a reset or a stash has taken out of the files of this name. */
+/** Finds the rules that a switch, a reset or a stash has taken out of the files with this name. */
 export const findRulesInOtherVersions = cacheUntilChanged(
   async ([repository, name]: [Repository, string], watch): Promise<RetainedRule[]> => {
     if (repository.withoutGit) return [];
@@ -69,11 +74,11 @@ export const findRulesInOtherVersions = cacheUntilChanged(
     if (others.length === 0) return [];
     if (name !== ignoreFileName) return findInFile(repository, head, others, name);
     const byKind = Map.groupBy(others, ({ kind }) => kind);
-    const places = [...byKind.values()].flatMap((some) => some.slice(0, versionsSearchedForIgnoreFiles));
-    const commits = places.map(({ files }) => files);
-    const held: RetainedRule[] = [];
+    const searched = [...byKind.values()].flatMap((some) => some.slice(0, versionsSearchedForIgnoreFiles));
+    const commits = searched.map(({ files }) => files);
+    const retained: RetainedRule[] = [];
     for (const file of head ? await listDifferingPaths(repository, head, commits, name) : [name])
-      held.push(...(await findInFile(repository, head, places, file)));
-    return held;
+      retained.push(...(await findInFile(repository, head, searched, file)));
+    return retained;
   },
 );

@@ -26,7 +26,7 @@ export function settingsPath(repository: Repository | null): string {
   return join(repository ? repositoryFolder(repository) : homeFolder(), fileName);
 }
 
-/** While `plans.windowOnly` is on, an empty file beside the settings says so too, and outlasts damage to them. */
+/** While `plans.windowOnly` is on, an empty file beside the settings records that too, in case they are damaged. */
 function windowOnlyMarkerOf(path: string): string {
   return `${path}.window-only`;
 }
@@ -36,7 +36,7 @@ function settingsFile(path: string) {
     version: 1,
     schema: fileSchema,
     initial: { values: {} },
-    // The damaged file may have been the one that kept content private, or approval to the window.
+    // The damaged file may have turned sharing off or `plans.windowOnly` on, so its replacement is as strict.
     afterDamage(text, setAside) {
       const wasWindowOnly = existsSync(windowOnlyMarkerOf(path)) || /windowOnly(?!"\s*:\s*false)/.test(text);
       return {
@@ -47,7 +47,7 @@ function settingsFile(path: string) {
   });
 }
 
-/** Also at each read, for a file that an editor or an earlier release wrote. */
+/** This also runs at each read, since an editor or an earlier release may have written the settings. */
 function updateMarker(path: string, values: Values): void {
   const [marker, isOn] = [windowOnlyMarkerOf(path), values['plans.windowOnly'] === true];
   if (isOn === existsSync(marker)) return;
@@ -93,7 +93,7 @@ export function previewSettings(repository: Repository | null, changes: SettingC
   }));
 }
 
-/** Says that a damaged file was set aside, until it is deleted or a setting is changed. */
+/** Throws if damaged settings were set aside, until that file is deleted or a setting is changed. */
 export function requireUndamagedSettings(repository: Repository | null): void {
   for (const { setAside } of [null, repository].map(settingsPath).map(readStored)) {
     if (!setAside || !existsSync(setAside)) continue;
@@ -105,7 +105,7 @@ export function requireUndamagedSettings(repository: Repository | null): void {
   }
 }
 
-/** Only what was set for this repository, or globally for `null`. */
+/** Reads only the values that were set for this repository, or globally for `null`. */
 export function readOwnSettings(repository: Repository | null): Partial<Settings> {
   return readStored(settingsPath(repository)).values;
 }
@@ -122,7 +122,7 @@ export function parseSettingKey(key: string): SettingKey {
 }
 
 function checkSetting(repository: Repository | null, key: SettingKey, value: unknown): void {
-  // Not in the schema, by which a stored file that holds such a URL would count as damaged.
+  // This check is not in the schema, where it would make a stored file with such a URL count as damaged.
   if (key === 'assistant.baseUrl' && value) parseBaseUrl(String(value));
   const problem = settingsSchema.shape[key].safeParse(value).error?.issues[0];
   if (problem) {

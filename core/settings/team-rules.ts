@@ -33,20 +33,22 @@ async function readWorkingRules(repository: Repository): Promise<TeamRules> {
 }
 
 /**
- * The working tree's rules, read afresh, and those that hold though Git or a plan has moved them out of it.
- * A mistake is refused, never skipped, since it may hide a limit.
+ * Reads the rules in the working tree's `gitmanager.yaml`, and adds the retained ones. A mistake in the file is
+ * refused and never skipped, since it may hide a limit.
  */
 export async function readTeamRules(repository: Repository): Promise<TeamRules> {
   const rules = await readWorkingRules(repository);
-  const held = await findRetainedRules(repository, rulesFileName);
+  const retained = await findRetainedRules(repository, rulesFileName);
   for (const name of ruleNames) {
-    const own = held.flatMap(({ rule }) => (rule.startsWith(`${name}: `) ? rule.slice(name.length + 2) : []));
+    const own = retained.flatMap(({ rule }) =>
+      rule.startsWith(`${name}: `) ? rule.slice(name.length + 2) : [],
+    );
     rules[name] = [...new Set([...rules[name], ...own])];
   }
   return rules;
 }
 
-/** In any case. `release/*` and `release/` cover `release/2/fix` too. */
+/** Ignores letter case. `release/*` and `release/` cover `release/2/fix` too. */
 export function isProtectedBranch({ protectedBranches }: TeamRules, branch: string): boolean {
   return protectedBranches.some((pattern) =>
     globExpression(pattern.replace(/\/\*?$/, '/**'), 'i').test(branch),

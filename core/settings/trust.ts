@@ -20,12 +20,12 @@ function trustFile(repository: Repository) {
   return storedFile(trustPath(repository), format);
 }
 
-/** A hash, since a credential helper's command can hold a password. */
+/** Only a hash is stored, since a credential helper's command can hold a password. */
 function fingerprint({ key, value, submodule }: ConfiguredProgram): string {
   return hash('sha256', [key, value, ...(submodule ? [submodule] : [])].join('\0'));
 }
 
-/** It is not kept by repository, so that a submodule's hook counts as seen whichever repository showed it. */
+/** All repositories share this folder, so a submodule's hook counts as seen whichever repository showed it. */
 function seenFolder(): string {
   return join(homeFolder(), 'seen-hooks');
 }
@@ -41,7 +41,7 @@ export async function openRepository(path: string): Promise<Repository> {
   return withTrust(await locateRepository(path));
 }
 
-/** The repository as its configuration, the user's trust and the installed Git stand now. */
+/** Reads the repository's configuration and the user's trust again, and notices if Git has been installed since. */
 export async function refreshTrust(repository: Repository): Promise<Repository> {
   if (repository.withoutGit) {
     return (await requireSupportedGit().catch(() => null)) ? openRepository(repository.root) : repository;

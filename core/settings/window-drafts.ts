@@ -25,12 +25,12 @@ const files = {
   cypher: fileOf('cypher', draftSchemas.cypher),
 };
 
-/** Keeps a draft until it is replaced, whatever becomes of the window. An empty one makes no file. */
+/** Saves a draft until it is replaced, even if the window closes. An empty draft creates no file. */
 export function keepDraft(repository: Repository, name: KeptDraftName, given: unknown): void {
   files[name].write(repository, given);
 }
 
-/** The edits of a conflict that was ended elsewhere are left out once they are as old as the journal's limit. */
+/** Reads every draft. Unsaved conflict edits are left out once they are older than `journal.maxAgeDays`. */
 export function readDrafts(repository: Repository): Partial<Record<KeptDraftName, object>> {
   const oldest = Date.now() - readSettings(repository)['journal.maxAgeDays'] * dayMs;
   const conflicts = Object.entries(files.conflicts.read(repository) ?? {});

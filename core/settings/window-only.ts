@@ -27,7 +27,10 @@ const isHarmlessChange: { [Key in SettingKey]?: IsHarmless<Key> } = {
   'journal.maxFileMb': more,
 };
 
-/** Sharing that is on already still cannot be set to on: that would outlast the window's turning it off globally. */
+/**
+ * Setting sharing to on counts even if it is on already, since the value would then survive turning it off
+ * globally.
+ */
 function loosens<Key extends SettingKey>(key: Key, before: Settings, after: Settings): boolean {
   return !unrelatedToSafety.test(key) && !(isHarmlessChange[key] ?? Object.is)(before[key], after[key]);
 }
@@ -40,7 +43,10 @@ export function windowOnlyRefusal(cause: Message): Refusal {
   );
 }
 
-/** A global change is held against every repository that it would reach, from whatever folder it is made. */
+/**
+ * Refuses a change that loosens a setting under `plans.windowOnly`. A global change is checked for every
+ * repository that it affects.
+ */
 export function refuseLoosening(repository: Repository | null, changes: SettingChanges): void {
   for (const { before, after } of previewSettings(repository, changes)) {
     if (!before['plans.windowOnly']) continue;

@@ -11,7 +11,7 @@ import { type FileSource, readFileBytes, sha256Of } from '../file-bytes';
 import { anchorLines, maskFile } from '../masking/masked-file';
 import { findCitedVersions, hasCitedHash } from './cited-versions';
 
-/** The largest file that a tool cites, which only a search does. */
+/** The size of the largest file that can be cited. Only a search reads files this large. */
 export const maxCitedBytes = 32 * 1024 * 1024;
 
 const comparingBudgetMs = 200;
@@ -33,7 +33,7 @@ export function cite(repository: Repository, file: CitedFile, startLine: number,
   return citationLink({ repositoryId: repository.id, path, startLine, endLine, sha256, ...source });
 }
 
-/** Each place where lines with this anchor stand, the nearest to the range first. */
+/** Finds each range of lines that has this anchor, nearest to the cited range first. */
 function* findAnchorMatches(
   lines: readonly string[],
   range: LineRange,
@@ -50,7 +50,7 @@ function* findAnchorMatches(
   }
 }
 
-/** What a diff puts in the place of some lines. It is empty if they were only removed. */
+/** The range that replaces some lines in a diff. It is empty if they were only removed. */
 function findReplacement(
   before: string[],
   after: string[],
@@ -78,7 +78,10 @@ function checkByAnchor(lines: readonly string[], range: LineRange, anchor: strin
   return copy ? { state: 'moved', ...copy } : { state: 'changed' };
 }
 
-/** With both versions at hand, a line that changed is not mistaken for its twin elsewhere in the file. */
+/**
+ * Compares the cited version with the current one, so that a changed line is not mistaken for an equal line
+ * elsewhere.
+ */
 function checkByDiff(before: string[], after: string[], range: LineRange): Outcome {
   const cited = within(before, range);
   const anchor = anchorOf(cited);
@@ -105,7 +108,10 @@ function linesWithoutEnds(text: string): string[] {
   return linesOf(text).map(withoutLineEnd);
 }
 
-/** Reads a cited file again. The result holds its text under no policy, so it is for the person only. */
+/**
+ * Checks a citation against the file as it is now. The result has the file's unmasked text, so it is only for the
+ * user.
+ */
 export async function checkCitation(
   repository: Repository,
   citation: Citation,

@@ -30,12 +30,18 @@ async function* latestVersions(repository: Repository, path: string, signal?: Ab
   }
 }
 
-/** Whether a citation is of the bytes with this SHA-256. That of a file with a secret is keyed. */
+/**
+ * Whether a citation refers to the bytes with this SHA-256. For a file with a secret, the citation has the keyed
+ * hash.
+ */
 export function hasCitedHash({ path, sha256 }: Citation, plainHash: string): boolean {
   return sha256 === plainHash || sha256 === keyedSha256(path, plainHash);
 }
 
-/** Where Git has the bytes that were cited: among the `likely` places, then at HEAD and in the file's history. */
+/**
+ * Finds the versions of a file that have the cited bytes: first among `likely`, then at `HEAD` and in the file's
+ * history.
+ */
 export async function* findCitedVersions(
   repository: Repository,
   citation: Citation,

@@ -29,7 +29,7 @@ async function listForgeRemotes(repository: Repository, signal?: AbortSignal): P
     });
 }
 
-/** Where each citation's bytes can be seen on a forge. A commit that was pushed is preferred to one that was not. */
+/** Finds a forge's URL for each citation. A commit that was pushed is preferred to one that was not. */
 export async function findPermalinks(
   repository: Repository,
   uris: readonly string[],

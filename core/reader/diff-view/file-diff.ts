@@ -83,7 +83,7 @@ async function readLines(
   }
 }
 
-/** One file of a diff, for the person's own eyes: no secret is withheld. */
+/** Reads one file's diff for the window. Nothing is withheld or masked. */
 export async function readFileDiff(
   repository: Repository,
   request: FileDiffRequest,
@@ -94,8 +94,7 @@ export async function readFileDiff(
     ? await readFileBytes(repository, { path: file.path }, { maxBytes: 0 })
     : null;
   const untracked =
-    file.status === 'untracked' &&
-    (await describeUntrackedSpecialFile(repository, file, onDisk ?? { kind: 'missing' }));
+    file.status === 'untracked' && describeUntrackedSpecialFile(file, onDisk ?? { kind: 'missing' });
   if (untracked) return untracked;
 
   // Git would hash all of a large working file before saying that it is too large.

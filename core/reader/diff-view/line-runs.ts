@@ -45,7 +45,7 @@ export function decodeHunks(hunks: readonly Hunk[], declared?: Encoding): Decode
   };
 }
 
-/** Git takes UTF-16 for binary and gives no hunks. `null` unless a side is UTF-16 and both are text. */
+/** Compares UTF-16 files, which Git treats as binary. Returns `null` unless one side is UTF-16 and both are text. */
 export function compareUtf16(
   sides: Sides<Buffer>,
   version: string,

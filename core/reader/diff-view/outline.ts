@@ -32,7 +32,7 @@ function sectionsOf(subject: DiffSubject, parents: readonly string[]): Omit<Diff
   }
 }
 
-/** What a diff is made of, without any content. */
+/** Lists a diff's sections and files, without their content. */
 export async function readOutline(
   repository: Repository,
   subject: DiffSubject,
@@ -41,7 +41,8 @@ export async function readOutline(
   const commit =
     'id' in subject
       ? await readCommit(repository, subject.id, signal).catch(async (error) => {
-          // Only now, since it costs a process: a commit that is gone has its own message.
+          // A commit that no longer exists has a message of its own. Checking that starts a process, so it waits for a
+          // failure.
           if (hasCode(error, 'git_failed')) await resolveCommit(repository, subject.id, signal);
           throw error;
         })

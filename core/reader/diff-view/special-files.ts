@@ -1,6 +1,3 @@
-import { lstat } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { Repository } from '../../git/repository';
 import { type FileDiff, type LineRun, type Sides, sideText } from '../../schemas/diff';
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import type { FileBytes } from '../file-bytes';
@@ -10,7 +7,7 @@ const linkMode = '120000';
 const lfsPointer =
   /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:(\w{64})\r?\nsize (\d+)\s*$/;
 
-/** Git writes a link, a submodule and an LFS pointer as a line or three of text. */
+/** Recognises a link, a submodule or an LFS pointer, each of which Git shows as a few lines of text. */
 export function describeSpecialFile(
   { oldMode, newMode }: ChangedFile,
   runs: readonly LineRun[],
@@ -34,14 +31,11 @@ export function describeSpecialFile(
   return { kind: 'lfs', ...pointers };
 }
 
-/** `git diff --no-index` would enter a nested repository, and follow a link to a folder. */
-export async function describeUntrackedSpecialFile(
-  { root }: Repository,
-  { path, newMode }: ChangedFile,
-  onDisk: FileBytes,
-): Promise<FileDiff | null> {
+/** Describes an untracked link or nested repository, which `git diff --no-index` would follow or enter. */
+export function describeUntrackedSpecialFile({ newMode }: ChangedFile, onDisk: FileBytes): FileDiff | null {
   if (newMode === submoduleMode) return { kind: 'submodule', isDirty: false, before: null, after: null };
   if (onDisk.kind === 'missing') return { kind: 'binary', before: null, after: null };
-  const isLink = onDisk.kind === 'bytes' && (await lstat(join(root, path))).isSymbolicLink();
-  return isLink ? { kind: 'link', before: null, after: onDisk.bytes.toString() } : null;
+  return onDisk.kind === 'bytes' && onDisk.isLink
+    ? { kind: 'link', before: null, after: onDisk.bytes.toString() }
+    : null;
 }

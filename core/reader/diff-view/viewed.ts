@@ -16,7 +16,7 @@ function viewedFile(repository: Repository) {
   return storedFile(join(repositoryFolder(repository), 'viewed.json'), format);
 }
 
-/** The files of a review that the person has marked, each as it was then. */
+/** The files of a review that the user has marked as viewed, each with its version at that time. */
 export function readViewed(repository: Repository, review: string): ViewedMark[] {
   const { reviews } = viewedFile(repository).read();
   return reviews.find(({ name }) => name === review)?.marks ?? [];

@@ -50,12 +50,15 @@ export function maskFile(path: string, text: string, guessedFrom?: Buffer): stri
   return maskSpans(text, findFileSecrets(path, text, guessedFrom));
 }
 
-/** What stands for the SHA-256 of a file that holds a secret. With the rest of the file, that would confirm a guess. */
+/**
+ * Replaces the SHA-256 of a file that holds a secret. The plain hash and the rest of the file would confirm a
+ * guess.
+ */
 export function keyedSha256(path: string, sha256: string): string {
   return keyedHash('file', path, sha256);
 }
 
-/** The lines that a citation's anchor is made of. One that holds a secret counts by its keyed hash. */
+/** The lines from which a citation's anchor is computed. A line with a secret is replaced by its keyed hash. */
 export function anchorLines(path: string, raw: readonly string[], masked: readonly string[]) {
   return raw.map((line, index) =>
     withoutLineEnd(line) === withoutLineEnd(masked[index] ?? '')

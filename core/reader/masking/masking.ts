@@ -5,7 +5,7 @@ import { privateKeyRules } from './rules/private-keys';
 import type { Span, TextKind } from './rules/rule';
 import { findTokens } from './rules/tokens';
 
-/** What stands in for a secret, or for one line of a private key. */
+/** The text that replaces a secret, or one line of a private key. */
 export const secretMask = '[masked secret]';
 
 const rules = [findTokens, ...privateKeyRules, ...logInRules, findKubernetesSecrets, findNamedValues];

@@ -19,7 +19,7 @@ function readLinesIfAny(path: string): string[] {
   }
 }
 
-/** Reads each folder's lines as Git does. Asking Git would take a process for each file. */
+/** Matches paths against each folder's ignore rules, as Git does. Asking Git would take a process for each file. */
 async function matcherOf(linesIn: (folder: string) => string[], ignorecase: boolean) {
   const ignore = (await import('ignore')).default;
   const matchers = new Map<string, Ignore>();
@@ -37,8 +37,8 @@ async function matcherOf(linesIn: (folder: string) => string[], ignorecase: bool
 }
 
 /**
- * Tells of a file that is not tracked whether it is ignored where Git would not say so: by a line that is out of
- * the working tree for now, or in a commit or a stash that holds the file.
+ * Finds the untracked files that count as ignored although Git would not say so: those that a retained rule
+ * matches, and ignored files that a commit or a stash holds.
  */
 export function ignoredFinder(repository: Repository, deny: readonly string[]) {
   const { root, commonDir } = repository;
@@ -54,18 +54,18 @@ export function ignoredFinder(repository: Repository, deny: readonly string[]) {
   }
 
   async function forWorkingFiles() {
-    const held = await retainedLines();
+    const retained = await retainedLines();
     const exceptions = (folder: string) => onDisk(folder).filter((line) => line.startsWith('!'));
-    return held && matcherOf((folder) => [...held(folder), ...exceptions(folder)], true);
+    return retained && matcherOf((folder) => [...retained(folder), ...exceptions(folder)], true);
   }
 
   async function forStoredFiles() {
-    const [held, config] = await Promise.all([retainedLines(), listConfig(repository)]);
+    const [retained, config] = await Promise.all([retainedLines(), listConfig(repository)]);
     const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore');
     const own = configValue(config, 'core.excludesfile')?.replace(/^~(?=\/)/, homedir());
     const general = [resolve(root, own ?? usual), join(commonDir, 'info/exclude')].flatMap(readLinesIfAny);
     return matcherOf(
-      (folder) => [...(folder ? [] : general), ...(held?.(folder) ?? []), ...onDisk(folder)],
+      (folder) => [...(folder ? [] : general), ...(retained?.(folder) ?? []), ...onDisk(folder)],
       isOn(configValue(config, 'core.ignorecase')),
     );
   }

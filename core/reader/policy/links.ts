@@ -27,14 +27,14 @@ async function firstLink({ repository, signal }: Policy, path: string, rev: stri
   return null;
 }
 
-/** The name that the disk has for a path, where it also answers to another case or to a short name. */
+/** The real name of a path, on a disk that also accepts another letter case or a Windows short name. */
 async function nameOnDisk(root: string, path: string): Promise<string | null> {
   const real = await realpath(join(root, path)).catch(() => null);
   const name = real === null ? path : withinRoot(root, real);
   return name?.normalize() === path.normalize() ? path : name;
 }
 
-/** Where a path leads, in a commit or on disk. Refuses it if any step is withheld or leaves the root. */
+/** Follows the links in a path, in a commit or on disk. Refuses the path if any step is withheld or leaves the root. */
 export async function followPath(
   policy: Policy,
   given: string,

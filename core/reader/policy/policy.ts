@@ -13,32 +13,34 @@ import { withheldCopyFinder } from './withheld-copies';
 
 export const maxSharedBytes = 1024 * 1024;
 
+/** A text file that tools may read. It is not decoded or masked yet. */
 export interface SharedText extends DetectedEncoding {
   kind: 'text';
   bytes: Buffer;
 }
 
+/** The policy's decision on one file: its content, or the reason why tools cannot have it. */
 type Verdict =
   | SharedText
   | { kind: 'binary'; bytes: Buffer }
   | { kind: WithheldReason | 'ignored' | 'too_large' | 'unavailable' | 'missing' };
 
-/** What one tool call may see of a repository. */
+/** The policy decides which files one tool call may see. A file that tools may not read is called withheld. */
 export interface Policy {
   readonly repository: Repository;
   readonly signal: AbortSignal | undefined;
   readonly encodings: DeclaredEncodings;
-  /** Judges a path by its name alone. */
+  /** The reason why a path is withheld, going by its name alone. */
   withholds: NameCheck;
-  /** Tells which of the files that Git lists, on disk or at a commit, count as ignored all the same. */
+  /** Returns a test for the files that count as ignored although Git lists them, on disk or at a commit. */
   ignoredAt(rev: string | undefined): Promise<(path: string) => boolean>;
-  /** Whether a withheld file has this content, so that a file with it has to be read to be judged. */
+  /** Whether a withheld file has this blob. Another file with the same blob has to be read and judged. */
   isWithheldBlob(id: string): Promise<boolean>;
   /** Judges the file that was actually read: its name, the names that it had before, and its bytes. */
   judge(source: FileSource, found: FileBytes): Promise<Verdict>;
 }
 
-/** `commits` are those that the call reads from, if any. */
+/** Loads the rules for one tool call. `commits` are those that it reads from, if any. */
 export async function loadPolicy(
   repository: Repository,
   commits: readonly (string | null | undefined)[],
@@ -61,7 +63,7 @@ export async function loadPolicy(
     if (named) return { kind: named };
     if (found.kind === 'missing') return found;
     if (found.kind !== 'bytes') return { kind: (await isIgnored(source)) ? 'ignored' : found.kind };
-    const [ignored, alias, declared] = await Promise.all([
+    const [ignored, asCopy, declared] = await Promise.all([
       isIgnored(source),
       whyCopyIsWithheld(source, found),
       encodings.find(source, found),
@@ -71,7 +73,7 @@ export async function loadPolicy(
     // A PDF can be all ASCII, but its lines are those of its extracted text.
     const detected = isPdf(bytes) ? null : detectEncoding(bytes, declared);
     const isKey = detected && isPrivateKeyFile(decodeAs(bytes.subarray(0, 256), detected.encoding));
-    const reason = isKey ? 'secret' : alias;
+    const reason = isKey ? 'secret' : asCopy;
     if (reason) return { kind: reason };
     return detected ? { kind: 'text', bytes, ...detected } : { kind: 'binary', bytes };
   }
@@ -83,7 +85,7 @@ export function isWithheld(kind: Verdict['kind']): kind is WithheldReason | 'ign
   return kind === 'secret' || kind === 'denied' || kind === 'ignored';
 }
 
-/** Why a file was not read, and what to do instead. */
+/** The refusal that says why a file was not read, and what to do instead. */
 export function refusalFor(path: string, kind: Exclude<Verdict['kind'], 'text'>): Refusal {
   switch (kind) {
     case 'secret':

@@ -26,10 +26,10 @@ const descriptiveNames = [
 ];
 const descriptiveName = new RegExp(`(?:^|/)${anyOf(descriptiveNames)}${copySuffix}[~. ]*$`, 'iu');
 
-/** Any folder or file of a path. Windows opens a name with closing dots or spaces as the name itself. */
+/** Matches a secret name anywhere in a path. Windows ignores dots and spaces at the end of a name. */
 const secretPath = new RegExp(`(?:^|/)(?:copy of )?${anyOf(secretNames)}${copySuffix}[~#. ]*(?:/|$)`, 'iu');
 
-/** Such a folder holds a file for each secret, or else the code that deals with them. */
+/** Such a folder holds either a file for each secret, or the code that handles secrets. */
 const secretsFolder = /(?:^|\/)(?:secrets?|credentials)\/.*[^/]$/is;
 const partOfProgram =
   /\.(?:md|mdx|rst|adoc|sh|bash|ps1|nix|cmake|bazel|bzl|[cf]sproj|svg|png|snap)$|\/(?:\.git(?:ignore|keep|attributes)|Makefile|Dockerfile|BUILD|OWNERS|LICENSE|README|CMakeLists\.txt|go\.(?:mod|sum)|package\.json|tsconfig[^/]*\.json|(?:Cargo|pyproject)\.toml|pom\.xml|py\.typed|kustomization\.ya?ml)$/i;
@@ -38,10 +38,10 @@ const publicName =
   /(?:^|\/)(?:[^/]*[._-](?:example|sample|template|dist)(?:\.\w+)?|(?:example|sample)[._-][^/]*|id_[^/]*\.pub)$/i;
 const inTemplates = /(?:^|\/)(?:templates|views)\//i;
 
-/** A key file under any name. In any other file, a key is masked. */
+/** How a private key file begins, whatever its name. Such a file is withheld. A key inside any other file is masked. */
 const privateKeyFile = /^\s*(?:-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-)/;
 
-/** Changes when the names do, so that what was found by the earlier ones is not relied on. */
+/** Changes whenever these patterns do, which discards the cached renames. */
 export const secretNamesVersion = [
   secretPath,
   descriptiveName,
@@ -55,7 +55,7 @@ export function hasPublicName(path: string): boolean {
   return publicName.test(path) && !/\.(?:pem|key|p12|pfx|tfstate)$|(?:^|\/)id_[^/.]*$/i.test(path);
 }
 
-/** A folder's path ends in a slash. */
+/** Whether a path's name says that it holds secrets. End a folder's path with a slash. */
 export function hasSecretName(path: string): boolean {
   if (secretPath.test(path)) return !hasPublicName(path) || secretPath.test(path.replace(/[^/]*$/, ''));
   const isDescriptive = descriptiveName.test(path) || (secretsFolder.test(path) && !partOfProgram.test(path));

@@ -7,7 +7,7 @@ import { nameCheck } from './withheld-by-name';
 
 const mostPathsNamed = 100;
 
-/** The tracked paths, and the withheld ones' entries. Every read of a file would otherwise wait for the whole index. */
+/** The tracked paths, and the index entries of those that are withheld. They are cached until the index changes. */
 export const readTracked = cacheUntilChanged(
   async ([repository, deny]: [Repository, readonly string[]], watch) => {
     watch(join(repository.gitDir, 'index'));

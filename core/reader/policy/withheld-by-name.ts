@@ -4,7 +4,7 @@ import { pathMatcher } from '../../settings/path-patterns';
 import { isProjectPath, withinRoot } from '../paths';
 import { hasSecretName } from './secret-files';
 
-/** Why a file is kept from tools. */
+/** Why tools may not read a file: it looks like a file of secrets, or a `deny` rule matches it. */
 export type WithheldReason = 'secret' | 'denied';
 export type NameCheck = (path: string) => WithheldReason | undefined;
 

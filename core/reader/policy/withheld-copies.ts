@@ -16,17 +16,20 @@ import { readTracked } from './tracked';
 import { type NameCheck, nameCheck, type WithheldReason } from './withheld-by-name';
 import { findRenames, followRenames } from './withheld-renames';
 
-/** Two shorter files are often equal by chance. */
+/** Files shorter than this are often equal by chance. */
 const shortestCopy = 16;
 const largestComparedFile = 256 * 1024;
 
-// This goes through the whole index, which every read of a file would otherwise wait for.
+// This reads the whole index, so it is cached.
 const stagedDeletions = cacheUntilChanged(([repository, head]: [Repository, string], watch) => {
   watch(join(repository.gitDir, 'index'));
   return listStagedDeletions(repository, head);
 });
 
-/** What withheld files were called later, in the index or in the history of `HEAD` and `tips`, and what they hold. */
+/**
+ * Finds the later names of withheld files, in the index and in the history of `HEAD` and the given commits, and
+ * their blobs.
+ */
 async function loadWithheldHistory(
   repository: Repository,
   deny: readonly string[],
@@ -47,7 +50,7 @@ async function loadWithheldHistory(
     ...withheld.map(({ id, path }) => [id, { reason: byName(path), path }] as const),
   ]);
 
-  /** The findings cover other branches too, on which the name may be another file's. */
+  /** Renames are recorded for other branches too, where the same name may belong to another file. */
   async function isInHistory(commit: string): Promise<boolean> {
     for (const tip of tips) {
       const base = await findMergeBase(repository, commit, tip).catch((error) => {
@@ -59,17 +62,17 @@ async function loadWithheldHistory(
     return false;
   }
   const checked = new Map<string, Promise<boolean>>();
-  async function byOldName(path: string): Promise<WithheldReason | undefined> {
+  async function findByOldName(path: string): Promise<WithheldReason | undefined> {
     for (const { commit, reason } of byNewName.get(path) ?? []) {
       if (commit && !checked.has(commit)) checked.set(commit, isInHistory(commit));
       if (!commit || (await checked.get(commit))) return reason;
     }
     return undefined;
   }
-  return { byOldName, blobs };
+  return { findByOldName, blobs };
 }
 
-/** What the withheld files of a folder hold now, tracked or not. */
+/** Reads the withheld files in a folder, tracked or not. */
 async function readWithheldInFolder(repository: Repository, byName: NameCheck, folder: string) {
   const entries = await readdir(join(repository.root, folder), { withFileTypes: true }).catch(() => []);
   const found: { bytes: Buffer; reason: WithheldReason }[] = [];
@@ -103,7 +106,7 @@ async function findInodes(repository: Repository, byName: NameCheck, signal?: Ab
   return inodes;
 }
 
-/** The search of the history goes on, but a call that is cancelled does not wait for it. */
+/** Rejects as soon as the call is cancelled. The work itself goes on, for the next call to use. */
 function unlessCancelled<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   const { promise, resolve, reject } = Promise.withResolvers<T>();
   const cancel = () => reject(signal?.reason);
@@ -113,7 +116,7 @@ function unlessCancelled<T>(work: Promise<T>, signal: AbortSignal | undefined): 
   return promise;
 }
 
-/** Tells whether a file is a withheld one under another name. It asks Git nothing until it is first used. */
+/** Tells whether a file is a renamed, copied or hard-linked withheld file. Git is not run until it is first used. */
 export function withheldCopyFinder(
   repository: Repository,
   deny: readonly string[],
@@ -129,8 +132,8 @@ export function withheldCopyFinder(
     return history;
   };
 
-  /** A copy, or a file that was moved behind Git's back. */
-  async function byBytes({ path }: FileSource, bytes: Buffer): Promise<WithheldReason | undefined> {
+  /** Recognises a copy, or a file that was moved without Git. */
+  async function findByContent({ path }: FileSource, bytes: Buffer): Promise<WithheldReason | undefined> {
     if (bytes.length === 0 || hasPublicName(path)) return undefined;
     const { blobs } = await loadHistory();
     const idOf = (content: Buffer) => blobs.get(blobId(repository, content));
@@ -157,10 +160,10 @@ export function withheldCopyFinder(
       source: FileSource,
       { bytes, sharedInode }: Extract<FileBytes, { kind: 'bytes' }>,
     ) {
-      const byOldName = await (await loadHistory()).byOldName(source.path);
-      if (byOldName || !sharedInode) return byOldName ?? byBytes(source, bytes);
+      const renamed = await (await loadHistory()).findByOldName(source.path);
+      if (renamed || !sharedInode) return renamed ?? findByContent(source, bytes);
       inodes ??= findInodes(repository, byName, signal);
-      return (await inodes).get(sharedInode) ?? byBytes(source, bytes);
+      return (await inodes).get(sharedInode) ?? findByContent(source, bytes);
     },
   };
 }

@@ -23,9 +23,9 @@ const format = {
   schema: z.object({
     /** The whole history of each of these has been searched. */
     tips: z.array(z.string()),
-    /** The names that withheld files were given. */
+    /** The new names of withheld files that were renamed. */
     renames: z.array(renameSchema),
-    /** What secret files held when they were deleted. A copy may have been committed earlier. */
+    /** The blobs of secret files that were deleted, since a copy may have been committed earlier. */
     secretBlobs: z.array(z.string()),
   }),
   initial: { tips: [], renames: [], secretBlobs: [] },
@@ -62,7 +62,7 @@ export async function followRenames(
   return { renames, secretBlobs: [...secretBlobs] };
 }
 
-/** The latest search for each file of findings. The next one goes on from it. */
+/** The latest search for each cache file. The next search continues from it. */
 const searches = new Map<string, Promise<z.infer<typeof format.schema> | undefined>>();
 
 /**

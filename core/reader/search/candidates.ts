@@ -15,7 +15,7 @@ import { byPath, noSuchFolder } from '../listing';
 import { prefilterFiles } from './prefilter';
 import type { Pattern } from './ripgrep';
 
-/** A file that may hold a match. The policy has not yet judged its bytes. */
+/** A file that may hold a match. The policy has not judged its content yet. */
 export interface Candidate {
   path: string;
   found: FileBytes;

@@ -16,7 +16,8 @@ test.each([
     ],
   ],
   [String.raw`(?i)token=\[masked secret\]$`, [['token=']]],
-  [String.raw`log(?:in)?\x42\n`, [['log', 'B']]],
+  [String.raw`log(?:in)?\"\n`, [['log', '"']]],
+  ['go😀?', [['go']]],
   ['用户.*登录', [['用户', '登录']]],
 ])('%s requires its literal text', async (query, texts) => {
   expect(await required(query)).toEqual(texts);
@@ -27,6 +28,8 @@ test.each([
   String.raw`\w+ SECRET`,
   'Zq7|ſecret',
   'log|',
+  String.raw`log\pL?`,
+  String.raw`log\x41`,
   '(?x) log in',
   'log[[:alpha:]]',
   'log[]x[y]]',

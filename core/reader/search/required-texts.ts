@@ -6,8 +6,10 @@ import { escapeRegex, literalForms, type Pattern } from './ripgrep';
 export type RequiredTexts = string[][];
 
 const mostLists = 64;
-/** A mask supplies its own brackets, and ripgrep takes no control character. */
-const neverRequired = /[[\]\p{Cc}]/u;
+/** A mask supplies its own brackets, and ripgrep takes neither a control character nor half of a surrogate pair. */
+const neverRequired = /[[\]\p{Cc}\p{Cs}]/u;
+/** What JavaScript takes for literal text in ripgrep's `\pL`, `\<`, `[[:alpha:]]` or `a{ 2 }`. */
+const literalOnlyInJavaScript = /^(?:[\]{\\]$|\\(?![tnr])[\w<>])/;
 
 /** A literal query matches a mask only if it spells out how one begins or ends. */
 export function mayMatchMask({ query, regex }: Pattern): boolean {
@@ -46,16 +48,18 @@ function requiredBySequence({ elements }: AST.Alternative): RequiredTexts {
   return lists;
 }
 
-/**
- * The parser is for JavaScript's strict syntax. What that accepts has the same literal text in ripgrep's syntax, and
- * what it rejects, such as `(?x)` or `[[:alpha:]]`, requires nothing.
- */
+/** The parser is for JavaScript's syntax. A query that it rejects, or may read otherwise than ripgrep, requires nothing. */
 async function requiredByRegex(query: string): Promise<RequiredTexts> {
-  const { RegExpParser } = await import('@eslint-community/regexpp');
-  const start = query.startsWith('(?i)') ? '(?i)'.length : 0;
+  const { RegExpParser, visitRegExpAST } = await import('@eslint-community/regexpp');
   try {
-    const { alternatives } = new RegExpParser().parsePattern(query, start, query.length, { unicode: true });
-    return alternatives.flatMap(requiredBySequence);
+    const tree = new RegExpParser().parsePattern(query, query.startsWith('(?i)') ? '(?i)'.length : 0);
+    let isUnderstood = true;
+    visitRegExpAST(tree, {
+      onCharacterEnter({ raw, parent }) {
+        if (parent.type !== 'CharacterClass' && literalOnlyInJavaScript.test(raw)) isUnderstood = false;
+      },
+    });
+    return isUnderstood ? tree.alternatives.flatMap(requiredBySequence) : [[]];
   } catch (error) {
     if (error instanceof SyntaxError) return [[]];
     throw error;

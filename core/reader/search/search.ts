@@ -42,7 +42,7 @@ function toSearchable(
 ): Searchable {
   const [sha256, text] = [sha256Of(bytes), decodeAs(bytes, encoding)];
   const key = `${sha256} ${encoding} ${unsure} ${source.path}`;
-  // Were the secret matched and only its snippet masked, it could be guessed a character at a time.
+  // Masking comes before matching. Otherwise a secret could be guessed one character at a time.
   const masked = knownWithoutSecrets.has(key)
     ? text
     : maskFile(source.path, text, unsure ? bytes : undefined);
@@ -106,7 +106,7 @@ function toMatches(repository: Repository, files: readonly Searchable[], offsets
   });
 }
 
-/** One page of matching lines, by path and line. The same matcher reads the working tree and any commit. */
+/** Returns one page of matching lines, in path and line order, from the working tree or from a commit. */
 export async function searchFiles(
   policy: Policy,
   search: Search,
@@ -135,7 +135,7 @@ export async function searchFiles(
       );
       seen += offsets.length;
       if (seen <= pageEnd) continue;
-      // Where a batch ends depends on what the masks hide, so it must not show.
+      // Where a batch ends depends on the masked text, so the result must not reveal it.
       const last = result.matches.at(-1)?.path ?? '';
       return {
         ...result,

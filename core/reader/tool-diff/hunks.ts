@@ -9,18 +9,18 @@ import { decodeAs, linesOf } from '../decode';
 import { sha256Of } from '../file-bytes';
 import { citeText, type TextFile } from '../read-text';
 
-/** `null` where the file does not exist. */
-export interface Sides {
+/** The two versions of a changed file. A side is `null` if the file does not exist there. */
+export interface TextSides {
   before: TextFile | null;
   after: TextFile | null;
-  /** Set if `after` is the working file as Git would store it. Only this one can be cited. */
+  /** Set if `after` was converted to the form that Git stores. A citation must then refer to this file on disk. */
   onDisk?: TextFile;
 }
 
 interface Line {
   kind: PatchLine['kind'];
   text: string;
-  /** Where it stands on each side, or would stand. */
+  /** Its line number on each side, or the number that it would have. */
   oldLine: number;
   newLine: number;
 }
@@ -43,8 +43,11 @@ const longestLine = 2000;
 const comparingBudgetMs = 1000;
 const signs = { context: ' ', removed: '-', added: '+' };
 
-/** Git's lines are not the file's own for UTF-16, or when the file changed in between. */
-function patchMatchesSides({ binary, hunks }: Patch, { before, after }: Sides): boolean {
+/**
+ * Whether a patch's lines are those of the two sides. They are not for UTF-16, or if the file changed between the
+ * reads.
+ */
+function patchMatchesSides({ binary, hunks }: Patch, { before, after }: TextSides): boolean {
   const agrees = (side: TextFile | null, start: number, lines: readonly PatchLine[]) =>
     linesOf(decodeAs(Buffer.concat(lines.map(({ bytes }) => bytes)), side?.encoding ?? 'utf-8')).every(
       (line, index) => {
@@ -79,8 +82,8 @@ function layoutsFromPatch(path: string, patch: Patch): HunkLayout[] {
   }));
 }
 
-/** Their ids name no hunk of Git's, so a commit plan has to take such a file whole. */
-function layoutsByComparing(path: string, { before, after }: Sides): HunkLayout[] {
+/** Compares the sides without Git. The ids match no hunk of Git's, so a commit plan has to take such a file whole. */
+function layoutsByComparing(path: string, { before, after }: TextSides): HunkLayout[] {
   const [oldLines, newLines] = [before?.rawLines ?? [], after?.rawLines ?? []];
   const options = { context: 3, timeout: comparingBudgetMs };
   const hunks = structuredPatch('', '', oldLines.join(''), newLines.join(''), '', '', options)?.hunks ?? [
@@ -94,8 +97,8 @@ function layoutsByComparing(path: string, { before, after }: Sides): HunkLayout[
   }));
 }
 
-/** A file's changes. Their text comes from the two sides that the policy judged, never from the patch. */
-export function splitIntoParts(path: string, patch: Patch, sides: Sides): Part[] {
+/** Splits a file's changes into parts. Their text comes from the two masked sides, and never from the patch. */
+export function splitIntoParts(path: string, patch: Patch, sides: TextSides): Part[] {
   const layouts = patchMatchesSides(patch, sides)
     ? layoutsFromPatch(path, patch)
     : layoutsByComparing(path, sides);
@@ -130,7 +133,7 @@ function lineText({ kind, text }: Line): string {
   return `${signs[kind]}${text}${text.endsWith('\n') ? '' : '\n\\ No newline at end of file\n'}`;
 }
 
-function headingOfFirstChange(lines: readonly Line[], { before, after }: Sides): string {
+function headingOfFirstChange(lines: readonly Line[], { before, after }: TextSides): string {
   const fromChange = lines.slice(
     Math.max(
       0,
@@ -156,7 +159,7 @@ function headingOfFirstChange(lines: readonly Line[], { before, after }: Sides):
 }
 
 /** A filter can move or change lines, and a citation must lead to the ones that were shown. */
-function citableNewSide(lines: readonly Line[], { after, onDisk }: Sides): TextFile | null {
+function citableNewSide(lines: readonly Line[], { after, onDisk }: TextSides): TextFile | null {
   if (!onDisk) return after;
   const isOnDisk = ({ kind, text, newLine }: Line) => {
     const own = onDisk.lines[newLine - 1];
@@ -165,7 +168,7 @@ function citableNewSide(lines: readonly Line[], { after, onDisk }: Sides): TextF
   return lines.every(isOnDisk) ? onDisk : null;
 }
 
-export function formatPart(repository: Repository, { id, lines }: Part, sides: Sides): DiffHunk {
+export function formatPart(repository: Repository, { id, lines }: Part, sides: TextSides): DiffHunk {
   const side = (file: TextFile | null, start: number, count: number) => ({
     range: `${count === 0 ? start - 1 : start},${count}`,
     citation: file && count > 0 ? citeText(repository, file, start, start + count - 1) : null,

@@ -8,10 +8,10 @@ import type { DiffFile, DiffResult, WithheldFile } from '../../schemas/reading';
 import { type FileBytes, type FileSource, readBlobs, readFileBytes } from '../file-bytes';
 import { maxSharedBytes, type Policy } from '../policy/policy';
 import { toTextFile } from '../read-text';
-import { countChanges, formatPart, type Sides, splitIntoParts } from './hunks';
+import { countChanges, formatPart, splitIntoParts, type TextSides } from './hunks';
 
 const pageLimit = { files: 50, characters: 48_000 };
-/** A page's `skip` holds both a file's place and a part's, so that no page computes those before it. */
+/** `skip` encodes the index of a file and of a part in it, so that a page need not compute the pages before it. */
 const skipPerFile = 1_000_000;
 
 type FileVersion = Omit<FileSource, 'path'>;
@@ -57,7 +57,7 @@ async function createSidesReader(policy: Policy, comparison: Comparison, files: 
   const stored = (id: string | null, mode: string | null): FileBytes =>
     id && mode !== submoduleMode ? blob(id) : { kind: 'missing' };
 
-  return async (file: ChangedFile): Promise<{ sides: Sides; patch: Patch | null } | WithheldFile> => {
+  return async (file: ChangedFile): Promise<{ sides: TextSides; patch: Patch | null } | WithheldFile> => {
     const { path, oldPath, status } = file;
     const reason = policy.withholds(path) ?? policy.withholds(oldPath);
     if (reason) return { path, reason };
@@ -74,7 +74,7 @@ async function createSidesReader(policy: Policy, comparison: Comparison, files: 
           ? await readFileBytes(repository, { path }, options)
           : stored(file.newId, file.newMode),
     };
-    const sides: Sides = { before: null, after: null };
+    const sides: TextSides = { before: null, after: null };
     for (const side of ['before', 'after'] as const) {
       const verdict = await policy.judge(sources[side], found[side]);
       if (verdict.kind === 'text') sides[side] = toTextFile(sources[side], verdict);
@@ -104,7 +104,10 @@ function convertAsGitStores(
   return stored.equals(after.bytes) ? null : stored;
 }
 
-/** As `git diff` lists them. A file that had a withheld name stays a rename, whatever `diff.renames` says. */
+/**
+ * Lists the files as `git diff` does. The rename of a withheld file is always detected, whatever `diff.renames`
+ * says.
+ */
 async function listShownFiles(policy: Policy, comparison: Comparison): Promise<ChangedFile[]> {
   const { repository, signal } = policy;
   const files = await listChangedFiles(repository, comparison, { signal, asConfigured: true });
@@ -119,7 +122,7 @@ export async function readToolDiff(
   { path, skip }: { path: string; skip: number },
 ): Promise<DiffResult> {
   const { repository } = policy;
-  // Git sees a rename, and so what a file used to be, only if it is not limited to one of its names.
+  // The paths are filtered afterwards, since Git detects a rename only if it sees both names.
   const changed = (await listShownFiles(policy, comparison)).filter((file) =>
     [file.path, file.oldPath].some((name) => isWithin(name, path)),
   );

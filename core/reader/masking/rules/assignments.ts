@@ -1,7 +1,7 @@
 import { type SecretKind, secretKindOf, secretWord } from './names';
 import { anyOf, type Span } from './rule';
 
-/** How a name is tied to its value. */
+/** The syntax that joins a name to its value. */
 export type Syntax = keyof typeof syntaxes;
 
 /** A value that follows a name, in any syntax. */
@@ -16,11 +16,14 @@ export interface Assignment extends Span {
   /** Whether the name begins its line, or an option, and the value ends it. */
   standsAlone: boolean;
   isOption: boolean;
-  /** What its line holds before the name. */
+  /** The text on its line before the name. */
   linePrefix: string;
 }
 
-/** In the order in which they are tried. A closing quote or bracket may come before each. */
+/**
+ * The separators of each syntax, in the order in which they are tried. A closing quote or bracket may come before
+ * each.
+ */
 const syntaxes = {
   /** The name is itself a value, as in `name: DB_PASSWORD` above `value: …`. */
   pair: [

@@ -19,7 +19,7 @@ function* valuesIn(section: string, isInline: boolean): Generator<[number, numbe
   }
 }
 
-/** Every value of a Secret is one, whatever its name. Other documents of the same file are left alone. */
+/** Finds every value of a Kubernetes `Secret`, whatever its name. Other documents in the same file are left alone. */
 export function* findKubernetesSecrets(text: string): Generator<Span> {
   if (!kindIsSecret.test(text)) return;
   let offset = 0;

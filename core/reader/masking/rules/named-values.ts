@@ -11,7 +11,7 @@ import {
   wordsOf,
 } from './value-shapes';
 
-/** A call, a member, an index or a type, where a value has no quotes. */
+/** Whether an unquoted value is code: a call, a member, an index or a type. */
 function isExpression(value: string): boolean {
   const isGenerated = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d).{8}/.test(value) && looksRandom(value);
   const isCode =
@@ -19,7 +19,10 @@ function isExpression(value: string): boolean {
   return isCode.test(value) && !(isGenerated && !/^[a-z]{3}|\)$/i.test(value));
 }
 
-/** As in `NEW_PASSWORD = "new-password"`, or the name of a variable that holds the secret. */
+/**
+ * Whether the value is only another name, as in `NEW_PASSWORD = "new-password"`, or names the variable that holds
+ * the secret.
+ */
 function isAnotherName({ name, value }: Assignment, kind: TextKind): boolean {
   if (!/^[a-z_.][a-z_.:/|-]*$/i.test(value)) return false;
   if (/^\.|\|/.test(value) || (kind === 'code' && /^[a-z]+\.[a-z.]+$/.test(value))) return true;
@@ -30,7 +33,7 @@ function isAnotherName({ name, value }: Assignment, kind: TextKind): boolean {
   return repeatsName || /^[A-Z]+_[A-Z_]+$|[.:/]/.test(value) || (kind === 'code' && value.startsWith('_'));
 }
 
-/** Whether nothing but the value can stand here: it is no variable, and no word of a sentence. */
+/** Whether the syntax shows this to be a literal value, and not a variable or a word in a sentence. */
 function isPlainValue(
   { name, secretKind, syntax, separator, value, isQuoted, standsAlone, isOption, linePrefix }: Assignment,
   kind: TextKind,
@@ -136,7 +139,7 @@ function isInString({ separator, linePrefix, value }: Assignment): boolean {
   return separator === '=' && /=[^\s=]+;$|[?&]$|^\s*(?:\/\/|#) $/.test(linePrefix) && !/^\w+[.(]/.test(value);
 }
 
-/** Values that a name such as `password` or `apiKey` gives away, under any quoting. */
+/** Finds the values of names such as `password` or `apiKey`, however they are quoted. */
 export function* findNamedValues(text: string, kind: TextKind): Generator<Span> {
   for (const readings of findAssignments(text)) {
     const secret = readings.find((reading) => isSecret(reading, isInString(reading) ? 'settings' : kind));

@@ -1,19 +1,19 @@
 import { wordsOf } from './value-shapes';
 
 /**
- * What a name says of its value. A `password` may look like anything, a `token` has some length, and a
- * `hint` such as `STORAGE_KEY` counts only if the value looks generated.
+ * The kind of secret that a name suggests. A `password` may look like anything, a `token` has a minimum length,
+ * and a `hint` such as `STORAGE_KEY` counts only if the value looks generated.
  */
 export type SecretKind = 'password' | 'token' | 'hint';
 
-/** Every name that has a meaning holds one of these. */
+/** Every name that suggests a secret contains one of these words. */
 export const secretWord =
   'pass|pwd|pw|psk|mnemonic|secret|token|credential|key|auth|salt|_pat|密码|口令|密钥|秘钥';
 
-/** Words that may follow the telling one without changing what it says. */
+/** Words that may end such a name without changing its meaning, as in `password_prod`. */
 const qualifier =
   /^(?:\d+|b|v|base|value|data|hex|str|string|text|plain|raw|prod|production|dev|test|staging|live|local|old|new|default|confirmation)$/;
-/** After the telling word, these say that the value is about a secret, and is not the secret itself. */
+/** At the end of a name, these mean that the value describes a secret and is not one, as in `password_file`. */
 const description =
   /^(?:ids?|hash(?:es|ed)?|digest|sha|checksum|fingerprint|ur[il]|endpoint|file|path|dir|names?|ref|arn|field|label|header|type|algorithm|regexp?|pattern|format|chars|characters|charset|alphabet|prefix|version|address|len|length|size|policy|error|message|expiry|expires|timeout|ttl|at|hint|placeholder)$/;
 const password = /(?:pass(?:words?|wd|phrase|code)|pwd|密码|口令)$/;
@@ -37,7 +37,7 @@ export function secretKindOf(name: string): SecretKind | undefined {
   return isHinted || /^(?:auth|salt|pat)$/.test(last) ? 'hint' : undefined;
 }
 
-/** As in `DB_PASSWORD`. Such a name is an environment variable's, wherever it stands. */
+/** Whether a name is written like an environment variable, such as `DB_PASSWORD`. */
 export function isEnvironmentName(name: string): boolean {
   return /^[A-Z][A-Z\d]*_[A-Z\d_]+$|^PGPASSWORD$/.test(name);
 }

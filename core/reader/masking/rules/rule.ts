@@ -1,12 +1,12 @@
-/** Where a secret stands in a text. It never holds a line end. */
+/** The position of a secret in a text. It never includes a line end. */
 export interface Span {
   start: number;
   end: number;
 }
 
 /**
- * What a text is decides what a plain word in it means. In `password: summer`, it is the password in a file of
- * settings, a variable in code, and a label in a file of translations, which counts as prose.
+ * The kind of text decides what a plain word means. In `password: summer`, `summer` is a password in settings, a
+ * variable in code, and a label in translations, which count as prose.
  */
 export type TextKind = 'settings' | 'code' | 'prose';
 

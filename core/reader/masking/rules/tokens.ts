@@ -81,7 +81,7 @@ const formats: Rule[] = [
 const shortestToken = 20;
 const inToken = Array.from({ length: 128 }, (_, code) => /[\w+/=.:~@-]/.test(String.fromCharCode(code)));
 
-/** The runs of characters that are long enough to hold a token. It need look at only one character in twenty. */
+/** Finds the words that are long enough to hold a token, by looking at only one character in twenty. */
 function* longWordsIn(text: string): Generator<Span> {
   const isInToken = (index: number) => inToken[text.charCodeAt(index)];
   for (let at = shortestToken - 1; at < text.length; at += shortestToken) {
@@ -99,7 +99,10 @@ const tokenLike = new RegExp(
   String.raw`${notWords}[\w+/-]{15}|[\w+/-]{15}${notWords}|[a-z]{20}|[A-Z][A-Z\d]{19}`,
 );
 
-/** Tokens that are known by their format. Only the words that may be one are looked at, as a list. */
+/**
+ * Finds tokens by their format. For speed, the words that may be tokens are joined into a list, and only that is
+ * searched.
+ */
 export function* findTokens(text: string, kind: TextKind): Generator<Span> {
   const words: { inText: number; inList: number }[] = [];
   let list = '';

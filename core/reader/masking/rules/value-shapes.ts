@@ -20,7 +20,7 @@ export function looksLikeKey(text: string): boolean {
   return isBase64 || looksRandom(text) || /^(?=.*\d)[\da-f-]{32,}$/i.test(text);
 }
 
-/** As Django and WordPress make their keys, from every printable character. */
+/** Whether a text was generated from every printable character, as Django's and WordPress's keys are. */
 export function looksGeneratedWithSigns(text: string): boolean {
   const isPattern = /\[a-z|0-9\]|\\[dws]|\(\?:/i.test(text);
   return (
@@ -32,7 +32,7 @@ export function looksGeneratedWithSigns(text: string): boolean {
   );
 }
 
-/** As people make a password: letters with a digit or a sign among them, or digits alone. */
+/** Whether a text looks like a password that a person made up: letters with a digit or a symbol, or digits alone. */
 export function looksLikePassword(text: string): boolean {
   if (text.length < 6 || /\s|^(?:new|old|test)?_?(?:password|passwd|pass|pwd)_?\d$/i.test(text)) return false;
   return /\d/.test(text) ? !/^v?\d+(?:\.\d+)+/.test(text) : /[a-z][!@#$%^&*]|[@#$%^&*]{2}/i.test(text);
@@ -47,7 +47,7 @@ const placeholder =
 const location =
   /^(?:~|\.{0,2})\/[a-z_.-]+(?:\/|$)|^[a-z]:\\|^[a-z+]+:\/\/|^(?:env|file|vault|arn):|^ENC[[(]/;
 
-/** A variable, a template, a path, or a stand-in for a value. */
+/** Whether a value is a variable, a template, a path or a placeholder. */
 export function isReference(text: string): boolean {
   return [variable, template, placeholder, location].some((pattern) => pattern.test(text));
 }
@@ -66,7 +66,7 @@ export function isOrdinaryWord(word: string): boolean {
   return ordinaryWords.has(word.toLowerCase().replace(/[.,:?]$/, ''));
 }
 
-/** For a place where only a password can stand, such as in a URL. */
+/** Whether a text is a real value, in a position that can only hold a password, such as in a URL. */
 export function isLiteral(text: string): boolean {
   return !isReference(text) && !isOrdinaryWord(text);
 }
