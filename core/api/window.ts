@@ -25,7 +25,7 @@ export interface WindowState {
   systemLocale: string;
 }
 
-export interface RecentRepository {
+interface RecentRepository {
   name: string;
   root: string;
   exists: boolean;

@@ -10,6 +10,7 @@ import type { WriteLock } from '../git/lock';
 import { changeIn, type FilePick } from '../schemas/changes';
 import type { StatusFile } from '../schemas/git';
 import { msg } from '../schemas/message';
+import { mayBeGarbled } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
 import { pathsOf, pickFiles } from './list';
 
@@ -26,9 +27,7 @@ async function resolvePick(
   const { files } = await readStatus(repository, signal);
   if (!pick.paths && !pick.filter && !files.some((file) => changeIn('conflicted', file))) return 'everything';
   const picked = pickFiles(files, group, pick);
-  const garbled = picked.find(
-    ({ path }) => path.includes('\uFFFD') && !existsSync(join(repository.root, path)),
-  );
+  const garbled = picked.find(({ path }) => mayBeGarbled(path) && !existsSync(join(repository.root, path)));
   if (!garbled) return picked;
   throw new Refusal(
     'invalid_argument',

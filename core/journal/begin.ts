@@ -1,8 +1,8 @@
+import { findObjectIds } from '../git/commands/cat-file';
 import { readIndexState } from '../git/commands/index-state';
 import { currentBranchRef } from '../git/commands/rev-parse';
-import { toInputLines } from '../git/formats/records';
 import type { WriteLock } from '../git/lock';
-import { readText, writeGit } from '../git/run';
+import { writeGit } from '../git/run';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
@@ -44,13 +44,10 @@ async function findFirstEdit(lock: WriteLock, state: RepositoryState): Promise<s
 async function requireSameRefs({ repository, snapshot }: Transaction, state: RepositoryState): Promise<void> {
   if (snapshot.refs.size + snapshot.files.size === 0 && !snapshot.declared.head) return;
   const expected = new Map([['HEAD', state.head.commit], ...snapshot.refs]);
-  const [branch, listing] = await Promise.all([
+  const [branch, found] = await Promise.all([
     currentBranchRef(repository),
-    readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
-      input: toInputLines([...expected.keys()]),
-    }),
+    findObjectIds(repository, [...expected.keys()]),
   ]);
-  const found = listing.split('\n').map((line) => (/^\w+$/.test(line) ? line : null));
   const moved =
     branch === state.head.ref
       ? [...expected].find(([, id], index) => id !== null && id !== found[index])?.[0]

@@ -19,7 +19,7 @@ const writesAtOnce = 16;
 export const megabyte = 2 ** 20;
 
 /** A working file to put in the store. */
-export interface FileToKeep {
+interface FileToKeep {
   path: string;
   file: RawFile;
   /** It is about to be deleted or replaced, so it may be moved, and its copy has to survive a power cut. */

@@ -45,6 +45,12 @@ async function* readInPieces(file: string, size: number): AsyncGenerator<Buffer>
   }
 }
 
+/** Returns the mode that Git records for a file or link on disk. */
+export function gitModeOf(stats: Stats | undefined): string {
+  if (stats?.isSymbolicLink()) return '120000';
+  return stats && stats.mode & 0o100 ? '100755' : '100644';
+}
+
 /** Returns the id that a file's raw bytes would have as a blob. */
 export async function blobIdOf(repository: Repository, file: string, stats: Stats): Promise<string> {
   const size = stats.isSymbolicLink() ? readlinkSync(file, 'buffer').length : stats.size;

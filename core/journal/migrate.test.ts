@@ -3,6 +3,7 @@
  * `git gc --prune=now`, two pending plans, a paused plan, an interrupted one, and a file that was too large to keep.
  * Beside some is a copy from before GitManager ran there.
  */
+
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -13,6 +14,7 @@ import { approve, pruneEverything, run, stateOf, subjects, undoLast } from '../.
 import { listPlans } from '../plans/queue';
 import { listInterrupted, recover } from '../plans/recovery';
 import { resumePlan } from '../plans/resume';
+import { english } from '../schemas/message';
 import { readSettings } from '../settings/settings';
 import { openRepository } from '../settings/trust';
 import { readJournal } from './timeline';
@@ -87,6 +89,19 @@ test('an entry that cannot be read keeps the old files, and the others open', as
   expect(
     readdirSync(project.path('.git/gitmanager')).filter((name) => name.includes('.unreadable-')),
   ).toHaveLength(2);
+});
+
+test('an entry whose push was never confirmed still says so', async () => {
+  const { project, repository } = await open('too-large');
+  const [name] = readdirSync(project.path('.git/gitmanager/journal'));
+  const path = `.git/gitmanager/journal/${name}`;
+  project.write({
+    [path]: JSON.stringify({ ...JSON.parse(project.read(path)), pushes: 'afterwards', push: 'unconfirmed' }),
+  });
+  expect((await readJournal(repository)).entries.map(({ state }) => state)).toEqual(['failed']);
+  expect((await previewUndo(repository, { kind: 'undo' })).warnings.map(english)).toEqual([
+    'What was pushed stays on the remote.',
+  ]);
 });
 
 test('a pending plan can be approved, unless a file that it would overwrite has changed', async () => {

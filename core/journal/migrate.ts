@@ -3,10 +3,12 @@
  * `refs/gitmanager/keep/`. Nothing of it is deleted until all of it is in version 2, so a migration that is killed
  * starts over. A 0.1.0 process that is still running takes the same lock, and never reads version 2's files.
  */
+
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { link } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { findObjectIds } from '../git/commands/cat-file';
 import { distinctIds, listCommitIds } from '../git/commands/rev-list';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
@@ -130,15 +132,12 @@ async function linkOrCopy(repository: Repository, oldName: string, name: string)
 
 /** Packs each pinned commit that HEAD does not reach, once. Returns the owner that retains each pin's packs. */
 async function packPins(repository: Repository, pins: readonly string[], state: RepositoryState) {
-  const resolved = (
-    await readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
-      input: pins.map((pin) => `${pin}^{commit}\n`).join(''),
-    })
-  ).split('\n');
+  const resolved = await findObjectIds(
+    repository,
+    pins.map((pin) => `${pin}^{commit}`),
+  );
   const commits = new Map(
-    pins.flatMap((pin, index) =>
-      /^\w+$/.test(resolved[index] ?? '') ? [[pin, resolved[index] ?? ''] as const] : [],
-    ),
+    pins.flatMap((pin, index) => (resolved[index] ? [[pin, resolved[index]] as const] : [])),
   );
   const [staying, defaultBranches] = [distinctIds([state.head.commit]), defaultBranchTips(state, new Map())];
   const leaving = new Set(

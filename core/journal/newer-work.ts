@@ -2,6 +2,7 @@
  * Someone may save a file while its earlier content is set aside, or after a crash. These functions keep both
  * versions.
  */
+
 import { lstatSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readObjectSizes } from '../git/commands/cat-file';
@@ -12,7 +13,7 @@ import { mergeWithMarkers } from '../git/merging/merge-file';
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import { findContent, megabyte } from './content';
-import { Disk } from './disk';
+import { Disk, gitModeOf } from './disk';
 import { readFile } from './read-files';
 import { changedPaths, type RepositoryState } from './repository-state';
 import { checkoutOf } from './restore';
@@ -81,9 +82,7 @@ export async function findWrittenByOthers(
 
 /** Stores a file as a blob, and returns its index entry at this stage of a conflict. */
 async function stageOf(repository: Repository, path: string, file: string, stage: number): Promise<string> {
-  const stats = lstatSync(file);
-  const mode = stats.isSymbolicLink() ? '120000' : stats.mode & 0o100 ? '100755' : '100644';
-  return `${mode} ${await blobOf(repository, path, file, ['-w'])} ${stage}`;
+  return `${gitModeOf(lstatSync(file))} ${await blobOf(repository, path, file, ['-w'])} ${stage}`;
 }
 
 /**

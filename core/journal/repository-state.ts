@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listBranchesInUse } from '../git/commands/branches-in-use';
+import type { TreeEntry } from '../git/commands/diff-tree';
 import { entryId, readTreeEntries } from '../git/commands/diff-tree';
 import {
   type IndexState,
@@ -16,11 +17,12 @@ import { type ConfigEntry, configValue, isOff } from '../git/formats/config-entr
 import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import type { GitOperation } from '../schemas/git';
+import { mayBeGarbled } from '../schemas/paths';
 import { blobIdOf, Disk, withoutBlocking } from './disk';
 import type { Head, Stash, UnfinishedMerge } from './stored-state';
 
 /** How much to read: only refs and the index, tracked files too, or untracked and ignored files as well. */
-export type ReadDepth = 'index' | 'tracked' | 'all';
+type ReadDepth = 'index' | 'tracked' | 'all';
 
 /**
  * A repository as it was read at one moment: HEAD, refs, the index, the configuration and which files have changed.
@@ -83,12 +85,11 @@ async function listHiddenEdits(repository: Repository, index: IndexState, signal
   for await (const [path, flag] of withoutBlocking(index.flags, signal)) {
     if (flag === 'intent-to-add') continue;
     if (disk.file(path)) present.push(path);
-    else if (path.includes('\uFFFD') || (flag === 'assume-unchanged' && !disk.stat(path))) edited.push(path);
+    else if (mayBeGarbled(path) || (flag === 'assume-unchanged' && !disk.stat(path))) edited.push(path);
   }
   const committed = await readTreeEntries(repository, index.head, present, signal);
   for await (const path of withoutBlocking(present, signal)) {
-    const stages = index.staged.get(path)?.stages;
-    const entry = stages ? resolvedEntry(stages) : committed.get(path);
+    const entry = indexEntryOf(index, path, committed);
     const stats = disk.file(path);
     const id = stats && (await blobIdOf(repository, join(repository.root, path), stats));
     if (!entry || id !== entryId(entry)) edited.push(path);
@@ -139,6 +140,24 @@ export async function readRepositoryState(
 /** Lists every tracked path that has uncommitted work, staged or not. */
 export function changedPaths({ staged, unstaged }: Pick<RepositoryState, 'staged' | 'unstaged'>): string[] {
   return [...new Set([...staged.keys(), ...unstaged])];
+}
+
+/** Returns a path's entry in the index: the staged one, or else the one in `committed`, which holds HEAD's. */
+export function indexEntryOf(
+  { staged }: Pick<RepositoryState, 'staged'>,
+  path: string,
+  committed: ReadonlyMap<string, TreeEntry>,
+) {
+  const stages = staged.get(path)?.stages;
+  return stages ? resolvedEntry(stages) : committed.get(path);
+}
+
+export function isSkipWorktree({ flags }: RepositoryState, path: string): boolean {
+  return flags.get(path) === 'skip-worktree' || flags.get(path) === 'both';
+}
+
+export function remoteTrackingTips({ refs }: RepositoryState): string[] {
+  return [...refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
 }
 
 export function conflictedPaths({ staged }: RepositoryState): string[] {

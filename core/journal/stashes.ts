@@ -2,7 +2,7 @@ import type { WriteLock } from '../git/lock';
 import { writeGit } from '../git/run';
 import type { Stash } from './stored-state';
 
-export function stashesMissingFrom(others: readonly Stash[], stashes: readonly Stash[]): Stash[] {
+function stashesMissingFrom(others: readonly Stash[], stashes: readonly Stash[]): Stash[] {
   return stashes.filter(({ id }) => !others.some((other) => other.id === id));
 }
 

@@ -10,7 +10,7 @@ import type { Repository } from '../git/repository';
 import { storedFile } from '../settings/stored-file';
 
 /** `journal` and `content` are where version 1 kept the journal. */
-export type StoreFolder = 'plans' | 'kept' | 'journal' | 'content';
+type StoreFolder = 'plans' | 'kept' | 'journal' | 'content';
 
 export const storeIdSchema = z.string().regex(/^[0-9a-f]{10}$/);
 

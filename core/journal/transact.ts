@@ -38,7 +38,7 @@ export async function pauseOrClose(transaction: Transaction): Promise<void> {
   try {
     if (entry.pause && (await isStillStopped(repository, entry, await findStoppedOperation(repository)))) {
       await readStateAfterRun(transaction);
-      // No hook runs during the pause, so a change to an unrelated file is a person's from now on.
+      // From now on, a change to an unrelated file is taken to be a person's.
       snapshot.unrelatedFiles.clear();
       await separateFromWorktree(
         repository,

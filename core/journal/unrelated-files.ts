@@ -3,10 +3,10 @@
  * saves the unrelated files: uncommitted ones that the operation is not expected to touch. Those that do change
  * become part of the entry.
  */
+
 import { z } from 'zod';
 import { listConvertedFiles } from '../git/commands/converted-files';
 import { entryId, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
-import { resolvedEntry } from '../git/commands/index-state';
 import { isWorkPath } from '../git/files/work-paths';
 import type { Repository } from '../git/repository';
 import { mayBeGarbled } from '../schemas/paths';
@@ -16,7 +16,7 @@ import { readMetadata, writeMetadata } from './database';
 import { Disk, withoutBlocking } from './disk';
 import { worktreeKey } from './entries';
 import { readFile } from './read-files';
-import { changedPaths, type RepositoryState } from './repository-state';
+import { changedPaths, indexEntryOf, type RepositoryState } from './repository-state';
 import { retainOnly } from './retained-files';
 import { fromJson, toJson } from './store';
 import { type FileState, type Files, filesSchema, isSameFile, rawFiles } from './stored-state';
@@ -148,8 +148,7 @@ export async function addFilesChangedByHooks(
   );
   const committed = await readTreeEntries(repository, snapshot.head.commit, touched);
   for (const path of touched) {
-    const stages = snapshot.staged.get(path)?.stages;
-    const entry = stages ? resolvedEntry(stages) : committed.get(path);
+    const entry = indexEntryOf(snapshot, path, committed);
     if (!entry || isSubmodule(entry)) continue;
     const current = await readFile(repository, disk, path);
     if (!('id' in current) || current.id !== entryId(entry)) addToSnapshot(path, { kind: 'checkout', entry });

@@ -2,6 +2,7 @@ import { describeCommits } from '../git/commands/log';
 import { findMergeBase } from '../git/commands/merge-base';
 import { distinctIds, listCommitIds } from '../git/commands/rev-list';
 import type { RepositoryContext } from '../journal/repository-state';
+import { remoteTrackingTips } from '../journal/repository-state';
 import type { Head } from '../journal/stored-state';
 import { type Commit, refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -48,7 +49,7 @@ async function compareTips({ repository, state, signal }: RepositoryContext, reh
   ]);
   if (leaving.length === 0) return { tipsNow, tipsAfter, leaving, arriving, unreachable: [], published: [] };
   const staying = [...state.refs].filter(([name]) => !refs.has(name)).map(([, id]) => id);
-  const remote = [...state.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
+  const remote = remoteTrackingTips(state);
   const [unreachable, unpushed] = await Promise.all([
     list(tipsNow, [...tipsAfter, ...staying]),
     remote.length > 0 ? list(tipsNow, [...tipsAfter, ...remote]) : leaving,

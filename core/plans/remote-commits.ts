@@ -3,6 +3,7 @@ import { readReflog } from '../git/commands/reflog';
 import { distinctIds, listCommitIds, listEquivalentCommits } from '../git/commands/rev-list';
 import { readText } from '../git/run';
 import type { RepositoryContext } from '../journal/repository-state';
+import { remoteTrackingTips } from '../journal/repository-state';
 import { type Message, msg } from '../schemas/message';
 import type { ReflogEntry } from '../schemas/refs';
 
@@ -80,7 +81,7 @@ async function findReworded(
     const known = new Set(others.map(({ authorStamp, subject }) => `${authorStamp} ${subject}`));
     return commits.filter(({ authorStamp, subject }) => !known.has(`${authorStamp} ${subject}`));
   };
-  const remote = [...state.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
+  const remote = remoteTrackingTips(state);
   const unpushed = new Set(await listCommitIds(repository, { tips: [head], without: remote }, signal));
   for (const { id, action } of reflog) if (action.startsWith('commit:')) unpushed.delete(id);
   const copies = Map.groupBy(

@@ -34,7 +34,7 @@ interface SimulationOptions {
 }
 
 /** What a merge commit changes besides what merging its parents does. */
-export interface OwnChanges {
+interface OwnChanges {
   /** The merge commit's tree without these changes. */
   base: string;
   paths: string[];

@@ -48,7 +48,7 @@ export const changeKindSchema = z.enum([
 ]);
 export type ChangeKind = z.infer<typeof changeKindSchema>;
 
-export const statusFileSchema = z.object({
+const statusFileSchema = z.object({
   path: z.string(),
   oldPath: z.string().optional(),
   staged: changeKindSchema.nullable().describe('How the index differs from HEAD'),
@@ -57,7 +57,7 @@ export const statusFileSchema = z.object({
 });
 export type StatusFile = z.infer<typeof statusFileSchema>;
 
-export const gitOperationSchema = z.enum(['rebase', 'merge', 'cherry-pick', 'revert', 'am', 'bisect']);
+const gitOperationSchema = z.enum(['rebase', 'merge', 'cherry-pick', 'revert', 'am', 'bisect']);
 /** A Git command that has stopped part-way. */
 export type GitOperation = z.infer<typeof gitOperationSchema>;
 

@@ -30,7 +30,7 @@ export interface FoundCommit extends Commit {
   path?: string;
 }
 
-export type BlamedCommit = Omit<Commit, 'parents'>;
+type BlamedCommit = Omit<Commit, 'parents'>;
 
 /** Lines in a row that one commit was the last to change. */
 export interface BlameRange {

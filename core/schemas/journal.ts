@@ -6,7 +6,7 @@ import type { Message } from './message';
  * that skipping or aborting overwrote. A `restore` took one file out of a snapshot.
  */
 export const entryKinds = ['plan', 'action', 'step', 'undo', 'redo', 'go-back', 'restore'] as const;
-export type EntryKind = (typeof entryKinds)[number];
+type EntryKind = (typeof entryKinds)[number];
 
 export interface RefMove {
   /** A full name, or `HEAD`, whose values are a branch's full name or, when detached, a commit id. */

@@ -9,7 +9,7 @@ const commitIds = z.array(z.string());
 
 const originSchema = z.enum(['window', 'assistant', 'cli', 'mcp']);
 
-export const planStateSchema = z.enum([
+const planStateSchema = z.enum([
   'pending',
   'running',
   'paused',
@@ -21,7 +21,7 @@ export const planStateSchema = z.enum([
 ]);
 export type PlanState = z.infer<typeof planStateSchema>;
 
-export const graphCommitSchema = commitSchema.extend({
+const graphCommitSchema = commitSchema.extend({
   refs: z.array(z.string()).describe('Short names of the branches here, and HEAD when it is detached'),
   fate: z
     .enum(['kept', 'rewritten', 'dropped', 'new', 'conflict', 'unforeseen'])
@@ -29,7 +29,7 @@ export const graphCommitSchema = commitSchema.extend({
 });
 export type GraphCommit = z.infer<typeof graphCommitSchema>;
 
-export const predictedConflictSchema = z.object({ commit: z.string(), paths });
+const predictedConflictSchema = z.object({ commit: z.string(), paths });
 export type PredictedConflict = z.infer<typeof predictedConflictSchema>;
 
 const outlineEntrySchema = z.object({ text: messageSchema, items: z.array(z.string()) });
@@ -80,7 +80,7 @@ export const cardSchema = z.object({
 /** What a person reads before approving a plan. The app computes all of it, so a proposer cannot word it. */
 export type Card = z.infer<typeof cardSchema>;
 
-export const planStopSchema = z.object({
+const planStopSchema = z.object({
   reason: z
     .enum(['conflict', 'edit', 'ended', 'interrupted'])
     .describe(

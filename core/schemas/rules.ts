@@ -1,4 +1,7 @@
-/** A rule that the working tree's file lacks for now, though nobody has removed it. */
+/**
+ * A rule that stays in force although the working tree's file lacks it for now, because nobody removed it on
+ * purpose.
+ */
 export interface RetainedRule {
   /** `gitmanager.yaml`, or a `.gitignore`. */
   file: string;

@@ -1,5 +1,6 @@
 import { toInputLines } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
+import type { Repository } from '../repository';
 import { readGit, readText } from '../run';
 
 /** The size of each object, by id. An object that the repository lacks is left out. */
@@ -33,3 +34,15 @@ export const readObjects = withLibraryFallback('readObjects', async (repository,
   }
   return objects;
 });
+
+/** Resolves each name to an object id, in one process. A name that does not resolve gives `null`. */
+export async function findObjectIds(
+  repository: Repository,
+  names: readonly string[],
+): Promise<(string | null)[]> {
+  if (names.length === 0) return [];
+  const output = await readText(repository, ['cat-file', '--batch-check=%(objectname)'], {
+    input: toInputLines(names),
+  });
+  return output.split('\n').map((line) => (/^\w+$/.test(line) ? line : null));
+}

@@ -1,8 +1,9 @@
 import { diffTrees, entryId, readTreeEntries } from '../../git/commands/diff-tree';
-import { type IndexFlag, resolvedEntry } from '../../git/commands/index-state';
+import type { IndexFlag } from '../../git/commands/index-state';
 import { collidesWith } from '../../git/files/work-paths';
 import { readText } from '../../git/run';
 import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
+import { indexEntryOf, isSkipWorktree } from '../../journal/repository-state';
 import { restore } from '../../journal/restore';
 import { emptyState } from '../../journal/stored-state';
 import type { Transaction } from '../../journal/transaction';
@@ -14,10 +15,11 @@ async function differsFromIndex(
   { repository, state, signal }: RepositoryContext,
   path: string,
 ): Promise<boolean> {
-  const stages = state.staged.get(path)?.stages;
-  const entry = stages
-    ? resolvedEntry(stages)
-    : (await readTreeEntries(repository, state.head.commit, [path], signal)).get(path);
+  const entry = indexEntryOf(
+    state,
+    path,
+    await readTreeEntries(repository, state.head.commit, [path], signal),
+  );
   const id = await readText(repository, ['hash-object', '--', path], { signal, expect: [128] });
   return !entry || id !== entryId(entry);
 }
@@ -31,9 +33,7 @@ export async function ignoringSkippedFiles(
   target: string,
 ): Promise<RepositoryContext> {
   const { repository, state, signal } = context;
-  const skipped = new Set(
-    state.unstaged.filter((path) => ['skip-worktree', 'both'].includes(state.flags.get(path) ?? '')),
-  );
+  const skipped = new Set(state.unstaged.filter((path) => isSkipWorktree(state, path)));
   if (skipped.size === 0) return context;
   const changes = await diffTrees(repository, state.head.commit, target, { signal });
   const isWritten = collidesWith([...changes.map(({ path }) => path), ...state.staged.keys()]);

@@ -5,7 +5,7 @@ import type { TreeEntry } from '../../git/commands/diff-tree';
 import { storeBlob } from '../../git/commands/hash-object';
 import { requireWorkPath } from '../../git/files/work-paths';
 import { type Hunk, hunkId, type Patch } from '../../git/formats/patch';
-import { Disk } from '../../journal/disk';
+import { Disk, gitModeOf } from '../../journal/disk';
 import type { RepositoryContext } from '../../journal/repository-state';
 import { type ChangedFile, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
@@ -76,8 +76,7 @@ export class HunkPicker {
     const old = file.oldId && (await readObjects(repository, [file.oldId], signal)).get(file.oldId);
     const bytes = applyLines(old || Buffer.alloc(0), patch, linesOfHunks([...taken]));
     const id = await storeBlob(repository, bytes, signal);
-    const stats = new Disk(repository.root).file(file.path);
-    const modeOnDisk = stats?.isSymbolicLink() ? '120000' : stats && stats.mode & 0o100 ? '100755' : '100644';
+    const modeOnDisk = gitModeOf(new Disk(repository.root).file(file.path));
     return `${file.newMode ?? file.oldMode ?? modeOnDisk} ${id}`;
   }
 

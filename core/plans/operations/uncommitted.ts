@@ -5,7 +5,7 @@ import { splitRecords } from '../../git/formats/records';
 import { readGit } from '../../git/run';
 import { Disk } from '../../journal/disk';
 import type { RepositoryContext } from '../../journal/repository-state';
-import { changedPaths } from '../../journal/repository-state';
+import { changedPaths, isSkipWorktree } from '../../journal/repository-state';
 import { msg } from '../../schemas/message';
 import { withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
@@ -42,13 +42,12 @@ export async function findUncommitted(
   for (const path of paths) if (path !== everything) requireWorkPath(path);
   const isAll = paths.includes(everything);
   const isWanted = isAll ? () => true : withinAny(paths);
-  const isSkipped = (path: string) => ['skip-worktree', 'both'].includes(state.flags.get(path) ?? '');
-  for (const path of paths) requireNotSkipped(path, isSkipped(path));
+  for (const path of paths) requireNotSkipped(path, isSkipWorktree(state, path));
   const disk = new Disk(repository.root);
   const sought = hidesUntracked(state.config)
     ? paths.filter((path) => path !== everything && disk.file(path))
     : paths;
-  const tracked = changedPaths(state).filter((path) => isWanted(path) && !isSkipped(path));
+  const tracked = changedPaths(state).filter((path) => isWanted(path) && !isSkipWorktree(state, path));
   if (sought.length === 0) return { tracked, untracked: [], nested: [] };
 
   const isEverywhere = sought.includes(everything);
