@@ -11,8 +11,7 @@ import {
 import { waitForIndex } from '../journal/git-locks';
 import { requireNothingInProgress } from '../journal/preconditions';
 import { openJournal } from '../journal/refresh';
-import type { RepositoryContext } from '../journal/repository-state';
-import { readRepositoryState } from '../journal/repository-state';
+import { type RepositoryContext, readRepositoryState } from '../journal/repository-state';
 import { restore, scopeOfRestoring, withObstaclesRemoved } from '../journal/restore';
 import { versionOf } from '../journal/store';
 import { transact } from '../journal/transact';

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listBranchesInUse } from '../git/commands/branches-in-use';
-import type { TreeEntry } from '../git/commands/diff-tree';
-import { entryId, readTreeEntries } from '../git/commands/diff-tree';
+import { entryId, readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
 import {
   type IndexState,
   isConflicted,

@@ -1,8 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { entryId, isSubmodule, type TreeEntry } from '../git/commands/diff-tree';
-import type { IndexFlag } from '../git/commands/index-state';
-import { indexInfo } from '../git/commands/index-state';
+import { type IndexFlag, indexInfo } from '../git/commands/index-state';
 import { distinctIds } from '../git/commands/rev-list';
 import { updateRefs } from '../git/commands/update-ref';
 import { overrideWorkTree, withScratchFolder } from '../git/files/scratch';

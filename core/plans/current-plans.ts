@@ -15,8 +15,12 @@ import {
   worktreeKey,
 } from '../journal/entries';
 import { refreshJournal } from '../journal/refresh';
-import type { RepositoryContext } from '../journal/repository-state';
-import { changedPaths, type RepositoryState, readRepositoryState } from '../journal/repository-state';
+import {
+  changedPaths,
+  type RepositoryContext,
+  type RepositoryState,
+  readRepositoryState,
+} from '../journal/repository-state';
 import { describeStop } from '../journal/stop';
 import { versionOf } from '../journal/store';
 import { msg } from '../schemas/message';

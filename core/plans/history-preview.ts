@@ -1,8 +1,7 @@
 import { describeCommits } from '../git/commands/log';
 import { findMergeBase } from '../git/commands/merge-base';
 import { distinctIds, listCommitIds } from '../git/commands/rev-list';
-import type { RepositoryContext } from '../journal/repository-state';
-import { remoteTrackingTips } from '../journal/repository-state';
+import { type RepositoryContext, remoteTrackingTips } from '../journal/repository-state';
 import type { Head } from '../journal/stored-state';
 import { type Commit, refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';

@@ -2,8 +2,7 @@ import { readIdentity } from '../git/commands/identity';
 import { readReflog } from '../git/commands/reflog';
 import { distinctIds, listCommitIds, listEquivalentCommits } from '../git/commands/rev-list';
 import { readText } from '../git/run';
-import type { RepositoryContext } from '../journal/repository-state';
-import { remoteTrackingTips } from '../journal/repository-state';
+import { type RepositoryContext, remoteTrackingTips } from '../journal/repository-state';
 import { type Message, msg } from '../schemas/message';
 import type { ReflogEntry } from '../schemas/refs';
 

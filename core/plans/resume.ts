@@ -7,8 +7,12 @@ import { Disk } from '../journal/disk';
 import { type Entry, isOpen, isRunning, type Pause, readEntry } from '../journal/entries';
 import { findOwnMoves } from '../journal/own-moves';
 import { requireNoConflicts } from '../journal/preconditions';
-import type { RepositoryContext } from '../journal/repository-state';
-import { conflictedPaths, type RepositoryState, readRepositoryState } from '../journal/repository-state';
+import {
+  conflictedPaths,
+  type RepositoryContext,
+  type RepositoryState,
+  readRepositoryState,
+} from '../journal/repository-state';
 import { rescueCommitsMadeDuringStop, rollBack } from '../journal/roll-back';
 import { runAsStep } from '../journal/step';
 import { findOriginalHead, identifyStop, isStillStopped } from '../journal/stop';

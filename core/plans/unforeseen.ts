@@ -1,8 +1,7 @@
 import { globSync } from 'node:fs';
 import { collidesWith } from '../git/files/work-paths';
 import { configFlag } from '../git/formats/config-entry';
-import type { RepositoryContext } from '../journal/repository-state';
-import { changedPaths } from '../journal/repository-state';
+import { changedPaths, type RepositoryContext } from '../journal/repository-state';
 import type { WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import { programNotes } from './card-programs';

@@ -2,8 +2,12 @@ import { diffTrees, entryId, readTreeEntries } from '../../git/commands/diff-tre
 import type { IndexFlag } from '../../git/commands/index-state';
 import { collidesWith } from '../../git/files/work-paths';
 import { readText } from '../../git/run';
-import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
-import { indexEntryOf, isSkipWorktree } from '../../journal/repository-state';
+import {
+  indexEntryOf,
+  isSkipWorktree,
+  type RepositoryContext,
+  type RepositoryState,
+} from '../../journal/repository-state';
 import { restore } from '../../journal/restore';
 import { emptyState } from '../../journal/stored-state';
 import type { Transaction } from '../../journal/transaction';

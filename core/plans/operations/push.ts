@@ -7,8 +7,11 @@ import type { WriteLock } from '../../git/lock';
 import { pushRef, readRemoteRef } from '../../git/remotes/push';
 import { readGit, writeGit } from '../../git/run';
 import { requireCommit } from '../../journal/preconditions';
-import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
-import { readRepositoryState } from '../../journal/repository-state';
+import {
+  type RepositoryContext,
+  type RepositoryState,
+  readRepositoryState,
+} from '../../journal/repository-state';
 import type { Transaction } from '../../journal/transaction';
 import { refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
