@@ -1,11 +1,11 @@
 import type { Graph, GraphSymbol } from '../core/graph/graph';
-import { indexPage } from '../core/graph/index/chunk-index';
+import { indexChunk } from '../core/graph/index/chunk-index';
 import { FileList } from '../core/graph/index/file-list';
-import { keyOf, sourceFile, sourcesOf } from '../core/graph/index/indexed-sources';
+import { contentKey, sourceFile, sourcesOf } from '../core/graph/index/indexed-sources';
 import type { Language } from '../core/graph/language';
-import { dialectOf, isManifest } from '../core/graph/parse/file-type';
-import { parseFile, parseLibrary } from '../core/graph/parse/parse';
-import { type Parsed, skippedFile } from '../core/graph/parse/parsed';
+import { fileTypeOf, isManifest } from '../core/graph/parse/file-type';
+import { parseFile, parseStubs } from '../core/graph/parse/parse';
+import { type ParsedFile, skippedFile } from '../core/graph/parse/parsed';
 import { resolveGraph } from '../core/graph/resolve/resolved-graph';
 import { sha256Of } from '../core/reader/file-bytes';
 
@@ -14,23 +14,23 @@ export { queryContext } from '../core/graph/index/graph-cache';
 /** The graph of a few files, with no repository and no worker. */
 export async function graphOf(texts: Record<string, string>): Promise<Graph> {
   const hashes = new Map<string, string>();
-  const stored = new Map<string, Parsed>();
-  const libraries = new Map<Language, Parsed>();
+  const stored = new Map<string, ParsedFile>();
+  const stubs = new Map<Language, ParsedFile>();
   for (const [path, text] of Object.entries(texts)) {
-    const dialect = dialectOf(path);
-    if (!dialect) continue;
-    const [bytes, { language }] = [Buffer.from(text), dialect];
+    const fileType = fileTypeOf(path);
+    if (!fileType) continue;
+    const [bytes, { language }] = [Buffer.from(text), fileType];
     hashes.set(path, sha256Of(bytes));
-    stored.set(keyOf(dialect, sha256Of(bytes)), await parseFile(path, bytes));
-    if (language.library && !libraries.has(language)) libraries.set(language, await parseLibrary(language));
+    stored.set(contentKey(fileType, sha256Of(bytes)), await parseFile(path, bytes));
+    if (language.stubs && !stubs.has(language)) stubs.set(language, await parseStubs(language));
   }
   const read = (key: string) => stored.get(key) ?? skippedFile('unreadable');
   const files = new FileList().with([...hashes]);
   const indexes = new Map(
-    files.pages.map((page) => [page, indexPage(page, (path, hash) => sourceFile(path, hash, read))]),
+    files.chunks.map((chunk) => [chunk, indexChunk(chunk, (path, hash) => sourceFile(path, hash, read))]),
   );
   const manifests = new Map(Object.entries(texts).filter(([path]) => isManifest(path)));
-  return resolveGraph(sourcesOf({ files, indexes, manifests, libraries }, read));
+  return resolveGraph(sourcesOf({ files, indexes, manifests, stubs }, read));
 }
 
 /** By `name`, `Container.name` or its whole id. */

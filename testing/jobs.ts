@@ -1,6 +1,6 @@
 import { AnswerWriter } from '../core/assistant/answer';
-import type { Host } from '../core/assistant/host';
-import type { Request } from '../core/assistant/jobs/job';
+import type { AssistantHost } from '../core/assistant/host';
+import type { AssistantRequest } from '../core/assistant/jobs/job';
 import { answerWithoutModel, prepareQuestion } from '../core/assistant/jobs/steps';
 import { Ledger } from '../core/assistant/ledger';
 import { english, inEnglish } from '../core/schemas/message';
@@ -11,7 +11,7 @@ import { assistantHost } from '../electron/model/host';
 export async function jobsIn({ root }: { root: string }) {
   const repository = await openRepository(root);
   const host = assistantHost(repository);
-  const asking = (ledger = new Ledger(), own: Host = host) => ({
+  const asking = (ledger = new Ledger(), own: AssistantHost = host) => ({
     host: own,
     writer: new AnswerWriter(own, ledger),
     signal: new AbortController().signal,
@@ -21,13 +21,13 @@ export async function jobsIn({ root }: { root: string }) {
     repository,
     host,
     asking,
-    async prepare(request: Request, told?: Set<string>) {
+    async prepare(request: AssistantRequest, told?: Set<string>) {
       const ledger = new Ledger();
       const own = asking(ledger);
       const { text, context = '' } = await prepareQuestion(request, own, told);
       return { ...inEnglish(own.writer.snapshot()), text, context, ledger };
     },
-    async answer(request: Request) {
+    async answer(request: AssistantRequest) {
       const own = asking();
       await answerWithoutModel(request, { ...own, translate: english });
       const answer = inEnglish(own.writer.snapshot());

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type CitationCheck, parseCitation } from '../schemas/citation';
 import type { Commit } from '../schemas/git';
 import type { KeySource, ModelStatus } from '../schemas/model';
-import type { ToolOffer, ToolOutcome } from '../schemas/tool';
+import type { ToolDefinition, ToolOutcome } from '../schemas/tool';
 import { channel } from './channel';
 
 /** A model's response on its way to the window: the head, then the body piece by piece. */
@@ -28,7 +28,7 @@ export const assistantChannels = {
   'assistant.keySource': channel('read', z.object({ url })).returns<KeySource>(),
   'assistant.saveKey': channel('app', z.object({ url, key: z.string() })).returns(),
   'assistant.removeKey': channel('app', z.object({ url })).returns(),
-  'assistant.tools': channel('read', nothing).returns<ToolOffer[]>(),
+  'assistant.tools': channel('read', nothing).returns<ToolDefinition[]>(),
   'assistant.callTool': channel(
     'propose',
     z.object({ name: z.string(), args: z.unknown() }),

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { comparisonSchema } from '../schemas/git';
-import type { CypherResult, Radar, Review } from '../schemas/graph';
+import type { ChangeReview, CypherResult, Radar } from '../schemas/graph';
 import type { RefreshRun } from '../schemas/refresh';
 import {
   type Definition,
   type EntryPoint,
   type Scene,
   type SymbolKey,
-  spotSchema,
   topicSchema,
+  wordPositionSchema,
 } from '../schemas/scene';
 import { channel } from './channel';
 
@@ -22,12 +22,12 @@ export const graphChannels = {
     { files: number; symbols: number; skipped: number } | null,
     { done: number; total: number }
   >(),
-  'graph.review': channel('read', comparisonSchema, code).returns<Review & { totalSymbols: number }>(),
+  'graph.review': channel('read', comparisonSchema, code).returns<ChangeReview & { totalSymbols: number }>(),
   'graph.files': channel('read', nothing, code).returns<string[]>(),
   'graph.search': channel('read', z.string().min(1).max(300), code).returns<SymbolKey[]>(),
   'graph.scene': channel('read', topicSchema, code).returns<Scene>(),
   /** `rev` is the spot's, as a commit id. */
-  'graph.definition': channel('read', spotSchema).returns<Definition & { rev?: string }>(),
+  'graph.definition': channel('read', wordPositionSchema).returns<Definition & { rev?: string }>(),
   'graph.entries': channel('read', nothing, code).returns<EntryPoint[]>(),
   'graph.radar': channel('read', nothing, code).returns<Radar>(),
   'graph.cypher': channel('read', z.string().min(1)).returns<CypherResult>(),

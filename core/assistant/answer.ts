@@ -11,50 +11,61 @@ import {
   withoutOpenLink,
 } from './citations';
 import { replaceSpans } from './citing/markdown-tree';
-import type { Host } from './host';
+import type { AssistantHost } from './host';
 import { Ledger } from './ledger';
 
+/** One tool call, as it is listed under an answer. */
 export interface TraceEntry {
   tool: string;
   arguments: unknown;
   state: 'running' | 'done' | 'refused';
   error?: RefusalData;
-  /** The model did not ask for it. */
+  /** Set if the app made the call itself, without the model asking for it. */
   byApp?: true;
 }
 
-export interface Answer {
-  /** Markdown, in which every citation is a whole link, however it was written. */
+/** A snapshot of an answer, finished or not, as the window and the command line show it. */
+export interface AssistantAnswer {
+  /** The answer in Markdown. Every citation is a complete link, however the model wrote it. */
   text: string;
   citations: CheckedCitation[];
   trace: TraceEntry[];
   /** The ids of the plans that were proposed. */
   plans: string[];
   notices: Message[];
-  /** Why nothing is arriving just now. */
+  /** Why the answer is waiting, if it is. */
   delay: Message | null;
   withoutModel: boolean;
   requests: SentRequest[];
 }
 
-/** Some models think aloud first. A tag that has only begun is held back, as a terminal cannot take it back. */
+/**
+ * Removes the `<think>` block that some models start with. A partial opening tag is held back, because a
+ * terminal cannot unprint it.
+ */
 function withoutThinking(passage: string): string {
   return '<think>'.startsWith(passage) ? '' : passage.replace(/^<think>.*?(?:<\/think>\s*|$)/s, '');
 }
 
-/** Each report has the whole answer parsed again, so reports come less often as it grows. */
+/**
+ * Returns the delay before the next change notification. Each one causes the whole answer to be parsed again,
+ * so the delay grows with the text.
+ */
 function msUntilReport(text: string): number {
   return 50 + text.length / 100;
 }
 
-/** An answer while it is being written. Every tool call goes through it, and so into the trace and ledger. */
+/**
+ * Accumulates an answer while it is being written. Every tool call goes through it, so that the call is
+ * recorded in the trace and the ledger.
+ */
 export class AnswerWriter {
   withoutModel = false;
   readonly requests: SentRequest[] = [];
-  #settled = '';
+  #completed = '';
   #passage = '';
   #isFinished = false;
-  /** What stays in view while the model is writing the answer again. */
+  /** The earlier answer, which stays visible while the model revises it. */
   #draft: CitedText | null = null;
   #trace: TraceEntry[] = [];
   #plans: string[] = [];
@@ -63,20 +74,20 @@ export class AnswerWriter {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    private readonly host: Host,
+    private readonly host: AssistantHost,
     private readonly ledger = new Ledger(),
     private readonly onChange = () => {},
   ) {}
 
   get text(): string {
-    return [this.#settled, withoutThinking(this.#passage)].filter(Boolean).join('\n\n');
+    return [this.#completed, withoutThinking(this.#passage)].filter(Boolean).join('\n\n');
   }
 
   get isEmpty(): boolean {
     return !this.text && !this.#draft && this.#plans.length === 0 && this.#notices.size === 0;
   }
 
-  /** What was written since the last `settle`. */
+  /** The text written since the last `endPassage`. */
   get passage(): string {
     return this.#passage;
   }
@@ -87,8 +98,8 @@ export class AnswerWriter {
     this.#changed();
   }
 
-  settle(): void {
-    this.#settled = this.text;
+  endPassage(): void {
+    this.#completed = this.text;
     this.#passage = '';
   }
 
@@ -101,30 +112,30 @@ export class AnswerWriter {
     return this.#draft !== null;
   }
 
-  /** The answer as it was written, with its citations checked. */
+  /** Returns the answer as it was written, with its citations checked. */
   cited(): CitedText {
     const markdown = this.#isFinished || this.withoutModel ? this.text : withoutOpenLink(this.text);
     return this.#draft ?? checkCitations(markdown, this.ledger, { byModel: !this.withoutModel });
   }
 
-  /** What is written from here on is to replace the answer. */
+  /** Starts a revision. The text written from now on will replace the answer. */
   revise(): void {
     this.#draft = this.cited();
-    [this.#settled, this.#passage] = ['', ''];
+    [this.#completed, this.#passage] = ['', ''];
     this.#changed();
   }
 
-  /** The model has had its say. A revision takes the draft's place, unless it is only a remark on it. */
+  /** Finishes the answer. A revision replaces the draft, unless it is only a comment on the draft. */
   finish(): CitedText {
     const draft = this.#draft;
     [this.#draft, this.#isFinished] = [null, true];
     if (!draft) return this.cited();
-    // Words before a tool call only announce it.
+    // Only the last passage counts, because text before a tool call merely announces the call.
     const revision = withoutThinking(this.#passage);
     const citationsIn = (markdown: string) => checkCitations(markdown, this.ledger).spans;
     const isRemark =
       citationsIn(revision).length === 0 && citationsIn(draft.markdown).some(({ verified }) => verified);
-    this.#settled = isRemark || !revision ? draft.markdown : '';
+    this.#completed = isRemark || !revision ? draft.markdown : '';
     this.notice(
       msg`The first draft had citations that could not be verified, so the assistant was asked to check them.`,
     );
@@ -151,13 +162,14 @@ export class AnswerWriter {
     this.#trace[position] = { tool, arguments: args, ...(ending || { state: 'done' }) };
     if (tool.startsWith('propose_') && 'id' in outcome) this.#plans.push(String(outcome.id));
     this.#changed();
-    // Before the ledger: a result that was stopped on its way never reaches the model.
+    // This comes before the ledger is updated, because the result of a cancelled call never reaches the
+    // model.
     signal.throwIfAborted();
     this.ledger.record(outcome);
     return outcome;
   }
 
-  /** Enters a call that the app made by itself, with as much of its result as was used. */
+  /** Records a call that the app made itself, with the part of its result that was used. */
   record(tool: string, args: unknown, outcome: ToolOutcome): void {
     const ending = isToolRefusal(outcome) && ({ state: 'refused', error: outcome.error } as const);
     this.#trace.push({ tool, arguments: args, byApp: true, ...(ending || { state: 'done' }) });
@@ -165,12 +177,12 @@ export class AnswerWriter {
     this.#changed();
   }
 
-  /** Calls a tool whose result is needed, and throws its refusal. */
+  /** Calls a tool and returns its result. Throws if the tool refuses. */
   async read<Result>(tool: string, args: object, signal: AbortSignal): Promise<Result> {
     return resultOf(await this.call(tool, args, signal));
   }
 
-  snapshot(): Answer {
+  snapshot(): AssistantAnswer {
     const cited = this.cited();
     return {
       text: replaceSpans(cited.markdown, cited.spans, asLink),

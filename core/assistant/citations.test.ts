@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { anchorOf } from '../schemas/anchor';
+import { citationAnchorOf } from '../schemas/anchor';
 import { type Citation, citationLink, citationUri, parseCitation } from '../schemas/citation';
 import {
   asLink,
   checkCitations,
   distinctCitations,
-  placeText,
+  rangeText,
   withoutOpenLink,
   withPlainCitations,
 } from './citations';
@@ -210,8 +210,8 @@ function diffLedger(): Ledger {
 
 test('plain lines mean the new side of a diff, and get an anchor of their own', () => {
   const [{ uri }, beyond] = checkCitations('auth.ts:2 auth.ts:5', diffLedger()).spans;
-  expect(parseCitation(uri)).toEqual(lines(2, 2, { anchor: anchorOf(['  const limit = 100;']) }));
-  expect([placeText(beyond.uri), beyond.problem]).toEqual(['src/auth.ts:5', 'unread']);
+  expect(parseCitation(uri)).toEqual(lines(2, 2, { anchor: citationAnchorOf(['  const limit = 100;']) }));
+  expect([rangeText(beyond.uri), beyond.problem]).toEqual(['src/auth.ts:5', 'unread']);
 });
 
 const block = (code: string, language = 'ts') => `\n\n\`\`\`${language}\n${code}\n\`\`\`\n`;

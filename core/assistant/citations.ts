@@ -7,50 +7,61 @@ import {
   type LineRange,
   linesLabel,
 } from '../schemas/citation';
-import { findReferences } from './citing/find-citations';
-import { descendants, replaceSpans, type Span, spanOf } from './citing/markdown-tree';
+import { findCitations } from './citing/find-citations';
+import { descendants, type MarkdownSpan, replaceSpans, spanOf } from './citing/markdown-tree';
 import { findQuotes, isQuoteOf, type Quote } from './citing/quotes';
-import { type CitationProblem, type Resolution, resolveReference } from './citing/resolve';
-import { readAddress } from './citing/written-citation';
+import { type CitationProblem, type ResolvedCitation, resolveCitation } from './citing/resolve';
+import { parseAddress } from './citing/written-citation';
 import type { Ledger } from './ledger';
 
+/** A citation in an answer, with the result of checking it against the ledger. */
 export interface CheckedCitation {
-  /** It has no `sha256` if the file was never read, and no path if it is malformed. */
+  /**
+   * The citation's URI. It has no `sha256` if the file was never read, and no path if the citation is
+   * malformed.
+   */
   uri: string;
-  /** The lines were read, and code quoted beside it is in them. Whether the sentence is true is another matter. */
+  /**
+   * The cited lines were read, and any code quoted next to the citation is in them. It does not mean that the
+   * claim is true.
+   */
   verified: boolean;
   problem?: CitationProblem;
 }
 
-export interface CitedPlace extends LineRange {
+export interface CitedRange extends LineRange {
   path: string;
   rev: string | undefined;
 }
 
-/** Markdown as it was written, and what each citation in it comes to. */
+/** An answer's Markdown as it was written, with the position and check result of each citation. */
 export interface CitedText {
   markdown: string;
-  spans: (Span & CheckedCitation)[];
+  spans: (MarkdownSpan & CheckedCitation)[];
 }
 
-function isMisquoted({ readings, isBlock, beside }: Quote<Resolution>, ledger: Ledger): boolean {
-  if (beside.some(({ problem }) => problem)) return false;
-  const texts = beside.map(({ citation }) => (citation && ledger.find(citation)?.textOf(citation)) ?? []);
-  // The graph's tools give a signature without its line, so a few words may be right; a block was never seen.
+function isMisquoted({ variants, isBlock, citations }: Quote<ResolvedCitation>, ledger: Ledger): boolean {
+  if (citations.some(({ problem }) => problem)) return false;
+  const texts = citations.map(({ citation }) => (citation && ledger.find(citation)?.textOf(citation)) ?? []);
+  // The graph's tools return a signature without the line's text, so an inline quote may be right. A code
+  // block cannot have been seen.
   if (!isBlock && texts.some((lines) => lines.length === 0)) return false;
   const orders = [texts.flat(), texts.toReversed().flat()];
-  return !readings.some((code) => orders.some((lines) => isQuoteOf(code, lines)));
+  return !variants.some((code) => orders.some((lines) => isQuoteOf(code, lines)));
 }
 
-/** Holds each citation against the ledger. The app's own answers have only links, and may show any text. */
+/**
+ * Finds each citation and checks it against the ledger. In the app's own answers only links count, and quotes
+ * are not checked.
+ */
 export function checkCitations(markdown: string, ledger: Ledger, { byModel = true } = {}): CitedText {
   const tree = fromMarkdown(markdown);
-  const found = findReferences(markdown, tree, ledger, !byModel).map(({ reference, ...span }) => ({
+  const found = findCitations(markdown, tree, ledger, !byModel).map(({ written, ...span }) => ({
     ...span,
-    ...resolveReference(reference, ledger),
+    ...resolveCitation(written, ledger),
   }));
   const quotes = byModel ? findQuotes(markdown, tree, found) : [];
-  const misquoted = new Set(quotes.flatMap((quote) => (isMisquoted(quote, ledger) ? quote.beside : [])));
+  const misquoted = new Set(quotes.flatMap((quote) => (isMisquoted(quote, ledger) ? quote.citations : [])));
   const spans = found.map((one) => {
     const { start, end, citation } = one;
     const problem = misquoted.has(one) ? 'misquoted' : one.problem;
@@ -60,7 +71,7 @@ export function checkCitations(markdown: string, ledger: Ledger, { byModel = tru
   return { markdown, spans };
 }
 
-/** Each distinct citation, in order. One that is in doubt anywhere is in doubt. */
+/** Returns each distinct citation in order. A citation is unverified if any occurrence of it is. */
 export function distinctCitations({ spans }: CitedText): CheckedCitation[] {
   return Array.from(
     Map.groupBy(spans, ({ uri }) => uri),
@@ -71,34 +82,34 @@ export function distinctCitations({ spans }: CitedText): CheckedCitation[] {
   );
 }
 
-/** The lines that a checked citation names, whether or not their bytes are known. */
-export function citedPlace(uri: string): CitedPlace | null {
+/** Returns the path and lines that a citation's URI names, whether or not the file was read. */
+export function citedRange(uri: string): CitedRange | null {
   const {
     paths: [path],
     lines,
     rev,
-  } = readAddress(uri);
+  } = parseAddress(uri);
   return path && lines ? { path, ...lines, rev } : null;
 }
 
-/** `path:lines`. */
-export function placeText(uri: string): string {
-  const place = citedPlace(uri);
-  return place ? `${place.path}:${linesLabel(place)}` : '';
+/** Formats a citation's URI as `path:lines`. */
+export function rangeText(uri: string): string {
+  const range = citedRange(uri);
+  return range ? `${range.path}:${linesLabel(range)}` : '';
 }
 
 export function asLink({ uri }: CheckedCitation): string {
-  const place = citedPlace(uri);
-  return `[${place ? escapeLabel(citationLabel(place)) : '?'}](${uri})`;
+  const range = citedRange(uri);
+  return `[${range ? escapeLabel(citationLabel(range)) : '?'}](${uri})`;
 }
 
-/** For a terminal or the clipboard, where a link leads nowhere. */
+/** Formats a citation for a terminal or the clipboard, where a link would not work. */
 export function asPlainText({ uri, verified }: CheckedCitation, before: string): string {
-  const text = `${verified ? '' : '?'}${placeText(uri)}`;
+  const text = `${verified ? '' : '?'}${rangeText(uri)}`;
   return before.endsWith('(') ? text : `(${text})`;
 }
 
-/** The citations in an answer's text, where each is a link. One inside a code block is only text. */
+/** Finds the citation links in an answer's text. A link inside a code block does not count. */
 export function findLinks(markdown: string, checked: readonly CheckedCitation[]): CitedText['spans'] {
   return descendants(fromMarkdown(markdown)).flatMap((node) => {
     const citation = node.type === 'link' && checked.find(({ uri }) => uri === node.url);
@@ -110,7 +121,7 @@ export function withPlainCitations(markdown: string, checked: readonly CheckedCi
   return replaceSpans(markdown, findLinks(markdown, checked), asPlainText);
 }
 
-/** Holds back a link that is still being written, whose URI would otherwise flash by as text. */
+/** Removes an unfinished link from the end of streamed text, so that its URI is not briefly shown. */
 export function withoutOpenLink(markdown: string): string {
   return markdown.replace(/\[(?:\\.|[^[\]\\\n]){0,200}\\?(?:\](?:\([^\s)]*)?)?$/, '');
 }

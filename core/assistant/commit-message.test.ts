@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { startConversation } from '../../testing/assistant';
 import { AnswerWriter } from './answer';
 import { draftMessage } from './commit-message';
-import type { Host } from './host';
+import type { AssistantHost } from './host';
 
-const draft = (host: Host) => draftMessage(host, new AnswerWriter(host), new AbortController().signal);
+const draft = (host: AssistantHost) =>
+  draftMessage(host, new AnswerWriter(host), new AbortController().signal);
 
 test('the draft is made from what is staged and from recent messages', async () => {
   const { model, project, host } = await startConversation();

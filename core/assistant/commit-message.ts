@@ -6,7 +6,7 @@ import { cutAt } from '../schemas/text';
 import { isToolRefusal } from '../schemas/tool';
 import type { AnswerWriter } from './answer';
 import { emptyAnswer } from './endpoint-failure';
-import { type Host, requireEndpoint } from './host';
+import { type AssistantHost, requireEndpoint } from './host';
 import { requestReply } from './request';
 
 const examples = { subjects: 20, wholeMessages: 4, longest: 600 };
@@ -15,7 +15,7 @@ const instructions = `Write a commit message for the staged changes. Follow the 
 
 async function recentStyle(writer: AnswerWriter, signal: AbortSignal) {
   const history = await writer.call('get_history', { limit: examples.subjects * 2 }, signal);
-  // A first commit has nothing to follow.
+  // Before the first commit there is no style to follow.
   if (isToolRefusal(history)) return {};
   const commits = (history.commits as Commit[]).filter(({ parents }) => parents.length < 2);
   const whole = await Promise.all(
@@ -35,7 +35,12 @@ function unwrapped(text: string): string {
   return (/^```[^\n]*\n(.*)\n```$/s.exec(message)?.[1] ?? message).trim();
 }
 
-export async function draftMessage(host: Host, writer: AnswerWriter, signal: AbortSignal): Promise<string> {
+/** Asks the model for a commit message for the staged changes, in the style of recent commits. */
+export async function draftMessage(
+  host: AssistantHost,
+  writer: AnswerWriter,
+  signal: AbortSignal,
+): Promise<string> {
   const endpoint = requireEndpoint((await host.status()).endpoint);
   const diff = await writer.read<DiffResult>('get_diff', { staged: true }, signal);
   if (diff.totalFiles === 0) {

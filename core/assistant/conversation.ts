@@ -1,46 +1,56 @@
 import type { ModelMessage } from 'ai';
 import { msg } from '../schemas/message';
 import type { AnswerWriter } from './answer';
-import { emptyAnswer, Rejection } from './endpoint-failure';
+import { emptyAnswer, HttpFailure } from './endpoint-failure';
 import { type FollowUp, followUps } from './follow-ups';
-import { type Host, requireEndpoint } from './host';
-import { type Delivery, postOnce } from './post';
-import { cutShort, instructions, outOfSteps, withSubject } from './prompt';
-import { loadDialect } from './providers/table';
-import { type Reply, requestReply } from './request';
+import { type AssistantHost, requireEndpoint } from './host';
+import { type PostOptions, postOnce } from './post';
+import { instructions, interruptedNote, outOfStepsNote, withSubject } from './prompt';
+import { loadAdapter } from './providers/table';
+import { type ModelReply, requestReply } from './request';
 import type { Subject } from './subject';
 import { summarize } from './summary';
 import { hasImages, runCalls, withoutImages } from './tool-messages';
 
-export interface Question {
+/** A question that is ready to be sent to the model. */
+export interface PreparedQuestion {
   text: string;
   subject?: Subject | undefined;
-  /** What the app has gathered. It follows the text in the same message, and only while sharing is on. */
+  /**
+   * The tool results that the app gathered. They follow the text in the same message, but only while sharing
+   * is on.
+   */
   context?: string | undefined;
-  /** A summary first takes the place of all that was said and read. */
+  /** Set to replace the conversation so far with a summary before asking. */
   fromSummary?: boolean;
 }
 
-const reminder: ModelMessage = { role: 'user', content: outOfSteps };
+const reminder: ModelMessage = { role: 'user', content: outOfStepsNote };
 
 function userMessage(...parts: (string | false | undefined)[]): ModelMessage {
   return { role: 'user', content: parts.filter(Boolean).join('\n\n') };
 }
 
-/** A call that was not run cannot stay in the history, where each needs its result. */
-function withoutCalls({ content }: Reply): ModelMessage {
+/**
+ * Returns a reply without its tool calls. Every call in the history needs a result, so one that was not run
+ * must go.
+ */
+function withoutCalls({ content }: ModelReply): ModelMessage {
   const said = content.filter(({ type }) => type !== 'tool-call');
-  return { role: 'assistant', content: said.some(({ type }) => type === 'text') ? said : cutShort };
+  return { role: 'assistant', content: said.some(({ type }) => type === 'text') ? said : interruptedNote };
 }
 
-/** Endpoints have no common way to say so, so any complaint about the request counts. */
+/**
+ * Checks whether an error may mean that the model takes no images. Endpoints have no common way to say so, so
+ * any rejection of the request's content counts.
+ */
 function mayRefuseImages(error: unknown): boolean {
-  if (!(error instanceof Rejection)) return false;
+  if (!(error instanceof HttpFailure)) return false;
   return [400, 415, 422].includes(error.status) || /image|vision|multi-?modal/i.test(error.output ?? '');
 }
 
 /**
- * The tool loop, and what the model has been told so far. That only grows, until sharing is turned off, an
+ * Runs the tool loop and holds the message history. The history only grows, unless sharing is turned off, an
  * image is refused, or the user asks for a summary.
  */
 export class Conversation {
@@ -48,20 +58,23 @@ export class Conversation {
   #mayHoldContent = false;
   #unfinished: AnswerWriter | null = null;
   #followedUp: FollowUp[] = [];
-  #sightedModel = '';
+  #modelWithVision = '';
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: AssistantHost) {}
 
-  /** Writes the answer. After a failure or a stop, the same writer goes on from the last whole step. */
-  async ask(question: Question, writer: AnswerWriter, signal: AbortSignal): Promise<void> {
+  /**
+   * Asks a question and writes the answer. After a failure or a cancellation, calling it with the same writer
+   * resumes from the last completed step.
+   */
+  async ask(question: PreparedQuestion, writer: AnswerWriter, signal: AbortSignal): Promise<void> {
     const asked = withSubject(question.text, question.subject);
     const { sharesContent } = await this.host.status();
     writer.withoutModel = false;
     this.#begin(userMessage(asked, sharesContent && question.context), writer);
     this.#mayHoldContent ||= sharesContent;
     if (question.fromSummary) {
-      const { delivery } = await this.#prepare(asked, writer, signal);
-      this.#history = [userMessage(await summarize(this.#history, delivery), asked)];
+      const { options } = await this.#prepare(asked, writer, signal);
+      this.#history = [userMessage(await summarize(this.#history, options), asked)];
       writer.notice(msg`From here on, the model has only a summary of what was said and read before.`);
     }
     for (;;) {
@@ -75,7 +88,7 @@ export class Conversation {
       this.#history.push(...ending);
       if (!followUp) break;
       this.#history.push(userMessage(followUp));
-      writer.settle();
+      writer.endPassage();
     }
     this.#unfinished = null;
   }
@@ -88,30 +101,31 @@ export class Conversation {
       return;
     }
     // Some endpoints refuse a question that does not follow an answer.
-    if (unfinished) this.#history.push({ role: 'assistant', content: `${unfinished.passage}\n${cutShort}` });
+    if (unfinished)
+      this.#history.push({ role: 'assistant', content: `${unfinished.passage}\n${interruptedNote}` });
     this.#history.push(question);
     this.#followedUp = [];
   }
 
-  /** Reads the settings afresh, and makes the history obey them. */
+  /** Reads the current settings, and clears the history if sharing has been turned off. */
   async #prepare(asked: string, writer: AnswerWriter, signal: AbortSignal) {
     const { endpoint, sharesContent: hasContent, maxSteps } = await this.host.status();
     if (this.#mayHoldContent && !hasContent) {
-      // The model's own words can quote what it read, so they go too.
+      // The model's replies can quote what it read, so they are dropped too.
       this.#history = [userMessage(asked)];
       writer.notice(msg`Sharing is off, so what was read and said before was not sent again.`);
     }
     this.#mayHoldContent = hasContent;
-    const delivery = { endpoint: requireEndpoint(endpoint), host: this.host, hasContent, writer, signal };
-    return { delivery, maxSteps };
+    const options = { endpoint: requireEndpoint(endpoint), host: this.host, hasContent, writer, signal };
+    return { options, maxSteps };
   }
 
-  /** Runs tools until the model answers. The messages that end the answer are not yet in the history. */
+  /** Runs tools until the model answers. Returns the final messages, which are not yet in the history. */
   async #answer(asked: string, writer: AnswerWriter, signal: AbortSignal): Promise<ModelMessage[]> {
     for (let step = 0; ; step++) {
-      const { delivery, maxSteps } = await this.#prepare(asked, writer, signal);
+      const { options, maxSteps } = await this.#prepare(asked, writer, signal);
       const mustAnswer = step >= maxSteps;
-      const reply = await this.#reply(delivery, mustAnswer);
+      const reply = await this.#reply(options, mustAnswer);
       if (mustAnswer) {
         writer.notice(msg`The assistant used all of its steps (${maxSteps}). Ask it to go on.`);
         return [reminder, withoutCalls(reply)];
@@ -119,35 +133,35 @@ export class Conversation {
       if (reply.calls.length === 0) return [withoutCalls(reply)];
       const results = await runCalls(reply, writer, signal);
       this.#history.push({ role: 'assistant', content: reply.content }, ...results);
-      writer.settle();
+      writer.endPassage();
     }
   }
 
-  async #reply(delivery: Delivery, mustAnswer: boolean): Promise<Reply> {
+  async #reply(options: PostOptions, mustAnswer: boolean): Promise<ModelReply> {
     const tools = await this.host.listTools();
     const send = (history: ModelMessage[]) => {
       const messages = mustAnswer ? [...history, reminder] : history;
-      return requestReply({ ...delivery, instructions, messages, tools, mustAnswer });
+      return requestReply({ ...options, instructions, messages, tools, mustAnswer });
     };
     if (!hasImages(this.#history)) return send(this.#history);
     try {
-      if (await this.#takesImages(delivery)) return await send(this.#history);
+      if (await this.#takesImages(options)) return await send(this.#history);
     } catch (error) {
       if (!mayRefuseImages(error)) throw error;
     }
     const plain = withoutImages(this.#history);
     const reply = await send(plain);
     this.#history = plain;
-    delivery.writer.notice(msg`The model does not take this image, and was told only that it is there.`);
+    options.writer.notice(msg`The model does not take this image, and was told only that it is there.`);
     return reply;
   }
 
-  async #takesImages(delivery: Delivery): Promise<boolean> {
-    const { endpoint } = delivery;
-    const { takesImages } = await loadDialect(endpoint);
-    if (!takesImages || this.#sightedModel === endpoint.model) return true;
-    const sees = await takesImages(endpoint, (path, body) => postOnce(endpoint.url + path, body, delivery));
-    if (sees) this.#sightedModel = endpoint.model;
+  async #takesImages(options: PostOptions): Promise<boolean> {
+    const { endpoint } = options;
+    const { takesImages } = await loadAdapter(endpoint);
+    if (!takesImages || this.#modelWithVision === endpoint.model) return true;
+    const sees = await takesImages(endpoint, (path, body) => postOnce(endpoint.url + path, body, options));
+    if (sees) this.#modelWithVision = endpoint.model;
     return sees;
   }
 

@@ -20,7 +20,7 @@ async function startEditing(settings: Partial<Settings>) {
   const started = await startConversation();
   started.project.commit('Check', verifiedBy({ test: '! grep broken src/auth.ts' }));
   const allowed = await allowEdits(started.project, settings);
-  started.host.settleEdit = (id) => applyIfAutomatic(allowed.repository, id);
+  started.host.applyEditIfAllowed = (id) => applyIfAutomatic(allowed.repository, id);
   return { ...started, ...allowed };
 }
 

@@ -4,32 +4,38 @@ import type { Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { isToolRefusal, resultOf, type ToolOutcome } from '../schemas/tool';
 import type { AnswerWriter } from './answer';
-import type { Host } from './host';
+import type { AssistantHost } from './host';
 
 type ReportedEdit = Pick<Plan, 'id' | 'state' | 'summary' | 'failure'> & { edit: EditReport };
 
-/** What one answer has done about edits. */
+/** The state of the edits that one answer has proposed. */
 interface Attempts {
-  /** Refusals of an anchor since an edit was last queued. */
+  /** The number of anchor failures since an edit was last queued. */
   anchorFailures: number;
-  /** Queued, and not yet looked at by `settleEdits`. */
-  unsettled: string[];
-  /** Repairs asked for so far, in this answer and in those that led to it. */
+  /** The ids of queued edits that `applyProposedEdits` has not handled yet. */
+  queued: string[];
+  /** The number of repairs requested so far, in this answer and in the answers that led to it. */
   repairs: number;
 }
 
 const anchorTries = 2;
 const attemptsByAnswer = new WeakMap<AnswerWriter, Attempts>();
-/** How many repairs led to each edit that waits for a person, who may approve it long after the answer. */
-const repairsBehind = new Map<string, number>();
+/**
+ * The number of repairs that led to each queued edit. The user may approve an edit long after its answer
+ * ended.
+ */
+const repairsByEdit = new Map<string, number>();
 
 function attemptsOf(writer: AnswerWriter): Attempts {
-  const attempts = attemptsByAnswer.get(writer) ?? { anchorFailures: 0, unsettled: [], repairs: 0 };
+  const attempts = attemptsByAnswer.get(writer) ?? { anchorFailures: 0, queued: [], repairs: 0 };
   attemptsByAnswer.set(writer, attempts);
   return attempts;
 }
 
-/** Makes a model's tool call. It may correct an edit's anchors once; after that the edit has failed. */
+/**
+ * Runs a tool call that the model requested. The model may correct an edit's anchors once, and after that the
+ * edit fails.
+ */
 export async function callForModel(
   writer: AnswerWriter,
   tool: string,
@@ -45,7 +51,7 @@ export async function callForModel(
   const outcome = await writer.call(tool, args, signal);
   if (!isToolRefusal(outcome)) {
     attempts.anchorFailures = 0;
-    attempts.unsettled.push(String(outcome.id));
+    attempts.queued.push(String(outcome.id));
     return outcome;
   }
   if (outcome.error.code !== 'anchor_failed' || ++attempts.anchorFailures < anchorTries) return outcome;
@@ -53,11 +59,14 @@ export async function callForModel(
   return { error: { ...outcome.error, hint } };
 }
 
-async function readEdit(host: Host, id: string, signal: AbortSignal): Promise<ReportedEdit> {
+async function readEdit(host: AssistantHost, id: string, signal: AbortSignal): Promise<ReportedEdit> {
   return resultOf(await host.callTool('get_plan', { id }, signal));
 }
 
-/** The message that asks for a repair, or `null`, with a notice, if none may be asked for. */
+/**
+ * Returns the message that asks the model to repair a failed edit, or `null` if no repair is needed or
+ * allowed.
+ */
 function repairRequest({ id, failure, edit }: ReportedEdit, writer: AnswerWriter): string | null {
   const attempts = attemptsOf(writer);
   if (failure?.code !== 'check_failed') return null;
@@ -87,20 +96,23 @@ function repairRequest({ id, failure, edit }: ReportedEdit, writer: AnswerWriter
   ].join('\n');
 }
 
-/** When the model has finished: has its edits approved as the mode says, and asks it to repair one that failed. */
-export async function settleEdits({
+/**
+ * Runs when the model has finished. It applies the proposed edits as the approval mode allows, and asks for a
+ * repair of one that fails its checks.
+ */
+export async function applyProposedEdits({
   writer,
   host,
   signal,
 }: {
   writer: AnswerWriter;
-  host: Host;
+  host: AssistantHost;
   signal: AbortSignal;
 }) {
   const attempts = attemptsOf(writer);
-  for (let id = attempts.unsettled.shift(); id !== undefined; id = attempts.unsettled.shift()) {
-    repairsBehind.set(id, attempts.repairs);
-    await host.settleEdit?.(id, signal).catch((error) => {
+  for (let id = attempts.queued.shift(); id !== undefined; id = attempts.queued.shift()) {
+    repairsByEdit.set(id, attempts.repairs);
+    await host.applyEditIfAllowed?.(id, signal).catch((error) => {
       signal.throwIfAborted();
       const { reason: message, nextStep: hint } = Refusal.from(error);
       writer.notice(msg`Edit ${id} was not applied. ${message} ${hint}`);
@@ -112,10 +124,15 @@ export async function settleEdits({
 }
 
 /**
- * For an edit that a person approved after its answer had ended, and that failed: the `context` of the question
- * that asks for a repair, to be answered with this new `writer`. `null` when no round is left.
+ * Starts the repair of an edit that failed after its answer had ended. Returns the `context` of the question
+ * to ask with this new `writer`, or `null` if no repair is allowed.
  */
-export async function askToRepair(host: Host, id: string, writer: AnswerWriter, signal: AbortSignal) {
-  attemptsOf(writer).repairs = repairsBehind.get(id) ?? 0;
+export async function askToRepair(
+  host: AssistantHost,
+  id: string,
+  writer: AnswerWriter,
+  signal: AbortSignal,
+) {
+  attemptsOf(writer).repairs = repairsByEdit.get(id) ?? 0;
   return repairRequest(await readEdit(host, id, signal), writer);
 }

@@ -3,14 +3,16 @@ import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 
 const longestReason = 600;
-const spentCredit =
+const outOfCredit =
   /insufficient[_ ](?:quota|balance|credits?|funds)|credit balance|billing_hard_limit|credits are depleted/i;
 const fullContext =
   /context[_ ](?:length|window|size|limit)|maximum context|prompt (?:is )?too long|input token count.*exceeds/i;
 /** Google answers a wrong key with 400. */
 const wrongKey = /API_KEY_INVALID|API key not valid/;
 
-/** The conversation does not fit the model. Asking again cannot help, but a summary can. */
+/**
+ * Thrown when the conversation exceeds the model's context window. Retrying cannot help, but a summary can.
+ */
 export class ContextFull extends Refusal {
   constructor(output?: string) {
     super(
@@ -22,8 +24,8 @@ export class ContextFull extends Refusal {
   }
 }
 
-/** The endpoint answered with an HTTP error. */
-export class Rejection extends Refusal {
+/** Thrown when the endpoint answers with an HTTP error. */
+export class HttpFailure extends Refusal {
   constructor(
     readonly status: number,
     [cause, hint]: [Message, Message],
@@ -47,13 +49,13 @@ function reasonIn(body: string): string {
   }
 }
 
-/** Whether the same request may succeed a little later. */
-export function isPassing(status: number, body: string): boolean {
-  return [429, 502, 503, 529].includes(status) && !spentCredit.test(body);
+/** Checks whether the same request may succeed a little later. */
+export function isTransient(status: number, body: string): boolean {
+  return [429, 502, 503, 529].includes(status) && !outOfCredit.test(body);
 }
 
 function causeAndHint(url: string, status: number, body: string): [Message, Message] {
-  if (status === 402 || spentCredit.test(body)) {
+  if (status === 402 || outOfCredit.test(body)) {
     return [msg`The account at ${url} has no credit left.`, msg`Add credit there, or use another endpoint.`];
   }
   if (status === 401 || status === 403 || wrongKey.test(body)) {
@@ -74,24 +76,27 @@ function causeAndHint(url: string, status: number, body: string): [Message, Mess
   return [msg`${url} answered with error ${status}.`, msg`Try again. If it repeats, check the endpoint.`];
 }
 
-/** What an HTTP error from an endpoint means for the user. */
+/** Converts an endpoint's HTTP error to a refusal that tells the user what to do. */
 export function statusFailure(url: string, status: number, body: string): Refusal {
   const output = reasonIn(body).slice(0, longestReason);
   if (status === 413 || fullContext.test(body)) return new ContextFull(output);
-  return new Rejection(status, causeAndHint(url, status, body), output);
+  return new HttpFailure(status, causeAndHint(url, status, body), output);
 }
 
-/** The failure behind an answer that did not arrive whole. The SDK wraps our own refusals in its errors. */
+/**
+ * Converts the error from an incomplete answer to a refusal. The SDK wraps our own refusals in its errors, so
+ * they are unwrapped.
+ */
 export function streamFailure(error: unknown, url?: string): Refusal {
   let root = error;
   while (root instanceof Error && root.cause instanceof Error && !(root instanceof Refusal))
     root = root.cause;
   if (root instanceof Refusal) return root;
   const output = wordsSchema.safeParse(root).data?.slice(0, longestReason) ?? '';
-  // Not the whole error, which holds the conversation too.
+  // Only these fields are searched, because the whole error also contains the conversation.
   const details = `${output} ${JSON.stringify(root, ['code', 'responseBody'])}`;
   if (fullContext.test(details)) return new ContextFull(output);
-  if (url && spentCredit.test(details)) return statusFailure(url, 402, output);
+  if (url && outOfCredit.test(details)) return statusFailure(url, 402, output);
   return new Refusal(
     'model_unavailable',
     msg`The endpoint broke off its answer.`,

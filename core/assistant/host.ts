@@ -1,16 +1,25 @@
 import { msg } from '../schemas/message';
 import type { Endpoint, ModelFetch, ModelStatus } from '../schemas/model';
 import { Refusal } from '../schemas/refusal';
-import type { ToolOffer, ToolOutcome } from '../schemas/tool';
+import type { ToolDefinition, ToolOutcome } from '../schemas/tool';
 
-/** All that the assistant can reach. The window gives it over IPC, and the command line directly. */
-export interface Host {
-  /** Asked before every request, since the user can change it at any moment. */
+/**
+ * Everything that the assistant needs from the program that runs it. The window provides it over IPC, and the
+ * command line directly.
+ */
+export interface AssistantHost {
+  /**
+   * Returns the current model settings. It is called before every request, since the user can change them at
+   * any time.
+   */
   status(): Promise<ModelStatus>;
-  listTools(): Promise<ToolOffer[]>;
+  listTools(): Promise<ToolDefinition[]>;
   callTool(name: string, args: unknown, signal: AbortSignal): Promise<ToolOutcome>;
-  /** Runs an edit that the model has proposed, if its approval is automatic or can be asked for on the spot. */
-  settleEdit?(id: string, signal: AbortSignal): Promise<void>;
+  /**
+   * Runs an edit that the model proposed, if its approval is automatic or the host can ask the user right
+   * away.
+   */
+  applyEditIfAllowed?(id: string, signal: AbortSignal): Promise<void>;
   fetch: ModelFetch;
 }
 

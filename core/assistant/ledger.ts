@@ -1,12 +1,15 @@
-import { anchorOf } from '../schemas/anchor';
+import { citationAnchorOf } from '../schemas/anchor';
 import { type Citation, type LineRange, parseCitation } from '../schemas/citation';
 
 export const citationFields = new Set(['citation', 'oldCitation']);
 
-/** The lines of one file's exact bytes, from one place, that the tools have returned. */
-export class Version {
+/**
+ * One version of a file, identified by its hash and its commit or index stage, with the lines of it that
+ * tools have returned.
+ */
+export class FileVersion {
   readonly reads: Citation[] = [];
-  /** It was only ever the removed side of a diff. */
+  /** This version has only appeared as the old side of a diff. */
   isOldSide = true;
   #texts = new Map<number, string>();
 
@@ -15,13 +18,14 @@ export class Version {
   add(read: Citation, texts: readonly string[]): void {
     this.reads.push(read);
     for (const [index, text] of texts.slice(0, read.endLine - read.startLine + 1).entries()) {
-      // A search's snippet and a page of an overlong line hold only part of it.
+      // A search snippet or a page of a very long line has only part of the line, so the longest text is
+      // kept.
       const line = read.startLine + index;
       if (text.length >= (this.#texts.get(line)?.length ?? 0)) this.#texts.set(line, text);
     }
   }
 
-  /** Whether every line was returned, by one call or by several. */
+  /** Checks whether every line in the range was returned, by one call or by several. */
   covers({ startLine, endLine }: LineRange): boolean {
     let firstUnread = startLine;
     for (const read of this.reads.toSorted((one, other) => one.startLine - other.startLine)) {
@@ -30,7 +34,10 @@ export class Version {
     return firstUnread > endLine;
   }
 
-  /** The lines as the model was given them. The graph's tools cite a line without its text. */
+  /**
+   * Returns the lines as the model received them, or `null` if any is missing. The graph's tools cite lines
+   * without returning their text.
+   */
   textOf({ startLine, endLine }: LineRange): string[] | null {
     const lines: string[] = [];
     for (let line = startLine; line <= endLine; line++) {
@@ -41,15 +48,17 @@ export class Version {
     return lines;
   }
 
-  /** A whole citation of some lines, with an anchor of their own. */
+  /** Returns a complete citation of some lines, with its own anchor. */
   cite({ startLine, endLine }: LineRange): Citation {
     const same = this.reads.find((read) => read.startLine === startLine && read.endLine === endLine);
     const lines = same || this.source.rev ? null : this.textOf({ startLine, endLine });
-    return same ?? { ...this.source, startLine, endLine, anchor: lines ? anchorOf(lines) : undefined };
+    return (
+      same ?? { ...this.source, startLine, endLine, anchor: lines ? citationAnchorOf(lines) : undefined }
+    );
   }
 }
 
-/** The text that stands beside a citation in a tool's result. */
+/** Returns the lines of text that accompany a citation in a tool's result. */
 function textsBeside(result: Record<string, unknown>, field: string): string[] {
   const text = result.text ?? result.excerpt ?? result.snippet;
   if (typeof text !== 'string') return [];
@@ -63,14 +72,20 @@ function isSameSource(one: Citation, other: Citation): boolean {
   return (['repositoryId', 'sha256', 'rev', 'stage'] as const).every((part) => one[part] === other[part]);
 }
 
-/** Which lines of which bytes the tools have returned. */
+/**
+ * Records which lines of which file versions the tools have returned in a conversation. A citation is
+ * verified only if the ledger covers its lines.
+ */
 export class Ledger {
-  /** Zeros until something has been read. */
+  /** This is all zeros until something has been read. */
   repositoryId = '0'.repeat(16);
-  #versions = new Map<string, Version[]>();
+  #versions = new Map<string, FileVersion[]>();
   #pathsByEnding = new Map<string, Set<string>>();
 
-  /** Takes only a result's own citation fields: a file's text can hold anything. */
+  /**
+   * Records the citations in a tool's result. Only citation fields count, because a file's text could contain
+   * a forged link.
+   */
   record(result: unknown): void {
     if (typeof result !== 'object' || result === null) return;
     for (const [field, value] of Object.entries(result)) {
@@ -81,16 +96,19 @@ export class Ledger {
     }
   }
 
-  /** In the order of their first reading. */
-  versionsOf(path: string): readonly Version[] {
+  /** Returns a file's versions in the order in which they were first read. */
+  versionsOf(path: string): readonly FileVersion[] {
     return this.#versions.get(path) ?? [];
   }
 
-  find(citation: Citation): Version | undefined {
+  find(citation: Citation): FileVersion | undefined {
     return this.versionsOf(citation.path).find(({ source }) => isSameSource(source, citation));
   }
 
-  /** The files that a name may mean, of all that the tools have named, read or not. */
+  /**
+   * Returns the paths that end with this name, among all the paths that tools have returned, whether read or
+   * not.
+   */
   pathsEndingIn(name: string): string[] {
     const paths = this.#pathsByEnding.get(name);
     return paths?.has(name) ? [name] : [...(paths ?? [])];
@@ -98,7 +116,7 @@ export class Ledger {
 
   #add(citation: Citation, field: string, texts: readonly string[]): void {
     const known = this.find(citation);
-    const version = known ?? new Version(citation);
+    const version = known ?? new FileVersion(citation);
     if (!known) this.#versions.set(citation.path, [...this.versionsOf(citation.path), version]);
     version.add(citation, texts);
     version.isOldSide &&= field === 'oldCitation';

@@ -2,26 +2,27 @@ import { msg } from '../schemas/message';
 import type { Endpoint, SentRequest } from '../schemas/model';
 import { hasCode, Refusal } from '../schemas/refusal';
 import type { AnswerWriter } from './answer';
-import { isPassing, statusFailure } from './endpoint-failure';
-import type { Host } from './host';
-import type { Body } from './providers/adapter';
+import { isTransient, statusFailure } from './endpoint-failure';
+import type { AssistantHost } from './host';
+import type { RequestBody } from './providers/adapter';
 
 const retries = 2;
 const longestWaitSeconds = 60;
-/** Asked for, but not needed. A strict server refuses a field that it does not know. */
+/** Request fields that can be left out. A strict server rejects a field that it does not know. */
 const optionalFields = ['stream_options', 'cache_control', 'store'];
 const refusedFields = new Map<string, string[]>();
 
-export interface Delivery {
+/** Where a request to a model goes, and where its progress is reported. */
+export interface PostOptions {
   endpoint: Endpoint;
-  host: Pick<Host, 'fetch' | 'status'>;
-  /** The messages may hold file content. */
+  host: Pick<AssistantHost, 'fetch' | 'status'>;
+  /** Whether the messages may contain file content. */
   hasContent: boolean;
   writer: Pick<AnswerWriter, 'write' | 'notice' | 'delay' | 'requests'>;
   signal: AbortSignal;
 }
 
-/** Google puts its wait in the body. */
+/** Returns how long to wait before a retry. Google gives the delay in the body instead of a header. */
 function secondsToWait({ headers }: Response, reason: string, attempt: number): number {
   const asked = headers.get('retry-after') ?? /"retryDelay":\s*"([\d.]+)s"/.exec(reason)?.[1] ?? '';
   const seconds = /^[\d.]+$/.test(asked) ? Number(asked) : (Date.parse(asked) - Date.now()) / 1000;
@@ -40,9 +41,11 @@ function pause(seconds: number, signal: AbortSignal): Promise<void> {
   });
 }
 
-/** Every request that may have left is recorded, for the user to read. */
-export async function postOnce(url: string, body: Body, delivery: Delivery): Promise<Response> {
-  const { host, hasContent, writer, signal } = delivery;
+/**
+ * Sends one request. Every request that may have left the computer is recorded, so that the user can read it.
+ */
+export async function postOnce(url: string, body: RequestBody, options: PostOptions): Promise<Response> {
+  const { host, hasContent, writer, signal } = options;
   if (hasContent && !(await host.status()).sharesContent) {
     throw new Refusal(
       'sharing_disabled',
@@ -63,27 +66,30 @@ export async function postOnce(url: string, body: Body, delivery: Delivery): Pro
   }
 }
 
-async function postAccepted(url: string, body: Body, delivery: Delivery): Promise<Response> {
+async function postAccepted(url: string, body: RequestBody, options: PostOptions): Promise<Response> {
   const refused = refusedFields.get(url) ?? [];
   const accepted = Object.fromEntries(Object.entries(body).filter(([field]) => !refused.includes(field)));
-  const response = await postOnce(url, accepted, delivery);
+  const response = await postOnce(url, accepted, options);
   if (response.status !== 400 && response.status !== 422) return response;
   const reason = await response.clone().text();
   const named = optionalFields.filter((field) => field in accepted && RegExp(`\\b${field}\\b`).test(reason));
   if (named.length === 0) return response;
   refusedFields.set(url, [...refused, ...named]);
-  return postAccepted(url, body, delivery);
+  return postAccepted(url, body, options);
 }
 
-/** The SDK's own retries are silent, and also repeat a request for which there is no credit. */
-export async function post(url: string, body: Body, delivery: Delivery): Promise<Response> {
-  const { endpoint, writer, signal } = delivery;
+/**
+ * Sends a request, and retries it if the endpoint is busy. The SDK's own retries are not used, because they
+ * are silent and also retry when the account has no credit.
+ */
+export async function post(url: string, body: RequestBody, options: PostOptions): Promise<Response> {
+  const { endpoint, writer, signal } = options;
   for (let attempt = 0; ; attempt++) {
-    const response = await postAccepted(url, body, delivery);
+    const response = await postAccepted(url, body, options);
     if (response.ok) return response;
     const reason = await response.text();
     const seconds = secondsToWait(response, reason, attempt);
-    if (attempt === retries || seconds > longestWaitSeconds || !isPassing(response.status, reason)) {
+    if (attempt === retries || seconds > longestWaitSeconds || !isTransient(response.status, reason)) {
       throw statusFailure(endpoint.url, response.status, reason);
     }
     writer.delay(msg`The endpoint is busy. Trying again in ${seconds} s.`);

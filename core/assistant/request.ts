@@ -1,17 +1,17 @@
 import { jsonSchema, type LanguageModelUsage, type ModelMessage, streamText, type ToolSet } from 'ai';
 import { msg } from '../schemas/message';
-import type { Tokens } from '../schemas/model';
-import type { ToolOffer } from '../schemas/tool';
+import type { TokenUsage } from '../schemas/model';
+import type { ToolDefinition } from '../schemas/tool';
 import { ContextFull, streamFailure } from './endpoint-failure';
-import { type Delivery, post } from './post';
-import type { Dialect } from './providers/adapter';
-import { loadDialect } from './providers/table';
+import { type PostOptions, post } from './post';
+import type { ProviderAdapter } from './providers/adapter';
+import { loadAdapter } from './providers/table';
 import { relayLines } from './response-lines';
 
-interface ModelRequest extends Delivery {
+interface ModelRequest extends PostOptions {
   instructions: string;
   messages: ModelMessage[];
-  tools?: readonly ToolOffer[];
+  tools?: readonly ToolDefinition[];
   mustAnswer?: boolean;
 }
 
@@ -25,8 +25,8 @@ function toolSet(tools: NonNullable<ModelRequest['tools']>): ToolSet {
   );
 }
 
-function fetchFor(dialect: Dialect, request: ModelRequest, failures: unknown[]): typeof fetch {
-  const { adjust, noCalls, repair = (line) => line } = dialect;
+function fetchFor(adapter: ProviderAdapter, request: ModelRequest, failures: unknown[]): typeof fetch {
+  const { adjust, noCalls, repair = (line) => line } = adapter;
   const { endpoint, mustAnswer } = request;
   return async (_url, init) => {
     const body = { ...JSON.parse(String(init?.body)), ...(mustAnswer && noCalls) };
@@ -35,12 +35,19 @@ function fetchFor(dialect: Dialect, request: ModelRequest, failures: unknown[]):
   };
 }
 
-function tokensIn({ inputTokens, outputTokens = 0, inputTokenDetails }: LanguageModelUsage): Tokens | null {
+function tokensIn({
+  inputTokens,
+  outputTokens = 0,
+  inputTokenDetails,
+}: LanguageModelUsage): TokenUsage | null {
   if (!inputTokens) return null;
   return { input: inputTokens, output: outputTokens, cached: inputTokenDetails.cacheReadTokens ?? 0 };
 }
 
-/** Whether the model was stopped before it had finished. A stream that merely ended is a failure. */
+/**
+ * Checks whether a limit or a filter stopped the model early. Throws if the stream ended without a finish
+ * reason.
+ */
 function wasCut(reason: string, rawReason: string | undefined, { writer }: ModelRequest): boolean {
   if (rawReason === 'model_context_window_exceeded') throw new ContextFull();
   if (reason === 'error' || reason === 'interrupted' || (reason === 'other' && !rawReason)) {
@@ -51,21 +58,25 @@ function wasCut(reason: string, rawReason: string | undefined, { writer }: Model
   return reason === 'length' || reason === 'content-filter';
 }
 
-/** One request to the model. Its text streams into the writer; the tools that it asks for are not yet run. */
+/**
+ * Sends one request to the model, and streams its text into the writer. Returns the tool calls without
+ * running them.
+ */
 export async function requestReply(request: ModelRequest) {
   const { endpoint, instructions, messages, tools, writer, signal } = request;
-  const dialect = await loadDialect(endpoint);
+  const adapter = await loadAdapter(endpoint);
   const failures: unknown[] = [];
-  const connection = { baseURL: endpoint.url, apiKey: 'unused', fetch: fetchFor(dialect, request, failures) };
+  const connection = { baseURL: endpoint.url, apiKey: 'unused', fetch: fetchFor(adapter, request, failures) };
   const reply = streamText({
-    model: dialect.model(connection, endpoint),
-    providerOptions: dialect.options,
+    model: adapter.model(connection, endpoint),
+    providerOptions: adapter.options,
     instructions,
     messages,
     tools: tools && toolSet(tools),
     abortSignal: signal,
     maxRetries: 0,
-    // Both would be logged. Errors are read from the stream below, and no warning is for the user.
+    // By default both are logged. Errors are read from the stream below, and the warnings are not meant for
+    // users.
     onError: () => {},
     onWarning: () => {},
   });
@@ -89,4 +100,4 @@ export async function requestReply(request: ModelRequest) {
   }
 }
 
-export type Reply = Awaited<ReturnType<typeof requestReply>>;
+export type ModelReply = Awaited<ReturnType<typeof requestReply>>;

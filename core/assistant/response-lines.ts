@@ -1,6 +1,6 @@
 /**
- * A response whose lines are changed on their way, and which ends quietly when it fails. An error in the
- * stream would throw away the words that are still queued behind it.
+ * Returns a response whose lines pass through `change`. On a failure it calls `onFailure` and ends normally,
+ * because erroring the stream would discard the text still queued in it.
  */
 export function relayLines(
   response: Response,

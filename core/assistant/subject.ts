@@ -1,12 +1,15 @@
 import type { LineRange } from '../schemas/citation';
 
-/** Changes that can be explained. Commits are named by full id. Without `staged`, it is all uncommitted work. */
-export type Changes =
+/**
+ * A set of changes that the assistant can explain. Commits are given by full id. Without `staged`, `working`
+ * means all uncommitted work.
+ */
+export type ChangeSelection =
   | { kind: 'commit'; id: string }
   | { kind: 'compare'; from: string | null; to: string }
   | { kind: 'working'; staged?: boolean };
 
-/** Without `rev`, the working tree's. */
+/** A file or some of its lines. Without `rev`, it is the file in the working tree. */
 export interface FileSubject {
   kind: 'file';
   path: string;
@@ -14,14 +17,17 @@ export interface FileSubject {
   lines?: LineRange;
 }
 
-/** `path` is the file in view. What is selected in it is `lines` on the new side, and `oldLines` on the old. */
-export type ChangesSubject = Changes & { path?: string; lines?: LineRange; oldLines?: LineRange };
+/**
+ * Changes on screen. `path` is the file in view, and the selection in it is `lines` on the new side and
+ * `oldLines` on the old side.
+ */
+export type ChangesSubject = ChangeSelection & { path?: string; lines?: LineRange; oldLines?: LineRange };
 
-/** What the user is looking at. */
+/** What the user is looking at when they ask a question. */
 export type Subject = ChangesSubject | FileSubject;
 
-/** The arguments that make `get_diff` return these changes. */
-export function diffArguments(changes: Changes): object {
+/** Returns the arguments that make `get_diff` return these changes. */
+export function diffArguments(changes: ChangeSelection): object {
   switch (changes.kind) {
     case 'commit':
       return { rev: changes.id };

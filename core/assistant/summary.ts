@@ -2,7 +2,7 @@ import type { ModelMessage } from 'ai';
 import { msg } from '../schemas/message';
 import { cutAt } from '../schemas/text';
 import { ContextFull, emptyAnswer } from './endpoint-failure';
-import type { Delivery } from './post';
+import type { PostOptions } from './post';
 import { requestReply } from './request';
 
 const longestTranscript = 120_000;
@@ -20,7 +20,10 @@ function passagesOf({ role, content }: ModelMessage): string[] {
   });
 }
 
-/** The longest passages, mostly tool results, are shortened first. Then the oldest go. */
+/**
+ * Fits passages into a length. It first shortens the longest ones, which are mostly tool results, and then
+ * drops the oldest.
+ */
 function fitted(passages: readonly string[], length: number): string {
   for (let longest = length; ; longest = Math.floor(longest * 0.8)) {
     const text = passages
@@ -30,17 +33,20 @@ function fitted(passages: readonly string[], length: number): string {
   }
 }
 
-/** The model cannot be sent the whole of what it is to sum up, so it gets half, and half again, until it fits. */
-export async function summarize(history: readonly ModelMessage[], delivery: Delivery): Promise<string> {
+/**
+ * Asks the model to summarize the conversation. The whole of it does not fit, so the transcript is halved
+ * until it does.
+ */
+export async function summarize(history: readonly ModelMessage[], options: PostOptions): Promise<string> {
   const passages = history.flatMap(passagesOf);
-  const { writer } = delivery;
+  const { writer } = options;
   let length = Math.min(longestTranscript, Math.max(shortestTranscript, passages.join().length >> 1));
   for (; ; length >>= 1) {
     let summary = '';
     writer.delay(msg`Summing up the conversation…`);
     try {
       await requestReply({
-        ...delivery,
+        ...options,
         instructions,
         messages: [{ role: 'user', content: fitted(passages, length) }],
         writer: {

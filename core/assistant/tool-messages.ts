@@ -4,14 +4,14 @@ import { imageSchema } from '../schemas/reading';
 import type { AnswerWriter } from './answer';
 import { shortenCitation } from './citing/short-citations';
 import { callForModel } from './edit-rounds';
-import type { Reply } from './request';
+import type { ModelReply } from './request';
 
 const unseen: TextPart = {
   type: 'text',
   text: '[From the app: this image cannot be shown to you. Say so, and do not guess what is in it.]',
 };
 
-/** A result as text, and the images in it as parts of their own. */
+/** Serializes a tool's result as text, and extracts its images as separate message parts. */
 function split(result: object) {
   const images: (TextPart | FilePart)[] = [];
   const value = JSON.stringify(inEnglish(result), function (name, field) {
@@ -26,8 +26,11 @@ function split(result: object) {
   return { value, images };
 }
 
-/** Runs a reply's calls. Images follow in a user message, the one place where every provider takes them. */
-export async function runCalls({ calls }: Reply, writer: AnswerWriter, signal: AbortSignal) {
+/**
+ * Runs a reply's tool calls, and returns the messages with their results. Images follow in a user message,
+ * the only place where every provider accepts them.
+ */
+export async function runCalls({ calls }: ModelReply, writer: AnswerWriter, signal: AbortSignal) {
   const results = await Promise.all(
     calls.map(async ({ toolCallId, toolName, input }) => {
       const { value, images } = split(await callForModel(writer, toolName, input, signal));
@@ -49,7 +52,7 @@ export function hasImages(messages: readonly ModelMessage[]): boolean {
   );
 }
 
-/** A note stands in for each, and the message becomes plain text, which is all that some servers read. */
+/** Replaces each image with a note. The message becomes plain text, which is all that some servers accept. */
 export function withoutImages(messages: readonly ModelMessage[]): ModelMessage[] {
   return messages.map((message) => {
     if (message.role !== 'user' || typeof message.content === 'string') return message;

@@ -1,13 +1,13 @@
-import type { SentRequest, Tokens } from '../schemas/model';
+import type { SentRequest, TokenUsage } from '../schemas/model';
 
-/** `null` when the endpoint counted none. */
-export function totalTokens(requests: readonly SentRequest[]): Tokens | null {
+/** Adds up the tokens of some requests. Returns `null` if the endpoint reported none. */
+export function totalTokens(requests: readonly SentRequest[]): TokenUsage | null {
   const counts = requests.flatMap(({ tokens }) => tokens ?? []);
-  const sum = (kind: keyof Tokens) => counts.reduce((total, tokens) => total + tokens[kind], 0);
+  const sum = (kind: keyof TokenUsage) => counts.reduce((total, tokens) => total + tokens[kind], 0);
   return counts.length > 0 ? { input: sum('input'), output: sum('output'), cached: sum('cached') } : null;
 }
 
-/** What was sent and what it cost, for `--json`. */
+/** Returns the requests and their token usage in the form that `--json` prints. */
 export function sentAsJson(requests: readonly SentRequest[]) {
   const readable = requests.map((request) => ({ ...request, body: JSON.parse(request.body) }));
   return { tokens: totalTokens(requests), requests: readable };

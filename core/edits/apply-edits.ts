@@ -9,24 +9,27 @@ import { EditableText } from './anchors/editable-text';
 import { requireNoPlaceholder } from './anchors/placeholders';
 import { replaceAnchor } from './anchors/replace';
 
-/** A file as the edits so far have left it. */
-interface Draft {
-  /** Where its bytes came from. */
+/** A file's content after the edits applied so far. */
+interface FileDraft {
+  /** The path that its bytes came from, or `null` for a new file. */
   origin: string | null;
   bytes: Buffer;
   text?: EditableText;
   loose: boolean;
 }
 
-/** Each path that the edits name: what the disk holds there, and what they have made of it. */
-export interface Workbench {
+/**
+ * The files that the edits name, with their original bytes and their current drafts. A `null` draft means
+ * that the file does not exist.
+ */
+export interface DraftFiles {
   originals: Map<string, Buffer>;
-  drafts: Map<string, Draft | null>;
-  /** The encodings that `.gitattributes` declares for them. */
+  drafts: Map<string, FileDraft | null>;
+  /** The encodings that `.gitattributes` declares for these files. */
   declared?: ReadonlyMap<string, Encoding>;
 }
 
-const mostFailuresShown = 5;
+const maxFailuresShown = 5;
 
 export function invalid(cause: Message, hint: Message): Refusal {
   return new Refusal('invalid_argument', cause, hint);
@@ -46,7 +49,7 @@ export function requireOneKind({
   renameTo,
   delete: deletes,
 }: RequestedEdit): void {
-  // Some models fill in every field, and leave empty those that they do not mean.
+  // Some models fill in every field, with empty values in those that they do not mean to use.
   const replaces = deletes || renameTo ? Boolean(oldString || newString) : typeof newString === 'string';
   const isHalf = replaces && (typeof oldString !== 'string' || typeof newString !== 'string');
   if (!isHalf && [replaces, deletes, renameTo].filter(Boolean).length === 1) return;
@@ -61,7 +64,7 @@ function textOf(path: string, bytes: Buffer, declared?: Encoding): EditableText 
   return detected && new EditableText(path, bytes, detected.encoding, detected.unsure);
 }
 
-/** One that takes the place of a deleted file gets that one's encoding and line ends. */
+/** Creates a file's text. A file that replaces a deleted one gets that file's encoding and line endings. */
 function createFile(path: string, content: string, replaced?: Buffer, declared?: Encoding): EditableText {
   const model =
     (replaced && textOf(path, replaced, declared)) ??
@@ -69,7 +72,12 @@ function createFile(path: string, content: string, replaced?: Buffer, declared?:
   return model.rebuild([/^[^\n]*\r\n/.test(model.text) ? content.replace(/\r?\n/g, '\r\n') : content]);
 }
 
-function replaceIn(draft: Draft | null, edit: RequestedEdit, original?: Buffer, declared?: Encoding): Draft {
+function replaceIn(
+  draft: FileDraft | null,
+  edit: RequestedEdit,
+  original?: Buffer,
+  declared?: Encoding,
+): FileDraft {
   const [path, oldString, newString] = [edit.path, edit.oldString ?? '', edit.newString ?? ''];
   requireNoPlaceholder(path, oldString, newString);
   if (newString.includes('\0'))
@@ -90,7 +98,7 @@ function replaceIn(draft: Draft | null, edit: RequestedEdit, original?: Buffer, 
   return { ...draft, bytes: edited.bytes, text: edited, loose: draft.loose || loose };
 }
 
-function applyEdit({ drafts, originals, declared }: Workbench, edit: RequestedEdit): void {
+function applyEdit({ drafts, originals, declared }: DraftFiles, edit: RequestedEdit): void {
   const { path, renameTo } = edit;
   const draft = drafts.get(path) ?? null;
   if (!renameTo && !edit.delete) {
@@ -105,16 +113,19 @@ function applyEdit({ drafts, originals, declared }: Workbench, edit: RequestedEd
   drafts.set(renameTo, { ...draft, ...(text && { text }) });
 }
 
-/** Several anchors that fail are refused together, so that one correction can mend them all. */
-export async function applyEdits(bench: Workbench, edits: readonly RequestedEdit[], signal?: AbortSignal) {
+/**
+ * Applies edits to the drafts in order. Anchor failures are collected and thrown together, so that one
+ * correction can fix them all.
+ */
+export async function applyEdits(files: DraftFiles, edits: readonly RequestedEdit[], signal?: AbortSignal) {
   const failures: Refusal[] = [];
   for (const edit of edits) {
     await letOthersRun(undefined, { signal });
     try {
-      applyEdit(bench, edit);
+      applyEdit(files, edit);
     } catch (error) {
       if (!hasCode(error, 'anchor_failed')) throw error;
-      if (failures.push(Refusal.from(error)) === mostFailuresShown) break;
+      if (failures.push(Refusal.from(error)) === maxFailuresShown) break;
     }
   }
   const [first] = failures;

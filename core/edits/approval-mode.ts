@@ -9,35 +9,42 @@ interface Queued {
 }
 
 /**
- * What this process's own assistant has asked for, by plan. A stored plan's origin would not do: the queue is
- * shared with other programs, and can arrive in a stranger's archive.
+ * The fingerprints of the edits that this process's assistant proposed, by plan id. A stored plan's origin
+ * cannot be trusted for this: other programs share the queue, and it can arrive in an archive.
  */
-const assistantsOwn = new Map<string, string>();
+const proposedByAssistant = new Map<string, string>();
 
 function fingerprint({ operation: { summary, edits } }: Queued): string {
   return versionOf(editRequestSchema.parse({ summary, edits }));
 }
 
-export function noteAssistantsEdit(plan: Queued): void {
-  assistantsOwn.set(plan.id, fingerprint(plan));
+export function markProposedByAssistant(plan: Queued): void {
+  proposedByAssistant.set(plan.id, fingerprint(plan));
 }
 
-/** An edit gets one automatic run. If that is cancelled or refused, a person decides. */
-export function forgetAssistantsEdit(id: string): void {
-  assistantsOwn.delete(id);
+/** Uses up an edit's one automatic run. If that run is cancelled or refused, the user has to decide. */
+export function clearAutoApproval(id: string): void {
+  proposedByAssistant.delete(id);
 }
 
-/** A line of a `.gitignore` keeps files from tools, so only a person changes one. */
+/**
+ * Checks whether an edit touches a `.gitignore`. Its rules keep files from tools, so the user must approve
+ * any change to one.
+ */
 function changesIgnoreRules({ operation }: Queued): boolean {
   return operation.edits.some(({ path, renameTo }) =>
     /\.gitignore/i.test(`${path} ${renameTo}`.replace(/\p{Cf}/gu, '')),
   );
 }
 
+/**
+ * Returns the approval mode for a plan. `auto` applies only to an edit that this process's assistant has just
+ * proposed.
+ */
 export function approvalModeOf(repository: Repository, plan?: Queued): ApprovalMode {
   const mode = readSettings(repository)['edits.approval'];
   if (mode !== 'auto') return mode;
-  return plan && assistantsOwn.get(plan.id) === fingerprint(plan) && !changesIgnoreRules(plan)
+  return plan && proposedByAssistant.get(plan.id) === fingerprint(plan) && !changesIgnoreRules(plan)
     ? 'auto'
     : 'plan';
 }

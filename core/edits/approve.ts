@@ -15,7 +15,7 @@ import { msg } from '../schemas/message';
 import type { Plan } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { markSeen, refreshTrust } from '../settings/trust';
-import { approvalModeOf, forgetAssistantsEdit } from './approval-mode';
+import { approvalModeOf, clearAutoApproval } from './approval-mode';
 import { computeEditCard, requireAllowed } from './card';
 import { checkBatches, failedChecks } from './check-batches';
 import { requireEditsEnabled } from './guardrails';
@@ -28,9 +28,11 @@ interface EditOptions extends Pick<RunOptions, 'signal' | 'env'> {
 }
 
 export interface EditApproval extends EditOptions {
-  /** That of the edit's card that was shown. Any other is refused as stale. */
+  /**
+   * The version of the card that the user was shown. If the card has changed, the edit is refused as stale.
+   */
   version?: string | undefined;
-  /** The paths that were approved. In `file` mode nothing runs without them. */
+  /** The paths that were approved. They are required in `file` mode. */
   files?: readonly string[] | undefined;
   commit?: boolean | undefined;
 }
@@ -62,7 +64,7 @@ function approvedPart(
   };
 }
 
-/** The plan, if it is pending and its files and branch are as its card says. */
+/** Returns the plan if it is pending, after checking that its files and branch still match its card. */
 async function findFresh(lock: WriteLock, id: string, version?: string, signal?: AbortSignal) {
   const { repository } = lock;
   const plan = await findRunnable(lock, id, version);
@@ -89,7 +91,10 @@ function failureOf(run: EditRun): Refusal {
   );
 }
 
-/** The checks may have taken minutes, so everything that the card rests on is looked at again. */
+/**
+ * Applies a checked edit. The checks may have taken minutes, so everything on the card is validated again
+ * first.
+ */
 async function apply(
   lock: WriteLock,
   shown: StoredPlan,
@@ -116,10 +121,10 @@ async function runEdit(repository: Repository, id: string, approval: EditApprova
   const card = await computeEditCard(repository, proposed, { plan: plan.card, approval: mode, signal });
   if (approval.version !== undefined && approval.version !== card.version) throw stalePlan();
   const operation = approvedPart(proposed, card, approval);
-  // What would refuse a part of the edit, or its commits, should do so before the checks have run.
+  // A partial or committed edit is rehearsed now, so that any refusal comes before the checks run.
   const { card: toRun } =
     operation.commit || approval.files ? await rehearseNow(repository, operation, signal) : plan;
-  // An edit that nobody has read stays queued if it would run a hook that nobody has seen.
+  // An automatic edit stays queued if it would run a hook that the user has not seen.
   if (!automatic) markSeen(programs);
   else if (filterUnseenPrograms(repository, programsRunBy(repository, commandNames(toRun))).length > 0)
     return;
@@ -145,30 +150,33 @@ async function runEdit(repository: Repository, id: string, approval: EditApprova
 }
 
 /**
- * Checks an edit in a scratch copy, and only then applies it. Other writes go on while the checks run. If one
- * fails, the plan comes back as `failed`; after a cancellation it is pending still.
+ * Checks an edit in a scratch copy, and applies it if the checks allow. Other writes can run during the
+ * checks. If a check fails, the returned plan is `failed`; after a cancellation it is still pending.
  */
 export async function approveEdit(
   repository: Repository,
   id: string,
   approval: EditApproval = {},
 ): Promise<Plan> {
-  forgetAssistantsEdit(id);
+  clearAutoApproval(id);
   await runEdit(repository, id, approval, false);
   return getPlan(repository, id);
 }
 
-/** Runs an edit that nobody has read, if the user's settings say so for this one. Otherwise it stays queued. */
+/**
+ * Runs an edit without asking, if the user's settings allow that for this edit. Otherwise it stays queued.
+ */
 export async function applyIfAutomatic(
   repository: Repository,
   id: string,
   options: EditOptions = {},
 ): Promise<void> {
   if (approvalModeOf(repository, readStoredEdit(repository, id)) !== 'auto') return;
-  forgetAssistantsEdit(id);
+  clearAutoApproval(id);
   const { state } = await getPlan(repository, id, options.signal);
   if (state !== 'pending' && state !== 'stale') return;
-  // Its bytes are made again from what the assistant asked for, on top of an earlier edit of the same answer.
+  // The edit's bytes are computed again, because an earlier edit in the same answer may have changed its
+  // files.
   await rehearsePlanAgain(repository, id, options.signal);
   await runEdit(repository, id, options, true);
 }

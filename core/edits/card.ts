@@ -15,12 +15,15 @@ import { msg } from '../schemas/message';
 import type { Card } from '../schemas/plan';
 import { Refusal } from '../schemas/refusal';
 import { readSettings } from '../settings/settings';
-import { describeFile } from './file-card';
+import { computeFileCard } from './file-card';
 import { Guardrails } from './guardrails';
 import { isRunByChecks } from './verify/check-files';
 import { readVerificationSetup } from './verify/setup';
 
-/** The queue is not believed, and the rules may have changed since, so this is asked at every step. */
+/**
+ * Throws unless the guardrails allow every file. It is called at every step, because the stored queue is not
+ * trusted and the rules may have changed.
+ */
 export async function requireAllowed(
   repository: Repository,
   files: readonly EditedFile[],
@@ -32,7 +35,7 @@ export async function requireAllowed(
   for (const { before } of files) if (before) await guardrails.read(before.path);
 }
 
-function requireWhole({ files, batches }: EditOperation): void {
+function requireConsistent({ files, batches }: EditOperation): void {
   const [touched, batched] = [files.flatMap(pathsOf), batches.flatMap(({ paths }) => paths)];
   const isBatched = batched.length === files.length && files.every(({ path }) => batched.includes(path));
   if (isBatched && new Set(touched).size === touched.length) return;
@@ -43,13 +46,13 @@ function requireWhole({ files, batches }: EditOperation): void {
   );
 }
 
-/** Computes what a person is shown of an edit. `plan` is the card of its rehearsal. */
+/** Computes the card that shows an edit to the user. `plan` is the card from its rehearsal. */
 export async function computeEditCard(
   repository: Repository,
   operation: EditOperation,
   { plan, approval, signal }: { plan: Card; approval: ApprovalMode; signal?: AbortSignal | undefined },
 ): Promise<EditCard> {
-  requireWhole(operation);
+  requireConsistent(operation);
   await requireAllowed(repository, operation.files, signal);
   const ready = await loadEditedFiles({ repository, signal }, operation.files);
   const declared = await readDeclaredEncodings(
@@ -57,7 +60,7 @@ export async function computeEditCard(
     ready.map(({ path }) => path),
     signal,
   );
-  const described = ready.map((file) => describeFile(file, operation.summary, declared.get(file.path)));
+  const described = ready.map((file) => computeFileCard(file, operation.summary, declared.get(file.path)));
   const renamedTo = ready
     .filter(({ path, before }) => before && before.path !== path)
     .map(({ path }) => ({ path, lines: null }));

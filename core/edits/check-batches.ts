@@ -4,23 +4,24 @@ import type { CheckedBatch, EditCard, EditOperation, EditProgress, EditRun } fro
 import type { CheckResult } from '../schemas/verification';
 import { readSettings } from '../settings/settings';
 import { joinBatches } from './batches';
-import { stopsEdit } from './verify/run-checks';
+import { blocksEdit } from './verify/run-checks';
 import { verifyEdit } from './verify/verify';
 
-interface Checking {
+interface CheckOptions {
   card: EditCard;
   signal?: AbortSignal | undefined;
   onProgress(progress: EditProgress): void;
 }
 
 /**
- * Checks each batch on top of those before it, in a scratch copy. One that fails may only lack the next, as
- * when a function changes before its callers, so it joins that one. Only the last result can be a failure.
+ * Checks each batch on top of the earlier ones, in a scratch copy. A failing batch is merged into the next,
+ * since it may only need that one, as when a function changes before its callers. So only the last result can
+ * be a failure.
  */
 export async function checkBatches(
   repository: Repository,
   { files, batches }: EditOperation,
-  { card, signal, onProgress }: Checking,
+  { card, signal, onProgress }: CheckOptions,
 ): Promise<CheckedBatch[]> {
   const ready = await loadEditedFiles({ repository, signal }, files);
   const ownTests = card.files.filter(({ flags }) => flags.includes('test')).map(({ path }) => path);
@@ -37,7 +38,7 @@ export async function checkBatches(
     const gone = new Set(changes.filter(({ bytes }) => !bytes).map(({ path }) => path));
     const tests = new Set([...ownTests.filter((path) => included.has(path)), ...card.affected.tests]);
     const report = await verifyEdit(repository, {
-      // A deleted file may make way for a folder of its name.
+      // Deletions come first, because a folder may replace a deleted file of the same name.
       changes: changes.toSorted((one, other) => Number(gone.has(other.path)) - Number(gone.has(one.path))),
       relatedTests: [...tests.difference(gone)],
       timeLimitMs: readSettings(repository)['edits.timeLimitSeconds'] * 1000,
@@ -53,7 +54,7 @@ export async function checkBatches(
   return checked;
 }
 
-/** The checks that kept an edit from the working tree. */
+/** Returns the checks that stopped an edit from being applied. */
 export function failedChecks(run: EditRun | null): CheckResult[] {
-  return run?.batches.at(-1)?.report.checks.filter(stopsEdit) ?? [];
+  return run?.batches.at(-1)?.report.checks.filter(blocksEdit) ?? [];
 }

@@ -10,7 +10,7 @@ import { absent, type Change, type FileState, isSameFile } from '../journal/stor
 import { pathsOf } from '../plans/operations/edit';
 import type { EditedFile } from '../schemas/edit';
 
-/** A file without the edit but with what the user has done to it since, or `null` if the two cannot be parted. */
+/** Removes the edit from a file while keeping the user's later changes. Returns `null` if they conflict. */
 async function withoutEdit(repository: Repository, entry: string, { path, before, content }: EditedFile) {
   if (!before || content === null || !new Disk(repository.root).file(path)?.isFile()) return null;
   return mergeFile(repository, {
@@ -20,8 +20,11 @@ async function withoutEdit(repository: Repository, entry: string, { path, before
   });
 }
 
-/** What each of these files goes back to. `merged` take the place of their `targets`. */
-export async function filesGoingBack(
+/**
+ * Computes the state that each of these files returns to. An entry in `merged` overrides the one in
+ * `targets`.
+ */
+export async function filesAtCheckpoint(
   context: RepositoryContext,
   entry: string,
   { before, after }: Change,

@@ -7,7 +7,10 @@ import { type Change, emptyState, type PartialState } from '../journal/stored-st
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 
-/** The commit of each checkpoint, from number 0. An edit that was not committed has only that one. */
+/**
+ * Returns the commit of each checkpoint, starting with number 0. An edit that was not committed has only that
+ * one.
+ */
 async function commitsOf(
   { repository }: RepositoryContext,
   { before, after }: Change,
@@ -18,8 +21,8 @@ async function commitsOf(
 }
 
 /**
- * Where HEAD, its branch and the index go for a checkpoint. They move only while they are as the edit left them:
- * once the user has committed, pushed or staged on top, only the files go back.
+ * Computes where HEAD, its branch and the index move for a checkpoint. If the user has committed, pushed or
+ * staged since the edit, they stay as they are and only the files are restored.
  */
 export async function historyAtCheckpoint(
   context: RepositoryContext,

@@ -23,17 +23,17 @@ import type { CheckpointPreview, EditCheckpoint } from '../schemas/edit';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { filesGoingBack } from './checkpoint-files';
+import { filesAtCheckpoint } from './checkpoint-files';
 import { historyAtCheckpoint } from './checkpoint-history';
 import { readStoredEdit, type StoredEdit } from './stored-edit';
 
-interface GoingBack {
+interface CheckpointRequest {
   id: string;
   checkpoint: number;
 }
 
-/** How many of an applied edit's batches stand. */
-function batchesStanding(repository: Repository, { entry, edit }: StoredEdit): number {
+/** Counts the batches of an applied edit that have not been taken back. */
+function countAppliedBatches(repository: Repository, { entry, edit }: StoredEdit): number {
   const [isUndone, since] = [
     createUndoneTest(repository),
     readEntry(repository, entry)?.sequence ?? Infinity,
@@ -47,9 +47,9 @@ function batchesStanding(repository: Repository, { entry, edit }: StoredEdit): n
   return Math.min(edit.run?.batches.length ?? 0, ...kept);
 }
 
-/** The states before each batch of an applied edit, and the one after the last. */
+/** Lists an applied edit's checkpoints: the state before each batch, and the state after the last. */
 export function listCheckpoints(repository: Repository, stored: StoredEdit): EditCheckpoint[] {
-  const standing = batchesStanding(repository, stored);
+  const standing = countAppliedBatches(repository, stored);
   const names = ['', ...(stored.edit.run?.batches ?? []).map(({ name }) => name)];
   return names.map((name, number) => ({ number, name, canGoBack: number < standing }));
 }
@@ -58,7 +58,7 @@ function findApplied({ repository, state }: RepositoryContext, stored: StoredEdi
   const entry = findEntry(repository, stored.entry ?? stored.id);
   const stands =
     entry.state === 'done' && !createUndoneTest(repository)(entry) && isInThisWorktree(repository, entry);
-  const later = stored.edit.run?.batches.slice(checkpoint, batchesStanding(repository, stored)) ?? [];
+  const later = stored.edit.run?.batches.slice(checkpoint, countAppliedBatches(repository, stored)) ?? [];
   if (!stands || later.length === 0) {
     throw new Refusal(
       'invalid_state',
@@ -81,11 +81,11 @@ function findApplied({ repository, state }: RepositoryContext, stored: StoredEdi
   return { entry, change, edited: stored.operation.files.filter(({ path }) => paths.has(path)) };
 }
 
-async function prepare(repository: Repository, { id, checkpoint }: GoingBack) {
+async function prepare(repository: Repository, { id, checkpoint }: CheckpointRequest) {
   const stored = readStoredEdit(repository, id);
   const context = { repository, state: await readRepositoryState(repository) };
   const { entry, change, edited } = findApplied(context, stored, checkpoint);
-  const files = await filesGoingBack(context, entry.id, change, edited);
+  const files = await filesAtCheckpoint(context, entry.id, change, edited);
   const { target: history, notes } = await historyAtCheckpoint(context, change, checkpoint);
   const target = await withObstaclesRemoved(repository, { ...history, files: files.targets });
   const obstacles = [...target.files.keys()].filter((path) => !files.targets.has(path));
@@ -103,18 +103,22 @@ async function prepare(repository: Repository, { id, checkpoint }: GoingBack) {
   return { state: context.state, entry, target, merged: files.merged, preview };
 }
 
-export async function previewGoingBack(
+/** Describes what going back to a checkpoint would change, without changing anything. */
+export async function previewCheckpoint(
   repository: Repository,
-  request: GoingBack,
+  request: CheckpointRequest,
 ): Promise<CheckpointPreview> {
   await openJournal(repository);
   return (await prepare(repository, request)).preview;
 }
 
-/** Takes back the batches after a checkpoint, and nothing else. That is a journal entry, and can be undone. */
+/**
+ * Reverts the batches after a checkpoint, and nothing else. This is recorded in the journal, so it can be
+ * undone.
+ */
 export function goBackToCheckpoint(
   repository: Repository,
-  request: GoingBack & { version?: string | undefined },
+  request: CheckpointRequest & { version?: string | undefined },
 ) {
   return withJournal(repository, async (lock): Promise<CheckpointPreview> => {
     const unfinished = await findUnfinished(lock);

@@ -12,7 +12,10 @@ import { requireNoMask } from './anchors/editable-text';
 import { requireNoPlaceholder } from './anchors/placeholders';
 import { Guardrails, requireEditsEnabled } from './guardrails';
 
-/** The conflict editor's text as a model may see it, if that file may be both shared and edited. */
+/**
+ * Returns the conflict editor's text with secrets masked, for a model. Throws unless the file may be both
+ * shared and edited.
+ */
 export async function shareConflictedText(
   repository: Repository,
   path: string,
@@ -45,7 +48,7 @@ export async function shareConflictedText(
   return maskFile(path, text, Buffer.concat(lines));
 }
 
-/** Refuses proposed lines that only stand in for code, or for a secret. */
+/** Throws if the proposed lines contain a placeholder for code or a secret's mask. */
 export function requireRealCode(path: string, text: string, proposed: string): void {
   requireNoPlaceholder(path, text, proposed);
   requireNoMask(path, proposed);

@@ -7,8 +7,8 @@ import { msg } from '../schemas/message';
 import { foldersOf } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
 import { canEditIn } from './anchors/editable-text';
-import { applyEdits, invalid, requireOneKind, type Workbench } from './apply-edits';
-import { folded, Guardrails, spelledOtherwise } from './guardrails';
+import { applyEdits, type DraftFiles, invalid, requireOneKind } from './apply-edits';
+import { foldPath, Guardrails, nameCollision } from './guardrails';
 
 const largestTotalBytes = 32 * 2 ** 20;
 
@@ -16,17 +16,20 @@ function requireDistinct(paths: readonly string[]): void {
   const spellings = new Map<string, string>();
   const folders = new Set(paths.flatMap(foldersOf));
   for (const path of [...folders, ...paths]) {
-    const other = spellings.get(folded(path)) ?? path;
-    if (other !== path) throw spelledOtherwise(path, other);
-    spellings.set(folded(path), path);
+    const other = spellings.get(foldPath(path)) ?? path;
+    if (other !== path) throw nameCollision(path, other);
+    spellings.set(foldPath(path), path);
   }
   const both = paths.find((path) => folders.has(path));
   if (both !== undefined)
     throw invalid(msg`${both} would be both a file and a folder.`, msg`Choose another name.`);
 }
 
-/** A move counts as a rename only from a name that stays free to one that was free, so that each path has one file. */
-function editedFiles({ originals, drafts }: Workbench, edits: readonly RequestedEdit[]): EditedFile[] {
+/**
+ * Converts the drafts to the edit's list of files. A move counts as a rename only if its old path ends up
+ * free and its new path was free, so that no path belongs to two files.
+ */
+function editedFiles({ originals, drafts }: DraftFiles, edits: readonly RequestedEdit[]): EditedFile[] {
   const sourceOf = (path: string) => {
     const origin = drafts.get(path)?.origin;
     return origin && !originals.has(path) && !drafts.get(origin) ? origin : path;
@@ -55,7 +58,10 @@ function editedFiles({ originals, drafts }: Workbench, edits: readonly Requested
   });
 }
 
-/** Makes the edits in memory, each on the result of those before it. One that is refused refuses them all. */
+/**
+ * Applies the requested edits in memory, in order, and returns the files that change. If one edit is refused,
+ * they all are.
+ */
 export async function draftFiles(
   repository: Repository,
   requested: readonly RequestedEdit[],
@@ -74,7 +80,7 @@ export async function draftFiles(
     edits.filter(({ renameTo }) => renameTo).map(({ path }) => path),
   );
 
-  const { originals, drafts }: Workbench = { originals: new Map(), drafts: new Map() };
+  const { originals, drafts }: DraftFiles = { originals: new Map(), drafts: new Map() };
   let total = 0;
   for (const path of paths) {
     const bytes = await guardrails.read(path);

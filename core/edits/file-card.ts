@@ -7,11 +7,11 @@ import { type EditFlag, editFlagSchema, type FileCard } from '../schemas/edit';
 import type { Encoding } from '../schemas/reading';
 import { configuresChecks } from './verify/check-files';
 
-const mostDifferences = 2000;
+const maxDifferences = 2000;
 const testData = /(?:^|\/)(?:__snapshots__|__mocks__|fixtures|testdata)\/|\.snap$/;
 
 function hunksOf(before: string, after: string) {
-  const options = { context: 3, maxEditLength: mostDifferences };
+  const options = { context: 3, maxEditLength: maxDifferences };
   const found = structuredPatch('', '', before, after, '', '', options);
   if (found) return found.hunks;
   const signed = (sign: string, text: string) => linesOf(text).map((line) => sign + line.replace(/\n$/, ''));
@@ -27,7 +27,7 @@ function hunksOf(before: string, after: string) {
   ];
 }
 
-/** The old lines that change, or beside which some are added. */
+/** Returns the ranges of old lines that are changed, or next to which lines are added. */
 function touchedLines(hunks: ReturnType<typeof hunksOf>): [number, number][] {
   return hunks.flatMap(({ oldStart, lines }) => {
     let next = oldStart;
@@ -39,8 +39,11 @@ function touchedLines(hunks: ReturnType<typeof hunksOf>): [number, number][] {
   });
 }
 
-/** A file's part of the card, from the very bytes that will be written, and what the graph needs to know of it. */
-export function describeFile(
+/**
+ * Computes a file's part of the card from the exact bytes that will be written, and the touched lines for the
+ * graph.
+ */
+export function computeFileCard(
   file: LoadedFile,
   summary: string,
   declared?: Encoding,

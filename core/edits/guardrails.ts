@@ -13,7 +13,7 @@ import { Refusal } from '../schemas/refusal';
 import { pathMatcher } from '../settings/path-patterns';
 import { readSettings } from '../settings/settings';
 import { readTeamRules } from '../settings/team-rules';
-import { controllingPaths } from './protected-paths';
+import { protectedPaths } from './protected-paths';
 
 const largestEditedBytes = 8 * 2 ** 20;
 const longestName = 255;
@@ -28,8 +28,11 @@ export function requireEditsEnabled(repository: Repository): void {
   );
 }
 
-/** A path as the most forgiving file system reads it. */
-export function folded(path: string): string {
+/**
+ * Normalizes a path as the most lenient file system would, ignoring case, invisible characters, and trailing
+ * dots and spaces.
+ */
+export function foldPath(path: string): string {
   const names = path
     .normalize()
     .replace(/\p{Cf}/gu, '')
@@ -48,7 +51,7 @@ function refuse(cause: Message): never {
   throw new Refusal('path_refused', cause, msg`Leave that file out, or ask the user to change it.`);
 }
 
-export function spelledOtherwise(path: string, other: string): Refusal {
+export function nameCollision(path: string, other: string): Refusal {
   return new Refusal(
     'path_refused',
     msg`${path} and ${other} would be one name on Windows or macOS.`,
@@ -56,7 +59,10 @@ export function spelledOtherwise(path: string, other: string): Refusal {
   );
 }
 
-/** Which files an edit may touch, as the rules and the disk stand at one moment. */
+/**
+ * Decides which files an edit may touch. An instance caches the rules and the state of the disk, so load a
+ * new one for each step.
+ */
 export class Guardrails {
   readonly #disk: Disk;
   readonly #listings = new Map<string, Map<string, string[]>>();
@@ -73,11 +79,11 @@ export class Guardrails {
     return new Guardrails(await loadPolicy(repository, [], signal), pathMatcher(readOnly));
   }
 
-  #requireName(path: string): void {
+  #requireAllowedName(path: string): void {
     requireWorkPath(path);
     const isTooLong = path.split('/').some((name) => Buffer.byteLength(name) > longestName);
     if (isTooLong || !path.isWellFormed()) refuse(msg`No file can have the name ${path}.`);
-    for (const spelling of [path, folded(path)]) {
+    for (const spelling of [path, foldPath(path)]) {
       const withheld = this.policy.withholds(spelling);
       if (withheld) throw refusalFor(path, withheld);
       if (ownRules.test(spelling)) refuse(msg`${path} holds the team's rules, so it is never edited.`);
@@ -87,44 +93,48 @@ export class Guardrails {
     }
   }
 
-  /** The names in a path's folder that a forgiving file system takes for its own. */
-  #namesakes(path: string): string[] {
+  /** Returns the entries in a path's folder that a lenient file system would treat as the same name. */
+  #collidingNames(path: string): string[] {
     const folder = posix.dirname(path);
     if (!this.#listings.has(folder)) {
       const isThere = folder === '.' || this.#disk.stat(folder)?.isDirectory();
       const names = isThere ? readdirSync(join(this.#disk.root, folder)) : [];
-      this.#listings.set(folder, Map.groupBy(names, folded));
+      this.#listings.set(folder, Map.groupBy(names, foldPath));
     }
-    const names = this.#listings.get(folder)?.get(folded(posix.basename(path))) ?? [];
+    const names = this.#listings.get(folder)?.get(foldPath(posix.basename(path))) ?? [];
     return names.map((name) => posix.join(folder, name));
   }
 
-  #requirePlace(path: string, leaving: ReadonlySet<string>): void {
+  #requireWritableLocation(path: string, leaving: ReadonlySet<string>): void {
     for (const step of [...foldersOf(path), path]) {
       const stats = this.#disk.stat(step);
       if (stats?.isSymbolicLink()) refuse(msg`${step} is a link, and no edit goes through one.`);
       if (this.#disk.isRepository(step)) refuse(msg`${step} is a repository of its own.`);
       if (step === path && stats && !stats.isFile()) refuse(msg`${path} is not an ordinary file.`);
-      const namesakes = this.#namesakes(step);
-      if (namesakes.some((name) => name.normalize() === step.normalize() && stats)) continue;
-      // A disk that answers to a name which it does not list knows it in another case, or as a short name.
-      const other = namesakes.find((name) => stats || !leaving.has(name)) ?? (stats && step);
-      if (other) throw spelledOtherwise(step, other);
+      const sameNamed = this.#collidingNames(step);
+      if (sameNamed.some((name) => name.normalize() === step.normalize() && stats)) continue;
+      // If a path exists but is not listed in its folder, it is another letter case or a short name of an
+      // existing entry.
+      const other = sameNamed.find((name) => stats || !leaving.has(name)) ?? (stats && step);
+      if (other) throw nameCollision(step, other);
     }
   }
 
-  /** Refuses unless every path may be edited. Those that are `leaving` may give their name to another case. */
+  /**
+   * Throws unless every path may be edited. The `leaving` paths are being renamed, so their names may be
+   * reused in another letter case.
+   */
   async require(paths: readonly string[], leaving: readonly string[]): Promise<void> {
     const { repository, signal } = this.policy;
-    const isControlling = withinAny((await controllingPaths(repository, signal)).map(folded));
-    for (const path of paths.filter((path) => isControlling(folded(path))))
+    const isControlling = withinAny((await protectedPaths(repository, signal)).map(foldPath));
+    for (const path of paths.filter((path) => isControlling(foldPath(path))))
       refuse(
         msg`${path} belongs to Git's hooks or own files, or to GitManager's settings, so it is never edited.`,
       );
 
-    for (const path of paths) this.#requireName(path);
+    for (const path of paths) this.#requireAllowedName(path);
     const gone = new Set(leaving);
-    for (const path of paths) this.#requirePlace(path, gone);
+    for (const path of paths) this.#requireWritableLocation(path, gone);
 
     const steps = new Set(paths.flatMap((path) => [...foldersOf(path), path]));
     const entries = await listIndex(repository, { signal });
@@ -136,7 +146,10 @@ export class Guardrails {
     if (ignored !== undefined) refuse(msg`${ignored} is ignored by Git, so it is never edited.`);
   }
 
-  /** A file's bytes, or `null` if there is none. Refuses one whose content or former name is withheld. */
+  /**
+   * Returns a file's bytes, or `null` if it does not exist. Throws if the policy withholds its content or its
+   * former name.
+   */
   async read(path: string): Promise<Buffer | null> {
     const { repository, signal } = this.policy;
     const found = await readFileBytes(repository, { path }, { maxBytes: largestEditedBytes, signal });

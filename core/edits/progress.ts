@@ -8,7 +8,9 @@ interface LiveRun {
 
 const liveRuns = new Map<string, LiveRun>();
 
-/** Lets `watchEdit` follow a run, whoever in this process began it. */
+/**
+ * Runs `work` and publishes its progress, so that `watchEdit` can follow it from anywhere in this process.
+ */
 export async function reportingProgress<T>(
   id: string,
   onProgress: ((progress: EditProgress) => void) | undefined,

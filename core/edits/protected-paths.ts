@@ -7,14 +7,14 @@ import { withinRoot } from '../reader/paths';
 import { homeFolder } from '../settings/home';
 
 /**
- * Git's own folder, its hooks and the user's settings, where they lie among the working files. An edit there
- * would choose what runs outside the scratch copy, or who approves the next edit.
+ * Returns the paths in the working tree that hold Git's own files, its hooks or the user's settings. An edit
+ * there could choose what runs outside the scratch copy, or who approves the next edit.
  */
-export async function controllingPaths(repository: Repository, signal?: AbortSignal): Promise<string[]> {
+export async function protectedPaths(repository: Repository, signal?: AbortSignal): Promise<string[]> {
   const hooks = hooksFolder(repository, await listConfig(repository, signal));
   const places = [
     ...[repository.gitDir, repository.commonDir, homeFolder()],
-    // Husky's hooks are in `.husky/_`, and each starts its namesake one folder up.
+    // Husky's hooks are in `.husky/_`, and each runs the script of the same name one folder up.
     hooks.replace(/[/\\]_$/, ''),
     // A hook may be a link to a tracked script.
     ...(await readdir(hooks).catch(() => [])).map((name) => join(hooks, name)),

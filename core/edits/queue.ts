@@ -4,7 +4,7 @@ import { hasBegun, readStoredPlan } from '../plans/stored-plan';
 import type { Edit, EditOperation, EditRequest } from '../schemas/edit';
 import type { Plan } from '../schemas/plan';
 import type { Origin } from '../schemas/tool';
-import { approvalModeOf, noteAssistantsEdit } from './approval-mode';
+import { approvalModeOf, markProposedByAssistant } from './approval-mode';
 import { planBatches } from './batches';
 import { computeEditCard } from './card';
 import { listCheckpoints } from './checkpoints';
@@ -28,7 +28,7 @@ async function resolveEdit(
   };
 }
 
-/** Resolves an edit's anchors and queues it. No working file is written, and nothing runs. */
+/** Resolves an edit's anchors and queues it as a plan. It writes no working file and runs no command. */
 export async function proposeEdit(
   repository: Repository,
   request: EditRequest,
@@ -37,11 +37,11 @@ export async function proposeEdit(
 ) {
   const proposal = { ...(await resolveEdit(repository, request, signal)), origin, reason: request.summary };
   const plan = await proposePlan(repository, proposal, signal);
-  if (origin === 'assistant') noteAssistantsEdit({ id: plan.id, operation: request });
+  if (origin === 'assistant') markProposedByAssistant({ id: plan.id, operation: request });
   return plan;
 }
 
-/** Rehearses any plan again. An edit's anchors are matched afresh, against the files as they are now. */
+/** Rehearses a plan of any kind again. An edit's anchors are matched again, against the current files. */
 export async function rehearsePlanAgain(
   repository: Repository,
   id: string,
@@ -58,7 +58,7 @@ export async function rehearsePlanAgain(
   );
 }
 
-/** An edit as it stands. While it can be approved, its card is one that was computed just now. */
+/** Returns an edit's current state. While the edit is pending, its card is recomputed on each call. */
 export async function getEdit(repository: Repository, id: string, signal?: AbortSignal): Promise<Edit> {
   const plan = await getPlan(repository, id, signal);
   const stored = readStoredEdit(repository, id);

@@ -9,7 +9,7 @@ import { reopenTransaction, type Transaction } from '../journal/transaction';
 import { recoverEntry } from '../plans/recovery';
 import { readSettings } from '../settings/settings';
 
-/** Whether the user has committed, or written to one of the edit's files, since the crash. */
+/** Checks whether the user has committed, or written to one of the edit's files, since the crash. */
 async function hasNewerWork(transaction: Transaction): Promise<boolean> {
   const { repository, snapshot } = transaction;
   const state = await readRepositoryState(repository);
@@ -19,8 +19,9 @@ async function hasNewerWork(transaction: Transaction): Promise<boolean> {
 }
 
 /**
- * Takes back an edit whose process died while applying it. It asks nobody, so it acts only where the user has
- * turned edits on, and has done nothing since. Any other stays interrupted, as a Git plan does.
+ * Rolls back an edit whose process died while applying it. This happens without asking, so it requires that
+ * edits are enabled and that the user has done nothing since. Otherwise the edit stays interrupted, like any
+ * other plan.
  */
 export async function recoverEdits(repository: Repository): Promise<void> {
   if (!readSettings(repository)['edits.enabled']) return;

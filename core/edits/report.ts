@@ -14,12 +14,12 @@ import { failedChecks } from './check-batches';
 import { readStoredEdit } from './stored-edit';
 
 const longestLog = 8000;
-const mostWithheldFiles = 200;
+const maxWithheldFiles = 200;
 const largestWithheldBytes = 256 * 1024;
-/** A shorter value, such as `true` or a port, is everywhere in a log. */
+/** Shorter values, such as `true` or a port number, are too common in a log to mask. */
 const shortestWithheld = 8;
 
-/** What linked folders hold. Git lists an ignored folder only as a whole. */
+/** Lists the files in the linked folders. Git lists an ignored folder only as a whole. */
 async function linkedFiles(
   { root }: Repository,
   { links, virtualEnv }: VerificationSetup,
@@ -32,7 +32,10 @@ async function linkedFiles(
   return (await Promise.all(listings)).flat();
 }
 
-/** The lines of the files that no tool reads, and the values on them. A check can print those, in no known shape. */
+/**
+ * Returns the lines of the withheld files, and the values on those lines. A check may print them in a form
+ * that no secret pattern recognizes.
+ */
 async function withheldTexts(
   repository: Repository,
   setup: VerificationSetup,
@@ -47,9 +50,9 @@ async function withheldTexts(
   const texts = new Set<string>();
   // A large denied folder must not crowd out `.env`.
   const { secret = [], denied = [] } = Object.groupBy(listings.flat(), (path) => withholds(path) ?? 'shared');
-  for (const path of [...secret, ...denied].slice(0, mostWithheldFiles)) {
+  for (const path of [...secret, ...denied].slice(0, maxWithheldFiles)) {
     const limits = { maxBytes: largestWithheldBytes, signal };
-    // One that lies behind a link is refused.
+    // A file behind a symbolic link is refused, and so skipped.
     const found = await readFileBytes(repository, { path }, limits).catch(() => signal?.throwIfAborted());
     for (const line of (found?.kind === 'bytes' && decode(found.bytes)?.text.split('\n')) || []) {
       const value = line.slice(line.search(/[=:]/) + 1).trim();
@@ -61,7 +64,10 @@ async function withheldTexts(
     .sort((one, other) => other.length - one.length);
 }
 
-/** A test runner ends with its failures, and a compiler begins with them. */
+/**
+ * Shortens a log by keeping both ends. A compiler prints its errors first, and a test runner prints its
+ * failures last.
+ */
 function shortened(log: string, length: number): string {
   if (log.length <= length) return log;
   return `${cutAt(log, length / 4)}\n[…]\n${log.slice(-Math.floor((length * 3) / 4)).toWellFormed()}`;
@@ -79,7 +85,7 @@ async function failureLog(
     const news =
       newFailures.length > 0 ? ['It fails without the edit too. New with it:', ...newFailures] : [];
     const whole = [`$ ${command} (${state})`, log, ...news].join('\n');
-    // Before it is cut, since half a secret is not known for one.
+    // The log is masked before it is shortened, because half a secret would not be recognized.
     const masked = maskSecrets(
       withheld.reduce((text, secret) => text.replaceAll(secret, secretMask), whole),
       'code',
@@ -89,7 +95,7 @@ async function failureLog(
   return logs.join('\n\n');
 }
 
-/** What a tool may say of an edit. It holds no diff, and the log only while content is shared. */
+/** Returns what a tool may report about an edit. It has no diff, and has the log only while sharing is on. */
 export async function reportEdit(
   repository: Repository,
   id: string,

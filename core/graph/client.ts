@@ -2,11 +2,11 @@ import type { Repository } from '../git/repository';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { IndexProgress } from './query';
-import { type Host, hostInProcess, hostInThread } from './worker/handle';
-import type { Queries, Reply, Request } from './worker/messages';
+import { startInProcess, startInThread, type WorkerHandle } from './worker/handle';
+import type { Queries, WorkerReply, WorkerRequest } from './worker/messages';
 
 interface QueryOptions {
-  /** Whether the answer goes to a tool, and so must leave out what the policy withholds. */
+  /** Whether the result goes to a tool. If so, it leaves out every file that the sharing policy withholds. */
   shared?: boolean | undefined;
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: IndexProgress) => void) | undefined;
@@ -22,25 +22,31 @@ const largeIndexFiles = 300;
  */
 const endedEarly = new Set<string>();
 
-/** The graph's worker. It keeps the process alive only while it has work, and ends when long idle. */
-class Connection {
-  readonly #worker: Host;
-  readonly #waiting = new Map<number, (reply: Reply) => void>();
+/**
+ * Sends queries to the graph's worker and matches replies to them. The worker keeps the process alive only
+ * while a query is running, and is ended once it has been idle for a while.
+ */
+class WorkerConnection {
+  readonly #worker: WorkerHandle;
+  readonly #waiting = new Map<number, (reply: WorkerReply) => void>();
   #idle: NodeJS.Timeout | undefined;
   #idleMilliseconds = idleMilliseconds.usual;
   #nextId = 0;
   isOpen = true;
 
-  constructor(worker: Host) {
+  constructor(worker: WorkerHandle) {
     this.#worker = worker;
     worker.events
-      .on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply))
+      .on('message', (reply: WorkerReply) => this.#waiting.get(reply.id)?.(reply))
       .on('error', (error: Error) => this.#close(error.message))
       .on('exit', (code: number | null, signal?: string) => this.#close(signal ?? `exit code ${code}`));
-    this.#rest();
+    this.#startIdleTimer();
   }
 
-  async ask(request: Omit<Extract<Request, { name: string }>, 'id'>, { signal, onProgress }: QueryOptions) {
+  async ask(
+    request: Omit<Extract<WorkerRequest, { name: string }>, 'id'>,
+    { signal, onProgress }: QueryOptions,
+  ) {
     const id = this.#nextId++;
     const { promise, resolve, reject } = Promise.withResolvers<unknown>();
     const cancel = () => {
@@ -63,7 +69,7 @@ class Connection {
     } finally {
       signal?.removeEventListener('abort', cancel);
       this.#waiting.delete(id);
-      if (this.#waiting.size === 0) this.#rest();
+      if (this.#waiting.size === 0) this.#startIdleTimer();
     }
   }
 
@@ -72,7 +78,7 @@ class Connection {
     endedEarly.add(root);
   }
 
-  #rest(): void {
+  #startIdleTimer(): void {
     this.#worker.unref();
     this.#idle = setTimeout(() => {
       this.isOpen = false;
@@ -91,24 +97,25 @@ class Connection {
   }
 }
 
-let connection: Connection | undefined;
-let startHost = hostInThread;
+let connection: WorkerConnection | undefined;
+let startHost = startInThread;
 
+/** Makes every later worker a child process instead of a thread. The window calls this at start-up. */
 export function keepGraphInOwnProcess(): void {
-  startHost = hostInProcess;
+  startHost = startInProcess;
 }
 
-function connect(): Connection {
-  if (!connection?.isOpen) connection = new Connection(startHost());
+function connect(): WorkerConnection {
+  if (!connection?.isOpen) connection = new WorkerConnection(startHost());
   return connection;
 }
 
-/** Starts the graph's thread, so that it loads while the caller does something else. */
+/** Starts the graph's worker early, so that it loads while the caller does something else. */
 export function startGraph(): void {
   connect();
 }
 
-/** Runs a query off this thread, on graphs that are brought up to date first. */
+/** Runs a query in the graph's worker. Each graph that the query reads is brought up to date first. */
 export async function runQuery<Name extends keyof Queries>(
   repository: Repository,
   name: Name,

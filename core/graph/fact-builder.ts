@@ -3,11 +3,11 @@ import { findSecrets, maskSecrets, secretMask } from '../reader/masking/masking'
 import {
   type Expr,
   type Expression,
-  type Facts,
+  type FileFacts,
   fileScope,
+  type LexicalScope,
   type MountFact,
   type RouteFact,
-  type Scope,
   type ScopeId,
   type SymbolFact,
   type SymbolId,
@@ -16,28 +16,34 @@ import {
   unknown,
 } from './facts';
 
-/** A tree-sitter node is one. */
-export interface Span {
+/** A range of offsets in the source text. Every tree-sitter node satisfies this type. */
+export interface TextSpan {
   readonly startIndex: number;
   readonly endIndex: number;
 }
 
 export interface SymbolSpans {
-  whole: Span;
-  name?: Span | null | undefined;
-  /** The signature ends where this starts. */
-  body?: Span | null | undefined;
+  whole: TextSpan;
+  name?: TextSpan | null | undefined;
+  /** The symbol's body. Its signature is the text before this. */
+  body?: TextSpan | null | undefined;
 }
 
-/** A shorter secret, such as `postgres`, may also be a name. */
-const shortestKnownByItself = 20;
+/**
+ * Secrets at least this long are masked wherever they appear. A shorter one, such as `postgres`, may also be
+ * an identifier.
+ */
+const minLongSecretLength = 20;
 const maxSignatureLength = 300;
 
 const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 
-/** Collects a file's facts while an extractor walks its tree. Names may be used before they are bound. */
+/**
+ * Collects a file's facts while a language's extractor walks its syntax tree. A name may be used before it is
+ * bound.
+ */
 export class FactBuilder {
-  readonly facts: Facts = {
+  readonly facts: FileFacts = {
     symbols: [],
     scopes: [{ bindings: [] }],
     expressions: [['unknown']],
@@ -46,25 +52,31 @@ export class FactBuilder {
     routes: [],
     exports: fileScope,
   };
-  /** Where names are bound and looked up now. */
+  /** The scope in which names are currently bound and looked up. */
   scope: ScopeId = fileScope;
-  /** The symbol that uses and nested symbols now belong to. */
+  /** The symbol that encloses the node being walked. New uses and nested symbols belong to it. */
   current: SymbolId | undefined;
-  readonly #known = new Map<string, Expr>([['unknown', unknown]]);
+  readonly #expressionIds = new Map<string, Expr>([['unknown', unknown]]);
   readonly #lineStarts = [0];
   readonly hasSecrets: boolean;
-  /** What gives one of these away may stand outside the signature that holds it. */
+  /**
+   * The file's long secrets. They are found in the whole text, because the context that identifies a secret
+   * may lie outside the signature that contains it.
+   */
   readonly #longSecrets: string[];
 
   constructor(readonly source: string) {
     const secrets = findSecrets(source, 'code').map(({ start, end }) => source.slice(start, end));
     this.hasSecrets = secrets.length > 0;
-    this.#longSecrets = [...new Set(secrets)].filter(({ length }) => length >= shortestKnownByItself);
+    this.#longSecrets = [...new Set(secrets)].filter(({ length }) => length >= minLongSecretLength);
     for (let end = source.indexOf('\n'); end >= 0; end = source.indexOf('\n', end + 1))
       this.#lineStarts.push(end + 1);
   }
 
-  /** Names and signatures are stored, cut short and searched, so they lose their secrets first. */
+  /**
+   * Masks secrets in a name or a signature. This must happen before the text is truncated, stored or
+   * searched.
+   */
   #masked(text: string): string {
     if (!this.hasSecrets) return text;
     return this.#longSecrets.reduce(
@@ -75,9 +87,9 @@ export class FactBuilder {
 
   expr(...expression: Expression): Expr {
     const key = expression.join(' ');
-    const known = this.#known.get(key);
+    const known = this.#expressionIds.get(key);
     if (known !== undefined) return known;
-    this.#known.set(key, this.facts.expressions.length);
+    this.#expressionIds.set(key, this.facts.expressions.length);
     return this.facts.expressions.push(expression) - 1;
   }
 
@@ -93,8 +105,8 @@ export class FactBuilder {
     return this.expr('member', of, name);
   }
 
-  /** A new scope inside the present one. Enter it with `within`, or by setting `scope`. */
-  newScope(traits: Omit<Scope, 'bindings'> = {}): ScopeId {
+  /** Creates a scope inside the current one. Enter it with `within`, or by setting `scope`. */
+  newScope(traits: Omit<LexicalScope, 'bindings'> = {}): ScopeId {
     const id = this.facts.scopes.push({ parent: this.scope, ...traits, bindings: [] }) - 1;
     if (traits.owner !== undefined) this.symbolAt(traits.owner).members = id;
     return id;
@@ -110,7 +122,7 @@ export class FactBuilder {
     return result;
   }
 
-  /** A local or a parameter. A name bound twice in one scope is either value. */
+  /** Binds a local variable or a parameter. A name bound twice in one scope has the union of both values. */
   bind(name: string, value: Expr, scope = this.scope): void {
     this.scopeAt(scope).bindings.push({ name, value });
   }
@@ -124,14 +136,14 @@ export class FactBuilder {
     target.wildcards = [...(target.wildcards ?? []), of];
   }
 
-  /** Binds the name; put the result in the `typeParameters` of its symbol. */
+  /** Binds a type parameter. The caller adds the result to its symbol's `typeParameters`. */
   typeParameter(name: string, bound = unknown): Expr {
     const variable = this.expr('variable', name, this.scope, bound);
     this.bind(name, variable);
     return variable;
   }
 
-  /** Declares a symbol and binds its name. What is learnt later can be set through `symbolAt`. */
+  /** Declares a symbol and binds its name. Fields that are known only later can be set through `symbolAt`. */
   symbol(traits: SymbolTraits, { whole, name, body }: SymbolSpans, scope = this.scope): SymbolId {
     const bodyStart = body?.startIndex ?? whole.endIndex;
     const signature = oneLine(this.source.slice(whole.startIndex, bodyStart));
@@ -139,7 +151,7 @@ export class FactBuilder {
     this.facts.symbols.push({
       ...traits,
       name: this.#masked(traits.name),
-      ...this.#place(name ?? whole),
+      ...this.#positionOf(name ?? whole),
       startLine: this.lineOf(whole.startIndex),
       endLine: this.lineOf(Math.max(whole.startIndex, whole.endIndex - 1)),
       signature: this.#masked(signature).slice(0, maxSignatureLength),
@@ -152,24 +164,27 @@ export class FactBuilder {
     return id;
   }
 
-  /** `at` is the name itself. Uses of locals are dropped at the end, so they may be recorded freely. */
-  use(kind: UseKind, target: Expr, at: Span, argumentCount?: number | null): void {
+  /**
+   * Records a use of `target`, whose name is at `at`. Uses of local variables are dropped afterwards, so an
+   * extractor need not avoid them.
+   */
+  use(kind: UseKind, target: Expr, at: TextSpan, argumentCount?: number | null): void {
     const name = this.source.slice(at.startIndex, at.endIndex);
-    const { line, column } = this.#place(at);
+    const { line, column } = this.#positionOf(at);
     this.facts.uses.push({ kind, name, target, line, column, from: this.current, arguments: argumentCount });
   }
 
-  /** Records that the file depends on a module, and gives that module. */
-  import(specifier: string, at: Span, typeOnly?: boolean): Expr {
+  /** Records that the file imports a module, and returns the expression for that module. */
+  import(specifier: string, at: TextSpan, typeOnly?: boolean): Expr {
     this.facts.imports.push({ specifier, line: this.lineOf(at.startIndex), typeOnly });
     return this.expr('module', specifier);
   }
 
-  route(route: Omit<RouteFact, 'line'>, at: Span): void {
+  route(route: Omit<RouteFact, 'line'>, at: TextSpan): void {
     this.facts.routes.push({ ...route, path: this.#masked(route.path), line: this.lineOf(at.startIndex) });
   }
 
-  /** A value that is like no other, so that a router can be followed from file to file. */
+  /** Returns a unique value that identifies a router, so that it can be followed across files. */
   router(): Expr {
     return this.expr('record', this.newScope());
   }
@@ -183,8 +198,8 @@ export class FactBuilder {
     return this.facts.symbols[id] as SymbolFact;
   }
 
-  scopeAt(id: ScopeId): Scope {
-    return this.facts.scopes[id] as Scope;
+  scopeAt(id: ScopeId): LexicalScope {
+    return this.facts.scopes[id] as LexicalScope;
   }
 
   lineOf(index: number): number {
@@ -198,7 +213,7 @@ export class FactBuilder {
     return low;
   }
 
-  #place({ startIndex }: Span) {
+  #positionOf({ startIndex }: TextSpan) {
     const line = this.lineOf(startIndex);
     return { line, column: startIndex - (this.#lineStarts[line - 1] ?? 0) + 1 };
   }

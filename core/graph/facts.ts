@@ -1,9 +1,12 @@
-/** What one file says, in no language's terms. It is stored by content, so nothing here depends on a path. */
-export interface Facts {
+/**
+ * The symbols, scopes, uses and imports of one source file, in a form that is the same for every language.
+ * Facts are stored by content hash, so nothing in them may depend on the file's path.
+ */
+export interface FileFacts {
   symbols: SymbolFact[];
-  /** The first is the file's own. */
-  scopes: Scope[];
-  /** The first is `unknown`. */
+  /** The first scope is the file's top level. */
+  scopes: LexicalScope[];
+  /** The first expression is always `unknown`. */
   expressions: Expression[];
   uses: UseFact[];
   imports: ImportFact[];
@@ -13,7 +16,9 @@ export interface Facts {
   exports: ScopeId;
 }
 
-/** An index into `Facts.expressions`. A type is written as the expression for a value of that type. */
+/**
+ * An index into `FileFacts.expressions`. A type is represented by the expression for a value of that type.
+ */
 export type Expr = number;
 export type ScopeId = number;
 export type SymbolId = number;
@@ -21,65 +26,82 @@ export type SymbolId = number;
 export const unknown: Expr = 0;
 export const fileScope: ScopeId = 0;
 
+/**
+ * A node of the small expression language that extractors translate source code into. The resolver evaluates
+ * these to find which symbol a name refers to.
+ */
 export type Expression =
   | ['unknown']
   /** A value that the repository does not define, such as a string or a number. */
-  | ['outside']
-  /** What a name means in a scope. A name that nothing declares is outside. */
+  | ['external']
+  /** A name, looked up from a scope. A name that nothing declares is external. */
   | ['name', name: string, scope: ScopeId]
-  /** The same, passing over variables and functions. */
+  /** A name looked up as a type, which skips variables and functions. */
   | ['type', name: string, scope: ScopeId]
   | ['symbol', symbol: SymbolId]
   | ['member', of: Expr, name: string]
-  /** What `Language.resolveModule` makes of the specifier. */
+  /** The module that `ModuleResolver.resolveModule` finds for the specifier. */
   | ['module', specifier: string]
-  /** By its full dotted name. The global one is ''. */
+  /** A namespace, by its full dotted name. The global namespace is ''. */
   | ['namespace', name: string]
   /** The result of a call. Calling a class gives an instance. */
   | ['call', callee: Expr, ...args: Expr[]]
   /** A value of a class, interface, alias or type parameter: `new T()`, or the annotation `T<A>`. */
   | ['instance', type: Expr, ...typeArguments: Expr[]]
-  /** A generic function with its type arguments given. */
+  /** A generic function with explicit type arguments. */
   | ['generic', callee: Expr, ...typeArguments: Expr[]]
-  /** Bound to a name by `FactBuilder.typeParameter`. */
+  /** A type parameter, as bound by `FactBuilder.typeParameter`. */
   | ['variable', name: string, scope: ScopeId, bound: Expr]
-  /** An instance of the type around the scope; as a result, the receiver's own type. */
+  /** An instance of the type that encloses the scope. As a return type, it means the receiver's type. */
   | ['this', scope: ScopeId]
   | ['super', scope: ScopeId]
-  /** A union or an intersection: it has the members of each. */
-  | ['either', ...options: Expr[]]
-  /** An object literal or an unnamed type, whose members are the names of a scope. */
+  /** A union or an intersection type. Either way, it has the members of each option. */
+  | ['union', ...options: Expr[]]
+  /** An object literal or an anonymous type. Its members are the names bound in the scope. */
   | ['record', scope: ScopeId]
   | ['function', returns: Expr, ...parameters: Expr[]]
-  /** A parameter of a function-typed value: what an unannotated lambda receives. */
+  /** The type of a function value's parameter. It gives an unannotated lambda its parameter types. */
   | ['parameter', of: Expr, position: number]
   | ['list', element: Expr]
-  /** What iterating or indexing gives: a member named `[]`, or else an outside type's last type argument. */
+  /**
+   * The result of iterating or indexing: the member named `[]`, or else the last type argument of an external
+   * type.
+   */
   | ['element', of: Expr]
   | ['tuple', ...items: Expr[]]
   | ['item', of: Expr, position: number]
-  /** The first type argument of a promise, task or future; anything else is itself. */
+  /** The first type argument of a promise, task or future. Awaiting any other value gives that value. */
   | ['await', of: Expr]
-  /** A value that a guard has shown to be of a type, if that is one of the repository's. */
+  /**
+   * A value that a type guard has narrowed. The narrowing applies only if the repository defines the type.
+   */
   | ['narrowed', of: Expr, to: Expr];
 
+/** A name in a scope, with the expression for its value. */
 export interface Binding {
   name: string;
   value: Expr;
-  /** An import, a re-export or a destructured member: using the name uses what it stands for. */
+  /** Set for an import, a re-export or a destructured member. Using the name counts as using its target. */
   alias?: boolean;
 }
 
-export interface Scope {
+/** A region of a file in which names are bound: the top level, a type's body, a function or a block. */
+export interface LexicalScope {
   parent?: ScopeId;
   bindings: Binding[];
-  /** Modules, namespaces or values whose members are all visible here, and to whoever imports this scope. */
+  /**
+   * Modules, namespaces or values whose members are all visible in this scope and to its importers, as with
+   * `import *`.
+   */
   wildcards?: Expr[];
-  /** Its symbols are shared with every scope of this dotted name in the language's family. */
+  /** The dotted name of its namespace. All scopes of one language with this name share their symbols. */
   namespace?: string;
-  /** The type or module symbol whose members it holds. */
+  /** The type or module whose body this scope is. */
   owner?: SymbolId;
-  /** The type that it adds members to from afar: a Go receiver, a Rust `impl`, C++'s `Type::method`. */
+  /**
+   * The type to which this scope adds members from outside its declaration, as a Go receiver, a Rust `impl`
+   * and C++'s `Type::method` do.
+   */
   extension?: { type: Expr; bases?: Expr[] };
 }
 
@@ -95,100 +117,127 @@ export type SymbolKind =
   | 'field'
   | 'variable';
 
+/** How many arguments a function accepts. */
 export interface Arity {
   min: number;
-  /** Null when it takes any number. */
+  /** `null` when there is no upper limit. */
   max: number | null;
 }
 
-/** What an extractor says of a symbol. */
+/**
+ * The properties of a symbol that a language's extractor supplies. `FactBuilder` adds the position and
+ * hashes.
+ */
 export interface SymbolTraits {
   name: string;
   kind: SymbolKind;
-  /** Without the receiver. */
+  /** The receiver is not counted. */
   arity?: Arity | undefined;
-  /** A variable's or field's value, what an alias names, or a function's `['function', …]`. */
+  /**
+   * The value of a variable or field, the target of a type alias, or the `['function', …]` type of a
+   * function.
+   */
   value?: Expr | undefined;
-  /** `['instance', …]` of each base, interface or mixin, in the order in which members are looked up. */
+  /**
+   * An `['instance', …]` for each base class, interface or mixin, in the order in which members are looked
+   * up.
+   */
   bases?: Expr[] | undefined;
   typeParameters?: Expr[] | undefined;
-  /** For a method of an object literal, its namesake in the type that the literal's place calls for. */
-  fulfils?: Expr | undefined;
+  /** For a method of an object literal, the member of the same name in the literal's contextual type. */
+  contextualMember?: Expr | undefined;
   exported?: boolean | undefined;
-  /** Not shared with its namespace, as C's `static`. */
+  /** The symbol is not visible to the rest of its namespace, like a `static` function in C. */
   fileOnly?: boolean | undefined;
-  /** A prototype or an overload's signature: a definition of the same name is preferred to it. */
+  /** The symbol is a prototype or an overload signature. A definition of the same name is preferred to it. */
   declarationOnly?: boolean | undefined;
-  /** It can be called on a value of an outside type, as C#'s extension methods can. */
-  extendsAny?: boolean | undefined;
-  /** It stands in for an outside namesake in some builds only, so no use of it is certain. */
-  standIn?: boolean | undefined;
+  /** The symbol can be called on a value of an external type, like an extension method in C#. */
+  extensionMethod?: boolean | undefined;
+  /** The symbol replaces an external one of the same name in some builds only, so no use of it is certain. */
+  conditionalFallback?: boolean | undefined;
   static?: boolean | undefined;
-  /** An `unbound` use passes its receiver as the first argument. */
+  /** The method takes a receiver, which an `unbound` use passes as the first argument. */
   hasReceiver?: boolean | undefined;
   test?: boolean | undefined;
   entry?: boolean | undefined;
 }
 
-/** Lines and columns count from 1. */
+/** A symbol as it is stored. Lines and columns count from 1. */
 export interface SymbolFact extends SymbolTraits {
-  /** Where its name is. */
+  /** The position of the symbol's name. */
   line: number;
   column: number;
   startLine: number;
   endLine: number;
-  /** What comes before its body, on one line. */
+  /** The text before the symbol's body, on one line. */
   signature: string;
-  /** Both ignore how much white space there is. */
+  /** Both hashes ignore differences in the amount of whitespace. */
   signatureHash: number;
   bodyHash: number;
   scope: ScopeId;
-  /** The symbol whose text it lies in. */
+  /** The symbol that encloses this one in the source. */
   parent?: SymbolId | undefined;
   members?: ScopeId;
 }
 
 export type UseKind = 'call' | 'reference' | 'import' | 'extends' | 'implements';
 
+/** One occurrence of a name, before it is resolved to a symbol. */
 export interface UseFact {
   kind: UseKind;
   name: string;
-  /** A `name`, `type`, `member`, `super` or `symbol`: what is used, not the result of calling it. */
+  /**
+   * The expression for what is used, not for the result of calling it: a `name`, `type`, `member`, `super` or
+   * `symbol`.
+   */
   target: Expr;
   line: number;
   column: number;
   from?: SymbolId | undefined;
-  /** Null with a spread; absent where there is no list, as in JSX. */
+  /**
+   * The number of arguments. It is `null` with a spread, and absent where there is no argument list, as in
+   * JSX.
+   */
   arguments?: number | null | undefined;
-  /** It names a method through its type, as Rust's `Type::method(x)` does. */
+  /** The use names a method through its type, as Rust's `Type::method(x)` does. */
   unbound?: boolean;
-  /** Written `name[x](…)`, which in Go calls a generic function, and only refers to anything else. */
+  /**
+   * The use is written `name[x](…)`. In Go, that calls `name` if it is a generic function, and otherwise only
+   * reads it.
+   */
   indexed?: boolean;
 }
 
-export interface ImportFact {
+interface ImportFact {
   specifier: string;
   line: number;
   typeOnly?: boolean | undefined;
 }
 
+/** An HTTP route or an MCP tool, as one file declares it. */
 export interface RouteFact {
   framework: string;
-  /** In capitals: `GET`, `ANY`, or `TOOL` for an MCP tool, whose `path` is its name. */
+  /**
+   * The method in upper case, such as `GET` or `ANY`. For an MCP tool it is `TOOL`, and `path` is the tool's
+   * name.
+   */
   method: string;
   path: string;
   line: number;
   handler: Expr;
-  /** What it is added to, whose mounts put their prefixes before `path`. */
+  /** The router that the route is added to. The prefixes of that router's mounts go before `path`. */
   router?: Expr | undefined;
 }
 
-/** A router is a `FactBuilder.router`, a module, or the symbol that holds or fills one. */
+/**
+ * Attaches a router under a path prefix. A router is a `FactBuilder.router` value, a module, or a symbol that
+ * holds a router or adds routes to one.
+ */
 export interface MountFact {
   router: Expr;
   prefix: string;
-  /** The router that it is mounted on. Absent for the prefix that a router is made with. */
+  /** The parent router. It is absent for the prefix that a router is created with. */
   on?: Expr;
-  /** It stands in place of the prefix that the router was made with. */
+  /** This prefix replaces the one that the router was created with. */
   replaces?: boolean;
 }

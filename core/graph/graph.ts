@@ -1,75 +1,91 @@
 import type { RouteFact, SymbolFact, UseKind } from './facts';
 
+/** A use is `certain` if it was resolved by scope or type, and `possible` if only its name matches. */
 export type Confidence = 'certain' | 'possible';
 export type SkipReason = 'unparsable' | 'minified' | 'too_large' | 'unreadable';
 
+/** A source file in a graph. */
 export interface GraphFile {
   readonly path: string;
   readonly language: string;
-  /** The id that Git would give its bytes. Equal hashes mean equal content. */
+  /** The Git blob id of the file's bytes. Equal hashes mean equal content. */
   readonly hash: string;
-  /** Of its bytes, for citations. Empty when it was not read. */
+  /** The SHA-256 of the file's bytes, for citations. It is empty if the file was not read. */
   readonly sha256: string;
   readonly test: boolean;
   readonly skipped: SkipReason | undefined;
-  /** A part of it does not parse, so it may declare more than was found. */
+  /** Part of the file does not parse, so it may declare more symbols than were found. */
   readonly hasErrors: boolean;
-  /** Something in it is masked, or may be, so no tool is given its plain hash. */
+  /** The file contains a secret, or might, so no tool is given its unkeyed hash. */
   readonly hasSecrets: boolean;
 }
 
 export interface Totals {
-  /** Source files that were read; the skipped ones are not among them. */
+  /** The number of source files that were parsed. Skipped files are not counted. */
   readonly files: number;
   readonly symbols: number;
   readonly skipped: number;
   readonly testFiles: number;
 }
 
-type Described = 'name' | 'kind' | 'arity' | 'signature' | 'signatureHash' | 'bodyHash';
-type Placed = 'line' | 'column' | 'startLine' | 'endLine';
+type DescriptionFields = 'name' | 'kind' | 'arity' | 'signature' | 'signatureHash' | 'bodyHash';
+type PositionFields = 'line' | 'column' | 'startLine' | 'endLine';
 
-/** One object for each symbol of a graph, so it can be a key. */
-export interface GraphSymbol extends Readonly<Pick<SymbolFact, Described | Placed>> {
-  /** `path#Container.name`, with `~2` and so on for a repeated name. It survives edits to the file. */
+/**
+ * A declared function, type, field or variable. A graph has exactly one object for each symbol, so symbols
+ * can be compared by identity and used as map keys.
+ */
+export interface GraphSymbol extends Readonly<Pick<SymbolFact, DescriptionFields | PositionFields>> {
+  /**
+   * `path#Container.name`, followed by `~2` and so on for a repeated name. It stays the same when the file is
+   * edited.
+   */
   readonly id: string;
   readonly path: string;
-  /** The dotted names of the types and functions around it. */
+  /** The dotted names of the enclosing types and functions. */
   readonly container: string | undefined;
-  /** The symbol whose text it lies in. */
+  /** The symbol that encloses this one in the source. */
   readonly parent: GraphSymbol | undefined;
   readonly exported: boolean;
-  /** A prototype, or an overload's signature. */
+  /** The symbol is a prototype or an overload signature. */
   readonly declarationOnly: boolean;
-  /** It is a test, or lies in a file of tests. */
+  /** The symbol is a test, or is in a test file. */
   readonly test: boolean;
   readonly entry: boolean;
 }
 
-export interface UsePlace {
+/** The position and kind of one occurrence of a name. */
+export interface UseSite {
   readonly kind: UseKind;
-  /** As written, which an alias makes differ from the symbol's. */
+  /** The name as written, which differs from the symbol's name if it is an alias. */
   readonly name: string;
   readonly path: string;
   readonly line: number;
   readonly column: number;
-  /** Undefined at the top of a file. */
+  /** The enclosing symbol, or `undefined` at the top level of a file. */
   readonly from: GraphSymbol | undefined;
-  /** Null with a spread; undefined where there is no list, as in JSX. */
+  /**
+   * The number of arguments. It is `null` with a spread, and `undefined` where there is no argument list, as
+   * in JSX.
+   */
   readonly arguments: number | null | undefined;
 }
 
-/** Constructing is a call of the class, and another of its constructor. */
-export interface Use extends UsePlace {
+/**
+ * A use that was resolved to a symbol. Constructing an object gives two uses: a call of the class, and a call
+ * of its constructor.
+ */
+export interface Use extends UseSite {
   readonly to: GraphSymbol;
   readonly confidence: Confidence;
 }
 
-export interface UnresolvedUse extends UsePlace {
+/** A use that could not be resolved to a symbol. Uses of external packages are not listed as unresolved. */
+export interface UnresolvedUse extends UseSite {
   /**
-   * `missing`: the repository's module or type has no such member. `undeclared`: a bare name that nothing
-   * declares, which may be a built-in. `unknown`: the receiver's type is not known. Uses of outside packages
-   * are not listed.
+   * `missing` means that a module or type of the repository has no such member. `undeclared` means a bare
+   * name that nothing declares, which may be a built-in. `unknown` means that the receiver's type is not
+   * known.
    */
   readonly reason: 'missing' | 'undeclared' | 'unknown';
 }
@@ -79,46 +95,55 @@ export interface Import {
   readonly specifier: string;
   readonly line: number;
   readonly typeOnly: boolean;
-  /** Empty for an outside package, and for a module that is missing. */
+  /** The imported files. It is empty for an external package and for a missing module. */
   readonly targets: readonly string[];
-  readonly outside: boolean;
+  readonly external: boolean;
 }
 
-export interface Route extends Omit<RouteFact, 'handler' | 'router'> {
+export interface GraphRoute extends Omit<RouteFact, 'handler' | 'router'> {
   readonly file: string;
   readonly handler: GraphSymbol | undefined;
 }
 
-/** One state of a repository. It resolves only what it is asked about, and keeps the answers. */
+/**
+ * The code graph of one source tree: a commit, Git's index or the working tree. It resolves names lazily and
+ * caches the results.
+ */
 export interface Graph {
   readonly totals: Totals;
-  /** How many source files the policy keeps out of it. */
+  /** The number of source files that the sharing policy keeps out of this graph. */
   readonly withheld: number;
-  /** Of every source file, in order, skipped ones included. */
+  /** Returns the path of every source file in order, including skipped files. */
   paths(): string[];
   file(path: string): GraphFile | undefined;
   symbolsIn(path: string): readonly GraphSymbol[];
   symbolsNamed(name: string): readonly GraphSymbol[];
-  /** Those of each file that has a name with this lower-case text in it. The other files are not unpacked. */
-  symbolsNear(text: string): readonly GraphSymbol[];
-  /** Loads every file. */
+  /**
+   * Returns all symbols of each file that declares a name containing this lower-case text. No other file is
+   * unpacked.
+   */
+  symbolsInFilesMatching(text: string): readonly GraphSymbol[];
+  /** Returns every symbol, which loads every file. */
   symbols(): readonly GraphSymbol[];
   symbol(id: string): GraphSymbol | undefined;
-  /** The innermost symbol whose lines include this one. */
+  /** Returns the innermost symbol whose lines include this line. */
   symbolAround(path: string, line: number): GraphSymbol | undefined;
-  /** What the name at a place declares or uses. */
+  /** Returns the symbols that the name at this position declares or refers to. */
   symbolsAt(path: string, line: number, column: number): readonly GraphSymbol[];
-  /** Calls and references. Those of a method that it overrides or implements count too. */
+  /**
+   * Returns the calls of and references to a symbol, including those of a method that it overrides or
+   * implements.
+   */
   usesOf(symbol: GraphSymbol): readonly Use[];
-  /** Those written directly in it, not in the symbols that it holds. */
+  /** Returns the uses written directly in a symbol, and not those in its nested symbols. */
   usesFrom(symbol: GraphSymbol): readonly Use[];
   usesIn(path: string): readonly Use[];
   unresolvedIn(path: string): readonly UnresolvedUse[];
   unresolvedNamed(name: string): readonly UnresolvedUse[];
-  /** A type's direct bases, or the methods that a method overrides or implements. */
+  /** Returns a type's direct bases, or the methods that a method overrides or implements. */
   supers(symbol: GraphSymbol): readonly GraphSymbol[];
-  /** The reverse of `supers`. */
+  /** Returns a type's direct subtypes, or the methods that override or implement a method. */
   subs(symbol: GraphSymbol): readonly GraphSymbol[];
   importsIn(path: string): readonly Import[];
-  routes(): readonly Route[];
+  routes(): readonly GraphRoute[];
 }

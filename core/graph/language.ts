@@ -1,62 +1,82 @@
 import type { Node } from 'web-tree-sitter';
 import type { FactBuilder } from './fact-builder';
-import type { Facts, RouteFact } from './facts';
+import type { FileFacts, RouteFact } from './facts';
 
-/** The files of one state of a repository. */
+/** The source paths and manifests of one source tree, which a language uses to resolve imports. */
 export interface Project {
-  /** Of the source files. Going through them costs time in a large repository; `has` also knows the manifests. */
+  /**
+   * The paths of the source files. Iterating is slow in a large repository, so prefer `has`, which also knows
+   * the manifests.
+   */
   readonly paths: Iterable<string> & { has(path: string): boolean };
-  /** The text of each file that some language calls a manifest, by its path. */
+  /** The text of each file that matches a language's `manifests`, by path. */
   readonly manifests: ReadonlyMap<string, string>;
 }
 
-/** Undefined when the specifier should be in the repository and is not. */
-export type ModuleTarget = { paths: readonly string[] } | { namespace: string } | 'outside' | undefined;
+/**
+ * What an import specifier refers to. It is `undefined` if the module should be in the repository but is
+ * missing.
+ */
+export type ResolvedModule = { paths: readonly string[] } | { namespace: string } | 'external' | undefined;
 
-/** Made once for each state of a repository, so it may keep what it reads from manifests. */
-export interface Modules {
-  resolveModule(specifier: string, fromPath: string): ModuleTarget;
-  /** The specifier to try when a module has no member of this name. */
+/**
+ * Resolves one language's import specifiers. One is created for each source tree, so it may cache what it
+ * reads from manifests.
+ */
+export interface ModuleResolver {
+  resolveModule(specifier: string, fromPath: string): ResolvedModule;
+  /** Returns the specifier to try when a module has no member of this name. */
   submodule?(specifier: string, name: string): string;
 }
 
+/**
+ * Everything that the graph needs to support a language: its grammars, an extractor that turns a syntax tree
+ * into facts, a module resolver, and flags that adjust the shared name resolver.
+ */
 export interface Language {
-  /** Languages of one name see each other's namespaces. */
+  /** Files whose language has the same name share their namespaces. */
   readonly name: string;
-  /** Raise it when anything that bears on a file's facts or terms changes, so that what is stored is made again. */
+  /** Raise this when a file's facts or terms could change, so that stored results are rebuilt. */
   readonly version: number;
-  /** By extension with its dot, the `<name>` of `tree-sitter-<name>.wasm`. */
+  /** Maps a file extension, with its dot, to the `<name>` in `tree-sitter-<name>.wasm`. */
   readonly grammars: Readonly<Record<string, string>>;
-  /** Blanks out, keeping every position, what would lead the grammar astray. */
-  mask?(source: string): string;
+  /** Replaces with spaces any text that would confuse the grammar. Every offset must stay the same. */
+  preprocess?(source: string): string;
   extract(root: Node, facts: FactBuilder): void;
-  modules(project: Project): Modules;
+  modules(project: Project): ModuleResolver;
   /** Matches the paths of the files that `modules` reads. */
   readonly manifests?: RegExp;
   isTest(path: string): boolean;
-  /** The namespace of a file's own scope, where its path decides that, as with a Go package. */
+  /** Returns a file's namespace in a language where the path decides it, as with a Go package. */
   namespaceOf?(path: string): string;
-  /** Routes that follow from where a file lies. */
-  routesOf?(path: string, facts: () => Facts): RouteFact[];
-  /** Functions, methods and types may be named in any letter case. */
+  /** Returns the routes that a file's path implies. */
+  routesOf?(path: string, facts: () => FileFacts): RouteFact[];
+  /** The names of functions, methods and types are case-insensitive. */
   readonly ignoresCase?: boolean;
-  /** A bare name may be a member of the type around it. */
+  /** A bare name may refer to a member of the enclosing type. */
   readonly implicitThis?: boolean;
-  /** A class does not have the methods of its instances, nor they its own. */
+  /** Static methods cannot be called on an instance, nor instance methods on the class. */
   readonly separateStatics?: boolean;
-  /** Each assignment to a local is seen, so one that holds `T()` holds no subclass of `T`. */
+  /**
+   * The extractor records every assignment to a local, so a local that holds `T()` cannot hold a subclass of
+   * `T`.
+   */
   readonly followsAssignments?: boolean;
-  /** Where a method is not virtual unless it says so, matches the signature of one that does. */
+  /** For a language whose methods are not virtual by default, matches the signature of a virtual method. */
   readonly virtual?: RegExp;
-  /** A file sees only what it includes, directly or not, and what is linked to that. */
+  /**
+   * A file sees only the declarations that it includes, directly or not, and the definitions linked to them.
+   */
   readonly includes?: boolean;
-  /** A type implements each interface whose methods it has, without saying so. */
+  /** A type implicitly implements every interface whose methods it has. */
   readonly structural?: boolean;
-  /** Outside generic types that have the members of their first argument, such as `Box` or `Optional`. */
+  /**
+   * External generic types that expose the members of their first type argument, such as `Box` or `Optional`.
+   */
   readonly wrappers?: readonly string[];
   /**
-   * Source, in the first grammar, that declares library types whose members hand back the repository's
-   * values. An outside name is looked up in it. A `['list', …]` has the members of its `Array`.
+   * Type stubs, written for the first grammar, for the library types whose members return the repository's
+   * own values. External names are looked up in them, and a `['list', …]` has the members of their `Array`.
    */
-  readonly library?: string;
+  readonly stubs?: string;
 }

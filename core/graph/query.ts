@@ -1,7 +1,10 @@
 import type { Repository } from '../git/repository';
 import type { Graph } from './graph';
 
-/** `commit` is a resolved id, of a commit or of the empty tree. */
+/**
+ * The source tree that a graph is built from: the working tree, Git's index or a commit. `commit` is the full
+ * id of a commit or of the empty tree.
+ */
 export type GraphSource = 'working' | 'index' | { commit: string };
 
 export interface IndexProgress {
@@ -9,15 +12,23 @@ export interface IndexProgress {
   total: number;
 }
 
-/** What a query is given, in the graph's worker. */
+/** What a query receives when it runs in the graph's worker. */
 export interface QueryContext {
   readonly repository: Repository;
   readonly signal: AbortSignal;
-  /** Whether the answer goes to a tool. The graphs then lack every file that the policy withholds. */
+  /**
+   * Whether the result goes to a tool. If so, the graphs lack every file that the sharing policy withholds.
+   */
   readonly shared: boolean;
-  /** Up to date when it is returned. While nothing changes it is the same object. */
+  /**
+   * Returns an up-to-date graph, of the working tree by default. It returns the same object while nothing
+   * changes.
+   */
   graph(source?: GraphSource): Promise<Graph>;
 }
 
-/** Its input and its result cross threads, so both are plain data. It may throw a `Refusal`. */
+/**
+ * A function that runs in the graph's worker, and may throw a `Refusal`. Its input and result cross threads,
+ * so both must be plain data.
+ */
 export type Query<Input = never, Result = unknown> = (context: QueryContext, input: Input) => Promise<Result>;

@@ -6,12 +6,18 @@ function digest(text: string, digits: number): string {
   return bytesToHex(sha256(utf8ToBytes(text)).subarray(0, digits / 2));
 }
 
-/** The first line has a hash of its own, so that finding a range again costs one hash for each line. */
-export function anchorStart(firstLine = ''): string {
+/**
+ * Hashes a range's first line. With this prefix, finding the range again costs one hash for each line of the
+ * file.
+ */
+export function firstLineHash(firstLine = ''): string {
   return digest(withoutLineEnd(firstLine), 4);
 }
 
-/** A short hash of some lines, whatever their line ends. The page works it out too, for a narrowed citation. */
-export function anchorOf(cited: readonly string[]): string {
-  return anchorStart(cited[0]) + digest(cited.map(withoutLineEnd).join('\n'), 8);
+/**
+ * Returns a citation's anchor: a short hash of the cited lines that ignores line endings. The page also
+ * computes it, for a narrowed citation.
+ */
+export function citationAnchorOf(cited: readonly string[]): string {
+  return firstLineHash(cited[0]) + digest(cited.map(withoutLineEnd).join('\n'), 8);
 }

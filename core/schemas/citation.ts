@@ -10,7 +10,10 @@ export interface LineRange {
   endLine: number;
 }
 
-/** Some lines of some exact bytes. With neither `rev` nor `stage`, they were read from the working tree. */
+/**
+ * A reference to a range of lines in one exact version of a file. With neither `rev` nor `stage`, the file
+ * was read from the working tree.
+ */
 export interface Citation extends LineRange {
   repositoryId: string;
   path: string;
@@ -18,12 +21,11 @@ export interface Citation extends LineRange {
   rev?: string;
   /** The index stage: 0 for a staged file, and 1 to 3 for the sides of a conflict. */
   stage?: number;
-  /** A short hash of the cited lines alone, by which they are found again after the file changes. */
+  /** A short hash of the cited lines, which is used to find them again after the file changes. */
   anchor?: string;
 }
 
-export const citationStateSchema = z.enum(['current', 'moved', 'changed', 'missing', 'foreign']);
-export type CitationState = z.infer<typeof citationStateSchema>;
+export type CitationState = 'current' | 'moved' | 'changed' | 'missing' | 'foreign';
 
 const parametersSchema = z.object({
   lines: z.string().regex(/^[1-9]\d{0,8}(?:-[1-9]\d{0,8})?$/),
@@ -36,14 +38,14 @@ const parametersSchema = z.object({
     .optional(),
 });
 
-/** Fit for the address of a Markdown link. */
+/** Encodes a path for use in the URL of a Markdown link. */
 export function encodePath(path: string): string {
   return encodeURIComponent(path.toWellFormed())
     .replace(/[!'()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`)
     .replaceAll('%2F', '/');
 }
 
-/** An empty `sha256` is left out: such an address names lines of which no bytes were read. */
+/** Formats a citation as a URI. An empty `sha256` is left out, which marks lines that were never read. */
 export function citationUri(citation: Citation): string {
   const { repositoryId, path, startLine, endLine, sha256, rev, stage, anchor } = citation;
   const parameters = Object.entries({ lines: `${startLine}-${endLine}`, sha256, rev, stage, anchor })
@@ -60,19 +62,19 @@ export function citationLabel({ path, ...lines }: LineRange & { path: string }):
   return `${baseName(path)}:${linesLabel(lines)}`;
 }
 
-/** A file's name as the text of a Markdown link. */
+/** Escapes a file name for use as the text of a Markdown link. */
 export function escapeLabel(label: string): string {
   return label
     .replace(/[\\[\]`*<>&|~]|\b_+|_+\b/g, (signs) => signs.replace(/./g, '\\$&'))
     .replace(/[\r\n]/g, ' ');
 }
 
-/** The citation as a Markdown link. */
+/** Formats a citation as a Markdown link. */
 export function citationLink(citation: Citation): string {
   return `[${escapeLabel(citationLabel(citation))}](${citationUri(citation)})`;
 }
 
-/** Reads a citation's URI or its whole Markdown link. Gives `null` for anything else. */
+/** Parses a citation's URI or its whole Markdown link. Returns `null` for anything else. */
 export function parseCitation(text: string): Citation | null {
   const trimmed = text.trim();
   const isLink = trimmed.startsWith('[') && trimmed.endsWith(')');
@@ -91,26 +93,29 @@ export function parseCitation(text: string): Citation | null {
   }
 }
 
-/** A citation, held against the file as it is now. */
+/** The result of comparing a citation with the current file. */
 export interface CitationCheck {
   state: CitationState;
   path: string;
-  /** Where the lines stand now if they moved, and otherwise where they were cited. */
+  /** The lines' current position if they moved, and otherwise their cited position. */
   startLine: number;
   endLine: number;
-  /** The file now. `null` when it is missing or foreign, or is no longer text of a size to show. */
+  /**
+   * The current file. It is `null` if the file is missing, is in another repository, is not text, or is too
+   * large to show.
+   */
   file: { text: string; sha256: string; encoding: Encoding } | null;
-  /** For `changed`, where Git has the bytes that were read: the cited lines, and what has taken their place. */
+  /** For `changed`, the cited lines and the lines that replaced them, if Git still has the cited version. */
   change?: { before: Excerpt; after: Excerpt };
 }
 
-/** Lines without their ends. With none, `startLine` is where they would stand. */
+/** Consecutive lines without their line endings. If there are none, `startLine` is where they would be. */
 export interface Excerpt {
   startLine: number;
   lines: string[];
 }
 
-/** A citation on its forge's site, or why it has no address there. */
+/** A citation's URL on its forge, or the reason that it has none. */
 export type Permalink =
   | { state: 'pushed' | 'unpushed'; url: string }
   | { state: 'no_forge'; commit: string }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Message, messageSchema } from './message';
 import { type VerificationProgress, verificationReportSchema, verificationSetupSchema } from './verification';
 
+/** How edits are approved: file by file, as a whole plan, or automatically. */
 export const approvalModeSchema = z.enum(['file', 'plan', 'auto']);
 export type ApprovalMode = z.infer<typeof approvalModeSchema>;
 
@@ -15,8 +16,11 @@ export const editSettings = {
 
 const path = z.string().min(1).max(4096);
 
-/** One shape for all four kinds of change, since small models lose their way in a union. */
-export const requestedEditSchema = z.object({
+/**
+ * One change that a model asks for: a replacement, a new file, a deletion or a rename. All four have one
+ * shape, because small models handle unions badly.
+ */
+const requestedEditSchema = z.object({
   path,
   oldString: z.string().nullish().describe('Lines to replace, unique in the file. Empty creates it'),
   newString: z.string().nullish(),
@@ -33,14 +37,17 @@ export const editRequestSchema = z.object({
 });
 export type EditRequest = z.infer<typeof editRequestSchema>;
 
-/** No path, old or new, belongs to two of these, so any of them can be left out. */
+/**
+ * One file of an edit, with its new bytes. No old or new path belongs to two files, so any file can be left
+ * out.
+ */
 const editedFileSchema = z.object({
   path,
-  /** The file that it starts from, with the hash of its bytes. `null` for a new file. */
+  /** The original file's path and hash, or `null` for a new file. */
   before: z.object({ path, sha256: z.string() }).nullable(),
-  /** The file that gives it its mode, where it was moved from a name that is used again, or onto one. */
+  /** The file whose mode it takes. It is set for a move that cannot be recorded as a rename. */
   modeOf: path.optional(),
-  /** Its new bytes in Base64. `null` deletes it. */
+  /** The new bytes in Base64, or `null` to delete the file. */
   content: z.base64().nullable(),
   reason: z.string(),
   /** An anchor matched only when indentation and line ends were ignored. */
@@ -48,11 +55,11 @@ const editedFileSchema = z.object({
 });
 export type EditedFile = z.infer<typeof editedFileSchema>;
 
-/** Paths that are applied together, named for their module. */
+/** A group of an edit's files that are checked and applied together, named after their module. */
 const batchSchema = z.object({ name: z.string(), paths: z.array(z.string()) });
 export type Batch = z.infer<typeof batchSchema>;
 
-/** An edit with its anchors resolved, as the queue keeps it. */
+/** An edit with its anchors resolved to bytes, as it is stored in the plan queue. */
 export const editOperationSchema = editRequestSchema.extend({
   kind: z.literal('edit'),
   files: z.array(editedFileSchema).min(1),
@@ -64,34 +71,40 @@ export type EditOperation = z.infer<typeof editOperationSchema>;
 export const editFlagSchema = z.enum(['test', 'checks', 'loose-anchor', 'unsure-encoding']);
 export type EditFlag = z.infer<typeof editFlagSchema>;
 
-export const fileCardSchema = z.object({
+const fileCardSchema = z.object({
   path: z.string(),
-  /** Differs from `path` only for a rename. */
+  /** This differs from `path` only for a rename. */
   oldPath: z.string(),
   change: z.enum(['create', 'modify', 'delete', 'rename']),
-  /** The proposer's own words. */
+  /** The reason that the proposer gave. */
   reason: z.string(),
-  /** Unified hunks, each from its `@@` line. Empty for a plain rename, and for a binary file. */
+  /**
+   * The unified diff's hunks, each starting with its `@@` line. It is empty for a pure rename and for a
+   * binary file.
+   */
   patch: z.string(),
   additions: z.int(),
   deletions: z.int(),
-  /** Of the bytes that will be written. */
+  /** The hash of the bytes that will be written. */
   sha256: z.string().nullable(),
   flags: z.array(editFlagSchema),
 });
 export type FileCard = z.infer<typeof fileCardSchema>;
 
-/** What a person approves, beside the plan's own card. The app computes all of it but the reasons. */
+/**
+ * What the user is shown to approve an edit, in addition to the plan's card. The app computes everything in
+ * it except the reasons.
+ */
 export const editCardSchema = z.object({
-  /** Covers the plan's own version, the commands and `commit`. */
+  /** A hash of the plan's version, the check commands and `commit`. */
   version: z.string(),
-  /** The mode that holds for this plan. Only one that the assistant has just proposed can be `auto`. */
+  /** The approval mode for this plan. It can be `auto` only if the assistant has just proposed the plan. */
   approval: approvalModeSchema,
   files: z.array(fileCardSchema),
-  /** The other files, and the files of tests, that the graph says depend on what changes. */
+  /** The other source files and the test files that depend on the changes, according to the graph. */
   affected: z.object({ modules: z.array(z.string()), tests: z.array(z.string()) }),
   batches: z.array(batchSchema),
-  /** The feature branch that is made first. */
+  /** The feature branch that will be created first, if any. */
   branch: z.string().nullable(),
   /** Whether each checkpoint is committed, unless the approval says otherwise. */
   commit: z.boolean(),
@@ -100,12 +113,15 @@ export const editCardSchema = z.object({
 });
 export type EditCard = z.infer<typeof editCardSchema>;
 
-/** A batch that could not pass alone is part of the next one here. */
+/**
+ * A batch with the result of its checks. A batch that could not pass by itself has been merged into the next.
+ */
 const checkedBatchSchema = batchSchema.extend({ report: verificationReportSchema });
 export type CheckedBatch = z.infer<typeof checkedBatchSchema>;
 
+/** What happened when an edit was approved and checked. */
 export const editRunSchema = z.object({
-  /** That of the whole edit, which is that of the last batch. */
+  /** The outcome of the whole edit, which is that of its last batch. */
   outcome: verificationReportSchema.shape.outcome,
   batches: z.array(checkedBatchSchema),
   /** Files of the card that were not approved. */
@@ -115,41 +131,49 @@ export const editRunSchema = z.object({
 });
 export type EditRun = z.infer<typeof editRunSchema>;
 
-/** The state after `number` batches. Number 0 is the one before the edit, and has no name. */
+/**
+ * The state of the files after `number` batches of an edit. Number 0 is the state before the edit, and has no
+ * name.
+ */
 export interface EditCheckpoint {
   number: number;
   name: string;
-  /** Whether some later batch still stands, so that there is something to take back. */
+  /** Whether a later batch is still applied, so that there is something to revert. */
   canGoBack: boolean;
 }
 
+/** An edit's card, together with the result of its checks and its checkpoints. */
 export interface Edit extends EditCard {
-  /** `null` until its checks have ended. */
+  /** This is `null` until the checks have finished. */
   run: EditRun | null;
-  /** Empty unless it stands applied. */
+  /** This is empty unless the edit is applied. */
   checkpoints: EditCheckpoint[];
 }
 
 export interface EditProgress extends VerificationProgress {
   stage: 'checking' | 'applying';
-  /** Counts from 1. */
+  /** The current batch, counted from 1. */
   batch: number;
   batchCount: number;
 }
 
+/** What going back to a checkpoint would change. */
 export interface CheckpointPreview {
   summary: Message;
-  /** Files that go back. */
+  /** The files that will be restored. */
   files: string[];
-  /** Those among them whose later changes are kept. */
+  /** The restored files in which the user's later changes are kept. */
   merged: string[];
-  /** Those whose later changes touch the edit's own lines, and are overwritten. The journal keeps them. */
+  /**
+   * The restored files whose later changes overlap the edit and will be overwritten. The journal keeps a
+   * copy.
+   */
   overwrites: string[];
   notes: Message[];
   version: string;
 }
 
-/** What a model is told of an edit. */
+/** What a tool reports to a model about an edit. */
 export const editReportSchema = z.object({
   files: z.array(fileCardSchema.pick({ path: true, change: true, flags: true })),
   verification: editRunSchema.shape.outcome.nullable(),

@@ -3,55 +3,58 @@ import { changeKindSchema } from './git';
 import { messageSchema } from './message';
 import { nextSkipSchema, withheldFileSchema } from './reading';
 
-/** A line of a file. A tool adds the `citation`; the person's own views get none. */
-const placeSchema = z.object({ path: z.string(), line: z.number(), citation: z.string().optional() });
-export type Place = z.infer<typeof placeSchema>;
+/** A line of a file. Only results for tools have a `citation`. */
+const locationSchema = z.object({ path: z.string(), line: z.number(), citation: z.string().optional() });
+export type CodeLocation = z.infer<typeof locationSchema>;
 
 const confidenceSchema = z.enum(['certain', 'possible']);
 
-/** `line` is that of the name. */
-export const foundSymbolSchema = placeSchema.extend({
+/** A symbol in a query's result. `line` is the line of its name. */
+export const symbolInfoSchema = locationSchema.extend({
   name: z.string(),
   container: z.string().optional(),
   kind: z.string(),
 });
-export type FoundSymbol = z.infer<typeof foundSymbolSchema>;
+export type SymbolInfo = z.infer<typeof symbolInfoSchema>;
 
-/** A call or another use, at its own line. `symbol` is the other end: the caller, or the one called. */
-export const siteSchema = placeSchema.extend({
+/**
+ * A call or other use in a query's result, at its own line. `symbol` names the caller or the callee,
+ * depending on the query.
+ */
+export const callSiteSchema = locationSchema.extend({
   symbol: z.string(),
   container: z.string().optional(),
   confidence: confidenceSchema,
-  kind: z.string().optional().describe('Unless it is a call'),
+  kind: z.string().optional().describe('Absent for a call'),
 });
-export type Site = z.infer<typeof siteSchema>;
+export type CallSite = z.infer<typeof callSiteSchema>;
 
 export const unresolvedSchema = z.object({
   count: z.number(),
-  uses: z.array(placeSchema.extend({ name: z.string() })).describe('The first 10'),
+  uses: z.array(locationSchema.extend({ name: z.string() })).describe('The first 10'),
   skippedFiles: z.number(),
   withheldFiles: z.number(),
 });
 export type Unresolved = z.infer<typeof unresolvedSchema>;
 
-/** A test file, at the line by which it comes to reach a symbol. */
-export const reachingTestSchema = placeSchema.extend({
+/** A test file that reaches a symbol, located at the use through which it does. */
+const reachingTestSchema = locationSchema.extend({
   name: z.string().optional(),
   distance: z.number().describe('1 for a direct use'),
   confidence: confidenceSchema,
 });
 export type ReachingTest = z.infer<typeof reachingTestSchema>;
 
-export const routeSchema = placeSchema.extend({
+export const routeSchema = locationSchema.extend({
   method: z.string(),
   route: z.string(),
   framework: z.string(),
-  handler: foundSymbolSchema.nullable(),
+  handler: symbolInfoSchema.nullable(),
 });
 export type Route = z.infer<typeof routeSchema>;
 
 export const impactSchema = z.object({
-  symbols: z.array(foundSymbolSchema.extend({ depth: z.number(), confidence: confidenceSchema })),
+  symbols: z.array(symbolInfoSchema.extend({ depth: z.number(), confidence: confidenceSchema })),
   files: z.array(z.string()),
   tests: z.array(reachingTestSchema),
   routes: z.array(routeSchema),
@@ -60,51 +63,57 @@ export const impactSchema = z.object({
 });
 export type Impact = z.infer<typeof impactSchema>;
 
-/** A removed symbol's `path` and lines are those of the old side. */
-export const changedSymbolSchema = foundSymbolSchema.extend({
+/**
+ * A symbol that a change added, removed or altered. For a removed symbol, `path` and the lines refer to the
+ * old side.
+ */
+const changedSymbolSchema = symbolInfoSchema.extend({
   change: z.enum(['signature', 'removed', 'renamed', 'moved', 'body', 'added']),
   startLine: z.number(),
   endLine: z.number(),
   isTest: z.literal(true).optional(),
   signature: z.string().optional(),
-  before: placeSchema.extend({ name: z.string(), signature: z.string().optional() }).optional(),
-  callers: z.array(siteSchema.extend({ updated: z.boolean().describe('The change touches this call') })),
+  before: locationSchema.extend({ name: z.string(), signature: z.string().optional() }).optional(),
+  callers: z.array(callSiteSchema.extend({ updated: z.boolean().describe('The change touches this call') })),
   callerCount: z.number(),
   tests: z.array(reachingTestSchema),
   testCount: z.number(),
 });
 export type ChangedSymbol = z.infer<typeof changedSymbolSchema>;
 
-/** It stands at the symbol's declaration, which is on the old side for `removed_in_use`. */
-export const riskSchema = placeSchema.extend({
+/**
+ * Something that a change may have broken. It is located at the symbol's declaration, which is on the old
+ * side for `removed_in_use`.
+ */
+const riskSchema = locationSchema.extend({
   kind: z.enum(['removed_in_use', 'caller_left_behind', 'import_cycle', 'untested']),
   severity: z.enum(['high', 'medium', 'low']),
   symbol: z.string(),
   message: messageSchema,
-  sites: z.array(siteSchema),
+  sites: z.array(callSiteSchema),
   siteCount: z.number(),
 });
 export type Risk = z.infer<typeof riskSchema>;
 
-export const uncoveredFileSchema = z.object({
+const uncoveredFileSchema = z.object({
   path: z.string(),
   status: changeKindSchema,
   reason: z.enum(['not_code', 'skipped', 'outside_symbols']),
 });
 export type UncoveredFile = z.infer<typeof uncoveredFileSchema>;
 
-/** Symbols and risks come most important first. */
-export interface Review {
+/** What the graph says about a comparison. Symbols and risks are ordered with the most important first. */
+export interface ChangeReview {
   symbols: ChangedSymbol[];
   risks: Risk[];
-  /** Files with changes of which `symbols` says nothing. */
+  /** The files with changes that `symbols` does not describe. */
   uncovered: UncoveredFile[];
 }
 
 export const reviewResultSchema = z.object({
   symbols: z.array(changedSymbolSchema),
   risks: z.array(riskSchema),
-  uncovered: z.array(uncoveredFileSchema).describe('Changes that symbols leaves out; get_diff has them'),
+  uncovered: z.array(uncoveredFileSchema).describe('Changed files that symbols does not cover; use get_diff'),
   withheld: z.array(withheldFileSchema),
   totalSymbols: z.number(),
   totalRisks: z.number(),
@@ -112,12 +121,12 @@ export const reviewResultSchema = z.object({
 });
 export type ReviewResult = z.infer<typeof reviewResultSchema>;
 
-/** A symbol as a person names it: `Session.token`. */
-export function fullName({ name, container }: Pick<FoundSymbol, 'name' | 'container'>): string {
+/** Returns a symbol's qualified name, such as `Session.token`. */
+export function fullName({ name, container }: Pick<SymbolInfo, 'name' | 'container'>): string {
   return container ? `${container}.${name}` : name;
 }
 
-export const hotspotSchema = foundSymbolSchema.extend({
+export const hotspotSchema = symbolInfoSchema.extend({
   score: z.number().describe('0 to 100'),
   dependents: z.number().describe('Symbols that use it directly'),
   dependentFiles: z.number(),
@@ -129,10 +138,11 @@ export type Hotspot = z.infer<typeof hotspotSchema>;
 
 export const importCycleSchema = z.object({
   fileCount: z.number().describe('Files that all import each other, directly or not'),
-  imports: z.array(placeSchema).describe('The shortest loop: each imports the next'),
+  imports: z.array(locationSchema).describe('The shortest loop: each imports the next'),
 });
 export type ImportCycle = z.infer<typeof importCycleSchema>;
 
+/** The functions that are riskiest to change, and the import cycles. */
 export interface Radar {
   hotspots: Hotspot[];
   cycles: ImportCycle[];
@@ -140,7 +150,7 @@ export interface Radar {
   reports: string[];
 }
 
-/** Rows are lists, so that no query can name a field `citation`. */
+/** The result of a Cypher query. Rows are arrays, so that a query cannot forge a field named `citation`. */
 export const cypherResultSchema = z.object({
   columns: z.array(z.string()),
   rows: z.array(z.array(z.unknown())),

@@ -1,7 +1,7 @@
 import { cutAt } from './text';
 
 const longestHeading = 160;
-/** Bounds the work that a minified line, or a file of one huge literal, can cause. */
+/** These limits bound the work on a minified line or on a file that is one huge literal. */
 const longestLine = 400;
 const linesSearched = 3000;
 const signatureLines = 30;
@@ -15,7 +15,7 @@ const namedFunction = new RegExp(
   String.raw`^${modifiers}(?:(?:let|var)\s+)?[\p{L}\w$#.]+\s*(?::[^=]+)?[=:]\s*(?:async\s*)?(?:function\b.*\{|(?:<[^(]*>)?\(.*=>\s*[{(]?|\w+\s*=>\s*[{(]?)$`,
   'u',
 );
-/** In these a function has a keyword, and `name(x) {` is a call or a pattern. */
+/** In these languages a function starts with a keyword, so `name(x) {` is a call or a pattern. */
 const keywordLanguage = /\.(?:py|rb|rs|go|php|kts?|swift|scala|exs?|lua)$/;
 const testCase = /^(?:describe|it|test)(?:\.\w+)*\(['"`]/;
 const statement =
@@ -23,9 +23,9 @@ const statement =
 const nameThenParameters =
   /^(?:[\p{L}\w$#@:~*&<>[\],?\s]|\.(?=.*\s.*\())*[\p{L}\w$>]\s*(?:=\s*(?:async\s*)?)?\(/u;
 const afterParameters = /^(?:\s*(?:\{|throws\b)|[ \t]*(?::|->|=>|(?:const|noexcept|override|where|async)\b))/;
-const aside =
+const ignoredLine =
   /^(?:$|\/[/*]|\*(?:\s|\/|$)|#(?![\w$]+\s*\(.*\{$)|--|@\S+$|@[\w.]+\(|(?:public|private|protected):$)/;
-/** The end of a signature that began further up, or a brace on a line of its own. */
+/** Matches the end of a signature that began on an earlier line, or a brace on its own line. */
 const continuation = /^(?:[)\]}>{]|where\b|throws\b|end$)/;
 
 function indentOf(line: string): number {
@@ -36,7 +36,10 @@ function codeOf(line = ''): string {
   return line.slice(0, longestLine).trim();
 }
 
-/** A method has no keyword in many languages. It differs from a call in what follows its parameters. */
+/**
+ * Checks whether a line starts a method that has no keyword. What follows the parameters distinguishes it
+ * from a call.
+ */
 function startsMethod(lines: readonly string[], index: number): boolean {
   const code = codeOf(lines[index]);
   const opening = nameThenParameters.exec(code)?.[0];
@@ -61,7 +64,10 @@ function declares(path: string, lines: readonly string[], index: number): boolea
   return namedFunction.test(code) || testCase.test(code) || startsMethod(lines, index);
 }
 
-/** Goes outwards by indentation. With no function or class on the way, the outermost block will do. */
+/**
+ * Finds the enclosing function or class by walking up to less indented lines. If there is none, it returns
+ * the outermost block's first line.
+ */
 function enclosingDeclaration(path: string, lines: readonly string[], start: number): string {
   let below = indentOf(lines[start] ?? '') + 1;
   let outermost = '';
@@ -69,11 +75,11 @@ function enclosingDeclaration(path: string, lines: readonly string[], start: num
     const indent = indentOf(lines[index] ?? '');
     if (indent >= below) continue;
     const code = codeOf(lines[index]);
-    if (aside.test(code)) continue;
+    if (ignoredLine.test(code)) continue;
     if (declares(path, lines, index)) return code;
     const opensBlock = /[{([:]$/.test(code);
     if (continuation.test(code)) below = indent + 1;
-    // A line of a long string may stand at the margin without closing anything.
+    // A line of a multi-line string can be unindented without closing any block.
     else if (indent > 0 || opensBlock || index === start) below = indent;
     if (opensBlock && indent === 0 && !continuation.test(code) && !statement.test(code)) outermost = code;
   }
@@ -90,11 +96,15 @@ function enclosingSection(lines: readonly string[], start: number): string {
   return heading;
 }
 
-/** The line that begins the function, class or section around some changed lines, which count from 1. */
+/**
+ * Returns the first line of the function, class or section that encloses some changed lines. Line numbers
+ * count from 1.
+ */
 export function headingOf(path: string, lines: readonly string[], changed: readonly number[]): string {
   if (/\.(?:txt|rst|csv|tsv|lock)$/i.test(path)) return '';
   const indexes = changed.map((line) => line - 1);
-  const isTelling = (index: number) => ![aside, continuation].some((kind) => kind.test(codeOf(lines[index])));
+  const isTelling = (index: number) =>
+    ![ignoredLine, continuation].some((kind) => kind.test(codeOf(lines[index])));
   const start =
     indexes.find(isTelling) ?? indexes.find((index) => codeOf(lines[index]) !== '') ?? indexes[0] ?? 0;
   const isMarkdown = /\.(?:md|mdx|markdown)$/i.test(path);

@@ -1,29 +1,29 @@
 import type { Message } from './message';
 import type { Provider } from './providers';
 
-/** Where questions go. It never holds the key. */
+/** The server and model that questions are sent to. It never contains the key. */
 export interface Endpoint {
   provider: Provider;
   /** The base URL, with no query and no final slash. Keys and consent are bound to it. */
   url: string;
-  /** What follows `url` in a request for a reply. */
+  /** The path after `url` to which chat requests are sent. */
   chatPath: string;
   model: string;
-  /** In tokens. Only Ollama is told it. */
+  /** The context window in tokens. It is sent only to Ollama. */
   contextSize: number;
-  /** It is on this computer. */
+  /** Whether the endpoint is on this computer. */
   local: boolean;
-  /** The host that it passes the model's requests on to, as an Ollama does for a remote model. */
+  /** The host to which the endpoint forwards requests, as Ollama does for a remote model. */
   forwardsTo?: string | undefined;
-  /** The environment names it, which is consent. */
+  /** Whether environment variables name the endpoint, which counts as consent. */
   fromEnvironment: boolean;
 }
 
-/** How the assistant stands in one repository. */
+/** The assistant's current settings and permissions in one repository. */
 export interface ModelStatus {
-  /** `null` until both a URL and a model are set. */
+  /** This is `null` until both a URL and a model are set. */
   endpoint: Endpoint | null;
-  /** The endpoint's URL, known before its model is. */
+  /** The endpoint's URL, which can be known before a model is chosen. */
   url: string | null;
   consented: boolean;
   sharesContent: boolean;
@@ -42,19 +42,19 @@ export interface ConnectionTest {
 /** Posts JSON to a model. The host adds the key, and refuses any URL outside the endpoint. */
 export type ModelFetch = (url: string, request: { body: string; signal: AbortSignal }) => Promise<Response>;
 
-/** As the endpoint counted them. `cached` is the part of `input` that it had seen before. */
-export interface Tokens {
+/** Token counts as the endpoint reported them. `cached` is the part of `input` that came from its cache. */
+export interface TokenUsage {
   input: number;
   output: number;
   cached: number;
 }
 
-/** One request to a model, with its body exactly as it left. */
+/** One request to a model, with its body exactly as it was sent. */
 export interface SentRequest {
   url: string;
   body: string;
   /** The HTTP status, or `null` while there is no answer. */
   status: number | null;
-  /** `null` when the request failed, or the endpoint gave no count. */
-  tokens: Tokens | null;
+  /** This is `null` if the request failed or the endpoint reported no counts. */
+  tokens: TokenUsage | null;
 }

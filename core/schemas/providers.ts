@@ -14,7 +14,7 @@ export const providerSchema = z.enum([
 /** The API that an endpoint speaks. */
 export type Provider = z.infer<typeof providerSchema>;
 
-/** Where a provider is, unless another URL is named. */
+/** Each provider's default base URL. */
 export const defaultUrls: Record<Provider, string> = {
   openai: 'https://api.openai.com/v1',
   anthropic: 'https://api.anthropic.com/v1',
@@ -24,7 +24,7 @@ export const defaultUrls: Record<Provider, string> = {
   'openai-compatible': '',
 };
 
-/** An empty `baseUrl` is the provider's default. */
+/** The provider, URL and model that the user chose. An empty `baseUrl` means the provider's default. */
 export const modelChoiceSchema = z.object({
   provider: providerSchema,
   baseUrl: z.string(),
@@ -48,7 +48,7 @@ export const presets = {
 export type Preset = keyof typeof presets;
 export const presetNames = Object.keys(presets) as Preset[];
 
-/** The refusal never repeats the text, which may hold a password. */
+/** Parses an endpoint's base URL. The refusal never repeats the text, which may contain a password. */
 export function parseBaseUrl(text: string): URL {
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;

@@ -1,23 +1,26 @@
 import { z } from 'zod';
 import { comparisonSchema, objectIdSchema } from './git';
-import { type FoundSymbol, fullName } from './graph';
+import { fullName, type SymbolInfo } from './graph';
 
 const revSchema = objectIdSchema.optional();
 
-/** Found again by file and name, so that it outlives an edit. The line only tells namesakes apart. */
+/**
+ * Identifies a symbol by file and name, so that it can be found after an edit. The line only distinguishes
+ * symbols of the same name.
+ */
 const symbolKeySchema = z.object({ path: z.string(), name: z.string(), line: z.int() });
 export type SymbolKey = z.infer<typeof symbolKeySchema>;
 
-export function keyOf({
+export function symbolKeyOf({
   path,
   name,
   container,
   line,
-}: Pick<FoundSymbol, 'path' | 'name' | 'container' | 'line'>): SymbolKey {
+}: Pick<SymbolInfo, 'path' | 'name' | 'container' | 'line'>): SymbolKey {
   return { path, name: fullName({ name, container }), line };
 }
 
-/** What the graph view can draw. Without `rev`, it is the working tree's. */
+/** What the graph view is asked to draw. Without `rev`, it refers to the working tree. */
 export const topicSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('folder'), path: z.string() }),
   z.object({ kind: z.literal('file'), path: z.string() }),
@@ -37,11 +40,11 @@ export interface SourceLine {
 export interface SceneNode {
   id: string;
   label: string;
-  /** The type that a symbol belongs to, with which `label` starts. */
+  /** The type that a symbol belongs to. `label` starts with it. */
   container?: string;
-  /** Where it leads. */
+  /** What opening the node shows. */
   topic: Extract<Topic, { kind: 'folder' | 'file' | 'symbol' }>;
-  /** How many files a folder holds, or how many symbols a file does. */
+  /** The number of files in a folder, or of symbols in a file. */
   size?: number;
   role?: 'focus' | 'changed' | 'test' | 'outside';
 }
@@ -50,7 +53,7 @@ export function ownName({ label, container }: SceneNode): string {
   return container ? label.slice(container.length + 1) : label;
 }
 
-/** From what depends to what it depends on. */
+/** An arrow from a dependent to its dependency. */
 export interface SceneEdge {
   from: string;
   to: string;
@@ -67,17 +70,20 @@ export interface SceneRow {
   isPossible?: boolean;
 }
 
-/** A drawing small enough to read, and a list of lines that also holds what the drawing leaves out. */
+/**
+ * What the graph view shows for a topic: a drawing small enough to read, and a list of rows that also has
+ * what the drawing leaves out.
+ */
 export interface Scene {
-  /** The most important first. */
+  /** The most important node comes first. */
   nodes: SceneNode[];
   edges: SceneEdge[];
   rows: SceneRow[];
   leftOut: { nodes: number; edges: number };
 }
 
-/** A word in a file. The column counts from 1. */
-export const spotSchema = z.object({
+/** A word at a position in a file, for going to its definition. The column counts from 1. */
+export const wordPositionSchema = z.object({
   path: z.string(),
   line: z.int(),
   column: z.int(),
@@ -85,16 +91,16 @@ export const spotSchema = z.object({
   rev: z.string().optional(),
   staged: z.boolean().optional(),
 });
-export type Spot = z.infer<typeof spotSchema>;
+export type WordPosition = z.infer<typeof wordPositionSchema>;
 
 export interface Definition {
   symbols: SymbolKey[];
-  /** The word was resolved, and not only matched by name. */
+  /** Whether the word was resolved, rather than only matched by name. */
   isCertain: boolean;
 }
 
 export interface EntryPoint {
-  /** Such as `GET /orders`, or the symbol's name. */
+  /** A route such as `GET /orders`, or a symbol's name. */
   label: string;
   kind: 'route' | 'entry';
   source: SourceLine;

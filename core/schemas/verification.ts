@@ -1,34 +1,41 @@
 import { z } from 'zod';
 import { messageSchema } from './message';
 
-/** In the order in which they run. */
+/** The kinds of check, in the order in which they run. */
 export const checkKinds = ['lint', 'typecheck', 'related', 'test', 'build', 'hook'] as const;
 export type CheckKind = (typeof checkKinds)[number];
 
+/** A command that verifies an edit, such as a linter or a test suite. */
 const checkSchema = z.object({
   kind: z.enum(checkKinds),
   command: z.string(),
   /** The file that the command comes from: `gitmanager.yaml`, or a manifest. */
   source: z.string(),
-  /** Where it runs, from the repository root, which is ''. */
+  /** The folder that it runs in, relative to the repository root. The root is ''. */
   folder: z.string(),
 });
-export type Check = z.infer<typeof checkSchema>;
+export type CheckCommand = z.infer<typeof checkSchema>;
 
-/** What would verify an edit here. It is read from the working tree, and reading it runs nothing. */
+/**
+ * The commands, environment and linked folders that would verify an edit. It is read from the working tree
+ * without running anything.
+ */
 export const verificationSetupSchema = z.object({
   checks: z.array(checkSchema),
-  /** The scripts of `package.json` that the commands reach. */
+  /** The `package.json` scripts that the commands run, directly or not. */
   scripts: z.array(z.object({ name: z.string(), command: z.string() })),
   env: z.record(z.string(), z.string()),
-  /** Ignored folders that the scratch copy shares with the working tree. What checks write there stays. */
+  /**
+   * The ignored folders that the scratch copy shares with the working tree. Anything that a check writes
+   * there is kept.
+   */
   links: z.array(z.string()),
   /** Python's virtual environment. */
   virtualEnv: z.string().nullable(),
   notes: z.array(messageSchema),
-  /** Changes whenever the commands do. */
+  /** A hash that changes whenever the commands do. */
   fingerprint: z.string(),
-  /** Also true when there is no command to trust. */
+  /** Whether the user trusts the commands. It is also true if there are none. */
   trusted: z.boolean(),
 });
 export type VerificationSetup = z.infer<typeof verificationSetupSchema>;
@@ -44,27 +51,27 @@ const checkResultSchema = checkSchema.extend({
     /** It fails without the edit too, and its output shows nothing new. */
     'failed-before',
     'timed-out',
-    /** Its program is missing, with the edit and without. */
+    /** Its program is missing, both with and without the edit. */
     'unavailable',
     'skipped',
   ]),
   exitCode: z.int().nullable(),
   durationMs: z.number(),
-  /** The start and the end of its output. Not masked. */
+  /** The start and the end of its output. Secrets are not masked. */
   log: z.string(),
-  /** For a check that fails without the edit too: the lines of failure that only the edit brings. */
+  /** For a check that also fails without the edit, the failure lines that appear only with it. */
   newFailures: z.array(z.string()),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
 export const verificationReportSchema = z.object({
-  /** Only `failed` keeps an edit from the working tree; only `passed` may be called verified. */
+  /** Only `failed` stops an edit from being applied. Only `passed` may be described as verified. */
   outcome: z.enum(['passed', 'failed', 'failed-before', 'unverified']),
   checks: z.array(checkResultSchema),
-  /** Sentences on what the outcome does not show. */
+  /** Caveats about what the outcome does not prove. */
   notes: z.array(messageSchema),
 });
 export type VerificationReport = z.infer<typeof verificationReportSchema>;
 
-/** Each event holds every check as it stands, with its log so far. A few come each second at most. */
+/** The current state and log of every check. It is reported at most a few times a second. */
 export type VerificationProgress = Pick<VerificationReport, 'checks'>;

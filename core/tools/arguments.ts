@@ -4,7 +4,10 @@ import { loadPolicy } from '../reader/policy/policy';
 import type { ToolContext } from './tool';
 
 export const pathArgument = z.string().max(4096);
-/** Git would match `:/text` against whole messages, and so confirm a guess at what is masked in one. */
+/**
+ * Checks whether a revision searches commit messages, as `:/text` does. Such a search could confirm a guess
+ * at a masked secret.
+ */
 export function searchesMessages(revision: string): boolean {
   return /^:\/|\^\{\//.test(revision);
 }
@@ -17,11 +20,11 @@ export const revisionArgument = z
 export const revArgument = revisionArgument
   .optional()
   .describe('A commit to read from; default: the working tree');
-export const skipArgument = z.int().min(0).default(0).describe('The nextSkip of the page before');
+export const skipArgument = z.int().min(0).default(0).describe("The previous page's nextSkip");
 export const lineArgument = z.int().min(1).optional();
 
-/** The policy for a call that reads files, and the id of the commit that it reads them from. */
-export async function readingAt({ repository, signal }: ToolContext, rev: string | undefined) {
+/** Resolves the revision that a tool reads files from, and loads the sharing policy for it. */
+export async function resolveReadContext({ repository, signal }: ToolContext, rev: string | undefined) {
   const commit = rev === undefined ? undefined : await resolveCommit(repository, rev, signal);
   return { commit, policy: await loadPolicy(repository, [commit], signal) };
 }

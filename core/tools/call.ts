@@ -4,12 +4,15 @@ import { Refusal } from '../schemas/refusal';
 import type { ToolOutcome, ToolResult } from '../schemas/tool';
 import { guard } from '../settings/guard';
 import { refreshTrust } from '../settings/trust';
-import { maskAnyText, maskComplaint, maskProse, withoutSecrets } from './mask-results';
+import { maskAnyText, maskErrorText, maskProse, withoutSecrets } from './mask-results';
 import { offeredTools, tools } from './table';
 import { requireSharing, type Tool, type ToolContext } from './tool';
 
-/** A model may ask for twenty files at once, and the person's own work needs the machine too. */
-const inTurn = pLimit(2);
+/**
+ * Limits reads to two at a time. A model may ask for twenty files at once, and the user needs the computer
+ * too.
+ */
+const limitConcurrency = pLimit(2);
 
 function findTool(name: string, { repository }: ToolContext): Tool {
   const tool = tools.find((candidate) => candidate.name === name);
@@ -20,7 +23,7 @@ function findTool(name: string, { repository }: ToolContext): Tool {
   throw new Refusal('not_found', msg`There is no tool named ${name}.`, msg`The tools are: ${known}.`);
 }
 
-/** Many models send `null` for an argument that they mean to leave out. */
+/** Drops `null` arguments, which many models send for an argument that they mean to leave out. */
 function withoutNulls(args: unknown): unknown {
   if (typeof args !== 'object' || Array.isArray(args)) return args;
   return Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
@@ -35,16 +38,16 @@ async function callNow(tool: Tool, args: unknown, context: ToolContext): Promise
   return withoutSecrets(result, tool.needs === 'content' ? maskAnyText : maskProse);
 }
 
-/** Calls a tool under the policy as it stands now. A failure comes back as `{error}`; nothing is thrown. */
+/** Calls a tool under the current policy. It never throws: a failure is returned as `{error}`. */
 export async function callTool(name: string, args: unknown, context: ToolContext): Promise<ToolOutcome> {
   try {
     const tool = findTool(name, context);
     const call = () => callNow(tool, args, context);
-    // Queueing a plan may wait for a write, so it never holds a read's turn.
-    return await (tool.effect === 'propose' ? call() : inTurn(call));
+    // Queueing a plan may wait for a write, so it must not occupy one of the slots for reads.
+    return await (tool.effect === 'propose' ? call() : limitConcurrency(call));
   } catch (error) {
-    // Without its `output`: what a filter or a merge driver printed can quote a withheld file.
+    // The refusal's `output` is dropped, because a filter or a merge driver can print a withheld file.
     const { code, message, hint } = Refusal.from(error).toJSON();
-    return { error: { code, ...withoutSecrets({ message, hint }, maskComplaint) } };
+    return { error: { code, ...withoutSecrets({ message, hint }, maskErrorText) } };
   }
 }

@@ -26,7 +26,8 @@ function changesOf({ id, parents }: Commit): Comparison {
 
 const getStatus = defineTool({
   name: 'get_status',
-  description: 'The branch, any stopped operation, and the staged, unstaged and untracked files, 500 a page.',
+  description:
+    'Returns the current branch, any operation in progress, and the staged, unstaged and untracked files, 500 per page.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ skip: skipArgument }),
@@ -35,7 +36,7 @@ const getStatus = defineTool({
     nextSkip: nextSkipSchema,
     setAside: messageSchema
       .optional()
-      .describe('Uncommitted work that a plan holds, which files does not list'),
+      .describe('Uncommitted work that a plan has set aside; it is not in files'),
     readOnly: z.string().optional().describe('Why no plan can run here, and what the user can do'),
   }),
   async run({ skip }, { repository, signal }) {
@@ -57,7 +58,7 @@ const getStatus = defineTool({
 
 const getCommit = defineTool({
   name: 'get_commit',
-  description: 'One commit: its author, its whole message and the files that it changed, 500 a page.',
+  description: 'Returns the author, full message and changed files of a commit, 500 files per page.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ rev: revisionArgument, skip: skipArgument }),
@@ -66,7 +67,7 @@ const getCommit = defineTool({
     const commit = await readCommit(repository, await resolveCommit(repository, rev, signal), signal);
     const files = await listChangedFiles(repository, changesOf(commit), { signal, asConfigured: true });
     const { items, nextSkip } = pageOf(files, skip, filesPerPage);
-    // Before the cut, after which half a secret would not be known for one.
+    // The message is masked before it is truncated, because half a secret would not be recognized.
     const message = maskProse(commit.message);
     return {
       ...commit,
@@ -83,7 +84,7 @@ export const diffInput = z.strictObject({
   rev: revisionArgument.optional().describe('A commit, compared with its first parent'),
   from: revisionArgument.optional(),
   to: revisionArgument.optional().describe('With from; default: HEAD'),
-  staged: z.boolean().optional().describe('true: only what is staged; false: only what is not'),
+  staged: z.boolean().optional().describe('true: staged changes only; false: unstaged only'),
   path: pathArgument.default('').describe('Only this file or folder'),
   skip: skipArgument,
 });
@@ -110,7 +111,7 @@ export async function comparisonOf(
 const getDiff = defineTool({
   name: 'get_diff',
   description:
-    'The changed lines of a commit (rev), between two commits (from, to), or by default of all uncommitted work. Cite removed lines with oldCitation.',
+    'Returns the diff of a commit (rev), between two commits (from, to), or by default of all uncommitted work. Cite removed lines with oldCitation.',
   effect: 'read',
   needs: 'content',
   input: diffInput,

@@ -21,7 +21,7 @@ function anyOf(schemas: Schema[]): Schema {
   return distinct.length > 1 ? { anyOf: distinct } : asSchema(distinct[0]);
 }
 
-/** Such as `reset(target, mode)`. */
+/** Formats a variant's fields as a signature, such as `reset(target, mode)`. */
 function signatureOf(variant: Schema): string {
   const names = fieldsOf(variant).flatMap(([name]) =>
     name === 'kind' ? [] : variant.required?.includes(name) ? name : `${name}?`,
@@ -29,7 +29,7 @@ function signatureOf(variant: Schema): string {
   return `${asSchema(variant.properties?.kind).const ?? ''}(${names.join(', ')})`;
 }
 
-/** One object with every variant's fields, and a line that says which go together. */
+/** Merges a union of objects into one object, whose description says which fields go together. */
 function mergeObjects(variants: Schema[], description: string | undefined): Schema {
   const fields = Map.groupBy(variants.flatMap(fieldsOf), ([name]) => name);
   const required = [...fields.keys()].filter((name) =>
@@ -46,8 +46,8 @@ function mergeObjects(variants: Schema[], description: string | undefined): Sche
 }
 
 /**
- * The schema in fewer bytes. It leaves out `null`, which only stands for leaving an argument out, and bounds,
- * which the call still checks and its refusal names.
+ * Shrinks an input schema. It drops `null`, which only means an omitted argument, and most bounds, which the
+ * call still checks.
  */
 export function compactInput(schema: Schema): Schema {
   const { description, items, required, maximum } = schema;
@@ -71,7 +71,10 @@ export function compactInput(schema: Schema): Schema {
   };
 }
 
-/** Names a result's lists, and the other fields that it always has. The rest is left to the reference. */
+/**
+ * Shrinks a result schema to the names of its lists and its other required fields. The tool reference has the
+ * rest.
+ */
 export function compactOutput(schema: Schema): Schema {
   const lists = fieldsOf(schema).flatMap(([name, { type }]) => (type === 'array' ? name : []));
   return {

@@ -9,8 +9,8 @@ export const editTools: Tool[] = [
     name: 'propose_edit',
     description:
       'Queues changes to files as one plan for the user to approve; it is applied only if the checks pass. ' +
-      'Each edit has oldString and newString, or delete, or renameTo, and sees the result of those before it. ' +
-      'Read the file first. No placeholders.',
+      'Each edit has oldString and newString, or delete, or renameTo, and applies on top of the earlier ones. ' +
+      'Read the file first. Write code in full, with no placeholders.',
     effect: 'propose',
     needs: 'metadata',
     offeredWith: 'edits.enabled',

@@ -13,7 +13,7 @@ import {
 import { nextSkipSchema } from '../schemas/reading';
 import { skipArgument } from './arguments';
 import { comparisonOf, diffInput } from './change-tools';
-import { forTool } from './symbol-tools';
+import { toolQueryOptions } from './symbol-tools';
 import { defineTool, type Tool } from './tool';
 
 const reviewPage = { limit: 20, listed: 40 };
@@ -22,7 +22,7 @@ const perPage = { routes: 50, hotspots: 20 };
 const reviewChanges = defineTool({
   name: 'review_changes',
   description:
-    'Reviews what get_diff shows, as of that change: the symbols added, removed, moved or changed, some of their callers and tests, and the risks. The most important come first.',
+    'Reviews the changes that get_diff shows. Lists the added, removed, moved and changed symbols, some of their callers and tests, and the risks, most important first.',
   effect: 'read',
   needs: 'content',
   input: diffInput,
@@ -32,7 +32,7 @@ const reviewChanges = defineTool({
     const asked = { ...reviewPage, skip: input.skip, path: projectPath(input.path) };
     const comparison = await comparisonOf(input, context);
     const { withholds } = await loadPolicy(repository, [], signal);
-    const review = await runQuery(repository, 'review', { ...asked, comparison }, forTool(context));
+    const review = await runQuery(repository, 'review', { ...asked, comparison }, toolQueryOptions(context));
     return {
       ...review,
       uncovered: review.uncovered.filter(({ path }) => !withholds(path)),
@@ -46,19 +46,19 @@ const reviewChanges = defineTool({
 
 const getRoutes = defineTool({
   name: 'get_routes',
-  description: 'HTTP routes, and MCP tools (method TOOL), with their handlers.',
+  description: 'Lists HTTP routes and MCP tools (method TOOL) with their handlers.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ skip: skipArgument }),
   output: z.object({ routes: z.array(routeSchema), total: z.number(), nextSkip: nextSkipSchema }),
   run: ({ skip }, context) =>
-    runQuery(context.repository, 'routes', { skip, limit: perPage.routes }, forTool(context)),
+    runQuery(context.repository, 'routes', { skip, limit: perPage.routes }, toolQueryOptions(context)),
 });
 
 const getHotspots = defineTool({
   name: 'get_hotspots',
   description:
-    'Functions that are much used, often changed and little tested, riskiest first; and import cycles.',
+    'Lists widely used, often changed and poorly tested functions, riskiest first, and import cycles.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ skip: skipArgument }),
@@ -69,7 +69,7 @@ const getHotspots = defineTool({
     nextSkip: nextSkipSchema,
   }),
   run: ({ skip }, context) =>
-    runQuery(context.repository, 'radar', { skip, limit: perPage.hotspots }, forTool(context)),
+    runQuery(context.repository, 'radar', { skip, limit: perPage.hotspots }, toolQueryOptions(context)),
 });
 
 const queryGraph = defineTool({
@@ -79,12 +79,12 @@ const queryGraph = defineTool({
   needs: 'content',
   input: z.strictObject({ cypher: z.string().max(10_000) }),
   output: cypherResultSchema,
-  run: (input, context) => runQuery(context.repository, 'cypher', input, forTool(context)),
+  run: (input, context) => runQuery(context.repository, 'cypher', input, toolQueryOptions(context)),
 });
 
 const listRepositories = defineTool({
   name: 'list_repositories',
-  description: 'The repositories being served. Each is indexed when its graph is first asked for.',
+  description: 'Lists the repositories being served. Each is indexed on its first graph query.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({}),

@@ -7,7 +7,7 @@ import { readPatch } from '../git/commands/diff';
 import { hunkId } from '../git/formats/patch';
 import { approvePlan } from '../plans/approve';
 import { checkCitation } from '../reader/citations/citations';
-import { anchorOf } from '../schemas/anchor';
+import { citationAnchorOf } from '../schemas/anchor';
 import { parseCitation } from '../schemas/citation';
 import { writeSetting } from '../settings/settings';
 import { openRepository } from '../settings/trust';
@@ -59,8 +59,8 @@ test('no hash that a tool gives can be worked out from a right guess, and every 
 
   const computed = [2023, 2024].flatMap((year) => [
     sha256(fileWith(year)).slice(0, 12),
-    anchorOf([lineWith(year)]),
-    anchorOf(fileWith(year).split(/(?<=\n)/)),
+    citationAnchorOf([lineWith(year)]),
+    citationAnchorOf(fileWith(year).split(/(?<=\n)/)),
   ]);
   computed.push(await plainHunkId(project, 'a.ts'), project.git('hash-object', 'a.ts'));
   project.git('add', 'a.ts');

@@ -11,7 +11,7 @@ import {
   lineArgument,
   pageOf,
   pathArgument,
-  readingAt,
+  resolveReadContext,
   revArgument,
   revisionArgument,
   skipArgument,
@@ -24,19 +24,21 @@ const branchesPerPage = 200;
 
 const getHistory = defineTool({
   name: 'get_history',
-  description: 'Commits, newest first. The filters combine, and ignore case.',
+  description: 'Lists commits, newest first. All filters must match, and they ignore case.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({
-    rev: revisionArgument.default('HEAD').describe('The commit to go back from'),
+    rev: revisionArgument.default('HEAD').describe('The commit to start from'),
     path: pathArgument.default('').describe('Only commits that changed this file or folder; follows renames'),
     query: z.string().optional().describe('Literal text in the message'),
-    author: z.string().optional().describe('Part of a name or an address'),
+    author: z.string().optional().describe('Part of a name or an email'),
     skip: skipArgument,
     limit: z.int().min(1).max(1000).default(50),
   }),
   output: z.object({
-    commits: z.array(commitSchema.extend({ path: z.string().optional().describe("The file's name then") })),
+    commits: z.array(
+      commitSchema.extend({ path: z.string().optional().describe("The file's path in that commit") }),
+    ),
     nextSkip: nextSkipSchema,
   }),
   async run({ rev, path, query, ...filter }, { repository, signal }) {
@@ -48,7 +50,7 @@ const getHistory = defineTool({
 
 const getBlame = defineTool({
   name: 'get_blame',
-  description: 'The commit that last changed each line of a file, 500 lines a page.',
+  description: 'Returns the commit that last changed each line of a file, 500 lines per page.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -63,15 +65,15 @@ const getBlame = defineTool({
       z.object({
         line: z.number(),
         commit: z.string().nullable().describe('null if not committed yet'),
-        path: z.string().optional().describe("The file's name in that commit, if it was another"),
-        originalLine: z.number().optional().describe("The line's number in that commit, if it was another"),
+        path: z.string().optional().describe("The file's name in that commit, if different"),
+        originalLine: z.number().optional().describe("The line's number in that commit, if different"),
       }),
     ),
     commits: z.array(commitSchema.omit({ parents: true })),
     nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
   }),
   async run({ path: given, rev, ...range }, context) {
-    const { policy, commit } = await readingAt(context, rev);
+    const { policy, commit } = await resolveReadContext(context, rev);
     const file = await openText(policy, given, commit);
     const { path } = file;
     const { first, last } = requestedLines(file, range);
@@ -104,7 +106,7 @@ const getBlame = defineTool({
 
 const getBranches = defineTool({
   name: 'get_branches',
-  description: 'Local branches, then remote ones, each newest first, 200 a page.',
+  description: 'Lists local branches, then remote ones, newest first, 200 per page.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ skip: skipArgument }),

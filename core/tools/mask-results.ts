@@ -2,27 +2,32 @@ import { redactUrls } from '../git/formats/url';
 import { maskSecrets, secretMask } from '../reader/masking/masking';
 import { english, isSentence } from '../schemas/message';
 
-/** Each has to stay whole to be of use, and none is a file's text. */
+/** These fields are never masked. They are useless unless exact, and none of them is a file's text. */
 const exactFields = new Set(['path', 'oldPath', 'citation', 'oldCitation', 'data']);
 
-/** Masks what is a secret in any kind of text, so that it adds nothing to a file that was masked already. */
+/** Masks only what is a secret in every kind of text, so that it leaves an already masked file unchanged. */
 export function maskAnyText(text: string): string {
   return maskSecrets(text, 'prose');
 }
 
-/** Text that is not a file's, such as a commit message, where even a URL's user name may be a token. */
+/**
+ * Masks text that is not from a file, such as a commit message, where even a URL's user name may be a token.
+ */
 export function maskProse(text: string): string {
   return maskSecrets(redactUrls(text), 'settings');
 }
 
-/** A refusal may quote lines of code, which have to stay as they were read. */
-export function maskComplaint(text: string): string {
+/**
+ * Masks a refusal's text. It uses the rules for code, so that quoted lines look as they did when they were
+ * read.
+ */
+export function maskErrorText(text: string): string {
   return maskSecrets(redactUrls(text), 'code');
 }
 
 /**
- * The last check on whatever a tool gives out. A secret can turn up in a plan, a subject or a complaint; a
- * file's text was masked before it was cut into pages.
+ * Masks the strings in a tool's result, as the last step before it is returned. A secret can appear in a
+ * plan, a commit subject or an error. A file's text was already masked before paging.
  */
 export function withoutSecrets<Result extends object>(
   result: Result,

@@ -37,15 +37,15 @@ async function holdsSecret(diff: NonNullable<Preview['diff']>, { repository, sig
   return false;
 }
 
-/** A plan without the ids against which a guess at an uncommitted secret could be tested. */
-export async function withoutTellingIds(plan: Plan, context: ToolContext): Promise<Plan> {
+/** Removes or rekeys the ids in a plan that could be used to test a guess at an uncommitted secret. */
+export async function withoutRevealingIds(plan: Plan, context: ToolContext): Promise<Plan> {
   const { preview, operation } = plan;
   const keyed = (id: string) => keyedHash('plan', plan.id, id).slice(0, id.length);
   const isTelling =
     preview.diff !== null &&
     traitsOf(operation).previewsWorkingFiles &&
     (await holdsSecret(preview.diff, context).catch((error) => {
-      // Git may have cleared an old plan's trees.
+      // Git may have pruned an old plan's trees.
       if (hasCode(error, 'invalid_settings', 'git_failed')) return true;
       throw error;
     }));
@@ -57,7 +57,7 @@ export async function withoutTellingIds(plan: Plan, context: ToolContext): Promi
   };
 }
 
-/** Every text of an operation that may be a revision. */
+/** Returns every string in an operation that may be a revision. */
 function revisionsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
   const fields = Object.entries(value ?? {}).filter(([name]) => name !== 'message' && name !== 'paths');
@@ -68,7 +68,10 @@ export function hasNoMessageSearch(operation: Operation): boolean {
   return !revisionsIn(operation).some(searchesMessages);
 }
 
-/** Whether a plain id names a hunk would tell whether the guess that it was computed from is right. */
+/**
+ * Throws unless every hunk id has the keyed form that tools are given. Accepting a plain id would confirm a
+ * guess at the content that it was computed from.
+ */
 export function requireSharedHunkIds(operation: Operation): void {
   const id = traitsOf(operation).hunkIds?.find(({ length }) => length !== sharedHunkIdLength);
   if (id === undefined) return;

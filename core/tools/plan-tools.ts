@@ -7,8 +7,8 @@ import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schemas/plan';
 import { refusalSchema } from '../schemas/refusal';
-import { noMessageSearch } from './arguments';
-import { hasNoMessageSearch, requireSharedHunkIds, withoutTellingIds } from './plan-ids';
+import { noMessageSearch, pageOf } from './arguments';
+import { hasNoMessageSearch, requireSharedHunkIds, withoutRevealingIds } from './plan-ids';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const plansPerPage = 20;
@@ -19,13 +19,16 @@ export const toolPlanSchema = planSchema.extend({
   failure: refusalSchema.omit({ output: true }).nullable().describe('Why it failed or is stale'),
 });
 
-/** What Git or a hook printed can quote files, so it stays out. The graph is for drawing, and is long. */
-async function forTool(whole: Plan, context: ToolContext): Promise<z.infer<typeof toolPlanSchema>> {
+/**
+ * Converts a plan to the form that tools return. Output from Git or a hook is dropped because it can quote
+ * files, and the commit graph because it is only for drawing.
+ */
+async function toToolPlan(whole: Plan, context: ToolContext): Promise<z.infer<typeof toolPlanSchema>> {
   const {
     preview: { graph: _graph, ...preview },
     failure,
     ...plan
-  } = await withoutTellingIds(whole, context);
+  } = await withoutRevealingIds(whole, context);
   return {
     ...plan,
     preview,
@@ -44,7 +47,7 @@ export async function withEditReport(plan: Plan, context: ToolContext) {
   const { repository, signal } = context;
   const isEdit = plan.operation.kind === 'edit';
   return {
-    ...(await forTool(plan, context)),
+    ...(await toToolPlan(plan, context)),
     ...(isEdit && { edit: await reportEdit(repository, plan.id, signal) }),
   };
 }
@@ -53,7 +56,7 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'get_sync_status',
     description:
-      'How the current branch differs from its upstream, as of the last fetch: incoming and outgoing commits, ' +
+      'Compares the current branch with its upstream, as of the last fetch: incoming and outgoing commits, ' +
       'files that both sides touched, which side was rewritten, and predicted conflicts.',
     effect: 'read',
     needs: 'metadata',
@@ -66,7 +69,7 @@ export const planTools: Tool[] = [
     description:
       'Rehearses a Git operation and queues it for the user to approve. Nothing runs, and no tool can approve it. ' +
       'The preview says what will conflict, which commits are lost or rewritten, and which files are at risk. ' +
-      'Uncommitted work is set aside and given back, so it needs no stash.',
+      'Uncommitted work is set aside and restored, so it needs no stash.',
     effect: 'propose',
     needs: 'metadata',
     input: z.object({
@@ -77,26 +80,28 @@ export const planTools: Tool[] = [
     async run(input, context) {
       const { repository, origin, signal } = context;
       requireSharedHunkIds(input.operation);
-      return forTool(await proposePlan(repository, { ...input, origin }, signal), context);
+      return toToolPlan(await proposePlan(repository, { ...input, origin }, signal), context);
     },
   }),
   defineTool({
     name: 'list_plans',
-    description: `The plans of this working tree with their states, newest first, ${plansPerPage} a page.`,
+    description: `Lists this working tree's plans and their states, newest first, ${plansPerPage} per page.`,
     effect: 'read',
     needs: 'metadata',
     input: z.object({ skip: z.int().min(0).default(0) }),
     output: z.object({ plans: z.array(toolPlanSchema), nextSkip: z.int().nullable() }),
     async run({ skip }, context) {
-      const plans = await listPlans(context.repository, context.signal);
-      const end = skip + plansPerPage;
-      const page = await Promise.all(plans.slice(skip, end).map((plan) => forTool(plan, context)));
-      return { plans: page, nextSkip: end < plans.length ? end : null };
+      const { items, nextSkip } = pageOf(
+        await listPlans(context.repository, context.signal),
+        skip,
+        plansPerPage,
+      );
+      return { plans: await Promise.all(items.map((plan) => toToolPlan(plan, context))), nextSkip };
     },
   }),
   defineTool({
     name: 'get_plan',
-    description: 'One plan as it stands now: pending, stale, paused at a conflict, done, and so on.',
+    description: 'Returns a plan and its current state, such as pending, stale, paused or done.',
     effect: 'read',
     needs: 'metadata',
     input: z.object({ id: z.string() }),

@@ -8,14 +8,21 @@ import { filePage, openReadable } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
 import { readPage } from '../reader/read-text';
 import { searchFiles } from '../reader/search/search';
-import { foundSymbolSchema } from '../schemas/graph';
+import { symbolInfoSchema } from '../schemas/graph';
 import {
   nextSkipSchema,
   readFileResultSchema,
   readManyResultSchema,
   searchResultSchema,
 } from '../schemas/reading';
-import { lineArgument, pageOf, pathArgument, readingAt, revArgument, skipArgument } from './arguments';
+import {
+  lineArgument,
+  pageOf,
+  pathArgument,
+  resolveReadContext,
+  revArgument,
+  skipArgument,
+} from './arguments';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const entriesPerPage = 200;
@@ -29,7 +36,10 @@ const includePattern = pathArgument.refine(
   'Name the files to search; "!" cannot leave any out',
 );
 
-/** The rest of an overview is of use without these, so a slow or failed index only leaves them out. */
+/**
+ * Reads the entry points and most used symbols. They are left out if the graph is slow or fails, since the
+ * rest of the overview is still useful.
+ */
 async function readLandmarks({ repository, signal }: ToolContext, commit: string | undefined) {
   const budget = AbortSignal.any([AbortSignal.timeout(landmarksBudgetMs), ...(signal ? [signal] : [])]);
   return runQuery(repository, 'landmarks', { commit }, { shared: true, signal: budget }).catch(() => {
@@ -41,7 +51,7 @@ async function readLandmarks({ repository, signal }: ToolContext, commit: string
 const getProjectOverview = defineTool({
   name: 'get_project_overview',
   description:
-    "The project's size, top folders, file types, manifests, entry points, most used symbols and the start of its README. Start here.",
+    "Returns the project's size, top folders, file types, manifests, entry points, most used symbols and the start of its README. Start here.",
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ rev: revArgument }),
@@ -51,8 +61,8 @@ const getProjectOverview = defineTool({
     directories: z.array(z.string()),
     extensions: z.record(z.string(), z.number()).describe('Files by extension, for the commonest 30'),
     manifests: z.array(z.string()),
-    entryPoints: z.array(foundSymbolSchema).optional().describe('Left out if the code graph is not ready'),
-    centralSymbols: z.array(foundSymbolSchema.extend({ dependentFiles: z.number() })).optional(),
+    entryPoints: z.array(symbolInfoSchema).optional().describe('Left out if the code graph is not ready'),
+    centralSymbols: z.array(symbolInfoSchema.extend({ dependentFiles: z.number() })).optional(),
     readme: z
       .object({
         path: z.string(),
@@ -63,14 +73,14 @@ const getProjectOverview = defineTool({
       .nullable(),
   }),
   async run({ rev }, context) {
-    const { policy, commit } = await readingAt(context, rev);
+    const { policy, commit } = await resolveReadContext(context, rev);
     return { ...(await readOverview(policy, commit)), ...(await readLandmarks(context, commit)) };
   },
 });
 
 const listFilesTool = defineTool({
   name: 'list_files',
-  description: 'Lists files and folders in path order, 200 a page. Ignored and secret files are left out.',
+  description: 'Lists files and folders in path order, 200 per page. Ignored and secret files are left out.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -86,7 +96,7 @@ const listFilesTool = defineTool({
     nextSkip: nextSkipSchema,
   }),
   async run({ directory: given, depth, skip, rev }, context) {
-    const { policy, commit } = await readingAt(context, rev);
+    const { policy, commit } = await resolveReadContext(context, rev);
     const directory = await followPath(policy, given, commit, 'folder');
     const files = await listFiles(policy, directory, commit);
     if (directory && files.length === 0) throw noSuchFolder(given);
@@ -102,7 +112,7 @@ const listFilesTool = defineTool({
 
 const searchCode = defineTool({
   name: 'search_code',
-  description: 'Finds the lines that hold a text, in the whole repository, in path order, 100 a page.',
+  description: 'Searches file contents, and lists the matching lines in path order, 100 per page.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -125,7 +135,7 @@ const searchCode = defineTool({
   output: searchResultSchema,
   async run({ directory: given, include = [], rev, ...search }, context) {
     const budget = AbortSignal.timeout(searchBudgetMs);
-    const { policy, commit } = await readingAt(context, rev);
+    const { policy, commit } = await resolveReadContext(context, rev);
     const directory = await followPath(policy, given, commit, 'folder');
     return searchFiles(policy, { ...search, directory, include: [include].flat(), rev: commit }, budget);
   },
@@ -134,19 +144,19 @@ const searchCode = defineTool({
 const readFile = defineTool({
   name: 'read_file',
   description:
-    "Reads a text file of up to 1 MB or a PDF's text, at most 200 lines and 16,000 characters a call; or shows a picture.",
+    "Reads a text file of up to 1 MB or a PDF's text, at most 200 lines and 16,000 characters per call. Also shows images.",
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
     path: pathArgument.min(1),
     startLine: lineArgument,
     endLine: lineArgument,
-    startColumn: lineArgument.describe('The nextColumn of the page before'),
+    startColumn: lineArgument.describe("The previous page's nextColumn"),
     rev: revArgument,
   }),
   output: readFileResultSchema,
   async run({ path, rev, ...range }, context) {
-    const { policy, commit } = await readingAt(context, rev);
+    const { policy, commit } = await resolveReadContext(context, rev);
     const { image, ...file } = await openReadable(policy, path, commit);
     return image
       ? { ...readPage(policy, file, {}, filePage), image }
@@ -156,7 +166,7 @@ const readFile = defineTool({
 
 const glob = defineTool({
   name: 'glob',
-  description: 'Files by name, newest first, 200 a page.',
+  description: 'Finds files by a name pattern, newest first, 200 per page.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -166,7 +176,7 @@ const glob = defineTool({
   }),
   output: z.object({ paths: z.array(z.string()), nextSkip: nextSkipSchema }),
   async run({ pattern, skip, rev }, context) {
-    const { policy, commit } = await readingAt(context, rev);
+    const { policy, commit } = await resolveReadContext(context, rev);
     const { items, nextSkip } = pageOf(await globFiles(policy, pattern, commit), skip, entriesPerPage);
     return { paths: items, nextSkip };
   },
@@ -174,7 +184,7 @@ const glob = defineTool({
 
 const readManyFiles = defineTool({
   name: 'read_many_files',
-  description: "read_file's first page of up to 50 files, 60,000 characters in all.",
+  description: 'Reads the first page of up to 50 files, at most 60,000 characters in total.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -184,7 +194,7 @@ const readManyFiles = defineTool({
   }),
   output: readManyResultSchema,
   async run({ rev, ...wanted }, context) {
-    const { policy, commit } = await readingAt(context, rev);
+    const { policy, commit } = await resolveReadContext(context, rev);
     return readMany(policy, wanted, commit);
   },
 });

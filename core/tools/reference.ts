@@ -28,7 +28,10 @@ function typeOf(schema: Schema): string {
   return [...new Set(types)].join(' or ');
 }
 
-/** One row for each field, nested ones too. The variants of a union are told apart by their `kind`. */
+/**
+ * Returns one table row for each field, including nested ones. The variants of a union are labelled by their
+ * `kind`.
+ */
 function rowsOf(schema: Schema, path: string): string[][] {
   if (schema.type === 'array') return rowsOf(asSchema(schema.items), `${path}[]`);
   const variantRows = variantsOf(schema).flatMap((variant) => {
@@ -47,7 +50,7 @@ function rowsOf(schema: Schema, path: string): string[][] {
   return [...variantRows, ...fieldRows];
 }
 
-/** With its columns lined up, as the formatter would leave it. */
+/** Formats a schema as a Markdown table with aligned columns. */
 function tableOf(title: string, schema: Schema): string[] {
   const heading = [title, 'Type', 'Meaning'];
   const rows = rowsOf(schema, '');
@@ -60,7 +63,7 @@ function tableOf(title: string, schema: Schema): string[] {
   return [[heading, widths.map((width) => '-'.repeat(width)), ...rows].map(lineOf).join('\n')];
 }
 
-/** The text of `docs/tools.md`. */
+/** Returns the text of `docs/tools.md`. */
 export function toolReference(): string {
   const descriptions = tools.map(describeTool);
   const contents = tools.map(({ name }) => `[\`${name}\`](#${name})`).join(' · ');

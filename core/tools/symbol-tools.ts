@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { runQuery } from '../graph/client';
 import { projectPath } from '../reader/paths';
-import { foundSymbolSchema, impactSchema, siteSchema, unresolvedSchema } from '../schemas/graph';
+import { callSiteSchema, impactSchema, symbolInfoSchema, unresolvedSchema } from '../schemas/graph';
 import { messageSchema } from '../schemas/message';
 import { nextSkipSchema } from '../schemas/reading';
 import { lineArgument, pathArgument, skipArgument } from './arguments';
@@ -12,14 +12,14 @@ const perPage = 50;
 const nameArgument = z.string().trim().min(1).max(300);
 const symbolArguments = {
   symbol: nameArgument.describe('name or Class.name'),
-  path: pathArgument.default('').describe('Where it is defined, if the name is shared'),
+  path: pathArgument.default('').describe('Where it is defined, if the name is ambiguous'),
   line: lineArgument,
   skip: skipArgument,
 };
 
 function callsSchema(site: z.ZodType) {
   return z.object({
-    definitions: z.array(foundSymbolSchema),
+    definitions: z.array(symbolInfoSchema),
     calls: z.array(site),
     references: z.array(site),
     totalCalls: z.number(),
@@ -30,8 +30,8 @@ function callsSchema(site: z.ZodType) {
   });
 }
 
-/** The options that put a query under the policy, and make it cite. */
-export function forTool({ signal, onProgress }: ToolContext) {
+/** Returns the options that make a graph query obey the sharing policy and add citations. */
+export function toolQueryOptions({ signal, onProgress }: ToolContext) {
   return { shared: true, signal, onProgress };
 }
 
@@ -50,37 +50,38 @@ const findSymbol = defineTool({
     skip: skipArgument,
   }),
   output: z.object({
-    symbols: z.array(foundSymbolSchema.extend({ signature: z.string() })),
+    symbols: z.array(symbolInfoSchema.extend({ signature: z.string() })),
     total: z.number(),
     nextSkip: nextSkipSchema,
   }),
-  run: (input, context) => runQuery(context.repository, 'findSymbols', asPage(input), forTool(context)),
+  run: (input, context) =>
+    runQuery(context.repository, 'findSymbols', asPage(input), toolQueryOptions(context)),
 });
 
 const getCallers = defineTool({
   name: 'get_callers',
   description:
-    'The calls of a symbol, and its other uses as references. "certain" was resolved by scope or type, "possible" by name alone.',
+    'Lists the calls of a symbol and other references to it. "certain" means resolved by scope or type; "possible" means only the name matches.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject(symbolArguments),
-  output: callsSchema(siteSchema),
-  run: (input, context) => runQuery(context.repository, 'callers', asPage(input), forTool(context)),
+  output: callsSchema(callSiteSchema),
+  run: (input, context) => runQuery(context.repository, 'callers', asPage(input), toolQueryOptions(context)),
 });
 
 const getCallees = defineTool({
   name: 'get_callees',
-  description: 'What a symbol calls and refers to, outside packages apart.',
+  description: 'Lists what a symbol calls and refers to, excluding external packages.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject(symbolArguments),
-  output: callsSchema(siteSchema.extend({ definedAt: z.string() })),
-  run: (input, context) => runQuery(context.repository, 'callees', asPage(input), forTool(context)),
+  output: callsSchema(callSiteSchema.extend({ definedAt: z.string() })),
+  run: (input, context) => runQuery(context.repository, 'callees', asPage(input), toolQueryOptions(context)),
 });
 
 const getCallPath = defineTool({
   name: 'get_call_path',
-  description: 'Up to 5 shortest chains of calls from one symbol to another.',
+  description: 'Finds up to 5 shortest chains of calls from one symbol to another.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -91,7 +92,7 @@ const getCallPath = defineTool({
   }),
   output: z.object({
     paths: z
-      .array(z.array(siteSchema.extend({ from: z.string() })))
+      .array(z.array(callSiteSchema.extend({ from: z.string() })))
       .describe('In each step, from calls symbol'),
     note: messageSchema.optional(),
   }),
@@ -100,18 +101,18 @@ const getCallPath = defineTool({
       from: { symbol: from, path: projectPath(fromPath) },
       to: { symbol: to, path: projectPath(toPath) },
     };
-    return runQuery(context.repository, 'callPaths', ends, forTool(context));
+    return runQuery(context.repository, 'callPaths', ends, toolQueryOptions(context));
   },
 });
 
 const getImpact = defineTool({
   name: 'get_impact',
-  description: 'The symbols, files, tests and routes that depend on a symbol, nearest first.',
+  description: 'Lists the symbols, files, tests and routes that depend on a symbol, nearest first.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ ...symbolArguments, depth: z.int().min(1).max(20).default(3) }),
   output: impactSchema,
-  run: (input, context) => runQuery(context.repository, 'impact', asPage(input), forTool(context)),
+  run: (input, context) => runQuery(context.repository, 'impact', asPage(input), toolQueryOptions(context)),
 });
 
 export const symbolTools: Tool[] = [findSymbol, getCallers, getCallees, getCallPath, getImpact];

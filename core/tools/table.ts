@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
-import type { ToolDescription, ToolOffer } from '../schemas/tool';
+import type { ToolDefinition, ToolDescription } from '../schemas/tool';
 import { readSettings } from '../settings/settings';
 import { changeTools } from './change-tools';
 import { editTools } from './edit-tools';
@@ -11,7 +11,7 @@ import { readerTools } from './reader-tools';
 import { symbolTools } from './symbol-tools';
 import type { Tool } from './tool';
 
-/** The one table behind the sidebar, the command line and MCP. */
+/** Every tool. The sidebar, the command line and the MCP server all use this table. */
 export const tools: readonly Tool[] = [
   ...readerTools,
   ...changeTools,
@@ -22,7 +22,10 @@ export const tools: readonly Tool[] = [
   ...graphTools,
 ];
 
-/** Every definition is sent with every request to a model, so it leaves out what says nothing. */
+/**
+ * Converts a schema to JSON Schema without redundant bounds, because every definition is sent with every
+ * request to a model.
+ */
 function jsonSchemaOf(schema: z.ZodObject): Record<string, unknown> {
   const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema, {
     io: 'input',
@@ -35,15 +38,17 @@ function jsonSchemaOf(schema: z.ZodObject): Record<string, unknown> {
   return jsonSchema;
 }
 
-function offerOf({ name, description, input }: Tool): ToolOffer {
+function definitionOf({ name, description, input }: Tool): ToolDefinition {
   return { name, description, inputSchema: jsonSchemaOf(input) };
 }
 
 export function describeTool(tool: Tool): ToolDescription {
-  return { ...offerOf(tool), outputSchema: jsonSchemaOf(tool.output), readOnly: tool.effect === 'read' };
+  return { ...definitionOf(tool), outputSchema: jsonSchemaOf(tool.output), readOnly: tool.effect === 'read' };
 }
 
-/** The tools that at least one of these repositories offers now. `null` stands for the global settings. */
+/**
+ * Returns the tools that at least one of these repositories offers. `null` stands for the global settings.
+ */
 export function offeredTools(...repositories: (Repository | null)[]): Tool[] {
   return tools.filter(
     ({ offeredWith }) =>
@@ -55,7 +60,10 @@ export function describeTools(repository: Repository | null): ToolDescription[] 
   return offeredTools(repository).map(describeTool);
 }
 
-/** For each request to a model, which is told nothing of results. Their schemas take far longer to write. */
-export function offerTools(repository: Repository | null): ToolOffer[] {
-  return offeredTools(repository).map(offerOf);
+/**
+ * Returns the tool definitions for a request to a model. Result schemas are left out, since a model does not
+ * need them and they are slow to generate.
+ */
+export function listToolDefinitions(repository: Repository | null): ToolDefinition[] {
+  return offeredTools(repository).map(definitionOf);
 }

@@ -8,36 +8,41 @@ import type { SettingKey } from '../schemas/settings';
 import type { Origin, ToolResult } from '../schemas/tool';
 import { readSettings } from '../settings/settings';
 
+/** The repository that a tool runs in, and who called it. */
 export interface ToolContext {
   repository: Repository;
-  /** Every repository of a server that has several. */
+  /** All the repositories of an MCP server that serves several. */
   served?: readonly Repository[];
   origin: Origin;
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: IndexProgress) => void) | undefined;
 }
 
-interface ToolFacts<Input, Output> {
+interface ToolSpec<Input, Output> {
   name: string;
   description: string;
   effect: ToolEffect;
-  /** `content` returns or derives from file content, so the sharing switch covers it. */
+  /**
+   * A tool that needs `content` returns file content or something derived from it, so it is refused while
+   * sharing is off.
+   */
   needs: 'metadata' | 'content';
-  /** Listed only while this setting is on. Its `run` still has to refuse while it is off. */
+  /** The tool is listed only while this setting is on. Its `run` must still refuse while it is off. */
   offeredWith?: SettingKey;
   input: Input;
   output: Output;
 }
 
-export interface Tool extends ToolFacts<z.ZodObject, z.ZodObject> {
-  /** Validates the arguments, then runs. */
+/**
+ * A function that a model, an MCP client or the command line can call, with schemas for its arguments and its
+ * result.
+ */
+export interface Tool extends ToolSpec<z.ZodObject, z.ZodObject> {
+  /** Validates the arguments, then runs the tool. */
   call(args: unknown, context: ToolContext): Promise<ToolResult>;
 }
 
-function parseArguments<Input extends z.ZodObject>(
-  { name, input }: ToolFacts<Input, unknown>,
-  args: unknown,
-) {
+function parseArguments<Input extends z.ZodObject>({ name, input }: ToolSpec<Input, unknown>, args: unknown) {
   const parsed = input.safeParse(args, {
     error(issue) {
       if (issue.code !== 'invalid_type') return undefined;
@@ -50,10 +55,11 @@ function parseArguments<Input extends z.ZodObject>(
   throw Refusal.revive({ ...Refusal.from(parsed.error).toJSON(), hint });
 }
 
+/** Creates a tool whose `run` receives validated, typed arguments. */
 export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>({
   run,
   ...facts
-}: ToolFacts<Input, Output> & {
+}: ToolSpec<Input, Output> & {
   run(input: z.output<Input>, context: ToolContext): Promise<z.output<Output>>;
 }): Tool {
   return { ...facts, call: async (args, context) => run(parseArguments(facts, args), context) };

@@ -5,7 +5,7 @@ import { findCommit } from '../../core/git/commands/rev-parse';
 import { checkCitation } from '../../core/reader/citations/citations';
 import { listFiles } from '../../core/reader/listing';
 import { loadPolicy } from '../../core/reader/policy/policy';
-import { offerTools } from '../../core/tools/table';
+import { listToolDefinitions } from '../../core/tools/table';
 import { setConsent } from '../model/consent';
 import { assistantHost, locatedModelStatus, modelStatus } from '../model/host';
 import { findKey, removeKey, saveOrHoldKey } from '../model/keys';
@@ -21,7 +21,7 @@ export const assistantHandlers: Handlers<typeof assistantChannels> = {
   'assistant.keySource': async ({ url }) => (await findKey(url)).source,
   'assistant.saveKey': ({ url, key }) => saveOrHoldKey(url, key),
   'assistant.removeKey': ({ url }) => removeKey(url),
-  'assistant.tools': (_, { window }) => offerTools(window.repository),
+  'assistant.tools': (_, { window }) => listToolDefinitions(window.repository),
   'assistant.callTool': ({ name, args }, call) =>
     assistantHost(call.repository).callTool(name, args, untilLeaving(call)),
   async 'assistant.request'({ url, body }, call) {

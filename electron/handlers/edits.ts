@@ -1,6 +1,6 @@
 import type { editsChannels } from '../../core/api/edits';
 import { applyIfAutomatic, approveEdit } from '../../core/edits/approve';
-import { goBackToCheckpoint, previewGoingBack } from '../../core/edits/checkpoints';
+import { goBackToCheckpoint, previewCheckpoint } from '../../core/edits/checkpoints';
 import { watchEdit } from '../../core/edits/progress';
 import { getEdit } from '../../core/edits/queue';
 import { readVerificationSetup, trustVerification } from '../../core/edits/verify/setup';
@@ -18,6 +18,6 @@ export const editsHandlers: Handlers<typeof editsChannels> = {
   'edits.watch': ({ id }, { report, signal }) => watchEdit(id, report, signal),
   'edits.setup': (_, { repository }) => readVerificationSetup(repository),
   'edits.trust': ({ fingerprint }, { repository }) => trustVerification(repository, fingerprint),
-  'edits.previewGoBack': (request, { repository }) => previewGoingBack(repository, request),
+  'edits.previewGoBack': (request, { repository }) => previewCheckpoint(repository, request),
   'edits.goBack': (request, { repository }) => goBackToCheckpoint(repository, request),
 };

@@ -7,7 +7,7 @@ import { runQuery } from '../../core/graph/client';
 import { languages } from '../../core/graph/languages/table';
 import { updateIndex } from '../../core/graph/refresh/indexed';
 import { listRefreshRuns } from '../../core/graph/refresh/refresh';
-import { keyOf } from '../../core/schemas/scene';
+import { symbolKeyOf } from '../../core/schemas/scene';
 import { refreshClosedRepositories } from '../window/scheduled-refresh';
 import type { Handlers } from './handler';
 
@@ -30,7 +30,7 @@ export const graphHandlers: Handlers<typeof graphChannels> = {
     runQuery(repository, 'whatChanged', comparison, own(signal)),
   'graph.files': (_, { repository, signal }) => runQuery(repository, 'sourceFiles', {}, own(signal)),
   'graph.search': async (query, { repository, signal }) =>
-    (await runQuery(repository, 'findSymbols', { query, limit: 200 }, own(signal))).symbols.map(keyOf),
+    (await runQuery(repository, 'findSymbols', { query, limit: 200 }, own(signal))).symbols.map(symbolKeyOf),
   'graph.scene': (topic, { repository, signal }) => runQuery(repository, 'scene', topic, own(signal)),
   async 'graph.definition'(spot, { repository, signal }) {
     const rev = spot.rev && (await resolveCommit(repository, spot.rev, signal));

@@ -1,11 +1,11 @@
-import { consentRequired, type Host } from '../../core/assistant/host';
+import { type AssistantHost, consentRequired } from '../../core/assistant/host';
 import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
 import type { ModelStatus } from '../../core/schemas/model';
 import { Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
 import { callTool } from '../../core/tools/call';
-import { offerTools } from '../../core/tools/table';
+import { listToolDefinitions } from '../../core/tools/table';
 import { apis } from './apis';
 import { askForwarding } from './ask-forwarding';
 import { hasConsent } from './consent';
@@ -48,7 +48,11 @@ export function requireEnabled(repository: Repository | null): void {
 }
 
 /** The only way to a model. It decides afresh for each request, whatever the caller believes. */
-async function fetchFromModel(repository: Repository, url: string, request: Parameters<Host['fetch']>[1]) {
+async function fetchFromModel(
+  repository: Repository,
+  url: string,
+  request: Parameters<AssistantHost['fetch']>[1],
+) {
   requireEnabled(repository);
   const destination = requireDestination(repository);
   const { endpoint } = destination;
@@ -68,10 +72,10 @@ async function fetchFromModel(repository: Repository, url: string, request: Para
   return sendToEndpoint(destination, path, request);
 }
 
-export function assistantHost(repository: Repository): Host {
+export function assistantHost(repository: Repository): AssistantHost {
   return {
     status: async () => modelStatus(repository),
-    listTools: async () => offerTools(repository),
+    listTools: async () => listToolDefinitions(repository),
     callTool: (name, args, signal) => callTool(name, args, { repository, origin: 'assistant', signal }),
     fetch: (url, request) => fetchFromModel(repository, url, request),
   };

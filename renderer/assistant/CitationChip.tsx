@@ -2,7 +2,7 @@ import { Check } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import { useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { type CheckedCitation, citedPlace } from '../../core/assistant/citations';
+import { type CheckedCitation, citedRange } from '../../core/assistant/citations';
 import { citationLabel, parseCitation } from '../../core/schemas/citation';
 import { show } from '../app/navigation';
 import { visibleName } from '../ui/PathLabel';
@@ -20,7 +20,7 @@ export function CitationChip(checked: CheckedCitation) {
   const { uri, verified, problem = 'unread' } = checked;
   const chip = useRef<HTMLButtonElement>(null);
   const [offset, setOffset] = useState(0);
-  const place = citedPlace(uri);
+  const place = citedRange(uri);
   if (!place) return <span className="chip unverified">? {t('problem.malformed.name')}</span>;
   const { path, rev, startLine: line } = place;
   const label = visibleName(citationLabel(place));

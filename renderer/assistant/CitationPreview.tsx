@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next';
-import type { CheckedCitation, CitedPlace } from '../../core/assistant/citations';
+import type { CheckedCitation, CitedRange } from '../../core/assistant/citations';
 import { type Citation, linesLabel, parseCitation } from '../../core/schemas/citation';
 import { shortId } from '../../core/schemas/git';
 import type { Refusal } from '../../core/schemas/refusal';
@@ -34,7 +34,7 @@ function CheckedLines({ uri, citation }: { uri: string; citation: Citation }) {
 }
 
 /** Lines of a file that was never read, so that the user can judge the claim. */
-function UnreadLines({ path, rev, ...range }: CitedPlace) {
+function UnreadLines({ path, rev, ...range }: CitedRange) {
   const { t } = useTranslation('citations');
   const { data: file, error } = useRead('history.file', { path, rev, evenIfLarge: false });
   if (!file) return <Waiting error={error} />;
@@ -42,7 +42,7 @@ function UnreadLines({ path, rev, ...range }: CitedPlace) {
   return file.kind === 'missing' && <p className="dim">{t('state.missing')}</p>;
 }
 
-export function CitationPreview({ uri, problem, place }: CheckedCitation & { place: CitedPlace }) {
+export function CitationPreview({ uri, problem, place }: CheckedCitation & { place: CitedRange }) {
   const { t } = useTranslation('citations');
   const citation = parseCitation(uri);
   return (

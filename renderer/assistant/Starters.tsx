@@ -1,6 +1,6 @@
 import { FileDiff, History, type LucideIcon } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
-import type { Changes } from '../../core/assistant/subject';
+import type { ChangeSelection } from '../../core/assistant/subject';
 import { useView } from '../app/navigation';
 import { useStatus } from '../app/queries';
 import { openSettings } from '../settings/SettingsDialog';
@@ -12,7 +12,7 @@ import { useRepositoryJobs } from './repository-jobs';
 
 function useExplainable(): {
   name: 'commit' | 'compare' | 'latest' | 'staged' | 'unstaged';
-  changes: Changes;
+  changes: ChangeSelection;
 }[] {
   const view = useView();
   const { head, files = [] } = useStatus().data ?? {};

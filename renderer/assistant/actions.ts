@@ -1,5 +1,5 @@
 import i18next, { t } from 'i18next';
-import type { Changes, FileSubject } from '../../core/assistant/subject';
+import type { ChangeSelection, FileSubject } from '../../core/assistant/subject';
 import type { LineRange } from '../../core/schemas/citation';
 import type { SymbolKey } from '../../core/schemas/scene';
 import { show, type ViewOf } from '../app/navigation';
@@ -9,14 +9,14 @@ import { currentApi } from '../app/window-state';
 import { subjectLabel } from './subject';
 import { submitTurn, type TurnRequest } from './turns';
 
-type ShownChanges = Changes | ViewOf<Changes['kind']>;
+type ShownChanges = ChangeSelection | ViewOf<ChangeSelection['kind']>;
 
 function start(request: TurnRequest): void {
   sidebarOpen.set(true);
   submitTurn({ ...request, language: i18next.language });
 }
 
-function nameOf(changes: Changes) {
+function nameOf(changes: ChangeSelection) {
   if (changes.kind !== 'working') return changes.kind;
   return changes.staged === undefined ? 'uncommitted' : changes.staged ? 'staged' : 'unstaged';
 }

@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { assistantChannels } from '../../core/api/assistant';
-import type { Changes } from '../../core/assistant/subject';
+import type { ChangeSelection } from '../../core/assistant/subject';
 import type { CitationCheck } from '../../core/schemas/citation';
 import type { Comparison } from '../../core/schemas/git';
 import { useApi, useSettings } from '../app/window-state';
@@ -12,7 +12,7 @@ import { citedLines } from './cited-lines';
 import { FindingCard } from './FindingCard';
 import { useFindings } from './findings';
 
-function isReviewed(comparison: Comparison, changes: Changes): boolean {
+function isReviewed(comparison: Comparison, changes: ChangeSelection): boolean {
   if (comparison.kind !== 'commits') return changes.kind === 'working';
   if (changes.kind === 'compare') return comparison.to === changes.to && comparison.from === changes.from;
   return changes.kind === 'commit' && comparison.to === changes.id;

@@ -1,13 +1,13 @@
 import type { CheckedCitation } from '../../core/assistant/citations';
-import { type Finding, standsOnce } from '../../core/assistant/jobs/findings';
-import type { Changes } from '../../core/assistant/subject';
+import { type Finding, isUniqueInFile } from '../../core/assistant/jobs/findings';
+import type { ChangeSelection } from '../../core/assistant/subject';
 import { parseCitation } from '../../core/schemas/citation';
 import { show, type ViewOf } from '../app/navigation';
 import { createRepositoryStore, currentApi } from '../app/window-state';
 
 interface PinnedReview {
   turnId: number;
-  changes: Changes;
+  changes: ChangeSelection;
   findings: Finding[];
   citations: CheckedCitation[];
 }
@@ -37,7 +37,7 @@ export function pinReview(review: PinnedReview | null): void {
   for (const finding of review?.findings ?? []) {
     currentApi()('citation.check', finding.uri).then(
       (check) =>
-        standsOnce(check) && useFindings.setState(({ movable }) => ({ movable: [...movable, finding] })),
+        isUniqueInFile(check) && useFindings.setState(({ movable }) => ({ movable: [...movable, finding] })),
       // The finding is then shown above its file.
       () => {},
     );
@@ -53,7 +53,7 @@ export function openFindings({ review, dismissed }: FindingsState): Finding[] {
 }
 
 /** Uncommitted work is shown as two diffs, of which the one likelier to hold the lines comes first. */
-function viewsOf(changes: Changes, { uri }: Finding): ViewOf<Changes['kind']>[] {
+function viewsOf(changes: ChangeSelection, { uri }: Finding): ViewOf<ChangeSelection['kind']>[] {
   if (changes.kind !== 'working') return [changes];
   const { rev, stage } = parseCitation(uri) ?? {};
   const staged = changes.staged ?? (rev !== undefined || stage !== undefined);

@@ -1,4 +1,4 @@
-import type { Host } from '../../core/assistant/host';
+import type { AssistantHost } from '../../core/assistant/host';
 import type { ModelFetch } from '../../core/schemas/model';
 import type { Api } from '../app/api';
 import { applyIfAutomatic } from './automatic-edit';
@@ -39,12 +39,12 @@ function fetchThrough(api: Api): ModelFetch {
  * The `Host` through which the assistant calls tools and the model from the page. It stops working when the
  * window leaves the repository.
  */
-export function windowHost(api: Api): Host {
+export function windowHost(api: Api): AssistantHost {
   return {
     status: () => api('assistant.status', undefined),
     listTools: () => api('assistant.tools', undefined),
     callTool: (name, args, signal) => api('assistant.callTool', { name, args }, { signal }),
-    settleEdit: (id, signal) => applyIfAutomatic(api, id, signal),
+    applyEditIfAllowed: (id, signal) => applyIfAutomatic(api, id, signal),
     fetch: fetchThrough(api),
   };
 }

@@ -1,12 +1,12 @@
 import { t } from 'i18next';
-import type { Changes, Subject } from '../../core/assistant/subject';
+import type { ChangeSelection, Subject } from '../../core/assistant/subject';
 import { citationLabel, parseCitation } from '../../core/schemas/citation';
 import { shortId } from '../../core/schemas/git';
 import { baseName } from '../../core/schemas/paths';
 import type { View } from '../app/navigation';
 import { visibleName } from '../ui/PathLabel';
 
-export function changesIn(view: View | undefined): Changes | undefined {
+export function changesIn(view: View | undefined): ChangeSelection | undefined {
   if (view?.kind === 'commit') return { kind: 'commit', id: view.id };
   if (view?.kind === 'compare') return { kind: 'compare', from: view.from, to: view.to };
   return view?.kind === 'working' ? { kind: 'working', staged: view.staged } : undefined;

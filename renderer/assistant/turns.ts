@@ -1,9 +1,9 @@
 import { keepBusy } from '../../core/api/idle';
-import { type Answer, AnswerWriter } from '../../core/assistant/answer';
-import type { Conversation, Question } from '../../core/assistant/conversation';
-import type { Host } from '../../core/assistant/host';
+import { AnswerWriter, type AssistantAnswer } from '../../core/assistant/answer';
+import type { Conversation, PreparedQuestion } from '../../core/assistant/conversation';
+import type { AssistantHost } from '../../core/assistant/host';
 import { findingsIn } from '../../core/assistant/jobs/findings';
-import type { Request as JobRequest } from '../../core/assistant/jobs/job';
+import type { AssistantRequest as JobRequest } from '../../core/assistant/jobs/job';
 import { Ledger } from '../../core/assistant/ledger';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
@@ -17,7 +17,7 @@ import { windowHost } from './host';
  * What the user asked for. With no model, the app answers from Git and the code graph, unless `needsModel` is
  * set.
  */
-export interface TurnRequest extends Question, JobRequest {
+export interface TurnRequest extends PreparedQuestion, JobRequest {
   needsModel?: boolean;
   withoutModel?: boolean;
   /** The id of an edit that has failed its checks. */
@@ -29,18 +29,18 @@ export interface Turn {
   id: number;
   request: TurnRequest;
   writer: AnswerWriter;
-  answer: Answer;
+  answer: AssistantAnswer;
   state: 'running' | 'done' | 'stopped' | Refusal;
 }
 
 /** What the turns of one conversation share. */
 interface Session {
   api: Api;
-  host: Host;
+  host: AssistantHost;
   ledger: Ledger;
   conversation?: Conversation;
   /** The prepared question of each turn, so that a retry does not gather its context again. */
-  questions: Map<number, Question>;
+  questions: Map<number, PreparedQuestion>;
   /** The context that has already been sent to the model. */
   sentContext: Set<string>;
 }
@@ -87,7 +87,7 @@ function redraw(id: number, state?: Turn['state']): void {
 }
 
 /** Gives a turn a new writer. By default it has its own ledger, since no model saw what it reads. */
-function startWriting(id: number, host: Host, ledger = new Ledger()): AnswerWriter {
+function startWriting(id: number, host: AssistantHost, ledger = new Ledger()): AnswerWriter {
   const writer = new AnswerWriter(host, ledger, () => redraw(id));
   useTurns.setState(({ turns }) => ({
     turns: turns.map((turn) => (turn.id === id ? { ...turn, writer } : turn)),

@@ -1,6 +1,6 @@
 import type { FileSubject, Subject } from '../../core/assistant/subject';
 import type { LineRange } from '../../core/schemas/citation';
-import type { Spot } from '../../core/schemas/scene';
+import type { WordPosition } from '../../core/schemas/scene';
 import type { CodeEditor } from './monaco';
 /** The selected lines of a diff or a file, or else the line that the cursor is on. */
 export interface SelectedLines {
@@ -11,11 +11,11 @@ export interface SelectedLines {
 
 /** What the cursor of a diff or a file is on. Each function reads the editor when it is called. */
 export interface CodeCursor {
-  word(): Spot | null;
+  word(): WordPosition | null;
   lines(): SelectedLines | null;
 }
 
-type Word = Pick<Spot, 'line' | 'column' | 'word'>;
+type Word = Pick<WordPosition, 'line' | 'column' | 'word'>;
 
 export function wordAtCursor(editor: CodeEditor | undefined): Word | null {
   const position = editor?.getPosition();

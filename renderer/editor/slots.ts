@@ -1,4 +1,4 @@
-import type { Spot } from '../../core/schemas/scene';
+import type { WordPosition } from '../../core/schemas/scene';
 import { createComponentSlot, createMenuSlot, createSlot } from '../app/create-slot';
 import type { CodeCursor, SelectedLines } from './cursor';
 // These serve every place that shows code to read: a diff, a file, a citation.
@@ -12,4 +12,4 @@ export const codeCommands = createComponentSlot<{ cursor: CodeCursor }>();
 export const onCodeSelection = createSlot<(lines: SelectedLines | null) => void>();
 
 /** Called for a click on a word of a file with Ctrl or ⌘ held. */
-export const onWordClick = createSlot<(word: Spot | null) => void>();
+export const onWordClick = createSlot<(word: WordPosition | null) => void>();

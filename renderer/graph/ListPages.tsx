@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Hotspot } from '../../core/schemas/graph';
 import { baseName } from '../../core/schemas/paths';
-import { keyOf, type SourceLine } from '../../core/schemas/scene';
+import { type SourceLine, symbolKeyOf } from '../../core/schemas/scene';
 import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
@@ -75,7 +75,7 @@ function Tested({ coverage, testDistance }: Hotspot) {
 }
 
 function hotspotRow(hotspot: Hotspot) {
-  const symbol = keyOf(hotspot);
+  const symbol = symbolKeyOf(hotspot);
   return { hotspot, label: symbol.name, source: symbol, topic: { kind: 'symbol' as const, symbol } };
 }
 

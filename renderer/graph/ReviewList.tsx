@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronRight, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { ChangedSymbol, Place, Review } from '../../core/schemas/graph';
-import { keyOf } from '../../core/schemas/scene';
+import type { ChangedSymbol, ChangeReview, CodeLocation } from '../../core/schemas/graph';
+import { symbolKeyOf } from '../../core/schemas/scene';
 import { translateMessage } from '../app/language';
 import { visibleName } from '../ui/PathLabel';
 import { VirtualList } from '../ui/VirtualList';
@@ -26,7 +26,7 @@ function SymbolRow({ symbol }: { symbol: ChangedSymbol }) {
   return (
     <>
       <span className="mono ellipsis" title={tooltip.filter(Boolean).join('\n')}>
-        {keyOf(symbol).name}
+        {symbolKeyOf(symbol).name}
       </span>{' '}
       <span className={`tag ${tones[change]}`}>{t(`review.change.${change}`)}</span>{' '}
       {symbol.isTest && <span className="counts push dim">{t('relation.test')}</span>}
@@ -75,11 +75,11 @@ function Row({ row }: { row: ReviewRow }) {
 }
 
 interface ReviewListProps {
-  review: Review;
+  review: ChangeReview;
   /** The commit that the change leads to, if it is one. */
   rev: string | undefined;
   onSymbol(symbol: ChangedSymbol): void;
-  onPlace(place: Place): void;
+  onPlace(place: CodeLocation): void;
   onMore(): void;
   onOpenRow(): void;
 }
@@ -113,7 +113,7 @@ export function ReviewList({ review, rev, onSymbol, onPlace, onMore, onOpenRow }
     const row = rows[index];
     if (row?.kind !== 'symbol' || row.symbol.change === 'removed')
       return [{ label: t('review.blast'), run: onMore }];
-    const symbol = keyOf(row.symbol);
+    const symbol = symbolKeyOf(row.symbol);
     return topicMenu({ kind: 'symbol', symbol, rev }, symbol.name);
   }
 

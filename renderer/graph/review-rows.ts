@@ -1,10 +1,22 @@
-import { type ChangedSymbol, fullName, type Place, type Review, type Risk } from '../../core/schemas/graph';
+import {
+  type ChangedSymbol,
+  type ChangeReview,
+  type CodeLocation,
+  fullName,
+  type Risk,
+} from '../../core/schemas/graph';
 import { english } from '../../core/schemas/message';
 
 export type ReviewRow = { key: string } & (
   | { kind: 'risk'; risk: Risk; opens: boolean }
   | { kind: 'symbol'; symbol: ChangedSymbol; opens: boolean }
-  | { kind: 'caller' | 'test'; place: Place; label: string; isPossible?: boolean; isNotUpdated?: boolean }
+  | {
+      kind: 'caller' | 'test';
+      place: CodeLocation;
+      label: string;
+      isPossible?: boolean;
+      isNotUpdated?: boolean;
+    }
   | { kind: 'more'; amount: number }
 );
 
@@ -33,7 +45,7 @@ function callerRows(
  * Lists serious risks and then symbols, each followed by its callers and tests if it is expanded. A missing
  * test is shown in the symbol's own row.
  */
-export function reviewRows({ risks, symbols }: Review, open: ReadonlySet<string>): ReviewRow[] {
+export function reviewRows({ risks, symbols }: ChangeReview, open: ReadonlySet<string>): ReviewRow[] {
   const ofRisk = (risk: Risk): ReviewRow[] => {
     const key = `${english(risk.message)} ${risk.path}:${risk.line}`;
     const inside = open.has(key) ? withRest(`${key}\nmore`, callerRows(key, risk.sites), risk.siteCount) : [];

@@ -1,7 +1,7 @@
 import { t } from 'i18next';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { Spot, SymbolKey } from '../../core/schemas/scene';
+import type { SymbolKey, WordPosition } from '../../core/schemas/scene';
 import { useCommand } from '../app/commands';
 import type { MenuItem } from '../app/menu-item';
 import { currentView } from '../app/navigation';
@@ -42,7 +42,7 @@ function Candidates({ word, symbols, onPick, onClose }: CandidatesProps) {
  * one.
  */
 export async function resolveWord(
-  spot: Spot | null,
+  spot: WordPosition | null,
   go: (symbol: SymbolKey, rev?: string) => void,
 ): Promise<void> {
   if (!spot) return notify(t('graph:cursor.noWord'));
@@ -56,12 +56,12 @@ export async function resolveWord(
 }
 
 /** Shows a word's definition in its file, or in the graph if that is what is shown. */
-export function goToDefinition(spot: Spot | null): Promise<void> {
+export function goToDefinition(spot: WordPosition | null): Promise<void> {
   const showInFile = (symbol: SymbolKey, rev?: string) => showSource({ ...symbol, rev });
   return resolveWord(spot, currentView()?.kind === 'graph' ? showSymbol : showInFile).catch(notifyFailure);
 }
 
-function showCallers(spot: Spot | null): Promise<void> {
+function showCallers(spot: WordPosition | null): Promise<void> {
   return resolveWord(spot, showSymbol).catch(notifyFailure);
 }
 

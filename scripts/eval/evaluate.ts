@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { type CheckedCitation, citedPlace } from '../../core/assistant/citations';
+import { type CheckedCitation, citedRange } from '../../core/assistant/citations';
 import { english } from '../../core/schemas/message';
-import type { Tokens } from '../../core/schemas/model';
+import type { TokenUsage } from '../../core/schemas/model';
 import type { RefusalData } from '../../core/schemas/refusal';
 import type { Evidence, Question, Suite } from './questions';
 
@@ -21,7 +21,7 @@ interface Asked {
   answer?: string;
   citations?: CheckedCitation[];
   requests?: unknown[];
-  tokens?: Tokens | null;
+  tokens?: TokenUsage | null;
   withoutModel?: boolean;
   error?: RefusalData;
 }
@@ -36,7 +36,7 @@ export interface Result {
   found: number;
   /** Requests to the model. */
   steps: number;
-  tokens: Tokens | null;
+  tokens: TokenUsage | null;
 }
 
 function isFound(
@@ -45,7 +45,7 @@ function isFound(
   commit: string,
 ): boolean {
   return citations.some(({ uri, verified }) => {
-    const place = citedPlace(uri);
+    const place = citedRange(uri);
     if (!verified || place?.path !== path || (place.rev ?? commit) !== commit) return false;
     const { startLine, endLine } = place;
     return (

@@ -2,15 +2,15 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { escapeLabel, type Permalink } from '../../schemas/citation';
 import { shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
-import type { Answer } from '../answer';
-import { type CheckedCitation, findLinks, placeText } from '../citations';
-import { code, literal } from '../explain/markdown';
+import type { AssistantAnswer } from '../answer';
+import { type CheckedCitation, findLinks, rangeText } from '../citations';
+import { escapeMarkdown, inlineCode } from '../explain/markdown';
 import { descendants, replaceSpans, spanOf } from './markdown-tree';
 
 interface Export {
   question: string;
-  answer: Pick<Answer, 'text' | 'citations' | 'withoutModel'>;
-  /** By the citation's URI. */
+  answer: Pick<AssistantAnswer, 'text' | 'citations' | 'withoutModel'>;
+  /** The permalinks, keyed by citation URI. */
   permalinks: Record<string, Permalink>;
   translate(message: Message): string;
 }
@@ -22,7 +22,10 @@ function caveatOf({ verified }: CheckedCitation, permalink: Permalink | undefine
   return permalink?.state === 'no_forge' ? msg`at commit ${shortId(permalink.commit)}` : msg`not committed`;
 }
 
-/** Another viewer would fetch a picture's address, and with it whatever a model has put there. */
+/**
+ * Replaces images and HTML with text. Another viewer would fetch an image's URL, and so leak whatever a model
+ * put in it.
+ */
 function withoutEmbeds(markdown: string): string {
   const embeds = descendants(fromMarkdown(markdown)).flatMap((node) => {
     if (node.type === 'html') return { ...spanOf(node), text: escapeLabel(node.value) };
@@ -32,21 +35,21 @@ function withoutEmbeds(markdown: string): string {
   return replaceSpans(markdown, embeds, ({ text }) => text);
 }
 
-/** An answer for someone who does not have the app, with each citation as a link to its forge. */
+/** Formats an answer for someone without the app, with each citation as a link to the forge. */
 export function exportAnswer({ question, answer, permalinks, translate }: Export): string {
   const { text, citations, withoutModel } = answer;
   const body = replaceSpans(text, findLinks(text, citations), (citation) => {
     const permalink = permalinks[citation.uri];
-    const place = placeText(citation.uri) || '?';
+    const range = rangeText(citation.uri) || '?';
     const link =
-      citation.verified && permalink && 'url' in permalink && `[${escapeLabel(place)}](${permalink.url})`;
+      citation.verified && permalink && 'url' in permalink && `[${escapeLabel(range)}](${permalink.url})`;
     const caveat = caveatOf(citation, permalink);
-    return `${link || code(place)}${caveat ? ` (${translate(caveat)})` : ''}`;
+    return `${link || inlineCode(range)}${caveat ? ` (${translate(caveat)})` : ''}`;
   });
   const verified = citations.filter((citation) => citation.verified).length;
   const origin = withoutModel
     ? msg`Written by GitManager, without a model.`
     : msg`Written by a model in GitManager. Citations verified: ${verified} of ${citations.length}. That means that it read the lines, not that what it says of them is true.`;
-  const asked = question.split('\n').map((line) => `> ${literal(line)}`.trimEnd());
+  const asked = question.split('\n').map((line) => `> ${escapeMarkdown(line)}`.trimEnd());
   return `${asked.join('\n')}\n\n${withoutEmbeds(body)}\n\n---\n\n_${translate(origin)}_\n`;
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fuzzing, oddPath, textOf } from '../../../testing/fuzz';
 import { type Citation, citationLink, citationUri, parseCitation } from '../../schemas/citation';
-import { asLink, checkCitations, citedPlace, distinctCitations, findLinks } from '../citations';
+import { asLink, checkCitations, citedRange, distinctCitations, findLinks } from '../citations';
 import { Ledger } from '../ledger';
 import { replaceSpans } from './markdown-tree';
 import { shortenCitation } from './short-citations';
@@ -26,7 +26,7 @@ test('a citation of any path survives its link, its short form and Markdown', ()
     const citation = { ...read, path };
     const [link, uri] = [citationLink(citation), citationUri(citation)];
     expect(parseCitation(link)).toEqual(citation);
-    expect(citedPlace(uri)).toEqual({ path, startLine: 3, endLine: 9 });
+    expect(citedRange(uri)).toEqual({ path, startLine: 3, endLine: 9 });
     const cited = checkCitations(`See ${shortenCitation('citation', link)}.`, ledgerOf(citation));
     expect(distinctCitations(cited)).toEqual([{ uri, verified: true }]);
     expect(replaceSpans(cited.markdown, cited.spans, asLink)).toBe(`See ${link}.`);

@@ -1,7 +1,7 @@
 import type { Nodes } from 'mdast';
 
-/** Offsets into the Markdown. */
-export interface Span {
+/** A range of offsets in a Markdown text. */
+export interface MarkdownSpan {
   start: number;
   end: number;
 }
@@ -10,22 +10,26 @@ export function descendants(node: Nodes): Nodes[] {
   return [node, ...('children' in node ? node.children.flatMap(descendants) : [])];
 }
 
-export function spanOf({ position }: Nodes): Span {
+export function spanOf({ position }: Nodes): MarkdownSpan {
   return { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 };
 }
 
-/** Replaces spans, which are in order and apart. With `part`, gives only that part of the result. */
-export function replaceSpans<Found extends Span>(
+/**
+ * Replaces spans, which must be in order and not overlap. With `part`, it returns only that part of the
+ * result.
+ */
+export function replaceSpans<Found extends MarkdownSpan>(
   markdown: string,
   spans: readonly Found[],
   write: (span: Found, before: string) => string,
-  part: Span = { start: 0, end: markdown.length },
+  part: MarkdownSpan = { start: 0, end: markdown.length },
 ): string {
   let [text, from] = ['', part.start];
   for (const span of spans.filter(({ end }) => end > part.start && end <= part.end)) {
     const before = markdown.slice(0, span.start);
     const written = write(span, before);
-    // Before a link, `!` would make it an image and `\` would undo it. Two that touch need a space.
+    // A space is added after `!` or `\`, which would turn a link into an image or escape it, and between
+    // adjacent citations.
     const gap = (written.startsWith('[') && /[!\\]$/.test(before)) || span.start === span.end ? ' ' : '';
     text += before.slice(from) + gap + written;
     from = span.end;

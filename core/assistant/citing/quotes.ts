@@ -1,12 +1,12 @@
 import type { Nodes } from 'mdast';
-import { descendants, type Span, spanOf } from './markdown-tree';
+import { descendants, type MarkdownSpan, spanOf } from './markdown-tree';
 
-/** Code that an answer sets beside some of its citations. */
+/** Code that an answer quotes next to some of its citations. */
 export interface Quote<Cited> {
-  /** A diff is read as its new side or as its old. */
-  readings: string[];
+  /** The texts that the quote may stand for. A diff has two: its new side and its old side. */
+  variants: string[];
   isBlock: boolean;
-  beside: Cited[];
+  citations: Cited[];
 }
 
 const elision = /\[?(?:\.{3}|…)\]?|\*{3,}|[[<](?:masked|redacted)[^\]>\n]*[\]>]/i;
@@ -15,7 +15,10 @@ const lineNumber = /^\s*\d+\s*[:|]?\s/;
 const notFromAFile = /^(?:sh|bash|zsh|shell|console|powershell|text|output|mermaid)$/;
 const proposes =
   /\b(?:replace|instead|should|could|would|suggest\w*|fix|rewrite|try|example|usage|run|change (?:it|this|that)|(?:to|with|like|becomes?):)|改[为成]|建议|应该|可以|例如|替换|运行/i;
-/** `a.b()` and `fetch(url)` name something. An operator between spaces, a keyword or a final `;` makes it a statement. */
+/**
+ * Matches inline code that is a statement, by a spaced operator, a keyword or a final `;`. Code such as
+ * `a.b()` or `fetch(url)` only names something.
+ */
 const statement =
   /\s(?:[-+*/%&|!=<>:]?=+|=>|&&|\|\||[<>])\s|^(?:return|if|throw|raise|const|let|var|await|while|for)\s|\w.*;$/;
 const joiner =
@@ -25,7 +28,10 @@ function tokens(code: string): string {
   return code.match(/[\p{L}\p{N}_]+|\S/gu)?.join('\0') ?? '';
 }
 
-/** Where a line of a quote ends in the cited tokens, or -1. A word may be cut only at an elision. */
+/**
+ * Returns the offset at which a quoted line ends in the cited tokens, or -1 if it is not there. A word may be
+ * cut only at an elision.
+ */
 function endOfLine(cited: string, line: string, from: number): number {
   const pieces = line.split(elision).map(tokens);
   return pieces.reduce((position, piece, index) => {
@@ -36,7 +42,10 @@ function endOfLine(cited: string, line: string, from: number): number {
   }, from);
 }
 
-/** Whether the code is in the lines, in order. Spacing, elisions, line numbers and added comments do not count. */
+/**
+ * Checks whether the code appears in the lines, in order. Spacing, elisions, line numbers and added comments
+ * are ignored.
+ */
 export function isQuoteOf(code: string, lines: readonly string[]): boolean {
   const cited = `\0${tokens(lines.join('\n'))}\0`;
   let position = 0;
@@ -62,13 +71,19 @@ function isProse({ type }: Nodes): boolean {
   return type === 'paragraph' || type === 'heading';
 }
 
-/** A block that is not indented ends a list, and follows the words of its last item. */
+/**
+ * Returns the last block of a list. An unindented code block ends the list, but follows on from its last
+ * item.
+ */
 function endOf(node: Nodes | undefined): Nodes | undefined {
   return node?.type === 'list' || node?.type === 'listItem' ? endOf(node.children.at(-1)) : node;
 }
 
-/** A block quotes the citations of the sentence that leads into it, or those that stand alone under it. */
-function citationsAround<Cited extends Span>(
+/**
+ * Returns the citations that a code block quotes: those alone in the paragraph below it, or else those in the
+ * sentence that introduces it.
+ */
+function citationsAround<Cited extends MarkdownSpan>(
   markdown: string,
   [before, after]: (Nodes | undefined)[],
   all: readonly Cited[],
@@ -93,8 +108,11 @@ function citationsAround<Cited extends Span>(
   return proposes.test(last) ? [] : own.slice(own.length - last.split('\0').length + 1);
 }
 
-/** The code that an answer presents as standing in the cited lines. A proposed change or a command is not. */
-export function findQuotes<Cited extends Span>(
+/**
+ * Finds the code that an answer presents as quoted from cited lines. Proposed changes and shell commands are
+ * not quotes.
+ */
+export function findQuotes<Cited extends MarkdownSpan>(
   markdown: string,
   tree: Nodes,
   citations: readonly Cited[],
@@ -108,7 +126,7 @@ export function findQuotes<Cited extends Span>(
         const code = isBeingWritten ? node.value.slice(0, node.value.lastIndexOf('\n') + 1) : node.value;
         const sides = sidesOf(code);
         const isDiff = sides.length >= (node.lang === 'diff' ? 1 : 2);
-        return [{ readings: isDiff ? sides : [code], isBlock: true, beside }];
+        return [{ variants: isDiff ? sides : [code], isBlock: true, citations: beside }];
       }
       if (node.type !== 'inlineCode' || !statement.test(node.value)) return [];
       const { start, end } = spanOf(node);
@@ -116,8 +134,8 @@ export function findQuotes<Cited extends Span>(
       const touches = (from: number, to: number) =>
         from <= to && to - from < 20 && joiner.test(markdown.slice(from, to));
       const beside = citations.filter((cited) => touches(end, cited.start) || touches(cited.end, start));
-      return [{ readings: [node.value], isBlock: false, beside }];
+      return [{ variants: [node.value], isBlock: false, citations: beside }];
     });
   });
-  return quotes.filter(({ beside }) => beside.length > 0);
+  return quotes.filter((quote) => quote.citations.length > 0);
 }

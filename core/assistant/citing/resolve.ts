@@ -1,24 +1,27 @@
 import type { Citation, LineRange } from '../../schemas/citation';
 import { objectIdSchema } from '../../schemas/git';
-import type { Ledger, Version } from '../ledger';
-import type { Reference } from './written-citation';
+import type { FileVersion, Ledger } from '../ledger';
+import type { WrittenCitation } from './written-citation';
 
 export type CitationProblem = 'unread' | 'ambiguous' | 'misquoted' | 'malformed';
 
-export interface Resolution {
-  /** Its `sha256` is empty if the bytes are not known. `null` if it names no lines. */
+export interface ResolvedCitation {
+  /** The citation, with an empty `sha256` if the file was not read. It is `null` if no lines are named. */
   citation: Citation | null;
   problem?: CitationProblem;
 }
 
 const fewestDigits = 4;
 
-/** The versions whose hash begins most like the given one, which may be cut short or mistyped further on. */
+/**
+ * Returns the versions whose hash shares the longest prefix with the given one, which may be truncated or
+ * mistyped.
+ */
 function closestBy(
   part: 'sha256' | 'rev',
   given: string | undefined,
-  versions: readonly Version[],
-): Version[] {
+  versions: readonly FileVersion[],
+): FileVersion[] {
   for (let length = Math.min(given?.length ?? 0, 64); length >= fewestDigits; length--) {
     const found = versions.filter(({ source }) => source[part]?.startsWith(given?.slice(0, length) ?? ''));
     if (found.length > 0) return found;
@@ -26,8 +29,14 @@ function closestBy(
   return [];
 }
 
-/** What a reference may mean. Which lines it names plays no part, so the choice cannot favour it. */
-function possibleVersions({ sha256, rev, stage }: Reference, all: readonly Version[]): readonly Version[] {
+/**
+ * Returns the file versions that a written citation may mean. The cited lines are ignored, so that the choice
+ * cannot favour a version that happens to cover them.
+ */
+function possibleVersions(
+  { sha256, rev, stage }: WrittenCitation,
+  all: readonly FileVersion[],
+): readonly FileVersion[] {
   const sameBytes = closestBy('sha256', sha256, all);
   const among = sameBytes.length > 0 ? sameBytes : all;
   const samePlace = rev
@@ -40,15 +49,18 @@ function possibleVersions({ sha256, rev, stage }: Reference, all: readonly Versi
   return [samePlace, newSides].find((versions) => versions.length > 0) ?? all;
 }
 
-/** A file that has not changed since a commit is often read partly there, in a diff, and partly on disk. */
-function sameBytesCovering(lines: LineRange, version: Version, all: readonly Version[]): Version {
+/**
+ * Returns a version with the same bytes that covers the lines. An unchanged file is often read partly in a
+ * commit's diff and partly on disk.
+ */
+function sameBytesCovering(lines: LineRange, version: FileVersion, all: readonly FileVersion[]): FileVersion {
   const { path, sha256 } = version.source;
-  const twins = all.filter(({ source }) => source.path === path && source.sha256 === sha256);
-  return [version, ...twins].find((one) => one.covers(lines)) ?? version;
+  const identical = all.filter(({ source }) => source.path === path && source.sha256 === sha256);
+  return [version, ...identical].find((one) => one.covers(lines)) ?? version;
 }
 
-/** A link that has lost its lines can mean only the one range that was read. */
-function onlyRange(versions: readonly Version[]): LineRange | undefined {
+/** Returns the only range that was read, if there is just one. A link without lines can mean nothing else. */
+function onlyRange(versions: readonly FileVersion[]): LineRange | undefined {
   const [first, ...others] = versions.flatMap(({ reads }) => reads);
   const isSame = ({ startLine, endLine }: LineRange) =>
     startLine === first?.startLine && endLine === first.endLine;
@@ -56,36 +68,39 @@ function onlyRange(versions: readonly Version[]): LineRange | undefined {
 }
 
 function asWritten(
-  reference: Reference,
+  written: WrittenCitation,
   path: string,
   { startLine, endLine }: LineRange,
   ledger: Ledger,
 ): Citation {
-  const { repositoryId = ledger.repositoryId, sha256 = '', stage } = reference;
-  const rev = objectIdSchema.safeParse(reference.rev).data;
+  const { repositoryId = ledger.repositoryId, sha256 = '', stage } = written;
+  const rev = objectIdSchema.safeParse(written.rev).data;
   return { repositoryId, path, startLine, endLine, sha256: sha256.length === 64 ? sha256 : '', rev, stage };
 }
 
-/** Finds in the ledger what a model meant. It is verified only if every version that it may mean was read. */
-export function resolveReference(reference: Reference, ledger: Ledger): Resolution {
-  const written = reference.paths.find((name) => ledger.pathsEndingIn(name).length > 0) ?? reference.paths[0];
-  if (!written) return { citation: null, problem: 'malformed' };
-  const paths = ledger.pathsEndingIn(written);
+/**
+ * Resolves a written citation against the ledger. It is verified only if the lines were read in every version
+ * that it may mean.
+ */
+export function resolveCitation(written: WrittenCitation, ledger: Ledger): ResolvedCitation {
+  const writtenPath = written.paths.find((name) => ledger.pathsEndingIn(name).length > 0) ?? written.paths[0];
+  if (!writtenPath) return { citation: null, problem: 'malformed' };
+  const paths = ledger.pathsEndingIn(writtenPath);
   const read = paths.flatMap((path) => ledger.versionsOf(path));
-  const hasKnownHash = closestBy('sha256', reference.sha256, read).length > 0;
-  const { repositoryId = ledger.repositoryId } = reference;
+  const hasKnownHash = closestBy('sha256', written.sha256, read).length > 0;
+  const { repositoryId = ledger.repositoryId } = written;
   const isForeign = !hasKnownHash && !ledger.repositoryId.startsWith(repositoryId.slice(0, fewestDigits));
-  const versions = isForeign ? [] : possibleVersions(reference, read);
-  const lines = reference.lines ?? onlyRange(versions);
+  const versions = isForeign ? [] : possibleVersions(written, read);
+  const lines = written.lines ?? onlyRange(versions);
   if (!lines || lines.startLine < 1 || lines.endLine < lines.startLine)
     return { citation: null, problem: 'malformed' };
 
   const meant = hasKnownHash ? [...new Set(versions.map(({ source }) => source.path))] : paths;
   if (meant.length > 1)
-    return { citation: asWritten(reference, written, lines, ledger), problem: 'ambiguous' };
+    return { citation: asWritten(written, writtenPath, lines, ledger), problem: 'ambiguous' };
   const latest = versions.findLast(({ isOldSide }) => !isOldSide) ?? versions.at(-1);
   if (!latest)
-    return { citation: asWritten(reference, meant[0] ?? written, lines, ledger), problem: 'unread' };
+    return { citation: asWritten(written, meant[0] ?? writtenPath, lines, ledger), problem: 'unread' };
   const covering = versions.filter((one) => sameBytesCovering(lines, one, read).covers(lines)).length;
   const citation = sameBytesCovering(lines, latest, read).cite(lines);
   if (covering === versions.length) return { citation };

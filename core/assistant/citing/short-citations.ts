@@ -3,7 +3,10 @@ import { citationFields } from '../ledger';
 
 const digitsKept = 8;
 
-/** A replacer for the JSON that a model gets. A citation keeps enough of each hash for the ledger to restore it. */
+/**
+ * A `JSON.stringify` replacer that shortens the citations sent to a model. Each keeps enough of its hashes
+ * for the ledger to restore it.
+ */
 export function shortenCitation(field: string, value: unknown): unknown {
   const citation = citationFields.has(field) && typeof value === 'string' && parseCitation(value);
   if (!citation) return value;

@@ -1,8 +1,8 @@
 import type { LineRange } from '../../schemas/citation';
 
-/** What a model wrote for a citation. Any part may be missing, cut short or wrong. */
-export interface Reference {
-  /** The ways to read its path, the likeliest first. */
+/** A citation as a model wrote it. Any part may be missing, truncated or wrong. */
+export interface WrittenCitation {
+  /** The possible readings of the path, with the most likely first. */
   paths: string[];
   lines?: LineRange | undefined;
   repositoryId?: string | undefined;
@@ -11,23 +11,23 @@ export interface Reference {
   stage?: number | undefined;
 }
 
-/** Our scheme, and the ways in which it gets misspelt. */
+/** Matches the citation scheme and its common misspellings. */
 export const schemePattern = String.raw`gitmanager(?:\\?[-_]?source)?:\/+`;
-/** Models also write a hyphen that does not break, a minus sign, and the Chinese forms. */
+/** Matches the dash in a range. Models also write a non-breaking hyphen, a minus sign and Chinese forms. */
 export const dashPattern = String.raw`(?:[\p{Pd}−~～至到]|\.\.)`;
-/** `3`, `3-9`, `L3–L9`, and `3 - 9` unless it goes on as in `3 - 9 callers`. It needs the `u` flag. */
+/** Matches `3`, `3-9`, `L3–L9` and `3 - 9`, but not the range in `3 - 9 callers`. It needs the `u` flag. */
 export const linesPattern = String.raw`L?\d{1,9}(?:(?:${dashPattern}| – | (?:${dashPattern}|to) (?!\d+ ?[A-Za-z]))L?\d{1,9})?(?!\d)`;
 
 const scheme = new RegExp(`^${schemePattern}`, 'i');
 const linesAtEnd = new RegExp(`^(.*?)[:#](${linesPattern})\\x60?$`, 'su');
 
-/** As written, even if no file can have such lines. */
-export function readLines(text: string | undefined): LineRange | undefined {
+/** Parses a range of lines as written, even if no file could have such lines. */
+export function parseLineRange(text: string | undefined): LineRange | undefined {
   const [startLine, endLine] = text?.match(/\d{1,9}/g)?.map(Number) ?? [];
   return startLine === undefined ? undefined : { startLine, endLine: endLine ?? startLine };
 }
 
-/** A stray `%` stays as it is. */
+/** Decodes percent escapes, and leaves a stray `%` as it is. */
 function decodeLeniently(text: string): string {
   return text.replace(/(?:%[0-9a-f]{2})+/gi, (escapes) => {
     const bytes = escapes.split('%').slice(1);
@@ -37,7 +37,7 @@ function decodeLeniently(text: string): string {
   });
 }
 
-export function tidyPath(path: string): string {
+export function normalizePath(path: string): string {
   return path
     .replace(/\\([_*[\]()])/g, '$1')
     .replaceAll('\\', '/')
@@ -47,15 +47,18 @@ export function tidyPath(path: string): string {
 function spellings(encoded: string): string[] {
   const once = decodeLeniently(encoded);
   const paths = [once, encoded, decodeLeniently(once), once.replaceAll('+', ' ')];
-  return [...new Set([...paths, ...paths.map(tidyPath)])].filter(Boolean);
+  return [...new Set([...paths, ...paths.map(normalizePath)])].filter(Boolean);
 }
 
 export function hasOurScheme(address: string): boolean {
   return scheme.test(address);
 }
 
-/** Reads a link's address, ours or a file's path. Its label is used only for what the address lacks. */
-export function readAddress(address: string, label = ''): Reference {
+/**
+ * Parses a link's address, which is a citation URI or a file path. The label supplies only what the address
+ * lacks.
+ */
+export function parseAddress(address: string, label = ''): WrittenCitation {
   const [, place = '', query = ''] =
     /^(.*?)(?:(?:\?|&(?=\w+=))(.*))?$/s.exec(address.replace(scheme, '')) ?? [];
   const parameters = decodeLeniently(query);
@@ -69,7 +72,9 @@ export function readAddress(address: string, label = ''): Reference {
   const stage = /^[0-3]$/.exec(parameter('stage') ?? '');
   return {
     paths: paths.length > 0 ? paths : spellings(labelPath),
-    lines: readLines(parameter('lines?')) ?? readLines(ownLines ?? /#(L\d.*)/.exec(query)?.[1] ?? labelLines),
+    lines:
+      parseLineRange(parameter('lines?')) ??
+      parseLineRange(ownLines ?? /#(L\d.*)/.exec(query)?.[1] ?? labelLines),
     repositoryId,
     sha256: /^[0-9a-f]+/.exec(parameter('sha256|sha|hash')?.toLowerCase() ?? '')?.[0],
     rev: parameter('rev') || undefined,

@@ -1,21 +1,28 @@
 import type { DiffHunk, DiffResult } from '../../schemas/reading';
 
 /**
- * No endpoint shares its tokenizer, so this leans high: a token for every four letters of a word, for each
- * digit and each sign, and for every two bytes of anything outside ASCII.
+ * Estimates a text's tokens, erring high because endpoints do not share their tokenizers. It counts one token
+ * for every four letters of a word, for each digit or punctuation mark, and for every two bytes outside
+ * ASCII.
  */
 export function estimateTokens(text: string): number {
   const ascii = text.match(/[A-Za-z][a-z]{0,3}| {2,8}|[^ \P{ASCII}]/gu)?.length ?? 0;
   return ascii + Math.ceil(new TextEncoder().encode(text.replace(/\p{ASCII}+/gu, '')).length / 2);
 }
 
-/** The tokens that would be left if this were kept: below zero if it does not fit. */
-type RoomAfter = (result: object) => number;
+/** Returns the tokens that would remain if a result were kept. The number is negative if it does not fit. */
+type TokensLeftAfter = (result: object) => number;
 
-/** Gives less of a result, or `null` if none of it fits. Only whole items go, each with its citation. */
-export type Shorten<Result> = (result: Result, roomAfter: RoomAfter) => object | null;
+/**
+ * Returns a shorter result, or `null` if none of it fits. It removes only whole items, together with their
+ * citations.
+ */
+export type Shorten<Result> = (result: Result, roomAfter: TokensLeftAfter) => object | null;
 
-/** The largest count up to `most` that passes, given that every smaller one passes too; 0 if none does. */
+/**
+ * Returns the largest count up to `most` that passes, or 0, by binary search. Every count below a passing one
+ * must pass too.
+ */
 function largestPassing(most: number, passes: (count: number) => boolean): number {
   let [low, high] = [0, most];
   while (low < high) {
@@ -37,14 +44,17 @@ function withListsCut(value: unknown, length: number): unknown {
   return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, withListsCut(part, length)]));
 }
 
-/** Tools list the most important first, so each list keeps its start. */
+/** Shortens a result by truncating its lists. Tools put the most important items first. */
 export const shortenLists: Shorten<object> = (result, roomAfter) => {
   const cut = (length: number) => ({ ...(withListsCut(result, length) as object), shortened: true });
   const length = largestPassing(longestList, (tried) => roomAfter(cut(tried)) >= 0);
   return length > 0 ? cut(length) : null;
 };
 
-/** Lists every hunk, then gives the lines of as many as fit: the preferred files' first, then small files'. */
+/**
+ * Shortens a diff. It lists every hunk and includes the text of as many as fit, starting with the preferred
+ * files and then the smallest.
+ */
 export function shortenDiff(preferred: readonly string[] = []): Shorten<DiffResult> {
   const rank = (path: string) => (preferred.includes(path) ? preferred.indexOf(path) : preferred.length);
   const listed = ({ id, heading }: DiffHunk) => ({ id, heading });

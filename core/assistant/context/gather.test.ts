@@ -4,7 +4,7 @@ import { shop, shopFiles } from '../../../testing/shop';
 import { parseCitation } from '../../schemas/citation';
 import { english } from '../../schemas/message';
 import { writeSetting } from '../../settings/settings';
-import type { Host } from '../host';
+import type { AssistantHost } from '../host';
 import { prepareQuestion } from '../jobs/steps';
 import { estimateTokens } from './budget';
 
@@ -113,7 +113,7 @@ test('a graph that is still indexing is waited for once, and the question goes w
   const project = shop();
   const { host, asking } = await jobsIn(project);
   const waitedFor: string[] = [];
-  const indexing: Host = {
+  const indexing: AssistantHost = {
     ...host,
     callTool: (name, args, signal) =>
       /symbol|review/.test(name)

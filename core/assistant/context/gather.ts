@@ -2,40 +2,56 @@ import { fullName } from '../../schemas/graph';
 import type { ReadFileResult } from '../../schemas/reading';
 import { type Subject, widened } from '../subject';
 import { keepChanges, keepSelectedChanges } from './changes';
-import type { Briefing, Reading } from './context-builder';
-import { findMentioned, type Mentioned } from './mentions';
-import { type FoundSymbols, keepSymbols, symbolsNamed } from './symbols';
+import type { ContextBuilder, FetchedResult } from './context-builder';
+import { type ResolvedMention, resolveMentions } from './mentions';
+import { type FindSymbolResult, keepSymbols, symbolsNamed } from './symbols';
 import { namesIn } from './words';
 
-/** A question as a person put it. `folder` is where their terminal stands, from the repository's root. */
-export interface Asked {
+/**
+ * A question as the user asked it. `folder` is their terminal's working folder, relative to the repository
+ * root.
+ */
+export interface UserQuestion {
   text: string;
   subject?: Subject | undefined;
   folder?: string;
 }
 
-const most = { namesTried: 8, namesKept: 3 };
+const limits = { namesTried: 8, namesKept: 3 };
 const linesAroundSelection = 20;
 
-async function keepMentioned(briefing: Briefing, mentioned: Mentioned, share: number): Promise<void> {
-  const { kind, reading } = mentioned;
-  if (kind === 'file') await briefing.keepLines(reading, share);
-  else if (kind === 'symbol') await keepSymbols(briefing, reading, share);
-  else if (kind === 'commit') await keepChanges(briefing, { kind, id: reading.result.id }, share);
-  else briefing.keep(reading, { share });
+async function keepMentioned(
+  builder: ContextBuilder,
+  mentioned: ResolvedMention,
+  share: number,
+): Promise<void> {
+  const { kind, fetched } = mentioned;
+  if (kind === 'file') await builder.keepLines(fetched, share);
+  else if (kind === 'symbol') await keepSymbols(builder, fetched, share);
+  else if (kind === 'commit') await keepChanges(builder, { kind, id: fetched.result.id }, share);
+  else builder.keep(fetched, { share });
 }
 
-async function findNamed(briefing: Briefing, question: string): Promise<Reading<FoundSymbols>[]> {
-  const named: Reading<FoundSymbols>[] = [];
-  for (const name of namesIn(question).slice(0, most.namesTried)) {
-    const reading = await symbolsNamed(briefing, name);
-    if (reading && named.push(reading) === most.namesKept) break;
+async function findNamed(
+  builder: ContextBuilder,
+  question: string,
+): Promise<FetchedResult<FindSymbolResult>[]> {
+  const named: FetchedResult<FindSymbolResult>[] = [];
+  for (const name of namesIn(question).slice(0, limits.namesTried)) {
+    const fetched = await symbolsNamed(builder, name);
+    if (fetched && named.push(fetched) === limits.namesKept) break;
   }
   return named;
 }
 
-/** A question that speaks of two symbols is often about how one leads to the other. */
-async function keepPathBetween(briefing: Briefing, named: readonly Reading<FoundSymbols>[]): Promise<void> {
+/**
+ * Keeps a call path between the first two symbols in a question, which is often about how one leads to the
+ * other.
+ */
+async function keepPathBetween(
+  builder: ContextBuilder,
+  named: readonly FetchedResult<FindSymbolResult>[],
+): Promise<void> {
   const [first, second] = named.map(({ result }) => result.symbols[0]);
   if (!first || !second) return;
   for (const [from, to] of [
@@ -43,43 +59,53 @@ async function keepPathBetween(briefing: Briefing, named: readonly Reading<Found
     [second, first],
   ] as const) {
     const args = { from: fullName(from), fromPath: from.path, to: fullName(to), toPath: to.path };
-    const reading = await briefing.glance<{ paths: object[][] }>('get_call_path', args);
-    const [path] = reading?.result.paths ?? [];
-    if (reading && path)
-      return briefing.keep({ ...reading, result: { paths: [path] } }, { shorten: () => null });
+    const fetched = await builder.tryFetch<{ paths: object[][] }>('get_call_path', args);
+    const [path] = fetched?.result.paths ?? [];
+    if (fetched && path)
+      return builder.keep({ ...fetched, result: { paths: [path] } }, { shorten: () => null });
   }
 }
 
-export async function keepSelectedLines(briefing: Briefing, subject: Subject, share: number): Promise<void> {
+export async function keepSelectedLines(
+  builder: ContextBuilder,
+  subject: Subject,
+  share: number,
+): Promise<void> {
   if (subject.kind !== 'file') {
-    if (subject.lines || subject.oldLines) await keepSelectedChanges(briefing, subject, share);
+    if (subject.lines || subject.oldLines) await keepSelectedChanges(builder, subject, share);
   } else if (subject.lines) {
-    await briefing.keepLines(await briefing.lines(subject, subject.lines), share);
-    await briefing.keepLines(
-      await briefing.lines(subject, widened(subject.lines, linesAroundSelection)),
+    await builder.keepLines(await builder.fetchLines(subject, subject.lines), share);
+    await builder.keepLines(
+      await builder.fetchLines(subject, widened(subject.lines, linesAroundSelection)),
       share / 2,
     );
   }
 }
 
-async function keepWhole(briefing: Briefing, subject: Subject): Promise<void> {
+async function keepWhole(builder: ContextBuilder, subject: Subject): Promise<void> {
   const { kind, path, lines } = subject;
-  if (kind !== 'file') await keepChanges(briefing, subject, lines || subject.oldLines ? 0.4 : 1);
+  if (kind !== 'file') await keepChanges(builder, subject, lines || subject.oldLines ? 0.4 : 1);
   else if (!lines)
-    await briefing.keepLines(await briefing.glance<ReadFileResult>('read_file', { path, rev: subject.rev }));
+    await builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path, rev: subject.rev }));
 }
 
-/** Reads what a question needs, the most wanted first: selected lines, mentions, named symbols, what is in view. */
-export async function gatherForQuestion(briefing: Briefing, { text, subject, folder }: Asked): Promise<void> {
-  if (subject) await keepSelectedLines(briefing, subject, 0.5);
-  const mentioned = await findMentioned(briefing, text, folder);
+/**
+ * Gathers a question's context in order of importance: selected lines, mentions, named symbols, and what is
+ * on screen.
+ */
+export async function gatherForQuestion(
+  builder: ContextBuilder,
+  { text, subject, folder }: UserQuestion,
+): Promise<void> {
+  if (subject) await keepSelectedLines(builder, subject, 0.5);
+  const mentioned = await resolveMentions(builder, text, folder);
   for (const [index, one] of mentioned.entries())
-    await keepMentioned(briefing, one, 0.8 / (mentioned.length - index));
-  const named = await findNamed(briefing, text);
-  for (const reading of named) await keepSymbols(briefing, reading, (subject ? 0.4 : 1) / named.length);
-  await keepPathBetween(briefing, [
-    ...mentioned.flatMap((one) => (one.kind === 'symbol' ? one.reading : [])),
+    await keepMentioned(builder, one, 0.8 / (mentioned.length - index));
+  const named = await findNamed(builder, text);
+  for (const fetched of named) await keepSymbols(builder, fetched, (subject ? 0.4 : 1) / named.length);
+  await keepPathBetween(builder, [
+    ...mentioned.flatMap((one) => (one.kind === 'symbol' ? one.fetched : [])),
     ...named,
   ]);
-  if (subject) await keepWhole(briefing, subject);
+  if (subject) await keepWhole(builder, subject);
 }

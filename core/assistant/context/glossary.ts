@@ -1,4 +1,4 @@
-/** Code is mostly named in English, so a question in Chinese is also searched for by these. */
+/** Maps Chinese terms to English search words, because most code uses English names. */
 export const glossary: Record<string, string> = Object.fromEntries(
   `登录 login signin, 登出 logout signout, 注销 logout, 注册 register signup, 认证 auth, 鉴权 auth,
   授权 authoriz, 权限 permission, 用户 user, 账户 account, 账号 account, 密码 password,

@@ -1,6 +1,6 @@
 import type { LineRange } from '../../schemas/citation';
 
-/** What follows an @: a file, a folder, a symbol or a commit. `path#Name` is a symbol in one file. */
+/** The file, folder, symbol or commit named after an @. `path#Name` names a symbol in one file. */
 export interface Mention {
   target: string;
   symbol?: string;
@@ -8,13 +8,13 @@ export interface Mention {
 }
 
 const bare = '[^\\s"`,;，。；：？！、（）「」“”]';
-/** Not after a letter, which would make it a mail address. Chinese puts no space before it. */
+/** Matches an @ that does not follow a letter, as in an email address. Chinese has no space before it. */
 const start = String.raw`(?<![\w@/.+-])@`;
 const mentionPattern = new RegExp(
   String.raw`${start}(?:("(?:[^"\\\n]|\\.)+")(:\d+(?:-\d+)?)?|(${bare}+))`,
   'gu',
 );
-const mostSpellings = 3;
+const maxSpellings = 3;
 
 function toMention(text: string): Mention {
   const [, target = text, first, last = first, symbol] =
@@ -23,24 +23,30 @@ function toMention(text: string): Mention {
   return { target, ...(symbol && { symbol }), ...(first && { lines: { startLine, endLine } }) };
 }
 
-/** A mention has no closing mark, so the sentence may go on inside it: `@a.ts?` or `@a.ts是什么`. */
+/**
+ * Returns the possible readings of a mention. It has no closing mark, so it may include part of the sentence,
+ * as in `@a.ts?` or `@a.ts是什么`.
+ */
 function spellings(text: string): string[] {
   const beforeChinese = [...text.matchAll(/(?<=\w)\P{ASCII}/gu)].map(({ index }) => text.slice(0, index));
   const all = [text.replace(/(?:'s|[.:?!)\]}'(])+$/, ''), text, ...beforeChinese.toReversed()];
-  return [...new Set(all)].filter(Boolean).slice(0, mostSpellings);
+  return [...new Set(all)].filter(Boolean).slice(0, maxSpellings);
 }
 
 function unquoted(quoted: string): string {
   return quoted.slice(1, -1).replace(/\\(.)/g, '$1');
 }
 
-/** For each @ in a question, what it may mean, likeliest first. One inside code is only code. */
+/**
+ * Returns the possible readings of each mention in a question, most likely first. An @ inside code is not a
+ * mention.
+ */
 export function mentionsIn(question: string): Mention[][] {
   const prose = question.replace(/```.*?(?:```|$)|`[^`\n]*`/gs, ' ');
   const found = new Map([...prose.matchAll(mentionPattern)].map((match) => [match[0], match]));
   return [...found.values()].map(([, quoted, lines = '', text = '']) => {
     const written = quoted ? [unquoted(quoted) + lines] : spellings(text);
-    // A file's own name may hold a # too.
+    // A file name may itself contain `#`.
     return written.flatMap((one) => [toMention(one), ...(toMention(one).symbol ? [{ target: one }] : [])]);
   });
 }
@@ -49,13 +55,13 @@ export function withoutMentions(question: string): string {
   return question.replace(mentionPattern, ' ');
 }
 
-/** How to write a mention so that it is read back whole. */
+/** Formats a mention, quoting it if it would not otherwise be parsed whole. */
 export function writeMention(target: string): string {
   const isPlain = new RegExp(`^${bare}+$`, 'u').test(target) && spellings(target)[0] === target;
   return isPlain ? `@${target}` : `@"${target.replace(/["\\]/g, '\\$&')}"`;
 }
 
-/** The mention that is being typed at the end of a text: where its @ is, and what follows that. */
+/** Returns the mention being typed at the end of a text: the offset of its @, and the text after that. */
 export function openMention(text: string): { index: number; typed: string } | null {
   const match = new RegExp(String.raw`${start}(?:"([^"\n]*)|(${bare}*))$`, 'u').exec(text);
   return match && { index: match.index, typed: match[1] ?? match[2] ?? '' };

@@ -1,52 +1,53 @@
 import { msg } from '../../schemas/message';
 import type { CommitResult, ReadFileResult } from '../../schemas/reading';
 import { Refusal, type RefusalData } from '../../schemas/refusal';
-import type { Briefing, Reading } from './context-builder';
+import type { ContextBuilder, FetchedResult } from './context-builder';
 import { type Mention, mentionsIn } from './mention-syntax';
-import { type FoundSymbols, symbolsNamed } from './symbols';
+import { type FindSymbolResult, symbolsNamed } from './symbols';
 
-export type Mentioned =
-  | { kind: 'file'; reading: Reading<ReadFileResult> }
-  | { kind: 'folder'; reading: Reading<object>; path: string }
-  | { kind: 'symbol'; reading: Reading<FoundSymbols> }
-  | { kind: 'commit'; reading: Reading<CommitResult> }
-  | { kind: 'refused'; reading: Reading<{ error: RefusalData }> };
+/** What a mention turned out to be, with the tool result that found it. */
+export type ResolvedMention =
+  | { kind: 'file'; fetched: FetchedResult<ReadFileResult> }
+  | { kind: 'folder'; fetched: FetchedResult<object>; path: string }
+  | { kind: 'symbol'; fetched: FetchedResult<FindSymbolResult> }
+  | { kind: 'commit'; fetched: FetchedResult<CommitResult> }
+  | { kind: 'refused'; fetched: FetchedResult<{ error: RefusalData }> };
 
-type Finder = (briefing: Briefing, mention: Mention) => Promise<Mentioned | null>;
+type Finder = (builder: ContextBuilder, mention: Mention) => Promise<ResolvedMention | null>;
 
-const mostMentions = 10;
+const maxMentions = 10;
 
-const asPath: Finder = async (briefing, { target: path, lines, symbol }) => {
+const asPath: Finder = async (builder, { target: path, lines, symbol }) => {
   if (symbol) return null;
   const args = { path, ...lines };
-  const reading = await briefing.look<ReadFileResult>('read_file', args);
-  if (!(reading instanceof Refusal)) return { kind: 'file', reading };
-  const listing = await briefing.glance<object>('list_files', { directory: path, depth: 1 });
-  if (listing) return { kind: 'folder', reading: listing, path };
-  if (reading.code === 'not_found') return null;
-  return { kind: 'refused', reading: { tool: 'read_file', args, result: { error: reading.toJSON() } } };
+  const fetched = await builder.fetchOrRefusal<ReadFileResult>('read_file', args);
+  if (!(fetched instanceof Refusal)) return { kind: 'file', fetched };
+  const listing = await builder.tryFetch<object>('list_files', { directory: path, depth: 1 });
+  if (listing) return { kind: 'folder', fetched: listing, path };
+  if (fetched.code === 'not_found') return null;
+  return { kind: 'refused', fetched: { tool: 'read_file', args, result: { error: fetched.toJSON() } } };
 };
 
-/** `@auth.ts`, where only one file has that name. */
-const asFileName: Finder = async (briefing, mention) => {
+/** Resolves a bare file name such as `@auth.ts`, if only one file has that name. */
+const asFileName: Finder = async (builder, mention) => {
   if (!/^[^*?[\]{}]+\.\w+$/.test(mention.target)) return null;
-  const found = await briefing.glance<{ paths: string[] }>('glob', { pattern: `**/${mention.target}` });
+  const found = await builder.tryFetch<{ paths: string[] }>('glob', { pattern: `**/${mention.target}` });
   const [target, another] = found?.result.paths ?? [];
-  return target && !another ? asPath(briefing, { ...mention, target }) : null;
+  return target && !another ? asPath(builder, { ...mention, target }) : null;
 };
 
-const asSymbol: Finder = async (briefing, { target, symbol }) => {
-  const reading = await (symbol ? symbolsNamed(briefing, symbol, target) : symbolsNamed(briefing, target));
-  return reading && { kind: 'symbol', reading };
+const asSymbol: Finder = async (builder, { target, symbol }) => {
+  const fetched = await (symbol ? symbolsNamed(builder, symbol, target) : symbolsNamed(builder, target));
+  return fetched && { kind: 'symbol', fetched };
 };
 
-const asCommit: Finder = async (briefing, { target: rev }) => {
-  const reading = await briefing.glance<CommitResult>('get_commit', { rev });
-  return reading && { kind: 'commit', reading };
+const asCommit: Finder = async (builder, { target: rev }) => {
+  const fetched = await builder.tryFetch<CommitResult>('get_commit', { rev });
+  return fetched && { kind: 'commit', fetched };
 };
 
-/** A path as it would be typed in a terminal that stands in `folder`. */
-function seenFrom(folder: string, path: string): string {
+/** Resolves a path that was typed in a terminal whose working folder is `folder`. */
+function resolveRelativePath(folder: string, path: string): string {
   const steps = folder.split('/');
   for (const step of path.split(/[/\\]/)) {
     if (step === '..' && steps.length > 0 && steps.at(-1) !== '..') steps.pop();
@@ -55,31 +56,40 @@ function seenFrom(folder: string, path: string): string {
   return steps.join('/');
 }
 
-async function resolve(briefing: Briefing, spellings: Mention[], folder: string): Promise<Mentioned | null> {
-  const nearby = folder ? spellings.map((one) => ({ ...one, target: seenFrom(folder, one.target) })) : [];
-  // The graph may keep a question waiting, so it is not asked about what is plainly a commit.
+async function resolve(
+  builder: ContextBuilder,
+  spellings: Mention[],
+  folder: string,
+): Promise<ResolvedMention | null> {
+  const nearby = folder
+    ? spellings.map((one) => ({ ...one, target: resolveRelativePath(folder, one.target) }))
+    : [];
+  // The graph can delay a question, so text that looks like a commit is tried as one first.
   const isCommit = spellings.some(({ target }) => /^(?:[0-9a-f]{7,64}|HEAD(?:[~^]\d*)*)$/.test(target));
   for (const find of [asPath, asFileName, ...(isCommit ? [asCommit, asSymbol] : [asSymbol, asCommit])]) {
     for (const mention of find === asPath ? [...nearby, ...spellings] : spellings) {
-      const found = await find(briefing, mention);
+      const found = await find(builder, mention);
       if (found) return found;
     }
   }
   return null;
 }
 
-/** What each @ in a question stands for. The person is told of one that is refused or stands for nothing. */
-export async function findMentioned(briefing: Briefing, question: string, folder = ''): Promise<Mentioned[]> {
+/** Resolves each mention in a question. The user gets a notice for one that is refused or not found. */
+export async function resolveMentions(
+  builder: ContextBuilder,
+  question: string,
+  folder = '',
+): Promise<ResolvedMention[]> {
   const all = mentionsIn(question);
-  if (all.length > mostMentions)
-    briefing.writer.notice(msg`Only the first ${mostMentions} mentions were read.`);
-  const mentioned: Mentioned[] = [];
-  for (const spellings of all.slice(0, mostMentions)) {
+  if (all.length > maxMentions) builder.writer.notice(msg`Only the first ${maxMentions} mentions were read.`);
+  const mentioned: ResolvedMention[] = [];
+  for (const spellings of all.slice(0, maxMentions)) {
     const name = spellings[0]?.target;
-    const found = name && (await resolve(briefing, spellings, folder));
+    const found = name && (await resolve(builder, spellings, folder));
     if (found) mentioned.push(found);
-    else if (name) briefing.writer.notice(msg`No file, symbol or commit was found for @${name}.`);
-    if (found && found.kind === 'refused') briefing.writer.notice(found.reading.result.error.message);
+    else if (name) builder.writer.notice(msg`No file, symbol or commit was found for @${name}.`);
+    if (found && found.kind === 'refused') builder.writer.notice(found.fetched.result.error.message);
   }
   return mentioned;
 }

@@ -1,33 +1,42 @@
 import type { LineRange } from '../../schemas/citation';
-import { type FoundSymbol, fullName, type Place, type ReachingTest, type Site } from '../../schemas/graph';
+import {
+  type CallSite,
+  type CodeLocation,
+  fullName,
+  type ReachingTest,
+  type SymbolInfo,
+} from '../../schemas/graph';
 import type { Message } from '../../schemas/message';
 import { widened } from '../subject';
-import type { Briefing, Reading } from './context-builder';
+import type { ContextBuilder, FetchedResult } from './context-builder';
 
-export interface FoundSymbols {
-  symbols: (FoundSymbol & { signature: string })[];
+export interface FindSymbolResult {
+  symbols: (SymbolInfo & { signature: string })[];
 }
 
-export interface Calls {
-  definitions: FoundSymbol[];
-  calls: Site[];
+export interface CallsResult {
+  definitions: SymbolInfo[];
+  calls: CallSite[];
   totalCalls: number;
   note?: Message;
 }
 
-const most = { namesakes: 3, definitionLines: 80, callers: 8, tests: 3, usesRead: 2 };
+const limits = { namesakes: 3, definitionLines: 80, callers: 8, tests: 3, usesRead: 2 };
 const linesAroundUse = 4;
 
-/** The symbols with exactly this name, or `null`. */
-export async function symbolsNamed(briefing: Briefing, name: string, path?: string) {
-  const reading = await briefing.glance<FoundSymbols>('find_symbol', { query: name, path });
+/** Finds the symbols with exactly this name, or returns `null`. */
+export async function symbolsNamed(builder: ContextBuilder, name: string, path?: string) {
+  const fetched = await builder.tryFetch<FindSymbolResult>('find_symbol', { query: name, path });
   const ending = `.${name.replaceAll('::', '.')}`;
-  const symbols = reading?.result.symbols.filter((symbol) => `.${fullName(symbol)}`.endsWith(ending)) ?? [];
-  const result = { symbols: symbols.slice(0, most.namesakes), total: symbols.length };
-  return reading && symbols.length > 0 ? { ...reading, result } : null;
+  const symbols = fetched?.result.symbols.filter((symbol) => `.${fullName(symbol)}`.endsWith(ending)) ?? [];
+  const result = { symbols: symbols.slice(0, limits.namesakes), total: symbols.length };
+  return fetched && symbols.length > 0 ? { ...fetched, result } : null;
 }
 
-/** A declaration ends at the first later line that is indented no deeper, or just before it. */
+/**
+ * Estimates a declaration's length in lines. It ends at or just before the next line that is not indented
+ * more deeply.
+ */
 function lengthOfDeclaration(text: string): number {
   const lines = text.split('\n');
   const depth = lines[0]?.search(/\S/) ?? 0;
@@ -38,52 +47,64 @@ function lengthOfDeclaration(text: string): number {
   return /^\s*(?:[}\]]|end\b)/.test(lines[end] ?? '') ? end + 1 : end;
 }
 
-export async function keepDefinition(briefing: Briefing, symbol: Place & Partial<LineRange>, share: number) {
+export async function keepDefinition(
+  builder: ContextBuilder,
+  symbol: CodeLocation & Partial<LineRange>,
+  share: number,
+) {
   const { line, startLine = line } = symbol;
-  const longest = { startLine, endLine: startLine + most.definitionLines - 1 };
+  const longest = { startLine, endLine: startLine + limits.definitionLines - 1 };
   const length = symbol.endLine
     ? symbol.endLine - startLine + 1
-    : lengthOfDeclaration((await briefing.linesOf(symbol.citation, longest))?.result.text ?? '');
+    : lengthOfDeclaration((await builder.fetchCitedLines(symbol.citation, longest))?.result.text ?? '');
   const endLine = Math.min(startLine + length - 1, longest.endLine);
-  await briefing.keepLines(await briefing.linesOf(symbol.citation, { startLine, endLine }), share);
+  await builder.keepLines(await builder.fetchCitedLines(symbol.citation, { startLine, endLine }), share);
 }
 
 /** Keeps the lines around some calls or tests. */
-export async function keepUses(briefing: Briefing, uses: readonly Place[], share: number): Promise<void> {
+export async function keepUses(
+  builder: ContextBuilder,
+  uses: readonly CodeLocation[],
+  share: number,
+): Promise<void> {
   for (const use of uses) {
     const range = widened({ startLine: use.line, endLine: use.line }, linesAroundUse);
-    await briefing.keepLines(await briefing.linesOf(use.citation, range), share);
+    await builder.keepLines(await builder.fetchCitedLines(use.citation, range), share);
   }
 }
 
-export function symbolArguments(symbol: Pick<FoundSymbol, 'name' | 'container' | 'path' | 'line'>) {
+export function symbolArguments(symbol: Pick<SymbolInfo, 'name' | 'container' | 'path' | 'line'>) {
   return { symbol: fullName(symbol), path: symbol.path, line: symbol.line };
 }
 
 /** Keeps a symbol's definition, its callers, and the tests that reach it. */
-async function keepSymbol(briefing: Briefing, symbol: FoundSymbol, share: number): Promise<void> {
-  await keepDefinition(briefing, symbol, share / 2);
-  const callers = await briefing.glance<Calls>('get_callers', symbolArguments(symbol));
+async function keepSymbol(builder: ContextBuilder, symbol: SymbolInfo, share: number): Promise<void> {
+  await keepDefinition(builder, symbol, share / 2);
+  const callers = await builder.tryFetch<CallsResult>('get_callers', symbolArguments(symbol));
   if (!callers) return;
   const { calls, totalCalls, note } = callers.result;
-  briefing.keep(
-    { ...callers, result: { calls: calls.slice(0, most.callers), totalCalls, note } },
+  builder.keep(
+    { ...callers, result: { calls: calls.slice(0, limits.callers), totalCalls, note } },
     { share: share / 3 },
   );
-  const impact = await briefing.glance<{ tests: ReachingTest[]; totals: object }>(
+  const impact = await builder.tryFetch<{ tests: ReachingTest[]; totals: object }>(
     'get_impact',
     symbolArguments(symbol),
   );
-  const tests = impact?.result.tests.slice(0, most.tests) ?? [];
-  briefing.keep(impact && { ...impact, result: { tests, totals: impact.result.totals } }, {
+  const tests = impact?.result.tests.slice(0, limits.tests) ?? [];
+  builder.keep(impact && { ...impact, result: { tests, totals: impact.result.totals } }, {
     share: share / 4,
   });
-  await keepUses(briefing, [...calls.slice(0, most.usesRead), ...tests.slice(0, 1)], share / 4);
+  await keepUses(builder, [...calls.slice(0, limits.usesRead), ...tests.slice(0, 1)], share / 4);
 }
 
-/** Keeps some symbols that a question speaks of, each within an equal part of `share`. */
-export async function keepSymbols(briefing: Briefing, reading: Reading<FoundSymbols>, share: number) {
-  const { symbols } = reading.result;
-  briefing.keep(reading, { share });
-  for (const symbol of symbols) await keepSymbol(briefing, symbol, share / symbols.length);
+/** Keeps the symbols that a question names, giving each an equal part of `share`. */
+export async function keepSymbols(
+  builder: ContextBuilder,
+  fetched: FetchedResult<FindSymbolResult>,
+  share: number,
+) {
+  const { symbols } = fetched.result;
+  builder.keep(fetched, { share });
+  for (const symbol of symbols) await keepSymbol(builder, symbol, share / symbols.length);
 }

@@ -1,8 +1,8 @@
 import { glossary } from './glossary';
 import { withoutMentions } from './mention-syntax';
 
-/** Words that say what kind of answer is wanted, and nothing of where to look for it. */
-const filler = new Set(
+/** Words that say what kind of answer is wanted, and are useless as search terms. */
+const stopWords = new Set(
   `a about after all also an and any anything are as at be because been before being between break breaks but by call called
   caller callers calls can change changed changes class code could defined describe did do does doing done each else
   explain file files find for from function get gets go goes had handle handled handles happen happens has have here how if implemented
@@ -18,11 +18,11 @@ const filler = new Set(
 const particles = /^[是在的了吗呢吧和与这那哪里么什有被把会要能都也就不我你它个]+$/;
 const identifier = /[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*/g;
 
-function isTelling(word: string): boolean {
-  return word.length > 1 && !particles.test(word) && !filler.has(word.toLowerCase());
+function isSearchable(word: string): boolean {
+  return word.length > 1 && !particles.test(word) && !stopWords.has(word.toLowerCase());
 }
 
-/** The words that may be names of symbols: those written as code first. */
+/** Returns the words in a question that may be symbol names, starting with those that look like code. */
 export function namesIn(question: string): string[] {
   const text = withoutMentions(question);
   const words = [...text.matchAll(identifier)].map(({ 0: name, index }) => ({
@@ -30,11 +30,13 @@ export function namesIn(question: string): string[] {
     isCode: /[a-z][A-Z]|[_.:$\d]/.test(name) || /[`(]/.test(text.charAt(index + name.length)),
   }));
   const code = words.filter(({ isCode }) => isCode);
-  const plain = words.filter(({ name }) => name.length > 2 && isTelling(name));
+  const plain = words.filter(({ name }) => name.length > 2 && isSearchable(name));
   return [...new Set([...code, ...plain].map(({ name }) => name))];
 }
 
-/** `retries` and `retrying` both find `retry`, and `parsed` finds `parser`. */
+/**
+ * Strips a word's suffix, so that `retries` and `retrying` both find `retry`, and `parsed` finds `parser`.
+ */
 function stem(word: string): string {
   const root = word.replace(/(?:ies|ied|ing|ed|es|(?<!s)s)$/, '').replace(/([^slf])\1$/, '$1');
   return root.length >= 4 ? root : word.replace(/(?<=\w{2}[^s])s$/, '');
@@ -50,16 +52,16 @@ function chineseTerms(text: string): string[][] {
   return (text.match(/[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]+/gu) ?? [])
     .flatMap((run) => run.split(known))
     .flatMap((part) => (part in glossary ? part : [...segmenter.segment(part)].map(({ segment }) => segment)))
-    .filter(isTelling)
+    .filter(isSearchable)
     .map((word) => [word, ...(glossary[word]?.split(' ') ?? [])]);
 }
 
-/** What to search for, in lower case: for each thing that a question speaks of, the ways to write it. */
+/** Returns a question's search terms. Each term is a list of alternative spellings in lower case. */
 export function termsIn(question: string): string[][] {
   const text = withoutMentions(question);
   const words = text.match(/[\p{sc=Latin}\p{sc=Cyrillic}_$][\p{sc=Latin}\p{sc=Cyrillic}\w$]*|\d{3,}/gu) ?? [];
   const spelled = words
-    .filter(isTelling)
+    .filter(isSearchable)
     .map((word) => [/.[A-Z_]/.test(word) ? word.toLowerCase() : stem(word.toLowerCase())]);
   return [...new Map([...spelled, ...chineseTerms(text)].map((term) => [term[0], term])).values()];
 }

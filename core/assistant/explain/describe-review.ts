@@ -1,25 +1,31 @@
-import { type ChangedSymbol, fullName, type ReviewResult, type Risk, type Site } from '../../schemas/graph';
+import {
+  type CallSite,
+  type ChangedSymbol,
+  fullName,
+  type ReviewResult,
+  type Risk,
+} from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
 import type { DiffFile } from '../../schemas/reading';
 import { links, quoted, type Translate } from './describe-file';
-import { code, diffBlock, literal } from './markdown';
-import { imports, type Place } from './sections';
+import { diffBlock, escapeMarkdown, inlineCode } from './markdown';
+import { type ChangedSection, importsSection } from './sections';
 
 interface OutlinedFile {
   file: DiffFile;
-  places: Place[];
+  sections: ChangedSection[];
 }
 
-const most = { callers: 3, tests: 2, sites: 5, signatureCharacters: 200 };
+const limits = { callers: 3, tests: 2, sites: 5, signatureCharacters: 200 };
 
-export function whatHappened(symbol: ChangedSymbol): Message {
+export function describeSymbolChange(symbol: ChangedSymbol): Message {
   const { change, before } = symbol;
-  const name = code(fullName(symbol));
+  const name = inlineCode(fullName(symbol));
   if (change === 'added') return msg`${name} is new`;
   if (change === 'removed') return msg`${name} was removed`;
   if (change === 'signature') return msg`${name} has a new signature`;
-  if (change === 'renamed') return msg`${name} was renamed from ${code(before?.name ?? '')}`;
-  if (change === 'moved') return msg`${name} was moved from ${code(before?.path ?? '')}`;
+  if (change === 'renamed') return msg`${name} was renamed from ${inlineCode(before?.name ?? '')}`;
+  if (change === 'moved') return msg`${name} was moved from ${inlineCode(before?.path ?? '')}`;
   return msg`Changed in ${name}`;
 }
 
@@ -27,43 +33,53 @@ function listed(shown: readonly (string | undefined)[], count: number): string {
   return [...shown, ...(count > shown.length ? [`… (${count})`] : [])].join(', ');
 }
 
-function describeSite({ symbol, container, path, confidence, citation }: Site, translate: Translate): string {
+function describeSite(
+  { symbol, container, path, confidence, citation }: CallSite,
+  translate: Translate,
+): string {
   const doubt = confidence === 'possible' && `(${translate(msg`possibly`)})`;
-  return [symbol !== path && code(fullName({ name: symbol, container })), citation, doubt]
+  return [symbol !== path && inlineCode(fullName({ name: symbol, container })), citation, doubt]
     .filter(Boolean)
     .join(' ');
 }
 
-/** The graph calls a test by its title alone. */
-function bareName({ name }: Place): string {
+/** Returns a section's name as the graph has it, which for a test is its title alone. */
+function bareName({ name }: ChangedSection): string {
   return name.replace(/^[\w.]+: /, '');
 }
 
-/** The diff's own lines for a symbol, where Git alone finds it beyond doubt. */
-function placeOf(symbol: ChangedSymbol, outlined: readonly OutlinedFile[]): Place | undefined {
+/** Returns the diff's section for a symbol, if the two match unambiguously. */
+function sectionOf(symbol: ChangedSymbol, outlined: readonly OutlinedFile[]): ChangedSection | undefined {
   const { name, path, startLine, endLine, change } = symbol;
-  const place = outlined.find(({ file }) => file.path === path)?.places.find((one) => bareName(one) === name);
-  const [own, other] = change === 'removed' ? [place?.removed, place?.added] : [place?.added, place?.removed];
+  const section = outlined
+    .find(({ file }) => file.path === path)
+    ?.sections.find((one) => bareName(one) === name);
+  const [own, other] =
+    change === 'removed' ? [section?.removed, section?.added] : [section?.added, section?.removed];
   const isInside =
     own?.lines.every(({ number }) => number <= endLine) &&
     (own.lines.at(-1)?.number ?? startLine) >= startLine;
   const isOneSided = change === 'added' || change === 'removed';
-  return isInside && change !== 'moved' && !(isOneSided && other?.lines.length) ? place : undefined;
+  return isInside && change !== 'moved' && !(isOneSided && other?.lines.length) ? section : undefined;
 }
 
-function evidence(symbol: ChangedSymbol, place: Place | undefined, translate: Translate): string[] {
+function evidence(
+  symbol: ChangedSymbol,
+  section: ChangedSection | undefined,
+  translate: Translate,
+): string[] {
   const { change, citation, signature = '', before } = symbol;
-  const [added, removed] = place ? [links(place.added), links(place.removed)] : [];
+  const [added, removed] = section ? [links(section.added), links(section.removed)] : [];
   const now = (change === 'removed' ? removed : added) || citation;
   const previously = change !== 'removed' && (removed || (change !== 'body' && before?.citation));
   const signatures = [`- ${before?.signature}`, `+ ${signature}`];
   const showsSignatures =
     change === 'signature' &&
     signature !== before?.signature &&
-    signatures.every((row) => row.length <= most.signatureCharacters);
+    signatures.every((row) => row.length <= limits.signatureCharacters);
   return [
     [now, previously && `${translate(msg`previously`)} ${previously}`].filter(Boolean).join(' '),
-    ...(showsSignatures ? diffBlock(signatures) : place && change === 'body' ? quoted(place) : []),
+    ...(showsSignatures ? diffBlock(signatures) : section && change === 'body' ? quoted(section) : []),
   ];
 }
 
@@ -73,11 +89,11 @@ function describeSymbol(
   translate: Translate,
 ): string {
   const { callers, callerCount, tests, testCount } = symbol;
-  const users = callers.slice(0, most.callers).map((site) => describeSite(site, translate));
-  const reaching = tests.slice(0, most.tests).map(({ citation }) => citation);
-  const [cited, ...quote] = evidence(symbol, placeOf(symbol, outlined), translate);
+  const users = callers.slice(0, limits.callers).map((site) => describeSite(site, translate));
+  const reaching = tests.slice(0, limits.tests).map(({ citation }) => citation);
+  const [cited, ...quote] = evidence(symbol, sectionOf(symbol, outlined), translate);
   return [
-    `- ${translate(whatHappened(symbol))} ${cited}`,
+    `- ${translate(describeSymbolChange(symbol))} ${cited}`,
     ...quote,
     ...(callerCount > 0 ? [`- ${translate(msg`Used by ${listed(users, callerCount)}`)}`] : []),
     ...(testCount > 0
@@ -87,8 +103,8 @@ function describeSymbol(
 }
 
 function describeRisk({ message, severity, citation, sites, siteCount }: Risk, translate: Translate): string {
-  const said = literal(translate(message));
-  const shown = sites.slice(0, most.sites).map((site) => describeSite(site, translate));
+  const said = escapeMarkdown(translate(message));
+  const shown = sites.slice(0, limits.sites).map((site) => describeSite(site, translate));
   const lines = [`- ${severity === 'high' ? `**${said}**` : said} ${citation}`];
   return [...lines, ...(siteCount > 0 ? [`- ${listed(shown, siteCount)}`] : [])].join('\n  ');
 }
@@ -120,15 +136,15 @@ export function describeReview(
   ];
 }
 
-/** The files, and the places in them, of which the review says nothing. */
-export function leftToGit({ symbols, uncovered }: ReviewResult, outlined: readonly OutlinedFile[]) {
-  return outlined.flatMap(({ file, places }) => {
+/** Returns the files and sections that the graph's review does not describe. */
+export function notCoveredByReview({ symbols, uncovered }: ReviewResult, outlined: readonly OutlinedFile[]) {
+  return outlined.flatMap(({ file, sections }) => {
     const own = symbols.filter(({ path, before }) => path === file.path || before?.path === file.path);
-    if (own.length === 0) return [{ file, places }];
-    const named = new Set([imports, ...own.flatMap(({ name, before }) => [name, before?.name])]);
+    if (own.length === 0) return [{ file, sections }];
+    const named = new Set([importsSection, ...own.flatMap(({ name, before }) => [name, before?.name])]);
     const isCovered = !uncovered.some(({ path }) => path === file.path);
-    const rest = isCovered ? [] : places.filter((place) => !named.has(bareName(place)));
+    const rest = isCovered ? [] : sections.filter((section) => !named.has(bareName(section)));
     const isNews = rest.length > 0 || file.status === 'renamed' || file.note !== undefined;
-    return isNews ? [{ file: { ...file, hunks: [] }, places: rest }] : [];
+    return isNews ? [{ file: { ...file, hunks: [] }, sections: rest }] : [];
   });
 }

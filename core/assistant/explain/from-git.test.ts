@@ -9,11 +9,11 @@ import { writeSetting } from '../../settings/settings';
 import { openRepository } from '../../settings/trust';
 import { AnswerWriter } from '../answer';
 import { withPlainCitations } from '../citations';
-import type { Changes } from '../subject';
+import type { ChangeSelection } from '../subject';
 import { explainFromGit } from './from-git';
 import { nameIn } from './sections';
 
-async function explain(project: TestRepository, changes?: Changes) {
+async function explain(project: TestRepository, changes?: ChangeSelection) {
   const writer = new AnswerWriter(assistantHost(await openRepository(project.root)));
   const job = { writer, signal: new AbortController().signal, translate: english };
   await explainFromGit(changes ?? { kind: 'commit', id: project.git('rev-parse', 'HEAD') }, job);

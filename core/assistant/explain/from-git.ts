@@ -5,19 +5,19 @@ import type { CommitResult, DiffResult, WithheldFile } from '../../schemas/readi
 import { hasCode } from '../../schemas/refusal';
 import { cutAt } from '../../schemas/text';
 import type { AnswerWriter } from '../answer';
-import { type Changes, diffArguments } from '../subject';
+import { type ChangeSelection, diffArguments } from '../subject';
 import { describeFile, largest, type Translate } from './describe-file';
-import { describeReview, leftToGit } from './describe-review';
-import { code, lineCounts, literal } from './markdown';
-import { placesIn } from './sections';
+import { describeReview, notCoveredByReview } from './describe-review';
+import { escapeMarkdown, inlineCode, lineCounts } from './markdown';
+import { changedSectionsIn } from './sections';
 
-interface Job {
+interface ExplainOptions {
   writer: AnswerWriter;
   signal: AbortSignal;
   translate: Translate;
 }
 
-const most = {
+const limits = {
   pages: 12,
   filesRead: 100,
   filesShown: 40,
@@ -35,11 +35,11 @@ const withheldBecause: Record<WithheldFile['reason'], (names: string) => Message
   unavailable: (names) => msg`Changed but not read, as Git does not have their content: ${names}`,
 };
 
-async function readDiff(changes: Changes, { writer, signal }: Job): Promise<DiffResult> {
+async function readDiff(changes: ChangeSelection, { writer, signal }: ExplainOptions): Promise<DiffResult> {
   const diff: DiffResult = { files: [], withheld: [], totalFiles: 0, nextSkip: 0 };
   for (
     let pages = 0;
-    diff.nextSkip !== null && pages < most.pages && diff.files.length < most.filesRead;
+    diff.nextSkip !== null && pages < limits.pages && diff.files.length < limits.filesRead;
     pages++
   ) {
     const args = { ...diffArguments(changes), skip: diff.nextSkip || undefined };
@@ -55,8 +55,14 @@ async function readDiff(changes: Changes, { writer, signal }: Job): Promise<Diff
   return diff;
 }
 
-/** The first page is enough: it holds what matters most. Without the graph, Git alone still has an answer. */
-async function readReview(changes: Changes, { writer, signal }: Job): Promise<ReviewResult | null> {
+/**
+ * Reads the first page of the graph's review, which has the most important items. Returns `null` if the graph
+ * fails, since Git alone can still explain the changes.
+ */
+async function readReview(
+  changes: ChangeSelection,
+  { writer, signal }: ExplainOptions,
+): Promise<ReviewResult | null> {
   try {
     return await writer.read<ReviewResult>('review_changes', diffArguments(changes), signal);
   } catch {
@@ -67,22 +73,25 @@ async function readReview(changes: Changes, { writer, signal }: Job): Promise<Re
 }
 
 function names(files: readonly { path: string }[]): string {
-  const shown = files.slice(0, most.names).map(({ path }) => code(path));
+  const shown = files.slice(0, limits.names).map(({ path }) => inlineCode(path));
   return [...shown, ...(files.length > shown.length ? [`… (${files.length})`] : [])].join(', ');
 }
 
 export function describeCommit(
   { id, subject, message, author, date, parents }: CommitResult,
-  { translate }: Job,
+  { translate }: ExplainOptions,
 ) {
   const body = message.replace(/^.*?(?:\n\s*\n|$)/s, '').trim();
-  const excerpt = cutAt(body, most.messageCharacters).split(/\r?\n/).slice(0, most.messageLines).join('\n');
+  const excerpt = cutAt(body, limits.messageCharacters)
+    .split(/\r?\n/)
+    .slice(0, limits.messageLines)
+    .join('\n');
   const quote = `${excerpt}${excerpt.length < body.replaceAll('\r\n', '\n').length ? ' …' : ''}`
     .split('\n')
-    .map((line) => `> ${literal(line).replace(/^\\([-*]) /, '$1 ')}`);
+    .map((line) => `> ${escapeMarkdown(line).replace(/^\\([-*]) /, '$1 ')}`);
   return [
-    subject && `### ${literal(subject)}`,
-    `${code(shortId(id))} · ${literal(author)} · ${date.slice(0, 10)}`,
+    subject && `### ${escapeMarkdown(subject)}`,
+    `${inlineCode(shortId(id))} · ${escapeMarkdown(author)} · ${date.slice(0, 10)}`,
     body && quote.join('\n'),
     parents.length > 1 && translate(msg`This is a merge, compared here with its first parent.`),
   ];
@@ -91,15 +100,15 @@ export function describeCommit(
 function describeDiff(
   { files, withheld, totalFiles, nextSkip }: DiffResult,
   review: ReviewResult | null,
-  { translate }: Job,
+  { translate }: ExplainOptions,
 ) {
   if (totalFiles === 0) return [translate(msg`No file changed.`)];
   const total = translate(totalFiles === 1 ? msg`1 file changed` : msg`${totalFiles} files changed`);
-  const outlined = files.map((file) => ({ file, places: placesIn(file) }));
+  const outlined = files.map((file) => ({ file, sections: changedSectionsIn(file) }));
   const reviewed = review ? describeReview(review, outlined, translate) : [];
-  const others = review ? leftToGit(review, outlined) : outlined;
-  // By the number of functions touched, which puts code before lock files and data.
-  const shown = largest(others, most.filesShown, ({ places }) => places.length);
+  const others = review ? notCoveredByReview(review, outlined) : outlined;
+  // Files are ranked by the number of changed sections, which puts code before lock files and data.
+  const shown = largest(others, limits.filesShown, ({ sections }) => sections.length);
   const sum = (side: 'additions' | 'deletions') => files.reduce((lines, file) => lines + file[side], 0);
   const counts = nextSkip === null && lineCounts(sum('additions'), sum('deletions'));
   const left = totalFiles - withheld.length - (outlined.length - others.length) - shown.length;
@@ -111,17 +120,20 @@ function describeDiff(
     [total, counts].filter(Boolean).join(' · '),
     ...reviewed,
     reviewed.length > 0 && shown.length > 0 && `#### ${translate(msg`Other changes`)}`,
-    ...shown.map(({ file, places }) => describeFile(file, places, translate)),
+    ...shown.map(({ file, sections }) => describeFile(file, sections, translate)),
     ...[...Map.groupBy(withheld, ({ reason }) => reason)].map(([reason, own]) =>
       translate(withheldBecause[reason](names(own))),
     ),
-    cut && translate(msg`Reading stopped in ${code(cut.path)}, which has more changes.`),
+    cut && translate(msg`Reading stopped in ${inlineCode(cut.path)}, which has more changes.`),
     left > 0 && translate(msg`Files not described here: ${left}. The diff shows them all.`),
   ];
 }
 
-/** The review of some changes, then what Git alone shows of the rest: with citations, and with no model. */
-export async function explainFromGit(changes: Changes, job: Job): Promise<void> {
+/**
+ * Explains some changes without a model, with citations: first the graph's review, then what Git alone shows
+ * of the rest.
+ */
+export async function explainFromGit(changes: ChangeSelection, job: ExplainOptions): Promise<void> {
   const { writer, signal, translate } = job;
   writer.withoutModel = true;
   const commit =

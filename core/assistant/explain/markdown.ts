@@ -2,21 +2,21 @@ function visible(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (control) => (control === '\t' ? ' ' : '\uFFFD'));
 }
 
-/** One line of a repository's text, kept from being read as Markdown. */
-export function literal(text: string): string {
+/** Escapes one line of a repository's text, so that it is not parsed as Markdown. */
+export function escapeMarkdown(text: string): string {
   return visible(text.trim())
     .replace(/[\\`*[\]<>&~|]|\b_|_\b|^[#+=-]/g, '\\$&')
     .replace(/^(\d+)([.)])/, '$1\\$2');
 }
 
-export function code(text: string): string {
+export function inlineCode(text: string): string {
   const longestRun = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const fence = '`'.repeat(longestRun + 1);
   const padding = longestRun > 0 ? ' ' : '';
   return fence + padding + visible(text) + padding + fence;
 }
 
-/** Each row starts with its sign, so none can close the fence. */
+/** Formats rows as a diff block. Each row starts with its sign, so none can close the fence. */
 export function diffBlock(rows: readonly string[]): string[] {
   return ['```diff', ...rows.map(visible), '```'];
 }

@@ -2,41 +2,48 @@ import { type Citation, parseCitation } from '../../schemas/citation';
 import { headingOf } from '../../schemas/heading';
 import type { DiffFile, DiffHunk } from '../../schemas/reading';
 
-interface Line {
+interface SectionLine {
   number: number;
   text: string;
   changed: boolean;
-  /** The name of the function, class or section around it. */
-  place: string;
+  /** The name of the function, class or section that contains the line. */
+  section: string;
   declares: boolean;
 }
 
-/** One place's changed lines, on one side of a diff. */
-export interface Side {
-  lines: Line[];
-  /** One for each hunk, narrowed to these lines. */
+/** The changed lines of one section, on one side of a diff. */
+export interface SectionSide {
+  lines: SectionLine[];
+  /** One citation for each hunk, narrowed to these lines. */
   citations: Citation[];
 }
 
-export interface Place {
-  /** `unnamed`, `imports`, or the name of a function, class or section. */
+/**
+ * The part of a file's diff that lies in one function, class or document section. It is found from the diff's
+ * text alone, without the code graph.
+ */
+export interface ChangedSection {
+  /** `unnamedSection`, `importsSection`, or the name of a function, class or section. */
   name: string;
-  removed: Side;
-  added: Side;
-  /** Some of its lines are the same on both sides. */
+  removed: SectionSide;
+  added: SectionSide;
+  /** Some of the section's lines are the same on both sides. */
   survives: boolean;
 }
 
-export const unnamed = '';
-export const imports = '\0imports';
+export const unnamedSection = '';
+export const importsSection = '\0imports';
 
 const commentLookahead = 30;
 const importLine =
   /^(?:import\b|from \S+ import\b|#include\b|using [\w.]+;|use \S+::|(?:const|let|var) .*\brequire\()/;
 
-/** `private async load(id: string)` is called `load`. A test, a section or a style rule keeps its words. */
+/**
+ * Extracts the name from a heading, such as `load` from `private async load(id: string)`. A test, a document
+ * section or a style rule keeps its full title.
+ */
 export function nameIn(heading: string): string {
-  if (importLine.test(heading)) return imports;
+  if (importLine.test(heading)) return importsSection;
   const title = /^#+ (.*)|^(\w+(?:\.\w+)*)\((['"`])(.*?)\3/.exec(heading);
   if (title) return title[1] ?? `${title[2]}: ${title[4]}`;
   const bare = heading.replace(/^func \(.*?\)|\bpub\(\w+\)|<.*?>+/g, '');
@@ -45,16 +52,17 @@ export function nameIn(heading: string): string {
   return name?.replace(/^["'*]|["']$/g, '').trim() || heading;
 }
 
-function readSide(path: string, hunk: DiffHunk, sign: '-' | '+'): Line[] {
+function readSide(path: string, hunk: DiffHunk, sign: '-' | '+'): SectionLine[] {
   const [header = '', ...rows] = hunk.text.split(/\r?\n/);
   const first = Number(new RegExp(`\\${sign}(\\d+)`).exec(header)?.[1]);
   const own = rows.filter((row) => row.startsWith(' ') || row.startsWith(sign));
   const texts = own.map((row) => row.slice(1));
-  // The hunk's heading stands in for a declaration above it, until a line at the margin ends that.
+  // The hunk's heading names a declaration above the hunk. It applies until an unindented line ends that
+  // declaration.
   let isInsideHeading = !rows.some((row) => row.slice(1).replace(/\{$/, '').trim() === hunk.heading);
   return texts.map((text, index) => {
     const closes = /^\s*(?:[)\]}{]|end\b)/.test(text);
-    // A comment belongs to what follows it, which `headingOf` finds among the lines that it is given.
+    // A comment belongs to the code after it, so `headingOf` is also given the following lines.
     const length = closes ? 1 : Math.min(commentLookahead, texts.length - index);
     const found = headingOf(
       path,
@@ -64,28 +72,31 @@ function readSide(path: string, hunk: DiffHunk, sign: '-' | '+'): Line[] {
     const isProse = hunk.heading.startsWith('#');
     if (!isProse && /^[^\s)\]}{]/.test(text)) isInsideHeading = false;
     const heading = found || (isInsideHeading ? hunk.heading : '');
-    const place = importLine.test(text) ? imports : nameIn(heading);
-    const declares = found !== '' && place !== imports && text.trim().startsWith(found);
+    const section = importLine.test(text) ? importsSection : nameIn(heading);
+    const declares = found !== '' && section !== importsSection && text.trim().startsWith(found);
     if (!isProse && /^[\]}]/.test(text)) isInsideHeading = false;
-    return { number: first + index, text, changed: own[index]?.[0] === sign, place, declares };
+    return { number: first + index, text, changed: own[index]?.[0] === sign, section, declares };
   });
 }
 
-/** A renamed function is one place: its unchanged body stands under the old name, and then under the new. */
-function followRenames(before: Line[], after: Line[]): void {
+/**
+ * Makes a renamed function one section. It is recognized by unchanged lines that are under the old name on
+ * one side and the new name on the other.
+ */
+function followRenames(before: SectionLine[], after: SectionLine[]): void {
   const kept = after.filter(({ changed }) => !changed);
   const gone = new Set(
-    before.filter(({ changed, declares }) => changed && declares).map(({ place }) => place),
+    before.filter(({ changed, declares }) => changed && declares).map(({ section }) => section),
   );
   const renames = new Map<string, string>();
-  for (const [index, { place, text }] of before.filter(({ changed }) => !changed).entries()) {
-    if (gone.has(place) && /\w/.test(text) && !renames.has(place))
-      renames.set(place, kept[index]?.place ?? place);
+  for (const [index, { section, text }] of before.filter(({ changed }) => !changed).entries()) {
+    if (gone.has(section) && /\w/.test(text) && !renames.has(section))
+      renames.set(section, kept[index]?.section ?? section);
   }
-  for (const line of before) line.place = renames.get(line.place) ?? line.place;
+  for (const line of before) line.section = renames.get(line.section) ?? line.section;
 }
 
-function narrowed(link: string | null, lines: readonly Line[]): Citation[] {
+function narrowed(link: string | null, lines: readonly SectionLine[]): Citation[] {
   const whole = parseCitation(link ?? '');
   if (!whole) return [];
   const startLine = Math.max(whole.startLine, lines[0]?.number ?? 0);
@@ -94,30 +105,30 @@ function narrowed(link: string | null, lines: readonly Line[]): Citation[] {
   return startLine <= endLine ? [{ ...whole, startLine, endLine, anchor: undefined }] : [];
 }
 
-/** A file's changes, gathered by the function that each is in. Blank lines belong to none. */
-export function placesIn({ path, hunks }: DiffFile): Place[] {
-  const places = new Map<string, Place>();
+/** Groups a file's changed lines by the section that contains them. Blank lines are left out. */
+export function changedSectionsIn({ path, hunks }: DiffFile): ChangedSection[] {
+  const sections = new Map<string, ChangedSection>();
   const surviving = new Set<string>();
   for (const hunk of hunks) {
     const before = readSide(path, hunk, '-');
     const after = readSide(path, hunk, '+');
     followRenames(before, after);
-    for (const { place, changed, text } of [...before, ...after]) {
-      if (!changed && /\w/.test(text)) surviving.add(place);
+    for (const { section, changed, text } of [...before, ...after]) {
+      if (!changed && /\w/.test(text)) surviving.add(section);
     }
     for (const [side, lines, link] of [
       ['added', after, hunk.citation],
       ['removed', before, hunk.oldCitation],
     ] as const) {
       const changed = lines.filter((line) => line.changed && line.text.trim() !== '');
-      for (const [name, own] of Map.groupBy(changed, ({ place }) => place)) {
-        const empty = (): Side => ({ lines: [], citations: [] });
-        const place = places.get(name) ?? { name, added: empty(), removed: empty(), survives: false };
-        place[side].lines.push(...own);
-        place[side].citations.push(...narrowed(link, own));
-        places.set(name, place);
+      for (const [name, own] of Map.groupBy(changed, ({ section }) => section)) {
+        const empty = (): SectionSide => ({ lines: [], citations: [] });
+        const section = sections.get(name) ?? { name, added: empty(), removed: empty(), survives: false };
+        section[side].lines.push(...own);
+        section[side].citations.push(...narrowed(link, own));
+        sections.set(name, section);
       }
     }
   }
-  return [...places.values()].map((place) => ({ ...place, survives: surviving.has(place.name) }));
+  return [...sections.values()].map((section) => ({ ...section, survives: surviving.has(section.name) }));
 }

@@ -1,83 +1,89 @@
-import { fullName, type Site } from '../../schemas/graph';
+import { type CallSite, fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
-import type { Briefing, Reading } from '../context/context-builder';
-import { type Calls, keepDefinition, keepUses, symbolArguments } from '../context/symbols';
+import type { ContextBuilder, FetchedResult } from '../context/context-builder';
+import { type CallsResult, keepDefinition, keepUses, symbolArguments } from '../context/symbols';
 import type { Translate } from '../explain/describe-file';
-import { code, literal } from '../explain/markdown';
-import { type JobOf, type Steps, section } from './job';
+import { escapeMarkdown, inlineCode } from '../explain/markdown';
+import { type JobOf, type JobSteps, section } from './job';
 
-const most = { steps: 6, calls: 8 };
+const limits = { steps: 6, calls: 8 };
 const testPath = /(?:^|[/._-])(?:tests?|specs?|__tests__)[/._-]|Tests?\.\w+$/;
 
-function callerOf({ symbol: name, container, path, line }: Site) {
+function callerOf({ symbol: name, container, path, line }: CallSite) {
   return { name, container, path, line };
 }
 
-/** A chain is told by way of a call that is sure, and is the program's own. */
-function inOrderOfWorth(calls: readonly Site[]): Site[] {
-  const rank = ({ confidence, path }: Site) =>
+/** Sorts calls with product code before tests, and certain calls before possible ones. */
+function byRelevance(calls: readonly CallSite[]): CallSite[] {
+  const rank = ({ confidence, path }: CallSite) =>
     Number(testPath.test(path)) * 2 + Number(confidence === 'possible');
   return calls.toSorted((one, other) => rank(one) - rank(other));
 }
 
-function firstCalls(reading: Reading<Calls>, count: number): Reading<Calls> {
-  const { definitions, calls, totalCalls, note } = reading.result;
+function firstCalls(fetched: FetchedResult<CallsResult>, count: number): FetchedResult<CallsResult> {
+  const { definitions, calls, totalCalls, note } = fetched.result;
   return {
-    ...reading,
-    result: { definitions, calls: inOrderOfWorth(calls).slice(0, count), totalCalls, note },
+    ...fetched,
+    result: { definitions, calls: byRelevance(calls).slice(0, count), totalCalls, note },
   };
 }
 
-/** Follows callers outwards until there are none, and looks one step inwards. */
-async function readChain(briefing: Briefing, { symbol }: JobOf<'chain'>) {
-  const callers = firstCalls(await briefing.need<Calls>('get_callers', symbolArguments(symbol)), most.calls);
-  const callees = firstCalls(await briefing.need<Calls>('get_callees', symbolArguments(symbol)), most.calls);
-  briefing.keep(callers, { share: 0.25 });
-  briefing.keep(callees, { share: 0.25 });
-  const chain: Site[] = [];
+/** Follows a symbol's callers outwards until there are no more, and fetches its direct callees. */
+async function readChain(builder: ContextBuilder, { symbol }: JobOf<'chain'>) {
+  const callers = firstCalls(
+    await builder.fetch<CallsResult>('get_callers', symbolArguments(symbol)),
+    limits.calls,
+  );
+  const callees = firstCalls(
+    await builder.fetch<CallsResult>('get_callees', symbolArguments(symbol)),
+    limits.calls,
+  );
+  builder.keep(callers, { share: 0.25 });
+  builder.keep(callees, { share: 0.25 });
+  const chain: CallSite[] = [];
   const seen = new Set([`${symbol.path} ${symbol.name}`]);
-  const keyOf = (site: Site) => `${site.path} ${fullName(callerOf(site))}`;
-  for (let { calls } = callers.result; chain.length < most.steps; ) {
+  const keyOf = (site: CallSite) => `${site.path} ${fullName(callerOf(site))}`;
+  for (let { calls } = callers.result; chain.length < limits.steps; ) {
     const step = calls.find((site) => !seen.has(keyOf(site)));
     if (!step) break;
     chain.unshift(step);
     seen.add(keyOf(step));
-    const further = await briefing.glance<Calls>('get_callers', symbolArguments(callerOf(step)));
+    const further = await builder.tryFetch<CallsResult>('get_callers', symbolArguments(callerOf(step)));
     const few = further && firstCalls(further, 2);
-    briefing.keep(few, { share: 0.2 });
+    builder.keep(few, { share: 0.2 });
     calls = few?.result.calls ?? [];
   }
   return { callers: callers.result, callees: callees.result, chain };
 }
 
-function describeCall(site: Site, translate: Translate): string {
+function describeCall(site: CallSite, translate: Translate): string {
   const doubt = site.confidence === 'possible' ? ` (${translate(msg`possibly`)})` : '';
-  return `${code(fullName(callerOf(site)))} ${site.citation}${doubt}`;
+  return `${inlineCode(fullName(callerOf(site)))} ${site.citation}${doubt}`;
 }
 
-export function callChain(job: JobOf<'chain'>): Steps {
+export function callChain(job: JobOf<'chain'>): JobSteps {
   return {
     task: `Explain the call chain through the symbol ${JSON.stringify(job.symbol)}: how the program comes to call it, step by step from the outermost caller, what it does, and what it calls in turn. Say what is passed along, and which steps are only "possible".`,
 
-    async gather(briefing) {
-      const { callers, chain } = await readChain(briefing, job);
+    async gather(builder) {
+      const { callers, chain } = await readChain(builder, job);
       for (const definition of callers.definitions.slice(0, 1))
-        await keepDefinition(briefing, definition, 0.5);
-      await keepUses(briefing, chain.toReversed(), 0.5);
+        await keepDefinition(builder, definition, 0.5);
+      await keepUses(builder, chain.toReversed(), 0.5);
     },
 
-    async describe(briefing, { translate }) {
-      const { callers, callees, chain } = await readChain(briefing, job);
-      const own = `${code(job.symbol.name)} ${callers.definitions[0]?.citation ?? ''}`;
+    async describe(builder, { translate }) {
+      const { callers, callees, chain } = await readChain(builder, job);
+      const own = `${inlineCode(job.symbol.name)} ${callers.definitions[0]?.citation ?? ''}`;
       const steps = [...chain.map((site) => describeCall(site, translate)), own];
-      const listed = ({ calls, totalCalls }: Calls) => [
+      const listed = ({ calls, totalCalls }: CallsResult) => [
         ...calls.map((site) => describeCall(site, translate)),
         totalCalls > calls.length && translate(msg`Not listed here: ${totalCalls - calls.length}`),
       ];
       return [
         chain.length > 0 && `#### ${translate(msg`One way that it is reached`)}`,
         chain.length > 0 ? steps.map((step, index) => `${index + 1}. ${step}`).join('\n') : own,
-        callers.note && literal(translate(callers.note)),
+        callers.note && escapeMarkdown(translate(callers.note)),
         callers.totalCalls > 1 && section(translate(msg`What calls it`), listed(callers)),
         section(translate(msg`What it calls`), listed(callees)),
       ];

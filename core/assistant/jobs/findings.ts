@@ -1,33 +1,36 @@
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import type { CitationCheck } from '../../schemas/citation';
-import type { Answer } from '../answer';
-import { type CitedPlace, citedPlace, findLinks } from '../citations';
+import type { AssistantAnswer } from '../answer';
+import { type CitedRange, citedRange, findLinks } from '../citations';
 
-/** One point of a review, and the lines that it is about. */
+/** One item of a review, with the lines that it is about. */
 export interface Finding {
   id: number;
-  /** Markdown. */
+  /** The item's text, in Markdown. */
   text: string;
   uri: string;
-  cited: CitedPlace;
+  cited: CitedRange;
   verified: boolean;
 }
 
-/** Each list item that cites something. It stands at its first citation. */
-export function findingsIn({ text, citations }: Pick<Answer, 'text' | 'citations'>): Finding[] {
+/** Returns each list item that has a citation as a finding, located at its first citation. */
+export function findingsIn({ text, citations }: Pick<AssistantAnswer, 'text' | 'citations'>): Finding[] {
   const items = fromMarkdown(text).children.flatMap((node) => (node.type === 'list' ? node.children : []));
   return items.flatMap((item, id) => {
     const { offset = 0, column = 1 } = item.children[0]?.position?.start ?? {};
     const indent = new RegExp(`\\n {0,${column - 1}}`, 'g');
     const own = offset > 0 ? text.slice(offset, item.position?.end.offset).replace(indent, '\n') : '';
     const [first] = findLinks(own, citations);
-    const cited = first && citedPlace(first.uri);
+    const cited = first && citedRange(first.uri);
     return cited ? { id, text: own, uri: first.uri, cited, verified: first.verified } : [];
   });
 }
 
-/** Whether the cited lines are unlike any others in their file, so that a copy found later can only be them. */
-export function standsOnce({ state, file, startLine, endLine }: CitationCheck): boolean {
+/**
+ * Checks whether the cited lines occur only once in their file, so that they can be found unambiguously after
+ * it changes.
+ */
+export function isUniqueInFile({ state, file, startLine, endLine }: CitationCheck): boolean {
   if (state !== 'current' || !file) return false;
   const lines = file.text.split(/\r?\n/);
   const whole = `\n${lines.join('\n')}\n`;

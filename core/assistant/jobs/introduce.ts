@@ -1,11 +1,11 @@
-import { type FoundSymbol, fullName } from '../../schemas/graph';
+import { fullName, type SymbolInfo } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { ReadFileResult } from '../../schemas/reading';
 import { cutAt } from '../../schemas/text';
-import type { Briefing } from '../context/context-builder';
+import type { ContextBuilder } from '../context/context-builder';
 import { keepDefinition } from '../context/symbols';
-import { code, literal } from '../explain/markdown';
-import { bullets, type Steps, section } from './job';
+import { escapeMarkdown, inlineCode } from '../explain/markdown';
+import { bullets, type JobSteps, section } from './job';
 
 interface Overview {
   name: string;
@@ -13,20 +13,20 @@ interface Overview {
   directories: string[];
   extensions: Record<string, number>;
   manifests: string[];
-  entryPoints?: FoundSymbol[];
-  centralSymbols?: FoundSymbol[];
+  entryPoints?: SymbolInfo[];
+  centralSymbols?: SymbolInfo[];
   readme: { excerpt: string; citation: string } | null;
 }
 
-const most = { manifests: 2, entryPoints: 3, listed: 12, extensions: 5, characters: 500 };
+const limits = { manifests: 2, entryPoints: 3, listed: 12, extensions: 5, characters: 500 };
 
-async function readOverview(briefing: Briefing): Promise<Overview> {
-  const overview = await briefing.need<Overview>('get_project_overview', {});
-  briefing.keep(overview, { share: 0.7 });
+async function readOverview(builder: ContextBuilder): Promise<Overview> {
+  const overview = await builder.fetch<Overview>('get_project_overview', {});
+  builder.keep(overview, { share: 0.7 });
   return overview.result;
 }
 
-/** The first paragraph that is prose, and not a title, a badge or HTML. */
+/** Returns a README's first paragraph of prose, skipping titles, badges and HTML. */
 function firstProse(readme: string): string | undefined {
   return readme
     .split(/\n\s*\n/)
@@ -38,43 +38,46 @@ function firstProse(readme: string): string | undefined {
 }
 
 function names(paths: readonly string[]): string {
-  return [...paths.slice(0, most.listed).map(code), ...(paths.length > most.listed ? ['…'] : [])].join(', ');
+  return [
+    ...paths.slice(0, limits.listed).map(inlineCode),
+    ...(paths.length > limits.listed ? ['…'] : []),
+  ].join(', ');
 }
 
-/** A file that runs from its top is told from its namesakes by its path. */
-function symbols(found: readonly FoundSymbol[] = []): string[] {
+/** Formats symbols with their citations. A script is shown by its path, since many have the same name. */
+function symbols(found: readonly SymbolInfo[] = []): string[] {
   return found
-    .slice(0, most.listed)
+    .slice(0, limits.listed)
     .map(
       (symbol) =>
-        `${code(symbol.path.endsWith(`/${symbol.name}`) ? symbol.path : fullName(symbol))} ${symbol.citation}`,
+        `${inlineCode(symbol.path.endsWith(`/${symbol.name}`) ? symbol.path : fullName(symbol))} ${symbol.citation}`,
     );
 }
 
-export const introduce: Steps = {
+export const introduce: JobSteps = {
   task: 'Introduce this project to someone who is taking it over: what it is for, how many files it has, its main directories and manifests, how it is built and run, and which few files to read first.',
 
-  async gather(briefing) {
-    const { manifests, entryPoints = [] } = await readOverview(briefing);
+  async gather(builder) {
+    const { manifests, entryPoints = [] } = await readOverview(builder);
     const outermost = manifests.toSorted((one, other) => one.split('/').length - other.split('/').length);
-    for (const path of outermost.slice(0, most.manifests)) {
-      await briefing.keepLines(await briefing.glance<ReadFileResult>('read_file', { path }), 0.35);
+    for (const path of outermost.slice(0, limits.manifests)) {
+      await builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path }), 0.35);
     }
-    for (const entry of entryPoints.slice(0, most.entryPoints)) await keepDefinition(briefing, entry, 0.4);
+    for (const entry of entryPoints.slice(0, limits.entryPoints)) await keepDefinition(builder, entry, 0.4);
   },
 
-  async describe(briefing, { translate }) {
+  async describe(builder, { translate }) {
     const { name, fileCount, directories, extensions, manifests, readme, ...graph } =
-      await readOverview(briefing);
+      await readOverview(builder);
     const prose = readme && firstProse(readme.excerpt);
     const types = Object.entries(extensions)
       .sort(([, one], [, other]) => other - one)
-      .slice(0, most.extensions)
-      .map(([extension, count]) => `${literal(extension)} ${count}`);
+      .slice(0, limits.extensions)
+      .map(([extension, count]) => `${escapeMarkdown(extension)} ${count}`);
     return [
-      `### ${literal(name)}`,
+      `### ${escapeMarkdown(name)}`,
       prose &&
-        `> ${literal(cutAt(prose, most.characters))}${prose.length > most.characters ? '…' : ''} ${readme.citation}`,
+        `> ${escapeMarkdown(cutAt(prose, limits.characters))}${prose.length > limits.characters ? '…' : ''} ${readme.citation}`,
       bullets([
         translate(msg`Files: ${fileCount}`) + (types.length > 0 ? ` (${types.join(', ')})` : ''),
         directories.length > 0 && translate(msg`Folders: ${names(directories)}`),

@@ -1,43 +1,45 @@
 import type { LineRange } from '../../schemas/citation';
 import type { SymbolKey } from '../../schemas/scene';
-import type { Asking, Briefing } from '../context/context-builder';
-import type { Asked } from '../context/gather';
+import type { AnswerSession, ContextBuilder } from '../context/context-builder';
+import type { UserQuestion } from '../context/gather';
 import type { Translate } from '../explain/describe-file';
-import type { Changes } from '../subject';
+import type { ChangeSelection } from '../subject';
 
-/** What one click asks for. */
-export type Job =
-  | { kind: 'explain'; changes: Changes }
+/** A predefined task that the user starts with one click. */
+export type AssistantJob =
+  | { kind: 'explain'; changes: ChangeSelection }
   | { kind: 'introduce' }
   | { kind: 'chain'; symbol: SymbolKey }
   | { kind: 'why'; path: string; rev?: string; lines: LineRange }
-  | { kind: 'review'; changes: Changes }
+  | { kind: 'review'; changes: ChangeSelection }
   | { kind: 'describe'; branch: string; from: string; to: string }
   | { kind: 'split' };
 
-export type JobOf<Kind extends Job['kind']> = Extract<Job, { kind: Kind }>;
+export type JobOf<Kind extends AssistantJob['kind']> = Extract<AssistantJob, { kind: Kind }>;
 
-/** A question, or a job with the words that stand for it in the conversation. */
-export interface Request extends Asked {
-  job?: Job;
-  /** The tag of the language to answer in, where the text is not the person's own. */
+/** A question, or a job together with the text that represents it in the conversation. */
+export interface AssistantRequest extends UserQuestion {
+  job?: AssistantJob;
+  /** The tag of the language to answer in, for when the user did not write the text. */
   language?: string;
 }
 
-export interface Answering extends Asking {
+/** What is needed to write an answer without a model. */
+export interface LocalAnswerSession extends AnswerSession {
   translate: Translate;
 }
 
-/** A paragraph of Markdown. What is falsy is left out. */
+/** A paragraph of Markdown. Falsy values are left out of the answer. */
 export type Paragraph = string | false | null | undefined;
 
-export interface Steps {
-  /** What the model is to do. */
+/** How a job is carried out, with a model and without one. */
+export interface JobSteps {
+  /** The instructions for the model. */
   task: string;
-  /** The reading that the app does first. */
-  gather(briefing: Briefing): Promise<unknown>;
-  /** What can be said with no model. */
-  describe(briefing: Briefing, answering: Answering): Promise<Paragraph[]>;
+  /** Fetches the context that is sent to the model. */
+  gather(builder: ContextBuilder): Promise<unknown>;
+  /** Writes the answer when there is no model. */
+  describe(builder: ContextBuilder, session: LocalAnswerSession): Promise<Paragraph[]>;
 }
 
 export function bullets(items: readonly Paragraph[]): string {
@@ -47,7 +49,7 @@ export function bullets(items: readonly Paragraph[]): string {
     .join('\n');
 }
 
-/** A list under its heading, or nothing if it is empty. */
+/** Formats a list under a heading, or returns `false` if the list is empty. */
 export function section(heading: string, items: readonly Paragraph[]): Paragraph {
   return items.some(Boolean) && `#### ${heading}\n\n${bullets(items)}`;
 }

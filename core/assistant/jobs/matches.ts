@@ -1,13 +1,14 @@
-import { type FoundSymbol, fullName } from '../../schemas/graph';
+import { fullName, type SymbolInfo } from '../../schemas/graph';
 import type { SearchMatch, SearchResult } from '../../schemas/reading';
-import type { Briefing } from '../context/context-builder';
-import type { FoundSymbols } from '../context/symbols';
+import type { ContextBuilder } from '../context/context-builder';
+import type { FindSymbolResult } from '../context/symbols';
 
-/** For each thing that is sought, the ways to write it, in lower case. */
-type Terms = readonly string[][];
+/** The terms to search for. Each is a list of alternative spellings in lower case. */
+type SearchTerms = readonly string[][];
 
-const most = { terms: 5, symbols: 8, lines: 8, linesPerFile: 2, patternCharacters: 300 };
-const sidePath = /(?:^|[/._-])(?:tests?|specs?|fixtures?|vendor|changelog|lock|min|map|snap)(?:[/._-]|$)/i;
+const limits = { terms: 5, symbols: 8, lines: 8, linesPerFile: 2, patternCharacters: 300 };
+const secondaryPath =
+  /(?:^|[/._-])(?:tests?|specs?|fixtures?|vendor|changelog|lock|min|map|snap)(?:[/._-]|$)/i;
 
 const importLine = /^\s*(?:import|from|using|use|#include)\b/;
 
@@ -15,10 +16,13 @@ function holds(text: string, term: readonly string[]): boolean {
   return term.some((spelling) => text.toLowerCase().includes(spelling));
 }
 
-/** A term counts most in the thing itself, and half in its path. Tests and generated files come later. */
-function score(text: string, path: string, terms: Terms): number {
+/**
+ * Scores a match. A term counts fully in the text and half in the path, and tests and generated files score
+ * lower.
+ */
+function score(text: string, path: string, terms: SearchTerms): number {
   const sum = terms.reduce((total, term) => total + (holds(text, term) ? 1 : holds(path, term) ? 0.5 : 0), 0);
-  return sidePath.test(path) ? sum * 0.6 : sum;
+  return secondaryPath.test(path) ? sum * 0.6 : sum;
 }
 
 function best<Item extends { path: string; line: number }>(
@@ -35,19 +39,19 @@ function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
   );
 }
 
-/** The symbols whose names hold most of the terms. */
-export async function matchingSymbols(briefing: Briefing, allTerms: Terms, path?: string) {
-  const terms = allTerms.slice(0, most.terms);
-  // A common word has more matches than a page holds, so the names made of two terms are asked for too.
+/** Finds the symbols whose names contain the most terms. */
+export async function matchingSymbols(builder: ContextBuilder, allTerms: SearchTerms, path?: string) {
+  const terms = allTerms.slice(0, limits.terms);
+  // A common word has more matches than fit on a page, so names that join two terms are searched for too.
   const joined = pairsOf(terms.map((term) => term[1] ?? term[0])).flatMap((pair) => [
     pair.join(''),
     pair.join('_'),
   ]);
-  const readings = [];
+  const searches = [];
   for (const query of [...terms.flat(), ...joined]) {
-    readings.push(await briefing.glance<FoundSymbols>('find_symbol', { query, path }));
+    searches.push(await builder.tryFetch<FindSymbolResult>('find_symbol', { query, path }));
   }
-  const scoreOf = (symbol: FoundSymbol) => {
+  const scoreOf = (symbol: SymbolInfo) => {
     const isNamed = terms.some((term) => term.includes(symbol.name.toLowerCase()));
     const isMinor = ['field', 'property', 'variable', 'constant'].includes(symbol.kind);
     return (
@@ -58,34 +62,34 @@ export async function matchingSymbols(briefing: Briefing, allTerms: Terms, path?
     );
   };
   const kept = best(
-    readings.flatMap((reading) => reading?.result.symbols ?? []),
+    searches.flatMap((fetched) => fetched?.result.symbols ?? []),
     scoreOf,
-  ).slice(0, most.symbols);
-  for (const reading of readings) {
-    const symbols = reading?.result.symbols.filter((symbol) => kept.includes(symbol)) ?? [];
-    if (reading && symbols.length > 0) briefing.keep({ ...reading, result: { symbols } });
+  ).slice(0, limits.symbols);
+  for (const fetched of searches) {
+    const symbols = fetched?.result.symbols.filter((symbol) => kept.includes(symbol)) ?? [];
+    if (fetched && symbols.length > 0) builder.keep({ ...fetched, result: { symbols } });
   }
   return kept;
 }
 
-/** The lines that hold most of the terms, from as many files as have them. */
+/** Finds the lines that contain the most terms, spread over as many files as possible. */
 export async function matchingLines(
-  briefing: Briefing,
-  allTerms: Terms,
+  builder: ContextBuilder,
+  allTerms: SearchTerms,
   within: object,
 ): Promise<SearchMatch[]> {
-  const terms = allTerms.slice(0, most.terms);
+  const terms = allTerms.slice(0, limits.terms);
   const patterns = terms.map((term) => `(?:${term.join('|').replaceAll('$', '\\$')})`);
-  // A search stops after a page, so lines with two terms are sought apart from those with one.
+  // A search stops after one page, so lines with two terms get searches of their own.
   const together = patterns.slice(0, -1).map((pattern, index) => {
     const others = `(?:${patterns.slice(index + 1).join('|')})`;
     return `${pattern}.*${others}|${others}.*${pattern}`;
   });
-  const readings = [];
-  for (const query of [...together, ...patterns].filter(({ length }) => length <= most.patternCharacters)) {
-    readings.push(await briefing.need<SearchResult>('search_code', { query, regex: true, ...within }));
+  const searches = [];
+  for (const query of [...together, ...patterns].filter(({ length }) => length <= limits.patternCharacters)) {
+    searches.push(await builder.fetch<SearchResult>('search_code', { query, regex: true, ...within }));
   }
-  const found = readings.flatMap(({ result }) => result.matches);
+  const found = searches.flatMap(({ result }) => result.matches);
   const ranked = best(
     found,
     ({ snippet, path }) =>
@@ -100,13 +104,13 @@ export async function matchingLines(
     .filter((match) =>
       byFile
         .get(match.path)
-        ?.slice(0, byFile.size > 1 ? most.linesPerFile : most.lines)
+        ?.slice(0, byFile.size > 1 ? limits.linesPerFile : limits.lines)
         .includes(match),
     )
-    .slice(0, most.lines);
-  for (const reading of readings) {
-    const matches = reading.result.matches.filter((match) => kept.includes(match));
-    if (matches.length > 0) briefing.keep({ ...reading, result: { matches } });
+    .slice(0, limits.lines);
+  for (const fetched of searches) {
+    const matches = fetched.result.matches.filter((match) => kept.includes(match));
+    if (matches.length > 0) builder.keep({ ...fetched, result: { matches } });
   }
   return kept;
 }

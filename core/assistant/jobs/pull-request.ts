@@ -1,8 +1,8 @@
-import type { Answer } from '../answer';
+import type { AssistantAnswer } from '../answer';
 import { withPlainCitations } from '../citations';
 
 /** A description as a forge's form takes it. Words that a model wrote before its heading are not part of it. */
-export function pullRequestIn({ text, citations }: Pick<Answer, 'text' | 'citations'>) {
+export function pullRequestIn({ text, citations }: Pick<AssistantAnswer, 'text' | 'citations'>) {
   const lines = withPlainCitations(text, citations).trim().split('\n');
   const heading = lines.findIndex((line) => /^#{1,3} /.test(line));
   const isTitle = heading >= 0 && (heading === 0 || lines[heading]?.startsWith('# '));

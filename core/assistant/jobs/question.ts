@@ -2,24 +2,24 @@ import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { cutAt } from '../../schemas/text';
-import type { Briefing } from '../context/context-builder';
-import { type Asked, gatherForQuestion } from '../context/gather';
-import { findMentioned, type Mentioned } from '../context/mentions';
+import type { ContextBuilder } from '../context/context-builder';
+import { gatherForQuestion, type UserQuestion } from '../context/gather';
+import { type ResolvedMention, resolveMentions } from '../context/mentions';
 import { namesIn, termsIn } from '../context/words';
 import { describeCommit } from '../explain/from-git';
-import { code } from '../explain/markdown';
+import { inlineCode } from '../explain/markdown';
 import type { Subject } from '../subject';
-import { type Answering, type Paragraph, type Steps, section } from './job';
+import { type JobSteps, type LocalAnswerSession, type Paragraph, section } from './job';
 import { matchingLines, matchingSymbols } from './matches';
 
 const longestQuote = 140;
 
 function quote(text: string): string {
   const line = text.trim().replace(/\s+/g, ' ');
-  return code(line.length > longestQuote ? `${cutAt(line, longestQuote)}…` : line);
+  return inlineCode(line.length > longestQuote ? `${cutAt(line, longestQuote)}…` : line);
 }
 
-function nothingToSeek(): Refusal {
+function nothingToSearchFor(): Refusal {
   return new Refusal(
     'model_unavailable',
     msg`With no model, a question is only searched for, and this one names nothing to search for.`,
@@ -27,48 +27,52 @@ function nothingToSeek(): Refusal {
   );
 }
 
-function describeMentioned({ kind, reading }: Mentioned, answering: Answering): Paragraph[] {
-  if (kind === 'commit') return describeCommit(reading.result, answering);
-  return kind === 'file' ? [reading.result.citation] : [];
+function describeMentioned({ kind, fetched }: ResolvedMention, session: LocalAnswerSession): Paragraph[] {
+  if (kind === 'commit') return describeCommit(fetched.result, session);
+  return kind === 'file' ? [fetched.result.citation] : [];
 }
 
-/** The first file or folder that is mentioned is the one searched. */
-function placeIn(mentioned: readonly Mentioned[]): { path?: string; within: object } {
+/** Limits the search to the first file or folder that is mentioned. */
+function searchScopeOf(mentioned: readonly ResolvedMention[]): { path?: string; within: object } {
   for (const one of mentioned) {
     if (one.kind === 'folder') return { path: one.path, within: { directory: one.path } };
     if (one.kind === 'file')
-      return { path: one.reading.result.path, within: { directory: one.reading.result.path } };
+      return { path: one.fetched.result.path, within: { directory: one.fetched.result.path } };
   }
   return { within: {} };
 }
 
-/** "What is this?" is about the names in the selected lines. */
-async function namesInSelection(briefing: Briefing, subject: Subject): Promise<string[][]> {
+/** Returns the names in the selected lines as search terms, for a question such as "What is this?". */
+async function namesInSelection(builder: ContextBuilder, subject: Subject): Promise<string[][]> {
   const rev = subject.kind === 'file' ? subject.rev : subject.kind === 'compare' ? subject.to : undefined;
-  const selected = subject.lines && (await briefing.lines({ path: subject.path, rev }, subject.lines));
+  const selected = subject.lines && (await builder.fetchLines({ path: subject.path, rev }, subject.lines));
   const called = selected?.result.text.match(/[A-Za-z_$][\w$]*(?=\()|\b\w+?[a-z][A-Z_]\w+/g) ?? [];
   return [...new Set(called.flatMap(namesIn))].map((name) => [name.toLowerCase()]);
 }
 
-async function describeMatches(briefing: Briefing, { text, subject, folder }: Asked, answering: Answering) {
-  const { translate } = answering;
-  const mentioned = await findMentioned(briefing, text, folder);
-  for (const { reading } of mentioned) briefing.keep<object>(reading);
+async function describeMatches(
+  builder: ContextBuilder,
+  { text, subject, folder }: UserQuestion,
+  session: LocalAnswerSession,
+) {
+  const { translate } = session;
+  const mentioned = await resolveMentions(builder, text, folder);
+  for (const { fetched } of mentioned) builder.keep<object>(fetched);
   const named = mentioned.flatMap((one) =>
-    one.kind === 'symbol' ? one.reading.result.symbols.slice(0, 1) : [],
+    one.kind === 'symbol' ? one.fetched.result.symbols.slice(0, 1) : [],
   );
   const terms = [...named.map(({ name }) => [name.toLowerCase()]), ...termsIn(text)];
-  if (terms.length === 0 && subject) terms.push(...(await namesInSelection(briefing, subject)));
-  if (terms.length + mentioned.length === 0) throw nothingToSeek();
-  const { path, within } = placeIn(mentioned);
-  const lines = await matchingLines(briefing, terms, within);
-  const symbols = await matchingSymbols(briefing, terms, path);
+  if (terms.length === 0 && subject) terms.push(...(await namesInSelection(builder, subject)));
+  if (terms.length + mentioned.length === 0) throw nothingToSearchFor();
+  const { path, within } = searchScopeOf(mentioned);
+  const lines = await matchingLines(builder, terms, within);
+  const symbols = await matchingSymbols(builder, terms, path);
   const others = lines.filter(
     (match) => !symbols.some((one) => one.path === match.path && one.line === match.line),
   );
-  const sought = terms.flat().map(code).join(', ');
+  const sought = terms.flat().map(inlineCode).join(', ');
   return [
-    ...mentioned.flatMap((one) => describeMentioned(one, answering)),
+    ...mentioned.flatMap((one) => describeMentioned(one, session)),
     section(
       translate(msg`Symbols that match`),
       symbols.map((one) => `${quote(one.signature || fullName(one))} ${one.citation}`),
@@ -84,14 +88,14 @@ async function describeMatches(briefing: Briefing, { text, subject, folder }: As
   ];
 }
 
-export function question(asked: Asked): Steps {
+export function question(asked: UserQuestion): JobSteps {
   return {
     task: '',
-    // What is in view may be gone by now, and the question still stands.
-    gather: (briefing) =>
-      gatherForQuestion(briefing, asked).catch((error) => {
+    // What was on screen may no longer exist, and the question can still be asked without it.
+    gather: (builder) =>
+      gatherForQuestion(builder, asked).catch((error) => {
         if (!(error instanceof Refusal) || hasCode(error, 'cancelled')) throw error;
       }),
-    describe: (briefing, answering) => describeMatches(briefing, asked, answering),
+    describe: (builder, session) => describeMatches(builder, asked, session),
   };
 }

@@ -4,7 +4,7 @@ import { Refusal } from '../../schemas/refusal';
 import { keepChanges } from '../context/changes';
 import { describeReview } from '../explain/describe-review';
 import { diffArguments } from '../subject';
-import type { JobOf, Steps } from './job';
+import type { JobOf, JobSteps } from './job';
 
 export function nothingChanged(): Refusal {
   return new Refusal(
@@ -14,22 +14,22 @@ export function nothingChanged(): Refusal {
   );
 }
 
-export function review({ changes }: JobOf<'review'>): Steps {
+export function review({ changes }: JobOf<'review'>): JobSteps {
   const args = diffArguments(changes);
   return {
     task: `Review the changes that get_diff returns for ${JSON.stringify(args)}, all of them. Look for bugs, callers left behind, missing error handling, security faults and missing tests; leave style alone. Check a suspicion against the code before you report it. Begin with your verdict in one sentence. Then give one list item for each finding, worst first: its severity in bold, what is wrong, how to put it right, and as its first citation the few changed lines at fault, with "lines=" narrowed to them. The app pins each item in the diff at that citation, so put nothing else in a list. If you find nothing, say so.`,
 
-    async gather(briefing) {
-      if ((await keepChanges(briefing, changes, 1)).totalFiles === 0) throw nothingChanged();
+    async gather(builder) {
+      if ((await keepChanges(builder, changes, 1)).totalFiles === 0) throw nothingChanged();
     },
 
-    async describe(briefing, { translate }) {
-      const reading = await briefing.need<ReviewResult>('review_changes', args);
-      briefing.keep(reading);
-      const { risks, totalSymbols } = reading.result;
+    async describe(builder, { translate }) {
+      const fetched = await builder.fetch<ReviewResult>('review_changes', args);
+      builder.keep(fetched);
+      const { risks, totalSymbols } = fetched.result;
       return [
         risks.length === 0 && translate(msg`The code graph sees no risk.`),
-        ...describeReview({ ...reading.result, symbols: [] }, [], translate),
+        ...describeReview({ ...fetched.result, symbols: [] }, [], translate),
         translate(
           msg`Changed symbols: ${totalSymbols}. They were checked for callers left behind, import cycles and missing tests, and not for mistakes in their logic.`,
         ),

@@ -3,11 +3,11 @@ import { jobsIn } from '../../../testing/jobs';
 import { shop, shopFiles } from '../../../testing/shop';
 import { getPlan } from '../../plans/queue';
 import { findingsIn } from './findings';
-import type { Job } from './job';
+import type { AssistantJob } from './job';
 import { pullRequestIn } from './pull-request';
 
 const taxed = shopFiles['src/price.ts'].replace('item: string', 'item: string, tax: number');
-const asked = (job: Job) => ({ text: 'Do it', job });
+const asked = (job: AssistantJob) => ({ text: 'Do it', job });
 
 test('with no model, a question in English or Chinese gets cited matches', async () => {
   const { answer } = await jobsIn(shop({ 'docs/运费.md': '# 说明\n\n运费按重量计算。\n' }));

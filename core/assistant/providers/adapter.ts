@@ -1,25 +1,37 @@
 import type { LanguageModel, streamText } from 'ai';
 import type { Endpoint } from '../../schemas/model';
 
-export type Body = Record<string, unknown>;
+export type RequestBody = Record<string, unknown>;
 
-/** The SDKs insist on a key. The real one is added by the main process, which drops their headers. */
-export interface Connection {
+/**
+ * The options for a provider's package. The packages require a key, so they get a placeholder; the host drops
+ * their headers and adds the real key.
+ */
+export interface ProviderConnection {
   baseURL: string;
   apiKey: string;
   fetch: typeof fetch;
 }
 
-/** How one provider's package is used, and what it gets wrong about real servers. */
-export interface Dialect {
-  model(connection: Connection, endpoint: Endpoint): LanguageModel;
+/** Connects one provider's SDK package, and works around the ways in which it differs from real servers. */
+export interface ProviderAdapter {
+  model(connection: ProviderConnection, endpoint: Endpoint): LanguageModel;
   options?: Parameters<typeof streamText>[0]['providerOptions'];
-  /** Forbids tool calls. The SDK's `toolChoice` would fail the whole reply if the endpoint ignored it. */
-  noCalls: Body;
-  /** Changes a request's body before it leaves. */
-  adjust?(body: Body, endpoint: Endpoint): Body;
+  /**
+   * The body fields that forbid tool calls. The SDK's `toolChoice` is not used, because it fails the whole
+   * reply if the endpoint ignores it.
+   */
+  noCalls: RequestBody;
+  /** Changes a request's body before it is sent. */
+  adjust?(body: RequestBody, endpoint: Endpoint): RequestBody;
   /** Changes a line of the response before the SDK reads it. */
   repair?(line: string): string;
-  /** Where it can be known beforehand. Other models are sent an image, and may refuse it. */
-  takesImages?(endpoint: Endpoint, post: (path: string, body: Body) => Promise<Response>): Promise<boolean>;
+  /**
+   * Checks in advance whether the model accepts images. Without this method, the image is sent and may be
+   * rejected.
+   */
+  takesImages?(
+    endpoint: Endpoint,
+    post: (path: string, body: RequestBody) => Promise<Response>,
+  ): Promise<boolean>;
 }

@@ -1,9 +1,12 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { defaultUrls } from '../../schemas/providers';
-import type { Dialect } from './adapter';
+import type { ProviderAdapter } from './adapter';
 
-/** Also for what stands in for OpenAI: this package keeps the reasoning and signatures that OpenAI's drops. */
-export const dialect: Dialect = {
+/**
+ * The adapter for OpenAI-compatible servers, and for proxies of OpenAI. This package keeps the reasoning and
+ * signatures that OpenAI's package drops.
+ */
+export const adapter: ProviderAdapter = {
   model: (connection, { model }) =>
     createOpenAICompatible({ ...connection, name: 'endpoint', includeUsage: true })(model),
   noCalls: { tool_choice: 'none' },

@@ -1,7 +1,10 @@
 import { createDeepSeek } from '@ai-sdk/deepseek';
-import type { Dialect } from './adapter';
+import type { ProviderAdapter } from './adapter';
 
-/** The package insists on an `index`, but tells calls apart by their ids when all have the same. */
+/**
+ * Adds the `index` that the package requires on each tool call. If all calls have the same index, it
+ * distinguishes them by id.
+ */
 function withIndexes(line: string): string {
   if (!line.startsWith('data:') || !line.includes('"tool_calls"')) return line;
   const chunk = JSON.parse(line.slice('data:'.length), (name, value) =>
@@ -12,8 +15,9 @@ function withIndexes(line: string): string {
   return `data: ${JSON.stringify(chunk)}`;
 }
 
-export const dialect: Dialect = {
-  // Under its older names the package drops reasoning at each user message, and the API refuses that.
+export const adapter: ProviderAdapter = {
+  // For older model names the package drops reasoning at each user message, which the API rejects. So the
+  // real name is set in `adjust`.
   model: (connection) => createDeepSeek(connection)('current'),
   adjust: (body, { model }) => ({ ...body, model }),
   noCalls: { tool_choice: 'none' },

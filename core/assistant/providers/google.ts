@@ -1,7 +1,7 @@
 import { createGoogle } from '@ai-sdk/google';
-import type { Dialect } from './adapter';
+import type { ProviderAdapter } from './adapter';
 
-export const dialect: Dialect = {
+export const adapter: ProviderAdapter = {
   model: (connection, { model }) => createGoogle(connection)(model),
   noCalls: { toolConfig: { functionCallingConfig: { mode: 'NONE' } } },
 };

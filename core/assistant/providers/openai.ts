@@ -1,9 +1,9 @@
 import { createOpenAI } from '@ai-sdk/openai';
-import type { Dialect } from './adapter';
+import type { ProviderAdapter } from './adapter';
 
-export const dialect: Dialect = {
+export const adapter: ProviderAdapter = {
   model: (connection, { model }) => createOpenAI(connection).responses(model),
-  // The reasoning then comes back encrypted, and is carried in the history.
+  // With storage off, the reasoning comes back encrypted and is carried in the history.
   options: { openai: { store: false } },
   noCalls: { tool_choice: 'none' },
 };

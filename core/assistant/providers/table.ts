@@ -1,8 +1,8 @@
 import type { Endpoint } from '../../schemas/model';
 import type { Provider } from '../../schemas/providers';
-import type { Dialect } from './adapter';
+import type { ProviderAdapter } from './adapter';
 
-const dialects: Record<Provider, () => Promise<{ dialect: Dialect }>> = {
+const adapters: Record<Provider, () => Promise<{ adapter: ProviderAdapter }>> = {
   openai: () => import('./openai'),
   anthropic: () => import('./anthropic'),
   google: () => import('./google'),
@@ -11,8 +11,8 @@ const dialects: Record<Provider, () => Promise<{ dialect: Dialect }>> = {
   'openai-compatible': () => import('./chat-completions'),
 };
 
-/** Loads only the package that is needed. */
-export async function loadDialect({ provider, chatPath }: Endpoint): Promise<Dialect> {
+/** Loads the adapter for an endpoint, importing only that provider's package. */
+export async function loadAdapter({ provider, chatPath }: Endpoint): Promise<ProviderAdapter> {
   const isStandIn = provider === 'openai' && chatPath !== '/responses';
-  return (await dialects[isStandIn ? 'openai-compatible' : provider]()).dialect;
+  return (await adapters[isStandIn ? 'openai-compatible' : provider]()).adapter;
 }

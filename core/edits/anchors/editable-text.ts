@@ -7,15 +7,15 @@ import { msg } from '../../schemas/message';
 import type { Encoding } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
 
-/** A part of the text that keeps its bytes, or new text. */
+/** A part of an edited file: either a span of the old text, whose bytes are kept, or new text. */
 export type Piece = Span | string;
 
-const inside = -1;
+const notABoundary = -1;
 
 const singleByte = /\p{ASCII}+|./gsu;
 const doubleByte = /\p{ASCII}+|[\x81-\xFE][\x40-\x7E\x80-\xFE]|./gsu;
 
-/** A run of ASCII or one other character, in bytes read as Latin-1. */
+/** For each encoding, matches a run of ASCII or one other character, in bytes that were read as Latin-1. */
 const characters: Partial<Record<Encoding, RegExp>> = {
   'utf-8': /\p{ASCII}+|[\xC2-\xDF][\x80-\xBF]|[\xE0-\xEF][\x80-\xBF]{2}|[\xF0-\xF4][\x80-\xBF]{3}|./gsu,
   gbk: /\p{ASCII}+|[\x81-\xFE](?:\d[\x81-\xFE]\d|[\x40-\x7E\x80-\xFE])|./gsu,
@@ -25,7 +25,7 @@ const characters: Partial<Record<Encoding, RegExp>> = {
   'euc-jp': /\p{ASCII}+|\x8F[\xA1-\xFE]{2}|[\x8E\xA1-\xFE][\xA1-\xFE]|./gsu,
 };
 
-/** Whether a file can be edited in place in this encoding, and not only read. */
+/** Checks whether a file in this encoding can be edited, and not only read. */
 export function canEditIn(encoding: Encoding): boolean {
   return encoding in characters || /^(?:windows-|iso-8859-|koi8-|ibm|cp\d{3}$|macintosh)/.test(encoding);
 }
@@ -33,17 +33,17 @@ export function canEditIn(encoding: Encoding): boolean {
 function decodeUtf16(bytes: Buffer, encoding: Encoding) {
   const text = decodeAs(bytes, encoding);
   const offsets = Int32Array.from({ length: text.length + 1 }, (_, index) => 2 + index * 2);
-  for (const { index } of text.matchAll(/[\u{10000}-\u{10FFFF}]/gu)) offsets[index + 1] = inside;
+  for (const { index } of text.matchAll(/[\u{10000}-\u{10FFFF}]/gu)) offsets[index + 1] = notABoundary;
   offsets[text.length] = bytes.length;
   return { text, offsets };
 }
 
-/** The text, and the byte at which each of its characters begins. */
+/** Decodes bytes, and returns the text with the byte offset at which each character begins. */
 function decodeInPlace(bytes: Buffer, encoding: Encoding): { text: string; offsets: Int32Array } {
   if (encoding.startsWith('utf-16')) return decodeUtf16(bytes, encoding);
   const pattern = characters[encoding] ?? singleByte;
   const start = encoding === 'utf-8' && bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0;
-  const offsets = new Int32Array(bytes.length + 1).fill(inside);
+  const offsets = new Int32Array(bytes.length + 1).fill(notABoundary);
   const known = new Map<string, string>();
   let text = '';
   for (const { 0: raw, index } of bytes.toString('latin1', start).matchAll(pattern)) {
@@ -71,13 +71,13 @@ export function requireNoMask(path: string, text: string): void {
 }
 
 /**
- * A file as a model reads it, with its secrets masked, and the way back to its bytes. Anchors are matched
- * against this, so that whether one matches says nothing about a secret.
+ * A file's text as a model reads it, with secrets masked, and a mapping back to its bytes. Anchors are
+ * matched against the masked text, so a match reveals nothing about a secret.
  */
 export class EditableText {
   readonly text: string = '';
   readonly #offsets: Int32Array;
-  /** In bytes. */
+  /** The secrets' ranges, as byte offsets. */
   readonly #secrets: Span[] = [];
 
   constructor(
@@ -88,7 +88,7 @@ export class EditableText {
   ) {
     const { text, offsets } = decodeInPlace(bytes, encoding);
     const secrets = findFileSecrets(path, text, isGuess ? bytes : undefined);
-    this.#offsets = new Int32Array(text.length + 1 + secrets.length * secretMask.length).fill(inside);
+    this.#offsets = new Int32Array(text.length + 1 + secrets.length * secretMask.length).fill(notABoundary);
     let from = 0;
     for (const { start, end } of secrets) {
       this.#offsets.set(offsets.subarray(from, start + 1), this.text.length);
@@ -100,15 +100,15 @@ export class EditableText {
     this.text += text.slice(from);
   }
 
-  /** Whether the text can be cut here without splitting a character or a mask. */
+  /** Checks whether the text can be cut here without splitting a character or a mask. */
   canCut(position: number): boolean {
-    return this.#offsets[position] !== inside;
+    return this.#offsets[position] !== notABoundary;
   }
 
   #encode(text: string): Buffer {
     requireNoMask(this.path, text);
     const encode = (part: string) => iconv.encode(part, this.encoding);
-    // A decoder drops a byte order mark that comes first.
+    // The space is added because a decoder drops a leading byte order mark.
     const fits = (part: string) => decodeAs(encode(` ${part}`), this.encoding) === ` ${part}`;
     if (fits(text)) return encode(text);
     const character = JSON.stringify([...text].find((one) => !fits(one)));
@@ -119,11 +119,11 @@ export class EditableText {
     );
   }
 
-  /** The file that these pieces make. Those that are kept come in their order. */
+  /** Builds the edited file from its pieces. The kept spans must be in their original order. */
   rebuild(pieces: readonly Piece[]): EditableText {
     const chunks = [this.bytes.subarray(0, this.#offsets[0])];
     const keptSecrets: Span[] = [];
-    // An anchor that stands many times gives the same few texts again and again.
+    // An anchor with many matches repeats the same few texts, so each is encoded once.
     const texts = new Set(pieces.filter((piece) => typeof piece === 'string'));
     const encoded = new Map(texts.values().map((text) => [text, this.#encode(text)]));
     let [length, next] = [chunks[0]?.length ?? 0, 0];
@@ -143,7 +143,10 @@ export class EditableText {
     return edited;
   }
 
-  /** The same file under another name. What is masked depends on the name, and nothing may come to light. */
+  /**
+   * Returns the same file under another name. Masking depends on the name, so this throws if a secret would
+   * be revealed.
+   */
   renamedTo(path: string): EditableText {
     const renamed = new EditableText(path, this.bytes, this.encoding, this.isGuess);
     renamed.#requireMasked(this.#secrets);
@@ -160,7 +163,10 @@ export class EditableText {
     );
   }
 
-  /** Renaming `password` would otherwise be a way to read its value. */
+  /**
+   * Throws unless these ranges are still masked. Otherwise, renaming `password` would be a way to read its
+   * value.
+   */
   #requireMasked(spans: readonly Span[]): void {
     let next = 0;
     for (const { start, end } of spans) {

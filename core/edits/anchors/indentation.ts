@@ -2,7 +2,10 @@ function indentOf(line: string): string {
   return /^[ \t]*/.exec(line)?.[0] ?? '';
 }
 
-/** The smallest step between neighbouring lines. One space is a comment's alignment, and no level. */
+/**
+ * Returns the unit of indentation: a tab, or the smallest step between adjacent lines. A step of one space is
+ * comment alignment, and is ignored.
+ */
 function unitOf(lines: readonly string[]): string | undefined {
   const indents = lines.filter((line) => line.trim() !== '').map(indentOf);
   if (indents.some((indent) => indent.startsWith('\t'))) return '\t';
@@ -13,7 +16,10 @@ function unitOf(lines: readonly string[]): string | undefined {
   return smallest === Infinity ? undefined : ' '.repeat(smallest);
 }
 
-/** Turns the indentation that a model wrote into the file's own, going by how its anchor differed. */
+/**
+ * Converts the indentation that a model wrote to the file's own, based on how the anchor differed from the
+ * matched lines.
+ */
 export class Reindenter {
   readonly #real = new Map<string, string>();
   readonly #givenUnit: string | undefined;
@@ -24,7 +30,9 @@ export class Reindenter {
     this.#realUnit = unitOf(real);
   }
 
-  /** Notes that a line of the anchor stands for this one. The latest to be noted counts. */
+  /**
+   * Records that a line of the anchor matched this line of the file. A later call overrides an earlier one.
+   */
   learn(given: string, real: string): void {
     if (given.trim() !== '') this.#real.set(indentOf(given), indentOf(real));
   }

@@ -1,15 +1,18 @@
 import type { Span } from '../../reader/masking/rules/rule';
 
 interface Matches {
-  /** Every place, overlapping ones included. */
+  /** Every match, including overlapping ones. */
   spans: Span[];
-  /** What had to be ignored. Ignoring indentation ignores line ends too. */
+  /** What had to be ignored to find a match. Ignoring indentation also ignores line ends. */
   ignoring: 'nothing' | 'line ends' | 'indentation';
 }
 
-export const lineEnd = /\r\n|\r|\n/g;
+export const lineEndPattern = /\r\n|\r|\n/g;
 
-/** Knuth, Morris and Pratt's search. `indexOf` takes quadratic time on a long anchor in repetitive text. */
+/**
+ * Finds every occurrence with the Knuth-Morris-Pratt algorithm. `indexOf` takes quadratic time for a long
+ * anchor in repetitive text.
+ */
 function occurrences(text: string, pattern: string): number[] {
   const borders = new Int32Array(pattern.length);
   const extend = (length: number, code: number): number => {
@@ -31,15 +34,15 @@ function isBlank(character: string | undefined): boolean {
   return character === ' ' || character === '\t';
 }
 
-/** A line's place, and that of what stands between its indentation and its trailing blanks. */
-interface Line extends Span {
+/** The span of a line. `core` is the part between its indentation and its trailing whitespace. */
+interface LineSpan extends Span {
   core: Span;
-  /** Its line end, which follows `end`. */
+  /** The line ending, which follows `end`. */
   ending: string;
 }
 
-export function splitLines(text: string, { start, end }: Span = { start: 0, end: text.length }): Line[] {
-  const lines: Line[] = [];
+export function lineSpans(text: string, { start, end }: Span = { start: 0, end: text.length }): LineSpan[] {
+  const lines: LineSpan[] = [];
   const add = (from: number, to: number, ending: string) => {
     const core = { start: from, end: to };
     while (core.start < to && isBlank(text[core.start])) core.start++;
@@ -48,18 +51,18 @@ export function splitLines(text: string, { start, end }: Span = { start: 0, end:
     return to + ending.length;
   };
   let from = start;
-  for (const { 0: ending, index } of text.slice(start, end).matchAll(lineEnd))
+  for (const { 0: ending, index } of text.slice(start, end).matchAll(lineEndPattern))
     from = add(from, start + index, ending);
   add(from, end, '');
   return lines;
 }
 
-function cores(text: string, lines: readonly Line[]): string[] {
+function cores(text: string, lines: readonly LineSpan[]): string[] {
   return lines.map(({ core }) => text.slice(core.start, core.end));
 }
 
 function spansWithAnyLineEnds(text: string, anchor: string): Span[] {
-  const [plain, pattern] = [text.replace(lineEnd, '\n'), anchor.replace(lineEnd, '\n')];
+  const [plain, pattern] = [text.replace(lineEndPattern, '\n'), anchor.replace(lineEndPattern, '\n')];
   if (plain === text && pattern === anchor) return [];
   const offsets = new Int32Array(plain.length + 1);
   for (let at = 0, real = 0; at <= plain.length; at++) {
@@ -72,9 +75,11 @@ function spansWithAnyLineEnds(text: string, anchor: string): Span[] {
   }));
 }
 
-/** Each match takes in the indentation of its first line, if it begins that line. */
+/**
+ * Finds an anchor while ignoring indentation. A match that starts a line includes that line's indentation.
+ */
 function looseSpans(text: string, anchor: string): Span[] {
-  const [lines, anchorLines] = [splitLines(text), splitLines(anchor)];
+  const [lines, anchorLines] = [lineSpans(text), lineSpans(anchor)];
   const pattern = cores(anchor, anchorLines).join('\n');
   const [opening, closing] = [anchorLines[0], anchorLines.at(-1)];
   if (!opening || !closing || pattern.trim() === '') return [];
@@ -91,7 +96,7 @@ function looseSpans(text: string, anchor: string): Span[] {
     const start = first.core.start + at - (starts[row] ?? 0);
     const end = last.core.start + at + pattern.length - (starts[lastRow] ?? 0);
     const [beginsLine, endsLine] = [start === first.core.start, end === last.core.end];
-    // Blanks that the anchor has stand for the edge of a line, and never for the middle of one.
+    // Leading or trailing whitespace in the anchor matches only at the edge of a line.
     if (!beginsLine && opening.core.start > opening.start && opening.core.start < opening.end) return [];
     if (!endsLine && closing.core.end < closing.end) return [];
     if (closing.start === closing.end) return { start: beginsLine ? first.start : start, end: last.start };
@@ -99,10 +104,13 @@ function looseSpans(text: string, anchor: string): Span[] {
   });
 }
 
-/** Where an anchor stands: exactly, or else when line ends are ignored, or else indentation too. Linear in both. */
+/**
+ * Finds an anchor, which is an edit's `oldString`. It tries an exact match, then ignores line ends, then
+ * indentation too. The time is linear in the text and the anchor.
+ */
 export function findAnchor(text: string, anchor: string): Matches {
   const exact = occurrences(text, anchor).map((start) => ({
-    // A CRLF is one line end, so an anchor that begins with a line feed takes both halves.
+    // CRLF is one line ending, so an anchor that begins with a line feed takes the carriage return too.
     start: text[start] === '\n' && text[start - 1] === '\r' ? start - 1 : start,
     end: start + anchor.length,
   }));

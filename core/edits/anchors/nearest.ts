@@ -1,9 +1,9 @@
 import { cutAt } from '../../schemas/text';
-import { lineEnd } from './match';
+import { lineEndPattern } from './match';
 
 /** Only so many lines of an anchor are compared, which keeps the work linear in the file. */
 const linesCompared = 16;
-const mostLinesShown = 30;
+const maxLinesShown = 30;
 const longestShown = 300;
 const linesAround = 2;
 
@@ -17,10 +17,10 @@ function padded(line: string): string {
   return ` ${line.trim()} `;
 }
 
-/** Numbered lines. Of a long one, the part around `column`. */
+/** Formats some lines with their numbers. A long line is cut down to the part around `column`. */
 export function excerpt(lines: readonly string[], row: number, count: number, column = 0): string {
   const first = Math.max(0, row - linesAround);
-  const shown = lines.slice(first, Math.max(row, 0) + Math.min(count, mostLinesShown) + linesAround);
+  const shown = lines.slice(first, Math.max(row, 0) + Math.min(count, maxLinesShown) + linesAround);
   const shorten = (line: string) => {
     if (line.length <= longestShown) return line;
     const from = Math.max(0, Math.min(column - longestShown / 2, line.length - longestShown));
@@ -29,7 +29,7 @@ export function excerpt(lines: readonly string[], row: number, count: number, co
   return shown.map((line, index) => `${first + index + 1}|${shorten(line)}`).join('\n');
 }
 
-/** Where the longest run of the anchor's trigrams ends in a line. */
+/** Returns the column at which the longest run of the anchor's trigrams ends in a line. */
 function likeliestColumn(line: string, known: ReadonlyMap<number, number>): number {
   let [column, longest, run] = [0, 0, 0];
   for (let at = 0; at + 2 < line.length; at++) {
@@ -39,9 +39,12 @@ function likeliestColumn(line: string, known: ReadonlyMap<number, number>): numb
   return column;
 }
 
-/** The lines that are most like an anchor, by the trigrams that they share with it, line for line. */
+/**
+ * Returns an excerpt of the lines that are most similar to an anchor, measured by shared trigrams line by
+ * line.
+ */
 export function nearestLines(text: string, anchor: string): string {
-  const [lines, anchorLines] = [text.split(lineEnd), anchor.split(lineEnd)];
+  const [lines, anchorLines] = [text.split(lineEndPattern), anchor.split(lineEndPattern)];
   const compared = anchorLines
     .flatMap((line, row) => (line.trim() === '' ? [] : { line: padded(line), row }))
     .slice(0, linesCompared);
@@ -68,7 +71,7 @@ export function nearestLines(text: string, anchor: string): string {
     for (const [index, { line: wanted, row: offset }] of compared.entries()) {
       const start = Math.max(0, row - offset);
       const count = shared[index] ?? 0;
-      // A long line that is alike says more than a closing brace that is the same.
+      // A long similar line counts for more than an identical closing brace.
       const likeness = (count * count) / (wanted.length + Math.min(line.length, 4 * wanted.length));
       if (row >= offset || likeness > (scores[0] ?? 0)) scores[start] = (scores[start] ?? 0) + likeness;
     }

@@ -8,20 +8,20 @@ const prose = /^[\s([<]*(?:\.\.\.|…)?[\p{L}\s,'’-]*(?:\.\.\.|…|\.)?[\s)\]>
 
 const subjects =
   'code|file|content|function|method|class|module|implementation|import|line|test|logic|body|field|stuff|part|everything';
-const stayings = 'unchanged|unmodified|omitted|truncated|elided|as before|as is|the same';
-/** A placeholder is made of these words alone. A real comment says something besides. */
+const unchangedWords = 'unchanged|unmodified|omitted|truncated|elided|as before|as is|the same';
+/** Matches the words that a placeholder consists of. A real comment has other words too. */
 const filler = new RegExp(
-  `\\b(?:(?:${subjects})(?:e?s)?|${stayings}|rest|remaining|remainder|existing|previous|original|other|same|` +
+  `\\b(?:(?:${subjects})(?:e?s)?|${unchangedWords}|rest|remaining|remainder|existing|previous|original|other|same|` +
     'the|of|your|all|else|is|are|and|stays?|remains?|goes|keep|left|here|above|below|as|for|brevity|no|changes?|more)\\b',
   'g',
 );
-const leavesOut = new RegExp(
-  `\\b(?:rest|remainder|remaining|existing|previous|original|other|same)\\b.*\\b(?:${subjects}|${stayings})|` +
-    `\\b(?:${subjects})\\w*\\b.*\\b(?:${stayings})|\\bsame as before|for brevity`,
+const omission = new RegExp(
+  `\\b(?:rest|remainder|remaining|existing|previous|original|other|same)\\b.*\\b(?:${subjects}|${unchangedWords})|` +
+    `\\b(?:${subjects})\\w*\\b.*\\b(?:${unchangedWords})|\\bsame as before|for brevity`,
 );
-/** With no ellipsis, `# Other tests` is a heading. */
-const saysSoOutright = new RegExp(`\\b(?:rest|remainder|existing code|brevity|${stayings})\\b`);
-const leavesOutInChinese =
+/** Without an ellipsis, one of these words is required, because `# Other tests` is only a heading. */
+const explicitOmission = new RegExp(`\\b(?:rest|remainder|existing code|brevity|${unchangedWords})\\b`);
+const omissionInChinese =
   /^(?:其余|其他|其它|剩余|以下|原有|现有).{0,8}(?:不变|省略|同上)$|^(?:此处)?省略.{0,6}$/;
 
 function isPlaceholder(line: string): boolean {
@@ -33,12 +33,16 @@ function isPlaceholder(line: string): boolean {
     .trim();
   // `...rest` and `...existing` are code.
   if (remark === line && /^\s*\.\.\.\w+,?\s*$/.test(line)) return false;
-  if (leavesOutInChinese.test(words)) return true;
-  if (ellipsis.test(remark)) return leavesOut.test(words) || new RegExp(`^(?:${stayings}|rest)$`).test(words);
-  return saysSoOutright.test(words) && words.includes(' ') && words.replace(filler, '').trim() === '';
+  if (omissionInChinese.test(words)) return true;
+  if (ellipsis.test(remark))
+    return omission.test(words) || new RegExp(`^(?:${unchangedWords}|rest)$`).test(words);
+  return explicitOmission.test(words) && words.includes(' ') && words.replace(filler, '').trim() === '';
 }
 
-/** Refuses a line such as `// rest unchanged`, which would take the place of real code, unless it was there. */
+/**
+ * Throws if the new text has a line such as `// rest unchanged` in place of real code, unless the old text
+ * had that line too.
+ */
 export function requireNoPlaceholder(path: string, oldString: string, newString: string): void {
   const trimmedLines = (text: string) => text.split('\n').map((line) => line.trim());
   const known = new Set(trimmedLines(oldString));

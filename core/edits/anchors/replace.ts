@@ -2,7 +2,7 @@ import type { Span } from '../../reader/masking/rules/rule';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { EditableText, Piece } from './editable-text';
-import { findAnchor, lineEnd } from './match';
+import { findAnchor, lineEndPattern } from './match';
 import { excerpt, nearestLines } from './nearest';
 import { rewriter } from './rewrite';
 
@@ -12,7 +12,7 @@ interface Replacement {
   expected: number;
 }
 
-const mostPlacesShown = 3;
+const maxMatchesShown = 3;
 
 function withoutOverlaps(spans: readonly Span[]): Span[] {
   const apart: Span[] = [];
@@ -20,11 +20,11 @@ function withoutOverlaps(spans: readonly Span[]): Span[] {
   return apart;
 }
 
-function placesOf(text: string, spans: readonly Span[]): string {
-  const lines = text.split(lineEnd);
-  const shown = spans.slice(0, mostPlacesShown).map(({ start, end }) => {
-    const above = text.slice(0, start).split(lineEnd);
-    const count = text.slice(start, end).split(lineEnd).length;
+function describeMatches(text: string, spans: readonly Span[]): string {
+  const lines = text.split(lineEndPattern);
+  const shown = spans.slice(0, maxMatchesShown).map(({ start, end }) => {
+    const above = text.slice(0, start).split(lineEndPattern);
+    const count = text.slice(start, end).split(lineEndPattern).length;
     return excerpt(lines, above.length - 1, count, above.at(-1)?.length);
   });
   return [...new Set(shown)].join('\n…\n');
@@ -43,16 +43,19 @@ function anchorFailure(
     );
   }
   return refusal(
-    msg`oldString has ${spans.length} matches in ${path}, and should have ${expected}:\n${placesOf(text, spans)}`,
+    msg`oldString has ${spans.length} matches in ${path}, and should have ${expected}:\n${describeMatches(text, spans)}`,
     msg`Nothing was queued. Add neighbouring lines to oldString, or set expectedReplacements, and send the whole edit again.`,
   );
 }
 
-/** Replaces an anchor that stands exactly as often as was expected. It never chooses among matches. */
+/**
+ * Replaces every match of an anchor. Throws unless the number of matches is the expected one, so it never
+ * chooses among them.
+ */
 export function replaceAnchor(file: EditableText, replacement: Replacement) {
   const { oldString, newString, expected } = replacement;
   const { spans, ignoring } = findAnchor(file.text, oldString);
-  // Two matches that overlap are two places that one replacement could mean.
+  // When one match is expected, two overlapping matches are ambiguous.
   const matches = expected === 1 ? spans : withoutOverlaps(spans);
   if (matches.length !== expected) throw anchorFailure(file, matches, replacement);
 

@@ -2,31 +2,31 @@ import { diffArrays } from 'diff';
 import type { Span } from '../../reader/masking/rules/rule';
 import { type EditableText, type Piece, requireNoMask } from './editable-text';
 import { Reindenter } from './indentation';
-import { lineEnd, splitLines } from './match';
+import { lineEndPattern, lineSpans } from './match';
 
-/** A line of the new text, and the line of the anchor that it keeps or takes the place of. */
-interface Step {
+/** A line of the new text, with the line of the anchor that it keeps or replaces. */
+interface AlignedLine {
   text: string;
   ending: string;
   from: number | undefined;
   isKept: boolean;
 }
 
-const mostDifferences = 2000;
-/** How much of the file around a match shows its way of indenting. */
+const maxDifferences = 2000;
+/** The number of characters around a match that are used to detect the file's indentation. */
 const surroundings = 1000;
 
-function align(anchor: readonly string[], replacement: string): Step[] {
-  const lines = splitLines(replacement).map(({ start, end, ending }) => ({
+function align(anchor: readonly string[], replacement: string): AlignedLine[] {
+  const lines = lineSpans(replacement).map(({ start, end, ending }) => ({
     text: replacement.slice(start, end),
     ending,
   }));
   const texts = lines.map(({ text }) => text);
-  const changes = diffArrays([...anchor], texts, { maxEditLength: mostDifferences }) ?? [
+  const changes = diffArrays([...anchor], texts, { maxEditLength: maxDifferences }) ?? [
     { removed: true, added: false, count: anchor.length },
     { removed: false, added: true, count: lines.length },
   ];
-  const steps: Step[] = [];
+  const steps: AlignedLine[] = [];
   let [next, replaced] = [0, 0];
   for (const { removed, added, count } of changes) {
     for (const [index, line] of removed ? [] : lines.slice(steps.length, steps.length + count).entries()) {
@@ -39,7 +39,7 @@ function align(anchor: readonly string[], replacement: string): Step[] {
   return steps;
 }
 
-/** Keeps the bytes of what the new line has in common with the old, at both ends. */
+/** Replaces a line, keeping the original bytes of the prefix and suffix that did not change. */
 function changeLine(file: EditableText, { start, end }: Span, text: string): Piece[] {
   requireNoMask(file.path, text);
   const longest = Math.min(end - start, text.length);
@@ -51,9 +51,12 @@ function changeLine(file: EditableText, { start, end }: Span, text: string): Pie
   return [{ start, end: start + head }, text.slice(head, text.length - tail), { start: end - tail, end }];
 }
 
-/** The line end that follows each of some rising positions, or else the file's last. */
+/**
+ * Returns a function that gives the first line ending at or after a position, or else the file's last one.
+ * Positions must be increasing.
+ */
 function endingFinder(text: string): (position: number) => string | undefined {
-  const endings = text.matchAll(lineEnd);
+  const endings = text.matchAll(lineEndPattern);
   let current = endings.next().value;
   return (position) => {
     while (current && current.index < position) {
@@ -66,21 +69,24 @@ function endingFinder(text: string): (position: number) => string | undefined {
 }
 
 /**
- * Gives what takes the place of each match, asked for in order. A line that the anchor only quotes keeps its
- * bytes, and a new one gets the line end of its neighbours and, after a loose match, their indentation.
+ * Returns a function that builds the replacement for each match, in order. Unchanged lines keep their bytes.
+ * A new line gets its neighbours' line ending and, after a loose match, their indentation.
  */
 export function rewriter(file: EditableText, anchor: string, replacement: string, loose: boolean) {
   const { text } = file;
-  const given = anchor.split(lineEnd);
+  const given = anchor.split(lineEndPattern);
   const steps = align(given, replacement);
   const changesOnlyEndings = steps.length === given.length && steps.every(({ isKept }) => isKept);
   const endingAfter = endingFinder(text);
 
   return (match: Span): Piece[] => {
-    const real = splitLines(text, match);
+    const real = lineSpans(text, match);
     const beginsLine = match.start === 0 || /[\r\n]/.test(text.charAt(match.start - 1));
     const around = loose ? text.slice(Math.max(0, match.start - surroundings), match.end + surroundings) : '';
-    const indenter = new Reindenter([given, steps.map((step) => step.text)], around.split(lineEnd).slice(1));
+    const indenter = new Reindenter(
+      [given, steps.map((step) => step.text)],
+      around.split(lineEndPattern).slice(1),
+    );
     const learn = (row: number) => {
       if (row > 0 || beginsLine)
         indenter.learn(given[row] ?? '', text.slice(real[row]?.start, real[row]?.end));
@@ -90,7 +96,7 @@ export function rewriter(file: EditableText, anchor: string, replacement: string
         given[0] ?? '',
         around
           .slice(0, Math.min(match.start, surroundings) + 1)
-          .split(lineEnd)
+          .split(lineEndPattern)
           .at(-1) ?? '',
       );
     for (let row = given.length - 1; row >= 0; row--) learn(row);

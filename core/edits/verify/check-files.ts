@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { VerificationSetup } from '../../schemas/verification';
 import { pathMatcher } from '../../settings/path-patterns';
 
-/** Whether a file decides what the checks run or accept, so that an edit to it can make them pass unearned. */
+/** Checks whether a file configures the checks, so that editing it could make them pass wrongly. */
 export const configuresChecks = pathMatcher([
   '{package,tsconfig*,jsconfig,biome,deno,turbo,nx,lerna,composer,pyrightconfig,global}.{json,jsonc}',
   '{vite,vitest,jest,eslint,playwright,cypress,babel,webpack,rollup,karma,ava}.{config,conf,workspace,setup}.*',
@@ -19,7 +19,7 @@ export const configuresChecks = pathMatcher([
 const programOfCommand =
   /(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:(?:node|tsx|sh|bash|python3?|pwsh)\s+)?["']?([^\s"';&|)]+)/g;
 
-/** Whether a file is itself a program that a check starts, such as a hook's script. */
+/** Checks whether a file is a program that a check runs, such as a hook's script. */
 export function isRunByChecks(
   { checks, scripts }: Pick<VerificationSetup, 'checks' | 'scripts'>,
   path: string,

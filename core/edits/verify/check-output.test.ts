@@ -19,7 +19,7 @@ test('a long log keeps its start and end, and a failure in its middle still coun
   const output = outputOf('first\n', noise, 'FAIL hidden\n', noise, 'x'.repeat(2_000_000), '\nlast\n');
   expect(output.log).toMatch(/^first\n.*characters left out.*\nlast\n$/s);
   expect(output.log.length).toBeLessThan(70_000);
-  expect(output.failuresBeyond(outputOf(noise))).toEqual(['FAIL hidden']);
+  expect(output.newFailuresSince(outputOf(noise))).toEqual(['FAIL hidden']);
 });
 
 test.each([
@@ -41,5 +41,5 @@ test.each([
   ),
   ['a higher total', 'Failures: 1', 'Failures: 2', [expect.stringContaining('more failures')]],
 ])('compares two failing runs: %s', (_name, before, after, added) => {
-  expect(outputOf(after).failuresBeyond(outputOf(before))).toEqual(added);
+  expect(outputOf(after).newFailuresSince(outputOf(before))).toEqual(added);
 });

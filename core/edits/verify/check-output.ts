@@ -5,31 +5,37 @@ const tailCharacters = 56_000;
 const maxLineCharacters = 2_000;
 const maxDistinctLines = 20_000;
 
-/** Lines by their shape. */
+/** Counts output lines by their normalized text. */
 type Tally = Map<string, { line: string; count: number }>;
 
 const failure =
   /\b(?:fail(?:s|ed|ing|ures?)?|not ok|panic(?:ked)?|fatal|\w*(?:error|exception)s?)\b|[✖✗✘×●]|^E\s|^\d+\) |\S:\d+(?::\d+)?:\s/i;
 const success = /^(?:ok\b|[✓✔√]|PASS\b|--- PASS|# Subtest)|(?:\.\.\. ok|\bPASSED\b.*)$/;
-/** What make and the package managers add after any command that fails. */
+/** Matches the lines that make and package managers print after any failed command. */
 const fromWrapper =
   /^(?:\w*make\S*: \*\*\*|npm (?:error|ERR!)|ELIFECYCLE|ERR_PNPM|error Command failed|error: script ")/;
 const failureCount =
   /\b(\d+) (?:failed|failing|failures?|errors?|problems?)\b|\b(?:fail|failed|failures|errors)[:= ]+(\d+)/gi;
 
-/** Without what differs from run to run: times, addresses, temporary names, and the lines that an edit shifts. */
-function shapeOf(line: string): string {
+/**
+ * Removes what differs between runs: durations, addresses, temporary names, and line numbers that an edit
+ * shifts.
+ */
+function normalizeLine(line: string): string {
   return line
     .replace(/\b(?:0x)?[\da-f]{7,}\b|\d[\d.,]*\s?(?:[mµn]?s|sec|seconds?|min)\b|\d+%/gi, '')
     .replace(/^(?:not ok )?\d+|:\d+|\(\d+(?:,\d+)?\)|\bline \d+|\d+\/\d+|\d{4}-\d\d-\d\d\S*|pytest-\d+/g, '')
     .replace(/[\s=_()-]+/g, '');
 }
 
-function linesBeyond(own: Tally, old: Tally): string[] {
+function extraLines(own: Tally, old: Tally): string[] {
   return [...own].flatMap(([shape, { line, count }]) => (count > (old.get(shape)?.count ?? 0) ? line : []));
 }
 
-/** What a check printed: a bounded log, and a tally of its lines that the bound does not cut short. */
+/**
+ * Collects a check's output. It keeps a log of limited size, and separately counts the lines, including those
+ * cut from the log.
+ */
 export class CheckOutput {
   #head = '';
   #tail = '';
@@ -39,7 +45,7 @@ export class CheckOutput {
   readonly #others: Tally = new Map();
   #counted = 0;
 
-  /** `root` is left out of the paths in the log, so that they read as the repository's own. */
+  /** `root` is removed from the paths in the log, so that they read as paths in the repository. */
   constructor(private readonly root: string) {}
 
   add(text: string, stream: object): void {
@@ -59,15 +65,15 @@ export class CheckOutput {
     return this.#head + gap + this.#tail.slice(cut) + this.#cleaned([...this.#unfinished.values()].join(''));
   }
 
-  /** The lines of failure that this run has and `before` has not, or has fewer of. */
-  failuresBeyond(before: CheckOutput): string[] {
-    // Where no line reads as a failure, as with a formatter's list of files, any line may be one.
+  /** Returns the failure lines that occur more often in this run than in `before`. */
+  newFailuresSince(before: CheckOutput): string[] {
+    // If no line looks like a failure, as in a formatter's list of files, every line is compared.
     const namesFailures = this.#failures.values().some(({ line }) => !fromWrapper.test(line));
     const lines = [
-      ...(namesFailures ? [] : linesBeyond(this.#others, before.#others)),
-      ...linesBeyond(this.#failures, before.#failures),
+      ...(namesFailures ? [] : extraLines(this.#others, before.#others)),
+      ...extraLines(this.#failures, before.#failures),
     ];
-    // A line of totals changes its shape when the edit mends a failure, too.
+    // Lines of totals are left out, because they also change when the edit fixes a failure.
     const named = lines.filter((line) => !line.match(failureCount));
     if (this.#counted <= before.#counted) return named;
     return named.length > 0 ? named : ['The output counts more failures than it does without the edit.'];
@@ -96,7 +102,7 @@ export class CheckOutput {
       for (const [, first, second] of text.matchAll(failureCount)) this.#counted += Number(first ?? second);
     }
     const tally = isFailure ? this.#failures : this.#others;
-    const shape = shapeOf(text);
+    const shape = normalizeLine(text);
     const seen = tally.get(shape);
     if (seen) seen.count++;
     else if (shape && tally.size < maxDistinctLines) tally.set(shape, { line: text, count: 1 });

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import type { Check, CheckKind } from '../../schemas/verification';
+import type { CheckCommand, CheckKind } from '../../schemas/verification';
 import { type ProjectFolder, parsePackage, projectFolder } from './project-folder';
 
-interface Proposal {
+interface DetectedCommands {
   source: string;
   commands: Partial<Record<CheckKind, string | false | undefined>>;
 }
 
-type Proposer = (folder: ProjectFolder, onWindows: boolean) => Proposal | undefined;
+type Detector = (folder: ProjectFolder, onWindows: boolean) => DetectedCommands | undefined;
 
 const managersByLockFile = {
   'pnpm-lock.yaml': 'pnpm',
@@ -16,7 +16,7 @@ const managersByLockFile = {
   'bun.lockb': 'bun',
 };
 
-const npm: Proposer = ({ has, read }) => {
+const npm: Detector = ({ has, read }) => {
   const manifest = parsePackage(read('package.json'));
   if (!manifest) return undefined;
   const manager =
@@ -45,7 +45,7 @@ const npm: Proposer = ({ has, read }) => {
 
 const pythonManifests = ['pyproject.toml', 'setup.cfg', 'setup.py', 'tox.ini', 'pytest.ini', 'Pipfile'];
 
-const python: Proposer = ({ names, has, read }, onWindows) => {
+const python: Detector = ({ names, has, read }, onWindows) => {
   const manifests = [
     ...pythonManifests.filter(has),
     ...names.filter((name) => /^requirements.*\.txt$/.test(name)),
@@ -77,7 +77,7 @@ const python: Proposer = ({ names, has, read }, onWindows) => {
   };
 };
 
-const cargo: Proposer = ({ has }) => {
+const cargo: Detector = ({ has }) => {
   if (!has('Cargo.toml')) return undefined;
   return {
     source: 'Cargo.toml',
@@ -89,7 +89,7 @@ const cargo: Proposer = ({ has }) => {
   };
 };
 
-const go: Proposer = ({ has }) => {
+const go: Detector = ({ has }) => {
   if (!has('go.mod')) return undefined;
   return {
     source: 'go.mod',
@@ -97,16 +97,16 @@ const go: Proposer = ({ has }) => {
   };
 };
 
-const dotnet: Proposer = ({ names }) => {
+const dotnet: Detector = ({ names }) => {
   const source =
     names.find((name) => /\.slnx?$/.test(name)) ?? names.find((name) => /\.(?:cs|fs|vb)proj$/.test(name));
   if (!source) return undefined;
-  // With a name that a shell would read, dotnet has to find the file itself.
+  // If the name has characters that a shell would interpret, dotnet is left to find the file itself.
   const target = /^\w[\w.-]*$/.test(source) ? ` ${source}` : '';
   return { source, commands: { test: `dotnet test${target}`, build: `dotnet build${target}` } };
 };
 
-const maven: Proposer = ({ has }, onWindows) => {
+const maven: Detector = ({ has }, onWindows) => {
   if (!has('pom.xml')) return undefined;
   const wrapper = onWindows ? has('mvnw.cmd') && '.\\mvnw.cmd' : has('mvnw') && './mvnw';
   const program = wrapper || 'mvn';
@@ -116,7 +116,7 @@ const maven: Proposer = ({ has }, onWindows) => {
   };
 };
 
-function proposeIn(root: string, folder: string, onWindows: boolean): Check[] {
+function detectIn(root: string, folder: string, onWindows: boolean): CheckCommand[] {
   const found = projectFolder(join(root, folder));
   return [npm, python, cargo, go, dotnet, maven].flatMap((propose) => {
     const proposal = propose(found, onWindows);
@@ -128,18 +128,21 @@ function proposeIn(root: string, folder: string, onWindows: boolean): Check[] {
   });
 }
 
-/** The checks that the manifests suggest: the root's, and where it has no tests, those one folder down. */
-export function proposeChecks(
+/**
+ * Detects the checks from the manifests in the root folder. If those give no tests, it also looks one folder
+ * down.
+ */
+export function detectChecks(
   root: string,
   ignored: readonly string[],
   platform = process.platform,
-): Check[] {
+): CheckCommand[] {
   const onWindows = platform === 'win32';
-  const own = proposeIn(root, '', onWindows);
+  const own = detectIn(root, '', onWindows);
   if (own.some(({ kind }) => kind === 'test')) return own;
   const folders = projectFolder(root).folders.filter(
     (name) =>
       !ignored.includes(name) && !/^(?:\..*|docs?|examples?|samples?|vendor|third.party)$/i.test(name),
   );
-  return [...own, ...folders.flatMap((folder) => proposeIn(root, folder, onWindows))];
+  return [...own, ...folders.flatMap((folder) => detectIn(root, folder, onWindows))];
 }

@@ -8,7 +8,7 @@ import { projectFolder, readPackage } from './project-folder';
 import { encloses } from './scratch-paths';
 import { sitePackages } from './virtual-env';
 
-/** The packages below the root that hold a changed file, by name. */
+/** Returns the folders of the workspace packages that contain a changed file, by package name. */
 function editedPackages(root: string, changed: readonly string[]): Map<string, string> {
   const packages = new Map<string, string>();
   for (let folder of new Set(changed.map((path) => dirname(join(root, path))))) {
@@ -24,7 +24,7 @@ function installedIn(modules: string): string[] {
   );
 }
 
-function nodeDoubts(root: string, links: readonly string[], changed: readonly string[]): Message[] {
+function nodeRisks(root: string, links: readonly string[], changed: readonly string[]): Message[] {
   const edited = editedPackages(root, changed);
   if (edited.size === 0) return [];
   const folders = links.filter((link) => basename(link) === 'node_modules').map((link) => join(root, link));
@@ -45,7 +45,7 @@ function nodeDoubts(root: string, links: readonly string[], changed: readonly st
   );
 }
 
-function pythonDoubts(root: string, virtualEnv: string | null, changed: readonly string[]): Message[] {
+function pythonRisks(root: string, virtualEnv: string | null, changed: readonly string[]): Message[] {
   const sources = changed
     .filter((path) => path.endsWith('.py'))
     .map((path) => pathToFileURL(join(root, path)).href);
@@ -64,7 +64,10 @@ function pythonDoubts(root: string, virtualEnv: string | null, changed: readonly
   });
 }
 
-/** The ways in which checks could pass on the original code that the scratch copy cannot close. */
+/**
+ * Lists the ways in which the checks could run the original code despite the scratch copy, and so pass
+ * wrongly.
+ */
 export function falsePassRisks(
   root: string,
   setup: VerificationSetup,
@@ -81,8 +84,8 @@ export function falsePassRisks(
     ...texts
       .filter(namesRoot)
       .map((text) => msg`This names the working tree itself, where the edit is not: ${text}`),
-    ...nodeDoubts(root, setup.links, changed),
-    ...pythonDoubts(root, setup.virtualEnv, changed),
+    ...nodeRisks(root, setup.links, changed),
+    ...pythonRisks(root, setup.virtualEnv, changed),
   ];
   return [...new Map(risks.map((risk) => [english(risk), risk])).values()];
 }

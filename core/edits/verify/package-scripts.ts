@@ -1,7 +1,7 @@
 import { dirname, join, posix } from 'node:path';
-import type { Check, VerificationSetup } from '../../schemas/verification';
+import type { CheckCommand, VerificationSetup } from '../../schemas/verification';
 import { parsePackage, readPackage } from './project-folder';
-import type { FileChange } from './scratch-copy';
+import type { FileWrite } from './scratch-copy';
 
 const runsScripts = /\b(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all|turbo|lerna|nx|concurrently)\b|node --run/;
 const runsInWorkspaces =
@@ -15,8 +15,11 @@ function namesScript(command: string, script: string): boolean {
   });
 }
 
-/** The scripts that the checks run, directly or through each other. `packages` are the folders that have any. */
-export function reachedScripts(root: string, checks: readonly Check[], packages: readonly string[]) {
+/**
+ * Returns the package scripts that the checks run, directly or through other scripts. `packages` lists the
+ * folders that have a `package.json`.
+ */
+export function reachedScripts(root: string, checks: readonly CheckCommand[], packages: readonly string[]) {
   const reached = new Map<string, string>();
   const follow = (command: string, from: string) => {
     for (const folder of runsInWorkspaces.test(command) ? packages : [from]) {
@@ -32,7 +35,7 @@ export function reachedScripts(root: string, checks: readonly Check[], packages:
   return [...reached].map(([name, command]): VerificationSetup['scripts'][number] => ({ name, command }));
 }
 
-function scriptsOf(root: string, { path, bytes }: FileChange) {
+function scriptsOf(root: string, { path, bytes }: FileWrite) {
   if (posix.basename(path).toLowerCase() !== 'package.json' || !bytes) return null;
   const text = new TextDecoder().decode(bytes);
   const edited = parsePackage(text)?.scripts;
@@ -42,8 +45,11 @@ function scriptsOf(root: string, { path, bytes }: FileChange) {
   return changed.length > 0 ? { text, trusted, changed } : null;
 }
 
-/** The change with the working tree's scripts put back, if it alters them: a model may not choose a command. */
-export function withTrustedScripts(root: string, change: FileChange): FileChange {
+/**
+ * Restores the working tree's scripts in an edited `package.json`, because a model must not choose the
+ * commands that run.
+ */
+export function withTrustedScripts(root: string, change: FileWrite): FileWrite {
   const scripts = scriptsOf(root, change);
   if (!scripts) return change;
   const indent = /^[ \t]+/m.exec(scripts.text)?.[0];
@@ -51,11 +57,11 @@ export function withTrustedScripts(root: string, change: FileChange): FileChange
   return { ...change, bytes: Buffer.from(`${JSON.stringify(manifest, null, indent)}\n`) };
 }
 
-/** Whether a change alters a script that the checks would run from then on, and that has therefore not been tried. */
+/** Checks whether an edit changes a script that the checks use. The new script has not been run. */
 export function changesCheckScript(
   root: string,
   { checks, scripts }: VerificationSetup,
-  change: FileChange,
+  change: FileWrite,
 ): boolean {
   const commands = [...checks, ...scripts].map(({ command }) => command);
   const changed = scriptsOf(root, change)?.changed ?? [];

@@ -2,8 +2,9 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { endProcessTree } from '../../git/run';
 
 /**
- * Waits for a line, or for the end of its input, which is how it learns that the app has died. A check's
- * processes are its group, their descendants, and on Linux any that have left both but carry its mark.
+ * A shell script that kills a check's processes when it reads a line, or when its input closes because the
+ * app died. It kills the process group, its descendants, and on Linux any other process with the check's mark
+ * in its environment.
  */
 const guardScript = `
 group=$1 mark=$2 folder=$3
@@ -26,8 +27,8 @@ kill -s KILL -- "-$group" $family
 `;
 
 /**
- * Gives the function that ends a check's whole process tree. Should the app die first, the tree ends all the
- * same and `folder` is removed, except on Windows, where nothing outlives the app to do it.
+ * Returns a function that ends a check's whole process tree. If the app dies first, the tree is still ended
+ * and `folder` is removed, except on Windows.
  */
 export function guardProcessTree(child: ChildProcess, mark: string, folder: string): () => Promise<void> {
   if (process.platform === 'win32' || child.pid === undefined) return async () => endProcessTree(child);

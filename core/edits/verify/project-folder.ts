@@ -4,10 +4,10 @@ import { z } from 'zod';
 
 const maxManifestBytes = 1024 * 1024;
 
-/** A folder's names and manifests. What is missing or unreadable is empty. */
+/** Reads a folder's entries and manifests. Anything missing or unreadable is returned as empty. */
 export interface ProjectFolder {
   names: string[];
-  /** Without links to folders. */
+  /** The subfolders, not counting symbolic links. */
   folders: string[];
   has(name: string): boolean;
   read(name: string): string;
@@ -36,7 +36,7 @@ export function projectFolder(path: string): ProjectFolder {
   };
 }
 
-/** npm passes over an entry that is not text, such as a list of comments, and still runs the others. */
+/** Like npm, this ignores an entry that is not a string, such as a list of comments, and keeps the others. */
 const table = z.record(z.string(), z.string().catch('')).catch({});
 const packageSchema = z.looseObject({
   name: z.string().catch(''),
@@ -46,7 +46,7 @@ const packageSchema = z.looseObject({
   peerDependencies: table,
 });
 
-/** A `package.json`, or `null` if the text is not one. */
+/** Parses a `package.json`, or returns `null` if the text is not one. */
 export function parsePackage(text: string) {
   return orElse(null, () => packageSchema.parse(JSON.parse(text.replace(/^\uFEFF/, ''))));
 }

@@ -1,12 +1,13 @@
 import { join, posix } from 'node:path';
-import type { Check } from '../../schemas/verification';
+import type { CheckCommand } from '../../schemas/verification';
 import { readPackage } from './project-folder';
 
+/** How to run selected test files with one test runner. */
 interface Runner {
-  /** Tells the runner's command. */
+  /** Matches the runner's command. */
   command: RegExp;
   files: RegExp;
-  /** The command that takes the arguments, where it is not the whole suite's own. */
+  /** Returns the command to add the arguments to, if it differs from the command for the whole suite. */
   narrowed?: (command: string) => string;
   toArguments: (paths: string[]) => string[];
 }
@@ -54,7 +55,7 @@ const runners: Runner[] = [
 
 const isCompound = (command: string) => /[;&|<>#\n]/.test(command);
 
-function findRunner(root: string, { command, folder }: Check): Runner | undefined {
+function findRunner(root: string, { command, folder }: CheckCommand): Runner | undefined {
   const [, manager, script = 'test'] = /^(npm|pnpm|yarn|bun) (?:run ([\w:-]+)|test)$/.exec(command) ?? [];
   if (!manager) return isCompound(command) ? undefined : runners.find((each) => each.command.test(command));
   const body = readPackage(join(root, folder))?.scripts[script] ?? '';
@@ -62,13 +63,13 @@ function findRunner(root: string, { command, folder }: Check): Runner | undefine
   return { ...javaScript, narrowed: () => (manager === 'npm' ? `${command} --` : command) };
 }
 
-/** A check with the arguments that follow its command. They reach it as text, never through a shell's parser. */
-export interface PlannedCheck extends Check {
+/** A check with extra arguments for its command. The arguments are never parsed by a shell. */
+export interface PlannedCheck extends CheckCommand {
   args: string[];
 }
 
-/** The run of the related tests that can precede a whole suite, if its runner is known. */
-function relatedCheck(root: string, suite: Check, tests: readonly string[]): PlannedCheck[] {
+/** Returns a check that runs only the related tests, if the suite's runner is recognized. */
+function relatedCheck(root: string, suite: CheckCommand, tests: readonly string[]): PlannedCheck[] {
   const runner = findRunner(root, suite);
   const prefix = suite.folder && `${suite.folder}/`;
   const paths = tests
@@ -79,14 +80,16 @@ function relatedCheck(root: string, suite: Check, tests: readonly string[]): Pla
   return [{ ...suite, kind: 'related', command, args: runner.toArguments(paths) }];
 }
 
-/** Cmd.exe expands these even in quotes. The whole suite still covers a test that is left out. */
+/**
+ * cmd.exe expands these characters even in quotes. A test that is left out still runs with the whole suite.
+ */
 const unsafeOnWindows = /["%!^\r\n]/;
 const maxRelatedTests = 50;
 
-/** The checks in their order, with the related tests before the whole suite. */
+/** Returns the checks in running order, with the related tests before the whole suite. */
 export function planChecks(
   root: string,
-  checks: readonly Check[],
+  checks: readonly CheckCommand[],
   relatedTests: readonly string[],
   platform = process.platform,
 ): PlannedCheck[] {

@@ -6,11 +6,11 @@ import type { CheckOutput } from './check-output';
 import { guardProcessTree } from './process-tree';
 import type { PlannedCheck } from './related-tests';
 
-/** A scratch copy that is ready for checks. */
-export interface Bench {
+/** A scratch copy that is ready for checks, with the environment and limits to run them under. */
+export interface CheckWorkspace {
   copy: string;
   env: NodeJS.ProcessEnv;
-  /** Removed if the app dies. */
+  /** The temporary folder to remove if the app dies. */
   folder: string;
   timeLimitMs: number;
   signal?: AbortSignal | undefined;
@@ -24,13 +24,13 @@ export interface CheckEnd {
 const lastOutputMs = 1000;
 const longestTimerMs = 2 ** 31 - 1;
 
-/** How the platform's shell is given a command, and arguments that it must not read. */
+/** Returns how to run a command in the platform's shell, with arguments that the shell must not interpret. */
 export function shellCall(
   { command, args }: Pick<PlannedCheck, 'command' | 'args'>,
   platform = process.platform,
 ) {
   if (platform !== 'win32') {
-    // Otherwise only the last of several lines could fail.
+    // Without `-e`, only the last line of a multi-line command could fail the check.
     const flags = command.includes('\n') ? '-ec' : '-c';
     return {
       program: '/bin/sh',
@@ -41,10 +41,10 @@ export function shellCall(
   return { program: process.env.ComSpec ?? 'cmd.exe', args: ['/d', '/s', '/c', `"${line}"`] };
 }
 
-/** Runs one check to its end. Nothing that it started is left running. */
+/** Runs one check until it exits or times out, and then ends every process that it started. */
 export async function runCheck(
   check: PlannedCheck,
-  { copy, env, folder, timeLimitMs, signal }: Bench,
+  { copy, env, folder, timeLimitMs, signal }: CheckWorkspace,
   output: CheckOutput,
   onOutput: () => void,
 ): Promise<CheckEnd> {
@@ -82,7 +82,7 @@ export async function runCheck(
   clearTimeout(timer);
   signal?.removeEventListener('abort', stop);
   await endTree();
-  // A process that got away could hold the pipes open for ever.
+  // A process that escaped could keep the pipes open forever.
   await Promise.race([closed, pause(lastOutputMs, undefined, { ref: false })]);
   for (const stream of streams) stream.destroy();
   output.end();

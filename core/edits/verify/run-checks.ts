@@ -1,31 +1,32 @@
 import type { CheckResult, VerificationProgress } from '../../schemas/verification';
 import { CheckOutput } from './check-output';
 import type { PlannedCheck } from './related-tests';
-import { type Bench, type CheckEnd, runCheck } from './run-check';
+import { type CheckEnd, type CheckWorkspace, runCheck } from './run-check';
 
 const progressEveryMs = 200;
 const maxNewFailures = 40;
-/** What sh and cmd.exe exit with when they cannot find or start a program. */
+/** The exit codes of sh and cmd.exe for a program that cannot be found or started. */
 const missingProgram = [126, 127, 9009];
 const missingModule =
   /^\S*python[\d.]*(?:\.exe)?: No module named|is not recognized as an internal or external/m;
 
-interface Run extends CheckEnd {
+interface CheckRun extends CheckEnd {
   output: CheckOutput;
 }
 
-export function stopsEdit({ state }: CheckResult): boolean {
+export function blocksEdit({ state }: CheckResult): boolean {
   return state === 'failed' || state === 'timed-out';
 }
 
-function isUnavailable({ exitCode, output }: Run): boolean {
+function isUnavailable({ exitCode, output }: CheckRun): boolean {
   return missingProgram.includes(exitCode ?? 0) || missingModule.test(output.log);
 }
 
-function compare(after: Run, before: Run): Pick<CheckResult, 'state' | 'newFailures'> {
+function compare(after: CheckRun, before: CheckRun): Pick<CheckResult, 'state' | 'newFailures'> {
   if (before.exitCode === 0 || before.timedOut) return { state: 'failed', newFailures: [] };
-  const newFailures = after.output.failuresBeyond(before.output).slice(0, maxNewFailures);
-  // A crash may print nothing. Runners that tell one from a failed test do so with a higher status.
+  const newFailures = after.output.newFailuresSince(before.output).slice(0, maxNewFailures);
+  // A crash may print nothing. Runners that distinguish a crash from a failed test use a higher exit code for
+  // it.
   const endsWorse = (after.exitCode ?? Infinity) > (before.exitCode ?? Infinity);
   if (newFailures.length > 0 || endsWorse || isUnavailable(after) !== isUnavailable(before))
     return { state: 'failed', newFailures };
@@ -45,10 +46,13 @@ function waiting({ args, command, ...check }: PlannedCheck): CheckResult {
   };
 }
 
-/** Runs the checks in turn, up to the first that the edit breaks. The unedited copy is made only if one fails. */
+/**
+ * Runs the checks in order, and stops at the first that the edit breaks. A failing check is run again on an
+ * unedited copy, which is created only then.
+ */
 export async function runChecks(
   planned: readonly PlannedCheck[],
-  benches: Record<'edited' | 'unedited', () => Promise<Bench>>,
+  workspaces: Record<'edited' | 'unedited', () => Promise<CheckWorkspace>>,
   onProgress?: (progress: VerificationProgress) => void,
 ): Promise<CheckResult[]> {
   const steps = planned.map((check) => ({
@@ -67,11 +71,11 @@ export async function runChecks(
     timer ??= setTimeout(tell, progressEveryMs);
   };
 
-  let unedited: Bench | undefined;
+  let unedited: CheckWorkspace | undefined;
   const ranUnedited = new Set<PlannedCheck>();
-  async function runUnedited(check: PlannedCheck): Promise<Run> {
-    unedited ??= await benches.unedited();
-    // A hook may need what the build or an earlier hook has made.
+  async function runUnedited(check: PlannedCheck): Promise<CheckRun> {
+    unedited ??= await workspaces.unedited();
+    // A hook may need the output of the build or of an earlier hook.
     for (const earlier of planned.slice(0, planned.indexOf(check))) {
       if (['build', 'hook'].includes(earlier.kind) && !ranUnedited.has(earlier)) await runUnedited(earlier);
     }
@@ -82,13 +86,13 @@ export async function runChecks(
 
   try {
     tell();
-    const edited = await benches.edited();
+    const edited = await workspaces.edited();
     for (const step of steps) {
       const update = (change: Partial<CheckResult>) => {
         step.result = { ...step.result, ...change };
         tell();
       };
-      if (steps.some(({ result }) => stopsEdit(result))) {
+      if (steps.some(({ result }) => blocksEdit(result))) {
         update({ state: 'skipped' });
         continue;
       }

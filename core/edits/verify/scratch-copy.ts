@@ -8,24 +8,29 @@ import type { Repository } from '../../git/repository';
 import { msg } from '../../schemas/message';
 import { hasCode, Refusal } from '../../schemas/refusal';
 import { linkFolders } from './linked-folders';
-import { cloneFile, copyLink, encloses, type Trees, twinOf } from './scratch-paths';
+import { cloneFile, copyLink, encloses, pathInCopy, type ScratchRoots } from './scratch-paths';
 
-export interface FileChange {
+/** A file to write or delete in the scratch copy. */
+export interface FileWrite {
   path: string;
   /** `null` deletes the file. */
   bytes: Uint8Array | null;
-  /** Without it, a file keeps its mode. */
+  /** If this is absent, the file keeps its mode. */
   executable?: boolean | undefined;
 }
 
 const filesAtOnce = 16;
 
-async function copyWorkingFiles(repository: Repository, trees: Trees, signal?: AbortSignal): Promise<void> {
+async function copyWorkingFiles(
+  repository: Repository,
+  roots: ScratchRoots,
+  signal?: AbortSignal,
+): Promise<void> {
   const folders = new Map<string, Promise<boolean>>();
-  // The index can still name files below a folder that a link has replaced.
+  // Git's index can still list files under a folder that a symbolic link has replaced.
   async function makeFolder(folder: string): Promise<boolean> {
     if ((await realpath(folder).catch(() => null)) !== folder) return false;
-    await mkdir(twinOf(trees, folder), { recursive: true });
+    await mkdir(pathInCopy(roots, folder), { recursive: true });
     return true;
   }
 
@@ -36,24 +41,24 @@ async function copyWorkingFiles(repository: Repository, trees: Trees, signal?: A
     folders.set(dirname(path), made);
     if (!(await made)) return;
     const found = await lstat(path);
-    if (found.isFile()) await cloneFile(path, twinOf(trees, path));
-    else if (found.isSymbolicLink()) await copyLink(trees, path);
+    if (found.isFile()) await cloneFile(path, pathInCopy(roots, path));
+    else if (found.isSymbolicLink()) await copyLink(roots, path);
     else if (found.isDirectory() && (await makeFolder(path))) {
       const nested = await locateRepository(path);
-      if (nested.root === path) await copyWorkingFiles(nested, trees, signal);
+      if (nested.root === path) await copyWorkingFiles(nested, roots, signal);
     }
   }
 
   const limit = pLimit(filesAtOnce);
   const names = await listWorkingFiles(repository, { signal });
-  // Every copy has ended before a failure is passed on, so that none writes into a folder being removed.
+  // Every copy finishes before an error is thrown, so that none writes into a folder that is being removed.
   for (const result of await Promise.allSettled(names.map((name) => limit(copy, name)))) {
     const isGone = result.status === 'rejected' && hasCode(result.reason, 'ENOENT', 'ENOTDIR', 'EEXIST');
     if (result.status === 'rejected' && !isGone) throw result.reason;
   }
 }
 
-async function placeOf(copy: string, name: string): Promise<string> {
+async function resolveInCopy(copy: string, name: string): Promise<string> {
   const path = join(copy, name);
   let nearest = path;
   while (!(await lstat(nearest).catch(() => null))) nearest = dirname(nearest);
@@ -67,13 +72,13 @@ async function placeOf(copy: string, name: string): Promise<string> {
 
 async function deleteFile(copy: string, path: string): Promise<void> {
   await rm(path, { force: true });
-  // Python would still import an emptied folder.
+  // Empty folders are removed too, because Python would still import them.
   for (let folder = dirname(path); folder !== copy; folder = dirname(folder))
     await rmdir(folder).catch(() => {});
 }
 
-async function writeChange(copy: string, { path: name, bytes, executable }: FileChange): Promise<void> {
-  const path = await placeOf(copy, name);
+async function writeChange(copy: string, { path: name, bytes, executable }: FileWrite): Promise<void> {
+  const path = await resolveInCopy(copy, name);
   if (!bytes) return deleteFile(copy, path);
   const before = await lstat(path).catch(() => null);
   await mkdir(dirname(path), { recursive: true });
@@ -82,25 +87,28 @@ async function writeChange(copy: string, { path: name, bytes, executable }: File
   await chmod(path, (executable ?? Boolean((before?.mode ?? 0) & 0o100)) ? 0o755 : 0o644);
 }
 
-/** Fills `trees.copy` with the working tree's own bytes, then the changes, then the linked folders. */
+/**
+ * Creates the scratch copy: it copies the working tree's files, applies the changes, and then links the
+ * ignored folders.
+ */
 export async function makeScratchCopy(
   repository: Repository,
-  trees: Trees,
+  roots: ScratchRoots,
   {
     changes,
     links,
     signal,
-  }: { changes: readonly FileChange[]; links: readonly string[]; signal?: AbortSignal | undefined },
+  }: { changes: readonly FileWrite[]; links: readonly string[]; signal?: AbortSignal | undefined },
 ): Promise<void> {
-  await mkdir(trees.copy, { recursive: true });
-  await createSharedClone(repository, trees.copy, signal);
-  await copyWorkingFiles(repository, trees, signal);
+  await mkdir(roots.copy, { recursive: true });
+  await createSharedClone(repository, roots.copy, signal);
+  await copyWorkingFiles(repository, roots, signal);
   // Deletions go first, since a new file may take the place of a folder, or a name that differs only in case.
   for (const change of changes.toSorted((a, b) => Number(!!a.bytes) - Number(!!b.bytes))) {
-    await writeChange(trees.copy, change);
+    await writeChange(roots.copy, change);
   }
   await linkFolders(
-    trees,
+    roots,
     links,
     changes.map(({ path }) => path),
   );

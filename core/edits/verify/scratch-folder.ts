@@ -12,7 +12,10 @@ async function makeWritable(folder: string): Promise<void> {
   }
 }
 
-/** Links go, and what they lead to stays. What cannot go now is left for a later sweep. */
+/**
+ * Removes a folder without following its links. Anything that cannot be removed now is left for a later
+ * sweep.
+ */
 async function remove(folder: string): Promise<void> {
   const removeAll = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
   await removeAll()
@@ -28,7 +31,7 @@ function isAlive(pid: number): boolean {
   }
 }
 
-/** Removes the scratch copies of this user's processes that have died. */
+/** Removes the scratch copies left behind by this user's dead processes. */
 export async function sweepScratchCopies(): Promise<void> {
   for (const name of await readdir(tmpdir()).catch(() => [])) {
     const owner = name.startsWith(prefix) && /^(\d+)-\w{6}$/.exec(name.slice(prefix.length))?.[1];
@@ -39,7 +42,10 @@ export async function sweepScratchCopies(): Promise<void> {
   }
 }
 
-/** It lies outside the repository, since tools look for packages and settings in the folders above them. */
+/**
+ * Runs `work` with a temporary folder. The folder is outside the repository, because tools look for packages
+ * and settings in parent folders.
+ */
 export async function withVerificationFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   await sweepScratchCopies();
   const folder = await realpath(await mkdtemp(join(tmpdir(), `${prefix}${process.pid}-`)));

@@ -2,20 +2,20 @@ import { constants } from 'node:fs';
 import { copyFile, readlink, realpath, stat, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
-/** The working tree, and its scratch copy. */
-export interface Trees {
+/** The root folders of the working tree and of its scratch copy. */
+export interface ScratchRoots {
   original: string;
   copy: string;
 }
 
-/** For absolute paths, by the platform's rules for case and drives. */
+/** Checks whether an absolute path is in a folder, by the platform's rules for letter case and drives. */
 export function encloses(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
-/** The same place in the copy. A place outside the working tree is itself. */
-export function twinOf({ original, copy }: Trees, path: string): string {
+/** Maps a path in the working tree to the same path in the copy. Any other path is returned unchanged. */
+export function pathInCopy({ original, copy }: ScratchRoots, path: string): string {
   return encloses(original, path) ? join(copy, relative(original, path)) : path;
 }
 
@@ -23,7 +23,7 @@ export function cloneFile(from: string, to: string): Promise<void> {
   return copyFile(from, to, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
 }
 
-/** Windows lets anybody make a junction, but only some a symbolic link. */
+/** Creates a link. On Windows a folder gets a junction, because symbolic links need a privilege. */
 export async function makeLink(target: string, path: string, like: string): Promise<void> {
   if (process.platform !== 'win32') return symlink(target, path);
   const found = await stat(like).catch(() => null);
@@ -31,12 +31,14 @@ export async function makeLink(target: string, path: string, like: string): Prom
   else if (found) await symlink(target, path, 'file').catch(() => cloneFile(like, path));
 }
 
-/** Copies a link so that it leads into the copy wherever the original leads into the working tree. */
-export async function copyLink(trees: Trees, path: string): Promise<void> {
+/**
+ * Copies a symbolic link. If the original points into the working tree, the new link points into the copy.
+ */
+export async function copyLink(roots: ScratchRoots, path: string): Promise<void> {
   const written = await readlink(path);
   const named = resolve(dirname(path), written);
-  const isInside = encloses(trees.original, named);
+  const isInside = encloses(roots.original, named);
   const real = isInside ? named : await realpath(named).catch(() => named);
-  const target = isInside && !isAbsolute(written) ? written : twinOf(trees, real);
-  await makeLink(target, twinOf(trees, path), path);
+  const target = isInside && !isAbsolute(written) ? written : pathInCopy(roots, real);
+  await makeLink(target, pathInCopy(roots, path), path);
 }

@@ -3,7 +3,7 @@ import { sandbox } from '../../../testing/isolate';
 import { verifiedBy } from '../../../testing/verification';
 import { openRepository } from '../../settings/trust';
 import { configuresChecks, isRunByChecks } from './check-files';
-import { proposeChecks } from './detect-checks';
+import { detectChecks } from './detect-checks';
 import { planChecks } from './related-tests';
 import { shellCall } from './run-check';
 import { readVerificationSetup, trustVerification } from './setup';
@@ -36,7 +36,7 @@ test.each<[Record<string, string>, string[]]>([
   [{ 'api/pytest.ini': '', 'examples/go.mod': '' }, ['python3 -m pytest']],
 ])('proposes commands from %j', (files, commands) => {
   const { root } = sandbox.folder('project').write(files);
-  expect(proposeChecks(root, [], 'linux').map(({ command }) => command)).toEqual(commands);
+  expect(detectChecks(root, [], 'linux').map(({ command }) => command)).toEqual(commands);
 });
 
 test('gitmanager.yaml replaces, adds to and switches off what is proposed', async () => {

@@ -7,12 +7,12 @@ import type { Repository } from '../../git/repository';
 import { type Message, msg } from '../../schemas/message';
 import { withinAny } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
-import { type Check, checkKinds, type VerificationSetup } from '../../schemas/verification';
+import { type CheckCommand, checkKinds, type VerificationSetup } from '../../schemas/verification';
 import { repositoryFolder } from '../../settings/home';
 import { storedFile } from '../../settings/stored-file';
 import { readTeamRules } from '../../settings/team-rules';
 import { noVerificationRules, type VerificationRules } from '../../settings/verification-rules';
-import { proposeChecks } from './detect-checks';
+import { detectChecks } from './detect-checks';
 import { reachedScripts } from './package-scripts';
 import { findVirtualEnv, runsPython } from './virtual-env';
 
@@ -27,7 +27,10 @@ function trustFile(repository: Repository) {
   });
 }
 
-function chooseChecks({ commands, hooks }: VerificationRules, proposed: readonly Check[]): Check[] {
+function chooseChecks(
+  { commands, hooks }: VerificationRules,
+  proposed: readonly CheckCommand[],
+): CheckCommand[] {
   return checkKinds.flatMap((kind) => {
     const named = kind === 'hook' ? hooks : kind in commands ? [commands[kind]] : null;
     if (!named) return proposed.filter((check) => check.kind === kind);
@@ -37,7 +40,7 @@ function chooseChecks({ commands, hooks }: VerificationRules, proposed: readonly
   });
 }
 
-function notesOn(checks: readonly Check[], virtualEnv: string | null): Message[] {
+function notesOn(checks: readonly CheckCommand[], virtualEnv: string | null): Message[] {
   if (checks.length === 0) {
     return [
       msg`No command was found to verify an edit with. Name some under verification in gitmanager.yaml.`,
@@ -53,7 +56,9 @@ function notesOn(checks: readonly Check[], virtualEnv: string | null): Message[]
   return notes;
 }
 
-/** What would verify an edit, as the working tree stands. Nothing of the project's runs. */
+/**
+ * Works out how an edit would be verified in the current working tree. It runs none of the project's code.
+ */
 export async function readVerificationSetup(repository: Repository): Promise<VerificationSetup> {
   const { root } = repository;
   const [{ verification: rules = noVerificationRules }, ignored, files] = await Promise.all([
@@ -61,7 +66,7 @@ export async function readVerificationSetup(repository: Repository): Promise<Ver
     listIgnoredFiles(repository, {}),
     listWorkingFiles(repository, {}),
   ]);
-  const checks = chooseChecks(rules, proposeChecks(root, ignored));
+  const checks = chooseChecks(rules, detectChecks(root, ignored));
   const packages = files
     .filter((path) => posix.basename(path) === 'package.json' && !path.includes('node_modules/'))
     .map((path) => path.replace(/\/?package\.json$/, ''))
@@ -87,7 +92,7 @@ export async function readVerificationSetup(repository: Repository): Promise<Ver
   };
 }
 
-/** The setup, provided that it is still the one that the user was shown. */
+/** Reads the setup, and throws if it differs from the one that the user was shown. */
 export async function readShownSetup(
   repository: Repository,
   fingerprint?: string,
@@ -101,7 +106,10 @@ export async function readShownSetup(
   );
 }
 
-/** This trust is kept apart from that in Git's programs, so the lack of it restricts nothing but edits. */
+/**
+ * Records that the user trusts these commands. This is separate from trust in Git's programs, so only edits
+ * depend on it.
+ */
 export async function trustVerification(repository: Repository, fingerprint: string): Promise<void> {
   await readShownSetup(repository, fingerprint);
   trustFile(repository).update(({ fingerprints }) => ({

@@ -8,19 +8,19 @@ import { falsePassRisks } from './false-pass';
 import { changesCheckScript, withTrustedScripts } from './package-scripts';
 import { writePythonRedirect } from './python-redirect';
 import { planChecks } from './related-tests';
-import type { Bench } from './run-check';
-import { runChecks, stopsEdit } from './run-checks';
-import { type FileChange, makeScratchCopy } from './scratch-copy';
+import type { CheckWorkspace } from './run-check';
+import { blocksEdit, runChecks } from './run-checks';
+import { type FileWrite, makeScratchCopy } from './scratch-copy';
 import { withVerificationFolder } from './scratch-folder';
 import { readShownSetup } from './setup';
 
 export interface VerifyOptions {
-  changes: readonly FileChange[];
+  changes: readonly FileWrite[];
   /** Test files to run before the whole suite. */
   relatedTests: readonly string[];
-  /** For each check. */
+  /** The time limit for each check. */
   timeLimitMs: number;
-  /** Of the setup that the user was shown. */
+  /** The fingerprint of the setup that the user was shown. */
   fingerprint?: string | undefined;
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: VerificationProgress) => void) | undefined;
@@ -31,8 +31,8 @@ function conclude(
   risks: readonly Message[],
   notes: readonly Message[],
 ): VerificationReport {
-  if (checks.some(stopsEdit)) return { outcome: 'failed', checks, notes: [...risks, ...notes] };
-  // The whole suite has run the related tests again.
+  if (checks.some(blocksEdit)) return { outcome: 'failed', checks, notes: [...risks, ...notes] };
+  // The related tests are ignored here, because the whole suite has run them again.
   const having = (state: CheckResult['state']) =>
     checks.filter((check) => check.state === state && check.kind !== 'related').map(({ command }) => command);
   const doubts = [
@@ -65,21 +65,21 @@ export async function verifyEdit(
     );
   }
   const changes = options.changes.map((change) => withTrustedScripts(root, change));
-  const deletedBy = (applied: readonly FileChange[]) =>
+  const deletedBy = (applied: readonly FileWrite[]) =>
     applied.flatMap(({ path, bytes }) => (bytes ? [] : [path]));
   const tests = options.relatedTests.filter((path) => !deletedBy(changes).includes(path));
   const planned = planChecks(root, setup.checks, tests);
   if (planned.length === 0) return { outcome: 'unverified', checks: [], notes: setup.notes };
 
   const checks = await withVerificationFolder((folder) => {
-    async function prepare(name: string, applied: readonly FileChange[]): Promise<Bench> {
-      const trees = { original: root, copy: join(folder, name, repository.name) };
+    async function prepare(name: string, applied: readonly FileWrite[]): Promise<CheckWorkspace> {
+      const roots = { original: root, copy: join(folder, name, repository.name) };
       const python = join(folder, `${name}-python`);
-      await makeScratchCopy(repository, trees, { changes: applied, links: setup.links, signal });
-      await writePythonRedirect(python, trees, deletedBy(applied));
+      await makeScratchCopy(repository, roots, { changes: applied, links: setup.links, signal });
+      await writePythonRedirect(python, roots, deletedBy(applied));
       return {
-        copy: trees.copy,
-        env: await checkEnvironment(setup, trees, python),
+        copy: roots.copy,
+        env: await checkEnvironment(setup, roots, python),
         folder,
         timeLimitMs,
         signal,

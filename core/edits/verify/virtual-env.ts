@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import type { Check } from '../../schemas/verification';
+import type { CheckCommand } from '../../schemas/verification';
 import { projectFolder } from './project-folder';
 
 const isEnvironment = (path: string) =>
   ['pyvenv.cfg', 'conda-meta'].some((name) => existsSync(join(path, name)));
 
-export function runsPython({ command }: Check): boolean {
+export function runsPython({ command }: CheckCommand): boolean {
   return /\b(?:python[\d.]*|pytest|mypy|ruff|flake8)\b/.test(command);
 }
 

@@ -5,16 +5,19 @@ import type { Repository } from '../../git/repository';
 
 const commitsRead = 300;
 
-interface Span {
+interface FileLines {
   path: string;
   startLine: number;
   endLine: number;
 }
 
-/** Reading the history takes a second or two, and it stays the same until the next commit. */
-let known: { key: string; history: Edits[] } | undefined;
+/** The recent history, cached by repository and HEAD, because reading it takes a second or two. */
+let cachedHistory: { key: string; history: Edits[] } | undefined;
 
-/** Where a line stood before some hunks. A line that they wrote goes to one edge of what it replaced. */
+/**
+ * Maps a line number to where the line was before these hunks. A line that a hunk wrote maps to the first or
+ * last line that the hunk replaced.
+ */
 function lineBefore(hunks: readonly Hunk[], line: number, edge: 'first' | 'last'): number {
   let shift = 0;
   for (const { oldStart, oldLines, newStart, newLines } of hunks) {
@@ -28,8 +31,8 @@ function lineBefore(hunks: readonly Hunk[], line: number, edge: 'first' | 'last'
   return line + shift;
 }
 
-/** `null` if these edits wrote all of it. */
-function spanBefore(span: Span, edits: Edits): Span | null {
+/** Maps a range of lines to where it was before these edits. Returns `null` if the edits added all of it. */
+function linesBefore(span: FileLines, edits: Edits): FileLines | null {
   const edit = edits.get(span.path);
   if (!edit) return span;
   const startLine = lineBefore(edit.hunks, span.startLine, 'first');
@@ -37,30 +40,35 @@ function spanBefore(span: Span, edits: Edits): Span | null {
   return edit.oldPath && startLine <= endLine ? { path: edit.oldPath, startLine, endLine } : null;
 }
 
-function touches({ newStart, newLines }: Hunk, { startLine, endLine }: Span): boolean {
+function touches({ newStart, newLines }: Hunk, { startLine, endLine }: FileLines): boolean {
   return newLines === 0
     ? newStart >= startLine && newStart < endLine
     : newStart <= endLine && newStart + newLines > startLine;
 }
 
-/** Counts the recent commits that changed some lines of the working tree, following them as they move. */
+/**
+ * Returns a function that counts the recent commits that changed a range of lines in the working tree. It
+ * follows the range as it moves through history.
+ */
 export async function churnCounter(repository: Repository, signal?: AbortSignal) {
   const head = await findCommit(repository, 'HEAD', signal);
   if (!head) return () => 0;
   const key = `${repository.id} ${head}`;
   const history =
-    known?.key === key ? known.history : await listRecentEdits(repository, head, commitsRead, signal);
-  known = { key, history };
+    cachedHistory?.key === key
+      ? cachedHistory.history
+      : await listRecentEdits(repository, head, commitsRead, signal);
+  cachedHistory = { key, history };
   const uncommitted = await readWorkingEdits(repository, head, signal);
 
-  return (lines: Span): number => {
-    let span = spanBefore(lines, uncommitted);
+  return (lines: FileLines): number => {
+    let span = linesBefore(lines, uncommitted);
     let changes = 0;
     for (const edits of history) {
       const now = span;
       if (!now) break;
       if (edits.get(now.path)?.hunks.some((hunk) => touches(hunk, now))) changes++;
-      span = spanBefore(now, edits);
+      span = linesBefore(now, edits);
     }
     return changes;
   };

@@ -5,7 +5,7 @@ import { sandbox } from '../../../testing/isolate';
 import { numberedLines } from '../../../testing/lines';
 import { openRepository } from '../../settings/trust';
 import { churnCounter } from './churn';
-import { readCoverage, shareCovered } from './reports';
+import { fractionCovered, readCoverage } from './reports';
 
 const cobertura = `<?xml version="1.0" ?>
 <coverage><sources><source>C:\\ci\\shop\\api</source></sources><packages><package><classes>
@@ -38,9 +38,9 @@ test('reports are matched to files across packages and machines, unless the file
 
   expect(reports).toEqual(['coverage.xml', 'web/coverage/lcov.info']);
   expect([...files.keys()]).toEqual(['api/cart.py', 'web/src/a.ts', 'web/src/b.ts']);
-  expect(shareCovered(files.get('web/src/a.ts'), 1, 4)).toBe(0.5);
-  expect(shareCovered(files.get('api/cart.py'), 1, 2)).toBe(0);
-  expect(shareCovered(files.get('api/cart.py'), 5, 9)).toBeNull();
+  expect(fractionCovered(files.get('web/src/a.ts'), 1, 4)).toBe(0.5);
+  expect(fractionCovered(files.get('api/cart.py'), 1, 2)).toBe(0);
+  expect(fractionCovered(files.get('api/cart.py'), 5, 9)).toBeNull();
 });
 
 test('churn follows lines through shifts, a rename and uncommitted edits', async () => {

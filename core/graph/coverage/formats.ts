@@ -1,18 +1,18 @@
 import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
 
-/** Whether each line that can run did. */
+/** Maps the number of each executable line to whether it ran. */
 export type LineCoverage = Map<number, boolean>;
 
 export interface ParsedReport {
-  /** By the path that the report gives, which may be another machine's. */
+  /** Keyed by the path written in the report, which may be a path on another machine. */
   files: Map<string, LineCoverage>;
-  /** The folders that those paths start from. */
+  /** The folders that those paths are relative to. */
   sources: string[];
 }
 
-/** A file can be listed many times, once for each test or class. */
-function note({ files }: ParsedReport, path: string, line: number, hits: number): void {
+/** Records a line's hit count. A report can list a file once for each test or class, so any hit counts. */
+function addLine({ files }: ParsedReport, path: string, line: number, hits: number): void {
   const lines = files.get(path) ?? new Map();
   files.set(path, lines.set(line, hits > 0 || lines.get(line) === true));
 }
@@ -22,12 +22,15 @@ function parseLcov(text: string): ParsedReport {
   let path: string | undefined;
   for (const [, file, line, hits] of text.matchAll(/^(?:SF:(.+)|DA:(\d+),(\d+))/gm)) {
     if (file) path = file.trim();
-    else if (path) note(report, path, Number(line), Number(hits));
+    else if (path) addLine(report, path, Number(line), Number(hits));
   }
   return report;
 }
 
-/** An element with no children is parsed as an empty string. */
+/**
+ * Returns a schema for the child elements with this name. The XML parser gives one child as an object, and no
+ * children as an empty string.
+ */
 function listOf<Item extends z.ZodType>(name: string, item: Item) {
   return z
     .unknown()
@@ -48,12 +51,12 @@ function parseCobertura(text: string): ParsedReport {
   const { sources, packages } = coberturaSchema.parse(parser.parse(text).coverage);
   const report: ParsedReport = { files: new Map(), sources };
   for (const { filename, lines } of packages.flatMap(({ classes }) => classes)) {
-    for (const { number, hits } of lines) note(report, filename, number, hits);
+    for (const { number, hits } of lines) addLine(report, filename, number, hits);
   }
   return report;
 }
 
-/** Reads lcov or Cobertura. Anything else, such as a report that is half written, has no files. */
+/** Parses an lcov or Cobertura report. Anything else, such as a half-written report, yields no files. */
 export function parseReport(text: string): ParsedReport {
   try {
     return text.trimStart().startsWith('<') ? parseCobertura(text) : parseLcov(text);

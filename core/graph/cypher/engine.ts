@@ -1,4 +1,7 @@
-/** The child process that runs one Cypher query. It imports only types from the project. */
+/**
+ * The input of the child process that runs one Cypher query. This file is that process, and it imports only
+ * types from the rest of the project.
+ */
 import { text } from 'node:stream/consumers';
 import { Connection, Database, type QueryResult } from '@ladybugdb/core';
 import type { CypherResult } from '../../schemas/graph';
@@ -15,8 +18,8 @@ export type EngineReply = CypherResult | { failure: string };
 const memory = { buffers: 512 * 2 ** 20, database: 2 ** 32 };
 const threads = 2;
 
-/** JSON has no big integers, and the engine's own ids mean nothing outside it. */
-function plain(this: unknown, key: string, value: unknown): unknown {
+/** Converts big integers, which JSON lacks, and drops the engine's internal ids. */
+function jsonReplacer(this: unknown, key: string, value: unknown): unknown {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   return ['_id', '_src', '_dst'].includes(key) ? undefined : value;
 }
@@ -30,7 +33,7 @@ function readRows(result: QueryResult, limit: EngineJob['limit']): EngineReply {
   while (result.hasNext()) {
     const record = result.getNextSync();
     const row = columns.map((name) => record?.[name] ?? null);
-    characters += JSON.stringify(row, plain).length;
+    characters += JSON.stringify(row, jsonReplacer).length;
     if (rows.length === limit.rows || characters > limit.characters)
       return { columns, rows, truncated: true };
     rows.push(row);
@@ -55,4 +58,4 @@ function answer({ setup, cypher, limit }: EngineJob): EngineReply {
   }
 }
 
-process.stdout.write(JSON.stringify(answer(JSON.parse(await text(process.stdin))), plain));
+process.stdout.write(JSON.stringify(answer(JSON.parse(await text(process.stdin))), jsonReplacer));

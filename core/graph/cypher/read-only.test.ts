@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { admitReadQuery } from './read-only';
+import { requireReadOnlyQuery } from './read-only';
 
 test.each([
   'CREATE (:Symbol {id: 1})',
@@ -25,11 +25,11 @@ test.each([
   'RETURN $value',
   ' ; ',
 ])('refuses %s', (cypher) => {
-  expect(() => admitReadQuery(cypher)).toThrow(expect.objectContaining({ code: 'invalid_argument' }));
+  expect(() => requireReadOnlyQuery(cypher)).toThrow(expect.objectContaining({ code: 'invalid_argument' }));
 });
 
 test('keywords in text, names and comments are harmless, and comments never reach the engine', () => {
   expect(
-    admitReadQuery("// DELETE\nMATCH (s) WHERE s.name = 'it\\'s; SET' RETURN s AS `call`, 1.5e-3;\n"),
+    requireReadOnlyQuery("// DELETE\nMATCH (s) WHERE s.name = 'it\\'s; SET' RETURN s AS `call`, 1.5e-3;\n"),
   ).toBe("MATCH (s) WHERE s.name = 'it\\'s; SET' RETURN s AS `call`, 1.5e-3");
 });

@@ -13,9 +13,12 @@ const tokenPattern = new RegExp(
   'gsuy',
 );
 
-/** Every other statement (COPY, INSTALL, ATTACH, EXPORT, DROP and so on) starts with a word of its own. */
+/**
+ * The keywords that can start a read query. Every other statement (COPY, INSTALL, ATTACH, EXPORT, DROP and so
+ * on) starts with a different one.
+ */
 const firstWords = new Set(['MATCH', 'OPTIONAL', 'WITH', 'UNWIND', 'RETURN']);
-/** The clauses that can stand inside a query, and that write, read a file or run a procedure. */
+/** The clauses that can appear inside a query and that write, read a file or run a procedure. */
 const refusedWords = new Set(
   'CREATE INSERT MERGE SET REMOVE DELETE DETACH FOREACH LOAD CALL COPY'.split(' '),
 );
@@ -37,10 +40,10 @@ function notReadOnly(cause: Message): Refusal {
 }
 
 /**
- * Refuses all but one read query. What it returns has no comments and only plain spaces, so the engine
- * cannot see a word where this saw none.
+ * Throws unless the text is a single read-only query. Returns the query with comments removed and whitespace
+ * normalized, so that the engine tokenizes it exactly as this function did.
  */
-export function admitReadQuery(cypher: string): string {
+export function requireReadOnlyQuery(cypher: string): string {
   const matches = Array.from(cypher.matchAll(tokenPattern));
   const length = matches.reduce((sum, [text]) => sum + text.length, 0);
   if (length < cypher.length) throw unreadable(cypher.slice(length));

@@ -9,7 +9,7 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { QueryContext } from '../query';
 import type { EngineJob, EngineReply } from './engine';
-import { admitReadQuery } from './read-only';
+import { requireReadOnlyQuery } from './read-only';
 import { definitions, type Table, tablesOf } from './tables';
 
 const limit = { ms: 10_000, rows: 500, characters: 48_000 };
@@ -34,8 +34,8 @@ async function writeTable(folder: string, { name, ends, csv }: Table, index: num
   return `COPY ${name} FROM '${index}.csv' (${csvOptions}${labels})`;
 }
 
-/** A process of its own can be ended at any moment, and gives all its memory back. */
-async function askEngine(job: EngineJob, cwd: string, signal: AbortSignal): Promise<EngineReply> {
+/** Runs the query in a child process, which can be killed at any moment and frees all its memory on exit. */
+async function runEngine(job: EngineJob, cwd: string, signal: AbortSignal): Promise<EngineReply> {
   const running = promisify(execFile)(process.execPath, [enginePath()], {
     cwd,
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
@@ -59,18 +59,18 @@ async function askEngine(job: EngineJob, cwd: string, signal: AbortSignal): Prom
   }
 }
 
-/** Runs one read query on a copy of the working tree's graph that lasts only as long as the query. */
+/** Runs one read-only query on a temporary database that is built from the working tree's graph. */
 export async function runCypher(
   { graph, signal }: QueryContext,
   input: { cypher: string; ms?: number },
 ): Promise<CypherResult> {
-  const cypher = admitReadQuery(input.cypher);
+  const cypher = requireReadOnlyQuery(input.cypher);
   const tables = tablesOf(await graph());
   const folder = await mkdtemp(join(tmpdir(), 'gitmanager-cypher-'));
   try {
     const copies = await Promise.all(tables.map((table, index) => writeTable(folder, table, index)));
     const job = { setup: [...definitions, ...copies], cypher, limit: { ...limit, ms: input.ms ?? limit.ms } };
-    const reply = await askEngine(job, folder, signal);
+    const reply = await runEngine(job, folder, signal);
     if (!('failure' in reply)) return reply;
     if (/^(?:Interrupted|Buffer manager)/.test(reply.failure)) throw tooCostly();
     throw new Refusal(

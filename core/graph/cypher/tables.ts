@@ -4,7 +4,7 @@ import { isType } from '../queries/symbols';
 
 type Cell = string | number | boolean | undefined;
 
-/** One CSV file, and the `COPY` that takes it in. */
+/** The rows of one node or relationship table, as CSV for the engine's `COPY`. */
 export interface Table {
   name: string;
   /** The labels at the two ends of a relationship. */
@@ -40,7 +40,7 @@ function inheritance(symbol: GraphSymbol, base: GraphSymbol): string {
   return base.kind === 'interface' && symbol.kind !== 'interface' ? 'IMPLEMENTS' : 'EXTENDS';
 }
 
-/** The graph as the tables of `definitions`, nodes first. */
+/** Converts the graph to the tables declared in `definitions`, with node tables first. */
 export function tablesOf(graph: Graph): Table[] {
   const files = graph.paths().flatMap((path) => graph.file(path) ?? []);
   const symbols = graph.symbols();

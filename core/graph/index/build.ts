@@ -2,6 +2,7 @@ import type { Totals } from '../graph';
 import type { QueryContext } from '../query';
 import { forgetGraphs } from './graph-cache';
 
+/** Indexes the working tree and returns its counts. With `rebuild`, the stored index is discarded first. */
 export async function buildIndex(
   context: QueryContext,
   { rebuild }: { rebuild: boolean },

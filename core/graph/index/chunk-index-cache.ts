@@ -1,51 +1,60 @@
 import { languages } from '../languages/table';
-import type { Page } from './chunk';
-import type { PageIndex } from './chunk-index';
-import type { Store } from './store';
+import type { Chunk } from './chunk';
+import type { ChunkIndex } from './chunk-index';
+import type { IndexStore } from './store';
 
-interface Note {
+interface StoredIndex {
   of: string;
-  index: PageIndex;
+  index: ChunkIndex;
 }
 
 const versions = languages.map(({ version }) => version).join();
-const identityOf = ({ id }: Page) => `${id} ${versions}`;
+const identityOf = ({ id }: Chunk) => `${id} ${versions}`;
 
-/** The indexes that have been made: in memory while their pages are in use, and the working tree's in the store. */
-export class PageIndexes {
-  readonly #known = new WeakMap<Page, PageIndex>();
-  readonly #unsaved = new WeakSet<Page>();
+/**
+ * Caches chunk indexes. Each stays in memory while its chunk is in use, and those of the working tree are
+ * also stored.
+ */
+export class ChunkIndexCache {
+  readonly #known = new WeakMap<Chunk, ChunkIndex>();
+  readonly #unsaved = new WeakSet<Chunk>();
 
-  /** An index vouches that its files are in the store, so none is believed once the store has lost one. */
+  /**
+   * An index implies that its files are in the store, so `trustsStore` is false once the store has lost a
+   * row.
+   */
   constructor(
-    readonly store: Store,
+    readonly store: IndexStore,
     readonly root: string,
-    readonly believesStore = true,
+    readonly trustsStore = true,
   ) {}
 
-  /** By where a page starts, so that each save of a file replaces a note and adds none. */
-  keyOf({ first }: Page): string {
+  /**
+   * Returns the store key of a chunk's index. The key uses the chunk's first path, so saving a file replaces
+   * a row instead of adding one.
+   */
+  keyOf({ first }: Chunk): string {
     return `index ${this.root} ${first}`;
   }
 
-  find(page: Page): PageIndex | undefined {
-    if (this.believesStore && !this.#known.has(page)) {
-      const note = this.store.readNote<Note>(this.keyOf(page));
-      if (note?.of === identityOf(page)) this.#known.set(page, note.index);
+  find(chunk: Chunk): ChunkIndex | undefined {
+    if (this.trustsStore && !this.#known.has(chunk)) {
+      const stored = this.store.readJson<StoredIndex>(this.keyOf(chunk));
+      if (stored?.of === identityOf(chunk)) this.#known.set(chunk, stored.index);
     }
-    return this.#known.get(page);
+    return this.#known.get(chunk);
   }
 
-  add(page: Page, index: PageIndex): PageIndex {
-    // A partial clone may get the missing content later.
+  add(chunk: Chunk, index: ChunkIndex): ChunkIndex {
+    // Such an index is not cached, because a partial clone may fetch the missing content later.
     if (index.unreadable.length > 0) return index;
-    this.#known.set(page, index);
-    this.#unsaved.add(page);
+    this.#known.set(chunk, index);
+    this.#unsaved.add(chunk);
     return index;
   }
 
-  save(pages: readonly Page[]): void {
-    for (const page of pages.filter((one) => this.#unsaved.delete(one)))
-      this.store.writeNote(this.keyOf(page), { of: identityOf(page), index: this.#known.get(page) });
+  save(chunks: readonly Chunk[]): void {
+    for (const chunk of chunks.filter((one) => this.#unsaved.delete(one)))
+      this.store.writeJson(this.keyOf(chunk), { of: identityOf(chunk), index: this.#known.get(chunk) });
   }
 }

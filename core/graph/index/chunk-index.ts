@@ -1,95 +1,100 @@
-import { dialectOf, isManifest } from '../parse/file-type';
+import { fileTypeOf, isManifest } from '../parse/file-type';
 import { type SourceFile, type TermKind, termsOf } from '../resolve/sources';
-import { type ListedFile, type Page, placeBits } from './chunk';
+import { type Chunk, type ListedFile, positionBits } from './chunk';
 
 /**
- * What is known of a page's files without reading any. Its numbers are small integers in plain arrays: those take
- * four bytes each too, and unlike typed arrays they lie in memory that is compacted and given back.
+ * An inverted index of one chunk's files, with their counts, so that a name can be found without reading any
+ * file. It uses plain arrays of small integers. They take four bytes an item, as typed arrays do, but live in
+ * the heap, which is compacted.
  */
-export interface PageIndex {
-  /** By place. */
+export interface ChunkIndex {
+  /** The number of symbols in each file, by its position in the chunk. */
   symbolCounts: number[];
-  skippedPlaces: number[];
-  /** The files whose content could not be had, and so is not in the store. */
+  skippedPositions: number[];
+  /** The files whose content could not be read, and so is not in the store. */
   unreadable: string[];
   manifests: string[];
   languages: string[];
   sourceFiles: number;
   testFiles: number;
-  /** Sorted. Each number is the hash of a term, followed by the place of a file that has it. */
+  /**
+   * A sorted list for each kind of term. An entry has the term's hash in its high bits, and the position of a
+   * file with that term in its low bits.
+   */
   terms: Partial<Record<TermKind, number[]>>;
 }
 
-/** A page of another state, whose index is taken over for the files that are the same. */
-export type Base = { page: Page; index: PageIndex } | undefined;
+/** A chunk of an earlier source tree, whose index entries are reused for the files that have not changed. */
+export type BaseChunk = { chunk: Chunk; index: ChunkIndex } | undefined;
 
-const placeMask = 2 ** placeBits - 1;
+const positionMask = 2 ** positionBits - 1;
 
-/** FNV-1a, in 31 bits, with those of a place left empty. */
+/** Returns a 31-bit FNV-1a hash, with the low bits left clear for a file's position. */
 export function hashOfTerm(text: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return ((hash ^ (hash >>> 23)) << (placeBits + 1)) >> 1;
+  return ((hash ^ (hash >>> 23)) << (positionBits + 1)) >> 1;
 }
 
-/** For each file, where the base has it, if it does. */
-function placesInBase(files: readonly ListedFile[], base: Base): (number | undefined)[] {
-  const earlier = base?.index.unreadable.length === 0 ? base.page.files() : [];
-  const places = new Map(earlier.map(([path], place) => [path, place]));
+/** Returns each file's position in the base chunk, or `undefined` for a file that is new or changed. */
+function positionsInBase(files: readonly ListedFile[], base: BaseChunk): (number | undefined)[] {
+  const earlier = base?.index.unreadable.length === 0 ? base.chunk.files() : [];
+  const positions = new Map(earlier.map(([path], position) => [path, position]));
   return files.map(([path, hash]) => {
-    const place = places.get(path);
-    return place !== undefined && earlier[place]?.[1] === hash ? place : undefined;
+    const position = positions.get(path);
+    return position !== undefined && earlier[position]?.[1] === hash ? position : undefined;
   });
 }
 
-/** Those that `indexPage` will open. */
-export function filesToOpen(page: Page, base: Base): ListedFile[] {
-  const files = page.files();
-  const inBase = placesInBase(files, base);
-  return files.filter((_, place) => inBase[place] === undefined);
+/** Returns the files that `indexChunk` will open. */
+export function filesToOpen(chunk: Chunk, base: BaseChunk): ListedFile[] {
+  const files = chunk.files();
+  const inBase = positionsInBase(files, base);
+  return files.filter((_, position) => inBase[position] === undefined);
 }
 
-function indexTerms(opened: readonly (SourceFile | undefined)[], moved: readonly number[], base: Base) {
-  const terms: PageIndex['terms'] = {};
+function indexTerms(opened: readonly (SourceFile | undefined)[], moved: readonly number[], base: BaseChunk) {
+  const terms: ChunkIndex['terms'] = {};
   for (const kind of Object.keys(termsOf) as TermKind[]) {
     const entries: number[] = [];
     for (const entry of base?.index.terms[kind] ?? []) {
-      const place = moved[entry & placeMask];
-      if (place !== undefined) entries.push((entry & ~placeMask) | place);
+      const position = moved[entry & positionMask];
+      if (position !== undefined) entries.push((entry & ~positionMask) | position);
     }
-    for (const [place, file] of opened.entries())
-      for (const text of file ? termsOf[kind](file) : []) entries.push(hashOfTerm(text) | place);
+    for (const [position, file] of opened.entries())
+      for (const text of file ? termsOf[kind](file) : []) entries.push(hashOfTerm(text) | position);
     if (entries.length > 0) terms[kind] = entries.toSorted((a, b) => a - b);
   }
   return terms;
 }
 
-/** `open` gives nothing for a file that is not source code. */
-export function indexPage(
-  page: Page,
+/** Builds a chunk's index. `open` returns `undefined` for a file that is not source code. */
+export function indexChunk(
+  chunk: Chunk,
   open: (path: string, hash: string) => SourceFile | undefined,
-  base?: Base,
-): PageIndex {
-  const files = page.files();
-  const inBase = placesInBase(files, base);
-  const opened = files.map((file, place) => (inBase[place] === undefined ? open(...file) : undefined));
+  base?: BaseChunk,
+): ChunkIndex {
+  const files = chunk.files();
+  const inBase = positionsInBase(files, base);
+  const opened = files.map((file, position) => (inBase[position] === undefined ? open(...file) : undefined));
   const moved: number[] = [];
-  for (const [place, earlier] of inBase.entries()) if (earlier !== undefined) moved[earlier] = place;
+  for (const [position, earlier] of inBase.entries()) if (earlier !== undefined) moved[earlier] = position;
   const paths = files.map(([path]) => path);
-  const languages = paths.map((path) => dialectOf(path)?.language);
+  const languages = paths.map((path) => fileTypeOf(path)?.language);
   return {
     symbolCounts: opened.map(
-      (file, place) => file?.parsed.summary.symbolCount ?? base?.index.symbolCounts[inBase[place] ?? -1] ?? 0,
+      (file, position) =>
+        file?.parsed.summary.symbolCount ?? base?.index.symbolCounts[inBase[position] ?? -1] ?? 0,
     ),
-    skippedPlaces: [
-      ...(base?.index.skippedPlaces.flatMap((earlier) => moved[earlier] ?? []) ?? []),
-      ...opened.flatMap((file, place) => (file?.parsed.summary.skipped ? place : [])),
+    skippedPositions: [
+      ...(base?.index.skippedPositions.flatMap((earlier) => moved[earlier] ?? []) ?? []),
+      ...opened.flatMap((file, position) => (file?.parsed.summary.skipped ? position : [])),
     ],
     unreadable: opened.flatMap((file) => (file?.parsed.summary.skipped === 'unreadable' ? file.path : [])),
     manifests: paths.filter(isManifest),
     languages: [...new Set(languages.flatMap((language) => language?.name ?? []))],
     sourceFiles: languages.filter(Boolean).length,
-    testFiles: paths.filter((path, place) => languages[place]?.isTest(path)).length,
+    testFiles: paths.filter((path, position) => languages[position]?.isTest(path)).length,
     terms: indexTerms(opened, moved, base),
   };
 }

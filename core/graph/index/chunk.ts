@@ -4,25 +4,28 @@ import { WeakValues } from './weak-values';
 
 export type ListedFile = readonly [path: string, hash: string];
 
-/** A file's place in its page fits in this many bits. */
-export const placeBits = 8;
-const mostFiles = 2 ** placeBits;
-const usualFiles = mostFiles / 2;
-
-/** Paths decide where a page ends, so a new file shifts no other page. */
-export function endsPage(lastPath: string, length: number): boolean {
-  return length === mostFiles || crc32(lastPath) % usualFiles === 0;
-}
-
-const inUse = new WeakValues<Page>();
+/** The number of bits that hold a file's position in its chunk. */
+export const positionBits = 8;
+const maxFiles = 2 ** positionBits;
+const usualFiles = maxFiles / 2;
 
 /**
- * A run of files in path order. It is one string, which takes a fraction of what an object for each file would.
- * Equal pages are the same object, so states share all that does not differ between them.
+ * Decides whether a chunk ends after this path. Boundaries depend on the paths, so adding a file changes no
+ * other chunk.
  */
-export class Page {
+export function endsChunk(lastPath: string, length: number): boolean {
+  return length === maxFiles || crc32(lastPath) % usualFiles === 0;
+}
+
+const inUse = new WeakValues<Chunk>();
+
+/**
+ * A run of consecutive files in a `FileList`. It is held as one string, which takes far less memory than an
+ * object for each file. Chunks are interned, so source trees share every chunk that is the same in both.
+ */
+export class Chunk {
   readonly first: string;
-  /** Paths and hashes in turn, each between two NULs. */
+  /** Alternating paths and hashes, each with a NUL on both sides. */
   readonly #text: string;
 
   private constructor(
@@ -34,12 +37,12 @@ export class Page {
     this.first = text.slice(1, text.indexOf('\0', 1));
   }
 
-  static of(files: readonly ListedFile[]): Page {
+  static of(files: readonly ListedFile[]): Chunk {
     const fields = [''];
     for (const file of files) fields.push(...file);
     const text = [...fields, ''].join('\0');
     const id = digest('sha1', text);
-    return inUse.get(id, () => new Page(id, files.length, text));
+    return inUse.get(id, () => new Chunk(id, files.length, text));
   }
 
   files(): ListedFile[] {
@@ -49,9 +52,9 @@ export class Page {
     return files;
   }
 
-  pathAt(place: number): string {
+  pathAt(position: number): string {
     let start = 1;
-    for (let field = 0; field < 2 * place; field++) start = this.#text.indexOf('\0', start) + 1;
+    for (let field = 0; field < 2 * position; field++) start = this.#text.indexOf('\0', start) + 1;
     return this.#text.slice(start, this.#text.indexOf('\0', start));
   }
 

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { ListedFile } from './chunk';
-import { FileList, ListBuilder } from './file-list';
+import { FileList, FileListBuilder } from './file-list';
 
 const many = Array.from({ length: 1500 }, (_, index): ListedFile => [`src/${index}.ts`, `hash${index}`]);
-const filesOf = (list: FileList) => list.pages.flatMap((page) => page.files());
+const filesOf = (list: FileList) => list.chunks.flatMap((chunk) => chunk.files());
 
 function listOf(files: Iterable<ListedFile>): FileList {
-  const builder = new ListBuilder();
+  const builder = new FileListBuilder();
   for (const file of files) builder.add(file);
   return builder.finish();
 }
@@ -35,10 +35,10 @@ test('a list that was changed equals the one that is made afresh, in whatever or
   );
 });
 
-test('a changed file makes one new page, and the others are shared', () => {
+test('a changed file makes one new chunk, and the others are shared', () => {
   const before = listOf(many);
   const after = before.with([['src/700.ts', 'edited']]);
-  expect(before.pages.length).toBeGreaterThan(5);
-  expect(after.pages.filter((page) => !before.pages.includes(page))).toHaveLength(1);
+  expect(before.chunks.length).toBeGreaterThan(5);
+  expect(after.chunks.filter((chunk) => !before.chunks.includes(chunk))).toHaveLength(1);
   expect(filesOf(new FileList().with([['a.ts', 'hash']]).with([['a.ts', undefined]]))).toEqual([]);
 });

@@ -1,16 +1,19 @@
-import { endsPage, type ListedFile, Page } from './chunk';
+import { Chunk, endsChunk, type ListedFile } from './chunk';
 
-/** A file's new hash, or undefined for one that is gone. */
-export type FileChange = readonly [path: string, hash: string | undefined];
+/** A file's new hash, or `undefined` if the file was removed. */
+export type HashChange = readonly [path: string, hash: string | undefined];
 
 const byPath = ([a]: ListedFile, [b]: ListedFile) => (a < b ? -1 : 1);
 
-/** Makes a list of files that come one at a time, and nearly all in path order. */
-export class ListBuilder {
-  readonly #pages: Page[] = [];
+/** Builds a `FileList` from files that arrive one at a time, nearly all in path order. */
+export class FileListBuilder {
+  readonly #chunks: Chunk[] = [];
   #open: ListedFile[] = [];
   #last = '';
-  /** Git sorts by UTF-8, which puts a few characters elsewhere than JavaScript does. */
+  /**
+   * Files that arrived out of order. Git sorts by UTF-8 bytes and JavaScript by UTF-16, which differ for a
+   * few characters.
+   */
   readonly #outOfOrder: ListedFile[] = [];
 
   add(file: ListedFile): void {
@@ -20,63 +23,68 @@ export class ListBuilder {
       return;
     }
     this.#last = path;
-    if (endsPage(path, this.#open.push(file))) this.#pages.push(Page.of(this.#open.splice(0)));
+    if (endsChunk(path, this.#open.push(file))) this.#chunks.push(Chunk.of(this.#open.splice(0)));
   }
 
-  addPage(page: Page): void {
-    if (this.#open.length === 0) this.#pages.push(page);
-    else for (const file of page.files()) this.add(file);
+  addChunk(chunk: Chunk): void {
+    if (this.#open.length === 0) this.#chunks.push(chunk);
+    else for (const file of chunk.files()) this.add(file);
   }
 
   finish(): FileList {
-    if (this.#open.length > 0) this.#pages.push(Page.of(this.#open));
-    return new FileList(this.#pages).with(this.#outOfOrder);
+    if (this.#open.length > 0) this.#chunks.push(Chunk.of(this.#open));
+    return new FileList(this.#chunks).with(this.#outOfOrder);
   }
 }
 
-/** Each file's content id, in path order. */
+/**
+ * An immutable list of files with their content hashes, in path order. It is split into chunks, which similar
+ * lists share.
+ */
 export class FileList {
-  constructor(readonly pages: readonly Page[] = []) {}
+  constructor(readonly chunks: readonly Chunk[] = []) {}
 
   get size(): number {
-    return this.pages.reduce((sum, { size }) => sum + size, 0);
+    return this.chunks.reduce((sum, { size }) => sum + size, 0);
   }
 
   hashOf(path: string): string | undefined {
-    return this.pageOf(path)?.hashOf(path);
+    return this.chunkOf(path)?.hashOf(path);
   }
 
-  /** The page that has this path, or would. */
-  pageOf(path: string): Page | undefined {
-    let [low, high] = [0, this.pages.length - 1];
+  /** Returns the chunk that contains this path, or that would contain it. */
+  chunkOf(path: string): Chunk | undefined {
+    let [low, high] = [0, this.chunks.length - 1];
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
-      if ((this.pages[middle]?.first ?? '') <= path) low = middle;
+      if ((this.chunks[middle]?.first ?? '') <= path) low = middle;
       else high = middle - 1;
     }
-    return this.pages[low];
+    return this.chunks[low];
   }
 
   *paths(): Generator<string> {
-    for (const page of this.pages) for (const [path] of page.files()) yield path;
+    for (const chunk of this.chunks) for (const [path] of chunk.files()) yield path;
   }
 
-  equals({ pages }: FileList): boolean {
-    return pages.length === this.pages.length && pages.every((page, index) => page === this.pages[index]);
+  equals({ chunks }: FileList): boolean {
+    return (
+      chunks.length === this.chunks.length && chunks.every((chunk, index) => chunk === this.chunks[index])
+    );
   }
 
-  /** Only the pages that the changes fall in are made again. */
-  with(changes: readonly FileChange[]): FileList {
+  /** Returns a list with these changes applied. Only the chunks that they touch are rebuilt. */
+  with(changes: readonly HashChange[]): FileList {
     if (changes.length === 0) return this;
-    const byPage = Map.groupBy(changes, ([path]) => this.pageOf(path));
-    const builder = new ListBuilder();
-    for (const page of this.pages.length > 0 ? this.pages : [undefined]) {
-      const own = byPage.get(page);
-      if (page && !own) {
-        builder.addPage(page);
+    const byChunk = Map.groupBy(changes, ([path]) => this.chunkOf(path));
+    const builder = new FileListBuilder();
+    for (const chunk of this.chunks.length > 0 ? this.chunks : [undefined]) {
+      const own = byChunk.get(chunk);
+      if (chunk && !own) {
+        builder.addChunk(chunk);
         continue;
       }
-      const files = [...new Map([...(page?.files() ?? []), ...(own ?? [])])];
+      const files = [...new Map([...(chunk?.files() ?? []), ...(own ?? [])])];
       for (const file of files.filter((one): one is [string, string] => one[1] !== undefined).sort(byPath))
         builder.add(file);
     }

@@ -7,7 +7,7 @@ import { sandbox } from '../../../testing/isolate';
 import { openRepository } from '../../settings/trust';
 import { indexRepository } from '../client';
 import type { QueryContext } from '../query';
-import { answer } from './graph-cache';
+import { answerQuery } from './graph-cache';
 
 const store = '.git/gitmanager/cache/graph.sqlite';
 const target = { 'a.ts': 'export function f() {}' };
@@ -80,7 +80,7 @@ test.each<[string, (file: string) => void]>([
   await queryContext(repository).graph();
   await setImmediate();
   spoil(project.path(store));
-  expect(await answer(callersOfF, {}, repository)).toEqual(['b.ts:1']);
+  expect(await answerQuery(callersOfF, {}, repository)).toEqual(['b.ts:1']);
 });
 
 test('a query is answered when the store keeps losing its rows, and when none can be kept', async () => {
@@ -92,9 +92,9 @@ test('a query is answered when the store keeps losing its rows, and when none ca
     rmSync(losing.path(store));
     return callersOf(made, 'f');
   };
-  expect(await answer(afterLoss, {}, await openRepository(losing.root))).toEqual(['b.ts:1']);
+  expect(await answerQuery(afterLoss, {}, await openRepository(losing.root))).toEqual(['b.ts:1']);
   blocked.write({ '.git/gitmanager/cache': 'not a folder' });
-  expect(await answer(callersOfF, {}, await openRepository(blocked.root))).toEqual(['b.ts:1']);
+  expect(await answerQuery(callersOfF, {}, await openRepository(blocked.root))).toEqual(['b.ts:1']);
 });
 
 test('a query does not answer from a graph in which another query met a loss', async () => {
@@ -115,8 +115,10 @@ test('a query does not answer from a graph in which another query met a loss', a
       return made.usesIn('A.cs').map(({ name, confidence }) => [name, confidence]);
     };
   const [early, late] = [usesAfter(setImmediate), usesAfter(() => first)];
-  const first: Promise<unknown> = answer(early, {}, repository);
-  expect(await Promise.all([first, answer(late, {}, repository)])).toEqual(Array(2).fill([['F', 'certain']]));
+  const first: Promise<unknown> = answerQuery(early, {}, repository);
+  expect(await Promise.all([first, answerQuery(late, {}, repository)])).toEqual(
+    Array(2).fill([['F', 'certain']]),
+  );
 });
 
 test("pruning spares a commit's graph that is in use, and drops what none is made from", async () => {

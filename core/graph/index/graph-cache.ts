@@ -2,54 +2,58 @@ import pLimit from 'p-limit';
 import type { Repository } from '../../git/repository';
 import { hasCode } from '../../schemas/refusal';
 import type { Graph } from '../graph';
-import { dialectOf } from '../parse/file-type';
+import { fileTypeOf } from '../parse/file-type';
 import type { GraphSource, Query, QueryContext } from '../query';
 import { resolveGraph } from '../resolve/resolved-graph';
-import { PageIndexes } from './chunk-index-cache';
-import { type Indexed, sourcesOf } from './indexed-sources';
-import { type Listing, listStored } from './listing';
-import { contentsOf, type LoadOptions, libraryKey, load } from './load';
-import { LostFromStore, Store } from './store';
+import { ChunkIndexCache } from './chunk-index-cache';
+import { type IndexedFiles, sourcesOf } from './indexed-sources';
+import { type Listing, listFromGit } from './listing';
+import { contentsOf, type LoadOptions, loadIndex, stubsKey } from './load';
+import { IndexStore, MissingFromStore } from './store';
 import { findWithheld } from './withheld';
-import { WorkingTree } from './working-tree';
+import { WorkingTreeScanner } from './working-tree';
 
-interface State {
+/** One indexed source tree, with the graphs that have been built on it. */
+interface CachedTree {
   listing: Listing;
-  indexed: Indexed;
-  whole?: Graph;
-  /** What tools may see, as judged at one version of the working tree. */
+  indexed: IndexedFiles;
+  full?: Graph;
+  /**
+   * The graph that tools may see, with the version of the working tree at which the sharing policy was
+   * applied.
+   */
   shared?: { version: number; withheld: string; graph: Graph };
 }
 
-/** The working tree, and both sides of a comparison. */
-const keptStates = 3;
+/** Three source trees are enough for the working tree and both sides of a comparison. */
+const keptTrees = 3;
 const keptRepositories = 3;
 const attempts = 4;
 
-/** The graphs of one working tree's repository. */
-class Graphs {
-  readonly store: Store;
-  readonly #tree: WorkingTree;
-  readonly #inTurn = pLimit(1);
-  #indexes: PageIndexes;
-  /** The latest used first. */
-  #states: State[] = [];
-  /** How often the store was found to have lost something. */
-  losses = 0;
+/** Builds and caches the graphs of one working tree and its repository, one at a time. */
+class GraphCache {
+  readonly store: IndexStore;
+  readonly #scanner: WorkingTreeScanner;
+  readonly #queue = pLimit(1);
+  #indexes: ChunkIndexCache;
+  /** The most recently used comes first. */
+  #trees: CachedTree[] = [];
+  /** Counts how often the store was found to be missing a row. */
+  storeLosses = 0;
 
   constructor(readonly repository: Repository) {
-    this.store = new Store(repository);
-    this.#tree = new WorkingTree(repository, this.store);
-    this.#indexes = new PageIndexes(this.store, repository.root);
+    this.store = new IndexStore(repository);
+    this.#scanner = new WorkingTreeScanner(repository, this.store);
+    this.#indexes = new ChunkIndexCache(this.store, repository.root);
   }
 
   graph(source: GraphSource, shared: boolean, options: LoadOptions): Promise<Graph> {
-    return this.#inTurn(async () => {
+    return this.#queue(async () => {
       for (let attempt = 1; ; attempt++) {
         options.signal.throwIfAborted();
         try {
-          const state = await this.#state(source, options);
-          return shared ? await this.#shared(state, source, options) : this.#whole(state);
+          const tree = await this.#loadTree(source, options);
+          return shared ? await this.#sharedGraph(tree, source, options) : this.#fullGraph(tree);
         } catch (error) {
           if (attempt === attempts || !hasCode(error, 'stale')) throw error;
         }
@@ -57,96 +61,101 @@ class Graphs {
     });
   }
 
-  /** Has the next graph check each file against the store, and parse what that lacks. */
-  doubtStore(): Promise<void> {
-    this.losses++;
-    return this.#inTurn(() => {
-      this.#indexes = new PageIndexes(this.store, this.repository.root, false);
-      this.#states = [];
+  /**
+   * Drops the cached source trees, so that the next graph checks every file against the store and parses
+   * those that are missing.
+   */
+  revalidateStore(): Promise<void> {
+    this.storeLosses++;
+    return this.#queue(() => {
+      this.#indexes = new ChunkIndexCache(this.store, this.repository.root, false);
+      this.#trees = [];
     });
   }
 
-  async #state(source: GraphSource, options: LoadOptions): Promise<State> {
+  async #loadTree(source: GraphSource, options: LoadOptions): Promise<CachedTree> {
     const { signal } = options;
-    const earlier = this.#states.map(({ listing }) => listing);
+    const earlier = this.#trees.map(({ listing }) => listing);
     const listing = await (source === 'working'
-      ? this.#tree.list(signal)
-      : listStored(this.repository, source, earlier, signal));
+      ? this.#scanner.list(signal)
+      : listFromGit(this.repository, source, earlier, signal));
     const started = performance.now();
-    const known = this.#states.find((other) => other.listing.files.equals(listing.files));
-    const state = known ?? { listing, indexed: await this.#load(listing, options) };
-    const isLongFirstIndex = this.#states.length === 0 && performance.now() - started > 1000;
-    state.listing = listing;
-    if (source === 'working') this.#indexes.save(listing.files.pages);
-    this.#states = [state, ...this.#states.filter((other) => other !== state)].slice(0, keptStates);
+    const known = this.#trees.find((other) => other.listing.files.equals(listing.files));
+    const tree = known ?? { listing, indexed: await this.#load(listing, options) };
+    const isLongFirstIndex = this.#trees.length === 0 && performance.now() - started > 1000;
+    tree.listing = listing;
+    if (source === 'working') this.#indexes.save(listing.files.chunks);
+    this.#trees = [tree, ...this.#trees.filter((other) => other !== tree)].slice(0, keptTrees);
     if (source === 'working' && !known) this.#prune();
-    // A partial clone may get the missing content later.
-    if (
-      source !== 'working' &&
-      state.indexed.indexes.values().some(({ unreadable }) => unreadable.length > 0)
-    )
-      this.#states.shift();
-    // Files may have been saved meanwhile.
-    return source === 'working' && isLongFirstIndex ? this.#state(source, options) : state;
+    // A source tree with unreadable files is not cached, because a partial clone may fetch their content
+    // later.
+    if (source !== 'working' && tree.indexed.indexes.values().some(({ unreadable }) => unreadable.length > 0))
+      this.#trees.shift();
+    // Files may have been saved during a long first index, so the working tree is listed again.
+    return source === 'working' && isLongFirstIndex ? this.#loadTree(source, options) : tree;
   }
 
-  #load(listing: Listing, options: LoadOptions): Promise<Indexed> {
-    const earlier = this.#states.map(({ indexed }) => indexed);
-    return load(listing, this.#indexes, earlier, options);
+  #load(listing: Listing, options: LoadOptions): Promise<IndexedFiles> {
+    const earlier = this.#trees.map(({ indexed }) => indexed);
+    return loadIndex(listing, this.#indexes, earlier, options);
   }
 
-  /** Every kept state still reads from the store, and a commit can be far larger than a sparse checkout of it. */
+  /**
+   * Prunes the store. The rows of every cached source tree are kept, since a commit can be far larger than a
+   * sparse checkout of it.
+   */
   #prune(): void {
-    const kept = this.#states.map(({ indexed }) => indexed);
-    const pages = [...new Set(kept.flatMap(({ files }) => files.pages))];
+    const kept = this.#trees.map(({ indexed }) => indexed);
+    const chunks = [...new Set(kept.flatMap(({ files }) => files.chunks))];
     this.store.prune(Math.max(...kept.map(({ files }) => files.size)), () => [
-      ...contentsOf(pages.flatMap((page) => page.files())).keys(),
-      ...kept.flatMap(({ libraries }) => Array.from(libraries.keys(), libraryKey)),
-      ...pages.map((page) => this.#indexes.keyOf(page)),
-      ...this.#tree.noteKeys(),
+      ...contentsOf(chunks.flatMap((chunk) => chunk.files())).keys(),
+      ...kept.flatMap(({ stubs }) => Array.from(stubs.keys(), stubsKey)),
+      ...chunks.map((chunk) => this.#indexes.keyOf(chunk)),
+      ...this.#scanner.storeKeys(),
     ]);
   }
 
-  #whole(state: State): Graph {
-    state.whole ??= resolveGraph(sourcesOf(state.indexed, this.store.open));
-    return state.whole;
+  #fullGraph(tree: CachedTree): Graph {
+    tree.full ??= resolveGraph(sourcesOf(tree.indexed, this.store.open));
+    return tree.full;
   }
 
-  async #shared(state: State, source: GraphSource, options: LoadOptions): Promise<Graph> {
-    const version = source === 'working' ? this.#tree.version : Number.NaN;
-    if (state.shared?.version === version) return state.shared.graph;
-    const paths = await findWithheld(this.repository, source, state.listing.files, options.signal);
+  async #sharedGraph(tree: CachedTree, source: GraphSource, options: LoadOptions): Promise<Graph> {
+    const version = source === 'working' ? this.#scanner.version : Number.NaN;
+    if (tree.shared?.version === version) return tree.shared.graph;
+    const paths = await findWithheld(this.repository, source, tree.listing.files, options.signal);
     const withheld = paths.join('\0');
     const graph =
-      state.shared?.withheld === withheld ? state.shared.graph : await this.#without(paths, state, options);
-    state.shared = { version, withheld, graph };
+      tree.shared?.withheld === withheld ? tree.shared.graph : await this.#graphWithout(paths, tree, options);
+    tree.shared = { version, withheld, graph };
     return graph;
   }
 
-  async #without(paths: readonly string[], state: State, options: LoadOptions): Promise<Graph> {
-    if (paths.length === 0) return this.#whole(state);
-    const files = state.listing.files.with(paths.map((path) => [path, undefined]));
-    const indexed = await this.#load({ ...state.listing, files }, options);
-    return resolveGraph(sourcesOf(indexed, this.store.open), paths.filter(dialectOf).length);
+  async #graphWithout(paths: readonly string[], tree: CachedTree, options: LoadOptions): Promise<Graph> {
+    if (paths.length === 0) return this.#fullGraph(tree);
+    const files = tree.listing.files.with(paths.map((path) => [path, undefined]));
+    const indexed = await this.#load({ ...tree.listing, files }, options);
+    return resolveGraph(sourcesOf(indexed, this.store.open), paths.filter(fileTypeOf).length);
   }
 }
 
-const open = new Map<string, Graphs>();
+const open = new Map<string, GraphCache>();
 
-function graphsOf(repository: Repository): Graphs {
+function cacheOf(repository: Repository): GraphCache {
   const known = open.get(repository.root);
-  // What Git may run there depends on trust, which can change while this lives.
+  // The repository records which programs Git may run. That depends on trust, which can change while the
+  // worker lives.
   const isCurrent = known && JSON.stringify(known.repository) === JSON.stringify(repository);
-  const graphs = isCurrent ? known : new Graphs(repository);
+  const cache = isCurrent ? known : new GraphCache(repository);
   open.delete(repository.root);
-  open.set(repository.root, graphs);
+  open.set(repository.root, cache);
   for (const root of [...open.keys()].slice(0, -keptRepositories)) open.delete(root);
-  return graphs;
+  return cache;
 }
 
-/** Throws away what is stored and what is in memory. */
+/** Discards a repository's stored index and its cached graphs. */
 export function forgetGraphs(repository: Repository): void {
-  graphsOf(repository).store.clear();
+  cacheOf(repository).store.clear();
   open.delete(repository.root);
 }
 
@@ -160,31 +169,31 @@ export function queryContext(
     repository,
     signal,
     shared,
-    graph: (source = 'working') => graphsOf(repository).graph(source, shared, { signal, onProgress }),
+    graph: (source = 'working') => cacheOf(repository).graph(source, shared, { signal, onProgress }),
   };
 }
 
 /**
- * A graph reads its files as it needs them. If the store has lost one by then, the query starts again. So does
- * every other that was under way, since the graph keeps what it had half worked out.
+ * Runs a query. A graph reads files from the store lazily, so if a row has gone missing the query starts
+ * again. Every other running query restarts too, because the graph has cached incomplete results.
  */
-export async function answer<Input, Result>(
+export async function answerQuery<Input, Result>(
   query: Query<Input, Result>,
   input: Input,
   repository: Repository,
   options: ContextOptions = {},
 ): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
-    const graphs = graphsOf(repository);
-    const { losses } = graphs;
+    const cache = cacheOf(repository);
+    const { storeLosses } = cache;
     try {
       const result = await query(queryContext(repository, options), input);
-      if (graphs.losses === losses) return result;
+      if (cache.storeLosses === storeLosses) return result;
     } catch (error) {
-      if (graphs.losses !== losses) continue;
-      if (!(error instanceof LostFromStore)) throw error;
-      if (attempt > 1) graphs.store.holdAllInMemory();
-      await graphs.doubtStore();
+      if (cache.storeLosses !== storeLosses) continue;
+      if (!(error instanceof MissingFromStore)) throw error;
+      if (attempt > 1) cache.store.keepAllInMemory();
+      await cache.revalidateStore();
       if (attempt >= attempts) throw error;
     }
   }

@@ -1,42 +1,42 @@
 import type { Totals } from '../graph';
 import type { Language } from '../language';
-import { type Dialect, dialectOf } from '../parse/file-type';
-import { type Parsed, skippedFile } from '../parse/parsed';
+import { type FileType, fileTypeOf } from '../parse/file-type';
+import { type ParsedFile, skippedFile } from '../parse/parsed';
 import type { SourceFile, Sources } from '../resolve/sources';
-import type { Page } from './chunk';
-import type { PageIndex } from './chunk-index';
+import type { Chunk } from './chunk';
+import type { ChunkIndex } from './chunk-index';
 import type { FileList } from './file-list';
 import { termFinder } from './term-finder';
 
-/** One state of a repository, with every file parsed. */
-export interface Indexed {
+/** The files of one source tree, all of which have been parsed and stored. */
+export interface IndexedFiles {
   files: FileList;
-  /** In the order of the pages. */
-  indexes: ReadonlyMap<Page, PageIndex>;
+  /** The index of each chunk, in chunk order. */
+  indexes: ReadonlyMap<Chunk, ChunkIndex>;
   manifests: ReadonlyMap<string, string>;
-  libraries: ReadonlyMap<Language, Parsed>;
+  stubs: ReadonlyMap<Language, ParsedFile>;
 }
 
-/** What one content is stored under. */
-export const keyOf = ({ language, grammar }: Dialect, hash: string) =>
+/** Returns the key under which a file's parse result is stored. */
+export const contentKey = ({ language, grammar }: FileType, hash: string) =>
   `${language.name} ${language.version} ${grammar} ${hash}`;
 
-/** Undefined for a file that is not source code. */
+/** Opens a file's parse result. Returns `undefined` for a file that is not source code. */
 export function sourceFile(
   path: string,
   hash: string,
-  read: (key: string) => Parsed | undefined,
+  read: (key: string) => ParsedFile | undefined,
 ): SourceFile | undefined {
-  const dialect = dialectOf(path);
-  if (!dialect) return undefined;
-  const parsed = read(keyOf(dialect, hash)) ?? skippedFile('unreadable');
-  return { path, hash, language: dialect.language, parsed };
+  const fileType = fileTypeOf(path);
+  if (!fileType) return undefined;
+  const parsed = read(contentKey(fileType, hash)) ?? skippedFile('unreadable');
+  return { path, hash, language: fileType.language, parsed };
 }
 
 const sum = (counts: readonly number[]) => counts.reduce((all, count) => all + count, 0);
 
-function totalsOf(indexes: readonly PageIndex[]): Totals {
-  const skipped = sum(indexes.map(({ skippedPlaces }) => skippedPlaces.length));
+function totalsOf(indexes: readonly ChunkIndex[]): Totals {
+  const skipped = sum(indexes.map(({ skippedPositions }) => skippedPositions.length));
   return {
     files: sum(indexes.map(({ sourceFiles }) => sourceFiles)) - skipped,
     symbols: sum(indexes.map(({ symbolCounts }) => sum(symbolCounts))),
@@ -45,24 +45,28 @@ function totalsOf(indexes: readonly PageIndex[]): Totals {
   };
 }
 
-/** Filled by the first search for a part of a name, which most sittings never make. */
-const namesByPlace = new WeakMap<PageIndex, string[]>();
+/**
+ * The lower-case names that each file of a chunk declares. It is filled by the first substring search, which
+ * most runs never make.
+ */
+const namesByPosition = new WeakMap<ChunkIndex, string[]>();
 
 function namesIn(file: SourceFile | undefined): string {
   const { declared = [], extended = [] } = file?.parsed.summary ?? {};
   return [...declared, ...extended].join('.').toLowerCase();
 }
 
-export function sourcesOf(indexed: Indexed, read: (key: string) => Parsed): Sources {
-  const { files, indexes, manifests, libraries } = indexed;
+/** Presents indexed files to the resolver, reading each parse result only when it is needed. */
+export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFile): Sources {
+  const { files, indexes, manifests, stubs } = indexed;
   const unreadable = new Set(indexes.values().flatMap((index) => index.unreadable));
-  const paths = () => files.paths().filter(dialectOf);
-  const has = (path: string) => !!dialectOf(path) && files.hashOf(path) !== undefined;
+  const paths = () => files.paths().filter(fileTypeOf);
+  const has = (path: string) => !!fileTypeOf(path) && files.hashOf(path) !== undefined;
   const open = (path: string, hash: string) =>
     sourceFile(path, hash, (key) => (unreadable.has(path) ? undefined : read(key)));
   return {
     totals: totalsOf([...indexes.values()]),
-    libraries,
+    stubs,
     project: {
       paths: {
         has: (path) => manifests.has(path) || has(path),
@@ -76,13 +80,13 @@ export function sourcesOf(indexed: Indexed, read: (key: string) => Parsed): Sour
       const hash = files.hashOf(path);
       return hash ? open(path, hash) : undefined;
     },
-    *naming(text) {
-      for (const [page, index] of indexes) {
-        const names = namesByPlace.get(index) ?? page.files().map((file) => namesIn(open(...file)));
-        namesByPlace.set(index, names);
-        for (const [place, own] of names.entries()) if (own.includes(text)) yield page.pathAt(place);
+    *pathsWithNamePart(text) {
+      for (const [chunk, index] of indexes) {
+        const names = namesByPosition.get(index) ?? chunk.files().map((file) => namesIn(open(...file)));
+        namesByPosition.set(index, names);
+        for (const [position, own] of names.entries()) if (own.includes(text)) yield chunk.pathAt(position);
       }
     },
-    mayHave: termFinder(indexes),
+    candidatesFor: termFinder(indexes),
   };
 }

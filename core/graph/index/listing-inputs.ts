@@ -2,13 +2,13 @@ import { type Dirent, readdirSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { type Stamp, stampOf, statOf } from './stamps';
 
-interface Guard {
+interface ListingInput {
   stamp: Stamp;
-  /** For a folder: its identity, and the names and kinds of what it holds. */
-  holds?: string;
+  /** For a folder, a digest of its identity and of the names and kinds of its entries. */
+  contents?: string;
 }
 
-function lookAtFolder(location: string) {
+function readFolder(location: string) {
   const stats = statOf(location);
   const stamp = stampOf(stats, Date.now());
   let entries: Dirent[] = [];
@@ -19,29 +19,33 @@ function lookAtFolder(location: string) {
   return { entries, stamp, holds: `${stats?.ino} ${stats?.birthtimeMs} ${names.length} ${crc32(names)}` };
 }
 
-/** The files and folders that decide which paths Git lists. While they hold, it need not be asked again. */
-export class Guards {
-  readonly #guards = new Map<string, Guard>();
+/**
+ * The files and folders that decide which paths Git lists. While they are unchanged, Git need not be asked
+ * again.
+ */
+export class ListingInputs {
+  readonly #inputs = new Map<string, ListingInput>();
 
   addFile(location: string): void {
-    this.#guards.set(location, { stamp: stampOf(statOf(location), Date.now()) });
+    this.#inputs.set(location, { stamp: stampOf(statOf(location), Date.now()) });
   }
 
   addFolder(location: string): Dirent[] {
-    const { entries, ...guard } = lookAtFolder(location);
-    this.#guards.set(location, guard);
+    const { entries, ...input } = readFolder(location);
+    this.#inputs.set(location, input);
     return entries;
   }
 
-  hold(): boolean {
+  areUnchanged(): boolean {
     const now = Date.now();
-    for (const [location, guard] of this.#guards) {
-      if (stampOf(statOf(location), now) === guard.stamp) continue;
-      if (guard.holds === undefined) return false;
-      // Many editors save by renaming a new file over the old, which touches the folder and changes no name.
-      const { stamp, holds } = lookAtFolder(location);
-      if (holds !== guard.holds) return false;
-      guard.stamp = stamp;
+    for (const [location, input] of this.#inputs) {
+      if (stampOf(statOf(location), now) === input.stamp) continue;
+      if (input.contents === undefined) return false;
+      // Many editors save by renaming a new file over the old one. That changes the folder's times but none
+      // of its names.
+      const { stamp, holds } = readFolder(location);
+      if (holds !== input.contents) return false;
+      input.stamp = stamp;
     }
     return true;
   }

@@ -6,72 +6,76 @@ import type { Repository } from '../../git/repository';
 import { type FileBytes, readSizedBlobs } from '../../reader/file-bytes';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import { dialectOf, isManifest } from '../parse/file-type';
+import { fileTypeOf, isManifest } from '../parse/file-type';
 import type { GraphSource } from '../query';
-import { type FileList, ListBuilder } from './file-list';
+import { type FileList, FileListBuilder } from './file-list';
 
 export const maxSourceBytes = 1024 * 1024;
-/** How the modes of plain and executable files begin. */
+/** The prefix of Git's modes for regular and executable files. */
 const fileModes = '100';
 
-/** The source files and manifests of one state of a repository. */
+/** The source files and manifests of one source tree, and a way to read their bytes. */
 export interface Listing {
   files: FileList;
-  /** The commit, if it is one's. */
+  /** The commit that was listed, if the source tree is a commit. */
   commit?: string;
-  /** A file that is no longer what was listed is `missing`. */
+  /** Reads files. One that has changed since it was listed is reported as `missing`. */
   read(paths: readonly string[]): Promise<FileBytes[]>;
 }
 
-export const isWanted = (path: string) => dialectOf(path) !== undefined || isManifest(path);
+export const isIndexed = (path: string) => fileTypeOf(path) !== undefined || isManifest(path);
 
-/** A question about the whole graph takes some 13 KB of memory for each. */
-const mostSourceFiles = 250_000;
+/** A query over the whole graph takes about 13 KB of memory for each source file. */
+const maxSourceFiles = 250_000;
 
 export function requireIndexable(files: number): void {
-  if (files <= mostSourceFiles) return;
+  if (files <= maxSourceFiles) return;
   throw new Refusal(
     'too_large',
-    msg`This repository has ${files} source files, and the code graph takes at most ${mostSourceFiles}.`,
+    msg`This repository has ${files} source files, and the code graph takes at most ${maxSourceFiles}.`,
     msg`Everything else works, search_code included. Ignore generated folders to bring the number down.`,
   );
 }
 
-type Stored = Exclude<GraphSource, 'working'>;
+type GitSource = Exclude<GraphSource, 'working'>;
 
-async function listWhole(repository: Repository, source: Stored, signal: AbortSignal) {
+async function listAll(repository: Repository, source: GitSource, signal: AbortSignal) {
   const stream: AsyncIterable<(Entry & { stage?: number })[]> =
     source === 'index' ? streamIndex(repository, signal) : streamTree(repository, source.commit, signal);
-  const builder = new ListBuilder();
+  const builder = new FileListBuilder();
   for await (const entries of stream) {
-    // Of a conflicted file's sides, ours.
+    // For a conflicted file, our side (stage 2) is listed.
     for (const { path, type, id, stage = 0 } of entries)
-      if (type === 'file' && (stage === 0 || stage === 2) && isWanted(path)) builder.add([path, id]);
+      if (type === 'file' && (stage === 0 || stage === 2) && isIndexed(path)) builder.add([path, id]);
   }
   return builder.finish();
 }
 
-/** Git reads only the folders that differ. */
-async function listFrom(repository: Repository, known: Listing, commit: string, signal: AbortSignal) {
+/**
+ * Lists a commit by diffing it against a commit that is already listed, so that Git reads only the trees that
+ * differ.
+ */
+async function listByDiff(repository: Repository, known: Listing, commit: string, signal: AbortSignal) {
   const changes = await diffTrees(repository, known.commit ?? null, commit, { signal });
   return known.files.with(
     changes
-      .filter(({ path }) => isWanted(path))
+      .filter(({ path }) => isIndexed(path))
       .map(({ path, to }) => [path, to?.startsWith(fileModes) ? entryId(to) : undefined]),
   );
 }
 
-export async function listStored(
+/** Lists the source files and manifests of a commit or of Git's index. */
+export async function listFromGit(
   repository: Repository,
-  source: Stored,
+  source: GitSource,
   earlier: readonly Listing[],
   signal: AbortSignal,
 ): Promise<Listing> {
   const known = repository.withoutGit ? undefined : earlier.find(({ commit }) => commit);
-  const whole = () => listWhole(repository, source, signal);
+  const whole = () => listAll(repository, source, signal);
   // The earlier commit may have been pruned since.
   const files = await (known && source !== 'index'
-    ? listFrom(repository, known, source.commit, signal).catch(whole)
+    ? listByDiff(repository, known, source.commit, signal).catch(whole)
     : whole());
   requireIndexable(files.size);
   return {

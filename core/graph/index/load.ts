@@ -3,16 +3,16 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import type { Language } from '../language';
 import { languages } from '../languages/table';
-import { dialectOf } from '../parse/file-type';
-import { type Parsed, skippedFile } from '../parse/parsed';
+import { fileTypeOf } from '../parse/file-type';
+import { type ParsedFile, skippedFile } from '../parse/parsed';
 import type { IndexProgress } from '../query';
-import type { ListedFile, Page } from './chunk';
-import { type Base, filesToOpen, indexPage, type PageIndex } from './chunk-index';
-import type { PageIndexes } from './chunk-index-cache';
-import { type Indexed, keyOf, sourceFile } from './indexed-sources';
+import type { Chunk, ListedFile } from './chunk';
+import { type BaseChunk, type ChunkIndex, filesToOpen, indexChunk } from './chunk-index';
+import type { ChunkIndexCache } from './chunk-index-cache';
+import { contentKey, type IndexedFiles, sourceFile } from './indexed-sources';
 import type { Listing } from './listing';
-import { Parsers } from './parser-pool';
-import type { Store } from './store';
+import { ParserPool } from './parser-pool';
+import type { IndexStore } from './store';
 
 export interface LoadOptions {
   signal: AbortSignal;
@@ -25,35 +25,40 @@ function changedMeanwhile(path: string): Refusal {
   return new Refusal('stale', msg`${path} keeps changing while it is being indexed.`, msg`Try again.`);
 }
 
-/** A path for each different content, by its key in the store. */
+/** Returns one path for each distinct content, keyed by its key in the store. */
 export function contentsOf(files: readonly ListedFile[]): Map<string, string> {
   const contents = new Map<string, string>();
   for (const [path, hash] of files) {
-    const dialect = dialectOf(path);
-    if (dialect) contents.set(keyOf(dialect, hash), path);
+    const fileType = fileTypeOf(path);
+    if (fileType) contents.set(contentKey(fileType, hash), path);
   }
   return contents;
 }
 
-/** A page to index, with how many of its files must be opened for that, and how many of those parsed. */
-interface Job {
-  page: Page;
-  base: Base;
+/**
+ * A chunk to index, with the number of its files that must be opened and the number of those that must be
+ * parsed.
+ */
+interface ChunkJob {
+  chunk: Chunk;
+  base: BaseChunk;
   toOpen: number;
   toParse: number;
 }
 
-function jobFor(page: Page, store: Store, latest: Indexed | undefined): Job {
-  const other = latest?.files.pageOf(page.first);
+function jobFor(chunk: Chunk, store: IndexStore, latest: IndexedFiles | undefined): ChunkJob {
+  const other = latest?.files.chunkOf(chunk.first);
   const index = other && latest?.indexes.get(other);
-  const base = index && { page: other, index };
-  const keys = [...contentsOf(filesToOpen(page, base)).keys()];
-  return { page, base, toOpen: keys.length, toParse: store.countMissing(keys) };
+  const base = index && { chunk: other, index };
+  const keys = [...contentsOf(filesToOpen(chunk, base)).keys()];
+  return { chunk, base, toOpen: keys.length, toParse: store.countMissing(keys) };
 }
 
-/** Enough to keep the parsers busy, and no more than that in memory at once. */
-function* inBatches(jobs: readonly Job[]): Generator<Job[]> {
-  let [batch, toOpen, toParse]: [Job[], number, number] = [[], 0, 0];
+/**
+ * Groups jobs into batches that are large enough to keep the parsers busy and small enough to bound memory.
+ */
+function* inBatches(jobs: readonly ChunkJob[]): Generator<ChunkJob[]> {
+  let [batch, toOpen, toParse]: [ChunkJob[], number, number] = [[], 0, 0];
   for (const job of jobs) {
     batch.push(job);
     toOpen += job.toOpen;
@@ -65,24 +70,24 @@ function* inBatches(jobs: readonly Job[]): Generator<Job[]> {
   if (batch.length > 0) yield batch;
 }
 
-/** Takes each file from the store, and parses only the rest. */
-async function* indexPages(
-  jobs: readonly Job[],
+/** Indexes chunks. It takes each file from the store if it is there, and parses and stores the rest. */
+async function* indexChunks(
+  jobs: readonly ChunkJob[],
   listing: Listing,
-  store: Store,
+  store: IndexStore,
   { signal, onProgress }: LoadOptions,
-): AsyncGenerator<[Page, PageIndex][]> {
+): AsyncGenerator<[Chunk, ChunkIndex][]> {
   const total = jobs.reduce((sum, { toParse }) => sum + toParse, 0);
-  const parsers = new Parsers(total);
+  const parsers = new ParserPool(total);
   let done = 0;
   try {
     for (const batch of inBatches(jobs)) {
       signal.throwIfAborted();
-      const contents = contentsOf(batch.flatMap(({ page, base }) => filesToOpen(page, base)));
+      const contents = contentsOf(batch.flatMap(({ chunk, base }) => filesToOpen(chunk, base)));
       const parsed = store.readParsed([...contents.keys()]);
       const missing = [...contents].filter(([key]) => !parsed.has(key));
       const texts = await listing.read(missing.map(([, path]) => path));
-      const fresh: [string, Parsed][] = [];
+      const fresh: [string, ParsedFile][] = [];
       await parsers.each([...missing.entries()], async ([index, [key, path]], parse) => {
         signal.throwIfAborted();
         onProgress?.({ done: done++, total: Math.max(total, done) });
@@ -94,14 +99,14 @@ async function* indexPages(
       for (const [key, result] of fresh) parsed.set(key, result);
       store.writeParsed(fresh);
       const open = (path: string, hash: string) => sourceFile(path, hash, (key) => parsed.get(key));
-      yield batch.map(({ page, base }) => [page, indexPage(page, open, base)]);
+      yield batch.map(({ chunk, base }) => [chunk, indexChunk(chunk, open, base)]);
     }
   } finally {
     await parsers.close();
   }
 }
 
-async function readManifests(listing: Listing, paths: readonly string[], earlier: readonly Indexed[]) {
+async function readManifests(listing: Listing, paths: readonly string[], earlier: readonly IndexedFiles[]) {
   const texts = new Map(
     paths.map((path) => {
       const hash = listing.files.hashOf(path);
@@ -116,40 +121,45 @@ async function readManifests(listing: Listing, paths: readonly string[], earlier
   return new Map([...texts].filter((entry): entry is [string, string] => entry[1] !== undefined));
 }
 
-export const libraryKey = (language: Language) =>
-  keyOf({ language, grammar: 'library' }, String(crc32(language.library ?? '')));
+export const stubsKey = (language: Language) =>
+  contentKey({ language, grammar: 'stubs' }, String(crc32(language.stubs ?? '')));
 
-async function readLibrary(language: Language, store: Store): Promise<Parsed> {
-  const key = libraryKey(language);
+async function readStubs(language: Language, store: IndexStore): Promise<ParsedFile> {
+  const key = stubsKey(language);
   const stored = store.readParsed([key]).get(key);
   if (stored) return stored;
-  const library = await (await import('../parse/parse')).parseLibrary(language);
-  store.writeParsed([[key, library]]);
-  return library;
+  const stubs = await (await import('../parse/parse')).parseStubs(language);
+  store.writeParsed([[key, stubs]]);
+  return stubs;
 }
 
-/** Indexes the pages that are not yet, which for most states are the few with a changed file. */
-export async function load(
+/**
+ * Indexes every chunk of a listing that has no index yet. Usually those are the few chunks with a changed
+ * file.
+ */
+export async function loadIndex(
   listing: Listing,
-  known: PageIndexes,
-  earlier: readonly Indexed[],
+  known: ChunkIndexCache,
+  earlier: readonly IndexedFiles[],
   options: LoadOptions,
-): Promise<Indexed> {
+): Promise<IndexedFiles> {
   const { files } = listing;
   const { store } = known;
-  const found = new Map(files.pages.map((page) => [page, known.find(page)]));
-  const jobs = files.pages.filter((page) => !found.get(page)).map((page) => jobFor(page, store, earlier[0]));
-  for await (const batch of indexPages(jobs, listing, store, options)) {
-    for (const [page, index] of batch) found.set(page, known.add(page, index));
+  const found = new Map(files.chunks.map((chunk) => [chunk, known.find(chunk)]));
+  const jobs = files.chunks
+    .filter((chunk) => !found.get(chunk))
+    .map((chunk) => jobFor(chunk, store, earlier[0]));
+  for await (const batch of indexChunks(jobs, listing, store, options)) {
+    for (const [chunk, index] of batch) found.set(chunk, known.add(chunk, index));
   }
-  const indexes = found as Map<Page, PageIndex>;
+  const indexes = found as Map<Chunk, ChunkIndex>;
 
   const used = new Set(indexes.values().flatMap((index) => index.languages));
-  const libraries = new Map<Language, Parsed>();
-  for (const language of languages.filter(({ name, library }) => library && used.has(name))) {
-    const same = earlier.find((other) => other.libraries.has(language))?.libraries.get(language);
-    libraries.set(language, same ?? (await readLibrary(language, store)));
+  const stubs = new Map<Language, ParsedFile>();
+  for (const language of languages.filter(({ name, stubs }) => stubs && used.has(name))) {
+    const same = earlier.find((other) => other.stubs.has(language))?.stubs.get(language);
+    stubs.set(language, same ?? (await readStubs(language, store)));
   }
   const manifests = [...indexes.values()].flatMap((index) => index.manifests);
-  return { files, indexes, libraries, manifests: await readManifests(listing, manifests, earlier) };
+  return { files, indexes, stubs, manifests: await readManifests(listing, manifests, earlier) };
 }

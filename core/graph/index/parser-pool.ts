@@ -1,35 +1,38 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
-import type { Parsed } from '../parse/parsed';
+import type { ParsedFile } from '../parse/parsed';
 import { startWorker } from '../worker/start';
 
-type Parse = (path: string, bytes: Buffer) => Promise<Parsed>;
+type Parse = (path: string, bytes: Buffer) => Promise<ParsedFile>;
 
-/** Most runs have nothing to parse. */
+/** Loads the parser on first use, because most runs have nothing to parse. */
 const parseFile: Parse = async (path, bytes) => (await import('../parse/parse')).parseFile(path, bytes);
 
-/** A thread costs about as much to start as this many files to parse. */
+/** Starting a thread takes about as long as parsing this many files. */
 const filesPerThread = 150;
 const maxThreads = 3;
-/** Several files wait at each thread, so that it is not idle while this one parses a long file. */
+/** Several files are queued for each thread, so that it stays busy while this thread parses a long file. */
 const filesInFlight = 6;
 
-/** If the thread dies, its files are parsed here. */
-function parseIn(worker: Worker): Parse {
-  const waiting: ((parsed?: Parsed) => void)[] = [];
+/**
+ * Returns a function that parses files in a worker thread. If the thread dies, its files are parsed in this
+ * one.
+ */
+function parseInWorker(worker: Worker): Parse {
+  const waiting: ((parsed?: ParsedFile) => void)[] = [];
   let isAlive = true;
   const giveUp = () => {
     isAlive = false;
     for (const resolve of waiting.splice(0)) resolve();
   };
   worker
-    .on('message', (parsed: Parsed) => waiting.shift()?.(parsed))
+    .on('message', (parsed: ParsedFile) => waiting.shift()?.(parsed))
     .on('error', giveUp)
     .on('exit', giveUp);
   return async (path, bytes) => {
     const parsed = isAlive
-      ? await new Promise<Parsed | undefined>((resolve) => {
+      ? await new Promise<ParsedFile | undefined>((resolve) => {
           waiting.push(resolve);
           worker.postMessage({ path, bytes: new Uint8Array(bytes) });
         })
@@ -38,14 +41,14 @@ function parseIn(worker: Worker): Parse {
   };
 }
 
-async function parseHere(path: string, bytes: Buffer): Promise<Parsed> {
-  // Lets in the other threads' results, and a cancellation.
+async function parseInThisThread(path: string, bytes: Buffer): Promise<ParsedFile> {
+  // Parsing blocks the thread, so this yields first to let in other threads' results and cancellations.
   await setImmediate();
   return parseFile(path, bytes);
 }
 
-/** This thread, and for a long job some more, which take their memory with them when it ends. */
-export class Parsers {
+/** Parses files in this thread and, for a large job, in extra threads that end with the job. */
+export class ParserPool {
   readonly #workers: Worker[];
   readonly #lanes: Parse[];
 
@@ -53,8 +56,8 @@ export class Parsers {
     const length = Math.min(Math.floor(files / filesPerThread), availableParallelism() - 1, maxThreads);
     this.#workers = Array.from({ length }, () => startWorker('parser'));
     this.#lanes = [
-      parseHere,
-      ...this.#workers.flatMap((worker) => Array<Parse>(filesInFlight).fill(parseIn(worker))),
+      parseInThisThread,
+      ...this.#workers.flatMap((worker) => Array<Parse>(filesInFlight).fill(parseInWorker(worker))),
     ];
   }
 

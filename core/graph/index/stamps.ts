@@ -7,7 +7,7 @@ export type Stamp = number;
 
 const unsettled: Stamp = Number.NaN;
 export const absent: Stamp = 0;
-/** Within one tick of the file system's clock, a second write may leave the times as they were. */
+/** A second write within one tick of the file system's clock may leave the timestamps unchanged. */
 const tickMilliseconds = { fine: 25, coarse: 2000 };
 
 export function statOf(location: string): Stats | undefined {
@@ -18,6 +18,10 @@ export function statOf(location: string): Stats | undefined {
   }
 }
 
+/**
+ * Returns the stamp for a file's stat data, or `unsettled` if the file changed too recently for its
+ * timestamps to be trusted.
+ */
 export function stampOf(stats: Stats | undefined, now: number): Stamp {
   if (!stats) return absent;
   const { ctimeMs } = stats;

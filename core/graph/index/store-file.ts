@@ -5,10 +5,10 @@ import { prepareStoreFile } from '../../git/files/store-folder';
 import { isSqliteBusy } from '../../git/lock';
 import type { Repository } from '../../git/repository';
 import { unlessUnusable } from '../../settings/stored-file';
-import { remember } from '../resolve/memoize';
+import { memoize } from '../resolve/memoize';
 
-/** Raise it when the tables, the notes, the facts or their summary change. */
-const formatVersion = 4;
+/** Raise this when the tables, the stored JSON, the facts or their summary change. */
+const formatVersion = 5;
 const fileName = 'graph.sqlite';
 
 const tables = `
@@ -17,7 +17,10 @@ const tables = `
 
 type Prepare = (sql: string) => StatementSync;
 
-/** The store's database. One that is damaged, of another version or copied from elsewhere is thrown away. */
+/**
+ * The SQLite file behind the store. A file that is damaged, has another version or was copied from elsewhere
+ * is deleted and recreated.
+ */
 export class StoreFile {
   readonly #repository: Repository;
   readonly #file: string;
@@ -28,12 +31,12 @@ export class StoreFile {
     this.#file = join(repository.storeDir, 'cache', fileName);
   }
 
-  /** Undefined when there is no file to read. */
+  /** Runs a read transaction. Returns `undefined` if the file is missing or cannot be used. */
   read<Result>(work: (prepare: Prepare) => Result): Result | undefined {
     return this.#open || existsSync(this.#file) ? this.#use(work, 'DEFERRED')?.result : undefined;
   }
 
-  /** Whether it was written. */
+  /** Runs a write transaction, and returns whether it was committed. */
   write(work: (prepare: Prepare) => unknown): boolean {
     return this.#use(work, 'IMMEDIATE') !== undefined;
   }
@@ -61,10 +64,13 @@ export class StoreFile {
     return undefined;
   }
 
-  /** Only for this turn of the event loop, so that another process may replace the file at any time. */
+  /**
+   * Opens the database, and closes it as soon as the thread is free, so that another process can replace the
+   * file. Any later use opens it again.
+   */
   #connect() {
     const database = new DatabaseSync(this.#file, { timeout: 5000 });
-    this.#open = { database, prepare: remember((sql: string) => database.prepare(sql)) };
+    this.#open = { database, prepare: memoize((sql: string) => database.prepare(sql)) };
     setImmediate(() => this.#close());
     this.#checkOrigin(database);
     return this.#open;
@@ -85,7 +91,10 @@ export class StoreFile {
     return unlessUnusable(() => prepareStoreFile(this.#repository, ['cache'], fileName)) !== undefined;
   }
 
-  /** A copy has another inode, so an index that came with a stranger's archive is never believed. */
+  /**
+   * Throws unless this very file was created by this version. A copy has another inode, so an index that came
+   * in an archive is never trusted.
+   */
   #checkOrigin(database: DatabaseSync): void {
     const mark = `${formatVersion} ${lstatSync(this.#file, { bigint: true }).ino} ${this.#file}`;
     database.exec('PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF');

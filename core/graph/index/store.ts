@@ -1,81 +1,90 @@
 import { crc32 } from 'node:zlib';
 import type { Repository } from '../../git/repository';
-import type { Parsed } from '../parse/parsed';
+import type { ParsedFile } from '../parse/parsed';
 import { StoreFile } from './store-file';
 import { WeakValues } from './weak-values';
 
 const spareRows = 5000;
 
-/** The store no longer has what a graph was made from: it was deleted, damaged or pruned meanwhile. */
-export class LostFromStore extends Error {}
+/**
+ * Thrown when the store no longer has a row that a graph depends on, because it was deleted, damaged or
+ * pruned.
+ */
+export class MissingFromStore extends Error {}
 
-interface Row {
+interface StoreRow {
   json: string;
   packed: Uint8Array;
 }
 
-const checksumOf = (key: string, { json, packed }: Row) =>
+const checksumOf = (key: string, { json, packed }: StoreRow) =>
   packed.length > 0 ? crc32(packed, crc32(key + json)) : crc32(key + json);
 
 /**
- * What was parsed, by content, and notes on it. It is only a cache: a row that is damaged counts as missing, and
- * what cannot be written is held in memory.
+ * Stores parse results by content hash, and small JSON values by key. It is only a cache: a damaged row
+ * counts as missing, and a parse result that cannot be written is kept in memory.
  */
-export class Store {
+export class IndexStore {
   readonly #file: StoreFile;
-  readonly #held = new Map<string, Row>();
-  readonly #opened = new WeakValues<Parsed>();
-  #holdsAll = false;
+  readonly #inMemory = new Map<string, StoreRow>();
+  readonly #opened = new WeakValues<ParsedFile>();
+  #keepsAllInMemory = false;
 
   constructor(repository: Repository) {
     this.#file = new StoreFile(repository);
   }
 
-  /** For a file that keeps losing rows, as on a full disk. */
-  holdAllInMemory(): void {
-    this.#holdsAll = true;
+  /**
+   * Keeps every parse result in memory from now on. This is for a database that keeps losing rows, as on a
+   * full disk.
+   */
+  keepAllInMemory(): void {
+    this.#keepsAllInMemory = true;
   }
 
-  /** Quicker than reading them, and blind to damage. */
+  /** Counts the keys that have no row. It is faster than reading them, but does not detect damage. */
   countMissing(keys: readonly string[]): number {
-    const notHeld = keys.filter((key) => !this.#held.has(key));
+    const notHeld = keys.filter((key) => !this.#inMemory.has(key));
     const count = 'SELECT count(*) AS n FROM json_each(?) WHERE value NOT IN (SELECT key FROM entry)';
     return (
       this.#file.read((prepare) => Number(prepare(count).get(JSON.stringify(notHeld))?.n)) ?? notHeld.length
     );
   }
 
-  readParsed(keys: readonly string[]): Map<string, Parsed> {
+  readParsed(keys: readonly string[]): Map<string, ParsedFile> {
     const rows = this.#read(keys);
-    if (this.#holdsAll) this.#hold(rows);
+    if (this.#keepsAllInMemory) this.#keepInMemory(rows);
     return new Map(rows.map(([key, { json, packed }]) => [key, { summary: JSON.parse(json), packed }]));
   }
 
-  /** For a content that is known to be stored. Graphs get the same object, and so unpack it once. */
-  readonly open = (key: string): Parsed =>
+  /**
+   * Returns a parse result that must be in the store. All graphs get the same object, so it is unpacked only
+   * once.
+   */
+  readonly open = (key: string): ParsedFile =>
     this.#opened.get(key, () => {
       const parsed = this.readParsed([key]).get(key);
-      if (!parsed) throw new LostFromStore(`The index lost ${key}.`);
+      if (!parsed) throw new MissingFromStore(`The index lost ${key}.`);
       return parsed;
     });
 
-  writeParsed(entries: readonly [string, Parsed][]): void {
-    const rows = entries.map(([key, { summary, packed }]): [string, Row] => [
+  writeParsed(entries: readonly [string, ParsedFile][]): void {
+    const rows = entries.map(([key, { summary, packed }]): [string, StoreRow] => [
       key,
       { json: JSON.stringify(summary), packed },
     ]);
-    if (!this.#write(rows) || this.#holdsAll) this.#hold(rows);
+    if (!this.#write(rows) || this.#keepsAllInMemory) this.#keepInMemory(rows);
   }
 
-  readNote<Note>(key: string): Note | undefined {
+  readJson<Note>(key: string): Note | undefined {
     return this.#read([key]).map(([, { json }]) => JSON.parse(json))[0];
   }
 
-  writeNote(key: string, note: unknown): void {
-    this.#write([[key, { json: JSON.stringify(note), packed: new Uint8Array() }]]);
+  writeJson(key: string, stored: unknown): void {
+    this.#write([[key, { json: JSON.stringify(stored), packed: new Uint8Array() }]]);
   }
 
-  /** Drops the oldest of what is not in use, once there is much more of that. */
+  /** Deletes the oldest unused rows once they far outnumber the rows in use. */
   prune(countInUse: number, keysInUse: () => Iterable<string>): void {
     if (countInUse === 0) return;
     const count = this.#file.read((prepare) => Number(prepare('SELECT count(*) AS n FROM entry').get()?.n));
@@ -94,29 +103,29 @@ export class Store {
     this.#file.clear();
   }
 
-  #hold(rows: readonly [string, Row][]): void {
-    for (const [key, row] of rows) this.#held.set(key, row);
+  #keepInMemory(rows: readonly [string, StoreRow][]): void {
+    for (const [key, row] of rows) this.#inMemory.set(key, row);
   }
 
-  #read(keys: readonly string[]): [string, Row][] {
-    const notHeld = keys.filter((key) => !this.#held.has(key));
+  #read(keys: readonly string[]): [string, StoreRow][] {
+    const notHeld = keys.filter((key) => !this.#inMemory.has(key));
     const stored =
       notHeld.length > 0 &&
       this.#file.read((prepare) => {
         const select = prepare('SELECT json, packed, checksum FROM entry WHERE key = ?');
-        return notHeld.flatMap((key): [string, Row][] => {
-          const row = select.get(key) as (Row & { checksum: number }) | undefined;
+        return notHeld.flatMap((key): [string, StoreRow][] => {
+          const row = select.get(key) as (StoreRow & { checksum: number }) | undefined;
           return row && row.checksum === checksumOf(key, row) ? [[key, row]] : [];
         });
       });
-    const held = keys.flatMap((key): [string, Row][] => {
-      const row = this.#held.get(key);
+    const held = keys.flatMap((key): [string, StoreRow][] => {
+      const row = this.#inMemory.get(key);
       return row ? [[key, row]] : [];
     });
     return held.concat(stored || []);
   }
 
-  #write(rows: readonly [string, Row][]): boolean {
+  #write(rows: readonly [string, StoreRow][]): boolean {
     return (
       rows.length === 0 ||
       this.#file.write((prepare) => {

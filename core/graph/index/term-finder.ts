@@ -1,13 +1,15 @@
-import { remember } from '../resolve/memoize';
-import type { TermKind, Terms } from '../resolve/sources';
-import { type Page, placeBits } from './chunk';
-import { hashOfTerm, type PageIndex } from './chunk-index';
+import { memoize } from '../resolve/memoize';
+import type { IndexTerms, TermKind } from '../resolve/sources';
+import { type Chunk, positionBits } from './chunk';
+import { type ChunkIndex, hashOfTerm } from './chunk-index';
 
-const placesInPage = 2 ** placeBits;
-/** Merging the pages' terms costs about as much as asking every page this many times. */
+const positionsInChunk = 2 ** positionBits;
+/** Merging the terms of all chunks costs about as much as searching every chunk this many times. */
 const searchesBeforeMerging = 1000;
 
-/** The sorted numbers from `start` and less than `count` above it, each once, as distances from `start`. */
+/**
+ * Returns the distinct numbers in the range from `start` to below `start + count`, as offsets from `start`.
+ */
 function offsetsIn(sorted: ArrayLike<number>, start: number, count: number): number[] {
   let at = 0;
   for (let end = sorted.length; at < end; ) {
@@ -23,38 +25,47 @@ function offsetsIn(sorted: ArrayLike<number>, start: number, count: number): num
   return offsets;
 }
 
-/** Lists, in path order, the files that have terms with the same hashes as those that it is given. */
-export function termFinder(indexes: ReadonlyMap<Page, PageIndex>) {
-  const pages = [...indexes];
+/**
+ * Returns a function that lists, in path order, the files that may have all the given terms. It compares
+ * hashes, so it can return false positives.
+ */
+export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
+  const chunks = [...indexes];
   const searches = new Map<TermKind, number>();
 
-  /** Each number is the hash of a term, followed by the number of a page that has it. */
-  const merged = remember((kind: TermKind) => {
-    const numbers = pages.flatMap(([, { terms }], number) =>
-      (terms[kind] ?? []).map((entry) => (entry >> placeBits) * pages.length + number),
+  /**
+   * The terms of all chunks, sorted. Each entry combines a term's hash with the number of a chunk that has
+   * it.
+   */
+  const merged = memoize((kind: TermKind) => {
+    const numbers = chunks.flatMap(([, { terms }], number) =>
+      (terms[kind] ?? []).map((entry) => (entry >> positionBits) * chunks.length + number),
     );
     return new Float64Array(numbers).sort();
   });
 
-  /** A question about the whole graph searches for every name, and must not ask every page each time. */
-  function pagesToAsk(kind: TermKind, hash: number) {
+  /**
+   * Returns the chunks to search. A query over the whole graph looks up every name, so after many searches
+   * the merged list narrows them down.
+   */
+  function chunksToAsk(kind: TermKind, hash: number) {
     const count = (searches.get(kind) ?? 0) + 1;
     searches.set(kind, count);
-    if (count <= searchesBeforeMerging) return pages;
-    const numbers = offsetsIn(merged(kind), (hash >> placeBits) * pages.length, pages.length);
-    return numbers.map((number) => pages[number]).filter((page) => page !== undefined);
+    if (count <= searchesBeforeMerging) return chunks;
+    const numbers = offsetsIn(merged(kind), (hash >> positionBits) * chunks.length, chunks.length);
+    return numbers.map((number) => chunks[number]).filter((chunk) => chunk !== undefined);
   }
 
-  return function* ([[kind, text], ...others]: Terms): Generator<string> {
+  return function* ([[kind, text], ...others]: IndexTerms): Generator<string> {
     const hash = hashOfTerm(text);
-    for (const [page, { terms }] of pagesToAsk(kind, hash)) {
-      let places = offsetsIn(terms[kind] ?? [], hash, placesInPage);
-      if (places.length === 0) continue;
+    for (const [chunk, { terms }] of chunksToAsk(kind, hash)) {
+      let positions = offsetsIn(terms[kind] ?? [], hash, positionsInChunk);
+      if (positions.length === 0) continue;
       for (const [otherKind, otherText] of others) {
-        const also = offsetsIn(terms[otherKind] ?? [], hashOfTerm(otherText), placesInPage);
-        places = places.filter((place) => also.includes(place));
+        const also = offsetsIn(terms[otherKind] ?? [], hashOfTerm(otherText), positionsInChunk);
+        positions = positions.filter((position) => also.includes(position));
       }
-      for (const place of places) yield page.pathAt(place);
+      for (const position of positions) yield chunk.pathAt(position);
     }
   };
 }

@@ -1,4 +1,7 @@
-/** Gives the same object for a key as long as anything else holds on to that object. */
+/**
+ * An interning table. It returns the same object for a key for as long as something else references that
+ * object.
+ */
 export class WeakValues<Value extends object> {
   readonly #values = new Map<string, WeakRef<Value>>();
   readonly #collected = new FinalizationRegistry((key: string) => {

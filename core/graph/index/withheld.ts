@@ -10,7 +10,10 @@ import { statOf } from './stamps';
 
 const noBytes: FileBytes = { kind: 'bytes', bytes: Buffer.alloc(0) };
 
-/** The paths that the policy keeps from tools, by their names now or before. Keys are found while parsing. */
+/**
+ * Returns the paths that the sharing policy withholds from tools, by their current or former names. Private
+ * keys are detected during parsing instead.
+ */
 export async function findWithheld(
   repository: Repository,
   source: GraphSource,
@@ -24,7 +27,8 @@ export async function findWithheld(
   const withheld: string[] = [];
   for (const path of files.paths()) {
     const file = { path, rev, stage: source === 'index' ? 0 : undefined };
-    // Only a copy, a new file or a hard link can be a withheld one that Git does not know has moved.
+    // Only a copy, an untracked file or a hard link can be a withheld file whose move Git does not know of,
+    // so only those are read.
     const isSuspect =
       (tracked && (!tracked.has(path) || statOf(join(repository.root, path))?.nlink !== 1)) ||
       (await policy.isWithheldBlob(files.hashOf(path) ?? ''));

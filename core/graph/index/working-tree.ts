@@ -6,100 +6,106 @@ import { blobId } from '../../git/formats/object-id';
 import type { Repository } from '../../git/repository';
 import type { FileBytes } from '../../reader/file-bytes';
 import { parentFolder } from '../../schemas/paths';
-import { type ListedFile, Page } from './chunk';
-import { type FileChange, FileList, ListBuilder } from './file-list';
-import { isWanted, type Listing, maxSourceBytes, requireIndexable } from './listing';
-import { Guards } from './listing-inputs';
+import { Chunk, type ListedFile } from './chunk';
+import { FileList, FileListBuilder, type HashChange } from './file-list';
+import { isIndexed, type Listing, maxSourceBytes, requireIndexable } from './listing';
+import { ListingInputs } from './listing-inputs';
 import { absent, type Stamp, stampOf, statOf } from './stamps';
-import type { Store } from './store';
+import type { IndexStore } from './store';
 
-/** A page of the paths that Git lists, and the stamp of each when it was hashed. One that is no file has no hash. */
-interface Seen {
-  page: Page;
+/**
+ * A chunk of the paths that Git lists, with each file's stamp at the time it was hashed. A path that is not a
+ * regular file has an empty hash.
+ */
+interface ScannedChunk {
+  chunk: Chunk;
   stamps: Stamp[];
 }
 
 const tooLarge = 'too-large';
 const unreadable = 'unreadable';
 
-/** Tells what the working tree holds now, asking Git only when a folder or an ignore rule changed. */
-export class WorkingTree {
-  /** Goes up whenever anything may have changed, the index and the team's rules included. */
+/**
+ * Lists the working tree's source files with their hashes. Every call checks the stat data of every file, so
+ * a saved file is never missed. Git is run only when a folder, the index or an ignore rule has changed.
+ */
+export class WorkingTreeScanner {
+  /** Increases whenever anything may have changed, including Git's index and `gitmanager.yaml`. */
   version = 0;
-  /** By each page's first path. */
-  #seen = new Map<string, Seen>();
-  #guards: Guards | undefined;
+  /** Keyed by each chunk's first path. */
+  #scanned = new Map<string, ScannedChunk>();
+  #inputs: ListingInputs | undefined;
 
   constructor(
     readonly repository: Repository,
-    readonly store: Store,
+    readonly store: IndexStore,
   ) {}
 
   async list(signal: AbortSignal): Promise<Listing> {
     try {
-      return this.#look(this.#guards?.hold() ? this.#pages() : await this.#findPaths(signal));
+      return this.#scan(this.#inputs?.areUnchanged() ? this.#chunks() : await this.#findPaths(signal));
     } catch (error) {
-      this.#guards = undefined;
+      this.#inputs = undefined;
       throw error;
     }
   }
 
-  /** What its notes are stored under. */
-  noteKeys(): string[] {
-    return this.#pages().map((page) => this.#keyOf(page));
+  /** Returns the keys of this scanner's rows in the store. */
+  storeKeys(): string[] {
+    return this.#chunks().map((chunk) => this.#keyOf(chunk));
   }
 
-  #keyOf({ first }: Page): string {
+  #keyOf({ first }: Chunk): string {
     return `stamps ${this.repository.root} ${first}`;
   }
 
-  #pages(): Page[] {
-    return Array.from(this.#seen.values(), ({ page }) => page);
+  #chunks(): Chunk[] {
+    return Array.from(this.#scanned.values(), ({ chunk }) => chunk);
   }
 
-  #look(pages: readonly Page[]): Listing {
+  #scan(chunks: readonly Chunk[]): Listing {
     const now = Date.now();
-    const seen = pages.map((page) => this.#lookAt(page, now));
-    this.#seen = new Map(seen.map((one) => [one.page.first, one]));
-    const gone = seen.flatMap(({ page, stamps }) =>
+    const scanned = chunks.map((chunk) => this.#scanChunk(chunk, now));
+    this.#scanned = new Map(scanned.map((one) => [one.chunk.first, one]));
+    const gone = scanned.flatMap(({ chunk, stamps }) =>
       stamps.includes(absent)
-        ? page.files().flatMap(([path, hash]): FileChange[] => (hash ? [] : [[path, undefined]]))
+        ? chunk.files().flatMap(([path, hash]): HashChange[] => (hash ? [] : [[path, undefined]]))
         : [],
     );
-    const files = new FileList(this.#pages()).with(gone);
+    const files = new FileList(this.#chunks()).with(gone);
     return { files, read: async (paths) => paths.map((path) => this.#read(path, files.hashOf(path))) };
   }
 
-  #lookAt(listed: Page, now: number): Seen {
-    const before = this.#seen.get(listed.first) ?? this.#recall(listed);
+  #scanChunk(listed: Chunk, now: number): ScannedChunk {
+    const before = this.#scanned.get(listed.first) ?? this.#readStored(listed);
     const listedFiles = listed.files();
     const stats = listedFiles.map(([path]) => {
       const found = statOf(`${this.repository.root}/${path}`);
       return found?.isFile() ? found : undefined;
     });
     const stamps = stats.map((found) => stampOf(found, now));
-    if (before?.page === listed && stamps.every((stamp, place) => stamp === before.stamps[place]))
+    if (before?.chunk === listed && stamps.every((stamp, position) => stamp === before.stamps[position]))
       return before;
 
     const earlier = new Map(
-      before?.page.files().map(([path, hash], place) => [path, { hash, stamp: before.stamps[place] }]),
+      before?.chunk.files().map(([path, hash], position) => [path, { hash, stamp: before.stamps[position] }]),
     );
     let isTouched = listed.size !== earlier.size;
-    const files = listedFiles.map(([path], place): ListedFile => {
+    const files = listedFiles.map(([path], position): ListedFile => {
       const known = earlier.get(path);
-      if (known && known.stamp === stamps[place]) return [path, known.hash];
+      if (known && known.stamp === stamps[position]) return [path, known.hash];
       isTouched = true;
-      return [path, stats[place] ? this.#hash(path, stats[place]) : ''];
+      return [path, stats[position] ? this.#hash(path, stats[position]) : ''];
     });
     if (before && !isTouched) return before;
     this.version++;
-    this.store.writeNote(this.#keyOf(listed), { files, stamps });
-    return { page: Page.of(files), stamps };
+    this.store.writeJson(this.#keyOf(listed), { files, stamps });
+    return { chunk: Chunk.of(files), stamps };
   }
 
-  #recall(page: Page): Seen | undefined {
-    const note = this.store.readNote<{ files: ListedFile[]; stamps: Stamp[] }>(this.#keyOf(page));
-    return note && { page: Page.of(note.files), stamps: note.stamps };
+  #readStored(chunk: Chunk): ScannedChunk | undefined {
+    const stored = this.store.readJson<{ files: ListedFile[]; stamps: Stamp[] }>(this.#keyOf(chunk));
+    return stored && { chunk: Chunk.of(stored.files), stamps: stored.stamps };
   }
 
   #hash(path: string, { size, mtimeMs }: Stats): string {
@@ -127,42 +133,48 @@ export class WorkingTree {
     }
   }
 
-  /** Each folder is stamped before Git lists it, so that a file made meanwhile shows as a change. */
-  async #findPaths(signal: AbortSignal): Promise<readonly Page[]> {
+  /**
+   * Asks Git for the paths. Each folder is stamped first, so that a file created meanwhile shows as a change
+   * next time.
+   */
+  async #findPaths(signal: AbortSignal): Promise<readonly Chunk[]> {
     const { root, gitDir, commonDir } = this.repository;
-    this.#guards = undefined;
-    const guards = new Guards();
-    for (const name of ['index', 'HEAD', 'logs/HEAD']) guards.addFile(join(gitDir, name));
-    for (const name of ['config', 'info', 'info/exclude']) guards.addFile(join(commonDir, name));
-    guards.addFile(join(root, 'gitmanager.yaml'));
-    guards.addFile(join(root, '.gitignore'));
+    this.#inputs = undefined;
+    const inputs = new ListingInputs();
+    for (const name of ['index', 'HEAD', 'logs/HEAD']) inputs.addFile(join(gitDir, name));
+    for (const name of ['config', 'info', 'info/exclude']) inputs.addFile(join(commonDir, name));
+    inputs.addFile(join(root, 'gitmanager.yaml'));
+    inputs.addFile(join(root, '.gitignore'));
 
     const ignored = new Set(await listIgnoredFolders(this.repository));
-    // Links are not followed, so nothing beyond one is taken for a file of the repository.
+    // Symbolic links are not followed, so a file behind one is never taken for a file of the repository.
     const folders = new Set(['']);
     for (const folder of folders) {
-      const entries = guards.addFolder(join(root, folder));
+      const entries = inputs.addFolder(join(root, folder));
       if (entries.some(({ name }) => name === '.gitignore') && folder)
-        guards.addFile(join(root, folder, '.gitignore'));
+        inputs.addFile(join(root, folder, '.gitignore'));
       if (entries.some(({ name }) => name === '.git') && folder) continue;
       for (const entry of entries) {
         const path = folder ? `${folder}/${entry.name}` : entry.name;
         if (entry.isDirectory() && entry.name !== '.git' && !ignored.has(path)) folders.add(path);
       }
     }
-    const real = new Set(Array.from(folders, folded));
-    const builder = new ListBuilder();
+    const real = new Set(Array.from(folders, foldCase));
+    const builder = new FileListBuilder();
     for await (const paths of streamWorkingFiles(this.repository, signal)) {
       for (const path of paths)
-        if (isWanted(path) && real.has(folded(parentFolder(path)))) builder.add([path, '']);
+        if (isIndexed(path) && real.has(foldCase(parentFolder(path)))) builder.add([path, '']);
     }
     const listed = builder.finish();
     requireIndexable(listed.size);
-    this.#guards = guards;
+    this.#inputs = inputs;
     this.version++;
-    return listed.pages;
+    return listed.chunks;
   }
 }
 
-/** Git and the disk may spell one folder differently, except on Linux. */
-const folded = (path: string) => (process.platform === 'linux' ? path : path.normalize().toLowerCase());
+/**
+ * Normalizes a path for comparison. Except on Linux, Git and the file system may spell the same folder
+ * differently.
+ */
+const foldCase = (path: string) => (process.platform === 'linux' ? path : path.normalize().toLowerCase());

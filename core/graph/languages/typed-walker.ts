@@ -1,25 +1,28 @@
 import type { Node } from 'web-tree-sitter';
 import type { FactBuilder, SymbolSpans } from '../fact-builder';
 import { type Expr, type SymbolId, type SymbolTraits, unknown } from '../facts';
-import { arityOf, children, type MaybeNode, type Need, type Rules, Walker } from './walker';
+import { arityOf, children, type MaybeNode, type NodeRules, type ParameterKind, Walker } from './walker';
 
 export interface Parameter {
   value: Expr;
-  need: Need;
+  parameterKind: ParameterKind;
 }
 
 interface Generic {
   typeParameters?: Expr[];
 }
 
-/** What the languages with declared types and block scopes have in common. */
+/** A walker with the helpers that languages with declared types and block scopes share. */
 export class TypedWalker extends Walker {
-  /** The type that the argument or initializer being walked must have, from which a lambda takes its own. */
+  /**
+   * The contextual type of the argument or initializer being walked. A lambda takes its parameter types from
+   * it.
+   */
   expected: Expr = unknown;
 
   constructor(
     facts: FactBuilder,
-    protected readonly rules: Rules<never>,
+    protected readonly rules: NodeRules<never>,
   ) {
     super(facts);
   }
@@ -32,7 +35,10 @@ export class TypedWalker extends Walker {
     return this.facts.within(this.facts.newScope(), symbol, walk);
   }
 
-  /** With a `key`, it is looked up by that, and so cannot hide a namesake of another kind. */
+  /**
+   * Declares a symbol. With a `key`, it is bound under that key, so it cannot hide a different kind of symbol
+   * with the same name.
+   */
   declare(
     { key, ...traits }: SymbolTraits & { key?: string | undefined },
     spans: SymbolSpans,
@@ -44,7 +50,10 @@ export class TypedWalker extends Walker {
     return id;
   }
 
-  /** The header is walked outside the body, where looking up a base would need the bases. */
+  /**
+   * Walks a type. The header is walked outside the body's scope, where looking up a base would require the
+   * bases.
+   */
   defineType(id: SymbolId, header: () => Generic & { bases: Expr[] }, body: () => unknown): Expr {
     const { facts } = this;
     this.scoped(() => {
@@ -58,7 +67,7 @@ export class TypedWalker extends Walker {
     const { parameters, returns, typeParameters } = this.scoped(walk, id);
     Object.assign(this.facts.symbolAt(id), {
       typeParameters,
-      arity: arityOf(parameters.map(({ need }) => need)),
+      arity: arityOf(parameters.map(({ parameterKind }) => parameterKind)),
       value: this.facts.expr('function', returns, ...parameters.map(({ value }) => value)),
     });
   }
@@ -67,7 +76,7 @@ export class TypedWalker extends Walker {
     this.facts.symbolAt(id).value = this.scoped(walk, id);
   }
 
-  /** `bind` is given each parameter with what the callee passes for it. */
+  /** Walks a lambda. `bind` receives each parameter with the value that the callee passes for it. */
   lambda(parameters: readonly Node[], bind: (parameter: Node, passed: Expr) => unknown, body: MaybeNode) {
     const { facts, expected } = this;
     return this.scoped(() => {
@@ -85,22 +94,22 @@ export class TypedWalker extends Walker {
     return value;
   }
 
-  /** Records a call of the name `at`, walks its arguments, and gives its result. */
+  /** Records a call of the name at `at`, walks its arguments, and returns its result. */
   call(target: Expr, at: MaybeNode, list: MaybeNode, typeArguments: readonly Expr[] = []): Expr {
     const { facts } = this;
     const given = children(list);
-    this.used('call', target, at, given.length);
+    this.recordUse('call', target, at, given.length);
     const callee = typeArguments.length > 0 ? facts.expr('generic', target, ...typeArguments) : target;
     const args = given.map((arg, position) => this.expecting(facts.expr('parameter', callee, position), arg));
     return facts.expr('call', callee, ...args);
   }
 
-  /** Records a use of a type, and gives a value of it. */
-  instance(kind: 'reference' | 'extends' | 'implements', { target, at, typeArguments }: Named): Expr {
-    return this.facts.expr('instance', this.used(kind, target, at), ...typeArguments);
+  /** Records a use of a type, and returns an instance of it. */
+  instance(kind: 'reference' | 'extends' | 'implements', { target, at, typeArguments }: QualifiedName): Expr {
+    return this.facts.expr('instance', this.recordUse(kind, target, at), ...typeArguments);
   }
 
-  construct({ target, at, typeArguments }: Named, list: MaybeNode): Expr {
+  construct({ target, at, typeArguments }: QualifiedName, list: MaybeNode): Expr {
     this.call(target, at, list);
     return this.facts.expr('instance', target, ...typeArguments);
   }
@@ -109,7 +118,7 @@ export class TypedWalker extends Walker {
     return names.reduce((of, name) => this.facts.member(of, name), start);
   }
 
-  /** Leaves the walk inside the namespace, which lies in the present one. */
+  /** Enters a namespace that is nested in the current one, and stays in it. */
   enterNamespace(names: readonly string[]): void {
     const { facts } = this;
     for (const name of names) {
@@ -120,13 +129,13 @@ export class TypedWalker extends Walker {
 }
 
 /** A name that may be qualified and may have type arguments. `at` is its last identifier. */
-export interface Named {
+export interface QualifiedName {
   target: Expr;
   at: MaybeNode;
   typeArguments: Expr[];
 }
 
-export const plainName = (target: Expr, at?: MaybeNode): Named => ({ target, at, typeArguments: [] });
+export const plainName = (target: Expr, at?: MaybeNode): QualifiedName => ({ target, at, typeArguments: [] });
 
 export const block = (walk: TypedWalker, node: Node) => walk.scoped(() => walk.values(node).at(-1));
 

@@ -4,8 +4,11 @@ import { type Arity, type Expr, type UseKind, unknown } from '../facts';
 
 export type MaybeNode = Node | null | undefined;
 
-/** By type of node. A rule records what the node declares and uses, and returns its value if it has one. */
-export type Rules<Walk> = Readonly<Record<string, (walk: Walk, node: Node) => unknown>>;
+/**
+ * Maps each type of syntax node to a rule. A rule records what the node declares and uses, and returns its
+ * value if it has one.
+ */
+export type NodeRules<Walk> = Readonly<Record<string, (walk: Walk, node: Node) => unknown>>;
 
 export const field = (node: MaybeNode, name: string) => node?.childForFieldName(name) ?? undefined;
 
@@ -14,22 +17,25 @@ export const children = (node: MaybeNode) => node?.namedChildren.filter((child) 
 export const childOfType = (node: MaybeNode, ...types: string[]) =>
   children(node).find((child) => types.includes(child.type));
 
-/** One rule for several types of node, which are separated by spaces. */
+/** Assigns one rule to several node types, which are separated by spaces. */
 export const forTypes = <Rule>(types: string, rule: Rule): Record<string, Rule> =>
   Object.fromEntries(types.split(' ').map((type) => [type, rule]));
 
-export type Need = 'required' | 'optional' | 'rest';
+export type ParameterKind = 'required' | 'optional' | 'rest';
 
-export const arityOf = (needs: readonly Need[]): Arity => ({
-  min: needs.filter((need) => need === 'required').length,
-  max: needs.includes('rest') ? null : needs.length,
+export const arityOf = (kinds: readonly ParameterKind[]): Arity => ({
+  min: kinds.filter((parameterKind) => parameterKind === 'required').length,
+  max: kinds.includes('rest') ? null : kinds.length,
 });
 
-/** Walks a tree once, by rules. A node without a rule has its children walked, and an unknown value. */
+/**
+ * Walks a syntax tree once, applying a language's rules. For a node with no rule, it walks the children and
+ * the value is unknown.
+ */
 export abstract class Walker {
   constructor(readonly facts: FactBuilder) {}
 
-  protected abstract readonly rules: Rules<never>;
+  protected abstract readonly rules: NodeRules<never>;
 
   value(node: MaybeNode): Expr {
     if (!node) return unknown;
@@ -38,7 +44,7 @@ export abstract class Walker {
     return typeof value === 'number' ? value : unknown;
   }
 
-  /** Of each child. */
+  /** Walks each child of a node, and returns their values. */
   values(node: MaybeNode): Expr[] {
     return children(node).map((child) => this.value(child));
   }
@@ -47,24 +53,24 @@ export abstract class Walker {
     return this.value(field(node, name));
   }
 
-  get outside(): Expr {
-    return this.facts.expr('outside');
+  get external(): Expr {
+    return this.facts.expr('external');
   }
 
-  either(options: readonly Expr[]): Expr {
+  union(options: readonly Expr[]): Expr {
     const distinct = [...new Set(options)];
-    return distinct.length > 1 ? this.facts.expr('either', ...distinct) : (distinct[0] ?? unknown);
+    return distinct.length > 1 ? this.facts.expr('union', ...distinct) : (distinct[0] ?? unknown);
   }
 
-  /** Records a use, and gives what is used. */
-  used(kind: UseKind, target: Expr, at: MaybeNode, argumentCount?: number | null): Expr {
+  /** Records a use, and returns its target. */
+  recordUse(kind: UseKind, target: Expr, at: MaybeNode, argumentCount?: number | null): Expr {
     if (at) this.facts.use(kind, target, at, argumentCount);
     return target;
   }
 
-  /** For a rule whose node is a string, a number or the like, which may have code inside it. */
+  /** Walks a literal, which may contain interpolated code, and returns an external value. */
   literal(node: Node): Expr {
     this.values(node);
-    return this.outside;
+    return this.external;
   }
 }

@@ -2,19 +2,20 @@ import { posix } from 'node:path';
 import type { Language } from '../language';
 import { languages } from '../languages/table';
 
-export interface Dialect {
+/** The language of a source file, and the tree-sitter grammar that parses it. */
+export interface FileType {
   language: Language;
   grammar: string;
 }
 
-const byExtension = new Map<string, Dialect>(
+const byExtension = new Map<string, FileType>(
   languages.flatMap((language) =>
     Object.entries(language.grammars).map(([extension, grammar]) => [extension, { language, grammar }]),
   ),
 );
 
-/** How a file is parsed, if it is source code. */
-export function dialectOf(path: string): Dialect | undefined {
+/** Returns how to parse a file, or `undefined` if it is not source code. */
+export function fileTypeOf(path: string): FileType | undefined {
   return path.includes('node_modules/') ? undefined : byExtension.get(posix.extname(path));
 }
 

@@ -7,13 +7,16 @@ import { findMisreadLines } from '../../reader/masking/masked-file';
 import { maskSpans } from '../../reader/masking/masking';
 import { FactBuilder } from '../fact-builder';
 import type { Language } from '../language';
-import { dialectOf } from './file-type';
-import { type Parsed, skippedFile } from './parsed';
-import { summarize, withoutLocals } from './summarize';
+import { fileTypeOf } from './file-type';
+import { type ParsedFile, skippedFile } from './parsed';
+import { summarizeFacts, withoutLocals } from './summarize';
 
 const maxParseMilliseconds = 20_000;
 const minified = { fromLength: 3000, meanLineLength: 300 };
-/** Grammars lag behind their languages, so a file with a few errors is still worth reading. */
+/**
+ * The largest share of a file that may fail to parse. Grammars lag behind their languages, so a file with a
+ * few errors is still used.
+ */
 const maxShareInError = 0.5;
 
 let ready: Promise<void> | undefined;
@@ -38,7 +41,7 @@ function isMinified(text: string): boolean {
 function extract(parser: Parser, language: Language, text: string) {
   const deadline = performance.now() + maxParseMilliseconds;
   parser.reset();
-  const tree = parser.parse(language.mask?.(text) ?? text, null, {
+  const tree = parser.parse(language.preprocess?.(text) ?? text, null, {
     progressCallback: () => performance.now() > deadline,
   });
   try {
@@ -59,7 +62,7 @@ function extract(parser: Parser, language: Language, text: string) {
   }
 }
 
-async function parse(language: Language, grammar: string, bytes: Buffer): Promise<Parsed> {
+async function parse(language: Language, grammar: string, bytes: Buffer): Promise<ParsedFile> {
   const sha256 = sha256Of(bytes);
   const decoded = decode(bytes);
   if (!decoded) return skippedFile('unparsable', sha256);
@@ -72,20 +75,21 @@ async function parse(language: Language, grammar: string, bytes: Buffer): Promis
   if (!facts) return skippedFile('unparsable', sha256);
   return {
     summary: {
-      ...summarize(facts, sha256),
+      ...summarizeFacts(facts, sha256),
       ...(hasErrors && { hasErrors }),
       ...((hasSecrets || misread.length > 0) && { hasSecrets: true }),
     },
-    // A small Buffer is a view of a larger one, all of which would be kept, and copied between threads.
+    // The bytes are copied because a small Buffer is a view of a shared pool, all of which would be retained
+    // and sent between threads.
     packed: new Uint8Array(deflateSync(JSON.stringify(facts), { level: 1 })),
   };
 }
 
-export async function parseFile(path: string, bytes: Buffer): Promise<Parsed> {
-  const dialect = dialectOf(path);
-  return dialect ? parse(dialect.language, dialect.grammar, bytes) : skippedFile('unparsable');
+export async function parseFile(path: string, bytes: Buffer): Promise<ParsedFile> {
+  const fileType = fileTypeOf(path);
+  return fileType ? parse(fileType.language, fileType.grammar, bytes) : skippedFile('unparsable');
 }
 
-export function parseLibrary(language: Language): Promise<Parsed> {
-  return parse(language, Object.values(language.grammars)[0] ?? '', Buffer.from(language.library ?? ''));
+export function parseStubs(language: Language): Promise<ParsedFile> {
+  return parse(language, Object.values(language.grammars)[0] ?? '', Buffer.from(language.stubs ?? ''));
 }

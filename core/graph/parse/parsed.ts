@@ -1,47 +1,48 @@
 import { inflateSync } from 'node:zlib';
 import { FactBuilder } from '../fact-builder';
-import type { Facts } from '../facts';
+import type { FileFacts } from '../facts';
 import type { SkipReason } from '../graph';
 
-/** Enough to tell whether a file bears on a question without unpacking it. */
-export interface Summary {
+/** The names and counts of a file, which are enough to tell whether a query needs its facts. */
+export interface FileSummary {
   sha256: string;
   skipped?: SkipReason;
-  /** It was read, though a part of it does not parse. */
+  /** The file was parsed, but part of it has syntax errors. */
   hasErrors?: boolean;
   hasSecrets?: boolean;
   symbolCount: number;
   routeCount: number;
   declared: string[];
   mentioned: string[];
-  /** Each name that also goes by another here. */
+  /** Each name that the file also refers to by another name. */
   aliases: [original: string, alias: string][];
   namespaces: string[];
-  /** The types that it adds members to. */
+  /** The types that the file adds members to. */
   extended: string[];
 }
 
-/** What is stored for one content. */
-export interface Parsed {
-  summary: Summary;
-  /** Empty once `factsOf` has unpacked it. */
+/** The stored result of parsing one file: its summary and its compressed facts. */
+export interface ParsedFile {
+  summary: FileSummary;
+  /** The compressed facts. This is emptied once `factsOf` has unpacked them. */
   packed: Uint8Array;
 }
 
 const noBytes = new Uint8Array();
 
-export function skippedFile(skipped: SkipReason, sha256 = ''): Parsed {
+export function skippedFile(skipped: SkipReason, sha256 = ''): ParsedFile {
   const lists = { declared: [], mentioned: [], aliases: [], namespaces: [], extended: [] };
   return { summary: { sha256, skipped, symbolCount: 0, routeCount: 0, ...lists }, packed: noBytes };
 }
 
-const unpacked = new WeakMap<Parsed, Facts>();
+const unpacked = new WeakMap<ParsedFile, FileFacts>();
 
-export function factsOf(parsed: Parsed): Facts {
+/** Returns a file's facts, unpacking them on first use. */
+export function factsOf(parsed: ParsedFile): FileFacts {
   if (parsed.summary.skipped) return new FactBuilder('').facts;
   const known = unpacked.get(parsed);
   if (known) return known;
-  const facts: Facts = JSON.parse(inflateSync(parsed.packed).toString());
+  const facts: FileFacts = JSON.parse(inflateSync(parsed.packed).toString());
   unpacked.set(parsed, facts);
   parsed.packed = noBytes;
   return facts;

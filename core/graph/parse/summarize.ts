@@ -1,8 +1,8 @@
-import type { Expr, Facts, UseFact } from '../facts';
-import type { Summary } from './parsed';
+import type { Expr, FileFacts, UseFact } from '../facts';
+import type { FileSummary } from './parsed';
 
-/** The last name in an expression; '' for one such as `super`, which has none. */
-export function lastName(facts: Facts, expr: Expr): string {
+/** Returns the last name in an expression, or '' for one that has none, such as `super`. */
+export function lastName(facts: FileFacts, expr: Expr): string {
   const node = facts.expressions[expr];
   switch (node?.[0]) {
     case 'name':
@@ -22,8 +22,11 @@ export function lastName(facts: Facts, expr: Expr): string {
   }
 }
 
-/** Most names in a file are locals and parameters, and using one says nothing about any symbol. */
-export function withoutLocals({ uses, expressions, scopes }: Facts): UseFact[] {
+/**
+ * Returns a file's uses without those of local variables and parameters, which are the majority and refer to
+ * no symbol.
+ */
+export function withoutLocals({ uses, expressions, scopes }: FileFacts): UseFact[] {
   const tables = scopes.map(({ bindings }) => Map.groupBy(bindings, ({ name }) => name));
   return uses.filter(({ target }) => {
     const node = expressions[target];
@@ -38,7 +41,7 @@ export function withoutLocals({ uses, expressions, scopes }: Facts): UseFact[] {
   });
 }
 
-export function summarize(facts: Facts, sha256: string): Summary {
+export function summarizeFacts(facts: FileFacts, sha256: string): FileSummary {
   const aliases = new Map<string, [string, string]>();
   const noteAlias = (value: Expr, alias: string) => {
     const original = lastName(facts, value);

@@ -3,16 +3,20 @@ import { languages } from '../languages/table';
 import type { QueryContext } from '../query';
 import { testsAmong, walkDependents } from './dependents';
 
+/** A file that an edit would change. */
 export interface TouchedFile {
   path: string;
-  /** The first and last line of each change. `null` when the whole file comes, goes or moves. */
+  /** The first and last line of each change, or `null` if the whole file is added, deleted or renamed. */
   lines: [number, number][] | null;
 }
 
 const depth = { modules: 2, tests: 8 };
-const mostSymbols = 5000;
+const maxSymbols = 5000;
 
-/** A change outside every symbol, such as to an import, may bear on them all. */
+/**
+ * Returns the symbols that a file's changes touch. A change outside every symbol, such as to an import,
+ * counts as touching them all.
+ */
 function touchedSymbols(graph: Graph, { path, lines }: TouchedFile) {
   const symbols = graph.symbolsIn(path);
   const touched = lines?.map(([first, last]) =>
@@ -23,7 +27,7 @@ function touchedSymbols(graph: Graph, { path, lines }: TouchedFile) {
     : { symbols, isWhole: true };
 }
 
-/** What depends on the parts of the working tree that an edit would change. */
+/** Finds the source files and tests that depend on the lines that an edit would change. */
 export async function affectedBy(context: QueryContext, { files }: { files: TouchedFile[] }) {
   const graph = await context.graph();
   const touched = files.map((file) => ({ path: file.path, ...touchedSymbols(graph, file) }));
@@ -31,7 +35,7 @@ export async function affectedBy(context: QueryContext, { files }: { files: Touc
     graph,
     [...new Set(touched.flatMap(({ symbols }) => symbols))],
     depth.tests,
-    mostSymbols,
+    maxSymbols,
   );
   const whole = new Set(touched.flatMap(({ path, isWhole }) => (isWhole && graph.file(path) ? path : [])));
   const importers = (whole.size > 0 ? graph.paths() : []).filter((path) =>
@@ -50,7 +54,7 @@ export async function affectedBy(context: QueryContext, { files }: { files: Touc
   };
 }
 
-/** Which of these files each of them imports. */
+/** Returns, for each of these files, which of the others it imports. */
 export async function importsAmong(context: QueryContext, { paths }: { paths: string[] }) {
   const graph = await context.graph();
   const own = new Set(paths);

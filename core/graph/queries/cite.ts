@@ -4,28 +4,30 @@ import { decode, linesOf } from '../../reader/decode';
 import { readFileBytes, sha256Of } from '../../reader/file-bytes';
 import { anchorLines, keyedSha256, maskFile } from '../../reader/masking/masked-file';
 import { citationLink } from '../../schemas/citation';
-import type { Place } from '../../schemas/graph';
+import type { CodeLocation } from '../../schemas/graph';
 import type { Graph } from '../graph';
 import type { GraphSource, QueryContext } from '../query';
 
-/** A graph, and the state of the repository that it shows. */
-export interface Side {
+/** A graph together with the source tree that it was built from. */
+export interface SourcedGraph {
   graph: Graph;
   source: GraphSource;
 }
 
 const maxBytes = 8 * 1024 * 1024;
 
-/** The lines of some of a graph's files. One that was edited a moment ago is left out. */
-export async function readLines(
+/**
+ * Reads the lines of some of a graph's files. A file that has changed since the graph was built is left out.
+ */
+export async function readFileLines(
   { repository, signal }: QueryContext,
-  { graph, source }: Side,
+  { graph, source }: SourcedGraph,
   paths: Iterable<string>,
 ): Promise<Map<string, string[]>> {
   const files = [...new Set(paths)]
     .flatMap((path) => graph.file(path) ?? [])
     .filter(({ skipped }) => !skipped);
-  // What was not skipped is small, so Git need not be asked for sizes first.
+  // Files that were not skipped are small, so Git need not be asked for their sizes first.
   const blobs =
     source !== 'working' &&
     (await readObjects(
@@ -46,23 +48,29 @@ export async function readLines(
   return lines;
 }
 
-function placesIn(value: unknown): Place[] {
+function locationsIn(value: unknown): CodeLocation[] {
   if (typeof value !== 'object' || value === null) return [];
-  const inner = Object.values(value).flatMap(placesIn);
-  return 'path' in value && 'line' in value ? [value as Place, ...inner] : inner;
+  const inner = Object.values(value).flatMap(locationsIn);
+  return 'path' in value && 'line' in value ? [value as CodeLocation, ...inner] : inner;
 }
 
-/** For a tool, gives each of these places that has none a citation of its one line. */
-export async function citePlaces(context: QueryContext, side: Side, places: readonly Place[]): Promise<void> {
+/**
+ * Adds a one-line citation to each location that has none. It does nothing unless the result goes to a tool.
+ */
+export async function addCitations(
+  context: QueryContext,
+  side: SourcedGraph,
+  locations: readonly CodeLocation[],
+): Promise<void> {
   if (!context.shared) return;
   const { repository } = context;
   const { graph, source } = side;
   const at = source === 'index' ? { stage: 0 } : source === 'working' ? {} : { rev: source.commit };
-  const uncited = places.filter(({ citation }) => !citation);
-  // A commit's lines never move, so its citations need no text to find them again by.
+  const uncited = locations.filter(({ citation }) => !citation);
+  // A commit's lines never move, so its citations need no anchor and its files need not be read.
   const texts = at.rev
     ? undefined
-    : await readLines(
+    : await readFileLines(
         context,
         side,
         uncited.map(({ path }) => path),
@@ -71,30 +79,37 @@ export async function citePlaces(context: QueryContext, side: Side, places: read
     if (graph.file(path)?.hasSecrets)
       texts?.set(path, anchorLines(path, lines, linesOf(maskFile(path, lines.join('')))));
   }
-  for (const place of uncited) {
-    const { path, line } = place;
+  for (const location of uncited) {
+    const { path, line } = location;
     const { sha256 = '', hasSecrets } = graph.file(path) ?? {};
     const file = { path, sha256: hasSecrets && sha256 ? keyedSha256(path, sha256) : sha256, ...at };
     const lines = texts?.get(path);
-    place.citation = lines
+    location.citation = lines
       ? cite(repository, { ...file, lines }, line, line)
       : citationLink({ repositoryId: repository.id, ...file, startLine: line, endLine: line });
   }
 }
 
-/** A result with every place in it cited. */
-export async function cited<Result>(context: QueryContext, side: Side, result: Result): Promise<Result> {
-  await citePlaces(context, side, placesIn(result));
+/** Adds a citation to every location anywhere in a result, and returns the result. */
+export async function withCitations<Result>(
+  context: QueryContext,
+  side: SourcedGraph,
+  result: Result,
+): Promise<Result> {
+  await addCitations(context, side, locationsIn(result));
   return result;
 }
 
-/** Makes a query of a question about one graph: the working tree's, or that of the `commit` asked for. */
+/**
+ * Wraps a function of one graph as a query whose result has citations. The graph is that of the input's
+ * `commit`, or else the working tree's.
+ */
 export function citedQuery<Input, Result>(
   answer: (graph: Graph, input: Input, context: QueryContext) => Result | Promise<Result>,
 ) {
   return async (context: QueryContext, input: Input & { commit?: string | undefined }): Promise<Result> => {
     const source = input.commit ? { commit: input.commit } : 'working';
     const graph = await context.graph(source);
-    return cited(context, { graph, source }, await answer(graph, input, context));
+    return withCitations(context, { graph, source }, await answer(graph, input, context));
   };
 }

@@ -1,19 +1,22 @@
-import type { ImportCycle, Place } from '../../schemas/graph';
+import type { CodeLocation, ImportCycle } from '../../schemas/graph';
 import type { Graph, GraphSymbol } from '../graph';
 import { isCallable } from './symbols';
 
-interface Dependency extends Place {
+interface Dependency extends CodeLocation {
   target: string;
 }
 
-/** Files of these languages are compiled together, so that importing each other costs nothing. */
+/** In these languages, files are compiled together, so an import cycle is harmless. */
 const compiledTogether = new Set(['java', 'csharp', 'rust', 'go']);
 
 function isInFunction(symbol: GraphSymbol | undefined): boolean {
   return symbol !== undefined && (isCallable(symbol) || isInFunction(symbol.parent));
 }
 
-/** The imports that happen when a file is loaded. One for types alone does not, nor one inside a function. */
+/**
+ * Returns the imports that run when a file is loaded. Type-only imports and imports inside functions are left
+ * out.
+ */
 export function dependenciesOf(graph: Graph, path: string): Dependency[] {
   const language = graph.file(path)?.language ?? '';
   if (compiledTogether.has(language)) return [];
@@ -33,8 +36,8 @@ export function dependenciesOf(graph: Graph, path: string): Dependency[] {
     });
 }
 
-/** The fewest imports that lead from one file to another, or back to itself. */
-export function shortestImports(
+/** Finds the shortest chain of imports from one file to another, or back to itself. */
+export function shortestImportChain(
   importsOf: (path: string) => readonly Dependency[],
   from: string,
   to: string,
@@ -51,8 +54,8 @@ export function shortestImports(
   return undefined;
 }
 
-/** Kosaraju's strongly connected components, without recursion, as import chains can be long. */
-function tangles(imports: ReadonlyMap<string, Dependency[]>): Set<string>[] {
+/** Runs Kosaraju's algorithm. It avoids recursion, because import chains can be long. */
+function stronglyConnectedComponents(imports: ReadonlyMap<string, Dependency[]>): Set<string>[] {
   const finished: string[] = [];
   const unvisited = new Map(Array.from(imports, ([path, own]) => [path, own.values()]));
   const entered = new Set<string>();
@@ -67,32 +70,32 @@ function tangles(imports: ReadonlyMap<string, Dependency[]>): Set<string>[] {
   }
   const importers = Map.groupBy([...imports.values()].flat(), ({ target }) => target);
   return finished.reverse().map((root) => {
-    const tangle = new Set(entered.delete(root) ? [root] : []);
-    for (const member of tangle) {
-      for (const { path } of importers.get(member) ?? []) if (entered.delete(path)) tangle.add(path);
+    const component = new Set(entered.delete(root) ? [root] : []);
+    for (const member of component) {
+      for (const { path } of importers.get(member) ?? []) if (entered.delete(path)) component.add(path);
     }
-    return tangle;
+    return component;
   });
 }
 
-const most = { filesTried: 50, importsShown: 20 };
+const limits = { filesTried: 50, importsShown: 20 };
 
-/** Each group of files that import each other, largest first, with a short loop to begin untying it at. */
+/** Lists each group of files that import each other, largest first, with one short cycle as an example. */
 export function importCycles(graph: Graph): ImportCycle[] {
   const imports = new Map(graph.paths().map((path) => [path, dependenciesOf(graph, path)]));
-  return tangles(imports)
+  return stronglyConnectedComponents(imports)
     .filter(({ size }) => size > 1)
     .sort((one, other) => other.size - one.size)
-    .map((tangle) => {
-      const inside = (path: string) => imports.get(path)?.filter(({ target }) => tangle.has(target)) ?? [];
-      const [loop = []] = [...tangle]
+    .map((component) => {
+      const inside = (path: string) => imports.get(path)?.filter(({ target }) => component.has(target)) ?? [];
+      const [loop = []] = [...component]
         .sort()
-        .slice(0, most.filesTried)
-        .map((path) => shortestImports(inside, path, path) ?? [])
+        .slice(0, limits.filesTried)
+        .map((path) => shortestImportChain(inside, path, path) ?? [])
         .sort((one, other) => one.length - other.length);
       return {
-        fileCount: tangle.size,
-        imports: loop.slice(0, most.importsShown).map(({ path, line }) => ({ path, line })),
+        fileCount: component.size,
+        imports: loop.slice(0, limits.importsShown).map(({ path, line }) => ({ path, line })),
       };
     });
 }

@@ -1,31 +1,36 @@
 import type { Impact, ReachingTest } from '../../schemas/graph';
 import type { Confidence, Graph, GraphSymbol, Use } from '../graph';
-import { lookUp, type SymbolAsked } from './lookup';
-import { byPlace, type Page, pageOfEach, toFound, toRoute, uniqueBy } from './results';
-import { isCallable, isInTest, isType, usersOf, withMembers } from './symbols';
+import { lookUpSymbol, type SymbolSelector } from './lookup';
+import { byLocation, type Paging, pageOfEach, toRoute, toSymbolInfo, uniqueBy } from './results';
+import { isCallable, isInTest, isType, outsideUsesOf, withMembers } from './symbols';
 
-interface Reach {
-  /** 1 for a direct use. */
+interface Distance {
+  /** The number of steps from the starting symbols. A direct use has depth 1. */
   depth: number;
   confidence: Confidence;
 }
 
 interface Dependents {
-  /** Without those that the walk began at. */
-  symbols: Map<GraphSymbol, Reach>;
-  /** Each use that was crossed, certain ones first and nearest first. */
-  uses: (Reach & { use: Use })[];
-}
-
-/** An inner function runs as a part of the function or value that holds it. */
-function withHolders(symbol: GraphSymbol | undefined): GraphSymbol[] {
-  if (!symbol) return [];
-  return symbol.parent && !isType(symbol.parent) ? [symbol, ...withHolders(symbol.parent)] : [symbol];
+  /** The dependent symbols, without those that the search started from. */
+  symbols: Map<GraphSymbol, Distance>;
+  /** Every use that was followed, with certain uses first and then the nearest first. */
+  uses: (Distance & { use: Use })[];
 }
 
 /**
- * What depends on some symbols, up to a depth. A match by name alone counts only as the first step: a chain
- * of guesses soon reaches everything. The walk ends early once it has `limit` symbols.
+ * Returns a symbol with the functions and variables that enclose it, since a nested function runs as part of
+ * them.
+ */
+function withEnclosingFunctions(symbol: GraphSymbol | undefined): GraphSymbol[] {
+  if (!symbol) return [];
+  return symbol.parent && !isType(symbol.parent)
+    ? [symbol, ...withEnclosingFunctions(symbol.parent)]
+    : [symbol];
+}
+
+/**
+ * Finds what depends on some symbols, breadth first, up to a depth or until `limit` symbols are found. A
+ * possible use is followed only as the first step, because a chain of guesses soon reaches everything.
  */
 export function walkDependents(
   graph: Graph,
@@ -40,10 +45,12 @@ export function walkDependents(
     for (let depth = 1; depth <= maxDepth && (depth === 1 || found.symbols.size < limit); depth++) {
       const wanted = depth === 1 ? confidence : 'certain';
       const uses = frontier
-        .flatMap((symbol) => usersOf(graph, symbol))
+        .flatMap((symbol) => outsideUsesOf(graph, symbol))
         .filter((use) => use.confidence === wanted);
       for (const use of uses) found.uses.push({ use, depth, confidence });
-      frontier = [...new Set(uses.flatMap(({ from }) => withHolders(from)))].filter((one) => !seen.has(one));
+      frontier = [...new Set(uses.flatMap(({ from }) => withEnclosingFunctions(from)))].filter(
+        (one) => !seen.has(one),
+      );
       for (const symbol of frontier) {
         seen.add(symbol);
         found.symbols.set(symbol, { depth, confidence });
@@ -53,7 +60,7 @@ export function walkDependents(
   return found;
 }
 
-/** One row for each file of tests, at its nearest use. */
+/** Returns one row for each test file among the dependents, located at its nearest use. */
 export function testsAmong(graph: Graph, { uses }: Dependents): ReachingTest[] {
   const inTests = uses.filter(({ use }) => isInTest(graph, use));
   return uniqueBy(inTests, ({ use }) => use.path).map(({ use: { path, line, from }, depth, confidence }) => ({
@@ -65,19 +72,20 @@ export function testsAmong(graph: Graph, { uses }: Dependents): ReachingTest[] {
   }));
 }
 
-export function impactOf(graph: Graph, input: SymbolAsked & Page & { depth: number }): Impact {
-  const asked = lookUp(graph, input);
+/** Lists the symbols, files, tests and routes that depend on a symbol. */
+export function impactOf(graph: Graph, input: SymbolSelector & Paging & { depth: number }): Impact {
+  const asked = lookUpSymbol(graph, input);
   const starts = asked.flatMap((symbol) => (isType(symbol) ? withMembers(graph, symbol) : symbol));
   const dependents = walkDependents(graph, starts, input.depth);
   for (const override of asked.filter(isCallable).flatMap((method) => graph.subs(method))) {
     if (!starts.includes(override)) dependents.symbols.set(override, { depth: 1, confidence: 'certain' });
   }
   const symbols = Array.from(dependents.symbols, ([symbol, reach]) => ({
-    ...toFound(symbol),
+    ...toSymbolInfo(symbol),
     ...reach,
   })).sort(
     (one, other) =>
-      one.confidence.localeCompare(other.confidence) || one.depth - other.depth || byPlace(one, other),
+      one.confidence.localeCompare(other.confidence) || one.depth - other.depth || byLocation(one, other),
   );
   const files = [...new Set([...dependents.uses.map(({ use }) => use), ...symbols].map(({ path }) => path))];
   const tests = testsAmong(graph, dependents);

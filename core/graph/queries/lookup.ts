@@ -3,19 +3,22 @@ import { msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import type { Graph, GraphSymbol } from '../graph';
-import { byPlace, type Page, pageOfEach, toFound } from './results';
-import { isCallable, isOnlyDeclared, isType } from './symbols';
+import { byLocation, type Paging, pageOfEach, toSymbolInfo } from './results';
+import { isBodiless, isCallable, isType } from './symbols';
 
-/** A symbol by its name, and by where it is defined if the name is not enough. */
-export interface SymbolAsked {
+/** Identifies a symbol by name, and by where it is defined if the name is ambiguous. */
+export interface SymbolSelector {
   symbol: string;
   path?: string | undefined;
   line?: number | undefined;
 }
 
-const mostCandidates = 12;
+const maxCandidates = 12;
 
-/** `Cart::total`, `Cart#total`, `Cart->total` and `Cart.total()` all mean `Cart.total`. */
+/**
+ * Normalizes a qualified name. `Cart::total`, `Cart#total`, `Cart->total` and `Cart.total()` all become
+ * `Cart.total`.
+ */
 function dotted(name: string): string {
   return name
     .trim()
@@ -27,7 +30,10 @@ function isMinor(symbol: GraphSymbol): boolean {
   return !isCallable(symbol) && !isType(symbol);
 }
 
-/** Whole names first, then those that start with the text; code before tests, and functions before fields. */
+/**
+ * Finds the symbols whose names contain the text. Exact matches rank before prefixes, product code before
+ * tests, and functions before fields.
+ */
 function search(graph: Graph, query: string, path?: string): GraphSymbol[] {
   const wanted = dotted(query);
   const lower = wanted.toLowerCase();
@@ -38,7 +44,7 @@ function search(graph: Graph, query: string, path?: string): GraphSymbol[] {
   };
   const [longestPart = ''] = lower.split('.').sort((one, other) => other.length - one.length);
   return graph
-    .symbolsNear(longestPart)
+    .symbolsInFilesMatching(longestPart)
     .filter((symbol) => isWithin(symbol.path, path) && rankOf(symbol) >= 0)
     .map((symbol) => ({
       symbol,
@@ -48,33 +54,36 @@ function search(graph: Graph, query: string, path?: string): GraphSymbol[] {
       (one, other) =>
         one.rank - other.rank ||
         one.symbol.name.length - other.symbol.name.length ||
-        byPlace(one.symbol, other.symbol),
+        byLocation(one.symbol, other.symbol),
     )
     .map(({ symbol }) => symbol);
 }
 
-export function findSymbols(graph: Graph, { query, path, ...page }: { query: string; path?: string } & Page) {
+export function findSymbols(
+  graph: Graph,
+  { query, path, ...page }: { query: string; path?: string } & Paging,
+) {
   const found = search(graph, query, path);
   const { symbols, nextSkip } = pageOfEach({ symbols: found }, page);
   return {
-    symbols: symbols.map((symbol) => ({ ...toFound(symbol), signature: symbol.signature })),
+    symbols: symbols.map((symbol) => ({ ...toSymbolInfo(symbol), signature: symbol.signature })),
     total: found.length,
     nextSkip,
   };
 }
 
-function listed(symbols: readonly GraphSymbol[]): string {
-  const shown = symbols.slice(0, mostCandidates).map((one) => `${fullName(one)} (${one.path}:${one.line})`);
+function listCandidates(symbols: readonly GraphSymbol[]): string {
+  const shown = symbols.slice(0, maxCandidates).map((one) => `${fullName(one)} (${one.path}:${one.line})`);
   return [...shown, ...(symbols.length > shown.length ? ['…'] : [])].join(', ');
 }
 
-function notFound(graph: Graph, { symbol, path, line }: SymbolAsked, namesakes: GraphSymbol[]): Refusal {
-  if (namesakes.length > 0) {
-    const place = [path, line].filter(Boolean).join(':');
+function notFound(graph: Graph, { symbol, path, line }: SymbolSelector, sameNamed: GraphSymbol[]): Refusal {
+  if (sameNamed.length > 0) {
+    const location = [path, line].filter(Boolean).join(':');
     return new Refusal(
       'not_found',
-      msg`${symbol} is not defined at ${place}.`,
-      msg`It is defined here: ${listed(namesakes)}`,
+      msg`${symbol} is not defined at ${location}.`,
+      msg`It is defined here: ${listCandidates(sameNamed)}`,
     );
   }
   const similar = search(graph, dotted(symbol).split('.').at(-1) ?? '');
@@ -82,13 +91,13 @@ function notFound(graph: Graph, { symbol, path, line }: SymbolAsked, namesakes: 
     'not_found',
     msg`The code graph has no symbol named ${symbol}.`,
     similar.length > 0
-      ? msg`These have similar names: ${listed(similar)}`
+      ? msg`These have similar names: ${listCandidates(similar)}`
       : msg`It holds neither local variables nor outside packages. Try search_code.`,
   );
 }
 
-/** Overloads share a key, and so do a method and its overrides. */
-function familyOf(graph: Graph, symbol: GraphSymbol): string {
+/** Returns a key that is the same for all overloads of a function, and for a method and its overrides. */
+function overrideGroupOf(graph: Graph, symbol: GraphSymbol): string {
   const line = new Set([symbol]);
   for (const method of isCallable(symbol) ? line : []) {
     const [overridden] = graph.supers(method);
@@ -103,31 +112,34 @@ function preferring<Item>(items: Item[], test: (item: Item) => boolean): Item[] 
   return items.some(test) ? items.filter(test) : items;
 }
 
-/** The one symbol that is meant, with its overloads. Otherwise a refusal that lists the choices. */
-export function lookUp(graph: Graph, asked: SymbolAsked): GraphSymbol[] {
+/**
+ * Returns the selected symbol with its overloads. Throws a refusal that lists the candidates if there is no
+ * single match.
+ */
+export function lookUpSymbol(graph: Graph, asked: SymbolSelector): GraphSymbol[] {
   const { path, line } = asked;
   const name = dotted(asked.symbol);
-  const namesakes = [...new Set([asked.symbol, name.slice(name.lastIndexOf('.') + 1)])]
+  const sameNamed = [...new Set([asked.symbol, name.slice(name.lastIndexOf('.') + 1)])]
     .flatMap((last) => graph.symbolsNamed(last))
     .filter((one) => one.name === asked.symbol || `.${fullName(one)}`.endsWith(`.${name}`))
-    .sort(byPlace);
-  const placed = namesakes.filter(
+    .sort(byLocation);
+  const placed = sameNamed.filter(
     (one) =>
       isWithin(one.path, path) && (line === undefined || (one.startLine <= line && line <= one.endLine)),
   );
-  if (placed.length === 0) throw notFound(graph, asked, namesakes);
+  if (placed.length === 0) throw notFound(graph, asked, sameNamed);
   const preferences: ((one: GraphSymbol) => boolean)[] = [
     (one) => one.line === line,
     (one) => !isMinor(one),
     (one) => !!path && fullName(one) === name,
     (one) => one.kind !== 'constructor',
-    (one) => !isOnlyDeclared(one),
+    (one) => !isBodiless(one),
   ];
   const found = preferences.reduce(preferring, placed);
-  if (new Set(found.map((one) => familyOf(graph, one))).size === 1) return found;
+  if (new Set(found.map((one) => overrideGroupOf(graph, one))).size === 1) return found;
   throw new Refusal(
     'invalid_argument',
-    msg`${found.length} symbols are named ${asked.symbol}: ${listed(found)}`,
+    msg`${found.length} symbols are named ${asked.symbol}: ${listCandidates(found)}`,
     msg`Say which one: give the path and line of its definition, or write Container.name.`,
   );
 }

@@ -1,15 +1,16 @@
-import type { FoundSymbol, Route, Site } from '../../schemas/graph';
-import type { Confidence, Route as GraphRoute, GraphSymbol, UsePlace } from '../graph';
+import type { CallSite, Route, SymbolInfo } from '../../schemas/graph';
+import type { Confidence, GraphRoute, GraphSymbol, UseSite } from '../graph';
 
-export interface Page {
+/** Which page of a result's lists to return. */
+export interface Paging {
   skip?: number;
   limit?: number;
 }
 
-/** The same page of several lists. There is a next page while any of them goes on. */
+/** Takes the same page from several lists. `nextSkip` is set while any of them has more items. */
 export function pageOfEach<Lists extends Record<string, unknown[]>>(
   lists: Lists,
-  { skip = 0, limit = Infinity }: Page,
+  { skip = 0, limit = Infinity }: Paging,
 ): Lists & { nextSkip: number | null } {
   const end = skip + limit;
   const pages = Object.entries(lists).map(([name, items]) => [name, items.slice(skip, end)]);
@@ -17,22 +18,28 @@ export function pageOfEach<Lists extends Record<string, unknown[]>>(
   return { ...Object.fromEntries(pages), nextSkip: goesOn ? end : null };
 }
 
-export function byPlace(one: { path: string; line: number }, other: { path: string; line: number }): number {
+export function byLocation(
+  one: { path: string; line: number },
+  other: { path: string; line: number },
+): number {
   return one.path === other.path ? one.line - other.line : one.path < other.path ? -1 : 1;
 }
 
-/** The first of each key, in order. */
+/** Keeps the first item for each key, in order. */
 export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
   const seen = new Set();
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
-export function toFound({ name, container, kind, path, line }: GraphSymbol): FoundSymbol {
+export function toSymbolInfo({ name, container, kind, path, line }: GraphSymbol): SymbolInfo {
   return { name, ...(container ? { container } : {}), kind, path, line };
 }
 
-/** A use, under the name of one of its ends. Code at the top of a file goes by the file's path. */
-export function toSite(use: UsePlace & { confidence?: Confidence }, end = use.from): Site {
+/**
+ * Converts a use to a result row that is named after its caller or its callee. Top-level code is named by its
+ * file's path.
+ */
+export function toCallSite(use: UseSite & { confidence?: Confidence }, end = use.from): CallSite {
   const { path, line, kind, confidence = 'possible' } = use;
   return {
     symbol: end?.name ?? path,
@@ -45,5 +52,12 @@ export function toSite(use: UsePlace & { confidence?: Confidence }, end = use.fr
 }
 
 export function toRoute({ method, path, framework, file, line, handler }: GraphRoute): Route {
-  return { method, route: path, framework, path: file, line, handler: handler ? toFound(handler) : null };
+  return {
+    method,
+    route: path,
+    framework,
+    path: file,
+    line,
+    handler: handler ? toSymbolInfo(handler) : null,
+  };
 }

@@ -8,30 +8,34 @@ export function isType({ kind }: GraphSymbol): boolean {
   return kind === 'class' || kind === 'interface' || kind === 'enum' || kind === 'type' || kind === 'module';
 }
 
-/** A prototype, an abstract method or an overload's signature. Its body is empty, and so is the hash of that. */
-export function isOnlyDeclared(symbol: GraphSymbol): boolean {
+/**
+ * Checks for a function with no body: a prototype, an abstract method or an overload signature. The hash of
+ * an empty body is 0.
+ */
+export function isBodiless(symbol: GraphSymbol): boolean {
   return isCallable(symbol) && symbol.bodyHash === 0;
 }
 
-export function liesIn(symbol: GraphSymbol | undefined, outer: GraphSymbol): boolean {
-  return symbol !== undefined && (symbol === outer || liesIn(symbol.parent, outer));
+/** Checks whether a symbol is `outer` or is nested in it. */
+export function isDeclaredIn(symbol: GraphSymbol | undefined, outer: GraphSymbol): boolean {
+  return symbol !== undefined && (symbol === outer || isDeclaredIn(symbol.parent, outer));
 }
 
-/** A symbol, and all that are declared in it. */
+/** Returns a symbol and every symbol nested in it. */
 export function withMembers(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
-  return graph.symbolsIn(symbol.path).filter((other) => liesIn(other, symbol));
+  return graph.symbolsIn(symbol.path).filter((other) => isDeclaredIn(other, symbol));
 }
 
 export function isInTest(graph: Graph, { from, path }: Pick<Use, 'from' | 'path'>): boolean {
   return from?.test ?? graph.file(path)?.test ?? false;
 }
 
-/** Its calls and references from elsewhere. An import alone depends on nothing. */
-export function usersOf(graph: Graph, symbol: GraphSymbol): Use[] {
-  return graph.usesOf(symbol).filter(({ kind, from }) => kind !== 'import' && !liesIn(from, symbol));
+/** Returns the calls of and references to a symbol from outside its own body. Imports are left out. */
+export function outsideUsesOf(graph: Graph, symbol: GraphSymbol): Use[] {
+  return graph.usesOf(symbol).filter(({ kind, from }) => kind !== 'import' && !isDeclaredIn(from, symbol));
 }
 
-/** The symbols that a use may run: the one that it names, and every override of it. */
+/** Returns the symbols that a use may run: the one that it names, and every override of that one. */
 export function targetsOf(graph: Graph, { to }: Use): GraphSymbol[] {
   const targets = new Set([to]);
   for (const target of isCallable(to) ? targets : []) {

@@ -8,11 +8,11 @@ import { citedQuery } from './cite';
 import { impactOf } from './dependents';
 import { findSymbols } from './lookup';
 import { readRadar } from './radar';
-import { byPlace, type Page, pageOfEach, toRoute } from './results';
+import { byLocation, type Paging, pageOfEach, toRoute } from './results';
 import { landmarksOf } from './usage';
 
-function routesOf(graph: Graph, page: Page) {
-  const routes = graph.routes().map(toRoute).sort(byPlace);
+function routesOf(graph: Graph, page: Paging) {
+  const routes = graph.routes().map(toRoute).sort(byLocation);
   return { ...pageOfEach({ routes }, page), total: routes.length };
 }
 

@@ -1,17 +1,20 @@
 import { posix } from 'node:path';
-import type { FoundSymbol } from '../../schemas/graph';
+import type { SymbolInfo } from '../../schemas/graph';
 import type { Graph, GraphSymbol, Use } from '../graph';
-import { byPlace, toFound } from './results';
-import { isCallable, isInTest, liesIn, targetsOf } from './symbols';
+import { byLocation, toSymbolInfo } from './results';
+import { isCallable, isDeclaredIn, isInTest, targetsOf } from './symbols';
 
-/** Who certainly uses a symbol, tests apart. Code at the top of a file counts as one user. */
+/**
+ * The symbols and files that certainly use a symbol, not counting tests. A file's top-level code counts as
+ * one user.
+ */
 interface Usage {
   users: Set<GraphSymbol | string>;
   files: Set<string>;
 }
 
 const entryName = /(?:^|\/)(?:main|index|app|server|cli|__main__)\.(?:[cm]?[jt]sx?|py|rb|php)$/;
-const most = { entryPoints: 15, centralSymbols: 15 };
+const limits = { entryPoints: 15, centralSymbols: 15 };
 
 export function certainUses(graph: Graph): Use[] {
   return graph
@@ -24,7 +27,7 @@ export function countUsage(graph: Graph, uses: readonly Use[]): Map<GraphSymbol,
   const counted = new Map<GraphSymbol, Usage>();
   for (const use of uses.filter((one) => !isInTest(graph, one))) {
     for (const target of targetsOf(graph, use)) {
-      if (target.test || liesIn(use.from, target)) continue;
+      if (target.test || isDeclaredIn(use.from, target)) continue;
       const usage = counted.get(target) ?? { users: new Set(), files: new Set() };
       usage.users.add(use.from ?? use.path);
       usage.files.add(use.path);
@@ -34,7 +37,7 @@ export function countUsage(graph: Graph, uses: readonly Use[]): Map<GraphSymbol,
   return counted;
 }
 
-/** How many steps lie between each symbol and the nearest test that reaches it. */
+/** Returns the number of calls between each symbol and the nearest test that reaches it. */
 export function distancesFromTests(graph: Graph, uses: readonly Use[]): Map<GraphSymbol, number> {
   const holderOf = (symbol: GraphSymbol | undefined): GraphSymbol | undefined =>
     symbol?.parent && isCallable(symbol.parent) ? holderOf(symbol.parent) : symbol;
@@ -51,8 +54,11 @@ export function distancesFromTests(graph: Graph, uses: readonly Use[]): Map<Grap
   return distances;
 }
 
-/** A script has no `main`: it is a file with a telling name that nothing imports, and that calls something. */
-function entryFiles(graph: Graph): FoundSymbol[] {
+/**
+ * Finds scripts, which have no `main` function. A script has a conventional name, is imported by nothing, and
+ * calls something.
+ */
+function entryFiles(graph: Graph): SymbolInfo[] {
   const code = graph.paths().filter((path) => !graph.file(path)?.test);
   const imported = new Set(code.flatMap((path) => graph.importsIn(path)).flatMap(({ targets }) => targets));
   return code
@@ -64,26 +70,26 @@ function entryFiles(graph: Graph): FoundSymbol[] {
     .map((path) => ({ name: posix.basename(path), kind: 'file', path, line: 1 }));
 }
 
-/** Where a newcomer starts: where the program does, and what the most files use. */
+/** Finds where to start reading a project: its entry points, and the symbols that the most files use. */
 export function landmarksOf(graph: Graph) {
   const entries = [
     ...graph
       .symbols()
       .filter(({ entry, test }) => entry && !test)
-      .map(toFound),
+      .map(toSymbolInfo),
     ...entryFiles(graph),
   ];
-  const depthOf = ({ path }: FoundSymbol) => path.split('/').length;
+  const depthOf = ({ path }: SymbolInfo) => path.split('/').length;
   const central = [...countUsage(graph, certainUses(graph))]
     .filter(([symbol]) => isCallable(symbol) || symbol.kind === 'class' || symbol.kind === 'interface')
     .filter(([{ kind }]) => kind !== 'constructor')
     .sort(([, one], [, other]) => other.files.size - one.files.size || other.users.size - one.users.size);
   return {
     entryPoints: entries
-      .sort((one, other) => depthOf(one) - depthOf(other) || byPlace(one, other))
-      .slice(0, most.entryPoints),
+      .sort((one, other) => depthOf(one) - depthOf(other) || byLocation(one, other))
+      .slice(0, limits.entryPoints),
     centralSymbols: central
-      .slice(0, most.centralSymbols)
-      .map(([symbol, { files }]) => ({ ...toFound(symbol), dependentFiles: files.size })),
+      .slice(0, limits.centralSymbols)
+      .map(([symbol, { files }]) => ({ ...toSymbolInfo(symbol), dependentFiles: files.size })),
   };
 }

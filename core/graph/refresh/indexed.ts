@@ -19,7 +19,7 @@ function indexedFile() {
   return storedFile(join(homeFolder(), 'indexed.json'), format);
 }
 
-/** The repositories that have an index, each with the commit that it was on when that was last brought up to date. */
+/** Lists the repositories that have an index, each with its HEAD at the last update. */
 export function listIndexed(): IndexedRepository[] {
   return indexedFile().read().repositories;
 }
@@ -30,7 +30,7 @@ export async function updateIndex(
   options: Parameters<typeof indexRepository>[1] = {},
 ) {
   const { root } = repository;
-  // Read first, so that a commit made meanwhile still counts as a move.
+  // HEAD is read first, so that a commit made during indexing still triggers the next refresh.
   const head = await findCommit(repository, 'HEAD', options.signal);
   const counts = await indexRepository(repository, options);
   const listed = listIndexed().find((known) => known.root === root);

@@ -16,14 +16,17 @@ function runsFile() {
   return storedFile(join(homeFolder(), 'refresh-runs.json'), format);
 }
 
-/** The latest first. */
+/** Lists the recent refresh runs, newest first. */
 export function listRefreshRuns(): RefreshRun[] {
   return runsFile().read().runs;
 }
 
 interface RefreshOptions {
   trigger: RefreshRun['trigger'];
-  /** A repository that a window shows keeps its own index fresh. */
+  /**
+   * Checks whether a window has the repository open. Such a repository is skipped, because the window updates
+   * its index.
+   */
   isOpen?(root: string): boolean;
   signal?: AbortSignal;
 }
@@ -38,7 +41,10 @@ async function refreshOne({ root, head }: IndexedRepository, { isOpen, signal }:
   return 'refreshed';
 }
 
-/** Updates each index whose repository's HEAD has moved, one at a time. One that fails does not stop the rest. */
+/**
+ * Updates the index of each repository whose HEAD has moved, one at a time. A failure does not stop the
+ * others.
+ */
 export async function refreshIndexed(options: RefreshOptions): Promise<RefreshRun> {
   const run: RefreshRun = { startedAt: new Date().toISOString(), trigger: options.trigger, repositories: [] };
   for (const indexed of listIndexed()) {

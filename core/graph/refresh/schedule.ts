@@ -3,8 +3,8 @@ import { readSettings } from '../../settings/settings';
 import { listRefreshRuns } from './refresh';
 
 /**
- * Gives a function that says whether a scheduled time has passed since it was last asked. The first answer
- * looks back to the last run, which makes up once for the times missed while GitManager was closed.
+ * Returns a function that says whether a scheduled time has passed since it was last called. The first call
+ * looks back to the last run, so times missed while GitManager was closed cause one refresh.
  */
 export function followSchedule(): (now: Date) => boolean {
   let askedAt: Date | undefined;

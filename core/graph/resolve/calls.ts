@@ -1,85 +1,91 @@
 import type { Evaluator } from './evaluate';
 import { instanceOf } from './types';
-import { type Declaration, hasMembers, isCallable, type Unit } from './unit';
+import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
 import {
-  either,
-  keyOf,
+  expressionKey,
+  externalValue,
   mapOptions,
   optionsOf,
-  outsideValue,
+  union,
   unknownValue,
   type Value,
-  withArguments,
+  withTypeArguments,
 } from './value';
 
-/** Arguments are worked out only when a generic function needs them. */
+/** A call's arguments. They are evaluated lazily, because only generic and external functions need them. */
 type Arguments = readonly (() => Value)[];
 
 const maxInferenceDepth = 4;
 
+/** Returns the items that pass the test, or all of them if none does. */
 export const prefer = (all: readonly Declaration[], test: (symbol: Declaration) => boolean) =>
   all.some(test) ? all.filter(test) : all;
 
-export const takes = ({ arity }: Declaration, count: number | null | undefined) =>
+export const acceptsArguments = ({ arity }: Declaration, count: number | null | undefined) =>
   typeof count !== 'number' || !arity || (count >= arity.min && count <= (arity.max ?? count));
 
 /**
- * Of several overloads, those that take this many arguments; of those, definitions before declarations, and
- * a type's own methods before those that it has for a trait's sake.
+ * Chooses among overloads. It prefers those that accept this many arguments, then definitions over
+ * declarations, then a type's own methods over its trait implementations.
  */
 export function chooseOverloads(symbols: readonly Declaration[], count: number | null | undefined) {
   // Default arguments may be written only on the prototype.
-  const prototypes = symbols.filter((symbol) => symbol.fact.declarationOnly && takes(symbol, count));
+  const prototypes = symbols.filter(
+    (symbol) => symbol.fact.declarationOnly && acceptsArguments(symbol, count),
+  );
   const fitting = prefer(
     symbols,
-    (symbol) => takes(symbol, count) || prototypes.some(({ arity }) => arity?.max === symbol.arity?.max),
+    (symbol) =>
+      acceptsArguments(symbol, count) || prototypes.some(({ arity }) => arity?.max === symbol.arity?.max),
   );
   const defined = prefer(fitting, ({ fact }) => !fact.declarationOnly);
   return prefer(defined, ({ unit, fact }) => !unit.scope(fact.scope).extension?.bases?.length);
 }
 
-/** What calls give back, and what they pass to their callbacks. */
-export class Calls {
+/** Infers the results of calls and the parameter types of callbacks. */
+export class CallResolver {
   constructor(readonly evaluator: Evaluator) {}
 
-  result(callee: Value, args: Arguments, from: Unit): Value {
-    const options = optionsOf(this.evaluator.open(callee));
+  result(callee: Value, args: Arguments, from: CompilationUnit): Value {
+    const options = optionsOf(this.evaluator.dereference(callee));
     const callables = options.flatMap((option) =>
-      option.kind === 'symbol' && isCallable(option.symbol) ? option.symbol : [],
+      option.kind === 'symbol' && hasCallableKind(option.symbol) ? option.symbol : [],
     );
     const chosen = chooseOverloads(callables, args.length);
     const kept = options.filter(
-      (option) => option.kind !== 'symbol' || !isCallable(option.symbol) || chosen.includes(option.symbol),
+      (option) =>
+        option.kind !== 'symbol' || !hasCallableKind(option.symbol) || chosen.includes(option.symbol),
     );
-    return either(kept.map((option) => this.#resultOf(option, args, from)));
+    return union(kept.map((option) => this.#resultOf(option, args, from)));
   }
 
   parameter(callee: Value, position: number): Value {
     const { evaluator } = this;
-    return mapOptions(evaluator.open(callee), (option) => {
+    return mapOptions(evaluator.dereference(callee), (option) => {
       if (option.kind === 'function')
-        return evaluator.evaluate(option.unit, option.parameters[position] ?? 0, option.given);
-      if (option.kind === 'outside') return this.#fromOutside(option.args ?? [unknownValue]);
+        return evaluator.evaluate(option.unit, option.parameters[position] ?? 0, option.substitution);
+      if (option.kind === 'external') return this.#fromExternal(option.args ?? [unknownValue]);
       if (option.kind !== 'symbol') return unknownValue;
-      const { symbol, given } = option;
+      const { symbol, substitution } = option;
       const [callable] = hasMembers(symbol) ? evaluator.types.constructorsOf(instanceOf(symbol)) : [symbol];
-      if (!callable || !isCallable(callable)) return unknownValue;
-      const signature = evaluator.evaluate(callable.unit, callable.fact.value ?? 0, given);
+      if (!callable || !hasCallableKind(callable)) return unknownValue;
+      const signature = evaluator.evaluate(callable.unit, callable.fact.value ?? 0, substitution);
       return signature.kind === 'function' ? this.parameter(signature, position) : unknownValue;
     });
   }
 
-  #resultOf(callee: Value, args: Arguments, from: Unit): Value {
+  #resultOf(callee: Value, args: Arguments, from: CompilationUnit): Value {
     const { evaluator } = this;
-    if (callee.kind === 'function') return evaluator.evaluate(callee.unit, callee.returns, callee.given);
-    if (callee.kind === 'outside')
-      return this.#fromOutside([...(callee.args ?? []), ...args.map((arg) => arg())]);
+    if (callee.kind === 'function')
+      return evaluator.evaluate(callee.unit, callee.returns, callee.substitution);
+    if (callee.kind === 'external')
+      return this.#fromExternal([...(callee.args ?? []), ...args.map((arg) => arg())]);
     if (callee.kind !== 'symbol') return unknownValue;
     const { symbol, receiver } = callee;
     const { unit, fact } = symbol;
-    if (!isCallable(symbol)) {
+    if (!hasCallableKind(symbol)) {
       const typeArguments = (fact.typeParameters ?? []).map(
-        (parameter) => callee.given?.variables.get(keyOf(unit, parameter)) ?? unknownValue,
+        (parameter) => callee.substitution?.variables.get(expressionKey(unit, parameter)) ?? unknownValue,
       );
       return evaluator.instantiate(callee, typeArguments, from);
     }
@@ -87,23 +93,26 @@ export class Calls {
     if (signature?.[0] !== 'function') return unknownValue;
     const [, returns, ...parameters] = signature;
     if (receiver && unit.facts.expressions[returns]?.[0] === 'this') return receiver;
-    if (!fact.typeParameters?.length) return evaluator.evaluate(unit, returns, callee.given);
+    if (!fact.typeParameters?.length) return evaluator.evaluate(unit, returns, callee.substitution);
     const inferred = new Map<number, Value>();
     for (const [position, parameter] of parameters.entries())
-      this.#infer(evaluator.evaluate(unit, parameter, callee.given), args[position], inferred, 0);
+      this.#infer(evaluator.evaluate(unit, parameter, callee.substitution), args[position], inferred, 0);
     const typeArguments = fact.typeParameters.map(
-      (parameter) => inferred.get(keyOf(unit, parameter)) ?? unknownValue,
+      (parameter) => inferred.get(expressionKey(unit, parameter)) ?? unknownValue,
     );
-    return evaluator.evaluate(unit, returns, withArguments(symbol, typeArguments, callee.given));
+    return evaluator.evaluate(unit, returns, withTypeArguments(symbol, typeArguments, callee.substitution));
   }
 
-  /** Outside code can hand back the repository's values only if it was given some. */
-  #fromOutside(inputs: readonly Value[]): Value {
-    const isOutside = (value: Value): boolean =>
-      optionsOf(this.evaluator.open(value)).every(
-        (option) => option.kind === 'outside' && (option.args ?? []).every(isOutside),
+  /**
+   * Returns the result of calling external code. It can return one of the repository's values only if it was
+   * passed one.
+   */
+  #fromExternal(inputs: readonly Value[]): Value {
+    const isExternal = (value: Value): boolean =>
+      optionsOf(this.evaluator.dereference(value)).every(
+        (option) => option.kind === 'external' && (option.args ?? []).every(isExternal),
       );
-    return inputs.every(isOutside) ? outsideValue : unknownValue;
+    return inputs.every(isExternal) ? externalValue : unknownValue;
   }
 
   #infer(
@@ -118,22 +127,22 @@ export class Calls {
       if (option.kind === 'variable' && (inferred.get(option.key)?.kind ?? 'unknown') === 'unknown') {
         inferred.set(
           option.key,
-          mapOptions(evaluator.open(actual()), (value) =>
-            value.kind === 'symbol' ? { ...value, held: true } : value,
+          mapOptions(evaluator.dereference(actual()), (value) =>
+            value.kind === 'symbol' ? { ...value, viaVariable: true } : value,
           ),
         );
       } else if (option.kind === 'function') {
-        const returns = evaluator.evaluate(option.unit, option.returns, option.given);
+        const returns = evaluator.evaluate(option.unit, option.returns, option.substitution);
         this.#infer(returns, () => this.result(actual(), [], option.unit), inferred, depth + 1);
-      } else if ((option.kind === 'instance' || option.kind === 'outside') && option.args?.length) {
+      } else if ((option.kind === 'instance' || option.kind === 'external') && option.args?.length) {
         for (const [position, arg] of option.args.entries()) {
-          const given = () =>
-            mapOptions(evaluator.open(actual()), (value) =>
+          const actualArgument = () =>
+            mapOptions(evaluator.dereference(actual()), (value) =>
               value.kind === 'tuple'
-                ? either(value.items)
+                ? union(value.items)
                 : ('args' in value && value.args?.[position]) || unknownValue,
             );
-          this.#infer(arg, given, inferred, depth + 1);
+          this.#infer(arg, actualArgument, inferred, depth + 1);
         }
       }
     }

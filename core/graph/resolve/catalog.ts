@@ -1,43 +1,46 @@
 import { fileScope } from '../facts';
-import type { Language, Modules } from '../language';
-import { remember } from './memoize';
-import { type Sources, type TermKind, type Terms, termsOf } from './sources';
-import { type Declaration, Unit } from './unit';
+import type { Language, ModuleResolver } from '../language';
+import { memoize } from './memoize';
+import { type IndexTerms, type Sources, type TermKind, termsOf } from './sources';
+import { CompilationUnit, type Declaration } from './unit';
 
-/** Finds the few files that bear on a name, and opens no other. */
+/**
+ * Looks up files by path and by the names in them, for the resolver. It opens only the files that the index
+ * says may match.
+ */
 export class Catalog {
   readonly #sources: Sources;
-  readonly #libraries: ReadonlyMap<Language, Unit>;
-  readonly #modules: (language: Language) => Modules;
-  readonly #found = new Map<string, readonly Unit[]>();
+  readonly #stubs: ReadonlyMap<Language, CompilationUnit>;
+  readonly #modules: (language: Language) => ModuleResolver;
+  readonly #found = new Map<string, readonly CompilationUnit[]>();
 
   constructor(sources: Sources) {
     this.#sources = sources;
-    this.#modules = remember((language) => language.modules(sources.project));
-    this.#libraries = new Map(
-      Array.from(sources.libraries, ([language, parsed]) => [
+    this.#modules = memoize((language) => language.modules(sources.project));
+    this.#stubs = new Map(
+      Array.from(sources.stubs, ([language, parsed]) => [
         language,
-        new Unit({ path: '', hash: '', language, parsed }, true),
+        new CompilationUnit({ path: '', hash: '', language, parsed }, true),
       ]),
     );
   }
 
-  readonly unitAt = remember((path: string) => {
+  readonly unitAt = memoize((path: string) => {
     const file = this.#sources.open(path);
-    return file && new Unit(file);
+    return file && new CompilationUnit(file);
   });
 
   readonly isSource = (path: string) => this.#sources.has(path);
 
-  library({ language }: Unit): Unit | undefined {
-    return this.#libraries.get(language);
+  stubsFor({ language }: CompilationUnit): CompilationUnit | undefined {
+    return this.#stubs.get(language);
   }
 
-  modules({ language }: Unit): Modules {
+  modules({ language }: CompilationUnit): ModuleResolver {
     return this.#modules(language);
   }
 
-  unitsWith(kind: TermKind, text: string): readonly Unit[] {
+  unitsWith(kind: TermKind, text: string): readonly CompilationUnit[] {
     return this.#unitsWithAll([[kind, text]]);
   }
 
@@ -47,56 +50,56 @@ export class Catalog {
     );
   }
 
-  /** These names, and every name that one of them may go by somewhere. */
-  spellings(names: readonly string[]): ReadonlySet<string> {
+  /** Returns these names together with every alias of them in any file. */
+  withAliases(names: readonly string[]): ReadonlySet<string> {
     const found = new Set(names);
     for (const name of found) for (const alias of this.#aliasesOf(name)) found.add(alias);
     return found;
   }
 
-  /** How else the files of a language that ignores letter case write this name. */
+  /** Returns the other spellings of a name in the files of case-insensitive languages. */
   inOtherCases(list: 'declared' | 'mentioned', name: string): Set<string> {
     const lower = name.toLowerCase();
     const names = this.unitsWith(`${list}InAnyCase`, lower).flatMap(({ parsed }) => parsed.summary[list]);
     return new Set(names.filter((other) => other !== name && other.toLowerCase() === lower));
   }
 
-  namespaceOf(unit: Unit, scope: number): string | undefined {
-    if (unit.isLibrary) return undefined;
+  namespaceOf(unit: CompilationUnit, scope: number): string | undefined {
+    if (unit.isStub) return undefined;
     const byPath = scope === fileScope ? unit.language.namespaceOf?.(unit.path) : undefined;
     return byPath ?? unit.scope(scope).namespace;
   }
 
-  hasNamespace({ language }: Unit, name: string): boolean {
+  hasNamespace({ language }: CompilationUnit, name: string): boolean {
     return this.#hasAnyWithin(`${language.name} ${name}`);
   }
 
-  /** The files that have a part in a namespace, and declare this name somewhere. */
-  unitsIn({ language }: Unit, namespace: string, name: string): readonly Unit[] {
+  /** Returns the files that contribute to a namespace and that declare this name anywhere. */
+  unitsIn({ language }: CompilationUnit, namespace: string, name: string): readonly CompilationUnit[] {
     return this.#unitsWithAll([
       ['namespace', `${language.name} ${namespace}`],
       ['declared', name],
     ]);
   }
 
-  readonly #aliasesOf = remember((name: string) => [
+  readonly #aliasesOf = memoize((name: string) => [
     ...this.unitsWith('aliased', name).flatMap(({ parsed }) =>
       parsed.summary.aliases.flatMap(([original, alias]) => (original === name ? alias : [])),
     ),
     ...this.inOtherCases('mentioned', name),
   ]);
 
-  readonly #hasAnyWithin = remember((text: string) => !this.#search([['within', text]]).next().done);
+  readonly #hasAnyWithin = memoize((text: string) => !this.#search([['within', text]]).next().done);
 
-  #unitsWithAll(terms: Terms): readonly Unit[] {
+  #unitsWithAll(terms: IndexTerms): readonly CompilationUnit[] {
     const key = terms.join('\0');
     const units = this.#found.get(key) ?? [...this.#search(terms)];
     this.#found.set(key, units);
     return units;
   }
 
-  *#search(terms: Terms): Generator<Unit> {
-    for (const path of this.#sources.mayHave(terms)) {
+  *#search(terms: IndexTerms): Generator<CompilationUnit> {
+    for (const path of this.#sources.candidatesFor(terms)) {
       const unit = this.unitAt(path);
       if (unit && terms.every(([kind, text]) => termsOf[kind](unit).includes(text))) yield unit;
     }

@@ -1,54 +1,57 @@
 import type { Expr, Expression } from '../facts';
 import { lastName } from '../parse/summarize';
-import { Calls } from './calls';
+import { CallResolver } from './calls';
 import type { Catalog } from './catalog';
-import { Members } from './members';
-import { Names } from './names';
-import { Types } from './types';
-import { hasMembers, isCallable, type Unit } from './unit';
+import { MemberResolver } from './members';
+import { NameResolver } from './names';
+import { TypeResolver } from './types';
+import { type CompilationUnit, hasCallableKind, hasMembers } from './unit';
 import {
-  type Bindings,
-  either,
-  keyOf,
+  expressionKey,
+  externalValue,
   mapOptions,
   optionsOf,
-  outsideValue,
+  type Substitution,
   symbolsOf,
+  union,
   unknownValue,
   type Value,
-  withArguments,
+  withTypeArguments,
 } from './value';
 
 const maxDepth = 150;
 const maxIndirections = 12;
 const awaitable = /^(?:Promise|PromiseLike|Task|ValueTask|Future|Awaitable|Coroutine)$/;
 
-/** Works out what an expression stands for, the same way for every language. */
+/**
+ * Evaluates the expressions in files' facts to `Value`s, and caches the results. It is the graph's type
+ * inference, and is the same for every language.
+ */
 export class Evaluator {
-  readonly names = new Names(this);
-  readonly types = new Types(this);
-  readonly calls = new Calls(this);
-  readonly #members = new Members(this);
-  readonly #known = new Map<Unit, (Value | undefined)[]>();
+  readonly names = new NameResolver(this);
+  readonly types = new TypeResolver(this);
+  readonly calls = new CallResolver(this);
+  readonly #members = new MemberResolver(this);
+  readonly #cache = new Map<CompilationUnit, (Value | undefined)[]>();
   readonly #pending = new Set<number>();
 
   constructor(readonly catalog: Catalog) {}
 
-  evaluate(unit: Unit, expr: Expr, given?: Bindings): Value {
-    let values = this.#known.get(unit);
+  evaluate(unit: CompilationUnit, expr: Expr, substitution?: Substitution): Value {
+    let values = this.#cache.get(unit);
     if (!values) {
       values = new Array(unit.facts.expressions.length);
-      this.#known.set(unit, values);
+      this.#cache.set(unit, values);
     }
-    const key = keyOf(unit, expr);
-    const known = given ? given.known.get(key) : values[expr];
+    const key = expressionKey(unit, expr);
+    const known = substitution ? substitution.known.get(key) : values[expr];
     if (known) return known;
     const node = unit.facts.expressions[expr];
     if (!node || this.#pending.has(key) || this.#pending.size > maxDepth) return unknownValue;
     this.#pending.add(key);
     try {
-      const value = this.#compute(unit, key, node, given);
-      if (given) given.known.set(key, value);
+      const value = this.#compute(unit, key, node, substitution);
+      if (substitution) substitution.known.set(key, value);
       else values[expr] = value;
       return value;
     } finally {
@@ -56,29 +59,31 @@ export class Evaluator {
     }
   }
 
-  /** What a variable, a field or a type parameter holds. */
-  open(value: Value, depth = 0): Value {
+  /** Replaces a variable or field with the value that it holds, and a type parameter with its bound. */
+  dereference(value: Value, depth = 0): Value {
     if (depth > maxIndirections) return unknownValue;
     return mapOptions(value, (option) => {
-      if (option.kind === 'variable') return this.open(option.bound, depth + 1);
+      if (option.kind === 'variable') return this.dereference(option.bound, depth + 1);
       if (option.kind !== 'symbol') return option;
       const { kind, unit, fact } = option.symbol;
       if (kind !== 'variable' && kind !== 'field') return option;
-      // Any file may assign something else to it.
-      return mapOptions(this.open(this.evaluate(unit, fact.value ?? 0, option.given), depth + 1), (held) =>
-        held.kind === 'instance' && held.exact
-          ? { kind: 'instance', symbol: held.symbol, args: held.args }
-          : held,
+      // Any file may assign to the variable, so its type is no longer known exactly.
+      return mapOptions(
+        this.dereference(this.evaluate(unit, fact.value ?? 0, option.substitution), depth + 1),
+        (held) =>
+          held.kind === 'instance' && held.exact
+            ? { kind: 'instance', symbol: held.symbol, args: held.args }
+            : held,
       );
     });
   }
 
-  member(of: Value, name: string, from: Unit): Value {
+  member(of: Value, name: string, from: CompilationUnit): Value {
     return this.#members.of(of, name, from);
   }
 
-  /** A value of this type. */
-  instantiate(type: Value, args: readonly Value[], from: Unit): Value {
+  /** Returns an instance of this type, with these type arguments. */
+  instantiate(type: Value, args: readonly Value[], from: CompilationUnit): Value {
     const options = optionsOf(type);
     const types = options.filter(
       (option) => option.kind === 'symbol' && (hasMembers(option.symbol) || option.symbol.kind === 'type'),
@@ -86,61 +91,73 @@ export class Evaluator {
     const candidates =
       types.length > 0
         ? types
-        : options.flatMap((option) => (option.kind === 'variable' ? option : optionsOf(this.open(option))));
-    return either(
+        : options.flatMap((option) =>
+            option.kind === 'variable' ? option : optionsOf(this.dereference(option)),
+          );
+    return union(
       candidates.map((option): Value => {
-        if (option.kind !== 'symbol' && option.kind !== 'outside')
+        if (option.kind !== 'symbol' && option.kind !== 'external')
           return option.kind === 'missing' ? unknownValue : option;
         const name =
-          option.kind === 'symbol' ? (option.symbol.unit.isLibrary ? option.symbol.name : '') : option.name;
+          option.kind === 'symbol' ? (option.symbol.unit.isStub ? option.symbol.name : '') : option.name;
         if (args[0] && name && from.language.wrappers?.includes(name)) return args[0];
-        if (option.kind === 'outside')
-          return args.length > 0 || !option.args ? { kind: 'outside', name: name ?? '', args } : option;
+        if (option.kind === 'external')
+          return args.length > 0 || !option.args ? { kind: 'external', name: name ?? '', args } : option;
         const { symbol } = option;
         if (hasMembers(symbol)) return { kind: 'instance', symbol, args };
         if (symbol.kind !== 'type') return unknownValue;
-        return this.evaluate(symbol.unit, symbol.fact.value ?? 0, withArguments(symbol, args));
+        return this.evaluate(symbol.unit, symbol.fact.value ?? 0, withTypeArguments(symbol, args));
       }),
     );
   }
 
-  #module(from: Unit, specifier: string): Value {
+  #module(from: CompilationUnit, specifier: string): Value {
     return this.#members.module(from, specifier) ?? { kind: 'missing', inModule: true };
   }
 
-  /** Variables, properties and constants must match exactly even where other names need not. */
-  #inAnyCase(unit: Unit, written: string, find: (name: string) => Value): Value {
+  /**
+   * Looks up a name, and retries in other letter cases if the language allows that. Only functions and types
+   * may match that way.
+   */
+  #inAnyCase(unit: CompilationUnit, written: string, find: (name: string) => Value): Value {
     const exact = find(written);
-    if (!unit.language.ignoresCase || (exact.kind !== 'missing' && exact.kind !== 'outside')) return exact;
+    if (!unit.language.ignoresCase || (exact.kind !== 'missing' && exact.kind !== 'external')) return exact;
     const others = Array.from(this.catalog.inOtherCases('declared', written), find);
     return (
-      others.find((value) => symbolsOf(value).some((symbol) => isCallable(symbol) || hasMembers(symbol))) ??
-      exact
+      others.find((value) =>
+        symbolsOf(value).some((symbol) => hasCallableKind(symbol) || hasMembers(symbol)),
+      ) ?? exact
     );
   }
 
-  #compute(unit: Unit, key: number, node: Expression, given: Bindings | undefined): Value {
-    const inner = (expr: Expr) => this.evaluate(unit, expr, given);
+  #compute(
+    unit: CompilationUnit,
+    key: number,
+    node: Expression,
+    substitution: Substitution | undefined,
+  ): Value {
+    const inner = (expr: Expr) => this.evaluate(unit, expr, substitution);
     const rest = (from: number) => (node.slice(from) as Expr[]).map(inner);
     switch (node[0]) {
       case 'unknown':
         return unknownValue;
-      case 'outside':
-        return outsideValue;
+      case 'external':
+        return externalValue;
       case 'name':
       case 'type':
         return this.#inAnyCase(unit, node[1], (name) =>
-          this.names.lookUp(unit, node[2], { name, typesOnly: node[0] === 'type' }, given),
+          this.names.lookUp(unit, node[2], { name, typesOnly: node[0] === 'type' }, substitution),
         );
       case 'symbol': {
         const symbol = unit.symbols[node[1]];
-        return symbol ? { kind: 'symbol', symbol, given } : unknownValue;
+        return symbol ? { kind: 'symbol', symbol, substitution } : unknownValue;
       }
       case 'member':
         return this.#inAnyCase(
           unit,
           node[2],
-          (name) => this.#ofSuper(unit, node[1], name) ?? this.member(this.open(inner(node[1])), name, unit),
+          (name) =>
+            this.#ofSuper(unit, node[1], name) ?? this.member(this.dereference(inner(node[1])), name, unit),
         );
       case 'module':
         return this.#module(unit, node[1]);
@@ -158,36 +175,42 @@ export class Evaluator {
         return this.instantiate(inner(node[1]), rest(2), unit);
       case 'generic':
         return mapOptions(inner(node[1]), (callee) => {
-          if (callee.kind === 'outside') return { ...callee, args: rest(2) };
+          if (callee.kind === 'external') return { ...callee, args: rest(2) };
           if (callee.kind !== 'symbol') return callee;
-          return { ...callee, given: withArguments(callee.symbol, rest(2), callee.given) };
+          return { ...callee, substitution: withTypeArguments(callee.symbol, rest(2), callee.substitution) };
         });
       case 'variable':
-        return given?.variables.get(key) ?? { kind: 'variable', key, bound: inner(node[3]) };
+        return substitution?.variables.get(key) ?? { kind: 'variable', key, bound: inner(node[3]) };
       case 'this':
-        return this.types.around(unit, node[1]);
+        return this.types.enclosingType(unit, node[1]);
       case 'super': {
-        const self = this.types.around(unit, node[1]);
+        const self = this.types.enclosingType(unit, node[1]);
         const bases = self.kind === 'instance' ? this.types.basesOf(self) : [];
         const classes = bases.filter((base) => base.kind !== 'instance' || base.symbol.kind !== 'interface');
-        return either(classes.length > 0 ? classes : bases);
+        return union(classes.length > 0 ? classes : bases);
       }
-      case 'either':
-        return either(rest(1));
+      case 'union':
+        return union(rest(1));
       case 'record':
-        return { kind: 'record', unit, scope: node[1], given };
+        return { kind: 'record', unit, scope: node[1], substitution };
       case 'function':
-        return { kind: 'function', unit, returns: node[1], parameters: node.slice(2) as Expr[], given };
+        return {
+          kind: 'function',
+          unit,
+          returns: node[1],
+          parameters: node.slice(2) as Expr[],
+          substitution,
+        };
       case 'parameter':
         return this.calls.parameter(inner(node[1]), node[2]);
       case 'list':
         return this.#members.list(unit, inner(node[1]));
       case 'element':
-        return this.#members.element(this.open(inner(node[1])));
+        return this.#members.element(this.dereference(inner(node[1])));
       case 'tuple':
         return { kind: 'tuple', items: rest(1) };
       case 'item':
-        return mapOptions(this.open(inner(node[1])), (value) =>
+        return mapOptions(this.dereference(inner(node[1])), (value) =>
           value.kind === 'tuple' ? (value.items[node[2]] ?? unknownValue) : this.#members.element(value),
         );
       case 'await':
@@ -200,18 +223,20 @@ export class Evaluator {
     }
   }
 
-  /** Of several bases that have the member, `super` means the first. */
-  #ofSuper(unit: Unit, of: Expr, name: string): Value | undefined {
+  /**
+   * Resolves `super.name` in a class with several bases, where it means the first base that has the member.
+   */
+  #ofSuper(unit: CompilationUnit, of: Expr, name: string): Value | undefined {
     const node = unit.facts.expressions[of];
-    const self = node?.[0] === 'super' ? this.types.around(unit, node[1]) : undefined;
+    const self = node?.[0] === 'super' ? this.types.enclosingType(unit, node[1]) : undefined;
     const hasSeveral =
       self?.kind === 'instance' && !unit.language.implicitThis && this.types.basesOf(self).length > 1;
     return hasSeveral ? this.types.find(self, name, false, true) : undefined;
   }
 
   #awaited(promise: Value): Value {
-    return mapOptions(this.open(promise), (value) => {
-      if (value.kind !== 'instance' && value.kind !== 'outside') return value;
+    return mapOptions(this.dereference(promise), (value) => {
+      if (value.kind !== 'instance' && value.kind !== 'external') return value;
       const name = value.kind === 'instance' ? value.symbol.name : value.name;
       return awaitable.test(name ?? '')
         ? this.#awaited(value.args?.at(name === 'Coroutine' ? -1 : 0) ?? unknownValue)

@@ -1,9 +1,12 @@
 import type { Import, Use } from '../graph';
 import type { Evaluator } from './evaluate';
-import type { Declaration, Unit } from './unit';
+import type { CompilationUnit, Declaration } from './unit';
 
-/** The files of the modules that are taken from a package by name, as in `from package import module`. */
-function submodulesOf(evaluator: Evaluator, unit: Unit, specifier: string): string[] {
+/**
+ * Returns the files of the submodules that are imported from a package by name, as in `from package import
+ * module`.
+ */
+function submodulesOf(evaluator: Evaluator, unit: CompilationUnit, specifier: string): string[] {
   if (!evaluator.catalog.modules(unit).submodule) return [];
   const { uses, expressions } = unit.facts;
   return uses.flatMap(({ kind, target }) => {
@@ -14,21 +17,26 @@ function submodulesOf(evaluator: Evaluator, unit: Unit, specifier: string): stri
   });
 }
 
-export function importsOf(evaluator: Evaluator, unit: Unit, uses: () => readonly Use[]): Import[] {
+/** Resolves each of a file's imports to the files that it depends on. */
+export function importsOf(evaluator: Evaluator, unit: CompilationUnit, uses: () => readonly Use[]): Import[] {
   const { catalog } = evaluator;
   return unit.facts.imports.map(({ specifier, line, typeOnly = false }) => {
     const target = catalog.modules(unit).resolveModule(specifier, unit.path);
     const place = { path: unit.path, specifier, line, typeOnly };
-    if (typeof target !== 'object') return { ...place, targets: [], outside: target === 'outside' };
+    if (typeof target !== 'object') return { ...place, targets: [], external: target === 'external' };
     if ('paths' in target) {
       const paths = new Set([...target.paths, ...submodulesOf(evaluator, unit, specifier)]);
-      return { ...place, targets: [...paths].filter(catalog.isSource), outside: false };
+      return { ...place, targets: [...paths].filter(catalog.isSource), external: false };
     }
-    // Of a namespace, a file depends only on the parts that it uses.
+    // A file that imports a namespace depends only on the files whose symbols it uses.
     const paths = uses()
       .flatMap(({ to, confidence }) => (confidence === 'certain' ? (to as Declaration) : []))
       .filter((to) => to.unit !== unit && catalog.namespaceOf(to.unit, to.fact.scope) === target.namespace)
       .map(({ path }) => path);
-    return { ...place, targets: [...new Set(paths)], outside: !catalog.hasNamespace(unit, target.namespace) };
+    return {
+      ...place,
+      targets: [...new Set(paths)],
+      external: !catalog.hasNamespace(unit, target.namespace),
+    };
   });
 }

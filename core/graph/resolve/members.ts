@@ -1,64 +1,66 @@
 import type { Evaluator } from './evaluate';
 import { instanceOf } from './types';
-import { hasMembers, type Unit } from './unit';
-import { either, mapOptions, optionsOf, outsideValue, unknownValue, type Value, type ValueOf } from './value';
+import { type CompilationUnit, hasMembers } from './unit';
+import { externalValue, mapOptions, optionsOf, union, unknownValue, type Value, type ValueOf } from './value';
 
-const absent = (inModule: boolean): Value => ({ kind: 'missing', inModule });
+const missing = (inModule: boolean): Value => ({ kind: 'missing', inModule });
 
-/** What `value.name` is, for each kind of value. */
-export class Members {
+/** Resolves `value.name` for each kind of value. */
+export class MemberResolver {
   constructor(readonly evaluator: Evaluator) {}
 
-  of(value: Value, name: string, from: Unit): Value {
-    if (value.kind !== 'either') return this.#ofOne(value, name, from);
+  of(value: Value, name: string, from: CompilationUnit): Value {
+    if (value.kind !== 'union') return this.#ofOne(value, name, from);
     const all = value.options.map((option) => this.#ofOne(option, name, from));
-    const found = all.filter(({ kind }) => kind !== 'missing' && kind !== 'unknown' && kind !== 'outside');
-    if (found.length > 0) return either(found);
+    const found = all.filter(({ kind }) => kind !== 'missing' && kind !== 'unknown' && kind !== 'external');
+    if (found.length > 0) return union(found);
     return (
       all.find(({ kind }) => kind === 'unknown') ??
-      all.find(({ kind }) => kind === 'outside') ??
+      all.find(({ kind }) => kind === 'external') ??
       all[0] ??
       unknownValue
     );
   }
 
-  module(from: Unit, specifier: string): Value | undefined {
+  module(from: CompilationUnit, specifier: string): Value | undefined {
     const { catalog } = this.evaluator;
-    const target = from.isLibrary ? 'outside' : catalog.modules(from).resolveModule(specifier, from.path);
+    const target = from.isStub ? 'external' : catalog.modules(from).resolveModule(specifier, from.path);
     if (target === undefined) return undefined;
-    if (target === 'outside') return { kind: 'outside', origin: 'module' };
+    if (target === 'external') return { kind: 'external', origin: 'module' };
     if ('namespace' in target) return this.namespace(from, target.namespace);
     const units = target.paths.flatMap((path) => catalog.unitAt(path) ?? []);
     if (units.some(({ parsed }) => parsed.summary.skipped)) return unknownValue;
     return { kind: 'module', units, specifier, from };
   }
 
-  namespace(from: Unit, name: string): Value {
+  namespace(from: CompilationUnit, name: string): Value {
     const isKnown = name === '' || this.evaluator.catalog.hasNamespace(from, name);
-    return isKnown ? { kind: 'namespace', name, from } : { kind: 'outside', origin: 'module' };
+    return isKnown ? { kind: 'namespace', name, from } : { kind: 'external', origin: 'module' };
   }
 
-  list(from: Unit, element: Value): Value {
-    const array = this.evaluator.names.inLibrary(from, { name: 'Array', typesOnly: true });
-    return this.evaluator.instantiate(array ?? outsideValue, [element], from);
+  list(from: CompilationUnit, element: Value): Value {
+    const array = this.evaluator.names.inStubs(from, { name: 'Array', typesOnly: true });
+    return this.evaluator.instantiate(array ?? externalValue, [element], from);
   }
 
   element(container: Value): Value {
     const { evaluator } = this;
     return mapOptions(container, (value) => {
-      if (value.kind === 'tuple') return either(value.items);
-      if (value.kind === 'outside') return value.args?.at(-1) ?? value;
+      if (value.kind === 'tuple') return union(value.items);
+      if (value.kind === 'external') return value.args?.at(-1) ?? value;
       if (value.kind === 'record') {
-        const { unit, scope, given } = value;
+        const { unit, scope, substitution } = value;
         const names = unit.scope(scope).bindings.map(({ name }) => name);
-        return evaluator.names.own(unit, scope, { name: '[]' }, given) ?? this.#anyOf(value, names, unit);
+        return (
+          evaluator.names.own(unit, scope, { name: '[]' }, substitution) ?? this.#anyOf(value, names, unit)
+        );
       }
       if (value.kind !== 'instance') return unknownValue;
       const declared = evaluator.types.find(value, '[]');
-      if (declared) return evaluator.open(declared);
-      for (const type of evaluator.types.lineage(value)) {
-        const isOutside = type.kind === 'outside' || (type.kind === 'instance' && type.symbol.unit.isLibrary);
-        if (isOutside && type.args?.length) return type.args.at(-1) ?? unknownValue;
+      if (declared) return evaluator.dereference(declared);
+      for (const type of evaluator.types.linearize(value)) {
+        const isExternal = type.kind === 'external' || (type.kind === 'instance' && type.symbol.unit.isStub);
+        if (isExternal && type.args?.length) return type.args.at(-1) ?? unknownValue;
       }
       const { symbol } = value;
       const members = symbol.kind === 'interface' ? evaluator.types.membersOf(symbol) : [];
@@ -67,20 +69,20 @@ export class Members {
     });
   }
 
-  /** What a table gives for a key that is not known. */
-  #anyOf(table: Value, keys: readonly string[], from: Unit): Value {
-    return either(keys.map((key) => this.evaluator.open(this.#ofOne(table, key, from))));
+  /** Returns the result of indexing an object with an unknown key, which is the union of its members. */
+  #anyOf(table: Value, keys: readonly string[], from: CompilationUnit): Value {
+    return union(keys.map((key) => this.evaluator.dereference(this.#ofOne(table, key, from))));
   }
 
-  #ofOne(value: Value, name: string, from: Unit): Value {
+  #ofOne(value: Value, name: string, from: CompilationUnit): Value {
     const { names } = this.evaluator;
     switch (value.kind) {
-      case 'outside': {
+      case 'external': {
         if (value.origin === 'module' && name === 'default') return value;
-        const known = value.origin ? names.inLibrary(from, { name }) : undefined;
+        const known = value.origin ? names.inStubs(from, { name }) : undefined;
         return (
           known ?? {
-            kind: 'outside',
+            kind: 'external',
             name,
             ...(value.args ? { args: value.args } : {}),
             ...(value.origin ? { origin: 'module' } : {}),
@@ -92,32 +94,32 @@ export class Members {
       case 'module':
         return this.#ofModule(value, name);
       case 'namespace':
-        // An outside package may add to the same namespace.
+        // An external package may add to the same namespace.
         return (
           names.inNamespace(value.from, value.name, { name }) ??
-          (value.name ? absent(true) : { kind: 'outside', name, origin: 'module' })
+          (value.name ? missing(true) : { kind: 'external', name, origin: 'module' })
         );
       case 'symbol': {
         const { symbol } = value;
         if (hasMembers(symbol)) return this.#ofInstance(instanceOf(symbol), name, true);
-        // JavaScript gives a function members by assigning to it.
+        // In JavaScript, a function gets members by assignment.
         const assigned = symbol.fact.members && this.evaluator.types.own(instanceOf(symbol), name);
-        if (symbol.kind !== 'type') return assigned || outsideValue;
+        if (symbol.kind !== 'type') return assigned || externalValue;
         const aliased = optionsOf(this.evaluator.instantiate(value, [], from));
-        return this.of(either(aliased.filter(({ kind }) => kind !== 'symbol')), name, from);
+        return this.of(union(aliased.filter(({ kind }) => kind !== 'symbol')), name, from);
       }
       case 'instance':
         return this.#ofInstance(value, name, false);
       case 'record':
         return (
-          names.inScope(value.unit, value.scope, { name }, value.given) ??
-          names.own(value.unit, value.scope, { name: '[]' }, value.given) ??
-          absent(false)
+          names.inScope(value.unit, value.scope, { name }, value.substitution) ??
+          names.own(value.unit, value.scope, { name: '[]' }, value.substitution) ??
+          missing(false)
         );
       case 'tuple':
-        return this.of(this.list(from, either(value.items)), name, from);
+        return this.of(this.list(from, union(value.items)), name, from);
       case 'function':
-        return outsideValue;
+        return externalValue;
       default:
         return unknownValue;
     }
@@ -126,25 +128,26 @@ export class Members {
   #ofModule({ units, specifier, from }: ValueOf<'module'>, name: string): Value {
     const { names, catalog } = this.evaluator;
     const found = units.flatMap((unit) => names.inScope(unit, unit.facts.exports, { name }) ?? []);
-    // `from . import a` in a package's own file binds the very name that is being looked for.
-    if (found.some(({ kind }) => kind !== 'unknown' && kind !== 'outside' && kind !== 'missing'))
-      return either(found);
+    // In a package's `__init__.py`, `from . import a` binds the name being looked up, so an unresolved result
+    // falls through to the submodule.
+    if (found.some(({ kind }) => kind !== 'unknown' && kind !== 'external' && kind !== 'missing'))
+      return union(found);
     const inner = catalog.modules(from).submodule?.(specifier, name);
     const submodule = inner === undefined ? undefined : this.module(from, inner);
-    if (submodule && submodule.kind !== 'outside') return submodule;
-    return found[0] ?? (units.length > 0 ? absent(true) : unknownValue);
+    if (submodule && submodule.kind !== 'external') return submodule;
+    return found[0] ?? (units.length > 0 ? missing(true) : unknownValue);
   }
 
   #ofInstance(type: ValueOf<'instance'>, name: string, isStatic: boolean): Value {
     const { types } = this.evaluator;
     const found = types.find(type, name, isStatic);
     if (found) return found;
-    for (const ancestor of types.lineage(type)) {
+    for (const ancestor of types.linearize(type)) {
       if (ancestor.kind === 'unknown') return unknownValue;
-      const isOutside =
-        ancestor.kind === 'outside' || (ancestor.kind === 'instance' && ancestor.symbol.unit.isLibrary);
-      if (isOutside) return { kind: 'outside', name, args: ancestor.args ?? [] };
+      const isExternal =
+        ancestor.kind === 'external' || (ancestor.kind === 'instance' && ancestor.symbol.unit.isStub);
+      if (isExternal) return { kind: 'external', name, args: ancestor.args ?? [] };
     }
-    return absent(false);
+    return missing(false);
   }
 }

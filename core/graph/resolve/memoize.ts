@@ -1,5 +1,5 @@
-/** Does the work once for each key. */
-export function remember<Key, Result>(work: (key: Key) => Result): (key: Key) => Result {
+/** Wraps a function so that it runs once for each key. */
+export function memoize<Key, Result>(work: (key: Key) => Result): (key: Key) => Result {
   const known = new Map<Key, Result>();
   return (key) => {
     if (!known.has(key)) known.set(key, work(key));

@@ -1,29 +1,34 @@
 import type { Binding, ScopeId } from '../facts';
 import type { Evaluator } from './evaluate';
-import { hasMembers, type Unit } from './unit';
-import { type Bindings, either, mapOptions, optionsOf, outsideValue, type Value } from './value';
+import { type CompilationUnit, hasMembers } from './unit';
+import { externalValue, mapOptions, optionsOf, type Substitution, union, type Value } from './value';
 
-interface Wanted {
+interface NameQuery {
   name: string;
   typesOnly?: boolean;
 }
 
-/** The options that can stand where a type is expected. */
+/** Keeps the options of a value that are valid where a type is expected. */
 function asType(value: Value | undefined): Value | undefined {
   const types = (value ? optionsOf(value) : []).filter((option) =>
     option.kind === 'symbol' ? hasMembers(option.symbol) || option.symbol.kind === 'type' : true,
   );
-  return types.length > 0 ? either(types) : undefined;
+  return types.length > 0 ? union(types) : undefined;
 }
 
-/** What a name means: in a scope, a namespace or a module. */
-export class Names {
+/** Resolves a name in a scope, a namespace or a module. */
+export class NameResolver {
   readonly #searching = new Set<string>();
   readonly #shared = new Map<string, Value | undefined>();
 
   constructor(readonly evaluator: Evaluator) {}
 
-  lookUp(unit: Unit, start: ScopeId, wanted: Wanted, given: Bindings | undefined): Value {
+  lookUp(
+    unit: CompilationUnit,
+    start: ScopeId,
+    wanted: NameQuery,
+    substitution: Substitution | undefined,
+  ): Value {
     const { types } = this.evaluator;
     for (let id: ScopeId | undefined = start; id !== undefined; id = unit.scope(id).parent) {
       const { owner, extension } = unit.scope(id);
@@ -35,25 +40,37 @@ export class Names {
             unit,
             id,
             wanted,
-            given,
+            substitution,
             ({ value }) => unit.facts.expressions[value]?.[0] !== 'symbol',
-          ) ?? (seesMembers ? this.#inBody(unit, id, types.around(unit, id), wanted, given) : undefined))
-        : this.inScope(unit, id, wanted, given, false);
+          ) ??
+          (seesMembers
+            ? this.#inBody(unit, id, types.enclosingType(unit, id), wanted, substitution)
+            : undefined))
+        : this.inScope(unit, id, wanted, substitution, false);
       if (found) return found;
     }
-    const global = this.inNamespace(unit, '', wanted) ?? this.inLibrary(unit, wanted);
-    return global ?? { kind: 'outside', name: wanted.name, origin: 'undeclared' };
+    const global = this.inNamespace(unit, '', wanted) ?? this.inStubs(unit, wanted);
+    return global ?? { kind: 'external', name: wanted.name, origin: 'undeclared' };
   }
 
-  /** Only what the scope itself binds, which excludes its namespace and its wildcards. */
-  own(unit: Unit, id: ScopeId, wanted: Wanted, given?: Bindings): Value | undefined {
-    return this.#bound(unit, id, wanted, given, () => true);
+  /** Looks up a name in the scope's own bindings, ignoring its namespace and its wildcard imports. */
+  own(unit: CompilationUnit, id: ScopeId, wanted: NameQuery, substitution?: Substitution): Value | undefined {
+    return this.#bound(unit, id, wanted, substitution, () => true);
   }
 
-  /** With `mayBeOutside`, a wildcard of an outside package answers for every name. */
-  inScope(unit: Unit, id: ScopeId, wanted: Wanted, given?: Bindings, mayBeOutside = true): Value | undefined {
+  /**
+   * Looks up a name in a scope, its namespace and its wildcard imports. With `mayBeExternal`, a wildcard
+   * import of an external package matches every name.
+   */
+  inScope(
+    unit: CompilationUnit,
+    id: ScopeId,
+    wanted: NameQuery,
+    substitution?: Substitution,
+    mayBeExternal = true,
+  ): Value | undefined {
     const namespace = this.evaluator.catalog.namespaceOf(unit, id);
-    const own = this.own(unit, id, wanted, given);
+    const own = this.own(unit, id, wanted, substitution);
     const isPrivate =
       own &&
       optionsOf(own).some(
@@ -61,11 +78,11 @@ export class Names {
       );
     const shared =
       namespace === undefined || isPrivate ? undefined : this.inNamespace(unit, namespace, wanted);
-    if (own && shared) return either([own, shared]);
-    return own ?? shared ?? this.#inWildcards(unit, id, wanted, given, mayBeOutside);
+    if (own && shared) return union([own, shared]);
+    return own ?? shared ?? this.#inWildcards(unit, id, wanted, substitution, mayBeExternal);
   }
 
-  inNamespace(from: Unit, namespace: string, wanted: Wanted): Value | undefined {
+  inNamespace(from: CompilationUnit, namespace: string, wanted: NameQuery): Value | undefined {
     const { catalog } = this.evaluator;
     const key = `${from.language.name} ${namespace} ${wanted.name} ${wanted.typesOnly}`;
     if (this.#shared.has(key)) return this.#shared.get(key);
@@ -83,30 +100,36 @@ export class Names {
     const inner: Value | undefined = catalog.hasNamespace(from, name)
       ? { kind: 'namespace', name, from }
       : undefined;
-    const value = this.narrow(found.length > 0 ? either(found) : undefined, wanted) ?? inner;
+    const value = this.narrow(found.length > 0 ? union(found) : undefined, wanted) ?? inner;
     this.#shared.set(key, value);
     return value;
   }
 
-  inLibrary(from: Unit, wanted: Wanted): Value | undefined {
-    const library = this.evaluator.catalog.library(from);
-    return library && this.own(library, 0, wanted);
+  inStubs(from: CompilationUnit, wanted: NameQuery): Value | undefined {
+    const stubs = this.evaluator.catalog.stubsFor(from);
+    return stubs && this.own(stubs, 0, wanted);
   }
 
-  narrow(value: Value | undefined, { typesOnly }: Wanted): Value | undefined {
+  narrow(value: Value | undefined, { typesOnly }: NameQuery): Value | undefined {
     return typesOnly ? asType(value) : value;
   }
 
-  #inBody(unit: Unit, id: ScopeId, self: Value, wanted: Wanted, given: Bindings | undefined) {
+  #inBody(
+    unit: CompilationUnit,
+    id: ScopeId,
+    self: Value,
+    wanted: NameQuery,
+    substitution: Substitution | undefined,
+  ) {
     const inherited = self.kind === 'instance' ? this.evaluator.types.find(self, wanted.name) : undefined;
-    return this.narrow(inherited, wanted) ?? this.inScope(unit, id, wanted, given, false);
+    return this.narrow(inherited, wanted) ?? this.inScope(unit, id, wanted, substitution, false);
   }
 
   #bound(
-    unit: Unit,
+    unit: CompilationUnit,
     id: ScopeId,
-    wanted: Wanted,
-    given: Bindings | undefined,
+    wanted: NameQuery,
+    substitution: Substitution | undefined,
     accepts: (binding: Binding) => boolean,
   ) {
     const values: Value[] = [];
@@ -114,17 +137,25 @@ export class Names {
       const kind = unit.facts.expressions[binding.value]?.[0];
       const isLocal = !binding.alias && kind !== 'symbol' && kind !== 'variable';
       if (!accepts(binding) || (isLocal && wanted.typesOnly)) continue;
-      const value = this.evaluator.evaluate(unit, binding.value, given);
+      const value = this.evaluator.evaluate(unit, binding.value, substitution);
       values.push(
         isLocal
-          ? mapOptions(value, (option) => (option.kind === 'symbol' ? { ...option, held: true } : option))
+          ? mapOptions(value, (option) =>
+              option.kind === 'symbol' ? { ...option, viaVariable: true } : option,
+            )
           : value,
       );
     }
-    return values.length > 0 ? this.narrow(either(values), wanted) : undefined;
+    return values.length > 0 ? this.narrow(union(values), wanted) : undefined;
   }
 
-  #inWildcards(unit: Unit, id: ScopeId, wanted: Wanted, given: Bindings | undefined, mayBeOutside: boolean) {
+  #inWildcards(
+    unit: CompilationUnit,
+    id: ScopeId,
+    wanted: NameQuery,
+    substitution: Substitution | undefined,
+    mayBeExternal: boolean,
+  ) {
     const { wildcards } = unit.scope(id);
     if (!wildcards) return undefined;
     const key = `${unit.id} ${id} ${wanted.name}`;
@@ -133,14 +164,14 @@ export class Names {
     let fallback: Value | undefined;
     try {
       for (const wildcard of wildcards) {
-        const source = this.evaluator.open(this.evaluator.evaluate(unit, wildcard, given));
+        const source = this.evaluator.dereference(this.evaluator.evaluate(unit, wildcard, substitution));
         const found = this.narrow(this.evaluator.member(source, wanted.name, unit), wanted);
         const kind = found?.kind ?? 'missing';
-        if (kind === 'outside' || kind === 'unknown')
-          fallback = kind === 'outside' ? (fallback ?? outsideValue) : found;
+        if (kind === 'external' || kind === 'unknown')
+          fallback = kind === 'external' ? (fallback ?? externalValue) : found;
         else if (kind !== 'missing') return found;
       }
-      return mayBeOutside ? fallback : undefined;
+      return mayBeExternal ? fallback : undefined;
     } finally {
       this.#searching.delete(key);
     }

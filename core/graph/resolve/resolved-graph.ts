@@ -1,19 +1,22 @@
 import type { UseFact } from '../facts';
-import type { Graph, GraphFile, GraphSymbol, Route, UnresolvedUse, Use, UsePlace } from '../graph';
+import type { Graph, GraphFile, GraphRoute, GraphSymbol, UnresolvedUse, Use, UseSite } from '../graph';
 import { Catalog } from './catalog';
 import { Evaluator } from './evaluate';
 import { hierarchyOf } from './hierarchy';
 import { importsOf } from './imports';
-import { remember } from './memoize';
+import { memoize } from './memoize';
 import { routesOf } from './routes';
 import type { SourceFile, Sources } from './sources';
 import { targetFinder } from './targets';
-import { type Declaration, isCallable, type Unit } from './unit';
+import { type CompilationUnit, type Declaration, hasCallableKind } from './unit';
 
-const byPlace = (a: UsePlace, b: UsePlace) =>
+const byPosition = (a: UseSite, b: UseSite) =>
   a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
 
-function placeOf(unit: Unit, { kind, name, line, column, from, arguments: count }: UseFact): UsePlace {
+function siteOf(
+  unit: CompilationUnit,
+  { kind, name, line, column, from, arguments: count }: UseFact,
+): UseSite {
   return { kind, name, path: unit.path, line, column, from: unit.symbols[from ?? -1], arguments: count };
 }
 
@@ -31,6 +34,7 @@ function describe({ path, hash, language, parsed: { summary } }: SourceFile): Gr
   };
 }
 
+/** Creates the graph of a set of source files. Nothing is resolved until it is asked for. */
 export function resolveGraph(sources: Sources, withheld = 0): Graph {
   const catalog = new Catalog(sources);
   const evaluator = new Evaluator(catalog);
@@ -39,24 +43,24 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
 
   const receiversAt = new Map<Use, readonly Declaration[]>();
 
-  /** A file's uses, one name at a time, so that a question about one name resolves no other. */
-  const resolverIn = remember((unit: Unit) => {
+  /** Resolves a file's uses one name at a time, so that a query about one name resolves no others. */
+  const resolverIn = memoize((unit: CompilationUnit) => {
     const byName = Map.groupBy(unit.facts.uses, ({ name }) => name);
-    return remember((name: string) => {
+    return memoize((name: string) => {
       const uses: Use[] = [];
       const unresolved: UnresolvedUse[] = [];
       for (const fact of byName.get(name) ?? []) {
         const { targets, confidence, receivers, unresolved: reason } = resolve(unit, fact);
         for (const to of targets) {
-          const use = Object.assign(placeOf(unit, fact), { to, confidence });
+          const use = Object.assign(siteOf(unit, fact), { to, confidence });
           if (fact.unbound && to.fact.hasReceiver && fact.arguments)
             Object.assign(use, { arguments: fact.arguments - 1 });
-          if (fact.indexed && !isCallable(to))
+          if (fact.indexed && !hasCallableKind(to))
             Object.assign(use, { kind: 'reference', arguments: undefined });
           uses.push(use);
           if (receivers && to.kind === 'method') receiversAt.set(use, receivers);
         }
-        if (reason) unresolved.push(Object.assign(placeOf(unit, fact), { reason }));
+        if (reason) unresolved.push(Object.assign(siteOf(unit, fact), { reason }));
       }
       return { uses, unresolved };
     });
@@ -66,13 +70,13 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
     return unit ? unit.parsed.summary.mentioned.map((name) => resolverIn(unit)(name)) : [];
   };
   const named = (name: string) => catalog.unitsWith('mentioned', name).map((unit) => resolverIn(unit)(name));
-  const usesIn = remember((path: string) =>
+  const usesIn = memoize((path: string) =>
     inFile(path)
       .flatMap(({ uses }) => uses)
-      .sort(byPlace),
+      .sort(byPosition),
   );
-  const usesByUser = remember((path: string) => Map.groupBy(usesIn(path), ({ from }) => from));
-  const usesNamed = remember((name: string) =>
+  const usesByUser = memoize((path: string) => Map.groupBy(usesIn(path), ({ from }) => from));
+  const usesNamed = memoize((name: string) =>
     Map.groupBy(
       named(name).flatMap(({ uses }) => uses),
       ({ to }) => to,
@@ -81,15 +85,15 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
 
   function directUsesOf(symbol: Declaration): Use[] {
     const type = symbol.kind === 'constructor' ? evaluator.types.ownerOf(symbol) : symbol;
-    const names = type && type !== symbol ? hierarchy.below(type).map(({ name }) => name) : [];
+    const names = type && type !== symbol ? hierarchy.descendants(type).map(({ name }) => name) : [];
     if (type?.kind === 'class') names.push('');
-    return [...catalog.spellings([symbol.name, ...names])].flatMap(
+    return [...catalog.withAliases([symbol.name, ...names])].flatMap(
       (name) => usesNamed(name).get(symbol) ?? [],
     );
   }
 
   function usesOf(symbol: Declaration): Use[] {
-    const overridden = symbol.kind === 'method' ? hierarchy.above(symbol).slice(1) : [];
+    const overridden = symbol.kind === 'method' ? hierarchy.ancestors(symbol).slice(1) : [];
     const dispatched = overridden
       .flatMap(directUsesOf)
       .filter((use) => receiversAt.get(use)?.some((type) => hierarchy.mayHave(type, symbol)) ?? true);
@@ -98,36 +102,36 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
       const place = `${use.line} ${use.column} ${use.path}`;
       if (uses.get(place)?.confidence !== 'certain') uses.set(place, { ...use, to: symbol });
     }
-    return [...uses.values()].sort(byPlace);
+    return [...uses.values()].sort(byPosition);
   }
 
   const symbolsIn = (path: string) => catalog.unitAt(path)?.symbols ?? [];
-  const symbolsById = remember(
+  const symbolsById = memoize(
     (path: string) => new Map(symbolsIn(path).map((symbol) => [symbol.id, symbol])),
   );
   const symbol = (id: string) => {
-    // Both a path and a private member's name may hold a `#`.
+    // Both a path and a private member's name may contain `#`, so every split is tried.
     for (let end = id.indexOf('#'); end >= 0; end = id.indexOf('#', end + 1))
       if (sources.has(id.slice(0, end))) return symbolsById(id.slice(0, end)).get(id);
     return undefined;
   };
-  const own = (given: GraphSymbol) => given as Declaration;
+  const own = (symbol: GraphSymbol) => symbol as Declaration;
   const isAt = (place: { name: string; line: number; column: number }, line: number, column: number) =>
     place.line === line && column >= place.column && column <= place.column + place.name.length;
   let symbols: readonly Declaration[] | undefined;
-  let routes: Route[] | undefined;
+  let routes: GraphRoute[] | undefined;
 
   return {
     totals: sources.totals,
     withheld,
     paths: () => [...sources.paths()],
-    file: remember((path: string) => {
+    file: memoize((path: string) => {
       const unit = catalog.unitAt(path);
       return unit && describe(unit);
     }),
     symbolsIn,
     symbolsNamed: (name) => catalog.symbolsNamed(name),
-    symbolsNear: (text) => [...sources.naming(text)].flatMap(symbolsIn),
+    symbolsInFilesMatching: (text) => [...sources.pathsWithNamePart(text)].flatMap(symbolsIn),
     symbols: () => (symbols ??= [...sources.paths()].flatMap(symbolsIn)),
     symbol,
     symbolAround: (path, line) =>
@@ -138,17 +142,17 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
         ? used.map(({ to }) => to)
         : symbolsIn(path).filter((declared) => isAt(declared, line, column));
     },
-    usesOf: remember((target: GraphSymbol) => usesOf(own(target))),
+    usesOf: memoize((target: GraphSymbol) => usesOf(own(target))),
     usesFrom: (user) => usesByUser(user.path).get(user) ?? [],
     usesIn,
     unresolvedIn: (path) =>
       inFile(path)
         .flatMap(({ unresolved }) => unresolved)
-        .sort(byPlace),
+        .sort(byPosition),
     unresolvedNamed: (name) => named(name).flatMap(({ unresolved }) => unresolved),
     supers: (target) => hierarchy.supers(own(target)),
     subs: (target) => hierarchy.subs(own(target)),
-    importsIn: remember((path: string) => {
+    importsIn: memoize((path: string) => {
       const unit = catalog.unitAt(path);
       return unit ? importsOf(evaluator, unit, () => usesIn(path)) : [];
     }),

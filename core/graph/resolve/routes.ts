@@ -1,11 +1,11 @@
 import { type Expr, fileScope, type MountFact, unknown } from '../facts';
-import type { Route } from '../graph';
+import type { GraphRoute } from '../graph';
 import { lastName } from '../parse/summarize';
 import type { Evaluator } from './evaluate';
-import type { Unit } from './unit';
+import type { CompilationUnit } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';
 
-type Mount = MountFact & { unit: Unit };
+type Mount = MountFact & { unit: CompilationUnit };
 
 const maxPrefixes = 16;
 
@@ -17,7 +17,10 @@ function keysOf(value: Value): string[] {
   });
 }
 
-/** Only Python's frameworks tell `/users/` from `/users`. Django's patterns may start with `^`. */
+/**
+ * Joins a prefix to a route's path. Only Python frameworks distinguish `/users/` from `/users`, and Django's
+ * patterns may start with `^`.
+ */
 function join(prefix: string, path: string, keepsSlash: boolean): string {
   if (!prefix) return path;
   const rest = path.replace(/^[/^]/, '');
@@ -26,17 +29,19 @@ function join(prefix: string, path: string, keepsSlash: boolean): string {
   return isBare ? prefix : `${prefix.replace(/\/$/, '')}/${rest}`;
 }
 
-/** Every route, once for each place at which its router is mounted. */
-export function routesOf(evaluator: Evaluator): Route[] {
+/** Lists every route, once for each prefix under which its router is mounted. */
+export function routesOf(evaluator: Evaluator): GraphRoute[] {
   const { catalog } = evaluator;
   const units = catalog.unitsWith('has', 'routes');
 
-  function routersAt(unit: Unit, expr: Expr): string[] {
+  function routersAt(unit: CompilationUnit, expr: Expr): string[] {
     const value = evaluator.evaluate(unit, expr);
-    const keys = optionsOf(value).flatMap((option) => [evaluator.open(option), option].flatMap(keysOf));
+    const keys = optionsOf(value).flatMap((option) =>
+      [evaluator.dereference(option), option].flatMap(keysOf),
+    );
     if (keys.length > 0) return [...new Set(keys)];
-    const namesakes = catalog.symbolsNamed(lastName(unit.facts, expr));
-    return namesakes.flatMap(({ id, fact }) => (fact.extendsAny ? id : []));
+    const sameNamed = catalog.symbolsNamed(lastName(unit.facts, expr));
+    return sameNamed.flatMap(({ id, fact }) => (fact.extensionMethod ? id : []));
   }
 
   const mounts = Map.groupBy(
@@ -48,7 +53,12 @@ export function routesOf(evaluator: Evaluator): Route[] {
     ({ key }) => key,
   );
 
-  function pathsOf(unit: Unit, router: Expr, path: string, passed: readonly Mount[] = []): string[] {
+  function pathsOf(
+    unit: CompilationUnit,
+    router: Expr,
+    path: string,
+    passed: readonly Mount[] = [],
+  ): string[] {
     const all =
       routersAt(unit, router)
         .map((key) => mounts.get(key))
@@ -56,7 +66,7 @@ export function routesOf(evaluator: Evaluator): Route[] {
     const keepsSlash = unit.language.name === 'python';
     const own = join(all.find(({ on }) => on === undefined)?.prefix ?? '', path, keepsSlash);
     const places = all.filter((mount) => mount.on !== undefined && !passed.includes(mount));
-    // Tests mount routers wherever it suits them.
+    // Tests mount routers under arbitrary prefixes, so their mounts are ignored for product code.
     const paths = places
       .filter((mount) => unit.language.isTest(unit.path) || !mount.unit.language.isTest(mount.unit.path))
       .flatMap((mount) => {
@@ -70,7 +80,7 @@ export function routesOf(evaluator: Evaluator): Route[] {
     const routes = [...unit.facts.routes, ...(unit.language.routesOf?.(unit.path, () => unit.facts) ?? [])];
     return routes.flatMap(({ router, ...route }) => {
       const handler = symbolsOf(evaluator.evaluate(unit, route.handler)).find(
-        (symbol) => !symbol.unit.isLibrary,
+        (symbol) => !symbol.unit.isStub,
       );
       const paths = router ? pathsOf(unit, router, route.path) : [route.path];
       return paths.map((path) => ({ ...route, path, file: unit.path, handler }));

@@ -1,15 +1,16 @@
 import type { Totals } from '../graph';
 import type { Language, Project } from '../language';
-import { factsOf, type Parsed } from '../parse/parsed';
+import { factsOf, type ParsedFile } from '../parse/parsed';
 
+/** A parse result together with the path at which one source tree has it. */
 export interface SourceFile {
   path: string;
   hash: string;
   language: Language;
-  parsed: Parsed;
+  parsed: ParsedFile;
 }
 
-/** A namespace, and those that it lies in. */
+/** Returns a namespace and the namespaces that enclose it. */
 function withOuter(namespace: string): string[] {
   const dots = Array.from(namespace.matchAll(/(?<!^)\./g), ({ index }) => index);
   return [namespace, ...dots.map((end) => namespace.slice(0, end))];
@@ -22,16 +23,19 @@ function namespacesOf({ path, language, parsed }: SourceFile): string[] {
 const listed = (list: 'declared' | 'mentioned' | 'extended') => (file: SourceFile) =>
   file.parsed.summary[list];
 
-const folded = (list: 'declared' | 'mentioned') => (file: SourceFile) =>
+const lowerCased = (list: 'declared' | 'mentioned') => (file: SourceFile) =>
   file.language.ignoresCase ? file.parsed.summary[list].map((name) => name.toLowerCase()) : [];
 
-/** What a file can be found by. The stored index holds these, so raise its version when they change. */
+/**
+ * The terms by which the index finds a file, for each kind of term. They are stored, so raise the index's
+ * version when they change.
+ */
 export const termsOf = {
   declared: listed('declared'),
   mentioned: listed('mentioned'),
   extended: listed('extended'),
-  declaredInAnyCase: folded('declared'),
-  mentionedInAnyCase: folded('mentioned'),
+  declaredInAnyCase: lowerCased('declared'),
+  mentionedInAnyCase: lowerCased('mentioned'),
   aliased: ({ parsed }) => parsed.summary.aliases.map(([original]) => original),
   namespace: (file) => namespacesOf(file).map((name) => `${file.language.name} ${name}`),
   within: (file) =>
@@ -46,19 +50,19 @@ export const termsOf = {
 
 export type TermKind = keyof typeof termsOf;
 type Term = readonly [kind: TermKind, text: string];
-export type Terms = readonly [Term, ...Term[]];
+export type IndexTerms = readonly [Term, ...Term[]];
 
-/** The source files of one state of a repository. None is read until it is asked for. */
+/** The source files of one source tree, as the resolver sees them. No file is read until it is needed. */
 export interface Sources {
   readonly totals: Totals;
   readonly project: Project;
-  readonly libraries: ReadonlyMap<Language, Parsed>;
-  /** In path order, as the other lists are. */
+  readonly stubs: ReadonlyMap<Language, ParsedFile>;
+  /** Returns the paths in order, as the other methods do. */
   paths(): Iterable<string>;
   has(path: string): boolean;
   open(path: string): SourceFile | undefined;
-  /** The files that declare or extend a name with this lower-case text in it. */
-  naming(text: string): Iterable<string>;
-  /** Every file that has all these terms, and now and then one that does not. */
-  mayHave(terms: Terms): Iterable<string>;
+  /** Returns the files that declare or extend a name containing this lower-case text. */
+  pathsWithNamePart(text: string): Iterable<string>;
+  /** Returns every file that has all these terms, and occasionally one that does not. */
+  candidatesFor(terms: IndexTerms): Iterable<string>;
 }

@@ -1,28 +1,30 @@
 import type { UseFact } from '../facts';
 import type { Confidence, UnresolvedUse } from '../graph';
 import { lastName } from '../parse/summarize';
-import { chooseOverloads, prefer, takes } from './calls';
+import { acceptsArguments, chooseOverloads, prefer } from './calls';
 import type { Evaluator } from './evaluate';
 import type { Hierarchy } from './hierarchy';
 import { includesOf } from './includes';
-import { remember } from './memoize';
+import { memoize } from './memoize';
 import { instanceOf } from './types';
-import { type Declaration, hasMembers, isCallable, type Unit } from './unit';
+import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';
 
-interface Resolution {
+interface UseResolution {
   targets: readonly Declaration[];
   confidence: Confidence;
-  /** The types whose overrides it may run, where that is known. There are none for `super`. */
+  /**
+   * The receiver's types, if known, which limit the overrides that the use may run. It is empty for `super`.
+   */
   receivers?: readonly Declaration[] | undefined;
   unresolved?: UnresolvedUse['reason'];
 }
 
-/** A name that more members than this have, such as `get`, is no evidence for any of them. */
+/** A name shared by more members than this, such as `get`, is too common to guess from. */
 const maxGuesses = 8;
-const nothing: Resolution = { targets: [], confidence: 'certain' };
+const nothing: UseResolution = { targets: [], confidence: 'certain' };
 
-const placeOf = ({ path, fact }: Declaration) => `${path} ${fact.scope}`;
+const scopeKeyOf = ({ path, fact }: Declaration) => `${path} ${fact.scope}`;
 
 function parameterTypes({ unit: { facts }, fact }: Declaration): string {
   const signature = facts.expressions[fact.value ?? 0];
@@ -30,14 +32,14 @@ function parameterTypes({ unit: { facts }, fact }: Declaration): string {
   return parameters.map((parameter) => lastName(facts, parameter)).join();
 }
 
-function receiversOf(evaluator: Evaluator, member: Value, unit: Unit, { target, kind }: UseFact) {
+function receiversOf(evaluator: Evaluator, member: Value, unit: CompilationUnit, { target, kind }: UseFact) {
   const { expressions } = unit.facts;
   const node = expressions[target];
   if (node?.[0] !== 'member') return undefined;
   if (expressions[node[1]]?.[0] === 'super') return [];
   const holder = evaluator.evaluate(unit, node[1]);
   // `Base.save(self)` and `Base::save()` are how some languages say `super`.
-  if (kind === 'call' && holder.kind === 'symbol' && holder.symbol.kind === 'class' && !holder.held)
+  if (kind === 'call' && holder.kind === 'symbol' && holder.symbol.kind === 'class' && !holder.viaVariable)
     return [];
   const types = optionsOf(member).map((option) =>
     option.kind === 'symbol' && option.receiver?.kind === 'instance' ? option.receiver : undefined,
@@ -47,13 +49,13 @@ function receiversOf(evaluator: Evaluator, member: Value, unit: Unit, { target, 
     : undefined;
 }
 
-/** Decides which symbols a use means, and how surely. */
+/** Returns a function that resolves a use to its target symbols, with a confidence. */
 export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
   const { catalog, types } = evaluator;
   const includes = includesOf(catalog);
-  const callablesNamed = remember((name: string) => catalog.symbolsNamed(name).filter(isCallable));
+  const callablesNamed = memoize((name: string) => catalog.symbolsNamed(name).filter(hasCallableKind));
 
-  function guess(unit: Unit, use: UseFact, unresolved: UnresolvedUse['reason']): Resolution {
+  function guess(unit: CompilationUnit, use: UseFact, unresolved: UnresolvedUse['reason']): UseResolution {
     const isTest = unit.language.isTest(unit.path);
     const candidates = callablesNamed(lastName(unit.facts, use.target)).filter(
       (symbol) =>
@@ -65,27 +67,31 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
     return { targets: targets.length > maxGuesses ? [] : targets, confidence: 'possible', unresolved };
   }
 
-  function named(value: Value, unit: Unit, use: UseFact): Declaration[] {
+  function named(value: Value, unit: CompilationUnit, use: UseFact): Declaration[] {
     const form = unit.facts.expressions[use.target]?.[0];
     return optionsOf(value).flatMap((option) => {
-      if (option.kind === 'symbol') return option.held ? [] : option.symbol;
+      if (option.kind === 'symbol') return option.viaVariable ? [] : option.symbol;
       if (option.kind === 'instance' && (form === 'super' || form === 'this' || form === 'instance'))
         return option.symbol;
       return [];
     });
   }
 
-  /** Where methods are overloaded, a field may share their name, and a base may have the one that fits. */
+  /**
+   * Collects the overloads that fit a use. A field may share the method's name, and the fitting overload may
+   * be in a base class.
+   */
   function overloads(found: readonly Declaration[], use: UseFact): readonly Declaration[] {
-    if (use.arguments === undefined) return prefer(found, (symbol) => !isCallable(symbol));
-    const fits = (symbol: Declaration) => isCallable(symbol) && takes(symbol, use.arguments);
+    if (use.arguments === undefined) return prefer(found, (symbol) => !hasCallableKind(symbol));
+    const fits = (symbol: Declaration) => hasCallableKind(symbol) && acceptsArguments(symbol, use.arguments);
     const fitting = found.filter(fits);
     const [first] = found;
     // In C++, a name hides those of every base.
     const owner = first && !hasMembers(first) && !first.unit.language.includes && types.ownerOf(first);
-    for (const base of owner ? types.lineage(instanceOf(owner)) : []) {
-      if (base.kind !== 'instance' || base.symbol === owner || base.symbol.unit.isLibrary) continue;
-      // The types in a generic base's signatures are not those of their overrides.
+    for (const base of owner ? types.linearize(instanceOf(owner)) : []) {
+      if (base.kind !== 'instance' || base.symbol === owner || base.symbol.unit.isStub) continue;
+      // A generic base's signatures use its type parameters, so they cannot be compared with those of its
+      // overrides.
       const isOverridden = (inherited: Declaration) =>
         fitting.some(
           (own) =>
@@ -95,18 +101,20 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
         ...symbolsOf(types.own(base, use.name)).filter((symbol) => fits(symbol) && !isOverridden(symbol)),
       );
     }
-    return fitting.length > 0 && owner ? fitting : prefer(found, isCallable);
+    return fitting.length > 0 && owner ? fitting : prefer(found, hasCallableKind);
   }
 
-  function extensionMethods(unit: Unit, use: UseFact): Resolution {
+  function extensionMethods(unit: CompilationUnit, use: UseFact): UseResolution {
     const targets = callablesNamed(use.name).filter(
       (symbol) =>
-        symbol.fact.extendsAny && symbol.unit.language === unit.language && takes(symbol, use.arguments),
+        symbol.fact.extensionMethod &&
+        symbol.unit.language === unit.language &&
+        acceptsArguments(symbol, use.arguments),
     );
     return { targets, confidence: 'possible' };
   }
 
-  function choose(unit: Unit, use: UseFact, found: readonly Declaration[]): Resolution {
+  function choose(unit: CompilationUnit, use: UseFact, found: readonly Declaration[]): UseResolution {
     const { language } = unit;
     const inSight = (symbols: readonly Declaration[]) =>
       language.includes ? includes.visible(unit, symbols) : symbols;
@@ -115,7 +123,7 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
     // Each type of a union has overloads of its own.
     const isUnion = all.length > 1 && !language.implicitThis && hierarchy.areFamily(all);
     const sets = isUnion
-      ? [...Map.groupBy(all, placeOf).values()]
+      ? [...Map.groupBy(all, scopeKeyOf).values()]
       : [language.implicitThis ? overloads(all, use) : all];
     const chosen = sets.flatMap((set) => chooseOverloads(set, use.arguments));
     const built = use.kind === 'call' ? chosen.find((symbol) => symbol.kind === 'class') : undefined;
@@ -123,35 +131,35 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
       built ? inSight(types.constructorsOf(instanceOf(built))) : [],
       use.arguments,
     );
-    // A getter and its setter, or a type and a value of one name, are one thing to a reader.
-    const rivals = [
+    // A getter with its setter, or a type and a value of one name, do not make a use ambiguous.
+    const candidates = [
       ...chosen.filter((symbol) => !hasMembers(symbol) && symbol.kind !== 'type'),
       ...constructors,
     ];
-    const isDoubtful = visible.length === 0 || chosen.some(({ fact }) => fact.standIn);
-    const places = new Set(rivals.map((symbol) => (language.implicitThis ? symbol : placeOf(symbol))));
-    // A call on a union of siblings is as sure as one through their base.
+    const isUncertain = visible.length === 0 || chosen.some(({ fact }) => fact.conditionalFallback);
+    const places = new Set(candidates.map((symbol) => (language.implicitThis ? symbol : scopeKeyOf(symbol))));
+    // A call on a union of sibling classes is as certain as a call through their base.
     const isAmbiguous = places.size > 1 && !isUnion;
     return {
-      targets: [...chosen, ...constructors.filter((symbol) => !symbol.unit.isLibrary)],
-      confidence: isAmbiguous || isDoubtful ? 'possible' : 'certain',
+      targets: [...chosen, ...constructors.filter((symbol) => !symbol.unit.isStub)],
+      confidence: isAmbiguous || isUncertain ? 'possible' : 'certain',
     };
   }
 
-  return (unit: Unit, use: UseFact): Resolution => {
+  return (unit: CompilationUnit, use: UseFact): UseResolution => {
     const value = evaluator.evaluate(unit, use.target);
     const isMember = unit.facts.expressions[use.target]?.[0] === 'member';
-    const isUndeclared = value.kind === 'outside' && value.origin === 'undeclared';
+    const isUndeclared = value.kind === 'external' && value.origin === 'undeclared';
     const isAbsent = isUndeclared || (value.kind === 'missing' && value.inModule);
     const statics = isAbsent && unit.language.includes ? includes.statics(unit, use.name) : [];
     if (statics.length > 0) return choose(unit, use, statics);
     if (isAbsent) return { ...nothing, unresolved: isUndeclared ? 'undeclared' : 'missing' };
-    if (value.kind === 'outside')
+    if (value.kind === 'external')
       return isMember && use.kind === 'call' ? extensionMethods(unit, use) : nothing;
     if (value.kind === 'missing' || value.kind === 'unknown')
       return isMember ? guess(unit, use, value.kind) : { ...nothing, unresolved: value.kind };
 
-    const all = [...new Set(named(value, unit, use))].filter((symbol) => !symbol.unit.isLibrary);
+    const all = [...new Set(named(value, unit, use))].filter((symbol) => !symbol.unit.isStub);
     return { ...choose(unit, use, all), receivers: receiversOf(evaluator, value, unit, use) };
   };
 }

@@ -1,21 +1,21 @@
 import type { Expr, ScopeId } from '../facts';
 import { lastName } from '../parse/summarize';
 import type { Evaluator } from './evaluate';
-import { type Declaration, hasMembers, isCallable, type Unit } from './unit';
+import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
 import {
-  either,
   mapOptions,
   optionsOf,
   symbolsOf,
+  union,
   unknownValue,
   type Value,
   type ValueOf,
-  withArguments,
+  withTypeArguments,
 } from './value';
 
-/** One of the places that give a type members or bases. */
-interface Part {
-  unit: Unit;
+/** One declaration or extension that contributes members or bases to a type. */
+interface TypePart {
+  unit: CompilationUnit;
   scope: ScopeId | undefined;
   bases: readonly Expr[];
   symbol: Declaration;
@@ -25,15 +25,15 @@ type Instance = ValueOf<'instance'>;
 
 export const instanceOf = (symbol: Declaration): Instance => ({ kind: 'instance', symbol, args: [] });
 
-/** The members and bases of classes, interfaces and their like. */
-export class Types {
-  readonly #parts = new Map<Declaration, Part[]>();
-  readonly #extensions = new Map<Unit, Map<string, ScopeId[]>>();
+/** Resolves the members and bases of classes, interfaces, enums and modules. */
+export class TypeResolver {
+  readonly #parts = new Map<Declaration, TypePart[]>();
+  readonly #extensions = new Map<CompilationUnit, Map<string, ScopeId[]>>();
 
   constructor(readonly evaluator: Evaluator) {}
 
-  /** An instance of the type whose body holds the scope. */
-  around(unit: Unit, start: ScopeId): Value {
+  /** Returns an instance of the type whose body contains the scope. */
+  enclosingType(unit: CompilationUnit, start: ScopeId): Value {
     for (let id: ScopeId | undefined = start; id !== undefined; id = unit.scope(id).parent) {
       const { owner, extension } = unit.scope(id);
       const symbol = unit.symbols[owner ?? -1];
@@ -43,14 +43,14 @@ export class Types {
     return unknownValue;
   }
 
-  /** The type of which a symbol is a member. */
+  /** Returns the type that a symbol is a member of. */
   ownerOf({ unit, fact }: Declaration): Declaration | undefined {
     const { owner, extension } = unit.scope(fact.scope);
-    const type = owner !== undefined || extension ? this.around(unit, fact.scope) : undefined;
+    const type = owner !== undefined || extension ? this.enclosingType(unit, fact.scope) : undefined;
     return type?.kind === 'instance' ? type.symbol : undefined;
   }
 
-  /** Its declarations, of which a partial or reopened class has several. */
+  /** Returns a type's declarations. A partial or reopened class has several. */
   declarations(symbol: Declaration): Declaration[] {
     return [...new Set(this.#partsOf(symbol).map((part) => part.symbol))];
   }
@@ -58,13 +58,13 @@ export class Types {
   basesOf({ symbol, args }: Instance): Value[] {
     return this.#partsOf(symbol).flatMap((part) =>
       part.bases.flatMap((base) => {
-        const value = this.evaluator.evaluate(part.unit, base, withArguments(part.symbol, args));
+        const value = this.evaluator.evaluate(part.unit, base, withTypeArguments(part.symbol, args));
         return optionsOf(this.evaluator.instantiate(value, [], part.unit));
       }),
     );
   }
 
-  /** Without inherited ones. */
+  /** Returns a type's own members, without inherited ones. */
   membersOf(symbol: Declaration): Declaration[] {
     return this.#partsOf(symbol).flatMap(({ unit, scope }) =>
       (scope === undefined ? [] : unit.scope(scope).bindings).flatMap(({ value }) => {
@@ -75,7 +75,7 @@ export class Types {
   }
 
   constructorsOf(type: Instance): Declaration[] {
-    for (const ancestor of this.lineage(type)) {
+    for (const ancestor of this.linearize(type)) {
       const members = ancestor.kind === 'instance' ? this.membersOf(ancestor.symbol) : [];
       const constructors = members.filter(({ kind }) => kind === 'constructor');
       if (constructors.length > 0) return constructors;
@@ -83,8 +83,11 @@ export class Types {
     return [];
   }
 
-  /** The type, then its bases, each once and after all that extend it, with interfaces after every class. */
-  *lineage(type: Instance): Generator<Value> {
+  /**
+   * Yields a type and its bases in the order in which members are looked up. Each base comes once, after
+   * every type that extends it, and interfaces come after classes.
+   */
+  *linearize(type: Instance): Generator<Value> {
     const seen = new Set<Declaration>();
     const [first, later]: [Value[], Value[]] = [[type], []];
     for (let next = first.shift(); next; next = first.shift() ?? later.shift()) {
@@ -100,26 +103,26 @@ export class Types {
     }
   }
 
-  /** A member that the type has or inherits from the repository or the library. */
+  /** Finds a member that the type declares, or inherits from the repository or the stubs. */
   find(type: Instance, name: string, isStatic = false, onlyInherited = false): Value | undefined {
-    for (const ancestor of this.lineage(type)) {
+    for (const ancestor of this.linearize(type)) {
       if (onlyInherited && ancestor === type) continue;
       const found =
         ancestor.kind === 'instance'
           ? this.own(ancestor, name)
           : ancestor.kind === 'record'
-            ? this.evaluator.names.inScope(ancestor.unit, ancestor.scope, { name }, ancestor.given)
+            ? this.evaluator.names.inScope(ancestor.unit, ancestor.scope, { name }, ancestor.substitution)
             : undefined;
       if (!found) continue;
       const fitting = optionsOf(found).filter(
         (option) => option.kind !== 'symbol' || (option.symbol.fact.static === true) === isStatic,
       );
       const { implicitThis: isOverloaded, separateStatics } = type.symbol.unit.language;
-      // A mixin's methods may be mixed into either side.
+      // A mixin's methods may become either static or instance methods, so only a class's are skipped.
       const isOfClass = ancestor.kind === 'instance' && ancestor.symbol.kind === 'class';
-      const isOfOtherSide = fitting.length === 0 && symbolsOf(found).some(isCallable);
+      const isOfOtherSide = fitting.length === 0 && symbolsOf(found).some(hasCallableKind);
       if (separateStatics && isOfClass && isOfOtherSide) continue;
-      const chosen = fitting.length > 0 && !isOverloaded ? either(fitting) : found;
+      const chosen = fitting.length > 0 && !isOverloaded ? union(fitting) : found;
       return mapOptions(chosen, (option) =>
         option.kind === 'symbol' ? { ...option, receiver: type } : option,
       );
@@ -130,14 +133,15 @@ export class Types {
   own({ symbol, args }: Instance, name: string): Value | undefined {
     const found = this.#partsOf(symbol).flatMap(({ unit, scope, symbol: part }) => {
       if (scope === undefined) return [];
-      const given = withArguments(part, args);
-      const value = this.evaluator.names.inScope(unit, scope, { name }, given, false);
-      // In Java and its kin a constructor has its class's name, which must go on meaning the class.
+      const substitution = withTypeArguments(part, args);
+      const value = this.evaluator.names.inScope(unit, scope, { name }, substitution, false);
+      // In Java and similar languages a constructor has its class's name, and that name must still resolve to
+      // the class.
       return (value ? optionsOf(value) : []).filter(
         (option) => option.kind !== 'symbol' || option.symbol.kind !== 'constructor' || name !== symbol.name,
       );
     });
-    return found.length > 0 ? either(found) : undefined;
+    return found.length > 0 ? union(found) : undefined;
   }
 
   #extendsAny(types: readonly Value[], base: Declaration, passed: ReadonlySet<Declaration>): boolean {
@@ -152,12 +156,12 @@ export class Types {
     return false;
   }
 
-  #extended(unit: Unit, type: Expr): Value {
+  #extended(unit: CompilationUnit, type: Expr): Value {
     const options = optionsOf(this.evaluator.instantiate(this.evaluator.evaluate(unit, type), [], unit));
     return options.find(({ kind }) => kind === 'instance') ?? options[0] ?? unknownValue;
   }
 
-  #namesakes(symbol: Declaration): Declaration[] {
+  #sameNamedTypes(symbol: Declaration): Declaration[] {
     const { unit, fact, name } = symbol;
     const owner = unit.symbols[unit.scope(fact.scope).owner ?? -1];
     const found = owner
@@ -169,7 +173,7 @@ export class Types {
     );
   }
 
-  #extensionsIn(unit: Unit, name: string): readonly ScopeId[] {
+  #extensionsIn(unit: CompilationUnit, name: string): readonly ScopeId[] {
     const { facts } = unit;
     const byName =
       this.#extensions.get(unit) ??
@@ -181,26 +185,26 @@ export class Types {
     return byName.get(name) ?? [];
   }
 
-  #partsOf(symbol: Declaration): readonly Part[] {
+  #partsOf(symbol: Declaration): readonly TypePart[] {
     const known = this.#parts.get(symbol);
     if (known) return known;
-    const partOf = (part: Declaration): Part => ({
+    const partOf = (part: Declaration): TypePart => ({
       unit: part.unit,
       scope: part.fact.members,
       bases: part.fact.bases ?? [],
       symbol: part,
     });
-    // Finding the other parts may come back here, and must then see this one.
+    // Finding the other parts can recurse into this method, so the first part is cached beforehand.
     const parts = [partOf(symbol)];
     this.#parts.set(symbol, parts);
     parts.push(
-      ...this.#namesakes(symbol)
+      ...this.#sameNamedTypes(symbol)
         .filter((other) => other !== symbol)
         .map(partOf),
     );
     for (const unit of this.evaluator.catalog.unitsWith('extended', symbol.name)) {
       for (const scope of this.#extensionsIn(unit, symbol.name)) {
-        const type = this.around(unit, scope);
+        const type = this.enclosingType(unit, scope);
         if (type.kind === 'instance' && parts.some((part) => part.symbol === type.symbol))
           parts.push({ unit, scope, bases: unit.scope(scope).extension?.bases ?? [], symbol });
       }

@@ -1,7 +1,7 @@
-import type { Binding, Facts, Scope, ScopeId, SymbolFact, SymbolKind } from '../facts';
+import type { Binding, FileFacts, LexicalScope, ScopeId, SymbolFact, SymbolKind } from '../facts';
 import type { GraphSymbol } from '../graph';
 import type { Language } from '../language';
-import { factsOf, type Parsed } from '../parse/parsed';
+import { factsOf, type ParsedFile } from '../parse/parsed';
 import { lastName } from '../parse/summarize';
 import type { SourceFile } from './sources';
 
@@ -9,31 +9,34 @@ const typeKinds: ReadonlySet<SymbolKind> = new Set(['class', 'interface', 'enum'
 const callableKinds: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor']);
 
 export const hasMembers = ({ kind }: GraphSymbol) => typeKinds.has(kind);
-export const isCallable = ({ kind }: GraphSymbol) => callableKinds.has(kind);
+export const hasCallableKind = ({ kind }: GraphSymbol) => callableKinds.has(kind);
 
-/** A symbol, with what the resolver needs of it kept out of what a query might copy. */
+/**
+ * A symbol with its file and its stored fact, which the resolver needs. Both are non-enumerable, so that a
+ * query never copies them into a result.
+ */
 export interface Declaration extends GraphSymbol {
-  readonly unit: Unit;
+  readonly unit: CompilationUnit;
   readonly fact: SymbolFact;
 }
 
 const longScope = 12;
-const tables = new WeakMap<Scope, Map<string, Binding[]>>();
+const tables = new WeakMap<LexicalScope, Map<string, Binding[]>>();
 let nextId = 0;
 
-/** A file at its path, in one graph. */
-export class Unit implements SourceFile {
+/** One source file in one graph. It unpacks the file's facts and creates its symbols on first use. */
+export class CompilationUnit implements SourceFile {
   readonly id = nextId++;
   readonly path: string;
   readonly hash: string;
   readonly language: Language;
-  readonly parsed: Parsed;
-  #facts: Facts | undefined;
+  readonly parsed: ParsedFile;
+  #facts: FileFacts | undefined;
   #symbols: Declaration[] | undefined;
 
   constructor(
     file: SourceFile,
-    readonly isLibrary = false,
+    readonly isStub = false,
   ) {
     this.path = file.path;
     this.hash = file.hash;
@@ -41,7 +44,7 @@ export class Unit implements SourceFile {
     this.parsed = file.parsed;
   }
 
-  get facts(): Facts {
+  get facts(): FileFacts {
     this.#facts ??= factsOf(this.parsed);
     return this.#facts;
   }
@@ -51,7 +54,7 @@ export class Unit implements SourceFile {
     return this.#symbols;
   }
 
-  scope(id: ScopeId): Scope {
+  scope(id: ScopeId): LexicalScope {
     return this.facts.scopes[id] ?? { bindings: [] };
   }
 

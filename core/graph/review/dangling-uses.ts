@@ -1,11 +1,11 @@
 import { fullName, type Risk } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
-import type { GraphSymbol, UnresolvedUse, UsePlace } from '../graph';
-import type { Change } from './match';
+import type { GraphSymbol, UnresolvedUse, UseSite } from '../graph';
+import type { SymbolChange } from './match';
 import { riskAt } from './risk';
-import { isUpdated, type Sides } from './text';
+import { isUpdated, type ReviewSides } from './text';
 
-function whatWentWrong({ change, symbol }: Change, old: GraphSymbol): Message {
+function describeDangling({ change, symbol }: SymbolChange, old: GraphSymbol): Message {
   const name = fullName(old);
   if (change === 'removed') return msg`${name} was removed, and is still used.`;
   if (change === 'renamed')
@@ -15,12 +15,15 @@ function whatWentWrong({ change, symbol }: Change, old: GraphSymbol): Message {
     : msg`${name} was moved to ${symbol.path}, and is still looked for in its old place.`;
 }
 
-function isSameUse(one: UsePlace, other: UsePlace): boolean {
+function isSameUse(one: UseSite, other: UseSite): boolean {
   return one.name === other.name && one.from?.name === other.from?.name;
 }
 
-/** An import of a file that is gone can look like one of an outside package, whose uses are not kept. */
-function brokenImports({ before, after, newPaths }: Sides, old: GraphSymbol): UsePlace[] {
+/**
+ * Finds imports of a file that was removed. They can look like imports of an external package, whose uses are
+ * not recorded.
+ */
+function brokenImports({ before, after, newPaths }: ReviewSides, old: GraphSymbol): UseSite[] {
   if (after.graph.file(old.path)) return [];
   return before.graph
     .usesOf(old)
@@ -38,8 +41,11 @@ function brokenImports({ before, after, newPaths }: Sides, old: GraphSymbol): Us
     });
 }
 
-/** Uses that led to a symbol before the change, or that the change wrote, and that lead nowhere now. */
-function danglingUses(change: Change, old: GraphSymbol, sides: Sides): UnresolvedUse[] {
+/**
+ * Finds uses that no longer resolve, and that either resolved to this symbol before or were added by the
+ * change.
+ */
+function danglingUses(change: SymbolChange, old: GraphSymbol, sides: ReviewSides): UnresolvedUse[] {
   const { before, after, oldPaths, newPaths } = sides;
   const earlier = before.graph.usesOf(old).filter(({ confidence }) => confidence === 'certain');
   const ledToIt = (use: UnresolvedUse) =>
@@ -66,7 +72,8 @@ function danglingUses(change: Change, old: GraphSymbol, sides: Sides): Unresolve
     .filter((use) => !wasOpen(use));
 }
 
-export function stillInUse(change: Change, sides: Sides): Risk[] {
+/** Reports a symbol that was removed, renamed, moved or unexported while something still uses it. */
+export function danglingUseRisks(change: SymbolChange, sides: ReviewSides): Risk[] {
   const { old } = change;
   if (!old) return [];
   const uses = [
@@ -76,11 +83,11 @@ export function stillInUse(change: Change, sides: Sides): Risk[] {
     ...brokenImports(sides, old).map((use) => ({ ...use, confidence: 'certain' }) as const),
   ];
   const severity = uses.some(({ confidence }) => confidence === 'certain') ? 'high' : 'medium';
-  return riskAt('removed_in_use', severity, old, whatWentWrong(change, old), uses);
+  return riskAt('removed_in_use', severity, old, describeDangling(change, old), uses);
 }
 
-/** The symbols whose exports or imports a change may have taken away, though it left them as they were. */
-function mayBeCutOff({ before, after, newPaths }: Sides, oldPath: string): GraphSymbol[] {
+/** Returns the symbols that a file imported or exported on lines that the change removed. */
+function symbolsBehindRemovedLines({ before, after, newPaths }: ReviewSides, oldPath: string): GraphSymbol[] {
   const path = newPaths.get(oldPath) ?? oldPath;
   const lines = new Set(after.lines.get(path));
   const isGone = (line: number) => !lines.has(before.lines.get(oldPath)?.[line - 1] ?? '');
@@ -97,18 +104,21 @@ function mayBeCutOff({ before, after, newPaths }: Sides, oldPath: string): Graph
   ];
 }
 
-/** Uses that lost their way to a symbol that still stands: a re-export, a default export or an import is gone. */
-export function cutOff(
-  sides: Sides,
+/**
+ * Finds uses that no longer resolve although their symbol still exists, because a re-export, a default export
+ * or an import was removed.
+ */
+export function removedExportRisks(
+  sides: ReviewSides,
   oldPaths: readonly string[],
   reported: ReadonlySet<GraphSymbol | undefined>,
 ): Risk[] {
-  const candidates = new Set(oldPaths.flatMap((path) => mayBeCutOff(sides, path)));
+  const candidates = new Set(oldPaths.flatMap((path) => symbolsBehindRemovedLines(sides, path)));
   return [...candidates].flatMap((old) => {
     const symbol = reported.has(old) ? undefined : sides.after.graph.symbol(old.id);
     if (!symbol || symbol.parent) return [];
     const uses = danglingUses({ change: 'body', symbol, old }, old, sides);
-    // A name that nothing declares may be one of the platform's.
+    // An undeclared name may be a built-in of the platform, so it is a lower risk.
     const severity = uses.some(({ reason }) => reason === 'missing') ? 'high' : 'medium';
     const message = msg`An export or an import of ${fullName(old)} was removed, and these uses relied on it.`;
     const sites = uses.map((use) => ({ ...use, confidence: 'certain' }) as const);

@@ -1,17 +1,28 @@
 import { type ChangedSymbol, fullName } from '../../schemas/graph';
 import type { Graph, GraphSymbol } from '../graph';
 import { isCallable, isType } from '../queries/symbols';
-import { commentsIn, ownCode, type ReviewSide, type Sides, squeezed, without } from './text';
+import {
+  commentsIn,
+  ownCode,
+  type ReviewSide,
+  type ReviewSides,
+  withoutComments,
+  withoutFormatting,
+} from './text';
 
-export interface Change {
+/** A symbol that differs between the two sides of a review. */
+export interface SymbolChange {
   change: ChangedSymbol['change'];
-  /** As it is now, or as it last was. */
+  /** The symbol on the new side, or on the old side if it was removed. */
   symbol: GraphSymbol;
-  /** Undefined for one that was added. */
+  /** The symbol on the old side, or `undefined` if it was added. */
   old: GraphSymbol | undefined;
 }
 
-/** What is declared inside a function is a part of its body. */
+/**
+ * Checks whether a symbol is reviewed by itself. One declared inside a function counts as part of that
+ * function's body.
+ */
 function isReviewed(symbol: GraphSymbol): boolean {
   const { parent } = symbol;
   if (!parent) return true;
@@ -20,15 +31,15 @@ function isReviewed(symbol: GraphSymbol): boolean {
   return holdsApi && isReviewed(parent);
 }
 
-export function reviewedIn(graph: Graph, path: string): GraphSymbol[] {
+export function reviewedSymbolsIn(graph: Graph, path: string): GraphSymbol[] {
   return graph.symbolsIn(path).filter(isReviewed);
 }
 
-/** Finds each old symbol's successor, trying the surest signs first. */
-function pairUp(
+/** Matches each old symbol to its new counterpart, trying the strongest evidence first. */
+function matchSymbols(
   olds: GraphSymbol[],
   news: GraphSymbol[],
-  { newPaths }: Sides,
+  { newPaths }: ReviewSides,
 ): Map<GraphSymbol, GraphSymbol> {
   const successors = new Map<GraphSymbol, GraphSymbol>();
   const isOld = new Set(olds);
@@ -71,51 +82,60 @@ function pairUp(
   return successors;
 }
 
-/** A value's signature is what stands before the value. */
+/**
+ * Returns a symbol's signature without comments or formatting. For a variable, that is the text before its
+ * value.
+ */
 function declarationOf(side: ReviewSide, symbol: GraphSymbol): string {
   const comments = commentsIn(side, symbol).map((comment) => comment.replace(/\s+/g, ' ').trim());
-  const text = without(symbol.signature, comments).replace(/^(?:export|pub) /, '');
-  return squeezed(isCallable(symbol) || isType(symbol) ? text : (text.split(/=(?!>)/)[0] ?? ''));
+  const text = withoutComments(symbol.signature, comments).replace(/^(?:export|pub) /, '');
+  return withoutFormatting(isCallable(symbol) || isType(symbol) ? text : (text.split(/=(?!>)/)[0] ?? ''));
 }
 
-/** As `self.total = 0` does: the method's change says it all. */
-function standsInMethod(graph: Graph, { kind, path, line }: GraphSymbol): boolean {
+/**
+ * Checks for a field declared inside a method, as by `self.total = 0`. Its change is reported as the
+ * method's.
+ */
+function isDeclaredInMethod(graph: Graph, { kind, path, line }: GraphSymbol): boolean {
   const holds = (other: GraphSymbol) => isCallable(other) && other.line < line && line <= other.endLine;
   return kind === 'field' && graph.symbolsIn(path).some(holds);
 }
 
 function codeOf(side: ReviewSide, symbol: GraphSymbol): string {
-  const members = reviewedIn(side.graph, symbol.path).filter(({ parent }) => parent === symbol);
+  const members = reviewedSymbolsIn(side.graph, symbol.path).filter(({ parent }) => parent === symbol);
   return ownCode(side, symbol, members);
 }
 
-function whatHappened(
+function classifyChange(
   old: GraphSymbol,
   now: GraphSymbol,
   isCarried: boolean,
-  sides: Sides,
-): Change['change'] | undefined {
+  sides: ReviewSides,
+): SymbolChange['change'] | undefined {
   if (old.name !== now.name) return 'renamed';
   const isMoved = !isCarried && (old.path !== now.path || old.container !== now.container);
   const hasNewArity = old.arity?.min !== now.arity?.min || old.arity?.max !== now.arity?.max;
-  // The members of a type that is no longer exported go with it.
+  // When a type stops being exported, its members are not reported separately.
   const isHidden = !isMoved && old.exported && !now.exported && (now.parent?.exported ?? true);
   const isRedeclared = declarationOf(sides.before, old) !== declarationOf(sides.after, now);
   if (hasNewArity || isHidden || isRedeclared) return 'signature';
   if (isMoved) return 'moved';
-  if (standsInMethod(sides.after.graph, now)) return undefined;
+  if (isDeclaredInMethod(sides.after.graph, now)) return undefined;
   const isSame = old.signatureHash === now.signatureHash && old.bodyHash === now.bodyHash;
   if (isSame && sides.after.graph.file(now.path)?.language !== 'python') return undefined;
   return codeOf(sides.before, old) === codeOf(sides.after, now) ? undefined : 'body';
 }
 
-/** The members of a type that was added, removed or moved go with it, and are not listed again. */
-export function findChanges(sides: Sides, oldPaths: string[], newPaths: string[]): Change[] {
-  const olds = oldPaths.flatMap((path) => reviewedIn(sides.before.graph, path));
-  const news = newPaths.flatMap((path) => reviewedIn(sides.after.graph, path));
-  const successors = pairUp(olds, news, sides);
+/**
+ * Lists the changed symbols. The members of a type that was added, removed or moved are not listed
+ * separately.
+ */
+export function findChanges(sides: ReviewSides, oldPaths: string[], newPaths: string[]): SymbolChange[] {
+  const olds = oldPaths.flatMap((path) => reviewedSymbolsIn(sides.before.graph, path));
+  const news = newPaths.flatMap((path) => reviewedSymbolsIn(sides.after.graph, path));
+  const successors = matchSymbols(olds, news, sides);
   const kept = new Set(successors.values());
-  const changes: Change[] = news
+  const changes: SymbolChange[] = news
     .filter(
       (symbol) =>
         !kept.has(symbol) && (!symbol.parent || symbol.parent.kind === 'module' || kept.has(symbol.parent)),
@@ -125,7 +145,7 @@ export function findChanges(sides: Sides, oldPaths: string[], newPaths: string[]
     const symbol = successors.get(old);
     const parent = old.parent && successors.get(old.parent);
     const change = symbol
-      ? whatHappened(old, symbol, parent !== undefined && parent === symbol.parent, sides)
+      ? classifyChange(old, symbol, parent !== undefined && parent === symbol.parent, sides)
       : (!old.parent || old.parent.kind === 'module' || parent) && 'removed';
     if (change) changes.push({ change, symbol: symbol ?? old, old });
   }

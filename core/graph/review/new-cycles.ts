@@ -1,14 +1,17 @@
 import type { Risk } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
-import { dependenciesOf, shortestImports } from '../queries/cycles';
+import { dependenciesOf, shortestImportChain } from '../queries/cycles';
 import { uniqueBy } from '../queries/results';
-import type { Sides } from './text';
+import type { ReviewSides } from './text';
 
-/** In a large tangle nearly every new import closes some long loop, and nobody could act on that. */
-const longestLoop = 3;
+/**
+ * Longer cycles are not reported. In a large group of cyclic files nearly every new import closes one, and
+ * nobody could act on that.
+ */
+const maxCycleLength = 3;
 
-/** The short import cycles that these files' new imports close. */
-export function newCycles({ before, after, oldPaths }: Sides, paths: readonly string[]): Risk[] {
+/** Finds the short import cycles that the new imports in these files create. */
+export function newCycleRisks({ before, after, oldPaths }: ReviewSides, paths: readonly string[]): Risk[] {
   const formerly = (path: string) => oldPaths.get(path) ?? path;
   const loops = paths.flatMap((path) => {
     const imports = before.graph.file(formerly(path)) ? before.graph.importsIn(formerly(path)) : [];
@@ -16,11 +19,11 @@ export function newCycles({ before, after, oldPaths }: Sides, paths: readonly st
     return dependenciesOf(after.graph, path)
       .filter(({ target }) => !known.has(formerly(target)))
       .flatMap((added) => {
-        const back = shortestImports(
+        const back = shortestImportChain(
           (file) => dependenciesOf(after.graph, file),
           added.target,
           path,
-          longestLoop - 1,
+          maxCycleLength - 1,
         );
         return back ? [{ added, back }] : [];
       });

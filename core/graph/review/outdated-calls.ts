@@ -2,10 +2,10 @@ import { fullName, type Risk } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
 import type { Arity } from '../facts';
 import type { Graph, GraphSymbol, Use } from '../graph';
-import { dialectOf } from '../parse/file-type';
-import type { Change } from './match';
+import { fileTypeOf } from '../parse/file-type';
+import type { SymbolChange } from './match';
 import { riskAt } from './risk';
-import { headOf, isUpdated, type Sides, squeezed, statementAt } from './text';
+import { headOf, isUpdated, type ReviewSides, statementAt, withoutFormatting } from './text';
 
 const primitive = /\b(?:string|String|str|number|boolean|bool|int|long|float|double)\b/;
 
@@ -13,9 +13,9 @@ function accepts({ min, max }: Arity, count: number): boolean {
   return count >= min && count <= (max ?? Infinity);
 }
 
-/** In C and C++, a function's prototypes and its definition. */
-function twinsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
-  if (!dialectOf(symbol.path)?.language.includes) return [];
+/** In C and C++, returns the prototypes of a definition, or the definition of a prototype. */
+function otherDeclarationsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
+  if (!fileTypeOf(symbol.path)?.language.includes) return [];
   return graph
     .symbolsNamed(symbol.name)
     .filter(
@@ -26,20 +26,23 @@ function twinsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
     );
 }
 
-/** Default arguments stand only on the prototype. */
+/** Returns a function's arity, including default arguments that appear only on its prototype. */
 function arityIn(graph: Graph, symbol: GraphSymbol): Arity | undefined {
   const { arity } = symbol;
-  const least = twinsOf(graph, symbol).map((twin) => twin.arity?.min ?? Infinity);
+  const least = otherDeclarationsOf(graph, symbol).map((twin) => twin.arity?.min ?? Infinity);
   return arity && { ...arity, min: Math.min(arity.min, ...least) };
 }
 
-/** The calls of each function with a new signature. A prototype that changed alone has its definition's. */
-export function callsToCheck(graph: Graph, changes: readonly Change[]): Map<Change, Use[]> {
+/**
+ * Returns the calls of each function whose signature changed. If only a prototype changed, the calls of its
+ * definition are included.
+ */
+export function callsToCheck(graph: Graph, changes: readonly SymbolChange[]): Map<SymbolChange, Use[]> {
   const changed = new Map(changes.flatMap((one) => (one.change === 'signature' ? [[one.symbol, one]] : [])));
   return new Map(
     Array.from(changed, ([symbol, one]) => {
       const definitions = symbol.declarationOnly
-        ? twinsOf(graph, symbol).filter((twin) => !changed.has(twin))
+        ? otherDeclarationsOf(graph, symbol).filter((twin) => !changed.has(twin))
         : [];
       const uses = [symbol, ...definitions].flatMap((callee) => graph.usesOf(callee));
       return [one, uses.filter(({ kind }) => kind === 'call')];
@@ -47,7 +50,7 @@ export function callsToCheck(graph: Graph, changes: readonly Change[]): Map<Chan
   );
 }
 
-/** The parameters as written, without their defaults or a receiver. */
+/** Splits a function's header into its parameters, without their defaults or a receiver. */
 function parametersOf(head: string): string[] {
   const parameters = [''];
   let depth = 0;
@@ -66,11 +69,11 @@ function parametersOf(head: string): string[] {
     .filter((text) => text !== '' && !/^(?:&?(?:mut )?self|cls|this)\b/.test(text));
 }
 
-/** The first position at which an argument now means something else. */
+/** Returns the first position at which a parameter changed its order or its type. */
 function firstShifted(before: readonly string[], after: readonly string[]): number {
   const shifted = before.findIndex((text, index) => {
     const successor = after[index];
-    if (successor === undefined || squeezed(successor) === squeezed(text)) return false;
+    if (successor === undefined || withoutFormatting(successor) === withoutFormatting(text)) return false;
     const [type, newType] = [text, successor].map((one) => primitive.exec(one)?.[0]);
     return (
       after.includes(text) || before.includes(successor) || (!!type && !!newType && !successor.includes(type))
@@ -79,7 +82,7 @@ function firstShifted(before: readonly string[], after: readonly string[]): numb
   return shifted < 0 ? Infinity : shifted;
 }
 
-/** The names of the parameters that Python's callers can no longer pass by keyword. */
+/** Returns the parameters that Python callers can no longer pass by keyword. */
 function lostKeywords(before: readonly string[], after: readonly string[]): string[] {
   const [had = [], has = []] = [before, after].map((list) =>
     list.map((text) => text.split(':')[0]?.trim() ?? ''),
@@ -91,22 +94,25 @@ function tooManyOrFew(name: string): Message {
   return msg`${name} has a new signature, and these calls pass a number of arguments that it no longer takes.`;
 }
 
-/** A type's first constructor, and the overloads that outlive a removed one, get calls that were written for another. */
-export function callsTakenOver(changes: readonly Change[], graph: Graph): Risk[] {
-  const heirs = changes.flatMap(({ change, symbol }) => {
+/**
+ * Finds calls that now reach a different function and have the wrong number of arguments for it. That happens
+ * when a type gets its first constructor, or when an overload is removed.
+ */
+export function redirectedCallRisks(changes: readonly SymbolChange[], graph: Graph): Risk[] {
+  const targets = changes.flatMap(({ change, symbol }) => {
     if (change === 'removed')
       return graph.symbolsIn(symbol.path).filter((other) => fullName(other) === fullName(symbol));
-    // A struct keeps the constructors that its compiler writes.
+    // A struct keeps the constructors that its compiler generates.
     const isFirst =
       change === 'added' &&
       symbol.kind === 'constructor' &&
       !/\bstruct\b/.test(symbol.parent?.signature ?? '');
     return isFirst ? symbol : [];
   });
-  return [...new Set(heirs)].flatMap((heir) => {
-    const arity = dialectOf(heir.path)?.language.includes ? undefined : heir.arity;
+  return [...new Set(targets)].flatMap((target) => {
+    const arity = fileTypeOf(target.path)?.language.includes ? undefined : target.arity;
     const broken = graph
-      .usesOf(heir)
+      .usesOf(target)
       .filter(
         ({ kind, confidence, arguments: count }) =>
           arity &&
@@ -115,22 +121,26 @@ export function callsTakenOver(changes: readonly Change[], graph: Graph): Risk[]
           typeof count === 'number' &&
           !accepts(arity, count),
       );
-    return riskAt('caller_left_behind', 'high', heir, tooManyOrFew(fullName(heir)), broken);
+    return riskAt('caller_left_behind', 'high', target, tooManyOrFew(fullName(target)), broken);
   });
 }
 
-/** Calls that were written for a function's old signature, and do not suit the new one. */
-export function callersLeftBehind({ symbol, old }: Change, calls: readonly Use[], sides: Sides): Risk[] {
+/** Finds calls that were written for a function's old signature and do not fit the new one. */
+export function outdatedCallRisks(
+  { symbol, old }: SymbolChange,
+  calls: readonly Use[],
+  sides: ReviewSides,
+): Risk[] {
   const [arity, oldArity] = [arityIn(sides.after.graph, symbol), old && arityIn(sides.before.graph, old)];
   if (!old || !arity || !oldArity) return [];
   const name = fullName(symbol);
-  const namesakes = sides.after.graph.symbolsNamed(symbol.name);
-  const overloads = namesakes.filter(
+  const sameNamed = sides.after.graph.symbolsNamed(symbol.name);
+  const overloads = sameNamed.filter(
     (other) => other.id !== symbol.id && fullName(other) === name && other.path === symbol.path,
   );
-  // A match by name alone means something only if the name is this function's alone.
-  const believed = calls.filter(({ confidence }) => confidence === 'certain' || namesakes.length === 1);
-  const counted = believed.filter(
+  // A possible call counts only if no other symbol has this name.
+  const credible = calls.filter(({ confidence }) => confidence === 'certain' || sameNamed.length === 1);
+  const counted = credible.filter(
     ({ arguments: count }) =>
       typeof count === 'number' &&
       accepts(oldArity, count) &&

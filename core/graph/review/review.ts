@@ -1,56 +1,59 @@
 import type { Comparison } from '../../schemas/git';
 import {
   type ChangedSymbol,
+  type ChangeReview,
   fullName,
-  type Review,
   type Risk,
   type UncoveredFile,
 } from '../../schemas/graph';
 import { english, msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
 import type { Graph } from '../graph';
-import { bySureness } from '../queries/calls';
-import { cited, citePlaces, readLines } from '../queries/cite';
+import { byConfidence } from '../queries/calls';
+import { addCitations, readFileLines, withCitations } from '../queries/cite';
 import { testsAmong, walkDependents } from '../queries/dependents';
-import { byPlace, type Page, pageOfEach, toFound, toSite, uniqueBy } from '../queries/results';
-import { isCallable, isInTest, usersOf } from '../queries/symbols';
+import { byLocation, type Paging, pageOfEach, toCallSite, toSymbolInfo, uniqueBy } from '../queries/results';
+import { isCallable, isInTest, outsideUsesOf } from '../queries/symbols';
 import type { QueryContext } from '../query';
-import { cutOff, stillInUse } from './dangling-uses';
-import { type Change, findChanges, reviewedIn } from './match';
-import { newCycles } from './new-cycles';
-import { callersLeftBehind, callsTakenOver, callsToCheck } from './outdated-calls';
-import { openSides } from './sides';
-import { isUpdated, ownCode, type ReviewSide, type Sides } from './text';
+import { danglingUseRisks, removedExportRisks } from './dangling-uses';
+import { findChanges, reviewedSymbolsIn, type SymbolChange } from './match';
+import { newCycleRisks } from './new-cycles';
+import { callsToCheck, outdatedCallRisks, redirectedCallRisks } from './outdated-calls';
+import { loadReviewSides } from './sides';
+import { isUpdated, ownCode, type ReviewSide, type ReviewSides } from './text';
 
-const most = { testDepth: 5, walked: 300, untested: 3, untestedTried: 30, uncovered: 200, listed: 50 };
+const limits = { testDepth: 5, walked: 300, untested: 3, untestedTried: 30, uncovered: 200, listed: 50 };
 const widelyUsedFiles = 3;
 const severities: Risk['severity'][] = ['high', 'medium', 'low'];
-const changeOrder: Change['change'][] = ['signature', 'renamed', 'body', 'added', 'removed', 'moved'];
+const changeOrder: SymbolChange['change'][] = ['signature', 'renamed', 'body', 'added', 'removed', 'moved'];
 
-interface ReviewInput extends Page {
+interface ReviewInput extends Paging {
   comparison: Comparison;
-  /** Only this file or folder. */
+  /** Limits the review to this file or folder. */
   path?: string;
-  /** How many callers, and how many tests, a page lists. Its symbols share them. */
+  /** The number of callers, and of tests, that one page lists, divided among its symbols. */
   listed?: number;
 }
 
-/** A possible use is worth a reviewer's time only if nothing else has that name. */
-function callersOf(graph: Graph, { change, symbol }: Change) {
+/** Returns the uses of a changed symbol. A possible use is included only if no other symbol has that name. */
+function callersOf(graph: Graph, { change, symbol }: SymbolChange) {
   if (change === 'removed') return [];
   const isAlone = graph.symbolsNamed(symbol.name).length === 1;
-  const uses = usersOf(graph, symbol).filter(({ confidence }) => confidence === 'certain' || isAlone);
-  return uniqueBy(uses.sort(bySureness), ({ path, line }) => `${path}:${line}`);
+  const uses = outsideUsesOf(graph, symbol).filter(({ confidence }) => confidence === 'certain' || isAlone);
+  return uniqueBy(uses.sort(byConfidence), ({ path, line }) => `${path}:${line}`);
 }
 
-function testsOf(graph: Graph, { change, symbol }: Change) {
+function testsOf(graph: Graph, { change, symbol }: SymbolChange) {
   if (change === 'removed' || symbol.test) return [];
-  const tests = testsAmong(graph, walkDependents(graph, [symbol], most.testDepth, most.walked));
+  const tests = testsAmong(graph, walkDependents(graph, [symbol], limits.testDepth, limits.walked));
   return tests.filter(({ confidence, distance }) => confidence === 'certain' || distance === 1);
 }
 
-/** Code before tests, functions and types before fields, then by the kind of change and by use. */
-function mostImportantFirst(changes: Change[], graph: Graph, risks: readonly Risk[]): Change[] {
+/**
+ * Sorts changes: those with a risk first, product code before tests, functions and types before fields, then
+ * by the kind of change and the number of callers.
+ */
+function mostImportantFirst(changes: SymbolChange[], graph: Graph, risks: readonly Risk[]): SymbolChange[] {
   const atRisk = new Set(risks.map(({ symbol }) => symbol));
   return changes
     .map((one) => {
@@ -65,47 +68,50 @@ function mostImportantFirst(changes: Change[], graph: Graph, risks: readonly Ris
       return { one, rank, weight };
     })
     .sort(
-      (a, b) => a.rank.localeCompare(b.rank) || b.weight - a.weight || byPlace(a.one.symbol, b.one.symbol),
+      (a, b) => a.rank.localeCompare(b.rank) || b.weight - a.weight || byLocation(a.one.symbol, b.one.symbol),
     )
     .map(({ one }) => one);
 }
 
-async function brokenUses(
+async function brokenUseRisks(
   context: QueryContext,
-  changes: readonly Change[],
-  sides: Sides,
+  changes: readonly SymbolChange[],
+  sides: ReviewSides,
   oldPaths: readonly string[],
 ): Promise<Risk[]> {
   const { after } = sides;
   const calls = callsToCheck(after.graph, changes);
   const callerPaths = [...calls.values()].flat().map(({ path }) => path);
-  for (const [path, lines] of await readLines(context, after, callerPaths)) after.lines.set(path, lines);
-  const isDisplaced = ({ change, old, symbol }: Change) =>
+  for (const [path, lines] of await readFileLines(context, after, callerPaths)) after.lines.set(path, lines);
+  const isDisplaced = ({ change, old, symbol }: SymbolChange) =>
     change === 'removed' ||
     change === 'renamed' ||
     (old && (old.id !== symbol.id || old.exported !== symbol.exported));
   const displaced = changes.filter(isDisplaced);
   const risks = [
-    ...displaced.flatMap((one) => stillInUse(one, sides)),
-    ...cutOff(sides, oldPaths, new Set(displaced.map(({ old }) => old))),
-    ...Array.from(calls, ([one, own]) => callersLeftBehind(one, own, sides)).flat(),
-    ...callsTakenOver(changes, after.graph),
+    ...displaced.flatMap((one) => danglingUseRisks(one, sides)),
+    ...removedExportRisks(sides, oldPaths, new Set(displaced.map(({ old }) => old))),
+    ...Array.from(calls, ([one, own]) => outdatedCallRisks(one, own, sides)).flat(),
+    ...redirectedCallRisks(changes, after.graph),
   ];
   return uniqueBy(risks, ({ message, path, line }) => `${path}:${line} ${english(message)}`);
 }
 
-/** In a project with no tests at all, it would be said of everything. */
-function untested(changes: readonly Change[], graph: Graph): Risk[] {
+/**
+ * Finds widely used functions that changed and that no test reaches. A project with no tests gets no such
+ * risk, since it would apply to everything.
+ */
+function untestedRisks(changes: readonly SymbolChange[], graph: Graph): Risk[] {
   if (graph.totals.testFiles === 0) return [];
   return changes
     .filter(
       ({ change, symbol }) =>
         (change === 'body' || change === 'signature') && isCallable(symbol) && !symbol.test,
     )
-    .slice(0, most.untestedTried)
+    .slice(0, limits.untestedTried)
     .map((one) => ({ one, files: new Set(callersOf(graph, one).map(({ path }) => path)).size }))
     .filter(({ one, files }) => files >= widelyUsedFiles && testsOf(graph, one).length === 0)
-    .slice(0, most.untested)
+    .slice(0, limits.untested)
     .map(({ one: { symbol }, files }) => ({
       kind: 'untested',
       severity: 'low',
@@ -118,7 +124,7 @@ function untested(changes: readonly Change[], graph: Graph): Risk[] {
     }));
 }
 
-function describe(one: Change, sides: Sides, listed: number): ChangedSymbol {
+function describe(one: SymbolChange, sides: ReviewSides, listed: number): ChangedSymbol {
   const { change, symbol, old } = one;
   const { graph } = sides.after;
   const callers = callersOf(graph, one).sort(
@@ -128,40 +134,43 @@ function describe(one: Change, sides: Sides, listed: number): ChangedSymbol {
   const signatureOf = ({ signature }: { signature: string }) => (change === 'signature' ? { signature } : {});
   const hasPast = old && change !== 'removed' && change !== 'body';
   return {
-    ...toFound(symbol),
+    ...toSymbolInfo(symbol),
     change,
     startLine: symbol.startLine,
     endLine: symbol.endLine,
     ...(symbol.test ? { isTest: true } : {}),
     ...signatureOf(symbol),
     ...(hasPast ? { before: { name: old.name, path: old.path, line: old.line, ...signatureOf(old) } } : {}),
-    callers: callers.slice(0, listed).map((use) => ({ ...toSite(use), updated: isUpdated(sides, use) })),
+    callers: callers.slice(0, listed).map((use) => ({ ...toCallSite(use), updated: isUpdated(sides, use) })),
     callerCount: callers.length,
     tests: tests.slice(0, listed),
     testCount: tests.length,
   };
 }
 
-/** The statements at the top of a file, other than its imports. */
-function looseCode(side: ReviewSide, path: string): string {
+/** Returns a file's top-level statements, without its imports. */
+function topLevelCode(side: ReviewSide, path: string): string {
   if (!side.graph.file(path)) return '';
   const imports = [
     ...side.graph.importsIn(path),
     ...side.graph.usesIn(path).filter(({ kind }) => kind === 'import'),
   ];
   const spans = [
-    ...reviewedIn(side.graph, path),
+    ...reviewedSymbolsIn(side.graph, path),
     ...imports.map(({ line }) => ({ startLine: line, endLine: line })),
   ];
   return ownCode(side, { path }, spans).replaceAll('import{', '');
 }
 
-/** What a change did to the symbols, who depends on them, and what it may have broken: all as of that change. */
+/**
+ * Reviews a comparison: which symbols changed, what depends on them, and what may have broken. Callers and
+ * tests come from the comparison's new side.
+ */
 export async function reviewChanges(
   context: QueryContext,
   { comparison, path: within, listed = 6000, skip = 0, limit = 300 }: ReviewInput,
-): Promise<Review & { totalSymbols: number; totalRisks: number; nextSkip: number | null }> {
-  const { sides, files } = await openSides(context, comparison);
+): Promise<ChangeReview & { totalSymbols: number; totalRisks: number; nextSkip: number | null }> {
+  const { sides, files } = await loadReviewSides(context, comparison);
   const { before, after } = sides;
   const compared = files.filter(({ reason }) => !reason);
   const oldPaths = compared.map(({ oldPath }) => oldPath).filter((path) => before.graph.file(path));
@@ -171,7 +180,7 @@ export async function reviewChanges(
     isAsked(symbol.path, old?.path),
   );
 
-  const broken = await brokenUses(
+  const broken = await brokenUseRisks(
     context,
     found,
     sides,
@@ -180,8 +189,8 @@ export async function reviewChanges(
   const changes = mostImportantFirst(found, after.graph, broken);
   const risks = [
     ...broken,
-    ...untested(changes, after.graph),
-    ...newCycles(
+    ...untestedRisks(changes, after.graph),
+    ...newCycleRisks(
       sides,
       newPaths.filter((path) => isAsked(path)),
     ),
@@ -191,21 +200,21 @@ export async function reviewChanges(
     .filter(({ path, oldPath }) => isAsked(path, oldPath))
     .filter(
       ({ path, oldPath, reason }) =>
-        reason || !described.has(path) || looseCode(before, oldPath) !== looseCode(after, path),
+        reason || !described.has(path) || topLevelCode(before, oldPath) !== topLevelCode(after, path),
     )
     .map(({ path, status, reason = 'outside_symbols' }): UncoveredFile => ({ path, status, reason }));
 
   const page = pageOfEach({ changes, risks }, { skip, limit });
-  const share = Math.min(most.listed, Math.ceil(listed / page.changes.length));
+  const share = Math.min(limits.listed, Math.ceil(listed / page.changes.length));
   const symbols = page.changes.map((one) => describe(one, sides, share));
-  await citePlaces(context, before, [
+  await addCitations(context, before, [
     ...symbols.flatMap((symbol) => (symbol.change === 'removed' ? symbol : (symbol.before ?? []))),
     ...page.risks.filter(({ kind }) => kind === 'removed_in_use'),
   ]);
-  return cited(context, after, {
+  return withCitations(context, after, {
     symbols,
     risks: page.risks,
-    uncovered: skip === 0 ? uncovered.slice(0, most.uncovered) : [],
+    uncovered: skip === 0 ? uncovered.slice(0, limits.uncovered) : [],
     totalSymbols: changes.length,
     totalRisks: risks.length,
     nextSkip: page.nextSkip,

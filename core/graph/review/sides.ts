@@ -4,10 +4,10 @@ import { findCommit } from '../../git/commands/rev-parse';
 import type { ChangedFile, Comparison } from '../../schemas/git';
 import type { UncoveredFile } from '../../schemas/graph';
 import type { Graph } from '../graph';
-import { readLines, type Side } from '../queries/cite';
+import { readFileLines, type SourcedGraph } from '../queries/cite';
 import type { GraphSource, QueryContext } from '../query';
-import { reviewedIn } from './match';
-import type { Sides } from './text';
+import { reviewedSymbolsIn } from './match';
+import type { ReviewSides } from './text';
 
 async function sourcesOf(
   { repository, signal }: QueryContext,
@@ -21,7 +21,10 @@ async function sourcesOf(
   return [{ commit }, comparison.kind === 'staged' ? 'index' : 'working'];
 }
 
-/** A file is compared only if both sides could be read: a side that was not would look like an empty file. */
+/**
+ * Returns why a file cannot be compared, if it cannot. Both sides must have been parsed, or the unparsed side
+ * would look like an empty file.
+ */
 function whyNotCompared(file: ChangedFile, before: Graph, after: Graph): UncoveredFile['reason'] | undefined {
   const { path, oldPath, status } = file;
   const versions = [
@@ -35,18 +38,21 @@ function whyNotCompared(file: ChangedFile, before: Graph, after: Graph): Uncover
     : undefined;
 }
 
-/** Whether a syntax error, such as one in code that is being typed, hides a declaration that still stands. */
-function hidesSymbols({ before, after }: Sides, { path, oldPath }: ChangedFile): boolean {
+/**
+ * Checks whether a syntax error, such as one in half-typed code, hides a declaration that is still in the
+ * file.
+ */
+function hidesSymbols({ before, after }: ReviewSides, { path, oldPath }: ChangedFile): boolean {
   if (!after.graph.file(path)?.hasErrors) return false;
   const found = new Set(after.graph.symbolsIn(path).map(({ name }) => name));
   const lines = new Set(after.lines.get(path));
-  return reviewedIn(before.graph, oldPath).some(
+  return reviewedSymbolsIn(before.graph, oldPath).some(
     ({ name, line }) => !found.has(name) && lines.has(before.lines.get(oldPath)?.[line - 1] ?? ''),
   );
 }
 
-/** The two graphs of a comparison, and its files by whether those graphs can tell what changed in them. */
-export async function openSides(context: QueryContext, comparison: Comparison) {
+/** Loads both graphs of a comparison, and lists its files, each with the reason if it cannot be compared. */
+export async function loadReviewSides(context: QueryContext, comparison: Comparison) {
   const { repository, signal } = context;
   const [from, to] = await sourcesOf(context, comparison);
   const changed = await listChangedFiles(repository, comparison, { signal });
@@ -55,11 +61,11 @@ export async function openSides(context: QueryContext, comparison: Comparison) {
   const files = changed.map((file) => ({ ...file, reason: whyNotCompared(file, before.graph, after.graph) }));
   const compared = files.filter(({ reason }) => !reason);
   const renamed = changed.filter(({ status }) => status === 'renamed');
-  const withLines = async (side: Side, paths: string[]) => ({
+  const withLines = async (side: SourcedGraph, paths: string[]) => ({
     ...side,
-    lines: await readLines(context, side, paths),
+    lines: await readFileLines(context, side, paths),
   });
-  const sides: Sides = {
+  const sides: ReviewSides = {
     before: await withLines(
       before,
       compared.map(({ oldPath }) => oldPath),

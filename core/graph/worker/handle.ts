@@ -2,17 +2,17 @@ import { fork } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import type { Worker } from 'node:worker_threads';
-import type { Request } from './messages';
+import type { WorkerRequest } from './messages';
 import { startWorker } from './start';
 
-/** The graph's worker, wherever it runs. */
-export type Host = Pick<Worker, 'ref' | 'unref'> & {
+/** Controls the graph's worker, whether that is a thread or a child process. */
+export type WorkerHandle = Pick<Worker, 'ref' | 'unref'> & {
   events: NodeJS.EventEmitter;
-  send(request: Request): void;
+  send(request: WorkerRequest): void;
   end(): void;
 };
 
-export function hostInThread(): Host {
+export function startInThread(): WorkerHandle {
   const worker = startWorker('graph');
   return {
     events: worker,
@@ -24,10 +24,10 @@ export function hostInThread(): Host {
 }
 
 /**
- * For the window. A process can have a lower priority, gives all its memory back when it ends, and keeps the
- * main process small, which on Linux decides how long it takes to start Git.
+ * Starts the worker as a child process, for the window. A process can run at a lower priority and frees all
+ * its memory on exit. It also keeps the main process small, which makes starting Git faster on Linux.
  */
-export function hostInProcess(): Host {
+export function startInProcess(): WorkerHandle {
   const child = fork(fileURLToPath(new URL('graph-worker.js', import.meta.url)), {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     execArgv: [],
@@ -43,14 +43,17 @@ export function hostInProcess(): Host {
   };
 }
 
-/** That process's own work. The queries still run in a thread, since only a thread's stack can be made deep. */
+/**
+ * Runs inside the child process, and relays its messages to a thread. Queries run in a thread because only a
+ * thread's stack size can be raised.
+ */
 export function relayToThread(): void {
   try {
     setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
   } catch {
-    // It was lower already.
+    // The priority was already lower.
   }
-  const thread = hostInThread();
+  const thread = startInThread();
   thread.events.on('message', (reply) => process.send?.(reply));
   process.on('message', thread.send).on('disconnect', () => process.exit());
   thread.events.on('exit', (code: number) => process.exit(code));

@@ -1,9 +1,9 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { relayToThread } from './handle';
-import type { Role } from './start';
+import type { WorkerRole } from './start';
 
 function serveParsing(port: MessagePort): void {
-  // Answers go back in the order asked.
+  // Results are sent back in the order of the requests.
   const parser = import('../parse/parse');
   let previous = Promise.resolve();
   port.on('message', ({ path, bytes }: { path: string; bytes: Uint8Array }) => {
@@ -14,9 +14,9 @@ function serveParsing(port: MessagePort): void {
   });
 }
 
-// Node calls `node:sqlite` experimental, which is nothing that a user can act on.
+// Node warns that `node:sqlite` is experimental, which a user cannot act on.
 process.removeAllListeners('warning');
 
 if (!parentPort) relayToThread();
-else if ((workerData as Role) === 'parser') serveParsing(parentPort);
+else if ((workerData as WorkerRole) === 'parser') serveParsing(parentPort);
 else import('./serve').then(({ serveQueries }) => serveQueries(parentPort as MessagePort));

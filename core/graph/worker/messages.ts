@@ -5,11 +5,11 @@ import type { allQueries } from './queries';
 
 export type Queries = typeof allQueries;
 
-export type Request =
+export type WorkerRequest =
   | { id: number; name: keyof Queries; input: unknown; repository: Repository; shared: boolean }
   | { id: number; cancel: true };
 
-export type Reply =
+export type WorkerReply =
   | { id: number; progress: IndexProgress }
   | { id: number; result: unknown }
   | { id: number; refusal: RefusalData };

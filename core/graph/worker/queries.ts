@@ -3,7 +3,7 @@ import { queries } from '../queries/table';
 import { viewQueries } from '../queries/view/table';
 import type { Query } from '../query';
 
-/** Everything that the worker can be asked, by name. */
+/** Every query that the worker can run, by name. */
 export const allQueries = {
   buildIndex,
   ...queries,

@@ -1,17 +1,18 @@
 import type { MessagePort } from 'node:worker_threads';
 import { Refusal } from '../../schemas/refusal';
-import { answer } from '../index/graph-cache';
+import { answerQuery } from '../index/graph-cache';
 import type { IndexProgress, Query } from '../query';
-import type { Reply, Request } from './messages';
+import type { WorkerReply, WorkerRequest } from './messages';
 import { allQueries } from './queries';
 
 const progressMilliseconds = 100;
 
+/** Runs the queries that arrive on a port, and replies with their progress and their results. */
 export function serveQueries(port: MessagePort): void {
   const running = new Map<number, AbortController>();
-  const reply = (message: Reply) => port.postMessage(message);
+  const reply = (message: WorkerReply) => port.postMessage(message);
 
-  port.on('message', async (request: Request) => {
+  port.on('message', async (request: WorkerRequest) => {
     if ('cancel' in request) return running.get(request.id)?.abort();
     const { id, name, input, repository, shared } = request;
     const controller = new AbortController();
@@ -24,7 +25,10 @@ export function serveQueries(port: MessagePort): void {
     running.set(id, controller);
     try {
       const options = { shared, signal: controller.signal, onProgress };
-      reply({ id, result: await answer(allQueries[name] as Query<unknown>, input, repository, options) });
+      reply({
+        id,
+        result: await answerQuery(allQueries[name] as Query<unknown>, input, repository, options),
+      });
     } catch (error) {
       reply({ id, refusal: Refusal.from(error).toJSON() });
     } finally {

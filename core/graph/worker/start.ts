@@ -2,13 +2,19 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 
-export type Role = 'graph' | 'parser';
+export type WorkerRole = 'graph' | 'parser';
 
-/** A small young generation keeps the peak low; most of what is allocated dies at once. */
+/**
+ * A small young generation keeps peak memory low, since most objects are short-lived. The large stack is for
+ * deeply nested code.
+ */
 const resourceLimits = { maxYoungGenerationSizeMb: 12, stackSizeMb: 8 };
 
-/** The bundle has the worker beside its shared chunks; tests and scripts run it from source. */
-export function startWorker(role: Role): Worker {
+/**
+ * Starts a worker thread. In the bundle its script is beside this module; tests and scripts run it from
+ * source.
+ */
+export function startWorker(role: WorkerRole): Worker {
   const here = import.meta.url;
   const options = { workerData: role, env: SHARE_ENV, resourceLimits } as const;
   if (!here.endsWith('.ts')) return new Worker(new URL('graph-worker.js', here), options);

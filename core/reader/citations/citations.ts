@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { findCommit } from '../../git/commands/rev-parse';
 import type { Repository } from '../../git/repository';
-import { anchorOf, anchorStart } from '../../schemas/anchor';
+import { citationAnchorOf, firstLineHash } from '../../schemas/anchor';
 import { type Citation, type CitationCheck, citationLink, type LineRange } from '../../schemas/citation';
 import { withoutLineEnd } from '../../schemas/text';
 import { DeclaredEncodings } from '../declared-encoding';
@@ -29,7 +29,7 @@ function within(lines: readonly string[], { startLine, endLine }: LineRange): st
 export function cite(repository: Repository, file: CitedFile, startLine: number, endLine: number): string {
   const { path, rev, stage, sha256, lines } = file;
   // A commit's lines never move.
-  const source = rev ? { rev } : { stage, anchor: anchorOf(within(lines, { startLine, endLine })) };
+  const source = rev ? { rev } : { stage, anchor: citationAnchorOf(within(lines, { startLine, endLine })) };
   return citationLink({ repositoryId: repository.id, path, startLine, endLine, sha256, ...source });
 }
 
@@ -44,7 +44,10 @@ function* findAnchorMatches(
     for (const startLine of new Set([from + distance, from - distance])) {
       const copy = { startLine, endLine: startLine + range.endLine - range.startLine };
       if (startLine < 1 || copy.endLine > lines.length) continue;
-      if (anchor.startsWith(anchorStart(lines[startLine - 1])) && anchor === anchorOf(within(lines, copy)))
+      if (
+        anchor.startsWith(firstLineHash(lines[startLine - 1])) &&
+        anchor === citationAnchorOf(within(lines, copy))
+      )
         yield copy;
     }
   }
@@ -84,7 +87,7 @@ function checkByAnchor(lines: readonly string[], range: LineRange, anchor: strin
  */
 function checkByDiff(before: string[], after: string[], range: LineRange): Outcome {
   const cited = within(before, range);
-  const anchor = anchorOf(cited);
+  const anchor = citationAnchorOf(cited);
   const wasDuplicated = !findAnchorMatches(before, range, anchor).drop(1).next().done;
   const replacement = findReplacement(before, after, range);
   if (

@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import type { Command } from 'commander';
-import { consentRequired, type Host, requireEndpoint } from '../../../core/assistant/host';
-import type { Request } from '../../../core/assistant/jobs/job';
+import { type AssistantHost, consentRequired, requireEndpoint } from '../../../core/assistant/host';
+import type { AssistantRequest } from '../../../core/assistant/jobs/job';
 import { answerWithoutModel, prepareQuestion } from '../../../core/assistant/jobs/steps';
-import type { Changes } from '../../../core/assistant/subject';
+import type { ChangeSelection } from '../../../core/assistant/subject';
 import { findMergeBase } from '../../../core/git/commands/merge-base';
 import { resolveCommit } from '../../../core/git/commands/rev-parse';
 import type { Repository } from '../../../core/git/repository';
@@ -22,7 +22,7 @@ const withoutModelLabels = {
     'Written without a model: these are the best matches for the words of the question, not an answer. To connect a model, use Settings, or set GITMANAGER_BASE_URL and GITMANAGER_MODEL.',
 };
 
-async function askModel(repository: Repository, request: Request, command: Command): Promise<void> {
+async function askModel(repository: Repository, request: AssistantRequest, command: Command): Promise<void> {
   const status = await locatedModelStatus(repository);
   const endpoint = requireEndpoint(status.endpoint);
   if (!status.consented) {
@@ -31,9 +31,9 @@ async function askModel(repository: Repository, request: Request, command: Comma
     });
   }
   const { Conversation } = await import('../../../core/assistant/conversation');
-  const host: Host = {
+  const host: AssistantHost = {
     ...assistantHost(repository),
-    settleEdit: async (id, signal) =>
+    applyEditIfAllowed: async (id, signal) =>
       (await import('../edits/approve')).settleAtTerminal(repository, id, command, signal),
   };
   await printAnswer(host, command, async (writer, signal) =>
@@ -42,7 +42,7 @@ async function askModel(repository: Repository, request: Request, command: Comma
 }
 
 /** By the model, if one is connected and wanted. */
-async function answer(repository: Repository, request: Request, command: Command): Promise<void> {
+async function answer(repository: Repository, request: AssistantRequest, command: Command): Promise<void> {
   const wantsModel = command.opts().model && readSettings(repository)['assistant.enabled'];
   if (wantsModel && modelStatus(repository).endpoint) return askModel(repository, request, command);
   const host = assistantHost(repository);
@@ -54,7 +54,7 @@ async function answer(repository: Repository, request: Request, command: Command
   );
 }
 
-async function resolveChanges(repository: Repository, revision: string): Promise<Changes> {
+async function resolveChanges(repository: Repository, revision: string): Promise<ChangeSelection> {
   const [, left, dots, right] = /^(.*?)(\.\.\.?)(.*)$/.exec(revision) ?? [];
   if (!dots) return { kind: 'commit', id: await resolveCommit(repository, revision) };
   const start = await resolveCommit(repository, left || 'HEAD');
@@ -78,7 +78,7 @@ export async function ask(text: string, command: Command): Promise<void> {
 export async function explain(revision: string, command: Command): Promise<void> {
   const { staged = false, unstaged } = command.opts<Record<string, boolean | undefined>>();
   const repository = await invocation(command).repository();
-  const subject: Changes =
+  const subject: ChangeSelection =
     staged || unstaged ? { kind: 'working', staged } : await resolveChanges(repository, revision);
   await answer(
     repository,

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { type Answer, AnswerWriter } from '../../../core/assistant/answer';
-import { placeText } from '../../../core/assistant/citations';
+import { AnswerWriter, type AssistantAnswer } from '../../../core/assistant/answer';
+import { rangeText } from '../../../core/assistant/citations';
 import { exportAnswer } from '../../../core/assistant/citing/export';
 import type { CitationProblem } from '../../../core/assistant/citing/resolve';
-import type { Host } from '../../../core/assistant/host';
+import type { AssistantHost } from '../../../core/assistant/host';
 import { Ledger } from '../../../core/assistant/ledger';
 import { sentAsJson, totalTokens } from '../../../core/assistant/usage';
 import { findPermalinks } from '../../../core/reader/citations/permalinks';
@@ -52,7 +52,7 @@ function streamTo(wantsText: boolean, label: string | undefined) {
 }
 
 /** An edit may have been applied, or have failed, before the answer ended. */
-async function stillWaiting(host: Host, plans: readonly string[]): Promise<string[]> {
+async function stillWaiting(host: AssistantHost, plans: readonly string[]): Promise<string[]> {
   const { signal } = new AbortController();
   const found = await Promise.all(plans.map((id) => host.callTool('get_plan', { id }, signal)));
   return plans.filter(
@@ -60,21 +60,21 @@ async function stillWaiting(host: Host, plans: readonly string[]): Promise<strin
   );
 }
 
-function printSummary({ citations, notices, plans, requests }: Answer): void {
+function printSummary({ citations, notices, plans, requests }: AssistantAnswer): void {
   const tokens = totalTokens(requests);
   const unverified = citations.filter(({ verified }) => !verified);
   const verified = citations.length - unverified.length;
   const lines = [
     ...notices.map(english),
     citations.length > 0 ? `Citations verified: ${verified} of ${citations.length}.` : 'No citations.',
-    ...unverified.map(({ uri, problem = 'unread' }) => `${problems[problem]}: ${placeText(uri) || uri}`),
+    ...unverified.map(({ uri, problem = 'unread' }) => `${problems[problem]}: ${rangeText(uri) || uri}`),
     ...(tokens ? [`Tokens: ${tokens.input} in, ${tokens.output} out.`] : []),
     ...plans.map((id) => `A plan is waiting. See it with "gitmanager plan show ${id}".`),
   ];
   progress(`\n${lines.join('\n')}`);
 }
 
-function asJson(answer: Answer) {
+function asJson(answer: AssistantAnswer) {
   const { citations, trace, plans, notices, withoutModel } = answer;
   return {
     answer: answer.text,
@@ -87,7 +87,7 @@ function asJson(answer: Answer) {
   };
 }
 
-async function asMarkdown(answer: Answer, command: Command): Promise<string> {
+async function asMarkdown(answer: AssistantAnswer, command: Command): Promise<string> {
   const repository = await invocation(command).repository();
   const permalinks = await findPermalinks(
     repository,
@@ -99,7 +99,7 @@ async function asMarkdown(answer: Answer, command: Command): Promise<string> {
 
 /** Streams an answer as it is written, or prints it whole with `--json` or `--markdown`. One that breaks off is kept. */
 export async function printAnswer(
-  host: Host,
+  host: AssistantHost,
   command: Command,
   write: (writer: AnswerWriter, signal: AbortSignal) => Promise<void>,
   label?: string,

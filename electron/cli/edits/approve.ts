@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { applyIfAutomatic, approveEdit, type EditApproval } from '../../../core/edits/approve';
-import { goBackToCheckpoint, previewGoingBack } from '../../../core/edits/checkpoints';
+import { goBackToCheckpoint, previewCheckpoint } from '../../../core/edits/checkpoints';
 import { getEdit } from '../../../core/edits/queue';
 import type { Repository } from '../../../core/git/repository';
 import { getPlan } from '../../../core/plans/queue';
@@ -88,7 +88,7 @@ export async function showEdit(repository: Repository, plan: Plan, command: Comm
 export async function goBack(id: string, checkpoint: number, command: Command): Promise<void> {
   const cli = invocation(command);
   const repository = await cli.repository();
-  const preview = await previewGoingBack(repository, { id, checkpoint });
+  const preview = await previewCheckpoint(repository, { id, checkpoint });
   await cli.confirm(goingBackText(preview), 'Go ahead?');
   const done = await goBackToCheckpoint(repository, { id, checkpoint, version: preview.version });
   cli.print(done, () => goingBackText(done));

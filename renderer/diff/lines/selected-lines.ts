@@ -1,5 +1,5 @@
 import type { RefObject } from 'react';
-import type { Changes } from '../../../core/assistant/subject';
+import type { ChangeSelection } from '../../../core/assistant/subject';
 import type { LineRange } from '../../../core/schemas/citation';
 import type { Comparison } from '../../../core/schemas/git';
 import { useStatus } from '../../app/queries';
@@ -15,7 +15,7 @@ function rangeOf(numbers: readonly number[]): LineRange | undefined {
   return startLine && endLine ? { startLine, endLine } : undefined;
 }
 
-function changesOf(comparison: Comparison): Changes {
+function changesOf(comparison: Comparison): ChangeSelection {
   if (comparison.kind !== 'commits') return { kind: 'working', staged: comparison.kind === 'staged' };
   return { kind: 'compare', from: comparison.from, to: comparison.to };
 }

@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, fileScope, unknown } from '../../facts';
 import { ignore } from '../typed-walker';
-import { arityOf, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { arityOf, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { defineFunction, hasSpecifier } from './functions';
 import { declaredValue, typeOf } from './types';
 import { type CppWalker, readDeclarator } from './walker';
@@ -18,7 +18,9 @@ export function bindLocal(walk: CppWalker, node: MaybeNode, type: Expr, initial:
     walk.facts.bind(item.text, walk.facts.expr('item', value, position));
 }
 
-/** The grammar reads `Lock lock(mutex)` as a function's prototype. */
+/**
+ * Binds the local variables of a declaration. The grammar parses `Lock lock(mutex)` as a function prototype.
+ */
 function defineLocals(walk: CppWalker, node: Node): void {
   const written = field(node, 'type');
   const declarators = node.childrenForFieldName('declarator');
@@ -42,11 +44,11 @@ function defineVariables(walk: CppWalker, whole: Node): void {
     const declarator = readDeclarator(node);
     const isAlias = whole.type === 'type_definition';
     if (declarator.isFunction && !isAlias) {
-      // With no type and outside a class, it is a macro's call.
+      // Outside a class, a function declarator with no type is a macro call.
       if (written || walk.inClass) defineFunction(walk, whole, declarator);
       continue;
     }
-    const { name, scope } = walk.home(declarator.name);
+    const { name, scope } = walk.declarationTarget(declarator.name);
     const typeName =
       field(written, 'name') ??
       (defined !== undefined && node.equals(field(whole, 'declarator') ?? node) ? node : undefined);
@@ -62,8 +64,11 @@ function defineVariables(walk: CppWalker, whole: Node): void {
   }
 }
 
-/** Defined under `#ifndef name`, or after an `#undef name` that only some builds reach. */
-function isStandIn({ parent, previousNamedSibling }: Node, name: string): boolean {
+/**
+ * Checks whether a macro is defined under `#ifndef name`, or after an `#undef name` that only some builds
+ * reach.
+ */
+function isConditionalFallback({ parent, previousNamedSibling }: Node, name: string): boolean {
   if (!parent?.type.startsWith('preproc_')) return false;
   return field(parent, 'name')?.text === name || previousNamedSibling?.text.trim() === `#undef ${name}`;
 }
@@ -80,7 +85,7 @@ function defineMacro(walk: CppWalker, whole: Node): void {
       kind: list ? 'function' : 'variable',
       arity,
       exported: true,
-      standIn: isStandIn(whole, name.text),
+      conditionalFallback: isConditionalFallback(whole, name.text),
     },
     { whole, name, body },
     fileScope,
@@ -88,7 +93,7 @@ function defineMacro(walk: CppWalker, whole: Node): void {
   if (!body) return;
   walk.scoped(() => {
     for (const { text } of parameters) facts.bind(text, unknown);
-    // The body is only text to the grammar. Strings are matched so as to be passed over.
+    // The grammar treats the body as plain text. Strings are matched only to skip them.
     for (const { 1: callee, index } of body.text.matchAll(
       /"(?:\\.|[^"\\])*"|(?<![\w.>:#])([A-Za-z_]\w*)\s*\(/g,
     )) {
@@ -101,7 +106,7 @@ function defineMacro(walk: CppWalker, whole: Node): void {
 
 const segments = (node: MaybeNode) => node?.text.split('::').map((name) => name.trim()) ?? [];
 
-export const declarationRules: Rules<CppWalker> = {
+export const declarationRules: NodeRules<CppWalker> = {
   translation_unit(walk, node) {
     walk.facts.scopeAt(fileScope).namespace = '';
     walk.values(node);
@@ -129,7 +134,7 @@ export const declarationRules: Rules<CppWalker> = {
   using_declaration(walk, node) {
     const { target, at } = walk.named(node.lastNamedChild);
     if (node.child(1)?.type === 'namespace') walk.facts.wildcard(target);
-    else if (at && !walk.inClass) walk.facts.alias(at.text, walk.used('import', target, at));
+    else if (at && !walk.inClass) walk.facts.alias(at.text, walk.recordUse('import', target, at));
   },
   alias_declaration(walk, whole) {
     const name = field(whole, 'name');

@@ -1,21 +1,21 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { block, lastValue, literal, type Named } from '../typed-walker';
-import { field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { block, lastValue, literal, type QualifiedName } from '../typed-walker';
+import { field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { bindLocal } from './declarations';
 import { typeOf } from './types';
 import type { CppWalker } from './walker';
 
 const pointee = (walk: CppWalker, pointer: Expr) =>
-  walk.either([pointer, walk.facts.expr('call', walk.facts.member(pointer, 'operator->'))]);
+  walk.union([pointer, walk.facts.expr('call', walk.facts.member(pointer, 'operator->'))]);
 
-function nameOf(walk: CppWalker, node: MaybeNode): Named {
+function nameOf(walk: CppWalker, node: MaybeNode): QualifiedName {
   if (node?.type !== 'field_expression') return walk.named(node);
   const of = walk.field(node, 'argument');
   return walk.named(field(node, 'field'), field(node, 'operator')?.type === '->' ? pointee(walk, of) : of);
 }
 
-export const expressionRules: Rules<CppWalker> = {
+export const expressionRules: NodeRules<CppWalker> = {
   ...forTypes(
     'compound_statement for_statement if_statement while_statement switch_statement catch_clause',
     block,
@@ -29,7 +29,7 @@ export const expressionRules: Rules<CppWalker> = {
     'identifier qualified_identifier template_function field_expression',
     (walk: CppWalker, node: Node) => {
       const { target, at } = nameOf(walk, node);
-      return walk.used('reference', target, at);
+      return walk.recordUse('reference', target, at);
     },
   ),
   ...forTypes('cast_expression compound_literal_expression', (walk: CppWalker, node: Node) => {
@@ -45,7 +45,7 @@ export const expressionRules: Rules<CppWalker> = {
   new_expression: (walk, node) => walk.construct(walk.named(field(node, 'type')), field(node, 'arguments')),
   pointer_expression: (walk, node) => pointee(walk, walk.field(node, 'argument')),
   subscript_expression: (walk, node) => walk.facts.expr('element', walk.values(node)[0] ?? unknown),
-  conditional_expression: (walk, node) => walk.either(walk.values(node).slice(1)),
+  conditional_expression: (walk, node) => walk.union(walk.values(node).slice(1)),
   for_range_loop(walk, node) {
     const item = walk.facts.expr('element', walk.field(node, 'right'));
     walk.scoped(() => {

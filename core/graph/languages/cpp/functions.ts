@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, type SymbolKind, unknown } from '../../facts';
 import { lastName } from '../../parse/summarize';
 import type { Parameter } from '../typed-walker';
-import { childOfType, children, field, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, type MaybeNode, type NodeRules } from '../walker';
 import { declaredValue, typeOf } from './types';
 import { type CppWalker, type Declarator, readDeclarator } from './walker';
 
@@ -18,7 +18,7 @@ function bindParameter(walk: CppWalker, node: Node, passed = unknown): Parameter
   walk.field(node, 'default_value');
   return {
     value,
-    need: /^variadic|^\.\.\./.test(node.type)
+    parameterKind: /^variadic|^\.\.\./.test(node.type)
       ? 'rest'
       : node.type.startsWith('optional')
         ? 'optional'
@@ -31,7 +31,7 @@ const parametersOf = (signature: MaybeNode) =>
     ({ type, text }) => /parameter|^\.\.\./.test(type) && text !== 'void',
   ) ?? [];
 
-/** `TEST(Suite, Name) { … }`, whose body lies in a subclass of the suite. */
+/** Declares a GoogleTest `TEST(Suite, Name) { … }`, whose body belongs to a subclass of the suite. */
 function defineTest(walk: CppWalker, whole: Node, [suite, name]: Node[]): void {
   const { facts } = walk;
   const body = field(whole, 'body');
@@ -62,7 +62,7 @@ function kindOf({ facts }: CppWalker, name: string): SymbolKind {
 
 export function defineFunction(walk: CppWalker, whole: Node, { name: written, signature }: Declarator): void {
   const { facts } = walk;
-  const { name, scope } = walk.home(written);
+  const { name, scope } = walk.declarationTarget(written);
   const text = name?.text.replace(/\s/g, '').replace(/(?<!^operator)\(.*/, '') ?? '';
   const body = field(whole, 'body');
   facts.within(scope, undefined, () => {
@@ -90,7 +90,7 @@ export function defineFunction(walk: CppWalker, whole: Node, { name: written, si
   });
 }
 
-export const functionRules: Rules<CppWalker> = {
+export const functionRules: NodeRules<CppWalker> = {
   function_definition(walk, node) {
     const declarator = readDeclarator(field(node, 'declarator'));
     // Inside a function, this is a macro with a block, such as `for_each(item) { … }`.
@@ -108,9 +108,10 @@ export const functionRules: Rules<CppWalker> = {
   parameter_declaration: (walk, node) => bindParameter(walk, node).value,
   field_initializer(walk, node) {
     const { target, at } = walk.named(node.firstNamedChild);
-    // Only the capital tells a base's constructor from a field, which a parameter's name must not hide.
+    // Only a capital letter distinguishes a base constructor from a field. A field is looked up on `this`, so
+    // that a parameter cannot hide it.
     if (/^[A-Z]/.test(at?.text ?? '')) return walk.call(target, at, node.lastNamedChild);
-    walk.used('reference', walk.facts.member(walk.self, at?.text ?? ''), at);
+    walk.recordUse('reference', walk.facts.member(walk.self, at?.text ?? ''), at);
     return walk.values(node.lastNamedChild);
   },
 };

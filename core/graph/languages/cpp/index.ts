@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Language, Modules, Project } from '../../language';
+import type { Language, ModuleResolver, Project } from '../../language';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { functionRules } from './functions';
@@ -8,8 +8,11 @@ import { CppWalker } from './walker';
 
 const rules = { ...declarationRules, ...functionRules, ...typeRules, ...expressionRules };
 
-/** The build's include folders are not known, so a header is the one beside the file, or the only one that fits. */
-function modules({ paths }: Project): Modules {
+/**
+ * Resolves includes. The build's include path is not known, so it takes the header beside the file, or else
+ * the only header whose path matches.
+ */
+function modules({ paths }: Project): ModuleResolver {
   const byName = Map.groupBy(paths, (path) => posix.basename(path));
   return {
     resolveModule(specifier, from) {
@@ -20,12 +23,12 @@ function modules({ paths }: Project): Modules {
       if (paths.has(header)) return { paths: [header] };
       const ending = isQuoted || header.includes('/') ? `/${header}` : `/include/${header}`;
       const fitting = byName.get(posix.basename(header))?.filter((path) => `/${path}`.endsWith(ending)) ?? [];
-      return fitting.length === 1 ? { paths: fitting } : 'outside';
+      return fitting.length === 1 ? { paths: fitting } : 'external';
     },
   };
 }
 
-/** Macros that decorate a declaration, which the grammar would take for its name or its type. */
+/** Matches macros that decorate a declaration, which the grammar would mistake for its name or type. */
 const decorations = new RegExp(
   [
     /\b[A-Z][A-Z\d_]+(?<=\b(?:class|struct) +\w+)(?= +(?!final\b)\w+\s*(?:final\s*)?[:{])/,
@@ -37,7 +40,7 @@ const decorations = new RegExp(
   'g',
 );
 
-const library = `
+const stubs = `
 ${'unique_ptr shared_ptr optional'.replace(/\w+/g, 'template <class T> class $& { T operator->(); T get(); T release(); T value(); };')}
 ${'vector deque list stack queue'.replace(/\w+/g, 'template <class T> class $& { T at(); T front(); T back(); T top(); };')}
 template <class T> unique_ptr<T> make_unique();
@@ -52,11 +55,11 @@ export const cpp: Language = {
     '.c .h .cc .cpp .cxx .hh .hpp .hxx'.split(' ').map((extension) => [extension, 'cpp']),
   ),
   extract: (root, facts) => new CppWalker(facts, rules).value(root),
-  mask: (source) => source.replace(decorations, (macro) => macro.replace(/./g, ' ')),
+  preprocess: (source) => source.replace(decorations, (macro) => macro.replace(/./g, ' ')),
   modules,
   includes: true,
   virtual: /\b(?:virtual|override|final)\b/,
   isTest: (path) => /(^|\/)tests?\/|(^|[/_-])(unit)?tests?\.\w+$|(^|\/)test_[^/]+$/.test(path),
   implicitThis: true,
-  library,
+  stubs,
 };

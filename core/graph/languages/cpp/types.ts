@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { Expr } from '../../facts';
 import { ignore, literal } from '../typed-walker';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import type { CppWalker, Declarator } from './walker';
 
 export function typeOf(walk: CppWalker, node: MaybeNode): Expr {
@@ -10,13 +10,13 @@ export function typeOf(walk: CppWalker, node: MaybeNode): Expr {
     : walk.value(node);
 }
 
-/** A pointer or a reference has the members of what it points to. */
+/** Applies a declarator to a type. A pointer or a reference has the members of its target. */
 export function declaredValue({ facts }: CppWalker, type: Expr, { isArray, signature }: Declarator): Expr {
   if (signature) return facts.expr('function', type);
   return isArray ? facts.expr('list', type) : type;
 }
 
-/** `typedef struct { … } Name` has only that name. */
+/** Returns a type's name. For `typedef struct { … } Name`, that is the typedef's name. */
 function nameOf(specifier: Node): MaybeNode {
   const alias =
     specifier.parent?.type === 'type_definition' ? field(specifier.parent, 'declarator') : undefined;
@@ -29,12 +29,12 @@ function defineType(walk: CppWalker, whole: Node): Expr {
   if (!body) return walk.instance('reference', walk.named(written));
   const isEnum = whole.type === 'enum_specifier';
   if (!written) {
-    // Without a name or a declarator, its members belong to the scope around it.
+    // The members of a type with no name and no declarator belong to the enclosing scope.
     const scope = isEnum || !field(whole.parent, 'declarator') ? facts.scope : facts.newScope();
     facts.within(scope, undefined, () => walk.values(body));
-    return isEnum ? walk.outside : facts.expr('record', scope);
+    return isEnum ? walk.external : facts.expr('record', scope);
   }
-  const { name, scope } = walk.home(written);
+  const { name, scope } = walk.declarationTarget(written);
   const fileOnly = walk.inUnnamedNamespace;
   const id = walk.declare(
     { name: name?.text ?? '', kind: isEnum ? 'enum' : 'class', exported: !fileOnly, fileOnly },
@@ -58,7 +58,7 @@ function defineType(walk: CppWalker, whole: Node): Expr {
   return value;
 }
 
-export const typeRules: Rules<CppWalker> = {
+export const typeRules: NodeRules<CppWalker> = {
   ...forTypes('class_specifier struct_specifier union_specifier enum_specifier', defineType),
   ...forTypes('type_identifier template_type', (walk: CppWalker, node: Node) =>
     walk.instance('reference', walk.named(node)),

@@ -1,12 +1,12 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, type ScopeId, unknown } from '../../facts';
-import { type Named, plainName, TypedWalker } from '../typed-walker';
+import { plainName, type QualifiedName, TypedWalker } from '../typed-walker';
 import { children, field, type MaybeNode } from '../walker';
 
-/** What a declarator such as `*name[3] = value` says, from the inside out. */
+/** The parts of a declarator such as `*name[3] = value`. */
 export interface Declarator {
   name?: Node | undefined;
-  /** The node that has the parameters, when it declares a function or a pointer to one. */
+  /** The node with the parameters, if it declares a function or a function pointer. */
   signature?: Node | undefined;
   isFunction?: boolean;
   isArray?: boolean;
@@ -28,7 +28,7 @@ export function readDeclarator(node: MaybeNode): Declarator {
 export class CppWalker extends TypedWalker {
   inFunction = false;
   inUnnamedNamespace = false;
-  /** Of the `template <…>` before the declaration being walked. */
+  /** The parameters of the `template <…>` before the declaration being walked. */
   templateParameters: MaybeNode;
 
   get inClass(): boolean {
@@ -43,8 +43,8 @@ export class CppWalker extends TypedWalker {
     return parameters.map((parameter) => this.facts.typeParameter(parameter.firstNamedChild?.text ?? ''));
   }
 
-  /** With `of`, the name is a member of that. */
-  named(node: MaybeNode, of?: Expr): Named {
+  /** Reads a name that may be qualified. If `of` is given, the name is a member of it. */
+  named(node: MaybeNode, of?: Expr): QualifiedName {
     const { facts } = this;
     if (!node) return plainName(unknown);
     if (node.type === 'qualified_identifier')
@@ -64,15 +64,15 @@ export class CppWalker extends TypedWalker {
     return scope ? this.named(scope, of).target : this.facts.expr('namespace', '');
   }
 
-  /** For `A::B::name`, the last identifier and a scope that adds to `A::B`. */
-  home(written: MaybeNode): { name: MaybeNode; scope: ScopeId } {
+  /** For `A::B::name`, returns the last identifier and a scope that adds members to `A::B`. */
+  declarationTarget(written: MaybeNode): { name: MaybeNode; scope: ScopeId } {
     const { facts } = this;
     let [name, type]: [MaybeNode, Expr | undefined] = [written, undefined];
     for (; name?.type === 'qualified_identifier'; name = field(name, 'name'))
       type = this.qualifier(name, type);
     if (name?.type.startsWith('template_')) name = field(name, 'name');
     if (type === undefined) return { name, scope: facts.scope };
-    // The qualifier may be a namespace, whose names the body sees.
+    // The qualifier may be a namespace, whose names are visible in the body.
     const parent = facts.newScope({ wildcards: [type] });
     return { name, scope: facts.newScope({ parent, extension: { type } }) };
   }

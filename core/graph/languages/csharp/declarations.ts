@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, type SymbolId, type SymbolKind, unknown } from '../../facts';
 import type { Parameter, TypedWalker } from '../typed-walker';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { addAttributeRoutes, attributesOf } from './routes';
 import { typeName, typeOf, typeParameters } from './types';
 
@@ -28,7 +28,7 @@ function declare(walk: TypedWalker, kind: SymbolKind, whole: Node, named = whole
 
 function walkAttributes(walk: TypedWalker, node: Node): void {
   for (const { at, name } of attributesOf(node)) {
-    walk.used('reference', walk.facts.type(`${name}Attribute`), field(at, 'name'));
+    walk.recordUse('reference', walk.facts.type(`${name}Attribute`), field(at, 'name'));
     walk.value(childOfType(at, 'attribute_argument_list'));
   }
 }
@@ -38,7 +38,7 @@ export function bindParameter(walk: TypedWalker, node: Node, passed = unknown): 
   const value = type ? typeOf(walk, type) : passed;
   walk.facts.bind((field(node, 'name') ?? node).text, value);
   // An extension method is called both with and without its first argument.
-  return { value, need: initializerOf(node) || hasModifier(node, /this/) ? 'optional' : 'required' };
+  return { value, parameterKind: initializerOf(node) || hasModifier(node, /this/) ? 'optional' : 'required' };
 }
 
 function bindParameters(walk: TypedWalker, list: MaybeNode): Parameter[] {
@@ -47,7 +47,7 @@ function bindParameters(walk: TypedWalker, list: MaybeNode): Parameter[] {
     .map((parameter) => bindParameter(walk, parameter));
   // The grammar gives a `params` array no node of its own.
   return list && field(list, 'name')
-    ? [...parameters, { ...bindParameter(walk, list), need: 'rest' }]
+    ? [...parameters, { ...bindParameter(walk, list), parameterKind: 'rest' }]
     : parameters;
 }
 
@@ -108,7 +108,7 @@ function defineMethod(walk: TypedWalker, node: Node): void {
   const symbol = walk.facts.symbolAt(id);
   symbol.test = attributesOf(node).some(({ name }) => /^(Fact|Theory|Test|TestCase|TestMethod)$/.test(name));
   symbol.entry = symbol.name === 'Main' && symbol.static;
-  symbol.extendsAny = hasModifier(children(field(node, 'parameters'))[0], /this/);
+  symbol.extensionMethod = hasModifier(children(field(node, 'parameters'))[0], /this/);
   symbol.declarationOnly = !bodyOf(node) && hasModifier(node, /partial/);
   addAttributeRoutes(walk, node, id);
   walk.defineFunction(id, () => {
@@ -147,7 +147,7 @@ function defineFields(walk: TypedWalker, node: Node): void {
   }
 }
 
-export const declarationRules: Rules<TypedWalker> = {
+export const declarationRules: NodeRules<TypedWalker> = {
   ...forTypes(
     'class_declaration struct_declaration record_declaration interface_declaration enum_declaration',
     defineType,

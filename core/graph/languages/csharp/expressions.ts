@@ -1,12 +1,20 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { block, ignore, lastValue, literal, type Named, plainName, type TypedWalker } from '../typed-walker';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import {
+  block,
+  ignore,
+  lastValue,
+  literal,
+  plainName,
+  type QualifiedName,
+  type TypedWalker,
+} from '../typed-walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { bindParameter, initializerOf } from './declarations';
 import { addMinimalRoute, asHandler } from './routes';
 import { simpleName, typeName, typeOf } from './types';
 
-function nameOf(walk: TypedWalker, node: MaybeNode): Named {
+function nameOf(walk: TypedWalker, node: MaybeNode): QualifiedName {
   const { facts } = walk;
   if (node?.type === 'identifier' || node?.type === 'generic_name')
     return simpleName(walk, node, (name) => facts.name(name));
@@ -21,7 +29,7 @@ function reference(walk: TypedWalker, node: Node): Expr {
   if (node.type.startsWith('conditional') && !childOfType(node, 'member_binding_expression'))
     return element(walk, node);
   const { target, at } = nameOf(walk, node);
-  return walk.used('reference', target, at);
+  return walk.recordUse('reference', target, at);
 }
 
 const element = (walk: TypedWalker, node: Node) =>
@@ -33,12 +41,12 @@ function bindNames(walk: TypedWalker, pattern: MaybeNode, value: Expr): void {
     bindNames(walk, item, walk.facts.expr('item', value, position));
 }
 
-/** The names on the left of an object initializer are the new object's. */
+/** Walks an object initializer, whose left-hand names are members of the new object. */
 function initialize(walk: TypedWalker, node: Node, object: Expr): Expr {
   for (const entry of children(childOfType(node, 'initializer_expression'))) {
     const name = entry.type === 'assignment_expression' ? field(entry, 'left') : undefined;
     const target = name
-      ? walk.used('reference', walk.facts.member(object, name.text), name)
+      ? walk.recordUse('reference', walk.facts.member(object, name.text), name)
       : walk.facts.expr('element', object);
     walk.expecting(target, name ? field(entry, 'right') : entry);
   }
@@ -52,7 +60,7 @@ function lambda(walk: TypedWalker, node: Node): Expr {
   return asHandler(walk, node, () => walk.lambda(parameters, bind, node.lastNamedChild));
 }
 
-export const expressionRules: Rules<TypedWalker> = {
+export const expressionRules: NodeRules<TypedWalker> = {
   ...forTypes(
     'block for_statement using_statement catch_clause switch_section switch_expression_arm query_expression',
     block,
@@ -121,9 +129,9 @@ export const expressionRules: Rules<TypedWalker> = {
   }),
   binary_expression(walk, node) {
     const sides = [walk.field(node, 'left'), walk.field(node, 'right')];
-    return field(node, 'operator')?.type === '??' ? walk.either(sides) : unknown;
+    return field(node, 'operator')?.type === '??' ? walk.union(sides) : unknown;
   },
-  conditional_expression: (walk, node) => walk.either(walk.values(node).slice(1)),
+  conditional_expression: (walk, node) => walk.union(walk.values(node).slice(1)),
   tuple_expression: (walk, node) => walk.facts.expr('tuple', ...walk.values(node)),
   await_expression: (walk, node) => walk.facts.expr('await', walk.value(node.lastNamedChild)),
 };

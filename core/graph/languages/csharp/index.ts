@@ -1,15 +1,18 @@
 import { posix } from 'node:path';
-import type { Language, Modules, Project } from '../../language';
+import type { Language, ModuleResolver, Project } from '../../language';
 import { TypedWalker } from '../typed-walker';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
 import { globalUsings, namespaceRules } from './namespaces';
-import { library } from './stubs';
+import { stubs } from './stubs';
 
 const rules = { ...namespaceRules, ...declarationRules, ...expressionRules };
 
-/** `global using` is looked for where it is kept by convention: in the project's `…Usings.cs` or `Program.cs`. */
-function modules({ paths, manifests }: Project): Modules {
+/**
+ * Resolves `using` directives. A `global using` is looked for only in the conventional files: the project's
+ * `…Usings.cs` or `Program.cs`.
+ */
+function modules({ paths, manifests }: Project): ModuleResolver {
   const folders = [...manifests.keys()]
     .filter((path) => path.endsWith('.csproj'))
     .map((path) => path.slice(0, -posix.basename(path).length))
@@ -35,5 +38,5 @@ export const csharp: Language = {
   isTest: (path) => /(^|\/)tests?\/|Tests?(\/|\.cs$)/.test(path),
   implicitThis: true,
   virtual: /\b(?:virtual|abstract|override)\b/,
-  library,
+  stubs,
 };

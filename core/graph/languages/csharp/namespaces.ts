@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import { fileScope } from '../../facts';
 import type { TypedWalker } from '../typed-walker';
-import { field, type Rules } from '../walker';
+import { field, type NodeRules } from '../walker';
 import { typeName } from './types';
 
-/** The specifier of what a project's `global using` directives bring in. */
+/** A pseudo-specifier for everything that a project's `global using` directives import. */
 export const globalUsings = 'global using';
 
 const segments = (node: Node) => field(node, 'name')?.text.split('.') ?? [];
@@ -18,11 +18,11 @@ function addUsing(walk: TypedWalker, node: Node): void {
   const outer = facts.newScope({ parent: undefined, namespace: facts.scopeAt(facts.scope).namespace ?? '' });
   const { target, at } = facts.within(outer, undefined, () => typeName(walk, used));
   if (alias) facts.alias(alias.text, target, scope);
-  else if (has('static')) facts.wildcard(walk.used('import', target, at), scope);
+  else if (has('static')) facts.wildcard(walk.recordUse('import', target, at), scope);
   else facts.wildcard(facts.import(used?.text.replace('global::', '') ?? '', node), scope);
 }
 
-export const namespaceRules: Rules<TypedWalker> = {
+export const namespaceRules: NodeRules<TypedWalker> = {
   compilation_unit(walk, node) {
     const { facts } = walk;
     const shared = facts.newScope({ parent: undefined });

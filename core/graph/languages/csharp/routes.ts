@@ -50,7 +50,7 @@ export function addAttributeRoutes({ facts }: TypedWalker, node: Node, id: Symbo
   }
 }
 
-/** The initializer of the nearest local of this name that is declared before it. */
+/** Returns the initializer of the nearest earlier local with this name. */
 function initializerOf(name: Node): MaybeNode {
   for (let at: MaybeNode = name; at; at = at.previousNamedSibling ?? at.parent) {
     const statement = at.type === 'global_statement' ? at.firstNamedChild : at;
@@ -79,11 +79,14 @@ function minimalRouteOf(call: MaybeNode) {
   return { method, path: joinRoute(groupPrefix(field(callee, 'expression')), template) };
 }
 
-/** A method that is handed a group stands for that group. */
+/** Returns the enclosing method, which stands for the route group that it is passed. */
 const routerAround = ({ facts }: TypedWalker) =>
   facts.current === undefined ? unknown : facts.expr('symbol', facts.current);
 
-/** `app.MapGet("/path", handler)`, and `group.MapTodos()` or `MapTodos(group)`, which go on below the group. */
+/**
+ * Records `app.MapGet("/path", handler)` as a route, and `group.MapTodos()` or `MapTodos(group)` as a mount
+ * under the group.
+ */
 export function addMinimalRoute(walk: TypedWalker, node: Node, name: Node, target: Expr, result: Expr): void {
   const { facts } = walk;
   const route = minimalRouteOf(node);
@@ -100,7 +103,7 @@ export function addMinimalRoute(walk: TypedWalker, node: Node, name: Node, targe
   }
 }
 
-/** A lambda that handles a route is a symbol, named after the route. */
+/** Walks a lambda. If it handles a route, it is declared as a symbol named after the route. */
 export function asHandler(walk: TypedWalker, node: Node, walkLambda: () => Expr): Expr {
   const route = node.parent?.type === 'argument' && minimalRouteOf(node.parent.parent?.parent);
   if (!route) return walkLambda();

@@ -2,7 +2,7 @@ const sequences =
   'Array List IList ICollection IReadOnlyList IReadOnlyCollection HashSet ISet IQueryable DbSet';
 const picks = 'First FirstOrDefault Single SingleOrDefault Last LastOrDefault Find';
 
-export const library = `
+export const stubs = `
 class IEnumerable<T> {
   ${picks.replace(/\w+/g, 'T $&(Func<T, bool> test); Task<T> $&Async(Func<T, bool> test);')}
   IEnumerable<T> Where(Func<T, bool> test); IEnumerable<T> OrderBy(Func<T, object> key);

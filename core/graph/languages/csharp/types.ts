@@ -1,16 +1,16 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { type Named, plainName, type TypedWalker } from '../typed-walker';
+import { plainName, type QualifiedName, type TypedWalker } from '../typed-walker';
 import { childOfType, children, field, type MaybeNode } from '../walker';
 
-/** `Name` or `Name<T>`, where `find` says what the identifier means. */
-export function simpleName(walk: TypedWalker, node: MaybeNode, find: (name: string) => Expr): Named {
+/** Reads `Name` or `Name<T>`. `find` gives the expression for the identifier. */
+export function simpleName(walk: TypedWalker, node: MaybeNode, find: (name: string) => Expr): QualifiedName {
   if (node?.type !== 'generic_name') return plainName(node ? find(node.text) : unknown, node);
   const typeArguments = children(node.lastNamedChild).map((argument) => typeOf(walk, argument));
   return { ...simpleName(walk, node.firstNamedChild, find), typeArguments };
 }
 
-export function typeName(walk: TypedWalker, node: MaybeNode): Named {
+export function typeName(walk: TypedWalker, node: MaybeNode): QualifiedName {
   const { facts } = walk;
   // A project's own `List` or `Task` is common, and does not hide the library's generic one.
   if (/^(List|Task)</.test(node?.text ?? '') && node?.type === 'generic_name')
@@ -24,7 +24,7 @@ export function typeName(walk: TypedWalker, node: MaybeNode): Named {
 export function typeOf(walk: TypedWalker, node: MaybeNode): Expr {
   const { facts } = walk;
   if (!node || node.type === 'implicit_type' || node.text === 'dynamic') return unknown;
-  if (node.type === 'predefined_type') return walk.outside;
+  if (node.type === 'predefined_type') return walk.external;
   if (node.type === 'tuple_type')
     return facts.expr('tuple', ...children(node).map((item) => typeOf(walk, item)));
   const inner = field(node, 'type');
@@ -37,7 +37,7 @@ export function typeOf(walk: TypedWalker, node: MaybeNode): Expr {
   if (!delegate) return instance;
   return facts.expr(
     'function',
-    (delegate === 'Func' && typeArguments.at(-1)) || walk.outside,
+    (delegate === 'Func' && typeArguments.at(-1)) || walk.external,
     ...typeArguments,
   );
 }
@@ -48,6 +48,6 @@ export function typeParameters(walk: TypedWalker, node: Node): Expr[] {
     const name = field(parameter, 'name')?.text ?? '';
     const constraints = children(clauses.find((clause) => clause.firstNamedChild?.text === name));
     const bounds = constraints.flatMap((constraint) => field(constraint, 'type') ?? []);
-    return walk.facts.typeParameter(name, walk.either(bounds.map((bound) => typeOf(walk, bound))));
+    return walk.facts.typeParameter(name, walk.union(bounds.map((bound) => typeOf(walk, bound))));
   });
 }

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, fileScope, type ScopeId, type SymbolId, type SymbolKind, unknown } from '../../facts';
-import { arityOf, childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { arityOf, childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { readSignature } from './types';
 import { type GoWalker, unquoted } from './walker';
 
@@ -9,7 +9,9 @@ function declare(walk: GoWalker, kind: SymbolKind, whole: Node, name: MaybeNode,
   return walk.facts.symbol({ name: text, kind, exported: /^\p{Lu}/u.test(text) }, { whole, name, body });
 }
 
-/** By convention a package is named after its folder, less a version and a `go-`. */
+/**
+ * Guesses a package's name from its path: by convention the last folder, without a version or a `go-` prefix.
+ */
 const packageName = (path: string) =>
   path
     .replace(/[./]v\d+$/, '')
@@ -41,7 +43,9 @@ function walkFunction(walk: GoWalker, node: Node) {
   return signature;
 }
 
-/** Its body sees the file's names, and not those of the type that it belongs to. */
+/**
+ * Declares a function or method. Its body sees the file's names, but not the members of its receiver's type.
+ */
 function defineFunction(
   walk: GoWalker,
   node: Node,
@@ -72,7 +76,7 @@ function defineMethod(walk: GoWalker, node: Node): void {
   );
 }
 
-/** Declares the members of a struct or an interface, and gives the types that it embeds. */
+/** Declares the members of a struct or an interface, and returns the types that it embeds. */
 function defineMembers(walk: GoWalker, type: Node, scope: ScopeId): Expr[] {
   const { facts } = walk;
   const inside = <Result>(work: () => Result) => facts.within(scope, undefined, work);
@@ -85,7 +89,7 @@ function defineMembers(walk: GoWalker, type: Node, scope: ScopeId): Expr[] {
         facts.symbolAt(inside(() => declare(walk, 'field', member, name))).value = value;
     } else {
       const { target, at } = walk.target(field(member, 'type') ?? member.firstNamedChild);
-      const embedded = facts.expr('instance', walk.used('extends', target, at));
+      const embedded = facts.expr('instance', walk.recordUse('extends', target, at));
       if (at && type.type === 'struct_type') facts.bind(at.text, embedded, scope);
       return embedded;
     }
@@ -117,7 +121,7 @@ function unnamedType(walk: GoWalker, node: Node): Expr {
   if (node.text === 'interface{}') return unknown;
   const scope = walk.facts.newScope();
   const embedded = defineMembers(walk, node, scope);
-  return walk.either([walk.facts.expr('record', scope), ...embedded]);
+  return walk.union([walk.facts.expr('record', scope), ...embedded]);
 }
 
 function defineVariables(walk: GoWalker, node: Node): void {
@@ -134,7 +138,7 @@ function defineVariables(walk: GoWalker, node: Node): void {
   for (const [position, id] of ids.entries()) facts.symbolAt(id).value = values[position];
 }
 
-export const declarationRules: Rules<GoWalker> = {
+export const declarationRules: NodeRules<GoWalker> = {
   package_clause: () => {},
   import_spec: importPackage,
   function_declaration: (walk, node) => defineFunction(walk, node, 'function'),

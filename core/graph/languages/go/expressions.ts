@@ -1,16 +1,16 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { type GoWalker, unquoted } from './walker';
 
-/** A pattern is `[METHOD ][host]/path`. */
+/** Reads the route of a `Handle` or `HandleFunc` call, whose pattern is `[METHOD ][host]/path`. */
 function routeOf(name: string | undefined, given: Node[]) {
   if (given.length !== 2 || (name !== 'Handle' && name !== 'HandleFunc')) return undefined;
   const [, method = 'ANY', path] = /^(?:([A-Z]+)\s+)?(\S*\/\S*)$/.exec(unquoted(given[0]) ?? '') ?? [];
   return path ? { framework: 'net/http', method, path } : undefined;
 }
 
-/** A handler that is written in place is named after its route. */
+/** Declares an inline handler as a symbol named after its route. */
 function declareHandler(walk: GoWalker, node: Node, name: string): Expr {
   const { facts } = walk;
   const spans = { whole: node, body: field(node, 'body') };
@@ -22,13 +22,16 @@ function declareHandler(walk: GoWalker, node: Node, name: string): Expr {
 function handlerOf(walk: GoWalker, node: MaybeNode, value: Expr, isFunction: boolean): Expr {
   if (node?.type !== 'call_expression') return isFunction ? value : walk.facts.member(value, 'ServeHTTP');
   const callee = field(node, 'function');
-  // Where a call makes the handler, the function called is the place to read.
+  // If a call creates the handler, the called function is reported as the handler.
   const named = callee?.text === 'http.HandlerFunc' ? field(node, 'arguments')?.firstNamedChild : callee;
   const [first = '', ...rest] = named?.text.split('.') ?? [];
   return rest.reduce((of, name) => walk.facts.member(of, name), walk.facts.name(first));
 }
 
-/** A lone call may stand for several arguments. */
+/**
+ * Counts the arguments, or returns `null` if that is impossible. A single call argument may return several
+ * values.
+ */
 function countOf(given: readonly Node[]): number | null {
   const isSpread =
     given.at(-1)?.type === 'variadic_argument' ||
@@ -36,7 +39,10 @@ function countOf(given: readonly Node[]): number | null {
   return isSpread ? null : given.length;
 }
 
-/** Syntax does not tell `Generic[T](x)` from `handlers[i](x)`, nor from a conversion to a generic type. */
+/**
+ * Walks `name[x](…)`. The syntax does not distinguish `Generic[T](x)` from `handlers[i](x)` or from a
+ * conversion to a generic type.
+ */
 function indexedCall(
   walk: GoWalker,
   name: MaybeNode,
@@ -46,11 +52,11 @@ function indexedCall(
   const { facts } = walk;
   const { target: written, at } = walk.target(name);
   const target = name?.type === 'type_identifier' ? facts.name(name.text) : written;
-  walk.used('call', target, at, countOf(given));
+  walk.recordUse('call', target, at, countOf(given));
   if (at) Object.assign(facts.facts.uses.at(-1) ?? {}, { indexed: true });
   const typeArguments = indexes.map((index) => facts.expr('instance', walk.value(index)));
   const callees = [facts.expr('generic', target, ...typeArguments), facts.expr('element', target)];
-  return facts.expr('call', walk.either(callees), ...given.map((argument) => walk.value(argument)));
+  return facts.expr('call', walk.union(callees), ...given.map((argument) => walk.value(argument)));
 }
 
 function conversion(walk: GoWalker, node: Node): Expr | undefined {
@@ -65,7 +71,7 @@ function call(walk: GoWalker, node: Node): Expr {
   if (callee?.type === 'index_expression')
     return indexedCall(walk, field(callee, 'operand'), children(callee).slice(1), given);
   const { target, at } = walk.target(callee);
-  walk.used('call', target, at, countOf(given));
+  walk.recordUse('call', target, at, countOf(given));
   const route = routeOf(at?.text, given);
   const values = given.map((argument) =>
     route && argument.type === 'func_literal'
@@ -82,11 +88,12 @@ function call(walk: GoWalker, node: Node): Expr {
   return walk.facts.expr('call', generic, ...values);
 }
 
-/** The keys of a struct's literal are its fields. */
+/** Walks the body of a composite literal. In a struct literal, the keys are references to fields. */
 function fill(walk: GoWalker, body: MaybeNode, value: Expr, isMap = false): void {
   for (const item of children(body)) {
     const key = field(item, 'key')?.firstNamedChild;
-    if (key?.type === 'identifier' && !isMap) walk.used('reference', walk.facts.member(value, key.text), key);
+    if (key?.type === 'identifier' && !isMap)
+      walk.recordUse('reference', walk.facts.member(value, key.text), key);
     else walk.value(key);
     const element = (field(item, 'value') ?? item).firstNamedChild;
     if (element?.type === 'literal_value') fill(walk, element, walk.facts.expr('element', value));
@@ -97,24 +104,24 @@ function fill(walk: GoWalker, body: MaybeNode, value: Expr, isMap = false): void
 function compositeLiteral(walk: GoWalker, node: Node): Expr {
   const type = field(node, 'type');
   const { target, at } = walk.target(type);
-  const value = at ? walk.facts.expr('instance', walk.used('call', target, at)) : target;
+  const value = at ? walk.facts.expr('instance', walk.recordUse('call', target, at)) : target;
   fill(walk, field(node, 'body'), value, type?.type === 'map_type');
   return value;
 }
 
-export const expressionRules: Rules<GoWalker> = {
+export const expressionRules: NodeRules<GoWalker> = {
   call_expression: call,
   type_conversion_expression: conversion,
   composite_literal: compositeLiteral,
   ...forTypes('identifier selector_expression', (walk: GoWalker, node: Node) => {
     const { target, at } = walk.target(node);
-    return walk.used('reference', target, at);
+    return walk.recordUse('reference', target, at);
   }),
   ...forTypes(
     'parenthesized_expression slice_expression',
     (walk: GoWalker, node: Node) => walk.values(node)[0],
   ),
-  ...forTypes('interpreted_string_literal raw_string_literal int_literal', (walk: GoWalker) => walk.outside),
+  ...forTypes('interpreted_string_literal raw_string_literal int_literal', (walk: GoWalker) => walk.external),
   type_assertion_expression: (walk, node) => walk.values(node)[1],
   index_expression: (walk, node) => walk.facts.expr('element', walk.values(node)[0] ?? unknown),
   unary_expression(walk, node) {

@@ -16,7 +16,8 @@ export const go: Language = {
   extract: (root, facts) => new GoWalker(facts, rules).value(root),
   modules: goModules,
   manifests: /(^|\/)go\.mod$/,
-  // A namespace is dotted, and folders do not nest as namespaces do.
+  // Dots in the path are replaced, because a dot would nest one namespace in another and packages do not
+  // nest.
   namespaceOf: (path) => `/${posix.dirname(path).replaceAll('.', '\0')}`,
   isTest: (path) => path.endsWith('_test.go'),
   structural: true,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Modules, Project } from '../../language';
+import type { ModuleResolver, Project } from '../../language';
 
-export function goModules(project: Project): Modules {
+export function goModules(project: Project): ModuleResolver {
   const packages = Map.groupBy(
     [...project.paths].filter((path) => path.endsWith('.go') && !path.endsWith('_test.go')),
     (path) => posix.dirname(path),
@@ -17,10 +17,11 @@ export function goModules(project: Project): Modules {
   return {
     resolveModule(specifier, fromPath) {
       const candidates = modules.filter(({ name }) => `${specifier}/`.startsWith(`${name}/`));
-      // Examples and fixtures often share one module name, and each then means its own.
-      const rivals = candidates.filter(({ name }) => name === candidates[0]?.name);
-      const module = rivals.find(({ folder }) => fromPath.startsWith(`${folder}/`)) ?? rivals[0];
-      if (!module) return 'outside';
+      // Examples and fixtures often share a module name, so the module that contains the importing file is
+      // preferred.
+      const sameNamed = candidates.filter(({ name }) => name === candidates[0]?.name);
+      const module = sameNamed.find(({ folder }) => fromPath.startsWith(`${folder}/`)) ?? sameNamed[0];
+      if (!module) return 'external';
       const files = packages.get(posix.join(module.folder, specifier.slice(module.name.length), '.'));
       return files && { paths: files };
     },

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { unknown } from '../../facts';
-import { children, field, forTypes, type Rules } from '../walker';
+import { children, field, forTypes, type NodeRules } from '../walker';
 import type { GoWalker } from './walker';
 
 const declares = (node: Node) => node.children.some((child) => child.type === ':=');
@@ -19,7 +19,7 @@ function typeSwitch(walk: GoWalker, node: Node): void {
   });
 }
 
-export const statementRules: Rules<GoWalker> = {
+export const statementRules: NodeRules<GoWalker> = {
   ...forTypes(
     'block if_statement for_statement expression_switch_statement expression_case default_case communication_case',
     (walk: GoWalker, node: Node) => walk.facts.within(walk.facts.scope, undefined, () => walk.values(node)),

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, fileScope, unknown } from '../../facts';
-import { children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import type { GoWalker } from './walker';
 
 interface Parameter {
@@ -34,16 +34,16 @@ function namedType(walk: GoWalker, node: Node): Expr {
   const { target, at } = walk.target(field(node, 'type') ?? node);
   return walk.facts.expr(
     'instance',
-    walk.used('reference', target, at),
+    walk.recordUse('reference', target, at),
     ...walk.values(field(node, 'type_arguments')),
   );
 }
 
-/** A type's value is a value of that type. A pointer is what it points to. */
-export const typeRules: Rules<GoWalker> = {
+/** The rules for types. A type evaluates to a value of that type, and a pointer to its target. */
+export const typeRules: NodeRules<GoWalker> = {
   ...forTypes('type_identifier qualified_type generic_type', namedType),
   ...forTypes('pointer_type parenthesized_type type_elem type_constraint', (walk: GoWalker, node: Node) =>
-    walk.either(walk.values(node)),
+    walk.union(walk.values(node)),
   ),
   ...forTypes(
     'slice_type array_type implicit_length_array_type map_type channel_type',

@@ -1,6 +1,6 @@
 import type { FactBuilder } from '../../fact-builder';
 import type { Expr } from '../../facts';
-import { field, type MaybeNode, type Rules, Walker } from '../walker';
+import { field, type MaybeNode, type NodeRules, Walker } from '../walker';
 
 export const unquoted = (node: MaybeNode) =>
   node?.type.endsWith('string_literal') ? node.text.slice(1, -1) : undefined;
@@ -8,12 +8,12 @@ export const unquoted = (node: MaybeNode) =>
 export class GoWalker extends Walker {
   constructor(
     facts: FactBuilder,
-    protected readonly rules: Rules<GoWalker>,
+    protected readonly rules: NodeRules<GoWalker>,
   ) {
     super(facts);
   }
 
-  /** What a name stands for, and where it is, without recording a use of it. */
+  /** Returns the expression and the node for a name, without recording a use of it. */
   target(node: MaybeNode): { target: Expr; at?: MaybeNode } {
     const { facts } = this;
     switch (node?.type) {
@@ -36,7 +36,10 @@ export class GoWalker extends Walker {
     }
   }
 
-  /** A local is visible only after its declaration, so `x := x.next()` means two things by `x`. */
+  /**
+   * Binds locals in a new scope. A local is visible only after its declaration, so `x := x.next()` has two
+   * different `x`.
+   */
   declareLocals(names: readonly MaybeNode[], values: readonly (Expr | undefined)[]): void {
     const { facts } = this;
     facts.scope = facts.newScope();
@@ -44,7 +47,7 @@ export class GoWalker extends Walker {
       if (name) facts.bind(name.text, values[position] ?? facts.expr('unknown'));
   }
 
-  /** The values that a list of expressions gives to this many names. */
+  /** Returns the values that a list of expressions assigns to this many names. */
   spread(list: MaybeNode, count: number): Expr[] {
     const values = this.values(list);
     const [only] = values;

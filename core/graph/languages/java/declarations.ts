@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, fileScope, type SymbolId, type SymbolKind } from '../../facts';
 import type { Parameter, TypedWalker } from '../typed-walker';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { addSpringRoutes } from './routes';
 import { typeName, typeParameters } from './types';
 
@@ -27,7 +27,7 @@ function defineType(walk: TypedWalker, node: Node, kind: SymbolKind): void {
           field(node, 'superclass') ?? childOfType(node, 'extends_interfaces')?.lastNamedChild,
         ),
         ...bases('implements', field(node, 'interfaces')?.lastNamedChild),
-        ...(kind === 'enum' ? [walk.outside] : []),
+        ...(kind === 'enum' ? [walk.external] : []),
       ],
     };
   };
@@ -37,11 +37,11 @@ function defineType(walk: TypedWalker, node: Node, kind: SymbolKind): void {
   });
 }
 
-/** A record's component is read both as a field and by a call. */
+/** Declares a record component, which can be read as a field or called as an accessor. */
 function defineComponent(walk: TypedWalker, node: Node): void {
   walk.defineValue(declare(walk, 'field', node, childOfType(node, 'variable_declarator')), () => {
     const type = walk.field(node, 'type');
-    return walk.either([type, walk.facts.expr('function', type)]);
+    return walk.union([type, walk.facts.expr('function', type)]);
   });
 }
 
@@ -59,7 +59,7 @@ export function bindParameter(walk: TypedWalker, node: Node): Parameter {
   const type = walk.value(field(node, 'type') ?? rest?.previousNamedSibling);
   const value = rest ? walk.facts.expr('list', type) : type;
   walk.facts.bind(field(rest ?? node, 'name')?.text ?? '', value);
-  return { value, need: rest ? 'rest' : 'required' };
+  return { value, parameterKind: rest ? 'rest' : 'required' };
 }
 
 function defineMethod(walk: TypedWalker, node: Node): void {
@@ -94,7 +94,7 @@ function defineFields(walk: TypedWalker, node: Node): void {
 
 const dottedName = (node: Node) => childOfType(node, 'scoped_identifier', 'identifier');
 
-/** Nothing but the capital letter says where the package ends and the class begins. */
+/** Records an import. Only a capital letter shows where the package name ends and the class name begins. */
 function addImport(walk: TypedWalker, node: Node): void {
   const { facts } = walk;
   const name = dottedName(node);
@@ -104,10 +104,10 @@ function addImport(walk: TypedWalker, node: Node): void {
   const end = firstClass >= 0 ? firstClass : names.length - (isWildcard ? 0 : 1);
   const target = walk.path(facts.import(names.slice(0, end).join('.'), node), names.slice(end));
   if (isWildcard) facts.wildcard(target);
-  else facts.alias(names.at(-1) ?? '', walk.used('import', target, field(name, 'name')));
+  else facts.alias(names.at(-1) ?? '', walk.recordUse('import', target, field(name, 'name')));
 }
 
-export const declarationRules: Rules<TypedWalker> = {
+export const declarationRules: NodeRules<TypedWalker> = {
   program(walk, node) {
     const declared = childOfType(node, 'package_declaration');
     walk.facts.scopeAt(fileScope).namespace = (declared && dottedName(declared)?.text) ?? '';

@@ -1,11 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, type ScopeId, unknown } from '../../facts';
 import { block, ignore, lastValue, literal, type TypedWalker } from '../typed-walker';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { bindParameter, defineAnonymous } from './declarations';
 import { typeName } from './types';
 
-/** A local never hides a method, so the search for one starts at the class. */
+/** Returns the enclosing class's scope. Method lookup starts there, because a local never hides a method. */
 function classScope({ facts }: TypedWalker): ScopeId {
   let scope = facts.scope;
   for (
@@ -37,7 +37,7 @@ function bindPattern(walk: TypedWalker, node: Node): void {
   if (name) walk.facts.bind(name.text, walk.value(type));
 }
 
-export const expressionRules: Rules<TypedWalker> = {
+export const expressionRules: NodeRules<TypedWalker> = {
   ...forTypes(
     'block constructor_body for_statement catch_clause try_with_resources_statement switch_rule',
     block,
@@ -51,23 +51,23 @@ export const expressionRules: Rules<TypedWalker> = {
   ...forTypes('parenthesized_expression assignment_expression', lastValue),
   ...forTypes('annotation marker_annotation', (walk: TypedWalker, node: Node) => {
     const name = field(node, 'name');
-    if (name?.type === 'identifier') walk.used('reference', walk.facts.type(name.text), name);
+    if (name?.type === 'identifier') walk.recordUse('reference', walk.facts.type(name.text), name);
     walk.field(node, 'arguments');
   }),
   element_value_pair: (walk, node) => walk.field(node, 'value'),
-  identifier: (walk, node) => walk.used('reference', walk.facts.name(node.text), node),
+  identifier: (walk, node) => walk.recordUse('reference', walk.facts.name(node.text), node),
   this: (walk) => walk.self,
   super: (walk) => walk.facts.expr('super', walk.facts.scope),
   method_invocation: invoke,
   field_access(walk, node) {
     const [object, name] = [walk.field(node, 'object'), field(node, 'field')];
     if (name?.type !== 'identifier') return walk.facts.expr('instance', object);
-    return walk.used('reference', walk.facts.member(object, name.text), name);
+    return walk.recordUse('reference', walk.facts.member(object, name.text), name);
   },
   method_reference(walk, node) {
     const [object, name] = [walk.value(node.firstNamedChild), node.lastChild];
     if (name?.type !== 'identifier') return unknown;
-    return walk.used('reference', walk.facts.member(object, name.text), name, null);
+    return walk.recordUse('reference', walk.facts.member(object, name.text), name, null);
   },
   object_creation_expression(walk, node) {
     const instance = walk.construct(typeName(walk, field(node, 'type')), field(node, 'arguments'));
@@ -104,7 +104,7 @@ export const expressionRules: Rules<TypedWalker> = {
     });
   },
   cast_expression: (walk, node) => walk.values(node)[0],
-  ternary_expression: (walk, node) => walk.either(walk.values(node).slice(1)),
+  ternary_expression: (walk, node) => walk.union(walk.values(node).slice(1)),
   array_access: (walk, node) => walk.facts.expr('element', walk.values(node)[0] ?? unknown),
   array_creation_expression: (walk, node) => walk.facts.expr('list', walk.values(node)[0] ?? unknown),
 };

@@ -2,7 +2,7 @@ import type { Language } from '../../language';
 import { TypedWalker } from '../typed-walker';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
-import { library } from './stubs';
+import { stubs } from './stubs';
 import { typeRules } from './types';
 
 const rules = { ...declarationRules, ...typeRules, ...expressionRules };
@@ -15,5 +15,5 @@ export const java: Language = {
   modules: () => ({ resolveModule: (namespace) => ({ namespace }) }),
   isTest: (path) => /(^|\/)tests?\/|(Tests?|[a-z]IT)\.java$/.test(path),
   implicitThis: true,
-  library,
+  stubs,
 };

@@ -1,7 +1,7 @@
 const collections = 'Collection List ArrayList LinkedList Set HashSet TreeSet Queue Deque ArrayDeque';
 const maps = 'HashMap LinkedHashMap TreeMap ConcurrentMap ConcurrentHashMap';
 
-export const library = `
+export const stubs = `
 class Iterable<T> {
   Iterator<T> iterator(); void forEach(Consumer<T> action); Stream<T> stream();
   T get(int index); T getFirst(); T getLast(); T peek(); T poll(); T pop();

@@ -7,8 +7,8 @@ import {
   field,
   forTypes,
   type MaybeNode,
-  type Need,
-  type Rules,
+  type NodeRules,
+  type ParameterKind,
 } from '../walker';
 import { typeOf } from './types';
 import { isName, type PhpWalker } from './walker';
@@ -57,7 +57,11 @@ function defineClass(walk: PhpWalker, node: Node): Expr {
   return facts.expr('instance', facts.expr('symbol', id));
 }
 
-function bindParameter(walk: PhpWalker, parameter: Node, declaration: Node): { need: Need; value: Expr } {
+function bindParameter(
+  walk: PhpWalker,
+  parameter: Node,
+  declaration: Node,
+): { parameterKind: ParameterKind; value: Expr } {
   const { facts, classScope } = walk;
   const name = field(parameter, 'name');
   const variable = name?.text.replace('&', '') ?? '';
@@ -73,12 +77,12 @@ function bindParameter(walk: PhpWalker, parameter: Node, declaration: Node): { n
     );
     facts.symbolAt(id).value = value;
   }
-  return { need: isRest ? 'rest' : fallback ? 'optional' : 'required', value };
+  return { parameterKind: isRest ? 'rest' : fallback ? 'optional' : 'required', value };
 }
 
 function walkFunction(walk: PhpWalker, node: Node, id?: SymbolId) {
   const { facts, results } = walk;
-  // Only a closure sees the variables around it.
+  // Only a closure sees the variables of the enclosing scope.
   const scope = facts.newScope({ parent: id === undefined ? facts.scope : undefined });
   return facts.within(scope, id, () => {
     walk.field(node, 'attributes');
@@ -88,11 +92,11 @@ function walkFunction(walk: PhpWalker, node: Node, id?: SymbolId) {
     const declared = typeOf(walk, field(node, 'return_type'), node, 'return');
     walk.results = [];
     const body = walk.field(node, 'body');
-    const returns = declared ?? (node.type === 'arrow_function' ? body : walk.either(walk.results));
+    const returns = declared ?? (node.type === 'arrow_function' ? body : walk.union(walk.results));
     walk.results = results;
     return {
       value: facts.expr('function', returns, ...parameters.map(({ value }) => value)),
-      arity: arityOf(parameters.map(({ need }) => need)),
+      arity: arityOf(parameters.map(({ parameterKind }) => parameterKind)),
     };
   });
 }
@@ -122,7 +126,7 @@ function defineFields(walk: PhpWalker, node: Node): void {
   }
 }
 
-export const declarationRules: Rules<PhpWalker> = {
+export const declarationRules: NodeRules<PhpWalker> = {
   ...forTypes(
     'class_declaration interface_declaration trait_declaration enum_declaration anonymous_class',
     defineClass,
@@ -136,7 +140,7 @@ export const declarationRules: Rules<PhpWalker> = {
   enum_case(walk, node) {
     walk.facts.symbolAt(declare(walk, 'field', node, field(node, 'name'))).value = walk.self;
   },
-  /** Only `method as alias` is left to do: the traits are among the class's bases. */
+  /** Handles `method as alias`. The traits themselves were already added to the class's bases. */
   use_declaration(walk, node) {
     for (const clause of node.descendantsOfType('use_as_clause')) {
       const [method, alias] = [clause.firstNamedChild, clause.lastNamedChild];

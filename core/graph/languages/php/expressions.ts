@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { typeOf } from './types';
 import { isName, type PhpWalker } from './walker';
 
@@ -11,9 +11,9 @@ function countArguments(walk: PhpWalker, call: Node): number | null {
 }
 
 function called(walk: PhpWalker, call: Node, target: Expr, at: MaybeNode): Expr {
-  // `name(...)` makes a closure.
-  if (field(call, 'arguments')?.text === '(...)') return walk.used('reference', target, at);
-  return walk.facts.expr('call', walk.used('call', target, at, countArguments(walk, call)));
+  // `name(...)` creates a closure instead of calling.
+  if (field(call, 'arguments')?.text === '(...)') return walk.recordUse('reference', target, at);
+  return walk.facts.expr('call', walk.recordUse('call', target, at, countArguments(walk, call)));
 }
 
 function receiverOf(walk: PhpWalker, node: Node): Expr {
@@ -39,10 +39,14 @@ function property(walk: PhpWalker, node: Node): Expr {
   const isOnObject = node.type.includes('member');
   if (!name || (isOnObject && name.type !== 'name')) return unknown;
   if (name.text === 'class' && !isOnObject) return receiver;
-  return walk.used('reference', walk.facts.member(receiver, isOnObject ? `$${name.text}` : name.text), name);
+  return walk.recordUse(
+    'reference',
+    walk.facts.member(receiver, isOnObject ? `$${name.text}` : name.text),
+    name,
+  );
 }
 
-/** A property without a type takes that of what is assigned to it. */
+/** Gives a property with no declared type the type of the value assigned to it. */
 function inferProperty(walk: PhpWalker, target: Node, value: Expr): void {
   if (field(target, 'object')?.text !== '$this') return;
   const name = `$${field(target, 'name')?.text}`;
@@ -56,7 +60,7 @@ function assign(walk: PhpWalker, target: MaybeNode, value: Expr): void {
   if (target?.type === 'variable_name') walk.facts.bind(target.text, value);
   else if (target?.type === 'by_ref') assign(walk, target.firstNamedChild, value);
   else if (target?.type === 'pair') {
-    assign(walk, target.firstNamedChild, walk.outside);
+    assign(walk, target.firstNamedChild, walk.external);
     assign(walk, target.lastNamedChild, value);
   } else if (target?.type === 'list_literal')
     for (const item of children(target)) assign(walk, item, unknown);
@@ -79,10 +83,10 @@ function binary(walk: PhpWalker, node: Node): Expr {
   const left = walk.field(node, 'left');
   const right =
     operator === 'instanceof' ? walk.useClass('reference', field(node, 'right')) : walk.field(node, 'right');
-  return operator === '??' ? walk.either([left, right]) : walk.outside;
+  return operator === '??' ? walk.union([left, right]) : walk.external;
 }
 
-/** `[$object, 'method']` is a callable. */
+/** Walks an array literal. `[$object, 'method']` is a callable, and so a reference to the method. */
 function array(walk: PhpWalker, node: Node): Expr {
   const items = children(node).map((item) => walk.values(item).at(-1) ?? unknown);
   const [first, second] = children(node);
@@ -94,11 +98,11 @@ function array(walk: PhpWalker, node: Node): Expr {
     items.length === 2 &&
     /^\$this$|::class$/.test(first?.text ?? '')
   )
-    walk.used('reference', walk.facts.member(items[0] ?? unknown, method.text), method);
-  return walk.facts.expr('list', walk.either(items));
+    walk.recordUse('reference', walk.facts.member(items[0] ?? unknown, method.text), method);
+  return walk.facts.expr('list', walk.union(items));
 }
 
-export const expressionRules: Rules<PhpWalker> = {
+export const expressionRules: NodeRules<PhpWalker> = {
   ...forTypes('member_call_expression nullsafe_member_call_expression scoped_call_expression', methodCall),
   ...forTypes(
     'member_access_expression nullsafe_member_access_expression scoped_property_access_expression class_constant_access_expression',
@@ -113,12 +117,12 @@ export const expressionRules: Rules<PhpWalker> = {
   assignment_expression: assignment,
   binary_expression: binary,
   array_creation_expression: array,
-  name: (walk, node) => walk.used('reference', walk.functionNamed(node.text), node),
+  name: (walk, node) => walk.recordUse('reference', walk.functionNamed(node.text), node),
   qualified_name: (walk, node) => walk.useClass('reference', node),
   attribute: (walk, node) => walk.useClass('call', node.firstNamedChild, countArguments(walk, node)),
   variable_name: (walk, node) => (node.text === '$this' ? walk.self : walk.facts.name(node.text)),
   subscript_expression: (walk, node) => walk.facts.expr('element', walk.values(node)[0] ?? unknown),
-  conditional_expression: (walk, node) => walk.either(walk.values(node).slice(-2)),
+  conditional_expression: (walk, node) => walk.union(walk.values(node).slice(-2)),
   object_creation_expression(walk, node) {
     const name = node.firstNamedChild;
     const type = walk.useClass('call', name, countArguments(walk, node));

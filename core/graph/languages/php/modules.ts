@@ -1,15 +1,18 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
-import type { Modules, Project } from '../../language';
+import type { ModuleResolver, Project } from '../../language';
 
 const autoload = z
   .object({ 'psr-4': z.record(z.string(), z.union([z.string(), z.array(z.string())])) })
   .catch({ 'psr-4': {} });
 const composer = z.object({ autoload, 'autoload-dev': autoload });
 
-/** Finds the file of a class as Composer does. Names themselves are resolved through their namespaces. */
-export function phpModules(project: Project): Modules {
+/**
+ * Resolves a class to its file as Composer's autoloader does. This serves imports only; names are resolved
+ * through namespaces.
+ */
+export function phpModules(project: Project): ModuleResolver {
   const roots = [...project.manifests.keys()]
     .filter((path) => posix.basename(path) === 'composer.json')
     .flatMap((path) =>
@@ -27,7 +30,7 @@ export function phpModules(project: Project): Modules {
           posix.join(folder, `${specifier.slice(prefix.length).replaceAll('\\', '/')}.php`),
         )
         .find((path) => project.paths.has(path));
-      return file ? { paths: [file] } : 'outside';
+      return file ? { paths: [file] } : 'external';
     },
   };
 }

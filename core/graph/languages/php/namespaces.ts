@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
 import { fileScope } from '../../facts';
-import { childOfType, children, field, type Rules } from '../walker';
+import { childOfType, children, field, type NodeRules } from '../walker';
 import type { PhpWalker } from './walker';
 
-/** Without braces it lasts until the next one. */
+/** Enters a namespace. Without braces, it lasts until the next namespace declaration. */
 function enterNamespace(walk: PhpWalker, node: Node): void {
   walk.namespace = field(node, 'name')?.text.split('\\') ?? [];
   walk.imported = new Map();
@@ -20,11 +20,11 @@ function importNames(walk: PhpWalker, node: Node): void {
     const names = `${prefix}\\${name.text}`.split('\\').filter(Boolean);
     walk.imported.set((field(clause, 'alias')?.text ?? names.at(-1) ?? '').toLowerCase(), names);
     walk.facts.import(names.join('\\'), clause);
-    walk.used('import', walk.qualified(names), name.lastNamedChild ?? name);
+    walk.recordUse('import', walk.qualified(names), name.lastNamedChild ?? name);
   }
 }
 
-export const namespaceRules: Rules<PhpWalker> = {
+export const namespaceRules: NodeRules<PhpWalker> = {
   namespace_definition: enterNamespace,
   namespace_use_declaration: importNames,
 };

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { children, forTypes, type MaybeNode, type Rules } from '../walker';
+import { children, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import type { PhpWalker } from './walker';
 
 const vague = /^(mixed|object|callable|iterable|array)$/;
@@ -12,10 +12,10 @@ function typeNamed(walk: PhpWalker, text: string): Expr {
   if (text === 'static' || text === '$this') return walk.self;
   const name = text.replace(/<.*/, '');
   if (vague.test(name)) return unknown;
-  return /^(self$|[A-Z\\])/.test(name) ? walk.facts.expr('instance', walk.classNamed(name)) : walk.outside;
+  return /^(self$|[A-Z\\])/.test(name) ? walk.facts.expr('instance', walk.classNamed(name)) : walk.external;
 }
 
-/** The type that the comment above a declaration gives after a tag, and before a variable if one is named. */
+/** Returns the type that a declaration's doc comment gives for a tag, and for a variable if one is named. */
 function documented(walk: PhpWalker, declaration: Node, tag: string, variable?: string): Expr | undefined {
   const comment = declaration.previousNamedSibling;
   if (comment?.type !== 'comment') return undefined;
@@ -25,10 +25,10 @@ function documented(walk: PhpWalker, declaration: Node, tag: string, variable?: 
     ?.replace(/^\?/, '')
     .split('|')
     .filter((option) => option !== 'null');
-  return options && walk.either(options.map((option) => typeNamed(walk, option)));
+  return options && walk.union(options.map((option) => typeNamed(walk, option)));
 }
 
-/** The declared type, or the documented one where that says more. */
+/** Returns the declared type, or the doc comment's type if the declared one is missing or vague. */
 export function typeOf(
   walk: PhpWalker,
   type: MaybeNode,
@@ -42,13 +42,13 @@ export function typeOf(
     : declared;
 }
 
-export const typeRules: Rules<PhpWalker> = {
+export const typeRules: NodeRules<PhpWalker> = {
   named_type(walk, node) {
     walk.useClass('reference', node.firstNamedChild);
     return node.text === 'static' ? walk.self : walk.facts.expr('instance', walk.classNamed(node.text));
   },
   primitive_type: (walk, node) => typeNamed(walk, node.text),
   ...forTypes('optional_type union_type intersection_type type_list', (walk: PhpWalker, node: Node) =>
-    walk.either(children(node).flatMap((option) => (option.text === 'null' ? [] : walk.value(option)))),
+    walk.union(children(node).flatMap((option) => (option.text === 'null' ? [] : walk.value(option)))),
   ),
 };

@@ -1,24 +1,26 @@
 import type { FactBuilder } from '../../fact-builder';
 import { type Expr, fileScope, type ScopeId, unknown } from '../../facts';
-import { type MaybeNode, type Rules, Walker } from '../walker';
+import { type MaybeNode, type NodeRules, Walker } from '../walker';
 
 export const isName = (node: MaybeNode) =>
   /^(name|qualified_name|relative_name|relative_scope)$/.test(node?.type ?? '');
 
-/** Variables and properties keep their `$`, since a property and a method may share a name. */
+/**
+ * Walks PHP. Variables and properties keep their `$`, because a property and a method may have the same name.
+ */
 export class PhpWalker extends Walker {
   namespace: string[] = [];
   namespaceScope: ScopeId = fileScope;
-  /** The full name of each `use`, by its short one in lower case. */
+  /** Maps the lower-case short name of each `use` to its full name. */
   imported = new Map<string, string[]>();
   classScope: ScopeId | undefined;
   parentClass: Expr = unknown;
-  /** What the function being walked returns. */
+  /** The values that the current function returns. */
   results: Expr[] = [];
 
   constructor(
     facts: FactBuilder,
-    protected readonly rules: Rules<PhpWalker>,
+    protected readonly rules: NodeRules<PhpWalker>,
   ) {
     super(facts);
     facts.scopeAt(fileScope).namespace = '';
@@ -50,13 +52,13 @@ export class PhpWalker extends Walker {
     return this.qualified([...start, ...rest]);
   }
 
-  /** Unlike a class, a function or a constant falls back to the global namespace. */
+  /** Resolves a function or constant name. Unlike a class name, it falls back to the global namespace. */
   functionNamed(text: string): Expr {
     if (text.includes('\\') || this.imported.has(text.toLowerCase())) return this.classNamed(text);
     return this.facts.expr('name', text, this.namespaceScope);
   }
 
-  /** Records a use of the class that a node names, or walks the expression that stands in its place. */
+  /** Records a use of the class that a node names. If the node is an expression instead, it is walked. */
   useClass(
     kind: 'call' | 'reference' | 'extends' | 'implements',
     node: MaybeNode,
@@ -65,6 +67,6 @@ export class PhpWalker extends Walker {
     if (!node || !isName(node)) return this.value(node);
     const target = this.classNamed(node.text);
     if (kind !== 'call' && /^(self|static|parent)$/.test(node.text)) return target;
-    return this.used(kind, target, node.lastNamedChild ?? node, argumentCount);
+    return this.recordUse(kind, target, node.lastNamedChild ?? node, argumentCount);
   }
 }

@@ -7,7 +7,7 @@ const sequences =
   /^([lL]ist|[sS]et|[fF]rozen[sS]et|[dD]eque|(Mutable)?Sequence|Collection|(Async)?(Iterable|Iterator|Generator))$/;
 const mappings = /^([dD]ict|[dD]efault[dD]ict|OrderedDict|(Mutable)?Mapping)$/;
 
-/** An unnamed type whose methods give these results. */
+/** Returns an anonymous type whose methods return these results. */
 export function withMethods(walk: PythonWalker, results: Record<string, Expr>, element?: Expr): Expr {
   const { facts } = walk;
   const scope = facts.newScope();
@@ -21,7 +21,7 @@ function mappingOf(walk: PythonWalker, key: Expr, value: Expr): Expr {
   const list = (element: Expr) => walk.facts.expr('list', element);
   const items = list(walk.facts.expr('tuple', key, value));
   const methods = { get: value, pop: value, setdefault: value, keys: list(key), values: list(value), items };
-  return walk.either([withMethods(walk, methods, value), walk.outside]);
+  return walk.union([withMethods(walk, methods, value), walk.external]);
 }
 
 function named(walk: PythonWalker, name: string, type: Expr, typeArguments: Expr[] = []): Expr {
@@ -29,26 +29,29 @@ function named(walk: PythonWalker, name: string, type: Expr, typeArguments: Expr
   const [first = unknown, second = unknown] = typeArguments;
   if (name === 'Any' || name === 'object') return unknown;
   if (name === 'Self') return facts.expr('this', frame.receiver?.scope ?? facts.scope);
-  if (name === 'Optional' || name === 'Union') return walk.either(typeArguments);
+  if (name === 'Optional' || name === 'Union') return walk.union(typeArguments);
   if (name === 'Callable') return facts.expr('function', second);
   if (transparent.test(name)) return first;
   if (sequences.test(name)) return facts.expr('list', first);
   if (mappings.test(name)) return mappingOf(walk, first, second);
   if (name === 'ContextVar' || name === 'Queue')
-    return walk.either([withMethods(walk, { get: first }), walk.outside]);
+    return walk.union([withMethods(walk, { get: first }), walk.external]);
   if (/^[tT]uple$/.test(name))
     return typeArguments.length > 1 ? facts.expr('tuple', ...typeArguments) : facts.expr('list', first);
   if (/^(Awaitable|Coroutine)$/.test(name)) return typeArguments.at(-1) ?? unknown;
   return facts.expr('instance', type, ...typeArguments);
 }
 
-/** The grammar leaves a quoted annotation as text. Names, unions of them and one subscript are read. */
+/**
+ * Reads a quoted annotation, which the grammar leaves as text. It handles names, unions of names and one
+ * subscript.
+ */
 function quoted(walk: PythonWalker, text: string, start: number): Expr {
   const [, head = text, inner] = /^([\w.]+)\[(.*)\]$/.exec(text) ?? [];
   const options = [...head.matchAll(/[\w.]+/g)].filter(([name]) => name !== 'None');
   if (!/^[\w.| ]+$/.test(head) || head === 'Literal') return unknown;
   const typeArguments = inner === undefined ? [] : [quoted(walk, inner, start + head.length + 1)];
-  return walk.either(
+  return walk.union(
     options.map(({ 0: dotted, index }) => {
       const [first = '', ...rest] = dotted.split('.');
       const name = rest.at(-1) ?? first;
@@ -62,7 +65,7 @@ function quoted(walk: PythonWalker, text: string, start: number): Expr {
 
 const informative = (nodes: MaybeNode[]) => nodes.filter((node) => !/^(None|\.\.\.)$/.test(node?.text ?? ''));
 
-/** A value of the annotated type. */
+/** Returns the expression for a value of the annotated type. */
 export function annotated(walk: PythonWalker, node: MaybeNode): Expr {
   switch (node?.type) {
     case 'type':
@@ -72,7 +75,7 @@ export function annotated(walk: PythonWalker, node: MaybeNode): Expr {
       return quoted(walk, textOf(node) ?? '', node.firstChild?.endIndex ?? node.startIndex);
     case 'binary_operator':
     case 'union_type':
-      return walk.either(informative(children(node)).map((option) => annotated(walk, option)));
+      return walk.union(informative(children(node)).map((option) => annotated(walk, option)));
     case 'identifier':
     case 'attribute':
       return named(walk, lastName(node), walk.value(node));
@@ -88,6 +91,6 @@ export function annotated(walk: PythonWalker, node: MaybeNode): Expr {
       return named(walk, name, walk.value(head), typeArguments);
     }
     default:
-      return node?.type === 'none' ? walk.outside : walk.value(node);
+      return node?.type === 'none' ? walk.external : walk.value(node);
   }
 }

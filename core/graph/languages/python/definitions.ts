@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, type SymbolId, type SymbolKind, unknown } from '../../facts';
-import { arityOf, children, field, type MaybeNode, type Need, type Rules } from '../walker';
+import { arityOf, children, field, type MaybeNode, type NodeRules, type ParameterKind } from '../walker';
 import { annotated, withMethods } from './annotations';
 import { fixtureValue } from './fixtures';
 import { decoratorRoute } from './routes';
@@ -8,12 +8,12 @@ import { type Frame, lastName, type PythonWalker } from './walker';
 
 interface Parameter {
   name: string;
-  need: Need;
+  parameterKind: ParameterKind;
   value: Expr;
   isAnnotated: boolean;
 }
 
-/** Annotations and defaults belong to the scope around the function. */
+/** Reads a function's parameters. Their annotations and defaults are evaluated in the enclosing scope. */
 function readParameters(walk: PythonWalker, list: MaybeNode): Parameter[] {
   return children(list)
     .filter((node) => !node.type.endsWith('separator'))
@@ -25,11 +25,16 @@ function readParameters(walk: PythonWalker, list: MaybeNode): Parameter[] {
       if (node.text.startsWith('*'))
         return {
           name: name?.text.replaceAll('*', '') ?? '',
-          need: 'rest',
+          parameterKind: 'rest',
           value: walk.facts.expr('list', value),
           isAnnotated: true,
         };
-      return { name: name?.text ?? '', need: fallback ? 'optional' : 'required', value, isAnnotated: !!type };
+      return {
+        name: name?.text ?? '',
+        parameterKind: fallback ? 'optional' : 'required',
+        value,
+        isAnnotated: !!type,
+      };
     });
 }
 
@@ -40,7 +45,7 @@ function kindOf(name: string, isMethod: boolean, decorators: string[]): SymbolKi
 }
 
 function inferredResult(walk: PythonWalker, { results, yields }: Frame): Expr {
-  return yields.length > 0 ? walk.facts.expr('list', walk.either(yields)) : walk.either(results);
+  return yields.length > 0 ? walk.facts.expr('list', walk.union(yields)) : walk.union(results);
 }
 
 function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators: string[]): SymbolId {
@@ -61,24 +66,25 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
       entry: decorators.some((decorator) => decorator === 'command' || decorator === 'group'),
     },
     { whole, name: nameNode, body },
-    walk.home,
+    walk.declarationScope,
   );
   const symbol = facts.symbolAt(id);
   facts.within(around, id, () => {
     const parameters = readParameters(walk, field(node, 'parameters'));
-    const hasReceiver = inClass && !decorators.includes('staticmethod') && parameters[0]?.need === 'required';
+    const hasReceiver =
+      inClass && !decorators.includes('staticmethod') && parameters[0]?.parameterKind === 'required';
     const self = hasReceiver ? parameters.shift() : undefined;
-    const settled = new Set(parameters.filter((one) => one.isAnnotated).map((one) => one.name));
+    const fixedNames = new Set(parameters.filter((one) => one.isAnnotated).map((one) => one.name));
     const receiver = self ? { name: self.name, scope: around } : outer.receiver;
-    walk.frame = { scope: facts.newScope(), results: [], yields: [], settled, receiver };
+    walk.frame = { scope: facts.newScope(), results: [], yields: [], fixedNames, receiver };
     const returnType = field(node, 'return_type');
     const declared = returnType && annotated(walk, returnType);
     facts.within(walk.frame.scope, id, () => {
       const takesClass = decorators.includes('classmethod') || name === '__new__';
       if (self && owner !== undefined)
         facts.bind(self.name, takesClass ? facts.expr('symbol', owner) : facts.expr('this', around));
-      for (const { name, value, need, isAnnotated } of parameters) {
-        const isInjected = (symbol.test || isFixture) && need === 'required' && !isAnnotated;
+      for (const { name, value, parameterKind, isAnnotated } of parameters) {
+        const isInjected = (symbol.test || isFixture) && parameterKind === 'required' && !isAnnotated;
         facts.bind(name, isInjected ? fixtureValue(walk, name, whole) : value);
       }
       walk.value(body);
@@ -92,7 +98,7 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
     if (kind === 'field') symbol.value = result;
     else {
       symbol.value = facts.expr('function', result, ...parameters.map((one) => one.value));
-      symbol.arity = arityOf(parameters.map((one) => one.need));
+      symbol.arity = arityOf(parameters.map((one) => one.parameterKind));
     }
   });
   walk.frame = outer;
@@ -107,7 +113,7 @@ function readBase(walk: PythonWalker, node: Node): Expr[] {
   }
   const { target, at } = walk.target(head);
   const typeArguments = node.childrenForFieldName('subscript').map((argument) => annotated(walk, argument));
-  return [walk.facts.expr('instance', walk.used('extends', target, at), ...typeArguments)];
+  return [walk.facts.expr('instance', walk.recordUse('extends', target, at), ...typeArguments)];
 }
 
 function defineClass(walk: PythonWalker, node: Node, whole: Node): SymbolId {
@@ -117,7 +123,7 @@ function defineClass(walk: PythonWalker, node: Node, whole: Node): SymbolId {
   const id = facts.symbol(
     { name, kind: 'class', exported: !name.startsWith('_') },
     { whole, name: nameNode, body },
-    walk.home,
+    walk.declarationScope,
   );
   facts.symbolAt(id).bases = facts.within(facts.scope, id, () =>
     children(field(node, 'superclasses')).flatMap((base) => readBase(walk, base)),
@@ -139,13 +145,13 @@ function defineDecorated(walk: PythonWalker, whole: Node): void {
   walk.facts.within(walk.facts.scope, id, () => {
     for (const decorator of decorators) {
       const { target, at } = walk.target(decorator);
-      walk.used('call', target, at);
+      walk.recordUse('call', target, at);
       decoratorRoute(walk, decorator, id);
     }
   });
 }
 
-export const definitionRules: Rules<PythonWalker> = {
+export const definitionRules: NodeRules<PythonWalker> = {
   function_definition: (walk, node) => void defineFunction(walk, node, node, []),
   class_definition: (walk, node) => void defineClass(walk, node, node),
   decorated_definition: defineDecorated,

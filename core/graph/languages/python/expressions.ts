@@ -1,12 +1,12 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { children, field, forTypes, type Rules } from '../walker';
+import { children, field, forTypes, type NodeRules } from '../walker';
 import { annotated } from './annotations';
-import { madeRouter, noteMount } from './mounts';
+import { createdRouter, recordMount } from './mounts';
 import { callRoute } from './routes';
 import { lastName, type PythonWalker } from './walker';
 
-/** The result of a built-in function that hands back what it was given. */
+/** Returns the result of a built-in function that passes its argument's values through, such as `sorted`. */
 function builtInResult({ facts }: PythonWalker, name: string, values: Expr[]): Expr | undefined {
   const [first] = values;
   if (first === undefined) return undefined;
@@ -14,7 +14,7 @@ function builtInResult({ facts }: PythonWalker, name: string, values: Expr[]): E
   if (/^(list|set|tuple|sorted|reversed|iter)$/.test(name)) return facts.expr('list', element(first));
   if (name === 'next') return element(first);
   if (name === 'enumerate')
-    return facts.expr('list', facts.expr('tuple', facts.expr('outside'), element(first)));
+    return facts.expr('list', facts.expr('tuple', facts.expr('external'), element(first)));
   if (name === 'zip') return facts.expr('list', facts.expr('tuple', ...values.map(element)));
   return name === 'getattr' ? unknown : undefined;
 }
@@ -31,30 +31,30 @@ function call(walk: PythonWalker, node: Node): Expr {
   const { target, at } = walk.target(
     callee?.type === 'subscript' && /^[A-Z]/.test(lastName(callee)) ? field(callee, 'value') : callee,
   );
-  // `Base.method(self, …)` passes the receiver, which an arity leaves out.
+  // `Base.method(self, …)` passes the receiver, which an arity does not count.
   const isUncounted =
     given.some(({ type }) => type.endsWith('splat')) ||
     (given[0]?.text === frame.receiver?.name && /^[A-Z_]/.test(lastName(field(callee, 'object'))));
   const isOwnClass = callee?.text === 'cls' && frame.receiver?.name === 'cls';
   const called = isOwnClass && frame.receiver ? facts.expr('this', frame.receiver.scope) : target;
-  walk.used('call', called, at, isUncounted ? null : given.length);
+  walk.recordUse('call', called, at, isUncounted ? null : given.length);
   const values = given.map((argument) => walk.value(argument));
   callRoute(walk, node, values);
-  noteMount(walk, node, values);
+  recordMount(walk, node, values);
   const builtIn = callee?.type === 'identifier' ? builtInResult(walk, callee.text, values) : undefined;
   const result = builtIn ?? facts.expr('call', target, ...values);
-  const router = madeRouter(walk, node);
-  return router ? walk.either([result, router]) : result;
+  const router = createdRouter(walk, node);
+  return router ? walk.union([result, router]) : result;
 }
 
 function reference(walk: PythonWalker, node: Node): Expr {
   const { target, at } = walk.target(node);
-  return walk.used('reference', target, at);
+  return walk.recordUse('reference', target, at);
 }
 
 function comprehension(walk: PythonWalker, node: Node): Expr {
   const { facts, frame } = walk;
-  walk.frame = { ...frame, scope: facts.newScope(), settled: new Set() };
+  walk.frame = { ...frame, scope: facts.newScope(), fixedNames: new Set() };
   const [element = unknown] = facts.within(walk.frame.scope, undefined, () => walk.values(node));
   walk.frame = frame;
   return facts.expr('list', element);
@@ -70,10 +70,10 @@ function subscript(walk: PythonWalker, node: Node): Expr {
 }
 
 function alternatives(walk: PythonWalker, options: (Node | undefined)[]): Expr {
-  return walk.either(options.filter((option) => option?.type !== 'none').map((option) => walk.value(option)));
+  return walk.union(options.filter((option) => option?.type !== 'none').map((option) => walk.value(option)));
 }
 
-export const expressionRules: Rules<PythonWalker> = {
+export const expressionRules: NodeRules<PythonWalker> = {
   call,
   subscript,
   ...forTypes('identifier attribute', reference),
@@ -86,7 +86,7 @@ export const expressionRules: Rules<PythonWalker> = {
     (walk: PythonWalker, node: Node) => walk.literal(node),
   ),
   ...forTypes('list set', (walk: PythonWalker, node: Node) =>
-    walk.facts.expr('list', walk.either(walk.values(node))),
+    walk.facts.expr('list', walk.union(walk.values(node))),
   ),
   ...forTypes('tuple expression_list', (walk: PythonWalker, node: Node) =>
     walk.facts.expr('tuple', ...walk.values(node)),

@@ -2,10 +2,13 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, fileScope, unknown } from '../../facts';
 import type { PythonWalker } from './walker';
 
-/** Stands for every `conftest.py` above a file. No import can be written so. */
+/** A pseudo-specifier for every `conftest.py` above a file. It cannot clash with a real import. */
 export const conftests = '<conftest>';
 
-/** What pytest passes for a parameter of a test or of a fixture: the result of the fixture of that name. */
+/**
+ * Returns the value that pytest passes for a parameter of a test or fixture, which is the result of the
+ * fixture with that name.
+ */
 export function fixtureValue({ facts }: PythonWalker, name: string, definition: Node): Expr {
   const decorators = definition.children.filter(({ type }) => type === 'decorator');
   if (decorators.some(({ text }) => text.includes('parametrize') && text.includes(name))) return unknown;

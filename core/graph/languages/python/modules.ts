@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Modules, ModuleTarget, Project } from '../../language';
+import type { ModuleResolver, Project, ResolvedModule } from '../../language';
 import { conftests } from './fixtures';
 
 const foldersAbove = (path: string): string[] => {
@@ -7,10 +7,11 @@ const foldersAbove = (path: string): string[] => {
   return folder === '.' ? ['.'] : [folder, ...foldersAbove(folder)];
 };
 
-export function pythonModules({ paths }: Project): Modules {
+export function pythonModules({ paths }: Project): ModuleResolver {
   const folders = new Set([...paths].filter((path) => path.endsWith('.py')).flatMap(foldersAbove));
   const isPackage = (folder: string) => paths.has(posix.join(folder, '__init__.py'));
-  // Any folder that holds a top-level package may be installed, as `src` or a monorepo's members are.
+  // Any folder that contains a top-level package may be on the import path, as `src` and a monorepo's members
+  // are.
   const installed = new Set(
     [...folders]
       .filter((folder) => isPackage(folder) && !foldersAbove(folder).some(isPackage))
@@ -20,14 +21,14 @@ export function pythonModules({ paths }: Project): Modules {
   const fileAt = (path: string) =>
     [posix.join(path, '__init__.py'), `${path}.py`].find((file) => paths.has(file));
 
-  function moduleAt(path: string): ModuleTarget {
+  function moduleAt(path: string): ResolvedModule {
     const file = fileAt(path);
     if (file) return { paths: [file] };
     const isProject = installed.has(posix.join(path, 'src'));
     return folders.has(path) && !isProject ? { paths: [] } : undefined;
   }
 
-  function resolveAbsolute(names: string[], fromPath: string): ModuleTarget {
+  function resolveAbsolute(names: string[], fromPath: string): ResolvedModule {
     const [top = ''] = names;
     const near = foldersAbove(fromPath)
       .filter((folder) => folder === '.' || !isPackage(folder))
@@ -37,7 +38,7 @@ export function pythonModules({ paths }: Project): Modules {
       [...installed].find((folder) => isPackage(posix.join(folder, top)));
     if (root !== undefined) return moduleAt(posix.join(root, ...names));
     // A package without `__init__.py` may continue outside the repository.
-    return near.map((folder) => moduleAt(posix.join(folder, ...names))).find(Boolean) ?? 'outside';
+    return near.map((folder) => moduleAt(posix.join(folder, ...names))).find(Boolean) ?? 'external';
   }
 
   return {

@@ -6,7 +6,7 @@ import { argumentsOf, keyword, lastName, type PythonWalker, textOf } from './wal
 const isUrlPattern = (node: MaybeNode) =>
   node?.type === 'call' && /^(path|re_path|url)$/.test(lastName(node));
 
-/** A dotted name, without recording another use of it. */
+/** Returns the expression for a dotted name, without recording another use of it. */
 export function dotted(walk: PythonWalker, node: MaybeNode): Expr {
   if (node?.type === 'identifier') return walk.name(node.text);
   return node?.type === 'attribute'
@@ -14,21 +14,24 @@ export function dotted(walk: PythonWalker, node: MaybeNode): Expr {
     : unknown;
 }
 
-/** One that is worked out at run time is shown as its code. */
+/** Returns a router's prefix. A prefix computed at run time is shown as its source code. */
 function prefixOf(call: Node): string | undefined {
   const node = keyword(call, 'url_prefix') ?? keyword(call, 'prefix');
   if (!node || node.type === 'none') return undefined;
   return textOf(node)?.replace(/\/$/, '') ?? `\${${node.text}}`;
 }
 
-export function madeRouter({ facts }: PythonWalker, call: Node): Expr | undefined {
+export function createdRouter({ facts }: PythonWalker, call: Node): Expr | undefined {
   if (!/^(Blueprint|APIRouter|FastAPI)$/.test(lastName(call))) return undefined;
   const router = facts.router();
   facts.mount({ router, prefix: prefixOf(call) ?? '' });
   return router;
 }
 
-/** Django's `path(…)`, below those that it is written in. Its router is the list that holds it, or its file. */
+/**
+ * Reads a Django `path(…)`, prefixed by the patterns that enclose it. Its router is the list that contains
+ * it, or its file.
+ */
 export function urlPattern(walk: PythonWalker, call: Node): { path: string; router: Expr } | undefined {
   const textAt = (node: Node) => textOf(argumentsOf(node)[0]);
   if (!isUrlPattern(call) || textAt(call) === undefined || !walk.imports('django')) return undefined;
@@ -38,11 +41,15 @@ export function urlPattern(walk: PythonWalker, call: Node): { path: string; rout
       path = (lastName(node) === 'path' ? '/' : '') + textAt(node) + path.replace(/^[/^]/, '');
     if (node.type.endsWith('assignment')) list = dotted(walk, field(node, 'left'));
   }
-  return { path, router: walk.either([list, walk.facts.expr('record', fileScope)]) };
+  return { path, router: walk.union([list, walk.facts.expr('record', fileScope)]) };
 }
 
-/** `values` are those of the call's arguments. */
-export function noteMount(walk: PythonWalker, call: Node, [first = unknown, second = unknown]: Expr[]): void {
+/** Records a call that mounts a router. The last parameter holds the values of the call's arguments. */
+export function recordMount(
+  walk: PythonWalker,
+  call: Node,
+  [first = unknown, second = unknown]: Expr[],
+): void {
   const { facts } = walk;
   const name = lastName(call);
   const receiver = () => dotted(walk, field(field(call, 'function'), 'object'));

@@ -30,14 +30,14 @@ export function decoratorRoute(walk: PythonWalker, decorator: Node, id: SymbolId
     addWebRoute(walk, decorator, handler);
 }
 
-/** The view in `login_required(view)` or `cache_page(60)(view)`. */
+/** Unwraps the view in `login_required(view)` or `cache_page(60)(view)`. */
 function undecorated(view: Node | undefined): Node | undefined {
   const [inner] =
     view?.type === 'call' && !/^(as_view|include)$/.test(lastName(view)) ? argumentsOf(view) : [];
   return inner && /^(identifier|attribute|call)$/.test(inner.type) ? undecorated(inner) : view;
 }
 
-/** `values` are those of the call's arguments. */
+/** Records a route that is added by a call. `values` holds the values of the call's arguments. */
 export function callRoute(walk: PythonWalker, call: Node, values: Expr[]): void {
   const name = lastName(call);
   if (!/^(add_url_rule|add_api_route|path|re_path|url)$/.test(name)) return;

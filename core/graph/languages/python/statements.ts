@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { annotated } from './annotations';
 import { keyword, lastName, type PythonWalker } from './walker';
 
@@ -9,28 +9,31 @@ const importedNames = (node: Node) =>
     .childrenForFieldName('name')
     .map((item) => ({ name: field(item, 'name') ?? item, alias: field(item, 'alias') }));
 
-function importFrom({ facts, home }: PythonWalker, node: Node): void {
+function importFrom({ facts, declarationScope }: PythonWalker, node: Node): void {
   const module = facts.import(field(node, 'module_name')?.text ?? '', node, isForTypesOnly(node));
   if (childOfType(node, 'wildcard_import')) facts.wildcard(module);
   for (const { name, alias } of importedNames(node)) {
     const member = facts.member(module, name.text);
-    facts.alias((alias ?? name).text, member, home);
+    facts.alias((alias ?? name).text, member, declarationScope);
     facts.use('import', member, name);
   }
 }
 
-function importModules({ facts, home }: PythonWalker, node: Node): void {
+function importModules({ facts, declarationScope }: PythonWalker, node: Node): void {
   for (const { name, alias } of importedNames(node)) {
     const module = facts.import(name.text, name, isForTypesOnly(node));
     const top = name.firstNamedChild?.text ?? '';
-    facts.alias(alias?.text ?? top, alias ? module : facts.expr('module', top), home);
+    facts.alias(alias?.text ?? top, alias ? module : facts.expr('module', top), declarationScope);
   }
 }
 
 const isForTypesOnly = (statement: Node) =>
   field(statement.parent?.parent, 'condition')?.text.endsWith('TYPE_CHECKING');
 
-/** An alias or a type variable is taken as a value of the type that it stands for. */
+/**
+ * Returns an assignment's value. A type alias or a type variable evaluates to a value of the type that it
+ * names.
+ */
 function assigned(walk: PythonWalker, right: Node, type: MaybeNode): Expr {
   if (lastName(right) === 'TypeVar') return annotated(walk, keyword(right, 'bound'));
   const isAlias =
@@ -46,7 +49,7 @@ function assignment(walk: PythonWalker, node: Node) {
   return value;
 }
 
-/** `with … as name`, `except … as name` and `case … as name`. */
+/** Binds the name in `with … as name`, `except … as name` and `case … as name`. */
 function asPattern(walk: PythonWalker, node: Node): void {
   const { facts } = walk;
   const subject = node.firstNamedChild;
@@ -56,7 +59,7 @@ function asPattern(walk: PythonWalker, node: Node): void {
     walk.assign(node.lastNamedChild, facts.expr('call', facts.member(walk.value(subject), enter)), node);
   } else {
     const types = subject?.type === 'tuple' ? children(subject) : [subject];
-    walk.assign(node.lastNamedChild, walk.either(types.map((type) => annotated(walk, type))), node);
+    walk.assign(node.lastNamedChild, walk.union(types.map((type) => annotated(walk, type))), node);
   }
 }
 
@@ -66,7 +69,10 @@ function loop(walk: PythonWalker, node: Node): void {
   walk.field(node, 'alternative');
 }
 
-/** After a block that may not have run, a local that it assigned has either value. */
+/**
+ * Walks a block. It may not have run, so afterwards each local that it assigned has the union of the old and
+ * new values.
+ */
 function block(walk: PythonWalker, node: Node): void {
   const { facts } = walk;
   const before = facts.scope;
@@ -77,10 +83,10 @@ function block(walk: PythonWalker, node: Node): void {
   for (let scope = after; scope > before; scope = facts.scopeAt(scope).parent ?? before)
     for (const { name } of facts.scopeAt(scope).bindings)
       if (!walk.isBound(name))
-        facts.bind(name, walk.either([before, after].map((at) => facts.expr('name', name, at))));
+        facts.bind(name, walk.union([before, after].map((at) => facts.expr('name', name, at))));
 }
 
-/** What `if __name__ == '__main__'` calls is an entry point. */
+/** Walks an `if`. The functions called under `if __name__ == '__main__'` are marked as entry points. */
 function conditional(walk: PythonWalker, node: Node): void {
   const { uses, symbols } = walk.facts.facts;
   const before = uses.length;
@@ -91,7 +97,7 @@ function conditional(walk: PythonWalker, node: Node): void {
     if (symbol.kind === 'function' && called.has(symbol.name)) symbol.entry = true;
 }
 
-export const statementRules: Rules<PythonWalker> = {
+export const statementRules: NodeRules<PythonWalker> = {
   import_statement: importModules,
   import_from_statement: importFrom,
   future_import_statement: () => {},
@@ -101,7 +107,7 @@ export const statementRules: Rules<PythonWalker> = {
   if_statement: conditional,
   ...forTypes('for_statement for_in_clause', loop),
   ...forTypes('global_statement nonlocal_statement', (walk: PythonWalker, node: Node) => {
-    for (const name of children(node)) walk.frame.settled.add(name.text);
+    for (const name of children(node)) walk.frame.fixedNames.add(name.text);
   }),
   named_expression(walk, node) {
     const value = walk.field(node, 'value');
@@ -116,13 +122,13 @@ export const statementRules: Rules<PythonWalker> = {
     walk.frame.yields.push(node.child(1)?.type === 'from' ? walk.facts.expr('element', value) : value);
   },
   keyword_pattern: (walk, node) => walk.value(node.namedChild(1)),
-  /** Only in a `case`, where a lone name captures. */
+  /** This node is reached only in a `case` pattern, where a bare name captures a value. */
   dotted_name(walk, node) {
     const [first, ...rest] = children(node);
     if (rest.length === 0 && node.parent?.type !== 'class_pattern') walk.assign(first, unknown, node);
     else
       rest.reduce(
-        (of, name) => walk.used('reference', walk.facts.member(of, name.text), name),
+        (of, name) => walk.recordUse('reference', walk.facts.member(of, name.text), name),
         walk.value(first),
       );
   },

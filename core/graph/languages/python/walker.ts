@@ -1,16 +1,16 @@
 import type { Node } from 'web-tree-sitter';
 import type { FactBuilder } from '../../fact-builder';
 import { type Expr, fileScope, type ScopeId, type SymbolId, unknown } from '../../facts';
-import { children, field, type MaybeNode, type Rules, Walker } from '../walker';
+import { children, field, type MaybeNode, type NodeRules, Walker } from '../walker';
 
-/** The function being walked. */
+/** The state of the function being walked. */
 export interface Frame {
-  /** Holds the first value of each local. A later one hides it in a new scope, from there on. */
+  /** The scope with each local's first value. A later assignment shadows it in a new scope. */
   scope: ScopeId;
   results: Expr[];
   yields: Expr[];
-  /** Names whose annotation, or `global` statement, outranks what is assigned to them. */
-  settled: Set<string>;
+  /** The names that assignments do not rebind, because they have an annotation or a `global` statement. */
+  fixedNames: Set<string>;
   /** A method's first parameter, and the scope of its class. */
   receiver?: { name: string; scope: ScopeId } | undefined;
 }
@@ -20,7 +20,7 @@ export const textOf = (node: MaybeNode) =>
     ? node.text.slice(node.firstChild?.text.length, -(node.lastChild?.text.length ?? 1))
     : undefined;
 
-/** `route` for `app.route`, `app.route(…)` and `route[…]`. */
+/** Returns the last name of an expression: `route` for `app.route`, `app.route(…)` and `route[…]`. */
 export function lastName(node: MaybeNode): string {
   if (node?.type === 'attribute') return field(node, 'attribute')?.text ?? '';
   if (node?.type === 'call' || node?.type === 'subscript') return lastName(node.firstNamedChild);
@@ -36,12 +36,12 @@ export const keyword = (call: MaybeNode, name: string) =>
   );
 
 export class PythonWalker extends Walker {
-  frame: Frame = { scope: fileScope, results: [], yields: [], settled: new Set() };
+  frame: Frame = { scope: fileScope, results: [], yields: [], fixedNames: new Set() };
   readonly #variables = new Map<string, { id: SymbolId; annotated: boolean }>();
 
   constructor(
     facts: FactBuilder,
-    protected readonly rules: Rules<PythonWalker>,
+    protected readonly rules: NodeRules<PythonWalker>,
   ) {
     super(facts);
   }
@@ -50,8 +50,8 @@ export class PythonWalker extends Walker {
     return this.facts.scopeAt(this.facts.scope).owner !== undefined;
   }
 
-  /** Where a definition or an import puts its name. */
-  get home(): ScopeId {
+  /** The scope in which a definition or an import binds its name. */
+  get declarationScope(): ScopeId {
     return this.inClass ? this.facts.scope : this.frame.scope;
   }
 
@@ -59,7 +59,10 @@ export class PythonWalker extends Walker {
     return this.facts.scopeAt(scope).bindings.some((binding) => binding.name === name);
   }
 
-  /** A class's body sees only those of its names that are assigned above. */
+  /**
+   * Returns the expression for a name. A class body sees only those of its own names that were assigned
+   * earlier.
+   */
   name(text: string): Expr {
     const { facts } = this;
     const isOuter = this.inClass && !this.isBound(text);
@@ -70,7 +73,7 @@ export class PythonWalker extends Walker {
     return this.facts.facts.imports.some(({ specifier }) => specifier.split('.')[0] === module);
   }
 
-  /** What a name or an attribute stands for, and where its name is, without recording a use of it. */
+  /** Returns the expression and the node for a name or an attribute, without recording a use of it. */
   target(node: MaybeNode): { target: Expr; at?: Node | undefined } {
     const { facts } = this;
     if (node?.type === 'identifier') {
@@ -82,7 +85,7 @@ export class PythonWalker extends Walker {
       : { target: this.value(node) };
   }
 
-  /** `value` is undefined for `None`, which says nothing of the type. */
+  /** Binds an assignment's target. `value` is `undefined` for `None`, which says nothing about the type. */
   assign(target: MaybeNode, value: Expr | undefined, whole: Node, annotated = false): void {
     const { facts, frame } = this;
     if (!target) return;
@@ -105,15 +108,15 @@ export class PythonWalker extends Walker {
   #assignName(name: Node, value: Expr | undefined, whole: Node, annotated: boolean): void {
     const { facts, frame } = this;
     if (facts.scope === fileScope || this.inClass) this.#declare(name, value, whole, annotated, facts.scope);
-    else if (!frame.settled.has(name.text)) {
-      if (annotated) frame.settled.add(name.text);
+    else if (!frame.fixedNames.has(name.text)) {
+      if (annotated) frame.fixedNames.add(name.text);
       const isAgain = this.isBound(name.text, frame.scope);
       if (isAgain) facts.scope = facts.newScope();
       facts.bind(name.text, value ?? unknown, isAgain ? facts.scope : frame.scope);
     }
   }
 
-  /** However often a variable or an attribute is assigned, it is one symbol. */
+  /** Declares a variable or an attribute. Repeated assignments add to the value of the same symbol. */
   #declare(name: Node, value: Expr | undefined, whole: Node, annotated: boolean, scope: ScopeId): void {
     const { facts } = this;
     const key = `${scope} ${name.text}`;
@@ -121,7 +124,7 @@ export class PythonWalker extends Walker {
     if (known) {
       if (known.annotated || value === undefined) return;
       const symbol = facts.symbolAt(known.id);
-      symbol.value = annotated || symbol.value === undefined ? value : this.either([symbol.value, value]);
+      symbol.value = annotated || symbol.value === undefined ? value : this.union([symbol.value, value]);
       known.annotated = annotated;
     } else if (!this.isBound(name.text, scope)) {
       const { owner } = facts.scopeAt(scope);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Language, Modules, Project } from '../../language';
+import type { Language, ModuleResolver, Project } from '../../language';
 import { callRules } from './calls';
 import { definitionRules } from './definitions';
 import { variableRules } from './variables';
@@ -7,8 +7,10 @@ import { RubyWalker } from './walker';
 
 const rules = { ...definitionRules, ...callRules, ...variableRules };
 
-/** `require` looks in each `lib` folder. It brings no names: constants are global. */
-function modules({ paths }: Project): Modules {
+/**
+ * Resolves `require`, which searches each `lib` folder. It imports no names, because constants are global.
+ */
+function modules({ paths }: Project): ModuleResolver {
   const loadPath = new Set(
     [...paths].flatMap((path) => /^(.*?\/)??(lib|spec|test)(?=\/.*\.rb$)/.exec(path)?.[0] ?? []),
   );
@@ -19,7 +21,7 @@ function modules({ paths }: Project): Modules {
         .map((folder) => posix.join(folder, `${specifier.replace(/\.rb$/, '')}.rb`))
         .find((path) => paths.has(path));
       if (file) return { paths: [file] };
-      return isRelative ? undefined : 'outside';
+      return isRelative ? undefined : 'external';
     },
   };
 }

@@ -1,21 +1,21 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import type { RubyWalker } from './walker';
 
 function assignInstanceVariable(walk: RubyWalker, name: Node, value: Expr | undefined, whole: Node): void {
-  const { facts, place } = walk;
-  if (!place.type) return;
-  const { id, scope } = place.type;
+  const { facts, context } = walk;
+  if (!context.type) return;
+  const { id, scope } = context.type;
   const known = facts.facts.symbols.findLast((symbol) => symbol.scope === scope && symbol.name === name.text);
-  if (known) known.value = walk.either([known.value, value].filter((option) => option !== undefined));
+  if (known) known.value = walk.union([known.value, value].filter((option) => option !== undefined));
   else
     facts.within(scope, id, () =>
       facts.symbol({ name: name.text, kind: 'field', value }, { whole, name, body: field(whole, 'right') }),
     );
 }
 
-/** `value` is undefined for `nil`, which says nothing of the type. */
+/** Binds an assignment's target. `value` is `undefined` for `nil`, which says nothing about the type. */
 function assign(walk: RubyWalker, target: MaybeNode, value: Expr | undefined, whole: Node): void {
   const { facts } = walk;
   switch (target?.type) {
@@ -33,7 +33,7 @@ function assign(walk: RubyWalker, target: MaybeNode, value: Expr | undefined, wh
       break;
     case 'call': {
       const method = field(target, 'method');
-      walk.used('call', facts.member(walk.field(target, 'receiver'), `${method?.text}=`), method, 1);
+      walk.recordUse('call', facts.member(walk.field(target, 'receiver'), `${method?.text}=`), method, 1);
       break;
     }
     case 'left_assignment_list':
@@ -54,24 +54,25 @@ function assignment(walk: RubyWalker, node: Node): Expr | undefined {
   return value;
 }
 
-export const variableRules: Rules<RubyWalker> = {
+export const variableRules: NodeRules<RubyWalker> = {
   ...forTypes('assignment operator_assignment', assignment),
   ...forTypes('constant scope_resolution', (walk: RubyWalker, node: Node) => {
     const { target, at } = walk.constant(node);
-    return walk.used('reference', target, at);
+    return walk.recordUse('reference', target, at);
   }),
   ...forTypes('string simple_symbol integer float regex true false', (walk: RubyWalker, node: Node) =>
     walk.literal(node),
   ),
-  self: (walk) => walk.place.self,
+  self: (walk) => walk.context.self,
   instance_variable: (walk, node) =>
-    walk.place.type && walk.used('reference', walk.facts.member(walk.place.self ?? unknown, node.text), node),
-  array: (walk, node) => walk.facts.expr('list', walk.either(walk.values(node))),
+    walk.context.type &&
+    walk.recordUse('reference', walk.facts.member(walk.context.self ?? unknown, node.text), node),
+  array: (walk, node) => walk.facts.expr('list', walk.union(walk.values(node))),
   exception_variable: (walk, node) => assign(walk, node, unknown, node),
-  conditional: (walk, node) => walk.either(walk.values(node).slice(1)),
+  conditional: (walk, node) => walk.union(walk.values(node).slice(1)),
   binary(walk, node) {
     const operands = walk.values(node);
-    return field(node, 'operator')?.type === '||' ? walk.either(operands) : unknown;
+    return field(node, 'operator')?.type === '||' ? walk.union(operands) : unknown;
   },
   for(walk, node) {
     assign(walk, field(node, 'pattern'), unknown, node);

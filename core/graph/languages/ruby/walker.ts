@@ -1,23 +1,23 @@
 import type { FactBuilder } from '../../fact-builder';
 import { type Expr, fileScope, type ScopeId, type SymbolId, unknown } from '../../facts';
-import { field, type MaybeNode, type Rules, Walker } from '../walker';
+import { field, type MaybeNode, type NodeRules, Walker } from '../walker';
 
-/** Where in the program the walk is. */
-interface Place {
-  /** The names of the classes and modules around. */
+/** The class, method and locals that enclose the node being walked. */
+interface WalkContext {
+  /** The names of the enclosing classes and modules. */
   path: string[];
-  /** The class or module to which `def` adds. */
+  /** The class or module that `def` adds a method to. */
   type?: { id: SymbolId; scope: ScopeId } | undefined;
-  /** Undefined at the top of a file. */
+  /** The value of `self`, or `undefined` at the top level of a file. */
   self?: Expr | undefined;
-  /** Within `class << self`. */
+  /** Set inside `class << self`. */
   isSingleton?: boolean;
   method?: { name: string; results: Expr[] } | undefined;
   /** The scope of each local. Any other bare name is a call. */
   locals: Map<string, ScopeId>;
 }
 
-/** Of a symbol, or of a string without interpolation. */
+/** Returns the text of a symbol, or of a string without interpolation. */
 export function textOf(node: MaybeNode): string | undefined {
   if (node?.type === 'simple_symbol') return node.text.slice(1);
   const isPlain =
@@ -26,31 +26,31 @@ export function textOf(node: MaybeNode): string | undefined {
 }
 
 export class RubyWalker extends Walker {
-  place: Place = { path: [], locals: new Map() };
+  context: WalkContext = { path: [], locals: new Map() };
 
   constructor(
     facts: FactBuilder,
-    protected readonly rules: Rules<RubyWalker>,
+    protected readonly rules: NodeRules<RubyWalker>,
   ) {
     super(facts);
     facts.scopeAt(fileScope).namespace = '';
   }
 
-  at<Result>(change: Partial<Place>, walk: () => Result): Result {
-    const outer = this.place;
-    this.place = { ...outer, ...change };
+  at<Result>(change: Partial<WalkContext>, walk: () => Result): Result {
+    const outer = this.context;
+    this.context = { ...outer, ...change };
     const result = walk();
-    this.place = outer;
+    this.context = outer;
     return result;
   }
 
-  /** What a call without a receiver means. */
+  /** Returns the target of a call that has no receiver. */
   ownMethod(name: string): Expr {
-    const { self } = this.place;
+    const { self } = this.context;
     return self === undefined ? this.facts.name(name) : this.facts.member(self, name);
   }
 
-  /** What a constant stands for, and where its name is, without recording a use of it. */
+  /** Returns the expression and the node for a constant, without recording a use of it. */
   constant(node: MaybeNode): { target: Expr; at?: MaybeNode } {
     const { facts } = this;
     if (node?.type === 'constant') return { target: facts.name(node.text), at: node };
@@ -64,7 +64,7 @@ export class RubyWalker extends Walker {
   }
 
   bindLocal(name: string, value = unknown, isParameter = false): void {
-    const { locals } = this.place;
+    const { locals } = this.context;
     if (isParameter || !locals.has(name)) locals.set(name, this.facts.scope);
     this.facts.bind(name, value, locals.get(name));
   }

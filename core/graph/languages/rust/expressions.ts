@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
 import { block, lastValue, literal, plainName } from '../typed-walker';
-import { children, field, forTypes, type Rules } from '../walker';
+import { children, field, forTypes, type NodeRules } from '../walker';
 import { bindPattern } from './patterns';
 import { fieldKey, type RustWalker } from './walker';
 
@@ -46,17 +46,17 @@ function call(walk: RustWalker, node: Node): Expr {
 function construct(walk: RustWalker, node: Node): Expr {
   const { facts } = walk;
   const { target, at, typeArguments } = walk.named(field(node, 'name'));
-  const struct = facts.expr('instance', walk.used('call', target, at), ...typeArguments);
+  const struct = facts.expr('instance', walk.recordUse('call', target, at), ...typeArguments);
   for (const entry of children(field(node, 'body'))) {
     const name =
       field(entry, 'field') ?? (entry.type.startsWith('shorthand') ? entry.lastNamedChild : undefined);
-    if (name) walk.used('reference', facts.member(struct, fieldKey(name.text)), name);
+    if (name) walk.recordUse('reference', facts.member(struct, fieldKey(name.text)), name);
     walk.value(field(entry, 'value') ?? entry);
   }
   return struct;
 }
 
-export const expressionRules: Rules<RustWalker> = {
+export const expressionRules: NodeRules<RustWalker> = {
   block: walkBlock,
   ...forTypes('while_expression unsafe_block', block),
   ...forTypes('let_declaration let_condition', bindLet),
@@ -70,7 +70,7 @@ export const expressionRules: Rules<RustWalker> = {
   ),
   ...forTypes('identifier scoped_identifier generic_function', (walk: RustWalker, node: Node) => {
     const { target, at } = walk.named(node);
-    return walk.used('reference', target, at);
+    return walk.recordUse('reference', target, at);
   }),
   self: (walk) => walk.self,
   call_expression: call,
@@ -78,8 +78,8 @@ export const expressionRules: Rules<RustWalker> = {
   field_expression(walk, node) {
     const [of, name] = [walk.field(node, 'value'), field(node, 'field')];
     const member = walk.facts.member(of, fieldKey(name?.text ?? ''));
-    if (name?.type !== 'integer_literal') return walk.used('reference', member, name);
-    return walk.either([member, walk.facts.expr('item', of, Number(name.text))]);
+    if (name?.type !== 'integer_literal') return walk.recordUse('reference', member, name);
+    return walk.union([member, walk.facts.expr('item', of, Number(name.text))]);
   },
   try_expression: (walk, node) => walk.method(walk.value(node.firstNamedChild), 'unwrap'),
   index_expression(walk, node) {
@@ -102,7 +102,7 @@ export const expressionRules: Rules<RustWalker> = {
       walk.field(node, 'condition');
       return walk.field(node, 'consequence');
     });
-    return walk.either([then, walk.field(node, 'alternative')]);
+    return walk.union([then, walk.field(node, 'alternative')]);
   },
   for_expression(walk, node) {
     const item = walk.facts.expr('element', walk.field(node, 'value'));
@@ -121,6 +121,6 @@ export const expressionRules: Rules<RustWalker> = {
         return walk.field(arm, 'value');
       }),
     );
-    return walk.either(arms);
+    return walk.union(arms);
   },
 };

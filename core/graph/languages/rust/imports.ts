@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { fileScope } from '../../facts';
-import { children, field, type MaybeNode, type Rules } from '../walker';
+import { children, field, type MaybeNode, type NodeRules } from '../walker';
 import type { RustWalker } from './walker';
 
 function addUse(walk: RustWalker, node: MaybeNode, prefix: readonly string[]): void {
@@ -26,7 +26,7 @@ function addUse(walk: RustWalker, node: MaybeNode, prefix: readonly string[]): v
   const target = name === first ? walk.path(facts.expr('module', first), rest) : walk.qualifier(names);
   facts.alias(
     name,
-    walk.used('import', target, path?.type === 'self' ? undefined : (field(path, 'name') ?? path)),
+    walk.recordUse('import', target, path?.type === 'self' ? undefined : (field(path, 'name') ?? path)),
   );
 }
 
@@ -54,7 +54,7 @@ export function attributesOf(item: Node): string {
     : '';
 }
 
-export const importRules: Rules<RustWalker> = {
+export const importRules: NodeRules<RustWalker> = {
   source_file(walk, node) {
     walk.facts.scopeAt(fileScope).parent = walk.prelude;
     walk.values(node);

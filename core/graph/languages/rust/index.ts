@@ -4,7 +4,7 @@ import { importRules } from './imports';
 import { itemRules } from './items';
 import { macroRules } from './macros';
 import { rustModules } from './modules';
-import { library } from './stubs';
+import { stubs } from './stubs';
 import { typeRules } from './types';
 import { RustWalker } from './walker';
 
@@ -19,5 +19,5 @@ export const rust: Language = {
   manifests: /(^|\/)Cargo\.toml$/,
   isTest: (path) => /(^|\/)(tests\/|benches\/|tests?\.rs$)/.test(path),
   wrappers: ['Box', 'Rc', 'Arc', 'Pin', 'Cow', 'Ref', 'RefMut', 'MutexGuard'],
-  library,
+  stubs,
 };

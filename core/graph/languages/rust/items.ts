@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { SymbolId, SymbolKind } from '../../facts';
 import type { Parameter } from '../typed-walker';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { attributesOf } from './imports';
 import { bindPattern } from './patterns';
 import { boundsIn, typeParameters } from './types';
@@ -27,7 +27,7 @@ function defineType(walk: RustWalker, node: Node): void {
     bases: [
       ...boundsIn(field(node, 'bounds')).map((bound) => walk.instance('extends', walk.named(bound))),
       ...derived.map((name) =>
-        /^(Clone|Default)$/.test(name) ? facts.expr('instance', facts.type(name)) : walk.outside,
+        /^(Clone|Default)$/.test(name) ? facts.expr('instance', facts.type(name)) : walk.external,
       ),
     ],
   });
@@ -55,7 +55,7 @@ function bindParameters(walk: RustWalker, list: MaybeNode): Parameter[] {
     if (parameter.type !== 'parameter' || pattern?.text === 'self') return [];
     const value = walk.field(parameter, 'type');
     bindPattern(walk, pattern, value);
-    return { value, need: 'required' };
+    return { value, parameterKind: 'required' };
   });
 }
 
@@ -78,7 +78,7 @@ function defineFunction(walk: RustWalker, node: Node): void {
   });
 }
 
-export const itemRules: Rules<RustWalker> = {
+export const itemRules: NodeRules<RustWalker> = {
   ...forTypes('struct_item union_item enum_item trait_item', defineType),
   ...forTypes('function_item function_signature_item', defineFunction),
   impl_item: defineImpl,
@@ -94,7 +94,7 @@ export const itemRules: Rules<RustWalker> = {
         return walk.facts.expr('function', self, ...positionalTypes(walk, body));
       if (!body) return self;
       walk.values(body);
-      return walk.either([self, walk.facts.expr('record', walk.facts.scope)]);
+      return walk.union([self, walk.facts.expr('record', walk.facts.scope)]);
     });
   },
   ...forTypes('const_item static_item', (walk: RustWalker, node: Node) =>

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
-import { childOfType, field, type Rules } from '../walker';
+import { childOfType, field, type NodeRules } from '../walker';
 import { fieldKey, type RustWalker } from './walker';
 
 function callMacro({ facts }: RustWalker, name: Node): void {
@@ -12,7 +12,7 @@ function callMacro({ facts }: RustWalker, name: Node): void {
   );
 }
 
-/** A macro's arguments are only tokens, in which this finds chains such as `a::b(…).c.d(…)`. */
+/** Finds chains such as `a::b(…).c.d(…)` in a macro's arguments, which the grammar leaves as tokens. */
 function walkTokens(walk: RustWalker, tree: Node): void {
   const { facts } = walk;
   const tokens = tree.children;
@@ -37,11 +37,11 @@ function walkTokens(walk: RustWalker, tree: Node): void {
     else if (after === '::') value = walk.qualifier([text]);
     else value = text === 'self' ? walk.self : facts.name(text);
     if (token.type === 'identifier' && after !== '!' && after !== '::')
-      walk.used(after === '(' ? 'call' : 'reference', value, token, null);
+      walk.recordUse(after === '(' ? 'call' : 'reference', value, token, null);
   }
 }
 
-export const macroRules: Rules<RustWalker> = {
+export const macroRules: NodeRules<RustWalker> = {
   macro_definition(walk, whole) {
     const name = field(whole, 'name');
     walk.declare(
@@ -55,6 +55,6 @@ export const macroRules: Rules<RustWalker> = {
     if (name?.type === 'identifier' || name?.text.startsWith('crate::'))
       callMacro(walk, field(name, 'name') ?? name);
     if (tree) walkTokens(walk, tree);
-    return name?.text === 'format' ? walk.outside : unknown;
+    return name?.text === 'format' ? walk.external : unknown;
   },
 };

@@ -1,13 +1,16 @@
 import { posix } from 'node:path';
-import type { Modules, ModuleTarget, Project } from '../../language';
+import type { ModuleResolver, Project, ResolvedModule } from '../../language';
 
-/** The specifier of the module whose members are the repository's crates. */
+/** A pseudo-specifier for a module whose members are the repository's crates. */
 export const crates = '::';
 
 const rootFile = /(^|\/)((main|lib|build)|(bin|tests|examples|benches)\/(?!mod\.rs)[^/]+)\.rs$/;
 
-/** A specifier is a path as `use` has it, and means the last file along it; or `./name`, for `mod name;`. */
-export function rustModules({ paths, manifests }: Project): Modules {
+/**
+ * Resolves Rust modules. A specifier is either a `use` path, which resolves to the last file along it, or
+ * `./name` for `mod name;`.
+ */
+export function rustModules({ paths, manifests }: Project): ModuleResolver {
   const existing = (...candidates: string[]) =>
     candidates.map(posix.normalize).find((path) => paths.has(path));
   const libraries = new Map<string, string | undefined>();
@@ -50,13 +53,14 @@ export function rustModules({ paths, manifests }: Project): Modules {
     return name === 'super' ? parentOf(file) : childOf(file, name);
   }
 
-  const target = (file: string | undefined): ModuleTarget => (file ? { paths: [file] } : 'outside');
+  const target = (file: string | undefined): ResolvedModule => (file ? { paths: [file] } : 'external');
 
   return {
     resolveModule(specifier, from) {
       if (specifier === crates) return { paths: [] };
       if (specifier.startsWith(crates)) return target(libraries.get(specifier.slice(crates.length)));
-      // `#[path]` and build scripts put modules where this cannot find them, so none is called missing.
+      // `#[path]` and build scripts can put a module anywhere, so one that is not found is not reported as
+      // missing.
       if (specifier.startsWith('./')) return { paths: [childOf(from, specifier.slice(2)) ?? []].flat() };
       const [first = '', ...rest] = specifier.split('::');
       let file = step(from, first) ?? libraries.get(first);

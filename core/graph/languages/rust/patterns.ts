@@ -5,7 +5,7 @@ import { fieldKey, type RustWalker } from './walker';
 export function bindPattern(walk: RustWalker, node: MaybeNode, value: Expr): void {
   const { facts } = walk;
   const type = field(node, 'type');
-  // Unlike `children`, this keeps the place of each `_`.
+  // Unlike `children`, this keeps each `_`, so that positions stay right.
   const items = node?.children.filter((item) => (item.isNamed && !item.isExtra) || item.type === '_') ?? [];
   const each = (from: number, valueAt: (position: number) => Expr) => {
     const hasGap = items.some((item) => item.type === 'remaining_field_pattern');
@@ -35,7 +35,7 @@ export function bindPattern(walk: RustWalker, node: MaybeNode, value: Expr): voi
       for (const entry of children(node)) {
         const name = entry.type === 'field_pattern' ? field(entry, 'name') : undefined;
         if (!name) continue;
-        const held = walk.used('reference', facts.member(struct, fieldKey(name.text)), name);
+        const held = walk.recordUse('reference', facts.member(struct, fieldKey(name.text)), name);
         if (field(entry, 'pattern')) bindPattern(walk, field(entry, 'pattern'), held);
         else facts.bind(name.text, held);
       }

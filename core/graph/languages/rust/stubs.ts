@@ -5,8 +5,11 @@ const unwrapping = `
   fn map_err(self) -> Self; fn context(self) -> Result<T>; fn with_context(self) -> Result<T>;
   fn map<U>(self, change: fn(T) -> U) -> Option<U>; fn and_then<U>(self, change: fn(T) -> U) -> U;`;
 
-/** Slices, vectors and iterators are all `Array` here, since only their items matter. */
-export const library = `
+/**
+ * Type stubs for the standard library. Slices, vectors and iterators are all `Array` here, since only their
+ * items matter.
+ */
+export const stubs = `
 trait Option<T> { ${unwrapping} }
 trait Result<T> { ${unwrapping} }
 fn Some<T>(value: T) -> Option<T> {}

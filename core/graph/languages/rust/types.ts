@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
 import { ignore, lastValue, literal } from '../typed-walker';
-import { childOfType, children, field, forTypes, type MaybeNode, type Rules } from '../walker';
+import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import type { RustWalker } from './walker';
 
 export const boundsIn = (bounds: MaybeNode) => children(bounds).filter(({ type }) => type !== 'lifetime');
@@ -17,11 +17,11 @@ export function typeParameters(walk: RustWalker, node: Node): Expr[] {
         ...predicates.filter((predicate) => field(predicate, 'left')?.text === name),
       ];
       const bounds = limits.flatMap((limit) => boundsIn(field(limit, 'bounds')));
-      return walk.facts.typeParameter(name, walk.either(bounds.map((bound) => walk.value(bound))));
+      return walk.facts.typeParameter(name, walk.union(bounds.map((bound) => walk.value(bound))));
     });
 }
 
-export const typeRules: Rules<RustWalker> = {
+export const typeRules: NodeRules<RustWalker> = {
   ...forTypes('type_identifier scoped_type_identifier generic_type', (walk: RustWalker, node: Node) =>
     node.text === 'Self'
       ? walk.self
@@ -37,7 +37,7 @@ export const typeRules: Rules<RustWalker> = {
   ...forTypes('lifetime label attribute_item inner_attribute_item', ignore),
   qualified_type: (walk, node) => walk.values(node)[0],
   type_binding: (walk, node) => walk.field(node, 'type'),
-  bounded_type: (walk, node) => walk.either(boundsIn(node).map((bound) => walk.value(bound))),
+  bounded_type: (walk, node) => walk.union(boundsIn(node).map((bound) => walk.value(bound))),
   array_type: (walk, node) => walk.facts.expr('list', walk.field(node, 'element')),
   ...forTypes('tuple_type tuple_expression', (walk: RustWalker, node: Node) =>
     walk.facts.expr('tuple', ...walk.values(node)),

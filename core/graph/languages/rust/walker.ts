@@ -1,30 +1,30 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, fileScope, type ScopeId, unknown } from '../../facts';
-import { type Named, plainName, TypedWalker } from '../typed-walker';
+import { plainName, type QualifiedName, TypedWalker } from '../typed-walker';
 import { children, field, type MaybeNode } from '../walker';
 import { crates } from './modules';
 
-/** A field is looked up as `.name`, since a method may have its name. */
+/** Returns the key under which a field is bound. The dot keeps it apart from a method of the same name. */
 export const fieldKey = (name: string) => `.${name}`;
 
 export class RustWalker extends TypedWalker {
-  /** Around every module: it has the crates, and the macros, which all files share. */
+  /** The scope that encloses every module. It holds the crates, and the macros that all files share. */
   readonly prelude = this.facts.newScope({
     parent: undefined,
     namespace: '',
     wildcards: [this.facts.expr('module', crates)],
   });
-  /** The inline modules around the walk, outermost first. */
+  /** The inline modules that enclose the current node, outermost first. */
   readonly modules: { name: string; scope: ScopeId }[] = [];
 
-  /** The module that is so many `super`s away. */
+  /** Returns the module that this many `super` segments lead to. */
   ancestor(steps: number): Expr {
     const depth = this.modules.length - steps;
     if (depth < 0) return this.facts.expr('module', Array(-depth).fill('super').join('::'));
     return this.facts.expr('record', this.modules[depth - 1]?.scope ?? fileScope);
   }
 
-  /** What the segments before a path's last one lead to. */
+  /** Returns the expression for the segments before a path's last one. */
   qualifier(names: readonly string[]): Expr {
     const [first = '', ...rest] = names;
     const supers = names.filter((name) => name === 'super').length;
@@ -35,7 +35,7 @@ export class RustWalker extends TypedWalker {
     return this.path(first === 'Self' ? this.self : this.facts.type(first), rest);
   }
 
-  named(node: MaybeNode): Named {
+  named(node: MaybeNode): QualifiedName {
     const { facts } = this;
     if (!node) return plainName(unknown);
     if (node.text === 'Self') return plainName(this.self);
@@ -57,7 +57,7 @@ export class RustWalker extends TypedWalker {
     if (path && !/^[\w:]+$/.test(path.text)) return this.named(path).target;
     const of = this.qualifier(path?.text.split('::') ?? ['']);
     const last = field(path, 'name') ?? path;
-    return /^(?!Self$)[A-Z]/.test(last?.text ?? '') ? this.used('reference', of, last) : of;
+    return /^(?!Self$)[A-Z]/.test(last?.text ?? '') ? this.recordUse('reference', of, last) : of;
   }
 
   method(of: Expr, name: string): Expr {

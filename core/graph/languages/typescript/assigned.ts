@@ -1,8 +1,8 @@
 import { type Expr, type ScopeId, type SymbolId, unknown } from '../../facts';
 import { declareFunction } from './functions';
-import { field, isFunction, type Syntax, type Walk } from './syntax';
+import { field, isFunction, type SyntaxNode, type Walk } from './syntax';
 
-/** The symbol that a name means, if this file has declared it by now. */
+/** Returns the symbol that a name refers to, if the file has already declared it. */
 function declaredAs({ facts }: Walk, name: string): SymbolId | undefined {
   for (let id: ScopeId | undefined = facts.scope; id !== undefined; id = facts.scopeAt(id).parent) {
     const binding = facts.scopeAt(id).bindings.find((one) => one.name === name);
@@ -18,14 +18,17 @@ function membersOf({ facts }: Walk, owner: SymbolId): ScopeId {
   const scope = facts.newScope({ owner });
   if (symbol.kind !== 'variable') return scope;
   const [record, held] = [facts.expr('record', scope), facts.facts.expressions[symbol.value ?? unknown]];
-  // The object itself gains them, since `module.exports` may hold it too.
+  // The members are added to the object itself, since `module.exports` may refer to it too.
   if (held?.[0] === 'record') facts.wildcard(record, held[1]);
-  else symbol.value = facts.expr('either', symbol.value ?? unknown, record);
+  else symbol.value = facts.expr('union', symbol.value ?? unknown, record);
   return scope;
 }
 
-/** Declares the method that `app.init = function …` or `Type.prototype.run = function …` makes, if this is one. */
-export function declareAssigned(walk: Walk, node: Syntax): Expr | undefined {
+/**
+ * Declares the method that `app.init = function …` or `Type.prototype.run = function …` creates. Returns
+ * `undefined` for any other assignment.
+ */
+export function declareAssigned(walk: Walk, node: SyntaxNode): Expr | undefined {
   const { facts } = walk;
   const [left, value] = [field(node, 'left'), field(node, 'right')];
   if (left?.type !== 'member_expression' || !value || !isFunction(value)) return undefined;
@@ -33,7 +36,7 @@ export function declareAssigned(walk: Walk, node: Syntax): Expr | undefined {
   const owner = declaredAs(walk, holder);
   if (owner === undefined) return undefined;
   const symbol = facts.symbolAt(owner);
-  // Elsewhere it replaces a method for a while, as a test's stub does.
+  // In another scope, the assignment only replaces a method temporarily, as a test's mock does.
   if (symbol.scope !== facts.scope) return undefined;
   if (prototype && symbol.kind === 'function') symbol.kind = 'class';
   const [name, self] = [field(left, 'property'), facts.expr('symbol', owner)];

@@ -1,28 +1,31 @@
 import { type Expr, type UseKind, unknown } from '../../facts';
 import { declareFunction } from './functions';
-import { noteMount, routerFrom } from './mounts';
-import { noteRoute } from './routes';
-import { field, isFunction, literal, type Rules, type Syntax, type Walk } from './syntax';
+import { recordMount, routerFrom } from './mounts';
+import { recordRoute } from './routes';
+import { field, isFunction, literal, type SyntaxNode, type SyntaxRules, type Walk } from './syntax';
 
 const testCall = /^(?:it|test)(?:\.(?:only|skip|concurrent))?$/;
 
-/** The `f` of `(f)`, of `(f as any)`, and of `(0, f)`, which compilers write. */
-function unwrapped(walk: Walk, node: Syntax | undefined): Syntax | undefined {
+/** Unwraps `f` from `(f)`, from `(f as any)`, and from `(0, f)`, which compilers emit. */
+function unwrapped(walk: Walk, node: SyntaxNode | undefined): SyntaxNode | undefined {
   const inner = node?.type === 'parenthesized_expression' ? node.children[0] : undefined;
   const [first, second] = inner?.children ?? [];
   if (inner?.type === 'as_expression') return walk.text(second) === 'any' ? first : undefined;
   return inner?.type === 'sequence_expression' && walk.text(first) === '0' ? second : inner;
 }
 
-/** A bare name is taken for a function only before `this` or no receiver, since objects have `apply` methods too. */
-function mayBeFunction(walk: Walk, node: Syntax | undefined): boolean {
+/**
+ * Guesses whether the receiver of `.call` or `.apply` is a function. Objects have such methods too, so a bare
+ * name counts only if the first argument is `this` or empty.
+ */
+function mayBeFunction(walk: Walk, node: SyntaxNode | undefined): boolean {
   if (node?.type !== 'identifier') return node?.type === 'member_expression';
   const rest = walk.facts.source.slice(node.endIndex, node.endIndex + 40);
   return /^\.\w+\(\s*(?:this|self|null|undefined|void 0)\s*[,)]/.test(rest);
 }
 
-/** Records a use of a name or a member, and gives it. */
-function use(walk: Walk, node: Syntax | undefined, kind: UseKind, count?: number | null): Expr {
+/** Records a use of a name or a member, and returns its expression. */
+function use(walk: Walk, node: SyntaxNode | undefined, kind: UseKind, count?: number | null): Expr {
   const { facts } = walk;
   if (node?.type === 'non_null_expression') return use(walk, node.children[0], kind, count);
   const inner = kind === 'call' ? unwrapped(walk, node) : undefined;
@@ -46,7 +49,7 @@ function use(walk: Walk, node: Syntax | undefined, kind: UseKind, count?: number
   return target;
 }
 
-function call(walk: Walk, node: Syntax): Expr {
+function call(walk: Walk, node: SyntaxNode): Expr {
   const { facts } = walk;
   const [calleeNode, list] = [
     field(node, 'function') ?? field(node, 'constructor'),
@@ -59,7 +62,7 @@ function call(walk: Walk, node: Syntax): Expr {
     return facts.expr('instance', facts.type('Promise'), facts.import(text, node));
   if (text !== undefined && name === 'require') {
     const module = facts.import(text, node);
-    return facts.expr('either', module, facts.member(module, 'default'));
+    return facts.expr('union', module, facts.member(module, 'default'));
   }
   const body = args.find(isFunction);
   if (text !== undefined && body && testCall.test(name)) {
@@ -80,22 +83,22 @@ function call(walk: Walk, node: Syntax): Expr {
   const named = use(walk, calleeNode, 'call', isCounted ? args.length : null);
   const typeArguments = field(node, 'type_arguments')?.children.map((argument) => walk.value(argument));
   const callee = typeArguments ? facts.expr('generic', named, ...typeArguments) : named;
-  const walkArgument = (arg: Syntax, position: number) =>
+  const walkArgument = (arg: SyntaxNode, position: number) =>
     walk.value(
       arg,
       isFunction(arg) || arg.type === 'object' || arg.type === 'array'
         ? facts.expr('parameter', callee, position)
         : unknown,
     );
-  if (noteRoute(walk, node, named, args, walkArgument)) return facts.expr('call', named);
+  if (recordRoute(walk, node, named, args, walkArgument)) return facts.expr('call', named);
   const values = args.map(walkArgument);
-  noteMount(walk, calleeNode, named, args, values);
+  recordMount(walk, calleeNode, named, args, values);
   if (node.type === 'new_expression' && typeArguments) return facts.expr('instance', named, ...typeArguments);
   const [result, router] = [facts.expr('call', callee, ...values), routerFrom(walk, name, named)];
-  return router ? facts.expr('either', result, router) : result;
+  return router ? facts.expr('union', result, router) : result;
 }
 
-function element(walk: Walk, node: Syntax): undefined {
+function element(walk: Walk, node: SyntaxNode): undefined {
   const { facts } = walk;
   const name = field(node, 'name');
   const isComponent = name?.type !== 'identifier' || !/^[a-z]/.test(walk.text(name));
@@ -103,7 +106,7 @@ function element(walk: Walk, node: Syntax): undefined {
   const props =
     component &&
     facts.expr(
-      'either',
+      'union',
       facts.member(facts.expr('instance', component), 'props'),
       facts.expr('parameter', component, 0),
     );
@@ -118,9 +121,9 @@ function element(walk: Walk, node: Syntax): undefined {
   }
 }
 
-const reference: Rules[string] = (walk, node) => use(walk, node, 'reference');
+const reference: SyntaxRules[string] = (walk, node) => use(walk, node, 'reference');
 
-export const calls: Rules = {
+export const calls: SyntaxRules = {
   identifier: reference,
   shorthand_property_identifier: reference,
   member_expression: reference,

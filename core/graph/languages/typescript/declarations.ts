@@ -7,11 +7,20 @@ import {
   typeParametersOf,
   walkFunction,
 } from './functions';
-import { noteListedTool } from './routes';
-import { child, field, isFunction, nameOf, type Rules, type Syntax, type Walk, withSelf } from './syntax';
+import { recordListedTool } from './routes';
+import {
+  child,
+  field,
+  isFunction,
+  nameOf,
+  type SyntaxNode,
+  type SyntaxRules,
+  type Walk,
+  withSelf,
+} from './syntax';
 import { typeReference } from './types';
 
-function basesOf(walk: Walk, node: Syntax): Expr[] {
+function basesOf(walk: Walk, node: SyntaxNode): Expr[] {
   const clauses =
     child(node, 'class_heritage')?.children ??
     node.children.filter(({ type }) => type === 'extends_type_clause');
@@ -23,11 +32,11 @@ function basesOf(walk: Walk, node: Syntax): Expr[] {
   });
 }
 
-function walkDecorators(walk: Walk, node: Syntax): void {
+function walkDecorators(walk: Walk, node: SyntaxNode): void {
   for (const decorator of node.children) if (decorator.type === 'decorator') walk.value(decorator);
 }
 
-function declareType(walk: Walk, node: Syntax, kind: SymbolKind, name = field(node, 'name')): Expr {
+function declareType(walk: Walk, node: SyntaxNode, kind: SymbolKind, name = field(node, 'name')): Expr {
   const { facts } = walk;
   const body = field(node, 'body');
   const owner = facts.symbol(
@@ -41,8 +50,8 @@ function declareType(walk: Walk, node: Syntax, kind: SymbolKind, name = field(no
     });
     walkDecorators(walk, node);
     facts.within(facts.newScope({ owner }), owner, () => {
-      // The constructor comes last, when it is known which of the fields that it sets are new.
-      const rank = (member: Syntax) => Number(walk.text(field(member, 'name')) === 'constructor');
+      // The constructor is walked last, when it is known which of the fields that it assigns are undeclared.
+      const rank = (member: SyntaxNode) => Number(walk.text(field(member, 'name')) === 'constructor');
       for (const member of body?.children.toSorted((a, b) => rank(a) - rank(b)) ?? []) {
         if (kind === 'enum') declareField(walk, member);
         else withSelf(walk, undefined, () => walk.value(member));
@@ -52,13 +61,17 @@ function declareType(walk: Walk, node: Syntax, kind: SymbolKind, name = field(no
   return facts.expr('symbol', owner);
 }
 
-function partsOf(name: Syntax | undefined): (Syntax | undefined)[] {
+function partsOf(name: SyntaxNode | undefined): (SyntaxNode | undefined)[] {
   const outer = field(name, 'object');
   return outer ? [...partsOf(outer), field(name, 'property')] : [name];
 }
 
-/** `namespace A.B` is `B` inside `A`. */
-function declareNamespace(walk: Walk, node: Syntax, [name, ...inner] = partsOf(field(node, 'name'))): Expr {
+/** Declares a namespace. `namespace A.B` declares `B` inside `A`. */
+function declareNamespace(
+  walk: Walk,
+  node: SyntaxNode,
+  [name, ...inner] = partsOf(field(node, 'name')),
+): Expr {
   if (inner.length === 0) return declareType(walk, node, 'module', name);
   const { facts } = walk;
   const owner = facts.symbol(
@@ -69,7 +82,7 @@ function declareNamespace(walk: Walk, node: Syntax, [name, ...inner] = partsOf(f
   return facts.expr('symbol', owner);
 }
 
-/** The members of an unnamed type are no symbols, unless an alias names it. */
+/** Checks whether the current type has a name. The members of an anonymous type are not symbols. */
 function isNamedType({ facts }: Walk): boolean {
   return (
     facts.scopeAt(facts.scope).owner !== undefined ||
@@ -77,12 +90,12 @@ function isNamedType({ facts }: Walk): boolean {
   );
 }
 
-function declareField(walk: Walk, node: Syntax): undefined {
+function declareField(walk: Walk, node: SyntaxNode): undefined {
   const { facts } = walk;
   const [name, type, value] = [field(node, 'name') ?? node, field(node, 'type'), field(node, 'value')];
   const traits = { name: nameOf(walk, name), static: child(node, 'static') && true };
   if (!isNamedType(walk)) return void facts.bind(traits.name, walk.value(type));
-  // In a scope of its own, a bare name never means another member.
+  // The initializer gets its own scope, so that a bare name never resolves to another member.
   const inside = facts.newScope();
   facts.within(inside, undefined, () => walkDecorators(walk, node));
   if (value && isFunction(value)) {
@@ -98,7 +111,7 @@ function declareField(walk: Walk, node: Syntax): undefined {
   });
 }
 
-function declareMethod(walk: Walk, node: Syntax, expected: Expr): undefined {
+function declareMethod(walk: Walk, node: SyntaxNode, expected: Expr): undefined {
   const { facts } = walk;
   const nameNode = field(node, 'name');
   const name = nameOf(walk, nameNode);
@@ -110,7 +123,7 @@ function declareMethod(walk: Walk, node: Syntax, expected: Expr): undefined {
   declareFunction(
     walk,
     node,
-    { name, kind, static: child(node, 'static') && true, fulfils: expected || undefined },
+    { name, kind, static: child(node, 'static') && true, contextualMember: expected || undefined },
     { expected },
   );
   const symbol = facts.symbolAt(id);
@@ -118,8 +131,8 @@ function declareMethod(walk: Walk, node: Syntax, expected: Expr): undefined {
     Object.assign(symbol, { arity: undefined, value: facts.expr('call', symbol.value ?? unknown) });
 }
 
-/** `scope` is where a plain name is bound: a `var` outlives its block. */
-function declareVariable(walk: Walk, node: Syntax, scope = walk.facts.scope): undefined {
+/** Declares a variable. `scope` is where its name is bound, which for `var` is the function's scope. */
+function declareVariable(walk: Walk, node: SyntaxNode, scope = walk.facts.scope): undefined {
   const { facts } = walk;
   const [name, type, value] = [field(node, 'name'), field(node, 'type'), field(node, 'value')];
   const isNamed = name?.type === 'identifier';
@@ -145,10 +158,10 @@ function declareVariable(walk: Walk, node: Syntax, scope = walk.facts.scope): un
   });
 }
 
-const namedFunction: Rules[string] = (walk, node) =>
+const namedFunction: SyntaxRules[string] = (walk, node) =>
   declareFunction(walk, node, { name: walk.text(field(node, 'name')), kind: 'function' });
 
-export const declarations: Rules = {
+export const declarations: SyntaxRules = {
   function_declaration: namedFunction,
   generator_function_declaration: namedFunction,
   function_signature: namedFunction,
@@ -188,7 +201,7 @@ export const declarations: Rules = {
   object(walk, node, expected) {
     const { facts } = walk;
     const [outer, scope] = [facts.scope, facts.newScope()];
-    // The members are bound aside, so that `{ a: a() }` does not call itself.
+    // The members are bound in a separate scope, so that `{ a: a() }` does not call itself.
     const members = facts.newScope();
     const self = facts.expr('record', members);
     const adopt = () => facts.scopeAt(members).bindings.push(...facts.scopeAt(scope).bindings.splice(0));
@@ -210,7 +223,7 @@ export const declarations: Rules = {
           declareFunction(
             walk,
             value,
-            { name, kind: 'method', fulfils: wanted || undefined },
+            { name, kind: 'method', contextualMember: wanted || undefined },
             { whole: part, name: key, expected: wanted, self },
           );
         else facts[value.type === 'identifier' ? 'alias' : 'bind'](name, walk.value(value, wanted), members);
@@ -218,7 +231,7 @@ export const declarations: Rules = {
       adopt();
       facts.scope = outer;
     }
-    noteListedTool(walk, node);
+    recordListedTool(walk, node);
     return self;
   },
 };

@@ -1,39 +1,40 @@
 import { unknown } from '../../facts';
 import { declareAssigned } from './assigned';
-import { bindPattern, eitherOf, walkFunction, walkReturn } from './functions';
+import { bindPattern, unionOf, walkFunction, walkReturn } from './functions';
 import { exportCommonJs } from './imports';
 import { assuming, operatorOf, walkStatements } from './narrowing';
-import { field, literal, type Rules, type Walk } from './syntax';
+import { field, literal, type SyntaxRules, type Walk } from './syntax';
 
-type Rule = Rules[string];
+type SyntaxRule = SyntaxRules[string];
 
 function inScope<Result>({ facts }: Walk, work: () => Result): Result {
   return facts.within(facts.newScope(), undefined, work);
 }
 
-const outside: Rule = ({ facts }) => facts.expr('outside');
-const first: Rule = (walk, node, expected) => node.children.map((part) => walk.value(part, expected))[0];
-const block: Rule = (walk, node) => void inScope(walk, () => walkStatements(walk, node));
-const lambda: Rule = (walk, node, expected) => walkFunction(walk, node, expected);
+const external: SyntaxRule = ({ facts }) => facts.expr('external');
+const first: SyntaxRule = (walk, node, expected) =>
+  node.children.map((part) => walk.value(part, expected))[0];
+const block: SyntaxRule = (walk, node) => void inScope(walk, () => walkStatements(walk, node));
+const lambda: SyntaxRule = (walk, node, expected) => walkFunction(walk, node, expected);
 
-const branches: Rule = (walk, node, expected) => {
+const branches: SyntaxRule = (walk, node, expected) => {
   const [condition, consequence] = [field(node, 'condition'), field(node, 'consequence')];
   walk.value(condition);
   const options = [
     assuming(walk, condition, true, () => walk.value(consequence, expected)),
     assuming(walk, condition, false, () => walk.value(field(node, 'alternative'), expected)),
   ];
-  return node.type === 'if_statement' ? unknown : eitherOf(walk, options);
+  return node.type === 'if_statement' ? unknown : unionOf(walk, options);
 };
 
-export const expressions: Rules = {
-  string: outside,
-  number: outside,
-  regex: outside,
-  true: outside,
-  false: outside,
-  null: outside,
-  undefined: outside,
+export const expressions: SyntaxRules = {
+  string: external,
+  number: external,
+  regex: external,
+  true: external,
+  false: external,
+  null: external,
+  undefined: external,
   parenthesized_expression: first,
   non_null_expression: first,
   satisfies_expression: (walk, { children: [value, type] }) => walk.value(value, walk.value(type)),
@@ -61,12 +62,12 @@ export const expressions: Rules = {
   array(walk, node, expected) {
     const wanted = expected && walk.facts.expr('element', expected);
     const items = node.children.map((item) => walk.value(item, wanted));
-    return walk.facts.expr('list', eitherOf(walk, items.slice(0, 8)));
+    return walk.facts.expr('list', unionOf(walk, items.slice(0, 8)));
   },
 
   template_string(walk, node) {
     for (const part of node.children) walk.value(part);
-    return walk.facts.expr('outside');
+    return walk.facts.expr('external');
   },
 
   subscript_expression(walk, node) {
@@ -87,7 +88,7 @@ export const expressions: Rules = {
       isLogical ? assuming(walk, left, operator === '&&', walkRight) : walkRight(),
     ];
     if (operator === '&&') return values[1];
-    return operator === '||' || operator === '??' ? eitherOf(walk, values) : walk.facts.expr('outside');
+    return operator === '||' || operator === '??' ? unionOf(walk, values) : walk.facts.expr('external');
   },
 
   assignment_expression(walk, node) {
@@ -120,7 +121,7 @@ export const expressions: Rules = {
       bindPattern(
         walk,
         field(node, 'left'),
-        isOf ? walk.facts.expr('element', items) : walk.facts.expr('outside'),
+        isOf ? walk.facts.expr('element', items) : walk.facts.expr('external'),
       );
       return walk.value(field(node, 'body'));
     });

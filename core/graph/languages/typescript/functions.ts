@@ -1,12 +1,12 @@
 import { type Arity, type Expr, type ScopeId, type SymbolId, type SymbolTraits, unknown } from '../../facts';
 import { pluginRouter } from './mounts';
 import { walkStatements } from './narrowing';
-import { child, field, nameOf, type Syntax, type Walk, withSelf } from './syntax';
+import { child, field, nameOf, type SyntaxNode, type Walk, withSelf } from './syntax';
 
 /** Binds each name of a parameter or a declaration. */
-export function bindPattern(walk: Walk, node: Syntax | undefined, value: Expr, isAlias = false): void {
+export function bindPattern(walk: Walk, node: SyntaxNode | undefined, value: Expr, isAlias = false): void {
   const { facts } = walk;
-  const member = (key: Syntax) => {
+  const member = (key: SyntaxNode) => {
     const target = facts.member(value, nameOf(walk, key));
     facts.use('reference', target, key);
     return target;
@@ -37,7 +37,7 @@ export function bindPattern(walk: Walk, node: Syntax | undefined, value: Expr, i
   }
 }
 
-export function typeParametersOf(walk: Walk, node: Syntax): Expr[] | undefined {
+export function typeParametersOf(walk: Walk, node: SyntaxNode): Expr[] | undefined {
   return field(node, 'type_parameters')?.children.map((parameter) =>
     walk.facts.typeParameter(
       walk.text(field(parameter, 'name')),
@@ -46,7 +46,7 @@ export function typeParametersOf(walk: Walk, node: Syntax): Expr[] | undefined {
   );
 }
 
-function parametersOf(node: Syntax): Syntax[] {
+function parametersOf(node: SyntaxNode): SyntaxNode[] {
   const single = field(node, 'parameter');
   return single
     ? [single]
@@ -55,10 +55,10 @@ function parametersOf(node: Syntax): Syntax[] {
       );
 }
 
-function arityOf(node: Syntax): Arity {
+function arityOf(node: SyntaxNode): Arity {
   const parameters = parametersOf(node);
-  const isRest = (parameter: Syntax) => field(parameter, 'pattern')?.type === 'rest_pattern';
-  const isRequired = (parameter: Syntax) =>
+  const isRest = (parameter: SyntaxNode) => field(parameter, 'pattern')?.type === 'rest_pattern';
+  const isRequired = (parameter: SyntaxNode) =>
     parameter.type !== 'optional_parameter' && !field(parameter, 'value') && !isRest(parameter);
   return {
     min: parameters.findLastIndex(isRequired) + 1,
@@ -68,7 +68,7 @@ function arityOf(node: Syntax): Arity {
 
 const returned = new WeakMap<Walk, { expected: Expr; results: Expr[]; scope: ScopeId }>();
 
-export function walkReturn(walk: Walk, node: Syntax | undefined): undefined {
+export function walkReturn(walk: Walk, node: SyntaxNode | undefined): undefined {
   const frame = returned.get(walk);
   const value = walk.value(node, frame?.expected);
   frame?.results.push(value);
@@ -77,13 +77,16 @@ export function walkReturn(walk: Walk, node: Syntax | undefined): undefined {
 export const isInFunction = (walk: Walk) => returned.has(walk);
 export const functionScope = (walk: Walk) => returned.get(walk)?.scope;
 
-export function eitherOf({ facts }: Walk, options: readonly Expr[]): Expr {
+export function unionOf({ facts }: Walk, options: readonly Expr[]): Expr {
   const distinct = [...new Set(options)];
-  return distinct.length > 1 ? facts.expr('either', ...distinct) : (distinct[0] ?? unknown);
+  return distinct.length > 1 ? facts.expr('union', ...distinct) : (distinct[0] ?? unknown);
 }
 
-/** A `function` has a `this` of its own: the declared one, its holder, or else what `new` would make. */
-function selfIn(walk: Walk, node: Syntax, symbol: SymbolId | undefined, holder: Expr | undefined) {
+/**
+ * Returns the value of `this` in a function. For a `function`, that is its `this` parameter, the object that
+ * holds it, or else the instance that `new` would create.
+ */
+function selfIn(walk: Walk, node: SyntaxNode, symbol: SymbolId | undefined, holder: Expr | undefined) {
   if (!/function/.test(node.type) || node.type === 'arrow_function') return walk.self;
   const first = field(node, 'parameters')?.children[0];
   if (field(first, 'pattern')?.type === 'this') return walk.value(field(first, 'type'));
@@ -95,7 +98,7 @@ function selfIn(walk: Walk, node: Syntax, symbol: SymbolId | undefined, holder: 
 
 export function walkFunction(
   walk: Walk,
-  node: Syntax,
+  node: SyntaxNode,
   expected: Expr,
   symbol?: SymbolId,
   holder?: Expr,
@@ -138,24 +141,24 @@ export function walkFunction(
     if (outer) returned.set(walk, outer);
     else returned.delete(walk);
     const router = parameters.length > 0 && pluginRouter(walk);
-    if (router) parameters[0] = facts.expr('either', parameters[0] ?? unknown, router);
-    const value = facts.expr('function', declared || eitherOf(walk, results), ...parameters);
+    if (router) parameters[0] = facts.expr('union', parameters[0] ?? unknown, router);
+    const value = facts.expr('function', declared || unionOf(walk, results), ...parameters);
     if (symbol !== undefined) Object.assign(facts.symbolAt(symbol), { value, typeParameters });
     return value;
   });
 }
 
-/** `whole` is the declaration that names it, where that is not the function itself. */
+/** Declares a function. `whole` is the declaration that names it, if that is not the function node itself. */
 export function declareFunction(
   walk: Walk,
-  node: Syntax,
+  node: SyntaxNode,
   traits: SymbolTraits,
   {
     whole = node,
     name = field(whole, 'name'),
     expected = unknown,
     self,
-  }: { whole?: Syntax; name?: Syntax | undefined; expected?: Expr; self?: Expr } = {},
+  }: { whole?: SyntaxNode; name?: SyntaxNode | undefined; expected?: Expr; self?: Expr } = {},
 ): Expr {
   const body = field(node, 'body');
   const symbol = walk.facts.symbol(

@@ -1,16 +1,27 @@
 import { type Expr, fileScope } from '../../facts';
 import { declareFunction } from './functions';
-import { child, field, isFunction, literal, nameOf, type Rules, type Syntax, type Walk } from './syntax';
+import {
+  child,
+  field,
+  isFunction,
+  literal,
+  nameOf,
+  type SyntaxNode,
+  type SyntaxRules,
+  type Walk,
+} from './syntax';
 
-/** `export default memo(View)` needs a symbol, or nothing would lead from its users to `View`. */
-function declareResult(walk: Walk, value: Syntax, whole: Syntax): Expr {
+/**
+ * Declares a symbol for `export default memo(View)`. Without one, nothing would link its importers to `View`.
+ */
+function declareResult(walk: Walk, value: SyntaxNode, whole: SyntaxNode): Expr {
   const { facts } = walk;
   const id = facts.symbol({ name: 'default', kind: 'variable' }, { whole, body: value }, facts.newScope());
   facts.symbolAt(id).value = facts.within(facts.scope, id, () => walk.value(value));
   return facts.expr('symbol', id);
 }
 
-function exportValue(walk: Walk, name: string, value: Syntax, whole: Syntax): Expr {
+function exportValue(walk: Walk, name: string, value: SyntaxNode, whole: SyntaxNode): Expr {
   const { facts } = walk;
   const traits = { name: walk.text(field(value, 'name')) || name, kind: 'function', exported: true } as const;
   const exported = isFunction(value)
@@ -24,8 +35,11 @@ function exportValue(walk: Walk, name: string, value: Syntax, whole: Syntax): Ex
   return exported;
 }
 
-/** Walks an assignment to `module.exports` or to one of its members, if this is one. */
-export function exportCommonJs(walk: Walk, node: Syntax): Expr | undefined {
+/**
+ * Walks an assignment to `module.exports` or to one of its members. Returns `undefined` for any other
+ * assignment.
+ */
+export function exportCommonJs(walk: Walk, node: SyntaxNode): Expr | undefined {
   const [match, name] =
     /^(?:module\.exports|(?:module\.)?exports\.(\w+))$/.exec(walk.text(field(node, 'left'))) ?? [];
   const value = field(node, 'right');
@@ -37,7 +51,7 @@ export function exportCommonJs(walk: Walk, node: Syntax): Expr | undefined {
   return exported;
 }
 
-function moduleOf(walk: Walk, node: Syntax, specifiers: readonly Syntax[]): Expr | undefined {
+function moduleOf(walk: Walk, node: SyntaxNode, specifiers: readonly SyntaxNode[]): Expr | undefined {
   const specifier = literal(
     walk,
     field(node, 'source') ?? field(child(node, 'import_require_clause'), 'source'),
@@ -49,7 +63,7 @@ function moduleOf(walk: Walk, node: Syntax, specifiers: readonly Syntax[]): Expr
 
 function linkSpecifiers(
   walk: Walk,
-  specifiers: readonly Syntax[],
+  specifiers: readonly SyntaxNode[],
   module: Expr | undefined,
   scope: number,
 ): void {
@@ -63,7 +77,7 @@ function linkSpecifiers(
   }
 }
 
-export const imports: Rules = {
+export const imports: SyntaxRules = {
   import_statement(walk, node) {
     const { facts } = walk;
     const clause = child(node, 'import_clause') ?? child(node, 'import_require_clause');
@@ -78,7 +92,7 @@ export const imports: Rules = {
       facts.use('import', target, main);
       facts.alias(
         walk.text(main),
-        clause?.type === 'import_clause' ? target : facts.expr('either', module, target),
+        clause?.type === 'import_clause' ? target : facts.expr('union', module, target),
       );
     }
     return undefined;

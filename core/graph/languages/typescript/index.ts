@@ -8,7 +8,7 @@ import { expressions } from './expressions';
 import { imports, markExported } from './imports';
 import { modules } from './modules';
 import { nextRoutes } from './next-routes';
-import { library } from './stubs';
+import { stubs } from './stubs';
 import { copyTree, type Walk } from './syntax';
 import { types } from './types';
 
@@ -32,7 +32,7 @@ function extract(root: Node, facts: FactBuilder): void {
   markExported(walk);
 }
 
-/** JavaScript too: TSX's grammar reads it, with or without JSX. */
+/** TypeScript and JavaScript. The TSX grammar parses JavaScript, with or without JSX. */
 export const typescript: Language = {
   name: 'typescript',
   version: 7,
@@ -62,5 +62,5 @@ export const typescript: Language = {
     'Extract',
     'PropsWithChildren',
   ],
-  library,
+  stubs,
 };

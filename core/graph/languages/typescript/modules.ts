@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import type { Modules, ModuleTarget, Project } from '../../language';
-import { remember } from '../../resolve/memoize';
+import type { ModuleResolver, Project, ResolvedModule } from '../../language';
+import { memoize } from '../../resolve/memoize';
 
 type Json = Record<string, unknown>;
 
@@ -17,11 +17,11 @@ const configDir = /^\$\{configDir\}/;
 
 const asObject = (value: unknown): Json => (typeof value === 'object' && value ? (value as Json) : {});
 
-/** Every string in a value, such as the conditions of an `exports` entry. */
+/** Returns every string in a value, such as the conditions of an `exports` entry. */
 const stringsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(asObject(value)).flatMap(stringsIn);
 
-/** The targets of the patterns that match, longest pattern first, each with its `*` filled in. */
+/** Returns the targets of the matching patterns, longest pattern first, each with its `*` filled in. */
 function substitute(patterns: Json, specifier: string): string[] {
   return Object.keys(patterns)
     .sort((a, b) => b.length - a.length)
@@ -34,9 +34,10 @@ function substitute(patterns: Json, specifier: string): string[] {
     });
 }
 
-export function modules(project: Project): Modules {
-  const json = remember((path: string) => asObject(parse(project.manifests.get(path) ?? '')));
-  // Of two packages with one name, the deeper is likely a fixture or an example, so the other comes last.
+export function modules(project: Project): ModuleResolver {
+  const json = memoize((path: string) => asObject(parse(project.manifests.get(path) ?? '')));
+  // Of two packages with the same name, the deeper one is probably a fixture or an example, so the other one
+  // wins.
   const manifests = [...project.manifests.keys()]
     .filter((path) => posix.basename(path) === 'package.json')
     .sort((a, b) => b.split('/').length - a.split('/').length);
@@ -51,7 +52,10 @@ export function modules(project: Project): Modules {
     );
   }
 
-  /** A package names its built files, whose sources usually lie in `src`. */
+  /**
+   * Returns the first target that exists. A package names its built files, so their usual sources in `src`
+   * are tried too.
+   */
   function firstFile(folder: string, targets: readonly string[]): string | undefined {
     const sources = targets.map((target) =>
       target
@@ -61,7 +65,7 @@ export function modules(project: Project): Modules {
     return [...targets, ...sources].map((target) => fileAt(posix.join(folder, target))).find(Boolean);
   }
 
-  /** A configuration is named by its path, or by its place in a workspace's package. */
+  /** Resolves a tsconfig specifier, which is a relative path or a path inside a workspace package. */
   function configAt(specifier: string, folder: string): string {
     const [, name, subpath] = packageAndPath.exec(specifier) ?? [];
     const workspace = packages.get(name);
@@ -86,7 +90,7 @@ export function modules(project: Project): Modules {
     return found ?? (folder === '.' ? undefined : nearest(posix.dirname(folder), names));
   }
 
-  const aliasesIn = remember((folder: string) => {
+  const aliasesIn = memoize((folder: string) => {
     const path = nearest(folder, ['tsconfig.json', 'jsconfig.json']) ?? '';
     return { ...readAliases(path), home: posix.dirname(path) };
   });
@@ -101,13 +105,13 @@ export function modules(project: Project): Modules {
     return firstFile(folder, [...mapped, ...(isMap || subpath ? [] : stringsIn(exports)), ...plain]);
   }
 
-  function find(specifier: string, folder: string): ModuleTarget {
+  function find(specifier: string, folder: string): ResolvedModule {
     const isAsset = /\.(?:json|s?css|less|svg|png|jpe?g|html|vue|svelte|node|wasm|md)$|\?/.test(specifier);
     if (specifier.startsWith('.')) {
       const path = posix.join(folder, specifier);
       const file =
         fileAt(path) ?? (project.paths.has(`${path}/package.json`) ? inPackage(path, '') : undefined);
-      return file ? { paths: [file] } : isAsset ? 'outside' : undefined;
+      return file ? { paths: [file] } : isAsset ? 'external' : undefined;
     }
     const { base, paths, home } = aliasesIn(folder);
     const mapped = substitute(paths?.patterns ?? {}, specifier);
@@ -125,11 +129,11 @@ export function modules(project: Project): Modules {
       (base && fileAt(posix.join(base, specifier))) ||
       (own && firstFile(posix.dirname(own), substitute(asObject(json(own).imports), specifier))) ||
       (workspace && inPackage(workspace, subpath));
-    // No package has such a name, so it is a bundler's alias for the repository's own code.
+    // No package can have such a name, so it is a bundler's alias for the repository's own code.
     const isOwn = /^[@~]\//.test(specifier) && !isAsset;
-    return file ? { paths: [file] } : isOwn ? undefined : 'outside';
+    return file ? { paths: [file] } : isOwn ? undefined : 'external';
   }
 
-  const inFolder = remember((folder: string) => remember((specifier: string) => find(specifier, folder)));
+  const inFolder = memoize((folder: string) => memoize((specifier: string) => find(specifier, folder)));
   return { resolveModule: (specifier, fromPath) => inFolder(posix.dirname(fromPath))(specifier) };
 }

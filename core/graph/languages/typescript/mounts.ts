@@ -1,10 +1,10 @@
 import { type Expr, type Expression, fileScope, type ScopeId, unknown } from '../../facts';
-import { field, literal, property, type Syntax, type Walk } from './syntax';
+import { field, literal, property, type SyntaxNode, type Walk } from './syntax';
 
 const makesRouter = /^(?:express|(?:express\.|require\(.express.\)\.)?Router)$/;
 const chains = /^(?:route|use|register|get|post|put|patch|delete|head|options|all)$/;
 
-/** The Express router or application that a call makes, or that `use` hands back. */
+/** Returns the Express router or application that a call creates, or that `use` returns. */
 export function routerFrom(walk: Walk, callee: string, target: Expr): Expr | undefined {
   const { expressions, imports } = walk.facts.facts;
   if (makesRouter.test(callee)) return walk.facts.router();
@@ -15,7 +15,7 @@ export function routerFrom(walk: Walk, callee: string, target: Expr): Expr | und
     : undefined;
 }
 
-/** The `router` of `router.route('/a').get(…).post`. */
+/** Returns the `router` in `router.route('/a').get(…).post`. */
 function startOfChain(expressions: readonly Expression[], method: Expr): Expr {
   const node = expressions[method];
   if (node?.[0] !== 'member') return unknown;
@@ -25,43 +25,45 @@ function startOfChain(expressions: readonly Expression[], method: Expr): Expr {
   return link?.[0] === 'member' && chains.test(link[2]) ? startOfChain(expressions, before) : node[1];
 }
 
-/** What a route or a mount is added to. A plugin's first parameter is known by the plugin's scope. */
+/**
+ * Returns the router that a route or mount is added to. A plugin's first parameter is identified by the
+ * plugin's scope.
+ */
 export function routerAt({ facts }: Walk, method: Expr): Expr {
   const router = startOfChain(facts.facts.expressions, method);
   const name = facts.facts.expressions[router];
   if (name?.[0] !== 'name') return router;
   for (let id: ScopeId = facts.scope; id !== fileScope; id = facts.scopeAt(id).parent ?? fileScope) {
     const position = facts.scopeAt(id).bindings.findIndex((binding) => binding.name === name[1]);
-    if (position >= 0)
-      return position === 0 ? facts.expr('either', router, facts.expr('record', id)) : router;
+    if (position >= 0) return position === 0 ? facts.expr('union', router, facts.expr('record', id)) : router;
   }
   return router;
 }
 
-/** The router that a function adds routes to, if that is its first parameter. */
+/** Returns the router that the current function adds routes to, if that router is its first parameter. */
 export function pluginRouter({ facts }: Walk): Expr | undefined {
   const { routes, mounts = [], expressions } = facts.facts;
   if (routes.length + mounts.length === 0) return undefined;
   return [...routes.map(({ router }) => router), ...mounts.map(({ on }) => on)]
     .map((router) => expressions[router ?? unknown])
-    .map((node) => (node?.[0] === 'either' ? node[2] : undefined))
+    .map((node) => (node?.[0] === 'union' ? node[2] : undefined))
     .find((own) => expressions[own ?? unknown]?.join() === `record,${facts.scope}`);
 }
 
-/** One that is worked out at run time is shown as its code. */
-export function prefixOf(walk: Walk, node: Syntax | undefined): string | undefined {
+/** Returns a path prefix. A prefix computed at run time is shown as its source code. */
+export function prefixOf(walk: Walk, node: SyntaxNode | undefined): string | undefined {
   if (node?.type === 'template_string') return walk.text(node).slice(1, -1);
   const isNamed =
     node?.type !== 'call_expression' && /^[\w.]*(?:prefix|path|url|base|root)$/i.test(walk.text(node));
   return literal(walk, node) ?? (isNamed ? `\${${walk.text(node)}}` : undefined);
 }
 
-/** `app.use('/api', router)` and `fastify.register(plugin, { prefix })`. */
-export function noteMount(
+/** Records the mount in `app.use('/api', router)` or `fastify.register(plugin, { prefix })`. */
+export function recordMount(
   walk: Walk,
-  callee: Syntax | undefined,
+  callee: SyntaxNode | undefined,
   target: Expr,
-  args: readonly Syntax[],
+  args: readonly SyntaxNode[],
   values: readonly Expr[],
 ): void {
   const { facts } = walk;
@@ -76,6 +78,6 @@ export function noteMount(
   }
   const given = property(walk, args[1], 'prefix');
   const prefix = given ? (prefixOf(walk, given) ?? `\${${walk.text(given)}}`) : '';
-  const plugin = facts.expr('either', first, facts.member(facts.expr('await', first), 'default'));
+  const plugin = facts.expr('union', first, facts.member(facts.expr('await', first), 'default'));
   facts.mount({ router: facts.expr('parameter', plugin, 0), prefix: prefix.replace(/^(?=\w)/, '/'), on });
 }

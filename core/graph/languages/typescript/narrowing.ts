@@ -1,25 +1,25 @@
 import { type Expr, fileScope, type ScopeId } from '../../facts';
-import { field, type Syntax, type Walk } from './syntax';
+import { field, type SyntaxNode, type Walk } from './syntax';
 
-/** A guard's result is a record that holds, under this name, the type that it tests for. */
+/** A type guard returns a record whose member of this name is the type that it tests for. */
 export const guarded = '[is]';
 
 const guardName = /^(?:is|has)[A-Z]/;
 
-type Finding = [name: string, type: Expr];
+type Narrowing = [name: string, type: Expr];
 
-export const operatorOf = ({ facts }: Walk, node: Syntax) =>
+export const operatorOf = ({ facts }: Walk, node: SyntaxNode) =>
   facts.source.slice(field(node, 'left')?.endIndex, field(node, 'right')?.startIndex).trim();
 
-/** A dotted name, without recording another use of it. */
-function pathOf(walk: Walk, node: Syntax | undefined): Expr | undefined {
+/** Returns the expression for a dotted name, without recording another use of it. */
+function pathOf(walk: Walk, node: SyntaxNode | undefined): Expr | undefined {
   if (node?.type === 'identifier') return walk.facts.name(walk.text(node));
   const of = node?.type === 'member_expression' ? pathOf(walk, field(node, 'object')) : undefined;
   return of && walk.facts.member(of, walk.text(field(node, 'property')));
 }
 
-/** `isCat(pet)` or `pet.isCat()`. */
-function fromGuard(walk: Walk, call: Syntax): Finding[] {
+/** Returns the narrowing that a call such as `isCat(pet)` or `pet.isCat()` implies. */
+function fromGuard(walk: Walk, call: SyntaxNode): Narrowing[] {
   const { facts } = walk;
   const callee = field(call, 'function');
   const subject = field(call, 'arguments')?.children[0] ?? field(callee, 'object');
@@ -31,21 +31,21 @@ function fromGuard(walk: Walk, call: Syntax): Finding[] {
   return [[walk.text(subject), facts.expr('narrowed', facts.name(walk.text(subject)), type)]];
 }
 
-/** What a condition says of the types of names, if it comes out as `holds`. */
-function findings(walk: Walk, node: Syntax | undefined, holds: boolean): Finding[] {
+/** Returns the types to which a condition narrows names when it evaluates to `holds`. */
+function narrowingsOf(walk: Walk, node: SyntaxNode | undefined, holds: boolean): Narrowing[] {
   switch (node?.type) {
     case 'parenthesized_expression':
-      return findings(walk, node.children[0], holds);
+      return narrowingsOf(walk, node.children[0], holds);
     case 'unary_expression':
       return walk.facts.source[node.startIndex] === '!'
-        ? findings(walk, field(node, 'argument'), !holds)
+        ? narrowingsOf(walk, field(node, 'argument'), !holds)
         : [];
     case 'call_expression':
       return holds ? fromGuard(walk, node) : [];
     case 'binary_expression': {
       const [left, right, operator] = [field(node, 'left'), field(node, 'right'), operatorOf(walk, node)];
       if (operator === (holds ? '&&' : '||'))
-        return [left, right].flatMap((side) => findings(walk, side, holds));
+        return [left, right].flatMap((side) => narrowingsOf(walk, side, holds));
       const type = holds && operator === 'instanceof' && left?.type === 'identifier' && pathOf(walk, right);
       return type ? [[walk.text(left), walk.facts.expr('instance', type)]] : [];
     }
@@ -54,44 +54,55 @@ function findings(walk: Walk, node: Syntax | undefined, holds: boolean): Finding
   }
 }
 
-/** Hiding any other name would hide the uses of a symbol. */
+/**
+ * Checks whether a name is local. Only locals are narrowed, since shadowing any other name would hide the
+ * uses of a symbol.
+ */
 function isLocal({ facts }: Walk, name: string): boolean {
   for (let id: ScopeId = facts.scope; id !== fileScope; id = facts.scopeAt(id).parent ?? fileScope)
     if (facts.scopeAt(id).bindings.some((binding) => binding.name === name)) return true;
   return false;
 }
 
-function assume(walk: Walk, condition: Syntax | undefined, holds: boolean): void {
+function assume(walk: Walk, condition: SyntaxNode | undefined, holds: boolean): void {
   const { facts } = walk;
-  const found = new Map(findings(walk, condition, holds).filter(([name]) => isLocal(walk, name)));
+  const found = new Map(narrowingsOf(walk, condition, holds).filter(([name]) => isLocal(walk, name)));
   if (found.size > 0) facts.scope = facts.newScope();
   for (const [name, type] of found) facts.bind(name, type);
 }
 
-/** Walks what runs only when the condition comes out as `holds`. */
-export function assuming(walk: Walk, condition: Syntax | undefined, holds: boolean, work: () => Expr): Expr {
+/** Walks code that runs only when the condition evaluates to `holds`. */
+export function assuming(
+  walk: Walk,
+  condition: SyntaxNode | undefined,
+  holds: boolean,
+  work: () => Expr,
+): Expr {
   return walk.facts.within(walk.facts.scope, undefined, () => {
     assume(walk, condition, holds);
     return work();
   });
 }
 
-function leaves(node: Syntax | undefined): boolean {
-  if (node?.type === 'statement_block') return leaves(node.children.at(-1));
+function exitsBlock(node: SyntaxNode | undefined): boolean {
+  if (node?.type === 'statement_block') return exitsBlock(node.children.at(-1));
   return /^(?:return|throw|continue|break)_statement$/.test(node?.type ?? '');
 }
 
-/** After `if (…) return`, the rest of a block runs only when the condition fails. */
-export function walkStatements(walk: Walk, block: Syntax): void {
+/**
+ * Walks a block. After `if (…) return`, the remaining statements are narrowed by the opposite of the
+ * condition.
+ */
+export function walkStatements(walk: Walk, block: SyntaxNode): void {
   const { facts } = walk;
   const home = facts.scopeAt(facts.scope).bindings;
   for (const statement of block.children) {
     const { bindings } = facts.scopeAt(facts.scope);
     const before = bindings.length;
     walk.value(statement);
-    // What is declared further down is still the whole block's.
+    // A declaration after a narrowing still belongs to the whole block.
     if (bindings !== home) home.push(...bindings.slice(before));
-    if (statement.type === 'if_statement' && leaves(field(statement, 'consequence')))
+    if (statement.type === 'if_statement' && exitsBlock(field(statement, 'consequence')))
       assume(walk, field(statement, 'condition'), false);
   }
 }

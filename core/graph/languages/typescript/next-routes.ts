@@ -1,7 +1,7 @@
-import type { Facts, RouteFact } from '../../facts';
+import type { FileFacts, RouteFact } from '../../facts';
 
-/** Next.js serves a file at a path that follows from its folder. */
-export function nextRoutes(path: string, facts: () => Facts): RouteFact[] {
+/** Returns the routes of a Next.js file, whose URL follows from its path. */
+export function nextRoutes(path: string, facts: () => FileFacts): RouteFact[] {
   const app = /(?:^|\/)app((?:\/[^/]+)*)\/(route|page)\.[jt]sx?$/.exec(path);
   const pages = /(?:^|\/)pages(\/api(?:\/.+?)??)(?:\/index)?\.[jt]sx?$/.exec(path);
   const url = app ? app[1]?.replace(/\/(?:\([^/]*\)|@[^/]*)/g, '') || '/' : pages?.[1];

@@ -1,7 +1,7 @@
 import { type Expr, unknown } from '../../facts';
 import { declareFunction } from './functions';
 import { prefixOf, routerAt } from './mounts';
-import { field, isFunction, literal, property, type Syntax, type Walk } from './syntax';
+import { field, isFunction, literal, property, type SyntaxNode, type Walk } from './syntax';
 
 const httpMethod = /^(?:get|post|put|patch|delete|head|options|all)$/i;
 const serverName = /(?:app|router|routes?|server|fastify)$/i;
@@ -15,25 +15,28 @@ function frameworkOf({ facts: { facts } }: Walk, receiver: string): string | und
   return imports('express') || serverName.test(receiver) ? 'express' : undefined;
 }
 
-/** The path of `app.route('/path').get(…).post(…)`. */
-function chainedPath(walk: Walk, receiver: Syntax | undefined): string | undefined {
+/** Returns the path in `app.route('/path').get(…).post(…)`. */
+function chainedPath(walk: Walk, receiver: SyntaxNode | undefined): string | undefined {
   const callee = receiver?.type === 'call_expression' ? field(receiver, 'function') : undefined;
   if (!callee) return undefined;
   if (walk.text(field(callee, 'property')) !== 'route') return chainedPath(walk, field(callee, 'object'));
   return literal(walk, field(receiver, 'arguments')?.children[0]);
 }
 
-const itemsOf = (node: Syntax | undefined) => (node?.type === 'array' ? node.children : [node]);
+const itemsOf = (node: SyntaxNode | undefined) => (node?.type === 'array' ? node.children : [node]);
 
-/** One that is worked out at run time is shown as its code, and believed only of what is named like a server. */
-function pathsIn(walk: Walk, node: Syntax | undefined, receiver: Syntax | undefined): string[] {
+/**
+ * Returns a route's paths. A path computed at run time is shown as its source code, and accepted only if the
+ * receiver is named like a server.
+ */
+function pathsIn(walk: Walk, node: SyntaxNode | undefined, receiver: SyntaxNode | undefined): string[] {
   return itemsOf(node).flatMap((item) => {
     const path = serverName.test(walk.text(receiver)) ? prefixOf(walk, item) : literal(walk, item);
     return path !== undefined && /^(?:[/*]|\$\{)/.test(path) ? path : [];
   });
 }
 
-function describe(walk: Walk, callee: Syntax | undefined, args: readonly Syntax[]) {
+function describe(walk: Walk, callee: SyntaxNode | undefined, args: readonly SyntaxNode[]) {
   const [name, receiver, last] = [walk.text(field(callee, 'property')), field(callee, 'object'), args.at(-1)];
   const first = literal(walk, args[0]);
   if ((name === 'tool' || name === 'registerTool') && first && args.length > 1)
@@ -54,8 +57,11 @@ function describe(walk: Walk, callee: Syntax | undefined, args: readonly Syntax[
   return framework && { framework, methods: [name === 'all' ? 'ANY' : name.toUpperCase()], paths, handler };
 }
 
-/** What `[auth, handle]`, `asyncHandler(handle)` and `handle.bind(this)` come to. A factory is its own handler. */
-function innermost(walk: Walk, node: Syntax | undefined): Syntax | undefined {
+/**
+ * Unwraps the handler from `[auth, handle]`, `asyncHandler(handle)` or `handle.bind(this)`. For a call of a
+ * factory, the factory is the handler.
+ */
+function innermost(walk: Walk, node: SyntaxNode | undefined): SyntaxNode | undefined {
   if (node?.type === 'array') return innermost(walk, node.children.at(-1));
   if (node?.type !== 'call_expression') return node;
   const callee = field(node, 'function');
@@ -64,12 +70,12 @@ function innermost(walk: Walk, node: Syntax | undefined): Syntax | undefined {
   return isFunction(inner) || wrapperName.test(walk.text(callee)) ? inner : callee;
 }
 
-function without(node: Syntax, part: Syntax): Syntax {
+function without(node: SyntaxNode, part: SyntaxNode): SyntaxNode {
   return { ...node, children: node.children.flatMap((one) => (one === part ? [] : without(one, part))) };
 }
 
-/** What a name or a chain of members stands for, without recording a use of it. */
-function named(walk: Walk, node: Syntax | undefined): Expr {
+/** Returns the expression for a name or a chain of members, without recording a use of it. */
+function named(walk: Walk, node: SyntaxNode | undefined): Expr {
   if (node?.type === 'member_expression')
     return walk.facts.member(named(walk, field(node, 'object')), walk.text(field(node, 'property')));
   if (node?.type === 'this') return walk.value(node);
@@ -77,12 +83,12 @@ function named(walk: Walk, node: Syntax | undefined): Expr {
 }
 
 /** If the call defines a route or an MCP tool, records it and walks its arguments. */
-export function noteRoute(
+export function recordRoute(
   walk: Walk,
-  node: Syntax,
+  node: SyntaxNode,
   target: Expr,
-  args: readonly Syntax[],
-  walkArgument: (arg: Syntax, position: number) => Expr,
+  args: readonly SyntaxNode[],
+  walkArgument: (arg: SyntaxNode, position: number) => Expr,
 ): boolean {
   const { facts } = walk;
   const callee = field(node, 'function');
@@ -111,8 +117,8 @@ export function noteRoute(
   return true;
 }
 
-/** An entry of the list that a server built on the MCP SDK's low level answers with. */
-export function noteListedTool(walk: Walk, object: Syntax): void {
+/** Records an object literal that describes a tool for the MCP SDK's low-level server. */
+export function recordListedTool(walk: Walk, object: SyntaxNode): void {
   if (!walk.facts.facts.imports.some(({ specifier }) => specifier.startsWith('@modelcontextprotocol/')))
     return;
   const path = literal(walk, property(walk, object, 'name'));

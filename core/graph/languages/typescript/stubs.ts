@@ -4,8 +4,8 @@ const callback = (names: string, result: string) =>
     .map((name) => `${name}(f: (item: T) => unknown): ${result};`)
     .join('');
 
-/** Only what passes the repository's own values along. */
-export const library = `
+/** Type stubs for the built-in and React APIs that pass the repository's own values through. */
+export const stubs = `
 interface Array<T> {
   '[]': T;
   ${callback('find findLast', 'T')} ${callback('filter', 'T[]')} ${callback('forEach some every findIndex findLastIndex', 'void')}

@@ -2,35 +2,35 @@ import type { Node } from 'web-tree-sitter';
 import type { FactBuilder } from '../../fact-builder';
 import type { Expr, ScopeId } from '../../facts';
 
-/** A plain copy of a node. Each question put to a real one crosses into WebAssembly, which is slow. */
-export interface Syntax {
+/** A plain copy of a tree-sitter node. Every access to a real node calls into WebAssembly, which is slow. */
+export interface SyntaxNode {
   type: string;
   field: string | null;
   startIndex: number;
   endIndex: number;
-  children: Syntax[];
+  children: SyntaxNode[];
 }
 
-/** What every rule is given. */
+/** The state and helpers that every rule receives. */
 export interface Walk {
   readonly facts: FactBuilder;
   readonly exports: ScopeId;
-  /** What `this` is here, where that is not the class around it. */
+  /** The value of `this`, if it is not the enclosing class. */
   self?: Expr | undefined;
-  /** Records what the node declares and uses. `expected` is the type that its place calls for. */
-  value(node: Syntax | undefined, expected?: Expr): Expr;
-  text(node: Syntax | undefined): string;
+  /** Records what a node declares and uses, and returns its value. `expected` is its contextual type. */
+  value(node: SyntaxNode | undefined, expected?: Expr): Expr;
+  text(node: SyntaxNode | undefined): string;
 }
 
-export type Rules = Record<string, (walk: Walk, node: Syntax, expected: Expr) => Expr | undefined>;
+export type SyntaxRules = Record<string, (walk: Walk, node: SyntaxNode, expected: Expr) => Expr | undefined>;
 
-export function copyTree(root: Node): Syntax {
+export function copyTree(root: Node): SyntaxNode {
   const cursor = root.walk();
   const { language } = root.tree;
   const kept: (string | null)[] = [];
-  const copy = (type: string): Syntax => {
+  const copy = (type: string): SyntaxNode => {
     const { currentFieldName: field, startIndex, endIndex } = cursor;
-    const children: Syntax[] = [];
+    const children: SyntaxNode[] = [];
     if (!type.endsWith('identifier') || type.startsWith('nested')) {
       if (cursor.gotoFirstChild()) {
         do {
@@ -56,18 +56,18 @@ export function copyTree(root: Node): Syntax {
   }
 }
 
-export const field = (node: Syntax | undefined, name: string) =>
+export const field = (node: SyntaxNode | undefined, name: string) =>
   node?.children.find((child) => child.field === name);
-export const child = (node: Syntax | undefined, type: string) =>
+export const child = (node: SyntaxNode | undefined, type: string) =>
   node?.children.find((found) => found.type === type);
 
-export const isFunction = (node: Syntax | undefined): boolean =>
+export const isFunction = (node: SyntaxNode | undefined): boolean =>
   node?.type === 'arrow_function' ||
   node?.type === 'function_expression' ||
   node?.type === 'generator_function';
 
-/** The text of a string that has no substitution. */
-export function literal(walk: Walk, node: Syntax | undefined): string | undefined {
+/** Returns the text of a string literal that has no substitutions. */
+export function literal(walk: Walk, node: SyntaxNode | undefined): string | undefined {
   const isPlain =
     node?.type === 'string' || (node?.type === 'template_string' && !child(node, 'template_substitution'));
   return isPlain ? walk.text(node).slice(1, -1) : undefined;
@@ -81,10 +81,10 @@ export function withSelf<Result>(walk: Walk, self: Expr | undefined, work: () =>
   return result;
 }
 
-export const nameOf = (walk: Walk, node: Syntax | undefined) => literal(walk, node) ?? walk.text(node);
+export const nameOf = (walk: Walk, node: SyntaxNode | undefined) => literal(walk, node) ?? walk.text(node);
 
-/** The value under a key of an object literal. */
-export function property(walk: Walk, object: Syntax | undefined, name: string): Syntax | undefined {
+/** Returns the value of a property in an object literal. */
+export function property(walk: Walk, object: SyntaxNode | undefined, name: string): SyntaxNode | undefined {
   const part = object?.children.find(
     (found) => nameOf(walk, field(found, 'key') ?? field(found, 'name') ?? found) === name,
   );

@@ -1,7 +1,7 @@
 import { type Expr, type UseKind, unknown } from '../../facts';
-import { eitherOf, walkFunction } from './functions';
+import { unionOf, walkFunction } from './functions';
 import { guarded } from './narrowing';
-import { field, literal, type Rules, type Syntax, type Walk } from './syntax';
+import { field, literal, type SyntaxNode, type SyntaxRules, type Walk } from './syntax';
 
 const operators = new Map<string, 'call' | 'instance' | 'await'>([
   ['ReturnType', 'call'],
@@ -9,7 +9,7 @@ const operators = new Map<string, 'call' | 'instance' | 'await'>([
   ['Awaited', 'await'],
 ]);
 
-export function typeReference(walk: Walk, node: Syntax, kind: UseKind, typeArguments?: Syntax): Expr {
+export function typeReference(walk: Walk, node: SyntaxNode, kind: UseKind, typeArguments?: SyntaxNode): Expr {
   const { facts } = walk;
   if (node.type === 'generic_type')
     return typeReference(walk, field(node, 'name') ?? node, kind, field(node, 'type_arguments'));
@@ -24,15 +24,15 @@ export function typeReference(walk: Walk, node: Syntax, kind: UseKind, typeArgum
   return operator && given[0] ? facts.expr(operator, given[0]) : facts.expr('instance', type, ...given);
 }
 
-const reference: Rules[string] = (walk, node) => typeReference(walk, node, 'reference');
-const inner: Rules[string] = (walk, node) => walk.value(node.children.at(-1));
-const combined: Rules[string] = (walk, node) =>
-  eitherOf(
+const reference: SyntaxRules[string] = (walk, node) => typeReference(walk, node, 'reference');
+const inner: SyntaxRules[string] = (walk, node) => walk.value(node.children.at(-1));
+const combined: SyntaxRules[string] = (walk, node) =>
+  unionOf(
     walk,
     node.children.map((option) => walk.value(option)),
   );
 
-export const types: Rules = {
+export const types: SyntaxRules = {
   type_identifier: reference,
   nested_type_identifier: reference,
   generic_type: reference,
@@ -48,13 +48,13 @@ export const types: Rules = {
   intersection_type: combined,
   function_type: (walk, node) => walkFunction(walk, node, unknown),
   this_type: ({ facts }) => facts.expr('this', facts.scope),
-  literal_type: ({ facts }) => facts.expr('outside'),
+  literal_type: ({ facts }) => facts.expr('external'),
   array_type: (walk, node) => walk.facts.expr('list', walk.value(node.children[0])),
   tuple_type: (walk, node) =>
     walk.facts.expr('tuple', ...node.children.map((item) => walk.value(field(item, 'type') ?? item))),
-  // `unknown` is 0, which would read as "no annotation".
+  // These become an empty union, because the `unknown` expression is 0 and would read as "no annotation".
   predefined_type: (walk, node) =>
-    /^(?:any|unknown|object)$/.test(walk.text(node)) ? walk.facts.expr('either') : walk.facts.expr('outside'),
+    /^(?:any|unknown|object)$/.test(walk.text(node)) ? walk.facts.expr('union') : walk.facts.expr('external'),
 
   lookup_type(walk, { children: [object, index] }) {
     const [of, name] = [walk.value(object), literal(walk, index?.children[0])];

@@ -1,19 +1,26 @@
-import type { Review } from '../../../schemas/graph';
-import { keyOf, type Scene, type SceneNode, type SceneRow } from '../../../schemas/scene';
+import type { ChangeReview } from '../../../schemas/graph';
+import { type Scene, type SceneNode, type SceneRow, symbolKeyOf } from '../../../schemas/scene';
 import { walkDependents } from '../dependents';
 import { uniqueBy } from '../results';
-import { edgeOf, findByKey, rowOf, symbolNode, userNode, type Version } from './nodes';
-import { legibleScene } from './trim';
+import { edgeOf, enclosingNode, findByKey, type GraphAtRev, rowOf, symbolNode } from './nodes';
+import { trimScene } from './trim';
 
 const deepest = 3;
-const mostChangesDrawn = 4;
-const mostUsersDrawn = 3;
+const maxChangesDrawn = 4;
+const maxUsersDrawn = 3;
 
-/** The changed symbols, and what depends on them up to three steps away. `before` is a removed symbol's commit. */
-export function blastScene(version: Version, { symbols, risks }: Review, before: string | undefined): Scene {
+/**
+ * Draws the changed symbols and their dependents, up to three steps away. `before` is the commit in which
+ * removed symbols are shown.
+ */
+export function blastScene(
+  version: GraphAtRev,
+  { symbols, risks }: ChangeReview,
+  before: string | undefined,
+): Scene {
   const { graph } = version;
   const changes = symbols.map((change) => {
-    const key = keyOf(change);
+    const key = symbolKeyOf(change);
     const symbol = change.change === 'removed' ? undefined : findByKey(graph, key);
     const rev = symbol ? version.rev : before;
     const id = symbol?.id ?? `removed ${key.path}:${key.line} ${key.name}`;
@@ -21,7 +28,7 @@ export function blastScene(version: Version, { symbols, risks }: Review, before:
     const node: SceneNode = { id, label: key.name, container: change.container, topic, role: 'changed' };
     return { symbol, node, row: rowOf({ graph, rev }, 'changed', node, key) };
   });
-  const stranded = risks
+  const dangling = risks
     .filter(({ kind }) => kind === 'removed_in_use')
     .flatMap(({ symbol, sites }) => {
       const used = changes.find(({ node }) => node.label === symbol)?.node;
@@ -34,9 +41,9 @@ export function blastScene(version: Version, { symbols, risks }: Review, before:
     deepest,
   );
   const links = [
-    ...stranded,
+    ...dangling,
     ...uses.map(({ use, depth }) => ({ use, depth, used: symbolNode(version, use.to) })),
-  ].map((link) => ({ ...link, user: userNode(version, link.use) }));
+  ].map((link) => ({ ...link, user: enclosingNode(version, link.use) }));
 
   const changed = new Set(changes.map(({ node }) => node.id));
   const affected = uniqueBy(links, ({ user }) => user.id).filter(({ user }) => !changed.has(user.id));
@@ -47,15 +54,15 @@ export function blastScene(version: Version, { symbols, risks }: Review, before:
     }),
   );
   const byUsed = Map.groupBy(affected, ({ used }) => used.id);
-  const drawn = changes.slice(0, mostChangesDrawn).map(({ node }) => node);
+  const drawn = changes.slice(0, maxChangesDrawn).map(({ node }) => node);
   for (const { id } of drawn) {
     const codeFirst = (byUsed.get(id) ?? [])
       .map(({ user }) => user)
       .sort((one, other) => Number(!!one.role) - Number(!!other.role));
-    drawn.push(...codeFirst.slice(0, mostUsersDrawn));
+    drawn.push(...codeFirst.slice(0, maxUsersDrawn));
   }
   const edges = [...new Set([...affected, ...links.filter(({ depth }) => depth === 1)])];
-  return legibleScene(
+  return trimScene(
     uniqueBy([...drawn, ...changes.map(({ node }) => node)], ({ id }) => id),
     edges.map(({ user, used, use }) => edgeOf(user, used, use)),
     [...changes.map(({ row }) => row), ...rows],

@@ -1,12 +1,15 @@
 import type { Scene, SceneEdge, SceneNode } from '../../../schemas/scene';
 import type { Graph } from '../../graph';
 import { distinct, edgeOf, fileNode, rowOf, symbolNode } from './nodes';
-import { busiestFirst, legibleScene } from './trim';
+import { busiestFirst, trimScene } from './trim';
 
-/** Up to this many files, uses are resolved too: files of one package need no import to depend on each other. */
-const mostFilesResolved = 200;
-const mostSymbolsInFile = 10;
-const mostNeighbours = 3;
+/**
+ * For up to this many files, uses count as dependencies too, because files in one package need no import to
+ * use each other.
+ */
+const maxFilesResolved = 200;
+const maxSymbolsInFile = 10;
+const maxNeighbours = 3;
 
 function dependenciesOf(graph: Graph, path: string, resolvesUses: boolean): Set<string> {
   const uses = resolvesUses ? graph.usesIn(path).filter(({ confidence }) => confidence === 'certain') : [];
@@ -16,7 +19,7 @@ function dependenciesOf(graph: Graph, path: string, resolvesUses: boolean): Set<
   ]);
 }
 
-/** What paths have in common, up to and with the last `/`. */
+/** Returns the longest folder that all the paths share, with its trailing `/`. */
 function sharedFolder([first = '', ...others]: readonly string[]): string {
   let end = first.lastIndexOf('/');
   while (end >= 0 && !others.every((path) => path.startsWith(first.slice(0, end + 1))))
@@ -24,7 +27,10 @@ function sharedFolder([first = '', ...others]: readonly string[]): string {
   return first.slice(0, end + 1);
 }
 
-/** The folders and files in a folder. Folders that hold only one other folder are passed through. */
+/**
+ * Draws the subfolders and files of a folder. A folder that contains only one other folder is collapsed into
+ * it.
+ */
 export function folderScene(graph: Graph, folder: string): Scene {
   const asked = folder && `${folder}/`;
   const paths = graph.paths().filter((path) => path.startsWith(asked));
@@ -43,14 +49,14 @@ export function folderScene(graph: Graph, folder: string): Scene {
     };
   });
   const edges = paths.flatMap((path) =>
-    [...dependenciesOf(graph, path, paths.length <= mostFilesResolved)]
+    [...dependenciesOf(graph, path, paths.length <= maxFilesResolved)]
       .filter((target) => target.startsWith(prefix))
       .map((target) => ({ from: childOf(path), to: childOf(target), weight: 1 })),
   );
-  return legibleScene(busiestFirst(nodes, edges), edges, []);
+  return trimScene(busiestFirst(nodes, edges), edges, []);
 }
 
-/** A file's symbols, between the few files that use them most and the few that they use most. */
+/** Draws a file's symbols, between the files that use them most and the files that they use most. */
 export function fileScene(graph: Graph, path: string): Scene {
   const version = { graph, rev: undefined };
   const symbols = graph.symbolsIn(path);
@@ -70,25 +76,25 @@ export function fileScene(graph: Graph, path: string): Scene {
   const busiest = (nodes: SceneNode[], most: number) => busiestFirst(distinct(nodes), edges).slice(0, most);
   const inside = busiest(
     drawn.map((symbol) => symbolNode(version, symbol)),
-    mostSymbolsInFile,
+    maxSymbolsInFile,
   );
   const ids = new Set(inside.map(({ id }) => id));
   const neighbours = (near: 'from' | 'to', far: 'from' | 'to') => {
     const files = edges.filter((edge) => ids.has(edge[near]) && graph.file(edge[far]));
     return busiest(
       files.map((edge) => fileNode(graph, edge[far], 'outside')),
-      mostNeighbours,
+      maxNeighbours,
     );
   };
   const nodes = distinct([...inside, ...neighbours('to', 'from'), ...neighbours('from', 'to')]);
   const rows = symbols.map((symbol) => rowOf(version, 'definition', symbolNode(version, symbol), symbol));
   if (inside.length > 0 || !graph.file(path))
-    return legibleScene(nodes, edges, rows, nodes.length + symbols.length - inside.length);
+    return trimScene(nodes, edges, rows, nodes.length + symbols.length - inside.length);
   const itself = fileNode(graph, path, 'focus');
-  return legibleScene([itself], [], [rowOf(version, 'definition', itself, { path, line: 1 })]);
+  return trimScene([itself], [], [rowOf(version, 'definition', itself, { path, line: 1 })]);
 }
 
-/** Files of which each imports the next, and the last the first. */
+/** Draws an import cycle, in which each file imports the next and the last imports the first. */
 export function cycleScene(graph: Graph, loop: readonly string[]): Scene {
   const steps = loop
     .filter((path) => graph.file(path))
@@ -100,7 +106,7 @@ export function cycleScene(graph: Graph, loop: readonly string[]): Scene {
         link: graph.importsIn(path).find(({ targets, typeOnly }) => !typeOnly && targets.includes(next)),
       };
     });
-  return legibleScene(
+  return trimScene(
     steps.map(({ path }) => fileNode(graph, path)),
     steps.flatMap(({ path, next, link }) => (link ? { from: path, to: next, weight: 1 } : [])),
     steps.flatMap(({ next, link }) =>

@@ -1,10 +1,16 @@
 import { baseName } from '../../../schemas/paths';
-import { keyOf, type SceneEdge, type SceneNode, type SceneRow, type SymbolKey } from '../../../schemas/scene';
+import {
+  type SceneEdge,
+  type SceneNode,
+  type SceneRow,
+  type SymbolKey,
+  symbolKeyOf,
+} from '../../../schemas/scene';
 import type { Graph, GraphSymbol, Use } from '../../graph';
 import { uniqueBy } from '../results';
 
-/** A graph, with the commit that it is of, if it is of one. */
-export interface Version {
+/** A graph together with its commit, which is `undefined` for the working tree and Git's index. */
+export interface GraphAtRev {
   graph: Graph;
   rev: string | undefined;
 }
@@ -12,12 +18,12 @@ export interface Version {
 export function findByKey(graph: Graph, { path, name, line }: SymbolKey): GraphSymbol | undefined {
   return graph
     .symbolsIn(path)
-    .filter((symbol) => keyOf(symbol).name === name)
+    .filter((symbol) => symbolKeyOf(symbol).name === name)
     .sort((one, other) => Math.abs(one.line - line) - Math.abs(other.line - line))[0];
 }
 
-export function symbolNode({ rev }: Version, symbol: GraphSymbol, role?: SceneNode['role']): SceneNode {
-  const key = keyOf(symbol);
+export function symbolNode({ rev }: GraphAtRev, symbol: GraphSymbol, role?: SceneNode['role']): SceneNode {
+  const key = symbolKeyOf(symbol);
   return {
     id: symbol.id,
     label: key.name,
@@ -37,8 +43,8 @@ export function fileNode(graph: Graph, path: string, role?: SceneNode['role']): 
   };
 }
 
-/** The symbol that a use is written in, or else its file. */
-export function userNode(version: Version, { from, path }: Pick<Use, 'from' | 'path'>): SceneNode {
+/** Returns the node of the symbol that contains a use, or of its file for top-level code. */
+export function enclosingNode(version: GraphAtRev, { from, path }: Pick<Use, 'from' | 'path'>): SceneNode {
   return from ? symbolNode(version, from) : fileNode(version.graph, path);
 }
 
@@ -47,7 +53,7 @@ export function edgeOf(from: SceneNode, to: SceneNode, { confidence }: Pick<Use,
 }
 
 export function rowOf(
-  { rev }: Version,
+  { rev }: GraphAtRev,
   relation: SceneRow['relation'],
   { label, topic }: SceneNode,
   { path, line, confidence }: Pick<Use, 'path' | 'line'> & Partial<Pick<Use, 'confidence'>>,

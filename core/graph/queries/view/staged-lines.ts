@@ -1,12 +1,15 @@
 import { diffArrays } from 'diff';
 import type { SourceLine } from '../../../schemas/scene';
 import type { QueryContext } from '../../query';
-import { readLines } from '../cite';
+import { readFileLines } from '../cite';
 
 const maxEditLength = 2000;
 
-/** By staged line, from 0. A line that is gone gives the one that took its place. */
-function linesOnDisk(staged: string[], onDisk: string[]): number[] {
+/**
+ * Maps each staged line, by its index, to its line number on disk. A deleted line maps to the line that
+ * replaced it.
+ */
+function mapLines(staged: string[], onDisk: string[]): number[] {
   const moved: number[] = [];
   let next = 1;
   for (const { added, removed, count } of diffArrays(staged, onDisk, { maxEditLength }) ?? []) {
@@ -16,17 +19,23 @@ function linesOnDisk(staged: string[], onDisk: string[]): number[] {
   return moved;
 }
 
-/** The window opens files on disk, so places in the staged version are moved past the unstaged edits. */
-export async function moveToDisk(context: QueryContext, places: readonly SourceLine[]): Promise<void> {
+/**
+ * Changes line numbers in the staged version to those in the working tree, because the window opens the files
+ * on disk.
+ */
+export async function mapToWorkingTree(
+  context: QueryContext,
+  locations: readonly SourceLine[],
+): Promise<void> {
   const [index, working] = [await context.graph('index'), await context.graph('working')];
-  const edited = [...new Set(places)].filter(
+  const edited = [...new Set(locations)].filter(
     ({ path, rev }) => !rev && index.file(path)?.hash !== working.file(path)?.hash,
   );
   const byPath = Map.groupBy(edited, ({ path }) => path);
-  const staged = await readLines(context, { graph: index, source: 'index' }, byPath.keys());
-  const onDisk = await readLines(context, { graph: working, source: 'working' }, byPath.keys());
+  const staged = await readFileLines(context, { graph: index, source: 'index' }, byPath.keys());
+  const onDisk = await readFileLines(context, { graph: working, source: 'working' }, byPath.keys());
   for (const [path, lines] of onDisk) {
-    const moved = linesOnDisk(staged.get(path) ?? [], lines);
-    for (const place of byPath.get(path) ?? []) place.line = moved[place.line - 1] ?? place.line;
+    const moved = mapLines(staged.get(path) ?? [], lines);
+    for (const location of byPath.get(path) ?? []) location.line = moved[location.line - 1] ?? location.line;
   }
 }

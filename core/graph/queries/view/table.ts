@@ -3,11 +3,11 @@ import type { Comparison } from '../../../schemas/git';
 import {
   type Definition,
   type EntryPoint,
-  keyOf,
   type Scene,
   type SourceLine,
-  type Spot,
+  symbolKeyOf,
   type Topic,
+  type WordPosition,
 } from '../../../schemas/scene';
 import type { Graph } from '../../graph';
 import type { GraphSource, QueryContext } from '../../query';
@@ -16,10 +16,10 @@ import { blastScene } from './blast';
 import { flowScene, symbolScene } from './calls';
 import { cycleScene, fileScene, folderScene } from './map';
 import { findByKey } from './nodes';
-import { moveToDisk } from './staged-lines';
-import { legibleScene } from './trim';
+import { mapToWorkingTree } from './staged-lines';
+import { trimScene } from './trim';
 
-const mostNamesakes = 200;
+const maxSameNamed = 200;
 
 const sourceAt = (rev: string | undefined, staged = false): GraphSource =>
   rev ? { commit: rev } : staged ? 'index' : 'working';
@@ -27,7 +27,7 @@ const sourceAt = (rev: string | undefined, staged = false): GraphSource =>
 async function whatChanged(context: QueryContext, comparison: Comparison) {
   const review = await reviewChanges(context, { comparison });
   if (comparison.kind === 'staged') {
-    await moveToDisk(context, [
+    await mapToWorkingTree(context, [
       ...review.symbols.flatMap(({ callers, tests }) => [...callers, ...tests]),
       ...review.risks.flatMap<SourceLine>((risk) => (risk.sites.length > 0 ? risk.sites : risk)),
     ]);
@@ -44,7 +44,7 @@ async function blast(context: QueryContext, comparison: Comparison): Promise<Sce
   const graph = await context.graph(sourceAt(rev, comparison.kind === 'staged'));
   const drawn = blastScene({ graph, rev }, review, from ?? undefined);
   if (comparison.kind === 'staged')
-    await moveToDisk(
+    await mapToWorkingTree(
       context,
       drawn.rows.map(({ source }) => source),
     );
@@ -59,27 +59,30 @@ async function scene(context: QueryContext, topic: Topic): Promise<Scene> {
   if (topic.kind === 'file') return fileScene(graph, topic.path);
   if (topic.kind === 'cycle') return cycleScene(graph, topic.paths);
   const symbol = findByKey(graph, topic.symbol);
-  if (!symbol) return legibleScene([], [], []);
+  if (!symbol) return trimScene([], [], []);
   return (topic.kind === 'flow' ? flowScene : symbolScene)({ graph, rev }, symbol);
 }
 
-function meantAt(graph: Graph, { path, line, column, word }: Spot) {
+function symbolsAtPosition(graph: Graph, { path, line, column, word }: WordPosition) {
   const isHere = (use: { line: number; column: number }) => use.line === line && use.column === column;
   const meant = graph.symbolsAt(path, line, column);
-  // Constructing names a class and its constructor at once.
+  // Constructing an object refers to both the class and its constructor, and the class is shown.
   const named = meant.length > 1 ? meant.filter(({ kind }) => kind !== 'constructor') : meant;
   if (named.length > 0) {
     const isCertain = !graph.usesIn(path).some((use) => isHere(use) && use.confidence === 'possible');
     return { symbols: named, isCertain };
   }
   const isOpen = !graph.file(path) || graph.unresolvedIn(path).some(isHere);
-  return { symbols: (isOpen ? graph.symbolsNamed(word) : []).slice(0, mostNamesakes), isCertain: false };
+  return { symbols: (isOpen ? graph.symbolsNamed(word) : []).slice(0, maxSameNamed), isCertain: false };
 }
 
-async function definition(context: QueryContext, spot: Spot): Promise<Definition> {
-  const { symbols, isCertain } = meantAt(await context.graph(sourceAt(spot.rev, spot.staged)), spot);
-  const keys = symbols.map(keyOf);
-  if (spot.staged) await moveToDisk(context, keys);
+async function definition(context: QueryContext, position: WordPosition): Promise<Definition> {
+  const { symbols, isCertain } = symbolsAtPosition(
+    await context.graph(sourceAt(position.rev, position.staged)),
+    position,
+  );
+  const keys = symbols.map(symbolKeyOf);
+  if (position.staged) await mapToWorkingTree(context, keys);
   return { symbols: keys, isCertain };
 }
 
@@ -90,14 +93,14 @@ async function entries(context: QueryContext): Promise<EntryPoint[]> {
       kind: 'route',
       label: `${method} ${path}`,
       source: { path: file, line },
-      topic: handler ? { kind: 'flow', symbol: keyOf(handler) } : { kind: 'file', path: file },
+      topic: handler ? { kind: 'flow', symbol: symbolKeyOf(handler) } : { kind: 'file', path: file },
     }),
   );
   const handlers = new Set(graph.routes().map(({ handler }) => handler));
   const starts = graph
     .symbols()
     .filter((symbol) => symbol.entry && !symbol.test && !handlers.has(symbol))
-    .map(keyOf)
+    .map(symbolKeyOf)
     .map(
       (symbol): EntryPoint => ({
         kind: 'entry',
@@ -113,5 +116,5 @@ async function sourceFiles(context: QueryContext): Promise<string[]> {
   return (await context.graph()).paths();
 }
 
-/** What only the window asks. */
+/** The queries that only the window uses. */
 export const viewQueries = { whatChanged, scene, definition, entries, sourceFiles };

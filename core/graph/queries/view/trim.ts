@@ -1,9 +1,12 @@
 import type { Scene, SceneEdge, SceneNode, SceneRow } from '../../../schemas/scene';
 
-const mostNodes = 16;
+const maxNodes = 16;
 const edgesPerNode = 1.25;
 
-/** One edge for each pair, weighing as much as all of them, and only possible if each of them is. */
+/**
+ * Merges the edges between each pair of nodes. The weights add up, and the result is marked possible only if
+ * every edge is.
+ */
 function mergeEdges(edges: readonly SceneEdge[]): SceneEdge[] {
   const merged = new Map<string, SceneEdge>();
   for (const { from, to, weight, isPossible = false } of edges) {
@@ -20,7 +23,7 @@ function mergeEdges(edges: readonly SceneEdge[]): SceneEdge[] {
   return [...merged.values()];
 }
 
-/** The nodes with the most weight on their edges first. */
+/** Sorts nodes by the total weight of their edges, heaviest first. */
 export function busiestFirst(nodes: readonly SceneNode[], edges: readonly SceneEdge[]): SceneNode[] {
   const weights = new Map<string, number>();
   for (const { from, to, weight } of mergeEdges(edges)) {
@@ -30,16 +33,16 @@ export function busiestFirst(nodes: readonly SceneNode[], edges: readonly SceneE
 }
 
 /**
- * Cuts a graph down to what a person can read: the first nodes, each with its strongest edge, and then the
- * strongest of the other edges. `total` counts the nodes that the caller has already left out too.
+ * Trims a scene to a readable size. It keeps the first nodes, the strongest edge of each, and then the
+ * strongest other edges. `total` includes the nodes that the caller has already left out.
  */
-export function legibleScene(
+export function trimScene(
   nodes: readonly SceneNode[],
   edges: readonly SceneEdge[],
   rows: SceneRow[],
   total = nodes.length,
 ): Scene {
-  const drawn = nodes.slice(0, mostNodes);
+  const drawn = nodes.slice(0, maxNodes);
   const ids = new Set(drawn.map(({ id }) => id));
   const strongestFirst = mergeEdges(edges.filter(({ from, to }) => ids.has(from) && ids.has(to))).sort(
     (one, other) => other.weight - one.weight,
