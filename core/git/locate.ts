@@ -9,6 +9,7 @@ import type { Checkout, Repository } from './repository';
 import { gitFailure, readGit } from './run';
 import { requireSupportedGit } from './version';
 
+/** A short id for a folder, from its real path. */
 export function pathKey(realPath: string): string {
   return hash('sha256', realPath).slice(0, 16);
 }
@@ -69,8 +70,9 @@ async function findWithGit(folder: string): Promise<Repository> {
   const facts = ['--show-toplevel', '--git-dir', '--git-common-dir', '--show-object-format'];
   const args = ['rev-parse', '--path-format=absolute', ...facts];
   const finding = readGit({ root: folder, untrusted: [] }, args, { expect: [128] });
-  // What is wrong with Git explains any other failure.
-  const [found] = await Promise.all([finding, requireSupportedGit()]).finally(requireSupportedGit);
+  // If Git is missing or too old, that is the failure to report.
+  await Promise.all([finding.catch(() => {}), requireSupportedGit()]);
+  const found = await finding;
   if (found.code !== 0) throw explainFailure(folder, found.stderr);
   const lines = found.stdout.toString().split('\n');
   const [root = '', gitDir = '', commonDir = ''] = await Promise.all(
@@ -79,7 +81,10 @@ async function findWithGit(folder: string): Promise<Repository> {
   return toRepository({ root, gitDir, commonDir }, lines[3]);
 }
 
-/** Git is run in the root. If `core.worktree` put that in another repository, Git would obey that one, unchecked. */
+/**
+ * Refuses a `core.worktree` that leads into another repository. Git runs there, and would obey its unchecked
+ * settings.
+ */
 async function requireOwnRoot({ root, gitDir }: Repository): Promise<void> {
   const atRoot = await findWithGit(root).catch(() => null);
   if (atRoot?.gitDir === gitDir) return;

@@ -31,7 +31,10 @@ export function isSqliteBusy(error: unknown): boolean {
   return error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy;
 }
 
-/** An SQLite transaction is a file lock that every platform lets go of when its process dies. */
+/**
+ * Locks a file in the store, or gives `null` if it is taken. Every platform releases SQLite's lock when its
+ * process dies.
+ */
 export function tryLockFile(repository: Repository, folders: readonly string[], name: string) {
   const file = prepareStoreFile(repository, folders, name);
   if (statSync(file, { throwIfNoEntry: false })?.size) rmSync(file, { force: true });
@@ -50,7 +53,7 @@ function tryLock(repository: Repository): DatabaseSync | null {
   return tryLockFile(repository, [], 'lock');
 }
 
-async function holding<T>(
+async function runAndUnlock<T>(
   database: DatabaseSync,
   repository: Repository,
   work: (lock: WriteLock) => Promise<T>,
@@ -64,7 +67,7 @@ async function holding<T>(
 
 export interface LockOptions {
   signal?: AbortSignal | undefined;
-  /** Is told, once, that another process is being waited for. */
+  /** Is called once, if the wait for another process is long. */
   onProgress?: ((text: string) => void) | undefined;
 }
 
@@ -94,7 +97,7 @@ export async function withWriteLock<T>(
   options: LockOptions = {},
 ): Promise<T> {
   requireWritable(repository);
-  const run = async () => holding(await waitForLock(repository, options), repository, work);
+  const run = async () => runAndUnlock(await waitForLock(repository, options), repository, work);
   const result = (queues.get(repository.storeDir) ?? Promise.resolve()).then(run, run);
   queues.set(repository.storeDir, result);
   return result;
@@ -108,7 +111,7 @@ export function waitForWrites(): Promise<unknown> {
 /** Runs `work` under the lock if it is free now. Gives `undefined` if some process is writing. */
 export async function tryWithWriteLock<T>(repository: Repository, work: (lock: WriteLock) => Promise<T>) {
   const database = tryLock(repository);
-  return database ? holding(database, repository, work) : undefined;
+  return database ? runAndUnlock(database, repository, work) : undefined;
 }
 
 /**

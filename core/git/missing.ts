@@ -11,7 +11,7 @@ function howToInstallGit(): Message {
     : msg`Install Git 2.38 or later with your package manager, such as "sudo apt install git", or from git-scm.com.`;
 }
 
-/** Refuses for want of a Git that is new enough. */
+/** The refusal for when Git is missing or too old. */
 export function needsGit(
   cause = msg`This needs Git 2.38 or later. Without it, the repository is read-only.`,
 ) {

@@ -1,5 +1,5 @@
-/* The parts of an answer that are the same whether Git or the library gives it. */
-import { type ChangedFile, submoduleMode } from '../schemas/git';
+/* Builds the parts of a result that must be the same whether Git or the library read it. */
+import { type ChangedFile, type Ref, submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { EntryType } from './reads';
@@ -16,9 +16,16 @@ export function entryType(mode: string): EntryType {
   return typesByMode[mode] ?? 'file';
 }
 
-/** A nested repository's name comes with a closing slash. */
+export const refKinds: Record<string, Ref['kind']> = { heads: 'branch', remotes: 'remote', tags: 'tag' };
+
+/** Git lists a nested repository, or a folder that is ignored as a whole, with a closing slash. */
+export function withoutSlash(path: string): string {
+  return path.endsWith('/') ? path.slice(0, -1) : path;
+}
+
+/** Describes an untracked path. One with a closing slash is a nested repository. */
 export function untrackedFile(entry: string): ChangedFile {
-  const path = entry.replace(/\/$/, '');
+  const path = withoutSlash(entry);
   const newMode = path === entry ? null : submoduleMode;
   return { path, oldPath: path, status: 'untracked', oldMode: null, newMode, oldId: null, newId: null };
 }

@@ -7,7 +7,8 @@ import type { GitFolder, Repository } from './repository';
 type Signal = AbortSignal | undefined;
 type Ids = readonly string[];
 
-export type Changes = Omit<Status, 'operation'>;
+/** The status, without the operation that is in progress. */
+export type BranchAndFiles = Omit<Status, 'operation'>;
 
 export interface ListOptions {
   /** Only these files, and what is below these folders. */
@@ -22,14 +23,17 @@ export interface ChangeOptions extends ListOptions {
 
 export type EntryType = 'file' | 'directory' | 'symlink' | 'submodule';
 
-/** A name in a commit's tree or in the index. */
+/** A file, folder, link or submodule in a commit's tree or in the index. */
 export interface Entry {
   path: string;
   type: EntryType;
   id: string;
 }
 
-export interface BlameOptions {
+/** A path that conflicts has an entry at each of the stages 1 to 3 that it exists in. Any other has one at stage 0. */
+type StagedEntry = Entry & { stage: number };
+
+interface BlameOptions {
   /** A resolved id. Without it, the working tree. */
   commit?: string | undefined;
   startLine?: number | undefined;
@@ -37,6 +41,7 @@ export interface BlameOptions {
   signal?: AbortSignal | undefined;
 }
 
+/** A commit as a search of history reads it, with its whole message. */
 export interface LogEntry {
   commit: FoundCommit;
   message: string;
@@ -50,7 +55,8 @@ export interface PatchOptions {
   signal?: AbortSignal | undefined;
 }
 
-export interface PatchLimits {
+/** Where to stop reading a patch. */
+interface PatchLimits {
   /** Git calls a larger file binary, without reading it. */
   fileBytes: number;
   outputBytes: number;
@@ -65,7 +71,7 @@ export interface LineCounts {
   binary: boolean;
 }
 
-/** The names that one change deleted, or renamed away. */
+/** The paths that one commit, or the index, deleted or renamed. */
 export interface Deletions {
   comparison: Comparison;
   paths: string[];
@@ -74,8 +80,9 @@ export interface Deletions {
 }
 
 /**
- * Everything that status, history, diffs, reading and search ask of a repository. Git answers in the file
- * named after each command; where Git is missing or too old, `library/` does. Anything else needs Git.
+ * The reads behind status, history, diffs, reading and search. `commands/` implements them by running Git,
+ * and `library/` on isomorphic-git, for where Git is missing or too old. Anything that is not here or in
+ * `Streams` needs Git.
  */
 export interface Reads {
   listConfig(folder: GitFolder, signal?: Signal): Promise<ConfigEntry[]>;
@@ -87,14 +94,7 @@ export interface Reads {
 
   readCommit(repository: Repository, id: string, signal?: Signal): Promise<CommitDetails>;
   describeCommits(repository: Repository, ids: Ids, signal?: Signal): Promise<Commit[]>;
-  listNewest(repository: Repository, tips: Ids, count: number, signal?: Signal): Promise<Commit[]>;
-  openAncestry(repository: Repository, tips: Ids, signal?: Signal): Promise<AsyncIterable<Buffer>>;
-  openLog(
-    repository: Repository,
-    tips: Ids,
-    files: Pick<CommitFilter, 'path' | 'pathContains'>,
-    signal?: Signal,
-  ): Promise<AsyncIterable<LogEntry[]>>;
+  listNewestCommits(repository: Repository, tips: Ids, count: number, signal?: Signal): Promise<Commit[]>;
   findMergeBase(repository: Repository, one: string, other: string, signal?: Signal): Promise<string | null>;
   readBlame(repository: Repository, path: string, options?: BlameOptions): Promise<Blame>;
 
@@ -103,7 +103,7 @@ export interface Reads {
     commit: string,
     options: ListOptions & { recursive?: boolean },
   ): Promise<Entry[]>;
-  listIndex(repository: Repository, options: ListOptions): Promise<(Entry & { stage: number })[]>;
+  listIndex(repository: Repository, options: ListOptions): Promise<StagedEntry[]>;
   listFiles(
     repository: Repository,
     which: 'tracked' | 'working' | 'ignored',
@@ -113,7 +113,7 @@ export interface Reads {
   readObjectSizes(repository: Repository, ids: Ids, signal?: Signal): Promise<Map<string, number>>;
   readObjects(repository: Repository, ids: Ids, signal?: Signal): Promise<Map<string, Buffer>>;
 
-  readChanges(repository: Repository, signal?: Signal): Promise<Changes>;
+  readBranchAndFiles(repository: Repository, signal?: Signal): Promise<BranchAndFiles>;
   listChangedFiles(
     repository: Repository,
     comparison: Comparison,
@@ -132,4 +132,19 @@ export interface Reads {
   ): Promise<Patch & { truncated: boolean }>;
   listDeletions(repository: Repository, tips: Ids, known: Ids): Promise<Deletions[]>;
   listStagedDeletions(repository: Repository, head: string, signal?: Signal): Promise<Deletions>;
+}
+
+/** The reads whose results come in batches, as they are found. Leaving the loop early ends the read. */
+export interface Streams {
+  /** The output of `git rev-list --parents`, children first. */
+  streamParents(repository: Repository, tips: Ids, signal?: Signal): AsyncGenerator<Buffer>;
+  streamLog(
+    repository: Repository,
+    tips: Ids,
+    files: Pick<CommitFilter, 'path' | 'pathContains'>,
+    signal?: Signal,
+  ): AsyncGenerator<LogEntry[]>;
+  streamTree(repository: Repository, commit: string, signal?: Signal): AsyncGenerator<Entry[]>;
+  streamIndex(repository: Repository, signal?: Signal): AsyncGenerator<StagedEntry[]>;
+  streamWorkingFiles(repository: Repository, signal?: Signal): AsyncGenerator<string[]>;
 }

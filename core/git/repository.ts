@@ -18,24 +18,30 @@ export interface GitFolder {
   readonly root: string;
   /** Programs that the repository's own configuration names and the user has not trusted. */
   readonly untrusted: readonly ConfiguredProgram[];
-  /** As of the last look. A write finds its hooks by them, and a read switches those off. */
+  /**
+   * The checkouts as they were last inspected. A write finds its hooks in them, and a read switches those
+   * hooks off.
+   */
   readonly checkouts?: readonly ConfiguredCheckout[];
   /** The user's folder that holds a file for each hook that a person has seen. Without it, none has been. */
   readonly seenFolder?: string;
-  /** What is wrong with Git, if it is missing or too old. It is then never started, and only `Reads` work. */
+  /** What is wrong with Git, if it is missing or too old. It is then never started, and only the library reads. */
   readonly withoutGit?: Message;
   /** Git runs below the app's priority, where the many threads of a status would otherwise starve it. */
   readonly lowPriority?: true;
 }
 
-/** A working tree. Every path in it is real and absolute. */
+/** An open working tree, with the Git directories that it belongs to. Every path here is real and absolute. */
 export interface Repository extends GitFolder {
   /** Names this working tree in citations. */
   readonly id: string;
   readonly name: string;
+  /** This working tree's own Git directory, with its `HEAD` and index. */
   readonly gitDir: string;
+  /** The Git directory that all worktrees share, with the objects and refs. */
   readonly commonDir: string;
   /** `gitmanager/` in the common Git directory, shared by every process and worktree. */
   readonly storeDir: string;
+  /** The id of the empty tree, whose length also tells the repository's hash function. */
   readonly emptyTree: string;
 }

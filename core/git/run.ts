@@ -14,8 +14,8 @@ import { readEnvironment, withConfig, writeEnvironment } from './process/environ
 import { readLoginPath } from './process/login-path';
 import { endWithDescendants } from './process/processes';
 import { configWithoutHooks } from './programs/configured-hooks';
-import { eventsOf } from './programs/hook-events';
-import { programsOfRun, requireProgramsSeen } from './programs/require-seen';
+import { hookEventsFor } from './programs/hook-events';
+import { listProgramsForArgs, requireProgramsSeen } from './programs/require-seen';
 import type { GitFolder } from './repository';
 
 export interface GitOptions {
@@ -31,7 +31,7 @@ export interface GitOptions {
   stdinPaths?: readonly string[];
   /** Exit codes besides 0 that the caller expects, and will read from the result. */
   expect?: readonly number[];
-  /** For a write that is our own bookkeeping, and stands for no command of the user's. No hook of any kind runs. */
+  /** For a write that is GitManager's own bookkeeping, and not a command of the user's. No hook of any kind runs. */
   withoutHooks?: boolean;
   /** Receives standard error as it comes: progress, and what hooks print. */
   onProgress?: ((text: string) => void) | undefined;
@@ -51,11 +51,15 @@ function literal(path: string): string {
   return `:(literal)${path}`;
 }
 
-/** Git and hooks colour their messages and erase lines, even with no terminal to show it. */
+/**
+ * Strips passwords and terminal escapes. Git and hooks colour their messages and erase lines, even with no
+ * terminal to show it.
+ */
 function forDisplay(stderr: string): string {
   return redactUrls(stripVTControlCharacters(stderr));
 }
 
+/** Ends a child with its process group, or on Windows with its descendants. */
 export function endProcessTree(child: ChildProcess): void {
   if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
   if (process.platform === 'win32') {
@@ -71,7 +75,7 @@ export function endProcessTree(child: ChildProcess): void {
   }
 }
 
-/** Git shares our process group, so its hooks are found one by one. */
+/** Ends a Git that shares our process group. Its hooks have to be found one by one. */
 function endWithHooks(child: ChildProcess): void {
   if (process.platform === 'win32' || child.pid === undefined) endProcessTree(child);
   else if (child.exitCode === null && child.signalCode === null) endWithDescendants(child.pid);
@@ -110,10 +114,10 @@ function diskFull(command: string, output: string, Failure = Refusal): Refusal {
   );
 }
 
-/** Git had no chance to clean up, so its lock files may still be there. */
+/** Git was killed before it could clean up, so its lock files may still be there. */
 export class GitKilled extends Refusal {}
 
-/** Git says nothing when a signal ends it. */
+/** The refusal for a Git that a signal ended, in which case it prints nothing. */
 function endedBySignal(command: string, signal: string, output: string): Refusal {
   if (['SIGINT', 'SIGTERM', 'SIGHUP'].includes(signal)) return Refusal.from(AbortSignal.abort().reason);
   if (signal === 'SIGXFSZ') return diskFull(command, output, GitKilled);
@@ -203,7 +207,7 @@ async function* spawnGit(
     stderr = (stderr + text).slice(-keptErrorCharacters);
     onProgress?.(forDisplay(text));
   });
-  // Git may exit before it reads its input; its exit code tells the story.
+  // Git may exit before it reads its input; its exit code then says why.
   child.stdin.on('error', () => {});
   if (input instanceof Readable) input.on('error', () => child.stdin.end()).pipe(child.stdin);
   else child.stdin.end(stdinPaths ? stdinPaths.map(literal).join('\0') : input);
@@ -237,7 +241,7 @@ export function streamGit(folder: GitFolder, args: readonly string[], options: G
   return spawnGit(folder, args, readEnvironment(folder), options);
 }
 
-/** A read takes no lock, runs no hook or untrusted program, and never waits for a write. */
+/** Runs a command that only reads. It takes no lock, runs no hook or untrusted program, and never waits for a write. */
 export function readGit(
   folder: GitFolder,
   args: readonly string[],
@@ -265,8 +269,8 @@ export async function writeGit(
   options: GitOptions = {},
 ): Promise<GitResult> {
   const environment = writeEnvironment(lock.repository, await readLoginPath());
-  const hasHooks = !options.withoutHooks && eventsOf(args[0] ?? '').length > 0;
-  requireProgramsSeen(lock.repository, programsOfRun(lock.repository, args, hasHooks));
+  const hasHooks = !options.withoutHooks && hookEventsFor(args[0] ?? '').length > 0;
+  requireProgramsSeen(lock.repository, listProgramsForArgs(lock.repository, args, hasHooks));
   const config = { ...(!hasHooks && configWithoutHooks(lock.repository)), ...options.config };
   return collect(spawnGit(lock.repository, args, environment, { ...options, config }));
 }

@@ -24,7 +24,7 @@ async function askVersion(): Promise<GitVersion> {
   return { text, atLeast };
 }
 
-/** Refuses a Git that is missing, broken or too old, and then asks again the next time. */
+/** Gives Git's version, or refuses if Git is missing, broken or too old. Only a success is cached. */
 export function requireSupportedGit(): Promise<GitVersion> {
   known ??= askVersion().catch((error) => {
     known = undefined;

@@ -61,7 +61,7 @@ function parseBlame(output: string): Blame {
   return blame;
 }
 
-/** Git stops at a file that is missing, though one setting for all repositories names a file that few have. */
+/** The files of `blame.ignoreRevsFile` that exist. Git fails on a missing one, and the setting is often global. */
 async function listIgnoreFiles(repository: Repository): Promise<string[]> {
   const values = configList(await readCachedConfig(repository), 'blame.ignorerevsfile');
   return values.flatMap((value) => findConfiguredFile(repository, value) ?? []);

@@ -1,16 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { readStateFile } from '../files/state-file';
 import type { Repository } from '../repository';
 
-const notesOfBranches = ['rebase-merge/head-name', 'rebase-apply/head-name', 'rebase-merge/update-refs'];
-
-function noteIn(gitDir: string, name: string): string {
-  return existsSync(join(gitDir, name)) ? readFileSync(join(gitDir, name), 'utf8').trim() : '';
-}
+const filesNamingBranches = ['rebase-merge/head-name', 'rebase-apply/head-name', 'rebase-merge/update-refs'];
 
 /** The folder of the working tree that a Git directory belongs to. It may be gone. */
 export function folderOfWorktree({ commonDir }: Repository, gitDir: string): string {
-  return dirname(gitDir === commonDir ? gitDir : resolve(gitDir, noteIn(gitDir, 'gitdir')));
+  return dirname(gitDir === commonDir ? gitDir : resolve(gitDir, readStateFile(join(gitDir, 'gitdir'))));
 }
 
 /**
@@ -23,9 +20,9 @@ export function listBranchesInUse(repository: Repository): [ref: string, folder:
   return [repository.commonDir, ...names.map((name) => join(linked, name))]
     .filter((gitDir) => gitDir !== repository.gitDir)
     .flatMap((gitDir) => {
-      const bisected = noteIn(gitDir, 'BISECT_START');
+      const bisected = readStateFile(join(gitDir, 'BISECT_START'));
       return [
-        ...notesOfBranches.flatMap((name) => noteIn(gitDir, name).split('\n')),
+        ...filesNamingBranches.flatMap((name) => readStateFile(join(gitDir, name)).split('\n')),
         bisected && `refs/heads/${bisected}`,
       ]
         .filter((line) => line.startsWith('refs/heads/'))

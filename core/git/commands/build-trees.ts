@@ -1,12 +1,15 @@
 import { overrideWorkTree, scratchIndex, withScratchFolder } from '../files/scratch';
+import { joinRecords } from '../formats/records';
 import type { Repository } from '../repository';
 import { readGit, readText } from '../run';
 import type { TreeEntry } from './diff-tree';
 import { asStages, indexInfo } from './index-state';
 
+/** One change to a tree. */
 export interface TreeEdit {
+  /** Entries to set, by path. `null` removes a path. */
   entries?: ReadonlyMap<string, TreeEntry | null>;
-  /** Staged as `git add` would, filters and line ends included. */
+  /** Files below `root` to stage as `git add` would, filters and line ends included. */
   files?: { root: string; paths: readonly string[] };
 }
 
@@ -32,7 +35,7 @@ export function buildTrees(
           ...options,
           env: { ...options.env, ...env },
           config: { ...options.config, 'core.safecrlf': 'false' },
-          input: files.paths.map((path) => `${path}\0`).join(''),
+          input: joinRecords(files.paths),
         });
       }
       trees.push(await readText(repository, ['write-tree'], options));

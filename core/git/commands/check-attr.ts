@@ -1,11 +1,11 @@
-import { splitRecords } from '../formats/records';
+import { joinRecords, splitRecords } from '../formats/records';
 import type { Repository } from '../repository';
 import { readGit } from '../run';
 
 /** An attribute that is named without a value is `set`, and one with a minus sign is `unset`. */
 export type Attributes<Name extends string> = Partial<Record<Name, string>>;
 
-/** Some attributes of these paths. A path with none of them is left out. With `cached`, by the index's rules. */
+/** Reads these attributes of each path that has any. With `cached`, the rules come from the index. */
 export async function readAttributes<Name extends string>(
   repository: Repository,
   names: readonly Name[],
@@ -15,7 +15,7 @@ export async function readAttributes<Name extends string>(
   const found = new Map<string, Attributes<Name>>();
   if (paths.length === 0 || repository.withoutGit) return found;
   const args = ['check-attr', '-z', '--stdin', ...(cached ? ['--cached'] : []), ...names];
-  const input = paths.map((path) => `${path}\0`).join('');
+  const input = joinRecords(paths);
   const records = splitRecords((await readGit(repository, args, { input, signal })).stdout);
   for (let index = 0; index < records.length; index += 3) {
     const [path = '', name = '', value] = records.slice(index, index + 3);

@@ -2,7 +2,10 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { type ConfigEntry, configValue } from '../formats/config-entry';
 
-/** The bytes to give Git. It labels a message with `i18n.commitEncoding`, and does not convert it. */
+/**
+ * Encodes a message as `i18n.commitEncoding` says. Git only labels a message with that encoding, and does not
+ * convert it.
+ */
 export async function encodeMessage(config: readonly ConfigEntry[], message: string): Promise<Buffer> {
   const text = message.endsWith('\n') ? message : `${message}\n`;
   const encoding = configValue(config, 'i18n.commitencoding') ?? 'UTF-8';

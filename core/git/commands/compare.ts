@@ -7,14 +7,14 @@ import { readText } from '../run';
 import { findMergeBase, isAncestor } from './merge-base';
 import { currentBranchRef, findCommit, resolveCommit } from './rev-parse';
 
-interface Fork {
+interface ForkPoint {
   ref: string;
   from: string;
 }
 
-const usualTrunks = ['main', 'master', 'develop', 'trunk'];
+const usualDefaultBranches = ['main', 'master', 'develop', 'trunk'];
 
-/** Resolves two revisions. With `sinceMergeBase`, the first gives way to the commit where they parted. */
+/** Resolves two revisions. With `sinceMergeBase`, `from` is replaced by their merge base. */
 export async function resolveEnds(
   repository: Repository,
   { from, to, sinceMergeBase }: ComparedCommits & { sinceMergeBase: boolean },
@@ -34,28 +34,28 @@ export async function resolveEnds(
   );
 }
 
-/** Each remote's default branch and its local namesake; where no remote names one, the usual names. */
-async function listTrunks(repository: Repository, signal?: AbortSignal): Promise<string[]> {
+/** Each remote's default branch, and the local branch of that name. If no remote has one, the usual names are tried. */
+async function listDefaultBranches(repository: Repository, signal?: AbortSignal): Promise<string[]> {
   const list = async (format: string, patterns: string[]) =>
     (await readText(repository, ['for-each-ref', `--format=${format}`, ...patterns], { signal }))
       .split('\n')
       .filter(Boolean);
   const named = await list('%(symref:lstrip=3)', ['refs/remotes/*/HEAD']);
-  const names = named.length > 0 ? named : usualTrunks;
+  const names = named.length > 0 ? named : usualDefaultBranches;
   return list(
     '%(refname)',
     names.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/*/${name}`]),
   );
 }
 
-/** The nearest commit at which `tip` parted from one of these refs, leaving out those that hold all of it. */
-async function nearestFork(
+/** The nearest merge base of `tip` with one of these refs. A ref that contains `tip` is skipped. */
+async function findNearestForkPoint(
   repository: Repository,
   tip: string,
   refs: readonly string[],
   signal?: AbortSignal,
 ) {
-  let nearest: Fork | undefined;
+  let nearest: ForkPoint | undefined;
   for (const ref of refs) {
     const other = await findCommit(repository, ref, signal);
     const from = other && (await findMergeBase(repository, other, tip, signal));
@@ -65,7 +65,7 @@ async function nearestFork(
   return nearest;
 }
 
-/** What a branch adds to the default branch, or failing that to the current one. */
+/** Resolves the range that a branch adds to the default branch, or failing that to the current one. */
 export async function resolveReview(
   repository: Repository,
   branch: string,
@@ -76,8 +76,13 @@ export async function resolveReview(
     (await findCommit(repository, `refs/heads/${branch}`, signal)) ??
     (await resolveCommit(repository, branch, signal));
   const fork =
-    (await nearestFork(repository, to, await listTrunks(repository, signal), signal)) ??
-    (await nearestFork(repository, to, [(await currentBranchRef(repository, signal)) ?? 'HEAD'], signal));
+    (await findNearestForkPoint(repository, to, await listDefaultBranches(repository, signal), signal)) ??
+    (await findNearestForkPoint(
+      repository,
+      to,
+      [(await currentBranchRef(repository, signal)) ?? 'HEAD'],
+      signal,
+    ));
   if (fork) return { from: fork.from, to, base: refLabel(fork.ref) };
   throw new Refusal(
     'not_found',

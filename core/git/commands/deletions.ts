@@ -1,15 +1,16 @@
 import { listConfig } from '../config/list';
-import { splitRecords, streamRecords, toInputLines } from '../formats/records';
+import { splitRecords, streamRecords } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
 import type { Deletions } from '../reads';
 import type { Repository } from '../repository';
 import { readGit, readText, streamGit } from '../run';
+import { rangeInput } from './rev-list';
 
 const addedAndDeleted = ['-z', '--name-status', '--no-renames', '--diff-filter=AD'];
-/** A clone without trees fetches those of each commit, one request at a time. */
+/** A treeless partial clone makes a request for each commit's trees, so only this many commits are read there. */
 const commitsWithoutTrees = 200;
 
-function note(deletions: Deletions, status: string, path: string): void {
+function addChange(deletions: Deletions, status: string, path: string): void {
   if (status.startsWith('D')) deletions.paths.push(path);
   else deletions.adds = true;
 }
@@ -19,7 +20,7 @@ async function lacksTrees(repository: Repository): Promise<boolean> {
   return config.some(({ key, value }) => key.endsWith('.partialclonefilter') && value.includes('tree:'));
 }
 
-/** Those of every commit that the `tips` have and the `known` commits lack, parents first. */
+/** The deletions of each commit that `tips` reach and `known` do not, parents first. */
 export const listDeletions = withLibraryFallback('listDeletions', async (repository, tips, known) => {
   const limit = (await lacksTrees(repository)) ? [`--max-count=${commitsWithoutTrees}`] : [];
   const walk = [
@@ -32,7 +33,7 @@ export const listDeletions = withLibraryFallback('listDeletions', async (reposit
     '--stdin',
   ];
   const commits = await readText(repository, walk, {
-    input: toInputLines([...tips, ...known.map((id) => `^${id}`)]),
+    input: rangeInput(tips, known),
   });
   if (commits === '') return [];
   const parents = new Map(Array.from(commits.matchAll(/^(\w+) (\w+)/gm), ([, id, parent]) => [id, parent]));
@@ -43,7 +44,7 @@ export const listDeletions = withLibraryFallback('listDeletions', async (reposit
   for await (const records of streamRecords(streamGit(repository, args, { input: `${commits}\n` }))) {
     for (const record of records) {
       const [last, from] = [found.at(-1), parents.get(record)];
-      if (status && last) note(last, status, record);
+      if (status && last) addChange(last, status, record);
       else if (from) {
         if (last?.paths.length === 0) found.pop();
         found.push({ comparison: { kind: 'commits', from, to: record }, paths: [], adds: false });
@@ -60,7 +61,8 @@ export const listStagedDeletions = withLibraryFallback(
     const args = ['diff-index', '--cached', ...addedAndDeleted, head];
     const records = splitRecords((await readGit(repository, args, { signal, paths: [] })).stdout);
     const deletions: Deletions = { comparison: { kind: 'staged' }, paths: [], adds: false };
-    for (let at = 0; at < records.length; at += 2) note(deletions, records[at] ?? '', records[at + 1] ?? '');
+    for (let at = 0; at < records.length; at += 2)
+      addChange(deletions, records[at] ?? '', records[at + 1] ?? '');
     return deletions;
   },
 );

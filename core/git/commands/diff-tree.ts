@@ -6,6 +6,7 @@ import { type GitOptions, readGit } from '../run';
 /** `<mode> <id>`, as a tree holds a file, a link or a submodule. */
 export type TreeEntry = string;
 
+/** A path that differs between two trees. `null` is a side that lacks it. */
 export interface TreeChange {
   path: string;
   from: TreeEntry | null;
@@ -29,7 +30,7 @@ export function entryId(entry: TreeEntry): string {
   return entry.split(' ')[1] ?? '';
 }
 
-async function readChanges(
+async function readRawDiff(
   repository: Repository,
   [command = '', ...args]: readonly string[],
   options: GitOptions,
@@ -54,12 +55,12 @@ export async function diffTrees(
 ): Promise<TreeChange[]> {
   if (from === to) return [];
   const sides = [from ?? repository.emptyTree, to ?? repository.emptyTree];
-  return readChanges(repository, ['diff-tree', ...sides], { ...options, paths: options.paths ?? [] });
+  return readRawDiff(repository, ['diff-tree', ...sides], { ...options, paths: options.paths ?? [] });
 }
 
 /** What differs between a commit and the index. */
 export function diffIndex(repository: Repository, from: string | null, signal?: AbortSignal) {
-  return readChanges(repository, ['diff-index', '--cached', from ?? repository.emptyTree], {
+  return readRawDiff(repository, ['diff-index', '--cached', from ?? repository.emptyTree], {
     signal,
     paths: [],
   });
@@ -72,7 +73,7 @@ export async function diffTreePairs(
   signal?: AbortSignal,
 ): Promise<TreeChange[]> {
   const input = pairs.flatMap(([from, to]) => (from === to ? [] : `${from} ${to}\n`)).join('');
-  return input ? readChanges(repository, ['diff-tree', '--stdin'], { input, signal }) : [];
+  return input ? readRawDiff(repository, ['diff-tree', '--stdin'], { input, signal }) : [];
 }
 
 /** What a commit or tree holds at each of these paths. Folders and missing paths are left out. */

@@ -16,8 +16,11 @@ const noPrograms = ['--no-ext-diff', '--no-textconv'];
 /** Counting the lines of a larger file takes seconds, so it counts as binary. */
 const withoutHugeFiles = { 'core.bigFileThreshold': '50m' };
 
-/** Plumbing commands, which ignore the user's display settings such as `diff.noprefix` and `diff.external`. */
-async function diffCommand(repository: Repository, comparison: Comparison, flags: readonly string[]) {
+/**
+ * The arguments for a comparison. It uses plumbing, which ignores the user's display settings such as
+ * `diff.noprefix` and `diff.external`.
+ */
+async function diffArgs(repository: Repository, comparison: Comparison, flags: readonly string[]) {
   const common = [...noPrograms, ...flags];
   if (comparison.kind === 'unstaged') return ['diff-files', '-2', ...common];
   if (comparison.kind === 'commits') {
@@ -28,7 +31,7 @@ async function diffCommand(repository: Repository, comparison: Comparison, flags
   return ['diff-index', ...side, ...common, head];
 }
 
-function unlessZero(field: string | undefined): string | null {
+function nullIfZero(field: string | undefined): string | null {
   return field && /[^0]/.test(field) ? field : null;
 }
 
@@ -47,10 +50,10 @@ function parseRaw(records: readonly string[]): ChangedFile[] {
       path,
       oldPath,
       status: isConflicted ? 'conflicted' : status,
-      oldMode: unlessZero(oldMode),
-      newMode: unlessZero(newMode),
-      oldId: unlessZero(oldId),
-      newId: unlessZero(newId),
+      oldMode: nullIfZero(oldMode),
+      newMode: nullIfZero(newMode),
+      oldId: nullIfZero(oldId),
+      newId: nullIfZero(newId),
     });
   }
   return files;
@@ -82,7 +85,7 @@ async function listTracked(repository: Repository, comparison: Comparison, optio
   const listing = options.asConfigured
     ? listingFlags(repository, await readCachedConfig(repository))
     : ['-M'];
-  const args = await diffCommand(repository, comparison, [...listing, '--raw', '-z']);
+  const args = await diffArgs(repository, comparison, [...listing, '--raw', '-z']);
   const { stdout } = await readGit(repository, args, options).catch((error) => {
     if (!hasCode(error, 'git_failed')) throw error;
     // Finding renames reads content, which a partial or damaged clone may lack.
@@ -118,7 +121,7 @@ export const countChangedLines = withLibraryFallback(
   async (repository, comparison, { paths = [], signal } = {}) => {
     const settings = await readCachedConfig(repository);
     const flags = [...listingFlags(repository, settings), ...algorithmFlags(settings), '--numstat', '-z'];
-    const args = await diffCommand(repository, comparison, flags);
+    const args = await diffArgs(repository, comparison, flags);
     return parseNumstat(
       splitRecords((await readGit(repository, args, { paths, signal, config: withoutHugeFiles })).stdout),
     );
@@ -147,11 +150,11 @@ async function streamPatch(
     const args = ['diff', '--no-index', '-O/dev/null', ...noPrograms, ...flags, '--', '/dev/null', name];
     return streamGit(repository, args, { signal, config, expect: [1] });
   }
-  const args = await diffCommand(repository, comparison, [file.status === 'copied' ? '-C' : '-M', ...flags]);
+  const args = await diffArgs(repository, comparison, [file.status === 'copied' ? '-C' : '-M', ...flags]);
   return streamGit(repository, args, { signal, config, paths: [...new Set([file.oldPath, file.path])] });
 }
 
-function parseFor({ path, status }: PatchedFile, chunks: Buffer[]): Patch {
+function parseFilePatch({ path, status }: PatchedFile, chunks: Buffer[]): Patch {
   // A path also matches the files in a folder that took its place.
   return parsePatch(Buffer.concat(chunks), status === 'untracked' ? undefined : path);
 }
@@ -176,11 +179,12 @@ export const readPatchWithin = withLibraryFallback(
     const chunks: Buffer[] = [];
     let [bytes, lines] = [0, 0];
     for await (const chunk of await streamPatch(repository, comparison, file, options, config)) {
-      if (bytes > outputBytes || lines > outputLines) return { ...parseFor(file, chunks), truncated: true };
+      if (bytes > outputBytes || lines > outputLines)
+        return { ...parseFilePatch(file, chunks), truncated: true };
       chunks.push(chunk);
       bytes += chunk.length;
       for (let at = chunk.indexOf(0x0a); at >= 0; at = chunk.indexOf(0x0a, at + 1)) lines++;
     }
-    return { ...parseFor(file, chunks), truncated: false };
+    return { ...parseFilePatch(file, chunks), truncated: false };
   },
 );

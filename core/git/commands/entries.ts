@@ -1,8 +1,7 @@
 import { splitRecords, streamRecords } from '../formats/records';
-import { withLibraryFallback } from '../library-fallback';
+import { streamWithLibraryFallback, withLibraryFallback } from '../library-fallback';
 import { entryType } from '../read-results';
 import type { Entry } from '../reads';
-import type { Repository } from '../repository';
 import { readGit, streamGit } from '../run';
 
 const indexArgs = ['ls-files', '-z', '--stage'];
@@ -43,18 +42,17 @@ export const listIndex = withLibraryFallback('listIndex', async (repository, opt
   splitRecords((await readGit(repository, indexArgs, options)).stdout).map(parseIndexEntry),
 );
 
-/** Every file of a commit, a few at a time. */
-export async function* streamTree(repository: Repository, commit: string, signal: AbortSignal) {
-  if (repository.withoutGit) yield await listTree(repository, commit, { recursive: true, signal });
-  else
+/** Every file of a commit, in batches. */
+export const streamTree = streamWithLibraryFallback(
+  'streamTree',
+  async function* (repository, commit, signal) {
     for await (const records of streamRecords(streamGit(repository, treeArgs(commit, true), { signal })))
       yield records.map(parseTreeEntry);
-}
+  },
+);
 
-/** Every entry of the index, a few at a time. */
-export async function* streamIndex(repository: Repository, signal: AbortSignal) {
-  if (repository.withoutGit) yield await listIndex(repository, { signal });
-  else
-    for await (const records of streamRecords(streamGit(repository, indexArgs, { signal })))
-      yield records.map(parseIndexEntry);
-}
+/** Every entry of the index, in batches. */
+export const streamIndex = streamWithLibraryFallback('streamIndex', async function* (repository, signal) {
+  for await (const records of streamRecords(streamGit(repository, indexArgs, { signal })))
+    yield records.map(parseIndexEntry);
+});

@@ -1,6 +1,6 @@
-import type { Ref } from '../../schemas/git';
 import { nameFields } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
+import { refKinds } from '../read-results';
 import type { Repository } from '../repository';
 import { readText } from '../run';
 
@@ -14,11 +14,9 @@ const fields = {
   date: '%(creatordate:iso-strict)',
 };
 
-const kindsByNamespace: Record<string, Ref['kind']> = { heads: 'branch', remotes: 'remote', tags: 'tag' };
-
 /** Branches, remote-tracking branches and tags, newest first. */
 export const listRefs = withLibraryFallback('listRefs', async (repository, signal) => {
-  const namespaces = Object.keys(kindsByNamespace).map((name) => `refs/${name}`);
+  const namespaces = Object.keys(refKinds).map((name) => `refs/${name}`);
   const args = [
     'for-each-ref',
     '--sort=-creatordate',
@@ -31,7 +29,7 @@ export const listRefs = withLibraryFallback('listRefs', async (repository, signa
       line.split('\0'),
     );
     const [, namespace = '', ...name] = fullName.split('/');
-    const kind = kindsByNamespace[namespace];
+    const kind = refKinds[namespace];
     if (!kind || symbolicTarget) return [];
     const commit = peeledId || id;
     return [
@@ -48,7 +46,7 @@ export const listRefs = withLibraryFallback('listRefs', async (repository, signa
   });
 });
 
-/** The full names of the refs in a namespace of our own choosing that reach a commit id. */
+/** The full names of the refs in a namespace that reach a commit id. `namespace` must never be a user's text. */
 export async function listRefsContaining(
   repository: Repository,
   commit: string,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Commit } from '../../schemas/git';
 import { type CommitFilter, type FirstPage, mostRows } from '../../schemas/history';
 import { splitStreamAfter, toInputLines } from '../formats/records';
-import { withLibraryFallback } from '../library-fallback';
+import { streamWithLibraryFallback, withLibraryFallback } from '../library-fallback';
 import type { Repository } from '../repository';
 import { readText, streamGit } from '../run';
 import { listCommits } from './log';
@@ -16,11 +16,11 @@ const listRefTips = withLibraryFallback('listRefTips', async (repository, signal
   (await readText(repository, ['rev-parse', '--branches', '--remotes', '--tags'], { signal })).split('\n'),
 );
 
-const listNewest = withLibraryFallback('listNewest', (repository, tips, count, signal) =>
+const listNewestCommits = withLibraryFallback('listNewestCommits', (repository, tips, count, signal) =>
   listCommits(repository, [`-${count}`, '--stdin'], { signal, input: toInputLines(tips) }),
 );
 
-const openAncestry = withLibraryFallback('openAncestry', async (repository, tips, signal) =>
+const streamParents = streamWithLibraryFallback('streamParents', (repository, tips, signal) =>
   streamGit(repository, ['rev-list', '--date-order', '--parents', `-${mostRows}`, '--stdin'], {
     signal,
     input: toInputLines(tips),
@@ -30,7 +30,7 @@ const openAncestry = withLibraryFallback('openAncestry', async (repository, tips
 );
 
 /** Where a history starts: at `rev`, or at HEAD and every branch and tag. Stashes, notes and private refs stay out. */
-async function findStart(repository: Repository, rev: string | null, signal?: AbortSignal) {
+async function findTips(repository: Repository, rev: string | null, signal?: AbortSignal) {
   const finding = findCommit(repository, 'HEAD', signal);
   if (rev !== null && rev !== 'HEAD') {
     const [head, tip] = await Promise.all([finding, resolveCommit(repository, rev, signal)]);
@@ -40,19 +40,19 @@ async function findStart(repository: Repository, rev: string | null, signal?: Ab
   return { head, tips: [...new Set([head ?? '', ...others])].filter(Boolean) };
 }
 
-/** A search of all branches also finds a commit by its id when no branch leads to it any more. */
+/** The commits that a search starts from. A search of all branches for an id also finds an unreachable commit. */
 export async function listSearchTips(
   repository: Repository,
   rev: string | null,
   { words = [], id = words.join(' ') }: CommitFilter,
   signal?: AbortSignal,
 ) {
-  const { tips } = await findStart(repository, rev, signal);
+  const { tips } = await findTips(repository, rev, signal);
   const named = rev === null && /^[0-9a-f]{7,}$/i.test(id) && (await findCommit(repository, id, signal));
   return named ? [named, ...tips] : tips;
 }
 
-/** Git's quick order goes by the clock, and a wrong clock can put a parent above its child. */
+/** Git's default order is by date, so a wrong clock can put a parent above its child. This corrects that. */
 function childrenFirst(commits: readonly Commit[]): Commit[] {
   const ordered = new Set<Commit>();
   function place(commit: Commit): void {
@@ -70,27 +70,27 @@ export async function readFirstPage(
   rev: string | null,
   signal?: AbortSignal,
 ): Promise<FirstPage> {
-  const [{ tips, head }, branchRef, cutOff] = await Promise.all([
-    findStart(repository, rev, signal),
+  const [{ tips, head }, branchRef, shallowCommits] = await Promise.all([
+    findTips(repository, rev, signal),
     currentBranchRef(repository, signal),
     // Deepening a shallow clone moves no ref.
     readFile(join(repository.commonDir, 'shallow'), 'utf8').catch(() => ''),
   ]);
-  const commits = tips.length > 0 ? await listNewest(repository, tips, firstPageLength, signal) : [];
+  const commits = tips.length > 0 ? await listNewestCommits(repository, tips, firstPageLength, signal) : [];
   return {
-    version: createHash('sha256').update(toInputLines(tips)).update(cutOff).digest('hex'),
+    version: createHash('sha256').update(toInputLines(tips)).update(shallowCommits).digest('hex'),
     commits: childrenFirst(commits),
     isWhole: commits.length < firstPageLength,
     head,
     branchRef,
-    isShallow: cutOff !== '',
+    isShallow: shallowCommits !== '',
   };
 }
 
-/** A line for each commit, children first: its id, then its parents'. It comes in pieces of whole lines. */
+/** Yields a line for each commit, children first: its id, then its parents' ids. No line is split between pieces. */
 export async function* streamAncestry(repository: Repository, rev: string | null, signal?: AbortSignal) {
-  const { tips } = await findStart(repository, rev, signal);
+  const { tips } = await findTips(repository, rev, signal);
   if (tips.length === 0) return;
-  const output = await openAncestry(repository, tips, signal);
+  const output = streamParents(repository, tips, signal);
   for await (const lines of splitStreamAfter(0x0a, output)) yield lines.toString('latin1');
 }

@@ -16,7 +16,7 @@ export async function writeIdentity(lock: WriteLock, scope: 'local' | 'global', 
   }
 }
 
-/** Goes back to the user's identity for all repositories. */
+/** Removes the repository's own name and address, so that the user's global ones apply. */
 export async function removeOwnIdentity(lock: WriteLock): Promise<void> {
   const notSet = 5;
   for (const part of parts) {

@@ -1,5 +1,6 @@
 import { splitRecords } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
+import { withoutSlash } from '../read-results';
 import { readGit } from '../run';
 import { findIgnored } from './check-ignore';
 
@@ -12,6 +13,6 @@ export const listIgnoredFolders = withLibraryFallback('listIgnoredFolders', asyn
   // Among these are folders that merely hold nothing but ignored files.
   const folders = splitRecords((await readGit(repository, ['ls-files', ...flags])).stdout)
     .filter((path) => path.endsWith('/'))
-    .map((path) => path.slice(0, -1));
+    .map(withoutSlash);
   return folders.length > 0 ? findIgnored(repository, folders, { areUntracked: true }) : [];
 });

@@ -1,5 +1,5 @@
 import { submoduleMode } from '../../schemas/git';
-import { blobId } from '../formats/object-id';
+import { blobId, nullId } from '../formats/object-id';
 import { splitRecords } from '../formats/records';
 import type { Repository } from '../repository';
 import { readGit } from '../run';
@@ -12,6 +12,7 @@ export type Stages = string[];
 export const indexFlags = ['assume-unchanged', 'skip-worktree', 'both', 'intent-to-add'] as const;
 export type IndexFlag = (typeof indexFlags)[number];
 
+/** The index, held as its difference from HEAD, and how the working files differ from it. */
 export interface IndexState {
   branch: string | null;
   head: string | null;
@@ -40,7 +41,7 @@ export function resolvedEntry(stages: Stages): TreeEntry | null {
   return stages.find((stage) => stage.endsWith(' 0'))?.slice(0, -2) ?? null;
 }
 
-function readRecord(state: IndexState, record: string): void {
+function parseRecord(state: IndexState, record: string): void {
   const [type, letters = '', ...fields] = record.split(' ');
   if (type === '#') {
     const [value = ''] = fields;
@@ -67,8 +68,11 @@ function readRecord(state: IndexState, record: string): void {
   }
 }
 
-/** Scans bytes, since the listing has a record for every tracked file and few of them are flagged. */
-function readFlags(listing: Buffer, flags: Map<string, IndexFlag>): void {
+/**
+ * Parses `ls-files -v`. It scans bytes, since the listing has a record for every tracked file and few of them
+ * are flagged.
+ */
+function parseFlags(listing: Buffer, flags: Map<string, IndexFlag>): void {
   const records = Buffer.concat([Buffer.alloc(1), listing]);
   for (const [tag, flag] of Object.entries(flagsByTag)) {
     const opening = `\0${tag} `;
@@ -107,8 +111,8 @@ export async function readIndexState(
     listFlags(repository, signal),
   ]);
   const state = emptyIndexState();
-  for (const record of splitRecords(status.stdout)) readRecord(state, record);
-  readFlags(listing, state.flags);
+  for (const record of splitRecords(status.stdout)) parseRecord(state, record);
+  parseFlags(listing, state.flags);
 
   const conflicted = [...state.staged].filter(([, { stages }]) => isConflicted(stages));
   const paths = conflicted.map(([path]) => path);
@@ -117,7 +121,7 @@ export async function readIndexState(
   return state;
 }
 
-/** As `readIndexState`, without a look at any working file, which is most of its cost. */
+/** As `readIndexState`, but looks at no working file, which is most of the cost. */
 export async function readIndexAlone(repository: Repository, signal?: AbortSignal): Promise<IndexState> {
   const [ref, head, listing] = await Promise.all([
     currentBranchRef(repository, signal),
@@ -125,19 +129,22 @@ export async function readIndexAlone(repository: Repository, signal?: AbortSigna
     listFlags(repository, signal),
   ]);
   const changes = await diffIndex(repository, head, signal);
-  // Only status tells a conflict's stages, and an empty file from one that is merely meant to be added.
+  // Only status tells a conflict's stages, and an empty file from one added with `--intent-to-add`.
   const emptyBlob = blobId(repository, Buffer.alloc(0));
   if (listing.includes('\0M ') || listing[0] === 0x4d || changes.some(({ to }) => to?.endsWith(emptyBlob)))
     return readIndexState(repository, signal);
   const state = { ...emptyIndexState(), head, branch: ref?.replace('refs/heads/', '') ?? null };
   for (const { path, from, to } of changes) state.staged.set(path, { committed: from, stages: asStages(to) });
-  readFlags(listing, state.flags);
+  parseFlags(listing, state.flags);
   return state;
 }
 
-/** Input for `update-index -z --index-info`. A path's old stages go first, since none replaces another. */
-export function indexInfo({ emptyTree }: Repository, entries: ReadonlyMap<string, Stages>): string {
-  const removals = [...entries.keys()].map((path) => `0 ${'0'.repeat(emptyTree.length)}\t${path}\0`);
+/**
+ * Input for `update-index -z --index-info`. It first removes each path, since an entry does not replace those
+ * of other stages.
+ */
+export function indexInfo(repository: Repository, entries: ReadonlyMap<string, Stages>): string {
+  const removals = [...entries.keys()].map((path) => `0 ${nullId(repository)}\t${path}\0`);
   const additions = [...entries].flatMap(([path, stages]) => stages.map((stage) => `${stage}\t${path}\0`));
   return removals.join('') + additions.join('');
 }

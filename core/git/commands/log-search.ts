@@ -1,7 +1,7 @@
 import type { CommitFilter, FoundCommit } from '../../schemas/history';
 import { Refusal } from '../../schemas/refusal';
-import { streamRecords, toInputLines } from '../formats/records';
-import { withLibraryFallback } from '../library-fallback';
+import { nameFields, streamRecords, toInputLines } from '../formats/records';
+import { streamWithLibraryFallback } from '../library-fallback';
 import type { LogEntry } from '../reads';
 import type { Repository } from '../repository';
 import { type GitOptions, streamGit } from '../run';
@@ -12,17 +12,17 @@ const width = Object.keys(fields).length;
 const fileArgs = ['--name-status', '--root', '--no-ext-diff', '--no-merges'];
 
 interface Filter extends CommitFilter {
-  /** What the searcher may see of a message. `message` is looked for in that. */
+  /** Gives the part of a commit message that the caller may see. `message` is matched against that part alone. */
   shown?(message: string): string;
 }
 
 interface SearchOptions {
   signal?: AbortSignal | undefined;
-  /** Told of each commit whose code cannot be searched, since this clone lacks one of its files. */
+  /** Is called for each commit whose code cannot be searched, since this clone lacks one of its files. */
   onUnreadable?(id: string): void;
 }
 
-/** Reads commits, each followed by its `--name-status` records if `withFiles`. One is whole at its first file. */
+/** Reads commits, each followed by its `--name-status` records if `withFiles`. Only the first file is kept. */
 async function* parseEntries(chunks: AsyncIterable<Buffer>, withFiles: boolean): AsyncGenerator<LogEntry[]> {
   let values: string[] = [];
   let names: string[] = [];
@@ -31,7 +31,7 @@ async function* parseEntries(chunks: AsyncIterable<Buffer>, withFiles: boolean):
     const entries: LogEntry[] = [];
     const finish = () => {
       const path = names.at(-1);
-      const commit = { ...toCommit(values), ...(path ? { path } : {}) };
+      const commit = { ...toCommit(nameFields(commitFields, values)), ...(path ? { path } : {}) };
       entries.push({ commit, message: values[width - 1] ?? '', names });
       values = [];
       names = [];
@@ -53,8 +53,8 @@ async function* parseEntries(chunks: AsyncIterable<Buffer>, withFiles: boolean):
 }
 
 /**
- * Git's own `--grep`, `--author` and `--since` would hide a rename from `--follow`, cannot match one field or
- * another, and go by a date that History does not show.
+ * Filters a commit here, because Git's own `--grep`, `--author` and `--since` would hide a rename from
+ * `--follow`, cannot match one field or another, and go by a date that History does not show.
  */
 function matches({ commit, message }: LogEntry, filter: Filter): boolean {
   const has = (text: string, part?: string) => !part || text.toLowerCase().includes(part.toLowerCase());
@@ -72,8 +72,8 @@ function matches({ commit, message }: LogEntry, filter: Filter): boolean {
   );
 }
 
-/** The one place where a path is a pattern: any path that holds this text, in any case. */
-function containing(text: string): string[] {
+/** A pathspec for any path that contains this text, in any letter case. */
+function pathspecContaining(text: string): string[] {
   return ['--', `:(icase)*${text.replace(/[\\*?[]/g, '\\$&')}*`];
 }
 
@@ -90,18 +90,21 @@ async function* streamEntries(
   yield* parseEntries(output, args.includes('--name-status'));
 }
 
-const openLog = withLibraryFallback('openLog', async (repository, tips, { path, pathContains }, signal) => {
-  const args = path
-    ? [...fileArgs, '-M', '--follow']
-    : pathContains
-      ? [...fileArgs, '--no-renames', '--full-history', ...containing(pathContains)]
-      : [];
-  const paths = path ? [path] : undefined;
-  return streamEntries(repository, tips, args, { signal, paths });
-});
+const streamLog = streamWithLibraryFallback(
+  'streamLog',
+  (repository, tips, { path, pathContains }, signal) => {
+    const args = path
+      ? [...fileArgs, '-M', '--follow']
+      : pathContains
+        ? [...fileArgs, '--no-renames', '--full-history', ...pathspecContaining(pathContains)]
+        : [];
+    const paths = path ? [path] : undefined;
+    return streamEntries(repository, tips, args, { signal, paths });
+  },
+);
 
 /** Keeps the commits that add or remove a line with this code, in the files that the filter names. */
-async function keepChanging(
+async function filterByCode(
   repository: Repository,
   entries: readonly LogEntry[],
   filter: CommitFilter & { code: string },
@@ -114,7 +117,7 @@ async function keepChanging(
     '--no-walk=unsorted',
     '-M',
     `-G${code.replace(/[\\^$.*+?()[{|]/g, '\\$&')}`,
-    ...(pathContains && !path ? containing(pathContains) : []),
+    ...(pathContains && !path ? pathspecContaining(pathContains) : []),
   ];
   const formerNames = entries.flatMap(({ names }) => names).filter((name) => !name.startsWith(`${path}/`));
   const paths = path ? [...new Set([path, ...formerNames])] : undefined;
@@ -132,8 +135,8 @@ async function keepChanging(
   }
   const half = Math.ceil(entries.length / 2);
   return [
-    ...(await keepChanging(repository, entries.slice(0, half), filter, options)),
-    ...(await keepChanging(repository, entries.slice(half), filter, options)),
+    ...(await filterByCode(repository, entries.slice(0, half), filter, options)),
+    ...(await filterByCode(repository, entries.slice(half), filter, options)),
   ];
 }
 
@@ -146,9 +149,9 @@ export async function* streamMatchingCommits(
 ): AsyncGenerator<FoundCommit[]> {
   if (tips.length === 0) return;
   const { code } = filter;
-  for await (const entries of await openLog(repository, tips, filter, options.signal)) {
+  for await (const entries of streamLog(repository, tips, filter, options.signal)) {
     let found = entries.filter((entry) => matches(entry, filter));
-    if (code && found.length > 0) found = await keepChanging(repository, found, { ...filter, code }, options);
+    if (code && found.length > 0) found = await filterByCode(repository, found, { ...filter, code }, options);
     if (found.length > 0) yield found.map(({ commit }) => commit);
   }
 }

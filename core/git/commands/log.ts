@@ -1,11 +1,11 @@
 import type { Commit } from '../../schemas/git';
 import { readCachedConfig } from '../config/cached';
 import { configValue, isOff } from '../formats/config-entry';
-import { nameFields, splitRecords, streamRecords, toInputLines } from '../formats/records';
+import { nameFields, parseRows, splitRecords, toInputLines } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
 import { longestSubject } from '../read-results';
 import type { Repository } from '../repository';
-import { type GitOptions, readGit, streamGit } from '../run';
+import { type GitOptions, readGit } from '../run';
 
 export const commitFields = {
   id: '%H',
@@ -28,45 +28,39 @@ export async function logArgs(repository: Repository, fields: Record<string, str
     '--no-textconv',
     // A missing `diff.orderFile` would be fatal.
     '-O/dev/null',
-    // The capital placeholders go through `.mailmap`, and the small ones do not.
+    // The capital placeholders go through `.mailmap`, and the lower-case ones do not.
     `--format=${mapsNames ? format : format.replace(/%[ac][NE]/g, (field) => field.toLowerCase())}`,
   ];
 }
 
-export function toCommit(values: readonly string[]): Commit {
-  const { parents, subject, ...rest } = nameFields(commitFields, values);
-  return { ...rest, parents: parents.split(' ').filter(Boolean), subject: subject.slice(0, longestSubject) };
+export function toCommit({
+  id,
+  parents,
+  subject,
+  author,
+  email,
+  date,
+}: Record<keyof typeof commitFields, string>): Commit {
+  return {
+    id,
+    author,
+    email,
+    date,
+    parents: parents.split(' ').filter(Boolean),
+    subject: subject.slice(0, longestSubject),
+  };
 }
 
-/** Yields commits in batches as Git finds them. `selection` holds our own flags and resolved ids only. */
-async function* streamCommits(
-  repository: Repository,
-  selection: readonly string[],
-  options: GitOptions = {},
-): AsyncGenerator<Commit[]> {
-  const width = Object.keys(commitFields).length;
-  const args = [...(await logArgs(repository, commitFields)), ...selection];
-  let values: string[] = [];
-  // Without a closing `--`, a file named like a revision makes it ambiguous.
-  for await (const records of streamRecords(
-    streamGit(repository, args, { ...options, paths: options.paths ?? [] }),
-  )) {
-    const commits: Commit[] = [];
-    for (const record of records) {
-      if (values.push(record) < width) continue;
-      commits.push(toCommit(values));
-      values = [];
-    }
-    yield commits;
-  }
-}
-
+/** Runs `git log`. `selection` must hold only flags of our own and resolved ids, never a user's text. */
 export async function listCommits(
   repository: Repository,
   selection: readonly string[],
-  options?: GitOptions,
-) {
-  return (await Array.fromAsync(streamCommits(repository, selection, options))).flat();
+  options: GitOptions = {},
+): Promise<Commit[]> {
+  const args = [...(await logArgs(repository, commitFields)), ...selection];
+  // Without a closing `--`, a file named like a revision makes it ambiguous.
+  const { stdout } = await readGit(repository, args, { ...options, paths: options.paths ?? [] });
+  return parseRows(commitFields, stdout).map(toCommit);
 }
 
 /** These commits, in the order given. */
@@ -81,7 +75,6 @@ export const readCommit = withLibraryFallback('readCommit', async (repository, i
     signal,
     paths: [],
   });
-  const values = splitRecords(stdout);
-  const { committer, committerDate, message } = nameFields(detailFields, values);
-  return { ...toCommit(values), committer, committerDate, message: message.trimEnd() };
+  const { committer, committerDate, message, ...row } = nameFields(detailFields, splitRecords(stdout));
+  return { ...toCommit(row), committer, committerDate, message: message.trimEnd() };
 });

@@ -5,23 +5,26 @@ import { type Hunk, parseHunkHeader } from '../formats/patch';
 import type { Repository } from '../repository';
 import { readText, streamGit } from '../run';
 
-export interface FileEdit {
+interface FileEdit {
   /** `null` for a new file. */
   oldPath: string | null;
   hunks: Hunk[];
 }
 
 /** What one commit did, by each file's new path. The hunks have no context and no lines. */
-export type Edits = Map<string, FileEdit>;
+export type CommitEdits = Map<string, FileEdit>;
 
-/** With other signs before changed lines, none of them can pass for a header. */
+/** Changed lines begin with `<` and `>`, so that none can be mistaken for a `---` or `+++` header. */
 const flags = `-r -M --patch --unified=0 --no-prefix --no-ext-diff --no-textconv
   --output-indicator-old=< --output-indicator-new=>`.split(/\s+/);
 const config = { 'core.bigFileThreshold': '1m', 'core.quotePath': 'false' };
 
-/** Each commit id in the output starts another entry; the first holds what comes before any. */
-async function readEdits(output: AsyncIterable<Buffer>): Promise<Edits[]> {
-  const commits: Edits[] = [new Map()];
+/**
+ * Parses patches. Each commit id in the output starts another entry, and the first entry holds what precedes
+ * any id.
+ */
+async function readEdits(output: AsyncIterable<Buffer>): Promise<CommitEdits[]> {
+  const commits: CommitEdits[] = [new Map()];
   let edit: FileEdit = { oldPath: null, hunks: [] };
   try {
     for await (const line of createInterface({ input: Readable.from(output) })) {
@@ -41,13 +44,13 @@ async function readEdits(output: AsyncIterable<Buffer>): Promise<Edits[]> {
   return commits;
 }
 
-/** The latest commits of the main line up to a commit id, newest first. A merge counts as one. */
+/** What the latest first-parent commits up to a commit id changed, newest first. A merge counts as one. */
 export async function listRecentEdits(
   repository: Repository,
   tip: string,
   depth: number,
   signal?: AbortSignal,
-): Promise<Edits[]> {
+): Promise<CommitEdits[]> {
   const walk = ['rev-list', '--first-parent', `--max-count=${depth}`, '--parents', tip];
   const commits = await readText(repository, walk, { signal, paths: [] });
   const input = `${commits.replace(/^(\w+ \w+) .*/gm, '$1')}\n`;
@@ -61,5 +64,5 @@ export async function readWorkingEdits(repository: Repository, head: string, sig
   const [edits] = await readEdits(
     streamGit(repository, ['diff-index', ...flags, head], { signal, config, paths: [] }),
   );
-  return edits ?? (new Map() as Edits);
+  return edits ?? (new Map() as CommitEdits);
 }

@@ -1,4 +1,4 @@
-import { nameFields, splitRecords } from '../formats/records';
+import { parseRows } from '../formats/records';
 import type { Repository } from '../repository';
 import { readGit, readText } from '../run';
 
@@ -11,7 +11,7 @@ export function rangeInput(tips: readonly string[], without: readonly string[] =
   return [...tips, ...without.map((id) => `^${id}`)].map((line) => `${line}\n`).join('');
 }
 
-/** The ids that `tips` reach and `without` do not, children first. `flags` are our own. */
+/** The ids that `tips` reach and `without` do not, children first. `flags` must never hold a user's text. */
 export async function listCommitIds(
   repository: Repository,
   range: { tips: readonly string[]; without: readonly string[]; flags?: readonly string[] },
@@ -37,27 +37,25 @@ export async function listEquivalentCommits(
 
 const partFields = { id: '%H', tree: '%T', parents: '%P', author: '%an <%ae> %ad', message: '%B' };
 
-/** What it takes to make a commit again. */
+/** The parts of a commit from which it can be made again. */
 export interface CommitParts {
   id: string;
   tree: string;
   parents: string[];
-  /** As a commit's header spells it. */
+  /** The name, address and date, as in a commit's header. */
   author: string;
   message: string;
 }
 
-/** These commits and their parents, by id. */
+/** Reads these commits and their parents, by id. */
 export async function readCommitParts(repository: Repository, ids: readonly string[], signal?: AbortSignal) {
   const commits = new Map<string, CommitParts>();
   if (ids.length === 0) return commits;
   const format = `--format=${Object.values(partFields).join('%x00')}`;
   const args = ['log', '-z', '--no-walk=unsorted', '--no-notes', '--date=raw', format, '--stdin'];
   const input = rangeInput(ids.flatMap((id) => [id, `${id}^@`]));
-  const records = splitRecords((await readGit(repository, args, { input, signal })).stdout);
-  const width = Object.keys(partFields).length;
-  for (let index = 0; index < records.length; index += width) {
-    const { parents, message, ...rest } = nameFields(partFields, records.slice(index, index + width));
+  const { stdout } = await readGit(repository, args, { input, signal });
+  for (const { parents, message, ...rest } of parseRows(partFields, stdout)) {
     commits.set(rest.id, {
       ...rest,
       parents: parents.split(' ').filter(Boolean),

@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Watch } from '../files/cache-until-changed';
 import { splitRecords, toInputLines } from '../formats/records';
 import type { Repository } from '../repository';
 import { readGit, readText } from '../run';
 import { readReflog } from './reflog';
+import { rangeInput } from './rev-list';
 import { findCommit } from './rev-parse';
 
-/** Somewhere other than the working tree that a person's own files can be. */
+/** A version of the user's files that is not in the working tree: a local branch, a stash or an abandoned commit. */
 export interface SavedVersion {
   /** A `commit` is one that `HEAD` was moved away from, as by a reset. */
   kind: 'branch' | 'stash' | 'commit';
@@ -17,14 +19,12 @@ export interface SavedVersion {
   files: string;
 }
 
-type Watch = (file: string) => void;
-
 /** How many entries of a reflog are read. */
 const limit = 1000;
-/** After these, the commit that `HEAD` was at is on a branch, or was amended on purpose. */
-const leavesNothing = /^(?:commit|checkout: moving from (?![\da-f]{40}))/;
+/** The reflog actions that abandon no commit: the one that `HEAD` was at is on a branch, or was amended on purpose. */
+const abandonsNothing = /^(?:commit|checkout: moving from (?![\da-f]{40}))/;
 
-/** What `--autostash` has put away for a rebase or a merge that has stopped. */
+/** The stashes that `--autostash` made for a rebase or a merge that has stopped. */
 async function listAutostashes(repository: Repository, watch: Watch): Promise<string[]> {
   const inGitDir = (name: string) => {
     watch(join(repository.gitDir, name));
@@ -36,7 +36,7 @@ async function listAutostashes(repository: Repository, watch: Watch): Promise<st
   return ids.filter((id) => /^[\da-f]+$/.test(id));
 }
 
-/** The stashes, the local branches and the commits that `HEAD` has left, each newest first. */
+/** The stashes, the local branches and the commits that `HEAD` was moved away from, each newest first. */
 export async function listSavedVersions(repository: Repository, watch: Watch): Promise<SavedVersion[]> {
   const { gitDir, commonDir } = repository;
   for (const name of ['HEAD', 'logs/HEAD', 'reftable/tables.list']) watch(join(gitDir, name));
@@ -48,7 +48,7 @@ export async function listSavedVersions(repository: Repository, watch: Watch): P
     readReflog(repository, 'HEAD', { limit }),
     listAutostashes(repository, watch),
   ]);
-  const place = (kind: SavedVersion['kind'], commit: string, name = commit) => ({
+  const version = (kind: SavedVersion['kind'], commit: string, name = commit) => ({
     kind,
     name,
     commit,
@@ -57,30 +57,30 @@ export async function listSavedVersions(repository: Repository, watch: Watch): P
   const branches = Array.from(listing.matchAll(/^(\w+) refs\/heads\/(.+)/gm), ([, id = '', name = '']) => {
     // Git moves a branch by replacing its file, which changes the folder.
     watch(dirname(join(commonDir, 'refs/heads', name)));
-    return place('branch', id, name);
+    return version('branch', id, name);
   });
   const stashes = / refs\/stash$/m.test(listing) ? await readReflog(repository, 'refs/stash', { limit }) : [];
-  const left = moves.slice(1).filter((_, newer) => !leavesNothing.test(moves[newer]?.action ?? ''));
+  const abandoned = moves.slice(1).filter((_, newer) => !abandonsNothing.test(moves[newer]?.action ?? ''));
   return [
-    ...autostashes.map((id) => place('stash', id)),
+    ...autostashes.map((id) => version('stash', id)),
     ...stashes.flatMap(({ id, parents }) =>
-      [id, ...parents.slice(2)].map((files) => ({ ...place('stash', id), files })),
+      [id, ...parents.slice(2)].map((files) => ({ ...version('stash', id), files })),
     ),
     ...branches,
-    ...Array.from(new Set(left.map(({ id }) => id)), (id) => place('commit', id)),
+    ...Array.from(new Set(abandoned.map(({ id }) => id)), (id) => version('commit', id)),
   ];
 }
 
-/** Without the commits that a branch has, since the branch knows what has become of their files. */
-export async function withoutCommitsOnBranches(repository: Repository, places: readonly SavedVersion[]) {
-  const commits = places.filter(({ kind }) => kind === 'commit').map(({ commit }) => commit);
-  if (commits.length === 0) return places;
+/** Drops the abandoned commits that a branch still reaches, since the branch has a later version of their files. */
+export async function withoutCommitsOnBranches(repository: Repository, versions: readonly SavedVersion[]) {
+  const commits = versions.filter(({ kind }) => kind === 'commit').map(({ commit }) => commit);
+  if (commits.length === 0) return versions;
   const args = ['rev-list', '--stdin', '--not', '--branches'];
   const unreached = new Set((await readText(repository, args, { input: toInputLines(commits) })).split('\n'));
-  return places.filter(({ kind, commit }) => kind !== 'commit' || unreached.has(commit));
+  return versions.filter(({ kind, commit }) => kind !== 'commit' || unreached.has(commit));
 }
 
-/** The blob that each commit has at a path, in their order. */
+/** The id of the blob that each commit has at a path, in the order of the commits. */
 export async function findBlobsAt(repository: Repository, commits: readonly string[], path: string) {
   const input = toInputLines(commits.map((commit) => `${commit}:${path}`));
   const lines = (await readText(repository, ['cat-file', '--batch-check'], { input })).split('\n');
@@ -107,8 +107,7 @@ export async function listReplacedBlobs(
   others: readonly string[],
   path: string,
 ): Promise<string[]> {
-  const range = toInputLines([tip, ...others.map((id) => `^${id}`)]);
-  const commits = await readText(repository, ['rev-list', '--stdin'], { input: range });
+  const commits = await readText(repository, ['rev-list', '--stdin'], { input: rangeInput([tip], others) });
   if (commits === '') return [];
   const args = ['diff-tree', '--stdin', '-r', '-m', '--no-abbrev', '--diff-filter=MD'];
   const changes = await readText(repository, args, { input: `${commits}\n`, paths: [path] });

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { hasCode } from '../../schemas/refusal';
 import { objectFormat } from '../formats/object-id';
 import type { Repository } from '../repository';
-import { readGit, readText } from '../run';
+import { readGit } from '../run';
+import { currentBranchRef, findCommit } from './rev-parse';
 
 /**
- * Makes `root` a repository of its own that reads this one's objects, with copies of its refs and index.
- * Unlike a linked worktree it has no remote and no hook, leaves no record here, and can move no ref here.
+ * Makes `root` a repository that reads this one's objects, as `git clone --shared` does, with copies of its
+ * refs and index. Unlike a linked worktree it has no remote and no hook, leaves no record here, and can move
+ * no ref here.
  */
 export async function createSharedClone(repository: Repository, root: string, signal?: AbortSignal) {
   const copy = { root, untrusted: [], checkouts: repository.checkouts ?? [] };
@@ -16,8 +18,8 @@ export async function createSharedClone(repository: Repository, root: string, si
   const [refs, index, branch, head] = await Promise.all([
     readGit(repository, ['for-each-ref', '--format=%(objectname) %(refname)', ...kinds], { signal }),
     readGit(repository, ['ls-files', '-z', '--stage'], { signal }),
-    readText(repository, ['symbolic-ref', '--quiet', 'HEAD'], { signal, expect: [1] }),
-    readText(repository, ['rev-parse', '--quiet', '--verify', 'HEAD'], { signal, expect: [1] }),
+    currentBranchRef(repository, signal),
+    findCommit(repository, 'HEAD', signal),
   ]);
   await readGit(copy, ['init', '--template=', `--object-format=${objectFormat(repository)}`], {
     signal,

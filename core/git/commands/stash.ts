@@ -4,6 +4,7 @@ import { writeGit } from '../run';
 import { readIdentity } from './identity';
 import { readReflog } from './reflog';
 
+/** The trees of a stash's three commits. */
 export interface StashTrees {
   staged: string;
   working: string;
@@ -21,14 +22,14 @@ const anonymous = { 'user.name': 'git stash', 'user.email': 'git@stash' };
 
 /**
  * Adds a stash on `head` to the list, as the commits that `git stash` would make. It touches no file.
- * `willAdd` is told its id first.
+ * `beforeAdd` is called with its id first.
  */
 export async function storeStash(
   lock: WriteLock,
   head: string,
   trees: StashTrees,
   title: string,
-  willAdd: (id: string) => void,
+  beforeAdd: (id: string) => void,
 ) {
   const config = (await readIdentity(lock.repository)) ? {} : anonymous;
   const commit = async (tree: string, parents: string[], message: string) => {
@@ -38,6 +39,6 @@ export async function storeStash(
   const parents = [head, await commit(trees.staged, [head], `index: ${title}`)];
   if (trees.untracked) parents.push(await commit(trees.untracked, [], `untracked files: ${title}`));
   const stash = await commit(trees.working, parents, title);
-  willAdd(stash);
+  beforeAdd(stash);
   await writeGit(lock, ['stash', 'store', `--message=${title}`, stash], { config });
 }

@@ -2,7 +2,8 @@ import type { ChangeKind, Status, StatusFile } from '../../schemas/git';
 import { hidesUntracked, readCachedConfig } from '../config/cached';
 import { streamRecords } from '../formats/records';
 import { withLibraryFallback } from '../library-fallback';
-import type { Changes } from '../reads';
+import { withoutSlash } from '../read-results';
+import type { BranchAndFiles } from '../reads';
 import type { Repository } from '../repository';
 import { type GitOptions, streamGit } from '../run';
 import { withFreshIndex } from './index-copy';
@@ -25,7 +26,7 @@ export function changeKind(letter: string): ChangeKind | null {
   return kindsByLetter[letter] ?? null;
 }
 
-function readHeader(status: Changes, record: string): void {
+function parseHeader(status: BranchAndFiles, record: string): void {
   const [, name, value = '', second = ''] = record.split(' ');
   if (name === 'branch.oid' && value !== '(initial)') status.head = value;
   if (name === 'branch.head' && value !== '(detached)') status.branch = value;
@@ -33,15 +34,9 @@ function readHeader(status: Changes, record: string): void {
   if (name === 'branch.ab') [status.ahead, status.behind] = [Number(value), Math.abs(Number(second))];
 }
 
-function readFile(record: string): StatusFile {
-  if (record.startsWith('?')) {
-    // Git lists a repository nested in this one as a folder, with a closing slash.
-    return {
-      path: record.slice(2, record.endsWith('/') ? -1 : undefined),
-      staged: null,
-      unstaged: 'untracked',
-    };
-  }
+function parseFile(record: string): StatusFile {
+  if (record.startsWith('?'))
+    return { path: withoutSlash(record.slice(2)), staged: null, unstaged: 'untracked' };
   const type = record.charAt(0);
   let pathStart = 0;
   for (let left = fieldsBeforePath[type] ?? 0; left > 0; left--)
@@ -55,7 +50,7 @@ function readFile(record: string): StatusFile {
   return record.charAt(5) === 'S' ? { ...file, submodule: true } : file;
 }
 
-async function runStatus(repository: Repository, options: GitOptions): Promise<Changes> {
+async function runStatus(repository: Repository, options: GitOptions): Promise<BranchAndFiles> {
   const args = [
     'status',
     '--porcelain=v2',
@@ -64,7 +59,7 @@ async function runStatus(repository: Repository, options: GitOptions): Promise<C
     `--untracked-files=${hidesUntracked(await readCachedConfig(repository)) ? 'no' : 'all'}`,
     '-z',
   ];
-  const status: Changes = {
+  const status: BranchAndFiles = {
     branch: null,
     head: null,
     upstream: null,
@@ -79,9 +74,9 @@ async function runStatus(repository: Repository, options: GitOptions): Promise<C
         awaitingOldPath.oldPath = record;
         awaitingOldPath = undefined;
       } else if (record.startsWith('#')) {
-        readHeader(status, record);
+        parseHeader(status, record);
       } else {
-        status.files.push(readFile(record));
+        status.files.push(parseFile(record));
         if (record.startsWith('2')) awaitingOldPath = status.files.at(-1);
       }
     }
@@ -89,12 +84,12 @@ async function runStatus(repository: Repository, options: GitOptions): Promise<C
   return status;
 }
 
-const readChanges = withLibraryFallback('readChanges', (repository, signal) =>
+const readBranchAndFiles = withLibraryFallback('readBranchAndFiles', (repository, signal) =>
   withFreshIndex(repository, (env) => runStatus(repository, { env, signal }), signal),
 );
 
 export async function readStatus(repository: Repository, signal?: AbortSignal): Promise<Status> {
   const operation = await findStoppedOperation(repository);
-  const { files, ...branch } = await readChanges(repository, signal);
+  const { files, ...branch } = await readBranchAndFiles(repository, signal);
   return { ...branch, operation, files };
 }

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { GitOperation } from '../../schemas/git';
+import { readStateFile } from '../files/state-file';
 import type { Repository } from '../repository';
 import { findCommit } from './rev-parse';
 
@@ -17,7 +18,7 @@ export async function findStoppedOperation(repository: Repository): Promise<GitO
   if (await hasRef('CHERRY_PICK_HEAD')) return 'cherry-pick';
   if (await hasRef('REVERT_HEAD')) return 'revert';
   if (has('sequencer/todo')) {
-    const todo = readFileSync(join(repository.gitDir, 'sequencer/todo'), 'utf8');
+    const todo = readStateFile(join(repository.gitDir, 'sequencer/todo'));
     return todo.startsWith('revert') ? 'revert' : 'cherry-pick';
   }
   return has('BISECT_LOG') ? 'bisect' : null;

@@ -15,7 +15,7 @@ async function declaredPaths(repository: Repository, signal?: AbortSignal): Prom
     .filter((path) => !/^$|^[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path));
 }
 
-/** Status's four letters for each submodule that differs: `S`, then commit, modified files, untracked files. */
+/** The four letters of `git status` for each changed submodule: `S`, then its commit, modified and untracked files. */
 async function readStates(repository: Repository, paths: string[], signal?: AbortSignal) {
   const args = [
     'status',

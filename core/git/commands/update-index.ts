@@ -1,3 +1,4 @@
+import { joinRecords } from '../formats/records';
 import type { WriteLock } from '../lock';
 import { writeGit } from '../run';
 
@@ -8,8 +9,7 @@ async function updateIndex(
   signal?: AbortSignal,
 ) {
   if (records.length === 0) return;
-  const input = records.map((record) => `${record}\0`).join('');
-  await writeGit(lock, ['update-index', '-z', ...flags], { input, signal });
+  await writeGit(lock, ['update-index', '-z', ...flags], { input: joinRecords(records), signal });
 }
 
 /** Stages exactly these files. `git add` would match every file against every path, which is slow for many. */

@@ -1,3 +1,4 @@
+import { nullId } from '../formats/object-id';
 import type { WriteLock } from '../lock';
 import { type GitOptions, writeGit } from '../run';
 
@@ -16,7 +17,7 @@ export async function updateRefs(
   options: GitOptions = {},
 ) {
   if (updates.length === 0) return;
-  const absent = '0'.repeat(lock.repository.emptyTree.length);
+  const absent = nullId(lock.repository);
   const input = updates
     .map(
       ({ name, from, to }) => `update ${name}\0${to ?? absent}\0${from === null ? absent : (from ?? '')}\0`,

@@ -1,5 +1,6 @@
 import { splitRecords, streamRecords } from '../formats/records';
-import { withLibraryFallback } from '../library-fallback';
+import { streamWithLibraryFallback, withLibraryFallback } from '../library-fallback';
+import { withoutSlash } from '../read-results';
 import type { ListOptions } from '../reads';
 import type { Repository } from '../repository';
 import { readGit, streamGit } from '../run';
@@ -15,10 +16,10 @@ const flagsFor = {
 const listFiles = withLibraryFallback('listFiles', async (repository, which, options) => {
   const { stdout } = await readGit(repository, ['ls-files', '-z', ...flagsFor[which]], options);
   // A nested repository ends in a slash.
-  return splitRecords(stdout).map((path) => (path.endsWith('/') ? path.slice(0, -1) : path));
+  return splitRecords(stdout).map(withoutSlash);
 });
 
-/** Whether or not they are on disk. */
+/** The files in the index, whether or not they are on disk. */
 export function listTrackedFiles(repository: Repository, options: ListOptions): Promise<string[]> {
   return listFiles(repository, 'tracked', options);
 }
@@ -28,13 +29,14 @@ export function listWorkingFiles(repository: Repository, options: ListOptions): 
   return listFiles(repository, 'working', options);
 }
 
-/** The same a few at a time, the tracked ones first. Git looks for the others only once those are taken. */
-export async function* streamWorkingFiles(repository: Repository, signal?: AbortSignal) {
-  if (repository.withoutGit) yield await listWorkingFiles(repository, { signal });
-  else
+/** As `listWorkingFiles`, in batches. The tracked files come first, so a caller that stops early spares the walk. */
+export const streamWorkingFiles = streamWithLibraryFallback(
+  'streamWorkingFiles',
+  async function* (repository, signal) {
     for (const flags of [tracked, untracked])
       yield* streamRecords(streamGit(repository, ['ls-files', '-z', ...flags], { signal }));
-}
+  },
+);
 
 export async function hasWorkingFile(
   repository: Repository,
@@ -45,7 +47,7 @@ export async function hasWorkingFile(
   return false;
 }
 
-/** A folder that is ignored as a whole stands for what it holds. */
+/** The ignored files. A folder that is ignored as a whole is listed in place of its files. */
 export function listIgnoredFiles(repository: Repository, options: ListOptions): Promise<string[]> {
   return listFiles(repository, 'ignored', options);
 }

@@ -1,20 +1,20 @@
 import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
-import { hasCode } from '../../schemas/refusal';
 import { cacheUntilChanged } from '../files/cache-until-changed';
+import { expandHome, userGitFolder } from '../files/home';
 import { type ConfigEntry, isFromRepository, parseEntry } from '../formats/config-entry';
 import { splitRecords } from '../formats/records';
 import type { Checkout } from '../repository';
-import { readInCheckout } from './checkouts';
+import { nullIfGitFailed, readInCheckout } from './checkouts';
 
-type Placed = ConfigEntry & { file: string };
+type EntryWithFile = ConfigEntry & { file: string };
 
-async function listPlaced(checkout: Checkout, source: readonly string[]): Promise<Placed[]> {
+async function listEntries(checkout: Checkout, source: readonly string[]): Promise<EntryWithFile[]> {
   const args = ['config', ...source, '--list', '--show-scope', '--show-origin', '--includes', '-z'];
   // Git would otherwise stop at a `core.worktree` that does not exist yet.
   const records = splitRecords(await readInCheckout(checkout, args, { GIT_WORK_TREE: checkout.root }));
-  const entries: Placed[] = [];
+  const entries: EntryWithFile[] = [];
   for (let index = 0; index < records.length; index += 3) {
     const [scope = '', origin = '', entry = ''] = records.slice(index, index + 3);
     if (origin.startsWith('file:'))
@@ -23,20 +23,22 @@ async function listPlaced(checkout: Checkout, source: readonly string[]): Promis
   return entries;
 }
 
-/** Joined as Git does it, so that `..` after a link leads where it leads for Git. */
-function includedFile({ key, value, file }: Placed): string | undefined {
+/**
+ * The file that an entry includes. The path is joined as Git joins it, so that `..` after a link leads where
+ * it leads for Git.
+ */
+function includedFile({ key, value, file }: EntryWithFile): string | undefined {
   if (!/^include(?:if\..*)?\.path$/s.test(key)) return undefined;
-  const path = value.replace(/^~(?=[/\\])/, homedir());
+  const path = expandHome(value);
   return isAbsolute(path) ? path : `${dirname(file)}/${path}`;
 }
 
 /** Where the user's own configuration is, or would be. */
-function usersFiles(): string[] {
-  const { GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME } = process.env;
-  const folder = XDG_CONFIG_HOME || join(homedir(), '.config');
+function userConfigFiles(): string[] {
+  const { GIT_CONFIG_GLOBAL } = process.env;
   return GIT_CONFIG_GLOBAL
     ? [GIT_CONFIG_GLOBAL]
-    : [join(homedir(), '.gitconfig'), join(folder, 'git', 'config')];
+    : [join(homedir(), '.gitconfig'), join(userGitFolder(), 'config')];
 }
 
 /**
@@ -48,8 +50,8 @@ export const readCheckoutConfig = cacheUntilChanged(
     const { gitDir, commonDir } = checkout;
     for (const file of [join(commonDir, 'config'), join(gitDir, 'config.worktree'), join(gitDir, 'HEAD')])
       watch(file);
-    for (const file of usersFiles()) watch(file);
-    const entries = await listPlaced(checkout, []);
+    for (const file of userConfigFiles()) watch(file);
+    const entries = await listEntries(checkout, []);
     const read = new Set<string>();
     for (const entry of entries) {
       watch(entry.file);
@@ -61,9 +63,7 @@ export const readCheckoutConfig = cacheUntilChanged(
       if (!entry.key.startsWith('includeif.') || !real || read.has(real) || !(await stat(real)).isFile())
         continue;
       read.add(real);
-      // Git would stop at a file that it cannot parse, before it ran anything.
-      const unparsed = (error: unknown) => (hasCode(error, 'git_failed') ? [] : Promise.reject(error));
-      const conditional = await listPlaced(checkout, [`--file=${included}`]).catch(unparsed);
+      const conditional = (await listEntries(checkout, [`--file=${included}`]).catch(nullIfGitFailed)) ?? [];
       entries.push(...conditional.map((one) => ({ ...one, scope: 'conditional' })));
     }
     return entries;

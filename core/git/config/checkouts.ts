@@ -6,10 +6,10 @@ import { cacheUntilChanged } from '../files/cache-until-changed';
 import type { Checkout } from '../repository';
 import { readGit } from '../run';
 
-/** Git takes any mode with these upper digits for a submodule's. */
+/** Git treats any mode that begins with 16 as a submodule's. */
 const submoduleRecord = /\0\d*16\d{4} ([^\0]*)/g;
 
-/** Names the Git directory, as Git does for a submodule, so that it is read whoever owns it. */
+/** Runs a read in a checkout. It names the Git directory, as Git does for a submodule, so it works whoever owns it. */
 export async function readInCheckout(
   { root, gitDir }: Pick<Checkout, 'root' | 'gitDir'>,
   args: readonly string[],
@@ -22,7 +22,7 @@ export async function readInCheckout(
   return stdout;
 }
 
-/** A name that cannot be handed back to Git as it was written cannot be inspected or switched off. */
+/** The refusal for a name that cannot be passed back to Git unchanged, so that its programs cannot be switched off. */
 export function uninspectableName(name: string): Refusal {
   return new Refusal(
     'untrusted',
@@ -31,7 +31,7 @@ export function uninspectableName(name: string): Refusal {
   );
 }
 
-/** What Git cannot read here, it cannot read in order to run something either. */
+/** Ignores a failed read. If Git cannot read a configuration or an index, it cannot run a program from it either. */
 export function nullIfGitFailed(error: unknown): null {
   if (hasCode(error, 'git_failed')) return null;
   throw error;
@@ -64,8 +64,8 @@ const locateSubmodule = cacheUntilChanged(async (folder: string, watch): Promise
 });
 
 /**
- * The repository's checkout, whose path is empty, then each that status would enter, at any depth and whether
- * or not `.gitmodules` names it.
+ * Yields the repository's own checkout, whose path is empty, and then each submodule that `git status` would
+ * enter, at any depth and whether or not `.gitmodules` names it.
  */
 export async function* listCheckouts({ root, gitDir, commonDir }: Checkout) {
   const found = new Map([[`${root}\0${gitDir}`, { path: '', checkout: { root, gitDir, commonDir } }]]);

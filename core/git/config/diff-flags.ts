@@ -9,13 +9,16 @@ function flagFor(config: Config, key: string, flag: string): string[] {
   return value ? [`${flag}=${value}`] : [];
 }
 
-export function renameFlag(config: Config): '-M' | '-C' | '--no-renames' {
+function renameFlag(config: Config): '-M' | '-C' | '--no-renames' {
   const value = configValue(config, 'diff.renames');
   if (isOff(value)) return '--no-renames';
   return /^cop(?:y|ies)$/i.test(value ?? '') ? '-C' : '-M';
 }
 
-/** The settings for which files are listed, and in what order. `git diff` reads them, and plumbing does not. */
+/**
+ * Flags for the settings that choose and order a diff's files. `git diff` reads those settings, and plumbing
+ * does not.
+ */
 export function listingFlags(repository: Repository, config: Config): string[] {
   const order = findConfiguredFile(repository, configValue(config, 'diff.orderfile'));
   return [
@@ -25,12 +28,12 @@ export function listingFlags(repository: Repository, config: Config): string[] {
   ];
 }
 
-/** Likewise for which lines count as changed. */
+/** The flag for `diff.algorithm`, which decides which lines count as changed. */
 export function algorithmFlags(config: Config): string[] {
   return flagFor(config, 'diff.algorithm', '--diff-algorithm');
 }
 
-/** Likewise for how those lines are grouped into hunks, unless the caller has its own amount of context. */
+/** Flags for the settings that group lines into hunks, unless the caller has its own amount of context. */
 export function contextFlags(config: Config, context: number | undefined): string[] {
   if (context !== undefined) return [`--unified=${context}`];
   return [

@@ -6,7 +6,10 @@ import { readCheckoutConfig } from './checkout-config';
 import { listCheckouts, nullIfGitFailed, uninspectableName } from './checkouts';
 import { withUnpopulatedSubmodules } from './unpopulated-submodules';
 
-/** Reads the configuration of a repository and its submodules, with the programs that it has reads and fetches run. */
+/**
+ * Reads the configuration of a repository and its submodules, and finds the programs in it that reads and
+ * fetches run.
+ */
 export async function inspectConfiguration(repository: Repository) {
   const programs = new Map<string, ConfiguredProgram>();
   const checkouts: ConfiguredCheckout[] = [];

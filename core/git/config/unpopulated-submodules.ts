@@ -1,29 +1,26 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { readStateFile } from '../files/state-file';
 import type { Checkout, ConfiguredCheckout } from '../repository';
 
-type Placed = Pick<ConfiguredCheckout, 'path' | 'isUnpopulated'> & { checkout: Checkout };
-
-function textOf(path: string): string {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8').trimEnd() : '';
-}
+type FoundCheckout = Pick<ConfiguredCheckout, 'path' | 'isUnpopulated'> & { checkout: Checkout };
 
 /** The common directory of a folder that Git would take for a Git directory, by the test that Git makes. */
-function commonDirOf(folder: string): string | null {
-  if (!/^(?:ref:\s*refs\/|[0-9a-f]{40})/i.test(textOf(join(folder, 'HEAD')))) return null;
-  const commonDir = resolve(folder, textOf(join(folder, 'commondir')));
+function findCommonDir(folder: string): string | null {
+  if (!/^(?:ref:\s*refs\/|[0-9a-f]{40})/i.test(readStateFile(join(folder, 'HEAD')))) return null;
+  const commonDir = resolve(folder, readStateFile(join(folder, 'commondir')));
   return ['objects', 'refs'].every((name) => existsSync(join(commonDir, name))) ? commonDir : null;
 }
 
 /** The Git directories under a `modules` folder, at any depth. A submodule's name can hold slashes. */
-function gitDirsIn(folder: string, visited: Set<string>): Omit<Checkout, 'root'>[] {
+function listGitDirs(folder: string, visited: Set<string>): Omit<Checkout, 'root'>[] {
   try {
     const gitDir = existsSync(folder) && realpathSync(folder);
     if (!gitDir || visited.has(gitDir)) return [];
     visited.add(gitDir);
-    const commonDir = commonDirOf(gitDir);
-    if (commonDir) return [{ gitDir, commonDir }, ...gitDirsIn(join(gitDir, 'modules'), visited)];
-    return readdirSync(gitDir).flatMap((name) => gitDirsIn(join(gitDir, name), visited));
+    const commonDir = findCommonDir(gitDir);
+    if (commonDir) return [{ gitDir, commonDir }, ...listGitDirs(join(gitDir, 'modules'), visited)];
+    return readdirSync(gitDir).flatMap((name) => listGitDirs(join(gitDir, name), visited));
   } catch {
     // It is a file, or a folder that Git could not read either.
     return [];
@@ -32,20 +29,22 @@ function gitDirsIn(folder: string, visited: Set<string>): Omit<Checkout, 'root'>
 
 /**
  * Adds to a repository's checkouts the submodules that have a Git directory and no working tree. Updating one checks
- * it out with the hooks and configuration that it has there. Each goes by that directory's path.
+ * it out with the hooks and configuration that it has there. Each has the path of its Git directory.
  */
 export async function* withUnpopulatedSubmodules(
-  checkouts: AsyncIterable<Placed>,
+  checkouts: AsyncIterable<FoundCheckout>,
   { root }: Checkout,
-): AsyncGenerator<Placed> {
-  const awake = new Set<string>();
-  for await (const placed of checkouts) {
-    awake.add(placed.checkout.gitDir);
-    yield placed;
+): AsyncGenerator<FoundCheckout> {
+  const populatedGitDirs = new Set<string>();
+  for await (const populated of checkouts) {
+    populatedGitDirs.add(populated.checkout.gitDir);
+    yield populated;
   }
   const visited = new Set<string>();
-  for (const found of [...awake].flatMap((gitDir) => gitDirsIn(join(gitDir, 'modules'), visited))) {
-    if (!awake.has(found.gitDir))
+  for (const found of [...populatedGitDirs].flatMap((gitDir) =>
+    listGitDirs(join(gitDir, 'modules'), visited),
+  )) {
+    if (!populatedGitDirs.has(found.gitDir))
       yield { path: relative(root, found.gitDir), isUnpopulated: true, checkout: { root, ...found } };
   }
 }

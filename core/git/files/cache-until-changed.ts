@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { fileStamp } from './stamp';
 
-type Watch = (file: string) => void;
+/** Names a file that the cached value depends on. Call it before the file is read. */
+export type Watch = (file: string) => void;
 
 function readStamp(file: string): string {
   try {
@@ -12,8 +13,8 @@ function readStamp(file: string): string {
 }
 
 /**
- * Keeps what `read` finds for as long as none of the files that it watched changes, comes or goes. Calls that
- * come together share one read, and a failure is not kept.
+ * Caches what `read` returns until a file that it watched is changed, created or deleted. Concurrent calls share
+ * one read, and a failure is not cached.
  */
 export function cacheUntilChanged<Input, Value>(read: (input: Input, watch: Watch) => Promise<Value>) {
   const kept = new Map<string, { stamps: Map<string, string>; value: Promise<Value> }>();

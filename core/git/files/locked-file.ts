@@ -3,7 +3,10 @@ import { hasCode } from '../../schemas/refusal';
 
 const waitsMs = [10, 20, 50, 100, 200, 400, 800];
 
-/** Windows will not replace or delete a file that is open, as a virus scanner or an indexer has it for a moment. */
+/**
+ * Retries a change on Windows, which will not replace or delete a file while a virus scanner or an indexer
+ * has it open.
+ */
 export async function retryWhileLocked(change: () => unknown): Promise<void> {
   for (const waitMs of process.platform === 'win32' ? waitsMs : []) {
     try {

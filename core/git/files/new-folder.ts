@@ -1,8 +1,8 @@
 import { mkdir, readdir, rm, rmdir } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { msg } from '../../schemas/message';
 import { hasCode, Refusal } from '../../schemas/refusal';
+import { expandHome } from './home';
 
 interface NewFolder {
   root: string;
@@ -12,7 +12,7 @@ interface NewFolder {
 }
 
 function absolutePath(typed: string): string {
-  const path = typed.trim().replace(/^~(?=$|[/\\])/, () => homedir());
+  const path = expandHome(typed.trim());
   if (isAbsolute(path) && !path.includes('\0')) return resolve(path);
   throw new Refusal(
     'invalid_argument',
@@ -21,7 +21,7 @@ function absolutePath(typed: string): string {
   );
 }
 
-/** Makes sure of the folder that a person named for a new repository. */
+/** Creates the folder that a person named for a new repository, unless it exists. */
 export async function prepareFolder(typed: string): Promise<NewFolder> {
   const root = absolutePath(typed);
   const firstMade = await mkdir(root, { recursive: true }).catch((error) => {

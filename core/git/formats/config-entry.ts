@@ -1,5 +1,9 @@
+/** One setting in Git's configuration. A list of them is weakest first, so the last for a key is in force. */
 export interface ConfigEntry {
-  /** Git's name for it, or `conditional` for an entry of an include whose condition may not hold now. */
+  /**
+   * As `git config --show-scope` gives it, or `conditional` for an entry of an include whose condition may
+   * not hold now.
+   */
   scope: string;
   /** With its section and name in lower case, as Git gives it. */
   key: string;
@@ -35,7 +39,7 @@ export function configValues(entries: readonly ConfigEntry[], key: string): stri
   return entries.filter((entry) => entry.key === key).map(({ value }) => value);
 }
 
-/** The same, for a setting whose empty value clears those before it. */
+/** As `configValues`, for a setting whose empty value clears those before it. */
 export function configList(entries: readonly ConfigEntry[], key: string): string[] {
   const values = configValues(entries, key);
   return values.slice(values.lastIndexOf('') + 1);

@@ -5,7 +5,7 @@ export function objectFormat({ emptyTree }: Repository): 'sha1' | 'sha256' {
   return emptyTree.length === 64 ? 'sha256' : 'sha1';
 }
 
-/** For content that comes in pieces: feed it exactly `size` bytes. */
+/** Starts the hash that gives an object's id, for content that comes in pieces. Feed it exactly `size` bytes. */
 export function objectHash(repository: Repository, type: 'blob' | 'commit', size: number): Hash {
   return createHash(objectFormat(repository)).update(`${type} ${size}\0`);
 }
@@ -13,4 +13,9 @@ export function objectHash(repository: Repository, type: 'blob' | 'commit', size
 /** The id that Git would give these bytes. */
 export function blobId(repository: Repository, bytes: Buffer): string {
   return objectHash(repository, 'blob', bytes.length).update(bytes).digest('hex');
+}
+
+/** The id of all zeros, by which Git means that there is no object. */
+export function nullId({ emptyTree }: Repository): string {
+  return '0'.repeat(emptyTree.length);
 }

@@ -17,6 +17,7 @@ export interface Hunk {
   lines: PatchLine[];
 }
 
+/** The diff of one file. */
 export interface Patch {
   /** Changes whenever the bytes of either side do. The same for any amount of context. */
   version: string;
@@ -93,7 +94,7 @@ export function parsePatch(output: Buffer, path?: string): Patch {
   return { version: version.digest('hex').slice(0, 16), binary, hunks };
 }
 
-/** The new side of a patch, from its old side. For a working file, that is what Git would store. */
+/** Applies hunks to a patch's old side. For a working file, the result is what Git would store. */
 export function applyHunks(old: Buffer, hunks: readonly Hunk[]): Buffer {
   const source = splitLines(old);
   const pieces: Buffer[][] = [];
@@ -109,7 +110,7 @@ export function applyHunks(old: Buffer, hunks: readonly Hunk[]): Buffer {
   return Buffer.concat([...pieces, source.slice(passed)].flat());
 }
 
-/** Names a hunk, at the default context, for as long as its file stays as it is. */
+/** An id for a hunk at the default amount of context. It stays the same until the file changes. */
 export function hunkId(path: string, patch: Patch, hunk: Hunk): string {
   const identity = [path, patch.version, hunk.oldStart, hunk.newStart].join('\0');
   return hash('sha256', identity).slice(0, 12);

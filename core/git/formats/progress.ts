@@ -32,7 +32,7 @@ export function progressReader(report: (progress: TransferProgress) => void): (t
   };
 }
 
-/** What Git printed, less its counters. */
+/** Removes the progress counters from what Git printed. */
 export function withoutProgress(stderr: string): string {
   return stderr
     .split(/[\r\n]+/)

@@ -8,7 +8,12 @@ export function splitRecords(output: Buffer): string[] {
   return records;
 }
 
-/** A stream, cut again so that each piece but the last ends in this byte. */
+/** Input for a command's `-z --stdin`. */
+export function joinRecords(records: readonly string[]): string {
+  return records.map((record) => `${record}\0`).join('');
+}
+
+/** Regroups a stream so that each piece but the last ends in this byte. */
 export async function* splitStreamAfter(byte: number, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let pending: Buffer[] = [];
   for await (const chunk of chunks) {
@@ -64,7 +69,7 @@ export function parseRows<Name extends string>(
   );
 }
 
-/** Ids for `--stdin`, which takes more than a command line can. */
+/** Input for `--stdin`, one to a line. It takes more ids than a command line can. */
 export function toInputLines(ids: readonly string[]): string {
   return `${ids.join('\n')}\n`;
 }

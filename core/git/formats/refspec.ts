@@ -1,7 +1,7 @@
 import { type ConfigEntry, configValues } from './config-entry';
 
 /** One value of `remote.<name>.fetch` or `remote.<name>.push`. */
-export interface Refspec {
+interface Refspec {
   source: string;
   /** Empty if the refspec gives none. */
   destination: string;

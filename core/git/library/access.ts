@@ -24,21 +24,21 @@ export const readOnlyFs = {
   },
 };
 
-/** The library holds whole packs in memory, so they are let go when nobody has asked for a while. */
-const keptMs = 60_000;
+/** The library holds whole packs in memory, so its cache is dropped after this long without a read. */
+const cacheLifeMs = 60_000;
 let cache: Record<string, unknown> = {};
-const forgetting = setTimeout(() => {
+const expiry = setTimeout(() => {
   cache = {};
-}, keptMs).unref();
+}, cacheLifeMs).unref();
 
-/** What every call of the library takes. */
-export function at(gitdir: string) {
-  forgetting.refresh();
+/** The options that every call of the library takes. */
+export function libraryOptions(gitdir: string) {
+  expiry.refresh();
   return { fs: readOnlyFs, gitdir, cache };
 }
 
-/** For what is costly to find and never changes. */
-export function remembered<Value>(key: string, find: () => Promise<Value>): Promise<Value> {
+/** Caches a value that is costly to find and never changes, such as a parsed commit. */
+export function cached<Value>(key: string, find: () => Promise<Value>): Promise<Value> {
   const own = cache;
   own[key] ??= find().catch((error) => {
     delete own[key];
@@ -56,16 +56,16 @@ export function isNotFound(error: unknown): boolean {
   return error instanceof Errors.NotFoundError;
 }
 
-/** Reads an object from the repository, or from one that it borrows objects from. */
-export async function fromObjects<Value>(
+/** Reads an object from the repository, or failing that from its alternates. */
+export async function withAlternates<Value>(
   { commonDir }: Repository,
-  read: (place: ReturnType<typeof at>) => Promise<Value>,
+  read: (options: ReturnType<typeof libraryOptions>) => Promise<Value>,
 ): Promise<Value> {
   const folders = new Set([commonDir]);
   let missing: unknown;
   for (const folder of folders) {
     try {
-      return await read(at(folder));
+      return await read(libraryOptions(folder));
     } catch (error) {
       if (!isNotFound(error)) throw error;
       missing = error;

@@ -3,13 +3,13 @@ import { splitLines } from '../formats/patch';
 import { longestSubject, noCommittedVersion, noSuchLines } from '../read-results';
 import type { Reads } from '../reads';
 import type { Repository } from '../repository';
-import { commitReader, NewestFirst } from './commits';
-import { formerName } from './history';
+import { createCommitReader, NewestFirst } from './commits';
+import { findFormerPath } from './history';
 import { readIndex } from './index-file';
 import { compareBytes } from './patches';
 import { lookUpCommit } from './refs';
-import { blobOf, folderMode, versionsIn } from './trees';
-import { bytesAsStored } from './working-tree';
+import { folderMode, listVersions, readBlobBytes } from './trees';
+import { readBytesAsStored } from './working-tree';
 
 /** A line of the blamed file, and its number in the version that is being asked about. */
 interface Line {
@@ -17,18 +17,19 @@ interface Line {
   own: number;
 }
 
+/** As in Git's own blame: a version of the file, with the lines that may have come from it. */
 interface Suspect {
   path: string;
   blob: string;
   lines: Line[];
 }
 
-async function blobAt(repository: Repository, commit: string, path: string) {
-  const version = (await versionsIn(repository, commit, { paths: [path], recursive: false })).get(path);
+async function findBlob(repository: Repository, commit: string, path: string) {
+  const version = (await listVersions(repository, commit, { paths: [path], recursive: false })).get(path);
   return version?.mode === folderMode ? undefined : version?.id;
 }
 
-/** A file as each parent had it, under whatever name. A parent that had the same bytes stands alone. */
+/** Finds a file in each parent, following renames. If one parent has the same bytes, only that one is given. */
 async function findInParents(
   repository: Repository,
   id: string,
@@ -37,21 +38,21 @@ async function findInParents(
 ) {
   const byName = [];
   for (const commit of parents) {
-    const before = await blobAt(repository, commit, path);
+    const before = await findBlob(repository, commit, path);
     if (before === blob) return [{ commit, path, blob }];
     byName.push({ commit, before });
   }
   const found = [];
   for (const { commit, before } of byName) {
-    const then = before ? path : await formerName(repository, commit, id, path);
-    const renamed = before ?? (await blobAt(repository, commit, then));
+    const then = before ? path : await findFormerPath(repository, commit, id, path);
+    const renamed = before ?? (await findBlob(repository, commit, then));
     if (renamed) found.push({ commit, path: then, blob: renamed });
   }
   return found;
 }
 
-/** Parts the lines that an earlier version had too, numbered as there, from those that are new. */
-function inherit(before: Buffer, after: Buffer, lines: readonly Line[]) {
+/** Splits lines into those that `before` has too, with their numbers there, and those that are new. */
+function splitInherited(before: Buffer, after: Buffer, lines: readonly Line[]) {
   const hunks = compareBytes(before, after, { context: 0 });
   const [inherited, fresh]: [Line[], Line[]] = [[], []];
   for (const line of lines) {
@@ -75,28 +76,28 @@ function toRanges(lines: readonly Line[], origin: Pick<BlameRange, 'commit' | 'p
   return ranges;
 }
 
-/** Hands each line back from parent to parent, until it comes to a commit whose parents lack it. */
+/** Follows each line from parent to parent, and blames the first commit whose parents lack it. */
 export const readBlame: Reads['readBlame'] = async (repository, path, options = {}) => {
   const { commit: asked, startLine = 1, endLine = Infinity, signal } = options;
-  const read = await commitReader(repository, signal);
+  const read = await createCommitReader(repository, signal);
   const tip = asked ?? (await lookUpCommit(repository, 'HEAD'));
-  const blob = tip && (await blobAt(repository, tip, path));
+  const blob = tip && (await findBlob(repository, tip, path));
   if (!tip || !blob) throw noCommittedVersion(path);
-  const committed = await blobOf(repository, blob);
+  const committed = await readBlobBytes(repository, blob);
   const content = asked
     ? committed
-    : await bytesAsStored(repository, path, (await readIndex(repository, [path]))[0]);
+    : await readBytesAsStored(repository, path, (await readIndex(repository, [path]))[0]);
   const all = splitLines(content).map((_, index) => ({ final: index + 1, own: index + 1 }));
   if (startLine > Math.max(all.length, 1)) throw noSuchLines(path, all.length);
 
-  const { inherited, fresh } = inherit(committed, content, all.slice(startLine - 1, endLine));
+  const { inherited, fresh } = splitInherited(committed, content, all.slice(startLine - 1, endLine));
   const blame: Blame = {
     ranges: toRanges(fresh, { commit: null, path, previous: { commit: tip, path } }),
     commits: {},
   };
   const suspects = new Map<string, Suspect[]>();
   const queue = new NewestFirst();
-  async function suspect(id: string, added: Suspect): Promise<void> {
+  async function addSuspect(id: string, added: Suspect): Promise<void> {
     if (added.lines.length === 0) return;
     const known = suspects.get(id) ?? [];
     if (known.length === 0) queue.add(await read(id));
@@ -104,7 +105,7 @@ export const readBlame: Reads['readBlame'] = async (repository, path, options = 
     if (same) same.lines = same.lines.concat(added.lines);
     else suspects.set(id, [...known, added]);
   }
-  await suspect(tip, { path, blob, lines: inherited });
+  await addSuspect(tip, { path, blob, lines: inherited });
 
   for (const { id, parents, message, author, email, date } of queue) {
     const own = suspects.get(id) ?? [];
@@ -112,12 +113,16 @@ export const readBlame: Reads['readBlame'] = async (repository, path, options = 
     for (let { path: name, blob: now, lines } of own) {
       const earlier = await findInParents(repository, id, parents, { path: name, blob: now });
       for (const parent of earlier) {
-        const parted =
+        const split =
           parent.blob === now
             ? { inherited: lines, fresh: [] }
-            : inherit(await blobOf(repository, parent.blob), await blobOf(repository, now), lines);
-        await suspect(parent.commit, { path: parent.path, blob: parent.blob, lines: parted.inherited });
-        lines = parted.fresh;
+            : splitInherited(
+                await readBlobBytes(repository, parent.blob),
+                await readBlobBytes(repository, now),
+                lines,
+              );
+        await addSuspect(parent.commit, { path: parent.path, blob: parent.blob, lines: split.inherited });
+        lines = split.fresh;
       }
       if (lines.length === 0) continue;
       const previous = earlier[0] ? { commit: earlier[0].commit, path: earlier[0].path } : null;

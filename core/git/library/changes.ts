@@ -7,30 +7,30 @@ import {
 } from '../../schemas/git';
 import { isOff } from '../formats/config-entry';
 import { untrackedFile } from '../read-results';
-import type { Changes, ListOptions } from '../reads';
+import type { BranchAndFiles, ListOptions } from '../reads';
 import type { Repository } from '../repository';
-import { commitReader, compareLines } from './commits';
+import { compareHistories, createCommitReader } from './commits';
 import { readConfig } from './config';
 import { readIndex } from './index-file';
-import { currentBranchRef, lookUpCommit, upstreamOf } from './refs';
-import { withRenames } from './renames';
-import { differingVersions, type Version, type Versions, versionsIn } from './trees';
+import { currentBranchRef, findUpstream, lookUpCommit } from './refs';
+import { detectRenames } from './renames';
+import { diffVersions, listVersions, type Version, type Versions } from './trees';
 import { findUntracked } from './untracked';
-import { versionsOnDisk } from './working-tree';
+import { listVersionsOnDisk } from './working-tree';
 
 const ourStage = 2;
 
 async function hasSubmoduleChanged(submodule: Repository, recorded: string): Promise<boolean> {
-  const { head, files } = await readChanges(submodule);
+  const { head, files } = await readBranchAndFiles(submodule);
   return head !== recorded || files.length > 0;
 }
 
 /** The files on each side of a comparison. Of two commits, only those that differ. */
-export async function sidesOf(repository: Repository, comparison: Comparison, options: ListOptions) {
+export async function readSides(repository: Repository, comparison: Comparison, options: ListOptions) {
   const { kind } = comparison;
   if (kind === 'commits') {
     const trees = [comparison.from ?? repository.emptyTree, comparison.to] as const;
-    const [before, after] = await differingVersions(repository, trees, options);
+    const [before, after] = await diffVersions(repository, trees, options);
     return { before, after, conflicted: new Set<string>() };
   }
   const entries = await readIndex(repository, options.paths);
@@ -42,13 +42,13 @@ export async function sidesOf(repository: Repository, comparison: Comparison, op
         .map((entry) => [entry.path, entry]),
     );
   const committed = async () =>
-    versionsIn(repository, (await lookUpCommit(repository, 'HEAD')) ?? repository.emptyTree, options);
+    listVersions(repository, (await lookUpCommit(repository, 'HEAD')) ?? repository.emptyTree, options);
   return {
     before: kind === 'unstaged' ? staged([0, ourStage]) : await committed(),
     after:
       kind === 'staged'
         ? staged([0])
-        : await versionsOnDisk(repository, entries, hasSubmoduleChanged, options.signal),
+        : await listVersionsOnDisk(repository, entries, hasSubmoduleChanged, options.signal),
     conflicted: new Set(kind === 'uncommitted' ? [] : unmerged),
   };
 }
@@ -61,7 +61,7 @@ function kindOfChange(before?: Version, after?: Version): ChangedFile['status'] 
 
 /** The tracked files that differ, in path order, with no renames found. */
 export async function listDifferences(repository: Repository, comparison: Comparison, options: ListOptions) {
-  const sides = await sidesOf(repository, comparison, options);
+  const sides = await readSides(repository, comparison, options);
   const files: ChangedFile[] = [];
   for (const path of new Set([...sides.before.keys(), ...sides.after.keys(), ...sides.conflicted])) {
     const [before, after] = [sides.before.get(path), sides.after.get(path)];
@@ -84,7 +84,7 @@ export async function listChangedFiles(
   options: ListOptions = {},
 ) {
   const differences = await listDifferences(repository, comparison, options);
-  const tracked = await withRenames(repository, differences, options.signal);
+  const tracked = await detectRenames(repository, differences, options.signal);
   if (comparison.kind === 'commits' || comparison.kind === 'staged') return tracked;
   if (isOff((await readConfig(repository)).get('status.showuntrackedfiles'))) return tracked;
   return [...tracked, ...(await findUntracked(repository, options)).untracked.map(untrackedFile)];
@@ -112,17 +112,20 @@ async function listStatusFiles(repository: Repository, signal?: AbortSignal): Pr
   return [...[...tracked.values()].sort((one, other) => (one.path < other.path ? -1 : 1)), ...untracked];
 }
 
-export async function readChanges(repository: Repository, signal?: AbortSignal): Promise<Changes> {
+export async function readBranchAndFiles(
+  repository: Repository,
+  signal?: AbortSignal,
+): Promise<BranchAndFiles> {
   const [ref, head, config] = await Promise.all([
     currentBranchRef(repository),
     lookUpCommit(repository, 'HEAD'),
     readConfig(repository),
   ]);
   const branch = ref && refLabel(ref);
-  const upstream = branch && upstreamOf(config, branch);
+  const upstream = branch && findUpstream(config, branch);
   const theirs = upstream && (await lookUpCommit(repository, upstream));
   const { ahead = 0, behind = 0 } =
-    head && theirs ? await compareLines(await commitReader(repository, signal), head, theirs) : {};
+    head && theirs ? await compareHistories(await createCommitReader(repository, signal), head, theirs) : {};
   return {
     branch,
     head,

@@ -3,8 +3,9 @@ import { type CommitObject, readCommit } from 'isomorphic-git';
 import type { Commit, CommitDetails } from '../../schemas/git';
 import { longestSubject } from '../read-results';
 import type { Repository } from '../repository';
-import { fromObjects, readLines, remembered } from './access';
+import { cached, readLines, withAlternates } from './access';
 
+/** A commit with the two fields that only the library's own walks need. */
 export interface StoredCommit extends CommitDetails {
   tree: string;
   /** When it was committed, by which history is ordered. */
@@ -20,7 +21,7 @@ export function isoDate({ timestamp, timezoneOffset }: CommitObject['author']): 
 }
 
 async function parse(repository: Repository, oid: string): Promise<StoredCommit> {
-  const { oid: id, commit } = await fromObjects(repository, (place) => readCommit({ ...place, oid }));
+  const { oid: id, commit } = await withAlternates(repository, (options) => readCommit({ ...options, oid }));
   const { author, committer, message, parent, tree } = commit;
   const [title = ''] = message.trim().split(/\n\s*\n/, 1);
   return {
@@ -41,21 +42,24 @@ async function parse(repository: Repository, oid: string): Promise<StoredCommit>
   };
 }
 
-/** Reads commits by id, through tags. Where a shallow clone ends, they have no parents. */
-export async function commitReader(repository: Repository, signal?: AbortSignal): Promise<CommitReader> {
+/** Makes a function that reads a commit by its id or its tag's. Where a shallow clone ends, a commit has no parents. */
+export async function createCommitReader(
+  repository: Repository,
+  signal?: AbortSignal,
+): Promise<CommitReader> {
   const shallow = new Set(await readLines(join(repository.commonDir, 'shallow')));
   return async (id) => {
     signal?.throwIfAborted();
-    const commit = await remembered(`commit ${repository.id} ${id}`, () => parse(repository, id));
+    const commit = await cached(`commit ${repository.id} ${id}`, () => parse(repository, id));
     return shallow.has(commit.id) ? { ...commit, parents: [] } : commit;
   };
 }
 
-export function briefly({ id, parents, subject, author, email, date }: StoredCommit): Commit {
+export function toCommitSummary({ id, parents, subject, author, email, date }: StoredCommit): Commit {
   return { id, parents, subject, author, email, date };
 }
 
-/** Commits that wait their turn: the newest comes out first, and of two as new, the one that came first. */
+/** A queue of commits. The newest comes out first, and of two with the same time, the one that was added first. */
 export class NewestFirst {
   readonly waiting: StoredCommit[] = [];
 
@@ -68,7 +72,7 @@ export class NewestFirst {
   }
 }
 
-/** Every commit that the tips reach, in Git's quick order. */
+/** Every commit that the tips reach, in Git's default order, which is by date. */
 export async function* walk(read: CommitReader, tips: readonly string[]): AsyncGenerator<StoredCommit> {
   const queue = new NewestFirst();
   const seen = new Set<string>();
@@ -86,7 +90,7 @@ export async function* walk(read: CommitReader, tips: readonly string[]): AsyncG
   }
 }
 
-/** As `walk`, but no commit comes before one of its children, whatever the clocks said. */
+/** As `walk`, but no commit comes before one of its children, whatever their dates. */
 export async function* walkChildrenFirst(read: CommitReader, tips: readonly string[]) {
   const commits = await Array.fromAsync(walk(read, tips));
   const children = new Map<string, number>();
@@ -104,7 +108,7 @@ export async function* walkChildrenFirst(read: CommitReader, tips: readonly stri
 }
 
 /** How many commits each of two has that the other lacks, and the newest that they share. */
-export async function compareLines(read: CommitReader, one: string, other: string) {
+export async function compareHistories(read: CommitReader, one: string, other: string) {
   const [first, second, both] = [1, 2, 3];
   const reached = new Map<string, number>();
   const queue = new NewestFirst();

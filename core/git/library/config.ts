@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { GitConfigManager } from 'isomorphic-git/managers';
+import { userGitFolder } from '../files/home';
 import type { ConfigEntry } from '../formats/config-entry';
 import type { Repository } from '../repository';
 import { readLines } from './access';
@@ -11,11 +12,7 @@ interface ParsedLine {
   value: string | null;
 }
 
-export function userGitFolder(): string {
-  return join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
-}
-
-async function entriesIn(file: string, scope: string): Promise<ConfigEntry[]> {
+async function readEntries(file: string, scope: string): Promise<ConfigEntry[]> {
   // The library reads only a repository's own file, by that name.
   const fs = { read: async () => (await readLines(file)).join('\n') };
   const lines: ParsedLine[] = (await GitConfigManager.get({ fs, gitdir: '' })).parsedConfig;
@@ -27,9 +24,9 @@ async function entriesIn(file: string, scope: string): Promise<ConfigEntry[]> {
 /** The user's and the repository's configuration, without what they include. */
 export async function listConfig({ commonDir }: Pick<Repository, 'commonDir'>): Promise<ConfigEntry[]> {
   const files = await Promise.all([
-    entriesIn(join(userGitFolder(), 'config'), 'global'),
-    entriesIn(join(homedir(), '.gitconfig'), 'global'),
-    entriesIn(join(commonDir, 'config'), 'local'),
+    readEntries(join(userGitFolder(), 'config'), 'global'),
+    readEntries(join(homedir(), '.gitconfig'), 'global'),
+    readEntries(join(commonDir, 'config'), 'local'),
   ]);
   return files.flat();
 }
@@ -41,6 +38,6 @@ export async function readConfig(repository: Pick<Repository, 'commonDir'>): Pro
   return new Map((await listConfig(repository)).map(({ key, value }) => [key, value]));
 }
 
-export function isOn(config: Config, key: string, otherwise: boolean): boolean {
+export function readFlag(config: Config, key: string, otherwise: boolean): boolean {
   return /^(?:true|yes|on|1)$/i.test(config.get(key) ?? String(otherwise));
 }

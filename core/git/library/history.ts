@@ -1,9 +1,9 @@
 import type { ChangedFile } from '../../schemas/git';
-import type { Deletions, LogEntry, Reads } from '../reads';
+import type { Deletions, LogEntry, Reads, Streams } from '../reads';
 import type { Repository } from '../repository';
 import { listDifferences } from './changes';
-import { briefly, commitReader, type StoredCommit, walk, walkChildrenFirst } from './commits';
-import { withRenames } from './renames';
+import { createCommitReader, type StoredCommit, toCommitSummary, walk, walkChildrenFirst } from './commits';
+import { detectRenames } from './renames';
 
 const commitsPerBatch = 200;
 
@@ -11,7 +11,7 @@ function changesOf({ id, parents }: StoredCommit) {
   return { kind: 'commits', from: parents[0] ?? null, to: id } as const;
 }
 
-async function* newest(commits: AsyncIterable<StoredCommit>, count: number) {
+async function* takeFirst(commits: AsyncIterable<StoredCommit>, count: number) {
   let left = count;
   for await (const commit of commits) {
     yield commit;
@@ -19,56 +19,62 @@ async function* newest(commits: AsyncIterable<StoredCommit>, count: number) {
   }
 }
 
-export const listNewest: Reads['listNewest'] = async (repository, tips, count, signal) =>
-  Array.fromAsync(newest(walk(await commitReader(repository, signal), tips), count), briefly);
+export const listNewestCommits: Reads['listNewestCommits'] = async (repository, tips, count, signal) =>
+  Array.fromAsync(
+    takeFirst(walk(await createCommitReader(repository, signal), tips), count),
+    toCommitSummary,
+  );
 
-export const openAncestry: Reads['openAncestry'] = async (repository, tips, signal) => {
-  const commits = await Array.fromAsync(walkChildrenFirst(await commitReader(repository, signal), tips));
-  return (async function* () {
-    yield Buffer.from(commits.map(({ id, parents }) => `${[id, ...parents].join(' ')}\n`).join(''));
-  })();
+export const streamParents: Streams['streamParents'] = async function* (repository, tips, signal) {
+  const commits = await Array.fromAsync(
+    walkChildrenFirst(await createCommitReader(repository, signal), tips),
+  );
+  yield Buffer.from(commits.map(({ id, parents }) => `${[id, ...parents].join(' ')}\n`).join(''));
 };
 
-/** The name that a file had in an earlier commit, where it first appears under its own in a later one. */
-export async function formerName(repository: Repository, from: string, to: string, path: string) {
+/** The path in `from` of a file that is new in `to`, if it was renamed. Otherwise the same path. */
+export async function findFormerPath(repository: Repository, from: string, to: string, path: string) {
   const changed = await listDifferences(repository, { kind: 'commits', from, to }, {});
   const candidates = changed.filter((file) => file.status === 'deleted' || file.path === path);
-  return (await withRenames(repository, candidates)).find((file) => file.path === path)?.oldPath ?? path;
+  return (await detectRenames(repository, candidates)).find((file) => file.path === path)?.oldPath ?? path;
 }
 
-export const openLog: Reads['openLog'] = async (repository, tips, { path, pathContains }, signal) => {
-  const read = await commitReader(repository, signal);
+export const streamLog: Streams['streamLog'] = async function* (
+  repository,
+  tips,
+  { path, pathContains },
+  signal,
+) {
+  const read = await createCommitReader(repository, signal);
   let followed = path;
   const isWanted = (file: ChangedFile) =>
     path || file.path.toLowerCase().includes(pathContains?.toLowerCase() ?? '');
 
   async function entryOf(commit: StoredCommit): Promise<LogEntry | undefined> {
     const { id, parents, message } = commit;
-    if (!path && !pathContains) return { commit: briefly(commit), message, names: [] };
+    if (!path && !pathContains) return { commit: toCommitSummary(commit), message, names: [] };
     if (parents.length > 1) return undefined;
     const options = { paths: followed ? [followed] : [], signal };
     const file = (await listDifferences(repository, changesOf(commit), options)).find(isWanted);
     if (!file) return undefined;
     if (file.path === followed && file.status === 'added' && parents[0]) {
-      followed = await formerName(repository, parents[0], id, followed);
+      followed = await findFormerPath(repository, parents[0], id, followed);
     }
-    return { commit: { ...briefly(commit), path: file.path }, message, names: [file.path] };
+    return { commit: { ...toCommitSummary(commit), path: file.path }, message, names: [file.path] };
   }
 
-  return (async function* () {
-    let [batch, walked] = [[] as LogEntry[], 0];
-    for await (const commit of walk(read, tips)) {
-      const entry = await entryOf(commit);
-      if (entry) batch.push(entry);
-      if (++walked % commitsPerBatch > 0) continue;
-      yield batch;
-      batch = [];
-    }
+  let [batch, walked] = [[] as LogEntry[], 0];
+  for await (const commit of walk(read, tips)) {
+    const entry = await entryOf(commit);
+    if (entry) batch.push(entry);
+    if (++walked % commitsPerBatch > 0) continue;
     yield batch;
-  })();
+    batch = [];
+  }
+  yield batch;
 };
 
-export async function deletionsIn(
+export async function listDeletionsIn(
   repository: Repository,
   comparison: Deletions['comparison'],
   signal?: AbortSignal,
@@ -79,14 +85,14 @@ export async function deletionsIn(
 }
 
 export const listDeletions: Reads['listDeletions'] = async (repository, tips, known) => {
-  const read = await commitReader(repository);
+  const read = await createCommitReader(repository);
   const upToKnown = async (id: string) => ({
     ...(await read(id)),
     ...(known.includes(id) && { parents: [] }),
   });
   const deletions: Deletions[] = [];
   for await (const commit of walkChildrenFirst(upToKnown, tips)) {
-    if (commit.parents.length === 1) deletions.push(await deletionsIn(repository, changesOf(commit)));
+    if (commit.parents.length === 1) deletions.push(await listDeletionsIn(repository, changesOf(commit)));
   }
   return deletions.filter(({ paths }) => paths.length > 0).reverse();
 };

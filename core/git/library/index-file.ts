@@ -5,7 +5,7 @@ import { FileSystem } from 'isomorphic-git/models';
 import { msg } from '../../schemas/message';
 import { needsGit } from '../missing';
 import type { Repository } from '../repository';
-import { at, readOnlyFs } from './access';
+import { libraryOptions, readOnlyFs } from './access';
 import { folderMode, isAmong } from './trees';
 
 interface LibraryEntry {
@@ -33,7 +33,7 @@ function unreadableIndex() {
   );
 }
 
-/** The library would take half of a split index for the whole. */
+/** Refuses an index that the library would misread. It would take half of a split index for the whole. */
 async function requirePlainForm(gitDir: string, bytes: Buffer): Promise<void> {
   const isSplit = (await readdir(gitDir)).some(
     (name) => name.startsWith('sharedindex.') && bytes.includes(name.slice('sharedindex.'.length), 'hex'),
@@ -48,11 +48,11 @@ export async function readIndex({ gitDir }: Repository, paths?: readonly string[
   if (!bytes) return [];
   await requirePlainForm(gitDir, bytes);
   // The library knows a changed index by its times in whole seconds, so each one gets a cache of its own.
-  const { cache } = at(gitDir);
+  const { cache } = libraryOptions(gitDir);
   const [key, checksum] = [`index ${gitDir}`, bytes.toString('hex', bytes.length - hashBytes)];
   if ((cache[key] as { checksum: string } | undefined)?.checksum !== checksum) cache[key] = { checksum };
-  const place = { fs, gitdir: gitDir, cache: cache[key] as object };
-  const entries: LibraryEntry[] = await GitIndexManager.acquire(place, (index) => index.entriesFlat);
+  const options = { fs, gitdir: gitDir, cache: cache[key] as object };
+  const entries: LibraryEntry[] = await GitIndexManager.acquire(options, (index) => index.entriesFlat);
   return entries.flatMap(({ oid, mode: bits, ...entry }) => {
     const mode = bits.toString(8).padStart(folderMode.length, '0');
     if (mode === folderMode) throw unreadableIndex();

@@ -7,8 +7,8 @@ import { needsGit } from '../missing';
 import { readLines, readOnlyFs } from './access';
 import { readConfig } from './config';
 
-/** The folders of the repository whose working tree is exactly `root`, or `null`. */
-export async function findFoldersAt(root: string) {
+/** The working tree and Git directories of the repository whose working tree is exactly `root`, or `null`. */
+export async function findCheckoutAt(root: string) {
   const [pointer] = await readLines(join(root, '.git'));
   const named = resolve(root, pointer?.replace(/^gitdir: /, '') ?? '.git');
   if (!existsSync(join(named, 'HEAD'))) return null;
@@ -26,8 +26,8 @@ export async function findFoldersAt(root: string) {
   return folders;
 }
 
-/** The folders of the repository that holds a folder, or `null`. */
-export async function findFolders(folder: string) {
+/** The same for the repository that holds a folder, or `null`. */
+export async function findCheckout(folder: string) {
   const root = await findRoot({ fs: readOnlyFs, filepath: await realpath(folder) }).catch(() => null);
-  return root === null ? null : findFoldersAt(resolve(root));
+  return root === null ? null : findCheckoutAt(resolve(root));
 }

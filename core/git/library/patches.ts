@@ -6,19 +6,19 @@ import { blobId } from '../formats/object-id';
 import { type Hunk, lineKinds, splitLines } from '../formats/patch';
 import type { LineCounts, PatchOptions, Reads } from '../reads';
 import type { Repository } from '../repository';
-import { listDifferences, sidesOf } from './changes';
+import { listDifferences, readSides } from './changes';
 import { readIndex } from './index-file';
 import { lookUpCommit } from './refs';
-import { withRenames } from './renames';
-import { blobOf, type Version } from './trees';
-import { bytesAsStored, submoduleAt } from './working-tree';
+import { detectRenames } from './renames';
+import { readBlobBytes, type Version } from './trees';
+import { findSubmodule, readBytesAsStored } from './working-tree';
 
 const comparingBudgetMs = 1000;
 /** As in Git, which looks no further for a NUL. */
 const binaryProbeBytes = 8000;
 const largestCounted = 50 * 1024 ** 2;
 
-/** Two versions too unlike to compare in time come as one hunk that replaces every line. */
+/** Diffs two versions. If that takes too long, it gives one hunk that replaces every line. */
 export function compareBytes(
   before: Buffer,
   after: Buffer,
@@ -57,8 +57,8 @@ export function compareBytes(
   });
 }
 
-/** `null` for a working file over the limit, which is not read. */
-async function contentOf(
+/** Reads one side of a diff. A working file over the limit is not read, and gives `null`. */
+async function readContent(
   repository: Repository,
   path: string,
   version: Version | undefined,
@@ -66,13 +66,13 @@ async function contentOf(
 ) {
   if (!version) return Buffer.alloc(0);
   if (version.mode === submoduleMode) {
-    const submodule = version.id ? null : await submoduleAt(repository, path);
+    const submodule = version.id ? null : await findSubmodule(repository, path);
     const id = submodule ? await lookUpCommit(submodule, 'HEAD') : version.id;
     return Buffer.from(`Subproject commit ${id}\n`);
   }
-  if (version.id) return blobOf(repository, version.id);
+  if (version.id) return readBlobBytes(repository, version.id);
   if ((await lstat(join(repository.root, path))).size > maxBytes) return null;
-  return bytesAsStored(repository, path, (await readIndex(repository, [path]))[0]);
+  return readBytesAsStored(repository, path, (await readIndex(repository, [path]))[0]);
 }
 
 async function compareVersions(
@@ -82,7 +82,7 @@ async function compareVersions(
   { fileBytes = Infinity, ...options }: PatchOptions & { fileBytes?: number },
 ) {
   const [before, after] = await Promise.all(
-    versions.map((side) => contentOf(repository, path, side, fileBytes)),
+    versions.map((side) => readContent(repository, path, side, fileBytes)),
   );
   const version = [before, after].map((bytes) => bytes && blobId(repository, bytes).slice(0, 8)).join('');
   const isText = (bytes?: Buffer | null): bytes is Buffer =>
@@ -93,7 +93,7 @@ async function compareVersions(
 
 export const readPatchWithin: Reads['readPatchWithin'] = async (repository, comparison, file, options) => {
   const { path, oldPath, status } = file;
-  const { before, after } = await sidesOf(repository, comparison, {
+  const { before, after } = await readSides(repository, comparison, {
     paths: [oldPath, path],
     signal: options.signal,
   });
@@ -116,7 +116,7 @@ export const readPatchWithin: Reads['readPatchWithin'] = async (repository, comp
 export const countChangedLines: Reads['countChangedLines'] = async (repository, comparison, options = {}) => {
   const counts = new Map<string, LineCounts>();
   const differences = await listDifferences(repository, comparison, options);
-  for (const { path, oldMode, oldId, newMode, newId } of await withRenames(
+  for (const { path, oldMode, oldId, newMode, newId } of await detectRenames(
     repository,
     differences,
     options.signal,

@@ -1,31 +1,27 @@
 import { msg } from '../../schemas/message';
 import { needsGit } from '../missing';
-import { entryType } from '../read-results';
-import type { Reads } from '../reads';
+import { entryType, withoutSlash } from '../read-results';
+import type { Reads, Streams } from '../reads';
 import type { Repository } from '../repository';
 import { isNotFound } from './access';
 import { readBlame } from './blame';
-import { listChangedFiles, readChanges } from './changes';
-import { briefly, commitReader, compareLines } from './commits';
+import { listChangedFiles, readBranchAndFiles } from './changes';
+import { compareHistories, createCommitReader, toCommitSummary } from './commits';
 import { listConfig } from './config';
-import { deletionsIn, listDeletions, listNewest, openAncestry, openLog } from './history';
+import { listDeletions, listDeletionsIn, listNewestCommits, streamLog, streamParents } from './history';
 import { readIndex } from './index-file';
 import { countChangedLines, readPatchWithin } from './patches';
 import { currentBranchRef, listRefs, lookUpCommit } from './refs';
-import { mapBlobs, versionsIn } from './trees';
+import { listVersions, mapBlobs } from './trees';
 import { findUntracked } from './untracked';
-
-const withoutSlash = (path: string) => path.replace(/\/$/, '');
 
 const reads: Reads = {
   currentBranchRef,
   lookUpCommit,
   listRefs,
-  listNewest,
-  openAncestry,
-  openLog,
+  listNewestCommits,
   readBlame,
-  readChanges,
+  readBranchAndFiles,
   listChangedFiles,
   countChangedLines,
   readPatchWithin,
@@ -33,17 +29,17 @@ const reads: Reads = {
   listConfig: (repository: Repository) => listConfig(repository),
   listRefTips: async (repository, signal) => (await listRefs(repository, signal)).map(({ commit }) => commit),
   async readCommit(repository, id, signal) {
-    const { tree: _tree, time: _time, ...details } = await (await commitReader(repository, signal))(id);
+    const { tree: _tree, time: _time, ...details } = await (await createCommitReader(repository, signal))(id);
     return details;
   },
   async describeCommits(repository, ids, signal) {
-    return (await Promise.all(ids.map(await commitReader(repository, signal)))).map(briefly);
+    return (await Promise.all(ids.map(await createCommitReader(repository, signal)))).map(toCommitSummary);
   },
   async findMergeBase(repository, one, other, signal) {
-    return (await compareLines(await commitReader(repository, signal), one, other)).base;
+    return (await compareHistories(await createCommitReader(repository, signal), one, other)).base;
   },
   async listTree(repository, commit, options) {
-    const versions = await versionsIn(repository, commit, { recursive: false, ...options });
+    const versions = await listVersions(repository, commit, { recursive: false, ...options });
     return Array.from(versions, ([path, { mode, id }]) => ({ path, type: entryType(mode), id }));
   },
   async listIndex(repository, { paths }) {
@@ -68,11 +64,25 @@ const reads: Reads = {
   },
   readObjectSizes: (repository, ids, signal) => mapBlobs(repository, ids, ({ length }) => length, signal),
   readObjects: (repository, ids, signal) => mapBlobs(repository, ids, (blob) => blob, signal),
-  listStagedDeletions: (repository, _head, signal) => deletionsIn(repository, { kind: 'staged' }, signal),
+  listStagedDeletions: (repository, _head, signal) => listDeletionsIn(repository, { kind: 'staged' }, signal),
 };
 
-/** The library's own words speak of its internals, and ask for a bug report. */
-function explain(error: unknown): never {
+const streams: Streams = {
+  streamParents,
+  streamLog,
+  async *streamTree(repository, commit, signal) {
+    yield reads.listTree(repository, commit, { recursive: true, signal });
+  },
+  async *streamIndex(repository, signal) {
+    yield reads.listIndex(repository, { signal });
+  },
+  async *streamWorkingFiles(repository, signal) {
+    yield reads.listFiles(repository, 'working', { signal });
+  },
+};
+
+/** Throws a refusal in place of the library's own error, which describes its internals and asks for a bug report. */
+function throwAsRefusal(error: unknown): never {
   if (!(error instanceof Error && 'isIsomorphicGitError' in error)) throw error;
   if (isNotFound(error))
     throw needsGit(msg`This clone lacks an object that is needed, and only Git can fetch it.`);
@@ -80,22 +90,23 @@ function explain(error: unknown): never {
   throw needsGit(msg`This repository cannot be read without Git: ${cause}`);
 }
 
-async function* explaining(stream: AsyncIterable<unknown>) {
-  try {
-    yield* stream;
-  } catch (error) {
-    explain(error);
-  }
-}
-
-function explained(read: (...args: unknown[]) => Promise<unknown>) {
-  return async (...args: unknown[]) => {
-    const result = await read(...args).catch(explain);
-    return Symbol.asyncIterator in Object(result) ? explaining(result as AsyncIterable<unknown>) : result;
-  };
-}
-
 /** The reads, on isomorphic-git. They start no program and write nothing. */
 export const libraryReads = Object.fromEntries(
-  Object.entries(reads).map(([name, read]) => [name, explained(read)]),
+  Object.entries(reads).map(([name, read]) => [
+    name,
+    (...args: unknown[]) => read(...args).catch(throwAsRefusal),
+  ]),
 ) as Record<keyof Reads, unknown> as Reads;
+
+export const libraryStreams = Object.fromEntries(
+  Object.entries(streams).map(([name, stream]) => [
+    name,
+    async function* (...args: unknown[]) {
+      try {
+        yield* stream(...args);
+      } catch (error) {
+        throwAsRefusal(error);
+      }
+    },
+  ]),
+) as Record<keyof Streams, unknown> as Streams;

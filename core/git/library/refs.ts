@@ -2,12 +2,11 @@ import { Errors, expandOid, listRefs as listRefNames, readObject, resolveRef } f
 import { type Ref, refLabel } from '../../schemas/git';
 import { msg } from '../../schemas/message';
 import { needsGit } from '../missing';
+import { refKinds } from '../read-results';
 import type { Repository } from '../repository';
-import { at, fromObjects, isNotFound } from './access';
-import { commitReader, isoDate } from './commits';
+import { isNotFound, libraryOptions, withAlternates } from './access';
+import { createCommitReader, isoDate } from './commits';
 import { type Config, readConfig } from './config';
-
-const kindsByNamespace = { heads: 'branch', remotes: 'remote', tags: 'tag' } as const;
 
 function nullIfAbsent(error: unknown): null {
   const isNoCommit = error instanceof Errors.ObjectTypeError || error instanceof Errors.AmbiguousError;
@@ -15,9 +14,9 @@ function nullIfAbsent(error: unknown): null {
   throw error;
 }
 
-/** An id, or the full name of the ref that this one stands for. */
+/** A ref's id, or for a symbolic ref the full name of its target. */
 function readRef(gitdir: string, ref: string): Promise<string | null> {
-  return resolveRef({ ...at(gitdir), ref, depth: 2 }).catch(nullIfAbsent);
+  return resolveRef({ ...libraryOptions(gitdir), ref, depth: 2 }).catch(nullIfAbsent);
 }
 
 export async function currentBranchRef({ gitDir }: Repository): Promise<string | null> {
@@ -30,9 +29,9 @@ async function findObject(repository: Repository, name: string): Promise<string 
   if (/\.\.|\\|^\//.test(name)) return null;
   const isOwn = /^(?:@|(?:[A-Z_]+_)?HEAD)$/.test(name);
   const ref = isOwn ? await readRef(repository.gitDir, name === '@' ? 'HEAD' : name) : name;
-  const id = ref && (await resolveRef({ ...at(repository.commonDir), ref }).catch(nullIfAbsent));
+  const id = ref && (await resolveRef({ ...libraryOptions(repository.commonDir), ref }).catch(nullIfAbsent));
   if (id || !/^[\da-f]{4,40}$/i.test(name)) return id;
-  return fromObjects(repository, (place) => expandOid({ ...place, oid: name.toLowerCase() })).catch(
+  return withAlternates(repository, (options) => expandOid({ ...options, oid: name.toLowerCase() })).catch(
     nullIfAbsent,
   );
 }
@@ -45,7 +44,7 @@ export async function lookUpCommit(repository: Repository, rev: string, signal?:
       msg`Without Git, a revision is an id, a branch or a tag, with ~ or ^ at most. ${rev} is not.`,
     );
   }
-  const read = await commitReader(repository, signal);
+  const read = await createCommitReader(repository, signal);
   const object = await findObject(repository, name);
   let id = object && (await read(object).catch(nullIfAbsent))?.id;
   for (const [, sign, digits] of steps.matchAll(/([~^])(\d*)/g)) {
@@ -56,8 +55,8 @@ export async function lookUpCommit(repository: Repository, rev: string, signal?:
   return id ?? null;
 }
 
-/** The full name of the ref that a branch follows. */
-export function upstreamOf(config: Config, branch: string): string | null {
+/** The full name of the ref that is a branch's upstream. */
+export function findUpstream(config: Config, branch: string): string | null {
   const [remote, merged] = ['remote', 'merge'].map((name) => config.get(`branch.${branch}.${name}`));
   if (!remote || !merged) return null;
   if (remote === '.') return merged;
@@ -70,19 +69,22 @@ export async function listRefs(repository: Repository, signal?: AbortSignal): Pr
   const [config, current, read] = await Promise.all([
     readConfig(repository),
     currentBranchRef(repository),
-    commitReader(repository, signal),
+    createCommitReader(repository, signal),
   ]);
   const refs: Ref[] = [];
-  for (const [namespace, kind] of Object.entries(kindsByNamespace)) {
-    for (const name of await listRefNames({ ...at(repository.commonDir), filepath: `refs/${namespace}` })) {
+  for (const [namespace, kind] of Object.entries(refKinds)) {
+    for (const name of await listRefNames({
+      ...libraryOptions(repository.commonDir),
+      filepath: `refs/${namespace}`,
+    })) {
       const fullName = `refs/${namespace}/${name}`;
       const oid = /\^\{\}$|\.lock$/.test(name) ? null : await readRef(repository.commonDir, fullName);
       const commit = oid && !oid.startsWith('refs/') && (await read(oid).catch(nullIfAbsent));
       if (!commit) continue;
       const tag =
-        commit.id !== oid && (await fromObjects(repository, (place) => readObject({ ...place, oid })));
+        commit.id !== oid && (await withAlternates(repository, (options) => readObject({ ...options, oid })));
       const tagger = tag && tag.format === 'parsed' && tag.type === 'tag' && tag.object.tagger;
-      const upstream = kind === 'branch' ? upstreamOf(config, name) : null;
+      const upstream = kind === 'branch' ? findUpstream(config, name) : null;
       refs.push({
         kind,
         name,

@@ -1,6 +1,6 @@
 import { readBlob, readTree, type TreeEntry } from 'isomorphic-git';
 import type { Repository } from '../repository';
-import { fromObjects, isNotFound, remembered } from './access';
+import { cached, isNotFound, withAlternates } from './access';
 
 /** One side of a file. A working file that differs from the index has no `id`. */
 export interface Version {
@@ -13,26 +13,27 @@ type Paths = readonly string[] | undefined;
 
 export const folderMode = '040000';
 
-/** Whether a path is one of these, or below one. No paths at all stand for every path. */
+/** Whether a path is one of these, or below one. With no paths, every path is. */
 export function isAmong(paths: Paths, path: string): boolean {
   return !paths?.length || paths.some((named) => path === named || path.startsWith(`${named}/`));
 }
 
+/** Whether one of these paths is below a folder. */
 export function leadsTo(paths: Paths, folder: string): boolean {
   return paths?.some((named) => named.startsWith(`${folder}/`)) ?? false;
 }
 
-/** The library's order is not Git's, in which a folder's name ends in a slash. */
-function entriesOf(repository: Repository, oid: string): Promise<TreeEntry[]> {
-  return remembered(`tree ${repository.id} ${oid}`, async () => {
-    const { tree } = await fromObjects(repository, (place) => readTree({ ...place, oid }));
+/** A tree's entries in Git's order, which sorts a folder as if its name ended in a slash. The library's does not. */
+function readEntries(repository: Repository, oid: string): Promise<TreeEntry[]> {
+  return cached(`tree ${repository.id} ${oid}`, async () => {
+    const { tree } = await withAlternates(repository, (options) => readTree({ ...options, oid }));
     const key = ({ path, type }: TreeEntry) => (type === 'tree' ? `${path}/` : path);
     return tree.sort((one, other) => (key(one) < key(other) ? -1 : 1));
   });
 }
 
 /** What a commit or a tree holds at some paths; with `recursive`, every file below them. */
-export async function versionsIn(
+export async function listVersions(
   repository: Repository,
   treeish: string,
   {
@@ -44,7 +45,7 @@ export async function versionsIn(
   const versions = new Map<string, Version & { id: string }>();
   async function visit(tree: string, prefix: string): Promise<void> {
     signal?.throwIfAborted();
-    for (const { path: name, mode, oid, type } of await entriesOf(repository, tree)) {
+    for (const { path: name, mode, oid, type } of await readEntries(repository, tree)) {
       const path = prefix + name;
       const isWanted = isAmong(paths, path);
       if (type === 'tree' && (leadsTo(paths, path) || (recursive && isWanted))) await visit(oid, `${path}/`);
@@ -56,7 +57,7 @@ export async function versionsIn(
 }
 
 /** The two sides of the files that differ between two trees. It opens no folder that both share. */
-export async function differingVersions(
+export async function diffVersions(
   repository: Repository,
   trees: readonly [string, string],
   { paths, signal }: { paths?: Paths; signal?: AbortSignal | undefined },
@@ -64,7 +65,7 @@ export async function differingVersions(
   const sides: [Versions, Versions] = [new Map(), new Map()];
   async function visit(pair: readonly (string | undefined)[], prefix: string): Promise<void> {
     signal?.throwIfAborted();
-    const listed = await Promise.all(pair.map((tree) => (tree ? entriesOf(repository, tree) : [])));
+    const listed = await Promise.all(pair.map((tree) => (tree ? readEntries(repository, tree) : [])));
     const byName = listed.map((entries) => new Map(entries.map((entry) => [entry.path, entry])));
     for (const name of new Set(listed.flat().map(({ path }) => path))) {
       const path = prefix + name;
@@ -84,12 +85,12 @@ export async function differingVersions(
   return sides;
 }
 
-export async function blobOf(repository: Repository, oid: string): Promise<Buffer> {
-  const { blob } = await fromObjects(repository, (place) => readBlob({ ...place, oid }));
+export async function readBlobBytes(repository: Repository, oid: string): Promise<Buffer> {
+  const { blob } = await withAlternates(repository, (options) => readBlob({ ...options, oid }));
   return Buffer.from(blob.buffer, blob.byteOffset, blob.byteLength);
 }
 
-/** What `take` makes of each blob, by id. One that the repository lacks is left out. */
+/** Calls `take` with each blob, and gives the results by id. One that the repository lacks is left out. */
 export async function mapBlobs<Value>(
   repository: Repository,
   ids: readonly string[],
@@ -99,7 +100,7 @@ export async function mapBlobs<Value>(
   const values = new Map<string, Value>();
   for (const id of new Set(ids)) {
     signal?.throwIfAborted();
-    const blob = await blobOf(repository, id).catch((error) =>
+    const blob = await readBlobBytes(repository, id).catch((error) =>
       isNotFound(error) ? null : Promise.reject(error),
     );
     if (blob) values.set(id, take(blob));

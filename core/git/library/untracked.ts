@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { submoduleMode } from '../../schemas/git';
 import { foldersOf } from '../../schemas/paths';
+import { expandHome, userGitFolder } from '../files/home';
 import type { ListOptions } from '../reads';
 import type { Repository } from '../repository';
 import { readLines } from './access';
-import { isOn, readConfig, userGitFolder } from './config';
+import { readConfig, readFlag } from './config';
 import { readIndex } from './index-file';
 import { isAmong, leadsTo } from './trees';
 
@@ -30,11 +30,11 @@ function isIgnoredBy(rules: Rules, path: string): boolean {
 export async function findUntracked(repository: Repository, { paths, signal }: ListOptions) {
   const { root, commonDir } = repository;
   const [config, index] = await Promise.all([readConfig(repository), readIndex(repository)]);
-  const ignorecase = isOn(config, 'core.ignorecase', false);
-  const spelt = (path: string) => (ignorecase ? path.normalize().toLowerCase() : path);
-  const tracked = new Map(index.map(({ path, mode }) => [spelt(path), mode]));
+  const ignorecase = readFlag(config, 'core.ignorecase', false);
+  const foldCase = (path: string) => (ignorecase ? path.normalize().toLowerCase() : path);
+  const tracked = new Map(index.map(({ path, mode }) => [foldCase(path), mode]));
   const trackedFolders = new Set(tracked.keys().flatMap(foldersOf));
-  const rulesIn = async (prefix: string, files: string[]): Promise<Rules> => {
+  const readRules = async (prefix: string, files: string[]): Promise<Rules> => {
     const lines = (await Promise.all(files.map(readLines))).flat().map((line) => line.replace(/^\uFEFF/, ''));
     return lines.length > 0
       ? [{ prefix, matcher: ignore({ ignorecase, allowRelativePaths: true }).add(lines) }]
@@ -46,27 +46,30 @@ export async function findUntracked(repository: Repository, { paths, signal }: L
     signal?.throwIfAborted();
     const entries = await readdir(join(root, prefix), { withFileTypes: true }).catch(() => []);
     const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
-    const rules = [...outer, ...(await rulesIn(prefix, hasRules ? [join(root, prefix, '.gitignore')] : []))];
+    const rules = [
+      ...outer,
+      ...(await readRules(prefix, hasRules ? [join(root, prefix, '.gitignore')] : [])),
+    ];
     for (const entry of entries) {
       const path = prefix + entry.name;
       const isWanted = isAmong(paths, path);
       if (entry.name === '.git' || !(isWanted || leadsTo(paths, path))) continue;
-      const mode = tracked.get(spelt(path));
+      const mode = tracked.get(foldCase(path));
       if (!entry.isDirectory()) {
         if (mode || !isWanted || !(entry.isFile() || entry.isSymbolicLink())) continue;
         found[isInIgnored || isIgnoredBy(rules, path) ? 'ignored' : 'untracked'].push(path);
       } else if (mode !== submoduleMode) {
         const isIgnored = isInIgnored || isIgnoredBy(rules, `${path}/`);
         const isWhole =
-          !trackedFolders.has(spelt(path)) && (isIgnored || existsSync(join(root, path, '.git')));
+          !trackedFolders.has(foldCase(path)) && (isIgnored || existsSync(join(root, path, '.git')));
         if (!isWhole) await visit(`${path}/`, rules, isIgnored);
         else if (isWanted) found[isIgnored ? 'ignored' : 'untracked'].push(`${path}/`);
       }
     }
   }
 
-  const own = config.get('core.excludesfile')?.replace(/^~(?=\/)/, homedir());
-  const general = [resolve(root, own ?? join(userGitFolder(), 'ignore')), join(commonDir, 'info/exclude')];
-  await visit('', await rulesIn('', general), false);
+  const usersRules = expandHome(config.get('core.excludesfile') ?? join(userGitFolder(), 'ignore'));
+  const general = [resolve(root, usersRules), join(commonDir, 'info/exclude')];
+  await visit('', await readRules('', general), false);
   return { untracked: found.untracked.sort(), ignored: found.ignored.sort() };
 }

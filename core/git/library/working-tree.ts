@@ -4,10 +4,10 @@ import { dirname, join } from 'node:path';
 import { submoduleMode } from '../../schemas/git';
 import { blobId } from '../formats/object-id';
 import type { Repository } from '../repository';
-import { isOn, readConfig } from './config';
+import { readConfig, readFlag } from './config';
 import type { IndexEntry } from './index-file';
-import { findFoldersAt } from './locate';
-import { blobOf, type Version } from './trees';
+import { findCheckoutAt } from './locate';
+import { readBlobBytes, type Version } from './trees';
 
 const linkMode = '120000';
 const billion = 1_000_000_000n;
@@ -18,28 +18,31 @@ function withLineFeeds(bytes: Buffer): Buffer {
 }
 
 /** A working file's bytes, or the path that a link holds. */
-export async function bytesOnDisk({ root }: Repository, path: string): Promise<Buffer> {
+export async function readBytesOnDisk({ root }: Repository, path: string): Promise<Buffer> {
   const location = join(root, path);
   const found = await lstat(location);
   if (found.isSymbolicLink()) return readlink(location, 'buffer');
   return found.isFile() ? readFile(location) : Buffer.alloc(0);
 }
 
-/** As Git would store a working file. That it converts line ends shows in the size that the index noted. */
-export async function bytesAsStored(
+/**
+ * A working file as Git would store it. If its size in the index differs from its blob's, Git converts its
+ * line ends.
+ */
+export async function readBytesAsStored(
   repository: Repository,
   path: string,
   entry?: IndexEntry,
 ): Promise<Buffer> {
-  const bytes = await bytesOnDisk(repository, path);
+  const bytes = await readBytesOnDisk(repository, path);
   if (!entry || !bytes.includes('\r\n')) return bytes;
-  const stored = await blobOf(repository, entry.id);
+  const stored = await readBlobBytes(repository, entry.id);
   return entry.size !== stored.length && !stored.includes('\r') ? withLineFeeds(bytes) : bytes;
 }
 
 /** The repository that is checked out at a submodule's path, if any. */
-export async function submoduleAt(repository: Repository, path: string): Promise<Repository | null> {
-  const folders = await findFoldersAt(join(repository.root, path));
+export async function findSubmodule(repository: Repository, path: string): Promise<Repository | null> {
+  const folders = await findCheckoutAt(join(repository.root, path));
   return folders && { ...repository, ...folders, id: `${repository.id}/${path}` };
 }
 
@@ -51,8 +54,8 @@ function hasSameTimes(entry: IndexEntry, { mtimeNs, ctimeNs }: BigIntStats): boo
   );
 }
 
-/** How each entry stands on disk, by path: without an id if it differs. One that is gone is left out. */
-export async function versionsOnDisk(
+/** The version on disk of each index entry, by path. A changed file has no id, and a deleted one is left out. */
+export async function listVersionsOnDisk(
   repository: Repository,
   entries: readonly IndexEntry[],
   hasSubmoduleChanged: (submodule: Repository, recorded: string) => Promise<boolean>,
@@ -60,7 +63,7 @@ export async function versionsOnDisk(
 ) {
   const { root, gitDir } = repository;
   const config = await readConfig(repository);
-  const [hasModes, hasLinks] = ['core.filemode', 'core.symlinks'].map((key) => isOn(config, key, true));
+  const [hasModes, hasLinks] = ['core.filemode', 'core.symlinks'].map((key) => readFlag(config, key, true));
   const indexedAt = (await stat(join(gitDir, 'index'), { bigint: true }).catch(() => null))?.mtimeNs ?? 0n;
   const realFolders = new Map<string, Promise<string | null>>();
 
@@ -86,7 +89,7 @@ export async function versionsOnDisk(
     // A file written in the same moment as the index may have changed since.
     if (entry.size === Number(found.size) && hasSameTimes(entry, found) && found.mtimeNs < indexedAt)
       return true;
-    const bytes = await bytesOnDisk(repository, entry.path);
+    const bytes = await readBytesOnDisk(repository, entry.path);
     return blobId(repository, bytes) === entry.id || blobId(repository, withLineFeeds(bytes)) === entry.id;
   }
 
@@ -95,7 +98,7 @@ export async function versionsOnDisk(
     if (flags.skipWorktree || flags.assumeValid) return entry;
     const found = await find(path);
     if (found?.isDirectory() && entry.mode === submoduleMode) {
-      const submodule = await submoduleAt(repository, path);
+      const submodule = await findSubmodule(repository, path);
       return submodule && (await hasSubmoduleChanged(submodule, id))
         ? { mode: submoduleMode, id: null }
         : entry;

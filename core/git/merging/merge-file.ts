@@ -22,7 +22,7 @@ export async function mergeWithMarkers(repository: Repository, files: Sides<stri
   return code === 255 ? null : { bytes: stdout, isClean: code === 0 };
 }
 
-/** Makes on `ours` the change from `base` to `theirs`. Gives `null` if they conflict. */
+/** Applies to `ours` the change from `base` to `theirs`. Gives `null` if they conflict. */
 export function mergeFile(repository: Repository, sides: Sides<Buffer>) {
   return withScratchFolder(async (scratch) => {
     const files = {

@@ -5,6 +5,7 @@ import type { Repository } from '../repository';
 import { gitFailure, readGit } from '../run';
 import { requireSupportedGit } from '../version';
 
+/** The result of a merge that was made in memory. */
 export interface MergedTree {
   /** With conflict markers in it, where it is not clean. */
   tree: string;
@@ -54,7 +55,7 @@ export async function mergeTree(
   return { tree, clean: code === 0, conflicts: takeConflicts(records.values()) };
 }
 
-/** Merges each pair of commit ids in one run of Git. It gives fewer, or none, where Git cannot. */
+/** Merges each pair of commit ids in one run of Git. It gives none if Git fails, or is older than 2.39. */
 export async function mergeTrees(
   repository: Repository,
   pairs: readonly (readonly [string, string])[],

@@ -11,7 +11,7 @@ import { nameSides } from './name-sides';
 import { ScratchCommits } from './scratch-commits';
 import { trialMerge } from './trial-merge';
 
-/** A commit, real or a stand-in, with its tree. */
+/** A commit, real or scratch, with its tree. */
 export interface Tip {
   id: string;
   tree: string;
@@ -19,14 +19,14 @@ export interface Tip {
 
 type Trees = readonly [base: string, ours: string, theirs: string];
 
-const fewestAnticipated = 3;
-const mostAnticipated = 200;
+const fewestPrecomputed = 3;
+const mostPrecomputed = 200;
 
 function isAttributesFile(path: string): boolean {
   return /(?:^|\/)\.gitattributes$/.test(path) && workPathSchema.safeParse(path).success;
 }
 
-/** Merges in memory, as Git would with "our" side checked out. */
+/** Merges without touching a ref, the index or a file, as Git would with "our" side checked out. */
 export class Merger {
   readonly #known = new Map<string, MergedTree>();
 
@@ -79,14 +79,14 @@ export class Merger {
     });
   }
 
-  /** Git 2.38 cannot be told a base, so it gets two stand-ins that have it for their parent. */
+  /** Git 2.38 cannot be told a base, so it gets two scratch commits that have it for their parent. */
   #sides([base, ours, theirs]: Trees): [ours: string, theirs: string, base: string] {
     const parent = this.scratchCommits.add({ tree: base, parents: [] });
     const child = (tree: string) => this.scratchCommits.add({ tree, parents: [parent] });
     return [child(ours), child(theirs), parent];
   }
 
-  /** Makes on `ours` the change from `base` to `theirs`. */
+  /** Applies to `ours` the change from `base` to `theirs`. */
   async trees(base: string, ours: string, theirs: string): Promise<MergedTree> {
     const isTrivial = base === ours || base === theirs || ours === theirs;
     if (isTrivial && this.method.strategies[0] === 'ort') {
@@ -98,7 +98,7 @@ export class Merger {
     return this.commits({ id, tree: ours }, [other]);
   }
 
-  /** As `trees`, for a result that a person will see: its conflicts call the sides by these names. */
+  /** As `trees`, for a result that a person will see: its conflict markers carry these names. */
   async namedTrees(trees: Trees, names: Record<'base' | 'ours' | 'theirs', string>): Promise<MergedTree> {
     const merged = await this.trees(...trees);
     if (merged.clean) return merged;
@@ -130,8 +130,8 @@ export class Merger {
   async precomputePicks(start: string, changes: readonly { base: string; theirs: string }[]): Promise<void> {
     const origin = changes[0]?.base ?? start;
     const isInMemory = this.attributeFiles.length === 0 && !this.method.trialConfig;
-    if (!isInMemory || changes.length < fewestAnticipated || origin === start) return;
-    const series = changes.slice(0, mostAnticipated);
+    if (!isInMemory || changes.length < fewestPrecomputed || origin === start) return;
+    const series = changes.slice(0, mostPrecomputed);
     const guesses = await this.#mergeAll(series.map(({ theirs }) => [origin, start, theirs]));
     const picks = series.flatMap(({ base, theirs }, index): Trees[] => {
       const guess = guesses[index - 1];

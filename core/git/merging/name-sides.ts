@@ -8,7 +8,7 @@ import type { MergedTree } from './merge-tree';
 /** What a person calls each commit of a merge, by its id. */
 type SideNames = ReadonlyMap<string, string>;
 
-/** Git shortens the base's id. */
+/** A conflict marker with an id. Git shortens the base's. */
 const markerWithId = /^([<|>]+ )([0-9a-f]{4,})(?=[:\r\n])/gm;
 
 function withNamedMarkers(bytes: Buffer, names: SideNames): Buffer {
@@ -24,7 +24,7 @@ function withNamedSuffix(path: string, names: SideNames): string {
   return path.replace(/(?<=~)[0-9a-f]{40,}$/, (id) => names.get(id)?.replace(/[/ ]/g, '_') ?? id);
 }
 
-/** Git calls each side what it was given, which for a stand-in is an id. This puts names in their place. */
+/** Git labels each side of a conflict with the id of its scratch commit. This replaces those ids with names. */
 export async function nameSides(
   repository: Repository,
   merged: MergedTree,

@@ -13,7 +13,7 @@ interface ScratchCommit {
 
 const daySeconds = 86_400;
 
-/** Commits that stand for those a plan would make. No ref leads to them, so `git gc` clears them away. */
+/** Throwaway commits for a rehearsal or a merge in memory. No ref leads to them, so `git gc` clears them away. */
 export class ScratchCommits {
   readonly #unwritten = new Map<string, Buffer>();
   // Later than any real parent, which Git's walks rely on, and the same all day, so that repeats add no objects.

@@ -4,7 +4,7 @@ import type { GitFolder } from '../repository';
 import { skipCurrentFolder } from './program-search';
 
 /** Variables that would point Git at another repository, change how it reads paths, or leak Electron's mode. */
-const inheritedHazards = [
+const removedVariables = [
   'ELECTRON_RUN_AS_NODE',
   'GITMANAGER_API_KEY',
   'GIT_DIR',
@@ -42,7 +42,7 @@ export function childEnvironment(path?: string): NodeJS.ProcessEnv {
   if (path && process.platform !== 'win32') environment.PATH = path;
   for (const name of Object.keys(environment)) {
     // Windows ignores the case of a name, though this copy does not.
-    if (inheritedHazards.includes(process.platform === 'win32' ? name.toUpperCase() : name))
+    if (removedVariables.includes(process.platform === 'win32' ? name.toUpperCase() : name))
       delete environment[name];
   }
   // A hook or a check may count on finding a script in its folder.
@@ -71,6 +71,7 @@ function withoutUntrusted(environment: NodeJS.ProcessEnv, { untrusted }: GitFold
   return withConfig({ ...environment, GIT_ALLOW_PROTOCOL: 'none' }, configToDisable(untrusted));
 }
 
+/** The environment of a read. It pins the locale and Git's output format, and switches hooks off. */
 export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
   const environment = {
     ...childEnvironment(),
@@ -85,7 +86,10 @@ export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
   );
 }
 
-/** Hooks inherit this, so it keeps the user's locale and configuration, and pins only Git's own language. */
+/**
+ * The environment of a write. Hooks inherit it, so it keeps the user's locale and configuration, and pins
+ * only Git's own language.
+ */
 export function writeEnvironment(folder: GitFolder, path: string): NodeJS.ProcessEnv {
   const environment = {
     ...childEnvironment(path),

@@ -34,7 +34,7 @@ function askLoginShell(): Promise<string> {
   });
 }
 
-/** This process's PATH, then whatever else the login shell has: a desktop launcher gives only a bare one. */
+/** This process's PATH with the login shell's added, since a desktop launcher gives only a minimal one. */
 export async function readLoginPath(): Promise<string> {
   const own = process.env.PATH ?? '';
   if (process.platform === 'win32') return own;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 
-export interface RunningProcess {
+interface RunningProcess {
   id: number;
   parent: number;
   name: string;
@@ -49,7 +49,10 @@ function send(id: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Ends a process and all that it has started. Each is stopped first, so that it starts no other meanwhile. Not for Windows. */
+/**
+ * Ends a process and all that it has started. Each is stopped first, so that it starts no other meanwhile.
+ * Not for Windows.
+ */
 export function endWithDescendants(id: number): void {
   const family = new Set<number>();
   for (let found = [id]; found.length > 0; ) {

@@ -4,7 +4,7 @@ const widenedMacPath = `/opt/homebrew/bin:/usr/local/bin:${bareMacPath}`;
 
 export const skipCurrentFolder = { name: 'NoDefaultCurrentDirectoryInExePath', value: 'gitmanager' };
 
-/** Settles where programs are looked for. Each host calls it before it starts any. */
+/** Sets where programs are looked for. Each host calls it before it starts any. */
 export function configureProgramSearch(): void {
   // Windows looks in the working folder before the PATH, and would run a git.exe that a repository holds.
   if (process.platform === 'win32') process.env[skipCurrentFolder.name] ??= skipCurrentFolder.value;
@@ -12,7 +12,10 @@ export function configureProgramSearch(): void {
   if (process.platform === 'darwin' && process.env.PATH === bareMacPath) process.env.PATH = widenedMacPath;
 }
 
-/** Whether the PATH is not of the user's making, so that their shell's order should win over it. */
+/**
+ * Whether the PATH is our default for macOS and not the user's, in which case their login shell's should come
+ * first.
+ */
 export function hasDefaultMacPath(): boolean {
   return process.env.PATH === widenedMacPath;
 }

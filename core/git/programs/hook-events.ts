@@ -50,6 +50,6 @@ export const hookEvents = [...new Set([...[...eventsByCommand.values()].flat(), 
 export const submoduleEvents = [...checkout, ...maintenance, 'pre-push'];
 
 /** The events at which a Git command, such as `merge`, may run hooks. One that is not listed may run any. */
-export function eventsOf(command: string): readonly string[] {
+export function hookEventsFor(command: string): readonly string[] {
   return eventsByCommand.get(command) ?? hookEvents;
 }

@@ -2,16 +2,17 @@ import { hash } from 'node:crypto';
 import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { FoundProgram } from '../../schemas/git';
+import { expandHome } from '../files/home';
 import { fileStamp } from '../files/stamp';
 import { type ConfigEntry, isConditional, isFromRepository, possibleEntries } from '../formats/config-entry';
 import type { ConfiguredCheckout } from '../repository';
-import { expandHome, hooksFolder } from './hooks-folder';
+import { hooksFolder } from './hooks-folder';
 
 const largestRead = 16 * 2 ** 20;
 const charactersShown = 4000;
 const endings = process.platform === 'win32' ? ['', '.exe'] : [''];
 
-/** What each release of `git lfs install` writes. Only the words of its complaint differ, and they run nothing. */
+/** What each release of `git lfs install` writes. Only its error message differs, which runs nothing. */
 const stockLfsHook =
   /^#!\/bin\/sh\ncommand -v git-lfs >\/dev\/null 2>&1 \|\| \{ (?:echo >&2|printf >&2 "\\n%s\\n\\n") "(?:[^"$`\\\n]|\\n)*"; exit [02]; \}\ngit lfs (?:pre-push|post-checkout|post-commit|post-merge) "\$@"\n?$/;
 
@@ -31,17 +32,17 @@ function readExecutable(path: string): { bytes: Buffer } | { stamp: string } | n
 }
 
 /** A path from `root` with forward slashes, or `null` if it lies outside. */
-function inside(root: string, path: string): string | null {
+function relativeWithin(root: string, path: string): string | null {
   const steps = relative(root, path);
   return isAbsolute(steps) || steps.split(sep)[0] === '..' ? null : steps.replaceAll(sep, '/');
 }
 
-/** A relative path in the user's own configuration still leads into each repository. */
+/** Whether a setting names a folder of the user's own. A relative path does not: it leads into each repository. */
 function isUsersFolder(entry: ConfigEntry): boolean {
   return !isFromRepository(entry) && isAbsolute(expandHome(entry.value));
 }
 
-/** Git copies the hooks of the user's template into each repository that it makes. */
+/** Whether a hook is a copy of one in the user's template, which Git puts into each repository that it makes. */
 function isFromTemplate(config: readonly ConfigEntry[], name: string, bytes: Buffer): boolean {
   const template = config.findLast((entry) => entry.key === 'init.templatedir' && isUsersFolder(entry));
   const original = template && readExecutable(join(expandHome(template.value), 'hooks', name));
@@ -66,7 +67,7 @@ export function listHookFiles(checkout: ConfiguredCheckout, events: readonly str
       const path = join(folder, name);
       const content = readExecutable(path);
       if (!content) return [];
-      const hook = { kind: 'hook', key: event, value: inside(checkout.root, path) ?? path } as const;
+      const hook = { kind: 'hook', key: event, value: relativeWithin(checkout.root, path) ?? path } as const;
       if ('stamp' in content) return [{ ...hook, isUsers, content: content.stamp, script: '' }];
       const { bytes } = content;
       const text = bytes.includes(0) ? '' : bytes.toString();
@@ -86,6 +87,8 @@ export function listHookFiles(checkout: ConfiguredCheckout, events: readonly str
 /** The hook folders that lie among the working files, where a checkout can bring in a hook and then run it. */
 export function listTrackableHookFolders(checkout: ConfiguredCheckout): string[] {
   return listFolders(checkout).flatMap(({ folder, isUsers }) =>
-    isUsers || inside(checkout.commonDir, folder) !== null ? [] : (inside(checkout.root, folder) ?? []),
+    isUsers || relativeWithin(checkout.commonDir, folder) !== null
+      ? []
+      : (relativeWithin(checkout.root, folder) ?? []),
   );
 }

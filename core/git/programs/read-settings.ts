@@ -53,6 +53,7 @@ function kindOf(key: string): ProgramKind | undefined {
   return kinds.find((kind) => kind.key.test(key));
 }
 
+/** The programs among these settings that a read or a fetch could run. */
 export function findConfiguredPrograms(entries: readonly ConfigEntry[]): ConfiguredProgram[] {
   return entries.flatMap(({ key, value }) => {
     const kind = kindOf(key);
@@ -60,7 +61,10 @@ export function findConfiguredPrograms(entries: readonly ConfigEntry[]): Configu
   });
 }
 
-/** Git hands this configuration on to the Git that it starts in a submodule. */
+/**
+ * The configuration that keeps these programs from running. Git hands it on to the Git that it starts in a
+ * submodule.
+ */
 export function configToDisable(programs: readonly ConfiguredProgram[]): Record<string, string> {
   return Object.assign({}, ...programs.map(({ key }) => kindOf(key)?.off?.(key)));
 }

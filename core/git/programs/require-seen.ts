@@ -10,7 +10,7 @@ import { listPossiblePrograms, programsRunBy } from './run-by-commands';
 
 const skippedByNoVerify = ['pre-commit', 'commit-msg'];
 
-/** Programs in a line of text: a hook file by its name, and a command in full. */
+/** Lists programs in one line: a hook file by its name, and a command in full. */
 export function describePrograms(programs: readonly WriteProgram[]): string {
   const names = programs.map(({ key, value, events, submodule }) => {
     const name = hookEvents.includes(key) ? key : redactUrls(`${key} = ${JSON.stringify(value)}`);
@@ -19,14 +19,14 @@ export function describePrograms(programs: readonly WriteProgram[]): string {
   return [...new Set(names)].join(', ');
 }
 
-/** Those that came with the repository, and that no person has been shown as they are now. */
+/** Keeps the programs that came with the repository, and that no person has been shown in their present form. */
 export function filterUnseenPrograms(
   { seenFolder }: GitFolder,
   programs: readonly WriteProgram[],
 ): WriteProgram[] {
   return programs.filter(
     ({ kind, isUsers, fingerprint }) =>
-      // A hook that a plan brings in is another each time, so having seen one says nothing of the next.
+      // A hook that a plan checks out can differ each time, so it never counts as seen.
       kind === 'incoming' || (!isUsers && !(seenFolder && existsSync(join(seenFolder, fingerprint)))),
   );
 }
@@ -36,7 +36,10 @@ export function listUnseenPrograms(folder: GitFolder): WriteProgram[] {
   return filterUnseenPrograms(folder, listPossiblePrograms(folder));
 }
 
-/** Git was not started. A host that can ask shows `programs` to the person, and then tries again. */
+/**
+ * Git was not started, because it could run unseen programs. A host that can ask shows `programs` to the
+ * person, and then tries again.
+ */
 export class UnseenPrograms extends Refusal {
   readonly programs: readonly WriteProgram[];
 
@@ -58,12 +61,12 @@ export function requireProgramsSeen(folder: GitFolder, programs: readonly WriteP
 }
 
 /** The programs that one run of Git may start, given its arguments. */
-export function programsOfRun(
+export function listProgramsForArgs(
   folder: GitFolder,
   [command = '', ...args]: readonly string[],
   hasHooks: boolean,
 ) {
-  // Giving up a stopped operation only puts the files and refs back.
+  // Aborting a stopped operation only puts the files and refs back.
   const ends = args[0] === '--abort' || args[0] === '--quit';
   const skipped = command === 'commit' && args.includes('--no-verify') ? skippedByNoVerify : [];
   return programsRunBy(folder, [ends ? (command === 'rebase' ? 'checkout' : 'reset') : command]).filter(

@@ -3,7 +3,7 @@ import { Refusal } from '../../schemas/refusal';
 import { needsGit } from '../missing';
 import type { GitFolder } from '../repository';
 
-/** Why the repository may only be read, if that is so. */
+/** The refusal for a write, if Git is missing or an untrusted program makes the repository read-only. */
 export function whyReadOnly({ untrusted, withoutGit }: GitFolder): Refusal | undefined {
   if (withoutGit) return needsGit(withoutGit);
   const keys = new Set(untrusted.filter(({ runsOn }) => runsOn === 'read').map(({ key }) => key));
@@ -15,7 +15,7 @@ export function whyReadOnly({ untrusted, withoutGit }: GitFolder): Refusal | und
   );
 }
 
-/** Why no remote may be contacted, if that is so. */
+/** The refusal for contacting a remote, if the repository names any untrusted program. */
 export function whyOffline({ untrusted }: GitFolder): Refusal | undefined {
   if (untrusted.length === 0) return undefined;
   const keys = untrusted.map(({ key }) => key).join(', ');

@@ -5,13 +5,13 @@ import type { FoundProgram, WriteProgram } from '../../schemas/git';
 import { type ConfigEntry, isConditional } from '../formats/config-entry';
 import type { ConfiguredCheckout, GitFolder, Repository } from '../repository';
 import { listConfiguredHooks } from './configured-hooks';
-import { eventsOf, patchEvents, submoduleEvents } from './hook-events';
+import { hookEventsFor, patchEvents, submoduleEvents } from './hook-events';
 import { listHookFiles, listTrackableHookFolders } from './hook-files';
 import { listStoppedPrograms, resumingCommands } from './sequencer';
 import { listProgramSettings } from './write-settings';
 
 /** The commands that can check out a hook and run it straight afterwards. */
-const checkingOut = [
+const checkoutCommands = [
   ...resumingCommands,
   'merge',
   'switch',
@@ -23,7 +23,7 @@ const checkingOut = [
   'submodule',
 ];
 
-export interface Circumstances {
+interface ProgramOptions {
   /** The repository's configuration, if it has been read since the repository was opened. */
   config?: readonly ConfigEntry[] | undefined;
   /** The working files that the commands will write, where that is known. */
@@ -44,17 +44,21 @@ function trackableHooks(
   ]);
 }
 
-function programsOf(checkout: ConfiguredCheckout, commands: readonly string[], writes: readonly string[]) {
+function listCheckoutPrograms(
+  checkout: ConfiguredCheckout,
+  commands: readonly string[],
+  writes: readonly string[],
+) {
   const isSubmodule = checkout.path !== '';
   const has = (names: readonly string[]) => commands.some((command) => names.includes(command));
   const appliesPatches = has(['rebase']) && existsSync(join(checkout.gitDir, 'rebase-apply'));
-  const events = [...new Set([...commands.flatMap(eventsOf), ...(appliesPatches ? patchEvents : [])])].filter(
-    (event) => !isSubmodule || submoduleEvents.includes(event),
-  );
+  const events = [
+    ...new Set([...commands.flatMap(hookEventsFor), ...(appliesPatches ? patchEvents : [])]),
+  ].filter((event) => !isSubmodule || submoduleEvents.includes(event));
   return [
     ...listHookFiles(checkout, events),
     ...listConfiguredHooks(checkout.config, events),
-    ...(has(checkingOut) ? trackableHooks(checkout, events, isSubmodule ? [] : writes) : []),
+    ...(has(checkoutCommands) ? trackableHooks(checkout, events, isSubmodule ? [] : writes) : []),
     ...listProgramSettings(checkout.config, commands).filter(({ kind }) => !isSubmodule || kind === 'hook'),
     ...(!isSubmodule && has(resumingCommands) ? listStoppedPrograms(checkout) : []),
   ];
@@ -64,7 +68,7 @@ function programsOf(checkout: ConfiguredCheckout, commands: readonly string[], w
 export function programsRunBy(
   { checkouts = [] }: GitFolder,
   commands: readonly string[],
-  { config, writes = [] }: Circumstances = {},
+  { config, writes = [] }: ProgramOptions = {},
 ): WriteProgram[] {
   const programs = new Map<string, WriteProgram>();
   for (const known of checkouts) {
@@ -72,7 +76,7 @@ export function programsRunBy(
     const checkout = isFresh
       ? { ...known, config: [...config, ...known.config.filter(isConditional)] }
       : known;
-    for (const { content, ...program } of programsOf(checkout, commands, writes)) {
+    for (const { content, ...program } of listCheckoutPrograms(checkout, commands, writes)) {
       const identity = [checkout.commonDir, program.kind, program.key, content ?? program.value];
       const fingerprint = hash('sha256', JSON.stringify(identity));
       programs.set(fingerprint, { ...program, fingerprint, ...(known.path && { submodule: known.path }) });

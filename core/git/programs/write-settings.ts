@@ -1,6 +1,6 @@
 import type { FoundProgram } from '../../schemas/git';
-import { type ConfigEntry, configValue, isFromRepository, isOff } from '../formats/config-entry';
-import { eventsOf } from './hook-events';
+import { type ConfigEntry, configValue, isFromRepository, isOn } from '../formats/config-entry';
+import { hookEventsFor } from './hook-events';
 
 interface ProgramSetting {
   key: RegExp;
@@ -26,26 +26,27 @@ function isRelativePath(address: string): boolean {
   return !/^(?:[/\\~]|[^/\\]+:)/.test(address);
 }
 
-export function isTurnedOn(config: readonly ConfigEntry[], key: string): boolean {
-  return !isOff(configValue(config, key) || 'false');
-}
-
-const makesCommits = (command: string) => command === 'am' || eventsOf(command).includes('post-commit');
+const makesCommits = (command: string) => command === 'am' || hookEventsFor(command).includes('post-commit');
 const pushes = (command: string) => command === 'push';
 
-/** The settings that name a program which only a write runs. Those that a read or a fetch runs are in programs.ts. */
+/**
+ * The settings that name a program which only a write runs. Those that a read or a fetch runs are in
+ * read-settings.ts.
+ */
 const settings: readonly ProgramSetting[] = [
   {
     key: /^gpg\.(?:(?:.*\.)?program|ssh\.defaultkeycommand)$/s,
     kind: 'signing',
     // It also runs with signing off: merging a signed tag verifies it, and a stopped rebase may ask to sign.
     isRunBy: (command, config) =>
-      makesCommits(command) || command === 'tag' || (pushes(command) && isTurnedOn(config, 'push.gpgsign')),
+      makesCommits(command) ||
+      command === 'tag' ||
+      (pushes(command) && isOn(configValue(config, 'push.gpgsign'))),
   },
   {
     key: /^gc\.recentobjectshook$/,
     kind: 'hook',
-    isRunBy: (command) => eventsOf(command).includes('pre-auto-gc'),
+    isRunBy: (command) => hookEventsFor(command).includes('pre-auto-gc'),
   },
   { key: /^trailer\..*\.(?:cmd|command)$/s, isRunBy: makesCommits },
   {
@@ -67,7 +68,7 @@ const defaultSigningPrograms: Record<string, string> = { openpgp: 'gpg', x509: '
 
 /** The program that signs commits, if signing is on and the repository has not chosen one itself. */
 function usersSigningProgram(config: readonly ConfigEntry[]): FoundProgram[] {
-  if (!isTurnedOn(config, 'commit.gpgsign')) return [];
+  if (!isOn(configValue(config, 'commit.gpgsign'))) return [];
   const format = configValue(config, 'gpg.format') ?? 'openpgp';
   const key = format === 'openpgp' ? 'gpg.program' : `gpg.${format}.program`;
   const entry = config.findLast((one) => one.key === key || one.key === `gpg.${format}.program`);

@@ -15,14 +15,14 @@ const withoutSubmodules = '--no-recurse-submodules';
 
 const unattendedFetches = new Map<string, { controller: AbortController; ended: Promise<unknown> }>();
 
-/** Git's settings decide. Where they say nothing, only tracking branches that are gone are dropped. */
+/** Pruning follows the user's settings. Without any, remote-tracking branches are pruned, and tags are not. */
 async function pruneArgs(repository: Repository, name: string): Promise<string[]> {
   const [remote, config] = await Promise.all([findRemote(repository, name), listConfig(repository)]);
   const chosen = configValue(config, `remote.${name}.prune`) ?? configValue(config, 'fetch.prune');
   return chosen === undefined && !remote.overwritesLocalRefs ? ['--prune', '--no-prune-tags'] : [];
 }
 
-/** Two fetches at once fight over the same refs, so one that nobody asked for gives way. */
+/** Cancels a background fetch and waits for it, since two fetches at once would lock the same refs. */
 async function stopUnattendedFetch({ commonDir }: Repository): Promise<void> {
   const running = unattendedFetches.get(commonDir);
   running?.controller.abort();
@@ -41,7 +41,7 @@ export async function fetchRemote(
   await runTransport(withoutLock(repository), args, options);
 }
 
-/** A fetch that nobody asked for runs no hook, and leaves alone the FETCH_HEAD that a terminal's pull reads. */
+/** Fetches in the background. It runs no hook, and leaves alone the FETCH_HEAD that a terminal's pull reads. */
 export async function fetchUnattended(
   repository: Repository,
   remote: string,

@@ -12,7 +12,7 @@ import { fetchRefs } from './fetch';
 import type { TransportOptions } from './transport';
 
 /** Where GitHub and Gitea, GitLab, and Bitbucket Data Center keep a request's latest commit. */
-function layouts(number: number): string[] {
+function pullRequestRefs(number: number): string[] {
   return [
     `refs/pull/${number}/head`,
     `refs/merge-requests/${number}/head`,
@@ -27,10 +27,10 @@ export async function fetchPullRequest(
   number: number,
   options: TransportOptions,
 ): Promise<string> {
-  const holder = `refs/gitmanager/fetching/${randomUUID()}`;
-  const refs = layouts(number).map((from, index) => ({ from, to: `${holder}-${index}` }));
+  const temporaryRef = `refs/gitmanager/fetching/${randomUUID()}`;
+  const refs = pullRequestRefs(number).map((from, index) => ({ from, to: `${temporaryRef}-${index}` }));
   try {
-    // A pattern may match nothing, so one connection, and one login, tries every layout.
+    // A pattern may match nothing, so one connection, and one login, tries every forge's ref.
     await fetchRefs(
       repository,
       remote,
@@ -50,7 +50,10 @@ export async function fetchPullRequest(
   );
 }
 
-/** Chooses the branch for a pull request, and says whether it has yet to be put at the commit. One that has gone its own way is left alone, for a new name. */
+/**
+ * Chooses the branch for a pull request, and says whether it still has to be moved to the commit. A branch that has
+ * diverged from the commit is left alone, and the next name is tried.
+ */
 export async function branchForPullRequest(
   repository: Repository,
   number: number,

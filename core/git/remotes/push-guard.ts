@@ -7,8 +7,9 @@ import type { GitOptions } from '../run';
 export const sourceMovedMark = 'gitmanager: the ref has moved';
 
 /**
- * Stands in for each hook that a push runs. It first empties the configuration that names it, so that the
- * user's own hook, and every Git started from then on, sees the user's own `core.hooksPath`.
+ * Runs in place of each hook that a push runs, and then runs the user's. It first empties the configuration
+ * that names it, so that the user's own hook, and every Git started from then on, sees the user's own
+ * `core.hooksPath`.
  */
 const script = `#!/bin/sh
 : > "\${0%/*}/config"

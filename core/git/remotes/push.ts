@@ -12,9 +12,13 @@ import { sourceMovedMark, withPushGuard } from './push-guard';
 import { findRemote } from './remote';
 import { runTransport, type TransportOptions } from './transport';
 
+/** A push of one ref. */
 export interface Push {
   remote: string;
-  /** A full ref name, `HEAD` or an object id, which is what a pre-push hook is given. `null` deletes the destination. */
+  /**
+   * A full ref name, `HEAD` or an object id, which is what a pre-push hook is given. `null` deletes the
+   * destination.
+   */
   source: string | null;
   /** What `source` must still lead to, if it is a name. */
   sourceId?: string | undefined;
@@ -37,7 +41,7 @@ function sourceMoved(source: string): Refusal {
   );
 }
 
-/** Git itself refuses to push a single ref to such a remote. */
+/** Refuses a mirror remote, to which Git will not push a single ref. */
 export function requireNoMirror(config: readonly ConfigEntry[], remote: string): void {
   if (!isOn(configValue(config, `remote.${remote}.mirror`))) return;
   throw new Refusal(
@@ -94,7 +98,7 @@ function explainPush(push: Push, { code, stdout, stderr }: GitResult): Refusal |
   }
   const summary = /^!\t[^\t]*\t(\[(?:remote )?rejected\].*)$/m.exec(stdout.toString())?.[1];
   if (summary) return rejection(push, summary, output);
-  // Git does not name the hook. It is what is left when a push fails with no word from Git on why.
+  // Git does not name the hook. A push that fails with no reason from Git was stopped by it.
   const gitGaveReason = /^(?:error: (?:RPC failed|src refspec)|fatal: the remote end hung up)/m.test(output);
   if (code !== 1 || gitGaveReason || /^!\t/m.test(stdout.toString())) return undefined;
   return new Refusal(

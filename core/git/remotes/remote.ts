@@ -37,7 +37,7 @@ export async function listRemotes(folder: GitFolder, signal?: AbortSignal): Prom
   return [...remotes.values()];
 }
 
-/** Git takes a name that it does not know for a path or an address, so only a configured one may reach it. */
+/** Finds a configured remote, or refuses. Git would take an unknown name for a path or an address. */
 export async function findRemote(folder: GitFolder, name: string): Promise<Remote> {
   const remote = (await listRemotes(folder)).find((candidate) => candidate.name === name);
   if (remote) return remote;

@@ -12,7 +12,7 @@ export interface TransportOptions extends Pick<GitOptions, 'signal' | 'onProgres
 
 const failureCodes = [1, 128, 141];
 
-/** Runs a command that talks to a remote. `explain` gets the first chance to say why it failed. */
+/** Runs a command that talks to a remote. If it fails, a refusal from `explain` is preferred to the general ones. */
 export async function runTransport(
   lock: WriteLock<GitFolder>,
   args: readonly string[],

@@ -1,4 +1,4 @@
-import { type Edits, listRecentEdits, readWorkingEdits } from '../../git/commands/recent-edits';
+import { type CommitEdits, listRecentEdits, readWorkingEdits } from '../../git/commands/recent-edits';
 import { findCommit } from '../../git/commands/rev-parse';
 import type { Hunk } from '../../git/formats/patch';
 import type { Repository } from '../../git/repository';
@@ -12,7 +12,7 @@ interface FileLines {
 }
 
 /** The recent history, cached by repository and HEAD, because reading it takes a second or two. */
-let cachedHistory: { key: string; history: Edits[] } | undefined;
+let cachedHistory: { key: string; history: CommitEdits[] } | undefined;
 
 /**
  * Maps a line number to where the line was before these hunks. A line that a hunk wrote maps to the first or
@@ -32,7 +32,7 @@ function lineBefore(hunks: readonly Hunk[], line: number, edge: 'first' | 'last'
 }
 
 /** Maps a range of lines to where it was before these edits. Returns `null` if the edits added all of it. */
-function linesBefore(span: FileLines, edits: Edits): FileLines | null {
+function linesBefore(span: FileLines, edits: CommitEdits): FileLines | null {
   const edit = edits.get(span.path);
   if (!edit) return span;
   const startLine = lineBefore(edit.hunks, span.startLine, 'first');
