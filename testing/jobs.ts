@@ -15,7 +15,7 @@ export async function jobsIn({ root }: { root: string }) {
     host: own,
     writer: new AnswerWriter(own, ledger),
     signal: new AbortController().signal,
-    graphPatienceMs: 600_000,
+    graphTimeoutMs: 600_000,
   });
   return {
     repository,

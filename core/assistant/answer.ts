@@ -55,6 +55,12 @@ function msUntilReport(text: string): number {
   return 50 + text.length / 100;
 }
 
+function traceEntry(tool: string, args: unknown, outcome: ToolOutcome): TraceEntry {
+  return isToolRefusal(outcome)
+    ? { tool, arguments: args, state: 'refused', error: outcome.error }
+    : { tool, arguments: args, state: 'done' };
+}
+
 /**
  * Accumulates an answer while it is being written. Every tool call goes through it, so that the call is
  * recorded in the trace and the ledger.
@@ -158,8 +164,7 @@ export class AnswerWriter {
     const outcome = await this.host
       .callTool(tool, args, signal)
       .catch((error): ToolOutcome => ({ error: Refusal.from(error).toJSON() }));
-    const ending = isToolRefusal(outcome) && ({ state: 'refused', error: outcome.error } as const);
-    this.#trace[position] = { tool, arguments: args, ...(ending || { state: 'done' }) };
+    this.#trace[position] = traceEntry(tool, args, outcome);
     if (tool.startsWith('propose_') && 'id' in outcome) this.#plans.push(String(outcome.id));
     this.#changed();
     // This comes before the ledger is updated, because the result of a cancelled call never reaches the
@@ -171,8 +176,7 @@ export class AnswerWriter {
 
   /** Records a call that the app made itself, with the part of its result that was used. */
   record(tool: string, args: unknown, outcome: ToolOutcome): void {
-    const ending = isToolRefusal(outcome) && ({ state: 'refused', error: outcome.error } as const);
-    this.#trace.push({ tool, arguments: args, byApp: true, ...(ending || { state: 'done' }) });
+    this.#trace.push({ ...traceEntry(tool, args, outcome), byApp: true });
     this.ledger.record(outcome);
     this.#changed();
   }

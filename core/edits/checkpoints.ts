@@ -56,10 +56,10 @@ export function listCheckpoints(repository: Repository, stored: StoredEdit): Edi
 
 function findApplied({ repository, state }: RepositoryContext, stored: StoredEdit, checkpoint: number) {
   const entry = findEntry(repository, stored.entry ?? stored.id);
-  const stands =
+  const isApplied =
     entry.state === 'done' && !createUndoneTest(repository)(entry) && isInThisWorktree(repository, entry);
   const later = stored.edit.run?.batches.slice(checkpoint, countAppliedBatches(repository, stored)) ?? [];
-  if (!stands || later.length === 0) {
+  if (!isApplied || later.length === 0) {
     throw new Refusal(
       'invalid_state',
       msg`Plan ${stored.id} has no checkpoint ${checkpoint} to go back to here.`,

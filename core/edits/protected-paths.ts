@@ -12,13 +12,13 @@ import { homeFolder } from '../settings/home';
  */
 export async function protectedPaths(repository: Repository, signal?: AbortSignal): Promise<string[]> {
   const hooks = hooksFolder(repository, await listConfig(repository, signal));
-  const places = [
+  const paths = [
     ...[repository.gitDir, repository.commonDir, homeFolder()],
     // Husky's hooks are in `.husky/_`, and each runs the script of the same name one folder up.
     hooks.replace(/[/\\]_$/, ''),
     // A hook may be a link to a tracked script.
     ...(await readdir(hooks).catch(() => [])).map((name) => join(hooks, name)),
   ];
-  const real = await Promise.all(places.map((place) => realpath(place).catch(() => place)));
-  return real.flatMap((place) => withinRoot(repository.root, place) || []);
+  const real = await Promise.all(paths.map((path) => realpath(path).catch(() => path)));
+  return real.flatMap((path) => withinRoot(repository.root, path) || []);
 }

@@ -59,12 +59,12 @@ export function hasOurScheme(address: string): boolean {
  * lacks.
  */
 export function parseAddress(address: string, label = ''): WrittenCitation {
-  const [, place = '', query = ''] =
+  const [, beforeQuery = '', query = ''] =
     /^(.*?)(?:(?:\?|&(?=\w+=))(.*))?$/s.exec(address.replace(scheme, '')) ?? [];
   const parameters = decodeLeniently(query);
   const parameter = (name: string) =>
     new RegExp(`(?:^|[?&;])(?:${name})=([^?&;#]*)`, 'i').exec(parameters)?.[1];
-  const [, location = place, ownLines] = linesAtEnd.exec(place) ?? [];
+  const [, location = beforeQuery, ownLines] = linesAtEnd.exec(beforeQuery) ?? [];
   const [, labelPath = '', labelLines] = linesAtEnd.exec(label.replace(/^`/, '')) ?? [];
   const [, host = '', rest = ''] = (hasOurScheme(address) && /^([^/]*)\/(.*)$/s.exec(location)) || [];
   const repositoryId = /^[0-9a-f]{6,}$/.test(host) ? host : undefined;

@@ -120,7 +120,7 @@ test('a graph that is still indexing is waited for once, and the question goes w
         ? new Promise(() => waitedFor.push(name))
         : host.callTool(name, args, signal),
   };
-  const own = { ...asking(undefined, indexing), graphPatienceMs: 1 };
+  const own = { ...asking(undefined, indexing), graphTimeoutMs: 1 };
   const subject = { kind: 'commit', id: project.git('rev-parse', 'HEAD') } as const;
   const { context } = await prepareQuestion({ text: 'Are price and legacy used?', subject }, own);
   expect(context).toContain('+export function legacy');

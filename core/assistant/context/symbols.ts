@@ -21,7 +21,7 @@ export interface CallsResult {
   note?: Message;
 }
 
-const limits = { namesakes: 3, definitionLines: 80, callers: 8, tests: 3, usesRead: 2 };
+const limits = { sameNamed: 3, definitionLines: 80, callers: 8, tests: 3, usesRead: 2 };
 const linesAroundUse = 4;
 
 /** Finds the symbols with exactly this name, or returns `null`. */
@@ -29,7 +29,7 @@ export async function symbolsNamed(builder: ContextBuilder, name: string, path?:
   const fetched = await builder.tryFetch<FindSymbolResult>('find_symbol', { query: name, path });
   const ending = `.${name.replaceAll('::', '.')}`;
   const symbols = fetched?.result.symbols.filter((symbol) => `.${fullName(symbol)}`.endsWith(ending)) ?? [];
-  const result = { symbols: symbols.slice(0, limits.namesakes), total: symbols.length };
+  const result = { symbols: symbols.slice(0, limits.sameNamed), total: symbols.length };
   return fetched && symbols.length > 0 ? { ...fetched, result } : null;
 }
 

@@ -16,7 +16,7 @@ function readFolder(location: string) {
     entries = readdirSync(location, { withFileTypes: true });
   } catch {}
   const names = entries.map((entry) => `${entry.name}${entry.isDirectory() ? '/' : ''}`).join('\0');
-  return { entries, stamp, holds: `${stats?.ino} ${stats?.birthtimeMs} ${names.length} ${crc32(names)}` };
+  return { entries, stamp, contents: `${stats?.ino} ${stats?.birthtimeMs} ${names.length} ${crc32(names)}` };
 }
 
 /**
@@ -43,8 +43,8 @@ export class ListingInputs {
       if (input.contents === undefined) return false;
       // Many editors save by renaming a new file over the old one. That changes the folder's times but none
       // of its names.
-      const { stamp, holds } = readFolder(location);
-      if (holds !== input.contents) return false;
+      const { stamp, contents } = readFolder(location);
+      if (contents !== input.contents) return false;
       input.stamp = stamp;
     }
     return true;

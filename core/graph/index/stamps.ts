@@ -2,7 +2,10 @@ import { lstatSync, type Stats } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { fileStamp } from '../../git/files/stamp';
 
-/** A `fileStamp` as a number, since the index keeps one for every file. `unsettled` equals nothing, not even itself. */
+/**
+ * A `fileStamp` hashed to a number, since the index keeps one for every file. `unsettled` equals no stamp,
+ * not even itself, so such a file is always read again.
+ */
 export type Stamp = number;
 
 const unsettled: Stamp = Number.NaN;

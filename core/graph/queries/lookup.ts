@@ -3,6 +3,7 @@ import { msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
 import type { Graph, GraphSymbol } from '../graph';
+import { prefer } from '../prefer';
 import { byLocation, type Paging, pageOfEach, toSymbolInfo } from './results';
 import { isBodiless, isCallable, isType } from './symbols';
 
@@ -107,11 +108,6 @@ function overrideGroupOf(graph: Graph, symbol: GraphSymbol): string {
   return `${top.path} ${fullName(top)}`;
 }
 
-/** Narrows a list, unless nothing would be left. */
-function preferring<Item>(items: Item[], test: (item: Item) => boolean): Item[] {
-  return items.some(test) ? items.filter(test) : items;
-}
-
 /**
  * Returns the selected symbol with its overloads. Throws a refusal that lists the candidates if there is no
  * single match.
@@ -135,7 +131,7 @@ export function lookUpSymbol(graph: Graph, asked: SymbolSelector): GraphSymbol[]
     (one) => one.kind !== 'constructor',
     (one) => !isBodiless(one),
   ];
-  const found = preferences.reduce(preferring, placed);
+  const found = [...preferences.reduce<readonly GraphSymbol[]>(prefer, placed)];
   if (new Set(found.map((one) => overrideGroupOf(graph, one))).size === 1) return found;
   throw new Refusal(
     'invalid_argument',

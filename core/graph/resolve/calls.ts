@@ -1,3 +1,4 @@
+import { prefer } from '../prefer';
 import type { Evaluator } from './evaluate';
 import { instanceOf } from './types';
 import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
@@ -16,10 +17,6 @@ import {
 type Arguments = readonly (() => Value)[];
 
 const maxInferenceDepth = 4;
-
-/** Returns the items that pass the test, or all of them if none does. */
-export const prefer = (all: readonly Declaration[], test: (symbol: Declaration) => boolean) =>
-  all.some(test) ? all.filter(test) : all;
 
 export const acceptsArguments = ({ arity }: Declaration, count: number | null | undefined) =>
   typeof count !== 'number' || !arity || (count >= arity.min && count <= (arity.max ?? count));

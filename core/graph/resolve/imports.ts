@@ -22,11 +22,11 @@ export function importsOf(evaluator: Evaluator, unit: CompilationUnit, uses: () 
   const { catalog } = evaluator;
   return unit.facts.imports.map(({ specifier, line, typeOnly = false }) => {
     const target = catalog.modules(unit).resolveModule(specifier, unit.path);
-    const place = { path: unit.path, specifier, line, typeOnly };
-    if (typeof target !== 'object') return { ...place, targets: [], external: target === 'external' };
+    const statement = { path: unit.path, specifier, line, typeOnly };
+    if (typeof target !== 'object') return { ...statement, targets: [], external: target === 'external' };
     if ('paths' in target) {
       const paths = new Set([...target.paths, ...submodulesOf(evaluator, unit, specifier)]);
-      return { ...place, targets: [...paths].filter(catalog.isSource), external: false };
+      return { ...statement, targets: [...paths].filter(catalog.isSource), external: false };
     }
     // A file that imports a namespace depends only on the files whose symbols it uses.
     const paths = uses()
@@ -34,7 +34,7 @@ export function importsOf(evaluator: Evaluator, unit: CompilationUnit, uses: () 
       .filter((to) => to.unit !== unit && catalog.namespaceOf(to.unit, to.fact.scope) === target.namespace)
       .map(({ path }) => path);
     return {
-      ...place,
+      ...statement,
       targets: [...new Set(paths)],
       external: !catalog.hasNamespace(unit, target.namespace),
     };

@@ -99,8 +99,8 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
       .filter((use) => receiversAt.get(use)?.some((type) => hierarchy.mayHave(type, symbol)) ?? true);
     const uses = new Map<string, Use>();
     for (const use of [...directUsesOf(symbol), ...dispatched]) {
-      const place = `${use.line} ${use.column} ${use.path}`;
-      if (uses.get(place)?.confidence !== 'certain') uses.set(place, { ...use, to: symbol });
+      const position = `${use.line} ${use.column} ${use.path}`;
+      if (uses.get(position)?.confidence !== 'certain') uses.set(position, { ...use, to: symbol });
     }
     return [...uses.values()].sort(byPosition);
   }
@@ -116,8 +116,8 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
     return undefined;
   };
   const own = (symbol: GraphSymbol) => symbol as Declaration;
-  const isAt = (place: { name: string; line: number; column: number }, line: number, column: number) =>
-    place.line === line && column >= place.column && column <= place.column + place.name.length;
+  const isAt = (position: { name: string; line: number; column: number }, line: number, column: number) =>
+    position.line === line && column >= position.column && column <= position.column + position.name.length;
   let symbols: readonly Declaration[] | undefined;
   let routes: GraphRoute[] | undefined;
 

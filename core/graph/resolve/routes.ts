@@ -65,13 +65,13 @@ export function routesOf(evaluator: Evaluator): GraphRoute[] {
         .find(Boolean) ?? [];
     const keepsSlash = unit.language.name === 'python';
     const own = join(all.find(({ on }) => on === undefined)?.prefix ?? '', path, keepsSlash);
-    const places = all.filter((mount) => mount.on !== undefined && !passed.includes(mount));
+    const parents = all.filter((mount) => mount.on !== undefined && !passed.includes(mount));
     // Tests mount routers under arbitrary prefixes, so their mounts are ignored for product code.
-    const paths = places
+    const paths = parents
       .filter((mount) => unit.language.isTest(unit.path) || !mount.unit.language.isTest(mount.unit.path))
       .flatMap((mount) => {
         const joined = join(mount.prefix, mount.replaces ? path : own, keepsSlash);
-        return pathsOf(mount.unit, mount.on ?? unknown, joined, [...passed, ...places]);
+        return pathsOf(mount.unit, mount.on ?? unknown, joined, [...passed, ...parents]);
       });
     return paths.length > 0 ? [...new Set(paths)].slice(0, maxPrefixes) : [own];
   }

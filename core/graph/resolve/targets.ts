@@ -1,7 +1,8 @@
 import type { UseFact } from '../facts';
 import type { Confidence, UnresolvedUse } from '../graph';
 import { lastName } from '../parse/summarize';
-import { acceptsArguments, chooseOverloads, prefer } from './calls';
+import { prefer } from '../prefer';
+import { acceptsArguments, chooseOverloads } from './calls';
 import type { Evaluator } from './evaluate';
 import type { Hierarchy } from './hierarchy';
 import { includesOf } from './includes';
@@ -137,9 +138,11 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
       ...constructors,
     ];
     const isUncertain = visible.length === 0 || chosen.some(({ fact }) => fact.conditionalFallback);
-    const places = new Set(candidates.map((symbol) => (language.implicitThis ? symbol : scopeKeyOf(symbol))));
+    const origins = new Set(
+      candidates.map((symbol) => (language.implicitThis ? symbol : scopeKeyOf(symbol))),
+    );
     // A call on a union of sibling classes is as certain as a call through their base.
-    const isAmbiguous = places.size > 1 && !isUnion;
+    const isAmbiguous = origins.size > 1 && !isUnion;
     return {
       targets: [...chosen, ...constructors.filter((symbol) => !symbol.unit.isStub)],
       confidence: isAmbiguous || isUncertain ? 'possible' : 'certain',
