@@ -4,6 +4,7 @@ import {
   proxiedHost,
   setDesktopProxy,
   startProxy,
+  trustInChromium,
 } from '../testing/proxy';
 import { ScriptedModel } from '../testing/scripted-model';
 import { anthropic } from '../testing/wires/anthropic';
@@ -22,8 +23,9 @@ test("a repository's own provider, behind a proxy: chosen, tested, read back, an
   const proxy = await startProxy(model.port);
   const proxied = hasDesktopProxy()
     ? setDesktopProxy(sandbox, proxy.port)
-    : { HTTPS_PROXY: `127.0.0.1:${proxy.port}` };
-  const window = await launch(repository, { env: { ...proxied, NODE_EXTRA_CA_CERTS: authority } });
+    : { HTTPS_PROXY: `127.0.0.1:${proxy.port}`, NODE_EXTRA_CA_CERTS: authority };
+  if (hasDesktopProxy()) trustInChromium(sandbox, authority);
+  const window = await launch(repository, { env: proxied });
   const { assistant, dialog, page } = window;
   const url = dialog.getByLabel('Endpoint URL');
 
@@ -74,7 +76,10 @@ test("a repository's own provider, behind a proxy: chosen, tested, read back, an
 
   expect(model.requests.at(-1)?.messages).toHaveLength(1);
   expect(new Set(model.requests.map(({ key }) => key))).toEqual(new Set(['sk-own']));
-  expect(proxy.greetings).toHaveLength(model.requests.length);
+  // Requests share a tunnel. Only the proxy can find this host, so each of them went through one.
+  expect(new Set(proxy.greetings.map((greeting) => greeting.split(' HTTP/')[0]))).toEqual(
+    new Set([`CONNECT ${proxiedHost}:443`]),
+  );
   proxy.stop();
   await model.stop();
 });

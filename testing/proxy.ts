@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
 import type { Sandbox } from './sandbox';
 
 /** A reserved name, which only the proxy below can find. */
@@ -20,6 +21,13 @@ export function issueCertificate(sandbox: Sandbox) {
   issue('server', '-CA', 'authority.pem', '-CAkey', 'authority.key', '-addext', names);
   const [key, cert] = ['server.key', 'server.pem'].map((name) => readFileSync(folder.path(name)));
   return { authority: folder.path('authority.pem'), key, cert };
+}
+
+/** Has Chromium trust an authority in this sandbox, in the way that a user does it on Linux. */
+export function trustInChromium(sandbox: Sandbox, authority: string): void {
+  const database = join(sandbox.home, '.pki', 'nssdb');
+  mkdirSync(database, { recursive: true });
+  execFileSync('certutil', ['-d', `sql:${database}`, '-A', '-t', 'C,,', '-n', 'test', '-i', authority]);
 }
 
 /** Sets GNOME's proxy, for programs that are given the variables which this returns. */

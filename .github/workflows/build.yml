@@ -36,7 +36,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y xvfb dbus gnome-keyring openssh-server libsecret-1-0 libxss1 libasound2t64 libgtk-3-0t64
+          sudo apt-get install -y xvfb dbus libnss3-tools gnome-keyring openssh-server libsecret-1-0 libxss1 libasound2t64 libgtk-3-0t64
           sudo mkdir -p /run/sshd
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm test

@@ -3,17 +3,10 @@ import { englishJson } from '../../core/schemas/message';
 import { smallProject, startModel } from '../../testing/assistant';
 import { gitmanager } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
-import {
-  hasDesktopProxy,
-  issueCertificate,
-  proxiedHost,
-  setDesktopProxy,
-  startProxy,
-} from '../../testing/proxy';
+import { issueCertificate, proxiedHost, startProxy } from '../../testing/proxy';
 import type { ScriptedModel } from '../../testing/scripted-model';
 import { listModels } from './health';
-import { findProxy } from './proxy';
-import { parseMacProxy, parseWindowsProxy } from './system-proxy';
+import { undiciFetch } from './undici-fetch';
 
 async function startProxyTo(model: ScriptedModel) {
   const proxy = await startProxy(model.port);
@@ -53,16 +46,6 @@ test('a question goes through HTTPS_PROXY, which gets its password and not the k
   expect(model.requests[0].headers).not.toHaveProperty('proxy-authorization');
 });
 
-test.runIf(hasDesktopProxy())("the command line uses the desktop's proxy", async () => {
-  const { authority, ...tls } = issueCertificate(sandbox);
-  const proxy = await startProxyTo(await startModel(undefined, tls));
-  const env = { ...proxy.env, ...setDesktopProxy(sandbox, proxy.port), NODE_EXTRA_CA_CERTS: authority };
-  expect((await gitmanager(sandbox.folder('plain'), ['model', 'list'], { env })).stdout).toContain(
-    'scripted',
-  );
-  expect(proxy.greetings).toHaveLength(1);
-});
-
 test.each([
   ['http_proxy', ''],
   ['ALL_PROXY', 'socks5h://me:hunter2@'],
@@ -84,45 +67,23 @@ test.each([
 });
 
 test.each([
-  ['*', 'a.test', true],
-  ['other.test, corp.test', 'llm.corp.test', true],
-  ['.corp.test', 'corp.test', true],
-  ['corp.test', 'notcorp.test', false],
-  ['corp.test:8443', 'corp.test', false],
-  ['corp.test:443', 'corp.test', true],
-  ['10.0.0.0/8', '10.1.2.3', true],
-  ['10.0.0.0/8,fd00::/8,10.0.0.0/99', '11.1.2.3', false],
-  ['fd00::/8', '[fd00::1]', true],
-  ['192.168.*', '192.168.0.9', true],
-  ['<local>', 'gpu-box', true],
-])('with NO_PROXY=%s, %s is exempt: %s', async (rules, host, isExempt) => {
-  Object.assign(process.env, { HTTPS_PROXY: 'proxy.test:3128', NO_PROXY: rules });
-  expect((await findProxy(new URL(`https://${host}`)))?.href).toBe(
-    isExempt ? undefined : 'http://proxy.test:3128/',
-  );
+  ['*', true],
+  ['other.test, localhost', true],
+  ['.localhost', true],
+  ['calhost', false],
+  ['localhost:1', false],
+  ['localhost:PORT', true],
+])('with NO_PROXY=%s, the host is exempt: %s', async (rules, isExempt) => {
+  const model = await startModel();
+  const proxy = await startProxyTo(model);
+  process.env.NO_PROXY = rules.replace('PORT', String(model.port));
+  const send = undiciFetch(new URL(`http://127.0.0.1:${proxy.port}`));
+  expect((await send(new URL(`http://localhost:${model.port}/v1/models`), { method: 'GET' })).ok).toBe(true);
+  expect(proxy.greetings).toHaveLength(isExempt ? 0 : 1);
 });
 
-test("macOS's and Windows' settings are read", () => {
-  const mac = `<dictionary> {
-  ExceptionsList : <array> {
-    0 : *.local
-    1 : 10.0.0.0/8
-  }
-  HTTPEnable : 0
-  HTTPSEnable : 1
-  HTTPSPort : 7890
-  HTTPSProxy : proxy.test
-}`;
-  expect(parseMacProxy(mac)).toEqual({ https: 'proxy.test:7890', exempt: ['*.local', '10.0.0.0/8'] });
-
-  const windows = (enabled: number, server: string) =>
-    parseWindowsProxy(
-      `    ProxyEnable    REG_DWORD    0x${enabled}\r\n    ProxyServer    REG_SZ    ${server}\r\n    ProxyOverride    REG_SZ    10.*;<local>\r\n`,
-    );
-  expect(windows(1, 'proxy.test:80')).toEqual({ other: 'proxy.test:80', exempt: ['10.*', '<local>'] });
-  expect(windows(1, 'https=a.test:1;socks=b.test:2')).toMatchObject({
-    https: 'a.test:1',
-    other: 'socks5h://b.test:2',
-  });
-  expect(windows(0, 'proxy.test:80')).toEqual({ exempt: [] });
+test('a proxy of a kind that is not supported is refused, and not bypassed', async () => {
+  const proxy = await startProxyTo(await startModel());
+  Object.assign(process.env, proxy.env, { ALL_PROXY: `socks4://127.0.0.1:${proxy.port}` });
+  await expect(listModels(null)).rejects.toMatchObject({ code: 'invalid_settings' });
 });

@@ -1,56 +1,45 @@
-import '../exit-after-certificates';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { Readable } from 'node:stream';
-import tls from 'node:tls';
+import { msg } from '../../core/schemas/message';
+import { Refusal } from '../../core/schemas/refusal';
 
-interface Outgoing {
+interface RequestOptions {
+  method: 'GET' | 'POST';
   headers: Record<string, string>;
   body: string | undefined;
-  proxy: URL | null;
+  redirect: 'manual';
   signal: AbortSignal;
 }
 
-const withoutBody = [204, 205, 304];
-let trustsSystem = false;
+export type Fetch = (url: URL, request: RequestOptions) => Promise<Response>;
 
-/** Node trusts only its own list and NODE_EXTRA_CA_CERTS. Reading the system's is slow, so it is done late. */
-function trustSystemCertificates(): void {
-  if (trustsSystem) return;
-  tls.setDefaultCACertificates([...tls.getCACertificates('default'), ...tls.getCACertificates('system')]);
-  trustsSystem = true;
+let systemFetch: Fetch | undefined;
+
+/** Lets the window send requests through Chromium, which the command line does not have. */
+export function setSystemFetch(fetch: Fetch): void {
+  systemFetch = fetch;
 }
 
-async function agentFor(client: typeof http | typeof https, proxy: URL | null) {
-  if (!proxy) return client.globalAgent;
-  if (proxy.protocol.startsWith('socks'))
-    return new (await import('socks-proxy-agent')).SocksProxyAgent(proxy);
-  return new client.Agent({ proxyEnv: { HTTP_PROXY: proxy.href, HTTPS_PROXY: proxy.href } });
-}
-
-function asResponse(incoming: IncomingMessage): Response {
-  const { statusCode: status = 502, headersDistinct } = incoming;
-  const headers = Object.entries(headersDistinct).map<[string, string]>(([name, values = []]) => [
-    name,
-    values.join(', '),
-  ]);
-  const body = withoutBody.includes(status) ? null : (Readable.toWeb(incoming) as ReadableStream);
-  return new Response(body, { status, headers });
+/** The proxy that `HTTPS_PROXY`, `HTTP_PROXY` or `ALL_PROXY` names for a URL's scheme. */
+export function proxyFromEnvironment({ protocol }: URL): URL | null {
+  const names = [protocol === 'https:' ? 'https_proxy' : 'http_proxy', 'all_proxy'];
+  const address = names.map((name) => process.env[name] || process.env[name.toUpperCase()]).find(Boolean);
+  if (!address) return null;
+  // undici always lets a SOCKS proxy look the name up, which is what the `h` asks for.
+  const proxy = URL.parse(
+    address.includes('://') ? address.replace(/^socks5h:/, 'socks5:') : `http://${address}`,
+  );
+  if (proxy && /^(?:https?|socks5?):$/.test(proxy.protocol)) return proxy;
+  throw new Refusal(
+    'invalid_settings',
+    msg`The proxy's address is not an http, https or socks5 URL.`,
+    msg`Correct it in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY.`,
+  );
 }
 
 /**
- * One request, which follows no redirect. Not through `fetch`, which takes no proxy, and gives up on a model
- * that thinks for five minutes.
+ * Sends one request. A proxy from the environment always goes through undici, since Chromium takes no
+ * password in a proxy's address, and reads the variables only on Linux.
  */
-export async function exchange(url: URL, { headers, body, proxy, signal }: Outgoing): Promise<Response> {
-  const client = url.protocol === 'https:' ? https : http;
-  if (client === https || proxy?.protocol === 'https:') trustSystemCertificates();
-  const agent = await agentFor(client, proxy);
-  const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
-    const options = { method: body ? 'POST' : 'GET', headers, agent, signal };
-    client.request(url, options, resolve).on('error', reject).end(body);
-    // A request that still waits for its proxy does not hear the signal.
-    signal.addEventListener('abort', () => reject(signal.reason));
-  });
-  return asResponse(incoming);
+export async function sendRequest(url: URL, request: RequestOptions, proxy: URL | null): Promise<Response> {
+  if (systemFetch && !proxy) return systemFetch(url, request);
+  return (await import('./undici-fetch')).undiciFetch(proxy)(url, request);
 }

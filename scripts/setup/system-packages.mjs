@@ -17,6 +17,7 @@ function programsFor(purpose) {
   return {
     git: 'git',
     'git-lfs': 'git-lfs',
+    certutil: 'libnss3-tools',
     'dbus-daemon': 'dbus',
     'gnome-keyring-daemon': 'gnome-keyring',
     'ssh-keygen': 'openssh-client',
