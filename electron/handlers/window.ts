@@ -7,7 +7,6 @@ import { writeSetting } from '../../core/settings/settings';
 import { openRepository, trustPrograms } from '../../core/settings/trust';
 import { openIn } from '../desktop/open-in';
 import { AppWindow } from '../window/app-window';
-import { HeadStart } from '../window/head-start';
 import { takeLink } from '../window/links';
 import type { Handlers } from './handler';
 
@@ -17,11 +16,11 @@ export const windowHandlers: Handlers<typeof windowChannels> = {
     const repository = await openRepository(path);
     const showing = AppWindow.showing(repository);
     if (showing && showing !== window) showing.focus();
-    else if (!showing && newWindow) new AppWindow(Promise.resolve(new HeadStart(repository)));
-    else window.show(new HeadStart(repository));
+    else if (!showing && newWindow) new AppWindow(Promise.resolve(repository));
+    else window.show(repository);
   },
   'window.takeLink': (_, { window }) => takeLink(window),
-  'window.drawn': (_, { window }) => window.headStart?.noteDrawn(),
+  'window.drawn': (_, { window }) => window.noteDrawn(),
   'window.new': () => void new AppWindow(),
   'window.closeRepository': (_, { window }) => window.show(null),
   async 'window.chooseFolder'(_, { window }) {

@@ -12,7 +12,6 @@ import { readSettings, settingsPath } from '../../core/settings/settings';
 import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
 import { accessLogPath } from '../mcp/access-log';
 import { createFrame, zoomFrame } from './frame';
-import { HeadStart } from './head-start';
 import { log } from './log';
 import { buildMenu } from './menu';
 import { pollFile } from './poll-file';
@@ -27,14 +26,14 @@ export class AppWindow {
   readonly recovery: Recovery;
   visit = 0;
   repository: Repository | null = null;
-  headStart: HeadStart | null = null;
+  #pageDrawn = Promise.withResolvers<void>();
   #launched: Promise<void>;
   #launchFailure: Refusal | null = null;
   #leaving = new AbortController();
   #menu: Menu | null = null;
 
   constructor(
-    opening?: Promise<HeadStart>,
+    opening?: Promise<Repository>,
     readonly frame: BrowserWindow = createFrame(),
   ) {
     this.recovery = new Recovery(frame);
@@ -48,7 +47,7 @@ export class AppWindow {
     });
     this.frame.on('closed', () => {
       AppWindow.all.delete(this);
-      this.#leave();
+      this.#leaving.abort();
     });
   }
 
@@ -61,7 +60,7 @@ export class AppWindow {
     const opening = path ? openRepository(path) : undefined;
     const repository = await opening?.catch(() => null);
     const existing = repository ? AppWindow.showing(repository) : path ? undefined : [...AppWindow.all][0];
-    const window = existing ?? new AppWindow(opening?.then((opened) => new HeadStart(opened)));
+    const window = existing ?? new AppWindow(opening);
     window.focus();
     return window;
   }
@@ -84,19 +83,15 @@ export class AppWindow {
     if (!this.frame.isDestroyed()) this.frame.webContents.send(wires.event, event);
   }
 
-  show(headStart: HeadStart | null): void {
-    if (this.frame.isDestroyed()) {
-      headStart?.stop();
-      return;
-    }
-    const repository = headStart?.repository ?? null;
+  /** Turns the window to a repository, or to the welcome page. */
+  show(repository: Repository | null): void {
+    if (this.frame.isDestroyed()) return;
     if (repository) rememberRecent(repository.root);
-    this.#leave();
+    this.#leaving.abort();
     this.#leaving = new AbortController();
     this.visit++;
     this.recovery.view = undefined;
     this.repository = repository;
-    this.headStart = headStart;
     this.#launchFailure = null;
     void keepBusy(this.#watch(repository));
     this.sendState();
@@ -149,9 +144,9 @@ export class AppWindow {
     this.#applyMenu();
   }
 
-  #leave(): void {
-    this.#leaving.abort();
-    this.headStart?.stop();
+  /** The page has drawn its first status. */
+  noteDrawn(): void {
+    this.#pageDrawn.resolve();
   }
 
   #showFailure(error: unknown): void {
@@ -175,8 +170,10 @@ export class AppWindow {
     }
     if (!repository) return;
     pollFile(accessLogPath(repository), leaving, () => this.send({ kind: 'changed', areas: ['access'] }));
-    // Starting a watch walks the whole tree.
-    await this.headStart?.ended;
+    // Starting a watch walks the whole tree, which would slow the first status down.
+    this.#pageDrawn = Promise.withResolvers();
+    leaving.addEventListener('abort', () => this.noteDrawn());
+    await this.#pageDrawn.promise;
     const { watchRepository } = await import('./watch-repository');
     if (leaving.aborted) return;
     const stop = watchRepository(repository, async (changed) => {

@@ -1,11 +1,12 @@
-import { setFlagsFromString } from 'node:v8';
 import { app, type BrowserWindow } from 'electron';
 import { z } from 'zod';
 import { sweepScratchCopies } from '../../core/edits/verify/scratch-folder';
+import type { Repository } from '../../core/git/repository';
 import { keepGraphInOwnProcess } from '../../core/graph/client';
 import { citationScheme } from '../../core/schemas/citation';
+import { setSystemFetch } from '../model/transport';
 import { AppWindow } from './app-window';
-import type { HeadStart } from './head-start';
+import { chromiumFetch } from './chromium-fetch';
 import { serveChannels } from './ipc';
 import { openLink } from './links';
 import { log } from './log';
@@ -18,17 +19,17 @@ export function reveal(target: string | undefined): void {
   );
 }
 
-/** Takes what a second instance was started with. */
-export function revealHandedOver(data: unknown): void {
+/** Shows the folder or link that a second instance of the app was started with. */
+export function revealForSecondInstance(data: unknown): void {
   const encoded = z.object({ path: z.string() }).safeParse(data).data?.path;
   reveal(encoded && decodeURIComponent(encoded));
 }
 
+/** Starts to answer the page's calls, and fills the first window. */
 export function run(
-  first: { link: string } | { frame: BrowserWindow; opening: Promise<HeadStart> | undefined },
+  first: { link: string } | { frame: BrowserWindow; opening: Promise<Repository> | undefined },
 ): void {
-  // This process does little work of its own, so its heap may as well stay small.
-  setFlagsFromString('--optimize-for-size');
+  setSystemFetch(chromiumFetch);
   keepGraphInOwnProcess();
   serveChannels();
   startScheduledRefresh();

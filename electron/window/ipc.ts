@@ -69,11 +69,7 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
       guard(channels[channel].effect, 'window', repository);
       return handler(parsed, call);
     };
-    const handle = () => askingAboutHooks(guarded, (programs) => askAboutHooks(call, programs));
-    const isRead = channels[channel].dependsOn.length > 0;
-    const value = await (window.headStart
-      ? window.headStart.answer(channel, parsed, isRead, handle)
-      : handle());
+    const value = await askingAboutHooks(guarded, (programs) => askAboutHooks(call, programs));
     return { value, reports };
   } catch (error) {
     const refusal = Refusal.from(error);
@@ -90,7 +86,7 @@ async function quitAfterWrites(event: { preventDefault(): void }): Promise<void>
   event.preventDefault();
   for (const { controller } of running.values()) controller.abort();
   await waitForWrites();
-  setImmediate(() => app.quit());
+  app.exit();
 }
 
 export function serveChannels(): void {

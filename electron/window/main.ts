@@ -1,20 +1,18 @@
+// The entry of the window's main process.
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
 import { app, Menu } from 'electron';
 import { configureProgramSearch } from '../../core/git/process/program-search';
 import { citationScheme } from '../../core/schemas/citation';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
+import { openRepository } from '../../core/settings/trust';
 import { confineChromium } from './confine';
 import { createFrame } from './frame';
-import { HeadStart } from './head-start';
 import { logFailures } from './log';
 import { registerPageScheme, servePage } from './page';
 
-const longestWaitForGitMs = 200;
-
-/** A folder or a link. Unpackaged, the first plain argument is the project's own folder. */
+/** The folder or citation link to open. In a checkout, the first plain argument is the project's own folder. */
 function targetFromArguments(): string | undefined {
   const plain = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
   const target = plain[app.isPackaged ? 0 : 1];
@@ -23,7 +21,12 @@ function targetFromArguments(): string | undefined {
 }
 
 /** Opens the first window, and loads the rest of the app while that window's process starts. */
-async function launch(link: string | undefined, opening: Promise<HeadStart> | undefined) {
+async function launch(target: string | undefined) {
+  const link = target?.startsWith(citationScheme) ? target : undefined;
+  const path = link ? undefined : (target ?? listRecent().find(({ exists }) => exists)?.root);
+  const opening = path ? openRepository(path) : undefined;
+  // The window shows this failure once it exists.
+  opening?.catch(() => {});
   await app.whenReady();
   const running = Promise.withResolvers<void>();
   servePage(running.promise);
@@ -34,20 +37,17 @@ async function launch(link: string | undefined, opening: Promise<HeadStart> | un
   return application;
 }
 
-async function start(target: string | undefined): Promise<void> {
+function start(target: string | undefined): void {
   logFailures();
   app.on('window-all-closed', () => process.platform !== 'darwin' && app.quit());
-  // Each page sends its own menus. Until then a blank one holds the bar's room, so that the page does not jump.
+  // Each page sends its own menus. Until then a blank menu holds the bar's room, so that the page does not jump.
   Menu.setApplicationMenu(process.platform === 'darwin' ? null : Menu.buildFromTemplate([{ label: ' ' }]));
-  const link = target?.startsWith(citationScheme) ? target : undefined;
-  const path = link ? undefined : (target ?? listRecent().find(({ exists }) => exists)?.root);
-  const opening = path ? HeadStart.open(path) : undefined;
-  const launched = launch(link, opening);
+  const launched = launch(target);
   // macOS sends a link this way, before the app is ready if the link started it.
   app.on('open-url', async (_event, url) => (await launched).reveal(url));
-  app.on('second-instance', async (_event, _argv, _folder, data) => (await launched).revealHandedOver(data));
-  // Chromium starts once this module has run, and blocks this process meanwhile. Git can use that time.
-  await Promise.race([Promise.allSettled([opening]), pause(longestWaitForGitMs)]);
+  app.on('second-instance', async (_event, _argv, _folder, data) =>
+    (await launched).revealForSecondInstance(data),
+  );
 }
 
 // Node calls `node:sqlite` experimental, which is nothing that a user can act on.
@@ -56,15 +56,11 @@ process.removeAllListeners('warning');
 if (process.platform === 'linux' && !existsSync(join(dirname(process.execPath), 'libGLESv2.so'))) {
   app.disableHardwareAcceleration();
 }
-// Left alone, the page keeps 200 MB of garbage while diffs are being read. `--optimize-for-size` would slow it.
-app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=2 --heap-growing-percent=10');
-// The page reaches no network, so a process of its own for that would only cost memory and time.
-app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
 configureProgramSearch();
 app.setPath('userData', join(homeFolder(), 'window'));
 registerPageScheme();
 confineChromium();
 const target = targetFromArguments();
 // Encoded, since a path with both a space and a non-Latin character crashes the instance that receives it.
-if (app.requestSingleInstanceLock({ path: encodeURIComponent(target ?? '') })) await start(target);
+if (app.requestSingleInstanceLock({ path: encodeURIComponent(target ?? '') })) start(target);
 else app.quit();

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
 import { app, protocol } from 'electron';
 
 const scheme = 'gitmanager-app';
@@ -9,7 +10,13 @@ const contentSecurityPolicy =
   "default-src 'none'; script-src 'self'; worker-src 'self'; style-src 'self' 'unsafe-inline'; " +
   "font-src 'self' data:; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-const headers = { 'content-security-policy': contentSecurityPolicy, 'x-dns-prefetch-control': 'off' };
+/** Chromium tells fonts and bitmaps by their content. These it must be told. */
+const contentTypes: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+};
 
 export function builtFile(...segments: string[]): string {
   return join(app.getAppPath(), 'out', ...segments);
@@ -21,12 +28,20 @@ export function registerPageScheme(): void {
   ]);
 }
 
-/** No page is served until its calls can be answered. */
-export function servePage(answering: Promise<void>): void {
-  // Its successor, `protocol.handle`, loads Node's fetch and passes each file through this thread, at every launch.
-  protocol.registerFileProtocol(scheme, async ({ url }, answer) => {
-    await answering;
-    // Left encoded, the path cannot climb: the URL parser has already resolved every `..` in it.
-    answer({ path: builtFile('renderer', new URL(url).pathname), headers });
+/** Serves the page's built files, once `ready` says that the main process can answer the page's calls. */
+export function servePage(ready: Promise<void>): void {
+  protocol.handle(scheme, async ({ url }) => {
+    await ready;
+    // The path stays encoded, so it cannot leave the folder: the URL parser has resolved every `..` in it.
+    const path = builtFile('renderer', new URL(url).pathname);
+    const content = await readFile(path).catch(() => null);
+    return new Response(content, {
+      status: content ? 200 : 404,
+      headers: {
+        'content-type': contentTypes[extname(path)] ?? 'application/octet-stream',
+        'content-security-policy': contentSecurityPolicy,
+        'x-dns-prefetch-control': 'off',
+      },
+    });
   });
 }
