@@ -19,7 +19,7 @@ Object.assign(logger.transports.file, {
   writeOptions: { flag: 'a', mode: 0o600, encoding: 'utf8' },
 });
 
-/** An error's kind and where it arose. Its message is left out, since it can quote a file, a prompt or a key. */
+/** Gives an error's kind and where it arose. Its message is left out, since it can quote a file, a prompt or a key. */
 function describe(error: unknown): string[] {
   if (!(error instanceof Error)) return [];
   const kind = [error.name, 'code' in error ? error.code : '']
@@ -36,7 +36,7 @@ function describe(error: unknown): string[] {
   return [...kind, ...places];
 }
 
-/** `event` is in our own words, and never holds anything from a repository, a person or a model. */
+/** Writes one line. `event` must be our own text, and never hold anything from a repository, a person or a model. */
 export function log(event: string, error?: unknown): void {
   logger.info([event, ...describe(error)].join(' '));
 }

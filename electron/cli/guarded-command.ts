@@ -3,7 +3,7 @@ import type { Effect } from '../../core/schemas/effect';
 import { guard, isAlwaysAllowed } from '../../core/settings/guard';
 import { invocation } from './invocation';
 
-/** A command that says what it does. Its subcommands are of this kind too, and each says so for itself. */
+/** A command that declares its effect to the guard. Each subcommand declares its own. */
 export class GuardedCommand extends Command {
   #effect: Effect | ((command: Command) => Effect) | undefined;
 
@@ -11,7 +11,7 @@ export class GuardedCommand extends Command {
     return new GuardedCommand(name);
   }
 
-  /** A function is for a command whose effect depends on its arguments. */
+  /** Pass a function for a command whose effect depends on its arguments. */
   effect(effect: Effect | ((command: Command) => Effect)): this {
     this.#effect = effect;
     return this;

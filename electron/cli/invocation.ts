@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline/promises';
-import { stripVTControlCharacters } from 'node:util';
 import type { Command } from 'commander';
 import { whyReadOnly } from '../../core/git/programs/restriction';
 import type { Repository } from '../../core/git/repository';
@@ -8,6 +7,7 @@ import { englishJson, msg } from '../../core/schemas/message';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
 import { openRepository } from '../../core/settings/trust';
+import { printable, printNote, printProgress, printRefusal } from './terminal';
 
 interface GlobalOptions {
   repo?: string[];
@@ -15,17 +15,11 @@ interface GlobalOptions {
   yes?: boolean;
 }
 
-/** Keeps a commit message or a model's answer from driving the terminal. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => (control === '\r' ? '' : '\uFFFD'));
-}
-
-/** No command should meet half of an edit. One that cannot be taken back unasked waits for `recover`. */
-async function openWhole(path: string): Promise<Repository> {
+/** Opens a repository and rolls back any half-applied edit. One that needs a decision waits for `recover`. */
+async function openAndRecover(path: string): Promise<Repository> {
   const repository = await openRepository(path);
   const restriction = whyReadOnly(repository);
-  if (restriction)
-    process.stderr.write(printable(`gitmanager: read-only. ${restriction.message} ${restriction.hint}\n`));
+  if (restriction) printNote(`gitmanager: read-only. ${restriction.message} ${restriction.hint}`);
   if (readSettings(repository)['edits.enabled']) {
     await (await import('../../core/edits/recovery')).recoverEdits(repository).catch(() => {});
   }
@@ -33,16 +27,16 @@ async function openWhole(path: string): Promise<Repository> {
 }
 
 /** Turns Ctrl+C, or a closed terminal, into a cancellation, so that the programs that a command started end with it. */
-function interrupted(): AbortSignal {
+function cancelOnSignal(): AbortSignal {
   const controller = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => controller.abort());
   return controller.signal;
 }
 
-/** What every command shares: `--repo`, `--json` and `--yes`. */
+/** One run of a command: its repository, its output and its questions, as `--repo`, `--json` and `--yes` set them. */
 export function invocation(command: Command) {
   const { repo, json = false, yes = false } = command.optsWithGlobals<GlobalOptions>();
-  const repository = (): Promise<Repository> => openWhole(repo?.at(-1) ?? '.');
+  const repository = (): Promise<Repository> => openAndRecover(repo?.at(-1) ?? '.');
   return {
     json,
     repositoryPaths: repo ?? ['.'],
@@ -54,14 +48,13 @@ export function invocation(command: Command) {
         !repo && hasCode(error, 'not_a_repository') ? null : Promise.reject(error),
       ),
 
-    interrupted,
+    cancelOnSignal,
 
-    /** For a write. This process outlives a signal, so that it can stop Git and put everything back. */
+    /** The options of a write. This process survives a signal, so that it can stop Git and roll back. */
     runOptions: (): RunOptions => ({
-      signal: interrupted(),
+      signal: cancelOnSignal(),
       keepsTerminal: true,
-      onProgress: (text) =>
-        process.stderr.write(printable(stripVTControlCharacters(text).replaceAll('\r', '\n'))),
+      onProgress: printProgress,
     }),
 
     /** Prints a result: as JSON with `--json`, and otherwise as text for a person. */
@@ -73,15 +66,14 @@ export function invocation(command: Command) {
     fail(error: unknown, partial: object = {}): void {
       const refusal = Refusal.from(error);
       if (json) process.stdout.write(`${englishJson({ error: refusal, ...partial }, 2)}\n`);
-      const lines = [refusal.output, `gitmanager: ${refusal.message}`, refusal.hint].filter(Boolean);
-      process.stderr.write(`${printable(lines.join('\n'))}\n`);
+      printRefusal(refusal);
       process.exitCode = 1;
     },
 
     /** Shows what is about to happen, and refuses unless a person at a terminal, or `--yes`, agrees. */
     async confirm(details: string, question: string): Promise<void> {
       if (yes) return;
-      process.stderr.write(`${printable(details)}\n\n`);
+      printNote(`${details}\n`);
       if (!process.stdin.isTTY) {
         throw new Refusal(
           'not_allowed',

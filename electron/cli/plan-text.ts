@@ -3,7 +3,7 @@ import type { JournalEntry, RefMove, UndoPreview } from '../../core/schemas/jour
 import { english, type Message } from '../../core/schemas/message';
 import type { Plan } from '../../core/schemas/plan';
 
-const mostListed = 20;
+const maxListed = 20;
 
 export function megabytes(bytes: number): string {
   return `${(bytes / 2 ** 20).toFixed(1)} MB`;
@@ -14,10 +14,10 @@ export function oneLine(text: string | Message): string {
   return english(text).replaceAll('\n', '\\n');
 }
 
-export function section(title: string, items: readonly (string | Message)[], most = mostListed): string[] {
+export function section(title: string, items: readonly (string | Message)[], limit = maxListed): string[] {
   if (items.length === 0) return [];
-  const rest = items.length > most ? [`… and ${items.length - most} more`] : [];
-  return ['', `${title}:`, ...[...items.slice(0, most), ...rest].map((item) => `  ${oneLine(item)}`)];
+  const rest = items.length > limit ? [`… and ${items.length - limit} more`] : [];
+  return ['', `${title}:`, ...[...items.slice(0, limit), ...rest].map((item) => `  ${oneLine(item)}`)];
 }
 
 export function planLine({ id, state, summary }: Plan): string {
@@ -44,7 +44,7 @@ function nextStep({ id, state, stop, failure, undoable, entry }: Plan): string {
   return state === 'done' && undoable ? `To take it back, run "gitmanager undo ${entry}".` : '';
 }
 
-/** Where a plan stands, and what to do next. */
+/** Describes a plan's state, and what to do next. */
 export function outcomeText(plan: Plan): string {
   const next = nextStep(plan);
   return [
@@ -102,7 +102,7 @@ export function undoText(preview: UndoPreview): string {
   ].join('\n');
 }
 
-/** The part of an undo that is said even when nobody is asked. */
+/** The warnings of an undo, which are printed even with `--yes`. */
 export function newerWorkText(preview: UndoPreview): string[] {
   return [
     ...section('Newer work that is overwritten ("gitmanager redo" brings it back)', preview.overwrites),

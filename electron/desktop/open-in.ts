@@ -8,9 +8,13 @@ import type { Repository } from '../../core/git/repository';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
-import { launchersFor } from './launchers';
+import { commandsFor } from './external-apps';
 
-function starts([program = '', ...args]: string[], cwd: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+function tryToStart(
+  [program = '', ...args]: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): Promise<boolean> {
   return new Promise((settle) => {
     const child = spawn(program, args, { cwd, env, detached: true, stdio: 'ignore' });
     child.on('spawn', () => settle(true)).on('error', () => settle(false));
@@ -18,7 +22,7 @@ function starts([program = '', ...args]: string[], cwd: string, env: NodeJS.Proc
   });
 }
 
-/** Opens the repository, or one file of it, in another program. A file is never run by its own type. */
+/** Opens the repository, or one file of it, in another program. It never uses a file's default program, which could run the file. */
 export async function openIn(repository: Repository, app: 'editor' | 'terminal' | 'fileManager', path = '.') {
   const target = resolve(repository.root, path);
   const inside = relative(repository.root, target);
@@ -33,8 +37,8 @@ export async function openIn(repository: Repository, app: 'editor' | 'terminal' 
 
   const env = childEnvironment(await readLoginPath());
   const configured = readSettings(repository)[`apps.${app}`];
-  for (const command of launchersFor(app, configured, process.platform, env)) {
-    if (await starts(app === 'editor' ? [...command, target] : command, repository.root, env)) return;
+  for (const command of commandsFor(app, configured, process.platform, env)) {
+    if (await tryToStart(app === 'editor' ? [...command, target] : command, repository.root, env)) return;
   }
   const cause = app === 'editor' ? msg`No editor could be started.` : msg`No terminal could be started.`;
   throw new Refusal('not_found', cause, msg`Name its command in Settings, under Other programs.`);

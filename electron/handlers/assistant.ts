@@ -7,15 +7,15 @@ import { listFiles } from '../../core/reader/listing';
 import { loadPolicy } from '../../core/reader/policy/policy';
 import { listToolDefinitions } from '../../core/tools/table';
 import { setConsent } from '../model/consent';
-import { assistantHost, locatedModelStatus, modelStatus } from '../model/host';
+import { assistantHost, modelStatus, modelStatusWithForwarding } from '../model/host';
 import { findKey, removeKey, saveOrHoldKey } from '../model/keys';
-import { type Handlers, untilLeaving } from './handler';
+import { type Handlers, untilVisitEnds } from './handler';
 
 const recentCommits = 1000;
 
 export const assistantHandlers: Handlers<typeof assistantChannels> = {
   'assistant.status': (_, { window }) => modelStatus(window.repository),
-  'assistant.locatedStatus': (_, { window }) => locatedModelStatus(window.repository),
+  'assistant.locatedStatus': (_, { window }) => modelStatusWithForwarding(window.repository),
   'assistant.consent': ({ url, given, forwardsTo }, { repository }) =>
     setConsent(repository, url, given, forwardsTo),
   'assistant.keySource': async ({ url }) => (await findKey(url)).source,
@@ -23,9 +23,9 @@ export const assistantHandlers: Handlers<typeof assistantChannels> = {
   'assistant.removeKey': ({ url }) => removeKey(url),
   'assistant.tools': (_, { window }) => listToolDefinitions(window.repository),
   'assistant.callTool': ({ name, args }, call) =>
-    assistantHost(call.repository).callTool(name, args, untilLeaving(call)),
+    assistantHost(call.repository).callTool(name, args, untilVisitEnds(call)),
   async 'assistant.request'({ url, body }, call) {
-    const response = await assistantHost(call.repository).fetch(url, { body, signal: untilLeaving(call) });
+    const response = await assistantHost(call.repository).fetch(url, { body, signal: untilVisitEnds(call) });
     call.report({ status: response.status, headers: [...response.headers] });
     try {
       for await (const piece of response.body ?? []) call.report(piece);

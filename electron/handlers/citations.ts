@@ -7,7 +7,7 @@ import type { Handlers } from './handler';
 export const citationsHandlers: Handlers<typeof citationsChannels> = {
   'citation.permalinks': (uris, { repository, signal }) => findPermalinks(repository, uris, signal),
   async 'citation.saveAnswer'({ markdown }, { window }) {
-    const { canceled, filePath } = await dialog.showSaveDialog(window.frame, {
+    const { canceled, filePath } = await dialog.showSaveDialog(window.browserWindow, {
       defaultPath: 'answer.md',
       filters: [{ name: 'Markdown', extensions: ['md'] }],
     });

@@ -9,36 +9,41 @@ import { updateIndex } from '../../core/graph/refresh/indexed';
 import { listRefreshRuns } from '../../core/graph/refresh/refresh';
 import { symbolKeyOf } from '../../core/schemas/scene';
 import { refreshClosedRepositories } from '../window/scheduled-refresh';
-import type { Handlers } from './handler';
+import { type Handlers, untilVisitEnds } from './handler';
 
 const extensions = languages.flatMap(({ grammars }) => Object.keys(grammars));
 const isSource = (path: string) => extensions.includes(extname(path));
-const withSource = new WeakSet<Repository>();
+const repositoriesWithSource = new WeakSet<Repository>();
 
 /** These are the person's own views, to which the sharing policy does not apply. */
-const own = (signal: AbortSignal) => ({ shared: false, signal });
+const unshared = (signal: AbortSignal) => ({ shared: false, signal });
 
 export const graphHandlers: Handlers<typeof graphChannels> = {
   'graph.extensions': () => extensions,
   async 'graph.index'(_, { window, repository, signal, report }) {
     // Asked here, so that a repository with no source file never starts the graph's process.
-    if (!withSource.has(repository) && !(await hasWorkingFile(repository, isSource, signal))) return null;
-    withSource.add(repository);
-    return updateIndex(repository, { signal: AbortSignal.any([signal, window.leaving]), onProgress: report });
+    if (!repositoriesWithSource.has(repository) && !(await hasWorkingFile(repository, isSource, signal)))
+      return null;
+    repositoriesWithSource.add(repository);
+    return updateIndex(repository, { signal: untilVisitEnds({ signal, window }), onProgress: report });
   },
   'graph.review': (comparison, { repository, signal }) =>
-    runQuery(repository, 'whatChanged', comparison, own(signal)),
-  'graph.files': (_, { repository, signal }) => runQuery(repository, 'sourceFiles', {}, own(signal)),
+    runQuery(repository, 'whatChanged', comparison, unshared(signal)),
+  'graph.files': (_, { repository, signal }) => runQuery(repository, 'sourceFiles', {}, unshared(signal)),
   'graph.search': async (query, { repository, signal }) =>
-    (await runQuery(repository, 'findSymbols', { query, limit: 200 }, own(signal))).symbols.map(symbolKeyOf),
-  'graph.scene': (topic, { repository, signal }) => runQuery(repository, 'scene', topic, own(signal)),
+    (await runQuery(repository, 'findSymbols', { query, limit: 200 }, unshared(signal))).symbols.map(
+      symbolKeyOf,
+    ),
+  'graph.scene': (topic, { repository, signal }) => runQuery(repository, 'scene', topic, unshared(signal)),
   async 'graph.definition'(spot, { repository, signal }) {
     const rev = spot.rev && (await resolveCommit(repository, spot.rev, signal));
-    return { ...(await runQuery(repository, 'definition', { ...spot, rev }, own(signal))), rev };
+    return { ...(await runQuery(repository, 'definition', { ...spot, rev }, unshared(signal))), rev };
   },
-  'graph.entries': (_, { repository, signal }) => runQuery(repository, 'entries', {}, own(signal)),
-  'graph.radar': (_, { repository, signal }) => runQuery(repository, 'radar', { limit: 200 }, own(signal)),
-  'graph.cypher': (cypher, { repository, signal }) => runQuery(repository, 'cypher', { cypher }, own(signal)),
+  'graph.entries': (_, { repository, signal }) => runQuery(repository, 'entries', {}, unshared(signal)),
+  'graph.radar': (_, { repository, signal }) =>
+    runQuery(repository, 'radar', { limit: 200 }, unshared(signal)),
+  'graph.cypher': (cypher, { repository, signal }) =>
+    runQuery(repository, 'cypher', { cypher }, unshared(signal)),
   'graph.refreshRuns': listRefreshRuns,
   'graph.refreshNow': () => refreshClosedRepositories('button'),
 };

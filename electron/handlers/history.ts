@@ -6,17 +6,17 @@ import { listSearchTips, readFirstPage, streamAncestry } from '../../core/git/co
 import { describeCommits } from '../../core/git/commands/log';
 import { streamMatchingCommits } from '../../core/git/commands/log-search';
 import { readFileContent } from '../../core/reader/file-content';
-import { type Handlers, untilLeaving } from './handler';
+import { type Handlers, untilVisitEnds } from './handler';
 
 export const historyHandlers: Handlers<typeof historyChannels> = {
   'history.firstPage': ({ rev }, { repository, signal }) => readFirstPage(repository, rev, signal),
   async 'history.ancestry'({ rev }, call) {
-    for await (const lines of streamAncestry(call.repository, rev, untilLeaving(call))) call.report(lines);
+    for await (const lines of streamAncestry(call.repository, rev, untilVisitEnds(call))) call.report(lines);
   },
   'history.describe': (ids, { repository, signal }) => describeCommits(repository, ids, signal),
   async 'history.search'({ rev, filter }, call) {
     const { repository, report } = call;
-    const signal = untilLeaving(call);
+    const signal = untilVisitEnds(call);
     const tips = await listSearchTips(repository, rev, filter, signal);
     const unreadable: string[] = [];
     const options = { signal, onUnreadable: (id: string) => unreadable.push(id) };

@@ -24,15 +24,15 @@ import type { TransferProgress } from '../../core/schemas/network';
 import { listRecent } from '../../core/settings/recent';
 import { fetchInBackground } from '../network/background-fetch';
 import { answerPrompt, listPrompts, withPrompts } from '../network/prompts';
-import { acceptUrl } from '../network/questions';
-import type { Call, Handlers } from './handler';
+import { parseUrlAndKeepLogin } from '../network/questions';
+import { type Call, type Handlers, untilVisitEnds } from './handler';
 
-/** Talks to a remote with questions and progress. It ends if the window moves on, since its Cancel goes too. */
+/** Contacts a remote, with sign-in prompts and progress. It ends with the visit, as its Cancel button does. */
 function transfer<T>(
   { window, signal, report }: Call<TransferProgress>,
   work: (options: TransportOptions) => Promise<T>,
 ): Promise<T> {
-  return withPrompts({ window, signal: AbortSignal.any([signal, window.leaving]) }, (env, stop) =>
+  return withPrompts({ window, signal: untilVisitEnds({ signal, window }) }, (env, stop) =>
     work({ env, signal: stop, onProgress: progressReader(report) }),
   );
 }
@@ -46,11 +46,13 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
   },
   'network.init': ({ folder }) => initRepository(folder),
   'network.clone': ({ url, folder, submodules }, call) =>
-    transfer(call, (options) => cloneRepository(acceptUrl(url), folder, { ...options, submodules })),
+    transfer(call, (options) =>
+      cloneRepository(parseUrlAndKeepLogin(url), folder, { ...options, submodules }),
+    ),
   'network.fetch': ({ remote }, call) =>
     transfer(call, (options) => fetchRemote(call.repository, remote, options)),
   'network.fetchInBackground': ({ remote }, { repository, window }) =>
-    fetchInBackground(repository, remote, window.leaving),
+    fetchInBackground(repository, remote, window.visitEnded),
   'network.fetchTimes': (_, { repository }) => readFetchTimes(repository),
   async 'network.sync'(_, { repository, signal }) {
     const [status, incoming, outgoing] = await Promise.all([
@@ -75,9 +77,9 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
   'network.deleteRef': (target, call) =>
     transfer(call, (options) => deleteFromRemote(call.repository, target, options)),
   'remote.list': (_, { repository, signal }) => listRemotes(repository, signal),
-  'remote.add': ({ name, url }, { repository }) => addRemote(repository, name, acceptUrl(url)),
+  'remote.add': ({ name, url }, { repository }) => addRemote(repository, name, parseUrlAndKeepLogin(url)),
   'remote.edit': ({ remote, name, url }, { repository }) =>
-    editRemote(repository, remote, name, url === undefined ? null : acceptUrl(url)),
+    editRemote(repository, remote, name, url === undefined ? null : parseUrlAndKeepLogin(url)),
   'remote.remove': ({ remote }, { repository }) => removeRemote(repository, remote),
   'submodule.list': (_, { repository, signal }) => listSubmodules(repository, signal),
   'submodule.update': ({ path }, call) =>

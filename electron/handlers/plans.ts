@@ -61,13 +61,15 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
   'journal.files': ({ entry }, { repository }) => listSnapshotFiles(repository, entry),
   'journal.restoreFile': ({ entry, path }, { repository }) => restoreSnapshotFile(repository, entry, path),
   async 'journal.saveFile'({ entry, path }, { repository, window }) {
-    const { canceled, filePath } = await dialog.showSaveDialog(window.frame, { defaultPath: basename(path) });
+    const { canceled, filePath } = await dialog.showSaveDialog(window.browserWindow, {
+      defaultPath: basename(path),
+    });
     if (canceled) return null;
     await writeFile(filePath, await streamSnapshotFile(repository, entry, path));
     return filePath;
   },
   async 'journal.interrupted'(_, { repository }) {
-    // An edit that cannot be taken back unasked is listed like any other run.
+    // An interrupted edit that cannot be rolled back automatically is listed with the other interrupted runs.
     await recoverEdits(repository).catch(() => {});
     return listInterrupted(repository);
   },

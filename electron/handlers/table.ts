@@ -19,7 +19,10 @@ import type { Handlers } from './handler';
 import { windowHandlers } from './window';
 
 /** A feature's code is loaded at its first call, since the window would otherwise wait for all of it to open. */
-function onDemand<Table extends Record<string, Channel>>(table: Table, load: () => Promise<Handlers<Table>>) {
+function loadOnFirstCall<Table extends Record<string, Channel>>(
+  table: Table,
+  load: () => Promise<Handlers<Table>>,
+) {
   let loaded: Promise<Handlers<Table>> | undefined;
   const handlerOf =
     (name: keyof Table) =>
@@ -32,19 +35,19 @@ function onDemand<Table extends Record<string, Channel>>(table: Table, load: () 
 
 export const handlers: Handlers<Channels> = {
   ...windowHandlers,
-  ...onDemand(recoveryChannels, async () => (await import('./recovery')).recoveryHandlers),
-  ...onDemand(changesChannels, async () => (await import('./changes')).changesHandlers),
-  ...onDemand(historyChannels, async () => (await import('./history')).historyHandlers),
-  ...onDemand(diffChannels, async () => (await import('./diff')).diffHandlers),
-  ...onDemand(assistantChannels, async () => (await import('./assistant')).assistantHandlers),
-  ...onDemand(modelsChannels, async () => (await import('./models')).modelsHandlers),
-  ...onDemand(citationsChannels, async () => (await import('./citations')).citationsHandlers),
-  ...onDemand(plansChannels, async () => (await import('./plans')).plansHandlers),
-  ...onDemand(editsChannels, async () => (await import('./edits')).editsHandlers),
-  ...onDemand(conflictsChannels, async () => (await import('./conflicts')).conflictsHandlers),
-  ...onDemand(refsChannels, async () => (await import('./refs')).refsHandlers),
-  ...onDemand(rulesChannels, async () => (await import('./rules')).rulesHandlers),
-  ...onDemand(networkChannels, async () => (await import('./network')).networkHandlers),
-  ...onDemand(graphChannels, async () => (await import('./graph')).graphHandlers),
-  ...onDemand(mcpChannels, async () => (await import('./mcp')).mcpHandlers),
+  ...loadOnFirstCall(recoveryChannels, async () => (await import('./recovery')).recoveryHandlers),
+  ...loadOnFirstCall(changesChannels, async () => (await import('./changes')).changesHandlers),
+  ...loadOnFirstCall(historyChannels, async () => (await import('./history')).historyHandlers),
+  ...loadOnFirstCall(diffChannels, async () => (await import('./diff')).diffHandlers),
+  ...loadOnFirstCall(assistantChannels, async () => (await import('./assistant')).assistantHandlers),
+  ...loadOnFirstCall(modelsChannels, async () => (await import('./models')).modelsHandlers),
+  ...loadOnFirstCall(citationsChannels, async () => (await import('./citations')).citationsHandlers),
+  ...loadOnFirstCall(plansChannels, async () => (await import('./plans')).plansHandlers),
+  ...loadOnFirstCall(editsChannels, async () => (await import('./edits')).editsHandlers),
+  ...loadOnFirstCall(conflictsChannels, async () => (await import('./conflicts')).conflictsHandlers),
+  ...loadOnFirstCall(refsChannels, async () => (await import('./refs')).refsHandlers),
+  ...loadOnFirstCall(rulesChannels, async () => (await import('./rules')).rulesHandlers),
+  ...loadOnFirstCall(networkChannels, async () => (await import('./network')).networkHandlers),
+  ...loadOnFirstCall(graphChannels, async () => (await import('./graph')).graphHandlers),
+  ...loadOnFirstCall(mcpChannels, async () => (await import('./mcp')).mcpHandlers),
 };

@@ -20,11 +20,11 @@ export const windowHandlers: Handlers<typeof windowChannels> = {
     else window.show(repository);
   },
   'window.takeLink': (_, { window }) => takeLink(window),
-  'window.drawn': (_, { window }) => window.noteDrawn(),
+  'window.drawn': (_, { window }) => window.markDrawn(),
   'window.new': () => void new AppWindow(),
   'window.closeRepository': (_, { window }) => window.show(null),
   async 'window.chooseFolder'(_, { window }) {
-    const { filePaths } = await dialog.showOpenDialog(window.frame, {
+    const { filePaths } = await dialog.showOpenDialog(window.browserWindow, {
       properties: ['openDirectory', 'createDirectory'],
     });
     return filePaths[0] ?? null;

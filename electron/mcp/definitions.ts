@@ -6,7 +6,7 @@ import type { Tool } from '../../core/tools/tool';
 /** Every tool repeats the list of repositories, so a longer one is left to the instructions. */
 const longestRepeatedNames = 16;
 
-/** What holds for every tool, said once. */
+/** The server's instructions, which say once what is true of every tool. */
 export function instructionsFor(repositories: readonly string[]): string {
   return [
     'Reads Git repositories and proposes plans, which only the user can approve.',

@@ -6,7 +6,7 @@ const heartbeatMs = 1000;
 
 /**
  * Runs a call, and tells a client that asked how it goes: at its start, as files are indexed, and each
- * second. A search or a query has no known length, but the beat keeps the client from timing it out.
+ * second. A search or a query has no known length, but a report each second keeps the client from timing it out.
  */
 export async function withProgress<Result>(
   { _meta, sendNotification }: RequestHandlerExtra<ServerRequest, ServerNotification>,

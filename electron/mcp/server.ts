@@ -21,7 +21,7 @@ import { withProgress } from './progress';
 
 const settingsPollMs = 1000;
 
-/** Each by its folder's name, or by its whole path where two share a name. */
+/** Names each repository by its folder, or by its whole path where two share a name. */
 function nameRepositories(repositories: readonly Repository[]): Map<string, Repository> {
   return new Map(
     repositories.map((repository) => {
@@ -33,7 +33,7 @@ function nameRepositories(repositories: readonly Repository[]): Map<string, Repo
 
 function toResult(outcome: ToolOutcome): CallToolResult {
   const asText = (value: object) => ({ type: 'text' as const, text: JSON.stringify(value) });
-  // Clients hold structured content to the output schema even on an error, so a refusal goes as text alone.
+  // Clients validate structured content against the output schema even on an error, so a refusal goes as text alone.
   if (isToolRefusal(outcome)) return { content: [asText(outcome)], isError: true };
   const image = imageSchema.safeParse(outcome.image).data;
   if (!image) return { content: [asText(outcome)], structuredContent: outcome };

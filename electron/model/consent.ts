@@ -19,12 +19,12 @@ function entryFor({ url, forwardsTo }: Pick<Endpoint, 'url' | 'forwardsTo'>): st
   return forwardsTo ? `${url} ${forwardsTo}` : url;
 }
 
-/** Whether the user has agreed to send this repository's content to this endpoint, and to where it passes it on. */
+/** Whether the user has agreed to send this repository's content to this endpoint, and to the host that it forwards to. */
 export function hasConsent(repository: Repository, endpoint: Endpoint): boolean {
   return endpoint.fromEnvironment || consentFile(repository).read().endpoints.includes(entryFor(endpoint));
 }
 
-/** Taking consent back does so for every host behind the endpoint. */
+/** Gives or withdraws consent. Withdrawing it also covers every host that the endpoint forwards to. */
 export function setConsent(repository: Repository, url: string, given: boolean, forwardsTo?: string): void {
   consentFile(repository).update(({ endpoints }) => ({
     endpoints: given

@@ -10,21 +10,24 @@ import {
   type SettingChanges,
   writeSettings,
 } from '../../core/settings/settings';
-import { apis } from './apis';
 import { knownForwarding } from './forwarding';
+import { providerApis } from './provider-apis';
 
 const loopback = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
-/** An endpoint whose model may still be unnamed. Its query may hold a secret, so it is kept apart. */
+/** Where requests go: an endpoint, and its URL's query. The query may hold a secret, so it is never shown. */
 export interface Destination {
   endpoint: Endpoint;
   query: string;
 }
 
-/** A URL is not inherited by another provider, whose key must not go there. */
-function over(under: ModelChoice, { provider = under.provider, baseUrl, model }: Partial<ModelChoice>) {
-  const inherited = provider === under.provider ? under.baseUrl : '';
-  return { provider, baseUrl: baseUrl ?? inherited, model: model ?? under.model };
+/** Applies a partial choice to `base`. Another provider does not inherit the URL, since its key must not go there. */
+function overrideChoice(
+  base: ModelChoice,
+  { provider = base.provider, baseUrl, model }: Partial<ModelChoice>,
+) {
+  const inherited = provider === base.provider ? base.baseUrl : '';
+  return { provider, baseUrl: baseUrl ?? inherited, model: model ?? base.model };
 }
 
 function storedChoice(repository: Repository | null): Partial<ModelChoice> {
@@ -53,10 +56,13 @@ export function hasOwnChoice(repository: Repository): boolean {
   return Object.values(storedChoice(repository)).some((value) => value !== undefined);
 }
 
-/** What the settings say: the repository's over the global ones. */
+/** Reads the choice in the settings. The repository's settings override the global ones. */
 export function readChoice(repository: Repository | null): ModelChoice {
-  const global = over({ provider: 'openai-compatible', baseUrl: '', model: '' }, storedChoice(null));
-  return repository ? over(global, storedChoice(repository)) : global;
+  const global = overrideChoice(
+    { provider: 'openai-compatible', baseUrl: '', model: '' },
+    storedChoice(null),
+  );
+  return repository ? overrideChoice(global, storedChoice(repository)) : global;
 }
 
 /** `null` goes back to the global choice, or to none. */
@@ -72,18 +78,18 @@ export function writeChoice(repository: Repository | null, choice: ModelChoice |
   writeSettings(repository, asSettings(choice));
 }
 
-/** Where the environment, or else the settings, say that requests go. */
+/** Reads where requests go. The environment overrides the settings. */
 export function readDestination(repository: Repository | null): Destination | null {
   const variables = environmentChoice();
-  const { provider, baseUrl, model } = over(readChoice(repository), variables);
+  const { provider, baseUrl, model } = overrideChoice(readChoice(repository), variables);
   const pasted = baseUrl || defaultUrls[provider];
   if (!pasted) return null;
   const { origin, hostname, pathname, search } = parseBaseUrl(pasted);
   const path = pathname.replace(/\/+$/, '');
   const endpoint = {
     provider,
-    url: origin + apis[provider].basePath(path),
-    chatPath: apis[provider].chatPath(model, origin + path),
+    url: origin + providerApis[provider].basePath(path),
+    chatPath: providerApis[provider].chatPath(model, origin + path),
     model,
     contextSize: readSettings(repository)['assistant.contextSize'],
     local: loopback.test(hostname),

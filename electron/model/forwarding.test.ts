@@ -6,7 +6,7 @@ import { ScriptedModel } from '../../testing/scripted-model';
 import { ollama } from '../../testing/wires/ollama';
 import { setConsent } from './consent';
 import { writeChoice } from './endpoint';
-import { assistantHost, locatedModelStatus } from './host';
+import { assistantHost, modelStatusWithForwarding } from './host';
 
 /** The remote host is only ever a text in the stand-in's answer. */
 const remoteHost = 'https://models.example.test';
@@ -31,7 +31,7 @@ test.each([
   const { repository, choose, url } = await start();
   choose(model);
   setConsent(repository, url, true);
-  const { endpoint, consented } = await locatedModelStatus(repository);
+  const { endpoint, consented } = await modelStatusWithForwarding(repository);
   expect([endpoint?.forwardsTo, consented]).toEqual([host, host === undefined]);
 });
 

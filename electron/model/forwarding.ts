@@ -5,7 +5,7 @@ type Model = Pick<Endpoint, 'provider' | 'url' | 'model' | 'local'>;
 const ollamaCloud = 'https://ollama.com';
 export const ollamaPort = '11434';
 
-/** What each Ollama last said of each model. */
+/** By endpoint and model, the remote host that Ollama last named, if any. */
 const answers = new Map<string, string | undefined>();
 
 /** The host that an Ollama passes requests for this model on to, as far as is known without asking it. */
@@ -16,6 +16,6 @@ export function knownForwarding({ provider, url, model, local }: Model): string 
   return host === new URL(url).origin ? undefined : host;
 }
 
-export function noteForwarding({ url, model }: Model, host: string | undefined): void {
+export function rememberForwarding({ url, model }: Model, host: string | undefined): void {
   answers.set(`${url} ${model}`, host);
 }

@@ -5,13 +5,13 @@ import { type Message, msg } from '../../core/schemas/message';
 import type { ConnectionTest } from '../../core/schemas/model';
 import { Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
-import { apis } from './apis';
 import { type Destination, requireDestination } from './endpoint';
 import { modelStatus, requireEnabled } from './host';
 import { readFromKeychain } from './keys';
+import { providerApis } from './provider-apis';
 import { sendToEndpoint } from './send';
 
-const patienceMs = 10_000;
+const timeoutMs = 10_000;
 
 export async function checkKeychain(): Promise<Message> {
   await readFromKeychain('health check');
@@ -21,8 +21,8 @@ export async function checkKeychain(): Promise<Message> {
 /** `null` when the endpoint keeps no list. Asking costs nothing, and sends no content. */
 async function fetchModels(destination: Destination): Promise<string[] | null> {
   const { provider, url } = destination.endpoint;
-  const { modelsPath, models } = apis[provider];
-  const response = await sendToEndpoint(destination, modelsPath, { signal: AbortSignal.timeout(patienceMs) });
+  const { modelsPath, models } = providerApis[provider];
+  const response = await sendToEndpoint(destination, modelsPath, { signal: AbortSignal.timeout(timeoutMs) });
   if (response.ok) return models.safeParse(await response.json().catch(() => null)).data ?? null;
   if (response.status === 404 || response.status === 405) return null;
   throw statusFailure(url, response.status, await response.text());

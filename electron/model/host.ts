@@ -6,11 +6,11 @@ import { Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
 import { callTool } from '../../core/tools/call';
 import { listToolDefinitions } from '../../core/tools/table';
-import { apis } from './apis';
-import { askForwarding } from './ask-forwarding';
 import { hasConsent } from './consent';
 import { readDestination, requireDestination } from './endpoint';
+import { fetchForwarding } from './fetch-forwarding';
 import { knownForwarding } from './forwarding';
+import { providerApis } from './provider-apis';
 import { sendToEndpoint } from './send';
 
 export function modelStatus(repository: Repository | null): ModelStatus {
@@ -27,11 +27,14 @@ export function modelStatus(repository: Repository | null): ModelStatus {
   };
 }
 
-/** The same, once the endpoint has said where its model runs. One that does not answer is asked again before any content goes. */
-export async function locatedModelStatus(repository: Repository | null): Promise<ModelStatus> {
+/**
+ * Gives the status after asking the endpoint where its model runs. An endpoint that does not answer now is
+ * asked again before any content is sent.
+ */
+export async function modelStatusWithForwarding(repository: Repository | null): Promise<ModelStatus> {
   const destination = readSettings(repository)['assistant.enabled'] && readDestination(repository);
   if (destination) {
-    await askForwarding(destination).catch((error) => {
+    await fetchForwarding(destination).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
     });
   }
@@ -47,7 +50,7 @@ export function requireEnabled(repository: Repository | null): void {
   );
 }
 
-/** The only way to a model. It decides afresh for each request, whatever the caller believes. */
+/** Sends the assistant's request. It checks the settings, the address and consent each time, and trusts no caller. */
 async function fetchFromModel(
   repository: Repository,
   url: string,
@@ -56,7 +59,7 @@ async function fetchFromModel(
   requireEnabled(repository);
   const destination = requireDestination(repository);
   const { endpoint } = destination;
-  const paths = [endpoint.chatPath, ...(apis[endpoint.provider].otherPaths ?? [])];
+  const paths = [endpoint.chatPath, ...(providerApis[endpoint.provider].otherPaths ?? [])];
   const path = paths.find((allowed) => url === endpoint.url + allowed);
   if (!path) {
     throw new Refusal(
@@ -66,12 +69,13 @@ async function fetchFromModel(
     );
   }
   if (!hasConsent(repository, endpoint)) throw consentRequired(endpoint);
-  await askForwarding(destination, request.signal);
+  await fetchForwarding(destination, request.signal);
   const located = { ...endpoint, forwardsTo: knownForwarding(endpoint) };
   if (!hasConsent(repository, located)) throw consentRequired(located);
   return sendToEndpoint(destination, path, request);
 }
 
+/** Gives the assistant its tools and its way to the model, for one repository. */
 export function assistantHost(repository: Repository): AssistantHost {
   return {
     status: async () => modelStatus(repository),

@@ -7,7 +7,7 @@ const service = 'GitManager';
 const inMemory = new Map<string, string>();
 const firstUseOfKey = new Map<string, string>();
 
-/** Loaded late: its native part needs a library that a server may not have. */
+/** Loads keytar only when it is used, since its native part needs a library that a server may not have. */
 async function withKeychain<T>(use: (keytar: typeof import('@github/keytar')) => Promise<T>): Promise<T> {
   try {
     return await use((await import('@github/keytar')).default);
@@ -21,7 +21,7 @@ async function withKeychain<T>(use: (keytar: typeof import('@github/keytar')) =>
   }
 }
 
-function checked(typed: string): string {
+function validateKey(typed: string): string {
   const key = typed.trim();
   if (/^[!-~]+$/.test(key)) return key;
   throw new Refusal(
@@ -47,11 +47,11 @@ function ownerOfEnvironmentKey(key: string, url: string): string {
   return owner;
 }
 
-/** The key for an endpoint. One that was saved is filed under its URL, so it goes to no other. */
+/** Finds an endpoint's key. A key is saved under its endpoint's URL, so it is sent to no other. */
 export async function findKey(url: string): Promise<{ key: string | null; source: KeySource }> {
   const { GITMANAGER_API_KEY } = process.env;
   if (GITMANAGER_API_KEY && ownerOfEnvironmentKey(GITMANAGER_API_KEY, url) === url) {
-    return { key: checked(GITMANAGER_API_KEY), source: 'environment' };
+    return { key: validateKey(GITMANAGER_API_KEY), source: 'environment' };
   }
   const held = inMemory.get(url);
   if (held) return { key: held, source: 'memory' };
@@ -60,7 +60,7 @@ export async function findKey(url: string): Promise<{ key: string | null; source
 }
 
 export async function saveKey(url: string, typed: string): Promise<void> {
-  const key = checked(typed);
+  const key = validateKey(typed);
   await withKeychain((keytar) => keytar.setPassword(service, url, key));
   inMemory.delete(url);
 }
@@ -71,7 +71,7 @@ export async function saveOrHoldKey(url: string, typed: string): Promise<void> {
     await saveKey(url, typed);
   } catch (error) {
     if (!hasCode(error, 'keychain_unavailable')) throw error;
-    inMemory.set(url, checked(typed));
+    inMemory.set(url, validateKey(typed));
   }
 }
 

@@ -1,9 +1,9 @@
 import { statusFailure } from '../../core/assistant/endpoint-failure';
 import { type Message, msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
-import { apis } from './apis';
 import type { Destination } from './endpoint';
 import { findKey } from './keys';
+import { providerApis } from './provider-apis';
 import { proxyFromEnvironment, sendRequest } from './transport';
 
 /** Matches Node's codes, and Chromium's messages such as `net::ERR_CERT_AUTHORITY_INVALID`. */
@@ -56,7 +56,7 @@ export async function sendToEndpoint(
   { body, signal }: { body?: string; signal: AbortSignal },
 ): Promise<Response> {
   const { key } = await findKey(url);
-  const api = apis[provider];
+  const api = providerApis[provider];
   const target = new URL(url + path + (path.includes('?') ? query.replace('?', '&') : query));
   const proxy = local ? null : proxyFromEnvironment(target);
   const request = {

@@ -12,22 +12,23 @@ import script from './askpass.sh?raw';
 
 const requestSchema = z.object({
   token: z.string(),
-  /** The process that asks. */
+  /** The id of the process that asks. */
   asker: z.string(),
   /** ssh's word for a question that wants no text: `confirm` or `none`. */
   style: z.string(),
   args: z.array(z.string()),
   input: z.string(),
 });
+/** What `askpass.sh` sends when Git or ssh has a question. */
 export type AskpassRequest = z.infer<typeof requestSchema>;
 
-/** Gives what the program is to read, or `null` to refuse. `gone` aborts when it stops waiting. */
-type Responder = (request: AskpassRequest, gone: AbortSignal) => Promise<string | null>;
+/** Returns the answer for Git or ssh, or `null` to refuse. `abandoned` aborts when that program stops waiting. */
+type Responder = (request: AskpassRequest, abandoned: AbortSignal) => Promise<string | null>;
 
 // A socket's path holds about 100 bytes.
 const longestSocketFolder = 70;
 
-/** In the settings folder, since an archive cannot be run from, and the temporary folder may forbid it. */
+/** Writes the script to the settings folder, since the temporary folder may not allow programs to run. */
 async function installScript(): Promise<string> {
   const path = join(homeFolder(), 'askpass.sh');
   if ((await readFile(path, 'utf8').catch(() => null)) !== script) {
@@ -45,12 +46,12 @@ async function privateAddress(): Promise<{ address: string; folder?: string }> {
 }
 
 async function serve(socket: Socket, token: string, respond: Responder): Promise<void> {
-  const gone = new AbortController();
-  socket.on('close', () => gone.abort());
+  const abandoned = new AbortController();
+  socket.on('close', () => abandoned.abort());
   const lines = createInterface(socket).on('error', () => socket.destroy());
-  const [line] = await once(lines, 'line', { signal: gone.signal });
+  const [line] = await once(lines, 'line', { signal: abandoned.signal });
   const request = requestSchema.parse(JSON.parse(line));
-  socket.end(JSON.stringify(request.token === token ? await respond(request, gone.signal) : null));
+  socket.end(JSON.stringify(request.token === token ? await respond(request, abandoned.signal) : null));
 }
 
 /** Runs `work` with an environment in which Git, ssh and ssh-keygen bring their questions to `respond`. */

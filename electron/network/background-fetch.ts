@@ -6,11 +6,11 @@ import { withQuestions } from './questions';
 
 const timeLimitMs = 5 * 60_000;
 
-/** Fetches with the credential helpers, the SSH agent and what is remembered. Any question ends it unasked. */
+/** Fetches with the credential helpers, the SSH agent and remembered logins. It fails if Git has a question. */
 export async function fetchInBackground(
   repository: Repository,
   remote: string,
-  leaving: AbortSignal,
+  visitEnded: AbortSignal,
 ): Promise<void> {
   const timeLimit = AbortSignal.timeout(timeLimitMs);
   let hadQuestion = false;
@@ -19,7 +19,7 @@ export async function fetchInBackground(
     return null;
   };
   try {
-    await withQuestions(decline, AbortSignal.any([leaving, timeLimit]), (env, signal) =>
+    await withQuestions(decline, AbortSignal.any([visitEnded, timeLimit]), (env, signal) =>
       // Git Credential Manager would open a window of its own.
       fetchUnattended(repository, remote, { signal, env: { ...env, GCM_INTERACTIVE: 'never' } }),
     );

@@ -3,28 +3,32 @@ import type { Prompt } from '../../core/api/network';
 import type { Answer, Question } from '../../core/schemas/network';
 import type { Call } from '../handlers/handler';
 import type { AppWindow } from '../window/app-window';
-import { type AskingWork, withQuestions } from './questions';
+import { type WorkWithQuestions, withQuestions } from './questions';
 
 const waiting = new Map<
   string,
   { window: AppWindow; question: Question; settle(answer: Answer | null): void }
 >();
 
-/** Gives `null` if the person declines, or `gone` aborts first. */
-export function askIn(window: AppWindow, question: Question, gone: AbortSignal): Promise<Answer | null> {
-  if (window.frame.isDestroyed() || gone.aborted) return Promise.resolve(null);
+/** Gives `null` if the person declines, or `abandoned` aborts first. */
+export function askInWindow(
+  window: AppWindow,
+  question: Question,
+  abandoned: AbortSignal,
+): Promise<Answer | null> {
+  if (window.browserWindow.isDestroyed() || abandoned.aborted) return Promise.resolve(null);
   return new Promise((resolve) => {
     const id = randomUUID();
     const announce = () => window.send({ kind: 'prompts', prompts: listPrompts(window) });
     const decline = () => settle(null);
     const settle = (answer: Answer | null) => {
       waiting.delete(id);
-      window.frame.off('closed', decline);
+      window.browserWindow.off('closed', decline);
       announce();
       resolve(answer);
     };
-    gone.addEventListener('abort', decline);
-    window.frame.on('closed', decline);
+    abandoned.addEventListener('abort', decline);
+    window.browserWindow.on('closed', decline);
     waiting.set(id, { window, question, settle });
     announce();
   });
@@ -36,9 +40,9 @@ export function askIn(window: AppWindow, question: Question, gone: AbortSignal):
  */
 export function withPrompts<T>(
   { window, signal }: Pick<Call, 'window' | 'signal'>,
-  work: AskingWork<T>,
+  work: WorkWithQuestions<T>,
 ): Promise<T> {
-  return withQuestions((question, gone) => askIn(window, question, gone), signal, work);
+  return withQuestions((question, abandoned) => askInWindow(window, question, abandoned), signal, work);
 }
 
 /** The questions that a window has yet to answer, oldest first. */

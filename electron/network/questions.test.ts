@@ -14,7 +14,7 @@ import type { TestRepository } from '../../testing/sandbox';
 import { sharedProject } from '../../testing/shared-project';
 import { passphrase, serveOverSsh } from '../../testing/ssh-remote';
 import { fetchInBackground } from './background-fetch';
-import { type AskingWork, acceptUrl, withQuestions } from './questions';
+import { parseUrlAndKeepLogin, type WorkWithQuestions, withQuestions } from './questions';
 
 const never = new AbortController().signal;
 const says = (secret: string, remember = false): Answer => ({ username: login.username, secret, remember });
@@ -23,7 +23,7 @@ const says = (secret: string, remember = false): Answer => ({ username: login.us
 function person(...answers: Answer[]) {
   const asked: Question[] = [];
   const ask = async (question: Question) => answers[asked.push(question) - 1] ?? null;
-  return { asked, run: <T>(work: AskingWork<T>) => withQuestions(ask, never, work) };
+  return { asked, run: <T>(work: WorkWithQuestions<T>) => withQuestions(ask, never, work) };
 }
 
 async function behindByOne<Server extends { url: string }>(serve: (bare: TestRepository) => Promise<Server>) {
@@ -33,7 +33,7 @@ async function behindByOne<Server extends { url: string }>(serve: (bare: TestRep
   colleague.git('push');
   ours.git('remote', 'set-url', 'origin', server.url);
   const repository = await openRepository(ours.root);
-  const fetch: AskingWork<void> = (env, signal) => fetchRemote(repository, 'origin', { env, signal });
+  const fetch: WorkWithQuestions<void> = (env, signal) => fetchRemote(repository, 'origin', { env, signal });
   const background = () => fetchInBackground(repository, 'origin', never);
   return {
     server,
@@ -80,7 +80,7 @@ describe('over HTTP', () => {
     const { server } = await behindByOne(serveOverHttp);
     const clone = sandbox.folder('clone');
     await person().run((env) =>
-      cloneRepository(acceptUrl(server.urlWithPassword), clone.root, { env, submodules: false }),
+      cloneRepository(parseUrlAndKeepLogin(server.urlWithPassword), clone.root, { env, submodules: false }),
     );
     expect(clone.git('remote', 'get-url', 'origin')).toBe(server.url.replace('//', '//ada@'));
   });

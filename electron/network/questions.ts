@@ -3,16 +3,16 @@ import { parseRemoteUrl, type RemoteUrl } from '../../core/git/remotes/remote-ur
 import type { Answer, Question } from '../../core/schemas/network';
 import { type AskpassRequest, withAskpass } from './askpass';
 
-/** Gives `null` when the person declines. `gone` aborts when the program no longer waits. */
-type Ask = (question: Question, gone: AbortSignal) => Promise<Answer | null>;
+/** Gives `null` when the person declines. `abandoned` aborts when the program no longer waits. */
+type Ask = (question: Question, abandoned: AbortSignal) => Promise<Answer | null>;
 
-export type AskingWork<T> = (env: Record<string, string>, signal: AbortSignal) => Promise<T>;
+export type WorkWithQuestions<T> = (env: Record<string, string>, signal: AbortSignal) => Promise<T>;
 
-/** By a server's address or a key's path. Never written anywhere. */
+/** Logins by a server's address, and passphrases by a key's path. They are never written anywhere. */
 const remembered = new Map<string, Answer>();
 
-/** Checks a typed address. A password in it is kept in memory, and so off the command line and the disk. */
-export function acceptUrl(typed: string): RemoteUrl {
+/** Checks a typed address. A password in it is kept in memory, so that it reaches neither Git's arguments nor the disk. */
+export function parseUrlAndKeepLogin(typed: string): RemoteUrl {
   const parsed = parseRemoteUrl(typed);
   if (parsed.login) remembered.set(parsed.login.address, { ...parsed.login, remember: true });
   return parsed;
@@ -28,8 +28,11 @@ function readQuestion(text: string, style: string): Question {
   return { kind: style === 'confirm' || /\(yes\/no[^)]*\)\??$/.test(text) ? 'confirm' : 'secret', text };
 }
 
-/** Git's side of a credential helper: `get` a login, then `store` it if it worked or `erase` it if not. */
-async function helpWithLogin({ args, input }: AskpassRequest, ask: (question: Question) => Promise<Answer>) {
+/** Acts as a credential helper. Git sends `get` for a login, then `store` if it worked or `erase` if not. */
+async function serveCredentialHelper(
+  { args, input }: AskpassRequest,
+  ask: (question: Question) => Promise<Answer>,
+) {
   const field = (name: string) => new RegExp(`^${name}=(.*)$`, 'm').exec(input)?.[1] ?? '';
   const address = `${field('protocol')}://${[field('host'), field('path')].filter(Boolean).join('/')}`;
   if (args[1] === 'erase') remembered.delete(address);
@@ -48,18 +51,22 @@ async function helpWithLogin({ args, input }: AskpassRequest, ask: (question: Qu
  * Runs `work` with each question of Git's and ssh's put to `ask`. Declining one aborts the signal that `work`
  * is given: ssh would otherwise go on to try an empty password.
  */
-export async function withQuestions<T>(ask: Ask, signal: AbortSignal, work: AskingWork<T>): Promise<T> {
+export async function withQuestions<T>(
+  ask: Ask,
+  signal: AbortSignal,
+  work: WorkWithQuestions<T>,
+): Promise<T> {
   const declined = new AbortController();
   const passphrasesGiven = new Set<string>();
 
-  async function respond(request: AskpassRequest, gone: AbortSignal): Promise<string> {
+  async function respond(request: AskpassRequest, abandoned: AbortSignal): Promise<string> {
     const askOrStop = async (question: Question) => {
-      const answer = declined.signal.aborted ? null : await ask(question, gone);
+      const answer = declined.signal.aborted ? null : await ask(question, abandoned);
       if (answer) return answer;
-      if (!gone.aborted) declined.abort();
+      if (!abandoned.aborted) declined.abort();
       throw new Error('The question went unanswered.');
     };
-    if (request.args[0] === '--credential') return helpWithLogin(request, askOrStop);
+    if (request.args[0] === '--credential') return serveCredentialHelper(request, askOrStop);
     const question = readQuestion(redactUrls(request.args.join(' ').trim()), request.style);
     if (question.kind !== 'passphrase') {
       const { secret } = await askOrStop(question);

@@ -11,43 +11,47 @@ import { rememberRecent } from '../../core/settings/recent';
 import { readSettings, settingsPath } from '../../core/settings/settings';
 import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
 import { accessLogPath } from '../mcp/access-log';
-import { createFrame, zoomFrame } from './frame';
+import { changeZoom, createBrowserWindow } from './browser-window';
+import { CrashRecovery } from './crash-recovery';
 import { log } from './log';
 import { buildMenu } from './menu';
 import { pollFile } from './poll-file';
-import { Recovery } from './recovery';
 
 const platform = process.platform === 'darwin' ? 'mac' : process.platform === 'win32' ? 'windows' : 'linux';
 
-/** One window, and the repository that it shows. */
+/**
+ * One window and the repository that it shows. A visit is the time from opening a repository in a window until
+ * the window closes or opens another.
+ */
 export class AppWindow {
   static readonly all = new Set<AppWindow>();
 
-  readonly recovery: Recovery;
+  readonly recovery: CrashRecovery;
+  /** The number of the current visit. Each call from the page carries the number that it knows. */
   visit = 0;
   repository: Repository | null = null;
   #pageDrawn = Promise.withResolvers<void>();
   #launched: Promise<void>;
   #launchFailure: Refusal | null = null;
-  #leaving = new AbortController();
+  #visitController = new AbortController();
   #menu: Menu | null = null;
 
   constructor(
     opening?: Promise<Repository>,
-    readonly frame: BrowserWindow = createFrame(),
+    readonly browserWindow: BrowserWindow = createBrowserWindow(),
   ) {
-    this.recovery = new Recovery(frame);
+    this.recovery = new CrashRecovery(browserWindow);
     AppWindow.all.add(this);
     this.#launched = (async () => this.show((await opening) ?? null))().catch((error) =>
       this.#showFailure(error),
     );
-    this.frame.on('focus', () => {
+    this.browserWindow.on('focus', () => {
       this.#applyMenu();
       this.send({ kind: 'changed', areas });
     });
-    this.frame.on('closed', () => {
+    this.browserWindow.on('closed', () => {
       AppWindow.all.delete(this);
-      this.#leaving.abort();
+      this.#visitController.abort();
     });
   }
 
@@ -65,30 +69,30 @@ export class AppWindow {
     return window;
   }
 
-  /** Aborts when the window closes or turns to another repository. */
-  get leaving(): AbortSignal {
-    return this.#leaving.signal;
+  /** Aborts when the current visit ends. */
+  get visitEnded(): AbortSignal {
+    return this.#visitController.signal;
   }
 
   focus(): void {
-    if (this.frame.isMinimized()) this.frame.restore();
-    this.frame.focus();
+    if (this.browserWindow.isMinimized()) this.browserWindow.restore();
+    this.browserWindow.focus();
   }
 
   zoom(direction: 'in' | 'out' | 'reset'): void {
-    zoomFrame(this.frame, direction);
+    changeZoom(this.browserWindow, direction);
   }
 
   send(event: WindowEvent): void {
-    if (!this.frame.isDestroyed()) this.frame.webContents.send(wires.event, event);
+    if (!this.browserWindow.isDestroyed()) this.browserWindow.webContents.send(wires.event, event);
   }
 
-  /** Turns the window to a repository, or to the welcome page. */
+  /** Starts a visit to a repository, or shows the welcome page. */
   show(repository: Repository | null): void {
-    if (this.frame.isDestroyed()) return;
+    if (this.browserWindow.isDestroyed()) return;
     if (repository) rememberRecent(repository.root);
-    this.#leaving.abort();
-    this.#leaving = new AbortController();
+    this.#visitController.abort();
+    this.#visitController = new AbortController();
     this.visit++;
     this.recovery.view = undefined;
     this.repository = repository;
@@ -125,15 +129,16 @@ export class AppWindow {
     );
   }
 
+  /** Reads again which programs the repository names, and tells the page if that has changed. */
   async refreshTrust(): Promise<void> {
-    const { repository, leaving } = this;
+    const { repository, visitEnded } = this;
     if (!repository) return;
     const refreshed = await refreshTrust(repository).catch((error) => {
-      // It now names a program that cannot be switched off.
-      if (hasCode(error, 'untrusted') && !leaving.aborted) this.#showFailure(error);
+      // The repository's configuration now names a program that cannot be switched off.
+      if (hasCode(error, 'untrusted') && !visitEnded.aborted) this.#showFailure(error);
       return repository;
     });
-    if (leaving.aborted || isDeepStrictEqual(refreshed, this.repository)) return;
+    if (visitEnded.aborted || isDeepStrictEqual(refreshed, this.repository)) return;
     this.repository = refreshed;
     this.sendState();
     this.send({ kind: 'changed', areas });
@@ -144,8 +149,8 @@ export class AppWindow {
     this.#applyMenu();
   }
 
-  /** The page has drawn its first status. */
-  noteDrawn(): void {
+  /** Called when the page has drawn the first status of this visit, which lets the watcher start. */
+  markDrawn(): void {
     this.#pageDrawn.resolve();
   }
 
@@ -155,31 +160,31 @@ export class AppWindow {
   }
 
   #applyMenu(): void {
-    if (platform !== 'mac' && AppWindow.all.size > 1) this.frame.setMenu(this.#menu);
-    else if (this.frame.isFocused() || AppWindow.all.size === 1) Menu.setApplicationMenu(this.#menu);
+    if (platform !== 'mac' && AppWindow.all.size > 1) this.browserWindow.setMenu(this.#menu);
+    else if (this.browserWindow.isFocused() || AppWindow.all.size === 1) Menu.setApplicationMenu(this.#menu);
   }
 
   async #watch(repository: Repository | null): Promise<void> {
-    const { leaving } = this;
+    const { visitEnded } = this;
     const ownFiles = repository ? [settingsPath(repository), trustPath(repository)] : [];
     for (const path of [settingsPath(null), ...ownFiles]) {
-      pollFile(path, leaving, () => {
+      pollFile(path, visitEnded, () => {
         this.sendState();
         void this.refreshTrust();
       });
     }
     if (!repository) return;
-    pollFile(accessLogPath(repository), leaving, () => this.send({ kind: 'changed', areas: ['access'] }));
+    pollFile(accessLogPath(repository), visitEnded, () => this.send({ kind: 'changed', areas: ['access'] }));
     // Starting a watch walks the whole tree, which would slow the first status down.
     this.#pageDrawn = Promise.withResolvers();
-    leaving.addEventListener('abort', () => this.noteDrawn());
+    visitEnded.addEventListener('abort', () => this.markDrawn());
     await this.#pageDrawn.promise;
     const { watchRepository } = await import('./watch-repository');
-    if (leaving.aborted) return;
+    if (visitEnded.aborted) return;
     const stop = watchRepository(repository, async (changed) => {
       if (changed.includes('config')) await this.refreshTrust();
       this.send({ kind: 'changed', areas: changed });
     });
-    leaving.addEventListener('abort', stop);
+    visitEnded.addEventListener('abort', stop);
   }
 }

@@ -27,7 +27,7 @@ export function revealForSecondInstance(data: unknown): void {
 
 /** Starts to answer the page's calls, and fills the first window. */
 export function run(
-  first: { link: string } | { frame: BrowserWindow; opening: Promise<Repository> | undefined },
+  first: { link: string } | { browserWindow: BrowserWindow; opening: Promise<Repository> | undefined },
 ): void {
   setSystemFetch(chromiumFetch);
   keepGraphInOwnProcess();
@@ -35,6 +35,6 @@ export function run(
   startScheduledRefresh();
   void sweepScratchCopies();
   if ('link' in first) reveal(first.link);
-  else new AppWindow(first.opening, first.frame);
+  else new AppWindow(first.opening, first.browserWindow);
   app.on('activate', () => AppWindow.all.size === 0 && new AppWindow());
 }

@@ -14,15 +14,15 @@ function isPermitted(permission: string): boolean {
   return permission === 'clipboard-sanitized-write';
 }
 
-function confineSession(own: Electron.Session): void {
+function confineSession(pageSession: Electron.Session): void {
   const urls = ['*://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'];
-  own.webRequest.onBeforeRequest({ urls }, (_, answer) => answer({ cancel: true }));
-  own.setPermissionRequestHandler((_, permission, answer) => answer(isPermitted(permission)));
-  own.setPermissionCheckHandler((_, permission) => isPermitted(permission));
-  own.on('will-download', (event) => event.preventDefault());
+  pageSession.webRequest.onBeforeRequest({ urls }, (_, answer) => answer({ cancel: true }));
+  pageSession.setPermissionRequestHandler((_, permission, answer) => answer(isPermitted(permission)));
+  pageSession.setPermissionCheckHandler((_, permission) => isPermitted(permission));
+  pageSession.on('will-download', (event) => event.preventDefault());
   // On Windows and Linux the spell checker would download its dictionaries.
-  own.setSpellCheckerEnabled(false);
-  own.setSpellCheckerLanguages([]);
+  pageSession.setSpellCheckerEnabled(false);
+  pageSession.setSpellCheckerLanguages([]);
 }
 
 function confinePage(page: Electron.WebContents): void {

@@ -7,7 +7,7 @@ import type { WriteProgram } from '../../core/schemas/git';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { askingAboutHooks, guard } from '../../core/settings/guard';
-import { type Call, untilLeaving } from '../handlers/handler';
+import { type Call, untilVisitEnds } from '../handlers/handler';
 import { handlers } from '../handlers/table';
 import { AppWindow } from './app-window';
 import { log } from './log';
@@ -20,16 +20,16 @@ const requestSchema = z.object({
   input: z.unknown(),
 });
 
-const running = new Map<string, { window: AppWindow; controller: AbortController }>();
+const runningCalls = new Map<string, { window: AppWindow; controller: AbortController }>();
 
-function senderOf({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): AppWindow | undefined {
+function findSenderWindow({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): AppWindow | undefined {
   if (senderFrame !== sender.mainFrame || senderFrame.url !== pageUrl) return undefined;
-  return [...AppWindow.all].find(({ frame }) => frame.webContents === sender);
+  return [...AppWindow.all].find(({ browserWindow }) => browserWindow.webContents === sender);
 }
 
 async function askAboutHooks(call: Call, programs: readonly WriteProgram[]): Promise<boolean> {
-  const { askIn } = await import('../network/prompts');
-  return (await askIn(call.window, { kind: 'hooks', programs }, untilLeaving(call))) !== null;
+  const { askInWindow } = await import('../network/prompts');
+  return (await askInWindow(call.window, { kind: 'hooks', programs }, untilVisitEnds(call))) !== null;
 }
 
 function staleCall(): Refusal {
@@ -40,7 +40,7 @@ function staleCall(): Refusal {
   );
 }
 
-async function answer(window: AppWindow, message: unknown): Promise<Reply> {
+async function handleCall(window: AppWindow, message: unknown): Promise<Reply> {
   const { id, visit, channel, input } = requestSchema.parse(message);
   const controller = new AbortController();
   let { repository } = window;
@@ -57,9 +57,9 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
       window.send({ kind: 'progress', id, value });
     },
   };
-  running.set(id, { window, controller });
+  runningCalls.set(id, { window, controller });
   try {
-    // The last write may have brought in a submodule or an include, and the watcher not yet said so.
+    // The last write may have added a submodule or an include that the watcher has not reported yet.
     await window.refreshTrust();
     repository = window.repository;
     if (visit !== window.visit && channel !== 'window.state') throw staleCall();
@@ -76,15 +76,15 @@ async function answer(window: AppWindow, message: unknown): Promise<Reply> {
     if (refusal.code === 'internal') log(`${channel} failed:`, error);
     return { error: refusal.toJSON(), reports };
   } finally {
-    running.delete(id);
+    runningCalls.delete(id);
   }
 }
 
-/** Quitting, which SIGTERM and SIGHUP do too, cancels what is running, and waits until that has been put back. */
+/** Before the app quits, also on SIGTERM or SIGHUP, cancels the running calls and waits for their writes to roll back. */
 async function quitAfterWrites(event: { preventDefault(): void }): Promise<void> {
-  if (running.size === 0) return;
+  if (runningCalls.size === 0) return;
   event.preventDefault();
-  for (const { controller } of running.values()) controller.abort();
+  for (const { controller } of runningCalls.values()) controller.abort();
   await waitForWrites();
   app.exit();
 }
@@ -92,12 +92,12 @@ async function quitAfterWrites(event: { preventDefault(): void }): Promise<void>
 export function serveChannels(): void {
   app.once('will-quit', quitAfterWrites);
   ipcMain.handle(wires.call, (event, message: unknown) => {
-    const window = senderOf(event);
+    const window = findSenderWindow(event);
     if (!window) throw new Error('The sender is not a GitManager window.');
-    return answer(window, message);
+    return handleCall(window, message);
   });
   ipcMain.on(wires.cancel, (event, id: unknown) => {
-    const call = typeof id === 'string' && running.get(id);
-    if (call && call.window === senderOf(event)) call.controller.abort();
+    const call = typeof id === 'string' && runningCalls.get(id);
+    if (call && call.window === findSenderWindow(event)) call.controller.abort();
   });
 }

@@ -5,7 +5,7 @@ import { listRecent } from '../../core/settings/recent';
 import { AppWindow } from './app-window';
 
 /** A new window's page is not listening yet, so a link waits here until the page asks. */
-const waiting = new WeakMap<AppWindow, string>();
+const pendingLinks = new WeakMap<AppWindow, string>();
 
 /** Any web page can send a link, so it leads only to a repository that the user has opened or connected. */
 async function findRoot(repositoryId: string): Promise<string | undefined> {
@@ -17,21 +17,21 @@ async function findRoot(repositoryId: string): Promise<string | undefined> {
   return clients.flatMap(({ repositories }) => repositories).find(isCited);
 }
 
-/** Shows a `gitmanager-source:` link in its repository's window. With none, the front window says so. */
+/** Shows a `gitmanager-source:` link in its repository's window. If no repository matches, the front window says so. */
 export async function openLink(link: string): Promise<void> {
   const citation = parseCitation(link);
   const window = await AppWindow.reveal(citation ? await findRoot(citation.repositoryId) : undefined);
   await window.state();
-  waiting.set(
+  pendingLinks.set(
     window,
     citation && window.repository?.id === citation.repositoryId ? citationUri(citation) : '',
   );
   window.send({ kind: 'link' });
 }
 
-/** The citation that waits for this window; `''` for a link that leads nowhere. */
+/** Takes this window's pending citation. It is `''` for a link that matches no repository. */
 export function takeLink(window: AppWindow): string | null {
-  const link = waiting.get(window) ?? null;
-  waiting.delete(window);
+  const link = pendingLinks.get(window) ?? null;
+  pendingLinks.delete(window);
   return link;
 }

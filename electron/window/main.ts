@@ -7,8 +7,8 @@ import { citationScheme } from '../../core/schemas/citation';
 import { homeFolder } from '../../core/settings/home';
 import { listRecent } from '../../core/settings/recent';
 import { openRepository } from '../../core/settings/trust';
+import { createBrowserWindow } from './browser-window';
 import { confineChromium } from './confine';
-import { createFrame } from './frame';
 import { logFailures } from './log';
 import { registerPageScheme, servePage } from './page';
 
@@ -30,7 +30,7 @@ async function launch(target: string | undefined) {
   await app.whenReady();
   const running = Promise.withResolvers<void>();
   servePage(running.promise);
-  const first = link === undefined ? { frame: createFrame(), opening } : { link };
+  const first = link === undefined ? { browserWindow: createBrowserWindow(), opening } : { link };
   const application = await import('./application');
   application.run(first);
   running.resolve();

@@ -10,10 +10,10 @@ const roles: Partial<Record<MenuName, Role[]>> = {
   view: ['togglefullscreen'],
 };
 
-/** macOS gives a key that the page let pass to the first item that has it, and these are a text field's. */
+/** Text fields need these. On macOS, the first menu item with the same shortcut would take them away. */
 const textKeys = isMac ? ['Mod+Z', 'Mod+Shift+Z'] : [];
 
-/** The native menus, from the same commands that the page gives its palette and shortcuts. */
+/** Builds the native menus from the same commands that the page gives its palette and shortcuts. */
 export function buildMenu({ labels, items }: MenuBar, run: (id: string) => void): Menu {
   const menus = menuNames.map((name) => {
     const commands = items

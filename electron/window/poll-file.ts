@@ -2,7 +2,7 @@ import { type Stats, unwatchFile, watchFile } from 'node:fs';
 
 const interval = 1000;
 
-/** For a file that another process may create, with its folder, at any time: a watch would miss that. */
+/** Polls one file for changes. A watch would not do, since the file and its folder may not exist yet. */
 export function pollFile(path: string, until: AbortSignal, onChange: () => void): void {
   const listener = (now: Stats, before: Stats) => {
     // Node also reports, once, that the file does not exist.

@@ -18,9 +18,9 @@ export function refreshClosedRepositories(trigger: RefreshRun['trigger']): Promi
   return running;
 }
 
-/** Looks each minute, since one long timer would miss a changed setting, and be late after the computer sleeps. */
+/** Checks the schedule each minute, since one long timer would miss a changed setting, and be late after the computer sleeps. */
 export function startScheduledRefresh(): void {
   const isDue = followSchedule();
-  const look = async () => isDue(new Date()) && refreshClosedRepositories('schedule');
-  setInterval(() => look().catch((error) => log('A scheduled refresh failed:', error)), minuteMs);
+  const refreshIfDue = async () => isDue(new Date()) && refreshClosedRepositories('schedule');
+  setInterval(() => refreshIfDue().catch((error) => log('A scheduled refresh failed:', error)), minuteMs);
 }

@@ -5,7 +5,7 @@ import { listIgnoredFolders } from '../../core/git/commands/ignored-folders';
 import type { Repository } from '../../core/git/repository';
 import { watchFolder } from './watch-folder';
 
-const settleMs = 40;
+const debounceMs = 40;
 
 /** What a change to this path, relative to the common Git directory, can affect. */
 function areaInGitDir(path: string): Area | null {
@@ -19,7 +19,7 @@ function areaInGitDir(path: string): Area | null {
   return first === 'info' ? 'files' : 'refs';
 }
 
-/** Reports changes made by anyone, gathered over a moment. Gives the function that stops it. */
+/** Reports which areas of a repository have changed, whoever changed them. Returns the function that stops it. */
 export function watchRepository(
   repository: Repository,
   onChange: (areas: Area[]) => void,
@@ -28,11 +28,11 @@ export function watchRepository(
   const pending = new Set<Area>();
   let stopped = false;
 
-  function note(changed: readonly (Area | null)[]): void {
+  function markChanged(changed: readonly (Area | null)[]): void {
     const isScheduled = pending.size > 0;
     for (const area of changed) if (area) pending.add(area);
     if (isScheduled || pending.size === 0) return;
-    runAfter(settleMs, () => {
+    runAfter(debounceMs, () => {
       const gathered = [...pending];
       pending.clear();
       return stopped || onChange(gathered);
@@ -43,7 +43,7 @@ export function watchRepository(
     folder: root,
     ignored: async () => ['.git', ...(await listIgnoredFolders(repository))].map((path) => join(root, path)),
     onChange(paths) {
-      note(['files']);
+      markChanged(['files']);
       if (paths?.some((path) => basename(path) === '.gitignore')) files.restart();
     },
   });
@@ -55,7 +55,7 @@ export function watchRepository(
       join(storeDir, 'kept'),
       join(storeDir, 'cache'),
     ],
-    onChange: (paths) => note(paths?.map((path) => areaInGitDir(relative(commonDir, path))) ?? areas),
+    onChange: (paths) => markChanged(paths?.map((path) => areaInGitDir(relative(commonDir, path))) ?? areas),
   });
   return () => {
     stopped = true;

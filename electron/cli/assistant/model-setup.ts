@@ -11,18 +11,18 @@ import { refuseLoosening } from '../../../core/settings/window-only';
 import { setConsent } from '../../model/consent';
 import { asSettings, hasOwnChoice, requireDestination, writeChoice } from '../../model/endpoint';
 import { listModels, testConnection } from '../../model/health';
-import { locatedModelStatus, modelStatus } from '../../model/host';
+import { modelStatus, modelStatusWithForwarding } from '../../model/host';
 import { findKey, removeKey, saveKey } from '../../model/keys';
 import { invocation } from '../invocation';
 
-const keySources: Record<KeySource, string> = {
+const keySourceTexts: Record<KeySource, string> = {
   environment: 'from GITMANAGER_API_KEY',
   keychain: 'in the system keychain',
   memory: 'in memory',
   none: 'none',
 };
 
-const places = {
+const scopeTexts = {
   environment: 'the environment',
   repository: "this repository's settings",
   global: 'the global settings',
@@ -50,18 +50,18 @@ export async function askConsent(
 
 export async function show(command: Command): Promise<void> {
   const repository = await repositoryHere(command);
-  const { consented } = await locatedModelStatus(repository);
+  const { consented } = await modelStatusWithForwarding(repository);
   const { provider, url, model, forwardsTo, fromEnvironment } = requireDestination(repository).endpoint;
   const scope = repository && hasOwnChoice(repository) ? 'repository' : 'global';
   const chosenIn = fromEnvironment ? 'environment' : scope;
   const { source } = await findKey(url);
   invocation(command).print({ provider, url, model, forwardsTo, chosenIn, key: source, consented }, () =>
     [
-      `Provider  ${provider}, from ${places[chosenIn]}`,
+      `Provider  ${provider}, from ${scopeTexts[chosenIn]}`,
       `Endpoint  ${url}`,
       `Model     ${model || 'none yet; see "gitmanager model list"'}`,
       ...(forwardsTo ? [`Runs at   ${forwardsTo}`] : []),
-      `Key       ${keySources[source]}`,
+      `Key       ${keySourceTexts[source]}`,
       `Consent   ${consented ? 'given' : 'not given'} for this repository`,
     ].join('\n'),
   );
@@ -93,15 +93,19 @@ export async function list(command: Command): Promise<void> {
 }
 
 export async function test(command: Command): Promise<void> {
-  const { print, interrupted } = invocation(command);
-  const result = await testConnection(await repositoryHere(command), interrupted());
+  const { print, cancelOnSignal } = invocation(command);
+  const result = await testConnection(await repositoryHere(command), cancelOnSignal());
   print(result, () => english(result.message));
   if (!result.callsTools) process.exitCode = 1;
 }
 
 export async function allow(command: Command): Promise<void> {
   const repository = await invocation(command).repository();
-  await askConsent(repository, requireEndpoint((await locatedModelStatus(repository)).endpoint), command);
+  await askConsent(
+    repository,
+    requireEndpoint((await modelStatusWithForwarding(repository)).endpoint),
+    command,
+  );
   await show(command);
 }
 

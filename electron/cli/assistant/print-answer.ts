@@ -9,8 +9,9 @@ import { sentAsJson, totalTokens } from '../../../core/assistant/usage';
 import { findPermalinks } from '../../../core/reader/citations/permalinks';
 import { english } from '../../../core/schemas/message';
 import { Refusal } from '../../../core/schemas/refusal';
-import { invocation, printable } from '../invocation';
-import { type Pace, textStream } from './stream-text';
+import { invocation } from '../invocation';
+import { printable, printNote } from '../terminal';
+import { createTextStream, type StreamState } from './stream-text';
 
 const stallMs = 500;
 
@@ -21,32 +22,28 @@ const problems: Record<CitationProblem, string> = {
   malformed: 'Malformed',
 };
 
-function progress(line: string): void {
-  process.stderr.write(`${printable(line)}\n`);
-}
-
 function labelled(text: string, label: string | undefined): string {
   return label && text ? `${label}\n\n${text}` : text;
 }
 
 /** Prints what is new in a growing answer, and how it is coming along. */
-function streamTo(wantsText: boolean, label: string | undefined) {
-  const newText = textStream(process.stdout.isTTY);
+function createAnswerPrinter(wantsText: boolean, label: string | undefined) {
+  const newText = createTextStream(process.stdout.isTTY);
   const shown = { text: false, calls: 0, delay: '' };
   let stall: NodeJS.Timeout | undefined;
-  return function stream(writer: AnswerWriter, pace: Pace): void {
+  return function stream(writer: AnswerWriter, state: StreamState): void {
     clearTimeout(stall);
-    if (pace === 'flowing') stall = setTimeout(stream, stallMs, writer, 'stalled').unref();
+    if (state === 'flowing') stall = setTimeout(stream, stallMs, writer, 'stalled').unref();
     const answer = writer.snapshot();
-    const text = wantsText ? newText(writer.cited(), pace) : '';
+    const text = wantsText ? newText(writer.cited(), state) : '';
     if (text) process.stdout.write(printable(shown.text ? text : labelled(text, label)));
     shown.text ||= text !== '';
     const calls = answer.withoutModel ? [] : answer.trace.slice(shown.calls);
     const delay = answer.delay !== shown.delay && answer.delay;
-    if ((calls.length > 0 || delay) && shown.text && process.stdout.isTTY) progress('');
-    for (const call of calls) progress(`· ${call.tool} ${JSON.stringify(call.arguments)}`);
-    if (delay) progress(english(delay));
-    if (pace === 'ended' && shown.text) process.stdout.write('\n');
+    if ((calls.length > 0 || delay) && shown.text && process.stdout.isTTY) printNote('');
+    for (const call of calls) printNote(`· ${call.tool} ${JSON.stringify(call.arguments)}`);
+    if (delay) printNote(english(delay));
+    if (state === 'ended' && shown.text) process.stdout.write('\n');
     Object.assign(shown, { calls: answer.trace.length, delay: answer.delay });
   };
 }
@@ -71,7 +68,7 @@ function printSummary({ citations, notices, plans, requests }: AssistantAnswer):
     ...(tokens ? [`Tokens: ${tokens.input} in, ${tokens.output} out.`] : []),
     ...plans.map((id) => `A plan is waiting. See it with "gitmanager plan show ${id}".`),
   ];
-  progress(`\n${lines.join('\n')}`);
+  printNote(`\n${lines.join('\n')}`);
 }
 
 function asJson(answer: AssistantAnswer) {
@@ -104,11 +101,11 @@ export async function printAnswer(
   write: (writer: AnswerWriter, signal: AbortSignal) => Promise<void>,
   label?: string,
 ) {
-  const { json, print, fail, interrupted } = invocation(command);
+  const { json, print, fail, cancelOnSignal } = invocation(command);
   const { markdown } = command.opts<{ markdown?: boolean }>();
-  const stream = streamTo(!json && !markdown, label);
+  const stream = createAnswerPrinter(!json && !markdown, label);
   const writer = new AnswerWriter(host, new Ledger(), () => stream(writer, 'flowing'));
-  const failure = await write(writer, interrupted()).catch(Refusal.from);
+  const failure = await write(writer, cancelOnSignal()).catch(Refusal.from);
   if (!writer.isRevising) writer.finish();
   const answer = { ...writer.snapshot(), text: labelled(writer.snapshot().text, label) };
   stream(writer, 'ended');

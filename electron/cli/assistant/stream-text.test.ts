@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { checkCitations, withoutOpenLink } from '../../../core/assistant/citations';
 import { Ledger } from '../../../core/assistant/ledger';
 import { citationLink } from '../../../core/schemas/citation';
-import { textStream } from './stream-text';
+import { createTextStream } from './stream-text';
 
 const link = citationLink({
   repositoryId: 'abcdef',
@@ -16,7 +16,7 @@ ledger.record({ citation: link });
 
 /** Feeds a draft in letter by letter, and then the final answer. */
 function printed(draft: string, final = draft): [string, string] {
-  const newText = textStream(true);
+  const newText = createTextStream(true);
   const prefixes = Array.from(draft, (_, index) => withoutOpenLink(draft.slice(0, index + 1)));
   const early = prefixes.map((prefix) => newText(checkCitations(prefix, ledger), 'flowing')).join('');
   return [early, newText(checkCitations(final, ledger), 'ended')];
@@ -40,7 +40,7 @@ test.each([
   ['It is in src/a', 'It is in '],
   ['It is in a.ts:1', 'It is in '],
 ])('when the model stalls after "%s", the terminal has "%s"', (written, shown) => {
-  expect(textStream(true)(checkCitations(written, ledger), 'stalled')).toBe(shown);
+  expect(createTextStream(true)(checkCitations(written, ledger), 'stalled')).toBe(shown);
 });
 
 test('printing waits at an unverified citation, and goes on with the revision', () => {

@@ -3,7 +3,7 @@ import { type Preset, presetNames } from '../../../core/schemas/providers';
 import type { GuardedCommand } from '../guarded-command';
 
 // Loaded on use: the AI SDK would slow the start of every other command.
-const answering = () => import('../assistant/answering');
+const askCommands = () => import('../assistant/ask');
 const modelSetup = () => import('../assistant/model-setup');
 
 const yes = [
@@ -30,7 +30,7 @@ export function addAssistantCommands(program: GuardedCommand): void {
     .action(async (words: string[], _, command: Command) => {
       const question = words.join(' ').trim();
       if (!question) command.error('error: the question is empty.');
-      await (await answering()).ask(question, command);
+      await (await askCommands()).ask(question, command);
     });
 
   program
@@ -47,7 +47,7 @@ export function addAssistantCommands(program: GuardedCommand): void {
     .option(...yes)
     .action(async (revision: string | undefined, { staged, unstaged }, command: Command) => {
       if (revision && (staged || unstaged)) command.error('error: give a revision or an option, not both.');
-      await (await answering()).explain(revision ?? 'HEAD', command);
+      await (await askCommands()).explain(revision ?? 'HEAD', command);
     });
 
   const model = program

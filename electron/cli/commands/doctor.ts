@@ -9,7 +9,7 @@ export function addDoctorCommand(program: GuardedCommand): void {
     .description('say what is missing: Git, the keyring, the model endpoint')
     .action(async (_options, command: Command) => {
       const { repositoryIfAny, print } = invocation(command);
-      const checks = await (await import('../checkup')).runChecks(repositoryIfAny);
+      const checks = await (await import('../doctor-checks')).runChecks(repositoryIfAny);
       const width = Math.max(...checks.map(({ name }) => name.length));
       const lines = checks.flatMap(({ name, state, message, hint }) => [
         `${state.padEnd(7)}  ${name.padEnd(width)}  ${message}`,

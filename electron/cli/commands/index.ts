@@ -5,10 +5,10 @@ import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
 async function indexOne(rebuild: boolean | undefined, command: Command): Promise<void> {
-  const { repository, print, interrupted } = invocation(command);
+  const { repository, print, cancelOnSignal } = invocation(command);
   startGraph();
   const { updateIndex } = await import('../../../core/graph/refresh/indexed');
-  const counts = await updateIndex(await repository(), { rebuild, signal: interrupted() });
+  const counts = await updateIndex(await repository(), { rebuild, signal: cancelOnSignal() });
   print(
     counts,
     () => `Files indexed: ${counts.files}\nSymbols: ${counts.symbols}\nFiles skipped: ${counts.skipped}`,
@@ -16,9 +16,9 @@ async function indexOne(rebuild: boolean | undefined, command: Command): Promise
 }
 
 async function indexAll(command: Command): Promise<void> {
-  const { print, interrupted } = invocation(command);
+  const { print, cancelOnSignal } = invocation(command);
   const { refreshIndexed } = await import('../../../core/graph/refresh/refresh');
-  const run = await refreshIndexed({ trigger: 'command', signal: interrupted() });
+  const run = await refreshIndexed({ trigger: 'command', signal: cancelOnSignal() });
   const lines = run.repositories.map(({ root, outcome, failure }) =>
     [outcome.padEnd(9), root, ...(failure ? [failure.message, failure.hint].map(english) : [])].join('  '),
   );

@@ -5,8 +5,9 @@ import type { Recovery } from '../../../core/plans/recovery';
 import type { InterruptedRun } from '../../../core/schemas/journal';
 import { english } from '../../../core/schemas/message';
 import type { GuardedCommand } from '../guarded-command';
-import { invocation, printable } from '../invocation';
+import { invocation } from '../invocation';
 import { entryLine, megabytes, newerWorkText, undoText } from '../plan-text';
+import { printNote } from '../terminal';
 
 function interruptedText(runs: readonly InterruptedRun[]): string {
   const lines = runs.map(({ entry, summary }) => `Interrupted: ${entry}  ${english(summary)}`);
@@ -16,7 +17,7 @@ function interruptedText(runs: readonly InterruptedRun[]): string {
 export async function mentionInterrupted(repository: Repository): Promise<void> {
   const engine = await import('../engine');
   const runs = await engine.listInterrupted(repository);
-  if (runs.length > 0) process.stderr.write(`${printable(interruptedText(runs))}\n\n`);
+  if (runs.length > 0) printNote(`${interruptedText(runs)}\n`);
 }
 
 function addEntryCommands(journal: GuardedCommand): void {
@@ -44,7 +45,8 @@ function addEntryCommands(journal: GuardedCommand): void {
           end: false,
         });
       else {
-        cli.runOptions();
+        // A signal must not end this process while it writes the file.
+        cli.cancelOnSignal();
         await engine.restoreSnapshotFile(repository, entry, path);
         cli.print({ path }, () => `${path} is back. "gitmanager undo" restores what it replaced.`);
       }
@@ -82,7 +84,7 @@ function addUndoCommands(program: GuardedCommand): void {
         const repository = await cli.repository();
         const preview = await engine.previewUndo(repository, { kind, entry: id });
         const newerWork = newerWorkText(preview);
-        if (yes && newerWork.length > 0) process.stderr.write(`${printable(newerWork.join('\n').trim())}\n`);
+        if (yes && newerWork.length > 0) printNote(newerWork.join('\n').trim());
         await cli.confirm(undoText(preview), 'Go ahead?');
         const entry = await engine.undo(
           repository,

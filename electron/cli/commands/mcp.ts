@@ -22,8 +22,8 @@ async function rootsOf(command: Command): Promise<string[]> {
   return (await openAll(command)).map(({ root }) => root);
 }
 
-/** One entry serves every project of its client, and should outlive any one of them. */
-async function openAdapting(command: Command): Promise<Repository[]> {
+/** For `--adapt`: skips repositories that are gone, and puts the one in the current folder first. */
+async function openExisting(command: Command): Promise<Repository[]> {
   const skip = (error: unknown) => void console.error(`gitmanager: ${Refusal.from(error).message}`);
   const [here, ...opened] = await Promise.all([
     openRepository('.').catch(() => undefined),
@@ -69,7 +69,7 @@ export function addMcpCommand(program: GuardedCommand): void {
     .action(async ({ adapt }: { adapt?: boolean }, command: Command) => {
       const [{ serve }, repositories] = await Promise.all([
         import('../../mcp/server'),
-        (adapt ? openAdapting : openAll)(command),
+        (adapt ? openExisting : openAll)(command),
       ]);
       await serve(repositories);
     });

@@ -8,13 +8,13 @@ import { readTeamRules } from '../../../core/settings/team-rules';
 import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 
-function placeOf({ kind, name }: RetainedRule): string {
+function describeSource({ kind, name }: RetainedRule): string {
   if (kind === 'set-aside') return 'in uncommitted work that a plan took off the disk';
   return kind === 'branch' ? `on the branch ${name}` : `in the ${kind} ${name.slice(0, 7)}`;
 }
 
 function linesOf(held: readonly RetainedRule[]): string[] {
-  return [...new Set(held.map((one) => `  ${one.file}  ${one.rule}  (${placeOf(one)})`))];
+  return [...new Set(held.map((one) => `  ${one.file}  ${one.rule}  (${describeSource(one)})`))];
 }
 
 export function addRulesCommands(program: GuardedCommand): void {

@@ -28,9 +28,9 @@ async function callAndPrint(name: string, given: string, command: Command): Prom
   const args = await parseArguments(given, command);
   // A tool's result is JSON with or without --json, and so is its refusal.
   command.parent?.setOptionValue('json', true);
-  const { repository, print, interrupted } = invocation(command);
+  const { repository, print, cancelOnSignal } = invocation(command);
   const [{ callTool }, opened] = await Promise.all([import('../../../core/tools/call'), repository()]);
-  const outcome = await callTool(name, args, { repository: opened, origin: 'cli', signal: interrupted() });
+  const outcome = await callTool(name, args, { repository: opened, origin: 'cli', signal: cancelOnSignal() });
   print(resultOf(outcome), String);
 }
 

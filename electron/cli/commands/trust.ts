@@ -6,15 +6,21 @@ import type { WriteProgram } from '../../../core/schemas/git';
 import type { VerificationSetup } from '../../../core/schemas/verification';
 import { markSeen, trustPrograms } from '../../../core/settings/trust';
 import type { GuardedCommand } from '../guarded-command';
-import { invocation, printable } from '../invocation';
+import { invocation } from '../invocation';
+import { printNote } from '../terminal';
 
-interface Entry {
+interface ListedProgram {
   key: string;
   value: string;
   submodule?: string | undefined;
 }
 
-function entryOf({ key, value, submodule, events }: Entry & Pick<WriteProgram, 'events'>): Entry {
+function listProgram({
+  key,
+  value,
+  submodule,
+  events,
+}: ListedProgram & Pick<WriteProgram, 'events'>): ListedProgram {
   return {
     key: redactUrls(events ? `${key} (${events.join(', ')})` : key),
     value: redactUrls(value),
@@ -22,7 +28,7 @@ function entryOf({ key, value, submodule, events }: Entry & Pick<WriteProgram, '
   };
 }
 
-function entriesOf({ checks, scripts, env, links }: VerificationSetup): Entry[] {
+function listVerification({ checks, scripts, env, links }: VerificationSetup): ListedProgram[] {
   return [
     ...checks.map(({ kind, command, source }) => ({ key: `${kind} (${source})`, value: command })),
     ...scripts.map(({ name, command }) => ({ key: `script ${name}`, value: command })),
@@ -31,7 +37,7 @@ function entriesOf({ checks, scripts, env, links }: VerificationSetup): Entry[] 
   ];
 }
 
-function section(title: string, entries: readonly Entry[]): string[] {
+function section(title: string, entries: readonly ListedProgram[]): string[] {
   // Quoted, so that a line break in a command cannot pass for another entry.
   const lines = entries.map(({ key, value, submodule }) => {
     const place = submodule ? ` (in the submodule ${JSON.stringify(submodule)})` : '';
@@ -50,14 +56,14 @@ export function addTrustCommand(program: GuardedCommand): void {
       const { repository, print, confirm } = invocation(command);
       const opened = await repository();
       const unseen = listUnseenPrograms(opened);
-      const [configured, hooks] = [opened.untrusted.map(entryOf), unseen.map(entryOf)];
+      const [configured, hooks] = [opened.untrusted.map(listProgram), unseen.map(listProgram)];
       const trusted = [...configured, ...hooks];
       // A mistake in gitmanager.yaml must not keep the repository read-only.
       const setup = await readVerificationSetup(opened).catch((error: Error) => {
         if (trusted.length === 0) throw error;
-        process.stderr.write(`${printable(error.message)}\n`);
+        printNote(error.message);
       });
-      const verification = setup?.trusted === false ? entriesOf(setup) : [];
+      const verification = setup?.trusted === false ? listVerification(setup) : [];
       const list = [
         ...section("This repository's configuration has Git run:", configured),
         ...section('When this repository is changed, Git may run:', hooks),

@@ -8,9 +8,10 @@ import type { Edit } from '../../../core/schemas/edit';
 import type { Plan } from '../../../core/schemas/plan';
 import { hasCode, Refusal } from '../../../core/schemas/refusal';
 import { whyRefused } from '../../../core/settings/guard';
-import { invocation, printable } from '../invocation';
+import { invocation } from '../invocation';
+import { printNote } from '../terminal';
 import { editCardText, editOutcomeText, fileText, goingBackText } from './edit-text';
-import { logStream } from './log-stream';
+import { createCheckPrinter } from './print-checks';
 
 interface Flags {
   yes?: boolean;
@@ -18,13 +19,13 @@ interface Flags {
   commit?: boolean;
 }
 
-function declined(error: unknown): false {
+function falseIfDeclined(error: unknown): false {
   if (hasCode(error, 'cancelled')) return false;
   throw error;
 }
 
 /** Asks as the approval mode says, and gives the files that were approved. */
-async function askFor(plan: Plan, edit: Edit, command: Command): Promise<EditApproval['files']> {
+async function askWhichFiles(plan: Plan, edit: Edit, command: Command): Promise<EditApproval['files']> {
   const { confirm } = invocation(command);
   const { yes, file: named, commit = edit.commit } = command.opts<Flags>();
   const files = edit.files.filter(({ path }) => !named || named.includes(path));
@@ -33,10 +34,10 @@ async function askFor(plan: Plan, edit: Edit, command: Command): Promise<EditApp
     await confirm(editCardText(plan, shown), 'Check this edit, and apply it if it passes?');
     return named ?? files.map(({ path }) => path);
   }
-  process.stderr.write(`${printable(editCardText(plan, shown, { diffs: false }))}\n`);
+  printNote(editCardText(plan, shown, { diffs: false }));
   const approved = named?.filter((path) => !files.some((file) => file.path === path)) ?? [];
   for (const file of files) {
-    if (await confirm(`\n${fileText(file)}`, 'Approve this file?').then(() => true, declined))
+    if (await confirm(`\n${fileText(file)}`, 'Approve this file?').then(() => true, falseIfDeclined))
       approved.push(file.path);
   }
   return approved;
@@ -44,9 +45,15 @@ async function askFor(plan: Plan, edit: Edit, command: Command): Promise<EditApp
 
 async function askAndRun(repository: Repository, plan: Plan, command: Command, signal: () => AbortSignal) {
   const edit = await getEdit(repository, plan.id);
-  const files = plan.state === 'pending' ? await askFor(plan, edit, command) : undefined;
+  const files = plan.state === 'pending' ? await askWhichFiles(plan, edit, command) : undefined;
   const { commit } = command.opts<Flags>();
-  const approval = { version: edit.version, files, commit, signal: signal(), onProgress: logStream() };
+  const approval = {
+    version: edit.version,
+    files,
+    commit,
+    signal: signal(),
+    onProgress: createCheckPrinter(),
+  };
   return approveEdit(repository, plan.id, approval);
 }
 
@@ -55,29 +62,28 @@ export async function approveAtTerminal(
   shown: Plan,
   command: Command,
 ): Promise<void> {
-  const { print, fail, interrupted } = invocation(command);
-  const plan = await askAndRun(repository, shown, command, interrupted);
+  const { print, fail, cancelOnSignal } = invocation(command);
+  const plan = await askAndRun(repository, shown, command, cancelOnSignal);
   const edit = await getEdit(repository, plan.id);
   if (plan.state === 'failed' && plan.failure) fail(Refusal.revive(plan.failure), { ...plan, edit });
   else print({ ...plan, edit }, () => editOutcomeText(plan, edit));
 }
 
 /** For `gitmanager ask`: runs the assistant's edit if that is automatic, and otherwise asks whoever is at the terminal. */
-export async function settleAtTerminal(
+export async function approveAssistantEdit(
   repository: Repository,
   id: string,
   command: Command,
   signal: AbortSignal,
 ) {
   if (whyRefused('approve', 'command', repository)) return;
-  await applyIfAutomatic(repository, id, { signal, onProgress: logStream() });
+  await applyIfAutomatic(repository, id, { signal, onProgress: createCheckPrinter() });
   let plan = await getPlan(repository, id, signal);
   if (plan.state === 'pending' && process.stdin.isTTY) {
     process.stderr.write('\n');
-    plan = (await askAndRun(repository, plan, command, () => signal).catch(declined)) || plan;
+    plan = (await askAndRun(repository, plan, command, () => signal).catch(falseIfDeclined)) || plan;
   }
-  if (plan.state === 'done')
-    process.stderr.write(`\n${printable(editOutcomeText(plan, await getEdit(repository, id)))}\n`);
+  if (plan.state === 'done') printNote(`\n${editOutcomeText(plan, await getEdit(repository, id))}`);
 }
 
 export async function showEdit(repository: Repository, plan: Plan, command: Command): Promise<void> {

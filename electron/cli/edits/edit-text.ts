@@ -86,7 +86,7 @@ export function editOutcomeText(plan: Plan, edit: Edit): string {
   ].join('\n');
 }
 
-/** The card. With `diffs` off they are left to be shown one by one. */
+/** An edit's card. With `diffs` off, the caller shows each file's diff itself. */
 export function editCardText(plan: Plan, edit: Edit, { diffs = true } = {}): string {
   const { affected, batches, branch, commit } = edit;
   const before = [

@@ -32,7 +32,7 @@ function readText(path: string): string {
 function write(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
   const target = statSync(path, { throwIfNoEntry: false });
-  // A rename would get past a read-only mode, part a hard link, and replace a link whose target is not there yet.
+  // A rename would ignore a read-only mode, break a hard link, and replace a link whose target is not there yet.
   if (target) accessSync(path, constants.W_OK);
   const isLinked = target ? target.nlink > 1 : lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   if (isLinked) writeFileSync(path, text, { mode: 0o600 });

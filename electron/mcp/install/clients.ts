@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { McpClient } from '../../../core/schemas/mcp';
 import { applicationSettingsFolder } from '../../../core/settings/home';
 
-interface ClientFacts {
+interface ClientInfo {
   name: string;
   /** Its settings for the user, which hold in every project. */
   file(): string;
@@ -23,7 +23,7 @@ function claudeDesktopFolder(): string {
   return join(applicationSettingsFolder(), 'Claude');
 }
 
-export const clients: Record<McpClient, ClientFacts> = {
+export const clients: Record<McpClient, ClientInfo> = {
   'claude-desktop': {
     name: 'Claude Desktop',
     file: () => join(claudeDesktopFolder(), 'claude_desktop_config.json'),

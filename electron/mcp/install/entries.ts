@@ -11,7 +11,7 @@ import { storedFile } from '../../../core/settings/stored-file';
 import { openClientFile } from './client-file';
 import { clients } from './clients';
 import { nodeAt, removeProperty, setProperty } from './json-text';
-import { findLaunch, type Launch } from './launch';
+import { findServerCommand, type ServerCommand } from './server-command';
 
 const entryName = 'gitmanager';
 const entrySchema = z.object({
@@ -19,6 +19,7 @@ const entrySchema = z.object({
   args: z.array(z.string()).catch([]),
   env: z.record(z.string(), z.unknown()).catch({}),
 });
+/** GitManager's entry in a client's list of MCP servers. */
 type Entry = z.infer<typeof entrySchema>;
 
 /** The files that had no list of servers before ours, so that uninstalling gives them back as they were. */
@@ -31,7 +32,7 @@ function addedSections() {
   });
 }
 
-function open(client: McpClient) {
+function readEntry(client: McpClient) {
   const { file, section } = clients[client];
   const path = file();
   const { text, save } = openClientFile(path, section);
@@ -46,7 +47,7 @@ function serveArguments(roots: readonly string[]): string[] {
 }
 
 function entryFor(
-  { command, args, env, isTemporary }: Launch,
+  { command, args, env, isTemporary }: ServerCommand,
   roots: readonly string[],
   ownEnv: Entry['env'] = {},
 ) {
@@ -70,16 +71,19 @@ function entryFor(
   return Object.keys(merged).length > 0 ? { ...entry, env: merged } : entry;
 }
 
-/** Node may be found elsewhere from one shell to the next, so any that is still there will do. */
-function starts(entry: Entry, { command, args }: Launch): boolean {
+/** Compares the script where there is one, since the path of Node can differ from one shell to the next. */
+function startsThisCopy(entry: Entry, { command, args }: ServerCommand): boolean {
   return args.length > 0 ? entry.args[0] === args[0] : entry.command === command;
 }
 
-function statusOf(client: McpClient, launch: Launch): ClientStatus {
+function statusOf(client: McpClient, serverCommand: ServerCommand): ClientStatus {
   const facts = { client, name: clients[client].name, file: clients[client].file() };
   try {
-    const { entry, roots } = open(client);
-    const works = entry && starts(entry, launch) && (entry.command === 'node' || existsSync(entry.command));
+    const { entry, roots } = readEntry(client);
+    const works =
+      entry &&
+      startsThisCopy(entry, serverCommand) &&
+      (entry.command === 'node' || existsSync(entry.command));
     return {
       ...facts,
       state: works ? 'installed' : entry ? 'outdated' : 'absent',
@@ -92,17 +96,17 @@ function statusOf(client: McpClient, launch: Launch): ClientStatus {
 }
 
 export async function listClients(): Promise<ClientStatus[]> {
-  const launch = await findLaunch();
-  return mcpClientSchema.options.map((client) => statusOf(client, launch));
+  const serverCommand = await findServerCommand();
+  return mcpClientSchema.options.map((client) => statusOf(client, serverCommand));
 }
 
 /** Adds repositories to our entry, and points it at this GitManager. What the user added to the entry stays. */
 export async function install(client: McpClient, added: readonly string[]): Promise<ClientStatus> {
-  const launch = await findLaunch();
-  const { path, section, text, save, entry, roots } = open(client);
+  const serverCommand = await findServerCommand();
+  const { path, section, text, save, entry, roots } = readEntry(client);
   const wanted = {
     ...clients[client].fields,
-    ...entryFor(launch, [...new Set([...roots, ...added])], entry?.env),
+    ...entryFor(serverCommand, [...new Set([...roots, ...added])], entry?.env),
   };
   if (entry) {
     const current: Record<string, unknown> = { ...clients[client].fields, ...entry };
@@ -120,11 +124,11 @@ export async function install(client: McpClient, added: readonly string[]): Prom
     }));
     save(setProperty(text, [], section, { [entryName]: wanted }));
   }
-  return statusOf(client, launch);
+  return statusOf(client, serverCommand);
 }
 
 function removeEntry(client: McpClient): void {
-  const { path, section, text, save } = open(client);
+  const { path, section, text, save } = readEntry(client);
   const removed = removeProperty(text, [section], entryName);
   const wasAdded = addedSections().read().addedSections.includes(path);
   const isBare = nodeAt(removed, [section])?.length === '{}'.length;
@@ -137,16 +141,16 @@ function removeEntry(client: McpClient): void {
 
 /** Takes these repositories out of our entry. With none named, or none left, the entry goes. */
 export async function uninstall(client: McpClient, removed?: readonly string[]): Promise<ClientStatus> {
-  const launch = await findLaunch();
-  const { section, text, save, entry, roots } = open(client);
+  const serverCommand = await findServerCommand();
+  const { section, text, save, entry, roots } = readEntry(client);
   const left = removed ? roots.filter((root) => !removed.includes(root)) : [];
-  if (removed && left.length === roots.length) return statusOf(client, launch);
+  if (removed && left.length === roots.length) return statusOf(client, serverCommand);
   if (!entry || left.length === 0) removeEntry(client);
   else {
     const args = [...entry.args.slice(0, entry.args.indexOf('mcp')), ...serveArguments(left)];
     save(setProperty(text, [section, entryName], 'args', args));
   }
-  return statusOf(client, launch);
+  return statusOf(client, serverCommand);
 }
 
 /** For an uninstaller: removes each entry that starts this copy of GitManager, and leaves another copy's. */
@@ -162,7 +166,7 @@ export async function snippet(
 ): Promise<string> {
   const { section, fields } = clients[client];
   return JSON.stringify(
-    { [section]: { [entryName]: { ...fields, ...entryFor(await findLaunch(), roots) } } },
+    { [section]: { [entryName]: { ...fields, ...entryFor(await findServerCommand(), roots) } } },
     null,
     2,
   );

@@ -9,7 +9,7 @@ function endOf({ offset, length }: Node): number {
   return offset + length;
 }
 
-/** Of two with one name, the last is the one that a client reads. */
+/** If two properties share a name, gives the last, which is the one that a client reads. */
 function propertyOf(object: Node | undefined, name: string): Node | undefined {
   return object?.children?.findLast((property) => property.children?.[0]?.value === name);
 }

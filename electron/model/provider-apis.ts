@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { defaultUrls, type Provider } from '../../core/schemas/providers';
 
 /** What the main process must know of a provider, without loading its package. */
-interface Api {
-  /** The base path, from whatever the user has pasted. */
+interface ProviderApi {
+  /** Derives the API's base path from whatever address the user has pasted. */
   basePath(path: string): string;
   chatPath(model: string, pastedUrl: string): string;
   /** Further paths that the assistant may post to. */
@@ -14,7 +14,7 @@ interface Api {
   models: z.ZodType<string[]>;
 }
 
-const chatCompletions: Api = {
+const chatCompletions: ProviderApi = {
   basePath: (path) => path.replace(/\/chat\/completions$/, ''),
   chatPath: () => '/chat/completions',
   keyHeader: (key) => ({ authorization: `Bearer ${key}` }),
@@ -31,7 +31,7 @@ const namedModels = z.object({
   models: z.array(z.object({ name: z.string(), supportedGenerationMethods: z.array(z.string()).optional() })),
 });
 
-export const apis: Record<Provider, Api> = {
+export const providerApis: Record<Provider, ProviderApi> = {
   openai: {
     ...chatCompletions,
     basePath: (path) => path.replace(/\/(?:chat\/completions|responses)$/, '') || '/v1',

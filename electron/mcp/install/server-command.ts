@@ -4,8 +4,8 @@ import { readLoginPath } from '../../../core/git/process/login-path';
 import { homeFolder } from '../../../core/settings/home';
 import { appFolder, isPackaged, launcher } from '../../desktop/app-folder';
 
-/** How a client starts the command line. It gives no shell, and little of the user's environment. */
-export interface Launch {
+/** The command with which an MCP client starts GitManager. A client uses no shell, and passes on few variables. */
+export interface ServerCommand {
   command: string;
   args: string[];
   env: Record<string, string>;
@@ -15,7 +15,7 @@ export interface Launch {
 
 const asNode = { ELECTRON_RUN_AS_NODE: '1' };
 
-/** As the PATH names it: the link that Homebrew or Volta keeps there outlives an update of Node. */
+/** Finds Node on the PATH without resolving links, since Homebrew's or Volta's link survives an update of Node. */
 async function findNode(): Promise<string | undefined> {
   const name = process.platform === 'win32' ? 'node.exe' : 'node';
   const folders = (await readLoginPath()).split(delimiter).filter(isAbsolute);
@@ -24,18 +24,18 @@ async function findNode(): Promise<string | undefined> {
   return node?.includes('fnm_multishells') ? realpathSync(node) : node;
 }
 
-async function launchThroughNode(): Promise<Launch> {
+async function commandThroughNode(): Promise<ServerCommand> {
   const node = await findNode();
   const { XDG_CACHE_HOME } = process.env;
   // The launcher keeps Electron there.
-  const env: Launch['env'] = XDG_CACHE_HOME ? { XDG_CACHE_HOME } : {};
+  const env: ServerCommand['env'] = XDG_CACHE_HOME ? { XDG_CACHE_HOME } : {};
   return { command: node ?? process.execPath, args: [launcher], env: node ? env : { ...env, ...asNode } };
 }
 
-export function launchOfPackage(
+export function commandOfPackage(
   { platform, execPath, env }: Pick<NodeJS.Process, 'platform' | 'execPath' | 'env'>,
   folder: string,
-): Launch {
+): ServerCommand {
   // A .cmd file would need a shell, which would misread parentheses in its path.
   if (platform === 'win32')
     return { command: execPath, args: [win32.join(folder, 'out/main/cli.js')], env: asNode };
@@ -48,11 +48,11 @@ export function launchOfPackage(
   return { command: image || posix.join(folder, '../../gitmanager'), args: [], env: {} };
 }
 
-export async function findLaunch(): Promise<Launch> {
-  const launch = isPackaged ? launchOfPackage(process, appFolder) : await launchThroughNode();
+export async function findServerCommand(): Promise<ServerCommand> {
+  const serverCommand = isPackaged ? commandOfPackage(process, appFolder) : await commandThroughNode();
   const { GITMANAGER_HOME, XDG_CONFIG_HOME } = process.env;
   // A server that read other settings would not obey the sharing switch.
   return GITMANAGER_HOME || XDG_CONFIG_HOME
-    ? { ...launch, env: { ...launch.env, GITMANAGER_HOME: homeFolder() } }
-    : launch;
+    ? { ...serverCommand, env: { ...serverCommand.env, GITMANAGER_HOME: homeFolder() } }
+    : serverCommand;
 }

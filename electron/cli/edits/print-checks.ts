@@ -1,9 +1,9 @@
 import type { EditProgress } from '../../../core/schemas/edit';
-import { printable } from '../invocation';
+import { printProgress } from '../terminal';
 
 const overlap = 200;
 
-/** What a log has gained. A long one has lost its middle, so the end of what was printed is looked for. */
+/** Gives the text that a log has gained. A long log is cut in the middle, so this looks for the last text printed. */
 function addedTo(printed: string, log: string): string {
   if (log.startsWith(printed)) return log.slice(printed.length);
   const tail = printed.slice(-overlap);
@@ -12,11 +12,11 @@ function addedTo(printed: string, log: string): string {
 }
 
 /** Prints each check's output to standard error as it comes, and how it ended. */
-export function logStream(): (progress: EditProgress) => void {
+export function createCheckPrinter(): (progress: EditProgress) => void {
   const shown = new Map<string, { state: string; log: string }>();
   let [current, isAtLineStart] = [0, true];
   const write = (text: string) => {
-    process.stderr.write(printable(text));
+    printProgress(text);
     if (text) isAtLineStart = text.endsWith('\n');
   };
   const writeLine = (line: string) => write(`${isAtLineStart ? '' : '\n'}${line}\n`);

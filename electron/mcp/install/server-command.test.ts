@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { launchOfPackage } from './launch';
+import { commandOfPackage } from './server-command';
 
 test('on Windows an entry names the program itself, and needs no shell', () => {
   const execPath = 'D:\\项目 (副本)\\GitManager.exe';
   expect(
-    launchOfPackage({ platform: 'win32', execPath, env: {} }, 'D:\\项目 (副本)\\resources\\app'),
+    commandOfPackage({ platform: 'win32', execPath, env: {} }, 'D:\\项目 (副本)\\resources\\app'),
   ).toEqual({
     command: execPath,
     args: ['D:\\项目 (副本)\\resources\\app\\out\\main\\cli.js'],
@@ -20,7 +20,7 @@ test.each([
 ])('on macOS, an app in %s is temporary: %s', (folder, isTemporary) => {
   const contents = `${folder}/GitManager.app/Contents`;
   const system = { platform: 'darwin', execPath: `${contents}/MacOS/GitManager`, env: {} } as const;
-  expect(launchOfPackage(system, `${contents}/Resources/app`)).toMatchObject({
+  expect(commandOfPackage(system, `${contents}/Resources/app`)).toMatchObject({
     command: `${contents}/Resources/bin/gitmanager`,
     isTemporary,
   });
@@ -29,7 +29,7 @@ test.each([
 test("an AppImage's entry names its file and not its mount, and never another program's AppImage", () => {
   const env = { APPDIR: '/tmp/.mount_a', APPIMAGE: '/home/me/App.AppImage' };
   const commandIn = (folder: string) =>
-    launchOfPackage(
+    commandOfPackage(
       { platform: 'linux', execPath: `${folder}/gitmanager-app`, env },
       `${folder}/resources/app`,
     ).command;

@@ -1,12 +1,12 @@
-type Launcher = readonly [program: string, ...args: string[]];
+type AppCommand = readonly [program: string, ...args: string[]];
 
-const editors: Launcher[] = [['code'], ['cursor'], ['codium'], ['zed'], ['subl']];
+const editors: AppCommand[] = [['code'], ['cursor'], ['codium'], ['zed'], ['subl']];
 
-const candidates: Record<'editor' | 'terminal', Record<string, Launcher[]>> = {
+const candidates: Record<'editor' | 'terminal', Record<string, AppCommand[]>> = {
   editor: {
     linux: [...editors, ['gnome-text-editor'], ['gedit'], ['kate'], ['mousepad']],
     darwin: [...editors, ['open', '-t']],
-    // `code` and its kin are batch files there, which only a shell can start; their programs are named instead.
+    // On Windows, `code` and `cursor` are batch files, which only a shell can start, so their programs are named.
     win32: [
       ['%LOCALAPPDATA%\\Programs\\Microsoft VS Code\\Code.exe'],
       ['%ProgramFiles%\\Microsoft VS Code\\Code.exe'],
@@ -39,7 +39,7 @@ function splitCommand(command: string): string[] {
 }
 
 /** The commands to try in turn: the user's own if they set one, or else the platform's usual ones. */
-export function launchersFor(
+export function commandsFor(
   app: 'editor' | 'terminal',
   configured: string,
   platform: string,
@@ -52,5 +52,5 @@ export function launchersFor(
       /%(\w+)%/g,
       (whole, name: string) => environment[name] ?? environment[name.toUpperCase()] ?? whole,
     );
-  return (candidates[app][platform] ?? []).map((launcher) => launcher.map(expand));
+  return (candidates[app][platform] ?? []).map((command) => command.map(expand));
 }

@@ -11,7 +11,7 @@ import { withinRoot } from '../../../core/reader/paths';
 import { english, msg } from '../../../core/schemas/message';
 import { hasCode, Refusal } from '../../../core/schemas/refusal';
 import { readSettings } from '../../../core/settings/settings';
-import { assistantHost, locatedModelStatus, modelStatus, requireEnabled } from '../../model/host';
+import { assistantHost, modelStatus, modelStatusWithForwarding, requireEnabled } from '../../model/host';
 import { invocation } from '../invocation';
 import { askConsent } from './model-setup';
 import { printAnswer } from './print-answer';
@@ -23,7 +23,7 @@ const withoutModelLabels = {
 };
 
 async function askModel(repository: Repository, request: AssistantRequest, command: Command): Promise<void> {
-  const status = await locatedModelStatus(repository);
+  const status = await modelStatusWithForwarding(repository);
   const endpoint = requireEndpoint(status.endpoint);
   if (!status.consented) {
     await askConsent(repository, endpoint, command).catch((error) => {
@@ -34,14 +34,14 @@ async function askModel(repository: Repository, request: AssistantRequest, comma
   const host: AssistantHost = {
     ...assistantHost(repository),
     applyEditIfAllowed: async (id, signal) =>
-      (await import('../edits/approve')).settleAtTerminal(repository, id, command, signal),
+      (await import('../edits/approve')).approveAssistantEdit(repository, id, command, signal),
   };
   await printAnswer(host, command, async (writer, signal) =>
     new Conversation(host).ask(await prepareQuestion(request, { host, writer, signal }), writer, signal),
   );
 }
 
-/** By the model, if one is connected and wanted. */
+/** Answers with the model if one is connected and wanted, and otherwise from Git and the code graph. */
 async function answer(repository: Repository, request: AssistantRequest, command: Command): Promise<void> {
   const wantsModel = command.opts().model && readSettings(repository)['assistant.enabled'];
   if (wantsModel && modelStatus(repository).endpoint) return askModel(repository, request, command);

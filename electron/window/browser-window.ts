@@ -15,14 +15,14 @@ const placementSchema = z.object({
 });
 
 const cascadeStep = 28;
-const zoomLevels = { step: 0.5, least: -3, most: 5 };
+const zoomLevels = { step: 0.5, min: -3, max: 5 };
 
 function placementFile() {
   const format = { version: 1, schema: placementSchema, initial: { maximized: false, zoom: 0 } };
   return storedFile(join(homeFolder(), 'placement.json'), format);
 }
 
-/** Where the last window was, unless that display is gone. */
+/** The last window's position and size, moved onto a display that exists. */
 function startingBounds(saved: Electron.Rectangle | undefined) {
   const area = (saved ? screen.getDisplayMatching(saved) : screen.getPrimaryDisplay()).workArea;
   const width = Math.min(saved?.width ?? 1500, area.width);
@@ -34,15 +34,15 @@ function startingBounds(saved: Electron.Rectangle | undefined) {
   return { x, y, width, height };
 }
 
-/** A sandboxed native window that shows our page. */
-export function createFrame(): BrowserWindow {
+/** Creates a sandboxed native window that shows our page. */
+export function createBrowserWindow(): BrowserWindow {
   const { bounds, maximized, zoom } = placementFile().read();
-  const frame = new BrowserWindow({
+  const browserWindow = new BrowserWindow({
     ...startingBounds(bounds),
     minWidth: 900,
     minHeight: 560,
     title: 'GitManager',
-    // Decoding the installer's large icon would take as long as all the rest of this.
+    // Decoding the installer's large icon would take as long as creating the window.
     icon,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#15171c' : '#ffffff',
     webPreferences: {
@@ -53,13 +53,13 @@ export function createFrame(): BrowserWindow {
       devTools: !app.isPackaged,
     },
   });
-  if (maximized) frame.maximize();
-  const { webContents } = frame;
+  if (maximized) browserWindow.maximize();
+  const { webContents } = browserWindow;
   webContents.on('did-finish-load', () => webContents.setZoomLevel(zoom));
-  frame.on('close', () => {
+  browserWindow.on('close', () => {
     const placement = {
-      bounds: frame.getNormalBounds(),
-      maximized: frame.isMaximized(),
+      bounds: browserWindow.getNormalBounds(),
+      maximized: browserWindow.isMaximized(),
       zoom: webContents.getZoomLevel(),
     };
     try {
@@ -68,12 +68,12 @@ export function createFrame(): BrowserWindow {
       log('The window placement was not saved:', error);
     }
   });
-  void frame.loadURL(pageUrl);
-  return frame;
+  void browserWindow.loadURL(pageUrl);
+  return browserWindow;
 }
 
-export function zoomFrame({ webContents }: BrowserWindow, direction: 'in' | 'out' | 'reset'): void {
-  const { step, least, most } = zoomLevels;
+export function changeZoom({ webContents }: BrowserWindow, direction: 'in' | 'out' | 'reset'): void {
+  const { step, min, max } = zoomLevels;
   const level = direction === 'reset' ? 0 : webContents.getZoomLevel() + (direction === 'in' ? step : -step);
-  webContents.setZoomLevel(Math.max(least, Math.min(most, level)));
+  webContents.setZoomLevel(Math.max(min, Math.min(max, level)));
 }

@@ -1,0 +1,39 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Refusal } from '../../core/schemas/refusal';
+
+/** All that Git, its hooks and an edit's checks have printed through `printProgress`. */
+let printedProgress = '';
+
+/** Replaces control characters, so that a commit message or a model's answer cannot drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => (control === '\r' ? '' : '\uFFFD'));
+}
+
+/** Prints a line for the person to standard error, which leaves standard output to the result. */
+export function printNote(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+function withoutTerminalCodes(output: string): string {
+  return printable(stripVTControlCharacters(output).replace(/\r\n?/g, '\n'));
+}
+
+/** Prints a piece of another program's output as it arrives. */
+export function printProgress(output: string): void {
+  const text = withoutTerminalCodes(output);
+  printedProgress += text;
+  process.stderr.write(text);
+}
+
+/** Prints a refusal, and repeats none of the other program's text that is already on the screen. */
+export function printRefusal({ output = '', message, hint }: Refusal): void {
+  const text = withoutTerminalCodes(output).trim();
+  if (!printedProgress.includes(text)) printNote(text);
+  // A message such as "git merge failed: …" ends with one line of the output, less its "fatal: ".
+  const quote = text
+    .split('\n')
+    .map((line) => `: ${line.replace(/^\w+: /, '')}`)
+    .find((ending) => message.endsWith(ending));
+  printNote(`gitmanager: ${quote ? `${message.slice(0, -quote.length)}.` : message}`);
+  if (hint) printNote(hint);
+}
