@@ -5,7 +5,7 @@ import { watchEachFolder } from './watch-each-folder';
 import { watchWholeTree } from './watch-whole-tree';
 
 async function watching(watchTree, files, ignored = []) {
-  const project = sandbox.folder('项目 (1)').write(files);
+  const project = sandbox.folder('[work] app/项目 (1)').write(files);
   const seen = new Set();
   const onLost = vi.fn();
   const stop = await watchTree({
@@ -26,10 +26,11 @@ test.each([watchEachFolder, watchWholeTree])(
   async (watchTree) => {
     const { project, seen, onLost, saveShows } = await watching(
       watchTree,
-      { '源/深/a.ts': '', 'out/a.js': '' },
-      ['out'],
+      { '源/深/a.ts': '', 'out/a.js': '', '源/[id] 页/out/a.js': '', '源/i 页/out/b.js': '' },
+      ['out', '源/[id] 页/out'],
     );
-    project.write({ 'out/a.js': 'built' });
+    project.write({ 'out/a.js': 'built', '源/[id] 页/out/a.js': 'built' });
+    await saveShows('源/i 页/out/b.js');
     await saveShows('源/深/a.ts');
     expect([...seen].filter((path) => path.includes('out/a.js'))).toEqual([]);
     expect(onLost).not.toHaveBeenCalled();
