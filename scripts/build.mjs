@@ -1,3 +1,4 @@
+// Installs whatever is missing, and builds `out/`.
 import { ensureBundle } from './setup/bundle.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
 import { ensureElectron } from './setup/electron.mjs';

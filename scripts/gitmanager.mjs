@@ -1,14 +1,15 @@
 #!/usr/bin/env node
+// The `gitmanager` command of a checkout or an install from npm. It runs the command line on Electron's Node.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { ensureCypherEngine } from './setup/dependencies.mjs';
 import { onElectronNode } from './setup/electron.mjs';
-import { projectRoot, stop } from './setup/project.mjs';
+import { exitWithError, projectRoot } from './setup/project.mjs';
 
 const entry = join(projectRoot, 'out', 'main', 'cli.js');
-if (!existsSync(entry)) stop(`GitManager is not built yet. Run "npm run build" in ${projectRoot}`);
+if (!existsSync(entry)) exitWithError(`GitManager is not built yet. Run "npm run build" in ${projectRoot}`);
 
 ensureCypherEngine();
 const { command, args, env } = onElectronNode([entry, ...process.argv.slice(2)]);
@@ -16,5 +17,5 @@ const child = spawn(command, args, { env, stdio: 'inherit' });
 for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
   process.on(signal, () => child.kill(signal));
 }
-child.on('error', (error) => stop(`Electron did not start: ${error.message}`));
+child.on('error', (error) => exitWithError(`Electron did not start: ${error.message}`));
 child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : (code ?? 1)));

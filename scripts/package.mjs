@@ -4,15 +4,15 @@ import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeLicenses } from './package/licenses.mjs';
 import { ensureElectron } from './setup/electron.mjs';
-import { projectRoot, step, stop } from './setup/project.mjs';
+import { exitWithError, projectRoot, runStep } from './setup/project.mjs';
 
 const dist = join(projectRoot, 'dist');
 
 /** @param {string[]} args */
 function electronBuilder(args) {
   const cli = join(projectRoot, 'node_modules', 'electron-builder', 'cli.js');
-  if (!step(process.execPath, [cli, '--publish', 'never', ...args]))
-    stop('electron-builder failed. See above.');
+  if (!runStep(process.execPath, [cli, '--publish', 'never', ...args]))
+    exitWithError('electron-builder failed. See above.');
 }
 
 function buildTarball() {
@@ -24,9 +24,9 @@ function buildTarball() {
     .find(existsSync);
   const tarball = join(dist, `GitManager-linux-${process.arch}.tar.gz`);
   rmSync(join(dist, 'GitManager'), { recursive: true, force: true });
-  renameSync(unpacked ?? stop('electron-builder left no folder.'), join(dist, 'GitManager'));
-  if (!step('tar', ['-czf', tarball, '--owner=0', '--group=0', '-C', dist, 'GitManager']))
-    stop('tar failed. See above.');
+  renameSync(unpacked ?? exitWithError('electron-builder left no folder.'), join(dist, 'GitManager'));
+  if (!runStep('tar', ['-czf', tarball, '--owner=0', '--group=0', '-C', dist, 'GitManager']))
+    exitWithError('tar failed. See above.');
   console.log(tarball);
 }
 

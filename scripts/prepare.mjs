@@ -4,13 +4,13 @@ import { basename, join } from 'node:path';
 import { writeLicenses } from './package/licenses.mjs';
 import { ensureBundle } from './setup/bundle.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
-import { npmStep, projectRoot, readManifest, stop } from './setup/project.mjs';
+import { exitWithError, projectRoot, readManifest, runNpm } from './setup/project.mjs';
 
 /**
  * To prepare a global install from Git, npm runs another global install in its temporary clone. That one
  * replaces the half-filled folder with a link to the clone, which is about to be deleted.
  */
-function mendGlobalInstall() {
+function repairGlobalInstall() {
   const { npm_config_global_prefix: prefix, _PACOTE_NO_PREPARE_: isInnerInstall } = process.env;
   if (!prefix || isInnerInstall || !basename(projectRoot).startsWith('git-clone')) return;
   const installed = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', 'gitmanager');
@@ -21,12 +21,12 @@ function mendGlobalInstall() {
     join(installed, 'package.json'),
     JSON.stringify({ dependencies: readManifest().dependencies }),
   );
-  if (!npmStep(['install', '--no-package-lock', '--no-audit'], installed))
-    stop('npm could not install the packages.');
+  if (!runNpm(['install', '--no-package-lock', '--no-audit'], installed))
+    exitWithError('npm could not install the packages.');
 }
 
-mendGlobalInstall();
-// After `npm install` they are there, and npm is still at work in that folder.
+repairGlobalInstall();
+// During `npm install` the packages are already there, and a second npm must not write to that folder.
 if (!existsSync(join(projectRoot, 'node_modules', 'electron-vite'))) ensureDependencies();
 ensureBundle();
 writeLicenses();

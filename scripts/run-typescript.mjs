@@ -1,3 +1,4 @@
+// Builds if needed, and runs a TypeScript file on Electron's Node, with a display.
 import { spawnSync } from 'node:child_process';
 import { withDisplay } from './setup/display.mjs';
 import { onElectronNode } from './setup/electron.mjs';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ensureBundle } from './setup/bundle.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
 import { ensureElectron, onElectronNode } from './setup/electron.mjs';
-import { projectRoot, stop } from './setup/project.mjs';
+import { exitWithError, projectRoot } from './setup/project.mjs';
 import { ensureSystemPackages } from './setup/system-packages.mjs';
 
 /** @typedef {{ ok: boolean, passed: number, failed: number }} Outcome */
@@ -57,7 +57,8 @@ const suites = {
   },
 };
 
-if (only && !Object.hasOwn(suites, only)) stop(`"${only}" is not one of: ${Object.keys(suites).join(', ')}.`);
+if (only && !Object.hasOwn(suites, only))
+  exitWithError(`"${only}" is not one of: ${Object.keys(suites).join(', ')}.`);
 ensureDependencies();
 ensureSystemPackages('test');
 ensureElectron();

@@ -1,7 +1,7 @@
 import { EditableText } from '../../core/edits/anchors/editable-text';
 import { replaceAnchor } from '../../core/edits/anchors/replace';
 import { hasCode } from '../../core/schemas/refusal';
-import { type Figure, race } from './benchmark';
+import { type Figure, timeInTurns } from './benchmark';
 
 const megabyte = 2 ** 20;
 const factor = 8;
@@ -34,7 +34,7 @@ const cases: Record<string, (bytes: number) => [text: string, anchor: string]> =
   ],
 };
 
-function contender([text, oldString]: [string, string]) {
+function replacing([text, oldString]: [string, string]) {
   const bytes = Buffer.from(text);
   return {
     run() {
@@ -50,7 +50,7 @@ function contender([text, oldString]: [string, string]) {
 /** Linear time gives a ratio of 8 and quadratic time one of 64. It covers decoding, masking and the new bytes. */
 export async function* matchingAnchors(): AsyncGenerator<Figure> {
   for (const [name, make] of Object.entries(cases)) {
-    const times = await race(7, contender(make(megabyte)), contender(make(megabyte / factor)));
+    const times = await timeInTurns(7, replacing(make(megabyte)), replacing(make(megabyte / factor)));
     yield { name: `Anchor in 1 MB, ${name}`, baseline: 'in 128 KB', limit: 2 * factor, ...times };
   }
 }

@@ -1,6 +1,6 @@
 import type { Sandbox } from '../../testing/sandbox';
 
-/** One of our measurements, beside the one that it is held to. */
+/** One measurement, with the baseline that it is compared with and the limit that it should keep. */
 export interface Figure {
   name: string;
   value: number;
@@ -10,10 +10,10 @@ export interface Figure {
   baselineValue?: number;
   /** The largest allowed ratio of the two. Without one, the figure is only reported. */
   limit?: number;
-  /** Allowed on top of that, in the figure's unit. */
+  /** Allowed on top of that ratio, in the figure's unit. */
   slack?: number;
   /** The largest allowed value, for a figure that has no baseline. */
-  most?: number;
+  max?: number;
 }
 
 export type Options = Partial<
@@ -22,9 +22,9 @@ export type Options = Partial<
 
 export type Benchmark = (sandbox: Sandbox, options: Options) => AsyncIterable<Figure>;
 
-interface Contender {
+interface TimedWork {
   run(): unknown;
-  /** Not timed. */
+  /** Runs after each `run`, and is not timed. */
   reset?(): unknown;
 }
 
@@ -38,16 +38,27 @@ export function median(values: readonly number[]): number {
   return percentile(values, 50);
 }
 
-/** Times the two in turns, so that other load on the machine falls on both, and gives their medians. */
-export async function race(rounds: number, ours: Contender, baseline: Contender) {
-  const times: [number[], number[]] = [[], []];
-  for (let round = 0; round < rounds; round++) {
-    for (const [index, { run, reset }] of [ours, baseline].entries()) {
-      const start = performance.now();
-      await run();
-      times[index]?.push(performance.now() - start);
-      await reset?.();
-    }
+type Measurement = () => number | Promise<number>;
+
+/** Takes two measurements in turns, so that other load on the machine affects both, and gives their medians. */
+export async function measureInTurns(rounds: number, ours: Measurement, baseline: Measurement, warmUps = 1) {
+  const values: number[] = [];
+  const baselineValues: number[] = [];
+  for (let round = 0; round < warmUps + rounds; round++) {
+    values.push(await ours());
+    baselineValues.push(await baseline());
   }
-  return { value: median(times[0]), baselineValue: median(times[1]) };
+  return { value: median(values.slice(warmUps)), baselineValue: median(baselineValues.slice(warmUps)) };
+}
+
+/** Times two pieces of work in turns, with no round to warm up. */
+export function timeInTurns(rounds: number, ours: TimedWork, baseline: TimedWork) {
+  const timer = (work: TimedWork) => async () => {
+    const start = performance.now();
+    await work.run();
+    const ms = performance.now() - start;
+    await work.reset?.();
+    return ms;
+  };
+  return measureInTurns(rounds, timer(ours), timer(baseline), 0);
 }

@@ -5,10 +5,10 @@ import { undo } from '../../core/journal/undo';
 import { createBranch } from '../../core/refs/branches';
 import { openRepository } from '../../core/settings/trust';
 import type { Sandbox } from '../../testing/sandbox';
-import { type Figure, race } from './benchmark';
+import { type Figure, timeInTurns } from './benchmark';
 
 /** Gives a function that creates a branch and undoes that, in a journal of this many entries. */
-async function writerWith(sandbox: Sandbox, entryCount: number) {
+async function prepareJournal(sandbox: Sandbox, entryCount: number) {
   const project = sandbox.repository(`entries-${entryCount}`);
   project.commit('First', { 'a.txt': 'a' });
   const repository = await openRepository(project.root);
@@ -25,8 +25,8 @@ async function writerWith(sandbox: Sandbox, entryCount: number) {
 }
 
 export async function* journalGrowth(sandbox: Sandbox): AsyncGenerator<Figure> {
-  const [long, short] = [await writerWith(sandbox, 50_000), await writerWith(sandbox, 50)];
-  const times = await race(15, { run: long }, { run: short });
+  const [long, short] = [await prepareJournal(sandbox, 50_000), await prepareJournal(sandbox, 50)];
+  const times = await timeInTurns(15, { run: long }, { run: short });
   yield {
     name: 'A write and its undo, 50,000 journal entries',
     ...times,

@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { Sandbox } from '../../testing/sandbox';
 import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
-import { graphBesidePeer } from './graph/compare';
+import { compareGraphWithPeer } from './graph/compare';
 import { graphAtScale } from './graph/scale';
 import { journalGrowth } from './journal';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
@@ -20,7 +20,7 @@ const benchmarks: Record<string, Benchmark> = {
   indexing: onEachSize(whileIndexing),
   saving: onEachSize(saving),
   browsing: onEachSize(browsing),
-  graph: graphBesidePeer,
+  graph: compareGraphWithPeer,
   'graph-scale': graphAtScale,
   anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
@@ -33,7 +33,7 @@ function verdict(target: string, isMet: boolean): string {
   return `, limit ${target}: ${isMet ? 'met' : 'MISSED'}`;
 }
 
-function report({ name, value, unit = 'ms', baseline, baselineValue, limit, slack = 0, most }: Figure): void {
+function report({ name, value, unit = 'ms', baseline, baselineValue, limit, slack = 0, max }: Figure): void {
   const amount = (number: number) => `${Number(number.toFixed(number < 100 ? 1 : 0))} ${unit}`;
   let line = `${name}: ${amount(value)}`;
   if (baselineValue === 0) line += `; ${baseline}: none`;
@@ -41,7 +41,7 @@ function report({ name, value, unit = 'ms', baseline, baselineValue, limit, slac
     line += `; ${baseline}: ${amount(baselineValue)}; ${(value / baselineValue).toFixed(3)}×`;
   if (baselineValue && limit !== undefined)
     line += verdict(`${limit}×${slack ? ` + ${amount(slack)}` : ''}`, value <= baselineValue * limit + slack);
-  if (most !== undefined) line += verdict(amount(most), value <= most);
+  if (max !== undefined) line += verdict(amount(max), value <= max);
   console.log(line);
 }
 

@@ -10,7 +10,7 @@ import { previewOperation } from '../../core/plans/queue';
 import { verbatim } from '../../core/schemas/message';
 import { openRepository } from '../../core/settings/trust';
 import type { Sandbox, TestRepository } from '../../testing/sandbox';
-import { type Figure, race } from './benchmark';
+import { type Figure, timeInTurns } from './benchmark';
 
 const rebasedCommits = 50;
 const dirtyFiles = 10;
@@ -49,7 +49,7 @@ async function buildProject(sandbox: Sandbox, fileCount: number): Promise<TestRe
   return project;
 }
 
-async function raceRebase(project: TestRepository, repository: Repository, rounds: number) {
+async function timeRebase(project: TestRepository, repository: Repository, rounds: number) {
   const tip = project.git('rev-parse', 'HEAD');
   let predicted: string | null = null;
   const rehearse = async () => {
@@ -60,7 +60,7 @@ async function raceRebase(project: TestRepository, repository: Repository, round
     project.git('reset', '--hard', tip);
     project.git('prune', '--expire=now');
   };
-  const times = await race(
+  const times = await timeInTurns(
     rounds,
     { run: rehearse },
     { run: () => project.git('rebase', 'main'), reset: goBack },
@@ -89,7 +89,7 @@ export async function* plansOnLargeTree(sandbox: Sandbox): AsyncGenerator<Figure
   const repository = await openRepository(project.root);
   yield {
     name: 'Rehearsing a 50-commit rebase, 100,000 files',
-    ...(await raceRebase(project, repository, 3)),
+    ...(await timeRebase(project, repository, 3)),
     limit: 1,
   };
 
@@ -97,7 +97,7 @@ export async function* plansOnLargeTree(sandbox: Sandbox): AsyncGenerator<Figure
   const edit = () =>
     project.write(Object.fromEntries(paths.map((path) => [path, `${path} ${performance.now()}\n`])));
   edit().git('add', '--', ...paths.slice(0, 3));
-  const times = await race(
+  const times = await timeInTurns(
     15,
     { run: () => snapshot(repository), reset: edit },
     { run: () => project.git('--no-optional-locks', 'status') },
@@ -105,7 +105,7 @@ export async function* plansOnLargeTree(sandbox: Sandbox): AsyncGenerator<Figure
   yield { name: 'Snapshot, 100,000 files with 10 dirty', ...times, baseline: 'git status', limit: 2 };
 
   const [path = ''] = paths;
-  const staging = await race(
+  const staging = await timeInTurns(
     9,
     { run: () => stage(repository, { paths: [path] }), reset: edit },
     { run: () => [project.git('status'), project.git('add', '--', path)], reset: edit },
@@ -115,6 +115,6 @@ export async function* plansOnLargeTree(sandbox: Sandbox): AsyncGenerator<Figure
 
 export async function* plansOnSmallTree(sandbox: Sandbox): AsyncGenerator<Figure> {
   const project = await buildProject(sandbox, 2500);
-  const times = await raceRebase(project, await openRepository(project.root), 7);
+  const times = await timeRebase(project, await openRepository(project.root), 7);
   yield { name: 'Rehearsing a 50-commit rebase, 2,500 files', ...times, limit: 1 };
 }

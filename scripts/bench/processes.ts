@@ -10,15 +10,15 @@ const msPerTick = 10;
 type Pid = number | null | undefined;
 
 /** A process and all that it started. This and the rest read `/proc`, and so give nothing except on Linux. */
-function familyOf(pid: Pid): Pid[] {
+function processTree(pid: Pid): Pid[] {
   const children = threadsOf(pid).flatMap(
     (thread) => readProc(`${pid}/task/${thread}/children`).match(/\d+/g) ?? [],
   );
-  return [pid, ...children.flatMap((child) => familyOf(Number(child)))];
+  return [pid, ...children.flatMap((child) => processTree(Number(child)))];
 }
 
 function sumOfField(pid: Pid, file: string, field: RegExp): number {
-  return familyOf(pid).reduce(
+  return processTree(pid).reduce(
     (sum: number, member) => sum + Number(field.exec(readProc(`${member}/${file}`))?.[1] ?? 0),
     0,
   );
@@ -34,9 +34,9 @@ export function sharedMemoryOf(pid: Pid): number {
   return sumOfField(pid, 'smaps_rollup', /^Pss:\s*(\d+)/m) / 1024;
 }
 
-/** Those among a process and its descendants whose command line matches. Its arguments are parted by NUL. */
+/** Those among a process and its descendants whose command line matches. Its arguments are separated by NUL. */
 export function findProcesses(pid: Pid, command: RegExp): Pid[] {
-  return familyOf(pid).filter((member) => command.test(readProc(`${member}/cmdline`)));
+  return processTree(pid).filter((member) => command.test(readProc(`${member}/cmdline`)));
 }
 
 /** A process's user and system time, then those of its children that have ended. */
@@ -47,7 +47,7 @@ function timesOf(pid: Pid | 'self'): number[] {
 
 /** The processor time of a process and of all that it started, ended or not. */
 export function cpuOf(pid: Pid): number {
-  return familyOf(pid)
+  return processTree(pid)
     .flatMap(timesOf)
     .reduce((sum, ms) => sum + ms, 0);
 }

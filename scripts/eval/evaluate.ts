@@ -13,7 +13,7 @@ import type { Evidence, Question, Suite } from './questions';
 const run = promisify(execFile);
 const launcher = fileURLToPath(new URL('../gitmanager.mjs', import.meta.url));
 
-/** A whole page of a file points at nothing in particular. */
+/** A citation of this many lines or more does not count, since it points at nothing in particular. */
 const widestCitation = 60;
 
 /** What `gitmanager ask --json` prints. */

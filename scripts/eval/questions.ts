@@ -1,4 +1,4 @@
-/** Lines of which a right answer cites some. Where the same code stands twice, either range will do. */
+/** The lines that a right answer should cite, at least in part. With several ranges, any one will do. */
 export type Evidence = [path: string, ...ranges: [first: number, last: number][]];
 
 export interface Question {

@@ -34,6 +34,6 @@ test('removing the deb uninstalls the MCP entries of the person who ran sudo, an
   const bin = sandbox.folder('bin');
   bin.script('runuser', `echo "$*" >> "${bin.path('calls')}"; exit 1`);
   const env = { PATH: `${bin.root}:${process.env.PATH}`, SUDO_USER: 'mei' };
-  for (const step of ['upgrade', 'remove']) linesOf('packaging/before-remove.sh', [step], env);
+  for (const runStep of ['upgrade', 'remove']) linesOf('packaging/before-remove.sh', [runStep], env);
   expect(bin.read('calls')).toBe('--login mei --command /opt/GitManager/gitmanager mcp uninstall --all\n');
 });

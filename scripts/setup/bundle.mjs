@@ -1,6 +1,6 @@
 import { existsSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { projectRoot, sourceFiles, step, stop } from './project.mjs';
+import { exitWithError, projectRoot, runStep, sourceFiles } from './project.mjs';
 
 const stampFile = join(projectRoot, 'out', '.built');
 
@@ -15,7 +15,8 @@ export function ensureBundle() {
   console.error('Building…');
   const started = new Date();
   const builder = join(projectRoot, 'node_modules', 'electron-vite', 'bin', 'electron-vite.js');
-  if (!step(process.execPath, [builder, 'build', '--logLevel', 'warn'])) stop('The build failed. See above.');
+  if (!runStep(process.execPath, [builder, 'build', '--logLevel', 'warn']))
+    exitWithError('The build failed. See above.');
   writeFileSync(stampFile, '');
   utimesSync(stampFile, started, started);
 }

@@ -2,14 +2,16 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { npmStep, projectRoot, stop } from './project.mjs';
+import { exitWithError, projectRoot, runNpm } from './project.mjs';
 
 const stampFile = join(projectRoot, 'node_modules', '.installed-lockfile');
 
 export function ensureDependencies() {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   if (major < 20 || (major === 20 && minor < 19)) {
-    stop(`Node ${process.versions.node} is too old. Install Node 20.19 or later, and run this again.`);
+    exitWithError(
+      `Node ${process.versions.node} is too old. Install Node 20.19 or later, and run this again.`,
+    );
   }
   const lockfile = readFileSync(join(projectRoot, 'package-lock.json'));
   const stamp = createHash('sha256').update(lockfile).digest('hex');
@@ -17,8 +19,8 @@ export function ensureDependencies() {
 
   console.error('Installing npm packages…');
   // Every native package ships its binaries, so no install script or compiler is needed.
-  if (!npmStep(['ci', '--include=dev'], projectRoot)) {
-    stop('npm could not install the packages. Check the network, and run this again.');
+  if (!runNpm(['ci', '--include=dev'], projectRoot)) {
+    exitWithError('npm could not install the packages. Check the network, and run this again.');
   }
   ensureCypherEngine();
   writeFileSync(stampFile, stamp);

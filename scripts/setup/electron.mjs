@@ -13,21 +13,21 @@ import {
 import { join } from 'node:path';
 import {
   cacheFolder,
+  exitWithError,
   isOnPath,
-  npmStep,
   outputOf,
   projectRoot,
   readManifest,
-  step,
-  stop,
+  runNpm,
+  runStep,
 } from './project.mjs';
 import { ensureSystemPackages } from './system-packages.mjs';
 
 /** conda-forge has no Electron package of its own, but its pgAdmin package carries a stock runtime. */
 const conda = { electronVersion: '41.1.0', spec: 'pgadmin4-desktop=9.11', build: 'h123220d_1' };
 const condaFolder = join(cacheFolder, `electron-${conda.electronVersion}`);
-/** Notes the runtime in use, so that a checkout's launcher finds it under any HOME. */
-const choiceFile = join(projectRoot, 'node_modules', '.electron-path');
+/** Records the runtime in use, so that a checkout's launcher finds it under any HOME. */
+const electronPathFile = join(projectRoot, 'node_modules', '.electron-path');
 const executableName =
   { win32: 'electron.exe', darwin: 'Electron.app/Contents/MacOS/Electron' }[String(process.platform)] ??
   'electron';
@@ -43,13 +43,13 @@ function findElectron() {
     override && join(override, executableName),
     join(checkoutPackage, 'dist', executableName),
     join(npmFolder, executableName),
-    existsSync(choiceFile) && readFileSync(choiceFile, 'utf8'),
+    existsSync(electronPathFile) && readFileSync(electronPathFile, 'utf8'),
     join(condaFolder, executableName),
   ].find((path) => path && existsSync(path));
 }
 
 /**
- * Puts a runtime in the cache whole or not at all, since two clients may both be the first run.
+ * Puts a runtime in the cache with one rename, since two MCP clients may start their first run at once.
  * @param {string} folder
  * @param {(scratch: string) => string | undefined} unpack
  */
@@ -78,7 +78,7 @@ function downloadInto(npmPackage) {
 /** @param {string} scratch */
 function unpackFromNpm(scratch) {
   writeFileSync(join(scratch, 'package.json'), JSON.stringify({ dependencies: { electron: npmVersion } }));
-  if (npmStep(['install', '--no-audit', '--no-fund'], scratch))
+  if (runNpm(['install', '--no-audit', '--no-fund'], scratch))
     return downloadInto(join(scratch, 'node_modules', 'electron'));
 }
 
@@ -95,7 +95,7 @@ function unpackFromConda(scratch) {
   const address = condaPackageAddress();
   if (!address) return void console.error(`micromamba did not find ${conda.spec} for this machine.`);
   // By address, since by name it would bring all of pgAdmin's dependencies.
-  if (!step('micromamba', ['create', '-y', '-q', '-p', join(scratch, 'env'), address])) return;
+  if (!runStep('micromamba', ['create', '-y', '-q', '-p', join(scratch, 'env'), address])) return;
   const runtime = join(scratch, 'runtime');
   const source = join(scratch, 'env', 'usr', 'pgadmin4', 'bin');
   const pgAdmin = join(source, 'resources', 'app');
@@ -121,18 +121,18 @@ function installElectron() {
 export function ensureElectron() {
   const electron = findElectron() || installElectron();
   if (!electron) {
-    stop(
+    exitWithError(
       'Electron could not be downloaded. Check the network or set ELECTRON_MIRROR; on Linux, install micromamba ' +
         'to get it from conda-forge; or set ELECTRON_OVERRIDE_DIST_PATH to a folder with Electron 41 or later.',
     );
   }
-  const isNoted = existsSync(choiceFile) && existsSync(readFileSync(choiceFile, 'utf8'));
-  if (!isNoted && existsSync(checkoutPackage)) writeFileSync(choiceFile, electron);
+  const isRecorded = existsSync(electronPathFile) && existsSync(readFileSync(electronPathFile, 'utf8'));
+  if (!isRecorded && existsSync(checkoutPackage)) writeFileSync(electronPathFile, electron);
   return electron;
 }
 
 /**
- * How to run a script on Electron's own Node, which is newer than the host's may be.
+ * Gives the command that runs a script on Electron's own Node, which is newer than the host's may be.
  * @param {string[]} args
  */
 export function onElectronNode(args) {

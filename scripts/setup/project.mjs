@@ -21,11 +21,11 @@ export function sourceFiles() {
 }
 
 /**
- * Ends set-up with a cause and a next step.
+ * Prints a cause and a next step, and ends the process.
  * @param {string} message
  * @returns {never}
  */
-export function stop(message) {
+export function exitWithError(message) {
   console.error(`gitmanager: ${message}`);
   process.exit(1);
 }
@@ -36,7 +36,7 @@ export function stop(message) {
  * @param {string[]} args
  * @param {import('node:child_process').SpawnSyncOptions} [options]
  */
-export function step(command, args, options = {}) {
+export function runStep(command, args, options = {}) {
   return spawnSync(command, args, { cwd: projectRoot, stdio: ['ignore', 2, 2], ...options }).status === 0;
 }
 
@@ -45,11 +45,11 @@ export function step(command, args, options = {}) {
  * @param {string[]} args
  * @param {string} cwd
  */
-export function npmStep(args, cwd) {
+export function runNpm(args, cwd) {
   // Inside `npm install --global`, these would send the packages to the global folder.
   const outer = /^npm_config_(?:global|location|prefix|local_prefix|dry_run)$/i;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !outer.test(name)));
-  return step('npm', [...args, '--ignore-scripts', '--loglevel=error'], {
+  return runStep('npm', [...args, '--ignore-scripts', '--loglevel=error'], {
     cwd,
     env,
     shell: process.platform === 'win32',

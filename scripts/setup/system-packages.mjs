@@ -1,4 +1,4 @@
-import { isOnPath, outputOf, step, stop } from './project.mjs';
+import { exitWithError, isOnPath, outputOf, runStep } from './project.mjs';
 
 /** Shared libraries that Electron and the keychain load, with the Debian package of each. */
 const libraries = {
@@ -56,17 +56,18 @@ export function ensureSystemPackages(purpose) {
   const missing = missingPackages(purpose);
   if (missing.length === 0) return;
   if (!isOnPath('apt-get')) {
-    stop(
+    exitWithError(
       `Install your system's equivalents of these Debian packages, and run this again: ${missing.join(' ')}`,
     );
   }
   if (process.getuid?.() !== 0) {
     const line = `sudo apt-get update && sudo apt-get install ${missing.map(nameOnThisSystem).join(' ')}`;
-    stop(`System packages are missing. Run this line, then try again:\n\n  ${line}\n`);
+    exitWithError(`System packages are missing. Run this line, then try again:\n\n  ${line}\n`);
   }
   console.error(`Installing system packages: ${missing.join(' ')}`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  step('apt-get', ['update', '-qq'], { env });
+  runStep('apt-get', ['update', '-qq'], { env });
   const args = ['install', '-y', '-qq', '--no-install-recommends', ...missing.map(nameOnThisSystem)];
-  if (!step('apt-get', args, { env })) stop('apt-get could not install them. See its message above.');
+  if (!runStep('apt-get', args, { env }))
+    exitWithError('apt-get could not install them. See its message above.');
 }

@@ -6,7 +6,7 @@ import { ours, peerAt } from './contenders';
 import { cloneOf, guessFunctions } from './project';
 import { pythonTruth } from './python-truth';
 import { runTrial, type Trial } from './trial';
-import type { Truth } from './truth';
+import type { GroundTruth } from './truth';
 import { typescriptTruth } from './typescript-truth';
 
 interface Row extends Pick<Figure, 'name' | 'unit' | 'limit'> {
@@ -48,8 +48,8 @@ export function figuresOf(trial: Trial, baseline: string, other?: Trial): Figure
 }
 
 async function truthOf(project: TestRepository, { truth: kept, typescript, pyright }: Options) {
-  if (kept && existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8')) as Truth;
-  let truth: Truth | undefined;
+  if (kept && existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8')) as GroundTruth;
+  let truth: GroundTruth | undefined;
   if (typescript) truth = typescriptTruth(project, typescript);
   else if (pyright) truth = await pythonTruth(project, pyright);
   if (kept && truth) writeFileSync(kept, JSON.stringify(truth));
@@ -67,7 +67,7 @@ function listMistakes(project: TestRepository, { accuracy }: Trial): string {
     .join('');
 }
 
-export async function* graphBesidePeer(sandbox: Sandbox, options: Options): AsyncGenerator<Figure> {
+export async function* compareGraphWithPeer(sandbox: Sandbox, options: Options): AsyncGenerator<Figure> {
   const load = () => ({ name: 'Load on the machine', value: loadavg()[0] ?? 0, unit: 'processes' });
   const peer = options.peer ? peerAt(options.peer) : undefined;
   const project = cloneOf(sandbox, options.repo);

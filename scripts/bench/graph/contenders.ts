@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { launcher } from '../../../testing/command-line';
 import type { TestRepository } from '../../../testing/sandbox';
 import { memoryOf } from '../processes';
-import type { Declaration, Place } from './truth';
+import type { Declaration, SourceLine } from './truth';
 
 type Call = (tool: string, args: Record<string, unknown>) => Promise<ReturnType<typeof JSON.parse>>;
 
@@ -17,7 +17,7 @@ export interface Contender {
   /** The one call with which an agent asks who calls a function. It is timed. */
   ask(call: Call, callee: Declaration): Promise<{ error?: unknown }>;
   /** Every caller that it is sure of, however many calls that takes. It is scored. */
-  callers(call: Call, functions: Declaration[]): Promise<(callee: Declaration) => Promise<Place[]>>;
+  callers(call: Call, functions: Declaration[]): Promise<(callee: Declaration) => Promise<SourceLine[]>>;
 }
 
 export const ours: Contender = {
@@ -28,7 +28,7 @@ export const ours: Contender = {
   callers:
     async (call) =>
     async ({ name, path, line }) => {
-      const calls: (Place & { confidence: string })[] = [];
+      const calls: (SourceLine & { confidence: string })[] = [];
       for (let skip: number | null = 0; skip !== null; ) {
         const page: { calls?: typeof calls; nextSkip?: number } = await call('get_callers', {
           symbol: name,

@@ -4,7 +4,7 @@ import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { TestRepository } from '../../../testing/sandbox';
 import { startLanguageServer } from './language-server';
-import { sampleOf, type Truth } from './truth';
+import { type GroundTruth, sampleOf } from './truth';
 
 interface Position {
   line: number;
@@ -43,7 +43,7 @@ function isCall({ uri, range: { start, end } }: Reference): boolean {
 }
 
 /** Find-references from the language server of the pyright package in the folder `pyright`. */
-export async function pythonTruth(project: TestRepository, pyright: string): Promise<Truth> {
+export async function pythonTruth(project: TestRepository, pyright: string): Promise<GroundTruth> {
   const server = startLanguageServer(resolve(pyright, 'langserver.index.js'));
   const uriOf = (path: string) => pathToFileURL(project.path(path)).href;
   const pathOf = (uri: string) => relative(project.root, fileURLToPath(uri)).replaceAll(sep, '/');

@@ -2,7 +2,7 @@ import { TestRepository } from '../../../testing/sandbox';
 import { median, percentile } from '../benchmark';
 import { measure } from '../processes';
 import { type Contender, serve } from './contenders';
-import { type Declaration, score, type Truth } from './truth';
+import { type Declaration, type GroundTruth, score } from './truth';
 
 const warmCalls = 300;
 
@@ -23,12 +23,12 @@ function rename(project: TestRepository, callee: Declaration): Declaration {
   return { ...callee, name };
 }
 
-/** Puts one contender through everything, in a clone that nothing has indexed. */
+/** Takes every measurement of one contender, in a clone that nothing has indexed. */
 export async function runTrial(
   contender: Contender,
   clone: TestRepository,
   functions: Declaration[],
-  truth?: Truth,
+  truth?: GroundTruth,
 ) {
   const project = new TestRepository(clone.root, { ...clone.env, ...contender.env });
   const index = () => measure(project, [contender.script, ...contender.indexArgs]);

@@ -1,28 +1,28 @@
 import { hash } from 'node:crypto';
 
-export interface Place {
+export interface SourceLine {
   path: string;
   line: number;
 }
 
 /** A function, where its name is declared. */
-export interface Declaration extends Place {
+export interface Declaration extends SourceLine {
   name: string;
 }
 
 /** What a compiler says about a sample of functions. */
-export interface Truth {
+export interface GroundTruth {
   /** The files that the compiler saw. A caller in any other file is neither right nor wrong. */
   files: string[];
-  functions: (Declaration & { calls: Place[] })[];
+  functions: (Declaration & { calls: SourceLine[] })[];
 }
 
 interface Score {
   precision: number;
   recall: number;
   right: number;
-  missed: { callee: Declaration; call: Place }[];
-  wrong: { callee: Declaration; call: Place }[];
+  missed: { callee: Declaration; call: SourceLine }[];
+  wrong: { callee: Declaration; call: SourceLine }[];
 }
 
 const sampleSize = 400;
@@ -30,19 +30,19 @@ const sampleSize = 400;
 /** The same functions on every run, whether or not anything calls them. */
 export function sampleOf<Item extends Declaration>(functions: readonly Item[]): Item[] {
   return functions
-    .map((item) => ({ item, lot: hash('sha256', `${item.path}:${item.line}:${item.name}`) }))
-    .sort((one, other) => (one.lot < other.lot ? -1 : 1))
+    .map((item) => ({ item, sortKey: hash('sha256', `${item.path}:${item.line}:${item.name}`) }))
+    .sort((one, other) => (one.sortKey < other.sortKey ? -1 : 1))
     .slice(0, sampleSize)
     .map(({ item }) => item);
 }
 
 /** Counts pairs of a function and a file that calls it. */
 export async function score(
-  truth: Truth,
-  callersOf: (callee: Declaration) => Promise<Place[]>,
+  truth: GroundTruth,
+  callersOf: (callee: Declaration) => Promise<SourceLine[]>,
 ): Promise<Score> {
   const seen = new Set(truth.files);
-  const byFile = (calls: Place[]) =>
+  const byFile = (calls: SourceLine[]) =>
     new Map(calls.filter(({ path }) => seen.has(path)).map((call) => [call.path, call]));
   const missed: Score['missed'] = [];
   const wrong: Score['wrong'] = [];

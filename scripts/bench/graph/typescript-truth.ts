@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { TestRepository } from '../../../testing/sandbox';
-import { sampleOf, type Truth } from './truth';
+import { type GroundTruth, sampleOf } from './truth';
 
 // TypeScript 7, which builds this project, has no language service API, and so no types for one.
 interface Node {
@@ -32,7 +32,7 @@ interface Config {
  * Find-references, with the TypeScript 5 or 6 in the folder `compiler`. The root `tsconfig.json` and those
  * that it references make one program.
  */
-export function typescriptTruth(project: TestRepository, compiler: string): Truth {
+export function typescriptTruth(project: TestRepository, compiler: string): GroundTruth {
   const ts = createRequire(import.meta.url)(resolve(compiler));
   const readConfig = (path: string): Config =>
     ts.parseJsonConfigFileContent(ts.readConfigFile(path, ts.sys.readFile).config, ts.sys, dirname(path));

@@ -1,17 +1,17 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { TestRepository } from '../../../testing/sandbox';
-import { type Figure, percentile } from '../benchmark';
+import { type Figure, measureInTurns, percentile } from '../benchmark';
 import { ours } from '../graph/contenders';
 import { cpuOf, findProcesses, sharedMemoryOf } from '../processes';
 import { DrivenWindow } from './driven-window';
-import { besideFloor, timeCommand } from './floor';
 import { firstChanges, firstHistory } from './launch';
 import { listedInChanges, nextDiff, scrollThroughHistory, shown } from './page';
+import { timeCommand } from './time-command';
 
 const diffsPerLap = 100;
 const msPerDiff = 150;
-/** At every so many commits the reader lingers, which lets the graph review that commit. */
-const lingering = { every: 20, ms: 1500 };
+/** The reader pauses at every twentieth commit, which lets the graph review that commit. */
+const longPause = { every: 20, ms: 1500 };
 const idle = { afterMs: 15_000, forMs: 10_000 };
 
 async function timeSavedFile(window: DrivenWindow, project: TestRepository): Promise<number> {
@@ -31,7 +31,7 @@ async function readDiffs(window: DrivenWindow) {
   const diffs = [];
   for (let count = 1; count <= diffsPerLap; count++) {
     diffs.push(await window.inPage(nextDiff));
-    await pause(count % lingering.every === 0 ? lingering.ms : msPerDiff);
+    await pause(count % longPause.every === 0 ? longPause.ms : msPerDiff);
   }
   return diffs;
 }
@@ -44,10 +44,10 @@ async function* whileIdle({ pid }: DrivenWindow): AsyncGenerator<Figure> {
     name: 'Idle, share of a core',
     value: ((cpuOf(pid) - before) / idle.forMs) * 100,
     unit: '%',
-    most: 1,
+    max: 1,
   };
   const gits = findProcesses(pid, /^git\0/).length;
-  yield { name: 'Idle, Git processes', value: gits, unit: 'processes', most: 0 };
+  yield { name: 'Idle, Git processes', value: gits, unit: 'processes', max: 0 };
 }
 
 async function windowOnIndexed(project: TestRepository): Promise<DrivenWindow> {
@@ -60,7 +60,7 @@ async function windowOnIndexed(project: TestRepository): Promise<DrivenWindow> {
 
 export async function* saving(project: TestRepository): AsyncGenerator<Figure> {
   const times = await (await windowOnIndexed(project)).use((window) =>
-    besideFloor(
+    measureInTurns(
       5,
       () => timeSavedFile(window, project),
       () => timeCommand(project, 'git', 'status'),
@@ -69,7 +69,7 @@ export async function* saving(project: TestRepository): AsyncGenerator<Figure> {
   yield { name: 'A saved file showing in Changes', baseline: 'git status', limit: 1.2, slack: 170, ...times };
 }
 
-/** One long sitting: all of History, then diff after diff, then nothing. */
+/** Measures one long session: scrolling through all of History, reading 200 diffs, and then leaving it idle. */
 export async function* browsing(project: TestRepository): AsyncGenerator<Figure> {
   const baselineValue = await DrivenWindow.empty(project).use(async (empty) => {
     await empty.inPage(shown, 'main');
@@ -89,7 +89,7 @@ export async function* browsing(project: TestRepository): AsyncGenerator<Figure>
     yield memory('Memory after 200 diffs');
     const [graph] = findProcesses(window.pid, /graph-worker/);
     yield { name: "  Of that, the graph's process", value: sharedMemoryOf(graph), unit: 'MiB' };
-    const floors = diffs.map(({ commit }) => timeCommand(project, 'git', 'show', commit));
+    const baselines = diffs.map(({ commit }) => timeCommand(project, 'git', 'show', commit));
     yield {
       name: 'Next commit to painted diff, 95th percentile',
       value: percentile(
@@ -97,7 +97,7 @@ export async function* browsing(project: TestRepository): AsyncGenerator<Figure>
         95,
       ),
       baseline: 'git show',
-      baselineValue: percentile(floors, 95),
+      baselineValue: percentile(baselines, 95),
       limit: 1,
       slack: 50,
     };

@@ -6,12 +6,12 @@ import { ensureElectron } from '../../setup/electron.mjs';
 import { projectRoot } from '../../setup/project.mjs';
 import { paintedWhen } from './page';
 
-export type Order =
+export type ProbeRequest =
   | { kind: 'page'; script: string }
   | { kind: 'type'; character: string }
   | { kind: 'watchDelays' | 'longestDelay' };
 
-const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url));
+const siblingFile = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 
 /** An Electron window with `probe.cjs` in it. */
 export class DrivenWindow {
@@ -21,7 +21,7 @@ export class DrivenWindow {
   #nextId = 0;
 
   static empty({ env }: TestRepository): DrivenWindow {
-    return new DrivenWindow([beside('empty-window.cjs')], env);
+    return new DrivenWindow([siblingFile('empty-window.cjs')], env);
   }
 
   static on({ root, env }: TestRepository, more: Record<string, string> = {}): DrivenWindow {
@@ -30,7 +30,7 @@ export class DrivenWindow {
 
   private constructor(args: string[], env: Record<string, string>) {
     const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), '--disable-gpu'];
-    this.#child = spawn(ensureElectron(), ['-r', beside('probe.cjs'), ...flags, ...args], {
+    this.#child = spawn(ensureElectron(), ['-r', siblingFile('probe.cjs'), ...flags, ...args], {
       env,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
@@ -48,10 +48,10 @@ export class DrivenWindow {
     return this.#child.pid;
   }
 
-  order(order: Order): Promise<unknown> {
+  send(request: ProbeRequest): Promise<unknown> {
     const [id, answer] = [this.#nextId++, Promise.withResolvers()];
     this.#waiting.set(id, answer);
-    this.#child.send({ id, order });
+    this.#child.send({ id, request });
     return answer.promise;
   }
 
@@ -59,7 +59,7 @@ export class DrivenWindow {
   async inPage<Args extends unknown[], Result>(work: (...args: Args) => Result, ...args: Args) {
     // The TypeScript loader wraps inner functions in `__name`.
     const script = `{ const __name = (named) => named; const paintedWhen = ${paintedWhen}; (${work})(...${JSON.stringify(args)}) }`;
-    return (await this.order({ kind: 'page', script })) as Awaited<Result>;
+    return (await this.send({ kind: 'page', script })) as Awaited<Result>;
   }
 
   async close(): Promise<void> {

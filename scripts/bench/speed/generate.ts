@@ -84,7 +84,10 @@ function* history(files: number, commits: number): Generator<string> {
 }
 
 /** A repository of that size. Making the large one takes minutes, so it is kept in the user's cache. */
-export async function generated(sandbox: Sandbox, size: keyof typeof sizes): Promise<TestRepository> {
+export async function generateRepository(
+  sandbox: Sandbox,
+  size: keyof typeof sizes,
+): Promise<TestRepository> {
   const root = join(cacheFolder, `bench-${version}-${size}`);
   if (!existsSync(root)) {
     console.error(`Generating ${root}…`);

@@ -15,7 +15,7 @@ const activities: Record<string, (window: DrivenWindow) => Promise<unknown>> = {
   async Typing(window) {
     await window.inPage(focus, '.commit-description');
     for (const character of 'Explain why the allowance changes here') {
-      await window.order({ kind: 'type', character });
+      await window.send({ kind: 'type', character });
       await pause(80);
     }
   },
@@ -34,17 +34,17 @@ export async function* whileIndexing(project: TestRepository): AsyncGenerator<Fi
       rmSync(project.path('.git/gitmanager/cache/graph.sqlite'), { force: true });
       yield* await DrivenWindow.on(project, model.env).use(async (window) => {
         const since = await window.inPage(shown, firstHistory, firstChanges, '.status-bar progress');
-        await window.order({ kind: 'watchDelays' });
+        await window.send({ kind: 'watchDelays' });
         await perform(window);
-        const main = Number(await window.order({ kind: 'longestDelay' }));
+        const main = Number(await window.send({ kind: 'longestDelay' }));
         const page = await window.inPage(longestTask, since);
         return [
           {
             name: `${activity} while indexing, longest task in the page (0 if under 50)`,
             value: page,
-            most: 50,
+            max: 50,
           },
-          { name: `${activity} while indexing, longest pause of the main process`, value: main, most: 50 },
+          { name: `${activity} while indexing, longest pause of the main process`, value: main, max: 50 },
         ];
       });
     }

@@ -1,10 +1,11 @@
 import { rmSync } from 'node:fs';
 import type { TestRepository } from '../../../testing/sandbox';
 import type { Figure, Options } from '../benchmark';
+import { measureInTurns } from '../benchmark';
 import { DrivenWindow } from './driven-window';
-import { besideFloor, timeCommand } from './floor';
 import { timeLazygit } from './lazygit';
 import { shown } from './page';
+import { timeCommand } from './time-command';
 
 const rounds = 5;
 
@@ -16,7 +17,7 @@ function timeLaunch(window: DrivenWindow, ...selectors: string[]): Promise<numbe
 }
 
 export async function* launching(project: TestRepository, { lazygit }: Options): AsyncGenerator<Figure> {
-  const floor = async () =>
+  const baseline = async () =>
     (await timeLaunch(DrivenWindow.empty(project), 'main')) + timeCommand(project, 'git', 'status');
   for (const hasGraph of [true, false]) {
     const way = hasGraph ? 'with a commit-graph' : 'without one';
@@ -27,14 +28,14 @@ export async function* launching(project: TestRepository, { lazygit }: Options):
       name: `Launch to History and Changes, ${way}`,
       baseline: 'an empty window and git status',
       limit: 1.3,
-      ...(await besideFloor(rounds, ours, floor)),
+      ...(await measureInTurns(rounds, ours, baseline)),
     };
     if (!lazygit) continue;
     const history = () => timeLaunch(DrivenWindow.on(project), firstHistory);
     yield {
       name: `Launch to History, ${way}`,
       baseline: 'lazygit',
-      ...(await besideFloor(3, history, () => timeLazygit(project, lazygit))),
+      ...(await measureInTurns(3, history, () => timeLazygit(project, lazygit))),
     };
   }
 }

@@ -2,25 +2,28 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { TestRepository } from '../../../testing/sandbox';
 import type { Benchmark, Figure, Options } from '../benchmark';
 import { cloneOf } from '../graph/project';
-import { generated, sizes } from './generate';
+import { generateRepository, sizes } from './generate';
 
 type Measure = (project: TestRepository, options: Options) => AsyncIterable<Figure>;
 
-/** Git reads in full any file that is as new as the index, which would slow the floor down. */
-async function settled(project: TestRepository): Promise<TestRepository> {
+/** Git reads in full any file that is as new as the index, which would slow the baseline down. */
+async function refreshIndex(project: TestRepository): Promise<TestRepository> {
   await pause(1100);
   project.git('status');
   return project;
 }
 
-/** Measures a clone of `--repo`; or else each generated repository, and how the figures grow between them. */
+/** Measures a clone of `--repo`. Without one, measures each generated repository, and the growth between them. */
 export function onEachSize(measure: Measure): Benchmark {
   return async function* (sandbox, options) {
-    if (options.repo) return yield* measure(await settled(cloneOf(sandbox, options.repo)), options);
+    if (options.repo) return yield* measure(await refreshIndex(cloneOf(sandbox, options.repo)), options);
     const onSmall = new Map<string, Figure>();
     for (const size of Object.keys(sizes) as (keyof typeof sizes)[]) {
       if (options.size && options.size !== size) continue;
-      for await (const figure of measure(await settled(await generated(sandbox, size)), options)) {
+      for await (const figure of measure(
+        await refreshIndex(await generateRepository(sandbox, size)),
+        options,
+      )) {
         yield { ...figure, name: `${figure.name} (${size})` };
         const small = onSmall.get(figure.name);
         onSmall.set(figure.name, figure);
@@ -29,7 +32,7 @@ export function onEachSize(measure: Measure): Benchmark {
           name: '  Growth from the small repository',
           value: figure.value / small.value,
           unit: 'times',
-          baseline: 'the floor',
+          baseline: 'the baseline',
           baselineValue: figure.baselineValue / small.baselineValue,
         };
       }

@@ -1,4 +1,4 @@
-// These run in the window's page. Each is sent there as text, and so may use no other but `paintedWhen`.
+// These run in the window's page. Each is sent there as text, and so can call no other function but `paintedWhen`.
 
 /** The time at which the first frame that meets the condition has been drawn. */
 export function paintedWhen(isShown: () => unknown): Promise<number> {
@@ -48,7 +48,7 @@ export async function scrollHistory(frames: number, rowsPerFrame: number): Promi
   }
 }
 
-/** Drags History to its end in so many stops, at each of which the rows must be described. */
+/** Drags History to its end in that many stops, and waits at each until the rows have their text. */
 export async function scrollThroughHistory(commits: number, stops: number): Promise<void> {
   await paintedWhen(() => Number(document.querySelector('.commits .row')?.ariaSetSize) >= commits);
   const list = document.querySelector('.commits');

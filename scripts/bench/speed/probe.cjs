@@ -14,13 +14,13 @@ const page = new Promise((resolve) => {
   });
 });
 
-/** @param {import('./driven-window').Order} order */
-async function obey(order) {
-  switch (order.kind) {
+/** @param {import('./driven-window').ProbeRequest} request */
+async function handle(request) {
+  switch (request.kind) {
     case 'page':
-      return (await page).mainFrame.executeJavaScript(order.script);
+      return (await page).mainFrame.executeJavaScript(request.script);
     case 'type':
-      return (await page).sendInputEvent({ type: 'char', keyCode: order.character });
+      return (await page).sendInputEvent({ type: 'char', keyCode: request.character });
     case 'watchDelays':
       delays.reset();
       return delays.enable();
@@ -30,10 +30,12 @@ async function obey(order) {
   }
 }
 
-process.on('message', (/** @type {{ id: number, order: import('./driven-window').Order }} */ { id, order }) =>
-  obey(order).then(
-    (value) => process.send?.({ id, value }),
-    (error) => process.send?.({ id, error: String(error) }),
-  ),
+process.on(
+  'message',
+  (/** @type {{ id: number, request: import('./driven-window').ProbeRequest }} */ { id, request }) =>
+    handle(request).then(
+      (value) => process.send?.({ id, value }),
+      (error) => process.send?.({ id, error: String(error) }),
+    ),
 );
 process.on('disconnect', () => app.quit());

@@ -1,8 +1,9 @@
 import { rgPath } from '@vscode/ripgrep';
 import type { TestRepository } from '../../../testing/sandbox';
 import type { Figure } from '../benchmark';
+import { measureInTurns } from '../benchmark';
 import { ours, serve } from '../graph/contenders';
-import { besideFloor, timeCommand } from './floor';
+import { timeCommand } from './time-command';
 
 const rounds = 7;
 
@@ -10,14 +11,14 @@ const rounds = 7;
 export async function* callingTools(project: TestRepository): AsyncGenerator<Figure> {
   const server = await serve(ours, project);
 
-  async function row(tool: string, args: Record<string, unknown>, floor: string[]) {
+  async function row(tool: string, args: Record<string, unknown>, baseline: string[]) {
     async function call(): Promise<number> {
       const start = performance.now();
       const { error, scanLimited } = await server.call(tool, args);
       if (error || scanLimited) throw new Error(`${tool} did not finish: ${JSON.stringify(error)}`);
       return performance.now() - start;
     }
-    return { slack: 20, ...(await besideFloor(rounds, call, () => timeCommand(project, ...floor))) };
+    return { slack: 20, ...(await measureInTurns(rounds, call, () => timeCommand(project, ...baseline))) };
   }
 
   const searches = [
