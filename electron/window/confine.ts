@@ -20,9 +20,12 @@ function confineSession(pageSession: Electron.Session): void {
   pageSession.setPermissionRequestHandler((_, permission, answer) => answer(isPermitted(permission)));
   pageSession.setPermissionCheckHandler((_, permission) => isPermitted(permission));
   pageSession.on('will-download', (event) => event.preventDefault());
-  // On Windows and Linux the spell checker would download its dictionaries.
-  pageSession.setSpellCheckerEnabled(false);
-  pageSession.setSpellCheckerLanguages([]);
+}
+
+/** On Windows and Linux every session, even one with no page, would download the spell checker's dictionaries. */
+function disableSpellChecker(created: Electron.Session): void {
+  created.setSpellCheckerEnabled(false);
+  created.setSpellCheckerLanguages([]);
 }
 
 function confinePage(page: Electron.WebContents): void {
@@ -39,6 +42,7 @@ function confinePage(page: Electron.WebContents): void {
 /** Cuts every page off from everything but its own files and the main process. Call it before the app is ready. */
 export function confineChromium(): void {
   for (const name of backgroundServices) app.commandLine.appendSwitch(name);
+  app.on('session-created', disableSpellChecker);
   app.on('web-contents-created', (_, page) => confinePage(page));
   void app.whenReady().then(() => confineSession(session.defaultSession));
 }

@@ -1,5 +1,7 @@
 const { app, BrowserWindow, Menu } = require('electron');
 
+// The spell checker would download its dictionaries.
+app.on('session-created', (session) => session.setSpellCheckerLanguages([]));
 Menu.setApplicationMenu(null);
 app
   .whenReady()
