@@ -6,6 +6,7 @@ import type { Settings } from '../core/schemas/settings';
 import type { Origin } from '../core/schemas/tool';
 import { parseSettingKey, writeSetting } from '../core/settings/settings';
 import { openRepository } from '../core/settings/trust';
+import { requireState } from './plans';
 import type { TestRepository } from './sandbox';
 
 export function replace(path: string, oldString: string, newString: string): RequestedEdit {
@@ -25,12 +26,17 @@ export async function allowEdits(project: TestRepository, settings: Partial<Sett
   await trustVerification(repository, (await readVerificationSetup(repository)).fingerprint);
   const propose = (edits: RequestedEdit[], origin: Origin = 'cli') =>
     proposeEdit(repository, { summary: 'Tidy up', edits }, origin);
+  const tryToApply = async (edits: RequestedEdit[], approval?: EditApproval) =>
+    approveEdit(repository, (await propose(edits)).id, approval);
   return {
     repository,
     propose,
     card: ({ id }: { id: string }) => getEdit(repository, id),
-    approve: ({ id }: { id: string }, approval?: EditApproval) => approveEdit(repository, id, approval),
+    // These two throw unless the edit is then applied.
+    approve: async ({ id }: { id: string }, approval?: EditApproval) =>
+      requireState(await approveEdit(repository, id, approval), 'done'),
     apply: async (edits: RequestedEdit[], approval?: EditApproval) =>
-      approveEdit(repository, (await propose(edits)).id, approval),
+      requireState(await tryToApply(edits, approval), 'done'),
+    tryToApply,
   };
 }

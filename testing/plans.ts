@@ -1,3 +1,4 @@
+import { deepStrictEqual } from 'node:assert';
 import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { listUnseenPrograms } from '../core/git/programs/require-seen';
@@ -6,6 +7,7 @@ import { approvePlan } from '../core/plans/approve';
 import { proposePlan } from '../core/plans/queue';
 import { inEnglish } from '../core/schemas/message';
 import type { Operation } from '../core/schemas/operation';
+import type { Plan } from '../core/schemas/plan';
 import { markSeen, openRepository } from '../core/settings/trust';
 import { twentyLines } from './lines';
 import type { TestRepository } from './sandbox';
@@ -46,12 +48,37 @@ export async function propose(project: TestRepository, operation: Operation) {
   return inEnglish(await proposePlan(await openRepository(project.root), { operation, origin: 'cli' }));
 }
 
-export async function approve(project: TestRepository, { id }: { id: string }) {
+/** Throws unless the plan is in this state, with no failure. */
+export function requireState<Result extends Pick<Plan, 'state' | 'failure'>>(
+  plan: Result,
+  state: Plan['state'],
+) {
+  deepStrictEqual({ state: plan.state, failure: plan.failure ?? null }, { state, failure: null });
+  return plan;
+}
+
+async function approveInAnyState(project: TestRepository, { id }: { id: string }) {
   return inEnglish(await approvePlan(await openRepository(project.root), id));
 }
 
+/** Approves a plan, and throws unless it is then done. */
+export async function approve(project: TestRepository, plan: { id: string }) {
+  return requireState(await approveInAnyState(project, plan), 'done');
+}
+
+/** Proposes and approves an operation, for a test that checks for itself how it ended. */
+export async function tryToRun(project: TestRepository, operation: Operation) {
+  return approveInAnyState(project, await propose(project, operation));
+}
+
+/** Proposes and approves an operation, and throws unless it is then done. */
 export async function run(project: TestRepository, operation: Operation) {
-  return approve(project, await propose(project, operation));
+  return requireState(await tryToRun(project, operation), 'done');
+}
+
+/** Proposes and approves an operation, and throws unless it then pauses, as at a conflict. */
+export async function runUntilPause(project: TestRepository, operation: Operation) {
+  return requireState(await tryToRun(project, operation), 'paused');
 }
 
 /** Answers for a person who is asked about the hooks that the project has now. A plan's card needs no answer. */

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startConversation } from '../../testing/assistant';
 import { allowEdits, replace } from '../../testing/edits';
 import { verifiedBy } from '../../testing/verification';
-import { applyIfAutomatic } from '../edits/approve';
+import { applyIfAutomatic, approveEdit } from '../edits/approve';
 import { english } from '../schemas/message';
 import type { Settings } from '../schemas/settings';
 import { writeSetting } from '../settings/settings';
@@ -50,18 +50,18 @@ test('the log of a failed edit goes back for a repair, which is applied', async 
 });
 
 test('rounds are counted across answers, each needs its approval, and none is made while sharing is off', async () => {
-  const { project, repository, model, host, ask, newWriter, approve } = await startEditing({
+  const { project, repository, model, host, ask, newWriter } = await startEditing({
     'edits.repairRounds': 1,
   });
   model.will(proposing('true', 'broken'), { text: 'First.' }, proposing('true', 'broken again'), {
     text: 'Second.',
   });
   const [first = ''] = (await ask()).plans;
-  await approve({ id: first });
+  expect((await approveEdit(repository, first)).state).toBe('failed');
   const writer = newWriter();
   expect(await askToRepair(host, first, writer, signal)).toContain('return broken;');
   const [second = ''] = (await ask('Repair it', { writer })).plans;
-  expect((await approve({ id: second })).state).toBe('failed');
+  expect((await approveEdit(repository, second)).state).toBe('failed');
 
   const last = newWriter();
   expect(await askToRepair(host, second, last, signal)).toBeNull();

@@ -130,9 +130,9 @@ test('a failed edit leaves the tree untouched, and its log reaches a tool masked
     'grep -q bad a.txt || exit 0; seq 20000; cat .env local/.env; echo password=\\"hunter2Xq9Lm4Tz8w\\" is wrong; exit 1';
   const project = projectWith({ '.env': 'COLOUR=lighter shade of pale\n', '.gitignore': 'local/' });
   project.write({ ...verifiedBy({ test: check, link: ['local'] }), 'local/.env': 'TUNE=a salty dog\n' });
-  const { repository, apply } = await allowEdits(project);
+  const { repository, tryToApply } = await allowEdits(project);
   const before = stateOf(project);
-  const plan = await apply([replace('a.txt', 'a', 'bad')]);
+  const plan = await tryToApply([replace('a.txt', 'a', 'bad')]);
   expect(plan).toMatchObject({ state: 'failed', entry: null, failure: { code: 'check_failed' } });
   expect(stateOf(project)).toEqual(before);
 

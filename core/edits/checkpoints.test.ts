@@ -80,8 +80,8 @@ test('no checkpoint imports a file that has been renamed or deleted', async () =
 
 test('a batch that cannot pass alone joins the next, and if the last fails nothing is applied', async () => {
   const check = 'test "$(grep -c edited util/1.js)" = "$(grep -c edited lib/1.js)" && ! grep edited app/1.js';
-  const { repository, edits, edited, apply, approve, card } = await modularProject(check);
-  const plan = await apply(edits);
+  const { repository, edits, edited, tryToApply, approve, card } = await modularProject(check);
+  const plan = await tryToApply(edits);
   const batches = (await card(plan)).run?.batches ?? [];
   expect(batches.map(({ name, report }) => `${name}: ${report.outcome}`)).toEqual([
     'util, lib: passed',

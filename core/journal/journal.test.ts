@@ -3,7 +3,15 @@ import { closeSync, openSync, readdirSync, statSync, symlinkSync, writeSync } fr
 import { setImmediate } from 'node:timers/promises';
 import { afterEach, expect, test, vi } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { diverge, makeDirty, pruneEverything, run, stateOf, undoLast } from '../../testing/plans';
+import {
+  diverge,
+  makeDirty,
+  pruneEverything,
+  run,
+  runUntilPause,
+  stateOf,
+  undoLast,
+} from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { commitStaged, stage, unstage } from '../changes/actions';
 import { parseRemoteUrl } from '../git/remotes/remote-url';
@@ -143,7 +151,10 @@ test('a plan that is paused in a worktree ends when that is removed, and offers 
   project.git('switch', '--detach');
   const linked = sandbox.folder('linked');
   project.git('worktree', 'add', '--quiet', linked.root, 'feature');
-  const plan = await run(linked.write({ 'notes.txt': 'only copy' }), { kind: 'rebase', onto: 'main' });
+  const plan = await runUntilPause(linked.write({ 'notes.txt': 'only copy' }), {
+    kind: 'rebase',
+    onto: 'main',
+  });
   const repository = await openRepository(project.root);
   await expect(resumePlan(repository, plan.id, 'abort')).rejects.toThrow(`is paused in ${linked.root}`);
   project.git('worktree', 'remove', '--force', linked.root);

@@ -13,6 +13,7 @@ import {
   pruneEverything,
   run,
   stateOf,
+  tryToRun,
   undoLast,
 } from '../../testing/plans';
 import { commitStaged } from '../changes/actions';
@@ -233,7 +234,7 @@ test.each<Operation>([
   project.write({ 'sub/file': 'two' }).git('-C', 'sub', 'commit', '--all', '--message=two');
   project.commit('bump');
   const before = stateOf(project.write({ 'sub/file': 'dirty', 'sub/new': 'untracked' }));
-  await run(project, operation);
+  await tryToRun(project, operation);
   expect([project.read('sub/file'), project.read('sub/new')]).toEqual(['dirty', 'untracked']);
   await undoLast(project);
   expect(stateOf(project)).toEqual(before);

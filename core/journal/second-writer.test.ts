@@ -2,7 +2,17 @@ import { describe, expect, test } from 'vitest';
 import { start } from '../../testing/crashes';
 import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
-import { approve, diverge, makeDirty, propose, run, stateOf, subjects, undoLast } from '../../testing/plans';
+import {
+  approve,
+  diverge,
+  makeDirty,
+  propose,
+  run,
+  runUntilPause,
+  stateOf,
+  subjects,
+  undoLast,
+} from '../../testing/plans';
 import { duringGit, duringHook, killAfterGit } from '../../testing/second-writer';
 import { getPlan } from '../plans/queue';
 import { listInterrupted, recover } from '../plans/recovery';
@@ -36,7 +46,7 @@ describe('a save while work is set aside', () => {
     'is merged with it when a paused plan is told to %s',
     async (action) => {
       const project = withEdit({ conflict: true });
-      const plan = await run(project, merge);
+      const plan = await runUntilPause(project, merge);
       project.write({ 'shared.txt': 'resolved\n', g: twentyLines({ 20: 'later' }) }).git('add', 'shared.txt');
       expect((await resumePlan(await openRepository(project.root), plan.id, action)).conflictedWork).toEqual(
         [],
@@ -50,7 +60,7 @@ describe('a save while work is set aside', () => {
 
   test('is shown as a conflict where both changed the same line', async () => {
     const project = withEdit({ conflict: true });
-    const plan = await run(project, merge);
+    const plan = await runUntilPause(project, merge);
     project.write({ 'shared.txt': 'resolved\n', g: twentyLines({ 1: 'later' }) }).git('add', 'shared.txt');
     const ended = await resumePlan(await openRepository(project.root), plan.id, 'continue');
     expect([ended.conflictedWork, project.git('status', '--short')]).toEqual([['g'], 'UU g']);
@@ -147,7 +157,7 @@ describe('a commit in a terminal', () => {
     async (dirty) => {
       const project = withEdit({ conflict: true });
       if (!dirty) project.git('restore', 'g');
-      const [plan, repository] = [await run(project, rebase), await openRepository(project.root)];
+      const [plan, repository] = [await runUntilPause(project, rebase), await openRepository(project.root)];
       project.git('rebase', '--abort');
       commitThree(project);
       if (dirty) {

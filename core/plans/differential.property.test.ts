@@ -8,7 +8,7 @@ import { Person } from '../../testing/differential/person';
 import { fixedDates, outcomeOf, resolveConflicts, stoppedIn } from '../../testing/differential/plain-git';
 import { kinds, randomScenario } from '../../testing/differential/scenario';
 import { sandbox } from '../../testing/isolate';
-import { approve, propose } from '../../testing/plans';
+import { tryToRun } from '../../testing/plans';
 import { Dice, scatterWork, seeds } from '../../testing/random-project';
 import type { TestRepository } from '../../testing/sandbox';
 import type { Operation } from '../schemas/operation';
@@ -101,7 +101,7 @@ test.for(seeds(16))('a plan does what plain Git does: seed %i', async (seed, { a
 
   let plan: Plan;
   try {
-    plan = await approve(ours, await propose(ours, scenario.operation));
+    plan = await tryToRun(ours, scenario.operation);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     expect({ ...observe(ours), hooks: null }, about).toEqual({ ...before, hooks: null });

@@ -1,6 +1,15 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { diverge, makeDirty, pruneEverything, run, stateOf, subjects, undoLast } from '../../testing/plans';
+import {
+  diverge,
+  makeDirty,
+  pruneEverything,
+  run,
+  runUntilPause,
+  stateOf,
+  subjects,
+  undoLast,
+} from '../../testing/plans';
 import { writeGit } from '../git/run';
 import { readSnapshotFile } from '../journal/snapshot-files';
 import { readJournal } from '../journal/timeline';
@@ -23,7 +32,7 @@ async function paused(operation: Operation, { dirty = true } = {}) {
   const { project, ...ids } = diverge(sandbox.repository(), { conflict: true });
   if (dirty) makeDirty(project);
   const [before, status] = [stateOf(project), project.git('status', '--short')];
-  const plan = await run(project, operation);
+  const plan = await runUntilPause(project, operation);
   return { project, before, status, plan, repository: await openRepository(project.root), ...ids };
 }
 
@@ -167,7 +176,7 @@ test.each(['a plan', 'a terminal'])(
   async (origin) => {
     const { project } = diverge(sandbox.repository(), { conflict: true });
     const tip = project.git('rev-parse', 'HEAD');
-    if (origin === 'a plan') await run(project, rebase);
+    if (origin === 'a plan') await runUntilPause(project, rebase);
     else project.gitStops('rebase', 'main');
     const byHand = project.commit('by hand', { 'shared.txt': 'resolved\n' });
     await resumeOperation(await openRepository(project.root), 'abort');
@@ -179,7 +188,7 @@ test.each(['a plan', 'a terminal'])(
 test('an ignored file that is made during a pause is kept before a later commit overwrites it', async () => {
   const { project } = diverge(sandbox.repository(), { conflict: true });
   project.commit('third', { cfg: 'committed\n' });
-  await run(project, rebase);
+  await runUntilPause(project, rebase);
   project.write({ 'shared.txt': 'resolved\n', cfg: 'local\n', '.git/info/exclude': 'cfg\n' });
   project.git('add', 'shared.txt');
   const repository = await openRepository(project.root);

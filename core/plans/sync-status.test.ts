@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { start } from '../../testing/crashes';
 import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
-import { makeDirty, propose, run, stateOf, subjects, undoLast } from '../../testing/plans';
+import { makeDirty, propose, run, runUntilPause, stateOf, subjects, undoLast } from '../../testing/plans';
 import { readJournal } from '../journal/timeline';
 import { inEnglish } from '../schemas/message';
 import { openRepository } from '../settings/trust';
@@ -45,7 +45,7 @@ test('a sync foresees its conflict, and pushes once that is resolved', async () 
   );
   await expect(propose(ours, { kind: 'push' })).rejects.toMatchObject({ code: 'push_rejected' });
 
-  const plan = await run(ours, { kind: 'sync', strategy: 'rebase', push: true });
+  const plan = await runUntilPause(ours, { kind: 'sync', strategy: 'rebase', push: true });
   expect(plan).toMatchObject({ state: 'paused', undoable: false });
   ours.write({ 'shared.txt': 'resolved' }).git('add', 'shared.txt');
   await resumePlan(repository, plan.id, 'continue');

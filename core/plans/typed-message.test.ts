@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
-import { diverge, run, subjects, trustHooks } from '../../testing/plans';
+import { diverge, runUntilPause, subjects, trustHooks } from '../../testing/plans';
 import type { TestRepository } from '../../testing/sandbox';
 import { readDraft, saveDraft, withTypedMessage } from '../changes/draft';
 import { emptyDraft } from '../schemas/changes';
@@ -28,7 +28,7 @@ const messageOf = (project: TestRepository, rev: string) => project.git('log', '
 
 test.each(['a plan', 'a terminal'])('a merge begun by %s gets the typed message', async (origin) => {
   const { project, main, second } = diverge(sandbox.repository(), { conflict: true });
-  if (origin === 'a plan') await run(project, { kind: 'merge', source: 'main' });
+  if (origin === 'a plan') await runUntilPause(project, { kind: 'merge', source: 'main' });
   else project.gitStops('merge', 'main');
   await type(project);
   expect([await goOn(project), messageOf(project, 'HEAD')]).toEqual([null, message]);
@@ -63,7 +63,7 @@ test('in a rebase the later messages stay as planned, and a hook that fails lose
     { commit: third, action: 'reword', message: 'Reworded' },
     { commit: fourth, action: 'squash' },
   ] as const;
-  await run(project, { kind: 'rebase', onto: 'main', steps: [...steps] });
+  await runUntilPause(project, { kind: 'rebase', onto: 'main', steps: [...steps] });
   await type(project);
   project.script('.git/hooks/prepare-commit-msg', 'test -e .git/pass');
   await trustHooks(project);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
-import { run, stateOf, undoLast } from '../../testing/plans';
+import { run, stateOf, tryToRun, undoLast } from '../../testing/plans';
 import { listSubmodules } from '../git/commands/submodule';
 import { undo } from '../journal/undo';
 import { openRepository } from '../settings/trust';
@@ -135,7 +135,7 @@ describe('with submodule.recurse', () => {
   test('one whose work would conflict stays behind, and the plan says so', async () => {
     const { parent, inner } = await behind();
     const before = stateOf(inner.write({ 'lines.txt': twentyLines({ 1: 'mine' }) }));
-    expect(await run(parent, { kind: 'sync' })).toMatchObject({
+    expect(await tryToRun(parent, { kind: 'sync' })).toMatchObject({
       state: 'done',
       failure: { code: 'conflict' },
     });

@@ -9,6 +9,7 @@ import {
   makeDirty,
   propose,
   run,
+  runUntilPause,
   subjects,
   trustHooks,
   undoLast,
@@ -92,7 +93,7 @@ describe('a card', () => {
   test('covers the hooks of going on after a conflict', async () => {
     const { project } = diverge(sandbox.repository(), { conflict: true });
     install(project, allHooks);
-    await run(project, { kind: 'merge', source: 'main' });
+    await runUntilPause(project, { kind: 'merge', source: 'main' });
     project.write({ 'shared.txt': 'resolved' }).git('add', 'shared.txt');
     expect((await goOn(project))?.state).toBe('done');
     expect(ran()).toContain('pre-commit');

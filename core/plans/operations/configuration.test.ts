@@ -3,7 +3,7 @@ import { outcomeOf } from '../../../testing/differential/plain-git';
 import { diverged } from '../../../testing/diverged';
 import { sandbox } from '../../../testing/isolate';
 import { twentyLines } from '../../../testing/lines';
-import { diverge, propose, run, stateOf, subjects } from '../../../testing/plans';
+import { diverge, propose, run, runUntilPause, stateOf, subjects } from '../../../testing/plans';
 import type { TestRepository } from '../../../testing/sandbox';
 import { requireSupportedGit } from '../../git/version';
 import type { Operation } from '../../schemas/operation';
@@ -69,7 +69,7 @@ test('under rerere.autoUpdate a known conflict pauses with its resolution staged
   project.gitStops('merge', 'main');
   project.commit('merged', { 'shared.txt': twentyLines({ 1: 'both' }) });
   project.git('reset', '--hard', 'HEAD~');
-  const plan = await run(project, mergeMain);
+  const plan = await runUntilPause(project, mergeMain);
   expect(plan).toMatchObject({ state: 'paused', stop: { paths: [] } });
   expect(plan.preview.unforeseen.join()).toContain('rerere');
   await resumePlan(await openRepository(project.root), plan.id, 'continue');

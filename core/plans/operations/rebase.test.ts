@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
 import { twentyLines } from '../../../testing/lines';
-import { diverge, makeDirty, propose, run, stateOf, subjects, undoLast } from '../../../testing/plans';
+import {
+  diverge,
+  makeDirty,
+  propose,
+  run,
+  runUntilPause,
+  stateOf,
+  subjects,
+  undoLast,
+} from '../../../testing/plans';
 import type { Operation, RebaseStep } from '../../schemas/operation';
 import { openRepository } from '../../settings/trust';
 import { listRebaseRows } from '../rebase-steps';
@@ -120,7 +129,7 @@ test('merges and stacked branches survive, a backup at the tip stays, and undo m
 test('an edit step pauses, and undo takes back what was amended during the pause', async () => {
   const { project, onto, ids, step } = series('a', 'b');
   const before = stateOf(project.write({ a: 'uncommitted' }));
-  const plan = await run(project, {
+  const plan = await runUntilPause(project, {
     kind: 'rebase',
     onto,
     steps: [step(0, 'edit'), step(1, 'reword', 'new b')],
@@ -248,7 +257,11 @@ test('a rebase from the root keeps merges, and the root of a history that was me
 test('a rebase from the root stops to edit it, and aborting puts all back', async () => {
   const { project, onto } = series('a');
   const before = stateOf(project);
-  const plan = await run(project, { kind: 'rebase', onto: null, steps: [{ commit: onto, action: 'edit' }] });
+  const plan = await runUntilPause(project, {
+    kind: 'rebase',
+    onto: null,
+    steps: [{ commit: onto, action: 'edit' }],
+  });
   expect([plan.stop?.reason, subjects(project)]).toEqual(['edit', ['base']]);
   await resumePlan(await openRepository(project.root), plan.id, 'abort');
   expect(stateOf(project)).toEqual(before);
