@@ -1,5 +1,4 @@
 import { setImmediate } from 'node:timers/promises';
-import { afterEach, beforeEach } from 'vitest';
 import { Sandbox } from './sandbox';
 
 /** The running unit test's own sandbox. `process.env` points into it. */
@@ -12,14 +11,14 @@ function replaceEnvironment(environment: NodeJS.ProcessEnv) {
   Object.assign(process.env, environment);
 }
 
-beforeEach(() => {
+export function enterSandbox() {
   sandbox = new Sandbox();
   replaceEnvironment(sandbox.env);
-});
+}
 
-afterEach(async () => {
+export async function leaveSandbox() {
   // The journal's database closes at the end of the turn, and some disks cannot delete an open file.
   await setImmediate();
   replaceEnvironment(outerEnvironment);
   sandbox.dispose();
-});
+}

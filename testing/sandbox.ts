@@ -42,7 +42,7 @@ export class Sandbox {
     mkdirSync(this.home);
     writeFileSync(
       join(this.home, '.gitconfig'),
-      '[user]\nname = Test Author\nemail = author@example.test\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n',
+      '[user]\nname = Test Author\nemail = author@example.test\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n',
     );
   }
 
