@@ -1,26 +1,18 @@
 // Runs every check, or one suite with its own arguments: `test.mjs unit core/git`.
-import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { ensureBundle } from './setup/bundle.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
 import { ensureElectron, onElectronNode } from './setup/electron.mjs';
 import { exitWithError, projectRoot } from './setup/project.mjs';
 import { ensureSystemPackages } from './setup/system-packages.mjs';
 
-/** @typedef {{ ok: boolean, passed: number, failed: number }} Outcome */
+/** @typedef {{ command: string, args: string[], env?: NodeJS.ProcessEnv }} Invocation */
 
 const [only, ...suiteArgs] = process.argv.slice(2);
-const reportFile = join(projectRoot, 'test-results', 'report.json');
-
-/**
- * @param {{ command: string, args: string[] }} invocation
- * @param {NodeJS.ProcessEnv} [env]
- */
-function succeeds({ command, args }, env) {
-  rmSync(reportFile, { force: true });
-  return spawnSync(command, args, { cwd: projectRoot, stdio: 'inherit', env }).status === 0;
-}
 
 /**
  * @param {string} script
@@ -30,32 +22,65 @@ function onHostNode(script, ...args) {
   return { command: process.execPath, args: [join(projectRoot, 'node_modules', script), ...args] };
 }
 
-function readReport() {
-  return existsSync(reportFile) ? JSON.parse(readFileSync(reportFile, 'utf8')) : {};
+/** @type {Record<string, (reportFile: string) => Invocation>} */
+const suites = {
+  lint: () => onHostNode('@biomejs/biome/bin/biome', 'check', '--error-on-warnings'),
+  types: () => onHostNode('typescript/bin/tsc'),
+  unit(reportFile) {
+    const reporters = ['--reporter=default', '--reporter=json', `--outputFile=${reportFile}`];
+    return onElectronNode(['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...suiteArgs]);
+  },
+  e2e: (reportFile) => ({
+    ...onHostNode('@playwright/test/cli.js', 'test', '--reporter=list,json', ...suiteArgs),
+    env: { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile },
+  }),
+};
+
+/**
+ * The counts in a report of Vitest's or of Playwright's.
+ * @param {string} reportFile
+ * @returns {{ passed: number, failed: number }}
+ */
+function readCounts(reportFile) {
+  const report = existsSync(reportFile) ? JSON.parse(readFileSync(reportFile, 'utf8')) : {};
+  return {
+    passed: report.numPassedTests ?? report.stats?.expected ?? 0,
+    failed: report.numFailedTests ?? report.stats?.unexpected ?? 0,
+  };
 }
 
-/** @type {Record<string, () => Outcome>} */
-const suites = {
-  lint: () => ({
-    ok: succeeds(onHostNode('@biomejs/biome/bin/biome', 'check', '--error-on-warnings')),
-    passed: 0,
-    failed: 0,
-  }),
-  types: () => ({ ok: succeeds(onHostNode('typescript/bin/tsc')), passed: 0, failed: 0 }),
-  unit() {
-    const reporters = ['--reporter=default', '--reporter=json', `--outputFile=${reportFile}`];
-    const vitest = onElectronNode(['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...suiteArgs]);
-    const ok = succeeds(vitest, vitest.env);
-    const { numPassedTests = 0, numFailedTests = 0 } = readReport();
-    return { ok, passed: numPassedTests, failed: numFailedTests };
-  },
-  e2e() {
-    const playwright = onHostNode('@playwright/test/cli.js', 'test', '--reporter=list,json', ...suiteArgs);
-    const ok = succeeds(playwright, { ...process.env, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile });
-    const { expected = 0, unexpected = 0 } = readReport().stats ?? {};
-    return { ok, passed: expected, failed: unexpected };
-  },
-};
+/**
+ * Starts a suite. Unless it runs alone, its output is held until `output` is read.
+ * @param {[string, (reportFile: string) => Invocation]} suite
+ */
+function start([name, invocationFor]) {
+  const reportFile = join(projectRoot, 'test-results', `${name}.json`);
+  rmSync(reportFile, { force: true });
+  const { command, args, env } = invocationFor(reportFile);
+  const child = spawn(command, args, { cwd: projectRoot, stdio: only ? 'inherit' : 'pipe', env });
+  const output = new PassThrough({ highWaterMark: 1 << 28 });
+  for (const stream of [child.stdout, child.stderr]) stream?.pipe(output, { end: false });
+  const counts = once(child, 'close').then(([code]) => {
+    output.end();
+    const { passed, failed } = readCounts(reportFile);
+    return { passed, failed: code === 0 ? 0 : Math.max(failed, 1) };
+  });
+  return { name, output, counts };
+}
+
+/**
+ * Linux keeps /dev/shm in memory, where the tests' many small files cost less. A container may make it too small, or
+ * forbid running programs such as hooks from it.
+ */
+function canUseMemoryFolder() {
+  if (
+    process.platform !== 'linux' ||
+    !/^\S+ \/dev\/shm tmpfs rw(?!\S*noexec)/m.test(readFileSync('/proc/mounts', 'utf8'))
+  )
+    return false;
+  const { bavail, bsize } = statfsSync('/dev/shm');
+  return bavail * bsize > 2 ** 31;
+}
 
 if (only && !Object.hasOwn(suites, only))
   exitWithError(`"${only}" is not one of: ${Object.keys(suites).join(', ')}.`);
@@ -63,15 +88,19 @@ ensureDependencies();
 ensureSystemPackages('test');
 ensureElectron();
 if (only !== 'lint' && only !== 'types') ensureBundle();
+if (canUseMemoryFolder()) process.env.TMPDIR ??= '/dev/shm';
 
+// The suites run together, since a scenario spends much of its time waiting for the window.
+const running = Object.entries(suites)
+  .filter(([name]) => !only || name === only)
+  .map(start);
 let passed = 0;
 let failed = 0;
-for (const [name, run] of Object.entries(suites)) {
-  if (only && name !== only) continue;
+for (const { name, output, counts } of running) {
   console.log(`\n== ${name}`);
-  const outcome = run();
-  passed += outcome.passed;
-  failed += outcome.ok ? 0 : Math.max(outcome.failed, 1);
+  for await (const chunk of output) process.stdout.write(chunk);
+  passed += (await counts).passed;
+  failed += (await counts).failed;
 }
 console.log(`\n${passed} passed, ${failed} failed`);
-process.exit(failed === 0 ? 0 : 1);
+process.exitCode = failed === 0 ? 0 : 1;
