@@ -6,11 +6,12 @@ import { numberedLines } from '../../testing/lines';
 import type { TestRepository } from '../../testing/sandbox';
 import { pathsOf } from '../../testing/tools';
 import type { Comparison } from '../schemas/git';
+import { msg } from '../schemas/message';
 import { readBlame } from './commands/blame';
 import { readObjectSizes, readObjects } from './commands/cat-file';
 import { listDeletions, listStagedDeletions } from './commands/deletions';
 import { countChangedLines, listChangedFiles, readPatch, readPatchWithin } from './commands/diff';
-import { listIndex, listTree } from './commands/entries';
+import { listIndex, listTree, streamIndex, streamTree } from './commands/entries';
 import { listRefs } from './commands/for-each-ref';
 import { readFirstPage, streamAncestry } from './commands/history';
 import { listIgnoredFolders } from './commands/ignored-folders';
@@ -19,7 +20,7 @@ import { searchCommits } from './commands/log-search';
 import { findMergeBase } from './commands/merge-base';
 import { findCommit } from './commands/rev-parse';
 import { readStatus } from './commands/status';
-import { listIgnoredFiles, listWorkingFiles } from './commands/working-files';
+import { listIgnoredFiles, listWorkingFiles, streamWorkingFiles } from './commands/working-files';
 import { readOnlyFs } from './library/access';
 import { locateRepository } from './locate';
 import { withWriteLock } from './lock';
@@ -52,7 +53,7 @@ async function both<Answer>({ root }: TestRepository, ask: (repository: Reposito
   expect(withoutGit).toEqual({
     ...withGit,
     checkouts: undefined,
-    withoutGit: 'Git is not installed, or not on the PATH.',
+    withoutGit: msg`Git is not installed, or not on the PATH.`,
   });
   const expected = await ask(withGit);
   const before = stampsUnder(withGit.commonDir);
@@ -165,6 +166,10 @@ test('trees, content, the diff of each commit, and blame', async () => {
   const { project } = withHistory();
   const head = project.git('rev-parse', 'HEAD');
   const entries = await both(project, (repository) => listTree(repository, head, { recursive: true }));
+  const whole = async <Item>(batches: AsyncIterable<Item[]>) => (await Array.fromAsync(batches)).flat();
+  expect(await both(project, (repository) => whole(streamTree(repository, head)))).toEqual(entries);
+  await both(project, (repository) => whole(streamIndex(repository)));
+  await both(project, (repository) => whole(streamWorkingFiles(repository)));
   expect(pathsOf(entries)).toEqual(['docs/b.txt', 'logo.bin', 'src.txt', 'src/登录 (1).ts']);
   for (const paths of [[], ['src'], ['docs/b.txt', 'none']]) {
     await both(project, (repository) => listTree(repository, head, { paths }));
