@@ -1,8 +1,14 @@
+import { readFile } from 'node:fs/promises';
+import { join, posix } from 'node:path';
 import { readAttributes } from '../git/commands/check-attr';
 import type { Repository } from '../git/repository';
+import { foldersOf } from '../schemas/paths';
 import type { Encoding } from '../schemas/reading';
 import { isPlainUtf8, loadEncoding } from './decode';
-import type { FileBytes, FileSource } from './file-bytes';
+import { type FileBytes, type FileSource, readFileBytes } from './file-bytes';
+
+const attributesFile = '.gitattributes';
+const largestAttributesFile = 10 * 1024 * 1024;
 
 /** The encodings that are declared for one path: of the working file, and of its blobs. */
 type Declared = Record<'onDisk' | 'inGit', Encoding | undefined>;
@@ -38,6 +44,23 @@ export async function readDeclaredEncodings(
 /** The declared encoding of a file as Git stores it, and so of its diffs. */
 export async function readStoredEncoding(repository: Repository, path: string, signal?: AbortSignal) {
   return (await readEncodingAttributes(repository, [path], signal)).get(path)?.inGit;
+}
+
+/**
+ * Whether an attribute file that applies in a folder names UTF-16 or UTF-32, in which a file can look binary. `paths`
+ * are the files below that folder. Asking Git about each of them would take as long as searching them.
+ */
+export async function declaresWideEncoding(repository: Repository, folder: string, paths: readonly string[]) {
+  const above = ['', ...foldersOf(folder)].map((parent) => posix.join(parent, attributesFile));
+  const texts = [...new Set([...above, ...paths.filter((path) => path.endsWith(attributesFile))])].map(
+    (path) =>
+      readFileBytes(repository, { path }, { maxBytes: largestAttributesFile }).then(
+        (found) => (found.kind === 'bytes' ? found.bytes.toString() : ''),
+        () => '',
+      ),
+  );
+  const local = readFile(join(repository.commonDir, 'info', 'attributes'), 'utf8').catch(() => '');
+  return (await Promise.all([local, ...texts])).some((text) => /encoding=(?:utf-?(?:16|32)|ucs)/i.test(text));
 }
 
 /** Most files are UTF-8, and Git is not asked about those. */

@@ -84,7 +84,7 @@ test('each side of a converted file is read in its own encoding', async () => {
 test('a guess is flagged, and the attribute `encoding` overrules it', async () => {
   const { project, read } = edited(encode('Мир\n', 'cp1251'), encode('Дом\n', 'cp1251'));
   expect(await read()).toMatchObject({ encodings: { after: { unsure: true } } });
-  project.write({ '.gitattributes': 'file encoding=cp1251\n' });
+  project.write({ '.git/info/attributes': 'file encoding=cp1251\n' });
   expect(await read()).toMatchObject({
     encodings: { after: { encoding: 'windows-1251', unsure: false } },
     runs: [{ lines: ['Мир\n'] }, { lines: ['Дом\n'] }],

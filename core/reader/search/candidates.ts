@@ -30,7 +30,8 @@ interface Scope {
 
 const batchBytes = 8 * 1024 * 1024;
 const filesOpenAtOnce = 16;
-const pathsCheckedAtOnce = 1024;
+const pathsCheckedAtOnce = 128;
+const mostFilesPerBatch = 1024;
 const unavailable: FileBytes = { kind: 'unavailable' };
 const fileStart = Buffer.alloc(4096);
 
@@ -53,9 +54,9 @@ function probe(location: string): 'missing' | 'binary' | 'worth reading' {
 }
 
 /** Leaves out what is not on disk, as in a sparse checkout, and what is binary unless its encoding is declared. */
-async function keepTextFiles({ repository, signal }: Scope, paths: string[], searched: Map<string, boolean>) {
-  const skipped = paths.filter((path) => !searched.has(path) && !mayBeGarbled(path));
-  const { missing = [], binary = [] } = Object.groupBy(skipped, (path) => probe(join(repository.root, path)));
+async function keepTextFiles({ repository, signal }: Scope, paths: string[]) {
+  const named = paths.filter((path) => !mayBeGarbled(path));
+  const { missing = [], binary = [] } = Object.groupBy(named, (path) => probe(join(repository.root, path)));
   const declared = await readDeclaredEncodings(repository, binary, signal);
   const dropped = new Set([...missing, ...binary.filter((path) => !declared.has(path))]);
   return paths.filter((path) => !dropped.has(path));
@@ -88,16 +89,12 @@ export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, pageSize
     if (directory && files.length === 0) throw noSuchFolder(directory);
     return files;
   };
-  const [files, mayMatch] = await Promise.all([
-    listFiles(),
-    prefilterFiles({ root: repository.root, directory, signal }, pattern),
-  ]);
-  const remaining = files.filter((path) => mayMatch.get(path) !== false || mayBeGarbled(path)).sort();
+  const remaining = (await prefilterFiles(scope, listFiles, pattern)).sort();
   let [batch, bytes, filesPerBatch] = [[] as Candidate[], 0, pageSize];
   for (const paths of slicesOf(remaining, pathsCheckedAtOnce)) {
     // Lets a time limit or a cancellation through, even where no file is read.
     await setImmediate(undefined, { signal });
-    const textFiles = await keepTextFiles(scope, paths.filter(isWanted), mayMatch);
+    const textFiles = await keepTextFiles(scope, paths.filter(isWanted));
     for (const some of slicesOf(textFiles, filesOpenAtOnce)) {
       signal.throwIfAborted();
       for (const candidate of (
@@ -109,7 +106,7 @@ export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, pageSize
       if (batch.length < filesPerBatch && bytes < batchBytes) continue;
       yield batch;
       // Each batch starts a process, so they grow while the page stays short.
-      [batch, bytes, filesPerBatch] = [[], 0, Math.min(filesPerBatch * 2, pathsCheckedAtOnce)];
+      [batch, bytes, filesPerBatch] = [[], 0, Math.min(filesPerBatch * 2, mostFilesPerBatch)];
     }
   }
   yield batch;

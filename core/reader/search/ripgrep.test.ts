@@ -10,7 +10,7 @@ test.skipIf(process.platform === 'win32').each([
   ['53', 'exit 53'],
   ['SIGKILL', 'kill -9 $$'],
   ['2', 'exit 2'],
-  ['101', 'case "$*" in *--count*) exit 101;; esac; exit 1'],
+  ['101', 'case "$*" in *--files*) exit 101;; esac; exit 1'],
 ])('ripgrep that ends with %s is an error, and not a search with no match', async (status, script) => {
   program.rgPath = sandbox
     .folder('bin')
@@ -22,4 +22,21 @@ test.skipIf(process.platform === 'win32').each([
     code: 'internal',
     message: expect.stringContaining(`status ${status}`),
   });
+});
+
+test.skipIf(process.platform === 'win32')('a file that ripgrep could not open is not ruled out', async () => {
+  const script = `case "$*" in
+    *--files-with*) exit 2;;
+    *--files*) printf './a.txt\\0';;
+    *) echo 1:0:;;
+  esac`;
+  program.rgPath = sandbox
+    .folder('bin')
+    .write({ rg: `#!/bin/sh\n${script}\n` })
+    .path('rg');
+  chmodSync(program.rgPath, 0o755);
+  const project = sandbox.repository().write({ 'a.txt': 'needle\n' });
+  expect((await tool(project, 'search_code', { query: 'needle' })).matches).toMatchObject([
+    { path: 'a.txt' },
+  ]);
 });

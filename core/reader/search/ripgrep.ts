@@ -43,7 +43,7 @@ function refusePattern(stderr: string): Refusal {
 export async function ripgrep(
   args: readonly string[],
   options: { cwd?: string; input?: Buffer; signal?: AbortSignal; explain?(stderr: string): Refusal } = {},
-): Promise<string> {
+): Promise<{ output: string; isComplete: boolean }> {
   const { rgPath } = await import('@vscode/ripgrep');
   const { cwd, input, signal, explain } = options;
   const child = spawn(rgPath, ['--no-config', '--no-ignore-messages', ...args], {
@@ -62,7 +62,7 @@ export async function ripgrep(
   const stderr = errors.toString();
   // 1 means no match. Under `--no-messages`, a silent 2 means that some file could not be opened.
   if (status === 0 || status === 1 || (status === 2 && !stderr && args.includes('--no-messages')))
-    return stdout.toString();
+    return { output: stdout.toString(), isComplete: status !== 2 };
   throw status === 2 && stderr && explain ? explain(stderr) : refuseFailure(status ?? killedBy, stderr);
 }
 
@@ -75,7 +75,7 @@ export async function findOffsets(input: Buffer, pattern: Pattern, limit: number
     ...['--byte-offset', '--column', '--no-line-number', '--max-columns=1'],
     ...['--crlf', '--text', '--encoding=none', `--max-count=${limit}`, '-'],
   ];
-  const output = await ripgrep(args, { input, signal, explain: refusePattern });
+  const { output } = await ripgrep(args, { input, signal, explain: refusePattern });
   return Array.from(
     output.matchAll(/^(\d+):(\d+):/gm),
     ([, column, line]) => Number(line) + Number(column) - 1,
@@ -83,5 +83,5 @@ export async function findOffsets(input: Buffer, pattern: Pattern, limit: number
 }
 
 export async function ripgrepVersion(): Promise<string> {
-  return (await ripgrep(['--version'])).replace(/\n.*/s, '');
+  return (await ripgrep(['--version'])).output.replace(/\n.*/s, '');
 }
