@@ -100,6 +100,7 @@ test.each([
     'http://host:8/@scope and http://host:{port}/@scope',
     'http://host:8/@scope and http://host:{port}/@scope',
   ],
+  ['postgres://u:p@ss/w0rd@db/x', 'postgres://***@db/x'],
   ['https://token@host/x', 'https://***@host/x'],
   ['ssh://git@host/x and git@host:x', 'ssh://git@host/x and git@host:x'],
 ])('%s keeps no password', (text, redacted) => {

@@ -314,6 +314,14 @@ test('a copy of a withheld file is withheld, and a template that equals it is no
   expect((await tool(project, 'read_file', { path: '.env.example' })).text).toBe(local);
 });
 
+test('a changed copy of an environment file is withheld, and a manual that quotes a line of it is not', async () => {
+  const [line, project] = ['STRIPE=plain-small-words\n', sandbox.repository()];
+  const manual = `Set up\nPut this in .env:\n${line}Then start it.\n`;
+  project.write({ '.env': line, 'env-backup.txt': `${line}X=1\n`, 'README.md': manual });
+  expect(await refusalOf(project, 'read_file', { path: 'env-backup.txt' })).toBe('path_refused');
+  expect((await tool(project, 'read_file', { path: 'README.md' })).text).toBe(manual);
+});
+
 test('an ignored file is withheld in a stash, and in the commits from before it was ignored', async () => {
   const project = sandbox.repository();
   const before = project.commit('Add', { 'local.cfg': secret, 'gone.txt': 'fine\n' });

@@ -7,8 +7,12 @@
 const pastedLogin = /(?<=(?<!file):\/\/)[^/:[]*:(?:[^/]+|(?!\d*\/).+?)(?=@[^/@]+(?:\/|$))/i;
 /** Git's short form for SSH, `user@host:path`, has a colon before its first slash. */
 const scpPrefix = /^(?![^/]*:\/\/)(?:[^/]*@)?([^/:@]+):\/?/;
-/** The login of a URL in a text. Where it has a slash, it ends within the quotes and is not a template's `${port}`. */
-const loginInText = /(?<=:\/\/)(?:[^\s/]+|[^\s/:[]*:(?!\d*\/|\$?\{)[^\s"'`<>]{1,400}?)@(?![^\s/@]*@)/g;
+/**
+ * The login of a URL in a text. Where it has a slash, it ends within the quotes and is not a template's `${port}`.
+ * The first form is a password with a slash after an `@`, where what lies between them has no dot or port as a host has.
+ */
+const loginInText =
+  /(?<=:\/\/)(?:[^\s/:[]*:[^\s/]*@[^\s/.:@]*\/[^\s"'`<>]{0,400}[^\s"'`<>/]|[^\s/]+|[^\s/:[]*:(?!\d*\/|\$?\{)[^\s"'`<>]{1,400}?)@(?![^\s/@]*@)/g;
 
 export function hasPassword(address: string): boolean {
   return pastedLogin.test(address);

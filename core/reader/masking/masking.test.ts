@@ -120,6 +120,38 @@ test.each([
   ['admin:@', ['', '2y', '10', made(53)].join('$')],
   ['X-Auth-Token: @', made(24)],
   ['Cookie: sessionid=@; theme=dark', made(32)],
+  ['SECRET_KEY = (\n    "@"\n)', made(40)],
+  ['DB_PASSWORD: str = (  # noqa\r\n    # Rotated in May.\r\n    "@"\r\n)', words],
+  ['password = ("@")', words],
+  ["const db = {\n  password:\n    '@',\n};", words],
+  ["const password =\n  process.env.DB_PASSWORD ||\n  '@';", words],
+  ['password = \\\n    "@"', words],
+  ['password = """\n  @\n"""', chosen],
+  ['mysql -u root \\\n  -p@ \\\n  shop', words],
+  ['postgres://u:@\0db/x', 'Qz46p@ss/w0rd'],
+  ['postgres://u:@\0db.example.com:5432/x?owner=a', 'a/b@c.d/e'],
+  ['amqp://u:@\0mq', 'small/letters'],
+  ['smtp://me%40a.test:@\0mail', 'p#ss/w?rd'],
+  ['"app:@\0tcp(db:3306)/shop"', 'p@ss/w0rd'],
+  ['echo @ | docker login -u me --password-stdin', words],
+  ['printf \'%s\' "@" \\\n  | helm registry login a.test --password-stdin', chosen],
+  ["docker login --password-stdin a.test <<< '@'", words],
+  ['echo "@" | sudo -S reboot', words],
+  ["RUN echo 'root:@' | chpasswd", chosen],
+  ['echo root:@|sudo chpasswd', words],
+  ['chpasswd <<EOF\nroot:@\nEOF', words],
+  ["jwt.sign(x,'@')", words],
+  ["jwt.sign(\n  { id: idOf(user), roles: ['a', 'b'] },\n  '@',\n  { expiresIn: '1h' },\n);", words],
+  ["new Sequelize('db','root','@', { host })", words],
+  ["new PDO('mysql:host=db;dbname=shop', $user, '@');", words],
+  ["createHmac('sha256', '@')", words],
+  ['token.SignedString([]byte("@"))', words],
+  ['DriverManager.getConnection(\n  url,\n  "root",\n  "@"\n);', words],
+  ['const contraseña = "@";', words],
+  ['$senha_banco = "@";', words],
+  ['motDePasse: "@"', words],
+  ['STRIPE=@', made(24)],
+  ['export MAILER="@" # live', made(32, 'hex')],
 ])('a secret is masked in %j, in any kind of file', (place, secret) => {
   for (const kind of ['settings', 'code'] as const) expectMasked(place, secret, kind);
 });
@@ -143,11 +175,61 @@ test.each([
   ['client_secret: @', words],
   ['smtp_pass: @', words],
   ['password: @', '很长的中文口令'],
+  ...[
+    'passwort',
+    'contraseña',
+    'DB_KENNWORT',
+    'Mot de passe',
+    'hasło',
+    'Пароль',
+    '密码',
+    'パスワード',
+    '비밀번호',
+  ].map((name) => [`${name}: @`, words]),
+  ['--- a/app.yml\n+++ b/app.yml\n@@ -1 +1 @@\n+  password: @', words],
+  ['--- a/app.py\n+++ b/app.py\n@@ -0,0 +1,3 @@\n+PASSWORD = (\n+    "@"\n+)', words],
   ['kind: Secret\ndata:\n  connection: @\ntype: Opaque', made(12)],
   ['stringData:\n  config: |\n    @\nkind: Secret', words],
   ['{"kind": "Secret", "data": {"connection": "@"}}', made(12)],
 ])('a secret is masked in %j, in a file of settings', (place, secret) => {
   expectMasked(place, secret, 'settings');
+});
+
+test.each([
+  ['a.csv', 'Access key ID,Secret access key\r\nnone,§\r\n', `${made(20)}/${made(19)}`],
+  ['a.csv', '\uFEFFpassword,name\n§,bank\n,shop\n§,mail', words],
+  ['a.csv', '"note","Password"\r\n"one, ""two""\r\nthree","§"\r\n', 'a,""b"" c'],
+  ['a.csv', 'name,password\nbank,"§\n§"\n', words],
+  ['a.tsv', 'user\tpassword\tnote\nme, too\t§\tmine\n', words],
+  ['a.txt', 'sep=;\nBenutzer;Passwort\nich;§', words],
+  ['a.py', 'SECRET_KEY = (\n    "§"  # first\n    "§"\n    "§"\n)\nname = "kept"', made(12)],
+  ['a.js', "const password =\r\n  '§' +\r\n  '§';", words],
+  ['a.java', 'String password = "§"\n    + "§";', words],
+  ['a.rb', "password = '§' \\\n  '§'", words],
+  ['a.py', 'url = (\n    "postgres://app:§"\n    "§@db/shop"\n)', words],
+  ['a.properties', 'password=§\\\n    §\nuser=kept', words],
+  ['a.yml', 'password: >-\n  §\n  §\nuser: kept', words],
+  ['a.yml', '"password": "§"\n"user": "kept"', words],
+  ['a.txt', 'smtp://me@a.test:§@mail and https://me:§@github.com/a/b.git@v1', chosen],
+  [
+    'wip.patch',
+    '--- a/.env\n+++ b/.env\n@@ -2,2 +2,2 @@ §\n §\n\n-§\n+§\n\\ No newline at end of file\n--- a/b\n+++ b/b\n@@ -1 +1 @@\n+A=kept\n',
+    'A=plain',
+  ],
+  [
+    'a.md',
+    '--- /dev/null\r\n+++ "b/caf\\303/.env"\t2024-01-01\r\n@@ -0,0 +1 @@\r\n+§\r\n-- \r\nkept',
+    'A=plain',
+  ],
+  [
+    'a.patch',
+    'diff --git a/a.p12 b/a.p12\nindex 1..2\nGIT binary patch\n§\n§\n\ndiff --git a/b b/b',
+    'Hc$@<O00001',
+  ],
+])('each § is masked in %s, and nothing else: %j', (path, text, secret) => {
+  const around = (value: string) => text.replaceAll('§', () => value);
+  expect(maskSecrets(around(secret), textKindOf(path))).toBe(around(secretMask));
+  expect(maskSecrets(around(secretMask), textKindOf(path))).toBe(around(secretMask));
 });
 
 test('the private parts of a JWK are masked, and its public parts stay', () => {
@@ -172,6 +254,23 @@ test.each([
   ['run.sh', 'mysql -u root -p"$PASSWORD" shop; docker run -u 1000:1000 -p 80:80 app; cd "$PWD"'],
   ['a.rs', 'Plugin::NativePassword => "mysql_native_password",'],
   ['a.yml', "secret: '%kernel.secret%'\nurl: postgresql://[user[:password]@]host"],
+  ['locales/es.yml', 'contraseña: Introduce\npasswort: Kennwort\n密码: 请输入密码'],
+  ['labels.json', '{"passwort": "Passwort", "contraseña": "Contraseña", "密码": "Password"}'],
+  ['README.md', '密码：至少8位\nDas Passwort ist erforderlich.'],
+  ['a.csv', 'token,count,pass,key\nthe,12,true,user_settings\n'],
+  ['a.txt', 'Fix login, password\n\nFirst this, then that\n'],
+  [
+    'a.sh',
+    'echo "$TOKEN" | docker login --password-stdin\necho "root:$PASSWORD" | chpasswd\necho done | tee log',
+  ],
+  ['a.js', "jwt.sign({ a: 'b', c: 'd' }, key, 'HS256'); new Sequelize('db', 'root', password, 'mysql');"],
+  ['a.txt', 'https://a.test:8080/@scope/a@1 http://host:port/a@b file://C:/Users/a@b'],
+  ['a.txt', 'git+ssh://git@github.com:org/repo.git@v1'],
+  [
+    'Dockerfile',
+    `ENV PG_SHA256=${made(64, 'hex')}\nGIT_COMMIT=${made(40, 'hex')}\nARCH=x86_64-unknown-linux-gnu`,
+  ],
+  ['a.patch', '--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n+  password: options.password,\n'],
   ['Cargo.toml', 'rpassword = "7.5.4"'],
 ])('ordinary lines of %s are left alone: %j', (path, text) => {
   expect(maskSecrets(text, textKindOf(path))).toBe(text);
@@ -192,7 +291,7 @@ test.each([
   'apiKey: process.env.OPENAI_API_KEY,',
   'secretKey = "AWS_SECRET_ACCESS_KEY"',
   'password: Uint8Array\n',
-  `API_TOKEN=\nBUILD=${made(20)}`,
+  `API_TOKEN=\nbuild=${made(20)}`,
   "rules = { password: 'required' }",
   'password = form.password1\n',
   'password: "Enter your password"',
@@ -235,6 +334,10 @@ test('a line of two million characters is no harder than any other', () => {
     'a://b:',
     'pwd  ',
     'sk-',
+    'jwt.sign((',
+    'echo a|',
+    '"a"\n',
+    'a,',
     '-----BEGIN PRIVATE KEY-----.',
   ]) {
     const text = unit.repeat(2_000_000 / unit.length);

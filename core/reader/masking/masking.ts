@@ -1,14 +1,20 @@
+import { findEnvironmentValues } from './rules/environment';
 import { findKubernetesSecrets } from './rules/kubernetes';
 import { logInRules } from './rules/logins';
 import { findNamedValues } from './rules/named-values';
+import { findInPatch } from './rules/patches';
 import { privateKeyRules } from './rules/private-keys';
-import type { Span, TextKind } from './rules/rule';
+import type { Rule, Span, TextKind } from './rules/rule';
+import { findSecretColumns } from './rules/tables';
 import { findTokens } from './rules/tokens';
+import { findInWrappedLines } from './rules/wrapped-lines';
 
 /** The text that replaces a secret, or one line of a private key. */
 export const secretMask = '[masked secret]';
 
-const rules = [findTokens, ...privateKeyRules, ...logInRules, findKubernetesSecrets, findNamedValues];
+/** These need only one statement, so they also apply to a wrapped statement once it is on one line. */
+const statementRules = [findTokens, ...logInRules, findNamedValues, findEnvironmentValues];
+const rules = [...statementRules, ...privateKeyRules, findKubernetesSecrets, findSecretColumns];
 
 /** Sorts spans, and joins those that touch or overlap. */
 export function mergeSpans(found: readonly Span[]): Span[] {
@@ -23,7 +29,9 @@ export function mergeSpans(found: readonly Span[]): Span[] {
 
 /** Finds every key, token and password that is known by its form, its name or its place. No two spans overlap. */
 export function findSecrets(text: string, kind: TextKind): Span[] {
-  return mergeSpans(rules.flatMap((rule) => [...rule(text, kind)]));
+  const apply = (chosen: Rule[], to: string) => mergeSpans(chosen.flatMap((rule) => [...rule(to, kind)]));
+  const wrapped = findInWrappedLines(text, (unwrapped) => apply(statementRules, unwrapped));
+  return mergeSpans([...apply(rules, text), ...wrapped, ...findInPatch(text, kind, findSecrets)]);
 }
 
 export function maskSpans(text: string, spans: readonly Span[]): string {

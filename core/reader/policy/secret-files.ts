@@ -62,6 +62,19 @@ export function hasSecretName(path: string): boolean {
   return isDescriptive && textKindOf(path) === 'settings' && !hasPublicName(path) && !inTemplates.test(path);
 }
 
+/** Whether at least half the lines of each text are the same `NAME=value` lines, leaving comments aside. */
+export function isChangedCopy(copy: Buffer, original: Buffer): boolean {
+  if (copy.length > 2 * original.length + 4096) return false;
+  const settings = copy.toString().match(/^(?:export )?\w+=[^=\r\n].*/gm);
+  if (!settings) return false;
+  const linesIn = (bytes: Buffer) => new Set(bytes.toString().match(/^[^\s#].*/gm));
+  const originalLines = linesIn(original);
+  const shared = [...new Set(settings)].filter((line) => originalLines.has(line));
+  return (
+    shared.join('').length >= 16 && 2 * shared.length >= Math.max(linesIn(copy).size, originalLines.size)
+  );
+}
+
 export function isPrivateKeyFile(start: string): boolean {
   return privateKeyFile.test(start);
 }

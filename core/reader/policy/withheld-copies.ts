@@ -11,7 +11,7 @@ import type { Repository } from '../../git/repository';
 import { parentFolder } from '../../schemas/paths';
 import { hasCode } from '../../schemas/refusal';
 import { type FileBytes, type FileSource, inodeOf, readFileBytes } from '../file-bytes';
-import { hasPublicName } from './secret-files';
+import { hasPublicName, isChangedCopy } from './secret-files';
 import { readTracked } from './tracked';
 import { type NameCheck, nameCheck, type WithheldReason } from './withheld-by-name';
 import { findRenames, followRenames } from './withheld-renames';
@@ -148,7 +148,9 @@ export function withheldCopyFinder(
     for (const folder of new Set(['', parentFolder(path)])) {
       if (!withheldByFolder.has(folder))
         withheldByFolder.set(folder, readWithheldInFolder(repository, byName, folder));
-      const original = (await withheldByFolder.get(folder))?.find((file) => file.bytes.equals(bytes));
+      const original = (await withheldByFolder.get(folder))?.find(
+        (file) => file.bytes.equals(bytes) || isChangedCopy(bytes, file.bytes),
+      );
       if (original) return original.reason;
     }
     return undefined;

@@ -33,7 +33,7 @@ const syntaxes = {
     /\s{0,4}\{[^{}]{0,200}?default {0,20}= /,
   ],
   comparison: [/ ?[!=]==? ?/, /\.equals\(/, / is:? /],
-  fallback: [/\)? (?:\|\||\?\?|or|\?:) /, /:-/],
+  fallback: [/\)?\s{1,40}(?:\|\||\?\?|or|\?:)\s/, /:-/],
   assignment: [
     /(?:: ?[&\w.<>[\]?|' ]{3,24}?| string| As String|\[\d{0,4}\])?[ \t]{0,40}(?::=|\?=|=>|<-|=)[ \t]{0,40}/,
     /\*{0,2}[ \t]{0,40}(?::|：)(?:\*\* )?[ \t]{0,40}/,
@@ -56,14 +56,14 @@ const namePattern = new RegExp(`(?:${secretWord})${nameEnd}`, 'gi');
 const longestValue = 8000;
 /** A formatter may have moved it to the next line. */
 const quotedValue =
-  /\s{0,40}(?:[bur@LN]|SecretStr\(|String::from\()?(?:("""|'''|\\"|&quot;|[“‘])(.*?)(?:\1|[”’])|"((?:[^"\\\r\n]|\\.)*)"|'((?:[^'\\\r\n]|''|\\.)*)'|\x60([^\x60\r\n]*)\x60)/dy;
-const blockValue = /[|>][+-]?\r?\n[ \t]+(\S.*)/dy;
+  /\s{0,40}(?:[bur@LN]|SecretStr\(|String::from\(|\()?(?:("""|'''|\\"|&quot;|[“‘])(.*?)(?:\1|[”’])|"((?:[^"\\\r\n]|\\.)*)"|'((?:[^'\\\r\n]|''|\\.)*)'|\x60([^\x60\r\n]*)\x60)/dy;
+const blockValue = /[|>][+-]?\r?\n([ \t]+)(\S.*(?:\r?\n\1\S+$)*)/dmy;
 /** YAML's value on a line of its own, or the first of a list. */
 const nextLineValue = /\r?\n +(?:- )?([^\s:#{[-][^\s:]*)(?<![,;])$/dmy;
 const elementValue = /\s{0,40}([^<\r\n]*?)\s*(?:\]\]>)?<\//dy;
 /** In a connection string or a URL, it ends where the next name begins. */
-const wordValue = /(?:&\w+ )?((?:(?![;&,][\w ]{1,30}=|\\[nr"]|<\/)[^\s"'\x60，。；])+)/dy;
-const lineValue = /(?:&\w+ )?(\S.*?)(?:[ \t]+(?:[#;\\].*)?)?$/dmy;
+const wordValue = /(?:&\w+ )?((?:(?![;&,][\w ]{1,30}=|\\[nr"\r\n]|<\/)[^\s"'\x60，。；])+)/dy;
+const lineValue = /(?:&\w+ )?(\S.*?)(?:[ \t]+(?:[#;\\].*)?|\\)?$/dmy;
 
 function spanOf(pattern: RegExp, text: string): Span | undefined {
   pattern.lastIndex = 0;
@@ -72,12 +72,12 @@ function spanOf(pattern: RegExp, text: string): Span | undefined {
 }
 
 /** The ways to read the value that a text begins with, the longest first. */
-function* readValue(rest: string, before: string, separator: string) {
+function* readValue(rest: string, linePrefix: string, separator: string) {
   const quoted = spanOf(quotedValue, rest);
   if (quoted) {
     // In `"password: " + name + "!"`, the first quote ends a string.
     const quote = rest.charAt(quoted.start - 1);
-    const isInside = (before + separator).split(quote).length % 2 === 0;
+    const isInside = (linePrefix + separator).split(quote).length % 2 === 0;
     const isBetweenStrings = isInside && /^[\s,;+.)\]}:]/.test(rest.slice(quoted.start));
     const isOnItsLine = /[:=(,]\s*$/.test(separator) || !rest.slice(0, quoted.start).includes('\n');
     if (!isBetweenStrings && isOnItsLine) yield { ...quoted, isQuoted: true };
@@ -90,7 +90,7 @@ function* readValue(rest: string, before: string, separator: string) {
   const below = separator === ':' && spanOf(nextLineValue, rest);
   if (below) yield { ...below, isQuoted: false };
   const word = spanOf(wordValue, rest);
-  const line = /^[\s-]*[\w.-]+$/.test(before) && spanOf(lineValue, rest);
+  const line = /^[\s-]*$/.test(linePrefix) && spanOf(lineValue, rest);
   if (line) yield { ...line, isQuoted: false };
   if (!word) return;
   const punctuation = /[,;]+$|[)}\]]+[,;]?$/.exec(rest.slice(word.start, word.end).slice(-8))?.[0] ?? '';
@@ -116,13 +116,13 @@ export function* findAssignments(text: string): Generator<Assignment[]> {
     const secretKind = secretKindOf(name);
     if (!secretKind) continue;
     const rest = text.slice(from, from + longestValue);
-    const lineStart = text.slice(Math.max(0, nameStart - 200), afterName);
-    const before = lineStart.slice(lineStart.lastIndexOf('\n') + 1);
-    const beginsLine = /^[\s#/*-]*(?:(?:export|set|ENV|ARG) )?["']?[\w.-]+$/.test(before);
-    const readings = Array.from(readValue(rest, before, separator), ({ start, end, isQuoted }) => ({
+    const before = text.slice(Math.max(0, nameStart - 200), nameStart);
+    const linePrefix = before.slice(before.lastIndexOf('\n') + 1);
+    const beginsLine = /^[\s#/*-]*(?:(?:export|set|ENV|ARG) )?["']?$/.test(linePrefix);
+    const readings = Array.from(readValue(rest, linePrefix, separator), ({ start, end, isQuoted }) => ({
       ...{ name, secretKind, syntax, separator, isQuoted, start: from + start, end: from + end },
-      linePrefix: before.slice(0, -written.length),
-      value: rest.slice(start, end),
+      linePrefix,
+      value: rest.slice(start, end).replace(/\r?\n\s*/g, ''),
       standsAlone: beginsLine && /^["']?;?[ \t]*(?:[\r\n#\\]|$)/.test(rest.slice(end, end + 80)),
       isOption: written.startsWith('--') || /^-\w*pass\w*$/i.test(written),
     }));

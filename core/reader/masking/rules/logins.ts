@@ -17,21 +17,47 @@ const shortOptions = [
 
 /** Calls whose last argument is the password of the user before it. */
 const logInCall =
-  /(?:Credentials?|Basic_?Auth|basic_?[aA]uth|DigestAuth|PasswordAuthentication|getConnection|\blogin|\bauth ?= ?)\((?:[^()\r\n]{1,200}, ?)/;
+  /(?:Credentials?|Basic_?Auth|basic_?[aA]uth|DigestAuth|PasswordAuthentication|getConnection|\blogin|\bauth ?= ?)\(\s{0,40}(?:[^()\r\n]{1,200},\s{0,40}){1,2}/;
+
+/** Calls whose first, second or third argument is a password or a signing key. */
+const callsByPosition = [
+  /cookieParser|Fernet|hmac\.new|HMAC(?:256|384|512)|SecretKeySpec|hmacShaKeyFor|SignedString|SymmetricSecurityKey|bcrypt\.(?:hash|hashSync|hashpw)/,
+  /(?:jwt|JWT|jsonwebtoken)(?:\.|::)(?:sign|verify|encode|decode)|createHmac|create(?:Dec|C)ipheriv|hmac\.New|AES\.(?:en|de)crypt|HmacSHA\d+|signWith/,
+  /Sequelize|new PDO|mysqli|mysqli?_p?connect|(?:pymysql|MySQLdb|DBI)(?:\.|->)connect|ldap_bind|hash_hmac|PlainAuth/,
+];
+/** An argument and its comma. It may hold brackets, two deep. */
+const otherArgument =
+  /(?:"[^"\r\n]{0,200}"|'[^'\r\n]{0,200}'|[^,"'()[\]{}]|[([{](?:[^()[\]{}]|[([{][^()[\]{}]{0,400}[)\]}]){0,400}[)\]}]){1,200},/
+    .source;
+const toBytes = /(?:b|\[\]byte\(|Buffer\.from\(|Encoding\.\w+\.GetBytes\()?/.source;
+
+/** Commands that read a password from their input. `chpasswd` reads `user:password`. */
+const readsPassword =
+  /(?:[^\r\n|;&]{0,200}?(?:--password-stdin|--with-token|passwd --stdin|--passphrase-fd[ =]0)|sudo -k?S|(?:sudo )?(?:kinit|cryptsetup)\b)/
+    .source;
+const echo = /\b(?:echo|printf) (?:-[ne]{1,2} |["']?%s(?:\\n)?["']? )?/.source;
+const userAndPassword = /["']?[\w.${}-]{1,40}:([^\r\n"'|]{1,200}?)["']?/.source;
+const pipedPasswords = [
+  String.raw`${echo}${argument}\s{0,40}\|\s{0,40}(?=${readsPassword})`,
+  String.raw`(?:--password-stdin|--with-token|passwd --stdin|sudo -k?S)[^\r\n|;&<]{0,200}<<< ?${argument}`,
+  String.raw`${echo}${userAndPassword}\s{0,40}\|\s{0,40}(?:sudo )?[\w/]{0,20}chpasswd`,
+  String.raw`chpasswd[ \w-]{0,20}<<(?:< ?|.{1,20}\r?\n\s{0,40})${userAndPassword}(?=\s|$)`,
+];
 
 /** Passwords and tokens that are known by their place in a URL, a header, a command or a call. */
 export const logInRules: Rule[] = [
-  patternRule(/:\/\/[^\s/:@"'<>]{0,200}:([^\s/"'<>]{3,400})@/, isLiteral),
+  patternRule(/:\/\/[^\s/:"'<>]{0,200}:([^\s/"'<>]{3,400})@/, isLiteral),
+  // A password with a slash ends at the last `@`, unless a port or a well-known domain shows that a path has begun.
   patternRule(
-    /:\/\/[\w.-]{1,64}:([^\s/:@"'<>]*[^\s\d/:@"'<>][^\s/:@"'<>]*\/[^\s@"'<>]{1,80})@[\w.-]/,
-    (text) => looksLikeKey(text) || (looksRandom(text) && /[a-z]/.test(text) && /[A-Z]/.test(text)),
+    /:\/\/(?<!file...)[\w.%+-]{0,64}:(?!(?:\d{1,5}|port|%[sd])[/?]|\\)((?:(?!:\/\/|@[\w.-]{1,80}\.(?:com|org|net|io|dev|test)[:/?])[^\s"'<>]){3,400})@[\w[$]/,
+    (text) => text.includes('/') && isLiteral(text.replace(/^\//, '')),
   ),
   patternRule(/https?:\/\/(\w{20,200}):?@/, looksRandom),
-  patternRule(/\w:([^\s:"'/]{3,200})@(?:tcp|unix)\(/, isLiteral),
+  patternRule(/\w:(?!\/\/)([^\s:"']{3,200})@(?:tcp|unix)\(/, isLiteral),
   // A password's hash can be cracked.
   patternRule(/(\$(?:2[abxy]|apr1|[156y]|argon2i?d?|scrypt)\$[\w$=,+/.]{28,})/, looksRandom),
   patternRule(/- value: ["']?([^\s"']+)["']?\s+name: \w*(?:PASSWORD|SECRET|TOKEN|API_KEY)\b/, isLiteral),
-  patternRule(/jdbc:oracle:\w+:\w+\/([^\s@"']{3,200})@/, isLiteral),
+  patternRule(/jdbc:oracle:\w+:\w+\/([^\s"']{3,200})@/, isLiteral),
   patternRule(
     /(?:Bearer |Basic |[?&;](?:sig|key|code|Signature|X-Amz-Signature)=)([\w+/=.~%-]{16,})/,
     looksLikeKey,
@@ -47,10 +73,15 @@ export const logInRules: Rule[] = [
     (text) => isLiteral(text) && !/^(?:\d{1,5}|root|group|gid|www-data)$/i.test(text),
   ),
   patternRule(new RegExp(String.raw`identified (?:with \S{1,40} )?by ${quoted}`, 'i'), isLiteral),
-  patternRule(
-    new RegExp(String.raw`jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}\r\n]{0,200}\}|\w+), ${quoted}`),
-    isLiteral,
+  ...pipedPasswords.map((pattern) =>
+    onlyWith(/echo |printf |<</, patternRule(new RegExp(pattern), isLiteral)),
+  ),
+  ...callsByPosition.map(({ source }, position) =>
+    patternRule(
+      new RegExp(String.raw`\b(?:${source})\((?:${otherArgument}){${position}}\s{0,40}${toBytes}${quoted}`),
+      isLiteral,
+    ),
   ),
   patternRule(new RegExp(`ConvertTo-SecureString (?:-String )?${quoted}`, 'i'), isLiteral),
-  patternRule(new RegExp(`${logInCall.source}${quoted}[.)]`), isLiteral),
+  patternRule(new RegExp(String.raw`${logInCall.source}${quoted}(?:\.|,?\s{0,40}\))`), isLiteral),
 ];

@@ -1,9 +1,10 @@
 import { type Assignment, findAssignments } from './assignments';
 import { isEnvironmentName, secretKindOf } from './names';
-import type { Span, TextKind } from './rule';
+import { lineSpans, type Span, type TextKind } from './rule';
 import {
   isOrdinaryWord,
   isReference,
+  looksGenerated,
   looksGeneratedWithSigns,
   looksLikeKey,
   looksLikePassword,
@@ -76,7 +77,9 @@ function isPassphrase({ name, separator, value, isQuoted }: Assignment): boolean
 }
 
 function isPassword(assignment: Assignment, kind: TextKind): boolean {
-  const { syntax, separator, value, isQuoted, isOption, standsAlone } = assignment;
+  const { name, syntax, separator, value, isQuoted, isOption, standsAlone } = assignment;
+  // A sentence in another script, as in `密码：至少8位`.
+  if (!isQuoted && /\P{ASCII}/u.test(name) && /^\P{ASCII}{2}/u.test(value)) return false;
   if (isPlainValue(assignment, kind)) {
     if (/\s/.test(value)) return syntax !== 'space' && isPassphrase(assignment);
     const isLongEnough = value.length >= 4 || (isOption && /^[a-z\d]/.test(value));
@@ -112,7 +115,7 @@ function isPossibleKey({ name, syntax, value }: Assignment): boolean {
   if (isEnvironmentName(name)) {
     if (/PASS(?:WORD|WD)/.test(name) && /[a-z]/i.test(value) && looksLikePassword(value)) return true;
   } else if (syntax === 'list' || syntax === 'call' || syntax === 'space') return false;
-  return looksLikeKey(value) && /[A-Za-z\d+/]{16}|^[\da-f-]{36}$/.test(value);
+  return looksGenerated(value);
 }
 
 function isSecret(assignment: Assignment, kind: TextKind): boolean {
@@ -143,6 +146,6 @@ function isInString({ separator, linePrefix, value }: Assignment): boolean {
 export function* findNamedValues(text: string, kind: TextKind): Generator<Span> {
   for (const readings of findAssignments(text)) {
     const secret = readings.find((reading) => isSecret(reading, isInString(reading) ? 'settings' : kind));
-    if (secret) yield { start: secret.start, end: secret.end };
+    if (secret) yield* lineSpans(text.slice(secret.start, secret.end), secret.start);
   }
 }

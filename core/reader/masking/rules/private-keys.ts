@@ -1,4 +1,4 @@
-import { onlyWith, patternRule, type Rule, type Span } from './rule';
+import { lineSpans, onlyWith, patternRule, type Rule, type Span } from './rule';
 
 const keyStart = /-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----/g;
 const longestKey = 20_000;
@@ -33,20 +33,15 @@ function* encodedKeysIn(text: string): Generator<Span> {
   for (const { 0: block, index } of text.matchAll(
     /LS0tLS1CRUdJTi[\w+/=]+(?:\r?\n[ \t]*[A-Za-z\d+/=]{16,}(?=["']?\r?$))*/gm,
   )) {
-    if (encodedHeader.test(block.slice(0, 64))) yield* linesIn(block, index);
+    if (encodedHeader.test(block.slice(0, 64))) yield* lineSpans(block, index);
   }
-}
-
-function* linesIn(block: string, offset: number): Generator<Span> {
-  for (const { 0: line, index } of block.matchAll(/\S+/g))
-    yield { start: offset + index, end: offset + index + line.length };
 }
 
 function* puttyKeysIn(text: string): Generator<Span> {
   for (const { 1: heading = '', 2: block = '', index } of text.matchAll(
     /(Private-Lines: \d+)((?:\s+[A-Za-z\d+/=]+(?=\r?$))+)/gm,
   ))
-    yield* linesIn(block, index + heading.length);
+    yield* lineSpans(block, index + heading.length);
 }
 
 export const privateKeyRules: Rule[] = [

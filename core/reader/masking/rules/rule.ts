@@ -24,6 +24,12 @@ export function patternRule(pattern: RegExp, accepts: (value: string, kind: Text
   };
 }
 
+/** One span for each line of a block that begins at `offset`, without its indentation. */
+export function* lineSpans(block: string, offset: number): Generator<Span> {
+  for (const { 0: line, index } of block.matchAll(/\S.*/g))
+    yield { start: offset + index, end: offset + index + line.length };
+}
+
 export function anyOf(patterns: readonly RegExp[]): string {
   return `(?:${patterns.map(({ source }) => source).join('|')})`;
 }

@@ -1,3 +1,8 @@
+/** The word for a password in other common languages. */
+export const translatedPassword =
+  'passwort|kennwort|contrase[ñn]a|senha|palavra.?passe|mot.?de.?passe|wachtwoord|has[łl]o|heslo|l[öo]senord|passord|adgangskode|salasana|jelsz[óo]|[şs]ifre|kata.?sandi|m[ậa]t.?kh[ẩa]u|пароль|密码|密碼|口令|パスワード|비밀번호';
+const onlyTranslatedPassword = new RegExp(`^(?:${translatedPassword})$`);
+
 /** The words of a name in any style, in small letters. */
 export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|\P{ASCII}+/gu) ?? []).map((word) =>
@@ -18,6 +23,11 @@ export function looksLikeKey(text: string): boolean {
   if (text.length < 16 || !isEncoded) return false;
   const isBase64 = /^[A-Za-z\d+/]+={1,2}$/.test(text) && text.length % 4 === 0;
   return isBase64 || looksRandom(text) || /^(?=.*\d)[\da-f-]{32,}$/i.test(text);
+}
+
+/** A stricter `looksLikeKey`, for a value whose name says little. It leaves out dates, versions and most paths. */
+export function looksGenerated(text: string): boolean {
+  return looksLikeKey(text) && /[A-Za-z\d+/]{16}|^[\da-f-]{36}$/.test(text);
 }
 
 /** Whether a text was generated from every printable character, as Django's and WordPress's keys are. */
@@ -43,7 +53,7 @@ const variable =
 const template =
   /[$#]\{|\$\(|\{\{|\{%|<%|<\?|^\\\(|^\{[\w.$:[\]'"()-]*\}|^%(?:[\w.]+%|\(\w+\)|\w$|env\()|^@[\w.]+@$|^__\w+__$/;
 const placeholder =
-  /^<.*>$|^\[.*\]$|^\(.*\)$|^[^\p{L}\d]+$|\*{3}|\.{3}|…|^x{3,}$|x{5}|^(?:token|key|secret|password)&|^:[a-z_]+$|^[a-z]+\]$|^your|[_-]here$|^\[masked|^\\[nrt]$|^[~^v]?\d+\.\d+\.\d+$/iu;
+  /^<.*>$|^<<[-~]?[a-z]+$|^\[.*\]$|^\(.*\)$|^[^\p{L}\d]+$|\*{3}|\.{3}|…|^x{3,}$|x{5}|^(?:token|key|secret|password)&|^:[a-z_]+$|^[a-z]+\]$|^your|[_-]here$|^\[masked|^\\[nrt]$|^[~^v]?\d+\.\d+\.\d+$/iu;
 const location =
   /^(?:~|\.{0,2})\/[a-z_.-]+(?:\/|$)|^[a-z]:\\|^[a-z+]+:\/\/|^(?:env|file|vault|arn):|^ENC[[(]/;
 
@@ -63,7 +73,8 @@ const ordinaryWords = new Set(
 );
 
 export function isOrdinaryWord(word: string): boolean {
-  return ordinaryWords.has(word.toLowerCase().replace(/[.,:?]$/, ''));
+  const bare = word.toLowerCase().replace(/[.,:?]$/, '');
+  return ordinaryWords.has(bare) || onlyTranslatedPassword.test(bare);
 }
 
 /** Whether a text is a real value, in a position that can only hold a password, such as in a URL. */
