@@ -31,7 +31,7 @@ export interface SymbolSpans {
 
 /**
  * Secrets at least this long are masked wherever they appear. A shorter one, such as `postgres`, may also be
- * an identifier.
+ * an identifier, so it is masked only as a whole string.
  */
 const minLongSecretLength = 20;
 const maxSignatureLength = 300;
@@ -60,15 +60,15 @@ export class FactBuilder {
   readonly #lineStarts = [0];
   readonly hasSecrets: boolean;
   /**
-   * The file's long secrets. They are found in the whole text, because the context that identifies a secret
+   * The file's secrets. They are found in the whole text, because the context that identifies a secret
    * may lie outside the signature that contains it.
    */
-  readonly #longSecrets: string[];
+  readonly #secrets: string[];
 
   constructor(readonly source: string) {
     const secrets = findSecrets(source, 'code').map(({ start, end }) => source.slice(start, end));
     this.hasSecrets = secrets.length > 0;
-    this.#longSecrets = [...new Set(secrets)].filter(({ length }) => length >= minLongSecretLength);
+    this.#secrets = [...new Set(secrets)];
     for (let end = source.indexOf('\n'); end >= 0; end = source.indexOf('\n', end + 1))
       this.#lineStarts.push(end + 1);
   }
@@ -79,8 +79,11 @@ export class FactBuilder {
    */
   #masked(text: string): string {
     if (!this.hasSecrets) return text;
-    return this.#longSecrets.reduce(
-      (rest, secret) => rest.replaceAll(secret, secretMask),
+    return this.#secrets.reduce(
+      (rest, secret) =>
+        secret.length >= minLongSecretLength
+          ? rest.replaceAll(secret, secretMask)
+          : rest.replaceAll(`"${secret}"`, `"${secretMask}"`).replaceAll(`'${secret}'`, `'${secretMask}'`),
       maskSecrets(text, 'code'),
     );
   }

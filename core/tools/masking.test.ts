@@ -53,6 +53,15 @@ test('no tool gives out a token or a private key, and each says that it masked o
   expect(await tool(project, 'get_status')).not.toHaveProperty('masked');
 });
 
+test('a wrapped password is masked in a signature, which joins its lines', async () => {
+  const project = sandbox
+    .repository()
+    .write({ 'a.py': 'def connect(password=(\n    "Zq7first"\n    "Zq7second"\n)):\n    pass\n' });
+  const found = JSON.stringify(await tool(project, 'find_symbol', { query: 'connect' }));
+  expect(found).toContain(secretMask);
+  expect(found).not.toContain('Zq7');
+});
+
 test('lines keep their numbers and citations, and the person sees the truth', async () => {
   const project = sandbox.repository().write({ 'a.ts': source });
   const lastLine = source.split('\n').length - 1;

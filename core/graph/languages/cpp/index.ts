@@ -50,7 +50,7 @@ template <class T> T move(T value);
 
 export const cpp: Language = {
   name: 'cpp',
-  version: 2,
+  version: 3,
   grammars: Object.fromEntries(
     '.c .h .cc .cpp .cxx .hh .hpp .hxx'.split(' ').map((extension) => [extension, 'cpp']),
   ),

@@ -30,7 +30,7 @@ function modules({ paths, manifests }: Project): ModuleResolver {
 
 export const csharp: Language = {
   name: 'csharp',
-  version: 4,
+  version: 5,
   grammars: { '.cs': 'c-sharp' },
   extract: (root, facts) => new TypedWalker(facts, rules).value(root),
   modules,

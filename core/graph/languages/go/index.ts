@@ -11,7 +11,7 @@ const rules = { ...declarationRules, ...typeRules, ...statementRules, ...express
 
 export const go: Language = {
   name: 'go',
-  version: 3,
+  version: 4,
   grammars: { '.go': 'go' },
   extract: (root, facts) => new GoWalker(facts, rules).value(root),
   modules: goModules,

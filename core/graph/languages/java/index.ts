@@ -9,7 +9,7 @@ const rules = { ...declarationRules, ...typeRules, ...expressionRules };
 
 export const java: Language = {
   name: 'java',
-  version: 2,
+  version: 3,
   grammars: { '.java': 'java' },
   extract: (root, facts) => new TypedWalker(facts, rules).value(root),
   modules: () => ({ resolveModule: (namespace) => ({ namespace }) }),

@@ -10,7 +10,7 @@ const rules = { ...namespaceRules, ...declarationRules, ...typeRules, ...express
 
 export const php: Language = {
   name: 'php',
-  version: 2,
+  version: 3,
   grammars: { '.php': 'php' },
   extract: (root, facts) => new PhpWalker(facts, rules).value(root),
   modules: phpModules,

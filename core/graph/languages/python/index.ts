@@ -9,7 +9,7 @@ const rules = { ...definitionRules, ...statementRules, ...expressionRules };
 
 export const python: Language = {
   name: 'python',
-  version: 3,
+  version: 4,
   grammars: { '.py': 'python' },
   extract: (root, facts) => new PythonWalker(facts, rules).value(root),
   followsAssignments: true,

@@ -28,7 +28,7 @@ function modules({ paths }: Project): ModuleResolver {
 
 export const ruby: Language = {
   name: 'ruby',
-  version: 1,
+  version: 2,
   grammars: { '.rb': 'ruby', '.rake': 'ruby' },
   extract: (root, facts) => new RubyWalker(facts, rules).value(root),
   modules,

@@ -12,7 +12,7 @@ const rules = { ...importRules, ...itemRules, ...typeRules, ...expressionRules, 
 
 export const rust: Language = {
   name: 'rust',
-  version: 2,
+  version: 3,
   grammars: { '.rs': 'rust' },
   extract: (root, facts) => new RustWalker(facts, rules).value(root),
   modules: rustModules,

@@ -35,7 +35,7 @@ function extract(root: Node, facts: FactBuilder): void {
 /** TypeScript and JavaScript. The TSX grammar parses JavaScript, with or without JSX. */
 export const typescript: Language = {
   name: 'typescript',
-  version: 7,
+  version: 8,
   grammars: {
     '.ts': 'typescript',
     '.mts': 'typescript',
