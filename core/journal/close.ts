@@ -126,6 +126,7 @@ export async function closeTransaction(
     duringStop: state.operation || isDuringPausedPlan ? duringStop : null,
     refs: listRefMoves(change.before, change.after),
     fileCount: [...change.kept.values()].filter((file) => file.kind !== 'absent').length,
+    headAfter: moves.head.to.commit,
     newTips: listNewTips(transaction, change),
     refMovedByOthers: live ? moves.refMovedByOthers : undefined,
   };

@@ -58,6 +58,8 @@ export const entrySchema = z.object({
   conflictedWork: z.array(z.string()).optional(),
   /** The branch, or `HEAD`, in which someone else committed on top of it while it ran. */
   refMovedByOthers: z.string().optional(),
+  /** The commit that HEAD was at when it ended. */
+  headAfter: objectIdSchema.nullable().optional(),
   /** The tips of the commits that it created. */
   newTips: z.array(objectIdSchema).optional(),
   /** The entries that it made in the journals of submodules, oldest first. */

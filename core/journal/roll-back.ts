@@ -99,9 +99,14 @@ function leaveOthersFiles(
   for (const path of live.resetsFiles ? [] : [...work, ...untracked])
     if (stayedOnDisk(path) && !wasDeleted(path)) target.files.delete(path);
 
-  // What a hook did stays too, as it would if the Git command had failed in a terminal.
+  // What a hook did stays too, as it would if the Git command had failed in a terminal. But a hook such as
+  // lint-staged hides unstaged work while it runs, and cannot give that back if it is stopped.
+  const unstaged = new Set(state.unstaged);
+  const isStillHidden = (path: string) =>
+    live.mayHavePartialWrites &&
+    (after.files.get(path)?.kind === 'absent' || (live.unstaged.has(path) && !unstaged.has(path)));
   for (const path of snapshot.changedByHooks) {
-    if (work.includes(path) || (isStopped && state.staged.has(path))) continue;
+    if (work.includes(path) || isStillHidden(path) || (isStopped && state.staged.has(path))) continue;
     target.files.delete(path);
     if (!isStopped && !target.head) target.index.delete(path);
   }

@@ -14,6 +14,8 @@ import {
   undoLast,
 } from '../../testing/plans';
 import { duringGit, duringHook, killAfterGit } from '../../testing/second-writer';
+import { stage } from '../changes/actions';
+import { approvePlan } from '../plans/approve';
 import { getPlan } from '../plans/queue';
 import { listInterrupted, recover } from '../plans/recovery';
 import { resumePlan } from '../plans/resume';
@@ -209,4 +211,55 @@ test('undo asks before it takes off a commit that was pushed in a terminal', asy
   expect((await previewUndo(repository, { kind: 'undo' })).warnings.map(english)).toEqual([
     expect.stringContaining('origin/main'),
   ]);
+});
+
+describe('after HEAD was moved in a terminal, undo', () => {
+  const warningsOf = async (project) =>
+    (await previewUndo(await openRepository(project.root), { kind: 'undo' })).warnings.map(english);
+
+  test('leaves staging that has been committed, and unstages the rest', async () => {
+    const project = withEdit().write({ fresh: 'new\n' });
+    await stage(await openRepository(project.root), { paths: ['g', 'fresh'] });
+    project.git('commit', '-m', 'terminal', 'g');
+    await undoLast(project);
+    expect(project.git('status', '--short')).toBe('?? fresh');
+
+    await stage(await openRepository(project.root), { paths: ['fresh'] });
+    project.git('commit', '-m', 'terminal');
+    await expect(undoLast(project)).rejects.toThrow('nothing left to undo');
+    expect(project.git('status', '--short')).toBe('');
+  });
+
+  test('says that it switches branch', async () => {
+    const project = withEdit();
+    await run(project, { kind: 'commit', commits: [{ message: 'planned', paths: ['g'] }] });
+    expect(await warningsOf(project)).toEqual([]);
+    project.git('switch', '--create', 'next');
+    expect(await warningsOf(project)).toEqual(['This was not done on next. Undoing it switches to feature.']);
+  });
+
+  test('says that a discarded file comes back without what the other branch has', async () => {
+    const project = withEdit().write({ 'shared.txt': 'mine\n' });
+    await run(project, { kind: 'discard', paths: ['shared.txt'] });
+    project.commit('elsewhere', { g: 'committed\n' });
+    expect(await warningsOf(project)).toEqual([]);
+    project.git('switch', 'main');
+    expect(await warningsOf(project)).toEqual([expect.stringContaining('a switch has changed')]);
+  });
+});
+
+test('cancelling gives back the work that a hook had hidden, and leaves a save', async () => {
+  const project = withEdit().write({ 'notes.txt': 'to commit\n', untracked: 'mine\n' });
+  const hiding = 'git checkout -- g; rm untracked; echo saved > first.txt; echo waiting >&2; exec sleep 600';
+  project.script('.git/hooks/pre-commit', hiding);
+  const before = stateOf(project);
+  const { id } = await propose(project, commitNotes);
+  const controller = new AbortController();
+  const onProgress = (text: string) => text.includes('waiting') && controller.abort();
+  await expect(
+    approvePlan(await openRepository(project.root), id, { signal: controller.signal, onProgress }),
+  ).rejects.toMatchObject({ code: 'cancelled', hint: expect.stringContaining('first.txt') });
+  expect(project.read('first.txt')).toBe('saved\n');
+  project.git('checkout', '--', 'first.txt');
+  expect(stateOf(project)).toEqual(before);
 });

@@ -19,6 +19,17 @@ import { rawFiles } from './stored-state';
 import { type Intent, saveTransaction, type Transaction } from './transaction';
 import { withJournal } from './with-journal';
 
+const mostPathsNamed = 3;
+
+function withHookChanges({ code, reason, nextStep, output }: Refusal, changed: readonly string[]): Refusal {
+  const paths = [...new Set(changed)];
+  const names = [...paths.slice(0, mostPathsNamed), ...(paths.length > mostPathsNamed ? ['…'] : [])].join(
+    ', ',
+  );
+  const hint = msg`${nextStep} Files changed while a hook ran (${names}). Undo brings back what they held before.`;
+  return new Refusal(code, reason, hint, output);
+}
+
 type Work<T> = (transaction: Transaction) => Promise<T>;
 
 /** The refusal for a run whose rollback failed too. Its entry stays open, and shows as interrupted. */
@@ -86,7 +97,9 @@ export async function transact<T>(where: Repository | WriteLock, intent: Intent,
     } catch (second) {
       throw leftUnfinished(Refusal.from(error), second);
     }
-    throw error;
+    const { entry, snapshot } = transaction;
+    const leftChanges = entry.state === 'failed' && entry.undoable && snapshot.changedByHooks.length > 0;
+    throw leftChanges ? withHookChanges(Refusal.from(error), snapshot.changedByHooks) : error;
   }
   await pauseOrClose(transaction);
   return result;

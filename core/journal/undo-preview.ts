@@ -13,6 +13,7 @@ import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
 import { listRefMoves } from './close';
 import { damagedSnapshot, type Entry, isOpen, readChange, readEntry } from './entries';
+import { allowForMovedHead } from './moved-since';
 import { findOwnChange } from './own-change';
 import { findOwnMoves } from './own-moves';
 import { unpackMissing } from './packs';
@@ -130,9 +131,12 @@ export async function prepareUndo(repository: Repository, choice: UndoChoice, si
   const state = await readRepositoryState(repository, signal);
   const context = { repository, state, signal };
   const changes: Change[] = [];
+  const moved: Message[] = [];
   for (const entry of entries) {
     const change = await changeOf(context, entry);
     if (kind !== 'go-back') await requireNoCommitOnTop(context, entry, change);
+    if (kind !== 'go-back' && !isOpen(entry))
+      moved.push(...(await allowForMovedHead(context, entry, change)));
     changes.push(change);
   }
   const { target, current, overwrites, newerCommits, notKept } = await computeReversal(context, changes);
@@ -141,7 +145,7 @@ export async function prepareUndo(repository: Repository, choice: UndoChoice, si
     ...{ summary, entries: ids, refs, overwrites, notKept },
     files: [...new Set([...target.files.keys(), ...target.index.keys()])].sort(),
     newerCommits: await describeCommits(repository, newerCommits.slice(0, mostCommitsShown), signal),
-    warnings: await warningsFor(repository, choice),
+    warnings: [...moved, ...(await warningsFor(repository, choice))],
     version: versionOf([
       ids,
       refs,
