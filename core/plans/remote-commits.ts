@@ -11,6 +11,8 @@ interface AuthoredCommit {
   isMerge: boolean;
   author: string;
   email: string;
+  /** Set if someone other than the author made this version of it, as by amending. */
+  otherCommitter: string | null;
   /** The author's address and time, which an amend, a rebase and a cherry-pick all preserve. */
   authorStamp: string;
   subject: string;
@@ -32,17 +34,19 @@ async function listAuthoredCommits(
   tip: string,
   without: string,
 ): Promise<AuthoredCommit[]> {
-  const format = '--format=%H%x00%P%x00%aN%x00%ae%x00%at%x00%ct%x00%s';
+  const format = '--format=%H%x00%P%x00%aN%x00%ae%x00%at%x00%ct%x00%cN%x00%ce%x00%s';
   const args = ['rev-list', '--no-commit-header', '--topo-order', '--reverse', format, tip, `^${without}`];
   const lines = (await readText(repository, args, { signal, paths: [] })).split('\n').filter(Boolean);
   return lines.map((line) => {
-    const [id = '', parents = '', author = '', email = '', time, committed, subject = ''] = line.split('\0');
+    const [id = '', parents = '', author = '', email = '', time, committed, ...rest] = line.split('\0');
+    const [committer = '', committerEmail, subject = ''] = rest;
     const authorStamp = `${email} ${time}`;
     return {
       id,
       isMerge: parents.includes(' '),
       author,
       email,
+      otherCommitter: committerEmail === email ? null : committer,
       authorStamp,
       subject,
       committedAt: Number(committed),
@@ -73,9 +77,15 @@ export async function readBranchReflogs(
  */
 async function findReworded(
   { repository, state, signal }: RepositoryContext,
-  sides: { head: string; incoming: AuthoredCommit[]; outgoing: AuthoredCommit[]; reflog: ReflogEntry[] },
+  sides: {
+    head: string;
+    tip: string;
+    incoming: AuthoredCommit[];
+    outgoing: AuthoredCommit[];
+    reflog: ReflogEntry[];
+  },
 ): Promise<Set<string>> {
-  const { head, incoming, outgoing, reflog } = sides;
+  const { head, tip, incoming, outgoing, reflog } = sides;
   const unmatched = (commits: AuthoredCommit[], others: AuthoredCommit[]) => {
     const known = new Set(others.map(({ authorStamp, subject }) => `${authorStamp} ${subject}`));
     return commits.filter(({ authorStamp, subject }) => !known.has(`${authorStamp} ${subject}`));
@@ -87,10 +97,13 @@ async function findReworded(
     unmatched(outgoing, incoming).filter(({ id, isMerge }) => !isMerge && unpushed.has(id)),
     ({ authorStamp }) => authorStamp,
   );
+  if (copies.size === 0) return new Set();
+  const samePatch = await listEquivalentCommits(repository, head, tip, signal);
+  const likeliestFirst = unmatched(incoming, outgoing).sort(
+    (one, other) => Number(samePatch.has(other.id)) - Number(samePatch.has(one.id)),
+  );
   return new Set(
-    unmatched(incoming, outgoing).flatMap(({ id, authorStamp }) =>
-      copies.get(authorStamp)?.pop() ? [id] : [],
-    ),
+    likeliestFirst.flatMap(({ id, authorStamp }) => (copies.get(authorStamp)?.pop() ? [id] : [])),
   );
 }
 
@@ -130,7 +143,13 @@ export async function classifyRemoteCommits(
         Date.parse(entry.date) >= committedAt * 1000,
     );
 
-  const reworded = await findReworded(context, { head, incoming, outgoing, reflog: reflogs.branch });
+  const reworded = await findReworded(context, {
+    head,
+    tip: remote.commit,
+    incoming,
+    outgoing,
+    reflog: reflogs.branch,
+  });
 
   const result: RemoteCommits = { copied: new Map(), others: [], rewritten: false };
   for (const commit of incoming) {
@@ -143,7 +162,11 @@ export async function classifyRemoteCommits(
       !neverHad &&
       (isCopied || (commit.email === user?.email && (result.rewritten || !neverPushed.has(commit.id))));
     if (isCopied) result.copied.set(commit.id, commit.subject);
-    else if (!isOwn) result.others.push({ ...commit, neverHad });
+    else if (!isOwn) {
+      // The user's own name would make someone else's amendment look like an old copy.
+      const author = (neverHad && commit.email === user?.email && commit.otherCommitter) || commit.author;
+      result.others.push({ ...commit, author, neverHad });
+    }
     // Once the reflog has expired, the later copy tells which side rewrote one of the user's commits.
     const isNewerHere =
       isCopied &&

@@ -82,7 +82,9 @@ export function SyncLists({ status }: { status: SyncDetails }) {
     outgoing: { total: status.ahead, name: status.branch ?? '' },
   };
   const { rebase, merge } = status.conflictsByStrategy;
-  const conflicting = new Set([...rebase, ...merge].flatMap(({ paths }) => paths));
+  const conflicting = new Set(
+    (status.rewritten ? status.conflicts : [...rebase, ...merge]).flatMap(({ paths }) => paths),
+  );
 
   function showSide(side: keyof typeof sides, path?: string) {
     const to = status.tips[side];

@@ -182,6 +182,31 @@ test('commits that were squashed by hand are still known as our own', async () =
   expect(await status()).toMatchObject({ strategy: 'force-push' });
 });
 
+test("someone else's amendment of our commit is named after them", async () => {
+  const { colleague, ours } = await rebasedBranch();
+  colleague.git('fetch');
+  colleague.git('switch', 'topic');
+  colleague.write({ bea: 'bea\n' }).git('add', 'bea');
+  colleague.git('-c', 'user.name=Bea', '-c', 'user.email=bea@example.com', 'commit', '--amend', '--no-edit');
+  colleague.git('push', '--force');
+  ours.git('fetch');
+  const { preview } = await propose(ours, { kind: 'push', force: true });
+  expect(preview.warnings[0]).toBe('This removes 1 commit by Bea that you never had.');
+});
+
+test('of commits made in one second, the reworded one is known by its patch', async () => {
+  const { ours } = sharedProject(sandbox);
+  for (const name of ['dropped', 'reworded']) {
+    ours.write({ [name]: name }).git('add', name);
+    ours.git('commit', '--message', name);
+  }
+  ours.git('push');
+  const dropped = ours.git('rev-parse', 'HEAD~');
+  ours.git('rebase', '--onto', 'HEAD~2', 'HEAD~');
+  ours.git('commit', '--amend', '--message', 'Other words');
+  expect((await propose(ours, { kind: 'push', force: true })).preview.droppedCommits).toEqual([dropped]);
+});
+
 test('a forced push says whose work it removes, and a sync takes that first', async () => {
   const { bare, ours, receive, status } = await rebasedBranch();
   const theirs = receive({ bea: 'bea\n' });
