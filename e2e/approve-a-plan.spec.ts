@@ -98,6 +98,7 @@ test('a merge that is committed by hand names its branch, and offers the work th
   const window = await launch(repository);
   await commitMenu(window, 'Release', /^Merge/);
   await approve(window);
+  await expect(window.page.getByText('Your uncommitted work is set aside.')).toBeVisible();
   repository.write({ 'client.ts': 'both\n' }).git('commit', '--all', '--no-edit');
 
   const banner = window.page.getByRole('alert').filter({ hasText: 'still set aside' });

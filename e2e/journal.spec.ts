@@ -65,3 +65,17 @@ test('the journal gives one file back, goes back several operations, and forgets
   await expect(entries).toHaveCount(3);
   expect(wholeState(repository)).toEqual(before);
 });
+
+test('straight after a commit, the undo key takes it back', async ({ sandbox, launch }) => {
+  const repository = sandbox.repository();
+  repository.commit('Start', { a: 'a\n' });
+  repository.write({ a: 'b\n' }).git('add', 'a');
+  const { page, changes, notices } = await launch(repository);
+  await expect(changes.getByRole('button', { name: 'Commit 1 file' })).toBeVisible();
+  await changes.getByLabel('Summary').fill('Mine');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(notices).toContainText('Committed');
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(notices).toContainText('Undone: Commit');
+  expect(subjects(repository)).toEqual(['Start']);
+});

@@ -64,6 +64,8 @@ test('a click that would need no card shows one, if it runs a hook that is new',
   const window = await launch(project);
   await window.command('Switch to main');
   await expect(window.dialog).toContainText(/Approving lets these hooks.*post-checkout/);
+  await window.dialog.getByText('Read the repository’s new hooks').click();
+  await expect(window.dialog).toContainText('touch .git/ran');
   expect(project.has('.git/ran')).toBe(false);
   await window.dialog.getByRole('button', { name: /^Approve/ }).click();
   await expect.poll(() => project.has('.git/ran')).toBe(true);

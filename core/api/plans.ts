@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Commit } from '../schemas/git';
+import type { Commit, WriteProgram } from '../schemas/git';
 import type {
   InterruptedRun,
   Journal,
@@ -39,6 +39,8 @@ export const plansChannels = {
   'plans.get': channel('read', plan, areas).returns<Plan>(),
   /** Rehearses an operation without queuing it. */
   'plans.preview': channel('read', operationSchema, areas).returns<Card>(),
+  /** The repository's hooks and programs that no person has been shown yet. */
+  'plans.unseenPrograms': channel('read', z.void(), areas).returns<WriteProgram[]>(),
   /** Without `needsCard`, a person's own click is approval enough. */
   'plans.propose': channel('propose', operationSchema).returns<Plan & { needsCard: boolean }>(),
   'plans.approve': channel('approve', plan.extend({ version })).returns<Plan, Printed>(),

@@ -5,6 +5,7 @@ import { journalPage, type plansChannels } from '../../core/api/plans';
 import { withTypedMessage } from '../../core/changes/draft';
 import { rehearsePlanAgain } from '../../core/edits/queue';
 import { recoverEdits } from '../../core/edits/recovery';
+import { listUnseenPrograms } from '../../core/git/programs/require-seen';
 import {
   listSnapshotFiles,
   restoreSnapshotFile,
@@ -35,6 +36,7 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
     })),
   'plans.get': ({ id }, { repository, signal }) => getPlan(repository, id, signal),
   'plans.preview': (operation, { repository, signal }) => previewOperation(repository, operation, signal),
+  'plans.unseenPrograms': (_, { repository }) => listUnseenPrograms(repository),
   async 'plans.propose'(operation, { repository, signal }) {
     const plan = await proposePlan(repository, { operation, origin: 'window' }, signal);
     return { ...plan, needsCard: needsCard(plan) };

@@ -1,3 +1,4 @@
+import { useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
@@ -41,11 +42,14 @@ function Warnings({ next: { amend, typed, context, status } }: { next: NextCommi
 export function CommitBox() {
   const { t } = useTranslation(['changes', 'common']);
   const isMac = useWindowState().platform === 'mac';
+  const form = useRef<HTMLFormElement>(null);
   const next = useNextCommit();
   const { message, amend, signOff, coAuthors, status, contextFailure } = next;
   const { run, start, dismiss } = useCommitRun((id, output) => {
     const action = output ? { label: t('output.show'), run: () => showOutput(output) } : undefined;
     notify(t('committed', { id: shortId(id) }), action);
+    // In a text field, Mod+Z would undo the typing and not the commit.
+    if (form.current?.contains(document.activeElement)) form.current.focus();
     const view = currentView();
     const isViewGone = view?.kind === 'working' ? view.staged : view?.kind === 'commit' && view.id === amend;
     if (isViewGone) show({ kind: 'commit', id }, { replace: true });
@@ -72,6 +76,8 @@ export function CommitBox() {
 
   return (
     <form
+      ref={form}
+      tabIndex={-1}
       className="commit-box"
       aria-label={t('commit.plain')}
       onSubmit={(event) => event.preventDefault()}

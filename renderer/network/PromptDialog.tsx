@@ -7,9 +7,9 @@ import { useRead } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Dialog, FormDialog } from '../ui/Dialog';
 import { Checkbox, TextField } from '../ui/Field';
+import { HookList } from '../ui/HookList';
 import { visibleName } from '../ui/PathLabel';
 import { ProgramOutput } from '../ui/States';
-import { HookList } from './HookList';
 
 interface FieldsProps {
   question: Question;

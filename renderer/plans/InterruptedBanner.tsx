@@ -1,4 +1,4 @@
-import { TriangleAlert } from 'lucide-react';
+import { Archive, TriangleAlert } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { InterruptedRun } from '../../core/schemas/journal';
 import { translateMessage } from '../app/language';
@@ -6,6 +6,8 @@ import { show } from '../app/navigation';
 import { notify } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
 import { Button } from '../ui/Button';
+
+const mostFilesNamed = 20;
 
 function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
   const { t } = useTranslation('plans');
@@ -37,12 +39,22 @@ function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
   );
 }
 
-/** Once Git has ended without the plan, nothing else on screen says where the uncommitted work went. */
+/** Says where the uncommitted work went, and offers it back once Git has ended without the plan. */
 function SetAsideBanner({ id }: { id: string }) {
   const { t } = useTranslation('plans');
   const plan = useRead('plans.get', { id }).data;
   const resume = useWrite('plans.resume');
-  if (plan?.stop?.reason !== 'ended') return null;
+  if (!plan?.stop || plan.stop.reason === 'interrupted') return null;
+  if (plan.stop.reason !== 'ended') {
+    const { carriedFiles } = plan.preview;
+    if (carriedFiles.length === 0) return null;
+    return (
+      <div className="banner small" title={carriedFiles.slice(0, mostFilesNamed).join('\n')}>
+        <Archive className="dim" />
+        <p>{t('interrupted.setAsideWhilePaused')}</p>
+      </div>
+    );
+  }
   return (
     <div className="banner" role="alert">
       <TriangleAlert className="warn" />

@@ -46,7 +46,15 @@ function useUndoCommand(kind: 'undo' | 'redo', shortcut: string) {
     enabled: entry !== null,
     run: () => requestUndo(api, kind, entry ?? undefined),
   };
-  useCommand({ id: `journal.${kind}`, menu: 'edit', shortcut, ...command });
+  // Where Undo has stopped, as at a push, its key says why.
+  const explains = kind === 'undo' && Boolean(journal?.entries.length);
+  useCommand({
+    id: `journal.${kind}`,
+    menu: 'edit',
+    shortcut,
+    ...command,
+    enabled: command.enabled || explains,
+  });
   return command;
 }
 

@@ -4,8 +4,10 @@ import { english } from '../../core/schemas/message';
 import type { Card, Plan } from '../../core/schemas/plan';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
+import { useRead } from '../app/queries';
 import { Button } from '../ui/Button';
 import { formatBytes } from '../ui/bytes';
+import { HookList } from '../ui/HookList';
 import { ProgramOutput } from '../ui/States';
 import { cardTraitsOf } from './card-traits';
 import { Collapsible, commitName, Fact } from './Fact';
@@ -89,6 +91,13 @@ function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
   );
 }
 
+function UnseenHooks() {
+  const { t } = useTranslation('plans');
+  const programs = useRead('plans.unseenPrograms', undefined).data;
+  if (!programs?.length) return null;
+  return <Collapsible title={t('unseenHooks')}>{() => <HookList programs={programs} />}</Collapsible>;
+}
+
 /** What an operation will do, all of it computed by the app. */
 export function Rehearsal({ card, operation, onShowResult }: RehearsalProps) {
   const { t } = useTranslation('plans');
@@ -96,8 +105,9 @@ export function Rehearsal({ card, operation, onShowResult }: RehearsalProps) {
   return (
     <>
       <Outline card={card} />
-      <PlanGraph graph={graph} />
       <Facts card={card} operation={operation} />
+      {card.preview.warnings.length > 0 && <UnseenHooks />}
+      <PlanGraph graph={graph} />
       <Collapsible title={t('commands')}>
         {() => <ProgramOutput text={card.commands.join('\n')} />}
       </Collapsible>

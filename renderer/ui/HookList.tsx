@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next';
 import type { WriteProgram } from '../../core/schemas/git';
-import { visibleName } from '../ui/PathLabel';
-import { ProgramOutput } from '../ui/States';
+import { visibleName } from './PathLabel';
+import { ProgramOutput } from './States';
 
 const mostOpen = 2;
 

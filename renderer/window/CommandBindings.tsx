@@ -8,6 +8,7 @@ import { useApi, useWindowState } from '../app/window-state';
 import { isDialogOpen } from '../ui/Dialog';
 
 const menuSettleMs = 150;
+const undoKeys = /^Mod\+(?:Shift\+)?[ZY]$/;
 const textEditingKeys =
   /^(?:Mod\+(?:Shift\+)?[ZYACVX]|(?:Mod\+|Alt\+)?(?:Shift\+)?(?:Left|Right|Up|Down|Backspace|Delete))$/;
 
@@ -31,6 +32,8 @@ export function CommandBindings() {
       if (isComposing(event) || isDialogOpen()) return;
       const pressed = shortcutOf(event, isMac);
       if (isTyping(event) && textEditingKeys.test(pressed)) return;
+      // Chromium would undo typing in a field that no longer has the focus.
+      if (undoKeys.test(pressed)) event.preventDefault();
       const command = Object.values(useCommands.getState()).find(
         ({ shortcut, enabled }) => enabled && shortcut === pressed,
       );
