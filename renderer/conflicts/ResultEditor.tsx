@@ -112,7 +112,9 @@ export function ResultEditor({
     applyResolution(current, lines, !last || sides[last].endsWith('\n'));
   }
 
-  const command = { menu: 'repository', enabled: current !== undefined } as const;
+  // Until Monaco has loaded there is no editor to change, and a click would be lost.
+  const canAct = current !== undefined && editor !== undefined;
+  const command = { menu: 'repository', enabled: canAct } as const;
   useCommand({
     ...command,
     id: 'conflict.previous',
@@ -143,7 +145,7 @@ export function ResultEditor({
         <span className={current ? 'dim' : 'ok'} role="status">
           {current ? t('position', { position: position + 1, total: conflicts.length }) : t('noneLeft')}
         </span>
-        {current && (
+        {canAct && (
           <>
             <IconButton icon={ChevronUp} label={t('previous')} onClick={() => step(-1)} />
             <IconButton icon={ChevronDown} label={t('next')} onClick={() => step(1)} />
