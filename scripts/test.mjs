@@ -89,6 +89,10 @@ ensureSystemPackages('test');
 ensureElectron();
 if (only !== 'lint' && only !== 'types') ensureBundle();
 if (canUseMemoryFolder()) process.env.TMPDIR ??= '/dev/shm';
+// Tests start Node hundreds of times. Each start would otherwise compile the same code.
+process.env.NODE_COMPILE_CACHE ??= join(projectRoot, 'node_modules', '.cache', 'compiled');
+// Node reads all these certificates as it starts, and only the tests of packages reach a registry.
+if (!process.env.GITMANAGER_TEST_PACKAGES) delete process.env.NODE_EXTRA_CA_CERTS;
 
 // The suites run together, since a scenario spends much of its time waiting for the window.
 const running = Object.entries(suites)

@@ -1,3 +1,4 @@
+import { fail } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
@@ -136,7 +137,8 @@ export class TestRepository {
   commit(message: string, files: Files = {}) {
     this.#clock += 60;
     this.write(files).git('add', '--all');
-    this.gitBytes(['commit', '--quiet', '--allow-empty', '--file=-'], message);
-    return this.git('rev-parse', 'HEAD');
+    // The summary begins "[branch id] subject", which saves asking for the id.
+    const summary = this.gitBytes(['-c', 'core.abbrev=no', 'commit', '--allow-empty', '--file=-'], message);
+    return /[0-9a-f]{40,}(?=\] )/.exec(summary.toString())?.[0] ?? fail(`Git named no commit: ${summary}`);
   }
 }
