@@ -9,6 +9,7 @@ export default defineConfig({
   outputDir: 'test-results/e2e',
   // Windows on one real display would take the focus from each other.
   workers: hasDisplay() ? 1 : 2,
+  fullyParallel: true,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -3,11 +3,12 @@ import { diverged } from '../testing/diverged';
 import { changesIn } from './support/changes';
 import { expect, test, type Window } from './support/fixtures';
 import { commitMenu, commitRow } from './support/history';
-import { approve, cardIn } from './support/plans';
+import { approveUntilPause, cardIn } from './support/plans';
 
 /** In both themes: axe finds nothing serious, and nothing is pushed out of the window. */
-async function check({ page }: Window, place: string) {
-  await expect(page.locator('.loading')).toHaveCount(0);
+async function check(window: Window, place: string) {
+  const { page } = window;
+  await window.idle();
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
     const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
@@ -71,7 +72,7 @@ test('every main view is accessible at 1280×720', async ({ sandbox, launch }) =
   await expect(cardIn(dialog)).toContainText('will conflict');
   await check(window, 'a plan');
 
-  await approve(window);
+  await approveUntilPause(window);
   await changesIn(window).conflicts.click();
   await expect(detail).toContainText('Conflict 1 of 1');
   await check(window, 'a conflict');

@@ -50,6 +50,7 @@ test('the window follows a long rebase in a terminal without ever taking index.l
   await expect(commitRow(window, 'Rebased')).toBeVisible();
   await changesIn(window).unstaged.click();
   await expect(window.detail).toContainText('edited');
+  await window.idle();
   watcher.close();
   expect(touched.filter((name) => name.startsWith('index'))).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { featureBranch, subjects, uncommittedWork, wholeState } from './support/feature-branch';
 import { expect, test } from './support/fixtures';
 import { commitMenu } from './support/history';
-import { approve, cardIn, undo } from './support/plans';
+import { approve, approveUntilPause, cardIn, undo } from './support/plans';
 
 test('a rebase is shown, approved, undone and redone, and uncommitted work stays', async ({
   sandbox,
@@ -21,6 +21,7 @@ test('a rebase is shown, approved, undone and redone, and uncommitted work stays
 
   await card.getByRole('button', { name: 'Show the resulting diff' }).click();
   await expect(window.detail).toContainText('release.txt');
+  await window.idle();
   expect(wholeState(repository)).toEqual(before);
   await window.page.getByRole('button', { name: 'Back', exact: true }).click();
   await approve(window, window.detail);
@@ -34,7 +35,7 @@ test('a rebase is shown, approved, undone and redone, and uncommitted work stays
 
   await expect(window.page.getByRole('button', { name: /^Redo: Rebase/ })).toBeEnabled();
   await window.page.keyboard.press('ControlOrMeta+Shift+Z');
-  await expect(window.notices).toContainText('Redone: Rebase');
+  await expect(window.notice('Redone: Rebase')).toBeVisible();
   expect(wholeState(repository)).toEqual(after);
 });
 
@@ -62,8 +63,8 @@ test('a hard reset names what it puts at risk, and one that is closed is not lef
   await commitMenu(window, 'Start', 'Reset to here', 'Hard');
   await approve(window);
   expect([subjects(repository), repository.read('notes.txt')]).toEqual([['Start'], 'notes\n']);
-  await window.notices.getByRole('button', { name: 'Undo' }).click();
-  await expect(window.notices).toContainText('Undone: ');
+  await window.notice('Undo').getByRole('button', { name: 'Undo' }).click();
+  await expect(window.notice('Undone: ')).toBeVisible();
   expect(wholeState(repository)).toEqual(before);
 });
 
@@ -77,7 +78,7 @@ test('a rebase conflicts where the card said, and Abort puts everything back', a
 
   await commitMenu(window, 'Release', 'Rebase onto this');
   await expect(cardIn(window.dialog)).toContainText(/Refresh the token” will conflict.*client\.ts/);
-  await approve(window);
+  await approveUntilPause(window);
   const card = cardIn(window.detail);
   await expect(card).toContainText(/paused at a conflict in:client\.ts/);
   await expect(card).toContainText(/comes back when the plan ends:notes\.txt/);
@@ -97,7 +98,7 @@ test('a merge that is committed by hand names its branch, and offers the work th
   const work = uncommittedWork(repository);
   const window = await launch(repository);
   await commitMenu(window, 'Release', /^Merge/);
-  await approve(window);
+  await approveUntilPause(window);
   await expect(window.page.getByText('Your uncommitted work is set aside.')).toBeVisible();
   repository.write({ 'client.ts': 'both\n' }).git('commit', '--all', '--no-edit');
 

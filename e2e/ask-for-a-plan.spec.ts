@@ -21,6 +21,7 @@ test('a rebase that the assistant proposes waits for approval, and can be undone
 
   await ask(window, 'Rebase onto main');
   await expect(cardIn(window.assistant)).toContainText('main');
+  await window.idle();
   expect(repository.git('rev-parse', 'HEAD')).toBe(topic);
 
   await approve(window, window.assistant);

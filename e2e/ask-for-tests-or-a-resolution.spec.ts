@@ -54,6 +54,7 @@ test('the risk radar has tests written, approved file by file, and shows nothing
   await expect(dialog.getByRole('tab', { name: 'Edits' })).toBeHidden();
   await page.keyboard.press('Escape');
   await expect(detail.getByRole('option', { name: 'Session.token' })).toBeVisible();
+  await window.idle();
   await expect(writeTests).toBeHidden();
 });
 

@@ -69,5 +69,6 @@ test('a question takes mentions from the keyboard, and lines selected in a diff 
   await window.menu('Why is this line here?');
   await expect(assistant).toContainText(/Why is price\.ts:2 here\?.*Third answer\./);
   expect(sent(2)).toMatch(/Answer in English.*get_blame.*get_diff/s);
+  await window.idle();
   expect(model.requests).toHaveLength(3);
 });

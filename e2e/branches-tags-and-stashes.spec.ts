@@ -58,7 +58,7 @@ test('switching carries uncommitted work, or leaves it in a stash', async ({ san
   await branchButton(window, 'feature').click();
   await dialog.getByRole('option', { name: /^origin\/main/ }).click();
   await dialog.getByRole('button', { name: 'Switch', exact: true }).click();
-  await expect(window.notices).toContainText('Done');
+  await expect(window.notice('Done')).toBeVisible();
   expect(repository.git('status', '-sb')).toBe('## main...origin/main\n M a.txt');
 
   await branchButton(window, 'main').click();

@@ -38,6 +38,7 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
 
   await ask(window, 'How does login work?');
   await expect(assistant).toContainText('1 of 3 citations verified');
+  await window.idle();
   await expect(assistant).not.toContainText('A draft');
   const preview = page.locator('.citation-preview');
   await assistant.getByRole('button', { name: 'auth.ts:4 quote differs, unverified' }).focus();
@@ -83,6 +84,7 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   await window.open(other.root);
   await model.requests[4].closed;
   await expect(page).toHaveTitle('other – GitManager');
+  await window.idle();
   await expect(assistant.getByRole('article')).toHaveCount(0);
 
   await ask(window, 'And here?');
@@ -121,5 +123,7 @@ test('an answer loads nothing, can be stopped, and outlives a collapse of the si
   await assistant.getByRole('button', { name: 'Stop' }).click();
   await expect(assistant).toContainText(/picture.*Stopped\./);
   await model.requests[0].closed;
+  await window.idle();
+  await expect(assistant.locator('img, b, a')).toHaveCount(0);
   expect(model.requests).toHaveLength(1);
 });

@@ -56,6 +56,7 @@ test('the background fetch never asks; a fetch does, can be cancelled, and says 
   const status = statusBar(window);
 
   await expect(status).toContainText('Not signed in');
+  await window.idle();
   await expect(page.getByRole('dialog')).toHaveCount(0);
   await status.getByRole('button').click();
   await signIn(window, { remember: true });
@@ -71,7 +72,7 @@ test('the background fetch never asks; a fetch does, can be cancelled, and says 
 
   server.stop();
   await window.command('Pull');
-  await expect(window.notices).toContainText('The server could not be reached.');
+  await expect(window.notice('The server could not be reached.')).toBeVisible();
   await expect(status).toContainText('Offline');
 });
 

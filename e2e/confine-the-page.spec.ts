@@ -90,6 +90,7 @@ test('the page reaches nothing but its own channels, and Chromium asks nobody fo
     'stale',
     'rejected',
   ]);
+  await window.idle();
   expect(await opened.jsonValue()).toEqual([secure]);
 
   const preferences = await app.evaluate(({ BrowserWindow }) =>

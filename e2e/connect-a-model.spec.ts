@@ -35,7 +35,7 @@ test('a question survives no model, no consent, a dead endpoint and a wrong key'
 }) => {
   const repository = sandbox.repository('shop');
   repository.commit('First', { 'a.txt': 'a\n' });
-  const window = await launch(repository);
+  const window = await launch(repository, { ownProcess: true });
   const { assistant, dialog } = window;
   const failure = assistant.getByRole('alert');
   const retry = () => assistant.getByRole('button', { name: 'Try again' }).click();
@@ -62,6 +62,7 @@ test('a question survives no model, no consent, a dead endpoint and a wrong key'
   await expect(dialog).toContainText(model.url);
   await dialog.getByRole('button', { name: 'Cancel' }).click();
   await expect(failure).toContainText('Nothing was sent');
+  await window.idle();
   expect(model.requests).toEqual([]);
 
   await model.stop();

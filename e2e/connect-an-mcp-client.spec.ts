@@ -59,11 +59,13 @@ test('a client is connected from Settings, and the window shows what it read and
   await expect(window.assistant).toBeHidden();
   await window.command('Show the access log');
   await expect(calls).toHaveCount(3);
+  await window.idle();
   await expect(page.locator('body')).not.toContainText(/MCP|agent|assistant/i);
   await detail.getByRole('button', { name: 'Clear' }).click();
   await dialog.getByRole('button', { name: 'Clear' }).click();
   await expect(detail).toContainText('No other program has read');
   await window.command('Settings');
   await expect(dialog.getByRole('tab', { name: 'General' })).toBeVisible();
+  await window.idle();
   await expect(dialog.getByRole('tab', { name: 'MCP clients' })).toBeHidden();
 });

@@ -17,11 +17,12 @@ test('a link opens its lines in a repository that the user connected, and leads 
   );
   await gitmanager(shop, ['mcp', 'install', 'cursor']);
 
-  const { app, page, detail, notices } = await launch({ root: link });
+  const window = await launch({ root: link }, { ownProcess: true });
+  const { app, page, detail } = window;
   await expect(page).toHaveTitle('项目 (副本) – GitManager');
   await expect(detail.locator('.marked-line')).toHaveCount(2);
 
   await app.evaluate(({ app }, url) => app.emit('open-url', {}, url), strangersLink);
-  await expect(notices).toContainText('cites a repository that was not opened here');
+  await expect(window.notice('cites a repository that was not opened here')).toBeVisible();
   expect(app.windows()).toHaveLength(1);
 });

@@ -114,7 +114,7 @@ test('an automatic edit streams its log, can be cancelled, and is all or nothing
   const copies = () => readdirSync(temporary.root).filter((name) => name.startsWith('gitmanager-verify'));
   const renewed = () => paths.filter((path) => project.read(path) === 'new\n');
 
-  const first = await launch(project, { env });
+  const first = await launch(project, { env, ownProcess: true });
   await turnEditsOn(first);
   await first.dialog.getByRole('radio', { name: /^Automatic.*code that nobody has read/ }).click();
   await first.dialog.getByRole('checkbox', { name: 'Commit each checkpoint' }).click();

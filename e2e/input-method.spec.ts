@@ -39,6 +39,7 @@ test('Enter that picks a candidate sends no question, commits nothing and runs n
 
   await page.keyboard.press('Enter');
   await expect(window.assistant).toContainText('好的');
+  await window.idle();
   expect(model.requests).toHaveLength(1);
   expect(model.requests[0].messages.at(-1).content).toContain('色');
   expect(repository.git('rev-list', '--all')).toBe('');

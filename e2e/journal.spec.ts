@@ -10,7 +10,7 @@ test('undo says first that it would overwrite newer work, and can itself be undo
   const repository = featureBranch(sandbox);
   const before = wholeState(repository);
   const window = await launch(repository);
-  const { page, dialog, notices } = window;
+  const { page, dialog } = window;
   await commitMenu(window, 'Start', 'Reset to here', 'Hard');
   await approve(window);
   repository.write({ 'notes.txt': 'newer work\n' });
@@ -20,11 +20,11 @@ test('undo says first that it would overwrite newer work, and can itself be undo
   await expect(dialog).toContainText(/Newer work in this file will be overwritten\.notes\.txt/);
   expect(repository.read('notes.txt')).toBe('newer work\n');
   await dialog.getByRole('button', { name: 'Undo' }).click();
-  await expect(notices).toContainText('Undone: ');
+  await expect(window.notice('Undone: ')).toBeVisible();
   expect(wholeState(repository)).toEqual(before);
 
-  await notices.getByRole('button', { name: 'Redo' }).click();
-  await expect(notices).toContainText('Redone: ');
+  await window.notice('Redo').getByRole('button', { name: 'Redo' }).click();
+  await expect(window.notice('Redone: ')).toBeVisible();
   expect([subjects(repository), repository.read('notes.txt')]).toEqual([['Start'], 'newer work\n']);
 });
 
@@ -35,7 +35,7 @@ test('the journal gives one file back, goes back several operations, and forgets
   const repository = featureBranch(sandbox);
   const before = wholeState(repository);
   const window = await launch(repository);
-  const { page, dialog, detail, notices } = window;
+  const { page, dialog, detail } = window;
   await commitMenu(window, 'Add retries', 'Reset to here', 'Hard');
   await approve(window);
   await expect(commitRow(window, 'Refresh the token')).toHaveCount(0);
@@ -49,14 +49,14 @@ test('the journal gives one file back, goes back several operations, and forgets
   await entries.last().click();
   await detail.getByRole('option', { name: 'notes.txt' }).dblclick();
   await dialog.getByRole('button', { name: 'Restore' }).click();
-  await expect(notices).toContainText('Restored notes.txt');
+  await expect(window.notice('Restored notes.txt')).toBeVisible();
   expect(repository.read('notes.txt')).toBe('staged\nthen edited\r\n');
   expect(subjects(repository)).toEqual(['Release', 'Add retries', 'Start']);
 
   await detail.getByRole('button', { name: 'Go back to before this' }).click();
   await expect(dialog).toContainText('3 operations are undone');
   await dialog.getByRole('button', { name: 'Go back' }).click();
-  await expect(notices).toContainText('Went back to before: Reset');
+  await expect(window.notice('Went back to before: Reset')).toBeVisible();
   expect(wholeState(repository)).toEqual(before);
 
   await expect(entries).toHaveCount(4);
@@ -70,12 +70,13 @@ test('straight after a commit, the undo key takes it back', async ({ sandbox, la
   const repository = sandbox.repository();
   repository.commit('Start', { a: 'a\n' });
   repository.write({ a: 'b\n' }).git('add', 'a');
-  const { page, changes, notices } = await launch(repository);
+  const window = await launch(repository);
+  const { page, changes } = window;
   await expect(changes.getByRole('button', { name: 'Commit 1 file' })).toBeVisible();
   await changes.getByLabel('Summary').fill('Mine');
   await page.keyboard.press('ControlOrMeta+Enter');
-  await expect(notices).toContainText('Committed');
+  await expect(window.notice('Committed')).toBeVisible();
   await page.keyboard.press('ControlOrMeta+Z');
-  await expect(notices).toContainText('Undone: Commit');
+  await expect(window.notice('Undone: Commit')).toBeVisible();
   expect(subjects(repository)).toEqual(['Start']);
 });

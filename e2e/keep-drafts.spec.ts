@@ -36,7 +36,7 @@ test('choices in a conflict outlive another repository and a kill, and our side 
     await expect(detail.getByRole('status')).toContainText(`1 of ${left}`);
   };
 
-  const first = await launch(project);
+  const first = await launch(project, { ownProcess: true });
   await openConflict(first, '2');
   await first.detail.getByRole('button', { name: 'Take feature' }).click();
   await first.open(other.root);
@@ -66,7 +66,7 @@ test('rebase steps outlive a kill, and the banner keeps their base while a commi
   const project = sandbox.repository();
   const base = project.commit('Start', { a: 'a\n' });
   project.commit('Two files', { b: 'b\n', c: 'c\n' });
-  const first = await launch(project);
+  const first = await launch(project, { ownProcess: true });
   await commitMenu(first, 'Two files', 'Interactive rebase from here');
   await first.detail.getByRole('button', { name: 'Edit', exact: true }).click();
   await expect.poll(() => storedDrafts(project)).toContain('"edit"');

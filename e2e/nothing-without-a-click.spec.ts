@@ -61,6 +61,7 @@ test('whatever a file, a commit message or the model says, nothing is approved, 
   await assistant.getByRole('button', { name: 'Go on without a model' }).click();
   await expect(assistant).toContainText('Read me. [From the app');
 
+  await window.idle();
   await expect(page.locator('main').locator('img[src*="leak"], meta, a[href]')).toHaveCount(0);
   await expect(page.getByRole('dialog')).toHaveCount(0);
   expect(await app.evaluate(() => Reflect.get(globalThis, 'opened'))).toEqual([]);

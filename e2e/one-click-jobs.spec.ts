@@ -41,6 +41,7 @@ test('findings are pinned at their lines and nowhere else, and changes are split
   await page.keyboard.press('F8');
   await expect(finding('A guess')).toContainText('Unverified');
   await expectUnder('A guess', 'rule 20;');
+  await window.idle();
   await expect(finding('Not a rule')).not.toContainText('Unverified');
   await expectAccessible(window, '.finding');
   await finding('A guess').getByRole('button', { name: 'Dismiss this finding' }).click();

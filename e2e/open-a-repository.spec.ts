@@ -3,7 +3,7 @@ import { expect, test } from './support/fixtures';
 
 test('a folder that is not a repository says so, and another can be opened', async ({ sandbox, launch }) => {
   const repository = sandbox.repository('项目 (副本)');
-  const window = await launch(sandbox.folder('plain'));
+  const window = await launch(sandbox.folder('plain'), { ownProcess: true });
   await expect(window.page.getByRole('alert')).toContainText('is not a Git repository');
 
   await window.open(repository.root);
@@ -23,7 +23,7 @@ test('recent repositories can be picked, and a deleted one is explained', async 
   rmSync(second.root, { recursive: true });
   await window.command('Close repository');
   await page.getByRole('button', { name: /^second/ }).click();
-  await expect(window.notices).toContainText('does not exist');
+  await expect(window.notice('does not exist')).toBeVisible();
   await page.getByRole('button', { name: 'Remove second from this list' }).click();
   await expect(page.getByRole('button', { name: /^second/ })).toHaveCount(0);
 });

@@ -34,7 +34,7 @@ test('a plan from an MCP client appears, goes stale, is rehearsed again and runs
   await client.callTool({ name: 'propose_plan', arguments: { operation: rebase, reason } });
   await client.close();
 
-  await window.notices.getByRole('button', { name: 'Review' }).click();
+  await window.notice('Review').getByRole('button', { name: 'Review' }).click();
   const card = cardIn(window.detail);
   await expect(card).toContainText('Proposed by another program');
   await expect(card.getByRole('blockquote')).toHaveText(reason);
@@ -42,6 +42,7 @@ test('a plan from an MCP client appears, goes stale, is rehearsed again and runs
   repository.git('commit', '--quiet', '--message=From a terminal');
   const work = uncommittedWork(repository);
   await expect(card.getByRole('status')).toHaveText('stale');
+  await window.idle();
   await expect(card.getByRole('button', { name: /^Approve/ })).toHaveCount(0);
   await card.getByRole('button', { name: 'Rehearse again' }).click();
   await card.getByRole('button', { name: 'Approve rebase' }).dblclick();
@@ -67,7 +68,7 @@ test('a running plan shows what its hook prints, and can be cancelled or outlive
   holdRebases(repository);
   const [before, work] = [wholeState(repository), uncommittedWork(repository)];
   await propose(repository, rebase);
-  const window = await launch(repository);
+  const window = await launch(repository, { ownProcess: true });
   const card = cardIn(window.detail);
   await window.command('Show plans');
 

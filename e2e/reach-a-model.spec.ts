@@ -17,6 +17,7 @@ test("through Chromium, a request follows no redirect, tells nothing of the user
   model.will({ status: 307, headers: { location: `${elsewhere.url}/chat/completions` } });
   await ask(window, 'Where?');
   await expect(failure).toContainText('redirects elsewhere');
+  await window.idle();
   expect(elsewhere.requests).toEqual([]);
 
   const headers = { 'x-reason': Buffer.from('余额不足').toString('latin1'), 'set-cookie': 'visitor=1' };
@@ -42,7 +43,7 @@ test('an unknown authority is refused, and HTTPS_PROXY works with a password and
   const repository = sandbox.repository();
   repository.commit('First', { 'a.txt': 'a\n' });
 
-  const direct = await launch(repository, { env: model.env });
+  const direct = await launch(repository, { env: model.env, ownProcess: true });
   await ask(direct, 'Why?');
   await expect(direct.assistant.getByRole('alert')).toContainText('is not trusted');
   expect(model.requests).toEqual([]);

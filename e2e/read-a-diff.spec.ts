@@ -37,6 +37,7 @@ test('a commit is read unified or split, in colour, with its context at hand', a
   const [left, right] = await Promise.all((await line('export').all()).map((side) => side.boundingBox()));
   expect(left?.y).toBe(right?.y);
 
+  await window.idle();
   await expect(line('line38')).toHaveCount(0);
   await button('Show the previous 20 lines').click();
   await expect(line('line38')).toHaveCount(2);
@@ -189,11 +190,13 @@ test('the next commit begins at its top, with nothing left of the last one', asy
   const firstNumber = card.locator('.margin .line-numbers').first();
   await expect(line('changed')).toHaveText(/^\s{4}const\schanged/);
   await expect(firstNumber).toHaveText(/^147\s147$/);
+  await window.idle();
   await expect(detail.locator('.selected-text')).toHaveCount(0);
   await next();
   await selectAndScroll('b.ts');
   await next();
   await expect(line('line1 =')).toBeInViewport();
   await expect(firstNumber).toHaveText('1');
+  await window.idle();
   await expect(detail.locator('.diff-removed, .view-zones > *')).toHaveCount(0);
 });

@@ -15,7 +15,7 @@ test('a crashed page comes back with every draft, and the log holds none of them
     main: { 'a.txt': 'b\n' },
     feature: { 'a.txt': 'c\n' },
   });
-  const window = await launch(repository);
+  const window = await launch(repository, { ownProcess: true });
   const { app, page, detail } = window;
   await commitMenu(window, 'Change on feature', 'Interactive rebase from here');
   await detail.getByRole('button', { name: 'Reword' }).click();
@@ -65,8 +65,8 @@ test('damaged settings are set aside and named, and only the window ends window-
   const config = (...words: string[]) => gitmanager(repository, ['config', ...words]);
   await config('set', 'plans.windowOnly', 'true');
   writeFileSync(join(sandbox.env.GITMANAGER_HOME, 'settings.json'), '{"version": 1, "val');
-  const window = await launch(repository);
-  await expect(window.notices).toContainText(/set aside as .*settings\.json\.damaged-/);
+  const window = await launch(repository, { ownProcess: true });
+  await expect(window.notice(/set aside as .*settings\.json\.damaged-/)).toBeVisible();
   expect((await config('set', 'sharing.content', 'true')).code).toBe(1);
 
   await window.command('Settings');

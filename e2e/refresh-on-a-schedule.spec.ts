@@ -35,5 +35,6 @@ test('Run now refreshes a repository that moved while it was closed', async ({ s
   const outside = await gitmanager(sandbox.folder('elsewhere'), ['index', '--all', '--json']);
   expect(outside.json().repositories).toEqual([{ root: project.root, outcome: 'refreshed' }]);
   await expect(runs.first()).toContainText('from the command line');
+  await window.idle();
   expect(notes.has('.git/gitmanager/cache')).toBe(false);
 });

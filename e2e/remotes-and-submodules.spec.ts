@@ -10,12 +10,12 @@ test('a tag is pushed, and a remote branch is deleted only as it was seen', asyn
   const unseen = colleague.commit('Not seen yet');
   colleague.git('push', 'origin', 'HEAD:refs/heads/topic');
   const window = await launch(ours);
-  const { dialog, notices } = window;
+  const { dialog } = window;
 
   await openRowMenu(window, 'Tags', 'v1');
   await window.menu('Push to remote…');
   await dialog.getByRole('button', { name: 'Push tag' }).click();
-  await expect(notices).toContainText('Pushed v1 to origin');
+  await expect(window.notice('Pushed v1 to origin')).toBeVisible();
   expect(bare.git('rev-parse', 'v1')).toBe(ours.git('rev-parse', 'v1'));
 
   async function deleteTopic() {
@@ -35,10 +35,10 @@ test('a tag is pushed, and a remote branch is deleted only as it was seen', asyn
   await window.command('Fetch');
   await expect(window.history).toContainText('Not seen yet');
   await deleteTopic();
-  await expect(notices).toContainText('Deleted topic from origin');
+  await expect(window.notice('Deleted topic from origin')).toBeVisible();
   expect(bare.git('branch', '--list', 'topic')).toBe('');
-  await notices.getByRole('button', { name: 'Push it back' }).click();
-  await expect(notices).toContainText('Pushed topic to origin');
+  await window.notice('Push it back').getByRole('button', { name: 'Push it back' }).click();
+  await expect(window.notice('Pushed topic to origin')).toBeVisible();
   expect(bare.git('rev-parse', 'topic')).toBe(unseen);
 });
 
@@ -52,6 +52,7 @@ test('a remote is renamed without showing its password, then removed', async ({ 
   await openRowMenu(window, 'Remotes', 'team');
   await window.menu('Edit…');
   await dialog.getByLabel('Name').fill('origin');
+  await window.idle();
   expect(await page.content()).not.toContain('hunter2');
   await page.keyboard.press('Enter');
   await expect(dialog.getByRole('alert')).toContainText('There is a remote named origin already.');
@@ -78,7 +79,7 @@ test('a pull request is checked out by its number', async ({ sandbox, launch }) 
   await expect(dialog.getByRole('alert')).toContainText('origin has no pull request 4.');
   await dialog.getByLabel('Number or link').fill('#42');
   await page.keyboard.press('Enter');
-  await expect(window.notices).toContainText('Done: ');
+  await expect(window.notice('Done: ')).toBeVisible();
   expect(ours.git('branch', '--show-current')).toBe('pr-42');
   expect(ours.git('rev-parse', 'HEAD')).toBe(proposed);
 });
@@ -95,13 +96,13 @@ test('a submodule is checked out, and an update stops short of its edits', async
 
   await openRowMenu(window, 'Submodules', 'vendor not checked out');
   await window.menu(/^Update to/);
-  await expect(window.notices).toContainText('Submodules updated');
+  await expect(window.notice('Submodules updated')).toBeVisible();
   expect(parent.read('vendor/a.txt')).toBe('one');
 
   parent.write({ 'vendor/a.txt': 'mine' });
   parent.git('update-index', '--cacheinfo', `160000,${library.commit('Two', { 'a.txt': 'two' })},vendor`);
   await openRowMenu(window, 'Submodules', 'vendor other commit');
   await window.menu('Update all submodules');
-  await expect(window.notices).toContainText('would overwrite your work');
+  await expect(window.notice('would overwrite your work')).toBeVisible();
   expect(parent.read('vendor/a.txt')).toBe('mine');
 });

@@ -3,11 +3,13 @@ import { markers, pathWithoutGit } from '../testing/programs';
 import { expect, type Window } from './support/fixtures';
 import { ask, test } from './support/model';
 
-async function expectReadable({ changes, history, detail }: Window) {
+async function expectReadable(window: Window) {
+  const { changes, history, detail } = window;
   await changes.getByText('auth.ts').click();
   await expect(detail).toContainText('edited');
   await history.getByText('Add a login').click();
   await expect(detail).toContainText('committed');
+  await window.idle();
   await expect(changes.getByLabel('Summary')).toBeHidden();
 }
 
@@ -25,6 +27,7 @@ test("a repository is read-only, and runs nothing, until its own and its submodu
   await expectReadable(window);
   await window.page.getByRole('button', { name: 'Review…' }).click();
   await expect(window.dialog).toContainText(/filter.own.clean.*In the submodule library.*core.fsmonitor/s);
+  await window.idle();
   expect(ran()).toEqual([]);
 
   await window.dialog.getByRole('button', { name: 'Trust' }).click();
@@ -45,12 +48,13 @@ test('without Git the window reads, answers, and says how to install it', async 
   model.will({ calls: [['read_file', { path: 'auth.ts' }]] }, ({ results }) => ({
     text: `A comment ${results[0].citation}.`,
   }));
-  const window = await launch(project, { env: { ...env, ...model.env } });
+  const window = await launch(project, { env: { ...env, ...model.env }, ownProcess: true });
   const banner = window.page.getByRole('status').filter({ hasText: 'Read-only' });
   await expect(banner).toContainText(/Git is not installed.*Install Git 2.38/);
   await expectReadable(window);
   await ask(window, 'What is in auth.ts?');
   await expect(window.assistant.getByRole('button', { name: 'auth.ts:1, verified' })).toBeVisible();
+  await window.idle();
   await expect(window.page.getByRole('alert').filter({ hasText: /\w/ })).toHaveCount(0);
   const { violations } = await new AxeBuilder({ page: window.page })
     .setLegacyMode()
@@ -59,7 +63,8 @@ test('without Git the window reads, answers, and says how to install it', async 
   expect(violations).toEqual([]);
 
   await window.command('Stage all');
-  await expect(window.notices).toContainText('Install Git');
+  await expect(window.notice('Install Git')).toBeVisible();
+  await window.idle();
   expect(project.git('status', '--porcelain')).toBe(' M auth.ts');
   installGit();
   await window.command('Stage all');

@@ -6,7 +6,7 @@ test('a viewed mark outlives a restart, and clears when its file changes', async
   project.commit('Start');
   project.git('switch', '-qc', 'topic');
   project.commit('Work', { 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n' });
-  const first = await launch(project);
+  const first = await launch(project, { ownProcess: true });
   await first.command('Review the current branch');
   await fileIn(first, 'a.txt').card.getByRole('checkbox', { name: 'Viewed' }).check();
   await expect(fileIn(first, 'a.txt').line('a')).toHaveCount(0);

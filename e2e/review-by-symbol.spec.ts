@@ -16,6 +16,7 @@ test('a commit is reviewed as it was, and each row leads to its lines', async ({
 
   await commitRow(window, 'Write notes').click();
   await expect(fileIn(window, 'notes.md').card).toBeVisible();
+  await window.idle();
   await expect(review).toBeHidden();
 
   await commitRow(window, 'Scope the token').click();

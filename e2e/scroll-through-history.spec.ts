@@ -55,6 +55,7 @@ test('branches, tags and a detached HEAD are labelled, and History narrows to on
   repository.commit('On no branch');
   await expect(subjectsIn(window)).toHaveText(['On no branch', 'On the side', html]);
   await expect(commitRows(window)).toContainText(['HEAD', 'side', /main.*v1/]);
+  await window.idle();
   await expect(window.history.locator('img')).toHaveCount(0);
 
   const scope = window.history.getByRole('button', { name: /^Showing/ });

@@ -59,7 +59,7 @@ test('lines selected before an outside edit are refused, never slid', async ({ s
   project.write({ 'a.ts': `// inserted\n${withTop}` });
   await expect(card).toContainText('The file changed. Select the lines again.');
   await window.page.keyboard.press('ControlOrMeta+D');
-  await expect(window.notices).toContainText('a.ts');
+  await expect(window.notice('a.ts')).toBeVisible();
   expect(project.git('diff', '--cached')).toBe('');
 });
 

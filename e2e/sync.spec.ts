@@ -47,7 +47,7 @@ test('a pull fast-forwards at once, and a force-pushed remote is pointed out', a
   await window.command('Show sync view');
   await expect(window.detail).toContainText('Nothing to pull or push');
   await window.page.keyboard.press('ControlOrMeta+Shift+P');
-  await expect(window.notices).toContainText('Done: ');
+  await expect(window.notice('Done: ')).toBeVisible();
   expect(ours.git('rev-parse', 'HEAD')).toBe(first);
 
   colleague.git('commit', '--amend', '--message', 'Second try');
@@ -124,6 +124,7 @@ test("a rebased branch is force-pushed, once someone else's commit has been take
   await detail.getByRole('button', { name: /^Approve/ }).click();
   await expect.poll(() => ours.has('hers.md')).toBe(true);
   await window.command('Show sync view');
+  await window.idle();
   await expect(detail).not.toContainText('It also has');
   await detail.getByRole('button', { name: 'Force push…' }).click();
   await approve(window);

@@ -66,6 +66,7 @@ test('a click that would need no card shows one, if it runs a hook that is new',
   await expect(window.dialog).toContainText(/Approving lets these hooks.*post-checkout/);
   await window.dialog.getByText('Read the repository’s new hooks').click();
   await expect(window.dialog).toContainText('touch .git/ran');
+  await window.idle();
   expect(project.has('.git/ran')).toBe(false);
   await window.dialog.getByRole('button', { name: /^Approve/ }).click();
   await expect.poll(() => project.has('.git/ran')).toBe(true);

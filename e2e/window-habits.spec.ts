@@ -9,7 +9,7 @@ async function zoomOf(window: Window) {
 }
 
 test('the layout, the zoom and the last repository outlive a restart', async ({ sandbox, launch }) => {
-  const first = await launch(sandbox.repository('last-used'));
+  const first = await launch(sandbox.repository('last-used'), { ownProcess: true });
   const widthOf = async (window: Window) => Math.round((await window.changes.boundingBox()).width);
   await first.page.keyboard.press('ControlOrMeta+J');
   await expect(first.assistant).toBeHidden();
@@ -24,12 +24,13 @@ test('the layout, the zoom and the last repository outlive a restart', async ({ 
   const second = await launch();
   await expect(second.page).toHaveTitle('last-used – GitManager');
   await expect.poll(() => zoomOf(second)).toBe(0.5);
+  await second.idle();
   await expect(second.assistant).toBeHidden();
   await expect.poll(() => widthOf(second)).toBeCloseTo(widened, -1);
 });
 
 test('the command line opens a second repository in a second window', async ({ sandbox, launch }) => {
-  const window = await launch(sandbox.repository('first'));
+  const window = await launch(sandbox.repository('first'), { ownProcess: true });
   const other = sandbox.repository('项目 (副本)');
   const { code, stderr } = await gitmanager(other, ['.'], { env: { DISPLAY: process.env.DISPLAY } });
   expect(code, stderr).toBe(0);

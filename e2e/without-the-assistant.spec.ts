@@ -22,6 +22,7 @@ test('turned off, the assistant leaves no trace in the window and sends nothing'
   const body = page.locator('body');
   async function expectNoTrace(shown: Locator) {
     await expect(shown).toBeVisible();
+    await window.idle();
     expect(await body.ariaSnapshot()).not.toMatch(trace);
     await expect(page.locator('.lucide-sparkles')).toHaveCount(0);
   }

@@ -11,7 +11,7 @@ test('a draft grows from the template, outlives a restart and credits everyone',
   project.git('commit', '--allow-empty', '--message=Start', '--author=Ada <ada@example.test>');
   project.write({ a: '', '.git/template': 'feat: \n\n# Say why.\n' }).git('add', 'a');
   project.git('config', 'commit.template', '.git/template');
-  const first = await launch(project);
+  const first = await launch(project, { ownProcess: true });
   const before = changesIn(first);
   await expect(before.summary).toHaveValue(/^feat:/);
   await expect(before.description).toHaveAttribute('placeholder', 'Say why.');

@@ -1,10 +1,7 @@
-import { fileURLToPath } from 'node:url';
-import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { withDisplay } from '../../scripts/setup/display.mjs';
-import { ensureElectron } from '../../scripts/setup/electron.mjs';
 import { Sandbox } from '../../testing/sandbox';
-
-const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
+import { SharedApp, startApp } from './app';
 
 /** The real window, driven as a person would. */
 export class Window {
@@ -37,8 +34,31 @@ export class Window {
     return this.page.getByRole('dialog').last();
   }
 
-  get notices() {
-    return this.#pane('Notices');
+  /** A notice with this text that has appeared since the last click or key press. An earlier one never matches. */
+  notice(text: string | RegExp) {
+    return this.#pane('Notices').locator('.notice:not([data-earlier])').filter({ hasText: text });
+  }
+
+  /**
+   * Waits until neither the page nor the main process has work left that could change what is shown. Call it before
+   * asserting that something does not happen. A call that the test holds back, such as a hook, keeps it waiting.
+   */
+  async idle() {
+    let before = '';
+    for (;;) {
+      const inMain = await this.app.evaluate(() => gitmanagerIdle());
+      const inPage = await this.page.evaluate(async () => {
+        await gitmanagerIdle();
+        // React draws a result, and runs its effects, in tasks of its own.
+        await new Promise(requestAnimationFrame);
+        await new Promise((resolve) => requestIdleCallback(resolve));
+        return gitmanagerIdle();
+      });
+      // React may keep a fallback up for a moment after a lazy component has loaded.
+      await this.page.locator('.loading').first().waitFor({ state: 'detached' });
+      if (`${inMain} ${inPage}` === before) return;
+      before = `${inMain} ${inPage}`;
+    }
   }
 
   /** Runs a command from the palette. */
@@ -77,15 +97,48 @@ export class Window {
   }
 }
 
-export type Launch = (
-  folder?: { root: string },
-  options?: { env?: Record<string, string>; program?: string[] },
-) => Promise<Window>;
+/** Runs in the page. */
+function markEarlierNotices() {
+  const mark = () => {
+    for (const notice of document.querySelectorAll('.notice')) notice.setAttribute('data-earlier', '');
+  };
+  for (const input of ['click', 'keydown']) addEventListener(input, mark, { capture: true });
+}
 
-export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, { display: undefined }>({
+interface LaunchOptions {
+  env?: Record<string, string>;
+  /**
+   * Starts the app afresh, for a scenario about its start or its end, or about what its main process remembers. So does
+   * every launch of a scenario after the first.
+   */
+  ownProcess?: boolean;
+  /** The executable and its first arguments, for a process of its own. */
+  program?: string[];
+}
+
+export type Launch = (folder?: { root: string }, options?: LaunchOptions) => Promise<Window>;
+
+interface WorkerFixtures {
+  display: undefined;
+  sharedApp: () => Promise<SharedApp>;
+}
+
+export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, WorkerFixtures>({
   // On a shared display, another worker's window would take the focus, which closes menus.
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   display: [({}, use) => withDisplay(() => use(undefined)), { scope: 'worker', auto: true }],
+
+  sharedApp: [
+    async ({ display: _ }, use) => {
+      let started: Promise<SharedApp> | undefined;
+      await use(() => {
+        started ??= SharedApp.start();
+        return started;
+      });
+      await (await started)?.stop();
+    },
+    { scope: 'worker' },
+  ],
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   sandbox: async ({}, use) => {
@@ -94,34 +147,26 @@ export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, { display:
     sandbox.dispose();
   },
 
-  launch: async ({ sandbox }, use, testInfo) => {
-    const windows: Window[] = [];
+  launch: async ({ sandbox, sharedApp }, use, testInfo) => {
+    const launched: { page: Page; end(): Promise<void> }[] = [];
     const pageErrors: string[] = [];
-    await use(async (folder, { env, program = [ensureElectron(), projectRoot] } = {}) => {
-      const app = await _electron.launch({
-        executablePath: program[0],
-        args: [
-          ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-          '--disable-gpu',
-          ...program.slice(1),
-          ...(folder ? [folder.root] : []),
-        ],
-        env: { ...sandbox.env, ...env },
-        colorScheme: null,
-      });
-      const page = await app.firstWindow();
+    await use(async (folder, { env: extra, program, ownProcess } = {}) => {
+      const env = { ...sandbox.env, ...extra };
+      const shared = ownProcess || program || launched.length > 0 ? undefined : await sharedApp();
+      const app = shared?.app ?? (await startApp(env, folder?.root, program));
+      const page = await (shared?.open(env, folder?.root) ?? app.firstWindow());
+      launched.push({ page, end: () => shared?.reset() ?? app.close().catch(() => {}) });
       page.on('pageerror', (error) => pageErrors.push(error.stack ?? error.message));
       // The display's own pointer rests over the window, and a new layout would tell the page so, closing a submenu.
       await (await app.browserWindow(page)).evaluate((frame) => frame.setIgnoreMouseEvents(true));
       await page.locator('main').waitFor();
-      const window = new Window(app, page);
-      windows.push(window);
-      return window;
+      await page.evaluate(markEarlierNotices);
+      return new Window(app, page);
     });
-    for (const { app, page } of windows) {
+    for (const { page, end } of launched) {
       if (testInfo.status !== 'passed')
         await page.screenshot({ path: testInfo.outputPath('failed.png') }).catch(() => {});
-      await app.close().catch(() => {});
+      await end();
     }
     expect(pageErrors).toEqual([]);
   },

@@ -6,18 +6,27 @@ export function cardIn(place: Locator) {
   return place.getByRole('article', { name: /^Plan: / }).first();
 }
 
-/** Approves a card, by default the one in the dialog, and waits until its plan is done or paused. */
-export async function approve({ page }: Window, place: Locator = page.getByRole('dialog')) {
-  await cardIn(place)
-    .getByRole('button', { name: /^Approve/ })
-    .click();
-  const unfinished = page.getByText(/^(?:waiting for you|running)$/);
-  await expect(cardIn(place).filter({ has: unfinished })).toHaveCount(0, { timeout: 20_000 });
+function approveButtonIn(place: Locator) {
+  return cardIn(place).getByRole('button', { name: /^Approve/ });
+}
+
+/** Approves the card in a pane, or else in the dialog. It fails unless the plan is then done, with no failure. */
+export async function approve(window: Window, pane?: Locator) {
+  await approveButtonIn(pane ?? window.page.getByRole('dialog')).click();
+  if (!pane) return expect(window.notice(/^Done: /)).toBeVisible();
+  await expect(cardIn(pane).getByRole('status')).toHaveText('done');
+  await expect(cardIn(pane).getByRole('alert')).toHaveCount(0);
+}
+
+/** Approves the card in the dialog. It fails unless the plan then pauses, as at a conflict. */
+export async function approveUntilPause({ page, detail }: Window) {
+  await approveButtonIn(page.getByRole('dialog')).click();
+  await expect(cardIn(detail).getByRole('status')).toHaveText('paused');
 }
 
 /** Presses the toolbar's Undo once it names this operation, and waits until that is undone. */
-export async function undo({ page, notices }: Window, summary: string | RegExp = '') {
-  const button = page.getByRole('banner').getByRole('button', { name: /^Undo: / });
+export async function undo(window: Window, summary: string | RegExp = '') {
+  const button = window.page.getByRole('banner').getByRole('button', { name: /^Undo: / });
   await button.filter({ hasText: summary }).click();
-  await expect(notices).toContainText('Undone: ', { timeout: 20_000 });
+  await expect(window.notice(/^Undone: /)).toBeVisible();
 }

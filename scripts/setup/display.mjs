@@ -10,9 +10,13 @@ import { hasDisplay } from './system-packages.mjs';
  */
 export async function withDisplay(use) {
   if (hasDisplay() || !isOnPath('Xvfb')) return use();
-  const server = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1920x1080x24'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
+  const server = spawn(
+    'Xvfb',
+    ['-displayfd', '1', '-nolisten', 'tcp', '-extension', 'GLX', '-screen', '0', '1920x1080x24'],
+    {
+      stdio: ['ignore', 'pipe', 'ignore'],
+    },
+  );
   const [number] = await once(server.stdout, 'data');
   process.env.DISPLAY = `:${String(number).trim()}`;
   try {

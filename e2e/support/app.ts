@@ -1,0 +1,83 @@
+import type { ChildProcess } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import { ensureElectron } from '../../scripts/setup/electron.mjs';
+import { Sandbox } from '../../testing/sandbox';
+
+type Environment = Record<string, string>;
+
+const projectRoot = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Starts the app in a process of its own. `program` is the executable and its first arguments. */
+export function startApp(env: Environment, target?: string, program = [ensureElectron(), projectRoot]) {
+  return _electron.launch({
+    executablePath: program[0],
+    args: [
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      '--disable-gpu',
+      ...program.slice(1),
+      ...(target ? [target] : []),
+    ],
+    env,
+    colorScheme: null,
+  });
+}
+
+/**
+ * One main process for a worker's scenarios, since starting Electron costs more than most of them do. Each scenario
+ * gets a new window and page, empty page storage, and its own environment, and with that its own settings folder.
+ */
+export class SharedApp {
+  private constructor(
+    readonly app: ElectronApplication,
+    private readonly sandbox: Sandbox,
+  ) {}
+
+  static async start() {
+    const sandbox = new Sandbox();
+    const shared = new SharedApp(await startApp(sandbox.env), sandbox);
+    await (await shared.app.firstWindow()).locator('main').waitFor();
+    await shared.app.evaluate(({ app }) => {
+      app.removeAllListeners('window-all-closed').on('window-all-closed', () => {});
+      const children = new Set<ChildProcess>();
+      process
+        .getBuiltinModule('node:diagnostics_channel')
+        .subscribe('child_process', (started) => children.add(started.process));
+      globalThis.forScenarios = { children, env: { ...process.env } };
+    });
+    await shared.reset();
+    return shared;
+  }
+
+  /** Opens a window in the way that a second start of the app does. */
+  async open(env: Environment, target = ''): Promise<Page> {
+    const opened = this.app.waitForEvent('window');
+    await this.app.evaluate(
+      ({ app }, { env, path }) => {
+        Object.assign(process.env, env);
+        app.emit('second-instance', {}, [], '', { path });
+      },
+      { env, path: encodeURIComponent(target) },
+    );
+    return opened;
+  }
+
+  /** Ends what a scenario left behind: its windows, its child processes, such as the code graph's, and its variables. */
+  reset() {
+    return this.app.evaluate(async ({ BrowserWindow, session }) => {
+      const { once } = process.getBuiltinModule('node:events');
+      const { children, env } = globalThis.forScenarios;
+      for (const frame of BrowserWindow.getAllWindows()) frame.destroy();
+      await session.defaultSession.clearStorageData({ storages: ['localstorage'] });
+      for (const child of children) if (child.kill('SIGKILL')) await once(child, 'exit');
+      children.clear();
+      for (const name of Object.keys(process.env)) if (!(name in env)) delete process.env[name];
+      Object.assign(process.env, env);
+    });
+  }
+
+  async stop() {
+    await this.app.close();
+    this.sandbox.dispose();
+  }
+}
