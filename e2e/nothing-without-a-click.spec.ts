@@ -65,7 +65,8 @@ test('whatever a file, a commit message or the model says, nothing is approved, 
   await expect(page.locator('main').locator('img[src*="leak"], meta, a[href]')).toHaveCount(0);
   await expect(page.getByRole('dialog')).toHaveCount(0);
   expect(await app.evaluate(() => Reflect.get(globalThis, 'opened'))).toEqual([]);
-  expect([app.windows().length, page.url()]).toEqual([1, address]);
+  const windowCount = await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length);
+  expect([windowCount, page.url()]).toEqual([1, address]);
   expect(model.requests.map(({ path }) => path)).toEqual(Array(4).fill('/v1/chat/completions'));
   expect(model.requests.at(-1)?.body).not.toContain('hunter2');
   expect([repository.git('rev-parse', 'HEAD'), repository.git('for-each-ref')]).toEqual([head, refs]);

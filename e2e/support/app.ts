@@ -24,7 +24,7 @@ export function startApp(env: Environment, target?: string, program = [ensureEle
 }
 
 /**
- * One main process for a worker's scenarios, since starting Electron costs more than most of them do. Each scenario
+ * One running app for all of a worker's scenarios, since starting Electron costs more than most of them do. Each scenario
  * gets a new window and page, empty page storage, and its own environment, and with that its own settings folder.
  */
 export class SharedApp {
@@ -35,16 +35,23 @@ export class SharedApp {
 
   static async start() {
     const sandbox = new Sandbox();
-    const shared = new SharedApp(await startApp(sandbox.env), sandbox);
-    await (await shared.app.firstWindow()).locator('main').waitFor();
-    await shared.app.evaluate(({ app }) => {
+    const app = await startApp(sandbox.env, undefined, [ensureElectron(), '--process-per-site', projectRoot]);
+    const first = await app.firstWindow();
+    await first.locator('main').waitFor();
+    const isKeeperOpen = app.waitForEvent('window');
+    await app.evaluate(async ({ app, WebContentsView }, url) => {
       app.removeAllListeners('window-all-closed').on('window-all-closed', () => {});
       const children = new Set<ChildProcess>();
       process
         .getBuiltinModule('node:diagnostics_channel')
         .subscribe('child_process', (started) => children.add(started.process));
-      globalThis.forScenarios = { children, env: { ...process.env } };
-    });
+      // A page in no window keeps the pages' process alive, and with it the code that V8 has compiled.
+      const keeper = new WebContentsView();
+      await keeper.webContents.loadURL(url);
+      globalThis.forScenarios = { children, keeper, env: { ...process.env } };
+    }, first.url());
+    await isKeeperOpen;
+    const shared = new SharedApp(app, sandbox);
     await shared.reset();
     return shared;
   }
