@@ -25,6 +25,10 @@ interface StoredFile<T> {
   update(change: (current: T) => T): T;
 }
 
+// Node ignores this signal, so that a write beyond the limit on a file's size fails with an error. write-file-atomic
+// listens for it during a write, and would leave it set to end the process.
+process.on('SIGXFSZ', () => {});
+
 const versionSchema = z.object({ version: z.int() });
 
 function parseJson(text: string): unknown {
