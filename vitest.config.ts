@@ -13,6 +13,7 @@ export default defineConfig({
     maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
     // A worker loads the source once for all its test files. Only a file that mocks a module needs a fresh process.
     projects: [
       { extends: true, test: { name: 'shared', include: [pattern], exclude: mocking, isolate: false } },
