@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { fileIn } from './support/diff';
 import { expect, test } from './support/fixtures';
 
@@ -14,7 +15,11 @@ test('a viewed mark outlives a restart, and clears when its file changes', async
   await first.page.keyboard.press('ControlOrMeta+Alt+V');
   await expect(first.detail).toContainText('2 of 3 viewed');
   await expect(fileIn(first, 'c.txt').card.getByRole('textbox')).toBeFocused();
-  await first.app.close();
+  // A signal, as at logging out, quits the app in order. Windows has none.
+  const exited = once(first.app.process(), 'exit');
+  if (process.platform === 'win32') await first.app.close();
+  else first.app.process().kill('SIGTERM');
+  expect(await exited).toEqual([0, null]);
 
   project.commit('More', { 'b.txt': 'changed\n' });
   const second = await launch(project);

@@ -91,6 +91,8 @@ async function quitAfterWrites(event: { preventDefault(): void }): Promise<void>
 
 export function serveChannels(): void {
   app.once('will-quit', quitAfterWrites);
+  // Chromium has its own handlers for these, but the first write through write-file-atomic removes them.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
   ipcMain.handle(wires.call, (event, message: unknown) => {
     const window = findSenderWindow(event);
     if (!window) throw new Error('The sender is not a GitManager window.');
