@@ -131,7 +131,11 @@ test.each<Operation>([
   await expect(propose(project, operation)).rejects.toThrow('shared.txt is marked skip-worktree');
   expect(stateOf(project)).toEqual(before);
 
-  const { preview } = await run(project.write({ 'shared.txt': committed }), operation);
+  // Git refuses to replace a skip-worktree file whose time differs from the index's, so record the new time.
+  project.write({ 'shared.txt': committed }).git('update-index', '--no-skip-worktree', 'shared.txt');
+  project.git('add', 'shared.txt');
+  project.git('update-index', '--skip-worktree', 'shared.txt');
+  const { preview } = await run(project, operation);
 
   expect(preview.filesAtRisk).not.toContain('notes.txt');
   expect([project.read('notes.txt'), project.git('ls-files', '-v', 'notes.txt')]).toEqual([
