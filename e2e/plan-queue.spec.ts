@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { gitmanager, launcher } from '../testing/command-line';
@@ -96,4 +97,22 @@ test('a running plan shows what its hook prints, and can be cancelled or outlive
   await expect(banner).toHaveCount(0);
   expect(subjects(repository)).toEqual(['Refresh the token', 'Add retries', 'Release', 'Start']);
   expect(uncommittedWork(repository)).toEqual(work);
+});
+
+test('quitting during a plan takes it back first', async ({ sandbox, launch }) => {
+  const repository = featureBranch(sandbox);
+  holdRebases(repository);
+  const before = wholeState(repository);
+  await propose(repository, rebase);
+  const window = await launch(repository);
+  const card = cardIn(window.detail);
+  await window.command('Show plans');
+  await card.getByRole('button', { name: 'Approve rebase' }).click();
+  await expect(card).toContainText('checking the branch');
+
+  const exited = once(window.app.process(), 'exit');
+  await window.app.close();
+  expect(await exited).toEqual([0, null]);
+  expect(wholeState(repository)).toEqual(before);
+  expect((await gitmanager(repository, ['recover', '--json'])).json()).toEqual({ interrupted: [] });
 });
