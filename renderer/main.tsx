@@ -14,8 +14,8 @@ import { showsAllBranches } from './history/scope';
 import { Failure } from './ui/States';
 import { App } from './window/App';
 
-/** The first render waits this long for Changes and History, since rendering once is quicker than twice. */
-const longestWaitForRowsMs = 60;
+/** The page is drawn once it has the rows of Changes and History, so that its other reads do not slow those down. */
+const longestWaitForRowsMs = 500;
 
 async function prepare(): Promise<void> {
   const { repository } = await connectWindow();

@@ -37,7 +37,8 @@ export const windowHandlers: Handlers<typeof windowChannels> = {
     writeSetting(scope === 'global' ? null : call.repository, key, value);
     for (const window of AppWindow.all) window.sendState();
   },
-  'repository.status': (_, { repository, signal }) => listChanges(repository, {}, signal),
+  'repository.status': (_, { window, repository, signal }) =>
+    window.takeFirstStatus() ?? listChanges(repository, {}, signal),
   'repository.refs': (_, { repository, signal }) => listRefs(repository, signal),
   async 'repository.trust'({ programs }, { repository, window }) {
     trustPrograms(repository, programs);

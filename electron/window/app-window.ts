@@ -4,8 +4,10 @@ import { type WindowEvent, wires } from '../../core/api/bridge';
 import { areas } from '../../core/api/channel';
 import { keepBusy } from '../../core/api/idle';
 import type { MenuBar, WindowState } from '../../core/api/window';
+import { listChanges } from '../../core/changes/list';
 import { whyReadOnly } from '../../core/git/programs/restriction';
 import type { Repository } from '../../core/git/repository';
+import type { ChangeList } from '../../core/schemas/changes';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { rememberRecent } from '../../core/settings/recent';
 import { readSettings, settingsPath } from '../../core/settings/settings';
@@ -30,6 +32,7 @@ export class AppWindow {
   /** The number of the current visit. Each call from the page carries the number that it knows. */
   visit = 0;
   repository: Repository | null = null;
+  #firstStatus: Promise<ChangeList> | null = null;
   #pageDrawn = Promise.withResolvers<void>();
   #launched: Promise<void>;
   #launchFailure: Refusal | null = null;
@@ -96,6 +99,9 @@ export class AppWindow {
     this.visit++;
     this.recovery.view = undefined;
     this.repository = repository;
+    this.#firstStatus = repository && listChanges(repository, {}, this.visitEnded);
+    // The page gets a failure when it takes the status.
+    this.#firstStatus?.catch(() => {});
     this.#launchFailure = null;
     void keepBusy(this.#watch(repository));
     this.sendState();
@@ -147,6 +153,16 @@ export class AppWindow {
   setMenuBar(menuBar: MenuBar): void {
     this.#menu = buildMenu(menuBar, (id) => this.send({ kind: 'command', id }));
     this.#applyMenu();
+  }
+
+  /**
+   * Gives, once, the status that Git began to read at the start of the visit, while the page was still loading.
+   * A change made since then is not missed, because the page reads everything again when the watcher starts.
+   */
+  takeFirstStatus(): Promise<ChangeList> | null {
+    const status = this.#firstStatus;
+    this.#firstStatus = null;
+    return status;
   }
 
   /** Called when the page has drawn the first status of this visit, which lets the watcher start. */
