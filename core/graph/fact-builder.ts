@@ -17,7 +17,7 @@ import {
 } from './facts';
 
 /** A range of offsets in the source text. Every tree-sitter node satisfies this type. */
-export interface TextSpan {
+interface TextSpan {
   readonly startIndex: number;
   readonly endIndex: number;
 }

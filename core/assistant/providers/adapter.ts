@@ -7,7 +7,7 @@ export type RequestBody = Record<string, unknown>;
  * The options for a provider's package. The packages require a key, so they get a placeholder; the host drops
  * their headers and adds the real key.
  */
-export interface ProviderConnection {
+interface ProviderConnection {
   baseURL: string;
   apiKey: string;
   fetch: typeof fetch;
