@@ -2,8 +2,8 @@ import { globSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 const pattern = '{core,electron,renderer,resources,scripts}/**/*.test.{ts,tsx}';
-const mocking = globSync(pattern)
-  .filter((path) => readFileSync(path, 'utf8').includes('vi.mock('))
+const isolated = globSync(pattern)
+  .filter((path) => /vi\.mock\(|once\(process, 'worker'\)/.test(readFileSync(path, 'utf8')))
   .map((path) => path.replaceAll('\\', '/'));
 
 export default defineConfig({
@@ -14,10 +14,11 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },
-    // A worker loads the source once for all its test files. Only a file that mocks a module needs a fresh process.
+    // A worker loads the source once for all its test files. A file needs a fresh process only if it
+    // mocks a module, or waits for the graph's thread to start.
     projects: [
-      { extends: true, test: { name: 'shared', include: [pattern], exclude: mocking, isolate: false } },
-      { extends: true, test: { name: 'mocking', include: mocking } },
+      { extends: true, test: { name: 'shared', include: [pattern], exclude: isolated, isolate: false } },
+      { extends: true, test: { name: 'isolated', include: isolated } },
     ],
   },
 });
