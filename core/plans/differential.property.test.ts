@@ -56,7 +56,7 @@ function setUp(seed: number) {
   return { ours, plain, configuration, scenario };
 }
 
-/** Where a plan means to do better than Git, as docs/plans.md lists. Git's own view of the case must bear that out. */
+/** Where a plan means to do better than Git, as docs/git-configuration.md lists. Git's own view of the case must bear that out. */
 function findDeparture(plain: TestRepository, { operation, preview, commands }: Plan): string | undefined {
   const says = (pattern: RegExp) => preview.outline.filter(({ text }) => pattern.test(text));
   for (const { text, items } of says(/^Carry over/)) {
