@@ -35,12 +35,13 @@ export class Dice {
 }
 
 /** `GITMANAGER_SEEDS` cases from `GITMANAGER_FIRST_SEED` on; a few from 1 on where those are not set. */
-export function seeds(quickCount: number): number[] {
+export function seeds(quickCount: number, onceFailed: number[] = []): number[] {
   const { GITMANAGER_SEEDS = quickCount, GITMANAGER_FIRST_SEED = 1 } = process.env;
-  return Array.from(
+  const range = Array.from(
     { length: Number(GITMANAGER_SEEDS) },
     (_, index) => Number(GITMANAGER_FIRST_SEED) + index,
   );
+  return process.env.GITMANAGER_SEEDS ? range : [...range, ...onceFailed];
 }
 
 type Tree = Map<string, { mode: string; text: string }>;

@@ -263,3 +263,17 @@ test('cancelling gives back the work that a hook had hidden, and leaves a save',
   project.git('checkout', '--', 'first.txt');
   expect(stateOf(project)).toEqual(before);
 });
+
+test('a file that appears while a switch stashes is not stashed, and outlives the undo', async () => {
+  const project = withEdit().write({ 'notes.txt': 'staged\n' });
+  project.git('add', 'notes.txt');
+  const plan = await propose(project, { kind: 'switch', branch: 'main', changes: 'stash' });
+  await duringGit(
+    project,
+    'pack-objects',
+    () => approve(project, plan),
+    () => project.write({ fresh: 'mine\n' }),
+  );
+  await undoLast(project);
+  expect(project.read('fresh')).toBe('mine\n');
+});

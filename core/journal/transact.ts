@@ -10,7 +10,7 @@ import { separateFromWorktree } from './content';
 import { clearDeadLocks } from './git-locks';
 import { findUncommittedFiles } from './newer-work';
 import { readStateAfterRun } from './own-change';
-import { readRepositoryState } from './repository-state';
+import { conflictedPaths, readRepositoryState } from './repository-state';
 import { rollBack } from './roll-back';
 import { giveWorkBack, setWorkAside } from './set-aside';
 import { saveFiles } from './snapshot';
@@ -114,9 +114,10 @@ export async function resumeTransaction(
   const state = await readRepositoryState(repository, undefined, 'all');
   const intent = { summary: entry.summary, commands: [...snapshot.declared.commands, 'commit'] };
   const { unrelatedFiles, live } = await saveFiles(repository, entry.id, state, intent, snapshot.files);
-  // What is staged now belongs to the operation, so it is not unrelated work.
+  // What is staged or in conflict now belongs to the operation, so it is not unrelated work.
+  const edited = new Set(state.unstaged).difference(new Set(conflictedPaths(state)));
   snapshot.unrelatedFiles = new Map(
-    [...unrelatedFiles].filter(([path]) => !state.staged.has(path) || state.unstaged.includes(path)),
+    [...unrelatedFiles].filter(([path]) => !state.staged.has(path) || edited.has(path)),
   );
   snapshot.editedByOthers.push(
     ...(await findUncommittedFiles(repository, state, snapshot.setAside?.notWritten ?? [])),

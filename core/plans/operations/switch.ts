@@ -131,7 +131,9 @@ export async function rehearseSwitch(
     run: (lock, options) =>
       withEditsVisible(lock, visible.state, commit, async () => {
         const unflagged = await readRepositoryState(repository);
-        const target = await stateAfterStashing({ repository, state: unflagged }, { untracked: true });
+        // A file that was saved after the snapshot stays on the disk, since undo would drop it with the stash.
+        const choice = { untracked: true, paths: [...work.tracked, ...work.untracked] };
+        const target = await stateAfterStashing({ repository, state: unflagged }, choice);
         await stashWork(lock, unflagged, target, message);
         await switching.run(lock, options);
       }),
