@@ -41,7 +41,10 @@ async function findFirstEdit(lock: WriteLock, state: RepositoryState): Promise<s
 }
 
 /** Refuses if HEAD, or a ref that the transaction will move, has moved since `state` was read. */
-async function requireSameRefs({ repository, snapshot }: Transaction, state: RepositoryState): Promise<void> {
+export async function requireSameRefs(
+  { repository, snapshot }: Transaction,
+  state: RepositoryState,
+): Promise<void> {
   if (snapshot.refs.size + snapshot.files.size === 0 && !snapshot.declared.head) return;
   const expected = new Map([['HEAD', state.head.commit], ...snapshot.refs]);
   const [branch, found] = await Promise.all([

@@ -36,13 +36,14 @@ export async function rescueCommitsMadeDuringStop(
   lock: WriteLock,
   { operation, head }: RepositoryState,
   start: string | null,
+  byHand = commitByHand,
 ): Promise<void> {
   if (!head.commit || head.commit === start) return;
   const log = await readReflog(lock.repository, 'HEAD');
   const began = log.findIndex(({ id, action }) =>
     operation === 'rebase' ? action.includes('(start): checkout ') : id === start,
   );
-  if (log.slice(0, Math.max(began, 0)).some(({ action }) => commitByHand.test(action)))
+  if (log.slice(0, Math.max(began, 0)).some(({ action }) => byHand.test(action)))
     await keepOnBranch(lock, head.commit);
 }
 
@@ -119,7 +120,7 @@ async function workAsInSnapshot(
   moves: OwnMoves,
   wasPaused: boolean,
 ): Promise<WorkToRestore> {
-  const { snapshot, entry, live } = transaction;
+  const { snapshot, entry } = transaction;
   const { before: target, after } = await compareWithSnapshot(transaction, state, moves, moves.isStopped);
   if (target.stashes) target.stashes = withoutStashChange(state.stashes, target.stashes, after.stashes ?? []);
   for (const [name, { isMovedByOthers }] of moves.refs)
@@ -133,8 +134,10 @@ async function workAsInSnapshot(
     mayBeOwn: (path) => !notWritten.has(path),
     overwritesEdits: wasPaused && moves.isStopped,
     async beforeWriting() {
-      if (!live && moves.isStopped)
-        await rescueCommitsMadeDuringStop(transaction, state, snapshot.head.commit);
+      // A run that never paused has concluded no pick with `git commit`, so every such commit is someone else's.
+      const byHand = transaction.live ? /^commit[: ]/ : commitByHand;
+      if (moves.isStopped)
+        await rescueCommitsMadeDuringStop(transaction, state, snapshot.head.commit, byHand);
       if (moves.isStopped || (entry.pause && !state.operation)) await quitOperation(transaction, state);
     },
   };

@@ -277,3 +277,35 @@ test('a file that appears while a switch stashes is not stashed, and outlives th
   await undoLast(project);
   expect(project.read('fresh')).toBe('mine\n');
 });
+
+describe('a commit in a terminal stays on a branch', () => {
+  const commit = (project) => project.git('commit', '--allow-empty', '--message', 'terminal');
+
+  test('if it comes just before Git starts the rebase', async () => {
+    const project = withEdit();
+    const plan = await propose(project, rebase);
+    const running = duringGit(
+      project,
+      'checkout-index',
+      () => approve(project, plan),
+      () => commit(project),
+    );
+    await expect(running).rejects.toMatchObject({ code: 'stale' });
+    expect([subjects(project)[0], project.read('g')]).toEqual(['terminal', twentyLines({ 1: 'earlier' })]);
+  });
+
+  test('if it is made where a rebase has failed, before that is rolled back', async () => {
+    const project = withEdit();
+    project.script('.git/hooks/prepare-commit-msg', 'grep -q terminal "$1"');
+    const plan = await propose(project, rebase);
+    await expect(
+      duringGit(
+        project,
+        'rebase',
+        () => approve(project, plan),
+        () => commit(project),
+      ),
+    ).rejects.toThrow();
+    expect(subjects(project, '--branches')).toContain('terminal');
+  });
+});

@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository';
 import { GitKilled } from '../git/run';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
-import { beginTransaction, readStateBeforeRun } from './begin';
+import { beginTransaction, readStateBeforeRun, requireSameRefs } from './begin';
 import { closeTransaction } from './close';
 import { separateFromWorktree } from './content';
 import { clearDeadLocks } from './git-locks';
@@ -86,6 +86,7 @@ export async function transact<T>(where: Repository | WriteLock, intent: Intent,
   let result: T;
   try {
     await setWorkAside(transaction, state);
+    if (transaction.entry.setAsideCount) await requireSameRefs(transaction, state);
     result = await work(transaction);
   } catch (error) {
     if (transaction.live)

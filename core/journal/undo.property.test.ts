@@ -157,7 +157,7 @@ function folderMode(project: TestRepository) {
   return stats?.isDirectory() && stats.mode;
 }
 
-test.each(seeds(16, [121]))('random plans lose no byte: seed %i', async (seed) => {
+test.each(seeds(16, [121, 228]))('random plans lose no byte: seed %i', async (seed) => {
   const dice = new Dice(seed);
   const shared = randomRepository(dice);
   growHistory(shared, dice);

@@ -8,8 +8,16 @@ import type { RepositoryState } from '../../journal/repository-state';
 import type { GitOperation } from '../../schemas/git';
 import type { RebaseTodo } from './rebase-todo';
 
-/** The sequence editor. It copies our todo list, and our messages, into Git's folder for the rebase. */
-const todoEditor = 'copy() { cp "$GITMANAGER_REBASE"/* "$(dirname "$1")"; }; copy';
+/**
+ * The sequence editor. It copies our todo list, and our messages, into Git's folder for the rebase. If someone has
+ * committed since the list was made, it fails, because Git would drop a commit that is not listed.
+ */
+const todoEditor = `copy() {
+  state=$(dirname "$1")
+  test "$(cat "$state/orig-head")" = "$(cat "$GITMANAGER_REBASE/planned-head")" ||
+    { echo 'error: the branch was moved after the rebase was rehearsed' >&2; return 1; }
+  cp "$GITMANAGER_REBASE"/* "$state"
+}; copy`;
 
 /** Deletes Git's own comments from a message as a person would, for where `commit.cleanup` would keep them. */
 const deleteComments = `text=$(LC_ALL=C sed '/ -\\{24\\} >8 -\\{24\\}$/,$d' "$1" | git stripspace --strip-comments) &&
@@ -35,6 +43,7 @@ export function editorForContinuing(state: RepositoryState, operation: GitOperat
 /** Returns the files that the two editors read, by name. */
 export async function editorFiles(state: RepositoryState, { lines, messages }: RebaseTodo) {
   const files = new Map<string, string | Buffer>([['git-rebase-todo', `${lines.join('\n') || 'noop'}\n`]]);
+  files.set('planned-head', state.head.commit ?? '');
   for (const [id, message] of messages)
     files.set(`planned-${id}`, await encodeMessage(state.config, message));
   if (keepsComments(state)) files.set('keeps-comments', '');
