@@ -58,6 +58,9 @@ function fail(response: ServerResponse, reply: FailedReply): void {
   response.end(JSON.stringify(body));
 }
 
+/** The product remembers keys and refusals by address, so no test may get an address that an earlier one had. */
+const usedPorts = new Set<number>();
+
 /** A loopback server that speaks a provider's API, by default OpenAI's chat completions, and replies from a script. */
 export class ScriptedModel {
   readonly requests: ReceivedRequest[] = [];
@@ -92,7 +95,10 @@ export class ScriptedModel {
   /** After `stop`, it comes back at the same address. */
   async start(): Promise<this> {
     await once(this.#server.listen(this.port, '127.0.0.1'), 'listening');
-    this.port = (this.#server.address() as AddressInfo).port;
+    const { port } = this.#server.address() as AddressInfo;
+    if (this.port === 0 && usedPorts.has(port)) return this.stop().then(() => this.start());
+    usedPorts.add(port);
+    this.port = port;
     this.url = `${this.tls ? 'https' : 'http'}://127.0.0.1:${this.port}${this.wire.basePath}`;
     return this;
   }
