@@ -10,8 +10,7 @@ export default defineConfig({
   // Windows on one real display would take the focus from each other.
   workers: hasDisplay() ? 1 : 2,
   fullyParallel: true,
-  // The unit tests run at the same time, and can make a scenario several times slower than it is alone.
-  timeout: 240_000,
+  timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
 });
