@@ -2,7 +2,7 @@ import type { Repository } from '../../git/repository';
 import { mayBeGarbled } from '../../schemas/paths';
 import { maxCitedBytes } from '../citations/citations';
 import { declaresWideEncoding } from '../declared-encoding';
-import { findRequiredTexts, type RequiredTexts } from './required-texts';
+import { anyDigit, findRequiredTexts, type RequiredTexts } from './required-texts';
 import { escapeRegex, type Pattern, ripgrep } from './ripgrep';
 
 interface Scope {
@@ -22,7 +22,9 @@ const otherEncoding = [
 ].map((bytes) => `(?-iu:${bytes})`);
 
 function toSearchArgs(required: RequiredTexts, { query, regex, caseSensitive }: Pattern): string[] {
-  const expressions = required.map((texts) => texts.map(escapeRegex).join(anyBytes));
+  const expressions = required
+    .map((texts) => texts.map(escapeRegex).join(anyBytes))
+    .map((expression) => (regex ? expression.replaceAll(anyDigit, '\\d') : expression));
   // Only ASCII has the same bytes in every encoding.
   if (/\P{ASCII}/u.test(required.join())) expressions.push(...otherEncoding);
   const hasInlineFlags = regex && query.includes('(?');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { secretMask } from '../masking/masking';
-import { findRequiredTexts } from './required-texts';
+import { anyDigit, findRequiredTexts } from './required-texts';
 import { escapeRegex } from './ripgrep';
 
 const required = (query: string, regex = true) => findRequiredTexts({ query, regex, caseSensitive: false });
@@ -17,6 +17,7 @@ test.each([
   ],
   [String.raw`(?i)token=\[masked secret\]$`, [['token=']]],
   [String.raw`log(?:in)?\"\n`, [['log', '"']]],
+  [String.raw`\b\d{3}-[0-9]+x\d*`, [[`${anyDigit.repeat(3)}-${anyDigit}`, 'x']]],
   ['go😀?', [['go']]],
   ['用户.*登录', [['用户', '登录']]],
 ])('%s requires its literal text', async (query, texts) => {

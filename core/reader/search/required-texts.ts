@@ -5,7 +5,11 @@ import { escapeRegex, literalForms, type Pattern } from './ripgrep';
 /** A line can match only if it holds every text of one of these lists, in that order. */
 export type RequiredTexts = string[][];
 
+/** Stands for any digit in the required texts of a regular expression. It is a character for private use. */
+export const anyDigit = '\uE000';
+
 const mostLists = 64;
+const longestDigitRun = 16;
 /** A mask supplies its own brackets, and ripgrep takes neither a control character nor half of a surrogate pair. */
 const neverRequired = /[[\]\p{Cc}\p{Cs}]/u;
 /** What JavaScript takes for literal text in ripgrep's `\pL`, `\<`, `[[:alpha:]]` or `a{ 2 }`. */
@@ -22,6 +26,14 @@ export function mayMatchMask({ query, regex }: Pattern): boolean {
  */
 function partsOutsideMasks(text: string): string[] {
   return text.split(neverRequired).filter((part) => !new RegExp(escapeRegex(part), 'iu').test(secretMask));
+}
+
+/** How many digits in a row an element requires. No mask has a digit, so they must all be in the file. */
+function digitsRequiredBy(element: AST.Element): { count: number; isExact: boolean } {
+  const [digit, min, max] =
+    element.type === 'Quantifier' ? [element.element, element.min, element.max] : [element, 1, 1];
+  const count = ['\\d', '[0-9]'].includes(digit.raw) ? Math.min(min, longestDigitRun) : 0;
+  return { count, isExact: count === max };
 }
 
 function requiredByElement(element: AST.Element): RequiredTexts {
@@ -41,8 +53,10 @@ function requiredBySequence({ elements }: AST.Alternative): RequiredTexts {
     text = '';
   };
   for (const element of elements) {
+    const { count, isExact } = digitsRequiredBy(element);
+    text += anyDigit.repeat(count);
     if (element.type === 'Character') text += String.fromCodePoint(element.value);
-    else append(requiredByElement(element));
+    else if (count === 0 || !isExact) append(requiredByElement(element));
   }
   append([[]]);
   return lists;
@@ -55,7 +69,8 @@ async function requiredByRegex(query: string): Promise<RequiredTexts> {
     const tree = new RegExpParser().parsePattern(query, query.startsWith('(?i)') ? '(?i)'.length : 0);
     let isUnderstood = true;
     visitRegExpAST(tree, {
-      onCharacterEnter({ raw, parent }) {
+      onCharacterEnter({ raw, value, parent }) {
+        if (String.fromCodePoint(value) === anyDigit) isUnderstood = false;
         if (parent.type !== 'CharacterClass' && literalOnlyInJavaScript.test(raw)) isUnderstood = false;
       },
     });
