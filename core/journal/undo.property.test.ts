@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesOf, pruneEverything, stateOf } from '../../testing/plans';
 import {
@@ -55,6 +55,12 @@ class SecondWriter {
       this.saves.push(words);
     }
     if (dice.oneIn(2) || project.git('ls-files', '--unmerged')) return;
+    if (existsSync(project.git('rev-parse', '--path-format=absolute', '--git-path', 'MERGE_HEAD'))) {
+      // A commit in a terminal concludes a merge, which the plumbing below would leave half done.
+      project.git('-c', 'core.hooksPath=/dev/null', 'commit', '--message', 'merged in a terminal');
+      this.commits.push(project.git('rev-parse', 'HEAD'));
+      return;
+    }
     const tree = project.git('rev-parse', 'HEAD^{tree}');
     const commit = project.git(
       'commit-tree',

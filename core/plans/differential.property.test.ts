@@ -119,7 +119,13 @@ test.for(seeds(16))('a plan does what plain Git does: seed %i', async (seed, { a
   const departure = findDeparture(plain, plan);
   if (departure) return void (await annotate(departure));
 
-  expect(person.start(), `${about} ${plan.summary}`).toBeNull();
+  const refusal = person.start();
+  const inTheWay = refusal?.match(/untracked working tree files would be overwritten.*\n((?:\t.*\n)+)/)?.[1];
+  if (inTheWay) {
+    expect(plan.preview.filesAtRisk, about).toEqual(expect.arrayContaining(inTheWay.trim().split('\n\t')));
+    return void (await annotate('the card lists an untracked file that Git refuses to overwrite'));
+  }
+  expect(refusal, `${about} ${plan.summary}`).toBeNull();
   for (let stop = 1; stoppedIn(plain); stop++) {
     expect(observe(ours), `${about} at stop ${stop}: ${person.lastOutput}`).toEqual(observe(plain));
     for (const project of [ours, plain]) resolveConflicts(project, `stop ${stop}`);
