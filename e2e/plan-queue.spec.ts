@@ -104,7 +104,7 @@ test('quitting during a plan takes it back first', async ({ sandbox, launch }) =
   holdRebases(repository);
   const before = wholeState(repository);
   await propose(repository, rebase);
-  const window = await launch(repository);
+  const window = await launch(repository, { ownProcess: true });
   const card = cardIn(window.detail);
   await window.command('Show plans');
   await card.getByRole('button', { name: 'Approve rebase' }).click();

@@ -1,9 +1,7 @@
 // Runs every check, or one suite with its own arguments: `test.mjs unit core/git`.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
-import { PassThrough } from 'node:stream';
 import { ensureBundle } from './setup/bundle.mjs';
 import { ensureDependencies } from './setup/dependencies.mjs';
 import { ensureElectron, onElectronNode } from './setup/electron.mjs';
@@ -49,23 +47,15 @@ function readCounts(reportFile) {
   };
 }
 
-/**
- * Starts a suite. Unless it runs alone, its output is held until `output` is read.
- * @param {[string, (reportFile: string) => Invocation]} suite
- */
-function start([name, invocationFor]) {
+/** @param {[string, (reportFile: string) => Invocation]} suite */
+function run([name, invocationFor]) {
+  console.log(`\n== ${name}`);
   const reportFile = join(projectRoot, 'test-results', `${name}.json`);
   rmSync(reportFile, { force: true });
   const { command, args, env } = invocationFor(reportFile);
-  const child = spawn(command, args, { cwd: projectRoot, stdio: only ? 'inherit' : 'pipe', env });
-  const output = new PassThrough({ highWaterMark: 1 << 28 });
-  for (const stream of [child.stdout, child.stderr]) stream?.pipe(output, { end: false });
-  const counts = once(child, 'close').then(([code]) => {
-    output.end();
-    const { passed, failed } = readCounts(reportFile);
-    return { passed, failed: code === 0 ? 0 : Math.max(failed, 1) };
-  });
-  return { name, output, counts };
+  const { status } = spawnSync(command, args, { cwd: projectRoot, stdio: 'inherit', env });
+  const { passed, failed } = readCounts(reportFile);
+  return { passed, failed: status === 0 ? 0 : Math.max(failed, 1) };
 }
 
 /**
@@ -94,17 +84,12 @@ process.env.NODE_COMPILE_CACHE ??= join(projectRoot, 'node_modules', '.cache', '
 // Node reads all these certificates as it starts, and only the tests of packages reach a registry.
 if (!process.env.GITMANAGER_TEST_PACKAGES) delete process.env.NODE_EXTRA_CA_CERTS;
 
-// The suites run together, since a scenario spends much of its time waiting for the window.
-const running = Object.entries(suites)
-  .filter(([name]) => !only || name === only)
-  .map(start);
 let passed = 0;
 let failed = 0;
-for (const { name, output, counts } of running) {
-  console.log(`\n== ${name}`);
-  for await (const chunk of output) process.stdout.write(chunk);
-  passed += (await counts).passed;
-  failed += (await counts).failed;
+for (const suite of Object.entries(suites).filter(([name]) => !only || name === only)) {
+  const counts = run(suite);
+  passed += counts.passed;
+  failed += counts.failed;
 }
 console.log(`\n${passed} passed, ${failed} failed`);
 process.exitCode = failed === 0 ? 0 : 1;
