@@ -92,7 +92,7 @@ async function goOn(project: TestRepository, { id, operation }: Plan): Promise<P
   return isPick && plan.stop?.paths.length === 0 ? goOn(project, plan) : plan;
 }
 
-test.for(seeds(16))('a plan does what plain Git does: seed %i', async (seed, { annotate }) => {
+test.for(seeds(16, [395, 898]))('a plan does what plain Git does: seed %i', async (seed, { annotate }) => {
   Object.assign(process.env, fixedDates);
   const { ours, plain, configuration, scenario } = setUp(seed);
   const about = JSON.stringify([scenario.operation, scenario.commands, Object.fromEntries(configuration)]);

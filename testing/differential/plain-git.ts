@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { lstatSync } from 'node:fs';
 import type { Preview } from '../../core/schemas/plan';
+import { hasCode } from '../../core/schemas/refusal';
 import type { TestRepository } from '../sandbox';
 
 /** With these in the environment, the same commit has the same id in both copies. */
@@ -45,12 +46,20 @@ export function outcomeOf(project: TestRepository): Pick<Preview, 'resultTree' |
   return { resultTree: null, conflicts: [{ commit: project.git('rev-parse', marker), paths }] };
 }
 
+function isFolderOrBelowFile(path: string): boolean {
+  try {
+    return lstatSync(path).isDirectory();
+  } catch (error) {
+    return hasCode(error, 'ENOTDIR');
+  }
+}
+
 /** Resolves every conflict with content that no commit has. */
 export function resolveConflicts(project: TestRepository, content: string): void {
   for (const path of unmergedPaths(project)) {
-    const isFolder = lstatSync(project.path(path), { throwIfNoEntry: false })?.isDirectory();
-    if (!isFolder) project.write({ [path]: null });
-    if (isFolder || path.includes('~')) project.git('update-index', '--force-remove', '--', path);
+    const isBlocked = isFolderOrBelowFile(project.path(path));
+    if (!isBlocked) project.write({ [path]: null });
+    if (isBlocked || path.includes('~')) project.git('update-index', '--force-remove', '--', path);
     else project.write({ [path]: content }).git('update-index', '--add', '--replace', '--', path);
   }
   project

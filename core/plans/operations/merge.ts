@@ -111,7 +111,7 @@ export async function rehearseMerge(
       asked,
       '--no-edit',
       '--no-autostash',
-      ...(message ? ['--no-log', '--message', message] : []),
+      ...(message && (merges || asked !== '--ff-only') ? ['--no-log', '--message', message] : []),
       source,
     ]),
     ...moveHeadTo(state, simulation.tip.id),

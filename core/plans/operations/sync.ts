@@ -30,9 +30,7 @@ export async function rehearseIntegration(
   const { repository, state, signal } = context;
   const { name, commit, forkPoint } = upstream;
   const canFastForward = () => isAncestor(repository, state.head.commit ?? commit, commit, signal);
-  if (strategy === 'ff-only' || (strategy === 'rebase' && (await canFastForward())))
-    return rehearseMerge(context, { source: name }, '--ff-only');
-  if (strategy === 'rebase') {
+  if (strategy === 'rebase' && !(await canFastForward())) {
     const updateRefs = isOn(configValue(state.config, 'rebase.updaterefs'));
     return rehearseRebase(
       context,
@@ -41,8 +39,13 @@ export async function rehearseIntegration(
     );
   }
   const [remote = '.', [ref = '']] = [branchSetting(state, 'remote'), followedRefs(state)];
+  // Even `--ff-only` makes a merge commit under a strategy such as `ours`, so it needs the message too.
   const message = await readPullMessage(repository, { remote, ref, commit }, signal);
-  return rehearseMerge(context, { source: name, message }, pullFastForward(state));
+  return rehearseMerge(
+    context,
+    { source: name, message },
+    strategy === 'merge' ? pullFastForward(state) : '--ff-only',
+  );
 }
 
 /**
