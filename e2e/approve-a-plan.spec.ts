@@ -1,4 +1,4 @@
-import { featureBranch, subjects, uncommittedWork, wholeState } from './support/feature-branch';
+import { featureBranch, subjects, uncommittedWork, wholeState } from '../testing/feature-branch';
 import { expect, test } from './support/fixtures';
 import { commitMenu } from './support/history';
 import { approve, approveUntilPause, cardIn, undo } from './support/plans';
@@ -37,57 +37,6 @@ test('a rebase is shown, approved, undone and redone, and uncommitted work stays
   await window.page.keyboard.press('ControlOrMeta+Shift+Z');
   await expect(window.notice('Redone: Rebase')).toBeVisible();
   expect(wholeState(repository)).toEqual(after);
-});
-
-test('a hard reset names what it puts at risk, and one that is closed is not left waiting', async ({
-  sandbox,
-  launch,
-}) => {
-  const repository = featureBranch(sandbox);
-  repository.git('update-ref', 'refs/remotes/origin/feature', 'HEAD~');
-  const before = wholeState(repository);
-  const window = await launch(repository);
-  const fact = (text: string) => window.dialog.getByRole('listitem').filter({ hasText: text });
-  const plansButton = (name: string) =>
-    window.page.getByRole('button', { name, exact: true, includeHidden: true });
-
-  await commitMenu(window, 'Start', 'Reset to here', 'Hard');
-  await expect(fact('overwritten or deleted')).toContainText('notes.txt');
-  await expect(fact('no longer be on any branch')).toContainText('Refresh the token');
-  await expect(fact('already pushed')).toContainText('Add retries');
-  await expect(plansButton('Plans 1')).toBeVisible();
-  await window.page.keyboard.press('Escape');
-  await expect(plansButton('Plans')).toBeVisible();
-  expect(wholeState(repository)).toEqual(before);
-
-  await commitMenu(window, 'Start', 'Reset to here', 'Hard');
-  await approve(window);
-  expect([subjects(repository), repository.read('notes.txt')]).toEqual([['Start'], 'notes\n']);
-  await window.notice('Undo').getByRole('button', { name: 'Undo' }).click();
-  await expect(window.notice('Undone: ')).toBeVisible();
-  expect(wholeState(repository)).toEqual(before);
-});
-
-test('a rebase conflicts where the card said, and Abort puts everything back', async ({
-  sandbox,
-  launch,
-}) => {
-  const repository = featureBranch(sandbox, { conflicting: true });
-  const before = wholeState(repository);
-  const window = await launch(repository);
-
-  await commitMenu(window, 'Release', 'Rebase onto this');
-  await expect(cardIn(window.dialog)).toContainText(/Refresh the token” will conflict.*client\.ts/);
-  await approveUntilPause(window);
-  const card = cardIn(window.detail);
-  await expect(card).toContainText(/paused at a conflict in:client\.ts/);
-  await expect(card).toContainText(/comes back when the plan ends:notes\.txt/);
-  expect(repository.git('diff', '--name-only', '--diff-filter=U')).toBe('client.ts');
-
-  await card.getByRole('button', { name: 'Abort' }).click();
-  await expect(card.getByRole('status')).not.toHaveText(/paused|running/);
-  expect(wholeState(repository)).toEqual(before);
-  expect(repository.has('.git/rebase-merge')).toBe(false);
 });
 
 test('a merge that is committed by hand names its branch, and offers the work that was set aside', async ({

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { gitmanager } from '../testing/command-line';
+import { subjects } from '../testing/feature-branch';
 import type { TestRepository } from '../testing/sandbox';
 import { expectAccessible } from './support/accessibility';
 import { callbackProject, toAsync } from './support/callbacks';
-import { subjects } from './support/feature-branch';
 import { expect, type Window } from './support/fixtures';
 import { ask, test } from './support/model';
 

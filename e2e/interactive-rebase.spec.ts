@@ -1,4 +1,4 @@
-import { featureBranch, subjects, uncommittedWork } from './support/feature-branch';
+import { featureBranch, subjects, uncommittedWork } from '../testing/feature-branch';
 import { expect, test } from './support/fixtures';
 import { commitMenu } from './support/history';
 import { cardIn } from './support/plans';

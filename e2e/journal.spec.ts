@@ -1,32 +1,7 @@
-import { featureBranch, subjects, wholeState } from './support/feature-branch';
+import { featureBranch, subjects, wholeState } from '../testing/feature-branch';
 import { expect, test } from './support/fixtures';
 import { commitMenu, commitRow } from './support/history';
 import { approve } from './support/plans';
-
-test('undo says first that it would overwrite newer work, and can itself be undone', async ({
-  sandbox,
-  launch,
-}) => {
-  const repository = featureBranch(sandbox);
-  const before = wholeState(repository);
-  const window = await launch(repository);
-  const { page, dialog } = window;
-  await commitMenu(window, 'Start', 'Reset to here', 'Hard');
-  await approve(window);
-  repository.write({ 'notes.txt': 'newer work\n' });
-
-  await expect(page.getByRole('button', { name: /^Undo: / })).toBeEnabled();
-  await page.keyboard.press('ControlOrMeta+Z');
-  await expect(dialog).toContainText(/Newer work in this file will be overwritten\.notes\.txt/);
-  expect(repository.read('notes.txt')).toBe('newer work\n');
-  await dialog.getByRole('button', { name: 'Undo' }).click();
-  await expect(window.notice('Undone: ')).toBeVisible();
-  expect(wholeState(repository)).toEqual(before);
-
-  await window.notice('Redo').getByRole('button', { name: 'Redo' }).click();
-  await expect(window.notice('Redone: ')).toBeVisible();
-  expect([subjects(repository), repository.read('notes.txt')]).toEqual([['Start'], 'newer work\n']);
-});
 
 test('the journal gives one file back, goes back several operations, and forgets', async ({
   sandbox,

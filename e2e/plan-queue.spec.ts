@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { gitmanager, launcher } from '../testing/command-line';
+import { featureBranch, subjects, uncommittedWork, wholeState } from '../testing/feature-branch';
 import type { TestRepository } from '../testing/sandbox';
-import { featureBranch, subjects, uncommittedWork, wholeState } from './support/feature-branch';
 import { expect, test } from './support/fixtures';
 import { cardIn } from './support/plans';
 

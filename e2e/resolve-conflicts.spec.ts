@@ -45,6 +45,8 @@ test('a rebase begun in a terminal is resolved conflict by conflict, and continu
   await banner.getByRole('button', { name: 'Continue' }).click();
 
   await expect(banner).toBeHidden();
+  await window.idle();
+  await expect(detail).not.toContainText('not in conflict');
   expect(repository.git('log', '--format=%s')).toBe('Later\nChange on feature\nChange on main\nStart');
   expect(repository.git('show', 'HEAD:price.ts')).toBe(
     `top on feature\n${middle}bottom on main\nbottom on feature\ntyped`,

@@ -1,4 +1,4 @@
-import type { Sandbox, TestRepository } from '../../testing/sandbox';
+import type { Sandbox, TestRepository } from './sandbox';
 
 /** `feature` is two commits ahead of `main` and one behind, with staged, unstaged and untracked work. */
 export function featureBranch(sandbox: Sandbox, { conflicting = false } = {}) {

@@ -1,0 +1,82 @@
+// @vitest-environment happy-dom
+import '../../testing/page/bridge';
+import { screen, within } from '@testing-library/react';
+import { userEvent } from '@testing-library/user-event';
+import { createElement } from 'react';
+import { expect, test } from 'vitest';
+import { featureBranch, subjects, wholeState } from '../../testing/feature-branch';
+import { sandbox } from '../../testing/isolate';
+import { draw } from '../../testing/page/draw';
+import { propose, run } from '../../testing/plans';
+import { PlanCard } from './PlanCard';
+import { PlansToolbar } from './PlansToolbar';
+import { proposePlan } from './propose';
+
+const text = (element: HTMLElement = document.body) => expect.poll(() => element.textContent);
+const hardReset = { kind: 'reset', mode: 'hard', target: 'HEAD~2' } as const;
+
+test('a hard reset names what it puts at risk, and one that is closed is not left waiting', async () => {
+  const repository = featureBranch(sandbox);
+  repository.git('update-ref', 'refs/remotes/origin/feature', 'HEAD~');
+  const before = wholeState(repository);
+  const page = await draw(repository, PlansToolbar);
+  const fact = async (words: RegExp) => (await screen.findByText(words)).closest('li')?.textContent;
+  const plansButton = screen.getByRole('button', { name: 'Plans' });
+  const plansLabel = () => expect.poll(() => page.refresh().then(() => plansButton.textContent.trim()));
+
+  proposePlan(hardReset);
+  expect(await fact(/overwritten or deleted/)).toContain('notes.txt');
+  expect(await fact(/no longer be on any branch/)).toContain('Refresh the token');
+  expect(await fact(/already pushed/)).toContain('Add retries');
+  await plansLabel().toBe('Plans 1');
+  await userEvent.keyboard('{Escape}');
+  await plansLabel().toBe('Plans');
+  expect(wholeState(repository)).toEqual(before);
+
+  proposePlan(hardReset);
+  await page.click(/^Approve/);
+  await text().toContain('Done: ');
+  expect([subjects(repository), repository.read('notes.txt')]).toEqual([['Start'], 'notes\n']);
+  await page.click('Undo');
+  await text().toContain('Undone: ');
+  expect(wholeState(repository)).toEqual(before);
+});
+
+test('a rebase conflicts where the card said, and Abort puts everything back', async () => {
+  const repository = featureBranch(sandbox, { conflicting: true });
+  const before = wholeState(repository);
+  const { id } = await propose(repository, { kind: 'rebase', onto: 'main' });
+  const page = await draw(repository, () => createElement(PlanCard, { id }));
+  const card = await screen.findByRole('article');
+
+  await text(card).toMatch(/Refresh the token” will conflict.*client\.ts/);
+  await page.click(/^Approve/);
+  await text(card).toMatch(/paused at a conflict in:client\.ts/);
+  await text(card).toMatch(/comes back when the plan ends:notes\.txt/);
+  expect(repository.git('diff', '--name-only', '--diff-filter=U')).toBe('client.ts');
+
+  await page.click('Abort');
+  await text(within(card).getByRole('status')).not.toMatch(/paused|running/);
+  expect(wholeState(repository)).toEqual(before);
+  expect(repository.has('.git/rebase-merge')).toBe(false);
+});
+
+test('undo says first that it would overwrite newer work, and can itself be undone', async () => {
+  const repository = featureBranch(sandbox);
+  const before = wholeState(repository);
+  await run(repository, hardReset);
+  repository.write({ 'notes.txt': 'newer work\n' });
+  const page = await draw(repository, PlansToolbar);
+
+  await page.click(/^Undo: /);
+  const dialog = await page.dialog();
+  await text(dialog).toMatch(/Newer work in this file will be overwritten\.notes\.txt/);
+  expect(repository.read('notes.txt')).toBe('newer work\n');
+  await page.click('Undo', dialog);
+  await text().toContain('Undone: ');
+  expect(wholeState(repository)).toEqual(before);
+
+  await page.click('Redo');
+  await text().toContain('Redone: ');
+  expect([subjects(repository), repository.read('notes.txt')]).toEqual([['Start'], 'newer work\n']);
+});
