@@ -6,6 +6,7 @@ import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import { type Message, msg } from '../schemas/message';
 import { hasCode } from '../schemas/refusal';
+import { firstFew } from '../schemas/text';
 
 const names = [...contentAttributes, 'text', 'eol'] as const;
 type Rules = Attributes<(typeof names)[number]>;
@@ -100,7 +101,7 @@ export async function explainStaysModified(
   }
   return [...Map.groupBy(broken, ({ rule }) => rule)].map(([rule, files]) => {
     const paths = files.map(({ path }) => path);
-    const named = [...paths.slice(0, mostNamed), ...(paths.length > mostNamed ? ['…'] : [])].join(', ');
+    const named = firstFew(paths, mostNamed).join(', ');
     return rule === 'filter=lfs'
       ? msg`${named} will stay modified: what is committed predates the Git LFS rule in .gitattributes. To end that, run "git add --renormalize" on it and commit.`
       : rule === 'text'

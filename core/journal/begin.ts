@@ -73,23 +73,26 @@ async function requireNothingNewer(transaction: Transaction, state: RepositorySt
   if (changed !== undefined) throw changedMeanwhile(changed);
 }
 
-function snapshotFailure({ repository }: WriteLock, error: unknown): unknown {
+function snapshotFailure({ repository }: WriteLock, error: unknown, cleanUpError?: unknown): unknown {
   const { code, message, output } = Refusal.from(error);
-  if (code !== 'storage_failed' && code !== 'internal') return error;
+  if (code !== 'storage_failed' && code !== 'internal' && !cleanUpError) return error;
   return new Refusal(
     'storage_failed',
     msg`The snapshot could not be written, so nothing was changed.`,
     msg`Check the free space and the permissions of ${repository.storeDir}, then try again.`,
-    output ?? message,
+    [output ?? message, ...(cleanUpError ? [Refusal.from(cleanUpError).message] : [])].join('\n'),
   );
 }
 
 /** Takes the snapshot and writes the journal entry. If this fails, nothing in the repository has changed. */
-export async function beginTransaction(lock: WriteLock, intent: Intent): Promise<Transaction> {
+export async function beginTransaction(
+  lock: WriteLock,
+  intent: Intent,
+  state: RepositoryState,
+): Promise<Transaction> {
   const { repository } = lock;
   const { id = newStoreId(), kind = 'action', plan = null, undoes = [], undoable = kind !== 'step' } = intent;
   const { summary, pushMode, pause, allOrNothing, returnsTo, submodules, setAside } = intent;
-  const state = await readStateBeforeRun(lock, intent);
   try {
     const { snapshot, stamps, live } = await takeSnapshot(repository, id, state, intent);
     const entry: Entry = {
@@ -115,7 +118,9 @@ export async function beginTransaction(lock: WriteLock, intent: Intent): Promise
     try {
       removeUnretained(repository);
       retainOnly(repository, id, []);
-    } catch {}
+    } catch (second) {
+      throw snapshotFailure(lock, error, second);
+    }
     throw snapshotFailure(lock, error);
   }
 }

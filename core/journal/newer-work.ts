@@ -61,7 +61,7 @@ export async function findWrittenByOthers(
   uncommitted: readonly string[],
 ): Promise<string[]> {
   const [disk, unstaged] = [new Disk(repository.root), new Set(state.unstaged)];
-  const mayBeCutShort = (size: number) => (live?.mayHavePartialWrites ?? true) && size % blockBytes === 0;
+  const mayBeCutShort = (size: number) => (live?.wasCutShort ?? true) && size % blockBytes === 0;
   const ids = new Map<string, string>();
   for (const path of uncommitted) {
     const stages = state.staged.get(path)?.stages ?? [];

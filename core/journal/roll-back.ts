@@ -104,7 +104,7 @@ function leaveOthersFiles(
   // lint-staged hides unstaged work while it runs, and cannot give that back if it is stopped.
   const unstaged = new Set(state.unstaged);
   const isStillHidden = (path: string) =>
-    live.mayHavePartialWrites &&
+    live.wasCutShort &&
     (after.files.get(path)?.kind === 'absent' || (live.unstaged.has(path) && !unstaged.has(path)));
   for (const path of snapshot.changedByHooks) {
     if (work.includes(path) || isStillHidden(path) || (isStopped && state.staged.has(path))) continue;

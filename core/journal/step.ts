@@ -1,5 +1,5 @@
 import type { WriteLock } from '../git/lock';
-import { beginTransaction } from './begin';
+import { beginTransaction, readStateBeforeRun } from './begin';
 import { closeTransaction } from './close';
 import type { Intent, Transaction } from './transaction';
 
@@ -12,7 +12,8 @@ export async function runAsStep<T>(
   intent: Intent,
   work: (transaction: Transaction) => Promise<T>,
 ): Promise<T> {
-  const transaction = await beginTransaction(lock, { ...intent, kind: 'step' });
+  const step: Intent = { ...intent, kind: 'step' };
+  const transaction = await beginTransaction(lock, step, await readStateBeforeRun(lock, step));
   const outcome = work(transaction);
   await Promise.allSettled([outcome]);
   await closeTransaction(transaction, 'done');

@@ -4,6 +4,7 @@ import type { Repository } from '../git/repository';
 import { GitKilled } from '../git/run';
 import { msg } from '../schemas/message';
 import { hasCode, Refusal } from '../schemas/refusal';
+import { firstFew } from '../schemas/text';
 import { beginTransaction, readStateBeforeRun, requireSameRefs } from './begin';
 import { closeTransaction } from './close';
 import { separateFromWorktree } from './content';
@@ -22,10 +23,7 @@ import { withJournal } from './with-journal';
 const mostPathsNamed = 3;
 
 function withHookChanges({ code, reason, nextStep, output }: Refusal, changed: readonly string[]): Refusal {
-  const paths = [...new Set(changed)];
-  const names = [...paths.slice(0, mostPathsNamed), ...(paths.length > mostPathsNamed ? ['…'] : [])].join(
-    ', ',
-  );
+  const names = firstFew([...new Set(changed)], mostPathsNamed).join(', ');
   const hint = msg`${nextStep} Files changed while a hook ran (${names}). Undo brings back what they held before.`;
   return new Refusal(code, reason, hint, output);
 }
@@ -82,7 +80,7 @@ export async function pauseOrClose(transaction: Transaction): Promise<void> {
 export async function transact<T>(where: Repository | WriteLock, intent: Intent, work: Work<T>): Promise<T> {
   if (!('repository' in where)) return withJournal(where, (lock) => transact(lock, intent, work), intent);
   const state = await readStateBeforeRun(where, intent);
-  const transaction = await beginTransaction(where, { ...intent, state });
+  const transaction = await beginTransaction(where, intent, state);
   let result: T;
   try {
     await setWorkAside(transaction, state);
@@ -90,7 +88,7 @@ export async function transact<T>(where: Repository | WriteLock, intent: Intent,
     result = await work(transaction);
   } catch (error) {
     if (transaction.live)
-      transaction.live.mayHavePartialWrites =
+      transaction.live.wasCutShort =
         error instanceof GitKilled || hasCode(Refusal.from(error), 'storage_failed', 'cancelled');
     try {
       if (error instanceof GitKilled) await clearDeadLocks(transaction);

@@ -64,8 +64,8 @@ export interface LiveRun {
   hooksMayRun: boolean;
   resetsFiles: boolean;
   stagesAnything: boolean;
-  /** Git was killed or could not write, so it may have left half of a file. */
-  mayHavePartialWrites?: boolean;
+  /** Git was killed, cancelled or could not write, so it or a hook may have left its work half done. */
+  wasCutShort?: boolean;
   /** The stamp that each unrelated file had before the run. */
   unrelatedStamps: ReadonlyMap<string, string>;
   /** The tracked files that had been edited before the run. */

@@ -20,6 +20,13 @@ export async function runGit(lock: WriteLock, args: readonly string[], options: 
     // With `rerere.autoUpdate`, Git stops at a conflict but leaves nothing unmerged. That is a pause, not a
     // failure.
     if (/^Staged '.*' using previous resolution\.$/m.test(output ?? '')) return;
+    if (/^Not committing merge; /m.test(output ?? ''))
+      throw new Refusal(
+        'hook_failed',
+        msg`A hook stopped the merge commit.`,
+        msg`Mend what it names, and try again.`,
+        output,
+      );
     const path = /^error: unable to read sha1 file of (.+) \(\w+\)$/m.exec(output ?? '')?.[1];
     if (path === undefined) throw error;
     throw new Refusal(

@@ -100,7 +100,7 @@ export class Refusal extends Error {
     );
   }
 
-  toJSON(): RefusalData {
+  toData(): RefusalData {
     const { code, reason: message, nextStep: hint, output } = this;
     return { code, message, hint, ...(output ? { output } : {}) };
   }

@@ -6,3 +6,8 @@ export function cutAt(text: string, length: number): string {
 export function withoutLineEnd(line: string): string {
   return line.replace(/\r?\n$/, '');
 }
+
+/** The first `most` items, then an ellipsis if there are more. */
+export function firstFew(items: readonly string[], most: number): string[] {
+  return items.length > most ? [...items.slice(0, most), '…'] : [...items];
+}

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { gitmanager, launcher } from '../../testing/command-line';
 import { sandbox } from '../../testing/isolate';
+import { diverge, runUntilPause } from '../../testing/plans';
 
 test('tool lists the tools and calls one, and cite checks what it cited', async () => {
   const project = sandbox.repository('项目 (副本)').write({ 'src/文件 (1).txt': 'one\ntwo\n' });
@@ -116,4 +117,14 @@ test.runIf(process.platform === 'linux')('a window that cannot start is a failur
     code: 1,
     stderr: expect.stringContaining('The window ended unexpectedly'),
   });
+});
+
+test('aborting a plan says where the edits made during its pause are kept', async () => {
+  const { project } = diverge(sandbox.repository(), { conflict: true });
+  const { id } = await runUntilPause(project, { kind: 'merge', source: 'main' });
+  project.write({ 'shared.txt': 'half resolved\n' });
+  const { stderr } = await gitmanager(project, ['plan', 'abort', id]);
+  const [, entry] = /gitmanager journal files (\S+)"/.exec(stderr) ?? [];
+  const kept = await gitmanager(project, ['journal', 'take', entry, 'shared.txt', '--print']);
+  expect(kept.stdout, stderr + kept.stderr).toBe('half resolved\n');
 });

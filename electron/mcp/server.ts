@@ -59,7 +59,7 @@ function notServed(wanted: string, names: readonly string[]): ToolOutcome {
     msg`This server was not started on ${wanted}.`,
     msg`It serves: ${names.join(', ')}.`,
   );
-  return { error: refusal.toJSON() };
+  return { error: refusal.toData() };
 }
 
 function announceListChanges(server: Server, repositories: readonly Repository[]): void {

@@ -53,6 +53,14 @@ export function show(view: View, { replace = false } = {}): void {
   });
 }
 
+/** Forgets the views of a kind that has nothing left to show, and returns to the view before them. */
+export function leaveViews(kind: View['kind']): void {
+  useViewHistory.setState(({ views, at }) => {
+    const isKept = (view: View) => view.kind !== kind;
+    return { views: views.filter(isKept), at: views.slice(0, at + 1).filter(isKept).length - 1 };
+  });
+}
+
 export function go(step: -1 | 1): void {
   useViewHistory.setState(({ views, at }) => ({ at: views[at + step] ? at + step : at }));
 }

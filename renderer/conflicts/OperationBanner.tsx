@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import type { Stop } from '../../core/schemas/conflict';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
-import { show, useView } from '../app/navigation';
+import { leaveViews, show, useView } from '../app/navigation';
 import { notifyFailure } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
 import { useApi } from '../app/window-state';
@@ -45,6 +45,7 @@ function StopActions({ stop }: { stop: Stop }) {
     await mutateAsync(action).finally(() => dropUsedMessage(api));
     const path = (await api('conflicts.stop', undefined))?.conflicts[0];
     if (path) show({ kind: 'conflict', path });
+    else leaveViews('conflict');
   }
 
   function confirm(action: 'continue' | 'skip' | 'abort', explanation: string) {

@@ -74,12 +74,16 @@ function snapshot(repository: Repository) {
     const state = await readRepositoryState(repository, undefined, 'all');
     const files = changedPaths(state);
     strictEqual(files.length, dirtyFiles);
-    const { entry } = await beginTransaction(lock, {
-      ...{ kind: 'plan', summary: verbatim('Benchmark'), state, commands: ['rebase'] },
-      refs: new Map([['refs/heads/feature', state.refs.get('refs/heads/main')]]),
-      files,
-      staged: files,
-    });
+    const { entry } = await beginTransaction(
+      lock,
+      {
+        ...{ kind: 'plan', summary: verbatim('Benchmark'), state, commands: ['rebase'] },
+        refs: new Map([['refs/heads/feature', state.refs.get('refs/heads/main')]]),
+        files,
+        staged: files,
+      },
+      state,
+    );
     removeEntry(repository, entry);
   });
 }

@@ -1,6 +1,7 @@
 import { citationLink } from '../../schemas/citation';
 import { type Message, msg } from '../../schemas/message';
 import type { DiffFile } from '../../schemas/reading';
+import { firstFew } from '../../schemas/text';
 import { diffBlock, escapeMarkdown, inlineCode, lineCounts } from './markdown';
 import { type ChangedSection, importsSection, type SectionSide, unnamedSection } from './sections';
 
@@ -28,8 +29,7 @@ function describeSectionChange({ name, added, removed, survives }: ChangedSectio
 }
 
 export function links({ citations }: SectionSide): string {
-  const shown = citations.slice(0, limits.citations).map(citationLink);
-  return [...shown, ...(citations.length > shown.length ? ['…'] : [])].join(' ');
+  return firstFew(citations.map(citationLink), limits.citations).join(' ');
 }
 
 /** Quotes a short change or a changed declaration as a diff block. Other changes are not quoted. */

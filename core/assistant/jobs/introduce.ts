@@ -1,7 +1,7 @@
 import { fullName, type SymbolInfo } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { ReadFileResult } from '../../schemas/reading';
-import { cutAt } from '../../schemas/text';
+import { cutAt, firstFew } from '../../schemas/text';
 import type { ContextBuilder } from '../context/context-builder';
 import { keepDefinition } from '../context/symbols';
 import { escapeMarkdown, inlineCode } from '../explain/markdown';
@@ -38,10 +38,7 @@ function firstProse(readme: string): string | undefined {
 }
 
 function names(paths: readonly string[]): string {
-  return [
-    ...paths.slice(0, limits.listed).map(inlineCode),
-    ...(paths.length > limits.listed ? ['…'] : []),
-  ].join(', ');
+  return firstFew(paths.map(inlineCode), limits.listed).join(', ');
 }
 
 /** Formats symbols with their citations. A script is shown by its path, since many have the same name. */

@@ -2,6 +2,7 @@ import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
 import { Refusal } from '../../schemas/refusal';
+import { firstFew } from '../../schemas/text';
 import type { Graph, GraphSymbol } from '../graph';
 import { prefer } from '../prefer';
 import { byLocation, type Paging, pageOfEach, toSymbolInfo } from './results';
@@ -74,8 +75,10 @@ export function findSymbols(
 }
 
 function listCandidates(symbols: readonly GraphSymbol[]): string {
-  const shown = symbols.slice(0, maxCandidates).map((one) => `${fullName(one)} (${one.path}:${one.line})`);
-  return [...shown, ...(symbols.length > shown.length ? ['…'] : [])].join(', ');
+  return firstFew(
+    symbols.map((one) => `${fullName(one)} (${one.path}:${one.line})`),
+    maxCandidates,
+  ).join(', ');
 }
 
 function notFound(graph: Graph, { symbol, path, line }: SymbolSelector, sameNamed: GraphSymbol[]): Refusal {

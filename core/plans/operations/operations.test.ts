@@ -182,6 +182,7 @@ test.each<[string, Operation]>([
   const plan = await propose(project, operation);
   expect(plan.preview.unforeseen.join()).toContain(hook);
   await expect(approve(project, plan)).rejects.toMatchObject({
+    message: expect.stringContaining('hook'),
     output: expect.stringContaining('not today'),
   });
   expect([stateOf(project), project.has('.git/MERGE_HEAD')]).toEqual([before, false]);

@@ -4,6 +4,7 @@ import { readText } from '../../git/run';
 import type { RepositoryContext, RepositoryState } from '../../journal/repository-state';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
+import { firstFew } from '../../schemas/text';
 import type { PushTarget } from '../push-target';
 import { headLabel } from '../rehearsal';
 
@@ -52,7 +53,7 @@ async function tagNotes(
     { signal },
   );
   const tags = listed.match(/(?<=^tag ).+/gm) ?? [];
-  const names = [...tags.slice(0, mostTagsNamed), ...(tags.length > mostTagsNamed ? ['…'] : [])].join(', ');
+  const names = firstFew(tags, mostTagsNamed).join(', ');
   if (tags.length > 0)
     return [msg`push.followTags also pushes the annotated tags that ${remote} lacks, such as: ${names}.`];
   return [...state.refs.keys()].some((ref) => ref.startsWith('refs/tags/'))

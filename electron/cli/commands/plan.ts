@@ -4,6 +4,7 @@ import { Refusal } from '../../../core/schemas/refusal';
 import type { GuardedCommand } from '../guarded-command';
 import { invocation } from '../invocation';
 import { cardText, outcomeText, planLine } from '../plan-text';
+import { printNote } from '../terminal';
 import { addJournalCommands, mentionInterrupted } from './journal';
 
 const resumeHelp = {
@@ -98,8 +99,16 @@ export function addPlanCommands(program: GuardedCommand): void {
       .option('-y, --yes', 'accepted for scripts; nothing is asked')
       .action(async (id: string, _options, command: Command) => {
         const [cli, engine] = [invocation(command), await import('../engine')];
-        const result = await engine.resumePlan(await cli.repository(), id, action, cli.runOptions());
+        const repository = await cli.repository();
+        const began = new Date().toISOString();
+        const result = await engine.resumePlan(repository, id, action, cli.runOptions());
         cli.print(result, () => outcomeText(result));
+        const { entries } = await engine.readJournal(repository, 2);
+        const kept = entries.find(({ kind, createdAt }) => kind === 'step' && createdAt >= began);
+        if (action !== 'continue' && kept?.fileCount)
+          printNote(
+            `The files that this replaced are kept. "gitmanager journal files ${kept.id}" lists them.`,
+          );
       });
   }
 
