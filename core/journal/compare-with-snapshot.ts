@@ -98,7 +98,11 @@ async function recordIndex(
 
   // A reset also drops the files that were added with `--intent-to-add`.
   const resets = moves.isHeadOwn && snapshot.declared.commands.includes('reset');
-  const flagged = [...snapshot.flags.keys(), ...state.flags.keys()].filter((path) => resets || isOwn(path));
+  // A rebase drops the flag of a submodule that one of its commits adds, even if it ends as it began.
+  const replays = moves.isHeadOwn && snapshot.setAside !== null;
+  const flagged = [...snapshot.flags.keys(), ...state.flags.keys()].filter(
+    (path) => resets || isOwn(path) || (replays && !state.flags.has(path)),
+  );
   recordDifferences(flagged, inBoth(snapshot.flags, state.flags), [before.flags, after.flags]);
   // Git drops a flag together with its index entry, so restoring the entry has to restore the flag.
   for (const path of before.index.keys()) {

@@ -121,3 +121,15 @@ test('a plan ends although its hook leaves a program running', async () => {
   project.script('.git/hooks/post-merge', `(while test -d "${project.root}"; do sleep 0.2; done) &`);
   expect((await run(project, { kind: 'merge', source: 'main' })).state).toBe('done');
 });
+
+test('a file that is set aside does not count as edited because a merge changes its line endings', async () => {
+  const project = sandbox.repository();
+  project.commit('base', { '.gitattributes': '*.txt eol=crlf\n', 'a.txt': 'one\r\ntwo\r\n', gone: 'x' });
+  project.git('switch', '--quiet', '--create', 'side');
+  project.write({ '.gitattributes': '*.txt -text\n' }).git('commit', '--message=bytes', '.gitattributes');
+  project.git('switch', '--quiet', 'main');
+  project.commit('other', { other: 'x' });
+  project.write({ 'a.txt': null });
+  await run(project, { kind: 'merge', source: 'side' });
+  expect(project.git('status', '--porcelain')).toBe(' D a.txt');
+});

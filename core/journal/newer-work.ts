@@ -14,10 +14,10 @@ import type { Repository } from '../git/repository';
 import { readText } from '../git/run';
 import { findContent, megabyte } from './content';
 import { Disk, gitModeOf } from './disk';
-import { readFile } from './read-files';
+import { readFile, readFiles } from './read-files';
 import { changedPaths, type RepositoryState } from './repository-state';
 import { checkoutOf } from './restore';
-import type { FileState, PartialState } from './stored-state';
+import { type FileState, type PartialState, rawFiles } from './stored-state';
 import { keepAsFile, type Transaction } from './transaction';
 import { writeFileAt } from './write-files';
 
@@ -42,6 +42,25 @@ export async function findUncommittedFiles(
     present.filter((path) => !changed.has(path)),
   );
   return present.filter((path) => !tracked.has(path));
+}
+
+/** Lists the set-aside files that someone has written to, apart from what hooks left at the last pause. */
+export async function findEditedSetAsideFiles({ repository, snapshot }: Transaction, state: RepositoryState) {
+  const paths = await findUncommittedFiles(repository, state, snapshot.setAside?.notWritten ?? []);
+  const files = rawFiles(await readFiles(repository, state, paths));
+  return files.filter(
+    ([path, { id }]) => id !== snapshot.leftByHooks?.[path] && id !== snapshot.checkedOut?.[path],
+  );
+}
+
+/** Before a pause, records what hooks wrote to set-aside files, so that it is not later taken for a person's edit. */
+export async function noteFilesLeftByHooks(transaction: Transaction, state: RepositoryState): Promise<void> {
+  const { snapshot, live } = transaction;
+  if (!live?.hooksMayRun) return;
+  for (const [path, { id }] of await findEditedSetAsideFiles(transaction, state)) {
+    if (!snapshot.editedByOthers.includes(path))
+      snapshot.leftByHooks = { ...snapshot.leftByHooks, [path]: id };
+  }
 }
 
 /** Returns the id that Git gives a file's content at this path, after its filters. */

@@ -44,13 +44,19 @@ async function tryToRestore(
 
   const disk = new Disk(repository.root);
   const differing: string[] = [];
+  const abortedHookOutput = new Set<string>();
   for (const path of await findUncommittedFiles(repository, state, wanted.files.keys())) {
     const current = await readFile(repository, disk, path);
     if (isSameFile(current, wanted.files.get(path))) wanted.files.delete(path);
+    else if ('id' in current && current.id === snapshot.checkedOut?.[path]) continue;
     else if (!isSameFile(current, snapshot.files.get(path))) differing.push(path);
+    if (overwritesEdits && 'id' in current && current.id === snapshot.leftByHooks?.[path])
+      abortedHookOutput.add(path);
   }
   const { possiblyOwn = [], onHead = [] } = Object.groupBy(differing, (path) =>
-    mayBeOwn(path) || isConflicted(state.staged.get(path)?.stages ?? []) ? 'possiblyOwn' : 'onHead',
+    mayBeOwn(path) || abortedHookOutput.has(path) || isConflicted(state.staged.get(path)?.stages ?? [])
+      ? 'possiblyOwn'
+      : 'onHead',
   );
   const onIndex = overwritesEdits ? [] : await findWrittenByOthers(transaction, state, possiblyOwn);
   const newConflicts = await mergeNewerEdits(transaction, wanted, state, { onHead, onIndex });

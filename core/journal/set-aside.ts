@@ -8,6 +8,7 @@ import { msg } from '../schemas/message';
 import { changedFolders } from './compare-with-snapshot';
 import { mergeWork } from './merge-work';
 import { type Objects, unpackMissing } from './packs';
+import { readFiles } from './read-files';
 import type { RepositoryState } from './repository-state';
 import { checkoutOf, restore } from './restore';
 import { restoreWork } from './restore-work';
@@ -18,6 +19,7 @@ import {
   type FileState,
   type Head,
   type PartialState,
+  rawFiles,
   type Snapshot,
 } from './stored-state';
 import { saveTransaction, type Transaction } from './transaction';
@@ -36,6 +38,10 @@ export async function setWorkAside(transaction: Transaction, state: RepositorySt
     if (state.flags.has(path)) target.flags.set(path, null);
   }
   await restore(transaction, target, state);
+  if (!files.keys().some((path) => /(?:^|\/)\.gitattributes$/.test(path))) return;
+  const written = rawFiles(await readFiles(transaction.repository, state, setAside.work));
+  transaction.snapshot.checkedOut = Object.fromEntries(written.map(([path, { id }]) => [path, id]));
+  saveTransaction(transaction);
 }
 
 /** Merges the snapshot's work at these paths onto the commit `to`. */

@@ -1,6 +1,7 @@
 import { entryId, isSubmodule, readTreeEntries } from '../git/commands/diff-tree';
 import type { Stages } from '../git/commands/index-state';
 import { distinctIds } from '../git/commands/rev-list';
+import { collidesWith } from '../git/files/work-paths';
 import { hooksRunBy } from '../git/programs/run-by-commands';
 import type { Repository } from '../git/repository';
 import { keepFiles } from './content';
@@ -151,20 +152,16 @@ export async function saveFiles(
   return { files, unrelatedFiles: unrelatedFiles.files, stamps, live };
 }
 
-function declaredChangesOf({
-  commands = [],
-  refs = new Map(),
-  head,
-  subjects = [],
-  stashes = [],
-  staged = [],
-  config = [],
-}: Scope): DeclaredChanges {
+function declaredChangesOf(scope: Scope, state: RepositoryState): DeclaredChanges {
+  const { commands = [], refs = new Map(), head, subjects = [], stashes = [], config = [] } = scope;
+  const staged = scope.staged === 'any' ? [] : (scope.staged ?? []);
+  // Staging the file `a` takes `a/b` out of the index, and the other way round.
+  const displaced = state.staged.keys().filter(collidesWith(staged));
   return {
     ...{ commands: [...commands], subjects: [...subjects], stashes: [...stashes], config: [...config] },
     ...(head && { head }),
     refs: new Map([...refs].filter((pair): pair is [string, string | null] => pair[1] !== undefined)),
-    staged: staged === 'any' ? [] : [...staged],
+    staged: [...new Set([...staged, ...displaced])],
     resumedAt: new Map(),
   };
 }
@@ -197,7 +194,7 @@ export async function takeSnapshot(
   state: RepositoryState,
   intent: Intent,
 ) {
-  const declared = declaredChangesOf(intent);
+  const declared = declaredChangesOf(intent, state);
   const [saved, tags] = [
     await saveFiles(repository, owner, state, intent),
     await saveCommits(repository, owner, state, declared),

@@ -158,6 +158,13 @@ export const snapshotSchema = partialStateSchema
      * `notWritten` is the part of `work` that the operation itself does not write.
      */
     setAside: z.object({ work: paths, untracked: paths, notWritten: paths }).nullable(),
+    /**
+     * The content ids of the files that took the place of set-aside work. It is recorded only if `.gitattributes` may
+     * change, after which Git reports such a file as edited although nobody touched it.
+     */
+    checkedOut: z.record(z.string(), z.string()).optional(),
+    /** The content ids of set-aside files that changed while a hook could run, as they were when the run paused. */
+    leftByHooks: z.record(z.string(), z.string()).optional(),
     declared: declaredChangesSchema,
   });
 /**

@@ -9,7 +9,7 @@ import { beginTransaction, readStateBeforeRun, requireSameRefs } from './begin';
 import { closeTransaction } from './close';
 import { separateFromWorktree } from './content';
 import { clearDeadLocks } from './git-locks';
-import { findUncommittedFiles } from './newer-work';
+import { findEditedSetAsideFiles, noteFilesLeftByHooks } from './newer-work';
 import { readStateAfterRun } from './own-change';
 import { conflictedPaths, readRepositoryState } from './repository-state';
 import { rollBack } from './roll-back';
@@ -46,7 +46,7 @@ export async function pauseOrClose(transaction: Transaction): Promise<void> {
   const { repository, snapshot, entry } = transaction;
   try {
     if (entry.pause && (await isStillStopped(repository, entry, await findStoppedOperation(repository)))) {
-      await readStateAfterRun(transaction);
+      await noteFilesLeftByHooks(transaction, await readStateAfterRun(transaction));
       // From now on, a change to an unrelated file is taken to be a person's.
       snapshot.unrelatedFiles.clear();
       await separateFromWorktree(
@@ -118,9 +118,7 @@ export async function resumeTransaction(
   snapshot.unrelatedFiles = new Map(
     [...unrelatedFiles].filter(([path]) => !state.staged.has(path) || edited.has(path)),
   );
-  snapshot.editedByOthers.push(
-    ...(await findUncommittedFiles(repository, state, snapshot.setAside?.notWritten ?? [])),
-  );
+  snapshot.editedByOthers.push(...(await findEditedSetAsideFiles(transaction, state)).map(([path]) => path));
   if (state.head.commit && state.head.ref === snapshot.head.ref)
     snapshot.declared.resumedAt.set(state.head.ref ?? 'HEAD', state.head.commit);
   transaction.live = live;

@@ -55,9 +55,11 @@ class SecondWriter {
       this.saves.push(words);
     }
     if (dice.oneIn(2) || project.git('ls-files', '--unmerged')) return;
-    if (existsSync(project.git('rev-parse', '--path-format=absolute', '--git-path', 'MERGE_HEAD'))) {
-      // A commit in a terminal concludes a merge, which the plumbing below would leave half done.
-      project.git('-c', 'core.hooksPath=/dev/null', 'commit', '--message', 'merged in a terminal');
+    const hasState = (name: string) =>
+      existsSync(project.git('rev-parse', '--path-format=absolute', '--git-path', name));
+    if (!hasState('rebase-merge') && ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].some(hasState)) {
+      // A commit in a terminal concludes a merge or a pick, which the plumbing below would leave half done.
+      project.git('-c', 'core.hooksPath=/dev/null', 'commit', '--allow-empty', '--message', 'in a terminal');
       this.commits.push(project.git('rev-parse', 'HEAD'));
       return;
     }
@@ -163,7 +165,7 @@ function folderMode(project: TestRepository) {
   return stats?.isDirectory() && stats.mode;
 }
 
-test.each(seeds(16, [121, 228]))('random plans lose no byte: seed %i', async (seed) => {
+test.each(seeds(16, [121, 228, 768, 791, 797]))('random plans lose no byte: seed %i', async (seed) => {
   const dice = new Dice(seed);
   const shared = randomRepository(dice);
   growHistory(shared, dice);

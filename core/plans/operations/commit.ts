@@ -9,7 +9,7 @@ import { diffTrees, readTreeEntries, type TreeEntry } from '../../git/commands/d
 import { asStages, resolvedEntry } from '../../git/commands/index-state';
 import { resolveCommit } from '../../git/commands/rev-parse';
 import { scratchIndex, withScratchFolder } from '../../git/files/scratch';
-import { requireWorkPath } from '../../git/files/work-paths';
+import { collidesWith, requireWorkPath } from '../../git/files/work-paths';
 import type { WriteLock } from '../../git/lock';
 import { ScratchCommits } from '../../git/merging/scratch-commits';
 import type { Repository } from '../../git/repository';
@@ -164,7 +164,7 @@ async function rehearseCommit(
     simulated: { conflict: null, copied: new Set(), fates: new Map(made.map((id) => [id, 'new'])) },
     dependsOn: trees,
     subjects: commits.map(({ message }) => firstLineOf(message)),
-    unstages: restaged.filter((path) => state.staged.has(path)),
+    unstages: [...state.staged.keys()].filter(collidesWith(restaged)),
     saves: taken,
     warnings: [
       ...picker.warnings,
