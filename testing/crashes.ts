@@ -14,6 +14,7 @@ import type { TestRepository } from './sandbox';
 const commandLine = fileURLToPath(new URL('../out/main/cli.js', import.meta.url));
 /** Every step takes minutes, so a quick run takes every few. `GITMANAGER_FIRST_SEED` varies which. */
 const everyStep = Boolean(process.env.GITMANAGER_EVERY_STEP);
+export const crashTimeout = everyStep ? 3_600_000 : 300_000;
 const signals = ['SIGKILL', 'SIGKILL', 'SIGTERM', 'SIGHUP'];
 
 /** A `git` that signals its caller at one step. Each write, and each pack for a snapshot, has a step before and after. */

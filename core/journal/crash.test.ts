@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { crashes, start } from '../../testing/crashes';
+import { crashes, crashTimeout, start } from '../../testing/crashes';
 import { sandbox } from '../../testing/isolate';
 import { twentyLines } from '../../testing/lines';
 import { approve, diverge, makeDirty, propose, run, stateOf, undoLast } from '../../testing/plans';
@@ -54,7 +54,7 @@ const operations: Operation[] = [
   },
 ];
 
-describe.skipIf(process.platform === 'win32')('nothing is lost', { timeout: 300_000 }, () => {
+describe.skipIf(process.platform === 'win32')('nothing is lost', { timeout: crashTimeout }, () => {
   test.each(operations)('when killed during $kind', async (operation) => {
     const original = dirtyProject();
     const [before, plan] = [stateOf(original), await propose(original, operation)];

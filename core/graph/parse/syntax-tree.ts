@@ -1,0 +1,42 @@
+import { createRequire } from 'node:module';
+import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
+import type { FileType } from './file-type';
+
+const maxParseMilliseconds = 20_000;
+
+let ready: Promise<void> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+async function loadParser(grammar: string): Promise<Parser> {
+  ready ??= Parser.init();
+  await ready;
+  const file = `@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`;
+  return new Parser().setLanguage(await Grammar.load(createRequire(import.meta.url).resolve(file)));
+}
+
+/**
+ * Parses a file's text and gives the root of its syntax tree to `read`. The tree is freed afterwards, so the result
+ * must hold no node. Returns `undefined` if parsing takes too long, or the code nests deeper than the stack.
+ */
+export async function readSyntaxTree<Result>(
+  { language, grammar }: FileType,
+  text: string,
+  read: (root: Node) => Result,
+): Promise<Result | undefined> {
+  const loading = parsers.get(grammar) ?? loadParser(grammar);
+  parsers.set(grammar, loading);
+  const parser = await loading;
+  const deadline = performance.now() + maxParseMilliseconds;
+  parser.reset();
+  const tree = parser.parse(language.preprocess?.(text) ?? text, null, {
+    progressCallback: () => performance.now() > deadline,
+  });
+  try {
+    return tree ? read(tree.rootNode) : undefined;
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  } finally {
+    tree?.delete();
+  }
+}
