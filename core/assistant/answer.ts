@@ -163,7 +163,7 @@ export class AnswerWriter {
     this.#changed();
     const outcome = await this.host
       .callTool(tool, args, signal)
-      .catch((error): ToolOutcome => ({ error: Refusal.from(error).toData() }));
+      .catch((error): ToolOutcome => ({ error: Refusal.from(error).toJSON() }));
     this.#trace[position] = traceEntry(tool, args, outcome);
     if (tool.startsWith('propose_') && 'id' in outcome) this.#plans.push(String(outcome.id));
     this.#changed();

@@ -131,7 +131,7 @@ export async function applyEdits(files: DraftFiles, edits: readonly RequestedEdi
   const [first] = failures;
   if (first)
     throw Refusal.revive({
-      ...first.toData(),
+      ...first.toJSON(),
       message: joinMessages(
         failures.map(({ reason }) => reason),
         '\n\n',

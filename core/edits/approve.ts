@@ -136,7 +136,7 @@ async function runEdit(repository: Repository, id: string, approval: EditApprova
     const approved = new Set(operation.files.map(({ path }) => path));
     const declined = card.files.map(({ path }) => path).filter((path) => !approved.has(path));
     const run: EditRun = { outcome, batches, declined, automatic, committed: operation.commit };
-    const failure = outcome === 'failed' && ({ state: 'failed', failure: failureOf(run).toData() } as const);
+    const failure = outcome === 'failed' && ({ state: 'failed', failure: failureOf(run).toJSON() } as const);
     await updateStoredPlan(repository, id, { edit: { card, run }, ...failure });
     if (failure) return;
 

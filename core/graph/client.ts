@@ -92,7 +92,7 @@ class WorkerConnection {
       'internal',
       msg`The code graph stopped: ${cause}`,
       msg`Try again. If it repeats, run gitmanager index --rebuild.`,
-    ).toData();
+    ).toJSON();
     for (const [id, settle] of this.#waiting) settle({ id, refusal });
   }
 }

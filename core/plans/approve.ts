@@ -51,7 +51,7 @@ export async function prepareUnlessStale(
     signal?.throwIfAborted();
     const { code, message, output } = Refusal.from(error);
     const stale = stalePlan();
-    const failure = { ...stale.toData(), ...(code === 'stale' ? {} : { output: output ?? message }) };
+    const failure = { ...stale.toJSON(), ...(code === 'stale' ? {} : { output: output ?? message }) };
     await updateStoredPlan(repository, plan.id, { state: 'stale', failure });
     throw Refusal.revive(failure);
   }
@@ -115,7 +115,7 @@ export async function runPlan(
     if (planState)
       await updateStoredPlan(repository, plan.id, {
         state: planState,
-        failure: Refusal.from(error).toData(),
+        failure: Refusal.from(error).toJSON(),
       });
     throw error;
   }

@@ -86,7 +86,7 @@ async function currentCard(context: RepositoryContext, { id, operation }: Stored
 
 /** Gives a pending plan a freshly computed card, or marks it stale. The stored card could have been tampered with. */
 async function toCurrentPendingPlan(context: RepositoryContext, stored: StoredPlan): Promise<Plan> {
-  const stale = (cause: Refusal): Plan => ({ ...toPlan(stored), state: 'stale', failure: cause.toData() });
+  const stale = (cause: Refusal): Plan => ({ ...toPlan(stored), state: 'stale', failure: cause.toJSON() });
   if (stored.worktreeKey !== worktreeKey(context.repository) || stored.head !== headKey(context.state))
     return stale(stalePlan());
   try {
@@ -145,9 +145,9 @@ export async function toCurrentPlans(
     if (isRunning(entry) || isPushing(entry)) return { state: 'running' };
     if (entry.state === 'aborted' || (isUndone(entry) && entry.state !== 'failed'))
       return { state: 'undone' };
-    if (entry.lostWorktree) return { state: 'failed', failure: worktreeRemoved(entry).toData() };
+    if (entry.lostWorktree) return { state: 'failed', failure: worktreeRemoved(entry).toJSON() };
     if (hasUnconfirmedPush(entry))
-      return { state: 'failed', failure: plan.failure ?? unconfirmedPush().toData() };
+      return { state: 'failed', failure: plan.failure ?? unconfirmedPush().toJSON() };
     return { state: entry.state === 'failed' || plan.failure ? 'failed' : 'done' };
   }
 

@@ -29,7 +29,7 @@ async function updateSubmodules(
     recordMove,
     options,
   );
-  if (failure) await updateStoredPlan(repository, entry.plan, { leftBehind: failure.toData() });
+  if (failure) await updateStoredPlan(repository, entry.plan, { leftBehind: failure.toJSON() });
   return entry;
 }
 
@@ -49,7 +49,7 @@ export async function finishPlan(lock: WriteLock, entryId: string, options: RunO
       options,
     );
   } catch (error) {
-    await updateStoredPlan(repository, entry.plan, { failure: Refusal.from(error).toData() });
+    await updateStoredPlan(repository, entry.plan, { failure: Refusal.from(error).toJSON() });
     writeEntry(repository, { ...entry, pushState: 'unconfirmed' });
     throw error;
   }

@@ -100,7 +100,7 @@ export class Refusal extends Error {
     );
   }
 
-  toData(): RefusalData {
+  toJSON(): RefusalData {
     const { code, reason: message, nextStep: hint, output } = this;
     return { code, message, hint, ...(output ? { output } : {}) };
   }

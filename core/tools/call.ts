@@ -47,7 +47,7 @@ export async function callTool(name: string, args: unknown, context: ToolContext
     return await (tool.effect === 'propose' ? call() : limitConcurrency(call));
   } catch (error) {
     // The refusal's `output` is dropped, because a filter or a merge driver can print a withheld file.
-    const { code, message, hint } = Refusal.from(error).toData();
+    const { code, message, hint } = Refusal.from(error).toJSON();
     return { error: { code, ...withoutSecrets({ message, hint }, maskErrorText) } };
   }
 }

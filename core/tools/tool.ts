@@ -52,7 +52,7 @@ function parseArguments<Input extends z.ZodObject>({ name, input }: ToolSpec<Inp
   if (parsed.success) return parsed.data;
   const known = Object.keys(input.shape).join(', ') || '-';
   const hint = msg`Correct it. The arguments of ${name} are: ${known}.`;
-  throw Refusal.revive({ ...Refusal.from(parsed.error).toData(), hint });
+  throw Refusal.revive({ ...Refusal.from(parsed.error).toJSON(), hint });
 }
 
 /** Creates a tool whose `run` receives validated, typed arguments. */

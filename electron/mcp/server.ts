@@ -59,7 +59,7 @@ function notServed(wanted: string, names: readonly string[]): ToolOutcome {
     msg`This server was not started on ${wanted}.`,
     msg`It serves: ${names.join(', ')}.`,
   );
-  return { error: refusal.toData() };
+  return { error: refusal.toJSON() };
 }
 
 function announceListChanges(server: Server, repositories: readonly Repository[]): void {

@@ -74,7 +74,7 @@ async function handleCall(window: AppWindow, message: unknown): Promise<Reply> {
   } catch (error) {
     const refusal = Refusal.from(error);
     if (refusal.code === 'internal') log(`${channel} failed:`, error);
-    return { error: refusal.toData(), reports };
+    return { error: refusal.toJSON(), reports };
   } finally {
     runningCalls.delete(id);
   }

@@ -46,7 +46,7 @@ export function Failure({
   children?: ReactNode;
 }) {
   const { t } = useTranslation();
-  const { message, hint, output } = error instanceof Refusal ? error.toData() : error;
+  const { message, hint, output } = error instanceof Refusal ? error.toJSON() : error;
   return (
     <div className="failure" role="alert">
       <CircleAlert className="bad" />

@@ -55,7 +55,7 @@ const bridge: Bridge = {
     })
       .then(
         (value) => ({ value: structuredClone(value), reports }),
-        (error) => ({ error: Refusal.from(error).toData(), reports }),
+        (error) => ({ error: Refusal.from(error).toJSON(), reports }),
       )
       .finally(() => running.delete(id));
     running.set(id, { controller, ended });

@@ -81,7 +81,7 @@ export class ContextBuilder {
       limited.addEventListener('abort', () => reject(limited.reason)),
     );
     const outcome = await Promise.race([host.callTool(tool, args, limited), givenUp]).catch(
-      (error): ToolOutcome => ({ error: Refusal.from(error).toData() }),
+      (error): ToolOutcome => ({ error: Refusal.from(error).toJSON() }),
     );
     givenUp.catch(() => {});
     signal.throwIfAborted();

@@ -25,7 +25,7 @@ const asPath: Finder = async (builder, { target: path, lines, symbol }) => {
   const listing = await builder.tryFetch<object>('list_files', { directory: path, depth: 1 });
   if (listing) return { kind: 'folder', fetched: listing, path };
   if (fetched.code === 'not_found') return null;
-  return { kind: 'refused', fetched: { tool: 'read_file', args, result: { error: fetched.toData() } } };
+  return { kind: 'refused', fetched: { tool: 'read_file', args, result: { error: fetched.toJSON() } } };
 };
 
 /** Resolves a bare file name such as `@auth.ts`, if only one file has that name. */

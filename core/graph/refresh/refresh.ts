@@ -57,7 +57,7 @@ export async function refreshIndexed(options: RefreshOptions): Promise<RefreshRu
       run.repositories.push(
         isGone
           ? { root, outcome: 'gone' }
-          : { root, outcome: 'failed', failure: Refusal.from(error).toData() },
+          : { root, outcome: 'failed', failure: Refusal.from(error).toJSON() },
       );
     }
   }

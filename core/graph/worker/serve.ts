@@ -30,7 +30,7 @@ export function serveQueries(port: MessagePort): void {
         result: await answerQuery(allQueries[name] as Query<unknown>, input, repository, options),
       });
     } catch (error) {
-      reply({ id, refusal: Refusal.from(error).toData() });
+      reply({ id, refusal: Refusal.from(error).toJSON() });
     } finally {
       running.delete(id);
     }

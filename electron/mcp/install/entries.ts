@@ -91,7 +91,7 @@ function statusOf(client: McpClient, serverCommand: ServerCommand): ClientStatus
       failure: null,
     };
   } catch (error) {
-    return { ...facts, state: 'unreadable', repositories: [], failure: Refusal.from(error).toData() };
+    return { ...facts, state: 'unreadable', repositories: [], failure: Refusal.from(error).toJSON() };
   }
 }
 
