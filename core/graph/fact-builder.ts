@@ -150,6 +150,7 @@ export class FactBuilder {
   symbol(traits: SymbolTraits, { whole, name, body }: SymbolSpans, scope = this.scope): SymbolId {
     const bodyStart = body?.startIndex ?? whole.endIndex;
     const signature = oneLine(this.source.slice(whole.startIndex, bodyStart));
+    const bodyAt = this.#positionOf({ startIndex: bodyStart });
     const id = this.facts.symbols.length;
     this.facts.symbols.push({
       ...traits,
@@ -157,6 +158,12 @@ export class FactBuilder {
       ...this.#positionOf(name ?? whole),
       startLine: this.lineOf(whole.startIndex),
       endLine: this.lineOf(Math.max(whole.startIndex, whole.endIndex - 1)),
+      bounds: [
+        this.#positionOf(whole).column,
+        bodyAt.line,
+        bodyAt.column,
+        this.#positionOf({ startIndex: Math.max(whole.startIndex, whole.endIndex - 1) }).column + 1,
+      ],
       signature: this.#masked(signature).slice(0, maxSignatureLength),
       signatureHash: crc32(signature),
       bodyHash: crc32(oneLine(this.source.slice(bodyStart, whole.endIndex))),
@@ -216,7 +223,7 @@ export class FactBuilder {
     return low;
   }
 
-  #positionOf({ startIndex }: TextSpan) {
+  #positionOf({ startIndex }: Pick<TextSpan, 'startIndex'>) {
     const line = this.lineOf(startIndex);
     return { line, column: startIndex - (this.#lineStarts[line - 1] ?? 0) + 1 };
   }

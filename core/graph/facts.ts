@@ -169,6 +169,8 @@ export interface SymbolFact extends SymbolTraits {
   column: number;
   startLine: number;
   endLine: number;
+  /** The column at which it starts, the line and column at which its body starts, and the column after its end. */
+  bounds: [start: number, bodyLine: number, bodyColumn: number, end: number];
   /** The text before the symbol's body, on one line. */
   signature: string;
   /** Both hashes ignore differences in the amount of whitespace. */

@@ -29,7 +29,7 @@ export interface Totals {
 }
 
 type DescriptionFields = 'name' | 'kind' | 'arity' | 'signature' | 'signatureHash' | 'bodyHash';
-type PositionFields = 'line' | 'column' | 'startLine' | 'endLine';
+type PositionFields = 'line' | 'column' | 'startLine' | 'endLine' | 'bounds';
 
 /**
  * A declared function, type, field or variable. A graph has exactly one object for each symbol, so symbols

@@ -92,6 +92,7 @@ export class CompilationUnit implements SourceFile {
         column: fact.column,
         startLine: fact.startLine,
         endLine: fact.endLine,
+        bounds: fact.bounds,
         arity: fact.arity,
         signature: fact.signature,
         signatureHash: fact.signatureHash,
