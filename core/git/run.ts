@@ -150,7 +150,7 @@ export function gitFailure(command: string, output: string): Refusal {
   const cause = lines.find((line) => /^(?:fatal|error): /.test(line)) ?? lines.at(-1) ?? '';
   const hint = /\.lock': File exists/.test(output)
     ? msg`Another Git command is running here. Wait for it, or delete the lock file if none is.`
-    : msg`Mend what Git names, and try again.`;
+    : msg`Fix the problem that Git names, and try again.`;
   return new Refusal(
     'git_failed',
     msg`git ${command} failed: ${cause.replace(/^\w+: /, '')}`,

@@ -6,7 +6,7 @@
 import { lstatSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readObjectSizes } from '../git/commands/cat-file';
-import { readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
+import { entryId, readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
 import { asStages, isConflicted, resolvedEntry } from '../git/commands/index-state';
 import { withScratchFolder } from '../git/files/scratch';
 import { mergeWithMarkers } from '../git/merging/merge-file';
@@ -73,12 +73,25 @@ function blobOf(repository: Repository, path: string, file: string, flags: strin
   });
 }
 
+/**
+ * Returns those of the blobs that Git may have written to the working tree. `git merge` stores the working files
+ * before it starts, a person's save included, so there a blob counts only if the merge's result has it.
+ */
+async function findBlobsOfRun({ repository, snapshot, live }: Transaction, ids: ReadonlyMap<string, string>) {
+  const { commands, refs, head = snapshot.head } = snapshot.declared;
+  if (!live || live.wasCutShort || !commands.includes('merge'))
+    return new Set((await readObjectSizes(repository, [...ids.values()])).keys());
+  const result = await readTreeEntries(repository, refs.get(head.ref ?? '') ?? head.commit, [...ids.keys()]);
+  return new Set(result.values().map(entryId));
+}
+
 /** Returns the uncommitted files whose content neither Git nor the store has, so that someone else wrote them. */
 export async function findWrittenByOthers(
-  { repository, live }: Transaction,
+  transaction: Transaction,
   state: RepositoryState,
   uncommitted: readonly string[],
 ): Promise<string[]> {
+  const { repository, live } = transaction;
   const [disk, unstaged] = [new Disk(repository.root), new Set(state.unstaged)];
   const mayBeCutShort = (size: number) => (live?.wasCutShort ?? true) && size % blockBytes === 0;
   const ids = new Map<string, string>();
@@ -89,12 +102,13 @@ export async function findWrittenByOthers(
     if ('id' in file && !mayBeCutShort(file.size) && !(await findContent(repository, file)))
       ids.set(path, file.id);
   }
-  const inGit = await readObjectSizes(repository, [...ids.values()]);
+  const inGit = await findBlobsOfRun(transaction, ids);
   const unknown: string[] = [];
   for (const [path, id] of ids) {
     if (inGit.has(id)) continue;
     const filtered = await blobOf(repository, path, join(repository.root, path));
-    if (filtered === id || (await readObjectSizes(repository, [filtered])).size === 0) unknown.push(path);
+    if (filtered === id || !(await findBlobsOfRun(transaction, new Map([[path, filtered]]))).has(filtered))
+      unknown.push(path);
   }
   return unknown;
 }

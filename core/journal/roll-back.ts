@@ -43,8 +43,18 @@ export async function rescueCommitsMadeDuringStop(
   const began = log.findIndex(({ id, action }) =>
     operation === 'rebase' ? action.includes('(start): checkout ') : id === start,
   );
-  if (log.slice(0, Math.max(began, 0)).some(({ action }) => byHand.test(action)))
-    await keepOnBranch(lock, head.commit);
+  const since = log.slice(0, Math.max(began, 0));
+  // Continuing a revert logs a plain commit, which is the operation's own.
+  const isByHand = (action: string) =>
+    byHand.test(action) && !(operation === 'revert' && /^commit: (?:Revert|Reapply) "/.test(action));
+  if (!since.some(({ action }) => isByHand(action))) return;
+  await keepOnBranch(lock, head.commit);
+  // A rebase that recreates merges resets HEAD, which leaves such a commit behind.
+  for (const [index, { id }] of since.entries()) {
+    const isResetAway = since[index - 1]?.action.startsWith('rebase (reset)');
+    if (isResetAway && since.slice(index).some((earlier) => isByHand(earlier.action)))
+      await keepOnBranch(lock, id);
+  }
 }
 
 /** Clears Git's record of the stopped operation. `--quit` touches no file, whereas `--abort` resets them all. */

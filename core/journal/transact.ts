@@ -36,7 +36,7 @@ function leftUnfinished(cause: Refusal, second: unknown): Refusal {
   return new Refusal(
     cause.code === 'cancelled' ? code : cause.code,
     msg`${cause.reason} It could not be put back yet, and your uncommitted work is safe in the journal.`,
-    msg`Mend the cause, such as a full disk, and then go back: in the window, or with "gitmanager recover go-back".`,
+    msg`Fix the cause, such as a full disk, and then go back: in the window, or with "gitmanager recover go-back".`,
     [cause.output, message, output].filter(Boolean).join('\n'),
   );
 }
@@ -66,14 +66,14 @@ export async function pauseOrClose(transaction: Transaction): Promise<void> {
     throw new Refusal(
       code,
       msg`Git has done its part, but the rest could not be finished: ${reason}`,
-      msg`Your uncommitted work is safe in the journal. Mend the cause, and then finish: in the window, or with "gitmanager recover finish".`,
+      msg`Your uncommitted work is safe in the journal. Fix the cause, and then finish: in the window, or with "gitmanager recover finish".`,
       output,
     );
   }
 }
 
 /**
- * The only way to change a repository. It saves what Git could not give back, runs `work`, and records what changed
+ * Every write begins here. It saves what Git could not give back, runs `work`, and records what changed
  * as a journal entry. If `work` fails, its changes are rolled back. Given a repository and not a lock, it takes the
  * lock.
  */

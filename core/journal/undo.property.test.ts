@@ -96,6 +96,8 @@ async function runToItsEnd(
 ) {
   const attempt = (work: Promise<Plan>) =>
     work.catch((error) => {
+      // Git's own hard reset refuses when a file that is marked as unchanged has a file in place of its folder.
+      if (commands[0]?.startsWith('git reset --hard') && error.output?.includes('not uptodate')) return null;
       if (!mayFail || !hasCode(error, 'hook_failed', 'git_failed', 'stale', 'invalid_state', 'conflict'))
         throw error;
       return null;
@@ -165,51 +167,54 @@ function folderMode(project: TestRepository) {
   return stats?.isDirectory() && stats.mode;
 }
 
-test.each(seeds(16, [121, 228, 768, 791, 797]))('random plans lose no byte: seed %i', async (seed) => {
-  const dice = new Dice(seed);
-  const shared = randomRepository(dice);
-  growHistory(shared, dice);
-  const project = dice.oneIn(5) ? inLinkedWorktree(shared) : shared;
-  addUnusualFiles(project, shared, dice);
-  scatterWork(project, dice);
-  addUnusualWork(project, dice);
-  const [start, mode, lines] = [stateOf(project), folderMode(project), linesOnDisk(project)];
-  const hasHooks = dice.oneIn(3);
-  if (hasHooks) addHooks(shared, dice);
-  const writer = dice.oneIn(3) ? new SecondWriter(project, dice) : undefined;
-  const repository = await openRepository(project.root);
+test.each(seeds(16, [121, 228, 768, 791, 797, 985, 1755, 1867]))(
+  'random plans lose no byte: seed %i',
+  async (seed) => {
+    const dice = new Dice(seed);
+    const shared = randomRepository(dice);
+    growHistory(shared, dice);
+    const project = dice.oneIn(5) ? inLinkedWorktree(shared) : shared;
+    addUnusualFiles(project, shared, dice);
+    scatterWork(project, dice);
+    addUnusualWork(project, dice);
+    const [start, mode, lines] = [stateOf(project), folderMode(project), linesOnDisk(project)];
+    const hasHooks = dice.oneIn(3);
+    if (hasHooks) addHooks(shared, dice);
+    const writer = dice.oneIn(3) ? new SecondWriter(project, dice) : undefined;
+    const repository = await openRepository(project.root);
 
-  const ran: unknown[] = [];
-  for (let left = 1 + dice.below(3); left > 0; left--) {
-    const plan = await proposeSome(project, repository, dice);
-    const earlier = writer?.commits.length;
-    ran.push(plan.operation);
-    await runToItsEnd(project, repository, dice, plan, hasHooks || writer !== undefined, writer);
-    const reached = project.git('rev-list', 'HEAD', '--branches');
+    const ran: unknown[] = [];
+    for (let left = 1 + dice.below(3); left > 0; left--) {
+      const plan = await proposeSome(project, repository, dice);
+      const earlier = writer?.commits.length;
+      ran.push(plan.operation);
+      await runToItsEnd(project, repository, dice, plan, hasHooks || writer !== undefined, writer);
+      const reached = project.git('rev-list', 'HEAD', '--branches');
+      expect(
+        writer?.commits.slice(earlier).filter((id) => !reached.includes(id)) ?? [],
+        JSON.stringify(ran),
+      ).toEqual([]);
+    }
+    const story = JSON.stringify({ ran, hasHooks, saves: writer?.saves });
+    if (dice.oneIn(3)) pruneEverything(project);
+
+    const standing = (await readJournal(repository)).entries.filter(({ undoable }) => undoable);
+    const hasWritten = writer !== undefined && writer.saves.length + writer.commits.length > 0;
+    if (standing.length > 0 && (hasWritten || dice.oneIn(2)))
+      await undo(repository, { kind: 'go-back', entry: standing.at(-1)?.id });
+    else for (const _ of standing) await undo(repository, { kind: 'undo' });
+
+    expect(project.git('fsck', '--full', '--no-dangling')).toBe('');
+    if (!hasWritten) return expect([stateOf(project), folderMode(project)], story).toEqual([start, mode]);
+    // A hook that overwrites a save before anything has seen it would do so under plain Git too.
+    const [kept, saves] = [await linesWithinReach(project, repository), hasHooks ? [] : writer.saves];
+    const text = [...kept].join('\n');
     expect(
-      writer?.commits.slice(earlier).filter((id) => !reached.includes(id)) ?? [],
-      JSON.stringify(ran),
-    ).toEqual([]);
-  }
-  const story = JSON.stringify({ ran, hasHooks, saves: writer?.saves });
-  if (dice.oneIn(3)) pruneEverything(project);
-
-  const standing = (await readJournal(repository)).entries.filter(({ undoable }) => undoable);
-  const hasWritten = writer !== undefined && writer.saves.length + writer.commits.length > 0;
-  if (standing.length > 0 && (hasWritten || dice.oneIn(2)))
-    await undo(repository, { kind: 'go-back', entry: standing.at(-1)?.id });
-  else for (const _ of standing) await undo(repository, { kind: 'undo' });
-
-  expect(project.git('fsck', '--full', '--no-dangling')).toBe('');
-  if (!hasWritten) return expect([stateOf(project), folderMode(project)], story).toEqual([start, mode]);
-  // A hook that overwrites a save before anything has seen it would do so under plain Git too.
-  const [kept, saves] = [await linesWithinReach(project, repository), hasHooks ? [] : writer.saves];
-  const text = [...kept].join('\n');
-  expect(
-    [
-      lines.filter((line) => !kept.has(line) && !text.includes(line)),
-      saves.filter((words) => !text.includes(words)),
-    ],
-    story,
-  ).toEqual([[], []]);
-});
+      [
+        lines.filter((line) => !kept.has(line) && !text.includes(line)),
+        saves.filter((words) => !text.includes(words)),
+      ],
+      story,
+    ).toEqual([[], []]);
+  },
+);

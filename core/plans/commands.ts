@@ -23,9 +23,10 @@ export async function runGit(lock: WriteLock, args: readonly string[], options: 
     if (/^Not committing merge; /m.test(output ?? ''))
       throw new Refusal(
         'hook_failed',
-        msg`A hook stopped the merge commit.`,
-        msg`Mend what it names, and try again.`,
-        output,
+        msg`A pre-merge-commit, prepare-commit-msg or commit-msg hook rejected the merge, so it was rolled back.`,
+        msg`Fix the problem that the hook found, and try again.`,
+        // Git's own advice, to commit the merge, no longer applies.
+        output?.replace(/^Not committing merge; .*/m, '').trim(),
       );
     const path = /^error: unable to read sha1 file of (.+) \(\w+\)$/m.exec(output ?? '')?.[1];
     if (path === undefined) throw error;

@@ -100,7 +100,7 @@ export function requireUndamagedSettings(repository: Repository | null): void {
     throw new Refusal(
       'invalid_settings',
       msg`Your settings were damaged, and have been set aside as ${setAside}.`,
-      msg`Sharing is off, to be safe, and the rest is at its default. Set them again, or mend that file and put it back.`,
+      msg`Sharing is off, to be safe, and the rest is at its default. Set them again, or fix that file and put it back.`,
     );
   }
 }

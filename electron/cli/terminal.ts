@@ -22,7 +22,8 @@ function withoutTerminalCodes(output: string): string {
 export function printProgress(output: string): void {
   const text = withoutTerminalCodes(output);
   printedProgress += text;
-  process.stderr.write(text);
+  // Git's hints name its own commands for going on, which would bypass the plan.
+  process.stderr.write(text.replace(/^hint:.*\n/gm, ''));
 }
 
 /** Prints a refusal, and repeats none of the other program's text that is already on the screen. */

@@ -25,7 +25,7 @@ function explainFailure({ code, stdout, stderr }: GitResult): Refusal {
     return new Refusal(
       'hook_failed',
       msg`A hook stopped the commit.`,
-      msg`Mend what it names, and commit again.`,
+      msg`Fix the problem that it found, and commit again.`,
       output,
     );
   }

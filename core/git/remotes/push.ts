@@ -104,7 +104,7 @@ function explainPush(push: Push, { code, stdout, stderr }: GitResult): Refusal |
   return new Refusal(
     'hook_failed',
     msg`The pre-push hook stopped the push.`,
-    msg`Mend what its output names, and push again.`,
+    msg`Fix the problem in its output, and push again.`,
     `${redactUrls(stdout.toString())}${output}`,
   );
 }

@@ -68,6 +68,13 @@ export async function ripgrep(
 
 /** The byte offset of the first match on each matching line of UTF-8 text. ripgrep's engine takes linear time. */
 export async function findOffsets(input: Buffer, pattern: Pattern, limit: number, signal: AbortSignal) {
+  // Under `--crlf`, ripgrep never matches `\z`. It searches line by line, so `$` means the same.
+  if (pattern.regex && /(?<!\\)(?:\\\\)*\\z/.test(pattern.query))
+    throw new Refusal(
+      'invalid_argument',
+      msg`The query cannot match the end of a file.`,
+      msg`Use $ for the end of a line.`,
+    );
   const expressions = pattern.regex ? [pattern.query] : literalForms(pattern.query).map(escapeRegex);
   const args = [
     pattern.caseSensitive ? '--case-sensitive' : '--ignore-case',
@@ -77,8 +84,9 @@ export async function findOffsets(input: Buffer, pattern: Pattern, limit: number
   ];
   const { output } = await ripgrep(args, { input, signal, explain: refusePattern });
   return Array.from(
-    output.matchAll(/^(\d+):(\d+):/gm),
-    ([, column, line]) => Number(line) + Number(column) - 1,
+    // A match of `\A` comes with no column.
+    output.matchAll(/^(?:(\d+):)?(\d+):/gm),
+    ([, column = 1, line]) => Number(line) + Number(column) - 1,
   );
 }
 

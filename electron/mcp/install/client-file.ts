@@ -15,7 +15,7 @@ interface ClientFile {
 }
 
 function unreadable(cause: Message): Refusal {
-  return new Refusal('invalid_settings', cause, msg`It was left as it is. Mend it, then try again.`);
+  return new Refusal('invalid_settings', cause, msg`It was left as it is. Fix it, then try again.`);
 }
 
 function readText(path: string): string {
