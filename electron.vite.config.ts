@@ -1,8 +1,25 @@
+import { readFileSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+import { grammarFileName, grammarFolders, grammarPath } from './core/graph/parse/grammars';
+
+/** Copies the grammars that the languages use beside the bundle. Their packages hold many others. */
+const copyGrammars: Plugin = {
+  name: 'copy-grammars',
+  generateBundle() {
+    for (const grammar of grammarFolders.keys())
+      this.emitFile({
+        type: 'asset',
+        fileName: grammarFileName(grammar),
+        source: readFileSync(grammarPath(grammar)),
+      });
+  },
+};
 
 export default defineConfig({
   main: {
+    plugins: [copyGrammars],
     build: {
       target: 'node24',
       reportCompressedSize: false,

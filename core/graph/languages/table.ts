@@ -3,10 +3,23 @@ import { cpp } from './cpp';
 import { csharp } from './csharp';
 import { go } from './go';
 import { java } from './java';
+import { kotlin } from './kotlin';
+import { withKotlinFiles } from './kotlin/java-interop';
 import { php } from './php';
 import { python } from './python';
 import { ruby } from './ruby';
 import { rust } from './rust';
 import { typescript } from './typescript';
 
-export const languages: readonly Language[] = [typescript, python, go, php, ruby, java, csharp, rust, cpp];
+export const languages: readonly Language[] = [
+  typescript,
+  python,
+  go,
+  php,
+  ruby,
+  withKotlinFiles(java),
+  csharp,
+  rust,
+  cpp,
+  kotlin,
+];

@@ -1,6 +1,6 @@
-import { createRequire } from 'node:module';
 import { Language as Grammar, type Node, Parser } from 'web-tree-sitter';
 import type { FileType } from './file-type';
+import { grammarPath } from './grammars';
 
 const maxParseMilliseconds = 20_000;
 
@@ -10,8 +10,7 @@ const parsers = new Map<string, Promise<Parser>>();
 async function loadParser(grammar: string): Promise<Parser> {
   ready ??= Parser.init();
   await ready;
-  const file = `@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`;
-  return new Parser().setLanguage(await Grammar.load(createRequire(import.meta.url).resolve(file)));
+  return new Parser().setLanguage(await Grammar.load(grammarPath(grammar)));
 }
 
 /**

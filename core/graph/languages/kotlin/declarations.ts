@@ -1,0 +1,204 @@
+import type { Node } from 'web-tree-sitter';
+import type { SymbolSpans } from '../../fact-builder';
+import { type Expr, fileScope, type SymbolId, type SymbolKind, unknown } from '../../facts';
+import type { Parameter } from '../typed-walker';
+import { childOfType, children, field, type MaybeNode, type NodeRules } from '../walker';
+import { addAccessors } from './java-interop';
+import { isType, receiverTypeOf, typeIn, typeName, typeParameters } from './types';
+import { type KotlinWalker, nameOf } from './walker';
+
+const modifiersOf = (node: Node) => children(childOfType(node, 'modifiers'));
+
+export const hasModifier = (node: Node, word: string) => modifiersOf(node).some(({ text }) => text === word);
+
+/** Returns the node that follows `=`. */
+export const initializerOf = (node: Node) => {
+  const start = node.children.findIndex(({ type }) => type === '=');
+  return start < 0 ? undefined : node.children.slice(start).find((part) => part.isNamed && !part.isExtra);
+};
+
+const isInType = ({ facts }: KotlinWalker) => facts.scopeAt(facts.scope).owner !== undefined;
+
+export function declare(
+  walk: KotlinWalker,
+  kind: SymbolKind,
+  name: string,
+  spans: SymbolSpans & { whole: Node },
+) {
+  const isPrivate = hasModifier(spans.whole, 'private');
+  const traits = {
+    exported: !isPrivate,
+    fileOnly: (isPrivate && walk.facts.scope === fileScope) || undefined,
+    declarationOnly: hasModifier(spans.whole, 'expect') || undefined,
+  };
+  return walk.declare({ name, kind, ...traits }, spans);
+}
+
+/** Binds a function's parameters. A parameter's modifiers come before it, and its default value after it. */
+export function bindParameters(walk: KotlinWalker, node: Node): Parameter[] {
+  const parameters: Parameter[] = [];
+  let isRest = false;
+  for (const part of children(childOfType(node, 'function_value_parameters'))) {
+    const last = parameters.at(-1);
+    if (part.type === 'parameter') {
+      const value = walk.value(typeIn(part));
+      walk.facts.bind(nameOf(part.firstNamedChild), isRest ? walk.facts.expr('list', value) : value);
+      parameters.push({ value, parameterKind: isRest ? 'rest' : 'required' });
+      isRest = false;
+    } else if (part.type === 'parameter_modifiers') {
+      walk.value(part);
+      isRest = /\bvararg\b/.test(part.text);
+    } else if (last) {
+      walk.expecting(last.value, part);
+      if (last.parameterKind === 'required') last.parameterKind = 'optional';
+    }
+  }
+  return parameters;
+}
+
+/** Walks the code of a function or property. An extension also becomes a member of the type that it extends. */
+function withOwnReceiver<Result>(walk: KotlinWalker, node: Node, id: SymbolId, code: () => Result): Result {
+  const { facts } = walk;
+  const written = receiverTypeOf(node);
+  if (!written) return code();
+  const [type, symbol, self] = [walk.value(written), facts.symbolAt(id), facts.expr('symbol', id)];
+  symbol.extensionMethod = true;
+  facts.bind(symbol.name, self, facts.newScope({ extension: { type } }));
+  if (symbol.scope === fileScope) facts.bind(symbol.name, self, walk.extensions);
+  return walk.scoped(() => {
+    facts.wildcard(type);
+    return walk.withReceiver(symbol.name, type, () => walk.scoped(code));
+  });
+}
+
+/** Walks the body of a function or accessor, and returns the type of its result. */
+export function resultOf(walk: KotlinWalker, node: MaybeNode): Expr {
+  const parts = children(node);
+  const afterName = parts.slice(parts.findIndex(({ type }) => type === 'function_value_parameters') + 1);
+  const written = afterName.find(isType);
+  const declared = written && walk.value(written);
+  const body = children(childOfType(node, 'function_body'))[0];
+  const value = walk.branch(() => walk.expecting(declared ?? unknown, body));
+  return declared ?? (body && body.type !== 'block' ? value : walk.external);
+}
+
+function defineFunction(walk: KotlinWalker, node: Node): void {
+  const [name, body] = [field(node, 'name'), childOfType(node, 'function_body')];
+  const id = declare(walk, isInType(walk) ? 'method' : 'function', nameOf(name), { whole: node, name, body });
+  const symbol = walk.facts.symbolAt(id);
+  const annotations = modifiersOf(node).map(({ text }) => text);
+  symbol.test = annotations.some((text) => /^@([\w.]+\.)?(Parameterized|Repeated)?Test\b/.test(text));
+  symbol.entry = symbol.name === 'main' && (symbol.scope === fileScope || annotations.includes('@JvmStatic'));
+  walk.defineFunction(id, () => {
+    walk.value(childOfType(node, 'modifiers'));
+    return {
+      typeParameters: typeParameters(walk, node),
+      ...withOwnReceiver(walk, node, id, () => ({
+        parameters: bindParameters(walk, node),
+        returns: resultOf(walk, node),
+      })),
+    };
+  });
+}
+
+/** Binds the variables of a `val`, a loop or a lambda, which may be destructured. */
+export function bindVariables(walk: KotlinWalker, node: MaybeNode, value: Expr): void {
+  if (node?.type === 'multi_variable_declaration') {
+    for (const [position, item] of children(node).entries())
+      bindVariables(walk, item, walk.facts.expr('item', value, position));
+  } else if (node) {
+    const type = typeIn(node);
+    walk.bindLocal(nameOf(childOfType(node, 'identifier')), type ? walk.value(type) : value);
+  }
+}
+
+/** Walks a property's initializer or delegate, and returns its value. */
+function initialValue(walk: KotlinWalker, node: Node, declared: Expr): Expr {
+  const delegate = children(childOfType(node, 'property_delegate'))[0];
+  if (!delegate) return walk.expecting(declared, initializerOf(node));
+  const value = walk.value(delegate);
+  return /^lazy\b/.test(delegate.text)
+    ? walk.facts.expr('element', value)
+    : walk.facts.expr('call', walk.facts.member(value, 'getValue'));
+}
+
+function defineProperty(walk: KotlinWalker, node: Node): void {
+  const variable = childOfType(node, 'variable_declaration', 'multi_variable_declaration');
+  const name = childOfType(variable, 'identifier');
+  const written = typeIn(variable);
+  if (!name || (!isInType(walk) && walk.facts.scope !== fileScope)) {
+    const declared = written && walk.value(written);
+    const value = initialValue(walk, node, declared ?? unknown);
+    if (name) walk.bindLocal(nameOf(name), declared ?? value);
+    else bindVariables(walk, variable, value);
+    return;
+  }
+  const [getter, setter] = [childOfType(node, 'getter'), childOfType(node, 'setter')];
+  const body = initializerOf(node) ?? childOfType(node, 'property_delegate', 'getter', 'setter');
+  const id = declare(walk, isInType(walk) ? 'field' : 'variable', nameOf(name), { whole: node, name, body });
+  walk.defineValue(id, () => {
+    walk.value(childOfType(node, 'modifiers'));
+    typeParameters(walk, node);
+    return withOwnReceiver(walk, node, id, () => {
+      const declared = written && walk.value(written);
+      const initial = initialValue(walk, node, declared ?? unknown);
+      const type = walk.scoped(() => {
+        walk.facts.bind('field', declared ?? initial);
+        const read = resultOf(walk, getter);
+        return declared ?? (initial === unknown ? read : initial);
+      });
+      if (setter)
+        walk.scoped(() => {
+          for (const local of ['field', nameOf(childOfType(setter, 'identifier'))])
+            walk.facts.bind(local, type);
+          resultOf(walk, setter);
+        });
+      return type;
+    });
+  });
+  addAccessors(walk, node, id);
+}
+
+/** Records an import. Only a capital letter shows where the package name ends and a class name begins. */
+function addImport(walk: KotlinWalker, node: Node): void {
+  const { facts } = walk;
+  const parts = children(childOfType(node, 'qualified_identifier'));
+  const names = parts.map(nameOf);
+  const isWildcard = node.children.some(({ type }) => type === '*');
+  const firstClass = names.findIndex((part) => /^[A-Z]/.test(part));
+  const end = firstClass >= 0 ? firstClass : names.length - (isWildcard ? 0 : 1);
+  const target = walk.path(facts.import(names.slice(0, end).join('.'), node), names.slice(end));
+  if (isWildcard) {
+    facts.wildcard(target);
+    return;
+  }
+  const name = nameOf(childOfType(node, 'identifier') ?? parts.at(-1));
+  facts.alias(name, walk.recordUse('import', target, parts.at(-1)));
+  if (/^[a-z]/.test(name)) facts.alias(name, target, walk.extensions);
+}
+
+export const declarationRules: NodeRules<KotlinWalker> = {
+  package_header(walk, node) {
+    walk.facts.scopeAt(fileScope).namespace = children(node.firstNamedChild).map(nameOf).join('.');
+  },
+  import: addImport,
+  function_declaration: defineFunction,
+  property_declaration: defineProperty,
+  type_alias(walk, node) {
+    const [name, body] = [field(node, 'type'), typeIn(node)];
+    const id = declare(walk, 'type', nameOf(name), { whole: node, name, body });
+    walk.defineValue(id, () => {
+      walk.facts.symbolAt(id).typeParameters = typeParameters(walk, node);
+      return walk.value(body);
+    });
+  },
+  annotation(walk, node) {
+    for (const part of children(node)) {
+      if (part.type !== 'constructor_invocation') walk.value(part);
+      else {
+        walk.instance('reference', typeName(walk, part.firstNamedChild));
+        walk.value(part.lastNamedChild);
+      }
+    }
+  },
+};

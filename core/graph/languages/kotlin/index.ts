@@ -1,0 +1,27 @@
+import { fileScope } from '../../facts';
+import type { Language } from '../../language';
+import { java } from '../java';
+import { callRules } from './calls';
+import { classRules } from './classes';
+import { declarationRules } from './declarations';
+import { expressionRules } from './expressions';
+import { stubs } from './stubs';
+import { typeRules } from './types';
+import { KotlinWalker } from './walker';
+
+const rules = { ...declarationRules, ...classRules, ...typeRules, ...callRules, ...expressionRules };
+
+export const kotlin: Language = {
+  // Kotlin and Java share their packages.
+  name: java.name,
+  version: 1,
+  grammars: { '.kt': 'kotlin', '.kts': 'kotlin' },
+  extract(root, facts) {
+    facts.scopeAt(fileScope).namespace = '';
+    new KotlinWalker(facts, rules).values(root);
+  },
+  modules: java.modules,
+  isTest: (path) => /(^|\/)(tests?|src\/\w+Test)\/.*\.kts?$|(Tests?|Spec|[a-z]IT)\.kt$/.test(path),
+  implicitThis: true,
+  stubs,
+};
