@@ -1,12 +1,14 @@
 import type { Graph, GraphSymbol } from '../core/graph/graph';
+import { isAttributesFile } from '../core/graph/index/attributes';
 import { indexChunk } from '../core/graph/index/chunk-index';
 import { FileList } from '../core/graph/index/file-list';
-import { contentKey, sourceFile, sourcesOf } from '../core/graph/index/indexed-sources';
+import { graphFrom } from '../core/graph/index/graph-from';
+import { contentKey, sourceFile } from '../core/graph/index/indexed-sources';
+import { parseSource } from '../core/graph/index/parse-source';
 import type { Language } from '../core/graph/language';
 import { fileTypeOf, isManifest } from '../core/graph/parse/file-type';
-import { parseFile, parseStubs } from '../core/graph/parse/parse';
+import { parseStubs } from '../core/graph/parse/parse';
 import { type ParsedFile, skippedFile } from '../core/graph/parse/parsed';
-import { resolveGraph } from '../core/graph/resolve/resolved-graph';
 import { sha256Of } from '../core/reader/file-bytes';
 
 export { queryContext } from '../core/graph/index/graph-cache';
@@ -21,7 +23,7 @@ export async function graphOf(texts: Record<string, string>): Promise<Graph> {
     if (!fileType) continue;
     const [bytes, { language }] = [Buffer.from(text), fileType];
     hashes.set(path, sha256Of(bytes));
-    stored.set(contentKey(fileType, sha256Of(bytes)), await parseFile(path, bytes));
+    stored.set(contentKey(fileType, sha256Of(bytes)), await parseSource(path, bytes));
     if (language.stubs && !stubs.has(language)) stubs.set(language, await parseStubs(language));
   }
   const read = (key: string) => stored.get(key) ?? skippedFile('unreadable');
@@ -29,8 +31,10 @@ export async function graphOf(texts: Record<string, string>): Promise<Graph> {
   const indexes = new Map(
     files.chunks.map((chunk) => [chunk, indexChunk(chunk, (path, hash) => sourceFile(path, hash, read))]),
   );
-  const manifests = new Map(Object.entries(texts).filter(([path]) => isManifest(path)));
-  return resolveGraph(sourcesOf({ files, indexes, manifests, stubs }, read));
+  const manifests = new Map(
+    Object.entries(texts).filter(([path]) => isManifest(path) || isAttributesFile(path)),
+  );
+  return graphFrom({ files, indexes, manifests, stubs }, read);
 }
 
 /** By `name`, `Container.name` or its whole id. */

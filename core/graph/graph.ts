@@ -1,7 +1,10 @@
 import type { RouteFact, SymbolFact, UseKind } from './facts';
+import type { GraphNotes } from './notes';
 
 /** A use is `certain` if it was resolved by scope or type, and `possible` if only its name matches. */
 export type Confidence = 'certain' | 'possible';
+/** What a piece of code is for. Vendored code counts as `generated`, since nobody writes it here. */
+export type Role = 'product' | 'test' | 'example' | 'benchmark' | 'generated';
 export type SkipReason = 'unparsable' | 'minified' | 'too_large' | 'unreadable';
 
 /** A source file in a graph. */
@@ -113,6 +116,8 @@ export interface Graph {
   readonly totals: Totals;
   /** The number of source files that the sharing policy keeps out of this graph. */
   readonly withheld: number;
+  /** What the files' texts show besides their symbols. The index adds it; read it with `notesOf`. */
+  readonly notes?: GraphNotes;
   /** Returns the path of every source file in order, including skipped files. */
   paths(): string[];
   file(path: string): GraphFile | undefined;

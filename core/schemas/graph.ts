@@ -29,6 +29,27 @@ export const callSiteSchema = locationSchema.extend({
 });
 export type CallSite = z.infer<typeof callSiteSchema>;
 
+/**
+ * A file that has a symbol's name, or may have it, and that the graph did not read whole. `unsupported` is any
+ * kind of file that the graph cannot parse, such as a template. `withheld` and `search_failed` have no path.
+ */
+export const unreadFileSchema = z.object({
+  path: z.string(),
+  reason: z.enum([
+    'unsupported',
+    'prose',
+    'syntax_errors',
+    'unparsable',
+    'minified',
+    'too_large',
+    'unreadable',
+    'not_searched',
+    'withheld',
+    'search_failed',
+  ]),
+});
+export type UnreadFile = z.infer<typeof unreadFileSchema>;
+
 export const unresolvedSchema = z.object({
   count: z.number(),
   uses: z.array(locationSchema.extend({ name: z.string() })).describe('The first 10'),

@@ -1,6 +1,8 @@
 import { fileTypeOf, isManifest } from '../parse/file-type';
-import { type SourceFile, type TermKind, termsOf } from '../resolve/sources';
+import type { SourceFile } from '../resolve/sources';
+import { isAttributesFile } from './attributes';
 import { type Chunk, type ListedFile, positionBits } from './chunk';
+import { type IndexTermKind, indexTermsOf } from './graph-notes';
 
 /**
  * An inverted index of one chunk's files, with their counts, so that a name can be found without reading any
@@ -21,7 +23,7 @@ export interface ChunkIndex {
    * A sorted list for each kind of term. An entry has the term's hash in its high bits, and the position of a
    * file with that term in its low bits.
    */
-  terms: Partial<Record<TermKind, number[]>>;
+  terms: Partial<Record<IndexTermKind, number[]>>;
 }
 
 /** A chunk of an earlier source tree, whose index entries are reused for the files that have not changed. */
@@ -55,14 +57,14 @@ export function filesToOpen(chunk: Chunk, base: BaseChunk): ListedFile[] {
 
 function indexTerms(opened: readonly (SourceFile | undefined)[], moved: readonly number[], base: BaseChunk) {
   const terms: ChunkIndex['terms'] = {};
-  for (const kind of Object.keys(termsOf) as TermKind[]) {
+  for (const kind of Object.keys(indexTermsOf) as IndexTermKind[]) {
     const entries: number[] = [];
     for (const entry of base?.index.terms[kind] ?? []) {
       const position = moved[entry & positionMask];
       if (position !== undefined) entries.push((entry & ~positionMask) | position);
     }
     for (const [position, file] of opened.entries())
-      for (const text of file ? termsOf[kind](file) : []) entries.push(hashOfTerm(text) | position);
+      for (const text of file ? indexTermsOf[kind](file) : []) entries.push(hashOfTerm(text) | position);
     if (entries.length > 0) terms[kind] = entries.toSorted((a, b) => a - b);
   }
   return terms;
@@ -91,7 +93,7 @@ export function indexChunk(
       ...opened.flatMap((file, position) => (file?.parsed.summary.skipped ? position : [])),
     ],
     unreadable: opened.flatMap((file) => (file?.parsed.summary.skipped === 'unreadable' ? file.path : [])),
-    manifests: paths.filter(isManifest),
+    manifests: paths.filter((path) => isManifest(path) || isAttributesFile(path)),
     languages: [...new Set(languages.flatMap((language) => language?.name ?? []))],
     sourceFiles: languages.filter(Boolean).length,
     testFiles: paths.filter((path, position) => languages[position]?.isTest(path)).length,

@@ -4,9 +4,9 @@ import { hasCode } from '../../schemas/refusal';
 import type { Graph } from '../graph';
 import { fileTypeOf } from '../parse/file-type';
 import type { GraphSource, Query, QueryContext } from '../query';
-import { resolveGraph } from '../resolve/resolved-graph';
 import { ChunkIndexCache } from './chunk-index-cache';
-import { type IndexedFiles, sourcesOf } from './indexed-sources';
+import { graphFrom } from './graph-from';
+import type { IndexedFiles } from './indexed-sources';
 import { type Listing, listFromGit } from './listing';
 import { contentsOf, type LoadOptions, loadIndex, stubsKey } from './load';
 import { IndexStore, MissingFromStore } from './store';
@@ -116,7 +116,7 @@ class GraphCache {
   }
 
   #fullGraph(tree: CachedTree): Graph {
-    tree.full ??= resolveGraph(sourcesOf(tree.indexed, this.store.open));
+    tree.full ??= graphFrom(tree.indexed, this.store.open);
     return tree.full;
   }
 
@@ -135,7 +135,7 @@ class GraphCache {
     if (paths.length === 0) return this.#fullGraph(tree);
     const files = tree.listing.files.with(paths.map((path) => [path, undefined]));
     const indexed = await this.#load({ ...tree.listing, files }, options);
-    return resolveGraph(sourcesOf(indexed, this.store.open), paths.filter(fileTypeOf).length);
+    return graphFrom(indexed, this.store.open, paths.filter(fileTypeOf).length);
   }
 }
 

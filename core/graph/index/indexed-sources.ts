@@ -3,6 +3,7 @@ import type { Language } from '../language';
 import { type FileType, fileTypeOf } from '../parse/file-type';
 import { type ParsedFile, skippedFile } from '../parse/parsed';
 import type { SourceFile, Sources } from '../resolve/sources';
+import { isAttributesFile } from './attributes';
 import type { Chunk } from './chunk';
 import type { ChunkIndex } from './chunk-index';
 import type { FileList } from './file-list';
@@ -58,7 +59,8 @@ function namesIn(file: SourceFile | undefined): string {
 
 /** Presents indexed files to the resolver, reading each parse result only when it is needed. */
 export function sourcesOf(indexed: IndexedFiles, read: (key: string) => ParsedFile): Sources {
-  const { files, indexes, manifests, stubs } = indexed;
+  const { files, indexes, stubs } = indexed;
+  const manifests = new Map([...indexed.manifests].filter(([path]) => !isAttributesFile(path)));
   const unreadable = new Set(indexes.values().flatMap((index) => index.unreadable));
   const paths = () => files.paths().filter(fileTypeOf);
   const has = (path: string) => !!fileTypeOf(path) && files.hashOf(path) !== undefined;

@@ -8,6 +8,7 @@ import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { fileTypeOf, isManifest } from '../parse/file-type';
 import type { GraphSource } from '../query';
+import { isAttributesFile } from './attributes';
 import { type FileList, FileListBuilder } from './file-list';
 
 export const maxSourceBytes = 1024 * 1024;
@@ -23,7 +24,8 @@ export interface Listing {
   read(paths: readonly string[]): Promise<FileBytes[]>;
 }
 
-export const isIndexed = (path: string) => fileTypeOf(path) !== undefined || isManifest(path);
+export const isIndexed = (path: string) =>
+  fileTypeOf(path) !== undefined || isManifest(path) || isAttributesFile(path);
 
 /** A query over the whole graph takes about 13 KB of memory for each source file. */
 const maxSourceFiles = 250_000;

@@ -7,7 +7,7 @@ import { startWorker } from '../worker/start';
 type Parse = (path: string, bytes: Buffer) => Promise<ParsedFile>;
 
 /** Loads the parser on first use, because most runs have nothing to parse. */
-const parseFile: Parse = async (path, bytes) => (await import('../parse/parse')).parseFile(path, bytes);
+const parseFile: Parse = async (path, bytes) => (await import('./parse-source')).parseSource(path, bytes);
 
 /** Starting a thread takes about as long as parsing this many files. */
 const filesPerThread = 150;

@@ -1,7 +1,9 @@
 import { memoize } from '../resolve/memoize';
-import type { IndexTerms, TermKind } from '../resolve/sources';
 import { type Chunk, positionBits } from './chunk';
 import { type ChunkIndex, hashOfTerm } from './chunk-index';
+import type { IndexTermKind } from './graph-notes';
+
+type Term = readonly [kind: IndexTermKind, text: string];
 
 const positionsInChunk = 2 ** positionBits;
 /** Merging the terms of all chunks costs about as much as searching every chunk this many times. */
@@ -31,13 +33,13 @@ function offsetsIn(sorted: ArrayLike<number>, start: number, count: number): num
  */
 export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
   const chunks = [...indexes];
-  const searches = new Map<TermKind, number>();
+  const searches = new Map<IndexTermKind, number>();
 
   /**
    * The terms of all chunks, sorted. Each entry combines a term's hash with the number of a chunk that has
    * it.
    */
-  const merged = memoize((kind: TermKind) => {
+  const merged = memoize((kind: IndexTermKind) => {
     const numbers = chunks.flatMap(([, { terms }], number) =>
       (terms[kind] ?? []).map((entry) => (entry >> positionBits) * chunks.length + number),
     );
@@ -48,7 +50,7 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
    * Returns the chunks to search. A query over the whole graph looks up every name, so after many searches
    * the merged list narrows them down.
    */
-  function chunksToAsk(kind: TermKind, hash: number) {
+  function chunksToAsk(kind: IndexTermKind, hash: number) {
     const count = (searches.get(kind) ?? 0) + 1;
     searches.set(kind, count);
     if (count <= searchesBeforeMerging) return chunks;
@@ -56,7 +58,7 @@ export function termFinder(indexes: ReadonlyMap<Chunk, ChunkIndex>) {
     return numbers.map((number) => chunks[number]).filter((chunk) => chunk !== undefined);
   }
 
-  return function* ([[kind, text], ...others]: IndexTerms): Generator<string> {
+  return function* ([[kind, text], ...others]: readonly [Term, ...Term[]]): Generator<string> {
     const hash = hashOfTerm(text);
     for (const [chunk, { terms }] of chunksToAsk(kind, hash)) {
       let positions = offsetsIn(terms[kind] ?? [], hash, positionsInChunk);

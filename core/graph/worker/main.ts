@@ -4,12 +4,12 @@ import type { WorkerRole } from './start';
 
 function serveParsing(port: MessagePort): void {
   // Results are sent back in the order of the requests.
-  const parser = import('../parse/parse');
+  const parser = import('../index/parse-source');
   let previous = Promise.resolve();
   port.on('message', ({ path, bytes }: { path: string; bytes: Uint8Array }) => {
     previous = previous.then(async () => {
-      const { parseFile } = await parser;
-      port.postMessage(await parseFile(path, Buffer.from(bytes.buffer)));
+      const { parseSource } = await parser;
+      port.postMessage(await parseSource(path, Buffer.from(bytes.buffer)));
     });
   });
 }

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { readObjectSizes } from '../../git/commands/cat-file';
 import { listTree } from '../../git/commands/entries';
 import { listWorkingFiles } from '../../git/commands/working-files';
+import type { Entry } from '../../git/reads';
 import type { Repository } from '../../git/repository';
 import { mayBeGarbled } from '../../schemas/paths';
 import { hasCode } from '../../schemas/refusal';
@@ -21,7 +22,7 @@ export interface Candidate {
   found: FileBytes;
 }
 
-interface Scope {
+export interface Scope {
   repository: Repository;
   directory: string;
   isWanted(path: string): boolean;
@@ -113,11 +114,19 @@ export async function* candidatesOnDisk(scope: Scope, pattern: Pattern, pageSize
 }
 
 /** Every file of a commit, in path order and in batches. */
-export async function* candidatesAt({ repository, directory, isWanted, signal }: Scope, rev: string) {
+export async function* candidatesAt(scope: Scope, rev: string) {
+  const { repository, directory, isWanted, signal } = scope;
   const paths = directory ? [directory] : [];
   const entries = await listTree(repository, rev, { paths, recursive: true, signal });
   if (directory && entries.length === 0) throw noSuchFolder(directory);
-  const files = entries.filter(({ path, type }) => type === 'file' && isWanted(path)).sort(byPath);
+  yield* candidatesAmong(
+    scope,
+    entries.filter(({ path, type }) => type === 'file' && isWanted(path)).sort(byPath),
+  );
+}
+
+/** These files of a commit or of the index, in batches. */
+export async function* candidatesAmong({ repository, signal }: Scope, files: readonly Entry[]) {
   const ids = files.map(({ id }) => id);
   const sizes = await readObjectSizes(repository, ids, signal);
   let offset = 0;

@@ -1,0 +1,30 @@
+import type { Graph } from '../graph';
+import type { ParsedFile } from '../parse/parsed';
+import { memoize } from '../resolve/memoize';
+import { resolveGraph } from '../resolve/resolved-graph';
+import { declaredRoles } from './attributes';
+import { indexTermsOf, notesIn } from './graph-notes';
+import { type IndexedFiles, sourcesOf } from './indexed-sources';
+import { termFinder } from './term-finder';
+
+/** Creates the graph of indexed files, with the notes on them. */
+export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFile, withheld = 0): Graph {
+  const sources = sourcesOf(indexed, read);
+  const open = memoize(sources.open);
+  const candidatesFor = termFinder(indexed.indexes);
+  const finder = (kind: 'quoted' | 'noted') =>
+    memoize((text: string) =>
+      [...candidatesFor([[kind, text]])].filter((path) => {
+        const file = open(path);
+        return file && indexTermsOf[kind](file).some((term) => term === text);
+      }),
+    );
+  return Object.assign(resolveGraph(sources, withheld), {
+    notes: {
+      of: (path: string) => notesIn(open(path)),
+      quoting: finder('quoted'),
+      filesWith: finder('noted'),
+      declaredRole: declaredRoles(indexed.manifests),
+    },
+  });
+}

@@ -1,0 +1,29 @@
+import type { FileNotes, NotedKind } from '../notes';
+import type { FileSummary, ParsedFile } from '../parse/parsed';
+import { type SourceFile, termsOf } from '../resolve/sources';
+
+/** A parse result as the index stores it. */
+export interface NotedFile extends ParsedFile {
+  summary: FileSummary & { notes?: FileNotes };
+}
+
+export function notesIn(file: SourceFile | undefined): FileNotes {
+  const parsed: NotedFile | undefined = file?.parsed;
+  return parsed?.summary.notes ?? {};
+}
+
+function kindsOf(file: SourceFile): NotedKind[] {
+  const { urls, spawns } = notesIn(file);
+  const { hasErrors: errors, skipped } = file.parsed.summary;
+  const kinds: Record<NotedKind, unknown> = { urls, spawns, errors, skipped };
+  return (Object.keys(kinds) as NotedKind[]).filter((kind) => kinds[kind]);
+}
+
+/** The terms by which the index finds a file: those that the resolver needs, and those of its notes. */
+export const indexTermsOf = {
+  ...termsOf,
+  quoted: (file: SourceFile) => notesIn(file).quoted?.map(([name]) => name) ?? [],
+  noted: kindsOf,
+};
+
+export type IndexTermKind = keyof typeof indexTermsOf;

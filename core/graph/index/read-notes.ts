@@ -1,0 +1,79 @@
+import type { FileNotes, UrlNote } from '../notes';
+
+const headerLength = 1500;
+const commentStart = String.raw`^[ \t]*(?:\/\/+|\/\*+|\*|#+|<!--|--|"""|''')?[\s*!<-]*`;
+/** A generator's own source has these words too, but in a string or a sentence, not at the start of a comment. */
+const generatedHeader = new RegExp(
+  `${commentStart}(?:${[
+    String.raw`@generated\b|auto-?generated\s*\/?>`,
+    String.raw`(?:(?:warning|note|caution)\W+)?(?:this (?:file|code|class|module|source)(?: code)? (?:is|was|has been) )(?:an? )?(?:auto(?:matically)?[- ]?|machine[- ])?generated\b(?! (?:when|on|at run))`,
+    String.raw`(?:code |file )?(?:auto(?:matically)?[- ]?)?generated (?:by|from|with|using|code|file)\b.*(?:\n.*){0,3}do not (?:edit|modify)`,
+    String.raw`(?:auto(?:matically)?[- ]?generated|generated automatically) (?:by|from|file|code)\b`,
+    String.raw`do not (?:edit|modify)\b.*\bgenerated\b`,
+  ].join('|')})`,
+  'im',
+);
+
+/** A name that ends a string (`'run'`, `'app.jobs:run'`), a member in a template's braces, or a Ruby symbol. */
+const quotedName =
+  /['"`](?:[\w.]{1,200}[.:#@]:?)?([A-Za-z_]\w+)['"`]|(?<=\{\{[^{}\n]{0,120})\.([A-Za-z_]\w+)|[ (,[]:([a-z_]\w+[?!]?)/g;
+const anyWord = /([\p{L}_$][\p{L}\p{N}_$]*)/gu;
+const url =
+  /['"`](?:https?:\/\/[^/'"`\s]+|\$?\{[^}\n]{1,60}\}|%s)?(\/[^'"`\s?#]{0,200})(?:[?#][^'"`\s]*)?['"`](\s*\+)?/g;
+const httpMethod = /(?:\b|Method)(get|post|put|patch|delete|head|options)(?:Async)?\b[^/]*$/i;
+const placeholder = /\$?\{[^}]*\}|%[sdv]/g;
+const testCase =
+  /^([ \t]*)(?:it|test|specify|scenario|testWidgets|Deno\.test)(?:\.\w+)*(?:[(`]| +['"]| do\b| \{)/;
+const spawn =
+  /\b(?:subprocess\.\w+|Popen|os\.system|runpy\.\w+|(?:spawn|exec|execFile|execa)Sync|spawn|execFile|execa|fork|exec\.Command\w*|Command::\w+|ProcessBuilder|Process\.Start|Open3\.\w+|proc_open)\(/;
+const linesPerName = 20;
+
+function findQuoted(lines: readonly string[], pattern: RegExp): NonNullable<FileNotes['quoted']> {
+  const found = new Map<string, [string, ...number[]]>();
+  for (const [index, line] of lines.entries()) {
+    for (const [, first, second, third] of line.matchAll(pattern)) {
+      const name = first ?? second ?? third ?? '';
+      const entry = found.get(name) ?? [name];
+      if (entry.length <= linesPerName && entry.at(-1) !== index + 1) entry.push(index + 1);
+      found.set(name, entry);
+    }
+  }
+  return [...found.values()];
+}
+
+function findUrls(line: string, index: number): UrlNote[] {
+  if (!line.includes('/')) return [];
+  return Array.from(line.matchAll(url), ({ 1: path = '', 2: goesOn, index: column }) => {
+    const method = httpMethod.exec(line.slice(Math.max(0, column - 40), column))?.[1]?.toUpperCase();
+    const pattern = path.replace(placeholder, '*') + (goesOn ? '*' : '');
+    return method ? [index + 1, pattern, method] : [index + 1, pattern];
+  });
+}
+
+/** A test case is taken to end at the next line that is indented no deeper and opens nothing. */
+function findCases(lines: readonly string[]): [number, number][] {
+  return lines.flatMap((line, index): [number, number][] => {
+    const indent = testCase.exec(line)?.[1]?.length;
+    if (indent === undefined) return [];
+    let end = index + 1;
+    const goesOn = (text: string) =>
+      !/\S/.test(text.slice(0, indent + 1)) || /^\s*[\])`].*[{(]\s*$/.test(text);
+    while (end < lines.length && goesOn(lines[end] ?? '')) end++;
+    return [[index + 1, end]];
+  });
+}
+
+/** Reads the notes on a text whose secrets are masked. `isParsed` is false if any of it failed to parse. */
+export function readNotes(text: string, isParsed: boolean): FileNotes {
+  const lines = text.split('\n');
+  const lists = {
+    quoted: findQuoted(lines, isParsed ? quotedName : anyWord),
+    urls: lines.flatMap(findUrls),
+    cases: findCases(lines),
+    spawns: spawn.test(text) ? lines.flatMap((line, index) => (spawn.test(line) ? index + 1 : [])) : [],
+  };
+  return {
+    ...(generatedHeader.test(text.slice(0, headerLength)) && { generated: true }),
+    ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),
+  };
+}

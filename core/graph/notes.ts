@@ -1,0 +1,45 @@
+import type { Role } from './graph';
+
+/** A string that looks like the path of a URL. `*` stands for a part that is only known at run time. */
+export type UrlNote = [line: number, path: string, method?: string];
+
+/**
+ * What a file's text shows besides its symbols and uses. Like facts, notes are stored by content hash, so
+ * nothing in them may depend on the file's path.
+ */
+export interface FileNotes {
+  /** The header says that a program wrote the file. */
+  generated?: true;
+  /** The file's encoding had to be guessed. */
+  encodingUnsure?: true;
+  /**
+   * The names that may be uses, though the graph has none there: those in strings and, in a file that was not
+   * parsed whole, every word. Each is followed by its lines.
+   */
+  quoted?: [name: string, ...lines: number[]][];
+  urls?: UrlNote[];
+  /** The first and last line of each `it('…')`, `test('…')` and the like. */
+  cases?: [startLine: number, endLine: number][];
+  /** The lines that start another program. */
+  spawns?: number[];
+}
+
+/** A kind of file that the index can list without opening any other. */
+export type NotedKind = 'urls' | 'spawns' | 'errors' | 'skipped';
+
+/** The notes on the files of one graph. */
+export interface GraphNotes {
+  of(path: string): FileNotes;
+  /** Returns the files whose notes have this name as `quoted`. */
+  quoting(name: string): readonly string[];
+  filesWith(kind: NotedKind): readonly string[];
+  /** Returns the role that `.gitattributes` gives a file, if it gives one. */
+  declaredRole(path: string): Extract<Role, 'product' | 'generated'> | undefined;
+}
+
+export const noNotes: GraphNotes = {
+  of: () => ({}),
+  quoting: () => [],
+  filesWith: () => [],
+  declaredRole: () => undefined,
+};

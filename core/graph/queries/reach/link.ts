@@ -1,0 +1,22 @@
+import type { Message } from '../../../schemas/message';
+import type { Confidence, GraphSymbol } from '../../graph';
+
+/** Code that can run: a symbol, or the top level of the file at a path. */
+export type Code = GraphSymbol | string;
+
+/** One way in which some code may be run by other code. */
+export interface Link {
+  /** The code that runs it. */
+  from: Code;
+  path: string;
+  line: number;
+  confidence: Confidence;
+  /** Set if the link only cannot be ruled out. It says why, and a test behind it makes the answer `unknown`. */
+  doubt?: Message;
+}
+
+/** Returns a link from the declaration of a symbol, or from the start of a file. */
+export function linkFrom(from: Code, doubt?: Message): Link {
+  const { path, line } = typeof from === 'string' ? { path: from, line: 1 } : from;
+  return { from, path, line, confidence: 'possible', ...(doubt && { doubt }) };
+}

@@ -1,0 +1,47 @@
+import { posix } from 'node:path';
+import { msg } from '../../../schemas/message';
+import type { Graph } from '../../graph';
+import { notesOf, perGraph } from '../per-graph';
+import { roleOf } from '../roles';
+import { type Link, linkFrom } from './link';
+
+/** Finding a file's importers opens every file, which takes too long in a graph of more files than this. */
+const maxFilesOpened = 3000;
+
+const importersByFile = perGraph((graph) => {
+  const imports = graph
+    .paths()
+    .flatMap((path) => graph.importsIn(path))
+    .filter(({ typeOnly }) => !typeOnly)
+    .flatMap(({ path, line, targets }) => targets.map((target) => ({ path, line, target })));
+  return Map.groupBy(imports, ({ target }) => target);
+});
+
+const filesByFolder = perGraph((graph) => Map.groupBy(graph.paths(), (path) => posix.dirname(path)));
+const someTestFile = perGraph((graph) => graph.paths().find((path) => roleOf(graph, path) === 'test'));
+
+/** Returns the lines of tests that start a program, which may be this project's own. */
+export const spawnLinks = perGraph((graph): Link[] => {
+  const doubt = msg`A program's entry point reaches it, and a test starts a program.`;
+  const test = notesOf(graph)
+    .filesWith('spawns')
+    .find((path) => roleOf(graph, path) === 'test');
+  return test ? [linkFrom(test, doubt)] : [];
+});
+
+/** Returns the code that loads a file, and so runs its top level. */
+export function loadLinks(graph: Graph, path: string): Link[] {
+  const links: Link[] = [];
+  if (graph.totals.files <= maxFilesOpened) {
+    for (const { path: importer, line } of importersByFile(graph).get(path) ?? [])
+      links.push({ ...linkFrom(importer), line });
+  } else {
+    const [test, declared] = [someTestFile(graph), graph.symbolsIn(path).filter(({ parent }) => !parent)];
+    links.push(...declared.map((symbol) => linkFrom(symbol)));
+    if (test) links.push(linkFrom(test, msg`It runs when ${path} is loaded, which a test may do.`));
+  }
+  // A Go package is loaded whole, and Python loads a package before any of its modules.
+  const isLoadedWithFolder = path.endsWith('.go') || path.endsWith('/__init__.py');
+  const siblings = isLoadedWithFolder ? (filesByFolder(graph).get(posix.dirname(path)) ?? []) : [];
+  return [...links, ...siblings.map((sibling) => linkFrom(sibling)), ...spawnLinks(graph)];
+}

@@ -1,0 +1,95 @@
+import { expect, test } from 'vitest';
+import { graphOf, symbolOf } from '../../../testing/graph';
+import { findTests } from './tested';
+
+async function verdicts(files: Record<string, string>, ...names: string[]) {
+  const graph = await graphOf(files);
+  return names.map((name) => findTests(graph, symbolOf(graph, name)).tested);
+}
+
+test('a test reaches a function at any distance, and what nothing reaches is untested', async () => {
+  const chain = Array.from({ length: 12 }, (_, at) => `def f${at}(): f${at + 1}()`).join('\n');
+  const graph = await graphOf({
+    'lib.py': `${chain}\ndef f12(): pass\ndef alone(): deep()\ndef deep(): pass\n__all__ = ['alone']`,
+    'test_lib.py': 'from lib import f0\ndef test_it(): f0()',
+  });
+  expect(findTests(graph, symbolOf(graph, 'f12'))).toMatchObject({
+    tested: 'yes',
+    tests: [{ name: 'test_it', distance: 13, confidence: 'certain' }],
+  });
+  expect(findTests(graph, symbolOf(graph, 'deep'))).toEqual({
+    tested: 'no',
+    tests: [],
+    testCount: 0,
+    testFileCount: 0,
+  });
+});
+
+test('the language calls members that no test names', async () => {
+  const python = {
+    'u.py': `class U:\n  def __repr__(self): return fmt()\n  def __add__(self, o): pass\n  def __enter__(self): pass\n  def __exit__(self, *a): pass\n  @property\n  def size(self): return 1\n  def other(self): pass\nclass V:\n  def __repr__(self): pass\ndef fmt(): pass`,
+    'test_u.py': 'from u import U\ndef test_u():\n  repr(U())\n  with U() + U(): U().size',
+  };
+  const reached = ['U.__repr__', 'fmt', 'U.__add__', 'U.__exit__', 'U.size'];
+  expect(await verdicts(python, ...reached)).toEqual(reached.map(() => 'yes'));
+  expect(await verdicts(python, 'U.other', 'V.__repr__')).toEqual(['no', 'no']);
+  const others = {
+    'm.ts': 'export class M { toString() { return "m"; } }',
+    'm.test.ts': 'import { M } from "./m";\nit("prints", () => { String(new M()); });',
+    'p/p.go': 'package p\ntype P struct{}\nfunc (p P) String() string { return "" }',
+    'p/p_test.go': 'package p\nfunc TestP(t *testing.T) { fmt.Sprint(P{}) }',
+    'src/lib.rs':
+      'pub struct R;\nimpl std::ops::Neg for R { fn neg(self) -> R { R } }\n#[test]\nfn negates() { let _ = -R; }',
+  };
+  expect(await verdicts(others, 'M.toString', 'P.String', 'R.neg')).toEqual(['yes', 'yes', 'yes']);
+});
+
+test('callbacks, decorators, registries and routes are followed', async () => {
+  const files = {
+    'app.py': `from flask import Flask\napp = Flask(__name__)\nHANDLERS = {}
+def register(f):\n  HANDLERS[f.__name__] = f\n  return f
+@register\ndef plugin(): pass
+def dispatch(name): HANDLERS[name]()
+def key(x): pass\ndef order(xs): return sorted(xs, key=key)
+@app.get('/users/<id>')\ndef show(id): pass
+@app.post('/orders')\ndef buy(): pass`,
+    'test_app.py': `from app import app, dispatch, order\ndef test_a():\n  dispatch(input())\n  order([])\n  app.test_client().get('/users/7')`,
+  };
+  expect(await verdicts(files, 'register', 'plugin', 'key', 'show', 'buy')).toEqual([
+    'yes',
+    'yes',
+    'yes',
+    'yes',
+    'no',
+  ]);
+});
+
+test('a name in a string or a computed name makes the answer unknown, with the reason', async () => {
+  const graph = await graphOf({
+    'v.py': `class V:\n  def visit(self, k): getattr(self, 'on_' + k)()\n  def on_a(self): pass\ndef job(): pass\ndef start(): run('v:job')`,
+    'test_v.py': `from v import V, start\ndef test_v():\n  V().visit('a')\n  start()`,
+  });
+  for (const name of ['on_a', 'job'])
+    expect(findTests(graph, symbolOf(graph, name))).toMatchObject({
+      tested: 'unknown',
+      why: expect.anything(),
+    });
+});
+
+test('test cases and test files are counted apart', async () => {
+  const graph = await graphOf({
+    'f.ts': 'export function f() {}',
+    'f.test.ts': `import { f } from './f';\nconst helper = () => f();
+describe('f', () => {
+  it('one', () => { f(); f(); });
+  it('one', () => f());
+  test('three', () => helper());
+  it.each([1])('four %s', () => {
+    f();
+  });
+  it(name, () => f());
+  it('other', () => {});
+});`,
+  });
+  expect(findTests(graph, symbolOf(graph, 'f'))).toMatchObject({ testCount: 5, testFileCount: 1 });
+});

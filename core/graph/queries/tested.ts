@@ -1,0 +1,112 @@
+import type { ReachingTest } from '../../schemas/graph';
+import { type Message, msg } from '../../schemas/message';
+import type { Graph, GraphSymbol } from '../graph';
+import { notesOf, perGraph } from './per-graph';
+import type { Link } from './reach/link';
+import { findNearestTest, type Step, walkBack } from './reach/search';
+import { isInTestCode, testCaseAt } from './reach/test-cases';
+import { roleOf, roleOfSymbol } from './roles';
+
+export interface TestVerdict {
+  tested: 'yes' | 'no' | 'unknown';
+  /** Why the answer is `unknown`. */
+  why?: Message;
+  /** The number of steps from the nearest test, if the answer is `yes`. */
+  distance?: number;
+}
+
+export interface FoundTests extends TestVerdict {
+  /** One row for each test case, with certain ones first and then the nearest. */
+  tests: ReachingTest[];
+  testCount: number;
+  testFileCount: number;
+  /** The search stopped early, so the counts are lower bounds. */
+  mayBeMore?: true;
+}
+
+/** Once tests are found, the search for more ends after this many symbols. */
+const maxVisitedForCount = 300;
+
+/** Says why no symbol of a graph can be known to lack tests, if that is so. */
+const whyIncomplete = perGraph((graph): Message | undefined => {
+  if (graph.withheld > 0) return msg`Some source files are withheld, and a test may reach it through them.`;
+  const unread = notesOf(graph)
+    .filesWith('skipped')
+    .find(
+      (path) =>
+        !notesOf(graph).of(path).quoted &&
+        /^(?:product|test)$/.test(roleOf(graph, path)) &&
+        graph.file(path)?.skipped !== 'minified',
+    );
+  return unread ? msg`${unread} could not be read, and a test may reach it through that file.` : undefined;
+});
+
+/** Decides whether any test reaches a symbol, without listing the tests. */
+export function isTested(graph: Graph, symbol: GraphSymbol): TestVerdict {
+  if (roleOfSymbol(graph, symbol) === 'test') return { tested: 'yes', distance: 0 };
+  const sure = findNearestTest(graph, symbol, false);
+  if (sure) return { tested: 'yes', distance: sure.distance };
+  const doubtful = sure === null ? findNearestTest(graph, symbol, true) : undefined;
+  const why =
+    doubtful === undefined
+      ? msg`Too much code depends on it to search all of it for tests.`
+      : (doubtful?.doubt ?? whyIncomplete(graph));
+  return why ? { tested: 'unknown', why } : { tested: 'no' };
+}
+
+function listTests(graph: Graph, symbol: GraphSymbol) {
+  const cases = new Map<string, ReachingTest>();
+  const support = new Map<string, ReachingTest>();
+  const visited = new Set<Link['from']>();
+  const rowOf = ({ path, line, distance, confidence }: Step, name: string | undefined): ReachingTest => ({
+    ...(name ? { name } : {}),
+    path,
+    line,
+    distance,
+    confidence,
+  });
+  let mayBeMore = false;
+  for (const steps of walkBack(graph, symbol, ({ doubt }) => !doubt, visited)) {
+    for (const step of steps.filter((one) => isInTestCode(graph, one))) {
+      const { from, path } = step;
+      const found = testCaseAt(graph, step);
+      if (found && !cases.has(found.key)) cases.set(found.key, rowOf(step, found.name));
+      if (!found && !support.has(path))
+        support.set(path, rowOf(step, typeof from === 'string' ? undefined : from.name));
+      // A helper leads on to the tests that call it. Nothing leads on from a test.
+      if (found || typeof from === 'string') visited.add(from);
+    }
+    const unvisited = new Set(steps.map(({ from }) => from)).difference(visited);
+    mayBeMore = unvisited.size > 0 && visited.size + unvisited.size - cases.size > maxVisitedForCount;
+    if (mayBeMore && cases.size + support.size > 0) break;
+  }
+  // A fixture or a hook runs for tests that do not name it, so it counts as one where no test case was found.
+  const files = new Set(Array.from(cases.values(), ({ path }) => path));
+  const fixtures = [...support.values()].filter(
+    ({ path, name }) => !files.has(path) && (cases.size === 0 || !name),
+  );
+  const tests = [...cases.values(), ...fixtures].sort(
+    (one, other) => one.confidence.localeCompare(other.confidence) || one.distance - other.distance,
+  );
+  return { tests, mayBeMore };
+}
+
+/**
+ * Finds the tests that reach a symbol, at any distance and through the language's implicit calls. The answer is
+ * `no` only if no use, unresolved name, string or registration could lead from a test to the symbol.
+ */
+export const findTests: (graph: Graph, symbol: GraphSymbol) => FoundTests = perGraph(
+  (graph, symbol: GraphSymbol) => {
+    const verdict = isTested(graph, symbol);
+    const { tests, mayBeMore } = verdict.distance
+      ? listTests(graph, symbol)
+      : { tests: [], mayBeMore: false };
+    return {
+      ...verdict,
+      tests,
+      testCount: tests.length,
+      testFileCount: new Set(tests.map(({ path }) => path)).size,
+      ...(mayBeMore && { mayBeMore }),
+    };
+  },
+);
