@@ -84,21 +84,37 @@ export const impactSchema = z.object({
 });
 export type Impact = z.infer<typeof impactSchema>;
 
+const lineRanges = z.array(z.tuple([z.number(), z.number()]));
+
 /**
  * A symbol that a change added, removed or altered. For a removed symbol, `path` and the lines refer to the
  * old side.
  */
 const changedSymbolSchema = symbolInfoSchema.extend({
-  change: z.enum(['signature', 'removed', 'renamed', 'moved', 'body', 'added']),
+  change: z.enum(['signature', 'removed', 'renamed', 'moved', 'body', 'added', 'formatting']),
+  edited: z.boolean().optional().describe('For one that is moved or renamed: whether its code changed too'),
+  editedLines: lineRanges.optional().describe('The real edits, on the new side'),
+  removedLines: lineRanges.optional().describe('The real edits, on the old side'),
+  followers: z.number().optional().describe('Symbols whose only change is to use its new name'),
   startLine: z.number(),
   endLine: z.number(),
   isTest: z.literal(true).optional(),
   signature: z.string().optional(),
-  before: locationSchema.extend({ name: z.string(), signature: z.string().optional() }).optional(),
+  role: z.enum(['test', 'example', 'benchmark', 'generated']).optional().describe('Absent for product code'),
+  before: locationSchema
+    .extend({ name: z.string(), container: z.string().optional(), signature: z.string().optional() })
+    .optional(),
   callers: z.array(callSiteSchema.extend({ updated: z.boolean().describe('The change touches this call') })),
-  callerCount: z.number(),
+  callerCount: z.number().describe('Uses in product code'),
+  otherCallerCount: z.number().optional().describe('Uses in tests, examples, benchmarks and generated code'),
+  unresolvedCount: z.number().optional().describe('Uses of its name on a value of unknown type'),
+  unreadFiles: z.number().optional().describe('Files that have its name and were not read'),
+  tested: z.enum(['yes', 'no', 'unknown']),
+  whyUnknown: messageSchema.optional(),
+  mayHaveMoreTests: z.literal(true).optional(),
   tests: z.array(reachingTestSchema),
   testCount: z.number(),
+  testFileCount: z.number(),
 });
 export type ChangedSymbol = z.infer<typeof changedSymbolSchema>;
 
@@ -107,7 +123,16 @@ export type ChangedSymbol = z.infer<typeof changedSymbolSchema>;
  * side for `removed_in_use`.
  */
 const riskSchema = locationSchema.extend({
-  kind: z.enum(['removed_in_use', 'caller_left_behind', 'import_cycle', 'untested']),
+  kind: z.enum([
+    'removed_in_use',
+    'caller_left_behind',
+    'undefined_name',
+    'wrong_arguments',
+    'missing_member',
+    'syntax_error',
+    'import_cycle',
+    'untested',
+  ]),
   severity: z.enum(['high', 'medium', 'low']),
   symbol: z.string(),
   message: messageSchema,
@@ -123,18 +148,37 @@ const uncoveredFileSchema = z.object({
 });
 export type UncoveredFile = z.infer<typeof uncoveredFileSchema>;
 
+/** Files in which a review may have missed a use or a fault. `limit` means that there were too many to check. */
+export const notCheckedSchema = z.object({
+  reason: z.enum([...unreadFileSchema.shape.reason.options, 'limit']),
+  paths: z.array(z.string()).describe('The first 50'),
+  pathCount: z.number(),
+});
+export type NotChecked = z.infer<typeof notCheckedSchema>;
+
+/** Code that is sound on each side of a merge or a pick, and broken in the result. */
+export const breakSchema = locationSchema.extend({
+  message: messageSchema,
+  certain: z.boolean().describe('False if only a compiler can tell'),
+  rev: z.string().describe('The rehearsed commit that has this line'),
+  commit: z.string().optional().describe('The replayed commit at which it first breaks'),
+});
+export type Break = z.infer<typeof breakSchema>;
+
 /** What the graph says about a comparison. Symbols and risks are ordered with the most important first. */
 export interface ChangeReview {
   symbols: ChangedSymbol[];
   risks: Risk[];
   /** The files with changes that `symbols` does not describe. */
   uncovered: UncoveredFile[];
+  notChecked: NotChecked[];
 }
 
 export const reviewResultSchema = z.object({
   symbols: z.array(changedSymbolSchema),
   risks: z.array(riskSchema),
   uncovered: z.array(uncoveredFileSchema).describe('Changed files that symbols does not cover; use get_diff'),
+  notChecked: z.array(notCheckedSchema),
   withheld: z.array(withheldFileSchema),
   totalSymbols: z.number(),
   totalRisks: z.number(),

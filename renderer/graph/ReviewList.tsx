@@ -17,6 +17,7 @@ const tones = {
   renamed: 'accent',
   moved: 'accent',
   body: 'dim',
+  formatting: 'dim',
 };
 
 function SymbolRow({ symbol }: { symbol: ChangedSymbol }) {

@@ -17,7 +17,10 @@ export interface Figure {
 }
 
 export type Options = Partial<
-  Record<'repo' | 'peer' | 'typescript' | 'pyright' | 'truth' | 'mistakes' | 'size' | 'lazygit', string>
+  Record<
+    'repo' | 'peer' | 'typescript' | 'pyright' | 'truth' | 'mistakes' | 'only' | 'size' | 'lazygit',
+    string
+  >
 >;
 
 export type Benchmark = (sandbox: Sandbox, options: Options) => AsyncIterable<Figure>;

@@ -5,6 +5,7 @@ import { Sandbox } from '../../testing/sandbox';
 import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { compareGraphWithPeer } from './graph/compare';
+import { followingRefactorings } from './graph/refactorings';
 import { graphAtScale } from './graph/scale';
 import { journalGrowth } from './journal';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
@@ -22,6 +23,7 @@ const benchmarks: Record<string, Benchmark> = {
   browsing: onEachSize(browsing),
   graph: compareGraphWithPeer,
   'graph-scale': graphAtScale,
+  refactorings: followingRefactorings,
   anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,
@@ -55,6 +57,7 @@ const { positionals: chosen, values: options } = parseArgs({
     pyright: text,
     truth: text,
     mistakes: text,
+    only: text,
     size: text,
     lazygit: text,
   },

@@ -1,5 +1,6 @@
 import { runCypher } from '../cypher/run';
 import type { Graph } from '../graph';
+import { findBreaks } from '../review/breaks';
 import { reviewChanges } from '../review/review';
 import { affectedBy, importsAmong } from './affected';
 import { callPaths } from './call-path';
@@ -26,6 +27,7 @@ export const queries = {
   landmarks: citedQuery(landmarksOf),
   radar: citedQuery(readRadar),
   review: reviewChanges,
+  breaks: findBreaks,
   affectedBy,
   importsAmong,
   cypher: runCypher,

@@ -2,7 +2,7 @@ import type { Risk } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { dependenciesOf, shortestImportChain } from '../queries/cycles';
 import { uniqueBy } from '../queries/results';
-import type { ReviewSides } from './text';
+import type { Compared } from './compare';
 
 /**
  * Longer cycles are not reported. In a large group of cyclic files nearly every new import closes one, and
@@ -11,8 +11,8 @@ import type { ReviewSides } from './text';
 const maxCycleLength = 3;
 
 /** Finds the short import cycles that the new imports in these files create. */
-export function newCycleRisks({ before, after, oldPaths }: ReviewSides, paths: readonly string[]): Risk[] {
-  const formerly = (path: string) => oldPaths.get(path) ?? path;
+export function newCycleRisks({ before, after, origin }: Compared, paths: readonly string[]): Risk[] {
+  const formerly = (path: string) => origin.pathOf(path);
   const loops = paths.flatMap((path) => {
     const imports = before.graph.file(formerly(path)) ? before.graph.importsIn(formerly(path)) : [];
     const known = new Set(imports.flatMap(({ typeOnly, targets }) => (typeOnly ? [] : targets)));

@@ -72,7 +72,12 @@ const user = (from: string, call = 'pay(1, "a")') => `import { pay } from '${fro
 const paid = { 'a.ts': pay('function pay(cents: number, note: string)'), 'use.ts': user('./a') };
 
 test.each<[string, Files, string[], string[]]>([
-  ['formatting', { 'a.ts': pay('function pay(\n  cents: number,\n  note: string,\n)') }, [], []],
+  [
+    'formatting',
+    { 'a.ts': pay('function pay(\n  cents: number,\n  note: string,\n)') },
+    ['formatting pay'],
+    [],
+  ],
   [
     'an optional parameter',
     { 'a.ts': pay('function pay(cents: number, note: string, at = 0)') },
@@ -89,7 +94,7 @@ test.each<[string, Files, string[], string[]]>([
     'swapped parameters',
     { 'a.ts': pay('function pay(note: string, cents: number)') },
     ['signature pay'],
-    ['medium caller_left_behind pay use.ts:2'],
+    ['high caller_left_behind pay use.ts:2'],
   ],
   [
     'swapped parameters and arguments',
@@ -128,10 +133,13 @@ test.each<[string, Files, string[], string[]]>([
   expect(await review(paid, after)).toEqual({ symbols, risks });
 });
 
-test('a new use of a removed name counts only if it looks in the file that had it', async () => {
+test('a new use of a removed name is put down to the removal only if it looks in the file that had it', async () => {
   const before = { 'a.ts': paid['a.ts'], 'b.ts': 'export {};\n' };
   const after = { 'a.ts': 'export {};\n', 'use.ts': user('./a'), 'other.ts': user('./b') };
-  expect((await review(before, after)).risks).toEqual(['high removed_in_use pay use.ts:2,use.ts:1']);
+  expect((await review(before, after)).risks).toEqual([
+    'high undefined_name pay other.ts:2,other.ts:1',
+    'high removed_in_use pay use.ts:2,use.ts:1',
+  ]);
 });
 
 test('in Python, a change of indentation is a change, and a deleted module leaves its importers behind', async () => {
@@ -152,8 +160,8 @@ test('in Python, arguments passed by keyword survive a new order, but not a new 
   const send = (parameters: string) => ({ 'a.py': `def send(${parameters}):\n    pass\n` });
   const before = { ...send('to, body'), 'use.py': 'from a import send\nsend(to=1, body=2)\n' };
   expect((await review(before, send('body, to'))).risks).toEqual([]);
-  expect((await review(before, send('to, text'))).risks).toEqual(['medium caller_left_behind send use.py:2']);
-  expect((await review(before, send('to,  # Whom\n body'))).symbols).toEqual(['body send']);
+  expect((await review(before, send('to, text'))).risks).toEqual(['high caller_left_behind send use.py:2']);
+  expect(await review(before, send('to,  # Whom\n body'))).toEqual({ symbols: [], risks: [] });
 });
 
 test('a default on a C++ prototype leaves no caller behind, but a parameter without one does', async () => {
@@ -206,7 +214,7 @@ test('a use is at risk when its way to a symbol is gone, though the symbol stand
     'high removed_in_use a one.ts:3,one.ts:1',
     'high removed_in_use e three.ts:2',
     'high removed_in_use b one.ts:3,one.ts:2',
-    'medium removed_in_use c two.ts:1',
+    'high removed_in_use c two.ts:1',
   ]);
 });
 
@@ -233,7 +241,7 @@ test('a space in a string is a change, and a syntax error removes nothing', asyn
       'b.ts': 'export function f({ {\nexport function g() {}\n',
     },
   );
-  expect(result).toEqual({ symbols: ['body join'], risks: [] });
+  expect(result).toEqual({ symbols: ['signature f', 'body join'], risks: ['high syntax_error b.ts b.ts:1'] });
 });
 
 test("a new use of another object's field is not a use of a removed namesake", async () => {
@@ -244,5 +252,5 @@ test("a new use of another object's field is not a use of a removed namesake", a
       'b.ts': "import type { A } from './a';\nconst other = {};\nother.path;\n",
     },
   );
-  expect(risks).toEqual([]);
+  expect(risks).toEqual(['high undefined_name path b.ts:3']);
 });

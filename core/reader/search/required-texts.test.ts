@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { secretMask } from '../masking/masking';
 import { anyDigit, findRequiredTexts } from './required-texts';
-import { escapeRegex } from './ripgrep';
+import { escapeRegex, findOffsets } from './ripgrep';
 
 const required = (query: string, regex = true) => findRequiredTexts({ query, regex, caseSensitive: false });
 
@@ -63,4 +63,16 @@ test('a line that matches once it is masked has the required texts, whatever its
     ),
     { numRuns: 3000 },
   );
+});
+
+test('an anchor for a whole text matches at a line, or is refused', async () => {
+  const find = (query: string) =>
+    findOffsets(
+      Buffer.from('a\nfrom x\n'),
+      { query, regex: true, caseSensitive: true },
+      9,
+      new AbortController().signal,
+    );
+  expect(await find('\\Afrom')).toEqual([2]);
+  await expect(find('x\\z')).rejects.toMatchObject({ hint: expect.stringContaining('$') });
 });

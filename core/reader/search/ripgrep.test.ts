@@ -2,7 +2,6 @@ import { chmodSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { sandbox } from '../../../testing/isolate';
 import { tool } from '../../../testing/tools';
-import { findOffsets } from './ripgrep';
 
 const program = vi.hoisted(() => ({ rgPath: '' }));
 vi.mock('@vscode/ripgrep', () => program);
@@ -40,16 +39,4 @@ test.skipIf(process.platform === 'win32')('a file that ripgrep could not open is
   expect((await tool(project, 'search_code', { query: 'needle' })).matches).toMatchObject([
     { path: 'a.txt' },
   ]);
-});
-
-test('an anchor for a whole text matches at a line, or is refused', async () => {
-  const find = (query: string) =>
-    findOffsets(
-      Buffer.from('a\nfrom x\n'),
-      { query, regex: true, caseSensitive: true },
-      9,
-      new AbortController().signal,
-    );
-  expect(await find('\\Afrom')).toEqual([2]);
-  await expect(find('x\\z')).rejects.toMatchObject({ hint: expect.stringContaining('$') });
 });

@@ -1,0 +1,225 @@
+import { fullName } from '../../schemas/graph';
+import { msg } from '../../schemas/message';
+import type { Arity } from '../facts';
+import type { Graph, GraphSymbol, Use } from '../graph';
+import { fileTypeOf } from '../parse/file-type';
+import { uniqueBy } from '../queries/results';
+import { isCallable, isDeclaredIn } from '../queries/symbols';
+import type { Origin, Side } from '../review/side';
+import { type CheckedCall, checkArguments, checkOutdatedCall, type Mismatch } from './call-rules';
+import { type CallSyntax, readCalls } from './call-syntax';
+import type { Fault, Inspection } from './fault';
+import { isTypeChecked } from './languages';
+import { readSignature } from './signature';
+
+/** A call that is new, or that meets a signature which it met in no origin. */
+interface Suspect {
+  use: Use;
+  /** The function that the same statement reached in an origin. */
+  former: { symbol: GraphSymbol; origin: Origin } | undefined;
+}
+
+/** Reading how calls are written parses their files again. */
+const mostFilesParsed = 300;
+const plainDecorators =
+  /^(?:@(?:staticmethod|classmethod|(?:\w+\.)?(?:abstractmethod|override|final)) )*(?:async )?def /;
+
+const languageOf = ({ path }: { path: string }) => fileTypeOf(path)?.language.name ?? '';
+
+function accepts({ min, max }: Arity, count: number): boolean {
+  return count >= min && count <= (max ?? Infinity);
+}
+
+/** In C and C++, returns the prototypes of a definition, or the definition of a prototype. */
+function otherDeclarationsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
+  if (!fileTypeOf(symbol.path)?.language.includes) return [];
+  return graph
+    .symbolsNamed(symbol.name)
+    .filter(
+      (other) =>
+        other.declarationOnly !== symbol.declarationOnly &&
+        fullName(other) === fullName(symbol) &&
+        other.arity?.max === symbol.arity?.max,
+    );
+}
+
+/** Returns a function's arity, including default arguments that appear only on its prototype. */
+function arityIn(graph: Graph, symbol: GraphSymbol): Arity | undefined {
+  const { arity } = symbol;
+  const least = otherDeclarationsOf(graph, symbol).map((twin) => twin.arity?.min ?? Infinity);
+  return arity && { ...arity, min: Math.min(arity.min, ...least) };
+}
+
+function overloadsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
+  return graph
+    .symbolsIn(symbol.path)
+    .filter((other) => other !== symbol && isCallable(other) && fullName(other) === fullName(symbol));
+}
+
+/** The calls in the changed files, and those of each function whose signature or overloads changed. */
+function listCalls({ after: { graph }, changes, changedPaths }: Inspection): Use[] {
+  const callees = changes.flatMap(({ change, symbol, hasNewSignature }) => {
+    if (change === 'removed') return overloadsOf(graph, symbol);
+    const isAffected = hasNewSignature || (change === 'added' && symbol.kind === 'constructor');
+    return isAffected && isCallable(symbol) ? [symbol, ...otherDeclarationsOf(graph, symbol)] : [];
+  });
+  // A call through a base is checked against the base, which is the declaration that a compiler sees.
+  const direct = (callee: GraphSymbol) =>
+    graph
+      .usesOf(callee)
+      .filter(
+        ({ path, line, column }) =>
+          graph.supers(callee).length === 0 || graph.symbolsAt(path, line, column).includes(callee),
+      );
+  const uses = [...changedPaths.flatMap((path) => graph.usesIn(path)), ...callees.flatMap(direct)];
+  const isCredible = ({ kind, to, confidence, arguments: count }: Use) =>
+    kind === 'call' &&
+    count !== undefined &&
+    to.arity &&
+    (confidence === 'certain' || (callees.includes(to) && graph.symbolsNamed(to.name).length === 1));
+  return uniqueBy(
+    uses.filter(isCredible),
+    ({ path, line, column, to }) => `${path}:${line}:${column} ${to.id}`,
+  );
+}
+
+function toSuspect({ after, origins }: Inspection, use: Use): Suspect | undefined {
+  const formers = origins.flatMap((origin) => {
+    const { graph } = origin.side;
+    const calls = graph
+      .usesIn(origin.pathOf(use.path))
+      .filter(({ kind, to }) => kind === 'call' && isCallable(to) && to.name === use.to.name);
+    const first = origin.counterpartOf(use, calls);
+    // One statement can call the same name twice, and a call on a union has several targets.
+    return first
+      ? calls.filter(({ line }) => line === first.line).map(({ to }) => ({ symbol: to, origin }))
+      : [];
+  });
+  const isSame = ({ symbol, origin }: (typeof formers)[number]) =>
+    symbol.signatureHash === use.to.signatureHash &&
+    arityIn(origin.side.graph, symbol)?.min === arityIn(after.graph, use.to)?.min;
+  return formers.some(isSame) ? undefined : { use, former: formers[0] };
+}
+
+/** Whether only a changed signature makes a wrong count worth reporting: the language or a wrapper may allow it. */
+function isLenient({ path, to }: Use): boolean {
+  const language = languageOf(to);
+  if (language === 'python') return !plainDecorators.test(to.signature);
+  return (
+    !isTypeChecked(path, language) ||
+    !isTypeChecked(to.path, language) ||
+    !/^(?:typescript|go|rust|java)$/.test(language)
+  );
+}
+
+function checkCount(
+  { after }: Inspection,
+  { use, former }: Suspect,
+  syntax: CallSyntax | undefined,
+): Mismatch | undefined {
+  const { to, arguments: count } = use;
+  const arity = arityIn(after.graph, to);
+  if (!arity || typeof count !== 'number' || accepts(arity, count)) return undefined;
+  if (overloadsOf(after.graph, to).some((other) => other.arity && accepts(other.arity, count)))
+    return undefined;
+  // In Go, the results of one call can fill all the parameters.
+  if (
+    languageOf(to) === 'go' &&
+    count === 1 &&
+    arity.min > 1 &&
+    syntax?.arguments[0]?.isCall &&
+    former?.symbol.arity?.min !== 1
+  )
+    return undefined;
+  const oldArity = former && arityIn(former.origin.side.graph, former.symbol);
+  if (oldArity ? !accepts(oldArity, count) : isLenient(use)) return undefined;
+  const name = fullName(to);
+  const message = former
+    ? msg`${name} has a new signature, and these calls pass a number of arguments that it no longer takes.`
+    : msg`These calls pass a number of arguments that ${name} does not take.`;
+  return { message, isSure: true };
+}
+
+function checkSignature(
+  inspection: Inspection,
+  { use, former }: Suspect,
+  syntax: CallSyntax,
+): Mismatch | undefined {
+  const { after, changes } = inspection;
+  const language = languageOf(use.to);
+  const signatureIn = (side: Side, symbol: GraphSymbol) =>
+    readSignature(side.sourceOf(symbol.path), symbol, language);
+  const signature = signatureIn(after, use.to);
+  if (!signature || overloadsOf(after.graph, use.to).length > 0) return undefined;
+  // A method that is called through its type takes the receiver as its first argument.
+  const given = syntax.arguments.slice(
+    typeof use.arguments === 'number' ? Math.max(0, syntax.arguments.length - use.arguments) : 0,
+  );
+  const call: CheckedCall = {
+    name: fullName(use.to),
+    language,
+    isTypeChecked: isTypeChecked(use.path, language),
+    syntax: { ...syntax, arguments: given },
+    signature,
+  };
+  const old = former && signatureIn(former.origin.side, former.symbol);
+  const mismatch = checkArguments(call);
+  if (!old) return isLenient(use) ? undefined : mismatch;
+  if (mismatch && !checkArguments({ ...call, signature: old })) return mismatch;
+  const newNames = new Map(
+    changes.flatMap(({ change, old: was, symbol }) =>
+      change === 'renamed' && was ? [[was.name, symbol.name]] : [],
+    ),
+  );
+  return checkOutdatedCall({
+    ...call,
+    former: old,
+    renamed: (type) => type.replace(/[\w$]+/g, (word) => newNames.get(word) ?? word),
+    isCallerEdited:
+      former.origin === inspection.origin &&
+      changes.some(
+        ({ symbol, isEdited }) => isEdited && isCallable(symbol) && isDeclaredIn(use.from, symbol),
+      ),
+  });
+}
+
+/** Finds the calls that do not fit the function that they reach: by their arguments, their result or their waiting. */
+export async function findWrongCalls(inspection: Inspection): Promise<Fault[]> {
+  const { after, origins, unchecked } = inspection;
+  const calls = listCalls(inspection);
+  for (const origin of origins) await origin.load(calls.map(({ path }) => path));
+  const suspects = calls.flatMap((use) => toSuspect(inspection, use) ?? []);
+  await after.load(suspects.flatMap(({ use }) => [use.path, use.to.path]));
+  for (const origin of origins)
+    await origin.side.load(
+      suspects.flatMap(({ former }) => (former?.origin === origin ? former.symbol.path : [])),
+    );
+
+  const faults: Fault[] = [];
+  for (const [index, [path, own]] of [...Map.groupBy(suspects, ({ use }) => use.path)].entries()) {
+    after.context.signal.throwIfAborted();
+    const source = index < mostFilesParsed ? after.sourceOf(path) : undefined;
+    const written =
+      source &&
+      (await readCalls(
+        source,
+        own.map(({ use }) => use),
+      ));
+    if (!written) unchecked.add(path);
+    for (const suspect of own) {
+      const { use, former } = suspect;
+      const syntax = written?.get(use);
+      const mismatch =
+        checkCount(inspection, suspect, syntax) ??
+        (syntax && use.confidence === 'certain' && checkSignature(inspection, suspect, syntax));
+      if (!mismatch) continue;
+      const isUntouched = former !== undefined || origins.some((origin) => !origin.isUpdated(use));
+      faults.push({
+        kind: isUntouched ? 'caller_left_behind' : 'wrong_arguments',
+        severity: mismatch.isSure && use.confidence === 'certain' ? 'high' : 'medium',
+        ...{ symbol: fullName(use.to), message: mismatch.message, site: use, about: use.to },
+      });
+    }
+  }
+  return faults;
+}

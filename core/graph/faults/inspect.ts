@@ -1,0 +1,42 @@
+import type { Compared } from '../review/compare';
+import type { Origin } from '../review/side';
+import { findWrongCalls } from './calls';
+import type { Fault } from './fault';
+import { findBrokenImports } from './imports';
+import { findMissingMembers } from './missing-members';
+import { findSyntaxErrors } from './syntax-errors';
+import { findUnresolvedUses } from './unresolved';
+
+/**
+ * Finds what a compiler would object to on the new side of a comparison, and not on its old side or in any of the
+ * `others` that the new side also came from. `unchecked` lists the files that were past a limit.
+ */
+export async function findFaults(
+  compared: Compared,
+  others: readonly Origin[] = [],
+): Promise<{ faults: Fault[]; unchecked: string[] }> {
+  const { files, origin, after } = compared;
+  const changedPaths = files.flatMap(({ path, reason }) => (!reason && after.graph.file(path) ? path : []));
+  const inspection = {
+    ...compared,
+    origins: [origin, ...others],
+    changedPaths,
+    unchecked: new Set<string>(),
+  };
+  const syntaxErrors = findSyntaxErrors(inspection);
+  const unsound = new Set(
+    syntaxErrors.flatMap(({ site, severity }) => (severity === 'high' ? site.path : [])),
+  );
+  const imports = findBrokenImports(inspection);
+  const rest = [
+    ...(await findUnresolvedUses(inspection)),
+    ...(await findWrongCalls(inspection)),
+    ...findMissingMembers(inspection),
+  ];
+  // After a syntax error, what a file seems to declare and use may be the parser's guess.
+  const isGuess = ({ site, kind }: Fault) => unsound.has(site.path) && kind !== 'removed_in_use';
+  return {
+    faults: [...syntaxErrors, ...rest.filter((fault) => !isGuess(fault)), ...imports],
+    unchecked: [...inspection.unchecked],
+  };
+}

@@ -1,0 +1,183 @@
+import { fullName } from '../../schemas/graph';
+import { type Message, msg } from '../../schemas/message';
+import type { GraphSymbol, UnresolvedUse } from '../graph';
+import type { SymbolChange } from '../identity/changes';
+import { uniqueBy } from '../queries/results';
+import type { Origin } from '../review/side';
+import { findAffectedSymbols, isDisplaced } from './affected-names';
+import { isBuiltIn, knowsBuiltIns, knowsBuiltInTypes } from './built-ins';
+import type { Fault, Inspection } from './fault';
+import { isTypeChecked } from './languages';
+
+/** The users of a changed declaration are read whole, since its type decides their members. This limits them. */
+const mostUsersRead = 150;
+
+export function describeDisplaced({ change, symbol }: SymbolChange, old: GraphSymbol): Message {
+  const name = fullName(old);
+  if (change === 'removed') return msg`${name} was removed, and is still used.`;
+  if (change === 'renamed')
+    return msg`${name} was renamed to ${symbol.name}, and is still used by its old name.`;
+  return old.path === symbol.path && old.container === symbol.container
+    ? msg`${name} is no longer exported, and is still used.`
+    : msg`${name} was moved to ${symbol.path}, and is still looked for in its old place.`;
+}
+
+/** The unresolved uses that the change may have caused: in its own files, and of the names that it took away. */
+function findCandidates(inspection: Inspection): UnresolvedUse[] {
+  const { before, after, changes, changedPaths, unchecked } = inspection;
+  const names = new Set(
+    [...findAffectedSymbols(inspection)].flatMap((old) => [
+      old.name,
+      ...before.graph.usesOf(old).map(({ name }) => name),
+    ]),
+  );
+  const retyped = changes.filter(({ hasNewSignature }) => hasNewSignature);
+  const users = new Set(
+    retyped.flatMap(({ symbol }) =>
+      after.graph.usesOf(symbol).flatMap(({ path, confidence }) => (confidence === 'certain' ? path : [])),
+    ),
+  ).difference(new Set(changedPaths));
+  for (const path of users.values().drop(mostUsersRead)) unchecked.add(path);
+  const inFiles = [...changedPaths, ...users.values().take(mostUsersRead)].flatMap((path) =>
+    after.graph.unresolvedIn(path),
+  );
+  return uniqueBy(
+    [
+      ...[...names].flatMap((name) => after.graph.unresolvedNamed(name)),
+      ...inFiles.filter(({ reason }) => reason !== 'unknown'),
+    ],
+    ({ path, line, column }) => `${path}:${line}:${column}`,
+  );
+}
+
+function wasOpenIn(origin: Origin, use: UnresolvedUse): boolean {
+  const open = origin.side.graph.unresolvedIn(origin.pathOf(use.path));
+  // A member's name says little, so another unresolved use of it counts only if it failed in the same way.
+  return (
+    open.some(
+      ({ name, reason, from }) =>
+        name === use.name &&
+        (reason === use.reason || from?.name === use.from?.name) &&
+        (reason !== 'unknown' || use.reason === 'unknown'),
+    ) || origin.counterpartOf(use, open) !== undefined
+  );
+}
+
+/** Returns what a use referred to in an origin, and whether its statement is the same there. */
+function formerTargetIn(origin: Origin, use: UnresolvedUse) {
+  const uses = origin.side.graph
+    .usesIn(origin.pathOf(use.path))
+    .filter(({ name, confidence }) => name === use.name && confidence === 'certain');
+  const same = origin.counterpartOf(use, uses);
+  const target = (same ?? (use.reason === 'unknown' ? undefined : uses[0]))?.to;
+  return target && { target, isSameStatement: same !== undefined, origin };
+}
+
+/** Whether a syntax error may be all that hides a symbol. */
+function mayBeHidden({ after, identity }: Inspection, { path, name }: GraphSymbol): boolean {
+  const now = identity.pairs.newPaths.get(path) ?? path;
+  return (
+    identity.after.errorsIn(now).length > identity.before.errorsIn(path).length &&
+    !!after.sourceOf(now)?.text.includes(name)
+  );
+}
+
+function hasWord(text: string | undefined, word: string): boolean {
+  return text?.split(/[^\p{L}\d_$]+/u).includes(word) ?? false;
+}
+
+/** Judges a bare name that nothing declares and that never referred to a symbol. Outside code may still define it. */
+function isUndefined({ after, origins }: Inspection, use: UnresolvedUse, language: string): boolean {
+  if (isBuiltIn(language, use.name) || language === 'ruby') return false;
+  const wasDeclared = origins.some((origin) => {
+    const source = origin.side.sourceOf(origin.pathOf(use.path));
+    const imports = source?.lines.filter((line) => /^\s*(?:import|from|use|using)\b/.test(line)).join('');
+    return hasWord(imports, use.name);
+  });
+  if (wasDeclared && knowsBuiltIns(language)) return true;
+  // A name that the project has long used without declaring it comes from a global that the graph cannot see.
+  const isGlobal = origins.some(({ side }) =>
+    side.graph.unresolvedNamed(use.name).some(({ reason }) => reason === 'undeclared'),
+  );
+  if (isGlobal || !knowsBuiltIns(language)) return false;
+  if (knowsBuiltInTypes(language) || /^_*\p{Ll}/u.test(use.name)) return true;
+  return (
+    (use.kind === 'call' && language === 'typescript') ||
+    (language === 'typescript' &&
+      after.graph.symbolsNamed(use.name).some(({ exported, parent }) => exported && !parent))
+  );
+}
+
+function judge(
+  inspection: Inspection,
+  use: UnresolvedUse,
+  displaced: Map<string, SymbolChange[]>,
+): Fault | undefined {
+  const { after, origins } = inspection;
+  if (origins.some((origin) => wasOpenIn(origin, use))) return undefined;
+  const language = after.graph.file(use.path)?.language ?? '';
+  const former = origins
+    .flatMap((origin) => formerTargetIn(origin, use) ?? [])
+    .sort((one, other) => Number(other.isSameStatement) - Number(one.isSameStatement))[0];
+  if (former && mayBeHidden(inspection, former.target)) return undefined;
+  const importsIt = (old: GraphSymbol) =>
+    after.graph.importsIn(use.path).some(({ targets }) => targets.includes(old.path));
+  const change = former
+    ? displaced.get(former.target.name)?.find(({ old }) => old?.id === former.target.id)
+    : displaced
+        .get(use.name)
+        ?.find(({ old }) => use.reason === 'missing' && old && old.kind !== 'field' && importsIt(old));
+  const isSure = use.reason === 'missing' || (use.reason === 'undeclared' && !isBuiltIn(language, use.name));
+  const site = { ...use, confidence: isSure ? 'certain' : 'possible' } as const;
+  const severity = isSure ? 'high' : 'medium';
+  if (change?.old) {
+    const { old } = change;
+    const isGone = change.change === 'removed' || change.change === 'renamed';
+    if (use.reason === 'unknown' && (!isGone || old.kind === 'field')) return undefined;
+    return {
+      kind: 'removed_in_use',
+      severity,
+      symbol: fullName(old),
+      message: describeDisplaced(change, old),
+      site,
+      about: old,
+    };
+  }
+  if (use.reason === 'unknown') return undefined;
+  if (former && !former.target.container && former.origin === inspection.origin) {
+    const name = fullName(former.target);
+    const message = msg`An export or an import of ${name} was removed, and these uses relied on it.`;
+    return { kind: 'removed_in_use', severity, symbol: name, message, site, about: former.target };
+  }
+  const undefinedName = { kind: 'undefined_name', symbol: use.name, site } as const;
+  const wasSound = former?.isSameStatement === true;
+  if (use.reason === 'undeclared') {
+    return (wasSound && isSure) || isUndefined(inspection, use, language)
+      ? { ...undefinedName, severity, message: msg`${use.name} is used, but nothing defines or imports it.` }
+      : undefined;
+  }
+  const message = msg`${use.name} is not a member of the module or type that it is taken from.`;
+  if (wasSound || use.kind === 'import') return { ...undefinedName, severity, message };
+  if (
+    origins.some(({ side }) =>
+      side.graph.unresolvedNamed(use.name).some(({ reason }) => reason === 'missing'),
+    )
+  )
+    return undefined;
+  // Without a type checker, code may add a member to an object at any time.
+  if (isTypeChecked(use.path, language) || use.kind === 'call')
+    return {
+      ...undefinedName,
+      severity: isTypeChecked(use.path, language) || language === 'python' ? 'high' : 'medium',
+      message,
+    };
+  return language === 'python' ? { ...undefinedName, severity: 'medium', message } : undefined;
+}
+
+/** Finds the uses of names that are removed, renamed, moved, no longer exported or were never defined. */
+export async function findUnresolvedUses(inspection: Inspection): Promise<Fault[]> {
+  const candidates = findCandidates(inspection);
+  for (const origin of inspection.origins) await origin.load(candidates.map(({ path }) => path));
+  const displaced = Map.groupBy(inspection.changes.filter(isDisplaced), ({ old }) => old?.name ?? '');
+  return candidates.flatMap((use) => judge(inspection, use, displaced) ?? []);
+}

@@ -1,0 +1,113 @@
+import type { Break, NotChecked } from '../../schemas/graph';
+import { english } from '../../schemas/message';
+import type { Fault } from '../faults/fault';
+import { findFaults } from '../faults/inspect';
+import { addCitations } from '../queries/cite';
+import { byLocation, uniqueBy } from '../queries/results';
+import type { QueryContext } from '../query';
+import { compareSides } from './compare';
+import { findNotChecked } from './not-checked';
+import { Origin, Side } from './side';
+
+/** One merge of two versions that a plan makes. Each is the id of a commit. */
+export interface MergeStep {
+  /** What the branch held before the step. */
+  onto: string;
+  /** What is brought in: the merged or picked commit, or for a revert the parent of the reverted one. */
+  other: string;
+  result: string;
+  /** The commit that the step replays or reverts, by which a person knows it. */
+  commit?: string | undefined;
+  /** The files that have a conflict in `result`. They are not checked. */
+  conflicts?: readonly string[] | undefined;
+}
+
+const mostBreaks = 50;
+
+const placeOf = ({ site }: Fault) => `${site.path}:${site.line}`;
+
+/** Looks for faults in what `from` does not have of the result, where neither side has them. */
+async function inspectFrom(
+  context: QueryContext,
+  from: string,
+  other: string,
+  result: string,
+  oldPaths?: Origin['oldPaths'],
+) {
+  const compared = await compareSides(context, { kind: 'commits', from, to: result });
+  const second = new Origin(await Side.open(context, { commit: other }), compared.after, oldPaths);
+  return { compared, ...(await findFaults(compared, [second])) };
+}
+
+async function checkStep(context: QueryContext, { onto, other, result, commit, conflicts = [] }: MergeStep) {
+  const isCounted = ({ kind, severity, site, about }: Fault) =>
+    ![site.path, about?.path].some((path) => conflicts.includes(path ?? '')) &&
+    (severity === 'high' || kind === 'caller_left_behind' || kind === 'removed_in_use');
+  let { compared, faults, unchecked } = await inspectFrom(context, onto, other, result);
+  faults = faults.filter(isCounted);
+  if (faults.length > 0) {
+    // The view from the other side is often far larger, so it is taken only now. It knows which files that side had
+    // under another name, and what became of a symbol that `onto` renamed or removed.
+    const reverse = await inspectFrom(context, other, onto, result, compared.origin.oldPaths);
+    const { oldPaths } = reverse.compared.origin;
+    const forward =
+      oldPaths.size > 0 ? (await inspectFrom(context, onto, other, result, oldPaths)).faults : faults;
+    const explained = new Map(
+      reverse.faults.filter(({ kind }) => kind === 'removed_in_use').map((fault) => [placeOf(fault), fault]),
+    );
+    faults = forward
+      .filter(isCounted)
+      .map((fault) => (fault.kind === 'undefined_name' && explained.get(placeOf(fault))) || fault);
+  }
+  const isImport = ({ site }: Fault) => Number(site.kind === 'import');
+  const ordered = faults.sort(
+    (one, next) => isImport(one) - isImport(next) || byLocation(one.site, next.site),
+  );
+  const breaks = uniqueBy(ordered, (fault) => placeOf(fault) + english(fault.message))
+    .slice(0, mostBreaks)
+    .map(
+      ({ message, severity, site: { path, line } }): Break => ({
+        message,
+        path,
+        line,
+        certain: severity === 'high',
+        rev: result,
+        ...(commit && { commit }),
+      }),
+    );
+  await addCitations(context, compared.after, breaks);
+  const affected = compared.changes.filter(
+    ({ change, hasNewSignature }) => hasNewSignature || change !== 'body',
+  );
+  const { notChecked } = await findNotChecked(compared, affected, unchecked);
+  return { breaks, notChecked };
+}
+
+/** Finds the code that is sound on both sides of each step and broken in its result. A fault is named at its first step. */
+export async function findBreaks(
+  context: QueryContext,
+  { steps }: { steps: readonly MergeStep[] },
+): Promise<{ breaks: Break[]; notChecked: NotChecked[] }> {
+  const found = { breaks: [] as Break[], notChecked: [] as NotChecked[] };
+  for (const step of steps) {
+    const { breaks, notChecked } = await checkStep(context, step);
+    found.breaks.push(...breaks);
+    found.notChecked.push(
+      ...notChecked.map((one) => ({
+        ...one,
+        paths: one.paths.filter((path) => !step.conflicts?.includes(path)),
+      })),
+    );
+  }
+  const notChecked = Array.from(
+    Map.groupBy(found.notChecked, ({ reason }) => reason),
+    ([reason, own]) => {
+      const paths = [...new Set(own.flatMap((one) => one.paths))];
+      return { reason, paths: paths.slice(0, 50), pathCount: paths.length };
+    },
+  );
+  return {
+    breaks: found.breaks.slice(0, mostBreaks),
+    notChecked: notChecked.filter(({ reason, paths }) => paths.length > 0 || reason !== 'syntax_errors'),
+  };
+}

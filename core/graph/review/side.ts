@@ -1,0 +1,95 @@
+import type { Graph, UseSite } from '../graph';
+import { readFileLines, type SourcedGraph } from '../queries/cite';
+import type { GraphSource, QueryContext } from '../query';
+import { SourceText } from '../syntax/source-text';
+
+const longestCall = 40;
+/** Matches a string literal or whitespace. An apostrophe in prose or in a Rust lifetime does not open a string. */
+const spaceOutsideQuotes =
+  /("(?:[^"\\\n]|\\.)*"|`[^`\n]*`|(?<![\w&<])[bfru]{0,2}'(?:[^'\\\n]|\\.)*'(?!\w))|\s+/g;
+
+function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+/** One version of the project that a review looks at: its graph, and the text of the files that were asked for. */
+export class Side implements SourcedGraph {
+  readonly #sources = new Map<string, SourceText | undefined>();
+
+  private constructor(
+    readonly context: QueryContext,
+    readonly source: GraphSource,
+    readonly graph: Graph,
+  ) {}
+
+  static async open(context: QueryContext, source: GraphSource): Promise<Side> {
+    return new Side(context, source, await context.graph(source));
+  }
+
+  /** Reads these files, for `sourceOf`. */
+  async load(paths: Iterable<string>): Promise<void> {
+    const missing = [...new Set(paths)].filter((path) => !this.#sources.has(path));
+    const read = missing.length > 0 ? await readFileLines(this.context, this, missing) : undefined;
+    for (const path of missing) {
+      const lines = read?.get(path);
+      this.#sources.set(path, lines && new SourceText(path, lines));
+    }
+  }
+
+  sourceOf(path: string): SourceText | undefined {
+    return this.#sources.get(path);
+  }
+
+  /** A use's line and the more deeply indented lines that hold its arguments, without their whitespace. */
+  statementAt({ path, line }: Pick<UseSite, 'path' | 'line'>): string {
+    const [first = '', ...rest] = this.sourceOf(path)?.lines.slice(line - 1, line + longestCall) ?? [];
+    const opensBlock = /[{:]\s*$/.test(first) && !/\(\{\s*$/.test(first);
+    const end = opensBlock ? 0 : rest.findIndex((next) => indentOf(next) <= indentOf(first));
+    return [first, ...rest.slice(0, end < 0 ? undefined : end)]
+      .join('')
+      .replace(spaceOutsideQuotes, '$1')
+      .replace(/[,;](?=[)\]}>]|$)/g, '');
+  }
+}
+
+/** A version that the code under review came from: a commit's parent, or one side of a merge. */
+export class Origin {
+  /** `oldPaths` has the earlier path of each file that was renamed on the way to `after`. */
+  constructor(
+    readonly side: Side,
+    readonly after: Side,
+    readonly oldPaths: ReadonlyMap<string, string> = new Map(),
+  ) {}
+
+  pathOf(path: string): string {
+    return this.oldPaths.get(path) ?? path;
+  }
+
+  hasSameFile(path: string): boolean {
+    return this.side.graph.file(this.pathOf(path))?.hash === this.after.graph.file(path)?.hash;
+  }
+
+  /** Reads what `counterpartOf` needs for uses in these files. */
+  async load(paths: Iterable<string>): Promise<void> {
+    const changed = [...new Set(paths)].filter((path) => !this.hasSameFile(path));
+    await this.after.load(changed);
+    await this.side.load(changed.map((path) => this.pathOf(path)));
+  }
+
+  /** Finds the earlier use that has the same name in the same statement. */
+  counterpartOf<Earlier extends UseSite>(use: UseSite, among: readonly Earlier[]): Earlier | undefined {
+    const named = among.filter(({ name }) => name === use.name);
+    if (this.hasSameFile(use.path))
+      return named.find(({ line, column }) => line === use.line && column === use.column);
+    const statement = named.length > 0 && this.after.statementAt(use);
+    const same = named.filter((old) => this.side.statementAt(old) === statement);
+    return same.find(({ from }) => from?.name === use.from?.name) ?? same[0];
+  }
+
+  /** Whether the change added or edited a use. */
+  isUpdated(use: UseSite): boolean {
+    if (this.hasSameFile(use.path)) return false;
+    const [{ graph }, path] = [this.side, this.pathOf(use.path)];
+    return !this.counterpartOf(use, [...graph.usesIn(path), ...graph.unresolvedIn(path)]);
+  }
+}
