@@ -43,6 +43,13 @@ export interface Language {
   /** Replaces with spaces any text that would confuse the grammar. Every offset must stay the same. */
   preprocess?(source: string): string;
   extract(root: Node, facts: FactBuilder): void;
+  /**
+   * For a format that holds more than code, checks whether a file's code can be read. Such a file is never taken
+   * for a minified one.
+   */
+  canRead?(source: string): boolean;
+  /** For a format whose files are declarations themselves, names the first symbol that `extract` declares. */
+  nameOfFile?(path: string): string;
   modules(project: Project): ModuleResolver;
   /** Matches the paths of the files that `modules` reads. */
   readonly manifests?: RegExp;

@@ -1,18 +1,24 @@
 import type { Language } from '../language';
+import { withComponents } from './component/modules';
 import { cpp } from './cpp';
 import { csharp } from './csharp';
+import { dart } from './dart';
 import { go } from './go';
 import { java } from './java';
 import { kotlin } from './kotlin';
 import { withKotlinFiles } from './kotlin/java-interop';
+import { notebook } from './notebook';
 import { php } from './php';
 import { python } from './python';
 import { ruby } from './ruby';
 import { rust } from './rust';
+import { svelte } from './svelte';
+import { swift } from './swift';
 import { typescript } from './typescript';
+import { vue } from './vue';
 
 export const languages: readonly Language[] = [
-  typescript,
+  withComponents(typescript),
   python,
   go,
   php,
@@ -22,4 +28,9 @@ export const languages: readonly Language[] = [
   rust,
   cpp,
   kotlin,
+  swift,
+  dart,
+  vue,
+  svelte,
+  notebook,
 ];

@@ -5,6 +5,10 @@ import { languages } from '../languages/table';
 /** The language of a source file, and the tree-sitter grammar that parses it. */
 export interface FileType {
   language: Language;
+  /**
+   * The grammar's name. For a file that declares a symbol named after it, a space and that name follow, since the
+   * file's stored facts then depend on it.
+   */
   grammar: string;
 }
 
@@ -16,7 +20,9 @@ const byExtension = new Map<string, FileType>(
 
 /** Returns how to parse a file, or `undefined` if it is not source code. */
 export function fileTypeOf(path: string): FileType | undefined {
-  return path.includes('node_modules/') ? undefined : byExtension.get(posix.extname(path));
+  const fileType = path.includes('node_modules/') ? undefined : byExtension.get(posix.extname(path));
+  const name = fileType?.language.nameOfFile?.(path);
+  return fileType && name ? { ...fileType, grammar: `${fileType.grammar} ${name}` } : fileType;
 }
 
 export function isManifest(path: string): boolean {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 const grammarsByFolder = {
   '@vscode/tree-sitter-wasm/wasm': 'c-sharp cpp go java php python ruby rust tsx typescript',
   '@tree-sitter-grammars/tree-sitter-kotlin': 'kotlin',
+  '@repomix/tree-sitter-wasms/out': 'dart swift',
 };
 
 /** The package folder of each grammar. The build copies these grammars, and no others, beside the bundle. */

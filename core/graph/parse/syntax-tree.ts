@@ -13,29 +13,35 @@ async function loadParser(grammar: string): Promise<Parser> {
   return new Parser().setLanguage(await Grammar.load(grammarPath(grammar)));
 }
 
+/** Returns a function like `readSyntaxTree`, for text that has been preprocessed already. */
+export async function treeReaderFor(fileType: FileType) {
+  const [grammar = ''] = fileType.grammar.split(' ');
+  const loading = parsers.get(grammar) ?? loadParser(grammar);
+  parsers.set(grammar, loading);
+  const parser = await loading;
+  return <Result>(code: string, read: (root: Node) => Result): Result | undefined => {
+    const deadline = performance.now() + maxParseMilliseconds;
+    parser.reset();
+    const tree = parser.parse(code, null, { progressCallback: () => performance.now() > deadline });
+    try {
+      return tree ? read(tree.rootNode) : undefined;
+    } catch (error) {
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    } finally {
+      tree?.delete();
+    }
+  };
+}
+
 /**
  * Parses a file's text and gives the root of its syntax tree to `read`. The tree is freed afterwards, so the result
  * must hold no node. Returns `undefined` if parsing takes too long, or the code nests deeper than the stack.
  */
 export async function readSyntaxTree<Result>(
-  { language, grammar }: FileType,
+  fileType: FileType,
   text: string,
   read: (root: Node) => Result,
 ): Promise<Result | undefined> {
-  const loading = parsers.get(grammar) ?? loadParser(grammar);
-  parsers.set(grammar, loading);
-  const parser = await loading;
-  const deadline = performance.now() + maxParseMilliseconds;
-  parser.reset();
-  const tree = parser.parse(language.preprocess?.(text) ?? text, null, {
-    progressCallback: () => performance.now() > deadline,
-  });
-  try {
-    return tree ? read(tree.rootNode) : undefined;
-  } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
-  } finally {
-    tree?.delete();
-  }
+  return (await treeReaderFor(fileType))(fileType.language.preprocess?.(text) ?? text, read);
 }

@@ -52,9 +52,6 @@ function lambdaOfType(walk: KotlinWalker, node: Node, type: Expr, label = ''): E
   return facts.expr('function', walkLambda(walk, node, label, receiver, passed));
 }
 
-/** The most parameters with default values that are expected between a call's arguments and its lambda. */
-const maxSkippedParameters = 6;
-
 /** Records a call of the name at `at`, walks its arguments, and returns its result. */
 export function callWith(walk: KotlinWalker, target: Expr, at: MaybeNode, suffix: Suffix): Expr {
   const { facts } = walk;
@@ -65,16 +62,14 @@ export function callWith(walk: KotlinWalker, target: Expr, at: MaybeNode, suffix
   const callee = typeArguments.length > 0 ? facts.expr('generic', target, ...typeArguments) : target;
   const args = given.map((argument, position) =>
     walk.expecting(
-      children(argument).length > 1 ? unknown : facts.expr('parameter', callee, position),
+      children(argument).length > 1
+        ? walk.parameterFrom(callee, position)
+        : facts.expr('parameter', callee, position),
       argument,
     ),
   );
-  if (suffix.lambda) {
-    // A trailing lambda is the last parameter, which is not the next one if some have default values.
-    const positions = Array.from({ length: maxSkippedParameters }, (_, skipped) => given.length + skipped);
-    const type = walk.union(positions.map((position) => facts.expr('parameter', callee, position)));
-    args.push(lambdaOfType(walk, suffix.lambda, type, nameOf(at)));
-  }
+  if (suffix.lambda)
+    args.push(lambdaOfType(walk, suffix.lambda, walk.parameterFrom(callee, given.length), nameOf(at)));
   return facts.expr('call', callee, ...args);
 }
 

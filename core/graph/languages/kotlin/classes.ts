@@ -3,7 +3,7 @@ import { type Expr, type SymbolId, type SymbolKind, unknown } from '../../facts'
 import type { Parameter } from '../typed-walker';
 import { childOfType, children, field, forTypes, type NodeRules } from '../walker';
 import { callWith } from './calls';
-import { bindParameters, declare, hasModifier, initializerOf } from './declarations';
+import { bindParameters, declare, initializerOf } from './declarations';
 import { addAccessors } from './java-interop';
 import { typeIn, typeName, typeParameters } from './types';
 import { type KotlinWalker, nameOf } from './walker';
@@ -39,7 +39,7 @@ function bindClassParameters(walk: KotlinWalker, node: Node): Parameter[] {
     const value = walk.value(typeIn(parameter));
     // A property records the uses of its own type.
     if (isProperty(parameter)) walk.facts.facts.uses.length = usesBefore;
-    const isRest = hasModifier(parameter, 'vararg');
+    const isRest = walk.hasModifier(parameter, 'vararg');
     walk.facts.bind(
       nameOf(childOfType(parameter, 'identifier')),
       isRest ? walk.facts.expr('list', value) : value,
@@ -76,7 +76,7 @@ function definePrimaryConstructor(
     walk.defineValue(id, () => {
       const type = walk.value(typeIn(parameter));
       walkDefault(parameter, type);
-      return hasModifier(parameter, 'vararg') ? walk.facts.expr('list', type) : type;
+      return walk.hasModifier(parameter, 'vararg') ? walk.facts.expr('list', type) : type;
     });
     addAccessors(walk, parameter, id);
   }
@@ -85,8 +85,8 @@ function definePrimaryConstructor(
 /** Binds the members that the compiler adds to a data class or an enum. */
 function bindGenerated(walk: KotlinWalker, node: Node, self: Expr): void {
   const { facts } = walk;
-  if (hasModifier(node, 'data')) facts.bind('copy', facts.expr('function', self));
-  if (!hasModifier(node, 'enum')) return;
+  if (walk.hasModifier(node, 'data')) facts.bind('copy', facts.expr('function', self));
+  if (!walk.hasModifier(node, 'enum')) return;
   facts.bind('valueOf', facts.expr('function', self));
   facts.bind('values', facts.expr('function', facts.expr('list', self)));
   facts.bind('entries', facts.expr('list', self));
@@ -113,8 +113,8 @@ function defineBody(walk: KotlinWalker, node: Node, id: SymbolId, extraBases: Ex
 
 function defineType(walk: KotlinWalker, node: Node): Expr {
   const isInterface =
-    node.children.some(({ type }) => type === 'interface') || hasModifier(node, 'annotation');
-  const kind = isInterface ? 'interface' : hasModifier(node, 'enum') ? 'enum' : 'class';
+    node.children.some(({ type }) => type === 'interface') || walk.hasModifier(node, 'annotation');
+  const kind = isInterface ? 'interface' : walk.hasModifier(node, 'enum') ? 'enum' : 'class';
   const name = field(node, 'name') ?? node.children.find(({ type }) => type === 'companion');
   const text = name?.type === 'companion' ? 'Companion' : nameOf(name);
   const id = declare(walk, kind, text, { whole: node, name, body: bodyOf(node) });

@@ -7,17 +7,11 @@ import { addAccessors } from './java-interop';
 import { isType, receiverTypeOf, typeIn, typeName, typeParameters } from './types';
 import { type KotlinWalker, nameOf } from './walker';
 
-const modifiersOf = (node: Node) => children(childOfType(node, 'modifiers'));
-
-export const hasModifier = (node: Node, word: string) => modifiersOf(node).some(({ text }) => text === word);
-
 /** Returns the node that follows `=`. */
 export const initializerOf = (node: Node) => {
   const start = node.children.findIndex(({ type }) => type === '=');
   return start < 0 ? undefined : node.children.slice(start).find((part) => part.isNamed && !part.isExtra);
 };
-
-const isInType = ({ facts }: KotlinWalker) => facts.scopeAt(facts.scope).owner !== undefined;
 
 export function declare(
   walk: KotlinWalker,
@@ -25,11 +19,11 @@ export function declare(
   name: string,
   spans: SymbolSpans & { whole: Node },
 ) {
-  const isPrivate = hasModifier(spans.whole, 'private');
+  const isPrivate = walk.hasModifier(spans.whole, 'private');
   const traits = {
     exported: !isPrivate,
     fileOnly: (isPrivate && walk.facts.scope === fileScope) || undefined,
-    declarationOnly: hasModifier(spans.whole, 'expect') || undefined,
+    declarationOnly: walk.hasModifier(spans.whole, 'expect') || undefined,
   };
   return walk.declare({ name, kind, ...traits }, spans);
 }
@@ -84,9 +78,9 @@ export function resultOf(walk: KotlinWalker, node: MaybeNode): Expr {
 
 function defineFunction(walk: KotlinWalker, node: Node): void {
   const [name, body] = [field(node, 'name'), childOfType(node, 'function_body')];
-  const id = declare(walk, isInType(walk) ? 'method' : 'function', nameOf(name), { whole: node, name, body });
+  const id = declare(walk, walk.isInType ? 'method' : 'function', nameOf(name), { whole: node, name, body });
   const symbol = walk.facts.symbolAt(id);
-  const annotations = modifiersOf(node).map(({ text }) => text);
+  const annotations = walk.modifiersOf(node);
   symbol.test = annotations.some((text) => /^@([\w.]+\.)?(Parameterized|Repeated)?Test\b/.test(text));
   symbol.entry = symbol.name === 'main' && (symbol.scope === fileScope || annotations.includes('@JvmStatic'));
   walk.defineFunction(id, () => {
@@ -126,7 +120,7 @@ function defineProperty(walk: KotlinWalker, node: Node): void {
   const variable = childOfType(node, 'variable_declaration', 'multi_variable_declaration');
   const name = childOfType(variable, 'identifier');
   const written = typeIn(variable);
-  if (!name || (!isInType(walk) && walk.facts.scope !== fileScope)) {
+  if (!name || (!walk.isInType && walk.facts.scope !== fileScope)) {
     const declared = written && walk.value(written);
     const value = initialValue(walk, node, declared ?? unknown);
     if (name) walk.bindLocal(nameOf(name), declared ?? value);
@@ -135,7 +129,7 @@ function defineProperty(walk: KotlinWalker, node: Node): void {
   }
   const [getter, setter] = [childOfType(node, 'getter'), childOfType(node, 'setter')];
   const body = initializerOf(node) ?? childOfType(node, 'property_delegate', 'getter', 'setter');
-  const id = declare(walk, isInType(walk) ? 'field' : 'variable', nameOf(name), { whole: node, name, body });
+  const id = declare(walk, walk.isInType ? 'field' : 'variable', nameOf(name), { whole: node, name, body });
   walk.defineValue(id, () => {
     walk.value(childOfType(node, 'modifiers'));
     typeParameters(walk, node);

@@ -9,22 +9,20 @@ import { type KotlinWalker, nameOf } from './walker';
 
 const keywords = new Set(['null', 'true', 'false', 'break', 'continue']);
 
-const builtIn = ({ facts }: KotlinWalker, name: string) =>
-  facts.expr('instance', facts.expr('type', name, 0));
-
-function smartCast(walk: KotlinWalker, node: Node, value: Expr): Expr {
-  const type = walk.casts.size > 0 ? walk.casts.get(node.text) : undefined;
-  return type === undefined ? value : walk.facts.expr('narrowed', value, type);
-}
-
 function castTo(walk: KotlinWalker, subject: MaybeNode, type: Expr): void {
   if (subject?.type === 'this_expression') walk.facts.scope = walk.facts.newScope({ wildcards: [type] });
   if (subject) walk.casts.set(subject.text, type);
 }
 
 function walkString(walk: KotlinWalker, node: Node): Expr {
-  for (const part of children(node)) if (part.type === 'interpolation') walk.values(part);
-  return builtIn(walk, 'String');
+  for (const part of children(node)) {
+    if (part.type === 'interpolation') walk.values(part);
+    // The grammar leaves `$name` in a one-line string as text.
+    const name = part.previousSibling?.text === '$' ? /^[a-z_]\w*/i.exec(part.text)?.[0] : undefined;
+    const at = name && { startIndex: part.startIndex, endIndex: part.startIndex + name.length };
+    if (at && name !== 'this') walk.facts.use('reference', walk.lookUp(name), at);
+  }
+  return walk.builtIn('String');
 }
 
 function walkNavigation(walk: KotlinWalker, node: Node): Expr {
@@ -32,7 +30,7 @@ function walkNavigation(walk: KotlinWalker, node: Node): Expr {
   const isCallable = node.children.some(({ type }) => type === '::');
   if (isCallable && at?.text === 'class') return walk.external;
   const target = memberOf(walk, subject, nameOf(at));
-  return smartCast(walk, node, walk.recordUse('reference', target, at, isCallable ? null : undefined));
+  return walk.afterCasts(node, walk.recordUse('reference', target, at, isCallable ? null : undefined));
 }
 
 function walkIf(walk: KotlinWalker, node: Node): Expr {
@@ -90,15 +88,15 @@ export const expressionRules: NodeRules<KotlinWalker> = {
   identifier(walk, node) {
     const name = nameOf(node);
     if (keywords.has(name)) return walk.external;
-    return smartCast(walk, node, walk.recordUse('reference', walk.lookUp(name), node));
+    return walk.afterCasts(node, walk.recordUse('reference', walk.lookUp(name), node));
   },
   ...forTypes('string_literal multiline_string_literal', walkString),
-  number_literal: (walk, node) => builtIn(walk, /l$/i.test(node.text) ? 'Long' : 'Int'),
-  float_literal: (walk, node) => builtIn(walk, /f$/i.test(node.text) ? 'Float' : 'Double'),
-  character_literal: (walk) => builtIn(walk, 'Char'),
+  number_literal: (walk, node) => walk.builtIn(/l$/i.test(node.text) ? 'Long' : 'Int'),
+  float_literal: (walk, node) => walk.builtIn(/f$/i.test(node.text) ? 'Float' : 'Double'),
+  character_literal: (walk) => walk.builtIn('Char'),
   ...forTypes('parenthesized_expression annotated_expression labeled_expression type_test', lastValue),
   block: (walk, node) => walk.branch(() => walk.values(node).at(-1)),
-  this_expression: (walk, node) => smartCast(walk, node, walk.receiver(node.firstNamedChild?.text)),
+  this_expression: (walk, node) => walk.afterCasts(node, walk.receiver(node.firstNamedChild?.text)),
   super_expression(walk, node) {
     const type = typeIn(node);
     return type ? walk.value(type) : walk.facts.expr('super', walk.facts.scope);

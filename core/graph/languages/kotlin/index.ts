@@ -5,6 +5,7 @@ import { callRules } from './calls';
 import { classRules } from './classes';
 import { declarationRules } from './declarations';
 import { expressionRules } from './expressions';
+import { preprocess } from './preprocess';
 import { stubs } from './stubs';
 import { typeRules } from './types';
 import { KotlinWalker } from './walker';
@@ -14,8 +15,9 @@ const rules = { ...declarationRules, ...classRules, ...typeRules, ...callRules, 
 export const kotlin: Language = {
   // Kotlin and Java share their packages.
   name: java.name,
-  version: 1,
+  version: 2,
   grammars: { '.kt': 'kotlin', '.kts': 'kotlin' },
+  preprocess,
   extract(root, facts) {
     facts.scopeAt(fileScope).namespace = '';
     new KotlinWalker(facts, rules).values(root);

@@ -1,8 +1,4 @@
-const each = (names: string, template: string) =>
-  names
-    .split(' ')
-    .map((name) => template.replace('#', name))
-    .join('\n');
+import { stubsFor } from '../inferring-walker';
 
 export const stubs = `
 class Any
@@ -10,20 +6,20 @@ class Throwable
 class Number
 class Char
 class Boolean
-${each('Int Long Float Double', 'class # : Number')}
+${stubsFor('Int Long Float Double', 'class # : Number')}
 class CharSequence {
-${each('trim trimIndent trimMargin trimStart trimEnd lowercase uppercase replace substring toString', 'fun #(): String')}
-${each('split lines', 'fun #(): List<String>')}
+${stubsFor('trim trimIndent trimMargin trimStart trimEnd lowercase uppercase replace substring toString', 'fun #(): String')}
+${stubsFor('split lines', 'fun #(): List<String>')}
 }
 class String : CharSequence
 class Iterable<T> {
-${each('get first last single firstOrNull lastOrNull singleOrNull find findLast getOrNull elementAt next', 'fun #(test: (T) -> Boolean): T')}
-${each('random removeFirst removeLast removeAt maxBy minBy maxByOrNull minByOrNull', 'fun #(key: (T) -> Any): T')}
-${each('filter filterNot filterNotNull sorted sortedBy sortedByDescending distinct distinctBy reversed onEach', 'fun #(test: (T) -> Any): List<T>')}
-${each('take takeLast takeWhile drop dropLast dropWhile plus minus orEmpty toList toMutableList', 'fun #(test: (T) -> Any): List<T>')}
-${each('toSet toMutableSet', 'fun #(): Set<T>')}
-${each('forEach any all none count sumOf indexOfFirst indexOfLast removeAll removeIf collect', 'fun #(action: (T) -> Any)')}
-${each('map mapNotNull', 'fun <R> #(change: (T) -> R): List<R>')}
+${stubsFor('get first last single firstOrNull lastOrNull singleOrNull find findLast getOrNull elementAt next', 'fun #(test: (T) -> Boolean): T')}
+${stubsFor('random removeFirst removeLast removeAt maxBy minBy maxByOrNull minByOrNull', 'fun #(key: (T) -> Any): T')}
+${stubsFor('filter filterNot filterNotNull sorted sortedBy sortedByDescending distinct distinctBy reversed onEach', 'fun #(test: (T) -> Any): List<T>')}
+${stubsFor('take takeLast takeWhile drop dropLast dropWhile plus minus orEmpty toList toMutableList', 'fun #(test: (T) -> Any): List<T>')}
+${stubsFor('toSet toMutableSet', 'fun #(): Set<T>')}
+${stubsFor('forEach any all none count sumOf indexOfFirst indexOfLast removeAll removeIf collect', 'fun #(action: (T) -> Any)')}
+${stubsFor('map mapNotNull', 'fun <R> #(change: (T) -> R): List<R>')}
 fun <R> flatMap(change: (T) -> List<R>): List<R>
 fun <R> mapIndexed(change: (Int, T) -> R): List<R>
 fun <R> filterIsInstance(): List<R>
@@ -34,24 +30,24 @@ fun joinToString(separator: String, change: (T) -> Any): String
 fun asSequence(): Sequence<T>
 fun iterator(): Iterable<T>
 }
-${each('Collection Array Sequence Flow', 'class #<T> : Iterable<T>')}
-${each('List Set MutableCollection ArrayDeque', 'class #<T> : Collection<T>')}
-${each('MutableList ArrayList', 'class #<T> : List<T>')}
-${each('MutableSet HashSet LinkedHashSet', 'class #<T> : Set<T>')}
+${stubsFor('Collection Array Sequence Flow', 'class #<T> : Iterable<T>')}
+${stubsFor('List Set MutableCollection ArrayDeque', 'class #<T> : Collection<T>')}
+${stubsFor('MutableList ArrayList', 'class #<T> : List<T>')}
+${stubsFor('MutableSet HashSet LinkedHashSet', 'class #<T> : Set<T>')}
 class Map<K, V> {
-${each('get getValue getOrPut getOrElse getOrDefault remove', 'fun #(): V')}
+${stubsFor('get getValue getOrPut getOrElse getOrDefault remove', 'fun #(): V')}
 val keys: Set<K>
 val values: Collection<V>
 }
-${each('MutableMap HashMap LinkedHashMap', 'class #<K, V> : Map<K, V>')}
+${stubsFor('MutableMap HashMap LinkedHashMap', 'class #<K, V> : Map<K, V>')}
 class Lazy<T> {
 val value: T
 }
 fun <T> lazy(make: () -> T): Lazy<T>
-${each('listOf listOfNotNull emptyList mutableListOf arrayListOf', 'fun <T> #(vararg items: T): MutableList<T>')}
-${each('setOf emptySet mutableSetOf hashSetOf', 'fun <T> #(vararg items: T): MutableSet<T>')}
-${each('mapOf emptyMap mutableMapOf hashMapOf', 'fun <K, V> #(): MutableMap<K, V>')}
+${stubsFor('listOf listOfNotNull emptyList mutableListOf arrayListOf', 'fun <T> #(vararg items: T): MutableList<T>')}
+${stubsFor('setOf emptySet mutableSetOf hashSetOf', 'fun <T> #(vararg items: T): MutableSet<T>')}
+${stubsFor('mapOf emptyMap mutableMapOf hashMapOf', 'fun <K, V> #(): MutableMap<K, V>')}
 fun <T> arrayOf(vararg items: T): Array<T>
-${each('requireNotNull checkNotNull', 'fun <T> #(value: T): T')}
-${each('run runBlocking remember', 'fun <R> #(block: () -> R): R')}
+${stubsFor('requireNotNull checkNotNull', 'fun <T> #(value: T): T')}
+${stubsFor('run runBlocking remember', 'fun <R> #(block: () -> R): R')}
 `;

@@ -1,0 +1,56 @@
+import type { Node } from 'web-tree-sitter';
+import { FactBuilder } from '../fact-builder';
+import { fileScope, unknown } from '../facts';
+import type { FileType } from './file-type';
+import { damageOf, withoutBrokenStatements } from './recover';
+import { treeReaderFor } from './syntax-tree';
+
+const countDeclarations = ({ facts }: FactBuilder) =>
+  facts.symbols.filter(({ kind }) => kind !== 'variable' && kind !== 'field').length;
+
+/** Records the calls in the statements that were left out. Only their names are known, so none is certain. */
+function addLostCalls(builder: FactBuilder, code: string, repaired: string): void {
+  for (const { 0: name, index } of code.matchAll(
+    /(?<![\w$]|\b(?:function|func?|fn|def) )[A-Za-z_$][\w$]*(?=\()/g,
+  )) {
+    if (repaired[index] !== ' ') continue;
+    const line = builder.lineOf(index);
+    const from = builder.facts.symbols.findLastIndex(
+      ({ startLine, endLine }) => startLine <= line && line <= endLine,
+    );
+    const at = { startIndex: index, endIndex: index + name.length };
+    builder.within(fileScope, from < 0 ? undefined : from, () =>
+      builder.use('call', builder.member(unknown, name), at, null),
+    );
+  }
+}
+
+/**
+ * Extracts a file's facts. If a syntax error has spread over other code, the file is read again without the
+ * statements at fault, and the reading with more declarations is kept.
+ */
+export async function extractFacts(fileType: FileType, text: string) {
+  const { language } = fileType;
+  const read = await treeReaderFor(fileType);
+  const code = language.preprocess?.(text) ?? text;
+  const extract = (root: Node) => {
+    const builder = new FactBuilder(text);
+    language.extract(root, builder);
+    return builder;
+  };
+  const first = read(code, (root) => ({
+    builder: extract(root),
+    hasErrors: root.hasError,
+    damage: damageOf(root),
+  }));
+  if (!first?.damage) return first;
+  const repaired = withoutBrokenStatements(
+    code,
+    first.damage,
+    (part) => read(part, (root) => !root.hasError) ?? false,
+  );
+  const builder = repaired === code ? undefined : read(repaired, extract);
+  if (!builder || countDeclarations(builder) < countDeclarations(first.builder)) return first;
+  addLostCalls(builder, code, repaired);
+  return { builder, hasErrors: true };
+}

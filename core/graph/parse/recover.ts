@@ -1,0 +1,124 @@
+import type { Node } from 'web-tree-sitter';
+import { blank } from './blank';
+
+/** A range of lines, counted from 0. `end` is not in it. */
+interface Lines {
+  start: number;
+  end: number;
+}
+
+/** What parsing found in a text with errors. */
+export interface Damage {
+  /** The lines of each error. */
+  errors: Lines[];
+  /** The lines that begin inside a string or a comment, and whose indentation means nothing. */
+  quoted: Set<number>;
+}
+
+/** An error this short has been contained by the parser, which then lost nothing around it. */
+const maxContainedLines = 2;
+/** How many times a file's length may be parsed in search of its errors. */
+const maxEffort = 8;
+
+const continuation =
+  /^\s*(?:[)\]}{>.:?|&#]|(?:else|elif|elsif|except|catch|finally|rescue|ensure|when|where|end)\b)/;
+const prefix = /^\s*(?:@[\w.]+(?:\(.*\))?|#?\[.*\]|template\s*<.*>)\s*$/;
+
+const linesOf = ({ startPosition, endPosition }: Node): Lines => ({
+  start: startPosition.row,
+  end: endPosition.row + 1,
+});
+
+function errorsIn(node: Node): Lines[] {
+  if (node.isError) return [linesOf(node)];
+  // A block that is never closed swallows all that follows it.
+  if (node.isMissing) return [linesOf(node.type === '}' ? (node.parent ?? node) : node)];
+  return node.children.filter(({ hasError }) => hasError).flatMap(errorsIn);
+}
+
+/** Describes a tree's errors, or returns `undefined` if the parser contained them all. */
+export function damageOf(root: Node): Damage | undefined {
+  const errors = root.hasError ? errorsIn(root) : [];
+  if (errors.every(({ start, end }) => end - start <= maxContainedLines)) return undefined;
+  const texts = root.descendantsOfType(
+    root.tree.language.types.filter((type) => /string|comment|heredoc/.test(type)),
+  );
+  const quoted = texts
+    .filter(({ hasError }) => !hasError)
+    .map(linesOf)
+    .flatMap(({ start, end }) => Array.from({ length: end - start - 1 }, (_, index) => start + 1 + index));
+  return { errors, quoted: new Set(quoted) };
+}
+
+const isBalanced = (text: string) =>
+  ['()', '[]', '{}'].every(([open = '', close = '']) => text.split(open).length === text.split(close).length);
+
+/**
+ * Returns the text with the statements that do not parse blanked out. Indentation shows where a statement ends,
+ * whatever its brackets say. Each suspect is parsed alone, inside the first and last lines of the blocks around it.
+ */
+export function withoutBrokenStatements(
+  text: string,
+  { errors, quoted }: Damage,
+  parses: (text: string) => boolean,
+): string {
+  const lines = text.split('\n');
+  const indents = lines.map((line, index) =>
+    quoted.has(index) || !/\S/.test(line) ? Infinity : line.search(/\S/),
+  );
+  const indexesOf = ({ start, end }: Lines) =>
+    Array.from({ length: end - start }, (_, index) => start + index);
+  const indentOf = (range: Lines) =>
+    indexesOf(range).reduce((least, index) => Math.min(least, indents[index] ?? 0), Infinity);
+  const textOf = (indexes: number[]) =>
+    indexes
+      .sort((a, b) => a - b)
+      .map((index) => lines[index])
+      .join('\n');
+  let effort = text.length * maxEffort + 10_000;
+
+  function isSound(indexes: number[]): boolean {
+    const code = `${textOf(indexes)}\n`;
+    effort -= code.length;
+    return effort < 0 || parses(code);
+  }
+
+  function statementsIn(range: Lines): Lines[] {
+    const indent = indentOf(range);
+    const starts = indexesOf(range).filter(
+      (index) =>
+        index === range.start ||
+        (indents[index] === indent &&
+          !continuation.test(lines[index] ?? '') &&
+          !prefix.test(lines[index - 1] ?? '')),
+    );
+    return starts.map((start, position) => ({ start, end: starts[position + 1] ?? range.end }));
+  }
+
+  function remove(statement: Lines): void {
+    for (const index of indexesOf(statement)) lines[index] = blank(lines[index] ?? '');
+  }
+
+  function repair(statement: Lines, around: number[]): void {
+    const isSuspect = errors.some(({ start, end }) => start < statement.end && statement.start < end);
+    if (!isSuspect || isSound([...around, ...indexesOf(statement)])) return;
+    const indent = indentOf(statement);
+    const frame = indexesOf(statement).filter((index) => indents[index] === indent);
+    if (!isSound([...around, ...frame])) {
+      // With its brackets paired, a long statement does no harm to others, and the parser may make something of it.
+      if (frame.length === 1 || !isBalanced(textOf(indexesOf(statement)))) remove(statement);
+      return;
+    }
+    for (const [position, line] of frame.entries()) {
+      const body = { start: line + 1, end: frame[position + 1] ?? statement.end };
+      if (indentOf(body) < Infinity)
+        for (const inner of statementsIn(body)) repair(inner, [...around, ...frame]);
+    }
+  }
+
+  // Without its opening tag, PHP is only text.
+  const opening = text.startsWith('<?') ? [0] : [];
+  for (const statement of statementsIn({ start: opening.length, end: lines.length }))
+    repair(statement, opening);
+  return lines.join('\n');
+}
