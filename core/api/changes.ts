@@ -13,6 +13,7 @@ import {
 } from '../schemas/changes';
 import { lineSelectionSchema, objectIdSchema } from '../schemas/git';
 import type { Message } from '../schemas/message';
+import { encodingChoiceSchema } from '../schemas/reading';
 import { channel } from './channel';
 
 export const changesChannels = {
@@ -33,6 +34,7 @@ export const changesChannels = {
   /** The selection comes from the file's `staged` patch. */
   'changes.unstageLines': channel('write', lineSelectionSchema).returns(),
   'changes.ignore': channel('write', ignoreRequestSchema).returns(),
+  'changes.declareEncoding': channel('write', encodingChoiceSchema).returns(),
   'changes.commitContext': channel('read', z.object({ amend: objectIdSchema.nullable() }), [
     'refs',
     'config',

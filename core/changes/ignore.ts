@@ -1,10 +1,9 @@
-import { lstatSync } from 'node:fs';
-import { appendFile, mkdir, readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { WriteLock } from '../git/lock';
 import type { IgnoreRequest } from '../schemas/changes';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { appendRules } from './append-rules';
 
 function literal(name: string): string {
   if (/[\r\n]/.test(name)) {
@@ -25,17 +24,5 @@ export async function ignore({ repository }: WriteLock, { what, privately }: Ign
   const file = privately
     ? join(repository.commonDir, 'info', 'exclude')
     : join(repository.root, '.gitignore');
-  const found = lstatSync(file, { throwIfNoEntry: false });
-  if (found && !found.isFile()) {
-    throw new Refusal(
-      'path_refused',
-      msg`${file} is not a plain file.`,
-      msg`Replace it with one, and try again.`,
-    );
-  }
-  const existing = found ? await readFile(file, 'utf8') : '';
-  const lineEnd = existing.includes('\r\n') ? '\r\n' : '\n';
-  const opening = existing === '' || existing.endsWith('\n') ? '' : lineEnd;
-  await mkdir(dirname(file), { recursive: true });
-  await appendFile(file, opening + rules.join(lineEnd) + lineEnd);
+  await appendRules(file, rules);
 }

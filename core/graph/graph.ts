@@ -1,10 +1,11 @@
+import type { OtherRole } from '../schemas/graph';
 import type { RouteFact, SymbolFact, UseKind } from './facts';
 import type { GraphNotes } from './notes';
 
 /** A use is `certain` if it was resolved by scope or type, and `possible` if only its name matches. */
 export type Confidence = 'certain' | 'possible';
 /** What a piece of code is for. Vendored code counts as `generated`, since nobody writes it here. */
-export type Role = 'product' | 'test' | 'example' | 'benchmark' | 'generated';
+export type Role = 'product' | OtherRole;
 export type SkipReason = 'unparsable' | 'minified' | 'too_large' | 'unreadable';
 
 /** A source file in a graph. */

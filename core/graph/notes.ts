@@ -1,3 +1,4 @@
+import type { Encoding } from '../schemas/reading';
 import type { Role } from './graph';
 
 /** A string that looks like the path of a URL. `*` stands for a part that is only known at run time. */
@@ -10,11 +11,14 @@ export type UrlNote = [line: number, path: string, method?: string];
 export interface FileNotes {
   /** The header says that a program wrote the file. */
   generated?: true;
-  /** The file's encoding had to be guessed. */
+  /** The encoding that Git's attributes declare for the file, and that it was read in. */
+  encoding?: Encoding;
+  /** The file's encoding had to be guessed, or it looks binary. */
   encodingUnsure?: true;
   /**
    * The names that may be uses, though the graph has none there: those in strings and, in a file that was not
-   * parsed whole, every word. Each is followed by its lines.
+   * parsed whole, every word. Each is followed by its lines. A name that is computed is noted as
+   * `prefix*` if its start is known, and otherwise as `receiver.*`.
    */
   quoted?: [name: string, ...lines: number[]][];
   urls?: UrlNote[];
@@ -25,13 +29,15 @@ export interface FileNotes {
 }
 
 /** A kind of file that the index can list without opening any other. */
-export type NotedKind = 'urls' | 'spawns' | 'errors' | 'skipped';
+export type NotedKind = 'urls' | 'spawns' | 'errors' | 'skipped' | 'encodingUnsure';
 
 /** The notes on the files of one graph. */
 export interface GraphNotes {
   of(path: string): FileNotes;
   /** Returns the files whose notes have this name as `quoted`. */
   quoting(name: string): readonly string[];
+  /** Returns the files that have a use of this name, resolved or not. */
+  mentioning(name: string): readonly string[];
   filesWith(kind: NotedKind): readonly string[];
   /** Returns the role that `.gitattributes` gives a file, if it gives one. */
   declaredRole(path: string): Extract<Role, 'product' | 'generated'> | undefined;
@@ -40,6 +46,7 @@ export interface GraphNotes {
 export const noNotes: GraphNotes = {
   of: () => ({}),
   quoting: () => [],
+  mentioning: () => [],
   filesWith: () => [],
   declaredRole: () => undefined,
 };

@@ -17,7 +17,7 @@ type Declared = Record<'onDisk' | 'inGit', Encoding | undefined>;
  * The encodings that Git's attributes declare for these paths. `working-tree-encoding` is that of the file on disk,
  * which Git stores as UTF-8. `encoding`, which gitk and git-gui read too, has nothing converted, and so holds for both.
  */
-async function readEncodingAttributes(
+export async function readEncodingAttributes(
   repository: Repository,
   paths: readonly string[],
   signal?: AbortSignal,

@@ -30,6 +30,8 @@ export interface DiffOutline {
   sections: DiffSection[];
   /** Files that were left out of a very long list. */
   heldBack: number;
+  /** A shallow clone ends at the commit, so what it changed is not known and there are no sections. */
+  isHistoryCut?: true;
 }
 
 const modeSchema = z.string().nullable();

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { changeKindSchema } from './git';
-import { messageSchema } from './message';
+import { type Message, messageSchema } from './message';
 import { nextSkipSchema, withheldFileSchema } from './reading';
 
 /** A line of a file. Only results for tools have a `citation`. */
@@ -9,11 +9,18 @@ export type CodeLocation = z.infer<typeof locationSchema>;
 
 const confidenceSchema = z.enum(['certain', 'possible']);
 
+const otherRoleSchema = z.enum(['test', 'example', 'benchmark', 'generated']);
+/** What code is for, if it is not product code. */
+export type OtherRole = z.infer<typeof otherRoleSchema>;
+const roleSchema = otherRoleSchema.optional().describe('Absent for product code');
+const verdictSchema = z.enum(['yes', 'no', 'unknown']);
+
 /** A symbol in a query's result. `line` is the line of its name. */
 export const symbolInfoSchema = locationSchema.extend({
   name: z.string(),
   container: z.string().optional(),
   kind: z.string(),
+  role: roleSchema,
 });
 export type SymbolInfo = z.infer<typeof symbolInfoSchema>;
 
@@ -26,6 +33,7 @@ export const callSiteSchema = locationSchema.extend({
   container: z.string().optional(),
   confidence: confidenceSchema,
   kind: z.string().optional().describe('Absent for a call'),
+  role: roleSchema,
 });
 export type CallSite = z.infer<typeof callSiteSchema>;
 
@@ -50,15 +58,23 @@ export const unreadFileSchema = z.object({
 });
 export type UnreadFile = z.infer<typeof unreadFileSchema>;
 
+export const unreadListSchema = z.object({
+  unreadFiles: z
+    .array(unreadFileSchema)
+    .describe('The first 10 files that may have more, and were not read whole'),
+  unreadCount: z.number(),
+});
+
 export const unresolvedSchema = z.object({
   count: z.number(),
   uses: z.array(locationSchema.extend({ name: z.string() })).describe('The first 10'),
   skippedFiles: z.number(),
   withheldFiles: z.number(),
+  ...unreadListSchema.shape,
 });
 export type Unresolved = z.infer<typeof unresolvedSchema>;
 
-/** A test file that reaches a symbol, located at the use through which it does. */
+/** A test that reaches a symbol, located at the use through which it does. */
 const reachingTestSchema = locationSchema.extend({
   name: z.string().optional(),
   distance: z.number().describe('1 for a direct use'),
@@ -71,6 +87,7 @@ export const routeSchema = locationSchema.extend({
   route: z.string(),
   framework: z.string(),
   handler: symbolInfoSchema.nullable(),
+  role: roleSchema,
 });
 export type Route = z.infer<typeof routeSchema>;
 
@@ -80,6 +97,11 @@ export const impactSchema = z.object({
   tests: z.array(reachingTestSchema),
   routes: z.array(routeSchema),
   totals: z.record(z.string(), z.number()),
+  tested: verdictSchema.describe('Whether a test reaches it, at any depth'),
+  why: messageSchema.optional().describe('Why that is unknown'),
+  moreTests: z.literal(true).optional().describe('The search for tests stopped early'),
+  goesDeeper: z.literal(true).optional().describe('More depends on it beyond depth'),
+  unresolved: unresolvedSchema,
   nextSkip: nextSkipSchema,
 });
 export type Impact = z.infer<typeof impactSchema>;
@@ -193,11 +215,13 @@ export function fullName({ name, container }: Pick<SymbolInfo, 'name' | 'contain
 
 export const hotspotSchema = symbolInfoSchema.extend({
   score: z.number().describe('0 to 100'),
-  dependents: z.number().describe('Symbols that use it directly'),
+  dependents: z.number().describe('Product symbols that use it directly'),
   dependentFiles: z.number(),
   changes: z.number().describe('Recent commits that changed its lines'),
   coverage: z.number().nullable().describe('The share of its lines that ran; null with no report'),
-  testDistance: z.number().nullable().describe('Steps from the nearest test; null if none reaches it'),
+  testDistance: z.number().nullable().describe('Steps from the nearest test; null if none was found'),
+  tested: verdictSchema,
+  why: messageSchema.optional().describe('Why that is unknown'),
 });
 export type Hotspot = z.infer<typeof hotspotSchema>;
 
@@ -213,6 +237,8 @@ export interface Radar {
   cycles: ImportCycle[];
   /** The paths of the coverage reports that were used. */
   reports: string[];
+  /** What the ranking could not take into account. */
+  notes: Message[];
 }
 
 /** The result of a Cypher query. Rows are arrays, so that a query cannot forge a field named `citation`. */
@@ -224,10 +250,10 @@ export const cypherResultSchema = z.object({
 export type CypherResult = z.infer<typeof cypherResultSchema>;
 
 export const cypherSchema = [
-  'Symbol(name, container, kind, path, line, endLine, signature, exported, test)',
-  'File(path, language, test)',
+  'Symbol(name, container, kind, path, line, endLine, signature, exported, test, role)',
+  'File(path, language, test, role)',
   'Module(path)',
-  'Route(method, route, framework, path, line)',
+  'Route(method, route, framework, path, line, role)',
   '(Symbol|File)-[CALLS|REFERENCES {line, confidence}]->(Symbol)',
   '(Symbol)-[EXTENDS|IMPLEMENTS|OVERRIDES]->(Symbol)',
   '(File)-[IMPORTS {line}]->(File)',

@@ -30,7 +30,10 @@ export interface FoundCommit extends Commit {
   path?: string;
 }
 
-type BlamedCommit = Omit<Commit, 'parents'>;
+type BlamedCommit = Omit<Commit, 'parents'> & {
+  /** A shallow clone ends at this commit, so its lines may be older and by someone else. */
+  historyCut?: true;
+};
 
 /** Lines in a row that one commit was the last to change. */
 export interface BlameRange {

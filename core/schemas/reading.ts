@@ -5,7 +5,34 @@ import { messageSchema } from './message';
 const encodingSchema = z.string().describe('Such as utf-8, utf-16le, gbk, shift_jis or windows-1252');
 export type Encoding = z.infer<typeof encodingSchema>;
 
-const guessedSchema = z.literal(true).optional().describe("The file's encoding is a guess");
+/**
+ * The encodings that can replace a guess. Each keeps ASCII as it is, so that no choice can show a secret in a form
+ * that masking does not know.
+ */
+export const legacyEncodings = [
+  'windows-1252',
+  'windows-1250',
+  'windows-1251',
+  'windows-1253',
+  'windows-1254',
+  'windows-1255',
+  'windows-1256',
+  'windows-1257',
+  'windows-1258',
+  'windows-874',
+  'iso-8859-2',
+  'iso-8859-15',
+  'koi8-r',
+  'gbk',
+  'big5',
+  'shift_jis',
+  'euc-jp',
+  'euc-kr',
+] as const;
+export const encodingChoiceSchema = z.object({ path: z.string().min(1), encoding: z.enum(legacyEncodings) });
+export type EncodingChoice = z.infer<typeof encodingChoiceSchema>;
+
+export const guessedSchema = z.literal(true).optional().describe("The file's encoding is a guess");
 
 export const nextSkipSchema = z.number().nullable().describe('Pass as skip for more; null on the last page');
 
@@ -56,6 +83,9 @@ export const commitResultSchema = commitSchema.extend({
   files: z.array(changedFileSchema).describe('Compared with the first parent'),
   totalFiles: z.number(),
   nextSkip: nextSkipSchema,
+  historyCut: messageSchema
+    .optional()
+    .describe('A shallow clone ends here, so the changed files are not known'),
 });
 export type CommitResult = z.infer<typeof commitResultSchema>;
 

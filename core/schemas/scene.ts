@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { comparisonSchema, objectIdSchema } from './git';
-import { fullName, type SymbolInfo } from './graph';
+import { fullName, type OtherRole, type SymbolInfo } from './graph';
+import type { Message } from './message';
 
 const revSchema = objectIdSchema.optional();
 
@@ -46,7 +47,7 @@ export interface SceneNode {
   topic: Extract<Topic, { kind: 'folder' | 'file' | 'symbol' }>;
   /** The number of files in a folder, or of symbols in a file. */
   size?: number;
-  role?: 'focus' | 'changed' | 'test' | 'outside';
+  role?: 'focus' | 'changed' | 'outside' | OtherRole;
 }
 
 export function ownName({ label, container }: SceneNode): string {
@@ -66,6 +67,8 @@ export interface SceneRow {
   label: string;
   source: SourceLine;
   topic: Topic;
+  /** What the row's code is for, if it is not product code. */
+  role?: OtherRole | undefined;
   depth?: number;
   isPossible?: boolean;
 }
@@ -80,6 +83,8 @@ export interface Scene {
   edges: SceneEdge[];
   rows: SceneRow[];
   leftOut: { nodes: number; edges: number };
+  /** What neither the drawing nor the rows can show. */
+  notes?: Message[];
 }
 
 /** A word at a position in a file, for going to its definition. The column counts from 1. */
@@ -103,6 +108,7 @@ export interface EntryPoint {
   /** A route such as `GET /orders`, or a symbol's name. */
   label: string;
   kind: 'route' | 'entry';
+  role?: OtherRole;
   source: SourceLine;
   topic: Topic;
 }

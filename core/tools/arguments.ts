@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { resolveCommit } from '../git/commands/rev-parse';
 import { loadPolicy } from '../reader/policy/policy';
+import { type Encoding, legacyEncodings } from '../schemas/reading';
 import type { ToolContext } from './tool';
 
 export const pathArgument = z.string().max(4096);
@@ -21,12 +22,25 @@ export const revArgument = revisionArgument
   .optional()
   .describe('A commit to read from; default: the working tree');
 export const skipArgument = z.int().min(0).default(0).describe("The previous page's nextSkip");
+export const encodingArgument = z
+  .string()
+  .toLowerCase()
+  .refine(
+    (name) => legacyEncodings.some((known) => known === name),
+    `Give one of ${legacyEncodings.join(', ')}`,
+  )
+  .optional()
+  .describe('Replaces a wrong guess, such as with big5');
 export const lineArgument = z.int().min(1).optional();
 
 /** Resolves the revision that a tool reads files from, and loads the sharing policy for it. */
-export async function resolveReadContext({ repository, signal }: ToolContext, rev: string | undefined) {
+export async function resolveReadContext(
+  { repository, signal }: ToolContext,
+  rev: string | undefined,
+  encoding?: Encoding,
+) {
   const commit = rev === undefined ? undefined : await resolveCommit(repository, rev, signal);
-  return { commit, policy: await loadPolicy(repository, [commit], signal) };
+  return { commit, policy: await loadPolicy(repository, [commit], signal, encoding) };
 }
 
 export function pageOf<Item>(items: readonly Item[], skip: number, size: number) {

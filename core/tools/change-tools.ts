@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { listChangedFiles } from '../git/commands/diff';
 import { readCommit } from '../git/commands/log';
 import { resolveCommit } from '../git/commands/rev-parse';
+import { historyIsCut, isShallowBoundary, requireParents } from '../git/commands/shallow';
 import { readStatus } from '../git/commands/status';
 import { whyReadOnly } from '../git/programs/restriction';
 import { describeSetAside } from '../journal/refresh';
@@ -13,7 +14,7 @@ import { messageSchema, msg } from '../schemas/message';
 import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { cutAt } from '../schemas/text';
-import { pageOf, pathArgument, revisionArgument, skipArgument } from './arguments';
+import { encodingArgument, pageOf, pathArgument, revisionArgument, skipArgument } from './arguments';
 import { maskProse } from './mask-results';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
@@ -65,7 +66,10 @@ const getCommit = defineTool({
   output: commitResultSchema,
   async run({ rev, skip }, { repository, signal }) {
     const commit = await readCommit(repository, await resolveCommit(repository, rev, signal), signal);
-    const files = await listChangedFiles(repository, changesOf(commit), { signal, asConfigured: true });
+    const isCut = await isShallowBoundary(repository, commit.id, signal);
+    const files = isCut
+      ? []
+      : await listChangedFiles(repository, changesOf(commit), { signal, asConfigured: true });
     const { items, nextSkip } = pageOf(files, skip, filesPerPage);
     // The message is masked before it is truncated, because half a secret would not be recognized.
     const message = maskProse(commit.message);
@@ -76,6 +80,7 @@ const getCommit = defineTool({
       files: items.map(describeChange),
       totalFiles: files.length,
       nextSkip,
+      ...(isCut && { historyCut: historyIsCut(commit.id) }),
     };
   },
 });
@@ -102,7 +107,11 @@ export async function comparisonOf(
     );
   }
   const resolve = (name: string) => resolveCommit(repository, name, signal);
-  if (rev !== undefined) return changesOf(await readCommit(repository, await resolve(rev), signal));
+  if (rev !== undefined) {
+    const id = await resolve(rev);
+    await requireParents(repository, [id], signal);
+    return changesOf(await readCommit(repository, id, signal));
+  }
   if (from !== undefined)
     return { kind: 'commits', from: await resolve(from), to: await resolve(to ?? 'HEAD') };
   return { kind: staged === undefined ? 'uncommitted' : staged ? 'staged' : 'unstaged' };
@@ -114,13 +123,13 @@ const getDiff = defineTool({
     'Returns the diff of a commit (rev), between two commits (from, to), or by default of all uncommitted work. Cite removed lines with oldCitation.',
   effect: 'read',
   needs: 'content',
-  input: diffInput,
+  input: diffInput.extend({ encoding: encodingArgument }),
   output: diffResultSchema,
   async run(input, context) {
     const path = projectPath(input.path);
     const comparison = await comparisonOf(input, context);
     const commits = comparison.kind === 'commits' ? [comparison.from, comparison.to] : [];
-    const policy = await loadPolicy(context.repository, commits, context.signal);
+    const policy = await loadPolicy(context.repository, commits, context.signal, input.encoding);
     return readToolDiff(policy, comparison, { path, skip: input.skip });
   },
 });

@@ -9,7 +9,9 @@ import {
   importCycleSchema,
   reviewResultSchema,
   routeSchema,
+  unreadListSchema,
 } from '../schemas/graph';
+import { messageSchema } from '../schemas/message';
 import { nextSkipSchema } from '../schemas/reading';
 import { skipArgument } from './arguments';
 import { comparisonOf, diffInput } from './change-tools';
@@ -46,11 +48,17 @@ const reviewChanges = defineTool({
 
 const getRoutes = defineTool({
   name: 'get_routes',
-  description: 'Lists HTTP routes and MCP tools (method TOOL) with their handlers.',
+  description: 'Lists HTTP routes and MCP tools (method TOOL) with their handlers, product code first.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ skip: skipArgument }),
-  output: z.object({ routes: z.array(routeSchema), total: z.number(), nextSkip: nextSkipSchema }),
+  output: z.object({
+    routes: z.array(routeSchema),
+    total: z.number(),
+    productTotal: z.number(),
+    ...unreadListSchema.shape,
+    nextSkip: nextSkipSchema,
+  }),
   run: ({ skip }, context) =>
     runQuery(context.repository, 'routes', { skip, limit: perPage.routes }, toolQueryOptions(context)),
 });
@@ -66,6 +74,7 @@ const getHotspots = defineTool({
     hotspots: z.array(hotspotSchema),
     cycles: z.array(importCycleSchema),
     reports: z.array(z.string()).describe('The coverage reports that were read'),
+    notes: z.array(messageSchema).describe('What the ranking could not take into account'),
     nextSkip: nextSkipSchema,
   }),
   run: ({ skip }, context) =>

@@ -3,9 +3,11 @@ import { readBlame } from '../git/commands/blame';
 import { listRefs } from '../git/commands/for-each-ref';
 import { searchCommits } from '../git/commands/log-search';
 import { findCommit, resolveCommit } from '../git/commands/rev-parse';
+import { readShallowCommits } from '../git/commands/shallow';
 import { projectPath } from '../reader/paths';
 import { openText, requestedLines } from '../reader/read-text';
-import { commitSchema } from '../schemas/git';
+import { commitSchema, shortId } from '../schemas/git';
+import { messageSchema, msg } from '../schemas/message';
 import { nextSkipSchema } from '../schemas/reading';
 import {
   lineArgument,
@@ -40,11 +42,19 @@ const getHistory = defineTool({
       commitSchema.extend({ path: z.string().optional().describe("The file's path in that commit") }),
     ),
     nextSkip: nextSkipSchema,
+    note: messageSchema.optional(),
   }),
   async run({ rev, path, query, ...filter }, { repository, signal }) {
     const search = { ...filter, path: projectPath(path), message: query, shown: maskProse };
     const tip = await (rev === 'HEAD' ? findCommit : resolveCommit)(repository, rev, signal);
-    return searchCommits(repository, tip ? [tip] : [], search, signal);
+    const found = await searchCommits(repository, tip ? [tip] : [], search, signal);
+    const isCut = found.nextSkip === null && (await readShallowCommits(repository)).size > 0;
+    return {
+      ...found,
+      ...(isCut && {
+        note: msg`This clone is shallow, so its history is cut and older commits may be missing.`,
+      }),
+    };
   },
 });
 
@@ -69,7 +79,8 @@ const getBlame = defineTool({
         originalLine: z.number().optional().describe("The line's number in that commit, if different"),
       }),
     ),
-    commits: z.array(commitSchema.omit({ parents: true })),
+    commits: z.array(commitSchema.omit({ parents: true }).extend({ historyCut: z.literal(true).optional() })),
+    note: messageSchema.optional(),
     nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
   }),
   async run({ path: given, rev, ...range }, context) {
@@ -85,8 +96,12 @@ const getBlame = defineTool({
       endLine,
       signal: context.signal,
     });
+    const cut = Object.values(blame.commits).find(({ historyCut }) => historyCut);
     return {
       path,
+      ...(cut && {
+        note: msg`This clone is shallow, and its history is cut at ${shortId(cut.id)}. Lines given to that commit may be older, and by someone else.`,
+      }),
       lines: blame.ranges.flatMap(({ startLine, lineCount, commit: id, path: pathThen, originalLine }) =>
         Array.from({ length: lineCount }, (_, index) => ({
           line: startLine + index,

@@ -9,13 +9,16 @@ import { readMany } from '../reader/read-many';
 import { readPage } from '../reader/read-text';
 import { searchFiles } from '../reader/search/search';
 import { symbolInfoSchema } from '../schemas/graph';
+import { messageSchema, msg } from '../schemas/message';
 import {
   nextSkipSchema,
   readFileResultSchema,
   readManyResultSchema,
   searchResultSchema,
 } from '../schemas/reading';
+import { Refusal } from '../schemas/refusal';
 import {
+  encodingArgument,
   lineArgument,
   pageOf,
   pathArgument,
@@ -37,14 +40,18 @@ const includePattern = pathArgument.refine(
 );
 
 /**
- * Reads the entry points and most used symbols. They are left out if the graph is slow or fails, since the
+ * Reads the entry points and most used symbols. If the graph is slow or fails, a note says so, since the
  * rest of the overview is still useful.
  */
 async function readLandmarks({ repository, signal }: ToolContext, commit: string | undefined) {
   const budget = AbortSignal.any([AbortSignal.timeout(landmarksBudgetMs), ...(signal ? [signal] : [])]);
-  return runQuery(repository, 'landmarks', { commit }, { shared: true, signal: budget }).catch(() => {
+  return runQuery(repository, 'landmarks', { commit }, { shared: true, signal: budget }).catch((error) => {
     signal?.throwIfAborted();
-    return {};
+    return {
+      note: budget.aborted
+        ? msg`The entry points and central symbols are not known yet, because the code graph is still being built.`
+        : msg`The entry points and central symbols are not known: ${Refusal.from(error).reason}`,
+    };
   });
 }
 
@@ -62,6 +69,12 @@ const getProjectOverview = defineTool({
     extensions: z.record(z.string(), z.number()).describe('Files by extension, for the commonest 30'),
     manifests: z.array(z.string()),
     entryPoints: z.array(symbolInfoSchema).optional().describe('Left out if the code graph is not ready'),
+    totalEntryPoints: z.number().optional(),
+    otherEntryPoints: z
+      .number()
+      .optional()
+      .describe('Those of examples, benchmarks and generated code; not listed'),
+    note: messageSchema.optional(),
     centralSymbols: z.array(symbolInfoSchema.extend({ dependentFiles: z.number() })).optional(),
     readme: z
       .object({
@@ -131,11 +144,12 @@ const searchCode = defineTool({
       .describe('Only files that match, such as *.{ts,tsx} or src/**/*.py'),
     skip: skipArgument,
     rev: revArgument,
+    encoding: encodingArgument,
   }),
   output: searchResultSchema,
-  async run({ directory: given, include = [], rev, ...search }, context) {
+  async run({ directory: given, include = [], rev, encoding, ...search }, context) {
     const budget = AbortSignal.timeout(searchBudgetMs);
-    const { policy, commit } = await resolveReadContext(context, rev);
+    const { policy, commit } = await resolveReadContext(context, rev, encoding);
     const directory = await followPath(policy, given, commit, 'folder');
     return searchFiles(policy, { ...search, directory, include: [include].flat(), rev: commit }, budget);
   },
@@ -153,10 +167,11 @@ const readFile = defineTool({
     endLine: lineArgument,
     startColumn: lineArgument.describe("The previous page's nextColumn"),
     rev: revArgument,
+    encoding: encodingArgument,
   }),
   output: readFileResultSchema,
-  async run({ path, rev, ...range }, context) {
-    const { policy, commit } = await resolveReadContext(context, rev);
+  async run({ path, rev, encoding, ...range }, context) {
+    const { policy, commit } = await resolveReadContext(context, rev, encoding);
     const { image, ...file } = await openReadable(policy, path, commit);
     return image
       ? { ...readPage(policy, file, {}, filePage), image }

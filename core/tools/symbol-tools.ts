@@ -1,10 +1,17 @@
 import { z } from 'zod';
+import { resolveCommit } from '../git/commands/rev-parse';
 import { runQuery } from '../graph/client';
 import { projectPath } from '../reader/paths';
-import { callSiteSchema, impactSchema, symbolInfoSchema, unresolvedSchema } from '../schemas/graph';
+import {
+  callSiteSchema,
+  impactSchema,
+  symbolInfoSchema,
+  unreadListSchema,
+  unresolvedSchema,
+} from '../schemas/graph';
 import { messageSchema } from '../schemas/message';
-import { nextSkipSchema } from '../schemas/reading';
-import { lineArgument, pathArgument, skipArgument } from './arguments';
+import { guessedSchema, nextSkipSchema } from '../schemas/reading';
+import { lineArgument, pathArgument, revArgument, skipArgument } from './arguments';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const perPage = 50;
@@ -15,6 +22,7 @@ const symbolArguments = {
   path: pathArgument.default('').describe('Where it is defined, if the name is ambiguous'),
   line: lineArgument,
   skip: skipArgument,
+  rev: revArgument,
 };
 
 function callsSchema(site: z.ZodType) {
@@ -35,8 +43,20 @@ export function toolQueryOptions({ signal, onProgress }: ToolContext) {
   return { shared: true, signal, onProgress };
 }
 
-function asPage<Input extends { path: string }>(input: Input) {
-  return { ...input, path: projectPath(input.path), limit: perPage };
+async function commitOf(rev: string | undefined, { repository, signal }: ToolContext) {
+  return rev === undefined ? undefined : resolveCommit(repository, rev, signal);
+}
+
+async function asPage<Input extends { path: string; rev?: string | undefined }>(
+  input: Input,
+  context: ToolContext,
+) {
+  return {
+    ...input,
+    path: projectPath(input.path),
+    limit: perPage,
+    commit: await commitOf(input.rev, context),
+  };
 }
 
 const findSymbol = defineTool({
@@ -48,25 +68,37 @@ const findSymbol = defineTool({
     query: nameArgument,
     path: pathArgument.default('').describe('Only in this file or folder'),
     skip: skipArgument,
+    rev: revArgument,
   }),
   output: z.object({
-    symbols: z.array(symbolInfoSchema.extend({ signature: z.string() })),
+    symbols: z.array(symbolInfoSchema.extend({ signature: z.string(), encodingUnsure: guessedSchema })),
     total: z.number(),
+    ...unreadListSchema.partial().shape,
     nextSkip: nextSkipSchema,
   }),
-  run: (input, context) =>
-    runQuery(context.repository, 'findSymbols', asPage(input), toolQueryOptions(context)),
+  run: async (input, context) =>
+    runQuery(context.repository, 'findSymbols', await asPage(input, context), toolQueryOptions(context)),
 });
 
 const getCallers = defineTool({
   name: 'get_callers',
   description:
-    'Lists the calls of a symbol and other references to it. "certain" means resolved by scope or type; "possible" means only the name matches.',
+    'Lists the calls of a symbol and other references to it, product code first. "certain" means resolved by scope or type; "possible" means only the name matches.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject(symbolArguments),
-  output: callsSchema(callSiteSchema),
-  run: (input, context) => runQuery(context.repository, 'callers', asPage(input), toolQueryOptions(context)),
+  output: callsSchema(callSiteSchema).extend({
+    counts: z
+      .object({
+        productCallers: z.number(),
+        tests: z.number(),
+        testFiles: z.number(),
+        otherCallers: z.number(),
+      })
+      .describe('The functions and tests that call it or refer to it directly'),
+  }),
+  run: async (input, context) =>
+    runQuery(context.repository, 'callers', await asPage(input, context), toolQueryOptions(context)),
 });
 
 const getCallees = defineTool({
@@ -76,7 +108,8 @@ const getCallees = defineTool({
   needs: 'content',
   input: z.strictObject(symbolArguments),
   output: callsSchema(callSiteSchema.extend({ definedAt: z.string() })),
-  run: (input, context) => runQuery(context.repository, 'callees', asPage(input), toolQueryOptions(context)),
+  run: async (input, context) =>
+    runQuery(context.repository, 'callees', await asPage(input, context), toolQueryOptions(context)),
 });
 
 const getCallPath = defineTool({
@@ -89,17 +122,20 @@ const getCallPath = defineTool({
     to: nameArgument,
     fromPath: symbolArguments.path,
     toPath: pathArgument.default(''),
+    rev: revArgument,
   }),
   output: z.object({
     paths: z
       .array(z.array(callSiteSchema.extend({ from: z.string() })))
       .describe('In each step, from calls symbol'),
+    unresolved: unresolvedSchema.optional().describe('With no path: what else may use to'),
     note: messageSchema.optional(),
   }),
-  run({ from, to, fromPath, toPath }, context) {
+  async run({ from, to, fromPath, toPath, rev }, context) {
     const ends = {
       from: { symbol: from, path: projectPath(fromPath) },
       to: { symbol: to, path: projectPath(toPath) },
+      commit: await commitOf(rev, context),
     };
     return runQuery(context.repository, 'callPaths', ends, toolQueryOptions(context));
   },
@@ -107,12 +143,14 @@ const getCallPath = defineTool({
 
 const getImpact = defineTool({
   name: 'get_impact',
-  description: 'Lists the symbols, files, tests and routes that depend on a symbol, nearest first.',
+  description:
+    'Lists the symbols, files, tests and routes that depend on a symbol, product code and the nearest first.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ ...symbolArguments, depth: z.int().min(1).max(20).default(3) }),
   output: impactSchema,
-  run: (input, context) => runQuery(context.repository, 'impact', asPage(input), toolQueryOptions(context)),
+  run: async (input, context) =>
+    runQuery(context.repository, 'impact', await asPage(input, context), toolQueryOptions(context)),
 });
 
 export const symbolTools: Tool[] = [findSymbol, getCallers, getCallees, getCallPath, getImpact];

@@ -10,6 +10,7 @@ import {
 } from '../../core/changes/actions';
 import { listRecentAuthors, readCommitContext } from '../../core/changes/commit-context';
 import { listStagedWarnings } from '../../core/changes/commit-warnings';
+import { declareEncoding } from '../../core/changes/declare-encoding';
 import { readDraft, saveDraft } from '../../core/changes/draft';
 import { listChanges, listPaths } from '../../core/changes/list';
 import { withPrompts } from '../network/prompts';
@@ -23,6 +24,7 @@ export const changesHandlers: Handlers<typeof changesChannels> = {
   'changes.stageLines': (input, { repository, signal }) => stageSomeLines(repository, input, signal),
   'changes.unstageLines': (input, { repository, signal }) => unstageSomeLines(repository, input, signal),
   'changes.ignore': (request, { repository }) => addIgnoreRule(repository, request),
+  'changes.declareEncoding': (choice, { repository }) => declareEncoding(repository, choice),
   'changes.commitContext': ({ amend }, { repository }) => readCommitContext(repository, amend),
   'changes.commitWarnings': (_, { repository, signal }) => listStagedWarnings(repository, signal),
   async 'changes.commit'(request, call) {

@@ -121,7 +121,7 @@ export function DiffHeader({ view, outline, entries, marks, onParent }: DiffHead
           disabled={entries.length === 0}
           onClick={() => runCommand('diff.goToFile')}
         >
-          {t('files', { count: entries.length + heldBack })}
+          {outline.isHistoryCut ? t('filesUnknown') : t('files', { count: entries.length + heldBack })}
           <ChevronDown />
         </Button>
         {counted && <Totals comparison={counted.comparison} />}

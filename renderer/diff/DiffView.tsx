@@ -79,7 +79,11 @@ export function DiffView({ view }: { view: DiffPaneView }) {
         {list && (
           <FileList key={shown} list={list} entries={entries} target={target} marks={marks}>
             {commit && subject.kind === 'commit' && <CommitMessage commit={commit} />}
-            {entries.length === 0 && <Empty title={t('noChanges')} />}
+            {outline.isHistoryCut ? (
+              <Empty title={t('historyCut')}>{t('historyCutHint')}</Empty>
+            ) : (
+              entries.length === 0 && <Empty title={t('noChanges')} />
+            )}
           </FileList>
         )}
       </div>

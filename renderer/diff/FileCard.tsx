@@ -1,7 +1,10 @@
 import { Info, TriangleAlert } from 'lucide-react';
 import { useEffect, useMemo, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
+import { encodingMenu } from '../app/encoding-menu';
 import { useMonaco } from '../editor/monaco';
+import { Button } from '../ui/Button';
+import { MenuButton } from '../ui/Menu';
 import { visibleName } from '../ui/PathLabel';
 import { Failure, Loading } from '../ui/States';
 import { FileHeader } from './FileHeader';
@@ -91,10 +94,15 @@ export function FileCard({
         onViewed={onViewed}
       />
       {!isFolded &&
-        notes.map(({ text: note, isWarning }) => (
+        notes.map(({ text: note, isWarning, encoding }) => (
           <p key={note} className={isWarning ? 'file-note warning' : 'file-note'}>
             {isWarning ? <TriangleAlert className="warn" /> : <Info />}
             {note}
+            {encoding && (
+              <MenuButton items={() => encodingMenu(file.path, encoding)}>
+                <Button variant="quiet">{t('note.readAs')}</Button>
+              </MenuButton>
+            )}
           </p>
         ))}
       {text?.isWhole && /\.svg$/i.test(file.path) && <SvgDiff path={file.path} runs={text.runs} />}

@@ -7,6 +7,8 @@ import { visibleName } from '../ui/PathLabel';
 interface Note {
   text: string;
   isWarning?: boolean;
+  /** The encoding that the note names, if a person may choose another. */
+  encoding?: string | undefined;
 }
 
 const modeNames = {
@@ -42,6 +44,7 @@ function encodingNote({ runs, encodings: { before, after } }: TextDiff): Note | 
   return (
     to !== 'UTF-8' && {
       text: t(side.unsure ? 'diff:note.encodingGuessed' : 'diff:note.encoding', { name: to }),
+      encoding: isLegacy(to) || side.unsure ? side.encoding : undefined,
     }
   );
 }

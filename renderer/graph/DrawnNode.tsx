@@ -43,6 +43,7 @@ export function DrawnNode({ box, ...rest }: { box: Box } & ComponentProps<'div'>
       <Icon />
       <span className="ellipsis mono">{visibleName(ownName(node))}</span>{' '}
       <span className="ellipsis dim small">
+        {(role === 'example' || role === 'benchmark' || role === 'generated') && `${t(`role.${role}`)} · `}
         {topic.kind === 'symbol'
           ? (node.container ?? `${baseName(path)}:${topic.symbol.line}`)
           : t(`size.${topic.kind}`, { count: size })}

@@ -3,9 +3,11 @@ import { useTranslation } from 'react-i18next';
 import type { Hotspot } from '../../core/schemas/graph';
 import { baseName } from '../../core/schemas/paths';
 import { type SourceLine, symbolKeyOf } from '../../core/schemas/scene';
+import { translateMessage } from '../app/language';
 import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
+import { Notes, RoleTag } from './Notes';
 import { type Pickable, PickList, usePick } from './PickList';
 import { SourceLocation } from './SourceLocation';
 import { SourcePane } from './SourcePane';
@@ -51,10 +53,11 @@ export function EntriesPage() {
     <Loaded query={useRead('graph.entries', undefined)}>
       {(rows) => (
         <ListPage kind="entries" rows={rows} head={t('entries.hint')}>
-          {({ kind, label, source }) => (
+          {({ kind, label, role, source }) => (
             <>
               <span className={kind === 'route' ? 'tag accent' : 'tag dim'}>{t(`entries.${kind}`)}</span>{' '}
-              <span className="mono ellipsis">{visibleName(label)}</span> <SourceLocation {...source} />
+              <span className="mono ellipsis">{visibleName(label)}</span> <RoleTag of={role} />
+              <SourceLocation {...source} />
             </>
           )}
         </ListPage>
@@ -63,12 +66,13 @@ export function EntriesPage() {
   );
 }
 
-function Tested({ coverage, testDistance }: Hotspot) {
+function Tested({ coverage, testDistance, tested, why }: Hotspot) {
   const { t } = useTranslation('graph');
-  const reach = testDistance === null ? 'none' : testDistance > 1 ? 'indirect' : 'direct';
+  const reach =
+    testDistance === null ? (tested === 'no' ? 'none' : 'unknown') : testDistance > 1 ? 'indirect' : 'direct';
   const isUntested = coverage === null ? reach === 'none' : coverage === 0;
   return (
-    <span className={isUntested ? 'radar-figure bad' : 'radar-figure'}>
+    <span className={isUntested ? 'radar-figure bad' : 'radar-figure'} title={why && translateMessage(why)}>
       {coverage === null ? t(`radar.${reach}`) : t('radar.covered', { share: coverage })}
     </span>
   );
@@ -94,27 +98,31 @@ export function RadarPage() {
   );
   return (
     <Loaded query={useRead('graph.radar', undefined)}>
-      {({ hotspots, reports }) => (
-        <ListPage
-          kind="radar"
-          rows={hotspots.map(hotspotRow)}
-          head={head(reports)}
-          foot={({ source }) => <radarFooter.Outlet symbol={source} />}
-        >
-          {({ label, hotspot }) => (
-            <>
-              <meter
-                className="radar-bar"
-                max={100}
-                value={hotspot.score}
-                title={t('radar.score', { score: hotspot.score })}
-              />
-              <span className="mono ellipsis">{label}</span> <SourceLocation {...hotspot} className="dim" />{' '}
-              <span className="radar-figure push">{hotspot.dependents}</span>{' '}
-              <span className="radar-figure">{hotspot.changes}</span> <Tested {...hotspot} />
-            </>
-          )}
-        </ListPage>
+      {({ hotspots, reports, notes }) => (
+        <>
+          {' '}
+          <ListPage
+            kind="radar"
+            rows={hotspots.map(hotspotRow)}
+            head={head(reports)}
+            foot={({ source }) => <radarFooter.Outlet symbol={source} />}
+          >
+            {({ label, hotspot }) => (
+              <>
+                <meter
+                  className="radar-bar"
+                  max={100}
+                  value={hotspot.score}
+                  title={t('radar.score', { score: hotspot.score })}
+                />
+                <span className="mono ellipsis">{label}</span> <SourceLocation {...hotspot} className="dim" />{' '}
+                <span className="radar-figure push">{hotspot.dependents}</span>{' '}
+                <span className="radar-figure">{hotspot.changes}</span> <Tested {...hotspot} />
+              </>
+            )}
+          </ListPage>
+          <Notes notes={notes} />
+        </>
       )}
     </Loaded>
   );

@@ -3,6 +3,7 @@ import type { Scene, Topic } from '../../core/schemas/scene';
 import { useRead } from '../app/queries';
 import { Empty, Loaded } from '../ui/States';
 import { Drawing } from './Drawing';
+import { Notes, RoleTag } from './Notes';
 import { PickList, usePick } from './PickList';
 import { areasOfTopic } from './pages';
 import { SourceLocation } from './SourceLocation';
@@ -24,7 +25,7 @@ function SceneParts({ topic, scene }: { topic: Topic; scene: Scene }) {
       {drawing}
       <Split name="lines" firstSize="40%">
         <PickList label={t('lines')} {...pick}>
-          {({ relation, label, source, depth = 0, isPossible }) => (
+          {({ relation, label, role, source, depth = 0, isPossible }) => (
             <>
               <span className="relation dim small">{t(`relation.${relation}`)}</span>{' '}
               <span className="mono ellipsis" style={{ paddingLeft: depth * 12 }} title={label}>
@@ -35,6 +36,7 @@ function SceneParts({ topic, scene }: { topic: Topic; scene: Scene }) {
                   {t('possible')}
                 </span>
               )}
+              {relation !== role && <RoleTag of={role} />}
               <SourceLocation {...source} />
             </>
           )}
@@ -47,5 +49,14 @@ function SceneParts({ topic, scene }: { topic: Topic; scene: Scene }) {
 
 export function ScenePage({ topic }: { topic: Topic }) {
   const scene = useRead('graph.scene', topic, { dependsOn: areasOfTopic(topic) });
-  return <Loaded query={scene}>{(data) => <SceneParts topic={topic} scene={data} />}</Loaded>;
+  return (
+    <Loaded query={scene}>
+      {(data) => (
+        <>
+          <SceneParts topic={topic} scene={data} />
+          <Notes notes={data.notes} />
+        </>
+      )}
+    </Loaded>
+  );
 }

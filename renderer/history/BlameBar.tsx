@@ -20,13 +20,14 @@ export function BlameBar({ view, blame, line }: { view: ViewOf<'file'>; blame: B
       <div className="line" aria-live="polite">
         <span className="dim">{t('blame.line', { line })}</span>
         <span className="ellipsis selectable" title={commit?.subject}>
-          {commit?.subject ?? t('blame.uncommitted')}
+          {commit?.historyCut ? t('blame.cut') : (commit?.subject ?? t('blame.uncommitted'))}
         </span>
         {commit && <span className="push dim mono selectable">{shortId(commit.id)}</span>}
         {commit && <blameButtons.Outlet view={view} line={line} />}
       </div>
       <div className="line">
-        {commit && (
+        {commit?.historyCut && <span className="dim small ellipsis">{t('blame.cutHint')}</span>}
+        {commit && !commit.historyCut && (
           <span className="dim small ellipsis" title={commit.email}>
             {commit.author} · <Time date={commit.date} />
           </span>
@@ -38,7 +39,7 @@ export function BlameBar({ view, blame, line }: { view: ViewOf<'file'>; blame: B
           variant="quiet"
           icon={StepBack}
           disabled={!range.previous}
-          title={range.previous ? undefined : t('blame.first')}
+          title={range.previous ? undefined : t(commit?.historyCut ? 'blame.cut' : 'blame.first')}
           onClick={() => blameBefore(view, range, line)}
         >
           {t('blame.before')}

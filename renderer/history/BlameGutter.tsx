@@ -56,7 +56,8 @@ export function BlameGutter({ view, blame, editor, cursorLine }: BlameGutterProp
       onWheel={({ deltaY }) => editor.setScrollTop(editor.getScrollTop() + deltaY)}
     >
       {inView.map((range) => {
-        const commit = blame.commits[range.commit ?? ''];
+        const blamed = blame.commits[range.commit ?? ''];
+        const commit = blamed?.historyCut ? undefined : blamed;
         const line = Math.max(range.startLine, firstLine);
         const start = (range.startLine - 1) * lineHeight - top;
         const end = Math.min(start + range.lineCount * lineHeight, height + lineHeight);
@@ -78,12 +79,18 @@ export function BlameGutter({ view, blame, editor, cursorLine }: BlameGutterProp
               type="button"
               className="blame-label"
               tabIndex={-1}
-              title={commit && `${commit.subject}\n${commit.author} · ${shortId(commit.id)}`}
+              title={
+                commit
+                  ? `${commit.subject}\n${commit.author} · ${shortId(commit.id)}`
+                  : blamed && t('blame.cutHint')
+              }
               onClick={() => showChange(view, range, line)}
             >
               {commit && <Time className="dim" date={commit.date} short />}{' '}
               {commit && <span className="author ellipsis">{commit.author}</span>}{' '}
-              <span className="subject dim ellipsis">{commit?.subject ?? t('blame.uncommitted')}</span>
+              <span className="subject dim ellipsis">
+                {commit?.subject ?? t(blamed ? 'blame.cut' : 'blame.uncommitted')}
+              </span>
             </button>
             {range.previous && (
               <IconButton

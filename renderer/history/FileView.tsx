@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FileContent } from '../../core/schemas/history';
 import { fileMenuItems } from '../app/desktop';
+import { encodingMenu } from '../app/encoding-menu';
 import { show, type ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { ImagePreview } from '../editor/Picture';
@@ -84,7 +85,15 @@ function OpenFile({ view }: { view: ViewOf<'file'> }) {
         </div>
         <div className="history-strip line dim small">
           {rev ? <CommitLine id={rev} /> : t('file.working')}
-          <span className="push encoding">{text?.unsure ? t('file.unsure', { encoding }) : encoding}</span>
+          {text && (text.unsure || !text.encoding.startsWith('utf')) ? (
+            <MenuButton items={() => encodingMenu(path, text.encoding)}>
+              <Button variant="quiet" className="push encoding" title={t('file.readAs')}>
+                {text.unsure ? t('file.unsure', { encoding }) : encoding}
+              </Button>
+            </MenuButton>
+          ) : (
+            <span className="push encoding">{encoding}</span>
+          )}
         </div>
       </header>
       <Loaded query={file}>

@@ -18,7 +18,7 @@ export interface Figure {
 
 export type Options = Partial<
   Record<
-    'repo' | 'peer' | 'typescript' | 'pyright' | 'truth' | 'mistakes' | 'only' | 'size' | 'lazygit',
+    'repo' | 'peer' | 'typescript' | 'pyright' | 'truth' | 'mistakes' | 'only' | 'coverage' | 'size' | 'lazygit',
     string
   >
 >;

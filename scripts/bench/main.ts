@@ -7,6 +7,7 @@ import type { Benchmark, Figure } from './benchmark';
 import { compareGraphWithPeer } from './graph/compare';
 import { followingRefactorings } from './graph/refactorings';
 import { graphAtScale } from './graph/scale';
+import { testedAgainstCoverage } from './graph/tested';
 import { journalGrowth } from './journal';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
 import { browsing, saving } from './speed/browsing';
@@ -24,6 +25,7 @@ const benchmarks: Record<string, Benchmark> = {
   graph: compareGraphWithPeer,
   'graph-scale': graphAtScale,
   refactorings: followingRefactorings,
+  tested: testedAgainstCoverage,
   anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,
@@ -58,6 +60,7 @@ const { positionals: chosen, values: options } = parseArgs({
     truth: text,
     mistakes: text,
     only: text,
+    coverage: text,
     size: text,
     lazygit: text,
   },

@@ -201,3 +201,11 @@ test('each symbol of the review is cited at its changed lines, and a removed one
   expect(plain).toContain('- `Session.legacy` was removed (session.ts:8-10)');
   expect(cited).toContainEqual(expect.objectContaining({ startLine: 8, endLine: 10, rev: parent }));
 });
+
+test('the commit at which a shallow clone ends is not explained as adding every file', async () => {
+  const origin = shop();
+  origin.commit('Note', { 'a.txt': 'a\n' });
+  const { plain } = await explain(sandbox.clone(origin, 'shallow', '--no-local', '--depth=1'));
+  expect(plain).toContain('history is cut');
+  expect(plain).not.toContain('price.ts');
+});

@@ -137,7 +137,13 @@ export async function explainFromGit(changes: ChangeSelection, job: ExplainOptio
   const { writer, signal, translate } = job;
   writer.withoutModel = true;
   const commit =
-    changes.kind === 'commit' && (await writer.read<CommitResult>('get_commit', { rev: changes.id }, signal));
+    changes.kind === 'commit'
+      ? await writer.read<CommitResult>('get_commit', { rev: changes.id }, signal)
+      : null;
+  if (commit?.historyCut)
+    return writer.write(
+      [...describeCommit(commit, job), translate(commit.historyCut)].filter(Boolean).join('\n\n'),
+    );
   const body = await readDiff(changes, job).then(
     async (diff) => describeDiff(diff, diff.files.length > 0 ? await readReview(changes, job) : null, job),
     (error) => {

@@ -7,24 +7,16 @@ import { escapeMarkdown, inlineCode } from '../explain/markdown';
 import { type JobOf, type JobSteps, section } from './job';
 
 const limits = { steps: 6, calls: 8 };
-const testPath = /(?:^|[/._-])(?:tests?|specs?|__tests__)[/._-]|Tests?\.\w+$/;
 
 function callerOf({ symbol: name, container, path, line }: CallSite) {
   return { name, container, path, line };
-}
-
-/** Sorts calls with product code before tests, and certain calls before possible ones. */
-function byRelevance(calls: readonly CallSite[]): CallSite[] {
-  const rank = ({ confidence, path }: CallSite) =>
-    Number(testPath.test(path)) * 2 + Number(confidence === 'possible');
-  return calls.toSorted((one, other) => rank(one) - rank(other));
 }
 
 function firstCalls(fetched: FetchedResult<CallsResult>, count: number): FetchedResult<CallsResult> {
   const { definitions, calls, totalCalls, note } = fetched.result;
   return {
     ...fetched,
-    result: { definitions, calls: byRelevance(calls).slice(0, count), totalCalls, note },
+    result: { definitions, calls: calls.slice(0, count), totalCalls, note },
   };
 }
 

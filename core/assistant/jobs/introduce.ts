@@ -1,5 +1,5 @@
 import { fullName, type SymbolInfo } from '../../schemas/graph';
-import { msg } from '../../schemas/message';
+import { type Message, msg } from '../../schemas/message';
 import type { ReadFileResult } from '../../schemas/reading';
 import { cutAt, firstFew } from '../../schemas/text';
 import type { ContextBuilder } from '../context/context-builder';
@@ -15,6 +15,7 @@ interface Overview {
   manifests: string[];
   entryPoints?: SymbolInfo[];
   centralSymbols?: SymbolInfo[];
+  note?: Message;
   readme: { excerpt: string; citation: string } | null;
 }
 
@@ -82,6 +83,7 @@ export const introduce: JobSteps = {
       ]),
       section(translate(msg`Where it starts`), symbols(graph.entryPoints)),
       section(translate(msg`What the rest depends on most`), symbols(graph.centralSymbols)),
+      graph.note && escapeMarkdown(translate(graph.note)),
     ];
   },
 };

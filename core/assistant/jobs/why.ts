@@ -33,6 +33,7 @@ async function readOrigin(
 ): Promise<LineOrigin> {
   const commit = await builder.fetch<CommitResult>('get_commit', { rev });
   const then = lines.map(({ line, originalLine = line }) => originalLine);
+  if (commit.result.historyCut) return { commit, diff: null, line: then[0] ?? 1 };
   const wrote = ({ citation }: DiffHunk) => {
     const cited = parseCitation(citation ?? '');
     return then.some((line) => overlaps(cited, { startLine: line, endLine: line }));
@@ -89,6 +90,7 @@ export function why(job: JobOf<'why'>): JobSteps {
       return [
         translate(msg`${cited} was last changed by:`),
         ...origins.flatMap(({ commit, diff, line }) => {
+          if (commit.result.historyCut) return [translate(commit.result.historyCut)];
           const hunk = diff?.result.files[0]?.hunks[0];
           return [...describeCommit(commit.result, session), ...(hunk ? quoteAround(hunk, line) : [])];
         }),

@@ -5,9 +5,11 @@ import { findConfiguredFile, readCachedConfig } from '../config/cached';
 import { configList } from '../formats/config-entry';
 import { withLibraryFallback } from '../library-fallback';
 import { longestSubject, noCommittedVersion, noSuchLines } from '../read-results';
+import type { Reads } from '../reads';
 import type { Repository } from '../repository';
 import { gitFailure, readGit } from '../run';
 import { readPatch } from './diff';
+import { findShallowBoundaries } from './shallow';
 
 const escapes: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
@@ -82,8 +84,7 @@ function blameFailure(path: string, output: string): Refusal {
   return lines === undefined ? gitFailure('blame', output) : noSuchLines(path, Number(lines));
 }
 
-/** Who last changed each line of a file. It returns none of the file's content. */
-export const readBlame = withLibraryFallback(
+const blameLines = withLibraryFallback(
   'readBlame',
   async (repository, path, { commit, startLine, endLine, signal } = {}) => {
     const args = [
@@ -103,6 +104,14 @@ export const readBlame = withLibraryFallback(
     return parseBlame(stdout.toString());
   },
 );
+
+/** Who last changed each line of a file. It returns none of the file's content. */
+export const readBlame: Reads['readBlame'] = async (repository, path, options) => {
+  const blame = await blameLines(repository, path, options);
+  const cut = await findShallowBoundaries(repository, Object.keys(blame.commits), options?.signal);
+  for (const commit of Object.values(blame.commits)) if (cut.has(commit.id)) commit.historyCut = true;
+  return blame;
+};
 
 /** The line that a changed line replaced, or the one above it if it was new. */
 export async function findLineBefore(

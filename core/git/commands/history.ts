@@ -1,6 +1,4 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Commit } from '../../schemas/git';
 import { type CommitFilter, type FirstPage, mostRows } from '../../schemas/history';
 import { splitStreamAfter, toInputLines } from '../formats/records';
@@ -9,6 +7,7 @@ import type { Repository } from '../repository';
 import { readText, streamGit } from '../run';
 import { listCommits } from './log';
 import { currentBranchRef, findCommit, resolveCommit } from './rev-parse';
+import { readShallowCommits } from './shallow';
 
 const firstPageLength = 200;
 
@@ -74,16 +73,19 @@ export async function readFirstPage(
     findTips(repository, rev, signal),
     currentBranchRef(repository, signal),
     // Deepening a shallow clone moves no ref.
-    readFile(join(repository.commonDir, 'shallow'), 'utf8').catch(() => ''),
+    readShallowCommits(repository),
   ]);
   const commits = tips.length > 0 ? await listNewestCommits(repository, tips, firstPageLength, signal) : [];
   return {
-    version: createHash('sha256').update(toInputLines(tips)).update(shallowCommits).digest('hex'),
+    version: createHash('sha256')
+      .update(toInputLines(tips))
+      .update([...shallowCommits].join())
+      .digest('hex'),
     commits: childrenFirst(commits),
     isWhole: commits.length < firstPageLength,
     head,
     branchRef,
-    isShallow: shallowCommits !== '',
+    isShallow: shallowCommits.size > 0,
   };
 }
 

@@ -5,6 +5,8 @@ import { sandbox } from '../../../testing/isolate';
 import { numberedLines } from '../../../testing/lines';
 import { openRepository } from '../../settings/trust';
 import { churnCounter } from './churn';
+import { parseReport } from './formats';
+import { locateFiles } from './locate';
 import { fractionCovered, readCoverage } from './reports';
 
 const cobertura = `<?xml version="1.0" ?>
@@ -41,6 +43,42 @@ test('reports are matched to files across packages and machines, unless the file
   expect(fractionCovered(files.get('web/src/a.ts'), 1, 4)).toBe(0.5);
   expect(fractionCovered(files.get('api/cart.py'), 1, 2)).toBe(0);
   expect(fractionCovered(files.get('api/cart.py'), 5, 9)).toBeNull();
+});
+
+test('a report is read in UTF-16 and under a project of coverage/, and says what it could not use', async () => {
+  const sources = { 'src/a.ts': '', 'src/b.ts': '', 'apps/web/src/a.ts': '', 'pkg/a.go': '' };
+  const project = sandbox.repository().write({
+    ...sources,
+    'coverage/web/lcov.info': Buffer.from('\uFEFFSF:src/a.ts\r\nDA:1,1\r\n', 'utf16le'),
+    'lcov.info': Buffer.from('SF:src/b.ts\nDA:1,1\n', 'utf16le'),
+    'coverage.out': 'mode: set\nexample.com/shop/pkg/a.go:3.14,5.2 1 1\n',
+    'other.lcov': 'SF:/deps/other/src/a.ts\nDA:1,1\n',
+    'broken.lcov': '?',
+  });
+  const { files, notes } = await readCoverage(
+    await openRepository(project.root),
+    new Set(Object.keys(sources)),
+  );
+  expect([...files.keys()].sort()).toEqual(['apps/web/src/a.ts', 'pkg/a.go', 'src/b.ts']);
+  expect(notes).toMatchObject([{ values: ['broken.lcov'] }, { values: ['other.lcov'] }]);
+});
+
+test.each([
+  [
+    ['/ci/x/src/b.ts', '/ci/x/src/c.ts', '/opt/other/src/a.ts'],
+    ['src/b.ts', 'src/c.ts'],
+  ],
+  [['src/b.ts', '/opt/other/src/a.ts'], ['src/b.ts']],
+  [['/home/me/shop/src/b.ts', '/opt/other/src/a.ts'], ['src/b.ts']],
+  [['/home/me/shop/lib/other/src/a.ts', '../other/src/a.ts', '/x/site-packages/src/a.ts'], []],
+  [
+    ['D:\\a\\shop\\src\\a.ts', '/app/src/a.ts', '/app/src/b.ts'],
+    ['src/a.ts', 'src/a.ts', 'src/b.ts'],
+  ],
+])('of %j, only our own files are credited', (named, credited) => {
+  const report = parseReport(Buffer.from(named.map((path) => `SF:${path}\nDA:1,1\n`).join('')));
+  const project = { root: '/home/me/shop', paths: new Set(['src/a.ts', 'src/b.ts', 'src/c.ts']) };
+  expect([...locateFiles(report, 'lcov.info', project).values()]).toEqual(credited);
 });
 
 test('churn follows lines through shifts, a rename and uncommitted edits', async () => {

@@ -1,5 +1,6 @@
 import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
+import { decodeAs, detectEncoding } from '../../reader/decode';
 
 /** Maps the number of each executable line to whether it ran. */
 export type LineCoverage = Map<number, boolean>;
@@ -24,6 +25,14 @@ function parseLcov(text: string): ParsedReport {
     if (file) path = file.trim();
     else if (path) addLine(report, path, Number(line), Number(hits));
   }
+  return report;
+}
+
+/** Parses the profile of `go test -coverprofile`, which gives a count for each block of lines. */
+function parseGoProfile(text: string): ParsedReport {
+  const report: ParsedReport = { files: new Map(), sources: [] };
+  for (const [, path = '', first, last, hits] of text.matchAll(/^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ (\d+)/gm))
+    for (let line = Number(first); line <= Number(last); line++) addLine(report, path, line, Number(hits));
   return report;
 }
 
@@ -56,9 +65,13 @@ function parseCobertura(text: string): ParsedReport {
   return report;
 }
 
-/** Parses an lcov or Cobertura report. Anything else, such as a half-written report, yields no files. */
-export function parseReport(text: string): ParsedReport {
+/** Parses an lcov, Cobertura or Go report. Anything else, such as a half-written report, yields no files. */
+export function parseReport(bytes: Buffer): ParsedReport {
+  // A report starts with ASCII, so the place of a zero byte gives away UTF-16 that has no byte order mark.
+  const unmarked = bytes[0] === 0 ? 'utf-16be' : 'utf-16le';
+  const text = decodeAs(bytes, detectEncoding(bytes)?.encoding ?? unmarked);
   try {
+    if (text.startsWith('mode: ')) return parseGoProfile(text);
     return text.trimStart().startsWith('<') ? parseCobertura(text) : parseLcov(text);
   } catch {
     return { files: new Map(), sources: [] };

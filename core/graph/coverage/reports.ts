@@ -2,19 +2,26 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Repository } from '../../git/repository';
 import { readFileBytes } from '../../reader/file-bytes';
+import { type Message, msg } from '../../schemas/message';
 import { foldersOf } from '../../schemas/paths';
-import { type LineCoverage, type ParsedReport, parseReport } from './formats';
+import { type LineCoverage, parseReport } from './formats';
+import { locateFiles } from './locate';
 
-const reportName = /^(?:.*lcov.*\.(?:info|dat)|.+\.lcov|coverage\.(?:info|xml)|.*cobertura.*\.xml)$/i;
+const reportName =
+  /^(?:.*lcov.*\.(?:info|dat)|.+\.lcov|coverage\.(?:info|xml)|.*cobertura.*\.xml|cover(?:age)?\.out|.+\.coverprofile)$/i;
 const reportFolder =
   /^(?:\.?coverage.*|lcov|cobertura|reports?|TestResults|target|build|site|[\da-f-]{36})$/i;
-const limits = { packageDepth: 3, folderDepth: 3, bytes: 64 * 1024 * 1024 };
+/** A workspace gives each project a folder of any name in here. */
+const coverageFolder = /(?:^|\/)(?:\.?coverage|TestResults)(?:\/|$)/i;
+const limits = { packageDepth: 3, folderDepth: 4, bytes: 64 * 1024 * 1024 };
 /** How much newer than its report a source file may be. A checkout writes the two in any order. */
 const mtimeToleranceMs = 60_000;
 
 interface Coverage {
   files: Map<string, LineCoverage>;
   reports: string[];
+  /** Says which reports were found and not used, or not used whole. */
+  notes: Message[];
 }
 
 /**
@@ -26,7 +33,8 @@ async function findReports(root: string, folder: string, depth = 0): Promise<str
   const found = entries.map((entry) => {
     const path = posix.join(folder, entry.name);
     if (entry.isFile()) return reportName.test(entry.name) ? [path] : [];
-    const mayHold = entry.isDirectory() && depth < limits.folderDepth && reportFolder.test(entry.name);
+    const isNamed = reportFolder.test(entry.name) || (depth > 0 && coverageFolder.test(folder));
+    const mayHold = entry.isDirectory() && depth < limits.folderDepth && isNamed;
     return mayHold ? findReports(root, path, depth + 1) : [];
   });
   return (await Promise.all(found)).flat();
@@ -34,29 +42,6 @@ async function findReports(root: string, folder: string, depth = 0): Promise<str
 
 function foldersAbove(path: string): string[] {
   return ['', ...foldersOf(path)];
-}
-
-/**
- * Finds the project file that a path in a report refers to. It tries the path against each folder above the
- * report, and for an absolute path tries its longest suffix first.
- */
-function locate(named: string, reportPath: string, { sources }: ParsedReport, paths: ReadonlySet<string>) {
-  const spellings = [...sources.map((source) => `${source}/${named}`), named].map((spelling) =>
-    posix.normalize(spelling.replaceAll('\\', '/')),
-  );
-  const bases = foldersAbove(reportPath).reverse();
-  for (const spelling of spellings) {
-    const parts = spelling.split('/');
-    const endings = /^(?:\/|\w:)/.test(spelling)
-      ? parts.map((_, at) => parts.slice(at).join('/'))
-      : [spelling];
-    const found = endings
-      .filter((ending) => !`/${spelling.slice(0, -ending.length)}`.includes('/node_modules/'))
-      .flatMap((ending) => bases.map((base) => posix.join(base, ending)))
-      .find((path) => paths.has(path));
-    if (found) return found;
-  }
-  return undefined;
 }
 
 /**
@@ -68,21 +53,38 @@ export async function readCoverage(repository: Repository, paths: ReadonlySet<st
   const writtenAt = async (path: string) => (await stat(join(root, path)).catch(() => null))?.mtimeMs ?? 0;
   const bases = new Set([...paths].flatMap((path) => foldersAbove(path).slice(0, limits.packageDepth + 1)));
   const candidates = await Promise.all(Array.from(bases, (base) => findReports(root, base)));
-  const coverage: Coverage = { files: new Map(), reports: [] };
+  const coverage: Coverage = { files: new Map(), reports: [], notes: [] };
 
   for (const reportPath of new Set(candidates.flat().sort())) {
     const found = await readFileBytes(repository, { path: reportPath }, { maxBytes: limits.bytes });
-    if (found.kind !== 'bytes') continue;
-    const report = parseReport(found.bytes.toString());
+    const report = found.kind === 'bytes' ? parseReport(found.bytes) : undefined;
+    if (!report?.files.size) {
+      coverage.notes.push(
+        msg`The coverage report ${reportPath} is too large, empty or not in a known format.`,
+      );
+      continue;
+    }
+    const located = locateFiles(report, reportPath, { root, paths });
+    if (located.size === 0)
+      coverage.notes.push(msg`The coverage report ${reportPath} names no file of this project.`);
+    let outdated = 0;
     const latest = (await writtenAt(reportPath)) + mtimeToleranceMs;
     for (const [named, lines] of report.files) {
-      const path = locate(named, reportPath, report, paths);
-      if (!path || (await writtenAt(path)) > latest) continue;
+      const path = located.get(named);
+      if (!path) continue;
+      if ((await writtenAt(path)) > latest) {
+        outdated++;
+        continue;
+      }
       for (const [line, ran] of coverage.files.get(path) ?? [])
         lines.set(line, ran || lines.get(line) === true);
       coverage.files.set(path, lines);
       if (coverage.reports.at(-1) !== reportPath) coverage.reports.push(reportPath);
     }
+    if (outdated > 0)
+      coverage.notes.push(
+        msg`Files that are newer than ${reportPath}, and so have no coverage from it: ${outdated}`,
+      );
   }
   return coverage;
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Graph, GraphSymbol } from '../graph';
+import { roleOf, roleOfSymbol } from '../queries/roles';
 import { isType } from '../queries/symbols';
 
 type Cell = string | number | boolean | undefined;
@@ -14,10 +15,10 @@ export interface Table {
 
 export const definitions = [
   `NODE TABLE Symbol(id INT64 PRIMARY KEY, name STRING, container STRING, kind STRING, path STRING,
-    line INT64, endLine INT64, signature STRING, exported BOOLEAN, test BOOLEAN)`,
-  'NODE TABLE File(path STRING PRIMARY KEY, language STRING, test BOOLEAN)',
+    line INT64, endLine INT64, signature STRING, exported BOOLEAN, test BOOLEAN, role STRING)`,
+  'NODE TABLE File(path STRING PRIMARY KEY, language STRING, test BOOLEAN, role STRING)',
   'NODE TABLE Module(path STRING PRIMARY KEY)',
-  'NODE TABLE Route(id INT64 PRIMARY KEY, method STRING, route STRING, framework STRING, path STRING, line INT64)',
+  'NODE TABLE Route(id INT64 PRIMARY KEY, method STRING, route STRING, framework STRING, path STRING, line INT64, role STRING)',
   'REL TABLE CALLS(FROM Symbol TO Symbol, FROM File TO Symbol, line INT64, confidence STRING)',
   'REL TABLE REFERENCES(FROM Symbol TO Symbol, FROM File TO Symbol, line INT64, confidence STRING)',
   'REL TABLE EXTENDS(FROM Symbol TO Symbol)',
@@ -82,22 +83,26 @@ export function tablesOf(graph: Graph): Table[] {
   return [
     table(
       'Symbol',
-      symbols.map(({ name, container, kind, path, line, endLine, signature, exported, test }, id) => [
-        id,
-        name,
-        container,
-        kind,
-        path,
-        line,
-        endLine,
-        signature,
-        exported,
-        test,
-      ]),
+      symbols.map((symbol, id) => {
+        const { name, container, kind, path, line, endLine, signature, exported, test } = symbol;
+        return [
+          id,
+          name,
+          container,
+          kind,
+          path,
+          line,
+          endLine,
+          signature,
+          exported,
+          test,
+          roleOfSymbol(graph, symbol),
+        ];
+      }),
     ),
     table(
       'File',
-      files.map(({ path, language, test }) => [path, language, test]),
+      files.map(({ path, language, test }) => [path, language, test, roleOf(graph, path)]),
     ),
     table(
       'Module',
@@ -105,7 +110,15 @@ export function tablesOf(graph: Graph): Table[] {
     ),
     table(
       'Route',
-      routes.map(({ method, path, framework, file, line }, id) => [id, method, path, framework, file, line]),
+      routes.map(({ method, path, framework, file, line }, id) => [
+        id,
+        method,
+        path,
+        framework,
+        file,
+        line,
+        roleOf(graph, file),
+      ]),
     ),
     ...useTables('CALLS', 'call'),
     ...useTables('REFERENCES', 'reference'),

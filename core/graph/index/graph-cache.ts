@@ -5,6 +5,7 @@ import type { Graph } from '../graph';
 import { fileTypeOf } from '../parse/file-type';
 import type { GraphSource, Query, QueryContext } from '../query';
 import { ChunkIndexCache } from './chunk-index-cache';
+import { findDeclaredHashes } from './declared-encodings';
 import { graphFrom } from './graph-from';
 import type { IndexedFiles } from './indexed-sources';
 import { type Listing, listFromGit } from './listing';
@@ -17,6 +18,8 @@ import { WorkingTreeScanner } from './working-tree';
 interface CachedTree {
   listing: Listing;
   indexed: IndexedFiles;
+  /** The files as they are read in the encodings that Git's attributes declare, which `key` lists. */
+  declared?: { key: string; indexed: IndexedFiles } | undefined;
   full?: Graph;
   /**
    * The graph that tools may see, with the version of the working tree at which the sharing policy was
@@ -53,6 +56,7 @@ class GraphCache {
         options.signal.throwIfAborted();
         try {
           const tree = await this.#loadTree(source, options);
+          await this.#applyEncodings(tree, source, options);
           return shared ? await this.#sharedGraph(tree, source, options) : this.#fullGraph(tree);
         } catch (error) {
           if (attempt === attempts || !hasCode(error, 'stale')) throw error;
@@ -95,6 +99,17 @@ class GraphCache {
     return source === 'working' && isLongFirstIndex ? this.#loadTree(source, options) : tree;
   }
 
+  /** An attribute can change while no source file does, so this is checked for every query. */
+  async #applyEncodings(tree: CachedTree, source: GraphSource, options: LoadOptions): Promise<void> {
+    const hashes = await findDeclaredHashes(this.repository, source, tree.indexed, options.signal);
+    const key = hashes.join('\0');
+    if (key === (tree.declared?.key ?? '')) return;
+    const listing = { ...tree.listing, files: tree.listing.files.with(hashes) };
+    tree.declared = key ? { key, indexed: await this.#load(listing, options) } : undefined;
+    delete tree.full;
+    delete tree.shared;
+  }
+
   #load(listing: Listing, options: LoadOptions): Promise<IndexedFiles> {
     const earlier = this.#trees.map(({ indexed }) => indexed);
     return loadIndex(listing, this.#indexes, earlier, options);
@@ -105,7 +120,9 @@ class GraphCache {
    * sparse checkout of it.
    */
   #prune(): void {
-    const kept = this.#trees.map(({ indexed }) => indexed);
+    const kept = this.#trees.flatMap(({ indexed, declared }) =>
+      declared ? [indexed, declared.indexed] : indexed,
+    );
     const chunks = [...new Set(kept.flatMap(({ files }) => files.chunks))];
     this.store.prune(Math.max(...kept.map(({ files }) => files.size)), () => [
       ...contentsOf(chunks.flatMap((chunk) => chunk.files())).keys(),
@@ -116,7 +133,7 @@ class GraphCache {
   }
 
   #fullGraph(tree: CachedTree): Graph {
-    tree.full ??= graphFrom(tree.indexed, this.store.open);
+    tree.full ??= graphFrom((tree.declared ?? tree).indexed, this.store.open);
     return tree.full;
   }
 
@@ -133,7 +150,7 @@ class GraphCache {
 
   async #graphWithout(paths: readonly string[], tree: CachedTree, options: LoadOptions): Promise<Graph> {
     if (paths.length === 0) return this.#fullGraph(tree);
-    const files = tree.listing.files.with(paths.map((path) => [path, undefined]));
+    const files = (tree.declared?.indexed ?? tree.listing).files.with(paths.map((path) => [path, undefined]));
     const indexed = await this.#load({ ...tree.listing, files }, options);
     return graphFrom(indexed, this.store.open, paths.filter(fileTypeOf).length);
   }

@@ -12,7 +12,7 @@ export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFi
   const sources = sourcesOf(indexed, read);
   const open = memoize(sources.open);
   const candidatesFor = termFinder(indexed.indexes);
-  const finder = (kind: 'quoted' | 'noted') =>
+  const finder = (kind: 'quoted' | 'mentioned' | 'noted') =>
     memoize((text: string) =>
       [...candidatesFor([[kind, text]])].filter((path) => {
         const file = open(path);
@@ -23,6 +23,7 @@ export function graphFrom(indexed: IndexedFiles, read: (key: string) => ParsedFi
     notes: {
       of: (path: string) => notesIn(open(path)),
       quoting: finder('quoted'),
+      mentioning: finder('mentioned'),
       filesWith: finder('noted'),
       declaredRole: declaredRoles(indexed.manifests),
     },

@@ -13,9 +13,9 @@ export function notesIn(file: SourceFile | undefined): FileNotes {
 }
 
 function kindsOf(file: SourceFile): NotedKind[] {
-  const { urls, spawns } = notesIn(file);
+  const { urls, spawns, encodingUnsure } = notesIn(file);
   const { hasErrors: errors, skipped } = file.parsed.summary;
-  const kinds: Record<NotedKind, unknown> = { urls, spawns, errors, skipped };
+  const kinds: Record<NotedKind, unknown> = { urls, spawns, errors, skipped, encodingUnsure };
   return (Object.keys(kinds) as NotedKind[]).filter((kind) => kinds[kind]);
 }
 

@@ -6,6 +6,7 @@ import type { SourceFile, Sources } from '../resolve/sources';
 import { isAttributesFile } from './attributes';
 import type { Chunk } from './chunk';
 import type { ChunkIndex } from './chunk-index';
+import { splitHash } from './declared-encodings';
 import type { FileList } from './file-list';
 import { termFinder } from './term-finder';
 
@@ -31,7 +32,7 @@ export function sourceFile(
   const fileType = fileTypeOf(path);
   if (!fileType) return undefined;
   const parsed = read(contentKey(fileType, hash)) ?? skippedFile('unreadable');
-  return { path, hash, language: fileType.language, parsed };
+  return { path, hash: splitHash(hash).hash, language: fileType.language, parsed };
 }
 
 const sum = (counts: readonly number[]) => counts.reduce((all, count) => all + count, 0);

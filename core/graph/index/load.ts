@@ -9,6 +9,7 @@ import type { IndexProgress } from '../query';
 import type { Chunk, ListedFile } from './chunk';
 import { type BaseChunk, type ChunkIndex, filesToOpen, indexChunk } from './chunk-index';
 import type { ChunkIndexCache } from './chunk-index-cache';
+import { splitHash } from './declared-encodings';
 import { contentKey, type IndexedFiles, sourceFile } from './indexed-sources';
 import type { Listing } from './listing';
 import { ParserPool } from './parser-pool';
@@ -93,7 +94,8 @@ async function* indexChunks(
         onProgress?.({ done: done++, total: Math.max(total, done) });
         const found = texts[index];
         if (!found || found.kind === 'missing') throw changedMeanwhile(path);
-        if (found.kind === 'bytes') fresh.push([key, await parse(path, found.bytes)]);
+        const { encoding } = splitHash(listing.files.hashOf(path) ?? '');
+        if (found.kind === 'bytes') fresh.push([key, await parse(path, found.bytes, encoding)]);
         else if (found.kind === 'too_large') fresh.push([key, skippedFile('too_large')]);
       });
       for (const [key, result] of fresh) parsed.set(key, result);

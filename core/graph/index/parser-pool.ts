@@ -1,13 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
+import type { Encoding } from '../../schemas/reading';
 import type { ParsedFile } from '../parse/parsed';
 import { startWorker } from '../worker/start';
 
-type Parse = (path: string, bytes: Buffer) => Promise<ParsedFile>;
+type Parse = (path: string, bytes: Buffer, encoding?: Encoding) => Promise<ParsedFile>;
 
 /** Loads the parser on first use, because most runs have nothing to parse. */
-const parseFile: Parse = async (path, bytes) => (await import('./parse-source')).parseSource(path, bytes);
+const parseFile: Parse = async (path, bytes, encoding) =>
+  (await import('./parse-source')).parseSource(path, bytes, encoding);
 
 /** Starting a thread takes about as long as parsing this many files. */
 const filesPerThread = 150;
@@ -30,21 +32,21 @@ function parseInWorker(worker: Worker): Parse {
     .on('message', (parsed: ParsedFile) => waiting.shift()?.(parsed))
     .on('error', giveUp)
     .on('exit', giveUp);
-  return async (path, bytes) => {
+  return async (path, bytes, encoding) => {
     const parsed = isAlive
       ? await new Promise<ParsedFile | undefined>((resolve) => {
           waiting.push(resolve);
-          worker.postMessage({ path, bytes: new Uint8Array(bytes) });
+          worker.postMessage({ path, bytes: new Uint8Array(bytes), encoding });
         })
       : undefined;
-    return parsed ?? parseFile(path, bytes);
+    return parsed ?? parseFile(path, bytes, encoding);
   };
 }
 
-async function parseInThisThread(path: string, bytes: Buffer): Promise<ParsedFile> {
+async function parseInThisThread(path: string, bytes: Buffer, encoding?: Encoding): Promise<ParsedFile> {
   // Parsing blocks the thread, so this yields first to let in other threads' results and cancellations.
   await setImmediate();
-  return parseFile(path, bytes);
+  return parseFile(path, bytes, encoding);
 }
 
 /** Parses files in this thread and, for a large job, in extra threads that end with the job. */

@@ -16,7 +16,13 @@ const generatedHeader = new RegExp(
 
 /** A name that ends a string (`'run'`, `'app.jobs:run'`), a member in a template's braces, or a Ruby symbol. */
 const quotedName =
-  /['"`](?:[\w.]{1,200}[.:#@]:?)?([A-Za-z_]\w+)['"`]|(?<=\{\{[^{}\n]{0,120})\.([A-Za-z_]\w+)|[ (,[]:([a-z_]\w+[?!]?)/g;
+  /['"`](?:[\w.]{1,200}[.:#@]:?)?([A-Za-z_]\w+)['"`]|\.(?<=\{\{[^{}\n]{0,120})([A-Za-z_]\w+)|[ (,[]:([a-z_]\w+[?!]?)/g;
+/** The start of a name whose rest is computed: `'visit_' + kind`, `f'on_{event}'`. */
+const computedPrefix = /['"`](\w*[a-z]_?)(?:['"]\s*[+.]\s*[$\w]|[$#]?\{|%s)/g;
+/** The receiver of a member whose whole name is computed. */
+const computedReceiver =
+  /\bget(?:attr|members)\((\w+)(?:\)|,\s*(?!f?['"]\w)\S)|\b(\w+)\[[a-z][\w.]*\]\(|\b(this)->\{?\$|\b(globals)\(\)|(?<![\w.])(?:public_)?(send)\((?!:)/g;
+const ownReceiver = /^(?:self|cls|this|globals|send)$/;
 const anyWord = /([\p{L}_$][\p{L}\p{N}_$]*)/gu;
 const url =
   /['"`](?:https?:\/\/[^/'"`\s]+|\$?\{[^}\n]{1,60}\}|%s)?(\/[^'"`\s?#]{0,200})(?:[?#][^'"`\s]*)?['"`](\s*\+)?/g;
@@ -26,15 +32,25 @@ const testCase =
   /^([ \t]*)(?:it|test|specify|scenario|testWidgets|Deno\.test)(?:\.\w+)*(?:[(`]| +['"]| do\b| \{)/;
 const spawn =
   /\b(?:subprocess\.\w+|Popen|os\.system|runpy\.\w+|(?:spawn|exec|execFile|execa)Sync|spawn|execFile|execa|fork|exec\.Command\w*|Command::\w+|ProcessBuilder|Process\.Start|Open3\.\w+|proc_open)\(/;
-const linesPerName = 20;
+/** Rules out most lines quickly. */
+const mayQuote = /['"`]|\{\{|:[a-z_]|\]\(|->\{?\$|get(?:attr|members)\(|globals\(|send\(/;
 
-function findQuoted(lines: readonly string[], pattern: RegExp): NonNullable<FileNotes['quoted']> {
+function namesIn(line: string, pattern: RegExp): string[] {
+  return Array.from(line.matchAll(pattern), (match) => match.findLast(Boolean) ?? '');
+}
+
+function findQuoted(lines: readonly string[], isParsed: boolean): NonNullable<FileNotes['quoted']> {
   const found = new Map<string, [string, ...number[]]>();
   for (const [index, line] of lines.entries()) {
-    for (const [, first, second, third] of line.matchAll(pattern)) {
-      const name = first ?? second ?? third ?? '';
+    if (isParsed && !mayQuote.test(line)) continue;
+    const names = [
+      ...namesIn(line, isParsed ? quotedName : anyWord),
+      ...namesIn(line, computedPrefix).map((prefix) => `${prefix}*`),
+      ...namesIn(line, computedReceiver).map((name) => `${ownReceiver.test(name) ? 'self' : name}.*`),
+    ];
+    for (const name of names) {
       const entry = found.get(name) ?? [name];
-      if (entry.length <= linesPerName && entry.at(-1) !== index + 1) entry.push(index + 1);
+      if (entry.at(-1) !== index + 1) entry.push(index + 1);
       found.set(name, entry);
     }
   }
@@ -67,7 +83,7 @@ function findCases(lines: readonly string[]): [number, number][] {
 export function readNotes(text: string, isParsed: boolean): FileNotes {
   const lines = text.split('\n');
   const lists = {
-    quoted: findQuoted(lines, isParsed ? quotedName : anyWord),
+    quoted: findQuoted(lines, isParsed),
     urls: lines.flatMap(findUrls),
     cases: findCases(lines),
     spawns: spawn.test(text) ? lines.flatMap((line, index) => (spawn.test(line) ? index + 1 : [])) : [],

@@ -10,7 +10,7 @@ export interface TouchedFile {
   lines: [number, number][] | null;
 }
 
-const depth = { modules: 2, tests: 8 };
+const depth = { modules: 2, tests: Infinity };
 const maxSymbols = 5000;
 
 /**

@@ -1,11 +1,14 @@
-import type { Unresolved } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { Graph, GraphSymbol, UnresolvedUse, Use, UseSite } from '../graph';
+import type { SourcedContext } from './cite';
+import { describeGaps, findUnreadUsers } from './gaps';
 import { lookUpSymbol, type SymbolSelector } from './lookup';
+import { testCaseAt } from './reach/test-cases';
 import { byLocation, type Paging, pageOfEach, toCallSite, toSymbolInfo, uniqueBy } from './results';
+import { rankOfRole, roleField, roleOfSymbol, roleOfUse } from './roles';
 import { isDeclaredIn, withMembers } from './symbols';
 
-const maxUnresolved = 10;
+const maxDefinitions = 10;
 
 function positionOf({ path, line, column }: UseSite): string {
   return `${path}:${line}:${column}`;
@@ -18,13 +21,45 @@ export function byConfidence(one: Use, other: Use): number {
   return rank(one) - rank(other) || byLocation(one, other) || one.column - other.column;
 }
 
-function describeUnresolved(graph: Graph, uses: readonly UnresolvedUse[]): Unresolved {
+/** Sorts uses with product code first, and then by confidence. Imports come last. */
+export function productFirst(graph: Graph, uses: readonly Use[]): Use[] {
+  return uses
+    .map((use) => ({ use, rank: use.kind === 'import' ? 10 : rankOfRole(roleOfUse(graph, use)) }))
+    .sort((one, other) => one.rank - other.rank || byConfidence(one.use, other.use))
+    .map(({ use }) => use);
+}
+
+/** Counts the functions and the test cases that make these uses, each kind apart. Imports do not count. */
+export function countCallers(graph: Graph, uses: readonly Use[]) {
+  const {
+    product = [],
+    test = [],
+    ...others
+  } = Object.groupBy(
+    uses.filter(({ kind }) => kind !== 'import'),
+    (use) => roleOfUse(graph, use),
+  );
+  const callerOf = ({ from, path }: Use) => from ?? path;
   return {
-    count: uses.length,
-    uses: uses.slice(0, maxUnresolved).map(({ name, path, line }) => ({ name, path, line })),
-    skippedFiles: graph.totals.skipped,
-    withheldFiles: graph.withheld,
+    productCallers: uniqueBy(product, callerOf).length,
+    tests: uniqueBy(test, (use) => testCaseAt(graph, { ...use, from: callerOf(use) })?.key ?? callerOf(use))
+      .length,
+    testFiles: uniqueBy(test, ({ path }) => path).length,
+    otherCallers: uniqueBy(Object.values(others).flat(), callerOf).length,
   };
+}
+
+/** Returns the uses of a symbol's name that were not resolved, to it or to anything else. */
+export function unresolvedUsesOf(graph: Graph, symbols: readonly GraphSymbol[]): UnresolvedUse[] {
+  const certain = symbols
+    .flatMap((symbol) => graph.usesOf(symbol))
+    .filter(({ confidence }) => confidence === 'certain');
+  const resolved = new Set(certain.map(positionOf));
+  const rank = (use: UseSite) => rankOfRole(roleOfUse(graph, use));
+  return graph
+    .unresolvedNamed(symbols[0]?.name ?? '')
+    .filter((use) => !resolved.has(positionOf(use)))
+    .sort((one, other) => rank(one) - rank(other) || byLocation(one, other));
 }
 
 function splitCalls(uses: readonly Use[], page: Paging) {
@@ -38,24 +73,24 @@ function splitCalls(uses: readonly Use[], page: Paging) {
   };
 }
 
-/** Lists the calls of and references to a symbol, and the unresolved uses of its name. */
-export function callersOf(graph: Graph, input: SymbolSelector & Paging) {
+/** Lists the calls of and references to a symbol, and what else may use its name. */
+export async function callersOf(graph: Graph, input: SymbolSelector & Paging, context: SourcedContext) {
   const symbols = lookUpSymbol(graph, input);
-  const uses = uniqueBy(symbols.flatMap((symbol) => graph.usesOf(symbol)).sort(byConfidence), positionOf);
-  const certain = uses.filter(({ confidence }) => confidence === 'certain');
-  const resolved = new Set(certain.map(positionOf));
-  const open = graph.unresolvedNamed(symbols[0]?.name ?? '').filter((use) => !resolved.has(positionOf(use)));
-  const unresolved = describeUnresolved(graph, open.sort(byLocation));
-  const unread = unresolved.skippedFiles + unresolved.withheldFiles;
-  const note = msg`No call was resolved to it, which does not prove it unused. Unresolved uses of its name: ${open.length}. Source files not read: ${unread}. Calls by reflection, by a framework or from other projects are not seen.`;
-  const { calls, references, ...counts } = splitCalls(uses, input);
+  const all = uniqueBy(symbols.flatMap((symbol) => graph.usesOf(symbol)).sort(byConfidence), positionOf);
+  const uses = productFirst(graph, all);
+  const unread = await findUnreadUsers(context, { graph, source: context.source }, symbols[0]?.name ?? '');
+  const unresolved = describeGaps(graph, unresolvedUsesOf(graph, symbols), unread);
+  const note = msg`No call was resolved to it, which does not prove it unused. Unresolved uses of its name: ${unresolved.count}. Files that may name it and were not read: ${unread.length}. Calls by reflection, by a framework or from other projects are not seen.`;
+  const { calls, references, ...totals } = splitCalls(uses, input);
+  const toCaller = (use: Use) => ({ ...toCallSite(use), ...roleField(roleOfUse(graph, use)) });
   return {
-    definitions: symbols.slice(0, maxUnresolved).map(toSymbolInfo),
-    calls: calls.map((use) => toCallSite(use)),
-    references: references.map((use) => toCallSite(use)),
-    ...counts,
+    definitions: symbols.slice(0, maxDefinitions).map(toSymbolInfo),
+    calls: calls.map(toCaller),
+    references: references.map(toCaller),
+    ...totals,
+    counts: countCallers(graph, uses),
     unresolved,
-    ...(certain.some(({ kind }) => kind === 'call') ? {} : { note }),
+    ...(uses.some(({ kind, confidence }) => kind === 'call' && confidence === 'certain') ? {} : { note }),
   };
 }
 
@@ -67,7 +102,10 @@ export function usesWithin(graph: Graph, symbol: GraphSymbol): Use[] {
 /** Lists what a symbol calls and refers to. */
 export function calleesOf(graph: Graph, input: SymbolSelector & Paging) {
   const symbols = lookUpSymbol(graph, input);
-  const all = symbols.flatMap((symbol) => usesWithin(graph, symbol)).sort(byConfidence);
+  const rank = ({ to }: Use) => rankOfRole(roleOfSymbol(graph, to));
+  const all = symbols
+    .flatMap((symbol) => usesWithin(graph, symbol))
+    .sort((one, other) => rank(one) - rank(other) || byConfidence(one, other));
   // Constructing an object calls both the class and its constructor, and one row is enough.
   const constructed = new Set(all.filter(({ to }) => to.kind === 'class').map(positionOf));
   const uses = all.filter((use) => use.to.kind !== 'constructor' || !constructed.has(positionOf(use)));
@@ -78,13 +116,22 @@ export function calleesOf(graph: Graph, input: SymbolSelector & Paging) {
         ({ kind, from, reason }) => kind === 'call' && reason !== 'undeclared' && isDeclaredIn(from, symbol),
       ),
   );
-  const toCallee = (use: Use) => ({ ...toCallSite(use, use.to), definedAt: `${use.to.path}:${use.to.line}` });
+  const toCallee = (use: Use) => ({
+    ...toCallSite(use, use.to),
+    definedAt: `${use.to.path}:${use.to.line}`,
+    ...roleField(roleOfSymbol(graph, use.to)),
+  });
+  const broken = [...new Set(symbols.map(({ path }) => path))].filter((path) => graph.file(path)?.hasErrors);
   const { calls, references, ...counts } = splitCalls(uses, input);
   return {
-    definitions: symbols.slice(0, maxUnresolved).map(toSymbolInfo),
+    definitions: symbols.slice(0, maxDefinitions).map(toSymbolInfo),
     calls: calls.map(toCallee),
     references: references.map(toCallee),
     ...counts,
-    unresolved: describeUnresolved(graph, open),
+    unresolved: describeGaps(
+      graph,
+      open,
+      broken.map((path) => ({ path, reason: 'syntax_errors' })),
+    ),
   };
 }

@@ -7,12 +7,16 @@ import { citationLink } from '../../schemas/citation';
 import type { CodeLocation } from '../../schemas/graph';
 import type { Graph } from '../graph';
 import type { GraphSource, QueryContext } from '../query';
+import { notesOf } from './per-graph';
 
 /** A graph together with the source tree that it was built from. */
 export interface SourcedGraph {
   graph: Graph;
   source: GraphSource;
 }
+
+/** A query's context, with the source tree that the query is about. */
+export type SourcedContext = QueryContext & { source: GraphSource };
 
 const maxBytes = 8 * 1024 * 1024;
 
@@ -42,7 +46,7 @@ export async function readFileLines(
   const lines = new Map<string, string[]>();
   for (const { path, hash, sha256 } of files) {
     const bytes = blobs ? blobs.get(hash) : await fromDisk(path);
-    const decoded = bytes && sha256Of(bytes) === sha256 && decode(bytes);
+    const decoded = bytes && sha256Of(bytes) === sha256 && decode(bytes, notesOf(graph).of(path).encoding);
     if (decoded) lines.set(path, linesOf(decoded.text));
   }
   return lines;
@@ -105,11 +109,11 @@ export async function withCitations<Result>(
  * `commit`, or else the working tree's.
  */
 export function citedQuery<Input, Result>(
-  answer: (graph: Graph, input: Input, context: QueryContext) => Result | Promise<Result>,
+  answer: (graph: Graph, input: Input, context: SourcedContext) => Result | Promise<Result>,
 ) {
   return async (context: QueryContext, input: Input & { commit?: string | undefined }): Promise<Result> => {
-    const source = input.commit ? { commit: input.commit } : 'working';
+    const source: GraphSource = input.commit ? { commit: input.commit } : 'working';
     const graph = await context.graph(source);
-    return withCitations(context, { graph, source }, await answer(graph, input, context));
+    return withCitations(context, { graph, source }, await answer(graph, input, { ...context, source }));
   };
 }

@@ -1,5 +1,6 @@
 import type { CodeLocation, ImportCycle } from '../../schemas/graph';
 import type { Graph, GraphSymbol } from '../graph';
+import { roleOf } from './roles';
 import { isCallable } from './symbols';
 
 interface Dependency extends CodeLocation {
@@ -80,12 +81,13 @@ function stronglyConnectedComponents(imports: ReadonlyMap<string, Dependency[]>)
 
 const limits = { filesTried: 50, importsShown: 20 };
 
-/** Lists each group of files that import each other, largest first, with one short cycle as an example. */
+/** Lists each group of files that import each other, with one short cycle. Product code and large groups come first. */
 export function importCycles(graph: Graph): ImportCycle[] {
   const imports = new Map(graph.paths().map((path) => [path, dependenciesOf(graph, path)]));
+  const hasProduct = (paths: Set<string>) => paths.values().some((path) => roleOf(graph, path) === 'product');
   return stronglyConnectedComponents(imports)
     .filter(({ size }) => size > 1)
-    .sort((one, other) => other.size - one.size)
+    .sort((one, other) => Number(hasProduct(other)) - Number(hasProduct(one)) || other.size - one.size)
     .map((component) => {
       const inside = (path: string) => imports.get(path)?.filter(({ target }) => component.has(target)) ?? [];
       const [loop = []] = [...component]

@@ -1,8 +1,7 @@
-import type { Impact, ReachingTest } from '../../schemas/graph';
+import type { ReachingTest } from '../../schemas/graph';
 import type { Confidence, Graph, GraphSymbol, Use } from '../graph';
-import { lookUpSymbol, type SymbolSelector } from './lookup';
-import { byLocation, type Paging, pageOfEach, toRoute, toSymbolInfo, uniqueBy } from './results';
-import { isCallable, isInTest, isType, outsideUsesOf, withMembers } from './symbols';
+import { uniqueBy } from './results';
+import { isInTest, isType, outsideUsesOf } from './symbols';
 
 interface Distance {
   /** The number of steps from the starting symbols. A direct use has depth 1. */
@@ -15,6 +14,8 @@ interface Dependents {
   symbols: Map<GraphSymbol, Distance>;
   /** Every use that was followed, with certain uses first and then the nearest first. */
   uses: (Distance & { use: Use })[];
+  /** Checks whether a longer search would have found more. */
+  goesOn(): boolean;
 }
 
 /**
@@ -38,11 +39,17 @@ export function walkDependents(
   maxDepth: number,
   limit = Infinity,
 ): Dependents {
-  const found: Dependents = { symbols: new Map(), uses: [] };
   const seen = new Set(starts);
+  const unfollowed: (readonly GraphSymbol[])[] = [];
+  const isNew = ({ from, confidence }: Use) => confidence === 'certain' && !(from && seen.has(from));
+  const found: Dependents = {
+    symbols: new Map(),
+    uses: [],
+    goesOn: () => unfollowed.flat().some((symbol) => outsideUsesOf(graph, symbol).some(isNew)),
+  };
   for (const confidence of ['certain', 'possible'] as const) {
     let frontier = starts;
-    for (let depth = 1; depth <= maxDepth && (depth === 1 || found.symbols.size < limit); depth++) {
+    for (let depth = 1; depth <= maxDepth && frontier.length > 0 && (depth === 1 || found.symbols.size < limit); depth++) {
       const wanted = depth === 1 ? confidence : 'certain';
       const uses = frontier
         .flatMap((symbol) => outsideUsesOf(graph, symbol))
@@ -56,6 +63,7 @@ export function walkDependents(
         found.symbols.set(symbol, { depth, confidence });
       }
     }
+    unfollowed.push(frontier);
   }
   return found;
 }
@@ -70,29 +78,4 @@ export function testsAmong(graph: Graph, { uses }: Dependents): ReachingTest[] {
     distance: depth,
     confidence,
   }));
-}
-
-/** Lists the symbols, files, tests and routes that depend on a symbol. */
-export function impactOf(graph: Graph, input: SymbolSelector & Paging & { depth: number }): Impact {
-  const asked = lookUpSymbol(graph, input);
-  const starts = asked.flatMap((symbol) => (isType(symbol) ? withMembers(graph, symbol) : symbol));
-  const dependents = walkDependents(graph, starts, input.depth);
-  for (const override of asked.filter(isCallable).flatMap((method) => graph.subs(method))) {
-    if (!starts.includes(override)) dependents.symbols.set(override, { depth: 1, confidence: 'certain' });
-  }
-  const symbols = Array.from(dependents.symbols, ([symbol, reach]) => ({
-    ...toSymbolInfo(symbol),
-    ...reach,
-  })).sort(
-    (one, other) =>
-      one.confidence.localeCompare(other.confidence) || one.depth - other.depth || byLocation(one, other),
-  );
-  const files = [...new Set([...dependents.uses.map(({ use }) => use), ...symbols].map(({ path }) => path))];
-  const tests = testsAmong(graph, dependents);
-  const routes = graph
-    .routes()
-    .filter(({ handler }) => handler && (dependents.symbols.has(handler) || starts.includes(handler)))
-    .map(toRoute);
-  const totals = { symbols: symbols.length, files: files.length, tests: tests.length, routes: routes.length };
-  return { ...pageOfEach({ symbols, files, tests, routes }, input), totals };
 }

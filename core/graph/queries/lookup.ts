@@ -5,7 +5,11 @@ import { Refusal } from '../../schemas/refusal';
 import { firstFew } from '../../schemas/text';
 import type { Graph, GraphSymbol } from '../graph';
 import { prefer } from '../prefer';
+import type { SourcedContext } from './cite';
+import { findUnreadUsers, listUnread } from './gaps';
+import { notesOf } from './per-graph';
 import { byLocation, type Paging, pageOfEach, toSymbolInfo } from './results';
+import { rankOfRole, roleField, roleOfSymbol } from './roles';
 import { isBodiless, isCallable, isType } from './symbols';
 
 /** Identifies a symbol by name, and by where it is defined if the name is ambiguous. */
@@ -34,7 +38,7 @@ function isMinor(symbol: GraphSymbol): boolean {
 
 /**
  * Finds the symbols whose names contain the text. Exact matches rank before prefixes, product code before
- * tests, and functions before fields.
+ * other code, and functions before fields.
  */
 function search(graph: Graph, query: string, path?: string): GraphSymbol[] {
   const wanted = dotted(query);
@@ -50,7 +54,7 @@ function search(graph: Graph, query: string, path?: string): GraphSymbol[] {
     .filter((symbol) => isWithin(symbol.path, path) && rankOf(symbol) >= 0)
     .map((symbol) => ({
       symbol,
-      rank: rankOf(symbol) * 4 + Number(symbol.test) * 2 + Number(isMinor(symbol)),
+      rank: rankOf(symbol) * 10 + rankOfRole(roleOfSymbol(graph, symbol)) * 2 + Number(isMinor(symbol)),
     }))
     .sort(
       (one, other) =>
@@ -61,14 +65,24 @@ function search(graph: Graph, query: string, path?: string): GraphSymbol[] {
     .map(({ symbol }) => symbol);
 }
 
-export function findSymbols(
+export async function findSymbols(
   graph: Graph,
   { query, path, ...page }: { query: string; path?: string } & Paging,
+  context: SourcedContext,
 ) {
   const found = search(graph, query, path);
   const { symbols, nextSkip } = pageOfEach({ symbols: found }, page);
+  const name = dotted(query).split('.').at(-1) ?? '';
+  const isFound = found.some((symbol) => symbol.name === name);
+  const unread = isFound ? [] : await findUnreadUsers(context, { graph, source: context.source }, name);
   return {
-    symbols: symbols.map((symbol) => ({ ...toSymbolInfo(symbol), signature: symbol.signature })),
+    ...(unread.length > 0 && listUnread(unread)),
+    symbols: symbols.map((symbol) => ({
+      ...toSymbolInfo(symbol),
+      signature: symbol.signature,
+      ...(notesOf(graph).of(symbol.path).encodingUnsure && { encodingUnsure: true as const }),
+      ...roleField(roleOfSymbol(graph, symbol)),
+    })),
     total: found.length,
     nextSkip,
   };
@@ -96,7 +110,7 @@ function notFound(graph: Graph, { symbol, path, line }: SymbolSelector, sameName
     msg`The code graph has no symbol named ${symbol}.`,
     similar.length > 0
       ? msg`These have similar names: ${listCandidates(similar)}`
-      : msg`It holds neither local variables nor outside packages. Try search_code.`,
+      : msg`It holds no local variables, outside packages or files that it cannot parse. Try search_code.`,
   );
 }
 
@@ -121,7 +135,11 @@ export function lookUpSymbol(graph: Graph, asked: SymbolSelector): GraphSymbol[]
   const sameNamed = [...new Set([asked.symbol, name.slice(name.lastIndexOf('.') + 1)])]
     .flatMap((last) => graph.symbolsNamed(last))
     .filter((one) => one.name === asked.symbol || `.${fullName(one)}`.endsWith(`.${name}`))
-    .sort(byLocation);
+    .sort(
+      (one, other) =>
+        rankOfRole(roleOfSymbol(graph, one)) - rankOfRole(roleOfSymbol(graph, other)) ||
+        byLocation(one, other),
+    );
   const placed = sameNamed.filter(
     (one) =>
       isWithin(one.path, path) && (line === undefined || (one.startLine <= line && line <= one.endLine)),

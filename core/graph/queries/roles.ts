@@ -1,3 +1,4 @@
+import type { OtherRole } from '../../schemas/graph';
 import type { Graph, GraphSymbol, Role, UseSite } from '../graph';
 import { fileTypeOf } from '../parse/file-type';
 import { notesOf, perGraph } from './per-graph';
@@ -79,6 +80,11 @@ export function roleOfSymbol(graph: Graph, symbol: GraphSymbol): Role {
 }
 
 /** Returns a number by which to sort product code first. */
-export function rankOfRole(role: Role): number {
+export function rankOfRole(role: Role = 'product'): number {
   return roleOrder.indexOf(role);
+}
+
+/** Returns the `role` of a result's row, which product code leaves out. */
+export function roleField(role: Role): { role?: OtherRole } {
+  return role === 'product' ? {} : { role };
 }

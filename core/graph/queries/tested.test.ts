@@ -66,14 +66,39 @@ def key(x): pass\ndef order(xs): return sorted(xs, key=key)
 
 test('a name in a string or a computed name makes the answer unknown, with the reason', async () => {
   const graph = await graphOf({
-    'v.py': `class V:\n  def visit(self, k): getattr(self, 'on_' + k)()\n  def on_a(self): pass\ndef job(): pass\ndef start(): run('v:job')`,
-    'test_v.py': `from v import V, start\ndef test_v():\n  V().visit('a')\n  start()`,
+    'v.py': `class V:\n  def visit(self, k): getattr(self, k)()\n  def on_a(self): pass\ndef job(): pass\ndef start(): run('v:job')`,
+    'test_v.py': `from v import V, start\ndef test_v():\n  V().visit(input())\n  start()`,
   });
   for (const name of ['on_a', 'job'])
     expect(findTests(graph, symbolOf(graph, name))).toMatchObject({
       tested: 'unknown',
       why: expect.anything(),
     });
+});
+
+test('a call reaches an inherited method and one named by a prefix, but no type that tests never make', async () => {
+  const files = {
+    'n/n.go': `package n\ntype Node interface { Kind(); Up() }\ntype Base struct{}\nfunc (b *Base) Up() {}
+type Leaf struct{ Base }\nfunc (l *Leaf) Kind() {}\ntype Other struct{}\nfunc (o *Other) Kind() {}\nfunc (o *Other) Up() {}
+func Walk(n Node) { n.Up() }`,
+    'n/n_test.go': 'package n\nfunc TestWalk(t *testing.T) { Walk(&Leaf{}) }',
+    'v.py': `class V:\n  def visit(self, k): getattr(self, f'on_{k}')()\n  def on_a(self): pass\n  def spare(self): pass\n  def __repr__(self): pass
+def upper(): pass\nFILTERS = {\n  'up': upper,\n}\ndef apply(name): FILTERS[name]()
+def main(): pass\nif __name__ == '__main__': main()`,
+    'test_v.py': `from v import V, apply\ndef test_v():\n  V().visit('a')\n  apply('up')`,
+  };
+  expect(await verdicts(files, 'Base.Up', 'on_a', 'upper')).toEqual(['yes', 'yes', 'yes']);
+  expect(await verdicts(files, 'Other.Up', 'V.__repr__')).toEqual(['unknown', 'unknown']);
+  expect(await verdicts(files, 'Other.Kind', 'spare', 'main')).toEqual(['no', 'no', 'no']);
+});
+
+test('a property that replaces a field is reached, and a method of a stream may be', async () => {
+  const files = {
+    's.py': `class Base:\n  size: int\nclass Sub(Base):\n  @property\n  def size(self): return 1\n  def seekable(self): pass
+def measure(x: Base): return x.size`,
+    'test_s.py': 'from s import Sub, measure\ndef test_s(): measure(Sub())',
+  };
+  expect(await verdicts(files, 'Sub.size', 'seekable')).toEqual(['yes', 'unknown']);
 });
 
 test('test cases and test files are counted apart', async () => {

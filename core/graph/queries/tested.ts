@@ -3,7 +3,7 @@ import { type Message, msg } from '../../schemas/message';
 import type { Graph, GraphSymbol } from '../graph';
 import { notesOf, perGraph } from './per-graph';
 import type { Link } from './reach/link';
-import { findNearestTest, type Step, walkBack } from './reach/search';
+import { findNearestTest, isFollowed, type Step, walkBack } from './reach/search';
 import { isInTestCode, testCaseAt } from './reach/test-cases';
 import { roleOf, roleOfSymbol } from './roles';
 
@@ -44,13 +44,15 @@ const whyIncomplete = perGraph((graph): Message | undefined => {
 /** Decides whether any test reaches a symbol, without listing the tests. */
 export function isTested(graph: Graph, symbol: GraphSymbol): TestVerdict {
   if (roleOfSymbol(graph, symbol) === 'test') return { tested: 'yes', distance: 0 };
-  const sure = findNearestTest(graph, symbol, false);
+  const sure = findNearestTest(graph, symbol, 'sure');
   if (sure) return { tested: 'yes', distance: sure.distance };
-  const doubtful = sure === null ? findNearestTest(graph, symbol, true) : undefined;
-  const why =
-    doubtful === undefined
-      ? msg`Too much code depends on it to search all of it for tests.`
-      : (doubtful?.doubt ?? whyIncomplete(graph));
+  const doubtful = sure === null ? findNearestTest(graph, symbol, 'doubtful') : undefined;
+  if (doubtful === undefined)
+    return { tested: 'unknown', why: msg`Too much code depends on it to search all of it for tests.` };
+  const why = doubtful
+    ? (doubtful.doubt ??
+      msg`A test reaches a call that may lead to it, but none was found to make an object of the type that this needs.`)
+    : whyIncomplete(graph);
   return why ? { tested: 'unknown', why } : { tested: 'no' };
 }
 
@@ -66,7 +68,7 @@ function listTests(graph: Graph, symbol: GraphSymbol) {
     confidence,
   });
   let mayBeMore = false;
-  for (const steps of walkBack(graph, symbol, ({ doubt }) => !doubt, visited)) {
+  for (const steps of walkBack(graph, symbol, (link) => isFollowed(graph, link, 'sure'), visited)) {
     for (const step of steps.filter((one) => isInTestCode(graph, one))) {
       const { from, path } = step;
       const found = testCaseAt(graph, step);

@@ -6,6 +6,7 @@ import { fileTypeOf } from '../parse/file-type';
 import type { QueryContext } from '../query';
 import type { SourcedGraph } from './cite';
 import { notesOf } from './per-graph';
+import { roleOf } from './roles';
 
 export type { UnreadFile };
 
@@ -19,6 +20,15 @@ function reasonFor(graph: Graph, path: string): UnreadFile['reason'] {
   const file = graph.file(path);
   if (file) return file.skipped ?? 'syntax_errors';
   return prose.test(path) && !notProse.test(path) ? 'prose' : 'unsupported';
+}
+
+/** Lists the files of product code that were skipped or have syntax errors, for a result about the whole graph. */
+export function partlyReadFiles(graph: Graph): UnreadFile[] {
+  const notes = notesOf(graph);
+  const files = [...notes.filesWith('skipped'), ...notes.filesWith('errors')]
+    .filter((path) => roleOf(graph, path) === 'product')
+    .map((path) => ({ path, reason: reasonFor(graph, path) }));
+  return graph.withheld > 0 ? [{ path: '', reason: 'withheld' }, ...files] : files;
 }
 
 /**

@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import type { SymbolInfo } from '../../schemas/graph';
 import type { Graph, GraphSymbol, Use } from '../graph';
 import { byLocation, toSymbolInfo } from './results';
-import { isCallable, isDeclaredIn, isInTest, targetsOf } from './symbols';
+import { roleOf, roleOfSymbol, roleOfUse } from './roles';
+import { isCallable, isDeclaredIn, targetsOf } from './symbols';
 
 /**
- * The symbols and files that certainly use a symbol, not counting tests. A file's top-level code counts as
+ * The symbols and files that certainly use a symbol, in product code. A file's top-level code counts as
  * one user.
  */
 interface Usage {
@@ -16,18 +17,19 @@ interface Usage {
 const entryName = /(?:^|\/)(?:main|index|app|server|cli|__main__)\.(?:[cm]?[jt]sx?|py|rb|php)$/;
 const limits = { entryPoints: 15, centralSymbols: 15 };
 
-export function certainUses(graph: Graph): Use[] {
+function certainUses(graph: Graph): Use[] {
   return graph
     .paths()
+    .filter((path) => roleOf(graph, path) === 'product')
     .flatMap((path) => graph.usesIn(path))
     .filter(({ kind, confidence }) => kind !== 'import' && confidence === 'certain');
 }
 
-export function countUsage(graph: Graph, uses: readonly Use[]): Map<GraphSymbol, Usage> {
+export function countUsage(graph: Graph): Map<GraphSymbol, Usage> {
   const counted = new Map<GraphSymbol, Usage>();
-  for (const use of uses.filter((one) => !isInTest(graph, one))) {
+  for (const use of certainUses(graph).filter((one) => roleOfUse(graph, one) === 'product')) {
     for (const target of targetsOf(graph, use)) {
-      if (target.test || isDeclaredIn(use.from, target)) continue;
+      if (roleOfSymbol(graph, target) !== 'product' || isDeclaredIn(use.from, target)) continue;
       const usage = counted.get(target) ?? { users: new Set(), files: new Set() };
       usage.users.add(use.from ?? use.path);
       usage.files.add(use.path);
@@ -37,29 +39,12 @@ export function countUsage(graph: Graph, uses: readonly Use[]): Map<GraphSymbol,
   return counted;
 }
 
-/** Returns the number of calls between each symbol and the nearest test that reaches it. */
-export function distancesFromTests(graph: Graph, uses: readonly Use[]): Map<GraphSymbol, number> {
-  const holderOf = (symbol: GraphSymbol | undefined): GraphSymbol | undefined =>
-    symbol?.parent && isCallable(symbol.parent) ? holderOf(symbol.parent) : symbol;
-  const usesFrom = Map.groupBy(uses, ({ from }) => holderOf(from));
-  const distances = new Map<GraphSymbol, number>();
-  let frontier = uses.filter((use) => isInTest(graph, use));
-  for (let distance = 1; frontier.length > 0; distance++) {
-    const reached = [...new Set(frontier.flatMap((use) => targetsOf(graph, use)))].filter(
-      (one) => !distances.has(one),
-    );
-    for (const symbol of reached) distances.set(symbol, distance);
-    frontier = reached.flatMap((symbol) => usesFrom.get(symbol) ?? []);
-  }
-  return distances;
-}
-
 /**
  * Finds scripts, which have no `main` function. A script has a conventional name, is imported by nothing, and
  * calls something.
  */
 function entryFiles(graph: Graph): SymbolInfo[] {
-  const code = graph.paths().filter((path) => !graph.file(path)?.test);
+  const code = graph.paths().filter((path) => roleOf(graph, path) !== 'test');
   const imported = new Set(code.flatMap((path) => graph.importsIn(path)).flatMap(({ targets }) => targets));
   return code
     .filter(
@@ -70,7 +55,10 @@ function entryFiles(graph: Graph): SymbolInfo[] {
     .map((path) => ({ name: posix.basename(path), kind: 'file', path, line: 1 }));
 }
 
-/** Finds where to start reading a project: its entry points, and the symbols that the most files use. */
+/**
+ * Finds where to start reading a project: the entry points of its product code, and the symbols that the most
+ * files use.
+ */
 export function landmarksOf(graph: Graph) {
   const entries = [
     ...graph
@@ -79,15 +67,18 @@ export function landmarksOf(graph: Graph) {
       .map(toSymbolInfo),
     ...entryFiles(graph),
   ];
+  const own = entries.filter(({ path }) => roleOf(graph, path) === 'product');
   const depthOf = ({ path }: SymbolInfo) => path.split('/').length;
-  const central = [...countUsage(graph, certainUses(graph))]
+  const central = [...countUsage(graph)]
     .filter(([symbol]) => isCallable(symbol) || symbol.kind === 'class' || symbol.kind === 'interface')
     .filter(([{ kind }]) => kind !== 'constructor')
     .sort(([, one], [, other]) => other.files.size - one.files.size || other.users.size - one.users.size);
   return {
-    entryPoints: entries
+    entryPoints: own
       .sort((one, other) => depthOf(one) - depthOf(other) || byLocation(one, other))
       .slice(0, limits.entryPoints),
+    totalEntryPoints: own.length,
+    otherEntryPoints: entries.length - own.length,
     centralSymbols: central
       .slice(0, limits.centralSymbols)
       .map(([symbol, { files }]) => ({ ...toSymbolInfo(symbol), dependentFiles: files.size })),

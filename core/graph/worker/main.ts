@@ -6,10 +6,10 @@ function serveParsing(port: MessagePort): void {
   // Results are sent back in the order of the requests.
   const parser = import('../index/parse-source');
   let previous = Promise.resolve();
-  port.on('message', ({ path, bytes }: { path: string; bytes: Uint8Array }) => {
+  port.on('message', ({ path, bytes, encoding }: { path: string; bytes: Uint8Array; encoding?: string }) => {
     previous = previous.then(async () => {
       const { parseSource } = await parser;
-      port.postMessage(await parseSource(path, Buffer.from(bytes.buffer)));
+      port.postMessage(await parseSource(path, Buffer.from(bytes.buffer), encoding));
     });
   });
 }

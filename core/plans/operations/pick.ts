@@ -1,5 +1,6 @@
 import type { CommitParts } from '../../git/commands/rev-list';
 import { resolveCommit } from '../../git/commands/rev-parse';
+import { requireParents } from '../../git/commands/shallow';
 import { configFlag } from '../../git/formats/config-entry';
 import { keepsOnlyOurs } from '../../git/merging/method';
 import { requireSupportedGit } from '../../git/version';
@@ -63,6 +64,7 @@ export async function rehearsePick(context: RepositoryContext, operation: PickOp
   const resolved = new Set<string>();
   for (const rev of operation.commits) resolved.add(await resolveCommit(repository, rev, signal));
   const ids = [...resolved];
+  await requireParents(repository, ids, signal);
 
   const method = await readPickMethod(state, reverts ? 'revert' : 'pick');
   const simulation = await Simulation.start(context, head, { replays: ids, method });

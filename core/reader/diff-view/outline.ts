@@ -1,6 +1,7 @@
 import { countChangedLines, listChangedFiles } from '../../git/commands/diff';
 import { readCommit } from '../../git/commands/log';
 import { resolveCommit } from '../../git/commands/rev-parse';
+import { isShallowBoundary } from '../../git/commands/shallow';
 import type { Repository } from '../../git/repository';
 import type { DiffOutline, DiffSection, DiffSubject } from '../../schemas/diff';
 import type { Comparison } from '../../schemas/git';
@@ -47,6 +48,8 @@ export async function readOutline(
           throw error;
         })
       : null;
+  if (commit?.parents.length === 0 && (await isShallowBoundary(repository, commit.id, signal)))
+    return { commit, sections: [], heldBack: 0, isHistoryCut: true };
   let heldBack = 0;
   const sections = await Promise.all(
     sectionsOf(subject, commit?.parents ?? []).map(async (section) => {

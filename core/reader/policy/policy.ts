@@ -1,5 +1,6 @@
 import type { Repository } from '../../git/repository';
 import { msg } from '../../schemas/message';
+import type { Encoding } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
 import { readTeamRules } from '../../settings/team-rules';
 import { DeclaredEncodings } from '../declared-encoding';
@@ -40,11 +41,15 @@ export interface Policy {
   judge(source: FileSource, found: FileBytes): Promise<Verdict>;
 }
 
-/** Loads the rules for one tool call. `commits` are those that it reads from, if any. */
+/**
+ * Loads the rules for one tool call. `commits` are those that it reads from, if any. `guess` is the encoding for a
+ * file that declares none and is not UTF-8. It stays a guess, so such a file is still masked in every reading.
+ */
 export async function loadPolicy(
   repository: Repository,
   commits: readonly (string | null | undefined)[],
   signal?: AbortSignal,
+  guess?: Encoding,
 ): Promise<Policy> {
   const { deny } = await readTeamRules(repository);
   const withholds = nameCheck(repository, deny);
@@ -72,6 +77,7 @@ export async function loadPolicy(
     const { bytes } = found;
     // A PDF can be all ASCII, but its lines are those of its extracted text.
     const detected = isPdf(bytes) ? null : detectEncoding(bytes, declared);
+    if (guess && detected?.unsure) detected.encoding = guess;
     const isKey = detected && isPrivateKeyFile(decodeAs(bytes.subarray(0, 256), detected.encoding));
     const reason = isKey ? 'secret' : asCopy;
     if (reason) return { kind: reason };

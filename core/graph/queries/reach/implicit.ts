@@ -28,6 +28,22 @@ const implicitNames: Record<string, RegExp> = {
   dart: oneOf('toString hashCode call noSuchMethod toJson iterator compareTo \\W+'),
 };
 
+/** The members that a standard library calls on whatever has them, with no base class: streams, mappings and so on. */
+const protocolNames: Record<string, RegExp> = {
+  python:
+    oneOf(`read\\w* writ(?:e\\w*|able) seek(?:able)? tell peek truncate flush closed? fileno isatty name mode
+    encoding errors buffer keys values items get send throw find_(?:spec|module) (?:load|create|exec)_module filter`),
+  typescript: oneOf(
+    'write end pipe on once emit destroy close read flush transform start pull cancel abort get set has',
+  ),
+  ruby: oneOf('read write puts close flush rewind gets size length succ keys'),
+  php: /^(?:stream|dir|url)_/,
+};
+
+export function fitsInformalProtocol(member: GraphSymbol): boolean {
+  return protocolNames[declarationOf(member).unit.language.name]?.test(member.name) ?? false;
+}
+
 /** Returns the stored form of a symbol, which says what its extractor found. */
 export const declarationOf = (symbol: GraphSymbol) => symbol as Declaration;
 
@@ -43,12 +59,15 @@ export const ownersOf = perGraph((graph, member: GraphSymbol): GraphSymbol[] => 
   return near.length > 0 ? near : types;
 });
 
-/** Returns a type with its bases, at any distance. */
-export function withBases(graph: Graph, type: GraphSymbol): GraphSymbol[] {
-  const types = new Set([type]);
-  for (const one of types) for (const base of graph.supers(one)) types.add(base);
-  return [...types];
+function closure(start: GraphSymbol, next: (symbol: GraphSymbol) => readonly GraphSymbol[]): GraphSymbol[] {
+  const found = new Set([start]);
+  for (const one of found) for (const other of next(one)) found.add(other);
+  return [...found];
 }
+
+/** Returns a type with its bases, or a method with those that it overrides, at any distance. */
+export const withBases = perGraph((graph, symbol: GraphSymbol) => closure(symbol, graph.supers));
+export const withSubtypes = perGraph((graph, type: GraphSymbol) => closure(type, graph.subs));
 
 /** Checks whether a type extends or implements one that the repository does not define. */
 export const hasOutsideBase = perGraph((graph, type: GraphSymbol) =>

@@ -48,16 +48,28 @@ export interface Nearest {
   doubt?: Message | undefined;
 }
 
-/** What earlier searches found, with and without doubtful links. `null` means that no test reaches the code. */
-const foundBefore = perGraph((_graph, _withDoubts: boolean) => new Map<Code, Nearest | null>());
+/** Which links a search follows. The searches for a type do not check `needs`, or they could go round in circles. */
+type Search = 'sure' | 'doubtful' | 'sure type' | 'doubtful type';
+
+/** What earlier searches found. `null` means that no test reaches the code. */
+const foundBefore = perGraph((_graph, _search: Search) => new Map<Code, Nearest | null>());
+
+export function isFollowed(graph: Graph, { doubt, needs = [] }: Link, search: Search): boolean {
+  if (doubt && search.startsWith('sure')) return false;
+  if (needs.length === 0 || search.endsWith('type')) return true;
+  // A type can be constructed by reflection, so a real use is never ruled out by its type alone.
+  if (search === 'doubtful' && !doubt) return true;
+  const forType = search === 'sure' ? 'sure type' : 'doubtful type';
+  return needs.some((type) => findNearestTest(graph, type, forType) !== null);
+}
 
 /** Finds the nearest test that reaches some code. It is `null` if there is none, and `undefined` if the search gave up. */
-export function findNearestTest(graph: Graph, start: Code, withDoubts: boolean): Nearest | null | undefined {
-  const known = foundBefore(graph, withDoubts);
+export function findNearestTest(graph: Graph, start: Code, search: Search): Nearest | null | undefined {
+  const known = foundBefore(graph, search);
   if (known.has(start)) return known.get(start);
   const visited = new Set<Code>();
   let nearest: Nearest | null = null;
-  const follows = (link: Link) => (withDoubts || !link.doubt) && known.get(link.from) !== null;
+  const follows = (link: Link) => known.get(link.from) !== null && isFollowed(graph, link, search);
   for (const steps of walkBack(graph, start, follows, visited)) {
     for (const step of steps) {
       const further = isInTestCode(graph, step) ? { distance: 0, doubt: undefined } : known.get(step.from);

@@ -1,7 +1,9 @@
 import type { ChangeReview } from '../../../schemas/graph';
+import { msg } from '../../../schemas/message';
 import { type Scene, type SceneNode, type SceneRow, symbolKeyOf } from '../../../schemas/scene';
 import { walkDependents } from '../dependents';
 import { uniqueBy } from '../results';
+import { rankOfRole, roleOfUse } from '../roles';
 import { edgeOf, enclosingNode, findByKey, type GraphAtRev, rowOf, symbolNode } from './nodes';
 import { trimScene } from './trim';
 
@@ -35,7 +37,7 @@ export function blastScene(
       const uses = sites.map((site) => ({ ...site, from: graph.symbolAround(site.path, site.line) }));
       return used ? uses.map((use) => ({ use, used, depth: 1 })) : [];
     });
-  const { uses } = walkDependents(
+  const { uses, goesOn } = walkDependents(
     graph,
     changes.flatMap(({ symbol }) => symbol ?? []),
     deepest,
@@ -46,7 +48,9 @@ export function blastScene(
   ].map((link) => ({ ...link, user: enclosingNode(version, link.use) }));
 
   const changed = new Set(changes.map(({ node }) => node.id));
-  const affected = uniqueBy(links, ({ user }) => user.id).filter(({ user }) => !changed.has(user.id));
+  const affected = uniqueBy(links, ({ user }) => user.id)
+    .filter(({ user }) => !changed.has(user.id))
+    .sort((one, other) => rankOfRole(roleOfUse(graph, one.use)) - rankOfRole(roleOfUse(graph, other.use)));
   const rows = affected.map(
     ({ user, use, depth }): SceneRow => ({
       ...rowOf(version, user.role === 'test' ? 'test' : 'dependent', user, use),
@@ -56,16 +60,14 @@ export function blastScene(
   const byUsed = Map.groupBy(affected, ({ used }) => used.id);
   const drawn = changes.slice(0, maxChangesDrawn).map(({ node }) => node);
   for (const { id } of drawn) {
-    const codeFirst = (byUsed.get(id) ?? [])
-      .map(({ user }) => user)
-      .sort((one, other) => Number(!!one.role) - Number(!!other.role));
-    drawn.push(...codeFirst.slice(0, maxUsersDrawn));
+    drawn.push(...(byUsed.get(id) ?? []).slice(0, maxUsersDrawn).map(({ user }) => user));
   }
   const edges = [...new Set([...affected, ...links.filter(({ depth }) => depth === 1)])];
-  return trimScene(
+  const scene = trimScene(
     uniqueBy([...drawn, ...changes.map(({ node }) => node)], ({ id }) => id),
     edges.map(({ user, used, use }) => edgeOf(user, used, use)),
     [...changes.map(({ row }) => row), ...rows],
     changes.length + affected.length,
   );
+  return { ...scene, notes: goesOn() ? [msg`More depends on this change, over ${deepest} steps away.`] : [] };
 }

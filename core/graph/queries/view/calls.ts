@@ -1,5 +1,7 @@
+import { msg } from '../../../schemas/message';
 import type { Scene, SceneEdge, SceneNode, SceneRow } from '../../../schemas/scene';
-import type { Graph, GraphSymbol, Use } from '../../graph';
+import type { Graph, GraphSymbol, Role, Use } from '../../graph';
+import { rankOfRole, roleOfSymbol, roleOfUse } from '../roles';
 import { isDeclaredIn } from '../symbols';
 import { distinct, edgeOf, enclosingNode, type GraphAtRev, rowOf, symbolNode } from './nodes';
 import { trimScene } from './trim';
@@ -7,13 +9,10 @@ import { trimScene } from './trim';
 const maxOnEachSide = 7;
 const maxSteps = 1000;
 
-/**
- * Orders uses with certain ones first, product code before tests, and calls before references. Imports are
- * dropped.
- */
-function byImportance(graph: Graph, uses: readonly Use[]): Use[] {
-  const rank = ({ confidence, path, kind }: Use) =>
-    4 * Number(confidence === 'possible') + 2 * Number(graph.file(path)?.test) + Number(kind !== 'call');
+/** Orders uses with product code first, then certain ones, and calls before references. Imports are dropped. */
+function byImportance(uses: readonly Use[], roleOfEnd: (use: Use) => Role): Use[] {
+  const rank = (use: Use) =>
+    4 * rankOfRole(roleOfEnd(use)) + 2 * Number(use.confidence === 'possible') + Number(use.kind !== 'call');
   return uses.filter(({ kind }) => kind !== 'import').sort((one, other) => rank(one) - rank(other));
 }
 
@@ -35,11 +34,11 @@ function callsFrom(graph: Graph, symbol: GraphSymbol): Use[] {
 export function symbolScene(version: GraphAtRev, symbol: GraphSymbol): Scene {
   const { graph } = version;
   const focus = symbolNode(version, symbol, 'focus');
-  const callers = byImportance(graph, graph.usesOf(symbol)).map((use) => ({
+  const callers = byImportance(graph.usesOf(symbol), (use) => roleOfUse(graph, use)).map((use) => ({
     use,
     node: enclosingNode(version, use),
   }));
-  const callees = byImportance(graph, callsFrom(graph, symbol)).map((use) => ({
+  const callees = byImportance(callsFrom(graph, symbol), ({ to }) => roleOfSymbol(graph, to)).map((use) => ({
     use,
     node: symbolNode(version, use.to),
   }));
@@ -68,7 +67,10 @@ type FlowStep = Pick<Use, 'to' | 'path' | 'line' | 'confidence'>;
  * of them.
  */
 function stepsFrom(graph: Graph, symbol: GraphSymbol): FlowStep[] {
-  const overrides = symbol.kind === 'method' ? graph.subs(symbol).filter(({ test }) => !test) : [];
+  const overrides =
+    symbol.kind === 'method'
+      ? graph.subs(symbol).filter((override) => roleOfSymbol(graph, override) === roleOfSymbol(graph, symbol))
+      : [];
   return [
     ...callsFrom(graph, symbol).filter(({ confidence }) => confidence === 'certain'),
     ...overrides.map((to): FlowStep => ({ to, path: to.path, line: to.line, confidence: 'possible' })),
@@ -98,5 +100,6 @@ export function flowScene(version: GraphAtRev, start: GraphSymbol): Scene {
     ]);
   const nodes = [...reached.values()].map(({ node }) => node);
   const rows = [rowOf(version, 'definition', focus, start), ...rowsUnder(start, 1)];
-  return trimScene(nodes, edges, rows);
+  const notes = reached.size > maxSteps ? [msg`Only the first ${maxSteps} steps are followed.`] : [];
+  return { ...trimScene(nodes, edges, rows), notes };
 }

@@ -1,5 +1,7 @@
 import type { Scene, SceneEdge, SceneNode } from '../../../schemas/scene';
-import type { Graph } from '../../graph';
+import type { Graph, Role } from '../../graph';
+import { roleField, roleOf } from '../roles';
+import { definingFiles } from './dependencies';
 import { distinct, edgeOf, fileNode, rowOf, symbolNode } from './nodes';
 import { busiestFirst, trimScene } from './trim';
 
@@ -11,20 +13,19 @@ const maxFilesResolved = 200;
 const maxSymbolsInFile = 10;
 const maxNeighbours = 3;
 
-function dependenciesOf(graph: Graph, path: string, resolvesUses: boolean): Set<string> {
-  const uses = resolvesUses ? graph.usesIn(path).filter(({ confidence }) => confidence === 'certain') : [];
-  return new Set([
-    ...graph.importsIn(path).flatMap(({ targets }) => targets),
-    ...uses.map(({ to }) => to.path),
-  ]);
-}
-
 /** Returns the longest folder that all the paths share, with its trailing `/`. */
 function sharedFolder([first = '', ...others]: readonly string[]): string {
   let end = first.lastIndexOf('/');
   while (end >= 0 && !others.every((path) => path.startsWith(first.slice(0, end + 1))))
     end = first.lastIndexOf('/', end - 1);
   return first.slice(0, end + 1);
+}
+
+/** A folder with any product code is product code. Otherwise it has the role of most of its files. */
+function mainRole(graph: Graph, paths: readonly string[]): Role {
+  if (paths.some((path) => roleOf(graph, path) === 'product')) return 'product';
+  const groups = [...Map.groupBy(paths, (path) => roleOf(graph, path))];
+  return groups.sort(([, one], [, other]) => other.length - one.length)[0]?.[0] ?? 'product';
 }
 
 /**
@@ -39,7 +40,7 @@ export function folderScene(graph: Graph, folder: string): Scene {
   const nodes = [...Map.groupBy(paths, childOf)].map(([id, below]): SceneNode => {
     if (below[0] === id) return fileNode(graph, id);
     const path = sharedFolder(below).slice(0, -1);
-    const role = below.every((file) => graph.file(file)?.test) ? 'test' : undefined;
+    const { role } = roleField(mainRole(graph, below));
     return {
       id,
       label: path.slice(prefix.length),
@@ -49,11 +50,14 @@ export function folderScene(graph: Graph, folder: string): Scene {
     };
   });
   const edges = paths.flatMap((path) =>
-    [...dependenciesOf(graph, path, paths.length <= maxFilesResolved)]
+    [...definingFiles(graph, path, paths.length <= maxFilesResolved)]
       .filter((target) => target.startsWith(prefix))
       .map((target) => ({ from: childOf(path), to: childOf(target), weight: 1 })),
   );
-  return trimScene(busiestFirst(nodes, edges), edges, []);
+  const productFirst = busiestFirst(nodes, edges).sort(
+    (one, other) => Number(!!one.role) - Number(!!other.role),
+  );
+  return trimScene(productFirst, edges, []);
 }
 
 /** Draws a file's symbols, between the files that use them most and the files that they use most. */
@@ -81,8 +85,9 @@ export function fileScene(graph: Graph, path: string): Scene {
   const ids = new Set(inside.map(({ id }) => id));
   const neighbours = (near: 'from' | 'to', far: 'from' | 'to') => {
     const files = edges.filter((edge) => ids.has(edge[near]) && graph.file(edge[far]));
+    const product = files.filter((edge) => roleOf(graph, edge[far]) === 'product');
     return busiest(
-      files.map((edge) => fileNode(graph, edge[far], 'outside')),
+      (product.length > 0 ? product : files).map((edge) => fileNode(graph, edge[far], 'outside')),
       maxNeighbours,
     );
   };

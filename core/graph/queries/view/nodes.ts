@@ -8,6 +8,7 @@ import {
 } from '../../../schemas/scene';
 import type { Graph, GraphSymbol, Use } from '../../graph';
 import { uniqueBy } from '../results';
+import { roleField, roleOf, roleOfSymbol } from '../roles';
 
 /** A graph together with its commit, which is `undefined` for the working tree and Git's index. */
 export interface GraphAtRev {
@@ -22,14 +23,18 @@ export function findByKey(graph: Graph, { path, name, line }: SymbolKey): GraphS
     .sort((one, other) => Math.abs(one.line - line) - Math.abs(other.line - line))[0];
 }
 
-export function symbolNode({ rev }: GraphAtRev, symbol: GraphSymbol, role?: SceneNode['role']): SceneNode {
+export function symbolNode(
+  { graph, rev }: GraphAtRev,
+  symbol: GraphSymbol,
+  role?: SceneNode['role'],
+): SceneNode {
   const key = symbolKeyOf(symbol);
   return {
     id: symbol.id,
     label: key.name,
     container: symbol.container,
     topic: { kind: 'symbol', symbol: key, rev },
-    role: role ?? (symbol.test ? 'test' : undefined),
+    role: role ?? roleField(roleOfSymbol(graph, symbol)).role,
   };
 }
 
@@ -39,7 +44,7 @@ export function fileNode(graph: Graph, path: string, role?: SceneNode['role']): 
     label: baseName(path),
     topic: { kind: 'file', path },
     size: graph.symbolsIn(path).length,
-    role: role ?? (graph.file(path)?.test ? 'test' : undefined),
+    role: role ?? roleField(roleOf(graph, path)).role,
   };
 }
 
@@ -55,10 +60,18 @@ export function edgeOf(from: SceneNode, to: SceneNode, { confidence }: Pick<Use,
 export function rowOf(
   { rev }: GraphAtRev,
   relation: SceneRow['relation'],
-  { label, topic }: SceneNode,
+  { label, topic, role }: SceneNode,
   { path, line, confidence }: Pick<Use, 'path' | 'line'> & Partial<Pick<Use, 'confidence'>>,
 ): SceneRow {
-  return { relation, label, topic, source: { path, line, rev }, isPossible: confidence === 'possible' };
+  const other = role === 'focus' || role === 'changed' || role === 'outside' ? undefined : role;
+  return {
+    relation,
+    label,
+    topic,
+    role: other,
+    source: { path, line, rev },
+    isPossible: confidence === 'possible',
+  };
 }
 
 export function distinct(nodes: readonly SceneNode[]): SceneNode[] {

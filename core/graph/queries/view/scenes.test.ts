@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { graphOf } from '../../../../testing/graph';
+import type { ChangedSymbol } from '../../../schemas/graph';
 import type { Scene } from '../../../schemas/scene';
 import type { Graph } from '../../graph';
+import { blastScene } from './blast';
 import { flowScene, symbolScene } from './calls';
 import { fileScene, folderScene } from './map';
 import { findByKey } from './nodes';
@@ -51,4 +53,41 @@ test('a crowd is cut down to what can be read, and the list keeps all of it', as
   const [folder, symbol] = [folderScene(graph, ''), around(symbolScene, graph, 'hub.ts', 'hub')];
   expect([folder.nodes.length, folder.leftOut.nodes, folder.nodes[0]?.label]).toEqual([16, 45, 'hub.ts']);
   expect([symbol.nodes.length, symbol.leftOut.nodes, symbol.rows.length]).toEqual([8, 53, 61]);
+});
+
+test.each([
+  {
+    'pkg/__init__.py': 'from .a import a\nfrom .b import b\nfrom .c import *\n__version__ = "1"',
+    'pkg/a.py': 'from pkg import b\ndef a(): b()',
+    'pkg/b.py': 'import pkg\ndef b(): pkg.c()',
+    'pkg/c.py': 'def c(): pass',
+  },
+  {
+    'pkg/index.ts': "export { a } from './a';\nexport { b } from './b';\nexport * from './c';",
+    'pkg/a.ts': "import { b } from './index';\nexport const a = () => b();",
+    'pkg/b.ts': "import * as pkg from '.';\nexport const b = () => pkg.c();",
+    'pkg/c.ts': 'export function c() {}',
+  },
+] as Record<string, string>[])(
+  'arrows lead past a file that only re-exports, to where things are defined',
+  async (files) => {
+    const drawn = arrows(folderScene(await graphOf(files), ''));
+    expect(drawn.map((arrow) => arrow.replace(/\.\w+/g, ''))).toEqual(['a > b', 'b > c']);
+  },
+);
+
+test('product code is drawn and listed before examples, benchmarks and tests', async () => {
+  const others = ['benchmarks', 'examples', 'tests'].flatMap((folder) =>
+    Array.from({ length: 8 }, (_, n) => [`${folder}/a${n}.ts`, "import { f } from '../src/f';\nf();"]),
+  );
+  const graph = await graphOf({
+    ...Object.fromEntries(others),
+    'src/f.ts': 'export function f() {}\nfunction real() { f(); }',
+  });
+  const symbol = { name: 'f', kind: 'function', path: 'src/f.ts', line: 1, change: 'body' } as ChangedSymbol;
+  const blast = blastScene({ graph, rev: undefined }, { symbols: [symbol], risks: [] } as never, undefined);
+  for (const { nodes, rows } of [around(symbolScene, graph, 'src/f.ts', 'f'), blast]) {
+    expect(nodes[1]?.label).toBe('real');
+    expect([...new Set(rows.map(({ role }) => role))]).toEqual([undefined, 'test', 'example', 'benchmark']);
+  }
 });

@@ -1,5 +1,6 @@
 import { findCommit } from '../../../git/commands/rev-parse';
 import type { Comparison } from '../../../schemas/git';
+import { msg } from '../../../schemas/message';
 import {
   type Definition,
   type EntryPoint,
@@ -9,9 +10,13 @@ import {
   type Topic,
   type WordPosition,
 } from '../../../schemas/scene';
-import type { Graph } from '../../graph';
+import type { Graph, GraphRoute } from '../../graph';
 import type { GraphSource, QueryContext } from '../../query';
 import { reviewChanges } from '../../review/review';
+import { unresolvedUsesOf } from '../calls';
+import { noteUnread } from '../gaps';
+import { rankOfRole, roleField, roleOfSymbol } from '../roles';
+import { roleOfRoute } from '../routes';
 import { blastScene } from './blast';
 import { flowScene, symbolScene } from './calls';
 import { cycleScene, fileScene, folderScene } from './map';
@@ -41,14 +46,19 @@ async function blast(context: QueryContext, comparison: Comparison): Promise<Sce
     comparison.kind === 'commits'
       ? comparison
       : { from: await findCommit(context.repository, 'HEAD'), to: undefined };
-  const graph = await context.graph(sourceAt(rev, comparison.kind === 'staged'));
+  const source = sourceAt(rev, comparison.kind === 'staged');
+  const graph = await context.graph(source);
   const drawn = blastScene({ graph, rev }, review, from ?? undefined);
   if (comparison.kind === 'staged')
     await mapToWorkingTree(
       context,
       drawn.rows.map(({ source }) => source),
     );
-  return drawn;
+  const names = review.symbols.filter(({ change }) => change !== 'added').map(({ name }) => name);
+  return {
+    ...drawn,
+    notes: [...(drawn.notes ?? []), ...(await noteUnread(context, { graph, source }, names))],
+  };
 }
 
 async function scene(context: QueryContext, topic: Topic): Promise<Scene> {
@@ -60,7 +70,13 @@ async function scene(context: QueryContext, topic: Topic): Promise<Scene> {
   if (topic.kind === 'cycle') return cycleScene(graph, topic.paths);
   const symbol = findByKey(graph, topic.symbol);
   if (!symbol) return trimScene([], [], []);
-  return (topic.kind === 'flow' ? flowScene : symbolScene)({ graph, rev }, symbol);
+  if (topic.kind === 'flow') return flowScene({ graph, rev }, symbol);
+  const { length } = unresolvedUsesOf(graph, [symbol]);
+  const notes = [
+    ...(length > 0 ? [msg`Uses of the name ${symbol.name} that could not be resolved: ${length}`] : []),
+    ...(await noteUnread(context, { graph, source: sourceAt(rev) }, [symbol.name])),
+  ];
+  return { ...symbolScene({ graph, rev }, symbol), notes };
 }
 
 function symbolsAtPosition(graph: Graph, { path, line, column, word }: WordPosition) {
@@ -86,30 +102,31 @@ async function definition(context: QueryContext, position: WordPosition): Promis
   return { symbols: keys, isCertain };
 }
 
+function routeEntry(graph: Graph, route: GraphRoute): EntryPoint {
+  const { method, path, file, line, handler } = route;
+  return {
+    kind: 'route',
+    label: `${method} ${path}`,
+    source: { path: file, line },
+    topic: handler ? { kind: 'flow', symbol: symbolKeyOf(handler) } : { kind: 'file', path: file },
+    ...roleField(roleOfRoute(graph, route)),
+  };
+}
+
 async function entries(context: QueryContext): Promise<EntryPoint[]> {
   const graph = await context.graph();
-  const routes = graph.routes().map(
-    ({ method, path, file, line, handler }): EntryPoint => ({
-      kind: 'route',
-      label: `${method} ${path}`,
-      source: { path: file, line },
-      topic: handler ? { kind: 'flow', symbol: symbolKeyOf(handler) } : { kind: 'file', path: file },
-    }),
-  );
   const handlers = new Set(graph.routes().map(({ handler }) => handler));
   const starts = graph
     .symbols()
     .filter((symbol) => symbol.entry && !symbol.test && !handlers.has(symbol))
-    .map(symbolKeyOf)
-    .map(
-      (symbol): EntryPoint => ({
-        kind: 'entry',
-        label: symbol.name,
-        source: symbol,
-        topic: { kind: 'flow', symbol },
-      }),
-    );
-  return [...routes, ...starts];
+    .map((start): EntryPoint => {
+      const symbol = symbolKeyOf(start);
+      const role = roleField(roleOfSymbol(graph, start));
+      return { kind: 'entry', label: symbol.name, source: symbol, topic: { kind: 'flow', symbol }, ...role };
+    });
+  return [...graph.routes().map((route) => routeEntry(graph, route)), ...starts].sort(
+    (one, other) => rankOfRole(one.role) - rankOfRole(other.role),
+  );
 }
 
 async function sourceFiles(context: QueryContext): Promise<string[]> {

@@ -1,0 +1,97 @@
+import type { UnreadFile, Unresolved } from '../../schemas/graph';
+import { type Message, msg } from '../../schemas/message';
+import type { Graph, GraphSymbol, UnresolvedUse } from '../graph';
+import type { QueryContext } from '../query';
+import type { SourcedGraph } from './cite';
+import { walkBack } from './reach/search';
+import { uniqueBy } from './results';
+import { rankOfRole, roleOf } from './roles';
+import { findUnreadFiles } from './unread';
+
+const maxListed = 10;
+const maxNoted = 2;
+const maxCallersNamed = 100;
+
+function withoutProse(graph: Graph, files: readonly UnreadFile[] = []): UnreadFile[] {
+  const rank = ({ path }: UnreadFile) => (path ? rankOfRole(roleOf(graph, path)) : -1);
+  return files.filter(({ reason }) => reason !== 'prose').sort((one, other) => rank(one) - rank(other));
+}
+
+/** Finds the unread files that may use a name, with product code first. Prose is left out. */
+export async function findUnreadUsers(context: QueryContext, side: SourcedGraph, name: string) {
+  return withoutProse(side.graph, (await findUnreadFiles(context, side, [name])).get(name));
+}
+
+export function listUnread(files: readonly UnreadFile[]): Pick<Unresolved, 'unreadFiles' | 'unreadCount'> {
+  return { unreadFiles: files.slice(0, maxListed), unreadCount: files.length };
+}
+
+/** Describes what may be missing from a list of uses. */
+export function describeGaps(
+  graph: Graph,
+  uses: readonly UnresolvedUse[],
+  unread: readonly UnreadFile[],
+): Unresolved {
+  return {
+    count: uses.length,
+    uses: uses.slice(0, maxListed).map(({ name, path, line }) => ({ name, path, line })),
+    skippedFiles: graph.totals.skipped,
+    withheldFiles: graph.withheld,
+    ...listUnread(unread),
+  };
+}
+
+function describeUnread(name: string, { path, reason }: UnreadFile): Message {
+  if (reason === 'search_failed')
+    return msg`The search for ${name} in the files that the graph does not read did not finish.`;
+  if (reason === 'withheld') return msg`Some files are withheld, and were not searched for ${name}.`;
+  return reason === 'unreadable' || reason === 'not_searched'
+    ? msg`${path} could not be searched for ${name}.`
+    : msg`${path} names ${name}, and the graph could not read all of that file.`;
+}
+
+/**
+ * Checks symbols that no test reaches in the graph against the files that the graph did not read. It returns why
+ * the answer is `unknown` for each one that such a file names, or whose callers an unread test names.
+ */
+export async function findReasonsToDoubt(
+  context: QueryContext,
+  side: SourcedGraph,
+  untested: readonly GraphSymbol[],
+): Promise<Map<GraphSymbol, Message>> {
+  const { graph } = side;
+  const callersOf = (symbol: GraphSymbol) =>
+    walkBack(graph, symbol, ({ doubt }) => !doubt)
+      .flatMap((steps) => steps.flatMap(({ from }) => (typeof from === 'string' ? [] : from.name)))
+      .take(maxCallersNamed)
+      .toArray();
+  const callers = new Map(untested.map((symbol) => [symbol, callersOf(symbol)]));
+  const names = new Set([...untested.map(({ name }) => name), ...[...callers.values()].flat()]);
+  const unread = await findUnreadFiles(context, side, names);
+  const reasons = new Map<GraphSymbol, Message>();
+  for (const [symbol, others] of callers) {
+    for (const name of [symbol.name, ...others]) {
+      // The graph knows every word of a source file with syntax errors, and has already followed them.
+      const file = withoutProse(graph, unread.get(name)).find(
+        ({ path, reason }) =>
+          reason !== 'syntax_errors' && (name === symbol.name || roleOf(graph, path) === 'test'),
+      );
+      if (file && !reasons.has(symbol)) reasons.set(symbol, describeUnread(name, file));
+    }
+  }
+  return reasons;
+}
+
+/** Says which unread files may use any of these names, in a few sentences. */
+export async function noteUnread(
+  context: QueryContext,
+  side: SourcedGraph,
+  names: readonly string[],
+): Promise<Message[]> {
+  const found = [...(await findUnreadFiles(context, side, names))].flatMap(([name, files]) =>
+    withoutProse(side.graph, files).map((file) => ({ name, file })),
+  );
+  const files = uniqueBy(found, ({ file }) => file.path);
+  const notes = files.slice(0, maxNoted).map(({ name, file }) => describeUnread(name, file));
+  return files.length > maxNoted ? [...notes, msg`More such files: ${files.length - maxNoted}`] : notes;
+}

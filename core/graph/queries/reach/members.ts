@@ -1,0 +1,89 @@
+import { fullName } from '../../../schemas/graph';
+import { msg } from '../../../schemas/message';
+import type { Graph, GraphSymbol } from '../../graph';
+import { perGraph } from '../per-graph';
+import { isDeclaredIn, outsideUsesOf, withMembers } from '../symbols';
+import {
+  fitsInformalProtocol,
+  hasOutsideBase,
+  isCalledImplicitly,
+  ownersOf,
+  withBases,
+  withSubtypes,
+} from './implicit';
+import { type Link, linkFrom, linkOfUse } from './link';
+import { isDecorated } from './registration';
+
+/** The types that share an object with this one: its bases, its subtypes, and their other bases. */
+export const relativesOf = perGraph(
+  (graph, type: GraphSymbol) =>
+    new Set(withSubtypes(graph, type).flatMap((subtype) => withBases(graph, subtype))),
+);
+
+/**
+ * Returns the uses of a relative's member of the same name, where the graph knows of no overriding. A subtype may
+ * fulfil an interface with a method that it inherits, and a property may replace a base's field.
+ */
+function inheritedLinks(graph: Graph, member: GraphSymbol, owner: GraphSymbol): Link[] {
+  const namesakes = graph.symbolsNamed(member.name).filter((other) => other !== member && other.container);
+  if (namesakes.length === 0) return [];
+  const [relatives, subtypes] = [relativesOf(graph, owner), withSubtypes(graph, owner)];
+  // The uses of a method already include those of the methods that it overrides.
+  const overridden = member.kind === 'method' ? withBases(graph, member) : [];
+  return namesakes
+    .filter((other) => !overridden.includes(other))
+    .filter((other) => ownersOf(graph, other).some((type) => relatives.has(type) && !subtypes.includes(type)))
+    .flatMap((other) => outsideUsesOf(graph, other))
+    .map((use) => ({ ...linkOfUse(use), confidence: 'possible', needs: [owner] }));
+}
+
+/** Most objects are never printed, so `__repr__` is reached only by a `repr` in a file that uses its type. */
+function reprLinks(graph: Graph, owner: GraphSymbol): Link[] {
+  const users = new Set(
+    withSubtypes(graph, owner).flatMap((type) => graph.usesOf(type).map(({ path }) => path)),
+  );
+  return graph
+    .unresolvedNamed('repr')
+    .filter(({ path, from }) => users.has(path) && from?.name !== '__repr__')
+    .map((use) => ({ ...linkOfUse({ ...use, confidence: 'possible' }), needs: [owner] }));
+}
+
+function linksFromOwner(graph: Graph, member: GraphSymbol, owner: GraphSymbol, isUsed: boolean): Link[] {
+  const doubt = msg`A test reaches ${owner.name}, and outside code may call ${fullName(member)}.`;
+  if (member.name === '__repr__') return [...reprLinks(graph, owner), linkFrom(owner, doubt)];
+  if (isCalledImplicitly(graph, member)) return [linkFrom(owner)];
+  if (member.kind === 'constructor')
+    return [
+      linkFrom(
+        owner,
+        isUsed ? msg`A test reaches ${owner.name}, and may construct it indirectly.` : undefined,
+      ),
+    ];
+  const isHook =
+    isDecorated(member) ||
+    fitsInformalProtocol(member) ||
+    withSubtypes(graph, owner).some((type) => hasOutsideBase(graph, type));
+  return isHook && member.kind !== 'variable' ? [linkFrom(owner, doubt)] : [];
+}
+
+/** Returns the links to a member that may be called without being named, or under another type's name. */
+export function memberLinks(graph: Graph, member: GraphSymbol, isUsed: boolean): Link[] {
+  const owners = ownersOf(graph, member);
+  if (owners.length === 0 && isCalledImplicitly(graph, member)) {
+    const doubt = msg`${fullName(member)} is called without being named, on a type that the graph does not hold.`;
+    return [linkFrom(member.parent ?? member.path, doubt)];
+  }
+  return owners.flatMap((owner) => [
+    ...linksFromOwner(graph, member, owner, isUsed),
+    ...(member.kind === 'constructor' ? [] : inheritedLinks(graph, member, owner)),
+  ]);
+}
+
+/** A type is in use if one of its members is. A call of an override may have gone to another type, and does not count. */
+export function typeLinks(graph: Graph, type: GraphSymbol): Link[] {
+  return withMembers(graph, type)
+    .filter((member) => member.parent === type && graph.supers(member).length === 0)
+    .flatMap((member) => outsideUsesOf(graph, member))
+    .filter(({ confidence, from }) => confidence === 'certain' && !isDeclaredIn(from, type))
+    .map(linkOfUse);
+}

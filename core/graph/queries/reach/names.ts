@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import { type Message, msg } from '../../../schemas/message';
+import type { Graph, GraphSymbol } from '../../graph';
+import { notesOf, perGraph } from '../per-graph';
+import { isCallable, isDeclaredIn } from '../symbols';
+import { declarationOf, ownersOf } from './implicit';
+import { type Link, linkFrom } from './link';
+import { relativesOf } from './members';
+
+interface Line {
+  path: string;
+  line: number;
+}
+
+/** In these languages a value need not have the type that the graph infers for it. */
+const duckTyped = /\.(?:py|rb|php|[cm]?jsx?)$/;
+
+const linesQuoting = perGraph((graph, word: string): Line[] => {
+  const notes = notesOf(graph);
+  return notes.quoting(word).flatMap((path) => {
+    const [, ...lines] = notes.of(path).quoted?.find(([other]) => other === word) ?? [''];
+    return lines.map((line) => ({ path, line }));
+  });
+});
+
+/** The places that use a member of this name on a value that seemed to come from an outside package. */
+const linesTakenForOutside = perGraph((graph, name: string): Line[] =>
+  notesOf(graph)
+    .mentioning(name)
+    .filter((path) => duckTyped.test(path))
+    .flatMap((path) => {
+      const [any] = graph.symbolsIn(path);
+      const { uses = [], expressions = [] } = any ? declarationOf(any).unit.facts : {};
+      return uses
+        .filter(
+          (use) => use.name === name && use.kind !== 'import' && expressions[use.target]?.[0] === 'member',
+        )
+        .filter(({ line, column }) => graph.symbolsAt(path, line, column).length === 0)
+        .map(({ line }) => ({ path, line }));
+    }),
+);
+
+function linkAt(graph: Graph, { path, line }: Line, doubt?: Message): Link {
+  return { ...linkFrom(graph.symbolAround(path, line) ?? path, doubt), line };
+}
+
+/** Returns the links from code that computes a name, such as `getattr(self, 'visit_' + kind)`. */
+function computedLinks(graph: Graph, symbol: GraphSymbol): Link[] {
+  const { name, path } = symbol;
+  const owners = ownersOf(graph, symbol);
+  const isNear = (at: Line) =>
+    owners.length === 0
+      ? at.path === path
+      : owners.some((owner) =>
+          relativesOf(graph, owner)
+            .values()
+            .some((type) => type.path === at.path && type.startLine <= at.line && at.line <= type.endLine),
+        );
+  const doubtAt = (at: Line) => msg`${at.path}:${at.line} computes a name, which may be ${name}.`;
+  const prefixes = Array.from(name.matchAll(/(?<=[a-z]_)|(?<=[a-z])(?=[A-Z])/g), ({ index }) =>
+    name.slice(0, index),
+  );
+  const onSelf = linesQuoting(graph, 'self.*').filter(isNear);
+  const moduleName = posix.parse(path.replace(/\/(?:__init__|index)\.\w+$/, '')).name;
+  const holders =
+    symbol.parent && owners.length === 0 ? [symbol.parent.name] : [owners[0]?.name ?? moduleName];
+  return [
+    ...prefixes
+      .flatMap((prefix) => linesQuoting(graph, `${prefix}*`))
+      .map((at) => linkAt(graph, at, owners.length > 0 && isNear(at) ? undefined : doubtAt(at))),
+    ...[...onSelf, ...holders.flatMap((holder) => linesQuoting(graph, `${holder}.*`))].map((at) =>
+      linkAt(graph, at, doubtAt(at)),
+    ),
+  ];
+}
+
+/** Returns the links from the places that have a symbol's name or compute one, with no use resolved to it. */
+export function nameLinks(graph: Graph, symbol: GraphSymbol): Link[] {
+  const { name } = symbol;
+  const owners = ownersOf(graph, symbol);
+  const language = graph.file(symbol.path)?.language;
+  const unresolved = [
+    ...graph.unresolvedNamed(name).filter(({ reason }) => reason !== 'undeclared' || !symbol.container),
+    ...(symbol.kind === 'constructor' ? [] : linesTakenForOutside(graph, name)),
+  ]
+    .filter(({ path }) => graph.file(path)?.language === language)
+    .map((at) =>
+      linkAt(graph, at, msg`${at.path}:${at.line} uses the name ${name}, which could not be resolved.`),
+    );
+  const quoted = linesQuoting(graph, name).flatMap((at) => {
+    const around = graph.symbolAround(at.path, at.line);
+    if (around?.name === '__all__' || isDeclaredIn(around, symbol)) return [];
+    const { skipped, hasErrors } = graph.file(at.path) ?? {};
+    const doubt =
+      skipped || hasErrors
+        ? msg`${at.path}:${at.line} names ${name}, and that file could not be parsed whole.`
+        : msg`${at.path}:${at.line} names ${name} in a string, so it may be called by its name.`;
+    return linkAt(graph, at, doubt);
+  });
+  const computed = isCallable(symbol) || symbol.kind === 'class' ? computedLinks(graph, symbol) : [];
+  return [...unresolved, ...quoted, ...computed].map((link) => ({ ...link, needs: owners }));
+}

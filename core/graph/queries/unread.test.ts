@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { queryContext } from '../../../testing/graph';
+import { sandbox } from '../../../testing/isolate';
+import type { TestRepository } from '../../../testing/sandbox';
+import { openRepository } from '../../settings/trust';
+import type { GraphSource } from '../query';
+import { findUnreadFiles } from './unread';
+
+async function unread(project: TestRepository, source: GraphSource, names: string[], shared = false) {
+  const context = queryContext(await openRepository(project.root), { shared });
+  const found = await findUnreadFiles(context, { graph: await context.graph(source), source }, names);
+  return Array.from(found.values(), (files) =>
+    files.map(({ path, reason }) => `${path} ${reason}`.trim()).sort(),
+  );
+}
+
+test('every kind of file that names a symbol and was not read whole is admitted, in each source tree', async () => {
+  const project = sandbox.repository();
+  const commit = project.commit('Add', {
+    'a.js': 'export function total() {}\ntotal();',
+    'broken.js': `${'function fine() {}\n'.repeat(9)}let = = total(;`,
+    'bundle.js': `total();${'a();'.repeat(1000)}`,
+    'huge.js': `// total\n${' '.repeat(1024 ** 2)}`,
+    'page.html': '{{ cart.total }}',
+    'job.ps1': Buffer.from('\uFEFFtotal', 'utf16le'),
+    'other.lua': 'subtotal(); total_sum(); tax()',
+    'CHANGELOG.md': 'Added `total`.',
+  });
+  const total = [
+    'CHANGELOG.md prose',
+    'broken.js syntax_errors',
+    'bundle.js minified',
+    'huge.js too_large',
+    'job.ps1 unsupported',
+    'page.html unsupported',
+  ];
+  project.write({ 'other.lua': '', 'new.yaml': 'run: tax' });
+  for (const source of ['index', { commit }] as const)
+    expect(await unread(project, source, ['total', 'tax', 'none'])).toEqual([
+      total,
+      ['other.lua unsupported'],
+      [],
+    ]);
+  expect(await unread(project, 'working', ['total', 'tax'])).toEqual([total, ['new.yaml unsupported']]);
+});
+
+test('a withheld file gives the same answer whether or not it has the word, and so does a secret', async () => {
+  const project = sandbox.repository().write({
+    'gitmanager.yaml': 'deny: ["vault/**"]\n',
+    'vault/page.html': 'total',
+    '.env': 'A=total',
+    'app.ini': 'password = Zq7hT2pLw9xK\n',
+  });
+  const names = ['total', 'absent', 'Zq7hT2pLw9xK'];
+  expect(await unread(project, 'working', names, true)).toEqual(names.map(() => ['withheld']));
+});
+
+test('what a partial clone lacks is admitted, and is not fetched', async () => {
+  const origin = sandbox.repository('origin');
+  const commit = origin.commit('Old', { 'page.html': 'total' });
+  origin.commit('New', { 'page.html': 'nothing' });
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  const project = sandbox.clone(origin, 'partial', '--no-local', '--filter=blob:none');
+  expect(await unread(project, { commit }, ['total'])).toEqual([['page.html unreadable']]);
+});
