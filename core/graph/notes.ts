@@ -4,6 +4,11 @@ import type { Role } from './graph';
 /** A string that looks like the path of a URL. `*` stands for a part that is only known at run time. */
 export type UrlNote = [line: number, path: string, method?: string];
 
+/** Stands for a URL that is built from a route's name, and so could be any. */
+export const anyUrl = '/**';
+
+export type LineSpan = [startLine: number, endLine: number];
+
 /**
  * What a file's text shows besides its symbols and uses. Like facts, notes are stored by content hash, so
  * nothing in them may depend on the file's path.
@@ -23,7 +28,9 @@ export interface FileNotes {
   quoted?: [name: string, ...lines: number[]][];
   urls?: UrlNote[];
   /** The first and last line of each `it('…')`, `test('…')` and the like. */
-  cases?: [startLine: number, endLine: number][];
+  cases?: LineSpan[];
+  /** The statements that only export names that are declared elsewhere, such as `module.exports = { a }`. */
+  exports?: LineSpan[];
   /** The lines that start another program. */
   spawns?: number[];
 }

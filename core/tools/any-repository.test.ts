@@ -49,8 +49,12 @@ test('awkward names are listed, searched, diffed, read, blamed and cited', async
   expect((await tool(project, 'get_blame', { path: 'HEAD' })).lines).toHaveLength(1);
 });
 
-test.each(Object.entries(repositoryStates))('every tool reads %s', async (_name, build) => {
+test.each(Object.entries(repositoryStates))('every tool reads %s', async (name, build) => {
   const project = build(sandbox).write({ 'a.txt': 'edited text\n' });
+  const cut = { error: { message: expect.stringContaining('history is cut') } };
+  const changed = {
+    files: expect.arrayContaining([expect.objectContaining({ path: 'a.txt', additions: 1 })]),
+  };
   for (const [rev, text] of [
     [undefined, 'edited text'],
     ['HEAD', 'new text'],
@@ -61,7 +65,7 @@ test.each(Object.entries(repositoryStates))('every tool reads %s', async (_name,
       listing: { entries: expect.arrayContaining([{ path: 'a.txt', type: 'file' }]) },
       search: { matches: [{ snippet: text }], unsearched: [] },
       file: { text: `${text}\n` },
-      diff: { files: expect.arrayContaining([expect.objectContaining({ path: 'a.txt', additions: 1 })]) },
+      diff: rev && name === 'a shallow clone' ? cut : changed,
     });
   }
 });

@@ -18,7 +18,16 @@ export interface Figure {
 
 export type Options = Partial<
   Record<
-    'repo' | 'peer' | 'typescript' | 'pyright' | 'truth' | 'mistakes' | 'only' | 'coverage' | 'size' | 'lazygit',
+    | 'repo'
+    | 'peer'
+    | 'typescript'
+    | 'pyright'
+    | 'truth'
+    | 'mistakes'
+    | 'only'
+    | 'coverage'
+    | 'size'
+    | 'lazygit',
     string
   >
 >;

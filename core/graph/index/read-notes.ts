@@ -1,4 +1,4 @@
-import type { FileNotes, UrlNote } from '../notes';
+import { anyUrl, type FileNotes, type LineSpan, type UrlNote } from '../notes';
 
 const headerLength = 1500;
 const commentStart = String.raw`^[ \t]*(?:\/\/+|\/\*+|\*|#+|<!--|--|"""|''')?[\s*!<-]*`;
@@ -27,11 +27,15 @@ const anyWord = /([\p{L}_$][\p{L}\p{N}_$]*)/gu;
 const url =
   /['"`](?:https?:\/\/[^/'"`\s]+|\$?\{[^}\n]{1,60}\}|%s)?(\/[^'"`\s?#]{0,200})(?:[?#][^'"`\s]*)?['"`](\s*\+)?/g;
 const httpMethod = /(?:\b|Method)(get|post|put|patch|delete|head|options)(?:Async)?\b[^/]*$/i;
+const namedRoute = /\b(?:reverse|url_for|url_path_for|route)\(['"]/;
 const placeholder = /\$?\{[^}]*\}|%[sdv]/g;
 const testCase =
   /^([ \t]*)(?:it|test|specify|scenario|testWidgets|Deno\.test)(?:\.\w+)*(?:[(`]| +['"]| do\b| \{)/;
+const exportStatement =
+  /^([ \t]*)(?:(?:module\.)?exports(?:\.\w+)? *=|export (?:default|=))[\w. =]*(?:\{|;?\s*$)/;
+/** Starts a program, or a framework that loads the whole application. */
 const spawn =
-  /\b(?:subprocess\.\w+|Popen|os\.system|runpy\.\w+|(?:spawn|exec|execFile|execa)Sync|spawn|execFile|execa|fork|exec\.Command\w*|Command::\w+|ProcessBuilder|Process\.Start|Open3\.\w+|proc_open)\(/;
+  /\b(?:subprocess\.\w+|Popen|os\.system|runpy\.\w+|(?:spawn|exec|execFile|execa)Sync|spawn|execFile|execa|fork|exec\.Command\w*|Command::\w+|ProcessBuilder|Process\.Start|Open3\.\w+|proc_open)\(|@(?:SpringBoot|WebMvc|DataJpa|Quarkus|Micronaut)Test\b|\bWebApplicationFactory\b/;
 /** Rules out most lines quickly. */
 const mayQuote = /['"`]|\{\{|:[a-z_]|\]\(|->\{?\$|get(?:attr|members)\(|globals\(|send\(/;
 
@@ -58,7 +62,7 @@ function findQuoted(lines: readonly string[], isParsed: boolean): NonNullable<Fi
 }
 
 function findUrls(line: string, index: number): UrlNote[] {
-  if (!line.includes('/')) return [];
+  if (!line.includes('/')) return namedRoute.test(line) ? [[index + 1, anyUrl]] : [];
   return Array.from(line.matchAll(url), ({ 1: path = '', 2: goesOn, index: column }) => {
     const method = httpMethod.exec(line.slice(Math.max(0, column - 40), column))?.[1]?.toUpperCase();
     const pattern = path.replace(placeholder, '*') + (goesOn ? '*' : '');
@@ -66,10 +70,10 @@ function findUrls(line: string, index: number): UrlNote[] {
   });
 }
 
-/** A test case is taken to end at the next line that is indented no deeper and opens nothing. */
-function findCases(lines: readonly string[]): [number, number][] {
-  return lines.flatMap((line, index): [number, number][] => {
-    const indent = testCase.exec(line)?.[1]?.length;
+/** Finds the statements that start with a pattern. One ends at the next line that is indented no deeper and opens nothing. */
+function findStatements(lines: readonly string[], start: RegExp): LineSpan[] {
+  return lines.flatMap((line, index): LineSpan[] => {
+    const indent = start.exec(line)?.[1]?.length;
     if (indent === undefined) return [];
     let end = index + 1;
     const goesOn = (text: string) =>
@@ -85,7 +89,8 @@ export function readNotes(text: string, isParsed: boolean): FileNotes {
   const lists = {
     quoted: findQuoted(lines, isParsed),
     urls: lines.flatMap(findUrls),
-    cases: findCases(lines),
+    cases: findStatements(lines, testCase),
+    exports: findStatements(lines, exportStatement),
     spawns: spawn.test(text) ? lines.flatMap((line, index) => (spawn.test(line) ? index + 1 : [])) : [],
   };
   return {

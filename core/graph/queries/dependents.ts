@@ -49,7 +49,11 @@ export function walkDependents(
   };
   for (const confidence of ['certain', 'possible'] as const) {
     let frontier = starts;
-    for (let depth = 1; depth <= maxDepth && frontier.length > 0 && (depth === 1 || found.symbols.size < limit); depth++) {
+    for (
+      let depth = 1;
+      depth <= maxDepth && frontier.length > 0 && (depth === 1 || found.symbols.size < limit);
+      depth++
+    ) {
       const wanted = depth === 1 ? confidence : 'certain';
       const uses = frontier
         .flatMap((symbol) => outsideUsesOf(graph, symbol))

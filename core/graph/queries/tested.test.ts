@@ -101,6 +101,26 @@ def measure(x: Base): return x.size`,
   expect(await verdicts(files, 'Sub.size', 'seekable')).toEqual(['yes', 'unknown']);
 });
 
+test('an export or a wrapping decorator is no call, but a module that is loaded whole may be run', async () => {
+  const files = {
+    'a.js': 'function used() {}\nfunction idle() {}\nmodule.exports = {\n  used,\n  idle,\n};',
+    'page.js': 'export default function page() {}',
+    'a.test.js': "const { used } = require('./a');\nit('runs', () => used(lazy(() => import('./page'))));",
+    'm.py': 'def timed(f):\n  def wrapper(): f()\n  return wrapper\n@timed\ndef slow(): pass',
+    'test_m.py': 'import m\ndef test_m(): pass',
+    'A.cs':
+      'class A {\n  int first = Made();\n  int Size { get { return Counted(); } }\n  static int Made() => 1;\n  int Counted() => 1;\n}',
+    'ATests.cs': 'class ATests { [Fact] void Makes() { new A(); } }',
+  };
+  expect(await verdicts(files, 'idle', 'slow', 'Counted', 'Made', 'page')).toEqual([
+    'no',
+    'no',
+    'no',
+    'yes',
+    'unknown',
+  ]);
+});
+
 test('test cases and test files are counted apart', async () => {
   const graph = await graphOf({
     'f.ts': 'export function f() {}',

@@ -1,7 +1,10 @@
 import { chmodSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { queryContext } from '../../../testing/graph';
 import { sandbox } from '../../../testing/isolate';
 import { tool } from '../../../testing/tools';
+import { findUnreadFiles } from '../../graph/queries/unread';
+import { openRepository } from '../../settings/trust';
 
 const program = vi.hoisted(() => ({ rgPath: '' }));
 vi.mock('@vscode/ripgrep', () => program);
@@ -23,6 +26,21 @@ test.skipIf(process.platform === 'win32').each([
     message: expect.stringContaining(`status ${status}`),
   });
 });
+
+test.skipIf(process.platform === 'win32')(
+  'a search for unread files that fails is not one that found none',
+  async () => {
+    program.rgPath = sandbox.folder('bin').write({ rg: '#!/bin/sh\nexit 53\n' }).path('rg');
+    chmodSync(program.rgPath, 0o755);
+    const context = queryContext(
+      await openRepository(sandbox.repository().write({ 'a.html': 'total' }).root),
+    );
+    const found = await findUnreadFiles(context, { graph: await context.graph(), source: 'working' }, [
+      'total',
+    ]);
+    expect(found.get('total')).toEqual([{ path: '', reason: 'search_failed' }]);
+  },
+);
 
 test.skipIf(process.platform === 'win32')('a file that ripgrep could not open is not ruled out', async () => {
   const script = `case "$*" in

@@ -17,7 +17,7 @@ const implicitNames: Record<string, RegExp> = {
   java: jvmNames,
   kotlin: jvmNames,
   csharp: oneOf(
-    'ToString Equals GetHashCode CompareTo Dispose DisposeAsync Get(?:Async)?Enumerator MoveNext Current Deconstruct GetAwaiter this',
+    'ToString Equals GetHashCode CompareTo Dispose DisposeAsync Get(?:Async)?Enumerator MoveNext Current Deconstruct GetAwaiter \\[\\]',
   ),
   php: /^__|^(?:offset(?:Get|Set|Exists|Unset)|getIterator|count|jsonSerialize|current|key|next|rewind|valid)$/i,
   ruby: /^\W|^(?:to_\w+|inspect|each|call|hash|eql\?|coerce|method_missing|respond_to_missing\?|initialize_\w+|included|extended|inherited|prepended)$/,

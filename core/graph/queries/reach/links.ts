@@ -1,11 +1,12 @@
 import { fullName } from '../../../schemas/graph';
 import { msg } from '../../../schemas/message';
 import type { Graph, GraphSymbol, Use } from '../../graph';
-import { perGraph } from '../per-graph';
+import { lastName } from '../../parse/summarize';
+import { notesOf, perGraph } from '../per-graph';
 import { isCallable, isType, outsideUsesOf } from '../symbols';
-import { ownersOf } from './implicit';
+import { declarationOf, ownersOf } from './implicit';
 import { type Code, type Link, linkFrom, linkOfUse } from './link';
-import { loadLinks, spawnLinks } from './loading';
+import { loadLinks, spawnLinks, wholeModuleLinks } from './loading';
 import { memberLinks, typeLinks } from './members';
 import { nameLinks } from './names';
 import { isDecorated, registrationLinks } from './registration';
@@ -15,7 +16,11 @@ import { requestLinks, routesOfHandler } from './requests';
 function eagerRunners(graph: Graph, { from, path, line, kind }: Use): Code[] {
   if (!from || kind !== 'call') return [];
   if (line < from.line) return [from.parent && isCallable(from.parent) ? from.parent : path];
-  const isGetter = from.kind === 'field' && /\b(?:def|get) /.test(from.signature);
+  // A C# property has a body, unless its declaration assigns to it.
+  const isProperty = path.endsWith('.cs')
+    ? !/=(?!>)/.test(from.signature)
+    : /\b(?:def|get) /.test(from.signature);
+  const isGetter = from.kind === 'field' && isProperty;
   if (isCallable(from) || isGetter) return [];
   return from.kind === 'field' ? ownersOf(graph, from) : [from.parent ?? path];
 }
@@ -27,6 +32,10 @@ function useLinks(graph: Graph, symbol: GraphSymbol, written: Use): Link[] {
   if (!from && !graph.file(path)?.test && isCallable(symbol)) {
     // The call under `if __name__ == '__main__'` does not run when the file is imported.
     if (routesOfHandler(graph, symbol).length > 0 || (symbol.entry && path === symbol.path)) return [];
+    const isExport = notesOf(graph)
+      .of(path)
+      .exports?.some(([first, last]) => first <= line && line <= last);
+    if (kind === 'reference' && isExport) return wholeModuleLinks(graph, path);
     if (kind === 'reference')
       return registrationLinks(graph, symbol, { path, startLine: line, endLine: line });
   }
@@ -52,6 +61,12 @@ function declarationLinks(graph: Graph, symbol: GraphSymbol, isUsed: boolean): L
   return isDecorated(symbol) ? registrationLinks(graph, symbol, { path, startLine, endLine: line - 1 }) : [];
 }
 
+function isDefaultExport(symbol: GraphSymbol): boolean {
+  const { unit } = declarationOf(symbol);
+  const exported = symbol.parent ? [] : unit.bindings(unit.facts.exports, 'default');
+  return exported.some(({ value }) => lastName(unit.facts, value) === symbol.name);
+}
+
 function symbolLinks(graph: Graph, symbol: GraphSymbol): Link[] {
   const uses = outsideUsesOf(graph, symbol);
   return [
@@ -59,6 +74,7 @@ function symbolLinks(graph: Graph, symbol: GraphSymbol): Link[] {
     ...declarationLinks(graph, symbol, uses.length > 0),
     ...(isType(symbol) ? typeLinks(graph, symbol) : memberLinks(graph, symbol, uses.length > 0)),
     ...(symbol.entry ? spawnLinks(graph) : []),
+    ...(isDefaultExport(symbol) ? wholeModuleLinks(graph, symbol.path) : []),
     ...nameLinks(graph, symbol),
   ];
 }

@@ -29,6 +29,15 @@ export const spawnLinks = perGraph((graph): Link[] => {
   return test ? [linkFrom(test, doubt)] : [];
 });
 
+/** Returns the links from files that import a module and use nothing in it by name, as `use(require('./a'))` does. */
+export function wholeModuleLinks(graph: Graph, path: string): Link[] {
+  const doubt = msg`${path} is loaded as a whole, and what is done with its exports is not known.`;
+  if (graph.totals.files > maxFilesOpened) return [linkFrom(path, doubt)];
+  return (importersByFile(graph).get(path) ?? [])
+    .filter((importer) => !graph.usesIn(importer.path).some(({ to }) => to.path === path))
+    .map((importer) => linkFrom(graph.symbolAround(importer.path, importer.line) ?? importer.path, doubt));
+}
+
 /** Returns the code that loads a file, and so runs its top level. */
 export function loadLinks(graph: Graph, path: string): Link[] {
   const links: Link[] = [];

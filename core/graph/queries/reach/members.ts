@@ -13,6 +13,7 @@ import {
 } from './implicit';
 import { type Link, linkFrom, linkOfUse } from './link';
 import { isDecorated } from './registration';
+import { requestLinks, routesOfHandler } from './requests';
 
 /** The types that share an object with this one: its bases, its subtypes, and their other bases. */
 export const relativesOf = perGraph(
@@ -81,9 +82,14 @@ export function memberLinks(graph: Graph, member: GraphSymbol, isUsed: boolean):
 
 /** A type is in use if one of its members is. A call of an override may have gone to another type, and does not count. */
 export function typeLinks(graph: Graph, type: GraphSymbol): Link[] {
-  return withMembers(graph, type)
-    .filter((member) => member.parent === type && graph.supers(member).length === 0)
+  const members = withMembers(graph, type).filter(({ parent }) => parent === type);
+  const requests = members
+    .flatMap((member) => routesOfHandler(graph, member))
+    .flatMap((route) => requestLinks(graph, route));
+  const uses = members
+    .filter((member) => graph.supers(member).length === 0)
     .flatMap((member) => outsideUsesOf(graph, member))
     .filter(({ confidence, from }) => confidence === 'certain' && !isDeclaredIn(from, type))
     .map(linkOfUse);
+  return [...uses, ...requests];
 }

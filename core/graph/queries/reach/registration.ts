@@ -8,12 +8,19 @@ import { type Link, linkFrom, linkOfUse } from './link';
 const plainDecorator =
   /^(?:(?:static|class|abstract)method|(?:cached_)?property|setter|deleter|overload|override|final|wraps|dataclass|(?:async)?contextmanager|(?:lru_)?cache|deprecated|Override|Deprecated|SuppressWarnings|Nullable|NonNull|NotNull|Nonnull|SafeVarargs|inline|JvmStatic|JvmOverloads)$/;
 
-/** Checks whether a symbol has a decorator, annotation or attribute that may hand it to a framework. */
-export function isDecorated({ signature }: GraphSymbol): boolean {
-  const head = signature.replace(/\([^()]*\)/g, '');
-  return head
-    .matchAll(/(?:^\[|(?:^|\s)(?:@|#\[))(?:\w+\.)*(\w+)/g)
-    .some(([, name = '']) => !plainDecorator.test(name));
+/** Counts a symbol's decorators, annotations and attributes that may hand it to a framework. */
+function countDecorators({ signature }: GraphSymbol): number {
+  const found = signature.replace(/\([^()]*\)/g, '').matchAll(/(?:^\[|(?:^|\s)(?:@|#\[))(?:\w+\.)*(\w+)/g);
+  return [...found].filter(([, name = '']) => !plainDecorator.test(name)).length;
+}
+
+export const isDecorated = (symbol: GraphSymbol) => countDecorators(symbol) > 0;
+
+/** Checks whether a decorator only wraps: it declares a function, and refers to nothing that could keep one. */
+function onlyWraps(graph: Graph, decorator: GraphSymbol): boolean {
+  const parts = withMembers(graph, decorator);
+  const keeps = parts.flatMap((part) => graph.usesFrom(part)).some(({ to }) => to.kind !== 'function');
+  return decorator.kind === 'function' && parts.length > 1 && !keeps;
 }
 
 /**
@@ -30,6 +37,9 @@ export function registrationLinks(
     .filter(({ line, confidence }) => startLine <= line && line <= endLine && confidence === 'certain')
     .map(({ to }) => to)
     .filter((to) => to !== symbol && !isType(to));
+  const isWrapped =
+    isDecorated(symbol) && startLine === symbol.startLine && named.length === countDecorators(symbol);
+  if (isWrapped && named.every((to) => onlyWraps(graph, to))) return [];
   const registrars = named.filter((to) => isCallable(to) && !to.entry);
   const inRegistrars = registrars
     .flatMap((to) => withMembers(graph, to))

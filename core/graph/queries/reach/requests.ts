@@ -1,5 +1,6 @@
 import { msg } from '../../../schemas/message';
 import type { Graph, GraphRoute, GraphSymbol } from '../../graph';
+import { anyUrl } from '../../notes';
 import { notesOf, perGraph } from '../per-graph';
 import { roleOf } from '../roles';
 import { type Link, linkFrom } from './link';
@@ -32,6 +33,7 @@ export function routesOfHandler(graph: Graph, handler: GraphSymbol): readonly Gr
 }
 
 function fits(route: readonly string[], asked: readonly string[]): boolean {
+  if (`/${asked[0]}` === anyUrl) return false;
   const isOpenEnded = rest.test(route.at(-1) ?? '');
   if (isOpenEnded ? asked.length < route.length - 1 : asked.length !== route.length) return false;
   return route.every((part, at) => parameter.test(part) || part === asked[at]?.replace(/\*$/, ''));
