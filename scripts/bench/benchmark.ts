@@ -16,20 +16,10 @@ export interface Figure {
   max?: number;
 }
 
+type Judge = 'typescript' | 'pyright' | 'go' | 'java' | 'classpath' | 'rust-analyzer';
+
 export type Options = Partial<
-  Record<
-    | 'repo'
-    | 'peer'
-    | 'typescript'
-    | 'pyright'
-    | 'truth'
-    | 'mistakes'
-    | 'only'
-    | 'coverage'
-    | 'size'
-    | 'lazygit',
-    string
-  >
+  Record<'repo' | 'peer' | Judge | 'truth' | 'mistakes' | 'only' | 'coverage' | 'size' | 'lazygit', string>
 >;
 
 export type Benchmark = (sandbox: Sandbox, options: Options) => AsyncIterable<Figure>;

@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { Sandbox } from '../../testing/sandbox';
 import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
+import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
 import { followingRefactorings } from './graph/refactorings';
 import { graphAtScale } from './graph/scale';
@@ -23,6 +24,7 @@ const benchmarks: Record<string, Benchmark> = {
   saving: onEachSize(saving),
   browsing: onEachSize(browsing),
   graph: compareGraphWithPeer,
+  callers: judgeCallers,
   'graph-scale': graphAtScale,
   refactorings: followingRefactorings,
   tested: testedAgainstCoverage,
@@ -57,6 +59,10 @@ const { positionals: chosen, values: options } = parseArgs({
     peer: text,
     typescript: text,
     pyright: text,
+    go: text,
+    java: text,
+    classpath: text,
+    'rust-analyzer': text,
     truth: text,
     mistakes: text,
     only: text,

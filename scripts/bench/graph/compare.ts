@@ -1,13 +1,12 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
-import type { Sandbox, TestRepository } from '../../../testing/sandbox';
+import type { Sandbox } from '../../../testing/sandbox';
 import type { Figure, Options } from '../benchmark';
 import { ours, peerAt } from './contenders';
+import { truthOf } from './judges/table';
 import { cloneOf, guessFunctions } from './project';
-import { pythonTruth } from './python-truth';
 import { runTrial, type Trial } from './trial';
-import type { GroundTruth } from './truth';
-import { typescriptTruth } from './typescript-truth';
+import { listMistakes, sampleOf } from './truth';
 
 interface Row extends Pick<Figure, 'name' | 'unit' | 'limit'> {
   of(trial: Trial): number | undefined;
@@ -47,36 +46,21 @@ export function figuresOf(trial: Trial, baseline: string, other?: Trial): Figure
   });
 }
 
-async function truthOf(project: TestRepository, { truth: kept, typescript, pyright }: Options) {
-  if (kept && existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8')) as GroundTruth;
-  let truth: GroundTruth | undefined;
-  if (typescript) truth = typescriptTruth(project, typescript);
-  else if (pyright) truth = await pythonTruth(project, pyright);
-  if (kept && truth) writeFileSync(kept, JSON.stringify(truth));
-  return truth;
-}
-
-function listMistakes(project: TestRepository, { accuracy }: Trial): string {
-  return Object.entries({ missed: accuracy?.missed, false: accuracy?.wrong })
-    .flatMap(([kind, mistakes = []]) =>
-      mistakes.map(({ callee, call }) => {
-        const source = project.read(call.path).split('\n')[call.line - 1]?.trim();
-        return `${kind} ${callee.name} (${callee.path}:${callee.line}) from ${call.path}:${call.line}: ${source}\n`;
-      }),
-    )
-    .join('');
-}
-
 export async function* compareGraphWithPeer(sandbox: Sandbox, options: Options): AsyncGenerator<Figure> {
   const load = () => ({ name: 'Load on the machine', value: loadavg()[0] ?? 0, unit: 'processes' });
   const peer = options.peer ? peerAt(options.peer) : undefined;
   const project = cloneOf(sandbox, options.repo);
-  const truth = await truthOf(project, options);
+  const whole = await truthOf(project, options);
+  const truth = whole && { ...whole, functions: sampleOf(whole.functions) };
   const functions = truth?.functions ?? guessFunctions(project);
   yield load();
   const trial = await runTrial(ours, project, functions, truth);
   yield load();
-  if (options.mistakes) writeFileSync(options.mistakes, listMistakes(project, trial));
+  if (options.mistakes)
+    writeFileSync(
+      options.mistakes,
+      listMistakes((path) => project.read(path), trial.accuracy),
+    );
   const peerTrial = peer && (await runTrial(peer, cloneOf(sandbox, options.repo, 'peer'), functions, truth));
   yield* figuresOf(trial, 'peer', peerTrial);
   if (peer) yield load();

@@ -10,12 +10,13 @@ export function cloneOf(sandbox: Sandbox, source = '.', name = 'project'): TestR
   return sandbox.clone(new TestRepository(resolve(source), sandbox.env), name, '--shared');
 }
 
+export function trackedFiles(project: TestRepository, pattern = '*'): string[] {
+  return project.git('ls-files', '-z', pattern).split('\0').filter(Boolean);
+}
+
 export function sourceFilesOf(project: TestRepository): string[] {
   const source = /\.(?:[cm]?[jt]sx?|py|go|rb|php|java|cs|rs|c|h|cc|cpp|hpp)$/;
-  return project
-    .git('ls-files', '-z')
-    .split('\0')
-    .filter((path) => source.test(path));
+  return trackedFiles(project).filter((path) => source.test(path));
 }
 
 /** Functions to ask about when there is no compiler to list them. It is rough, and only timings use it. */

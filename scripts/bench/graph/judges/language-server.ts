@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 
-/** As much of a Language Server Protocol client as asking for references takes. */
-export function startLanguageServer(script: string) {
-  const child = spawn('node', [script, '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+export type LanguageServer = ReturnType<typeof startLanguageServer>;
+
+/** As much of a Language Server Protocol client as the judges need. */
+export function startLanguageServer(program: string, args: string[] = []) {
+  const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'ignore'] });
   /** Named by a request's id, or by a notification's method. */
   const messages = new EventEmitter();
   let unread = Buffer.alloc(0);
@@ -30,7 +32,7 @@ export function startLanguageServer(script: string) {
       else messages.emit(message.method ?? String(message.id), message);
     }
   });
-  child.on('exit', () => child.killed || messages.emit('error', new Error(`${script} stopped.`)));
+  child.on('exit', () => child.killed || messages.emit('error', new Error(`${program} stopped.`)));
 
   return {
     messages,
