@@ -12,6 +12,7 @@ import {
   type SymbolFact,
   type SymbolId,
   type SymbolTraits,
+  type UseFact,
   type UseKind,
   unknown,
 } from './facts';
@@ -58,6 +59,7 @@ export class FactBuilder {
   current: SymbolId | undefined;
   readonly #expressionIds = new Map<string, Expr>([['unknown', unknown]]);
   readonly #lineStarts = [0];
+  #otherNames: ScopeId | undefined;
   readonly hasSecrets: boolean;
   /**
    * The file's secrets. They are found in the whole text, because the context that identifies a secret
@@ -134,6 +136,18 @@ export class FactBuilder {
     this.scopeAt(scope).bindings.push({ name, value, alias: true });
   }
 
+  /** Tells the index that the target is also used under this name, without binding the name anywhere. */
+  alsoKnownAs(name: string, target: Expr): void {
+    this.#otherNames ??= this.newScope();
+    this.alias(name, target, this.#otherNames);
+  }
+
+  /** Records that calling a variable calls `target`. */
+  wraps(variable: SymbolId, target: Expr, isKnown = true): void {
+    Object.assign(this.symbolAt(variable), { wraps: target, hasUnknownWrapper: isKnown ? undefined : true });
+    this.alsoKnownAs(this.symbolAt(variable).name, target);
+  }
+
   wildcard(of: Expr, scope = this.scope): void {
     const target = this.scopeAt(scope);
     target.wildcards = [...(target.wildcards ?? []), of];
@@ -178,10 +192,12 @@ export class FactBuilder {
    * Records a use of `target`, whose name is at `at`. Uses of local variables are dropped afterwards, so an
    * extractor need not avoid them.
    */
-  use(kind: UseKind, target: Expr, at: TextSpan, argumentCount?: number | null): void {
+  use(kind: UseKind, target: Expr, at: TextSpan, argumentCount?: number | null): UseFact {
     const name = this.source.slice(at.startIndex, at.endIndex);
     const { line, column } = this.#positionOf(at);
-    this.facts.uses.push({ kind, name, target, line, column, from: this.current, arguments: argumentCount });
+    const use = { kind, name, target, line, column, from: this.current, arguments: argumentCount };
+    this.facts.uses.push(use);
+    return use;
   }
 
   /** Records that the file imports a module, and returns the expression for that module. */
@@ -202,6 +218,24 @@ export class FactBuilder {
   mount(mount: MountFact): void {
     this.facts.mounts ??= [];
     this.facts.mounts.push(mount);
+  }
+
+  probe(name: string | undefined): void {
+    if (name) this.facts.probed = [...new Set(this.facts.probed).add(name)];
+  }
+
+  provide(name: string, token: Expr, provider: Expr): void {
+    this.facts.providers ??= [];
+    this.facts.providers.push({ name, token, provider });
+    this.alsoKnownAs(name, provider);
+  }
+
+  /** Runs `walk`, and marks the uses that it records as injected. */
+  injecting<Result>(walk: () => Result): Result {
+    const first = this.facts.uses.length;
+    const result = walk();
+    for (const use of this.facts.uses.slice(first)) use.injected = true;
+    return result;
   }
 
   symbolAt(id: SymbolId): SymbolFact {

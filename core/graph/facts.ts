@@ -12,6 +12,9 @@ export interface FileFacts {
   imports: ImportFact[];
   routes: RouteFact[];
   mounts?: MountFact[];
+  /** The names whose existence the file tests at run time, as `hasattr` and `typeof` do. */
+  probed?: string[];
+  providers?: ProviderFact[];
   /** The scope whose names an importer sees. */
   exports: ScopeId;
 }
@@ -26,6 +29,11 @@ export type SymbolId = number;
 export const unknown: Expr = 0;
 export const fileScope: ScopeId = 0;
 
+/** The member that holds the call signatures of a type whose values can be called. */
+export const callKey = '[call]';
+/** The member that holds a value whose members a type also exposes, as with `Deref` in Rust. */
+export const delegateKey = '[delegate]';
+
 /**
  * A node of the small expression language that extractors translate source code into. The resolver evaluates
  * these to find which symbol a name refers to.
@@ -39,6 +47,8 @@ export type Expression =
   /** A name looked up as a type, which skips variables and functions. */
   | ['type', name: string, scope: ScopeId]
   | ['symbol', symbol: SymbolId]
+  /** A generated member, such as a getter. Using it is a use of the field, but its value is its own. */
+  | ['accessor', field: SymbolId, value: Expr]
   | ['member', of: Expr, name: string]
   /** The module that `ModuleResolver.resolveModule` finds for the specifier. */
   | ['module', specifier: string]
@@ -62,12 +72,23 @@ export type Expression =
   | ['function', returns: Expr, ...parameters: Expr[]]
   /** The type of a function value's parameter. It gives an unannotated lambda its parameter types. */
   | ['parameter', of: Expr, position: number]
+  /**
+   * The type that a call expects for an argument. The number of arguments chooses among overloads, and the earlier
+   * arguments decide type parameters.
+   */
+  | ['argument', callee: Expr, count: number, ...earlier: Expr[]]
+  /** The type of a last parameter that collects the remaining arguments: a list or a tuple. */
+  | ['rest', of: Expr]
   | ['list', element: Expr]
   /**
    * The result of iterating or indexing: the member named `[]`, or else the last type argument of an external
    * type.
    */
   | ['element', of: Expr]
+  /** The result of a conventional constructor, such as `Type::new(…)`. If the type is external, that is a value of it. */
+  | ['made', result: Expr, type: Expr]
+  /** The result of `+` in a language with the primitive types of `resolve/fit.ts`. */
+  | ['sum', left: Expr, right: Expr]
   | ['tuple', ...items: Expr[]]
   | ['item', of: Expr, position: number]
   /** The first type argument of a promise, task or future. Awaiting any other value gives that value. */
@@ -102,7 +123,7 @@ export interface LexicalScope {
    * The type to which this scope adds members from outside its declaration, as a Go receiver, a Rust `impl`
    * and C++'s `Type::method` do.
    */
-  extension?: { type: Expr; bases?: Expr[] };
+  extension?: { type: Expr; bases?: Expr[]; typeArguments?: Expr[] };
 }
 
 export type SymbolKind =
@@ -140,15 +161,23 @@ export interface SymbolTraits {
   value?: Expr | undefined;
   /**
    * An `['instance', …]` for each base class, interface or mixin, in the order in which members are looked
-   * up.
+   * up. An `unknown` among them says that the type may have members that its source does not show.
    */
   bases?: Expr[] | undefined;
   typeParameters?: Expr[] | undefined;
   /** For a method of an object literal, the member of the same name in the literal's contextual type. */
   contextualMember?: Expr | undefined;
+  /** For a variable that holds a function under another name or in a wrapper, that function. */
+  wraps?: Expr | undefined;
+  /** The variable is a type that has the function in `wraps` injected, so any use of it calls that function. */
+  injects?: boolean | undefined;
+  /** The wrapper is not known to call the function in `wraps`. */
+  hasUnknownWrapper?: boolean | undefined;
   exported?: boolean | undefined;
   /** The symbol is not visible to the rest of its namespace, like a `static` function in C. */
   fileOnly?: boolean | undefined;
+  /** The symbol may be visible in every file, as those of a script or of `declare global` are. */
+  global?: boolean | undefined;
   /** The symbol is a prototype or an overload signature. A definition of the same name is preferred to it. */
   declarationOnly?: boolean | undefined;
   /** The symbol can be called on a value of an external type, like an extension method in C#. */
@@ -201,6 +230,16 @@ export interface UseFact {
    * JSX.
    */
   arguments?: number | null | undefined;
+  /** The arguments, in a language that chooses among overloads by their types. */
+  argumentValues?: Expr[];
+  /** The use assigns to a member, which in a dynamic language creates it. */
+  assigns?: boolean;
+  /** The use names what a framework injects here, so it also uses the providers of that name. */
+  injected?: boolean;
+  /** The use is among a macro's tokens, where a name need not mean what it does in code. */
+  inMacro?: boolean;
+  /** The use is a keyword argument, which names a field if a class with a generated constructor is called. */
+  keyword?: boolean;
   /** The use names a method through its type, as Rust's `Type::method(x)` does. */
   unbound?: boolean;
   /**
@@ -229,6 +268,19 @@ export interface RouteFact {
   handler: Expr;
   /** The router that the route is added to. The prefixes of that router's mounts go before `path`. */
   router?: Expr | undefined;
+  /**
+   * For a handler that is a member of a class, the external bases that supply it. If the class has neither the member
+   * nor one of these, there is no such route.
+   */
+  suppliedBy?: string[];
+}
+
+/** A factory or a class that a framework uses wherever a type or a token is injected. */
+export interface ProviderFact {
+  /** The name of the type or token. The file must also have a use of this name. */
+  name: string;
+  token: Expr;
+  provider: Expr;
 }
 
 /**

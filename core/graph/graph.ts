@@ -87,11 +87,13 @@ export interface Use extends UseSite {
 /** A use that could not be resolved to a symbol. Uses of external packages are not listed as unresolved. */
 export interface UnresolvedUse extends UseSite {
   /**
-   * `missing` means that a module or type of the repository has no such member. `undeclared` means a bare
-   * name that nothing declares, which may be a built-in. `unknown` means that the receiver's type is not
-   * known.
+   * `missing` means that a module or type of the repository surely has no such member. `undeclared` means a bare
+   * name that nothing in scope declares, unless it is `builtIn`. `unknown` means that the receiver's type
+   * is not known, or that the name may come from something that the graph cannot see.
    */
   readonly reason: 'missing' | 'undeclared' | 'unknown';
+  /** Set for an `undeclared` name that the language or its platform provides. */
+  readonly builtIn?: boolean;
 }
 
 export interface Import {
@@ -104,7 +106,7 @@ export interface Import {
   readonly external: boolean;
 }
 
-export interface GraphRoute extends Omit<RouteFact, 'handler' | 'router'> {
+export interface GraphRoute extends Omit<RouteFact, 'handler' | 'router' | 'suppliedBy'> {
   readonly file: string;
   readonly handler: GraphSymbol | undefined;
 }

@@ -40,7 +40,7 @@ export interface Language {
   readonly version: number;
   /** Maps a file extension, with its dot, to the `<name>` in `tree-sitter-<name>.wasm`. */
   readonly grammars: Readonly<Record<string, string>>;
-  /** Replaces with spaces any text that would confuse the grammar. Every offset must stay the same. */
+  /** Blanks or rewrites any text that would confuse the grammar. Every offset must stay the same. */
   preprocess?(source: string): string;
   extract(root: Node, facts: FactBuilder): void;
   /**
@@ -62,6 +62,22 @@ export interface Language {
   readonly ignoresCase?: boolean;
   /** A bare name may refer to a member of the enclosing type. */
   readonly implicitThis?: boolean;
+  /** Checks whether a name is in scope in every file, with no import. */
+  isBuiltIn?(name: string): boolean;
+  /** Matches the members that any value may have, though its type does not declare them. The stubs' `Object` may give their types. */
+  readonly universalMembers?: RegExp;
+  /** Matches the external bases that add no members other than universal ones. */
+  readonly plainBases?: RegExp;
+  /** Checks whether code in this file can add a member to a value by assigning to it. */
+  isDynamic?(path: string): boolean;
+  /** A test of a value's type lets code use the members of a subtype, with no cast. */
+  readonly narrows?: boolean;
+  /** Overloads are chosen by the types of the arguments. `resolve/fit.ts` says what this needs of the stubs. */
+  readonly overloadsByType?: boolean;
+  /** Several functions of one name are variants for different builds, so a call is a call of each. */
+  readonly buildVariants?: boolean;
+  /** A method overrides only a method of the trait that its block names, and types have no subtypes. */
+  readonly traits?: boolean;
   /** Static methods cannot be called on an instance, nor instance methods on the class. */
   readonly separateStatics?: boolean;
   /**

@@ -19,6 +19,10 @@ export class TypedWalker extends Walker {
    * it.
    */
   expected: Expr = unknown;
+  /** The result type of the function being walked, and the values that it has returned so far. */
+  result: { type: Expr; values: Expr[] } = { type: unknown, values: [] };
+  /** Whether each use keeps its arguments, which `Language.overloadsByType` needs. */
+  protected readonly keepsArguments: boolean = false;
 
   constructor(
     facts: FactBuilder,
@@ -68,7 +72,13 @@ export class TypedWalker extends Walker {
     Object.assign(this.facts.symbolAt(id), {
       typeParameters,
       arity: arityOf(parameters.map(({ parameterKind }) => parameterKind)),
-      value: this.facts.expr('function', returns, ...parameters.map(({ value }) => value)),
+      value: this.facts.expr(
+        'function',
+        returns,
+        ...parameters.map(({ value, parameterKind }) =>
+          parameterKind === 'rest' ? this.facts.expr('rest', value) : value,
+        ),
+      ),
     });
   }
 
@@ -82,8 +92,19 @@ export class TypedWalker extends Walker {
     return this.scoped(() => {
       for (const [position, parameter] of parameters.entries())
         bind(parameter, facts.expr('parameter', expected, position));
-      return facts.expr('function', this.expecting(unknown, body));
+      const wanted = expected && facts.expr('call', expected);
+      const results = this.returning(wanted, () => [this.expecting(wanted, body), ...this.result.values]);
+      return facts.expr('function', this.union(results.filter(Boolean)), ...parameters.map(() => unknown));
     });
+  }
+
+  /** Walks a function's body, whose `return` statements expect this type. */
+  returning<Result>(type: Expr, walk: () => Result): Result {
+    const outer = this.result;
+    this.result = { type, values: [] };
+    const result = walk();
+    this.result = outer;
+    return result;
   }
 
   expecting(type: Expr, node: MaybeNode): Expr {
@@ -98,9 +119,16 @@ export class TypedWalker extends Walker {
   call(target: Expr, at: MaybeNode, list: MaybeNode, typeArguments: readonly Expr[] = []): Expr {
     const { facts } = this;
     const given = children(list);
-    this.recordUse('call', target, at, given.length);
+    const use = at && facts.use('call', target, at, given.length);
     const callee = typeArguments.length > 0 ? facts.expr('generic', target, ...typeArguments) : target;
-    const args = given.map((arg, position) => this.expecting(facts.expr('parameter', callee, position), arg));
+    const args: Expr[] = [];
+    for (const [position, arg] of given.entries()) {
+      const expected = /lambda|closure/.test(arg.type)
+        ? facts.expr('argument', callee, given.length, ...args)
+        : facts.expr('parameter', callee, position);
+      args.push(this.expecting(expected, arg));
+    }
+    if (use && this.keepsArguments && args.length > 0) use.argumentValues = args;
     return facts.expr('call', callee, ...args);
   }
 

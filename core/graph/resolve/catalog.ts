@@ -74,6 +74,10 @@ export class Catalog {
     return this.#hasAnyWithin(`${language.name} ${name}`);
   }
 
+  unitsOfNamespace({ language }: CompilationUnit, namespace: string): readonly CompilationUnit[] {
+    return this.unitsWith('namespace', `${language.name} ${namespace}`);
+  }
+
   /** Returns the files that contribute to a namespace and that declare this name anywhere. */
   unitsIn({ language }: CompilationUnit, namespace: string, name: string): readonly CompilationUnit[] {
     return this.#unitsWithAll([

@@ -2,8 +2,10 @@ import type { Expr, Expression } from '../facts';
 import { lastName } from '../parse/summarize';
 import { CallResolver } from './calls';
 import type { Catalog } from './catalog';
+import { sumOf } from './fit';
 import { MemberResolver } from './members';
 import { NameResolver } from './names';
+import { OverloadResolver } from './overloads';
 import { TypeResolver } from './types';
 import { type CompilationUnit, hasCallableKind, hasMembers } from './unit';
 import {
@@ -31,6 +33,7 @@ export class Evaluator {
   readonly names = new NameResolver(this);
   readonly types = new TypeResolver(this);
   readonly calls = new CallResolver(this);
+  readonly overloads = new OverloadResolver(this);
   readonly #members = new MemberResolver(this);
   readonly #cache = new Map<CompilationUnit, (Value | undefined)[]>();
   readonly #pending = new Set<number>();
@@ -63,8 +66,12 @@ export class Evaluator {
   dereference(value: Value, depth = 0): Value {
     if (depth > maxIndirections) return unknownValue;
     return mapOptions(value, (option) => {
-      if (option.kind === 'variable') return this.dereference(option.bound, depth + 1);
+      if (option.kind === 'variable')
+        return mapOptions(this.dereference(option.bound, depth + 1), (bound) =>
+          bound.kind === 'instance' ? { ...bound, isBound: true } : bound,
+        );
       if (option.kind !== 'symbol') return option;
+      if (option.accessor) return option.accessor;
       const { kind, unit, fact } = option.symbol;
       if (kind !== 'variable' && kind !== 'field') return option;
       // Any file may assign to the variable, so its type is no longer known exactly.
@@ -80,6 +87,12 @@ export class Evaluator {
 
   member(of: Value, name: string, from: CompilationUnit): Value {
     return this.#members.of(of, name, from);
+  }
+
+  item(of: Value, position: number): Value {
+    return mapOptions(this.dereference(of), (value) =>
+      value.kind === 'tuple' ? (value.items[position] ?? unknownValue) : this.#members.element(value),
+    );
   }
 
   /** Returns an instance of this type, with these type arguments. */
@@ -102,7 +115,9 @@ export class Evaluator {
           option.kind === 'symbol' ? (option.symbol.unit.isStub ? option.symbol.name : '') : option.name;
         if (args[0] && name && from.language.wrappers?.includes(name)) return args[0];
         if (option.kind === 'external')
-          return args.length > 0 || !option.args ? { kind: 'external', name: name ?? '', args } : option;
+          return args.length > 0 || !option.args
+            ? { kind: 'external', name: name ?? '', args, isTyped: true }
+            : option;
         const { symbol } = option;
         if (hasMembers(symbol)) return { kind: 'instance', symbol, args };
         if (symbol.kind !== 'type') return unknownValue;
@@ -151,6 +166,10 @@ export class Evaluator {
       case 'symbol': {
         const symbol = unit.symbols[node[1]];
         return symbol ? { kind: 'symbol', symbol, substitution } : unknownValue;
+      }
+      case 'accessor': {
+        const symbol = unit.symbols[node[1]];
+        return symbol ? { kind: 'symbol', symbol, substitution, accessor: inner(node[2]) } : unknownValue;
       }
       case 'member':
         return this.#inAnyCase(
@@ -203,16 +222,28 @@ export class Evaluator {
         };
       case 'parameter':
         return this.calls.parameter(inner(node[1]), node[2]);
+      case 'argument':
+        return this.calls.argument(
+          inner(node[1]),
+          node[2],
+          (node.slice(3) as Expr[]).map((arg) => () => inner(arg)),
+        );
+      case 'rest':
+        return inner(node[1]);
       case 'list':
         return this.#members.list(unit, inner(node[1]));
       case 'element':
         return this.#members.element(this.dereference(inner(node[1])));
+      case 'made': {
+        const [result, type] = [inner(node[1]), inner(node[2])];
+        return type.kind === 'external' && result.kind === 'external' ? type : result;
+      }
+      case 'sum':
+        return sumOf(this, unit, rest(1));
       case 'tuple':
         return { kind: 'tuple', items: rest(1) };
       case 'item':
-        return mapOptions(this.dereference(inner(node[1])), (value) =>
-          value.kind === 'tuple' ? (value.items[node[2]] ?? unknownValue) : this.#members.element(value),
-        );
+        return this.item(inner(node[1]), node[2]);
       case 'await':
         return this.#awaited(inner(node[1]));
       case 'narrowed': {

@@ -2,7 +2,7 @@ import { unknown } from '../facts';
 import type { Evaluator } from './evaluate';
 import { memoize } from './memoize';
 import { instanceOf } from './types';
-import { type Declaration, hasCallableKind, hasMembers } from './unit';
+import { type Declaration, hasCallableKind, hasMembers, isInTraitBlock } from './unit';
 import { symbolsOf } from './value';
 
 const distinct = (symbols: Declaration[]) => [...new Set(symbols)].filter(({ unit }) => !unit.isStub);
@@ -32,21 +32,34 @@ export function hierarchyOf(evaluator: Evaluator) {
   const ownersOfMethodsNamed = (name: string) =>
     catalog.symbolsNamed(name).flatMap((method) => types.ownerOf(method) ?? []);
 
+  const matches = (one: Declaration | undefined, other: Declaration) =>
+    one !== undefined && evaluator.overloads.mayMatch({ symbol: one }, { symbol: other });
+
   function hasMethodsOf(type: Declaration, target: Declaration): boolean {
     const [offered, wanted] = [methodsOf(type), [...methodsOf(target).values()]];
-    const fits = ({ name, arity }: Declaration) =>
-      offered.has(name) && offered.get(name)?.arity?.min === arity?.min;
-    return type.kind !== 'interface' && target.kind === 'interface' && wanted.every(fits);
+    const fits = (method: Declaration) => matches(offered.get(method.name), method);
+    return (
+      type.kind !== 'interface' &&
+      target.kind === 'interface' &&
+      wanted.every(({ name }) => offered.has(name)) &&
+      wanted.every(fits)
+    );
   }
 
+  const writtenBasesOf = memoize((type: Declaration) =>
+    distinct(
+      types.basesOf(instanceOf(type)).flatMap((base) => (base.kind === 'instance' ? base.symbol : [])),
+    ),
+  );
+
   const basesOf = memoize((type: Declaration) => {
-    const written = types
-      .basesOf(instanceOf(type))
-      .flatMap((base) => (base.kind === 'instance' ? base.symbol : []));
     const candidates = type.unit.language.structural
       ? [...methodsOf(type).keys()].flatMap(ownersOfMethodsNamed)
       : [];
-    return distinct([...written, ...distinct(candidates).filter((target) => hasMethodsOf(type, target))]);
+    return distinct([
+      ...writtenBasesOf(type),
+      ...distinct(candidates).filter((target) => hasMethodsOf(type, target)),
+    ]);
   });
 
   const subtypesOf = memoize((type: Declaration) => {
@@ -81,6 +94,41 @@ export function hierarchyOf(evaluator: Evaluator) {
     );
   });
 
+  function hasSignatureOf(member: Declaration, other: Declaration): boolean {
+    const { implicitThis, overloadsByType } = member.unit.language;
+    if (!implicitThis) return true;
+    return overloadsByType
+      ? hasCallableKind(member) === hasCallableKind(other) && matches(member, other)
+      : other.arity?.max === member.arity?.max;
+  }
+
+  /** Returns the types that have a method: its own, and those that embed that type without replacing the method. */
+  const holdersOf = memoize((method: Declaration) => {
+    const owner = types.ownerOf(method);
+    if (!owner || owner.kind === 'interface') return [];
+    return descendants(owner).filter((type) => methodsOf(type).get(method.name) === method);
+  });
+
+  /** Returns the interface methods that a method implements in Go. Embedding a struct overrides nothing. */
+  const implicitlyImplemented = (method: Declaration) =>
+    catalog.symbolsNamed(method.name).filter((other) => {
+      if (other === method || other.kind !== 'method' || other.unit.language !== method.unit.language)
+        return false;
+      const owner = types.ownerOf(other);
+      // A method of an anonymous interface has no owner.
+      if (!owner) return holdersOf(method).length > 0 && matches(method, other);
+      return owner.kind === 'interface' && holdersOf(method).some((type) => hasMethodsOf(type, owner));
+    });
+
+  /** Returns the trait's member that a member of an `impl` block implements, whatever type the block is for. */
+  const implementedInTrait = ({ unit, fact, name }: Declaration) =>
+    (unit.scope(fact.scope).extension?.bases ?? []).flatMap((base) => {
+      const trait = evaluator.evaluate(unit, base);
+      return trait.kind === 'instance'
+        ? distinct(symbolsOf(types.own(trait, name))).filter((other) => !isInTraitBlock(other))
+        : [];
+    });
+
   /** Finds the nearest members of the same name in the bases or the subtypes of a member's type. */
   function counterparts(member: Declaration, next: (type: Declaration) => Declaration[]): Declaration[] {
     const owner = member.kind === 'constructor' || member.fact.static ? undefined : types.ownerOf(member);
@@ -88,8 +136,7 @@ export function hierarchyOf(evaluator: Evaluator) {
     const found: Declaration[] = [];
     for (const type of reached) {
       const sameNamed = symbolsOf(types.own(instanceOf(type), member.name)).filter(
-        (other) =>
-          other !== member && (!member.unit.language.implicitThis || other.arity?.max === member.arity?.max),
+        (other) => other !== member && hasSignatureOf(member, other),
       );
       found.push(...sameNamed);
       if (sameNamed.length === 0) for (const further of next(type)) reached.add(further);
@@ -106,16 +153,28 @@ export function hierarchyOf(evaluator: Evaluator) {
       .symbolsNamed(member.name)
       .filter((other) => other.fact.contextualMember && supers(other).includes(member));
 
-  const supers = memoize((symbol: Declaration) =>
-    hasMembers(symbol)
-      ? basesOf(symbol)
-      : [...counterparts(symbol, basesOf).filter(isOverridable), ...contextualBases(symbol)],
-  );
-  const subs = memoize((symbol: Declaration) =>
-    hasMembers(symbol)
-      ? subtypesOf(symbol)
-      : [...(isOverridable(symbol) ? counterparts(symbol, subtypesOf) : []), ...contextualOverrides(symbol)],
-  );
+  const supers = memoize((symbol: Declaration): Declaration[] => {
+    const { structural, traits } = symbol.unit.language;
+    if (hasMembers(symbol)) return basesOf(symbol);
+    if (structural) return symbol.kind === 'method' ? implicitlyImplemented(symbol) : [];
+    if (traits) return implementedInTrait(symbol);
+    if (symbol.unit.language.overloadsByType && !isOverridable(symbol)) return [];
+    return [...counterparts(symbol, basesOf).filter(isOverridable), ...contextualBases(symbol)];
+  });
+  const subs = memoize((symbol: Declaration): Declaration[] => {
+    const { structural, traits } = symbol.unit.language;
+    if (hasMembers(symbol)) return subtypesOf(symbol);
+    if (!structural && !traits)
+      return [
+        ...(isOverridable(symbol) ? counterparts(symbol, subtypesOf) : []),
+        ...contextualOverrides(symbol),
+      ];
+    const isConcrete =
+      symbol.kind === 'function' || (types.ownerOf(symbol)?.kind ?? 'interface') !== 'interface';
+    return isConcrete
+      ? []
+      : catalog.symbolsNamed(symbol.name).filter((other) => supers(other).includes(symbol));
+  });
   // Both lists start with the symbol itself.
   const ancestors = memoize((symbol: Declaration) => transitiveClosure(symbol, supers));
   const descendants = memoize((symbol: Declaration) => transitiveClosure(symbol, subs));
@@ -131,8 +190,18 @@ export function hierarchyOf(evaluator: Evaluator) {
       ancestors(first).some((root) => rest.every((other) => ancestors(other).includes(root))),
     /** Checks whether a value declared with this type could have this method at run time. */
     mayHave(receiver: Declaration, method: Declaration): boolean {
+      const { structural, traits, implicitThis } = method.unit.language;
+      const isInterface = receiver.kind === 'interface';
+      if (traits) return isInterface;
+      if (structural) {
+        // A struct dispatches only the methods of an interface that it embeds.
+        const declared = methodsOf(receiver).get(method.name);
+        const wanted = isInterface ? receiver : declared && types.ownerOf(declared);
+        return wanted !== undefined && holdersOf(method).some((type) => hasMethodsOf(type, wanted));
+      }
       const owner = types.ownerOf(method);
-      if (!owner || receiver.kind !== 'class') return true;
+      // Where types are compared by their shape, a class need not name an interface to be one.
+      if (!owner || receiver.kind === 'module' || (isInterface && !implicitThis)) return true;
       const isReceiver = (type: Declaration) =>
         ancestors(type).some((base) => types.declarations(receiver).includes(base));
       return isReceiver(owner) || descendants(owner).some(isReceiver);

@@ -1,12 +1,26 @@
+import { delegateKey } from '../facts';
 import type { Evaluator } from './evaluate';
 import { instanceOf } from './types';
-import { type CompilationUnit, hasMembers } from './unit';
-import { externalValue, mapOptions, optionsOf, union, unknownValue, type Value, type ValueOf } from './value';
+import { type CompilationUnit, hasMembers, isWhole } from './unit';
+import {
+  externalValue,
+  mapOptions,
+  optionsOf,
+  symbolsOf,
+  union,
+  unknownValue,
+  type Value,
+  type ValueOf,
+} from './value';
+
+const maxDelegations = 4;
 
 const missing = (inModule: boolean): Value => ({ kind: 'missing', inModule });
 
 /** Resolves `value.name` for each kind of value. */
 export class MemberResolver {
+  #delegations = 0;
+
   constructor(readonly evaluator: Evaluator) {}
 
   of(value: Value, name: string, from: CompilationUnit): Value {
@@ -29,7 +43,7 @@ export class MemberResolver {
     if (target === 'external') return { kind: 'external', origin: 'module' };
     if ('namespace' in target) return this.namespace(from, target.namespace);
     const units = target.paths.flatMap((path) => catalog.unitAt(path) ?? []);
-    if (units.some(({ parsed }) => parsed.summary.skipped)) return unknownValue;
+    if (units.length > 0 && units.every(({ parsed }) => parsed.summary.skipped)) return unknownValue;
     return { kind: 'module', units, specifier, from };
   }
 
@@ -79,7 +93,7 @@ export class MemberResolver {
     switch (value.kind) {
       case 'external': {
         if (value.origin === 'module' && name === 'default') return value;
-        const known = value.origin ? names.inStubs(from, { name }) : undefined;
+        const known = value.origin ? names.inStubs(from, { name }) : this.#universal(value, name, from);
         return (
           known ?? {
             kind: 'external',
@@ -94,11 +108,7 @@ export class MemberResolver {
       case 'module':
         return this.#ofModule(value, name);
       case 'namespace':
-        // An external package may add to the same namespace.
-        return (
-          names.inNamespace(value.from, value.name, { name }) ??
-          (value.name ? missing(true) : { kind: 'external', name, origin: 'module' })
-        );
+        return names.inNamespace(value.from, value.name, { name }) ?? this.#notInNamespace(value, name);
       case 'symbol': {
         const { symbol } = value;
         if (hasMembers(symbol)) return this.#ofInstance(instanceOf(symbol), name, true);
@@ -114,7 +124,8 @@ export class MemberResolver {
         return (
           names.inScope(value.unit, value.scope, { name }, value.substitution) ??
           names.own(value.unit, value.scope, { name: '[]' }, value.substitution) ??
-          missing(false)
+          this.#universal(value, name, from) ??
+          (value.unit.isStub ? externalValue : missing(false))
         );
       case 'tuple':
         return this.of(this.list(from, union(value.items)), name, from);
@@ -135,19 +146,49 @@ export class MemberResolver {
     const inner = catalog.modules(from).submodule?.(specifier, name);
     const submodule = inner === undefined ? undefined : this.module(from, inner);
     if (submodule && submodule.kind !== 'external') return submodule;
-    return found[0] ?? (units.length > 0 ? missing(true) : unknownValue);
+    return found[0] ?? (units.length > 0 && units.every(isWhole) ? missing(true) : unknownValue);
+  }
+
+  /** An external package may add to the global namespace, and to one that only holds other namespaces. */
+  #notInNamespace({ from, name: namespace }: ValueOf<'namespace'>, name: string): Value {
+    const units = namespace ? this.evaluator.catalog.unitsOfNamespace(from, namespace) : [];
+    if (units.length === 0) return { kind: 'external', name, origin: 'module' };
+    return units.every(isWhole) ? missing(true) : unknownValue;
+  }
+
+  #universal(receiver: Value, name: string, from: CompilationUnit): Value | undefined {
+    if (!from.language.universalMembers?.test(name)) return undefined;
+    const { names, types } = this.evaluator;
+    const [root] = symbolsOf(names.inStubs(from, { name: 'Object', typesOnly: true }));
+    const found = root && types.own(instanceOf(root), name);
+    return found?.kind === 'symbol' ? { ...found, receiver } : externalValue;
   }
 
   #ofInstance(type: ValueOf<'instance'>, name: string, isStatic: boolean): Value {
     const { types } = this.evaluator;
     const found = types.find(type, name, isStatic);
     if (found) return found;
+    const delegate = types.find(type, delegateKey);
+    if (delegate && this.#delegations < maxDelegations) {
+      this.#delegations++;
+      const delegated = this.of(this.evaluator.dereference(delegate), name, type.symbol.unit);
+      this.#delegations--;
+      if (delegated.kind !== 'missing') return delegated;
+    }
+    const universal = this.#universal(type, name, type.symbol.unit);
+    if (universal) return universal;
     for (const ancestor of types.linearize(type)) {
-      if (ancestor.kind === 'unknown') return unknownValue;
+      if (types.isPlain(ancestor, type.symbol.unit)) continue;
+      const isRead = ancestor.kind !== 'instance' || isWhole(ancestor.symbol.unit);
+      const hasAnyName =
+        ancestor.kind === 'record'
+          ? this.#ofOne(ancestor, name, ancestor.unit).kind !== 'missing'
+          : ancestor.kind !== 'instance' && ancestor.kind !== 'external';
+      if (!isRead || hasAnyName) return unknownValue;
       const isExternal =
         ancestor.kind === 'external' || (ancestor.kind === 'instance' && ancestor.symbol.unit.isStub);
       if (isExternal) return { kind: 'external', name, args: ancestor.args ?? [] };
     }
-    return missing(false);
+    return type.isBound ? unknownValue : { kind: 'missing', inModule: false, type: type.symbol };
   }
 }

@@ -34,7 +34,8 @@ export class NameResolver {
       const { owner, extension } = unit.scope(id);
       const ownerKind = unit.facts.symbols[owner ?? -1]?.kind;
       const isBody = extension !== undefined || ownerKind !== undefined;
-      const seesMembers = ownerKind === 'module' || id === start || unit.language.implicitThis;
+      const seesMembers =
+        ownerKind === 'module' || ownerKind === 'enum' || id === start || unit.language.implicitThis;
       const found = isBody
         ? (this.#bound(
             unit,
@@ -135,7 +136,7 @@ export class NameResolver {
     const values: Value[] = [];
     for (const binding of unit.bindings(id, wanted.name)) {
       const kind = unit.facts.expressions[binding.value]?.[0];
-      const isLocal = !binding.alias && kind !== 'symbol' && kind !== 'variable';
+      const isLocal = !binding.alias && kind !== 'symbol' && kind !== 'variable' && kind !== 'accessor';
       if (!accepts(binding) || (isLocal && wanted.typesOnly)) continue;
       const value = this.evaluator.evaluate(unit, binding.value, substitution);
       values.push(

@@ -5,6 +5,7 @@ import { Evaluator } from './evaluate';
 import { hierarchyOf } from './hierarchy';
 import { importsOf } from './imports';
 import { memoize } from './memoize';
+import { providerFinder } from './providers';
 import { routesOf } from './routes';
 import type { SourceFile, Sources } from './sources';
 import { targetFinder } from './targets';
@@ -40,6 +41,7 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
   const evaluator = new Evaluator(catalog);
   const hierarchy = hierarchyOf(evaluator);
   const resolve = targetFinder(evaluator, hierarchy);
+  const providersOf = providerFinder(evaluator);
 
   const receiversAt = new Map<Use, readonly Declaration[]>();
 
@@ -50,7 +52,7 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
       const uses: Use[] = [];
       const unresolved: UnresolvedUse[] = [];
       for (const fact of byName.get(name) ?? []) {
-        const { targets, confidence, receivers, unresolved: reason } = resolve(unit, fact);
+        const { targets, confidence, receivers, wrapped = [], unresolved: reason } = resolve(unit, fact);
         for (const to of targets) {
           const use = Object.assign(siteOf(unit, fact), { to, confidence });
           if (fact.unbound && to.fact.hasReceiver && fact.arguments)
@@ -60,7 +62,28 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
           uses.push(use);
           if (receivers && to.kind === 'method') receiversAt.set(use, receivers);
         }
-        if (reason) unresolved.push(Object.assign(siteOf(unit, fact), { reason }));
+        for (const { targets, confidence } of wrapped)
+          for (const to of targets)
+            uses.push(
+              Object.assign(siteOf(unit, fact), {
+                to,
+                confidence,
+                kind: 'call' as const,
+                arguments: undefined,
+              }),
+            );
+        const providers = fact.injected ? providersOf(unit, fact) : [];
+        for (const to of providers) {
+          const kind = hasCallableKind(to) ? 'call' : 'reference';
+          uses.push({
+            ...siteOf(unit, fact),
+            to,
+            kind,
+            confidence: providers.length > 1 ? 'possible' : 'certain',
+          });
+        }
+        const builtIn = reason === 'undeclared' && unit.language.isBuiltIn?.(name);
+        if (reason) unresolved.push(Object.assign(siteOf(unit, fact), { reason }, builtIn && { builtIn }));
       }
       return { uses, unresolved };
     });

@@ -2,6 +2,7 @@ import { type Expr, fileScope, type MountFact, unknown } from '../facts';
 import type { GraphRoute } from '../graph';
 import { lastName } from '../parse/summarize';
 import type { Evaluator } from './evaluate';
+import { instanceOf } from './types';
 import type { CompilationUnit } from './unit';
 import { optionsOf, symbolsOf, type Value } from './value';
 
@@ -12,6 +13,8 @@ const maxPrefixes = 16;
 function keysOf(value: Value): string[] {
   return optionsOf(value).flatMap((option) => {
     if (option.kind === 'record') return `${option.unit.id} ${option.scope}`;
+    // The global namespace stands for an application that no value names.
+    if (option.kind === 'namespace') return `${option.from.language.name} ${option.name}`;
     if (option.kind === 'module') return option.units.map(({ id }) => `${id} ${fileScope}`);
     return option.kind === 'symbol' ? option.symbol.id : [];
   });
@@ -76,12 +79,22 @@ export function routesOf(evaluator: Evaluator): GraphRoute[] {
     return paths.length > 0 ? [...new Set(paths)].slice(0, maxPrefixes) : [own];
   }
 
+  /** Returns the class that a member is looked up in, if it has one of these external bases. */
+  function classWithBase(unit: CompilationUnit, member: Expr, bases: readonly string[]) {
+    const node = unit.facts.expressions[member];
+    return symbolsOf(evaluator.evaluate(unit, node?.[0] === 'member' ? node[1] : unknown)).find((type) =>
+      evaluator.types
+        .linearize(instanceOf(type))
+        .some((base) => base.kind === 'external' && bases.includes(base.name ?? '')),
+    );
+  }
+
   return units.flatMap((unit) => {
     const routes = [...unit.facts.routes, ...(unit.language.routesOf?.(unit.path, () => unit.facts) ?? [])];
-    return routes.flatMap(({ router, ...route }) => {
-      const handler = symbolsOf(evaluator.evaluate(unit, route.handler)).find(
-        (symbol) => !symbol.unit.isStub,
-      );
+    return routes.flatMap(({ router, suppliedBy, ...route }) => {
+      const own = symbolsOf(evaluator.evaluate(unit, route.handler)).find((symbol) => !symbol.unit.isStub);
+      const handler = own ?? (suppliedBy && classWithBase(unit, route.handler, suppliedBy));
+      if (suppliedBy && !handler) return [];
       const paths = router ? pathsOf(unit, router, route.path) : [route.path];
       return paths.map((path) => ({ ...route, path, file: unit.path, handler }));
     });

@@ -2,14 +2,16 @@ import type { UseFact } from '../facts';
 import type { Confidence, UnresolvedUse } from '../graph';
 import { lastName } from '../parse/summarize';
 import { prefer } from '../prefer';
-import { acceptsArguments, chooseOverloads } from './calls';
+import { absenceOf } from './absence';
 import type { Evaluator } from './evaluate';
 import type { Hierarchy } from './hierarchy';
 import { includesOf } from './includes';
 import { memoize } from './memoize';
+import { acceptsArguments, type Callable, chooseOverloads, isCallable } from './overloads';
+import { traitMethodFinder } from './trait-methods';
 import { instanceOf } from './types';
-import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
-import { optionsOf, symbolsOf, type Value } from './value';
+import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers, isInTraitBlock } from './unit';
+import { optionsOf, type Value } from './value';
 
 interface UseResolution {
   targets: readonly Declaration[];
@@ -18,27 +20,24 @@ interface UseResolution {
    * The receiver's types, if known, which limit the overrides that the use may run. It is empty for `super`.
    */
   receivers?: readonly Declaration[] | undefined;
-  unresolved?: UnresolvedUse['reason'];
+  /** The functions that a call reaches through the variable that it names. They may get other arguments. */
+  wrapped?: readonly UseResolution[];
+  unresolved?: UnresolvedUse['reason'] | undefined;
 }
 
 /** A name shared by more members than this, such as `get`, is too common to guess from. */
 const maxGuesses = 8;
 const nothing: UseResolution = { targets: [], confidence: 'certain' };
 
+const asValue = (symbol: Declaration): Callable => ({ kind: 'symbol', symbol });
 const scopeKeyOf = ({ path, fact }: Declaration) => `${path} ${fact.scope}`;
-
-function parameterTypes({ unit: { facts }, fact }: Declaration): string {
-  const signature = facts.expressions[fact.value ?? 0];
-  const [, , ...parameters] = signature?.[0] === 'function' ? signature : [];
-  return parameters.map((parameter) => lastName(facts, parameter)).join();
-}
 
 function receiversOf(evaluator: Evaluator, member: Value, unit: CompilationUnit, { target, kind }: UseFact) {
   const { expressions } = unit.facts;
   const node = expressions[target];
-  if (node?.[0] !== 'member') return undefined;
-  if (expressions[node[1]]?.[0] === 'super') return [];
-  const holder = evaluator.evaluate(unit, node[1]);
+  const of = node?.[0] === 'member' ? node[1] : 0;
+  if (expressions[of]?.[0] === 'super') return [];
+  const holder = evaluator.evaluate(unit, of);
   // `Base.save(self)` and `Base::save()` are how some languages say `super`.
   if (kind === 'call' && holder.kind === 'symbol' && holder.symbol.kind === 'class' && !holder.viaVariable)
     return [];
@@ -53,10 +52,16 @@ function receiversOf(evaluator: Evaluator, member: Value, unit: CompilationUnit,
 /** Returns a function that resolves a use to its target symbols, with a confidence. */
 export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
   const { catalog, types } = evaluator;
+  const absence = absenceOf(evaluator, hierarchy);
+  const traitMethods = traitMethodFinder(evaluator);
   const includes = includesOf(catalog);
   const callablesNamed = memoize((name: string) => catalog.symbolsNamed(name).filter(hasCallableKind));
 
-  function guess(unit: CompilationUnit, use: UseFact, unresolved: UnresolvedUse['reason']): UseResolution {
+  function guess(
+    unit: CompilationUnit,
+    use: UseFact,
+    unresolved: UseResolution['unresolved'],
+  ): UseResolution {
     const isTest = unit.language.isTest(unit.path);
     const candidates = callablesNamed(lastName(unit.facts, use.target)).filter(
       (symbol) =>
@@ -68,41 +73,57 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
     return { targets: targets.length > maxGuesses ? [] : targets, confidence: 'possible', unresolved };
   }
 
-  function named(value: Value, unit: CompilationUnit, use: UseFact): Declaration[] {
+  function named(value: Value, unit: CompilationUnit, use: UseFact): Callable[] {
     const form = unit.facts.expressions[use.target]?.[0];
-    return optionsOf(value).flatMap((option) => {
-      if (option.kind === 'symbol') return option.viaVariable ? [] : option.symbol;
+    return optionsOf(value).flatMap((option): Callable | [] => {
+      if (option.kind === 'symbol') return option.viaVariable ? [] : option;
       if (option.kind === 'instance' && (form === 'super' || form === 'this' || form === 'instance'))
-        return option.symbol;
+        return asValue(option.symbol);
       return [];
     });
   }
 
   /**
-   * Collects the overloads that fit a use. A field may share the method's name, and the fitting overload may
-   * be in a base class.
+   * Returns the overloads that fit a use. A field may share the method's name, and the fitting overload may be in a
+   * base class, even an external one.
    */
-  function overloads(found: readonly Declaration[], use: UseFact): readonly Declaration[] {
-    if (use.arguments === undefined) return prefer(found, (symbol) => !hasCallableKind(symbol));
-    const fits = (symbol: Declaration) => hasCallableKind(symbol) && acceptsArguments(symbol, use.arguments);
-    const fitting = found.filter(fits);
-    const [first] = found;
-    // In C++, a name hides those of every base.
-    const owner = first && !hasMembers(first) && !first.unit.language.includes && types.ownerOf(first);
-    for (const base of owner ? types.linearize(instanceOf(owner)) : []) {
-      if (base.kind !== 'instance' || base.symbol === owner || base.symbol.unit.isStub) continue;
-      // A generic base's signatures use its type parameters, so they cannot be compared with those of its
-      // overrides.
-      const isOverridden = (inherited: Declaration) =>
-        fitting.some(
-          (own) =>
-            base.symbol.fact.typeParameters?.length || parameterTypes(own) === parameterTypes(inherited),
-        );
-      fitting.push(
-        ...symbolsOf(types.own(base, use.name)).filter((symbol) => fits(symbol) && !isOverridden(symbol)),
-      );
-    }
-    return fitting.length > 0 && owner ? fitting : prefer(found, hasCallableKind);
+  function overloads(
+    unit: CompilationUnit,
+    use: UseFact,
+    found: readonly Callable[],
+  ): readonly Declaration[] {
+    const all = found.map(({ symbol }) => symbol);
+    if (use.arguments === undefined) return prefer(all, (symbol) => !hasCallableKind(symbol));
+    const callables = found.filter(isCallable);
+    const fitting = evaluator.overloads.withInherited(callables, use.arguments);
+    const accessors = found.flatMap(({ accessor, symbol }) => (accessor ? symbol : []));
+    const receiver = callables[0]?.receiver;
+    const mayBeExternal =
+      unit.language.overloadsByType && receiver?.kind === 'instance' && types.isOpen(receiver);
+    const chosen =
+      fitting.length > 1 || mayBeExternal ? byTypes(unit, use, fitting) : fitting.map(({ symbol }) => symbol);
+    if (chosen.length > 0) return chosen.filter((symbol) => !symbol.unit.isStub);
+    if (accessors.length > 0) return accessors;
+    if (mayBeExternal) return [];
+    return fitting.length > 0 ? fitting.map(({ symbol }) => symbol) : prefer(all, hasCallableKind);
+  }
+
+  function byTypes(unit: CompilationUnit, use: UseFact, callables: readonly Callable[]): Declaration[] {
+    const values = use.arguments === 0 && unit.language.overloadsByType ? [] : use.argumentValues;
+    const args = values?.map((arg) => () => evaluator.evaluate(unit, arg));
+    return (args ? evaluator.overloads.byTypes(callables, args) : callables).map(({ symbol }) => symbol);
+  }
+
+  /** Chooses by the number of arguments and then by their types, unless those rule out every overload. */
+  function best(
+    unit: CompilationUnit,
+    use: UseFact,
+    symbols: readonly Declaration[],
+  ): readonly Declaration[] {
+    const chosen = chooseOverloads(symbols, use.arguments);
+    const isOverloaded = chosen.length > 1 && chosen.every(hasCallableKind);
+    const typed = isOverloaded ? byTypes(unit, use, chosen.map(asValue)) : [];
+    return typed.length > 0 ? typed : chosen;
   }
 
   function extensionMethods(unit: CompilationUnit, use: UseFact): UseResolution {
@@ -115,23 +136,18 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
     return { targets, confidence: 'possible' };
   }
 
-  function choose(unit: CompilationUnit, use: UseFact, found: readonly Declaration[]): UseResolution {
+  /** Chooses among the members that one type has under a name, or among the symbols that a bare name may mean. */
+  function choose(unit: CompilationUnit, use: UseFact, found: readonly Callable[]): UseResolution {
     const { language } = unit;
     const inSight = (symbols: readonly Declaration[]) =>
       language.includes ? includes.visible(unit, symbols) : symbols;
-    const visible = inSight(found);
-    const all = visible.length > 0 ? visible : found;
-    // Each type of a union has overloads of its own.
-    const isUnion = all.length > 1 && !language.implicitThis && hierarchy.areFamily(all);
-    const sets = isUnion
-      ? [...Map.groupBy(all, scopeKeyOf).values()]
-      : [language.implicitThis ? overloads(all, use) : all];
-    const chosen = sets.flatMap((set) => chooseOverloads(set, use.arguments));
+    const visible = inSight(found.map(({ symbol }) => symbol));
+    const all = language.includes && visible.length > 0 ? visible.map(asValue) : found;
+    const symbols = language.implicitThis ? overloads(unit, use, all) : all.map(({ symbol }) => symbol);
+    const own = [...new Set(symbols)].filter((symbol) => !symbol.unit.isStub);
+    const chosen = language.implicitThis ? chooseOverloads(own, use.arguments) : best(unit, use, own);
     const built = use.kind === 'call' ? chosen.find((symbol) => symbol.kind === 'class') : undefined;
-    const constructors = chooseOverloads(
-      built ? inSight(types.constructorsOf(instanceOf(built))) : [],
-      use.arguments,
-    );
+    const constructors = best(unit, use, built ? inSight(types.constructorsOf(instanceOf(built))) : []);
     // A getter with its setter, or a type and a value of one name, do not make a use ambiguous.
     const candidates = [
       ...chosen.filter((symbol) => !hasMembers(symbol) && symbol.kind !== 'type'),
@@ -141,28 +157,92 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
     const origins = new Set(
       candidates.map((symbol) => (language.implicitThis ? symbol : scopeKeyOf(symbol))),
     );
-    // A call on a union of sibling classes is as certain as a call through their base.
-    const isAmbiguous = origins.size > 1 && !isUnion;
+    const areVariants = language.buildVariants && !candidates.some(isInTraitBlock);
+    const isAmbiguous =
+      origins.size > 1 && !areVariants && (language.implicitThis || !hierarchy.areFamily(candidates));
     return {
       targets: [...chosen, ...constructors.filter((symbol) => !symbol.unit.isStub)],
       confidence: isAmbiguous || isUncertain ? 'possible' : 'certain',
     };
   }
 
+  /** A use of a union's member is a use of that member in each of its types, as a call through a base is. */
+  function chooseInEachType(unit: CompilationUnit, use: UseFact, found: readonly Callable[]): UseResolution {
+    const isMember = unit.facts.expressions[use.target]?.[0] === 'member';
+    const typeOf = ({ receiver, symbol }: Callable) =>
+      receiver?.kind === 'instance'
+        ? receiver.symbol
+        : symbol.kind === 'method' || symbol.kind === 'field'
+          ? scopeKeyOf(symbol)
+          : '';
+    const types = isMember && found.length > 1 ? [...Map.groupBy(found, typeOf).values()] : [found];
+    const choices = types.map((members) => choose(unit, use, members));
+    return {
+      targets: [...new Set(choices.flatMap(({ targets }) => targets))],
+      confidence: choices.every(({ confidence }) => confidence === 'certain') ? 'certain' : 'possible',
+    };
+  }
+
+  /** Follows a call of a variable to the function that it holds, through other names and wrappers. */
+  function wrappedBy(
+    use: UseFact,
+    { targets, confidence }: UseResolution,
+    passed: readonly Declaration[] = [],
+  ): UseResolution[] {
+    return targets.flatMap((variable) => {
+      const { unit, fact } = variable;
+      const isRun = use.kind === 'call' || (use.kind === 'reference' && fact.injects);
+      if (fact.wraps === undefined || !isRun || passed.includes(variable)) return [];
+      const inner: UseFact = { ...use, kind: 'call', target: fact.wraps, arguments: null };
+      const held = chooseInEachType(unit, inner, named(evaluator.evaluate(unit, fact.wraps), unit, inner));
+      // A wrapper whose result is used as a JSX element is a higher-order component, which renders its argument.
+      const isKnown = confidence === 'certain' && (!fact.hasUnknownWrapper || use.arguments === undefined);
+      const step = { ...held, confidence: isKnown ? held.confidence : 'possible' } as const;
+      const called = step.targets.filter((symbol) => hasCallableKind(symbol) || symbol.kind === 'class');
+      return [{ ...step, targets: called }, ...wrappedBy(use, step, [...passed, variable])];
+    });
+  }
+
+  /** A keyword argument names a field only in a call of a class that has no constructor of its own. */
+  function takesFields(unit: CompilationUnit, use: UseFact): boolean {
+    const node = unit.facts.expressions[use.target];
+    const type = evaluator.evaluate(unit, node?.[0] === 'member' ? node[1] : 0);
+    return (
+      type.kind === 'symbol' &&
+      type.symbol.kind === 'class' &&
+      !type.viaVariable &&
+      types.constructorsOf(instanceOf(type.symbol)).length === 0 &&
+      !types.find(instanceOf(type.symbol), '__new__')
+    );
+  }
+
   return (unit: CompilationUnit, use: UseFact): UseResolution => {
+    if (use.keyword && !takesFields(unit, use)) return nothing;
     const value = evaluator.evaluate(unit, use.target);
     const isMember = unit.facts.expressions[use.target]?.[0] === 'member';
     const isUndeclared = value.kind === 'external' && value.origin === 'undeclared';
     const isAbsent = isUndeclared || (value.kind === 'missing' && value.inModule);
     const statics = isAbsent && unit.language.includes ? includes.statics(unit, use.name) : [];
-    if (statics.length > 0) return choose(unit, use, statics);
-    if (isAbsent) return { ...nothing, unresolved: isUndeclared ? 'undeclared' : 'missing' };
+    if (statics.length > 0) return choose(unit, use, statics.map(asValue));
+    if (isUndeclared) return { ...nothing, unresolved: absence.ofName(unit, use) };
+    const isForeign =
+      unit.language.traits && use.kind === 'call' && (value.kind === 'external' || value.kind === 'missing');
+    const given = isForeign ? traitMethods(unit, use) : undefined;
+    if (given?.methods.length)
+      return { targets: given.methods, confidence: given.isSure ? 'certain' : 'possible', receivers: [] };
     if (value.kind === 'external')
       return isMember && use.kind === 'call' ? extensionMethods(unit, use) : nothing;
-    if (value.kind === 'missing' || value.kind === 'unknown')
-      return isMember ? guess(unit, use, value.kind) : { ...nothing, unresolved: value.kind };
-
-    const all = [...new Set(named(value, unit, use))].filter((symbol) => !symbol.unit.isStub);
-    return { ...choose(unit, use, all), receivers: receiversOf(evaluator, value, unit, use) };
+    if (value.kind === 'missing' || value.kind === 'unknown') {
+      const unresolved = value.kind === 'missing' ? absence.ofMember(unit, use, value) : 'unknown';
+      return isMember && !isAbsent && !use.keyword
+        ? guess(unit, use, unresolved)
+        : { ...nothing, unresolved };
+    }
+    const direct = chooseInEachType(unit, use, named(value, unit, use));
+    return {
+      ...direct,
+      wrapped: wrappedBy(use, direct),
+      receivers: receiversOf(evaluator, value, unit, use),
+    };
   };
 }

@@ -5,6 +5,7 @@ import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } f
 import {
   mapOptions,
   optionsOf,
+  substitute,
   symbolsOf,
   union,
   unknownValue,
@@ -22,6 +23,12 @@ interface TypePart {
 }
 
 type Instance = ValueOf<'instance'>;
+
+/** An extension may have type parameters of its own, as `impl<T> Stack<T>` does. */
+function substitutionIn({ unit, scope, symbol }: TypePart, args: readonly Value[]) {
+  const own = scope === undefined ? undefined : unit.scope(scope).extension?.typeArguments;
+  return own ? substitute(unit, own, args) : withTypeArguments(symbol, args);
+}
 
 export const instanceOf = (symbol: Declaration): Instance => ({ kind: 'instance', symbol, args: [] });
 
@@ -58,7 +65,7 @@ export class TypeResolver {
   basesOf({ symbol, args }: Instance): Value[] {
     return this.#partsOf(symbol).flatMap((part) =>
       part.bases.flatMap((base) => {
-        const value = this.evaluator.evaluate(part.unit, base, withTypeArguments(part.symbol, args));
+        const value = this.evaluator.evaluate(part.unit, base, substitutionIn(part, args));
         return optionsOf(this.evaluator.instantiate(value, [], part.unit));
       }),
     );
@@ -103,8 +110,49 @@ export class TypeResolver {
     }
   }
 
+  /** Checks whether a type may have members that neither the repository nor the stubs declare. */
+  isOpen(type: Instance): boolean {
+    return this.linearize(type).some(
+      (base) =>
+        (base.kind !== 'instance' || base.symbol.unit.isStub) && !this.isPlain(base, type.symbol.unit),
+    );
+  }
+
+  /** Checks whether a base is an external one that is known to add no members of its own. */
+  isPlain(base: Value, { language }: CompilationUnit): boolean {
+    const name =
+      base.kind === 'instance'
+        ? base.symbol.unit.isStub && base.symbol.name
+        : base.kind === 'external' && base.name;
+    return Boolean(name && language.plainBases?.test(name));
+  }
+
   /** Finds a member that the type declares, or inherits from the repository or the stubs. */
   find(type: Instance, name: string, isStatic = false, onlyInherited = false): Value | undefined {
+    const all = this.#findAll(type, name, isStatic, onlyInherited);
+    const nearest = all.next().value;
+    const { implicitThis, overloadsByType } = type.symbol.unit.language;
+    if (!nearest || !implicitThis || !overloadsByType) return nearest;
+    // In Java, a method does not hide a field of its name, nor a field a method.
+    const kindsOf = (value: Value) =>
+      optionsOf(value).flatMap((one) =>
+        one.kind === 'symbol' ? hasCallableKind(one.symbol) || one.accessor !== undefined : [],
+      );
+    const other = all.find((inherited) =>
+      kindsOf(inherited).some((kind) => !kindsOf(nearest).includes(kind)),
+    );
+    const added = other
+      ? optionsOf(other).filter((option) => !kindsOf(nearest).includes(kindsOf(option)[0] ?? false))
+      : [];
+    return union([nearest, ...added]);
+  }
+
+  *#findAll(
+    type: Instance,
+    name: string,
+    isStatic: boolean,
+    onlyInherited: boolean,
+  ): Generator<Value, undefined> {
     for (const ancestor of this.linearize(type)) {
       if (onlyInherited && ancestor === type) continue;
       const found =
@@ -123,18 +171,19 @@ export class TypeResolver {
       const isOfOtherSide = fitting.length === 0 && symbolsOf(found).some(hasCallableKind);
       if (separateStatics && isOfClass && isOfOtherSide) continue;
       const chosen = fitting.length > 0 && !isOverloaded ? union(fitting) : found;
-      return mapOptions(chosen, (option) =>
+      yield mapOptions(chosen, (option) =>
         option.kind === 'symbol' ? { ...option, receiver: type } : option,
       );
     }
-    return undefined;
   }
 
   own({ symbol, args }: Instance, name: string): Value | undefined {
-    const found = this.#partsOf(symbol).flatMap(({ unit, scope, symbol: part }) => {
+    const found = this.#partsOf(symbol).flatMap((part) => {
+      const { unit, scope } = part;
       if (scope === undefined) return [];
-      const substitution = withTypeArguments(part, args);
-      const value = this.evaluator.names.inScope(unit, scope, { name }, substitution, false);
+      const { wildcards, namespace } = unit.scope(scope);
+      if (!wildcards && namespace === undefined && unit.bindings(scope, name).length === 0) return [];
+      const value = this.evaluator.names.inScope(unit, scope, { name }, substitutionIn(part, args), false);
       // In Java and similar languages a constructor has its class's name, and that name must still resolve to
       // the class.
       return (value ? optionsOf(value) : []).filter(

@@ -9,6 +9,8 @@ const typeKinds: ReadonlySet<SymbolKind> = new Set(['class', 'interface', 'enum'
 const callableKinds: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor']);
 
 export const hasMembers = ({ kind }: GraphSymbol) => typeKinds.has(kind);
+/** Checks whether all of a file was understood, so that a name that it does not show is not in it. */
+export const isWhole = ({ parsed: { summary } }: SourceFile) => !summary.skipped && !summary.hasErrors;
 export const hasCallableKind = ({ kind }: GraphSymbol) => callableKinds.has(kind);
 
 /**
@@ -19,6 +21,10 @@ export interface Declaration extends GraphSymbol {
   readonly unit: CompilationUnit;
   readonly fact: SymbolFact;
 }
+
+/** Checks whether a member is in a block that implements a trait for a type. */
+export const isInTraitBlock = ({ unit, fact }: Declaration) =>
+  Boolean(unit.scope(fact.scope).extension?.bases?.length);
 
 const longScope = 12;
 const tables = new WeakMap<LexicalScope, Map<string, Binding[]>>();

@@ -16,8 +16,15 @@ export interface Substitution {
 export type Value =
   | { kind: 'unknown' }
   /** The module or type is in the repository, but has no such member. */
-  | { kind: 'missing'; inModule: boolean }
-  | { kind: 'external'; name?: string; args?: readonly Value[]; origin?: 'module' | 'undeclared' }
+  | { kind: 'missing'; inModule: boolean; type?: Declaration }
+  /** `isTyped` is set if `name` is the name of the value's type, and not of the value. */
+  | {
+      kind: 'external';
+      name?: string;
+      args?: readonly Value[];
+      origin?: 'module' | 'undeclared';
+      isTyped?: boolean;
+    }
   | { kind: 'module'; units: readonly CompilationUnit[]; specifier: string; from: CompilationUnit }
   | { kind: 'namespace'; name: string; from: CompilationUnit }
   /**
@@ -30,9 +37,11 @@ export type Value =
       substitution?: Substitution | undefined;
       receiver?: Value;
       viaVariable?: boolean;
+      /** The value of the generated member through which a field was reached. */
+      accessor?: Value;
     }
-  /** `exact` is set if the value is known not to be an instance of a subclass. */
-  | { kind: 'instance'; symbol: Declaration; args: readonly Value[]; exact?: boolean }
+  /** `exact` is set if the value is known not to be an instance of a subclass, and `isBound` if its type is only the bound of a type parameter. */
+  | { kind: 'instance'; symbol: Declaration; args: readonly Value[]; exact?: boolean; isBound?: boolean }
   | { kind: 'record'; unit: CompilationUnit; scope: ScopeId; substitution: Substitution | undefined }
   | {
       kind: 'function';
@@ -61,7 +70,7 @@ export function optionsOf(value: Value): readonly Value[] {
 
 function isSame(a: Value, b: Value): boolean {
   if (a.kind === 'symbol' && b.kind === 'symbol')
-    return a.symbol === b.symbol && a.substitution === b.substitution;
+    return a.symbol === b.symbol && a.substitution === b.substitution && a.accessor === b.accessor;
   if (a.kind === 'instance' && b.kind === 'instance')
     return (
       a.symbol === b.symbol &&
@@ -90,9 +99,18 @@ export function symbolsOf(value: Value | undefined): Declaration[] {
 
 /** Returns a substitution that adds these arguments for a symbol's type parameters to `outer`. */
 export function withTypeArguments({ unit, fact }: Declaration, args: readonly Value[], outer?: Substitution) {
-  if (!fact.typeParameters?.length || args.length === 0) return outer;
+  return substitute(unit, fact.typeParameters, args, outer);
+}
+
+export function substitute(
+  unit: CompilationUnit,
+  parameters: readonly Expr[] | undefined,
+  args: readonly Value[],
+  outer?: Substitution,
+) {
+  if (!parameters?.length || args.length === 0) return outer;
   const variables = new Map(outer?.variables);
-  for (const [position, parameter] of fact.typeParameters.entries()) {
+  for (const [position, parameter] of parameters.entries()) {
     const value = args[position];
     if (value && value.kind !== 'unknown') variables.set(expressionKey(unit, parameter), value);
   }

@@ -1,5 +1,14 @@
 import type { Node } from 'web-tree-sitter';
-import { type Expr, fileScope, type ScopeId, type SymbolId, type SymbolKind, unknown } from '../../facts';
+import {
+  callKey,
+  delegateKey,
+  type Expr,
+  fileScope,
+  type ScopeId,
+  type SymbolId,
+  type SymbolKind,
+  unknown,
+} from '../../facts';
 import { arityOf, childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { readSignature } from './types';
 import { type GoWalker, unquoted } from './walker';
@@ -50,12 +59,14 @@ function defineFunction(
   walk: GoWalker,
   node: Node,
   kind: SymbolKind,
-  receiver?: { name: MaybeNode; value: Expr },
+  receiver?: { name: MaybeNode; value: Expr; outer: ScopeId },
 ) {
   const { facts } = walk;
   const id = declare(walk, kind, node, field(node, 'name'), field(node, 'body'));
+  // A method of an interface also sees that interface's type parameters.
+  const parent = receiver?.outer ?? facts.scopeAt(facts.scope).parent ?? fileScope;
   const symbol = facts.symbolAt(id);
-  facts.within(facts.newScope({ parent: fileScope }), id, () => {
+  facts.within(facts.newScope({ parent }), id, () => {
     if (receiver?.name) facts.bind(receiver.name.text, receiver.value);
     symbol.typeParameters = typeParameters(walk, node);
     const { parameters, value } = walkFunction(walk, node);
@@ -66,13 +77,24 @@ function defineFunction(
   symbol.test = /^func (Test|Benchmark|Fuzz)\w*\(\w+ \*testing\./.test(symbol.signature);
 }
 
+/** Returns the member under which a generic type keeps a type parameter, so that its methods find the constraint. */
+const boundKey = (position: number) => `[${position}]`;
+
 function defineMethod(walk: GoWalker, node: Node): void {
   const { facts } = walk;
   const receiver = field(node, 'receiver')?.firstNamedChild;
   const type = facts.type(/[\p{L}\p{N}_]+/u.exec(field(receiver, 'type')?.text ?? '')?.[0] ?? '');
-  const value = facts.expr('instance', type);
-  facts.within(facts.newScope({ extension: { type } }), undefined, () =>
-    defineFunction(walk, node, 'method', { name: field(receiver, 'name'), value }),
+  const outer = facts.newScope();
+  // A receiver such as `*Stack[T]` names the type's parameters anew.
+  const names = /\[(.*)\]/.exec(field(receiver, 'type')?.text ?? '')?.[1]?.split(/\s*,\s*/) ?? [];
+  const typeArguments = facts.within(outer, undefined, () =>
+    names.map((name, position) =>
+      facts.typeParameter(name, facts.member(facts.expr('instance', type), boundKey(position))),
+    ),
+  );
+  const value = facts.expr('instance', type, ...typeArguments);
+  facts.within(facts.newScope({ extension: { type, typeArguments } }), undefined, () =>
+    defineFunction(walk, node, 'method', { name: field(receiver, 'name'), value, outer }),
   );
 }
 
@@ -88,8 +110,8 @@ function defineMembers(walk: GoWalker, type: Node, scope: ScopeId): Expr[] {
       for (const name of names)
         facts.symbolAt(inside(() => declare(walk, 'field', member, name))).value = value;
     } else {
-      const { target, at } = walk.target(field(member, 'type') ?? member.firstNamedChild);
-      const embedded = facts.expr('instance', walk.recordUse('extends', target, at));
+      const { target, at, typeArguments = [] } = walk.target(field(member, 'type') ?? member.firstNamedChild);
+      const embedded = facts.expr('instance', walk.recordUse('extends', target, at), ...typeArguments);
       if (at && type.type === 'struct_type') facts.bind(at.text, embedded, scope);
       return embedded;
     }
@@ -111,9 +133,22 @@ function defineType(walk: GoWalker, node: Node): void {
   const symbol = facts.symbolAt(id);
   facts.within(facts.newScope(), id, () => {
     symbol.typeParameters = typeParameters(walk, node);
-    if (hasMembers) symbol.bases = defineMembers(walk, type, facts.newScope({ owner: id }));
-    else if (kind === 'type') symbol.value = walk.value(type);
-    else facts.bind('[]', facts.expr('element', walk.value(type)), facts.newScope({ owner: id }));
+    if (kind === 'type') {
+      symbol.value = walk.value(type);
+      return;
+    }
+    const members = facts.newScope({ owner: id });
+    for (const [position, parameter] of symbol.typeParameters.entries())
+      facts.alias(boundKey(position), parameter, members);
+    if (hasMembers) symbol.bases = defineMembers(walk, type, members);
+    else if (type?.type === 'function_type') facts.bind(callKey, walk.value(type), members);
+    else {
+      const underlying = walk.value(type);
+      facts.bind('[]', facts.expr('element', underlying), members);
+      // A type that is defined from a struct or an interface has that one's members.
+      if (/^(?:type_identifier|qualified_type|generic_type|map_type)$/.test(type?.type ?? ''))
+        facts.bind(delegateKey, underlying, members);
+    }
   });
 }
 
@@ -124,6 +159,15 @@ function unnamedType(walk: GoWalker, node: Node): Expr {
   return walk.union([walk.facts.expr('record', scope), ...embedded]);
 }
 
+/** A constant with no value repeats the type of the last one in its group that has a value. */
+function repeated(walk: GoWalker, node: Node): Expr {
+  const previous =
+    node.type === 'const_spec'
+      ? walk.facts.facts.symbols.findLast(({ value }) => value !== undefined)
+      : undefined;
+  return (previous?.kind === 'variable' && previous.value) || unknown;
+}
+
 function defineVariables(walk: GoWalker, node: Node): void {
   const { facts } = walk;
   const names = node.childrenForFieldName('name').filter((name) => name.isNamed);
@@ -132,10 +176,15 @@ function defineVariables(walk: GoWalker, node: Node): void {
     facts.scope === fileScope ? names.map((name) => declare(walk, 'variable', node, name, list)) : [];
   const values = facts.within(facts.scope, ids[0], () => {
     const [declared, given] = [walk.value(type), walk.spread(list, names.length)];
-    return type ? names.map(() => declared) : given;
+    return type ? names.map(() => declared) : list ? given : names.map(() => repeated(walk, node));
   });
   if (ids.length === 0) walk.declareLocals(names, values);
-  for (const [position, id] of ids.entries()) facts.symbolAt(id).value = values[position];
+  for (const [position, id] of ids.entries()) {
+    const value = values[position] ?? unknown;
+    facts.symbolAt(id).value = value;
+    if (!type && /^(?:identifier|selector_expression)$/.test(children(list)[position]?.type ?? ''))
+      facts.wraps(id, value);
+  }
 }
 
 export const declarationRules: NodeRules<GoWalker> = {

@@ -1,32 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
 import { children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
-import { type GoWalker, unquoted } from './walker';
-
-/** Reads the route of a `Handle` or `HandleFunc` call, whose pattern is `[METHOD ][host]/path`. */
-function routeOf(name: string | undefined, given: Node[]) {
-  if (given.length !== 2 || (name !== 'Handle' && name !== 'HandleFunc')) return undefined;
-  const [, method = 'ANY', path] = /^(?:([A-Z]+)\s+)?(\S*\/\S*)$/.exec(unquoted(given[0]) ?? '') ?? [];
-  return path ? { framework: 'net/http', method, path } : undefined;
-}
-
-/** Declares an inline handler as a symbol named after its route. */
-function declareHandler(walk: GoWalker, node: Node, name: string): Expr {
-  const { facts } = walk;
-  const spans = { whole: node, body: field(node, 'body') };
-  const id = facts.symbol({ name, kind: 'function', entry: true }, spans, facts.newScope());
-  facts.within(facts.scope, id, () => walk.value(node));
-  return facts.expr('symbol', id);
-}
-
-function handlerOf(walk: GoWalker, node: MaybeNode, value: Expr, isFunction: boolean): Expr {
-  if (node?.type !== 'call_expression') return isFunction ? value : walk.facts.member(value, 'ServeHTTP');
-  const callee = field(node, 'function');
-  // If a call creates the handler, the called function is reported as the handler.
-  const named = callee?.text === 'http.HandlerFunc' ? field(node, 'arguments')?.firstNamedChild : callee;
-  const [first = '', ...rest] = named?.text.split('.') ?? [];
-  return rest.reduce((of, name) => walk.facts.member(of, name), walk.facts.name(first));
-}
+import { addRoute, declareHandler, routeOf, withRouters } from './routes';
+import type { GoWalker } from './walker';
 
 /**
  * Counts the arguments, or returns `null` if that is impossible. A single call argument may return several
@@ -72,20 +48,23 @@ function call(walk: GoWalker, node: Node): Expr {
     return indexedCall(walk, field(callee, 'operand'), children(callee).slice(1), given);
   const { target, at } = walk.target(callee);
   walk.recordUse('call', target, at, countOf(given));
-  const route = routeOf(at?.text, given);
-  const values = given.map((argument) =>
-    route && argument.type === 'func_literal'
-      ? declareHandler(walk, argument, `${route.method} ${route.path}`)
+  const written = { node, name: at?.text ?? '', target, given };
+  const route = routeOf(walk, written);
+  const values = given.map((argument, position) =>
+    position === route?.position && argument.type === 'func_literal'
+      ? declareHandler(walk, argument, route)
       : walk.value(argument),
   );
-  if (/^(new|make|append)$/.test(callee?.text ?? '')) return values[0] ?? unknown;
-  if (route) {
-    const handler = handlerOf(walk, given[1], values[1] ?? unknown, at?.text === 'HandleFunc');
-    walk.facts.route({ ...route, handler }, node);
-  }
+  if (
+    /^(new|make|append|sync\.OnceValues?|(slices|maps)\.(Clone|Delete|Insert|Concat|Compact|Values|Collect|Sorted|Backward|All))$/.test(
+      callee?.text ?? '',
+    )
+  )
+    return values[0] ?? unknown;
+  if (route) addRoute(walk, written, route, values);
   const typeArguments = walk.values(field(node, 'type_arguments'));
   const generic = typeArguments.length > 0 ? walk.facts.expr('generic', target, ...typeArguments) : target;
-  return walk.facts.expr('call', generic, ...values);
+  return withRouters(walk, written, values, walk.facts.expr('call', generic, ...values));
 }
 
 /** Walks the body of a composite literal. In a struct literal, the keys are references to fields. */
@@ -103,8 +82,10 @@ function fill(walk: GoWalker, body: MaybeNode, value: Expr, isMap = false): void
 
 function compositeLiteral(walk: GoWalker, node: Node): Expr {
   const type = field(node, 'type');
-  const { target, at } = walk.target(type);
-  const value = at ? walk.facts.expr('instance', walk.recordUse('call', target, at)) : target;
+  const { target, at, typeArguments = [] } = walk.target(type);
+  const value = at
+    ? walk.facts.expr('instance', walk.recordUse('call', target, at), ...typeArguments)
+    : target;
   fill(walk, field(node, 'body'), value, type?.type === 'map_type');
   return value;
 }

@@ -9,9 +9,12 @@ import { GoWalker } from './walker';
 
 const rules = { ...declarationRules, ...typeRules, ...statementRules, ...expressionRules };
 
+const builtIn =
+  /^(?:_|any|bool|byte|comparable|complex(?:64|128)?|error|float(?:32|64)|u?int(?:8|16|32|64|ptr)?|rune|string|iota|append|cap|clear|close|copy|delete|imag|len|make|max|min|new|panic|print(?:ln)?|real|recover)$/;
+
 export const go: Language = {
   name: 'go',
-  version: 4,
+  version: 5,
   grammars: { '.go': 'go' },
   extract: (root, facts) => new GoWalker(facts, rules).value(root),
   modules: goModules,
@@ -20,5 +23,7 @@ export const go: Language = {
   // nest.
   namespaceOf: (path) => `/${posix.dirname(path).replaceAll('.', '\0')}`,
   isTest: (path) => path.endsWith('_test.go'),
+  isBuiltIn: (name) => builtIn.test(name),
   structural: true,
+  buildVariants: true,
 };

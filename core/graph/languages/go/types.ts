@@ -1,7 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import { type Expr, fileScope, unknown } from '../../facts';
 import { children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
+import { parameterValue } from './routes';
 import type { GoWalker } from './walker';
+
+export const keysKey = '[keys]';
 
 interface Parameter {
   name: string | undefined;
@@ -15,7 +18,11 @@ function readParameters(walk: GoWalker, list: MaybeNode): Parameter[] {
     const type = walk.field(node, 'type');
     const names = node.childrenForFieldName('name');
     const value = isRest ? walk.facts.expr('list', type) : type;
-    return (names.length > 0 ? names : [undefined]).map((name) => ({ name: name?.text, value, isRest }));
+    return (names.length > 0 ? names : [undefined]).map((name) => ({
+      name: name?.text,
+      value: name ? parameterValue(walk, field(node, 'type'), value) : value,
+      isRest,
+    }));
   });
 }
 
@@ -25,7 +32,11 @@ export function readSignature(walk: GoWalker, node: Node) {
   const results = result?.type === 'parameter_list' ? readParameters(walk, result) : [];
   const types = results.length > 0 ? results.map(({ value }) => value) : [walk.value(result)];
   const returns = types.length > 1 ? walk.facts.expr('tuple', ...types) : (types[0] ?? unknown);
-  const value = walk.facts.expr('function', returns, ...parameters.map((parameter) => parameter.value));
+  const value = walk.facts.expr(
+    'function',
+    returns,
+    ...parameters.map(({ value, isRest }) => (isRest ? walk.facts.expr('rest', value) : value)),
+  );
   return { parameters, results, value };
 }
 
@@ -45,9 +56,15 @@ export const typeRules: NodeRules<GoWalker> = {
   ...forTypes('pointer_type parenthesized_type type_elem type_constraint', (walk: GoWalker, node: Node) =>
     walk.union(walk.values(node)),
   ),
-  ...forTypes(
-    'slice_type array_type implicit_length_array_type map_type channel_type',
-    (walk: GoWalker, node: Node) => walk.facts.expr('list', walk.values(node).at(-1) ?? unknown),
+  /** A map is a list of its values, with its keys as a member. */
+  map_type(walk, node) {
+    const scope = walk.facts.newScope();
+    walk.facts.bind(keysKey, walk.field(node, 'key'), scope);
+    walk.facts.bind('[]', walk.field(node, 'value'), scope);
+    return walk.facts.expr('record', scope);
+  },
+  ...forTypes('slice_type array_type implicit_length_array_type channel_type', (walk: GoWalker, node: Node) =>
+    walk.facts.expr('list', walk.values(node).at(-1) ?? unknown),
   ),
   function_type: (walk, node) => readSignature(walk, node).value,
   package_identifier: (walk, node) => walk.facts.expr('name', node.text, fileScope),

@@ -6,6 +6,9 @@ export const unquoted = (node: MaybeNode) =>
   node?.type.endsWith('string_literal') ? node.text.slice(1, -1) : undefined;
 
 export class GoWalker extends Walker {
+  /** The values that stand for HTTP routers. */
+  readonly routers = new Set<Expr>();
+
   constructor(
     facts: FactBuilder,
     protected readonly rules: NodeRules<GoWalker>,
@@ -14,7 +17,7 @@ export class GoWalker extends Walker {
   }
 
   /** Returns the expression and the node for a name, without recording a use of it. */
-  target(node: MaybeNode): { target: Expr; at?: MaybeNode } {
+  target(node: MaybeNode): { target: Expr; at?: MaybeNode; typeArguments?: Expr[] } {
     const { facts } = this;
     switch (node?.type) {
       case 'identifier':
@@ -27,8 +30,10 @@ export class GoWalker extends Walker {
         return { target: facts.member(this.value(of), at?.text ?? ''), at };
       }
       case 'generic_type':
-        this.field(node, 'type_arguments');
-        return this.target(field(node, 'type'));
+        return {
+          typeArguments: this.values(field(node, 'type_arguments')),
+          ...this.target(field(node, 'type')),
+        };
       case 'pointer_type':
         return this.target(node.firstNamedChild);
       default:

@@ -1,36 +1,44 @@
 import type { Node } from 'web-tree-sitter';
 import type { SymbolId } from '../../facts';
 import { joinRoute, type TypedWalker } from '../typed-walker';
-import { childOfType, children, field, type MaybeNode } from '../walker';
+import { field, type MaybeNode } from '../walker';
+import { annotationOf, argumentsOf, nameOf, typeAround } from './annotations';
 
-function argumentsOf(annotation: Node, key: RegExp): Node[] {
-  return children(field(annotation, 'arguments')).flatMap((argument) => {
-    if (!key.test(field(argument, 'key')?.text ?? 'value')) return [];
-    const value = field(argument, 'value') ?? argument;
-    return value.type === 'element_value_array_initializer' ? children(value) : value;
-  });
+/** For each framework, the annotations that give a route's verb, its own path, and the path of its class. */
+const frameworks = [
+  { framework: 'Spring', verb: /^(Get|Post|Put|Patch|Delete|Request)Mapping$/, prefix: /^RequestMapping$/ },
+  {
+    framework: 'JAX-RS',
+    verb: /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/,
+    prefix: /^Path$/,
+    path: /^Path$/,
+  },
+  { framework: 'Micronaut', verb: /^(Get|Post|Put|Patch|Delete|Head|Options)$/, prefix: /^Controller$/ },
+];
+
+/** A declarative HTTP client has the same annotations as a controller. */
+const client = /^(?:FeignClient|Client|RegisterRestClient)$/;
+
+function pathsOf(annotation: MaybeNode): string[] {
+  const paths = argumentsOf(annotation, /^(value|path|uris?)$/).map(({ type, text }) =>
+    type === 'string_literal' ? text.slice(1, -1) : `<${text}>`,
+  );
+  return paths.length > 0 ? paths : [''];
 }
 
-function mappingsOf(declaration: MaybeNode) {
-  return children(childOfType(declaration, 'modifiers')).flatMap((annotation) => {
-    const verb = /\b(Get|Post|Put|Patch|Delete|Request)Mapping$/.exec(
-      field(annotation, 'name')?.text ?? '',
-    )?.[1];
-    if (!verb) return [];
-    const paths = argumentsOf(annotation, /^(value|path)$/).map(({ type, text }) =>
-      type === 'string_literal' ? text.slice(1, -1) : `<${text}>`,
-    );
+export function addRoutes({ facts }: TypedWalker, node: Node, id: SymbolId): void {
+  for (const { framework, verb, prefix, path } of frameworks) {
+    const annotation = annotationOf(node, verb);
+    // Retrofit's `@GET("path")` is a client's too.
+    if (!annotation || annotationOf(typeAround(node), client) || (path && field(annotation, 'arguments')))
+      continue;
+    const name = verb.exec(nameOf(annotation))?.[1] ?? '';
     const listed = argumentsOf(annotation, /^method$/).map(({ text }) => text.replace(/.*\./, ''));
-    const methods = listed.length > 0 ? listed : [verb === 'Request' ? 'ANY' : verb.toUpperCase()];
-    return { annotation, methods, paths: paths.length > 0 ? paths : [''] };
-  });
-}
-
-export function addSpringRoutes({ facts }: TypedWalker, node: Node, id: SymbolId): void {
-  for (const { annotation, methods, paths } of mappingsOf(node)) {
-    const prefixes = mappingsOf(node.parent?.parent)[0]?.paths ?? [''];
+    const methods = listed.length > 0 ? listed : [name === 'Request' ? 'ANY' : name.toUpperCase()];
     const handler = facts.expr('symbol', id);
-    for (const path of prefixes.flatMap((prefix) => paths.map((rest) => joinRoute(prefix, rest))))
-      for (const method of methods) facts.route({ framework: 'Spring', method, path, handler }, annotation);
+    for (const start of pathsOf(annotationOf(typeAround(node), prefix)))
+      for (const rest of pathsOf(path ? annotationOf(node, path) : annotation))
+        for (const method of methods)
+          facts.route({ framework, method, path: joinRoute(start, rest), handler }, annotation);
   }
 }

@@ -1,10 +1,19 @@
 import type { Node } from 'web-tree-sitter';
-import { type Expr, type SymbolId, type SymbolKind, unknown } from '../../facts';
+import {
+  callKey,
+  type Expr,
+  fileScope,
+  type SymbolFact,
+  type SymbolId,
+  type SymbolKind,
+  unknown,
+} from '../../facts';
 import { arityOf, children, field, type MaybeNode, type NodeRules, type ParameterKind } from '../walker';
 import { annotated, withMethods } from './annotations';
 import { fixtureValue } from './fixtures';
 import { decoratorRoute } from './routes';
 import { type Frame, lastName, type PythonWalker } from './walker';
+import { injectedBy } from './wrappers';
 
 interface Parameter {
   name: string;
@@ -21,7 +30,7 @@ function readParameters(walk: PythonWalker, list: MaybeNode): Parameter[] {
       const name = node.type === 'identifier' ? node : (field(node, 'name') ?? node.firstNamedChild);
       const [type, fallback] = [field(node, 'type'), field(node, 'value')];
       const value = annotated(walk, type);
-      walk.value(fallback);
+      const given = walk.value(fallback);
       if (node.text.startsWith('*'))
         return {
           name: name?.text.replaceAll('*', '') ?? '',
@@ -32,7 +41,7 @@ function readParameters(walk: PythonWalker, list: MaybeNode): Parameter[] {
       return {
         name: name?.text ?? '',
         parameterKind: fallback ? 'optional' : 'required',
-        value,
+        value: !type && injectedBy(fallback) ? given : value,
         isAnnotated: !!type,
       };
     });
@@ -40,7 +49,7 @@ function readParameters(walk: PythonWalker, list: MaybeNode): Parameter[] {
 
 function kindOf(name: string, isMethod: boolean, decorators: string[]): SymbolKind {
   if (!isMethod) return 'function';
-  if (decorators.some((decorator) => /property$|^(setter|deleter)$/.test(decorator))) return 'field';
+  if (decorators.some((decorator) => /[pP]roperty$|^(setter|deleter|reify)$/.test(decorator))) return 'field';
   return name === '__init__' ? 'constructor' : 'method';
 }
 
@@ -48,8 +57,22 @@ function inferredResult(walk: PythonWalker, { results, yields }: Frame): Expr {
   return yields.length > 0 ? walk.facts.expr('list', walk.union(yields)) : walk.union(results);
 }
 
+/** Records what a special method makes of its class: one that can be called, indexed or iterated, or has any member. */
+function addProtocol(
+  { facts }: PythonWalker,
+  owner: SymbolId,
+  { name, scope, value = unknown }: SymbolFact,
+  result: Expr,
+): void {
+  if (name === '__call__') facts.bind(callKey, value, scope);
+  else if (name === '__getitem__' || name === '__next__') facts.bind('[]', result, scope);
+  else if (name === '__iter__' || name === '__aiter__')
+    facts.bind('[]', facts.expr('element', result), scope);
+  else if (/^__get(?:attr|attribute)?__$/.test(name)) facts.symbolAt(owner).bases?.push(unknown);
+}
+
 function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators: string[]): SymbolId {
-  const { facts, frame: outer, inClass } = walk;
+  const { facts, frame: outer, inClass, typeParameters } = walk;
   const [nameNode, body] = [field(node, 'name'), field(node, 'body')];
   const name = nameNode?.text ?? '';
   const kind = kindOf(name, inClass, decorators);
@@ -70,7 +93,7 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
   );
   const symbol = facts.symbolAt(id);
   facts.within(around, id, () => {
-    const parameters = readParameters(walk, field(node, 'parameters'));
+    const parameters = walk.readGeneric(id, node, () => readParameters(walk, field(node, 'parameters')));
     const hasReceiver =
       inClass && !decorators.includes('staticmethod') && parameters[0]?.parameterKind === 'required';
     const self = hasReceiver ? parameters.shift() : undefined;
@@ -100,15 +123,18 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
       symbol.value = facts.expr('function', result, ...parameters.map((one) => one.value));
       symbol.arity = arityOf(parameters.map((one) => one.parameterKind));
     }
+    if (owner !== undefined) addProtocol(walk, owner, symbol, result);
+    else if (name === '__getattr__' && around === fileScope) facts.wildcard(unknown);
   });
-  walk.frame = outer;
+  Object.assign(walk, { frame: outer, typeParameters });
   return id;
 }
 
 function readBase(walk: PythonWalker, node: Node): Expr[] {
   const head = node.type === 'subscript' ? field(node, 'value') : node;
   if (node.type === 'keyword_argument' || /^(object|ABC|Generic|Protocol)$/.test(lastName(head))) {
-    walk.value(node);
+    if (node.type === 'subscript') annotated(walk, node);
+    else walk.value(node);
     return [];
   }
   const { target, at } = walk.target(head);
@@ -116,8 +142,18 @@ function readBase(walk: PythonWalker, node: Node): Expr[] {
   return [walk.facts.expr('instance', walk.recordUse('extends', target, at), ...typeArguments)];
 }
 
-function defineClass(walk: PythonWalker, node: Node, whole: Node): SymbolId {
-  const { facts } = walk;
+/** The decorators that add only special methods to a class. */
+const plainDecorator =
+  /^(?:dataclass|define|frozen|mutable|s|attrs|final|total_ordering|runtime_checkable|unique)$/;
+
+/** Checks whether a class may get members in a way that cannot be followed. */
+const isOpen = (node: Node, decorators: string[]) =>
+  decorators.some((decorator) => !plainDecorator.test(decorator)) ||
+  /metaclass\s*=\s*(?!(?:abc\.)?ABCMeta)\w/.test(field(node, 'superclasses')?.text ?? '') ||
+  /setattr(?:__)?\((?:self|cls)\b|\bself\.__dict__(?:\.update|\[|\s*=)|\bvars\(self\)/.test(node.text);
+
+function defineClass(walk: PythonWalker, node: Node, whole: Node, decorators: string[] = []): SymbolId {
+  const { facts, typeParameters } = walk;
   const [nameNode, body] = [field(node, 'name'), field(node, 'body')];
   const name = nameNode?.text ?? '';
   const id = facts.symbol(
@@ -125,10 +161,19 @@ function defineClass(walk: PythonWalker, node: Node, whole: Node): SymbolId {
     { whole, name: nameNode, body },
     walk.declarationScope,
   );
-  facts.symbolAt(id).bases = facts.within(facts.scope, id, () =>
-    children(field(node, 'superclasses')).flatMap((base) => readBase(walk, base)),
+  const written = children(field(node, 'superclasses'));
+  const bases = facts.within(facts.scope, id, () =>
+    walk.readGeneric(id, node, () => {
+      // `Generic[…]` gives the order of the type parameters, wherever it stands.
+      const generic = written.find((base) => /^(Generic|Protocol)$/.test(lastName(base)));
+      for (const parameter of generic?.childrenForFieldName('subscript') ?? [])
+        walk.typeParameter(parameter.text);
+      return written.flatMap((base) => readBase(walk, base));
+    }),
   );
+  facts.symbolAt(id).bases = isOpen(node, decorators) ? [...bases, unknown] : bases;
   facts.within(facts.newScope({ owner: id }), id, () => walk.value(body));
+  walk.typeParameters = typeParameters;
   return id;
 }
 
@@ -140,7 +185,7 @@ function defineDecorated(walk: PythonWalker, whole: Node): void {
   );
   const id =
     node.type === 'class_definition'
-      ? defineClass(walk, node, whole)
+      ? defineClass(walk, node, whole, decorators.map(lastName))
       : defineFunction(walk, node, whole, decorators.map(lastName));
   walk.facts.within(walk.facts.scope, id, () => {
     for (const decorator of decorators) {
@@ -156,9 +201,12 @@ export const definitionRules: NodeRules<PythonWalker> = {
   class_definition: (walk, node) => void defineClass(walk, node, node),
   decorated_definition: defineDecorated,
   lambda(walk, node) {
+    const { expected } = walk;
     const parameters = readParameters(walk, field(node, 'parameters'));
+    walk.expected = unknown;
     return walk.facts.within(walk.facts.newScope(), undefined, () => {
-      for (const { name } of parameters) walk.facts.bind(name, unknown);
+      for (const [position, { name }] of parameters.entries())
+        walk.facts.bind(name, expected && walk.facts.expr('parameter', expected, position));
       return walk.facts.expr('function', walk.field(node, 'body'));
     });
   },

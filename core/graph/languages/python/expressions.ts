@@ -1,10 +1,12 @@
 import type { Node } from 'web-tree-sitter';
-import { type Expr, unknown } from '../../facts';
+import { type Expr, fileScope, unknown } from '../../facts';
 import { children, field, forTypes, type NodeRules } from '../walker';
 import { annotated } from './annotations';
 import { createdRouter, recordMount } from './mounts';
+import { assuming } from './narrowing';
 import { callRoute } from './routes';
-import { lastName, type PythonWalker } from './walker';
+import { lastName, type PythonWalker, textOf } from './walker';
+import { injectedBy } from './wrappers';
 
 /** Returns the result of a built-in function that passes its argument's values through, such as `sorted`. */
 function builtInResult({ facts }: PythonWalker, name: string, values: Expr[]): Expr | undefined {
@@ -16,6 +18,9 @@ function builtInResult({ facts }: PythonWalker, name: string, values: Expr[]): E
   if (name === 'enumerate')
     return facts.expr('list', facts.expr('tuple', facts.expr('external'), element(first)));
   if (name === 'zip') return facts.expr('list', facts.expr('tuple', ...values.map(element)));
+  if (name === 'filter') return facts.expr('list', element(values[1] ?? unknown));
+  if (/^(min|max)$/.test(name)) return element(first);
+  if (/^(copy|deepcopy|replace)$/.test(name)) return first;
   return name === 'getattr' ? unknown : undefined;
 }
 
@@ -38,10 +43,30 @@ function call(walk: PythonWalker, node: Node): Expr {
   const isOwnClass = callee?.text === 'cls' && frame.receiver?.name === 'cls';
   const called = isOwnClass && frame.receiver ? facts.expr('this', frame.receiver.scope) : target;
   walk.recordUse('call', called, at, isUncounted ? null : given.length);
-  const values = given.map((argument) => walk.value(argument));
+  if (callee?.text === 'hasattr') facts.probe(textOf(given[1]));
+  const provider = injectedBy(node);
+  const values: Expr[] = [];
+  for (const argument of given) {
+    walk.expected =
+      argument.type === 'lambda' ? facts.expr('argument', target, given.length, ...values) : unknown;
+    values.push(walk.value(argument));
+    if (provider && values.length === 1) Object.assign(facts.facts.uses.at(-1) ?? {}, { kind: 'call' });
+    const key =
+      argument.type === 'keyword_argument' && /^_?[A-Z]/.test(at?.text ?? '') && field(argument, 'name');
+    if (key) facts.use('reference', facts.member(target, key.text), key).keyword = true;
+  }
+  if (provider) return facts.expr('call', values[0] ?? unknown);
+  // A module that writes to `globals()` may have any name.
+  if (
+    callee?.text === 'globals' &&
+    !/^globals\(\)(?:\.get|\)|,|\s*$)/.test(facts.source.slice(node.startIndex, node.endIndex + 4))
+  )
+    facts.wildcard(unknown, fileScope);
   callRoute(walk, node, values);
   recordMount(walk, node, values);
-  const builtIn = callee?.type === 'identifier' ? builtInResult(walk, callee.text, values) : undefined;
+  const isPlain = callee?.type === 'identifier' || /^(copy|dataclasses)\./.test(callee?.text ?? '');
+  const builtIn = isPlain ? builtInResult(walk, lastName(callee), values) : undefined;
+  if (lastName(callee) === '__new__' && values[0]) return facts.expr('instance', values[0]);
   const result = builtIn ?? facts.expr('call', target, ...values);
   const router = createdRouter(walk, node);
   return router ? walk.union([result, router]) : result;
@@ -69,6 +94,15 @@ function subscript(walk: PythonWalker, node: Node): Expr {
     : walk.facts.expr('element', of);
 }
 
+const operators: Record<string, string> = {
+  '+': '__add__',
+  '-': '__sub__',
+  '*': '__mul__',
+  '/': '__truediv__',
+  '|': '__or__',
+  '&': '__and__',
+};
+
 function alternatives(walk: PythonWalker, options: (Node | undefined)[]): Expr {
   return walk.union(options.filter((option) => option?.type !== 'none').map((option) => walk.value(option)));
 }
@@ -93,10 +127,26 @@ export const expressionRules: NodeRules<PythonWalker> = {
   ),
   ...forTypes('parenthesized_expression await', (walk: PythonWalker, node: Node) => walk.values(node)[0]),
   keyword_argument: (walk, node) => walk.field(node, 'value'),
-  boolean_operator: (walk, node) => alternatives(walk, children(node)),
+  boolean_operator(walk, node) {
+    const [left, right] = children(node);
+    const first = alternatives(walk, [left]);
+    const second = assuming(walk, left, field(node, 'operator')?.type === 'and', () =>
+      alternatives(walk, [right]),
+    );
+    return right?.type === 'none' ? first : walk.union([first, second]);
+  },
+  binary_operator(walk, node) {
+    const [left = unknown, right = unknown] = walk.values(node);
+    const method = operators[field(node, 'operator')?.type ?? ''];
+    const isList = walk.facts.facts.expressions[left]?.[0] === 'list';
+    return isList || !method ? left : walk.facts.expr('call', walk.facts.member(left, method), right);
+  },
   conditional_expression(walk, node) {
     const [chosen, condition, otherwise] = children(node);
     walk.value(condition);
-    return alternatives(walk, [chosen, otherwise]);
+    const options = [chosen, otherwise].flatMap((option) =>
+      option?.type === 'none' ? [] : assuming(walk, condition, option === chosen, () => walk.value(option)),
+    );
+    return walk.union(options);
   },
 };

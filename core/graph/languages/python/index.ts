@@ -1,4 +1,5 @@
 import type { Language } from '../../language';
+import { isBuiltIn, specialNames } from './built-ins';
 import { definitionRules } from './definitions';
 import { expressionRules } from './expressions';
 import { pythonModules } from './modules';
@@ -9,10 +10,15 @@ const rules = { ...definitionRules, ...statementRules, ...expressionRules };
 
 export const python: Language = {
   name: 'python',
-  version: 4,
+  version: 5,
   grammars: { '.py': 'python' },
   extract: (root, facts) => new PythonWalker(facts, rules).value(root),
   followsAssignments: true,
+  narrows: true,
+  buildVariants: true,
+  isDynamic: () => true,
+  isBuiltIn,
+  universalMembers: specialNames,
   modules: pythonModules,
   isTest: (path) => /(^|\/)(tests?\/|test_[^/]*$|(conftest|tests)\.py$)|_test\.py$/.test(path),
 };

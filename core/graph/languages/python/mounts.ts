@@ -22,7 +22,7 @@ function prefixOf(call: Node): string | undefined {
 }
 
 export function createdRouter({ facts }: PythonWalker, call: Node): Expr | undefined {
-  if (!/^(Blueprint|APIRouter|FastAPI)$/.test(lastName(call))) return undefined;
+  if (!/^(Blueprint|APIRouter|FastAPI|(Default|Simple)Router)$/.test(lastName(call))) return undefined;
   const router = facts.router();
   facts.mount({ router, prefix: prefixOf(call) ?? '' });
   return router;
@@ -64,7 +64,14 @@ export function recordMount(
     const [given] = argumentsOf(call);
     const included = given?.type === 'tuple' ? children(given)[0] : given;
     const [pattern, module] = [outer && urlPattern(walk, outer), textOf(included)];
-    const router = module ? facts.expr('module', module) : dotted(walk, included);
+    const router = module
+      ? facts.expr('module', module)
+      : dotted(
+          walk,
+          lastName(included) === 'urls' && /router/i.test(included?.text ?? '')
+            ? field(included, 'object')
+            : included,
+        );
     if (pattern) facts.mount({ router, prefix: pattern.path, on: pattern.router });
   }
 }

@@ -74,8 +74,8 @@ test('a local that a branch assigns again may have either type', async () => {
     'a.py': `${store}\ndef f(c):\n  s = Store()\n  if c: s = Other()\n  s.save(*c)`,
   });
   expect([...callersOf(graph, 'Store.save'), ...callersOf(graph, 'Other.save')]).toEqual([
-    'a.py:11?',
-    'a.py:11?',
+    'a.py:11',
+    'a.py:11',
   ]);
 });
 

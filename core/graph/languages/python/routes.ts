@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, type SymbolId, unknown } from '../../facts';
 import { children, field } from '../walker';
 import { dotted, urlPattern } from './mounts';
+import { addAction, registerViewSet } from './rest-framework';
 import { argumentsOf, keyword, lastName, type PythonWalker, textOf } from './walker';
 
 const verbs = /^(get|post|put|patch|delete|head|options|websocket)$/;
@@ -26,7 +27,8 @@ export function decoratorRoute(walk: PythonWalker, decorator: Node, id: SymbolId
     const path =
       textOf(keyword(decorator, 'name') ?? argumentsOf(decorator)[0]) ?? walk.facts.symbolAt(id).name;
     walk.facts.route({ framework: 'MCP', method: 'TOOL', path, handler }, decorator);
-  } else if (verbs.test(name) || name === 'route' || name === 'api_route')
+  } else if (name === 'action') addAction(walk, decorator, id);
+  else if (verbs.test(name) || name === 'route' || name === 'api_route')
     addWebRoute(walk, decorator, handler);
 }
 
@@ -40,6 +42,7 @@ function undecorated(view: Node | undefined): Node | undefined {
 /** Records a route that is added by a call. `values` holds the values of the call's arguments. */
 export function callRoute(walk: PythonWalker, call: Node, values: Expr[]): void {
   const name = lastName(call);
+  if (name === 'register') registerViewSet(walk, call);
   if (!/^(add_url_rule|add_api_route|path|re_path|url)$/.test(name)) return;
   const given = argumentsOf(call);
   const named = given.findIndex((argument) => field(argument, 'name')?.text === 'view_func');

@@ -2,7 +2,10 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
 import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
 import { annotated } from './annotations';
+import { assume, assuming } from './narrowing';
+import { mountRouterUrls } from './rest-framework';
 import { keyword, lastName, type PythonWalker } from './walker';
+import { recordWrapped } from './wrappers';
 
 const importedNames = (node: Node) =>
   node
@@ -46,6 +49,10 @@ function assignment(walk: PythonWalker, node: Node) {
   const value = !right || right.type === 'none' ? undefined : assigned(walk, right, type);
   if (type && !/\b(TypeAlias|Final)$/.test(type.text)) walk.assign(left, annotated(walk, type), node, true);
   else walk.assign(left, value, node);
+  if (left && lastName(right) === 'TypeVar') walk.typeVariables.set(left.text, value ?? unknown);
+  if (left?.text === 'urlpatterns') mountRouterUrls(walk, right);
+  const variable = left ? walk.variable(left.text) : undefined;
+  if (variable !== undefined && right) recordWrapped(walk, variable, right);
   return value;
 }
 
@@ -89,8 +96,20 @@ function block(walk: PythonWalker, node: Node): void {
 /** Walks an `if`. The functions called under `if __name__ == '__main__'` are marked as entry points. */
 function conditional(walk: PythonWalker, node: Node): void {
   const { uses, symbols } = walk.facts.facts;
-  const before = uses.length;
-  walk.values(node);
+  const [before, condition, consequence] = [
+    uses.length,
+    field(node, 'condition'),
+    field(node, 'consequence'),
+  ];
+  walk.value(condition);
+  assuming(walk, condition, true, () => walk.value(consequence));
+  for (const other of node.childrenForFieldName('alternative'))
+    assuming(walk, condition, false, () => walk.value(other));
+  if (
+    node.type === 'if_statement' &&
+    /^(?:return|raise|continue|break)_/.test(children(consequence).at(-1)?.type ?? '')
+  )
+    assume(walk, condition, false);
   if (!/^__name__\s*==\s*.__main__.$/.test(field(node, 'condition')?.text ?? '')) return;
   const called = new Set(uses.slice(before).flatMap((use) => (use.kind === 'call' ? use.name : [])));
   for (const symbol of symbols)
@@ -102,12 +121,31 @@ export const statementRules: NodeRules<PythonWalker> = {
   import_from_statement: importFrom,
   future_import_statement: () => {},
   assignment,
+  augmented_assignment(walk, node) {
+    walk.values(node);
+    if (field(node, 'left')?.text === 'urlpatterns') mountRouterUrls(walk, field(node, 'right'));
+  },
   block,
   as_pattern: asPattern,
-  if_statement: conditional,
+  ...forTypes('if_statement elif_clause', conditional),
+  assert_statement(walk, node) {
+    walk.values(node);
+    assume(walk, node.firstNamedChild, true);
+  },
+  type_alias_statement: (walk, node) =>
+    walk.assign(
+      node.firstNamedChild?.descendantsOfType('identifier')[0],
+      annotated(walk, node.lastNamedChild),
+      node,
+    ),
   ...forTypes('for_statement for_in_clause', loop),
   ...forTypes('global_statement nonlocal_statement', (walk: PythonWalker, node: Node) => {
     for (const name of children(node)) walk.frame.fixedNames.add(name.text);
+    if (node.type === 'global_statement')
+      walk.frame.globalNames = new Set([
+        ...(walk.frame.globalNames ?? []),
+        ...children(node).map(({ text }) => text),
+      ]);
   }),
   named_expression(walk, node) {
     const value = walk.field(node, 'value');

@@ -11,6 +11,8 @@ export interface Frame {
   yields: Expr[];
   /** The names that assignments do not rebind, because they have an annotation or a `global` statement. */
   fixedNames: Set<string>;
+  /** The names of its `global` statements. */
+  globalNames?: Set<string>;
   /** A method's first parameter, and the scope of its class. */
   receiver?: { name: string; scope: ScopeId } | undefined;
 }
@@ -37,6 +39,14 @@ export const keyword = (call: MaybeNode, name: string) =>
 
 export class PythonWalker extends Walker {
   frame: Frame = { scope: fileScope, results: [], yields: [], fixedNames: new Set() };
+  /** The bound of each `TypeVar` that the file declares. */
+  readonly typeVariables = new Map<string, Expr>();
+  /** The type parameters of the enclosing classes and functions, by name. */
+  typeParameters = new Map<string, Expr>();
+  /** Set while a signature or a list of bases is read, where a new type variable becomes a type parameter. */
+  newTypeParameters: Expr[] | undefined;
+  /** The type that a lambda argument is expected to have. */
+  expected: Expr = unknown;
   readonly #variables = new Map<string, { id: SymbolId; annotated: boolean }>();
 
   constructor(
@@ -67,6 +77,45 @@ export class PythonWalker extends Walker {
     const { facts } = this;
     const isOuter = this.inClass && !this.isBound(text);
     return facts.expr('name', text, isOuter ? (facts.scopeAt(facts.scope).parent ?? fileScope) : facts.scope);
+  }
+
+  /** Returns the type parameter that a name in an annotation stands for, if it is one. */
+  typeParameter(name: string): Expr | undefined {
+    const { facts, newTypeParameters } = this;
+    const known = this.typeParameters.get(name);
+    // A type variable that is imported is recognized by its conventional name.
+    const isVariable = this.typeVariables.has(name) || /^_?[A-Z]?T\d?(?:_co|_contra)?$/.test(name);
+    if (known || !newTypeParameters || !isVariable) return known;
+    const variable = facts.expr(
+      'variable',
+      name,
+      facts.newScope(),
+      this.typeVariables.get(name) ?? this.name(name),
+    );
+    this.typeParameters.set(name, variable);
+    newTypeParameters.push(variable);
+    return variable;
+  }
+
+  /** Reads a signature or a list of bases, and gives the symbol the type parameters that it introduces. */
+  readGeneric<Result>(id: SymbolId, definition: Node, read: () => Result): Result {
+    const found: Expr[] = [];
+    this.typeParameters = new Map(this.typeParameters);
+    this.newTypeParameters = found;
+    for (const parameter of children(field(definition, 'type_parameters'))) {
+      const [, name = '', bound] = /^\**(\w+)(?:\s*:\s*(\w+)$)?/.exec(parameter.text) ?? [];
+      this.typeVariables.set(name, bound ? this.facts.expr('instance', this.name(bound)) : unknown);
+      this.typeParameter(name);
+    }
+    const result = read();
+    this.newTypeParameters = undefined;
+    if (found.length > 0) this.facts.symbolAt(id).typeParameters = found;
+    return result;
+  }
+
+  /** Returns the variable or field that the current scope declares under a name. */
+  variable(name: string): SymbolId | undefined {
+    return this.#variables.get(`${this.facts.scope} ${name}`)?.id;
   }
 
   imports(module: string): boolean {
@@ -102,12 +151,14 @@ export class PythonWalker extends Walker {
       if (name && frame.receiver && field(target, 'object')?.text === frame.receiver.name)
         this.#declare(name, value, whole, annotated, frame.receiver.scope);
       this.value(target);
+      if (name) Object.assign(facts.facts.uses.at(-1) ?? {}, { assigns: true });
     }
   }
 
   #assignName(name: Node, value: Expr | undefined, whole: Node, annotated: boolean): void {
     const { facts, frame } = this;
     if (facts.scope === fileScope || this.inClass) this.#declare(name, value, whole, annotated, facts.scope);
+    else if (frame.globalNames?.has(name.text)) this.#declare(name, value, whole, annotated, fileScope);
     else if (!frame.fixedNames.has(name.text)) {
       if (annotated) frame.fixedNames.add(name.text);
       const isAgain = this.isBound(name.text, frame.scope);
@@ -132,7 +183,10 @@ export class PythonWalker extends Walker {
       const traits = { name: name.text, kind, value, exported: !name.text.startsWith('_') } as const;
       const spans = { whole, name, body: field(whole, 'right') ?? field(whole, 'body') };
       this.#variables.set(key, {
-        id: facts.within(scope, owner, () => facts.symbol(traits, spans)),
+        id: facts.within(scope, owner, () => {
+          facts.current = owner ?? (scope === fileScope ? undefined : facts.current);
+          return facts.symbol(traits, spans);
+        }),
         annotated,
       });
     }

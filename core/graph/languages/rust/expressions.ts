@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
 import { block, lastValue, literal, plainName } from '../typed-walker';
 import { children, field, forTypes, type NodeRules } from '../walker';
+import { callMacro } from './macros';
 import { bindPattern } from './patterns';
 import { fieldKey, type RustWalker } from './walker';
 
@@ -11,7 +12,9 @@ function bindLet(walk: RustWalker, node: Node): void {
   const value = walk.expecting(declared, field(node, 'value'));
   walk.field(node, 'alternative');
   walk.facts.scope = walk.facts.newScope();
-  bindPattern(walk, field(node, 'pattern'), declared || value);
+  // `Vec<_>` says less than the initializer does.
+  const isPartial = /\b_\b/.test(field(node, 'type')?.text ?? '');
+  bindPattern(walk, field(node, 'pattern'), isPartial ? walk.union([declared, value]) : declared || value);
 }
 
 function walkBlock(walk: RustWalker, node: Node): Expr {
@@ -27,25 +30,43 @@ function walkBlock(walk: RustWalker, node: Node): Expr {
   });
 }
 
+/** `preprocess` has hidden the `!` of some macros from the grammar. */
+const isMacro = ({ facts }: RustWalker, name: Node) => facts.source[name.endIndex] === '!';
+
 function call(walk: RustWalker, node: Node): Expr {
   const written = field(node, 'function');
   const callee = written?.type === 'generic_function' ? written.firstNamedChild : written;
   const method = field(callee, 'field');
+  if (written && isMacro(walk, written)) {
+    const name = field(written, 'name') ?? written;
+    if (name === written) callMacro(walk, name);
+    walk.values(field(node, 'arguments'));
+    return name.text === 'format' ? walk.external : unknown;
+  }
   const { target, at, typeArguments } = method
-    ? plainName(walk.facts.member(walk.field(callee, 'value'), method.text), method)
+    ? {
+        ...plainName(walk.facts.member(walk.expecting(unknown, field(callee, 'value')), method.text), method),
+        typeArguments: walk.values(field(written, 'type_arguments')),
+      }
     : walk.named(written);
-  if (method) walk.values(field(written, 'type_arguments'));
   const { uses } = walk.facts.facts;
   const next = uses.length;
   const result = walk.call(target, at, field(node, 'arguments'), typeArguments);
   const use = uses[next];
   if (use && callee?.type === 'scoped_identifier') use.unbound = true;
+  if (typeArguments[0] && /^(?:collect|parse)$/.test(method?.text ?? ''))
+    return method?.text === 'parse'
+      ? walk.facts.expr('call', walk.facts.name('Ok'), typeArguments[0])
+      : walk.facts.expr('narrowed', result, typeArguments[0]);
+  const made = /^([A-Z]\w*)::(?:new|from|default)$/.exec(written?.text ?? '')?.[1];
+  if (made && made !== 'Self')
+    return walk.facts.expr('made', result, walk.facts.expr('instance', walk.facts.type(made)));
   return written?.text === 'Self' ? target : result;
 }
 
 function construct(walk: RustWalker, node: Node): Expr {
   const { facts } = walk;
-  const { target, at, typeArguments } = walk.named(field(node, 'name'));
+  const { target, at, typeArguments } = walk.structName(field(node, 'name'));
   const struct = facts.expr('instance', walk.recordUse('call', target, at), ...typeArguments);
   for (const entry of children(field(node, 'body'))) {
     const name =
@@ -72,6 +93,12 @@ export const expressionRules: NodeRules<RustWalker> = {
     const { target, at } = walk.named(node);
     return walk.recordUse('reference', target, at);
   }),
+  binary_expression(walk, node) {
+    const [left, right] = [field(node, 'left'), field(node, 'right')];
+    if (left?.text.endsWith('vec') && isMacro(walk, left)) return walk.value(right);
+    const [first] = walk.values(node);
+    return /^[-+*/|&]$/.test(field(node, 'operator')?.type ?? '') ? first : walk.external;
+  },
   self: (walk) => walk.self,
   call_expression: call,
   struct_expression: construct,
@@ -95,7 +122,11 @@ export const expressionRules: NodeRules<RustWalker> = {
     const parameters = field(node, 'parameters')?.children.filter(
       (item) => item.isNamed || item.type === '_',
     );
-    return walk.lambda(parameters ?? [], bind, field(node, 'body'));
+    const [value, declared] = [
+      walk.lambda(parameters ?? [], bind, field(node, 'body')),
+      walk.field(node, 'return_type'),
+    ];
+    return declared ? walk.facts.expr('function', declared) : value;
   },
   if_expression(walk, node) {
     const then = walk.scoped(() => {

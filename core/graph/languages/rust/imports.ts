@@ -34,7 +34,11 @@ function defineModule(walk: RustWalker, node: Node): void {
   const { facts, modules } = walk;
   const [name, body] = [field(node, 'name')?.text ?? '', field(node, 'body')];
   if (!body) {
-    facts.alias(name, facts.expr('module', `./${[...modules.map((outer) => outer.name), name].join('/')}`));
+    const path = /\bpath\s*=\s*"(.+?\.rs)"/.exec(attributesOf(node))?.[1];
+    facts.alias(
+      name,
+      facts.expr('module', `./${path ?? [...modules.map((outer) => outer.name), name].join('/')}`),
+    );
     return;
   }
   const scope = facts.newScope({ parent: walk.prelude });

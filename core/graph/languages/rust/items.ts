@@ -1,9 +1,12 @@
 import type { Node } from 'web-tree-sitter';
-import type { SymbolId, SymbolKind } from '../../facts';
+import { delegateKey, type Expr, type SymbolId, type SymbolKind, unknown } from '../../facts';
+import { lastName } from '../../parse/summarize';
 import type { Parameter } from '../typed-walker';
 import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
+import { plainTraits } from './built-ins';
 import { attributesOf } from './imports';
 import { bindPattern } from './patterns';
+import { addRoutes, isHandler } from './routes';
 import { boundsIn, typeParameters } from './types';
 import { fieldKey, type RustWalker } from './walker';
 
@@ -21,20 +24,29 @@ function defineType(walk: RustWalker, node: Node): void {
   const { facts } = walk;
   const kind = node.type === 'trait_item' ? 'interface' : node.type === 'enum_item' ? 'enum' : 'class';
   const body = field(node, 'body');
-  const derived = /derive\(([^)]*)/.exec(attributesOf(node))?.[1]?.match(/\w+/g) ?? [];
+  const attributes = attributesOf(node);
+  const derived = [...attributes.matchAll(/derive\(([^)]*)/g)].flatMap(
+    ([, list]) => list?.match(/\w+(?!\w|::)/g) ?? [],
+  );
+  // Any other derive or attribute macro may add members to the type, and items beside it.
+  const isOpen =
+    derived.some((name) => !plainTraits.test(name)) ||
+    /#\[(?!derive|cfg|doc|allow|warn|deny|expect|repr|serde|non_exh|must_use|deprecated|error|async_trait|rustfmt)/.test(
+      attributes,
+    );
+  if (isOpen) walk.openScope();
   const header = () => ({
     typeParameters: typeParameters(walk, node),
     bases: [
       ...boundsIn(field(node, 'bounds')).map((bound) => walk.instance('extends', walk.named(bound))),
-      ...derived.map((name) =>
-        /^(Clone|Default)$/.test(name) ? facts.expr('instance', facts.type(name)) : walk.external,
-      ),
+      ...(isOpen ? [walk.external] : []),
     ],
   });
   walk.defineType(declare(walk, kind, node), header, () => {
+    if (derived.includes('Default')) facts.bind('default', facts.expr('function', walk.self));
     if (body?.type !== 'ordered_field_declaration_list') return walk.values(body);
-    for (const [position, type] of walk.scoped(() => positionalTypes(walk, body)).entries())
-      facts.bind(fieldKey(`${position}`), type);
+    const types = walk.scoped(() => positionalTypes(walk, body));
+    for (const [position, type] of types.entries()) facts.bind(fieldKey(`${position}`), type);
   });
 }
 
@@ -44,8 +56,22 @@ function defineImpl(walk: RustWalker, node: Node): void {
     typeParameters(walk, node);
     const trait = field(node, 'trait');
     const bases = trait ? [walk.instance('implements', walk.named(trait))] : [];
-    facts.scope = facts.newScope({ extension: { type: walk.field(node, 'type'), bases } });
+    const type = walk.field(node, 'type');
+    const written = facts.facts.expressions[type];
+    const typeArguments = written?.[0] === 'instance' ? (written.slice(2) as Expr[]) : [];
+    facts.scope = facts.newScope({ extension: { type, bases, typeArguments } });
+    const first = facts.facts.symbols.length;
     walk.values(field(node, 'body'));
+    const memberNamed = (name: RegExp) =>
+      facts.facts.symbols.findIndex((symbol, id) => id >= first && name.test(symbol.name));
+    const associated = (name: RegExp) => facts.facts.symbols[memberNamed(name)]?.value ?? unknown;
+    const traitName = lastName(facts.facts, bases[0] ?? unknown);
+    if (traitName === 'Deref') facts.bind(delegateKey, associated(/^Target$/));
+    if (traitName === 'Index') facts.bind('[]', associated(/^Output$/));
+    if (/^(?:Into)?Iterator$/.test(traitName)) bases[0] = facts.expr('list', associated(/^Item$/));
+    // A web framework calls an extractor's function for each handler that takes its type.
+    const extractor = /^FromRequest/.test(traitName) ? memberNamed(/^from_request/) : -1;
+    if (extractor >= 0) facts.provide(lastName(facts.facts, type), type, facts.expr('symbol', extractor));
   });
 }
 
@@ -67,13 +93,16 @@ function defineFunction(walk: RustWalker, node: Node): void {
   symbol.hasReceiver = /^\(\s*(?:&(?:'\w+ )?)?(?:mut )?self\b/.test(field(node, 'parameters')?.text ?? '');
   symbol.entry = symbol.name === 'main' && symbol.kind === 'function';
   symbol.exported ||= owner !== undefined || Boolean(extension?.bases?.length);
+  const parameters = () => bindParameters(walk, field(node, 'parameters'));
+  const mayBeHandler = !symbol.hasReceiver && isHandler(walk, node);
   walk.defineFunction(id, () => {
     const signature = {
       typeParameters: typeParameters(walk, node),
-      parameters: bindParameters(walk, field(node, 'parameters')),
+      parameters: mayBeHandler ? walk.facts.injecting(parameters) : parameters(),
       returns: walk.field(node, 'return_type'),
     };
-    walk.field(node, 'body');
+    walk.returning(signature.returns, () => walk.field(node, 'body'));
+    addRoutes(walk, node, id);
     return signature;
   });
 }
@@ -107,7 +136,8 @@ export const itemRules: NodeRules<RustWalker> = {
     const id = declare(walk, 'type', node);
     walk.defineValue(id, () => {
       walk.facts.symbolAt(id).typeParameters = typeParameters(walk, node);
-      return walk.field(node, 'type');
+      const bounds = boundsIn(field(node, 'bounds')).map((bound) => walk.value(bound));
+      return walk.field(node, 'type') || walk.union(bounds);
     });
   }),
 };

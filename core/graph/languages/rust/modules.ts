@@ -14,12 +14,18 @@ export function rustModules({ paths, manifests }: Project): ModuleResolver {
   const existing = (...candidates: string[]) =>
     candidates.map(posix.normalize).find((path) => paths.has(path));
   const libraries = new Map<string, string | undefined>();
+  /** The root files that a manifest names, and the folders in which it says that there are no others. */
+  const [named, closed] = [new Set<string>(), new Set<string>()];
   for (const [path, text] of manifests) {
     const manifest = path.endsWith('Cargo.toml') ? text : '';
     const setting = (table: string, key: string) =>
       new RegExp(`^\\[${table}\\](?:\\r?\\n(?!\\[).*)*?\\r?\\n${key}\\s*=\\s*"(.+?)"`, 'm').exec(
         manifest,
       )?.[1];
+    for (const [, root = ''] of manifest.matchAll(/^path\s*=\s*"(.+?\.rs)"/gm))
+      named.add(posix.join(path, '..', root));
+    for (const [, folder = ''] of manifest.matchAll(/^auto(tests|examples|benches)\s*=\s*false/gm))
+      closed.add(posix.join(path, '..', folder));
     const name = manifest && (setting('lib', 'name') ?? setting('package', 'name'));
     if (name)
       libraries.set(
@@ -29,7 +35,10 @@ export function rustModules({ paths, manifests }: Project): ModuleResolver {
   }
 
   const isRoot = (file: string) =>
-    rootFile.test(file) && !existing(`${posix.dirname(file)}.rs`, posix.join(file, '../mod.rs'));
+    named.has(file) ||
+    (rootFile.test(file) &&
+      !closed.has(posix.dirname(file)) &&
+      !existing(`${posix.dirname(file)}.rs`, posix.join(file, '../mod.rs')));
 
   function childOf(file: string, name: string) {
     const folder =
@@ -40,7 +49,8 @@ export function rustModules({ paths, manifests }: Project): ModuleResolver {
   function parentOf(file: string) {
     if (isRoot(file)) return undefined;
     const folder = posix.join(file, posix.basename(file) === 'mod.rs' ? '../..' : '..');
-    return existing(`${folder}.rs`, `${folder}/mod.rs`, `${folder}/lib.rs`, `${folder}/main.rs`);
+    const roots = [...named].filter((root) => posix.dirname(root) === folder);
+    return existing(`${folder}.rs`, `${folder}/mod.rs`, `${folder}/lib.rs`, `${folder}/main.rs`, ...roots);
   }
 
   function rootOf(file: string): string | undefined {
@@ -59,8 +69,9 @@ export function rustModules({ paths, manifests }: Project): ModuleResolver {
     resolveModule(specifier, from) {
       if (specifier === crates) return { paths: [] };
       if (specifier.startsWith(crates)) return target(libraries.get(specifier.slice(crates.length)));
-      // `#[path]` and build scripts can put a module anywhere, so one that is not found is not reported as
-      // missing.
+      // A build script can put a module anywhere, so one that is not found is not reported as missing.
+      if (specifier.endsWith('.rs'))
+        return { paths: [existing(posix.join(from, '..', specifier)) ?? []].flat() };
       if (specifier.startsWith('./')) return { paths: [childOf(from, specifier.slice(2)) ?? []].flat() };
       const [first = '', ...rest] = specifier.split('::');
       let file = step(from, first) ?? libraries.get(first);
@@ -70,7 +81,13 @@ export function rustModules({ paths, manifests }: Project): ModuleResolver {
         if (!next) break;
         file = next;
       }
-      return target(file);
+      // A module beside both `lib.rs` and `main.rs` may belong to either.
+      const binary =
+        /^(?:crate|super)(?:::super)*$/.test(specifier) &&
+        file?.endsWith('lib.rs') &&
+        from !== file &&
+        existing(posix.join(file, '../main.rs'));
+      return file && binary ? { paths: [file, binary] } : target(file);
     },
     submodule: (specifier, name) => (specifier === crates ? `${crates}${name}` : `${crates}.`),
   };

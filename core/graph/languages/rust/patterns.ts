@@ -1,6 +1,10 @@
 import { type Expr, unknown } from '../../facts';
+import { lastName } from '../../parse/summarize';
 import { children, field, type MaybeNode } from '../walker';
 import { fieldKey, type RustWalker } from './walker';
+
+/** The types through which axum, actix-web and Rocket hand a value to a handler. */
+export const extractors = ['State', 'Extension', 'Data', 'Json', 'Form', 'Query', 'Path'];
 
 export function bindPattern(walk: RustWalker, node: MaybeNode, value: Expr): void {
   const { facts } = walk;
@@ -27,11 +31,26 @@ export function bindPattern(walk: RustWalker, node: MaybeNode, value: Expr): voi
     case 'tuple_struct_pattern': {
       const variant = walk.value(type);
       if (/^(Some|Ok)$/.test(type?.text ?? '')) each(1, () => walk.method(value, 'unwrap'));
-      else each(1, (position) => facts.expr('parameter', variant, position));
+      else if (type?.text === 'Err') each(1, () => walk.method(value, 'unwrap_err'));
+      else if (extractors.includes(type?.text.replace(/^(?:web|extract|axum)::/, '') ?? ''))
+        each(1, () => value);
+      else {
+        // The matched value knows the type arguments of a generic enum, and the fields of a tuple struct.
+        const inValue = facts.member(value, lastName(facts.facts, variant));
+        each(1, (position) => {
+          const known = facts.expr('parameter', inValue, position);
+          const declared = facts.expr(
+            'narrowed',
+            facts.expr('parameter', variant, position),
+            facts.member(facts.expr('instance', variant), fieldKey(`${position}`)),
+          );
+          return facts.expr('narrowed', declared, known);
+        });
+      }
       break;
     }
     case 'struct_pattern': {
-      const struct = walk.value(type);
+      const struct = walk.instance('reference', walk.structName(type));
       for (const entry of children(node)) {
         const name = entry.type === 'field_pattern' ? field(entry, 'name') : undefined;
         if (!name) continue;

@@ -1,31 +1,54 @@
+const each = (names: string, template: string) => names.replace(/\w+/g, `${template}\n`);
+
 const unwrapping = `
-  fn unwrap(self) -> T; fn expect(self) -> T; fn unwrap_or(self) -> T; fn unwrap_or_else(self) -> T;
-  fn unwrap_or_default(self) -> T; fn as_ref(self) -> Self; fn as_mut(self) -> Self; fn take(self) -> Self;
-  fn clone(self) -> Self; fn ok(self) -> Option<T>; fn ok_or(self) -> Result<T>; fn ok_or_else(self) -> Result<T>;
-  fn map_err(self) -> Self; fn context(self) -> Result<T>; fn with_context(self) -> Result<T>;
-  fn map<U>(self, change: fn(T) -> U) -> Option<U>; fn and_then<U>(self, change: fn(T) -> U) -> U;`;
+  ${each('unwrap expect unwrap_or unwrap_or_else unwrap_or_default get_or_insert get_or_insert_with insert', 'fn $&(self) -> T;')}
+  ${each('as_ref as_mut as_deref as_deref_mut take clone cloned copied or or_else replace inspect_err', 'fn $&(self) -> Self;')}
+  ${each('ok_or ok_or_else context with_context wrap_err', 'fn $&(self) -> Result<T>;')}
+  ${each('iter iter_mut into_iter', 'fn $&(self) -> Array<T>;')} fn ok(self) -> Option<T>;
+  ${each('filter inspect is_some_and is_ok_and is_none_or', 'fn $&(self, visit: fn(T)) -> Self;')}
+  fn map<U>(self, change: fn(T) -> U) -> Option<U>; fn and_then<U>(self, change: fn(T) -> U) -> U;
+  ${each('map_or map_or_else', 'fn $&<U>(self, other: U, change: fn(T) -> U) -> U;')}
+  fn flatten(self) -> T; fn transpose(self) -> Self;`;
 
 /**
  * Type stubs for the standard library. Slices, vectors and iterators are all `Array` here, since only their
  * items matter.
  */
 export const stubs = `
+trait Object { ${each('clone to_owned', 'fn $&(self) -> Self;')} fn to_string(self) -> String; }
 trait Option<T> { ${unwrapping} }
-trait Result<T> { ${unwrapping} }
+trait Result<T, E> {
+  ${unwrapping.replace('fn unwrap_or_else(self) -> T;', 'fn unwrap_or_else(self, other: fn(E)) -> T;')}
+  fn map_err<F>(self, change: fn(E) -> F) -> Result<T, F>; fn err(self) -> Option<E>; ${each('unwrap_err expect_err', 'fn $&(self) -> E;')}
+}
 fn Some<T>(value: T) -> Option<T> {}
 fn Ok<T>(value: T) -> Result<T> {}
 trait Array<T> {
   fn new() -> Array<T>; fn with_capacity() -> Array<T>;
-  ${'iter iter_mut into_iter rev cloned clone skip take drain'.replace(/\w+/g, 'fn $&(self) -> Self;')}
-  ${'next first last get get_mut pop'.replace(/\w+/g, 'fn $&(self) -> Option<T>;')}
-  ${'filter for_each any all retain'.replace(/\w+/g, 'fn $&(self, visit: fn(T)) -> Self;')}
-  fn find(self, test: fn(T)) -> Option<T>; fn map<U>(self, change: fn(T) -> U) -> Array<U>;
-  fn enumerate(self) -> Array<(usize, T)>;
+  ${each('iter iter_mut into_iter par_iter into_par_iter rev cloned copied clone skip take drain chain peekable by_ref', 'fn $&(self) -> Self;')}
+  ${each('collect to_vec as_slice as_mut_slice as_ref step_by fuse cycle into_boxed_slice split_off', 'fn $&(self) -> Self;')}
+  ${each('next next_back peek nth first last first_mut last_mut get get_mut pop pop_front pop_back front back min max', 'fn $&(self) -> Option<T>;')}
+  ${each('filter for_each try_for_each any all retain position take_while skip_while inspect sort_by_key sort_unstable_by_key', 'fn $&(self, visit: fn(T)) -> Self;')}
+  ${each('find min_by_key max_by_key', 'fn $&(self, test: fn(T)) -> Option<T>;')} ${each('remove swap_remove', 'fn $&(self) -> T;')}
+  ${each('sort_by sort_unstable_by dedup_by', 'fn $&(self, order: fn(T, T));')} ${each('windows chunks', 'fn $&(self) -> Array<Array<T>>;')}
+  fn map<U>(self, change: fn(T) -> U) -> Array<U>; fn fold<U>(self, first: U, step: fn(U, T) -> U) -> U;
+  ${each('filter_map flat_map map_while', 'fn $&<U>(self, change: fn(T) -> Array<U>) -> Array<U>;')}
+  fn find_map<U>(self, change: fn(T) -> U) -> U; fn zip<U>(self, other: Array<U>) -> Array<(T, U)>;
+  fn enumerate(self) -> Array<(usize, T)>; fn flatten<U>(self) -> T; fn split_first(self) -> Option<(T, Array<T>)>;
 }
-${'Vec VecDeque HashSet BTreeSet Iterator IntoIterator'.replace(/\w+/g, 'type $&<T> = Array<T>;')}
-${'Box Rc Arc'.replace(/\w+/g, 'trait $& { fn new<T>(value: T) -> T; fn clone<T>(value: T) -> T; }')}
-trait Mutex<T> { fn lock(self) -> Result<T>; }
-trait RefCell<T> { fn borrow(self) -> T; fn borrow_mut(self) -> T; }
-trait Clone { fn clone(self) -> Self; }
-trait Default { fn default() -> Self; }
+${each('Vec VecDeque HashSet BTreeSet IndexSet BinaryHeap Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Peekable', 'type $&<T> = Array<T>;')}
+trait Map<K, V>: Array<(K, V)> {
+  fn new() -> Map<K, V>; ${each('get get_mut remove insert', 'fn $&(self) -> Option<V>;')} fn entry(self) -> MapEntry<V>;
+  ${each('values values_mut into_values', 'fn $&(self) -> Array<V>;')} ${each('keys into_keys', 'fn $&(self) -> Array<K>;')}
+  ${each('iter iter_mut into_iter drain', 'fn $&(self) -> Array<(K, V)>;')}
+}
+${each('Values ValuesMut IntoValues', 'type $&<K, V> = Array<V>;')} ${each('Iter IterMut IntoIter', 'type $&<T> = Array<T>;')}
+trait MapEntry<V> { ${each('or_insert or_insert_with or_default', 'fn $&(self) -> V;')} }
+${each('HashMap BTreeMap IndexMap FxHashMap', 'type $&<K, V> = Map<K, V>;')}
+${each('Box Rc Arc', 'trait $& { fn new<T>(value: T) -> T; fn clone<T>(value: T) -> T; }')}
+trait Mutex<T> { fn new<U>(value: U) -> Mutex<U>; fn lock(self) -> Result<T>; }
+trait RwLock<T> { fn new<U>(value: U) -> RwLock<U>; fn read(self) -> Result<T>; fn write(self) -> Result<T>; }
+trait RefCell<T> { fn new<U>(value: U) -> RefCell<U>; ${each('borrow borrow_mut get_mut into_inner', 'fn $&(self) -> T;')} }
+${each('OnceLock OnceCell', 'trait $&<T> { fn get(self) -> Option<T>; fn get_or_init(self) -> T; }')}
+trait AsRef<T> { fn as_ref(self) -> T; } trait Into<T> { fn into(self) -> T; } trait Borrow<T> { fn borrow(self) -> T; }
 `;

@@ -8,6 +8,7 @@ import { crates } from './modules';
 export const fieldKey = (name: string) => `.${name}`;
 
 export class RustWalker extends TypedWalker {
+  protected override readonly keepsArguments = true;
   /** The scope that encloses every module. It holds the crates, and the macros that all files share. */
   readonly prelude = this.facts.newScope({
     parent: undefined,
@@ -53,11 +54,25 @@ export class RustWalker extends TypedWalker {
     return plainName(facts.member(this.#before(field(node, 'path')), name?.text ?? ''), name);
   }
 
+  /** Reads the name before the braces of a struct's literal or pattern, which may be an enum's variant. */
+  structName(node: MaybeNode): QualifiedName {
+    const isBare = node?.type === 'type_identifier' && node.text !== 'Self';
+    return isBare ? plainName(this.facts.name(node.text), node) : this.named(node);
+  }
+
   #before(path: Node | undefined): Expr {
-    if (path && !/^[\w:]+$/.test(path.text)) return this.named(path).target;
+    if (path && !/^[\w:]+$/.test(path.text)) {
+      const { target, at, typeArguments } = this.named(path);
+      return at ? this.instance('reference', { target, at, typeArguments }) : target;
+    }
     const of = this.qualifier(path?.text.split('::') ?? ['']);
     const last = field(path, 'name') ?? path;
     return /^(?!Self$)[A-Z]/.test(last?.text ?? '') ? this.recordUse('reference', of, last) : of;
+  }
+
+  /** Records that a macro may declare any name in the current scope. */
+  openScope(): void {
+    if (!this.facts.scopeAt(this.facts.scope).wildcards?.includes(unknown)) this.facts.wildcard(unknown);
   }
 
   method(of: Expr, name: string): Expr {

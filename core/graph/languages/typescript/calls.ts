@@ -1,6 +1,7 @@
 import { type Expr, type UseKind, unknown } from '../../facts';
 import { declareFunction } from './functions';
-import { recordMount, routerFrom } from './mounts';
+import { basePathRouter, recordMount, routerFrom } from './mounts';
+import { recordGlobalPrefix } from './nest';
 import { recordRoute } from './routes';
 import { field, isFunction, literal, type SyntaxNode, type SyntaxRules, type Walk } from './syntax';
 
@@ -50,11 +51,16 @@ function use(walk: Walk, node: SyntaxNode | undefined, kind: UseKind, count?: nu
 }
 
 function call(walk: Walk, node: SyntaxNode): Expr {
+  const callee = field(node, 'function') ?? field(node, 'constructor');
+  // The grammar reads `await f<T>()` as `(await f)<T>()`, and `!f<T>()` likewise.
+  if (callee?.type === 'await_expression')
+    return walk.facts.expr('await', callOf(walk, node, callee.children[0]));
+  return callOf(walk, node, callee?.type === 'unary_expression' ? field(callee, 'argument') : callee);
+}
+
+function callOf(walk: Walk, node: SyntaxNode, calleeNode: SyntaxNode | undefined): Expr {
   const { facts } = walk;
-  const [calleeNode, list] = [
-    field(node, 'function') ?? field(node, 'constructor'),
-    field(node, 'arguments'),
-  ];
+  const list = field(node, 'arguments');
   const args = list?.type === 'template_string' ? [list] : (list?.children ?? []);
   const name = calleeNode && calleeNode.endIndex - calleeNode.startIndex < 30 ? walk.text(calleeNode) : '';
   const text = literal(walk, args[0]);
@@ -66,6 +72,8 @@ function call(walk: Walk, node: SyntaxNode): Expr {
   }
   const body = args.find(isFunction);
   if (text !== undefined && body && testCall.test(name)) {
+    use(walk, calleeNode, 'call', args.length);
+    for (const arg of args) if (arg !== body) walk.value(arg);
     const aside = facts.newScope();
     facts.within(aside, undefined, () =>
       declareFunction(
@@ -83,18 +91,25 @@ function call(walk: Walk, node: SyntaxNode): Expr {
   const named = use(walk, calleeNode, 'call', isCounted ? args.length : null);
   const typeArguments = field(node, 'type_arguments')?.children.map((argument) => walk.value(argument));
   const callee = typeArguments ? facts.expr('generic', named, ...typeArguments) : named;
-  const walkArgument = (arg: SyntaxNode, position: number) =>
-    walk.value(
-      arg,
-      isFunction(arg) || arg.type === 'object' || arg.type === 'array'
-        ? facts.expr('parameter', callee, position)
-        : unknown,
-    );
-  if (recordRoute(walk, node, named, args, walkArgument)) return facts.expr('call', named);
-  const values = args.map(walkArgument);
-  recordMount(walk, calleeNode, named, args, values);
-  if (node.type === 'new_expression' && typeArguments) return facts.expr('instance', named, ...typeArguments);
-  const [result, router] = [facts.expr('call', callee, ...values), routerFrom(walk, name, named)];
+  const values = args.map(() => unknown);
+  const expectedAt = (position: number) =>
+    facts.expr('argument', callee, args.length, ...values.slice(0, position));
+  function walkArgument(arg: SyntaxNode, position: number): Expr {
+    const takesType =
+      isFunction(arg) || /^(?:object|array|(?:ternary|parenthesized|binary)_expression)$/.test(arg.type);
+    values[position] = walk.value(arg, takesType ? expectedAt(position) : unknown);
+    return values[position];
+  }
+  if (!recordRoute(walk, node, named, args, { walkArgument, expectedAt })) {
+    for (const [position, arg] of args.entries()) walkArgument(arg, position);
+    recordMount(walk, calleeNode, named, args, values);
+  }
+  if (name.endsWith('.setGlobalPrefix')) recordGlobalPrefix(walk, args[0]);
+  const result =
+    node.type === 'new_expression' && typeArguments
+      ? facts.expr('instance', named, ...typeArguments)
+      : facts.expr('call', callee, ...values);
+  const router = basePathRouter(walk, calleeNode, named, args[0]) ?? routerFrom(walk, name, named);
   return router ? facts.expr('union', result, router) : result;
 }
 

@@ -1,4 +1,4 @@
-import { type Expr, fileScope, type SymbolKind, unknown } from '../../facts';
+import { callKey, type Expr, fileScope, type SymbolKind, unknown } from '../../facts';
 import {
   bindPattern,
   declareFunction,
@@ -7,6 +7,7 @@ import {
   typeParametersOf,
   walkFunction,
 } from './functions';
+import { decoratorsOf, recordController, recordProvider, walkDecorators } from './nest';
 import { recordListedTool } from './routes';
 import {
   child,
@@ -19,6 +20,9 @@ import {
   withSelf,
 } from './syntax';
 import { typeReference } from './types';
+import { recordWrapped, wrappedIn } from './wrappers';
+
+const maxLocalReach = 5000;
 
 function basesOf(walk: Walk, node: SyntaxNode): Expr[] {
   const clauses =
@@ -30,10 +34,6 @@ function basesOf(walk: Walk, node: SyntaxNode): Expr[] {
       return clause.children.map((base) => typeReference(walk, base, kind));
     return typeReference(walk, field(clause, 'value') ?? clause, kind, field(clause, 'type_arguments'));
   });
-}
-
-function walkDecorators(walk: Walk, node: SyntaxNode): void {
-  for (const decorator of node.children) if (decorator.type === 'decorator') walk.value(decorator);
 }
 
 function declareType(walk: Walk, node: SyntaxNode, kind: SymbolKind, name = field(node, 'name')): Expr {
@@ -49,6 +49,9 @@ function declareType(walk: Walk, node: SyntaxNode, kind: SymbolKind, name = fiel
       bases: basesOf(walk, node),
     });
     walkDecorators(walk, node);
+    const decorators = [...(walk.exportDecorators?.splice(0) ?? []), ...decoratorsOf(node)];
+    const outer = walk.isInjectable;
+    walk.isInjectable = decorators.length > 0;
     facts.within(facts.newScope({ owner }), owner, () => {
       // The constructor is walked last, when it is known which of the fields that it assigns are undeclared.
       const rank = (member: SyntaxNode) => Number(walk.text(field(member, 'name')) === 'constructor');
@@ -57,6 +60,8 @@ function declareType(walk: Walk, node: SyntaxNode, kind: SymbolKind, name = fiel
         else withSelf(walk, undefined, () => walk.value(member));
       }
     });
+    walk.isInjectable = outer;
+    recordController(walk, decorators, body, owner);
   });
   return facts.expr('symbol', owner);
 }
@@ -108,6 +113,7 @@ function declareField(walk: Walk, node: SyntaxNode): undefined {
     const declared = walk.value(type);
     const initial = walk.value(value, declared);
     facts.symbolAt(symbol).value = declared || initial;
+    recordWrapped(walk, symbol, value);
   });
 }
 
@@ -131,6 +137,20 @@ function declareMethod(walk: Walk, node: SyntaxNode, expected: Expr): undefined 
     Object.assign(symbol, { arity: undefined, value: facts.expr('call', symbol.value ?? unknown) });
 }
 
+/** Returns the function that a local constant is another name for, if the code after it calls that name. */
+function originalOf(walk: Walk, node: SyntaxNode): Expr | undefined {
+  const { source } = walk.facts;
+  const [name, value] = [walk.text(field(node, 'name')), field(node, 'value')];
+  if (!source.endsWith('const ', node.startIndex)) return undefined;
+  const wrapped = wrappedIn(walk, value);
+  // `bind` may supply arguments, so a call of its result says nothing about their number.
+  if (!wrapped?.isKnown || /\bbind\([^)]*,|assign\(/.test(walk.text(value))) return undefined;
+  const rest = source.slice(node.endIndex, node.endIndex + maxLocalReach);
+  return new RegExp(`(?<![\\w$.])${name.replaceAll('$', '\\$')}\\(|<${name}\\b`).test(rest)
+    ? wrapped.target
+    : undefined;
+}
+
 /** Declares a variable. `scope` is where its name is bound, which for `var` is the function's scope. */
 function declareVariable(walk: Walk, node: SyntaxNode, scope = walk.facts.scope): undefined {
   const { facts } = walk;
@@ -152,14 +172,22 @@ function declareVariable(walk: Walk, node: SyntaxNode, scope = walk.facts.scope)
   facts.within(facts.scope, symbol, () => {
     const declared = walk.value(type);
     const initial = walk.value(value, declared);
-    if (symbol === undefined)
-      facts.within(scope, undefined, () => bindPattern(walk, name, declared || initial, isImport));
-    else facts.symbolAt(symbol).value = declared || initial;
+    if (symbol !== undefined) {
+      facts.symbolAt(symbol).value = declared || initial;
+      return recordWrapped(walk, symbol, value);
+    }
+    const original = isNamed && !declared ? originalOf(walk, node) : undefined;
+    facts.within(scope, undefined, () =>
+      bindPattern(walk, name, original ?? (declared || initial), isImport || original !== undefined),
+    );
   });
 }
 
 const namedFunction: SyntaxRules[string] = (walk, node) =>
   declareFunction(walk, node, { name: walk.text(field(node, 'name')), kind: 'function' });
+
+const signature: SyntaxRules[string] = (walk, node) =>
+  void walk.facts.bind(callKey, walkFunction(walk, node, unknown));
 
 export const declarations: SyntaxRules = {
   function_declaration: namedFunction,
@@ -183,7 +211,36 @@ export const declarations: SyntaxRules = {
     for (const declarator of children) declareVariable(walk, declarator, functionScope(walk));
     return undefined;
   },
-  index_signature: (walk, node) => void walk.facts.bind('[]', walk.value(field(node, 'type'))),
+  call_signature: signature,
+  construct_signature: signature,
+
+  index_signature(walk, node) {
+    const { facts } = walk;
+    const [members, mapped] = [facts.scope, child(node, 'mapped_type_clause')];
+    const keys = field(mapped, 'type');
+    facts.within(facts.newScope(), undefined, () => {
+      // A mapped type over `keyof T` has the members of `T`.
+      const source = keys?.type === 'index_type_query' ? walk.value(keys.children[0]) : void walk.value(keys);
+      if (mapped) facts.typeParameter(walk.text(field(mapped, 'name')));
+      walk.value(field(mapped, 'alias'));
+      const type = field(node, 'type');
+      if (source && walk.text(type).includes(`[${walk.text(field(mapped, 'name'))}]`))
+        facts.wildcard(source, members);
+      facts.bind('[]', walk.value(type), members);
+    });
+    // The signature accepts any name, so no member of an interface that has one is missing.
+    const { owner } = facts.scopeAt(members);
+    if (owner !== undefined) facts.symbolAt(owner).bases?.push(unknown);
+    return undefined;
+  },
+
+  ambient_declaration(walk, node) {
+    const { symbols } = walk.facts.facts;
+    const first = symbols.length;
+    for (const part of node.children) walk.value(part);
+    if (child(node, 'statement_block')) for (const symbol of symbols.slice(first)) symbol.global = true;
+    return undefined;
+  },
 
   type_alias_declaration(walk, node) {
     const { facts } = walk;
@@ -208,7 +265,10 @@ export const declarations: SyntaxRules = {
     for (const part of node.children) {
       const [key, value] = [field(part, 'key'), field(part, 'value')];
       const name = nameOf(walk, key ?? part.children[0] ?? part);
-      if (key?.type === 'computed_property_name') walk.value(key);
+      if (key?.type === 'computed_property_name') {
+        walk.value(key);
+        facts.wildcard(unknown, members);
+      }
       facts.scope = scope;
       if (part.type === 'spread_element') facts.wildcard(walk.value(part.children[0]), members);
       else if (part.type === 'shorthand_property_identifier') facts.alias(name, walk.value(part), members);
@@ -232,6 +292,7 @@ export const declarations: SyntaxRules = {
       facts.scope = outer;
     }
     recordListedTool(walk, node);
+    recordProvider(walk, node, self);
     return self;
   },
 };

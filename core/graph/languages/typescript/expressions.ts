@@ -59,6 +59,17 @@ export const expressions: SyntaxRules = {
     return type ? declared : written;
   },
 
+  augmented_assignment_expression: (walk, node) =>
+    walk.value(field(node, 'right'), walk.value(field(node, 'left'))),
+  sequence_expression: (walk, node) => node.children.map((part) => walk.value(part)).at(-1),
+
+  unary_expression(walk, node) {
+    const argument = field(node, 'argument');
+    if (argument?.type === 'identifier' && walk.facts.source.startsWith('typeof', node.startIndex))
+      walk.facts.probe(walk.text(argument));
+    return void walk.value(argument);
+  },
+
   array(walk, node, expected) {
     const wanted = expected && walk.facts.expr('element', expected);
     const items = node.children.map((item) => walk.value(item, wanted));
@@ -81,6 +92,7 @@ export const expressions: SyntaxRules = {
   binary_expression(walk, node, expected) {
     const [left, right] = [field(node, 'left'), field(node, 'right')];
     const operator = operatorOf(walk, node);
+    if (operator === 'in') walk.facts.probe(literal(walk, left));
     const walkRight = () => walk.value(right, expected);
     const isLogical = operator === '&&' || operator === '||';
     const values = [
@@ -96,7 +108,9 @@ export const expressions: SyntaxRules = {
     if (declared !== undefined) return declared;
     const { facts } = walk;
     const left = field(node, 'left');
-    const value = walk.value(field(node, 'right'), walk.value(left));
+    const target = walk.value(left);
+    if (left?.type === 'member_expression') Object.assign(facts.facts.uses.at(-1) ?? {}, { assigns: true });
+    const value = walk.value(field(node, 'right'), target);
     if (/^using\s/.test(facts.source.slice(node.startIndex, left?.startIndex)))
       bindPattern(walk, left, value);
     const method = facts.facts.symbols[facts.current ?? -1];

@@ -1,6 +1,7 @@
 import { type Arity, type Expr, type ScopeId, type SymbolId, type SymbolTraits, unknown } from '../../facts';
 import { pluginRouter } from './mounts';
 import { walkStatements } from './narrowing';
+import { walkDecorators } from './nest';
 import { child, field, nameOf, type SyntaxNode, type Walk, withSelf } from './syntax';
 
 /** Binds each name of a parameter or a declaration. */
@@ -38,12 +39,13 @@ export function bindPattern(walk: Walk, node: SyntaxNode | undefined, value: Exp
 }
 
 export function typeParametersOf(walk: Walk, node: SyntaxNode): Expr[] | undefined {
-  return field(node, 'type_parameters')?.children.map((parameter) =>
-    walk.facts.typeParameter(
-      walk.text(field(parameter, 'name')),
-      walk.value(field(parameter, 'constraint') ?? field(parameter, 'value')),
-    ),
-  );
+  return field(node, 'type_parameters')?.children.map((parameter) => {
+    const [constraint, fallback] = [
+      walk.value(field(parameter, 'constraint')),
+      walk.value(field(parameter, 'value')),
+    ];
+    return walk.facts.typeParameter(walk.text(field(parameter, 'name')), constraint || fallback);
+  });
 }
 
 function parametersOf(node: SyntaxNode): SyntaxNode[] {
@@ -112,19 +114,30 @@ export function walkFunction(
     const typeParameters = typeParametersOf(walk, node);
     const parameters = parametersOf(node).map((parameter, position) => {
       const pattern = field(parameter, 'pattern') ?? parameter;
-      const declared = walk.value(field(parameter, 'type'));
+      const hasToken = walkDecorators(walk, parameter);
+      const readType = () => walk.value(field(parameter, 'type'));
+      const isInjected = !hasToken && walk.isInjectable && walk.text(field(node, 'name')) === 'constructor';
+      const declared = isInjected ? facts.injecting(readType) : readType();
       const fallback = walk.value(field(parameter, 'value'));
-      const type = declared || (expected ? facts.expr('parameter', expected, position) : fallback);
+      const isRest = pattern.type === 'rest_pattern';
+      const passed = expected && facts.expr('parameter', expected, position);
+      const type =
+        declared ||
+        (passed && isRest ? facts.expr('list', passed) : passed) ||
+        (field(parameter, 'value')?.type === 'object' ? unionOf(walk, [fallback, unknown]) : fallback);
       bindPattern(walk, pattern, type);
-      if (child(parameter, 'accessibility_modifier') || walk.text(parameter).startsWith('readonly '))
+      if (
+        child(parameter, 'accessibility_modifier') ||
+        /\breadonly\s+$/.test(facts.source.slice(parameter.startIndex, pattern.startIndex))
+      )
         facts.symbol(
           { name: walk.text(pattern), kind: 'field', value: type },
           { whole: parameter, name: pattern },
           around,
         );
-      return type;
+      return isRest ? facts.expr('rest', type) : type;
     });
-    const declared = walk.value(field(node, 'return_type'));
+    const declared = walk.value(field(node, 'return_type') ?? field(node, 'type'));
     const [body, outer, results] = [field(node, 'body'), returned.get(walk), [] as Expr[]];
     const wanted = declared || (expected && facts.expr('call', expected));
     const isAsync =
@@ -142,7 +155,11 @@ export function walkFunction(
     else returned.delete(walk);
     const router = parameters.length > 0 && pluginRouter(walk);
     if (router) parameters[0] = facts.expr('union', parameters[0] ?? unknown, router);
-    const value = facts.expr('function', declared || unionOf(walk, results), ...parameters);
+    const value = facts.expr(
+      'function',
+      declared || unionOf(walk, symbol !== undefined && wanted ? [wanted, ...results] : results),
+      ...parameters,
+    );
     if (symbol !== undefined) Object.assign(facts.symbolAt(symbol), { value, typeParameters });
     return value;
   });

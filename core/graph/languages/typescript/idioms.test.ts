@@ -54,7 +54,10 @@ test('a wrapped default export leads from its users to what it wraps', async () 
     'page.tsx': "import Shown from './view'\nconst page = <Shown />",
   });
   expect(callersOf(graph, 'view.tsx#default')).toEqual(['page.tsx:2']);
-  expect(graph.usesOf(symbolOf(graph, 'View')).map(({ from }) => from?.id)).toEqual(['view.tsx#default']);
+  expect(graph.usesOf(symbolOf(graph, 'View')).map(({ from }) => from?.id)).toEqual([
+    'page.tsx#page',
+    'view.tsx#default',
+  ]);
 });
 
 test('types are followed through ReturnType, InstanceType, Awaited and forwardRef', async () => {

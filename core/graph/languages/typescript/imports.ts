@@ -1,5 +1,6 @@
 import { type Expr, fileScope } from '../../facts';
 import { declareFunction } from './functions';
+import { decoratorsOf } from './nest';
 import {
   child,
   field,
@@ -10,6 +11,7 @@ import {
   type SyntaxRules,
   type Walk,
 } from './syntax';
+import { recordWrapped, wrappedIn } from './wrappers';
 
 /**
  * Declares a symbol for `export default memo(View)`. Without one, nothing would link its importers to `View`.
@@ -18,7 +20,17 @@ function declareResult(walk: Walk, value: SyntaxNode, whole: SyntaxNode): Expr {
   const { facts } = walk;
   const id = facts.symbol({ name: 'default', kind: 'variable' }, { whole, body: value }, facts.newScope());
   facts.symbolAt(id).value = facts.within(facts.scope, id, () => walk.value(value));
+  recordWrapped(walk, id, value);
   return facts.expr('symbol', id);
+}
+
+/** CommonJS also exports the members of its value, so there only a known wrapper gets a symbol. */
+function isWrapping(walk: Walk, value: SyntaxNode, whole: SyntaxNode): boolean {
+  const call = /^(?:as|satisfies)_expression$/.test(value.type) ? value.children[0] : value;
+  return (
+    call?.type === 'call_expression' &&
+    (whole.type === 'export_statement' || wrappedIn(walk, call)?.isKnown === true)
+  );
 }
 
 function exportValue(walk: Walk, name: string, value: SyntaxNode, whole: SyntaxNode): Expr {
@@ -28,7 +40,7 @@ function exportValue(walk: Walk, name: string, value: SyntaxNode, whole: SyntaxN
     ? facts.within(facts.newScope(), undefined, () =>
         declareFunction(walk, value, traits, { whole, name: field(value, 'name') }),
       )
-    : name === 'default' && whole.type === 'export_statement' && value.type === 'call_expression'
+    : name === 'default' && isWrapping(walk, value, whole)
       ? declareResult(walk, value, whole)
       : walk.value(value);
   facts.alias(name, exported, walk.exports);
@@ -113,6 +125,7 @@ export const imports: SyntaxRules = {
     else if (declaration) {
       const { bindings } = facts.scopeAt(facts.scope);
       const before = bindings.length;
+      walk.exportDecorators = decoratorsOf(node);
       for (const part of node.children) walk.value(part);
       for (const { name, value } of isTop ? bindings.slice(before) : [])
         facts.alias(child(node, 'default') ? 'default' : name, value, walk.exports);
@@ -127,7 +140,9 @@ export function markExported({ facts, exports }: Walk): void {
   const keys = new Set(
     nodes.map((node) => (node?.[0] === 'symbol' || node?.[0] === 'name' ? node[1] : undefined)),
   );
+  const isScript = facts.facts.imports.length === 0 && nodes.length === 0;
   for (const [id, symbol] of symbols.entries()) {
+    if (isScript && symbol.scope === fileScope) symbol.global = true;
     const isMember =
       facts.scopeAt(symbol.scope).owner !== undefined && !/^(?:private\b|#)/.test(symbol.signature);
     if (

@@ -2,12 +2,14 @@ import type { Node } from 'web-tree-sitter';
 import type { FactBuilder } from '../../fact-builder';
 import { unknown } from '../../facts';
 import type { Language } from '../../language';
+import { isBuiltIn } from './built-ins';
 import { calls } from './calls';
 import { declarations } from './declarations';
 import { expressions } from './expressions';
 import { imports, markExported } from './imports';
 import { modules } from './modules';
 import { nextRoutes } from './next-routes';
+import { preprocess } from './preprocess';
 import { stubs } from './stubs';
 import { copyTree, type Walk } from './syntax';
 import { types } from './types';
@@ -35,7 +37,7 @@ function extract(root: Node, facts: FactBuilder): void {
 /** TypeScript and JavaScript. The TSX grammar parses JavaScript, with or without JSX. */
 export const typescript: Language = {
   name: 'typescript',
-  version: 8,
+  version: 9,
   grammars: {
     '.ts': 'typescript',
     '.mts': 'typescript',
@@ -46,10 +48,16 @@ export const typescript: Language = {
     '.mjs': 'tsx',
     '.cjs': 'tsx',
   },
+  preprocess,
   extract,
   modules,
   manifests: /(?:^|\/)(?:package|base|[jt]sconfig[^/]*|[^/]*(?:tsconfigs?|typescript-config)\/[^/]+)\.json$/,
   isTest: (path) => /(?:^|\/)(?:tests?|__tests__|e2e)\/|[.-](?:test|spec)\.[^/.]+$/.test(path),
+  isBuiltIn,
+  isDynamic: (path) => !/\.[cm]?tsx?$/.test(path),
+  narrows: true,
+  universalMembers:
+    /^(?:constructor|prototype|__proto__|toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|bind|call|apply)$/,
   routesOf: nextRoutes,
   wrappers: [
     'Readonly',

@@ -1,25 +1,43 @@
 import { type Expr, type Expression, fileScope, type ScopeId, unknown } from '../../facts';
 import { field, literal, property, type SyntaxNode, type Walk } from './syntax';
 
-const makesRouter = /^(?:express|(?:express\.|require\(.express.\)\.)?Router)$/;
-const chains = /^(?:route|use|register|get|post|put|patch|delete|head|options|all)$/;
+const makesRouter = /^(?:express|(?:OpenAPI)?Hono|(?:express\.|require\(.express.\)\.)?Router)$/;
+const chains = /^(?:route|use|register|get|post|put|patch|delete|head|options|all|on|onError|notFound)$/;
 
-/** Returns the Express router or application that a call creates, or that `use` returns. */
+/** Returns the Express or Hono router that a call creates, or that a chained call returns. */
 export function routerFrom(walk: Walk, callee: string, target: Expr): Expr | undefined {
   const { expressions, imports } = walk.facts.facts;
   if (makesRouter.test(callee)) return walk.facts.router();
   const node = expressions[target];
-  const isUse = node?.[0] === 'member' && node[2] === 'use';
-  return isUse && imports.some(({ specifier }) => specifier === 'express')
-    ? routerAt(walk, target)
-    : undefined;
+  if (node?.[0] !== 'member' || !chains.test(node[2])) return undefined;
+  const returnsItself =
+    usesHono(walk) || (node[2] === 'use' && imports.some(({ specifier }) => specifier === 'express'));
+  return returnsItself ? routerAt(walk, target) : undefined;
+}
+
+export const usesHono = ({ facts }: Walk) =>
+  facts.facts.imports.some(({ specifier }) => /(?:^|[/@])hono(?:\/|$)/.test(specifier));
+
+/** Returns the router that Hono's `basePath` creates. */
+export function basePathRouter(
+  walk: Walk,
+  callee: SyntaxNode | undefined,
+  target: Expr,
+  prefix: SyntaxNode | undefined,
+): Expr | undefined {
+  if (walk.text(field(callee, 'property')) !== 'basePath') return undefined;
+  const router = walk.facts.router();
+  walk.facts.mount({ router, prefix: prefixOf(walk, prefix) ?? '', on: routerAt(walk, target) });
+  return router;
 }
 
 /** Returns the `router` in `router.route('/a').get(…).post`. */
 function startOfChain(expressions: readonly Expression[], method: Expr): Expr {
   const node = expressions[method];
   if (node?.[0] !== 'member') return unknown;
-  const receiver = expressions[node[1]];
+  const written = expressions[node[1]];
+  // A call that returns its router is the union of its result and that router.
+  const receiver = written?.[0] === 'union' ? expressions[written[1] ?? unknown] : written;
   const before = receiver?.[0] === 'call' ? receiver[1] : unknown;
   const link = expressions[before];
   return link?.[0] === 'member' && chains.test(link[2]) ? startOfChain(expressions, before) : node[1];
@@ -58,7 +76,7 @@ export function prefixOf(walk: Walk, node: SyntaxNode | undefined): string | und
   return literal(walk, node) ?? (isNamed ? `\${${walk.text(node)}}` : undefined);
 }
 
-/** Records the mount in `app.use('/api', router)` or `fastify.register(plugin, { prefix })`. */
+/** Records the mount in `app.use('/api', router)`, `app.route('/api', hono)` or `fastify.register(plugin, { prefix })`. */
 export function recordMount(
   walk: Walk,
   callee: SyntaxNode | undefined,
@@ -69,9 +87,10 @@ export function recordMount(
   const { facts } = walk;
   const name = walk.text(field(callee, 'property'));
   const [first] = values;
-  if ((name !== 'use' && name !== 'register') || !first) return;
+  const isNested = name === 'route' && args.length === 2;
+  if ((name !== 'use' && name !== 'register' && !isNested) || !first) return;
   const on = routerAt(walk, target);
-  if (name === 'use') {
+  if (name !== 'register') {
     const prefix = (args.length > 1 && prefixOf(walk, args[0])) || '';
     for (const router of values.slice(prefix ? 1 : 0)) facts.mount({ router, prefix, on });
     return;

@@ -1,5 +1,6 @@
 import { type Expr, fileScope, type ScopeId } from '../../facts';
 import { field, type SyntaxNode, type Walk } from './syntax';
+import { named } from './wrappers';
 
 /** A type guard returns a record whose member of this name is the type that it tests for. */
 export const guarded = '[is]';
@@ -11,13 +12,6 @@ type Narrowing = [name: string, type: Expr];
 export const operatorOf = ({ facts }: Walk, node: SyntaxNode) =>
   facts.source.slice(field(node, 'left')?.endIndex, field(node, 'right')?.startIndex).trim();
 
-/** Returns the expression for a dotted name, without recording another use of it. */
-function pathOf(walk: Walk, node: SyntaxNode | undefined): Expr | undefined {
-  if (node?.type === 'identifier') return walk.facts.name(walk.text(node));
-  const of = node?.type === 'member_expression' ? pathOf(walk, field(node, 'object')) : undefined;
-  return of && walk.facts.member(of, walk.text(field(node, 'property')));
-}
-
 /** Returns the narrowing that a call such as `isCat(pet)` or `pet.isCat()` implies. */
 function fromGuard(walk: Walk, call: SyntaxNode): Narrowing[] {
   const { facts } = walk;
@@ -25,7 +19,7 @@ function fromGuard(walk: Walk, call: SyntaxNode): Narrowing[] {
   const subject = field(call, 'arguments')?.children[0] ?? field(callee, 'object');
   if (subject?.type !== 'identifier' || !guardName.test(walk.text(field(callee, 'property') ?? callee)))
     return [];
-  const guard = pathOf(walk, callee);
+  const guard = named(walk, callee);
   if (!guard) return [];
   const type = facts.member(facts.expr('call', guard), guarded);
   return [[walk.text(subject), facts.expr('narrowed', facts.name(walk.text(subject)), type)]];
@@ -46,7 +40,7 @@ function narrowingsOf(walk: Walk, node: SyntaxNode | undefined, holds: boolean):
       const [left, right, operator] = [field(node, 'left'), field(node, 'right'), operatorOf(walk, node)];
       if (operator === (holds ? '&&' : '||'))
         return [left, right].flatMap((side) => narrowingsOf(walk, side, holds));
-      const type = holds && operator === 'instanceof' && left?.type === 'identifier' && pathOf(walk, right);
+      const type = holds && operator === 'instanceof' && left?.type === 'identifier' && named(walk, right);
       return type ? [[walk.text(left), walk.facts.expr('instance', type)]] : [];
     }
     default:

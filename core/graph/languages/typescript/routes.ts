@@ -1,15 +1,18 @@
 import { type Expr, unknown } from '../../facts';
 import { declareFunction } from './functions';
-import { prefixOf, routerAt } from './mounts';
+import { prefixOf, routerAt, usesHono } from './mounts';
 import { field, isFunction, literal, property, type SyntaxNode, type Walk } from './syntax';
+import { named } from './wrappers';
 
 const httpMethod = /^(?:get|post|put|patch|delete|head|options|all)$/i;
 const serverName = /(?:app|router|routes?|server|fastify)$/i;
 const clientName = /(?:axios|https?|client|cache|redis|request|agent|\bky|\bgot)$/i;
 const wrapperName = /async|wrap|catch|^with|\bhandle(?:r|Errors?)?$/i;
 
-function frameworkOf({ facts: { facts } }: Walk, receiver: string): string | undefined {
+function frameworkOf(walk: Walk, receiver: string): string | undefined {
+  const { facts } = walk.facts;
   if (clientName.test(receiver)) return undefined;
+  if (usesHono(walk)) return 'hono';
   const imports = (name: string) => facts.imports.some(({ specifier }) => specifier.includes(name));
   if (imports('fastify') || /fastify/i.test(receiver)) return 'fastify';
   return imports('express') || serverName.test(receiver) ? 'express' : undefined;
@@ -20,7 +23,8 @@ function chainedPath(walk: Walk, receiver: SyntaxNode | undefined): string | und
   const callee = receiver?.type === 'call_expression' ? field(receiver, 'function') : undefined;
   if (!callee) return undefined;
   if (walk.text(field(callee, 'property')) !== 'route') return chainedPath(walk, field(callee, 'object'));
-  return literal(walk, field(receiver, 'arguments')?.children[0]);
+  const args = field(receiver, 'arguments')?.children ?? [];
+  return args.length === 1 ? literal(walk, args[0]) : undefined;
 }
 
 const itemsOf = (node: SyntaxNode | undefined) => (node?.type === 'array' ? node.children : [node]);
@@ -48,6 +52,10 @@ function describe(walk: Walk, callee: SyntaxNode | undefined, args: readonly Syn
     );
     return { framework: 'fastify', methods, paths, handler: property(walk, last, 'handler') };
   }
+  if (name === 'on' && args.length > 2 && usesHono(walk)) {
+    const methods = itemsOf(args[0]).flatMap((method) => literal(walk, method)?.toUpperCase() ?? []);
+    return { framework: 'hono', methods, paths: pathsIn(walk, args[1], receiver), handler: last };
+  }
   if (!httpMethod.test(name)) return undefined;
   const chained = chainedPath(walk, receiver);
   const paths = chained ? [chained] : args.length > 1 ? pathsIn(walk, args[0], receiver) : [];
@@ -74,12 +82,9 @@ function without(node: SyntaxNode, part: SyntaxNode): SyntaxNode {
   return { ...node, children: node.children.flatMap((one) => (one === part ? [] : without(one, part))) };
 }
 
-/** Returns the expression for a name or a chain of members, without recording a use of it. */
-function named(walk: Walk, node: SyntaxNode | undefined): Expr {
-  if (node?.type === 'member_expression')
-    return walk.facts.member(named(walk, field(node, 'object')), walk.text(field(node, 'property')));
-  if (node?.type === 'this') return walk.value(node);
-  return node?.type === 'identifier' ? walk.facts.name(walk.text(node)) : unknown;
+interface ArgumentWalk {
+  walkArgument(arg: SyntaxNode, position: number): Expr;
+  expectedAt(position: number): Expr;
 }
 
 /** If the call defines a route or an MCP tool, records it and walks its arguments. */
@@ -88,7 +93,7 @@ export function recordRoute(
   node: SyntaxNode,
   target: Expr,
   args: readonly SyntaxNode[],
-  walkArgument: (arg: SyntaxNode, position: number) => Expr,
+  { walkArgument, expectedAt }: ArgumentWalk,
 ): boolean {
   const { facts } = walk;
   const callee = field(node, 'function');
@@ -103,7 +108,10 @@ export function recordRoute(
       if (arg.type === 'object' && !handler) handler = facts.member(value, 'handler');
     } else if (isFunction(written)) {
       const traits = { name: `${methods[0]} ${paths[0]}`, kind: 'function', entry: true } as const;
-      handler = facts.within(facts.newScope(), undefined, () => declareFunction(walk, written, traits));
+      const expected = arg === written ? expectedAt(position) : unknown;
+      handler = facts.within(facts.newScope(), undefined, () =>
+        declareFunction(walk, written, traits, { expected }),
+      );
       if (arg !== written) walk.value(without(arg, written));
     } else {
       const value = walkArgument(arg, position);

@@ -13,7 +13,7 @@ interface Array<T> {
   reduce<U>(f: (sum: U, item: T) => unknown, first: U): U;
   sort(f: (a: T, b: T) => number): T[]; toSorted(f: (a: T, b: T) => number): T[];
   at(): T; pop(): T; shift(): T; slice(): T[]; splice(): T[]; concat(): T[]; reverse(): T[]; toReversed(): T[];
-  values(): T[]; entries(): [number, T][];
+  values(): T[]; entries(): [number, T][]; flat(): T; toSpliced(): T[]; with(): T[]; push(...items: T[]): number;
   static from<U>(items: U[]): U[];
 }
 interface ReadonlyArray<T> extends Array<T> {}
@@ -30,6 +30,11 @@ interface Object {
   values<T>(table: T): T[keyof T][]; entries<T>(table: T): [string, T[keyof T]][];
   freeze<T>(value: T): T; assign<T, U>(target: T, source: U): T & U;
 }
+interface Iterable<T> { '[]': T }
+interface IterableIterator<T> extends Array<T> { next(): { value: T } }
+interface Generator<T> extends IterableIterator<T> {}
+interface AsyncGenerator<T> extends IterableIterator<T> {}
+interface WeakRef<T> { deref(): T }
 interface Component<P, S> { props: P; state: S }
 interface PureComponent<P, S> extends Component<P, S> {}
 type FC<P> = (props: P) => void;
@@ -37,6 +42,7 @@ type FunctionComponent<P> = FC<P>;
 interface RefObject<T> { current: T }
 interface MutableRefObject<T> { current: T }
 declare function forwardRef<T, P>(render: FC<P>): FC<P>;
+declare function memo<T>(component: T): T;
 declare function createRef<T>(): RefObject<T>;
 declare function useRef<T>(first: T): RefObject<T>;
 declare function useState<T>(first: T): [T, void];

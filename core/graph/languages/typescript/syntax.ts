@@ -17,6 +17,12 @@ export interface Walk {
   readonly exports: ScopeId;
   /** The value of `this`, if it is not the enclosing class. */
   self?: Expr | undefined;
+  /** The scope of the enclosing conditional type, in which `infer` binds. */
+  inferScope?: ScopeId | undefined;
+  /** The decorators that stand before `export`, which belong to the class after it. */
+  exportDecorators?: SyntaxNode[];
+  /** The enclosing class has decorators, so a framework may inject its constructor's arguments. */
+  isInjectable?: boolean | undefined;
   /** Records what a node declares and uses, and returns its value. `expected` is its contextual type. */
   value(node: SyntaxNode | undefined, expected?: Expr): Expr;
   text(node: SyntaxNode | undefined): string;

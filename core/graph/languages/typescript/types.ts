@@ -47,6 +47,14 @@ export const types: SyntaxRules = {
   union_type: combined,
   intersection_type: combined,
   function_type: (walk, node) => walkFunction(walk, node, unknown),
+  constructor_type: (walk, node) => walkFunction(walk, node, unknown),
+  instantiation_expression: (walk, { children: [value, list] }) =>
+    walk.facts.expr('generic', walk.value(value), ...(list?.children ?? []).map((type) => walk.value(type))),
+  infer_type: (walk, { children: [name, bound] }) =>
+    walk.facts.within(walk.inferScope ?? walk.facts.scope, undefined, () =>
+      walk.facts.typeParameter(walk.text(name), walk.value(bound)),
+    ),
+  rest_type: (walk, node) => walk.facts.expr('element', walk.value(node.children[0])),
   this_type: ({ facts }) => facts.expr('this', facts.scope),
   literal_type: ({ facts }) => facts.expr('external'),
   array_type: (walk, node) => walk.facts.expr('list', walk.value(node.children[0])),
@@ -55,6 +63,17 @@ export const types: SyntaxRules = {
   // These become an empty union, because the `unknown` expression is 0 and would read as "no annotation".
   predefined_type: (walk, node) =>
     /^(?:any|unknown|object)$/.test(walk.text(node)) ? walk.facts.expr('union') : walk.facts.expr('external'),
+
+  /** The condition is not evaluated, so the type is either branch. */
+  conditional_type(walk, node) {
+    const outer = walk.inferScope;
+    walk.inferScope = walk.facts.newScope();
+    const parts = walk.facts.within(walk.inferScope, undefined, () =>
+      node.children.map((part) => walk.value(part)),
+    );
+    walk.inferScope = outer;
+    return unionOf(walk, parts.slice(2));
+  },
 
   lookup_type(walk, { children: [object, index] }) {
     const [of, name] = [walk.value(object), literal(walk, index?.children[0])];

@@ -1,0 +1,21 @@
+import { type Expr, fileScope, unknown } from '../../facts';
+import { TypedWalker } from '../typed-walker';
+import type { Field } from './generated';
+
+export class JavaWalker extends TypedWalker {
+  protected override readonly keepsArguments = true;
+  /** The fields of the type being walked. */
+  fields: Field[] = [];
+  /** The value that the enclosing `switch` is on. */
+  subject: Expr = unknown;
+
+  /** Returns a value of a type that the stubs declare. */
+  builtIn(name: string, ...typeArguments: Expr[]): Expr {
+    return this.facts.expr('instance', this.facts.expr('type', name, fileScope), ...typeArguments);
+  }
+
+  /** Wraps a type in an array for each `[` in the text. */
+  withDimensions(type: Expr, text = ''): Expr {
+    return [...text.matchAll(/\[/g)].reduce((element) => this.facts.expr('list', element), type);
+  }
+}

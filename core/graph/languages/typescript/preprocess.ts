@@ -1,0 +1,33 @@
+const blank = (text: string) => text.replace(/[^\r\n]/g, ' ');
+
+/**
+ * Matches the indentation before a line that starts with type parameters and a parameter list. The grammar reads
+ * them as the type arguments of the line above, unless a semicolon comes between.
+ */
+const genericSignature = /^([ \t]*)[ \t](?=<(?:\r?\n|(?:const )?\w+(?: extends | =|,|>\()))/gm;
+const maxCommentLength = 4000;
+
+/** Checks whether the code above a line ends a member of the same type, with no semicolon. */
+function followsMember(source: string, lineStart: number, indent: number): boolean {
+  const above = source
+    .slice(Math.max(0, lineStart - maxCommentLength), lineStart)
+    .split('\n')
+    .findLast((line) => !/^\s*(?:\/\/|\/?\*|$)/.test(line));
+  return (
+    above !== undefined &&
+    above.search(/\S/) >= indent &&
+    /(?:[\w\])}'"]|[^=]>)\s*(?:\/\/.*|\/\*.*)?\s*$/.test(above)
+  );
+}
+
+/** Rewrites the valid TypeScript that the grammar fails on: call signatures, `export type *` and variance annotations. */
+export function preprocess(source: string): string {
+  return source
+    .replace(genericSignature, (space, rest, at) =>
+      followsMember(source, at, space.length) ? `${rest};` : space,
+    )
+    .replace(/\bexport type(?= +\*)/g, 'export     ')
+    .replace(/\b(?:in out|in|out)(?= +[A-Z]\w*(?: extends | =|\s*[,>]))/g, (word, at) =>
+      /(?:[<,]|\*\/|\/\/.*\n)\s*$/.test(source.slice(Math.max(0, at - 200), at)) ? blank(word) : word,
+    );
+}
