@@ -50,6 +50,10 @@ class GraphCache {
     this.#indexes = new ChunkIndexCache(this.store, repository.root);
   }
 
+  get otherPaths(): readonly string[] {
+    return this.#scanner.otherPaths;
+  }
+
   graph(source: GraphSource, shared: boolean, options: LoadOptions): Promise<Graph> {
     return this.#queue(async () => {
       for (let attempt = 1; ; attempt++) {
@@ -168,6 +172,11 @@ function cacheOf(repository: Repository): GraphCache {
   open.set(repository.root, cache);
   for (const root of [...open.keys()].slice(0, -keptRepositories)) open.delete(root);
   return cache;
+}
+
+/** Returns the working files that are not source code, as of the last time that its graph was asked for. */
+export function otherWorkingPaths(repository: Repository): readonly string[] {
+  return cacheOf(repository).otherPaths;
 }
 
 /** Discards a repository's stored index and its cached graphs. */

@@ -2,6 +2,7 @@ import { decode, loadEncoding } from '../../reader/decode';
 import { sha256Of } from '../../reader/file-bytes';
 import { maskSecrets } from '../../reader/masking/masking';
 import type { Encoding } from '../../schemas/reading';
+import { fileTypeOf } from '../parse/file-type';
 import { parseFile } from '../parse/parse';
 import type { NotedFile } from './graph-notes';
 import { readNotes } from './read-notes';
@@ -14,7 +15,11 @@ export async function parseSource(path: string, bytes: Buffer, declared?: Encodi
   if (encoding) summary.sha256 = sha256Of(bytes);
   const text = decoded && summary.skipped !== 'minified' ? decoded.text : '';
   const masked = summary.hasSecrets || summary.skipped ? maskSecrets(text, 'code') : text;
-  const notes = readNotes(masked, !summary.skipped && !summary.hasErrors);
+  const notes = readNotes(
+    masked,
+    fileTypeOf(path)?.language.name ?? '',
+    !summary.skipped && !summary.hasErrors,
+  );
   if (encoding) notes.encoding = encoding;
   if (!decoded || decoded.unsure) notes.encodingUnsure = true;
   return { summary: { ...summary, notes }, packed };

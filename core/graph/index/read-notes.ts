@@ -1,4 +1,5 @@
 import { anyUrl, type FileNotes, type LineSpan, type UrlNote } from '../notes';
+import { findQuoted } from './quoted-names';
 
 const headerLength = 1500;
 const commentStart = String.raw`^[ \t]*(?:\/\/+|\/\*+|\*|#+|<!--|--|"""|''')?[\s*!<-]*`;
@@ -14,16 +15,6 @@ const generatedHeader = new RegExp(
   'im',
 );
 
-/** A name that ends a string (`'run'`, `'app.jobs:run'`), a member in a template's braces, or a Ruby symbol. */
-const quotedName =
-  /['"`](?:[\w.]{1,200}[.:#@]:?)?([A-Za-z_]\w+)['"`]|\.(?<=\{\{[^{}\n]{0,120})([A-Za-z_]\w+)|[ (,[]:([a-z_]\w+[?!]?)/g;
-/** The start of a name whose rest is computed: `'visit_' + kind`, `f'on_{event}'`. */
-const computedPrefix = /['"`](\w*[a-z]_?)(?:['"]\s*[+.]\s*[$\w]|[$#]?\{|%s)/g;
-/** The receiver of a member whose whole name is computed. */
-const computedReceiver =
-  /\bget(?:attr|members)\((\w+)(?:\)|,\s*(?!f?['"]\w)\S)|\b(\w+)\[[a-z][\w.]*\]\(|\b(this)->\{?\$|\b(globals)\(\)|(?<![\w.])(?:public_)?(send)\((?!:)/g;
-const ownReceiver = /^(?:self|cls|this|globals|send)$/;
-const anyWord = /([\p{L}_$][\p{L}\p{N}_$]*)/gu;
 const url =
   /['"`](?:https?:\/\/[^/'"`\s]+|\$?\{[^}\n]{1,60}\}|%s)?(\/[^'"`\s?#]{0,200})(?:[?#][^'"`\s]*)?['"`](\s*\+)?/g;
 const httpMethod = /(?:\b|Method)(get|post|put|patch|delete|head|options)(?:Async)?\b[^/]*$/i;
@@ -36,31 +27,6 @@ const exportStatement =
 /** Starts a program, or a framework that loads the whole application. */
 const spawn =
   /\b(?:subprocess\.\w+|Popen|os\.system|runpy\.\w+|(?:spawn|exec|execFile|execa)Sync|spawn|execFile|execa|fork|exec\.Command\w*|Command::\w+|ProcessBuilder|Process\.Start|Open3\.\w+|proc_open)\(|@(?:SpringBoot|WebMvc|DataJpa|Quarkus|Micronaut)Test\b|\bWebApplicationFactory\b/;
-/** Rules out most lines quickly. */
-const mayQuote = /['"`]|\{\{|:[a-z_]|\]\(|->\{?\$|get(?:attr|members)\(|globals\(|send\(/;
-
-function namesIn(line: string, pattern: RegExp): string[] {
-  return Array.from(line.matchAll(pattern), (match) => match.findLast(Boolean) ?? '');
-}
-
-function findQuoted(lines: readonly string[], isParsed: boolean): NonNullable<FileNotes['quoted']> {
-  const found = new Map<string, [string, ...number[]]>();
-  for (const [index, line] of lines.entries()) {
-    if (isParsed && !mayQuote.test(line)) continue;
-    const names = [
-      ...namesIn(line, isParsed ? quotedName : anyWord),
-      ...namesIn(line, computedPrefix).map((prefix) => `${prefix}*`),
-      ...namesIn(line, computedReceiver).map((name) => `${ownReceiver.test(name) ? 'self' : name}.*`),
-    ];
-    for (const name of names) {
-      const entry = found.get(name) ?? [name];
-      if (entry.at(-1) !== index + 1) entry.push(index + 1);
-      found.set(name, entry);
-    }
-  }
-  return [...found.values()];
-}
-
 function findUrls(line: string, index: number): UrlNote[] {
   if (!line.includes('/')) return namedRoute.test(line) ? [[index + 1, anyUrl]] : [];
   return Array.from(line.matchAll(url), ({ 1: path = '', 2: goesOn, index: column }) => {
@@ -84,10 +50,10 @@ function findStatements(lines: readonly string[], start: RegExp): LineSpan[] {
 }
 
 /** Reads the notes on a text whose secrets are masked. `isParsed` is false if any of it failed to parse. */
-export function readNotes(text: string, isParsed: boolean): FileNotes {
+export function readNotes(text: string, language: string, isParsed: boolean): FileNotes {
   const lines = text.split('\n');
   const lists = {
-    quoted: findQuoted(lines, isParsed),
+    quoted: findQuoted(text, lines, language, isParsed),
     urls: lines.flatMap(findUrls),
     cases: findStatements(lines, testCase),
     exports: findStatements(lines, exportStatement),

@@ -6,6 +6,7 @@ import { blobId } from '../../git/formats/object-id';
 import type { Repository } from '../../git/repository';
 import type { FileBytes } from '../../reader/file-bytes';
 import { parentFolder } from '../../schemas/paths';
+import { fileTypeOf } from '../parse/file-type';
 import { Chunk, type ListedFile } from './chunk';
 import { FileList, FileListBuilder, type HashChange } from './file-list';
 import { isIndexed, type Listing, maxSourceBytes, requireIndexable } from './listing';
@@ -32,6 +33,8 @@ const unreadable = 'unreadable';
 export class WorkingTreeScanner {
   /** Increases whenever anything may have changed, including Git's index and `gitmanager.yaml`. */
   version = 0;
+  /** The listed files that are not source code, as of the last scan. */
+  otherPaths: readonly string[] = [];
   /** Keyed by each chunk's first path. */
   #scanned = new Map<string, ScannedChunk>();
   #inputs: ListingInputs | undefined;
@@ -161,13 +164,18 @@ export class WorkingTreeScanner {
     }
     const real = new Set(Array.from(folders, foldCase));
     const builder = new FileListBuilder();
+    const others: string[] = [];
     for await (const paths of streamWorkingFiles(this.repository, signal)) {
-      for (const path of paths)
-        if (isIndexed(path) && real.has(foldCase(parentFolder(path)))) builder.add([path, '']);
+      for (const path of paths) {
+        if (!real.has(foldCase(parentFolder(path)))) continue;
+        if (isIndexed(path)) builder.add([path, '']);
+        if (!fileTypeOf(path)) others.push(path);
+      }
     }
     const listed = builder.finish();
     requireIndexable(listed.size);
     this.#inputs = inputs;
+    this.otherPaths = others;
     this.version++;
     return listed.chunks;
   }

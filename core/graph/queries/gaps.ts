@@ -8,18 +8,19 @@ import { uniqueBy } from './results';
 import { rankOfRole, roleOf } from './roles';
 import { findUnreadFiles } from './unread';
 
+const withoutProse = { withProse: false };
 const maxListed = 10;
 const maxNoted = 2;
 const maxCallersNamed = 100;
 
-function withoutProse(graph: Graph, files: readonly UnreadFile[] = []): UnreadFile[] {
+function inOrder(graph: Graph, files: readonly UnreadFile[] = []): UnreadFile[] {
   const rank = ({ path }: UnreadFile) => (path ? rankOfRole(roleOf(graph, path)) : -1);
-  return files.filter(({ reason }) => reason !== 'prose').sort((one, other) => rank(one) - rank(other));
+  return files.toSorted((one, other) => rank(one) - rank(other));
 }
 
 /** Finds the unread files that may use a name, with product code first. Prose is left out. */
 export async function findUnreadUsers(context: QueryContext, side: SourcedGraph, name: string) {
-  return withoutProse(side.graph, (await findUnreadFiles(context, side, [name])).get(name));
+  return inOrder(side.graph, (await findUnreadFiles(context, side, [name], withoutProse)).get(name));
 }
 
 export function listUnread(files: readonly UnreadFile[]): Pick<Unresolved, 'unreadFiles' | 'unreadCount'> {
@@ -67,12 +68,12 @@ export async function findReasonsToDoubt(
       .toArray();
   const callers = new Map(untested.map((symbol) => [symbol, callersOf(symbol)]));
   const names = new Set([...untested.map(({ name }) => name), ...[...callers.values()].flat()]);
-  const unread = await findUnreadFiles(context, side, names);
+  const unread = await findUnreadFiles(context, side, names, withoutProse);
   const reasons = new Map<GraphSymbol, Message>();
   for (const [symbol, others] of callers) {
     for (const name of [symbol.name, ...others]) {
       // The graph knows every word of a source file with syntax errors, and has already followed them.
-      const file = withoutProse(graph, unread.get(name)).find(
+      const file = inOrder(graph, unread.get(name)).find(
         ({ path, reason }) =>
           reason !== 'syntax_errors' && (name === symbol.name || roleOf(graph, path) === 'test'),
       );
@@ -88,8 +89,8 @@ export async function noteUnread(
   side: SourcedGraph,
   names: readonly string[],
 ): Promise<Message[]> {
-  const found = [...(await findUnreadFiles(context, side, names))].flatMap(([name, files]) =>
-    withoutProse(side.graph, files).map((file) => ({ name, file })),
+  const found = [...(await findUnreadFiles(context, side, names, withoutProse))].flatMap(([name, files]) =>
+    inOrder(side.graph, files).map((file) => ({ name, file })),
   );
   const files = uniqueBy(found, ({ file }) => file.path);
   const notes = files.slice(0, maxNoted).map(({ name, file }) => describeUnread(name, file));

@@ -1,11 +1,17 @@
+import type { Repository } from '../../git/repository';
 import { loadPolicy } from '../../reader/policy/policy';
-import { findWords } from '../../reader/search/words';
+import { type NameCheck, nameCheck } from '../../reader/policy/withheld-by-name';
+import { binaryName, findWords, type WorkingFile } from '../../reader/search/words';
 import type { UnreadFile } from '../../schemas/graph';
+import { readTeamRules } from '../../settings/team-rules';
 import type { Graph } from '../graph';
+import { otherWorkingPaths } from '../index/graph-cache';
+import { stampOf, statOf } from '../index/stamps';
 import { fileTypeOf } from '../parse/file-type';
 import type { QueryContext } from '../query';
+import { memoize } from '../resolve/memoize';
 import type { SourcedGraph } from './cite';
-import { notesOf } from './per-graph';
+import { notesOf, perGraph } from './per-graph';
 import { roleOf } from './roles';
 
 export type { UnreadFile };
@@ -16,10 +22,12 @@ const prose =
 /** These end in `.txt`, but programs read them. */
 const notProse = /(?:^|\/)(?:CMakeLists|entry_points)\.txt$/;
 
+const isProse = (path: string) => prose.test(path) && !notProse.test(path);
+
 function reasonFor(graph: Graph, path: string): UnreadFile['reason'] {
   const file = graph.file(path);
   if (file) return file.skipped ?? 'syntax_errors';
-  return prose.test(path) && !notProse.test(path) ? 'prose' : 'unsupported';
+  return isProse(path) ? 'prose' : 'unsupported';
 }
 
 /** Lists the files of product code that were skipped or have syntax errors, for a result about the whole graph. */
@@ -31,9 +39,29 @@ export function partlyReadFiles(graph: Graph): UnreadFile[] {
   return graph.withheld > 0 ? [{ path: '', reason: 'withheld' }, ...files] : files;
 }
 
+const nameChecks = perGraph(() => new Map<string, NameCheck>());
+
+/** Returns the policy's check of a file's name. Its answers are kept, since each search asks about every file. */
+function nameCheckOf(graph: Graph, repository: Repository, deny: readonly string[]): NameCheck {
+  const [checks, key] = [nameChecks(graph), deny.join('\0')];
+  const check = checks.get(key) ?? memoize(nameCheck(repository, deny));
+  checks.set(key, check);
+  return check;
+}
+
+function stampFiles({ root }: Repository, paths: readonly string[]): WorkingFile[] {
+  const now = Date.now();
+  return paths.flatMap((path) => {
+    const location = `${root}/${path}`;
+    const stats = binaryName.test(path) ? undefined : statOf(location);
+    const stamp = stampOf(stats, now);
+    return stats?.isFile() ? { path, size: stats.size, key: stamp ? `${stamp} ${location}` : undefined } : [];
+  });
+}
+
 /**
  * Finds, for each name, the files that have it as a word and that the graph did not read whole. It is one search
- * for all the names.
+ * for all the names, and is much faster without prose, which names most symbols.
  *
  * What could not be searched is listed under every name: a file as `unreadable` or `not_searched`, and with an
  * empty path, `withheld` if the sharing policy keeps files back and `search_failed` if the search did not end.
@@ -42,6 +70,7 @@ export async function findUnreadFiles(
   { repository, signal, shared }: QueryContext,
   { graph, source }: SourcedGraph,
   names: Iterable<string>,
+  { withProse = true } = {},
 ): Promise<Map<string, UnreadFile[]>> {
   const found = new Map(Array.from(names, (name): [string, UnreadFile[]] => [name, []]));
   const rev = typeof source === 'object' ? source.commit : undefined;
@@ -53,16 +82,28 @@ export async function findUnreadFiles(
   const partlyRead = new Set([...notes.filesWith('skipped'), ...notes.filesWith('errors')]);
   let isAnyWithheld = graph.withheld > 0;
   try {
-    const policy = shared ? await loadPolicy(repository, [rev], signal) : undefined;
-    const isWanted = (path: string) => {
-      if (fileTypeOf(path) && !partlyRead.has(path)) return false;
-      const withheld = policy?.withholds(path);
-      isAnyWithheld ||= withheld === 'denied' && reasonFor(graph, path) !== 'prose';
-      return !withheld;
+    const { deny } = shared ? await readTeamRules(repository) : { deny: [] };
+    const withholds = shared ? nameCheckOf(graph, repository, deny) : undefined;
+    const isUnread = (path: string) =>
+      (!fileTypeOf(path) || partlyRead.has(path)) && (withProse || !isProse(path));
+    const listWorking = () => [...otherWorkingPaths(repository), ...partlyRead].filter(isUnread);
+    const search = {
+      repository,
+      signal: AbortSignal.any([signal, AbortSignal.timeout(budgetMs)]),
+      within: rev
+        ? { rev }
+        : source === 'index'
+          ? { stage: 0 as const }
+          : { files: stampFiles(repository, listWorking()) },
+      loadPolicy: shared ? () => loadPolicy(repository, [rev], signal) : undefined,
+      isWanted(path: string) {
+        if (!isUnread(path)) return false;
+        const withheld = withholds?.(path);
+        isAnyWithheld ||= withheld === 'denied' && !isProse(path);
+        return !withheld;
+      },
     };
-    const scope = { repository, isWanted, signal: AbortSignal.any([signal, AbortSignal.timeout(budgetMs)]) };
-    const version = { rev, stage: source === 'index' ? 0 : undefined };
-    for await (const { path, words } of findWords(scope, version, [...found.keys()], policy)) {
+    for await (const { path, words } of findWords(search, [...found.keys()])) {
       const reason = reasonFor(graph, path);
       if (Array.isArray(words)) for (const word of words) found.get(word)?.push({ path, reason });
       else if (reason !== 'prose')

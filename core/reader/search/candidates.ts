@@ -20,6 +20,8 @@ import type { Pattern } from './ripgrep';
 export interface Candidate {
   path: string;
   found: FileBytes;
+  /** Names the content, if anything does, so that what is learnt from it can be kept. */
+  key?: string | undefined;
 }
 
 export interface Scope {
@@ -30,7 +32,7 @@ export interface Scope {
 }
 
 const batchBytes = 8 * 1024 * 1024;
-const filesOpenAtOnce = 16;
+export const filesOpenAtOnce = 16;
 const pathsCheckedAtOnce = 128;
 const mostFilesPerBatch = 1024;
 const unavailable: FileBytes = { kind: 'unavailable' };
@@ -63,7 +65,7 @@ async function keepTextFiles({ repository, signal }: Scope, paths: string[]) {
   return paths.filter((path) => !dropped.has(path));
 }
 
-async function readCandidate(repository: Repository, path: string): Promise<Candidate[]> {
+export async function readCandidate(repository: Repository, path: string): Promise<Candidate[]> {
   try {
     const found = await readFileBytes(repository, { path }, { maxBytes: maxCitedBytes });
     if (found.kind === 'missing' && mayBeGarbled(path)) return [{ path, found: unavailable }];
@@ -75,7 +77,7 @@ async function readCandidate(repository: Repository, path: string): Promise<Cand
   }
 }
 
-function* slicesOf<Item>(items: readonly Item[], size: number): Generator<Item[]> {
+export function* slicesOf<Item>(items: readonly Item[], size: number): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
@@ -138,7 +140,7 @@ export async function* candidatesAmong({ repository, signal }: Scope, files: rea
     const batchIds = batch.map(({ id }) => id);
     const blob = await readSizedBlobs(repository, batchIds, sizes, { maxBytes: maxCitedBytes, signal });
     yield batch.map(
-      ({ path, id }): Candidate => ({ path, found: mayBeGarbled(path) ? unavailable : blob(id) }),
+      ({ path, id }): Candidate => ({ path, found: mayBeGarbled(path) ? unavailable : blob(id), key: id }),
     );
   }
 }

@@ -33,7 +33,7 @@ test.skipIf(process.platform === 'win32')(
     program.rgPath = sandbox.folder('bin').write({ rg: '#!/bin/sh\nexit 53\n' }).path('rg');
     chmodSync(program.rgPath, 0o755);
     const context = queryContext(
-      await openRepository(sandbox.repository().write({ 'a.html': 'total' }).root),
+      await openRepository(sandbox.repository().write({ 'a.html': 'total '.repeat(2_000_000) }).root),
     );
     const found = await findUnreadFiles(context, { graph: await context.graph(), source: 'working' }, [
       'total',

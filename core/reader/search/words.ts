@@ -2,11 +2,19 @@ import { listIndex, listTree } from '../../git/commands/entries';
 import { listMissingObjects } from '../../git/commands/missing-objects';
 import { DeclaredEncodings } from '../declared-encoding';
 import { decode } from '../decode';
-import type { FileSource } from '../file-bytes';
 import { maskFile } from '../masking/masked-file';
 import { isWithheld, type Policy } from '../policy/policy';
-import { type Candidate, candidatesAmong, candidatesOnDisk, type Scope } from './candidates';
+import {
+  type Candidate,
+  candidatesAmong,
+  candidatesOnDisk,
+  filesOpenAtOnce,
+  readCandidate,
+  type Scope,
+  slicesOf,
+} from './candidates';
 import { escapeRegex } from './ripgrep';
+import { lacksAll, rememberWords } from './word-cache';
 
 /** The words that a file has, or the reason why it could not be searched. */
 interface FoundWords {
@@ -14,28 +22,56 @@ interface FoundWords {
   words: string[] | 'too_large' | 'unavailable';
 }
 
-type Version = Omit<FileSource, 'path'>;
+/** A file on disk. Its `key` changes whenever the file does, and is absent if that cannot be promised. */
+export interface WorkingFile {
+  path: string;
+  size: number;
+  key: string | undefined;
+}
+
+export interface WordSearch extends Omit<Scope, 'directory'> {
+  /** A commit, the index, or these files on disk. */
+  within: { rev: string } | { stage: 0 } | { files: readonly WorkingFile[] };
+  /** With a policy, withheld files are passed over, and a word inside a secret is not found. Most searches never load it. */
+  loadPolicy?: (() => Promise<Policy>) | undefined;
+}
 
 /** Files that hold no text, known by name so that their content need not be read or even be there. */
-const binaryName =
+export const binaryName =
   /\.(?:png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|psd|pdf|zip|gz|tgz|bz2|xz|zst|7z|jar|war|whl|woff2?|[ot]tf|eot|mp[34]|mov|webm|wav|ogg|exe|dll|so|dylib|a|o|class|pyc|wasm|bin|mo|sqlite|parquet|npy|npz|onnx|safetensors)$/i;
+/** Up to this much is read and remembered, so that later searches start no process. With more, ripgrep is faster. */
+const maxReadWhole = { bytes: 8 * 1024 * 1024, files: 2000 };
 /** With more words than this, ripgrep's arguments could be too long, and it would rule out few files anyway. */
-const maxPrefiltered = 60;
+const maxPrefiltered = 200;
 
-async function* candidatesIn(
-  scope: Scope,
-  { rev, stage }: Version,
-  words: readonly string[],
-): AsyncGenerator<Candidate[]> {
-  const { repository, signal, isWanted } = scope;
-  if (!rev && stage === undefined) {
+type Batches = AsyncGenerator<Candidate[]>;
+
+async function* readFromDisk(scope: Scope, all: readonly WorkingFile[], words: readonly string[]): Batches {
+  const isRuledOut = lacksAll(words);
+  const files = all.filter(({ key, path }) => scope.isWanted(path) && !isRuledOut(key));
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  if (bytes > maxReadWhole.bytes || files.length > maxReadWhole.files) {
     const query = words.length > maxPrefiltered ? '.' : words.map(escapeRegex).join('|');
-    return yield* candidatesOnDisk(scope, { query, regex: true, caseSensitive: true }, 256);
+    const paths = new Set(files.map(({ path }) => path));
+    const pattern = { query, regex: true, caseSensitive: true };
+    return yield* candidatesOnDisk({ ...scope, isWanted: (path) => paths.has(path) }, pattern, 256);
   }
+  const batch: Candidate[] = [];
+  const read = async ({ path, key }: WorkingFile) =>
+    (await readCandidate(scope.repository, path)).map((one) => ({ ...one, key }));
+  for (const some of slicesOf(files, filesOpenAtOnce))
+    batch.push(...(await Promise.all(some.map(read))).flat());
+  yield batch;
+}
+
+async function* readFromGit(scope: Scope, rev: string | undefined, words: readonly string[]): Batches {
+  const { repository, signal, isWanted } = scope;
   const entries = rev
     ? await listTree(repository, rev, { recursive: true, signal })
     : await listIndex(repository, { signal });
-  const files = entries.filter(({ path, type }) => type === 'file' && isWanted(path));
+  const isRuledOut = lacksAll(words);
+  const files = entries.filter(({ path, type, id }) => type === 'file' && isWanted(path) && !isRuledOut(id));
+  if (files.length === 0) return;
   // A partial clone would fetch each missing file on its own.
   const missing = await listMissingObjects(repository, rev, signal);
   yield files
@@ -47,16 +83,9 @@ async function* candidatesIn(
   );
 }
 
-/**
- * Finds the files that have any of these names as a whole word, on disk, in the index or in a commit. With a
- * policy, withheld files are passed over, and a word inside a secret is not found.
- */
-export async function* findWords(
-  { repository, signal, isWanted }: Omit<Scope, 'directory'>,
-  version: Version,
-  words: readonly string[],
-  policy?: Policy,
-): AsyncGenerator<FoundWords> {
+/** Finds the files that have any of these names as a whole word. */
+export async function* findWords(search: WordSearch, words: readonly string[]): AsyncGenerator<FoundWords> {
+  const { repository, signal, isWanted, within, loadPolicy } = search;
   const choices = words.filter(Boolean).sort((one, other) => other.length - one.length);
   if (choices.length === 0) return;
   // A `$` may come before a word, as it does in templates. In JSON, so may an escaped line end or tab.
@@ -65,25 +94,37 @@ export async function* findWords(
     'g',
   );
   const wordsIn = (text: string) => [...new Set(text.match(pattern))];
-  const encodings = policy?.encodings ?? new DeclaredEncodings(repository, signal);
+  const encodings = new DeclaredEncodings(repository, signal);
   const scope = {
     repository,
     signal,
     directory: '',
     isWanted: (path: string) => !binaryName.test(path) && isWanted(path),
   };
-  for await (const batch of candidatesIn(scope, version, choices)) {
+  const version = 'files' in within ? {} : within;
+  const batches =
+    'files' in within
+      ? readFromDisk(scope, within.files, choices)
+      : readFromGit(scope, 'rev' in within ? within.rev : undefined, choices);
+  const isRuledOut = lacksAll(choices);
+  let policy: Policy | undefined;
+  for await (const batch of batches) {
     signal.throwIfAborted();
     await encodings.preload(batch);
-    for (const { path, found } of batch) {
+    for (const { path, found, key } of batch) {
       if (found.kind === 'missing') continue;
       const source = { path, ...version };
-      const isAllowed = async () => !policy || !isWithheld((await policy.judge(source, found)).kind);
+      const isAllowed = async () => {
+        policy ??= await loadPolicy?.();
+        return !policy || !isWithheld((await policy.judge(source, found)).kind);
+      };
       if (found.kind !== 'bytes') {
         if (await isAllowed()) yield { path, words: found.kind };
         continue;
       }
       const decoded = decode(found.bytes, await encodings.find(source, found));
+      if (key) rememberWords(key, decoded?.text ?? '');
+      if (isRuledOut(key)) continue;
       let own = decoded ? wordsIn(decoded.text) : [];
       if (!decoded || own.length === 0 || !(await isAllowed())) continue;
       if (policy) own = wordsIn(maskFile(path, decoded.text, decoded.unsure ? found.bytes : undefined));

@@ -67,8 +67,18 @@ function isDefaultExport(symbol: GraphSymbol): boolean {
   return exported.some(({ value }) => lastName(unit.facts, value) === symbol.name);
 }
 
+/** Checks whether a use names a class only as a type that is erased, and so can make no object of it. */
+function isErased(graph: Graph, use: Use): boolean {
+  if (use.to.kind !== 'class' || use.kind !== 'reference' || !/\.[cm]?tsx?$/.test(use.path)) return false;
+  const [any] = graph.symbolsIn(use.path);
+  const { uses = [], expressions = [] } = any ? declarationOf(any).unit.facts : {};
+  const fact = uses.find(({ line, column }) => line === use.line && column === use.column);
+  // Dependency injection constructs a decorated class from the type of a parameter.
+  return expressions[fact?.target ?? 0]?.[0] === 'type' && !isDecorated(use.to);
+}
+
 function symbolLinks(graph: Graph, symbol: GraphSymbol): Link[] {
-  const uses = outsideUsesOf(graph, symbol);
+  const uses = outsideUsesOf(graph, symbol).filter((use) => !isErased(graph, use));
   return [
     ...uses.flatMap((use) => useLinks(graph, symbol, use)),
     ...declarationLinks(graph, symbol, uses.length > 0),

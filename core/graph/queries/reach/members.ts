@@ -4,6 +4,7 @@ import type { Graph, GraphSymbol } from '../../graph';
 import { perGraph } from '../per-graph';
 import { isDeclaredIn, outsideUsesOf, withMembers } from '../symbols';
 import {
+  declarationOf,
   fitsInformalProtocol,
   hasOutsideBase,
   isCalledImplicitly,
@@ -60,10 +61,10 @@ function linksFromOwner(graph: Graph, member: GraphSymbol, owner: GraphSymbol, i
         isUsed ? msg`A test reaches ${owner.name}, and may construct it indirectly.` : undefined,
       ),
     ];
-  const isHook =
-    isDecorated(member) ||
-    fitsInformalProtocol(member) ||
-    withSubtypes(graph, owner).some((type) => hasOutsideBase(graph, type));
+  const mayOverride =
+    !/^[^(=]*\bprivate\b|^#/.test(member.signature) &&
+    (fitsInformalProtocol(member) || withSubtypes(graph, owner).some((type) => hasOutsideBase(graph, type)));
+  const isHook = isDecorated(member) || mayOverride;
   return isHook && member.kind !== 'variable' ? [linkFrom(owner, doubt)] : [];
 }
 
@@ -80,14 +81,14 @@ export function memberLinks(graph: Graph, member: GraphSymbol, isUsed: boolean):
   ]);
 }
 
-/** A type is in use if one of its members is. A call of an override may have gone to another type, and does not count. */
+/** A type is in use if one of its static members is, or if a route that it handles is requested. */
 export function typeLinks(graph: Graph, type: GraphSymbol): Link[] {
   const members = withMembers(graph, type).filter(({ parent }) => parent === type);
   const requests = members
     .flatMap((member) => routesOfHandler(graph, member))
     .flatMap((route) => requestLinks(graph, route));
   const uses = members
-    .filter((member) => graph.supers(member).length === 0)
+    .filter((member) => declarationOf(member).fact.static)
     .flatMap((member) => outsideUsesOf(graph, member))
     .filter(({ confidence, from }) => confidence === 'certain' && !isDeclaredIn(from, type))
     .map(linkOfUse);

@@ -80,7 +80,11 @@ export function nameLinks(graph: Graph, symbol: GraphSymbol): Link[] {
   const owners = ownersOf(graph, symbol);
   const language = graph.file(symbol.path)?.language;
   const unresolved = [
-    ...graph.unresolvedNamed(name).filter(({ reason }) => reason !== 'undeclared' || !symbol.container),
+    ...graph
+      .unresolvedNamed(name)
+      .filter(({ reason, path }) =>
+        symbol.container ? reason !== 'undeclared' : reason !== 'unknown' || duckTyped.test(path),
+      ),
     ...(symbol.kind === 'constructor' ? [] : linesTakenForOutside(graph, name)),
   ]
     .filter(({ path }) => graph.file(path)?.language === language)

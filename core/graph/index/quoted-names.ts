@@ -1,0 +1,62 @@
+import type { FileNotes } from '../notes';
+
+/** Code that looks up a member by a name that it is given. */
+const looksUpNames =
+  /\bget(?:attr|members)\(|\b(?:attrgetter|methodcaller|globals|call_user_func\w*|public_send|MethodByName|[gG]et(?:Declared)?Method)\(|\w\[(?:[a-z][\w.]*|['"`][^\]\n]+)\]\(|(?<![\w.])send\(|->\{?\$\w+\}?\(/;
+/** A line that gives a member's name to a test framework, or reads it in brackets. */
+const reflection = /@MethodSource|\[(?:MemberData|TestCaseSource)|\w\[['"]\w+['"]\]\(/;
+const quotedName = /['"`]([A-Za-z_]\w+)['"`]/g;
+/** The end of a path to a symbol, such as `'app.jobs:run'`, or a Ruby symbol. */
+const qualifiedName = /['"][\w.\\]{1,200}[.:#@]:?([A-Za-z_]\w+)['"]|[ (,[]:([a-z_]\w+[?!]?)/g;
+const templateMember = /\.(?<=\{\{[^{}\n]{0,120})([A-Za-z_]\w+)/g;
+/** The start of a name whose rest is computed: `'visit_' + kind`, `f'on_{event}'`. */
+const computedPrefix = /['"`](\w*[a-z]_?)(?:['"]\s*[+.]\s*[$\w]|[$#]?\{|%s)/g;
+/** The receiver of a member whose whole name is computed. */
+const computedReceiver =
+  /\bget(?:attr|members)\((\w+)(?:\)|,\s*(?!f?['"]\w)\S)|\b(\w+)\[[a-z][\w.]*\]\(|\b(this)->\{?\$|\b(globals)\(\)|(?<![\w.])(?:public_)?(send)\((?!:)/g;
+const ownReceiver = /^(?:self|cls|this|globals|send)$/;
+const anyWord = /([\p{L}_$][\p{L}\p{N}_$]*)/gu;
+/** Rules out most lines quickly. */
+const mayQuote = /['"`]|\{\{|:[a-z_]|\]\(|->\{?\$|get(?:attr|members)\(|globals\(|send\(/;
+
+function namesIn(line: string, pattern: RegExp): string[] {
+  return Array.from(line.matchAll(pattern), (match) => match.findLast(Boolean) ?? '');
+}
+
+/** Returns the names on a line that code may look up at run time. Most strings are only data, whatever they spell. */
+function lookedUpNames(line: string, isReflective: boolean, hasPlainLookups: boolean): string[] {
+  if (!mayQuote.test(line)) return [];
+  const isLookedUp = (name: string) =>
+    isReflective || reflection.test(line) || (hasPlainLookups && /[a-z][A-Z]|[a-z]_[a-z]/.test(name));
+  return [
+    ...namesIn(line, quotedName).filter(isLookedUp),
+    ...(hasPlainLookups ? namesIn(line, qualifiedName) : []),
+    ...namesIn(line, templateMember),
+    ...(isReflective ? namesIn(line, computedPrefix).map((prefix) => `${prefix}*`) : []),
+    ...namesIn(line, computedReceiver).map((name) => `${ownReceiver.test(name) ? 'self' : name}.*`),
+  ];
+}
+
+function indexLines(
+  lines: readonly string[],
+  namesOf: (line: string) => string[],
+): NonNullable<FileNotes['quoted']> {
+  const found = new Map<string, [string, ...number[]]>();
+  for (const [index, line] of lines.entries()) {
+    for (const name of namesOf(line)) {
+      const entry = found.get(name) ?? [name];
+      if (entry.at(-1) !== index + 1) entry.push(index + 1);
+      found.set(name, entry);
+    }
+  }
+  return [...found.values()];
+}
+
+/** Finds the names that may be uses, though the graph has none there. Where parsing failed, that is every word. */
+export function findQuoted(text: string, lines: readonly string[], language: string, isParsed: boolean) {
+  const [isReflective, hasPlainLookups] = [looksUpNames.test(text), /^(?:python|ruby|php)$/.test(language)];
+  return indexLines(lines, (line) => [
+    ...lookedUpNames(line, isReflective, hasPlainLookups),
+    ...(isParsed ? [] : namesIn(line, anyWord)),
+  ]);
+}
