@@ -19,7 +19,20 @@ export interface Figure {
 type Judge = 'typescript' | 'pyright' | 'go' | 'java' | 'classpath' | 'rust-analyzer';
 
 export type Options = Partial<
-  Record<'repo' | 'peer' | Judge | 'truth' | 'mistakes' | 'only' | 'coverage' | 'size' | 'lazygit', string>
+  Record<
+    | 'repo'
+    | 'peer'
+    | Judge
+    | 'truth'
+    | 'mistakes'
+    | 'only'
+    | 'count'
+    | 'check'
+    | 'coverage'
+    | 'size'
+    | 'lazygit',
+    string
+  >
 >;
 
 export type Benchmark = (sandbox: Sandbox, options: Options) => AsyncIterable<Figure>;

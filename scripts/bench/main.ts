@@ -6,7 +6,8 @@ import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
-import { followingRefactorings } from './graph/refactorings';
+import { foldingFormatting, followingRefactorings } from './graph/refactorings';
+import { falseRisks, plantedFaults } from './graph/risks';
 import { graphAtScale } from './graph/scale';
 import { testedAgainstCoverage } from './graph/tested';
 import { journalGrowth } from './journal';
@@ -28,6 +29,9 @@ const benchmarks: Record<string, Benchmark> = {
   'graph-scale': graphAtScale,
   refactorings: followingRefactorings,
   tested: testedAgainstCoverage,
+  formatting: foldingFormatting,
+  'false-risks': falseRisks,
+  'planted-faults': plantedFaults,
   anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,
@@ -67,6 +71,8 @@ const { positionals: chosen, values: options } = parseArgs({
     mistakes: text,
     only: text,
     coverage: text,
+    count: text,
+    check: text,
     size: text,
     lazygit: text,
   },

@@ -28,10 +28,16 @@ imag int int16 int32 int64 int8 iota len make max min new nil panic print printl
 uint64 uint8 uintptr C _`;
 
 const rust = `drop size_of size_of_val align_of align_of_val std core alloc self crate super bool char str f32 f64 i8 i16 i32 i64
-i128 isize u8 u16 u32 u64 u128 usize Some None Ok Err Option Result Vec String Box Default Clone From Into Iterator Self _`;
+i128 isize u8 u16 u32 u64 u128 usize Some None Ok Err Option Result Vec String Box Default Clone From Into Iterator Self _
+Copy Send Sized Sync Unpin Drop Fn FnMut FnOnce AsyncFn AsyncFnMut AsyncFnOnce ToOwned PartialEq PartialOrd Eq Ord AsRef AsMut Extend
+IntoIterator DoubleEndedIterator ExactSizeIterator ToString TryFrom TryInto FromIterator Future IntoFuture Debug Hash`;
 
-const java =
-  'java javax jakarta com org net io clone equals finalize getClass hashCode notify notifyAll toString wait';
+const java = `java javax jakarta com org net io clone equals finalize getClass hashCode notify notifyAll toString wait Appendable
+AutoCloseable Boolean Byte CharSequence Character Class ClassLoader ClassValue Cloneable Comparable Deprecated Double Enum Error
+Exception Float FunctionalInterface IO InheritableThreadLocal Integer Iterable Long Math Module ModuleLayer Number Object Override
+Package Process ProcessBuilder ProcessHandle Readable Record Runnable Runtime RuntimePermission SafeVarargs ScopedValue
+SecurityManager Short StackTraceElement StackWalker StrictMath String StringBuffer StringBuilder SuppressWarnings System Thread
+ThreadDeath ThreadGroup ThreadLocal Throwable Void`;
 
 const builtIns: Readonly<Record<string, ReadonlySet<string>>> = {
   typescript: new Set([
@@ -49,13 +55,10 @@ export function knowsBuiltIns(language: string): boolean {
   return language in builtIns;
 }
 
-/** Whether the lists have a language's built-in types too. Those of TypeScript, Java and Rust are too many. */
-export function knowsBuiltInTypes(language: string): boolean {
-  return language === 'python' || language === 'go';
-}
-
 export function isBuiltIn(language: string, name: string): boolean {
   return (
+    name.endsWith('!') ||
+    (language === 'java' && /[a-z](?:Error|Exception)$/.test(name)) ||
     builtIns[language]?.has(name) ||
     (language === 'python' && /^__\w+__$|[a-zSO](?:Error|Warning)$/.test(name))
   );

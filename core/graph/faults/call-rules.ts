@@ -26,9 +26,10 @@ export interface OutdatedCall extends CheckedCall {
   renamed(type: string): string;
   /** The code around the call was edited too, and may have been adapted. */
   isCallerEdited: boolean;
+  isCallerAsync: boolean;
 }
 
-const anyType = /^(?:any|unknown|Any|object|Object|interface\{\}|dynamic|[A-Z])$/;
+const anyType = /^(?:any|unknown|(?:\w+\.)?Any|object|Object|interface\{\}|dynamic|[A-Z])$/;
 const wordsOf = (type: string) => new Set(type.match(/[\w$]+|\[\]/g));
 
 /** Pairs each argument with the parameter that receives it. */
@@ -106,6 +107,7 @@ export function checkArguments({
 }
 
 function checkWaiting({
+  isCallerAsync,
   name,
   language,
   syntax: { result },
@@ -114,7 +116,13 @@ function checkWaiting({
 }: OutdatedCall): Mismatch | undefined {
   // Elsewhere than in JavaScript and C#, such a call does not even start.
   const needsAwait = language === 'python' || language === 'rust';
-  if (signature.isAsync && !former.isAsync && result !== 'awaited' && (result !== 'passed' || needsAwait)) {
+  if (
+    signature.isAsync &&
+    !former.isAsync &&
+    result !== 'awaited' &&
+    result !== 'deferred' &&
+    !(result === 'passed' && isCallerAsync && !needsAwait)
+  ) {
     const isSure = result === 'used' || (needsAwait && result === 'ignored');
     return { message: msg`${name} is asynchronous now, and these calls do not wait for it.`, isSure };
   }
@@ -132,9 +140,10 @@ function checkParameters(call: OutdatedCall): Mismatch | undefined {
     const old = was[index];
     if (!old || !now) return false;
     if (old.name !== now.name && (has(signature, old) || has(former, now))) return true;
+    const [formerly, outerOf] = [renamed(old.type), (type: string) => `${/^\w*./.exec(type)} ${type.at(-1)}`];
     const isWider =
-      wordsOf(renamed(old.type)).isSubsetOf(wordsOf(now.type)) &&
-      (/\||^Optional|\?$/.test(now.type) || renamed(old.type) === now.type);
+      wordsOf(formerly).isSubsetOf(wordsOf(now.type)) &&
+      (/\||^Optional|\?$/.test(now.type) || outerOf(formerly) === outerOf(now.type));
     return !!old.type && !!now.type && !isWider && !anyType.test(now.type) && !isCallerEdited;
   });
   const message = msg`The parameters of ${name} changed in order or type, and these calls were not changed with them.`;

@@ -14,8 +14,8 @@ export interface CallSyntax {
   arguments: Argument[];
   /** It unpacks a list or a mapping, so its arguments are not known. */
   hasSpread: boolean;
-  /** `passed` means returned, or given to something that may deal with any result. */
-  result: 'ignored' | 'awaited' | 'passed' | 'used';
+  /** `passed` means returned or given as an argument, where a promise may be what is wanted. */
+  result: 'ignored' | 'awaited' | 'deferred' | 'passed' | 'used';
   /** In Go, how many variables receive its results. */
   receivers: number | undefined;
 }
@@ -61,9 +61,8 @@ function describeResult(call: OutlineNode, source: SourceText): CallSyntax['resu
   const isDeferred =
     /^\s*\??\.(?:then|catch|finally)$/.test(member) ||
     (type === 'unary_expression' && parent?.children[0]?.type === 'void');
-  const isHandedOn =
-    /^(?:return|yield|arrow_function|lambda|array$|list$)/.test(type) || argumentList.test(type);
-  return isDeferred || isHandedOn ? 'passed' : 'used';
+  if (isDeferred || /^(?:arrow_function|lambda|array|list)$/.test(type)) return 'deferred';
+  return /^(?:return|yield)/.test(type) || argumentList.test(type) ? 'passed' : 'used';
 }
 
 function describeCall(name: OutlineNode, source: SourceText): CallSyntax | undefined {
@@ -95,10 +94,10 @@ export async function readCalls<Call extends UseSite>(
 ): Promise<Map<Call, CallSyntax>> {
   const offsets = calls.map(({ line, column }) => source.offsetAt(line, column));
   const sorted = offsets.toSorted((one, other) => one - other);
-  // A call's arguments follow its name, and only their outermost nodes are needed.
-  const reach = 2000;
+  // A call's arguments follow its name, and what receives its results stands shortly before it.
+  const reach = { before: 300, after: 2000 };
   const isWanted = (start: number, end: number) =>
-    (sorted[countWhile(sorted, (offset) => offset < start - reach)] ?? Infinity) < end;
+    (sorted[countWhile(sorted, (offset) => offset < start - reach.after)] ?? Infinity) < end + reach.before;
   const outline = await readOutline(source, isWanted);
   return new Map(
     calls.flatMap((call, index) => {

@@ -2,6 +2,7 @@ import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { Arity } from '../facts';
 import type { Graph, GraphSymbol, Use } from '../graph';
+import type { SymbolChange } from '../identity/changes';
 import { fileTypeOf } from '../parse/file-type';
 import { uniqueBy } from '../queries/results';
 import { isCallable, isDeclaredIn } from '../queries/symbols';
@@ -9,7 +10,7 @@ import type { Origin, Side } from '../review/side';
 import { type CheckedCall, checkArguments, checkOutdatedCall, type Mismatch } from './call-rules';
 import { type CallSyntax, readCalls } from './call-syntax';
 import type { Fault, Inspection } from './fault';
-import { isTypeChecked } from './languages';
+import { isTypeChecked, languageOf } from './languages';
 import { readSignature } from './signature';
 
 /** A call that is new, or that meets a signature which it met in no origin. */
@@ -23,8 +24,6 @@ interface Suspect {
 const mostFilesParsed = 300;
 const plainDecorators =
   /^(?:@(?:staticmethod|classmethod|(?:\w+\.)?(?:abstractmethod|override|final)) )*(?:async )?def /;
-
-const languageOf = ({ path }: { path: string }) => fileTypeOf(path)?.language.name ?? '';
 
 function accepts({ min, max }: Arity, count: number): boolean {
   return count >= min && count <= (max ?? Infinity);
@@ -89,11 +88,7 @@ function toSuspect({ after, origins }: Inspection, use: Use): Suspect | undefine
     const calls = graph
       .usesIn(origin.pathOf(use.path))
       .filter(({ kind, to }) => kind === 'call' && isCallable(to) && to.name === use.to.name);
-    const first = origin.counterpartOf(use, calls);
-    // One statement can call the same name twice, and a call on a union has several targets.
-    return first
-      ? calls.filter(({ line }) => line === first.line).map(({ to }) => ({ symbol: to, origin }))
-      : [];
+    return origin.counterpartsOf(use, calls).map(({ to }) => ({ symbol: to, origin }));
   });
   const isSame = ({ symbol, origin }: (typeof formers)[number]) =>
     symbol.signatureHash === use.to.signatureHash &&
@@ -104,6 +99,8 @@ function toSuspect({ after, origins }: Inspection, use: Use): Suspect | undefine
 /** Whether only a changed signature makes a wrong count worth reporting: the language or a wrapper may allow it. */
 function isLenient({ path, to }: Use): boolean {
   const language = languageOf(to);
+  // A function that is the value of a typed variable is called by that type.
+  if (to.signature.includes(`${to.name}:`) && language === 'typescript' && !to.declarationOnly) return true;
   if (language === 'python') return !plainDecorators.test(to.signature);
   return (
     !isTypeChecked(path, language) ||
@@ -140,6 +137,13 @@ function checkCount(
   return { message, isSure: true };
 }
 
+/** Whether this change edits the function that makes a call, apart from a callee that is nested in it. */
+function isEditedAround({ symbol, editedLines, removedLines }: SymbolChange, { from, to }: Use): boolean {
+  if (!isCallable(symbol) || !isDeclaredIn(from, symbol)) return false;
+  if (!isDeclaredIn(to, symbol)) return editedLines.length + removedLines.length > 0;
+  return editedLines.some(([first, last]) => first < to.startLine || last > to.endLine);
+}
+
 function checkSignature(
   inspection: Inspection,
   { use, former }: Suspect,
@@ -174,12 +178,9 @@ function checkSignature(
   return checkOutdatedCall({
     ...call,
     former: old,
+    isCallerAsync: /\basync\b|\bPromise</.test(use.from?.signature ?? ''),
     renamed: (type) => type.replace(/[\w$]+/g, (word) => newNames.get(word) ?? word),
-    isCallerEdited:
-      former.origin === inspection.origin &&
-      changes.some(
-        ({ symbol, isEdited }) => isEdited && isCallable(symbol) && isDeclaredIn(use.from, symbol),
-      ),
+    isCallerEdited: former.origin === inspection.origin && changes.some((one) => isEditedAround(one, use)),
   });
 }
 

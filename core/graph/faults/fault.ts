@@ -1,7 +1,8 @@
 import type { Risk } from '../../schemas/graph';
 import { english, type Message } from '../../schemas/message';
-import type { Confidence, GraphSymbol, UseSite } from '../graph';
+import type { Confidence, Graph, GraphSymbol, UseSite } from '../graph';
 import { byLocation, toCallSite, uniqueBy } from '../queries/results';
+import { rankOfRole, roleOfUse } from '../queries/roles';
 import type { Compared } from '../review/compare';
 import type { Origin } from '../review/side';
 
@@ -33,13 +34,15 @@ export function siteAt(path: string, line: number, from?: GraphSymbol): Fault['s
   return { kind: 'reference', name: from?.name ?? '', path, line, column: 1, from, arguments: undefined };
 }
 
-/** Joins the faults that have the same message into one risk. */
-export function toRisks(faults: readonly Fault[]): Risk[] {
+/** Joins the faults that have the same message into one risk, with the sites in product code first. */
+export function toRisks(graph: Graph, faults: readonly Fault[]): Risk[] {
   const groups = Map.groupBy(faults, ({ message, about }) => `${about?.path} ${english(message)}`);
   return [...groups.values()].flatMap((group) => {
     const ordered = group.toSorted(
       ({ site: one }, { site: other }) =>
-        Number(one.kind === 'import') - Number(other.kind === 'import') || byLocation(one, other),
+        rankOfRole(roleOfUse(graph, one)) - rankOfRole(roleOfUse(graph, other)) ||
+        Number(one.kind === 'import') - Number(other.kind === 'import') ||
+        byLocation(one, other),
     );
     const sites = uniqueBy(ordered, ({ site }) => `${site.path}:${site.line}`).map(({ site }) =>
       toCallSite({ confidence: 'certain', ...site }),

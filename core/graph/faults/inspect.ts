@@ -1,11 +1,14 @@
 import type { Compared } from '../review/compare';
 import type { Origin } from '../review/side';
 import { findWrongCalls } from './calls';
+import { findBrokenContracts } from './contracts';
 import type { Fault } from './fault';
 import { findBrokenImports } from './imports';
 import { findMissingMembers } from './missing-members';
+import { findIncompleteLiterals } from './object-literals';
 import { findSyntaxErrors } from './syntax-errors';
 import { findUnresolvedUses } from './unresolved';
+import { findHiddenUses } from './visibility';
 
 /**
  * Finds what a compiler would object to on the new side of a comparison, and not on its old side or in any of the
@@ -32,6 +35,9 @@ export async function findFaults(
     ...(await findUnresolvedUses(inspection)),
     ...(await findWrongCalls(inspection)),
     ...findMissingMembers(inspection),
+    ...findHiddenUses(inspection),
+    ...(await findBrokenContracts(inspection)),
+    ...(await findIncompleteLiterals(inspection)),
   ];
   // After a syntax error, what a file seems to declare and use may be the parser's guess.
   const isGuess = ({ site, kind }: Fault) => unsound.has(site.path) && kind !== 'removed_in_use';

@@ -1,4 +1,9 @@
 /* What the checks for faults need to know about how languages differ. */
+import { fileTypeOf } from '../parse/file-type';
+
+export function languageOf({ path }: { path: string }): string {
+  return fileTypeOf(path)?.language.name ?? '';
+}
 
 /** Whether a compiler checks this file's members and arguments, so that a mismatch is always an error. */
 export function isTypeChecked(path: string, language: string): boolean {

@@ -1,15 +1,13 @@
 import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { Graph, GraphSymbol } from '../graph';
-import { fileTypeOf } from '../parse/file-type';
 import { isBodiless, isCallable, isType } from '../queries/symbols';
 import { type Fault, type Inspection, siteAt } from './fault';
+import { languageOf } from './languages';
 
 /** Every object has these. */
 const universal = /^(?:equals|hashCode|toString|clone|constructor|new|\(\)|\[\])$/;
 const pythonMarkers = /^(?:\w+\.)?(?:ABC|Generic|Protocol|object|metaclass=.*)$/;
-
-const languageOf = ({ path }: GraphSymbol) => fileTypeOf(path)?.language;
 
 function closure(start: GraphSymbol, next: (symbol: GraphSymbol) => readonly GraphSymbol[]): GraphSymbol[] {
   const reached = new Set([start]);
@@ -26,14 +24,14 @@ function isAbstract(member: GraphSymbol): boolean {
   if (/\babstract(?:method)?\b/.test(front)) return true;
   if (parent?.kind !== 'interface' || /\b(?:static|default)\b/.test(front) || signature.includes(`${name}?`))
     return false;
-  return isBodiless(member) || (member.kind === 'field' && languageOf(member)?.name === 'typescript');
+  return isBodiless(member) || (member.kind === 'field' && languageOf(member) === 'typescript');
 }
 
 /** Whether a base that the graph cannot see, or generated code, may supply members. */
 function mayInheritFromOutside(graph: Graph, type: GraphSymbol): boolean {
   const { signature } = type;
   const classes = graph.supers(type).filter(({ kind }) => kind === 'class');
-  const language = languageOf(type)?.name;
+  const language = languageOf(type);
   if (language === 'python') {
     const written =
       /\bclass \w+(?:\[.*?\])?\((.*)\)/
@@ -51,6 +49,17 @@ function mayInheritFromOutside(graph: Graph, type: GraphSymbol): boolean {
   return classes.length === 0 && (/\bextends\b/.test(header) || /\s:\s*\w+\(/.test(header));
 }
 
+function requiredBy(graph: Graph, type: GraphSymbol): GraphSymbol[] {
+  return graph
+    .symbolsIn(type.path)
+    .filter((member) => member.parent === type && isAbstract(member) && !universal.test(member.name));
+}
+
+/** Lists the members that every value of an interface has, with those of its bases. */
+export function listRequiredMembers(graph: Graph, type: GraphSymbol): GraphSymbol[] {
+  return closure(type, graph.supers).flatMap((base) => requiredBy(graph, base));
+}
+
 /** Lists the members that a type's bases require and that it has from nowhere. */
 function findLacking(graph: Graph, type: GraphSymbol): GraphSymbol[] {
   const language = languageOf(type);
@@ -58,9 +67,8 @@ function findLacking(graph: Graph, type: GraphSymbol): GraphSymbol[] {
   const isConcrete =
     (type.kind === 'class' || type.kind === 'enum') &&
     !/\b(?:abstract|sealed|declare)\s/.test(type.signature);
-  if (!isConcrete || language?.structural || family.some((one) => mayInheritFromOutside(graph, one)))
-    return [];
-  const countsParameters = /^(?:java|rust|csharp|kotlin)$/.test(language?.name ?? '');
+  if (!isConcrete || language === 'go' || family.some((one) => mayInheritFromOutside(graph, one))) return [];
+  const countsParameters = /^(?:java|rust|csharp|kotlin)$/.test(language);
   const provides = (wanted: GraphSymbol) => (other: GraphSymbol) =>
     !isAbstract(other) &&
     (other.parent && isType(other.parent)
@@ -69,16 +77,12 @@ function findLacking(graph: Graph, type: GraphSymbol): GraphSymbol[] {
     (!countsParameters || !other.arity || other.arity.max === wanted.arity?.max);
   return family
     .slice(1)
-    .flatMap((base) =>
-      graph.symbolsIn(base.path).filter((member) => member.parent === base && isAbstract(member)),
-    )
-    .filter(
-      (member) => !universal.test(member.name) && !graph.symbolsNamed(member.name).some(provides(member)),
-    );
+    .flatMap((base) => requiredBy(graph, base))
+    .filter((member) => !graph.symbolsNamed(member.name).some(provides(member)));
 }
 
 /** The types that a change touches, by their declaration or by a member, with all their subtypes. */
-function listTouchedTypes({ after: { graph }, changes, identity }: Inspection): Set<GraphSymbol> {
+export function listTouchedTypes({ after: { graph }, changes, identity }: Inspection): Set<GraphSymbol> {
   const holdersOf = (member: GraphSymbol | undefined, isOld: boolean) => {
     if (member?.parent) return (isOld ? identity.pairs.successorOf(member.parent) : member.parent) ?? [];
     return member?.container ? graph.symbolsNamed(member.container) : [];
@@ -150,7 +154,7 @@ export function findMissingMembers(inspection: Inspection): Fault[] {
   const { after, origins } = inspection;
   const { graph } = after;
   return [...listTouchedTypes(inspection)].flatMap((type) => {
-    if (languageOf(type)?.structural) return findLostImplementations(inspection, type);
+    if (languageOf(type) === 'go') return findLostImplementations(inspection, type);
     const lacking = findLacking(graph, type);
     if (lacking.length === 0) return [];
     const known = origins.flatMap(({ side }) =>
@@ -159,7 +163,7 @@ export function findMissingMembers(inspection: Inspection): Fault[] {
         .flatMap((old) => findLacking(side.graph, old).map(({ name }) => name)),
     );
     // Python objects only when such a class is instantiated, and a base may leave the member to its subclasses.
-    const isPython = languageOf(type)?.name === 'python';
+    const isPython = languageOf(type) === 'python';
     const isCreated = graph
       .usesOf(type)
       .some(({ kind, confidence }) => kind === 'call' && confidence === 'certain');

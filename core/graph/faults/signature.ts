@@ -43,7 +43,7 @@ function parseParameter(text: string, language: string): Parameter {
   const gathers =
     /^\s*\*\*/.test(declared) && language === 'python'
       ? 'keywords'
-      : /\.\.\.|^\s*(?:\*|vararg |params )/.test(declared)
+      : /^[^[(<]*\.\.\.|>\s*\.\.\.|^\s*(?:\*|vararg |params )/.test(declared)
         ? 'arguments'
         : undefined;
   const words = declared

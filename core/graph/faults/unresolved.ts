@@ -5,9 +5,11 @@ import type { SymbolChange } from '../identity/changes';
 import { uniqueBy } from '../queries/results';
 import type { Origin } from '../review/side';
 import { findAffectedSymbols, isDisplaced } from './affected-names';
-import { isBuiltIn, knowsBuiltIns, knowsBuiltInTypes } from './built-ins';
+import { isBuiltIn, knowsBuiltIns } from './built-ins';
+import { declaresOverride } from './contracts';
 import type { Fault, Inspection } from './fault';
 import { isTypeChecked } from './languages';
+import { findLostUses } from './lost-uses';
 
 /** The users of a changed declaration are read whole, since its type decides their members. This limits them. */
 const mostUsersRead = 150;
@@ -41,13 +43,10 @@ function findCandidates(inspection: Inspection): UnresolvedUse[] {
   const inFiles = [...changedPaths, ...users.values().take(mostUsersRead)].flatMap((path) =>
     after.graph.unresolvedIn(path),
   );
-  return uniqueBy(
-    [
-      ...[...names].flatMap((name) => after.graph.unresolvedNamed(name)),
-      ...inFiles.filter(({ reason }) => reason !== 'unknown'),
-    ],
-    ({ path, line, column }) => `${path}:${line}:${column}`,
-  );
+  return [
+    ...[...names].flatMap((name) => after.graph.unresolvedNamed(name)),
+    ...inFiles.filter(({ reason }) => reason !== 'unknown'),
+  ];
 }
 
 function wasOpenIn(origin: Origin, use: UnresolvedUse): boolean {
@@ -59,7 +58,7 @@ function wasOpenIn(origin: Origin, use: UnresolvedUse): boolean {
         name === use.name &&
         (reason === use.reason || from?.name === use.from?.name) &&
         (reason !== 'unknown' || use.reason === 'unknown'),
-    ) || origin.counterpartOf(use, open) !== undefined
+    ) || origin.counterpartsOf(use, open).length > 0
   );
 }
 
@@ -68,7 +67,7 @@ function formerTargetIn(origin: Origin, use: UnresolvedUse) {
   const uses = origin.side.graph
     .usesIn(origin.pathOf(use.path))
     .filter(({ name, confidence }) => name === use.name && confidence === 'certain');
-  const same = origin.counterpartOf(use, uses);
+  const [same] = origin.counterpartsOf(use, uses);
   const target = (same ?? (use.reason === 'unknown' ? undefined : uses[0]))?.to;
   return target && { target, isSameStatement: same !== undefined, origin };
 }
@@ -100,11 +99,11 @@ function isUndefined({ after, origins }: Inspection, use: UnresolvedUse, languag
     side.graph.unresolvedNamed(use.name).some(({ reason }) => reason === 'undeclared'),
   );
   if (isGlobal || !knowsBuiltIns(language)) return false;
-  if (knowsBuiltInTypes(language) || /^_*\p{Ll}/u.test(use.name)) return true;
+  if (language !== 'typescript' || /^_*\p{Ll}/u.test(use.name)) return true;
+  // TypeScript's library has too many types to list.
   return (
-    (use.kind === 'call' && language === 'typescript') ||
-    (language === 'typescript' &&
-      after.graph.symbolsNamed(use.name).some(({ exported, parent }) => exported && !parent))
+    use.kind === 'call' ||
+    after.graph.symbolsNamed(use.name).some(({ exported, parent }) => exported && !parent)
   );
 }
 
@@ -130,10 +129,15 @@ function judge(
   const isSure = use.reason === 'missing' || (use.reason === 'undeclared' && !isBuiltIn(language, use.name));
   const site = { ...use, confidence: isSure ? 'certain' : 'possible' } as const;
   const severity = isSure ? 'high' : 'medium';
+  // A use of an override goes on to the base's method, and an object may get a field in many ways.
+  const isInherent =
+    !!former &&
+    !declaresOverride(former.origin.side, former.target) &&
+    (former.target.kind !== 'field' || isTypeChecked(use.path, language));
   if (change?.old) {
     const { old } = change;
     const isGone = change.change === 'removed' || change.change === 'renamed';
-    if (use.reason === 'unknown' && (!isGone || old.kind === 'field')) return undefined;
+    if (use.reason === 'unknown' && (!isGone || !isInherent)) return undefined;
     return {
       kind: 'removed_in_use',
       severity,
@@ -143,7 +147,23 @@ function judge(
       about: old,
     };
   }
-  if (use.reason === 'unknown') return undefined;
+  if (use.reason === 'unknown') {
+    if (
+      !former ||
+      !isInherent ||
+      former.origin === inspection.origin ||
+      after.graph.symbolsNamed(use.name).length > 0
+    )
+      return undefined;
+    const name = fullName(former.target);
+    return {
+      kind: 'undefined_name',
+      severity,
+      symbol: name,
+      message: msg`${name} was removed, and is still used.`,
+      site,
+    };
+  }
   if (former && !former.target.container && former.origin === inspection.origin) {
     const name = fullName(former.target);
     const message = msg`An export or an import of ${name} was removed, and these uses relied on it.`;
@@ -176,7 +196,10 @@ function judge(
 
 /** Finds the uses of names that are removed, renamed, moved, no longer exported or were never defined. */
 export async function findUnresolvedUses(inspection: Inspection): Promise<Fault[]> {
-  const candidates = findCandidates(inspection);
+  const candidates = uniqueBy(
+    [...findCandidates(inspection), ...(await findLostUses(inspection))],
+    ({ path, line, column }) => `${path}:${line}:${column}`,
+  );
   for (const origin of inspection.origins) await origin.load(candidates.map(({ path }) => path));
   const displaced = Map.groupBy(inspection.changes.filter(isDisplaced), ({ old }) => old?.name ?? '');
   return candidates.flatMap((use) => judge(inspection, use, displaced) ?? []);

@@ -16,6 +16,13 @@ export function canonicalType({ type }: OutlineNode, language: string): string {
   return (language === 'python' && sameMeaning[type]) || type;
 }
 
+/** In a loop's head, or as a whole statement under a condition, a semicolon stands for a part that is left out. */
+function holdsPlace({ type, parent }: OutlineNode): boolean {
+  return type === 'empty_statement'
+    ? !/block|program|list/.test(parent?.type ?? '')
+    : /^for_(?:statement|clause)$/.test(type);
+}
+
 /** Whether a sign only repeats what the tree's structure says, as a trailing comma does. */
 export function isOptionalSign(node: OutlineNode, index: number, language: string): boolean {
   const { type, parent } = node;
@@ -23,7 +30,7 @@ export function isOptionalSign(node: OutlineNode, index: number, language: strin
   if (node.isNamed || !parent) return false;
   if (type === '(' || type === ')') return language === 'python' && optionalParentheses.test(parent.type);
   if (type === '|') return index === 0 && /^(?:union_type|or_pattern)$/.test(parent.type);
-  if (type === ';') return optionalSemicolons.has(language) && !parent.type.startsWith('for');
+  if (type === ';') return optionalSemicolons.has(language) && !holdsPlace(parent);
   if (type !== ',') return false;
   if (/^(?:object_type|interface_body)$/.test(parent.type)) return true;
   const siblings = parent.children;

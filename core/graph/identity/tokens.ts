@@ -49,6 +49,8 @@ export class FileTokens {
       if (!step || step.at > span.end) return tokens;
       const { kind, text, start, end } = step;
       if (start < span.start || end > span.end) continue;
+      // Which nodes have just this span depends on whether a semicolon follows it.
+      if ((kind === 'open' || kind === 'close') && start === span.start && end === span.end) continue;
       if (isCovered(joined, start, end)) isAfterHole = true;
       else if (kind === 'open') pending.push(`(${text}`);
       else if (kind === 'close') {

@@ -42,7 +42,7 @@ async function inspectFrom(
 async function checkStep(context: QueryContext, { onto, other, result, commit, conflicts = [] }: MergeStep) {
   const isCounted = ({ kind, severity, site, about }: Fault) =>
     ![site.path, about?.path].some((path) => conflicts.includes(path ?? '')) &&
-    (severity === 'high' || kind === 'caller_left_behind' || kind === 'removed_in_use');
+    (severity === 'high' || (kind !== 'syntax_error' && site.kind !== 'import'));
   let { compared, faults, unchecked } = await inspectFrom(context, onto, other, result);
   faults = faults.filter(isCounted);
   if (faults.length > 0) {

@@ -83,7 +83,10 @@ export async function reviewChanges(
   const isAsked = (...paths: (string | undefined)[]) => paths.some((path) => path && isWithin(path, within));
   const found = compared.changes.filter(({ symbol, old }) => isAsked(symbol.path, old?.path));
   const { faults, unchecked } = await findFaults(compared);
-  const broken = toRisks(faults.filter(({ site, about }) => isAsked(site.path, about?.path)));
+  const broken = toRisks(
+    after.graph,
+    faults.filter(({ site, about }) => isAsked(site.path, about?.path)),
+  );
   const changes = mostImportantFirst(compared, found, broken);
   const risks = [
     ...broken,

@@ -69,27 +69,30 @@ export class Origin {
     return this.side.graph.file(this.pathOf(path))?.hash === this.after.graph.file(path)?.hash;
   }
 
-  /** Reads what `counterpartOf` needs for uses in these files. */
+  /** Reads what `counterpartsOf` needs for uses in these files. */
   async load(paths: Iterable<string>): Promise<void> {
     const changed = [...new Set(paths)].filter((path) => !this.hasSameFile(path));
     await this.after.load(changed);
     await this.side.load(changed.map((path) => this.pathOf(path)));
   }
 
-  /** Finds the earlier use that has the same name in the same statement. */
-  counterpartOf<Earlier extends UseSite>(use: UseSite, among: readonly Earlier[]): Earlier | undefined {
+  /** Finds the earlier uses that have the same name in the same statement, those in the same function first. */
+  counterpartsOf<Earlier extends UseSite>(use: UseSite, among: readonly Earlier[]): Earlier[] {
     const named = among.filter(({ name }) => name === use.name);
     if (this.hasSameFile(use.path))
-      return named.find(({ line, column }) => line === use.line && column === use.column);
+      return named.filter(({ line, column }) => line === use.line && column === use.column);
     const statement = named.length > 0 && this.after.statementAt(use);
-    const same = named.filter((old) => this.side.statementAt(old) === statement);
-    return same.find(({ from }) => from?.name === use.from?.name) ?? same[0];
+    const isNear = ({ from }: UseSite) =>
+      Number(from?.name === use.from?.name) + Number(from?.container === use.from?.container);
+    return named
+      .filter((old) => this.side.statementAt(old) === statement)
+      .sort((one, other) => isNear(other) - isNear(one));
   }
 
   /** Whether the change added or edited a use. */
   isUpdated(use: UseSite): boolean {
     if (this.hasSameFile(use.path)) return false;
     const [{ graph }, path] = [this.side, this.pathOf(use.path)];
-    return !this.counterpartOf(use, [...graph.usesIn(path), ...graph.unresolvedIn(path)]);
+    return this.counterpartsOf(use, [...graph.usesIn(path), ...graph.unresolvedIn(path)]).length === 0;
   }
 }

@@ -1,13 +1,17 @@
+import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { GraphSymbol } from '../../../core/graph/graph';
 import type { SymbolChange } from '../../../core/graph/identity/changes';
+import type { LineRange } from '../../../core/graph/identity/edits';
 import { queryContext } from '../../../core/graph/index/graph-cache';
 import { type Compared, compareSides } from '../../../core/graph/review/compare';
+import type { Side } from '../../../core/graph/review/side';
 import { fullName } from '../../../core/schemas/graph';
 import { openRepository } from '../../../core/settings/trust';
 import type { Sandbox } from '../../../testing/sandbox';
 import type { Figure, Options } from '../benchmark';
+import { cloneOf } from './project';
 import { type Label, loadLabelledCommits } from './refactoring-labels';
 
 type Pair = readonly [old: GraphSymbol, now: GraphSymbol];
@@ -84,4 +88,25 @@ export async function* followingRefactorings(
     };
   }
   if (mistakes) writeFileSync(mistakes, lines.join(''));
+}
+
+/** Runs the formatter in `--check` on a repository, and counts the symbols that the review folds as formatting. */
+export async function* foldingFormatting(
+  sandbox: Sandbox,
+  { repo, check, mistakes }: Options,
+): AsyncGenerator<Figure> {
+  if (!repo || !check) return;
+  const project = cloneOf(sandbox, repo);
+  spawnSync(check, { cwd: project.root, shell: true, stdio: 'ignore' });
+  const context = queryContext(await openRepository(project.root));
+  const { changes, before, after } = await compareSides(context, { kind: 'unstaged' });
+  const edits = changes.filter(({ change }) => change !== 'formatting');
+  const quote = (side: Side, path: string, [range]: readonly LineRange[]) =>
+    side.sourceOf(path)?.lines[(range?.[0] ?? 0) - 1]?.trim() ?? '';
+  const lines = edits.map(
+    ({ symbol: { id, path }, editedLines, removedLines }) =>
+      `${id}: ${quote(before, path, removedLines)} TO ${quote(after, path, editedLines)}\n`,
+  );
+  if (mistakes) writeFileSync(mistakes, lines.join(''));
+  yield { name: 'Folded as formatting', value: changes.length - edits.length, unit: `of ${changes.length}` };
 }

@@ -1,0 +1,156 @@
+import { expect, test } from 'vitest';
+import { queryContext } from '../../../testing/graph';
+import { sandbox } from '../../../testing/isolate';
+import { english } from '../../schemas/message';
+import { openRepository } from '../../settings/trust';
+import { findBreaks } from '../review/breaks';
+import { reviewChanges } from '../review/review';
+
+/** Commits the files, and then each with its replacements, and lists the risks by their sites. */
+async function risksOf(files) {
+  const project = sandbox.repository();
+  const version = (edit) =>
+    Object.fromEntries(Object.entries(files).map(([path, [text, ...change]]) => [path, edit(text, change)]));
+  const from = project.commit(
+    'Before',
+    version((text) => text),
+  );
+  const to = project.commit(
+    'After',
+    version((text, [old, now]) => (old ? text.replaceAll(old, now) : text)),
+  );
+  const context = queryContext(await openRepository(project.root));
+  const { risks } = await reviewChanges(context, { comparison: { kind: 'commits', from, to } });
+  return risks
+    .flatMap(({ severity, kind, sites }) =>
+      sites.map(({ path, line }) => `${path}:${line} ${severity} ${kind}`),
+    )
+    .sort();
+}
+
+test('in TypeScript', async () => {
+  expect(
+    await risksOf({
+      'async.ts': [
+        'export function load() { return 1; }\nconst total = load() + 1;\nvoid load();\n',
+        'export function',
+        'export async function',
+      ],
+      'count.ts': ['export function add(a: number) {}\nadd(1);\n', 'add(1)', 'add(1, 2)'],
+      'field.ts': [
+        'export interface A { id: string }\nexport const idOf = (a: A) => a.id;\n',
+        'id: string',
+        'key: number',
+      ],
+      'global.ts': [
+        'export const copy = (a: object) => a;\n',
+        '=> a',
+        '=> structuredClone(a) as Awaited<object>',
+      ],
+      'member.ts': [
+        'interface Job { run(): void }\nclass Nap implements Job { run() {} }\nconst job: Job = { run() {} };\n',
+        'void }',
+        'void; stop(): void; pause?(): void }',
+      ],
+      'name.ts': ['export function f(total: number) {\n  return total;\n}\n', 'return total', 'return totl'],
+      'result.ts': [
+        'export function size(): number { throw 0; }\nexport const twice = size() * 2;\n',
+        '(): number',
+        '(): string',
+      ],
+    }),
+  ).toEqual([
+    'async.ts:2 high caller_left_behind',
+    'count.ts:2 high wrong_arguments',
+    'field.ts:2 high removed_in_use',
+    'member.ts:2 high missing_member',
+    'member.ts:3 high missing_member',
+    'name.ts:2 high undefined_name',
+    'result.ts:2 medium caller_left_behind',
+  ]);
+});
+
+test('in Python', async () => {
+  const job =
+    'from abc import ABC, abstractmethod\nclass Job(ABC):\n    pass\nclass Nap(Job):\n    pass\nNap()\n';
+  expect(
+    await risksOf({
+      'abstract.py': [job, '(ABC):\n    pass', '(ABC):\n    @abstractmethod\n    def run(self): ...'],
+      'imported.py': ['import os\ndef f():\n    return os.getcwd()\n', 'import os', 'import sys'],
+      'keyword.py': ['def send(to, *, body=1): ...\nsend(1)\n', 'send(1)', 'send(1, text=2)'],
+      'sound.py': ['def send(to, **rest): ...\nsend(1)\n', 'send(1)', 'send(to=len([]), text=2)'],
+      'waited.py': ['def save(): ...\ndef run():\n    save()\n', 'def save', 'async def save'],
+    }),
+  ).toEqual([
+    'abstract.py:5 high missing_member',
+    'imported.py:3 high undefined_name',
+    'keyword.py:2 high wrong_arguments',
+    'waited.py:3 high caller_left_behind',
+  ]);
+});
+
+test('in Go, Java and Rust', async () => {
+  expect(
+    await risksOf({
+      'a/a.go': [
+        'package a\nfunc size() int { panic(1) }\nfunc f() int {\n\tn := size()\n\treturn n\n}\n',
+        'size() int',
+        'size() (int, error)',
+      ],
+      'b/b.go': [
+        'package b\ntype Job interface { Run() }\ntype nap struct{}\nfunc (nap) Run() {}\nvar _ Job = nap{}\n',
+        'Run() }',
+        'Run(); Stop() }',
+      ],
+      'Job.java': [
+        'interface Job { void run(); }\n',
+        'run();',
+        'run(); void stop(); default void pause() {}',
+      ],
+      'Nap.java': [
+        'class Nap implements Job {\n  public void run() {}\n}\nabstract class Base implements Job {}\n',
+      ],
+      'Shop.java': ['class Shop {\n  public int total() { return 1; }\n}\n', 'public', 'private'],
+      'Till.java': ['class Till {\n  int f(Shop shop) { return shop.total(); }\n}\n'],
+      'src/lib.rs': [
+        '#[derive(Clone)]\nstruct A;\nimpl A {\n    fn size(&self) -> u8 { 1 }\n}\nfn f(a: A) -> u8 { a.size() }\n',
+        'fn size(&self) -> u8 { 1 }',
+        '',
+      ],
+    }),
+  ).toEqual([
+    'Nap.java:1 high missing_member',
+    'Till.java:2 high removed_in_use',
+    'a/a.go:4 high caller_left_behind',
+    'b/b.go:3 high missing_member',
+    expect.stringMatching(/^src\/lib.rs:6 \w+ removed_in_use$/),
+  ]);
+});
+
+test('a merge is broken only by what neither side had', async () => {
+  const project = sandbox.repository();
+  const library =
+    'export function price(item: string) {\n  return item.length * 2;\n}\n\nexport function load() {\n  return 1;\n}\n';
+  const base = project.commit('Base', { 'lib.ts': library });
+  const one = project.commit('Rename', {
+    'lib.ts': library.replace('price', 'cost').replace('function load', 'async function load'),
+  });
+  project.git('switch', '--quiet', '--detach', base);
+  const two = project.commit('Use', {
+    'use.ts': "import { price, load, never } from './lib';\nprice('tea');\nload() + 1;\nmissing();\n",
+  });
+  project.git('merge', '--quiet', one);
+  const result = project.git('rev-parse', 'HEAD');
+  const context = queryContext(await openRepository(project.root));
+  for (const [onto, other] of [
+    [one, two],
+    [two, one],
+  ]) {
+    const { breaks } = await findBreaks(context, { steps: [{ onto, other, result }] });
+    expect(breaks.map(({ line, message }) => `${line} ${english(message)}`)).toEqual([
+      '2 price was renamed to cost, and is still used by its old name.',
+      '3 load is asynchronous now, and these calls do not wait for it.',
+      '1 price was renamed to cost, and is still used by its old name.',
+    ]);
+  }
+});
