@@ -121,6 +121,23 @@ test('an export or a wrapping decorator is no call, but a module that is loaded 
   ]);
 });
 
+test('a setter is reached with its property, and a type annotation or a plain string reaches nothing', async () => {
+  const files = {
+    't.py':
+      'class T:\n  @property\n  def v(self): pass\n  @v.setter\n  def v(self, x): check()\ndef check(): pass',
+    'test_t.py': 'from t import T\ndef test_t(): T().v = 1',
+    's.ts': 'export class S { constructor() {} push() {} }\nexport const f = (s?: S) => "push";',
+    's.test.tsx': 'import { f } from "./s";\nit("push", () => f(<a />));',
+    'jsx-runtime.ts': 'export function jsx() {}',
+  };
+  expect(await verdicts(files, 'check', 'S.constructor', 'S.push', 'jsx')).toEqual([
+    'yes',
+    'no',
+    'no',
+    'unknown',
+  ]);
+});
+
 test('test cases and test files are counted apart', async () => {
   const graph = await graphOf({
     'f.ts': 'export function f() {}',

@@ -6,7 +6,7 @@ import { notesOf, perGraph } from '../per-graph';
 import { isCallable, isType, outsideUsesOf } from '../symbols';
 import { declarationOf, ownersOf } from './implicit';
 import { type Code, type Link, linkFrom, linkOfUse } from './link';
-import { loadLinks, spawnLinks, wholeModuleLinks } from './loading';
+import { jsxRuntimeLinks, loadLinks, spawnLinks, wholeModuleLinks } from './loading';
 import { memberLinks, typeLinks } from './members';
 import { nameLinks } from './names';
 import { isDecorated, registrationLinks } from './registration';
@@ -85,6 +85,7 @@ function symbolLinks(graph: Graph, symbol: GraphSymbol): Link[] {
     ...(isType(symbol) ? typeLinks(graph, symbol) : memberLinks(graph, symbol, uses.length > 0)),
     ...(symbol.entry ? spawnLinks(graph) : []),
     ...(isDefaultExport(symbol) ? wholeModuleLinks(graph, symbol.path) : []),
+    ...jsxRuntimeLinks(graph, symbol),
     ...nameLinks(graph, symbol),
   ];
 }

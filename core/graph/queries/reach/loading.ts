@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { msg } from '../../../schemas/message';
-import type { Graph } from '../../graph';
+import type { Graph, GraphSymbol } from '../../graph';
 import { notesOf, perGraph } from '../per-graph';
 import { roleOf } from '../roles';
 import { type Link, linkFrom } from './link';
@@ -36,6 +36,16 @@ export function wholeModuleLinks(graph: Graph, path: string): Link[] {
   return (importersByFile(graph).get(path) ?? [])
     .filter((importer) => !graph.usesIn(importer.path).some(({ to }) => to.path === path))
     .map((importer) => linkFrom(graph.symbolAround(importer.path, importer.line) ?? importer.path, doubt));
+}
+
+const someJsxTest = perGraph((graph) =>
+  graph.paths().find((path) => /\.[jt]sx$/.test(path) && roleOf(graph, path) === 'test'),
+);
+
+/** A compiler turns JSX into calls of a runtime's exports, which no source file names. */
+export function jsxRuntimeLinks(graph: Graph, { name, path, exported }: GraphSymbol): Link[] {
+  const test = exported && /jsx(?:-dev)?-runtime\b/.test(path) ? someJsxTest(graph) : undefined;
+  return test ? [linkFrom(test, msg`Compiled JSX may call ${name}.`)] : [];
 }
 
 /** Returns the code that loads a file, and so runs its top level. */

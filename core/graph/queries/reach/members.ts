@@ -39,6 +39,15 @@ function inheritedLinks(graph: Graph, member: GraphSymbol, owner: GraphSymbol): 
     .map((use) => ({ ...linkOfUse(use), confidence: 'possible', needs: [owner] }));
 }
 
+/** A property's getter and setter share a name, and a use of it is resolved to only one of them. */
+function accessorLinks(graph: Graph, member: GraphSymbol): Link[] {
+  if (member.kind !== 'field') return [];
+  return graph
+    .symbolsIn(member.path)
+    .filter((other) => other !== member && other.name === member.name && other.parent === member.parent)
+    .map((other) => linkFrom(other));
+}
+
 /** Most objects are never printed, so `__repr__` is reached only by a `repr` in a file that uses its type. */
 function reprLinks(graph: Graph, owner: GraphSymbol): Link[] {
   const users = new Set(
@@ -77,6 +86,7 @@ export function memberLinks(graph: Graph, member: GraphSymbol, isUsed: boolean):
   }
   return owners.flatMap((owner) => [
     ...linksFromOwner(graph, member, owner, isUsed),
+    ...accessorLinks(graph, member),
     ...(member.kind === 'constructor' ? [] : inheritedLinks(graph, member, owner)),
   ]);
 }
