@@ -106,7 +106,6 @@ export function componentLanguage(framework: Framework): Language {
     },
     extract: (root, facts) => extract(root, facts, framework),
     nameOfFile,
-    routesOf: () => [],
     stubs: `<script>${typescript.stubs}${stubs}</script>`,
   };
 }

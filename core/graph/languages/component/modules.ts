@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Language, ModuleResolver, Project, ResolvedModule } from '../../language';
 import { memoize } from '../../resolve/memoize';
+import { routesByPath } from './routes';
 import { pascalCase } from './template';
 
 const componentPrefix = 'component:';
@@ -86,8 +87,9 @@ function componentModules(plain: ModuleResolver, { paths }: Project): ModuleReso
   return { ...plain, resolveModule };
 }
 
-/** Returns TypeScript's support, extended so that it finds components and follows their bundlers' aliases. */
+/** Returns TypeScript's support, extended so that it knows components, their bundlers' aliases and their routes. */
 export const withComponents = (typescript: Language): Language => ({
   ...typescript,
   modules: (project) => componentModules(typescript.modules(project), project),
+  routesOf: (path, facts) => [...(typescript.routesOf?.(path, facts) ?? []), ...routesByPath(path, facts)],
 });

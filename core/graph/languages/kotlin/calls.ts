@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, unknown } from '../../facts';
 import { childOfType, children, type MaybeNode, type NodeRules } from '../walker';
 import { bindVariables } from './declarations';
+import { walkKtorCall } from './routes';
 import { type KotlinWalker, nameOf, receiverKey } from './walker';
 
 /** What follows the name in a call. */
@@ -108,7 +109,8 @@ function walkCall(walk: KotlinWalker, node: Node): Expr {
     const name = nameOf(callee);
     if (lambda && name === 'with')
       return callScopeFunction(walk, name, walk.value(children(list)[0]), lambda);
-    return callWith(walk, walk.lookUp(name), callee, suffix);
+    const [target, at] = [walk.lookUp(name), callee];
+    return walkKtorCall(walk, { node, name, target, list, lambda }, () => callWith(walk, target, at, suffix));
   }
   if (callee?.type !== 'navigation_expression') return callWith(walk, walk.value(callee), undefined, suffix);
   const at = callee.lastNamedChild;

@@ -4,6 +4,7 @@ import { type Expr, fileScope, type SymbolId, type SymbolKind, unknown } from '.
 import type { Parameter } from '../typed-walker';
 import { childOfType, children, field, type MaybeNode, type NodeRules } from '../walker';
 import { addAccessors } from './java-interop';
+import { addSpringRoutes } from './routes';
 import { isType, receiverTypeOf, typeIn, typeName, typeParameters } from './types';
 import { type KotlinWalker, nameOf } from './walker';
 
@@ -57,7 +58,14 @@ function withOwnReceiver<Result>(walk: KotlinWalker, node: Node, id: SymbolId, c
   if (!written) return code();
   const [type, symbol, self] = [walk.value(written), facts.symbolAt(id), facts.expr('symbol', id)];
   symbol.extensionMethod = true;
-  facts.bind(symbol.name, self, facts.newScope({ extension: { type } }));
+  // An extension of a type parameter extends that parameter's bound.
+  const bound = facts.scopeAt(facts.scope).bindings.find(({ name }) => name === written.text)?.value;
+  const parameter = facts.facts.expressions[bound ?? unknown];
+  facts.bind(
+    symbol.name,
+    self,
+    facts.newScope({ extension: { type: parameter?.[0] === 'variable' ? parameter[3] : type } }),
+  );
   if (symbol.scope === fileScope) facts.bind(symbol.name, self, walk.extensions);
   return walk.scoped(() => {
     facts.wildcard(type);
@@ -83,13 +91,16 @@ function defineFunction(walk: KotlinWalker, node: Node): void {
   const annotations = walk.modifiersOf(node);
   symbol.test = annotations.some((text) => /^@([\w.]+\.)?(Parameterized|Repeated)?Test\b/.test(text));
   symbol.entry = symbol.name === 'main' && (symbol.scope === fileScope || annotations.includes('@JvmStatic'));
+  addSpringRoutes(walk, node, id);
+  const addsRoutes = walk.usesKtor && /^(?:Route|Routing)$/.test(receiverTypeOf(node)?.text ?? '');
+  const routing = addsRoutes ? { prefix: '', router: walk.facts.expr('symbol', id) } : undefined;
   walk.defineFunction(id, () => {
     walk.value(childOfType(node, 'modifiers'));
     return {
       typeParameters: typeParameters(walk, node),
       ...withOwnReceiver(walk, node, id, () => ({
         parameters: bindParameters(walk, node),
-        returns: resultOf(walk, node),
+        returns: walk.withRouting(routing, () => resultOf(walk, node)),
       })),
     };
   });

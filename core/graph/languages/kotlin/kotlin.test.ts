@@ -122,3 +122,52 @@ test('Kotlin and Java call each other', async () => {
   });
   expect(found).toEqual(marked);
 });
+
+test('Spring and Ktor routes join their prefixes', async () => {
+  const { routes } = await markedCalls({
+    'Pets.kt': `@RequestMapping("/pets")
+      class Pets {
+        @GetMapping fun list() {}
+        @PostMapping(path = ["/new", "add"], produces = ["text/html"]) fun add() {}
+        @RequestMapping("/{id}", method = [RequestMethod.PUT]) fun put() {}
+      }`,
+    'Server.kt': `import io.ktor.server.routing.*
+      fun Application.module() {
+        routing {
+          get("/") { cache.get("a") { 1 } }
+          route("/api") { authenticate { users() } }
+        }
+      }
+      fun Route.users() {
+        route("/users") {
+          post { }
+        }
+      }`,
+  });
+  expect(routes).toEqual([
+    'GET /pets list',
+    'POST /pets/new add',
+    'POST /pets/add add',
+    'PUT /pets/{id} put',
+    'GET / GET /',
+    'POST /api/users POST /users',
+  ]);
+});
+
+test.each([
+  ['a body on one line', 'class A { fun b() {} }', 'A A.b'],
+  ['an annotated annotation', '@Target(Kind.CLASS)\nannotation class A\n@Keep\nactual fun b() {}', 'A b'],
+  ['a class that delegates', 'class A(c: C) : C by c {\n  fun b() {}\n}', 'A A.A A.b'],
+  ['a constructor on a later line', 'class A\n@One\n@Two\nconstructor(val b: B)', 'A A.A A.b'],
+  ['modifiers as names', 'fun open() {\n  final = true\n  open()\n}', 'open'],
+  ['newer syntax', 'context(a: A)\nfun b() = when (a) {\n  is B if a.c -> $$"$d"\n}', 'b'],
+])('Kotlin’s grammar is helped with %s', async (_, text, ids) => {
+  const graph = await graphOf({ 'a.kt': text });
+  expect(graph.file('a.kt')?.hasErrors).toBe(false);
+  expect(graph.symbols().map(({ id }) => id.slice(5))).toEqual(ids.split(' '));
+});
+
+test('a Kotlin file that ends in an annotation does not hang the parser', async () => {
+  const graph = await graphOf({ 'a.kt': 'class A\n@Inject' });
+  expect(graph.file('a.kt')?.hasErrors).toBe(true);
+});

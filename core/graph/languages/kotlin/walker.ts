@@ -2,6 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { type Expr, type ScopeId, unknown } from '../../facts';
 import { InferringWalker } from '../inferring-walker';
 import { childOfType, children, type MaybeNode } from '../walker';
+import type { Routing } from './routes';
 
 /** The name under which a function type, such as `Builder.() -> Unit`, holds the type of its receiver. */
 export const receiverKey = 'this';
@@ -14,6 +15,16 @@ export class KotlinWalker extends InferringWalker {
   readonly receivers: { label: string; value: Expr }[] = [];
   /** The scope of the extensions that the file imports by name or declares at its top level. */
   readonly extensions: ScopeId = this.facts.newScope();
+  readonly usesKtor = this.facts.source.includes('import io.ktor');
+  routing: Routing | undefined;
+
+  withRouting<Result>(routing: Routing | undefined, walk: () => Result): Result {
+    const outer = this.routing;
+    this.routing = routing;
+    const result = walk();
+    this.routing = outer;
+    return result;
+  }
 
   /** Walks code in which `this` is `value`. */
   withReceiver<Result>(label: string, value: Expr, walk: () => Result): Result {

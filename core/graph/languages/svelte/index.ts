@@ -18,12 +18,14 @@ function walkScript(walk: Walk, program: SyntaxNode): Script {
   const declared = new Set(facts.scopeAt(fileScope).bindings.map(({ name }) => name));
   const implicit = facts.source.matchAll(/(?<=\{#snippet\s+)[\w$]+|(?<=^\s*\$:\s*)[\w$]+(?=\s*=)|\$\$\w+/gm);
   for (const [name] of implicit) if (!declared.has(name)) facts.bind(name, unknown, fileScope);
-  // `$user` reads the store `user`.
+  // `$user` uses the store `user`, but its value is what the store holds.
   for (const name of new Set(facts.source.match(/(?<![\w$])\$\w+/g))) {
     const isRune = /^\$(?:state|derived|props|effect|bindable|inspect|host)$/.test(name);
-    if (!isRune && !declared.has(name)) facts.alias(name, facts.name(name.slice(1)), fileScope);
+    if (isRune || declared.has(name)) continue;
+    facts.alias(name, facts.name(name.slice(1)), fileScope);
+    facts.bind(name, unknown, fileScope);
   }
   return { visible: [] };
 }
 
-export const svelte = componentLanguage({ extension: '.svelte', version: 2, dialect, stubs, walkScript });
+export const svelte = componentLanguage({ extension: '.svelte', version: 4, dialect, stubs, walkScript });

@@ -12,4 +12,4 @@ ${stubsFor('reactive shallowReactive readonly unref toValue defineProps withDefa
 ${stubsFor('defineEmits defineExpose defineOptions defineSlots', 'declare function #(): Function;')}
 `;
 
-export const vue = componentLanguage({ extension: '.vue', version: 1, dialect, stubs, walkScript });
+export const vue = componentLanguage({ extension: '.vue', version: 3, dialect, stubs, walkScript });

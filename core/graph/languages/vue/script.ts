@@ -29,7 +29,7 @@ function walkOptions(walk: Walk, node: SyntaxNode): Script {
       facts.member(mixin, 'computed'),
       facts.expr('call', facts.member(mixin, 'data')),
     ]);
-  const objects = ['methods', 'computed', 'props', 'inject', 'components']
+  const objects = ['methods', 'computed', 'filters', 'components']
     .map(section)
     .filter((value) => scopeOf(value));
   const results = ['data', 'setup']
@@ -39,7 +39,12 @@ function walkOptions(walk: Walk, node: SyntaxNode): Script {
   for (const value of [...objects, ...results, ...mixins, facts.expr('external')])
     facts.wildcard(value ?? unknown, instance);
   const self = facts.expr('record', instance);
-  for (const value of [options, ...['methods', 'computed', 'watch'].map(section)]) {
+  const bindingsOf = (value: Expr | undefined) => facts.facts.scopes[scopeOf(value) ?? -1]?.bindings ?? [];
+  // A prop is declared by a description of it, which is not its value.
+  for (const { name } of bindingsOf(section('props'))) facts.bind(camelCase(name), unknown, instance);
+  // A computed value or a watcher may be an object of functions.
+  const nested = ['computed', 'watch'].flatMap((name) => bindingsOf(section(name))).map(({ value }) => value);
+  for (const value of [options, ...['methods', 'computed', 'watch'].map(section), ...nested]) {
     const scope = scopeOf(value);
     if (scope !== undefined) facts.wildcard(self, scope);
   }
@@ -58,7 +63,7 @@ function propsOf({ facts }: Walk): Expr[] {
 
 /**
  * Binds the names that a template may use though no value is known for them, so that they are not taken for undefined
- * ones: Vue's own, such as `$slots`, and props, data and store members. Those are words of the script, unless a mixin
+ * ones: Vue's own, such as `$slots`, filters, and props, data and store members. Those are words of the script, unless a mixin
  * or a named type declares them.
  */
 function bindUntypedNames({ facts, text }: Walk, program: SyntaxNode): void {
@@ -66,6 +71,7 @@ function bindUntypedNames({ facts, text }: Walk, program: SyntaxNode): void {
   const isOpen = /\b(?:mixins|extends):|\bdefineProps(?:<\s*|\()\w|\.\.\./.test(script);
   const words = new Set(script.match(/[\w$]+/g));
   const template = /<template\b[\s\S]*<\/template>/.exec(facts.source)?.[0] ?? '';
+  for (const filter of template.match(/(?<=[^|]\| ?)\w+/g) ?? []) words.add(filter);
   const names = template.match(/(?<![\w$<-]|\w\.)[a-z_$][\w$]*/g) ?? [];
   const scope = facts.newScope();
   // A wildcard's value counts as found only if it is more than unknown or external.
