@@ -46,7 +46,14 @@ export async function mainScenario(
   const gitmanager = async (...args: string[]) =>
     (await run(command, args, { cwd: project.root, env })).stdout;
   try {
-    for (const name of ['monaco-editor', 'react', '@fontsource-variable/inter', '@ladybugdb/core', 'zod']) {
+    for (const name of [
+      'monaco-editor',
+      'react',
+      '@fontsource-variable/inter',
+      '@ladybugdb/core',
+      'zod',
+      '@tree-sitter-grammars/tree-sitter-kotlin',
+    ]) {
       expect(readFileSync(licenses, 'utf8')).toMatch(new RegExp(`^${name} \\d.*\\n\\n\\S`, 'm'));
     }
 

@@ -16,7 +16,17 @@ export interface Figure {
   max?: number;
 }
 
-type Judge = 'typescript' | 'pyright' | 'go' | 'java' | 'classpath' | 'rust-analyzer';
+type Judge =
+  | 'typescript'
+  | 'pyright'
+  | 'go'
+  | 'java'
+  | 'classpath'
+  | 'rust-analyzer'
+  | 'kotlin'
+  | 'dart'
+  | 'components'
+  | 'notebooks';
 
 export type Options = Partial<
   Record<

@@ -6,6 +6,7 @@ import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
+import { parsingOfLanguages } from './graph/parsing';
 import { foldingFormatting, followingRefactorings } from './graph/refactorings';
 import { falseRisks, plantedFaults } from './graph/risks';
 import { graphAtScale } from './graph/scale';
@@ -26,6 +27,7 @@ const benchmarks: Record<string, Benchmark> = {
   browsing: onEachSize(browsing),
   graph: compareGraphWithPeer,
   callers: judgeCallers,
+  parsing: parsingOfLanguages,
   'graph-scale': graphAtScale,
   refactorings: followingRefactorings,
   tested: testedAgainstCoverage,
@@ -67,6 +69,10 @@ const { positionals: chosen, values: options } = parseArgs({
     java: text,
     classpath: text,
     'rust-analyzer': text,
+    kotlin: text,
+    dart: text,
+    components: text,
+    notebooks: text,
     truth: text,
     mistakes: text,
     only: text,

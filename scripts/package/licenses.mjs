@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { projectRoot, readManifest, sourceFiles } from '../setup/project.mjs';
 
 const introduction = `GitManager is built with the packages below, and holds all or part of most of them.
@@ -42,9 +42,22 @@ function noticeOf(folder) {
   return [`${name} ${version} (${license.type ?? license})`, ...texts].join('\n\n');
 }
 
+/** The build copies grammars out of these packages, and takes nothing from their dependencies. */
+function grammarNotices() {
+  const packages = Object.keys(readManifest().devDependencies).filter((name) => name.includes('tree-sitter'));
+  // `@repomix/tree-sitter-wasms` comes without the licences of its grammars.
+  const folder = join(projectRoot, 'packaging', 'licenses');
+  return [
+    ...packages.map((name) => noticeOf(join(projectRoot, 'node_modules', name))),
+    ...readdirSync(folder).map(
+      (file) => `${basename(file, '.txt')}\n\n${readFileSync(join(folder, file), 'utf8').trim()}`,
+    ),
+  ];
+}
+
 export function writeLicenses() {
   const folders = new Set(importedPackages().map((name) => findPackage(name, projectRoot)));
-  const notices = new Set();
+  const notices = new Set(grammarNotices());
   // A set's iterator also visits what is added along the way.
   for (const folder of folders) {
     if (!folder) continue;

@@ -62,10 +62,20 @@ export class InferringWalker extends TypedWalker {
     return this.facts.expr('instance', this.facts.expr('type', name, fileScope), ...typeArguments);
   }
 
-  /** Returns the types that a named or trailing argument may have, since it can skip parameters. */
-  parameterFrom(callee: Expr, first: number): Expr {
-    const positions = Array.from({ length: maxSkippedParameters + 1 }, (_, skipped) => first + skipped);
-    return this.union(positions.map((position) => this.facts.expr('parameter', callee, position)));
+  /**
+   * Returns the type that a call of `count` arguments expects after the `earlier` ones. A named or trailing argument
+   * may skip parameters, so it can have the type of any of the next few.
+   */
+  argumentType(callee: Expr, count: number, earlier: readonly Expr[], maySkip: boolean): Expr {
+    const { facts } = this;
+    const skipped = Array.from(
+      { length: maySkip ? maxSkippedParameters : 0 },
+      (_, index) => earlier.length + index + 1,
+    );
+    return this.union([
+      facts.expr('argument', callee, count, ...earlier),
+      ...skipped.map((position) => facts.expr('parameter', callee, position)),
+    ]);
   }
 
   /** Returns an object that has only this member. */

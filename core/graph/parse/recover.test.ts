@@ -21,7 +21,8 @@ export function last() {}`,
 def last(): pass`,
   'A.java': `class Shop {
   void before() {}
-  void broken() {
+  void broken(int one,
+              int other) {
     if (open( {
     save(1);
   }

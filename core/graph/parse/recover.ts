@@ -95,6 +95,16 @@ export function withoutBrokenStatements(
     return starts.map((start, position) => ({ start, end: starts[position + 1] ?? range.end }));
   }
 
+  /** Returns the lines that may make up a statement without its blocks. A header may continue on indented lines. */
+  function framesOf(statement: Lines): number[][] {
+    const [all, indent] = [indexesOf(statement), indentOf(statement)];
+    const headerEnd = all.find((index) => /[{:]\s*$/.test(lines[index] ?? '')) ?? -1;
+    return [
+      all.filter((index) => indents[index] === indent),
+      all.filter((index) => indents[index] === indent || index <= headerEnd),
+    ];
+  }
+
   function remove(statement: Lines): void {
     for (const index of indexesOf(statement)) lines[index] = blank(lines[index] ?? '');
   }
@@ -102,11 +112,12 @@ export function withoutBrokenStatements(
   function repair(statement: Lines, around: number[]): void {
     const isSuspect = errors.some(({ start, end }) => start < statement.end && statement.start < end);
     if (!isSuspect || isSound([...around, ...indexesOf(statement)])) return;
-    const indent = indentOf(statement);
-    const frame = indexesOf(statement).filter((index) => indents[index] === indent);
-    if (!isSound([...around, ...frame])) {
+    const frame = framesOf(statement).find((indexes) => isSound([...around, ...indexes]));
+    if (!frame) {
       // With its brackets paired, a long statement does no harm to others, and the parser may make something of it.
-      if (frame.length === 1 || !isBalanced(textOf(indexesOf(statement)))) remove(statement);
+      const isLong =
+        indexesOf(statement).filter((index) => indents[index] === indents[statement.start]).length > 1;
+      if (!isLong || !isBalanced(textOf(indexesOf(statement)))) remove(statement);
       return;
     }
     for (const [position, line] of frame.entries()) {

@@ -17,11 +17,15 @@ export function callWith(
   const given = children(list);
   walk.recordUse('call', target, at, given.length);
   const callee = typeArguments.length > 0 ? facts.expr('generic', target, ...typeArguments) : target;
-  const args = given.map((argument, position) =>
-    argument.type === 'named_argument'
-      ? walk.chain(walk.parameterFrom(callee, position), children(argument).slice(1))
-      : walk.chain(facts.expr('parameter', callee, position), children(argument)),
-  );
+  const args: Expr[] = [];
+  for (const argument of given) {
+    const isNamed = argument.type === 'named_argument';
+    const parts = children(argument).slice(isNamed ? 1 : 0);
+    const isFunction = parts[0]?.type === 'function_expression';
+    args.push(
+      walk.chain(isFunction ? walk.argumentType(callee, given.length, args, isNamed) : unknown, parts),
+    );
+  }
   return facts.expr('call', callee, ...args);
 }
 
@@ -55,7 +59,12 @@ function follow(walk: DartWalker, start: QualifiedName, steps: readonly Node[], 
   /** Records the pending name as a use that is not a call, and returns its value. */
   const settle = (kind: Options['kind'] = 'reference') => {
     const { target, at, typeArguments } = name;
-    walk.recordUse(kind, target, at);
+    // The grammar may read `make<T>(a)` as two comparisons.
+    const isCall =
+      at?.type === 'identifier' &&
+      typeArguments.length === 0 &&
+      /^<\w[^;=]*>\(/.test(facts.source.slice(at.endIndex, at.endIndex + 80));
+    walk.recordUse(isCall ? 'call' : kind, target, at, isCall ? null : undefined);
     if (at?.type === 'type_identifier' || typeArguments.length > 0)
       return facts.expr('instance', target, ...typeArguments);
     return at && name === start ? walk.afterCasts(at, target) : target;

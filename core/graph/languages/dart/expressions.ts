@@ -22,7 +22,7 @@ function bindPattern(walk: DartWalker, node: Node, subject: Expr, binds: boolean
       colon?.previousSibling?.type === 'identifier'
         ? colon.previousSibling
         : part.descendantsOfType('identifier').at(-1);
-    let inner = node.type === 'record_pattern' ? facts.expr('item', value, position) : value;
+    let inner = node.type === 'record_pattern' ? facts.member(value, `$${position + 1}`) : value;
     if (node.type === 'list_pattern') inner = facts.expr('element', value);
     if (colon) inner = walk.recordUse('reference', facts.member(value, key?.text ?? ''), key);
     bindPattern(walk, part, inner, binds);
@@ -151,9 +151,12 @@ export const expressionRules: NodeRules<DartWalker> = {
   if_null_expression: (walk, node) => walk.union(walk.values(node)),
   await_expression: (walk, node) => walk.facts.expr('await', walk.values(node).at(-1) ?? unknown),
   spread_element: (walk, node) => walk.facts.expr('element', walk.values(node).at(-1) ?? unknown),
-  record_literal: (walk, node) => walk.facts.expr('tuple', ...walk.values(node)),
+  ...forTypes('record_literal record_type', (walk: DartWalker, node: Node) => {
+    const fields = walk.values(node);
+    return walk.builtIn(`Record${fields.length}`, ...fields);
+  }),
   record_field: lastValue,
-  return_statement: (walk, node) => walk.chain(walk.returns, children(node)),
+  return_statement: (walk, node) => walk.chain(walk.result.type, children(node)),
   assignable_expression: walkAssigned,
   ...forTypes(
     'assignment_expression assignment_expression_without_cascade',
@@ -196,5 +199,4 @@ export const expressionRules: NodeRules<DartWalker> = {
   ...forTypes('typed_identifier record_type_field', (walk: DartWalker, node: Node) =>
     walk.typeAmong(children(node)),
   ),
-  record_type: (walk, node) => walk.facts.expr('tuple', ...walk.values(node)),
 };

@@ -75,11 +75,8 @@ export function bindParameters(walk: DartWalker, list: MaybeNode, expected = unk
 
 /** Walks a function's body, and returns its value if it is an expression. */
 export function walkBody(walk: DartWalker, body: MaybeNode, returns: Expr): Expr {
-  const outer = walk.returns;
-  walk.returns = returns;
   const isBlock = childOfType(body, 'block') !== undefined;
-  const value = walk.chain(isBlock ? unknown : returns, children(body));
-  walk.returns = outer;
+  const value = walk.returning(returns, () => walk.chain(isBlock ? unknown : returns, children(body)));
   return isBlock ? unknown : value;
 }
 

@@ -10,7 +10,7 @@ const rules = { ...libraryRules, ...declarationRules, ...expressionRules };
 
 export const dart: Language = {
   name: 'dart',
-  version: 1,
+  version: 2,
   grammars: { '.dart': 'dart' },
   preprocess,
   extract(root, facts) {
@@ -22,5 +22,7 @@ export const dart: Language = {
   manifests: /(?:^|\/)pubspec\.yaml$/,
   isTest: (path) => /(?:^|\/)(?:integration_test|test|test_driver)\/.*\.dart$|_test\.dart$/.test(path),
   implicitThis: true,
+  narrows: true,
+  universalMembers: /^(?:toString|hashCode|runtimeType|noSuchMethod|call)$/,
   stubs,
 };

@@ -1,6 +1,15 @@
 import { stubsFor } from '../inferring-walker';
 
+/** A class for each length of record, so that an extension can be declared on one. */
+const records = [2, 3, 4, 5, 6, 7, 8, 9].map((length) => {
+  const positions = Array.from({ length }, (_, index) => index + 1);
+  const fields = positions.map((position) => `T${position} $${position};`);
+  return `class Record${length}<${positions.map((position) => `T${position}`)}> { ${fields.join(' ')} }`;
+});
+
 export const stubs = `
+class Object { String toString(); }
+${records.join('\n')}
 class String {
 ${stubsFor('trim trimLeft trimRight substring toLowerCase toUpperCase replaceAll', 'String #();')}
 List<String> split();

@@ -37,8 +37,6 @@ const typeStarts = new Set(['type_identifier', 'function_type', 'record_type', '
 export const isType = ([first]: readonly Node[]) => typeStarts.has(first?.type ?? '');
 
 export class DartWalker extends InferringWalker {
-  /** The type that the function being walked returns. */
-  returns: Expr = unknown;
   /** The class that the class being walked extends, apart from its mixins. */
   superclass: Expr = unknown;
 

@@ -58,19 +58,25 @@ export function callWith(walk: KotlinWalker, target: Expr, at: MaybeNode, suffix
   const { facts } = walk;
   const given = children(suffix.list);
   const hasSpread = given.some(({ text }) => text.startsWith('*'));
-  walk.recordUse('call', target, at, hasSpread ? null : given.length + (suffix.lambda ? 1 : 0));
+  const count = given.length + (suffix.lambda ? 1 : 0);
+  const use = at && facts.use('call', target, at, hasSpread ? null : count);
   const typeArguments = walk.values(suffix.typeArguments);
   const callee = typeArguments.length > 0 ? facts.expr('generic', target, ...typeArguments) : target;
-  const args = given.map((argument, position) =>
-    walk.expecting(
-      children(argument).length > 1
-        ? walk.parameterFrom(callee, position)
-        : facts.expr('parameter', callee, position),
-      argument,
-    ),
-  );
+  const args: Expr[] = [];
+  for (const argument of given) {
+    const [first, second] = children(argument);
+    const isLambda = (second ?? first)?.type === 'lambda_literal';
+    args.push(
+      walk.expecting(
+        isLambda ? walk.argumentType(callee, count, args, second !== undefined) : unknown,
+        argument,
+      ),
+    );
+  }
   if (suffix.lambda)
-    args.push(lambdaOfType(walk, suffix.lambda, walk.parameterFrom(callee, given.length), nameOf(at)));
+    args.push(lambdaOfType(walk, suffix.lambda, walk.argumentType(callee, count, args, true), nameOf(at)));
+  if (use && !hasSpread && args.length > 0 && given.every((argument) => children(argument).length === 1))
+    use.argumentValues = args;
   return facts.expr('call', callee, ...args);
 }
 
@@ -78,7 +84,12 @@ export function callWith(walk: KotlinWalker, target: Expr, at: MaybeNode, suffix
 export function memberOf(walk: KotlinWalker, subject: Expr, name: string): Expr {
   const { facts, extensions } = walk;
   const isExtension = facts.scopeAt(extensions).bindings.some((binding) => binding.name === name);
-  return facts.member(isExtension ? walk.ifKnown(subject, facts.expr('record', extensions)) : subject, name);
+  if (!isExtension) return facts.member(subject, name);
+  // The extension may be a library's, so a type that lacks it has not lost it.
+  return facts.member(
+    walk.union([walk.ifKnown(subject, facts.expr('record', extensions)), walk.external]),
+    name,
+  );
 }
 
 function callScopeFunction(walk: KotlinWalker, name: string, subject: Expr, lambda: Node): Expr {

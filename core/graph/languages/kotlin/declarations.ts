@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { SymbolSpans } from '../../fact-builder';
 import { type Expr, fileScope, type SymbolId, type SymbolKind, unknown } from '../../facts';
+import { lastName } from '../../parse/summarize';
 import type { Parameter } from '../typed-walker';
 import { childOfType, children, field, type MaybeNode, type NodeRules } from '../walker';
 import { addAccessors } from './java-interop';
@@ -14,6 +15,10 @@ export const initializerOf = (node: Node) => {
   return start < 0 ? undefined : node.children.slice(start).find((part) => part.isNamed && !part.isExtra);
 };
 
+/** Checks whether a declaration, or the class around it, only announces what each platform defines. */
+const isExpected = (walk: KotlinWalker, node: Node) =>
+  walk.hasModifier(node, 'expect') || walk.facts.facts.symbols[walk.facts.current ?? -1]?.declarationOnly;
+
 export function declare(
   walk: KotlinWalker,
   kind: SymbolKind,
@@ -24,7 +29,7 @@ export function declare(
   const traits = {
     exported: !isPrivate,
     fileOnly: (isPrivate && walk.facts.scope === fileScope) || undefined,
-    declarationOnly: walk.hasModifier(spans.whole, 'expect') || undefined,
+    declarationOnly: isExpected(walk, spans.whole) || undefined,
   };
   return walk.declare({ name, kind, ...traits }, spans);
 }
@@ -38,7 +43,10 @@ export function bindParameters(walk: KotlinWalker, node: Node): Parameter[] {
     if (part.type === 'parameter') {
       const value = walk.value(typeIn(part));
       walk.facts.bind(nameOf(part.firstNamedChild), isRest ? walk.facts.expr('list', value) : value);
-      parameters.push({ value, parameterKind: isRest ? 'rest' : 'required' });
+      parameters.push({
+        value: isRest ? walk.facts.expr('list', value) : value,
+        parameterKind: isRest ? 'rest' : 'required',
+      });
       isRest = false;
     } else if (part.type === 'parameter_modifiers') {
       walk.value(part);
@@ -51,6 +59,17 @@ export function bindParameters(walk: KotlinWalker, node: Node): Parameter[] {
   return parameters;
 }
 
+/** Returns a type itself, or its bound if it is a type parameter of the function being walked. */
+function boundOf(walk: KotlinWalker, type: Expr, passed: readonly Expr[] = []): Expr {
+  const { facts } = walk;
+  const name = lastName(facts.facts, type);
+  const bound = facts.scopeAt(facts.scope).bindings.find((binding) => binding.name === name)?.value;
+  const parameter = facts.facts.expressions[bound ?? unknown];
+  return parameter?.[0] === 'variable' && !passed.includes(type)
+    ? boundOf(walk, parameter[3], [...passed, type])
+    : type;
+}
+
 /** Walks the code of a function or property. An extension also becomes a member of the type that it extends. */
 function withOwnReceiver<Result>(walk: KotlinWalker, node: Node, id: SymbolId, code: () => Result): Result {
   const { facts } = walk;
@@ -58,14 +77,7 @@ function withOwnReceiver<Result>(walk: KotlinWalker, node: Node, id: SymbolId, c
   if (!written) return code();
   const [type, symbol, self] = [walk.value(written), facts.symbolAt(id), facts.expr('symbol', id)];
   symbol.extensionMethod = true;
-  // An extension of a type parameter extends that parameter's bound.
-  const bound = facts.scopeAt(facts.scope).bindings.find(({ name }) => name === written.text)?.value;
-  const parameter = facts.facts.expressions[bound ?? unknown];
-  facts.bind(
-    symbol.name,
-    self,
-    facts.newScope({ extension: { type: parameter?.[0] === 'variable' ? parameter[3] : type } }),
-  );
+  facts.bind(symbol.name, self, facts.newScope({ extension: { type: boundOf(walk, type) } }));
   if (symbol.scope === fileScope) facts.bind(symbol.name, self, walk.extensions);
   return walk.scoped(() => {
     facts.wildcard(type);
@@ -84,6 +96,15 @@ export function resultOf(walk: KotlinWalker, node: MaybeNode): Expr {
   return declared ?? (body && body.type !== 'block' ? value : walk.external);
 }
 
+/** Checks whether a function has the form `fun <T> T.configure(): T`. */
+function returnsReceiver(node: Node): boolean {
+  const [receiver, result] = [receiverTypeOf(node), typeIn(node)];
+  const names = children(childOfType(node, 'type_parameters')).map(
+    (one) => childOfType(one, 'identifier')?.text,
+  );
+  return result?.id !== receiver?.id && result?.text === receiver?.text && names.includes(receiver?.text);
+}
+
 function defineFunction(walk: KotlinWalker, node: Node): void {
   const [name, body] = [field(node, 'name'), childOfType(node, 'function_body')];
   const id = declare(walk, walk.isInType ? 'method' : 'function', nameOf(name), { whole: node, name, body });
@@ -92,16 +113,18 @@ function defineFunction(walk: KotlinWalker, node: Node): void {
   symbol.test = annotations.some((text) => /^@([\w.]+\.)?(Parameterized|Repeated)?Test\b/.test(text));
   symbol.entry = symbol.name === 'main' && (symbol.scope === fileScope || annotations.includes('@JvmStatic'));
   addSpringRoutes(walk, node, id);
-  const addsRoutes = walk.usesKtor && /^(?:Route|Routing)$/.test(receiverTypeOf(node)?.text ?? '');
+  const receiver = receiverTypeOf(node);
+  const addsRoutes = walk.usesKtor && /^(?:Route|Routing)$/.test(receiver?.text ?? '');
   const routing = addsRoutes ? { prefix: '', router: walk.facts.expr('symbol', id) } : undefined;
   walk.defineFunction(id, () => {
     walk.value(childOfType(node, 'modifiers'));
     return {
       typeParameters: typeParameters(walk, node),
-      ...withOwnReceiver(walk, node, id, () => ({
-        parameters: bindParameters(walk, node),
-        returns: walk.withRouting(routing, () => resultOf(walk, node)),
-      })),
+      ...withOwnReceiver(walk, node, id, () => {
+        const parameters = bindParameters(walk, node);
+        const returns = walk.withRouting(routing, () => resultOf(walk, node));
+        return { parameters, returns: returnsReceiver(node) ? walk.self : returns };
+      }),
     };
   });
 }
@@ -194,7 +217,9 @@ export const declarationRules: NodeRules<KotlinWalker> = {
     const id = declare(walk, 'type', nameOf(name), { whole: node, name, body });
     walk.defineValue(id, () => {
       walk.facts.symbolAt(id).typeParameters = typeParameters(walk, node);
-      return walk.value(body);
+      const type = walk.value(body);
+      walk.facts.alsoKnownAs(nameOf(name), type);
+      return type;
     });
   },
   annotation(walk, node) {

@@ -87,7 +87,7 @@ function walkBinary(walk: KotlinWalker, node: Node): Expr {
 export const expressionRules: NodeRules<KotlinWalker> = {
   identifier(walk, node) {
     const name = nameOf(node);
-    if (keywords.has(name)) return walk.external;
+    if (keywords.has(name)) return walk.builtIn(name === 'null' ? '$null' : 'Boolean');
     return walk.afterCasts(node, walk.recordUse('reference', walk.lookUp(name), node));
   },
   ...forTypes('string_literal multiline_string_literal', walkString),

@@ -25,5 +25,8 @@ export const kotlin: Language = {
   modules: java.modules,
   isTest: (path) => /(^|\/)(tests?|src\/\w+Test)\/.*\.kts?$|(Tests?|Spec|[a-z]IT)\.kt$/.test(path),
   implicitThis: true,
+  narrows: true,
+  universalMembers:
+    /^(?:toString|equals|hashCode|let|also|apply|run|use|takeIf|takeUnless|runCatching|invoke|javaClass|component\d+)$/,
   stubs,
 };

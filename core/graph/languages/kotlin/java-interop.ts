@@ -9,11 +9,11 @@ export function addAccessors({ facts }: KotlinWalker, node: Node, id: SymbolId):
   if (kind !== 'field' || !exported || !/^[a-z]/.test(name)) return;
   const isFlag = /^is[A-Z]/.test(name);
   const suffix = isFlag ? name.slice(2) : name.charAt(0).toUpperCase() + name.slice(1);
-  if (!isFlag) {
-    facts.alias(`get${suffix}`, facts.expr('symbol', id));
-    facts.bind(`get${suffix}`, facts.expr('function', value));
+  const isMutable = node.children.some(({ type }) => type === 'var');
+  for (const accessor of [...(isFlag ? [] : [`get${suffix}`]), ...(isMutable ? [`set${suffix}`] : [])]) {
+    facts.bind(accessor, facts.expr('accessor', id, facts.expr('function', value)));
+    facts.alsoKnownAs(accessor, facts.expr('symbol', id));
   }
-  if (node.children.some(({ type }) => type === 'var')) facts.alias(`set${suffix}`, facts.expr('symbol', id));
 }
 
 /** Java names the top level of `Shapes.kt` as the class `ShapesKt`. */

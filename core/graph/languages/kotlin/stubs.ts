@@ -1,17 +1,21 @@
 import { stubsFor } from '../inferring-walker';
 
+/** `Int` extends `Long` here, since a whole number in the source can be passed as either. */
 export const stubs = `
-class Any
-class Throwable
+class Object {
+fun toString(): String
+}
+typealias Any = Object
+class \`$null\`
 class Number
-class Char
-class Boolean
-${stubsFor('Int Long Float Double', 'class # : Number')}
+${stubsFor('Char Boolean ByteArray', 'final class #')}
+${stubsFor('Long Float Double', 'final class # : Number')}
+final class Int : Long
 class CharSequence {
 ${stubsFor('trim trimIndent trimMargin trimStart trimEnd lowercase uppercase replace substring toString', 'fun #(): String')}
 ${stubsFor('split lines', 'fun #(): List<String>')}
 }
-class String : CharSequence
+final class String : CharSequence
 class Iterable<T> {
 ${stubsFor('get first last single firstOrNull lastOrNull singleOrNull find findLast getOrNull elementAt next', 'fun #(test: (T) -> Boolean): T')}
 ${stubsFor('random removeFirst removeLast removeAt maxBy minBy maxByOrNull minByOrNull', 'fun #(key: (T) -> Any): T')}

@@ -4,7 +4,10 @@ import type { InferringWalker } from '../inferring-walker';
 import { childOfType, children, field, type MaybeNode, type NodeRules } from '../walker';
 import { nameOf, typeIn, typeName } from './types';
 
-/** Returns the key of the overloads of a name that a call with this first argument label can mean. */
+/** Stands for the label of a closure that is a call's only argument. */
+export const trailingLabel = '{';
+
+/** Returns the key of the overloads that a call can mean. `label` is its first label, and its last after a comma. */
 export const overloadKey = (name: string, label: string) => `${name}(${label}`;
 
 const operation =
@@ -40,22 +43,27 @@ function argumentsOf(suffixes: readonly MaybeNode[]) {
     if (part.type === 'value_arguments') return children(part);
     return part.type === 'lambda_literal' ? part : [];
   });
-  const [first] = all;
-  const label = first?.type === 'value_argument' ? (field(first, 'name')?.text ?? '_') : '';
-  // A trailing closure has no label of its own, so it does not narrow the overloads.
-  return { all, label: first?.type === 'lambda_literal' ? '{' : label };
+  const labels = all.flatMap((one) =>
+    one.type === 'value_argument' ? nameOf(field(one, 'name')) || '_' : [],
+  );
+  const [first = all.length > 0 ? trailingLabel : ''] = labels;
+  return { all, label: labels.length > 1 ? `${first},${labels.at(-1)}` : first };
 }
 
 function callWith(walk: InferringWalker, target: Expr, at: MaybeNode, given: readonly Node[]): Expr {
   const { facts } = walk;
   walk.recordUse('call', target, at, given.length);
-  const args = given.map((argument, position) => {
-    const isPositional = argument.type === 'value_argument' && !field(argument, 'name');
-    const type = isPositional
-      ? facts.expr('parameter', target, position)
-      : walk.parameterFrom(target, position);
-    return walk.expecting(type, argument.type === 'value_argument' ? field(argument, 'value') : argument);
-  });
+  const args: Expr[] = [];
+  for (const argument of given) {
+    const isTrailing = argument.type !== 'value_argument';
+    const value = isTrailing ? argument : field(argument, 'value');
+    // Only a closure and a member whose type is left out need to know what is expected.
+    const needsType = value?.type === 'lambda_literal' || /^\[?\s*\\?\./.test(value?.text ?? '');
+    const maySkip = isTrailing || field(argument, 'name') !== undefined;
+    args.push(
+      walk.expecting(needsType ? walk.argumentType(target, given.length, args, maySkip) : unknown, value),
+    );
+  }
   return facts.expr('call', target, ...args);
 }
 

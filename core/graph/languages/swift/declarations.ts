@@ -4,7 +4,7 @@ import { type Expr, fileScope, type SymbolId, type SymbolKind, unknown } from '.
 import type { InferringWalker } from '../inferring-walker';
 import type { Parameter } from '../typed-walker';
 import { childOfType, children, field, forTypes, type MaybeNode, type NodeRules } from '../walker';
-import { overloadKey } from './calls';
+import { overloadKey, trailingLabel } from './calls';
 import { bindPattern, splitAtCommas } from './patterns';
 import { isType, nameOf, typeIn, typeName, typeParameters } from './types';
 
@@ -64,8 +64,14 @@ function defineType(walk: InferringWalker, node: Node): void {
   walk.defineType(declare(walk, kind, nameOf(name), node, { name, body }), header, () => walk.values(body));
 }
 
+/** Matches a parameter that takes a closure, whose type may be an alias from another file. */
+const closureType = /->|@escaping|(?:Handler|Closure|Block|Callback)\??$/;
+
 /** Binds a function's parameters. A default value is a sibling that follows its parameter. */
-function bindParameters(walk: InferringWalker, node: Node): (Parameter & { label: string })[] {
+function bindParameters(
+  walk: InferringWalker,
+  node: Node,
+): (Parameter & { label: string; isClosure: boolean })[] {
   return children(node)
     .filter(({ type }) => type === 'parameter')
     .map((parameter) => {
@@ -75,11 +81,16 @@ function bindParameters(walk: InferringWalker, node: Node): (Parameter & { label
       if (hasDefault) walk.expecting(value, parameter.nextSibling?.nextSibling);
       walk.facts.bind(nameOf(names.at(-1)), isRest ? walk.facts.expr('list', value) : value);
       const parameterKind = isRest ? 'rest' : hasDefault ? 'optional' : 'required';
-      return { value, parameterKind, label: nameOf(names[0]) };
+      return {
+        value: isRest ? walk.facts.expr('list', value) : value,
+        parameterKind,
+        label: nameOf(names[0]),
+        isClosure: closureType.test(parameter.text),
+      };
     });
 }
 
-/** Binds a function under each label that a call of it can start with. `''` stands for a call with no argument. */
+/** Binds a function under the labels that a call of it can start and end with. `''` stands for a call with no argument. */
 function bindOverload(
   walk: InferringWalker,
   id: SymbolId,
@@ -89,8 +100,19 @@ function bindOverload(
   const firstRequired = parameters.findIndex(({ parameterKind }) => parameterKind === 'required');
   const labels = parameters.map(({ label }) => label);
   const holder = walk.holderOf(name, walk.facts.expr('symbol', id));
-  for (const label of new Set(firstRequired < 0 ? [...labels, ''] : labels.slice(0, firstRequired + 1)))
-    walk.facts.bind(overloadKey(name, label), holder);
+  const starts = firstRequired < 0 ? labels : labels.slice(0, firstRequired + 1);
+  const required = parameters.filter(({ parameterKind }) => parameterKind === 'required');
+  const keys = [
+    ...starts.flatMap((first, position) => [
+      first,
+      ...labels.slice(position + 1).map((last) => `${first},${last}`),
+    ]),
+    ...(required.length === 0 ? [''] : []),
+    ...(parameters.some(({ isClosure }) => isClosure) && required.every(({ isClosure }) => isClosure)
+      ? [trailingLabel]
+      : []),
+  ];
+  for (const key of new Set(keys)) walk.facts.bind(overloadKey(name, key), holder);
 }
 
 /** Returns the name of the type whose body or extension is being walked. */
@@ -201,7 +223,9 @@ export const declarationRules: NodeRules<InferringWalker> = {
     const id = declare(walk, 'type', nameOf(name), node, { name, body });
     walk.defineValue(id, () => {
       walk.facts.symbolAt(id).typeParameters = typeParameters(walk, node);
-      return walk.value(body);
+      const type = walk.value(body);
+      walk.facts.alsoKnownAs(nameOf(name), type);
+      return type;
     });
   }),
 };

@@ -22,7 +22,7 @@ function modules({ paths, manifests }: Project): ModuleResolver {
 
 export const swift: Language = {
   name: 'swift',
-  version: 1,
+  version: 2,
   grammars: { '.swift': 'swift' },
   preprocess,
   extract: (root, facts) => new InferringWalker(facts, rules).values(root),
@@ -32,5 +32,6 @@ export const swift: Language = {
   // Only an Xcode project knows its targets, so all product code is one module. Nothing imports tests or examples.
   namespaceOf: (path) => /^(?:Examples\/[^/]+|[^/]*(?:Tests|Example|Demo))\//.exec(path)?.[0] ?? '',
   implicitThis: true,
+  universalMembers: /^(?:init|map|flatMap|none|some|rawValue|hashValue)$/,
   stubs,
 };

@@ -5,6 +5,10 @@ import type { TestRepository } from '../../../../testing/sandbox';
 import type { Options } from '../../benchmark';
 import { trackedFiles } from '../project';
 import type { GroundTruth } from '../truth';
+import { askAboutComponents } from './components';
+import { askDart } from './dart';
+import { askKotlin } from './kotlin';
+import { askAboutNotebooks } from './notebooks';
 import { askPyright } from './python';
 import { type Report, truthFrom } from './report';
 import { askRustAnalyzer } from './rust';
@@ -29,6 +33,10 @@ function ask(project: TestRepository, options: Options): Report | Promise<Report
   if (rustAnalyzer) return askRustAnalyzer(project, rustAnalyzer);
   if (go) return runJudge(project, '*.go', resolve(go), ['run', 'calls.go', project.root]);
   if (java) return runJudge(project, '*.java', resolve(java), ['Calls.java', project.root, classpath]);
+  if (options.kotlin) return askKotlin(project, options.kotlin);
+  if (options.dart) return askDart(project, options.dart);
+  if (options.components) return askAboutComponents(project, options.components);
+  if (options.notebooks) return askAboutNotebooks(project, options.notebooks);
   return undefined;
 }
 
