@@ -56,3 +56,26 @@ test('a file is found at a commit, blamed, stepped back through and followed acr
   await commitMenu(window, 'Add the limit', 'View the file at this commit');
   await expect(detail.getByRole('heading')).toHaveText('old.ts');
 });
+
+test('a shallow clone says where its history is cut, and a guessed encoding can be overruled', async ({
+  sandbox,
+  launch,
+}) => {
+  const origin = sandbox.repository('origin');
+  origin.commit('First', { 'a.txt': Buffer.from([0xec, 0xe8, 0xf0, 0x0a]) });
+  origin.commit('Second', { 'b.txt': 'b\n' });
+  const window = await launch(sandbox.clone(origin, 'shallow', '--no-local', '--depth=1'));
+  const { detail, page } = window;
+
+  await commitMenu(window, 'Second', 'Browse files');
+  await detail.getByRole('option', { name: 'a.txt' }).click();
+  await detail.getByRole('button', { name: /a guess/ }).click();
+  await page.getByRole('menuitemcheckbox', { name: 'WINDOWS-1251' }).click();
+  await expect(detail.locator('.view-lines')).toContainText('мир');
+  await expect(detail.getByRole('button', { name: 'WINDOWS-1251', exact: true })).toBeVisible();
+
+  await detail.getByRole('button', { name: 'Blame' }).click();
+  await expect(detail.locator('.blame-label')).toHaveText('History is cut here');
+  await detail.getByRole('button', { name: 'Show commit' }).click();
+  await expect(detail).toContainText('lacks the commit before this one');
+});

@@ -15,6 +15,9 @@ const computedPrefix = /['"`](\w*[a-z]_?)(?:['"]\s*[+.]\s*[$\w]|[$#]?\{|%s)/g;
 const computedReceiver =
   /\bget(?:attr|members)\((\w+)(?:\)|,\s*(?!f?['"]\w)\S)|\b(\w+)\[[a-z][\w.]*\]\(|\b(this)->\{?\$|\b(globals)\(\)|(?<![\w.])(?:public_)?(send)\((?!:)/g;
 const ownReceiver = /^(?:self|cls|this|globals|send)$/;
+const doctestLine = /^\s*(?:>>>|\.\.\.) /;
+const docFence = /^\s*\/\/[/!]\s*```/;
+const calledName = /([A-Za-z_]\w+)(?=[(!]|::)/g;
 const anyWord = /([\p{L}_$][\p{L}\p{N}_$]*)/gu;
 /** Rules out most lines quickly. */
 const mayQuote = /['"`]|\{\{|:[a-z_]|\]\(|->\{?\$|get(?:attr|members)\(|globals\(|send\(/;
@@ -55,7 +58,14 @@ function indexLines(
 /** Finds the names that may be uses, though the graph has none there. Where parsing failed, that is every word. */
 export function findQuoted(text: string, lines: readonly string[], language: string, isParsed: boolean) {
   const [isReflective, hasPlainLookups] = [looksUpNames.test(text), /^(?:python|ruby|php)$/.test(language)];
+  let isInFence = false;
+  // Python's doctests follow a prompt, and Rust's are fenced in a doc comment.
+  const isDoctest = (line: string) => {
+    if (language === 'rust' && docFence.test(line)) isInFence = !isInFence;
+    return isInFence || (language === 'python' && doctestLine.test(line));
+  };
   return indexLines(lines, (line) => [
+    ...(isDoctest(line) ? namesIn(line, calledName).map((name) => `>${name}`) : []),
     ...lookedUpNames(line, isReflective, hasPlainLookups),
     ...(isParsed ? [] : namesIn(line, anyWord)),
   ]);

@@ -138,6 +138,23 @@ test('a setter is reached with its property, and a type annotation or a plain st
   ]);
 });
 
+test('a doctest may be run, and a common method name reaches only the types that tests make', async () => {
+  const classes = Array.from({ length: 10 }, (_, n) => `class C${n}:\n  def run(self): pass`).join('\n');
+  const files = {
+    'd.py': `def shown():\n  '''\n  >>> shown()\n  '''\n${classes}\ndef start(job): job.run()`,
+    'test_d.py': 'from d import C1, start\ndef test_d(): start(C1())',
+    'src/lib.rs':
+      '/// ```\n/// a::told();\n/// ```\npub fn told() {}\n/// Unlike told(), quiet() has no example.\npub fn quiet() {}',
+  };
+  expect(await verdicts(files, 'shown', 'told', 'quiet', 'C1.run', 'C2.run')).toEqual([
+    'unknown',
+    'unknown',
+    'no',
+    'yes',
+    'no',
+  ]);
+});
+
 test('test cases and test files are counted apart', async () => {
   const graph = await graphOf({
     'f.ts': 'export function f() {}',

@@ -15,6 +15,10 @@ export interface Link {
   doubt?: Message;
   /** The link runs a member only on an object of its type, so a test must reach one of these types too. */
   needs?: readonly GraphSymbol[];
+  /** Only the name links the two, so the link is nothing without a type that it `needs`. */
+  isByName?: true;
+  /** The line is an example in documentation, which a test runner may run. */
+  isDoctest?: true;
 }
 
 /** Returns a link from the declaration of a symbol, or from the start of a file. */

@@ -44,6 +44,22 @@ function linkAt(graph: Graph, { path, line }: Line, doubt?: Message): Link {
   return { ...linkFrom(graph.symbolAround(path, line) ?? path, doubt), line };
 }
 
+/** Returns the links from the examples in documentation that name a symbol. For a member, only its own file counts. */
+function doctestLinks(graph: Graph, { name, path }: GraphSymbol, owners: readonly GraphSymbol[]): Link[] {
+  return linesQuoting(graph, `>${name}`)
+    .filter(
+      (at) => at.path === path || (owners.length === 0 && posix.extname(at.path) === posix.extname(path)),
+    )
+    .map((at) => ({
+      ...linkAt(
+        graph,
+        at,
+        msg`The example at ${at.path}:${at.line} names ${name}, and may be run as a test.`,
+      ),
+      isDoctest: true,
+    }));
+}
+
 /** Returns the links from code that computes a name, such as `getattr(self, 'visit_' + kind)`. */
 function computedLinks(graph: Graph, symbol: GraphSymbol): Link[] {
   const { name, path } = symbol;
@@ -102,5 +118,21 @@ export function nameLinks(graph: Graph, symbol: GraphSymbol): Link[] {
     return linkAt(graph, at, doubt);
   });
   const computed = isCallable(symbol) || symbol.kind === 'class' ? computedLinks(graph, symbol) : [];
-  return [...unresolved, ...quoted, ...computed].map((link) => ({ ...link, needs: owners }));
+  // The resolver makes no guess for a name that many methods share. With the type, it is as good as a possible call.
+  const calls = graph
+    .unresolvedNamed(name)
+    .filter(
+      ({ kind, reason, path }) =>
+        kind === 'call' &&
+        reason === 'unknown' &&
+        duckTyped.test(path) &&
+        graph.file(path)?.language === language,
+    )
+    .flatMap((use) => (symbol.kind === 'method' && owners.length > 0 ? linkAt(graph, use) : []));
+  return [
+    ...[...calls, ...unresolved, ...quoted, ...computed].map(
+      (link): Link => ({ ...link, needs: owners, isByName: true }),
+    ),
+    ...doctestLinks(graph, symbol, owners),
+  ];
 }

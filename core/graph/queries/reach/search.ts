@@ -54,11 +54,11 @@ type Search = 'sure' | 'doubtful' | 'sure type' | 'doubtful type';
 /** What earlier searches found. `null` means that no test reaches the code. */
 const foundBefore = perGraph((_graph, _search: Search) => new Map<Code, Nearest | null>());
 
-export function isFollowed(graph: Graph, { doubt, needs = [] }: Link, search: Search): boolean {
+export function isFollowed(graph: Graph, { doubt, needs = [], isByName }: Link, search: Search): boolean {
   if (doubt && search.startsWith('sure')) return false;
   if (needs.length === 0 || search.endsWith('type')) return true;
   // A type can be constructed by reflection, so a real use is never ruled out by its type alone.
-  if (search === 'doubtful' && !doubt) return true;
+  if (search === 'doubtful' && !isByName) return true;
   const forType = search === 'sure' ? 'sure type' : 'doubtful type';
   return needs.some((type) => findNearestTest(graph, type, forType) !== null);
 }
@@ -72,7 +72,10 @@ export function findNearestTest(graph: Graph, start: Code, search: Search): Near
   const follows = (link: Link) => known.get(link.from) !== null && isFollowed(graph, link, search);
   for (const steps of walkBack(graph, start, follows, visited)) {
     for (const step of steps) {
-      const further = isInTestCode(graph, step) ? { distance: 0, doubt: undefined } : known.get(step.from);
+      const further =
+        step.isDoctest || isInTestCode(graph, step)
+          ? { distance: 0, doubt: undefined }
+          : known.get(step.from);
       if (!further) continue;
       visited.add(step.from);
       const distance = step.distance + further.distance;
