@@ -96,7 +96,9 @@ export type Expression =
   /**
    * A value that a type guard has narrowed. The narrowing applies only if the repository defines the type.
    */
-  | ['narrowed', of: Expr, to: Expr];
+  | ['narrowed', of: Expr, to: Expr]
+  /** A value that a type guard has found not to be of this type. */
+  | ['excluded', of: Expr, type: Expr];
 
 /** A name in a scope, with the expression for its value. */
 export interface Binding {
@@ -243,10 +245,10 @@ export interface UseFact {
   /** The use names a method through its type, as Rust's `Type::method(x)` does. */
   unbound?: boolean;
   /**
-   * The use is written `name[x](…)`. In Go, that calls `name` if it is a generic function, and otherwise only
-   * reads it.
+   * The use calls the name only if that is a function, and otherwise reads it, as with `name[x](…)` in Go and
+   * `name.call(…)` in JavaScript.
    */
-  indexed?: boolean;
+  onlyIfFunction?: boolean;
 }
 
 interface ImportFact {

@@ -25,6 +25,8 @@ export type ResolvedModule = { paths: readonly string[] } | { namespace: string 
  */
 export interface ModuleResolver {
   resolveModule(specifier: string, fromPath: string): ResolvedModule;
+  /** The build writes source files of its own, which may add types to any namespace. */
+  readonly generatesCode?: boolean;
   /** Returns the specifier to try when a module has no member of this name. */
   submodule?(specifier: string, name: string): string;
 }
@@ -66,6 +68,8 @@ export interface Language {
   isBuiltIn?(name: string): boolean;
   /** Matches the members that any value may have, though its type does not declare them. The stubs' `Object` may give their types. */
   readonly universalMembers?: RegExp;
+  /** Matches the members that a class itself has, as a value. */
+  readonly classMembers?: RegExp;
   /** Matches the external bases that add no members other than universal ones. */
   readonly plainBases?: RegExp;
   /** Checks whether code in this file can add a member to a value by assigning to it. */

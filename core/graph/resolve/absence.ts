@@ -1,4 +1,4 @@
-import type { ScopeId, UseFact } from '../facts';
+import { fileScope, type ScopeId, type UseFact } from '../facts';
 import type { UnresolvedUse } from '../graph';
 import { lastName } from '../parse/summarize';
 import type { Evaluator } from './evaluate';
@@ -42,11 +42,26 @@ export function absenceOf(evaluator: Evaluator, hierarchy: Hierarchy) {
     });
   }
 
+  /** An external name that a Rust file imports and never writes again is a trait, imported for its methods. */
+  const importsExternalTrait = memoize((unit: CompilationUnit) => {
+    const written = new Set(unit.facts.uses.flatMap(({ kind, name }) => (kind === 'import' ? [] : name)));
+    return unit.facts.uses.some(
+      ({ name, target }) =>
+        !written.has(name) &&
+        /^[A-Z]/.test(name) &&
+        !unit.language.plainBases?.test(name) &&
+        evaluator.evaluate(unit, target).kind === 'external',
+    );
+  });
+
   function mayBeInScope(unit: CompilationUnit, start: ScopeId, name: string): boolean {
     for (let id: ScopeId | undefined = start; id !== undefined; id = unit.scope(id).parent) {
       const { owner, extension, wildcards } = unit.scope(id);
-      if (wildcards && names.inScope(unit, id, { name })) return true;
+      // The scope around a Rust file holds the crates, which are never used by their name alone.
+      const isPrelude = id !== fileScope && unit.scope(id).parent === undefined;
+      if (wildcards && !isPrelude && names.inScope(unit, id, { name })) return true;
       const namespace = catalog.namespaceOf(unit, id);
+      if (namespace && /^[A-Z][a-z]/.test(name) && catalog.modules(unit).generatesCode) return true;
       if (namespace && !catalog.unitsOfNamespace(unit, namespace).every(isWhole)) return true;
       const self =
         unit.language.implicitThis && (owner !== undefined || extension) && types.enclosingType(unit, id);
@@ -58,12 +73,15 @@ export function absenceOf(evaluator: Evaluator, hierarchy: Hierarchy) {
   return {
     ofMember(unit: CompilationUnit, use: UseFact, { type, inModule }: ValueOf<'missing'>): Reason {
       const name = lastName(unit.facts, use.target);
-      if (unit.language.universalMembers?.test(name)) return undefined;
+      // A macro is declared with its `!`, and imported without it.
+      const isMacro = unit.language.traits && catalog.symbolsNamed(`${name}!`).length > 0;
+      if (isMacro || unit.language.universalMembers?.test(name)) return undefined;
       if (use.keyword) return 'missing';
       if (use.inMacro || unit.facts.probed?.includes(name)) return 'unknown';
       const isDynamic = unit.language.isDynamic?.(unit.path);
       // In dynamic code, an anonymous object is often only a default or a start, and is replaced or filled elsewhere.
       if (isDynamic && ((!type && !inModule) || isAssigned(name))) return 'unknown';
+      if (type && use.kind === 'call' && unit.language.traits && importsExternalTrait(unit)) return 'unknown';
       return type && mayBeOnType(type, name) ? 'unknown' : 'missing';
     },
 

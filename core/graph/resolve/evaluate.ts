@@ -5,6 +5,7 @@ import type { Catalog } from './catalog';
 import { sumOf } from './fit';
 import { MemberResolver } from './members';
 import { NameResolver } from './names';
+import { exclude, narrow } from './narrowing';
 import { OverloadResolver } from './overloads';
 import { TypeResolver } from './types';
 import { type CompilationUnit, hasCallableKind, hasMembers } from './unit';
@@ -246,11 +247,10 @@ export class Evaluator {
         return this.item(inner(node[1]), node[2]);
       case 'await':
         return this.#awaited(inner(node[1]));
-      case 'narrowed': {
-        const to = inner(node[2]);
-        const isKnown = optionsOf(to).every(({ kind }) => kind === 'instance' || kind === 'record');
-        return isKnown ? to : inner(node[1]);
-      }
+      case 'narrowed':
+        return narrow(this, () => inner(node[1]), inner(node[2]));
+      case 'excluded':
+        return exclude(this, inner(node[1]), inner(node[2]));
     }
   }
 

@@ -22,13 +22,10 @@ const mayHaveExternalSubtypes = ({ unit, signature }: Declaration) =>
   unit.isStub && !/\bfinal\b/.test(signature);
 
 function fitOfFunction(evaluator: Evaluator, argument: Value, parameter: ValueOf<'instance'>): Fit {
+  if (parameter.symbol.kind !== 'interface') return 'no';
   const method = evaluator.types.find(parameter, callKey);
   if (method?.kind !== 'function')
-    return parameter.symbol.kind === 'interface' &&
-      evaluator.types.isOpen(parameter) &&
-      !parameter.symbol.unit.isStub
-      ? 'maybe'
-      : 'no';
+    return evaluator.types.isOpen(parameter) && !parameter.symbol.unit.isStub ? 'maybe' : 'no';
   return argument.kind !== 'function' || argument.parameters.length === method.parameters.length
     ? 'yes'
     : 'no';

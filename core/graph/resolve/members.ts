@@ -153,7 +153,8 @@ export class MemberResolver {
   #notInNamespace({ from, name: namespace }: ValueOf<'namespace'>, name: string): Value {
     const units = namespace ? this.evaluator.catalog.unitsOfNamespace(from, namespace) : [];
     if (units.length === 0) return { kind: 'external', name, origin: 'module' };
-    return units.every(isWhole) ? missing(true) : unknownValue;
+    const isComplete = units.every(isWhole) && !this.evaluator.catalog.modules(from).generatesCode;
+    return isComplete ? missing(true) : unknownValue;
   }
 
   #universal(receiver: Value, name: string, from: CompilationUnit): Value | undefined {
@@ -168,6 +169,7 @@ export class MemberResolver {
     const { types } = this.evaluator;
     const found = types.find(type, name, isStatic);
     if (found) return found;
+    if (isStatic && type.symbol.unit.language.classMembers?.test(name)) return externalValue;
     const delegate = types.find(type, delegateKey);
     if (delegate && this.#delegations < maxDelegations) {
       this.#delegations++;

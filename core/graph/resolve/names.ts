@@ -1,7 +1,15 @@
-import type { Binding, ScopeId } from '../facts';
+import { type Binding, type ScopeId, unknown } from '../facts';
 import type { Evaluator } from './evaluate';
 import { type CompilationUnit, hasMembers } from './unit';
-import { externalValue, mapOptions, optionsOf, type Substitution, union, type Value } from './value';
+import {
+  externalValue,
+  mapOptions,
+  optionsOf,
+  type Substitution,
+  union,
+  unknownValue,
+  type Value,
+} from './value';
 
 interface NameQuery {
   name: string;
@@ -160,7 +168,8 @@ export class NameResolver {
     const { wildcards } = unit.scope(id);
     if (!wildcards) return undefined;
     const key = `${unit.id} ${id} ${wanted.name}`;
-    if (this.#searching.has(key)) return undefined;
+    if (this.#searching.has(key))
+      return mayBeExternal && wildcards.includes(unknown) ? unknownValue : undefined;
     this.#searching.add(key);
     let fallback: Value | undefined;
     try {

@@ -5,11 +5,13 @@ import { Evaluator } from './evaluate';
 import { hierarchyOf } from './hierarchy';
 import { importsOf } from './imports';
 import { memoize } from './memoize';
+import { isCallable } from './overloads';
 import { providerFinder } from './providers';
 import { routesOf } from './routes';
 import type { SourceFile, Sources } from './sources';
 import { targetFinder } from './targets';
 import { type CompilationUnit, type Declaration, hasCallableKind } from './unit';
+import { optionsOf } from './value';
 
 const byPosition = (a: UseSite, b: UseSite) =>
   a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
@@ -45,6 +47,14 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
 
   const receiversAt = new Map<Use, readonly Declaration[]>();
 
+  const isFunction = (symbol: Declaration) =>
+    optionsOf(evaluator.dereference({ kind: 'symbol', symbol })).some(
+      (held) =>
+        held.kind === 'function' ||
+        isCallable(held) ||
+        (held.kind === 'external' && held.name === 'Function'),
+    );
+
   /** Resolves a file's uses one name at a time, so that a query about one name resolves no others. */
   const resolverIn = memoize((unit: CompilationUnit) => {
     const byName = Map.groupBy(unit.facts.uses, ({ name }) => name);
@@ -57,7 +67,7 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
           const use = Object.assign(siteOf(unit, fact), { to, confidence });
           if (fact.unbound && to.fact.hasReceiver && fact.arguments)
             Object.assign(use, { arguments: fact.arguments - 1 });
-          if (fact.indexed && !hasCallableKind(to))
+          if (fact.onlyIfFunction && !isFunction(to))
             Object.assign(use, { kind: 'reference', arguments: undefined });
           uses.push(use);
           if (receivers && to.kind === 'method') receiversAt.set(use, receivers);

@@ -251,11 +251,15 @@ export class TypeResolver {
         .filter((other) => other !== symbol)
         .map(partOf),
     );
-    for (const unit of this.evaluator.catalog.unitsWith('extended', symbol.name)) {
-      for (const scope of this.#extensionsIn(unit, symbol.name)) {
-        const type = this.enclosingType(unit, scope);
-        if (type.kind === 'instance' && parts.some((part) => part.symbol === type.symbol))
-          parts.push({ unit, scope, bases: unit.scope(scope).extension?.bases ?? [], symbol });
+    const { catalog } = this.evaluator;
+    // Rust can extend a type under the name of an alias.
+    for (const name of symbol.unit.language.traits ? catalog.withAliases([symbol.name]) : [symbol.name]) {
+      for (const unit of catalog.unitsWith('extended', name)) {
+        for (const scope of this.#extensionsIn(unit, name)) {
+          const type = this.enclosingType(unit, scope);
+          if (type.kind === 'instance' && parts.some((part) => part.symbol === type.symbol))
+            parts.push({ unit, scope, bases: unit.scope(scope).extension?.bases ?? [], symbol });
+        }
       }
     }
     return parts;

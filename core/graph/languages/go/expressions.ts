@@ -29,7 +29,7 @@ function indexedCall(
   const { target: written, at } = walk.target(name);
   const target = name?.type === 'type_identifier' ? facts.name(name.text) : written;
   walk.recordUse('call', target, at, countOf(given));
-  if (at) Object.assign(facts.facts.uses.at(-1) ?? {}, { indexed: true });
+  if (at) Object.assign(facts.facts.uses.at(-1) ?? {}, { onlyIfFunction: true });
   const typeArguments = indexes.map((index) => facts.expr('instance', walk.value(index)));
   const callees = [facts.expr('generic', target, ...typeArguments), facts.expr('element', target)];
   return facts.expr('call', walk.union(callees), ...given.map((argument) => walk.value(argument)));

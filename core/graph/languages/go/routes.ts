@@ -155,7 +155,12 @@ export function withRouters(walk: GoWalker, call: Call, values: readonly Expr[],
   if (/^(?:New|Default)/.test(name) && makesRouter.test(field(node, 'function')?.text ?? ''))
     return asRouter(walk, result);
   const on = receiverOf(walk, call);
-  if (!/^(?:Group|Route|Mount|With|Use|PathPrefix|Subrouter)$/.test(name) || !frameworkOf(walk)) {
+  // A file can make a group of a router that it got from elsewhere, without importing the framework.
+  const isGroup = name === 'Group' && unquoted(given[0])?.startsWith('/');
+  if (
+    !isGroup &&
+    !(/^(?:Group|Route|Mount|With|Use|PathPrefix|Subrouter)$/.test(name) && frameworkOf(walk))
+  ) {
     for (const [position, value] of values.entries())
       if (walk.routers.size > 0) passRouter(walk, value, facts.expr('parameter', target, position), false);
     return result;

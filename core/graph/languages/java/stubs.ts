@@ -1,4 +1,6 @@
-const each = (names: string, template: string) => names.replace(/\w+/g, `${template}\n`);
+import { each } from '../stub-text';
+import { platformStubs } from './platform-stubs';
+
 const box = (name: string, primitive: string, bases: string) =>
   `final class ${name} ${bases} Comparable<${name}>, Serializable {
     $${primitive} $converted; $${primitive} ${primitive}Value(); static ${name} valueOf(Object value);
@@ -19,7 +21,7 @@ final class $double { Double $converted; }
 class Number implements Serializable { int intValue(); long longValue(); double doubleValue(); float floatValue(); }
 ${['Byte', 'Short', 'Long', 'Float', 'Double'].map((name) => box(name, name.toLowerCase(), 'extends Number implements')).join('\n')}
 ${box('Integer', 'int', 'extends Number implements')} ${box('Boolean', 'boolean', 'implements')} ${box('Character', 'char', 'implements')}
-${each('BigDecimal BigInteger', 'class $& extends Number implements Comparable<$&> { static $& valueOf(Object value); static $& ZERO, ONE, TEN; }')}
+${each('BigDecimal BigInteger', 'class $& extends Number implements Comparable<$&> { static $& valueOf(Object value); static $& ZERO, ONE, TEN;\n $& add(Object... a); $& subtract(Object... a); $& multiply(Object... a); $& divide(Object... a); }')}
 interface CharSequence { int length(); char charAt(int at); boolean isEmpty(); }
 final class String implements CharSequence, Comparable<String>, Serializable {
   ${each('substring trim strip toLowerCase toUpperCase replace replaceAll replaceFirst concat repeat format formatted valueOf join intern', 'String $&(Object... any);')}
@@ -28,7 +30,7 @@ final class String implements CharSequence, Comparable<String>, Serializable {
   char[] toCharArray(); byte[] getBytes(Object... any); String[] split(Object... any);
 }
 ${each('StringBuilder StringBuffer', 'final class $& implements CharSequence, Appendable, Serializable { $& append(Object... any); }')}
-final class Class<T> implements Type, Serializable { T cast(Object value); String getName(); String getSimpleName(); }
+final class Class<T> implements Type, AnnotatedElement, Serializable { T cast(Object value); String getName(); String getSimpleName(); }
 final class Array<T> implements Cloneable, Serializable { int length; T[] clone(); }
 class Enum<E> implements Comparable<E>, Serializable { String name(); int ordinal(); Class<E> getDeclaringClass(); }
 interface Runnable { void run(); } interface Callable<T> { T call(); } interface Supplier<T> { T get(); }
@@ -78,5 +80,6 @@ class Collections {
   static <E> List<E> singletonList(E item); static <E> Set<E> singleton(E item); static <E> List<E> emptyList(); static <E> Set<E> emptySet();
   ${each('unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection', 'static <C> C $&(C items);')}
 }
+${platformStubs}
 class Objects { static <T> T requireNonNull(T value, Object... message); }
 `;

@@ -101,7 +101,9 @@ function defineFunction(walk: PythonWalker, node: Node, whole: Node, decorators:
     const receiver = self ? { name: self.name, scope: around } : outer.receiver;
     walk.frame = { scope: facts.newScope(), results: [], yields: [], fixedNames, receiver };
     const returnType = field(node, 'return_type');
-    const declared = returnType && annotated(walk, returnType);
+    // `def copy(self: T) -> T` is the older way to write `Self`.
+    const returnsSelf = self && returnType && walk.typeParameter(returnType.text) === self.value;
+    const declared = returnsSelf ? facts.expr('this', around) : returnType && annotated(walk, returnType);
     facts.within(walk.frame.scope, id, () => {
       const takesClass = decorators.includes('classmethod') || name === '__new__';
       if (self && owner !== undefined)

@@ -11,14 +11,16 @@ function narrowingsOf(walk: PythonWalker, node: MaybeNode, holds: boolean): [nam
     return field(node, 'operator')?.type === (holds ? 'and' : 'or')
       ? children(node).flatMap((side) => narrowingsOf(walk, side, holds))
       : [];
-  const [subject, type] = holds && field(node, 'function')?.text === 'isinstance' ? argumentsOf(node) : [];
+  const [subject, type] = field(node, 'function')?.text === 'isinstance' ? argumentsOf(node) : [];
   const { facts, frame } = walk;
   if (!subject || frame.scope === fileScope || walk.inClass || !walk.isBound(subject.text, frame.scope))
     return [];
   const types = (type?.type === 'tuple' ? children(type) : [type]).map((one) =>
     facts.expr('instance', dotted(walk, one)),
   );
-  return [[subject.text, facts.expr('narrowed', facts.name(subject.text), walk.union(types))]];
+  return [
+    [subject.text, facts.expr(holds ? 'narrowed' : 'excluded', facts.name(subject.text), walk.union(types))],
+  ];
 }
 
 /** Narrows locals for the rest of the block, and returns their names. */

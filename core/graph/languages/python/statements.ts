@@ -93,6 +93,15 @@ function block(walk: PythonWalker, node: Node): void {
         facts.bind(name, walk.union([before, after].map((at) => facts.expr('name', name, at))));
 }
 
+/** Walks the `elif` and `else` clauses, each of which runs only if the conditions before it failed. */
+function walkAlternatives(walk: PythonWalker, failed: MaybeNode, [next, ...rest]: Node[]): void {
+  if (!next) return;
+  assuming(walk, failed, false, () => {
+    walk.value(next);
+    walkAlternatives(walk, field(next, 'condition'), rest);
+  });
+}
+
 /** Walks an `if`. The functions called under `if __name__ == '__main__'` are marked as entry points. */
 function conditional(walk: PythonWalker, node: Node): void {
   const { uses, symbols } = walk.facts.facts;
@@ -103,8 +112,7 @@ function conditional(walk: PythonWalker, node: Node): void {
   ];
   walk.value(condition);
   assuming(walk, condition, true, () => walk.value(consequence));
-  for (const other of node.childrenForFieldName('alternative'))
-    assuming(walk, condition, false, () => walk.value(other));
+  walkAlternatives(walk, condition, node.childrenForFieldName('alternative'));
   if (
     node.type === 'if_statement' &&
     /^(?:return|raise|continue|break)_/.test(children(consequence).at(-1)?.type ?? '')

@@ -4,9 +4,9 @@ const prelude =
 /** A macro may come from any crate through `#[macro_use]`, so none is known to be undeclared. */
 export const isBuiltIn = (name: string) => prelude.test(name) || name.endsWith('!');
 
-/** The members of the traits in `plainTraits`, and of those that the standard library gives to every type. */
+/** The members of the traits in `plainTraits`, of those that every type has, and of the wrappers. */
 export const universalMembers =
-  /^(?:clone|clone_from|to_owned|to_string|into|try_into|from|try_from|borrow|borrow_mut|type_id|default|fmt|eq|ne|cmp|partial_cmp|[lg][te]|min|max|clamp|hash|serialize|deserialize|source|drop|from_str|as_ref|as_mut|deref|deref_mut)$/;
+  /^(?:clone|clone_from|to_owned|to_string|into|try_into|from|try_from|borrow|borrow_mut|type_id|default|fmt|eq|ne|cmp|partial_cmp|[lg][te]|min|max|clamp|hash|serialize|deserialize|source|drop|from_str|as_ref|as_mut|deref|deref_mut|into_inner|into_owned|get_ref|get_mut|to_mut)$/;
 
 export const plainTraits =
   /^(?:Debug|Display|Clone|Copy|Default|(?:Partial)?(?:Eq|Ord)|Hash|Serialize|Deserialize|Error|Drop|(?:Try)?From|Into|FromStr|As(?:Ref|Mut)|Borrow|Deref(?:Mut)?|Send|Sync)$/;

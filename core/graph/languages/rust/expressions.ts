@@ -40,7 +40,9 @@ function call(walk: RustWalker, node: Node): Expr {
   if (written && isMacro(walk, written)) {
     const name = field(written, 'name') ?? written;
     if (name === written) callMacro(walk, name);
-    walk.values(field(node, 'arguments'));
+    // In `name = value`, the name is the format string's.
+    for (const argument of children(field(node, 'arguments')))
+      walk.value(argument.type === 'assignment_expression' ? field(argument, 'right') : argument);
     return name.text === 'format' ? walk.external : unknown;
   }
   const { target, at, typeArguments } = method
@@ -72,7 +74,11 @@ function construct(walk: RustWalker, node: Node): Expr {
     const name =
       field(entry, 'field') ?? (entry.type.startsWith('shorthand') ? entry.lastNamedChild : undefined);
     if (name) walk.recordUse('reference', facts.member(struct, fieldKey(name.text)), name);
-    walk.value(field(entry, 'value') ?? entry);
+    const base =
+      /^\.\.\s*Default::default\(\)$/.test(entry.text) &&
+      field(field(entry.firstNamedChild, 'function'), 'name');
+    if (base) walk.recordUse('call', facts.member(struct, 'default'), base, 0);
+    else walk.value(field(entry, 'value') ?? entry);
   }
   return struct;
 }

@@ -23,7 +23,10 @@ function addUse(walk: RustWalker, node: MaybeNode, prefix: readonly string[]): v
   }
   const name = field(node, 'alias')?.text ?? names.at(-1) ?? '';
   // In `use log::log`, the first segment must not find the name that is being bound.
-  const target = name === first ? walk.path(facts.expr('module', first), rest) : walk.qualifier(names);
+  const target =
+    name === first || (rest.length === 0 && /^(?!crate$|self$|super$)[a-z]/.test(first))
+      ? walk.path(facts.expr('module', first), rest)
+      : walk.qualifier(names);
   facts.alias(
     name,
     walk.recordUse('import', target, path?.type === 'self' ? undefined : (field(path, 'name') ?? path)),

@@ -53,12 +53,16 @@ function defineType(walk: RustWalker, node: Node): void {
 function defineImpl(walk: RustWalker, node: Node): void {
   const { facts } = walk;
   walk.scoped(() => {
-    typeParameters(walk, node);
+    const parameters = typeParameters(walk, node);
     const trait = field(node, 'trait');
     const bases = trait ? [walk.instance('implements', walk.named(trait))] : [];
     const type = walk.field(node, 'type');
     const written = facts.facts.expressions[type];
-    const typeArguments = written?.[0] === 'instance' ? (written.slice(2) as Expr[]) : [];
+    const parameterFor = (argument: Expr) =>
+      parameters.find(
+        (parameter) => facts.facts.expressions[parameter]?.[1] === lastName(facts.facts, argument),
+      ) ?? argument;
+    const typeArguments = written?.[0] === 'instance' ? (written.slice(2) as Expr[]).map(parameterFor) : [];
     facts.scope = facts.newScope({ extension: { type, bases, typeArguments } });
     const first = facts.facts.symbols.length;
     walk.values(field(node, 'body'));
@@ -91,6 +95,9 @@ function defineFunction(walk: RustWalker, node: Node): void {
   const symbol = walk.facts.symbolAt(id);
   symbol.test = /#\[(\w+::)*(test|rstest|bench)\b/.test(attributesOf(node));
   symbol.hasReceiver = /^\(\s*(?:&(?:'\w+ )?)?(?:mut )?self\b/.test(field(node, 'parameters')?.text ?? '');
+  // A derive macro is imported by the name that its attribute gives.
+  const derived = /proc_macro_derive\((\w+)/.exec(attributesOf(node))?.[1];
+  if (derived) walk.facts.alias(derived, walk.facts.expr('symbol', id));
   symbol.entry = symbol.name === 'main' && symbol.kind === 'function';
   symbol.exported ||= owner !== undefined || Boolean(extension?.bases?.length);
   const parameters = () => bindParameters(walk, field(node, 'parameters'));
@@ -137,7 +144,10 @@ export const itemRules: NodeRules<RustWalker> = {
     walk.defineValue(id, () => {
       walk.facts.symbolAt(id).typeParameters = typeParameters(walk, node);
       const bounds = boundsIn(field(node, 'bounds')).map((bound) => walk.value(bound));
-      return walk.field(node, 'type') || walk.union(bounds);
+      const type = walk.field(node, 'type');
+      if (walk.facts.scopeAt(walk.facts.symbolAt(id).scope).extension === undefined && type)
+        walk.facts.alsoKnownAs(walk.facts.symbolAt(id).name, type);
+      return type || walk.union(bounds);
     });
   }),
 };

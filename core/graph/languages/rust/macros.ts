@@ -24,7 +24,9 @@ function walkTokens(walk: RustWalker, tree: Node): void {
   /** The local whose initializer is being read. */
   let pending: string | undefined;
   for (const [index, token] of tokens.entries()) {
-    const [before, after] = [textAt(index - 1), textAt(index + 1)];
+    const [before, next] = [textAt(index - 1), textAt(index + 1)];
+    // The `!` in `if !done` is no macro's.
+    const after = next === '!' && tokens[index + 1]?.startIndex !== token.endIndex ? '' : next;
     if (token.type === 'token_tree') {
       walk.scoped(() => walkTokens(walk, token));
       value = facts.expr(textAt(index) === '(' ? 'call' : 'element', value);
@@ -98,6 +100,9 @@ export const macroRules: NodeRules<RustWalker> = {
     const [name, tree] = [field(node, 'macro'), childOfType(node, 'token_tree')];
     if (name?.type === 'identifier' || name?.text.startsWith('crate::'))
       callMacro(walk, field(name, 'name') ?? name);
+    // In a block, a macro that starts with a name in capitals is taken to declare it.
+    const declared = /^[({]\s*(?:static (?:ref )?)?([A-Z][A-Z\d_]+)\s*[,:]/.exec(tree?.text ?? '')?.[1];
+    if (declared) walk.facts.probe(declared);
     if (tree) walk.scoped(() => walkTokens(walk, tree));
     if (
       tree &&

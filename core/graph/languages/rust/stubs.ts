@@ -1,4 +1,4 @@
-const each = (names: string, template: string) => names.replace(/\w+/g, `${template}\n`);
+import { each } from '../stub-text';
 
 const unwrapping = `
   ${each('unwrap expect unwrap_or unwrap_or_else unwrap_or_default get_or_insert get_or_insert_with insert', 'fn $&(self) -> T;')}
@@ -15,7 +15,7 @@ const unwrapping = `
  * items matter.
  */
 export const stubs = `
-trait Object { ${each('clone to_owned', 'fn $&(self) -> Self;')} fn to_string(self) -> String; }
+trait Object { ${each('clone to_owned into_inner into_owned get_ref to_mut', 'fn $&(self) -> Self;')} fn to_string(self) -> String; }
 trait Option<T> { ${unwrapping} }
 trait Result<T, E> {
   ${unwrapping.replace('fn unwrap_or_else(self) -> T;', 'fn unwrap_or_else(self, other: fn(E)) -> T;')}

@@ -8,7 +8,10 @@ export const boundsIn = (bounds: MaybeNode) => children(bounds).filter(({ type }
 
 export function typeParameters(walk: RustWalker, node: Node): Expr[] {
   const predicates = children(childOfType(node, 'where_clause'));
-  return children(field(node, 'type_parameters'))
+  const all = children(field(node, 'type_parameters'));
+  for (const constant of all.filter(({ type }) => type === 'const_parameter'))
+    walk.facts.typeParameter(field(constant, 'name')?.text ?? '');
+  return all
     .filter(({ type }) => type === 'type_parameter')
     .map((parameter) => {
       const name = field(parameter, 'name')?.text ?? '';

@@ -14,11 +14,12 @@ const platforms = [
 ] as const;
 
 /** The names that `globals` lacks: other runtimes, and what exists only as a type. */
-const others = `arguments NodeJS Deno Bun cy Cypress JSX React bigint
+const others = `arguments NodeJS Deno Bun cy Cypress JSX React Express bigint
   Partial Required Readonly Record Pick Omit Exclude Extract NonNullable Parameters ConstructorParameters ReturnType
   InstanceType Awaited NoInfer ThisType ThisParameterType OmitThisParameter Uppercase Lowercase Capitalize Uncapitalize
   ArrayLike ArrayBufferLike ArrayBufferView PromiseLike IArguments TemplateStringsArray PropertyKey ImportMeta
   Disposable AsyncDisposable CallableFunction NewableFunction ProxyHandler BufferSource BufferEncoding BodyInit HeadersInit
+  ReadonlySetLike MapIterator SetIterator ArrayIterator BuiltinIteratorReturn DecoratorContext
   NodeListOf ChildNode ParentNode JsonWebKey KeyUsage Transferable ErrorOptions BlobPart FormDataEntryValue`;
 
 const names = new Set([

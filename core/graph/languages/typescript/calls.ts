@@ -15,16 +15,6 @@ function unwrapped(walk: Walk, node: SyntaxNode | undefined): SyntaxNode | undef
   return inner?.type === 'sequence_expression' && walk.text(first) === '0' ? second : inner;
 }
 
-/**
- * Guesses whether the receiver of `.call` or `.apply` is a function. Objects have such methods too, so a bare
- * name counts only if the first argument is `this` or empty.
- */
-function mayBeFunction(walk: Walk, node: SyntaxNode | undefined): boolean {
-  if (node?.type !== 'identifier') return node?.type === 'member_expression';
-  const rest = walk.facts.source.slice(node.endIndex, node.endIndex + 40);
-  return /^\.\w+\(\s*(?:this|self|null|undefined|void 0)\s*[,)]/.test(rest);
-}
-
 /** Records a use of a name or a member, and returns its expression. */
 function use(walk: Walk, node: SyntaxNode | undefined, kind: UseKind, count?: number | null): Expr {
   const { facts } = walk;
@@ -38,9 +28,19 @@ function use(walk: Walk, node: SyntaxNode | undefined, kind: UseKind, count?: nu
   else if (node?.type === 'member_expression' || node?.type === 'nested_identifier') {
     const object = field(node, 'object');
     at = field(node, 'property');
-    // `f.call(…)` and `f.apply(…)` call `f`.
-    if (kind === 'call' && /^(?:call|apply)$/.test(walk.text(at)) && mayBeFunction(walk, object))
-      return use(walk, object, kind, null);
+    // `f.call(…)` and `f.apply(…)` call `f` if it is a function. Other objects may have such methods too.
+    if (
+      kind === 'call' &&
+      at &&
+      /^(?:call|apply)$/.test(walk.text(at)) &&
+      /^(?:identifier|member_expression)$/.test(object?.type ?? '')
+    ) {
+      const called = use(walk, object, kind, null);
+      Object.assign(facts.facts.uses.at(-1) ?? {}, { onlyIfFunction: true });
+      const method = facts.member(called, walk.text(at));
+      facts.use(kind, method, at, count);
+      return facts.expr('union', called, method);
+    }
     target = facts.member(walk.value(object), walk.text(at));
   } else if (node?.type === 'subscript_expression' && field(node, 'index')?.type === 'string') {
     at = field(node, 'index')?.children[0];

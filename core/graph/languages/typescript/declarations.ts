@@ -95,10 +95,18 @@ function isNamedType({ facts }: Walk): boolean {
   );
 }
 
+/** Records that the type being declared may have members whose names are not written. */
+function acceptAnyMember({ facts }: Walk): void {
+  const { owner } = facts.scopeAt(facts.scope);
+  if (owner === undefined) facts.wildcard(unknown);
+  else facts.symbolAt(owner).bases?.push(unknown);
+}
+
 function declareField(walk: Walk, node: SyntaxNode): undefined {
   const { facts } = walk;
   const [name, type, value] = [field(node, 'name') ?? node, field(node, 'type'), field(node, 'value')];
   const traits = { name: nameOf(walk, name), static: child(node, 'static') && true };
+  if (name.type === 'computed_property_name' && !traits.name.startsWith('[Symbol.')) acceptAnyMember(walk);
   if (!isNamedType(walk)) return void facts.bind(traits.name, walk.value(type));
   // The initializer gets its own scope, so that a bare name never resolves to another member.
   const inside = facts.newScope();
@@ -146,7 +154,9 @@ function originalOf(walk: Walk, node: SyntaxNode): Expr | undefined {
   // `bind` may supply arguments, so a call of its result says nothing about their number.
   if (!wrapped?.isKnown || /\bbind\([^)]*,|assign\(/.test(walk.text(value))) return undefined;
   const rest = source.slice(node.endIndex, node.endIndex + maxLocalReach);
-  return new RegExp(`(?<![\\w$.])${name.replaceAll('$', '\\$')}\\(|<${name}\\b`).test(rest)
+  return new RegExp(`(?<![\\w$.])${name.replaceAll('$', '\\$')}(?:\\.call|\\.apply)?\\(|<${name}\\b`).test(
+    rest,
+  )
     ? wrapped.target
     : undefined;
 }
@@ -228,9 +238,7 @@ export const declarations: SyntaxRules = {
         facts.wildcard(source, members);
       facts.bind('[]', walk.value(type), members);
     });
-    // The signature accepts any name, so no member of an interface that has one is missing.
-    const { owner } = facts.scopeAt(members);
-    if (owner !== undefined) facts.symbolAt(owner).bases?.push(unknown);
+    if (facts.scopeAt(members).owner !== undefined) acceptAnyMember(walk);
     return undefined;
   },
 
@@ -260,7 +268,9 @@ export const declarations: SyntaxRules = {
     const [outer, scope] = [facts.scope, facts.newScope()];
     // The members are bound in a separate scope, so that `{ a: a() }` does not call itself.
     const members = facts.newScope();
-    const self = facts.expr('record', members);
+    const record = facts.expr('record', members);
+    // A library may bind the methods to another object, as Vue does.
+    const self = facts.expr('union', record, unknown);
     const adopt = () => facts.scopeAt(members).bindings.push(...facts.scopeAt(scope).bindings.splice(0));
     for (const part of node.children) {
       const [key, value] = [field(part, 'key'), field(part, 'value')];
@@ -292,7 +302,7 @@ export const declarations: SyntaxRules = {
       facts.scope = outer;
     }
     recordListedTool(walk, node);
-    recordProvider(walk, node, self);
-    return self;
+    recordProvider(walk, node, record);
+    return record;
   },
 };

@@ -37,7 +37,7 @@ function extract(root: Node, facts: FactBuilder): void {
 /** TypeScript and JavaScript. The TSX grammar parses JavaScript, with or without JSX. */
 export const typescript: Language = {
   name: 'typescript',
-  version: 9,
+  version: 10,
   grammars: {
     '.ts': 'typescript',
     '.mts': 'typescript',
@@ -56,6 +56,7 @@ export const typescript: Language = {
   isBuiltIn,
   isDynamic: (path) => !/\.[cm]?tsx?$/.test(path),
   narrows: true,
+  classMembers: /^(?:name|length)$/,
   universalMembers:
     /^(?:constructor|prototype|__proto__|toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|bind|call|apply)$/,
   routesOf: nextRoutes,

@@ -5,7 +5,12 @@ const blank = (text: string) => text.replace(/[^\r\n]/g, ' ');
  * them as the type arguments of the line above, unless a semicolon comes between.
  */
 const genericSignature = /^([ \t]*)[ \t](?=<(?:\r?\n|(?:const )?\w+(?: extends | =|,|>\()))/gm;
+const tagTypeArguments = /<(?<=\w<)[\w{][^<>`\n]*(?:<[^<>`\n]*>[^<>`\n]*)?>(?=`)/g;
 const maxCommentLength = 4000;
+
+/** A backtick at the end of a template closes it, so an odd number of them before it on its line gives that away. */
+const isInTemplate = (source: string, at: number) =>
+  source.slice(source.lastIndexOf('\n', at) + 1, at).split('`').length % 2 === 0;
 
 /** Checks whether the code above a line ends a member of the same type, with no semicolon. */
 function followsMember(source: string, lineStart: number, indent: number): boolean {
@@ -20,12 +25,13 @@ function followsMember(source: string, lineStart: number, indent: number): boole
   );
 }
 
-/** Rewrites the valid TypeScript that the grammar fails on: call signatures, `export type *` and variance annotations. */
+/** Rewrites the valid TypeScript that the grammar fails on: call signatures, a template tag's type arguments, `export type *` and variance annotations. */
 export function preprocess(source: string): string {
   return source
     .replace(genericSignature, (space, rest, at) =>
       followsMember(source, at, space.length) ? `${rest};` : space,
     )
+    .replace(tagTypeArguments, (list, at) => (isInTemplate(source, at) ? list : blank(list)))
     .replace(/\bexport type(?= +\*)/g, 'export     ')
     .replace(/\b(?:in out|in|out)(?= +[A-Z]\w*(?: extends | =|\s*[,>]))/g, (word, at) =>
       /(?:[<,]|\*\/|\/\/.*\n)\s*$/.test(source.slice(Math.max(0, at - 200), at)) ? blank(word) : word,

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { on } from 'node:events';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import type { TestRepository } from '../../../../testing/sandbox';
 import { trackedFiles } from '../project';
 import { callsOfAny, type Documents, documentsOf, type Name, placeOf } from './documents';
@@ -89,9 +89,12 @@ export async function askRustAnalyzer(project: TestRepository, program: string):
   const documents = documentsOf(project, server);
   try {
     const statuses = on(server.messages, 'experimental/serverStatus');
-    await documents.initialize({ ...settings, linkedProjects: [workspaceOf(project)] });
+    const workspace = workspaceOf(project);
+    await documents.initialize({ ...settings, linkedProjects: [workspace] });
     for await (const [{ params }] of statuses) if (params.quiescent) break;
-    return await report(documents, trackedFiles(project, '*.rs'));
+    const folders = workspace.crates.map(({ root_module }) => dirname(root_module) + sep);
+    const isInCrate = (path: string) => folders.some((folder) => project.path(path).startsWith(folder));
+    return await report(documents, trackedFiles(project, '*.rs').filter(isInCrate));
   } finally {
     server.stop();
   }
