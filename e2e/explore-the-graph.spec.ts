@@ -25,10 +25,12 @@ test('the graph goes from modules to symbols, and keeps its place when a file ch
 
   project.write({
     'src/auth/session.ts': `// Moved down.\n\n${project.read('src/auth/session.ts')}`,
+    'src/page.html': '{{ session.token() }}',
     'src/audit.ts':
       "import { Session } from './auth/session';\nexport const audit = () => new Session().token('a');\n",
   });
   await expect(graph.node('audit')).toBeVisible();
+  await expect(detail.getByText('src/page.html names token')).toBeInViewport();
   await expect(detail.getByRole('option', { name: 'caller upload', selected: true })).toBeVisible();
 
   await detail.getByRole('searchbox').fill('listOrd');
