@@ -139,7 +139,7 @@ test("pruning spares a commit's graph that is in use, and drops what none is mad
 test('names and counts stay right when a change shifts the files that follow it', async () => {
   const project = sandbox.repository();
   const files = Array.from({ length: 400 }, (_, index) => [`m${index}.ts`, index % 100 ? '' : caller]);
-  const first = project.commit('First', { ...target, ...Object.fromEntries(files), 'm3.ts': ')))) {{{{' });
+  const first = project.commit('First', { ...target, ...Object.fromEntries(files), 'm3.ts': '\0' });
   const second = project.commit('Second', { 'm1.ts': null, 'm100.ts': null, 'm20a.test.ts': caller });
   const { graph } = queryContext(await openRepository(project.root));
   expect((await graph({ commit: first })).totals).toEqual({
@@ -170,7 +170,7 @@ test('the worker counts what it skips, can be cancelled, and writes nothing to t
   const project = sandbox.repository();
   project.commit('First', {
     ...target,
-    'broken.ts': ')))) {{{{ ]]]',
+    'binary.ts': '\0',
     'min.js': 'f();'.repeat(2000),
     'huge.js': 'f()\n'.repeat(300_000),
   });
