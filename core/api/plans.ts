@@ -9,7 +9,14 @@ import type {
   UndoPreview,
 } from '../schemas/journal';
 import { operationSchema, rebaseStepSchema } from '../schemas/operation';
-import { type Card, type Plan, type RebaseRow, resumeActionSchema } from '../schemas/plan';
+import {
+  type BreakCheck,
+  type Card,
+  mergeStepSchema,
+  type Plan,
+  type RebaseRow,
+  resumeActionSchema,
+} from '../schemas/plan';
 import { areas, channel } from './channel';
 
 /** A plan without its rehearsal, which can name thousands of files. */
@@ -39,6 +46,8 @@ export const plansChannels = {
   'plans.get': channel('read', plan, areas).returns<Plan>(),
   /** Rehearses an operation without queuing it. */
   'plans.preview': channel('read', operationSchema, areas).returns<Card>(),
+  /** Checks a card's merges for broken code. It names only commits, so its result never changes. */
+  'plans.breaks': channel('read', z.array(mergeStepSchema)).returns<BreakCheck>(),
   /** The repository's hooks and programs that no person has been shown yet. */
   'plans.unseenPrograms': channel('read', z.void(), areas).returns<WriteProgram[]>(),
   /** Without `needsCard`, a person's own click is approval enough. */

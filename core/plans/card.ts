@@ -4,7 +4,7 @@ import { versionOf } from '../journal/store';
 import type { Scope } from '../journal/transaction';
 import { refLabel, type WriteProgram } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
-import type { Card } from '../schemas/plan';
+import type { BreakCheck, Card } from '../schemas/plan';
 import { hasCode } from '../schemas/refusal';
 import { isProtectedBranch, readTeamRules } from '../settings/team-rules';
 import { listPrograms, programWarnings } from './card-programs';
@@ -53,6 +53,18 @@ function carryWarnings({ filesAtRisk, scope }: WorkAtRisk): Message[] {
     : [];
 }
 
+/**
+ * Says what is known of broken code without the code graph. A result that has the files of an existing commit, as after
+ * a fast-forward, breaks nothing by merging. Otherwise the card's `mergeSteps` are for `core/breaks` to check.
+ */
+function breaksBeforeCheck({ simulated }: Rehearsal): BreakCheck {
+  if (simulated?.mergeSteps?.length === 0 && !simulated.conflict) return { breaks: [], breaksNotChecked: [] };
+  const reason = simulated?.mergeSteps
+    ? msg`The code is checked only when one pending plan is proposed or shown.`
+    : msg`This plan merges nothing, so its code is not checked.`;
+  return { breaks: null, breaksNotChecked: [reason] };
+}
+
 /** Lists the facts that go into a card's version. The plan is stale once one of them changes. */
 function listDependencies(
   context: RepositoryContext,
@@ -92,8 +104,10 @@ export async function preparePlan(
     commands: rehearsal.commands,
     undoable: rehearsal.pushMode === undefined,
     version: versionOf([operation, listDependencies(context, rehearsal, risk, history), ...fingerprints]),
+    mergeSteps: rehearsal.simulated?.mergeSteps ?? [],
     preview: {
       conflicts: conflict ? [conflict] : [],
+      ...breaksBeforeCheck(rehearsal),
       resultTree: conflict ? null : tree,
       ...history,
       ...files,

@@ -106,6 +106,7 @@ export async function previewHistory(
     copied = rehearsal.forcePush?.copied ?? new Set(),
     fates = new Map(),
     conflict,
+    mergeSteps = [],
   } = rehearsal.simulated ?? {};
   const droppedCommits = unreachable.filter((id) => !copied.has(id));
   const made = arriving.filter((id) => fates.has(id));
@@ -119,6 +120,7 @@ export async function previewHistory(
     ...droppedCommits.slice(0, mostDescribed),
     ...published.slice(0, mostDescribed),
     ...(conflict ? [conflict.commit] : []),
+    ...mergeSteps.slice(0, mostDescribed).flatMap(({ commit }) => commit ?? []),
   ];
 
   // A switch moves HEAD but not the branch.

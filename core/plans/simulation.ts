@@ -13,7 +13,7 @@ import type { MergeMethod } from '../git/merging/method';
 import type { Repository } from '../git/repository';
 import { Disk } from '../journal/disk';
 import { changedPaths, type RepositoryState } from '../journal/repository-state';
-import type { GraphCommit, PredictedConflict } from '../schemas/plan';
+import type { GraphCommit, MergeStep, PredictedConflict } from '../schemas/plan';
 import { subjectOf } from './names';
 
 /** What a simulation found out about the commits that a plan will make. */
@@ -23,6 +23,11 @@ export interface SimulationResult {
   fates: ReadonlyMap<string, GraphCommit['fate']>;
   /** The existing commits whose changes will be in a commit with another id. */
   copied: ReadonlySet<string>;
+  /**
+   * The new commits, up to the first conflict, whose files are not simply those of an existing commit. It is missing if
+   * the commits are made without merging.
+   */
+  mergeSteps?: MergeStep[];
 }
 
 interface SimulationOptions {
@@ -56,6 +61,7 @@ export class Simulation {
   readonly copied = new Set<string>();
   readonly #fates = new Map<string, GraphCommit['fate']>();
   readonly #steps: [string, string][] = [];
+  readonly #mergeSteps = new Map<string, MergeStep>();
   #conflict: PredictedConflict | null = null;
   #conflictIsMarked = false;
 
@@ -173,18 +179,42 @@ export class Simulation {
     return { ...commit, id: scratchCommits.add({ ...commit, committer: author }) };
   }
 
-  /** Makes a scratch commit and moves the tip to it. */
-  record(tree: string, parents: readonly string[], { author, message }: Partial<CommitParts>): void {
+  /** Takes the tip's commit out of the result, and moves to its parent. */
+  takeBack(parent: Tip): void {
+    this.#mergeSteps.delete(this.tip.id);
+    this.moveTo(parent);
+  }
+
+  /**
+   * Makes a scratch commit and moves the tip to it. If the tip is not among its parents, it takes the tip's place.
+   * `source` says what was merged into the first parent to give this tree.
+   */
+  record(
+    tree: string,
+    parents: readonly string[],
+    { author, message }: Partial<CommitParts>,
+    source?: Pick<MergeStep, 'other' | 'commit'>,
+  ): void {
     const id = this.merger.scratchCommits.add({
       tree,
       parents: parents.filter(Boolean),
       author,
       message: subjectOf(message ?? ''),
     });
-    const amendsConflict = this.#fates.get(this.tip.id) === 'conflict' && !parents.includes(this.tip.id);
+    const amends = !parents.includes(this.tip.id);
+    const amendsConflict = this.#fates.get(this.tip.id) === 'conflict' && amends;
     const isConflict = this.#conflict !== null && (!this.#conflictIsMarked || amendsConflict);
     this.#fates.set(id, isConflict ? 'conflict' : this.#conflict ? 'unforeseen' : 'new');
     this.#conflictIsMarked ||= isConflict;
+    if (amends) this.#mergeSteps.delete(this.tip.id);
+    if (source && (isConflict || (!this.#conflict && tree !== this.commits.get(source.other)?.tree))) {
+      this.#mergeSteps.set(id, {
+        ...source,
+        onto: parents[0] || this.merger.repository.emptyTree,
+        result: id,
+        ...(isConflict && { conflicts: this.conflictedPaths }),
+      });
+    }
     this.moveTo({ id, tree });
   }
 
@@ -201,7 +231,12 @@ export class Simulation {
     ]);
     const conflict = this.#conflict;
     return {
-      simulated: { conflict, fates: this.#fates, copied: this.copied },
+      simulated: {
+        conflict,
+        fates: this.#fates,
+        copied: this.copied,
+        mergeSteps: [...this.#mergeSteps.values()],
+      },
       writes: writtenPaths(repository, conflict ? [...changes, ...this.possibleChanges] : changes),
     };
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { commitSchema, objectIdSchema } from './git';
+import { breakSchema } from './graph';
 import { messageSchema } from './message';
 import { operationSchema, type RebaseStep } from './operation';
 import { refusalSchema } from './refusal';
@@ -35,6 +36,19 @@ export type PredictedConflict = z.infer<typeof predictedConflictSchema>;
 const outlineEntrySchema = z.object({ text: messageSchema, items: z.array(z.string()) });
 export type OutlineEntry = z.infer<typeof outlineEntrySchema>;
 
+/** One merge of two commits that a plan makes. The code graph compares its result with both. */
+export const mergeStepSchema = z.object({
+  onto: objectIdSchema,
+  /** What is brought in: the merged or picked commit, or for a revert the parent of the reverted one. */
+  other: objectIdSchema,
+  result: objectIdSchema,
+  /** The commit that the step replays or reverts. */
+  commit: objectIdSchema.optional(),
+  /** Set if the rehearsal stops here. */
+  conflicts: paths.optional(),
+});
+export type MergeStep = z.infer<typeof mergeStepSchema>;
+
 export const previewSchema = z.object({
   outline: z
     .array(outlineEntrySchema)
@@ -43,6 +57,15 @@ export const previewSchema = z.object({
   conflicts: z
     .array(predictedConflictSchema)
     .describe('The first conflict; what follows it cannot be foreseen'),
+  breaks: z
+    .array(breakSchema)
+    .nullable()
+    .default(null)
+    .describe('Code that is sound on each side and broken in the result; null if that was not checked'),
+  breaksNotChecked: z
+    .array(messageSchema)
+    .default([])
+    .describe('Why breaks is null, or else what the check left out'),
   resultTree: z.string().nullable().describe('The tree that HEAD will have; null if it conflicts'),
   droppedCommits: commitIds.describe('No branch, tag or remote will reach them, and no copy is made'),
   rewrittenCommits: commitIds.describe('Replaced by copies'),
@@ -70,11 +93,14 @@ export const previewSchema = z.object({
 /** The predicted result of an operation: its conflicts, the commits and files that it affects, and any warnings. */
 export type Preview = z.infer<typeof previewSchema>;
 
+export type BreakCheck = Pick<Preview, 'breaks' | 'breaksNotChecked'>;
+
 export const cardSchema = z.object({
   summary: messageSchema,
   commands: z.array(z.string()),
   undoable: z.boolean(),
   preview: previewSchema,
+  mergeSteps: z.array(mergeStepSchema).default([]).describe('The merges in which code can break'),
   version: z.string().describe('Changes when a ref or file that the plan depends on does'),
 });
 /** What a person reads before approving a plan. The app computes all of it, so a proposer cannot word it. */

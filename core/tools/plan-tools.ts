@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { breakCheckSeconds, withBreaks } from '../breaks/check';
 import { reportEdit } from '../edits/report';
 import { getPlan, listPlans, proposePlan } from '../plans/queue';
 import { readSyncStatus } from '../plans/sync-status';
@@ -13,7 +14,7 @@ import { defineTool, type Tool, type ToolContext } from './tool';
 
 const plansPerPage = 20;
 
-export const toolPlanSchema = planSchema.extend({
+export const toolPlanSchema = planSchema.omit({ mergeSteps: true }).extend({
   edit: editReportSchema.optional(),
   preview: previewSchema.omit({ graph: true }),
   failure: refusalSchema.omit({ output: true }).nullable().describe('Why it failed or is stale'),
@@ -27,6 +28,7 @@ async function toToolPlan(whole: Plan, context: ToolContext): Promise<z.infer<ty
   const {
     preview: { graph: _graph, ...preview },
     failure,
+    mergeSteps: _steps,
     ...plan
   } = await withoutRevealingIds(whole, context);
   return {
@@ -68,8 +70,8 @@ export const planTools: Tool[] = [
     name: 'propose_plan',
     description:
       'Rehearses a Git operation and queues it for the user to approve. Nothing runs, and no tool can approve it. ' +
-      'The preview says what will conflict, which commits are lost or rewritten, and which files are at risk. ' +
-      'Uncommitted work is set aside and restored, so it needs no stash.',
+      `The preview gives conflicts, lost commits, files at risk, and code that breaks (null if unchecked; waits up to ${breakCheckSeconds} s). ` +
+      'Uncommitted work is carried, so it needs no stash.',
     effect: 'propose',
     needs: 'metadata',
     input: z.object({
@@ -80,7 +82,8 @@ export const planTools: Tool[] = [
     async run(input, context) {
       const { repository, origin, signal } = context;
       requireSharedHunkIds(input.operation);
-      return toToolPlan(await proposePlan(repository, { ...input, origin }, signal), context);
+      const plan = await proposePlan(repository, { ...input, origin }, signal);
+      return toToolPlan(await withBreaks(repository, plan, { shared: true, signal }), context);
     },
   }),
   defineTool({
@@ -106,7 +109,10 @@ export const planTools: Tool[] = [
     needs: 'metadata',
     input: z.object({ id: z.string() }),
     output: toolPlanSchema,
-    run: async ({ id }, context) =>
-      withEditReport(await getPlan(context.repository, id, context.signal), context),
+    async run({ id }, context) {
+      const { repository, signal } = context;
+      const plan = await getPlan(repository, id, signal);
+      return withEditReport(await withBreaks(repository, plan, { shared: true, signal }), context);
+    },
   }),
 ];

@@ -1,4 +1,5 @@
 // Commands import this when they run, so that the others start without it.
+export { withBreaks } from '../../core/breaks/check';
 export { rehearsePlanAgain } from '../../core/edits/queue';
 export {
   listSnapshotFiles,

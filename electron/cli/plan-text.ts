@@ -55,6 +55,30 @@ export function outcomeText(plan: Plan): string {
   ].join('\n');
 }
 
+/** Describes what the check of the merged code found, and what it left out. */
+function breaksText({ state, mergeSteps, preview }: Plan, nameCommit: (id: string) => string): string[] {
+  if (state !== 'pending' || mergeSteps.length === 0) return [];
+  const { breaks, breaksNotChecked, carriedFiles } = preview;
+  if (!breaks) return section('The merged code was not checked', breaksNotChecked);
+  const found = [...Map.groupBy(breaks, ({ commit }) => commit)].flatMap(([id, own]) =>
+    section(
+      id ? `Code that breaks at ${oneLine(nameCommit(id))}` : 'Code that breaks in the result',
+      own.map(
+        ({ path, line, message, certain }) =>
+          `${path}:${line}: ${certain ? '' : '(possibly) '}${english(message)}`,
+      ),
+    ),
+  );
+  return [
+    ...(found.length > 0 ? found : ['', 'No broken call or import was found in the result.']),
+    ...section('Not checked', [
+      'Types and behaviour: nothing was built or run.',
+      ...(carriedFiles.length > 0 ? ['Your uncommitted work.'] : []),
+      ...breaksNotChecked,
+    ]),
+  ];
+}
+
 export function cardText(plan: Plan): string {
   const { preview } = plan;
   const commit = (id: string) => `${shortId(id)} ${preview.commits[id]?.subject ?? ''}`;
@@ -68,6 +92,7 @@ export function cardText(plan: Plan): string {
     ...preview.outline.flatMap(({ text, items }) => section(oneLine(text), items)),
     ...(commands.length > 0 ? ['', 'Commands:', ...commands] : []),
     ...preview.conflicts.flatMap(({ commit: id, paths }) => section(`${commit(id)} will conflict in`, paths)),
+    ...breaksText(plan, commit),
     ...section(
       'Commits that become unreachable',
       preview.droppedCommits.map(plan.undoable ? commit : byAuthor),

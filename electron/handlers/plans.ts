@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { dialog } from 'electron';
 import { journalPage, type plansChannels } from '../../core/api/plans';
+import { checkBreaks } from '../../core/breaks/check';
 import { withTypedMessage } from '../../core/changes/draft';
 import { rehearsePlanAgain } from '../../core/edits/queue';
 import { recoverEdits } from '../../core/edits/recovery';
@@ -23,7 +24,7 @@ import { listRebaseRows } from '../../core/plans/rebase-steps';
 import { listInterrupted, recover } from '../../core/plans/recovery';
 import { resumePlan } from '../../core/plans/resume';
 import { withPrompts } from '../network/prompts';
-import type { Handlers } from './handler';
+import { type Handlers, untilVisitEnds } from './handler';
 
 export const plansHandlers: Handlers<typeof plansChannels> = {
   'plans.list': async (_, { repository, signal }) =>
@@ -36,10 +37,13 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
     })),
   'plans.get': ({ id }, { repository, signal }) => getPlan(repository, id, signal),
   'plans.preview': (operation, { repository, signal }) => previewOperation(repository, operation, signal),
+  'plans.breaks': (steps, call) =>
+    checkBreaks(call.repository, steps, { shared: false, signal: untilVisitEnds(call) }),
   'plans.unseenPrograms': (_, { repository }) => listUnseenPrograms(repository),
   async 'plans.propose'(operation, { repository, signal }) {
     const plan = await proposePlan(repository, { operation, origin: 'window' }, signal);
-    return { ...plan, needsCard: needsCard(plan) };
+    // Only the card shows what a merge breaks, so a plan that merges code never runs without it.
+    return { ...plan, needsCard: needsCard(plan) || plan.mergeSteps.length > 0 };
   },
   'plans.approve': ({ id, version }, call) =>
     withPrompts(call, (env, signal) =>

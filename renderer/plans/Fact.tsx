@@ -1,11 +1,18 @@
-import { Check, CircleAlert, CircleQuestionMark, Info, TriangleAlert } from 'lucide-react';
+import { Check, CircleAlert, CircleQuestionMark, Info, LoaderCircle, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Commit, shortId } from '../../core/schemas/git';
 import { visibleName } from '../ui/PathLabel';
 import { ProgramOutput } from '../ui/States';
 
-const icons = { bad: CircleAlert, warn: TriangleAlert, ok: Check, accent: Info, dim: CircleQuestionMark };
+const icons = {
+  bad: CircleAlert,
+  warn: TriangleAlert,
+  ok: Check,
+  accent: Info,
+  dim: CircleQuestionMark,
+  spinner: LoaderCircle,
+};
 
 export function commitName({ id, subject }: Pick<Commit, 'id' | 'subject'>): string {
   return `${shortId(id)} ${subject}`;
@@ -30,11 +37,13 @@ interface FactProps {
   names?: readonly string[];
   /** More names than this are folded away. */
   mostInline?: number;
+  /** More about it, below the names. */
+  details?: ReactNode;
   children: string;
 }
 
 /** One sentence about what will happen, as an item of a `.facts` list. */
-export function Fact({ tone, names = [], mostInline = 4, children }: FactProps) {
+export function Fact({ tone, names = [], mostInline = 4, details, children }: FactProps) {
   const { t } = useTranslation('plans');
   const Icon = icons[tone];
   const inline = names.slice(0, names.length > mostInline ? mostInline - 1 : mostInline);
@@ -54,6 +63,7 @@ export function Fact({ tone, names = [], mostInline = 4, children }: FactProps) 
             {() => <ProgramOutput text={rest.map(visibleName).join('\n')} />}
           </Collapsible>
         )}
+        {details}
       </div>
     </li>
   );

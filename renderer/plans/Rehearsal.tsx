@@ -9,6 +9,7 @@ import { Button } from '../ui/Button';
 import { formatBytes } from '../ui/bytes';
 import { HookList } from '../ui/HookList';
 import { ProgramOutput } from '../ui/States';
+import { Breaks } from './Breaks';
 import { cardTraitsOf } from './card-traits';
 import { Collapsible, commitName, Fact } from './Fact';
 import { PlanGraph } from './PlanGraph';
@@ -39,7 +40,8 @@ function Outline({ card: { preview } }: Pick<RehearsalProps, 'card'>) {
 }
 
 /** What the rehearsal found, the most serious first. */
-function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
+function Facts({ card, operation, onShowResult }: RehearsalProps) {
+  const { preview, undoable, mergeSteps } = card;
   const { t } = useTranslation('plans');
   const { conflicts, droppedCommits, publishedCommits, filesTooLarge, carryConflicts } = preview;
   const nameOf = (id: string) => commitName({ id, subject: preview.commits[id]?.subject ?? '' });
@@ -62,6 +64,7 @@ function Facts({ card: { preview, undoable }, operation }: RehearsalProps) {
           {t('facts.conflict', { commit: nameOf(commit).trim(), count: paths.length })}
         </Fact>
       ))}
+      {mergeSteps.length > 0 && <Breaks card={card} onShowResult={onShowResult} />}
       {lists
         .filter(([, , names]) => names.length > 0)
         .map(([tone, key, names]) => (
@@ -105,7 +108,7 @@ export function Rehearsal({ card, operation, onShowResult }: RehearsalProps) {
   return (
     <>
       <Outline card={card} />
-      <Facts card={card} operation={operation} />
+      <Facts card={card} operation={operation} onShowResult={onShowResult} />
       {card.preview.warnings.length > 0 && <UnseenHooks />}
       <PlanGraph graph={graph} />
       <Collapsible title={t('commands')}>

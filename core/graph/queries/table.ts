@@ -5,6 +5,7 @@ import { affectedBy, importsAmong } from './affected';
 import { callPaths } from './call-path';
 import { calleesOf, callersOf } from './calls';
 import { citedQuery } from './cite';
+import { findCitedBreaks } from './cited-breaks';
 import { impactOf } from './impact';
 import { findSymbols } from './lookup';
 import { readRadar } from './radar';
@@ -22,6 +23,7 @@ export const queries = {
   radar: citedQuery(readRadar),
   review: reviewChanges,
   breaks: findBreaks,
+  citedBreaks: findCitedBreaks,
   affectedBy,
   importsAmong,
   cypher: runCypher,

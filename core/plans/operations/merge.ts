@@ -91,9 +91,13 @@ export async function rehearseMerge(
   const simulation = await Simulation.start(context, head, { replays: forwards ? [commit] : [], method });
   if (forwards) simulation.moveTo(simulation.commit(commit));
   else if (merges) {
-    simulation.record(await simulation.merge(commit, [commit]), [head, commit], {
-      message: `Merge ${label} into ${branch}`,
-    });
+    simulation.record(
+      await simulation.merge(commit, [commit]),
+      [head, commit],
+      { message: `Merge ${label} into ${branch}` },
+      // A merge that could have been a fast-forward has the files of one side.
+      base === head ? undefined : { other: commit },
+    );
   }
   const warnings = merges
     ? await describeLostSide(context, settings, { head, commit, label }, simulation.conflictedPaths)

@@ -83,7 +83,9 @@ export async function rehearsePick(context: RepositoryContext, operation: PickOp
       );
       continue;
     }
-    simulation.record(tree, [simulation.tip.id], reverts ? { message: await revertSubject(commit) } : commit);
+    const other = reverts ? (commit.parents[(mainline ?? 1) - 1] ?? repository.emptyTree) : commit.id;
+    const parts = reverts ? { message: await revertSubject(commit) } : commit;
+    simulation.record(tree, [simulation.tip.id], parts, { other, commit: commit.id });
     applied.push(commit);
   }
   if (reverts && applied.length > 0 && configFlag(state.config, 'revert.reference'))

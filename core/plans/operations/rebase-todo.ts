@@ -140,11 +140,11 @@ export class RebaseTodo {
       const messages = { message, messageBeforeFolding: message, hasGivenMessage: false };
       this.#group = { leader: commit, stopsToEdit, folded: [], parent: tip, ...messages };
       if (isInPlace && message === commit.message && !stopsToEdit) simulation.moveTo(commit);
-      else simulation.record(tree, [tip.id], { ...commit, message });
+      else simulation.record(tree, [tip.id], { ...commit, message }, { other: commit.id, commit: commit.id });
     } else if (changesNothing(group.parent)) {
       this.cancelled.push(group.leader, ...group.folded.map((earlier) => earlier.commit), commit);
       this.#group = null;
-      simulation.moveTo(group.parent);
+      simulation.takeBack(group.parent);
     } else {
       const added = action === 'squash' ? withoutMarker(commit.message) : '';
       // By itself Git puts the message of an `amend!` commit in place of the others, or adds it after a squash.
@@ -161,7 +161,9 @@ export class RebaseTodo {
   #amend(group: Group, tree: string, message: string, isGiven: boolean): void {
     group.message = message;
     group.hasGivenMessage ||= isGiven;
-    this.simulation.record(tree, [group.parent.id], { ...group.leader, message });
+    const { leader, folded, parent } = group;
+    const source = { other: (folded.at(-1)?.commit ?? leader).id, commit: leader.id };
+    this.simulation.record(tree, [parent.id], { ...leader, message }, source);
   }
 
   /** Folds a merge commit's own changes into its copy. If it has no copy, they become a commit of their own. */
@@ -176,7 +178,10 @@ export class RebaseTodo {
       changes,
       `Keep the changes made in: ${subjectOf(merge.message)}`,
     );
-    simulation.record(tree, parentsOfCopy ?? [simulation.tip.id], parentsOfCopy ? merge : commit);
+    simulation.record(tree, parentsOfCopy ?? [simulation.tip.id], parentsOfCopy ? merge : commit, {
+      other: parentsOfCopy?.[1] ?? merge.id,
+      commit: merge.id,
+    });
     this.#line(parentsOfCopy ? 'fixup' : 'pick', commit);
     this.carried.push({ merge, paths: changes.paths });
   }
@@ -197,7 +202,10 @@ export class RebaseTodo {
     const [tip = '', only = '', ...more] = parents;
     const hasNothingToMerge = more.length === 0 && (await isAncestor(repository, only, tip, signal));
     if (hasNothingToMerge) this.leftOutMerges.push(commit);
-    else simulation.record(await simulation.merge(commit.id, parents.slice(1)), parents, commit);
+    else {
+      const tree = await simulation.merge(commit.id, parents.slice(1));
+      simulation.record(tree, parents, commit, { other: only, commit: commit.id });
+    }
     this.lines.push(line);
     await this.#carryOwnChanges(commit, hasNothingToMerge ? null : parents);
   }

@@ -13,6 +13,7 @@ const resumeHelp = {
   abort: 'put everything back as it was before a paused plan',
 };
 
+const forPerson = { shared: false };
 const edits = () => import('../edits/approve');
 
 function wholeNumber(text: string): number {
@@ -47,7 +48,7 @@ export function addPlanCommands(program: GuardedCommand): void {
       .action(async (id: string, _options, command: Command) => {
         const [cli, engine] = [invocation(command), await import('../engine')];
         const repository = await cli.repository();
-        const result = await engine[act](repository, id);
+        const result = await engine.withBreaks(repository, await engine[act](repository, id), forPerson);
         if (result.operation.kind === 'edit' && name !== 'reject')
           return (await edits()).showEdit(repository, result, command);
         cli.print(result, () => text(result));
@@ -72,7 +73,8 @@ export function addPlanCommands(program: GuardedCommand): void {
       if (shown?.state === 'stale' && shown.failure)
         throw Refusal.revive({ ...shown.failure, code: 'stale' });
       if (shown && isEdit) return (await edits()).approveAtTerminal(repository, shown, command);
-      if (shown?.state === 'pending') await cli.confirm(cardText(shown), 'Run this plan?');
+      if (shown?.state === 'pending')
+        await cli.confirm(cardText(await engine.withBreaks(repository, shown, forPerson)), 'Run this plan?');
       const result = await engine.approvePlan(repository, id, {
         version: shown?.version,
         ...cli.runOptions(),

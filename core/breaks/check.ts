@@ -1,0 +1,97 @@
+/* Plans may not import the code graph, so a card only lists its merges. Each host has them checked here. */
+import type { Repository } from '../git/repository';
+import type { NotChecked } from '../schemas/graph';
+import { type Message, msg } from '../schemas/message';
+import { describeNotChecked } from '../schemas/not-checked';
+import type { BreakCheck, MergeStep, Plan } from '../schemas/plan';
+import { Refusal } from '../schemas/refusal';
+import { readSettings } from '../settings/settings';
+import type { StepCheck } from './check-step';
+
+/** How long a tool or a command waits for the check. The window does not wait, and so sets no limit. */
+export const breakCheckSeconds = 30;
+const mostBreaks = 50;
+
+interface CheckOptions {
+  /** Whether the result goes to a tool, and so must obey the sharing policy. */
+  shared: boolean;
+  seconds?: number;
+  signal?: AbortSignal | undefined;
+}
+
+/** Checks steps in order until all are done, the time is up or the graph fails. `stop` says why it ended early. */
+async function checkInOrder(
+  repository: Repository,
+  steps: readonly MergeStep[],
+  { shared, seconds, signal }: CheckOptions,
+): Promise<{ checks: StepCheck[]; stop: Message[] }> {
+  // It loads every language, which a plan that merges nothing should not wait for.
+  const { checkStep } = await import('./check-step');
+  const timeout = seconds === undefined ? undefined : AbortSignal.timeout(seconds * 1000);
+  const options = { shared, signal: AbortSignal.any([signal ?? [], timeout ?? []].flat()) };
+  const checks: StepCheck[] = [];
+  try {
+    for (const step of steps) checks.push(await checkStep(repository, step, options));
+    return { checks, stop: [] };
+  } catch (error) {
+    signal?.throwIfAborted();
+    const cause = timeout?.aborted
+      ? msg`The check did not finish in ${seconds ?? 0} seconds. The window has no time limit, and a second try starts with what is indexed.`
+      : msg`The check failed: ${Refusal.from(error).toJSON().message}`;
+    const extent = checks.length > 0 ? [msg`It covered ${checks.length} of ${steps.length} commits.`] : [];
+    return { checks, stop: [cause, ...extent] };
+  }
+}
+
+function joinByReason(lists: readonly NotChecked[]): NotChecked[] {
+  return Array.from(
+    Map.groupBy(lists, ({ reason }) => reason),
+    ([reason, own]) => {
+      const paths = [...new Set(own.flatMap((one) => one.paths))];
+      return { reason, paths, pathCount: Math.max(paths.length, ...own.map(({ pathCount }) => pathCount)) };
+    },
+  );
+}
+
+/**
+ * Finds the code that a plan's merges break. What was found is always given, but an empty list only if the check
+ * reached the plan's result.
+ */
+export async function checkBreaks(
+  repository: Repository,
+  steps: readonly MergeStep[],
+  options: CheckOptions,
+): Promise<BreakCheck> {
+  if (options.shared && !readSettings(repository)['sharing.content']) {
+    return {
+      breaks: null,
+      breaksNotChecked: [msg`Sharing content is off, so only the user sees this check, on the plan's card.`],
+    };
+  }
+  const { checks, stop } = await checkInOrder(repository, steps, options);
+  if (steps.some(({ conflicts }) => conflicts))
+    stop.push(
+      msg`The rehearsal stops at a conflict. The conflicting files and any later commits are unchecked.`,
+    );
+  const breaks = checks.flatMap((check) => check.breaks);
+  const isKnown = stop.length === 0 && !checks.some(({ isUnread }) => isUnread);
+  return {
+    breaks: breaks.length > 0 || isKnown ? breaks.slice(0, mostBreaks) : null,
+    breaksNotChecked: [
+      ...stop,
+      ...(breaks.length >= mostBreaks ? [msg`Only the first ${mostBreaks} breaks are listed.`] : []),
+      ...joinByReason(checks.flatMap(({ notChecked }) => notChecked)).map((one) => describeNotChecked(one)),
+    ],
+  };
+}
+
+/** Returns a pending plan with its `preview.breaks`, after at most `breakCheckSeconds`. Its version stays as it is. */
+export async function withBreaks(
+  repository: Repository,
+  plan: Plan,
+  options: Omit<CheckOptions, 'seconds'>,
+): Promise<Plan> {
+  if (plan.state !== 'pending' || plan.mergeSteps.length === 0) return plan;
+  const check = await checkBreaks(repository, plan.mergeSteps, { ...options, seconds: breakCheckSeconds });
+  return { ...plan, preview: { ...plan.preview, ...check } };
+}

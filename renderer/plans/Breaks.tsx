@@ -1,0 +1,102 @@
+import { useTranslation } from 'react-i18next';
+import type { Break } from '../../core/schemas/graph';
+import { english, type Message } from '../../core/schemas/message';
+import type { Card } from '../../core/schemas/plan';
+import { translateMessage } from '../app/language';
+import { show } from '../app/navigation';
+import { useRead } from '../app/queries';
+import { visibleName } from '../ui/PathLabel';
+import { Collapsible, commitName, Fact } from './Fact';
+
+const mostInline = 3;
+
+interface BreaksProps {
+  card: Card;
+  /** Called before the detail pane turns to a line of the result. */
+  onShowResult?: (() => void) | undefined;
+}
+
+function BreakList({ breaks, onShowResult }: { breaks: Break[] } & Pick<BreaksProps, 'onShowResult'>) {
+  const { t } = useTranslation('plans');
+  return breaks.map(({ message, path, line, rev, certain }) => (
+    <p key={`${path}:${line} ${english(message)}`} className="break">
+      <button
+        type="button"
+        className="chip"
+        title={t('breaks.open')}
+        onClick={() => {
+          onShowResult?.();
+          show({ kind: 'file', path, line, rev });
+        }}
+      >
+        {`${visibleName(path)}:${line}`}
+      </button>{' '}
+      {!certain && <span className="tag warn">{t('breaks.possible')}</span>} {translateMessage(message)}
+    </p>
+  ));
+}
+
+function Notes({ notes }: { notes: readonly Message[] }) {
+  return notes.map((note) => (
+    <p key={english(note)} className="dim small">
+      {translateMessage(note)}
+    </p>
+  ));
+}
+
+/** What the card's merges break, as items of a `.facts` list. Nothing else on the card waits for it. */
+export function Breaks({ card: { mergeSteps, preview }, onShowResult }: BreaksProps) {
+  const { t } = useTranslation('plans');
+  const { data, error } = useRead('plans.breaks', mergeSteps);
+  if (!data && !error) return <Fact tone="spinner">{t('breaks.checking')}</Fact>;
+  const notes = <Notes notes={data?.breaksNotChecked ?? (error ? [error.toJSON().message] : [])} />;
+  if (!data?.breaks) {
+    return (
+      <Fact tone="dim" details={notes}>
+        {t('breaks.notChecked')}
+      </Fact>
+    );
+  }
+
+  const limits = t(preview.carriedFiles.length > 0 ? 'breaks.limitsWithWork' : 'breaks.limits');
+  const alsoUnchecked = data.breaksNotChecked.length > 0 && (
+    <Collapsible title={t('breaks.alsoUnchecked')}>{() => notes}</Collapsible>
+  );
+  if (data.breaks.length === 0) {
+    return (
+      <Fact tone="ok" details={alsoUnchecked}>
+        {t('breaks.none', { limits })}
+      </Fact>
+    );
+  }
+  return (
+    <>
+      {Array.from(
+        Map.groupBy(data.breaks, ({ commit }) => commit),
+        ([id, own]) => {
+          const commit = id && commitName({ id, subject: preview.commits[id]?.subject ?? '' }).trim();
+          const isCertain = own.some(({ certain }) => certain);
+          const rest = own.slice(mostInline);
+          const details = (
+            <>
+              <BreakList breaks={own.slice(0, mostInline)} onShowResult={onShowResult} />
+              {rest.length > 0 && (
+                <Collapsible title={t('more', { count: rest.length })}>
+                  {() => <BreakList breaks={rest} onShowResult={onShowResult} />}
+                </Collapsible>
+              )}
+            </>
+          );
+          return (
+            <Fact key={id ?? ''} tone={isCertain ? 'bad' : 'warn'} details={details}>
+              {t(`breaks.${isCertain ? 'found' : 'mayBreak'}${commit ? 'At' : ''}`, { commit })}
+            </Fact>
+          );
+        },
+      )}
+      <Fact tone="dim" details={alsoUnchecked}>
+        {limits}
+      </Fact>
+    </>
+  );
+}
