@@ -8,11 +8,17 @@ import {
   type FileContent,
   type FirstPage,
   type FoundCommit,
+  type SymbolEvent,
   type TreeFile,
 } from '../schemas/history';
+import type { Message } from '../schemas/message';
 import { channel } from './channel';
 
-export type Match = Pick<FoundCommit, 'id' | 'path'>;
+export type Match = Pick<FoundCommit, 'id' | 'path'> & { event?: SymbolEvent };
+
+/** A function or type in the file that a filter's `path` names. */
+const symbolSchema = z.object({ name: z.string(), line: z.int() });
+export type SearchedSymbol = z.infer<typeof symbolSchema>;
 
 /** `null` for every branch and tag. */
 const rev = z.string().nullable();
@@ -24,10 +30,10 @@ export const historyChannels = {
   'history.firstPage': channel('read', z.object({ rev }), ['refs']).returns<FirstPage>(),
   'history.ancestry': channel('read', z.object({ rev })).returns<void, string>(),
   'history.describe': channel('read', z.array(objectIdSchema).min(1)).returns<Commit[]>(),
-  'history.search': channel('read', z.object({ rev, filter: commitFilterSchema })).returns<
-    { unreadable: string[] },
-    Match[]
-  >(),
+  'history.search': channel(
+    'read',
+    z.object({ rev, filter: commitFilterSchema, symbol: symbolSchema.nullish() }),
+  ).returns<{ unreadable: string[]; notes: Message[] }, Match[]>(),
   'history.compare': channel(
     'read',
     z.object({ from: z.string(), to: z.string(), sinceMergeBase: z.boolean() }),

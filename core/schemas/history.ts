@@ -30,6 +30,39 @@ export interface FoundCommit extends Commit {
   path?: string;
 }
 
+/** What one commit did to a function or type. */
+export const symbolEventSchema = z.object({
+  change: z
+    .enum([
+      'added',
+      'signature',
+      'body',
+      'renamed',
+      'moved',
+      'formatting',
+      'comments',
+      'follows_rename',
+      'merged',
+      'unknown',
+    ])
+    .describe('merged: both sides of a merge had changed it. unknown: what came before could not be read'),
+  edited: z.boolean().optional().describe('For one that is moved or renamed: whether its code changed too'),
+  symbol: z.string().describe('Its name in that commit'),
+  path: z.string(),
+  line: z.number(),
+  citation: z.string().optional(),
+  before: z.object({ symbol: z.string(), path: z.string(), line: z.number() }).optional(),
+});
+export type SymbolEvent = z.infer<typeof symbolEventSchema>;
+
+/** A commit that `git blame` names for some lines, though it did not write them. */
+export const passedCommitSchema = z.object({
+  commit: z.string(),
+  change: z.enum(['moved', 'renamed', 'formatting']).describe('moved includes copied'),
+  from: z.string().describe('The file that had the lines before'),
+});
+export type PassedCommit = z.infer<typeof passedCommitSchema>;
+
 type BlamedCommit = Omit<Commit, 'parents'> & {
   /** A shallow clone ends at this commit, so its lines may be older and by someone else. */
   historyCut?: true;

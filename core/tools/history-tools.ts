@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { readBlame } from '../git/commands/blame';
 import { listRefs } from '../git/commands/for-each-ref';
-import { searchCommits } from '../git/commands/log-search';
-import { findCommit, resolveCommit } from '../git/commands/rev-parse';
-import { readShallowCommits } from '../git/commands/shallow';
+import { runQuery } from '../graph/client';
 import { projectPath } from '../reader/paths';
 import { openText, requestedLines } from '../reader/read-text';
 import { commitSchema, shortId } from '../schemas/git';
-import { messageSchema, msg } from '../schemas/message';
+import { passedCommitSchema, symbolEventSchema } from '../schemas/history';
+import { joinMessages, messageSchema, msg } from '../schemas/message';
 import { nextSkipSchema } from '../schemas/reading';
 import {
   lineArgument,
@@ -18,43 +17,55 @@ import {
   revisionArgument,
   skipArgument,
 } from './arguments';
+import { searchHistory } from './history-search';
 import { maskProse } from './mask-results';
+import { toolQueryOptions } from './symbol-tools';
 import { defineTool, type Tool } from './tool';
 
 const blamedLinesPerPage = 500;
 const branchesPerPage = 200;
 
+const textArgument = z
+  .string()
+  .regex(/^[^\0\n]*$/, 'Give one line')
+  .optional();
+const dateArgument = z
+  .string()
+  .refine((text) => /^\d{4}/.test(text) && !Number.isNaN(Date.parse(text)), 'Give a date such as 2024-05-31')
+  .optional();
+
 const getHistory = defineTool({
   name: 'get_history',
-  description: 'Lists commits, newest first. All filters must match, and they ignore case.',
+  description: 'Lists commits, newest first. All filters must match.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({
-    rev: revisionArgument.default('HEAD').describe('The commit to start from'),
-    path: pathArgument.default('').describe('Only commits that changed this file or folder; follows renames'),
-    query: z.string().optional().describe('Literal text in the message'),
-    author: z.string().optional().describe('Part of a name or an email'),
+    rev: revisionArgument.default('HEAD').describe('A commit to start from, or a..b'),
+    path: pathArgument.default('').describe('A file or folder; follows renames'),
+    symbol: z.string().trim().max(300).optional().describe('A function in path; follows moves and renames'),
+    line: lineArgument,
+    query: z.string().optional().describe('Text in the message'),
+    author: z.string().optional(),
+    code: textArgument.describe('Text in a changed line'),
+    after: dateArgument.describe('ISO date'),
+    before: dateArgument,
     skip: skipArgument,
     limit: z.int().min(1).max(1000).default(50),
   }),
   output: z.object({
     commits: z.array(
-      commitSchema.extend({ path: z.string().optional().describe("The file's path in that commit") }),
+      commitSchema.extend({
+        ...symbolEventSchema.partial().shape,
+        path: z.string().optional().describe("The file's path in that commit"),
+      }),
     ),
     nextSkip: nextSkipSchema,
     note: messageSchema.optional(),
   }),
-  async run({ rev, path, query, ...filter }, { repository, signal }) {
-    const search = { ...filter, path: projectPath(path), message: query, shown: maskProse };
-    const tip = await (rev === 'HEAD' ? findCommit : resolveCommit)(repository, rev, signal);
-    const found = await searchCommits(repository, tip ? [tip] : [], search, signal);
-    const isCut = found.nextSkip === null && (await readShallowCommits(repository)).size > 0;
-    return {
-      ...found,
-      ...(isCut && {
-        note: msg`This clone is shallow, so its history is cut and older commits may be missing.`,
-      }),
-    };
+  run({ path, query, after, before, ...request }, context) {
+    const timeOf = (date?: string) => (date === undefined ? undefined : Date.parse(date));
+    const filter = { path: projectPath(path), message: query, after: timeOf(after), before: timeOf(before) };
+    return searchHistory({ ...request, ...filter }, context);
   },
 });
 
@@ -68,6 +79,7 @@ const getBlame = defineTool({
     startLine: lineArgument,
     endLine: lineArgument,
     rev: revArgument,
+    follow: z.boolean().optional().describe('Look past moves, renames and formatting'),
   }),
   output: z.object({
     path: z.string(),
@@ -80,28 +92,49 @@ const getBlame = defineTool({
       }),
     ),
     commits: z.array(commitSchema.omit({ parents: true }).extend({ historyCut: z.literal(true).optional() })),
+    passed: z.array(passedCommitSchema).optional().describe('With follow: the commits that were looked past'),
     note: messageSchema.optional(),
     nextLine: z.number().nullable().describe('Pass as startLine for more; null on the last page'),
   }),
-  async run({ path: given, rev, ...range }, context) {
+  async run({ path: given, rev, follow, ...range }, context) {
     const { policy, commit } = await resolveReadContext(context, rev);
     const file = await openText(policy, given, commit);
     const { path } = file;
     const { first, last } = requestedLines(file, range);
     if (last === 0) return { path, lines: [], commits: [], nextLine: null };
     const endLine = Math.min(last, first + blamedLinesPerPage - 1);
-    const blame = await readBlame(context.repository, path, {
+    const plain = await readBlame(context.repository, path, {
       commit,
       startLine: first,
       endLine,
       signal: context.signal,
     });
+    const followed = follow
+      ? await runQuery(
+          context.repository,
+          'followBlame',
+          { blame: plain, tip: commit },
+          toolQueryOptions(context),
+        )
+      : undefined;
+    const blame = followed ?? plain;
     const cut = Object.values(blame.commits).find(({ historyCut }) => historyCut);
+    const notes = [
+      ...(cut
+        ? [
+            msg`This clone is shallow, and its history is cut at ${shortId(cut.id)}. Lines given to that commit may be older, and by someone else.`,
+          ]
+        : []),
+      ...(followed?.isCutShort
+        ? [
+            msg`Some lines were not followed past moves, since too many commits changed them. Ask for fewer lines.`,
+          ]
+        : []),
+    ];
     return {
       path,
-      ...(cut && {
-        note: msg`This clone is shallow, and its history is cut at ${shortId(cut.id)}. Lines given to that commit may be older, and by someone else.`,
-      }),
+      ...(notes.length > 0 && { note: joinMessages(notes, ' ') }),
+      ...(followed && { passed: followed.passed }),
       lines: blame.ranges.flatMap(({ startLine, lineCount, commit: id, path: pathThen, originalLine }) =>
         Array.from({ length: lineCount }, (_, index) => ({
           line: startLine + index,

@@ -5,6 +5,8 @@ import { listTree } from '../../core/git/commands/entries';
 import { listSearchTips, readFirstPage, streamAncestry } from '../../core/git/commands/history';
 import { describeCommits } from '../../core/git/commands/log';
 import { streamMatchingCommits } from '../../core/git/commands/log-search';
+import { resolveCommit } from '../../core/git/commands/rev-parse';
+import { searchSymbolHistory } from '../../core/graph/history/search';
 import { readFileContent } from '../../core/reader/file-content';
 import { type Handlers, untilVisitEnds } from './handler';
 
@@ -14,16 +16,27 @@ export const historyHandlers: Handlers<typeof historyChannels> = {
     for await (const lines of streamAncestry(call.repository, rev, untilVisitEnds(call))) call.report(lines);
   },
   'history.describe': (ids, { repository, signal }) => describeCommits(repository, ids, signal),
-  async 'history.search'({ rev, filter }, call) {
+  async 'history.search'({ rev, filter, symbol }, call) {
     const { repository, report } = call;
     const signal = untilVisitEnds(call);
+    if (symbol) {
+      const { path = '', ...rest } = filter;
+      const tip = await resolveCommit(repository, rev ?? 'HEAD', signal);
+      const asked = { tip, path, symbol: symbol.name, line: symbol.line };
+      const { commits, notes } = await searchSymbolHistory(repository, asked, rest, {
+        shared: false,
+        signal,
+      });
+      report(commits.map((event) => ({ id: event.id, path: event.path, event })));
+      return { unreadable: [], notes };
+    }
     const tips = await listSearchTips(repository, rev, filter, signal);
     const unreadable: string[] = [];
     const options = { signal, onUnreadable: (id: string) => unreadable.push(id) };
     for await (const commits of streamMatchingCommits(repository, tips, filter, options)) {
       report(commits.map(({ id, path }) => (path ? { id, path } : { id })));
     }
-    return { unreadable };
+    return { unreadable, notes: [] };
   },
   'history.compare': (revs, { repository, signal }) => resolveEnds(repository, revs, signal),
   'history.review': ({ branch }, { repository, signal }) => resolveReview(repository, branch, signal),

@@ -1,6 +1,7 @@
 import type { SourceLine, SymbolKey, Topic } from '../../core/schemas/scene';
-import { show, type ViewOf } from '../app/navigation';
+import { currentView, show, type ViewOf } from '../app/navigation';
 import { areasOf } from '../diff/queries';
+import { showSymbolHistory } from '../history/actions';
 
 /** What the graph view shows: a drawing of a `Topic`, or one of the lists. */
 export type GraphPage = ViewOf<'graph'>['page'];
@@ -17,6 +18,12 @@ export function showSymbol({ path, name, line }: SymbolKey, rev?: string): void 
 
 export function showSource({ path, line, rev }: SourceLine): void {
   show({ kind: 'file', path, line, rev });
+}
+
+export function showHistoryOf(symbol: SymbolKey, rev?: string): void {
+  showSymbolHistory(symbol, rev);
+  // The graph view takes History's room.
+  if (currentView()?.kind === 'graph') showSource({ ...symbol, rev });
 }
 
 /** The folder or file that a page is about. */

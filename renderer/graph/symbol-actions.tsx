@@ -10,7 +10,7 @@ import { currentApi } from '../app/window-state';
 import type { CodeCursor } from '../editor/cursor';
 import { openDialog } from '../ui/Dialog';
 import { matchingChoices, Picker } from '../ui/Picker';
-import { showSource, showSymbol } from './pages';
+import { showHistoryOf, showSource, showSymbol } from './pages';
 
 interface CandidatesProps {
   word: string;
@@ -65,12 +65,17 @@ function showCallers(spot: WordPosition | null): Promise<void> {
   return resolveWord(spot, showSymbol).catch(notifyFailure);
 }
 
+function showHistory(spot: WordPosition | null): Promise<void> {
+  return resolveWord(spot, showHistoryOf).catch(notifyFailure);
+}
+
 export function wordMenuItems(cursor: CodeCursor): MenuItem[] {
   const spot = cursor.word();
   if (!spot) return [];
   return [
     { label: t('graph:cursor.definition'), detail: 'F12', run: () => goToDefinition(spot) },
     { label: t('graph:cursor.callers'), detail: 'Shift+F12', run: () => showCallers(spot) },
+    { label: t('graph:cursor.history'), run: () => showHistory(spot) },
   ];
 }
 
@@ -89,6 +94,12 @@ export function SymbolCommands({ cursor }: { cursor: CodeCursor }) {
     menu: 'view',
     shortcut: 'Shift+F12',
     run: () => showCallers(cursor.word()),
+  });
+  useCommand({
+    id: 'graph.history',
+    title: t('cursor.history'),
+    menu: 'view',
+    run: () => showHistory(cursor.word()),
   });
   return null;
 }

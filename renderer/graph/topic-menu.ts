@@ -2,7 +2,7 @@ import { t } from 'i18next';
 import type { Topic } from '../../core/schemas/scene';
 import { copyText, fileMenuItems } from '../app/desktop';
 import type { MenuItem } from '../app/menu-item';
-import { pathOf, showPage } from './pages';
+import { pathOf, showHistoryOf, showPage } from './pages';
 import { symbolMenu } from './slots';
 
 export function topicMenu(topic: Topic, name: string): MenuItem[] {
@@ -12,6 +12,10 @@ export function topicMenu(topic: Topic, name: string): MenuItem[] {
   );
   return [
     ...symbolItems,
+    'symbol' in topic && {
+      label: t('graph:cursor.history'),
+      run: () => showHistoryOf(topic.symbol, topic.rev),
+    },
     ...('symbol' in topic ? symbolMenu.itemsFor(topic.symbol) : []),
     'separator',
     { label: t('graph:copyName'), run: () => copyText(name) },

@@ -65,11 +65,12 @@ export function CommitList({ rows, page, lanes, list }: CommitListProps) {
   }
 
   function renderRow(index: number) {
-    const { id = '', parents = [] } = rows.at(index) ?? {};
+    const { id = '', parents = [], event } = rows.at(index) ?? {};
     return (
       <CommitRow
         id={id}
         commit={detailsOf(id)}
+        event={event}
         graph={lanes?.rowAt(index)}
         laneCount={laneCount}
         refs={labels.get(id)}

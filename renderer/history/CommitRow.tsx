@@ -1,16 +1,19 @@
 import { memo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Commit, type Ref, shortId } from '../../core/schemas/git';
+import type { SymbolEvent } from '../../core/schemas/history';
 import { visibleName } from '../ui/PathLabel';
 import { Time } from '../ui/Time';
 import { GraphCell, laneColour } from './GraphCell';
 import type { GraphRow } from './lanes';
 import { RefLabels } from './RefLabels';
+import { SymbolEventTag } from './SymbolEventTag';
 
 interface CommitRowProps {
   id: string;
   /** Until its details have been read, only the id shows. */
   commit: Commit | undefined;
+  event: SymbolEvent | undefined;
   graph: GraphRow | undefined;
   laneCount: number;
   refs: Ref[] | undefined;
@@ -21,13 +24,14 @@ interface CommitRowProps {
 
 /** What a row of History shows. Moving the selection draws none of them again. */
 export const CommitRow = memo(function CommitRow(props: CommitRowProps) {
-  const { id, commit, graph, laneCount, refs, isMerge, isHead, isDetachedHead } = props;
+  const { id, commit, event, graph, laneCount, refs, isMerge, isHead, isDetachedHead } = props;
   const { t } = useTranslation('history');
   const subject = commit && (visibleName(commit.subject.replaceAll('\t', ' ')) || t('noSubject'));
   return (
     <>
       {graph && <GraphCell row={graph} laneCount={laneCount} isMerge={isMerge} isHead={isHead} />}
-      {(refs || isDetachedHead) && (
+      {event && <SymbolEventTag event={event} />}
+      {!event && (refs || isDetachedHead) && (
         <RefLabels
           refs={refs ?? []}
           isDetachedHead={isDetachedHead}

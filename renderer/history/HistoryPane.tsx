@@ -5,7 +5,7 @@ import { useTranslation } from 'react-i18next';
 import { AfterFirstPaint } from '../app/first-paint';
 import { useRead } from '../app/queries';
 import { Button, IconButton } from '../ui/Button';
-import { PathLabel } from '../ui/PathLabel';
+import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Empty, Failure, Loading } from '../ui/States';
 import { CommitGraph } from './CommitGraph';
 import type { ListRef } from './CommitList';
@@ -18,7 +18,7 @@ import { parseSearch } from './search-syntax';
 
 function Commits({ rev, list }: { rev: string | null; list: ListRef }) {
   const { t } = useTranslation('history');
-  const { path, search, rev: chosen } = useScope();
+  const { path, symbol, search, rev: chosen } = useScope();
   const { data: page, error, refetch } = useRead('history.firstPage', { rev });
   const parsed = parseSearch(search);
 
@@ -34,7 +34,7 @@ function Commits({ rev, list }: { rev: string | null; list: ListRef }) {
     return <Empty title={t('search.badDate', parsed)}>{t('search.badDateHint')}</Empty>;
   const filter = path ? { ...parsed.filter, path } : parsed.filter;
   return Object.keys(filter).length > 0 ? (
-    <SearchResults rev={rev} filter={filter} page={page} list={list} />
+    <SearchResults rev={rev} filter={filter} symbol={symbol} page={page} list={list} />
   ) : (
     <CommitGraph rev={rev} page={page} list={list} />
   );
@@ -42,7 +42,7 @@ function Commits({ rev, list }: { rev: string | null; list: ListRef }) {
 
 export function HistoryPane() {
   const { t } = useTranslation('history');
-  const { rev: chosen, path } = useScope();
+  const { rev: chosen, path, symbol } = useScope();
   // Git can follow a file's renames along one branch only.
   const isAll = showsAllBranches.useValue() && !path;
   const rev = chosen ?? (isAll ? null : 'HEAD');
@@ -62,7 +62,13 @@ export function HistoryPane() {
       {path && (
         <div className="history-strip line">
           <FileClock className="accent" />
-          <PathLabel path={path} />
+          {symbol ? (
+            <span className="mono ellipsis" title={visibleName(path)}>
+              {visibleName(symbol.name)}
+            </span>
+          ) : (
+            <PathLabel path={path} />
+          )}
           <IconButton
             className="push"
             icon={X}

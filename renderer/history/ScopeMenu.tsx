@@ -14,7 +14,7 @@ const listedBranches = 8;
 
 export function showBranches(which: 'all' | 'current'): void {
   showsAllBranches.set(which === 'all');
-  useScope.setState(which === 'all' ? { rev: null, path: null } : { rev: null });
+  useScope.setState(which === 'all' ? { rev: null, path: null, symbol: null } : { rev: null });
 }
 
 function RefPicker({ onClose }: { onClose(): void }) {

@@ -1,8 +1,11 @@
 import { LoaderCircle } from 'lucide-react';
 import { useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { SearchedSymbol } from '../../core/api/history';
 import { shortId } from '../../core/schemas/git';
 import type { CommitFilter, FirstPage } from '../../core/schemas/history';
+import { english } from '../../core/schemas/message';
+import { translateMessage } from '../app/language';
 import { Button } from '../ui/Button';
 import { Empty, Failure } from '../ui/States';
 import { CommitList, type ListRef } from './CommitList';
@@ -12,13 +15,22 @@ import { useSearch } from './search';
 interface SearchResultsProps {
   rev: string | null;
   filter: CommitFilter;
+  symbol: SearchedSymbol | null;
   page: FirstPage;
   list: ListRef;
 }
 
-export function SearchResults({ rev, filter, page, list }: SearchResultsProps) {
+export function SearchResults({ rev, filter, symbol, page, list }: SearchResultsProps) {
   const { t } = useTranslation('history');
-  const { searchKey, matches, state, unreadable = [], stop, retry } = useSearch(rev, filter, page.version);
+  const {
+    searchKey,
+    matches,
+    state,
+    unreadable = [],
+    notes = [],
+    stop,
+    retry,
+  } = useSearch(rev, filter, symbol, page.version);
   const rows = useMemo(() => indexRows(matches), [matches]);
   const count = matches.length;
   const progress = typeof state === 'string' ? state : 'stopped';
@@ -47,6 +59,12 @@ export function SearchResults({ rev, filter, page, list }: SearchResultsProps) {
           {t('search.unreadable', { count: unreadable.length })}
         </p>
       )}
+      {state === 'done' &&
+        notes.map((note) => (
+          <p key={english(note)} className="history-note dim small">
+            {translateMessage(note)}
+          </p>
+        ))}
       {typeof state === 'object' && <Failure error={state} onRetry={retry} />}
     </>
   );

@@ -1,3 +1,5 @@
+import type { SymbolEvent } from '../../core/schemas/history';
+
 /** One commit in History's list. Its subject, author and date are read separately, by `useCommitDetails`. */
 export interface HistoryRow {
   id: string;
@@ -5,6 +7,8 @@ export interface HistoryRow {
   parents?: readonly string[];
   /** The file that a search matched. */
   path?: string;
+  /** In a function's history, what the commit did to it. */
+  event?: SymbolEvent;
 }
 
 /** The commits that History lists, newest first. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { SearchedSymbol } from '../../core/api/history';
 import { createPreference } from '../app/preferences';
 import { createRepositoryStore } from '../app/window-state';
 
@@ -9,10 +10,12 @@ interface Scope {
   rev: string | null;
   /** One file or folder. */
   path: string | null;
+  /** One function or type in that file. */
+  symbol: SearchedSymbol | null;
   search: string;
 }
 
-export const wholeHistory: Scope = { rev: null, path: null, search: '' };
+export const wholeHistory: Scope = { rev: null, path: null, symbol: null, search: '' };
 
 /** What History is narrowed to. */
 export const useScope = createRepositoryStore<Scope>(() => wholeHistory);

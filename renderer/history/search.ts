@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from 'react';
-import type { Match } from '../../core/api/history';
+import type { Match, SearchedSymbol } from '../../core/api/history';
 import { runAfter } from '../../core/api/idle';
 import type { CommitFilter } from '../../core/schemas/history';
+import type { Message } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { useApi } from '../app/window-state';
 
@@ -18,13 +19,20 @@ interface Search {
   state: 'running' | 'done' | 'stopped' | Refusal;
   /** Commits whose code could not be searched. */
   unreadable?: readonly string[];
+  /** Why a function's history may be longer. */
+  notes?: readonly Message[];
 }
 
 /** Searches as the filter changes, and again when `version` does. Matches show as Git finds them. */
-export function useSearch(rev: string | null, filter: CommitFilter, version: string) {
+export function useSearch(
+  rev: string | null,
+  filter: CommitFilter,
+  symbol: SearchedSymbol | null,
+  version: string,
+) {
   const api = useApi();
   // A filter is a new object at each render; as text it changes only when its meaning does.
-  const searchKey = JSON.stringify({ rev, filter });
+  const searchKey = JSON.stringify({ rev, filter, symbol });
   const [search, setSearch] = useState<Search>({ searchKey: '', matches: [], state: 'running' });
   const [attempt, setAttempt] = useState(0);
   const stop = useRef(() => {});
@@ -33,7 +41,7 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
     const controller = new AbortController();
     const { signal } = controller;
     const found: Match[] = [];
-    let unreadable: string[] = [];
+    let leftOut: Pick<Search, 'unreadable' | 'notes'> = {};
     let timer: number | undefined;
     const cancelStart = runAfter(typingPauseMs, start);
 
@@ -44,7 +52,7 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
       setSearch((last) =>
         last.searchKey === searchKey && state === 'running' && last.matches.length >= matches.length
           ? { ...last, state }
-          : { searchKey, matches, state, unreadable },
+          : { searchKey, matches, state, ...leftOut },
       );
     }
 
@@ -59,11 +67,11 @@ export function useSearch(rev: string | null, filter: CommitFilter, version: str
       timer = window.setInterval(publish, redrawMs, 'running');
       api(
         'history.search',
-        { rev, filter },
+        { rev, filter, symbol },
         { signal, onProgress: (matches) => found.push(...matches) },
       ).then(
         (result) => {
-          unreadable = result.unreadable;
+          leftOut = result;
           end('done');
         },
         (error) => end(Refusal.from(error)),

@@ -1,17 +1,23 @@
 import { parseCitation } from '../../schemas/citation';
-import { msg } from '../../schemas/message';
+import { shortId } from '../../schemas/git';
+import type { PassedCommit } from '../../schemas/history';
+import { type Message, msg } from '../../schemas/message';
 import type { CommitResult, DiffHunk, DiffResult, ReadFileResult } from '../../schemas/reading';
+import { firstFew } from '../../schemas/text';
 import { shortenDiff } from '../context/budget';
 import { keepCommit, readDiff, withHunks } from '../context/changes';
 import type { ContextBuilder, FetchedResult } from '../context/context-builder';
 import { keepSelectedLines } from '../context/gather';
 import { describeCommit } from '../explain/from-git';
-import { diffBlock } from '../explain/markdown';
+import { diffBlock, escapeMarkdown, inlineCode } from '../explain/markdown';
 import { overlaps } from '../subject';
-import type { JobOf, JobSteps, Paragraph } from './job';
+import { type JobOf, type JobSteps, type Paragraph, section } from './job';
 
 interface Blamed {
   lines: { line: number; commit: string | null; path?: string; originalLine?: number }[];
+  commits: { id: string; subject: string }[];
+  passed?: PassedCommit[];
+  note?: Message;
 }
 
 /** A commit that last changed some of the selected lines. */
@@ -23,7 +29,7 @@ interface LineOrigin {
   line: number;
 }
 
-const limits = { commits: 3, rowsAround: 5 };
+const limits = { commits: 3, passed: 6, rowsAround: 5 };
 
 async function readOrigin(
   builder: ContextBuilder,
@@ -44,7 +50,10 @@ async function readOrigin(
 
 /** Fetches the blame, the commits that wrote most of the lines, and their hunks for those lines. */
 async function readOrigins(builder: ContextBuilder, { path, rev, lines: range }: JobOf<'why'>) {
-  const blame = await builder.fetch<Blamed>('get_blame', { path, rev, ...range });
+  const args = { path, rev, ...range };
+  // Following lines needs Git and the graph's worker, and plain blame needs neither.
+  const followed = await builder.tryFetch<Blamed>('get_blame', { ...args, follow: true });
+  const blame = followed ?? (await builder.fetch<Blamed>('get_blame', args));
   builder.keep(blame, { share: 0.15 });
   const byCommit = Map.groupBy(blame.result.lines, ({ commit }) => commit);
   const hasUncommitted = byCommit.delete(null);
@@ -57,7 +66,14 @@ async function readOrigins(builder: ContextBuilder, { path, rev, lines: range }:
     builder.keep(origin.diff, { share: 0.5, shorten: shortenDiff() });
     origins.push(origin);
   }
-  return { origins, hasUncommitted, commitsLeft: byCommit.size - origins.length };
+  return { blame: blame.result, origins, hasUncommitted, commitsLeft: byCommit.size - origins.length };
+}
+
+function describePassed({ commit, change, from }: PassedCommit, { commits }: Blamed): Message {
+  const subject = escapeMarkdown(commits.find(({ id }) => id === commit)?.subject ?? '');
+  const name = `${inlineCode(shortId(commit))} ${subject}`;
+  if (change === 'moved') return msg`${name}: moved or copied from ${inlineCode(from)}`;
+  return change === 'renamed' ? msg`${name}: only a name changed` : msg`${name}: only formatted`;
 }
 
 function quoteAround({ text, citation }: DiffHunk, line: number): Paragraph[] {
@@ -73,7 +89,7 @@ function quoteAround({ text, citation }: DiffHunk, line: number): Paragraph[] {
 export function why(job: JobOf<'why'>): JobSteps {
   const { path, rev, lines } = job;
   return {
-    task: `Say why these lines are here: ${JSON.stringify({ path, rev, ...lines })}. Go from their blame to the commit's message and its diff: who wrote them and when, what they replaced, and for what purpose. Keep what the commit says apart from what you infer. If it only moved or reformatted them, blame its parent and go on.`,
+    task: `Say why these lines are here: ${JSON.stringify({ path, rev, ...lines })}. Go from their blame to the commit's message and its diff: who wrote them and when, what they replaced, and for what purpose. Keep what the commit says apart from what you infer. The commits under "passed" only moved, renamed or formatted them: mention those in one sentence.`,
 
     async gather(builder) {
       await keepSelectedLines(builder, { ...job, kind: 'file' }, 0.25);
@@ -84,17 +100,24 @@ export function why(job: JobOf<'why'>): JobSteps {
       const { translate } = session;
       const now = await builder.fetch<ReadFileResult>('read_file', { path, rev, ...lines });
       builder.keep(now);
-      const { origins, hasUncommitted, commitsLeft } = await readOrigins(builder, job);
+      const { blame, origins, hasUncommitted, commitsLeft } = await readOrigins(builder, job);
+      const { passed } = blame;
       const cited = now.result.citation ?? '';
       if (origins.length === 0) return [translate(msg`${cited} is not committed yet, so it has no history.`)];
       return [
-        translate(msg`${cited} was last changed by:`),
+        translate(passed?.length ? msg`${cited} was written by:` : msg`${cited} was last changed by:`),
         ...origins.flatMap(({ commit, diff, line }) => {
           if (commit.result.historyCut) return [translate(commit.result.historyCut)];
           const hunk = diff?.result.files[0]?.hunks[0];
           return [...describeCommit(commit.result, session), ...(hunk ? quoteAround(hunk, line) : [])];
         }),
         commitsLeft > 0 && translate(msg`Commits not listed here: ${commitsLeft}`),
+        section(
+          translate(msg`Later commits that did not write it`),
+          firstFew(passed?.map((one) => translate(describePassed(one, blame))) ?? [], limits.passed),
+        ),
+        !passed && translate(msg`Moves and formatting could not be followed, so the lines may be older.`),
+        blame.note && !origins.some(({ commit }) => commit.result.historyCut) && translate(blame.note),
         hasUncommitted && translate(msg`Some of these lines are not committed yet.`),
       ];
     },

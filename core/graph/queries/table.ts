@@ -1,4 +1,6 @@
 import { runCypher } from '../cypher/run';
+import { followBlame } from '../history/line-origins';
+import { readSymbolHistory } from '../history/symbol-history';
 import { findBreaks } from '../review/breaks';
 import { reviewChanges } from '../review/review';
 import { affectedBy, importsAmong } from './affected';
@@ -24,6 +26,8 @@ export const queries = {
   review: reviewChanges,
   breaks: findBreaks,
   citedBreaks: findCitedBreaks,
+  symbolHistory: readSymbolHistory,
+  followBlame,
   affectedBy,
   importsAmong,
   cypher: runCypher,
