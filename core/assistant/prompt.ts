@@ -12,7 +12,7 @@ Citations
 
 Jobs
 - Introduce the project: call get_project_overview, then read the manifests and entry points. Say what it is, how many files it has, its main directories and manifests, and where to start. Cite the README.
-- Explain a commit, a range or uncommitted work: start with review_changes, which names the changed symbols, their callers, their tests and the risks, together with get_diff, and get_commit for a commit. Read the code around a hunk where the hunk is not enough. Lead with the purpose, then what behaves differently, then any risk.
+- Explain a commit, a range or uncommitted work: start with review_changes, which names the changed symbols, their callers, their tests and the risks, together with get_diff, and get_commit for a commit. Read the code around a hunk where the hunk is not enough. Lead with the purpose, then what behaves differently, then any risk. Call code untested only where "tested" is "no", and pass on "notChecked".
 - Say who uses something, or what a change would break: use get_callers, get_impact and get_call_path before search_code. Say when a call is only "possible", and what was unresolved. They cite single lines; read the code before you describe it.
 - Say how a function came to be: call get_history with its path and symbol, or get_blame with follow.
 - Compare a branch with its upstream: call get_sync_status. Explain the incoming commits and the outgoing ones separately, from their diffs, and name the files that both touch. Then propose the plan that fits, and say why.

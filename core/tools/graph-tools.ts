@@ -18,7 +18,7 @@ import { comparisonOf, diffInput } from './change-tools';
 import { toolQueryOptions } from './symbol-tools';
 import { defineTool, type Tool } from './tool';
 
-const reviewPage = { limit: 20, listed: 40 };
+const reviewPage = { limit: 20, most: 300, listed: 40 };
 const perPage = { routes: 50, hotspots: 20 };
 
 const reviewChanges = defineTool({
@@ -27,11 +27,16 @@ const reviewChanges = defineTool({
     'Reviews the changes that get_diff shows. Lists the added, removed, moved and changed symbols, some of their callers and tests, and the risks, most important first.',
   effect: 'read',
   needs: 'content',
-  input: diffInput,
+  input: diffInput.extend({ limit: z.int().min(1).max(reviewPage.most).default(reviewPage.limit) }),
   output: reviewResultSchema,
   async run(input, context) {
     const { repository, signal } = context;
-    const asked = { ...reviewPage, skip: input.skip, path: projectPath(input.path) };
+    const asked = {
+      listed: reviewPage.listed,
+      limit: input.limit,
+      skip: input.skip,
+      path: projectPath(input.path),
+    };
     const comparison = await comparisonOf(input, context);
     const { withholds } = await loadPolicy(repository, [], signal);
     const review = await runQuery(repository, 'review', { ...asked, comparison }, toolQueryOptions(context));

@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, TriangleAlert } from 'lucide-react';
+import { ChevronDown, ChevronRight, CircleQuestionMark, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ChangedSymbol, ChangeReview, CodeLocation } from '../../core/schemas/graph';
@@ -8,49 +8,27 @@ import { visibleName } from '../ui/PathLabel';
 import { VirtualList } from '../ui/VirtualList';
 import { type ReviewRow, reviewRows } from './review-rows';
 import { SourceLocation } from './SourceLocation';
+import { SymbolRow } from './SymbolRow';
 import { topicMenu } from './topic-menu';
-
-const tones = {
-  added: 'ok',
-  removed: 'bad',
-  signature: 'warn',
-  renamed: 'accent',
-  moved: 'accent',
-  body: 'dim',
-  formatting: 'dim',
-};
-
-function SymbolRow({ symbol }: { symbol: ChangedSymbol }) {
-  const { t } = useTranslation('graph');
-  const { change, callerCount, testCount, signature, before, path } = symbol;
-  const tooltip = [path, before?.signature !== signature && before?.signature, signature];
-  return (
-    <>
-      <span className="mono ellipsis" title={tooltip.filter(Boolean).join('\n')}>
-        {symbolKeyOf(symbol).name}
-      </span>{' '}
-      <span className={`tag ${tones[change]}`}>{t(`review.change.${change}`)}</span>{' '}
-      {symbol.isTest && <span className="counts push dim">{t('relation.test')}</span>}
-      {!symbol.isTest && change !== 'removed' && (
-        <span className="counts push dim">
-          {t('review.callers', { count: callerCount })}
-          {' · '}
-          {testCount > 0 ? (
-            t('review.tests', { count: testCount })
-          ) : (
-            <span className="bad">{t('review.noTest')}</span>
-          )}
-        </span>
-      )}
-    </>
-  );
-}
 
 function Row({ row }: { row: ReviewRow }) {
   const { t } = useTranslation('graph');
   if (row.kind === 'symbol') return <SymbolRow symbol={row.symbol} />;
   if (row.kind === 'more')
     return <span className="dim small">{t('review.more', { amount: row.amount })}</span>;
+  if (row.kind === 'formatting')
+    return <span className="dim">{t('review.formatted', { count: row.count })}</span>;
+  if ('text' in row) {
+    const text = visibleName(row.kind === 'note' ? row.text : t('review.notChecked', { text: row.text }));
+    return (
+      <>
+        {row.kind === 'notChecked' && <CircleQuestionMark className="dim" />}
+        <span className="dim small ellipsis" title={text}>
+          {text}
+        </span>
+      </>
+    );
+  }
   if (row.kind === 'risk') {
     const { message, sites, severity } = row.risk;
     const tone = severity === 'high' ? 'bad' : 'warn';
@@ -68,6 +46,7 @@ function Row({ row }: { row: ReviewRow }) {
     <>
       <span className="dim small">{t(`relation.${row.kind}`)}</span>{' '}
       <span className="mono ellipsis">{visibleName(row.label)}</span>{' '}
+      {row.role && <span className="tag dim">{t(`role.${row.role}`)}</span>}
       {row.isPossible && <span className="tag warn">{t('possible')}</span>}
       {row.isNotUpdated && <span className="tag dim">{t('review.notUpdated')}</span>}{' '}
       <SourceLocation {...row.place} className="push chip" />
@@ -86,10 +65,10 @@ interface ReviewListProps {
 }
 
 export function ReviewList({ review, rev, onSymbol, onPlace, onMore, onOpenRow }: ReviewListProps) {
-  const { t } = useTranslation('graph');
+  const { t, i18n } = useTranslation('graph');
   const [open, setOpen] = useState<ReadonlySet<string>>(new Set());
   const [cursor, setCursor] = useState<string>();
-  const rows = useMemo(() => reviewRows(review, open), [review, open]);
+  const rows = useMemo(() => reviewRows(review, open), [review, open, i18n.language]);
   const active = rows.findIndex(({ key }) => key === cursor);
 
   function toggle(row: ReviewRow | undefined) {
@@ -103,7 +82,8 @@ export function ReviewList({ review, rev, onSymbol, onPlace, onMore, onOpenRow }
     if (row?.kind === 'symbol') onSymbol(row.symbol);
     else if (row?.kind === 'risk') onPlace(row.risk.sites[0] ?? row.risk);
     else if (row?.kind === 'more') onMore();
-    else if (row) onPlace(row.place);
+    else if (row?.kind === 'formatting') toggle(row);
+    else if (row && 'place' in row) onPlace(row.place);
   }
 
   function onKeyDown({ key, altKey }: KeyboardEvent) {
@@ -140,7 +120,7 @@ export function ReviewList({ review, rev, onSymbol, onPlace, onMore, onOpenRow }
           <>
             {/* biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the list takes the arrow keys */}
             <span
-              className={'opens' in row ? 'expander dim' : 'expander inside'}
+              className={'opens' in row || row.kind === 'notChecked' ? 'expander dim' : 'expander inside'}
               onClick={(event) => {
                 event.stopPropagation();
                 toggle(row);

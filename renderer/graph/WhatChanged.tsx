@@ -30,7 +30,7 @@ interface WhatChangedProps {
   entries: readonly DiffEntry[];
 }
 
-function Totals({ totalSymbols, risks, uncovered }: Output<'graph.review'>) {
+function Totals({ totalSymbols, risks, uncovered, notChecked }: Output<'graph.review'>) {
   const { t } = useTranslation('graph');
   const serious = risks.filter(({ kind }) => kind !== 'untested').length;
   const skipped = uncovered.filter(({ reason }) => reason === 'skipped');
@@ -39,8 +39,16 @@ function Totals({ totalSymbols, risks, uncovered }: Output<'graph.review'>) {
       {t('review.symbols', { count: totalSymbols })}
       {serious > 0 && <span className="warn"> · {t('review.risks', { count: serious })}</span>}
       {skipped.length > 0 && ` · ${t('review.skipped', { count: skipped.length })}`}
+      {skipped.length === 0 && notChecked.length > 0 && ` · ${t('review.partlyChecked')}`}
     </span>
   );
+}
+
+/** Finds a symbol's first real edit, past any formatting or move. If lines were only removed, it is on the old side. */
+function firstEditOf({ change, path, before, startLine, editedLines, removedLines }: ChangedSymbol) {
+  const [edited, removed] = [editedLines?.[0]?.[0], removedLines?.[0]?.[0]];
+  if (!edited && removed) return { path: before?.path ?? path, line: removed, isOld: true };
+  return { path, line: edited ?? startLine, isOld: change === 'removed' };
 }
 
 function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: Comparison }) {
@@ -58,8 +66,8 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
   const rev = comparison.kind === 'commits' ? comparison.to : undefined;
   const showBlast = () => showPage({ kind: 'blast', comparison });
 
-  function showSymbol({ change, path, startLine: line }: ChangedSymbol) {
-    const isOld = change === 'removed';
+  function showSymbol(symbol: ChangedSymbol) {
+    const { path, line, isOld } = firstEditOf(symbol);
     const entry = entries.find(({ file }) => (isOld ? file.oldPath : file.path) === path);
     showInDiff(view, { path: entry?.file.path ?? path, line, isOld });
   }
@@ -101,7 +109,7 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
           {(hasWaited || review.data) && (
             <Loaded query={review}>
               {(data) =>
-                data.symbols.length + data.risks.length === 0 ? (
+                data.symbols.length + data.risks.length + data.notChecked.length === 0 ? (
                   <p className="state">{t('review.nothing')}</p>
                 ) : (
                   <ReviewList

@@ -1,11 +1,15 @@
+import { t } from 'i18next';
 import {
   type ChangedSymbol,
   type ChangeReview,
   type CodeLocation,
   fullName,
+  type OtherRole,
   type Risk,
 } from '../../core/schemas/graph';
 import { english } from '../../core/schemas/message';
+import { describeNotChecked } from '../../core/schemas/not-checked';
+import { translateMessage } from '../app/language';
 
 export type ReviewRow = { key: string } & (
   | { kind: 'risk'; risk: Risk; opens: boolean }
@@ -14,9 +18,13 @@ export type ReviewRow = { key: string } & (
       kind: 'caller' | 'test';
       place: CodeLocation;
       label: string;
+      /** What the caller is for, if it is not product code. */
+      role?: OtherRole | undefined;
       isPossible?: boolean;
       isNotUpdated?: boolean;
     }
+  | { kind: 'formatting'; count: number; opens: true }
+  | { kind: 'note' | 'notChecked'; text: string }
   | { kind: 'more'; amount: number }
 );
 
@@ -34,6 +42,7 @@ function callerRows(
       key: `${key}\ncaller ${index}`,
       kind: 'caller',
       place: site,
+      role: site.role,
       label: fullName({ name: site.symbol, container: site.container }),
       isPossible: site.confidence === 'possible',
       isNotUpdated: marksNotUpdated && !site.updated,
@@ -41,29 +50,73 @@ function callerRows(
   );
 }
 
+/** Says what is not known about a symbol's callers and tests, and why. */
+export function unknownsOf({ change, unresolvedCount, unreadFiles, whyUnknown }: ChangedSymbol): string[] {
+  return [
+    ...(unresolvedCount ? [t('graph:review.unresolved', { count: unresolvedCount })] : []),
+    ...(unreadFiles ? [t('graph:review.unread', { count: unreadFiles })] : []),
+    ...(whyUnknown && change !== 'removed' ? [translateMessage(whyUnknown)] : []),
+  ];
+}
+
+function symbolRows(symbol: ChangedSymbol, open: ReadonlySet<string>): ReviewRow[] {
+  const { change, path, line, name, callers, tests, callerCount, otherCallerCount = 0, followers } = symbol;
+  const key = `${change} ${name} ${path}:${line}`;
+  const notes = [
+    ...(followers ? [t('graph:review.followers', { count: followers })] : []),
+    ...unknownsOf(symbol),
+  ];
+  const [allCallers, allTests] = [
+    callerCount + otherCallerCount,
+    change === 'removed' ? 0 : symbol.testCount,
+  ];
+  const row: ReviewRow = { key, kind: 'symbol', symbol, opens: allCallers + allTests + notes.length > 0 };
+  if (!open.has(key)) return [row];
+  const testRows = tests.map(
+    (place, index): ReviewRow => ({
+      key: `${key}\ntest ${index}`,
+      kind: 'test',
+      place,
+      label: place.name ?? place.path,
+      isPossible: place.confidence === 'possible',
+    }),
+  );
+  return [
+    row,
+    ...notes.map((text): ReviewRow => ({ key: `${key}\n${text}`, kind: 'note', text })),
+    ...withRest(`${key}\nmore callers`, callerRows(key, callers, change === 'signature'), allCallers),
+    ...withRest(`${key}\nmore tests`, testRows, allTests),
+  ];
+}
+
 /**
- * Lists serious risks and then symbols, each followed by its callers and tests if it is expanded. A missing
- * test is shown in the symbol's own row.
+ * Lists serious risks, then symbols, then one row for all formatting, and last what was not checked. An expanded row is
+ * followed by its details. A missing test is shown in the symbol's own row.
  */
-export function reviewRows({ risks, symbols }: ChangeReview, open: ReadonlySet<string>): ReviewRow[] {
+export function reviewRows(
+  { risks, symbols, notChecked }: ChangeReview,
+  open: ReadonlySet<string>,
+): ReviewRow[] {
   const ofRisk = (risk: Risk): ReviewRow[] => {
     const key = `${english(risk.message)} ${risk.path}:${risk.line}`;
     const inside = open.has(key) ? withRest(`${key}\nmore`, callerRows(key, risk.sites), risk.siteCount) : [];
     return [{ key, kind: 'risk', risk, opens: risk.siteCount > 1 }, ...inside];
   };
-  const ofSymbol = (symbol: ChangedSymbol): ReviewRow[] => {
-    const { change, path, line, name, callers, tests, callerCount, testCount } = symbol;
-    const key = `${change} ${name} ${path}:${line}`;
-    const row: ReviewRow = { key, kind: 'symbol', symbol, opens: callerCount + testCount > 0 };
-    if (!open.has(key)) return [row];
-    const testRows = tests.map(
-      (place, index): ReviewRow => ({ key: `${key}\ntest ${index}`, kind: 'test', place, label: place.path }),
-    );
-    return [
-      row,
-      ...withRest(`${key}\nmore callers`, callerRows(key, callers, change === 'signature'), callerCount),
-      ...withRest(`${key}\nmore tests`, testRows, testCount),
-    ];
-  };
-  return [...risks.filter(({ kind }) => kind !== 'untested').flatMap(ofRisk), ...symbols.flatMap(ofSymbol)];
+  const { formatted = [], changed = [] } = Object.groupBy(symbols, ({ change }) =>
+    change === 'formatting' ? 'formatted' : 'changed',
+  );
+  const folded: ReviewRow = { key: 'formatting', kind: 'formatting', count: formatted.length, opens: true };
+  return [
+    ...risks.filter(({ kind }) => kind !== 'untested').flatMap(ofRisk),
+    ...changed.flatMap((symbol) => symbolRows(symbol, open)),
+    ...(formatted.length > 0 ? [folded] : []),
+    ...(open.has(folded.key) ? formatted : []).flatMap((symbol) => symbolRows(symbol, open)),
+    ...notChecked.map(
+      (one): ReviewRow => ({
+        key: one.reason,
+        kind: 'notChecked',
+        text: translateMessage(describeNotChecked(one)),
+      }),
+    ),
+  ];
 }

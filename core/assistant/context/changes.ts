@@ -72,7 +72,9 @@ export async function keepChanges(builder: ContextBuilder, subject: ChangesSubje
   const diff = await readDiff(builder, args);
   const review =
     diff.result.files.length > 0 ? await builder.tryFetch<ReviewResult>('review_changes', args) : null;
-  const symbols = review?.result.symbols ?? [];
+  // Code that was only formatted, moved or renamed is not worth the room of its definition.
+  const symbols =
+    review?.result.symbols.filter(({ change, edited }) => change !== 'formatting' && edited !== false) ?? [];
   builder.keep(review, { share: share / 3 });
   const paths = [subject.path ?? '', ...symbols.map(({ path }) => path)];
   builder.keep(diff, { share: share * 0.8, shorten: shortenDiff(paths) });

@@ -1,13 +1,12 @@
 import { citationLink } from '../../schemas/citation';
 import { type Message, msg } from '../../schemas/message';
 import type { DiffFile } from '../../schemas/reading';
-import { firstFew } from '../../schemas/text';
 import { diffBlock, escapeMarkdown, inlineCode, lineCounts } from './markdown';
 import { type ChangedSection, importsSection, type SectionSide, unnamedSection } from './sections';
 
 export type Translate = (message: Message) => string;
 
-const limits = { sections: 10, citations: 3, quotedLines: 3, quotedCharacters: 120 };
+const limits = { sections: 10, quotedLines: 3, quotedCharacters: 120 };
 
 /** Returns the `count` largest items, in their original order. */
 export function largest<T>(items: readonly T[], count: number, size: (item: T) => number): T[] {
@@ -28,12 +27,28 @@ function describeSectionChange({ name, added, removed, survives }: ChangedSectio
   return msg`Changed in ${named}`;
 }
 
-export function links({ citations }: SectionSide): string {
-  return firstFew(citations.map(citationLink), limits.citations).join(' ');
+/** Cites the longest run of a side's lines. One citation is enough to lead a reader to the rest. */
+function link({ citations }: SectionSide): string {
+  return largest(citations, 1, ({ startLine, endLine }) => endLine - startLine)
+    .map(citationLink)
+    .join('');
+}
+
+/** Cites a change at its new lines and at those that they replaced. It is empty if neither was read. */
+export function citeSides(
+  { added, removed }: Pick<ChangedSection, 'added' | 'removed'>,
+  translate: Translate,
+): string {
+  const [now, before] = [link(added), link(removed)];
+  return now && before ? `${now} ${translate(msg`previously`)} ${before}` : now || before;
 }
 
 /** Quotes a short change or a changed declaration as a diff block. Other changes are not quoted. */
-export function quoted({ name, added, removed }: ChangedSection): string[] {
+export function quoted({
+  name,
+  added,
+  removed,
+}: Pick<ChangedSection, 'name' | 'added' | 'removed'>): string[] {
   const isShort = [removed, added].every(({ lines }) => lines.length <= limits.quotedLines);
   const [before = [], after = []] = [removed, added].map(({ lines }) =>
     lines.filter(({ declares }) => isShort || declares).map(({ text }) => text.trim()),
@@ -43,19 +58,29 @@ export function quoted({ name, added, removed }: ChangedSection): string[] {
   return tells && rows.every((row) => row.length <= limits.quotedCharacters) ? diffBlock(rows) : [];
 }
 
-function describeSection(section: ChangedSection, { status }: DiffFile, translate: Translate): string {
-  const { name, added, removed } = section;
-  const isWholeFile = ['added', 'untracked', 'deleted'].includes(status);
+/** A list item, with the lines that it quotes if there is room for them. */
+export interface Item {
+  text: string;
+  quote?: string[];
+}
+
+/** Formats items as a list. The first quotes that fit in `spare` lines are kept. */
+export function listWithQuotes(items: readonly Item[], spare: number): string[] {
+  let left = spare;
+  return items.map(({ text, quote = [] }) => {
+    const shown = quote.length <= left ? quote : [];
+    left -= shown.length;
+    return [`- ${text}`, ...shown].join('\n  ');
+  });
+}
+
+function describeSection(section: ChangedSection, { status }: DiffFile, translate: Translate): Item {
+  const { name } = section;
+  const cited = citeSides(section, translate);
+  if (!['added', 'untracked', 'deleted'].includes(status))
+    return { text: `${translate(describeSectionChange(section))} ${cited}`, quote: quoted(section) };
   const bareName = name === importsSection ? msg`Imports` : name === unnamedSection && msg`Lines`;
-  const what = isWholeFile
-    ? bareName
-      ? translate(bareName)
-      : inlineCode(name)
-    : translate(describeSectionChange(section));
-  const before = links(removed);
-  const isReplaced = before && added.lines.length > 0;
-  const parts = [what, links(added), isReplaced ? `${translate(msg`previously`)} ${before}` : before];
-  return [`- ${parts.filter(Boolean).join(' ')}`, ...(isWholeFile ? [] : quoted(section))].join('\n  ');
+  return { text: `${bareName ? translate(bareName) : inlineCode(name)} ${cited}` };
 }
 
 function describeStatus({ status, oldPath = '' }: DiffFile): Message | undefined {
@@ -66,10 +91,11 @@ function describeStatus({ status, oldPath = '' }: DiffFile): Message | undefined
   return status === 'conflicted' ? msg`in conflict` : undefined;
 }
 
-/** Describes a file in one line, followed by a line for each of its largest changed sections. */
+/** Describes a file in one line, followed by a line for each of its largest changed sections, in `room` lines. */
 export function describeFile(
   file: DiffFile,
   sections: readonly ChangedSection[],
+  room: number,
   translate: Translate,
 ): string {
   const status = describeStatus(file);
@@ -80,15 +106,12 @@ export function describeFile(
     lineCounts(file.additions, file.deletions),
     note,
   ];
-  const kept = largest(
-    sections,
-    limits.sections,
-    ({ added, removed }) => added.lines.length + removed.lines.length,
-  );
-  const lines = kept.map((section) => describeSection(section, file, translate));
-  if (sections.length > kept.length) {
-    lines.push(`- ${translate(msg`Smaller changes not listed here: ${sections.length - kept.length}`)}`);
-  }
+  const fitting = Math.min(limits.sections, room - 1);
+  const kept = largest(sections, fitting, ({ added, removed }) => added.lines.length + removed.lines.length);
+  if (sections.length > kept.length)
+    facts.push(translate(msg`smaller changes not listed: ${sections.length - kept.length}`));
+  const items = kept.map((section) => describeSection(section, file, translate));
+  const lines = listWithQuotes(items, room - 1 - items.length);
   if (sections.length === 0 && file.hunks.length > 0) {
     const cited = file.hunks[0]?.citation ?? file.hunks[0]?.oldCitation ?? '';
     lines.push(`- ${translate(msg`Only blank lines changed`)} ${cited}`);

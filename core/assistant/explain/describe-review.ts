@@ -1,150 +1,131 @@
-import {
-  type CallSite,
-  type ChangedSymbol,
-  fullName,
-  type ReviewResult,
-  type Risk,
-} from '../../schemas/graph';
+import { type ChangedSymbol, fullName, type ReviewResult, type Risk } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
+import { describeNotChecked } from '../../schemas/not-checked';
 import type { DiffFile } from '../../schemas/reading';
-import { links, quoted, type Translate } from './describe-file';
-import { diffBlock, escapeMarkdown, inlineCode } from './markdown';
-import { type ChangedSection, importsSection } from './sections';
+import type { Item, Translate } from './describe-file';
+import { describeSymbol } from './describe-symbol';
+import { codeList, escapeMarkdown, inlineCode } from './markdown';
 
-interface OutlinedFile {
-  file: DiffFile;
-  sections: ChangedSection[];
+/** `together` is how many symbols a file must gain or lose for them to share one line. */
+const limits = { names: 4, paths: 2, renames: 3, together: 3 };
+
+const pathsOf = (symbols: readonly ChangedSymbol[]) =>
+  codeList([...new Set(symbols.map(({ path }) => path))], limits.paths);
+
+function partOf({ role, change, edited }: ChangedSymbol) {
+  if (change === 'formatting' || edited === false) return role === 'test' ? 'tests' : 'mechanical';
+  return role === 'test' ? 'tests' : role ? 'supporting' : 'product';
 }
 
-const limits = { callers: 3, tests: 2, sites: 5, signatureCharacters: 200 };
-
-export function describeSymbolChange(symbol: ChangedSymbol): Message {
-  const { change, before } = symbol;
-  const name = inlineCode(fullName(symbol));
-  if (change === 'added') return msg`${name} is new`;
-  if (change === 'removed') return msg`${name} was removed`;
-  if (change === 'signature') return msg`${name} has a new signature`;
-  if (change === 'renamed') return msg`${name} was renamed from ${inlineCode(before?.name ?? '')}`;
-  if (change === 'moved') return msg`${name} was moved from ${inlineCode(before?.path ?? '')}`;
-  return msg`Changed in ${name}`;
+/** Puts the symbols that one file gains or loses together, where there are several. The order of importance stays. */
+function groupByFile(symbols: readonly ChangedSymbol[]): ChangedSymbol[][] {
+  const byFile = Map.groupBy(symbols, ({ change, path }) => `${change} ${path}`);
+  const groups = symbols.map((symbol) => {
+    const own = byFile.get(`${symbol.change} ${symbol.path}`) ?? [];
+    const isWhole = symbol.change === 'added' || symbol.change === 'removed';
+    return isWhole && own.length >= limits.together ? own : [symbol];
+  });
+  return [...new Set(groups)];
 }
 
-function listed(shown: readonly (string | undefined)[], count: number): string {
-  return [...shown, ...(count > shown.length ? [`… (${count})`] : [])].join(', ');
-}
-
-function describeSite(
-  { symbol, container, path, confidence, citation }: CallSite,
+function describeGroup(
+  group: readonly ChangedSymbol[],
+  files: readonly DiffFile[],
   translate: Translate,
-): string {
-  const doubt = confidence === 'possible' && `(${translate(msg`possibly`)})`;
-  return [symbol !== path && inlineCode(fullName({ name: symbol, container })), citation, doubt]
+): Item[] {
+  const [first] = group;
+  if (!first) return [];
+  if (group.length === 1) return [describeSymbol(first, files, translate)];
+  const [path, names] = [inlineCode(first.path), codeList(group.map(fullName), limits.names)];
+  const what = first.change === 'added' ? msg`New in ${path}: ${names}` : msg`Removed from ${path}: ${names}`;
+  return [{ text: `${translate(what)} ${first.citation}` }];
+}
+
+function describeMechanical(symbols: readonly ChangedSymbol[], translate: Translate): Message {
+  const { renamed = [], moved = [], formatting = [] } = Object.groupBy(symbols, ({ change }) => change);
+  const renames = renamed.slice(0, limits.renames).map((symbol) => {
+    const arrow = `${inlineCode(symbol.before?.name ?? '')} → ${inlineCode(symbol.name)}`;
+    return symbol.followers ? translate(msg`${arrow}, followed in ${symbol.followers} more`) : arrow;
+  });
+  const others = [
+    renamed.length > renames.length && msg`${renamed.length - renames.length} more renamed`,
+    moved.length > 0 && msg`${codeList(moved.map(fullName), limits.paths)} moved to ${pathsOf(moved)}`,
+    formatting.length > 0 && msg`${formatting.length} only formatted, in ${pathsOf(formatting)}`,
+  ];
+  return msg`Mechanical: ${[...renames, ...others.flatMap((one) => (one ? translate(one) : []))].join('; ')}`;
+}
+
+function describeTestChanges(symbols: readonly ChangedSymbol[], translate: Translate): Message {
+  const count = (...changes: ChangedSymbol['change'][]) =>
+    symbols.filter(({ change }) => changes.includes(change)).length;
+  const [added, removed, formatted] = [count('added'), count('removed'), count('formatting')];
+  const changed = symbols.length - added - removed - formatted;
+  const counts = [
+    added > 0 && msg`${added} new`,
+    changed > 0 && msg`${changed} changed`,
+    removed > 0 && msg`${removed} removed`,
+    formatted > 0 && msg`${formatted} formatted`,
+  ].flatMap((one) => (one ? translate(one) : []));
+  return msg`Tests and their helpers: ${counts.join(', ')}, in ${pathsOf(symbols)}`;
+}
+
+/** Lists at most `most` changes to product code, and then sums up each other kind of change in one line. */
+export function describeChanges(
+  { symbols, totalSymbols }: ReviewResult,
+  files: readonly DiffFile[],
+  most: number,
+  translate: Translate,
+): Item[] {
+  const { product = [], mechanical = [], tests = [], supporting = [] } = Object.groupBy(symbols, partOf);
+  const groups = groupByFile(product);
+  const rest = groups.slice(most).flat();
+  const summaries = [
+    rest.length > 0 && msg`${rest.length} more in ${pathsOf(rest)}`,
+    mechanical.length > 0 && describeMechanical(mechanical, translate),
+    tests.length > 0 && describeTestChanges(tests, translate),
+    supporting.length > 0 &&
+      msg`Examples, benchmarks and generated code: ${supporting.length} changed, in ${pathsOf(supporting)}`,
+    totalSymbols > symbols.length &&
+      msg`Less important changes, not counted above: ${totalSymbols - symbols.length}`,
+  ];
+  return [
+    ...groups.slice(0, most).flatMap((group) => describeGroup(group, files, translate)),
+    ...summaries.flatMap((one) => (one ? { text: translate(one) } : [])),
+  ];
+}
+
+/** Describes a risk with its first site. The first citation is where the window pins it. */
+function describeRisk(risk: Risk, translate: Translate): string {
+  const { message, severity, citation, sites, siteCount } = risk;
+  const said = escapeMarkdown(translate(message));
+  const site = sites.find(({ kind }) => kind !== 'import') ?? sites[0];
+  const isElsewhere = site && (site.path !== risk.path || site.line !== risk.line);
+  const user =
+    site &&
+    site.symbol !== site.path &&
+    inlineCode(fullName({ name: site.symbol, container: site.container }));
+  const place = [user, site?.citation].filter(Boolean).join(' ');
+  return [
+    `${severity === 'high' ? `**${said}**` : said} ${citation}`,
+    isElsewhere && translate(site.confidence === 'possible' ? msg`possibly in ${place}` : msg`in ${place}`),
+    siteCount > 1 && translate(msg`other places: ${siteCount - 1}`),
+  ]
     .filter(Boolean)
-    .join(' ');
+    .join(' · ');
 }
 
-/** Returns a section's name as the graph has it, which for a test is its title alone. */
-function bareName({ name }: ChangedSection): string {
-  return name.replace(/^[\w.]+: /, '');
-}
-
-/** Returns the diff's section for a symbol, if the two match unambiguously. */
-function sectionOf(symbol: ChangedSymbol, outlined: readonly OutlinedFile[]): ChangedSection | undefined {
-  const { name, path, startLine, endLine, change } = symbol;
-  const section = outlined
-    .find(({ file }) => file.path === path)
-    ?.sections.find((one) => bareName(one) === name);
-  const [own, other] =
-    change === 'removed' ? [section?.removed, section?.added] : [section?.added, section?.removed];
-  const isInside =
-    own?.lines.every(({ number }) => number <= endLine) &&
-    (own.lines.at(-1)?.number ?? startLine) >= startLine;
-  const isOneSided = change === 'added' || change === 'removed';
-  return isInside && change !== 'moved' && !(isOneSided && other?.lines.length) ? section : undefined;
-}
-
-function evidence(
-  symbol: ChangedSymbol,
-  section: ChangedSection | undefined,
+export function describeRisks(
+  { risks, totalRisks }: ReviewResult,
+  most: number,
   translate: Translate,
 ): string[] {
-  const { change, citation, signature = '', before } = symbol;
-  const [added, removed] = section ? [links(section.added), links(section.removed)] : [];
-  const now = (change === 'removed' ? removed : added) || citation;
-  const previously = change !== 'removed' && (removed || (change !== 'body' && before?.citation));
-  const signatures = [`- ${before?.signature}`, `+ ${signature}`];
-  const showsSignatures =
-    change === 'signature' &&
-    signature !== before?.signature &&
-    signatures.every((row) => row.length <= limits.signatureCharacters);
-  return [
-    [now, previously && `${translate(msg`previously`)} ${previously}`].filter(Boolean).join(' '),
-    ...(showsSignatures ? diffBlock(signatures) : section && change === 'body' ? quoted(section) : []),
-  ];
+  const shown = risks.slice(0, most).map((risk) => describeRisk(risk, translate));
+  return totalRisks > shown.length
+    ? [...shown, translate(msg`Not listed here: ${totalRisks - shown.length}`)]
+    : shown;
 }
 
-function describeSymbol(
-  symbol: ChangedSymbol,
-  outlined: readonly OutlinedFile[],
-  translate: Translate,
-): string {
-  const { callers, callerCount, tests, testCount } = symbol;
-  const users = callers.slice(0, limits.callers).map((site) => describeSite(site, translate));
-  const reaching = tests.slice(0, limits.tests).map(({ citation }) => citation);
-  const [cited, ...quote] = evidence(symbol, sectionOf(symbol, outlined), translate);
-  return [
-    `- ${translate(describeSymbolChange(symbol))} ${cited}`,
-    ...quote,
-    ...(callerCount > 0 ? [`- ${translate(msg`Used by ${listed(users, callerCount)}`)}`] : []),
-    ...(testCount > 0
-      ? [`- ${translate(msg`Test files that reach it: ${listed(reaching, testCount)}`)}`]
-      : []),
-  ].join('\n  ');
-}
-
-function describeRisk({ message, severity, citation, sites, siteCount }: Risk, translate: Translate): string {
-  const said = escapeMarkdown(translate(message));
-  const shown = sites.slice(0, limits.sites).map((site) => describeSite(site, translate));
-  const lines = [`- ${severity === 'high' ? `**${said}**` : said} ${citation}`];
-  return [...lines, ...(siteCount > 0 ? [`- ${listed(shown, siteCount)}`] : [])].join('\n  ');
-}
-
-export function describeReview(
-  review: ReviewResult,
-  outlined: readonly OutlinedFile[],
-  translate: Translate,
-) {
-  const { symbols, risks, totalSymbols, totalRisks } = review;
-  const section = (heading: Message, items: string[], left: number) =>
-    items.length === 0
-      ? []
-      : [
-          `#### ${translate(heading)}`,
-          [...items, ...(left > 0 ? [`- ${translate(msg`Not listed here: ${left}`)}`] : [])].join('\n'),
-        ];
-  return [
-    ...section(
-      msg`Risks`,
-      risks.map((risk) => describeRisk(risk, translate)),
-      totalRisks - risks.length,
-    ),
-    ...section(
-      msg`What changed`,
-      symbols.map((symbol) => describeSymbol(symbol, outlined, translate)),
-      totalSymbols - symbols.length,
-    ),
-  ];
-}
-
-/** Returns the files and sections that the graph's review does not describe. */
-export function notCoveredByReview({ symbols, uncovered }: ReviewResult, outlined: readonly OutlinedFile[]) {
-  return outlined.flatMap(({ file, sections }) => {
-    const own = symbols.filter(({ path, before }) => path === file.path || before?.path === file.path);
-    if (own.length === 0) return [{ file, sections }];
-    const named = new Set([importsSection, ...own.flatMap(({ name, before }) => [name, before?.name])]);
-    const isCovered = !uncovered.some(({ path }) => path === file.path);
-    const rest = isCovered ? [] : sections.filter((section) => !named.has(bareName(section)));
-    const isNews = rest.length > 0 || file.status === 'renamed' || file.note !== undefined;
-    return isNews ? [{ file: { ...file, hunks: [] }, sections: rest }] : [];
-  });
+/** Lists the files in which the review may have missed a use or a fault, with the reasons. */
+export function describeUnchecked({ notChecked }: ReviewResult, translate: Translate): string[] {
+  return notChecked.map((one) => translate(describeNotChecked(one, inlineCode)));
 }

@@ -138,8 +138,10 @@ test('a huge commit is described in part, and says how much is left', async () =
   project.commit('Many', Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`f${n}.txt`, `${n}\n`])));
   const { plain, cited } = await explain(project);
   expect(plain).toContain('300 files changed');
-  expect(plain).toContain('Files not described here: 260.');
-  expect(cited).toHaveLength(40);
+  const [, listed, unread] = /Also changed: .*… \+(\d+)\n.*were not read: (\d+)\./s.exec(plain) ?? [];
+  expect(cited).toHaveLength(8);
+  expect(8 + 3 + Number(listed) + Number(unread)).toBe(300);
+  expect(plain.split('\n').length).toBeLessThanOrEqual(50);
 });
 
 test('Markdown in a message, a name or a line stays text', async () => {
@@ -172,7 +174,7 @@ test.each([
   expect(nameIn(heading)).toBe(name);
 });
 
-test('the review comes first, with its risks, callers and tests, and Git describes the rest', async () => {
+test('what changed comes first, with its callers and tests, then the rest, the risks and what was not checked', async () => {
   const project = shop({ 'notes.md': '# Plans\n' });
   project.commit('Tax', {
     'src/price.ts': shopFiles['src/price.ts'].replace('item: string', 'item: string, tax: number'),
@@ -182,9 +184,10 @@ test('the review comes first, with its risks, callers and tests, and Git describ
   const { plain } = await explain(project);
 
   expect(plain).toMatch(
-    /#### Risks\n\n- \*\*price has a new signature.*\n {2}- `Cart.total` \(src\/cart.ts:9\)/,
+    /#### Risks\n\n- \*\*price has a new signature.* · in `Cart.total` \(src\/cart.ts:9\)/,
   );
-  expect(plain).toContain('- Test files that reach it: (src/cart.test.ts:3)');
+  expect(plain).toMatch(/`price` has a new signature .* · 2 uses · 1 test reaches it\n/);
+  expect(plain.match(/(?<=#### ).*/g)).toEqual(['What changed', 'Other changes', 'Risks', 'Not checked']);
   expect(plain).toMatch(/#### Other changes\n\n\*\*notes.md\*\*/);
   expect(plain).not.toContain('**src/price.ts**');
 });
@@ -208,4 +211,26 @@ test('the commit at which a shallow clone ends is not explained as adding every 
   const { plain } = await explain(sandbox.clone(origin, 'shallow', '--no-local', '--depth=1'));
   expect(plain).toContain('history is cut');
   expect(plain).not.toContain('price.ts');
+});
+
+test('a large change fits in fifty lines, with one line for its mechanical part and one for its tests', async () => {
+  const project = sandbox.repository();
+  const functions = (prefix: string, body: (n: number) => string) =>
+    Array.from({ length: 30 }, (_, n) => `def ${prefix}${n}(x):\n    return ${body(n)}\n\n`).join('');
+  const files = (edit: string, space: string) => ({
+    'core.py': functions('edited', (n) => `x ${edit} ${n}`),
+    'style.py': functions('styled', (n) => `x${space}+${space}${n}`),
+    'tests/test_core.py': functions('test_', (n) => `${n} ${edit} 1`),
+  });
+  project.commit('First', files('+', ''));
+  project.commit('Second', files('-', ' '));
+
+  const lines = (await explain(project)).plain.split('\n');
+
+  expect(lines.length).toBeLessThanOrEqual(50);
+  expect(lines.filter((line) => /style|test_/.test(line))).toEqual([
+    '- Mechanical: 30 only formatted, in `style.py`',
+    '- Tests and their helpers: 30 changed, in `tests/test_core.py`',
+  ]);
+  expect(lines).toContain('- 20 more in `core.py`');
 });

@@ -1,15 +1,14 @@
 import { shortId } from '../../schemas/git';
 import type { ReviewResult } from '../../schemas/graph';
-import { type Message, msg } from '../../schemas/message';
-import type { CommitResult, DiffResult, WithheldFile } from '../../schemas/reading';
+import { msg } from '../../schemas/message';
+import type { CommitResult, DiffResult } from '../../schemas/reading';
 import { hasCode } from '../../schemas/refusal';
 import { cutAt } from '../../schemas/text';
 import type { AnswerWriter } from '../answer';
 import { type ChangeSelection, diffArguments } from '../subject';
-import { describeFile, largest, type Translate } from './describe-file';
-import { describeReview, notCoveredByReview } from './describe-review';
-import { escapeMarkdown, inlineCode, lineCounts } from './markdown';
-import { changedSectionsIn } from './sections';
+import { describeDiff } from './describe-diff';
+import type { Translate } from './describe-file';
+import { codeList, escapeMarkdown, heightOf, inlineCode } from './markdown';
 
 interface ExplainOptions {
   writer: AnswerWriter;
@@ -20,19 +19,11 @@ interface ExplainOptions {
 const limits = {
   pages: 12,
   filesRead: 100,
-  filesShown: 40,
+  symbols: 300,
+  lines: 50,
   names: 20,
-  messageLines: 16,
-  messageCharacters: 1200,
-};
-
-const withheldBecause: Record<WithheldFile['reason'], (names: string) => Message> = {
-  secret: (names) => msg`Changed but not read, as they may hold secrets: ${names}`,
-  denied: (names) => msg`Changed but not read, as gitmanager.yaml denies it: ${names}`,
-  binary: (names) => msg`Changed but not read, as they are binary: ${names}`,
-  ignored: (names) => msg`Changed but not read, as they are ignored now: ${names}`,
-  too_large: (names) => msg`Changed but not read, as they are too large: ${names}`,
-  unavailable: (names) => msg`Changed but not read, as Git does not have their content: ${names}`,
+  messageLines: 6,
+  messageCharacters: 500,
 };
 
 async function readDiff(changes: ChangeSelection, { writer, signal }: ExplainOptions): Promise<DiffResult> {
@@ -64,17 +55,16 @@ async function readReview(
   { writer, signal }: ExplainOptions,
 ): Promise<ReviewResult | null> {
   try {
-    return await writer.read<ReviewResult>('review_changes', diffArguments(changes), signal);
+    return await writer.read<ReviewResult>(
+      'review_changes',
+      { ...diffArguments(changes), limit: limits.symbols },
+      signal,
+    );
   } catch {
     signal.throwIfAborted();
     writer.notice(msg`The code graph could not be read, so callers, tests and risks are missing.`);
     return null;
   }
-}
-
-function names(files: readonly { path: string }[]): string {
-  const shown = files.slice(0, limits.names).map(({ path }) => inlineCode(path));
-  return [...shown, ...(files.length > shown.length ? [`… (${files.length})`] : [])].join(', ');
 }
 
 export function describeCommit(
@@ -97,41 +87,9 @@ export function describeCommit(
   ];
 }
 
-function describeDiff(
-  { files, withheld, totalFiles, nextSkip }: DiffResult,
-  review: ReviewResult | null,
-  { translate }: ExplainOptions,
-) {
-  if (totalFiles === 0) return [translate(msg`No file changed.`)];
-  const total = translate(totalFiles === 1 ? msg`1 file changed` : msg`${totalFiles} files changed`);
-  const outlined = files.map((file) => ({ file, sections: changedSectionsIn(file) }));
-  const reviewed = review ? describeReview(review, outlined, translate) : [];
-  const others = review ? notCoveredByReview(review, outlined) : outlined;
-  // Files are ranked by the number of changed sections, which puts code before lock files and data.
-  const shown = largest(others, limits.filesShown, ({ sections }) => sections.length);
-  const sum = (side: 'additions' | 'deletions') => files.reduce((lines, file) => lines + file[side], 0);
-  const counts = nextSkip === null && lineCounts(sum('additions'), sum('deletions'));
-  const left = totalFiles - withheld.length - (outlined.length - others.length) - shown.length;
-  const cut = files.find(
-    ({ hunks, additions, deletions }) =>
-      hunks.reduce((lines, hunk) => lines + hunk.additions + hunk.deletions, 0) < additions + deletions,
-  );
-  return [
-    [total, counts].filter(Boolean).join(' · '),
-    ...reviewed,
-    reviewed.length > 0 && shown.length > 0 && `#### ${translate(msg`Other changes`)}`,
-    ...shown.map(({ file, sections }) => describeFile(file, sections, translate)),
-    ...[...Map.groupBy(withheld, ({ reason }) => reason)].map(([reason, own]) =>
-      translate(withheldBecause[reason](names(own))),
-    ),
-    cut && translate(msg`Reading stopped in ${inlineCode(cut.path)}, which has more changes.`),
-    left > 0 && translate(msg`Files not described here: ${left}. The diff shows them all.`),
-  ];
-}
-
 /**
- * Explains some changes without a model, with citations: first the graph's review, then what Git alone shows
- * of the rest.
+ * Explains some changes without a model, as a short review with citations. What the graph does not cover is described
+ * from Git's diff.
  */
 export async function explainFromGit(changes: ChangeSelection, job: ExplainOptions): Promise<void> {
   const { writer, signal, translate } = job;
@@ -144,12 +102,19 @@ export async function explainFromGit(changes: ChangeSelection, job: ExplainOptio
     return writer.write(
       [...describeCommit(commit, job), translate(commit.historyCut)].filter(Boolean).join('\n\n'),
     );
+  const heading = commit ? describeCommit(commit, job) : [];
+  const room = limits.lines - heightOf(heading);
   const body = await readDiff(changes, job).then(
-    async (diff) => describeDiff(diff, diff.files.length > 0 ? await readReview(changes, job) : null, job),
+    async (diff) =>
+      describeDiff(diff, diff.files.length > 0 ? await readReview(changes, job) : null, room, translate),
     (error) => {
       if (!commit || !hasCode(error, 'sharing_disabled')) throw error;
-      return [translate(msg`Sharing is off, so these changed files were not read: ${names(commit.files)}`)];
+      const names = codeList(
+        commit.files.map(({ path }) => path),
+        limits.names,
+      );
+      return [translate(msg`Sharing is off, so these changed files were not read: ${names}`)];
     },
   );
-  writer.write([...(commit ? describeCommit(commit, job) : []), ...body].filter(Boolean).join('\n\n'));
+  writer.write([...heading, ...body].filter(Boolean).join('\n\n'));
 }

@@ -1,3 +1,6 @@
+/** A paragraph of Markdown. Falsy values are left out of the answer. */
+export type Paragraph = string | false | null | undefined;
+
 function visible(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (control) => (control === '\t' ? ' ' : '\uFFFD'));
 }
@@ -23,4 +26,15 @@ export function diffBlock(rows: readonly string[]): string[] {
 
 export function lineCounts(added: number, removed: number): string {
   return [added > 0 && `+${added}`, removed > 0 && `−${removed}`].filter(Boolean).join('\u00A0');
+}
+
+/** Lists the first few names as code, and counts the rest. */
+export function codeList(names: readonly string[], most: number): string {
+  const shown = names.slice(0, most).map(inlineCode);
+  return [...shown, ...(names.length > most ? [`… +${names.length - most}`] : [])].join(', ');
+}
+
+/** Counts the lines of some paragraphs, with the blank line that follows each. */
+export function heightOf(paragraphs: readonly Paragraph[]): number {
+  return paragraphs.reduce((lines, text) => lines + (text ? text.split('\n').length + 1 : 0), 0);
 }

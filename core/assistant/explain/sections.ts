@@ -105,6 +105,27 @@ function narrowed(link: string | null, lines: readonly SectionLine[]): Citation[
   return startLine <= endLine ? [{ ...whole, startLine, endLine, anchor: undefined }] : [];
 }
 
+/** Returns the changed lines on one side of a file's diff that lie in these ranges. Blank lines are left out. */
+export function changedLinesIn(
+  file: DiffFile | undefined,
+  sign: '-' | '+',
+  ranges: readonly (readonly [number, number])[],
+): SectionSide {
+  const side: SectionSide = { lines: [], citations: [] };
+  for (const hunk of file?.hunks ?? []) {
+    const link = sign === '+' ? hunk.citation : hunk.oldCitation;
+    const { startLine = 0, endLine = 0 } = parseCitation(link ?? '') ?? {};
+    if (!ranges.some(([first, last]) => first <= endLine && startLine <= last)) continue;
+    const own = readSide(file?.path ?? '', hunk, sign).filter(
+      ({ number, changed, text }) =>
+        changed && text.trim() !== '' && ranges.some(([first, last]) => first <= number && number <= last),
+    );
+    side.lines.push(...own);
+    side.citations.push(...narrowed(link, own));
+  }
+  return side;
+}
+
 /** Groups a file's changed lines by the section that contains them. Blank lines are left out. */
 export function changedSectionsIn({ path, hunks }: DiffFile): ChangedSection[] {
   const sections = new Map<string, ChangedSection>();

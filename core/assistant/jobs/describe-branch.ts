@@ -4,7 +4,7 @@ import { msg } from '../../schemas/message';
 import type { CommitResult, ReadFileResult } from '../../schemas/reading';
 import { keepChanges, keepCommit } from '../context/changes';
 import type { ContextBuilder } from '../context/context-builder';
-import { describeSymbolChange } from '../explain/describe-review';
+import { describeSymbolChange } from '../explain/describe-symbol';
 import { escapeMarkdown } from '../explain/markdown';
 import { type JobOf, type JobSteps, section } from './job';
 
@@ -61,6 +61,7 @@ export function describeBranch(job: JobOf<'describe'>): JobSteps {
       const review = await builder.tryFetch<ReviewResult>('review_changes', { from, to });
       builder.keep(review);
       const { symbols = [], risks = [], totalSymbols = 0 } = review?.result ?? {};
+      const listed = symbols.filter(({ change }) => change !== 'formatting').slice(0, limits.symbols);
       const more = (count: number) => count > 0 && translate(msg`Not listed here: ${count}`);
       return [
         `### ${escapeMarkdown((commits.length === 1 && commits[0]?.subject) || titleOf(branch))}`,
@@ -69,10 +70,8 @@ export function describeBranch(job: JobOf<'describe'>): JobSteps {
           more(commits.length - limits.commits),
         ]),
         section(translate(msg`What changed`), [
-          ...symbols
-            .slice(0, limits.symbols)
-            .map((symbol) => `${translate(describeSymbolChange(symbol))} ${symbol.citation}`),
-          more(totalSymbols - limits.symbols),
+          ...listed.map((symbol) => `${translate(describeSymbolChange(symbol))} ${symbol.citation}`),
+          more(totalSymbols - listed.length),
         ]),
         section(
           translate(msg`Risks`),

@@ -3,6 +3,7 @@ import type { SymbolKey } from '../../schemas/scene';
 import type { AnswerSession, ContextBuilder } from '../context/context-builder';
 import type { UserQuestion } from '../context/gather';
 import type { Translate } from '../explain/describe-file';
+import type { Paragraph } from '../explain/markdown';
 import type { ChangeSelection } from '../subject';
 
 /** A predefined task that the user starts with one click. */
@@ -29,8 +30,7 @@ export interface LocalAnswerSession extends AnswerSession {
   translate: Translate;
 }
 
-/** A paragraph of Markdown. Falsy values are left out of the answer. */
-export type Paragraph = string | false | null | undefined;
+export type { Paragraph };
 
 /** How a job is carried out, with a model and without one. */
 export interface JobSteps {

@@ -2,9 +2,9 @@ import type { ReviewResult } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { keepChanges } from '../context/changes';
-import { describeReview } from '../explain/describe-review';
+import { describeRisks, describeUnchecked } from '../explain/describe-review';
 import { diffArguments } from '../subject';
-import type { JobOf, JobSteps } from './job';
+import { type JobOf, type JobSteps, section } from './job';
 
 export function nothingChanged(): Refusal {
   return new Refusal(
@@ -29,10 +29,11 @@ export function review({ changes }: JobOf<'review'>): JobSteps {
       const { risks, totalSymbols } = fetched.result;
       return [
         risks.length === 0 && translate(msg`The code graph sees no risk.`),
-        ...describeReview({ ...fetched.result, symbols: [] }, [], translate),
+        section(translate(msg`Risks`), describeRisks(fetched.result, risks.length, translate)),
         translate(
-          msg`Changed symbols: ${totalSymbols}. They were checked for callers left behind, import cycles and missing tests, and not for mistakes in their logic.`,
+          msg`Changed symbols: ${totalSymbols}. They were checked for broken calls and imports, missing members, import cycles and missing tests, and not for types or mistakes in their logic.`,
         ),
+        section(translate(msg`Not checked`), describeUnchecked(fetched.result, translate)),
       ];
     },
   };

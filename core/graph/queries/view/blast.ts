@@ -1,4 +1,4 @@
-import type { ChangeReview } from '../../../schemas/graph';
+import { type ChangeReview, fullName } from '../../../schemas/graph';
 import { msg } from '../../../schemas/message';
 import { type Scene, type SceneNode, type SceneRow, symbolKeyOf } from '../../../schemas/scene';
 import { walkDependents } from '../dependents';
@@ -28,18 +28,25 @@ export function blastScene(
     const id = symbol?.id ?? `removed ${key.path}:${key.line} ${key.name}`;
     const topic = { kind: 'symbol' as const, symbol: key, rev };
     const node: SceneNode = { id, label: key.name, container: change.container, topic, role: 'changed' };
-    return { symbol, node, row: rowOf({ graph, rev }, 'changed', node, key) };
+    // Formatting affects nothing, and a risk names a symbol as it was called before.
+    const start = change.change === 'formatting' ? undefined : symbol;
+    return {
+      start,
+      node,
+      oldName: fullName(change.before ?? change),
+      row: rowOf({ graph, rev }, 'changed', node, key),
+    };
   });
   const dangling = risks
     .filter(({ kind }) => kind === 'removed_in_use')
     .flatMap(({ symbol, sites }) => {
-      const used = changes.find(({ node }) => node.label === symbol)?.node;
+      const used = changes.find(({ oldName }) => oldName === symbol)?.node;
       const uses = sites.map((site) => ({ ...site, from: graph.symbolAround(site.path, site.line) }));
       return used ? uses.map((use) => ({ use, used, depth: 1 })) : [];
     });
   const { uses, goesOn } = walkDependents(
     graph,
-    changes.flatMap(({ symbol }) => symbol ?? []),
+    changes.flatMap(({ start }) => start ?? []),
     deepest,
   );
   const links = [
