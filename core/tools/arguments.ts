@@ -18,9 +18,7 @@ export const revisionArgument = z
   .string()
   .max(1000)
   .refine((revision) => !searchesMessages(revision), noMessageSearch);
-export const revArgument = revisionArgument
-  .optional()
-  .describe('A commit to read from; default: the working tree');
+export const revArgument = revisionArgument.optional().describe('Default: the working tree');
 export const skipArgument = z.int().min(0).default(0).describe("The previous page's nextSkip");
 export const encodingArgument = z
   .string()
@@ -30,7 +28,7 @@ export const encodingArgument = z
     `Give one of ${legacyEncodings.join(', ')}`,
   )
   .optional()
-  .describe('Replaces a wrong guess, such as with big5');
+  .describe('Overrides a guess, as big5');
 export const lineArgument = z.int().min(1).optional();
 
 /** Resolves the revision that a tool reads files from, and loads the sharing policy for it. */

@@ -27,8 +27,7 @@ function changesOf({ id, parents }: Commit): Comparison {
 
 const getStatus = defineTool({
   name: 'get_status',
-  description:
-    'Returns the current branch, any operation in progress, and the staged, unstaged and untracked files, 500 per page.',
+  description: 'Returns the branch, any operation in progress, and the changed files, 500 per page.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ skip: skipArgument }),
@@ -59,7 +58,7 @@ const getStatus = defineTool({
 
 const getCommit = defineTool({
   name: 'get_commit',
-  description: 'Returns the author, full message and changed files of a commit, 500 files per page.',
+  description: "Returns a commit's author, message and changed files, 500 per page.",
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ rev: revisionArgument, skip: skipArgument }),
@@ -86,11 +85,11 @@ const getCommit = defineTool({
 });
 
 export const diffInput = z.strictObject({
-  rev: revisionArgument.optional().describe('A commit, compared with its first parent'),
+  rev: revisionArgument.optional().describe('A commit, against its first parent'),
   from: revisionArgument.optional(),
   to: revisionArgument.optional().describe('With from; default: HEAD'),
-  staged: z.boolean().optional().describe('true: staged changes only; false: unstaged only'),
-  path: pathArgument.default('').describe('Only this file or folder'),
+  staged: z.boolean().optional().describe('true: only staged; false: only unstaged'),
+  path: pathArgument.default('').describe('A file or folder'),
   skip: skipArgument,
 });
 
@@ -120,7 +119,7 @@ export async function comparisonOf(
 const getDiff = defineTool({
   name: 'get_diff',
   description:
-    'Returns the diff of a commit (rev), between two commits (from, to), or by default of all uncommitted work. Cite removed lines with oldCitation.',
+    'Returns the diff of rev, of from and to, or by default of uncommitted work. Cite removed lines with oldCitation.',
   effect: 'read',
   needs: 'content',
   input: diffInput.extend({ encoding: encodingArgument }),

@@ -24,7 +24,7 @@ const perPage = { routes: 50, hotspots: 20 };
 const reviewChanges = defineTool({
   name: 'review_changes',
   description:
-    'Reviews the changes that get_diff shows. Lists the added, removed, moved and changed symbols, some of their callers and tests, and the risks, most important first.',
+    'Reviews what get_diff shows: changed symbols with some callers and tests, and risks, most important first.',
   effect: 'read',
   needs: 'content',
   input: diffInput.extend({ limit: z.int().min(1).max(reviewPage.most).default(reviewPage.limit) }),
@@ -98,7 +98,7 @@ const queryGraph = defineTool({
 
 const listRepositories = defineTool({
   name: 'list_repositories',
-  description: 'Lists the repositories being served. Each is indexed on its first graph query.',
+  description: 'Lists the repositories being served.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({}),

@@ -40,9 +40,9 @@ const getHistory = defineTool({
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({
-    rev: revisionArgument.default('HEAD').describe('A commit to start from, or a..b'),
+    rev: revisionArgument.default('HEAD').describe('A commit, or a..b'),
     path: pathArgument.default('').describe('A file or folder; follows renames'),
-    symbol: z.string().trim().max(300).optional().describe('A function in path; follows moves and renames'),
+    symbol: z.string().trim().max(300).optional().describe('A function in path; follows moves'),
     line: lineArgument,
     query: z.string().optional().describe('Text in the message'),
     author: z.string().optional(),
@@ -71,7 +71,7 @@ const getHistory = defineTool({
 
 const getBlame = defineTool({
   name: 'get_blame',
-  description: 'Returns the commit that last changed each line of a file, 500 lines per page.',
+  description: 'Returns the commit that last changed each line, 500 per page.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -154,7 +154,7 @@ const getBlame = defineTool({
 
 const getBranches = defineTool({
   name: 'get_branches',
-  description: 'Lists local branches, then remote ones, newest first, 200 per page.',
+  description: 'Lists local, then remote branches, newest first.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ skip: skipArgument }),

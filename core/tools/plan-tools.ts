@@ -58,8 +58,8 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'get_sync_status',
     description:
-      'Compares the current branch with its upstream, as of the last fetch: incoming and outgoing commits, ' +
-      'files that both sides touched, which side was rewritten, and predicted conflicts.',
+      'Compares the branch with its upstream, as last fetched: incoming and outgoing commits, ' +
+      'files that both touched, rewrites, and predicted conflicts.',
     effect: 'read',
     needs: 'metadata',
     input: z.object({}),
@@ -69,14 +69,14 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'propose_plan',
     description:
-      'Rehearses a Git operation and queues it for the user to approve. Nothing runs, and no tool can approve it. ' +
-      `The preview gives conflicts, lost commits, files at risk, and code that breaks (null if unchecked; waits up to ${breakCheckSeconds} s). ` +
+      'Rehearses a Git operation and queues it. Nothing runs until the user approves. ' +
+      `The preview has conflicts, losses, and code that breaks (null if unchecked; waits up to ${breakCheckSeconds} s). ` +
       'Uncommitted work is carried, so it needs no stash.',
     effect: 'propose',
     needs: 'metadata',
     input: z.object({
       operation: operationSchema.refine(hasNoMessageSearch, noMessageSearch),
-      reason: z.string().max(2000).default('').describe('Why, in a sentence or two for the user'),
+      reason: z.string().max(2000).default('').describe('Why, briefly'),
     }),
     output: toolPlanSchema,
     async run(input, context) {
@@ -88,7 +88,7 @@ export const planTools: Tool[] = [
   }),
   defineTool({
     name: 'list_plans',
-    description: `Lists this working tree's plans and their states, newest first, ${plansPerPage} per page.`,
+    description: `Lists plans, newest first, ${plansPerPage} per page.`,
     effect: 'read',
     needs: 'metadata',
     input: z.object({ skip: z.int().min(0).default(0) }),
@@ -104,7 +104,7 @@ export const planTools: Tool[] = [
   }),
   defineTool({
     name: 'get_plan',
-    description: 'Returns a plan and its current state, such as pending, stale, paused or done.',
+    description: 'Returns a plan, its state and, if pending, its breaks.',
     effect: 'read',
     needs: 'metadata',
     input: z.object({ id: z.string() }),

@@ -32,7 +32,7 @@ const entriesPerPage = 200;
 const searchBudgetMs = 25_000;
 const landmarksBudgetMs = 15_000;
 
-const directoryArgument = pathArgument.default('').describe('A folder; default: the root');
+const directoryArgument = pathArgument.default('').describe('Default: the root');
 
 const includePattern = pathArgument.refine(
   (pattern) => !pattern.startsWith('!'),
@@ -58,7 +58,7 @@ async function readLandmarks({ repository, signal }: ToolContext, commit: string
 const getProjectOverview = defineTool({
   name: 'get_project_overview',
   description:
-    "Returns the project's size, top folders, file types, manifests, entry points, most used symbols and the start of its README. Start here.",
+    "Returns size, top folders, file types, manifests, entry points, most used symbols and the README's start. Start here.",
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ rev: revArgument }),
@@ -93,12 +93,12 @@ const getProjectOverview = defineTool({
 
 const listFilesTool = defineTool({
   name: 'list_files',
-  description: 'Lists files and folders in path order, 200 per page. Ignored and secret files are left out.',
+  description: 'Lists files and folders, 200 per page, without ignored and secret ones.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
     directory: directoryArgument,
-    depth: z.int().min(1).default(2).describe('How many levels to go down'),
+    depth: z.int().min(1).default(2).describe('Levels to go down'),
     skip: skipArgument,
     rev: revArgument,
   }),
@@ -125,7 +125,7 @@ const listFilesTool = defineTool({
 
 const searchCode = defineTool({
   name: 'search_code',
-  description: 'Searches file contents, and lists the matching lines in path order, 100 per page.',
+  description: 'Lists matching lines, 100 per page.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -141,7 +141,7 @@ const searchCode = defineTool({
     include: z
       .union([includePattern, z.array(includePattern).max(50)])
       .optional()
-      .describe('Only files that match, such as *.{ts,tsx} or src/**/*.py'),
+      .describe('Globs, such as *.{ts,tsx} or src/**/*.py'),
     skip: skipArgument,
     rev: revArgument,
     encoding: encodingArgument,
@@ -157,8 +157,7 @@ const searchCode = defineTool({
 
 const readFile = defineTool({
   name: 'read_file',
-  description:
-    "Reads a text file of up to 1 MB or a PDF's text, at most 200 lines and 16,000 characters per call. Also shows images.",
+  description: 'Reads a text file up to 1 MB, a PDF or an image: 200 lines or 16,000 characters per call.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -199,7 +198,7 @@ const glob = defineTool({
 
 const readManyFiles = defineTool({
   name: 'read_many_files',
-  description: 'Reads the first page of up to 50 files, at most 60,000 characters in total.',
+  description: 'Reads the first page of up to 50 files, 60,000 characters in all.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({

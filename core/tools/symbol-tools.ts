@@ -19,7 +19,7 @@ const perPage = 50;
 const nameArgument = z.string().trim().min(1).max(300);
 const symbolArguments = {
   symbol: nameArgument.describe('name or Class.name'),
-  path: pathArgument.default('').describe('Where it is defined, if the name is ambiguous'),
+  path: pathArgument.default('').describe('Where it is defined'),
   line: lineArgument,
   skip: skipArgument,
   rev: revArgument,
@@ -61,12 +61,12 @@ async function asPage<Input extends { path: string; rev?: string | undefined }>(
 
 const findSymbol = defineTool({
   name: 'find_symbol',
-  description: 'Finds functions, methods, types and fields by all or part of a name, best match first.',
+  description: 'Finds functions, types and fields by part of a name, best first.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
     query: nameArgument,
-    path: pathArgument.default('').describe('Only in this file or folder'),
+    path: pathArgument.default('').describe('In this file or folder'),
     skip: skipArgument,
     rev: revArgument,
   }),
@@ -83,7 +83,7 @@ const findSymbol = defineTool({
 const getCallers = defineTool({
   name: 'get_callers',
   description:
-    'Lists the calls of a symbol and other references to it, product code first. "certain" means resolved by scope or type; "possible" means only the name matches.',
+    'Lists calls of and references to a symbol, product code first. "certain" means resolved by scope or type; "possible" means only the name matches.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject(symbolArguments),
@@ -103,7 +103,7 @@ const getCallers = defineTool({
 
 const getCallees = defineTool({
   name: 'get_callees',
-  description: 'Lists what a symbol calls and refers to, excluding external packages.',
+  description: 'Lists what a symbol calls and refers to in the repository.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject(symbolArguments),
@@ -114,7 +114,7 @@ const getCallees = defineTool({
 
 const getCallPath = defineTool({
   name: 'get_call_path',
-  description: 'Finds up to 5 shortest chains of calls from one symbol to another.',
+  description: 'Finds up to 5 shortest call chains between two symbols.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -143,8 +143,7 @@ const getCallPath = defineTool({
 
 const getImpact = defineTool({
   name: 'get_impact',
-  description:
-    'Lists the symbols, files, tests and routes that depend on a symbol, product code and the nearest first.',
+  description: 'Lists the symbols, files, tests and routes that depend on a symbol, product code first.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ ...symbolArguments, depth: z.int().min(1).max(20).default(3) }),

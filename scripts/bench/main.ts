@@ -6,6 +6,7 @@ import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
+import { historyAgainstGit } from './graph/history';
 import { parsingOfLanguages } from './graph/parsing';
 import { foldingFormatting, followingRefactorings } from './graph/refactorings';
 import { falseRisks, plantedFaults } from './graph/risks';
@@ -34,6 +35,7 @@ const benchmarks: Record<string, Benchmark> = {
   formatting: foldingFormatting,
   'false-risks': falseRisks,
   'planted-faults': plantedFaults,
+  history: historyAgainstGit,
   anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,

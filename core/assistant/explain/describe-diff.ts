@@ -1,4 +1,4 @@
-import type { ReviewResult } from '../../schemas/graph';
+import type { ChangedSymbol, ReviewResult } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
 import type { DiffFile, DiffResult, WithheldFile } from '../../schemas/reading';
 import { section } from '../jobs/job';
@@ -33,24 +33,42 @@ const withheldBecause: Record<WithheldFile['reason'], (names: string) => Message
   unavailable: (names) => msg`Changed but not read, as Git does not have their content: ${names}`,
 };
 
-/** Returns the files and sections that the graph's review does not describe: source files first, then the largest. */
+/** Returns the sections of a file that none of its listed symbols accounts for. */
+function sectionsBeside(own: readonly ChangedSymbol[], file: DiffFile): ChangedSection[] {
+  const isOneSided = ['added', 'untracked', 'deleted'].includes(file.status);
+  if (own.length > 0 && (isOneSided || own.some(({ role }) => role))) return [];
+  const named = new Set(own.flatMap(({ name, before }) => [importsSection, name, before?.name]));
+  const isInSymbol = ({ number }: { number: number }) =>
+    own.some(
+      ({ change, startLine, endLine }) => change !== 'removed' && startLine <= number && number <= endLine,
+    );
+  return changedSectionsIn(file).filter(
+    ({ name, added }) => !named.has(name) && !added.lines.some(isInSymbol),
+  );
+}
+
+/**
+ * Returns the files and sections that the graph's review does not describe. Files that it says nothing of come first,
+ * and among those source files. Counting sections then puts code and documents before lock files and data.
+ */
 function findOthers(files: readonly DiffFile[], review: ReviewResult | null): OutlinedFile[] {
   const reasons = new Map(review?.uncovered.map(({ path, reason }) => [path, reason]));
-  const others = files.flatMap((file): OutlinedFile[] => {
-    const own =
-      review?.symbols.filter(({ path, before }) => path === file.path || before?.path === file.path) ?? [];
-    const isDescribed = review && (!reasons.has(file.path) || own.some(({ role }) => role));
-    if (isDescribed) return [];
-    const sections = changedSectionsIn(file);
-    if (own.length === 0) return [{ file, sections }];
-    const named = new Set([importsSection, ...own.flatMap(({ name, before }) => [name, before?.name])]);
-    const rest = sections.filter(({ name }) => !named.has(name));
-    return rest.length > 0 ? [{ file, sections: rest }] : [];
-  });
-  // Counting sections puts code and documents before lock files and data.
-  const isSource = ({ file }: OutlinedFile) => Number(reasons.get(file.path) === 'outside_symbols');
-  return others.sort(
-    (one, other) => isSource(other) - isSource(one) || other.sections.length - one.sections.length,
+  return files
+    .filter(({ path }) => !review || reasons.has(path))
+    .flatMap((file) => {
+      const own =
+        review?.symbols.filter(({ path, before }) => [path, before?.path].includes(file.path)) ?? [];
+      const sections = sectionsBeside(own, file);
+      const rank = own.length > 0 ? 2 : Number(reasons.get(file.path) !== 'outside_symbols');
+      return own.length > 0 && sections.length === 0 ? [] : { file, sections, rank };
+    })
+    .sort((one, other) => one.rank - other.rank || other.sections.length - one.sections.length);
+}
+
+function hasSource(review: ReviewResult | null): boolean {
+  return (
+    !!review &&
+    (review.totalSymbols > 0 || review.uncovered.some(({ reason }) => reason === 'outside_symbols'))
   );
 }
 
@@ -93,7 +111,7 @@ function listUnchecked(
     unread > 0
       ? translate(msg`Files whose lines were not read: ${unread}. The diff shows them all.`)
       : cut && translate(msg`Reading stopped in ${inlineCode(cut.path)}, which has more changes.`),
-    !!review?.totalSymbols && translate(msg`Types and behaviour: nothing was built or run.`),
+    hasSource(review) && translate(msg`Types and behaviour: nothing was built or run.`),
   ];
 }
 
@@ -117,7 +135,7 @@ export function describeDiff(
   const ending = [
     section(
       translate(msg`Risks`),
-      risks.length === 0 && review?.totalSymbols ? [translate(msg`The code graph sees no risk.`)] : risks,
+      risks.length === 0 && hasSource(review) ? [translate(msg`The code graph sees no risk.`)] : risks,
     ),
     section(translate(msg`Not checked`), listUnchecked(diff, review, translate)),
   ];

@@ -49,7 +49,10 @@ export function quoted({
   added,
   removed,
 }: Pick<ChangedSection, 'name' | 'added' | 'removed'>): string[] {
-  const isShort = [removed, added].every(({ lines }) => lines.length <= limits.quotedLines);
+  // Lines that are far apart would mislead if they were quoted as one passage.
+  const isShort = [removed, added].every(
+    ({ lines }) => (lines.at(-1)?.number ?? 0) - (lines[0]?.number ?? 0) < limits.quotedLines,
+  );
   const [before = [], after = []] = [removed, added].map(({ lines }) =>
     lines.filter(({ declares }) => isShort || declares).map(({ text }) => text.trim()),
   );
@@ -106,6 +109,12 @@ export function describeFile(
     lineCounts(file.additions, file.deletions),
     note,
   ];
+  const heading = () => facts.filter(Boolean).join(' · ');
+  const [only] = sections;
+  if (sections.length === 1 && only?.name === unnamedSection) {
+    const quote = quoted(only);
+    return [`${heading()} ${citeSides(only, translate)}`, ...(quote.length < room ? quote : [])].join('\n');
+  }
   const fitting = Math.min(limits.sections, room - 1);
   const kept = largest(sections, fitting, ({ added, removed }) => added.lines.length + removed.lines.length);
   if (sections.length > kept.length)
@@ -116,5 +125,5 @@ export function describeFile(
     const cited = file.hunks[0]?.citation ?? file.hunks[0]?.oldCitation ?? '';
     lines.push(`- ${translate(msg`Only blank lines changed`)} ${cited}`);
   }
-  return [facts.filter(Boolean).join(' · '), ...lines].join('\n');
+  return [heading(), ...lines].join('\n');
 }

@@ -2,12 +2,12 @@ import { type ChangedSymbol, fullName, type ReviewResult, type Risk } from '../.
 import { type Message, msg } from '../../schemas/message';
 import { describeNotChecked } from '../../schemas/not-checked';
 import type { DiffFile } from '../../schemas/reading';
-import type { Item, Translate } from './describe-file';
+import { type Item, largest, type Translate } from './describe-file';
 import { describeSymbol } from './describe-symbol';
 import { codeList, escapeMarkdown, inlineCode } from './markdown';
 
 /** `together` is how many symbols a file must gain or lose for them to share one line. */
-const limits = { names: 4, paths: 2, renames: 3, together: 3 };
+const limits = { names: 4, paths: 2, renames: 3, together: 3, leading: 3, leadingLines: 25 };
 
 const pathsOf = (symbols: readonly ChangedSymbol[]) =>
   codeList([...new Set(symbols.map(({ path }) => path))], limits.paths);
@@ -17,15 +17,30 @@ function partOf({ role, change, edited }: ChangedSymbol) {
   return role === 'test' ? 'tests' : role ? 'supporting' : 'product';
 }
 
-/** Puts the symbols that one file gains or loses together, where there are several. The order of importance stays. */
-function groupByFile(symbols: readonly ChangedSymbol[]): ChangedSymbol[][] {
+const folderOf = ({ path }: ChangedSymbol) => path.slice(0, path.lastIndexOf('/') + 1);
+const fileCountOf = (symbols: readonly ChangedSymbol[]) => new Set(symbols.map(({ path }) => path)).size;
+const isWhole = ({ change }: ChangedSymbol) => change === 'added' || change === 'removed';
+
+/**
+ * Puts the symbols that one file or folder gains or loses together, where there are several. The largest additions and
+ * removals come first, since they are what a change is about. The rest keep the review's order.
+ */
+function groupByPlace(symbols: readonly ChangedSymbol[]): ChangedSymbol[][] {
   const byFile = Map.groupBy(symbols, ({ change, path }) => `${change} ${path}`);
-  const groups = symbols.map((symbol) => {
-    const own = byFile.get(`${symbol.change} ${symbol.path}`) ?? [];
-    const isWhole = symbol.change === 'added' || symbol.change === 'removed';
-    return isWhole && own.length >= limits.together ? own : [symbol];
-  });
-  return [...new Set(groups)];
+  const byFolder = Map.groupBy(symbols, (symbol) => `${symbol.change} ${folderOf(symbol)}`);
+  const groupOf = (symbol: ChangedSymbol) => {
+    const inFolder = byFolder.get(`${symbol.change} ${folderOf(symbol)}`) ?? [];
+    const inFile = byFile.get(`${symbol.change} ${symbol.path}`) ?? [];
+    if (folderOf(symbol) && fileCountOf(inFolder) > limits.together) return inFolder;
+    return inFile.length >= limits.together ? inFile : [symbol];
+  };
+  const groups = [...new Set(symbols.map((symbol) => (isWhole(symbol) ? groupOf(symbol) : [symbol])))];
+  const linesOf = (group: ChangedSymbol[]) =>
+    group.filter(isWhole).reduce((lines, { startLine, endLine }) => lines + endLine - startLine + 1, 0);
+  const leading = largest(groups, limits.leading, linesOf).filter(
+    (group) => linesOf(group) >= limits.leadingLines,
+  );
+  return [...new Set([...leading, ...groups])];
 }
 
 function describeGroup(
@@ -36,7 +51,10 @@ function describeGroup(
   const [first] = group;
   if (!first) return [];
   if (group.length === 1) return [describeSymbol(first, files, translate)];
-  const [path, names] = [inlineCode(first.path), codeList(group.map(fullName), limits.names)];
+  const [path, names] = [
+    inlineCode(fileCountOf(group) > 1 ? folderOf(first) : first.path),
+    codeList(group.map(fullName), limits.names),
+  ];
   const what = first.change === 'added' ? msg`New in ${path}: ${names}` : msg`Removed from ${path}: ${names}`;
   return [{ text: `${translate(what)} ${first.citation}` }];
 }
@@ -49,7 +67,7 @@ function describeMechanical(symbols: readonly ChangedSymbol[], translate: Transl
   });
   const others = [
     renamed.length > renames.length && msg`${renamed.length - renames.length} more renamed`,
-    moved.length > 0 && msg`${codeList(moved.map(fullName), limits.paths)} moved to ${pathsOf(moved)}`,
+    moved.length > 0 && msg`${codeList(moved.map(fullName), limits.paths)} moved, now in ${pathsOf(moved)}`,
     formatting.length > 0 && msg`${formatting.length} only formatted, in ${pathsOf(formatting)}`,
   ];
   return msg`Mechanical: ${[...renames, ...others.flatMap((one) => (one ? translate(one) : []))].join('; ')}`;
@@ -59,11 +77,13 @@ function describeTestChanges(symbols: readonly ChangedSymbol[], translate: Trans
   const count = (...changes: ChangedSymbol['change'][]) =>
     symbols.filter(({ change }) => changes.includes(change)).length;
   const [added, removed, formatted] = [count('added'), count('removed'), count('formatting')];
-  const changed = symbols.length - added - removed - formatted;
+  const displaced = symbols.filter(({ edited }) => edited === false).length;
+  const changed = symbols.length - added - removed - formatted - displaced;
   const counts = [
     added > 0 && msg`${added} new`,
     changed > 0 && msg`${changed} changed`,
     removed > 0 && msg`${removed} removed`,
+    displaced > 0 && msg`${displaced} moved or renamed`,
     formatted > 0 && msg`${formatted} formatted`,
   ].flatMap((one) => (one ? translate(one) : []));
   return msg`Tests and their helpers: ${counts.join(', ')}, in ${pathsOf(symbols)}`;
@@ -77,7 +97,7 @@ export function describeChanges(
   translate: Translate,
 ): Item[] {
   const { product = [], mechanical = [], tests = [], supporting = [] } = Object.groupBy(symbols, partOf);
-  const groups = groupByFile(product);
+  const groups = groupByPlace(product);
   const rest = groups.slice(most).flat();
   const summaries = [
     rest.length > 0 && msg`${rest.length} more in ${pathsOf(rest)}`,

@@ -31,7 +31,7 @@ function describeUse({ change, callers, callerCount, unresolvedCount, unreadFile
   const [first] = callers;
   if (change === 'removed') return undefined;
   if (unresolvedCount || unreadFiles)
-    return callerCount > 0 ? msg`uses: at least ${callerCount}` : msg`its uses are unknown`;
+    return callerCount > 0 ? msg`${callerCount} or more uses` : msg`its uses are unknown`;
   if (callerCount !== 1) return callerCount > 0 ? msg`${callerCount} uses` : undefined;
   if (!first) return msg`1 use`;
   const user = inlineCode(fullName({ name: first.symbol, container: first.container }));

@@ -71,7 +71,10 @@ export function describeCommit(
   { id, subject, message, author, date, parents }: CommitResult,
   { translate }: ExplainOptions,
 ) {
-  const body = message.replace(/^.*?(?:\n\s*\n|$)/s, '').trim();
+  const body = message
+    .replace(/^.*?(?:\n\s*\n|$)/s, '')
+    .replace(/^Signed-off-by: .*$/gm, '')
+    .trim();
   const excerpt = cutAt(body, limits.messageCharacters)
     .split(/\r?\n/)
     .slice(0, limits.messageLines)
