@@ -39,6 +39,7 @@ export const symbolEventSchema = z.object({
       'body',
       'renamed',
       'moved',
+      'copied',
       'formatting',
       'comments',
       'follows_rename',

@@ -24,18 +24,28 @@ function Counts({ symbol }: { symbol: ChangedSymbol }) {
     : count > 0
       ? t('review.callersAtLeast', { count })
       : t('review.callersUnknown');
-  const others = otherCallerCount ? t('review.otherCallersMeans', { count: otherCallerCount }) : [];
+  const tests = t(mayHaveMoreTests ? 'review.testsAtLeast' : 'review.tests', { count: testCount });
+  const inFiles = t('review.inFiles', { count: testFileCount });
+  const tooltip = [
+    otherCallerCount && t('review.otherCallersMeans', { count: otherCallerCount }),
+    tested === 'yes' && tests + inFiles,
+    ...unknownsOf(symbol),
+  ];
   return (
-    <span className="counts push dim" title={[others, unknownsOf(symbol)].flat().join('\n')}>
-      {otherCallerCount ? t('review.withOtherCallers', { callers, amount: otherCallerCount }) : callers}
+    <span className="counts push dim" title={tooltip.filter(Boolean).join('\n')}>
+      {callers}
+      {otherCallerCount && (
+        <span className="detail">{t('review.otherCallers', { count: otherCallerCount })}</span>
+      )}
       {' · '}
       {tested === 'no' && <span className="bad">{t('review.noTest')}</span>}
       {tested === 'unknown' && t('review.testsUnknown')}
-      {tested === 'yes' &&
-        t(mayHaveMoreTests ? 'review.testsAtLeast' : 'review.tests', {
-          count: testCount,
-          files: t('size.folder', { count: testFileCount }),
-        })}
+      {tested === 'yes' && (
+        <>
+          {tests}
+          <span className="detail">{inFiles}</span>
+        </>
+      )}
     </span>
   );
 }

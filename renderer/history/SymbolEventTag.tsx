@@ -7,6 +7,7 @@ const tones: Partial<Record<SymbolEvent['change'], string>> = {
   signature: 'warn',
   renamed: 'accent',
   moved: 'accent',
+  copied: 'accent',
 };
 
 /** What a commit did to a function. Its tooltip says where the function was. */

@@ -16,24 +16,32 @@ interface BreaksProps {
   onShowResult?: (() => void) | undefined;
 }
 
-function BreakList({ breaks, onShowResult }: { breaks: Break[] } & Pick<BreaksProps, 'onShowResult'>) {
+/** Each fault once, with a link to every line that has it. */
+function Faults({ faults, onShowResult }: { faults: Break[][] } & Pick<BreaksProps, 'onShowResult'>) {
   const { t } = useTranslation('plans');
-  return breaks.map(({ message, path, line, rev, certain }) => (
-    <p key={`${path}:${line} ${english(message)}`} className="break">
-      <button
-        type="button"
-        className="chip"
-        title={t('breaks.open')}
-        onClick={() => {
-          onShowResult?.();
-          show({ kind: 'file', path, line, rev });
-        }}
-      >
-        {`${visibleName(path)}:${line}`}
-      </button>{' '}
-      {!certain && <span className="tag warn">{t('breaks.possible')}</span>} {translateMessage(message)}
-    </p>
-  ));
+  return faults.map(
+    ([first, ...others]) =>
+      first && (
+        <p key={english(first.message)} className="break">
+          {translateMessage(first.message)}
+          {!first.certain && <span className="tag warn">{t('breaks.possible')}</span>}
+          {[first, ...others].map(({ path, line, rev }) => (
+            <button
+              key={`${path}:${line}`}
+              type="button"
+              className="chip"
+              title={t('breaks.open')}
+              onClick={() => {
+                onShowResult?.();
+                show({ kind: 'file', path, line, rev });
+              }}
+            >
+              {`${visibleName(path)}:${line}`}
+            </button>
+          ))}
+        </p>
+      ),
+  );
 }
 
 function Notes({ notes }: { notes: readonly Message[] }) {
@@ -76,13 +84,14 @@ export function Breaks({ card: { mergeSteps, preview }, onShowResult }: BreaksPr
         ([id, own]) => {
           const commit = id && commitName({ id, subject: preview.commits[id]?.subject ?? '' }).trim();
           const isCertain = own.some(({ certain }) => certain);
-          const rest = own.slice(mostInline);
+          const faults = [...Map.groupBy(own, ({ message }) => english(message)).values()];
+          const rest = faults.slice(mostInline);
           const details = (
             <>
-              <BreakList breaks={own.slice(0, mostInline)} onShowResult={onShowResult} />
+              <Faults faults={faults.slice(0, mostInline)} onShowResult={onShowResult} />
               {rest.length > 0 && (
                 <Collapsible title={t('more', { count: rest.length })}>
-                  {() => <BreakList breaks={rest} onShowResult={onShowResult} />}
+                  {() => <Faults faults={rest} onShowResult={onShowResult} />}
                 </Collapsible>
               )}
             </>

@@ -70,6 +70,17 @@ test("a function's history passes through a commit that renames, moves and edits
   );
 });
 
+test('a function is followed into a file that a later commit deletes', async () => {
+  const project = sandbox.repository();
+  project.commit('Write', { 'all.py': other(1) + total('amount_due', '1.1') });
+  project.commit('Split', { 'pay.py': total('amount_due', '1.1') });
+  project.commit('Delete', { 'all.py': null });
+  expect((await historyOf(project)).rows).toEqual([
+    'Split copied amount_due pay.py:1',
+    'Write added amount_due all.py:7',
+  ]);
+});
+
 test('both sides of a merge are followed', async () => {
   const project = sandbox.repository();
   const start = total('amount_due', '1.1');

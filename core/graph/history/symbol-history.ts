@@ -10,6 +10,7 @@ import { addCitations } from '../queries/cite';
 import { lookUpSymbol } from '../queries/lookup';
 import { findByKey } from '../queries/view/nodes';
 import type { QueryContext } from '../query';
+import { findCopiedFile } from './copied-file';
 import { type Happening, whatHappened } from './event';
 import { FileLog, type FileVersion } from './file-log';
 import { PastFiles } from './past-files';
@@ -96,13 +97,17 @@ class Walk {
   async #compare(parent: string, { version, position }: Sighting) {
     const step = await CommitStep.open(this.files, parent, version.commit);
     const own = step.changed.find(({ path }) => path === version.path);
-    const trace =
-      own && (await step.trace(own, (graph) => findByKey(graph, { ...position, path: version.path })));
-    if (!trace) return { happening: { change: 'unknown' } satisfies Happening };
+    const pick = (graph: Graph) => findByKey(graph, { ...position, path: version.path });
+    const inChanged = own && (await step.trace(own, pick));
+    if (!inChanged) return { happening: { change: 'unknown' } satisfies Happening };
+    const original = inChanged.old ? undefined : await findCopiedFile(this.files, step, own, inChanged.now);
+    const copy = original && (await step.trace(original, pick));
+    const trace = copy?.old ? copy : inChanged;
+    const happening = whatHappened(trace);
     const { old, before, after } = trace;
     const source = old && before.version.sourceOf(old.path);
     return {
-      happening: whatHappened(trace),
+      happening: trace === copy ? ({ ...happening, change: 'copied' } satisfies Happening) : happening,
       graph: after.graph,
       earlier: source && { parent, path: old.path, position: positionOf(old, source) },
     };

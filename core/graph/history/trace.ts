@@ -69,7 +69,7 @@ export class CommitStep {
   }
 
   #match(changed: readonly ChangedFile[]): Promise<MatchedFiles> {
-    const key = changed.map(({ path }) => path).join('\0');
+    const key = changed.flatMap(({ path, oldPath }) => [path, oldPath]).join('\0');
     const matched = this.#matched.get(key) ?? this.#matchOnce(changed);
     this.#matched.set(key, matched);
     return matched;
