@@ -146,6 +146,8 @@ export interface Graph {
   /** Returns the uses written directly in a symbol, and not those in its nested symbols. */
   usesFrom(symbol: GraphSymbol): readonly Use[];
   usesIn(path: string): readonly Use[];
+  /** Resolves only one name in a file, which costs far less than all of them. */
+  usesNamedIn(path: string, name: string): { uses: readonly Use[]; unresolved: readonly UnresolvedUse[] };
   unresolvedIn(path: string): readonly UnresolvedUse[];
   unresolvedNamed(name: string): readonly UnresolvedUse[];
   /** Returns a type's direct bases, or the methods that a method overrides or implements. */

@@ -2,6 +2,7 @@ import type { GraphSymbol } from '../graph';
 import type { SymbolChange } from '../identity/changes';
 import { isType, withMembers } from '../queries/symbols';
 import type { Inspection } from './fault';
+import { wordsIn } from './near-changes';
 
 /** Whether a symbol can no longer be found where it was: it is gone, renamed, moved or no longer exported. */
 export function isDisplaced({ change, old, symbol }: SymbolChange): boolean {
@@ -18,9 +19,13 @@ function symbolsBehindRemovedLines({ before, after, origin }: Inspection, path: 
     .filter((one) => isGone(one) && oldLines[one.line - 1]?.includes('*'));
   return [
     ...wildcards.flatMap(({ targets }) => targets.flatMap((target) => before.graph.symbolsIn(target))),
-    ...before.graph
-      .usesIn(oldPath)
-      .filter((use) => (use.kind === 'import' || !use.from) && isGone(use))
+    ...[
+      ...wordsIn(
+        oldLines.filter((text, index) => !kept.has(text) && !before.graph.symbolAround(oldPath, index + 1)),
+      ),
+    ]
+      .flatMap((name) => before.graph.usesNamedIn(oldPath, name).uses)
+      .filter((use) => use.kind !== 'call' && isGone(use))
       .map(({ to }) => to),
     ...before.graph.symbolsIn(oldPath).filter((symbol) => symbol.exported && isGone(symbol)),
   ].filter(({ parent }) => !parent);

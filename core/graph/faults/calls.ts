@@ -56,7 +56,7 @@ function overloadsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
 }
 
 /** The calls in the changed files, and those of each function whose signature or overloads changed. */
-function listCalls({ after: { graph }, changes, changedPaths }: Inspection): Use[] {
+function listCalls({ after: { graph }, changes, near }: Inspection): Use[] {
   const callees = changes.flatMap(({ change, symbol, hasNewSignature }) => {
     if (change === 'removed') return overloadsOf(graph, symbol);
     const isAffected = hasNewSignature || (change === 'added' && symbol.kind === 'constructor');
@@ -70,7 +70,7 @@ function listCalls({ after: { graph }, changes, changedPaths }: Inspection): Use
         ({ path, line, column }) =>
           graph.supers(callee).length === 0 || graph.symbolsAt(path, line, column).includes(callee),
       );
-  const uses = [...changedPaths.flatMap((path) => graph.usesIn(path)), ...callees.flatMap(direct)];
+  const uses = [...near.uses, ...callees.flatMap(direct)];
   const isCredible = ({ kind, to, confidence, arguments: count }: Use) =>
     kind === 'call' &&
     count !== undefined &&
@@ -83,11 +83,18 @@ function listCalls({ after: { graph }, changes, changedPaths }: Inspection): Use
 }
 
 function toSuspect({ after, origins }: Inspection, use: Use): Suspect | undefined {
+  // Most calls are old and meet an old signature, which shows without resolving them in an origin.
+  const isPlainlyOld = (origin: Origin) =>
+    origin.side.graph.symbol(use.to.id)?.signatureHash === use.to.signatureHash &&
+    overloadsOf(origin.side.graph, use.to).length === overloadsOf(after.graph, use.to).length + 1 &&
+    languageOf(use) !== 'cpp' &&
+    origin.hasStatement(use);
+  if (origins.some(isPlainlyOld)) return undefined;
   const formers = origins.flatMap((origin) => {
     const { graph } = origin.side;
     const calls = graph
-      .usesIn(origin.pathOf(use.path))
-      .filter(({ kind, to }) => kind === 'call' && isCallable(to) && to.name === use.to.name);
+      .usesNamedIn(origin.pathOf(use.path), use.name)
+      .uses.filter(({ kind, to }) => kind === 'call' && isCallable(to) && to.name === use.to.name);
     return origin.counterpartsOf(use, calls).map(({ to }) => ({ symbol: to, origin }));
   });
   const isSame = ({ symbol, origin }: (typeof formers)[number]) =>
@@ -214,7 +221,7 @@ export async function findWrongCalls(inspection: Inspection): Promise<Fault[]> {
         checkCount(inspection, suspect, syntax) ??
         (syntax && use.confidence === 'certain' && checkSignature(inspection, suspect, syntax));
       if (!mismatch) continue;
-      const isUntouched = former !== undefined || origins.some((origin) => !origin.isUpdated(use));
+      const isUntouched = former !== undefined || origins.some((origin) => origin.hasStatement(use));
       faults.push({
         kind: isUntouched ? 'caller_left_behind' : 'wrong_arguments',
         severity: mismatch.isSure && use.confidence === 'certain' ? 'high' : 'medium',

@@ -178,7 +178,7 @@ async function checkValueUses(
   await after.load(uses.map(({ path }) => path));
   const message = msg`${fullName(symbol)} has a new signature, and is still passed as a value in these places.`;
   return uses
-    .filter((use) => !origin.isUpdated(use) && !/^(?:export|module\.exports)/.test(after.statementAt(use)))
+    .filter((use) => origin.hasStatement(use) && !/^(?:export|module\.exports)/.test(after.statementAt(use)))
     .map((site) => ({
       kind: 'caller_left_behind',
       severity: 'medium',

@@ -1,6 +1,6 @@
 import type { Risk } from '../../schemas/graph';
 import { english, type Message } from '../../schemas/message';
-import type { Confidence, Graph, GraphSymbol, UseSite } from '../graph';
+import type { Confidence, Graph, GraphSymbol, UnresolvedUse, Use, UseSite } from '../graph';
 import { byLocation, toCallSite, uniqueBy } from '../queries/results';
 import { rankOfRole, roleOfUse } from '../queries/roles';
 import type { Compared } from '../review/compare';
@@ -14,6 +14,8 @@ export interface Inspection extends Compared {
   origins: readonly Origin[];
   /** The source files whose content differs from the first origin's. */
   changedPaths: readonly string[];
+  /** The uses in those files whose names are on or near a changed line. */
+  near: { uses: readonly Use[]; unresolved: readonly UnresolvedUse[] };
   /** Collects the files that a check had no time for. */
   unchecked: Set<string>;
 }

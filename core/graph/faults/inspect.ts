@@ -5,6 +5,7 @@ import { findBrokenContracts } from './contracts';
 import type { Fault } from './fault';
 import { findBrokenImports } from './imports';
 import { findMissingMembers } from './missing-members';
+import { findUsesNearChanges } from './near-changes';
 import { findIncompleteLiterals } from './object-literals';
 import { findSyntaxErrors } from './syntax-errors';
 import { findUnresolvedUses } from './unresolved';
@@ -20,7 +21,13 @@ export async function findFaults(
 ): Promise<{ faults: Fault[]; unchecked: string[] }> {
   const { files, origin, after } = compared;
   const changedPaths = files.flatMap(({ path, reason }) => (!reason && after.graph.file(path) ? path : []));
+  const inFiles = changedPaths.map((path) => findUsesNearChanges(compared, path));
+  const near = {
+    uses: inFiles.flatMap(({ uses }) => uses),
+    unresolved: inFiles.flatMap(({ unresolved }) => unresolved),
+  };
   const inspection = {
+    near,
     ...compared,
     origins: [origin, ...others],
     changedPaths,

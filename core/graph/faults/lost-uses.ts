@@ -2,6 +2,7 @@ import { fullName } from '../../schemas/graph';
 import type { GraphSymbol, UnresolvedUse, Use } from '../graph';
 import type { Origin } from '../review/side';
 import type { Inspection } from './fault';
+import { linesMissingFrom, wordsIn } from './near-changes';
 
 /** Finds where an earlier use stands on the new side, if its line is still there. */
 function followUse({ after, identity }: Inspection, origin: Origin, use: Use): UnresolvedUse | undefined {
@@ -37,13 +38,24 @@ export async function findLostUses(inspection: Inspection): Promise<UnresolvedUs
         ? changes.flatMap(({ change, old }) =>
             (change === 'removed' || change === 'renamed') && old && isGone(old) ? graph.usesOf(old) : [],
           )
-        : changedPaths.flatMap((path) => graph.usesIn(origin.pathOf(path))).filter(({ to }) => isGone(to))
+        : changedPaths
+            .flatMap((path) =>
+              [
+                ...wordsIn(
+                  linesMissingFrom(
+                    after.sourceOf(path)?.lines ?? [],
+                    first.side.sourceOf(first.pathOf(path))?.lines ?? [],
+                  ),
+                ),
+              ].flatMap((name) => graph.usesNamedIn(origin.pathOf(path), name).uses),
+            )
+            .filter(({ to }) => isGone(to))
     ).filter(({ confidence }) => confidence === 'certain');
     await origin.load(uses.map(({ path }) => path));
     const isSettled = ({ path, line, name }: UnresolvedUse) =>
       after.graph
-        .usesIn(path)
-        .some((now) => now.line === line && now.name === name && now.confidence === 'certain');
+        .usesNamedIn(path, name)
+        .uses.some((now) => now.line === line && now.name === name && now.confidence === 'certain');
     lost.push(
       ...uses.flatMap((use) => followUse(inspection, origin, use) ?? []).filter((use) => !isSettled(use)),
     );

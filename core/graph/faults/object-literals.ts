@@ -38,7 +38,7 @@ function keysOf(literal: OutlineNode, source: SourceText): string[] | undefined 
 
 /** Finds the TypeScript object literals that lack a member which their declared interface requires. */
 export async function findIncompleteLiterals(inspection: Inspection): Promise<Fault[]> {
-  const { after, origins, changedPaths, unchecked } = inspection;
+  const { after, origins, near, unchecked } = inspection;
   const { graph } = after;
   const isInterface = (type: GraphSymbol) => type.kind === 'interface' && languageOf(type) === 'typescript';
   const isNewTo = (type: GraphSymbol) => (member: GraphSymbol) =>
@@ -48,9 +48,7 @@ export async function findIncompleteLiterals(inspection: Inspection): Promise<Fa
     });
   const uses = [
     ...[...listTouchedTypes(inspection)].filter(isInterface).flatMap((type) => graph.usesOf(type)),
-    ...(origins.length > 1
-      ? changedPaths.flatMap((path) => graph.usesIn(path).filter(({ to }) => isInterface(to)))
-      : []),
+    ...(origins.length > 1 ? near.uses.filter(({ to }) => isInterface(to)) : []),
   ].filter(
     ({ kind, path, to }: Use) =>
       kind === 'reference' &&

@@ -3,13 +3,15 @@ import { type Message, msg } from '../../schemas/message';
 import type { GraphSymbol, UnresolvedUse } from '../graph';
 import type { SymbolChange } from '../identity/changes';
 import { uniqueBy } from '../queries/results';
+import { isType } from '../queries/symbols';
 import type { Origin } from '../review/side';
 import { findAffectedSymbols, isDisplaced } from './affected-names';
 import { isBuiltIn, knowsBuiltIns } from './built-ins';
 import { declaresOverride } from './contracts';
 import type { Fault, Inspection } from './fault';
-import { isTypeChecked } from './languages';
+import { isTypeChecked, languageOf } from './languages';
 import { findLostUses } from './lost-uses';
+import { readSignature } from './signature';
 
 /** The users of a changed declaration are read whole, since its type decides their members. This limits them. */
 const mostUsersRead = 150;
@@ -24,25 +26,40 @@ export function describeDisplaced({ change, symbol }: SymbolChange, old: GraphSy
     : msg`${name} was moved to ${symbol.path}, and is still looked for in its old place.`;
 }
 
+/** A function gives the same type if only its parameters changed. */
+function givesAnotherType({ before, after }: Inspection, { old, symbol }: SymbolChange): boolean {
+  const language = languageOf(symbol);
+  const was = old && readSignature(before.sourceOf(old.path), old, language);
+  const is = readSignature(after.sourceOf(symbol.path), symbol, language);
+  return (
+    !isType(symbol) &&
+    (!was || !is || was.results?.join() !== is.results?.join() || was.isAsync !== is.isAsync)
+  );
+}
+
 /** The unresolved uses that the change may have caused: in its own files, and of the names that it took away. */
 function findCandidates(inspection: Inspection): UnresolvedUse[] {
-  const { before, after, changes, changedPaths, unchecked } = inspection;
+  const { before, after, changes, near, unchecked } = inspection;
   const names = new Set(
     [...findAffectedSymbols(inspection)].flatMap((old) => [
       old.name,
       ...before.graph.usesOf(old).map(({ name }) => name),
     ]),
   );
-  const retyped = changes.filter(({ hasNewSignature }) => hasNewSignature);
+  const retyped = changes.filter((one) => one.hasNewSignature && givesAnotherType(inspection, one));
   const users = new Set(
     retyped.flatMap(({ symbol }) =>
       after.graph.usesOf(symbol).flatMap(({ path, confidence }) => (confidence === 'certain' ? path : [])),
     ),
-  ).difference(new Set(changedPaths));
-  for (const path of users.values().drop(mostUsersRead)) unchecked.add(path);
-  const inFiles = [...changedPaths, ...users.values().take(mostUsersRead)].flatMap((path) =>
-    after.graph.unresolvedIn(path),
   );
+  for (const path of users.values().drop(mostUsersRead)) unchecked.add(path);
+  const inFiles = [
+    ...near.unresolved,
+    ...users
+      .values()
+      .take(mostUsersRead)
+      .flatMap((path) => after.graph.unresolvedIn(path)),
+  ];
   return [
     ...[...names].flatMap((name) => after.graph.unresolvedNamed(name)),
     ...inFiles.filter(({ reason }) => reason !== 'unknown'),
@@ -50,7 +67,7 @@ function findCandidates(inspection: Inspection): UnresolvedUse[] {
 }
 
 function wasOpenIn(origin: Origin, use: UnresolvedUse): boolean {
-  const open = origin.side.graph.unresolvedIn(origin.pathOf(use.path));
+  const open = origin.side.graph.usesNamedIn(origin.pathOf(use.path), use.name).unresolved;
   // A member's name says little, so another unresolved use of it counts only if it failed in the same way.
   return (
     open.some(
@@ -65,8 +82,8 @@ function wasOpenIn(origin: Origin, use: UnresolvedUse): boolean {
 /** Returns what a use referred to in an origin, and whether its statement is the same there. */
 function formerTargetIn(origin: Origin, use: UnresolvedUse) {
   const uses = origin.side.graph
-    .usesIn(origin.pathOf(use.path))
-    .filter(({ name, confidence }) => name === use.name && confidence === 'certain');
+    .usesNamedIn(origin.pathOf(use.path), use.name)
+    .uses.filter(({ name, confidence }) => name === use.name && confidence === 'certain');
   const [same] = origin.counterpartsOf(use, uses);
   const target = (same ?? (use.reason === 'unknown' ? undefined : uses[0]))?.to;
   return target && { target, isSameStatement: same !== undefined, origin };

@@ -178,6 +178,12 @@ export function resolveGraph(sources: Sources, withheld = 0): Graph {
     usesOf: memoize((target: GraphSymbol) => usesOf(own(target))),
     usesFrom: (user) => usesByUser(user.path).get(user) ?? [],
     usesIn,
+    usesNamedIn(path, name) {
+      const unit = catalog.unitAt(path);
+      return unit?.parsed.summary.mentioned.includes(name)
+        ? resolverIn(unit)(name)
+        : { uses: [], unresolved: [] };
+    },
     unresolvedIn: (path) =>
       inFile(path)
         .flatMap(({ unresolved }) => unresolved)

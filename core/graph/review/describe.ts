@@ -112,7 +112,9 @@ export function describeChange(
           ...signatureOf(old),
         },
       }),
-    callers: callers.slice(0, listed).map((use) => ({ ...toCallSite(use), updated: origin.isUpdated(use) })),
+    callers: callers
+      .slice(0, listed)
+      .map((use) => ({ ...toCallSite(use), updated: !origin.hasStatement(use) })),
     callerCount,
     ...(callers.length > callerCount && { otherCallerCount: callers.length - callerCount }),
     ...(unresolvedCount > 0 && categoryOf(symbol) !== 'type' && symbol.container && { unresolvedCount }),

@@ -26,15 +26,14 @@ export async function findNotChecked(
   const used = changes.filter((one) => one.old && one.change !== 'formatting' && hasTellingName(one));
   const ordered = used.toSorted((one, other) => Number(isDisplaced(other)) - Number(isDisplaced(one)));
   const names = [...new Set(ordered.flatMap(({ old }) => old?.name ?? []))];
-  const found = await findUnreadFiles(after.context, after, names.slice(0, mostNames));
-  const isCode = ({ reason }: { reason: string }) => reason !== 'prose';
+  const found = await findUnreadFiles(after.context, after, names.slice(0, mostNames), { withProse: false });
   const all: { path: string; reason: NotChecked['reason'] }[] = [
     ...files.flatMap(({ path, reason }) => {
       const file = after.graph.file(path);
       if (reason === 'skipped') return file ? { path, reason: file.skipped ?? ('unreadable' as const) } : [];
       return file?.hasErrors ? { path, reason: 'syntax_errors' as const } : [];
     }),
-    ...[...found.values()].flat().filter(isCode),
+    ...[...found.values()].flat(),
     ...[...pastLimit, ...(names.length > mostNames ? [''] : [])].map((path) => ({
       path,
       reason: 'limit' as const,
@@ -48,7 +47,7 @@ export async function findNotChecked(
     },
   );
   const hasName = ({ path, reason }: { path: string; reason: string }) =>
-    path !== '' && !/^(?:prose|not_searched|unreadable)$/.test(reason);
+    path !== '' && !/^(?:not_searched|unreadable)$/.test(reason);
   return {
     notChecked,
     unreadCounts: new Map(Array.from(found, ([name, unread]) => [name, unread.filter(hasName).length])),

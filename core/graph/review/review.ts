@@ -4,9 +4,9 @@ import { msg } from '../../schemas/message';
 import { isWithin } from '../../schemas/paths';
 import { severities, toRisks } from '../faults/fault';
 import { findFaults } from '../faults/inspect';
-import type { Graph } from '../graph';
 import type { SymbolChange } from '../identity/changes';
 import { addCitations, withCitations } from '../queries/cite';
+import { findReasonsToDoubt } from '../queries/gaps';
 import { type Paging, pageOfEach } from '../queries/results';
 import { roleOfSymbol } from '../queries/roles';
 import { isCallable } from '../queries/symbols';
@@ -16,6 +16,7 @@ import { type Compared, compareSides } from './compare';
 import { describeChange, mostImportantFirst, productCallersOf } from './describe';
 import { newCycleRisks } from './new-cycles';
 import { findNotChecked } from './not-checked';
+import type { Side } from './side';
 
 const limits = { untested: 3, untestedTried: 30, uncovered: 200, listed: 50 };
 const widelyUsedFiles = 3;
@@ -32,9 +33,10 @@ interface ReviewInput extends Paging {
  * Finds widely used functions that changed and that no test reaches. A project with no tests gets no such
  * risk, since it would apply to everything.
  */
-function untestedRisks(changes: readonly SymbolChange[], graph: Graph): Risk[] {
+async function untestedRisks(changes: readonly SymbolChange[], after: Side): Promise<Risk[]> {
+  const { graph } = after;
   if (graph.totals.testFiles === 0) return [];
-  return changes
+  const found = changes
     .filter(
       ({ change, symbol, old, isEdited }) =>
         old &&
@@ -46,7 +48,14 @@ function untestedRisks(changes: readonly SymbolChange[], graph: Graph): Risk[] {
     .slice(0, limits.untestedTried)
     .map((one) => ({ one, files: new Set(productCallersOf(graph, one).map(({ path }) => path)).size }))
     .filter(({ one, files }) => files >= widelyUsedFiles && isTested(graph, one.symbol).tested === 'no')
-    .slice(0, limits.untested)
+    .slice(0, limits.untested);
+  const doubts = await findReasonsToDoubt(
+    after.context,
+    after,
+    found.map(({ one }) => one.symbol),
+  );
+  return found
+    .filter(({ one }) => !doubts.has(one.symbol))
     .map(({ one: { symbol }, files }) => ({
       kind: 'untested',
       severity: 'low',
@@ -90,7 +99,7 @@ export async function reviewChanges(
   const changes = mostImportantFirst(compared, found, broken);
   const risks = [
     ...broken,
-    ...untestedRisks(changes, after.graph),
+    ...(await untestedRisks(changes, after)),
     ...newCycleRisks(
       compared,
       compared.identity.after.paths.filter((path) => isAsked(path)),
@@ -108,6 +117,18 @@ export async function reviewChanges(
   const symbols = page.changes.map((one) =>
     describeChange(compared, one, share, one.old && unreadCounts.get(one.old.name)),
   );
+  const untested = page.changes.filter(
+    ({ change }, index) => change !== 'removed' && symbols[index]?.tested === 'no',
+  );
+  const doubts = await findReasonsToDoubt(
+    context,
+    after,
+    untested.map(({ symbol }) => symbol),
+  );
+  for (const [index, { symbol }] of page.changes.entries()) {
+    const whyUnknown = doubts.get(symbol);
+    if (whyUnknown) Object.assign(symbols[index] ?? {}, { tested: 'unknown', whyUnknown });
+  }
   await addCitations(context, before, [
     ...symbols.flatMap((symbol) => (symbol.change === 'removed' ? symbol : (symbol.before ?? []))),
     ...page.risks.filter(({ kind }) => kind === 'removed_in_use'),

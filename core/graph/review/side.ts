@@ -89,10 +89,14 @@ export class Origin {
       .sort((one, other) => isNear(other) - isNear(one));
   }
 
-  /** Whether the change added or edited a use. */
-  isUpdated(use: UseSite): boolean {
-    if (this.hasSameFile(use.path)) return false;
-    const [{ graph }, path] = [this.side, this.pathOf(use.path)];
-    return this.counterpartsOf(use, [...graph.usesIn(path), ...graph.unresolvedIn(path)]).length === 0;
+  /** Whether the earlier file has the statement of this use. */
+  hasStatement(use: UseSite): boolean {
+    if (this.hasSameFile(use.path)) return true;
+    const [path, statement] = [this.pathOf(use.path), this.after.statementAt(use)];
+    const lines = this.side.sourceOf(path)?.lines ?? [];
+    return lines.some(
+      (text, index) =>
+        text.includes(use.name) && this.side.statementAt({ path, line: index + 1 }) === statement,
+    );
   }
 }
