@@ -8,7 +8,7 @@ import { NameResolver } from './names';
 import { exclude, narrow } from './narrowing';
 import { OverloadResolver } from './overloads';
 import { TypeResolver } from './types';
-import { type CompilationUnit, hasCallableKind, hasMembers } from './unit';
+import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers } from './unit';
 import {
   expressionKey,
   externalValue,
@@ -21,6 +21,7 @@ import {
   type Value,
   withTypeArguments,
 } from './value';
+import { valueIds } from './value-ids';
 
 const maxDepth = 150;
 const maxIndirections = 12;
@@ -37,6 +38,8 @@ export class Evaluator {
   readonly overloads = new OverloadResolver(this);
   readonly #members = new MemberResolver(this);
   readonly #cache = new Map<CompilationUnit, (Value | undefined)[]>();
+  readonly #substitutions = new Map<string, Substitution | undefined>();
+  readonly #idOf = valueIds();
   readonly #pending = new Set<number>();
 
   constructor(readonly catalog: Catalog) {}
@@ -90,6 +93,15 @@ export class Evaluator {
     return this.#members.of(of, name, from);
   }
 
+  /** Returns the substitution for a type's arguments. Equal arguments share one, and so share what it has cached. */
+  substitution(type: Declaration, args: readonly Value[]): Substitution | undefined {
+    if (args.length === 0) return undefined;
+    const key = `${type.unit.id} ${type.id} ${args.map(this.#idOf)}`;
+    const substitution = this.#substitutions.get(key) ?? withTypeArguments(type, args);
+    this.#substitutions.set(key, substitution);
+    return substitution;
+  }
+
   item(of: Value, position: number): Value {
     return mapOptions(this.dereference(of), (value) =>
       value.kind === 'tuple' ? (value.items[position] ?? unknownValue) : this.#members.element(value),
@@ -122,7 +134,7 @@ export class Evaluator {
         const { symbol } = option;
         if (hasMembers(symbol)) return { kind: 'instance', symbol, args };
         if (symbol.kind !== 'type') return unknownValue;
-        return this.evaluate(symbol.unit, symbol.fact.value ?? 0, withTypeArguments(symbol, args));
+        return this.evaluate(symbol.unit, symbol.fact.value ?? 0, this.substitution(symbol, args));
       }),
     );
   }

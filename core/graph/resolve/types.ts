@@ -11,7 +11,6 @@ import {
   unknownValue,
   type Value,
   type ValueOf,
-  withTypeArguments,
 } from './value';
 
 /** One declaration or extension that contributes members or bases to a type. */
@@ -23,12 +22,6 @@ interface TypePart {
 }
 
 type Instance = ValueOf<'instance'>;
-
-/** An extension may have type parameters of its own, as `impl<T> Stack<T>` does. */
-function substitutionIn({ unit, scope, symbol }: TypePart, args: readonly Value[]) {
-  const own = scope === undefined ? undefined : unit.scope(scope).extension?.typeArguments;
-  return own ? substitute(unit, own, args) : withTypeArguments(symbol, args);
-}
 
 export const instanceOf = (symbol: Declaration): Instance => ({ kind: 'instance', symbol, args: [] });
 
@@ -65,7 +58,7 @@ export class TypeResolver {
   basesOf({ symbol, args }: Instance): Value[] {
     return this.#partsOf(symbol).flatMap((part) =>
       part.bases.flatMap((base) => {
-        const value = this.evaluator.evaluate(part.unit, base, substitutionIn(part, args));
+        const value = this.evaluator.evaluate(part.unit, base, this.#substitutionIn(part, args));
         return optionsOf(this.evaluator.instantiate(value, [], part.unit));
       }),
     );
@@ -183,7 +176,13 @@ export class TypeResolver {
       if (scope === undefined) return [];
       const { wildcards, namespace } = unit.scope(scope);
       if (!wildcards && namespace === undefined && unit.bindings(scope, name).length === 0) return [];
-      const value = this.evaluator.names.inScope(unit, scope, { name }, substitutionIn(part, args), false);
+      const value = this.evaluator.names.inScope(
+        unit,
+        scope,
+        { name },
+        this.#substitutionIn(part, args),
+        false,
+      );
       // In Java and similar languages a constructor has its class's name, and that name must still resolve to
       // the class.
       return (value ? optionsOf(value) : []).filter(
@@ -191,6 +190,12 @@ export class TypeResolver {
       );
     });
     return found.length > 0 ? union(found) : undefined;
+  }
+
+  /** An extension may have type parameters of its own, as `impl<T> Stack<T>` does. */
+  #substitutionIn({ unit, scope, symbol }: TypePart, args: readonly Value[]) {
+    const own = scope === undefined ? undefined : unit.scope(scope).extension?.typeArguments;
+    return own ? substitute(unit, own, args) : this.evaluator.substitution(symbol, args);
   }
 
   #extendsAny(types: readonly Value[], base: Declaration, passed: ReadonlySet<Declaration>): boolean {
