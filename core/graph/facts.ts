@@ -169,6 +169,8 @@ export interface SymbolTraits {
   typeParameters?: Expr[] | undefined;
   /** For a method of an object literal, the member of the same name in the literal's contextual type. */
   contextualMember?: Expr | undefined;
+  /** For a decorated function, what its outermost decorator returns, which is what its name then holds. */
+  decorated?: Expr | undefined;
   /** For a variable that holds a function under another name or in a wrapper, that function. */
   wraps?: Expr | undefined;
   /** The variable is a type that has the function in `wraps` injected, so any use of it calls that function. */

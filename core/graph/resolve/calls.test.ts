@@ -40,6 +40,25 @@ test('generic call signatures with no semicolons are read, and give a callback i
   expect(found).toEqual(marked);
 });
 
+test.each([
+  "const real = await load<typeof import('./b')>()",
+  "export { a } from './a.json' with { type: 'json' }",
+  'class A { static accessor a = 1 }',
+  "let all: import('./b').Item<string>[]",
+  'interface A { a: 1\n  in2?: number\n  with(using: string): (any) => void }',
+  'type A = { a: string\n  b: string\n  <T>(a: T): T }',
+])('the grammar is helped to read %s', async (source) => {
+  expect((await graphOf({ 'a.ts': source })).file('a.ts')?.hasErrors).toBe(false);
+});
+
+test('a lazily imported component is called where it is rendered', async () => {
+  const graph = await graphOf({
+    'card.tsx': 'export default function Card() {}',
+    'page.tsx': "const Later = lazy(() => import('./card'))\nexport const page = <Later />",
+  });
+  expect(callersOf(graph, 'Card')).toEqual(['page.tsx:2']);
+});
+
 test('a function is called through its wrappers and other names', async () => {
   const graph = await graphOf({
     'card.tsx': `function Card() {}
@@ -77,6 +96,18 @@ def f(stack: Stack[Item], items: list[Item], other):
   other.save()`,
   });
   expect(callersOf(graph, 'save')).toEqual(['a.py:8', 'a.py:9', 'a.py:10', 'a.py:11?']);
+});
+
+test('a decorated function has the members of what its decorator returns', async () => {
+  const graph = await graphOf({
+    'a.py': `class Group:
+  def command(self): pass
+def group() -> Callable[..., Group]: pass
+@group()
+def cli(): pass
+cli.command()`,
+  });
+  expect(callersOf(graph, 'command')).toEqual(['a.py:6']);
 });
 
 test('a type guard keeps the options that are narrower than its type, and a failed one drops them', async () => {

@@ -1,7 +1,7 @@
 import { delegateKey } from '../facts';
 import type { Evaluator } from './evaluate';
 import { instanceOf } from './types';
-import { type CompilationUnit, hasMembers, isWhole } from './unit';
+import { type CompilationUnit, type Declaration, hasMembers, isWhole } from './unit';
 import {
   externalValue,
   mapOptions,
@@ -112,6 +112,7 @@ export class MemberResolver {
       case 'symbol': {
         const { symbol } = value;
         if (hasMembers(symbol)) return this.#ofInstance(instanceOf(symbol), name, true);
+        if (symbol.fact.decorated) return this.#ofDecorated(symbol, name, from);
         // In JavaScript, a function gets members by assignment.
         const assigned = symbol.fact.members && this.evaluator.types.own(instanceOf(symbol), name);
         if (symbol.kind !== 'type') return assigned || externalValue;
@@ -134,6 +135,13 @@ export class MemberResolver {
       default:
         return unknownValue;
     }
+  }
+
+  /** A decorator may return anything, so a member that is not found on its result is not missing. */
+  #ofDecorated({ unit, fact }: Declaration, name: string, from: CompilationUnit): Value {
+    const results = optionsOf(this.evaluator.dereference(this.evaluator.evaluate(unit, fact.decorated ?? 0)));
+    const found = this.of(union(results.filter(({ kind }) => kind === 'instance')), name, from);
+    return found.kind === 'symbol' || found.kind === 'union' ? found : externalValue;
   }
 
   #ofModule({ units, specifier, from }: ValueOf<'module'>, name: string): Value {

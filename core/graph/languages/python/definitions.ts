@@ -194,6 +194,9 @@ function defineDecorated(walk: PythonWalker, whole: Node): void {
       const { target, at } = walk.target(decorator);
       walk.recordUse('call', target, at);
       decoratorRoute(walk, decorator, id);
+      const symbol = walk.facts.symbolAt(id);
+      if (symbol.kind === 'function')
+        symbol.decorated ??= walk.facts.expr('call', target, symbol.value ?? unknown);
     }
   });
 }

@@ -20,7 +20,7 @@ const others = `arguments NodeJS Deno Bun cy Cypress JSX React Express bigint
   ArrayLike ArrayBufferLike ArrayBufferView PromiseLike IArguments TemplateStringsArray PropertyKey ImportMeta
   Disposable AsyncDisposable CallableFunction NewableFunction ProxyHandler BufferSource BufferEncoding BodyInit HeadersInit
   ReadonlySetLike MapIterator SetIterator ArrayIterator BuiltinIteratorReturn DecoratorContext
-  NodeListOf ChildNode ParentNode JsonWebKey KeyUsage Transferable ErrorOptions BlobPart FormDataEntryValue`;
+  ResponseType RegistrationOptions NodeListOf ChildNode ParentNode JsonWebKey KeyUsage Transferable ErrorOptions BlobPart FormDataEntryValue`;
 
 const names = new Set([
   ...platforms.flatMap((platform) => Object.keys(globals[platform])),

@@ -21,6 +21,8 @@ function use(walk: Walk, node: SyntaxNode | undefined, kind: UseKind, count?: nu
   if (node?.type === 'non_null_expression') return use(walk, node.children[0], kind, count);
   const inner = kind === 'call' ? unwrapped(walk, node) : undefined;
   if (inner) return use(walk, inner, kind, count);
+  const isImport = node?.type === 'identifier' && facts.source.startsWith('import(', node.startIndex);
+  if (isImport) return facts.import(walk.text(node).slice("import('".length, -2), node, true);
   let [target, at] = [unknown, node];
   if (node?.type === 'identifier' || node?.type === 'shorthand_property_identifier')
     target = facts.name(walk.text(node));

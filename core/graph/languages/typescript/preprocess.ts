@@ -6,6 +6,16 @@ const blank = (text: string) => text.replace(/[^\r\n]/g, ' ');
  */
 const genericSignature = /^([ \t]*)[ \t](?=<(?:\r?\n|(?:const )?\w+(?: extends | =|,|>\()))/gm;
 const tagTypeArguments = /<(?<=\w<)[\w{][^<>`\n]*(?:<[^<>`\n]*>[^<>`\n]*)?>(?=`)/g;
+/** `import('a').Type` becomes a qualified name. The extractor reads names from the original text. */
+const importedType = /\bimport\(['"][^'"\n]+['"]\)(?=\.[A-Z]|>)/g;
+/** A parameter named `using` or `any`, and a property such as `in2`, which the grammar takes for keywords. */
+const keywordAsName =
+  /\busing(?=\??[:,).]|\s*\})|\bin(?=\d\w*\??:)|\b(?:any|string|number|boolean)(?=\) =>)(?<=\(\w+)/g;
+/** `accessor` after `static`, and the attributes of a re-export. */
+const unknownClause =
+  /\baccessor(?= +[\w#])(?<=static accessor)|\bwith \{ type: ['"]\w+['"] \}(?<=^export .*)/gm;
+/** In a JSX attribute, the grammar takes `&name` for the start of an entity. */
+const ampersandInUrl = /&(?=\w+=)(?<=="[^"\s]*&)/g;
 const maxCommentLength = 4000;
 
 /** A backtick at the end of a template closes it, so an odd number of them before it on its line gives that away. */
@@ -25,13 +35,17 @@ function followsMember(source: string, lineStart: number, indent: number): boole
   );
 }
 
-/** Rewrites the valid TypeScript that the grammar fails on: call signatures, a template tag's type arguments, `export type *` and variance annotations. */
+/** Rewrites the valid TypeScript that the grammar fails on. Besides the above, that is `export type *` and variance. */
 export function preprocess(source: string): string {
   return source
     .replace(genericSignature, (space, rest, at) =>
       followsMember(source, at, space.length) ? `${rest};` : space,
     )
     .replace(tagTypeArguments, (list, at) => (isInTemplate(source, at) ? list : blank(list)))
+    .replace(importedType, (call) => '_'.repeat(call.length))
+    .replace(unknownClause, blank)
+    .replace(ampersandInUrl, '_')
+    .replace(keywordAsName, (word) => word.toUpperCase())
     .replace(/\bexport type(?= +\*)/g, 'export     ')
     .replace(/\b(?:in out|in|out)(?= +[A-Z]\w*(?: extends | =|\s*[,>]))/g, (word, at) =>
       /(?:[<,]|\*\/|\/\/.*\n)\s*$/.test(source.slice(Math.max(0, at - 200), at)) ? blank(word) : word,

@@ -4,6 +4,8 @@ import { field, type SyntaxNode, type Walk } from './syntax';
 const knownWrapper =
   /^(?:memo|forwardRef|observer|debounce|throttle|memoize\w*|once|cache|promisify|bind|styled|connect|useCallback|with[A-Z]\w*)$/;
 
+const lazyImport = /=>\s*import\((?:\s*\/\*.*?\*\/)?\s*['"]([^'"]+)['"]\s*\)\s*[,)]/;
+
 /** Returns the expression for a name or a chain of members, without recording a use of it. */
 export function named(walk: Walk, node: SyntaxNode | undefined): Expr {
   if (node?.type === 'member_expression')
@@ -31,6 +33,10 @@ export function wrappedIn(
     return wrappedIn(walk, node?.children[0]);
   if (node?.type !== 'call_expression') return undefined;
   const name = wrapperName(walk, node);
+  const loaded =
+    /^(?:lazy|dynamic|loadable|defineAsyncComponent)$/.test(name) && lazyImport.exec(walk.text(node))?.[1];
+  if (loaded)
+    return { target: walk.facts.member(walk.facts.expr('module', loaded), 'default'), isKnown: true };
   const holder = field(field(node, 'function'), 'object');
   const isBound = name === 'bind' && walk.text(holder) !== '_';
   const inner = wrappedIn(walk, isBound ? holder : field(node, 'arguments')?.children[0]);

@@ -42,27 +42,44 @@ async function report(documents: Documents, files: string[]): Promise<Report> {
   const methods = Map.groupBy(functions, ({ name }) => name);
   const ancestry = await ancestryOf(documents, classes);
 
+  /** Returns the classes whose subclasses the receiver may be of, or `undefined` if pyright does not say. */
+  async function receiverTypesAt(site: Name): Promise<Outlined[] | undefined> {
+    const before = documents.linesOf(site.path)[site.line - 1]?.slice(0, site.character) ?? '';
+    if (/\bsuper\([^()]*\)\.$/.test(before)) return [];
+    if (/(?<![\w.])(?:self|cls)\.$/.test(before))
+      return [...classes.values()]
+        .filter(({ path, line, endLine }) => path === site.path && line <= site.line && site.line <= endLine)
+        .slice(-1);
+    if (!/\w\.$/.test(before)) return undefined;
+    const receiver = { ...site, character: site.character - 2 };
+    const definitions = await documents.find('definition', receiver);
+    // `Base.save(self)` names the class, and so calls its method alone.
+    if (definitions.some((one) => classes.has(keyOf(one)))) return [];
+    const types = (await documents.find('typeDefinition', receiver)).flatMap(
+      (type) => classes.get(keyOf(type)) ?? [],
+    );
+    const isConstructed = ({ name, path, line }: Name) =>
+      types.some((type) =>
+        new RegExp(`^\\s+${name} = (?:\\w+\\.)*${type.name}\\(`).test(
+          documents.linesOf(path)[line - 1] ?? '',
+        ),
+      );
+    if (types.length === 0) return undefined;
+    // A local that is only ever assigned `Type(…)` is of no subclass.
+    return definitions.every(isConstructed) ? [] : types;
+  }
+
   /** Returns the overrides of a method in the classes that the receiver may be an instance of. */
   async function overridesAt(site: Name, { name, parent: owner }: Outlined): Promise<Outlined[]> {
-    const before = documents.linesOf(site.path)[site.line - 1]?.slice(0, site.character) ?? '';
-    if (owner?.kind !== 'class' || /\bsuper\([^()]*\)\.$/.test(before)) return [];
-    const receiver = /\w\.$/.test(before) ? { ...site, character: site.character - 2 } : undefined;
-    const classesAt = async (what: 'definition' | 'typeDefinition') =>
-      (receiver ? await documents.find(what, receiver) : []).flatMap(
-        (type) => classes.get(keyOf(type)) ?? [],
-      );
-    const isBelow = (type: Outlined, base: Outlined) =>
-      ancestry.some((all) => [...all][0] === type && all.has(base));
+    const isBelow = (type: Outlined) =>
+      ancestry.some((all) => [...all][0] === type && owner && all.has(owner));
     const overrides = (methods.get(name) ?? []).filter(
-      ({ parent }) => parent && parent !== owner && isBelow(parent, owner),
+      ({ parent }) => parent && parent !== owner && isBelow(parent),
     );
-    // `Base.save(self)` names the class, and so calls its method alone.
-    if (overrides.length === 0 || (await classesAt('definition')).length > 0) return [];
-    const types = await classesAt('typeDefinition');
+    const types = overrides.length > 0 ? await receiverTypesAt(site) : [];
     return overrides.filter(
       ({ parent }) =>
-        types.length === 0 ||
-        ancestry.some((all) => parent && all.has(parent) && types.some((type) => all.has(type))),
+        !types || ancestry.some((all) => parent && all.has(parent) && types.some((type) => all.has(type))),
     );
   }
 
