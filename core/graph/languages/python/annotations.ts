@@ -56,7 +56,7 @@ function named(walk: PythonWalker, name: string, type: Expr, typeArguments: Expr
 function quoted(walk: PythonWalker, text: string, start: number): Expr {
   const [, head = text, inner] = /^([\w.]+)\[(.*)\]$/.exec(text) ?? [];
   const options = [...head.matchAll(/[\w.]+/g)].filter(([name]) => name !== 'None');
-  if (!/^[\w.| ]+$/.test(head) || head === 'Literal') return unknown;
+  if (!/^[\w.| ]+$/.test(head) || /\bLiteral$/.test(head)) return unknown;
   const typeArguments = inner === undefined ? [] : quotedList(walk, inner, start + head.length + 1);
   return walk.union(
     options.map(({ 0: dotted, index }) => {
