@@ -7,7 +7,7 @@ import { describeSymbol } from './describe-symbol';
 import { codeList, escapeMarkdown, inlineCode } from './markdown';
 
 /** `together` is how many symbols a file must gain or lose for them to share one line. */
-const limits = { names: 4, paths: 2, renames: 3, together: 3, leading: 3, leadingLines: 25 };
+const limits = { names: 4, paths: 2, renames: 3, together: 3, leading: 3, leadingLines: 15 };
 
 const pathsOf = (symbols: readonly ChangedSymbol[]) =>
   codeList([...new Set(symbols.map(({ path }) => path))], limits.paths);

@@ -60,9 +60,10 @@ function editsOf(symbol: ChangedSymbol, files: readonly DiffFile[]) {
 }
 
 function quoteOf(symbol: ChangedSymbol, edits: ReturnType<typeof editsOf>): string[] {
-  const { change, signature, before } = symbol;
+  const { name, change, signature, before } = symbol;
   if (change === 'added' || change === 'removed') return [];
-  if (!signature || !before?.signature || signature === before.signature) return quoted(edits);
+  if (!signature || !before?.signature || signature === before.signature.replace(before.name, () => name))
+    return quoted(edits);
   const rows = [`- ${before.signature}`, `+ ${signature}`];
   return rows.every((row) => row.length <= longestSignature) ? diffBlock(rows) : [];
 }
