@@ -43,6 +43,6 @@ export async function checkStep(
   );
   const unread = [...group('unsupported', unsupported), ...group('withheld', withheld)];
   if (read.length === 0) return { breaks: [], notChecked: unread, isUnread: true };
-  const { breaks, notChecked } = await runQuery(repository, 'citedBreaks', step, { shared, signal });
+  const { breaks, notChecked } = await runQuery(repository, 'breaks', step, { shared, signal });
   return { breaks, notChecked: [...notChecked, ...unread], isUnread: false };
 }

@@ -29,8 +29,9 @@ function judge({ after, origin: first, origins, changes }: Inspection, now: Impo
   const message = msg`${specifier} is imported, but there is no such file.`;
   const missing = { kind: 'undefined_name', symbol: specifier, message, site } as const;
   const [former] = earlier;
-  // A build step may write the file, so one that was never there is less sure.
-  if (!former) return now.external ? undefined : { ...missing, severity: 'medium' };
+  // A build step may write the file, so one that was never there is less sure. Any other name may be a package's.
+  if (!former)
+    return now.external || !specifier.startsWith('.') ? undefined : { ...missing, severity: 'medium' };
   // An import of a file that is gone can look like one of a package. That is so only if the files are really gone.
   if (now.external && former.targets.some((target) => after.graph.file(target))) return undefined;
   const used = former.origin === first ? first.side.graph.usesIn(first.pathOf(path)).map(({ to }) => to) : [];

@@ -146,7 +146,7 @@ test('a merge is broken only by what neither side had', async () => {
     [one, two],
     [two, one],
   ]) {
-    const { breaks } = await findBreaks(context, { steps: [{ onto, other, result }] });
+    const { breaks } = await findBreaks(context, { onto, other, result });
     expect(breaks.map(({ line, message }) => `${line} ${english(message)}`)).toEqual([
       '2 price was renamed to cost, and is still used by its old name.',
       '3 load is asynchronous now, and these calls do not wait for it.',

@@ -7,7 +7,6 @@ import { affectedBy, importsAmong } from './affected';
 import { callPaths } from './call-path';
 import { calleesOf, callersOf } from './calls';
 import { citedQuery } from './cite';
-import { findCitedBreaks } from './cited-breaks';
 import { impactOf } from './impact';
 import { findSymbols } from './lookup';
 import { readRadar } from './radar';
@@ -25,7 +24,6 @@ export const queries = {
   radar: citedQuery(readRadar),
   review: reviewChanges,
   breaks: findBreaks,
-  citedBreaks: findCitedBreaks,
   symbolHistory: readSymbolHistory,
   followBlame,
   affectedBy,

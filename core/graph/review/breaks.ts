@@ -1,5 +1,6 @@
-import type { Break, NotChecked } from '../../schemas/graph';
+import type { Break } from '../../schemas/graph';
 import { english } from '../../schemas/message';
+import type { MergeStep } from '../../schemas/plan';
 import type { Fault } from '../faults/fault';
 import { findFaults } from '../faults/inspect';
 import { addCitations } from '../queries/cite';
@@ -8,19 +9,6 @@ import type { QueryContext } from '../query';
 import { compareSides } from './compare';
 import { findNotChecked } from './not-checked';
 import { Origin, Side } from './side';
-
-/** One merge of two versions that a plan makes. Each is the id of a commit. */
-export interface MergeStep {
-  /** What the branch held before the step. */
-  onto: string;
-  /** What is brought in: the merged or picked commit, or for a revert the parent of the reverted one. */
-  other: string;
-  result: string;
-  /** The commit that the step replays or reverts, by which a person knows it. */
-  commit?: string | undefined;
-  /** The files that have a conflict in `result`. They are not checked. */
-  conflicts?: readonly string[] | undefined;
-}
 
 const mostBreaks = 50;
 
@@ -39,7 +27,11 @@ async function inspectFrom(
   return { compared, ...(await findFaults(compared, [second])) };
 }
 
-async function checkStep(context: QueryContext, { onto, other, result, commit, conflicts = [] }: MergeStep) {
+/** Finds the code that is sound on both sides of a merge and broken in its result. Files in conflict are not checked. */
+export async function findBreaks(
+  context: QueryContext,
+  { onto, other, result, commit, conflicts = [] }: MergeStep,
+) {
   const isCounted = ({ kind, severity, site, about }: Fault) =>
     ![site.path, about?.path].some((path) => conflicts.includes(path ?? '')) &&
     (severity === 'high' || (kind !== 'syntax_error' && site.kind !== 'import'));
@@ -75,39 +67,14 @@ async function checkStep(context: QueryContext, { onto, other, result, commit, c
         ...(commit && { commit }),
       }),
     );
-  await addCitations(context, compared.after, breaks);
+  // A break is cited for the window too, where the citation opens its line in the rehearsed result.
+  await addCitations({ ...context, shared: true }, compared.after, breaks);
   const affected = compared.changes.filter(
     ({ change, hasNewSignature }) => hasNewSignature || change !== 'body',
   );
   const { notChecked } = await findNotChecked(compared, affected, unchecked);
-  return { breaks, notChecked };
-}
-
-/** Finds the code that is sound on both sides of each step and broken in its result. A fault is named at its first step. */
-export async function findBreaks(
-  context: QueryContext,
-  { steps }: { steps: readonly MergeStep[] },
-): Promise<{ breaks: Break[]; notChecked: NotChecked[] }> {
-  const found = { breaks: [] as Break[], notChecked: [] as NotChecked[] };
-  for (const step of steps) {
-    const { breaks, notChecked } = await checkStep(context, step);
-    found.breaks.push(...breaks);
-    found.notChecked.push(
-      ...notChecked.map((one) => ({
-        ...one,
-        paths: one.paths.filter((path) => !step.conflicts?.includes(path)),
-      })),
-    );
-  }
-  const notChecked = Array.from(
-    Map.groupBy(found.notChecked, ({ reason }) => reason),
-    ([reason, own]) => {
-      const paths = [...new Set(own.flatMap((one) => one.paths))];
-      return { reason, paths: paths.slice(0, 50), pathCount: paths.length };
-    },
-  );
-  return {
-    breaks: found.breaks.slice(0, mostBreaks),
-    notChecked: notChecked.filter(({ reason, paths }) => paths.length > 0 || reason !== 'syntax_errors'),
-  };
+  const outsideConflicts = notChecked
+    .map((one) => ({ ...one, paths: one.paths.filter((path) => !conflicts.includes(path)) }))
+    .filter(({ reason, paths }) => paths.length > 0 || reason !== 'syntax_errors');
+  return { breaks, notChecked: outsideConflicts };
 }

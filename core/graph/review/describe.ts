@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type ChangedSymbol, fullName, type Risk } from '../../schemas/graph';
 import type { Graph, Use } from '../graph';
 import type { SymbolChange } from '../identity/changes';
@@ -41,7 +42,8 @@ export function mostImportantFirst(
       const { change, symbol, old = symbol, isEdited } = one;
       const role = roleOfSymbol((change === 'removed' ? before : after).graph, symbol);
       const isPlainMove = change === 'moved' && !isEdited;
-      const order = changeOrder.indexOf(change === 'moved' && isEdited ? 'body' : change);
+      const keepsArity = change === 'signature' && !!old.arity && isDeepStrictEqual(old.arity, symbol.arity);
+      const order = changeOrder.indexOf((change === 'moved' && isEdited) || keepsArity ? 'body' : change);
       const rank = [
         !atRisk.has(fullName(old)),
         change === 'formatting',

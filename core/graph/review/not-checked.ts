@@ -7,12 +7,6 @@ import type { Compared } from './compare';
 const mostPaths = 50;
 const mostNames = 200;
 
-/** Whether code outside the graph is likely to mean this symbol when it has its name. */
-function hasTellingName({ old, symbol }: SymbolChange): boolean {
-  const { name, kind } = old ?? symbol;
-  return kind !== 'constructor' && name.length >= 3;
-}
-
 /**
  * Lists what a review could not see: changed files that it could not read, and unread files that name a changed
  * symbol. `pastLimit` has the files that a check had no time for.
@@ -23,7 +17,9 @@ export async function findNotChecked(
   changes: readonly SymbolChange[],
   pastLimit: readonly string[],
 ): Promise<{ notChecked: NotChecked[]; unreadCounts: Map<string, number> }> {
-  const used = changes.filter((one) => one.old && one.change !== 'formatting' && hasTellingName(one));
+  const used = changes.filter(
+    (one) => one.old && one.change !== 'formatting' && one.symbol.kind !== 'constructor',
+  );
   const ordered = used.toSorted((one, other) => Number(isDisplaced(other)) - Number(isDisplaced(one)));
   const names = [...new Set(ordered.flatMap(({ old }) => old?.name ?? []))];
   const found = await findUnreadFiles(after.context, after, names.slice(0, mostNames), { withProse: false });
