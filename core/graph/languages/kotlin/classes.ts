@@ -118,7 +118,7 @@ function defineType(walk: KotlinWalker, node: Node): Expr {
   const name = field(node, 'name') ?? node.children.find(({ type }) => type === 'companion');
   const text = name?.type === 'companion' ? 'Companion' : nameOf(name);
   const id = declare(walk, kind, text, { whole: node, name, body: bodyOf(node) });
-  return defineBody(walk, node, id, kind === 'enum' ? [walk.external] : []);
+  return defineBody(walk, node, id, kind === 'enum' ? [walk.builtIn('Enum')] : []);
 }
 
 function defineAnonymous(walk: KotlinWalker, node: Node, bases?: Expr[]): Expr {

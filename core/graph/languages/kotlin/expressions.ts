@@ -28,7 +28,7 @@ function walkString(walk: KotlinWalker, node: Node): Expr {
 function walkNavigation(walk: KotlinWalker, node: Node): Expr {
   const [subject, at] = [walk.value(node.firstNamedChild), node.lastNamedChild];
   const isCallable = node.children.some(({ type }) => type === '::');
-  if (isCallable && at?.text === 'class') return walk.external;
+  if (isCallable && at?.text === 'class') return walk.builtIn('KClass');
   const target = memberOf(walk, subject, nameOf(at));
   return walk.afterCasts(node, walk.recordUse('reference', target, at, isCallable ? null : undefined));
 }
@@ -105,7 +105,7 @@ export const expressionRules: NodeRules<KotlinWalker> = {
   callable_reference(walk, node) {
     const [type, at] = [typeIn(node), node.lastChild];
     const subject = type && walk.value(type);
-    if (at?.type !== 'identifier') return walk.external;
+    if (at?.type !== 'identifier') return walk.builtIn('KClass');
     const target = subject === undefined ? walk.lookUp(nameOf(at)) : memberOf(walk, subject, nameOf(at));
     return walk.recordUse('reference', target, at, null);
   },

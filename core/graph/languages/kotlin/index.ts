@@ -15,7 +15,7 @@ const rules = { ...declarationRules, ...classRules, ...typeRules, ...callRules, 
 export const kotlin: Language = {
   // Kotlin and Java share their packages.
   name: java.name,
-  version: 3,
+  version: 4,
   grammars: { '.kt': 'kotlin', '.kts': 'kotlin' },
   preprocess,
   extract(root, facts) {

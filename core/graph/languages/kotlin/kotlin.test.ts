@@ -159,6 +159,7 @@ test.each([
   ['an annotated annotation', '@Target(Kind.CLASS)\nannotation class A\n@Keep\nactual fun b() {}', 'A b'],
   ['a class that delegates', 'class A(c: C) : C by c {\n  fun b() {}\n}', 'A A.A A.b'],
   ['a constructor on a later line', 'class A\n@One\n@Two\nconstructor(val b: B)', 'A A.A A.b'],
+  ['a nested one', 'class A {\n  class B\n  internal constructor(val c: C)\n}', 'A A.B A.B.B A.B.c'],
   ['modifiers as names', 'fun open() {\n  final = true\n  open()\n}', 'open'],
   ['newer syntax', 'context(a: A)\nfun b() = when (a) {\n  is B if a.c -> $$"$d"\n}', 'b'],
 ])('Kotlin’s grammar is helped with %s', async (_, text, ids) => {

@@ -47,10 +47,10 @@ const rewrites: readonly Rewrite[] = [
   // The body of a class that delegates would be read as a lambda that is passed to the delegate.
   [/ by (?<=[:,]\s*[\w.]+(?:<[^{}=\n]*>)? by )(?<!\bva[lr] [\w.]+ ?:[^\n(){}]* by )[^{},\n]+(?= \{)/g, blank],
   [/^.*\b(?:class|object|interface)\b.*\}.*$/gm, endLastMembers],
-  // The grammar lets only one annotation come between a class's name and a `constructor` on a later line.
+  // A line break between a class's name and its `constructor` would end the class.
   [
-    /@(?<=\bclass \w+(?:<.*>)?\s+@)(?:[\w.]+(?:\(.*\))?\s+@)+[\w.]+(?:\(.*\))?(?=\s+(?:\w+ )*constructor\b)/g,
-    blank,
+    /\bclass \w+(?:<.*>)?\s+(?:(?:@[\w.]+(?:\(.*\))?|public|private|protected|internal)\s+)*constructor\b/g,
+    (header) => header.replace(/\s/g, ' '),
   ],
   // These are newer than the grammar: guards in `when`, context parameters, and strings with several `$`.
   [/ if (?<=^\s*!?is [\w.<>*]+ if )(?=.*->)/gm, () => ' ,  '],

@@ -8,6 +8,10 @@ fun toString(): String
 typealias Any = Object
 class \`$null\`
 class Number
+final class KClass
+class Enum {
+val name: String
+}
 ${stubsFor('Char Boolean ByteArray', 'final class #')}
 ${stubsFor('Long Float Double', 'final class # : Number')}
 final class Int : Long

@@ -47,3 +47,11 @@ test('a notebook on one line is read, and one that is broken or not in Python is
     'unparsable',
   ]);
 });
+
+test('a notebook has the names of one that it runs', async () => {
+  const graph = await graphOf({
+    'day/a.ipynb': JSON.stringify({ cells: [code('%run ../tools.ipynb\nparse()')] }),
+    'tools.ipynb': JSON.stringify({ cells: [code('def parse(): pass')] }),
+  });
+  expect(callersOf(graph, 'parse')).toEqual(['day/a.ipynb:1']);
+});

@@ -19,7 +19,7 @@ function withoutMagic(line: string): string {
     .replace(/(?<=^\s*)%time(?:it)?(?: +-[nrp] ?\d+| +-\w+)* +(?=\S)/, (magic) => '0;'.padEnd(magic.length))
     .replace(/(?<=^[\w, ]+=\s*)%time +/, blank)
     .replace(
-      /(?<=^\s*(?:[\w, ]+=\s*)?)(?:%%?[A-Za-z]|!(?!=)).*|(?<=^\s*)(?:\?.*|[\w.*]+\?\??\s*$)|^(?:pip|conda|cd|ls) [\w./-].*/,
+      /(?<=^\s*(?:[\w, ]+=\s*)?)(?:%%?[A-Za-z]|!(?!=)).*|(?<=^\s*)(?:\?.*|[\w.*]+\?\??\s*$)|^(?:pip|conda|cd|ls|\$) [\w./-].*/,
       (magic) => '0'.padEnd(magic.length),
     );
 }

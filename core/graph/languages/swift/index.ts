@@ -22,7 +22,7 @@ function modules({ paths, manifests }: Project): ModuleResolver {
 
 export const swift: Language = {
   name: 'swift',
-  version: 2,
+  version: 3,
   grammars: { '.swift': 'swift' },
   preprocess,
   extract: (root, facts) => new InferringWalker(facts, rules).values(root),

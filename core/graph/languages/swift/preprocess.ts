@@ -17,6 +17,7 @@ const rewrites: readonly Rewrite[] = [
   [/(?<=\bthrows)\([\w. ]+\)/g, blank],
   [/\(\)(?<=(?:\(|[,:=] |return )\(\))(?=[),]|\r?$)/gm, () => '__'],
   [/await (?<=\b(?:if|while|switch) .*await )|\bconsume (?=\w+$)/gm, blank],
+  [/\(\)(?<=@\w+\(\))/g, blank],
 ];
 
 /** Hides the syntax that the grammar fails on. Both sides of an `#if` are read. */

@@ -52,3 +52,18 @@ test('Swift calls follow labels, extensions, protocols, optionals and closures',
   expect([symbolOf(graph, 'App').entry, symbolOf(graph, 'testSize').test]).toEqual([true, true]);
   expect(graph.importsIn('Sources/App/App.swift')[0]?.targets).toContain('Sources/Shop/Store.swift');
 });
+
+test('Swift’s grammar is helped with directives, raw strings and empty parentheses', async () => {
+  const { graph } = await markedCalls({
+    'a.swift': `#if canImport(Darwin)
+      struct A {
+        @Option() var name: String
+        func b() throws(Failure) {
+          if #available(iOS 15, *) { c(#"a "b""#, "#", .success(()), #selector(d)) }
+        }
+      }
+      #endif`,
+  });
+  expect(graph.file('a.swift')?.hasErrors).toBe(false);
+  expect(graph.symbols().map(({ name }) => name)).toEqual(['A', 'name', 'b']);
+});

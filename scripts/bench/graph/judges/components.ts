@@ -11,7 +11,6 @@ interface Node {
   parent: Node;
   name?: Node;
   body?: Node;
-  expression?: Node;
   text?: string;
   getStart(): number;
   getSourceFile(): Node & { fileName: string };
@@ -125,12 +124,9 @@ export function askAboutComponents(project: TestRepository, packages: string): R
         },
       ];
     }
-    const callee =
-      name.parent.name === name && ts.isPropertyAccessExpression(name.parent) ? name.parent : name;
-    const isCalled =
-      ts.isCallExpression(callee.parent) &&
-      callee.parent.expression === callee &&
-      /^\s*(?:\?\.)?[(<]/.test(after);
+    // The generated code may wrap a callee, so the component's own text says whether it is called.
+    const isDeclared = name.parent.name === name && !ts.isPropertyAccessExpression(name.parent);
+    const isCalled = !isDeclared && /^(?:\?\.|<[^()]*>)?\(/.test(after);
     if (place.name !== name.text || !(isCalled || (handlerStart.test(before) && /^[\s"}=|/>]/.test(after))))
       return [];
     const signatures: { declaration?: Node }[] = checker
