@@ -5,6 +5,9 @@ import type { FileType } from './file-type';
 import { damageOf, withoutBrokenStatements } from './recover';
 import { treeReaderFor } from './syntax-tree';
 
+/** Mending a bracket may lose this many declarations, such as the broken one. It puts the others back in their types. */
+const maxLostDeclarations = 2;
+
 const countDeclarations = ({ facts }: FactBuilder) =>
   facts.symbols.filter(({ kind }) => kind !== 'variable' && kind !== 'field').length;
 
@@ -27,7 +30,7 @@ function addLostCalls(builder: FactBuilder, code: string, repaired: string): voi
 
 /**
  * Extracts a file's facts. If a syntax error has spread over other code, the file is read again without the
- * statements at fault, and the reading with more declarations is kept.
+ * statements at fault, unless that loses more than it mends.
  */
 export async function extractFacts(fileType: FileType, text: string) {
   const { language } = fileType;
@@ -50,7 +53,8 @@ export async function extractFacts(fileType: FileType, text: string) {
     (part) => read(part, (root) => !root.hasError) ?? false,
   );
   const builder = repaired === code ? undefined : read(repaired, extract);
-  if (!builder || countDeclarations(builder) < countDeclarations(first.builder)) return first;
+  const allowed = first.damage.hasUnpaired ? maxLostDeclarations : 0;
+  if (!builder || countDeclarations(builder) + allowed < countDeclarations(first.builder)) return first;
   addLostCalls(builder, code, repaired);
   return { builder, hasErrors: true };
 }

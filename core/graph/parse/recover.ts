@@ -11,23 +11,34 @@ interface Lines {
 export interface Damage {
   /** The lines of each error. */
   errors: Lines[];
+  /** The text has a bracket that is not paired, so the code itself is probably at fault, and not the grammar. */
+  hasUnpaired: boolean;
   /** The lines that begin inside a string or a comment, and whose indentation means nothing. */
   quoted: Set<number>;
 }
 
-/** An error this short has been contained by the parser, which then lost nothing around it. */
-const maxContainedLines = 2;
+/** Where brackets pair up, an error this short has been contained by the parser, which lost nothing around it. */
+const maxContainedLines = 12;
 /** How many times a file's length may be parsed in search of its errors. */
 const maxEffort = 8;
 
 const continuation =
-  /^\s*(?:[)\]}{>.:?|&#]|(?:else|elif|elsif|except|catch|finally|rescue|ensure|when|where|end)\b)/;
+  /^\s*(?:[)\]}{>.:?|&#]|(?:else|elif|elsif|except|catch|finally|rescue|ensure|when|where|case|default|end)\b)/;
 const prefix = /^\s*(?:@[\w.]+(?:\(.*\))?|#?\[.*\]|template\s*<.*>)\s*$/;
 
 const linesOf = ({ startPosition, endPosition }: Node): Lines => ({
   start: startPosition.row,
   end: endPosition.row + 1,
 });
+
+const quotedText = /"(?:\\.|[^"\\\n])*"|'\\?.'|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+function isBalanced(text: string): boolean {
+  const code = text.replace(quotedText, '');
+  return ['()', '[]', '{}'].every(
+    ([open = '', close = '']) => code.split(open).length === code.split(close).length,
+  );
+}
 
 function errorsIn(node: Node): Lines[] {
   if (node.isError) return [linesOf(node)];
@@ -39,19 +50,18 @@ function errorsIn(node: Node): Lines[] {
 /** Describes a tree's errors, or returns `undefined` if the parser contained them all. */
 export function damageOf(root: Node): Damage | undefined {
   const errors = root.hasError ? errorsIn(root) : [];
-  if (errors.every(({ start, end }) => end - start <= maxContainedLines)) return undefined;
+  const hasUnpaired = errors.length > 0 && !isBalanced(root.text);
+  if (!hasUnpaired && errors.every(({ start, end }) => end - start <= maxContainedLines)) return undefined;
   const texts = root.descendantsOfType(
     root.tree.language.types.filter((type) => /string|comment|heredoc/.test(type)),
   );
+  // After an error, a scanner may take the rest of the file for a string's content.
   const quoted = texts
-    .filter(({ hasError }) => !hasError)
+    .filter(({ hasError, type }) => !hasError && !type.endsWith('content'))
     .map(linesOf)
     .flatMap(({ start, end }) => Array.from({ length: end - start - 1 }, (_, index) => start + 1 + index));
-  return { errors, quoted: new Set(quoted) };
+  return { errors, hasUnpaired, quoted: new Set(quoted) };
 }
-
-const isBalanced = (text: string) =>
-  ['()', '[]', '{}'].every(([open = '', close = '']) => text.split(open).length === text.split(close).length);
 
 /**
  * Returns the text with the statements that do not parse blanked out. Indentation shows where a statement ends,
@@ -78,9 +88,10 @@ export function withoutBrokenStatements(
   let effort = text.length * maxEffort + 10_000;
 
   function isSound(indexes: number[]): boolean {
+    if (effort <= 0) return true;
     const code = `${textOf(indexes)}\n`;
     effort -= code.length;
-    return effort < 0 || parses(code);
+    return parses(code);
   }
 
   function statementsIn(range: Lines): Lines[] {
@@ -98,15 +109,25 @@ export function withoutBrokenStatements(
   /** Returns the lines that may make up a statement without its blocks. A header may continue on indented lines. */
   function framesOf(statement: Lines): number[][] {
     const [all, indent] = [indexesOf(statement), indentOf(statement)];
-    const headerEnd = all.find((index) => /[{:]\s*$/.test(lines[index] ?? '')) ?? -1;
-    return [
-      all.filter((index) => indents[index] === indent),
-      all.filter((index) => indents[index] === indent || index <= headerEnd),
-    ];
+    const headerEnds = [/\{\s*$/, /:\s*$/].flatMap(
+      (end) => all.find((index) => end.test(lines[index] ?? '')) ?? [],
+    );
+    return [-1, ...headerEnds].map((end) => all.filter((index) => indents[index] === indent || index <= end));
+  }
+
+  /** Returns the lines after a statement's real end, if they only seemed to continue it, as a spare `}` does. */
+  function strayEndOf({ start, end }: Lines, around: number[]): Lines | undefined {
+    const last = indexesOf({ start, end }).find(
+      (index) => indents[index] === indents[start] && isBalanced(lines.slice(start, index + 1).join('\n')),
+    );
+    const isComplete = last !== undefined && isSound([...around, ...indexesOf({ start, end: last + 1 })]);
+    return isComplete ? { start: last + 1, end } : undefined;
   }
 
   function remove(statement: Lines): void {
     for (const index of indexesOf(statement)) lines[index] = blank(lines[index] ?? '');
+    // Once the whole text parses, nothing else is at fault, and the search ends.
+    if (isSound([...lines.keys()])) effort = 0;
   }
 
   function repair(statement: Lines, around: number[]): void {
@@ -117,7 +138,8 @@ export function withoutBrokenStatements(
       // With its brackets paired, a long statement does no harm to others, and the parser may make something of it.
       const isLong =
         indexesOf(statement).filter((index) => indents[index] === indents[statement.start]).length > 1;
-      if (!isLong || !isBalanced(textOf(indexesOf(statement)))) remove(statement);
+      if (!isLong || !isBalanced(textOf(indexesOf(statement))))
+        remove(strayEndOf(statement, around) ?? statement);
       return;
     }
     for (const [position, line] of frame.entries()) {
