@@ -2,11 +2,11 @@ import { fullName } from '../../schemas/graph';
 import { type Message, msg } from '../../schemas/message';
 import type { GraphSymbol, UnresolvedUse } from '../graph';
 import type { SymbolChange } from '../identity/changes';
+import { fileTypeOf } from '../parse/file-type';
 import { uniqueBy } from '../queries/results';
 import { isType } from '../queries/symbols';
 import type { Origin } from '../review/side';
 import { findAffectedSymbols, isDisplaced } from './affected-names';
-import { isBuiltIn, knowsBuiltIns } from './built-ins';
 import { declaresOverride } from './contracts';
 import type { Fault, Inspection } from './fault';
 import { isTypeChecked, languageOf } from './languages';
@@ -103,25 +103,25 @@ function hasWord(text: string | undefined, word: string): boolean {
 }
 
 /** Judges a bare name that nothing declares and that never referred to a symbol. Outside code may still define it. */
-function isUndefined({ after, origins }: Inspection, use: UnresolvedUse, language: string): boolean {
-  if (isBuiltIn(language, use.name) || language === 'ruby') return false;
+function judgeUndeclared({ after, origins }: Inspection, use: UnresolvedUse, language: string) {
+  // Without a list of the language's built-in names, any name may be one.
+  if (use.builtIn || !fileTypeOf(use.path)?.language.isBuiltIn) return undefined;
   const wasDeclared = origins.some((origin) => {
     const source = origin.side.sourceOf(origin.pathOf(use.path));
     const imports = source?.lines.filter((line) => /^\s*(?:import|from|use|using)\b/.test(line)).join('');
     return hasWord(imports, use.name);
   });
-  if (wasDeclared && knowsBuiltIns(language)) return true;
+  if (wasDeclared) return 'high';
   // A name that the project has long used without declaring it comes from a global that the graph cannot see.
   const isGlobal = origins.some(({ side }) =>
     side.graph.unresolvedNamed(use.name).some(({ reason }) => reason === 'undeclared'),
   );
-  if (isGlobal || !knowsBuiltIns(language)) return false;
-  if (language !== 'typescript' || /^_*\p{Ll}/u.test(use.name)) return true;
-  // TypeScript's library has too many types to list.
-  return (
-    use.kind === 'call' ||
-    after.graph.symbolsNamed(use.name).some(({ exported, parent }) => exported && !parent)
-  );
+  if (isGlobal) return undefined;
+  // In TypeScript, any package may declare a global type.
+  const mayBeGlobalType = language === 'typescript' && use.kind !== 'call' && /^\p{Lu}/u.test(use.name);
+  return mayBeGlobalType && !after.graph.symbolsNamed(use.name).some(({ exported }) => exported)
+    ? 'medium'
+    : 'high';
 }
 
 function judge(
@@ -143,7 +143,7 @@ function judge(
     : displaced
         .get(use.name)
         ?.find(({ old }) => use.reason === 'missing' && old && old.kind !== 'field' && importsIt(old));
-  const isSure = use.reason === 'missing' || (use.reason === 'undeclared' && !isBuiltIn(language, use.name));
+  const isSure = use.reason === 'missing' || (use.reason === 'undeclared' && !use.builtIn);
   const site = { ...use, confidence: isSure ? 'certain' : 'possible' } as const;
   const severity = isSure ? 'high' : 'medium';
   // A use of an override goes on to the base's method, and an object may get a field in many ways.
@@ -189,9 +189,14 @@ function judge(
   const undefinedName = { kind: 'undefined_name', symbol: use.name, site } as const;
   const wasSound = former?.isSameStatement === true;
   if (use.reason === 'undeclared') {
-    return (wasSound && isSure) || isUndefined(inspection, use, language)
-      ? { ...undefinedName, severity, message: msg`${use.name} is used, but nothing defines or imports it.` }
-      : undefined;
+    const level = wasSound && isSure ? 'high' : judgeUndeclared(inspection, use, language);
+    return (
+      level && {
+        ...undefinedName,
+        severity: level,
+        message: msg`${use.name} is used, but nothing defines or imports it.`,
+      }
+    );
   }
   const message = msg`${use.name} is not a member of the module or type that it is taken from.`;
   if (wasSound || use.kind === 'import') return { ...undefinedName, severity, message };

@@ -1,5 +1,5 @@
 import { type Expr, type ScopeId, type SymbolId, unknown } from '../../facts';
-import { declareFunction } from './functions';
+import { declareFunction, isInFunction } from './functions';
 import { field, isFunction, type SyntaxNode, type Walk } from './syntax';
 
 /** Returns the symbol that a name refers to, if the file has already declared it. */
@@ -51,5 +51,19 @@ export function declareAssigned(walk: Walk, node: SyntaxNode): Expr | undefined 
       },
       { whole: node, name, self: prototype ? facts.expr('instance', self) : self },
     ),
+  );
+}
+
+/**
+ * Declares the function of `helpers.each = function …` inside another function, which is how a script that predates
+ * modules writes its parts. The object is not known, so the name is bound nowhere.
+ */
+export function declareAssignedInFunction(walk: Walk, node: SyntaxNode, expected: Expr): Expr | undefined {
+  const [left, value] = [field(node, 'left'), field(node, 'right')];
+  const name =
+    left?.type === 'member_expression' && field(left, 'object')?.type !== 'this' && field(left, 'property');
+  if (!name || value?.type !== 'function_expression' || !isInFunction(walk)) return undefined;
+  return walk.facts.within(walk.facts.newScope(), undefined, () =>
+    declareFunction(walk, value, { name: walk.text(name), kind: 'method' }, { whole: node, name, expected }),
   );
 }

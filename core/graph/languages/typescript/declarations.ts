@@ -289,7 +289,7 @@ export const declarations: SyntaxRules = {
             ? facts.expr('element', expected)
             : facts.member(expected, name));
         if (!value) withSelf(walk, self, () => walk.value(part, wanted));
-        else if (isFunction(value) && !isInFunction(walk))
+        else if (value.type === 'function_expression' || (isFunction(value) && !isInFunction(walk)))
           declareFunction(
             walk,
             value,

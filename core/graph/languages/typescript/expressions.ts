@@ -1,5 +1,5 @@
 import { unknown } from '../../facts';
-import { declareAssigned } from './assigned';
+import { declareAssigned, declareAssignedInFunction } from './assigned';
 import { bindPattern, unionOf, walkFunction, walkReturn } from './functions';
 import { exportCommonJs } from './imports';
 import { assuming, operatorOf, walkStatements } from './narrowing';
@@ -110,7 +110,7 @@ export const expressions: SyntaxRules = {
     const left = field(node, 'left');
     const target = walk.value(left);
     if (left?.type === 'member_expression') Object.assign(facts.facts.uses.at(-1) ?? {}, { assigns: true });
-    const value = walk.value(field(node, 'right'), target);
+    const value = declareAssignedInFunction(walk, node, target) ?? walk.value(field(node, 'right'), target);
     if (/^using\s/.test(facts.source.slice(node.startIndex, left?.startIndex)))
       bindPattern(walk, left, value);
     const method = facts.facts.symbols[facts.current ?? -1];

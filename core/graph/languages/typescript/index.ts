@@ -37,7 +37,7 @@ function extract(root: Node, facts: FactBuilder): void {
 /** TypeScript and JavaScript. The TSX grammar parses JavaScript, with or without JSX. */
 export const typescript: Language = {
   name: 'typescript',
-  version: 11,
+  version: 12,
   grammars: {
     '.ts': 'typescript',
     '.mts': 'typescript',
