@@ -36,8 +36,9 @@ export interface ModuleResolver {
  * into facts, a module resolver, and flags that adjust the shared name resolver.
  */
 export interface Language {
-  /** Files whose language has the same name share their namespaces. */
   readonly name: string;
+  /** The name of a language whose namespaces this one shares, as Kotlin does Java's. */
+  readonly family?: string;
   /** Raise this when a file's facts or terms could change, so that stored results are rebuilt. */
   readonly version: number;
   /** Maps a file extension, with its dot, to the `<name>` in `tree-sitter-<name>.wasm`. */
@@ -95,6 +96,8 @@ export interface Language {
    * A file sees only the declarations that it includes, directly or not, and the definitions linked to them.
    */
   readonly includes?: boolean;
+  /** An extension at the top level of a file applies only where its name is in scope. */
+  readonly importsExtensions?: boolean;
   /** A type implicitly implements every interface whose methods it has. */
   readonly structural?: boolean;
   /**
@@ -107,3 +110,5 @@ export interface Language {
    */
   readonly stubs?: string;
 }
+
+export const familyOf = ({ name, family = name }: Language) => family;

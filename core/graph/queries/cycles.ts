@@ -8,7 +8,7 @@ interface Dependency extends CodeLocation {
 }
 
 /** In these languages, files are compiled together, so an import cycle is harmless. */
-const compiledTogether = new Set(['java', 'csharp', 'rust', 'go']);
+const compiledTogether = new Set(['java', 'kotlin', 'swift', 'csharp', 'rust', 'go']);
 
 function isInFunction(symbol: GraphSymbol | undefined): boolean {
   return symbol !== undefined && (isCallable(symbol) || isInFunction(symbol.parent));

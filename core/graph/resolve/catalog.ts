@@ -1,5 +1,5 @@
 import { fileScope } from '../facts';
-import type { Language, ModuleResolver } from '../language';
+import { familyOf, type Language, type ModuleResolver } from '../language';
 import { memoize } from './memoize';
 import { type IndexTerms, type Sources, type TermKind, termsOf } from './sources';
 import { CompilationUnit, type Declaration } from './unit';
@@ -71,17 +71,17 @@ export class Catalog {
   }
 
   hasNamespace({ language }: CompilationUnit, name: string): boolean {
-    return this.#hasAnyWithin(`${language.name} ${name}`);
+    return this.#hasAnyWithin(`${familyOf(language)} ${name}`);
   }
 
   unitsOfNamespace({ language }: CompilationUnit, namespace: string): readonly CompilationUnit[] {
-    return this.unitsWith('namespace', `${language.name} ${namespace}`);
+    return this.unitsWith('namespace', `${familyOf(language)} ${namespace}`);
   }
 
   /** Returns the files that contribute to a namespace and that declare this name anywhere. */
   unitsIn({ language }: CompilationUnit, namespace: string, name: string): readonly CompilationUnit[] {
     return this.#unitsWithAll([
-      ['namespace', `${language.name} ${namespace}`],
+      ['namespace', `${familyOf(language)} ${namespace}`],
       ['declared', name],
     ]);
   }

@@ -1,4 +1,5 @@
 import type { UseFact } from '../facts';
+import { familyOf } from '../language';
 import { prefer } from '../prefer';
 import type { Evaluator } from './evaluate';
 import { memoize } from './memoize';
@@ -31,7 +32,7 @@ export function providerFinder(evaluator: Evaluator) {
     const isTest = unit.language.isTest(unit.path);
     const fitting = providersNamed(use.name).filter(
       (provider) =>
-        provider.unit.language.name === unit.language.name &&
+        familyOf(provider.unit.language) === familyOf(unit.language) &&
         (isTest || !provider.unit.language.isTest(provider.unit.path)) &&
         (wanted ? provider.tokens.includes(wanted) : provider.tokens.length === 0) &&
         provider.symbol !== wanted &&

@@ -1,5 +1,5 @@
 import type { Totals } from '../graph';
-import type { Language, Project } from '../language';
+import { familyOf, type Language, type Project } from '../language';
 import { factsOf, type ParsedFile } from '../parse/parsed';
 
 /** A parse result together with the path at which one source tree has it. */
@@ -37,11 +37,11 @@ export const termsOf = {
   declaredInAnyCase: lowerCased('declared'),
   mentionedInAnyCase: lowerCased('mentioned'),
   aliased: ({ parsed }) => parsed.summary.aliases.map(([original]) => original),
-  namespace: (file) => namespacesOf(file).map((name) => `${file.language.name} ${name}`),
+  namespace: (file) => namespacesOf(file).map((name) => `${familyOf(file.language)} ${name}`),
   within: (file) =>
     namespacesOf(file)
       .flatMap(withOuter)
-      .map((name) => `${file.language.name} ${name}`),
+      .map((name) => `${familyOf(file.language)} ${name}`),
   has: ({ path, language, parsed }) =>
     parsed.summary.routeCount > 0 || language.routesOf?.(path, () => factsOf(parsed)).length
       ? ['routes']

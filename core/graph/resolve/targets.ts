@@ -1,5 +1,6 @@
-import type { UseFact } from '../facts';
+import { fileScope, type UseFact } from '../facts';
 import type { Confidence, UnresolvedUse } from '../graph';
+import { familyOf } from '../language';
 import { lastName } from '../parse/summarize';
 import { prefer } from '../prefer';
 import { absenceOf } from './absence';
@@ -11,7 +12,7 @@ import { acceptsArguments, type Callable, chooseOverloads, isCallable } from './
 import { traitMethodFinder } from './trait-methods';
 import { instanceOf } from './types';
 import { type CompilationUnit, type Declaration, hasCallableKind, hasMembers, isInTraitBlock } from './unit';
-import { optionsOf, type Value } from './value';
+import { optionsOf, symbolsOf, type Value } from './value';
 
 interface UseResolution {
   targets: readonly Declaration[];
@@ -65,7 +66,7 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
     const isTest = unit.language.isTest(unit.path);
     const candidates = callablesNamed(lastName(unit.facts, use.target)).filter(
       (symbol) =>
-        symbol.unit.language.name === unit.language.name &&
+        familyOf(symbol.unit.language) === familyOf(unit.language) &&
         (isTest || !symbol.test) &&
         (symbol.kind === 'method' || (symbol.exported && use.kind === 'call')),
     );
@@ -126,11 +127,29 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
     return typed.length > 0 ? typed : chosen;
   }
 
+  /** Checks that a symbol is not an extension which a file would have to import, and does not. */
+  function isImported(unit: CompilationUnit, symbol: Declaration): boolean {
+    const { fact, name } = symbol;
+    if (!unit.language.importsExtensions || !fact.extensionMethod || fact.scope !== fileScope) return true;
+    const { bindings, wildcards = [], namespace } = unit.scope(fileScope);
+    const imported = [
+      ...bindings.flatMap(({ alias, value }) =>
+        alias && lastName(unit.facts, value) === name ? evaluator.evaluate(unit, value) : [],
+      ),
+      ...wildcards.map((source) => evaluator.member(evaluator.evaluate(unit, source), name, unit)),
+    ];
+    if (fact.fileOnly) return symbol.unit === unit;
+    return (
+      namespace === symbol.unit.scope(fileScope).namespace || imported.flatMap(symbolsOf).includes(symbol)
+    );
+  }
+
   function extensionMethods(unit: CompilationUnit, use: UseFact): UseResolution {
     const targets = callablesNamed(use.name).filter(
       (symbol) =>
         symbol.fact.extensionMethod &&
         symbol.unit.language === unit.language &&
+        isImported(unit, symbol) &&
         acceptsArguments(symbol, use.arguments),
     );
     return { targets, confidence: 'possible' };
@@ -238,7 +257,11 @@ export function targetFinder(evaluator: Evaluator, hierarchy: Hierarchy) {
         ? guess(unit, use, unresolved)
         : { ...nothing, unresolved };
     }
-    const direct = chooseInEachType(unit, use, named(value, unit, use));
+    const direct = chooseInEachType(
+      unit,
+      use,
+      prefer(named(value, unit, use), ({ symbol }) => isImported(unit, symbol)),
+    );
     return {
       ...direct,
       wrapped: wrappedBy(use, direct),

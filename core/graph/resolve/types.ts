@@ -257,8 +257,9 @@ export class TypeResolver {
         .map(partOf),
     );
     const { catalog } = this.evaluator;
-    // Rust can extend a type under the name of an alias.
-    for (const name of symbol.unit.language.traits ? catalog.withAliases([symbol.name]) : [symbol.name]) {
+    const { traits, implicitThis } = symbol.unit.language;
+    // Rust, Kotlin and Swift can extend a type under the name of an alias.
+    for (const name of traits || implicitThis ? catalog.withAliases([symbol.name]) : [symbol.name]) {
       for (const unit of catalog.unitsWith('extended', name)) {
         for (const scope of this.#extensionsIn(unit, name)) {
           const type = this.enclosingType(unit, scope);

@@ -1,15 +1,11 @@
 import { posix } from 'node:path';
 import type { Node } from 'web-tree-sitter';
 import type { FactBuilder } from '../../fact-builder';
-import { type Expr, fileScope, type ScopeId, unknown } from '../../facts';
+import { type Expr, fileScope, type ScopeId } from '../../facts';
 import type { Language } from '../../language';
-import { typescript } from '../typescript';
-import { calls } from '../typescript/calls';
-import { declarations } from '../typescript/declarations';
-import { expressions } from '../typescript/expressions';
-import { imports, markExported } from '../typescript/imports';
+import { typescript, walkerOf } from '../typescript';
+import { markExported } from '../typescript/imports';
 import { copyTree, type SyntaxNode, type Walk } from '../typescript/syntax';
-import { types } from '../typescript/types';
 import { type Dialect, readMarkup } from './markup';
 import { withComponents } from './modules';
 import { asTypeScript } from './preprocess';
@@ -34,30 +30,11 @@ interface Framework {
   walkScript(walk: Walk, program: SyntaxNode): Script;
 }
 
-const rules = new Map(Object.entries({ ...calls, ...declarations, ...expressions, ...imports, ...types }));
-
-function walkerOf(facts: FactBuilder): Walk {
-  const walk: Walk = {
-    facts,
-    exports: facts.facts.exports,
-    text: (node) => (node ? facts.source.slice(node.startIndex, node.endIndex) : ''),
-    value(node, expected = unknown) {
-      if (!node) return unknown;
-      const rule = rules.get(node.type);
-      if (rule) return rule(walk, node, expected) ?? unknown;
-      for (const part of node.children) walk.value(part);
-      return unknown;
-    },
-  };
-  return walk;
-}
-
 /** Declares the file as a class that is its default export, and walks its scripts and its template inside that. */
 function extract(root: Node, facts: FactBuilder, { dialect, walkScript }: Framework): void {
   const { scripts, steps } = readMarkup(facts.source, dialect);
-  const exports = facts.newScope();
-  facts.facts.exports = exports;
   const walk = walkerOf(facts);
+  const { exports } = walk;
   const whole = { startIndex: 0, endIndex: facts.source.length };
   const traits = { name: 'default', kind: 'class' as const, exported: true, bases: [facts.expr('external')] };
   const id = facts.symbol(traits, { whole, body: whole }, facts.newScope());

@@ -13,8 +13,8 @@ import { KotlinWalker } from './walker';
 const rules = { ...declarationRules, ...classRules, ...typeRules, ...callRules, ...expressionRules };
 
 export const kotlin: Language = {
-  // Kotlin and Java share their packages.
-  name: java.name,
+  name: 'kotlin',
+  family: java.name,
   version: 4,
   grammars: { '.kt': 'kotlin', '.kts': 'kotlin' },
   preprocess,
@@ -26,6 +26,7 @@ export const kotlin: Language = {
   isTest: (path) => /(^|\/)(tests?|src\/\w+Test)\/.*\.kts?$|(Tests?|Spec|[a-z]IT)\.kt$/.test(path),
   implicitThis: true,
   narrows: true,
+  importsExtensions: true,
   universalMembers:
     /^(?:toString|equals|hashCode|let|also|apply|run|use|takeIf|takeUnless|runCatching|invoke|javaClass|component\d+)$/,
   stubs,

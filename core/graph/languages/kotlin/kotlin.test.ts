@@ -172,3 +172,15 @@ test('a Kotlin file that ends in an annotation does not hang the parser', async 
   const graph = await graphOf({ 'a.kt': 'class A\n@Inject' });
   expect(graph.file('a.kt')?.hasErrors).toBe(true);
 });
+
+test('an extension applies through an alias of its type, and only where it is imported', async () => {
+  const { graph, found, marked } = await markedCalls({
+    'a/Box.kt': 'package a\nclass Box<T>\ntypealias Parcel = Box<Int>',
+    'a/Send.kt': 'package a\nfun Parcel.send() {}',
+    'b/Post.kt': 'package b\nimport a.Box\nfun Box<*>.send() {}',
+    'c/Main.kt': 'package c\nimport a.*\nfun main(box: Box<Int>) = box.send() // -> send',
+  });
+  expect(found).toEqual(marked);
+  expect(callersOf(graph, 'a/Send.kt#send')).toEqual(['c/Main.kt:3']);
+  expect(graph.file('a/Box.kt')?.language).toBe('kotlin');
+});

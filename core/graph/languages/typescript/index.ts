@@ -16,7 +16,8 @@ import { types } from './types';
 
 const rules = new Map(Object.entries({ ...calls, ...declarations, ...expressions, ...imports, ...types }));
 
-function extract(root: Node, facts: FactBuilder): void {
+/** Returns a walk over TypeScript's syntax, with a new scope for the file's exports. */
+export function walkerOf(facts: FactBuilder): Walk {
   facts.facts.exports = facts.newScope();
   const walk: Walk = {
     facts,
@@ -30,6 +31,11 @@ function extract(root: Node, facts: FactBuilder): void {
       return unknown;
     },
   };
+  return walk;
+}
+
+function extract(root: Node, facts: FactBuilder): void {
+  const walk = walkerOf(facts);
   walk.value(copyTree(root));
   markExported(walk);
 }
