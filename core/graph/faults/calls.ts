@@ -71,13 +71,10 @@ function listCalls({ after: { graph }, changes, near }: Inspection): Use[] {
           graph.supers(callee).length === 0 || graph.symbolsAt(path, line, column).includes(callee),
       );
   const uses = [...near.uses, ...callees.flatMap(direct)];
-  const isCredible = ({ kind, to, confidence, arguments: count }: Use) =>
-    kind === 'call' &&
-    count !== undefined &&
-    to.arity &&
-    (confidence === 'certain' || (callees.includes(to) && graph.symbolsNamed(to.name).length === 1));
+  const isCheckable = ({ kind, to, confidence, arguments: count }: Use) =>
+    kind === 'call' && count !== undefined && to.arity && (confidence === 'certain' || callees.includes(to));
   return uniqueBy(
-    uses.filter(isCredible),
+    uses.filter(isCheckable),
     ({ path, line, column, to }) => `${path}:${line}:${column} ${to.id}`,
   );
 }
@@ -95,12 +92,19 @@ function toSuspect({ after, origins }: Inspection, use: Use): Suspect | undefine
     const calls = graph
       .usesNamedIn(origin.pathOf(use.path), use.name)
       .uses.filter(({ kind, to }) => kind === 'call' && isCallable(to) && to.name === use.to.name);
-    return origin.counterpartsOf(use, calls).map(({ to }) => ({ symbol: to, origin }));
+    return origin
+      .counterpartsOf(use, calls)
+      .map(({ to, confidence }) => ({ symbol: to, origin, confidence }));
   });
   const isSame = ({ symbol, origin }: (typeof formers)[number]) =>
     symbol.signatureHash === use.to.signatureHash &&
     arityIn(origin.side.graph, symbol)?.min === arityIn(after.graph, use.to)?.min;
-  return formers.some(isSame) ? undefined : { use, former: formers[0] };
+  // A possible call counts if it was certain before, or if no other symbol has its name.
+  const isCredible =
+    use.confidence === 'certain' ||
+    formers[0]?.confidence === 'certain' ||
+    after.graph.symbolsNamed(use.to.name).length === 1;
+  return !isCredible || formers.some(isSame) ? undefined : { use, former: formers[0] };
 }
 
 /** Whether only a changed signature makes a wrong count worth reporting: the language or a wrapper may allow it. */
@@ -126,6 +130,7 @@ function checkCount(
   if (!arity || typeof count !== 'number' || accepts(arity, count)) return undefined;
   if (overloadsOf(after.graph, to).some((other) => other.arity && accepts(other.arity, count)))
     return undefined;
+  if (syntax?.hasSpread) return undefined;
   // In Go, the results of one call can fill all the parameters.
   if (
     languageOf(to) === 'go' &&
@@ -142,6 +147,18 @@ function checkCount(
     ? msg`${name} has a new signature, and these calls pass a number of arguments that it no longer takes.`
     : msg`These calls pass a number of arguments that ${name} does not take.`;
   return { message, isSure: true };
+}
+
+/** Whether a Python method is called as `Type.method(value)`, with a receiver that was counted as an argument. */
+function isCalledThroughClass(
+  side: Side,
+  { path, line, column, to, arguments: count }: Use,
+  syntax: CallSyntax | undefined,
+): boolean {
+  if (languageOf(to) !== 'python' || to.kind !== 'method' || /@(?:static|class)method/.test(to.signature))
+    return false;
+  const front = side.sourceOf(path)?.lines[line - 1]?.slice(0, column - 1) ?? '';
+  return /(?:\b_?[A-Z]\w*|\bcls|\btype\(\w+\))\.$/.test(front) && count === syntax?.arguments.length;
 }
 
 /** Whether this change edits the function that makes a call, apart from a callee that is nested in it. */
@@ -161,7 +178,8 @@ function checkSignature(
   const signatureIn = (side: Side, symbol: GraphSymbol) =>
     readSignature(side.sourceOf(symbol.path), symbol, language);
   const signature = signatureIn(after, use.to);
-  if (!signature || overloadsOf(after.graph, use.to).length > 0) return undefined;
+  const isSameFunction = !!former && inspection.identity.pairs.successorOf(former.symbol) === use.to;
+  if (!signature || (overloadsOf(after.graph, use.to).length > 0 && !isSameFunction)) return undefined;
   // A method that is called through its type takes the receiver as its first argument.
   const given = syntax.arguments.slice(
     typeof use.arguments === 'number' ? Math.max(0, syntax.arguments.length - use.arguments) : 0,
@@ -217,9 +235,9 @@ export async function findWrongCalls(inspection: Inspection): Promise<Fault[]> {
     for (const suspect of own) {
       const { use, former } = suspect;
       const syntax = written?.get(use);
+      if (isCalledThroughClass(after, use, syntax)) continue;
       const mismatch =
-        checkCount(inspection, suspect, syntax) ??
-        (syntax && use.confidence === 'certain' && checkSignature(inspection, suspect, syntax));
+        checkCount(inspection, suspect, syntax) ?? (syntax && checkSignature(inspection, suspect, syntax));
       if (!mismatch) continue;
       const isUntouched = former !== undefined || origins.some((origin) => origin.hasStatement(use));
       faults.push({

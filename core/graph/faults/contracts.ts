@@ -85,7 +85,8 @@ async function checkFamily(inspection: Inspection, { old, symbol }: SymbolChange
     if (!was || !is || !other) return [];
     const judge = (own: Signature) =>
       isBase ? disagreement(own, other, language) : disagreement(other, own, language);
-    const verdict = !judge(was) && judge(is);
+    const isHidden = isBase && language === 'java' && old.exported && !symbol.exported;
+    const verdict = isHidden ? 'sure' : !judge(was) && judge(is);
     const [method, base] = isBase ? [symbol, now] : [now, symbol];
     // In Go, a type may have had an interface's methods by chance. Elsewhere, an overload may take its place.
     const isBound = language !== 'go' && (language !== 'java' || declaresOverride(after, method));

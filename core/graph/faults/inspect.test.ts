@@ -79,6 +79,7 @@ test('in Python', async () => {
       'imported.py': ['import os\ndef f():\n    return os.getcwd()\n', 'import os', 'import sys'],
       'keyword.py': ['def send(to, *, body=1): ...\nsend(1)\n', 'send(1)', 'send(1, text=2)'],
       'sound.py': ['def send(to, **rest): ...\nsend(1)\n', 'send(1)', 'send(to=len([]), text=2)'],
+      'unbound.py': ['class A:\n    def run(self, a): ...\nx = A()\n', 'x = A()', 'x = A()\nA.run(x, 1)'],
       'waited.py': ['def save(): ...\ndef run():\n    save()\n', 'def save', 'async def save'],
     }),
   ).toEqual([
@@ -110,6 +111,11 @@ test('in Go, Java and Rust', async () => {
       'Nap.java': [
         'class Nap implements Job {\n  public void run() {}\n}\nabstract class Base implements Job {}\n',
       ],
+      'Pay.java': [
+        'class Pay {\n  void pay(int a) {}\n  void pay(String a) {}\n  void f() { pay(1); }\n}\n',
+        'void pay(int a) {}',
+        '',
+      ],
       'Shop.java': ['class Shop {\n  public int total() { return 1; }\n}\n', 'public', 'private'],
       'Till.java': ['class Till {\n  int f(Shop shop) { return shop.total(); }\n}\n'],
       'src/lib.rs': [
@@ -120,6 +126,7 @@ test('in Go, Java and Rust', async () => {
     }),
   ).toEqual([
     'Nap.java:1 high missing_member',
+    expect.stringMatching(/^Pay.java:4 \w+ caller_left_behind$/),
     'Till.java:2 high removed_in_use',
     'a/a.go:4 high caller_left_behind',
     'b/b.go:3 high missing_member',

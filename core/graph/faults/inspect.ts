@@ -7,6 +7,7 @@ import { findBrokenImports } from './imports';
 import { findMissingMembers } from './missing-members';
 import { findUsesNearChanges } from './near-changes';
 import { findIncompleteLiterals } from './object-literals';
+import { findCallsOfLostOverloads } from './overloads';
 import { findSyntaxErrors } from './syntax-errors';
 import { findUnresolvedUses } from './unresolved';
 import { findHiddenUses } from './visibility';
@@ -43,13 +44,17 @@ export async function findFaults(
     ...(await findWrongCalls(inspection)),
     ...findMissingMembers(inspection),
     ...findHiddenUses(inspection),
+    ...(await findCallsOfLostOverloads(inspection)),
     ...(await findBrokenContracts(inspection)),
     ...(await findIncompleteLiterals(inspection)),
   ];
   // After a syntax error, what a file seems to declare and use may be the parser's guess.
   const isGuess = ({ site, kind }: Fault) => unsound.has(site.path) && kind !== 'removed_in_use';
+  const keyOf = ({ symbol, site }: Fault) => `${site.path}:${site.line} ${symbol}`;
+  const sure = new Set(rest.filter(({ severity }) => severity === 'high').map(keyOf));
+  const isRepeat = (fault: Fault) => fault.severity !== 'high' && sure.has(keyOf(fault));
   return {
-    faults: [...syntaxErrors, ...rest.filter((fault) => !isGuess(fault)), ...imports],
+    faults: [...syntaxErrors, ...rest.filter((fault) => !isGuess(fault) && !isRepeat(fault)), ...imports],
     unchecked: [...inspection.unchecked],
   };
 }

@@ -5,7 +5,11 @@ import type { Inspection } from './fault';
 import { linesMissingFrom, wordsIn } from './near-changes';
 
 /** Finds where an earlier use stands on the new side, if its line is still there. */
-function followUse({ after, identity }: Inspection, origin: Origin, use: Use): UnresolvedUse | undefined {
+export function followUse(
+  { after, identity }: Inspection,
+  origin: Origin,
+  use: Use,
+): UnresolvedUse | undefined {
   const path = identity.pairs.newPaths.get(use.path) ?? use.path;
   const text = origin.side.sourceOf(use.path)?.lines[use.line - 1];
   const lines = origin.hasSameFile(path)

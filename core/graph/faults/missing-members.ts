@@ -1,7 +1,7 @@
 import { fullName } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import type { Graph, GraphSymbol } from '../graph';
-import { isBodiless, isCallable, isType } from '../queries/symbols';
+import { isBodiless, isCallable, isType, withMembers } from '../queries/symbols';
 import { type Fault, type Inspection, siteAt } from './fault';
 import { languageOf } from './languages';
 
@@ -94,7 +94,13 @@ export function listTouchedTypes({ after: { graph }, changes, identity }: Inspec
     .flatMap(({ change, symbol, old }) =>
       [change === 'removed' ? [] : [symbol, holdersOf(symbol, false)], holdersOf(old, true)].flat(2),
     );
-  return new Set([...new Set(touched)].filter(isType).flatMap((type) => closure(type, graph.subs)));
+  // A class that is written inside a function changes as part of that function.
+  const nested = changes.flatMap(({ symbol, isEdited, change }) =>
+    isEdited && change !== 'removed' && !isType(symbol) ? withMembers(graph, symbol) : [],
+  );
+  return new Set(
+    [...new Set([...touched, ...nested])].filter(isType).flatMap((type) => closure(type, graph.subs)),
+  );
 }
 
 function toFault(type: GraphSymbol, member: GraphSymbol, isSure: boolean): Fault {
@@ -149,17 +155,42 @@ function findLostImplementations({ after: { graph }, origins }: Inspection, type
   });
 }
 
+/** In Rust, a trait can be implemented for a type that the repository does not declare, such as `char`. */
+function findForeignImplementations({ after: { graph }, origins }: Inspection, trait: GraphSymbol): Fault[] {
+  const isNew = ({ id }: GraphSymbol) =>
+    origins.some(({ side }) => side.graph.symbol(trait.id) && !side.graph.symbol(id));
+  const required = requiredBy(graph, trait);
+  const own = new Set(graph.subs(trait).map(({ name }) => name));
+  return graph.usesOf(trait).flatMap(({ kind, path, line }) => {
+    const following = graph.symbolsIn(path).filter((symbol) => symbol.line > line && !symbol.parent);
+    const { container, name } = following[0] ?? {};
+    if (
+      kind !== 'implements' ||
+      !container ||
+      own.has(container) ||
+      !required.some((member) => member.name === name)
+    )
+      return [];
+    return required
+      .filter((member) => isNew(member) && !following.some((other) => other.name === member.name))
+      .map((member) => ({ ...toFault(trait, member, true), site: siteAt(path, line) }));
+  });
+}
+
 /** Finds the types that do not implement a member which an interface, a trait or an abstract base requires. */
 export function findMissingMembers(inspection: Inspection): Fault[] {
   const { after, origins } = inspection;
   const { graph } = after;
   return [...listTouchedTypes(inspection)].flatMap((type) => {
     if (languageOf(type) === 'go') return findLostImplementations(inspection, type);
+    if (languageOf(type) === 'rust' && type.kind === 'interface')
+      return findForeignImplementations(inspection, type);
     const lacking = findLacking(graph, type);
     if (lacking.length === 0) return [];
     const known = origins.flatMap(({ side }) =>
       side.graph
         .symbolsNamed(type.name)
+        .filter((old) => fullName(old) === fullName(type))
         .flatMap((old) => findLacking(side.graph, old).map(({ name }) => name)),
     );
     // Python objects only when such a class is instantiated, and a base may leave the member to its subclasses.

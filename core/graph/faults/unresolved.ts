@@ -5,7 +5,7 @@ import type { SymbolChange } from '../identity/changes';
 import { fileTypeOf } from '../parse/file-type';
 import { uniqueBy } from '../queries/results';
 import { isType } from '../queries/symbols';
-import type { Origin } from '../review/side';
+import type { Origin, Side } from '../review/side';
 import { findAffectedSymbols, isDisplaced } from './affected-names';
 import { declaresOverride } from './contracts';
 import type { Fault, Inspection } from './fault';
@@ -37,6 +37,17 @@ function givesAnotherType({ before, after }: Inspection, { old, symbol }: Symbol
   );
 }
 
+/** In Java, a bare name is `unknown` if an outside base might supply it, but outside bases seldom have fields to use. */
+function isBareVariable(side: Side, { path, line, column, kind, name }: UnresolvedUse): boolean {
+  if (kind !== 'reference' || !path.endsWith('.java') || !/^\p{Ll}/u.test(name)) return false;
+  const text = side.sourceOf(path)?.lines[line - 1];
+  return (
+    text !== undefined &&
+    !/[.:]\s*$/.test(text.slice(0, column - 1)) &&
+    text[column - 1 + name.length] !== '.'
+  );
+}
+
 /** The unresolved uses that the change may have caused: in its own files, and of the names that it took away. */
 function findCandidates(inspection: Inspection): UnresolvedUse[] {
   const { before, after, changes, near, unchecked } = inspection;
@@ -62,7 +73,7 @@ function findCandidates(inspection: Inspection): UnresolvedUse[] {
   ];
   return [
     ...[...names].flatMap((name) => after.graph.unresolvedNamed(name)),
-    ...inFiles.filter(({ reason }) => reason !== 'unknown'),
+    ...inFiles.filter((use) => use.reason !== 'unknown' || isBareVariable(after, use)),
   ];
 }
 
@@ -146,11 +157,8 @@ function judge(
   const isSure = use.reason === 'missing' || (use.reason === 'undeclared' && !use.builtIn);
   const site = { ...use, confidence: isSure ? 'certain' : 'possible' } as const;
   const severity = isSure ? 'high' : 'medium';
-  // A use of an override goes on to the base's method, and an object may get a field in many ways.
-  const isInherent =
-    !!former &&
-    !declaresOverride(former.origin.side, former.target) &&
-    (former.target.kind !== 'field' || isTypeChecked(use.path, language));
+  // A use of an override goes on to the base's method.
+  const isInherent = !!former && !declaresOverride(former.origin.side, former.target);
   if (change?.old) {
     const { old } = change;
     const isGone = change.change === 'removed' || change.change === 'renamed';
@@ -165,6 +173,18 @@ function judge(
     };
   }
   if (use.reason === 'unknown') {
+    if (
+      !former &&
+      isBareVariable(after, use) &&
+      origins.every(({ side }) => side.graph.unresolvedNamed(use.name).length === 0)
+    )
+      return {
+        kind: 'undefined_name',
+        severity,
+        symbol: use.name,
+        message: msg`${use.name} is used, and nothing in this repository defines it there.`,
+        site,
+      };
     if (
       !former ||
       !isInherent ||

@@ -2,7 +2,7 @@ import type { GraphSymbol } from '../graph';
 import { fileTypeOf } from '../parse/file-type';
 import { categoryOf, type Pairs } from './pairs';
 import type { ReplacedNames } from './replaced-names';
-import { dice, nameSimilarity, type Similarity } from './similarity';
+import { dice, nameSimilarity, partsOfName, type Similarity } from './similarity';
 import { isReviewed, type Version } from './version';
 
 /** Everything that is known about a change while its symbols are being matched. */
@@ -95,8 +95,20 @@ export function scoreOf(evidence: Evidence, old: GraphSymbol, now: GraphSymbol):
     const isSpecial = old.kind === 'constructor' || /^(?:__\w+__|anonymous)$/.test(old.name);
     const isDistinct =
       !old.container && !now.container && (category !== 'value' || !/^\p{Ll}+$/u.test(old.name));
-    const related = areRelatives(evidence, old, now) ? 0.45 : 0;
-    return (isSpecial ? 0.05 : isDistinct ? 0.6 : category === 'value' ? 0.25 : 0.35) + related + 1.4 * body;
+    const isAccompanied =
+      old.container?.split('.')[0] !== now.container?.split('.')[0] && pairs.companionsOf(old, now) >= 2;
+    const related = areRelatives(evidence, old, now) || (isAccompanied && !isSpecial) ? 0.45 : 0;
+    return (
+      (isSpecial
+        ? 0.05
+        : isDistinct
+          ? 0.6
+          : category === 'value' && partsOfName(old.name).length < 3
+            ? 0.25
+            : 0.4) +
+      related +
+      1.4 * body
+    );
   }
   const name = nameSimilarity(old.name, now.name);
   // A call can also be turned to a different function, so uses count only for one that is somewhat alike.

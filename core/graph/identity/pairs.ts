@@ -8,12 +8,19 @@ export function categoryOf(symbol: GraphSymbol): Category {
   return isType(symbol) ? 'type' : isCallable(symbol) ? 'function' : 'value';
 }
 
+/** A nested type counts as the outermost one, whose members it travels with. */
+function routeOf(...ends: GraphSymbol[]): string {
+  return ends.map(({ path, container }) => `${path} ${container?.split('.')[0]}`).join('\0');
+}
+
 /** Which old symbol became which new one, as far as that is known. */
 export class Pairs {
   readonly #successors = new Map<GraphSymbol, GraphSymbol>();
   readonly #predecessors = new Map<GraphSymbol, GraphSymbol>();
   /** The new name of each renamed type, by its folder and old name. */
   readonly #typeNames = new Map<string, string>();
+  /** How many members went from one holder to another, by `routeOf`. */
+  readonly #routes = new Map<string, number>();
   /** Further pairs, where several symbols were joined into one or one was copied to several places. */
   readonly copies: [old: GraphSymbol, now: GraphSymbol][] = [];
 
@@ -23,6 +30,7 @@ export class Pairs {
   add(old: GraphSymbol, now: GraphSymbol): void {
     this.#successors.set(old, now);
     this.#predecessors.set(now, old);
+    this.#routes.set(routeOf(old, now), this.companionsOf(old, now) + 1);
     if (isType(old) && old.name !== now.name)
       this.#typeNames.set(`${posix.dirname(old.path)} ${old.name}`, now.name);
   }
@@ -55,6 +63,11 @@ export class Pairs {
 
   placeOfNew({ parent, path, container }: GraphSymbol): string {
     return parent?.id ?? `${path} ${container ?? ''}`;
+  }
+
+  /** Counts the symbols that are known to have gone the same way, from the one's holder to the other's. */
+  companionsOf(old: GraphSymbol, now: GraphSymbol): number {
+    return this.#routes.get(routeOf(old, now)) ?? 0;
   }
 
   isInPlace(old: GraphSymbol, now: GraphSymbol): boolean {

@@ -21,7 +21,7 @@ export class ReplacedNames {
         // A name may have gained or lost a qualifier, so the last names of the two runs belong together.
         const placed = gone.length === come.length || index === gone.length - 1;
         const replacement = alike ?? (placed ? come.at(index - gone.length) : undefined);
-        if (replacement && replacement.text !== text) this.#count(text, replacement.text);
+        if (replacement && replacement.text !== text) this.count(text, replacement.text);
       }
     }
   }
@@ -39,7 +39,8 @@ export class ReplacedNames {
     return times === 0 ? 0 : (times / all) * (1 - 0.3 ** times);
   }
 
-  #count(old: string, now: string): void {
+  /** Counts one more place at which a name became another. */
+  count(old: string, now: string): void {
     const counts = this.#counts.get(old) ?? new Map<string, number>();
     this.#counts.set(old, counts.set(now, (counts.get(now) ?? 0) + 1));
   }

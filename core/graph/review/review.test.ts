@@ -241,7 +241,7 @@ test('a space in a string is a change, and a syntax error removes nothing', asyn
       'b.ts': 'export function f({ {\nexport function g() {}\n',
     },
   );
-  expect(result).toEqual({ symbols: ['signature f', 'body join'], risks: ['high syntax_error b.ts b.ts:1'] });
+  expect(result).toEqual({ symbols: ['body join'], risks: ['high syntax_error b.ts b.ts:1'] });
 });
 
 test("a new use of another object's field is not a use of a removed namesake", async () => {

@@ -167,6 +167,7 @@ export const plantings: Record<string, (target: Target) => Edit[] | false | unde
     const holder = symbol.parent;
     return (
       holder?.kind === 'interface' &&
+      !holder.signature.includes('@interface') &&
       isBodiless(symbol) && [insert(source.spanOf(holder).end - 1, `\n${member}\n`)]
     );
   },

@@ -78,3 +78,11 @@ func main() { mux.HandleFunc("GET /items/{id}", show); http.Handle("/a", http.Ha
     'ANY /b ServeHTTP',
   ]);
 });
+
+test("one name over a map is its key, also where the key's type is an outside one", async () => {
+  const graph = await graphOf({
+    'a.go':
+      'package a\nimport "os"\ntype Job struct{}\nfunc (Job) Name() {}\nfunc f(a map[*os.File]Job, b map[Job]int) {\n\tfor file := range a { file.Name() }\n\tfor job := range b { job.Name() }\n}\n',
+  });
+  expect(callersOf(graph, 'Job.Name')).toEqual(['a.go:7']);
+});

@@ -14,7 +14,7 @@ const builtIn =
 
 export const go: Language = {
   name: 'go',
-  version: 6,
+  version: 7,
   grammars: { '.go': 'go' },
   extract: (root, facts) => new GoWalker(facts, rules).value(root),
   modules: goModules,

@@ -46,11 +46,8 @@ export const statementRules: NodeRules<GoWalker> = {
     if (!declares(node)) return;
     const element = facts.expr('element', ranged);
     // A single name is the key of a map, an index, or the item of a channel or an iterator.
-    const first = facts.expr(
-      'narrowed',
-      names.length === 1 ? element : unknown,
-      facts.member(ranged, keysKey),
-    );
+    const keys = facts.expr('narrowed', names.length === 1 ? ranged : unknown, facts.member(ranged, keysKey));
+    const first = facts.expr('element', keys);
     walk.declareLocals(names, [first, element]);
   },
   receive_statement(walk, node) {

@@ -59,7 +59,9 @@ export const typeRules: NodeRules<GoWalker> = {
   /** A map is a list of its values, with its keys as a member. */
   map_type(walk, node) {
     const scope = walk.facts.newScope();
-    walk.facts.bind(keysKey, walk.field(node, 'key'), scope);
+    const keys = walk.facts.newScope();
+    walk.facts.bind('[]', walk.field(node, 'key'), keys);
+    walk.facts.bind(keysKey, walk.facts.expr('record', keys), scope);
     walk.facts.bind('[]', walk.field(node, 'value'), scope);
     return walk.facts.expr('record', scope);
   },
