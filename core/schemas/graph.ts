@@ -151,6 +151,7 @@ const riskSchema = locationSchema.extend({
     'undefined_name',
     'wrong_arguments',
     'missing_member',
+    'duplicate_name',
     'syntax_error',
     'import_cycle',
     'untested',

@@ -3,6 +3,7 @@ import { type Message, msg } from '../../schemas/message';
 import type { CallSyntax } from './call-syntax';
 import { primitiveKindOf } from './languages';
 import type { Parameter, Signature } from './signature';
+import { areUnlike } from './type-names';
 
 export interface Mismatch {
   message: Message;
@@ -28,9 +29,6 @@ export interface OutdatedCall extends CheckedCall {
   isCallerEdited: boolean;
   isCallerAsync: boolean;
 }
-
-const anyType = /^(?:any|unknown|(?:\w+\.)?Any|object|Object|interface\{\}|dynamic|[A-Z])$/;
-const wordsOf = (type: string) => new Set(type.match(/[\w$]+|\[\]/g));
 
 /** Pairs each argument with the parameter that receives it. */
 function bind({ arguments: given }: CallSyntax, { parameters }: Signature): (Parameter | undefined)[] {
@@ -132,7 +130,7 @@ function checkWaiting({
 }
 
 function checkParameters(call: OutdatedCall): Mismatch | undefined {
-  const { name, syntax, signature, former, renamed, isCallerEdited } = call;
+  const { name, language, syntax, signature, former, renamed, isCallerEdited } = call;
   const [was, is] = [bind(syntax, former), bind(syntax, signature)];
   const has = ({ parameters }: Signature, wanted: Parameter) =>
     parameters.some((one) => one.name === wanted.name);
@@ -140,11 +138,7 @@ function checkParameters(call: OutdatedCall): Mismatch | undefined {
     const old = was[index];
     if (!old || !now) return false;
     if (old.name !== now.name && (has(signature, old) || has(former, now))) return true;
-    const [formerly, outerOf] = [renamed(old.type), (type: string) => `${/^\w*./.exec(type)} ${type.at(-1)}`];
-    const isWider =
-      wordsOf(formerly).isSubsetOf(wordsOf(now.type)) &&
-      (/\||^Optional|\?$/.test(now.type) || outerOf(formerly) === outerOf(now.type));
-    return !!old.type && !!now.type && !isWider && !anyType.test(now.type) && !isCallerEdited;
+    return areUnlike(renamed(old.type), now.type, language) && !isCallerEdited;
   });
   const message = msg`The parameters of ${name} changed in order or type, and these calls were not changed with them.`;
   return differs ? { message, isSure: false } : undefined;
@@ -168,8 +162,7 @@ function checkResult({
       isSure: syntax.result === 'used' && /^(?:go|java|csharp)$/.test(language),
     };
   const [old, now] = [was.join(), is.join()];
-  const isNarrower = old.includes('|') && wordsOf(now).isSubsetOf(wordsOf(old));
-  if (old === now || isNarrower || anyType.test(old) || anyType.test(now) || isCallerEdited) return undefined;
+  if (!areUnlike(old, now, language) || isCallerEdited) return undefined;
   return { message: msg`${name} gives ${now} now, and these calls were written for ${old}.`, isSure: false };
 }
 

@@ -29,6 +29,10 @@ function accepts({ min, max }: Arity, count: number): boolean {
   return count >= min && count <= (max ?? Infinity);
 }
 
+function isProperty({ signature, name }: GraphSymbol): boolean {
+  return /@(?:\w+\.)?(?:cached_)?property\b/.test(signature) || signature.includes(`get ${name}(`);
+}
+
 /** In C and C++, returns the prototypes of a definition, or the definition of a prototype. */
 function otherDeclarationsOf(graph: Graph, symbol: GraphSymbol): GraphSymbol[] {
   if (!fileTypeOf(symbol.path)?.language.includes) return [];
@@ -60,7 +64,9 @@ function listCalls({ after: { graph }, changes, near }: Inspection): Use[] {
   const callees = changes.flatMap(({ change, symbol, hasNewSignature }) => {
     if (change === 'removed') return overloadsOf(graph, symbol);
     const isAffected = hasNewSignature || (change === 'added' && symbol.kind === 'constructor');
-    return isAffected && isCallable(symbol) ? [symbol, ...otherDeclarationsOf(graph, symbol)] : [];
+    return isAffected && (isCallable(symbol) || isProperty(symbol))
+      ? [symbol, ...otherDeclarationsOf(graph, symbol)]
+      : [];
   });
   // A call through a base is checked against the base, which is the declaration that a compiler sees.
   const direct = (callee: GraphSymbol) =>
@@ -72,7 +78,10 @@ function listCalls({ after: { graph }, changes, near }: Inspection): Use[] {
       );
   const uses = [...near.uses, ...callees.flatMap(direct)];
   const isCheckable = ({ kind, to, confidence, arguments: count }: Use) =>
-    kind === 'call' && count !== undefined && to.arity && (confidence === 'certain' || callees.includes(to));
+    kind === 'call' &&
+    count !== undefined &&
+    (to.arity || isProperty(to)) &&
+    (confidence === 'certain' || callees.includes(to));
   return uniqueBy(
     uses.filter(isCheckable),
     ({ path, line, column, to }) => `${path}:${line}:${column} ${to.id}`,
@@ -147,6 +156,24 @@ function checkCount(
     ? msg`${name} has a new signature, and these calls pass a number of arguments that it no longer takes.`
     : msg`These calls pass a number of arguments that ${name} does not take.`;
   return { message, isSure: true };
+}
+
+function checkProperty({ use: { to }, former }: Suspect): Mismatch | undefined {
+  return former && isProperty(to) && !isProperty(former.symbol)
+    ? { message: msg`${fullName(to)} is a property now, and is still called.`, isSure: true }
+    : undefined;
+}
+
+/** A decorator may supply arguments, or take others. */
+function hasNewDecorator({ use: { to }, former }: Suspect): boolean {
+  const decoratorsOf = ({ signature }: GraphSymbol) =>
+    signature.match(/@(?!(?:\w+\.)?(?:cached_)?property\b)[\w.]+/g)?.join();
+  return (
+    languageOf(to) === 'python' &&
+    !!former &&
+    !plainDecorators.test(to.signature) &&
+    decoratorsOf(to) !== decoratorsOf(former.symbol)
+  );
 }
 
 /** Whether a Python method is called as `Type.method(value)`, with a receiver that was counted as an argument. */
@@ -237,12 +264,15 @@ export async function findWrongCalls(inspection: Inspection): Promise<Fault[]> {
       const syntax = written?.get(use);
       if (isCalledThroughClass(after, use, syntax)) continue;
       const mismatch =
-        checkCount(inspection, suspect, syntax) ?? (syntax && checkSignature(inspection, suspect, syntax));
+        checkProperty(suspect) ??
+        checkCount(inspection, suspect, syntax) ??
+        (syntax && checkSignature(inspection, suspect, syntax));
       if (!mismatch) continue;
       const isUntouched = former !== undefined || origins.some((origin) => origin.hasStatement(use));
       faults.push({
         kind: isUntouched ? 'caller_left_behind' : 'wrong_arguments',
-        severity: mismatch.isSure && use.confidence === 'certain' ? 'high' : 'medium',
+        severity:
+          mismatch.isSure && !hasNewDecorator(suspect) && use.confidence === 'certain' ? 'high' : 'medium',
         ...{ symbol: fullName(use.to), message: mismatch.message, site: use, about: use.to },
       });
     }

@@ -26,7 +26,7 @@ function judge({ after, origin: first, origins, changes }: Inspection, now: Impo
   );
   if (earlier.some(({ targets }) => targets.length === 0)) return undefined;
   const site = { ...siteAt(path, line), kind: 'import' } as const;
-  const message = msg`${specifier} is imported, but there is no such file.`;
+  const message = msg`${specifier} is imported, but the repository has no such file.`;
   const missing = { kind: 'undefined_name', symbol: specifier, message, site } as const;
   const [former] = earlier;
   // A build step may write the file, so one that was never there is less sure. Any other name may be a package's.

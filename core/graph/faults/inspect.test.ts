@@ -161,3 +161,74 @@ test('a merge is broken only by what neither side had', async () => {
     ]);
   }
 });
+
+test('sound code that looks wrong raises nothing that is high', async () => {
+  expect(
+    await risksOf({
+      'alias.py': ['x = 1\n', 'x = 1', 'type Many[T] = list[T]'],
+      'built.ts': ['export {};\n', 'export {};', "import out from './gen/out.js';\nout();"],
+      'inject.py': [
+        'from di import inject\ndef one(a): ...\none(1)\n',
+        'def one(a)',
+        '@inject\ndef one(a, db)',
+      ],
+      'match.py': [
+        'def f(x):\n    pass\n',
+        'pass',
+        'match x:\n        case [y, *more]: return y, more\n        case {"a": y, **rest}: return rest',
+      ],
+      'raises.py': [
+        'import pytest\ndef f(): ...\npass\n',
+        'pass',
+        'with pytest.raises(TypeError):\n    f(1)',
+      ],
+      'typed.py': [
+        'import typing as t\ndef f(a: t.Optional[int]) -> t.Optional[int]: ...\ndef g():\n    x = f(a)\n',
+        't.Optional[int]',
+        'int | None',
+      ],
+    }),
+  ).toEqual(['built.ts:1 medium undefined_name', 'inject.py:4 medium caller_left_behind']);
+});
+
+test('two sides that each build, and collide in fields, members and names', async () => {
+  const project = sandbox.repository();
+  const gap = '\n'.repeat(9);
+  const files = {
+    'd.py':
+      'from dataclasses import dataclass\nfrom enum import Enum\n@dataclass\nclass D:\n    a: int\nclass E(Enum):\n    B = 1\nclass P:\n    def size(self): ...\n',
+    'src/lib.rs': `struct S {\n    a: u8,\n}${gap}`,
+    'a.ts': `export const a = 1;${gap}export const z = 1;\n`,
+  };
+  const base = project.commit('Base', files);
+  const onto = project.commit('One', {
+    'd.py': files['d.py']
+      .replace('a: int', 'a: int\n    b: int')
+      .replace('B =', 'C =')
+      .replace('def size', '@property\n    def size'),
+    'src/lib.rs': files['src/lib.rs'].replace('u8,', 'u8,\n    b: u8,'),
+    'a.ts': `export function helper() {}\n${files['a.ts']}`,
+    'g/v.go': 'package g\nfunc Dup() {}\n',
+  });
+  project.git('switch', '--quiet', '--detach', base);
+  const other = project.commit('Two', {
+    'u.py': 'from d import D, E, P\nD(1)\nprint(E.B)\nP().size()\n',
+    'src/lib.rs': `${files['src/lib.rs']}fn f() -> S { S { a: 1 } }\n`,
+    'a.ts': `${files['a.ts']}export function helper() {}\n`,
+    'g/u.go': 'package g\nfunc Dup() {}\n',
+  });
+  project.git('merge', '--quiet', onto);
+  const [context, result] = [
+    queryContext(await openRepository(project.root)),
+    project.git('rev-parse', 'HEAD'),
+  ];
+  for (const step of [
+    { onto, other },
+    { onto: other, other: onto },
+  ]) {
+    const { breaks } = await findBreaks(context, { ...step, result });
+    expect(breaks.map(({ path, line }) => `${path}:${line}`).join(' ')).toBe(
+      'a.ts:1 a.ts:12 g/u.go:2 g/v.go:2 src/lib.rs:13 u.py:2 u.py:3 u.py:4',
+    );
+  }
+});

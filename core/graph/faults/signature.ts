@@ -129,7 +129,13 @@ export function readSignature(
   const [front = '', back = ''] = [
     { start, end: name },
     { start: name + symbol.name.length, end: source.bodyStartOf(symbol) },
-  ].map((span) => source.slice(span).replace(stringOrComment, (text) => (/^["']/.test(text) ? '""' : ' ')));
+  ].map((span) =>
+    source
+      .slice(span)
+      .replace(stringOrComment, (text) =>
+        /^["']/.test(text) ? text.replace(/^.([\w.]+).$|.+/s, (_, name) => name ?? '""') : ' ',
+      ),
+  );
   const generics = /^[^(]*?[<[]/.exec(back)?.[0];
   const list = generics ? splitOutsideBrackets(back.slice(generics.length), '\0').rest : back;
   const opening = /^[\s?]*(?:[=:]\s*(?:async\s*)?(?:function\s*\*?\s*\w*\s*)?)?\(/.exec(list)?.[0];

@@ -135,6 +135,15 @@ function judgeUndeclared({ after, origins }: Inspection, use: UnresolvedUse, lan
     : 'high';
 }
 
+/** Whether a name may be imported from a file that Git does not have, such as one that a build writes. */
+function comesFromMissingFile(side: Side, { path }: UnresolvedUse): boolean {
+  return side.graph
+    .importsIn(path)
+    .some(
+      ({ targets, external, specifier }) => targets.length === 0 && !external && specifier.startsWith('.'),
+    );
+}
+
 function judge(
   inspection: Inspection,
   use: UnresolvedUse,
@@ -189,7 +198,7 @@ function judge(
       !former ||
       !isInherent ||
       former.origin === inspection.origin ||
-      after.graph.symbolsNamed(use.name).length > 0
+      after.graph.symbolsNamed(use.name).some((now) => fullName(now) === fullName(former.target))
     )
       return undefined;
     const name = fullName(former.target);
@@ -218,6 +227,7 @@ function judge(
       }
     );
   }
+  if (!former && comesFromMissingFile(after, use)) return undefined;
   const message = msg`${use.name} is not a member of the module or type that it is taken from.`;
   if (wasSound || use.kind === 'import') return { ...undefinedName, severity, message };
   if (

@@ -164,6 +164,7 @@ describe('formatting is proved on tokens and structure', () => {
     inPython("return f'{a} b'", "return f'{a}  b'"),
     inPython('return 1', 'return 1.0'),
     inPython('x = 1\n    return """a\n    b"""', 'x = 1\n    return """a\n  b"""'),
+    ['a.kt', 'fun f() {\n  val x = a - 1\n}', 'fun f() {\n  val x = a\n    - 1\n}'],
     ['a.rs', 'fn f() { g() }', 'fn f() { g(); }'],
     ['a.rs', 'fn f() { m!((a,)); }', 'fn f() { m!((a)); }'],
     ['a.rb', "def f\n  'a#{b}'\nend", 'def f\n  "a#{b}"\nend'],

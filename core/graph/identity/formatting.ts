@@ -69,3 +69,20 @@ export function isWrapper(node: OutlineNode, source: SourceText, language: strin
     );
   return false;
 }
+
+/**
+ * Whether a sign begins a line where that can begin a new statement, as `- 1` does in Kotlin. These languages'
+ * grammars do not always show it.
+ */
+export function dependsOnLineStart(
+  { type, start }: OutlineNode,
+  source: SourceText,
+  language: string,
+): boolean {
+  if (
+    !/^(?:kotlin|swift|ruby)$/.test(language) ||
+    !/^(?:[-+*/%&([{<>]|\+\+|--|::|[=!<>]==?|\.\.<?)$/.test(type)
+  )
+    return false;
+  return /\n[ \t]*$/.test(source.text.slice(Math.max(0, start - 200), start));
+}

@@ -1,6 +1,6 @@
 import { isComment, type OutlineNode } from '../syntax/outline';
 import { countWhile, isCovered, joinSpans, type SourceText, type Span } from '../syntax/source-text';
-import { canonicalType, isOptionalSign, isWrapper } from './formatting';
+import { canonicalType, dependsOnLineStart, isOptionalSign, isWrapper } from './formatting';
 import { canonicalLeaf, canonicalString, hasInterpolation, isTextual, wordsOfComment } from './literals';
 
 /**
@@ -95,6 +95,7 @@ export class FileTokens {
         : /identifier$|^(?:name|constant)$/.test(node.type)
           ? 'name'
           : 'literal';
+      if (dependsOnLineStart(node, source, language)) this.#add('sign', '\n', node);
       if (node.isNamed || isInText || text.trim()) this.#add(kind, canonicalLeaf(node, text, language), node);
     } else this.#walkChildren(node, isTextual(node) || (isInText && node.type !== 'template_substitution'));
   }

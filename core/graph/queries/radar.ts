@@ -46,7 +46,10 @@ function rankBest(graph: Graph, candidates: readonly Candidate[], count: number)
     (one, other) => other.highest - one.highest,
   )) {
     if (Math.round(highest) < (best[count - 1]?.hotspot.score ?? 0)) break;
-    const { distance = null, ...verdict } = isTested(graph, symbol);
+    const found = isTested(graph, symbol);
+    // A report that saw the function run is better evidence than the graph.
+    const { distance = null, ...verdict } =
+      figures.coverage === 1 && found.tested !== 'yes' ? { tested: 'yes' as const } : found;
     const known = { ...toSymbolInfo(symbol), ...figures, ...verdict, testDistance: distance };
     const hotspot = { ...known, score: Math.round(highest * untestedFactor(known)) };
     const isAfter = ({ hotspot: other }: (typeof best)[number]) =>

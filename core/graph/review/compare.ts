@@ -8,6 +8,7 @@ import { type Changes, findChanges, type SymbolChange } from '../identity/change
 import { type Identity, matchSymbols } from '../identity/match';
 import { Version } from '../identity/version';
 import type { GraphSource, QueryContext } from '../query';
+import { markReboundNames } from './rebound-names';
 import { Origin, Side } from './side';
 
 /** The two sides of a comparison, and what became of each symbol in its changed files. */
@@ -111,5 +112,6 @@ export async function compareSides(context: QueryContext, comparison: Comparison
   const sides = { before, after };
   const found = findChanges(identity, (side, symbol) => sides[side].graph.usesOf(symbol));
   const changes = found.changes.filter((one) => !isHiddenByError(identity, origin, one));
+  for (const one of changes) markReboundNames(sides, identity, one);
   return { ...found, changes, ...sides, origin, identity, files };
 }

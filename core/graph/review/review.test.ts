@@ -254,3 +254,23 @@ test("a new use of another object's field is not a use of a removed namesake", a
   );
   expect(risks).toEqual(['high undefined_name path b.ts:3']);
 });
+
+test('a move is edited where a name means something else in the new file', async () => {
+  const price =
+    'def price(item):\n    text = json.dumps(item)\n    size = len(text)\n    return size * RATE\n';
+  const project = sandbox.repository();
+  const [home, away] = ['import json\nRATE = 2\n', 'import pickle as json\nRATE = 3\n'];
+  project.commit('Before', { 'a.py': home + price, 'b.py': away });
+  project.commit('After', { 'a.py': home, 'b.py': away + price });
+  const { symbols } = await tool(project, 'review_changes', { rev: 'HEAD' });
+  expect(symbols).toMatchObject([
+    {
+      change: 'moved',
+      edited: true,
+      editedLines: [
+        [4, 4],
+        [6, 6],
+      ],
+    },
+  ]);
+});

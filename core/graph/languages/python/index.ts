@@ -10,7 +10,7 @@ const rules = { ...definitionRules, ...statementRules, ...expressionRules };
 
 export const python: Language = {
   name: 'python',
-  version: 8,
+  version: 9,
   grammars: { '.py': 'python' },
   extract: (root, facts) => new PythonWalker(facts, rules).value(root),
   followsAssignments: true,

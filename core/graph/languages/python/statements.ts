@@ -140,12 +140,12 @@ export const statementRules: NodeRules<PythonWalker> = {
     walk.values(node);
     assume(walk, node.firstNamedChild, true);
   },
-  type_alias_statement: (walk, node) =>
-    walk.assign(
-      node.firstNamedChild?.descendantsOfType('identifier')[0],
-      annotated(walk, node.lastNamedChild),
-      node,
-    ),
+  type_alias_statement(walk, node) {
+    const [name, ...parameters] = node.firstNamedChild?.descendantsOfType('identifier') ?? [];
+    for (const { text } of parameters) walk.facts.probe(text);
+    walk.assign(name, annotated(walk, node.lastNamedChild), node);
+  },
+  splat_pattern: (walk, node) => walk.assign(node.firstNamedChild ?? undefined, unknown, node),
   ...forTypes('for_statement for_in_clause', loop),
   ...forTypes('global_statement nonlocal_statement', (walk: PythonWalker, node: Node) => {
     for (const name of children(node)) walk.frame.fixedNames.add(name.text);

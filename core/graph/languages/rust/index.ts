@@ -15,7 +15,7 @@ const rules = { ...importRules, ...itemRules, ...typeRules, ...expressionRules, 
 
 export const rust: Language = {
   name: 'rust',
-  version: 5,
+  version: 6,
   grammars: { '.rs': 'rust' },
   preprocess,
   extract: (root, facts) => new RustWalker(facts, rules).value(root),

@@ -86,16 +86,28 @@ function mayDeclare(walk: RustWalker, tree: Node): void {
   openTypes(walk, tree.text.match(implementedType));
 }
 
+/** Records the names in a node that code may call once a macro has been expanded. */
+function mayCall({ facts }: RustWalker, node: Node, pattern: RegExp): void {
+  for (const { 0: name, index } of node.text.matchAll(pattern)) {
+    const startIndex = node.startIndex + index;
+    facts.use('call', facts.member(unknown, name), { startIndex, endIndex: startIndex + name.length }, null);
+  }
+}
+
 export const macroRules: NodeRules<RustWalker> = {
   macro_definition(walk, whole) {
     const name = field(whole, 'name');
     openTypes(walk, whole.text.match(implementedType));
-    walk.declare(
+    const id = walk.declare(
       { name: `${name?.text}!`, kind: 'function' },
       { whole, name, body: childOfType(whole, 'macro_rule') },
       walk.facts.current === undefined ? walk.prelude : walk.facts.scope,
     );
+    walk.scoped(() => mayCall(walk, whole, /(?<![\w$]|fn )[a-z_]\w*(?=\()/g), id);
   },
+  // serde names functions in strings, as in `#[serde(default = "zero")]`.
+  attribute_item: (walk, node) =>
+    mayCall(walk, node, /(?<=\b(?:default|\w+_with|\w+_if|getter) *= *"[\w:]*?)\w+(?=")/g),
   macro_invocation(walk, node) {
     const [name, tree] = [field(node, 'macro'), childOfType(node, 'token_tree')];
     if (name?.type === 'identifier' || name?.text.startsWith('crate::'))

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { callersOf, graphOf } from '../../../../testing/graph';
 import { markedCalls } from '../../../../testing/marked-calls';
 
 test('Rust calls follow modules, crates, impls, traits and patterns', async () => {
@@ -33,4 +34,15 @@ test('Rust calls follow modules, crates, impls, traits and patterns', async () =
   expect(found).toEqual(marked);
   expect(graph.symbolsNamed('runs')[0]?.test).toBe(true);
   expect(graph.importsIn('core/src/store/load.rs')[0]?.targets).toEqual(['core/src/store/mod.rs']);
+});
+
+test('a function that a macro or a serde attribute names may be called', async () => {
+  const graph = await graphOf({
+    'src/lib.rs':
+      'pub fn inner() {}\npub fn zero() {}\nmacro_rules! go { () => { $crate::inner() } }\nstruct A {\n#[serde(default = "zero")]\na: u8 }\n',
+  });
+  expect([callersOf(graph, 'inner'), callersOf(graph, 'zero')]).toEqual([
+    ['src/lib.rs:3?'],
+    ['src/lib.rs:5?'],
+  ]);
 });

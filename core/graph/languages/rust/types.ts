@@ -37,7 +37,7 @@ export const typeRules: NodeRules<RustWalker> = {
     lastValue,
   ),
   ...forTypes('primitive_type unit_type', literal),
-  ...forTypes('lifetime label attribute_item inner_attribute_item', ignore),
+  ...forTypes('lifetime label inner_attribute_item', ignore),
   qualified_type: (walk, node) => walk.values(node)[0],
   type_binding: (walk, node) => walk.field(node, 'type'),
   bounded_type: (walk, node) => walk.union(boundsIn(node).map((bound) => walk.value(bound))),
