@@ -14,6 +14,7 @@ import { networkChannels } from './network';
 import { plansChannels } from './plans';
 import { recoveryChannels } from './recovery';
 import { refsChannels } from './refs';
+import { reviewsChannels } from './reviews';
 import { rulesChannels } from './rules';
 import { windowChannels } from './window';
 
@@ -31,6 +32,7 @@ export const channels = {
   ...editsChannels,
   ...conflictsChannels,
   ...refsChannels,
+  ...reviewsChannels,
   ...rulesChannels,
   ...networkChannels,
   ...graphChannels,

@@ -1,7 +1,7 @@
 import type { diffChannels } from '../../core/api/diff';
 import { readFileDiff } from '../../core/reader/diff-view/file-diff';
 import { readOutline, readTotals } from '../../core/reader/diff-view/outline';
-import { markViewed, readViewed } from '../../core/reader/diff-view/viewed';
+import { markViewed, readViewed } from '../../core/review/viewed';
 import type { Handlers } from './handler';
 
 export const diffHandlers: Handlers<typeof diffChannels> = {

@@ -13,6 +13,7 @@ import { networkChannels } from '../../core/api/network';
 import { plansChannels } from '../../core/api/plans';
 import { recoveryChannels } from '../../core/api/recovery';
 import { refsChannels } from '../../core/api/refs';
+import { reviewsChannels } from '../../core/api/reviews';
 import { rulesChannels } from '../../core/api/rules';
 import type { Channels } from '../../core/api/table';
 import type { Handlers } from './handler';
@@ -46,6 +47,7 @@ export const handlers: Handlers<Channels> = {
   ...loadOnFirstCall(editsChannels, async () => (await import('./edits')).editsHandlers),
   ...loadOnFirstCall(conflictsChannels, async () => (await import('./conflicts')).conflictsHandlers),
   ...loadOnFirstCall(refsChannels, async () => (await import('./refs')).refsHandlers),
+  ...loadOnFirstCall(reviewsChannels, async () => (await import('./reviews')).reviewsHandlers),
   ...loadOnFirstCall(rulesChannels, async () => (await import('./rules')).rulesHandlers),
   ...loadOnFirstCall(networkChannels, async () => (await import('./network')).networkHandlers),
   ...loadOnFirstCall(graphChannels, async () => (await import('./graph')).graphHandlers),

@@ -18,6 +18,7 @@ interface MergeOptions {
   attributesIn?: string | undefined;
   /** Strategy options, which need Git 2.43. */
   options?: readonly string[];
+  config?: Record<string, string>;
   signal?: AbortSignal | undefined;
 }
 
@@ -37,7 +38,7 @@ export async function mergeTree(
   repository: Repository,
   ours: string,
   theirs: string,
-  { attributesIn = repository.root, options = [], signal }: MergeOptions = {},
+  { attributesIn = repository.root, options = [], config = {}, signal }: MergeOptions = {},
 ): Promise<MergedTree> {
   const { folder, env } = overrideWorkTree(repository, attributesIn);
   const args = [
@@ -49,7 +50,7 @@ export async function mergeTree(
     ours,
     theirs,
   ];
-  const { code, stdout, stderr } = await readGit(folder, args, { env, signal, expect: [1] });
+  const { code, stdout, stderr } = await readGit(folder, args, { env, config, signal, expect: [1] });
   const [tree, ...records] = splitRecords(stdout);
   if (!tree) throw gitFailure('merge-tree', stderr);
   return { tree, clean: code === 0, conflicts: takeConflicts(records.values()) };
@@ -59,7 +60,7 @@ export async function mergeTree(
 export async function mergeTrees(
   repository: Repository,
   pairs: readonly (readonly [string, string])[],
-  { options = [], signal }: Omit<MergeOptions, 'attributesIn'>,
+  { options = [], signal }: Pick<MergeOptions, 'options' | 'signal'>,
 ): Promise<MergedTree[]> {
   if (!(await requireSupportedGit()).atLeast(2, 39)) return [];
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');

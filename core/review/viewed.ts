@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Repository } from '../../git/repository';
-import { type ViewedMark, viewedMarkSchema, withMark } from '../../schemas/diff';
-import { repositoryFolder } from '../../settings/home';
-import { storedFile } from '../../settings/stored-file';
+import type { Repository } from '../git/repository';
+import { type ViewedMark, viewedMarkSchema, withMark } from '../schemas/diff';
+import { repositoryFolder } from '../settings/home';
+import { storedFile } from '../settings/stored-file';
 
 const keptReviews = 50;
 const format = {
@@ -29,5 +29,14 @@ export function markViewed(repository: Repository, review: string, mark: ViewedM
       0,
       keptReviews,
     ),
+  }));
+}
+
+export function moveViewedMarks(repository: Repository, review: string, newName: string): void {
+  if (readViewed(repository, review).length === 0) return;
+  viewedFile(repository).update(({ reviews }) => ({
+    reviews: reviews
+      .filter(({ name }) => name !== newName)
+      .map((kept) => (kept.name === review ? { ...kept, name: newName } : kept)),
   }));
 }

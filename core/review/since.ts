@@ -1,0 +1,117 @@
+import { buildTrees } from '../git/commands/build-trees';
+import { readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
+import { findCommit } from '../git/commands/rev-parse';
+import { type MergedTree, mergeTree } from '../git/merging/merge-tree';
+import { nameSides } from '../git/merging/name-sides';
+import { ScratchCommits } from '../git/merging/scratch-commits';
+import type { Repository } from '../git/repository';
+import { readText } from '../git/run';
+import { shortId } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import type { ReviewEnds, SinceDiff } from '../schemas/review';
+
+/** With a fixed date the scratch commit always has the same id, so asking again revives a citation of it. */
+const identity = 'GitManager <review> 1000000000 +0000';
+
+/**
+ * A file that follows a renamed folder is then shown as the rename that it is, and the same versions give the same
+ * markers whatever the user has configured.
+ */
+const mergeConfig = { 'merge.directoryRenames': 'false', 'merge.conflictStyle': 'merge' };
+
+/** Refuses if Git no longer has a version that was reviewed. */
+async function requireVersion(repository: Repository, { from, to }: ReviewEnds, signal?: AbortSignal) {
+  for (const id of from ? [to, from] : [to]) {
+    if (await findCommit(repository, id, signal)) continue;
+    throw new Refusal(
+      'not_found',
+      msg`Git no longer has ${shortId(id)}, which you reviewed. No branch led to it, so git gc removed it.`,
+      msg`Review the whole change, or get that commit back with "git fetch REMOTE ${id}".`,
+    );
+  }
+}
+
+/**
+ * Some conflicts leave no markers, such as one in a binary file or between an edit and a deletion. Git then keeps one
+ * side, and if the author kept the same one, their choice would not be in the diff. This puts the other side there.
+ */
+async function exposeChoices(repository: Repository, merged: MergedTree, tip: string, signal?: AbortSignal) {
+  const paths = [...merged.conflicts.keys()];
+  const [replayed, resolved] = await Promise.all([
+    readTreeEntries(repository, merged.tree, paths, signal),
+    readTreeEntries(repository, tip, paths, signal),
+  ]);
+  const entries = new Map<string, TreeEntry | null>();
+  for (const [path, stages] of merged.conflicts) {
+    const chosen = resolved.get(path) ?? null;
+    if ((replayed.get(path) ?? null) !== chosen) continue;
+    const sides = ['2', '3'].map(
+      (stage) => stages.find((line) => line.endsWith(stage))?.slice(0, -2) ?? null,
+    );
+    const other = sides.find((side) => side !== chosen);
+    if (other !== undefined) entries.set(path, other);
+  }
+  if (entries.size === 0) return merged.tree;
+  const [tree = merged.tree] = await buildTrees(repository, merged.tree, [{ entries }], signal);
+  return tree;
+}
+
+/** Merges the changes of `earlier` into another base, in memory. Git 2.39 can only take the merge base from parents. */
+async function replay(
+  repository: Repository,
+  earlier: ReviewEnds,
+  base: string | null,
+  signal?: AbortSignal,
+) {
+  const scratch = new ScratchCommits(repository);
+  const treeOf = (id: string | null) => (id ? findTree(repository, id, signal) : repository.emptyTree);
+  const [oldBase, newBase, oldTip] = await Promise.all([
+    treeOf(earlier.from),
+    treeOf(base),
+    treeOf(earlier.to),
+  ]);
+  const add = (tree: string, parents: string[], message: string) =>
+    scratch.add({ tree, parents, message, author: identity, committer: identity });
+  const root = add(oldBase, [], 'old base');
+  const [ours, theirs] = [add(newBase, [root], 'new base'), add(oldTip, [root], 'old tip')];
+  await scratch.write(signal);
+  const merged = await mergeTree(repository, ours, theirs, { signal, config: mergeConfig });
+  const names = new Map([
+    [ours, 'new base'],
+    [theirs, 'earlier version'],
+  ]);
+  return merged.clean ? merged : nameSides(repository, merged, names, signal);
+}
+
+function findTree(repository: Repository, commit: string, signal?: AbortSignal): Promise<string> {
+  return readText(repository, ['rev-parse', `${commit}^{tree}`], { signal });
+}
+
+/**
+ * Finds what an author changed between two versions of a branch. The earlier version is replayed on the later one's
+ * base, so the diff from there has nothing of the base's. Where the replay conflicts, it keeps Git's markers, so the
+ * diff shows both sides and what the author made of them. It adds objects, and touches no ref, index or file.
+ */
+export async function diffSince(
+  repository: Repository,
+  earlier: ReviewEnds,
+  now: ReviewEnds,
+  signal?: AbortSignal,
+): Promise<SinceDiff> {
+  await requireVersion(repository, earlier, signal);
+  if (earlier.from === now.from || earlier.to === now.to)
+    return { from: earlier.to, to: now.to, isRebased: false, conflicts: [] };
+  const merged = await replay(repository, earlier, now.from, signal);
+  const scratch = new ScratchCommits(repository);
+  const from = scratch.add({
+    tree: merged.clean ? merged.tree : await exposeChoices(repository, merged, now.to, signal),
+    // With both parents, blame and the read policy see where every file came from.
+    parents: [...new Set([earlier.to, now.from ?? earlier.to])],
+    author: identity,
+    committer: identity,
+    message: `${shortId(earlier.to)} on its new base`,
+  });
+  await scratch.write(signal);
+  return { from, to: now.to, isRebased: true, conflicts: [...merged.conflicts.keys()] };
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { objectIdSchema } from './git';
+
+const revision = z.string().min(1).max(1000);
+
+/** What is reviewed. A branch is named as people write it: `topic` or `origin/topic`. */
+export const reviewTargetSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('branch'), name: revision }),
+  z.object({ kind: z.literal('commit'), id: objectIdSchema }),
+  z.object({ kind: z.literal('range'), from: revision.nullable(), to: revision }),
+]);
+export type ReviewTarget = z.infer<typeof reviewTargetSchema>;
+
+/** The name that a review's marks and comments are kept under. No branch can have `..` or `^` in its name. */
+export function reviewName(target: ReviewTarget): string {
+  if (target.kind === 'branch') return target.name;
+  return target.kind === 'commit' ? `${target.id}^!` : `${target.from ?? ''}..${target.to}`;
+}
+
+/** The commits that a review's whole diff is between. For a branch, `from` is where it leaves its base. */
+export const reviewEndsSchema = z.object({ from: objectIdSchema.nullable(), to: objectIdSchema });
+export type ReviewEnds = z.infer<typeof reviewEndsSchema>;
+
+/** A version of the reviewed change that the person has had on the screen. */
+const versionSchema = reviewEndsSchema.extend({
+  seenAt: z.number(),
+  /** They marked a file as viewed or wrote a comment, and did not only look. */
+  isReviewed: z.boolean(),
+});
+export type ReviewVersion = z.infer<typeof versionSchema>;
+
+export const storedReviewSchema = z.object({
+  target: reviewTargetSchema,
+  /** The base that the person chose. With none, it is the branch that this one left. */
+  base: revision.nullable(),
+  isOpen: z.boolean(),
+  openedAt: z.number(),
+  /** Latest first, with each tip once. */
+  versions: z.array(versionSchema),
+  /** The names that the branch had before it was renamed. */
+  formerNames: z.array(z.string()),
+});
+export type StoredReview = z.infer<typeof storedReviewSchema>;
+
+export interface OpenReview extends StoredReview {
+  name: string;
+  /** Where the target points now, or `null` if it is gone. */
+  tip: string | null;
+  /** The tip is not the one that the person saw last. */
+  hasMoved: boolean;
+}
+
+/** The version that "Since my last review" starts from: the latest other one that was reviewed, or else seen. */
+export function lastReviewed(versions: readonly ReviewVersion[], tip: string): ReviewVersion | undefined {
+  const earlier = versions.filter(({ to }) => to !== tip);
+  return earlier.find(({ isReviewed }) => isReviewed) ?? earlier[0];
+}
+
+/** The two commits whose diff is what an author changed after an earlier tip. */
+export interface SinceDiff {
+  /** The earlier tip, or if the base has moved, a scratch commit of that tip's changes on the new base. */
+  from: string;
+  to: string;
+  isRebased: boolean;
+  /** The files in which the earlier tip conflicts with the new base. Their diff shows how that was resolved. */
+  conflicts: string[];
+}
