@@ -8,6 +8,7 @@ import './changes/register';
 import './network/register';
 import './conflicts/register';
 import './graph/register';
+import './review/register';
 import './assistant/register';
 import './edits/register';
 import './agents/register';

@@ -12,6 +12,7 @@ import { mcpChannels } from './mcp';
 import { modelsChannels } from './models';
 import { networkChannels } from './network';
 import { plansChannels } from './plans';
+import { readingChannels } from './reading';
 import { recoveryChannels } from './recovery';
 import { refsChannels } from './refs';
 import { reviewsChannels } from './reviews';
@@ -25,6 +26,7 @@ export const channels = {
   ...changesChannels,
   ...historyChannels,
   ...diffChannels,
+  ...readingChannels,
   ...assistantChannels,
   ...modelsChannels,
   ...citationsChannels,

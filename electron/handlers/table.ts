@@ -11,6 +11,7 @@ import { mcpChannels } from '../../core/api/mcp';
 import { modelsChannels } from '../../core/api/models';
 import { networkChannels } from '../../core/api/network';
 import { plansChannels } from '../../core/api/plans';
+import { readingChannels } from '../../core/api/reading';
 import { recoveryChannels } from '../../core/api/recovery';
 import { refsChannels } from '../../core/api/refs';
 import { reviewsChannels } from '../../core/api/reviews';
@@ -40,6 +41,7 @@ export const handlers: Handlers<Channels> = {
   ...loadOnFirstCall(changesChannels, async () => (await import('./changes')).changesHandlers),
   ...loadOnFirstCall(historyChannels, async () => (await import('./history')).historyHandlers),
   ...loadOnFirstCall(diffChannels, async () => (await import('./diff')).diffHandlers),
+  ...loadOnFirstCall(readingChannels, async () => (await import('./reading')).readingHandlers),
   ...loadOnFirstCall(assistantChannels, async () => (await import('./assistant')).assistantHandlers),
   ...loadOnFirstCall(modelsChannels, async () => (await import('./models')).modelsHandlers),
   ...loadOnFirstCall(citationsChannels, async () => (await import('./citations')).citationsHandlers),

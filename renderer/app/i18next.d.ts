@@ -10,6 +10,7 @@ declare module 'i18next' {
       changes: typeof import('../../resources/locales/en/changes.json');
       history: typeof import('../../resources/locales/en/history.json');
       diff: typeof import('../../resources/locales/en/diff.json');
+      review: typeof import('../../resources/locales/en/review.json');
       assistant: typeof import('../../resources/locales/en/assistant.json');
       agents: typeof import('../../resources/locales/en/agents.json');
       citations: typeof import('../../resources/locales/en/citations.json');

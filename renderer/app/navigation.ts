@@ -1,4 +1,5 @@
 import { hashKey } from '@tanstack/react-query';
+import type { ResolvedReview } from '../../core/schemas/reading-plan';
 import type { Topic } from '../../core/schemas/scene';
 import { keepForRecovery } from './recovery';
 import { createRepositoryStore } from './window-state';
@@ -19,6 +20,15 @@ export type View =
       /** A branch against its merge base: each file gets a viewed mark, kept under this name. */
       review?: string;
       path?: string;
+    }
+  | {
+      kind: 'review';
+      review: ResolvedReview;
+      /** An earlier tip of the branch: only what its author changed after that is shown. */
+      since?: string | undefined;
+      /** Some of the review's commits, if only those are shown. */
+      span?: { from: string | null; to: string } | undefined;
+      path?: string | undefined;
     }
   | { kind: 'working'; staged: boolean; path?: string }
   | { kind: 'stash'; id: string }

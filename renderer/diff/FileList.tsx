@@ -17,7 +17,7 @@ interface FileListProps {
   list: HTMLElement;
   entries: readonly DiffEntry[];
   /** The list scrolls to `path` each time that this is a new object. */
-  target: { path?: string } | null;
+  target: { path?: string | undefined } | null;
   marks: ViewedMarks | null;
   /** Shown above the files, and scrolls with them. */
   children: ReactNode;

@@ -43,6 +43,14 @@ function roleByPath(path: string): Role | undefined {
     : undefined;
 }
 
+/** Guesses a file's role from its path, as `roleOf` does when neither attributes nor a header say more. */
+export function roleByName(path: string): Role {
+  if (vendoredFolder.test(path)) return 'generated';
+  const byPath = roleByPath(path);
+  const looksGenerated = generatedFolder.test(path) || generatedName.test(path);
+  return looksGenerated && byPath !== 'test' ? 'generated' : (byPath ?? 'product');
+}
+
 /**
  * Tells product code from tests, examples, benchmarks and generated or vendored code, by `.gitattributes`, the
  * file's header and its path. The file need not be in the graph.

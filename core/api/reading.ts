@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { type Commit, objectIdSchema } from '../schemas/git';
+import { type FileSize, type ResolvedReview, reviewTargetSchema } from '../schemas/reading-plan';
+import { channel } from './channel';
+
+const ends = z.object({ from: objectIdSchema.nullable(), to: objectIdSchema });
+
+export const readingChannels = {
+  'reading.resolve': channel('read', reviewTargetSchema, ['refs']).returns<ResolvedReview>(),
+  'reading.sizes': channel('read', ends).returns<FileSize[]>(),
+  /** Oldest first. Of a very long range, only the newest are listed. */
+  'reading.commits': channel('read', ends).returns<{ commits: Commit[]; isCut: boolean }>(),
+};

@@ -1,0 +1,83 @@
+/* What a review is of, and how it is best read: the order of its files, and the lines that need no reading. */
+import { z } from 'zod';
+import type { ChangedSymbol, NotChecked, Risk } from './graph';
+
+/** What a person asks to review. A branch with no `base` is reviewed against the default branch. */
+export const reviewTargetSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('branch'), branch: z.string().min(1), base: z.string().min(1).optional() }),
+  z.object({ kind: z.literal('commit'), rev: z.string().min(1) }),
+  z.object({ kind: z.literal('range'), from: z.string().min(1).nullable(), to: z.string().min(1) }),
+]);
+export type ReviewTarget = z.infer<typeof reviewTargetSchema>;
+
+/** A review with its ends as commit ids, so that it stays as it is when a branch moves. */
+export interface ResolvedReview {
+  kind: ReviewTarget['kind'];
+  /** What its marks are kept under: the branch's name, the commit's id, or `from..to` in ids. */
+  name: string;
+  title: string;
+  /** For a branch, the ref that it is reviewed against. `from` is then their merge base. */
+  base?: string | undefined;
+  from: string | null;
+  to: string;
+}
+
+/** The parts of a review, in the order in which they are read. `mechanical` files have no line left to read. */
+export const fileGroups = ['code', 'tests', 'mechanical', 'generated'] as const;
+export type FileGroup = (typeof fileGroups)[number];
+
+/** What Git and a file's name say about it, before the graph has answered. */
+export interface FileSize {
+  path: string;
+  additions: number;
+  deletions: number;
+  group: FileGroup;
+}
+
+/** Lines from `start` up to, and not including, `end`. They count from 1. */
+export interface LineSpan {
+  start: number;
+  end: number;
+}
+
+/** Changed lines of one file that are proved to hold no edit, and that fold to one line. */
+export type Fold = {
+  /** Each has the lines of the old side and of the new that go together. Only those that Git calls changed fold. */
+  parts: { old: LineSpan; now: LineSpan }[];
+} & (
+  | { kind: 'formatting' }
+  | { kind: 'renamed'; names: [old: string, now: string][] }
+  | {
+      kind: 'movedFrom' | 'movedTo';
+      name: string;
+      /** The other end of the move. */
+      other: LineSpan & { path: string };
+      /** How many lines were edited on the way. They are shown where the code arrived. */
+      edited: number;
+      /** For `movedFrom`, the old lines that were edited or dropped. Each stood above the new line `above`. */
+      replaced: { above: number; number: number; text: string }[];
+    }
+);
+
+export type ListedSymbol = Pick<ChangedSymbol, 'name' | 'container' | 'change' | 'edited'> & {
+  /** Where its first edit is. */
+  line: number;
+  isOld: boolean;
+};
+
+export interface PlannedFile {
+  path: string;
+  group: FileGroup;
+  symbols: ListedSymbol[];
+  folds: Fold[];
+  /** How many fewer lines there are to read once the folds are closed. */
+  foldedLines: number;
+}
+
+/** What the graph adds to a review. The files are in reading order. */
+export interface ReadingPlan {
+  files: PlannedFile[];
+  risks: Risk[];
+  totalRisks: number;
+  notChecked: NotChecked[];
+}

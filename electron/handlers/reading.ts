@@ -1,0 +1,19 @@
+import type { readingChannels } from '../../core/api/reading';
+import { countChangedLines } from '../../core/git/commands/diff';
+import { listReviewedCommits, resolveTarget } from '../../core/git/commands/review-target';
+import { groupByName } from '../../core/graph/reading/groups';
+import type { Handlers } from './handler';
+
+export const readingHandlers: Handlers<typeof readingChannels> = {
+  'reading.resolve': (target, { repository, signal }) => resolveTarget(repository, target, signal),
+  async 'reading.sizes'(ends, { repository, signal }) {
+    const counts = await countChangedLines(repository, { kind: 'commits', ...ends }, { signal });
+    return Array.from(counts, ([path, { additions, deletions }]) => ({
+      path,
+      additions,
+      deletions,
+      group: groupByName(path),
+    }));
+  },
+  'reading.commits': (ends, { repository, signal }) => listReviewedCommits(repository, ends, signal),
+};

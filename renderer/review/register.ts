@@ -1,0 +1,4 @@
+import { addView } from '../app/slots';
+import { ReviewView } from './ReviewView';
+
+addView('review', ReviewView);
