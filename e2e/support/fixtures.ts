@@ -18,6 +18,15 @@ export class Window {
     return this.#pane('Changes');
   }
 
+  /** The History workspace's first list. */
+  get branches() {
+    return this.#pane('Changes and branches');
+  }
+
+  get review() {
+    return this.#pane('Review');
+  }
+
   get history() {
     return this.#pane('History');
   }
@@ -55,10 +64,16 @@ export class Window {
         return gitmanagerIdle();
       });
       // React may keep a fallback up for a moment after a lazy component has loaded.
-      await this.page.locator('.loading').first().waitFor({ state: 'detached' });
+      await this.page.locator('.loading:not([inert] *)').first().waitFor({ state: 'detached' });
       if (`${inMain} ${inPage}` === before) return;
       before = `${inMain} ${inPage}`;
     }
+  }
+
+  /** Switches to a workspace by its tab. */
+  async show(workspace: 'Changes' | 'History' | 'Review') {
+    const tabs = this.page.getByRole('navigation', { name: 'Workspaces' });
+    await tabs.getByRole('button', { name: workspace }).click();
   }
 
   /** Runs a command from the palette. */
@@ -106,6 +121,10 @@ function markEarlierNotices() {
 }
 
 interface LaunchOptions {
+  /** The workspace to switch to. The window opens in History. */
+  workspace?: Parameters<Window['show']>[0];
+  /** Opens the assistant, which starts closed. */
+  assistant?: boolean;
   env?: Record<string, string>;
   /**
    * Starts the app afresh, for a scenario about its start or its end, or about what its main process remembers. So does
@@ -150,7 +169,7 @@ export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, WorkerFixt
   launch: async ({ sandbox, sharedApp }, use, testInfo) => {
     const launched: { page: Page; end(): Promise<void> }[] = [];
     const pageErrors: string[] = [];
-    await use(async (folder, { env: extra, program, ownProcess } = {}) => {
+    await use(async (folder, { env: extra, program, ownProcess, workspace, assistant } = {}) => {
       const env = { ...sandbox.env, ...extra };
       const shared = ownProcess || program || launched.length > 0 ? undefined : await sharedApp();
       const app = shared?.app ?? (await startApp(env, folder?.root, program));
@@ -161,7 +180,10 @@ export const test = base.extend<{ sandbox: Sandbox; launch: Launch }, WorkerFixt
       await (await app.browserWindow(page)).evaluate((frame) => frame.setIgnoreMouseEvents(true));
       await page.locator('main').waitFor();
       await page.evaluate(markEarlierNotices);
-      return new Window(app, page);
+      const window = new Window(app, page);
+      if (workspace) await window.show(workspace);
+      if (assistant) await page.getByRole('banner').getByRole('button', { name: 'Assistant' }).click();
+      return window;
     });
     for (const { page, end } of launched) {
       if (testInfo.status !== 'passed')

@@ -6,7 +6,7 @@ import { AccessLog } from './AccessLog';
 import { AccessStatus, ConnectCommand } from './AccessStatus';
 import { McpSettings } from './McpSettings';
 
-addView('access', AccessLog);
+addView('access', AccessLog, { covers: 'detail' });
 statusBar.add(AccessStatus);
 repositoryCommands.add(ConnectCommand, whenAssistantIsOn);
 settingsPages.add(

@@ -1,8 +1,14 @@
-import { hashKey } from '@tanstack/react-query';
+import { use } from 'react';
 import type { ResolvedReview } from '../../core/schemas/reading-plan';
 import type { Topic } from '../../core/schemas/scene';
+import { PaneContext } from './pane-context';
+import { emptyTrail, fill, forget, placeOf, step, type Trail, visit } from './places';
 import { keepForRecovery } from './recovery';
+import { optionsOfView } from './slots';
 import { createRepositoryStore } from './window-state';
+
+/** A feature adds its workspace to the `workspaces` slot. */
+export type WorkspaceId = 'changes' | 'history' | 'review';
 
 /**
  * What the detail pane shows, as plain data, so that any feature can `show` any other's view. The feature
@@ -49,55 +55,110 @@ export type View =
 
 export type ViewOf<Kind extends View['kind']> = Extract<View, { kind: Kind }>;
 
-const mostViewsKept = 100;
+const useTrail = createRepositoryStore<Trail>(() => emptyTrail);
+keepForRecovery('view', useTrail);
 
-const useViewHistory = createRepositoryStore<{ views: View[]; at: number }>(() => ({ views: [], at: -1 }));
-keepForRecovery('view', useViewHistory);
+function viewIn(trail: Trail, workspace?: WorkspaceId): View | undefined {
+  if (workspace) return trail.views[workspace];
+  const { cover, view } = placeOf(trail);
+  return cover ?? view;
+}
 
-/** Shows a view. With `replace`, Back skips the one it replaces: for moving through a list by keyboard. */
-export function show(view: View, { replace = false } = {}): void {
-  useViewHistory.setState(({ views, at }) => {
-    const dropCurrent = replace || hashKey([views[at]]) === hashKey([view]);
-    const kept = [...views.slice(0, dropCurrent ? Math.max(at, 0) : at + 1), view].slice(-mostViewsKept);
-    return { views: kept, at: kept.length - 1 };
+interface ShowOptions {
+  /** Back skips the view that this one replaces: for moving through a list by keyboard. */
+  replace?: boolean;
+  /** Shows it in this workspace, whichever its kind belongs to. */
+  workspace?: WorkspaceId;
+}
+
+/**
+ * Shows a view in the workspace that its kind belongs to, or else in the current one. A view that replaces
+ * one of its own kind stays where that was.
+ */
+export function show(view: View, { replace = false, workspace: asked }: ShowOptions = {}): void {
+  useTrail.setState((trail) => {
+    const { workspace: home, covers } = optionsOfView(view);
+    const stays = replace && viewIn(trail)?.kind === view.kind;
+    const workspace = asked ?? (stays ? undefined : home) ?? placeOf(trail).workspace;
+    const place = covers ? { workspace, view: trail.views[workspace], cover: view } : { workspace, view };
+    return visit(trail, place, replace);
+  });
+}
+
+/** Gives a workspace this view if it has none, without switching to it. */
+export function showByDefault(workspace: WorkspaceId, view: View): void {
+  useTrail.setState((trail) => fill(trail, workspace, view));
+}
+
+/** Switches to a workspace, as it was left. In the current one, it takes away what covers the view. */
+export function showWorkspace(workspace: WorkspaceId): void {
+  useTrail.setState((trail) => {
+    const current = placeOf(trail);
+    if (current.workspace === workspace && !current.cover) return trail;
+    return visit(trail, { workspace, view: trail.views[workspace] });
   });
 }
 
 /** Forgets the views of a kind that has nothing left to show, and returns to the view before them. */
 export function leaveViews(kind: View['kind']): void {
-  useViewHistory.setState(({ views, at }) => {
-    const isKept = (view: View) => view.kind !== kind;
-    return { views: views.filter(isKept), at: views.slice(0, at + 1).filter(isKept).length - 1 };
-  });
+  useTrail.setState((trail) => forget(trail, (view) => view.kind === kind));
 }
 
-export function go(step: -1 | 1): void {
-  useViewHistory.setState(({ views, at }) => ({ at: views[at + step] ? at + step : at }));
+export function go(by: -1 | 1): void {
+  useTrail.setState((trail) => step(trail, by));
 }
 
+export function useCanGo(by: -1 | 1): boolean {
+  return useTrail(({ places, at }) => places[at + by] !== undefined);
+}
+
+export function useWorkspace(): WorkspaceId {
+  return useTrail((trail) => placeOf(trail).workspace);
+}
+
+/** For an event handler. */
+export function currentWorkspace(): WorkspaceId {
+  return placeOf(useTrail.getState()).workspace;
+}
+
+/** The view that lies over the current workspace, if one does. */
+export function useCover(): View | undefined {
+  return useTrail((trail) => placeOf(trail).cover);
+}
+
+/** Inside a workspace's pane, that workspace's view, even while another is on screen. Elsewhere, the current view. */
 export function useView(): View | undefined {
-  return useViewHistory(({ views, at }) => views[at]);
+  const workspace = use(PaneContext)?.workspace;
+  return useTrail((trail) => viewIn(trail, workspace));
 }
 
 /** For a component that need not be drawn again with each commit that is picked. */
 export function useViewKind(): View['kind'] | undefined {
-  return useViewHistory(({ views, at }) => views[at]?.kind);
+  const workspace = use(PaneContext)?.workspace;
+  return useTrail((trail) => viewIn(trail, workspace)?.kind);
 }
 
-/** For an event handler. */
-export function currentView(): View | undefined {
-  const { views, at } = useViewHistory.getState();
-  return views[at];
+/** The view on screen, for a command that acts on it from inside any workspace. */
+export function useCurrentView(): View | undefined {
+  return useTrail((trail) => viewIn(trail));
+}
+
+/** For an event handler: the view on screen, or one workspace's. */
+export function currentView(workspace?: WorkspaceId): View | undefined {
+  return viewIn(useTrail.getState(), workspace);
 }
 
 /**
- * Calls the listener with the current view and with each later one. Returns the function that unsubscribes.
+ * Calls the listener with the current view, or one workspace's, and with each later one. Returns the function
+ * that unsubscribes.
  */
-export function subscribeToView(listener: (view: View | undefined) => void): () => void {
-  listener(currentView());
-  return useViewHistory.subscribe(({ views, at }) => listener(views[at]));
-}
-
-export function useCanGo(step: -1 | 1): boolean {
-  return useViewHistory(({ views, at }) => views[at + step] !== undefined);
+export function subscribeToView(
+  listener: (view: View | undefined) => void,
+  workspace?: WorkspaceId,
+): () => void {
+  listener(currentView(workspace));
+  return useTrail.subscribe((trail, before) => {
+    const view = viewIn(trail, workspace);
+    if (view !== viewIn(before, workspace)) listener(view);
+  });
 }

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 
 const formatVersion = 1;
 
-function readStored<T>(key: string, schema: z.ZodType<T>): T | undefined {
+export function readStored<T>(key: string, schema: z.ZodType<T>): T | undefined {
   try {
     return schema.parse(JSON.parse(localStorage.getItem(key) ?? ''));
   } catch {

@@ -2,4 +2,4 @@ import { z } from 'zod';
 import { createPreference } from './preferences';
 
 /** Whether the assistant's sidebar is open. */
-export const sidebarOpen = createPreference('sidebarOpen', z.boolean(), true);
+export const sidebarOpen = createPreference('sidebarOpen', z.boolean(), false);

@@ -1,7 +1,7 @@
 import type { ComponentType } from 'react';
 import type { ChoiceGroup } from './choice';
-import { createComponentSlot, createHookSlot } from './create-slot';
-import type { View, ViewOf } from './navigation';
+import { createComponentSlot, createHookSlot, createSlot } from './create-slot';
+import type { View, ViewOf, WorkspaceId } from './navigation';
 // The slots that the window draws. A feature that has slots of its own declares them in its `slots.ts`.
 
 /** Components that call `useCommand`, and draw at most a dialog. They are mounted with or without a repository. */
@@ -19,17 +19,58 @@ export const toolbarEnd = createComponentSlot();
 export const banners = createComponentSlot();
 export const statusBar = createComponentSlot();
 
+/** One of the lists to the left of a workspace's detail pane. */
+export interface ListPane {
+  /** Its width is saved under this name. */
+  id: string;
+  label(): string;
+  Content: ComponentType;
+  /** In pixels, in a window 1280 wide. */
+  width: number;
+  minWidth: number;
+  /** Its share of whatever the window has beyond that. */
+  growth?: number;
+  /** Draws it on the darker ground. */
+  isSide?: boolean;
+}
+
+/** A tab of the toolbar, with its lists and a detail pane of its own. It stays mounted while another is shown. */
+export interface Workspace {
+  id: WorkspaceId;
+  title(): string;
+  shortcut: string;
+  /** A React hook for the number on its tab. */
+  useCount?(): number | undefined;
+  /** When room is short the last one narrows, and those before it fold away. */
+  panes: readonly ListPane[];
+  /** The command that the shortcut then runs, to put the keyboard in its list. */
+  focusCommand?: string;
+  /** What its detail pane says while it has no view. */
+  emptyHint(): string;
+}
+
+export const workspaces = createSlot<Workspace>();
+
+/** The list of the Changes workspace. */
 export const changesPane = createComponentSlot();
+/** The History workspace's first list: a summary of the changes, and the branches. */
+export const historySidePane = createComponentSlot();
 export const historyPane = createComponentSlot();
+/** The list of the Review workspace. */
+export const reviewPane = createComponentSlot();
 /** The pane at the far end. It is there only while it holds something. */
 export const sidebar = createComponentSlot();
 
 interface ViewOptions {
-  /** The panes that are collapsed while the view is shown, to give it their room. */
-  collapses?: readonly ('changes' | 'history')[];
+  /** The workspace that it belongs to. With none, it is shown in the current one. */
+  workspace?: WorkspaceId;
+  /** Lays it over the detail pane, or over the lists too. What is underneath stays as it was left. */
+  covers?: 'detail' | 'workspace';
 }
 
-const views = new Map<View['kind'], ViewOptions & { Component: ComponentType<{ view: View }> }>();
+type RegisteredView = ViewOptions & { Component: ComponentType<{ view: View }> };
+
+const views = new Map<View['kind'], RegisteredView>();
 
 /** Has the detail pane draw a kind of `View` with this component, which may be a `lazy` one. */
 export function addView<Kind extends View['kind']>(
@@ -38,11 +79,15 @@ export function addView<Kind extends View['kind']>(
   options: ViewOptions = {},
 ): void {
   if (views.has(kind)) throw new Error(`The view "${kind}" is registered twice.`);
-  views.set(kind, { ...options, Component: Component as ComponentType<{ view: View }> });
+  views.set(kind, { ...options, Component } as RegisteredView);
 }
 
-export function registeredView(kind: View['kind']) {
+export function componentOfView({ kind }: View) {
   const found = views.get(kind);
   if (!found) throw new Error(`No feature has registered the view "${kind}".`);
-  return found;
+  return found.Component;
+}
+
+export function optionsOfView({ kind }: View): ViewOptions {
+  return views.get(kind) ?? {};
 }

@@ -53,6 +53,7 @@ export function ChangesPane() {
     id: 'changes.filter',
     title: t('commands.filter'),
     menu: 'view',
+    revealsPane: true,
     run: () => useListing.setState({ filter: filter === null ? '' : null }),
   };
   const toggleTree: Command = {

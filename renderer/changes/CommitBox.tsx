@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { isComposing, shortcutLabel, shortcutOf } from '../app/keys';
-import { currentView, show } from '../app/navigation';
+import { currentView, currentWorkspace, show } from '../app/navigation';
 import { notify } from '../app/notices';
 import { useWindowState } from '../app/window-state';
 import { Button } from '../ui/Button';
@@ -52,7 +52,7 @@ export function CommitBox() {
     if (form.current?.contains(document.activeElement)) form.current.focus();
     const view = currentView();
     const isViewGone = view?.kind === 'working' ? view.staged : view?.kind === 'commit' && view.id === amend;
-    if (isViewGone) show({ kind: 'commit', id }, { replace: true });
+    if (isViewGone) show({ kind: 'commit', id }, { replace: true, workspace: currentWorkspace() });
   });
   const isRunning = run?.state === 'running';
   const obstacle = obstacleTo(next);

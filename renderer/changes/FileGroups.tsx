@@ -22,7 +22,7 @@ export function FileGroups({ status, actions }: { status: ChangeList; actions: F
     id: 'changes.focus',
     title: t('commands.focus'),
     menu: 'view',
-    shortcut: 'Mod+1',
+    revealsPane: true,
     run() {
       const { group, active } = useFileSelection.getState();
       const isListed = groups.some(

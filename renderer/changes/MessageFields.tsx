@@ -30,6 +30,7 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
     title: t('commands.summary'),
     menu: 'view',
     shortcut: 'Mod+G',
+    revealsPane: true,
     run: () => summary.current?.focus(),
   });
 

@@ -81,7 +81,7 @@ export function useSelectionFollowsView(): void {
               : only(null, '');
         const { group, active } = useFileSelection.getState();
         if (next.group !== group || next.active !== active) useFileSelection.setState(next);
-      }),
+      }, 'changes'),
     [],
   );
 }

@@ -1,4 +1,7 @@
 import { addView } from '../app/slots';
 import { DiffView } from './DiffView';
 
-for (const kind of ['commit', 'compare', 'working', 'stash'] as const) addView(kind, DiffView);
+addView('commit', DiffView, { workspace: 'history' });
+addView('stash', DiffView, { workspace: 'history' });
+addView('working', DiffView, { workspace: 'changes' });
+addView('compare', DiffView);

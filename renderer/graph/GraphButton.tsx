@@ -3,7 +3,14 @@ import { Waypoints } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { runCommand, useCommand } from '../app/commands';
-import { show, subscribeToView, useViewKind, type View } from '../app/navigation';
+import {
+  currentWorkspace,
+  show,
+  showWorkspace,
+  subscribeToView,
+  useViewKind,
+  type View,
+} from '../app/navigation';
 import { Button } from '../ui/Button';
 import { overview, showPage } from './pages';
 
@@ -18,14 +25,11 @@ function PageCommand({ kind }: { kind: 'entries' | 'radar' | 'cycles' | 'query' 
 export function GraphButton() {
   const { t } = useTranslation('graph');
   const isShown = useViewKind() === 'graph';
-  const last = useRef<Record<'graph' | 'other', View>>({
-    graph: { kind: 'graph', page: overview },
-    other: { kind: 'working', staged: false },
-  });
+  const last = useRef<View>({ kind: 'graph', page: overview });
   useEffect(
     () =>
       subscribeToView((view) => {
-        if (view) last.current[view.kind === 'graph' ? 'graph' : 'other'] = view;
+        if (view?.kind === 'graph') last.current = view;
       }),
     [],
   );
@@ -34,7 +38,7 @@ export function GraphButton() {
     title: t('title'),
     menu: 'view',
     shortcut: 'Mod+Shift+G',
-    run: () => show(last.current[isShown ? 'other' : 'graph']),
+    run: () => (isShown ? showWorkspace(currentWorkspace()) : show(last.current)),
   });
   return (
     <>

@@ -13,7 +13,7 @@ import { WhatChanged } from './WhatChanged';
 
 const GraphView = lazy(async () => ({ default: (await keepBusy(import('./GraphView'))).GraphView }));
 
-addView('graph', GraphView, { collapses: ['changes', 'history'] });
+addView('graph', GraphView, { covers: 'workspace' });
 toolbarEnd.add(GraphButton);
 statusBar.add(GraphStatus);
 settingsPages.add(

@@ -3,7 +3,7 @@ import { useEffect, useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type FirstPage, mostRows } from '../../core/schemas/history';
 import { useIsPainted } from '../app/first-paint';
-import { show, useViewKind } from '../app/navigation';
+import { showByDefault, useViewKind } from '../app/navigation';
 import { useStatus } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Empty, Failure } from '../ui/States';
@@ -60,7 +60,7 @@ export function CommitGraph({ rev, page, list }: { rev: string | null; page: Fir
   const isPainted = useIsPainted();
   const isNothingShown = useViewKind() === undefined;
   useEffect(() => {
-    if (isPainted && isNothingShown && newest) show({ kind: 'commit', id: newest });
+    if (isPainted && isNothingShown && newest) showByDefault('history', { kind: 'commit', id: newest });
   }, [isPainted, isNothingShown, newest]);
 
   if (!newest) return <Empty title={t('empty')}>{t('emptyHint')}</Empty>;

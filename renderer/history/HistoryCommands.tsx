@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next';
 import { shortName } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
-import { show, useView } from '../app/navigation';
+import { show, useCurrentView } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { askToCompare, reviewBranch, showFileHistory } from './actions';
 import { showBranches } from './ScopeMenu';
@@ -10,7 +10,7 @@ import { commitIn } from './selection';
 
 export function HistoryCommands({ rev, focusList }: { rev: string | null; focusList(): void }) {
   const { t } = useTranslation('history');
-  const view = useView();
+  const view = useCurrentView();
   const commit = commitIn(view);
   const path = view && 'path' in view ? view.path : undefined;
   const { head, branchRef } = useRead('history.firstPage', { rev }).data ?? {};
@@ -20,7 +20,7 @@ export function HistoryCommands({ rev, focusList }: { rev: string | null; focusL
     id: 'history.focus',
     title: t('commands.focus'),
     menu: 'view',
-    shortcut: 'Mod+2',
+    revealsPane: true,
     run: focusList,
   });
   useCommand({

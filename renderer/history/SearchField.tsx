@@ -18,6 +18,7 @@ export function SearchField({ onLeave }: { onLeave(): void }) {
     title: t('search.label'),
     menu: 'view',
     shortcut: 'Mod+Shift+F',
+    revealsPane: true,
     run() {
       input.current?.focus();
       input.current?.select();

@@ -1,5 +1,5 @@
 import { t } from 'i18next';
-import { addView, historyPane } from '../app/slots';
+import { addView, historyPane, historySidePane, workspaces } from '../app/slots';
 import { diffFileButtons, diffFileMenu } from '../diff/slots';
 import { refMenu } from '../refs/slots';
 import { compareWith, reviewBranch, showRefHistory } from './actions';
@@ -8,6 +8,35 @@ import { FileView } from './FileView';
 import { HistoryPane } from './HistoryPane';
 import { TreeView } from './TreeView';
 
+workspaces.add(
+  {
+    id: 'history',
+    title: () => t('window:panes.history'),
+    shortcut: 'Mod+2',
+    panes: [
+      {
+        id: 'branches',
+        label: () => t('window:panes.branches'),
+        Content: historySidePane.Outlet,
+        width: 230,
+        minWidth: 180,
+        growth: 0.1,
+        isSide: true,
+      },
+      {
+        id: 'history',
+        label: () => t('window:panes.history'),
+        Content: historyPane.Outlet,
+        width: 400,
+        minWidth: 280,
+        growth: 0.3,
+      },
+    ],
+    focusCommand: 'history.focus',
+    emptyHint: () => t('window:emptyHints.history'),
+  },
+  { order: 20 },
+);
 historyPane.add(HistoryPane);
 addView('file', FileView);
 addView('tree', TreeView);

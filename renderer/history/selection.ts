@@ -64,7 +64,7 @@ export function useCommitSelection(rows: HistoryRows) {
       const picked = new Set([first, ...others].map(({ id }) => id));
       selections.set(next, { ids: picked, anchor: isRange ? anchor : row.id, cursor: row.id });
     }
-    show(next, { replace: byKeyboard && commitIn(view) !== undefined });
+    show(next, { replace: byKeyboard && commitIn(view) !== undefined, workspace: 'history' });
   }
 
   return { view, lastPicked, ids, cursor, pick };

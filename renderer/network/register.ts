@@ -10,7 +10,7 @@ import { SubmodulesSection } from './SubmodulesSection';
 import { SyncButton } from './SyncButton';
 import { SyncView } from './SyncView';
 
-addView('sync', SyncView);
+addView('sync', SyncView, { covers: 'detail' });
 windowCommands.add(NetworkCommands);
 welcomeButtons.add(NewRepositoryButtons);
 toolbarStart.add(SyncButton);

@@ -8,9 +8,9 @@ import { PlansToolbar } from './PlansToolbar';
 import { PlansView } from './PlansView';
 import { RebaseView } from './RebaseView';
 
-addView('plans', PlansView);
-addView('journal', JournalView);
-addView('rebase', RebaseView);
+addView('plans', PlansView, { covers: 'detail' });
+addView('journal', JournalView, { covers: 'detail' });
+addView('rebase', RebaseView, { covers: 'detail' });
 toolbarEnd.add(PlansToolbar);
 banners.add(InterruptedBanner);
 settingsPages.add(

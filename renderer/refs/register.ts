@@ -1,4 +1,4 @@
-import { addView, changesPane, paletteGroups, toolbarStart } from '../app/slots';
+import { addView, historySidePane, paletteGroups, toolbarStart } from '../app/slots';
 import { BranchButton } from './BranchButton';
 import { BranchesSection } from './BranchesSection';
 import { useRefChoices } from './palette';
@@ -9,10 +9,10 @@ import { refSections, whenGitIsInstalled } from './slots';
 import { TagsSection } from './TagsSection';
 import { WorktreesSection } from './WorktreesSection';
 
-addView('reflog', ReflogView);
+addView('reflog', ReflogView, { covers: 'detail' });
 toolbarStart.add(BranchButton);
 paletteGroups.add(useRefChoices);
-changesPane.add(RefSections, { order: 200 });
+historySidePane.add(RefSections, { order: 200 });
 
 refSections.add(BranchesSection, { order: 10 });
 refSections.add(StashesSection, { order: 20, ...whenGitIsInstalled });

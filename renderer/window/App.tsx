@@ -13,9 +13,9 @@ import { NoticeArea } from '../ui/NoticeArea';
 import { CommandBindings } from './CommandBindings';
 import { DropTarget } from './DropTarget';
 import { IncomingLinks } from './IncomingLinks';
+import { RepositoryWindow } from './RepositoryWindow';
 import { Welcome } from './Welcome';
 import { WindowCommands } from './WindowCommands';
-import { Workspace } from './Workspace';
 
 /** Everything that belongs to one repository. It is mounted anew when the window switches to another. */
 function RepositoryScope() {
@@ -37,7 +37,7 @@ function RepositoryScope() {
         <windowCommands.Outlet />
         <IncomingLinks />
       </AfterFirstPaint>
-      {repository ? <Workspace /> : <Welcome />}
+      {repository ? <RepositoryWindow /> : <Welcome />}
       <DialogArea />
       <ContextMenuArea />
     </QueryClientProvider>

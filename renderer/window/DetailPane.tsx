@@ -1,20 +1,24 @@
+import { type ReactNode, use } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useView, type View } from '../app/navigation';
-import { registeredView } from '../app/slots';
+import { AfterFirstPaint } from '../app/first-paint';
+import type { View } from '../app/navigation';
+import { ShownContext } from '../app/pane-context';
+import { componentOfView } from '../app/slots';
 import { Boundary } from '../ui/Boundary';
-import { Empty } from '../ui/States';
 
 function Detail({ view }: { view: View }) {
-  const { Component } = registeredView(view.kind);
+  const Component = componentOfView(view);
   return <Component view={view} />;
 }
 
-export function DetailPane() {
+/** Draws a view, or its children while there is none. */
+export function DetailPane({ view, children }: { view: View | undefined; children?: ReactNode }) {
   const { t } = useTranslation('window');
-  const view = useView();
   return (
-    <Boundary resetOn={view}>
-      {view ? <Detail view={view} /> : <Empty title={t('nothingSelected')}>{t('pickSomething')}</Empty>}
-    </Boundary>
+    <section className="pane detail" aria-label={t('panes.detail')} tabIndex={-1} inert={!use(ShownContext)}>
+      <AfterFirstPaint>
+        <Boundary resetOn={view}>{view ? <Detail view={view} /> : children}</Boundary>
+      </AfterFirstPaint>
+    </section>
   );
 }

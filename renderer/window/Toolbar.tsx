@@ -9,7 +9,7 @@ import { toolbarEnd, toolbarStart } from '../app/slots';
 import { useRepository } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
-import { Shortcut } from '../ui/Shortcut';
+import { WorkspaceTabs } from './WorkspaceTabs';
 
 function RepositoryButton() {
   const { t } = useTranslation('window');
@@ -56,13 +56,10 @@ export function Toolbar() {
       <div className="line toolbar-middle">
         <IconButton icon={ArrowLeft} label={t('back')} disabled={!useCanGo(-1)} onClick={() => go(-1)} />
         <IconButton icon={ArrowRight} label={t('forward')} disabled={!useCanGo(1)} onClick={() => go(1)} />
-        <button type="button" className="input line dim" onClick={() => runCommand('palette')}>
-          <Search />
-          <span className="ellipsis">{t('palette.placeholder')}</span>
-          <Shortcut keys="Mod+K" />
-        </button>
+        <WorkspaceTabs />
       </div>
       <div className="line">
+        <IconButton icon={Search} label={t('palette.placeholder')} onClick={() => runCommand('palette')} />
         <toolbarEnd.Outlet />
         <IconButton icon={Settings} label={t('settings')} onClick={() => runCommand('settings')} />
       </div>
