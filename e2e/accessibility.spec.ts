@@ -41,11 +41,12 @@ test('every main view is accessible at 1280×720', async ({ sandbox, launch }) =
   await window.resize(1280, 720);
 
   await commitRow(window, 'Change on feature').click();
+  await check(window, 'History');
   await detail.getByRole('button', { name: 'Explain' }).click();
-  await window.changes.getByRole('button', { name: /^Branches/ }).click();
   await expect(window.assistant).toContainText('without a model');
   await check(window, 'a commit, explained');
 
+  await window.show('Changes');
   await changesIn(window).unstaged.click();
   await expect(detail).toContainText('Edited');
   await check(window, 'uncommitted work');
@@ -54,6 +55,7 @@ test('every main view is accessible at 1280×720', async ({ sandbox, launch }) =
   await expect(detail).toContainText('Not pushed');
   await check(window, 'Sync');
 
+  await window.show('History');
   await commitMenu(window, 'Change on feature', 'Interactive rebase from here');
   await expect(detail).toContainText('Change on feature');
   await check(window, 'the step editor');
@@ -73,6 +75,7 @@ test('every main view is accessible at 1280×720', async ({ sandbox, launch }) =
   await check(window, 'a plan');
 
   await approveUntilPause(window);
+  await window.show('Changes');
   await changesIn(window).conflicts.click();
   await expect(detail).toContainText('Conflict 1 of 1');
   await check(window, 'a conflict');

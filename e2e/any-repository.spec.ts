@@ -8,7 +8,7 @@ import { approve, undo } from './support/plans';
 for (const [state, build] of Object.entries(repositoryStates)) {
   test(`with ${state}, work is committed, reset away and brought back`, async ({ sandbox, launch }) => {
     const repository = build(sandbox).write({ 'a.txt': 'edited text\n' });
-    const window = await launch(repository);
+    const window = await launch(repository, { workspace: 'Changes' });
     const { unstaged, staged, summary, button } = changesIn(window);
     await unstaged.click();
     await expect(window.detail).toContainText('edited text');
@@ -16,10 +16,12 @@ for (const [state, build] of Object.entries(repositoryStates)) {
     await expect(staged).toHaveCount(1);
     await summary.fill('Third');
     await summary.press('ControlOrMeta+Enter');
-    await expect(commitRow(window, 'Third')).toBeVisible();
+    await expect(staged).toHaveCount(0);
 
     repository.write({ 'a.txt': 'unsaved\n' });
     await expect(unstaged).toHaveCount(1);
+    await window.show('History');
+    await expect(commitRow(window, 'Third')).toBeVisible();
     await commitMenu(window, 'Second', 'Reset to here', 'Hard');
     await approve(window);
     expect(repository.read('a.txt')).toBe('new text\n');
@@ -48,6 +50,7 @@ test('the window follows a long rebase in a terminal without ever taking index.l
   const watcher = watch(repository.path('.git'), (_, name) => touched.push(name));
   repository.write({ 'start.txt': 'start\n', '1.txt': 'edited\n' });
   await expect(commitRow(window, 'Rebased')).toBeVisible();
+  await window.show('Changes');
   await changesIn(window).unstaged.click();
   await expect(window.detail).toContainText('edited');
   await window.idle();

@@ -78,6 +78,7 @@ test('a proposed resolution replaces one conflict, and never what the user has r
   const button = (name: string) => window.detail.getByRole('button', { name, exact: true });
   const proposal = window.detail.getByRole('region', { name: 'Proposed resolution' });
 
+  await window.show('Changes');
   await changesIn(window).conflicts.click();
   await expect(window.detail.locator('.conflict-current').first()).toBeVisible();
   await button('Propose a resolution').click();

@@ -17,7 +17,7 @@ test('a question takes mentions from the keyboard, and lines selected in a diff 
   });
   repository.write({ 'src/price.ts': price.replace('return base', 'return base * 2') });
   model.will({ text: 'First answer.' }, { text: 'Second answer.' }, { text: 'Third answer.' });
-  const window = await launch(repository, { env: model.env });
+  const window = await launch(repository, { env: model.env, assistant: true });
   const { assistant, changes, detail, page } = window;
   const field = questionField(window);
   const options = assistant.getByRole('option');
@@ -51,6 +51,7 @@ test('a question takes mentions from the keyboard, and lines selected in a diff 
   expect(sent(0)).toMatch(/Price by length.*Tea: 3/s);
   expect(model.requests[0].messages[0].content).not.toContain('price');
 
+  await window.show('Changes');
   await changes.getByRole('option', { name: /price\.ts/ }).click();
   await detail.getByText('return base * 2').click();
   await page.keyboard.press('Home');

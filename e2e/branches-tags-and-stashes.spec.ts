@@ -9,9 +9,9 @@ const apart = {
 };
 
 async function openSection(window: Window, name: string) {
-  await window.changes.getByRole('button', { name: new RegExp(`^${name}`), expanded: false }).click();
+  await window.branches.getByRole('button', { name: new RegExp(`^${name}`), expanded: false }).click();
   return (item: string | RegExp) =>
-    window.changes.getByRole('listbox', { name }).getByRole('option', { name: item });
+    window.branches.getByRole('listbox', { name }).getByRole('option', { name: item });
 }
 
 function branchButton(window: Window, name: string) {

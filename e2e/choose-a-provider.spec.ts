@@ -25,7 +25,7 @@ test("a repository's own provider, behind a proxy: chosen, tested, read back, an
     ? setDesktopProxy(sandbox, proxy.port)
     : { HTTPS_PROXY: `127.0.0.1:${proxy.port}`, NODE_EXTRA_CA_CERTS: authority };
   if (hasDesktopProxy()) trustInChromium(sandbox, authority);
-  const window = await launch(repository, { env: proxied, ownProcess: true });
+  const window = await launch(repository, { env: proxied, ownProcess: true, assistant: true });
   const { assistant, dialog, page } = window;
   const url = dialog.getByLabel('Endpoint URL');
 

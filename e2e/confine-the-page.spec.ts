@@ -19,6 +19,7 @@ test('the page reaches nothing but its own channels, and Chromium asks nobody fo
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const repository = sandbox.repository().write({ 'a.txt': 'a\n' });
   const window = await launch(repository, {
+    workspace: 'Changes',
     program: [ensureElectron(), `--proxy-server=${url}`, projectRoot],
   });
   const { app, page } = window;

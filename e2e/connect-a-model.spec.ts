@@ -10,7 +10,7 @@ test('with no model, Explain answers from Git, in the language of the window', a
     'cart.py': 'def total():\n    pass\n\ndef coupon():\n    pass\n',
   });
   repository.commit('Drop coupons', { 'cart.py': 'def total():\n    pass\n' });
-  const window = await launch(repository);
+  const window = await launch(repository, { assistant: true });
   const { assistant, detail, dialog, page } = window;
 
   await assistant.getByRole('button', { name: /^Explain (the latest|this) commit$/ }).click();
@@ -35,7 +35,7 @@ test('a question survives no model, no consent, a dead endpoint and a wrong key'
 }) => {
   const repository = sandbox.repository('shop');
   repository.commit('First', { 'a.txt': 'a\n' });
-  const window = await launch(repository, { ownProcess: true });
+  const window = await launch(repository, { ownProcess: true, assistant: true });
   const { assistant, dialog } = window;
   const failure = assistant.getByRole('alert');
   const retry = () => assistant.getByRole('button', { name: 'Try again' }).click();

@@ -15,7 +15,7 @@ test('a client is connected from Settings, and the window shows what it read and
   const own = '{\n\t// Mine\n\t"mcpServers": {\n\t\t"db": { "command": "db" }\n\t}\n}\n';
   const home = sandbox.folder('home').write({ '.cursor/mcp.json': own, '.gemini/settings.json': '{,' });
   const settingsOfCursor = () => readFileSync(home.path('.cursor/mcp.json'), 'utf8');
-  const window = await launch(project);
+  const window = await launch(project, { assistant: true });
   const { page, dialog, detail } = window;
 
   await window.command('Connect an MCP client');

@@ -10,7 +10,7 @@ test('Delete discards only what is unstaged; that and a commit can be undone', a
   const start = project.commit('Start', { a: 'committed\n' });
   project.write({ a: 'staged\n' }).git('add', 'a');
   project.write({ a: 'on disk\n', '*.json': '', 'foo.json': '' });
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { staged, unstaged, summary, button } = changesIn(window);
 
   await unstaged.filter({ hasText: '*.json' }).click();

@@ -22,7 +22,7 @@ test('the assistant is told both commits of a conflict, and cites each side', as
       text: `One wants ${ours.text} ${ours.citation}, the other ${theirs.text} ${theirs.citation}.`,
     }),
   );
-  const window = await launch(repository, { env: model.env });
+  const window = await launch(repository, { env: model.env, workspace: 'Changes' });
 
   await changesIn(window).conflicts.click();
   await window.detail.getByRole('button', { name: 'Explain both sides' }).click();

@@ -10,7 +10,7 @@ test('Enter that picks a candidate sends no question, commits nothing and runs n
   const repository = sandbox.repository().write({ 'a.txt': 'a\n' });
   repository.git('add', '.');
   model.will({ text: '好的' });
-  const window = await launch(repository, { env: model.env });
+  const window = await launch(repository, { env: model.env, workspace: 'Changes', assistant: true });
   const { page } = window;
   const protocol = await page.context().newCDPSession(page);
 

@@ -45,7 +45,7 @@ test('straight after a commit, the undo key takes it back', async ({ sandbox, la
   const repository = sandbox.repository();
   repository.commit('Start', { a: 'a\n' });
   repository.write({ a: 'b\n' }).git('add', 'a');
-  const window = await launch(repository);
+  const window = await launch(repository, { workspace: 'Changes' });
   const { page, changes } = window;
   await expect(changes.getByRole('button', { name: 'Commit 1 file' })).toBeVisible();
   await changes.getByLabel('Summary').fill('Mine');

@@ -49,6 +49,7 @@ test('choices in a conflict outlive another repository and a kill, and our side 
   await openConflict(window, '1');
   await window.detail.getByRole('button', { name: 'Take feature' }).click();
   await window.detail.getByRole('button', { name: 'Mark resolved' }).click();
+  await window.show('Changes');
   const summary = window.changes.getByLabel('Summary');
   await expect(summary).toHaveValue("Merge branch 'main' into feature");
   await summary.fill('Bring in the guide');

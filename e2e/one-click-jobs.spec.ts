@@ -15,7 +15,7 @@ test('findings are pinned at their lines and nowhere else, and changes are split
   const repository = sandbox.repository();
   repository.commit('Add the rules', { 'rules.txt': rules });
   repository.write({ 'rules.txt': edited });
-  const window = await launch(repository, { env: model.env });
+  const window = await launch(repository, { env: model.env, assistant: true });
   const { assistant, detail, page } = window;
   const finding = (text: string) => detail.getByRole('note').filter({ hasText: text });
   async function expectUnder(text: string, line: string) {
@@ -81,7 +81,7 @@ test('with no model, a question gets matches, and a branch its review and a desc
   });
   repository.git('switch', '-c', 'tax');
   repository.commit('Charge tax', { 'price.ts': price.replace('string', 'string, tax: number') });
-  const window = await launch(repository);
+  const window = await launch(repository, { assistant: true });
   const { app, assistant, detail } = window;
 
   await assistant.getByRole('button', { name: 'Review this branch' }).click();

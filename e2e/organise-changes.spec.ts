@@ -6,7 +6,7 @@ test('changes are filtered, folded, selected together and ignored', async ({ san
   project.commit('Start', { 'src/a.ts': '', 'src/b.ts': '', 'src/c.ts': '' });
   project.write({ 'src/a.ts': 'a', 'src/b.ts': 'b', 'src/c.ts': null });
   project.write({ 'app/[id]/page.ts': '', 'app/i/page.ts': '' });
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { keyboard } = window.page;
   const { staged, unstaged, button } = changesIn(window);
   const stagedNames = () => project.git('diff', '--cached', '--name-only');
@@ -45,7 +45,7 @@ test('a flood of untracked files is held back, and can be reached and ignored', 
   const project = sandbox.repository();
   project.write(Object.fromEntries(Array.from({ length: 10_500 }, (_, index) => [`out/${index}.o`, ''])));
   project.write({ 'zebra.txt': '' });
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { staged, unstaged, button } = changesIn(window);
   await expect(window.changes).toContainText('5,501 not listed');
   await button('Show more').click();

@@ -101,8 +101,8 @@ test('a merge is read against either parent, and a stash in its three parts', as
   await window.menu('Against parent 2');
   await expect(files).toHaveText([/main\.txt/]);
 
-  await window.changes.getByRole('button', { name: /^Stashes/ }).click();
-  await window.changes.getByRole('option', { name: 'Half done' }).click();
+  await window.branches.getByRole('button', { name: /^Stashes/ }).click();
+  await window.branches.getByRole('option', { name: 'Half done' }).click();
   await expect(files).toHaveText([
     /^Staged.*mainstaged/s,
     /^Unstaged.*stagedunstaged/s,

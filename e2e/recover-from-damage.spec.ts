@@ -15,11 +15,12 @@ test('a crashed page comes back with every draft, and the log holds none of them
     main: { 'a.txt': 'b\n' },
     feature: { 'a.txt': 'c\n' },
   });
-  const window = await launch(repository, { ownProcess: true });
+  const window = await launch(repository, { ownProcess: true, assistant: true });
   const { app, page, detail } = window;
   await commitMenu(window, 'Change on feature', 'Interactive rebase from here');
   await detail.getByRole('button', { name: 'Reword' }).click();
   await detail.getByRole('textbox', { name: 'New message' }).fill('typed-rewording');
+  await window.show('Changes');
   await window.changes.getByLabel('Summary').fill('typed-summary');
   repository.gitStops('merge', 'main');
   await page.getByRole('button', { name: 'Resolve conflicts' }).click();

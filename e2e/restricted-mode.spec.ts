@@ -5,10 +5,11 @@ import { ask, test } from './support/model';
 
 async function expectReadable(window: Window) {
   const { changes, history, detail } = window;
-  await changes.getByText('auth.ts').click();
-  await expect(detail).toContainText('edited');
   await history.getByText('Add a login').click();
   await expect(detail).toContainText('committed');
+  await window.show('Changes');
+  await changes.getByText('auth.ts').click();
+  await expect(detail).toContainText('edited');
   await window.idle();
   await expect(changes.getByLabel('Summary')).toBeHidden();
 }

@@ -3,7 +3,7 @@ import { expect, test } from './support/fixtures';
 
 test('files are staged and committed, with what a terminal staged', async ({ sandbox, launch }) => {
   const project = sandbox.repository();
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { keyboard } = window.page;
   const { staged, unstaged, summary, description, button } = changesIn(window);
   await expect(window.changes).toContainText('No changes');
@@ -45,7 +45,7 @@ test('a hook shows its output as it runs; cancelled or failed, the message stays
   const start = project.commit('Start');
   project.write({ 'a.txt': 'a\n' }).git('add', '.');
   project.script('.git/hooks/pre-commit', 'echo "checking <b>a.txt</b>"; sleep 600');
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { summary, button } = changesIn(window);
 
   await summary.fill('Add a');
@@ -73,7 +73,7 @@ test('committing an embedded repository is asked about first', async ({ sandbox,
   const project = sandbox.repository();
   const start = project.commit('Start');
   sandbox.repository('project/vendor').commit('Inner', { 'a.txt': 'a\n' });
-  const { page, dialog } = await launch(project);
+  const { page, dialog } = await launch(project, { workspace: 'Changes' });
   await page.getByRole('button', { name: 'Stage all', exact: true }).click();
   await page.getByPlaceholder('Summary').fill('Add vendor');
   await page.getByRole('button', { name: 'Commit 1 file' }).click();

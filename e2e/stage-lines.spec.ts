@@ -11,7 +11,7 @@ const withBottom = (text: string) => text.replace('line39 ', 'late ');
 test('hunks and lines are staged and unstaged, by mouse and by keyboard', async ({ sandbox, launch }) => {
   const project = sandbox.repository();
   project.commit('Start', { 'a.ts': start });
-  const window = await launch(project.write({ 'a.ts': withBottom(withTop) }));
+  const window = await launch(project.write({ 'a.ts': withBottom(withTop) }), { workspace: 'Changes' });
   const { keyboard } = window.page;
   const { staged, unstaged } = changesIn(window);
   const { line, lineNumber, button, card } = fileIn(window, 'a.ts');
@@ -50,7 +50,7 @@ test('hunks and lines are staged and unstaged, by mouse and by keyboard', async 
 test('lines selected before an outside edit are refused, never slid', async ({ sandbox, launch }) => {
   const project = sandbox.repository();
   project.commit('Start', { 'a.ts': start });
-  const window = await launch(project.write({ 'a.ts': withTop }));
+  const window = await launch(project.write({ 'a.ts': withTop }), { workspace: 'Changes' });
   const { lineNumber, button, card } = fileIn(window, 'a.ts');
 
   await changesIn(window).unstaged.click();
@@ -69,7 +69,9 @@ test('a hunk and a line are discarded through a plan, and come back with Undo', 
 }) => {
   const project = sandbox.repository();
   project.commit('Start', { 'a.ts': start });
-  const window = await launch(project.write({ 'a.ts': `// note\n${withBottom(start)}` }));
+  const window = await launch(project.write({ 'a.ts': `// note\n${withBottom(start)}` }), {
+    workspace: 'Changes',
+  });
   const { line, button } = fileIn(window, 'a.ts');
 
   await changesIn(window).unstaged.click();
@@ -95,7 +97,9 @@ test('a UTF-16 file is staged hunk by hunk, and the keyboard goes on to the next
   const utf16 = (text: string) => Buffer.from(`\uFEFF// 上海\n${text}`, 'utf16le');
   const project = sandbox.repository();
   project.commit('Start', { 'a.ts': utf16(start) });
-  const window = await launch(project.write({ 'a.ts': utf16(withBottom(withTop)), 'b.ts': 'new\n' }));
+  const window = await launch(project.write({ 'a.ts': utf16(withBottom(withTop)), 'b.ts': 'new\n' }), {
+    workspace: 'Changes',
+  });
   const { line, button } = fileIn(window, 'a.ts');
 
   await changesIn(window).unstaged.first().click();

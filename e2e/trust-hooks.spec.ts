@@ -12,7 +12,7 @@ test("an archive's hooks run only once they have been shown, and again when one 
   project.script('.git/hooks/post-index-change', 'touch .git/ran');
   project.script('.git/hooks/pre-commit', 'echo "<b>checking</b>"');
   project.git('config', 'gpg.program', './sign');
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { summary, button } = changesIn(window);
 
   await button('Stage all').click();

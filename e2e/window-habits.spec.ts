@@ -10,8 +10,7 @@ async function zoomOf(window: Window) {
 
 test('the layout, the zoom and the last repository outlive a restart', async ({ sandbox, launch }) => {
   const first = await launch(sandbox.repository('last-used'), { ownProcess: true });
-  const widthOf = async (window: Window) => Math.round((await window.changes.boundingBox()).width);
-  await first.page.keyboard.press('ControlOrMeta+J');
+  const widthOf = async (window: Window) => Math.round((await window.branches.boundingBox()).width);
   await expect(first.assistant).toBeHidden();
   await first.page.keyboard.press('ControlOrMeta+=');
   await expect.poll(() => zoomOf(first)).toBe(0.5);
@@ -87,7 +86,7 @@ test('a folder that goes away while open says so, and what was typed is there wh
   launch,
 }) => {
   const repository = sandbox.repository().write({ 'a.txt': 'a\n' });
-  const window = await launch(repository);
+  const window = await launch(repository, { workspace: 'Changes' });
   await window.changes.getByLabel('Summary').fill('Half a thought');
   renameSync(repository.root, `${repository.root}-moved`);
   await expect(window.changes.getByRole('alert')).toContainText('no longer exists');

@@ -17,7 +17,7 @@ test('turned off, the assistant leaves no trace in the window and sends nothing'
   repository.commit('Charge tax', { 'tax.txt': 'A fifth.\n' });
   repository.write({ 'price.ts': price.replace('length', 'length * 2') });
   model.will((request) => ({ text: `- Doubled ${citedLine(request, 2)}` }));
-  const window = await launch(repository, { env: model.env });
+  const window = await launch(repository, { env: model.env, assistant: true });
   const { app, assistant, changes, detail, dialog, history, page } = window;
   const body = page.locator('body');
   async function expectNoTrace(shown: Locator) {
@@ -66,6 +66,7 @@ test('turned off, the assistant leaves no trace in the window and sends nothing'
   await window.menu(/Blame/);
   await expect(detail.locator('.blame-bar')).toBeVisible();
   await expectNoneInMenu(detail.getByText('length').last());
+  await window.show('History');
   await history.getByRole('option', { name: /Charge tax/ }).click({ button: 'right' });
   await window.menu(/tax/);
   await expectNoTrace(page.getByRole('menuitem', { name: 'Rename' }));

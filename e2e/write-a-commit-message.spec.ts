@@ -11,7 +11,7 @@ test('a draft grows from the template, outlives a restart and credits everyone',
   project.git('commit', '--allow-empty', '--message=Start', '--author=Ada <ada@example.test>');
   project.write({ a: '', '.git/template': 'feat: \n\n# Say why.\n' }).git('add', 'a');
   project.git('config', 'commit.template', '.git/template');
-  const first = await launch(project, { ownProcess: true });
+  const first = await launch(project, { ownProcess: true, workspace: 'Changes' });
   const before = changesIn(first);
   await expect(before.summary).toHaveValue(/^feat:/);
   await expect(before.description).toHaveAttribute('placeholder', 'Say why.');
@@ -25,7 +25,7 @@ test('a draft grows from the template, outlives a restart and credits everyone',
   await before.summary.fill('feat: 添加 a');
   await first.app.close();
 
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { summary, button } = changesIn(window);
   await expect(summary).toHaveValue('feat: 添加 a');
   await button('author@example.test').click();
@@ -57,7 +57,7 @@ test('amending a pushed commit warns, and signing asks for the passphrase', asyn
   project.git('config', 'commit.gpgSign', 'true');
   project.git('config', 'user.signingKey', keys.path('key'));
   project.write({ a: '' }).git('add', 'a');
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { summary, description, button } = changesIn(window);
 
   await window.changes.getByRole('checkbox', { name: 'Amend' }).check();
@@ -79,7 +79,7 @@ test("a merge is committed with Git's message once its conflict is resolved", as
   const theirs = project.commit('Theirs', { a: '2\n' });
   project.git('switch', 'main');
   const ours = project.commit('Ours', { a: '3\n' });
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { conflicts, summary, button } = changesIn(window);
 
   project.gitStops('merge', 'other');
@@ -101,7 +101,7 @@ test('a drafted message fills an empty box, and waits beside a typed one', async
   const project = sandbox.repository().write({ a: 'a\n' });
   project.git('add', 'a');
   model.will({ text: 'Add a\n\nIt was missing.' }, { text: 'Create a' });
-  const window = await launch(project, { env: model.env });
+  const window = await launch(project, { env: model.env, workspace: 'Changes' });
   const { summary, description, button } = changesIn(window);
 
   await button('Draft a commit message').click();
@@ -128,7 +128,7 @@ test('a huge message is held back from the box, and amended whole', async ({ san
   const project = sandbox.repository();
   const body = 'One of very many lines.\n'.repeat(100_000).trimEnd();
   project.commit(`Huge\n\n${body}`);
-  const window = await launch(project);
+  const window = await launch(project, { workspace: 'Changes' });
   const { summary, button } = changesIn(window);
 
   await window.changes.getByRole('checkbox', { name: 'Amend' }).check();

@@ -90,10 +90,12 @@ export async function mainScenario(
     await expect(detail).toContainText('return true;');
 
     project.write({ 'notes.txt': 'Later\n' });
+    await window.show('Changes');
     await expect(changes).toContainText('notes.txt');
     project.git('add', '.');
     await changes.getByRole('textbox', { name: 'Summary' }).fill('Add notes');
     await changes.getByRole('button', { name: /^Commit 1/ }).click();
+    await window.show('History');
     await expect(history).toContainText('Add notes');
 
     const operation = { kind: 'reset', target: 'HEAD~', mode: 'hard' };

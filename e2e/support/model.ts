@@ -15,6 +15,8 @@ export function questionField(window: Window) {
 }
 
 export async function ask(window: Window, question: string) {
+  if (await window.assistant.isHidden())
+    await window.page.getByRole('banner').getByRole('button', { name: 'Assistant' }).click();
   await questionField(window).fill(question);
   await questionField(window).press('Enter');
 }

@@ -14,11 +14,11 @@ export function statusBar({ page }: Window) {
   return page.getByRole('contentinfo');
 }
 
-/** Opens a section under Changes, and the menu of one of its rows. */
-export async function openRowMenu({ changes }: Window, section: string, row: string) {
-  const head = changes.getByRole('button', { name: new RegExp(`^${section}`) });
+/** Opens a section beside History, and the menu of one of its rows. */
+export async function openRowMenu({ branches }: Window, section: string, row: string) {
+  const head = branches.getByRole('button', { name: new RegExp(`^${section}`) });
   if ((await head.getAttribute('aria-expanded')) === 'false') await head.click();
-  await changes
+  await branches
     .getByRole('listbox', { name: section })
     .getByRole('option', { name: row })
     .click({ button: 'right' });
