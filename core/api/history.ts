@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { FirstTag, HandResolution, Signature } from '../schemas/commit-facts';
 import { type Commit, objectIdSchema } from '../schemas/git';
 import {
   type Blame,
@@ -41,6 +42,10 @@ export const historyChannels = {
   'history.review': channel('read', z.object({ branch: z.string() })).returns<
     ComparedCommits & { base: string }
   >(),
+  'history.signature': channel('read', objectIdSchema, ['config']).returns<Signature | null>(),
+  'history.firstTag': channel('read', objectIdSchema, ['refs']).returns<FirstTag>(),
+  'history.brought': channel('read', objectIdSchema).returns<string[]>(),
+  'history.resolvedByHand': channel('read', objectIdSchema).returns<HandResolution[]>(),
   'history.tree': channel('read', z.object({ commit: objectIdSchema })).returns<TreeFile[]>(),
   'history.file': channel('read', fileSchema.extend({ evenIfLarge: z.boolean() }), [
     'files',

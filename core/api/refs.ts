@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { objectIdSchema } from '../schemas/git';
-import type { ReflogEntry, Stash, Worktree } from '../schemas/refs';
+import type { BranchStates, ReflogEntry, Stash, Worktree } from '../schemas/refs';
 import { channel } from './channel';
 
 const name = z.string().min(1);
@@ -10,6 +10,12 @@ export const refsChannels = {
   'branch.branchOff': channel('write', z.object({ name })).returns(),
   'branch.rename': channel('write', z.object({ from: name, to: name })).returns(),
   'branch.track': channel('write', z.object({ branch: name, upstream: name.nullable() })).returns(),
+  'branch.fastForward': channel('write', z.object({ branches: z.array(name).min(1) })).returns(),
+  /** The counts come first, as progress. */
+  'branch.states': channel('read', z.enum(['branch', 'remote']), ['refs', 'config']).returns<
+    BranchStates,
+    BranchStates
+  >(),
   'tag.create': channel('write', z.object({ name, rev: name, message: z.string() })).returns(),
   'tag.delete': channel('write', z.object({ name })).returns(),
   'stash.list': channel('read', z.void(), ['refs']).returns<Stash[]>(),

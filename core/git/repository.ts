@@ -29,6 +29,8 @@ export interface GitFolder {
   readonly withoutGit?: Message;
   /** Git runs below the app's priority, where the many threads of a status would otherwise starve it. */
   readonly lowPriority?: true;
+  /** A temporary folder that takes the objects which a read makes, in place of the repository's own. */
+  readonly scratchObjects?: string;
 }
 
 /** An open working tree, with the Git directories that it belongs to. Every path here is real and absolute. */

@@ -45,6 +45,8 @@ function recordRefsAndConfig(
     before.refs.set(name, from);
     after.refs.set(name, to);
   }
+  const reflogs = [...(snapshot.reflogs ?? [])].filter(([name]) => after.refs.get(name) === null);
+  if (reflogs.length > 0) before.reflogs = new Map(reflogs);
   recordDifferences(snapshot.symbolic.keys(), inBoth(snapshot.symbolic, state.symbolic), [
     before.symbolic,
     after.symbolic,

@@ -11,6 +11,7 @@ import type { Repository } from '../git/repository';
 import { type GitOptions, writeGit } from '../git/run';
 import { Disk } from './disk';
 import type { Objects } from './packs';
+import { restoreReflogFiles } from './reflogs';
 import type { RepositoryState } from './repository-state';
 import { blobsIn } from './snapshot';
 import { restoreStashes, stashesToRewrite } from './stashes';
@@ -84,7 +85,7 @@ export function objectsOf({ head, refs, stashes = [], merge, index, files }: Par
 
 async function restoreRefs(
   lock: WriteLock,
-  { refs, symbolic, head }: PartialState,
+  { refs, symbolic, reflogs = new Map(), head }: PartialState,
   state: RepositoryState,
 ): Promise<void> {
   const updates = [...refs]
@@ -100,6 +101,7 @@ async function restoreRefs(
     reason,
     withoutHooks,
   );
+  await restoreReflogFiles(lock.repository, new Map([...reflogs].filter(([name]) => !state.refs.has(name))));
   for (const [name, to] of symbolic) {
     if (to) await gitWithoutHooks(lock, ['symbolic-ref', name, to]);
     else await updateRefs(lock, [{ name, to }], reason, withoutHooks);
@@ -120,9 +122,11 @@ async function restoreConfig(
     name === '.' ||
     (target.config.get(`remote.${name}.url`)?.length ??
       config.some(({ key }) => key === `remote.${name}.url`));
+  const present = new Set(config.map(({ key }) => key));
   for (const [key, values] of target.config) {
     if (/^branch\..*remote$/.test(key) && !values.every(isRemote)) continue;
-    await gitWithoutHooks(lock, ['config', '--local', '--unset-all', '--', key], { expect: [5] });
+    if (present.has(key))
+      await gitWithoutHooks(lock, ['config', '--local', '--unset-all', '--', key], { expect: [5] });
     for (const value of values) await gitWithoutHooks(lock, ['config', '--local', '--add', '--', key, value]);
   }
 }

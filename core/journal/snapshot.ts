@@ -8,6 +8,7 @@ import { keepFiles } from './content';
 import { Disk } from './disk';
 import { keepObjects, keepRemovedCommits } from './packs';
 import { readFiles } from './read-files';
+import { readReflogFiles } from './reflogs';
 import type { RepositoryState } from './repository-state';
 import { retain } from './retained-files';
 import { storedFiles } from './store';
@@ -208,6 +209,7 @@ export async function takeSnapshot(
   const { remoteHeads = [], plain = [] } = Object.groupBy(names, (name) =>
     /^refs\/remotes\/.*\/HEAD$/.test(name) ? 'remoteHeads' : 'plain',
   );
+  const deleted = names.filter((name) => declared.refs.get(name) === null);
   const snapshot: Snapshot = {
     ...{
       head,
@@ -224,6 +226,7 @@ export async function takeSnapshot(
     },
     refs: new Map(plain.map((name) => [name, state.refs.get(name) ?? null])),
     symbolic: new Map(remoteHeads.map((name) => [name, state.symbolic.get(name) ?? null])),
+    ...(deleted.length > 0 && { reflogs: readReflogFiles(repository, deleted) }),
     config: configOf(state, declared.config),
     folders: new Disk(repository.root).folderModes([...files.keys(), ...unrelatedFiles.keys()]),
     setAside: intent.setAside ?? null,

@@ -80,6 +80,8 @@ const partialStateSchema = z.object({
   head: headSchema.optional(),
   refs: mapOf(refName, objectIdSchema.nullable()),
   symbolic: mapOf(refName, refName.nullable()),
+  /** The reflog of each branch that the write deletes. */
+  reflogs: mapOf(refName, z.string()).optional(),
   /** All the values of each setting in the repository's own configuration. */
   config: mapOf(configKey, z.array(z.string())),
   stashes: z.array(stashSchema).optional(),
@@ -139,7 +141,7 @@ const declaredChangesSchema = z.object({
 export type DeclaredChanges = z.infer<typeof declaredChangesSchema>;
 
 export const snapshotSchema = partialStateSchema
-  .pick({ refs: true, symbolic: true, config: true, files: true, folders: true })
+  .pick({ refs: true, symbolic: true, reflogs: true, config: true, files: true, folders: true })
   .extend({
     head: headSchema,
     stashes: z.array(stashSchema),

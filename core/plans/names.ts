@@ -1,6 +1,8 @@
 import { describeCommits } from '../git/commands/log';
-import type { RepositoryContext } from '../journal/repository-state';
+import type { RepositoryContext, RepositoryState } from '../journal/repository-state';
 import { refLabel, shortId } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
 
 const mostInSentence = 10;
 const longestQuoted = 72;
@@ -56,4 +58,13 @@ export async function nameRevision(
   if (ref) return refLabel(ref);
   const [details] = await describeCommits(repository, [commit], signal);
   return quoteCommit(commit, details?.subject ?? '');
+}
+
+/** Returns the full name of a local branch, and refuses if there is none. */
+export function requireLocalBranch({ refs }: RepositoryState, branch: string): string {
+  const ref = [`refs/heads/${branch}`, branch].find(
+    (name) => name.startsWith('refs/heads/') && refs.has(name),
+  );
+  if (ref) return ref;
+  throw new Refusal('not_found', msg`There is no local branch named ${branch}.`, msg`Check the spelling.`);
 }

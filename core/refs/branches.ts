@@ -1,12 +1,19 @@
+import { isAncestor } from '../git/commands/merge-base';
 import { findCommit, resolveCommit } from '../git/commands/rev-parse';
+import { updateRefs } from '../git/commands/update-ref';
 import { branchForPullRequest } from '../git/remotes/pull-request';
 import type { Repository } from '../git/repository';
 import { writeGit } from '../git/run';
-import { readRepositoryState } from '../journal/repository-state';
+import { requireNotInUse } from '../journal/preconditions';
+import { type RepositoryState, readRepositoryState } from '../journal/repository-state';
 import { transact } from '../journal/transact';
 import { withJournal } from '../journal/with-journal';
+import { requireLocalBranch } from '../plans/names';
+import { readTrackingRef } from '../plans/upstream';
+import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { PullRequestBranch } from '../schemas/network';
+import { Refusal } from '../schemas/refusal';
 import { requireFreeName, requireRef } from './names';
 
 const commands = ['branch'];
@@ -69,6 +76,50 @@ export async function trackBranch(
   await transact(repository, { summary, config: [`branch.${branch}`] }, (lock) =>
     writeGit(lock, ['branch', flag, '--', branch]),
   );
+}
+
+/** Returns the commit of a branch's upstream, and refuses unless the branch can simply move forward to it. */
+async function requireFastForward(
+  repository: Repository,
+  state: RepositoryState,
+  ref: string,
+): Promise<string> {
+  const [branch, upstream] = [refLabel(ref), state.upstreams.get(ref)];
+  requireNotInUse(state, ref);
+  if (ref === state.head.ref)
+    throw new Refusal('invalid_state', msg`${branch} is the current branch.`, msg`Sync it instead.`);
+  const to = upstream && (await readTrackingRef({ repository, state }, upstream));
+  if (!upstream || !to)
+    throw new Refusal(
+      'not_found',
+      msg`${branch} follows no remote branch.`,
+      msg`Publish it with a push, or fetch first.`,
+    );
+  if (await isAncestor(repository, state.refs.get(ref) ?? ref, to)) return to;
+  throw new Refusal(
+    'invalid_state',
+    msg`${branch} has commits that ${refLabel(upstream)} lacks, so it cannot be fast-forwarded.`,
+    msg`Switch to it, and sync.`,
+  );
+}
+
+/** Moves branches that are not checked out forward to their upstreams, as last fetched. All of them move, or none. */
+export function fastForwardBranches(repository: Repository, branches: readonly string[]): Promise<void> {
+  return withJournal(repository, async (lock) => {
+    const state = await readRepositoryState(repository, undefined, 'index');
+    const refs = new Map<string, string>();
+    for (const ref of branches.map((name) => requireLocalBranch(state, name)))
+      refs.set(ref, await requireFastForward(repository, state, ref));
+    const [first = ''] = refs.keys();
+    const summary =
+      refs.size === 1
+        ? msg`Fast-forward ${refLabel(first)} to ${refLabel(state.upstreams.get(first) ?? '')}`
+        : msg`Fast-forward ${refs.size} branches`;
+    const updates = [...refs].map(([name, to]) => ({ name, to, from: state.refs.get(name) ?? null }));
+    await transact(lock, { summary, commands: ['update-ref'], refs, state }, () =>
+      updateRefs(lock, updates, 'gitmanager: fast-forward'),
+    );
+  });
 }
 
 /** Finds or makes the branch for a pull request that has been fetched. */

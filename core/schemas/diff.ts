@@ -9,9 +9,12 @@ import {
 } from './git';
 import type { Encoding } from './reading';
 
+/** In place of a merge's parent: what Git makes of all its parents by itself. The diff is then what a person did. */
+export const automaticMerge = -1;
+
 /** What the Diff pane is asked to show. `parent` counts from 0. */
 export const diffSubjectSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('commit'), id: objectIdSchema, parent: z.int().min(0) }),
+  z.object({ kind: z.literal('commit'), id: objectIdSchema, parent: z.int().min(automaticMerge) }),
   z.object({ kind: z.literal('compare'), from: objectIdSchema.nullable(), to: objectIdSchema }),
   z.object({ kind: z.literal('working'), staged: z.boolean() }),
   z.object({ kind: z.literal('stash'), id: objectIdSchema }),

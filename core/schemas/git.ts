@@ -86,7 +86,13 @@ export interface Ref {
 
 /** The two sides of a diff. `from: null` is the empty tree, which comes before a root commit. */
 export const comparisonSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('commits'), from: objectIdSchema.nullable(), to: objectIdSchema }),
+  z.object({
+    kind: z.literal('commits'),
+    from: objectIdSchema.nullable(),
+    to: objectIdSchema,
+    /** `from` is the tree that merging the parents of `to` gives. The repository does not hold it. */
+    remerged: z.literal(true).optional(),
+  }),
   z.object({ kind: z.literal('staged') }),
   z.object({ kind: z.literal('unstaged') }),
   z.object({ kind: z.literal('uncommitted') }),

@@ -3,11 +3,12 @@ import { lineSelectionSchema } from './git';
 
 const revision = z.string().min(1);
 const mainline = z.int().positive().optional().describe('For a merge commit: which parent, from 1');
+const branches = z.array(revision).min(1).optional();
 
 export const rebaseStepSchema = z.object({
   commit: revision,
   action: z.enum(['pick', 'reword', 'edit', 'squash', 'fixup', 'drop']),
-  message: z.string().optional().describe('For reword, the new message; for squash, the whole combined one'),
+  message: z.string().optional().describe('For reword or squash: the whole new message'),
 });
 export type RebaseStep = z.infer<typeof rebaseStepSchema>;
 
@@ -19,12 +20,12 @@ export const operationSchema = z.discriminatedUnion('kind', [
     steps: z
       .array(rebaseStepSchema)
       .optional()
-      .describe('Oldest first. A commit that is left out is picked where it stands'),
+      .describe('Oldest first. An omitted commit is picked in place'),
     autosquash: z.boolean().optional(),
     updateRefs: z
       .boolean()
       .optional()
-      .describe('Whether stacked branches move along; default rebase.updateRefs, or true'),
+      .describe('Move stacked branches too; default rebase.updateRefs, or true'),
   }),
   z.object({ kind: z.literal('revert'), commits: z.array(revision).min(1), mainline }),
   z.object({ kind: z.literal('cherry-pick'), commits: z.array(revision).min(1), mainline }),
@@ -39,17 +40,15 @@ export const operationSchema = z.discriminatedUnion('kind', [
     remote: z.string().optional(),
     to: z.string().min(1).optional().describe('Branch on the remote'),
     force: z.boolean().optional(),
+    branches,
   }),
   z.object({
     kind: z.literal('switch'),
     branch: revision,
     detach: z.boolean().optional(),
-    changes: z
-      .enum(['carry', 'stash'])
-      .optional()
-      .describe('What happens to uncommitted work; default carry'),
+    changes: z.enum(['carry', 'stash']).optional().describe('Uncommitted work; default carry'),
   }),
-  z.object({ kind: z.literal('delete-branch'), branch: z.string().min(1) }),
+  z.object({ kind: z.literal('delete-branch'), branch: revision.optional(), branches }),
   z.object({
     kind: z.literal('discard'),
     paths: z.array(z.string().min(1)).min(1),

@@ -1,3 +1,29 @@
+import type { Message } from './message';
+
+/** Where a branch stands. */
+export interface BranchState {
+  /** Its full name. */
+  ref: string;
+  /** The commit that this was worked out for. */
+  tip: string;
+  ahead: number;
+  behind: number;
+  /** What those count from: its upstream, or else the default branch. */
+  comparedWith: string | null;
+  /** It follows a branch that no longer exists. */
+  isGone: boolean;
+  /** After a squash or a rebase, `copy` is the commit of `into` that has all of its changes. */
+  merged: { into: string; copy: string | null } | null;
+  /** The folder in which it is checked out. */
+  worktree: string | null;
+}
+
+export interface BranchStates {
+  branches: BranchState[];
+  /** Why a branch that is not marked as merged may be merged all the same. */
+  notChecked: Message[];
+}
+
 export interface Stash {
   id: string;
   /** Such as `stash@{0}`. It shifts as stashes come and go, so actions name a stash by its id. */

@@ -7,6 +7,9 @@ import { describeCommits } from '../../core/git/commands/log';
 import { streamMatchingCommits } from '../../core/git/commands/log-search';
 import { resolveCommit } from '../../core/git/commands/rev-parse';
 import { searchSymbolHistory } from '../../core/graph/history/search';
+import { findFirstTag } from '../../core/history/first-tag';
+import { listBroughtCommits, listHandResolutions } from '../../core/history/merge-facts';
+import { readSignature } from '../../core/history/signature';
 import { readFileContent } from '../../core/reader/file-content';
 import { type Handlers, untilVisitEnds } from './handler';
 
@@ -40,6 +43,10 @@ export const historyHandlers: Handlers<typeof historyChannels> = {
   },
   'history.compare': (revs, { repository, signal }) => resolveEnds(repository, revs, signal),
   'history.review': ({ branch }, { repository, signal }) => resolveReview(repository, branch, signal),
+  'history.signature': (id, { repository, signal }) => readSignature(repository, id, signal),
+  'history.firstTag': (id, { repository, signal }) => findFirstTag(repository, id, signal),
+  'history.brought': (id, { repository, signal }) => listBroughtCommits(repository, id, signal),
+  'history.resolvedByHand': (id, { repository, signal }) => listHandResolutions(repository, id, signal),
   'history.tree': ({ commit }, { repository, signal }) =>
     listTree(repository, commit, { recursive: true, signal }),
   'history.file': (file, { repository, signal }) => readFileContent(repository, file, signal),

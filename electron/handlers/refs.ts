@@ -1,20 +1,34 @@
 import { shell } from 'electron';
 import type { refsChannels } from '../../core/api/refs';
+import { readBranchStates } from '../../core/git/branches/states';
 import { readReflog } from '../../core/git/commands/reflog';
 import { listWorktrees } from '../../core/git/commands/worktree';
-import { branchOff, createBranch, renameBranch, trackBranch } from '../../core/refs/branches';
+import {
+  branchOff,
+  createBranch,
+  fastForwardBranches,
+  renameBranch,
+  trackBranch,
+} from '../../core/refs/branches';
 import { createStash } from '../../core/refs/create-stash';
 import { applyStash, describeStashes } from '../../core/refs/stashes';
 import { createTag, deleteTag } from '../../core/refs/tags';
 import { addWorktree, removeWorktree } from '../../core/refs/worktrees';
 import { withPrompts } from '../network/prompts';
-import type { Handlers } from './handler';
+import { type Handlers, untilVisitEnds } from './handler';
 
 export const refsHandlers: Handlers<typeof refsChannels> = {
   'branch.create': ({ name, rev }, { repository }) => createBranch(repository, name, rev),
   'branch.branchOff': ({ name }, { repository }) => branchOff(repository, name),
   'branch.rename': ({ from, to }, { repository }) => renameBranch(repository, from, to),
   'branch.track': ({ branch, upstream }, { repository }) => trackBranch(repository, branch, upstream),
+  'branch.fastForward': ({ branches }, { repository }) => fastForwardBranches(repository, branches),
+  'branch.states': (kind, call) =>
+    readBranchStates(
+      { ...call.repository, lowPriority: true },
+      (ref) => ref.startsWith(kind === 'branch' ? 'refs/heads/' : 'refs/remotes/'),
+      { signal: untilVisitEnds(call), onCounted: call.report },
+    ),
   'tag.create': (tag, call) => withPrompts(call, (env) => createTag(call.repository, tag, { env })),
   'tag.delete': ({ name }, { repository }) => deleteTag(repository, name),
   'stash.list': (_, { repository, signal }) => describeStashes(repository, signal),

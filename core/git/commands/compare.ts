@@ -12,7 +12,7 @@ interface ForkPoint {
   from: string;
 }
 
-const usualDefaultBranches = ['main', 'master', 'develop', 'trunk'];
+export const usualDefaultBranches = ['main', 'master', 'develop', 'trunk'];
 
 /** Resolves two revisions. With `sinceMergeBase`, `from` is replaced by their merge base. */
 export async function resolveEnds(

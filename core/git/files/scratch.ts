@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { GitFolder, Repository } from '../repository';
@@ -11,6 +11,18 @@ export async function withScratchFolder<T>(work: (folder: string) => Promise<T>)
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** Gives `work` a view of the repository that has all of its objects, and keeps new ones in a temporary folder. */
+export function withScratchObjects<T>(
+  repository: Repository,
+  work: (scratch: Repository) => Promise<T>,
+): Promise<T> {
+  return withScratchFolder(async (scratchObjects) => {
+    await mkdir(join(scratchObjects, 'info'));
+    await writeFile(join(scratchObjects, 'info/alternates'), `${join(repository.commonDir, 'objects')}\n`);
+    return work({ ...repository, scratchObjects });
+  });
 }
 
 /** Options that point Git at an index in that folder, so that the user's own is never locked or written. */

@@ -2,7 +2,7 @@ import type { Stages } from '../commands/index-state';
 import { overrideWorkTree } from '../files/scratch';
 import { splitRecords } from '../formats/records';
 import type { Repository } from '../repository';
-import { gitFailure, readGit } from '../run';
+import { type GitOptions, gitFailure, readGit } from '../run';
 import { requireSupportedGit } from '../version';
 
 /** The result of a merge that was made in memory. */
@@ -60,7 +60,7 @@ export async function mergeTree(
 export async function mergeTrees(
   repository: Repository,
   pairs: readonly (readonly [string, string])[],
-  { options = [], signal }: Pick<MergeOptions, 'options' | 'signal'>,
+  { attributesIn = repository.root, options = [], ...rest }: MergeOptions & Pick<GitOptions, 'env'>,
 ): Promise<MergedTree[]> {
   if (!(await requireSupportedGit()).atLeast(2, 39)) return [];
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
@@ -71,7 +71,13 @@ export async function mergeTrees(
     '--stdin',
     ...options.map((option) => `-X${option}`),
   ];
-  const { code, stdout } = await readGit(repository, args, { input, signal, expect: [128] });
+  const { folder, env } = overrideWorkTree(repository, attributesIn);
+  const { code, stdout } = await readGit(folder, args, {
+    ...rest,
+    env: { ...rest.env, ...env },
+    input,
+    expect: [128],
+  });
   const records = splitRecords(code === 0 ? stdout : Buffer.alloc(0)).values();
   const merges: MergedTree[] = [];
   for (const status of records) {

@@ -79,6 +79,7 @@ export function readEnvironment(folder: GitFolder): NodeJS.ProcessEnv {
     LC_ALL: 'C.UTF-8',
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
+    ...(folder.scratchObjects && { GIT_OBJECT_DIRECTORY: folder.scratchObjects }),
   };
   return withoutUntrusted(
     withConfig(environment, { ...pinnedForReads, ...configWithoutHooks(folder) }),

@@ -45,7 +45,7 @@ async function tagNotes(
     'for-each-ref',
     '--sort=-creatordate',
     '--format=%(objecttype) %(refname:lstrip=2)',
-    '--merged=HEAD',
+    `--merged=${state.head.commit ?? 'HEAD'}`,
   ];
   const listed = await readText(
     repository,

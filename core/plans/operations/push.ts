@@ -14,10 +14,10 @@ import {
 } from '../../journal/repository-state';
 import type { Transaction } from '../../journal/transaction';
 import { refLabel } from '../../schemas/git';
-import { msg } from '../../schemas/message';
+import { english, type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import { commitItem } from '../names';
+import { commitItem, requireLocalBranch } from '../names';
 import {
   branchSetting,
   findPushTarget,
@@ -140,12 +140,15 @@ interface PushRehearsal extends Rehearsal {
 
 export async function rehearsePush(
   context: RepositoryContext,
-  operation: Omit<OperationOf<'push'>, 'kind'>,
+  operation: Omit<OperationOf<'push'>, 'kind' | 'branches'>,
+  isCheckedOut = true,
 ): Promise<PushRehearsal> {
   const { repository, state, signal } = context;
   const head = requireCommit(state);
   const target = requirePushTarget(state, operation);
-  const { remote, source, destination, trackingRef } = target;
+  const { remote, destination, trackingRef } = target;
+  // A refspec may say `HEAD`, which to Git is the branch that is really checked out.
+  const source = isCheckedOut ? target.source : (state.head.ref ?? target.source);
   if (operation.to !== undefined) await requireValidName(context, destination);
   const [branch, label] = [headLabel(state), targetLabel(target)];
   const force = operation.force === true || target.force;
@@ -156,7 +159,9 @@ export async function rehearsePush(
     throw new Refusal(
       'push_rejected',
       msg`${label} has commits that ${branch} does not have.`,
-      msg`Sync first, or force the push to replace them.`,
+      isCheckedOut
+        ? msg`Sync first, or force the push to replace them.`
+        : msg`Switch to ${branch} and sync it, or force the push to replace them.`,
     );
   }
   const overwrite =
@@ -187,7 +192,7 @@ export async function rehearsePush(
       commandText(args),
     ),
     refs: new Map(trackingRef && movesTrackingRef ? [[trackingRef, head]] : []),
-    dependsOn: [seen, settings.warnings],
+    dependsOn: [seen, settings.warnings, ...(isCheckedOut ? [] : [head])],
     pushMode: 'only',
     ...overwrite,
     warnings: [
@@ -218,6 +223,60 @@ export async function rehearsePush(
   };
 }
 
+/** Returns the state as it would be on another branch, since that is all that a push asks of HEAD. */
+function onBranch(state: RepositoryState, branch: string): RepositoryState {
+  const ref = requireLocalBranch(state, branch);
+  return { ...state, head: { ref, commit: state.refs.get(ref) ?? null } };
+}
+
+/** Rehearses a push of the current branch, or of each of `branches` in turn. */
+async function rehearsePushes(
+  context: RepositoryContext,
+  { branches, ...operation }: OperationOf<'push'>,
+): Promise<PushRehearsal> {
+  if (!branches) return rehearsePush(context, operation);
+  const names = [...new Set(branches)];
+  if (names.length > 1 && operation.to !== undefined) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`Several branches cannot be pushed to one name.`,
+      msg`Leave out "to", or push them one at a time.`,
+    );
+  }
+  const pushes: PushRehearsal[] = [];
+  for (const name of names) {
+    const state = onBranch(context.state, name);
+    pushes.push(
+      await rehearsePush({ ...context, state }, operation, state.head.ref === context.state.head.ref),
+    );
+  }
+  if (pushes[0] && pushes.length === 1) return pushes[0];
+  const forced = pushes.flatMap(({ forcePush }) => forcePush ?? []);
+  const distinct = (messages: Message[]) => [...new Map(messages.map((one) => [english(one), one])).values()];
+  return {
+    summary: msg`Push ${pushes.length} branches`,
+    outline: pushes.flatMap(({ summary, outline = [] }) => [{ text: summary, items: [] }, ...outline]),
+    commands: pushes.flatMap(({ commands }) => commands),
+    refs: new Map(pushes.flatMap(({ refs = [] }) => [...refs])),
+    dependsOn: pushes.map(({ dependsOn }) => dependsOn),
+    pushMode: 'only',
+    ...(forced.length > 0 && {
+      forcePush: {
+        copied: new Set(forced.flatMap(({ copied }) => [...copied])),
+        toTake: forced.flatMap(({ toTake }) => toTake),
+      },
+    }),
+    warnings: distinct(pushes.flatMap(({ warnings = [] }) => warnings)),
+    unforeseen: [
+      ...distinct(pushes.flatMap(({ unforeseen = [] }) => unforeseen)),
+      msg`The branches are pushed one after another. If one fails, those before it stay pushed.`,
+    ],
+    async run(lock, options) {
+      for (const push of pushes) await push.run(lock, options);
+    },
+  };
+}
+
 /** If the remote accepted the push before the crash, pushing again sends nothing and only sets the upstream. */
 async function finishAcceptedPush(
   transaction: Transaction,
@@ -226,14 +285,22 @@ async function finishAcceptedPush(
 ): Promise<boolean> {
   const { repository, snapshot } = transaction;
   const state = await readRepositoryState(repository);
-  const pushed = state.refs.get(findPushTarget(state, operation)?.trackingRef ?? '');
-  if (pushed !== snapshot.head.commit || pushed !== state.head.commit) return false;
-  await (await rehearsePush({ repository, state }, { ...operation, force: false })).run(transaction, options);
+  const isAccepted = (on: RepositoryState) => {
+    const trackingRef = findPushTarget(on, operation)?.trackingRef ?? '';
+    const pushed = state.refs.get(trackingRef);
+    const approved = operation.branches ? snapshot.declared.refs.get(trackingRef) : snapshot.head.commit;
+    return pushed === approved && pushed === on.head.commit;
+  };
+  if (!(operation.branches?.map((name) => onBranch(state, name)) ?? [state]).every(isAccepted)) return false;
+  await (await rehearsePushes({ repository, state }, { ...operation, force: false })).run(
+    transaction,
+    options,
+  );
   return true;
 }
 
 export const pushOperation: OperationDeclaration<'push'> = {
-  rehearse: rehearsePush,
+  rehearse: rehearsePushes,
   traits: ({ force }) => ({
     runsDuringPause: false,
     dependsOnUntrackedFiles: false,

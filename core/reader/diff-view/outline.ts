@@ -2,8 +2,9 @@ import { countChangedLines, listChangedFiles } from '../../git/commands/diff';
 import { readCommit } from '../../git/commands/log';
 import { resolveCommit } from '../../git/commands/rev-parse';
 import { isShallowBoundary } from '../../git/commands/shallow';
+import { type Remerge, withRemerge } from '../../git/merging/remerge';
 import type { Repository } from '../../git/repository';
-import type { DiffOutline, DiffSection, DiffSubject } from '../../schemas/diff';
+import { automaticMerge, type DiffOutline, type DiffSection, type DiffSubject } from '../../schemas/diff';
 import type { Comparison } from '../../schemas/git';
 import { compareNames } from '../../schemas/paths';
 import { hasCode } from '../../schemas/refusal';
@@ -50,6 +51,13 @@ export async function readOutline(
       : null;
   if (commit?.parents.length === 0 && (await isShallowBoundary(repository, commit.id, signal)))
     return { commit, sections: [], heldBack: 0, isHistoryCut: true };
+  if (subject.kind === 'commit' && subject.parent === automaticMerge) {
+    const listFiles = async ({ repository: scratch, tree }: Remerge): Promise<DiffSection> => {
+      const comparison = { kind: 'commits', from: tree, to: subject.id, remerged: true } as const;
+      return { name: null, comparison, files: await listChangedFiles(scratch, comparison, { signal }) };
+    };
+    return { commit, sections: [await withRemerge(repository, subject.id, listFiles, signal)], heldBack: 0 };
+  }
   let heldBack = 0;
   const sections = await Promise.all(
     sectionsOf(subject, commit?.parents ?? []).map(async (section) => {
