@@ -31,6 +31,8 @@ test('a rebase is shown, approved, undone and redone, and uncommitted work stays
 
   await undo(window, 'Rebase');
   expect(wholeState(repository)).toEqual(before);
+  await window.command('Show the journal');
+  await window.detail.getByRole('option', { name: /^Rebase/ }).click();
   await expect(cardIn(window.detail).getByRole('status')).toHaveText('undone');
 
   await expect(window.page.getByRole('button', { name: /^Redo: Rebase/ })).toBeEnabled();
@@ -53,7 +55,7 @@ test('a merge that is committed by hand names its branch, and offers the work th
 
   const banner = window.page.getByRole('alert').filter({ hasText: 'still set aside' });
   await banner.getByRole('button', { name: 'Give my work back' }).click();
-  await expect(cardIn(window.detail).getByRole('status')).toHaveText('done');
+  await expect(window.notice('Done: Merge')).toBeVisible();
   await expect(banner).toHaveCount(0);
   expect(subjects(repository)[0]).toBe("Merge branch 'main' into feature");
   expect(uncommittedWork(repository)).toEqual(work);

@@ -49,7 +49,7 @@ test('commits are reordered, reworded, squashed and dropped, and the rehearsal f
   await expect(detail).toContainText('debug.txt');
   await page.getByRole('button', { name: 'Back', exact: true }).click();
   await detail.getByRole('button', { name: 'Approve rebase' }).click();
-  await expect(cardIn(detail).getByRole('status')).toHaveText('done');
+  await expect(window.notice(/^Done: /)).toBeVisible();
   expect(subjects(repository)).toEqual(['Add docs', 'Write the parser', 'Add tests', 'Start']);
   expect(repository.git('log', '-1', '--format=%b', 'HEAD~')).toBe('#12 is $(fixed)');
   expect([repository.read('docs.md'), repository.has('debug.txt')]).toEqual(['more docs\n', false]);
@@ -73,11 +73,12 @@ test('a card’s steps can be edited, and an edit step pauses for an amend', asy
     .write({ 'retry.ts': 'retry twice\n' })
     .git('commit', '--quiet', '--amend', '--no-edit', 'retry.ts');
   await card.getByRole('button', { name: 'Continue' }).click();
-  await expect(card.getByRole('status')).toHaveText('done');
+  await expect(window.notice(/^Done: /)).toBeVisible();
+  await expect(card).toBeHidden();
   expect(subjects(repository)).toEqual(['Refresh the token', 'Add retries', 'Release', 'Start']);
   expect(repository.git('show', 'HEAD~:retry.ts')).toBe('retry twice');
   expect(uncommittedWork(repository)).toEqual(work);
-  await expect(window.page.getByRole('button', { name: 'Plans', exact: true })).toBeVisible();
+  await expect(window.page.getByRole('button', { name: 'Activity', exact: true })).toBeVisible();
 });
 
 test('a new repository pulls its first commits, and its root commit is reworded', async ({
@@ -100,7 +101,7 @@ test('a new repository pulls its first commits, and its root commit is reworded'
   await detail.getByRole('button', { name: 'Reword' }).click();
   await detail.getByRole('textbox', { name: 'New message' }).fill('Start');
   await detail.getByRole('button', { name: 'Approve rebase' }).click();
-  await expect(cardIn(detail).getByRole('status')).toHaveText('done');
+  await expect(window.notice(/^Done: /)).toBeVisible();
   expect([subjects(repository), subjects(repository, '@{upstream}')]).toEqual([
     ['Go on', 'Start'],
     ['Go on', 'Strat'],

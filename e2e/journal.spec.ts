@@ -18,7 +18,7 @@ test('the journal gives one file back, goes back several operations, and forgets
   await approve(window);
 
   await page.keyboard.press('ControlOrMeta+Shift+J');
-  const entries = detail.getByRole('listbox', { name: 'Journal' }).getByRole('option');
+  const entries = detail.getByRole('listbox', { name: 'Activity' }).getByRole('option');
   await expect(entries).toHaveText([/Cherry-pick/, /Reset/]);
   await expect(detail).toContainText(/\d KB of 2\.0 GB/);
   await entries.last().click();

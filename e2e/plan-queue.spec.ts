@@ -47,14 +47,15 @@ test('a plan from an MCP client appears, goes stale, is rehearsed again and runs
   await expect(card.getByRole('button', { name: /^Approve/ })).toHaveCount(0);
   await card.getByRole('button', { name: 'Rehearse again' }).click();
   await card.getByRole('button', { name: 'Approve rebase' }).dblclick();
-  await expect(card.getByRole('status')).toHaveText('done');
+  await expect(window.notice('Done: Rebase')).toBeVisible();
+  await expect(card).toBeHidden();
   expect(subjects(repository, 'main..')).toEqual(['From a terminal', 'Refresh the token', 'Add retries']);
   expect(repository.git('reflog', 'feature').match(/rebase/g)).toHaveLength(1);
   expect(uncommittedWork(repository)).toEqual(work);
 
   const after = wholeState(repository);
   const { id } = (await propose(repository, { kind: 'reset', target: 'main', mode: 'hard' })).json();
-  await window.page.getByRole('button', { name: 'Plans 1' }).click();
+  await window.page.getByRole('button', { name: 'Activity 1' }).click();
   await card.getByRole('button', { name: 'Reject' }).click();
   await expect(card.getByRole('status')).toHaveText('rejected');
   expect((await gitmanager(repository, ['plan', 'approve', id, '--yes'])).code).toBe(1);
@@ -89,11 +90,11 @@ test('a running plan shows what its hook prints, and can be cancelled or outlive
   await crashed;
   repository.write({ '.git/go': '' });
 
-  const { page, detail } = await launch(repository);
-  const banner = page.getByRole('alert').filter({ hasText: 'was interrupted' });
+  const reopened = await launch(repository);
+  const banner = reopened.page.getByRole('alert').filter({ hasText: 'was interrupted' });
   await expect(banner.getByRole('button', { name: 'Go back' })).toBeVisible();
   await banner.getByRole('button', { name: 'Finish it' }).click();
-  await expect(cardIn(detail).getByRole('status')).toHaveText('done');
+  await expect(reopened.notice('Done: Rebase')).toBeVisible();
   await expect(banner).toHaveCount(0);
   expect(subjects(repository)).toEqual(['Refresh the token', 'Add retries', 'Release', 'Start']);
   expect(uncommittedWork(repository)).toEqual(work);

@@ -71,7 +71,7 @@ test('turned off, the assistant leaves no trace in the window and sends nothing'
   await window.menu(/tax/);
   await expectNoTrace(page.getByRole('menuitem', { name: 'Rename' }));
   await page.keyboard.press('Escape');
-  await window.command('Plans');
+  await window.command('Show plans');
   await expectNoTrace(detail.getByText('Nothing runs until you approve it'));
   expect(model.requests).toHaveLength(1);
 });

@@ -13,7 +13,9 @@ function approveButtonIn(place: Locator) {
 /** Approves the card in a pane, or else in the dialog. It fails unless the plan is then done, with no failure. */
 export async function approve(window: Window, pane?: Locator) {
   await approveButtonIn(pane ?? window.page.getByRole('dialog')).click();
-  if (!pane) return expect(window.notice(/^Done: /)).toBeVisible();
+  // Activity closes once its plan is done. A card in the assistant stays.
+  const stays = pane && (await pane.getAttribute('aria-label')) === 'Assistant';
+  if (!stays) return expect(window.notice(/^Done: /)).toBeVisible();
   await expect(cardIn(pane).getByRole('status')).toHaveText('done');
   await expect(cardIn(pane).getByRole('alert')).toHaveCount(0);
 }

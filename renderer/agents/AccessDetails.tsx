@@ -45,7 +45,7 @@ export function AccessDetails({
         {refusal && <p className="bad">{t(`refusals.${reason}`, { code: refusal })}</p>}
         {plan && (
           <div>
-            <Button onClick={() => show({ kind: 'plans', id: plan })}>{t('log.showPlan')}</Button>
+            <Button onClick={() => show({ kind: 'activity', id: plan })}>{t('log.showPlan')}</Button>
           </div>
         )}
         {places.length === 0 && !refusal && !plan && <p className="dim">{t('log.noPlaces')}</p>}

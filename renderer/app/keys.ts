@@ -37,3 +37,9 @@ export function shortcutLabel(shortcut: string, isMac: boolean): string {
 export function isComposing(event: Pick<KeyboardEvent, 'isComposing' | 'keyCode'>): boolean {
   return event.isComposing || event.keyCode === 229;
 }
+
+/** Whether a key goes to a text field or an editor. */
+export function isTyping({ target }: Pick<KeyboardEvent, 'target'>): boolean {
+  const fields = 'input:not([type=checkbox], [type=radio]), textarea, .monaco-editor';
+  return target instanceof Element && target.closest(fields) !== null;
+}

@@ -41,8 +41,8 @@ export type View =
   | { kind: 'file'; path: string; rev?: string; blame?: boolean; line?: number }
   | { kind: 'tree'; rev: string }
   | { kind: 'citation'; uri: string }
-  | { kind: 'plans'; id?: string }
-  | { kind: 'journal' }
+  /** `id` is that of a plan or of a journal entry. */
+  | { kind: 'activity'; id?: string }
   | { kind: 'access' }
   | { kind: 'sync' }
   | { kind: 'rebase'; onto: string | null }
@@ -97,6 +97,11 @@ export function showWorkspace(workspace: WorkspaceId): void {
     if (current.workspace === workspace && !current.cover) return trail;
     return visit(trail, { workspace, view: trail.views[workspace] });
   });
+}
+
+/** Takes away what covers the current workspace. */
+export function uncover(): void {
+  showWorkspace(currentWorkspace());
 }
 
 /** Forgets the views of a kind that has nothing left to show, and returns to the view before them. */

@@ -35,7 +35,7 @@ settingsPages.add(
 );
 
 sidebar.add(AssistantPane, whenAssistantIsOn);
-toolbarEnd.add(SidebarButton, whenAssistantIsOn);
+toolbarEnd.add(SidebarButton, { order: 200, ...whenAssistantIsOn });
 repositoryCommands.add(AssistantCommands, whenAssistantIsOn);
 
 diffTitleButtons.add(ExplainDiffButton, whenAssistantIsOn);

@@ -1,13 +1,14 @@
 import { CirclePause, GitMerge } from 'lucide-react';
+import { useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Stop } from '../../core/schemas/conflict';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { leaveViews, show, useView } from '../app/navigation';
-import { notifyFailure } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { dropUsedMessage } from '../changes/draft';
+import { dismissResumeFailure, notifyResumeFailure, resumeAndReport } from '../plans/resume';
 import { Button } from '../ui/Button';
 import { askToConfirm } from '../ui/Dialog';
 import { sideName } from './sides';
@@ -41,11 +42,16 @@ function StopActions({ stop }: { stop: Stop }) {
   const { mutateAsync, isPending, variables } = useWrite('conflicts.proceed', { inlineError: true });
   const { operation, conflicts, withMarkers, isPause } = stop;
 
+  useEffect(() => dismissResumeFailure, []);
+
   async function proceed(action: 'continue' | 'skip' | 'abort') {
-    await mutateAsync(action).finally(() => dropUsedMessage(api));
-    const path = (await api('conflicts.stop', undefined))?.conflicts[0];
-    if (path) show({ kind: 'conflict', path });
-    else leaveViews('conflict');
+    await resumeAndReport(api, action, () => mutateAsync(action)).finally(() => dropUsedMessage(api));
+    const next = await api('conflicts.stop', undefined);
+    const path = next?.conflicts[0];
+    if (path) return show({ kind: 'conflict', path });
+    leaveViews('conflict');
+    // What was staged has been committed or dropped, so its diff would be empty.
+    if (!next) leaveViews('working');
   }
 
   function confirm(action: 'continue' | 'skip' | 'abort', explanation: string) {
@@ -64,7 +70,7 @@ function StopActions({ stop }: { stop: Stop }) {
       run: () =>
         withMarkers.length > 0
           ? confirm('continue', t('markers.inFiles', { paths: withMarkers.join(', ') }))
-          : proceed('continue').catch(notifyFailure),
+          : proceed('continue').catch(notifyResumeFailure),
     },
     skip: {
       enabled: operation !== 'merge' && !isPause,

@@ -65,6 +65,7 @@ function Body({ plan, edit, state }: CardBodyProps & { edit: Edit }) {
           : t(`${verb}.files`, { approved: approved.size, count: files.length }),
         variant: 'primary',
         disabled: !setup.trusted || approved.size === 0,
+        isApproval: true,
         run: approve,
       }
     : awaitsRepair && { label: t('repair.ask'), icon: Wrench, run: () => askForRepair(plan) };

@@ -2,16 +2,14 @@ import { t } from 'i18next';
 import { whenAssistantIsOn } from '../app/create-slot';
 import { conflictResolvers } from '../conflicts/slots';
 import { radarFooter } from '../graph/slots';
-import { cardBodies, entryDetails } from '../plans/slots';
+import { cardBodies } from '../plans/slots';
 import { settingsPages } from '../settings/slots';
 import { EditCard } from './EditCard';
-import { EditInJournal } from './EditInJournal';
 import { EditSettings } from './EditSettings';
 import { ProposeButton, ProposedResolution } from './ProposedResolution';
 import { WriteTests } from './WriteTests';
 
 cardBodies.add({ kind: 'edit', Component: EditCard });
-entryDetails.add(EditInJournal, whenAssistantIsOn);
 radarFooter.add(WriteTests, whenAssistantIsOn);
 conflictResolvers.add({ Button: ProposeButton, Proposal: ProposedResolution }, whenAssistantIsOn);
 settingsPages.add(

@@ -3,14 +3,7 @@ import { Waypoints } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { runCommand, useCommand } from '../app/commands';
-import {
-  currentWorkspace,
-  show,
-  showWorkspace,
-  subscribeToView,
-  useViewKind,
-  type View,
-} from '../app/navigation';
+import { show, subscribeToView, uncover, useViewKind, type View } from '../app/navigation';
 import { Button } from '../ui/Button';
 import { overview, showPage } from './pages';
 
@@ -38,7 +31,7 @@ export function GraphButton() {
     title: t('title'),
     menu: 'view',
     shortcut: 'Mod+Shift+G',
-    run: () => (isShown ? showWorkspace(currentWorkspace()) : show(last.current)),
+    run: () => (isShown ? uncover() : show(last.current)),
   });
   return (
     <>

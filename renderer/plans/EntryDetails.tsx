@@ -2,7 +2,6 @@ import { Redo2, Undo2 } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { JournalEntry } from '../../core/schemas/journal';
 import { translateMessage } from '../app/language';
-import { show } from '../app/navigation';
 import { useApi, useRepository } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { askToConfirm } from '../ui/Dialog';
@@ -10,16 +9,22 @@ import { Time } from '../ui/Time';
 import { Fact } from './Fact';
 import { describeMove } from './journal-entries';
 import { SnapshotFiles } from './SnapshotFiles';
-import { entryDetails } from './slots';
 import { requestUndo, useIsUndoing } from './undo';
 
-export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLatest: boolean }) {
+interface EntryDetailsProps {
+  entry: JournalEntry;
+  isLatest: boolean;
+  /** Its plan's card is above it, with the summary and Undo. */
+  isUnderCard: boolean;
+}
+
+export function EntryDetails({ entry, isLatest, isUnderCard }: EntryDetailsProps) {
   const { t } = useTranslation('plans');
   const api = useApi();
   const { root } = useRepository();
 
   const isUndoing = useIsUndoing();
-  const { id, plan, refs, state, worktree } = entry;
+  const { id, refs, state, worktree } = entry;
   const summary = translateMessage(entry.summary);
   const kind = entry.kind === 'undo' || entry.kind === 'go-back' ? 'redo' : 'undo';
   const hasEnded = state === 'done' || state === 'failed' || state === 'undone';
@@ -38,7 +43,7 @@ export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLates
   return (
     <section className="entry-details" aria-label={t('journal.entry')}>
       <div className="stack">
-        <p>
+        <p hidden={isUnderCard}>
           <b>{summary}</b> <Time className="dim small" date={entry.createdAt} />
         </p>
         <ul className="facts">
@@ -49,9 +54,8 @@ export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLates
             </Fact>
           )}
         </ul>
-        {plan && <entryDetails.Outlet id={plan} />}
         <div className="line buttons">
-          {entry.undoable && (
+          {entry.undoable && !isUnderCard && (
             <Button
               icon={kind === 'undo' ? Undo2 : Redo2}
               disabled={isUndoing}
@@ -65,7 +69,6 @@ export function EntryDetails({ entry, isLatest }: { entry: JournalEntry; isLates
               {t('journal.goBack')}
             </Button>
           )}
-          {plan && <Button onClick={() => show({ kind: 'plans', id: plan })}>{t('journal.showPlan')}</Button>}
           {hasEnded && (
             <Button className="push" onClick={askToForget}>
               {t('journal.forget')}

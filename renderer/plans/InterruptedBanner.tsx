@@ -24,7 +24,7 @@ function Banner({ run: { entry, plan, summary } }: { run: InterruptedRun }) {
           busy={recover.isPending && recover.variables.choice === choice}
           onClick={() => {
             // The banner disappears as soon as the work begins, so the result is shown in the detail pane.
-            show(plan ? { kind: 'plans', id: plan } : { kind: 'journal' });
+            show({ kind: 'activity', id: plan ?? entry });
             recover.mutateAsync({ entry, choice }).then(
               ({ isInEffect }) => isInEffect && choice === 'go-back' && notify(t('interrupted.stands')),
               // The write has shown its failure.

@@ -1,17 +1,22 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { RefreshCw, Undo2 } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import { type ComponentProps, createContext, use, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Plan, ResumeAction } from '../../core/schemas/plan';
 import { show } from '../app/navigation';
 import { refresh } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { Button } from '../ui/Button';
+import { Shortcut } from '../ui/Shortcut';
 import { Failure } from '../ui/States';
+import { approveKeys, useApproveKey } from './approve-key';
 import { editSteps } from './rebase-draft';
+import { resumeAndReport } from './resume';
 import { approve, trackRun, useRuns } from './runs';
 import { afterResume } from './slots';
 import { requestUndo } from './undo';
+
+export const TakesApproveKey = createContext(false);
 
 /** For a card in a dialog, which covers the rest of the window. */
 export interface CardEvents {
@@ -29,6 +34,8 @@ export type PlanAction = Pick<
   'variant' | 'icon' | 'className' | 'disabled'
 > & {
   label: string;
+  /** Mod+Enter runs it. */
+  isApproval?: boolean;
   run(): unknown;
 };
 
@@ -47,9 +54,9 @@ function usePlanActions(plan: Plan, { onApprove, onDismiss }: CardEvents): (Plan
     run: () => api('plans.rehearseAgain', { id }),
   };
   const resume = (action: ResumeAction) => () =>
-    trackRun(id, (options) => api('plans.resume', { id, action }, options)).finally(() =>
-      Promise.all(afterResume.items().map((listener) => listener(api))),
-    );
+    resumeAndReport(api, action, () =>
+      trackRun(id, (options) => api('plans.resume', { id, action }, options)),
+    ).finally(() => Promise.all(afterResume.items().map((listener) => listener(api))));
   const resolve = ([path]: readonly string[]): PlanAction | false =>
     path !== undefined && {
       label: t('resolve'),
@@ -60,7 +67,7 @@ function usePlanActions(plan: Plan, { onApprove, onDismiss }: CardEvents): (Plan
   async function takeFirst() {
     const taking = await api('plans.propose', { kind: 'cherry-pick', commits: toTake });
     await reject.run();
-    show({ kind: 'plans', id: taking.id });
+    show({ kind: 'activity', id: taking.id });
   }
 
   switch (plan.state) {
@@ -69,6 +76,7 @@ function usePlanActions(plan: Plan, { onApprove, onDismiss }: CardEvents): (Plan
         operation.kind !== 'edit' && {
           label: t(`approve.${operation.kind}`),
           variant: plan.undoable && plan.preview.filesTooLarge.length === 0 ? 'primary' : 'danger',
+          isApproval: true,
           run: () => (onApprove ? onApprove(plan) : approve(api, plan)),
         },
         operation.kind === 'rebase' && {
@@ -112,6 +120,15 @@ function usePlanActions(plan: Plan, { onApprove, onDismiss }: CardEvents): (Plan
   }
 }
 
+/** Shown inside an Approve button, but no part of its name. */
+export function ApproveKeys() {
+  return (
+    <span className="approve-keys" aria-hidden>
+      <Shortcut keys={approveKeys} />
+    </span>
+  );
+}
+
 interface PlanButtonsProps extends CardEvents {
   plan: Plan;
   /** An action that only this kind of plan has. It comes first. */
@@ -128,6 +145,13 @@ export function PlanButtons({ plan, first = false, ...events }: PlanButtonsProps
     onSettled: () => refresh(client),
   });
   const { error } = running;
+  const buttons = useRef<HTMLDivElement>(null);
+  const approval = actions.find(({ isApproval, disabled }) => isApproval && !disabled);
+  useApproveKey(buttons, {
+    version: approval && !running.isPending ? plan.version : undefined,
+    isOnlyCard: use(TakesApproveKey),
+    approve: () => approval && running.mutate(approval),
+  });
 
   if (cancel || plan.state === 'running') {
     return (
@@ -141,9 +165,9 @@ export function PlanButtons({ plan, first = false, ...events }: PlanButtonsProps
     <>
       {error && error.code !== 'cancelled' && !plan.failure && <Failure error={error} />}
       {actions.length > 0 && (
-        <div className="line buttons">
+        <div ref={buttons} className="line buttons">
           {actions.map((planAction) => {
-            const { label, run: _run, ...look } = planAction;
+            const { label, run: _run, isApproval, ...look } = planAction;
             return (
               <Button
                 key={label}
@@ -153,6 +177,7 @@ export function PlanButtons({ plan, first = false, ...events }: PlanButtonsProps
                 onClick={() => running.mutate(planAction)}
               >
                 {label}
+                {isApproval && <ApproveKeys />}
               </Button>
             );
           })}

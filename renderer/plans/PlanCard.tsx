@@ -8,7 +8,7 @@ import { useRead } from '../app/queries';
 import { visibleName } from '../ui/PathLabel';
 import { Failure, Loaded, ProgramOutput } from '../ui/States';
 import { Collapsible, Fact } from './Fact';
-import { type CardEvents, PlanButtons } from './PlanButtons';
+import { type CardEvents, PlanButtons, TakesApproveKey } from './PlanButtons';
 import { Rehearsal } from './Rehearsal';
 import { useRuns } from './runs';
 import { StateTag } from './StateTag';
@@ -133,7 +133,17 @@ function Card({ plan, ...events }: { plan: Plan } & CardEvents) {
   );
 }
 
+interface PlanCardProps extends CardEvents {
+  id: string;
+  /** Mod+Enter approves it even while the focus is elsewhere. */
+  takesApproveKey?: boolean;
+}
+
 /** A plan: what it will do, or did, and what the user can do about it. */
-export function PlanCard({ id, ...events }: { id: string } & CardEvents) {
-  return <Loaded query={useRead('plans.get', { id })}>{(plan) => <Card plan={plan} {...events} />}</Loaded>;
+export function PlanCard({ id, takesApproveKey = false, ...events }: PlanCardProps) {
+  return (
+    <TakesApproveKey value={takesApproveKey}>
+      <Loaded query={useRead('plans.get', { id })}>{(plan) => <Card plan={plan} {...events} />}</Loaded>
+    </TakesApproveKey>
+  );
 }

@@ -46,7 +46,7 @@ export function PlanDialog({ propose, onClose }: PlanDialogProps) {
   }
 
   function leave(id: string) {
-    const showCard = () => show({ kind: 'plans', id });
+    const showCard = () => show({ kind: 'activity', id });
     presence.current = 'away';
     onClose();
     showCard();

@@ -1,5 +1,5 @@
 import { hashKey, useMutation } from '@tanstack/react-query';
-import { useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { runAfter } from '../../core/api/idle';
 import { shortName } from '../../core/schemas/git';
@@ -13,6 +13,8 @@ import { useApi } from '../app/window-state';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Field';
 import { Empty, Loaded } from '../ui/States';
+import { useApproveKey } from './approve-key';
+import { ApproveKeys } from './PlanButtons';
 import { Rehearsal } from './Rehearsal';
 import { useRebaseDraft } from './rebase-draft';
 import { applySteps, isMarkedForAutosquash, messagesOf, stepsOf, takesMessage } from './rebase-steps';
@@ -67,15 +69,22 @@ function RebaseEditor({ onto, original }: { onto: string | null; original: reado
     async mutationFn(version: string) {
       const { id } = await api('plans.propose', operation);
       if (draft.replaces) withdrawPlan(api, draft.replaces);
-      show({ kind: 'plans', id });
+      show({ kind: 'activity', id });
       await approve(api, { id, version });
       saveDraft(undefined);
     },
     onError: (error) => notifyFailure(error),
   });
 
+  const editor = useRef<HTMLDivElement>(null);
+  useApproveKey(editor, {
+    version: start.isPending ? undefined : card?.version,
+    isOnlyCard: true,
+    approve: () => card && start.mutate(card.version),
+  });
+
   return (
-    <div className="pane rebase">
+    <div ref={editor} className="pane rebase">
       <p className="dim small">{t('rebase.help')}</p>
       <StepList
         rows={rows}
@@ -121,6 +130,7 @@ function RebaseEditor({ onto, original }: { onto: string | null; original: reado
           onClick={() => card && start.mutate(card.version)}
         >
           {t('approve.rebase')}
+          <ApproveKeys />
         </Button>
         {rows.some(isMarkedForAutosquash) && (
           <Button title={t('rebase.autosquashExplanation')} onClick={() => autosquash().catch(notifyFailure)}>

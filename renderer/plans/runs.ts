@@ -2,7 +2,7 @@ import { t } from 'i18next';
 import type { Plan } from '../../core/schemas/plan';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
-import { show } from '../app/navigation';
+import { currentWorkspace, show, type WorkspaceId } from '../app/navigation';
 import { createRepositoryStore } from '../app/window-state';
 import { notifyOutcome } from './outcome';
 import { requestUndo } from './undo';
@@ -12,6 +12,8 @@ const keptCharacters = 20_000;
 /** A plan that this window is running or has run, with what Git and its hooks printed. */
 interface PlanRun {
   printed: string;
+  /** Where the user was when it began. */
+  workspace: WorkspaceId;
   /** `null` once it has ended. */
   cancel: (() => void) | null;
 }
@@ -31,7 +33,8 @@ function append(printed: string, text: string): string {
 
 export async function trackRun<Result>(id: string, start: (options: RunOptions) => Promise<Result>) {
   const controller = new AbortController();
-  const run: PlanRun = { printed: '', cancel: () => controller.abort() };
+  const workspace = useRuns.getState()[id]?.workspace ?? currentWorkspace();
+  const run: PlanRun = { printed: '', workspace, cancel: () => controller.abort() };
   const update = (change: Partial<PlanRun>) => useRuns.setState({ [id]: { ...Object.assign(run, change) } });
   update({});
   try {
@@ -48,11 +51,15 @@ export function approve(api: Api, { id, version }: Pick<Plan, 'id' | 'version'>)
   return trackRun(id, (options) => api('plans.approve', { id, version }, options));
 }
 
+export function hasEndedCleanly({ state, failure, conflictedWork }: Plan): boolean {
+  return state === 'done' && !failure && conflictedWork.length === 0;
+}
+
 /** For a plan whose card is not on screen: shows a notice if it finished cleanly, and otherwise its card. */
 export function showPlanResult(api: Api, plan: Plan): void {
-  const { id, state, summary, undoable, entry, conflictedWork, failure } = plan;
-  if (state !== 'done' || failure || conflictedWork.length > 0) {
-    show({ kind: 'plans', id });
+  const { id, summary, undoable, entry } = plan;
+  if (!hasEndedCleanly(plan)) {
+    show({ kind: 'activity', id });
     return;
   }
   const undo = undoable &&

@@ -1,7 +1,7 @@
 import type { ComponentType } from 'react';
 import type { Plan, PlanState } from '../../core/schemas/plan';
 import type { Api } from '../app/api';
-import { createComponentSlot, createSlot } from '../app/create-slot';
+import { createSlot } from '../app/create-slot';
 export interface CardBodyProps {
   plan: Plan;
   /** `running` from the click on, before the plan itself says so. */
@@ -13,9 +13,6 @@ export const cardBodies = createSlot<{
   kind: Plan['operation']['kind'];
   Component: ComponentType<CardBodyProps>;
 }>();
-
-/** More about a journal entry that was made by a plan, given that plan's id. */
-export const entryDetails = createComponentSlot<{ id: string }>();
 
 /** Called after a paused plan has been continued or aborted, whether or not that worked. */
 export const afterResume = createSlot<(api: Api) => Promise<void>>();

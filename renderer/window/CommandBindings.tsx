@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { runAfter } from '../../core/api/idle';
 import { bridge } from '../app/api';
 import { runCommand, useCommands } from '../app/commands';
-import { isComposing, shortcutOf } from '../app/keys';
+import { isComposing, isTyping, shortcutOf } from '../app/keys';
 import { useApi, useWindowState } from '../app/window-state';
 import { isDialogOpen } from '../ui/Dialog';
 
@@ -11,10 +11,6 @@ const menuSettleMs = 150;
 const undoKeys = /^Mod\+(?:Shift\+)?[ZY]$/;
 const textEditingKeys =
   /^(?:Mod\+(?:Shift\+)?[ZYACVX]|(?:Mod\+|Alt\+)?(?:Shift\+)?(?:Left|Right|Up|Down|Backspace|Delete))$/;
-
-function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof Element && target.closest('input, textarea, .monaco-editor') !== null;
-}
 
 /** Gives every registered command its shortcut and its place in the native menus. */
 export function CommandBindings() {
