@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { lineSelectionSchema } from './git';
 
 const revision = z.string().min(1);
-const mainline = z.int().positive().optional().describe('For a merge commit: which parent, from 1');
+const mainline = z.int().positive().optional().describe('Which parent of a merge, from 1');
 const branches = z.array(revision).min(1).optional();
 
 export const rebaseStepSchema = z.object({
@@ -52,8 +52,8 @@ export const operationSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('discard'),
     paths: z.array(z.string().min(1)).min(1),
-    keepStaged: z.boolean().optional().describe('Discard only what is not staged'),
-    lines: lineSelectionSchema.optional().describe('Discard only these unstaged lines of the one path'),
+    keepStaged: z.boolean().optional().describe('Only what is not staged'),
+    lines: lineSelectionSchema.optional().describe('Only these unstaged lines of the one path'),
   }),
   z.object({ kind: z.literal('drop-stash'), stash: z.union([z.string().min(1), z.int().min(0)]) }),
   z.object({
