@@ -10,6 +10,9 @@ import {
   type Identity,
   identitySchema,
   ignoreRequestSchema,
+  lineEditSchema,
+  type UndoneMessage,
+  untrackRequestSchema,
 } from '../schemas/changes';
 import { lineSelectionSchema, objectIdSchema } from '../schemas/git';
 import type { Message } from '../schemas/message';
@@ -33,12 +36,15 @@ export const changesChannels = {
   'changes.stageLines': channel('write', lineSelectionSchema).returns(),
   /** The selection comes from the file's `staged` patch. */
   'changes.unstageLines': channel('write', lineSelectionSchema).returns(),
+  'changes.editLine': channel('write', lineEditSchema).returns(),
+  'changes.untrack': channel('write', untrackRequestSchema).returns(),
   'changes.ignore': channel('write', ignoreRequestSchema).returns(),
   'changes.declareEncoding': channel('write', encodingChoiceSchema).returns(),
   'changes.commitContext': channel('read', z.object({ amend: objectIdSchema.nullable() }), [
     'refs',
     'config',
   ]).returns<CommitContext>(),
+  'changes.undoneMessage': channel('read', z.void(), ['plans', 'refs']).returns<UndoneMessage | null>(),
   /** What to ask the person about before the index is committed. */
   'changes.commitWarnings': channel('read', z.void()).returns<Message[]>(),
   /** Returns the new commit's id, and reports what hooks print. */

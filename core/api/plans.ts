@@ -5,6 +5,7 @@ import type {
   Journal,
   JournalEntry,
   JournalSpace,
+  NextUndos,
   SnapshotFile,
   UndoPreview,
 } from '../schemas/journal';
@@ -67,9 +68,13 @@ export const plansChannels = {
     }),
     ['refs'],
   ).returns<RebaseRow[]>(),
-  'journal.read': channel('read', z.object({ limit: z.int().positive() }).optional(), [
-    'plans',
-  ]).returns<Journal>(),
+  /** Staging is left out unless it is asked for. */
+  'journal.read': channel(
+    'read',
+    z.object({ limit: z.int().positive(), staging: z.boolean().optional() }).optional(),
+    ['plans'],
+  ).returns<Journal>(),
+  'journal.next': channel('read', nothing, ['plans', 'refs']).returns<NextUndos>(),
   'journal.space': channel('read', nothing, ['plans']).returns<JournalSpace>(),
   'journal.previewUndo': channel('read', undoRequest).returns<UndoPreview>(),
   'journal.undo': channel('undo', undoRequest.extend({ version })).returns<JournalEntry>(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { objectIdSchema } from '../schemas/git';
 import type { BranchStates, ReflogEntry, Stash, Worktree } from '../schemas/refs';
+import { stashPartSchema } from '../schemas/refs';
 import { channel } from './channel';
 
 const name = z.string().min(1);
@@ -23,6 +24,7 @@ export const refsChannels = {
     'write',
     z.object({ message: z.string(), untracked: z.boolean(), paths: z.array(name).optional() }),
   ).returns(),
+  'stash.createPart': channel('write', z.object({ message: z.string(), part: stashPartSchema })).returns(),
   'stash.apply': channel('write', z.object({ id: objectIdSchema, drop: z.boolean() })).returns<{
     conflicted: boolean;
   }>(),

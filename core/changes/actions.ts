@@ -21,23 +21,30 @@ function staging<Input>(
   write: (lock: WriteLock, input: Input, signal?: AbortSignal) => Promise<void>,
 ) {
   return (repository: Repository, input: Input, signal?: AbortSignal) =>
-    transact(repository, { summary: summaryOf(input), commands: ['add'], staged: 'any', signal }, (lock) =>
-      write(lock, input, signal),
+    transact(
+      repository,
+      { summary: summaryOf(input), commands: ['add'], staged: 'any', isStaging: true, signal },
+      (lock) => write(lock, input, signal),
     );
 }
 
-function onlyPath({ paths }: FilePick): string | undefined {
-  return paths?.length === 1 ? paths[0] : undefined;
+/** How many files a pick names, or `null` if that takes a look at the status. */
+function countOf({ paths }: FilePick): number | null {
+  return paths && !paths.some((path) => path.endsWith('/')) ? paths.length : null;
 }
 
-export const stage = staging(
-  (pick: FilePick) => (onlyPath(pick) ? msg`Stage ${onlyPath(pick) ?? ''}` : msg`Stage files`),
-  stageFiles,
-);
-export const unstage = staging(
-  (pick: FilePick) => (onlyPath(pick) ? msg`Unstage ${onlyPath(pick) ?? ''}` : msg`Unstage files`),
-  unstageFiles,
-);
+export const stage = staging((pick: FilePick) => {
+  const [count, { paths, filter }] = [countOf(pick), pick];
+  if (paths?.length === 1) return msg`Stage ${paths[0] ?? ''}`;
+  if (!paths && !filter) return msg`Stage all changes`;
+  return count ? msg`Stage ${count} files` : msg`Stage files`;
+}, stageFiles);
+export const unstage = staging((pick: FilePick) => {
+  const [count, { paths, filter }] = [countOf(pick), pick];
+  if (paths?.length === 1) return msg`Unstage ${paths[0] ?? ''}`;
+  if (!paths && !filter) return msg`Unstage all changes`;
+  return count ? msg`Unstage ${count} files` : msg`Unstage files`;
+}, unstageFiles);
 export const stageSomeLines = staging(({ path }: LineSelection) => msg`Stage lines of ${path}`, stageLines);
 export const unstageSomeLines = staging(
   ({ path }: LineSelection) => msg`Unstage lines of ${path}`,
@@ -64,7 +71,9 @@ export function commitStaged(
       const ref = await currentBranchRef(repository);
       const refs = new Map(ref ? [[ref, undefined]] : []);
       const intent = { summary, commands: ['commit'], refs, subjects: [firstLine], signal: options.signal };
-      return transact(lock, intent, () => commit(lock, request, options));
+      return transact(lock, { ...intent, commit: request.amend ? 'amend' : 'new' }, () =>
+        commit(lock, request, options),
+      );
     },
     options,
   );

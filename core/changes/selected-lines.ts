@@ -9,7 +9,7 @@ import { Refusal } from '../schemas/refusal';
 import { linesOfHunks } from './apply-lines';
 import { compareAsUtf16, type LinePatch } from './utf16';
 
-interface SelectedLines {
+export interface SelectedLines {
   file: ChangedFile;
   patch: LinePatch;
   /** Every changed line of the file is selected. */
@@ -40,7 +40,12 @@ export async function readSide(repository: Repository, id: string | null): Promi
   throw new Refusal('not_found', msg`This clone lacks the object ${id}.`, msg`Fetch, then try again.`);
 }
 
-async function readUnchanged(repository: Repository, side: Side, { path, version }: LineSelection) {
+/** Reads a file's diff, and refuses unless it has this version. */
+export async function readUnchanged(
+  repository: Repository,
+  side: Side,
+  { path, version }: Pick<LineSelection, 'path' | 'version'>,
+) {
   const file = await findChange(repository, side, path);
   const patch = file && (await readPatch(repository, { kind: side }, file));
   if (file && patch?.version === version) return { file, patch };

@@ -3,7 +3,7 @@ import { encode } from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import type { TestRepository } from '../../testing/sandbox';
-import { listChangedFiles, readPatch } from '../git/commands/diff';
+import { selectLines } from '../../testing/shown-diff';
 import { withWriteLock } from '../git/lock';
 import { openRepository } from '../settings/trust';
 import { discardLines, type PickedLines } from './apply-lines';
@@ -20,10 +20,7 @@ async function select(
   path = 'f',
 ) {
   const repository = await openRepository(project.root);
-  const file = (await listChangedFiles(repository, { kind })).find((change) => change.path === path);
-  if (!file) throw new Error(`${path} has not changed`);
-  const { version } = await readPatch(repository, { kind }, file);
-  const selection = { path, version, removed: [], added: [], ...lines };
+  const selection = await selectLines(project, kind, path, lines);
   return {
     stage: () => withWriteLock(repository, (lock) => stageLines(lock, selection)),
     unstage: () => withWriteLock(repository, (lock) => unstageLines(lock, selection)),

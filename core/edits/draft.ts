@@ -1,12 +1,12 @@
 import type { Repository } from '../git/repository';
 import { readDeclaredEncodings } from '../reader/declared-encoding';
+import { canEditIn } from '../reader/decode-in-place';
 import { sha256Of } from '../reader/file-bytes';
 import { projectPath } from '../reader/paths';
 import type { EditedFile, RequestedEdit } from '../schemas/edit';
 import { msg } from '../schemas/message';
 import { foldersOf } from '../schemas/paths';
 import { Refusal } from '../schemas/refusal';
-import { canEditIn } from './anchors/editable-text';
 import { applyEdits, type DraftFiles, invalid, requireOneKind } from './apply-edits';
 import { foldPath, Guardrails, nameCollision } from './guardrails';
 

@@ -92,11 +92,14 @@ export async function beginTransaction(
 ): Promise<Transaction> {
   const { repository } = lock;
   const { id = newStoreId(), kind = 'action', plan = null, undoes = [], undoable = kind !== 'step' } = intent;
-  const { summary, pushMode, pause, allOrNothing, returnsTo, submodules, setAside } = intent;
+  const { summary, pushMode, pause, allOrNothing, returnsTo, submodules, setAside, isStaging, commit } =
+    intent;
   try {
     const { snapshot, stamps, live } = await takeSnapshot(repository, id, state, intent);
     const entry: Entry = {
       ...{ id, kind, plan, undoes, undoable, summary, pushMode, pause, allOrNothing, returnsTo, submodules },
+      isStaging,
+      commit,
       sequence: nextSequence(repository),
       state: 'running',
       createdAt: new Date().toISOString(),

@@ -33,6 +33,10 @@ export const entrySchema = z.object({
   /** The ids of the entries that this one undid. */
   undoes: z.array(storeIdSchema),
   undoable: z.boolean(),
+  /** It only staged or unstaged, or undid that. Such entries are many, so lists and scripts can leave them out. */
+  isStaging: z.boolean().optional(),
+  /** It made a commit from the commit box, which gets the message back if the entry is undone. */
+  commit: z.enum(['new', 'amend']).optional(),
   /** Whether it is `only` a push, or pushes `afterwards`, once its local part is done. */
   pushMode: z.enum(['only', 'afterwards']).optional(),
   /** How far the push that follows its local part has come. It is unset once the remote has accepted it. */
@@ -75,6 +79,9 @@ export type Entry = z.infer<typeof entrySchema>;
 
 const entriesPerRead = 200;
 
+/** An SQL condition on a row of `entries`. A damaged row does not meet it. */
+export const isStagingRow = "iif(json_valid(json), json ->> 'isStaging' IS 1, 0)";
+
 function select(repository: Repository, condition: string, ...values: (string | number)[]): Entry[] {
   return queryColumn(repository, `SELECT json FROM entries WHERE ${condition}`, ...values).flatMap(
     (json) => fromJson(entrySchema, json) ?? [],
@@ -93,8 +100,9 @@ export function findEntry(repository: Repository, id: string): Entry {
 }
 
 /** Yields every entry, newest first. Rows are read in batches, only as far as the caller goes. */
-export function* readEntries(repository: Repository): Generator<Entry> {
-  const sql = `SELECT sequence, json FROM entries WHERE sequence < ? ORDER BY sequence DESC LIMIT ${entriesPerRead}`;
+export function* readEntries(repository: Repository, { skipsStaging = false } = {}): Generator<Entry> {
+  const condition = skipsStaging ? `AND NOT ${isStagingRow}` : '';
+  const sql = `SELECT sequence, json FROM entries WHERE sequence < ? ${condition} ORDER BY sequence DESC LIMIT ${entriesPerRead}`;
   for (let rows = query(repository, sql, Infinity); rows.length > 0; ) {
     for (const { json } of rows) {
       const entry = fromJson(entrySchema, json);

@@ -5,7 +5,15 @@ import type { JournalSpace } from '../schemas/journal';
 import { readSettings } from '../settings/settings';
 import { megabyte } from './content';
 import { databaseName, query, queryColumn, readMetadata, writeMetadata } from './database';
-import { createUndoneTest, deleteEntry, type Entry, entriesBefore, readEntry, undosOf } from './entries';
+import {
+  createUndoneTest,
+  deleteEntry,
+  type Entry,
+  entriesBefore,
+  isStagingRow,
+  readEntry,
+  undosOf,
+} from './entries';
 import { keptBytes, removeUnretained, retainOnly } from './retained-files';
 import { listStored, removeStored, storedFiles } from './store';
 import { cachePrefix } from './unrelated-files';
@@ -90,6 +98,13 @@ function listRecentlyUndone(repository: Repository): Entry[] {
     .reverse();
 }
 
+/** The bytes that only staging entries keep. They are never a reason to delete another kind of entry. */
+function stagingBytes(repository: Repository): number {
+  const staging = `SELECT id FROM entries WHERE ${isStagingRow}`;
+  const sql = `SELECT total(bytes) AS bytes FROM kept WHERE name NOT IN (SELECT name FROM retained WHERE owner NOT IN (${staging}))`;
+  return Number(query(repository, sql)[0]?.bytes ?? 0);
+}
+
 /** Deletes entries beyond the age and size limits. The size limit never deletes the only copy of anything. */
 export function applyLimits(repository: Repository, newest: Entry): void {
   const { limitBytes, maxAgeDays } = measureJournal(repository);
@@ -99,7 +114,7 @@ export function applyLimits(repository: Repository, newest: Entry): void {
   tidyDaily(repository, cutoff, newest);
   if (keptBytes(repository) <= limitBytes) return;
   for (const entry of listRecentlyUndone(repository)) {
-    if (keptBytes(repository) > limitBytes && !newest.undoes.includes(entry.id))
-      removeEntry(repository, entry);
+    const counted = keptBytes(repository) - (entry.isStaging ? 0 : stagingBytes(repository));
+    if (counted > limitBytes && !newest.undoes.includes(entry.id)) removeEntry(repository, entry);
   }
 }

@@ -1,6 +1,9 @@
+import { diffTrees } from '../git/commands/diff-tree';
+import { findCommit } from '../git/commands/rev-parse';
 import { findStoppedOperation } from '../git/commands/stopped-operation';
 import type { Repository } from '../git/repository';
-import type { Journal, JournalEntry } from '../schemas/journal';
+import type { Journal, JournalEntry, NextUndo, NextUndos, StagingChoice } from '../schemas/journal';
+import type { Message } from '../schemas/message';
 import {
   createUndoneTest,
   type Entry,
@@ -9,7 +12,9 @@ import {
   isOpen,
   isPushing,
   isRunning,
+  readChange,
   readEntries,
+  readEntry,
 } from './entries';
 import { refreshJournal } from './refresh';
 import { identifyStop } from './stop';
@@ -32,22 +37,23 @@ export class Timeline {
     readonly repository: Repository,
     private readonly interrupted: ReadonlySet<string>,
     private readonly stop: string | null,
+    private readonly head: string | null,
   ) {
     this.isUndone = createUndoneTest(repository);
   }
 
   /** `interrupted` holds the ids of the entries whose process has died. */
   static async of(repository: Repository, interrupted: ReadonlySet<string>): Promise<Timeline> {
-    return new Timeline(
-      repository,
-      interrupted,
-      await identifyStop(repository, await findStoppedOperation(repository)),
-    );
+    const [stop, head] = await Promise.all([
+      identifyStop(repository, await findStoppedOperation(repository)),
+      findCommit(repository, 'HEAD'),
+    ]);
+    return new Timeline(repository, interrupted, stop, head);
   }
 
   /** Yields the entries that have not been forgotten, newest first. */
-  entries() {
-    return readEntries(this.repository).filter(({ state }) => state !== 'forgotten');
+  entries({ skipsStaging = false }: StagingChoice = {}) {
+    return readEntries(this.repository, { skipsStaging }).filter(({ state }) => state !== 'forgotten');
   }
 
   /** Whether an entry's change can be reversed from this working tree, even if it already has been. */
@@ -65,8 +71,8 @@ export class Timeline {
     return hasStopped && entry.kind !== 'step' && isInThisWorktree(this.repository, entry);
   }
 
-  #inThisWorktree() {
-    return this.entries().filter((entry) => {
+  #inThisWorktree(choice: StagingChoice) {
+    return this.entries(choice).filter((entry) => {
       const belongsToPastStop =
         entry.isWorktreeLocal && entry.duringStop !== null && entry.duringStop !== this.stop;
       return (
@@ -78,19 +84,48 @@ export class Timeline {
     });
   }
 
-  /** The most recent change that has not been undone. It may be one that cannot be, such as a push. */
-  get latest(): Entry | undefined {
-    return this.#inThisWorktree().find(
-      (entry) => isOpen(entry) || (entry.undoes.length === 0 && !this.isUndone(entry)),
-    );
+  /** Whether HEAD has moved since an entry staged something, as after a commit or a switch in a terminal. */
+  #isStagingOnOtherHead(entry: Entry): boolean {
+    return entry.isStaging === true && !isOpen(entry) && entry.headAfter !== this.head;
+  }
+
+  async #listChangedSince(commit: string | null): Promise<Set<string> | null> {
+    if (commit && !(await findCommit(this.repository, commit))) return null;
+    return new Set((await diffTrees(this.repository, commit, this.head)).map(({ path }) => path));
+  }
+
+  /**
+   * The most recent change that has not been undone. It may be one that cannot be, such as a push. Staging that has
+   * all been committed since is passed over, and so is any from before an earlier move of HEAD.
+   */
+  async latest(choice: StagingChoice = {}): Promise<Entry | undefined> {
+    let lastMove: { from: string | null; paths: Set<string> | null } | undefined;
+    for (const entry of this.#inThisWorktree(choice)) {
+      if (!isOpen(entry) && (entry.undoes.length > 0 || this.isUndone(entry))) continue;
+      if (!this.#isStagingOnOtherHead(entry)) return entry;
+      const from = entry.headAfter ?? null;
+      lastMove ??= { from, paths: await this.#listChangedSince(from) };
+      const committed = lastMove.from === from && lastMove.paths;
+      if (committed && readChange(this.repository, entry.id)?.before.index.keys().some((path) => !committed.has(path))) return entry;
+    }
+    return undefined;
   }
 
   /** The most recent undo that has not been redone, unless something new has been done since. */
-  get latestUndo(): Entry | undefined {
-    const entry = this.#inThisWorktree().find(
+  latestUndo(choice: StagingChoice = {}): Entry | undefined {
+    const entry = this.#inThisWorktree(choice).find(
       (candidate) => candidate.kind !== 'redo' && !(candidate.undoes.length > 0 && this.isUndone(candidate)),
     );
-    return entry && redoable.includes(entry.kind) && !isOpen(entry) ? entry : undefined;
+    return entry && redoable.includes(entry.kind) && !isOpen(entry) && !this.#isStagingOnOtherHead(entry) ? entry : undefined;
+  }
+
+  /** Follows a chain of undos and redos to the first action. `isInEffect` says whether `entry` applied or reversed it. */
+  findOriginal(entry: Entry): { summary: Message; isInEffect: boolean } {
+    const undone = entry.kind === 'go-back' ? null : readEntry(this.repository, entry.undoes[0] ?? null);
+    if (!undone || undone.state === 'forgotten' || undone.sequence >= entry.sequence)
+      return { summary: entry.summary, isInEffect: true };
+    const { summary, isInEffect } = this.findOriginal(undone);
+    return { summary, isInEffect: !isInEffect };
   }
 
   describe(entry: Entry): JournalEntry {
@@ -108,6 +143,7 @@ export class Timeline {
       refs,
       fileCount,
       undoable: this.isUndoable(entry),
+      isStaging: entry.isStaging ?? false,
     };
   }
 
@@ -121,12 +157,29 @@ export class Timeline {
 }
 
 /** Returns the newest `limit` entries, and those that Undo and Redo would act on. */
-export async function readJournal(repository: Repository, limit = Infinity): Promise<Journal> {
+export async function readJournal(
+  repository: Repository,
+  limit = Infinity,
+  choice: StagingChoice = {},
+): Promise<Journal> {
   const timeline = await Timeline.of(repository, await refreshJournal(repository));
   const next = (entry: Entry | undefined) => (entry && timeline.isUndoable(entry) ? entry.id : null);
   return {
-    entries: [...timeline.entries().take(limit)].map((entry) => timeline.describe(entry)),
-    nextUndo: next(timeline.latest),
-    nextRedo: next(timeline.latestUndo),
+    entries: [...timeline.entries(choice).take(limit)].map((entry) => timeline.describe(entry)),
+    nextUndo: next(await timeline.latest(choice)),
+    nextRedo: next(timeline.latestUndo(choice)),
   };
+}
+
+/** Names what Undo and Redo would act on. It reads only the newest entries, so it can follow every write. */
+export async function readNextUndos(repository: Repository): Promise<NextUndos> {
+  const timeline = await Timeline.of(repository, await refreshJournal(repository));
+  function describe(entry: Entry | undefined): NextUndo | null {
+    if (!entry) return null;
+    const { id, kind, createdAt } = entry;
+    const named = (kind === 'go-back' && readEntry(repository, entry.undoes.at(-1) ?? null)) || entry;
+    const { summary } = timeline.findOriginal(named);
+    return { id, kind, createdAt, summary, undoable: timeline.isUndoable(entry) };
+  }
+  return { undo: describe(await timeline.latest()), redo: describe(timeline.latestUndo()) };
 }

@@ -1,5 +1,6 @@
 import { blobId } from '../git/formats/object-id';
 import type { WriteLock } from '../git/lock';
+import { changedMeanwhile } from './content';
 import { atomically } from './database';
 import { Disk, withoutBlocking } from './disk';
 import { damagedSnapshot, type Entry, readSnapshot, writeEntry, writeRecord } from './entries';
@@ -41,6 +42,8 @@ type EntryFields =
   | 'plan'
   | 'undoes'
   | 'undoable'
+  | 'isStaging'
+  | 'commit'
   | 'pushMode'
   | 'pause'
   | 'allOrNothing'
@@ -109,6 +112,12 @@ export async function stampFiles(root: string, paths: Iterable<string>): Promise
   const [disk, stamps] = [new Disk(root), new Map<string, string>()];
   for await (const path of withoutBlocking(paths)) stamps.set(path, disk.stamp(path));
   return stamps;
+}
+
+/** Refuses if a file was written between the reading that gave these stamps and the transaction's snapshot. */
+export function requireSavedAsRead({ stamps }: Transaction, read: ReadonlyMap<string, string>): void {
+  for (const [path, stamp] of read)
+    if (stamps.get(path) && stamps.get(path) !== stamp) throw changedMeanwhile(path);
 }
 
 /** Records that a stash is the transaction's own. Call it before the stash is added. */

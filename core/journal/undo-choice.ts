@@ -1,7 +1,7 @@
 import type { UndoRequest } from '../schemas/journal';
-import { type Message, msg } from '../schemas/message';
+import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
-import { type Entry, findEntry, isOpen, readEntry, undosOf } from './entries';
+import { type Entry, findEntry, isOpen, undosOf } from './entries';
 import { hadEffect, type Timeline } from './timeline';
 
 /** The entries that an undo will reverse, with the kind and summary of the undo's own entry. */
@@ -36,17 +36,6 @@ function cannotUndo(timeline: Timeline, entry: Entry): Refusal {
   );
 }
 
-/**
- * Follows a chain of undos and redos to the first action. `isInEffect` says whether `entry` applied or reversed it.
- */
-function findOriginalAction(timeline: Timeline, entry: Entry): { summary: Message; isInEffect: boolean } {
-  const undone = entry.kind === 'go-back' ? null : readEntry(timeline.repository, entry.undoes[0] ?? null);
-  if (!undone || undone.state === 'forgotten' || undone.sequence >= entry.sequence)
-    return { summary: entry.summary, isInEffect: true };
-  const { summary, isInEffect } = findOriginalAction(timeline, undone);
-  return { summary, isInEffect: !isInEffect };
-}
-
 function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
   if (!timeline.isReversible(oldest)) throw cannotUndo(timeline, oldest);
   const since: Entry[] = [];
@@ -63,8 +52,8 @@ function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
 }
 
 /** Chooses the entries that a request reverses, or refuses and says why it cannot. */
-export function chooseUndo(timeline: Timeline, { kind, entry: id }: UndoRequest): UndoChoice {
-  const next = kind === 'redo' ? timeline.latestUndo : timeline.latest;
+export async function chooseUndo(timeline: Timeline, { kind, entry: id, ...choice }: UndoRequest): Promise<UndoChoice> {
+  const next = kind === 'redo' ? timeline.latestUndo(choice) : await timeline.latest(choice);
   let entry = id === undefined ? next : findEntry(timeline.repository, id);
   if (kind === 'redo' && entry && entry.undoes.length === 0) {
     entry = undosOf(timeline.repository, entry.id).find(
@@ -77,7 +66,7 @@ export function chooseUndo(timeline: Timeline, { kind, entry: id }: UndoRequest)
   }
   if (kind === 'go-back' && !isOpen(entry)) return goBack(timeline, entry);
   if (!timeline.isUndoable(entry)) throw cannotUndo(timeline, entry);
-  const { summary, isInEffect } = findOriginalAction(timeline, entry);
+  const { summary, isInEffect } = timeline.findOriginal(entry);
   return {
     kind: isInEffect && entry.kind !== 'go-back' ? 'undo' : 'redo',
     summary: isInEffect ? msg`Undo: ${summary}` : msg`Redo: ${summary}`,

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listRefsContaining } from '../git/commands/for-each-ref';
 import { describeCommits } from '../git/commands/log';
-import { isAncestor } from '../git/commands/merge-base';
+import { findMergeBase, isAncestor } from '../git/commands/merge-base';
 import { distinctIds } from '../git/commands/rev-list';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { refLabel } from '../schemas/git';
-import type { UndoPreview, UndoRequest } from '../schemas/journal';
+import type { RefMove, UndoPreview, UndoRequest } from '../schemas/journal';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
@@ -88,14 +88,40 @@ async function requireNoCommitOnTop(
   );
 }
 
-async function warningsFor(repository: Repository, { entries, skipped }: UndoChoice): Promise<Message[]> {
+/** Lists a branch's own remote branches that have a commit which this move takes off it. */
+async function findPublishedCopies({ repository, state }: RepositoryContext, { name, from, to }: RefMove) {
+  if (!name.startsWith('refs/heads/') || !from || !to) return [];
+  const found: string[] = [];
+  for (const [ref, tip] of state.refs) {
+    const branch = /^refs\/remotes\/[^/]+\/(.+)/.exec(ref)?.[1];
+    if (!branch || (`refs/heads/${branch}` !== name && ref !== state.upstreams.get(name))) continue;
+    const shared = await findMergeBase(repository, from, tip);
+    if (shared && !(await isAncestor(repository, shared, to))) found.push(ref);
+  }
+  return found;
+}
+
+async function warningsFor(
+  context: RepositoryContext,
+  { entries, skipped }: UndoChoice,
+  moves: readonly RefMove[],
+): Promise<Message[]> {
+  const { repository } = context;
   const all = [...entries, ...skipped];
   const newTips = distinctIds(entries.flatMap((entry) => entry.newTips ?? []));
   const containing = await Promise.all(
     newTips.map((id) => listRefsContaining(repository, id, 'refs/remotes')),
   );
   const remotes = [...new Set(containing.flat())].filter((name) => !name.endsWith('/HEAD')).map(refLabel);
+  const copies: string[] = [];
+  for (const move of remotes.length > 0 ? [] : moves)
+    copies.push(...(await findPublishedCopies(context, move)));
   return [
+    ...(copies.length > 0
+      ? [
+          msg`This takes commits off your branch that ${copies.map(refLabel).join(', ')} has too. They stay there.`,
+        ]
+      : []),
     ...(all.some(({ pushMode }) => pushMode)
       ? [msg`What was pushed stays on the remote.`]
       : remotes.length > 0
@@ -145,7 +171,7 @@ export async function prepareUndo(repository: Repository, choice: UndoChoice, si
     ...{ summary, entries: ids, refs, overwrites, notKept },
     files: [...new Set([...target.files.keys(), ...target.index.keys()])].sort(),
     newerCommits: await describeCommits(repository, newerCommits.slice(0, mostCommitsShown), signal),
-    warnings: [...moved, ...(await warningsFor(repository, choice))],
+    warnings: [...moved, ...(await warningsFor(context, choice, refs))],
     version: versionOf([
       ids,
       refs,
@@ -170,5 +196,5 @@ export async function previewUndo(
   signal?: AbortSignal,
 ): Promise<UndoPreview> {
   const timeline = await Timeline.of(repository, await refreshJournal(repository));
-  return (await prepareUndo(repository, chooseUndo(timeline, request), signal)).preview;
+  return (await prepareUndo(repository, await chooseUndo(timeline, request), signal)).preview;
 }

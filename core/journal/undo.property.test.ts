@@ -1,6 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesOf, pruneEverything, stateOf } from '../../testing/plans';
+import { runRandomAction } from '../../testing/random-action';
 import {
   addHooks,
   addUnusualFiles,
@@ -194,6 +195,15 @@ test.each(seeds(16, [121, 228, 768, 791, 797, 985, 1755, 1867]))(
         writer?.commits.slice(earlier).filter((id) => !reached.includes(id)) ?? [],
         JSON.stringify(ran),
       ).toEqual([]);
+    }
+    // These have dice of their own, so that a seed which once failed still makes the same plans.
+    const actionDice = new Dice(-seed);
+    for (let left = writer ? 0 : actionDice.below(4); left > 0; left--) {
+      try {
+        ran.push(await runRandomAction(project, repository, actionDice));
+      } catch (error) {
+        if (!hasCode(error, ...notApplicable)) throw error;
+      }
     }
     const story = JSON.stringify({ ran, hasHooks, saves: writer?.saves });
     if (dice.oneIn(3)) pruneEverything(project);

@@ -32,16 +32,21 @@ async function runUndo(lock: WriteLock, choice: UndoChoice, version?: string): P
   const { state, target, preview } = await prepareUndo(repository, choice);
   requireAsShown(preview, version);
   const facts = { id: newStoreId(), kind: choice.kind, summary: choice.summary, undoes: preview.entries };
-  await transact(lock, { ...facts, state, ...scopeOfRestoring(target, state) }, async (transaction) => {
-    await restore(transaction, target, state);
-    for (const { path, submodule, entry } of await entriesInSubmodules(repository, choice.entries)) {
-      if (!(await isUndoableNow(submodule, entry))) continue;
-      const { id } = await undo(submodule, { kind: 'undo', entry: entry.id });
-      saveTransaction(transaction, {
-        submodules: [...(transaction.entry.submodules ?? []), { path, entry: id }],
-      });
-    }
-  });
+  const isStaging = (choice.kind !== 'go-back' && choice.entries[0]?.isStaging) || undefined;
+  await transact(
+    lock,
+    { ...facts, isStaging, state, ...scopeOfRestoring(target, state) },
+    async (transaction) => {
+      await restore(transaction, target, state);
+      for (const { path, submodule, entry } of await entriesInSubmodules(repository, choice.entries)) {
+        if (!(await isUndoableNow(submodule, entry))) continue;
+        const { id } = await undo(submodule, { kind: 'undo', entry: entry.id });
+        saveTransaction(transaction, {
+          submodules: [...(transaction.entry.submodules ?? []), { path, entry: id }],
+        });
+      }
+    },
+  );
   return findEntry(repository, facts.id);
 }
 
@@ -66,7 +71,7 @@ export function undo(
   const readTimeline = () => Timeline.of(repository, listRunningIds(repository));
   const work = async (lock: WriteLock) => {
     const unfinished = await findUnfinished(lock);
-    const choice = chooseUndo(await readTimeline(), request);
+    const choice = await chooseUndo(await readTimeline(), request);
     if (unfinished && choice.entries[0]?.id === unfinished.id) {
       const transaction = reopenTransaction(lock, unfinished);
       if (isRunning(unfinished)) await clearDeadLocks(transaction);

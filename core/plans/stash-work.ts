@@ -96,13 +96,18 @@ export async function stashWork(
   message: string,
 ): Promise<void> {
   const context = { repository: transaction.repository, state };
-  const head = requireCommit(state);
-  await storeStash(
-    transaction,
-    head,
-    await treesOfWork(context, target),
-    await titleOf(context, head, message),
-    (id) => declareStash(transaction, id),
-  );
+  await addStash(transaction, state, await treesOfWork(context, target), message);
   await restore(transaction, target, state);
+}
+
+/** Adds a stash of these trees, titled as Git would, as the transaction's own. It touches no file. */
+export async function addStash(
+  transaction: Transaction,
+  state: RepositoryState,
+  trees: StashTrees,
+  message: string,
+): Promise<void> {
+  const head = requireCommit(state);
+  const title = await titleOf({ repository: transaction.repository, state }, head, message);
+  await storeStash(transaction, head, trees, title, (id) => declareStash(transaction, id));
 }

@@ -23,6 +23,7 @@ export async function describeStashes(repository: Repository, signal?: AbortSign
       name: `stash@{${index}}`,
       message,
       branch,
+      wasLeftBehind: message.startsWith(`Left on ${branch} when switching to `),
       date: new Date(Number.parseInt(date, 10) * 1000).toJSON() ?? '',
     };
   });

@@ -72,6 +72,24 @@ export const ignoreRequestSchema = z.object({
 });
 export type IgnoreRequest = z.infer<typeof ignoreRequestSchema>;
 
+export const untrackRequestSchema = z.object({
+  paths: z.array(z.string().min(1)).min(1),
+  /** Adds a rule for each to `.gitignore`, unless one covers it already. */
+  ignore: z.boolean(),
+});
+export type UntrackRequest = z.infer<typeof untrackRequestSchema>;
+
+/** A new text for one line of a working file. Neither text has a line end. */
+export const lineEditSchema = z.object({
+  path: z.string().min(1),
+  /** The `version` of the unstaged patch that showed the line. Any other is refused as stale. */
+  version: z.string(),
+  line: z.int().positive(),
+  before: z.string(),
+  after: z.string(),
+});
+export type LineEdit = z.infer<typeof lineEditSchema>;
+
 const identityPart = z
   .string()
   .trim()
@@ -105,6 +123,8 @@ export type CommitRequest = z.infer<typeof commitRequestSchema>;
 export const commitDraftSchema = z.object({
   /** `null` until the person types, so that the box can show the message that Git would start from. */
   typed: z.object({ summary: z.string(), description: z.string() }).nullable(),
+  /** The journal entry of an undone commit whose message the person has edited or turned down. */
+  undoneSeen: z.string().optional(),
   ...commitOptions,
 });
 export type CommitDraft = z.infer<typeof commitDraftSchema>;
@@ -116,10 +136,17 @@ export function joinMessage({ summary, description }: NonNullable<CommitDraft['t
 export const emptyDraft: CommitDraft = { typed: null, amend: null, signOff: false, coAuthors: [] };
 
 export interface StartingMessage {
-  source: 'amended' | 'prepared' | 'template';
+  source: 'amended' | 'prepared' | 'template' | 'undone';
   text: string;
   /** A template's comment lines, which guide the writer and are never committed. */
   guidance: string;
+}
+
+/** The message of a commit that has been undone. */
+export interface UndoneMessage {
+  entry: string;
+  text: string;
+  isMerge: boolean;
 }
 
 /** What the next commit starts from, besides the index. */

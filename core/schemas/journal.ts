@@ -28,6 +28,8 @@ export interface JournalEntry {
   undoes: string[];
   /** Whether it can be undone now, from this working tree. */
   undoable: boolean;
+  /** It only staged or unstaged, or undid that. */
+  isStaging: boolean;
   /** The working tree that it ran in. */
   worktree: string;
   refs: RefMove[];
@@ -43,6 +45,15 @@ export interface Journal {
   nextRedo: string | null;
 }
 
+/** The entry that Undo or Redo would act on. Its summary is that of the change itself, and never of an undo. */
+export type NextUndo = Pick<JournalEntry, 'id' | 'kind' | 'summary' | 'createdAt' | 'undoable'>;
+export type NextUndos = Record<'undo' | 'redo', NextUndo | null>;
+
+export interface StagingChoice {
+  /** Passes over the entries that only staged or unstaged. */
+  skipsStaging?: boolean | undefined;
+}
+
 export interface JournalSpace {
   usedBytes: number;
   limitBytes: number;
@@ -50,7 +61,7 @@ export interface JournalSpace {
 }
 
 /** `go-back` undoes the entry and every later one. Without an entry, `undo` and `redo` take the next. */
-export interface UndoRequest {
+export interface UndoRequest extends StagingChoice {
   kind: 'undo' | 'redo' | 'go-back';
   entry?: string | undefined;
 }

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import { lineSelectionSchema } from './git';
 import type { Message } from './message';
 
 /** Where a branch stands. */
@@ -30,8 +32,17 @@ export interface Stash {
   name: string;
   message: string;
   branch: string | null;
+  /** It holds the changes that were left on `branch` when switching to another. */
+  wasLeftBehind: boolean;
   date: string;
 }
+
+/** Some lines of the staged or the unstaged diff of one file. With no lines, everything that is staged. */
+export const stashPartSchema = z.union([
+  z.object({ staged: z.boolean(), lines: lineSelectionSchema }),
+  z.object({ staged: z.literal(true), lines: z.undefined().optional() }),
+]);
+export type StashPart = z.infer<typeof stashPartSchema>;
 
 export interface Worktree {
   path: string;

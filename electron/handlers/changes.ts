@@ -12,7 +12,10 @@ import { listRecentAuthors, readCommitContext } from '../../core/changes/commit-
 import { listStagedWarnings } from '../../core/changes/commit-warnings';
 import { declareEncoding } from '../../core/changes/declare-encoding';
 import { readDraft, saveDraft } from '../../core/changes/draft';
+import { editLine } from '../../core/changes/edit-line';
 import { listChanges, listPaths } from '../../core/changes/list';
+import { readUndoneMessage } from '../../core/changes/undone-message';
+import { untrack } from '../../core/changes/untrack';
 import { withPrompts } from '../network/prompts';
 import type { Handlers } from './handler';
 
@@ -23,9 +26,12 @@ export const changesHandlers: Handlers<typeof changesChannels> = {
   'changes.unstage': (input, { repository, signal }) => unstage(repository, input, signal),
   'changes.stageLines': (input, { repository, signal }) => stageSomeLines(repository, input, signal),
   'changes.unstageLines': (input, { repository, signal }) => unstageSomeLines(repository, input, signal),
+  'changes.editLine': (edit, { repository }) => editLine(repository, edit),
+  'changes.untrack': (request, { repository }) => untrack(repository, request),
   'changes.ignore': (request, { repository }) => addIgnoreRule(repository, request),
   'changes.declareEncoding': (choice, { repository }) => declareEncoding(repository, choice),
   'changes.commitContext': ({ amend }, { repository }) => readCommitContext(repository, amend),
+  'changes.undoneMessage': (_, { repository }) => readUndoneMessage(repository),
   'changes.commitWarnings': (_, { repository, signal }) => listStagedWarnings(repository, signal),
   async 'changes.commit'(request, call) {
     const { repository, report } = call;

@@ -13,7 +13,7 @@ import {
   streamSnapshotFile,
 } from '../../core/journal/snapshot-files';
 import { forgetEntry, journalSpace } from '../../core/journal/space';
-import { readJournal } from '../../core/journal/timeline';
+import { readJournal, readNextUndos } from '../../core/journal/timeline';
 import { undo } from '../../core/journal/undo';
 import { previewUndo } from '../../core/journal/undo-preview';
 import { approvePlan } from '../../core/plans/approve';
@@ -59,7 +59,9 @@ export const plansHandlers: Handlers<typeof plansChannels> = {
     ),
   'plans.mergeParents': (commits, { repository, signal }) => findMergeParents(repository, commits, signal),
   'plans.rebaseRows': (request, { repository, signal }) => listRebaseRows(repository, request, signal),
-  'journal.read': (page, { repository }) => readJournal(repository, page?.limit ?? journalPage),
+  'journal.read': (page, { repository }) =>
+    readJournal(repository, page?.limit ?? journalPage, { skipsStaging: !page?.staging }),
+  'journal.next': (_, { repository }) => readNextUndos(repository),
   'journal.space': (_, { repository }) => journalSpace(repository),
   'journal.previewUndo': (request, { repository, signal }) => previewUndo(repository, request, signal),
   'journal.undo': (request, { repository }) => undo(repository, request),

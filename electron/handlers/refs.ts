@@ -11,6 +11,7 @@ import {
   trackBranch,
 } from '../../core/refs/branches';
 import { createStash } from '../../core/refs/create-stash';
+import { stashPart } from '../../core/refs/stash-part';
 import { applyStash, describeStashes } from '../../core/refs/stashes';
 import { createTag, deleteTag } from '../../core/refs/tags';
 import { addWorktree, removeWorktree } from '../../core/refs/worktrees';
@@ -33,6 +34,7 @@ export const refsHandlers: Handlers<typeof refsChannels> = {
   'tag.delete': ({ name }, { repository }) => deleteTag(repository, name),
   'stash.list': (_, { repository, signal }) => describeStashes(repository, signal),
   'stash.create': (request, { repository }) => createStash(repository, request),
+  'stash.createPart': ({ part, message }, { repository }) => stashPart(repository, part, message),
   'stash.apply': ({ id, drop }, { repository }) => applyStash(repository, id, drop),
   'worktree.list': (_, { repository, signal }) => listWorktrees(repository, signal),
   'worktree.add': ({ folder, branch }, { repository }) => addWorktree(repository, folder, branch),

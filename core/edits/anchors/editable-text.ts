@@ -1,5 +1,4 @@
-import iconv from 'iconv-lite';
-import { decodeAs } from '../../reader/decode';
+import { decodeInPlace, encodeFor, notABoundary } from '../../reader/decode-in-place';
 import { findFileSecrets } from '../../reader/masking/masked-file';
 import { secretMask } from '../../reader/masking/masking';
 import type { Span } from '../../reader/masking/rules/rule';
@@ -9,57 +8,6 @@ import { Refusal } from '../../schemas/refusal';
 
 /** A part of an edited file: either a span of the old text, whose bytes are kept, or new text. */
 export type Piece = Span | string;
-
-const notABoundary = -1;
-
-const singleByte = /\p{ASCII}+|./gsu;
-const doubleByte = /\p{ASCII}+|[\x81-\xFE][\x40-\x7E\x80-\xFE]|./gsu;
-
-/** For each encoding, matches a run of ASCII or one other character, in bytes that were read as Latin-1. */
-const characters: Partial<Record<Encoding, RegExp>> = {
-  'utf-8': /\p{ASCII}+|[\xC2-\xDF][\x80-\xBF]|[\xE0-\xEF][\x80-\xBF]{2}|[\xF0-\xF4][\x80-\xBF]{3}|./gsu,
-  gbk: /\p{ASCII}+|[\x81-\xFE](?:\d[\x81-\xFE]\d|[\x40-\x7E\x80-\xFE])|./gsu,
-  shift_jis: /\p{ASCII}+|[\x81-\x9F\xE0-\xFC][\x40-\x7E\x80-\xFC]|./gsu,
-  big5: doubleByte,
-  'euc-kr': doubleByte,
-  'euc-jp': /\p{ASCII}+|\x8F[\xA1-\xFE]{2}|[\x8E\xA1-\xFE][\xA1-\xFE]|./gsu,
-};
-
-/** Checks whether a file in this encoding can be edited, and not only read. */
-export function canEditIn(encoding: Encoding): boolean {
-  return encoding in characters || /^(?:windows-|iso-8859-|koi8-|ibm|cp\d{3}$|macintosh)/.test(encoding);
-}
-
-function decodeUtf16(bytes: Buffer, encoding: Encoding) {
-  const text = decodeAs(bytes, encoding);
-  const offsets = Int32Array.from({ length: text.length + 1 }, (_, index) => 2 + index * 2);
-  for (const { index } of text.matchAll(/[\u{10000}-\u{10FFFF}]/gu)) offsets[index + 1] = notABoundary;
-  offsets[text.length] = bytes.length;
-  return { text, offsets };
-}
-
-/** Decodes bytes, and returns the text with the byte offset at which each character begins. */
-function decodeInPlace(bytes: Buffer, encoding: Encoding): { text: string; offsets: Int32Array } {
-  if (encoding.startsWith('utf-16')) return decodeUtf16(bytes, encoding);
-  const pattern = characters[encoding] ?? singleByte;
-  const start = encoding === 'utf-8' && bytes.toString('hex', 0, 3) === 'efbbbf' ? 3 : 0;
-  const offsets = new Int32Array(bytes.length + 1).fill(notABoundary);
-  const known = new Map<string, string>();
-  let text = '';
-  for (const { 0: raw, index } of bytes.toString('latin1', start).matchAll(pattern)) {
-    if (raw.charCodeAt(0) < 0x80) {
-      for (let at = 0; at < raw.length; at++) offsets[text.length + at] = start + index + at;
-      text += raw;
-      continue;
-    }
-    const character = known.get(raw) ?? (decodeAs(Buffer.from(raw, 'latin1'), encoding) || '\uFEFF');
-    known.set(raw, character);
-    offsets[text.length] = start + index;
-    text += character;
-  }
-  offsets[text.length] = bytes.length;
-  return { text, offsets };
-}
 
 export function requireNoMask(path: string, text: string): void {
   if (!text.includes(secretMask)) return;
@@ -107,16 +55,8 @@ export class EditableText {
 
   #encode(text: string): Buffer {
     requireNoMask(this.path, text);
-    const encode = (part: string) => iconv.encode(part, this.encoding);
-    // The space is added because a decoder drops a leading byte order mark.
-    const fits = (part: string) => decodeAs(encode(` ${part}`), this.encoding) === ` ${part}`;
-    if (fits(text)) return encode(text);
-    const character = JSON.stringify([...text].find((one) => !fits(one)));
-    throw new Refusal(
-      'invalid_argument',
-      msg`${this.path} is in ${this.encoding}, which cannot hold ${character}.`,
-      msg`Write that character as an escape, or ask the user to convert the file to UTF-8.`,
-    );
+    const nextStep = msg`Write that character as an escape, or ask the user to convert the file to UTF-8.`;
+    return encodeFor(this.path, this.encoding, text, nextStep);
   }
 
   /** Builds the edited file from its pieces. The kept spans must be in their original order. */

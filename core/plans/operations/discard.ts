@@ -1,15 +1,10 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { discardLines, revertLines } from '../../changes/apply-lines';
-import { cannotSplit, readSelectedLines, readSide } from '../../changes/selected-lines';
+import { fileWithoutLines } from '../../changes/discard-lines';
+import { readSelectedLines } from '../../changes/selected-lines';
 import { explainStaysModified } from '../../changes/stays-modified';
-import { convertsContent, readAsCheckedOut, readContentAttributes } from '../../git/commands/conversion';
 import { entryId, isSubmodule, readTreeEntries } from '../../git/commands/diff-tree';
-import { storeBlob } from '../../git/commands/hash-object';
 import { asStages, isConflicted, resolvedEntry } from '../../git/commands/index-state';
 import { readStatus } from '../../git/commands/status';
 import { requireWorkPath } from '../../git/files/work-paths';
-import { applyHunks } from '../../git/formats/patch';
 import { Disk } from '../../journal/disk';
 import { changedPaths, type RepositoryContext } from '../../journal/repository-state';
 import { checkoutOf, restore, withObstaclesRemoved } from '../../journal/restore';
@@ -28,23 +23,10 @@ async function rehearseLines(context: RepositoryContext, lines: LineSelection): 
   const { repository, state, signal } = context;
   const { path } = lines;
   requireWorkPath(path);
-  const { file, patch, isWhole } = await readSelectedLines(repository, 'unstaged', lines);
+  const selected = await readSelectedLines(repository, 'unstaged', lines);
+  const { file, patch, isWhole } = selected;
   if (isWhole && file.status !== 'modified') return rehearseFiles(context, [path], true);
-  const stats = new Disk(repository.root).file(path);
-  if (stats?.isSymbolicLink()) throw cannotSplit(path);
-  const attributes = await readContentAttributes(repository, path, signal);
-  if (attributes?.filter === 'lfs' && !isWhole) throw cannotSplit(path);
-  const onDisk = stats ? await readFile(join(repository.root, path)) : Buffer.alloc(0);
-  // The patch shows a converted file as Git would store it. As `git restore --patch` does, revert the lines in that
-  // form, and check the result out.
-  const converted =
-    convertsContent(attributes) && !patch.utf16
-      ? revertLines(applyHunks(await readSide(repository, file.oldId), patch.hunks), patch, lines)
-      : null;
-  const bytes = converted
-    ? await readAsCheckedOut(repository, await storeBlob(repository, converted, signal), path, signal)
-    : discardLines(onDisk, patch, lines);
-  const mode = stats ? stats.mode & 0o777 : file.oldMode === '100755' ? 0o755 : 0o644;
+  const { bytes, mode } = await fileWithoutLines(repository, selected, lines, signal);
   const count = lines.added.length + lines.removed.length;
   return {
     summary: count === 1 ? msg`Discard 1 line in ${path}` : msg`Discard ${count} lines in ${path}`,

@@ -82,13 +82,15 @@ function addUndoCommands(program: GuardedCommand): void {
       .action(async (id: string | undefined, { yes }: { yes?: boolean }, command: Command) => {
         const [cli, engine] = [invocation(command), await import('../engine')];
         const repository = await cli.repository();
-        const preview = await engine.previewUndo(repository, { kind, entry: id });
+        // A script's "undo" means its own last operation, whatever has been staged in a window since.
+        const request = { kind, entry: id, skipsStaging: true };
+        const preview = await engine.previewUndo(repository, request);
         const newerWork = newerWorkText(preview);
         if (yes && newerWork.length > 0) printNote(newerWork.join('\n').trim());
         await cli.confirm(undoText(preview), 'Go ahead?');
         const entry = await engine.undo(
           repository,
-          { kind, entry: id, version: preview.version },
+          { ...request, version: preview.version },
           cli.runOptions(),
         );
         cli.print({ ...entry, preview }, () => entryLine(entry));
@@ -101,10 +103,12 @@ export function addJournalCommands(program: GuardedCommand): void {
     .command('journal')
     .effect('read')
     .description('list what has been done, newest first')
-    .action(async (_options, command: Command) => {
+    .option('--staging', 'list staging and unstaging too')
+    .action(async ({ staging }: { staging?: boolean }, command: Command) => {
       const [cli, engine] = [invocation(command), await import('../engine')];
       const repository = await cli.repository();
-      const [result, space] = [await engine.readJournal(repository), await engine.journalSpace(repository)];
+      const result = await engine.readJournal(repository, Infinity, { skipsStaging: !staging });
+      const space = await engine.journalSpace(repository);
       await mentionInterrupted(repository);
       const usage = `${megabytes(space.usedBytes)} of ${megabytes(space.limitBytes)} used. Entries are kept for ${space.maxAgeDays} days.`;
       cli.print(
