@@ -95,7 +95,7 @@ test('a new repository pulls its first commits, and its root commit is reworded'
 
   await expect(window.page.getByRole('contentinfo')).toContainText('origin');
   await window.page.keyboard.press('ControlOrMeta+Shift+P');
-  await expect(window.page.getByRole('banner').getByRole('button', { name: /^Undo: / })).toBeEnabled();
+  await expect(window.page.getByRole('contentinfo').getByRole('button', { name: /^Undo: / })).toBeEnabled();
   await commitMenu(window, 'Strat', 'Interactive rebase from here');
   await expect(detail.getByRole('heading', { name: 'Rebase from the root commit' })).toBeVisible();
   await detail.getByRole('button', { name: 'Reword' }).click();

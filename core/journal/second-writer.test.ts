@@ -23,6 +23,8 @@ import { createBranch } from '../refs/branches';
 import { english } from '../schemas/message';
 import type { Operation } from '../schemas/operation';
 import { openRepository } from '../settings/trust';
+import { readJournal } from './timeline';
+import { undo } from './undo';
 import { previewUndo } from './undo-preview';
 
 const merge: Operation = { kind: 'merge', source: 'main' };
@@ -226,7 +228,10 @@ describe('after HEAD was moved in a terminal, undo', () => {
 
     await stage(await openRepository(project.root), { paths: ['fresh'] });
     project.git('commit', '-m', 'terminal');
-    await expect(undoLast(project)).rejects.toThrow('nothing left to undo');
+    const repository = await openRepository(project.root);
+    const entry = (await readJournal(repository)).entries[0].id;
+    await expect(undo(repository, { kind: 'undo', entry })).rejects.toThrow('nothing left to undo');
+    await expect(undoLast(project)).rejects.toThrow('There is nothing to undo');
     expect(project.git('status', '--short')).toBe('');
   });
 

@@ -106,7 +106,13 @@ export class Timeline {
       const from = entry.headAfter ?? null;
       lastMove ??= { from, paths: await this.#listChangedSince(from) };
       const committed = lastMove.from === from && lastMove.paths;
-      if (committed && readChange(this.repository, entry.id)?.before.index.keys().some((path) => !committed.has(path))) return entry;
+      if (
+        committed &&
+        readChange(this.repository, entry.id)
+          ?.before.index.keys()
+          .some((path) => !committed.has(path))
+      )
+        return entry;
     }
     return undefined;
   }
@@ -116,7 +122,9 @@ export class Timeline {
     const entry = this.#inThisWorktree(choice).find(
       (candidate) => candidate.kind !== 'redo' && !(candidate.undoes.length > 0 && this.isUndone(candidate)),
     );
-    return entry && redoable.includes(entry.kind) && !isOpen(entry) && !this.#isStagingOnOtherHead(entry) ? entry : undefined;
+    return entry && redoable.includes(entry.kind) && !isOpen(entry) && !this.#isStagingOnOtherHead(entry)
+      ? entry
+      : undefined;
   }
 
   /** Follows a chain of undos and redos to the first action. `isInEffect` says whether `entry` applied or reversed it. */
@@ -126,6 +134,12 @@ export class Timeline {
       return { summary: entry.summary, isInEffect: true };
     const { summary, isInEffect } = this.findOriginal(undone);
     return { summary, isInEffect: !isInEffect };
+  }
+
+  /** The summary of the change that an entry made or reversed. Going back is named by the oldest one. */
+  subjectOf(entry: Entry): Message {
+    const oldest = entry.kind === 'go-back' && readEntry(this.repository, entry.undoes.at(-1) ?? null);
+    return this.findOriginal(oldest || entry).summary;
   }
 
   describe(entry: Entry): JournalEntry {
@@ -176,10 +190,8 @@ export async function readNextUndos(repository: Repository): Promise<NextUndos> 
   const timeline = await Timeline.of(repository, await refreshJournal(repository));
   function describe(entry: Entry | undefined): NextUndo | null {
     if (!entry) return null;
-    const { id, kind, createdAt } = entry;
-    const named = (kind === 'go-back' && readEntry(repository, entry.undoes.at(-1) ?? null)) || entry;
-    const { summary } = timeline.findOriginal(named);
-    return { id, kind, createdAt, summary, undoable: timeline.isUndoable(entry) };
+    const { id, kind, state, createdAt, undoable } = timeline.describe(entry);
+    return { id, kind, state, createdAt, undoable, summary: timeline.subjectOf(entry) };
   }
   return { undo: describe(await timeline.latest()), redo: describe(timeline.latestUndo()) };
 }

@@ -1,11 +1,13 @@
 import type { UndoRequest } from '../schemas/journal';
-import { msg } from '../schemas/message';
+import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { type Entry, findEntry, isOpen, undosOf } from './entries';
 import { hadEffect, type Timeline } from './timeline';
 
 /** The entries that an undo will reverse, with the kind and summary of the undo's own entry. */
 export interface UndoChoice extends Pick<Entry, 'kind' | 'summary'> {
+  /** What is undone or redone, if that differs from the summary. */
+  subject?: Message;
   /** Newest first. */
   entries: Entry[];
   /** Later entries that going back cannot reverse, such as a push. */
@@ -46,13 +48,17 @@ function goBack(timeline: Timeline, oldest: Entry): UndoChoice {
   return {
     kind: 'go-back',
     summary: msg`Go back to before: ${oldest.summary}`,
+    subject: timeline.subjectOf(oldest),
     entries: since.filter((entry) => timeline.isReversible(entry)),
     skipped: since.filter((entry) => !timeline.isReversible(entry) && entry.state === 'done'),
   };
 }
 
 /** Chooses the entries that a request reverses, or refuses and says why it cannot. */
-export async function chooseUndo(timeline: Timeline, { kind, entry: id, ...choice }: UndoRequest): Promise<UndoChoice> {
+export async function chooseUndo(
+  timeline: Timeline,
+  { kind, entry: id, ...choice }: UndoRequest,
+): Promise<UndoChoice> {
   const next = kind === 'redo' ? timeline.latestUndo(choice) : await timeline.latest(choice);
   let entry = id === undefined ? next : findEntry(timeline.repository, id);
   if (kind === 'redo' && entry && entry.undoes.length === 0) {
@@ -70,6 +76,7 @@ export async function chooseUndo(timeline: Timeline, { kind, entry: id, ...choic
   return {
     kind: isInEffect && entry.kind !== 'go-back' ? 'undo' : 'redo',
     summary: isInEffect ? msg`Undo: ${summary}` : msg`Redo: ${summary}`,
+    subject: timeline.subjectOf(entry),
     entries: [entry],
     skipped: [],
   };

@@ -153,7 +153,7 @@ export async function isUndoableNow(repository: Repository, entry: Entry): Promi
 
 /** Works out the state that an undo restores, and the preview that a person is shown. */
 export async function prepareUndo(repository: Repository, choice: UndoChoice, signal?: AbortSignal) {
-  const { kind, summary, entries } = choice;
+  const { kind, summary, subject = summary, entries } = choice;
   const state = await readRepositoryState(repository, signal);
   const context = { repository, state, signal };
   const changes: Change[] = [];
@@ -168,7 +168,7 @@ export async function prepareUndo(repository: Repository, choice: UndoChoice, si
   const { target, current, overwrites, newerCommits, notKept } = await computeReversal(context, changes);
   const [refs, ids] = [listRefMoves(state, target), entries.map(({ id }) => id)];
   const preview: UndoPreview = {
-    ...{ summary, entries: ids, refs, overwrites, notKept },
+    ...{ summary, subject, entries: ids, refs, overwrites, notKept },
     files: [...new Set([...target.files.keys(), ...target.index.keys()])].sort(),
     newerCommits: await describeCommits(repository, newerCommits.slice(0, mostCommitsShown), signal),
     warnings: [...moved, ...(await warningsFor(context, choice, refs))],

@@ -46,7 +46,7 @@ export interface Journal {
 }
 
 /** The entry that Undo or Redo would act on. Its summary is that of the change itself, and never of an undo. */
-export type NextUndo = Pick<JournalEntry, 'id' | 'kind' | 'summary' | 'createdAt' | 'undoable'>;
+export type NextUndo = Pick<JournalEntry, 'id' | 'kind' | 'summary' | 'state' | 'createdAt' | 'undoable'>;
 export type NextUndos = Record<'undo' | 'redo', NextUndo | null>;
 
 export interface StagingChoice {
@@ -68,6 +68,8 @@ export interface UndoRequest extends StagingChoice {
 
 export interface UndoPreview {
   summary: Message;
+  /** The summary of the change that is undone or redone. */
+  subject: Message;
   entries: string[];
   refs: RefMove[];
   /** Files whose bytes or staged content will change. */

@@ -28,7 +28,7 @@ export async function approveUntilPause({ page, detail }: Window) {
 
 /** Presses the toolbar's Undo once it names this operation, and waits until that is undone. */
 export async function undo(window: Window, summary: string | RegExp = '') {
-  const button = window.page.getByRole('banner').getByRole('button', { name: /^Undo: / });
+  const button = window.page.getByRole('contentinfo').getByRole('button', { name: /^Undo: / });
   await button.filter({ hasText: summary }).click();
   await expect(window.notice(/^Undone: /)).toBeVisible();
 }

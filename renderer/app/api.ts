@@ -1,6 +1,6 @@
 import type { Bridge } from '../../core/api/bridge';
 import { keepBusy } from '../../core/api/idle';
-import type { ChannelName, Input, Output, Progress } from '../../core/api/table';
+import { type ChannelName, channels, type Input, type Output, type Progress } from '../../core/api/table';
 import { Refusal } from '../../core/schemas/refusal';
 
 declare global {
@@ -26,6 +26,14 @@ export const bridge = window.gitmanager;
 const progressListeners = new Map<string, (value: unknown) => void>();
 bridge.onEvent((event) => event.kind === 'progress' && progressListeners.get(event.id)?.(event.value));
 
+const longestWaitForWritesMs = 3000;
+let writes: Promise<unknown> = Promise.resolve();
+
+/** Waits until the writes that this page has asked for have ended, but not for a slow one. */
+export function waitForWrites(): Promise<unknown> {
+  return Promise.race([writes, new Promise((resolve) => setTimeout(resolve, longestWaitForWritesMs))]);
+}
+
 /**
  * Makes an `Api` for one visit (see `Connection`). Once the window leaves that repository, its calls are
  * refused.
@@ -49,7 +57,9 @@ export function apiFor(visit: number): Api {
       onProgress?.(value as Progress<Name>);
     });
     try {
-      const reply = await keepBusy(bridge.call({ id, visit, channel, input }));
+      const call = keepBusy(bridge.call({ id, visit, channel, input }));
+      if (channels[channel].effect === 'write') writes = Promise.allSettled([writes, call]).then(() => {});
+      const reply = await call;
       while (received < reply.reports) {
         await new Promise<void>((resolve) => {
           onReport = resolve;

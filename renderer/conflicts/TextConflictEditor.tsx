@@ -8,9 +8,10 @@ import { SourceView } from '../editor/SourceView';
 import { Button } from '../ui/Button';
 import { askToConfirm } from '../ui/Dialog';
 import { ConflictHead } from './ConflictHead';
+import { dropDraft, keepDraft, useConflictDraft } from './drafts';
 import { locateInSide } from './locate';
 import { ResultEditor } from './ResultEditor';
-import { dropDraft, keepDraft, useConflictDraft, useResolve } from './resolution';
+import { useResolve } from './resolution';
 import { SideHeading, sideName } from './sides';
 
 const narrowEditor = { lineNumbersMinChars: 3, lineDecorationsWidth: 6 };

@@ -1,6 +1,9 @@
+import { draftSteps } from '../app/draft-steps';
 import { addView, banners } from '../app/slots';
 import { ConflictView } from './ConflictView';
+import { useConflictSteps } from './drafts';
 import { OperationBanner } from './OperationBanner';
 
 addView('conflict', ConflictView, { workspace: 'changes' });
 banners.add(OperationBanner);
+draftSteps.add(useConflictSteps);

@@ -9,8 +9,8 @@ import { sandbox } from '../../testing/isolate';
 import { draw } from '../../testing/page/draw';
 import { propose, run } from '../../testing/plans';
 import { PlanCard } from './PlanCard';
-import { PlansToolbar } from './PlansToolbar';
 import { proposePlan } from './propose';
+import { UndoStatus } from './UndoStatus';
 
 const text = (element: HTMLElement = document.body) => expect.poll(() => element.textContent);
 const hardReset = { kind: 'reset', mode: 'hard', target: 'HEAD~2' } as const;
@@ -19,7 +19,7 @@ test('a hard reset names what it puts at risk, and one that is closed is not lef
   const repository = featureBranch(sandbox);
   repository.git('update-ref', 'refs/remotes/origin/feature', 'HEAD~');
   const before = wholeState(repository);
-  const page = await draw(repository, PlansToolbar);
+  const page = await draw(repository, UndoStatus);
   const fact = async (words: RegExp) => (await screen.findByText(words)).closest('li')?.textContent;
   const plansButton = screen.getByRole('button', { name: 'Plans' });
   const plansLabel = () => expect.poll(() => page.refresh().then(() => plansButton.textContent.trim()));
@@ -66,7 +66,7 @@ test('undo says first that it would overwrite newer work, and can itself be undo
   const before = wholeState(repository);
   await run(repository, hardReset);
   repository.write({ 'notes.txt': 'newer work\n' });
-  const page = await draw(repository, PlansToolbar);
+  const page = await draw(repository, UndoStatus);
 
   await page.click(/^Undo: /);
   const dialog = await page.dialog();

@@ -1,17 +1,17 @@
 import { t } from 'i18next';
-import { addView, banners, toolbarEnd } from '../app/slots';
+import { addView, banners, statusBar, toolbarEnd } from '../app/slots';
 import { settingsPages } from '../settings/slots';
 import { ActivityButton } from './ActivityButton';
 import { ActivityView } from './ActivityView';
 import { InterruptedBanner } from './InterruptedBanner';
 import { JournalSettings } from './JournalSettings';
-import { PlansToolbar } from './PlansToolbar';
 import { RebaseView } from './RebaseView';
+import { UndoStatus } from './UndoStatus';
 
 addView('activity', ActivityView, { covers: 'detail' });
 addView('rebase', RebaseView, { covers: 'detail' });
-toolbarEnd.add(PlansToolbar);
 toolbarEnd.add(ActivityButton, { order: 150 });
+statusBar.add(UndoStatus, { order: 900 });
 banners.add(InterruptedBanner);
 settingsPages.add(
   { id: 'journal', title: () => t('settings:pages.journal'), Component: JournalSettings },

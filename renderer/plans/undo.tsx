@@ -1,25 +1,24 @@
 import { t } from 'i18next';
 import { useState } from 'react';
 import type { UndoPreview, UndoRequest } from '../../core/schemas/journal';
-import { english, verbatim } from '../../core/schemas/message';
+import { english } from '../../core/schemas/message';
 import { hasCode } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
 import { notifyFailure } from '../app/notices';
-import { useRead } from '../app/queries';
+import { queryClientOf, refresh, useRead } from '../app/queries';
 import { createRepositoryStore } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { commitName, Fact } from './Fact';
-import { describeMove, originalEntryOf } from './journal-entries';
+import { describeMove } from './journal-entries';
 import { notifyOutcome } from './outcome';
 
 export const useIsUndoing = createRepositoryStore(() => false);
 
-async function runUndo(api: Api, request: UndoRequest, { version }: UndoPreview): Promise<void> {
+async function runUndo(api: Api, request: UndoRequest, { version, subject }: UndoPreview): Promise<void> {
   const { id, undoes } = await api('journal.undo', { ...request, version });
-  const summary = translateMessage(
-    originalEntryOf(await api('journal.read', undefined), id)?.summary ?? verbatim(''),
-  );
+  await refresh(queryClientOf(api), ['plans']);
+  const summary = translateMessage(subject);
   const reverse = request.kind === 'redo' ? 'undo' : 'redo';
   const action = { label: t(`plans:undo.${reverse}`), run: () => requestUndo(api, reverse, id) };
   // Undoing a paused plan aborts it, which leaves nothing to redo.

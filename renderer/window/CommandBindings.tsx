@@ -12,6 +12,11 @@ const undoKeys = /^Mod\+(?:Shift\+)?[ZY]$/;
 const textEditingKeys =
   /^(?:Mod\+(?:Shift\+)?[ZYACVX]|(?:Mod\+|Alt\+)?(?:Shift\+)?(?:Left|Right|Up|Down|Backspace|Delete))$/;
 
+/** A diff and a checkbox take the focus as a field does, but have no typing to undo. */
+function hasOwnUndo({ target }: KeyboardEvent): boolean {
+  return !(target instanceof Element && target.matches('.diff-column textarea.inputarea, [type=checkbox]'));
+}
+
 /** Gives every registered command its shortcut and its place in the native menus. */
 export function CommandBindings() {
   const { t } = useTranslation('window');
@@ -27,7 +32,8 @@ export function CommandBindings() {
     function onKeyDown(event: KeyboardEvent) {
       if (isComposing(event) || isDialogOpen()) return;
       const pressed = shortcutOf(event, isMac);
-      if (isTyping(event) && textEditingKeys.test(pressed)) return;
+      const isFieldsKey = undoKeys.test(pressed) ? hasOwnUndo(event) : textEditingKeys.test(pressed);
+      if (isTyping(event) && isFieldsKey) return;
       // Chromium would undo typing in a field that no longer has the focus.
       if (undoKeys.test(pressed)) event.preventDefault();
       const command = Object.values(useCommands.getState()).find(
