@@ -20,6 +20,11 @@ const identity = 'GitManager <review> 1000000000 +0000';
  */
 const mergeConfig = { 'merge.directoryRenames': 'false', 'merge.conflictStyle': 'merge' };
 
+/** Where a file and a folder collide, Git moves the file to `<path>~<side>`. */
+function ownPath(path: string): string {
+  return path.replace(/~(?:new_base|earlier_version)$/, '');
+}
+
 /** Refuses if Git no longer has a version that was reviewed. */
 async function requireVersion(repository: Repository, { from, to }: ReviewEnds, signal?: AbortSignal) {
   for (const id of from ? [to, from] : [to]) {
@@ -37,13 +42,19 @@ async function requireVersion(repository: Repository, { from, to }: ReviewEnds, 
  * side, and if the author kept the same one, their choice would not be in the diff. This puts the other side there.
  */
 async function exposeChoices(repository: Repository, merged: MergedTree, tip: string, signal?: AbortSignal) {
-  const paths = [...merged.conflicts.keys()];
+  const paths = [...merged.conflicts.keys()].flatMap((path) => [path, ownPath(path)]);
   const [replayed, resolved] = await Promise.all([
     readTreeEntries(repository, merged.tree, paths, signal),
     readTreeEntries(repository, tip, paths, signal),
   ]);
   const entries = new Map<string, TreeEntry | null>();
   for (const [path, stages] of merged.conflicts) {
+    if (ownPath(path) !== path) {
+      // Under its made-up name, the read policy would not know the file.
+      entries.set(path, null);
+      if (!resolved.has(ownPath(path))) entries.set(ownPath(path), replayed.get(path) ?? null);
+      continue;
+    }
     const chosen = resolved.get(path) ?? null;
     if ((replayed.get(path) ?? null) !== chosen) continue;
     const sides = ['2', '3'].map(
@@ -113,5 +124,5 @@ export async function diffSince(
     message: `${shortId(earlier.to)} on its new base`,
   });
   await scratch.write(signal);
-  return { from, to: now.to, isRebased: true, conflicts: [...merged.conflicts.keys()] };
+  return { from, to: now.to, isRebased: true, conflicts: [...new Set(merged.conflicts.keys().map(ownPath))] };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { objectIdSchema } from './git';
+import { messageSchema } from './message';
 
 const revision = z.string().min(1).max(1000);
 
@@ -65,3 +66,14 @@ export interface SinceDiff {
   /** The files in which the earlier tip conflicts with the new base. Their diff shows how that was resolved. */
   conflicts: string[];
 }
+
+export const sinceResultSchema = z.object({
+  tip: z.string(),
+  oldBase: z.string().nullable().describe('Where the earlier tip left the base'),
+  newBase: z.string().nullable(),
+  conflicts: z
+    .array(z.string())
+    .describe('Files in which the earlier tip conflicts with the new base; at most 500'),
+  note: messageSchema.optional(),
+});
+export type SinceResult = z.infer<typeof sinceResultSchema>;

@@ -9,10 +9,13 @@ import { describeSetAside } from '../journal/refresh';
 import { projectPath } from '../reader/paths';
 import { loadPolicy } from '../reader/policy/policy';
 import { describeChange, readToolDiff } from '../reader/tool-diff/tool-diff';
+import { resolveVersions } from '../review/earlier-base';
+import { diffSince } from '../review/since';
 import { type Commit, type Comparison, statusSchema } from '../schemas/git';
 import { messageSchema, msg } from '../schemas/message';
 import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
+import { type SinceResult, sinceResultSchema } from '../schemas/review';
 import { cutAt } from '../schemas/text';
 import { encodingArgument, pageOf, pathArgument, revisionArgument, skipArgument } from './arguments';
 import { maskProse } from './mask-results';
@@ -88,12 +91,15 @@ export const diffInput = z.strictObject({
   rev: revisionArgument.optional().describe('A commit, against its first parent'),
   from: revisionArgument.optional(),
   to: revisionArgument.optional().describe('With from; default: HEAD'),
+  since: revisionArgument
+    .optional()
+    .describe("An earlier tip of to: only its author's later changes, not from's"),
   staged: z.boolean().optional().describe('true: only staged; false: only unstaged'),
   path: pathArgument.default('').describe('A file or folder'),
   skip: skipArgument,
 });
 
-export async function comparisonOf(
+async function comparisonOf(
   { rev, from, to, staged }: z.infer<typeof diffInput>,
   { repository, signal }: ToolContext,
 ): Promise<Comparison> {
@@ -116,6 +122,33 @@ export async function comparisonOf(
   return { kind: staged === undefined ? 'uncommitted' : staged ? 'staged' : 'unstaged' };
 }
 
+/** What a diff's arguments name. With `since`, the result also says what the old side is. */
+export async function resolveDiff(
+  input: z.infer<typeof diffInput>,
+  context: ToolContext,
+): Promise<{ comparison: Comparison; since?: SinceResult }> {
+  const { rev, from, to = 'HEAD', since, staged } = input;
+  if (since === undefined) return { comparison: await comparisonOf(input, context) };
+  if (from === undefined || rev !== undefined || staged) {
+    throw new Refusal(
+      'invalid_argument',
+      msg`These arguments do not name one diff.`,
+      msg`With since, give the branch as to and its base as from.`,
+    );
+  }
+  const { repository, signal } = context;
+  const { earlier, now } = await resolveVersions(repository, { from, to, since }, signal);
+  const diff = await diffSince(repository, earlier, now, signal);
+  const conflicts = diff.conflicts.slice(0, filesPerPage);
+  const note = conflicts.length > 0 && {
+    note: msg`The earlier tip conflicts with the new base. The old side of those files has both versions, so the diff shows how the author resolved that.`,
+  };
+  return {
+    comparison: { kind: 'commits', from: diff.from, to: diff.to },
+    since: { tip: earlier.to, oldBase: earlier.from, newBase: now.from, conflicts, ...note },
+  };
+}
+
 const getDiff = defineTool({
   name: 'get_diff',
   description:
@@ -123,13 +156,14 @@ const getDiff = defineTool({
   effect: 'read',
   needs: 'content',
   input: diffInput.extend({ encoding: encodingArgument }),
-  output: diffResultSchema,
+  output: diffResultSchema.extend({ since: sinceResultSchema.optional() }),
   async run(input, context) {
     const path = projectPath(input.path);
-    const comparison = await comparisonOf(input, context);
+    const { comparison, since } = await resolveDiff(input, context);
     const commits = comparison.kind === 'commits' ? [comparison.from, comparison.to] : [];
     const policy = await loadPolicy(context.repository, commits, context.signal, input.encoding);
-    return readToolDiff(policy, comparison, { path, skip: input.skip });
+    const diff = await readToolDiff(policy, comparison, { path, skip: input.skip, earlierTip: since?.tip });
+    return { ...diff, ...(since && { since }) };
   },
 });
 

@@ -13,8 +13,9 @@ import {
 } from '../schemas/graph';
 import { messageSchema } from '../schemas/message';
 import { nextSkipSchema } from '../schemas/reading';
+import { sinceResultSchema } from '../schemas/review';
 import { skipArgument } from './arguments';
-import { comparisonOf, diffInput } from './change-tools';
+import { diffInput, resolveDiff } from './change-tools';
 import { toolQueryOptions } from './symbol-tools';
 import { defineTool, type Tool } from './tool';
 
@@ -28,7 +29,7 @@ const reviewChanges = defineTool({
   effect: 'read',
   needs: 'content',
   input: diffInput.extend({ limit: z.int().min(1).max(reviewPage.most).default(reviewPage.limit) }),
-  output: reviewResultSchema,
+  output: reviewResultSchema.extend({ since: sinceResultSchema.optional() }),
   async run(input, context) {
     const { repository, signal } = context;
     const asked = {
@@ -37,11 +38,12 @@ const reviewChanges = defineTool({
       skip: input.skip,
       path: projectPath(input.path),
     };
-    const comparison = await comparisonOf(input, context);
+    const { comparison, since } = await resolveDiff(input, context);
     const { withholds } = await loadPolicy(repository, [], signal);
     const review = await runQuery(repository, 'review', { ...asked, comparison }, toolQueryOptions(context));
     return {
       ...review,
+      ...(since && { since }),
       uncovered: review.uncovered.filter(({ path }) => !withholds(path)),
       withheld: review.uncovered.flatMap(({ path }) => {
         const reason = withholds(path);

@@ -1,4 +1,5 @@
 import { listChangedFiles, readPatch } from '../../git/commands/diff';
+import { readTreeEntries } from '../../git/commands/diff-tree';
 import { findCommit } from '../../git/commands/rev-parse';
 import { applyHunks, type Patch } from '../../git/formats/patch';
 import { type ChangedFile, type Comparison, submoduleMode } from '../../schemas/git';
@@ -42,16 +43,23 @@ function noteFor({ status, oldMode, newMode, oldId, newId }: ChangedFile): Messa
 }
 
 /** Reads the patch and both sides of some files under the policy. A file is withheld whole if either side is. */
-async function createSidesReader(policy: Policy, comparison: Comparison, files: readonly ChangedFile[]) {
+async function createSidesReader(
+  policy: Policy,
+  comparison: Comparison,
+  files: readonly ChangedFile[],
+  earlierTip: string | undefined,
+) {
   const { repository, signal } = policy;
   const options = { maxBytes: maxSharedBytes, signal };
   const ids = files.flatMap(({ oldMode, oldId, newMode, newId }) => [
     ...(oldId && oldMode !== submoduleMode ? [oldId] : []),
     ...(newId && newMode !== submoduleMode ? [newId] : []),
   ]);
-  const [versions, blob] = await Promise.all([
+  const oldPaths = files.map(({ oldPath }) => oldPath);
+  const [versions, blob, earlier] = await Promise.all([
     versionsOf(policy, comparison),
     readBlobs(repository, ids, options),
+    earlierTip ? readTreeEntries(repository, earlierTip, oldPaths, signal) : undefined,
   ]);
   const isOnDisk = comparison.kind === 'unstaged' || comparison.kind === 'uncommitted';
   const stored = (id: string | null, mode: string | null): FileBytes =>
@@ -63,8 +71,9 @@ async function createSidesReader(policy: Policy, comparison: Comparison, files: 
     if (reason) return { path, reason };
     // Git compares a conflicted working file with our side.
     const ours = comparison.kind === 'unstaged' && status === 'conflicted' ? { stage: 2 } : {};
+    const isAsEarlier = earlier?.get(oldPath) === `${file.oldMode} ${file.oldId}`;
     const sources = {
-      before: { path: oldPath, ...versions.before, ...ours },
+      before: { path: oldPath, ...(isAsEarlier ? { rev: earlierTip } : versions.before), ...ours },
       after: { path, ...versions.after },
     };
     const found = {
@@ -115,11 +124,14 @@ async function listShownFiles(policy: Policy, comparison: Comparison): Promise<C
   return losesWithheld ? listChangedFiles(repository, comparison, { signal }) : files;
 }
 
-/** One page of a diff, as tools may see it. `path` is a file or a folder, or empty for everything. */
+/**
+ * One page of a diff, as tools may see it. `path` is a file or a folder, or empty for everything. If the old side is a
+ * scratch commit, a file that `earlierTip` also has is cited there, where the citation lasts.
+ */
 export async function readToolDiff(
   policy: Policy,
   comparison: Comparison,
-  { path, skip }: { path: string; skip: number },
+  { path, skip, earlierTip }: { path: string; skip: number; earlierTip?: string | undefined },
 ): Promise<DiffResult> {
   const { repository } = policy;
   // The paths are filtered afterwards, since Git detects a rename only if it sees both names.
@@ -128,7 +140,7 @@ export async function readToolDiff(
   );
   const firstFile = Math.floor(skip / skipPerFile);
   const pageFiles = changed.slice(firstFile, firstFile + pageLimit.files);
-  const readSides = await createSidesReader(policy, comparison, pageFiles);
+  const readSides = await createSidesReader(policy, comparison, pageFiles, earlierTip);
   const page: DiffResult = { files: [], withheld: [], totalFiles: changed.length, nextSkip: null };
   let characters = 0;
 
