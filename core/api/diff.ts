@@ -1,17 +1,9 @@
 import { z } from 'zod';
-import {
-  type DiffOutline,
-  diffSubjectSchema,
-  type FileDiff,
-  fileDiffRequestSchema,
-  type ViewedMark,
-  viewedMarkSchema,
-} from '../schemas/diff';
+import { type DiffOutline, diffSubjectSchema, type FileDiff, fileDiffRequestSchema } from '../schemas/diff';
 import { comparisonSchema } from '../schemas/git';
 import { channel } from './channel';
 
 const workingAreas = ['files', 'index', 'refs', 'config'] as const;
-const review = z.string().min(1);
 
 export const diffChannels = {
   'diff.outline': channel(
@@ -24,9 +16,4 @@ export const diffChannels = {
     deletions: number;
   }>(),
   'diff.file': channel('read', fileDiffRequestSchema, workingAreas).returns<FileDiff>(),
-  'diff.viewed': channel('read', z.object({ review })).returns<ViewedMark[]>(),
-  'diff.markViewed': channel(
-    'app',
-    z.object({ review, mark: viewedMarkSchema, viewed: z.boolean() }),
-  ).returns(),
 };

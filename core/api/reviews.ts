@@ -1,25 +1,27 @@
 import { z } from 'zod';
-import { type OpenReview, reviewEndsSchema, reviewTargetSchema, type SinceDiff } from '../schemas/review';
+import { type ViewedMark, viewedMarkSchema } from '../schemas/diff';
+import { objectIdSchema } from '../schemas/git';
+import { type ResolvedReview, reviewTargetSchema } from '../schemas/reading-plan';
+import { type OpenReview, reviewEndsSchema, type SinceDiff } from '../schemas/review';
 import { channel } from './channel';
 
-/** As `reviewName` gives it. */
+/** The `name` of a `ResolvedReview`. */
 const review = z.string().min(1);
 
 export const reviewsChannels = {
   'reviews.list': channel('read', z.void(), ['refs', 'reviews']).returns<OpenReview[]>(),
-  /** Adds a review to the list. With no `base`, it keeps the one that was chosen before. */
-  'reviews.open': channel(
-    'app',
-    z.object({ target: reviewTargetSchema, base: z.string().min(1).nullable().optional() }),
-  ).returns(),
+  /** Resolves a target and adds it to the list. A branch with no `base` keeps the one that was chosen before. */
+  'reviews.open': channel('app', reviewTargetSchema).returns<ResolvedReview>(),
   'reviews.close': channel('app', z.object({ review })).returns(),
-  /** Records the version that is on the screen. */
-  'reviews.seen': channel(
-    'app',
-    z.object({ review, ends: reviewEndsSchema, isReviewed: z.boolean() }),
-  ).returns(),
+  'reviews.markReviewed': channel('app', z.object({ review, tip: objectIdSchema })).returns(),
+  /** `since` is the tip of one of the review's versions. */
   'reviews.since': channel(
     'read',
-    z.object({ earlier: reviewEndsSchema, now: reviewEndsSchema }),
+    z.object({ review, since: objectIdSchema, now: reviewEndsSchema }),
   ).returns<SinceDiff>(),
+  'reviews.viewed': channel('read', z.object({ review }), ['reviews']).returns<ViewedMark[]>(),
+  'reviews.markViewed': channel(
+    'app',
+    z.object({ review, tip: objectIdSchema.optional(), mark: viewedMarkSchema, viewed: z.boolean() }),
+  ).returns(),
 };

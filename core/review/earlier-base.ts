@@ -54,7 +54,12 @@ async function findEarlierBase(
 }
 
 /** If the branch has been merged, its base is taken as it was just before that merge. */
-async function baseBeforeMerge(repository: Repository, base: string, tip: string, signal?: AbortSignal) {
+export async function baseBeforeMerge(
+  repository: Repository,
+  base: string,
+  tip: string,
+  signal?: AbortSignal,
+) {
   const list = (flag: string) =>
     readText(repository, ['rev-list', flag, '--parents', `${tip}..${base}`], { signal });
   const containing = new Set((await list('--ancestry-path')).split('\n'));

@@ -1,24 +1,23 @@
 import { findObjectIds } from '../git/commands/cat-file';
+import { findMergeBase } from '../git/commands/merge-base';
 import { findCommit } from '../git/commands/rev-parse';
+import { resolveTarget } from '../git/commands/review-target';
 import type { Repository } from '../git/repository';
-import {
-  type OpenReview,
-  type ReviewEnds,
-  type ReviewTarget,
-  reviewName,
-  type StoredReview,
-} from '../schemas/review';
+import type { ResolvedReview, ReviewTarget } from '../schemas/reading-plan';
+import { hasCode } from '../schemas/refusal';
+import type { OpenReview, StoredReview } from '../schemas/review';
+import { unlessUnusable } from '../settings/stored-file';
+import { baseBeforeMerge } from './earlier-base';
 import { findNewName } from './renamed-branch';
 import { moveReviewFolder, readReview, readReviews, writeReview } from './store';
-import { moveViewedMarks } from './viewed';
+import { carryViewedMarks, moveViewedMarks } from './viewed';
 
 const keptVersions = 20;
 
 /** The revisions that may name a target's tip, best first. Git itself would prefer a tag to a branch. */
 function revisionsOf(target: ReviewTarget): string[] {
-  if (target.kind === 'branch')
-    return [`refs/heads/${target.name}`, `refs/remotes/${target.name}`, target.name];
-  return [target.kind === 'commit' ? target.id : target.to];
+  if (target.kind === 'branch') return [`refs/heads/${target.branch}`, target.branch];
+  return [target.kind === 'commit' ? target.rev : target.to];
 }
 
 async function findTips(
@@ -26,7 +25,7 @@ async function findTips(
   reviews: readonly StoredReview[],
 ): Promise<(string | null)[]> {
   const wanted = reviews.map(({ target }) => revisionsOf(target));
-  const names = wanted.flat().filter((name) => !/[\r\n]/.test(name));
+  const names = wanted.flat();
   const ids = repository.withoutGit
     ? await Promise.all(names.map((name) => findCommit(repository, name)))
     : await findObjectIds(
@@ -37,22 +36,24 @@ async function findTips(
   return wanted.map((revisions) => revisions.map((name) => idOf.get(name)).find(Boolean) ?? null);
 }
 
-/** Gives a review, with its marks and comments, to another branch, unless that one has its own. */
-function moveReview(repository: Repository, name: string, newName: string): StoredReview | null {
-  const review = readReview(repository, name);
-  if (!review || !moveReviewFolder(repository, name, newName)) return null;
-  const target = { kind: 'branch', name: newName } as const;
-  const moved = { ...review, target, formerNames: [...review.formerNames, name] };
-  writeReview(repository, moved);
-  moveViewedMarks(repository, name, newName);
-  return moved;
-}
-
+/** Gives a review, with its marks and comments, to its branch's new name, unless that has a review of its own. */
 async function followRename(repository: Repository, review: StoredReview): Promise<StoredReview> {
-  const { target, versions } = review;
+  const { name, target, versions, formerNames } = review;
   if (target.kind !== 'branch' || repository.withoutGit) return review;
-  const newName = await findNewName(repository, target.name, versions[0]?.to);
-  return (newName && moveReview(repository, target.name, newName)) || review;
+  const branch = await findNewName(repository, name, versions[0]?.to);
+  if (!branch) return review;
+  if (!readReview(repository, name)) return readReview(repository, branch) ?? review;
+  if (!moveReviewFolder(repository, name, branch)) return review;
+  const moved = {
+    ...review,
+    name: branch,
+    title: branch,
+    target: { ...target, branch },
+    formerNames: [...formerNames, name],
+  };
+  writeReview(repository, moved);
+  moveViewedMarks(repository, name, branch);
+  return moved;
 }
 
 /** The open reviews, the latest first. A review follows its branch to a new name. */
@@ -65,24 +66,84 @@ export async function listReviews(repository: Repository): Promise<OpenReview[]>
   const tips = before.includes(null) ? await findTips(repository, reviews) : before;
   return reviews
     .map((review, index) => {
-      const [tip = null, seen] = [tips[index], review.versions[0]?.to];
-      return { ...review, name: reviewName(review.target), tip, hasMoved: !!tip && !!seen && tip !== seen };
+      const tip = tips[index] ?? null;
+      return { ...review, tip, hasMoved: tip !== null && tip !== review.versions[0]?.to };
     })
     .sort((one, other) => other.openedAt - one.openedAt);
 }
 
-/** Adds a review to the list. With no `base`, it keeps the one that was chosen before. */
-export function openReview(repository: Repository, target: ReviewTarget, base?: string | null): void {
-  const kept = readReview(repository, reviewName(target));
+/** A review stays readable after its branch is merged or deleted, and so do its comments. */
+async function resolveFinished(repository: Repository, kept: StoredReview): Promise<ResolvedReview | null> {
+  const { target, name, title, base, versions } = kept;
+  const [last] = versions;
+  if (!last) return null;
+  const review = { kind: target.kind, name, title, base, from: last.from, to: last.to };
+  const [tip] = await findTips(repository, [kept]);
+  const merged = tip && tip !== last.to && base && (await findCommit(repository, base));
+  if (!merged) return review;
+  const from = await findMergeBase(repository, await baseBeforeMerge(repository, merged, tip), tip);
+  return { ...review, from: from === tip ? last.from : from, to: tip };
+}
+
+/** A commit or a range is kept by its ids, so that `HEAD` does not take it along. */
+function pinned(target: ReviewTarget, { from, to }: ResolvedReview): ReviewTarget {
+  if (target.kind === 'branch') return target;
+  return target.kind === 'commit' ? { kind: 'commit', rev: to } : { kind: 'range', from, to };
+}
+
+function remember(
+  repository: Repository,
+  target: ReviewTarget,
+  { name, title, base, from, to }: ResolvedReview,
+) {
+  const kept = readReview(repository, name);
+  const others = kept?.versions.filter((version) => version.to !== to) ?? [];
+  const lastReviewed = others.find(({ isReviewed }) => isReviewed);
+  const isReviewed = kept?.versions.some((version) => version.to === to && version.isReviewed) ?? false;
   writeReview(repository, {
-    versions: [],
-    formerNames: [],
-    ...kept,
+    name,
+    // A range that is opened again from the list is named by ids.
+    title: kept && target.kind === 'range' ? kept.title : title,
+    base,
     target,
-    base: base === undefined ? (kept?.base ?? null) : base,
     isOpen: true,
     openedAt: kept?.isOpen ? kept.openedAt : Date.now(),
+    formerNames: kept?.formerNames ?? [],
+    versions: [
+      { from, to, seenAt: Date.now(), isReviewed },
+      ...others.filter((version, index) => index < keptVersions || version === lastReviewed),
+    ],
   });
+}
+
+/**
+ * Resolves what to review, adds it to the list, and carries its viewed marks to this version. A branch with no `base`
+ * keeps the one that was chosen for it before.
+ */
+export async function openReview(
+  repository: Repository,
+  asked: ReviewTarget,
+  signal?: AbortSignal,
+): Promise<ResolvedReview> {
+  if (asked.kind === 'branch' && !readReview(repository, asked.branch)) await listReviews(repository);
+  const kept =
+    asked.kind === 'range'
+      ? null
+      : readReview(repository, asked.kind === 'branch' ? asked.branch : asked.rev);
+  const keptBase = kept?.target.kind === 'branch' ? kept.target.base : undefined;
+  const isNewBase = asked.kind === 'branch' && asked.base !== undefined && asked.base !== keptBase;
+  // The branch below one in a stack is deleted once it is merged.
+  const base =
+    !isNewBase && keptBase && (await findCommit(repository, keptBase, signal)) ? keptBase : undefined;
+  const target = asked.kind === 'branch' && !isNewBase ? { ...asked, base } : asked;
+  const finished = () => (kept && !isNewBase ? resolveFinished(repository, kept) : null);
+  const review = await resolveTarget(repository, target, signal).then(
+    async (resolved) => (resolved.from === resolved.to && (await finished())) || resolved,
+    async (error) => (hasCode(error, 'not_found') && (await finished())) || Promise.reject(error),
+  );
+  unlessUnusable(() => remember(repository, pinned(target, review), review));
+  await carryViewedMarks(repository, review, signal);
+  return review;
 }
 
 /** Takes a review off the list. Its marks and comments are there when it is opened again. */
@@ -91,19 +152,12 @@ export function closeReview(repository: Repository, name: string): void {
   if (review) writeReview(repository, { ...review, isOpen: false });
 }
 
-/** Records that the person has this version on the screen, or has worked on it. */
-export function recordVersion(
-  repository: Repository,
-  name: string,
-  ends: ReviewEnds,
-  isReviewed: boolean,
-): void {
+/** Records that the person has worked on the version with this tip, and did not only look at it. */
+export function markReviewed(repository: Repository, name: string, tip: string): void {
   const review = readReview(repository, name);
-  if (!review) return;
-  const known = review.versions.find(({ to }) => to === ends.to);
-  const version = { ...ends, seenAt: Date.now(), isReviewed: isReviewed || !!known?.isReviewed };
-  const others = review.versions.filter((other) => other !== known);
-  const lastReviewed = others.find((other) => other.isReviewed);
-  const kept = others.filter((other, index) => index < keptVersions || other === lastReviewed);
-  writeReview(repository, { ...review, versions: [version, ...kept] });
+  if (!review?.versions.some(({ to, isReviewed }) => to === tip && !isReviewed)) return;
+  const versions = review.versions.map((version) =>
+    version.to === tip ? { ...version, isReviewed: true } : version,
+  );
+  writeReview(repository, { ...review, versions });
 }

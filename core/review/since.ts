@@ -1,7 +1,7 @@
 import { buildTrees } from '../git/commands/build-trees';
 import { readTreeEntries, type TreeEntry } from '../git/commands/diff-tree';
 import { findCommit } from '../git/commands/rev-parse';
-import { type MergedTree, mergeTree } from '../git/merging/merge-tree';
+import type { MergedTree } from '../git/merging/merge-tree';
 import { nameSides } from '../git/merging/name-sides';
 import { ScratchCommits } from '../git/merging/scratch-commits';
 import type { Repository } from '../git/repository';
@@ -10,15 +10,9 @@ import { shortId } from '../schemas/git';
 import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import type { ReviewEnds, SinceDiff } from '../schemas/review';
-
-/** With a fixed date the scratch commit always has the same id, so asking again revives a citation of it. */
-const identity = 'GitManager <review> 1000000000 +0000';
-
-/**
- * A file that follows a renamed folder is then shown as the rename that it is, and the same versions give the same
- * markers whatever the user has configured.
- */
-const mergeConfig = { 'merge.directoryRenames': 'false', 'merge.conflictStyle': 'merge' };
+import { resolveVersions } from './earlier-base';
+import { fixedAuthor, mergeInMemory } from './replay';
+import { readReview } from './store';
 
 /** Where a file and a folder collide, Git moves the file to `<path>~<side>`. */
 function ownPath(path: string): string {
@@ -68,35 +62,22 @@ async function exposeChoices(repository: Repository, merged: MergedTree, tip: st
   return tree;
 }
 
-/** Merges the changes of `earlier` into another base, in memory. Git 2.39 can only take the merge base from parents. */
+/** Merges the changes of `earlier` into another base, in memory. */
 async function replay(
   repository: Repository,
   earlier: ReviewEnds,
-  base: string | null,
+  newBase: string | null,
   signal?: AbortSignal,
 ) {
-  const scratch = new ScratchCommits(repository);
-  const treeOf = (id: string | null) => (id ? findTree(repository, id, signal) : repository.emptyTree);
-  const [oldBase, newBase, oldTip] = await Promise.all([
-    treeOf(earlier.from),
-    treeOf(base),
-    treeOf(earlier.to),
+  const names = [earlier.from, newBase, earlier.to].map((id) => `${id ?? repository.emptyTree}^{tree}`);
+  const trees = await readText(repository, ['rev-parse', ...names], { signal });
+  const [base = '', ours = '', theirs = ''] = trees.split('\n');
+  const merged = await mergeInMemory(repository, { base, ours, theirs }, signal);
+  const labels = new Map([
+    [merged.ours, 'new base'],
+    [merged.theirs, 'earlier version'],
   ]);
-  const add = (tree: string, parents: string[], message: string) =>
-    scratch.add({ tree, parents, message, author: identity, committer: identity });
-  const root = add(oldBase, [], 'old base');
-  const [ours, theirs] = [add(newBase, [root], 'new base'), add(oldTip, [root], 'old tip')];
-  await scratch.write(signal);
-  const merged = await mergeTree(repository, ours, theirs, { signal, config: mergeConfig });
-  const names = new Map([
-    [ours, 'new base'],
-    [theirs, 'earlier version'],
-  ]);
-  return merged.clean ? merged : nameSides(repository, merged, names, signal);
-}
-
-function findTree(repository: Repository, commit: string, signal?: AbortSignal): Promise<string> {
-  return readText(repository, ['rev-parse', `${commit}^{tree}`], { signal });
+  return merged.clean ? merged : nameSides(repository, merged, labels, signal);
 }
 
 /**
@@ -119,10 +100,23 @@ export async function diffSince(
     tree: merged.clean ? merged.tree : await exposeChoices(repository, merged, now.to, signal),
     // With both parents, blame and the read policy see where every file came from.
     parents: [...new Set([earlier.to, now.from ?? earlier.to])],
-    author: identity,
-    committer: identity,
+    ...fixedAuthor,
     message: `${shortId(earlier.to)} on its new base`,
   });
   await scratch.write(signal);
   return { from, to: now.to, isRebased: true, conflicts: [...new Set(merged.conflicts.keys().map(ownPath))] };
+}
+
+/** As `diffSince`, from one of a review's versions, whose base was recorded when it was seen. */
+export async function diffSinceVersion(
+  repository: Repository,
+  review: string,
+  since: string,
+  now: ReviewEnds,
+  signal?: AbortSignal,
+): Promise<SinceDiff> {
+  const seen = readReview(repository, review)?.versions.find(({ to }) => to === since);
+  if (seen || !now.from) return diffSince(repository, seen ?? { from: null, to: since }, now, signal);
+  const { earlier } = await resolveVersions(repository, { from: now.from, to: now.to, since }, signal);
+  return diffSince(repository, earlier, now, signal);
 }

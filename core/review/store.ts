@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Repository } from '../git/repository';
 import { sha256Of } from '../reader/file-bytes';
-import { reviewName, type StoredReview, storedReviewSchema } from '../schemas/review';
+import { type StoredReview, storedReviewSchema } from '../schemas/review';
 import { repositoryFolder } from '../settings/home';
 import { storedFile, unlessUnusable } from '../settings/stored-file';
 
@@ -35,7 +35,7 @@ export function readReview(repository: Repository, name: string): StoredReview |
 }
 
 export function writeReview(repository: Repository, review: StoredReview): void {
-  reviewFile(reviewFolder(repository, reviewName(review.target))).write({ review });
+  reviewFile(reviewFolder(repository, review.name)).write({ review });
 }
 
 /** Every review, open or closed. One that cannot be read says why when it is opened. */

@@ -1,22 +1,7 @@
 import { z } from 'zod';
 import { objectIdSchema } from './git';
 import { messageSchema } from './message';
-
-const revision = z.string().min(1).max(1000);
-
-/** What is reviewed. A branch is named as people write it: `topic` or `origin/topic`. */
-export const reviewTargetSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('branch'), name: revision }),
-  z.object({ kind: z.literal('commit'), id: objectIdSchema }),
-  z.object({ kind: z.literal('range'), from: revision.nullable(), to: revision }),
-]);
-export type ReviewTarget = z.infer<typeof reviewTargetSchema>;
-
-/** The name that a review's marks and comments are kept under. No branch can have `..` or `^` in its name. */
-export function reviewName(target: ReviewTarget): string {
-  if (target.kind === 'branch') return target.name;
-  return target.kind === 'commit' ? `${target.id}^!` : `${target.from ?? ''}..${target.to}`;
-}
+import { reviewTargetSchema } from './reading-plan';
 
 /** The commits that a review's whole diff is between. For a branch, `from` is where it leaves its base. */
 export const reviewEndsSchema = z.object({ from: objectIdSchema.nullable(), to: objectIdSchema });
@@ -31,9 +16,12 @@ const versionSchema = reviewEndsSchema.extend({
 export type ReviewVersion = z.infer<typeof versionSchema>;
 
 export const storedReviewSchema = z.object({
+  /** As in `ResolvedReview`. */
+  name: z.string(),
+  title: z.string(),
+  base: z.string().optional(),
+  /** Opens it again. A branch has a `base` only if the person chose one. */
   target: reviewTargetSchema,
-  /** The base that the person chose. With none, it is the branch that this one left. */
-  base: revision.nullable(),
   isOpen: z.boolean(),
   openedAt: z.number(),
   /** Latest first, with each tip once. */
@@ -44,7 +32,6 @@ export const storedReviewSchema = z.object({
 export type StoredReview = z.infer<typeof storedReviewSchema>;
 
 export interface OpenReview extends StoredReview {
-  name: string;
   /** Where the target points now, or `null` if it is gone. */
   tip: string | null;
   /** The tip is not the one that the person saw last. */

@@ -91,9 +91,7 @@ export const diffInput = z.strictObject({
   rev: revisionArgument.optional().describe('A commit, against its first parent'),
   from: revisionArgument.optional(),
   to: revisionArgument.optional().describe('With from; default: HEAD'),
-  since: revisionArgument
-    .optional()
-    .describe("An earlier tip of to: only its author's later changes, not from's"),
+  since: revisionArgument.optional().describe("Earlier tip of to; from's changes are left out"),
   staged: z.boolean().optional().describe('true: only staged; false: only unstaged'),
   path: pathArgument.default('').describe('A file or folder'),
   skip: skipArgument,

@@ -83,7 +83,7 @@ const findSymbol = defineTool({
 const getCallers = defineTool({
   name: 'get_callers',
   description:
-    'Lists calls of and references to a symbol, product code first. "certain" means resolved by scope or type; "possible" means only the name matches.',
+    'Lists calls of and references to a symbol, product code first. "certain": resolved by scope or type; "possible": only the name matches.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject(symbolArguments),

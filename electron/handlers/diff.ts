@@ -2,7 +2,6 @@ import type { diffChannels } from '../../core/api/diff';
 import { withBothSides } from '../../core/git/merging/remerge';
 import { readFileDiff } from '../../core/reader/diff-view/file-diff';
 import { readOutline, readTotals } from '../../core/reader/diff-view/outline';
-import { markViewed, readViewed } from '../../core/review/viewed';
 import type { Handlers } from './handler';
 
 export const diffHandlers: Handlers<typeof diffChannels> = {
@@ -12,7 +11,6 @@ export const diffHandlers: Handlers<typeof diffChannels> = {
     withBothSides(repository, comparison, (whole) => readTotals(whole, comparison, signal), signal),
   'diff.file': (request, { repository, signal }) =>
     withBothSides(repository, request.comparison, (whole) => readFileDiff(whole, request, signal), signal),
-  'diff.viewed': ({ review }, { repository }) => readViewed(repository, review),
-  'diff.markViewed': ({ review, mark, viewed }, { repository }) =>
-    markViewed(repository, review, mark, viewed),
+  'diff.totals': (comparison, { repository, signal }) => readTotals(repository, comparison, signal),
+  'diff.file': (request, { repository, signal }) => readFileDiff(repository, request, signal),
 };

@@ -1,6 +1,7 @@
 import type { reviewsChannels } from '../../core/api/reviews';
-import { closeReview, listReviews, openReview, recordVersion } from '../../core/review/reviews';
-import { diffSince } from '../../core/review/since';
+import { closeReview, listReviews, markReviewed, openReview } from '../../core/review/reviews';
+import { diffSinceVersion } from '../../core/review/since';
+import { markViewed, readViewed } from '../../core/review/viewed';
 import { AppWindow } from '../window/app-window';
 import type { Call, Handlers } from './handler';
 
@@ -15,10 +16,16 @@ function announced<Input, Output>(write: (input: Input, call: Call) => Output | 
 
 export const reviewsHandlers: Handlers<typeof reviewsChannels> = {
   'reviews.list': (_, { repository }) => listReviews(repository),
-  'reviews.open': announced(({ target, base }, { repository }) => openReview(repository, target, base)),
+  'reviews.open': announced((target, { repository, signal }) => openReview(repository, target, signal)),
   'reviews.close': announced(({ review }, { repository }) => closeReview(repository, review)),
-  'reviews.seen': announced(({ review, ends, isReviewed }, { repository }) =>
-    recordVersion(repository, review, ends, isReviewed),
+  'reviews.markReviewed': announced(({ review, tip }, { repository }) =>
+    markReviewed(repository, review, tip),
   ),
-  'reviews.since': ({ earlier, now }, { repository, signal }) => diffSince(repository, earlier, now, signal),
+  'reviews.since': ({ review, since, now }, { repository, signal }) =>
+    diffSinceVersion(repository, review, since, now, signal),
+  'reviews.viewed': ({ review }, { repository }) => readViewed(repository, review),
+  'reviews.markViewed': announced(({ review, tip, mark, viewed }, { repository }) => {
+    markViewed(repository, review, mark, viewed);
+    if (tip && viewed) markReviewed(repository, review, tip);
+  }),
 };

@@ -9,7 +9,7 @@ import { StartDialog } from './StartDialog';
 
 /** Resolves what to review, and shows it. */
 export async function openReview(target: ReviewTarget): Promise<ResolvedReview> {
-  const review = await currentApi()('reading.resolve', target);
+  const review = await currentApi()('reviews.open', target);
   show({ kind: 'review', review });
   return review;
 }

@@ -1,0 +1,31 @@
+import { mergeTree } from '../git/merging/merge-tree';
+import { ScratchCommits } from '../git/merging/scratch-commits';
+import type { Repository } from '../git/repository';
+
+/** With a fixed date a scratch commit always has the same id, so asking again revives a citation of it. */
+const identity = 'GitManager <review> 1000000000 +0000';
+export const fixedAuthor = { author: identity, committer: identity };
+
+/**
+ * A file that follows a renamed folder is then shown as the rename that it is, and the same versions give the same
+ * markers whatever the user has configured.
+ */
+const config = { 'merge.directoryRenames': 'false', 'merge.conflictStyle': 'merge' };
+
+/**
+ * Merges three trees. Git 2.39 takes the merge base only from parents, so they get scratch commits, whose ids label
+ * the sides of a conflict.
+ */
+export async function mergeInMemory(
+  repository: Repository,
+  trees: Record<'base' | 'ours' | 'theirs', string>,
+  signal?: AbortSignal,
+) {
+  const scratch = new ScratchCommits(repository);
+  const add = (side: keyof typeof trees, parents: string[]) =>
+    scratch.add({ tree: trees[side], parents, message: side, ...fixedAuthor });
+  const base = add('base', []);
+  const [ours, theirs] = [add('ours', [base]), add('theirs', [base])];
+  await scratch.write(signal);
+  return { ...(await mergeTree(repository, ours, theirs, { signal, config })), ours, theirs };
+}
