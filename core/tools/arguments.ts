@@ -19,7 +19,7 @@ export const revisionArgument = z
   .max(1000)
   .refine((revision) => !searchesMessages(revision), noMessageSearch);
 export const revArgument = revisionArgument.optional().describe('Default: the working tree');
-export const skipArgument = z.int().min(0).default(0).describe('The last nextSkip');
+export const skipArgument = z.int().min(0).default(0).describe("The previous page's nextSkip");
 export const encodingArgument = z
   .string()
   .toLowerCase()

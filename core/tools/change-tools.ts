@@ -30,7 +30,7 @@ function changesOf({ id, parents }: Commit): Comparison {
 
 const getStatus = defineTool({
   name: 'get_status',
-  description: 'Returns the branch, any operation in progress, and the changed files, 500 per page.',
+  description: 'Returns the branch, any paused operation and changed files, 500 per page.',
   effect: 'read',
   needs: 'metadata',
   input: z.strictObject({ skip: skipArgument }),
@@ -88,11 +88,11 @@ const getCommit = defineTool({
 });
 
 export const diffInput = z.strictObject({
-  rev: revisionArgument.optional().describe('A commit, against its first parent'),
+  rev: revisionArgument.optional().describe('Against its first parent'),
   from: revisionArgument.optional(),
-  to: revisionArgument.optional().describe('With from; default: HEAD'),
+  to: revisionArgument.optional().describe('Default: HEAD'),
   since: revisionArgument.optional().describe("Earlier tip of to; from's changes are left out"),
-  staged: z.boolean().optional().describe('true: only staged; false: only unstaged'),
+  staged: z.boolean().optional().describe('false: only unstaged'),
   path: pathArgument.default('').describe('A file or folder'),
   skip: skipArgument,
 });
@@ -150,7 +150,7 @@ export async function resolveDiff(
 const getDiff = defineTool({
   name: 'get_diff',
   description:
-    'Returns the diff of rev, of from and to, or by default of uncommitted work. Cite removed lines with oldCitation.',
+    'Diffs a commit (rev), from and to, or by default uncommitted work. Cite removed lines with oldCitation.',
   effect: 'read',
   needs: 'content',
   input: diffInput.extend({ encoding: encodingArgument }),

@@ -25,7 +25,7 @@ const perPage = { routes: 50, hotspots: 20 };
 const reviewChanges = defineTool({
   name: 'review_changes',
   description:
-    'Reviews what get_diff shows: changed symbols with some callers and tests, and risks, most important first.',
+    'Reviews what get_diff shows: symbols, some callers and tests, and risks, most important first.',
   effect: 'read',
   needs: 'content',
   input: diffInput.extend({ limit: z.int().min(1).max(reviewPage.most).default(reviewPage.limit) }),
@@ -55,7 +55,7 @@ const reviewChanges = defineTool({
 
 const getRoutes = defineTool({
   name: 'get_routes',
-  description: 'Lists HTTP routes and MCP tools (method TOOL) with their handlers, product code first.',
+  description: 'Lists HTTP routes and MCP tools (method TOOL) with handlers, product code first.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ skip: skipArgument }),
@@ -73,7 +73,7 @@ const getRoutes = defineTool({
 const getHotspots = defineTool({
   name: 'get_hotspots',
   description:
-    'Lists widely used, often changed and poorly tested functions, riskiest first, and import cycles.',
+    'Lists widely used, often changed, poorly tested functions, riskiest first, and import cycles.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ skip: skipArgument }),
@@ -90,7 +90,7 @@ const getHotspots = defineTool({
 
 const queryGraph = defineTool({
   name: 'query_graph',
-  description: `Runs one read-only Cypher query, within 10 s and 500 rows. Schema: ${cypherSchema.join('; ')}.`,
+  description: `Runs read-only Cypher, within 10 s and 500 rows. Schema: ${cypherSchema.join('; ')}.`,
   effect: 'read',
   needs: 'content',
   input: z.strictObject({ cypher: z.string().max(10_000) }),

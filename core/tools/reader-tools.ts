@@ -93,7 +93,7 @@ const getProjectOverview = defineTool({
 
 const listFilesTool = defineTool({
   name: 'list_files',
-  description: 'Lists files and folders, 200 per page, without ignored and secret ones.',
+  description: 'Lists files and folders, 200 per page, except ignored or secret.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
@@ -137,7 +137,7 @@ const searchCode = defineTool({
       .describe('Literal text, unless regex is on'),
     directory: directoryArgument,
     caseSensitive: z.boolean().default(false),
-    regex: z.boolean().default(false).describe("In ripgrep's syntax, which has no look-around"),
+    regex: z.boolean().default(false).describe("ripgrep's syntax: no look-around"),
     include: z
       .union([includePattern, z.array(includePattern).max(50)])
       .optional()
@@ -164,7 +164,7 @@ const readFile = defineTool({
     path: pathArgument.min(1),
     startLine: lineArgument,
     endLine: lineArgument,
-    startColumn: lineArgument.describe("The previous page's nextColumn"),
+    startColumn: lineArgument.describe('The last nextColumn'),
     rev: revArgument,
     encoding: encodingArgument,
   }),
@@ -180,7 +180,7 @@ const readFile = defineTool({
 
 const glob = defineTool({
   name: 'glob',
-  description: 'Finds files by a name pattern, newest first, 200 per page.',
+  description: 'Finds files by a glob, newest first, 200 per page.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({

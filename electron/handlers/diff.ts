@@ -11,6 +11,4 @@ export const diffHandlers: Handlers<typeof diffChannels> = {
     withBothSides(repository, comparison, (whole) => readTotals(whole, comparison, signal), signal),
   'diff.file': (request, { repository, signal }) =>
     withBothSides(repository, request.comparison, (whole) => readFileDiff(whole, request, signal), signal),
-  'diff.totals': (comparison, { repository, signal }) => readTotals(repository, comparison, signal),
-  'diff.file': (request, { repository, signal }) => readFileDiff(repository, request, signal),
 };
