@@ -1,4 +1,12 @@
 import { z } from 'zod';
+import {
+  type CommentPlace,
+  commentedLinesSchema,
+  commentIdSchema,
+  commentTextSchema,
+  type ReviewComment,
+  type ReviewComments,
+} from '../schemas/comments';
 import { type ViewedMark, viewedMarkSchema } from '../schemas/diff';
 import { objectIdSchema } from '../schemas/git';
 import { type ResolvedReview, reviewTargetSchema } from '../schemas/reading-plan';
@@ -7,6 +15,7 @@ import { channel } from './channel';
 
 /** The `name` of a `ResolvedReview`. */
 const review = z.string().min(1);
+const comment = z.object({ review, id: commentIdSchema });
 
 export const reviewsChannels = {
   'reviews.list': channel('read', z.void(), ['refs', 'reviews']).returns<OpenReview[]>(),
@@ -24,4 +33,25 @@ export const reviewsChannels = {
     'app',
     z.object({ review, tip: objectIdSchema.optional(), mark: viewedMarkSchema, viewed: z.boolean() }),
   ).returns(),
+  'comments.list': channel('read', z.object({ review }), ['reviews']).returns<ReviewComments>(),
+  'comments.places': channel(
+    'read',
+    z.object({ review, ids: z.array(commentIdSchema), ends: reviewEndsSchema }),
+  ).returns<Record<string, CommentPlace | null>>(),
+  'comments.start': channel(
+    'app',
+    z.object({ review, lines: commentedLinesSchema, suggests: z.boolean() }),
+  ).returns<ReviewComment>(),
+  'comments.type': channel('app', comment.extend({ typing: commentTextSchema.nullable() })).returns(),
+  'comments.save': channel(
+    'app',
+    comment.extend({
+      text: commentTextSchema,
+      tip: objectIdSchema,
+      citations: z.record(z.string(), z.string()).optional(),
+    }),
+  ).returns(),
+  'comments.resolve': channel('app', comment.extend({ isResolved: z.boolean() })).returns(),
+  /** With `isDeleted` off, it brings a deleted comment back. */
+  'comments.delete': channel('app', comment.extend({ isDeleted: z.boolean() })).returns(),
 };

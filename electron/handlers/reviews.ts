@@ -1,4 +1,12 @@
 import type { reviewsChannels } from '../../core/api/reviews';
+import {
+  changeComment,
+  keepTyping,
+  listComments,
+  saveComment,
+  startComment,
+} from '../../core/review/comments';
+import { placeComments } from '../../core/review/place-comments';
 import { closeReview, listReviews, markReviewed, openReview } from '../../core/review/reviews';
 import { diffSinceVersion } from '../../core/review/since';
 import { markViewed, readViewed } from '../../core/review/viewed';
@@ -28,4 +36,18 @@ export const reviewsHandlers: Handlers<typeof reviewsChannels> = {
     markViewed(repository, review, mark, viewed);
     if (tip && viewed) markReviewed(repository, review, tip);
   }),
+  'comments.list': ({ review }, { repository }) => listComments(repository, review),
+  'comments.places'({ review, ids, ends }, { repository, signal }) {
+    const wanted = listComments(repository, review).comments.filter(({ id }) => ids.includes(id));
+    return placeComments(repository, wanted, ends, signal);
+  },
+  'comments.start': announced((input, { repository }) => startComment(repository, input)),
+  'comments.type': (input, { repository }) => keepTyping(repository, input),
+  'comments.save': announced((input, { repository }) => saveComment(repository, input)),
+  'comments.resolve': announced(({ isResolved, ...key }, { repository }) =>
+    changeComment(repository, key, { isResolved }),
+  ),
+  'comments.delete': announced(({ isDeleted, ...key }, { repository }) =>
+    changeComment(repository, key, { deletedAt: isDeleted ? Date.now() : null }),
+  ),
 };

@@ -1,0 +1,162 @@
+/* Each comment has a file of its own, so that damage to one, or a write from another window, takes no other with it. */
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Repository } from '../git/repository';
+import {
+  type CommentedLines,
+  type CommentText,
+  commentTextSchema,
+  type ReviewComment,
+  type ReviewComments,
+  type StoredComment,
+  storedCommentSchema,
+} from '../schemas/comments';
+import { shortId } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
+import { storedFile, unlessUnusable } from '../settings/stored-file';
+import { citeMentions } from './comment-citations';
+import { readLines } from './place-comments';
+import { markReviewed } from './reviews';
+import { listFolder, reviewFolder } from './store';
+
+const keptNeighbours = 10;
+const deletedAreKeptMs = 30 * 24 * 60 * 60_000;
+const commentName = /^([0-9a-f-]{36})\.json$/;
+
+const commentFormat = {
+  version: 1,
+  schema: z.object({ comment: storedCommentSchema.nullable() }),
+  initial: { comment: null },
+};
+const typingFormat = {
+  version: 1,
+  schema: z.object({ typing: commentTextSchema.nullable() }),
+  initial: { typing: null },
+  fsync: false,
+};
+
+/** Names a comment: the review's name, and its own id. */
+interface CommentKey {
+  review: string;
+  id: string;
+}
+
+function filesOf(repository: Repository, { review, id }: CommentKey) {
+  const [path = '', typingPath = ''] = ['json', 'typing.json'].map((end) =>
+    join(reviewFolder(repository, review), `${id}.${end}`),
+  );
+  return {
+    path,
+    typingPath,
+    comment: storedFile(path, commentFormat),
+    typing: storedFile(typingPath, typingFormat),
+  };
+}
+
+export function readComment(repository: Repository, key: CommentKey): StoredComment {
+  const { comment } = filesOf(repository, key).comment.read();
+  if (comment) return comment;
+  throw new Refusal(
+    'not_found',
+    msg`That comment is no longer stored.`,
+    msg`Copy its text, and add it again.`,
+  );
+}
+
+/** A review's comments, oldest first. Those that were deleted long ago are removed from the disk. */
+export function listComments(repository: Repository, review: string): ReviewComments {
+  const folder = reviewFolder(repository, review);
+  const comments: ReviewComment[] = [];
+  const unreadable: string[] = [];
+  for (const id of listFolder(folder).flatMap((name) => commentName.exec(name)?.[1] ?? [])) {
+    const files = filesOf(repository, { review, id });
+    const comment = unlessUnusable(() => files.comment.read().comment);
+    if (comment === undefined) unreadable.push(files.path);
+    if (!comment) continue;
+    if (comment.deletedAt === null)
+      comments.push({ ...comment, typing: unlessUnusable(() => files.typing.read().typing) ?? null });
+    else if (Date.now() - comment.deletedAt > deletedAreKeptMs)
+      unlessUnusable(() => [files.typingPath, files.path].map((path) => rmSync(path, { force: true })));
+  }
+  const damaged = listFolder(folder).filter(
+    (name) => name.includes('.damaged-') && !name.startsWith('review.'),
+  );
+  return {
+    comments: comments.sort((one, other) => one.createdAt - other.createdAt),
+    unreadable: [...unreadable, ...damaged.map((name) => join(folder, name))],
+  };
+}
+
+/** Starts a comment on some lines, with nothing written yet. With `suggests`, it starts with a copy of them to edit. */
+export async function startComment(
+  repository: Repository,
+  { review, lines: where, suggests }: { review: string; lines: CommentedLines; suggests: boolean },
+): Promise<ReviewComment> {
+  const { path, commit, startLine, endLine } = where;
+  const file = await readLines(repository, commit, path);
+  if (!file || endLine < startLine || endLine > file.texts.length) {
+    throw new Refusal(
+      'not_found',
+      msg`${path} has no such lines at ${shortId(commit)}.`,
+      msg`Select lines of a text file in the diff.`,
+    );
+  }
+  const anchor = {
+    ...where,
+    above: file.texts.slice(Math.max(0, startLine - 1 - keptNeighbours), startLine - 1),
+    lines: file.texts.slice(startLine - 1, endLine),
+    below: file.texts.slice(endLine, endLine + keptNeighbours),
+    isUnique: file.copiesOf(file.keys.slice(startLine - 1, endLine)).length === 1,
+  };
+  const id = randomUUID();
+  const comment = {
+    id,
+    anchor,
+    createdAt: Date.now(),
+    text: null,
+    citations: {},
+    isResolved: false,
+    deletedAt: null,
+  };
+  const typing = { body: '', suggestion: suggests ? anchor.lines.join('\n') : null };
+  filesOf(repository, { review, id }).comment.write({ comment });
+  keepTyping(repository, { review, id, typing });
+  return { ...comment, typing };
+}
+
+/** Keeps what is being typed, or with `null` forgets it. */
+export function keepTyping(
+  repository: Repository,
+  { typing, ...key }: CommentKey & { typing: CommentText | null },
+): void {
+  const files = filesOf(repository, key);
+  if (typing) files.typing.write({ typing });
+  else rmSync(files.typingPath, { force: true });
+}
+
+export function changeComment(repository: Repository, key: CommentKey, change: Partial<StoredComment>): void {
+  filesOf(repository, key).comment.write({ comment: { ...readComment(repository, key), ...change } });
+}
+
+interface SavedText extends CommentKey {
+  text: CommentText;
+  /** The tip under review, in which a `file:line` is looked up. */
+  tip: string;
+  /** Citations that come with the text, as those of a finding do. */
+  citations?: Record<string, string> | undefined;
+}
+
+export async function saveComment(
+  repository: Repository,
+  { text, tip, citations: given, ...key }: SavedText,
+): Promise<void> {
+  const known = { ...readComment(repository, key).citations, ...given };
+  // The text matters more than its citations, which a commit that Git has lost cannot give.
+  const citations = await citeMentions(repository, text.body, tip, known).catch(() => known);
+  changeComment(repository, key, { text, citations, deletedAt: null });
+  keepTyping(repository, { ...key, typing: null });
+  markReviewed(repository, key.review, tip);
+}
