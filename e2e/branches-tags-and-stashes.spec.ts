@@ -68,6 +68,17 @@ test('switching carries uncommitted work, or leaves it in a stash', async ({ san
   await expect(branchButton(window, 'feature')).toBeVisible();
   await expect.poll(() => repository.git('stash', 'list')).toContain('main');
   expect([repository.read('a.txt'), repository.git('show', 'stash:a.txt')]).toEqual(['a\n', 'unsaved']);
+
+  const offer = window.branches.getByText('You left changes on this branch');
+  await window.idle();
+  await expect(offer).toBeHidden();
+  repository.git('switch', 'main');
+  await expect(offer).toBeVisible();
+  await window.branches.getByRole('button', { name: 'Restore' }).click();
+  await window.branches.getByRole('option', { name: 'a.txt' }).click();
+  await expect(window.detail).toContainText('unsaved');
+  await expect(window.history).toBeVisible();
+  expect(repository.git('stash', 'list')).toBe('');
 });
 
 test('work is stashed, read, popped; a stash is dropped and comes back', async ({ sandbox, launch }) => {

@@ -1,6 +1,8 @@
 import { featureBranch, subjects, wholeState } from '../testing/feature-branch';
+import { changesIn } from './support/changes';
 import { expect, test } from './support/fixtures';
 import { commitMenu, commitRow } from './support/history';
+import { statusBar } from './support/network';
 import { approve } from './support/plans';
 
 test('the journal gives one file back, goes back several operations, and forgets', async ({
@@ -41,17 +43,41 @@ test('the journal gives one file back, goes back several operations, and forgets
   expect(wholeState(repository)).toEqual(before);
 });
 
-test('straight after a commit, the undo key takes it back', async ({ sandbox, launch }) => {
+test('the undo key takes back the last thing done, and a commit’s message returns', async ({
+  sandbox,
+  launch,
+}) => {
   const repository = sandbox.repository();
   repository.commit('Start', { a: 'a\n' });
-  repository.write({ a: 'b\n' }).git('add', 'a');
+  repository.write({ a: 'b\n', other: 'other\n' }).git('add', 'a');
   const window = await launch(repository, { workspace: 'Changes' });
-  const { page, changes } = window;
-  await expect(changes.getByRole('button', { name: 'Commit 1 file' })).toBeVisible();
-  await changes.getByLabel('Summary').fill('Mine');
-  await page.keyboard.press('ControlOrMeta+Enter');
-  await expect(window.notice('Committed')).toBeVisible();
-  await page.keyboard.press('ControlOrMeta+Z');
+  const { keyboard } = window.page;
+  const { summary, description, button } = changesIn(window);
+  await expect(button('Commit 1 file')).toBeVisible();
+  await summary.fill('Mine');
+  await keyboard.press('ControlOrMeta+Enter');
+  await expect(statusBar(window)).toContainText('Undo: Commit “Mine”');
+  await expect(button('Commit')).toBeDisabled();
+
+  await keyboard.press('ControlOrMeta+Shift+A');
+  await keyboard.press('ControlOrMeta+Z');
+  await expect(window.notice('Undone: Stage all changes')).toBeVisible();
+  expect([subjects(repository), repository.git('status', '--short')]).toEqual([
+    ['Mine', 'Start'],
+    '?? other',
+  ]);
+  await keyboard.press('ControlOrMeta+Z');
   await expect(window.notice('Undone: Commit')).toBeVisible();
   expect(subjects(repository)).toEqual(['Start']);
+  await expect(summary).toHaveValue('Mine');
+
+  await keyboard.press('ControlOrMeta+Shift+Z');
+  await expect(summary).toHaveValue('');
+  await summary.fill('Next');
+  await statusBar(window).getByRole('button', { name: 'Undo: Commit' }).click();
+  await expect(button('Use it')).toBeVisible();
+  await expect(summary).toHaveValue('Next');
+  await button('Use it').click();
+  await expect(summary).toHaveValue('Mine');
+  await expect(description).toHaveValue('Next');
 });

@@ -105,3 +105,33 @@ test('a stop at edit is shown as a stop, and can be continued or aborted', async
     before,
   ]);
 });
+
+test('the undo key takes back a choice before the file that was resolved earlier', async ({
+  sandbox,
+  launch,
+}) => {
+  const both = (text: string) => ({ a: `${text}\n`, b: `${text}\n` });
+  const repository = diverged(sandbox, { base: both('base'), main: both('main'), feature: both('feature') });
+  repository.gitStops('merge', 'main');
+  const window = await launch(repository);
+  const { detail, page } = window;
+  await bannerOf(window).getByRole('button', { name: 'Resolve conflicts' }).click();
+  await detail.getByRole('button', { name: 'Take main' }).click();
+  await detail.getByRole('button', { name: 'Mark resolved' }).click();
+  await expect(detail.getByRole('textbox', { name: 'Result for b' })).toBeAttached();
+  await detail.getByRole('button', { name: 'Take feature' }).click();
+  await expect(page.getByRole('contentinfo')).toContainText('Undo: Take a side in b');
+
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(detail.getByRole('button', { name: 'Take feature' })).toBeVisible();
+  expect(repository.read('a')).toBe('main\n');
+  await page.keyboard.press('ControlOrMeta+Shift+Z');
+  await expect(detail).toContainText('No conflicts left');
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(window.notice('Undone: Take a side in b')).toBeVisible();
+
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(window.notice('Undone: Resolve a')).toBeVisible();
+  expect(repository.read('a')).toContain('<<<<<<<');
+  await expect(page.getByRole('contentinfo')).toContainText('Undo: Take a side in a');
+});

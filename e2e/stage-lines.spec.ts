@@ -111,3 +111,44 @@ test('a UTF-16 file is staged hunk by hunk, and the keyboard goes on to the next
   await expect(fileIn(window, 'b.ts').card.getByRole('textbox')).toBeFocused();
   expect(project.git('status', '--short')).toBe('M  a.ts\n?? b.ts');
 });
+
+test('Space shows the next file, where a line is mended, stashed and brought back', async ({
+  sandbox,
+  launch,
+}) => {
+  const project = sandbox.repository();
+  const each = (text: string) => Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`${name}.ts`, text]));
+  project.commit('Start', each(start));
+  const window = await launch(project.write(each(withBottom(withTop))), { workspace: 'Changes' });
+  const { keyboard } = window.page;
+  const { staged, unstaged } = changesIn(window);
+  const { card, line, button } = fileIn(window, 'c.ts');
+
+  await unstaged.nth(1).click();
+  await expect(fileIn(window, 'b.ts').line('late')).toBeVisible();
+  await keyboard.press('Space');
+  await expect(staged).toHaveText([/b\.ts/]);
+  await window.idle();
+  const topOf = async (place: typeof card) => (await place.boundingBox())?.y ?? Number.NaN;
+  await expect
+    .poll(async () => (await topOf(card)) - (await topOf(window.detail.locator('.diff-list'))))
+    .toBeCloseTo(0, -1);
+
+  await line('late').click();
+  await keyboard.press('F2');
+  await card.getByRole('textbox', { name: 'Line 39 of c.ts' }).fill('const later = 39;');
+  await expectAccessibleDiff(window);
+  await keyboard.press('Enter');
+  await expect(line('later')).toBeVisible();
+  expect(project.read('c.ts')).toBe(withTop.replace('line39 ', 'later '));
+
+  await button('Stash hunk').last().click();
+  await expect(window.notice('Stashed 2 lines of c.ts')).toBeVisible();
+  expect(project.read('c.ts')).toBe(withTop);
+  await line('three').click();
+  for (const name of ['Stash 2 lines of c.ts', 'Edit line 39 of c.ts']) {
+    await keyboard.press('ControlOrMeta+Z');
+    await expect(window.notice(`Undone: ${name}`)).toBeVisible();
+  }
+  expect([project.read('c.ts'), project.git('stash', 'list')]).toEqual([withBottom(withTop), '']);
+});

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type ChangeKind, objectIdSchema, type Status, type StatusFile } from './git';
 import { foldersOf } from './paths';
 
-export const changeGroups = ['conflicted', 'staged', 'unstaged'] as const;
+export const changeGroups = ['conflicted', 'unstaged', 'staged'] as const;
 export type ChangeGroup = (typeof changeGroups)[number];
 
 /**

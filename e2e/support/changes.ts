@@ -8,6 +8,7 @@ export function changesIn({ changes }: Window) {
     conflicts: group('Conflicts'),
     staged: group('Staged'),
     unstaged: group('Unstaged'),
+    filter: changes.getByRole('searchbox', { name: 'Filter changes' }),
     summary: changes.getByRole('textbox', { name: 'Summary' }),
     description: changes.getByRole('textbox', { name: 'Description' }),
     button: (name: string | RegExp) => changes.getByRole('button', { name, exact: true }),

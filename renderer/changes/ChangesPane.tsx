@@ -1,7 +1,7 @@
 import { changesMenuStart } from './slots';
 import './changes.css';
-import { Ellipsis, ListFilter, ListTree } from 'lucide-react';
-import { useEffect, useRef } from 'react';
+import { Ellipsis, ListTree } from 'lucide-react';
+import { useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Command, runCommand, useCommand } from '../app/commands';
 import { AfterFirstPaint } from '../app/first-paint';
@@ -15,16 +15,25 @@ import { Loaded } from '../ui/States';
 import { CommitBox } from './CommitBox';
 import { FileGroups } from './FileGroups';
 import { useFileActions } from './file-actions';
+import { LeftBehind } from './LeftBehind';
 import { showsTree, useListing } from './listing';
+import { stashStagedChanges } from './StashStagedDialog';
 
-function Filter({ value }: { value: string }) {
+function Filter() {
   const { t } = useTranslation('changes');
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => input.current?.focus(), []);
+  const value = useListing((listing) => listing.filter);
+  useCommand({
+    id: 'changes.filter',
+    title: t('commands.filter'),
+    menu: 'view',
+    revealsPane: true,
+    run: () => input.current?.focus(),
+  });
   return (
     <input
       ref={input}
-      className="changes-filter input small"
+      className="changes-filter input small push"
       type="search"
       aria-label={t('commands.filter')}
       placeholder={t('filterPlaceholder')}
@@ -33,7 +42,7 @@ function Filter({ value }: { value: string }) {
       onKeyDown={(event) => {
         if (isComposing(event.nativeEvent) || !['Escape', 'ArrowDown', 'Enter'].includes(event.key)) return;
         event.preventDefault();
-        if (event.key === 'Escape') useListing.setState({ filter: null });
+        if (event.key === 'Escape') useListing.setState({ filter: '' });
         void runCommand('changes.focus');
       }}
     />
@@ -45,17 +54,9 @@ export function ChangesPane() {
   const status = useStatus();
   const { readOnly } = useRepository();
   const actions = useFileActions();
-  const filter = useListing((listing) => listing.filter);
   const asTree = showsTree.useValue();
   const { staged = 0, unstaged = 0, files } = status.data?.totals ?? {};
 
-  const toggleFilter: Command = {
-    id: 'changes.filter',
-    title: t('commands.filter'),
-    menu: 'view',
-    revealsPane: true,
-    run: () => useListing.setState({ filter: filter === null ? '' : null }),
-  };
   const toggleTree: Command = {
     id: 'changes.tree',
     title: t('commands.tree'),
@@ -69,7 +70,6 @@ export function ChangesPane() {
     enabled: staged + unstaged > 0,
     run: () => actions.discard(['staged', 'unstaged'], {}),
   };
-  useCommand(toggleFilter);
   useCommand(toggleTree);
   useCommand({
     id: 'changes.stageAll',
@@ -88,10 +88,19 @@ export function ChangesPane() {
     run: () => actions.move('staged', {}),
   });
   useCommand(discardAll);
+  const stashStaged: Command = {
+    id: 'changes.stashStaged',
+    title: t('stashStaged'),
+    menu: 'branch',
+    enabled: staged > 0,
+    run: stashStagedChanges,
+  };
+  useCommand(stashStaged);
 
   const menu = () => [
     ...changesMenuStart.itemsFor({ hasChanges: staged + unstaged > 0 }),
     { label: t('stashAll'), disabled: !discardAll.enabled, run: () => stashChanges() },
+    { label: stashStaged.title, disabled: !stashStaged.enabled, run: stashStaged.run },
     {
       label: t('discardUnstaged'),
       disabled: unstaged === 0,
@@ -106,13 +115,8 @@ export function ChangesPane() {
       <header className="pane-head">
         <h2>{t('title')}</h2>
         {files ? <span className="dim ellipsis">{t('amount', { amount: files })}</span> : null}
-        <div className="changes-tools line push">
-          <IconButton
-            icon={ListFilter}
-            label={toggleFilter.title}
-            aria-pressed={filter !== null}
-            onClick={toggleFilter.run}
-          />
+        <Filter />
+        <div className="changes-tools line">
           <IconButton
             icon={ListTree}
             label={toggleTree.title}
@@ -124,7 +128,9 @@ export function ChangesPane() {
           </MenuButton>
         </div>
       </header>
-      {filter !== null && <Filter value={filter} />}
+      <AfterFirstPaint>
+        <LeftBehind />
+      </AfterFirstPaint>
       <div className="changes-files">
         <Loaded query={status}>{(data) => <FileGroups status={data} actions={actions} />}</Loaded>
       </div>

@@ -92,9 +92,8 @@ export function CommitBox() {
       {contextFailure && status && <Failure error={contextFailure} />}
       {run && <CommitProgress run={run} onSkipHooks={() => commit(true)} onDismiss={dismiss} />}
       <MessageFields next={next} readOnly={isRunning} />
-      <CommitOptions next={next} />
       <Warnings next={next} />
-      <div className="line">
+      <CommitOptions next={next}>
         <Button
           variant="primary"
           className="commit-button"
@@ -106,7 +105,7 @@ export function CommitBox() {
           {label()}
         </Button>
         {isRunning && <Button onClick={run.cancel}>{t('common:cancel')}</Button>}
-      </div>
+      </CommitOptions>
     </form>
   );
 }

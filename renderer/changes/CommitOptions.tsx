@@ -1,4 +1,5 @@
 import { KeyRound, Settings2, X } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { formatIdentity } from '../../core/schemas/changes';
 import { type Command, useCommand } from '../app/commands';
@@ -53,8 +54,8 @@ function Trailer({ text, detail, onRemove }: { text: string; detail?: string; on
   );
 }
 
-/** Who commits, with whom, and whether it replaces the last commit. */
-export function CommitOptions({ next }: { next: NextCommit }) {
+/** Who commits, with whom, and whether it replaces the last commit. `children` end the same line. */
+export function CommitOptions({ next, children }: { next: NextCommit; children: ReactNode }) {
   const { t } = useTranslation('changes');
   const { amend, canAmend, signOff, coAuthors, typed, context } = next;
   const commands = useOptionCommands(next);
@@ -93,7 +94,7 @@ export function CommitOptions({ next }: { next: NextCommit }) {
         />
         <Button
           variant="quiet"
-          className="commit-identity push"
+          className="commit-identity"
           title={identity ? t('identity.current', { identity: formatIdentity(identity) }) : undefined}
           disabled={!context}
           onClick={commands.identity.run}
@@ -106,6 +107,7 @@ export function CommitOptions({ next }: { next: NextCommit }) {
         <MenuButton items={menu}>
           <IconButton icon={Settings2} label={t('options')} />
         </MenuButton>
+        {children}
       </div>
     </>
   );

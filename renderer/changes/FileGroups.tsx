@@ -1,17 +1,29 @@
+import { use, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type ChangeList, filesPerPage } from '../../core/schemas/changes';
 import { useCommand } from '../app/commands';
+import { showByDefault, useViewKind } from '../app/navigation';
+import { ShownContext } from '../app/pane-context';
 import { Button } from '../ui/Button';
 import { Empty, Failure, Loading } from '../ui/States';
 import type { FileActions } from './file-actions';
 import { GroupList } from './GroupList';
 import { useGroups, useListing } from './listing';
-import { selectRow, useFileSelection, useSelectionFollowsView } from './selection';
+import { selectRow, useFileSelection, useSelectionFollowsView, viewOfFile } from './selection';
 
 export function FileGroups({ status, actions }: { status: ChangeList; actions: FileActions }) {
   const { t } = useTranslation('changes');
   const { groups, filter, unlisted, isLoading, failure } = useGroups(status);
   useSelectionFollowsView();
+
+  const isShown = use(ShownContext);
+  const isNothingShown = useViewKind() === undefined;
+  const [first] = groups;
+  const firstFile = first?.rows.find(({ kind }) => kind === 'file');
+  useEffect(() => {
+    if (isShown && isNothingShown && first && firstFile)
+      showByDefault('changes', viewOfFile(first.group, firstFile.path));
+  }, [isShown, isNothingShown, first, firstFile]);
 
   function enter(position: number, end: 0 | -1) {
     const row = groups[position]?.rows.at(end);

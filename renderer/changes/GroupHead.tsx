@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next';
 import type { ChangeGroup } from '../../core/schemas/changes';
 import { Button, IconButton } from '../ui/Button';
 import type { FileActions } from './file-actions';
+import { stashStagedChanges } from './StashStagedDialog';
 
 export interface GroupProps {
   group: ChangeGroup;
@@ -26,6 +27,11 @@ export function GroupHead({ group, total, filter, actions }: GroupProps) {
           label={t('common:cancel')}
           onClick={actions.cancelMoves}
         />
+      )}
+      {group === 'staged' && !filter && (
+        <Button variant="quiet" title={t('stashStaged')} onClick={stashStagedChanges}>
+          {t('stash')}
+        </Button>
       )}
       {group !== 'conflicted' && (
         <Button

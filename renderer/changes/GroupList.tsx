@@ -3,12 +3,12 @@ import { useTranslation } from 'react-i18next';
 import { isAmong } from '../../core/schemas/changes';
 import { shortcutOf } from '../app/keys';
 import { useRepository, useWindowState } from '../app/window-state';
-import { rowHeight, VirtualList } from '../ui/VirtualList';
+import { VirtualList } from '../ui/VirtualList';
 import { ChangeRow } from './ChangeRow';
 import { fileMenu } from './file-menu';
 import { GroupHead, type GroupProps } from './GroupHead';
 import { setFolderOpen } from './listing';
-import type { ListRow } from './rows';
+import { type ListRow, rowHeight } from './rows';
 import { pickRow, selectAll, selectRow, useFileSelection } from './selection';
 
 interface GroupListProps extends GroupProps {
@@ -80,6 +80,7 @@ export function GroupList({ group, rows, total, filter, actions, onLeave }: Grou
         <VirtualList
           label={t(`groups.${group}`)}
           count={rows.length}
+          rowHeight={rowHeight}
           active={active}
           isSelected={(index) => isSelected(at(index))}
           onPick={(index, pick) => {

@@ -6,6 +6,7 @@ import { Button } from '../ui/Button';
 import { changeDraft, isBlank, type MessageParts, type NextCommit, splitMessage } from './draft';
 import { Suggestion } from './Suggestion';
 import { summaryButtons } from './slots';
+import { UndoneOffer } from './UndoneOffer';
 
 const longSummary = 72;
 /** A field with more text than this takes seconds to lay out. */
@@ -13,7 +14,7 @@ const mostShownAtOnce = 100_000;
 
 export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: boolean }) {
   const { t } = useTranslation('changes');
-  const { parts, typed, context, status } = next;
+  const { parts, typed, context, status, undone, undoneSeen } = next;
   const summary = useRef<HTMLInputElement>(null);
   const description = useRef<HTMLTextAreaElement>(null);
   const [suggestion, setSuggestion] = useState<string | null>(null);
@@ -23,7 +24,8 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
     value: isShortened(text) ? `${text.slice(0, 1000)}…` : text,
     readOnly: readOnly || isShortened(text),
   });
-  const type = (change: Partial<MessageParts>) => changeDraft({ typed: { ...parts, ...change } });
+  const type = (change: Partial<MessageParts>) =>
+    changeDraft({ typed: { ...parts, ...change }, ...(undone && !typed && { undoneSeen: undone.entry }) });
 
   useCommand({
     id: 'changes.summary',
@@ -66,6 +68,9 @@ export function MessageFields({ next, readOnly }: { next: NextCommit; readOnly: 
           onUse={() => accept(suggestion)}
           onDismiss={() => setSuggestion(null)}
         />
+      )}
+      {undone && typed && undoneSeen !== undone.entry && !readOnly && (
+        <UndoneOffer undone={undone} typed={typed} />
       )}
       <div className="commit-summary">
         <input

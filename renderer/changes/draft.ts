@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { type CommitDraft, emptyDraft, joinMessage } from '../../core/schemas/changes';
+import { type CommitDraft, emptyDraft, joinMessage, type StartingMessage } from '../../core/schemas/changes';
 import type { Api } from '../app/api';
 import { notifyFailure } from '../app/notices';
 import { useRead, useStatus } from '../app/queries';
@@ -46,7 +46,14 @@ export function useNextCommit() {
     Boolean(status?.head) && status?.operation !== 'merge' && status?.operation !== 'cherry-pick';
   const amend = canAmend && draft.amend === status?.head ? draft.amend : null;
   const query = useRead('changes.commitContext', { amend }, { keepPrevious: true });
-  const start = query.data?.start ?? null;
+  const prepared = query.data?.start ?? null;
+  const found = useRead('changes.undoneMessage', undefined).data;
+  // The message of a merge or pick that has stopped since is the one that Git would use.
+  const undone = found && !amend && (prepared?.source !== 'prepared' || found.isMerge) ? found : null;
+  const start: StartingMessage | null = undone
+    ? { source: 'undone', text: undone.text, guidance: '' }
+    : prepared;
+  const isUndoneSeen = undone !== null && draft.undoneSeen === undone.entry;
 
   useEffect(() => {
     const left = new AbortController();
@@ -59,7 +66,7 @@ export function useNextCommit() {
   // A box that was emptied by hand takes the next message that Git prepares.
   useEffect(() => {
     const { typed } = useCommitDraft.getState();
-    if (start?.text && typed && isBlank(typed)) changeDraft({ typed: null });
+    if (start?.text && !isUndoneSeen && typed && isBlank(typed)) changeDraft({ typed: null });
   }, [start?.text]);
 
   const { typed } = draft;
@@ -69,7 +76,8 @@ export function useNextCommit() {
     amend,
     canAmend,
     status,
-    context: query.data,
+    context: query.data && { ...query.data, start },
+    undone,
     contextFailure: query.error,
     parts,
     message: typed ? joinMessage(typed) : (start?.text ?? ''),

@@ -7,6 +7,7 @@ import { showFileHistory } from '../history/actions';
 import { visibleName } from '../ui/PathLabel';
 import type { FileActions } from './file-actions';
 import type { FileRow, ListRow } from './rows';
+import { untrackItem } from './UntrackDialog';
 
 const t = getFixedT(null, 'changes');
 
@@ -43,6 +44,10 @@ function changeItems({ group, rows, filter, actions, move }: MenuSubject): MenuI
   // A rule has no effect on a file that Git tracks already.
   const canIgnore =
     group === 'unstaged' && rows.every((row) => row.kind === 'folder' || row.change === 'untracked');
+  const canUntrack = rows.every(
+    (row) =>
+      row.kind === 'file' && !row.file.submodule && row.change !== 'untracked' && row.change !== 'deleted',
+  );
   return [
     { label: t(`move.${group}`), detail: t('keys.space'), run: move },
     { label: t('stash'), run: () => actions.stash(group, pick) },
@@ -55,6 +60,7 @@ function changeItems({ group, rows, filter, actions, move }: MenuSubject): MenuI
     'separator',
     canIgnore && { label: t('ignore.shared'), items: ignoreItems(rows, actions, false) },
     canIgnore && { label: t('ignore.privately'), items: ignoreItems(rows, actions, true) },
+    canUntrack && untrackItem(pick.paths),
   ];
 }
 

@@ -14,9 +14,8 @@ import { fileRows, folderRows } from './rows';
 
 export const showsTree = createPreference('changesAsTree', z.boolean(), false);
 
-/** `filter` is `null` while its field is hidden. */
-export const useListing = createRepositoryStore<{ filter: string | null; limit: number }>(() => ({
-  filter: null,
+export const useListing = createRepositoryStore<{ filter: string; limit: number }>(() => ({
+  filter: '',
   limit: filesPerPage,
 }));
 
@@ -36,7 +35,7 @@ export function setFolderOpen(group: ChangeGroup, path: string, isOpen: boolean)
 /** The rows of each group that has any. Git is asked again only if the status did not list every file. */
 export function useGroups(status: ChangeList) {
   const { limit, ...listing } = useListing();
-  const filter = listing.filter?.trim() ?? '';
+  const filter = listing.filter.trim();
   const isComplete = status.files.length === status.totals.files;
   const asksGit = !isComplete && (filter !== '' || limit > filesPerPage);
   const more = useRead('changes.list', { filter, limit }, { enabled: asksGit, keepPrevious: true });

@@ -1,9 +1,13 @@
 import { t } from 'i18next';
+import { submoduleMode } from '../../core/schemas/git';
 import { useStatus } from '../app/queries';
-import { changesPane, workspaces } from '../app/slots';
+import { changesPane, historySidePane, workspaces } from '../app/slots';
+import { diffFileMenu } from '../diff/slots';
 import { afterResume } from '../plans/slots';
 import { ChangesPane } from './ChangesPane';
+import { ChangesSummary } from './ChangesSummary';
 import { dropUsedMessage } from './draft';
+import { untrackItem } from './UntrackDialog';
 
 workspaces.add(
   {
@@ -28,3 +32,9 @@ workspaces.add(
 );
 changesPane.add(ChangesPane);
 afterResume.add(dropUsedMessage);
+historySidePane.add(ChangesSummary);
+diffFileMenu.add(({ file: { path, status, newMode } }) => [
+  !['untracked', 'deleted', 'conflicted'].includes(status) &&
+    newMode !== submoduleMode &&
+    untrackItem([path]),
+]);

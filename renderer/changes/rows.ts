@@ -2,6 +2,9 @@ import { type ChangeGroup, changeIn } from '../../core/schemas/changes';
 import type { ChangeKind, StatusFile } from '../../core/schemas/git';
 import { compareNames } from '../../core/schemas/paths';
 
+/** As `--row` in changes.css. It is less than in other lists, so that more files fit. */
+export const rowHeight = 22;
+
 interface RowBase {
   /** A folder's path ends in a slash. */
   path: string;

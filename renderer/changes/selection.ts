@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import type { ChangeGroup } from '../../core/schemas/changes';
-import { show, subscribeToView } from '../app/navigation';
+import { show, subscribeToView, type View } from '../app/navigation';
 import { createRepositoryStore } from '../app/window-state';
 import type { RowPick } from '../ui/VirtualList';
 import type { ListRow } from './rows';
@@ -25,16 +25,14 @@ function only(group: ChangeGroup | null, path: string): Selection {
   return { group, paths: new Set([path]), active: path, anchor: path, wantsFocus: false };
 }
 
+export function viewOfFile(group: ChangeGroup, path: string): View {
+  return group === 'conflicted'
+    ? { kind: 'conflict', path }
+    : { kind: 'working', staged: group === 'staged', path };
+}
+
 function showFile(group: ChangeGroup, { kind, path }: ListRow, replace: boolean): void {
-  if (kind === 'folder') return;
-  show(
-    group === 'conflicted'
-      ? { kind: 'conflict', path }
-      : { kind: 'working', staged: group === 'staged', path },
-    {
-      replace,
-    },
-  );
+  if (kind === 'file') show(viewOfFile(group, path), { replace, workspace: 'changes' });
 }
 
 /** Selects one row and shows it, in place of the last. */

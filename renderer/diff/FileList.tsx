@@ -73,10 +73,26 @@ export function FileList({ list, entries, target, marks, children }: FileListPro
     if (jump) virtualizer.scrollToIndex(jump.index + 1, { align: 'start' });
   }, [jump, virtualizer]);
 
+  // Until the user takes over, the file that was asked for stays at the top while files above it come and go.
+  const isPinned = useRef(false);
+  useLayoutEffect(() => {
+    if (isPinned.current && currentIndex >= 0) setJump({ index: currentIndex });
+  }, [currentIndex]);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const release = () => {
+      isPinned.current = false;
+    };
+    for (const type of ['wheel', 'pointerdown', 'focusin'])
+      list.addEventListener(type, release, { signal: listening.signal, passive: true });
+    return () => listening.abort();
+  }, [list]);
+
   function goTo(index: number, enterFrom: -1 | 1 | null) {
     const key = entries[index]?.key;
     if (key === undefined) return;
     setCurrent({ key, enterFrom });
+    isPinned.current = !list.contains(document.activeElement);
     setHasJumped(true);
     setJump({ index });
   }

@@ -78,9 +78,14 @@ export function ActivityView({ view }: { view: ViewOf<'activity'> }) {
   const { t } = useTranslation(['plans', 'common']);
   const space = useRead('journal.space', undefined).data;
   const [limit, setLimit] = useState(journalPage);
-  const journal = useRead('journal.read', limit === journalPage ? undefined : { limit }, {
-    keepPrevious: true,
-  });
+  const [staging, setStaging] = useState(false);
+  const journal = useRead(
+    'journal.read',
+    limit === journalPage && !staging ? undefined : { limit, staging },
+    {
+      keepPrevious: true,
+    },
+  );
   const plans = useRead('plans.list', undefined);
   // A plan that was proposed a moment ago is not listed yet, and another plan's card must not stand in for it.
   const isListed = (id: string) =>
@@ -104,6 +109,9 @@ export function ActivityView({ view }: { view: ViewOf<'activity'> }) {
               count: space.maxAgeDays,
             })}
         </span>
+        <Button variant="quiet" aria-pressed={staging} onClick={() => setStaging(!staging)}>
+          {t('journal.showStaging')}
+        </Button>
         <Button variant="quiet" onClick={() => openSettings('journal')}>
           {t('journal.limits')}
         </Button>

@@ -41,6 +41,8 @@ interface VirtualListProps {
   /** Sees each key first. The list ignores one whose default it prevents. */
   onKeyDown?(event: KeyboardEvent): void;
   onVisibleRange?(first: number, last: number): void;
+  /** In pixels. The list's own style must set `--row` to the same. */
+  rowHeight?: number;
   className?: string;
   children(index: number): ReactNode;
 }
@@ -54,7 +56,7 @@ export function VirtualList(props: VirtualListProps) {
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
+    estimateSize: () => props.rowHeight ?? rowHeight,
     overscan: 10,
   });
   const rows = virtualizer.getVirtualItems();
@@ -76,7 +78,10 @@ export function VirtualList(props: VirtualListProps) {
   function onKeyDown(event: KeyboardEvent<HTMLDivElement>) {
     props.onKeyDown?.(event);
     if (event.defaultPrevented || event.target !== event.currentTarget || event.altKey || count === 0) return;
-    const page = Math.max(1, Math.floor(event.currentTarget.clientHeight / rowHeight) - 1);
+    const page = Math.max(
+      1,
+      Math.floor(event.currentTarget.clientHeight / (props.rowHeight ?? rowHeight)) - 1,
+    );
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -count, End: count };
     if (event.key in steps) {
       const target = Math.max(0, Math.min(count - 1, active + steps[event.key as keyof typeof steps]));

@@ -20,6 +20,7 @@ import { type DiffEntry, positionOfLine } from '../entry';
 import { splitView } from '../preferences';
 import { useTargetLine } from '../target-line';
 import { AnnotationsAboveFile, InlineAnnotations, useAnnotations } from './Annotations';
+import { useLineEditing } from './edit-line';
 import { FoldBar } from './FoldBar';
 import { barHeight, FileEditors } from './file-editors';
 import { HunkHeading } from './HunkHeading';
@@ -66,7 +67,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const [positions, setPositions] = useState({ hunkTops: [] as number[], visibleRows: { first: 0, end: 0 } });
   const [picked, setPicked] = useState<{ selection: LineSelection; top: number } | null>(null);
   // The new diff shows before the whole window has caught up, and lines may have been picked in it since.
-  const possible = useLineActions(entry.comparison, ({ version }) =>
+  const possible = useLineActions(entry, ({ version }) =>
     setPicked((kept) => (kept?.selection.version === version ? null : kept)),
   );
   const actions = diff.version === null ? [] : possible;
@@ -84,6 +85,8 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const selectedLines = useSelectedLines(entry, layout, editors);
   const select = (rows: RowRange[]) => selectionOf(path, diff.version ?? '', linesIn(layout, rows));
   const cursorRow = () => editors.current?.active?.cursorRow ?? 0;
+
+  const lineEditing = useLineEditing(entry, diff.version, editors);
 
   const onCursor = useEffectEvent(() => {
     const column = editors.current?.active;
@@ -154,6 +157,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
       line: linesIn(layout, row).at(-1),
     };
     openContextMenu(event, [
+      ...lineEditing.menuItems(),
       ...lineMenu(entry, actions, { ...target, text: editors.current?.active?.selectedText ?? '' }),
       'separator',
       ...codeMenu.itemsFor(cursor),
@@ -199,8 +203,14 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
         {editors.current && (
           <InlineAnnotations annotations={annotations} layout={layout} editors={editors.current} />
         )}
-        {isCurrent && canStage && picked && (
-          <SelectionBar actions={actions} isStale={picked.selection.version !== diff.version} {...picked} />
+        {lineEditing.render(isCurrent)}
+        {isCurrent && canStage && picked && !lineEditing.isOpen && (
+          <SelectionBar
+            actions={actions}
+            onEdit={lineEditing.forSelection()}
+            isStale={picked.selection.version !== diff.version}
+            {...picked}
+          />
         )}
       </div>
       {layout.foldedBelow.count > 0 && (
