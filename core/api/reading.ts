@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import { type Commit, objectIdSchema } from '../schemas/git';
-import { type FileSize, type ResolvedReview, reviewTargetSchema } from '../schemas/reading-plan';
+import {
+  type FileSize,
+  type ReadingPlan,
+  type ResolvedReview,
+  reviewTargetSchema,
+} from '../schemas/reading-plan';
 import { channel } from './channel';
 
 const ends = z.object({ from: objectIdSchema.nullable(), to: objectIdSchema });
@@ -8,6 +13,7 @@ const ends = z.object({ from: objectIdSchema.nullable(), to: objectIdSchema });
 export const readingChannels = {
   'reading.resolve': channel('read', reviewTargetSchema, ['refs']).returns<ResolvedReview>(),
   'reading.sizes': channel('read', ends).returns<FileSize[]>(),
+  'reading.plan': channel('read', ends).returns<ReadingPlan>(),
   /** Oldest first. Of a very long range, only the newest are listed. */
   'reading.commits': channel('read', ends).returns<{ commits: Commit[]; isCut: boolean }>(),
 };

@@ -40,11 +40,20 @@ export interface LineSpan {
   end: number;
 }
 
+/** Lines that Git calls removed, and those that it calls added in their place. */
+export interface ChangeBlock {
+  old: LineSpan;
+  now: LineSpan;
+}
+
+/** The numbers of removed and of added lines that go together. */
+export interface FoldPart {
+  removed: number[];
+  added: number[];
+}
+
 /** Changed lines of one file that are proved to hold no edit, and that fold to one line. */
-export type Fold = {
-  /** Each has the lines of the old side and of the new that go together. Only those that Git calls changed fold. */
-  parts: { old: LineSpan; now: LineSpan }[];
-} & (
+export type Fold = { parts: FoldPart[] } & (
   | { kind: 'formatting' }
   | { kind: 'renamed'; names: [old: string, now: string][] }
   | {
@@ -59,6 +68,14 @@ export type Fold = {
     }
 );
 
+/** How many fewer lines there are to read with these folds closed. */
+export function linesSavedBy(folds: readonly Fold[]): number {
+  const hidden = folds
+    .flatMap(({ parts }) => parts)
+    .reduce((sum, part) => sum + part.removed.length + part.added.length, 0);
+  return folds.reduce((sum, fold) => sum - ('replaced' in fold ? fold.replaced.length : 0), hidden);
+}
+
 export type ListedSymbol = Pick<ChangedSymbol, 'name' | 'container' | 'change' | 'edited'> & {
   /** Where its first edit is. */
   line: number;
@@ -70,8 +87,6 @@ export interface PlannedFile {
   group: FileGroup;
   symbols: ListedSymbol[];
   folds: Fold[];
-  /** How many fewer lines there are to read once the folds are closed. */
-  foldedLines: number;
 }
 
 /** What the graph adds to a review. The files are in reading order. */

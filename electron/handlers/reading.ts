@@ -1,6 +1,7 @@
 import type { readingChannels } from '../../core/api/reading';
 import { countChangedLines } from '../../core/git/commands/diff';
 import { listReviewedCommits, resolveTarget } from '../../core/git/commands/review-target';
+import { runQuery } from '../../core/graph/client';
 import { groupByName } from '../../core/graph/reading/groups';
 import type { Handlers } from './handler';
 
@@ -15,5 +16,7 @@ export const readingHandlers: Handlers<typeof readingChannels> = {
       group: groupByName(path),
     }));
   },
+  'reading.plan': (ends, { repository, signal }) =>
+    runQuery(repository, 'planReading', { kind: 'commits', ...ends }, { shared: false, signal }),
   'reading.commits': (ends, { repository, signal }) => listReviewedCommits(repository, ends, signal),
 };

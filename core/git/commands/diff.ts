@@ -20,7 +20,7 @@ const withoutHugeFiles = { 'core.bigFileThreshold': '50m' };
  * The arguments for a comparison. It uses plumbing, which ignores the user's display settings such as
  * `diff.noprefix` and `diff.external`.
  */
-async function diffArgs(repository: Repository, comparison: Comparison, flags: readonly string[]) {
+export async function diffArgs(repository: Repository, comparison: Comparison, flags: readonly string[]) {
   const common = [...noPrograms, ...flags];
   if (comparison.kind === 'unstaged') return ['diff-files', '-2', ...common];
   if (comparison.kind === 'commits') {

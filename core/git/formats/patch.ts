@@ -54,13 +54,22 @@ export function parseHunkHeader(text: string): Hunk | undefined {
 
 const escapeLetters = new Map([...'\x07\b\t\n\v\f\r"\\'].map((raw, index) => [raw, 'abtnvfr"\\'[index]]));
 
-/** How the `diff --git` line of a path's patch ends. */
-function headerEnd(path: string): string {
+function quotePath(path: string): string {
   const escaped = path.replace(
     /[^ -~\P{ASCII}]|["\\]/gu,
     (raw) => `\\${escapeLetters.get(raw) ?? raw.charCodeAt(0).toString(8).padStart(3, '0')}`,
   );
-  return escaped === path ? ` b/${path}\n` : ` "b/${escaped}"\n`;
+  return escaped === path ? path : `"${escaped}"`;
+}
+
+/** How the `diff --git` line of a path's patch ends. */
+function headerEnd(path: string): string {
+  return ` ${quotePath(`b/${path}`)}\n`;
+}
+
+/** The line that begins a file's patch. */
+export function patchHeader(oldPath: string, path: string): string {
+  return `diff --git ${quotePath(`a/${oldPath}`)}${headerEnd(path)}`;
 }
 
 /**

@@ -84,6 +84,12 @@ export class Version {
     return this.#errors.get(path) ?? [];
   }
 
+  /** Every token of a file. A symbol that did not change may be a single one. */
+  tokensOfFile(path: string): Token[] {
+    const end = this.sourceOf(path)?.text.length ?? 0;
+    return this.#tokens.get(path)?.within({ start: -1, end }) ?? this.#within(path, { start: 0, end }, []);
+  }
+
   /** All of a symbol's tokens, with those of its members. */
   allTokensOf(symbol: GraphSymbol): Token[] {
     return this.#within(symbol.path, this.spanOf(symbol), []);

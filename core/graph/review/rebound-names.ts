@@ -29,21 +29,14 @@ function meaningOf(
   return { targets, module: imports.length === 1 && imports[0]?.external ? imports[0].specifier : undefined };
 }
 
-/** Marks a symbol that went to another file as edited where one of its names means something else there. */
-export function markReboundNames(
+/** Finds the names in a symbol that mean something else in the file that it went to. */
+export function findReboundNames(
   sides: Record<'before' | 'after', Side>,
   { after, pairs }: Identity,
-  one: SymbolChange,
-): void {
-  const { old, symbol, change } = one;
-  if (
-    !old ||
-    one.isEdited ||
-    (change !== 'moved' && change !== 'renamed') ||
-    pairs.isInPlace(old, symbol) ||
-    old.path === symbol.path
-  )
-    return;
+  old: GraphSymbol,
+  symbol: GraphSymbol,
+): Set<string> {
+  if (pairs.isInPlace(old, symbol) || old.path === symbol.path) return new Set();
   const isSame = (was: GraphSymbol, is: GraphSymbol) =>
     was.id === is.id ||
     pairs.successorOf(was) === is ||
@@ -55,11 +48,22 @@ export function markReboundNames(
       return !was.targets.some((target) => is.targets.some((other) => isSame(target, other)));
     return !!(was.module ?? was.targets[0]) && !!(is.module ?? is.targets[0]) && was.module !== is.module;
   });
-  const names = new Set(rebound);
+  return new Set(rebound);
+}
+
+/** Marks a symbol that went to another file as edited where one of its names means something else there. */
+export function markReboundNames(
+  sides: Record<'before' | 'after', Side>,
+  identity: Identity,
+  one: SymbolChange,
+): void {
+  const { old, symbol, change } = one;
+  if (!old || one.isEdited || (change !== 'moved' && change !== 'renamed')) return;
+  const names = findReboundNames(sides, identity, old, symbol);
   if (names.size === 0) return;
   one.isEdited = true;
   one.editedLines = linesOf(
-    after.sourceOf(symbol.path),
-    tokens.filter(({ text }) => names.has(text)),
+    identity.after.sourceOf(symbol.path),
+    identity.after.allTokensOf(symbol).filter(({ kind, text }) => kind === 'name' && names.has(text)),
   );
 }

@@ -83,11 +83,16 @@ function listUncovered({ files, changes, undescribed, following }: Compared): Un
  * Reviews a comparison: which symbols changed, what depends on them, and what may have broken. Callers and
  * tests come from the comparison's new side.
  */
-export async function reviewChanges(
+export async function reviewChanges(context: QueryContext, { comparison, ...input }: ReviewInput) {
+  return reviewCompared(context, await compareSides(context, comparison), input);
+}
+
+/** As `reviewChanges`, for a caller that has compared the sides already. */
+export async function reviewCompared(
   context: QueryContext,
-  { comparison, path: within, listed = 6000, skip = 0, limit = 300 }: ReviewInput,
+  compared: Compared,
+  { path: within, listed = 6000, skip = 0, limit = 300 }: Omit<ReviewInput, 'comparison'>,
 ): Promise<ChangeReview & { totalSymbols: number; totalRisks: number; nextSkip: number | null }> {
-  const compared = await compareSides(context, comparison);
   const { before, after, origin } = compared;
   const isAsked = (...paths: (string | undefined)[]) => paths.some((path) => path && isWithin(path, within));
   const found = compared.changes.filter(({ symbol, old }) => isAsked(symbol.path, old?.path));

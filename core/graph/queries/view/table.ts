@@ -12,6 +12,7 @@ import {
 } from '../../../schemas/scene';
 import type { Graph, GraphRoute } from '../../graph';
 import type { GraphSource, QueryContext } from '../../query';
+import { planReading } from '../../reading/plan';
 import { reviewChanges } from '../../review/review';
 import { unresolvedUsesOf } from '../calls';
 import { noteUnread } from '../gaps';
@@ -134,4 +135,4 @@ async function sourceFiles(context: QueryContext): Promise<string[]> {
 }
 
 /** The queries that only the window uses. */
-export const viewQueries = { whatChanged, scene, definition, entries, sourceFiles };
+export const viewQueries = { whatChanged, planReading, scene, definition, entries, sourceFiles };
