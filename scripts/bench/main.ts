@@ -6,6 +6,7 @@ import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
 import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
+import { foldingRefactorings } from './graph/folds';
 import { historyAgainstGit } from './graph/history';
 import { parsingOfLanguages } from './graph/parsing';
 import { foldingFormatting, followingRefactorings } from './graph/refactorings';
@@ -33,6 +34,7 @@ const benchmarks: Record<string, Benchmark> = {
   refactorings: followingRefactorings,
   tested: testedAgainstCoverage,
   formatting: foldingFormatting,
+  folds: foldingRefactorings,
   'false-risks': falseRisks,
   'planted-faults': plantedFaults,
   history: historyAgainstGit,
