@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type DiffOutline, diffSubjectSchema, type FileDiff, fileDiffRequestSchema } from '../schemas/diff';
+import { type DiffMatches, diffSearchSchema } from '../schemas/diff-search';
 import { comparisonSchema } from '../schemas/git';
 import { channel } from './channel';
 
@@ -15,5 +16,6 @@ export const diffChannels = {
     additions: number;
     deletions: number;
   }>(),
+  'diff.search': channel('read', diffSearchSchema, workingAreas).returns<DiffMatches>(),
   'diff.file': channel('read', fileDiffRequestSchema, workingAreas).returns<FileDiff>(),
 };

@@ -4,6 +4,9 @@ import { useCommand } from '../app/commands';
 const shortcuts = {
   focus: 'Mod+3',
   goToFile: 'Mod+T',
+  find: 'Mod+F',
+  nextMatch: 'F3',
+  previousMatch: 'Shift+F3',
   nextFile: 'Alt+Down',
   previousFile: 'Alt+Up',
   nextChange: 'F7',

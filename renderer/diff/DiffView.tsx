@@ -8,6 +8,8 @@ import { CommitMessage } from './CommitMessage';
 import { DiffHeader } from './DiffHeader';
 import { entriesOf } from './entry';
 import { FileList } from './FileList';
+import { FindBox } from './FindBox';
+import { FindContext, useFind } from './find';
 import { whitespaceIgnored } from './preferences';
 import { useOutline } from './queries';
 import type { DiffPaneView } from './slots';
@@ -34,6 +36,7 @@ export function DiffView({ view }: { view: DiffPaneView }) {
   const { data: outline, isPlaceholderData: isOutdated } = query;
   const entries = useMemo(() => (outline ? entriesOf(outline) : []), [outline]);
   const marks = useViewedMarks(view.kind === 'compare' ? view.review : undefined);
+  const find = useFind(subjectOf(view, parent), entries);
   const ignoresWhitespace = whitespaceIgnored.useValue();
 
   const target = isOutdated || view.kind === 'stash' ? null : view;
@@ -75,16 +78,21 @@ export function DiffView({ view }: { view: DiffPaneView }) {
         </p>
       )}
       <diffPanels.Outlet key={`panels ${shown}`} view={view} entries={entries} />
+      <div className="above-diff-list">
+        <FindBox find={find} floats />
+      </div>
       <div ref={setList} className="pane-body diff-list" data-subject={shown}>
         {list && (
-          <FileList key={shown} list={list} entries={entries} target={target} marks={marks}>
-            {commit && subject.kind === 'commit' && <CommitMessage commit={commit} />}
-            {outline.isHistoryCut ? (
-              <Empty title={t('historyCut')}>{t('historyCutHint')}</Empty>
-            ) : (
-              entries.length === 0 && <Empty title={t('noChanges')} />
-            )}
-          </FileList>
+          <FindContext value={find.marks}>
+            <FileList key={shown} list={list} entries={entries} target={target} marks={marks}>
+              {commit && subject.kind === 'commit' && <CommitMessage commit={commit} />}
+              {outline.isHistoryCut ? (
+                <Empty title={t('historyCut')}>{t('historyCutHint')}</Empty>
+              ) : (
+                entries.length === 0 && <Empty title={t('noChanges')} />
+              )}
+            </FileList>
+          </FindContext>
         )}
       </div>
     </div>

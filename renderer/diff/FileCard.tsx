@@ -1,6 +1,7 @@
 import { Info, TriangleAlert } from 'lucide-react';
-import { useEffect, useMemo, useRef } from 'react';
+import { use, useEffect, useMemo, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { Fold } from '../../core/schemas/reading-plan';
 import { encodingMenu } from '../app/encoding-menu';
 import { useMonaco } from '../editor/monaco';
 import { Button } from '../ui/Button';
@@ -9,6 +10,7 @@ import { visibleName } from '../ui/PathLabel';
 import { Failure, Loading } from '../ui/States';
 import { FileHeader } from './FileHeader';
 import { FileSummary } from './FileSummary';
+import { FindContext } from './find';
 import { SvgDiff } from './ImageDiff';
 import { Lines, type LinesProps } from './lines/Lines';
 import type { ContextRange } from './lines/layout';
@@ -24,6 +26,7 @@ export interface CardState {
   isFolded?: boolean;
   anyway?: boolean;
   unfolded?: readonly ContextRange[];
+  opened?: readonly Fold[];
 }
 
 interface FileCardProps
@@ -38,6 +41,7 @@ interface FileCardProps
 }
 
 const nothingUnfolded: ContextRange[] = [];
+const nothingOpened: Fold[] = [];
 
 export function FileCard({
   state = {},
@@ -66,13 +70,21 @@ export function FileCard({
     if (takesFocusItself) foldButton.current?.focus();
   }, [takesFocusItself]);
 
+  const match = use(FindContext).current;
+  useEffect(() => {
+    if (match?.key === entry.key && diff?.kind === 'held') onChange({ anyway: true });
+  }, [match, diff?.kind]);
+
   function body() {
     if (query.isError) return <Failure error={query.error} onRetry={() => void query.refetch()} />;
     if (!diff || isLoading) return <Loading />;
     if (!text || !monaco)
       return <FileSummary file={file} diff={diff} onShow={() => onChange({ anyway: true })} />;
     const onUnfold = (range: ContextRange) => onChange({ unfolded: [...unfolded, range] });
-    return <Lines {...props} monaco={monaco} diff={text} unfolded={unfolded} onUnfold={onUnfold} />;
+    const { opened = nothingOpened } = state;
+    const onToggleFold = (fold: Fold) =>
+      onChange({ opened: [...new Set(opened).symmetricDifference(new Set([fold]))] });
+    return <Lines {...props} {...{ monaco, unfolded, onUnfold, opened, onToggleFold }} diff={text} />;
   }
 
   return (

@@ -1,11 +1,21 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  use,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { runCommand } from '../app/commands';
 import { openDialog } from '../ui/Dialog';
 import { DiffCommands } from './DiffCommands';
 import type { DiffEntry } from './entry';
 import { type CardState, FileCard } from './FileCard';
 import { FilePicker } from './FilePicker';
+import { FindContext } from './find';
 import type { LinesHandle } from './lines/Lines';
 import type { ViewedMarks } from './viewed-marks';
 
@@ -19,12 +29,14 @@ interface FileListProps {
   /** The list scrolls to `path` each time that this is a new object. */
   target: { path?: string | undefined } | null;
   marks: ViewedMarks | null;
+  /** Says which file the reader is at, and which is the last one on the screen. */
+  onPlace?(index: number, lastVisible: number): void;
   /** Shown above the files, and scrolls with them. */
   children: ReactNode;
 }
 
 /** Every file of a diff, one under another. Only those near the screen are read and drawn. */
-export function FileList({ list, entries, target, marks, children }: FileListProps) {
+export function FileList({ list, entries, target, marks, onPlace, children }: FileListProps) {
   const [states, setStates] = useState<Record<string, CardState>>({});
   const [current, setCurrent] = useState<{ key: string; enterFrom: -1 | 1 | null }>();
   const [hasJumped, setHasJumped] = useState(false);
@@ -97,8 +109,9 @@ export function FileList({ list, entries, target, marks, children }: FileListPro
     setJump({ index });
   }
 
-  const targetIndex =
-    target?.path === undefined ? -1 : entries.findIndex(({ file }) => file.path === target.path);
+  const indexOfPath = (side: 'path' | 'oldPath') =>
+    entries.findIndex(({ file }) => file[side] === target?.path);
+  const targetIndex = indexOfPath('path') >= 0 ? indexOfPath('path') : indexOfPath('oldPath');
   useLayoutEffect(() => {
     const left = target && leftAt.get(target);
     goTo(left ? entries.findIndex(({ key }) => key === left) : targetIndex, null);
@@ -112,6 +125,17 @@ export function FileList({ list, entries, target, marks, children }: FileListPro
 
   const change = (key: string, part: CardState) =>
     setStates((all) => ({ ...all, [key]: { ...all[key], ...part } }));
+
+  const match = use(FindContext).current;
+  useLayoutEffect(() => {
+    if (!match) return;
+    const index = entries.findIndex(({ key }) => key === match.key);
+    change(match.key, { isFolded: false });
+    if (index !== activeIndex()) goTo(index, null);
+    else setCurrent({ key: match.key, enterFrom: null });
+  }, [match]);
+
+  useEffect(() => onPlace?.(activeIndex(), (virtualizer.range?.endIndex ?? 0) - 1));
 
   function changeCard(index: number, key: string, part: CardState) {
     // Folding a file whose header is stuck to the top would otherwise throw the list far down.
@@ -163,8 +187,10 @@ export function FileList({ list, entries, target, marks, children }: FileListPro
         markViewed={
           marks &&
           (() => {
-            setViewed(activeIndex(), true);
-            stepFile(1);
+            const index = activeIndex();
+            setViewed(index, true);
+            const next = entries.findIndex(({ file }, other) => other > index && !marks.isViewed(file));
+            goTo(next, hasFocus() ? 1 : null);
           })
         }
       />

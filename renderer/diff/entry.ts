@@ -1,5 +1,6 @@
 import type { DiffOutline, DiffSection } from '../../core/schemas/diff';
 import { type ChangedFile, type Comparison, submoduleMode } from '../../core/schemas/git';
+import type { Fold } from '../../core/schemas/reading-plan';
 import { show } from '../app/navigation';
 import type { DiffLine } from './lines/layout';
 
@@ -13,6 +14,8 @@ export interface DiffEntry {
   comparison: Comparison;
   section: DiffSection['name'];
   opensSection: boolean;
+  /** In a review, the changed lines that need no reading. */
+  folds?: readonly Fold[];
 }
 
 export function entriesOf({ sections }: DiffOutline): DiffEntry[] {
@@ -43,7 +46,11 @@ export function positionOfLine(entry: DiffEntry, line: DiffLine) {
   const isOld = line.kind === 'removed';
   const { path, rev } = sourceOf(entry, isOld);
   const isStaged = entry.comparison.kind === (isOld ? 'unstaged' : 'staged');
-  return { path, line: isOld ? line.oldNumber : line.newNumber, ...(isStaged ? { staged: true } : { rev }) };
+  return {
+    path: line.movedFrom ?? path,
+    line: isOld ? line.oldNumber : line.newNumber,
+    ...(isStaged ? { staged: true } : { rev }),
+  };
 }
 
 export function canBlame({ file, comparison }: DiffEntry): boolean {
@@ -54,5 +61,11 @@ export function canBlame({ file, comparison }: DiffEntry): boolean {
 export function blame(entry: DiffEntry, line?: DiffLine): void {
   const isOld = line?.kind === 'removed';
   const at = line && { line: isOld ? line.oldNumber : line.newNumber };
-  show({ kind: 'file', ...sourceOf(entry, isOld), blame: true, ...at });
+  show({
+    kind: 'file',
+    ...sourceOf(entry, isOld),
+    blame: true,
+    ...at,
+    ...(line?.movedFrom && { path: line.movedFrom }),
+  });
 }

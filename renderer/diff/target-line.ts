@@ -1,7 +1,9 @@
-import { useEffect, useEffectEvent } from 'react';
+import { use, useEffect, useEffectEvent } from 'react';
+import type { ChangedFile } from '../../core/schemas/git';
 import { show, type ViewOf } from '../app/navigation';
+import { ShownContext } from '../app/pane-context';
 import { createRepositoryStore } from '../app/window-state';
-import type { DiffLayout } from './lines/layout';
+import type { DiffLayout, DiffLine } from './lines/layout';
 
 interface TargetLine {
   path: string;
@@ -13,18 +15,33 @@ interface TargetLine {
 const useTarget = createRepositoryStore<{ target: TargetLine | null }>(() => ({ target: null }));
 
 /** Scrolls the diff to a file, and puts the cursor on the first change at or after a line of it. */
-export function showInDiff(view: ViewOf<'commit' | 'compare' | 'working'>, target: TargetLine): void {
+export function showInDiff(
+  view: ViewOf<'commit' | 'compare' | 'working' | 'review'>,
+  target: TargetLine,
+): void {
   useTarget.setState({ target });
   show({ ...view, path: target.path }, { replace: true });
 }
 
-export function useTargetLine(path: string, { columns }: DiffLayout, goTo: (row: number) => void): void {
-  const target = useTarget(({ target }) => (target?.path === path ? target : null));
+export function useTargetLine(
+  { path, oldPath }: ChangedFile,
+  layout: DiffLayout,
+  goTo: (row: number) => void,
+): void {
+  const { columns, lines, hunks } = layout;
+  const isShown = use(ShownContext);
+  const target = useTarget(({ target }) =>
+    isShown && (target?.path === path || (target?.isOld && target.path === oldPath)) ? target : null,
+  );
   const arrive = useEffectEvent(({ line, isOld }: TargetLine) => {
     const column = (isOld ? columns[0] : columns.at(-1)) ?? [];
-    const row = column.findIndex(
-      (shown) => shown?.change && (isOld ? shown.oldNumber : shown.newNumber) >= line,
-    );
+    const isReached = (one: DiffLine | null) =>
+      one?.change && !one.movedFrom && (isOld ? one.oldNumber : one.newNumber) >= line;
+    const first = lines.find(isReached);
+    // A line in a closed fold leads to the rows below that fold.
+    const below =
+      first?.fold && hunks.find(({ provedAbove }) => provedAbove.some(({ fold }) => fold === first.fold));
+    const row = below && !column.includes(first) ? below.firstRow : column.findIndex(isReached);
     useTarget.setState({ target: null });
     goTo(row < 0 ? column.length - 1 : row);
   });

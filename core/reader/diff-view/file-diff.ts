@@ -22,7 +22,7 @@ const longestLine = 20_000;
 const largestPicture = 25 * megabyte;
 
 /** An ordinary file is read whole, so that its context can unfold at once. */
-const wholeFile = {
+export const wholeFile = {
   context: 1_000_000,
   fileBytes: 2 * megabyte,
   outputBytes: 5 * megabyte,

@@ -6,15 +6,21 @@ import { diffAnnotations } from '../slots';
 import type { FileEditors } from './file-editors';
 import type { ContextRange, DiffLayout, DiffLine } from './layout';
 
-/** The annotations to show in a file, and the ranges to unfold so that all their lines are visible. */
+/** The annotations to show in a file, and the ranges and folds to open so that all their lines are visible. */
 export function useAnnotations(entry: DiffEntry, lines: readonly DiffLine[]) {
-  const all = diffAnnotations.useResults({ entry, lines });
+  const ofThisFile = useMemo(() => lines.filter(({ movedFrom }) => !movedFrom), [lines]);
+  const all = diffAnnotations.useResults({ entry, lines: ofThisFile });
   const ranges = all.flatMap(({ lines: own }): ContextRange[] =>
     own[0] ? [{ start: own[0].newNumber, count: own.length }] : [],
   );
   // A new array would lay the whole file out again, so the last one is kept while it holds the same ranges.
   const annotated = useMemo(() => ranges, [hashKey(ranges)]);
-  return { annotations: all.filter(({ isHidden }) => !isHidden), annotated };
+  const folds = [...new Set(all.flatMap(({ lines: own }) => own.flatMap(({ fold }) => fold ?? [])))];
+  const annotatedFolds = useMemo(
+    () => folds,
+    [lines, folds.map((fold) => entry.folds?.indexOf(fold)).join()],
+  );
+  return { annotations: all.filter(({ isHidden }) => !isHidden), annotated, annotatedFolds };
 }
 
 /** The annotations that have no lines in this diff. */

@@ -9,8 +9,10 @@ import {
   useRef,
   useState,
 } from 'react';
-import type { TextDiff } from '../../../core/schemas/diff';
+import { contextLines, type TextDiff } from '../../../core/schemas/diff';
 import type { LineSelection } from '../../../core/schemas/git';
+import type { Fold } from '../../../core/schemas/reading-plan';
+import { currentView } from '../../app/navigation';
 import type { CodeCursor } from '../../editor/cursor';
 import { wordAtCursor } from '../../editor/cursor';
 import type { Monaco } from '../../editor/monaco';
@@ -18,11 +20,12 @@ import { codeCommands, codeMenu } from '../../editor/slots';
 import { openContextMenu } from '../../ui/Menu';
 import { type DiffEntry, positionOfLine } from '../entry';
 import { splitView } from '../preferences';
-import { useTargetLine } from '../target-line';
+import { showInDiff, useTargetLine } from '../target-line';
 import { AnnotationsAboveFile, InlineAnnotations, useAnnotations } from './Annotations';
 import { useLineEditing } from './edit-line';
 import { FoldBar } from './FoldBar';
 import { barHeight, FileEditors } from './file-editors';
+import { useFoundLines } from './found-lines';
 import { HunkHeading } from './HunkHeading';
 import { handleEditorKey } from './keys';
 import {
@@ -32,9 +35,12 @@ import {
   layOutDiff,
   linesIn,
   numberLines,
+  type ProvedLines,
   type RowRange,
 } from './layout';
 import { lineMenu } from './line-menu';
+import { ProofBar } from './ProofBar';
+import { withFolds } from './proved-folds';
 import { useSelectedLines } from './selected-lines';
 import { HunkButtons, LineCommand, SelectionBar, selectionOf, sizeOf, useLineActions } from './staging';
 import './lines.css';
@@ -55,8 +61,17 @@ export interface LinesProps {
   /** Asks the file to take the cursor: 1 at its first change, and -1 at its last. */
   enterFrom: -1 | 1 | null;
   onUnfold(range: ContextRange): void;
+  /** Those of the entry's folds that the user has opened. */
+  opened: readonly Fold[];
+  onToggleFold(fold: Fold): void;
   onLeave(step: -1 | 1): void;
   handle: Ref<LinesHandle>;
+}
+
+function followMove({ kind, other }: Extract<Fold, { other: unknown }>): void {
+  const view = currentView();
+  if (view?.kind === 'review')
+    showInDiff(view, { path: other.path, line: other.start, isOld: kind === 'movedFrom' });
 }
 
 /** A text file's hunks, exactly as Git gives them. */
@@ -73,15 +88,21 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
   const actions = diff.version === null ? [] : possible;
   const canStage = actions.length > 0;
 
-  const lines = useMemo(() => numberLines(diff.runs), [diff.runs]);
+  const lines = useMemo(() => withFolds(numberLines(diff.runs), entry.folds), [diff.runs, entry.folds]);
   const texts = useMemo(() => lines.flatMap(({ kind, text }) => (kind === 'removed' ? [] : text)), [lines]);
-  const hasTwoSides = diff.runs.length > 1;
+  const hasTwoSides = diff.runs.length > 1 || lines.some(({ movedFrom }) => movedFrom);
   const isSplit = splitView.useValue() && hasTwoSides;
-  const { annotations, annotated } = useAnnotations(entry, lines);
+  const { annotations, annotated, annotatedFolds } = useAnnotations(entry, lines);
   const layout = useMemo(
-    () => layOutDiff(lines, [...unfolded, ...annotated], isSplit),
-    [lines, unfolded, annotated, isSplit],
+    () => layOutDiff(lines, [...unfolded, ...annotated], isSplit, [...props.opened, ...annotatedFolds]),
+    [lines, unfolded, annotated, isSplit, props.opened, annotatedFolds],
   );
+  const hasRows = layout.hunks.length > 0;
+  const trailingBars = useRef<HTMLDivElement>(null);
+  const focusRow = (row: number) =>
+    hasRows
+      ? editors.current?.focus(row)
+      : trailingBars.current?.querySelector('button')?.focus({ preventScroll: true });
   const selectedLines = useSelectedLines(entry, layout, editors);
   const select = (rows: RowRange[]) => selectionOf(path, diff.version ?? '', linesIn(layout, rows));
   const cursorRow = () => editors.current?.active?.cursorRow ?? 0;
@@ -103,8 +124,11 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     const onLayout = (hunkTops: number[], visibleRows: RowRange) => setPositions({ hunkTops, visibleRows });
     const created = new FileEditors(monaco, element.current, list, path, { onLayout, onCursor });
     editors.current = created;
-    return () => created.dispose();
-  }, [monaco, list, path]);
+    return () => {
+      created.dispose();
+      editors.current = null;
+    };
+  }, [monaco, list, path, hasRows]);
   useLayoutEffect(() => {
     editors.current?.show(layout, { hasEveryBar: canStage, mayTakeFocus: isCurrent });
     // Lines picked in an older version stay picked, so that staging them is refused and not taken for the hunk.
@@ -118,10 +142,15 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     const rows = changeRows(layout);
     const firstVisible =
       enterFrom === 1 ? rows.find((row) => !editors.current?.isScrolledPast(row)) : undefined;
-    editors.current?.focus(firstVisible ?? rows.at(-1) ?? 0);
+    focusRow(firstVisible ?? rows.at(-1) ?? 0);
   }, [enterFrom]);
 
-  useTargetLine(path, layout, (row) => editors.current?.focus(row));
+  useTargetLine(entry.file, layout, focusRow);
+  useFoundLines(entry.key, layout, editors, ({ fold, newNumber }) =>
+    fold
+      ? props.onToggleFold(fold)
+      : props.onUnfold({ start: newNumber - contextLines, count: 2 * contextLines + 1 }),
+  );
 
   const cursor: CodeCursor = {
     word() {
@@ -164,6 +193,16 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
     ]);
   }
 
+  const proofBar = (proved: ProvedLines, index: number, top?: number) => (
+    <ProofBar
+      key={index}
+      proved={proved}
+      onToggle={props.onToggleFold}
+      onFollow={followMove}
+      {...(top !== undefined && { style: { position: 'absolute', top } })}
+    />
+  );
+
   const onUnfold = diff.isWhole ? props.onUnfold : undefined;
   return (
     <>
@@ -179,7 +218,13 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
           event.stopPropagation();
         }}
       >
-        <div ref={element} className={isSplit ? 'diff-editors split' : 'diff-editors'} />
+        {hasRows && <div ref={element} className={isSplit ? 'diff-editors split' : 'diff-editors'} />}
+        {layout.hunks.map(({ firstRow, provedAbove, foldedAbove }, index) => {
+          const bars = provedAbove.length + Number(foldedAbove.count > 0);
+          const top = (positions.hunkTops[index] ?? 0) - bars * barHeight;
+          const isVisible = firstRow >= positions.visibleRows.first && firstRow <= positions.visibleRows.end;
+          return isVisible && provedAbove.map((proved, at) => proofBar(proved, at, top + at * barHeight));
+        })}
         {layout.hunks.map(({ firstRow, foldedAbove }, index) => {
           const isVisible = firstRow >= positions.visibleRows.first && firstRow <= positions.visibleRows.end;
           if (!isVisible || (!canStage && foldedAbove.count === 0)) return null;
@@ -213,7 +258,8 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
           />
         )}
       </div>
-      {layout.foldedBelow.count > 0 && (
+      <div ref={trailingBars}>{layout.provedBelow.map((proved, index) => proofBar(proved, index))}</div>
+      {layout.foldedBelow.count > 0 && layout.provedBelow.length === 0 && (
         <FoldBar
           folded={layout.foldedBelow}
           hasAbove

@@ -1,6 +1,6 @@
 import type { editor } from 'monaco-editor/editor';
 import type { CodeEditor, Monaco } from '../../editor/monaco';
-import { markPicked } from './decorations';
+import { type Found, markFound, markPicked } from './decorations';
 import { borrowEditor, fillEditor, returnEditor } from './editor-pool';
 import type { Column, DiffLine, RowRange } from './layout';
 
@@ -24,6 +24,7 @@ export class EditorColumn {
   lines: Column = [];
   #zones: string[] = [];
   #pickedMarks: string[] = [];
+  #foundMarks: string[] = [];
 
   constructor(
     private readonly monaco: Monaco,
@@ -71,6 +72,7 @@ export class EditorColumn {
     });
     this.lines = lines;
     this.#pickedMarks = [];
+    this.#foundMarks = [];
     this.#place();
   }
 
@@ -81,6 +83,11 @@ export class EditorColumn {
   showPicked(rows: readonly RowRange[]): void {
     this.#pickedMarks =
       this.editor.getModel()?.deltaDecorations(this.#pickedMarks, markPicked(this.lines, rows)) ?? [];
+  }
+
+  showFound(found: Found, rows: RowRange): void {
+    this.#foundMarks =
+      this.editor.getModel()?.deltaDecorations(this.#foundMarks, markFound(this.lines, found, rows)) ?? [];
   }
 
   top(row: number): number {

@@ -65,6 +65,26 @@ export function markPicked(column: Column, picked: readonly RowRange[]): Decorat
   );
 }
 
+/** What a search looks for, and the match that the person has stepped to if it is in this file. */
+export interface Found {
+  pattern: RegExp | null;
+  current: { line: DiffLine; column: number } | null;
+}
+
+export function markFound(
+  column: Column,
+  { pattern, current }: Found,
+  { first, end }: RowRange,
+): Decoration[] {
+  return column.slice(first, end).flatMap((line, offset) =>
+    Array.from((pattern && line?.text.matchAll(pattern)) ?? [], ({ 0: text, index }) => {
+      const isCurrent = line === current?.line && index === current.column;
+      const className = isCurrent ? 'diff-found current' : 'diff-found';
+      return onRow(first + offset, [index, index + text.length], { inlineClassName: className });
+    }),
+  );
+}
+
 export function colourRows(
   column: Column,
   { first, end }: RowRange,

@@ -23,7 +23,6 @@ export function borrowEditor(monaco: Monaco): CodeEditor {
       wrappingIndent: 'indent',
       lineDecorationsWidth: 20,
       multiCursorModifier: 'ctrlCmd',
-      find: { addExtraSpaceOnTop: false },
       scrollbar: {
         vertical: 'hidden',
         horizontal: 'hidden',
@@ -73,7 +72,7 @@ export function fillEditor(
 }
 
 export function returnEditor(editor: CodeEditor): void {
-  // Closing a search would take the focus, so an editor that has had one is not kept.
+  // The diff has its own search, but a rarer key can still open Monaco's, and closing that would take the focus.
   const hasSearched = editor.getContainerDomNode().querySelector('.find-widget') !== null;
   const isKept = idle.length < mostIdle && !hasSearched;
   if (!isKept || !shortModelOf(editor)) editor.getModel()?.dispose();

@@ -2,8 +2,9 @@ import { t } from 'i18next';
 import { languageOf } from '../../editor/language';
 import { lineHeight, type Monaco } from '../../editor/monaco';
 import { EditorColumn, type Numbering } from './column';
+import type { Found } from './decorations';
 import { Highlighter } from './highlighter';
-import { type DiffLayout, linesIn, type RowRange } from './layout';
+import { type DiffLayout, type DiffLine, linesIn, type RowRange } from './layout';
 
 export const barHeight = 26;
 /** A file's header, which sticks to the top of the list. */
@@ -44,8 +45,15 @@ export class FileEditors {
   #hunkTops: number[] = [];
   #visibleRows: RowRange = { first: 0, end: 0 };
   #hasEveryBar = false;
+  #found: Found = { pattern: null, current: null };
   #listSize: { width: number; height: number };
-  #layout: DiffLayout = { lines: [], columns: [], hunks: [], foldedBelow: { start: 0, count: 0 } };
+  #layout: DiffLayout = {
+    lines: [],
+    columns: [],
+    hunks: [],
+    provedBelow: [],
+    foldedBelow: { start: 0, count: 0 },
+  };
 
   constructor(
     private readonly monaco: Monaco,
@@ -87,8 +95,9 @@ export class FileEditors {
     );
     this.#layOutEditors();
 
-    const last = lines.at(-1);
-    const digits = Math.max(2, String(Math.max(last?.oldNumber ?? 0, last?.newNumber ?? 0)).length);
+    const digits = String(
+      lines.reduce((most, line) => Math.max(most, line.oldNumber, line.newNumber), 10),
+    ).length;
     const isOnly = (kind: string) => lines.every((line) => line.kind === kind);
     const alone = isOnly('added') ? 'new' : isOnly('removed') ? 'old' : 'both';
     const numberings: Numbering[] = columns.length > 1 ? ['old', 'new'] : [alone];
@@ -132,8 +141,13 @@ export class FileEditors {
   #measure({ follows = true } = {}): void {
     const { hunks, columns } = this.#layout;
     const rowCount = columns[0]?.length ?? 0;
-    const bars = hunks.filter(({ foldedAbove }) => this.#hasEveryBar || foldedAbove.count > 0);
-    const spaces = this.#columns.map(() => new Map(bars.map(({ firstRow }) => [firstRow, barHeight])));
+    const bars = hunks
+      .map(({ firstRow, provedAbove, foldedAbove }): [number, number] => [
+        firstRow,
+        barHeight * (provedAbove.length + Number(this.#hasEveryBar || foldedAbove.count > 0)),
+      ])
+      .filter(([, height]) => height > 0);
+    const spaces = this.#columns.map(() => new Map(bars));
     for (let row = 0; this.#columns.length > 1 && row < rowCount; row++) {
       const heights = this.#columns.map((column) => column.bottom(row) - column.top(row));
       heights.forEach((height, index) => {
@@ -162,13 +176,7 @@ export class FileEditors {
   /** Moves the editors to the visible part of the container. */
   followScroll(): void {
     const scrolled = this.#scrolled;
-    for (const { editor, element } of this.#columns) {
-      editor.setScrollTop(scrolled - overscan);
-      element.style.setProperty(
-        '--covered',
-        `${Math.max(0, scrolled + headerHeight - editor.getScrollTop())}px`,
-      );
-    }
+    for (const { editor } of this.#columns) editor.setScrollTop(scrolled - overscan);
     const range = this.#columns[0]?.editor.getVisibleRanges()[0];
     if (!range || !this.#highlighter) return;
     const heights = () => this.#columns.map(({ editor }) => editor.getContentHeight()).join();
@@ -177,6 +185,7 @@ export class FileEditors {
     if (rows.first !== this.#visibleRows.first || rows.end !== this.#visibleRows.end) {
       this.#visibleRows = rows;
       this.events.onLayout(this.#hunkTops, rows);
+      if (this.#found.pattern) this.#showFound();
     }
     // A line end's label can make its line wrap.
     if (heights() !== before) this.#measure();
@@ -196,6 +205,33 @@ export class FileEditors {
 
   showPicked(rows: readonly RowRange[]): void {
     for (const column of this.#columns) column.showPicked(rows);
+  }
+
+  /** Marks a search's matches in the rows that are drawn, now and as the list scrolls. */
+  markFound(found: Found): void {
+    if (!found.pattern && !this.#found.pattern) return;
+    this.#found = found;
+    this.#showFound();
+  }
+
+  #showFound(): void {
+    for (const column of this.#columns) column.showFound(this.#found, this.#visibleRows);
+  }
+
+  /** Scrolls to a match and puts the cursor on it, and leaves the focus where it is. */
+  goToMatch(line: DiffLine, row: number, offset: number): void {
+    const column = this.#columns.findLast(({ lines }) => lines[row] === line);
+    if (!column) return;
+    this.#active = column;
+    column.editor.setPosition({ lineNumber: row + 1, column: offset + 1 }, 'model');
+    this.#scrollTo(column.editor.getTopForPosition(row + 1, offset + 1));
+  }
+
+  /** Scrolls so that a height in the container is visible, with some lines after it. */
+  #scrollTo(height: number): void {
+    const top = height - this.#scrolled;
+    if (top < headerHeight || top > this.list.clientHeight * 0.8)
+      this.list.scrollTop += top - this.list.clientHeight / 4;
   }
 
   top(row: number): number {
@@ -226,9 +262,7 @@ export class FileEditors {
   /** Puts the cursor on a row, and scrolls so that some lines after it are visible too. */
   focus(row: number): void {
     const column = this.#active ?? this.#columns.at(-1);
-    const top = this.top(row) - this.#scrolled;
-    if (top < headerHeight || top > this.list.clientHeight * 0.8)
-      this.list.scrollTop += top - this.list.clientHeight / 4;
+    this.#scrollTo(this.top(row));
     column?.editor.setPosition({ lineNumber: row + 1, column: 1 });
     column?.editor.focus();
   }

@@ -1,4 +1,5 @@
 import { contextLines, type LineRun } from '../../../core/schemas/diff';
+import type { Fold } from '../../../core/schemas/reading-plan';
 
 /** One line of a file's diff: added, removed or unchanged. */
 export interface DiffLine {
@@ -11,6 +12,10 @@ export interface DiffLine {
   end: '' | '\n' | '\r\n';
   /** The block of removed and added lines that it belongs to, or `null` if it is unchanged. */
   change: ChangeBlock | null;
+  /** The fold that proves it to hold no edit. */
+  fold?: Fold | undefined;
+  /** For the old line of code that moved here, the file that it was in. It is no line of this file. */
+  movedFrom?: string;
 }
 
 /** Consecutive removed lines, and the added lines that replace them. */
@@ -25,9 +30,20 @@ export interface ContextRange {
   count: number;
 }
 
+/** Some lines of a fold that lie together. They are hidden unless it is open. */
+export interface ProvedLines {
+  fold: Fold;
+  count: number;
+  isOpen: boolean;
+  /** No line of the fold lies above them. */
+  isFirst: boolean;
+}
+
 /** Lines that are shown together, and the unchanged lines that are folded away above them. */
 interface Hunk {
   firstRow: number;
+  /** These come above `foldedAbove`. */
+  provedAbove: ProvedLines[];
   foldedAbove: ContextRange;
 }
 
@@ -42,7 +58,14 @@ export interface DiffLayout {
   lines: DiffLine[];
   columns: Column[];
   hunks: Hunk[];
+  provedBelow: ProvedLines[];
   foldedBelow: ContextRange;
+}
+
+export function splitLineEnd(raw: string): Pick<DiffLine, 'text' | 'end'> {
+  const end = raw.endsWith('\r\n') ? '\r\n' : raw.endsWith('\n') ? '\n' : '';
+  // Monaco would end the line at a lone carriage return.
+  return { text: raw.slice(0, raw.length - end.length).replaceAll('\r', '␍'), end };
 }
 
 export function numberLines(runs: readonly LineRun[]): DiffLine[] {
@@ -51,15 +74,12 @@ export function numberLines(runs: readonly LineRun[]): DiffLine[] {
   for (const { kind, oldStart, newStart, lines: texts } of runs) {
     if (kind === 'context') change = { removed: [], added: [] };
     texts.forEach((raw, offset) => {
-      const end = raw.endsWith('\r\n') ? '\r\n' : raw.endsWith('\n') ? '\n' : '';
       const line: DiffLine = {
         kind,
         index: lines.length,
         oldNumber: oldStart + (kind === 'added' ? 0 : offset),
         newNumber: newStart + (kind === 'removed' ? 0 : offset),
-        // Monaco would end the line at a lone carriage return.
-        text: raw.slice(0, raw.length - end.length).replaceAll('\r', '␍'),
-        end,
+        ...splitLineEnd(raw),
         change: kind === 'context' ? null : change,
       };
       lines.push(line);
@@ -92,33 +112,63 @@ function addRows([left = [], right]: Column[], line: DiffLine): void {
   }
 }
 
-/** Shows each change with the context that Git would give it, and whatever has been unfolded. */
+/** Marks each change that is shown, and the context that Git would give it. Context ends at a hidden line. */
+function markNearChanges(lines: readonly DiffLine[], isHidden: (line: DiffLine) => boolean): Uint8Array {
+  const isNear = new Uint8Array(lines.length);
+  for (const order of [lines, lines.toReversed()]) {
+    let left = 0;
+    for (const line of order) {
+      if (line.change) left = isHidden(line) ? 0 : contextLines + 1;
+      if (left-- > 0) isNear[line.index] = 1;
+    }
+  }
+  return isNear;
+}
+
+/** Shows each change that no closed fold covers, with its context and whatever has been unfolded. */
 export function layOutDiff(
   lines: DiffLine[],
   unfolded: readonly ContextRange[],
   isSplit: boolean,
+  opened: readonly Fold[] = [],
 ): DiffLayout {
-  const isNearChange = new Uint8Array(lines.length);
-  for (const { change, index } of lines) {
-    if (change) isNearChange.fill(1, Math.max(0, index - contextLines), index + contextLines + 1);
-  }
+  const isHidden = ({ fold }: DiffLine) => fold !== undefined && !opened.includes(fold);
+  const isNearChange = markNearChanges(lines, isHidden);
   const columns: Column[] = isSplit ? [[], []] : [[]];
   const hunks: Hunk[] = [];
+  const met = new Set<Fold>();
+  let proved: ProvedLines[] = [];
   let next = 1;
   for (const line of lines) {
+    const { fold } = line;
+    if (fold && (isHidden(line) || !met.has(fold))) {
+      const own = proved.find((one) => one.fold === fold);
+      if (own) own.count++;
+      else if (isHidden(line)) proved.push({ fold, count: 1, isOpen: false, isFirst: !met.has(fold) });
+      else
+        proved.push({
+          fold,
+          count: lines.filter((one) => one.fold === fold).length,
+          isOpen: true,
+          isFirst: true,
+        });
+      met.add(fold);
+    }
     const isUnfolded = ({ start, count }: ContextRange) =>
       line.newNumber >= start && line.newNumber < start + count;
-    if (isNearChange[line.index] || unfolded.some(isUnfolded)) {
-      if (line.newNumber > next || hunks.length === 0) {
+    if (isHidden(line)) next = numberAfter(line);
+    else if (isNearChange[line.index] || unfolded.some(isUnfolded)) {
+      if (line.newNumber > next || hunks.length === 0 || proved.length > 0) {
         const foldedAbove = { start: next, count: line.newNumber - next };
-        hunks.push({ firstRow: columns[0]?.length ?? 0, foldedAbove });
+        hunks.push({ firstRow: columns[0]?.length ?? 0, provedAbove: proved, foldedAbove });
+        proved = [];
       }
       addRows(columns, line);
       next = numberAfter(line);
     }
   }
   const foldedBelow = { start: next, count: numberAfter(lines.at(-1)) - next };
-  return { lines, columns, hunks, foldedBelow };
+  return { lines, columns, hunks, provedBelow: proved, foldedBelow };
 }
 
 /** From `first` up to, and not including, `end`. */

@@ -63,7 +63,9 @@ export function useSelectedLines(
     if (!column) return null;
     const { selectedRows, cursorRow } = column;
     const rows = selectedRows.length > 0 ? selectedRows : [{ first: cursorRow, end: cursorRow + 1 }];
-    const picked = linesIn({ ...layout, columns: [column.lines] }, rows);
+    const picked = linesIn({ ...layout, columns: [column.lines] }, rows).filter(
+      ({ movedFrom }) => !movedFrom,
+    );
     return describeLines(entry, picked, Boolean(status?.staged && status.unstaged));
   }
 

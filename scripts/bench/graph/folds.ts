@@ -60,7 +60,13 @@ export async function* foldingRefactorings(
     const texts = files
       .map(({ path, folds }) => ({ path, hidden: [...hiddenLines(folds, 'added')] }))
       .filter(({ hidden }) => hidden.length > 0)
-      .map((file) => ({ ...file, lines: project.gitBytes(['show', `${to}:${file.path}`]).toString().split('\n') }));
+      .map((file) => ({
+        ...file,
+        lines: project
+          .gitBytes(['show', `${to}:${file.path}`])
+          .toString()
+          .split('\n'),
+      }));
     for (const [kind, plant] of Object.entries(planters)) {
       const options = texts.flatMap(({ path, hidden, lines }) =>
         hidden.flatMap((line) => (plant(lines, line - 1, path) ? { path, lines, line } : [])),
@@ -78,6 +84,10 @@ export async function* foldingRefactorings(
     }
   }
   if (mistakes) writeFileSync(mistakes, report.join(''));
-  yield { name: `Folded in ${commits.length} commits`, value: total.folded, unit: `of ${total.changed} lines` };
+  yield {
+    name: `Folded in ${commits.length} commits`,
+    value: total.folded,
+    unit: `of ${total.changed} lines`,
+  };
   yield { name: `Hidden, of ${total.planted} planted edits`, value: total.hidden, unit: 'edits', max: 0 };
 }

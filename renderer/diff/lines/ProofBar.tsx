@@ -1,0 +1,76 @@
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import type { CSSProperties } from 'react';
+import { useTranslation } from 'react-i18next';
+import { baseName } from '../../../core/schemas/paths';
+import type { Fold } from '../../../core/schemas/reading-plan';
+import { visibleName } from '../../ui/PathLabel';
+import type { ProvedLines } from './layout';
+
+function Label({ fold }: { fold: Fold }) {
+  const { t } = useTranslation('diff');
+  if (fold.kind === 'formatting') return t('proved.formatting');
+  if (fold.kind !== 'renamed')
+    return (
+      <>
+        <code>{visibleName(fold.name)}</code> {t(`proved.${fold.kind}`)}
+      </>
+    );
+  return fold.names.map(([old, now], index) => (
+    <span key={old + now}>
+      {index > 0 && ', '}
+      <code>{old}</code> {t('proved.renamed')} <code>{now}</code>
+    </span>
+  ));
+}
+
+interface ProofBarProps {
+  proved: ProvedLines;
+  onToggle(fold: Fold): void;
+  /** Goes to the other end of a move. */
+  onFollow(fold: Extract<Fold, { other: unknown }>): void;
+  style?: CSSProperties;
+}
+
+/** The line that stands for moved, renamed or formatted lines, and opens them. */
+export function ProofBar({
+  proved: { fold, count, isOpen, isFirst },
+  onToggle,
+  onFollow,
+  style,
+}: ProofBarProps) {
+  const { t } = useTranslation('diff');
+  const isMove = 'other' in fold;
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+  function size() {
+    if (!isMove) return t(fold.kind === 'renamed' ? 'proved.nothingElse' : 'unfold.lines', { count });
+    if (!isFirst) return '';
+    const all = fold.parts.reduce((sum, { removed, added }) => sum + removed.length + added.length, 0);
+    if (fold.kind === 'movedTo')
+      return fold.edited ? t('proved.editedThere', { count: all }) : t('proved.same', { count: all });
+    return t(fold.edited ? 'proved.sameAndEdited' : 'proved.same', { count: all, edited: fold.edited });
+  }
+  return (
+    <div className="proof-bar line" style={style}>
+      <button type="button" className="line" aria-expanded={isOpen} onClick={() => onToggle(fold)}>
+        <Chevron className="dim" />
+        <span className={isMove && !isFirst ? 'ellipsis dim' : 'ellipsis'}>
+          {isMove && !isFirst ? t('proved.more', { count }) : <Label fold={fold} />}
+        </span>
+      </button>
+      {isMove && isFirst && (
+        <button
+          type="button"
+          className="chip"
+          title={visibleName(fold.other.path)}
+          onClick={() => onFollow(fold)}
+        >
+          <span className="ellipsis">{visibleName(baseName(fold.other.path))}</span>
+          <span className="lines">
+            :{fold.other.start}-{fold.other.end - 1}
+          </span>
+        </button>
+      )}
+      <span className="push dim small">{size()}</span>
+    </div>
+  );
+}
