@@ -157,7 +157,7 @@ test('what looks mechanical and is not stays open', async () => {
   });
   const { left } = await review({
     ...refactored,
-    'retry.ts': refactored['retry.ts'].replace(/  +waited = .*\n/, ''),
+    'retry.ts': refactored['retry.ts'].replace(/ {2,}waited = .*\n/, ''),
     'upload.ts': upload('signBody').replace('footer = signBody', 'footer = seal'),
     'keys.ts': "import { signBody } from './sign';\nexport const keys = { signBody };\n",
     'join.js': 'let a = b\n[1].map(f);\n',
