@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Commit, objectIdSchema } from '../schemas/git';
+import { type Commit, type CommitDetails, objectIdSchema } from '../schemas/git';
 import {
   type FileSize,
   type ReadingPlan,
@@ -14,6 +14,7 @@ export const readingChannels = {
   'reading.resolve': channel('read', reviewTargetSchema, ['refs']).returns<ResolvedReview>(),
   'reading.sizes': channel('read', ends).returns<FileSize[]>(),
   'reading.plan': channel('read', ends).returns<ReadingPlan>(),
+  'reading.commit': channel('read', objectIdSchema).returns<CommitDetails>(),
   /** Oldest first. Of a very long range, only the newest are listed. */
   'reading.commits': channel('read', ends).returns<{ commits: Commit[]; isCut: boolean }>(),
 };

@@ -80,6 +80,8 @@ export type ListedSymbol = Pick<ChangedSymbol, 'name' | 'container' | 'change' |
   /** Where its first edit is. */
   line: number;
   isOld: boolean;
+  /** Its callers and tests, if it is product code and among the most important. */
+  described?: ChangedSymbol;
 };
 
 export interface PlannedFile {
@@ -92,6 +94,8 @@ export interface PlannedFile {
 /** What the graph adds to a review. The files are in reading order. */
 export interface ReadingPlan {
   files: PlannedFile[];
+  /** The graph can read some changed file. */
+  hasCode: boolean;
   risks: Risk[];
   totalRisks: number;
   notChecked: NotChecked[];

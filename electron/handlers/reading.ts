@@ -1,5 +1,6 @@
 import type { readingChannels } from '../../core/api/reading';
 import { countChangedLines } from '../../core/git/commands/diff';
+import { readCommit } from '../../core/git/commands/log';
 import { listReviewedCommits, resolveTarget } from '../../core/git/commands/review-target';
 import { runQuery } from '../../core/graph/client';
 import { groupByName } from '../../core/graph/reading/groups';
@@ -18,5 +19,6 @@ export const readingHandlers: Handlers<typeof readingChannels> = {
   },
   'reading.plan': (ends, { repository, signal }) =>
     runQuery(repository, 'planReading', { kind: 'commits', ...ends }, { shared: false, signal }),
+  'reading.commit': (id, { repository, signal }) => readCommit(repository, id, signal),
   'reading.commits': (ends, { repository, signal }) => listReviewedCommits(repository, ends, signal),
 };

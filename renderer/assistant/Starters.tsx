@@ -9,12 +9,13 @@ import { Failure } from '../ui/States';
 import { ask, explain } from './actions';
 import { useModelStatus } from './model-status';
 import { useRepositoryJobs } from './repository-jobs';
+import { changesIn } from './subject';
 
 function useExplainable(): {
   name: 'commit' | 'compare' | 'latest' | 'staged' | 'unstaged';
   changes: ChangeSelection;
 }[] {
-  const view = useView();
+  const view = changesIn(useView());
   const { head, files = [] } = useStatus().data ?? {};
   const selected = view?.kind === 'commit' || view?.kind === 'compare' ? view : undefined;
   return [

@@ -7,6 +7,10 @@ import type { View } from '../app/navigation';
 import { visibleName } from '../ui/PathLabel';
 
 export function changesIn(view: View | undefined): ChangeSelection | undefined {
+  if (view?.kind === 'review') {
+    const { from, to } = view.span ?? view.review;
+    return { kind: 'compare', from, to };
+  }
   if (view?.kind === 'commit') return { kind: 'commit', id: view.id };
   if (view?.kind === 'compare') return { kind: 'compare', from: view.from, to: view.to };
   return view?.kind === 'working' ? { kind: 'working', staged: view.staged } : undefined;
@@ -15,6 +19,7 @@ export function changesIn(view: View | undefined): ChangeSelection | undefined {
 /** What a question asked beside this view is about. */
 export function subjectOf(view: View | undefined, repositoryId: string): Subject | undefined {
   if (view?.kind === 'commit' || view?.kind === 'compare' || view?.kind === 'working') return view;
+  if (view?.kind === 'review') return changesIn(view);
   if (view?.kind === 'file' || view?.kind === 'conflict') return { ...view, kind: 'file' };
   const cited = view?.kind === 'citation' ? parseCitation(view.uri) : null;
   return cited?.repositoryId === repositoryId

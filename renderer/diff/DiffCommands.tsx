@@ -14,6 +14,7 @@ const shortcuts = {
   markViewed: 'Mod+Alt+V',
   foldAll: undefined,
   unfoldAll: undefined,
+  switchFolds: undefined,
   split: 'Mod+\\',
   ignoreWhitespace: 'Mod+Alt+W',
 };

@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, CircleQuestionMark, TriangleAlert } from 'lucide-react';
+import { ChevronDown, ChevronRight, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ChangedSymbol, ChangeReview, CodeLocation } from '../../core/schemas/graph';
@@ -19,14 +19,10 @@ function Row({ row }: { row: ReviewRow }) {
   if (row.kind === 'formatting')
     return <span className="dim">{t('review.formatted', { count: row.count })}</span>;
   if ('text' in row) {
-    const text = visibleName(row.kind === 'note' ? row.text : t('review.notChecked', { text: row.text }));
     return (
-      <>
-        {row.kind === 'notChecked' && <CircleQuestionMark className="dim" />}
-        <span className="dim small ellipsis" title={text}>
-          {text}
-        </span>
-      </>
+      <span className="dim small ellipsis" title={visibleName(row.text)}>
+        {visibleName(row.text)}
+      </span>
     );
   }
   if (row.kind === 'risk') {
@@ -61,10 +57,9 @@ interface ReviewListProps {
   onSymbol(symbol: ChangedSymbol): void;
   onPlace(place: CodeLocation): void;
   onMore(): void;
-  onOpenRow(): void;
 }
 
-export function ReviewList({ review, rev, onSymbol, onPlace, onMore, onOpenRow }: ReviewListProps) {
+export function ReviewList({ review, rev, onSymbol, onPlace, onMore }: ReviewListProps) {
   const { t, i18n } = useTranslation('graph');
   const [open, setOpen] = useState<ReadonlySet<string>>(new Set());
   const [cursor, setCursor] = useState<string>();
@@ -75,14 +70,13 @@ export function ReviewList({ review, rev, onSymbol, onPlace, onMore, onOpenRow }
     if (!row || !('opens' in row && row.opens)) return;
     setOpen(open.symmetricDifference(new Set([row.key])));
     setCursor(row.key);
-    onOpenRow();
   }
 
   function activate(row: ReviewRow | undefined) {
     if (row?.kind === 'symbol') onSymbol(row.symbol);
     else if (row?.kind === 'risk') onPlace(row.risk.sites[0] ?? row.risk);
     else if (row?.kind === 'more') onMore();
-    else if (row?.kind === 'formatting') toggle(row);
+    else if (row?.kind === 'formatting' || row?.kind === 'notChecked') toggle(row);
     else if (row && 'place' in row) onPlace(row.place);
   }
 
@@ -120,7 +114,7 @@ export function ReviewList({ review, rev, onSymbol, onPlace, onMore, onOpenRow }
           <>
             {/* biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the list takes the arrow keys */}
             <span
-              className={'opens' in row || row.kind === 'notChecked' ? 'expander dim' : 'expander inside'}
+              className={'opens' in row ? 'expander dim' : 'expander inside'}
               onClick={(event) => {
                 event.stopPropagation();
                 toggle(row);

@@ -15,7 +15,7 @@ const tones = {
 };
 
 /** A symbol's callers and tests. A count that may be too low says so, and only a known lack of tests is red. */
-function Counts({ symbol }: { symbol: ChangedSymbol }) {
+export function SymbolCounts({ symbol }: { symbol: ChangedSymbol }) {
   const { t } = useTranslation('graph');
   const { callerCount: count, otherCallerCount, tested, testCount, testFileCount, mayHaveMoreTests } = symbol;
   const mayHaveMore = Boolean(symbol.unresolvedCount || symbol.unreadFiles);
@@ -68,24 +68,31 @@ function Origin({ symbol }: { symbol: ChangedSymbol }) {
   );
 }
 
+export function ChangeTag({ change, edited }: Pick<ChangedSymbol, 'change' | 'edited'>) {
+  const { t } = useTranslation('graph');
+  const label = t(`review.change.${change}`);
+  return (
+    <span className={`tag ${edited ? 'warn' : tones[change]}`}>
+      {edited ? t('review.andEdited', { change: label }) : label}
+    </span>
+  );
+}
+
 export function SymbolRow({ symbol }: { symbol: ChangedSymbol }) {
   const { t } = useTranslation('graph');
-  const { change, edited, role, signature, before, path } = symbol;
+  const { change, role, signature, before, path } = symbol;
   const tooltip = [path, before?.signature !== signature && before?.signature, signature];
-  const label = t(`review.change.${change}`);
   return (
     <>
       <span className="mono ellipsis" title={tooltip.filter(Boolean).join('\n')}>
         {fullName(symbol)}
       </span>{' '}
-      <span className={`tag ${edited ? 'warn' : tones[change]}`}>
-        {edited ? t('review.andEdited', { change: label }) : label}
-      </span>{' '}
+      <ChangeTag {...symbol} />{' '}
       <Origin symbol={symbol} />{' '}
       {role ? (
         <span className="counts push dim">{t(`role.${role}`)}</span>
       ) : (
-        change !== 'removed' && change !== 'formatting' && <Counts symbol={symbol} />
+        change !== 'removed' && change !== 'formatting' && <SymbolCounts symbol={symbol} />
       )}
     </>
   );

@@ -1,11 +1,12 @@
-import { ChevronDown, ChevronRight, UnfoldVertical } from 'lucide-react';
+import { ChevronDown, ChevronRight, Radar, TriangleAlert } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { z } from 'zod';
 import { runAfter } from '../../core/api/idle';
 import type { Output } from '../../core/api/table';
 import type { Comparison } from '../../core/schemas/git';
-import type { ChangedSymbol } from '../../core/schemas/graph';
+import type { ChangedSymbol, CodeLocation, Risk } from '../../core/schemas/graph';
+import { translateMessage } from '../app/language';
 import type { ViewOf } from '../app/navigation';
 import { createPreference } from '../app/preferences';
 import { useRead } from '../app/queries';
@@ -15,6 +16,8 @@ import type { DiffSlotProps } from '../diff/slots';
 import { showInDiff } from '../diff/target-line';
 import { Button, IconButton } from '../ui/Button';
 import { Loaded } from '../ui/States';
+import { describeGaps } from './not-checked';
+import { SourceLocation } from './SourceLocation';
 import { showPage, showSource } from './pages';
 import { ReviewList } from './ReviewList';
 
@@ -23,23 +26,46 @@ import { ReviewList } from './ReviewList';
  * arrow keys.
  */
 const waitMs = 250;
-const folded = createPreference('graph.reviewFolded', z.boolean(), false);
+const expanded = createPreference('graph.reviewOpen', z.boolean(), false);
 
 interface WhatChangedProps {
   view: ViewOf<'commit' | 'compare' | 'working'>;
   entries: readonly DiffEntry[];
 }
 
-function Totals({ totalSymbols, risks, uncovered, notChecked }: Output<'graph.review'>) {
-  const { t } = useTranslation('graph');
-  const serious = risks.filter(({ kind }) => kind !== 'untested').length;
-  const skipped = uncovered.filter(({ reason }) => reason === 'skipped');
+/** The first risk, with its place, and how many more there are. */
+function FirstRisk({ risks, onPlace }: { risks: readonly Risk[]; onPlace(place: CodeLocation): void }) {
+  const [risk, ...others] = risks.filter(({ kind }) => kind !== 'untested');
+  if (!risk) return null;
+  const [text, place] = [translateMessage(risk.message), risk.sites[0] ?? risk];
+  const tone = risk.severity === 'high' ? 'bad' : 'warn';
   return (
-    <span title={skipped.map(({ path }) => path).join('\n')}>
-      {t('review.symbols', { count: totalSymbols })}
-      {serious > 0 && <span className="warn"> · {t('review.risks', { count: serious })}</span>}
-      {skipped.length > 0 && ` · ${t('review.skipped', { count: skipped.length })}`}
-      {skipped.length === 0 && notChecked.length > 0 && ` · ${t('review.partlyChecked')}`}
+    <button type="button" className="risk line" title={text} onClick={() => onPlace(place)}>
+      <TriangleAlert className={tone} />
+      <span className={`ellipsis ${tone}`}>{text}</span> <SourceLocation {...place} className="chip" />
+      {others.length > 0 && <span className={tone}>+{others.length}</span>}
+    </button>
+  );
+}
+
+/** The callers and tests of the changed symbols, each counted once, or else what was not checked. */
+function Reach({ symbols, totalSymbols, notChecked }: Output<'graph.review'>) {
+  const { t } = useTranslation('graph');
+  const own = symbols.filter(({ role, change }) => !role && change !== 'removed' && change !== 'formatting');
+  const placesOf = (places: CodeLocation[]) => new Set(places.map(({ path, line }) => `${path}:${line}`)).size;
+  const callers = placesOf(own.flatMap((symbol) => symbol.callers.filter(({ role }) => !role)));
+  const tests = placesOf(own.flatMap((symbol) => symbol.tests));
+  const isCut = totalSymbols > symbols.length;
+  const hasMoreCallers = isCut || own.some((one) => one.callerCount > one.callers.length || one.unresolvedCount || one.unreadFiles);
+  const hasMoreTests = isCut || own.some((one) => one.testCount > one.tests.length || one.mayHaveMoreTests || one.tested === 'unknown');
+  const parts = [
+    callers > 0 && t(hasMoreCallers ? 'review.callersAtLeast' : 'review.callers', { count: callers }),
+    tests > 0 && t(hasMoreTests ? 'review.testsAtLeast' : 'review.tests', { count: tests }),
+    notChecked.length > 0 && t('review.partlyChecked'),
+  ];
+  return (
+    <span className="reach dim small ellipsis" title={describeGaps(notChecked).join('\n')}>
+      {parts.filter(Boolean).join(' · ')}
     </span>
   );
 }
@@ -53,18 +79,19 @@ function firstEditOf({ change, path, before, startLine, editedLines, removedLine
 
 function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: Comparison }) {
   const { t } = useTranslation('graph');
-  const isFolded = folded.useValue();
-  const [isTall, setIsTall] = useState(false);
+  const isOpen = expanded.useValue();
   const [hasWaited, setHasWaited] = useState(false);
   useEffect(() => {
     return runAfter(waitMs, () => setHasWaited(true));
   }, []);
   const review = useRead('graph.review', comparison, {
-    enabled: hasWaited && !isFolded,
+    enabled: hasWaited,
     dependsOn: areasOf(comparison),
   });
   const rev = comparison.kind === 'commits' ? comparison.to : undefined;
   const showBlast = () => showPage({ kind: 'blast', comparison });
+
+  const showPlace = ({ path, line }: CodeLocation) => showSource({ path, line, rev });
 
   function showSymbol(symbol: ChangedSymbol) {
     const { path, line, isOld } = firstEditOf(symbol);
@@ -73,38 +100,26 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
   }
 
   return (
-    <section
-      className="what-changed"
-      aria-label={t('review.title')}
-      aria-busy={review.isPending && !isFolded}
-    >
+    <section className="what-changed" aria-label={t('review.title')} aria-busy={review.isPending}>
       <div className="line">
         <Button
           variant="quiet"
           className="fold"
-          icon={isFolded ? ChevronRight : ChevronDown}
-          aria-expanded={!isFolded}
-          onClick={() => folded.set(!isFolded)}
+          icon={isOpen ? ChevronDown : ChevronRight}
+          title={t('review.title')}
+          aria-expanded={isOpen}
+          onClick={() => expanded.set(!isOpen)}
         >
-          {t('review.title')}
+          {review.data ? t('review.symbols', { count: review.data.totalSymbols }) : t('review.title')}
         </Button>
-        <span className="dim small ellipsis">
-          {review.data && !isFolded ? <Totals {...review.data} /> : t('review.from')}
-        </span>
-        <Button variant="quiet" className="push" onClick={showBlast}>
-          {t('review.blast')}
-        </Button>
-        {!isFolded && (
-          <IconButton
-            icon={UnfoldVertical}
-            label={t('review.taller')}
-            aria-pressed={isTall}
-            onClick={() => setIsTall(!isTall)}
-          />
-        )}
+        {review.isError && <span className="bad small ellipsis">{t('review.failed')}</span>}
+        {review.data && !isOpen && <FirstRisk risks={review.data.risks} onPlace={showPlace} />}
+        <span className="push" />
+        {review.data && <Reach {...review.data} />}
+        <IconButton icon={Radar} label={t('review.blast')} onClick={showBlast} />
       </div>
-      {!isFolded && (
-        <div className={isTall ? 'changes-found tall' : 'changes-found'}>
+      {isOpen && (
+        <div className="changes-found">
           {/* No spinner during the delay: even a hidden one makes the browser draw every frame. */}
           {(hasWaited || review.data) && (
             <Loaded query={review}>
@@ -116,9 +131,8 @@ function Panel({ view, entries, comparison }: WhatChangedProps & { comparison: C
                     review={data}
                     rev={rev}
                     onSymbol={showSymbol}
-                    onPlace={({ path, line }) => showSource({ path, line, rev })}
+                    onPlace={showPlace}
                     onMore={showBlast}
-                    onOpenRow={() => setIsTall(true)}
                   />
                 )
               }

@@ -8,8 +8,8 @@ import {
   type Risk,
 } from '../../core/schemas/graph';
 import { english } from '../../core/schemas/message';
-import { describeNotChecked } from '../../core/schemas/not-checked';
 import { translateMessage } from '../app/language';
+import { describeGaps, summariseGaps } from './not-checked';
 
 export type ReviewRow = { key: string } & (
   | { kind: 'risk'; risk: Risk; opens: boolean }
@@ -24,7 +24,8 @@ export type ReviewRow = { key: string } & (
       isNotUpdated?: boolean;
     }
   | { kind: 'formatting'; count: number; opens: true }
-  | { kind: 'note' | 'notChecked'; text: string }
+  | { kind: 'note'; text: string }
+  | { kind: 'notChecked'; text: string; opens: true }
   | { kind: 'more'; amount: number }
 );
 
@@ -106,17 +107,13 @@ export function reviewRows(
     change === 'formatting' ? 'formatted' : 'changed',
   );
   const folded: ReviewRow = { key: 'formatting', kind: 'formatting', count: formatted.length, opens: true };
+  const gaps: ReviewRow = { key: 'not checked', kind: 'notChecked', text: summariseGaps(notChecked), opens: true };
   return [
     ...risks.filter(({ kind }) => kind !== 'untested').flatMap(ofRisk),
     ...changed.flatMap((symbol) => symbolRows(symbol, open)),
     ...(formatted.length > 0 ? [folded] : []),
     ...(open.has(folded.key) ? formatted : []).flatMap((symbol) => symbolRows(symbol, open)),
-    ...notChecked.map(
-      (one): ReviewRow => ({
-        key: one.reason,
-        kind: 'notChecked',
-        text: translateMessage(describeNotChecked(one)),
-      }),
-    ),
+    ...(notChecked.length > 0 ? [gaps] : []),
+    ...(open.has(gaps.key) ? describeGaps(notChecked) : []).map((text): ReviewRow => ({ key: text, kind: 'note', text })),
   ];
 }

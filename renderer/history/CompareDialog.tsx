@@ -11,9 +11,13 @@ import { Checkbox } from '../ui/Field';
 import { RevisionField } from './RevisionField';
 
 export async function showComparison(revs: ComparedCommits, sinceMergeBase: boolean): Promise<void> {
+  if (sinceMergeBase) {
+    const review = await currentApi()('reviews.open', { kind: 'branch', branch: revs.to, base: revs.from });
+    return show({ kind: 'review', review });
+  }
   const ends = await currentApi()('history.compare', { ...revs, sinceMergeBase });
   const labels = { from: shortName(revs.from), to: shortName(revs.to) };
-  show({ kind: 'compare', ...ends, labels, ...(sinceMergeBase ? { review: labels.to } : {}) });
+  show({ kind: 'compare', ...ends, labels });
 }
 
 export function CompareDialog({ initial, onClose }: { initial: ComparedCommits; onClose(): void }) {

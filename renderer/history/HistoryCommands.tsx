@@ -3,7 +3,7 @@ import { shortName } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { show, useCurrentView } from '../app/navigation';
 import { useRead } from '../app/queries';
-import { askToCompare, reviewBranch, showFileHistory } from './actions';
+import { askToCompare, showFileHistory } from './actions';
 import { showBranches } from './ScopeMenu';
 import { useScope, wholeHistory } from './scope';
 import { commitIn } from './selection';
@@ -52,13 +52,6 @@ export function HistoryCommands({ rev, focusList }: { rev: string | null; focusL
     menu: 'branch',
     shortcut: 'Mod+Shift+C',
     run: () => askToCompare({ from: '', to: branch }),
-  });
-  useCommand({
-    id: 'history.review',
-    title: t('commands.review'),
-    menu: 'branch',
-    enabled: !!head,
-    run: () => reviewBranch(branch),
   });
   useCommand({
     id: 'history.blame',

@@ -31,18 +31,6 @@ export function askToCompare(initial: ComparedCommits): void {
   openDialog((close) => createElement(CompareDialog, { initial, onClose: close }));
 }
 
-/** Shows a branch against its merge base with the current or default branch, with viewed marks. */
-export function reviewBranch(name: string): void {
-  currentApi()('history.review', { branch: name }).then(
-    ({ base, ...ends }) => show({ kind: 'compare', ...ends, labels: { from: base, to: name }, review: name }),
-    (error) =>
-      notifyFailure(error, {
-        label: t('history:compare.open'),
-        run: () => askToCompare({ from: '', to: name }),
-      }),
-  );
-}
-
 /** Compares the current branch with another branch or commit. */
 export function compareWith(rev: string): void {
   showComparison({ from: 'HEAD', to: rev }, false).catch(notifyFailure);

@@ -2,7 +2,7 @@ import { t } from 'i18next';
 import { addView, historyPane, historySidePane, workspaces } from '../app/slots';
 import { diffFileButtons, diffFileMenu } from '../diff/slots';
 import { refMenu } from '../refs/slots';
-import { compareWith, reviewBranch, showRefHistory } from './actions';
+import { compareWith, showRefHistory } from './actions';
 import { FileHistoryButton, showHistoryOf } from './FileHistoryButton';
 import { FileView } from './FileView';
 import { HistoryPane } from './HistoryPane';
@@ -43,8 +43,7 @@ addView('tree', TreeView);
 
 diffFileButtons.add(FileHistoryButton);
 diffFileMenu.add((entry) => [{ label: t('diff:fileHistory'), run: () => showHistoryOf(entry) }]);
-refMenu.inspect.add(({ kind, name, fullName, current }) => [
+refMenu.inspect.add(({ name, fullName, current }) => [
   { label: t('refs:showHistory'), run: () => showRefHistory(fullName) },
-  kind !== 'tag' && { label: t('refs:branch.review'), run: () => reviewBranch(name) },
   !current && { label: t('refs:compare'), run: () => compareWith(name) },
 ]);

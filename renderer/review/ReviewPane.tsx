@@ -1,30 +1,62 @@
+import { hashKey } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { show, useView, type ViewOf } from '../app/navigation';
-import { PathLabel, visibleName } from '../ui/PathLabel';
-import { VirtualList } from '../ui/VirtualList';
+import { leaveViews, showWorkspace, useView, type ViewOf } from '../app/navigation';
+import { useRead } from '../app/queries';
+import { Button } from '../ui/Button';
+import { Loaded, Loading } from '../ui/States';
+import { FileTree } from './FileTree';
+import { NotChecked } from './NotChecked';
+import { OpenReviews } from './OpenReviews';
+import { ReviewCommits } from './ReviewCommits';
+import { ReviewHead } from './ReviewHead';
+import { Risks } from './Risks';
 import { StartReview } from './StartReview';
 import { useShown } from './shown';
-import { reviewHead } from './slots';
+import { reviewTabs } from './slots';
 import './review.css';
 
-function OpenReview({ view }: { view: ViewOf<'review'> }) {
-  const { t } = useTranslation('review');
-  const { entries } = useShown(view);
+function OpenReview({ view, onLeave }: { view: ViewOf<'review'>; onLeave(): void }) {
+  const { t, i18n } = useTranslation('review');
+  const shown = useShown(view);
+  const { entries, isReady, ends, plan, query } = shown;
+  const commits = useRead('reading.commits', { from: view.review.from, to: view.review.to });
+  const [chosen, setChosen] = useState('files');
+  const tabs = [
+    {
+      id: 'files',
+      title: t('files'),
+      count: isReady ? entries.length : undefined,
+      render: () =>
+        isReady ? (
+          <>
+            <Risks key={`risks ${hashKey([ends])}`} view={view} shown={shown} />
+            <FileTree key={hashKey([ends])} view={view} shown={shown} />
+            <NotChecked gaps={plan.data?.notChecked ?? []} />
+          </>
+        ) : (
+          !query.isError && <Loading />
+        ),
+    },
+    {
+      id: 'commits',
+      title: t('commits.title'),
+      count: commits.data?.commits.length,
+      render: () => <Loaded query={commits}>{(data) => <ReviewCommits view={view} {...data} />}</Loaded>,
+    },
+    ...reviewTabs.useResults({ view, entries }),
+  ];
   return (
     <>
-      <header className="review-head stack">
-        <h2 className="ellipsis">{visibleName(view.review.title)}</h2>
-        <reviewHead.Outlet view={view} entries={entries} />
-      </header>
-      <VirtualList
-        label={t('files')}
-        count={entries.length}
-        active={entries.findIndex(({ file }) => file.path === view.path)}
-        onPick={(index) => show({ ...view, path: entries[index]?.file.path }, { replace: true })}
-      >
-        {(index) => <PathLabel path={entries[index]?.file.path ?? ''} />}
-      </VirtualList>
+      <ReviewHead view={view} entries={entries} onLeave={onLeave} />
+      <div className="review-tabs line">
+        {tabs.map(({ id, title, count }) => (
+          <Button key={id} variant="quiet" aria-pressed={id === chosen} onClick={() => setChosen(id)}>
+            {title} <span className="count">{count?.toLocaleString(i18n.language)}</span>
+          </Button>
+        ))}
+      </div>
+      {tabs.find(({ id }) => id === chosen)?.render()}
     </>
   );
 }
@@ -33,6 +65,24 @@ function OpenReview({ view }: { view: ViewOf<'review'> }) {
 export function ReviewPane() {
   const view = useView();
   const [last, setLast] = useState<ViewOf<'review'>>();
-  if (view?.kind === 'review' && view !== last) setLast(view);
-  return <div className="pane review-pane">{last ? <OpenReview view={last} /> : <StartReview />}</div>;
+  if ((view?.kind === 'review' || !view) && view !== last) setLast(view);
+
+  function leave() {
+    leaveViews('review');
+    showWorkspace('review');
+    setLast(undefined);
+  }
+
+  return (
+    <div className="pane review-pane">
+      {last ? (
+        <OpenReview key={last.review.name} view={last} onLeave={leave} />
+      ) : (
+        <>
+          <StartReview />
+          <OpenReviews />
+        </>
+      )}
+    </div>
+  );
 }

@@ -1,34 +1,79 @@
 import { hashKey } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ViewOf } from '../app/navigation';
+import { DiffOptions } from '../diff/DiffOptions';
 import { FileList } from '../diff/FileList';
+import { FindBox } from '../diff/FindBox';
+import { FindContext, useFind } from '../diff/find';
+import { diffTitleButtons, diffToolButtons } from '../diff/slots';
 import { Empty, Failure, Loading } from '../ui/States';
-import { useShown } from './shown';
+import { LinesToRead } from './LinesToRead';
+import { ReviewedCommit } from './ReviewedCommit';
+import { setReader, useReader } from './reader';
+import { type Shown, useShown } from './shown';
 import { reviewBanners, reviewButtons } from './slots';
 import './review.css';
 
-export function ReviewView({ view }: { view: ViewOf<'review'> }) {
+/** After this long, the person is taken to be reading, even if they have touched nothing. */
+const readingAfterMs = 1200;
+
+function Files({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
   const { t } = useTranslation('review');
+  const { ends, entries, marks, plan, commit } = shown;
   const [list, setList] = useState<HTMLElement | null>(null);
-  const { ends, query, isReady, entries, marks } = useShown(view);
-  if (query.isError) return <Failure error={query.error} onRetry={() => void query.refetch()} />;
-  if (!isReady) return <Loading />;
+  const [hasBegun, setHasBegun] = useState(false);
+  const [path, keptFiles] = [useReader(ends, 'path'), useReader(ends, 'keptFiles')];
+  const begin = () => plan.data || setHasBegun(true);
+  useEffect(() => {
+    const timer = plan.data ? undefined : setTimeout(() => setHasBegun(true), readingAfterMs);
+    return () => clearTimeout(timer);
+  }, [plan.data]);
+
+  function onPlace(index: number, lastVisible: number) {
+    const at = entries[index]?.file.path;
+    if (at !== path) setReader(ends, { path: at });
+    if ((hasBegun || view.path) && !plan.data && lastVisible >= keptFiles) setReader(ends, { keptFiles: lastVisible + 1 });
+  }
+
+  return (
+    <div ref={setList} className="pane-body diff-list" data-subject={hashKey([ends])} onScroll={begin} onFocusCapture={begin}>
+      {list && (
+        <FileList list={list} entries={entries} target={view} marks={marks} onPlace={onPlace}>
+          {commit && <ReviewedCommit commit={commit} />}
+          {entries.length === 0 && <Empty title={t('noChanges')} />}
+        </FileList>
+      )}
+    </div>
+  );
+}
+
+/** A review's diff, in reading order. */
+export function ReviewView({ view }: { view: ViewOf<'review'> }) {
+  const shown = useShown(view);
+  const { ends, query, isReady, entries } = shown;
+  const compared = useMemo(() => ({ kind: 'compare', ...ends }) as const, [ends.from, ends.to]);
+  const find = useFind(compared, entries);
+
+  function body() {
+    if (query.isError) return <Failure error={query.error} onRetry={() => void query.refetch()} />;
+    return isReady ? <Files key={hashKey([ends])} view={view} shown={shown} /> : <Loading />;
+  }
+
   return (
     <div className="pane diff">
       <reviewBanners.Outlet view={view} entries={entries} />
       <div className="review-toolbar line">
-        <span className="push line">
-          <reviewButtons.Outlet view={view} entries={entries} />
+        <FindBox find={find} />
+        {isReady && <LinesToRead view={view} shown={shown} />}
+        <span className="push line tools">
+          <diffToolButtons.Outlet view={compared} entries={entries} />
+          <DiffOptions />
         </span>
+        <diffTitleButtons.Outlet view={compared} entries={entries} />
+        <reviewButtons.Outlet view={view} entries={entries} />
       </div>
-      <div ref={setList} className="pane-body diff-list">
-        {list && (
-          <FileList key={hashKey([ends])} list={list} entries={entries} target={view} marks={marks}>
-            {entries.length === 0 && <Empty title={t('noChanges')} />}
-          </FileList>
-        )}
-      </div>
+      <FindContext value={find.marks}>{body()}</FindContext>
     </div>
   );
 }

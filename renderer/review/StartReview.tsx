@@ -1,9 +1,19 @@
 import { GitBranch, GitCommitHorizontal, GitCompareArrows } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
+import type { ReviewTarget } from '../../core/schemas/reading-plan';
 import { useRead, useStatus } from '../app/queries';
 import { Button } from '../ui/Button';
 import { visibleName } from '../ui/PathLabel';
 import { askToReview, startReview } from './actions';
+
+export const reviewIcons = { branch: GitBranch, commit: GitCommitHorizontal, range: GitCompareArrows };
+
+/** What the dialog starts with, for each kind of review. */
+export const blankTargets: ReviewTarget[] = [
+  { kind: 'branch', branch: '' },
+  { kind: 'commit', rev: 'HEAD' },
+  { kind: 'range', from: '', to: 'HEAD' },
+];
 
 /** The ways to start a review. The current branch is offered only if it has something of its own. */
 export function StartReview() {
@@ -14,6 +24,11 @@ export function StartReview() {
   if (head === null) return <p className="state">{t('start.noCommits')}</p>;
   return (
     <div className="review-start stack">
+      {blankTargets.map((blank) => (
+        <Button key={blank.kind} icon={reviewIcons[blank.kind]} onClick={() => askToReview(blank)}>
+          {t(`start.${blank.kind}`)}
+        </Button>
+      ))}
       {own.isSuccess && (
         <Button variant="primary" onClick={() => startReview(target)}>
           <span className="ellipsis">
@@ -21,15 +36,6 @@ export function StartReview() {
           </span>
         </Button>
       )}
-      <Button icon={GitBranch} onClick={() => askToReview({ kind: 'branch', branch: '' })}>
-        {t('start.branch')}
-      </Button>
-      <Button icon={GitCommitHorizontal} onClick={() => askToReview({ kind: 'commit', rev: 'HEAD' })}>
-        {t('start.commit')}
-      </Button>
-      <Button icon={GitCompareArrows} onClick={() => askToReview({ kind: 'range', from: '', to: 'HEAD' })}>
-        {t('start.range')}
-      </Button>
     </div>
   );
 }

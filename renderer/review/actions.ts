@@ -3,6 +3,7 @@ import { createElement } from 'react';
 import type { ResolvedReview, ReviewTarget } from '../../core/schemas/reading-plan';
 import { show } from '../app/navigation';
 import { notifyFailure } from '../app/notices';
+import { queryClientOf, refresh } from '../app/queries';
 import { currentApi } from '../app/window-state';
 import { openDialog } from '../ui/Dialog';
 import { StartDialog } from './StartDialog';
@@ -24,4 +25,10 @@ export function startReview(target: ReviewTarget): void {
   openReview(target).catch((error) =>
     notifyFailure(error, { label: t('review:start.choose'), run: () => askToReview(target) }),
   );
+}
+
+/** Takes a review off the list. Its marks and comments are kept. */
+export async function closeReview(review: string): Promise<void> {
+  const api = currentApi();
+  await api('reviews.close', { review }).then(() => refresh(queryClientOf(api), ['reviews']), notifyFailure);
 }

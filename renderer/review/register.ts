@@ -1,14 +1,26 @@
 import { t } from 'i18next';
-import { addView, reviewPane, workspaces } from '../app/slots';
+import { useRead } from '../app/queries';
+import { addView, repositoryCommands, reviewPane, workspaces } from '../app/slots';
+import { diffTitleButtons } from '../diff/slots';
+import { commitMenuStart } from '../history/slots';
+import { refMenu } from '../refs/slots';
+import { branchMenuItems, commitMenuItems, OpenInReviewButton, ReviewCommands } from './entry-points';
+import { ReviewPane } from './ReviewPane';
 import { ReviewView } from './ReviewView';
 
 addView('review', ReviewView, { workspace: 'review' });
+reviewPane.add(ReviewPane);
+repositoryCommands.add(ReviewCommands);
+diffTitleButtons.add(OpenInReviewButton);
+commitMenuStart.add(commitMenuItems);
+refMenu.inspect.add(branchMenuItems, { order: 90 });
 
 workspaces.add(
   {
     id: 'review',
     title: () => t('window:panes.review'),
     shortcut: 'Mod+3',
+    useCount: () => useRead('reviews.list', undefined).data?.length,
     panes: [
       {
         id: 'review',

@@ -3,6 +3,8 @@ import type { ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { entriesOf } from '../diff/entry';
 import { useOutline } from '../diff/queries';
+import { arrangeByName, isHeldBack, refine } from './arrange';
+import { useReader } from './reader';
 import { useReviewMarks, useSinceDiff } from './since/since';
 
 /**
@@ -17,13 +19,46 @@ export function useEnds(view: ViewOf<'review'>) {
   return { ends: { from, to }, waiting: since && !since.data ? since : null };
 }
 
+/** The commit whose own changes are shown, if it is a single one. */
+function useOnlyCommit({ review, span }: ViewOf<'review'>) {
+  const { from, to } = span ?? review;
+  const enabled = span !== undefined || review.kind === 'commit';
+  const { data, isLoading } = useRead('reading.commit', to, { enabled });
+  return { isLoading, commit: enabled && data && (data.parents[0] ?? null) === from ? data : null };
+}
+
 /** What the left pane and the diff both show of a review. */
 export function useShown(view: ViewOf<'review'>) {
   const { ends, waiting } = useEnds(view);
   const query = useOutline({ kind: 'compare', ...ends }, true);
   const outline = waiting || query.isPlaceholderData ? undefined : query.data;
-  const sizes = useRead('reading.sizes', ends).data;
-  const entries = useMemo(() => (outline ? entriesOf(outline) : []), [outline]);
-  const marks = useReviewMarks(view);
-  return { ends, query: waiting ?? query, isReady: outline !== undefined, entries, sizes, marks };
+  const sizes = useRead('reading.sizes', ends, { enabled: !waiting });
+  const only = useOnlyCommit(view);
+  // The sizes bring the groups, so the files wait for them, and are not sorted under the reader a moment later.
+  const isReady = outline !== undefined && !sizes.isPending && !only.isLoading;
+  const plan = useRead('reading.plan', ends, { enabled: !waiting });
+  const [keptFiles, showsAll] = [useReader(ends, 'keptFiles'), useReader(ends, 'showsAll')];
+  const planned = plan.data?.files;
+  const byName = useMemo(
+    () => (outline ? arrangeByName(entriesOf(outline), sizes.data ?? []) : []),
+    [outline, sizes.data],
+  );
+  const entries = useMemo(
+    () => (planned ? refine(byName, { planned, keptFiles, showsAll }) : byName),
+    [byName, planned, keptFiles, showsAll],
+  );
+  return {
+    ends,
+    query: waiting ?? query,
+    isReady,
+    entries,
+    marks: useReviewMarks(view),
+    plan,
+    commit: only.commit,
+    /** The graph answered after the person had begun to read. */
+    isRefinedLate: keptFiles > 0,
+    isHeldBack: planned !== undefined && isHeldBack(byName, { planned, keptFiles }),
+  };
 }
+
+export type Shown = ReturnType<typeof useShown>;

@@ -1,4 +1,6 @@
-import { createComponentSlot } from '../app/create-slot';
+import type { ReactNode } from 'react';
+import type { Risk } from '../../core/schemas/graph';
+import { createComponentSlot, createHookSlot } from '../app/create-slot';
 import type { ViewOf } from '../app/navigation';
 import type { DiffEntry } from '../diff/entry';
 
@@ -14,3 +16,15 @@ export const reviewHead = createComponentSlot<ReviewSlotProps>();
 export const reviewBanners = createComponentSlot<ReviewSlotProps>();
 /** At the far end of the toolbar above the diff. */
 export const reviewButtons = createComponentSlot<ReviewSlotProps>();
+/** Beside each risk. */
+export const riskButtons = createComponentSlot<{ view: ViewOf<'review'>; risk: Risk }>();
+
+interface ReviewTab {
+  id: string;
+  title: string;
+  count: number | undefined;
+  render(): ReactNode;
+}
+
+/** The left pane's tabs after Files and Commits. */
+export const reviewTabs = createHookSlot<ReviewSlotProps, ReviewTab>();

@@ -1,5 +1,6 @@
 import { readChangeBlocks } from '../../git/commands/patches';
 import type { ChangedFile, Comparison } from '../../schemas/git';
+import type { ChangedSymbol, CodeLocation } from '../../schemas/graph';
 import {
   type ChangeBlock,
   type FileGroup,
@@ -42,29 +43,28 @@ function listSymbol({
   };
 }
 
-/** Lists each file's changed symbols from top to bottom, by its new path. */
-function listSymbols({ changes, identity: { pairs } }: Compared): Map<string, ListedSymbol[]> {
-  const listed = changes
-    .filter(({ change, symbol, old }) => {
-      const onlyItsFileMoved = change === 'moved' && !!old && pairs.isInPlace(old, symbol);
-      return isReviewed(symbol) && change !== 'formatting' && !onlyItsFileMoved;
-    })
-    .concat(
-      changes
-        .filter((one) => isEditedInRenamedFile(pairs, one))
-        .map((one) => ({ ...one, change: one.hasNewSignature ? 'signature' : 'body' })),
-    )
-    .sort((one, other) => one.symbol.line - other.symbol.line);
-  const pathOf = ({ change, symbol: { path } }: SymbolChange) =>
-    (change === 'removed' && pairs.newPaths.get(path)) || path;
-  return new Map(Array.from(Map.groupBy(listed, pathOf), ([path, own]) => [path, own.map(listSymbol)]));
+/** Leaves out what the diff says anyway: nested functions, formatting, and that a symbol went with its renamed file. */
+function worthListing({ changes, identity: { pairs } }: Compared): SymbolChange[] {
+  return changes.flatMap((one): SymbolChange[] => {
+    const { change, symbol, old, isEdited, hasNewSignature } = one;
+    if (change === 'formatting' || !isReviewed(symbol)) return [];
+    if (change !== 'moved' || !old || !pairs.isInPlace(old, symbol)) return [one];
+    return isEdited ? [{ ...one, change: hasNewSignature ? 'signature' : 'body' }] : [];
+  });
 }
 
-function isEditedInRenamedFile(
-  pairs: Compared['identity']['pairs'],
-  { change, symbol, old, isEdited }: SymbolChange,
-) {
-  return change === 'moved' && isEdited && !!old && pairs.isInPlace(old, symbol);
+/** Lists each file's changed symbols from top to bottom, by its new path. */
+function listSymbols(compared: Compared, described: readonly ChangedSymbol[]): Map<string, ListedSymbol[]> {
+  const keyOf = ({ path, line, name }: CodeLocation & { name: string }) => `${path}:${line} ${name}`;
+  const details = new Map(described.filter(({ role, change }) => !role && change !== 'removed').map((one) => [keyOf(one), one]));
+  const pathOf = ({ change, symbol: { path } }: SymbolChange) =>
+    (change === 'removed' && compared.identity.pairs.newPaths.get(path)) || path;
+  const listed = worthListing(compared).sort((one, other) => one.symbol.line - other.symbol.line);
+  const list = (one: SymbolChange) => {
+    const detail = one.change !== 'removed' && details.get(keyOf(one.symbol));
+    return { ...listSymbol(one), ...(detail && { described: detail }) };
+  };
+  return new Map(Array.from(Map.groupBy(listed, pathOf), ([path, own]) => [path, own.map(list)]));
 }
 
 /** Finds the files whose changed symbols a file uses. */
@@ -94,7 +94,8 @@ export async function planReading(context: QueryContext, comparison: Comparison)
   const compared = await compareSides(context, comparison);
   const { before, after, files } = compared;
   const blocks = await readChangeBlocks(context.repository, comparison, files, context.signal);
-  const [folds, symbols] = [findFolds(compared, blocks), listSymbols(compared)];
+  const { risks, totalRisks, notChecked, ...review } = await reviewCompared(context, compared, { listed: 0 });
+  const [folds, symbols] = [findFolds(compared, blocks), listSymbols(compared, review.symbols)];
   const planned = new Map(
     files.map((file): [string, PlannedFile] => {
       const { path, status } = file;
@@ -122,7 +123,6 @@ export async function planReading(context: QueryContext, comparison: Comparison)
       ),
     ];
   };
-  const { risks, totalRisks, notChecked } = await reviewCompared(context, compared, { listed: 0 });
   const ordered = fileGroups.flatMap(orderOf).flatMap((path) => planned.get(path) ?? []);
-  return { files: ordered, risks, totalRisks, notChecked };
+  return { files: ordered, hasCode: files.some(({ reason }) => reason !== 'not_code'), risks, totalRisks, notChecked };
 }

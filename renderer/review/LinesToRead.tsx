@@ -1,0 +1,40 @@
+import { useMemo } from 'react';
+import { useTranslation } from 'react-i18next';
+import { linesSavedBy } from '../../core/schemas/reading-plan';
+import { show, type ViewOf } from '../app/navigation';
+import { DiffCommands } from '../diff/DiffCommands';
+import { Button } from '../ui/Button';
+import { setReader, useReader } from './reader';
+import type { Shown } from './shown';
+
+/** Says how many of the changed lines are left to read, and switches between those and all. */
+export function LinesToRead({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
+  const { t } = useTranslation('review');
+  const { ends, entries, plan, isHeldBack } = shown;
+  const [path, showsAll] = [useReader(ends, 'path'), useReader(ends, 'showsAll')];
+  const total = useMemo(
+    () => entries.reduce((sum, { size }) => sum + (size ? size.additions + size.deletions : 0), 0),
+    [entries],
+  );
+  const saved = useMemo(() => linesSavedBy(plan.data?.files.flatMap(({ folds }) => folds) ?? []), [plan.data]);
+
+  function switchFolds() {
+    setReader(ends, { keptFiles: 0, showsAll: !showsAll && !isHeldBack });
+    show({ ...view, path: isHeldBack ? plan.data?.files[0]?.path : path }, { replace: true });
+  }
+
+  const action = isHeldBack ? (saved > 0 ? 'sortAndFold' : 'sort') : saved > 0 && (showsAll ? 'fold' : 'showAll');
+  return (
+    <span className="lines-to-read line dim small">
+      <span className="ellipsis" role="status">
+        {saved > 0 ? t('lines.toRead', { left: Math.max(0, total - saved), count: total }) : t('lines.all', { count: total })}
+      </span>
+      {action && (
+        <Button variant="quiet" className="leading" onClick={switchFolds}>
+          {t(`lines.${action}`)}
+        </Button>
+      )}
+      <DiffCommands switchFolds={action && switchFolds} />
+    </span>
+  );
+}

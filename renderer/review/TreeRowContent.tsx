@@ -1,0 +1,86 @@
+import { ChevronDown, ChevronRight, Square, SquareCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { fullName } from '../../core/schemas/graph';
+import { baseName, parentFolder } from '../../core/schemas/paths';
+import { LineCounts } from '../diff/FileHeader';
+import { ChangeTag, SymbolCounts } from '../graph/SymbolRow';
+import { ChangeLetter, visibleName } from '../ui/PathLabel';
+import type { TreeRow } from './tree-rows';
+
+/** A part of a row that acts on a click. The list has a key for the same. */
+function Handle({ className, onClick, children }: { className: string; onClick(): void; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the list takes the keys
+    <span
+      className={className}
+      onClick={(event) => {
+        event.stopPropagation();
+        onClick();
+      }}
+      onDoubleClick={(event) => event.stopPropagation()}
+    >
+      {children}
+    </span>
+  );
+}
+
+interface TreeRowContentProps {
+  row: TreeRow;
+  isViewed: boolean;
+  onToggle(): void;
+  onViewed(): void;
+}
+
+export function TreeRowContent({ row, isViewed, onToggle, onViewed }: TreeRowContentProps) {
+  const { t, i18n } = useTranslation('review');
+  if (row.kind === 'symbol') {
+    const { symbol } = row;
+    return (
+      <>
+        <span className="symbol mono ellipsis" title={visibleName(fullName(symbol))}>
+          {visibleName(symbol.name)}
+        </span>{' '}
+        {symbol.change !== 'body' && <ChangeTag {...symbol} />}{' '}
+        {symbol.described && <SymbolCounts symbol={symbol.described} />}
+      </>
+    );
+  }
+  const Chevron = row.isOpen ? ChevronDown : ChevronRight;
+  const isNested = row.kind === 'file' && parentFolder(row.entry.file.path) !== '';
+  const expander = (
+    <Handle className={isNested ? 'expander nested dim' : 'expander dim'} onClick={onToggle}>
+      {row.isOpen !== undefined && <Chevron role="img" aria-label={t(row.isOpen ? 'tree.open' : 'tree.closed')} />}
+    </Handle>
+  );
+  if (row.kind !== 'file') {
+    const name = row.kind === 'group' ? t(`group.${row.group}`) : visibleName(row.folder);
+    return (
+      <>
+        {expander}
+        <span className={`${row.kind} ellipsis`} title={name}>
+          <bdi>{name}</bdi>
+        </span>{' '}
+        {(row.kind === 'group' || !row.isOpen) && (
+          <span className="push dim small">{row.entries.length.toLocaleString(i18n.language)}</span>
+        )}
+      </>
+    );
+  }
+  const { file, size } = row.entry;
+  const Box = isViewed ? SquareCheck : Square;
+  return (
+    <>
+      {expander}
+      <Handle className={isViewed ? 'viewed-mark accent' : 'viewed-mark dim'} onClick={onViewed}>
+        <Box role="img" aria-label={t(isViewed ? 'tree.viewed' : 'tree.notViewed')} />
+      </Handle>
+      <span className={isViewed ? 'ellipsis dim' : 'ellipsis'} title={visibleName(file.path)}>
+        {visibleName(baseName(file.path))}
+      </span>{' '}
+      <span className="push line sizes">
+        {file.status !== 'modified' && <ChangeLetter kind={file.status} />} {size && <LineCounts {...size} />}
+      </span>
+    </>
+  );
+}
