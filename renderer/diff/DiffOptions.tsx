@@ -14,7 +14,12 @@ export function DiffOptions() {
   return (
     <>
       <DiffCommands split={toggleSplit} ignoreWhitespace={toggleWhitespace} />
-      <IconButton icon={Pilcrow} label={t('ignoreWhitespace')} aria-pressed={ignoresWhitespace} onClick={toggleWhitespace} />
+      <IconButton
+        icon={Pilcrow}
+        label={t('ignoreWhitespace')}
+        aria-pressed={ignoresWhitespace}
+        onClick={toggleWhitespace}
+      />
       <IconButton icon={Columns2} label={t('split')} aria-pressed={isSplit} onClick={toggleSplit} />
     </>
   );

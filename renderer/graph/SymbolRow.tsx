@@ -87,8 +87,7 @@ export function SymbolRow({ symbol }: { symbol: ChangedSymbol }) {
       <span className="mono ellipsis" title={tooltip.filter(Boolean).join('\n')}>
         {fullName(symbol)}
       </span>{' '}
-      <ChangeTag {...symbol} />{' '}
-      <Origin symbol={symbol} />{' '}
+      <ChangeTag {...symbol} /> <Origin symbol={symbol} />{' '}
       {role ? (
         <span className="counts push dim">{t(`role.${role}`)}</span>
       ) : (

@@ -17,9 +17,9 @@ import { showInDiff } from '../diff/target-line';
 import { Button, IconButton } from '../ui/Button';
 import { Loaded } from '../ui/States';
 import { describeGaps } from './not-checked';
-import { SourceLocation } from './SourceLocation';
 import { showPage, showSource } from './pages';
 import { ReviewList } from './ReviewList';
+import { SourceLocation } from './SourceLocation';
 
 /**
  * The review starts after this delay, so that it is skipped for commits that the user only passes with the
@@ -52,12 +52,17 @@ function FirstRisk({ risks, onPlace }: { risks: readonly Risk[]; onPlace(place: 
 function Reach({ symbols, totalSymbols, notChecked }: Output<'graph.review'>) {
   const { t } = useTranslation('graph');
   const own = symbols.filter(({ role, change }) => !role && change !== 'removed' && change !== 'formatting');
-  const placesOf = (places: CodeLocation[]) => new Set(places.map(({ path, line }) => `${path}:${line}`)).size;
+  const placesOf = (places: CodeLocation[]) =>
+    new Set(places.map(({ path, line }) => `${path}:${line}`)).size;
   const callers = placesOf(own.flatMap((symbol) => symbol.callers.filter(({ role }) => !role)));
   const tests = placesOf(own.flatMap((symbol) => symbol.tests));
   const isCut = totalSymbols > symbols.length;
-  const hasMoreCallers = isCut || own.some((one) => one.callerCount > one.callers.length || one.unresolvedCount || one.unreadFiles);
-  const hasMoreTests = isCut || own.some((one) => one.testCount > one.tests.length || one.mayHaveMoreTests || one.tested === 'unknown');
+  const hasMoreCallers =
+    isCut ||
+    own.some((one) => one.callerCount > one.callers.length || one.unresolvedCount || one.unreadFiles);
+  const hasMoreTests =
+    isCut ||
+    own.some((one) => one.testCount > one.tests.length || one.mayHaveMoreTests || one.tested === 'unknown');
   const parts = [
     callers > 0 && t(hasMoreCallers ? 'review.callersAtLeast' : 'review.callers', { count: callers }),
     tests > 0 && t(hasMoreTests ? 'review.testsAtLeast' : 'review.tests', { count: tests }),

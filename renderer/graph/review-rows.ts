@@ -107,13 +107,20 @@ export function reviewRows(
     change === 'formatting' ? 'formatted' : 'changed',
   );
   const folded: ReviewRow = { key: 'formatting', kind: 'formatting', count: formatted.length, opens: true };
-  const gaps: ReviewRow = { key: 'not checked', kind: 'notChecked', text: summariseGaps(notChecked), opens: true };
+  const gaps: ReviewRow = {
+    key: 'not checked',
+    kind: 'notChecked',
+    text: summariseGaps(notChecked),
+    opens: true,
+  };
   return [
     ...risks.filter(({ kind }) => kind !== 'untested').flatMap(ofRisk),
     ...changed.flatMap((symbol) => symbolRows(symbol, open)),
     ...(formatted.length > 0 ? [folded] : []),
     ...(open.has(folded.key) ? formatted : []).flatMap((symbol) => symbolRows(symbol, open)),
     ...(notChecked.length > 0 ? [gaps] : []),
-    ...(open.has(gaps.key) ? describeGaps(notChecked) : []).map((text): ReviewRow => ({ key: text, kind: 'note', text })),
+    ...(open.has(gaps.key) ? describeGaps(notChecked) : []).map(
+      (text): ReviewRow => ({ key: text, kind: 'note', text }),
+    ),
   ];
 }

@@ -1,10 +1,8 @@
-import { t } from 'i18next';
 import { createElement } from 'react';
 import type { ComparedCommits } from '../../core/schemas/history';
 import type { SymbolKey } from '../../core/schemas/scene';
-import { show, showWorkspace } from '../app/navigation';
+import { showWorkspace } from '../app/navigation';
 import { notifyFailure } from '../app/notices';
-import { currentApi } from '../app/window-state';
 import { openDialog } from '../ui/Dialog';
 import { CompareDialog, showComparison } from './CompareDialog';
 import { useScope, wholeHistory } from './scope';

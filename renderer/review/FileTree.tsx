@@ -21,14 +21,21 @@ const entriesIn = (row: TreeRow) => ('entries' in row ? row.entries : [row.entry
 
 /** A review's files and their changed symbols, in reading order. It follows the diff as that scrolls. */
 export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
-  const { t } = useTranslation('review');
+  const { t } = useTranslation(['review', 'diff', 'common']);
   const { ends, entries, marks, isRefinedLate } = shown;
   const list = useRef<HTMLDivElement>(null);
   const [filter, setFilter] = useState('');
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
   const rows = useMemo(() => {
-    const symbols = entries.reduce((sum, { symbols, group }) => sum + (group === 'code' ? symbols.length : 0), 0);
-    return treeRows(entries, { filter, toggled, listsSymbols: !isRefinedLate && symbols <= mostSymbolsListed });
+    const symbols = entries.reduce(
+      (sum, { symbols, group }) => sum + (group === 'code' ? symbols.length : 0),
+      0,
+    );
+    return treeRows(entries, {
+      filter,
+      toggled,
+      listsSymbols: !isRefinedLate && symbols <= mostSymbolsListed,
+    });
   }, [entries, filter, toggled, isRefinedLate]);
 
   // The cursor stays on a row that was picked until the reader comes to another file.
@@ -44,7 +51,8 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
   const active = rows.findIndex((row) => (cursor ? row.key === cursor.key : holdsPath(row)));
 
   const isViewed = (row: TreeRow) => entriesIn(row).every(({ file }) => marks?.isViewed(file));
-  const toggle = ({ key, isOpen }: TreeRow) => isOpen !== undefined && setToggled(new Map(toggled).set(key, !isOpen));
+  const toggle = ({ key, isOpen }: TreeRow) =>
+    isOpen !== undefined && setToggled(new Map(toggled).set(key, !isOpen));
   function toggleViewed(row: TreeRow) {
     const viewed = !isViewed(row);
     for (const { file } of entriesIn(row)) marks?.setViewed(file, viewed);
@@ -65,7 +73,8 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
     if (!row || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === (row.isOpen ? 'ArrowLeft' : 'ArrowRight')) toggle(row);
     else if (event.key === ' ' && 'entry' in row) {
-      const isUnread = (other: TreeRow, index: number) => index > active && other.kind === 'file' && !isViewed(other);
+      const isUnread = (other: TreeRow, index: number) =>
+        index > active && other.kind === 'file' && !isViewed(other);
       if (!isViewed(row)) pick(rows.find(isUnread), { byKeyboard: true });
       toggleViewed(row);
     } else return;
@@ -76,7 +85,8 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
     const row = rows[index];
     if (!row) return [];
     const described = row.kind === 'symbol' && row.symbol.change !== 'removed' && row.symbol.described;
-    if (described) return topicMenu({ kind: 'symbol', symbol: symbolKeyOf(described), rev: ends.to }, described.name);
+    if (described)
+      return topicMenu({ kind: 'symbol', symbol: symbolKeyOf(described), rev: ends.to }, described.name);
     const mark = { label: t(isViewed(row) ? 'tree.unmark' : 'tree.mark'), run: () => toggleViewed(row) };
     if (!('entry' in row)) return [mark];
     const open = { label: t('diff:viewFile'), run: () => show({ kind: 'file', ...sourceOf(row.entry) }) };

@@ -16,18 +16,27 @@ export function LinesToRead({ view, shown }: { view: ViewOf<'review'>; shown: Sh
     () => entries.reduce((sum, { size }) => sum + (size ? size.additions + size.deletions : 0), 0),
     [entries],
   );
-  const saved = useMemo(() => linesSavedBy(plan.data?.files.flatMap(({ folds }) => folds) ?? []), [plan.data]);
+  const saved = useMemo(
+    () => linesSavedBy(plan.data?.files.flatMap(({ folds }) => folds) ?? []),
+    [plan.data],
+  );
 
   function switchFolds() {
     setReader(ends, { keptFiles: 0, showsAll: !showsAll && !isHeldBack });
     show({ ...view, path: isHeldBack ? plan.data?.files[0]?.path : path }, { replace: true });
   }
 
-  const action = isHeldBack ? (saved > 0 ? 'sortAndFold' : 'sort') : saved > 0 && (showsAll ? 'fold' : 'showAll');
+  const action = isHeldBack
+    ? saved > 0
+      ? 'sortAndFold'
+      : 'sort'
+    : saved > 0 && (showsAll ? 'fold' : 'showAll');
   return (
     <span className="lines-to-read line dim small">
       <span className="ellipsis" role="status">
-        {saved > 0 ? t('lines.toRead', { left: Math.max(0, total - saved), count: total }) : t('lines.all', { count: total })}
+        {saved > 0
+          ? t('lines.toRead', { left: Math.max(0, total - saved), count: total })
+          : t('lines.all', { count: total })}
       </span>
       {action && (
         <Button variant="quiet" className="leading" onClick={switchFolds}>

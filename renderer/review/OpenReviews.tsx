@@ -21,7 +21,12 @@ export function OpenReviews() {
               const Icon = reviewIcons[target.kind];
               return (
                 <div key={name} className="row">
-                  <button type="button" className="line" title={visibleName(title)} onClick={() => startReview(target)}>
+                  <button
+                    type="button"
+                    className="line"
+                    title={visibleName(title)}
+                    onClick={() => startReview(target)}
+                  >
                     <Icon className="dim" />
                     <span className="ellipsis">{visibleName(title)}</span>{' '}
                     {base && <span className="base dim small ellipsis">{t('against', { base })}</span>}{' '}
@@ -33,7 +38,11 @@ export function OpenReviews() {
                       <Time className="push dim small" date={openedAt} short />
                     )}
                   </button>
-                  <IconButton icon={X} label={t('open.closeNamed', { title })} onClick={() => closeReview(name)} />
+                  <IconButton
+                    icon={X}
+                    label={t('open.closeNamed', { title })}
+                    onClick={() => closeReview(name)}
+                  />
                 </div>
               );
             })}

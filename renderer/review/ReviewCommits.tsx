@@ -9,13 +9,18 @@ import { type RowPick, VirtualList } from '../ui/VirtualList';
 import { commitsIn, spanOf } from './commit-span';
 
 /** A review's commits, oldest first, under a row for all of them. Picking one or several narrows the diff. */
-export function ReviewCommits({ view, commits, isCut }: { view: ViewOf<'review'> } & Output<'reading.commits'>) {
+export function ReviewCommits({
+  view,
+  commits,
+  isCut,
+}: { view: ViewOf<'review'> } & Output<'reading.commits'>) {
   const { t } = useTranslation('review');
   const { span } = view;
   const picked = useMemo(() => new Set(span && commitsIn(commits, span)), [commits, span]);
   const last = commits.findIndex(({ id }) => id === span?.to) + 1;
   const [keys, setKeys] = useState({ anchor: last, cursor: last });
-  const isPicked = (row: number) => (row === 0 ? !span : picked.has(commits[row - 1] as (typeof commits)[number]));
+  const isPicked = (row: number) =>
+    row === 0 ? !span : picked.has(commits[row - 1] as (typeof commits)[number]);
 
   function pick(row: number, { range }: RowPick) {
     const anchor = range && keys.anchor > 0 ? keys.anchor : row;
@@ -48,7 +53,9 @@ export function ReviewCommits({ view, commits, isCut }: { view: ViewOf<'review'>
           );
         }}
       </VirtualList>
-      <p className="review-foot dim small">{isCut ? t('commits.cut', { amount: commits.length }) : t('commits.hint')}</p>
+      <p className="review-foot dim small">
+        {isCut ? t('commits.cut', { amount: commits.length }) : t('commits.hint')}
+      </p>
     </>
   );
 }

@@ -8,12 +8,16 @@ import { askToReview, closeReview } from './actions';
 import { type ReviewSlotProps, reviewHead } from './slots';
 
 function askForBase({ kind, name, base, from, to }: ResolvedReview): void {
-  askToReview(kind === 'branch' ? { kind, branch: name, base } : { kind: 'range', from: from && shortId(from), to: shortId(to) });
+  askToReview(
+    kind === 'branch'
+      ? { kind, branch: name, base }
+      : { kind: 'range', from: from && shortId(from), to: shortId(to) },
+  );
 }
 
 /** The review's name and base. `onLeave` returns to the list of reviews. */
 export function ReviewHead({ onLeave, ...props }: ReviewSlotProps & { onLeave(): void }) {
-  const { t } = useTranslation('review');
+  const { t } = useTranslation(['review', 'diff']);
   const { review } = props.view;
   const title = visibleName(review.title);
   const base = review.base ?? (review.from ? shortId(review.from) : t('diff:title.nothing'));
@@ -28,7 +32,11 @@ export function ReviewHead({ onLeave, ...props }: ReviewSlotProps & { onLeave():
           <span className="ellipsis">{t('against', { base })}</span>
           <ChevronDown />
         </Button>
-        <IconButton icon={Check} label={t('open.close')} onClick={() => closeReview(review.name).then(onLeave)} />
+        <IconButton
+          icon={Check}
+          label={t('open.close')}
+          onClick={() => closeReview(review.name).then(onLeave)}
+        />
       </div>
       <reviewHead.Outlet {...props} />
     </header>

@@ -33,11 +33,18 @@ function Files({ view, shown }: { view: ViewOf<'review'>; shown: Shown }) {
   function onPlace(index: number, lastVisible: number) {
     const at = entries[index]?.file.path;
     if (at !== path) setReader(ends, { path: at });
-    if ((hasBegun || view.path) && !plan.data && lastVisible >= keptFiles) setReader(ends, { keptFiles: lastVisible + 1 });
+    if ((hasBegun || view.path) && !plan.data && lastVisible >= keptFiles)
+      setReader(ends, { keptFiles: lastVisible + 1 });
   }
 
   return (
-    <div ref={setList} className="pane-body diff-list" data-subject={hashKey([ends])} onScroll={begin} onFocusCapture={begin}>
+    <div
+      ref={setList}
+      className="pane-body diff-list"
+      data-subject={hashKey([ends])}
+      onScroll={begin}
+      onFocusCapture={begin}
+    >
       {list && (
         <FileList list={list} entries={entries} target={view} marks={marks} onPlace={onPlace}>
           {commit && <ReviewedCommit commit={commit} />}

@@ -12,7 +12,7 @@ import { riskButtons } from './slots';
 
 /** Room for one line is always kept, so that the files below stay still when the graph answers. */
 export function Risks({ view, shown: { plan, ends } }: { view: ViewOf<'review'>; shown: Shown }) {
-  const { t } = useTranslation('review');
+  const { t } = useTranslation(['review', 'graph', 'common']);
   const [isOpen, setIsOpen] = useState(false);
   const { risks = [], totalRisks = 0, notChecked = [] } = plan.data ?? {};
 
@@ -22,7 +22,12 @@ export function Risks({ view, shown: { plan, ends } }: { view: ViewOf<'review'>;
     const tone = { high: 'bad', medium: 'warn', low: 'dim' }[risk.severity];
     return (
       <div key={index} className="line">
-        <button type="button" className={`risk ${tone}`} title={text} onClick={() => showSource({ ...place, rev: ends.to })}>
+        <button
+          type="button"
+          className={`risk ${tone}`}
+          title={text}
+          onClick={() => showSource({ ...place, rev: ends.to })}
+        >
           <TriangleAlert className={tone} />
           <span className={isOpen ? '' : 'ellipsis'}>
             {text} {isOpen && <SourceLocation {...place} className="chip" />}
@@ -39,7 +44,12 @@ export function Risks({ view, shown: { plan, ends } }: { view: ViewOf<'review'>;
   }
 
   function summary() {
-    if (plan.isError) return <span className="ellipsis bad" title={plan.error.message}>{t('risks.failed')}</span>;
+    if (plan.isError)
+      return (
+        <span className="ellipsis bad" title={plan.error.message}>
+          {t('risks.failed')}
+        </span>
+      );
     if (!plan.data) return t('risks.checking');
     if (!plan.data.hasCode) return t('risks.noCode');
     return t(notChecked.length > 0 ? 'risks.noneInPart' : 'risks.none');

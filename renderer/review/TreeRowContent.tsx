@@ -9,7 +9,15 @@ import { ChangeLetter, visibleName } from '../ui/PathLabel';
 import type { TreeRow } from './tree-rows';
 
 /** A part of a row that acts on a click. The list has a key for the same. */
-function Handle({ className, onClick, children }: { className: string; onClick(): void; children: ReactNode }) {
+function Handle({
+  className,
+  onClick,
+  children,
+}: {
+  className: string;
+  onClick(): void;
+  children: ReactNode;
+}) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the list takes the keys
     <span
@@ -50,7 +58,9 @@ export function TreeRowContent({ row, isViewed, onToggle, onViewed }: TreeRowCon
   const isNested = row.kind === 'file' && parentFolder(row.entry.file.path) !== '';
   const expander = (
     <Handle className={isNested ? 'expander nested dim' : 'expander dim'} onClick={onToggle}>
-      {row.isOpen !== undefined && <Chevron role="img" aria-label={t(row.isOpen ? 'tree.open' : 'tree.closed')} />}
+      {row.isOpen !== undefined && (
+        <Chevron role="img" aria-label={t(row.isOpen ? 'tree.open' : 'tree.closed')} />
+      )}
     </Handle>
   );
   if (row.kind !== 'file') {

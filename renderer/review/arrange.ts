@@ -37,7 +37,10 @@ interface Refinement {
 }
 
 /** Applies the graph's order, symbols and folds. */
-export function refine(entries: readonly ReviewEntry[], { planned, keptFiles, showsAll }: Refinement): ReviewEntry[] {
+export function refine(
+  entries: readonly ReviewEntry[],
+  { planned, keptFiles, showsAll }: Refinement,
+): ReviewEntry[] {
   const plans = new Map(planned.map((plan, place) => [plan.path, { ...plan, place }]));
   const placeOf = ({ file }: ReviewEntry) => plans.get(file.path)?.place ?? -1;
   const [kept, rest] = [entries.slice(0, keptFiles), entries.slice(keptFiles)];
@@ -58,7 +61,10 @@ export function refine(entries: readonly ReviewEntry[], { planned, keptFiles, sh
 }
 
 /** Whether the files that were kept as they were would be in another order, or have folds, if they were not. */
-export function isHeldBack(entries: readonly ReviewEntry[], { planned, keptFiles }: Omit<Refinement, 'showsAll'>) {
+export function isHeldBack(
+  entries: readonly ReviewEntry[],
+  { planned, keptFiles }: Omit<Refinement, 'showsAll'>,
+) {
   return entries
     .slice(0, keptFiles)
     .some(({ file }, place) => planned[place]?.path !== file.path || planned[place].folds.length > 0);

@@ -12,7 +12,9 @@ import { askToReview, startReview } from './actions';
 import { blankTargets } from './StartReview';
 
 function targetOf(view: ViewOf<'commit' | 'compare'>): ReviewTarget {
-  return view.kind === 'commit' ? { kind: 'commit', rev: view.id } : { kind: 'range', from: view.from, to: view.to };
+  return view.kind === 'commit'
+    ? { kind: 'commit', rev: view.id }
+    : { kind: 'range', from: view.from, to: view.to };
 }
 
 export function commitMenuItems(view: ViewOf<'commit' | 'compare'>): MenuItem[] {
@@ -20,7 +22,12 @@ export function commitMenuItems(view: ViewOf<'commit' | 'compare'>): MenuItem[] 
 }
 
 export function branchMenuItems({ kind, name }: Ref): MenuItem[] {
-  return [kind !== 'tag' && { label: t('refs:branch.review'), run: () => startReview({ kind: 'branch', branch: name }) }];
+  return [
+    kind !== 'tag' && {
+      label: t('refs:branch.review'),
+      run: () => startReview({ kind: 'branch', branch: name }),
+    },
+  ];
 }
 
 /** Beside the title of a commit or a comparison. */
@@ -38,7 +45,13 @@ export function OpenInReviewButton({ view }: DiffSlotProps) {
 function AskCommand({ target, enabled }: { target: ReviewTarget; enabled: boolean }) {
   const { t } = useTranslation('review');
   const { kind } = target;
-  useCommand({ id: `review.${kind}`, title: t(`start.${kind}`), menu: 'branch', enabled, run: () => askToReview(target) });
+  useCommand({
+    id: `review.${kind}`,
+    title: t(`start.${kind}`),
+    menu: 'branch',
+    enabled,
+    run: () => askToReview(target),
+  });
   return null;
 }
 

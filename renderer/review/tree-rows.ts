@@ -20,7 +20,10 @@ export interface TreeState {
 }
 
 /** Divides a list wherever the key changes. Reading order can come back to a folder. */
-function runsOf<Key>(entries: readonly ReviewEntry[], keyOf: (entry: ReviewEntry) => Key): [Key, ReviewEntry[]][] {
+function runsOf<Key>(
+  entries: readonly ReviewEntry[],
+  keyOf: (entry: ReviewEntry) => Key,
+): [Key, ReviewEntry[]][] {
   const runs: [Key, ReviewEntry[]][] = [];
   for (const entry of entries) {
     const last = runs.at(-1);
@@ -31,7 +34,10 @@ function runsOf<Key>(entries: readonly ReviewEntry[], keyOf: (entry: ReviewEntry
 }
 
 /** Lists the tree's visible rows. A filter keeps the files whose path, or one of whose symbols, has all its words. */
-export function treeRows(entries: readonly ReviewEntry[], { filter, toggled, listsSymbols }: TreeState): TreeRow[] {
+export function treeRows(
+  entries: readonly ReviewEntry[],
+  { filter, toggled, listsSymbols }: TreeState,
+): TreeRow[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (text: string) => words.every((word) => text.toLowerCase().includes(word));
   const symbolsOf = ({ file, symbols }: ReviewEntry) =>
@@ -60,6 +66,8 @@ export function treeRows(entries: readonly ReviewEntry[], { filter, toggled, lis
     const isQuiet = (group === 'mechanical' || group === 'generated') && index > 0 && words.length === 0;
     const isOpen = toggled.get(key) ?? !isQuiet;
     const inside = isOpen ? runsOf(own, ({ file }) => parentFolder(file.path)).flatMap(folderRows) : [];
-    return group === 'code' && index === 0 ? inside : [{ kind: 'group', key, group, entries: own, isOpen }, ...inside];
+    return group === 'code' && index === 0
+      ? inside
+      : [{ kind: 'group', key, group, entries: own, isOpen }, ...inside];
   });
 }

@@ -56,7 +56,9 @@ function worthListing({ changes, identity: { pairs } }: Compared): SymbolChange[
 /** Lists each file's changed symbols from top to bottom, by its new path. */
 function listSymbols(compared: Compared, described: readonly ChangedSymbol[]): Map<string, ListedSymbol[]> {
   const keyOf = ({ path, line, name }: CodeLocation & { name: string }) => `${path}:${line} ${name}`;
-  const details = new Map(described.filter(({ role, change }) => !role && change !== 'removed').map((one) => [keyOf(one), one]));
+  const details = new Map(
+    described.filter(({ role, change }) => !role && change !== 'removed').map((one) => [keyOf(one), one]),
+  );
   const pathOf = ({ change, symbol: { path } }: SymbolChange) =>
     (change === 'removed' && compared.identity.pairs.newPaths.get(path)) || path;
   const listed = worthListing(compared).sort((one, other) => one.symbol.line - other.symbol.line);
@@ -124,5 +126,11 @@ export async function planReading(context: QueryContext, comparison: Comparison)
     ];
   };
   const ordered = fileGroups.flatMap(orderOf).flatMap((path) => planned.get(path) ?? []);
-  return { files: ordered, hasCode: files.some(({ reason }) => reason !== 'not_code'), risks, totalRisks, notChecked };
+  return {
+    files: ordered,
+    hasCode: files.some(({ reason }) => reason !== 'not_code'),
+    risks,
+    totalRisks,
+    notChecked,
+  };
 }
