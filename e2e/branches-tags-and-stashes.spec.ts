@@ -8,10 +8,13 @@ const apart = {
   feature: { 'feature.txt': 'feature\n' },
 };
 
+function itemsOf(window: Window, name: string) {
+  return (item: string | RegExp) => window.branches.getByRole('listbox', { name }).getByRole('option', { name: item });
+}
+
 async function openSection(window: Window, name: string) {
   await window.branches.getByRole('button', { name: new RegExp(`^${name}`), expanded: false }).click();
-  return (item: string | RegExp) =>
-    window.branches.getByRole('listbox', { name }).getByRole('option', { name: item });
+  return itemsOf(window, name);
 }
 
 function branchButton(window: Window, name: string) {
@@ -31,7 +34,7 @@ test('a branch is created, renamed, tracked and deleted', async ({ sandbox, laun
   await page.keyboard.press('Enter');
   await expect(branchButton(window, 'fix-the-login')).toBeVisible();
 
-  const branch = await openSection(window, 'Branches');
+  const branch = itemsOf(window, 'Branches');
   await branch(/^fix-the-login/).click({ button: 'right' });
   await window.menu('Rename…');
   await dialog.getByLabel('Name').fill('login');
@@ -48,6 +51,48 @@ test('a branch is created, renamed, tracked and deleted', async ({ sandbox, laun
   await approve(window);
   await expect(branch(/^feature/)).toBeHidden();
   expect(repository.git('branch', '--format=%(refname:short)')).toBe('login');
+});
+
+test('merged branches are cleaned up in one step, and others are picked by keyboard, pushed and fast-forwarded', async ({ sandbox, launch }) => {
+  const origin = diverged(sandbox, apart);
+  const repository = sandbox.clone(origin, 'clone', '--branch=main');
+  repository.git('branch', 'fix/plain', 'main~');
+  for (const name of ['fix/squashed', 'idea/one', 'idea/two']) {
+    repository.git('switch', '--quiet', '--create', name, 'main');
+    repository.commit(name, { [`${name}.txt`]: 'text\n' });
+  }
+  repository.git('switch', '--quiet', 'main');
+  repository.commit('Squash', { 'fix/squashed.txt': 'text\n' });
+  repository.git('branch', '--track', 'feature', 'origin/feature');
+  const newer = origin.commit('Newer');
+  const window = await launch(repository);
+  const [branch, { keyboard }] = [itemsOf(window, 'Branches'), window.page];
+  const names = () => repository.git('branch', '--format=%(refname:short)').split('\n');
+  const before = names();
+
+  await expect(branch(/^fix\/squashed merged/)).toBeVisible();
+  await expect(branch(/^idea\/one 1 ahead of origin\/main, 0 behind/)).toBeVisible();
+  await window.branches.getByRole('button', { name: 'Clean up 2' }).click();
+  await expect(window.dialog).toContainText('Squashed or rebased into main');
+  await approve(window);
+  expect(names()).toEqual(['feature', 'idea/one', 'idea/two', 'main']);
+  await undo(window);
+  await expect.poll(names).toEqual(before);
+
+  await branch(/^feature/).click({ button: 'right' });
+  await window.menu('Fast-forward to origin/feature');
+  await expect(window.notice('feature is level with')).toBeVisible();
+  expect(repository.git('rev-parse', 'feature')).toBe(newer);
+  await branch(/^idea\/two/).click({ button: 'right' });
+  await window.menu('Push…');
+  await approve(window);
+  expect(origin.git('rev-parse', 'idea/two')).toBe(repository.git('rev-parse', 'idea/two'));
+
+  await branch(/^idea\/two/).click();
+  for (const key of ['Shift+ArrowUp', 'ControlOrMeta+ArrowUp', 'ControlOrMeta+ArrowUp', 'Space', 'Delete'])
+    await keyboard.press(key);
+  await approve(window);
+  expect(names()).toEqual(['feature', 'fix/plain', 'main']);
 });
 
 test('switching carries uncommitted work, or leaves it in a stash', async ({ sandbox, launch }) => {

@@ -43,7 +43,7 @@ export const historyChannels = {
     ComparedCommits & { base: string }
   >(),
   'history.signature': channel('read', objectIdSchema, ['config']).returns<Signature | null>(),
-  'history.firstTag': channel('read', objectIdSchema, ['refs']).returns<FirstTag>(),
+  'history.firstTag': channel('read', objectIdSchema).returns<FirstTag>(),
   'history.brought': channel('read', objectIdSchema).returns<string[]>(),
   'history.resolvedByHand': channel('read', objectIdSchema).returns<HandResolution[]>(),
   'history.tree': channel('read', z.object({ commit: objectIdSchema })).returns<TreeFile[]>(),

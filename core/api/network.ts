@@ -51,7 +51,7 @@ export const networkChannels = {
   /** `undecided` says why Git's configuration gives no one place, so that the person has to name it. */
   'network.pushTarget': channel(
     'read',
-    z.object({ remote: remote.optional(), to: z.string().optional() }),
+    z.object({ remote: remote.optional(), to: z.string().optional(), branch: z.string().optional() }),
   ).returns<{ remote: string; trackingRef: string | null } | { undecided: Message }>(),
   'network.pullRequest': channel('network', z.object({ remote, number: z.int().positive() })).returns<
     PullRequestBranch,

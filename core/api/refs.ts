@@ -12,11 +12,8 @@ export const refsChannels = {
   'branch.rename': channel('write', z.object({ from: name, to: name })).returns(),
   'branch.track': channel('write', z.object({ branch: name, upstream: name.nullable() })).returns(),
   'branch.fastForward': channel('write', z.object({ branches: z.array(name).min(1) })).returns(),
-  /** The counts come first, as progress. */
-  'branch.states': channel('read', z.enum(['branch', 'remote']), ['refs', 'config']).returns<
-    BranchStates,
-    BranchStates
-  >(),
+  /** The counts come first, as progress. It can be slow, so the page asks again by itself, and no write waits for it. */
+  'branch.states': channel('read', z.enum(['branch', 'remote'])).returns<BranchStates, BranchStates>(),
   'tag.create': channel('write', z.object({ name, rev: name, message: z.string() })).returns(),
   'tag.delete': channel('write', z.object({ name })).returns(),
   'stash.list': channel('read', z.void(), ['refs']).returns<Stash[]>(),

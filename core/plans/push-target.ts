@@ -5,6 +5,7 @@ import type { RepositoryState } from '../journal/repository-state';
 import { refLabel } from '../schemas/git';
 import { type Message, msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
+import { requireLocalBranch } from './names';
 import { headLabel, type OperationOf } from './rehearsal';
 
 /** Where `git push` would send the current branch. */
@@ -31,6 +32,12 @@ class AmbiguousPushTarget extends Refusal {
   constructor(cause: Message) {
     super('invalid_state', cause, msg`Name the remote and the branch on it, with "remote" and "to".`);
   }
+}
+
+/** Returns the state as it would be on another branch, since that is all that a push asks of HEAD. */
+export function onBranch(state: RepositoryState, branch: string): RepositoryState {
+  const ref = requireLocalBranch(state, branch);
+  return { ...state, head: { ref, commit: state.refs.get(ref) ?? null } };
 }
 
 export function remoteNames({ config }: RepositoryState): string[] {

@@ -6,6 +6,8 @@ export const objectIdSchema = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/
 /** The mode of a tree or index entry that is a submodule. */
 export const submoduleMode = '160000';
 
+export const usualDefaultBranches = ['main', 'master', 'develop', 'trunk'];
+
 export function shortId(id: string): string {
   return id.slice(0, 7);
 }

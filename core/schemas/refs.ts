@@ -16,8 +16,8 @@ export interface BranchState {
   isGone: boolean;
   /** After a squash or a rebase, `copy` is the commit of `into` that has all of its changes. */
   merged: { into: string; copy: string | null } | null;
-  /** The folder in which it is checked out. */
-  worktree: string | null;
+  /** `gitmanager.yaml` protects it, so Clean up leaves it. */
+  isProtected?: true;
 }
 
 export interface BranchStates {

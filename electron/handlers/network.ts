@@ -14,7 +14,7 @@ import { pushSameName } from '../../core/git/remotes/push';
 import { listRemotes } from '../../core/git/remotes/remote';
 import type { TransportOptions } from '../../core/git/remotes/transport';
 import { readRepositoryState } from '../../core/journal/repository-state';
-import { describePushTarget } from '../../core/plans/push-target';
+import { describePushTarget, onBranch } from '../../core/plans/push-target';
 import { readSyncStatus } from '../../core/plans/sync-status';
 import { takePullRequest } from '../../core/refs/branches';
 import { deleteFromRemote } from '../../core/refs/remote-refs';
@@ -63,8 +63,10 @@ export const networkHandlers: Handlers<typeof networkChannels> = {
     const base = incoming && outgoing && (await findMergeBase(repository, incoming, outgoing, signal));
     return { ...status, base, tips: { incoming, outgoing } };
   },
-  'network.pushTarget': async (choice, { repository, signal }) =>
-    describePushTarget(await readRepositoryState(repository, signal), choice),
+  'network.pushTarget': async ({ branch, ...choice }, { repository, signal }) => {
+    const state = await readRepositoryState(repository, signal);
+    return describePushTarget(branch === undefined ? state : onBranch(state, branch), choice);
+  },
   async 'network.pullRequest'({ remote, number }, call) {
     const commit = await transfer(call, (options) =>
       fetchPullRequest(call.repository, remote, number, options),

@@ -1,8 +1,8 @@
 import { shell } from 'electron';
 import type { refsChannels } from '../../core/api/refs';
-import { readBranchStates } from '../../core/git/branches/states';
 import { readReflog } from '../../core/git/commands/reflog';
 import { listWorktrees } from '../../core/git/commands/worktree';
+import { listBranchStates } from '../../core/refs/branch-states';
 import {
   branchOff,
   createBranch,
@@ -25,11 +25,7 @@ export const refsHandlers: Handlers<typeof refsChannels> = {
   'branch.track': ({ branch, upstream }, { repository }) => trackBranch(repository, branch, upstream),
   'branch.fastForward': ({ branches }, { repository }) => fastForwardBranches(repository, branches),
   'branch.states': (kind, call) =>
-    readBranchStates(
-      { ...call.repository, lowPriority: true },
-      (ref) => ref.startsWith(kind === 'branch' ? 'refs/heads/' : 'refs/remotes/'),
-      { signal: untilVisitEnds(call), onCounted: call.report },
-    ),
+    listBranchStates(call.repository, kind, { signal: untilVisitEnds(call), onCounted: call.report }),
   'tag.create': (tag, call) => withPrompts(call, (env) => createTag(call.repository, tag, { env })),
   'tag.delete': ({ name }, { repository }) => deleteTag(repository, name),
   'stash.list': (_, { repository, signal }) => describeStashes(repository, signal),

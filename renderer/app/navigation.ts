@@ -16,7 +16,13 @@ export type WorkspaceId = 'changes' | 'history' | 'review';
  * scroll to.
  */
 export type View =
-  | { kind: 'commit'; id: string; path?: string }
+  | {
+      kind: 'commit';
+      id: string;
+      path?: string;
+      /** Which parent of a merge the diff is against, from 0, or `automaticMerge`. */
+      parent?: number;
+    }
   | {
       kind: 'compare';
       from: string | null;

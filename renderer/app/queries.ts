@@ -67,6 +67,8 @@ interface ReadOptions {
    * change.
    */
   dependsOn?: readonly Area[];
+  /** It is read again when this changes. Unlike with `dependsOn`, a write does not wait for that. */
+  version?: unknown;
 }
 
 function queryOf<Name extends ChannelName>(
@@ -96,10 +98,11 @@ export function prefetch<Name extends ChannelName>(
 export function useRead<Name extends ChannelName>(
   channel: Name,
   input: Input<Name>,
-  { enabled = true, keepPrevious = false, dependsOn }: ReadOptions = {},
+  { enabled = true, keepPrevious = false, dependsOn, version }: ReadOptions = {},
 ) {
   return useQuery({
     ...queryOf(useApi(), channel, input, dependsOn),
+    ...(version !== undefined && { queryKey: [channel, input, version] }),
     enabled,
     ...(keepPrevious ? { placeholderData: keepPreviousData } : {}),
   });
@@ -130,4 +133,14 @@ export function useStatus() {
 
 export function useRefs() {
   return useRead('repository.refs', undefined);
+}
+
+const refsVersions = new WeakMap<object, number>();
+let lastRefsVersion = 0;
+
+/** A number that changes whenever a ref or an upstream does. It is `undefined` until they have been read. */
+export function useRefsVersion(): number | undefined {
+  const { data } = useRefs();
+  if (data && !refsVersions.has(data)) refsVersions.set(data, ++lastRefsVersion);
+  return data && refsVersions.get(data);
 }

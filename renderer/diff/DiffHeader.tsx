@@ -1,14 +1,14 @@
-import { ChevronDown, Columns2, GitMerge, Pilcrow } from 'lucide-react';
+import { ChevronDown, Columns2, Pilcrow } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { DiffOutline, DiffSubject } from '../../core/schemas/diff';
-import { type CommitDetails, type Comparison, shortId } from '../../core/schemas/git';
+import { type Comparison, shortId } from '../../core/schemas/git';
 import { runCommand } from '../app/commands';
-import { copyText } from '../app/desktop';
-import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { Button, IconButton } from '../ui/Button';
-import { MenuButton } from '../ui/Menu';
-import { Time } from '../ui/Time';
+import { Authorship, FirstTagFact, SignatureFact } from './CommitFacts';
+import { CommitMessage } from './CommitMessage';
+import { MergeFacts } from './MergeFacts';
+import './header.css';
 import { DiffCommands } from './DiffCommands';
 import type { DiffEntry } from './entry';
 import { LineCounts } from './FileHeader';
@@ -23,68 +23,18 @@ function Totals({ comparison }: { comparison: Comparison }) {
   return data && <LineCounts {...data} />;
 }
 
-function CommitFacts({ commit }: { commit: CommitDetails }) {
-  const { t } = useTranslation('diff');
-  const { id, author, email, committer, date } = commit;
-  return (
-    <p className="line dim">
-      <Button variant="quiet" className="mono" title={t('copyId')} onClick={() => copyText(id)}>
-        {shortId(id)}
-      </Button>
-      <span className="ellipsis" title={email}>
-        {committer === author ? author : t('committedBy', { author, committer })}
-      </span>
-      <Time date={date} />
-    </p>
-  );
-}
-
-function ParentChoice({
-  parents,
-  chosen,
-  onChoose,
-}: {
-  parents: string[];
-  chosen: number;
-  onChoose(parent: number): void;
-}) {
-  const { t } = useTranslation('diff');
-  const label = (index: number) => t('parent.against', { number: index + 1 });
-  const items = () => [
-    ...parents.map((id, index) => ({
-      label: label(index),
-      detail: shortId(id),
-      checked: index === chosen,
-      run: () => onChoose(index),
-    })),
-    'separator' as const,
-    ...parents.map((id, index) => ({
-      label: t('parent.goTo', { number: index + 1 }),
-      detail: shortId(id),
-      run: () => show({ kind: 'commit', id }),
-    })),
-  ];
-  return (
-    <MenuButton items={items}>
-      <Button variant="quiet" icon={GitMerge}>
-        {label(chosen)}
-        <ChevronDown />
-      </Button>
-    </MenuButton>
-  );
-}
-
 interface DiffHeaderProps {
   view: DiffPaneView;
   outline: DiffOutline & { subject: DiffSubject };
   entries: readonly DiffEntry[];
   marks: ViewedMarks | null;
-  onParent(parent: number): void;
 }
 
-export function DiffHeader({ view, outline, entries, marks, onParent }: DiffHeaderProps) {
+export function DiffHeader({ view, outline, entries, marks }: DiffHeaderProps) {
   const { t } = useTranslation('diff');
   const { subject, commit, sections, heldBack } = outline;
+  // A stash is a commit too, but its message, parents and signature mean nothing to a reader.
+  const shown = subject.kind === 'commit' ? commit : null;
   const isSplit = splitView.useValue();
   const ignoresWhitespace = whitespaceIgnored.useValue();
 
@@ -113,8 +63,9 @@ export function DiffHeader({ view, outline, entries, marks, onParent }: DiffHead
         <h2 className="selectable">{title()}</h2>
         <diffTitleButtons.Outlet view={view} entries={entries} />
       </div>
-      {commit && <CommitFacts commit={commit} />}
-      <div className="line controls">
+      {shown && <CommitMessage key={shown.id} commit={shown} />}
+      <div className="line facts dim">
+        {commit && <Authorship commit={commit} />}
         <Button
           variant="quiet"
           title={t('goToFile')}
@@ -125,9 +76,8 @@ export function DiffHeader({ view, outline, entries, marks, onParent }: DiffHead
           <ChevronDown />
         </Button>
         {counted && <Totals comparison={counted.comparison} />}
-        {subject.kind === 'commit' && commit && commit.parents.length > 1 && (
-          <ParentChoice parents={commit.parents} chosen={subject.parent} onChoose={onParent} />
-        )}
+        {shown && <FirstTagFact key={`tag ${shown.id}`} id={shown.id} />}
+        {shown && <SignatureFact key={`signature ${shown.id}`} id={shown.id} />}
         {marks && (
           <span className="dim small" role="status">
             {t('viewedCount', {
@@ -147,6 +97,9 @@ export function DiffHeader({ view, outline, entries, marks, onParent }: DiffHead
           <IconButton icon={Columns2} label={t('split')} aria-pressed={isSplit} onClick={toggleSplit} />
         </span>
       </div>
+      {subject.kind === 'commit' && shown && shown.parents.length > 1 && (
+        <MergeFacts key={`merge ${shown.id}`} commit={shown} parent={subject.parent} />
+      )}
     </header>
   );
 }

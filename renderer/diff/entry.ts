@@ -55,6 +55,8 @@ export function positionOfLine(entry: DiffEntry, line: DiffLine) {
 
 export function canBlame({ file, comparison }: DiffEntry): boolean {
   const isNew = comparison.kind !== 'commits' && (file.status === 'untracked' || file.status === 'added');
+  // The old side of a merge that was made again is in no commit.
+  if (comparison.kind === 'commits' && comparison.remerged) return false;
   return !isNew && (file.newMode ?? file.oldMode) !== submoduleMode;
 }
 

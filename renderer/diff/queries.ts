@@ -14,10 +14,17 @@ import { prefetch } from '../app/queries';
 import { useApi } from '../app/window-state';
 import { type DiffEntry, entriesOf } from './entry';
 import { whitespaceIgnored } from './preferences';
+import type { DiffPaneView } from './slots';
 
 const filesOnFirstScreen = 3;
 const longestWaitForFilesMs = 120;
 const prefetchAfterMs = 50;
+
+export function subjectOf(view: DiffPaneView): DiffSubject {
+  if (view.kind === 'commit') return { kind: 'commit', id: view.id, parent: view.parent ?? 0 };
+  if (view.kind === 'compare') return { kind: 'compare', from: view.from, to: view.to };
+  return view.kind === 'stash' ? view : { kind: 'working', staged: view.staged };
+}
 
 /** Commits never change, so only the working changes are read again. */
 export function areasOf({ kind }: { kind: string }) {

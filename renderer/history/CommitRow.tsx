@@ -43,7 +43,7 @@ export const CommitRow = memo(function CommitRow(props: CommitRowProps) {
           <span className="subject ellipsis" title={`${subject}\n${commit.author} · ${shortId(id)}`}>
             {subject}
           </span>
-          <span className="author dim small ellipsis">{commit.author}</span>
+          <span className="author dim small ellipsis">{visibleName(commit.author)}</span>
           <Time className="dim small" date={commit.date} short />
         </>
       ) : (

@@ -7,6 +7,7 @@ import { useRead } from '../app/queries';
 import { Button, IconButton } from '../ui/Button';
 import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Empty, Failure, Loading } from '../ui/States';
+import { CommitFiles } from './CommitFiles';
 import { CommitGraph } from './CommitGraph';
 import type { ListRef } from './CommitList';
 import { HistoryCommands } from './HistoryCommands';
@@ -78,6 +79,7 @@ export function HistoryPane() {
         </div>
       )}
       <Commits key={rev} rev={rev} list={list} />
+      <CommitFiles />
     </div>
   );
 }

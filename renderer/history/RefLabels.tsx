@@ -1,9 +1,15 @@
 import { Cloud, Tag } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { Ref } from '../../core/schemas/git';
+import { firstFew } from '../../core/schemas/text';
 import { visibleName } from '../ui/PathLabel';
 
 const kindOrder: Ref['kind'][] = ['branch', 'tag', 'remote'];
+const roomInNarrowPane = 26;
+const roomInWidePane = 44;
+/** A label's border and icon take about as much room as this many characters. */
+const labelOverhead = 4;
+const mostListed = 30;
 
 function rank({ current, kind }: Ref): number {
   return current ? -1 : kindOrder.indexOf(kind);
@@ -23,36 +29,50 @@ interface RefLabelsProps {
   colour: string | undefined;
 }
 
-/** A branch and its upstream share one label. Labels that do not fit are counted, and listed on hover. */
+/** Counts the names that fit in so many characters. The first always shows. */
+function countFitting(names: readonly string[], room: number): number {
+  let used = 0;
+  const tooMany = names.findIndex((name) => {
+    used += name.length + labelOverhead;
+    return used > room;
+  });
+  return tooMany < 0 ? names.length : Math.max(1, tooMany);
+}
+
+/**
+ * A branch and its upstream share one label. A label shows a whole name, so those that do not fit are counted, and
+ * listed on hover.
+ */
 export function RefLabels({ refs, isDetachedHead, colour }: RefLabelsProps) {
   const { t } = useTranslation('history');
   const upstreams = new Set(refs.map(({ upstream }) => upstream));
   const remotes = new Set(refs.filter(({ kind }) => kind === 'remote').map(({ name }) => name));
   const labels = refs.filter(({ kind, name }) => kind !== 'remote' || !upstreams.has(name));
-  const count = labels.length + Number(isDetachedHead);
-  const names = refs.map(({ name }) => visibleName(name));
+  const names = labels.map(({ name }) => name);
+  const [narrow, roomy] = [countFitting(names, roomInNarrowPane), countFitting(names, roomInWidePane)];
+  const listed = firstFew(
+    refs.map(({ name }) => name),
+    mostListed,
+  );
   return (
-    <span className="ref-labels" title={names.join('\n')} style={{ color: colour }}>
+    <span className="ref-labels" title={listed.map(visibleName).join('\n')} style={{ color: colour }}>
       {isDetachedHead && (
         <span className="tag current" title={t('detachedHead')}>
           HEAD
         </span>
       )}
-      {labels.slice(0, isDetachedHead ? 1 : 2).map(({ fullName, name, kind, current, upstream }) => {
-        const remote = kind === 'remote' ? name.slice(0, name.indexOf('/') + 1) : '';
-        return (
-          <span key={fullName} className={current ? 'tag current' : 'tag'}>
-            {kind === 'tag' && <Tag />}
-            {(remote || (upstream && remotes.has(upstream))) && <Cloud />}
-            <span className="ellipsis">
-              <span className="if-roomy">{visibleName(remote)}</span>
-              {visibleName(name.slice(remote.length))}
-            </span>
-          </span>
-        );
-      })}
-      {count > 1 && <span className="small if-narrow">+{count - 1}</span>}
-      {count > 2 && <span className="small if-roomy">+{count - 2}</span>}
+      {labels.slice(0, roomy).map(({ fullName, name, kind, current, upstream }, index) => (
+        <span
+          key={fullName}
+          className={`tag${current ? ' current' : ''}${index < narrow ? '' : ' if-roomy'}`}
+        >
+          {kind === 'tag' && <Tag />}
+          {kind === 'branch' && upstream && remotes.has(upstream) && <Cloud />}
+          <span className="ellipsis">{visibleName(name)}</span>
+        </span>
+      ))}
+      {labels.length > narrow && <span className="small if-narrow">+{labels.length - narrow}</span>}
+      {labels.length > roomy && <span className="small if-roomy">+{labels.length - roomy}</span>}
     </span>
   );
 }

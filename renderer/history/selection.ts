@@ -40,6 +40,13 @@ export function viewOfCommits(
   return { kind: 'compare', from, to: newest.id, ...file };
 }
 
+/** Scrolls the diff of the selected commits to a file, and keeps them selected. */
+export function showFileOf(view: ViewOf<'commit' | 'compare'>, path: string): void {
+  const next = { ...view, path };
+  selections.set(next, selectionOf(view));
+  show(next, { replace: true });
+}
+
 /** The selected commits are derived from the view in the detail pane, whichever feature opened it. */
 export function useCommitSelection(rows: HistoryRows) {
   const view = useView();

@@ -9,19 +9,21 @@ import { useTracking } from './tracking';
 
 interface PushTargetProps {
   cause: Message;
+  /** The current branch, unless this names another. */
+  branch: string | undefined;
   initialRemote: string | undefined;
   onChoose(choice: { remote: string; to: string }): unknown;
   onClose(): void;
 }
 
-function PushTargetDialog({ cause, initialRemote, onChoose, onClose }: PushTargetProps) {
+function PushTargetDialog({ cause, branch, initialRemote, onChoose, onClose }: PushTargetProps) {
   const { t } = useTranslation('network');
   const tracking = useTracking();
   const [remote = tracking.remote ?? '', setRemote] = useState(initialRemote);
-  const [to = tracking.branch ?? '', setTo] = useState<string>();
+  const [to = branch ?? tracking.branch ?? '', setTo] = useState<string>();
   return (
     <FormDialog
-      title={t('push.where', { branch: tracking.branch })}
+      title={t('push.where', { branch: branch ?? tracking.branch })}
       submitLabel={t('push.command')}
       onSubmit={async () => void onChoose({ remote, to: to.trim() })}
       onClose={onClose}
@@ -36,10 +38,16 @@ function PushTargetDialog({ cause, initialRemote, onChoose, onClose }: PushTarge
 /** Asks for the remote and the branch on it, where `git push` would refuse to guess. */
 export function askWhereToPush(
   cause: Message,
-  remote: string | undefined,
+  { remote, branch }: { remote: string | undefined; branch: string | undefined },
   onChoose: PushTargetProps['onChoose'],
 ): void {
   openDialog((close) => (
-    <PushTargetDialog cause={cause} initialRemote={remote} onChoose={onChoose} onClose={close} />
+    <PushTargetDialog
+      cause={cause}
+      branch={branch}
+      initialRemote={remote}
+      onChoose={onChoose}
+      onClose={close}
+    />
   ));
 }

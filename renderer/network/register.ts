@@ -9,6 +9,7 @@ import { RemotesSection } from './RemotesSection';
 import { SubmodulesSection } from './SubmodulesSection';
 import { SyncButton } from './SyncButton';
 import { SyncView } from './SyncView';
+import { fastForward, push } from './sync-actions';
 
 addView('sync', SyncView, { covers: 'detail' });
 windowCommands.add(NetworkCommands);
@@ -19,6 +20,16 @@ statusBar.add(FetchStatus);
 refSections.add(RemotesSection, { order: 40 });
 refSections.add(SubmodulesSection, { order: 60, ...whenGitIsInstalled });
 refMenu.share.add((ref) => [ref.kind === 'tag' && { label: t('refs:tag.push'), run: () => pushTag(ref) }]);
+refMenu.share.add((ref) => [
+  ref.kind === 'branch' && {
+    label: t('refs:branch.push'),
+    run: () => push(ref.current ? {} : { branches: [ref.name] }),
+  },
+  ref.upstream !== null && {
+    label: t('refs:branch.fastForward', { upstream: ref.upstream }),
+    run: () => fastForward(ref),
+  },
+]);
 refMenu.remove.add((ref) => [
   ref.kind !== 'branch' && {
     label: t('refs:deleteFromRemote'),

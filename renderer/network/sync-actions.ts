@@ -1,4 +1,5 @@
 import i18next from 'i18next';
+import type { Ref } from '../../core/schemas/git';
 import type { Operation } from '../../core/schemas/operation';
 import type { Api } from '../app/api';
 import { show } from '../app/navigation';
@@ -7,6 +8,7 @@ import { proposePlan, runPlan } from '../plans/propose';
 import { fetchNow } from './fetching';
 import { askWhereToPush } from './PushTargetDialog';
 import { runTask } from './tasks';
+import { remoteOf } from './tracking';
 
 type Options<Kind> = Omit<Extract<Operation, { kind: Kind }>, 'kind'>;
 
@@ -49,16 +51,29 @@ export function pull(remote: string | undefined, options: Options<'sync'> = {}):
 /** Fetches, so that the preview is true, and proposes the push. */
 export function push(options: Options<'push'> = {}): Promise<void> {
   return runTask(t('push.running'), async (api, transfer) => {
-    const target = await api('network.pushTarget', { remote: options.remote, to: options.to });
+    const asked = { remote: options.remote, to: options.to, branch: options.branches?.[0] };
+    const target = await api('network.pushTarget', asked);
     if ('undecided' in target)
-      return askWhereToPush(target.undecided, options.remote, (choice) => push({ ...options, ...choice }));
+      return askWhereToPush(target.undecided, asked, (choice) => push({ ...options, ...choice }));
     const { remote, trackingRef } = target;
     await fetchNow(api, remote, transfer);
+    if (asked.branch) return proposePlan({ kind: 'push', ...options });
     const { isKnown, upstream, ahead, behind } = await readTracking(api);
     const isPlain = isKnown && !options.force && trackingRef === `refs/remotes/${upstream}`;
     if (isPlain && ahead === 0) return notify(t('push.nothing'));
     // The plan will be refused, and the way forward is in this view.
     if (isPlain && behind > 0) show({ kind: 'sync' });
     proposePlan({ kind: 'push', ...options });
+  });
+}
+
+/** Fetches, and moves a branch forward to its upstream. No file changes, unless it is the current branch. */
+export function fastForward({ name, upstream, current }: Ref): Promise<void> {
+  return runTask(t('fastForward.running', { name }), async (api, transfer) => {
+    const remote = remoteOf(upstream ?? '', await api('remote.list', undefined));
+    if (remote) await fetchNow(api, remote, transfer);
+    if (current) return runPlan({ kind: 'sync', strategy: 'ff-only' });
+    await api('branch.fastForward', { branches: [name] });
+    notify(t('fastForward.done', { name, upstream }));
   });
 }

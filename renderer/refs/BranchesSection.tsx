@@ -1,138 +1,185 @@
-import { Check, Cloud, GitBranch } from 'lucide-react';
-import { useMemo } from 'react';
+import { ListFilter, LoaderCircle } from 'lucide-react';
+import { type KeyboardEvent, useDeferredValue, useMemo, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
+import { z } from 'zod';
+import type { Ref } from '../../core/schemas/git';
+import { english } from '../../core/schemas/message';
 import { useCommand } from '../app/commands';
-import { show } from '../app/navigation';
-import { useRefs } from '../app/queries';
-import { proposePlan } from '../plans/propose';
-import { Time } from '../ui/Time';
-import { createBranchAt, switchTo } from './actions';
-import { pickBranch } from './BranchPicker';
-import { branchMenu, renameBranch, trackBranch } from './branch-menu';
-import { RefSection } from './RefSection';
+import { isComposing } from '../app/keys';
+import { translateMessage } from '../app/language';
+import { createPreference } from '../app/preferences';
+import { useRead, useRefs } from '../app/queries';
+import { useRepository } from '../app/window-state';
+import { Button, IconButton } from '../ui/Button';
+import { MenuButton } from '../ui/Menu';
+import { Failure, Loading } from '../ui/States';
+import { createBranchAt } from './actions';
+import { BranchTree } from './BranchTree';
+import { branchTree, matchingBranches, sortBranches } from './branch-rows';
+import { useBranchList } from './branch-selection';
+import { useBranchStates } from './branch-states';
+import { SectionHead } from './RefSection';
+import { deleteBranches, isFree } from './several-branches';
 
-function BranchCommands() {
+const isOpenPreference = createPreference('branches.open', z.boolean(), true);
+
+function BranchFilter({ onLeave }: { onLeave(): void }) {
   const { t } = useTranslation('refs');
-  const current = useRefs().data?.find((ref) => ref.current);
-  const menu = 'branch';
-  const picking = (
-    id: string,
-    title: string,
-    question: Omit<Parameters<typeof pickBranch>[0], 'title'>,
-    shortcut?: string,
-  ) =>
-    ({
-      id,
-      title,
-      menu,
-      shortcut,
-      run: () => pickBranch({ title: title.replace('…', ''), ...question }),
-    }) as const;
+  const filter = useBranchList((list) => list.filter);
+  const setFilter = (text: string) => useBranchList.setState({ filter: text });
 
-  useCommand(
-    picking(
-      'branch.switch',
-      t('commands.switch'),
-      { onPick: ({ name }) => switchTo(name), onCreate: (name) => createBranchAt('HEAD', name) },
-      'Mod+B',
-    ),
+  function onKeyDown(event: KeyboardEvent) {
+    if (isComposing(event.nativeEvent)) return;
+    if (event.key === 'Escape' && filter) setFilter('');
+    else if (event.key === 'Enter' || event.key === 'ArrowDown') onLeave();
+    else return;
+    event.preventDefault();
+  }
+
+  const items = () =>
+    (['merged', 'unmerged', 'gone'] as const).map((word) => ({
+      label: t(`state.only.${word}`),
+      detail: `is:${word}`,
+      run: () => setFilter(`is:${word}`),
+    }));
+  return (
+    <div className="branch-filter">
+      <input
+        className="input small"
+        type="search"
+        aria-label={t('filterIn', { title: t('branch.title') })}
+        placeholder={t('filter')}
+        spellCheck={false}
+        value={filter}
+        onChange={(event) => setFilter(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <MenuButton items={items}>
+        <IconButton icon={ListFilter} label={t('state.filterBy')} />
+      </MenuButton>
+    </div>
   );
-  useCommand({
-    id: 'branch.create',
-    title: t('branch.new'),
-    menu,
-    shortcut: 'Mod+Shift+N',
-    run: () => createBranchAt('HEAD'),
-  });
-  useCommand({
-    id: 'branch.rename',
-    title: t('commands.rename'),
-    menu,
-    enabled: Boolean(current),
-    run: () => current && renameBranch(current),
-  });
-  useCommand({
-    id: 'branch.track',
-    title: t('branch.track'),
-    menu,
-    enabled: Boolean(current),
-    run: () => current && trackBranch(current),
-  });
-  useCommand(
-    picking(
-      'branch.merge',
-      t('commands.merge'),
-      { onPick: ({ name }) => proposePlan({ kind: 'merge', source: name }) },
-      'Mod+Shift+M',
-    ),
+}
+
+function useOtherWorktrees(): Map<string, string> {
+  const hasGit = useRepository().readOnly?.code !== 'git_missing';
+  const { data } = useRead('worktree.list', undefined, { enabled: hasGit });
+  return useMemo(
+    () =>
+      new Map(data?.flatMap(({ branch, path, isCurrent }) => (branch && !isCurrent ? [[branch, path]] : []))),
+    [data],
   );
-  useCommand(
-    picking(
-      'branch.rebase',
-      t('commands.rebase'),
-      { onPick: ({ name }) => proposePlan({ kind: 'rebase', onto: name }) },
-      'Mod+Shift+R',
-    ),
-  );
-  useCommand(
-    picking('branch.rebaseInteractively', t('commands.rebaseInteractively'), {
-      onPick: ({ name }) => show({ kind: 'rebase', onto: name }),
-    }),
-  );
-  useCommand(
-    picking('branch.delete', t('commands.delete'), {
-      localOnly: true,
-      onPick: ({ name }) => proposePlan({ kind: 'delete-branch', branch: name }),
-    }),
-  );
-  return null;
 }
 
 export function BranchesSection() {
   const { t } = useTranslation('refs');
   const { data: refs, error } = useRefs();
-  const branches = useMemo(
-    () =>
-      refs && [
-        ...refs.filter(({ kind }) => kind === 'branch'),
-        ...refs.filter(({ kind }) => kind === 'remote'),
-      ],
-    [refs],
+  const isOpen = isOpenPreference.useValue();
+  const { folders, selected, filter: typed } = useBranchList();
+  const filter = useDeferredValue(typed.trim());
+  const list = useRef<HTMLDivElement>(null);
+  const worktrees = useOtherWorktrees();
+  const sorted = useMemo(() => sortBranches(refs ?? []), [refs]);
+  const tree = useMemo(() => branchTree(sorted, folders), [sorted, folders]);
+  const showsRemote = isOpen && (filter !== '' || tree.some(({ branch }) => branch?.kind === 'remote'));
+  const [local, remote] = [useBranchStates('branch', true), useBranchStates('remote', showsRemote)];
+  const stateOf = useMemo(
+    () => (branch: Ref) => (branch.kind === 'branch' ? local.stateOf(branch) : remote.stateOf(branch)),
+    [local.stateOf, remote.stateOf],
   );
+  const rows = useMemo(
+    () => (filter ? matchingBranches(sorted, filter, stateOf) : tree),
+    [sorted, filter, stateOf, tree],
+  );
+  const chosen = useMemo(
+    () => [
+      ...new Set(
+        rows.flatMap(({ key, branch, folder }) =>
+          selected.has(key) ? (branch ?? folder?.branches ?? []) : [],
+        ),
+      ),
+    ],
+    [rows, selected],
+  );
+  const merged = useMemo(
+    () =>
+      (filter ? rows.flatMap(({ branch }) => branch ?? []) : sorted).filter(
+        (branch) => isFree(branch, worktrees) && stateOf(branch)?.merged && !stateOf(branch)?.isProtected,
+      ),
+    [filter, rows, sorted, worktrees, stateOf],
+  );
+  const cleanUp = () => deleteBranches(merged, worktrees);
+  const deletable = selected.size > 1 ? chosen.filter((branch) => isFree(branch, worktrees)) : [];
+
+  function focusList() {
+    isOpenPreference.set(true);
+    if (list.current) list.current.focus();
+    else requestAnimationFrame(() => list.current?.focus());
+  }
+  useCommand({
+    id: 'branch.focus',
+    title: t('commands.focus'),
+    menu: 'view',
+    revealsPane: true,
+    run: focusList,
+  });
+  useCommand({
+    id: 'branch.cleanUp',
+    title: t('commands.cleanUp'),
+    menu: 'branch',
+    enabled: merged.length > 0,
+    run: cleanUp,
+  });
+
+  const failed = local.query.isError
+    ? local.query
+    : showsRemote && remote.query.isError
+      ? remote.query
+      : null;
+  const isSearching = [local, remote].some(({ query }) => query.isLoading);
   return (
-    <>
-      <BranchCommands />
-      <RefSection
-        id="branches"
+    <div className="ref-section branches" data-open={isOpen}>
+      <SectionHead
         title={t('branch.title')}
-        items={branches}
-        error={error}
-        emptyText={t('branch.none')}
-        nameOf={({ name }) => name}
+        count={refs && sorted.filter(({ kind }) => kind === 'branch').length}
+        isOpen={isOpen}
+        onToggle={() => isOpenPreference.set(!isOpen)}
         add={{ label: t('branch.new'), run: () => createBranchAt('HEAD') }}
-        onPick={({ commit }, replace) => show({ kind: 'commit', id: commit }, { replace })}
-        onActivate={({ name, current }) => current || switchTo(name)}
-        menuFor={branchMenu}
       >
-        {({ name, kind, current, upstream, date }) => (
-          <>
-            {current ? (
-              <Check className="accent" />
-            ) : kind === 'remote' ? (
-              <Cloud className="dim" />
-            ) : (
-              <GitBranch className="dim" />
-            )}
-            <span
-              className={current ? 'ellipsis accent' : 'ellipsis'}
-              title={upstream ? `${name} → ${upstream}` : name}
-            >
-              {name}
-            </span>{' '}
-            <Time short className="push dim small" date={date} />
-          </>
+        {deletable.length > 0 ? (
+          <Button variant="quiet" className="action" onClick={() => deleteBranches(chosen, worktrees)}>
+            {t('several.deleteShort', { count: deletable.length })}
+          </Button>
+        ) : isSearching ? (
+          <LoaderCircle className="spinner dim" role="img" aria-label={t('state.searching')} />
+        ) : (
+          merged.length > 0 && (
+            <Button variant="quiet" className="action" title={t('several.cleanUpHint')} onClick={cleanUp}>
+              {t('several.cleanUp', { count: merged.length })}
+            </Button>
+          )
         )}
-      </RefSection>
-    </>
+      </SectionHead>
+      {isOpen && error && <Failure error={error} />}
+      {isOpen && !error && !refs && <Loading />}
+      {isOpen && !error && refs && (
+        <>
+          {(sorted.length > 1 || typed) && <BranchFilter onLeave={focusList} />}
+          {rows.length > 0 ? (
+            <BranchTree rows={rows} chosen={chosen} stateOf={stateOf} worktrees={worktrees} list={list} />
+          ) : (
+            <p className="ref-section-empty dim small">
+              {!filter ? t('branch.none') : isSearching ? t('state.searching') : t('noMatch')}
+            </p>
+          )}
+          {failed && <Failure error={failed.error} onRetry={() => void failed.refetch()} />}
+          {local.notChecked.map((note) => (
+            <p key={english(note)} className="branch-note dim small">
+              {translateMessage(note)}
+            </p>
+          ))}
+        </>
+      )}
+    </div>
   );
 }

@@ -10,7 +10,7 @@ import { IconButton } from '../ui/Button';
 import { Failure, Loading } from '../ui/States';
 import { rowHeight, VirtualList } from '../ui/VirtualList';
 
-/** One section is open at a time, which leaves room for the changed files. */
+/** One section is open at a time, which leaves room for the branches. */
 const openSection = createPreference('openSection', z.string().nullable(), null);
 
 const rowsShown = 7;
@@ -75,24 +75,41 @@ function SectionList<Item>(props: RefSectionProps<Item> & { items: readonly Item
   );
 }
 
-/** A foldable list under the Changes pane: branches, stashes, tags, remotes and the like. */
+interface SectionHeadProps {
+  title: string;
+  count: number | undefined;
+  isOpen: boolean;
+  onToggle(): void;
+  add: RefSectionProps<never>['add'] | undefined;
+  children?: ReactNode;
+}
+
+export function SectionHead({ title, count, isOpen, onToggle, add, children }: SectionHeadProps) {
+  return (
+    <div className="ref-section-head line">
+      <button type="button" className="line" aria-expanded={isOpen} onClick={onToggle}>
+        {isOpen ? <ChevronDown /> : <ChevronRight />}
+        <span className="ellipsis">{title}</span> <span className="dim">{count}</span>
+      </button>
+      {children}
+      {add && <IconButton icon={Plus} label={add.label} onClick={add.run} />}
+    </div>
+  );
+}
+
+/** A foldable list under the branches: stashes, tags, remotes and the like. */
 export function RefSection<Item>(props: RefSectionProps<Item>) {
   const { id, title, items, error, add } = props;
   const isOpen = openSection.useValue() === id;
   return (
     <div className="ref-section" data-open={isOpen}>
-      <div className="ref-section-head line">
-        <button
-          type="button"
-          className="line"
-          aria-expanded={isOpen}
-          onClick={() => openSection.set(isOpen ? null : id)}
-        >
-          {isOpen ? <ChevronDown /> : <ChevronRight />}
-          <span className="ellipsis">{title}</span> <span className="dim">{items?.length}</span>
-        </button>
-        {add && <IconButton icon={Plus} label={add.label} onClick={add.run} />}
-      </div>
+      <SectionHead
+        title={title}
+        count={items?.length}
+        isOpen={isOpen}
+        onToggle={() => openSection.set(isOpen ? null : id)}
+        add={add}
+      />
       {isOpen &&
         (error ? <Failure error={error} /> : items ? <SectionList {...props} items={items} /> : <Loading />)}
     </div>

@@ -3,6 +3,7 @@ import { useCommand } from '../app/commands';
 import { AfterFirstPaint } from '../app/first-paint';
 import { show } from '../app/navigation';
 import { useRepository } from '../app/window-state';
+import { BranchCommands } from './BranchCommands';
 import { refSections } from './slots';
 
 function Sections() {
@@ -17,6 +18,7 @@ function Sections() {
   });
   return (
     <div className="ref-sections">
+      <BranchCommands />
       <refSections.Outlet />
     </div>
   );

@@ -4,18 +4,18 @@ import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
 import { copyText, openRepository } from '../app/desktop';
-import { notify } from '../app/notices';
+import { notify, notifyFailure } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
-import { useRepository } from '../app/window-state';
+import { currentApi, useRepository } from '../app/window-state';
 import { FormDialog, openDialog } from '../ui/Dialog';
 import { TextField } from '../ui/Field';
 import { asRefName } from './BranchDialogs';
 import { RefSection } from './RefSection';
 
-function AddWorktreeDialog({ onClose }: { onClose(): void }) {
+function AddWorktreeDialog({ initial, onClose }: { initial: string; onClose(): void }) {
   const { t } = useTranslation('refs');
   const { root } = useRepository();
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useState(initial);
   const [chosenFolder, setFolder] = useState<string>();
   const add = useWrite('worktree.add', { inlineError: true });
   const branch = asRefName(typed);
@@ -48,6 +48,18 @@ function AddWorktreeDialog({ onClose }: { onClose(): void }) {
   );
 }
 
+function addWorktree(branch = ''): void {
+  openDialog((close) => <AddWorktreeDialog initial={branch} onClose={close} />);
+}
+
+/** Opens the worktree that has a branch checked out, or offers to make one. */
+export function openInWorktree(branch: string): void {
+  currentApi()('worktree.list', undefined).then((worktrees) => {
+    const found = worktrees.find((worktree) => worktree.branch === branch);
+    return found ? openRepository(found.path) : addWorktree(branch);
+  }, notifyFailure);
+}
+
 function RemoveWorktreeDialog({ path, onClose }: { path: string; onClose(): void }) {
   const { t } = useTranslation('refs');
   const remove = useWrite('worktree.remove', { inlineError: true });
@@ -70,7 +82,7 @@ export function WorktreesSection() {
   const { data: worktrees = [] } = useRead('worktree.list', undefined);
   const add = {
     label: t('worktree.new'),
-    run: () => openDialog((close) => <AddWorktreeDialog onClose={close} />),
+    run: () => addWorktree(),
   };
   useCommand({ id: 'worktree.add', title: add.label, menu: 'repository', run: add.run });
   if (worktrees.length < 2) return null;

@@ -8,6 +8,7 @@ import { openDialog } from '../ui/Dialog';
 import { createBranchAt, switchTo } from './actions';
 import { RenameBranchDialog, TrackBranchDialog } from './BranchDialogs';
 import { refMenu } from './slots';
+import { openInWorktree } from './WorktreesSection';
 
 export function renameBranch(branch: Ref): void {
   openDialog((close) => <RenameBranchDialog branch={branch} onClose={close} />);
@@ -29,6 +30,8 @@ export function branchMenu(branch: Ref): MenuItem[] {
     isOther && { label: t('branch.rebaseInteractively'), run: () => show({ kind: 'rebase', onto: name }) },
     'separator',
     ...refMenu.inspect.itemsFor(branch),
+    { label: t('branch.browse'), run: () => show({ kind: 'tree', rev: branch.commit }) },
+    isLocal && isOther && { label: t('branch.openInWorktree'), run: () => openInWorktree(name) },
     'separator',
     { label: t('branchFromHere'), run: () => createBranchAt(fullName) },
     isLocal && { label: t('branch.rename'), run: () => renameBranch(branch) },

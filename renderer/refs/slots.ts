@@ -1,7 +1,7 @@
 import type { Ref } from '../../core/schemas/git';
 import type { Placement } from '../app/create-slot';
 import { createComponentSlot, createMenuSlot } from '../app/create-slot';
-/** The `RefSection`s below the changed files. */
+/** The branches, and the `RefSection`s below them. */
 export const refSections = createComponentSlot();
 
 /** Places in the menu of a branch or a tag. */

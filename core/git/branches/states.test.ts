@@ -122,7 +122,7 @@ test('a branch counts from its upstream, is gone when that is, and a shallow clo
   origin.commit('theirs');
   project.git('fetch', '--quiet', '--prune');
   expect((await statesOf(project)).byName).toMatchObject({
-    dropped: { isGone: true, merged: null, ahead: 1, comparedWith: 'origin/main', worktree: project.root },
+    dropped: { isGone: true, merged: null, ahead: 1, comparedWith: 'origin/main' },
     kept: { isGone: false, behind: 1, comparedWith: 'origin/kept' },
     main: { merged: null },
   });

@@ -1,7 +1,6 @@
-import { refLabel } from '../../schemas/git';
+import { refLabel, usualDefaultBranches } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { BranchState, BranchStates } from '../../schemas/refs';
-import { usualDefaultBranches } from '../commands/compare';
 import { distinctIds } from '../commands/rev-list';
 import { readShallowCommits } from '../commands/shallow';
 import { nameFields } from '../formats/records';
@@ -16,7 +15,6 @@ const fields = {
   type: '%(objecttype)',
   target: '%(symref)',
   upstream: '%(upstream)',
-  worktree: '%(worktreepath)',
 };
 type Branch = Record<keyof typeof fields, string>;
 
@@ -94,7 +92,7 @@ export async function readBranchStates(
   const mayBeMerged = (branch: Branch) => !mainlines.includes(branch);
   const describe = (copies: ReadonlyMap<string, string>) =>
     branches.map((branch, index): BranchState => {
-      const { ref, tip, upstream, worktree } = branch;
+      const { ref, tip, upstream } = branch;
       const [other, copy = null] = [otherOf(branch), copies.get(tip)];
       const into = mayBeMerged(branch) && mainlineWith(copy ?? tip);
       return {
@@ -105,12 +103,11 @@ export async function readBranchStates(
         comparedWith: other ? refLabel(other.ref) : null,
         isGone: /^refs\/(?:heads|remotes)\//.test(upstream) && !all.has(upstream),
         merged: into ? { into: refLabel(into.ref), copy } : null,
-        worktree: worktree || null,
       };
     });
 
   const notChecked: Message[] = [];
-  if (mainlines.length === 0)
+  if (mainlines.length === 0 && all.size > 1)
     notChecked.push(
       msg`No branch is marked as merged, because this repository has no default branch, such as main.`,
     );

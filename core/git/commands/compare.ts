@@ -1,4 +1,4 @@
-import { refLabel } from '../../schemas/git';
+import { refLabel, usualDefaultBranches } from '../../schemas/git';
 import type { ComparedCommits } from '../../schemas/history';
 import { msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
@@ -11,8 +11,6 @@ interface ForkPoint {
   ref: string;
   from: string;
 }
-
-export const usualDefaultBranches = ['main', 'master', 'develop', 'trunk'];
 
 /** Resolves two revisions. With `sinceMergeBase`, `from` is replaced by their merge base. */
 export async function resolveEnds(

@@ -17,11 +17,12 @@ import { refLabel } from '../../schemas/git';
 import { english, type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
 import { commandText } from '../commands';
-import { commitItem, requireLocalBranch } from '../names';
+import { commitItem } from '../names';
 import {
   branchSetting,
   findPushTarget,
   followedRefs,
+  onBranch,
   type PushTarget,
   requirePushTarget,
   targetLabel,
@@ -221,12 +222,6 @@ export async function rehearsePush(
       for (const args of fetching) await writeGit(lock, args);
     },
   };
-}
-
-/** Returns the state as it would be on another branch, since that is all that a push asks of HEAD. */
-function onBranch(state: RepositoryState, branch: string): RepositoryState {
-  const ref = requireLocalBranch(state, branch);
-  return { ...state, head: { ref, commit: state.refs.get(ref) ?? null } };
 }
 
 /** Rehearses a push of the current branch, or of each of `branches` in turn. */

@@ -1,0 +1,89 @@
+import { Check, ChevronDown, ChevronRight, Cloud, FolderGit2, GitBranch } from 'lucide-react';
+import { memo } from 'react';
+import { useTranslation } from 'react-i18next';
+import { refLabel, shortId } from '../../core/schemas/git';
+import type { BranchState } from '../../core/schemas/refs';
+import { visibleName } from '../ui/PathLabel';
+import type { BranchRow } from './branch-rows';
+
+const indent = 12;
+
+function compact(count: number): string {
+  return count < 1000 ? String(count) : `${Math.floor(count / 1000)}k`;
+}
+
+/** One word or two counts, with the whole story on hover. */
+function Standing({ state, upstream }: { state: BranchState; upstream: string | null }) {
+  const { t } = useTranslation('refs');
+  const { ahead, behind, comparedWith, merged, isGone } = state;
+  const counts =
+    comparedWith && ahead + behind > 0 && t('state.counts', { ahead, behind, other: comparedWith });
+  const title = [
+    merged &&
+      t(merged.copy ? 'state.copiedInto' : 'state.mergedInto', {
+        into: merged.into,
+        id: shortId(merged.copy ?? ''),
+      }),
+    isGone && t(merged ? 'state.upstreamGone' : 'state.goneUnmerged', { upstream }),
+    counts,
+  ].filter(Boolean);
+  return (
+    <span className="standing push small" title={title.join('\n')}>
+      {isGone && <span className={merged ? 'dim' : 'warn'}>{t('state.gone')} </span>}
+      {merged && <span className="merged">{t('state.merged')}</span>}
+      {!merged && !isGone && counts && (
+        <span role="img" aria-label={counts} className={comparedWith === upstream ? 'accent' : 'dim'}>
+          {[ahead > 0 && `↑${compact(ahead)}`, behind > 0 && `↓${compact(behind)}`].filter(Boolean).join(' ')}
+        </span>
+      )}
+    </span>
+  );
+}
+
+interface BranchRowProps {
+  row: BranchRow;
+  state: BranchState | undefined;
+  /** The other working tree that has the branch checked out. */
+  worktree: string | undefined;
+}
+
+export const BranchRowContent = memo(function BranchRowContent({ row, state, worktree }: BranchRowProps) {
+  const { t } = useTranslation(['refs', 'history']);
+  const { key, label, depth, branch, folder } = row;
+  const name = visibleName(refLabel(key));
+  const style = { marginLeft: depth * indent };
+  if (!branch) {
+    const Chevron = folder?.isOpen ? ChevronDown : ChevronRight;
+    const openness = t(folder?.isOpen ? 'history:tree.open' : 'history:tree.closed');
+    return (
+      <>
+        <Chevron className="dim" style={style} role="img" aria-label={openness} />
+        {folder?.isRemote && <Cloud className="dim" />}
+        <span className="ellipsis" title={name}>
+          {visibleName(label)}
+        </span>{' '}
+        <span className="push dim small">{folder?.branches.length}</span>
+      </>
+    );
+  }
+  const { current, kind, upstream } = branch;
+  const Icon = current ? Check : worktree ? FolderGit2 : kind === 'remote' && depth === 0 ? Cloud : GitBranch;
+  const title = [
+    upstream ? `${name} → ${upstream}` : name,
+    worktree && t('state.inWorktree', { path: worktree }),
+  ];
+  return (
+    <>
+      <Icon className={current ? 'accent' : 'dim'} style={style} />
+      <span className="visually-hidden">{name}</span>
+      <span
+        aria-hidden
+        className={current ? 'ellipsis current' : 'ellipsis'}
+        title={title.filter(Boolean).join('\n')}
+      >
+        {visibleName(label)}
+      </span>{' '}
+      {state && <Standing state={state} upstream={upstream} />}
+    </>
+  );
+});
