@@ -9,7 +9,8 @@ const apart = {
 };
 
 function itemsOf(window: Window, name: string) {
-  return (item: string | RegExp) => window.branches.getByRole('listbox', { name }).getByRole('option', { name: item });
+  return (item: string | RegExp) =>
+    window.branches.getByRole('listbox', { name }).getByRole('option', { name: item });
 }
 
 async function openSection(window: Window, name: string) {
@@ -53,9 +54,13 @@ test('a branch is created, renamed, tracked and deleted', async ({ sandbox, laun
   expect(repository.git('branch', '--format=%(refname:short)')).toBe('login');
 });
 
-test('merged branches are cleaned up in one step, and others are picked by keyboard, pushed and fast-forwarded', async ({ sandbox, launch }) => {
+test('merged branches are cleaned up in one step, and others are picked by keyboard, pushed and fast-forwarded', async ({
+  sandbox,
+  launch,
+}) => {
   const origin = diverged(sandbox, apart);
   const repository = sandbox.clone(origin, 'clone', '--branch=main');
+  repository.git('remote', 'set-head', 'origin', 'main');
   repository.git('branch', 'fix/plain', 'main~');
   for (const name of ['fix/squashed', 'idea/one', 'idea/two']) {
     repository.git('switch', '--quiet', '--create', name, 'main');

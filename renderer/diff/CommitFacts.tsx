@@ -79,7 +79,7 @@ export function SignatureFact({ id }: { id: string }) {
   if (signature === undefined) return null;
   if (signature === null) {
     return (
-      <span className="fact" title={t('signature.none')}>
+      <span className="header-fact" title={t('signature.none')}>
         <ShieldOff />
         <span className="word">{t('signature.none')}</span>
       </span>
@@ -89,7 +89,7 @@ export function SignatureFact({ id }: { id: string }) {
   return (
     <Button
       variant="quiet"
-      className="fact"
+      className="header-fact"
       title={t(`signature.means.${signature.state}`)}
       onClick={() => openDialog((close) => <SignatureDialog signature={signature} onClose={close} />)}
     >
@@ -111,7 +111,7 @@ export function FirstTagFact({ id }: { id: string }) {
     return (
       <Button
         variant="quiet"
-        className="fact first-tag"
+        className="header-fact first-tag"
         icon={Tag}
         title={t('firstTag.tagged', { name: tag.name })}
         onClick={() => show({ kind: 'commit', id: tag.commit })}
@@ -124,7 +124,7 @@ export function FirstTagFact({ id }: { id: string }) {
   if (!state) return null;
   return (
     <span
-      className="fact first-tag"
+      className="header-fact first-tag"
       title={error ? translateMessage(error.reason) : t(`firstTag.why.${state}`)}
     >
       <span className="ellipsis">{t(`firstTag.${state}`)}</span>

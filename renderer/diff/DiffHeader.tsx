@@ -64,7 +64,7 @@ export function DiffHeader({ view, outline, entries, marks }: DiffHeaderProps) {
         <diffTitleButtons.Outlet view={view} entries={entries} />
       </div>
       {shown && <CommitMessage key={shown.id} commit={shown} />}
-      <div className="line facts dim">
+      <div className="line header-facts dim">
         {commit && <Authorship commit={commit} />}
         <Button
           variant="quiet"

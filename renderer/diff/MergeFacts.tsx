@@ -131,7 +131,7 @@ export function MergeFacts({ commit, parent }: { commit: CommitDetails; parent: 
   const { data: brought, error } = useRead('history.brought', commit.id, { enabled: useHasSettled() });
   return (
     <>
-      <div className="line facts dim">
+      <div className="line header-facts dim">
         <Button
           variant="quiet"
           icon={GitMerge}

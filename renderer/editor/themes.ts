@@ -35,6 +35,7 @@ const editorColours: Record<string, Pair> = {
   'editor.background': ['#ffffff', '#15171c'],
   'editor.foreground': ['#1d2129', '#e3e6ec'],
   'editorLineNumber.foreground': ['#5a6373', '#9aa2b3'],
+  'editorLineNumber.dimmedForeground': ['#5a6373', '#9aa2b3'],
   'editorLineNumber.activeForeground': ['#5a6373', '#9aa2b3'],
   'editor.selectionBackground': ['#bcd8ffb0', '#0c309c80'],
   'editor.inactiveSelectionBackground': ['#bcd8ff70', '#0c309c50'],

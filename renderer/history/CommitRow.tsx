@@ -22,6 +22,19 @@ interface CommitRowProps {
   isDetachedHead: boolean;
 }
 
+const longestWholeName = 12;
+
+/** In a narrow pane a long name is only its first word, which reads better than a name cut in the middle. */
+function Author({ name }: { name: string }) {
+  const cut = name.length > longestWholeName ? name.indexOf(' ', 3) : -1;
+  return (
+    <span className="author dim small ellipsis" title={name}>
+      {cut < 0 ? name : name.slice(0, cut)}
+      {cut >= 0 && <span className="if-roomy">{name.slice(cut)}</span>}
+    </span>
+  );
+}
+
 /** What a row of History shows. Moving the selection draws none of them again. */
 export const CommitRow = memo(function CommitRow(props: CommitRowProps) {
   const { id, commit, event, graph, laneCount, refs, isMerge, isHead, isDetachedHead } = props;
@@ -43,7 +56,7 @@ export const CommitRow = memo(function CommitRow(props: CommitRowProps) {
           <span className="subject ellipsis" title={`${subject}\n${commit.author} · ${shortId(id)}`}>
             {subject}
           </span>
-          <span className="author dim small ellipsis">{visibleName(commit.author)}</span>
+          <Author name={visibleName(commit.author)} />
           <Time className="dim small" date={commit.date} short />
         </>
       ) : (

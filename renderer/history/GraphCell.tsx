@@ -29,12 +29,15 @@ export const GraphCell = memo(function GraphCell({ row, laneCount, isMerge, isHe
     ...curves(above, 0),
     ...curves(below, rowHeight),
   ];
+  // With many lanes they narrow, and a subject begins right after the lanes of its own row.
+  const width = `min(${laneCount}em, 22cqw)`;
+  const lanesUsed = 1 + Math.max(dot.lane, ...strokes.map(({ line }) => line.lane));
   return (
     <svg
       className="graph"
       viewBox={`-0.5 0 ${laneCount} ${rowHeight}`}
       preserveAspectRatio="none"
-      style={{ width: `${laneCount}em`, color: laneColour(dot) }}
+      style={{ width, marginRight: `calc(${width} * ${lanesUsed / laneCount - 1})`, color: laneColour(dot) }}
       aria-hidden="true"
     >
       {strokes.map(({ line, path }) => (

@@ -9,6 +9,7 @@ const roomInNarrowPane = 26;
 const roomInWidePane = 44;
 /** A label's border and icon take about as much room as this many characters. */
 const labelOverhead = 4;
+const longestBesideAuthor = 16;
 const mostListed = 30;
 
 function rank({ current, kind }: Ref): number {
@@ -55,7 +56,13 @@ export function RefLabels({ refs, isDetachedHead, colour }: RefLabelsProps) {
     mostListed,
   );
   return (
-    <span className="ref-labels" title={listed.map(visibleName).join('\n')} style={{ color: colour }}>
+    <span
+      className={
+        names.slice(0, narrow).join('').length > longestBesideAuthor ? 'ref-labels long' : 'ref-labels'
+      }
+      title={listed.map(visibleName).join('\n')}
+      style={{ color: colour }}
+    >
       {isDetachedHead && (
         <span className="tag current" title={t('detachedHead')}>
           HEAD

@@ -1,4 +1,4 @@
-import { Check, ChevronDown, ChevronRight, Cloud, FolderGit2, GitBranch } from 'lucide-react';
+import { Check, ChevronDown, ChevronRight, Cloud, FolderGit2 } from 'lucide-react';
 import { memo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { refLabel, shortId } from '../../core/schemas/git';
@@ -6,7 +6,7 @@ import type { BranchState } from '../../core/schemas/refs';
 import { visibleName } from '../ui/PathLabel';
 import type { BranchRow } from './branch-rows';
 
-const indent = 12;
+const indent = 16;
 
 function compact(count: number): string {
   return count < 1000 ? String(count) : `${Math.floor(count / 1000)}k`;
@@ -29,7 +29,12 @@ function Standing({ state, upstream }: { state: BranchState; upstream: string | 
   ].filter(Boolean);
   return (
     <span className="standing push small" title={title.join('\n')}>
-      {isGone && <span className={merged ? 'dim' : 'warn'}>{t('state.gone')} </span>}
+      {isGone && (
+        <span className={merged ? 'dim' : 'warn'}>
+          {t('state.gone')}
+          {merged && ' · '}
+        </span>
+      )}
       {merged && <span className="merged">{t('state.merged')}</span>}
       {!merged && !isGone && counts && (
         <span role="img" aria-label={counts} className={comparedWith === upstream ? 'accent' : 'dim'}>
@@ -57,7 +62,7 @@ export const BranchRowContent = memo(function BranchRowContent({ row, state, wor
     const openness = t(folder?.isOpen ? 'history:tree.open' : 'history:tree.closed');
     return (
       <>
-        <Chevron className="dim" style={style} role="img" aria-label={openness} />
+        <Chevron className="dim chevron" style={style} role="img" aria-label={openness} />
         {folder?.isRemote && <Cloud className="dim" />}
         <span className="ellipsis" title={name}>
           {visibleName(label)}
@@ -66,23 +71,26 @@ export const BranchRowContent = memo(function BranchRowContent({ row, state, wor
       </>
     );
   }
-  const { current, kind, upstream } = branch;
-  const Icon = current ? Check : worktree ? FolderGit2 : kind === 'remote' && depth === 0 ? Cloud : GitBranch;
+  const { current, upstream } = branch;
   const title = [
     upstream ? `${name} → ${upstream}` : name,
     worktree && t('state.inWorktree', { path: worktree }),
   ];
   return (
     <>
-      <Icon className={current ? 'accent' : 'dim'} style={style} />
       <span className="visually-hidden">{name}</span>
       <span
         aria-hidden
+        style={style}
         className={current ? 'ellipsis current' : 'ellipsis'}
         title={title.filter(Boolean).join('\n')}
       >
         {visibleName(label)}
       </span>{' '}
+      {current && <Check className="accent" role="img" aria-label={t('state.current')} />}
+      {worktree && (
+        <FolderGit2 className="dim" role="img" aria-label={t('state.inWorktree', { path: worktree })} />
+      )}
       {state && <Standing state={state} upstream={upstream} />}
     </>
   );

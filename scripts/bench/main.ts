@@ -15,6 +15,7 @@ import { graphAtScale } from './graph/scale';
 import { testedAgainstCoverage } from './graph/tested';
 import { journalGrowth } from './journal';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
+import { manyBranches } from './speed/branches';
 import { browsing, saving } from './speed/browsing';
 import { whileIndexing } from './speed/indexing';
 import { launching } from './speed/launch';
@@ -27,6 +28,7 @@ const benchmarks: Record<string, Benchmark> = {
   indexing: onEachSize(whileIndexing),
   saving: onEachSize(saving),
   browsing: onEachSize(browsing),
+  branches: manyBranches,
   graph: compareGraphWithPeer,
   callers: judgeCallers,
   parsing: parsingOfLanguages,

@@ -5,13 +5,13 @@ import { ScriptedModel } from '../../../testing/scripted-model';
 import type { Figure } from '../benchmark';
 import { DrivenWindow } from './driven-window';
 import { firstChanges, firstHistory } from './launch';
-import { ask, focus, longestTask, scrollHistory, shown, textShown } from './page';
+import { ask, focus, longestTask, scrollList, shown, textShown } from './page';
 
 const paragraph = 'The **total** of a record is its amounts less the `allowance`, and never below zero.\n\n';
 const lastWords = 'That is all of it.';
 
 const activities: Record<string, (window: DrivenWindow) => Promise<unknown>> = {
-  'Scrolling History': (window) => window.inPage(scrollHistory, 180, 5),
+  'Scrolling History': (window) => window.inPage(scrollList, '.commits', 180, 5),
   async Typing(window) {
     await window.inPage(focus, '.commit-description');
     for (const character of 'Explain why the allowance changes here') {

@@ -40,10 +40,10 @@ export async function nextDiff(): Promise<{ ms: number; commit: string }> {
   return { ms: end - start, commit: /[0-9a-f]{40,}/.exec(subject() ?? '')?.[0] ?? '' };
 }
 
-/** Scrolls History by some rows at each frame. */
-export async function scrollHistory(frames: number, rowsPerFrame: number): Promise<void> {
+/** Scrolls a list by some rows at each frame. */
+export async function scrollList(selector: string, frames: number, rowsPerFrame: number): Promise<void> {
   for (let frame = 0; frame < frames; frame++) {
-    document.querySelector('.commits')?.scrollBy(0, rowsPerFrame * 28);
+    document.querySelector(selector)?.scrollBy(0, rowsPerFrame * 28);
     await paintedWhen(() => true);
   }
 }
@@ -61,6 +61,10 @@ export async function scrollThroughHistory(commits: number, stops: number): Prom
 
 export function focus(selector: string): void {
   document.querySelector<HTMLElement>(selector)?.focus();
+}
+
+export function pressIn(selector: string, key: KeyboardEventInit): void {
+  document.querySelector(selector)?.dispatchEvent(new KeyboardEvent('keydown', { ...key, bubbles: true }));
 }
 
 export function ask(question: string): void {
