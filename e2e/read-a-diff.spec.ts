@@ -23,7 +23,7 @@ test('a commit is read unified or split, in colour, with its context at hand', a
   await commitRow(window, /^Renew/).click();
 
   await expect(detail.getByRole('heading')).toHaveText('Renew <b>early</b>');
-  await expect(detail).toContainText(/3 files\s*\+3 −3.*Before it expires\./s);
+  await expect(detail).toContainText(/Before it expires\..*3 files\s*\+3 −3/s);
   await expect(fileIn(window, '.env').line('KEY=2')).toBeVisible();
   await expect(line('await').locator('.syntax-keyword')).toHaveText(['const', 'await']);
   await expect(card.locator('.diff-word-added').first()).toBeVisible();
@@ -80,14 +80,19 @@ test('what lines cannot show is pointed out', async ({ sandbox, launch }) => {
   await expect(fileIn(window, 'moved').card).toContainText(/Renamed from old.*to executable \(100755\)/);
 });
 
-test('a merge is read against either parent, and a stash in its three parts', async ({ sandbox, launch }) => {
+test('a merge lists what it brought and resolved, is read against either parent, and a stash in its three parts', async ({
+  sandbox,
+  launch,
+}) => {
   const project = sandbox.repository();
   project.commit('Start');
   project.git('switch', '-qc', 'side');
   project.commit('Side', { 'side.txt': 'side\n' });
   project.git('switch', '-q', 'main');
   project.commit('Main', { 'main.txt': 'main\n' });
-  project.git('merge', '--message=Join them', 'side');
+  project.git('merge', '--no-commit', 'side');
+  project.commit('Join them', { 'side.txt': 'by hand\n' });
+  project.git('tag', 'v1');
   project.write({ 'main.txt': 'staged\n' }).git('add', '.');
   project
     .write({ 'main.txt': 'unstaged\n', 'new.txt': 'new\n' })
@@ -99,7 +104,17 @@ test('a merge is read against either parent, and a stash in its three parts', as
   await expect(files).toHaveText([/side\.txt/]);
   await window.detail.getByRole('button', { name: 'Against parent 1' }).click();
   await window.menu('Against parent 2');
-  await expect(files).toHaveText([/main\.txt/]);
+  await expect(files).toHaveText([/main\.txt/, /side\.txt/]);
+  const listed = window.history.getByRole('listbox', { name: 'Changed files' });
+  await expect(listed.getByRole('option')).toHaveText([/main\.txt/, /side\.txt/]);
+  await window.detail.getByRole('button', { name: '1 file resolved by hand' }).click();
+  await expect(files).toHaveText([/side\.txt.*sideby.hand/s]);
+  await expect(window.detail).toContainText('Changed although there was no conflict: side.txt');
+  await window.detail.getByRole('button', { name: 'Brought 1 commit' }).click();
+  await window.detail.getByRole('option', { name: 'Side' }).click();
+  await expect(window.detail.getByRole('heading', { name: 'Side', exact: true })).toBeVisible();
+  await expect(window.detail.getByRole('button', { name: 'v1' })).toBeVisible();
+  await expect(window.detail).toContainText('Not signed');
 
   await window.branches.getByRole('button', { name: /^Stashes/ }).click();
   await window.branches.getByRole('option', { name: 'Half done' }).click();
@@ -137,7 +152,7 @@ test('a huge commit draws only what is in sight, and offers what it held back', 
   await expect(fileIn(window, 'b-lost.txt').card).toContainText(
     'This clone lacks the content of b-lost.txt.',
   );
-  await detail.getByRole('button', { name: 'Show the whole message' }).click();
+  await detail.getByRole('button', { name: 'More', exact: true }).click();
   await expect(dialog.locator('.view-line').first()).toHaveText('Huge');
   await dialog.getByRole('button', { name: 'Close' }).click();
   const long = fileIn(window, 'a-line.js');

@@ -27,7 +27,7 @@ function Files({ view }: { view: ViewOf<'commit' | 'compare'> }) {
   return (
     <VirtualList
       key={outline?.commit?.id}
-      label={t('files.list')}
+      label={t('files.title')}
       count={entries.length}
       active={isPlaceholderData ? -1 : entries.findIndex(({ file }) => file.path === view.path)}
       onPick={(index) => showFileOf(view, entries[index]?.file.path ?? '')}

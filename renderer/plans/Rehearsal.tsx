@@ -110,7 +110,7 @@ export function Rehearsal({ card, operation, onShowResult }: RehearsalProps) {
       <Outline card={card} />
       <Facts card={card} operation={operation} onShowResult={onShowResult} />
       {card.preview.warnings.length > 0 && <UnseenHooks />}
-      <PlanGraph graph={graph} />
+      {!cardTraitsOf(operation).hidesGraph && <PlanGraph graph={graph} />}
       <Collapsible title={t('commands')}>
         {() => <ProgramOutput text={card.commands.join('\n')} />}
       </Collapsible>

@@ -3,6 +3,8 @@ import type { Plan } from '../../core/schemas/plan';
 interface CardTraits {
   /** The operation merges or replays commits, so it is worth saying that no conflict is expected. */
   canConflict: boolean;
+  /** It touches many unrelated branches, whose graph would be a tangle. */
+  hidesGraph?: boolean;
   /** The parts of the operation that may bring a commit message, which the card shows in full. */
   withMessages?: readonly { message?: string | undefined }[] | undefined;
 }
@@ -20,10 +22,11 @@ export function cardTraitsOf(operation: Plan['operation']): CardTraits {
     case 'sync':
       return { canConflict: true };
     case 'delete-branch':
+    case 'push':
+      return { canConflict: false, hidesGraph: (operation.branches?.length ?? 0) > 1 };
     case 'discard':
     case 'drop-stash':
     case 'edit':
-    case 'push':
     case 'reset':
     case 'switch':
       return { canConflict: false };

@@ -6,7 +6,7 @@ import type { Benchmark } from '../benchmark';
 import { cloneOf } from '../graph/project';
 import { DrivenWindow } from './driven-window';
 import { generateRepository } from './generate';
-import { firstChanges, firstHistory } from './launch';
+import { firstHistory } from './launch';
 import { focus, longestTask, pressIn, scrollList, shown } from './page';
 import { timeCommand } from './time-command';
 
@@ -85,7 +85,7 @@ export const manyBranches: Benchmark = async function* (sandbox, options) {
 
   const window = DrivenWindow.on(project);
   try {
-    let since = await window.inPage(shown, firstHistory, firstChanges);
+    let since = await window.inPage(shown, firstHistory);
     yield { name: 'Launch to History', value: since - window.launchedAt };
     // The first diff loads the editor, which is not the list's doing.
     since = await window.inPage(shown, '.view-line');
