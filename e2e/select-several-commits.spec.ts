@@ -32,7 +32,9 @@ test('two commits, a run of commits and two branches are compared, and a branch 
   await commitRow(window, 'Meanwhile').click();
   await commitRow(window, 'One').click({ modifiers: ['ControlOrMeta'] });
   await showsFilesOf('feature~1..main');
-  await expect(window.history.getByRole('option', { selected: true })).toHaveCount(2);
+  await expect(
+    window.history.getByRole('listbox', { name: 'Commits' }).getByRole('option', { selected: true }),
+  ).toHaveCount(2);
 
   await page.keyboard.press('ControlOrMeta+Shift+C');
   await dialog.getByLabel('From', { exact: true }).fill('main');
