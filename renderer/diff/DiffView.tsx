@@ -28,7 +28,7 @@ export function DiffView({ view }: { view: DiffPaneView }) {
   const { data: outline, isPlaceholderData: isOutdated } = query;
   const entries = useMemo(() => (outline ? entriesOf(outline) : []), [outline]);
   const marks = useViewedMarks(view.kind === 'compare' ? view.review : undefined);
-  const find = useFind(subjectOf(view, parent), entries);
+  const find = useFind(subjectOf(view), entries);
   const ignoresWhitespace = whitespaceIgnored.useValue();
 
   const target = isOutdated || view.kind === 'stash' ? null : view;

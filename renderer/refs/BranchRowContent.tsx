@@ -1,7 +1,7 @@
 import { Check, ChevronDown, ChevronRight, Cloud, FolderGit2 } from 'lucide-react';
 import { memo } from 'react';
 import { useTranslation } from 'react-i18next';
-import { refLabel, shortId } from '../../core/schemas/git';
+import { type Ref, refLabel, shortId } from '../../core/schemas/git';
 import type { BranchState } from '../../core/schemas/refs';
 import { visibleName } from '../ui/PathLabel';
 import type { BranchRow } from './branch-rows';
@@ -12,10 +12,16 @@ function compact(count: number): string {
   return count < 1000 ? String(count) : `${Math.floor(count / 1000)}k`;
 }
 
-/** One word or two counts, with the whole story on hover. */
-function Standing({ state, upstream }: { state: BranchState; upstream: string | null }) {
+/** A word or two counts, with the whole story on hover. */
+function Standing({ state, branch: { upstream, current } }: { state: BranchState; branch: Ref }) {
   const { t } = useTranslation('refs');
-  const { ahead, behind, comparedWith, merged, isGone } = state;
+  const { ahead, behind, comparedWith, isGone } = state;
+  // A branch that has only just been made is merged as Git sees it, but nobody would call it that.
+  const merged =
+    current && behind === 0 && !isGone && comparedWith !== upstream && !state.merged?.copy
+      ? null
+      : state.merged;
+  const followsAnother = comparedWith === upstream && upstream !== merged?.into;
   const counts =
     comparedWith && ahead + behind > 0 && t('state.counts', { ahead, behind, other: comparedWith });
   const title = [
@@ -35,12 +41,12 @@ function Standing({ state, upstream }: { state: BranchState; upstream: string | 
           {merged && ' · '}
         </span>
       )}
-      {merged && <span className="merged">{t('state.merged')}</span>}
-      {!merged && !isGone && counts && (
+      {(!merged || followsAnother) && !isGone && counts && (
         <span role="img" aria-label={counts} className={comparedWith === upstream ? 'accent' : 'dim'}>
           {[ahead > 0 && `↑${compact(ahead)}`, behind > 0 && `↓${compact(behind)}`].filter(Boolean).join(' ')}
         </span>
-      )}
+      )}{' '}
+      {merged && <span className="merged">{t('state.merged')}</span>}
     </span>
   );
 }
@@ -91,7 +97,7 @@ export const BranchRowContent = memo(function BranchRowContent({ row, state, wor
       {worktree && (
         <FolderGit2 className="dim" role="img" aria-label={t('state.inWorktree', { path: worktree })} />
       )}
-      {state && <Standing state={state} upstream={upstream} />}
+      {state && <Standing state={state} branch={branch} />}
     </>
   );
 });

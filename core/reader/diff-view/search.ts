@@ -1,4 +1,5 @@
 import { streamPatches } from '../../git/commands/patches';
+import { withBothSides } from '../../git/merging/remerge';
 import type { Repository } from '../../git/repository';
 import type { DiffSection, LineRun } from '../../schemas/diff';
 import { type DiffMatch, type DiffMatches, type DiffSearch, patternOf } from '../../schemas/diff-search';
@@ -65,17 +66,13 @@ async function* readSection(
   }
 }
 
-/** Finds a text in every line of a diff's files, whether changed or not. */
-export async function searchDiff(
+async function searchSections(
   repository: Repository,
+  sections: readonly DiffSection[],
   search: DiffSearch,
   signal?: AbortSignal,
 ): Promise<DiffMatches> {
   const found: DiffMatches = { files: [], isCut: false, notSearched: [] };
-  const { sections } = await readOutline(repository, search.subject, {
-    everyFile: true,
-    ...(signal && { signal }),
-  });
   let room = mostMatches;
   for (const section of sections) {
     for await (const [{ path }, runs] of readSection(repository, section, search, signal)) {
@@ -89,4 +86,18 @@ export async function searchDiff(
     }
   }
   return found;
+}
+
+/** Finds a text in every line of a diff's files, whether changed or not. */
+export async function searchDiff(
+  repository: Repository,
+  search: DiffSearch,
+  signal?: AbortSignal,
+): Promise<DiffMatches> {
+  const { sections } = await readOutline(repository, search.subject, {
+    everyFile: true,
+    ...(signal && { signal }),
+  });
+  const read = (whole: Repository) => searchSections(whole, sections, search, signal);
+  return sections[0] ? withBothSides(repository, sections[0].comparison, read, signal) : read(repository);
 }
