@@ -6,11 +6,13 @@ export type DraftName = z.infer<typeof draftNameSchema>;
 
 export interface Recovered {
   afterCrash: boolean;
+  /** The plan that was running when the app was last told to quit. It is given once. */
+  planAtQuit: string | null;
   drafts: Partial<Record<DraftName, object>>;
 }
 
 export const recoveryChannels = {
-  /** A draft is stored in the repository. The `view` stays in memory, and is handed back to the same window. */
+  /** A draft is stored in the repository. The `view` is stored in the user's folder. */
   'recovery.keep': channel(
     'app',
     z.object({ name: draftNameSchema, draft: z.record(z.string(), z.unknown()) }),

@@ -18,12 +18,17 @@ export interface WindowState {
   /** Goes up whenever the window turns to another repository. Calls from an earlier one are refused. */
   visit: number;
   repository: OpenRepository | null;
+  /** The roots of the repositories that the window has as tabs, in their order. */
+  tabs: readonly string[];
   /** Why the folder named at launch did not open. */
   launchFailure: RefusalData | null;
   settings: Settings;
   platform: 'mac' | 'windows' | 'linux';
   systemLocale: string;
 }
+
+/** `changed` means that it has uncommitted work. */
+export type TabStatus = 'clean' | 'changed' | 'missing' | 'unreadable';
 
 interface RecentRepository {
   name: string;
@@ -52,6 +57,7 @@ const programSchema = z.object({
   submodule: z.string().optional(),
 });
 const nothing = z.void();
+const tab = z.object({ root: z.string() });
 
 export const windowChannels = {
   'window.state': channel('read', nothing).returns<WindowState>(),
@@ -62,10 +68,12 @@ export const windowChannels = {
   'window.takeLink': channel('app', z.void()).returns<string | null>(),
   'window.drawn': channel('app', nothing).returns(),
   'window.new': channel('app', nothing).returns(),
-  'window.closeRepository': channel('app', nothing).returns(),
   'window.chooseFolder': channel('app', nothing).returns<string | null>(),
   'window.setMenu': channel('app', menuBarSchema).returns(),
   'window.zoom': channel('app', z.enum(['in', 'out', 'reset'])).returns(),
+  'tabs.close': channel('app', tab).returns(),
+  'tabs.move': channel('app', tab.extend({ to: z.int().nonnegative() })).returns(),
+  'tabs.status': channel('read', tab, ['config']).returns<TabStatus>(),
   'recent.list': channel('read', nothing).returns<RecentRepository[]>(),
   'recent.forget': channel('app', z.object({ root: z.string() })).returns(),
   'settings.write': channel(

@@ -8,21 +8,22 @@ import { openRepository, trustPrograms } from '../../core/settings/trust';
 import { openIn } from '../desktop/open-in';
 import { AppWindow } from '../window/app-window';
 import { takeLink } from '../window/links';
+import { closeTab, moveTab, statusOfTab } from '../window/tabs';
 import type { Handlers } from './handler';
 
 export const windowHandlers: Handlers<typeof windowChannels> = {
   'window.state': (_, { window }) => window.state(),
   async 'window.open'({ path, newWindow }, { window }) {
     const repository = await openRepository(path);
-    const showing = AppWindow.showing(repository);
-    if (showing && showing !== window) showing.focus();
-    else if (!showing && newWindow) new AppWindow(Promise.resolve(repository));
-    else window.show(repository);
+    const holder = AppWindow.holding(repository);
+    if (holder && holder !== window) return holder.bringForward(repository);
+    if (!newWindow || (holder && window.tabs.length === 1)) return window.show(repository);
+    await closeTab(window, repository.root);
+    new AppWindow(Promise.resolve(repository));
   },
   'window.takeLink': (_, { window }) => takeLink(window),
   'window.drawn': (_, { window }) => window.markDrawn(),
   'window.new': () => void new AppWindow(),
-  'window.closeRepository': (_, { window }) => window.show(null),
   async 'window.chooseFolder'(_, { window }) {
     const { filePaths } = await dialog.showOpenDialog(window.browserWindow, {
       properties: ['openDirectory', 'createDirectory'],
@@ -31,6 +32,10 @@ export const windowHandlers: Handlers<typeof windowChannels> = {
   },
   'window.setMenu': (menuBar, { window }) => window.setMenuBar(menuBar),
   'window.zoom': (direction, { window }) => window.zoom(direction),
+  'tabs.close': ({ root }, { window }) => closeTab(window, root),
+  'tabs.move': ({ root, to }, { window }) => moveTab(window, root, to),
+  'tabs.status': ({ root }, { window, signal }) =>
+    window.tabs.includes(root) ? statusOfTab(root, signal) : 'missing',
   'recent.list': () => listRecent(),
   'recent.forget': ({ root }) => forgetRecent(root),
   'settings.write'({ key, value, scope }, call) {

@@ -12,6 +12,7 @@ import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { rememberRecent } from '../../core/settings/recent';
 import { readSettings, settingsPath } from '../../core/settings/settings';
 import { openRepository, refreshTrust, trustPath } from '../../core/settings/trust';
+import { readTabs, saveTabs } from '../../core/settings/window-places';
 import { accessLogPath } from '../mcp/access-log';
 import { changeZoom, createBrowserWindow } from './browser-window';
 import { CrashRecovery } from './crash-recovery';
@@ -22,8 +23,8 @@ import { pollFile } from './poll-file';
 const platform = process.platform === 'darwin' ? 'mac' : process.platform === 'win32' ? 'windows' : 'linux';
 
 /**
- * One window and the repository that it shows. A visit is the time from opening a repository in a window until
- * the window closes or opens another.
+ * One window, its tabs, and the repository that it shows. A visit is the time from showing a repository in a window
+ * until the window closes or shows another.
  */
 export class AppWindow {
   static readonly all = new Set<AppWindow>();
@@ -32,6 +33,8 @@ export class AppWindow {
   /** The number of the current visit. Each call from the page carries the number that it knows. */
   visit = 0;
   repository: Repository | null = null;
+  /** The roots of its repositories. The first window gets those that were open when the app last ran. */
+  tabs: readonly string[] = AppWindow.all.size === 0 ? readTabs() : [];
   #firstStatus: Promise<ChangeList> | null = null;
   #pageDrawn = Promise.withResolvers<void>();
   #launched: Promise<void>;
@@ -58,17 +61,18 @@ export class AppWindow {
     });
   }
 
-  static showing(repository: Repository): AppWindow | undefined {
-    return [...AppWindow.all].find((window) => window.repository?.root === repository.root);
+  /** The window that has a repository as a tab. */
+  static holding({ root }: Repository): AppWindow | undefined {
+    return [...AppWindow.all].find(({ tabs }) => tabs.includes(root));
   }
 
-  /** Brings forward the window that shows a path, or opens one. */
+  /** Brings forward the window that has a path as a tab, or opens one. */
   static async reveal(path: string | undefined): Promise<AppWindow> {
     const opening = path ? openRepository(path) : undefined;
     const repository = await opening?.catch(() => null);
-    const existing = repository ? AppWindow.showing(repository) : path ? undefined : [...AppWindow.all][0];
+    const existing = repository ? AppWindow.holding(repository) : path ? undefined : [...AppWindow.all][0];
     const window = existing ?? new AppWindow(opening);
-    window.focus();
+    window.bringForward(existing && repository);
     return window;
   }
 
@@ -77,7 +81,9 @@ export class AppWindow {
     return this.#visitController.signal;
   }
 
-  focus(): void {
+  /** Focuses the window, and turns it to one of its tabs. */
+  bringForward(repository?: Repository | null): void {
+    if (repository && repository.root !== this.repository?.root) this.show(repository);
     if (this.browserWindow.isMinimized()) this.browserWindow.restore();
     this.browserWindow.focus();
   }
@@ -97,13 +103,19 @@ export class AppWindow {
     this.#visitController.abort();
     this.#visitController = new AbortController();
     this.visit++;
-    this.recovery.view = undefined;
     this.repository = repository;
     this.#firstStatus = repository && listChanges(repository, {}, this.visitEnded);
     // The page gets a failure when it takes the status.
     this.#firstStatus?.catch(() => {});
     this.#launchFailure = null;
     void keepBusy(this.#watch(repository));
+    if (repository && !this.tabs.includes(repository.root)) this.setTabs([...this.tabs, repository.root]);
+    else this.sendState();
+  }
+
+  setTabs(tabs: readonly string[]): void {
+    this.tabs = tabs;
+    saveTabs([...AppWindow.all].flatMap((window) => window.tabs));
     this.sendState();
   }
 
@@ -121,6 +133,7 @@ export class AppWindow {
         untrusted: repository.untrusted,
         readOnly: whyReadOnly(repository)?.toJSON() ?? null,
       },
+      tabs: this.tabs,
       launchFailure: this.#launchFailure?.toJSON() ?? null,
       settings,
       platform,

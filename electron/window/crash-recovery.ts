@@ -4,11 +4,10 @@ import { log } from './log';
 const forgetCrashAfterMs = 60_000;
 const waitPerCrashMs = 1000;
 
-/** Reloads a page that has crashed, and remembers the view that it should come back to. */
+/** Reloads a page that has crashed. */
 export class CrashRecovery {
-  view: object | undefined;
   #crashes: number[] = [];
-  #hasCrashed = false;
+  #crash: 'first' | 'repeated' | null = null;
 
   constructor(browserWindow: BrowserWindow) {
     browserWindow.webContents.on('render-process-gone', (_, { reason, exitCode }) => {
@@ -17,9 +16,7 @@ export class CrashRecovery {
       if (reason === 'launch-failed') return;
       const earlier = this.#crashes.filter((time) => Date.now() - time < forgetCrashAfterMs);
       this.#crashes = [...earlier, Date.now()];
-      this.#hasCrashed = true;
-      // After a second crash, the view itself may be the cause.
-      if (earlier.length > 0) this.view = undefined;
+      this.#crash = earlier.length > 0 ? 'repeated' : 'first';
       setTimeout(
         () => browserWindow.isDestroyed() || browserWindow.reload(),
         earlier.length * waitPerCrashMs,
@@ -31,10 +28,10 @@ export class CrashRecovery {
     });
   }
 
-  /** Whether the page has crashed since this was last asked. */
-  takeCrash(): boolean {
-    const hasCrashed = this.#hasCrashed;
-    this.#hasCrashed = false;
-    return hasCrashed;
+  /** Whether the page has crashed since this was last asked, and whether it had done so shortly before too. */
+  takeCrash() {
+    const crash = this.#crash;
+    this.#crash = null;
+    return crash;
   }
 }

@@ -3,10 +3,12 @@ import { z } from 'zod';
 import { type Reply, wires } from '../../core/api/bridge';
 import { type ChannelName, channels } from '../../core/api/table';
 import { waitForWrites } from '../../core/git/lock';
+import type { Repository } from '../../core/git/repository';
 import type { WriteProgram } from '../../core/schemas/git';
 import { msg } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { askingAboutHooks, guard } from '../../core/settings/guard';
+import { savePlace } from '../../core/settings/window-places';
 import { type Call, untilVisitEnds } from '../handlers/handler';
 import { handlers } from '../handlers/table';
 import { AppWindow } from './app-window';
@@ -20,7 +22,14 @@ const requestSchema = z.object({
   input: z.unknown(),
 });
 
-const runningCalls = new Map<string, { window: AppWindow; controller: AbortController }>();
+interface RunningCall {
+  window: AppWindow;
+  controller: AbortController;
+  /** The plan that this call runs, and its repository. */
+  approves?: { repository: Repository; plan: string } | undefined;
+}
+
+const runningCalls = new Map<string, RunningCall>();
 
 function findSenderWindow({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): AppWindow | undefined {
   if (senderFrame !== sender.mainFrame || senderFrame.url !== pageUrl) return undefined;
@@ -57,7 +66,13 @@ async function handleCall(window: AppWindow, message: unknown): Promise<Reply> {
       window.send({ kind: 'progress', id, value });
     },
   };
-  runningCalls.set(id, { window, controller });
+  const plan =
+    channels[channel].effect === 'approve' && z.object({ id: z.string() }).safeParse(input).data?.id;
+  runningCalls.set(id, {
+    window,
+    controller,
+    approves: repository && plan ? { repository, plan } : undefined,
+  });
   try {
     // The last write may have added a submodule or an include that the watcher has not reported yet.
     await window.refreshTrust();
@@ -84,7 +99,10 @@ async function handleCall(window: AppWindow, message: unknown): Promise<Reply> {
 async function quitAfterWrites(event: { preventDefault(): void }): Promise<void> {
   if (runningCalls.size === 0) return;
   event.preventDefault();
-  for (const { controller } of runningCalls.values()) controller.abort();
+  for (const { controller, approves } of runningCalls.values()) {
+    if (approves) savePlace(approves.repository, { planAtQuit: approves.plan });
+    controller.abort();
+  }
   await waitForWrites();
   app.exit();
 }

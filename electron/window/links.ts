@@ -10,7 +10,7 @@ const pendingLinks = new WeakMap<AppWindow, string>();
 /** Any web page can send a link, so it leads only to a repository that the user has opened or connected. */
 async function findRoot(repositoryId: string): Promise<string | undefined> {
   const isCited = (root: string) => pathKey(root) === repositoryId && existsSync(root);
-  const shown = [...AppWindow.all].flatMap(({ repository }) => repository?.root ?? []);
+  const shown = [...AppWindow.all].flatMap(({ tabs }) => tabs);
   const opened = [...shown, ...listRecent().map(({ root }) => root)].find(isCited);
   if (opened) return opened;
   const clients = await (await import('../mcp/install/entries')).listClients();

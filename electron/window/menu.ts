@@ -15,6 +15,7 @@ const textKeys = isMac ? ['Mod+Z', 'Mod+Shift+Z'] : [];
 
 /** Builds the native menus from the same commands that the page gives its palette and shortcuts. */
 export function buildMenu({ labels, items }: MenuBar, run: (id: string) => void): Menu {
+  const closesTab = items.some(({ shortcut }) => shortcut === 'Mod+W');
   const menus = menuNames.map((name) => {
     const commands = items
       .filter(({ menu }) => menu === name)
@@ -32,7 +33,12 @@ export function buildMenu({ labels, items }: MenuBar, run: (id: string) => void)
         }),
       );
     const standard = (roles[name] ?? []).map(
-      (role): MenuItemConstructorOptions => ({ role, label: labels[role] ?? role }),
+      (role): MenuItemConstructorOptions => ({
+        role,
+        label: labels[role] ?? role,
+        // While a repository is open, Mod+W closes its tab.
+        ...(role === 'close' && closesTab && { accelerator: 'CommandOrControl+Shift+W' }),
+      }),
     );
     const separator = commands.length > 0 && standard.length > 0 ? [{ type: 'separator' as const }] : [];
     return { label: labels[name] ?? name, submenu: [...commands, ...separator, ...standard] };

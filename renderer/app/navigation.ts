@@ -2,9 +2,9 @@ import { use } from 'react';
 import type { ResolvedReview } from '../../core/schemas/reading-plan';
 import type { Topic } from '../../core/schemas/scene';
 import { PaneContext } from './pane-context';
-import { emptyTrail, fill, forget, placeOf, step, type Trail, visit } from './places';
+import { emptyTrail, fill, forget, placeOf, reviveTrail, step, type Trail, visit } from './places';
 import { keepForRecovery } from './recovery';
-import { optionsOfView } from './slots';
+import { isRegisteredView, optionsOfView, workspaces } from './slots';
 import { createRepositoryStore } from './window-state';
 
 /** A feature adds its workspace to the `workspaces` slot. */
@@ -62,7 +62,9 @@ export type View =
 export type ViewOf<Kind extends View['kind']> = Extract<View, { kind: Kind }>;
 
 const useTrail = createRepositoryStore<Trail>(() => emptyTrail);
-keepForRecovery('view', useTrail);
+keepForRecovery('view', useTrail, undefined, (saved) =>
+  reviveTrail(saved, { isView: isRegisteredView, workspaces: workspaces.items().map(({ id }) => id) }),
+);
 
 function viewIn(trail: Trail, workspace?: WorkspaceId): View | undefined {
   if (workspace) return trail.views[workspace];

@@ -1,4 +1,5 @@
 import { hashKey } from '@tanstack/react-query';
+import { z } from 'zod';
 import type { View, WorkspaceId } from './navigation';
 
 /** One stop of Back and Forward: a workspace, what it shows, and what lies over that, such as Activity. */
@@ -69,4 +70,23 @@ export function forget(trail: Trail, isGone: (view: View) => boolean): Trail {
   }
   const views = Object.fromEntries(Object.entries(trail.views).map(([id, view]) => [id, kept(view)]));
   return standAt({ ...trail, views }, places.length > 0 ? places : [firstPlace], at);
+}
+
+interface Known {
+  isView(value: unknown): boolean;
+  workspaces: readonly WorkspaceId[];
+}
+
+/** Reads a saved trail. A view that this release does not know is dropped, and a damaged trail starts afresh. */
+export function reviveTrail(saved: unknown, { isView, workspaces }: Known): Trail {
+  const workspace = z.enum(workspaces);
+  const view = z.custom<View>((value) => typeof value === 'object' && value !== null).optional();
+  const trail = z
+    .object({
+      places: z.array(z.object({ workspace, view, cover: view })),
+      at: z.int(),
+      views: z.partialRecord(workspace, view),
+    })
+    .safeParse(saved).data;
+  return trail ? forget(trail, (shown) => !isView(shown)) : emptyTrail;
 }

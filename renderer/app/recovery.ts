@@ -3,11 +3,17 @@ import type { StoreApi } from 'zustand';
 import { shallow } from 'zustand/shallow';
 import type { DraftName, Recovered } from '../../core/api/recovery';
 import { notify, notifyFailure } from './notices';
-import { currentApi, onLeaveRepository } from './window-state';
+import { createRepositoryStore, currentApi, onLeaveRepository } from './window-state';
 
 /** `null` until this repository's drafts have come back. Until then an empty store must not replace them. */
 let restoredDrafts: Recovered['drafts'] | null = null;
-const restorers = new Set<() => void>();
+const restorers = new Set<(drafts: Recovered['drafts']) => void>();
+
+/** `isDone` once the drafts and the view have come back, or have failed to. */
+export const useRestored = createRepositoryStore<{ isDone: boolean; planAtQuit: string | null }>(() => ({
+  isDone: false,
+  planAtQuit: null,
+}));
 
 onLeaveRepository(() => {
   restoredDrafts = null;
@@ -16,18 +22,19 @@ onLeaveRepository(() => {
 });
 
 /**
- * Has the main process save a store, or `part` of it. A draft is restored after a crash, a kill or a switch
- * to another repository and back. The view is restored only when the page crashes or is reloaded.
+ * Has the main process save a store, or `part` of it. It is restored after a crash, a restart or a switch
+ * to another repository and back. `revive` checks what was saved, where the main process does not.
  */
 export function keepForRecovery<State extends object>(
   name: DraftName,
   store: StoreApi<State>,
   part: (state: State) => Partial<State> = (state) => state,
+  revive = (saved: object | undefined) => saved,
 ): void {
   // A store in a lazily loaded view is made after the drafts have come back.
-  const restore = () => store.setState({ ...restoredDrafts?.[name] });
+  const restore = (drafts: Recovered['drafts']) => store.setState({ ...revive(drafts[name]) });
   restorers.add(restore);
-  restore();
+  if (restoredDrafts) restore(restoredDrafts);
   store.subscribe((state, before) => {
     if (!restoredDrafts || shallow(part(state), part(before))) return;
     // Refused only once the window has left the repository.
@@ -41,10 +48,11 @@ export async function restoreDrafts(): Promise<void> {
     if (api === currentApi()) notifyFailure(error);
     return null;
   });
-  if (!recovered || api !== currentApi()) return;
-  restoredDrafts = recovered.drafts;
-  for (const restore of restorers) restore();
-  if (!recovered.afterCrash) return;
+  if (api !== currentApi()) return;
+  if (recovered) for (const restore of restorers) restore(recovered.drafts);
+  restoredDrafts = recovered?.drafts ?? null;
+  useRestored.setState({ isDone: true, planAtQuit: recovered?.planAtQuit ?? null });
+  if (!recovered?.afterCrash) return;
   notify(t('recovered', { ns: 'window' }), { label: t('showLogs', { ns: 'window' }), run: showLogs });
 }
 

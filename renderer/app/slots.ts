@@ -91,3 +91,7 @@ export function componentOfView({ kind }: View) {
 export function optionsOfView({ kind }: View): ViewOptions {
   return views.get(kind) ?? {};
 }
+
+export function isRegisteredView(value: unknown): value is View {
+  return [...views.keys()].some((kind) => kind === (value as Partial<View> | null)?.kind);
+}

@@ -14,7 +14,7 @@ interface Connection {
 }
 
 const useConnection = create<{ current: Connection | null }>(() => ({ current: null }));
-const leaveListeners = new Set<() => void>();
+const leaveListeners = new Set<(left: WindowState, next: WindowState) => void>();
 
 function connected(current: Connection | null): Connection {
   if (!current) throw new Error('The window is not connected yet.');
@@ -25,7 +25,7 @@ function receive(state: WindowState): void {
   const { current } = useConnection.getState();
   if (current && state.visit < current.state.visit) return;
   const isSameVisit = current?.state.visit === state.visit;
-  if (current && !isSameVisit) for (const listener of leaveListeners) listener();
+  if (current && !isSameVisit) for (const listener of leaveListeners) listener(current.state, state);
   applyLanguage(state);
   useConnection.setState({ current: { state, api: isSameVisit ? current.api : apiFor(state.visit) } });
 }
@@ -37,7 +37,7 @@ export async function connectWindow(): Promise<WindowState> {
 }
 
 /** Runs whenever the window leaves its repository. */
-export function onLeaveRepository(listener: () => void): void {
+export function onLeaveRepository(listener: (left: WindowState, next: WindowState) => void): void {
   leaveListeners.add(listener);
 }
 
@@ -46,6 +46,24 @@ export function createRepositoryStore<State>(initializer: StateCreator<State>) {
   const store = create(initializer);
   onLeaveRepository(() => store.setState(store.getInitialState(), true));
   return store;
+}
+
+/** Makes a store of which each tab has its own state, for as long as the page lives. `onLeave` tidies it first. */
+export function createTabStore<State>(initializer: StateCreator<State>, onLeave = (state: State) => state) {
+  const store = create(initializer);
+  const saved = new Map<string | undefined, State>();
+  onLeaveRepository((left, next) => {
+    saved.set(left.repository?.root, onLeave(store.getState()));
+    for (const root of saved.keys()) if (!root || !left.tabs.includes(root)) saved.delete(root);
+    store.setState(saved.get(next.repository?.root) ?? store.getInitialState(), true);
+  });
+  return store;
+}
+
+/** An `Api` for the current repository that works again whenever the window returns to its tab. */
+export function currentTabApi(): Api {
+  const [first, root] = [currentApi(), currentWindowState().repository?.root];
+  return (...call) => (currentWindowState().repository?.root === root ? currentApi() : first)(...call);
 }
 
 /** For code outside React. Keep the result for the length of a job, so that it cannot reach the next repository. */

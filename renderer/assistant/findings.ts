@@ -3,7 +3,7 @@ import { type Finding, isUniqueInFile } from '../../core/assistant/jobs/findings
 import type { ChangeSelection } from '../../core/assistant/subject';
 import { parseCitation } from '../../core/schemas/citation';
 import { show, type ViewOf } from '../app/navigation';
-import { createRepositoryStore, currentApi } from '../app/window-state';
+import { createTabStore, currentApi } from '../app/window-state';
 
 interface PinnedReview {
   turnId: number;
@@ -25,7 +25,7 @@ interface FindingsState {
   visited: { id: number; needsFocus: boolean } | null;
 }
 
-export const useFindings = createRepositoryStore<FindingsState>(() => ({
+export const useFindings = createTabStore<FindingsState>(() => ({
   review: null,
   dismissed: [],
   movable: [],

@@ -8,7 +8,7 @@ import { Ledger } from '../../core/assistant/ledger';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import type { Api } from '../app/api';
 import { translateMessage } from '../app/language';
-import { createRepositoryStore, currentApi, onLeaveRepository } from '../app/window-state';
+import { createTabStore, currentTabApi, onLeaveRepository } from '../app/window-state';
 import { obtainConsent } from './consent';
 import { pinReview } from './findings';
 import { windowHost } from './host';
@@ -45,11 +45,17 @@ interface Session {
   sentContext: Set<string>;
 }
 
-/** Kept outside the pane, which unmounts when the sidebar collapses. */
-export const useTurns = createRepositoryStore<{ turns: Turn[]; session: Session | null }>(() => ({
-  turns: [],
-  session: null,
-}));
+/** Kept outside the pane, which unmounts when the sidebar collapses. Leaving the tab stops an answer. */
+export const useTurns = createTabStore<{ turns: Turn[]; session: Session | null }>(
+  () => ({
+    turns: [],
+    session: null,
+  }),
+  ({ turns, session }) => ({
+    session,
+    turns: turns.map((turn) => (turn.state === 'running' ? { ...turn, state: 'stopped' } : turn)),
+  }),
+);
 
 let running = { controller: new AbortController(), ended: Promise.resolve() };
 let lastId = 0;
@@ -66,7 +72,7 @@ export function newConversation(): void {
 }
 
 function currentSession(): Session {
-  const api = currentApi();
+  const api = currentTabApi();
   const session = useTurns.getState().session ?? {
     api,
     host: windowHost(api),

@@ -9,17 +9,17 @@ import {
 } from '../../core/schemas/changes';
 import { createPreference } from '../app/preferences';
 import { useRead } from '../app/queries';
-import { createRepositoryStore } from '../app/window-state';
+import { createTabStore } from '../app/window-state';
 import { fileRows, folderRows } from './rows';
 
 export const showsTree = createPreference('changesAsTree', z.boolean(), false);
 
-export const useListing = createRepositoryStore<{ filter: string; limit: number }>(() => ({
+export const useListing = createTabStore<{ filter: string; limit: number }>(() => ({
   filter: '',
   limit: filesPerPage,
 }));
 
-const useClosedFolders = createRepositoryStore<Record<ChangeGroup, ReadonlySet<string>>>(() => ({
+const useClosedFolders = createTabStore<Record<ChangeGroup, ReadonlySet<string>>>(() => ({
   conflicted: new Set(),
   staged: new Set(),
   unstaged: new Set(),

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { isFocusWaitingFor } from '../ui/focus';
 import { Editor, type EditorProps } from './Editor';
 import type { CodeEditor } from './monaco';
 
@@ -31,6 +32,7 @@ export function SourceView({ marked, onMount, text, ...rest }: SourceViewProps) 
       text={text.replace(/\r(?!\n)/g, '␍')}
       onMount={(mounted, monaco) => {
         setEditor(mounted);
+        if (isFocusWaitingFor(mounted.getContainerDomNode())) mounted.focus();
         return onMount?.(mounted, monaco);
       }}
     />

@@ -6,7 +6,7 @@ import { foldersOf } from '../../core/schemas/paths';
 import type { SymbolKey } from '../../core/schemas/scene';
 import { isComposing } from '../app/keys';
 import { useRead } from '../app/queries';
-import { createRepositoryStore } from '../app/window-state';
+import { createTabStore } from '../app/window-state';
 import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
 import { matchingRows, treeRows } from '../ui/tree-rows';
@@ -19,7 +19,7 @@ interface ListProps {
   list: RefObject<HTMLDivElement | null>;
 }
 
-const useNavigator = createRepositoryStore(() => ({ open: new Set<string>(), cursor: '', search: '' }));
+const useNavigator = createTabStore(() => ({ open: new Set<string>(), cursor: '', search: '' }));
 
 function setOpen(folders: readonly string[], isOpen: boolean): void {
   useNavigator.setState(({ open }) => ({ open: open[isOpen ? 'union' : 'difference'](new Set(folders)) }));

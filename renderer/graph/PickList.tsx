@@ -1,7 +1,7 @@
 import { hashKey } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Topic } from '../../core/schemas/scene';
-import { createRepositoryStore } from '../app/window-state';
+import { createTabStore } from '../app/window-state';
 import { VirtualList } from '../ui/VirtualList';
 import { type GraphPage, showPage } from './pages';
 import { topicMenu } from './topic-menu';
@@ -12,7 +12,7 @@ export interface Pickable {
 }
 
 /** By page, the row that was picked, so that Back and a refresh both come to it again. */
-const usePicks = createRepositoryStore<Record<string, string>>(() => ({}));
+const usePicks = createTabStore<Record<string, string>>(() => ({}));
 
 /** `nameOf` leaves line numbers out, since an edit shifts them. Rows of one name are told apart by their order. */
 export function usePick<Row>(page: GraphPage, rows: readonly Row[], nameOf: (row: Row) => string) {

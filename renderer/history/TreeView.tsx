@@ -9,7 +9,7 @@ import { copyText } from '../app/desktop';
 import { isComposing } from '../app/keys';
 import { show, type ViewOf } from '../app/navigation';
 import { useRead } from '../app/queries';
-import { createRepositoryStore } from '../app/window-state';
+import { createTabStore } from '../app/window-state';
 import { PathLabel, visibleName } from '../ui/PathLabel';
 import { Empty, Loaded } from '../ui/States';
 import { matchingRows, type TreeRow, treeRows } from '../ui/tree-rows';
@@ -18,7 +18,7 @@ import { showFileHistory } from './actions';
 import { CommitLine } from './CommitLine';
 
 /** Kept outside the view, so that the same folders are open after Back, or at another commit. */
-const useTree = createRepositoryStore(() => ({ open: new Set<string>(), cursor: '', filter: '' }));
+const useTree = createTabStore(() => ({ open: new Set<string>(), cursor: '', filter: '' }));
 
 function toggle(folder: string): void {
   useTree.setState(({ open }) => ({ open: open.symmetricDifference(new Set([folder])) }));

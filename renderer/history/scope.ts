@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { SearchedSymbol } from '../../core/api/history';
 import { createPreference } from '../app/preferences';
-import { createRepositoryStore } from '../app/window-state';
+import { createTabStore } from '../app/window-state';
 
 export const showsAllBranches = createPreference('history.allBranches', z.boolean(), true);
 
@@ -18,4 +18,4 @@ interface Scope {
 export const wholeHistory: Scope = { rev: null, path: null, symbol: null, search: '' };
 
 /** What History is narrowed to. */
-export const useScope = createRepositoryStore<Scope>(() => wholeHistory);
+export const useScope = createTabStore<Scope>(() => wholeHistory);

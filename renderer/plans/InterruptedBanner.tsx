@@ -1,11 +1,12 @@
-import { Archive, TriangleAlert } from 'lucide-react';
+import { Archive, TriangleAlert, X } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
 import type { InterruptedRun } from '../../core/schemas/journal';
 import { translateMessage } from '../app/language';
 import { show } from '../app/navigation';
 import { notify } from '../app/notices';
 import { useRead, useWrite } from '../app/queries';
-import { Button } from '../ui/Button';
+import { useRestored } from '../app/recovery';
+import { Button, IconButton } from '../ui/Button';
 
 const mostFilesNamed = 20;
 
@@ -72,12 +73,40 @@ function SetAsideBanner({ id }: { id: string }) {
   );
 }
 
+/** Says what became of the plan that was running when the app was told to quit. */
+function QuitBanner({ id }: { id: string }) {
+  const { t } = useTranslation(['plans', 'common']);
+  const plan = useRead('plans.list', undefined).data?.find((heading) => heading.id === id);
+  const dismiss = () => useRestored.setState({ planAtQuit: null });
+  // One that is paused or interrupted has a banner of its own.
+  if (!plan || plan.state === 'paused' || plan.state === 'running') return null;
+  const summary = translateMessage(plan.summary);
+  return (
+    <div className="banner" role="status">
+      <TriangleAlert className="warn" />
+      <p>{t(plan.state === 'done' ? 'quit.finished' : 'quit.takenBack', { summary })}</p>
+      <Button
+        className="push"
+        onClick={() => {
+          dismiss();
+          show({ kind: 'activity', id });
+        }}
+      >
+        {t('quit.show')}
+      </Button>
+      <IconButton icon={X} label={t('common:close')} onClick={dismiss} />
+    </div>
+  );
+}
+
 /** Offers to finish or undo each operation whose process died, or that was ended outside GitManager. */
 export function InterruptedBanner() {
   const interrupted = useRead('journal.interrupted', undefined).data;
   const paused = useRead('plans.list', undefined).data?.find(({ state }) => state === 'paused');
+  const { planAtQuit } = useRestored();
   return (
     <>
+      {planAtQuit && <QuitBanner id={planAtQuit} />}
       {interrupted?.map((run) => (
         <Banner key={run.entry} run={run} />
       ))}

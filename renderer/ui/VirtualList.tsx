@@ -10,6 +10,7 @@ import {
   useRef,
 } from 'react';
 import type { MenuItem } from '../app/menu-item';
+import { isFocusWaitingFor } from './focus';
 import { openContextMenu, openMenuAt } from './Menu';
 
 export const rowHeight = 28;
@@ -74,6 +75,9 @@ export function VirtualList(props: VirtualListProps) {
   useEffect(() => {
     if (activeKey !== undefined) revealActive();
   }, [activeKey]);
+  useEffect(() => {
+    if (isFocusWaitingFor(scroller.current)) scroller.current?.focus();
+  }, [scroller]);
 
   function onKeyDown(event: KeyboardEvent<HTMLDivElement>) {
     props.onKeyDown?.(event);

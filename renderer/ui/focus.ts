@@ -11,3 +11,8 @@ export function returnFocus(event: Event, opener: Element | null): void {
   event.preventDefault();
   if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
 }
+
+/** Whether the detail pane holds the focus for this element, because the view before it had the focus. */
+export function isFocusWaitingFor(element: Element | null): boolean {
+  return element !== null && document.activeElement === element.closest('.detail');
+}

@@ -11,11 +11,22 @@ function Detail({ view }: { view: View }) {
   return <Component view={view} />;
 }
 
+interface DetailPaneProps {
+  view: View | undefined;
+  isCover?: boolean;
+  children?: ReactNode;
+}
+
 /** Draws a view, or its children while there is none. */
-export function DetailPane({ view, children }: { view: View | undefined; children?: ReactNode }) {
+export function DetailPane({ view, isCover, children }: DetailPaneProps) {
   const { t } = useTranslation('window');
   return (
-    <section className="pane detail" aria-label={t('panes.detail')} tabIndex={-1} inert={!use(ShownContext)}>
+    <section
+      className={isCover ? 'pane detail cover' : 'pane detail'}
+      aria-label={t('panes.detail')}
+      tabIndex={-1}
+      inert={!use(ShownContext)}
+    >
       <AfterFirstPaint>
         <Boundary resetOn={view}>{view ? <Detail view={view} /> : children}</Boundary>
       </AfterFirstPaint>

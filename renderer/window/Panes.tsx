@@ -1,3 +1,4 @@
+import { useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { AfterFirstPaint, useIsPainted } from '../app/first-paint';
 import { useCover, useWorkspace } from '../app/navigation';
@@ -5,6 +6,7 @@ import { sidebarOpen } from '../app/sidebar';
 import { optionsOfView, sidebar, workspaces } from '../app/slots';
 import { Boundary } from '../ui/Boundary';
 import { DetailPane } from './DetailPane';
+import { useKeepFocus } from './keep-focus';
 import { assistantPane, chooseWidths, paneWidths, useWindowWidth } from './pane-widths';
 import { Splitter } from './Splitter';
 import { WorkspacePanes } from './WorkspacePanes';
@@ -43,8 +45,10 @@ export function Panes() {
   const coversAll = cover !== undefined && optionsOfView(cover).covers === 'workspace';
   const assistantWidth = useAssistantWidth();
   const isPainted = useIsPainted();
+  const element = useRef<HTMLDivElement>(null);
+  useKeepFocus(element);
   return (
-    <div className="window-panes">
+    <div ref={element} className="window-panes">
       <div className="layers">
         {workspaces.useEntries().map(({ key, item }) => {
           const isShown = item.id === current && !coversAll;
@@ -60,7 +64,7 @@ export function Panes() {
             )
           );
         })}
-        {coversAll && <DetailPane view={cover} />}
+        {coversAll && <DetailPane view={cover} isCover />}
       </div>
       {assistantWidth > 0 && <Assistant width={assistantWidth} />}
     </div>

@@ -2,18 +2,12 @@ import { useTranslation } from 'react-i18next';
 import { useCommand } from '../app/commands';
 import { openIn } from '../app/desktop';
 import { go, useCanGo } from '../app/navigation';
-import { useApi } from '../app/window-state';
 import { resetPaneWidths } from './pane-widths';
+import { useTabCommands } from './tab-actions';
 
 export function RepositoryCommands() {
   const { t } = useTranslation('window');
-  const api = useApi();
-  useCommand({
-    id: 'window.closeRepository',
-    title: t('closeRepository'),
-    menu: 'file',
-    run: () => api('window.closeRepository', undefined),
-  });
+  useTabCommands();
   useCommand({
     id: 'back',
     title: t('back'),

@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { AfterFirstPaint } from '../app/first-paint';
 import { useStatus } from '../app/queries';
+import { useRestored } from '../app/recovery';
 import { banners, repositoryCommands, statusBar } from '../app/slots';
 import { useApi } from '../app/window-state';
 import { preloadMonaco } from '../editor/monaco';
@@ -39,7 +40,7 @@ export function RepositoryWindow() {
         <AfterFirstPaint>
           <banners.Outlet />
         </AfterFirstPaint>
-        <Panes />
+        {useRestored(({ isDone }) => isDone) && <Panes />}
       </main>
       <footer className="status-bar">
         <AfterFirstPaint>

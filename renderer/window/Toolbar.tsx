@@ -1,65 +1,46 @@
-import { ArrowLeft, ArrowRight, ChevronDown, Search, Settings } from 'lucide-react';
+import { ArrowLeft, ArrowRight, Search, Settings } from 'lucide-react';
 import { useTranslation } from 'react-i18next';
-import { runCommand, useCommands } from '../app/commands';
-import { openRepository } from '../app/desktop';
-import type { MenuItem } from '../app/menu-item';
+import { runCommand } from '../app/commands';
 import { go, useCanGo } from '../app/navigation';
-import { useRead } from '../app/queries';
 import { toolbarEnd, toolbarStart } from '../app/slots';
-import { useRepository } from '../app/window-state';
 import { Button, IconButton } from '../ui/Button';
-import { MenuButton } from '../ui/Menu';
+import { Shortcut } from '../ui/Shortcut';
+import { RepositoryTabs } from './RepositoryTabs';
 import { WorkspaceTabs } from './WorkspaceTabs';
 
-function RepositoryButton() {
+function BackAndForward() {
   const { t } = useTranslation('window');
-  const repository = useRepository();
-  const recent = useRead('recent.list', undefined, { dependsOn: ['config'] }).data ?? [];
-  const others = recent.filter(({ root, exists }) => exists && root !== repository.root);
-  const openers = (newWindow: boolean) =>
-    others.map(({ root, name }) => ({
-      label: name,
-      detail: root,
-      run: () => openRepository(root, { newWindow }),
-    }));
-  const items = (): MenuItem[] => [
-    ...openers(false),
-    others.length > 0 && { label: t('openInNewWindow'), items: openers(true) },
-    'separator',
-    ...Object.values(useCommands.getState())
-      .filter(({ menu, enabled }) => menu === 'file' && enabled)
-      .map(({ id, title }) => ({ label: title, run: () => runCommand(id) })),
-  ];
   return (
-    <MenuButton items={items}>
-      <Button
-        className="repository-button"
-        title={repository.root}
-        aria-label={t('repository', { name: repository.name })}
-      >
-        <b className="ellipsis">{repository.name}</b>
-        <ChevronDown />
-      </Button>
-    </MenuButton>
+    <>
+      <IconButton icon={ArrowLeft} label={t('back')} disabled={!useCanGo(-1)} onClick={() => go(-1)} />
+      <IconButton icon={ArrowRight} label={t('forward')} disabled={!useCanGo(1)} onClick={() => go(1)} />
+    </>
   );
 }
 
 export function Toolbar() {
   const { t } = useTranslation('window');
-
   return (
     <header className="toolbar">
-      <div className="line">
-        <RepositoryButton />
+      <div className="line toolbar-start">
+        <RepositoryTabs />
         <toolbarStart.Outlet />
       </div>
       <div className="line toolbar-middle">
-        <IconButton icon={ArrowLeft} label={t('back')} disabled={!useCanGo(-1)} onClick={() => go(-1)} />
-        <IconButton icon={ArrowRight} label={t('forward')} disabled={!useCanGo(1)} onClick={() => go(1)} />
+        <BackAndForward />
         <WorkspaceTabs />
       </div>
-      <div className="line">
-        <IconButton icon={Search} label={t('palette.placeholder')} onClick={() => runCommand('palette')} />
+      <div className="line toolbar-end">
+        <Button
+          className="palette-button"
+          icon={Search}
+          aria-label={t('palette.placeholder')}
+          title={t('palette.placeholder')}
+          onClick={() => runCommand('palette')}
+        >
+          <span className="ellipsis dim">{t('palette.placeholder')}</span>
+          <Shortcut keys="Mod+K" />
+        </Button>
         <toolbarEnd.Outlet />
         <IconButton icon={Settings} label={t('settings')} onClick={() => runCommand('settings')} />
       </div>

@@ -107,7 +107,7 @@ export function WorkspacePanes({ workspace, isShown, cover, assistantWidth }: Wo
             <OwnDetail workspace={workspace} />
           </PaneContext>
         </ShownContext>
-        {cover && <DetailPane view={cover} />}
+        {cover && <DetailPane view={cover} isCover />}
       </div>
     </div>
   );

@@ -39,7 +39,15 @@ async function handle(
   if (channel === 'window.state') {
     const open = { id: root, name: 'project', root, untrusted: [], readOnly: null };
     const settings = readSettings(repository);
-    return { visit, repository: open, launchFailure: null, settings, platform: 'linux', systemLocale: 'en' };
+    return {
+      visit,
+      repository: open,
+      tabs: [root],
+      launchFailure: null,
+      settings,
+      platform: 'linux',
+      systemLocale: 'en',
+    };
   }
   guard(channels[channel].effect, 'window', repository);
   return handlers[channel](channels[channel].input.parse(input), { repository, signal, report });

@@ -1,0 +1,40 @@
+import { type RefObject, useEffect, useRef } from 'react';
+import { useCurrentView, useWorkspace } from '../app/navigation';
+
+const isShown = (element: Element) => element.isConnected && !element.closest('[inert]');
+
+/**
+ * Keeps the keyboard in the panes when a new view removes or hides what had the focus. It goes back to where it
+ * last was in what is shown now, or else to the detail pane, whose list or editor takes it once it is drawn.
+ */
+export function useKeepFocus(panes: RefObject<HTMLElement | null>): void {
+  const view = useCurrentView();
+  const workspace = useWorkspace();
+  /** The element that had the focus last in each workspace or covering view, the latest at the end. */
+  const focused = useRef<HTMLElement[]>([]);
+
+  useEffect(() => {
+    const layerOf = (element: Element) => element.closest('.cover, .workspace');
+    function note({ target }: FocusEvent) {
+      if (!(target instanceof HTMLElement) || !layerOf(target)) return;
+      const others = focused.current.filter(
+        (other) => other.isConnected && layerOf(other) !== layerOf(target),
+      );
+      focused.current = [...others, target];
+    }
+    addEventListener('focusin', note);
+    return () => removeEventListener('focusin', note);
+  }, []);
+
+  useEffect(() => {
+    const { activeElement, body } = document;
+    const last = focused.current.at(-1);
+    const isLost = last && !isShown(last) && (activeElement === body || activeElement === last);
+    if (!isLost) return;
+    const detail = [...(panes.current?.querySelectorAll<HTMLElement>('.detail') ?? [])].find(isShown);
+    const before = last.isConnected || last.closest('.cover') ? focused.current.findLast(isShown) : undefined;
+    (before ?? detail?.querySelector<HTMLElement>('[role=listbox]') ?? detail)?.focus({
+      preventScroll: true,
+    });
+  }, [view, workspace, panes]);
+}
