@@ -1,5 +1,7 @@
 import { rmSync } from 'node:fs';
-import { expect, test } from './support/fixtures';
+import { changesIn } from './support/changes';
+import { expect, test, type Window } from './support/fixtures';
+import { commitRow } from './support/history';
 
 test('a folder that is not a repository says so, and another can be opened', async ({ sandbox, launch }) => {
   const repository = sandbox.repository('项目 (副本)');
@@ -11,21 +13,49 @@ test('a folder that is not a repository says so, and another can be opened', asy
   await expect(window.history).toBeVisible();
 });
 
-test('recent repositories can be picked, and a deleted one is explained', async ({ sandbox, launch }) => {
-  const [first, second] = [sandbox.repository('first'), sandbox.repository('second')];
-  const window = await launch(first);
-  const { page } = window;
-  await window.open(second.root);
-  await page.getByRole('button', { name: 'Repository: second' }).click();
-  await window.menu(/^first/);
-  await expect(page).toHaveTitle('first – GitManager');
+test('repositories are tabs that remember where you were, through a restart and a missing folder', async ({
+  sandbox,
+  launch,
+}) => {
+  const [first, second, third] = ['first', 'second', 'third'].map((name) => sandbox.repository(name));
+  first.commit('Older', { 'a.txt': 'older\n' });
+  first.commit('Newer', { 'a.txt': 'newer\n' });
+  second.write({ 'b.txt': 'unsaved\n' });
+  const tabs = ({ page }: Window) => page.getByRole('button', { name: /^Repository: / });
+  const before = await launch(first, { ownProcess: true });
+  await commitRow(before, 'Older').click();
+  await before.open(second.root);
+  await expect(before.page).toHaveTitle('second – GitManager');
+  await before.show('Changes');
+  await changesIn(before).unstaged.click();
+  await changesIn(before).summary.fill('Half a thought');
+  await before.open(third.root);
+  await expect(before.page).toHaveTitle('third – GitManager');
+  await tabs(before).last().dragTo(tabs(before).nth(1));
+  await expect(tabs(before)).toHaveText(['first', 'third', 'second']);
+  await before.page.keyboard.press('ControlOrMeta+PageUp');
+  await expect(commitRow(before, 'Older')).toHaveAttribute('aria-selected', 'true');
+  await before.app.close();
 
-  rmSync(second.root, { recursive: true });
-  await window.command('Close repository');
-  await page.getByRole('button', { name: /^second/ }).click();
-  await expect(window.notice('does not exist')).toBeVisible();
-  await page.getByRole('button', { name: 'Remove second from this list' }).click();
-  await expect(page.getByRole('button', { name: /^second/ })).toHaveCount(0);
+  rmSync(third.root, { recursive: true });
+  const window = await launch();
+  const { page } = window;
+  await expect(window.detail.getByRole('heading', { name: 'Older' })).toBeVisible();
+  await expect(tabs(window).nth(1)).toHaveAccessibleDescription('Its folder is missing.');
+  await expect(tabs(window).last()).toHaveAccessibleDescription('It has uncommitted work.');
+  await page.keyboard.press('ControlOrMeta+PageDown');
+  await expect(window.detail).toContainText('unsaved');
+  await expect(changesIn(window).summary).toHaveValue('Half a thought');
+
+  await tabs(window).nth(1).click();
+  await window.notice('does not exist').getByRole('button', { name: 'Close its tab' }).click();
+  await page.keyboard.press('ControlOrMeta+W');
+  await expect(tabs(window)).toHaveText(['first']);
+  await page.getByRole('button', { name: 'Open another repository' }).click();
+  await expect(page.getByRole('menuitem', { name: /^second/ })).toBeVisible();
+  await window.menu('Close repository');
+  await page.getByRole('button', { name: 'Remove third from this list' }).click();
+  await expect(page.getByRole('button', { name: /^third/ })).toHaveCount(0);
 });
 
 test('a dropped folder opens', async ({ sandbox, launch }) => {

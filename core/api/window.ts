@@ -82,6 +82,8 @@ export const windowChannels = {
   ).returns(),
   'repository.status': channel('read', nothing, ['files', 'index', 'refs', 'config']).returns<ChangeList>(),
   'repository.refs': channel('read', nothing, ['refs', 'config']).returns<Ref[]>(),
+  /** As much of a file's path as tells it from the other files with its name. */
+  'repository.shortPath': channel('read', z.string()).returns<string>(),
   'repository.trust': channel('trust', z.object({ programs: z.array(programSchema) })).returns(),
   'desktop.copy': channel('app', z.string()).returns(),
   /** `path` is relative to the root; without it, the root itself opens. */

@@ -2,6 +2,7 @@ import { clipboard, dialog, shell } from 'electron';
 import type { windowChannels } from '../../core/api/window';
 import { listChanges } from '../../core/changes/list';
 import { listRefs } from '../../core/git/commands/for-each-ref';
+import { findShortPath } from '../../core/git/short-path';
 import { forgetRecent, listRecent } from '../../core/settings/recent';
 import { writeSetting } from '../../core/settings/settings';
 import { openRepository, trustPrograms } from '../../core/settings/trust';
@@ -45,6 +46,7 @@ export const windowHandlers: Handlers<typeof windowChannels> = {
   'repository.status': (_, { window, repository, signal }) =>
     window.takeFirstStatus() ?? listChanges(repository, {}, signal),
   'repository.refs': (_, { repository, signal }) => listRefs(repository, signal),
+  'repository.shortPath': (path, { repository }) => findShortPath(repository, path),
   async 'repository.trust'({ programs }, { repository, window }) {
     trustPrograms(repository, programs);
     await window.refreshTrust();

@@ -3,8 +3,9 @@ import { Tooltip } from 'radix-ui';
 import { useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type CheckedCitation, citedRange } from '../../core/assistant/citations';
-import { citationLabel, parseCitation } from '../../core/schemas/citation';
+import { linesLabel, parseCitation } from '../../core/schemas/citation';
 import { show } from '../app/navigation';
+import { useShortPath } from '../app/short-path';
 import { visibleName } from '../ui/PathLabel';
 import { CitationPreview } from './CitationPreview';
 
@@ -21,9 +22,10 @@ export function CitationChip(checked: CheckedCitation) {
   const chip = useRef<HTMLButtonElement>(null);
   const [offset, setOffset] = useState(0);
   const place = citedRange(uri);
+  const name = useShortPath(place?.path ?? '');
   if (!place) return <span className="chip unverified">? {t('problem.malformed.name')}</span>;
   const { path, rev, startLine: line } = place;
-  const label = visibleName(citationLabel(place));
+  const label = visibleName(`${name}:${linesLabel(place)}`);
   const colon = label.lastIndexOf(':');
   const doubt = t(`problem.${problem}.name`);
   return (

@@ -13,7 +13,7 @@ import { topicMenu } from './topic-menu';
 
 function Row({ row }: { row: ReviewRow }) {
   const { t } = useTranslation('graph');
-  if (row.kind === 'symbol') return <SymbolRow symbol={row.symbol} />;
+  if (row.kind === 'symbol') return <SymbolRow symbol={row.symbol} file={row.file} />;
   if (row.kind === 'more')
     return <span className="dim small">{t('review.more', { amount: row.amount })}</span>;
   if (row.kind === 'formatting')

@@ -1,4 +1,4 @@
-import { baseName } from '../../core/schemas/paths';
+import { useShortPath } from '../app/short-path';
 import type { SourceLine } from '../../core/schemas/scene';
 import { visibleName } from '../ui/PathLabel';
 
@@ -6,7 +6,7 @@ import { visibleName } from '../ui/PathLabel';
 export function SourceLocation({ path, line, className = 'push dim' }: SourceLine & { className?: string }) {
   return (
     <span className={`source-location small ${className}`} title={`${visibleName(path)}:${line}`}>
-      <span className="ellipsis">{visibleName(baseName(path))}</span>:{line}
+      <span className="ellipsis">{visibleName(useShortPath(path))}</span>:{line}
     </span>
   );
 }

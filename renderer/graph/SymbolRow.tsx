@@ -78,7 +78,7 @@ export function ChangeTag({ change, edited }: Pick<ChangedSymbol, 'change' | 'ed
   );
 }
 
-export function SymbolRow({ symbol }: { symbol: ChangedSymbol }) {
+export function SymbolRow({ symbol, file }: { symbol: ChangedSymbol; file?: string | undefined }) {
   const { t } = useTranslation('graph');
   const { change, role, signature, before, path } = symbol;
   const tooltip = [path, before?.signature !== signature && before?.signature, signature];
@@ -87,6 +87,7 @@ export function SymbolRow({ symbol }: { symbol: ChangedSymbol }) {
       <span className="mono ellipsis" title={tooltip.filter(Boolean).join('\n')}>
         {fullName(symbol)}
       </span>{' '}
+      {file && <span className="dim small ellipsis">{visibleName(file)} </span>}
       <ChangeTag {...symbol} /> <Origin symbol={symbol} />{' '}
       {role ? (
         <span className="counts push dim">{t(`role.${role}`)}</span>

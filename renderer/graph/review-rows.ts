@@ -8,12 +8,13 @@ import {
   type Risk,
 } from '../../core/schemas/graph';
 import { english } from '../../core/schemas/message';
+import { shortestUniquePaths } from '../../core/schemas/unique-paths';
 import { translateMessage } from '../app/language';
 import { describeGaps, summariseGaps } from './not-checked';
 
 export type ReviewRow = { key: string } & (
   | { kind: 'risk'; risk: Risk; opens: boolean }
-  | { kind: 'symbol'; symbol: ChangedSymbol; opens: boolean }
+  | { kind: 'symbol'; symbol: ChangedSymbol; opens: boolean; /** Its file, if a symbol in another has the same name. */ file?: string | undefined }
   | {
       kind: 'caller' | 'test';
       place: CodeLocation;
@@ -60,7 +61,17 @@ export function unknownsOf({ change, unresolvedCount, unreadFiles, whyUnknown }:
   ];
 }
 
-function symbolRows(symbol: ChangedSymbol, open: ReadonlySet<string>): ReviewRow[] {
+/** For each symbol whose name is also that of one in another file, the shortest end of its path that is unique. */
+function filesOfNamesakes(symbols: readonly ChangedSymbol[]): Map<ChangedSymbol, string | undefined> {
+  const files = new Map<ChangedSymbol, string | undefined>();
+  for (const namesakes of Map.groupBy(symbols, fullName).values()) {
+    const shortest = shortestUniquePaths(namesakes.map(({ path }) => path));
+    if (shortest.size > 1) for (const symbol of namesakes) files.set(symbol, shortest.get(symbol.path));
+  }
+  return files;
+}
+
+function symbolRows(symbol: ChangedSymbol, open: ReadonlySet<string>, file: string | undefined): ReviewRow[] {
   const { change, path, line, name, callers, tests, callerCount, otherCallerCount = 0, followers } = symbol;
   const key = `${change} ${name} ${path}:${line}`;
   const notes = [
@@ -71,7 +82,7 @@ function symbolRows(symbol: ChangedSymbol, open: ReadonlySet<string>): ReviewRow
     callerCount + otherCallerCount,
     change === 'removed' ? 0 : symbol.testCount,
   ];
-  const row: ReviewRow = { key, kind: 'symbol', symbol, opens: allCallers + allTests + notes.length > 0 };
+  const row: ReviewRow = { key, kind: 'symbol', symbol, file, opens: allCallers + allTests + notes.length > 0 };
   if (!open.has(key)) return [row];
   const testRows = tests.map(
     (place, index): ReviewRow => ({
@@ -106,6 +117,7 @@ export function reviewRows(
   const { formatted = [], changed = [] } = Object.groupBy(symbols, ({ change }) =>
     change === 'formatting' ? 'formatted' : 'changed',
   );
+  const files = filesOfNamesakes(symbols);
   const folded: ReviewRow = { key: 'formatting', kind: 'formatting', count: formatted.length, opens: true };
   const gaps: ReviewRow = {
     key: 'not checked',
@@ -115,9 +127,9 @@ export function reviewRows(
   };
   return [
     ...risks.filter(({ kind }) => kind !== 'untested').flatMap(ofRisk),
-    ...changed.flatMap((symbol) => symbolRows(symbol, open)),
+    ...changed.flatMap((symbol) => symbolRows(symbol, open, files.get(symbol))),
     ...(formatted.length > 0 ? [folded] : []),
-    ...(open.has(folded.key) ? formatted : []).flatMap((symbol) => symbolRows(symbol, open)),
+    ...(open.has(folded.key) ? formatted : []).flatMap((symbol) => symbolRows(symbol, open, files.get(symbol))),
     ...(notChecked.length > 0 ? [gaps] : []),
     ...(open.has(gaps.key) ? describeGaps(notChecked) : []).map(
       (text): ReviewRow => ({ key: text, kind: 'note', text }),

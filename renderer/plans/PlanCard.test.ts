@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
 import '../../testing/page/bridge';
-import { screen, within } from '@testing-library/react';
+import { fireEvent, screen, within } from '@testing-library/react';
 import { userEvent } from '@testing-library/user-event';
 import { createElement } from 'react';
 import { expect, test } from 'vitest';
@@ -8,6 +8,8 @@ import { featureBranch, subjects, wholeState } from '../../testing/feature-branc
 import { sandbox } from '../../testing/isolate';
 import { draw } from '../../testing/page/draw';
 import { propose, run } from '../../testing/plans';
+import { whenIdle } from '../../core/api/idle';
+import { ActivityButton } from './ActivityButton';
 import { PlanCard } from './PlanCard';
 import { proposePlan } from './propose';
 import { UndoStatus } from './UndoStatus';
@@ -19,18 +21,18 @@ test('a hard reset names what it puts at risk, and one that is closed is not lef
   const repository = featureBranch(sandbox);
   repository.git('update-ref', 'refs/remotes/origin/feature', 'HEAD~');
   const before = wholeState(repository);
-  const page = await draw(repository, UndoStatus);
+  const page = await draw(repository, UndoStatus, ActivityButton);
   const fact = async (words: RegExp) => (await screen.findByText(words)).closest('li')?.textContent;
-  const plansButton = screen.getByRole('button', { name: 'Plans' });
+  const plansButton = screen.getByRole('button', { name: 'Activity' });
   const plansLabel = () => expect.poll(() => page.refresh().then(() => plansButton.textContent.trim()));
 
   proposePlan(hardReset);
   expect(await fact(/overwritten or deleted/)).toContain('notes.txt');
   expect(await fact(/no longer be on any branch/)).toContain('Refresh the token');
   expect(await fact(/already pushed/)).toContain('Add retries');
-  await plansLabel().toBe('Plans 1');
+  await plansLabel().toBe('Activity 1');
   await userEvent.keyboard('{Escape}');
-  await plansLabel().toBe('Plans');
+  await plansLabel().toBe('Activity');
   expect(wholeState(repository)).toEqual(before);
 
   proposePlan(hardReset);
@@ -55,10 +57,32 @@ test('a rebase conflicts where the card said, and Abort puts everything back', a
   await text(card).toMatch(/comes back when the plan ends:notes\.txt/);
   expect(repository.git('diff', '--name-only', '--diff-filter=U')).toBe('client.ts');
 
+  repository.write({ 'client.ts': 'half resolved\n' });
   await page.click('Abort');
+  await text().toMatch(/Aborted\. The .* ha(s|ve) been kept/);
   await text(within(card).getByRole('status')).not.toMatch(/paused|running/);
   expect(wholeState(repository)).toEqual(before);
   expect(repository.has('.git/rebase-merge')).toBe(false);
+});
+
+test('Ctrl+Enter approves a card, but not one that has just appeared, nor while held or while typing', async () => {
+  const repository = featureBranch(sandbox);
+  const { id } = await propose(repository, hardReset);
+  await draw(repository, () => createElement(PlanCard, { id, takesApproveKey: true }), () => createElement('textarea'));
+  const press = (target: Element, repeat = false) =>
+    fireEvent.keyDown(target, { key: 'Enter', code: 'Enter', ctrlKey: true, repeat });
+
+  await screen.findByRole('button', { name: /^Approve/ });
+  press(document.body);
+  await whenIdle();
+  press(document.body, true);
+  press(screen.getByRole('textbox'));
+  await whenIdle();
+  expect(subjects(repository)).toHaveLength(3);
+
+  press(document.body);
+  await text(screen.getByRole('article')).toContain('done');
+  expect(subjects(repository)).toEqual(['Start']);
 });
 
 test('undo says first that it would overwrite newer work, and can itself be undone', async () => {

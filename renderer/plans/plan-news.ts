@@ -6,7 +6,7 @@ import { translateMessage } from '../app/language';
 import { currentView, currentWorkspace, leaveViews, show, showWorkspace } from '../app/navigation';
 import { notify, notifyFailure } from '../app/notices';
 import { useApi } from '../app/window-state';
-import { hasEndedCleanly, showPlanResult, useRuns } from './runs';
+import { hasEndedCleanly, runEnded, showPlanResult, useRuns } from './runs';
 import { isOpen } from './StateTag';
 
 /** Says that an agent or a script has proposed a plan, without taking over what the user is looking at. */
@@ -20,6 +20,7 @@ function announce({ id, origin, summary }: PlanHeading): void {
 
 /** Takes the user back to where they were before the plan, unless they have gone on to something else. */
 async function returnFrom(api: Api, id: string, wasPaused: boolean): Promise<void> {
+  await runEnded(id);
   const plan = await api('plans.get', { id });
   const view = currentView();
   const isAtCard = view?.kind === 'activity' && view.id === id;

@@ -47,6 +47,19 @@ export async function trackRun<Result>(id: string, start: (options: RunOptions) 
   }
 }
 
+/** Resolves once this window is not running the plan. A plan counts as done before its push has ended. */
+export function runEnded(id: string): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = useRuns.subscribe(check);
+    function check() {
+      if (useRuns.getState()[id]?.cancel) return;
+      stop();
+      resolve();
+    }
+    check();
+  });
+}
+
 export function approve(api: Api, { id, version }: Pick<Plan, 'id' | 'version'>): Promise<Plan> {
   return trackRun(id, (options) => api('plans.approve', { id, version }, options));
 }

@@ -1,5 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestRepository } from '../../../testing/sandbox';
 import { ensureElectron } from '../../setup/electron.mjs';
@@ -25,6 +27,8 @@ export class DrivenWindow {
   }
 
   static on({ root, env }: TestRepository, more: Record<string, string> = {}): DrivenWindow {
+    // The window would open where the last measurement left it.
+    rmSync(join(env.GITMANAGER_HOME ?? '', 'places'), { recursive: true, force: true });
     return new DrivenWindow([projectRoot, root], { ...env, ...more });
   }
 

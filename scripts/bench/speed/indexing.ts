@@ -5,7 +5,7 @@ import { ScriptedModel } from '../../../testing/scripted-model';
 import type { Figure } from '../benchmark';
 import { DrivenWindow } from './driven-window';
 import { firstChanges, firstHistory } from './launch';
-import { ask, focus, longestTask, scrollList, shown, textShown } from './page';
+import { ask, focus, longestTask, pressWithMod, scrollList, shown, textShown } from './page';
 
 const paragraph = 'The **total** of a record is its amounts less the `allowance`, and never below zero.\n\n';
 const lastWords = 'That is all of it.';
@@ -13,6 +13,7 @@ const lastWords = 'That is all of it.';
 const activities: Record<string, (window: DrivenWindow) => Promise<unknown>> = {
   'Scrolling History': (window) => window.inPage(scrollList, '.commits', 180, 5),
   async Typing(window) {
+    await window.inPage(pressWithMod, 'G');
     await window.inPage(focus, '.commit-description');
     for (const character of 'Explain why the allowance changes here') {
       await window.send({ kind: 'type', character });
@@ -20,6 +21,8 @@ const activities: Record<string, (window: DrivenWindow) => Promise<unknown>> = {
     }
   },
   async 'A streaming answer'(window) {
+    await window.inPage(pressWithMod, 'L');
+    await window.inPage(shown, '.composer textarea');
     await window.inPage(ask, 'What does this project do?');
     await window.inPage(textShown, lastWords);
   },

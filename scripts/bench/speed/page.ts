@@ -59,6 +59,13 @@ export async function scrollThroughHistory(commits: number, stops: number): Prom
   }
 }
 
+/** Presses a command's shortcut, such as `2` for Ctrl+2. */
+export function pressWithMod(key: string): void {
+  const code = /\d/.test(key) ? `Digit${key}` : `Key${key}`;
+  const mod = navigator.platform.startsWith('Mac') ? { metaKey: true } : { ctrlKey: true };
+  document.body.dispatchEvent(new KeyboardEvent('keydown', { key, code, ...mod, bubbles: true }));
+}
+
 export function focus(selector: string): void {
   document.querySelector<HTMLElement>(selector)?.focus();
 }
