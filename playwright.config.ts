@@ -1,11 +1,13 @@
 import { defineConfig } from '@playwright/test';
 import { hasDisplay } from './scripts/setup/system-packages.mjs';
 
+/** These folders are run only when they are asked for. */
+const onlyFolder =
+  (process.env.GITMANAGER_TEST_PACKAGES && 'packages') || (process.env.GITMANAGER_PICTURES && 'pictures');
+
 export default defineConfig({
   testDir: 'e2e',
-  ...(process.env.GITMANAGER_TEST_PACKAGES
-    ? { testMatch: 'packages/*.spec.ts' }
-    : { testIgnore: 'e2e/packages/**' }),
+  ...(onlyFolder ? { testMatch: `${onlyFolder}/*.spec.ts` } : { testIgnore: 'e2e/{packages,pictures}/**' }),
   outputDir: 'test-results/e2e',
   // Windows on one real display would take the focus from each other.
   workers: hasDisplay() ? 1 : 2,

@@ -100,7 +100,10 @@ test('a running plan shows what its hook prints, and can be cancelled or outlive
   expect(uncommittedWork(repository)).toEqual(work);
 });
 
-test('quitting during a plan takes it back first, and the next start says so', async ({ sandbox, launch }) => {
+test('quitting during a plan takes it back first, and the next start says so', async ({
+  sandbox,
+  launch,
+}) => {
   const repository = featureBranch(sandbox);
   holdRebases(repository);
   const before = wholeState(repository);
@@ -118,5 +121,7 @@ test('quitting during a plan takes it back first, and the next start says so', a
   expect((await gitmanager(repository, ['recover', '--json'])).json()).toEqual({ interrupted: [] });
 
   const { page } = await launch(repository);
-  await expect(page.getByRole('status').filter({ hasText: 'quit in the middle of “Rebase' })).toContainText('taken back');
+  await expect(page.getByRole('status').filter({ hasText: 'quit in the middle of “Rebase' })).toContainText(
+    'taken back',
+  );
 });

@@ -5,7 +5,12 @@ import { commitMenu, commitRow } from './support/history';
 
 test('at 1280×720 the code has the room, with the assistant open or closed', async ({ sandbox, launch }) => {
   const project = shop(sandbox);
-  project.git('commit', '--amend', '-m', 'Scope the token\n\nEach caller now says\nwhat it is for,\n\nand why.');
+  project.git(
+    'commit',
+    '--amend',
+    '-m',
+    'Scope the token\n\nEach caller now says\nwhat it is for,\n\nand why.',
+  );
   const window = await launch(project.write({ 'src/auth/session.ts': 'export class Session {}\n' }));
   const { page, detail, assistant } = window;
   await window.resize(1280, 720);
@@ -32,7 +37,10 @@ test('at 1280×720 the code has the room, with the assistant open or closed', as
   }
 });
 
-test('each workspace stays as it was left, and the keyboard is never lost in a hidden pane', async ({ sandbox, launch }) => {
+test('each workspace stays as it was left, and the keyboard is never lost in a hidden pane', async ({
+  sandbox,
+  launch,
+}) => {
   const project = sandbox.repository();
   project.commit('Long', { 'long.txt': Array.from({ length: 200 }, (_, line) => `line ${line}\n`).join('') });
   const window = await launch(project.write({ 'new.txt': 'unsaved\n' }));
@@ -40,12 +48,18 @@ test('each workspace stays as it was left, and the keyboard is never lost in a h
   const { keyboard } = page;
   // The layout of version 0.1, with History dragged shut.
   await page.evaluate(() =>
-    localStorage.setItem('react-resizable-panels:v1:panes:changes:history:detail', '{"changes":25,"history":0,"detail":75}'),
+    localStorage.setItem(
+      'react-resizable-panels:v1:panes:changes:history:detail',
+      '{"changes":25,"history":0,"detail":75}',
+    ),
   );
   await page.reload();
   await expect(detail).toContainText('line 1');
   await expect(history).toBeHidden();
-  expect((await window.branches.boundingBox()).width).toBeCloseTo((await page.evaluate(() => innerWidth)) / 4, -1);
+  expect((await window.branches.boundingBox()).width).toBeCloseTo(
+    (await page.evaluate(() => innerWidth)) / 4,
+    -1,
+  );
   await keyboard.press('ControlOrMeta+2');
   await expect(history.getByRole('listbox')).toBeFocused();
 

@@ -29,7 +29,9 @@ test('forgetting a plan and its conflicts returns to the place before them', () 
 test('a saved trail comes back, without what this release cannot show', () => {
   const saved = JSON.parse(JSON.stringify(atConflict));
   expect(reviveTrail(saved, known)).toEqual(atConflict);
-  expect(placeOf(reviveTrail(saved, { ...known, isView: ({ kind }) => kind !== 'conflict' }))).toEqual(placeOf(atCard));
+  expect(placeOf(reviveTrail(saved, { ...known, isView: ({ kind }) => kind !== 'conflict' }))).toEqual(
+    placeOf(atCard),
+  );
   for (const damaged of [undefined, { ...saved, places: [null] }, { ...saved, views: { explore: commit } }])
     expect(reviveTrail(damaged, known)).toBe(emptyTrail);
   expect(placeOf(reviveTrail({ ...saved, at: 99 }, known)).workspace).toBe('history');

@@ -1,5 +1,5 @@
-import { useShortPath } from '../app/short-path';
 import type { SourceLine } from '../../core/schemas/scene';
+import { useShortPath } from '../app/short-path';
 import { visibleName } from '../ui/PathLabel';
 
 /** A file's name and a line, such as `upload.ts:58`. Where room is short, the line is what stays. */

@@ -14,7 +14,12 @@ import { describeGaps, summariseGaps } from './not-checked';
 
 export type ReviewRow = { key: string } & (
   | { kind: 'risk'; risk: Risk; opens: boolean }
-  | { kind: 'symbol'; symbol: ChangedSymbol; opens: boolean; /** Its file, if a symbol in another has the same name. */ file?: string | undefined }
+  | {
+      kind: 'symbol';
+      symbol: ChangedSymbol;
+      opens: boolean /** Its file, if a symbol in another has the same name. */;
+      file?: string | undefined;
+    }
   | {
       kind: 'caller' | 'test';
       place: CodeLocation;
@@ -82,7 +87,13 @@ function symbolRows(symbol: ChangedSymbol, open: ReadonlySet<string>, file: stri
     callerCount + otherCallerCount,
     change === 'removed' ? 0 : symbol.testCount,
   ];
-  const row: ReviewRow = { key, kind: 'symbol', symbol, file, opens: allCallers + allTests + notes.length > 0 };
+  const row: ReviewRow = {
+    key,
+    kind: 'symbol',
+    symbol,
+    file,
+    opens: allCallers + allTests + notes.length > 0,
+  };
   if (!open.has(key)) return [row];
   const testRows = tests.map(
     (place, index): ReviewRow => ({

@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
 import '../../testing/page/bridge';
-import { fireEvent, screen, within } from '@testing-library/react';
+import { act, fireEvent, screen, waitFor, within } from '@testing-library/react';
 import { userEvent } from '@testing-library/user-event';
 import { createElement } from 'react';
 import { expect, test } from 'vitest';
@@ -8,7 +8,6 @@ import { featureBranch, subjects, wholeState } from '../../testing/feature-branc
 import { sandbox } from '../../testing/isolate';
 import { draw } from '../../testing/page/draw';
 import { propose, run } from '../../testing/plans';
-import { whenIdle } from '../../core/api/idle';
 import { ActivityButton } from './ActivityButton';
 import { PlanCard } from './PlanCard';
 import { proposePlan } from './propose';
@@ -68,16 +67,20 @@ test('a rebase conflicts where the card said, and Abort puts everything back', a
 test('Ctrl+Enter approves a card, but not one that has just appeared, nor while held or while typing', async () => {
   const repository = featureBranch(sandbox);
   const { id } = await propose(repository, hardReset);
-  await draw(repository, () => createElement(PlanCard, { id, takesApproveKey: true }), () => createElement('textarea'));
+  await draw(
+    repository,
+    () => createElement(PlanCard, { id, takesApproveKey: true }),
+    () => createElement('textarea'),
+  );
   const press = (target: Element, repeat = false) =>
     fireEvent.keyDown(target, { key: 'Enter', code: 'Enter', ctrlKey: true, repeat });
 
-  await screen.findByRole('button', { name: /^Approve/ });
-  press(document.body);
-  await whenIdle();
+  await waitFor(() => screen.getByRole('button', { name: /^Approve/ }) && press(document.body));
+  await act(gitmanagerIdle);
+  await gitmanagerIdle();
   press(document.body, true);
   press(screen.getByRole('textbox'));
-  await whenIdle();
+  await gitmanagerIdle();
   expect(subjects(repository)).toHaveLength(3);
 
   press(document.body);

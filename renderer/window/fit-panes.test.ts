@@ -8,9 +8,14 @@ const panes = [
 const untouched = { alone: {}, withAssistant: {} };
 const sum = (widths: number[]) => widths.reduce((total, width) => total + width);
 
-test.each([1280, 1440, 1680, 2560])('in a window of %i, the assistant takes nothing from the code', (width) => {
-  expect(sum(fitPanes(panes, width, 300, untouched)) + 300).toBeLessThanOrEqual(sum(fitPanes(panes, width, 0, untouched)));
-});
+test.each([1280, 1440, 1680, 2560])(
+  'in a window of %i, the assistant takes nothing from the code',
+  (width) => {
+    expect(sum(fitPanes(panes, width, 300, untouched)) + 300).toBeLessThanOrEqual(
+      sum(fitPanes(panes, width, 0, untouched)),
+    );
+  },
+);
 
 test('a narrow window narrows the last list, and then folds the first', () => {
   expect([1280, 1150, 1000].map((width) => fitPanes(panes, width, 0, untouched))).toEqual([

@@ -28,7 +28,7 @@ export class DrivenWindow {
 
   static on({ root, env }: TestRepository, more: Record<string, string> = {}): DrivenWindow {
     // The window would open where the last measurement left it.
-    rmSync(join(env.GITMANAGER_HOME ?? '', 'places'), { recursive: true, force: true });
+    if (env.GITMANAGER_HOME) rmSync(join(env.GITMANAGER_HOME, 'places'), { recursive: true, force: true });
     return new DrivenWindow([projectRoot, root], { ...env, ...more });
   }
 
