@@ -8,7 +8,8 @@ import { PaneContext, ShownContext } from './pane-context';
 export interface Command {
   id: string;
   title: string;
-  menu: MenuName;
+  /** With `null`, it is in no menu and not in the palette: only other code runs it. */
+  menu: MenuName | null;
   /** Such as `Mod+Shift+N`, where `Mod` is ⌘ on macOS and Ctrl elsewhere. */
   shortcut?: string | undefined;
   enabled?: boolean;

@@ -33,7 +33,7 @@ export function FileGroups({ status, actions }: { status: ChangeList; actions: F
   useCommand({
     id: 'changes.focus',
     title: t('commands.focus'),
-    menu: 'view',
+    menu: null,
     revealsPane: true,
     run() {
       const { group, active } = useFileSelection.getState();

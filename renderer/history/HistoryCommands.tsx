@@ -19,7 +19,7 @@ export function HistoryCommands({ rev, focusList }: { rev: string | null; focusL
   useCommand({
     id: 'history.focus',
     title: t('commands.focus'),
-    menu: 'view',
+    menu: null,
     revealsPane: true,
     run: focusList,
   });

@@ -53,10 +53,9 @@ export function CommandBindings() {
     let cancelSend = () => {};
     let sent = '';
     function send() {
-      const items = Object.values(useCommands.getState()).map(({ run: _run, enabled = true, ...item }) => ({
-        ...item,
-        enabled,
-      }));
+      const items = Object.values(useCommands.getState()).flatMap(
+        ({ run: _run, menu, enabled = true, ...item }) => (menu ? { ...item, menu, enabled } : []),
+      );
       // Each diff registers the same commands anew, and building a native menu is slow.
       const listing = items
         .map((item) => JSON.stringify(item))

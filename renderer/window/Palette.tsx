@@ -13,7 +13,9 @@ export function Palette({ onClose }: { onClose(): void }) {
   const { t } = useTranslation('window');
   const { repository } = useWindowState();
   const [search, setSearch] = useState('');
-  const commands = Object.values(useCommands()).filter(({ id, enabled }) => enabled && id !== 'palette');
+  const commands = Object.values(useCommands()).filter(
+    ({ id, menu, enabled }) => menu && enabled && id !== 'palette',
+  );
   const added = paletteGroups.useResults(search);
   const recent = useRead('recent.list', undefined).data ?? [];
 
