@@ -63,6 +63,7 @@ export function CommitBox() {
     title: t('commands.commit'),
     menu: 'repository',
     enabled: canCommit,
+    revealsPane: true,
     run: commit,
   });
 

@@ -35,8 +35,14 @@ export function GraphButton() {
   });
   return (
     <>
-      <Button icon={Waypoints} aria-pressed={isShown} onClick={() => runCommand('graph')}>
-        {t('title')}
+      <Button
+        icon={Waypoints}
+        aria-label={t('title')}
+        title={t('title')}
+        aria-pressed={isShown}
+        onClick={() => runCommand('graph')}
+      >
+        <span className="when-wide">{t('title')}</span>
       </Button>
       <PageCommand kind="entries" />
       <PageCommand kind="radar" />
