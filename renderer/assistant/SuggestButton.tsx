@@ -27,7 +27,14 @@ export function SuggestButton({ enabled, onSuggested }: SummaryButtonProps) {
     setAsking((current) => (current === controller ? null : current));
   }
 
-  useCommand({ id: 'changes.suggest', title: t('suggest.ask'), menu: 'repository', enabled, run: toggle });
+  useCommand({
+    id: 'changes.suggest',
+    title: t('suggest.ask'),
+    menu: 'repository',
+    enabled,
+    revealsPane: true,
+    run: toggle,
+  });
   useCommand({
     id: 'changes.showSent',
     title: t('models:sent.forDraft'),
