@@ -31,25 +31,23 @@ test('choices in a conflict outlive another repository and a kill, and our side 
   });
   project.gitStops('merge', 'main');
   const other = sandbox.repository('other');
-  const openConflict = async ({ page, detail }: Window, left: string) => {
-    await page.getByRole('button', { name: 'Resolve conflicts' }).click();
-    await expect(detail.getByRole('status')).toContainText(`1 of ${left}`);
-  };
+  const expectConflict = ({ detail }: Window, left: string) =>
+    expect(detail.getByRole('status')).toContainText(`1 of ${left}`);
 
   const first = await launch(project, { ownProcess: true });
-  await openConflict(first, '2');
+  await first.page.getByRole('button', { name: 'Resolve conflicts' }).click();
+  await expectConflict(first, '2');
   await first.detail.getByRole('button', { name: 'Take feature' }).click();
   await first.open(other.root);
   await expect(first.page).toHaveTitle(/^other/);
   await first.open(project.root);
-  await openConflict(first, '1');
+  await expectConflict(first, '1');
   await kill(first);
 
   const window = await launch(project);
-  await openConflict(window, '1');
+  await expectConflict(window, '1');
   await window.detail.getByRole('button', { name: 'Take feature' }).click();
   await window.detail.getByRole('button', { name: 'Mark resolved' }).click();
-  await window.show('Changes');
   const summary = window.changes.getByLabel('Summary');
   await expect(summary).toHaveValue("Merge branch 'main' into feature");
   await summary.fill('Bring in the guide');

@@ -23,7 +23,7 @@ test('a crashed page comes back with every draft, and the log holds none of them
   await window.show('Changes');
   await window.changes.getByLabel('Summary').fill('typed-summary');
   repository.gitStops('merge', 'main');
-  await page.getByRole('button', { name: 'Resolve conflicts' }).click();
+  await window.changes.getByRole('option', { name: 'a.txt' }).click();
   await detail.getByRole('textbox', { name: 'Result for a.txt' }).focus();
   await page.keyboard.type('typed-resolution');
   await expect(detail).toContainText('typed-resolution');
@@ -51,7 +51,9 @@ test('a crashed page comes back with every draft, and the log holds none of them
     await expect.poll(shown).toContain(text);
   }
   repository.git('merge', '--abort');
-  await run(`document.querySelector('[aria-label="Back"]').click()`);
+  const goBack = () => run(`document.querySelector('[aria-label="Back"]').click()`);
+  // The steps are some places back: one for each file that Changes showed.
+  await expect.poll(async () => (await shown()).includes('Rebase onto') || void (await goBack())).toBe(true);
   await expect.poll(shown).toContain('typed-rewording');
   const log = readFileSync(join(sandbox.env.GITMANAGER_HOME, 'logs', 'gitmanager.log'), 'utf8');
   expect(log).toContain('The page ended: killed');

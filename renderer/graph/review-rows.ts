@@ -140,7 +140,9 @@ export function reviewRows(
     ...risks.filter(({ kind }) => kind !== 'untested').flatMap(ofRisk),
     ...changed.flatMap((symbol) => symbolRows(symbol, open, files.get(symbol))),
     ...(formatted.length > 0 ? [folded] : []),
-    ...(open.has(folded.key) ? formatted : []).flatMap((symbol) => symbolRows(symbol, open, files.get(symbol))),
+    ...(open.has(folded.key) ? formatted : []).flatMap((symbol) =>
+      symbolRows(symbol, open, files.get(symbol)),
+    ),
     ...(notChecked.length > 0 ? [gaps] : []),
     ...(open.has(gaps.key) ? describeGaps(notChecked) : []).map(
       (text): ReviewRow => ({ key: text, kind: 'note', text }),

@@ -32,6 +32,8 @@ export function useKeepFocus(panes: RefObject<HTMLElement | null>): void {
     const isLost = last && !isShown(last) && (activeElement === body || activeElement === last);
     if (!isLost) return;
     const detail = [...(panes.current?.querySelectorAll<HTMLElement>('.detail') ?? [])].find(isShown);
+    // A covering view places the focus itself.
+    if (detail?.matches('.cover')) return;
     const before = last.isConnected || last.closest('.cover') ? focused.current.findLast(isShown) : undefined;
     (before ?? detail?.querySelector<HTMLElement>('[role=listbox]') ?? detail)?.focus({
       preventScroll: true,
