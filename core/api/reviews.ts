@@ -10,7 +10,7 @@ import {
 import { type ViewedMark, viewedMarkSchema } from '../schemas/diff';
 import { objectIdSchema } from '../schemas/git';
 import { type ResolvedReview, reviewTargetSchema } from '../schemas/reading-plan';
-import { type OpenReview, reviewEndsSchema, type SinceDiff } from '../schemas/review';
+import { type OpenReview, type ReviewEnds, reviewEndsSchema, type SinceDiff } from '../schemas/review';
 import { channel } from './channel';
 
 /** The `name` of a `ResolvedReview`. */
@@ -37,7 +37,7 @@ export const reviewsChannels = {
   'comments.places': channel(
     'read',
     z.object({ review, ids: z.array(commentIdSchema), ends: reviewEndsSchema }),
-  ).returns<Record<string, CommentPlace | null>>(),
+  ).returns<{ ends: ReviewEnds; places: Record<string, CommentPlace | null> }>(),
   'comments.start': channel(
     'app',
     z.object({ review, lines: commentedLinesSchema, suggests: z.boolean() }),
@@ -51,6 +51,7 @@ export const reviewsChannels = {
       citations: z.record(z.string(), z.string()).optional(),
     }),
   ).returns(),
+  'comments.apply': channel('write', comment).returns(),
   'comments.resolve': channel('app', comment.extend({ isResolved: z.boolean() })).returns(),
   /** With `isDeleted` off, it brings a deleted comment back. */
   'comments.delete': channel('app', comment.extend({ isDeleted: z.boolean() })).returns(),

@@ -13,10 +13,13 @@ import { readDeclaredEncodings } from '../reader/declared-encoding';
 import { detectEncoding, linesOf } from '../reader/decode';
 import { canEditIn, decodeInPlace, encodeFor, notABoundary } from '../reader/decode-in-place';
 import type { LineEdit } from '../schemas/changes';
-import { msg } from '../schemas/message';
+import { type Message, msg } from '../schemas/message';
 import type { Encoding } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { readUnchanged } from './selected-lines';
+
+/** Replaces `before`, which starts where a line does, with `after`. */
+type TextEdit = Pick<LineEdit, 'line' | 'before' | 'after'>;
 
 function cannotEdit({ path, line }: LineEdit): Refusal {
   return new Refusal(
@@ -34,11 +37,9 @@ function isEditable(bytes: Buffer, encoding: Encoding): boolean {
 }
 
 /** Replaces only the characters that differ. Every other byte stays, even one that is not valid in the encoding. */
-function spliceLine(bytes: Buffer, encoding: Encoding, edit: LineEdit): Buffer {
-  const { path, line, before, after } = edit;
+function splice(path: string, bytes: Buffer, encoding: Encoding, { line, before, after }: TextEdit): Buffer {
   const { text, offsets } = decodeInPlace(bytes, encoding);
   const lines = linesOf(text);
-  if (lines[line - 1]?.replace(/\r?\n$/, '') !== before) throw cannotEdit(edit);
   const lineStart = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length, 0);
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
@@ -54,32 +55,48 @@ function spliceLine(bytes: Buffer, encoding: Encoding, edit: LineEdit): Buffer {
   ]);
 }
 
-/** Changes one line of a working file. The file keeps its encoding, byte order mark, line ends and mode. */
-export async function editLine(repository: Repository, edit: LineEdit): Promise<void> {
-  const { path, line } = edit;
+/**
+ * Changes a working file, which keeps its encoding, byte order mark and mode. `findEdit` gets its lines, with their
+ * ends, under the write lock. `refusal` is for a file that cannot be edited as text.
+ */
+export async function editText(
+  repository: Repository,
+  { path, summary, refusal }: { path: string; summary: Message; refusal: Refusal },
+  findEdit: (lines: string[]) => Promise<TextEdit>,
+): Promise<void> {
   requireWorkPath(path);
+  await withJournal(repository, async (lock) => {
+    const state = await readRepositoryState(repository);
+    const stamps = await stampFiles(repository.root, [path]);
+    const stats = new Disk(repository.root).file(path);
+    const bytes = stats?.isFile() ? await readFile(join(repository.root, path)) : null;
+    const declared = (await readDeclaredEncodings(repository, [path])).get(path);
+    const encoding = bytes && detectEncoding(bytes, declared)?.encoding;
+    if (!stats || !bytes || !encoding || !isEditable(bytes, encoding)) throw refusal;
+    const edit = await findEdit(linesOf(decodeInPlace(bytes, encoding).text));
+    const edited = splice(path, bytes, encoding, edit);
+    await transact(lock, { summary, files: [path], state }, async (transaction) => {
+      requireSavedAsRead(transaction, stamps);
+      const target = emptyState();
+      target.files.set(path, await keepAsFile(transaction, edited, stats.mode & 0o777));
+      await restore(transaction, target, state);
+    });
+  });
+}
+
+/** Changes one line of a working file, and keeps its line end. */
+export async function editLine(repository: Repository, edit: LineEdit): Promise<void> {
+  const { path, line, before } = edit;
   if (/[\r\n]/.test(edit.after))
     throw new Refusal(
       'invalid_argument',
       msg`A line cannot hold a line break.`,
       msg`Change it in your editor.`,
     );
-  await withJournal(repository, async (lock) => {
-    const state = await readRepositoryState(repository);
-    const intent = { summary: msg`Edit line ${line} of ${path}`, files: [path], state };
-    const stamps = await stampFiles(repository.root, [path]);
-    const stats = new Disk(repository.root).file(path);
-    const bytes = stats?.isFile() ? await readFile(join(repository.root, path)) : null;
+  const refusal = cannotEdit(edit);
+  await editText(repository, { path, summary: msg`Edit line ${line} of ${path}`, refusal }, async (lines) => {
     await readUnchanged(repository, 'unstaged', edit);
-    const declared = (await readDeclaredEncodings(repository, [path])).get(path);
-    const encoding = bytes && detectEncoding(bytes, declared)?.encoding;
-    if (!stats || !bytes || !encoding || !isEditable(bytes, encoding)) throw cannotEdit(edit);
-    const edited = spliceLine(bytes, encoding, edit);
-    await transact(lock, intent, async (transaction) => {
-      requireSavedAsRead(transaction, stamps);
-      const target = emptyState();
-      target.files.set(path, await keepAsFile(transaction, edited, stats.mode & 0o777));
-      await restore(transaction, target, state);
-    });
+    if (lines[line - 1]?.replace(/\r?\n$/, '') !== before) throw refusal;
+    return edit;
   });
 }

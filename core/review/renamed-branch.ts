@@ -29,13 +29,13 @@ export async function findNewName(
     .split('\n')
     .filter((ref) => ref.startsWith(remote));
   if (!only || more.length > 0) return null;
-  // A base that was fast-forwarded to the tip has been somewhere else before.
+  // A fetch logs a new branch in these words, which tells it from a base that was fast-forwarded to the tip.
   const visits = await readText(
     repository,
-    ['log', '--walk-reflogs', '--format=%H', `refs/remotes/${only}`],
+    ['log', '--walk-reflogs', '--format=%H %gs', `refs/remotes/${only}`],
     {
       paths: [],
     },
   );
-  return visits === tip ? only : null;
+  return new RegExp(`^${tip} .*: storing head$`).test(visits) ? only : null;
 }

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
+import { undoLast } from '../../testing/plans';
 import { listChangedFiles } from '../git/commands/diff';
 import type { Repository } from '../git/repository';
 import { checkCitation } from '../reader/citations/citations';
@@ -10,6 +11,7 @@ import { changeFingerprint } from '../schemas/diff';
 import { lastReviewed } from '../schemas/review';
 import { repositoryFolder } from '../settings/home';
 import { openRepository } from '../settings/trust';
+import { applySuggestion } from './apply-suggestion';
 import { changeComment, keepTyping, listComments, saveComment, startComment } from './comments';
 import { placeComments } from './place-comments';
 import { listReviews, markReviewed, openReview } from './reviews';
@@ -169,4 +171,19 @@ test('a comment keeps its citations and what is half typed, and damage to anothe
   expect(await Promise.all(cited.map((citation) => checkCitation(repository, citation)))).toMatchObject([
     { state: 'current', path: 'src/up.ts', startLine: 3, endLine: 4 },
   ]);
+});
+
+test('a suggestion is applied to its lines in the working file, with its line ends, and can be undone', async () => {
+  const { project, repository } = await onTopic({ other: 'x\n' }, { a: '\uFEFFone\r\ntwo\r\nthree' });
+  const { to } = await openReview(repository, topic);
+  const lines = { path: 'a', side: 'new', commit: to, startLine: 2, endLine: 3 } as const;
+  const started = await startComment(repository, { review: 'topic', lines, suggests: true });
+  const comment = { ...started, text: { body: '', suggestion: '2\n2½\n3' } };
+  const dirty = '\uFEFFzero\r\none\r\ntwo\r\nthree';
+  project.write({ a: dirty });
+  await applySuggestion(repository, comment);
+  expect(project.read('a')).toBe('\uFEFFzero\r\none\r\n2\r\n2½\r\n3');
+  await expect(applySuggestion(repository, comment)).rejects.toMatchObject({ code: 'stale' });
+  await undoLast(project);
+  expect(project.read('a')).toBe(dirty);
 });

@@ -38,9 +38,14 @@ export interface OpenReview extends StoredReview {
   hasMoved: boolean;
 }
 
-/** The version that "Since my last review" starts from: the latest other one that was reviewed, or else seen. */
+/** The versions that were seen before the one with this tip, latest first. */
+export function versionsBefore(versions: readonly ReviewVersion[], tip: string): ReviewVersion[] {
+  return versions.slice(versions.findIndex(({ to }) => to === tip) + 1);
+}
+
+/** The version that "Since my last review" starts from: the latest earlier one that was reviewed, or else seen. */
 export function lastReviewed(versions: readonly ReviewVersion[], tip: string): ReviewVersion | undefined {
-  const earlier = versions.filter(({ to }) => to !== tip);
+  const earlier = versionsBefore(versions, tip);
   return earlier.find(({ isReviewed }) => isReviewed) ?? earlier[0];
 }
 

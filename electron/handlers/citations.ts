@@ -6,9 +6,9 @@ import type { Handlers } from './handler';
 
 export const citationsHandlers: Handlers<typeof citationsChannels> = {
   'citation.permalinks': (uris, { repository, signal }) => findPermalinks(repository, uris, signal),
-  async 'citation.saveAnswer'({ markdown }, { window }) {
+  async 'citation.saveAnswer'({ markdown, name }, { window }) {
     const { canceled, filePath } = await dialog.showSaveDialog(window.browserWindow, {
-      defaultPath: 'answer.md',
+      defaultPath: name,
       filters: [{ name: 'Markdown', extensions: ['md'] }],
     });
     if (!canceled) await writeFile(filePath, markdown);

@@ -1,8 +1,10 @@
 import type { reviewsChannels } from '../../core/api/reviews';
+import { applySuggestion } from '../../core/review/apply-suggestion';
 import {
   changeComment,
   keepTyping,
   listComments,
+  readComment,
   saveComment,
   startComment,
 } from '../../core/review/comments';
@@ -37,13 +39,14 @@ export const reviewsHandlers: Handlers<typeof reviewsChannels> = {
     if (tip && viewed) markReviewed(repository, review, tip);
   }),
   'comments.list': ({ review }, { repository }) => listComments(repository, review),
-  'comments.places'({ review, ids, ends }, { repository, signal }) {
+  async 'comments.places'({ review, ids, ends }, { repository, signal }) {
     const wanted = listComments(repository, review).comments.filter(({ id }) => ids.includes(id));
-    return placeComments(repository, wanted, ends, signal);
+    return { ends, places: await placeComments(repository, wanted, ends, signal) };
   },
   'comments.start': announced((input, { repository }) => startComment(repository, input)),
   'comments.type': (input, { repository }) => keepTyping(repository, input),
   'comments.save': announced((input, { repository }) => saveComment(repository, input)),
+  'comments.apply': (key, { repository }) => applySuggestion(repository, readComment(repository, key)),
   'comments.resolve': announced(({ isResolved, ...key }, { repository }) =>
     changeComment(repository, key, { isResolved }),
   ),

@@ -11,6 +11,8 @@ declare module 'i18next' {
       history: typeof import('../../resources/locales/en/history.json');
       diff: typeof import('../../resources/locales/en/diff.json');
       review: typeof import('../../resources/locales/en/review.json');
+      since: typeof import('../../resources/locales/en/since.json');
+      comments: typeof import('../../resources/locales/en/comments.json');
       assistant: typeof import('../../resources/locales/en/assistant.json');
       agents: typeof import('../../resources/locales/en/agents.json');
       citations: typeof import('../../resources/locales/en/citations.json');

@@ -4,6 +4,8 @@ import { useTranslation } from 'react-i18next';
 import { keepBusy } from '../../core/api/idle';
 import type { Finding } from '../../core/assistant/jobs/findings';
 import { parseCitation } from '../../core/schemas/citation';
+import { RemarkButton } from '../diff/RemarkButton';
+import type { Remark } from '../diff/slots';
 import { IconButton } from '../ui/Button';
 import { dismiss, useFindings } from './findings';
 
@@ -13,10 +15,12 @@ interface FindingCardProps {
   finding: Finding;
   /** The cited lines are not in the diff, so the card is shown above the file. */
   hasNoLines?: boolean;
+  /** The comment that it can become. */
+  remark?: Remark | null;
   onDismiss?(): void;
 }
 
-export function FindingCard({ finding, hasNoLines, onDismiss }: FindingCardProps) {
+export function FindingCard({ finding, hasNoLines, remark, onDismiss }: FindingCardProps) {
   const { t } = useTranslation('jobs');
   const citations = useFindings(({ review }) => review?.citations) ?? [];
   const needsFocus = useFindings(({ visited }) => visited?.id === finding.id && visited.needsFocus);
@@ -33,6 +37,11 @@ export function FindingCard({ finding, hasNoLines, onDismiss }: FindingCardProps
     return () => cancelAnimationFrame(frame);
   }, [needsFocus]);
 
+  function close() {
+    dismiss(finding);
+    onDismiss?.();
+  }
+
   return (
     <div
       ref={card}
@@ -48,14 +57,8 @@ export function FindingCard({ finding, hasNoLines, onDismiss }: FindingCardProps
           <Markdown text={finding.text} citations={citations} />
         </Suspense>
       </div>
-      <IconButton
-        icon={X}
-        label={t('findings.dismiss')}
-        onClick={() => {
-          dismiss(finding);
-          onDismiss?.();
-        }}
-      />
+      {remark && <RemarkButton remark={remark} onAdded={close} />}
+      <IconButton icon={X} label={t('findings.dismiss')} onClick={close} />
     </div>
   );
 }

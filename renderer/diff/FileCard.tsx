@@ -16,6 +16,7 @@ import { Lines, type LinesProps } from './lines/Lines';
 import type { ContextRange } from './lines/layout';
 import { notesFor } from './notes';
 import { useFileDiff } from './queries';
+import { useUnfoldRequest } from './target-line';
 import type { ViewedMarks } from './viewed-marks';
 
 /**
@@ -74,6 +75,7 @@ export function FileCard({
   useEffect(() => {
     if (match?.key === entry.key && diff?.kind === 'held') onChange({ anyway: true });
   }, [match, diff?.kind]);
+  useUnfoldRequest(file.path, () => onChange({ isFolded: false, anyway: true }));
 
   function body() {
     if (query.isError) return <Failure error={query.error} onRetry={() => void query.refetch()} />;

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
-import { createComponentSlot, createHookSlot, createMenuSlot } from '../app/create-slot';
+import type { CommentedLines } from '../../core/schemas/comments';
+import { createComponentSlot, createHookSlot, createMenuSlot, createSlot } from '../app/create-slot';
 import type { ViewOf } from '../app/navigation';
+import type { CodeCursor } from '../editor/cursor';
 import type { DiffEntry } from './entry';
 import type { DiffLine } from './lines/layout';
 /** The views that the diff pane draws. */
@@ -34,3 +36,17 @@ export interface Annotation {
 }
 
 export const diffAnnotations = createHookSlot<{ entry: DiffEntry; lines: readonly DiffLine[] }, Annotation>();
+
+/** Beside the number of the line under the pointer. The cursor is on that line by the time that one is clicked. */
+export const gutterButtons = createComponentSlot<{ cursor: CodeCursor }>();
+
+/** Something that was found about some lines of a change, and that a reviewer can take over as a comment. */
+export interface Remark {
+  /** With no `from`, the change is the commit `to`. */
+  ends: { from?: string | null; to: string };
+  lines: CommentedLines;
+  /** Markdown, with citations as links. */
+  text: string;
+}
+
+export const onRemark = createSlot<(remark: Remark) => Promise<void>>();

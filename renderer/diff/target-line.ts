@@ -51,3 +51,21 @@ export function useTargetLine(
     return () => cancelAnimationFrame(frame ?? 0);
   }, [target]);
 }
+
+const useWantedFile = createRepositoryStore<{ path: string | null }>(() => ({ path: null }));
+
+/** Scrolls the diff to a file, and shows its lines even if it is folded or held back. */
+export function unfoldInDiff(view: ViewOf<'review'>, path: string): void {
+  useWantedFile.setState({ path });
+  show({ ...view, path }, { replace: true });
+}
+
+export function useUnfoldRequest(path: string, unfold: () => void): void {
+  const isShown = use(ShownContext);
+  const isWanted = useWantedFile((wanted) => isShown && wanted.path === path);
+  useEffect(() => {
+    if (!isWanted) return;
+    useWantedFile.setState({ path: null });
+    unfold();
+  }, [isWanted]);
+}

@@ -16,6 +16,7 @@ import { testedAgainstCoverage } from './graph/tested';
 import { journalGrowth } from './journal';
 import { plansOnLargeTree, plansOnSmallTree } from './plans';
 import { manyBranches } from './speed/branches';
+import { commentsAgainstGit, sinceAgainstGit } from './since';
 import { browsing, saving } from './speed/browsing';
 import { whileIndexing } from './speed/indexing';
 import { launching } from './speed/launch';
@@ -40,6 +41,8 @@ const benchmarks: Record<string, Benchmark> = {
   'false-risks': falseRisks,
   'planted-faults': plantedFaults,
   history: historyAgainstGit,
+  since: sinceAgainstGit,
+  comments: commentsAgainstGit,
   anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,

@@ -26,7 +26,7 @@ function caveatOf({ verified }: CheckedCitation, permalink: Permalink | undefine
  * Replaces images and HTML with text. Another viewer would fetch an image's URL, and so leak whatever a model
  * put in it.
  */
-function withoutEmbeds(markdown: string): string {
+export function withoutEmbeds(markdown: string): string {
   const embeds = descendants(fromMarkdown(markdown)).flatMap((node) => {
     if (node.type === 'html') return { ...spanOf(node), text: escapeLabel(node.value) };
     const isImage = node.type === 'image' || node.type === 'imageReference';

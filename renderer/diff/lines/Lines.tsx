@@ -26,6 +26,7 @@ import { useLineEditing } from './edit-line';
 import { FoldBar } from './FoldBar';
 import { barHeight, FileEditors } from './file-editors';
 import { useFoundLines } from './found-lines';
+import { HoveredGutter } from './HoveredGutter';
 import { HunkHeading } from './HunkHeading';
 import { handleEditorKey } from './keys';
 import {
@@ -248,6 +249,7 @@ export function Lines({ monaco, list, entry, diff, unfolded, isCurrent, enterFro
         {editors.current && (
           <InlineAnnotations annotations={annotations} layout={layout} editors={editors.current} />
         )}
+        {entry.comparison.kind === 'commits' && <HoveredGutter editors={editors} cursor={cursor} />}
         {lineEditing.render(isCurrent)}
         {isCurrent && canStage && picked && !lineEditing.isOpen && (
           <SelectionBar

@@ -39,14 +39,9 @@ export class EditorColumn {
     this.#listeners = [
       this.editor.onDidScrollChange(() => this.#place()),
       // The menu acts on the line that was clicked, unless that is part of the selection.
-      this.editor.onContextMenu(({ target: { position } }) => {
-        if (!position) return;
-        const isSelected = this.selectedRows.some(
-          ({ first, end }) => position.lineNumber > first && position.lineNumber <= end,
-        );
-        if (!isSelected) this.editor.setPosition(position, 'mouse');
-        this.editor.focus();
-      }),
+      this.editor.onContextMenu(
+        ({ target: { position } }) => position && this.pointAt(position.lineNumber - 1, position.column),
+      ),
       this.editor.onDidFocusEditorText(() => onCursor(this)),
       this.editor.onDidChangeCursorSelection(
         ({ source }) => source.startsWith('model') || onCursor(this, source),
@@ -74,6 +69,13 @@ export class EditorColumn {
     this.#pickedMarks = [];
     this.#foundMarks = [];
     this.#place();
+  }
+
+  /** Takes the focus, and puts the cursor on a row unless that is part of the selection. */
+  pointAt(row: number, column = 1): void {
+    const isSelected = this.selectedRows.some(({ first, end }) => row >= first && row < end);
+    if (!isSelected) this.editor.setPosition({ lineNumber: row + 1, column }, 'mouse');
+    this.editor.focus();
   }
 
   decorate(decorations: editor.IModelDeltaDecoration[]): void {

@@ -249,6 +249,16 @@ export class FileEditors {
     if (this.#columns.length > 0) this.#measure();
   }
 
+  /** The row under the pointer, and where its line number ends. */
+  rowAt({ target, clientX, clientY }: MouseEvent) {
+    const column = this.#columns.find(({ element }) => element.contains(target as Node));
+    const row = (column?.editor.getTargetAtClientPoint(clientX, clientY)?.position?.lineNumber ?? 0) - 1;
+    const line = column?.lines[row];
+    if (!column || !line) return null;
+    const left = column.element.offsetLeft + column.editor.getLayoutInfo().decorationsLeft;
+    return { column, row, top: column.top(row), left };
+  }
+
   isScrolledPast(row: number): boolean {
     return this.top(row) < this.#scrolled;
   }

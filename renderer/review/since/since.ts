@@ -1,17 +1,36 @@
-import type { ViewOf } from '../../app/navigation';
+import type { OpenReview, ReviewEnds } from '../../../core/schemas/review';
+import { useView, type ViewOf } from '../../app/navigation';
 import { useRead } from '../../app/queries';
 import { useOutline } from '../../diff/queries';
 import { useViewedMarks } from '../../diff/viewed-marks';
 
-/** The commits whose diff is what the author changed after the view's `since`. It is idle if there is none. */
-export function useSinceDiff({ review: { name, from, to }, since, span }: ViewOf<'review'>) {
-  const isAsked = since !== undefined && !span;
+/** The review in this component's workspace, if that shows one. */
+export function useReviewView(): ViewOf<'review'> | undefined {
+  const view = useView();
+  return view?.kind === 'review' ? view : undefined;
+}
+
+export function useListedReview(name: string): OpenReview | undefined {
+  return useRead('reviews.list', undefined).data?.find((review) => review.name === name);
+}
+
+/** The commits whose diff is what the author changed after the view's `since`, or `null` if it has none. */
+export function useSinceDiff(view: ViewOf<'review'> | undefined) {
+  const { name = '', from = null, to = '' } = view?.review ?? {};
+  const since = view?.span ? undefined : view?.since;
   const query = useRead(
     'reviews.since',
-    { review: name, since: since ?? to, now: { from, to } },
-    { enabled: isAsked },
+    { review: name, since: since ?? '', now: { from, to } },
+    { enabled: since !== undefined },
   );
-  return isAsked ? query : null;
+  return since === undefined ? null : query;
+}
+
+/** The two commits whose diff a review shows, once they are known. */
+export function useShownEnds(view: ViewOf<'review'> | undefined): ReviewEnds | undefined {
+  const since = useSinceDiff(view);
+  const shown = since ? since.data : (view?.span ?? view?.review);
+  return shown && { from: shown.from, to: shown.to };
 }
 
 /** A mark is for a file's whole change, also where only the latest part is shown. Single commits have their own. */

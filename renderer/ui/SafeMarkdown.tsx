@@ -1,0 +1,84 @@
+import { type ComponentType, createContext, type ReactNode, use } from 'react';
+import { useTranslation } from 'react-i18next';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { citationScheme } from '../../core/schemas/citation';
+import { useApi } from '../app/window-state';
+import { FormDialog, openDialog } from './Dialog';
+import { ProgramOutput } from './States';
+import './markdown.css';
+
+type CitationLink = ComponentType<{ uri: string }>;
+
+const CitationContext = createContext<CitationLink>(() => null);
+
+function OpenLinkDialog({ url, onClose }: { url: URL; onClose(): void }) {
+  const { t } = useTranslation('assistant');
+  const api = useApi();
+  return (
+    <FormDialog
+      title={t('link.title', { host: url.host })}
+      submitLabel={t('link.open')}
+      onSubmit={() => api('desktop.openLink', url.href)}
+      onClose={onClose}
+    >
+      <p>{t('link.warning')}</p>
+      <ProgramOutput text={url.href} />
+    </FormDialog>
+  );
+}
+
+function Link({ href = '', children }: { href?: string; children?: ReactNode }) {
+  const Citation = use(CitationContext);
+  if (href.startsWith(citationScheme)) return <Citation uri={href} />;
+  const url = URL.parse(href);
+  if (url?.protocol !== 'https:') return children;
+  const confirm = () => openDialog((close) => <OpenLinkDialog url={url} onClose={close} />);
+  return (
+    <button type="button" className="outside-link" title={url.href} onClick={confirm}>
+      {children}
+    </button>
+  );
+}
+
+function Code({ className, children }: { className?: string; children?: ReactNode }) {
+  if (className !== 'language-diff') return <code>{children}</code>;
+  const rows = String(children ?? '')
+    .trimEnd()
+    .split('\n');
+  return rows.map((row, position) => (
+    <code key={String(position)} className="diff-row" data-sign={row.charAt(0)}>
+      {row}
+    </code>
+  ));
+}
+
+const Heading = ({ children }: { children?: ReactNode }) => <h3>{children}</h3>;
+
+// No element here takes an address, so nothing that a model or a person writes can load or navigate. HTML stays text.
+const components: Components = {
+  a: Link,
+  code: Code,
+  img: ({ alt }) => alt,
+  input: ({ checked }) => (checked ? '☑' : '☐'),
+  h1: Heading,
+  h2: Heading,
+  h4: Heading,
+  h5: Heading,
+  h6: Heading,
+};
+
+/** Draws Markdown that loads nothing. It belongs in an element of class `markdown`. */
+export function SafeMarkdown({ text, Citation }: { text: string; Citation: CitationLink }) {
+  return (
+    <CitationContext value={Citation}>
+      <ReactMarkdown
+        remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
+        components={components}
+        urlTransform={(url) => url}
+      >
+        {text}
+      </ReactMarkdown>
+    </CitationContext>
+  );
+}
