@@ -20,15 +20,24 @@ export const sinceAgainstGit: Benchmark = async function* (sandbox, { repo, coun
   if (!repo) return;
   const project = cloneOf(sandbox, repo);
   const repository = await openRepository(project.root);
-  const counts = counter('merges that differ from --remerge-diff', 'rebases that show more or less than the amendment');
-  const namesOf = (...args: string[]) => project.git(...args, '--name-only', '--no-renames').split('\n').filter(Boolean);
+  const counts = counter(
+    'merges that differ from --remerge-diff',
+    'rebases that show more or less than the amendment',
+  );
+  const namesOf = (...args: string[]) =>
+    project
+      .git(...args, '--name-only', '--no-renames')
+      .split('\n')
+      .filter(Boolean);
   async function filesSince(from: string, to: string, since: string) {
     const { earlier, now } = await resolveVersions(repository, { from, to, since });
     const diff = await diffSince(repository, earlier, now);
     return { ...diff, paths: namesOf('diff', diff.from, diff.to) };
   }
   let left = Number(count);
-  for (const line of project.git('rev-list', '--merges', '--max-parents=2', '--parents', 'HEAD').split('\n')) {
+  for (const line of project
+    .git('rev-list', '--merges', '--max-parents=2', '--parents', 'HEAD')
+    .split('\n')) {
     const [merge = '', base = '', tip = ''] = line.split(' ');
     if (!merge || project.git('rev-list', '--max-count=1', `${tip}..${base}`) === '') continue;
     if (left-- === 0) break;
@@ -59,7 +68,9 @@ export const sinceAgainstGit: Benchmark = async function* (sandbox, { repo, coun
 
 /** Where Git's diff puts each old line, or `null` if it calls it removed. */
 function mappedByGit(project: TestRepository, algorithm: string, blobs: string[]): (number | null)[] {
-  const patch = project.git('diff', `--diff-algorithm=${algorithm}`, '--unified=1000000', ...blobs).split('\n');
+  const patch = project
+    .git('diff', `--diff-algorithm=${algorithm}`, '--unified=1000000', ...blobs)
+    .split('\n');
   let number = 0;
   return patch.slice(patch.findIndex((line) => line.startsWith('@@')) + 1).flatMap((line) => {
     if (line.startsWith('\\')) return [];
@@ -72,19 +83,63 @@ function mappedByGit(project: TestRepository, algorithm: string, blobs: string[]
 export const commentsAgainstGit: Benchmark = async function* (sandbox, { repo, count = '200' }) {
   if (!repo) return;
   const project = cloneOf(sandbox, repo);
-  const counts = counter('kept lines: on the same line', 'kept lines: outdated', 'kept lines: on another line');
-  const log = project.git('log', '--no-merges', '--raw', '--no-abbrev', '--format=', '--diff-filter=M', `-${count}`);
-  for (const [, ...blobs] of log.matchAll(/^:100644 100644 (\w+) (\w+) M\t.*\.(?:py|tsx?|js|go|rs|java|md|rst)$/gm)) {
-    const [before, after] = blobs.map((id) => new Lines(project.gitBytes(['cat-file', 'blob', id]).toString().split('\n')));
-    const [myers = [], histogram = []] = ['myers', 'histogram'].map((name) => mappedByGit(project, name, blobs));
+  const counts = counter(
+    'kept lines: on the same line',
+    'kept lines: outdated',
+    'kept lines: on another line',
+  );
+  const log = project.git(
+    'log',
+    '--no-merges',
+    '--raw',
+    '--no-abbrev',
+    '--format=',
+    '--diff-filter=M',
+    `-${count}`,
+  );
+  for (const [, ...blobs] of log.matchAll(
+    /^:100644 100644 (\w+) (\w+) M\t.*\.(?:py|tsx?|js|go|rs|java|md|rst)$/gm,
+  )) {
+    const [before, after] = blobs.map(
+      (id) => new Lines(project.gitBytes(['cat-file', 'blob', id]).toString().split('\n')),
+    );
+    const [myers = [], histogram = []] = ['myers', 'histogram'].map((name) =>
+      mappedByGit(project, name, blobs),
+    );
     for (const [index, line] of myers.entries()) {
       const [first, last] = [Math.max(0, index - 5), Math.min(myers.length - 1, index + 5)];
-      const isNearEdit = myers.slice(first, last + 1).some((near, at) => near === null || near - at !== myers[first]);
-      if (!before || !after || !isNearEdit || line !== histogram[index] || !/\w/.test(before.keys[index] ?? '')) continue;
-      const found = followLines(before, after, { startLine: index + 1, endLine: index + 1 })?.startLine ?? null;
-      const outcome = found === null ? 'outdated' : found === line ? 'on the same line' : line ? 'on another line' : 'found moved or indented';
+      const isNearEdit = myers
+        .slice(first, last + 1)
+        .some((near, at) => near === null || near - at !== myers[first]);
+      if (
+        !before ||
+        !after ||
+        !isNearEdit ||
+        line !== histogram[index] ||
+        !/\w/.test(before.keys[index] ?? '')
+      )
+        continue;
+      const found =
+        followLines(before, after, { startLine: index + 1, endLine: index + 1 })?.startLine ?? null;
+      const outcome =
+        found === null
+          ? 'outdated'
+          : found === line
+            ? 'on the same line'
+            : line
+              ? 'on another line'
+              : 'found moved or indented';
       counts.add(`${line ? 'kept' : 'removed'} lines: ${outcome}`);
-      if (process.env.SHOW && (line || found) && found !== line) console.log(`@@${line ? 'K' : 'R'}${found ? 'F' : 'O'}`, blobs.map((b) => b.slice(0, 8)).join(' '), index + 1, line, found, JSON.stringify(before.texts.slice(index - 1, index + 2).map((t) => t.trim().slice(0, 50))), found && JSON.stringify(after.texts.slice(found - 2, found + 1).map((t) => t.trim().slice(0, 50))));
+      if (process.env.SHOW && (line || found) && found !== line)
+        console.log(
+          `@@${line ? 'K' : 'R'}${found ? 'F' : 'O'}`,
+          blobs.map((b) => b.slice(0, 8)).join(' '),
+          index + 1,
+          line,
+          found,
+          JSON.stringify(before.texts.slice(index - 1, index + 2).map((t) => t.trim().slice(0, 50))),
+          found && JSON.stringify(after.texts.slice(found - 2, found + 1).map((t) => t.trim().slice(0, 50))),
+        );
     }
   }
   yield* counts.figures('lines');

@@ -67,12 +67,3 @@ export function isInFile({ place, path }: PlacedComment, file: ChangedFile): boo
   if (!place) return path === file.path || path === file.oldPath;
   return path === (place.side === 'old' ? file.oldPath : file.path);
 }
-
-/** Returns a function that counts a file's comments that are not resolved. */
-export function useOpenCommentCount(view: ViewOf<'review'>): (file: ChangedFile) => number {
-  const { comments } = usePlacedComments(view);
-  return useMemo(() => {
-    const open = comments.filter(({ isResolved }) => !isResolved);
-    return (file) => open.filter((comment) => isInFile(comment, file)).length;
-  }, [comments]);
-}
