@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { CommentedLines } from '../../core/schemas/comments';
 import { createComponentSlot, createHookSlot, createMenuSlot, createSlot } from '../app/create-slot';
 import type { ViewOf } from '../app/navigation';
+import type { ResolvedReview } from '../../core/schemas/reading-plan';
 import type { CodeCursor } from '../editor/cursor';
 import type { DiffEntry } from './entry';
 import type { DiffLine } from './lines/layout';
@@ -44,6 +45,8 @@ export const gutterButtons = createComponentSlot<{ cursor: CodeCursor }>();
 export interface Remark {
   /** With no `from`, the change is the commit `to`. */
   ends: { from?: string | null; to: string };
+  /** The review to add it to, if the caller is part of one. */
+  review?: ResolvedReview;
   lines: CommentedLines;
   /** Markdown, with citations as links. */
   text: string;

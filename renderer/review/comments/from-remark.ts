@@ -1,6 +1,6 @@
 import { t } from 'i18next';
 import { linesLabel, parseCitation } from '../../../core/schemas/citation';
-import { currentView, show } from '../../app/navigation';
+import { currentView, currentWorkspace, show } from '../../app/navigation';
 import { notify } from '../../app/notices';
 import { currentApi } from '../../app/window-state';
 import type { Remark } from '../../diff/slots';
@@ -22,7 +22,7 @@ function withMentions(markdown: string) {
 }
 
 /** Makes a comment of a risk or a finding, in the open review of that change, or else in a new one. */
-export async function addRemark({ ends, lines, text }: Remark): Promise<void> {
+export async function addRemark({ ends, review: given, lines, text }: Remark): Promise<void> {
   const api = currentApi();
   const view = currentView('review');
   const isOpen = view?.kind === 'review' && (view.span ?? view.review).to === ends.to;
@@ -30,7 +30,7 @@ export async function addRemark({ ends, lines, text }: Remark): Promise<void> {
     ends.from === undefined
       ? ({ kind: 'commit', rev: ends.to } as const)
       : ({ kind: 'range', from: ends.from, to: ends.to } as const);
-  const review = isOpen ? view.review : await api('reviews.open', target);
+  const review = given ?? (isOpen ? view.review : await api('reviews.open', target));
   const { id } = await api('comments.start', { review: review.name, lines, suggests: false });
   const { body, citations } = withMentions(text);
   await saveComment(review, id, { body, suggestion: null }, citations);
@@ -38,5 +38,5 @@ export async function addRemark({ ends, lines, text }: Remark): Promise<void> {
     label: t('comments:showReview'),
     run: () => show({ kind: 'review', review, path: lines.path }),
   };
-  notify(t('comments:added'), currentView()?.kind === 'review' ? undefined : open);
+  notify(t('comments:added'), currentWorkspace() === 'review' ? undefined : open);
 }

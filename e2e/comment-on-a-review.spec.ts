@@ -1,0 +1,69 @@
+import { expectNoSeriousFault } from './support/accessibility';
+import { fileIn } from './support/diff';
+import { expect, test } from './support/fixtures';
+
+const code = (limit: number, top = '') =>
+  `${top}export const name = 'shop';\n\n\n\n\nexport function retry() {\n  const limit = ${limit};\n  return limit;\n}\n`;
+
+test('comments and marks follow a force-push, and only what the author changed is left to read', async ({ sandbox, launch }) => {
+  const server = sandbox.repository('server');
+  server.commit('Start', { 'retry.ts': code(1), 'notes.txt': 'one\n' });
+  server.git('switch', '-qc', 'topic');
+  server.commit('Work', { 'retry.ts': code(3), 'notes.txt': 'two\n' });
+  server.git('switch', '-q', 'main');
+  const project = sandbox.clone(server, 'project');
+  const window = await launch(project, { workspace: 'Review' });
+  const { page, detail, review, dialog } = window;
+  await review.getByRole('button', { name: 'Review a branch' }).click();
+  await dialog.getByLabel('Branch').fill('origin/topic');
+  await dialog.getByRole('button', { name: 'Review', exact: true }).click();
+
+  const [retry, notes] = [fileIn(window, 'retry.ts'), fileIn(window, 'notes.txt')];
+  await retry.line('limit = 3').hover();
+  await retry.button('Comment on these lines').click();
+  await expect(retry.card.getByRole('textbox', { name: 'Comment' })).toBeFocused();
+  await page.keyboard.type('Why **3**? See notes.txt:1');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(retry.card.getByRole('note', { name: 'Line 7' }).getByRole('button', { name: 'notes.txt:1' })).toBeVisible();
+  await notes.line('two').click();
+  await page.keyboard.press('ControlOrMeta+Shift+K');
+  await expect(notes.card.getByRole('textbox', { name: 'Suggested change' })).toBeFocused();
+  await page.keyboard.type(', half typed');
+  await expectNoSeriousFault(window, '.comment');
+  // SHOT 1
+  for (const file of [retry, notes]) await file.card.getByRole('checkbox', { name: 'Viewed' }).check();
+
+  server.commit('Base', { 'retry.ts': code(1, '// From the base.\n') });
+  server.git('rebase', '-q', 'main', 'topic');
+  server.write({ 'notes.txt': 'three\n' }).git('commit', '-qa', '--amend', '--no-edit');
+  project.git('fetch', '-q');
+  await expect(detail.getByRole('status').filter({ hasText: 'origin/topic has moved' })).toBeVisible();
+  // SHOT 2
+  await detail.getByRole('button', { name: 'Show what it changed' }).click();
+  await expect(notes.line('three')).toBeVisible();
+  await expect(retry.card).toHaveCount(0);
+  await expect(notes.card.getByRole('note')).toContainText('Outdated');
+  // SHOT 3
+
+  await review.getByRole('button', { name: 'Since my last review' }).click();
+  // SHOT 4
+  await window.menu('All changes');
+  await expect(retry.card.getByRole('checkbox', { name: 'Viewed' })).toBeChecked();
+  await expect(notes.card.getByRole('checkbox', { name: 'Viewed' })).not.toBeChecked();
+  await review.getByRole('button', { name: 'Comments' }).click();
+  await review.getByRole('option', { name: 'Why' }).click();
+  const moved = retry.card.getByRole('note', { name: 'Line 8' });
+  await moved.getByRole('button', { name: 'Delete comment' }).click();
+  await expect(moved).toHaveCount(0);
+  await window.notice('Comment deleted').getByRole('button', { name: 'Undo' }).click();
+  await expect(moved).toContainText('Why 3?');
+  // SHOT 5
+  await window.command('Copy comments as Markdown');
+  await expect(window.notice('Copied')).toBeVisible();
+  expect(await window.app.evaluate(({ clipboard }) => clipboard.readText())).toContain('## `retry.ts:8`');
+
+  await page.reload();
+  await window.show('Review');
+  await review.getByRole('button', { name: /^origin\/topic/ }).click();
+  await expect(notes.card.getByRole('textbox', { name: 'Suggested change' })).toHaveValue('two, half typed');
+});
