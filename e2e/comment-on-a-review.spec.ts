@@ -5,7 +5,10 @@ import { expect, test } from './support/fixtures';
 const code = (limit: number, top = '') =>
   `${top}export const name = 'shop';\n\n\n\n\nexport function retry() {\n  const limit = ${limit};\n  return limit;\n}\n`;
 
-test('comments and marks follow a force-push, and only what the author changed is left to read', async ({ sandbox, launch }) => {
+test('comments and marks follow a force-push, and only what the author changed is left to read', async ({
+  sandbox,
+  launch,
+}) => {
   const server = sandbox.repository('server');
   server.commit('Start', { 'retry.ts': code(1), 'notes.txt': 'one\n' });
   server.git('switch', '-qc', 'topic');
@@ -24,7 +27,9 @@ test('comments and marks follow a force-push, and only what the author changed i
   await expect(retry.card.getByRole('textbox', { name: 'Comment' })).toBeFocused();
   await page.keyboard.type('Why **3**? See notes.txt:1');
   await page.keyboard.press('ControlOrMeta+Enter');
-  await expect(retry.card.getByRole('note', { name: 'Line 7' }).getByRole('button', { name: 'notes.txt:1' })).toBeVisible();
+  await expect(
+    retry.card.getByRole('note', { name: 'Line 7' }).getByRole('button', { name: 'notes.txt:1' }),
+  ).toBeVisible();
   await notes.line('two').click();
   await page.keyboard.press('ControlOrMeta+Shift+K');
   await expect(notes.card.getByRole('textbox', { name: 'Suggested change' })).toBeFocused();

@@ -9,6 +9,7 @@ import { sourceOf } from '../diff/entry';
 import { showInDiff } from '../diff/target-line';
 import { topicMenu } from '../graph/topic-menu';
 import { VirtualList } from '../ui/VirtualList';
+import { CommentCount } from './comments/comments-tab';
 import { useReader } from './reader';
 import type { Shown } from './shown';
 import { TreeRowContent } from './TreeRowContent';
@@ -135,6 +136,7 @@ export function FileTree({ view, shown }: { view: ViewOf<'review'>; shown: Shown
                 <TreeRowContent
                   row={row}
                   isViewed={row.kind === 'file' && isViewed(row)}
+                  badges={row.kind === 'file' && <CommentCount view={view} file={row.entry.file} />}
                   onToggle={() => toggle(row)}
                   onViewed={() => toggleViewed(row)}
                 />

@@ -36,11 +36,13 @@ function Handle({
 interface TreeRowContentProps {
   row: TreeRow;
   isViewed: boolean;
+  /** Shown before a file's size. */
+  badges: ReactNode;
   onToggle(): void;
   onViewed(): void;
 }
 
-export function TreeRowContent({ row, isViewed, onToggle, onViewed }: TreeRowContentProps) {
+export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: TreeRowContentProps) {
   const { t, i18n } = useTranslation('review');
   if (row.kind === 'symbol') {
     const { symbol } = row;
@@ -89,6 +91,7 @@ export function TreeRowContent({ row, isViewed, onToggle, onViewed }: TreeRowCon
         {visibleName(baseName(file.path))}
       </span>{' '}
       <span className="push line sizes">
+        {badges}
         {file.status !== 'modified' && <ChangeLetter kind={file.status} />} {size && <LineCounts {...size} />}
       </span>
     </>

@@ -7,6 +7,8 @@ import { refMenu } from '../refs/slots';
 import { branchMenuItems, commitMenuItems, OpenInReviewButton, ReviewCommands } from './entry-points';
 import { ReviewPane } from './ReviewPane';
 import { ReviewView } from './ReviewView';
+import './comments/register';
+import './since/register';
 
 addView('review', ReviewView, { workspace: 'review' });
 reviewPane.add(ReviewPane);

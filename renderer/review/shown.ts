@@ -5,7 +5,7 @@ import { entriesOf } from '../diff/entry';
 import { useOutline } from '../diff/queries';
 import { arrangeByName, isHeldBack, refine } from './arrange';
 import { useReader } from './reader';
-import { useReviewMarks, useSinceDiff } from './since/since';
+import { useReviewMarks, useShownEnds, useSinceDiff } from './since/since';
 
 /**
  * The two commits whose difference a review shows now. While the changes since an earlier tip are being worked out, or
@@ -13,9 +13,7 @@ import { useReviewMarks, useSinceDiff } from './since/since';
  */
 export function useEnds(view: ViewOf<'review'>) {
   const since = useSinceDiff(view);
-  const { from, to } = since
-    ? (since.data ?? { from: view.review.to, to: view.review.to })
-    : (view.span ?? view.review);
+  const { from, to } = useShownEnds(view) ?? { from: view.review.to, to: view.review.to };
   return { ends: { from, to }, waiting: since && !since.data ? since : null };
 }
 

@@ -19,6 +19,13 @@ export function RiskButton({ view, risk }: { view: ViewOf<'review'>; risk: Risk 
     ...others.flatMap((site) => site.citation ?? []),
   ].join(' ');
   return (
-    <RemarkButton remark={{ ends, review: view.review, lines: { path, side, commit, startLine: line, endLine: line }, text }} />
+    <RemarkButton
+      remark={{
+        ends,
+        review: view.review,
+        lines: { path, side, commit, startLine: line, endLine: line },
+        text,
+      }}
+    />
   );
 }
