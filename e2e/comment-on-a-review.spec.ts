@@ -35,7 +35,6 @@ test('comments and marks follow a force-push, and only what the author changed i
   await expect(notes.card.getByRole('textbox', { name: 'Suggested change' })).toBeFocused();
   await page.keyboard.type(', half typed');
   await expectNoSeriousFault(window, '.comment');
-  // SHOT 1
   for (const file of [retry, notes]) await file.card.getByRole('checkbox', { name: 'Viewed' }).check();
 
   server.commit('Base', { 'retry.ts': code(1, '// From the base.\n') });
@@ -43,15 +42,12 @@ test('comments and marks follow a force-push, and only what the author changed i
   server.write({ 'notes.txt': 'three\n' }).git('commit', '-qa', '--amend', '--no-edit');
   project.git('fetch', '-q');
   await expect(detail.getByRole('status').filter({ hasText: 'origin/topic has moved' })).toBeVisible();
-  // SHOT 2
   await detail.getByRole('button', { name: 'Show what it changed' }).click();
   await expect(notes.line('three')).toBeVisible();
   await expect(retry.card).toHaveCount(0);
   await expect(notes.card.getByRole('note')).toContainText('Outdated');
-  // SHOT 3
 
   await review.getByRole('button', { name: 'Since my last review' }).click();
-  // SHOT 4
   await window.menu('All changes');
   await expect(retry.card.getByRole('checkbox', { name: 'Viewed' })).toBeChecked();
   await expect(notes.card.getByRole('checkbox', { name: 'Viewed' })).not.toBeChecked();
@@ -62,13 +58,10 @@ test('comments and marks follow a force-push, and only what the author changed i
   await expect(moved).toHaveCount(0);
   await window.notice('Comment deleted').getByRole('button', { name: 'Undo' }).click();
   await expect(moved).toContainText('Why 3?');
-  // SHOT 5
   await window.command('Copy comments as Markdown');
   await expect(window.notice('Copied')).toBeVisible();
   expect(await window.app.evaluate(({ clipboard }) => clipboard.readText())).toContain('## `retry.ts:8`');
 
   await page.reload();
-  await window.show('Review');
-  await review.getByRole('button', { name: /^origin\/topic/ }).click();
   await expect(notes.card.getByRole('textbox', { name: 'Suggested change' })).toHaveValue('two, half typed');
 });

@@ -1,5 +1,5 @@
 import { findObjectIds } from '../git/commands/cat-file';
-import { findMergeBase } from '../git/commands/merge-base';
+import { findMergeBase, isAncestor } from '../git/commands/merge-base';
 import { findCommit } from '../git/commands/rev-parse';
 import { resolveTarget } from '../git/commands/review-target';
 import type { Repository } from '../git/repository';
@@ -82,7 +82,9 @@ async function resolveFinished(repository: Repository, kept: StoredReview): Prom
   const merged = tip && tip !== last.to && base && (await findCommit(repository, base));
   if (!merged) return review;
   const from = await findMergeBase(repository, await baseBeforeMerge(repository, merged, tip), tip);
-  return { ...review, from: from === tip ? last.from : from, to: tip };
+  // A fast-forward leaves no trace of the base, so only a tip that grew from the last one is known to share its base.
+  const hasGrown = from === tip && (await isAncestor(repository, last.to, tip).catch(() => false));
+  return { ...review, from: hasGrown ? last.from : from, to: tip };
 }
 
 /** A commit or a range is kept by its ids, so that `HEAD` does not take it along. */

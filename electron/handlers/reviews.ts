@@ -12,6 +12,8 @@ import { placeComments } from '../../core/review/place-comments';
 import { closeReview, listReviews, markReviewed, openReview } from '../../core/review/reviews';
 import { diffSinceVersion } from '../../core/review/since';
 import { markViewed, readViewed } from '../../core/review/viewed';
+import type { CommentPlace } from '../../core/schemas/comments';
+import type { ReviewEnds } from '../../core/schemas/review';
 import { AppWindow } from '../window/app-window';
 import type { Call, Handlers } from './handler';
 
@@ -22,6 +24,18 @@ function announced<Input, Output>(write: (input: Input, call: Call) => Output | 
     for (const window of AppWindow.all) window.send({ kind: 'changed', areas: ['reviews'] });
     return output;
   };
+}
+
+const diffsRemembered = 20;
+const knownPlaces = new Map<string, Record<string, CommentPlace | null>>();
+
+/** A comment's place between two commits never changes, so a new comment need not wait for the others to be found. */
+function placesIn({ from, to }: ReviewEnds): Record<string, CommentPlace | null> {
+  const key = `${from} ${to}`;
+  const known = knownPlaces.get(key) ?? {};
+  if (knownPlaces.size > diffsRemembered) knownPlaces.clear();
+  knownPlaces.set(key, known);
+  return known;
 }
 
 export const reviewsHandlers: Handlers<typeof reviewsChannels> = {
@@ -40,8 +54,11 @@ export const reviewsHandlers: Handlers<typeof reviewsChannels> = {
   }),
   'comments.list': ({ review }, { repository }) => listComments(repository, review),
   async 'comments.places'({ review, ids, ends }, { repository, signal }) {
-    const wanted = listComments(repository, review).comments.filter(({ id }) => ids.includes(id));
-    return { ends, places: await placeComments(repository, wanted, ends, signal) };
+    const known = placesIn(ends);
+    const wanted = listComments(repository, review).comments.filter(
+      ({ id }) => ids.includes(id) && !(id in known),
+    );
+    return { ends, places: Object.assign(known, await placeComments(repository, wanted, ends, signal)) };
   },
   'comments.start': announced((input, { repository }) => startComment(repository, input)),
   'comments.type': (input, { repository }) => keepTyping(repository, input),

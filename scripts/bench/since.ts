@@ -130,16 +130,6 @@ export const commentsAgainstGit: Benchmark = async function* (sandbox, { repo, c
               ? 'on another line'
               : 'found moved or indented';
       counts.add(`${line ? 'kept' : 'removed'} lines: ${outcome}`);
-      if (process.env.SHOW && (line || found) && found !== line)
-        console.log(
-          `@@${line ? 'K' : 'R'}${found ? 'F' : 'O'}`,
-          blobs.map((b) => b.slice(0, 8)).join(' '),
-          index + 1,
-          line,
-          found,
-          JSON.stringify(before.texts.slice(index - 1, index + 2).map((t) => t.trim().slice(0, 50))),
-          found && JSON.stringify(after.texts.slice(found - 2, found + 1).map((t) => t.trim().slice(0, 50))),
-        );
     }
   }
   yield* counts.figures('lines');

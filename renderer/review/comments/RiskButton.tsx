@@ -1,5 +1,4 @@
 import { escapeMarkdown } from '../../../core/assistant/explain/markdown';
-import { parseCitation } from '../../../core/schemas/citation';
 import type { Risk } from '../../../core/schemas/graph';
 import { translateMessage } from '../../app/language';
 import type { ViewOf } from '../../app/navigation';
@@ -10,14 +9,11 @@ import { useShownEnds } from '../since/since';
 export function RiskButton({ view, risk }: { view: ViewOf<'review'>; risk: Risk }) {
   const ends = useShownEnds(view);
   if (!ends) return null;
-  const { path, line, citation, message, sites } = risk;
-  const commit = parseCitation(citation ?? '')?.rev ?? ends.to;
-  const side = commit === ends.to ? 'new' : 'old';
-  const others = sites.filter((site) => site.path !== path || site.line !== line);
-  const text = [
-    escapeMarkdown(translateMessage(message)),
-    ...others.flatMap((site) => site.citation ?? []),
-  ].join(' ');
+  const { kind, path, line, message, sites } = risk;
+  const [side, commit] =
+    kind === 'removed_in_use' && ends.from ? (['old', ends.from] as const) : (['new', ends.to] as const);
+  const places = new Set(sites.map((site) => `${site.path}:${site.line}`));
+  const text = [escapeMarkdown(translateMessage(message)), ...places].join(' ');
   return (
     <RemarkButton
       remark={{

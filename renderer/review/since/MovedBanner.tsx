@@ -1,5 +1,5 @@
 import { GitPullRequestArrow, Info } from 'lucide-react';
-import { use, useEffect } from 'react';
+import { use, useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { lastReviewed, type OpenReview } from '../../../core/schemas/review';
 import { show, type ViewOf } from '../../app/navigation';
@@ -52,6 +52,10 @@ export function MovedBanner({ view }: Pick<ReviewSlotProps, 'view'>) {
   const { t } = useTranslation('since');
   const { review, since, span } = view;
   const listed = useListedReview(review.name);
+  const isStarted = listed?.versions.some(({ to, isReviewed }) => to === review.to && isReviewed);
+  // The banner stays when the first file is marked, so that the diff does not move under the pointer.
+  const [freshTip, setFreshTip] = useState<string>();
+  if (listed && !isStarted && freshTip !== review.to) setFreshTip(review.to);
   useNewName(view);
   if (!listed || review.kind !== 'branch') return null;
   const name = visibleName(review.title);
@@ -64,9 +68,8 @@ export function MovedBanner({ view }: Pick<ReviewSlotProps, 'view'>) {
     );
   }
   const hasMoved = listed.tip !== review.to;
-  const isStarted = listed.versions.some(({ to, isReviewed }) => to === review.to && isReviewed);
   const last = lastReviewed(listed.versions, review.to);
-  if (!hasMoved && (since || span || isStarted || !last?.isReviewed)) return null;
+  if (!hasMoved && (since || span || freshTip !== review.to || !last?.isReviewed)) return null;
   return (
     <div className={hasMoved ? 'banner since-banner' : 'banner since-banner quiet'} role="status">
       <GitPullRequestArrow className={hasMoved ? 'warn' : 'dim'} />
