@@ -25,7 +25,7 @@ test('comments and marks follow a force-push, and only what the author changed i
   await retry.line('limit = 3').hover();
   await retry.button('Comment on these lines').click();
   await expect(retry.card.getByRole('textbox', { name: 'Comment' })).toBeFocused();
-  await page.keyboard.type('Why **3**? See notes.txt:1');
+  await page.keyboard.type('Why **3**? See notes.txt:1 <img src=x>');
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(
     retry.card.getByRole('note', { name: 'Line 7' }).getByRole('button', { name: 'notes.txt:1' }),
@@ -57,7 +57,7 @@ test('comments and marks follow a force-push, and only what the author changed i
   await moved.getByRole('button', { name: 'Delete comment' }).click();
   await expect(moved).toHaveCount(0);
   await window.notice('Comment deleted').getByRole('button', { name: 'Undo' }).click();
-  await expect(moved).toContainText('Why 3?');
+  await expect(moved).toContainText('Why 3? See notes.txt:1 <img src=x>');
   await window.command('Copy comments as Markdown');
   await expect(window.notice('Copied')).toBeVisible();
   expect(await window.app.evaluate(({ clipboard }) => clipboard.readText())).toContain('## `retry.ts:8`');

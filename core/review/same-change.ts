@@ -27,7 +27,13 @@ export async function areSameChanges(
   const ids = blobsOf.flatMap((blobs) => (blobs.includes(null) ? [] : blobs.map(String)));
   const present = await readObjectSizes(repository, [...new Set(ids)], signal);
   const merged = [...blobsOf.entries()].filter(([, blobs]) => blobs.every((id) => id && present.has(id)));
-  if (merged.length === 0) return pairs.map(() => false);
+  const isIdentical = pairs.map(
+    ({ earlier, later }) =>
+      earlier.oldId === later.oldId &&
+      earlier.newId === later.newId &&
+      modeChange(earlier) === modeChange(later),
+  );
+  if (merged.length === 0) return isIdentical;
   const edits = [0, 1, 2, 3].map((side) => ({
     entries: new Map(merged.map(([index, blobs]) => [String(index), `100644 ${blobs[side]}`])),
   }));
@@ -37,5 +43,5 @@ export async function areSameChanges(
   const same = new Set(
     merged.map(([index]) => String(index)).filter((name) => !differing.has(name) && !conflicts.has(name)),
   );
-  return pairs.map((_, index) => same.has(String(index)));
+  return isIdentical.map((identical, index) => identical || same.has(String(index)));
 }

@@ -89,9 +89,7 @@ export async function carryViewedMarks(
     return tried.map((mark) => ({ mark, earlier: changeOf(mark), later }));
   });
   const isSame = await areSameChanges(repository, pairs, signal);
-  const carried = pairs.filter(
-    ({ mark, later }, index) => isSame[index] || mark.fingerprint === changeFingerprint(later),
-  );
+  const carried = pairs.filter((_, index) => isSame[index]);
   if (carried.length === 0) return;
   const moves = new Map(carried.map(({ mark, later }) => [`${mark.fingerprint} ${mark.path}`, later]));
   unlessUnusable(() => {
