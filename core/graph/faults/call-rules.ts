@@ -25,6 +25,8 @@ export interface OutdatedCall extends CheckedCall {
   former: Signature;
   /** Gives a type of the old signature the names that it has now. */
   renamed(type: string): string;
+  /** Whether a type is a name for other types, so that its spelling says nothing. */
+  isAlias(type: string): boolean;
   /** The code around the call was edited too, and may have been adapted. */
   isCallerEdited: boolean;
   isCallerAsync: boolean;
@@ -130,7 +132,7 @@ function checkWaiting({
 }
 
 function checkParameters(call: OutdatedCall): Mismatch | undefined {
-  const { name, language, syntax, signature, former, renamed, isCallerEdited } = call;
+  const { name, language, syntax, signature, former, renamed, isAlias, isCallerEdited } = call;
   const [was, is] = [bind(syntax, former), bind(syntax, signature)];
   const has = ({ parameters }: Signature, wanted: Parameter) =>
     parameters.some((one) => one.name === wanted.name);
@@ -138,7 +140,11 @@ function checkParameters(call: OutdatedCall): Mismatch | undefined {
     const old = was[index];
     if (!old || !now) return false;
     if (old.name !== now.name && (has(signature, old) || has(former, now))) return true;
-    return areUnlike(renamed(old.type), now.type, language) && !isCallerEdited;
+    return (
+      areUnlike(renamed(old.type), now.type, language) &&
+      ![old.type, now.type].some(isAlias) &&
+      !isCallerEdited
+    );
   });
   const message = msg`The parameters of ${name} changed in order or type, and these calls were not changed with them.`;
   return differs ? { message, isSure: false } : undefined;
@@ -151,6 +157,7 @@ function checkResult({
   signature,
   former,
   renamed,
+  isAlias,
   isCallerEdited,
 }: OutdatedCall): Mismatch | undefined {
   const [was, is] = [former.results?.map(renamed), signature.results];
@@ -162,7 +169,7 @@ function checkResult({
       isSure: syntax.result === 'used' && /^(?:go|java|csharp)$/.test(language),
     };
   const [old, now] = [was.join(), is.join()];
-  if (!areUnlike(old, now, language) || isCallerEdited) return undefined;
+  if (!areUnlike(old, now, language) || [old, now].some(isAlias) || isCallerEdited) return undefined;
   return { message: msg`${name} gives ${now} now, and these calls were written for ${old}.`, isSure: false };
 }
 

@@ -232,6 +232,11 @@ function checkSignature(
     former: old,
     isCallerAsync: /\basync\b|\bPromise</.test(use.from?.signature ?? ''),
     renamed: (type) => type.replace(/[\w$]+/g, (word) => newNames.get(word) ?? word),
+    isAlias: (type) =>
+      /^(?:typescript|python)$/.test(language) &&
+      [after, former.origin.side].some(({ graph }) =>
+        graph.symbolsNamed(type).some(({ kind, parent }) => !parent && /^(?:type|variable)$/.test(kind)),
+      ),
     isCallerEdited: former.origin === inspection.origin && changes.some((one) => isEditedAround(one, use)),
   });
 }

@@ -57,7 +57,9 @@ function isConditional(side: Side, { path, startLine, parent }: GraphSymbol): bo
     return (
       /_(?:linux|darwin|windows|\w*bsd|unix|plan9|solaris|aix|js|wasm\w*|android|ios|a[mr]\w+|386)(?:_test)?\.go$/.test(
         path,
-      ) || lines.some((line) => /^\/\/(?:go:| \+)build /.test(line))
+      ) ||
+      /(?:^|\/)(?:[_.]|testdata\/)/.test(path) ||
+      lines.some((line) => /^\/\/(?:go:| \+)build /.test(line))
     );
   if (
     path.endsWith('.rs') &&

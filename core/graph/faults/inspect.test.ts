@@ -232,3 +232,18 @@ test('two sides that each build, and collide in fields, members and names', asyn
     );
   }
 });
+
+test('a type that is only spelled another way, and a second main among scripts, are no risks', async () => {
+  expect(
+    await risksOf({
+      'alias.py': ['Text = str | bytes\ndef put(a: Text): ...\nput("")\n', 'a: Text', 'a: str | bytes'],
+      'any.go': [
+        'package a\nfunc F() map[string]interface{} { return nil }\nvar _ = len(F())\n',
+        'interface{}',
+        'any',
+      ],
+      '_tools/a.go': ['package main\nfunc main() {}\n'],
+      '_tools/b.go': ['package main\n// Later\n', '// Later', 'func main() {}'],
+    }),
+  ).toEqual([]);
+});

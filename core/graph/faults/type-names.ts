@@ -5,10 +5,12 @@ const anyType = /^(?:any|unknown|(?:\w+\.)?Any|object|Object|interface\{\}|dynam
 /** These only say how the other words are joined. */
 const joiner = /^(?:optional|union|none|null|undefined)$/;
 
-/** A type's words, without their modules or letter case, so that `t.List[X]` has those of `list[X]`. */
+/** A type's words, without their modules, lifetimes or letter case, so that `t.List[X]` has those of `list[X]`. */
 function wordsOf(type: string): Set<string> {
   const words =
     type
+      .replaceAll('interface{}', 'any')
+      .replace(/'\w+(?=[,>])/g, '')
       .replace(/\w+(?:\.|::)(?=\w)/g, '')
       .toLowerCase()
       .match(/[\w$]+|\[\]/g) ?? [];

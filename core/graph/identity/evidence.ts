@@ -78,7 +78,7 @@ export function headLikeness(old: GraphSymbol, now: GraphSymbol): number {
 
 /**
  * Weighs the evidence that two symbols with different names or places are one. They are taken to be so from a score
- * of 1. The weights were fitted to public labels; docs/graph-performance.md says which.
+ * of 1. The weights were fitted to public labels; docs/graph-accuracy.md says which.
  */
 export function scoreOf(evidence: Evidence, old: GraphSymbol, now: GraphSymbol): number {
   const { pairs, similarity, replaced } = evidence;
