@@ -64,7 +64,8 @@ test('deleted and binary files are settled by choosing a side', async ({ sandbox
   const banner = bannerOf(window);
   await expect(banner).toContainText('Merging main into feature');
   await banner.getByRole('button', { name: 'Resolve conflicts' }).click();
-  await window.detail.getByRole('button', { name: 'Take main' }).click();
+  await window.changes.getByRole('option', { name: 'data.bin' }).click({ button: 'right' });
+  await window.menu('Take the whole file from main');
   await window.detail.getByRole('button', { name: 'Delete the file' }).click();
   await banner.getByRole('button', { name: 'Continue' }).click();
 
@@ -74,6 +75,39 @@ test('deleted and binary files are settled by choosing a side', async ({ sandbox
     '\0main',
   ]);
   expect(repository.git('rev-parse', 'HEAD^2')).toBe(repository.git('rev-parse', 'main'));
+});
+
+test('changed words are marked, and imports get an offer that waits to be taken', async ({
+  sandbox,
+  launch,
+}) => {
+  const text = (imports: string, call: string) => ({
+    'a.ts': `import a from './a';\n${imports}${middle}${call}\n`,
+  });
+  const repository = diverged(sandbox, {
+    base: text('', 'send(request, 10, retries);'),
+    main: text("import b from './b';\n", 'send(request, 20, retries);'),
+    feature: text("import c from './c';\n", 'send(message, 10, retries);'),
+  });
+  repository.gitStops('merge', 'main');
+  const window = await launch(repository);
+  await bannerOf(window).getByRole('button', { name: 'Resolve conflicts' }).click();
+  const offer = window.detail.getByRole('region', { name: 'Offered resolution' });
+  await expect(offer).toContainText("import b from './b';\nimport c from './c';");
+  await expect(window.detail).toContainText('Conflict 1 of 2');
+  await window.page.keyboard.press('Alt+3');
+
+  await expect(offer).toBeHidden();
+  const wordsIn = (name: string) =>
+    window.detail.getByRole('region', { name, exact: true }).locator('.conflict-word');
+  await expect(wordsIn('feature')).toHaveText(['message']);
+  await expect(wordsIn('main')).toHaveText(['20']);
+  await window.page.keyboard.press('Alt+2');
+  await window.detail.getByRole('button', { name: 'Mark resolved' }).click();
+  await expect(bannerOf(window)).toContainText('ready to continue');
+  expect(repository.read('a.ts')).toBe(
+    text("import b from './b';\nimport c from './c';\n", 'send(request, 20, retries);')['a.ts'],
+  );
 });
 
 test('a conflicting commit can be skipped', async ({ sandbox, launch }) => {

@@ -11,6 +11,7 @@ import { msg } from '../schemas/message';
 import { Refusal } from '../schemas/refusal';
 import { withDistinctMarkers } from './distinct-markers';
 import { findEditorEncoding } from './edited-bytes';
+import { findPassages } from './passages';
 import { findRenames } from './renames';
 import { type ConflictStages, listStages } from './stages';
 
@@ -84,7 +85,8 @@ export async function readConflict(repository: Repository, path: string): Promis
   const [baseText = '', ourText = '', theirText = '', result = ''] = texts;
   const sides = { base: baseText, ours: ourText, theirs: theirText };
   const marked = withDistinctMarkers(result, sides, await markerSizeOf(repository, path));
-  return { ...common, kind: 'text', ...sides, ...marked };
+  const passages = findPassages(path, { ...sides, result: marked.result }, marked.markerSize);
+  return { ...common, kind: 'text', ...sides, ...marked, passages };
 }
 
 /** Reads one side's bytes. Returns `null` if that side has no such file, or a very large one. */

@@ -6,7 +6,7 @@ import { undo } from '../journal/undo';
 import { findConflicts } from '../schemas/conflict-markers';
 import { openRepository } from '../settings/trust';
 import { readConflict } from './file';
-import { resolveConflict } from './resolve';
+import { resolveConflict, takeSideOfFiles } from './resolve';
 
 const latin1 = (text: string) => Buffer.from(text, 'latin1');
 const tenLines = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nten\n';
@@ -138,4 +138,21 @@ test('a link takes one side as a link', async () => {
   const { kind, version } = await readConflict(repository, 'link');
   await resolveConflict(repository, 'link', version, { kind: 'side', side: 'theirs' });
   expect([kind, readlinkSync(git.path('link'))]).toEqual(['link', 'to-main']);
+});
+
+test('one side is taken for a folder and a file in one step, which can be undone', async () => {
+  const version = (text) => ({ 'lib/a': text, 'lib/b': text, c: text, d: text });
+  const { git, repository } = await merging({
+    base: version('base\n'),
+    main: { ...version('main\n'), c: null },
+    feature: version('mine\n'),
+  });
+  const state = () => [git.git('ls-files', '--stage'), git.read('lib/a'), git.read('lib/b'), git.read('c')];
+  const before = state();
+  await takeSideOfFiles(repository, ['lib/', 'c'], 'theirs');
+  expect(git.git('status', '--porcelain')).toBe('D  c\nUU d\nM  lib/a\nM  lib/b');
+  expect(git.read('lib/b')).toBe('main\n');
+  await expect(takeSideOfFiles(repository, ['c'], 'ours')).rejects.toMatchObject({ code: 'stale' });
+  await undo(repository, {});
+  expect(state()).toEqual(before);
 });

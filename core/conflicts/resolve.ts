@@ -1,11 +1,13 @@
 import { constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { removeFromIndex, stageFromDisk } from '../git/commands/update-index';
 import type { WriteLock } from '../git/lock';
 import type { Repository } from '../git/repository';
 import { writeGit } from '../git/run';
 import { Disk } from '../journal/disk';
 import { transact } from '../journal/transact';
+import { isAmong } from '../schemas/changes';
 import type { Resolution, SideName } from '../schemas/conflict';
 import { submoduleMode } from '../schemas/git';
 import { msg } from '../schemas/message';
@@ -37,8 +39,11 @@ async function takeSide(
 }
 
 /** Lists the conflicted paths that are names of this same file, each with its stages. */
-async function namesOf(repository: Repository, path: string): Promise<Map<string, ConflictStages>> {
-  const all = await listStages(repository);
+async function namesOf(
+  repository: Repository,
+  all: Map<string, ConflictStages>,
+  path: string,
+): Promise<Map<string, ConflictStages>> {
   const { ours, theirs } = all.get(path) ?? {};
   const renames = ours && theirs ? [] : await findRenames(repository, path);
   const names = new Set([path, ...renames.flatMap(({ from, to }) => [from, to])]);
@@ -57,7 +62,7 @@ export async function resolveConflict(
   version: string,
   resolution: Resolution,
 ) {
-  const names = await namesOf(repository, path);
+  const names = await namesOf(repository, await listStages(repository), path);
   const isDraft = resolution.kind === 'text' && !resolution.resolved;
   const summary = isDraft ? msg`Edit the conflict in ${path}` : msg`Resolve ${path}`;
 
@@ -92,6 +97,33 @@ export async function resolveConflict(
         });
       }
       if (!isDraft) await stageFromDisk(lock, [path]);
+    },
+  );
+}
+
+/** Resolves the conflicted files among `paths`, which may name folders, with one side's version, as one journal entry. */
+export async function takeSideOfFiles(repository: Repository, paths: readonly string[], side: SideName) {
+  const [all, wanted] = [await listStages(repository), new Set(paths)];
+  const chosen = [...all.keys()].filter((path) => isAmong(wanted, path));
+  const names = new Map<string, ConflictStages>();
+  for (const path of chosen)
+    if (!names.has(path))
+      for (const [name, stages] of await namesOf(repository, all, path)) names.set(name, stages);
+  const stale = new Refusal(
+    'stale',
+    msg`These files are no longer in conflict as they were.`,
+    msg`Look at the list again.`,
+  );
+  if (!chosen[0]) throw stale;
+  const summary = chosen.length === 1 ? msg`Resolve ${chosen[0]}` : msg`Resolve ${chosen.length} files`;
+  const files = await new Disk(repository.root).filesInTheWayOf(names.keys());
+  await transact(
+    repository,
+    { summary, commands: ['update-index'], files, staged: [...names.keys()] },
+    async (lock) => {
+      const now = await listStages(repository);
+      if ([...names].some(([name, stages]) => !isDeepStrictEqual(now.get(name), stages))) throw stale;
+      for (const [name, stages] of names) await takeSide(lock, name, stages, side);
     },
   );
 }

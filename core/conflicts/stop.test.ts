@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { diverged } from '../../testing/diverged';
 import { sandbox } from '../../testing/isolate';
 import { openRepository } from '../settings/trust';
+import { findChangingCommit } from './changed-by';
+import { readConflict } from './file';
 import { readStop } from './stop';
 
 function conflicting() {
@@ -98,4 +100,34 @@ test('the base of a rebase stays the same while a commit is split', async () => 
   repository.git('rebase', '--abort');
   repository.git(...edit, '--root');
   expect(await stopIn(repository)).toMatchObject({ operation: 'rebase', onto: null });
+});
+
+test('each side of a later conflict in a rebase is the commit that changed those lines', async () => {
+  const text = (top, middle, bottom) => `${top}\n1\n2\n3\n4\n5\n${middle}6\n7\n8\n9\n10\n${bottom}\n`;
+  const git = sandbox.repository();
+  git.commit('Start', { a: text('top', 'middle\n', 'bottom') });
+  git.git('branch', 'feature');
+  git.commit('Reword the top', { a: text('main', 'middle\n', 'bottom') });
+  git.commit('Drop the middle', { a: text('main', '', 'bottom') });
+  git.commit('Reword the bottom', { a: text('main', '', 'last') });
+  git.git('switch', 'feature');
+  git.commit('First', { a: text('first', 'middle\n', 'bottom') });
+  git.commit('Second', { a: text('second', 'centre\n', 'bottom') });
+  git.gitStops('rebase', 'main');
+  git.write({ a: text('main and first', '', 'last') });
+  git.git('add', 'a');
+  git.gitStops('-c', 'core.editor=true', 'rebase', '--continue');
+
+  const repository = await openRepository(git.root);
+  const subjectOf = async (side, lines) =>
+    (await findChangingCommit(repository, { path: 'a', side, lines })).subject;
+  const { passages } = await readConflict(repository, 'a');
+  expect(passages.map(({ base }) => base)).toEqual([
+    { startLine: 1, lines: ['first'] },
+    { startLine: 7, lines: ['middle'] },
+  ]);
+  expect(await subjectOf('ours', passages[0].ours.changed)).toBe('Reword the top');
+  expect(await subjectOf('ours', passages[1].ours.changed)).toBe('Drop the middle');
+  expect(await subjectOf('ours')).toBe('Reword the bottom');
+  expect(await subjectOf('theirs', passages[0].theirs.changed)).toBe('Second');
 });

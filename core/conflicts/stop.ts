@@ -59,6 +59,11 @@ function nameAt(refs: readonly Ref[], id: string | null | undefined): string | u
   return (here.find(({ kind }) => kind === 'branch') ?? here[0])?.name;
 }
 
+/** The id of the commit that a rebase goes onto. */
+export async function readOnto(repository: Repository): Promise<string | undefined> {
+  return (await stateLines(repository, 'rebase-merge/onto', 'rebase-apply/onto'))[0];
+}
+
 /** Names the two sides that Git is combining. In a rebase, "ours" is the branch being rebased onto. */
 export async function readSides(
   repository: Repository,
@@ -70,7 +75,7 @@ export async function readSides(
     ...['HEAD', ...candidates].map((name) => findCommit(repository, name)),
   ]);
   const theirs = incoming.find(Boolean) ?? null;
-  const [onto] = await stateLines(repository, 'rebase-merge/onto', 'rebase-apply/onto');
+  const onto = await readOnto(repository);
   const [rebased] = await stateLines(repository, 'rebase-merge/head-name', 'rebase-apply/head-name');
   const [ourName, theirName] =
     operation === 'rebase'

@@ -44,6 +44,22 @@ interface Conflict {
   renames: Rename[];
 }
 
+/** Lines of one version of a file. With no lines, `startLine` is the line that follows the gap. */
+export interface Passage {
+  startLine: number;
+  lines: string[];
+}
+
+/** One conflict, as each version of the file has it. `changed` is the part of a side that differs from the base. */
+export interface ConflictPassage extends Record<SideName, Passage & { changed: ChangedLines }> {
+  base: Passage;
+  /** The lines to offer, where the sides changed only imports and one result keeps both changes. */
+  certain: string[] | null;
+}
+
+export const changedLinesSchema = z.object({ startLine: z.int().min(1), count: z.int().min(0) });
+export type ChangedLines = z.infer<typeof changedLinesSchema>;
+
 export interface TextConflict extends Conflict {
   kind: 'text';
   base: string;
@@ -52,6 +68,7 @@ export interface TextConflict extends Conflict {
   /** The file on disk, with Git's markers. They are made longer if lines of the file's own look like them. */
   result: string;
   markerSize: number;
+  passages: ConflictPassage[];
 }
 
 /** A conflict that is resolved by choosing a whole file. */

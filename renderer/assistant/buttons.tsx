@@ -5,7 +5,7 @@ import type { SyncStatus } from '../../core/schemas/plan';
 import { runCommand } from '../app/commands';
 import type { ViewOf } from '../app/navigation';
 import { sidebarOpen } from '../app/sidebar';
-import { sideName } from '../conflicts/sides';
+import { sideName, useChangingCommit } from '../conflicts/sides';
 import type { DiffSlotProps } from '../diff/slots';
 import { Button, IconButton } from '../ui/Button';
 import { ask, explain, explainWhy, review } from './actions';
@@ -66,8 +66,9 @@ export function ExplainSyncButton({ status: { branch, upstream } }: { status: Sy
 
 export function ExplainConflictButton({ stop, path }: { stop: Stop; path: string }) {
   const { t } = useTranslation('conflicts');
+  const commits = { ours: useChangingCommit(path, 'ours'), theirs: useChangingCommit(path, 'theirs') };
   const describe = (side: SideName) =>
-    [sideName(stop, side), stop[side].commit?.id.slice(0, 12)].filter(Boolean).join(' @ ');
+    [sideName(stop, side), (commits[side] ?? stop[side].commit)?.id.slice(0, 12)].filter(Boolean).join(' @ ');
   const question = t('question', { path, ours: describe('ours'), theirs: describe('theirs') });
   return (
     <Button variant="quiet" icon={Sparkles} onClick={() => ask(question)}>

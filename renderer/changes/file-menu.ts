@@ -7,6 +7,7 @@ import { showFileHistory } from '../history/actions';
 import { visibleName } from '../ui/PathLabel';
 import type { FileActions } from './file-actions';
 import type { FileRow, ListRow } from './rows';
+import { conflictedFilesMenu } from './slots';
 import { untrackItem } from './UntrackDialog';
 
 const t = getFixedT(null, 'changes');
@@ -39,7 +40,7 @@ function ignoreItems(rows: readonly ListRow[], actions: FileActions, privately: 
 }
 
 function changeItems({ group, rows, filter, actions, move }: MenuSubject): MenuItem[] {
-  if (group === 'conflicted') return [];
+  if (group === 'conflicted') return conflictedFilesMenu.itemsFor({ paths: rows.map(({ path }) => path) });
   const pick = { paths: rows.map(({ path }) => path), filter };
   // A rule has no effect on a file that Git tracks already.
   const canIgnore =

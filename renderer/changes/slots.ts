@@ -11,3 +11,6 @@ export interface SummaryButtonProps {
 
 /** Inside the field for the commit's summary. */
 export const summaryButtons = createComponentSlot<SummaryButtonProps>();
+
+/** At the top of the menu for conflicted files. The paths may name folders. */
+export const conflictedFilesMenu = createMenuSlot<{ paths: string[] }>();

@@ -8,7 +8,7 @@ import { show } from '../app/navigation';
 import { IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
 import { PathLabel } from '../ui/PathLabel';
-import { sideName } from './sides';
+import { sideName, useChangingCommit } from './sides';
 import { conflictButtons } from './slots';
 
 interface ConflictHeadProps {
@@ -21,8 +21,9 @@ interface ConflictHeadProps {
 export function ConflictHead({ stop, conflict: { path }, items = [], children }: ConflictHeadProps) {
   const { t } = useTranslation('conflicts');
 
+  const commits = { ours: useChangingCommit(path, 'ours'), theirs: useChangingCommit(path, 'theirs') };
   const commitItems = (['ours', 'theirs'] as const).map((side): MenuItem => {
-    const { commit } = stop[side];
+    const commit = commits[side] ?? null;
     return (
       commit !== null && {
         label: t('showCommit', { name: sideName(stop, side) }),

@@ -1,15 +1,17 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { SideName } from '../../core/schemas/conflict';
+import type { ConflictPassage, SideName } from '../../core/schemas/conflict';
 import type { MarkedConflict } from '../../core/schemas/conflict-markers';
 import { useCommand } from '../app/commands';
 import { Editor } from '../editor/Editor';
 import { type CodeEditor, lineHeight } from '../editor/monaco';
 import { Button, IconButton } from '../ui/Button';
 import { MenuButton } from '../ui/Menu';
+import { CertainOffer } from './CertainOffer';
 import type { AskedConflict } from './slots';
 import { conflictResolvers } from './slots';
+import { wordDecorations, wordsInConflict } from './words';
 
 interface ResultEditorProps {
   path: string;
@@ -17,6 +19,8 @@ interface ResultEditorProps {
   onChange(text: string): void;
   conflicts: MarkedConflict[];
   current: MarkedConflict | undefined;
+  /** The current conflict, as the three versions have it. */
+  passage: ConflictPassage | undefined;
   onCursorLine(line: number): void;
   names: { ours: string; theirs: string };
   /** The whole text of each side. */
@@ -68,6 +72,7 @@ export function ResultEditor({
   onChange,
   conflicts,
   current,
+  passage,
   onCursorLine,
   names,
   sides,
@@ -86,6 +91,16 @@ export function ResultEditor({
     );
     return () => marks?.clear();
   }, [editor, conflicts, current]);
+
+  useEffect(() => {
+    if (!editor || !current) return;
+    const words = wordsInConflict({ ...current, base: current.base ?? passage?.base.lines ?? null });
+    const marks = editor.createDecorationsCollection([
+      ...wordDecorations(current.start + 1, words.ours, 'ours'),
+      ...wordDecorations(current.end - current.theirs.length, words.theirs, 'theirs'),
+    ]);
+    return () => marks.clear();
+  }, [editor, current, passage]);
 
   function goTo(line: number | undefined, within = editor) {
     if (line === undefined) return;
@@ -114,6 +129,7 @@ export function ResultEditor({
 
   // Until Monaco has loaded there is no editor to change, and a click would be lost.
   const canAct = current !== undefined && editor !== undefined;
+  const certain = passage?.certain;
   const command = { menu: 'repository', enabled: canAct } as const;
   useCommand({
     ...command,
@@ -203,6 +219,9 @@ export function ResultEditor({
           return undefined;
         }}
       />
+      {canAct && certain && (
+        <CertainOffer lines={certain} onAccept={() => applyResolution(current, certain)} />
+      )}
     </div>
   );
 }

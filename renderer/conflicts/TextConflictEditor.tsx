@@ -2,56 +2,17 @@ import { useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { SideName, Stop, TextConflict } from '../../core/schemas/conflict';
-import { findConflicts, hasMarkers, type MarkedConflict } from '../../core/schemas/conflict-markers';
+import { findConflicts, hasMarkers } from '../../core/schemas/conflict-markers';
 import { useCommand } from '../app/commands';
-import { SourceView } from '../editor/SourceView';
 import { Button } from '../ui/Button';
 import { askToConfirm } from '../ui/Dialog';
 import { ConflictHead } from './ConflictHead';
 import { dropDraft, keepDraft, useConflictDraft } from './drafts';
-import { locateInSide } from './locate';
+import { findPassage } from './locate';
 import { ResultEditor } from './ResultEditor';
 import { useResolve } from './resolution';
-import { SideHeading, sideName } from './sides';
-
-const narrowEditor = { lineNumbersMinChars: 3, lineDecorationsWidth: 6 };
-
-function useLines(text: string): string[] {
-  return useMemo(() => text.split(/\r\n|\r|\n/), [text]);
-}
-
-interface VersionProps {
-  stop: Stop;
-  conflict: TextConflict;
-  name: 'ours' | 'base' | 'theirs';
-  result: string[];
-  current: MarkedConflict | undefined;
-}
-
-function Version({ stop, conflict, name, result, current }: VersionProps) {
-  const { t } = useTranslation('conflicts');
-  const lines = useLines(conflict[name]);
-  const title = name === 'base' ? t('base') : sideName(stop, name);
-  return (
-    <section className={`pane conflict-version ${name}`} aria-label={title}>
-      {name === 'base' ? (
-        <div className="conflict-heading base">
-          <b>{title}</b>
-          <span className="dim small ellipsis">{t(conflict.present.base ? 'baseHint' : 'noBase')}</span>
-        </div>
-      ) : (
-        <SideHeading stop={stop} side={name} />
-      )}
-      <SourceView
-        path={conflict.path}
-        label={title}
-        text={conflict[name]}
-        options={narrowEditor}
-        marked={current && locateInSide(lines, result, current, current[name])}
-      />
-    </section>
-  );
-}
+import { sideName, useChangingCommit } from './sides';
+import { Version } from './Version';
 
 /** Both sides and their base above, and the result that will be committed below. */
 export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: TextConflict }) {
@@ -59,13 +20,21 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
   const { path, version, markerSize } = conflict;
   const draft = useConflictDraft(conflict);
   const text = draft?.text ?? conflict.result;
-  const lines = useLines(text);
+  const lines = useMemo(() => text.split(/\r\n|\r|\n/), [text]);
   const conflicts = useMemo(() => findConflicts(lines, markerSize), [lines, markerSize]);
   const [cursorLine, setCursorLine] = useState(1);
   const current = conflicts.find(({ end }) => end >= cursorLine) ?? conflicts.at(-1);
+  const passage = useMemo(
+    () => current && findPassage(conflict.passages, conflicts, current),
+    [conflict.passages, conflicts, current],
+  );
+  const commits = {
+    ours: useChangingCommit(path, 'ours', passage?.ours.changed),
+    theirs: useChangingCommit(path, 'theirs', passage?.theirs.changed),
+  };
   const { resolve, isPending } = useResolve(conflict);
   const names = { ours: sideName(stop, 'ours'), theirs: sideName(stop, 'theirs') };
-  const describe = (side: SideName) => [names[side], stop[side].commit?.subject].filter(Boolean).join(': ');
+  const describe = (side: SideName) => [names[side], commits[side]?.subject].filter(Boolean).join(': ');
 
   function markResolved() {
     const finish = () => resolve(draft ? { kind: 'text', text, resolved: true } : { kind: 'onDisk' });
@@ -95,9 +64,12 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
         stop={stop}
         conflict={conflict}
         items={[
-          { label: t('takeWhole', { name: names.ours }), run: () => resolve({ kind: 'side', side: 'ours' }) },
           {
-            label: t('takeWhole', { name: names.theirs }),
+            label: t('takeWhole', { name: names.ours, count: 1 }),
+            run: () => resolve({ kind: 'side', side: 'ours' }),
+          },
+          {
+            label: t('takeWhole', { name: names.theirs, count: 1 }),
             run: () => resolve({ kind: 'side', side: 'theirs' }),
           },
           draft !== undefined && { label: t('startOver'), run: () => dropDraft(conflict) },
@@ -121,14 +93,7 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
         <Panel defaultSize="42%" minSize={80}>
           <div className="conflict-versions">
             {(['ours', 'base', 'theirs'] as const).map((name) => (
-              <Version
-                key={name}
-                stop={stop}
-                conflict={conflict}
-                name={name}
-                result={lines}
-                current={current}
-              />
+              <Version key={name} stop={stop} conflict={conflict} name={name} passage={passage} />
             ))}
           </div>
         </Panel>
@@ -140,6 +105,7 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
             onChange={(edited) => keepDraft(conflict, draft?.version ?? version, edited)}
             conflicts={conflicts}
             current={current}
+            passage={passage}
             onCursorLine={setCursorLine}
             names={names}
             sides={conflict}
@@ -148,6 +114,7 @@ export function TextConflictEditor({ stop, conflict }: { stop: Stop; conflict: T
               lines,
               markerSize,
               base: conflict.base,
+              inBase: passage?.base,
               sides: { ours: describe('ours'), theirs: describe('theirs') },
             }}
           />

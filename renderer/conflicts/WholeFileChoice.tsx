@@ -32,7 +32,7 @@ function SideCard({ stop, conflict, side, onTake }: ChoiceProps & { side: SideNa
 
   return (
     <section className="card stack" aria-label={name}>
-      <SideHeading stop={stop} side={side} />
+      <SideHeading stop={stop} side={side} path={path} />
       <p>
         {rename ? t('sideChange.renamed', { from: rename.from, to: rename.to }) : t(`sideChange.${change}`)}{' '}
         {size !== null && !image && !rename && <span className="dim">{formatBytes(size)}</span>}

@@ -1,29 +1,14 @@
 import { expect, test } from 'vitest';
 import { findConflicts } from '../../core/schemas/conflict-markers';
-import { findSameConflict, locateInSide } from './locate';
+import { findPassage, findSameConflict } from './locate';
 
-const result = ['new', 'a', 'x', 'b', '<<<<<<< HEAD', 'x', '=======', '>>>>>>> other', 'c'];
-const [conflict] = findConflicts(result);
-
-test('lines that stand twice are told apart by what surrounds them', () => {
-  expect(locateInSide(['a', 'x', 'b', 'x', 'c'], result, conflict, conflict.ours)).toEqual({
-    startLine: 4,
-    endLine: 4,
-  });
-});
-
-test('a side that removed the lines gives the line before', () => {
-  expect(locateInSide(['a', 'x', 'b', 'c'], result, conflict, conflict.theirs)).toEqual({
-    startLine: 3,
-    endLine: 3,
-  });
-});
-
-test('the base is found between the surrounding lines when the markers leave it out', () => {
-  expect(locateInSide(['a', 'x', 'b', 'p', 'q', 'c'], result, conflict, null)).toEqual({
-    startLine: 4,
-    endLine: 5,
-  });
+test('an offer is made only for a conflict that is as it was read', () => {
+  const passage = (ours, certain) => ({ ours: { lines: [ours] }, theirs: { lines: ['y'] }, certain });
+  const conflicts = findConflicts(['<<<<<<< a', 'x', '=======', 'y', '>>>>>>> b']);
+  const offerAmong = (...passages) => findPassage(passages, conflicts, conflicts[0])?.certain;
+  expect(offerAmong(passage('w', ['other']), passage('x', ['own']))).toEqual(['own']);
+  expect(offerAmong(passage('before an edit', ['old']))).toBeNull();
+  expect(offerAmong(passage('x', ['first']), passage('x', ['second']))).toBeNull();
 });
 
 test('a conflict is found again after other edits, and its twin is not taken for it', () => {

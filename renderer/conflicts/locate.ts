@@ -1,45 +1,32 @@
+import type { ConflictPassage } from '../../core/schemas/conflict';
 import type { MarkedConflict } from '../../core/schemas/conflict-markers';
 
 const contextLines = 3;
-const longestUnknownPassage = 200;
 
-function matchingRun(
-  lines: readonly string[],
-  from: number,
-  wanted: readonly string[],
-  direction: 1 | -1,
-): number {
-  const mismatch = wanted.findIndex((line, offset) => lines[from + offset * direction] !== line);
-  return mismatch < 0 ? wanted.length : mismatch;
-}
+const areSame = (one: readonly string[], other: readonly string[]) =>
+  one.length === other.length && one.every((line, index) => line === other[index]);
 
 /**
- * Finds a conflict in one side's own file by matching its lines and those around it, since conflict markers
- * have no line numbers. If that side has no lines in the conflict, returns the line before it.
+ * Finds what was read about a conflict that is still in the text. One that has been edited is known by its other side,
+ * and identical ones by their order, but neither gets an offer that may not be its own.
  */
-export function locateInSide(
-  side: readonly string[],
-  result: readonly string[],
+export function findPassage(
+  passages: readonly ConflictPassage[],
+  conflicts: readonly MarkedConflict[],
   conflict: MarkedConflict,
-  body: readonly string[] | null,
-): { startLine: number; endLine: number } {
-  const before = result.slice(Math.max(0, conflict.start - 1 - contextLines), conflict.start - 1).reverse();
-  const after = result.slice(conflict.end, conflict.end + contextLines);
-  const following = body ? [...body, ...after] : [];
-  const scoreAt = (index: number) =>
-    matchingRun(side, index - 1, before, -1) +
-    matchingRun(side, index, following, 1) -
-    Math.abs(index - conflict.start + 1) / (side.length + result.length);
-
-  let start = 0;
-  for (let index = 1, best = scoreAt(0); index <= side.length; index++) {
-    const score = scoreAt(index);
-    if (score > best) [start, best] = [index, score];
-  }
-  const length = body?.length ?? side.slice(start, start + longestUnknownPassage).indexOf(after[0] ?? '');
-  return length > 0
-    ? { startLine: start + 1, endLine: start + length }
-    : { startLine: Math.max(start, 1), endLine: Math.max(start, 1) };
+): ConflictPassage | undefined {
+  const { ours, theirs } = conflict;
+  const same = passages.filter((one) => areSame(one.ours.lines, ours) && areSame(one.theirs.lines, theirs));
+  if (same.length === 1) return same[0];
+  const twins = conflicts.filter((one) => areSame(one.ours, ours) && areSame(one.theirs, theirs));
+  const found =
+    same.at(twins.indexOf(conflict) - twins.length) ??
+    passages.find((one) =>
+      (['ours', 'theirs'] as const).some(
+        (side) => conflict[side].length > 0 && areSame(one[side].lines, conflict[side]),
+      ),
+    );
+  return found && { ...found, certain: null };
 }
 
 /**

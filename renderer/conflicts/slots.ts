@@ -1,5 +1,5 @@
 import type { ComponentType } from 'react';
-import type { SideName, Stop } from '../../core/schemas/conflict';
+import type { Passage, SideName, Stop } from '../../core/schemas/conflict';
 import type { MarkedConflict } from '../../core/schemas/conflict-markers';
 import { createComponentSlot, createSlot } from '../app/create-slot';
 /** In the header of a conflicted file. */
@@ -13,6 +13,8 @@ export interface AskedConflict {
   markerSize: number;
   /** The whole file that both sides began from. */
   base: string;
+  /** The conflict's lines in that file, if they were found. */
+  inBase: Passage | undefined;
   /** Each side's name, with its commit's subject. */
   sides: Record<SideName, string>;
 }

@@ -9,21 +9,22 @@ import { requireEndpoint } from '../../core/assistant/host';
 import type { Api } from '../app/api';
 import { obtainConsent } from '../assistant/consent';
 import { windowHost } from '../assistant/host';
-import { locateInSide } from '../conflicts/locate';
 import type { AskedConflict } from '../conflicts/slots';
 
 const baseMargin = 5;
 
 /** Asks the model for the lines that replace one conflict. It is given no tool, and nothing is written. */
 export async function proposeResolution(api: Api, asked: AskedConflict, signal: AbortSignal) {
-  const { path, conflict } = asked;
+  const { path, inBase } = asked;
   const share = async (text: string) =>
     (await api('conflicts.share', { path, text }, { signal })).split(/\r?\n/);
   const text = asked.lines.join('\n');
   const [masked, base] = await Promise.all([share(text), share(asked.base)]);
   const request = { ...asked, masked };
-  const { startLine, endLine } = locateInSide(base, masked, conflict, conflict.base);
-  const passage = base.slice(Math.max(0, startLine - 1 - baseMargin), endLine + baseMargin);
+  const start = (inBase?.startLine ?? 1) - 1;
+  const passage = inBase
+    ? base.slice(Math.max(0, start - baseMargin), start + inBase.lines.length + baseMargin)
+    : [];
   const content = resolutionQuestion(request, passage.join('\n'));
   await obtainConsent(api, signal);
   const host = windowHost(api);

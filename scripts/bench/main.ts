@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { Sandbox } from '../../testing/sandbox';
 import { matchingAnchors } from './anchors';
 import type { Benchmark, Figure } from './benchmark';
+import { certainResolutions } from './conflicts';
 import { judgeCallers } from './graph/callers';
 import { compareGraphWithPeer } from './graph/compare';
 import { foldingRefactorings } from './graph/folds';
@@ -43,6 +44,7 @@ const benchmarks: Record<string, Benchmark> = {
   history: historyAgainstGit,
   since: sinceAgainstGit,
   comments: commentsAgainstGit,
+  conflicts: certainResolutions,
   anchors: matchingAnchors,
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,

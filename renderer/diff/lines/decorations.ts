@@ -1,8 +1,9 @@
 import { t } from 'i18next';
 import type { editor } from 'monaco-editor/editor';
+import type { Span } from '../../editor/changed-words';
 import { type Column, counterpart, type DiffLine, type RowRange } from './layout';
 import type { colourLines } from './syntax';
-import { changedWords, type Span } from './words';
+import { changedWords } from './words';
 
 type Decoration = editor.IModelDeltaDecoration;
 

@@ -1,7 +1,7 @@
+import type { Span } from '../../editor/changed-words';
 import type { Monaco } from '../../editor/monaco';
 import { type SyntaxKind, syntaxKinds } from '../../editor/themes';
 import type { DiffLine } from './layout';
-import type { Span } from './words';
 
 type Colouring = Map<DiffLine, { span: Span; kind: SyntaxKind }[]>;
 
