@@ -41,6 +41,8 @@ export interface Workspace {
   shortcut: string;
   /** A React hook for the number on its tab. */
   useCount?(): number | undefined;
+  /** A React hook that says when the detail pane needs the room that the lists would have by default. */
+  useWantsRoom?(): boolean;
   /** When room is short the last one narrows, and those before it fold away. */
   panes: readonly ListPane[];
   /** The command that the shortcut then runs, to put the keyboard in its list. */

@@ -15,6 +15,8 @@ workspaces.add(
     title: () => t('window:panes.changes'),
     shortcut: 'Mod+1',
     useCount: () => useStatus().data?.totals.files,
+    // A conflict shows three versions side by side.
+    useWantsRoom: () => Boolean(useStatus().data?.totals.conflicted),
     panes: [
       {
         id: 'changes',

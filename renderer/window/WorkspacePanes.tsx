@@ -43,7 +43,10 @@ export function WorkspacePanes({ workspace, isShown, cover, assistantWidth }: Wo
   const { t } = useTranslation('window');
   const { id, panes, shortcut, focusCommand } = workspace;
   const element = useRef<HTMLDivElement>(null);
-  const widths = fitPanes(panes, useWindowWidth(), assistantWidth, paneWidths.useValue());
+  const wanted = workspace.useWantsRoom?.()
+    ? panes.map((pane) => ({ ...pane, width: pane.minWidth + 40 }))
+    : panes;
+  const widths = fitPanes(wanted, useWindowWidth(), assistantWidth, paneWidths.useValue());
 
   /** The other lists keep the widths that they have now. */
   function resize(pane: ListPane, width: number) {
