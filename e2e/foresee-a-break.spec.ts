@@ -22,6 +22,7 @@ test('a card names the call that a rebase breaks, and History shows the rename b
 
   await commitRow(window, 'Rename price').click();
   const review = detail.getByRole('region', { name: 'What changed' });
+  await review.getByRole('button', { expanded: false }).click();
   await review.getByRole('option', { name: /^cost renamed from price/ }).click({ button: 'right' });
   await window.menu('Function history');
   await expect(commitRows(window)).toHaveText([/^renamedRename price/, /^newStart/]);

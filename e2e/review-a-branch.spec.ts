@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { expectNoSeriousFault } from './support/accessibility';
 import { fileIn } from './support/diff';
 import { expect, test } from './support/fixtures';
 
@@ -13,7 +14,7 @@ test('a viewed mark outlives a restart, and clears when its file changes', async
   await expect(fileIn(first, 'a.txt').line('a')).toHaveCount(0);
   await fileIn(first, 'b.txt').line('b').click();
   await first.page.keyboard.press('ControlOrMeta+Alt+V');
-  await expect(first.detail).toContainText('2 of 3 viewed');
+  await expect(first.review).toContainText('2 of 3 viewed');
   await expect(fileIn(first, 'c.txt').card.getByRole('textbox')).toBeFocused();
   // A signal, as at logging out, quits the app in order. Windows has none.
   const exited = once(first.app.process(), 'exit');
@@ -23,8 +24,72 @@ test('a viewed mark outlives a restart, and clears when its file changes', async
 
   project.commit('More', { 'b.txt': 'changed\n' });
   const second = await launch(project);
-  await second.command('Review the current branch');
-  await expect(second.detail).toContainText('1 of 3 viewed');
+  await second.show('Review');
+  await second.review.getByRole('button', { name: /^topic against main/ }).click();
+  await expect(second.review).toContainText('1 of 3 viewed');
   await expect(fileIn(second, 'a.txt').card.getByRole('checkbox')).toBeChecked();
   await expect(fileIn(second, 'b.txt').line('changed')).toBeVisible();
+});
+
+test('only what is left to read is shown, in reading order, and Find reaches the rest', async ({
+  sandbox,
+  launch,
+}) => {
+  const steps = Array.from({ length: 8 }, (_, step) => `  send(${step}, 'step ${step}');\n`).join('');
+  const retry = `export function retry(send: (a: number, b: string) => void) {\n${steps}}\n`;
+  const notes = (last: string) => `a far needle\n${'filler\n'.repeat(40)}${last}\n`;
+  const project = sandbox.repository();
+  project.commit('Start', {
+    'client.ts': `export const timeout = 30;\n${retry}`,
+    'retry.ts': 'export const attempts = 3;\n',
+    'notes.txt': notes('old'),
+  });
+  project.git('switch', '-qc', 'topic');
+  project.commit('Move retry', {
+    'client.ts': 'export const timeout = 30;\n',
+    'retry.ts': `export const attempts = 3;\n${retry.replace('send(4,', 'send(400,')}`,
+  });
+  project.commit('Use it', {
+    'app.ts': "import { retry } from './retry';\nretry(() => {});\n",
+    'notes.txt': notes('new'),
+  });
+  const window = await launch(project, { workspace: 'Review' });
+  const { page, detail, review } = window;
+  const moved = fileIn(window, 'retry.ts');
+  await review.getByRole('button', { name: 'Review topic against main' }).click();
+  await expect(detail.getByRole('status')).toHaveText('6 of 24 lines to read');
+  // A graph that answers late leaves the files on the screen as they are.
+  if (await detail.getByRole('button', { name: 'Sort and fold' }).isVisible())
+    await window.command('Switch between all lines and those left to read');
+  await expect(review.getByRole('option')).toContainText([
+    'retry.ts',
+    'moved and edited',
+    'app.ts',
+    'notes.txt',
+    'Only moves',
+  ]);
+  await expect(moved.line('send(')).toHaveText([/send\(4,/, /send\(400,/]);
+  await expectNoSeriousFault(window);
+
+  await page.keyboard.press('ControlOrMeta+F');
+  await page.keyboard.type('step 6');
+  await expect(detail.getByRole('search')).toContainText('1 of 2');
+  await expect(moved.card.locator('.diff-found.current')).toBeInViewport();
+  await detail.getByRole('textbox', { name: 'Find in all files' }).fill('far needle');
+  await expect(fileIn(window, 'notes.txt').line('a far needle')).toBeInViewport();
+  await page.keyboard.press('Escape');
+  await detail.getByRole('button', { name: 'Show all' }).click();
+  await expect(fileIn(window, 'client.ts').line('send(')).toHaveCount(8);
+
+  await review.getByRole('option', { name: /retry\.ts/ }).click();
+  await page.keyboard.press('Space');
+  await expect(review).toContainText('1 of 4 viewed');
+  await expect(review.getByRole('option', { selected: true })).toContainText('app.ts');
+  await review.getByRole('button', { name: 'Commits' }).click();
+  await review.getByRole('option', { name: 'Use it' }).click();
+  await expect(detail.getByRole('article')).toHaveText([/app\.ts/, /notes\.txt/]);
+
+  await review.getByRole('button', { name: 'Close this review' }).click();
+  await expect(review.getByRole('button', { name: 'Review a range…' })).toBeVisible();
+  await expect(review.getByRole('region', { name: 'Open reviews' })).toBeHidden();
 });

@@ -22,8 +22,10 @@ test('a commit is reviewed as it was, and each row leads to its lines', async ({
   await commitRow(window, 'Scope the token').click();
   await expect(session.card).toBeVisible();
   const before = await detail.locator('.diff-list').boundingBox();
-  await expect(row(/^Session\.token signature/)).toContainText('2 callers · no test');
+  await expect(review).toContainText('upload.ts:4');
   expect(await detail.locator('.diff-list').boundingBox()).toEqual(before);
+  await review.getByRole('button', { name: '2 symbols' }).click();
+  await expect(row(/^Session\.token signature/)).toContainText('2 callers · no test');
   await expectAccessible(window, '.what-changed');
 
   await row(/^send body/).click();
@@ -60,7 +62,7 @@ test('a commit is reviewed as it was, and each row leads to its lines', async ({
     { useInnerText: true },
   );
 
-  await review.getByRole('button', { name: 'What changed' }).click();
+  await review.getByRole('button', { name: '2 symbols' }).click();
   await expect(review.getByRole('listbox')).toBeHidden();
   await review.getByRole('button', { name: 'Blast radius' }).click();
   await expect(graphIn(window).node('listOrders')).toBeVisible();

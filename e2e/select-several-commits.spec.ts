@@ -47,9 +47,9 @@ test('two commits, a run of commits and two branches are compared, and a branch 
   await showsFilesOf('main..feature');
 
   await commitMenu(window, 'Two', 'Branch feature', /^Review/);
-  await expect(detail).toContainText('Review feature against main');
+  await expect(window.review).toContainText(/feature\s*against main/);
   await showsFilesOf('main...feature');
-  await expect(detail).toContainText('0 of 3 viewed');
+  await expect(window.review).toContainText('0 of 3 viewed');
 });
 
 test('several commits are cherry-picked oldest first, and reverted newest first', async ({

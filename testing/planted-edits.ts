@@ -47,9 +47,12 @@ export const planters = {
     const [above, own, below] = [lines[index - 1], lines[index] ?? '', lines[index + 1]];
     const endsBlock =
       indentOf(own) >= 8 && indentOf(above) === indentOf(own) && indentOf(below) < indentOf(own);
+    const header = lines
+      .slice(0, index)
+      .findLast((line) => indentOf(line) >= 0 && indentOf(line) < indentOf(own));
     const isStatement = statement.test(own) && !/[,(]$/.test(above ?? '') && !/^\s*[)\]}]/.test(below ?? '');
     return path.endsWith('.py') && endsBlock && isStatement
-      ? { lines: lines.with(index, own.slice(4)), at: [index + 1] }
+      ? { lines: lines.with(index, own.slice(indentOf(own) - indentOf(header))), at: [index + 1] }
       : undefined;
   },
   order(lines, index) {

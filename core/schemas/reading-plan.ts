@@ -68,6 +68,8 @@ export type Fold = { parts: FoldPart[] } & (
     }
 );
 
+export type Move = Extract<Fold, { kind: 'movedFrom' | 'movedTo' }>;
+
 /** How many fewer lines there are to read with these folds closed. */
 export function linesSavedBy(folds: readonly Fold[]): number {
   const hidden = folds

@@ -49,9 +49,9 @@ export function explainWhy(source: FileSubject & { lines: LineRange }): void {
   });
 }
 
-export function review(changes: ShownChanges): void {
+export function review(changes: ShownChanges, branch?: string): void {
   const subject = { ...changes, path: undefined };
-  const name = ('review' in changes && changes.review) || subjectLabel(subject);
+  const name = branch ?? subjectLabel(subject);
   start({ text: t(`jobs:review.${nameOf(changes)}`, { name }), job: { kind: 'review', changes: subject } });
 }
 
@@ -59,21 +59,21 @@ export function reviewMyChanges(): void {
   review({ kind: 'working' });
 }
 
-function withBranchEnds(branch: string, go: (ends: { from: string; to: string; base: string }) => void) {
-  currentApi()('history.review', { branch }).then(go, notifyFailure);
-}
-
 export function reviewWholeBranch(branch: string): void {
-  withBranchEnds(branch, ({ base, ...ends }) => {
-    const view = { kind: 'compare', ...ends, labels: { from: base, to: branch }, review: branch } as const;
-    show(view);
-    review(view);
-  });
+  currentApi()('reviews.open', { kind: 'branch', branch }).then((opened) => {
+    show({ kind: 'review', review: opened });
+    review({ kind: 'compare', from: opened.from, to: opened.to }, branch);
+  }, notifyFailure);
 }
 
 export function describeBranch(branch: string): void {
-  withBranchEnds(branch, ({ from, to }) =>
-    start({ text: t('jobs:describe.asked', { name: branch }), job: { kind: 'describe', branch, from, to } }),
+  currentApi()('history.review', { branch }).then(
+    ({ from, to }) =>
+      start({
+        text: t('jobs:describe.asked', { name: branch }),
+        job: { kind: 'describe', branch, from, to },
+      }),
+    notifyFailure,
   );
 }
 

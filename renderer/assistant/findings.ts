@@ -1,9 +1,11 @@
+import { hashKey } from '@tanstack/react-query';
 import type { CheckedCitation } from '../../core/assistant/citations';
 import { type Finding, isUniqueInFile } from '../../core/assistant/jobs/findings';
 import type { ChangeSelection } from '../../core/assistant/subject';
 import { parseCitation } from '../../core/schemas/citation';
-import { show, type ViewOf } from '../app/navigation';
+import { currentView, show, type ViewOf } from '../app/navigation';
 import { createTabStore, currentApi } from '../app/window-state';
+import { changesIn } from './subject';
 
 interface PinnedReview {
   turnId: number;
@@ -72,7 +74,10 @@ export async function showNextFinding(): Promise<void> {
     const subject = view.kind === 'commit' ? { ...view, parent: 0 } : view;
     const { sections } = await api('diff.outline', { subject, everyFile: true });
     const file = sections[0]?.files.find(({ path, oldPath }) => [path, oldPath].includes(finding.cited.path));
-    if (file) return show({ ...view, path: file.path });
+    const inReview = currentView('review');
+    const isInReview =
+      inReview?.kind === 'review' && hashKey([changesIn(inReview)]) === hashKey([changesIn(view)]);
+    if (file) return show({ ...(isInReview ? inReview : view), path: file.path });
   }
   show({ kind: 'citation', uri: finding.uri });
 }

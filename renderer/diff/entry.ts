@@ -47,7 +47,7 @@ export function positionOfLine(entry: DiffEntry, line: DiffLine) {
   const { path, rev } = sourceOf(entry, isOld);
   const isStaged = entry.comparison.kind === (isOld ? 'unstaged' : 'staged');
   return {
-    path: line.movedFrom ?? path,
+    path: line.movedFrom?.other.path ?? path,
     line: isOld ? line.oldNumber : line.newNumber,
     ...(isStaged ? { staged: true } : { rev }),
   };
@@ -68,6 +68,6 @@ export function blame(entry: DiffEntry, line?: DiffLine): void {
     ...sourceOf(entry, isOld),
     blame: true,
     ...at,
-    ...(line?.movedFrom && { path: line.movedFrom }),
+    ...(line?.movedFrom && { path: line.movedFrom.other.path }),
   });
 }

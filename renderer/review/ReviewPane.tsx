@@ -5,6 +5,7 @@ import { leaveViews, showWorkspace, useView, type ViewOf } from '../app/navigati
 import { useRead } from '../app/queries';
 import { Button } from '../ui/Button';
 import { Loaded, Loading } from '../ui/States';
+import { commitsIn } from './commit-span';
 import { FileTree } from './FileTree';
 import { NotChecked } from './NotChecked';
 import { OpenReviews } from './OpenReviews';
@@ -22,6 +23,7 @@ function OpenReview({ view, onLeave }: { view: ViewOf<'review'>; onLeave(): void
   const { entries, isReady, ends, plan, query } = shown;
   const commits = useRead('reading.commits', { from: view.review.from, to: view.review.to });
   const [chosen, setChosen] = useState('files');
+  const picked = view.span && commits.data && commitsIn(commits.data.commits, view.span).length;
   const tabs = [
     {
       id: 'files',
@@ -40,7 +42,7 @@ function OpenReview({ view, onLeave }: { view: ViewOf<'review'>; onLeave(): void
     },
     {
       id: 'commits',
-      title: t('commits.title'),
+      title: picked ? t('commits.picked', { picked }) : t('commits.title'),
       count: commits.data?.commits.length,
       render: () => <Loaded query={commits}>{(data) => <ReviewCommits view={view} {...data} />}</Loaded>,
     },

@@ -48,11 +48,12 @@ export function TreeRowContent({ row, isViewed, badges, onToggle, onViewed }: Tr
     const { symbol } = row;
     return (
       <>
-        <span className="symbol mono ellipsis" title={visibleName(fullName(symbol))}>
-          {visibleName(symbol.name)}
+        <span className="symbol line mono" title={visibleName(fullName(symbol))}>
+          {symbol.container && <span className="dim ellipsis">{visibleName(symbol.container)}</span>}
+          <span className="own ellipsis">{(symbol.container ? '.' : '') + visibleName(symbol.name)}</span>
         </span>{' '}
         {symbol.change !== 'body' && <ChangeTag {...symbol} />}{' '}
-        {symbol.described && <SymbolCounts symbol={symbol.described} />}
+        <span className="if-room">{symbol.described && <SymbolCounts symbol={symbol.described} />}</span>
       </>
     );
   }

@@ -22,6 +22,7 @@ import { browsing, saving } from './speed/browsing';
 import { whileIndexing } from './speed/indexing';
 import { launching } from './speed/launch';
 import { onEachSize } from './speed/on-each-size';
+import { reviewing } from './speed/reviewing';
 import { callingTools } from './speed/tools';
 
 const benchmarks: Record<string, Benchmark> = {
@@ -31,6 +32,7 @@ const benchmarks: Record<string, Benchmark> = {
   saving: onEachSize(saving),
   browsing: onEachSize(browsing),
   branches: manyBranches,
+  reviewing,
   graph: compareGraphWithPeer,
   callers: judgeCallers,
   parsing: parsingOfLanguages,

@@ -18,7 +18,7 @@ const trivialLine = /^(?:[\s{}()[\],;|\\]*|\s*(?:end|\/?\*+\/?)\s*)$/;
 /** Which statement opens such a node depends on its neighbours. Its depth still shows that it is inside. */
 const statementList = /^(?:block|module|program|source_file|statement_list|statements|body_statement)$/;
 
-/** A comment's every sign counts, and whether it has a line to itself, since tools take orders from comments. */
+/** A comment's every sign counts, and which code it stands beside, since tools take orders from comments. */
 function commentText(source: SourceText, token: Token): string {
   const lineStart = source.offsetAt(source.lineOf(token.start), 1);
   const isAlone = source.slice({ start: lineStart, end: token.start }).trim() === '';
@@ -28,7 +28,8 @@ function commentText(source: SourceText, token: Token): string {
     .split('\n')
     .map((line) => line.trimEnd());
   const margin = rest.reduce((least, line) => (line ? Math.min(least, line.search(/\S/)) : least), Infinity);
-  return [isAlone ? '\n' : '', first, ...rest.map((line) => line.slice(margin))].join('\n');
+  const isDetached = isAlone && source.lines[source.lineOf(token.end - 1)]?.trim() === '';
+  return [isAlone, isDetached, first, ...rest.map((line) => line.slice(margin))].join('\n');
 }
 
 function placeTokens(source: SourceText, tokens: readonly Token[]): PlacedToken[] {

@@ -11,7 +11,7 @@ import {
 } from 'react';
 import { contextLines, type TextDiff } from '../../../core/schemas/diff';
 import type { LineSelection } from '../../../core/schemas/git';
-import type { Fold } from '../../../core/schemas/reading-plan';
+import type { Fold, Move } from '../../../core/schemas/reading-plan';
 import { currentView } from '../../app/navigation';
 import type { CodeCursor } from '../../editor/cursor';
 import { wordAtCursor } from '../../editor/cursor';
@@ -69,7 +69,7 @@ export interface LinesProps {
   handle: Ref<LinesHandle>;
 }
 
-function followMove({ kind, other }: Extract<Fold, { other: unknown }>): void {
+function followMove({ kind, other }: Move): void {
   const view = currentView();
   if (view?.kind === 'review')
     showInDiff(view, { path: other.path, line: other.start, isOld: kind === 'movedFrom' });

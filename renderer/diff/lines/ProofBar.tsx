@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import type { CSSProperties } from 'react';
 import { useTranslation } from 'react-i18next';
 import { baseName } from '../../../core/schemas/paths';
-import type { Fold } from '../../../core/schemas/reading-plan';
+import type { Fold, Move } from '../../../core/schemas/reading-plan';
 import { visibleName } from '../../ui/PathLabel';
 import type { ProvedLines } from './layout';
 
@@ -27,7 +27,7 @@ interface ProofBarProps {
   proved: ProvedLines;
   onToggle(fold: Fold): void;
   /** Goes to the other end of a move. */
-  onFollow(fold: Extract<Fold, { other: unknown }>): void;
+  onFollow(fold: Move): void;
   style?: CSSProperties;
 }
 
@@ -65,9 +65,7 @@ export function ProofBar({
           onClick={() => onFollow(fold)}
         >
           <span className="ellipsis">{visibleName(baseName(fold.other.path))}</span>
-          <span className="lines">
-            :{fold.other.start}-{fold.other.end - 1}
-          </span>
+          <span className="lines">:{[...new Set([fold.other.start, fold.other.end - 1])].join('-')}</span>
         </button>
       )}
       <span className="push dim small">{size()}</span>

@@ -1,5 +1,5 @@
 import { contextLines, type LineRun } from '../../../core/schemas/diff';
-import type { Fold } from '../../../core/schemas/reading-plan';
+import type { Fold, Move } from '../../../core/schemas/reading-plan';
 
 /** One line of a file's diff: added, removed or unchanged. */
 export interface DiffLine {
@@ -14,8 +14,8 @@ export interface DiffLine {
   change: ChangeBlock | null;
   /** The fold that proves it to hold no edit. */
   fold?: Fold | undefined;
-  /** For the old line of code that moved here, the file that it was in. It is no line of this file. */
-  movedFrom?: string;
+  /** For the old line of code that moved here, that move. It is a line of the file that the code left. */
+  movedFrom?: Move;
 }
 
 /** Consecutive removed lines, and the added lines that replace them. */
@@ -140,7 +140,12 @@ export function layOutDiff(
   let proved: ProvedLines[] = [];
   let next = 1;
   for (const line of lines) {
-    const { fold } = line;
+    const { fold, movedFrom } = line;
+    // A move whose first line is edited is still named above that line.
+    if (movedFrom && !met.has(movedFrom)) {
+      proved.push({ fold: movedFrom, count: 0, isOpen: opened.includes(movedFrom), isFirst: true });
+      met.add(movedFrom);
+    }
     if (fold && (isHidden(line) || !met.has(fold))) {
       const own = proved.find((one) => one.fold === fold);
       if (own) own.count++;

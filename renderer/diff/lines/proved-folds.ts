@@ -39,7 +39,7 @@ function linesFromElsewhere(folds: readonly Fold[]): (DiffLine & { newNumber: nu
             newNumber: above,
             ...splitLineEnd(text),
             change: null,
-            movedFrom: fold.other.path,
+            movedFrom: fold,
           })),
     )
     .sort((one, other) => one.newNumber - other.newNumber);

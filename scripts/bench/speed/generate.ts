@@ -19,13 +19,13 @@ const foldersPerPackage = 40;
 const round = { onMain: 15, onTopic: 4 };
 const keptBranches = 100;
 
-function pathOf(file: number): string {
+export function pathOf(file: number): string {
   const folder = Math.floor(file / filesPerFolder);
   return `packages/area-${Math.floor(folder / foldersPerPackage)}/part-${folder % foldersPerPackage}/unit-${file}.ts`;
 }
 
 /** A module that calls its neighbour. */
-function sourceOf(file: number, revision: number): string {
+export function sourceOf(file: number, revision: number): string {
   const neighbour = file - (file % filesPerFolder) + ((file + 1) % filesPerFolder);
   return `import { describe${neighbour} } from './unit-${neighbour}';
 

@@ -70,6 +70,10 @@ export function focus(selector: string): void {
   document.querySelector<HTMLElement>(selector)?.focus();
 }
 
+export function click(selector: string): void {
+  document.querySelector<HTMLElement>(selector)?.click();
+}
+
 export function pressIn(selector: string, key: KeyboardEventInit): void {
   document.querySelector(selector)?.dispatchEvent(new KeyboardEvent('keydown', { ...key, bubbles: true }));
 }
