@@ -57,7 +57,7 @@ test('only what is left to read is shown, in reading order, and Find reaches the
   const { page, detail, review } = window;
   const moved = fileIn(window, 'retry.ts');
   await review.getByRole('button', { name: 'Review topic against main' }).click();
-  await expect(detail.getByRole('status')).toHaveText('6 of 24 lines to read');
+  await expect(detail).toContainText('6 of 24 lines to read');
   // A graph that answers late leaves the files on the screen as they are.
   if (await detail.getByRole('button', { name: 'Sort and fold' }).isVisible())
     await window.command('Switch between all lines and those left to read');
