@@ -29,8 +29,6 @@ export type View =
       to: string;
       /** What the user picked, such as branch names. */
       labels?: { from: string; to: string };
-      /** A branch against its merge base: each file gets a viewed mark, kept under this name. */
-      review?: string;
       path?: string;
     }
   | {

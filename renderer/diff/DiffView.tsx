@@ -13,7 +13,6 @@ import { whitespaceIgnored } from './preferences';
 import { subjectOf, useOutline } from './queries';
 import type { DiffPaneView } from './slots';
 import { diffPanels } from './slots';
-import { useViewedMarks } from './viewed-marks';
 import './diff.css';
 
 export function DiffView({ view }: { view: DiffPaneView }) {
@@ -27,7 +26,6 @@ export function DiffView({ view }: { view: DiffPaneView }) {
   const query = useOutline(subjectOf(view), everyFile);
   const { data: outline, isPlaceholderData: isOutdated } = query;
   const entries = useMemo(() => (outline ? entriesOf(outline) : []), [outline]);
-  const marks = useViewedMarks(view.kind === 'compare' ? view.review : undefined);
   const find = useFind(subjectOf(view), entries);
   const ignoresWhitespace = whitespaceIgnored.useValue();
 
@@ -46,7 +44,7 @@ export function DiffView({ view }: { view: DiffPaneView }) {
   const shown = hashKey([subject]);
   return (
     <div className="pane diff" aria-busy={isOutdated}>
-      <DiffHeader view={view} outline={outline} entries={entries} marks={marks} />
+      <DiffHeader view={view} outline={outline} entries={entries} />
       {ignoresWhitespace && subject.kind === 'working' && (
         <p className="banner small">
           {t('whitespaceBlocksStaging')}
@@ -72,7 +70,7 @@ export function DiffView({ view }: { view: DiffPaneView }) {
       <div ref={setList} className="pane-body diff-list" data-subject={shown}>
         {list && (
           <FindContext value={find.marks}>
-            <FileList key={shown} list={list} entries={entries} target={target} marks={marks}>
+            <FileList key={shown} list={list} entries={entries} target={target} marks={null}>
               {outline.isHistoryCut ? (
                 <Empty title={t('historyCut')}>{t('historyCutHint')}</Empty>
               ) : (

@@ -126,6 +126,16 @@ export function FileList({ list, entries, target, marks, onPlace, children }: Fi
   const change = (key: string, part: CardState) =>
     setStates((all) => ({ ...all, [key]: { ...all[key], ...part } }));
 
+  // A mark that is set or cleared elsewhere, as in the tree, decides again whether its file is folded.
+  const [marksSeen, setMarksSeen] = useState(marks);
+  if (marks !== marksSeen) {
+    setMarksSeen(marks);
+    for (const { key, file } of entries.filter(({ key }) => states[key]?.isFolded !== undefined)) {
+      const isFolded = marks?.isViewed(file) ?? false;
+      if (isFolded !== (marksSeen?.isViewed(file) ?? false)) change(key, { isFolded });
+    }
+  }
+
   const match = use(FindContext).current;
   useLayoutEffect(() => {
     if (!match) return;
