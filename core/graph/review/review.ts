@@ -5,6 +5,7 @@ import { isWithin } from '../../schemas/paths';
 import { severities, toRisks } from '../faults/fault';
 import { findFaults } from '../faults/inspect';
 import type { SymbolChange } from '../identity/changes';
+import { isReviewed } from '../identity/version';
 import { addCitations, withCitations } from '../queries/cite';
 import { findReasonsToDoubt } from '../queries/gaps';
 import { type Paging, pageOfEach } from '../queries/results';
@@ -27,6 +28,8 @@ interface ReviewInput extends Paging {
   path?: string;
   /** The number of callers, and of tests, that one page lists, divided among its symbols. */
   listed?: number;
+  /** Leaves out the moves and renames of functions inside other functions. */
+  omitsNested?: boolean;
 }
 
 /**
@@ -91,11 +94,14 @@ export async function reviewChanges(context: QueryContext, { comparison, ...inpu
 export async function reviewCompared(
   context: QueryContext,
   compared: Compared,
-  { path: within, listed = 6000, skip = 0, limit = 300 }: Omit<ReviewInput, 'comparison'>,
+  { path: within, listed = 6000, omitsNested, skip = 0, limit = 300 }: Omit<ReviewInput, 'comparison'>,
 ): Promise<ChangeReview & { totalSymbols: number; totalRisks: number; nextSkip: number | null }> {
   const { before, after, origin } = compared;
   const isAsked = (...paths: (string | undefined)[]) => paths.some((path) => path && isWithin(path, within));
-  const found = compared.changes.filter(({ symbol, old }) => isAsked(symbol.path, old?.path));
+  const found = compared.changes.filter(
+    ({ symbol, old }) =>
+      isAsked(symbol.path, old?.path) && (!omitsNested || isReviewed(symbol) || (old && isReviewed(old))),
+  );
   const { faults, unchecked } = await findFaults(compared);
   const broken = toRisks(
     after.graph,

@@ -31,7 +31,7 @@ const sourceAt = (rev: string | undefined, staged = false): GraphSource =>
   rev ? { commit: rev } : staged ? 'index' : 'working';
 
 async function whatChanged(context: QueryContext, comparison: Comparison) {
-  const review = await reviewChanges(context, { comparison });
+  const review = await reviewChanges(context, { comparison, omitsNested: true });
   if (comparison.kind === 'staged') {
     await mapToWorkingTree(context, [
       ...review.symbols.flatMap(({ callers, tests }) => [...callers, ...tests]),
