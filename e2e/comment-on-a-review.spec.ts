@@ -1,6 +1,7 @@
 import { expectNoSeriousFault } from './support/accessibility';
 import { fileIn } from './support/diff';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
+import { citedLine, test } from './support/model';
 
 const code = (limit: number, top = '') =>
   `${top}export const name = 'shop';\n\n\n\n\nexport function retry() {\n  const limit = ${limit};\n  return limit;\n}\n`;
@@ -64,4 +65,28 @@ test('comments and marks follow a force-push, and only what the author changed i
 
   await page.reload();
   await expect(notes.card.getByRole('textbox', { name: 'Suggested change' })).toHaveValue('two, half typed');
+});
+
+test('a risk and a finding each become a comment in one click', async ({ sandbox, launch, model }) => {
+  const project = sandbox.repository();
+  project.commit('Start', {
+    'retry.ts': code(1),
+    'use.ts': "import { name } from './retry';\nconsole.log(name);\n",
+  });
+  project.git('switch', '-qc', 'topic');
+  project.commit('Work', { 'retry.ts': code(3).replace(/.*/, '') });
+  const window = await launch(project, { env: model.env, workspace: 'Review' });
+  const { assistant, detail, review } = window;
+  await review.getByRole('button', { name: 'Review topic' }).click();
+  await review.getByRole('button', { name: 'Add as a comment' }).click();
+  await expect(
+    detail.getByRole('note', { name: 'Old line 1' }).getByRole('button', { name: 'use.ts:1' }),
+  ).toBeVisible();
+
+  model.will((request) => ({ text: `- Too many tries ${citedLine(request, 7)}` }));
+  await detail.getByRole('button', { name: 'Ask the assistant for a review' }).click();
+  await assistant.getByRole('button', { name: 'Show the finding in the diff' }).click();
+  await detail.getByRole('button', { name: 'Add as a comment' }).click();
+  await expect(detail.getByRole('note', { name: 'Line 7' })).toContainText('Too many tries retry.ts:7');
+  await expect(review.getByRole('img', { name: '2 open comments' })).toBeVisible();
 });

@@ -1,6 +1,7 @@
 import { t } from 'i18next';
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
+import { rangeText } from '../../../core/assistant/citations';
 import { withoutEmbeds } from '../../../core/assistant/citing/export';
 import { replaceSpans, spanOf } from '../../../core/assistant/citing/markdown-tree';
 import { escapeMarkdown, inlineCode } from '../../../core/assistant/explain/markdown';
@@ -27,6 +28,24 @@ export function replaceMentions(
     return uri && prose.some((span) => span.start < end && end <= span.end) ? { start, end, label, uri } : [];
   });
   return replaceSpans(body, mentions, ({ label, uri }) => write(label, uri));
+}
+
+const citationLink = /\[(?:\\.|[^\\\]])*\]\((gitmanager-source:[^)\s]+)\)/g;
+
+/**
+ * Writes each citation as `file:line`, which is easier to edit than a link. One that cannot be written so, such as
+ * that of a name with a space, stays a link.
+ */
+export function withMentions(markdown: string) {
+  const citations: Record<string, string> = {};
+  const body = markdown.replace(citationLink, (link, uri: string) => {
+    const label = rangeText(uri);
+    if (!parseCitation(uri)) return label;
+    if (label.match(lineMention)?.[0] !== label || (citations[label] ?? uri) !== uri) return link;
+    citations[label] = uri;
+    return label;
+  });
+  return { body, citations };
 }
 
 function fenced(info: string, code: string): string {
@@ -77,7 +96,8 @@ export function exportComments({ review, comments, places, permalinks }: Export)
         place?.state === 'edited' && t('comments:export.edited', { id: shortId(anchor.commit) }),
         isResolved && t('comments:export.resolved'),
       ].filter(Boolean);
-      const body = replaceMentions(text.body, citations, (_, uri) => citationText(uri, permalinks[uri]));
+      const write = (_: string, uri: string) => citationText(uri, permalinks[uri]);
+      const body = replaceMentions(text.body, citations, write).replace(citationLink, write);
       return [
         `## ${inlineCode(`${at.path}:${linesLabel(at)}`)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`,
         fenced(/\.(\w+)$/.exec(at.path)?.[1] ?? '', anchor.lines.join('\n')),
