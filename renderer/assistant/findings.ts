@@ -75,8 +75,11 @@ export async function showNextFinding(): Promise<void> {
     const { sections } = await api('diff.outline', { subject, everyFile: true });
     const file = sections[0]?.files.find(({ path, oldPath }) => [path, oldPath].includes(finding.cited.path));
     const inReview = currentView('review');
+    // The changes since an earlier version end at the same tip, but start from a commit that the view does not name.
     const isInReview =
-      inReview?.kind === 'review' && hashKey([changesIn(inReview)]) === hashKey([changesIn(view)]);
+      inReview?.kind === 'review' &&
+      (hashKey([changesIn(inReview)]) === hashKey([changesIn(view)]) ||
+        (inReview.since !== undefined && view.kind === 'compare' && view.to === inReview.review.to));
     if (file) return show({ ...(isInReview ? inReview : view), path: file.path });
   }
   show({ kind: 'citation', uri: finding.uri });
