@@ -1,12 +1,15 @@
+import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../testing/isolate';
 import { run, stateOf, subjects, undoLast } from '../../testing/plans';
+import { journalSpace } from '../journal/space';
 import { readJournal, readNextUndos } from '../journal/timeline';
 import { undo } from '../journal/undo';
 import { previewUndo } from '../journal/undo-preview';
 import { english } from '../schemas/message';
+import { writeSetting } from '../settings/settings';
 import { openRepository } from '../settings/trust';
-import { commitStaged, stage } from './actions';
+import { commitStaged, stage, unstage } from './actions';
 import { readUndoneMessage } from './undone-message';
 import { untrack } from './untrack';
 
@@ -85,4 +88,15 @@ test('a file that is no longer tracked stays on disk, is ignored once, and comes
   ]);
   await undoLast(project);
   expect(stateOf(project)).toEqual(before);
+});
+
+test('what only staging keeps never pushes another entry out of a full journal', async () => {
+  const { project, repository } = await committed();
+  writeSetting(repository, 'journal.maxSizeMb', 1);
+  await undoLast(project);
+  project.write({ b: randomBytes(1_200_000) }).git('add', 'b');
+  await unstage(repository, { paths: ['b'] });
+  expect((await journalSpace(repository)).usedBytes).toBeGreaterThan(1_200_000);
+  const { entries } = await readJournal(repository);
+  expect(entries.map(({ summary }) => english(summary))).toContain('Commit “Mine”');
 });

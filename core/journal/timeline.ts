@@ -105,7 +105,8 @@ export class Timeline {
       if (!this.#isStagingOnOtherHead(entry)) return entry;
       const from = entry.headAfter ?? null;
       lastMove ??= { from, paths: await this.#listChangedSince(from) };
-      const committed = lastMove.from === from && lastMove.paths;
+      if (lastMove.from !== from) return this.latest({ skipsStaging: true });
+      const committed = lastMove.paths;
       if (
         committed &&
         readChange(this.repository, entry.id)

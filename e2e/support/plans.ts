@@ -26,7 +26,7 @@ export async function approveUntilPause({ page, detail }: Window) {
   await expect(cardIn(detail).getByRole('status')).toHaveText('paused');
 }
 
-/** Presses the toolbar's Undo once it names this operation, and waits until that is undone. */
+/** Presses the status bar's Undo once it names this operation, and waits until that is undone. */
 export async function undo(window: Window, summary: string | RegExp = '') {
   const button = window.page.getByRole('contentinfo').getByRole('button', { name: /^Undo: / });
   await button.filter({ hasText: summary }).click();

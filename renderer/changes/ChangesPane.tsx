@@ -128,13 +128,13 @@ export function ChangesPane() {
           </MenuButton>
         </div>
       </header>
-      <AfterFirstPaint>
-        <LeftBehind />
-      </AfterFirstPaint>
       <div className="changes-files">
         <Loaded query={status}>{(data) => <FileGroups status={data} actions={actions} />}</Loaded>
       </div>
-      <AfterFirstPaint>{!readOnly && <CommitBox />}</AfterFirstPaint>
+      <AfterFirstPaint>
+        <LeftBehind />
+        {!readOnly && <CommitBox />}
+      </AfterFirstPaint>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { shortId } from '../../core/schemas/git';
 import { useCommand } from '../app/commands';
@@ -54,6 +54,11 @@ export function CommitBox() {
     const isViewGone = view?.kind === 'working' ? view.staged : view?.kind === 'commit' && view.id === amend;
     if (isViewGone) show({ kind: 'commit', id }, { replace: true, workspace: currentWorkspace() });
   });
+  // The commit that was shown after committing has been undone, and its changes are staged again.
+  useEffect(() => {
+    if (next.undone?.entry && currentWorkspace() === 'changes' && currentView()?.kind === 'commit')
+      show({ kind: 'working', staged: true }, { replace: true });
+  }, [next.undone?.entry]);
   const isRunning = run?.state === 'running';
   const obstacle = obstacleTo(next);
   const canCommit = !obstacle && !isRunning;
