@@ -44,6 +44,7 @@ test('changes are filtered, folded, selected together and ignored', async ({ san
 
   await button('Stash…').click();
   await keyboard.type('Later\n');
+  await expect(window.dialog).toBeHidden();
   await expect(staged).toHaveCount(0);
   expect(project.git('stash', 'list', '--format=%s')).toBe('On main: Later');
 });
