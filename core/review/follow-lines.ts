@@ -10,15 +10,20 @@ const reach = { counted: 10, searched: 16 };
 /** Lines with this many characters besides spaces are not equal by chance. */
 const distinctiveLength = 30;
 const mostCandidates = 3;
+/** Weighing each of more copies than this, as in a data file, would take seconds. */
+const mostCopies = 1000;
+const longestRun = 200;
 const mostInsertedLines = 40;
 
 /** A file's lines, compared without their indentation. */
 export class Lines {
   readonly keys: string[];
   readonly #places: Map<string, number[]>;
+  readonly #indents: number[];
 
   constructor(readonly texts: readonly string[]) {
     this.keys = texts.map((text) => text.trim());
+    this.#indents = texts.map((text) => text.search(/\S/));
     this.#places = Map.groupBy(this.keys.keys(), (index) => this.keys[index] ?? '');
   }
 
@@ -35,7 +40,7 @@ export class Lines {
 
   /** The lines that a line is indented under, nearest first, such as its `if` and its function. */
   headingsOf(index: number): string[] {
-    const indentAt = (at: number) => this.texts[at]?.search(/\S/) ?? -1;
+    const indentAt = (at: number) => this.#indents[at] ?? -1;
     let first = index;
     while (first < this.keys.length - 1 && !this.keys[first]) first++;
     // A closing bracket belongs to the line that opened it.
@@ -43,7 +48,7 @@ export class Lines {
     const headings: string[] = [];
     for (let at = index - 1; at >= 0 && depth > 0; at--) {
       const key = this.keys[at] ?? '';
-      if (!hasWord(key) || indentAt(at) >= depth) continue;
+      if (indentAt(at) >= depth || !hasWord(key)) continue;
       headings.push(key);
       // The end of a signature that takes several lines is level with its start.
       depth = indentAt(at) + (/^[)\]}]/.test(key) ? 1 : 0);
@@ -89,7 +94,7 @@ function likeness(one: Block, other: Block): number {
 function equalRun(one: Block, other: Block): number {
   let total = 0;
   for (const step of [-1, 1] as const) {
-    for (let distance = 1; ; distance++, total++) {
+    for (let distance = 1; distance <= longestRun; distance++, total++) {
       const key = neighbour(one, step, distance);
       if (key === undefined || key !== neighbour(other, step, distance)) break;
     }
@@ -137,6 +142,7 @@ function findBlock(before: Lines, after: Lines, start: number, length: number): 
   const blocksOf = (file: Lines) => file.copiesOf(keys).map((at) => ({ file, start: at, length }));
   const own = { file: before, start, length };
   const [copies, candidates] = [blocksOf(before), blocksOf(after)];
+  if (Math.max(copies.length, candidates.length) > mostCopies) return null;
   const isOnlyCopy = copies.length === 1 && candidates.length === 1;
   if (isOnlyCopy && isDistinctive(keys)) return candidates[0]?.start ?? null;
   const scores = new Map(candidates.map((candidate) => [candidate, likeness(own, candidate)]));
