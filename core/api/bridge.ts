@@ -35,3 +35,18 @@ export interface Bridge {
   onEvent(listener: (event: WindowEvent) => void): () => void;
   pathOf(file: File): string;
 }
+
+/**
+ * These channels can give thousands of small objects. Electron copies those into the page one property at a time, for
+ * each listener, which stalls it. As JSON they cross in one piece.
+ */
+const sentAsJson = ['repository.refs', 'branch.states'];
+
+/** Prepares a channel's result or progress for the way to the page. */
+export function toWire(channel: string, value: unknown): unknown {
+  return sentAsJson.includes(channel) ? JSON.stringify(value) : value;
+}
+
+export function fromWire(channel: string, value: unknown): unknown {
+  return sentAsJson.includes(channel) ? JSON.parse(String(value)) : value;
+}

@@ -1,6 +1,6 @@
 import { app, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
 import { z } from 'zod';
-import { type Reply, wires } from '../../core/api/bridge';
+import { type Reply, toWire, wires } from '../../core/api/bridge';
 import { type ChannelName, channels } from '../../core/api/table';
 import { waitForWrites } from '../../core/git/lock';
 import type { Repository } from '../../core/git/repository';
@@ -63,7 +63,7 @@ async function handleCall(window: AppWindow, message: unknown): Promise<Reply> {
     },
     report(value) {
       reports++;
-      window.send({ kind: 'progress', id, value });
+      window.send({ kind: 'progress', id, value: toWire(channel, value) });
     },
   };
   const plan =
@@ -85,7 +85,7 @@ async function handleCall(window: AppWindow, message: unknown): Promise<Reply> {
       return handler(parsed, call);
     };
     const value = await askingAboutHooks(guarded, (programs) => askAboutHooks(call, programs));
-    return { value, reports };
+    return { value: toWire(channel, value), reports };
   } catch (error) {
     const refusal = Refusal.from(error);
     if (refusal.code === 'internal') log(`${channel} failed:`, error);

@@ -1,4 +1,4 @@
-import type { Bridge } from '../../core/api/bridge';
+import { type Bridge, fromWire } from '../../core/api/bridge';
 import { keepBusy } from '../../core/api/idle';
 import { type ChannelName, channels, type Input, type Output, type Progress } from '../../core/api/table';
 import { Refusal } from '../../core/schemas/refusal';
@@ -54,7 +54,7 @@ export function apiFor(visit: number): Api {
     progressListeners.set(id, (value) => {
       received++;
       onReport();
-      onProgress?.(value as Progress<Name>);
+      onProgress?.(fromWire(channel, value) as Progress<Name>);
     });
     try {
       const call = keepBusy(bridge.call({ id, visit, channel, input }));
@@ -66,7 +66,7 @@ export function apiFor(visit: number): Api {
         });
       }
       if ('error' in reply) throw Refusal.revive(reply.error);
-      return reply.value as Output<Name>;
+      return fromWire(channel, reply.value) as Output<Name>;
     } finally {
       signal?.removeEventListener('abort', cancel);
       progressListeners.delete(id);

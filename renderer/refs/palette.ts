@@ -4,11 +4,18 @@ import { show } from '../app/navigation';
 import { useRead } from '../app/queries';
 import { useWindowState } from '../app/window-state';
 import { switchTo } from './actions';
+
+const placeholder = '\0';
+
 /** Offers to switch to a branch, and to show the commit of any ref that matches. */
 export function useRefChoices(search: string): ChoiceGroup[] {
   const { t } = useTranslation('window');
   const { repository } = useWindowState();
   const refs = useRead('repository.refs', undefined, { enabled: repository !== null }).data ?? [];
+  // Translating each of thousands of names would stall the page, so the sentence is translated once.
+  const wording = (text: string) => (name: string) => text.replace(placeholder, () => name);
+  const switchText = wording(t('palette.switchTo', { name: placeholder }));
+  const goToText = wording(t('palette.goTo', { name: placeholder }));
   return [
     {
       heading: t('palette.branches'),
@@ -16,7 +23,7 @@ export function useRefChoices(search: string): ChoiceGroup[] {
         .filter(({ kind, current }) => kind === 'branch' && !current)
         .map(({ fullName, name }) => ({
           id: fullName,
-          text: t('palette.switchTo', { name }),
+          text: switchText(name),
           run: () => switchTo(name),
         })),
     },
@@ -24,7 +31,7 @@ export function useRefChoices(search: string): ChoiceGroup[] {
       heading: t('palette.refs'),
       choices: (search ? refs : []).map(({ fullName, name, commit }) => ({
         id: `show ${fullName}`,
-        text: t('palette.goTo', { name }),
+        text: goToText(name),
         run: () => show({ kind: 'commit', id: commit }),
       })),
     },

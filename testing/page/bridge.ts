@@ -1,6 +1,6 @@
 /* The preload script's part, for a component that is tested without Electron. Calls reach the real handlers. */
 import { vi } from 'vitest';
-import type { Bridge, WindowEvent } from '../../core/api/bridge';
+import { type Bridge, toWire, type WindowEvent } from '../../core/api/bridge';
 import { channels } from '../../core/api/table';
 import { Refusal } from '../../core/schemas/refusal';
 import { guard } from '../../core/settings/guard';
@@ -59,10 +59,10 @@ const bridge: Bridge = {
     let reports = 0;
     const ended = handle(channel, structuredClone(input), controller.signal, (value) => {
       reports++;
-      send({ kind: 'progress', id, value });
+      send({ kind: 'progress', id, value: toWire(channel, value) });
     })
       .then(
-        (value) => ({ value: structuredClone(value), reports }),
+        (value) => ({ value: structuredClone(toWire(channel, value)), reports }),
         (error) => ({ error: Refusal.from(error).toJSON(), reports }),
       )
       .finally(() => running.delete(id));

@@ -54,7 +54,8 @@ const activities: Record<string, (window: DrivenWindow, project: TestRepository)
   },
   'Selecting all': (window) => window.inPage(pressIn, list, { key: 'a', ctrlKey: true }),
   async 'A branch made in a terminal'(window, project) {
-    project.git('branch', 'a-new-one-1');
+    await window.inPage(scrollList, list, 1, -branchCount);
+    project.git('branch', 'a-new-one-1', 'HEAD~');
     await window.inPage(shown, '.branches [title="a-new-one-1"] ~ .standing');
   },
 };
