@@ -1,6 +1,8 @@
 import { GitBranch, GitCommitHorizontal, GitCompareArrows } from 'lucide-react';
+import { use } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { ReviewTarget } from '../../core/schemas/reading-plan';
+import { ShownContext } from '../app/pane-context';
 import { useRead, useStatus } from '../app/queries';
 import { Button } from '../ui/Button';
 import { visibleName } from '../ui/PathLabel';
@@ -20,7 +22,7 @@ export function StartReview() {
   const { t } = useTranslation('review');
   const { branch, head } = useStatus().data ?? {};
   const target = { kind: 'branch', branch: branch ?? 'HEAD' } as const;
-  const own = useRead('reading.resolve', target, { enabled: Boolean(head) });
+  const own = useRead('reading.resolve', target, { enabled: use(ShownContext) && Boolean(head) });
   if (head === null) return <p className="state">{t('start.noCommits')}</p>;
   return (
     <div className="review-start stack">

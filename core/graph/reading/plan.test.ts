@@ -174,6 +174,22 @@ test('what looks mechanical and is not stays open', async () => {
   for (const path of ['join.js', 'embed.go', 'order.ts']) expect(leftIn(path), path).toHaveLength(2);
 });
 
+test('the calls of a function that was renamed and mostly rewritten stay open', async () => {
+  const review = await reviewing(original);
+  const rewritten = sign('signBody').replace(
+    "key + digest.join('-')",
+    'hmac(secret, salt, digest, rounds, 64)',
+  );
+  const { files } = await review({
+    'sign.ts': rewritten.replace('* 31', '^ mask'),
+    'upload.ts': upload('signBody'),
+  });
+  expect(files).toMatchObject([
+    { path: 'sign.ts', symbols: [{ change: 'renamed', edited: true }] },
+    { path: 'upload.ts', folds: [] },
+  ]);
+});
+
 test('definitions come before their uses, and tests and generated files last', async () => {
   const { files } = await (await reviewing({ 'README.md': 'Shop\n' }))({
     'README.md': 'A shop\n',
