@@ -52,6 +52,8 @@ test('choices in a conflict outlive another repository and a kill, and our side 
   await expect(summary).toHaveValue("Merge branch 'main' into feature");
   await summary.fill('Bring in the guide');
   await window.page.getByRole('button', { name: 'Continue' }).click();
+  await expect(window.history).toContainText('Bring in the guide');
+  await window.show('Changes');
   await expect(summary).toHaveValue('');
   expect(project.git('log', '-1', '--format=%s')).toBe('Bring in the guide');
   expect(project.gitBytes(['show', 'HEAD:guide.md']).toString()).toBe(ours);
