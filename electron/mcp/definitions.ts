@@ -1,4 +1,4 @@
-import type { Tool as Definition } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool as Definition } from '@modelcontextprotocol/server';
 import { compactInput, compactOutput } from '../../core/tools/compact-schema';
 import { describeTool } from '../../core/tools/table';
 import type { Tool } from '../../core/tools/tool';
@@ -23,7 +23,7 @@ export function instructionsFor(repositories: readonly string[]): string {
 /** The tools as a client sees them. It sends them to its model with every request, so they are kept short. */
 export function listTools(tools: readonly Tool[], repositories: readonly string[]): Definition[] {
   const fits = Buffer.byteLength(JSON.stringify(repositories)) <= longestRepeatedNames;
-  const repo = fits ? { type: 'string', enum: repositories } : { type: 'string' };
+  const repo = { type: 'string', ...(fits && { enum: [...repositories] }) };
   return tools.map(describeTool).map(({ name, description, inputSchema, outputSchema, readOnly }) => {
     const { properties, required } = compactInput(inputSchema);
     return {

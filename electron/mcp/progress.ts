@@ -1,5 +1,4 @@
-import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
+import type { ServerContext } from '@modelcontextprotocol/server';
 import type { IndexProgress } from '../../core/graph/query';
 
 const heartbeatMs = 1000;
@@ -9,7 +8,7 @@ const heartbeatMs = 1000;
  * second. A search or a query has no known length, but a report each second keeps the client from timing it out.
  */
 export async function withProgress<Result>(
-  { _meta, sendNotification }: RequestHandlerExtra<ServerRequest, ServerNotification>,
+  { mcpReq: { _meta, notify } }: ServerContext,
   call: (onProgress?: (progress: IndexProgress) => void) => Promise<Result>,
 ): Promise<Result> {
   const progressToken = _meta?.progressToken;
@@ -21,7 +20,7 @@ export async function withProgress<Result>(
     // The protocol wants it to rise each time, and one call may index two commits.
     progress = Math.max(progress + 1, done);
     const params = { progressToken, progress, message, ...(total > progress && { total }) };
-    sendNotification({ method: 'notifications/progress', params }).catch(console.error);
+    notify({ method: 'notifications/progress', params }).catch(console.error);
   };
 
   report('Started');

@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client as ModernClient } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { type Progress, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeSetting } from '../../core/settings/settings';
@@ -193,4 +195,37 @@ test('lists propose_edit only while edits are on, says when that changes, and lo
   expect(JSON.stringify(log)).not.toMatch(/before|after/);
   await turnEdits(false);
   expect(await isListed()).toBe(false);
+});
+
+test('a client that speaks only protocol 2026-07-28 is served, named in the log, and told of changes', async () => {
+  const project = sandbox.repository();
+  project.commit('Add', { 'a.txt': 'text\n' });
+  const repository = await openRepository(project.root);
+  const listed: string[] = [];
+  const client = new ModernClient(
+    { name: 'modern-client', version: '1' },
+    {
+      versionNegotiation: { mode: { pin: '2026-07-28' } },
+      listChanged: {
+        tools: {
+          debounceMs: 0,
+          onChanged: (_error, tools) => listed.push(...(tools ?? []).map(({ name }) => name)),
+        },
+      },
+    },
+  );
+  const args = [launcher, 'mcp', '--repo', project.root];
+  await client.connect(new StdioClientTransport({ command: 'node', args, env: sandbox.env }));
+  onTestFinished(() => client.close());
+
+  expect(client.getInstructions()).toContain('only the user can approve');
+  expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain('propose_edit');
+  const reports: Progress[] = [];
+  const call = { name: 'read_file', arguments: { path: 'a.txt' } };
+  const result = await client.callTool(call, { onprogress: (report) => reports.push(report) });
+  expect(result.structuredContent).toMatchObject({ text: 'text\n' });
+  expect(reports[0]).toMatchObject({ message: 'Started' });
+  expect(await readAccessLog(repository)).toMatchObject([{ client: 'modern-client', tool: 'read_file' }]);
+  writeSetting(repository, 'edits.enabled', true);
+  await expect.poll(() => listed).toContain('propose_edit');
 });

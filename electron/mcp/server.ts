@@ -1,11 +1,12 @@
 import { watchFile } from 'node:fs';
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
-  CallToolRequestSchema,
   type CallToolResult,
-  ListToolsRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+  CLIENT_INFO_META_KEY,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { z } from 'zod';
 import type { Repository } from '../../core/git/repository';
 import { inEnglish, msg } from '../../core/schemas/message';
 import { imageSchema } from '../../core/schemas/reading';
@@ -71,7 +72,8 @@ function announceListChanges(server: Server, repositories: readonly Repository[]
   async function check(): Promise<void> {
     const before = announced;
     announced = offered();
-    if (announced !== before) await server.sendToolListChanged();
+    // A server that only answered a client's probe is closed by now.
+    if (announced !== before && server.transport) await server.sendToolListChanged();
   }
   for (const repository of [null, ...repositories]) {
     // Polled, since the file and its folder may not exist yet.
@@ -81,8 +83,18 @@ function announceListChanges(server: Server, repositories: readonly Repository[]
   }
 }
 
-/** Serves the tool table on standard input and output until the client closes them. */
-export async function serve(repositories: readonly Repository[]): Promise<void> {
+const envelopeSchema = z.object({
+  [CLIENT_INFO_META_KEY]: z.object({ name: z.string(), title: z.string().optional() }),
+});
+
+/** Since protocol 2026-07-28 a client names itself in every request. Before, it did so once, at the start. */
+function clientName(server: Server, { mcpReq }: ServerContext): string {
+  const client =
+    envelopeSchema.safeParse(mcpReq.envelope).data?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
+  return client?.title || client?.name || '?';
+}
+
+function createServer(repositories: readonly Repository[]): Server {
   const served = nameRepositories(repositories);
   const names = [...served.keys()];
   // `McpServer` would answer a wrong argument in its own words, and not as a refusal with a code.
@@ -90,16 +102,16 @@ export async function serve(repositories: readonly Repository[]): Promise<void> 
     { name: 'gitmanager', version },
     { capabilities: { tools: { listChanged: true } }, instructions: instructionsFor(names) },
   );
-  server.oninitialized = () => announceListChanges(server, repositories);
+  announceListChanges(server, repositories);
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
+  server.setRequestHandler('tools/list', () => ({
     tools: listTools(offeredTools(...repositories), names),
   }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, request) => {
+  server.setRequestHandler('tools/call', async ({ params }, request) => {
     const { repo, ...args } = params.arguments ?? {};
     const wanted = String(repo ?? names[0]);
     const repository = served.get(wanted) ?? repositories.find(({ root, id }) => [root, id].includes(wanted));
-    const signal = asCancellation(request.signal);
+    const signal = asCancellation(request.mcpReq.signal);
     const outcome = repository
       ? await withProgress(request, (onProgress) =>
           callTool(params.name, args, {
@@ -111,15 +123,23 @@ export async function serve(repositories: readonly Repository[]): Promise<void> 
           }),
         )
       : notServed(wanted, names);
-    const { title, name: client = '?' } = server.getClientVersion() ?? {};
+    const client = clientName(server, request);
     const named = repository ? args : { path: wanted };
     try {
       for (const logged of repository ? [repository] : repositories)
-        recordAccess(logged, { client: title || client, tool: params.name, args: named, outcome });
+        recordAccess(logged, { client, tool: params.name, args: named, outcome });
     } catch (error) {
       console.error(`gitmanager: the access log was not written. ${Refusal.from(error).message}`);
     }
     return toResult(inEnglish(outcome));
   });
-  await server.connect(new StdioServerTransport());
+  return server;
+}
+
+/**
+ * Serves the tool table on standard input and output until the client closes them. The client's first message
+ * decides the version of the protocol.
+ */
+export function serve(repositories: readonly Repository[]): void {
+  serveStdio(() => createServer(repositories));
 }

@@ -71,7 +71,7 @@ export function addMcpCommand(program: GuardedCommand): void {
         import('../../mcp/server'),
         (adapt ? openExisting : openAll)(command),
       ]);
-      await serve(repositories);
+      serve(repositories);
     });
   mcp
     .command('install')
