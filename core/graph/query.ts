@@ -20,6 +20,7 @@ export interface QueryContext {
    * Whether the result goes to a tool. If so, the graphs lack every file that the sharing policy withholds.
    */
   readonly shared: boolean;
+  readonly onProgress?: ((progress: IndexProgress) => void) | undefined;
   /**
    * Returns an up-to-date graph, of the working tree by default. It returns the same object while nothing
    * changes.

@@ -12,7 +12,7 @@ const confidenceSchema = z.enum(['certain', 'possible']);
 const otherRoleSchema = z.enum(['test', 'example', 'benchmark', 'generated']);
 /** What code is for, if it is not product code. */
 export type OtherRole = z.infer<typeof otherRoleSchema>;
-const roleSchema = otherRoleSchema.optional().describe('Absent for product code');
+export const roleSchema = otherRoleSchema.optional().describe('Absent for product code');
 const verdictSchema = z.enum(['yes', 'no', 'unknown']);
 
 /** A symbol in a query's result. `line` is the line of its name. */

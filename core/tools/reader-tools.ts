@@ -8,6 +8,7 @@ import { filePage, openReadable } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
 import { readPage } from '../reader/read-text';
 import { searchFiles } from '../reader/search/search';
+import { findCodeResultSchema } from '../schemas/find-code';
 import { symbolInfoSchema } from '../schemas/graph';
 import { messageSchema, msg } from '../schemas/message';
 import {
@@ -155,6 +156,27 @@ const searchCode = defineTool({
   },
 });
 
+const findCode = defineTool({
+  name: 'find_code',
+  description: 'Finds code and docs by a question or a name, best first, 10 per page.',
+  effect: 'read',
+  needs: 'content',
+  input: z.strictObject({
+    question: z.string().min(1).max(2000),
+    directory: directoryArgument,
+    rev: revArgument,
+    skip: skipArgument,
+  }),
+  output: findCodeResultSchema,
+  async run({ question, directory: given, rev, skip }, context) {
+    const { repository, signal, onProgress } = context;
+    const { policy, commit } = await resolveReadContext(context, rev);
+    const directory = await followPath(policy, given, commit, 'folder');
+    const options = { shared: true, signal, onProgress };
+    return runQuery(repository, 'findCode', { question, directory, commit, skip }, options);
+  },
+});
+
 const readFile = defineTool({
   name: 'read_file',
   description: 'Reads a text file up to 1 MB, a PDF or an image: 200 lines or 16,000 characters per call.',
@@ -218,6 +240,7 @@ export const readerTools: Tool[] = [
   listFilesTool,
   glob,
   searchCode,
+  findCode,
   readFile,
   readManyFiles,
 ];

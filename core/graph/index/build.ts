@@ -1,3 +1,4 @@
+import { forgetCorpus } from '../find/corpus';
 import type { Totals } from '../graph';
 import type { QueryContext } from '../query';
 import { forgetGraphs } from './graph-cache';
@@ -7,7 +8,10 @@ export async function buildIndex(
   context: QueryContext,
   { rebuild }: { rebuild: boolean },
 ): Promise<Omit<Totals, 'testFiles'>> {
-  if (rebuild) forgetGraphs(context.repository);
+  if (rebuild) {
+    forgetGraphs(context.repository);
+    forgetCorpus(context.repository);
+  }
   const { files, symbols, skipped } = (await context.graph()).totals;
   return { files, symbols, skipped };
 }

@@ -195,6 +195,7 @@ export function queryContext(
     repository,
     signal,
     shared,
+    onProgress,
     graph: (source = 'working') => cacheOf(repository).graph(source, shared, { signal, onProgress }),
   };
 }

@@ -39,16 +39,17 @@ export function requireIndexable(files: number): void {
   );
 }
 
+type PathTest = (path: string) => boolean;
 type GitSource = Exclude<GraphSource, 'working'>;
 
-async function listAll(repository: Repository, source: GitSource, signal: AbortSignal) {
+async function listAll(repository: Repository, source: GitSource, signal: AbortSignal, isListed: PathTest) {
   const stream: AsyncIterable<(Entry & { stage?: number })[]> =
     source === 'index' ? streamIndex(repository, signal) : streamTree(repository, source.commit, signal);
   const builder = new FileListBuilder();
   for await (const entries of stream) {
     // For a conflicted file, our side (stage 2) is listed.
     for (const { path, type, id, stage = 0 } of entries)
-      if (type === 'file' && (stage === 0 || stage === 2) && isIndexed(path)) builder.add([path, id]);
+      if (type === 'file' && (stage === 0 || stage === 2) && isListed(path)) builder.add([path, id]);
   }
   return builder.finish();
 }
@@ -57,27 +58,34 @@ async function listAll(repository: Repository, source: GitSource, signal: AbortS
  * Lists a commit by diffing it against a commit that is already listed, so that Git reads only the trees that
  * differ.
  */
-async function listByDiff(repository: Repository, known: Listing, commit: string, signal: AbortSignal) {
+async function listByDiff(
+  repository: Repository,
+  known: Listing,
+  commit: string,
+  signal: AbortSignal,
+  isListed: PathTest,
+) {
   const changes = await diffTrees(repository, known.commit ?? null, commit, { signal });
   return known.files.with(
     changes
-      .filter(({ path }) => isIndexed(path))
+      .filter(({ path }) => isListed(path))
       .map(({ path, to }) => [path, to?.startsWith(fileModes) ? entryId(to) : undefined]),
   );
 }
 
-/** Lists the source files and manifests of a commit or of Git's index. */
+/** Lists files of a commit or of Git's index: by default, its source files and manifests. */
 export async function listFromGit(
   repository: Repository,
   source: GitSource,
   earlier: readonly Listing[],
   signal: AbortSignal,
+  isListed: PathTest = isIndexed,
 ): Promise<Listing> {
   const known = repository.withoutGit ? undefined : earlier.find(({ commit }) => commit);
-  const whole = () => listAll(repository, source, signal);
+  const whole = () => listAll(repository, source, signal, isListed);
   // The earlier commit may have been pruned since.
   const files = await (known && source !== 'index'
-    ? listByDiff(repository, known, source.commit, signal).catch(whole)
+    ? listByDiff(repository, known, source.commit, signal, isListed).catch(whole)
     : whole());
   requireIndexable(files.size);
   return {

@@ -22,7 +22,7 @@ export interface LoadOptions {
 
 const perBatch = { toOpen: 500, toParse: 200 };
 
-function changedMeanwhile(path: string): Refusal {
+export function changedMeanwhile(path: string): Refusal {
   return new Refusal('stale', msg`${path} keeps changing while it is being indexed.`, msg`Try again.`);
 }
 

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { prepareStoreFile } from '../../git/files/store-folder';
 import { isSqliteBusy } from '../../git/lock';
@@ -9,7 +9,6 @@ import { memoize } from '../resolve/memoize';
 
 /** Raise this when the tables, the stored JSON, the facts or their summary change. */
 const formatVersion = 11;
-const fileName = 'graph.sqlite';
 
 const tables = `
   CREATE TABLE IF NOT EXISTS origin (mark TEXT NOT NULL);
@@ -26,7 +25,7 @@ export class StoreFile {
   readonly #file: string;
   #open: { database: DatabaseSync; prepare: Prepare } | undefined;
 
-  constructor(repository: Repository) {
+  constructor(repository: Repository, fileName: string) {
     this.#repository = repository;
     this.#file = join(repository.storeDir, 'cache', fileName);
   }
@@ -88,7 +87,9 @@ export class StoreFile {
 
   /** Whether the file can be used. Where the store cannot be written, the index is kept in memory only. */
   #prepareFolder(): boolean {
-    return unlessUnusable(() => prepareStoreFile(this.#repository, ['cache'], fileName)) !== undefined;
+    return (
+      unlessUnusable(() => prepareStoreFile(this.#repository, ['cache'], basename(this.#file))) !== undefined
+    );
   }
 
   /**

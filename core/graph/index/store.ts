@@ -24,14 +24,14 @@ const checksumOf = (key: string, { json, packed }: StoreRow) =>
  * Stores parse results by content hash, and small JSON values by key. It is only a cache: a damaged row
  * counts as missing, and a parse result that cannot be written is kept in memory.
  */
-export class IndexStore {
+export class IndexStore<Parsed extends { summary: unknown; packed: Uint8Array } = ParsedFile> {
   readonly #file: StoreFile;
   readonly #inMemory = new Map<string, StoreRow>();
-  readonly #opened = new WeakValues<ParsedFile>();
+  readonly #opened = new WeakValues<Parsed>();
   #keepsAllInMemory = false;
 
-  constructor(repository: Repository) {
-    this.#file = new StoreFile(repository);
+  constructor(repository: Repository, fileName = 'graph.sqlite') {
+    this.#file = new StoreFile(repository, fileName);
   }
 
   /**
@@ -51,24 +51,26 @@ export class IndexStore {
     );
   }
 
-  readParsed(keys: readonly string[]): Map<string, ParsedFile> {
+  readParsed(keys: readonly string[]): Map<string, Parsed> {
     const rows = this.#read(keys);
     if (this.#keepsAllInMemory) this.#keepInMemory(rows);
-    return new Map(rows.map(([key, { json, packed }]) => [key, { summary: JSON.parse(json), packed }]));
+    return new Map(
+      rows.map(([key, { json, packed }]) => [key, { summary: JSON.parse(json), packed } as Parsed]),
+    );
   }
 
   /**
    * Returns a parse result that must be in the store. All graphs get the same object, so it is unpacked only
    * once.
    */
-  readonly open = (key: string): ParsedFile =>
+  readonly open = (key: string): Parsed =>
     this.#opened.get(key, () => {
       const parsed = this.readParsed([key]).get(key);
       if (!parsed) throw new MissingFromStore(`The index lost ${key}.`);
       return parsed;
     });
 
-  writeParsed(entries: readonly [string, ParsedFile][]): void {
+  writeParsed(entries: readonly [string, Parsed][]): void {
     const rows = entries.map(([key, { summary, packed }]): [string, StoreRow] => [
       key,
       { json: JSON.stringify(summary), packed },

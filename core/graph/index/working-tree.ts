@@ -41,7 +41,8 @@ export class WorkingTreeScanner {
 
   constructor(
     readonly repository: Repository,
-    readonly store: IndexStore,
+    readonly store: Pick<IndexStore, 'readJson' | 'writeJson'>,
+    readonly isListed = isIndexed,
   ) {}
 
   async list(signal: AbortSignal): Promise<Listing> {
@@ -145,7 +146,8 @@ export class WorkingTreeScanner {
     this.#inputs = undefined;
     const inputs = new ListingInputs();
     for (const name of ['index', 'HEAD', 'logs/HEAD']) inputs.addFile(join(gitDir, name));
-    for (const name of ['config', 'info', 'info/exclude']) inputs.addFile(join(commonDir, name));
+    for (const name of ['config', 'info', 'info/exclude', 'info/attributes'])
+      inputs.addFile(join(commonDir, name));
     inputs.addFile(join(root, 'gitmanager.yaml'));
     inputs.addFile(join(root, '.gitignore'));
 
@@ -168,7 +170,7 @@ export class WorkingTreeScanner {
     for await (const paths of streamWorkingFiles(this.repository, signal)) {
       for (const path of paths) {
         if (!real.has(foldCase(parentFolder(path)))) continue;
-        if (isIndexed(path)) builder.add([path, '']);
+        if (this.isListed(path)) builder.add([path, '']);
         if (!fileTypeOf(path)) others.push(path);
       }
     }

@@ -1,4 +1,5 @@
 import { runCypher } from '../cypher/run';
+import { findCode } from '../find/find-code';
 import { followBlame } from '../history/line-origins';
 import { readSymbolHistory } from '../history/symbol-history';
 import { findBreaks } from '../review/breaks';
@@ -14,6 +15,7 @@ import { routesOf } from './routes';
 import { landmarksOf } from './usage';
 
 export const queries = {
+  findCode,
   findSymbols: citedQuery(findSymbols),
   callers: citedQuery(callersOf),
   callees: citedQuery(calleesOf),

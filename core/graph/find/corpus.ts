@@ -1,0 +1,223 @@
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import type { Repository } from '../../git/repository';
+import { readEncodingAttributes } from '../../reader/declared-encoding';
+import { isPlainUtf8 } from '../../reader/decode';
+import type { FileBytes } from '../../reader/file-bytes';
+import { noSuchFolder } from '../../reader/listing';
+import { textKindOf } from '../../reader/masking/rules/text-kind';
+import { isWithheld, loadPolicy, type Policy } from '../../reader/policy/policy';
+import { hasSecretName } from '../../reader/policy/secret-files';
+import { toTextFile } from '../../reader/read-text';
+import { slicesOf } from '../../reader/search/candidates';
+import { msg } from '../../schemas/message';
+import { isWithin } from '../../schemas/paths';
+import { Refusal } from '../../schemas/refusal';
+import type { Graph, Role } from '../graph';
+import type { ListedFile } from '../index/chunk';
+import { splitHash } from '../index/declared-encodings';
+import { type Listing, listFromGit } from '../index/listing';
+import { changedMeanwhile } from '../index/load';
+import { IndexStore } from '../index/store';
+import { findWithheld } from '../index/withheld';
+import { WorkingTreeScanner } from '../index/working-tree';
+import { fileTypeOf } from '../parse/file-type';
+import { roleOf } from '../queries/roles';
+import type { QueryContext } from '../query';
+import { FileIndex, indexFile, indexVersion, type StoredFileIndex } from './file-index';
+import { type FileKind, isSearched, kindOf } from './file-kind';
+import { definitionsOfSymbols, findHeadings, guessDefinitions } from './passages';
+
+export interface CorpusFile {
+  path: string;
+  kind: FileKind;
+  role: Role;
+  index: FileIndex;
+}
+
+/** The files that tools may read, below one folder of one source tree. Nothing else takes part in a ranking. */
+export interface Corpus {
+  files: CorpusFile[];
+  /** The files that were not searched, because they are over 1 MB or cannot be read. */
+  unsearched: string[];
+  read: Listing['read'];
+}
+
+export interface Scope {
+  commit: string | undefined;
+  directory: string;
+}
+
+/** An index takes about 10 KB of memory for each file. */
+const mostFiles = 50_000;
+const filesPerBatch = 200;
+
+const isListed = (path: string) => isSearched(path) && !hasSecretName(path);
+
+/** A file's index depends on its content, and on what its name says about parsing and masking it. */
+function keyOf([path, hash]: ListedFile): string {
+  const type = fileTypeOf(path);
+  const parsing = type ? `${type.grammar} ${type.language.version}` : kindOf(path);
+  return `${indexVersion} ${parsing} ${textKindOf(path)} ${hash}`;
+}
+
+/** Returns the index of a file that tools may read, which is empty for a binary one. */
+async function indexBytes(policy: Policy, graph: Graph, scope: Scope, file: ListedFile, found: FileBytes) {
+  const [path, hash] = file;
+  const source = { path, rev: scope.commit };
+  const verdict = await policy.judge(source, found);
+  if (verdict.kind === 'missing') throw changedMeanwhile(path);
+  if (isWithheld(verdict.kind)) return 'withheld';
+  if (verdict.kind !== 'text' && verdict.kind !== 'binary') return 'unsearched';
+  const text = verdict.kind === 'text' ? toTextFile(source, verdict) : undefined;
+  const [lines, kind, parsed] = [text?.lines ?? [], kindOf(path), graph.file(path)];
+  if (parsed && splitHash(parsed.hash).hash !== hash) throw changedMeanwhile(path);
+  const guess = { code: guessDefinitions, document: findHeadings, settings: () => [] }[kind];
+  const definitions = parsed ? definitionsOfSymbols(graph.symbolsIn(path)) : guess(lines);
+  return indexFile(parsed?.skipped === 'minified' ? [] : lines, kind, definitions, {
+    hasSecrets: text?.lines !== text?.rawLines,
+    declaredEncoding: isPlainUtf8(verdict.bytes)
+      ? undefined
+      : ((await policy.encodings.find(source, found)) ?? ''),
+  });
+}
+
+/** Keeps one working tree's corpus up to date, and indexes only the files whose content is new. */
+class CorpusCache {
+  readonly store: IndexStore<StoredFileIndex>;
+  readonly #scanner: WorkingTreeScanner;
+  readonly #queue = pLimit(1);
+  /** The indexes of the last corpus, by their keys in the store. */
+  #indexes = new Map<string, FileIndex>();
+  #listings: Listing[] = [];
+  #last: { key: string; corpus: Corpus } | undefined;
+
+  constructor(readonly repository: Repository) {
+    this.store = new IndexStore(repository, 'search.sqlite');
+    this.#scanner = new WorkingTreeScanner(repository, this.store, isListed);
+  }
+
+  load(context: QueryContext, scope: Scope, leftOut: readonly string[]): Promise<Corpus> {
+    return this.#queue(async () => {
+      const { signal } = context;
+      const { commit, directory } = scope;
+      const listing = await this.#list(commit, signal);
+      const withheld = () =>
+        findWithheld(this.repository, commit ? { commit } : 'working', listing.files, signal);
+      // The scanner sees a change to the rules. Without it, they are applied for each question.
+      const withheldAtCommit = commit ? await withheld() : undefined;
+      const key = JSON.stringify([scope, leftOut, withheldAtCommit ?? this.#scanner.version]);
+      if (this.#last?.key === key) return this.#last.corpus;
+
+      const excluded = new Set([...leftOut, ...(withheldAtCommit ?? (await withheld()))]);
+      const listed = listing.files.chunks
+        .flatMap((chunk) => chunk.files())
+        .filter(([path]) => isWithin(path, directory) && !excluded.has(path));
+      if (directory && listed.length === 0) throw noSuchFolder(directory);
+      if (listed.length > mostFiles) throw tooManyFiles(listed.length);
+      const corpus = await this.#assemble(context, scope, listing, listed);
+      // A partial clone may fetch the content of an unsearched file later.
+      this.#last = commit && corpus.unsearched.length > 0 ? undefined : { key, corpus };
+      this.store.prune(listing.files.size, () => [
+        ...listing.files.chunks.flatMap((chunk) => chunk.files().map(keyOf)),
+        ...this.#scanner.storeKeys(),
+      ]);
+      return corpus;
+    });
+  }
+
+  async #list(commit: string | undefined, signal: AbortSignal): Promise<Listing> {
+    if (!commit) return this.#scanner.list(signal);
+    const listing =
+      this.#listings.find((known) => known.commit === commit) ??
+      (await listFromGit(this.repository, { commit }, this.#listings, signal, isListed));
+    this.#listings = [listing];
+    return listing;
+  }
+
+  /** Returns the indexes that are in memory or in the store, except those read in an encoding that no longer holds. */
+  async #findKnown(listed: readonly ListedFile[], { commit }: Scope, signal: AbortSignal) {
+    const known = new Map<string, FileIndex>();
+    for (const some of slicesOf(listed, filesPerBatch)) {
+      const stored = this.store.readParsed(some.map(keyOf).filter((key) => !this.#indexes.has(key)));
+      for (const file of some) {
+        const row = stored.get(keyOf(file));
+        const index = row ? new FileIndex(row) : this.#indexes.get(keyOf(file));
+        if (index) known.set(file[0], index);
+      }
+    }
+    const legacy = [...known].filter(([, { summary }]) => summary.declaredEncoding !== undefined);
+    const paths = legacy.map(([path]) => path);
+    const declared = await readEncodingAttributes(this.repository, paths, signal);
+    for (const [path, { summary }] of legacy) {
+      if (summary.declaredEncoding !== (declared.get(path)?.[commit ? 'inGit' : 'onDisk'] ?? ''))
+        known.delete(path);
+    }
+    return known;
+  }
+
+  async #assemble(context: QueryContext, scope: Scope, listing: Listing, listed: readonly ListedFile[]) {
+    const { repository, signal, onProgress } = context;
+    const { commit } = scope;
+    const graph = await context.graph(commit ? { commit } : 'working');
+    const known = await this.#findKnown(listed, scope, signal);
+    const missing = listed.filter(([path]) => !known.has(path));
+    const policy = await loadPolicy(repository, [commit], signal);
+    const unsearched: string[] = [];
+    let done = 0;
+    for (const some of slicesOf(missing, filesPerBatch)) {
+      onProgress?.({ done, total: missing.length });
+      done += some.length;
+      const bytes = await listing.read(some.map(([path]) => path));
+      const read = some.map((file, at) => ({
+        file,
+        path: file[0],
+        found: bytes[at] ?? { kind: 'missing' as const },
+      }));
+      await policy.encodings.preload(read);
+      const fresh: [string, StoredFileIndex][] = [];
+      for (const { file, path, found } of read) {
+        const indexed = await indexBytes(policy, graph, scope, file, found);
+        if (indexed === 'unsearched') unsearched.push(path);
+        if (typeof indexed === 'string') continue;
+        fresh.push([keyOf(file), indexed]);
+        known.set(path, new FileIndex(indexed));
+      }
+      this.store.writeParsed(fresh);
+      // Lets a cancellation and other queries through.
+      await setImmediate(undefined, { signal });
+    }
+    this.#indexes = new Map();
+    const files = listed.flatMap((file): CorpusFile[] => {
+      const [path] = file;
+      const index = known.get(path);
+      if (!index) return [];
+      this.#indexes.set(keyOf(file), index);
+      return index.summary.length > 0 ? [{ path, kind: kindOf(path), role: roleOf(graph, path), index }] : [];
+    });
+    return { files, unsearched, read: listing.read };
+  }
+}
+
+function tooManyFiles(files: number): Refusal {
+  return new Refusal(
+    'too_large',
+    msg`There are ${files} files here, and a question can search at most ${mostFiles}.`,
+    msg`Give a directory, or use search_code.`,
+  );
+}
+
+let cache: CorpusCache | undefined;
+
+/** Returns the cache of the repository that was searched last, unless this is another or its trust has changed. */
+export function corpusCacheOf(repository: Repository): CorpusCache {
+  if (!cache || JSON.stringify(cache.repository) !== JSON.stringify(repository))
+    cache = new CorpusCache(repository);
+  return cache;
+}
+
+/** Discards a repository's stored search index. */
+export function forgetCorpus(repository: Repository): void {
+  corpusCacheOf(repository).store.clear();
+  cache = undefined;
+}
