@@ -158,7 +158,7 @@ const searchCode = defineTool({
 
 const findCode = defineTool({
   name: 'find_code',
-  description: 'Finds code and docs by a question or a name, best first, 10 per page.',
+  description: 'Ranks code and docs by a question or a name.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({
