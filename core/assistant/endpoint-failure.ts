@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import { type Message, msg } from '../schemas/message';
+import type { Endpoint } from '../schemas/model';
 import { Refusal } from '../schemas/refusal';
 
 const longestReason = 600;
 const outOfCredit =
-  /insufficient[_ ](?:quota|balance|credits?|funds)|credit balance|billing_hard_limit|credits are depleted/i;
+  /insufficient[_ ](?:quota|balance|credits?|funds)|credit balance|billing_hard_limit|credits are depleted|Arrearage/i;
+/** Qwen reports its limit of tokens per minute with the code that OpenAI uses for an empty account. */
+const qwenThrottle = /error-code#token-limit|Allocated quota exceeded|aliyuncs\.com.*insufficient_quota/s;
 const fullContext =
-  /context[_ ](?:length|window|size|limit)|maximum context|prompt (?:is )?too long|input token count.*exceeds/i;
+  /context[_ ](?:length|window|size|limit)|maximum context|prompt (?:is )?too long|input token count.*exceeds|range of input length/i;
+const busy = /overloaded|\b(?:api|server)_error\b/i;
 /** Google answers a wrong key with 400. */
 const wrongKey = /API_KEY_INVALID|API key not valid/;
 
@@ -35,27 +39,45 @@ export class HttpFailure extends Refusal {
   }
 }
 
+/** Thrown when a stream that had begun reports that the endpoint is overloaded, or failed on its own side. */
+export class BusyStream extends Refusal {}
+
 const wordsSchema = z.union([
   z.string(),
+  // OpenRouter's own message is only "Provider returned error".
+  z
+    .object({ metadata: z.object({ raw: z.string().min(1) }) })
+    .transform(({ metadata }) => reasonIn(metadata.raw)),
   z.object({ message: z.string() }).transform(({ message }) => message),
 ]);
 
 function reasonIn(body: string): string {
   try {
-    const [{ error }] = [JSON.parse(body)].flat();
-    return wordsSchema.parse(error);
+    // Mistral and Cerebras do not wrap an error.
+    const [{ error, ...unwrapped }] = [JSON.parse(body)].flat();
+    return wordsSchema.parse(error ?? unwrapped);
   } catch {
     return body.trim();
   }
 }
 
-/** Checks whether the same request may succeed a little later. */
-export function isTransient(status: number, body: string): boolean {
-  return [429, 502, 503, 529].includes(status) && !outOfCredit.test(body);
+function hasNoCredit(url: string, body: string): boolean {
+  return (
+    outOfCredit.test(body) && (/free (?:allocated )?quota/i.test(body) || !qwenThrottle.test(url + body))
+  );
+}
+
+/**
+ * Checks whether the same request may succeed a little later. The providers' own services say so of a 500, but
+ * from a local server it means a broken template or too little memory.
+ */
+export function isTransient({ url, provider }: Endpoint, status: number, body: string): boolean {
+  const isService = provider !== 'ollama' && provider !== 'openai-compatible';
+  return [429, 502, 503, 529, ...(isService ? [500, 504] : [])].includes(status) && !hasNoCredit(url, body);
 }
 
 function causeAndHint(url: string, status: number, body: string): [Message, Message] {
-  if (status === 402 || outOfCredit.test(body)) {
+  if (status === 402 || hasNoCredit(url, body)) {
     return [msg`The account at ${url} has no credit left.`, msg`Add credit there, or use another endpoint.`];
   }
   if (status === 401 || status === 403 || wrongKey.test(body)) {
@@ -94,10 +116,11 @@ export function streamFailure(error: unknown, url?: string): Refusal {
   if (root instanceof Refusal) return root;
   const output = wordsSchema.safeParse(root).data?.slice(0, longestReason) ?? '';
   // Only these fields are searched, because the whole error also contains the conversation.
-  const details = `${output} ${JSON.stringify(root, ['code', 'responseBody'])}`;
+  const details = `${output} ${JSON.stringify(root, ['code', 'type', 'responseBody'])}`;
   if (fullContext.test(details)) return new ContextFull(output);
-  if (url && outOfCredit.test(details)) return statusFailure(url, 402, output);
-  return new Refusal(
+  if (url && hasNoCredit(url, details)) return statusFailure(url, 402, output);
+  const Failure = busy.test(details) ? BusyStream : Refusal;
+  return new Failure(
     'model_unavailable',
     msg`The endpoint broke off its answer.`,
     msg`Try again. If it repeats, check the endpoint.`,

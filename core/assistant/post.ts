@@ -5,12 +5,10 @@ import type { AnswerWriter } from './answer';
 import { isTransient, statusFailure } from './endpoint-failure';
 import type { AssistantHost } from './host';
 import type { RequestBody } from './providers/adapter';
+import { refusalsOf } from './providers/workarounds';
 
-const retries = 2;
+export const retries = 2;
 const longestWaitSeconds = 60;
-/** Request fields that can be left out. A strict server rejects a field that it does not know. */
-const optionalFields = ['stream_options', 'cache_control', 'store'];
-const refusedFields = new Map<string, string[]>();
 
 /** Where a request to a model goes, and where its progress is reported. */
 export interface PostOptions {
@@ -66,16 +64,21 @@ export async function postOnce(url: string, body: RequestBody, options: PostOpti
   }
 }
 
+/** Sends a request, and again in another form if the endpoint refuses something that it can do without. */
 async function postAccepted(url: string, body: RequestBody, options: PostOptions): Promise<Response> {
-  const refused = refusedFields.get(url) ?? [];
-  const accepted = Object.fromEntries(Object.entries(body).filter(([field]) => !refused.includes(field)));
-  const response = await postOnce(url, accepted, options);
-  if (response.status !== 400 && response.status !== 422) return response;
-  const reason = await response.clone().text();
-  const named = optionalFields.filter((field) => field in accepted && RegExp(`\\b${field}\\b`).test(reason));
-  if (named.length === 0) return response;
-  refusedFields.set(url, [...refused, ...named]);
-  return postAccepted(url, body, options);
+  const refusals = refusalsOf(options.endpoint);
+  const sent = refusals.avoid(body);
+  const response = await postOnce(url, sent, options);
+  // llama-server answers 500 when a chat template rejects the messages.
+  if (![400, 422, 500].includes(response.status)) return response;
+  return refusals.learn(sent, await response.clone().text()) ? postAccepted(url, body, options) : response;
+}
+
+/** Says that the endpoint is busy, and waits. */
+export async function waitToRetry(seconds: number, { writer, signal }: PostOptions): Promise<void> {
+  writer.delay(msg`The endpoint is busy. Trying again in ${seconds} s.`);
+  await pause(seconds, signal);
+  writer.delay(null);
 }
 
 /**
@@ -83,17 +86,19 @@ async function postAccepted(url: string, body: RequestBody, options: PostOptions
  * are silent and also retry when the account has no credit.
  */
 export async function post(url: string, body: RequestBody, options: PostOptions): Promise<Response> {
-  const { endpoint, writer, signal } = options;
+  const { endpoint } = options;
   for (let attempt = 0; ; attempt++) {
     const response = await postAccepted(url, body, options);
     if (response.ok) return response;
     const reason = await response.text();
     const seconds = secondsToWait(response, reason, attempt);
-    if (attempt === retries || seconds > longestWaitSeconds || !isTransient(response.status, reason)) {
+    if (
+      attempt === retries ||
+      seconds > longestWaitSeconds ||
+      !isTransient(endpoint, response.status, reason)
+    ) {
       throw statusFailure(endpoint.url, response.status, reason);
     }
-    writer.delay(msg`The endpoint is busy. Trying again in ${seconds} s.`);
-    await pause(seconds, signal);
-    writer.delay(null);
+    await waitToRetry(seconds, options);
   }
 }

@@ -2,8 +2,8 @@ import { jsonSchema, type LanguageModelUsage, type ModelMessage, streamText, typ
 import { msg } from '../schemas/message';
 import type { TokenUsage } from '../schemas/model';
 import type { ToolDefinition } from '../schemas/tool';
-import { ContextFull, streamFailure } from './endpoint-failure';
-import { type PostOptions, post } from './post';
+import { BusyStream, ContextFull, streamFailure } from './endpoint-failure';
+import { type PostOptions, post, retries, waitToRetry } from './post';
 import type { ProviderAdapter } from './providers/adapter';
 import { loadAdapter } from './providers/table';
 import { relayLines } from './response-lines';
@@ -58,11 +58,7 @@ function wasCut(reason: string, rawReason: string | undefined, { writer }: Model
   return reason === 'length' || reason === 'content-filter';
 }
 
-/**
- * Sends one request to the model, and streams its text into the writer. Returns the tool calls without
- * running them.
- */
-export async function requestReply(request: ModelRequest) {
+async function streamReply(request: ModelRequest, onText: (text: string) => void) {
   const { endpoint, instructions, messages, tools, writer, signal } = request;
   const adapter = await loadAdapter(endpoint);
   const failures: unknown[] = [];
@@ -82,7 +78,7 @@ export async function requestReply(request: ModelRequest) {
   });
   try {
     for await (const part of reply.stream) {
-      if (part.type === 'text-delta') writer.write(part.text);
+      if (part.type === 'text-delta') onText(part.text);
       if (part.type === 'error') throw part.error;
     }
     signal.throwIfAborted();
@@ -93,6 +89,7 @@ export async function requestReply(request: ModelRequest) {
     const content = (await reply.responseMessages).flatMap((message) =>
       message.role === 'assistant' && typeof message.content !== 'string' ? message.content : [],
     );
+    adapter.keep?.(content, await reply.providerMetadata);
     return { content, calls: isCut ? [] : await reply.toolCalls };
   } catch (error) {
     signal.throwIfAborted();
@@ -100,4 +97,23 @@ export async function requestReply(request: ModelRequest) {
   }
 }
 
-export type ModelReply = Awaited<ReturnType<typeof requestReply>>;
+export type ModelReply = Awaited<ReturnType<typeof streamReply>>;
+
+/**
+ * Sends one request to the model, and streams its text into the writer. Returns the tool calls without
+ * running them. A stream that turns out to be overloaded is tried again, unless the user has seen some of it.
+ */
+export async function requestReply(request: ModelRequest): Promise<ModelReply> {
+  let hasText = false;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await streamReply(request, (text) => {
+        hasText ||= text.trim() !== '';
+        request.writer.write(text);
+      });
+    } catch (error) {
+      if (!(error instanceof BusyStream) || hasText || attempt === retries) throw error;
+      await waitToRetry(2 ** attempt, request);
+    }
+  }
+}

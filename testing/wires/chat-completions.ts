@@ -33,4 +33,23 @@ export const chatCompletions: Wire = {
   overloaded: event({ error: { message: 'Overloaded' } }),
 };
 
+/** OpenRouter streams reasoning twice: as text, and in pieces of details that carry the model's signatures. */
+export const openRouter: Wire = {
+  ...chatCompletions,
+  pieces: ({ reasoning, thoughtSignature: signature, ...reply }) => [
+    ': OPENROUTER PROCESSING\n\n',
+    ...[
+      ...words(reasoning).map((text) => ({ type: 'reasoning.text', text, signature: '', index: 0 })),
+      ...(signature ? [{ type: 'reasoning.text', signature, index: 0 }] : []),
+      ...(signature
+        ? [{ type: 'reasoning.encrypted', data: signature, format: 'google-gemini-v1', index: 0 }]
+        : []),
+    ].map((detail) => {
+      const delta = { reasoning: 'text' in detail ? detail.text : null, reasoning_details: [detail] };
+      return event({ choices: [{ index: 0, delta }] });
+    }),
+    ...chatCompletions.pieces(reply),
+  ],
+};
+
 export const deepseek: Wire = { ...chatCompletions, provider: 'deepseek', basePath: '' };

@@ -1,4 +1,4 @@
-import type { LanguageModel, streamText } from 'ai';
+import type { AssistantContent, LanguageModel, ProviderMetadata, streamText } from 'ai';
 import type { Endpoint } from '../../schemas/model';
 
 export type RequestBody = Record<string, unknown>;
@@ -26,6 +26,8 @@ export interface ProviderAdapter {
   adjust?(body: RequestBody, endpoint: Endpoint): RequestBody;
   /** Changes a line of the response before the SDK reads it. */
   repair?(line: string): string;
+  /** Adds to a reply what the package has read but would not send back. */
+  keep?(content: Exclude<AssistantContent, string>, metadata: ProviderMetadata | undefined): void;
   /**
    * Checks in advance whether the model accepts images. Without this method, the image is sent and may be
    * rejected.

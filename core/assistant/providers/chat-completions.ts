@@ -1,6 +1,7 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { defaultUrls } from '../../schemas/providers';
 import type { ProviderAdapter } from './adapter';
+import { detailsExtractor, keepDetails, withDetailsOnMessages } from './reasoning-details';
 
 /**
  * The adapter for OpenAI-compatible servers, and for proxies of OpenAI. This package keeps the reasoning and
@@ -8,8 +9,16 @@ import type { ProviderAdapter } from './adapter';
  */
 export const adapter: ProviderAdapter = {
   model: (connection, { model }) =>
-    createOpenAICompatible({ ...connection, name: 'endpoint', includeUsage: true })(model),
+    createOpenAICompatible({
+      ...connection,
+      name: 'endpoint',
+      includeUsage: true,
+      metadataExtractor: detailsExtractor,
+    })(model),
   noCalls: { tool_choice: 'none' },
-  adjust: (body, { provider, url }) =>
-    provider === 'openai' || url === defaultUrls.openai ? { ...body, store: false } : body,
+  keep: keepDetails,
+  adjust: (body, { provider, url }) => ({
+    ...withDetailsOnMessages(body),
+    ...((provider === 'openai' || url === defaultUrls.openai) && { store: false }),
+  }),
 };

@@ -99,7 +99,7 @@ test.each<[string, Wire, [number, object, string][]]>([
 test.each([
   ['insufficient_quota', credit],
   ['context_length_exceeded', full],
-  ['server_error', 'broke off'],
+  ['invalid_prompt', 'broke off'],
 ])('%s inside a stream is explained by its code, whatever the conversation is about', async (code, cause) => {
   const overloaded = namedEvent('error', { sequence_number: 1, code, message: 'No.', param: null });
   const { model, ask } = await startConversation({ ...responses, overloaded });
