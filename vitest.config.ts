@@ -2,7 +2,9 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{core,electron,renderer,resources,scripts}/**/*.test.{ts,tsx}'],
+    include: process.env.GITMANAGER_TEST_SERVERS
+      ? ['testing/servers/*.test.ts']
+      : ['{core,electron,renderer,resources,scripts}/**/*.test.{ts,tsx}'],
     setupFiles: ['testing/setup.ts'],
     execArgv: ['--disable-warning=ExperimentalWarning'],
     maxWorkers: 2,

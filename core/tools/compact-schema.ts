@@ -31,7 +31,7 @@ function signatureOf(variant: Schema): string {
 
 /** Merges a union of objects into one object, whose description says which fields go together. */
 function mergeObjects(variants: Schema[], description: string | undefined): Schema {
-  const fields = Map.groupBy(variants.flatMap(fieldsOf), ([name]) => name);
+  const fields = Map.groupBy(variants.flatMap(compactFields), ([name]) => name);
   const required = [...fields.keys()].filter((name) =>
     variants.every((variant) => variant.required?.includes(name)),
   );
@@ -39,15 +39,29 @@ function mergeObjects(variants: Schema[], description: string | undefined): Sche
     type: 'object',
     description: [description, `One of: ${variants.map(signatureOf).join(' ')}`].filter(Boolean).join('. '),
     properties: Object.fromEntries(
-      [...fields].map(([name, uses]) => [name, anyOf(uses.map(([, field]) => compactInput(field)))]),
+      [...fields].map(([name, uses]) => [name, anyOf(uses.map(([, field]) => field))]),
     ),
     ...(required.length > 0 && { required }),
   };
 }
 
+function isNullable(schema: Schema): boolean {
+  return [schema, ...variantsOf(schema)].some(({ type }) => [type].flat().includes('null'));
+}
+
+/** A required field keeps its `null`, which has a meaning there. A server's grammar would otherwise forbid it. */
+function compactFields(schema: Schema): [name: string, field: Schema][] {
+  return fieldsOf(schema).map(([name, field]) => {
+    const { description, ...compact } = compactInput(field);
+    const kept =
+      schema.required?.includes(name) && isNullable(field) ? anyOf([compact, { type: 'null' }]) : compact;
+    return [name, { ...kept, ...(description && { description }) }];
+  });
+}
+
 /**
- * Shrinks an input schema. It drops `null`, which only means an omitted argument, and most bounds, which the
- * call still checks.
+ * Shrinks an input schema. It drops `null` where that only means an omitted argument, and most bounds, which
+ * the call still checks.
  */
 export function compactInput(schema: Schema): Schema {
   const { description, items, required, maximum } = schema;
@@ -56,7 +70,6 @@ export function compactInput(schema: Schema): Schema {
   if (variants.length > 0 && variants.every((variant) => variant.type === 'object'))
     return mergeObjects(variants, description);
   const values = schema.const === undefined ? schema.enum : [schema.const];
-  const fields = fieldsOf(schema).map(([name, field]) => [name, compactInput(field)]);
   return {
     ...(variants.length > 0
       ? anyOf(variants.map(compactInput))
@@ -66,7 +79,7 @@ export function compactInput(schema: Schema): Schema {
     ...(Boolean(schema.default) && { default: schema.default }),
     ...(maximum !== undefined && { maximum }),
     ...(items && { items: compactInput(asSchema(items)) }),
-    ...(schema.properties && { properties: Object.fromEntries(fields) }),
+    ...(schema.properties && { properties: Object.fromEntries(compactFields(schema)) }),
     ...(required && { required }),
   };
 }

@@ -3,6 +3,7 @@ import type { Repository } from '../git/repository';
 import type { ToolDefinition, ToolDescription } from '../schemas/tool';
 import { readSettings } from '../settings/settings';
 import { changeTools } from './change-tools';
+import { compactInput } from './compact-schema';
 import { editTools } from './edit-tools';
 import { graphTools } from './graph-tools';
 import { historyTools } from './history-tools';
@@ -62,8 +63,11 @@ export function describeTools(repository: Repository | null): ToolDescription[] 
 
 /**
  * Returns the tool definitions for a request to a model. Result schemas are left out, since a model does not
- * need them and they are slow to generate.
+ * need them and they are slow to generate. Input schemas are compacted, since Ollama drops `oneOf` and a large
+ * `maxLength` breaks llama.cpp's grammar.
  */
 export function listToolDefinitions(repository: Repository | null): ToolDefinition[] {
-  return offeredTools(repository).map(definitionOf);
+  return offeredTools(repository)
+    .map(definitionOf)
+    .map((tool) => ({ ...tool, inputSchema: compactInput(tool.inputSchema) }));
 }

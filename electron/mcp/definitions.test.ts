@@ -30,6 +30,7 @@ test('the merged schema of operations admits real ones, and says which fields go
   for (const operation of [
     { kind: 'reset', target: 'HEAD~', mode: 'hard' },
     { kind: 'rebase', onto: 'main', steps: [{ commit: 'HEAD', action: 'drop' }] },
+    { kind: 'rebase', onto: null },
     { kind: 'revert', commits: ['HEAD'] },
     { kind: 'commit', commits: [{ message: 'Add', paths: ['a'] }] },
     { kind: 'drop-stash', stash: 0 },
