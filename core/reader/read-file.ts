@@ -1,18 +1,31 @@
 import { imageTypeOf } from '../schemas/image';
 import { msg } from '../schemas/message';
-import type { ReadFileResult } from '../schemas/reading';
+import { mostResultCharacters, type ReadFileResult } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { maxCitedBytes } from './citations/citations';
 import { maxImageBytes, pdfRefusal, pictureTypeOf } from './document';
 import { sha256Of } from './file-bytes';
 import { isPdf, readPdf } from './pdf';
 import { maxSharedBytes, type Policy, refusalFor } from './policy/policy';
-import { openFile, type TextFile, textFileOf, toTextFile } from './read-text';
+import { type LineRequest, openFile, readPage, type TextFile, textFileOf, toTextFile } from './read-text';
 
 /** A file that `read_file` can return. A picture has `image` and no lines. */
 type Readable = TextFile & Pick<ReadFileResult, 'image'>;
 
-export const filePage = { lines: 200, characters: 16_000 };
+const filePage = { lines: 200, characters: 16_000 };
+
+/** Reads a page whose JSON fits in `room`. Quotes and control characters take more there than in the file. */
+export function readFilePage(
+  policy: Policy,
+  file: TextFile,
+  range: LineRequest,
+  room = mostResultCharacters,
+) {
+  for (let characters = Math.min(room, filePage.characters); ; characters = Math.floor(characters * 0.8)) {
+    const page = readPage(policy, file, range, { ...filePage, characters });
+    if (JSON.stringify(page).length <= room || characters < 200) return page;
+  }
+}
 
 function sizeLimitFor(path: string) {
   if (/\.pdf$/i.test(path)) return { maxBytes: maxCitedBytes, tooLarge: msg`${path} is larger than 32 MB.` };

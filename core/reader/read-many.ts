@@ -1,16 +1,15 @@
-import { msg } from '../schemas/message';
+import { inEnglish, msg } from '../schemas/message';
 import { isWithin } from '../schemas/paths';
-import type { ReadManyResult, SkippedFile } from '../schemas/reading';
+import { mostResultCharacters, type ReadManyResult, type SkippedFile } from '../schemas/reading';
 import { Refusal } from '../schemas/refusal';
 import { pathMatcher } from '../settings/path-patterns';
 import { globMatcher } from './glob';
 import { listMatching } from './listing';
 import { isProjectPath, projectPath } from './paths';
 import type { Policy } from './policy/policy';
-import { filePage, openReadable } from './read-file';
-import { readPage } from './read-text';
+import { openReadable, readFilePage } from './read-file';
 
-const most = { files: 50, opened: 150, characters: 60_000, skipped: 100 };
+const most = { files: 50, opened: 150, characters: 34_000, skipped: 100 };
 /** With fewer characters than this left in the result, the start of another file would be of no use. */
 const fewestCharacters = 2000;
 
@@ -65,10 +64,9 @@ export async function readMany(
       if (file.image) {
         skipped.push({ path, reason: 'binary', message: msg`It is a picture, which read_file shows.` });
       } else if (!files.some((read) => read.path === file.path)) {
-        const characters = Math.min(room, filePage.characters);
-        const page = readPage(policy, file, {}, { ...filePage, characters });
+        const page = readFilePage(policy, file, {}, room);
         files.push(page);
-        room -= page.text.length;
+        room -= JSON.stringify(page).length;
       }
     } catch (error) {
       policy.signal?.throwIfAborted();
@@ -76,10 +74,15 @@ export async function readMany(
     }
   }
   for (const path of excluded) skipped.push({ path, reason: 'excluded', message: msg`It matches exclude.` });
-  const unnamed = Object.entries(Object.groupBy(skipped.slice(most.skipped), ({ reason }) => reason));
+  room += mostResultCharacters - most.characters;
+  const named = skipped.slice(0, most.skipped).filter((file) => {
+    room -= JSON.stringify(inEnglish(file)).length;
+    return room >= 0;
+  });
+  const unnamed = Object.entries(Object.groupBy(skipped.slice(named.length), ({ reason }) => reason));
   return {
     files,
-    skipped: skipped.slice(0, most.skipped),
+    skipped: named,
     moreSkipped: Object.fromEntries(unnamed.map(([reason, others = []]) => [reason, others.length])),
   };
 }

@@ -23,7 +23,7 @@ export interface TextFile extends CitedFile, DetectedEncoding {
   anchorLines: readonly string[];
 }
 
-interface LineRequest {
+export interface LineRequest {
   startLine?: number | undefined;
   endLine?: number | undefined;
   startColumn?: number | undefined;

@@ -34,6 +34,9 @@ export type EncodingChoice = z.infer<typeof encodingChoiceSchema>;
 
 export const guessedSchema = z.literal(true).optional().describe("The file's encoding is a guess");
 
+/** The size of a page of text or of a diff, as JSON. It leaves room below the limits of MCP clients. */
+export const mostResultCharacters = 38_000;
+
 export const nextSkipSchema = z.number().nullable().describe('Pass as skip for more; null on the last page');
 
 export const imageSchema = z.object({ mediaType: z.string(), data: z.string().describe('base64') });

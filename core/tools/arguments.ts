@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { resolveCommit } from '../git/commands/rev-parse';
 import { loadPolicy } from '../reader/policy/policy';
 import { type Encoding, legacyEncodings } from '../schemas/reading';
-import type { ToolContext } from './tool';
+import type { Tool, ToolContext } from './tool';
 
 export const pathArgument = z.string().max(4096);
 /**
@@ -43,4 +43,14 @@ export async function resolveReadContext(
 
 export function pageOf<Item>(items: readonly Item[], skip: number, size: number) {
   return { items: items.slice(skip, skip + size), nextSkip: items.length > skip + size ? skip + size : null };
+}
+
+/** Returns the `endPage` of a tool whose `skip` counts the items of these lists. */
+export function endLists(...names: string[]): Tool['endPage'] {
+  return (page, count, skip) => {
+    const lists = names.map((name) => [name, page[name] as unknown[]] as const);
+    if (lists.every(([, { length }]) => length <= count)) return page;
+    const cut = lists.map(([name, items]) => [name, items.slice(0, count)]);
+    return { ...page, ...Object.fromEntries(cut), nextSkip: skip + count };
+  };
 }

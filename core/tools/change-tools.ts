@@ -17,7 +17,14 @@ import { commitResultSchema, diffResultSchema, nextSkipSchema } from '../schemas
 import { Refusal } from '../schemas/refusal';
 import { type SinceResult, sinceResultSchema } from '../schemas/review';
 import { cutAt } from '../schemas/text';
-import { encodingArgument, pageOf, pathArgument, revisionArgument, skipArgument } from './arguments';
+import {
+  encodingArgument,
+  endLists,
+  pageOf,
+  pathArgument,
+  revisionArgument,
+  skipArgument,
+} from './arguments';
 import { maskProse } from './mask-results';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
@@ -33,6 +40,7 @@ const getStatus = defineTool({
   description: 'Returns the branch, any paused operation and changed files, 500 per page.',
   effect: 'read',
   needs: 'metadata',
+  endPage: endLists('files'),
   input: z.strictObject({ skip: skipArgument }),
   output: statusSchema.extend({
     totalFiles: z.number(),
@@ -64,6 +72,7 @@ const getCommit = defineTool({
   description: "Returns a commit's author, message and changed files, 500 per page.",
   effect: 'read',
   needs: 'metadata',
+  endPage: endLists('files'),
   input: z.strictObject({ rev: revisionArgument, skip: skipArgument }),
   output: commitResultSchema,
   async run({ rev, skip }, { repository, signal }) {

@@ -14,7 +14,7 @@ import {
 import { messageSchema } from '../schemas/message';
 import { nextSkipSchema } from '../schemas/reading';
 import { sinceResultSchema } from '../schemas/review';
-import { skipArgument } from './arguments';
+import { endLists, skipArgument } from './arguments';
 import { diffInput, resolveDiff } from './change-tools';
 import { toolQueryOptions } from './symbol-tools';
 import { defineTool, type Tool } from './tool';
@@ -28,6 +28,7 @@ const reviewChanges = defineTool({
     'Reviews what get_diff shows: symbols, some callers and tests, and risks, most important first.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('symbols', 'risks'),
   input: diffInput.extend({ limit: z.int().min(1).max(reviewPage.most).default(reviewPage.limit) }),
   output: reviewResultSchema.extend({ since: sinceResultSchema.optional() }),
   async run(input, context) {
@@ -58,6 +59,7 @@ const getRoutes = defineTool({
   description: 'Lists HTTP routes and MCP tools (method TOOL) with handlers, product code first.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('routes'),
   input: z.strictObject({ skip: skipArgument }),
   output: z.object({
     routes: z.array(routeSchema),
@@ -76,6 +78,7 @@ const getHotspots = defineTool({
     'Lists widely used, often changed, poorly tested functions, riskiest first, and import cycles.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('hotspots', 'cycles'),
   input: z.strictObject({ skip: skipArgument }),
   output: z.object({
     hotspots: z.array(hotspotSchema),

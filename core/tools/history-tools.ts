@@ -9,6 +9,7 @@ import { passedCommitSchema, symbolEventSchema } from '../schemas/history';
 import { joinMessages, messageSchema, msg } from '../schemas/message';
 import { nextSkipSchema } from '../schemas/reading';
 import {
+  endLists,
   lineArgument,
   pageOf,
   pathArgument,
@@ -39,6 +40,7 @@ const getHistory = defineTool({
   description: 'Lists commits, newest first. All filters must match.',
   effect: 'read',
   needs: 'metadata',
+  endPage: endLists('commits'),
   input: z.strictObject({
     rev: revisionArgument.default('HEAD').describe('A commit, or a..b'),
     path: pathArgument.default('').describe('A file or folder; follows renames'),
@@ -74,6 +76,15 @@ const getBlame = defineTool({
   description: 'Returns the commit that last changed each line, 500 per page.',
   effect: 'read',
   needs: 'content',
+  endPage(page, count) {
+    const { lines, commits } = page as {
+      lines: { line: number; commit: string }[];
+      commits: { id: string }[];
+    };
+    const kept = lines.slice(0, count);
+    const named = commits.filter(({ id }) => kept.some(({ commit }) => commit === id));
+    return { ...page, lines: kept, commits: named, nextLine: lines[count]?.line ?? page.nextLine };
+  },
   input: z.strictObject({
     path: pathArgument.min(1),
     startLine: lineArgument,
@@ -157,6 +168,7 @@ const getBranches = defineTool({
   description: 'Lists local, then remote branches, newest first.',
   effect: 'read',
   needs: 'metadata',
+  endPage: endLists('branches'),
   input: z.strictObject({ skip: skipArgument }),
   output: z.object({
     branches: z.array(

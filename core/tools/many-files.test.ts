@@ -74,7 +74,7 @@ test('many files come in bounded parts, and every one is accounted for', async (
     { limit: 80 },
   ]);
   const { files, skipped } = await tool(project, 'read_many_files', { paths: ['wide'] });
-  expect(files.map(({ text }: { text: string }) => text.length)).toEqual([16_000, 16_000, 16_000, 12_000]);
-  expect(files.at(-1)).toMatchObject({ truncated: true, nextLine: 1, nextColumn: 12_001 });
-  expect(reasonsOf(skipped)).toEqual(['wide/4.txt: limit', 'wide/5.txt: limit']);
+  expect(files.map(({ text }: { text: string }) => text.length)).toEqual([16_000, 16_000]);
+  expect(files.at(-1)).toMatchObject({ truncated: true, nextLine: 1, nextColumn: 16_001 });
+  expect(reasonsOf(skipped)).toEqual([2, 3, 4, 5].map((index) => `wide/${index}.txt: limit`));
 });

@@ -8,7 +8,7 @@ import { msg } from '../schemas/message';
 import { operationSchema } from '../schemas/operation';
 import { type Plan, planSchema, previewSchema, syncStatusSchema } from '../schemas/plan';
 import { refusalSchema } from '../schemas/refusal';
-import { noMessageSearch, pageOf } from './arguments';
+import { endLists, noMessageSearch, pageOf } from './arguments';
 import { hasNoMessageSearch, requireSharedHunkIds, withoutRevealingIds } from './plan-ids';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
@@ -91,6 +91,7 @@ export const planTools: Tool[] = [
     description: `Lists plans, newest first, ${plansPerPage} per page.`,
     effect: 'read',
     needs: 'metadata',
+    endPage: endLists('plans'),
     input: z.object({ skip: z.int().min(0).default(0) }),
     output: z.object({ plans: z.array(toolPlanSchema), nextSkip: z.int().nullable() }),
     async run({ skip }, context) {

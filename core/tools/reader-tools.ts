@@ -4,9 +4,8 @@ import { globFiles } from '../reader/glob';
 import { type Listed, listFiles, noSuchFolder, toDepth, withoutRefusedLinks } from '../reader/listing';
 import { readOverview } from '../reader/overview';
 import { followPath } from '../reader/policy/links';
-import { filePage, openReadable } from '../reader/read-file';
+import { openReadable, readFilePage } from '../reader/read-file';
 import { readMany } from '../reader/read-many';
-import { readPage } from '../reader/read-text';
 import { searchFiles } from '../reader/search/search';
 import { findCodeResultSchema } from '../schemas/find-code';
 import { symbolInfoSchema } from '../schemas/graph';
@@ -20,6 +19,7 @@ import {
 import { Refusal } from '../schemas/refusal';
 import {
   encodingArgument,
+  endLists,
   lineArgument,
   pageOf,
   pathArgument,
@@ -97,6 +97,7 @@ const listFilesTool = defineTool({
   description: 'Lists files and folders, 200 per page, except ignored or secret.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('entries'),
   input: z.strictObject({
     directory: directoryArgument,
     depth: z.int().min(1).default(2).describe('Levels to go down'),
@@ -129,6 +130,7 @@ const searchCode = defineTool({
   description: 'Lists matching lines, 100 per page.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('matches'),
   input: z.strictObject({
     query: z
       .string()
@@ -161,6 +163,7 @@ const findCode = defineTool({
   description: 'Ranks code and docs by a question or a name.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('results'),
   input: z.strictObject({
     question: z.string().min(1).max(2000),
     directory: directoryArgument,
@@ -194,9 +197,7 @@ const readFile = defineTool({
   async run({ path, rev, encoding, ...range }, context) {
     const { policy, commit } = await resolveReadContext(context, rev, encoding);
     const { image, ...file } = await openReadable(policy, path, commit);
-    return image
-      ? { ...readPage(policy, file, {}, filePage), image }
-      : readPage(policy, file, range, filePage);
+    return image ? { ...readFilePage(policy, file, {}), image } : readFilePage(policy, file, range);
   },
 });
 
@@ -205,6 +206,7 @@ const glob = defineTool({
   description: 'Finds files by a glob, newest first, 200 per page.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('paths'),
   input: z.strictObject({
     pattern: pathArgument.min(1).describe('From the root, such as **/*.{ts,tsx}'),
     skip: skipArgument,
@@ -220,7 +222,7 @@ const glob = defineTool({
 
 const readManyFiles = defineTool({
   name: 'read_many_files',
-  description: 'Reads the first page of up to 50 files, 60,000 characters in all.',
+  description: 'Reads the first page of up to 50 files, 34,000 characters in all.',
   effect: 'read',
   needs: 'content',
   input: z.strictObject({

@@ -11,7 +11,7 @@ import {
 } from '../schemas/graph';
 import { messageSchema } from '../schemas/message';
 import { guessedSchema, nextSkipSchema } from '../schemas/reading';
-import { lineArgument, pathArgument, revArgument, skipArgument } from './arguments';
+import { endLists, lineArgument, pathArgument, revArgument, skipArgument } from './arguments';
 import { defineTool, type Tool, type ToolContext } from './tool';
 
 const perPage = 50;
@@ -64,6 +64,7 @@ const findSymbol = defineTool({
   description: 'Finds functions, types and fields by part of a name, best first.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('symbols'),
   input: z.strictObject({
     query: nameArgument,
     path: pathArgument.default('').describe('In this file or folder'),
@@ -86,6 +87,7 @@ const getCallers = defineTool({
     'Lists calls of and references to a symbol, product code first. "certain": resolved by scope or type; "possible": only the name matches.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('calls', 'references'),
   input: z.strictObject(symbolArguments),
   output: callsSchema(callSiteSchema).extend({
     counts: z
@@ -106,6 +108,7 @@ const getCallees = defineTool({
   description: 'Lists what a symbol calls and refers to in the repository.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('calls', 'references'),
   input: z.strictObject(symbolArguments),
   output: callsSchema(callSiteSchema.extend({ definedAt: z.string() })),
   run: async (input, context) =>
@@ -146,6 +149,7 @@ const getImpact = defineTool({
   description: 'Lists the symbols, files, tests and routes that depend on a symbol, product code first.',
   effect: 'read',
   needs: 'content',
+  endPage: endLists('symbols', 'files', 'tests', 'routes'),
   input: z.strictObject({ ...symbolArguments, depth: z.int().min(1).max(20).default(3) }),
   output: impactSchema,
   run: async (input, context) =>

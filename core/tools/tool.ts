@@ -29,6 +29,8 @@ interface ToolSpec<Input, Output> {
   needs: 'metadata' | 'content';
   /** The tool is listed only while this setting is on. Its `run` must still refuse while it is off. */
   offeredWith?: SettingKey;
+  /** Cuts a page down to its first `count` items, and points to the rest. `skip` is where the page began. */
+  endPage?(page: ToolResult, count: number, skip: number): ToolResult;
   input: Input;
   output: Output;
 }

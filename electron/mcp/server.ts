@@ -14,10 +14,11 @@ import { Refusal } from '../../core/schemas/refusal';
 import { isToolRefusal, type ToolOutcome } from '../../core/schemas/tool';
 import { settingsPath } from '../../core/settings/settings';
 import { callTool } from '../../core/tools/call';
-import { offeredTools } from '../../core/tools/table';
+import { offeredTools, tools } from '../../core/tools/table';
 import { version } from '../../package.json';
 import { recordAccess } from './access-log';
 import { instructionsFor, listTools } from './definitions';
+import { fitResult } from './fit-result';
 import { withProgress } from './progress';
 
 const settingsPollMs = 1000;
@@ -112,7 +113,7 @@ function createServer(repositories: readonly Repository[]): Server {
     const wanted = String(repo ?? names[0]);
     const repository = served.get(wanted) ?? repositories.find(({ root, id }) => [root, id].includes(wanted));
     const signal = asCancellation(request.mcpReq.signal);
-    const outcome = repository
+    const whole = repository
       ? await withProgress(request, (onProgress) =>
           callTool(params.name, args, {
             repository,
@@ -123,6 +124,9 @@ function createServer(repositories: readonly Repository[]): Server {
           }),
         )
       : notServed(wanted, names);
+    const tool = tools.find(({ name }) => name === params.name) ?? {};
+    // A picture's bytes are not sent as text.
+    const outcome = 'image' in whole ? whole : fitResult(tool, Number(args.skip ?? 0), inEnglish(whole));
     const client = clientName(server, request);
     const named = repository ? args : { path: wanted };
     try {

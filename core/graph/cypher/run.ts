@@ -6,13 +6,14 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { CypherResult } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
+import { mostResultCharacters } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
 import type { QueryContext } from '../query';
 import type { EngineJob, EngineReply } from './engine';
 import { requireReadOnlyQuery } from './read-only';
 import { definitions, type Table, tablesOf } from './tables';
 
-const limit = { ms: 10_000, rows: 500, characters: 48_000 };
+const limit = { ms: 10_000, rows: 500, characters: mostResultCharacters };
 const loadingMs = 20_000;
 const csvOptions = `header=false, auto_detect=false, parallel=false, escape='"'`;
 

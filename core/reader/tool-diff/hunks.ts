@@ -114,7 +114,7 @@ export function splitIntoParts(path: string, patch: Patch, sides: TextSides): Pa
       const text =
         (kind === 'removed' ? sides.before?.lines[oldLine - 1] : sides.after?.lines[newLine - 1]) ?? '';
       lines.push({ kind, text, oldLine, newLine });
-      characters += Math.min(text.length, longestLine);
+      characters += JSON.stringify(text.slice(0, longestLine)).length;
       if (kind !== 'added') oldLine++;
       if (kind !== 'removed') newLine++;
     }

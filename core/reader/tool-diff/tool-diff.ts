@@ -5,13 +5,18 @@ import { applyHunks, type Patch } from '../../git/formats/patch';
 import { type ChangedFile, type Comparison, submoduleMode } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import { isWithin, mayBeGarbled } from '../../schemas/paths';
-import type { DiffFile, DiffResult, WithheldFile } from '../../schemas/reading';
+import {
+  type DiffFile,
+  type DiffResult,
+  mostResultCharacters,
+  type WithheldFile,
+} from '../../schemas/reading';
 import { type FileBytes, type FileSource, readBlobs, readFileBytes } from '../file-bytes';
 import { maxSharedBytes, type Policy } from '../policy/policy';
 import { toTextFile } from '../read-text';
 import { countChanges, formatPart, splitIntoParts, type TextSides } from './hunks';
 
-const pageLimit = { files: 50, characters: 48_000 };
+const filesPerPage = 50;
 /** `skip` encodes the index of a file and of a part in it, so that a page need not compute the pages before it. */
 const skipPerFile = 1_000_000;
 
@@ -139,14 +144,14 @@ export async function readToolDiff(
     [file.path, file.oldPath].some((name) => isWithin(name, path)),
   );
   const firstFile = Math.floor(skip / skipPerFile);
-  const pageFiles = changed.slice(firstFile, firstFile + pageLimit.files);
+  const pageFiles = changed.slice(firstFile, firstFile + filesPerPage);
   const readSides = await createSidesReader(policy, comparison, pageFiles, earlierTip);
   const page: DiffResult = { files: [], withheld: [], totalFiles: changed.length, nextSkip: null };
-  let characters = 0;
+  const isFull = () => JSON.stringify(page).length > mostResultCharacters;
 
   for (const [index, file] of pageFiles.entries()) {
     const fileSkip = (firstFile + index) * skipPerFile;
-    if (characters >= pageLimit.characters) return { ...page, nextSkip: fileSkip };
+    if (isFull()) return { ...page, nextSkip: fileSkip };
     const read = await readSides(file);
     if ('reason' in read) {
       page.withheld.push(read);
@@ -165,10 +170,11 @@ export async function readToolDiff(
     page.files.push(shown);
     for (const [number, part] of parts.entries()) {
       if (fileSkip + number < skip) continue;
-      if (characters >= pageLimit.characters) return { ...page, nextSkip: fileSkip + number };
-      const hunk = formatPart(repository, part, sides);
-      shown.hunks.push(hunk);
-      characters += JSON.stringify(hunk).length;
+      shown.hunks.push(formatPart(repository, part, sides));
+      if (!isFull() || (index === 0 && shown.hunks.length === 1)) continue;
+      shown.hunks.pop();
+      if (shown.hunks.length === 0) page.files.pop();
+      return { ...page, nextSkip: fileSkip + number };
     }
   }
   const nextFile = firstFile + pageFiles.length;
