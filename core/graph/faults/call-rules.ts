@@ -170,7 +170,8 @@ function checkResult({
     };
   const [old, now] = [was.join(), is.join()];
   if (!areUnlike(old, now, language) || [old, now].some(isAlias) || isCallerEdited) return undefined;
-  return { message: msg`${name} gives ${now} now, and these calls were written for ${old}.`, isSure: false };
+  const message = msg`${name} gives ${signature.resultText} now, and these calls were written for ${former.resultText}.`;
+  return { message, isSure: false };
 }
 
 /** Checks a call against what changed in the signature since it was written. */

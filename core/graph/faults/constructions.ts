@@ -118,7 +118,10 @@ export async function findWrongConstructions(inspection: Inspection): Promise<Fa
         const call = { name: use.to.name, language: 'python', isTypeChecked: true, syntax };
         return (
           parameters &&
-          (checkArguments({ ...call, signature: { parameters, results: undefined, isAsync: false } }) ??
+          (checkArguments({
+            ...call,
+            signature: { parameters, results: undefined, resultText: '', isAsync: false },
+          }) ??
             'fits')
         );
       };

@@ -162,6 +162,22 @@ test('a merge is broken only by what neither side had', async () => {
   }
 });
 
+test('a result type is named as it is written', async () => {
+  const project = sandbox.repository();
+  const code = (type: string) => ({
+    'a.py': `def size() -> ${type}: ...\n\ndef twice():\n    return size() * 2\n`,
+  });
+  const [from, to] = [
+    project.commit('Before', code('int | None')),
+    project.commit('After', code('dict[str, bytes]')),
+  ];
+  const context = queryContext(await openRepository(project.root));
+  const { risks } = await reviewChanges(context, { comparison: { kind: 'commits', from, to } });
+  expect(risks.map(({ message }) => english(message))).toEqual([
+    'size gives dict[str, bytes] now, and these calls were written for int | None.',
+  ]);
+});
+
 test('sound code that looks wrong raises nothing that is high', async () => {
   expect(
     await risksOf({

@@ -18,6 +18,8 @@ export interface Signature {
   parameters: Parameter[];
   /** The type of each result. Only Go has several, and a function that gives nothing has none. */
   results: string[] | undefined;
+  /** The result as it is written, for a person to read. */
+  resultText: string;
   isAsync: boolean;
 }
 
@@ -91,29 +93,27 @@ function parseParameters(
   return parameters;
 }
 
-function parseResults(
-  front: string,
-  rest: string,
-  language: string,
-  symbol: GraphSymbol,
-): string[] | undefined {
-  if (symbol.kind === 'constructor') return undefined;
-  const after = rest
-    .replace(/\b(?:where|throws)\b.*|(?:=>|[=:;{])\s*$/gs, '')
-    .replace(/^\s*(?::|->)/, '')
-    .trim();
-  if (language === 'go') {
-    const texts = after.startsWith('(')
-      ? splitOutsideBrackets(after.slice(1), ',').parts
-      : after
-        ? [`_ ${after}`]
-        : [];
-    return parseParameters(texts, language, symbol, true).map(({ type }) => type);
-  }
+/** Finds the result's type on one line. `front` is what comes before the name, and `rest` follows the parameters. */
+function findResultText(front: string, rest: string, language: string): string {
+  const after = rest.replace(/\b(?:where|throws)\b.*|(?:=>|[=:;{])\s*$/gs, '').replace(/^\s*(?::|->)/, '');
   const leading = /([\w.:]+(?:<.*>)?[?*&[\] ]*)\s$/s.exec(
     front.replace(/@\w+(?:\([^)]*\))?/g, '').replace(/\s<.*?>\s(?=\w+.*\s$)/s, ' '),
   )?.[1];
-  const type = squeezed(putsTypesFirst(language) && language !== 'php' ? (leading ?? '') : after);
+  const text = putsTypesFirst(language) && language !== 'php' ? (leading ?? '') : after;
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+function parseResults(text: string, language: string, symbol: GraphSymbol): string[] | undefined {
+  if (symbol.kind === 'constructor') return undefined;
+  if (language === 'go') {
+    const texts = text.startsWith('(')
+      ? splitOutsideBrackets(text.slice(1), ',').parts
+      : text
+        ? [`_ ${text}`]
+        : [];
+    return parseParameters(texts, language, symbol, true).map(({ type }) => type);
+  }
+  const type = squeezed(text);
   if (/^(?:void|None|Unit|Void|\(\))$/.test(type) || (!type && language === 'rust')) return [];
   return type ? [type] : undefined;
 }
@@ -141,10 +141,12 @@ export function readSignature(
   const opening = /^[\s?]*(?:[=:]\s*(?:async\s*)?(?:function\s*\*?\s*\w*\s*)?)?\(/.exec(list)?.[0];
   if (!opening) return undefined;
   const { parts, rest } = splitOutsideBrackets(list.slice(opening.length), ',');
-  const results = parseResults(front, rest, language, symbol);
+  const resultText = findResultText(front, rest, language);
+  const results = parseResults(resultText, language, symbol);
   return {
     parameters: parseParameters(parts, language, symbol, front.includes('@staticmethod')),
     results,
+    resultText,
     isAsync:
       /\basync\b/.test(front + opening + rest) ||
       /^(?:Promise|Task|ValueTask|Future|CompletableFuture)\b/.test(results?.[0] ?? ''),
