@@ -39,3 +39,17 @@ export async function findNewName(
   );
   return new RegExp(`^${tip} .*: storing head$`).test(visits) ? only : null;
 }
+
+/** The names that a branch had before, by its reflog. */
+export async function listFormerNames(repository: Repository, name: string): Promise<string[]> {
+  const args = [
+    'log',
+    '--walk-reflogs',
+    '--ignore-missing',
+    '--format=%gs',
+    `refs/heads/${name}`,
+    `refs/remotes/${name}`,
+  ];
+  const log = await readText(repository, args, { paths: [], expect: [128] });
+  return Array.from(log.matchAll(/: renamed refs\/\w+\/(\S+) to /g), ([, former = '']) => former);
+}

@@ -14,7 +14,7 @@ import { openRepository } from '../settings/trust';
 import { applySuggestion } from './apply-suggestion';
 import { changeComment, keepTyping, listComments, saveComment, startComment } from './comments';
 import { placeComments } from './place-comments';
-import { listReviews, markReviewed, openReview } from './reviews';
+import { closeReview, listReviews, markReviewed, openReview } from './reviews';
 import { reviewFolder } from './store';
 import { readViewed } from './viewed';
 
@@ -101,6 +101,18 @@ test('a review follows a branch that was renamed on the server, but not into the
   clone.git('remote', 'set-head', 'origin', '--delete');
   clone.git('fetch', '-q', '--prune');
   expect(await listReviews(repository)).toMatchObject([{ name: 'origin/better', tip: null }]);
+});
+
+test('a closed review keeps its comments when its branch is renamed', async () => {
+  const { project, repository } = await onTopic({ a: 'a\n' }, { b: 'b\n' });
+  const { to } = await openReview(repository, topic);
+  const lines = { path: 'b', side: 'new', commit: to, startLine: 1, endLine: 1 } as const;
+  const { id } = await startComment(repository, { review: 'topic', lines, suggests: false });
+  closeReview(repository, 'topic');
+  project.git('branch', '-m', 'better');
+  project.commit('More', { c: 'c\n' });
+  await openReview(repository, { kind: 'branch', branch: 'better' });
+  expect(listComments(repository, 'better').comments).toMatchObject([{ id }]);
 });
 
 test('comments follow their lines through a rebase, a rename and a move, also after git gc', async () => {

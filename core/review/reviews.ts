@@ -8,7 +8,7 @@ import { hasCode } from '../schemas/refusal';
 import type { OpenReview, StoredReview } from '../schemas/review';
 import { unlessUnusable } from '../settings/stored-file';
 import { baseBeforeMerge } from './earlier-base';
-import { findNewName } from './renamed-branch';
+import { findNewName, listFormerNames } from './renamed-branch';
 import { moveReviewFolder, readReview, readReviews, writeReview } from './store';
 import { carryViewedMarks, moveViewedMarks } from './viewed';
 
@@ -72,6 +72,20 @@ export async function listReviews(repository: Repository): Promise<OpenReview[]>
     .sort((one, other) => other.openedAt - one.openedAt);
 }
 
+/** Finds the review that a branch had under another name, also if that was closed. */
+async function adoptRenamed(repository: Repository, branch: string): Promise<void> {
+  await listReviews(repository);
+  const closed = readReviews(repository).filter(({ isOpen, target }) => !isOpen && target.kind === 'branch');
+  if (closed.length === 0 || repository.withoutGit) return;
+  const [names, tip] = await Promise.all([
+    listFormerNames(repository, branch),
+    findCommit(repository, branch),
+  ]);
+  const likely = closed.filter(({ name, versions }) => names.includes(name) || versions[0]?.to === tip);
+  const tips = await findTips(repository, likely);
+  for (const [index, review] of likely.entries()) if (!tips[index]) await followRename(repository, review);
+}
+
 /** A review stays readable after its branch is merged or deleted, and so do its comments. */
 async function resolveFinished(repository: Repository, kept: StoredReview): Promise<ResolvedReview | null> {
   const { target, name, title, base, versions } = kept;
@@ -127,7 +141,8 @@ export async function openReview(
   asked: ReviewTarget,
   signal?: AbortSignal,
 ): Promise<ResolvedReview> {
-  if (asked.kind === 'branch' && !readReview(repository, asked.branch)) await listReviews(repository);
+  if (asked.kind === 'branch' && !readReview(repository, asked.branch))
+    await adoptRenamed(repository, asked.branch);
   const kept =
     asked.kind === 'range'
       ? null
