@@ -65,6 +65,8 @@ export type Fold = { parts: FoldPart[] } & (
       edited: number;
       /** For `movedFrom`, the old lines that were edited or dropped. Each stood above the new line `above`. */
       replaced: { above: number; number: number; text: string }[];
+      /** For `movedFrom`, the words that mean something else in the new file. Their lines count as edited. */
+      rebound?: string[];
     }
 );
 

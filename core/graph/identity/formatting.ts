@@ -4,7 +4,7 @@ import type { SourceText } from '../syntax/source-text';
 
 const optionalSemicolons = new Set(['typescript', 'python', 'go', 'ruby', 'kotlin', 'swift']);
 /** A comma after the only item of these makes a tuple. */
-const tupleMakers = /^(?:subscript|token_tree|tuple_pattern|tuple_type)$/;
+const tupleMakers = /^(?:subscript|token_tree|pattern_list|tuple_pattern|tuple_type)$/;
 /** Python writes these with or without parentheses. */
 const optionalParentheses = /^(?:tuple|tuple_pattern|import_from_statement|with_clause)$/;
 const sameMeaning: Readonly<Record<string, string>> = {

@@ -76,7 +76,7 @@ function hasUnseenEdit(segments: readonly Segment[], old: CodeLines, now: CodeLi
     else runs.at(-1)?.push(segment);
   }
   const isShown = (segment: Segment) =>
-    old.changedIn(segment.old).length + now.changedIn(segment.now).length > 0;
+    segment.hasTokens && old.changedIn(segment.old).length + now.changedIn(segment.now).length > 0;
   return runs.some((run) => run.some(({ hasTokens }) => hasTokens) && !run.some(isShown));
 }
 

@@ -4,8 +4,9 @@ import type { ChangeBlock, Fold, LineSpan } from '../../schemas/reading-plan';
 import type { GraphSymbol } from '../graph';
 import { categoryOf } from '../identity/pairs';
 import { isReviewed } from '../identity/version';
+import { isCallable } from '../queries/symbols';
 import type { Compared } from '../review/compare';
-import { findReboundNames } from '../review/rebound-names';
+import { findReboundTokens } from '../review/rebound-names';
 import { type CodeLines, numbersIn } from './code-lines';
 import { renameCheck } from './renames';
 import { findSegments, type Passage, type Segment } from './segments';
@@ -28,6 +29,9 @@ export interface Move {
 const conditional = /^(?:if|else|elif|try|except|catch|finally|with|for|while|switch|case|preproc)(?:_|$)/;
 const attributeLine = /^\s*(?:@|#\[|\[\p{Lu})/u;
 const accessLabel = /^\s*(?:private|protected|public|module_function)\s*:?\s*$/m;
+/** A decorator can register a route or a hook, and then the order counts. These are known to register nothing. */
+const plainDecorator =
+  /^@(?:[\w.]+\.)?(?:(?:cached_)?property|[sg]etter|deleter|(?:static|class|abstract)method|dataclass|final|override|(?:async)?contextmanager|(?:lru_)?cache|fixture|mark\.\w+)\b/;
 /** With more than this share edited, code reads better as new. */
 const mostEditedShare = 0.6;
 /** A line that says how many lines are folded would take as much room as these do. */
@@ -77,6 +81,19 @@ function passageOf(file: CodeLines | undefined, symbol: GraphSymbol): Passage | 
     : { file, lines, tokens, base };
 }
 
+function mayRegisterItself(file: CodeLines | undefined, symbol: GraphSymbol): boolean {
+  if (!file || /\.(?:java|kts?|swift|dart)$/.test(symbol.path)) return false;
+  return numbersIn({ start: withPreamble(file, symbol).start, end: symbol.line + 1 })
+    .map((line) => file.textOf(line).trim())
+    .some((text) => text.startsWith('@') && !plainDecorator.test(text));
+}
+
+/** Where a declaration takes effect. In Python, indentation alone makes a method of a function. */
+function scopeOf({ parent, path }: GraphSymbol): 'function' | 'class' | 'file' {
+  if (parent && isCallable(parent)) return 'function';
+  return parent && /\.pyi?$/.test(path) ? 'class' : 'file';
+}
+
 /** Whether a symbol changed places with a neighbour, where their order has no meaning. */
 function isReordered({ identity }: Compared, code: ChangedCode, old: GraphSymbol, now: GraphSymbol): boolean {
   const { before, pairs } = identity;
@@ -86,6 +103,7 @@ function isReordered({ identity }: Compared, code: ChangedCode, old: GraphSymbol
     categoryOf(old) !== 'value' &&
     isReviewed(old) &&
     !old.declarationOnly &&
+    !mayRegisterItself(code.before.get(old.path), old) &&
     !code.blocks.get(now.path)?.some((block) => holds(block.old, old) && holds(block.now, now)) &&
     !(old.parent && accessLabel.test(before.textOf(old.parent))) &&
     siblings.some((other) => {
@@ -97,6 +115,7 @@ function isReordered({ identity }: Compared, code: ChangedCode, old: GraphSymbol
 
 function mayFold(compared: Compared, code: ChangedCode, old: GraphSymbol, now: GraphSymbol): boolean {
   if (compared.identity.pairs.isInPlace(old, now)) return isReordered(compared, code, old, now);
+  if (scopeOf(old) !== scopeOf(now)) return false;
   // The place of a field decides a layout, and that of a constant in Go can decide its value.
   return categoryOf(old) !== 'value' || (!old.parent && !now.parent && !old.path.endsWith('.go'));
 }
@@ -116,6 +135,7 @@ function describeMove(
   from: Passage,
   to: Passage,
   segments: Segment[],
+  rebound: string[],
 ): Move | undefined {
   const edits = segments.filter(({ isSame }) => !isSame);
   const edited = edits.reduce(
@@ -149,6 +169,7 @@ function describeMove(
         other: placeOf(from),
         edited,
         replaced,
+        ...(rebound.length > 0 && { rebound }),
         parts: [{ removed: [], added }],
       },
     },
@@ -165,10 +186,13 @@ export function findMoves(compared: Compared, code: ChangedCode): Move[] {
     const to = from && passageOf(code.after.get(now.path), now);
     if (!from || !to || !mayFold(compared, code, old, now)) continue;
     const segments = findSegments(from, to, renameCheck(compared, from.file, to.file));
-    const rebound = findReboundNames(compared, identity, old, now);
+    const rebound = findReboundTokens(compared, identity, old, now);
+    const starts = new Set(rebound.map(({ start }) => start));
     for (const segment of segments)
-      segment.isSame &&= !to.file.tokensIn(segment.now).some(({ text }) => rebound.has(text));
-    const move = describeMove([fullName(old), fullName(now)], from, to, segments);
+      segment.isSame &&= !to.file.tokensIn(segment.now).some(({ start }) => starts.has(start));
+    const move = describeMove([fullName(old), fullName(now)], from, to, segments, [
+      ...new Set(rebound.map(({ text }) => text)),
+    ]);
     if (!move) continue;
     moves.push(move);
     for (const { file, lines } of [from, to]) for (const line of numbersIn(lines)) file.moved.add(line);

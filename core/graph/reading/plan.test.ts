@@ -174,6 +174,59 @@ test('what looks mechanical and is not stays open', async () => {
   for (const path of ['join.js', 'embed.go', 'order.ts']) expect(leftIn(path), path).toHaveLength(2);
 });
 
+test('code that keeps its tokens and changes its meaning stays open', async () => {
+  const python = (name, value) =>
+    `def ${name}(path):\n    first = ${value}\n    total = len(first)\n    print(total, '${name}')\n    return total\n`;
+  const script = (name, value) =>
+    `export function ${name}(path) {\n  const first = ${value};\n  console.log(first, '${name}');\n  return first;\n}\n`;
+  const list = (module) => `import {\n  readFile,\n} from '${module}';\n`;
+  // Each has an expression, the heads of the file that it leaves and of the one that it enters, and what is rebound.
+  const moves = {
+    'shadowed.py': ['open(path)', '', 'from gzip import open\n', ['open']],
+    'aliased.py': ['read(path)', 'from a import fast as read\n', 'from a import slow as read\n', ['read']],
+    'placed.py': ['__file__ + type(path).__name__', '', '', ['__file__']],
+    'listed.ts': ['readFile(path)', list('node:fs/promises'), list('node:fs'), ['readFile']],
+    'lost.ts': ['readFile(path)', list('node:fs'), '', ['readFile']],
+    'relative.ts': ["import('./data')", '', '', ['./data']],
+    'kept.ts': ['readFile(path)', "import { readFile } from 'fs';\n", list('node:fs'), undefined],
+  };
+  const version = (isMoved) =>
+    Object.fromEntries(
+      Object.entries(moves).flatMap(([name, [value, left, entered]]) => {
+        const code = (name.endsWith('.py') ? python : script)(name.split('.')[0], value);
+        return [
+          [`old/${name}`, `${left}\n${isMoved ? '' : code}`],
+          [`new/${name}`, `${entered}\n${isMoved ? code : ''}`],
+        ];
+      }),
+    );
+  const [me, user] = ['me', 'user'].map((name) => `@app.get('/${name}')\n${python(name, 'path')}\n`);
+  const inner = python('test_inner', 'path');
+  const edits = {
+    'routes.py': [me + user, user + me],
+    'nested.py': [
+      `def outer():\n    pass\n${inner}`,
+      `def outer():\n    pass\n${inner.replace(/^(?=.)/gm, '    ')}`,
+    ],
+    'unpack.py': ['x, = f()\n', '(x) = f()\n'],
+    'return.ts': ['function f() {\n  return (\n  1\n  );\n}\n', 'function f() {\n  return\n  1\n  ;\n}\n'],
+  };
+  const edited = (side) =>
+    Object.fromEntries(Object.entries(edits).map(([path, texts]) => [path, texts[side]]));
+  const review = await reviewing({ ...version(false), ...edited(0) });
+  const { files, left } = await review({ ...version(true), ...edited(1) });
+  const foldsOf = (path) => files.find((file) => file.path === path).folds;
+  for (const [name, [value, , , rebound]] of Object.entries(moves)) {
+    expect(
+      foldsOf(`new/${name}`).map((fold) => fold.rebound),
+      name,
+    ).toEqual([rebound]);
+    const isShown = left.some(({ path, text }) => path === `new/${name}` && text.includes(value));
+    expect(isShown, name).toBe(rebound !== undefined);
+  }
+  for (const path of Object.keys(edits)) expect(foldsOf(path), path).toEqual([]);
+});
+
 test('the calls of a function that was renamed and mostly rewritten stay open', async () => {
   const review = await reviewing(original);
   const rewritten = sign('signBody').replace(

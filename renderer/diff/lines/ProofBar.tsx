@@ -41,6 +41,8 @@ export function ProofBar({
   const { t } = useTranslation('diff');
   const isMove = 'other' in fold;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
+  const words = isMove && isFirst && fold.rebound;
+  const rebound = words && t('proved.rebound', { count: words.length, words: visibleName(words.join(', ')) });
   function size() {
     if (!isMove) return t(fold.kind === 'renamed' ? 'proved.nothingElse' : 'unfold.lines', { count });
     if (!isFirst) return '';
@@ -67,6 +69,11 @@ export function ProofBar({
           <span className="ellipsis">{visibleName(baseName(fold.other.path))}</span>
           <span className="lines">:{[...new Set([fold.other.start, fold.other.end - 1])].join('-')}</span>
         </button>
+      )}
+      {rebound && (
+        <span className="warn small ellipsis rebound" title={rebound}>
+          {rebound}
+        </span>
       )}
       <span className="push dim small">{size()}</span>
     </div>
