@@ -40,6 +40,7 @@ export type Options = Partial<
     | 'check'
     | 'coverage'
     | 'size'
+    | 'tokenizer'
     | 'lazygit',
     string
   >

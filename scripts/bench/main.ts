@@ -24,6 +24,7 @@ import { launching } from './speed/launch';
 import { onEachSize } from './speed/on-each-size';
 import { reviewing } from './speed/reviewing';
 import { callingTools } from './speed/tools';
+import { tokensOfJobs } from './tokens';
 
 const benchmarks: Record<string, Benchmark> = {
   launch: onEachSize(launching),
@@ -48,6 +49,7 @@ const benchmarks: Record<string, Benchmark> = {
   comments: commentsAgainstGit,
   conflicts: certainResolutions,
   anchors: matchingAnchors,
+  tokens: tokensOfJobs,
   'plans-large': plansOnLargeTree,
   journal: journalGrowth,
   'plans-small': plansOnSmallTree,
@@ -94,6 +96,7 @@ const { positionals: chosen, values: options } = parseArgs({
     check: text,
     size: text,
     lazygit: text,
+    tokenizer: text,
   },
 });
 const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
