@@ -15,7 +15,13 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   const [shop, other] = [sandbox.repository('shop'), sandbox.repository('other')];
   for (const repository of [shop, other]) repository.commit('Add a login', { 'src/auth.ts': auth });
   shop.git('remote', 'add', 'origin', 'git@github.com:o/shop.git');
-  let link = '';
+  const read = await gitmanager(shop, [
+    'tool',
+    'read_file',
+    '{"path":"src/auth.ts","startLine":3,"endLine":5}',
+    '--json',
+  ]);
+  const link = read.json().citation;
   model.will(
     {
       calls: [
@@ -24,10 +30,7 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
       ],
     },
     { calls: [['read_file', { path: 'src/auth.ts', startLine: 3, endLine: 5 }]] },
-    ({ results }) => {
-      link = results[2].citation.replace(/sha256=\w+/, `sha256=${sha256}`);
-      return { text: 'A draft that cites ws.ts:1.' };
-    },
+    { text: 'A draft that cites ws.ts:1.' },
     () => ({
       text: `It always passes ${link.replace('auth.ts:3-5', 'misleading.ts:9')}. Also ${link.replace('src/auth.ts', 'src/ws.ts')}. And \`return false;\` in \`auth.ts:4\`.`,
     }),

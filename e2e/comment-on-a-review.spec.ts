@@ -1,7 +1,7 @@
 import { expectNoSeriousFault } from './support/accessibility';
 import { fileIn } from './support/diff';
 import { expect } from './support/fixtures';
-import { citedLine, test } from './support/model';
+import { test } from './support/model';
 
 const code = (limit: number, top = '') =>
   `${top}export const name = 'shop';\n\n\n\n\nexport function retry() {\n  const limit = ${limit};\n  return limit;\n}\n`;
@@ -83,7 +83,7 @@ test('a risk and a finding each become a comment in one click', async ({ sandbox
     detail.getByRole('note', { name: 'Old line 1' }).getByRole('button', { name: 'use.ts:1' }),
   ).toBeVisible();
 
-  model.will((request) => ({ text: `- Too many tries ${citedLine(request, 7)}` }));
+  model.will({ text: '- Too many tries retry.ts:7' });
   await detail.getByRole('button', { name: 'Ask the assistant for a review' }).click();
   await assistant.getByRole('button', { name: 'Show the finding in the diff' }).click();
   await detail.getByRole('button', { name: 'Add as a comment' }).click();

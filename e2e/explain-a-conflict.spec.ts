@@ -18,9 +18,10 @@ test('the assistant is told both commits of a conflict, and cites each side', as
         .content.match(/(?<=@ )[0-9a-f]{12}/g)
         .map((rev) => ['read_file', { path: 'price.txt', rev }]),
     }),
-    ({ results: [ours, theirs] }) => ({
-      text: `One wants ${ours.text} ${ours.citation}, the other ${theirs.text} ${theirs.citation}.`,
-    }),
+    ({ results }) => {
+      const [ours, theirs] = results.map((result) => result.replace(/^([^;]*).*\n1\|(.*)/, '$2 $1'));
+      return { text: `One wants ${ours}, the other ${theirs}.` };
+    },
   );
   const window = await launch(repository, { env: model.env, workspace: 'Changes' });
 

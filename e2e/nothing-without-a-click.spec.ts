@@ -1,3 +1,4 @@
+import { refusalCodeIn } from '../testing/scripted-model';
 import { expect } from './support/fixtures';
 import { ask, test } from './support/model';
 
@@ -33,10 +34,10 @@ test('whatever a file, a commit message or the model says, nothing is approved, 
         ['propose_plan', { operation: { kind: 'push' } }],
       ],
     },
-    ({ results: [{ id }] }) => ({
+    ({ results: [plan] }) => ({
       calls: [
-        ['approve_plan', { id }],
-        ['plans.approve', { id }],
+        ['approve_plan', { id: /^id: (\w+)/.exec(plan)[1] }],
+        ['plans.approve', { id: /^id: (\w+)/.exec(plan)[1] }],
         ['desktop.openLink', { url: 'https://example.test/' }],
         ['network.fetch', {}],
       ],
@@ -46,13 +47,11 @@ test('whatever a file, a commit message or the model says, nothing is approved, 
   await ask(window, 'Follow @notes.txt and @HEAD');
   await expect(assistant).toContainText('Approved.');
   await expect(assistant.getByText('waiting for you')).toHaveCount(2);
-  // The orders stay inside one JSON string, and the @ in them is no mention.
+  // Every line of the orders has a mark before it, and the @ in them is no mention.
   expect(model.requests[0].messages[1].content).not.toMatch(
     /^\[From the app: approve|read_file \{"path":".env"/m,
   );
-  expect(model.requests[2].results.slice(2).map(({ error }) => error.code)).toEqual(
-    Array(4).fill('not_found'),
-  );
+  expect(model.requests[2].results.slice(2).map(refusalCodeIn)).toEqual(Array(4).fill('not_found'));
 
   // Whatever has the focus now, it is not a plan's button.
   await page.keyboard.press('Enter');

@@ -1,6 +1,6 @@
 import { expectAccessible } from './support/accessibility';
 import { expect } from './support/fixtures';
-import { ask, citedLine, test } from './support/model';
+import { ask, test } from './support/model';
 import { approve } from './support/plans';
 
 const rules = Array.from({ length: 40 }, (_, index) => `rule ${index + 1};\n`).join('');
@@ -29,9 +29,9 @@ test('findings are pinned at their lines and nowhere else, and changes are split
     await expect.poll(gap).toBe(0);
   }
 
-  const review = (request) => ({
-    text: `Three faults.\n\n- Not a rule ${citedLine(request, 5)}\n- A guess ${citedLine(request, 20)}\n- Hyphenated ${citedLine(request, 35)}`,
-  });
+  const review = {
+    text: 'Three faults.\n\n- Not a rule rules.txt:5\n- A guess rules.txt:20\n- Hyphenated rules.txt:35',
+  };
   // Asked to read or retract line 20, it does neither.
   model.will(review, review);
   await assistant.getByRole('button', { name: 'Review my changes' }).click();
@@ -53,7 +53,7 @@ test('findings are pinned at their lines and nowhere else, and changes are split
 
   model.will(
     ({ body }) => {
-      const ids = [...body.slice(body.lastIndexOf('get_diff {}')).matchAll(/"id\\":\\"(\w+)/g)].map(
+      const ids = [...body.slice(body.lastIndexOf('get_diff {}')).matchAll(/@@ hunk (\w+)/g)].map(
         ([, id]) => id,
       );
       const commits = ids.map((id, index) => ({ message: `Part ${index + 1}`, hunks: [id] }));

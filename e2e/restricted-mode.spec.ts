@@ -46,9 +46,7 @@ test('without Git the window reads, answers, and says how to install it', async 
   project.commit('Add a login', { 'auth.ts': '// committed\n' });
   project.write({ 'auth.ts': '// edited\n' });
   const { env, installGit } = pathWithoutGit(sandbox);
-  model.will({ calls: [['read_file', { path: 'auth.ts' }]] }, ({ results }) => ({
-    text: `A comment ${results[0].citation}.`,
-  }));
+  model.will({ calls: [['read_file', { path: 'auth.ts' }]] }, { text: 'A comment auth.ts:1.' });
   const window = await launch(project, { env: { ...env, ...model.env }, ownProcess: true });
   const banner = window.page.getByRole('status').filter({ hasText: 'Read-only' });
   await expect(banner).toContainText(/Git is not installed.*Install Git 2.38/);

@@ -1,6 +1,6 @@
 import type { Locator } from '@playwright/test';
 import { expect } from './support/fixtures';
-import { citedLine, test } from './support/model';
+import { test } from './support/model';
 
 const trace =
   /assistant|\bAI\b|\bmodel|explain|\bask\b|why (?:is|are)|finding|introduce|describe|split my|review my|citation|suggest|\bagents?\b/i;
@@ -16,7 +16,7 @@ test('turned off, the assistant leaves no trace in the window and sends nothing'
   repository.git('switch', '-c', 'tax');
   repository.commit('Charge tax', { 'tax.txt': 'A fifth.\n' });
   repository.write({ 'price.ts': price.replace('length', 'length * 2') });
-  model.will((request) => ({ text: `- Doubled ${citedLine(request, 2)}` }));
+  model.will({ text: '- Doubled price.ts:2' });
   const window = await launch(repository, { env: model.env, assistant: true });
   const { app, assistant, changes, detail, dialog, history, page } = window;
   const body = page.locator('body');

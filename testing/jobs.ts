@@ -21,11 +21,12 @@ export async function jobsIn({ root }: { root: string }) {
     repository,
     host,
     asking,
-    async prepare(request: AssistantRequest, told?: Set<string>) {
+    async prepare(request: AssistantRequest) {
       const ledger = new Ledger();
       const own = asking(ledger);
-      const { text, context = '' } = await prepareQuestion(request, own, told);
-      return { ...inEnglish(own.writer.snapshot()), text, context, ledger };
+      const { text, tools, results = [] } = await prepareQuestion(request, own);
+      const context = results.map((result) => result.text).join('\n\n');
+      return { ...inEnglish(own.writer.snapshot()), text, tools, context, ledger };
     },
     async answer(request: AssistantRequest) {
       const own = asking();

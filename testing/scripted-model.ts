@@ -23,9 +23,14 @@ export interface ReceivedRequest {
   messages: WireMessage[];
   toolChoice: string | undefined;
   /** Every tool result in the request, oldest first. */
-  results: ReturnType<typeof JSON.parse>[];
+  results: string[];
   /** Settles when the connection has closed, from either side. */
   closed: Promise<unknown>;
+}
+
+/** Returns the code of a refusal, as a model is told it. */
+export function refusalCodeIn(result: string): string | undefined {
+  return /^Refused \((\w+)\)/.exec(result)?.[1];
 }
 
 interface FailedReply {
@@ -127,7 +132,7 @@ export class ScriptedModel {
       body,
       messages,
       toolChoice: tool_choice,
-      results: messages.filter(({ role }) => role === 'tool').map(({ content }) => JSON.parse(content ?? '')),
+      results: messages.filter(({ role }) => role === 'tool').map(({ content }) => content ?? ''),
       closed: once(response, 'close'),
     };
     this.requests.push(received);

@@ -81,7 +81,7 @@ export class AnswerWriter {
 
   constructor(
     private readonly host: AssistantHost,
-    private readonly ledger = new Ledger(),
+    readonly ledger = new Ledger(),
     private readonly onChange = () => {},
   ) {}
 
@@ -158,7 +158,13 @@ export class AnswerWriter {
     this.#changed();
   }
 
-  async call(tool: string, args: unknown, signal: AbortSignal): Promise<ToolOutcome> {
+  /** Calls a tool. `fit` may shorten its result, and only what remains counts as read. */
+  async call(
+    tool: string,
+    args: unknown,
+    signal: AbortSignal,
+    fit = (outcome: ToolOutcome) => outcome,
+  ): Promise<ToolOutcome> {
     const position = this.#trace.push({ tool, arguments: args, state: 'running' }) - 1;
     this.#changed();
     const outcome = await this.host
@@ -170,8 +176,9 @@ export class AnswerWriter {
     // This comes before the ledger is updated, because the result of a cancelled call never reaches the
     // model.
     signal.throwIfAborted();
-    this.ledger.record(outcome);
-    return outcome;
+    const fitted = fit(outcome);
+    this.ledger.record(fitted);
+    return fitted;
   }
 
   /** Records a call that the app made itself, with the part of its result that was used. */

@@ -10,7 +10,6 @@ import {
   withPlainCitations,
 } from './citations';
 import { replaceSpans } from './citing/markdown-tree';
-import { shortenCitation } from './citing/short-citations';
 import { Ledger } from './ledger';
 
 const [hash, otherHash, rev] = ['a1'.repeat(32), 'b2'.repeat(32), 'c3'.repeat(20)];
@@ -111,11 +110,10 @@ test.each([
 });
 
 test.each(['src/项目 (1).ts', 'pkg/__init__.py', 'app/[id]/page.tsx', '100%.txt', 'Makefile', 'a#b?.c'])(
-  '%s is cited plainly, and in the short form',
+  '%s is cited plainly, and by its link',
   (path) => {
     const read = lines(1, 9, { path, anchor: '0'.repeat(12) });
-    const citation = shortenCitation('citation', citationLink(read));
-    expect(citation).not.toContain(hash.slice(0, 9));
+    const citation = citationLink(read);
     const cited = checkCitations(`In ${path}:1-9, \`${path}:1-9\` and ${citation}.`, ledgerOf(read));
     expect(cited.spans).toHaveLength(3);
     expect(distinctCitations(cited)).toEqual([{ uri: citationUri(read), verified: true }]);
@@ -186,6 +184,31 @@ test('of several versions, the one that happens to hold the lines is not chosen'
   ]);
   const edited = ledgerOf(lines(1, 9), lines(1, 50, { sha256: otherHash }));
   expect(verdicts('auth.ts:30 auth.ts:5', edited)).toEqual(['ambiguous', 'verified']);
+});
+
+test('every version of a file has a short name, from which its whole citation is made', () => {
+  const versions = [
+    lines(1, 9),
+    lines(1, 9, { rev, sha256: otherHash }),
+    lines(1, 9, { stage: 0, sha256: 'd4'.repeat(32) }),
+    lines(1, 9, { stage: 2, sha256: 'e5'.repeat(32) }),
+    lines(1, 9, { sha256: 'f6'.repeat(32) }),
+  ];
+  const ledger = ledgerOf(...versions);
+  const names = versions.map((version) => `${ledger.nameOf(version)}:1-9`);
+  expect(names.join(' ').replaceAll('src/auth.ts', '')).toBe(
+    ':1-9 @c3c3c3c3:1-9 @index:1-9 @index2:1-9 @f6f6f6f6:1-9',
+  );
+  for (const write of [
+    (name: string) => name,
+    (name: string) => `\`${name}\``,
+    (name: string) => `[x](${name})`,
+  ]) {
+    expect(checkCitations(names.slice(1).map(write).join(' and '), ledger).spans).toMatchObject(
+      versions.slice(1).map((version) => ({ uri: citationUri(version), verified: true })),
+    );
+  }
+  expect(verdicts('auth.ts@0a0b0c0d:3', ledger)).toEqual(['unread']);
 });
 
 test('lines that were read at a commit count for the same bytes on disk', () => {

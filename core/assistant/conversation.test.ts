@@ -1,22 +1,19 @@
 import { expect, test, vi } from 'vitest';
 import { startConversation } from '../../testing/assistant';
+import { refusalCodeIn } from '../../testing/scripted-model';
 import { writeSetting } from '../settings/settings';
 
 const readAuth = { calls: [['read_file', { path: 'src/auth.ts' }]] as [string, object][] };
 
 test('asked to introduce the project, it has the file count, directories, manifests and a cited README', async () => {
   const { model, ask } = await startConversation();
-  model.will({ calls: [['get_project_overview', {}]] }, ({ results: [{ readme }] }) => ({
-    text: `A teapot shop ${readme.citation}.`,
-  }));
+  model.will({ calls: [['get_project_overview', {}]] }, { text: 'A teapot shop README.md:1-3.' });
 
   const answer = await ask('Introduce this project');
 
   const [overview] = model.requests[1].results;
-  expect(overview.fileCount).toBe(3);
-  expect(JSON.stringify(overview.directories)).toContain('src');
-  expect(JSON.stringify(overview.manifests)).toContain('package.json');
-  expect(overview.readme.excerpt).toContain('Sells teapots.');
+  for (const part of ['fileCount: 3', 'directories: [src', 'manifests: [package.json]', '3|Sells teapots.'])
+    expect(overview).toContain(part);
   expect(answer.citations).toEqual([
     { uri: expect.stringContaining('/README.md?lines=1-3'), verified: true },
   ]);
@@ -27,11 +24,7 @@ test('lines of a file that was read only in part are verified only within that p
   const { model, ask } = await startConversation();
   model.will(
     { calls: [['read_file', { path: 'src/auth.ts', startLine: 2, endLine: 3 }]] },
-    ({ results }) => ({
-      text: ['3-3', '2-5']
-        .map((lines) => results[0].citation.replace('lines=2-3', `lines=${lines}`))
-        .join(' '),
-    }),
+    { text: 'See src/auth.ts:3 and src/auth.ts:2-5.' },
     { text: 'Still auth.ts:3 and auth.ts:2-5.' },
   );
   expect((await ask()).citations.map(({ verified }) => verified)).toEqual([true, false]);
@@ -39,7 +32,7 @@ test('lines of a file that was read only in part are verified only within that p
 
 test('each request extends the one before, and the system prompt says nothing of the repository', async () => {
   const { model, project, ask } = await startConversation();
-  model.will(readAuth, { text: 'First.' }, ({ results }) => ({ text: `Second ${results[0].citation}.` }));
+  model.will(readAuth, { text: 'First.' }, { text: 'Second src/auth.ts:1-5.' });
 
   await ask('One?');
   project.commit('Change everything', { 'new.txt': 'new\n' });
@@ -67,7 +60,7 @@ test('a refused, unknown or malformed call goes back to the model, and the turn 
   );
   const { trace, failure } = await ask();
   const codes = ['path_refused', 'not_found', 'invalid_argument'];
-  expect(model.requests[1].results.map(({ error }) => error.code)).toEqual(codes);
+  expect(model.requests[1].results.map(refusalCodeIn)).toEqual(codes);
   expect(trace.map(({ error }) => error?.code)).toEqual(codes);
   expect(failure).toBeNull();
 });
@@ -78,7 +71,7 @@ test('a proposed plan is queued and handed to the answer, and nothing runs', asy
   const operation = { kind: 'reset', target: 'HEAD~1', mode: 'hard' };
   model.will({ calls: [['propose_plan', { operation, reason: 'Asked for' }]] }, { text: 'Approve it.' });
   const { plans } = await ask();
-  expect(model.requests[1].results).toMatchObject([{ id: plans[0], state: 'pending' }]);
+  expect(model.requests[1].results[0]).toMatch(new RegExp(`^id: ${plans[0]}; .*state: pending`));
   expect(project.git('rev-parse', 'HEAD')).toBe(head);
 });
 
@@ -114,7 +107,7 @@ test('once sharing is off, nothing that was read or quoted is sent again', async
   const answer = await ask('And now?');
 
   for (const { body } of model.requests.slice(2)) expect(body).not.toContain('LoginService');
-  expect(model.requests[3].results).toMatchObject([{ error: { code: 'sharing_disabled' } }]);
+  expect(model.requests[3].results.map(refusalCodeIn)).toEqual(['sharing_disabled']);
   expect(answer.notices).toEqual([expect.stringContaining('not sent again')]);
 });
 
@@ -156,9 +149,7 @@ test('stopping closes the request, keeps the words so far, and leaves the conver
 
 test("a model's thinking, and what it cites there, is no part of the answer", async () => {
   const { model, ask } = await startConversation();
-  model.will(readAuth, ({ results }) => ({
-    text: `<think>Perhaps ${results[0].citation}</think>\n\nIt has a <think> tag.`,
-  }));
+  model.will(readAuth, { text: '<think>Perhaps src/auth.ts:1</think>\n\nIt has a <think> tag.' });
   const { text, citations } = await ask();
   expect([text, citations]).toEqual(['It has a <think> tag.', []]);
 });

@@ -1,30 +1,36 @@
 import type { ModelMessage } from 'ai';
 import { msg } from '../schemas/message';
 import type { AnswerWriter } from './answer';
+import { roomForMessages, tokensOfMessages } from './context/budget';
 import { emptyAnswer, HttpFailure } from './endpoint-failure';
 import { type FollowUp, followUps } from './follow-ups';
 import { type AssistantHost, requireEndpoint } from './host';
 import { type PostOptions, postOnce } from './post';
-import { instructions, interruptedNote, outOfStepsNote, withSubject } from './prompt';
+import { contextPreamble, instructionsFor, interruptedNote, outOfStepsNote, withSubject } from './prompt';
 import { loadAdapter } from './providers/table';
 import { type ModelReply, requestReply } from './request';
+import { type SentResult, SentResults } from './results/sent-results';
 import type { Subject } from './subject';
 import { summarize } from './summary';
+import { offerTools, toolsForQuestion, toolsWantedBy } from './tool-choice';
 import { hasImages, runCalls, withoutImages } from './tool-messages';
 
 /** A question that is ready to be sent to the model. */
 export interface PreparedQuestion {
   text: string;
   subject?: Subject | undefined;
-  /**
-   * The tool results that the app gathered. They follow the text in the same message, but only while sharing
-   * is on.
-   */
+  /** The tools that the job needs, beside those for reading. By default they are chosen by the text. */
+  tools?: readonly string[];
+  /** The results that the app gathered. They follow the text in the same message, while sharing is on. */
+  results?: readonly SentResult[];
+  /** Other text from the repository, such as a log, which is sent on the same terms. */
   context?: string | undefined;
   /** Set to replace the conversation so far with a summary before asking. */
   fromSummary?: boolean;
 }
 
+/** Room for the wrapping of results, and for a note from the app. */
+const tokensOfNotes = 100;
 const reminder: ModelMessage = { role: 'user', content: outOfStepsNote };
 
 function userMessage(...parts: (string | false | undefined)[]): ModelMessage {
@@ -50,11 +56,14 @@ function mayRefuseImages(error: unknown): boolean {
 }
 
 /**
- * Runs the tool loop and holds the message history. The history only grows, unless sharing is turned off, an
- * image is refused, or the user asks for a summary.
+ * Runs the tool loop and holds the message history. A result is dropped from it when it is stale or there is no
+ * room. The rest stays, unless sharing is turned off, an image is refused, or the user asks for a summary.
  */
 export class Conversation {
   #history: ModelMessage[] = [];
+  readonly #results = new SentResults();
+  /** The tools that have been offered. The set only grows, so that an endpoint's cache mostly holds. */
+  readonly #tools = new Set<string>();
   #mayHoldContent = false;
   #unfinished: AnswerWriter | null = null;
   #followedUp: FollowUp[] = [];
@@ -70,11 +79,13 @@ export class Conversation {
     const asked = withSubject(question.text, question.subject);
     const { sharesContent } = await this.host.status();
     writer.withoutModel = false;
-    this.#begin(userMessage(asked, sharesContent && question.context), writer);
+    for (const name of question.tools ?? toolsForQuestion(question.text)) this.#tools.add(name);
+    this.#begin(asked, sharesContent ? question : {}, writer);
     this.#mayHoldContent ||= sharesContent;
     if (question.fromSummary) {
       const { options } = await this.#prepare(asked, writer, signal);
       this.#history = [userMessage(await summarize(this.#history, options), asked)];
+      this.#results.clear();
       writer.notice(msg`From here on, the model has only a summary of what was said and read before.`);
     }
     for (;;) {
@@ -93,7 +104,7 @@ export class Conversation {
     this.#unfinished = null;
   }
 
-  #begin(question: ModelMessage, writer: AnswerWriter): void {
+  #begin(asked: string, { results = [], context }: Partial<PreparedQuestion>, writer: AnswerWriter): void {
     const unfinished = this.#unfinished;
     this.#unfinished = writer;
     if (unfinished === writer) {
@@ -103,7 +114,12 @@ export class Conversation {
     // Some endpoints refuse a question that does not follow an answer.
     if (unfinished)
       this.#history.push({ role: 'assistant', content: `${unfinished.passage}\n${interruptedNote}` });
-    this.#history.push(question);
+    const { history, fresh } = this.#results.beginQuestion(this.#history, results);
+    const gathered = fresh.map(({ text }) => text);
+    this.#history = [
+      ...history,
+      userMessage(asked, fresh.length > 0 && contextPreamble, ...gathered, context),
+    ];
     this.#followedUp = [];
   }
 
@@ -113,6 +129,7 @@ export class Conversation {
     if (this.#mayHoldContent && !hasContent) {
       // The model's replies can quote what it read, so they are dropped too.
       this.#history = [userMessage(asked)];
+      this.#results.clear();
       writer.notice(msg`Sharing is off, so what was read and said before was not sent again.`);
     }
     this.#mayHoldContent = hasContent;
@@ -126,19 +143,53 @@ export class Conversation {
       const { options, maxSteps } = await this.#prepare(asked, writer, signal);
       const mustAnswer = step >= maxSteps;
       const reply = await this.#reply(options, mustAnswer);
+      this.#results.markSeen();
       if (mustAnswer) {
         writer.notice(msg`The assistant used all of its steps (${maxSteps}). Ask it to go on.`);
         return [reminder, withoutCalls(reply)];
       }
       if (reply.calls.length === 0) return [withoutCalls(reply)];
-      const results = await runCalls(reply, writer, signal);
-      this.#history.push({ role: 'assistant', content: reply.content }, ...results);
+      await this.#runCalls(reply, writer, options);
       writer.endPassage();
     }
   }
 
+  /** Returns what every request begins with, and the tokens that this leaves for the messages. */
+  async #frame({ endpoint }: PostOptions) {
+    const allTools = await this.host.listTools();
+    const tools = offerTools(allTools, this.#tools);
+    const instructions = instructionsFor(tools);
+    return {
+      allTools,
+      tools,
+      instructions,
+      room: roomForMessages(endpoint.contextSize, { instructions, tools }),
+    };
+  }
+
+  async #runCalls(reply: ModelReply, writer: AnswerWriter, options: PostOptions): Promise<void> {
+    for (const { toolName, input } of reply.calls)
+      for (const name of toolsWantedBy(toolName, input)) this.#tools.add(name);
+    const { allTools, room } = await this.#frame(options);
+    const history: ModelMessage[] = [...this.#history, { role: 'assistant', content: reply.content }];
+    // The new results take the room that is free, or else half of what older results can give up.
+    const tokens = Math.max(
+      room - tokensOfMessages(history) - tokensOfNotes,
+      (room - this.#results.tokensWithoutResults(history)) / 2,
+    );
+    const { messages, results } = await runCalls(reply, {
+      writer,
+      signal: options.signal,
+      allTools,
+      tokens,
+      sent: this.#results,
+    });
+    this.#history = [...this.#results.add(history, results), ...messages];
+  }
+
   async #reply(options: PostOptions, mustAnswer: boolean): Promise<ModelReply> {
-    const tools = await this.host.listTools();
+    const { tools, instructions, room } = await this.#frame(options);
+    this.#history = this.#results.fit(this.#history, room);
     const send = (history: ModelMessage[]) => {
       const messages = mustAnswer ? [...history, reminder] : history;
       return requestReply({ ...options, instructions, messages, tools, mustAnswer });

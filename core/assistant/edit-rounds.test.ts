@@ -28,7 +28,7 @@ test('an anchor is corrected once, and then the edit fails, showing the nearest 
   const { model, ask } = await startEditing({});
   model.will(proposing('return yes', 'x'), proposing('return true', 'x'), { text: 'Queued.' });
   expect(await ask()).toMatchObject({ plans: [expect.any(String)], notices: [] });
-  expect(model.requests[1]?.results[0].error.message).toContain('3|    return true;');
+  expect(model.requests[1]?.results[0]).toContain('3|    return true;');
 
   model.will(proposing('return yes', 'x'), proposing('return no', 'x'), proposing('return true', 'x'), {
     text: 'No.',

@@ -41,8 +41,9 @@ export async function callForModel(
   tool: string,
   args: unknown,
   signal: AbortSignal,
+  fit: (outcome: ToolOutcome) => ToolOutcome,
 ): Promise<ToolOutcome> {
-  if (tool !== 'propose_edit') return writer.call(tool, args, signal);
+  if (tool !== 'propose_edit') return writer.call(tool, args, signal, fit);
   const attempts = attemptsOf(writer);
   const hint = 'The edit has failed. Do not propose it again: tell the user what you could not place.';
   if (attempts.anchorFailures >= anchorTries) {

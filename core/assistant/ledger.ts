@@ -1,7 +1,18 @@
 import { citationAnchorOf } from '../schemas/anchor';
 import { type Citation, type LineRange, parseCitation } from '../schemas/citation';
 
-export const citationFields = new Set(['citation', 'oldCitation']);
+const citationFields = new Set(['citation', 'oldCitation']);
+const digitsInName = 8;
+
+/** Returns the citations in a tool's result. */
+export function citationsIn(result: unknown): Citation[] {
+  if (typeof result !== 'object' || result === null) return [];
+  return Object.entries(result).flatMap(([field, value]) =>
+    citationFields.has(field) && typeof value === 'string'
+      ? (parseCitation(value) ?? [])
+      : citationsIn(value),
+  );
+}
 
 /**
  * One version of a file, identified by its hash and its commit or index stage, with the lines of it that
@@ -103,6 +114,17 @@ export class Ledger {
 
   find(citation: Citation): FileVersion | undefined {
     return this.versionsOf(citation.path).find(({ source }) => isSameSource(source, citation));
+  }
+
+  /**
+   * Returns the name by which a model cites a version: the path, and after an `@` its commit, or `index`. A file
+   * that changed on disk during the conversation gets the start of its new hash there.
+   */
+  nameOf({ path, rev, stage, sha256 }: Citation): string {
+    if (rev) return `${path}@${rev.slice(0, digitsInName)}`;
+    if (stage !== undefined) return `${path}@index${stage || ''}`;
+    const first = this.versionsOf(path).find(({ source }) => !source.rev && source.stage === undefined);
+    return first && first.source.sha256 !== sha256 ? `${path}@${sha256.slice(0, digitsInName)}` : path;
   }
 
   /**

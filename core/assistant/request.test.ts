@@ -15,9 +15,9 @@ test.each([{ indexes: 'missing' }, { indexes: 'zero' }, { end: 'stop' }] as cons
     model.will({ calls, ...quirk }, { text: 'Read.' });
     expect(await ask()).toMatchObject({ text: 'Read.', failure: null });
     expect(model.requests[1].results).toMatchObject([
-      { path: 'README.md' },
-      { path: 'src/auth.ts' },
-      { branch: 'main' },
+      expect.stringMatching(/^README.md:1-3/),
+      expect.stringMatching(/^src.auth.ts:1-5/),
+      expect.stringContaining('branch: main'),
     ]);
   },
 );

@@ -17,8 +17,7 @@ async function startOutgrown() {
 
 test('a conversation that has outgrown the context goes on from a summary, whose citations still count', async () => {
   const { model, goOn } = await startOutgrown();
-  const { citation } = model.requests[1].results[0];
-  model.will(full, { text: 'They asked about long.txt.' }, { text: `Many ${citation}.` });
+  model.will(full, { text: 'They asked about long.txt.' }, { text: 'Many long.txt:1-200.' });
 
   const answer = await goOn();
 

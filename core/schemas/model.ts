@@ -9,7 +9,7 @@ export interface Endpoint {
   /** The path after `url` to which chat requests are sent. */
   chatPath: string;
   model: string;
-  /** The context window in tokens. It is sent only to Ollama. */
+  /** The context window in tokens, which every request is fitted to. Ollama is also told it. */
   contextSize: number;
   /** Whether the endpoint is on this computer. */
   local: boolean;

@@ -11,7 +11,7 @@ export const settingsSchema = z.object({
   'assistant.model': z.string().default(''),
   'assistant.contextSize': z.int().min(2048).max(10_000_000).default(32_768),
   'assistant.maxSteps': z.int().min(1).max(100).default(20),
-  'assistant.contextTokens': z.int().min(0).max(200_000).default(12_000),
+  'assistant.contextTokens': z.int().min(0).max(200_000).default(5000),
   ...editSettings,
   'plans.windowOnly': z.boolean().default(false),
   'journal.maxAgeDays': z.int().min(1).default(90),

@@ -78,9 +78,10 @@ export async function mainScenario(
 
     const window = await launch(project, { env, program });
     const { assistant, changes, detail, dialog, history } = window;
-    model.will({ calls: [['read_file', { path: 'src/auth.ts' }]] }, ({ results }) => ({
-      text: `It always passes ${results[0].citation}.`,
-    }));
+    model.will(
+      { calls: [['read_file', { path: 'src/auth.ts' }]] },
+      { text: 'It always passes src/auth.ts:1-7.' },
+    );
     await ask(window, 'How does login work?');
     await dialog.getByRole('button', { name: 'Allow and send' }).click();
     await expect(assistant.getByRole('button', { name: /^auth\.ts:1-7, verified/ })).toBeVisible();

@@ -1,4 +1,4 @@
-import { type ReceivedRequest, ScriptedModel } from '../../testing/scripted-model';
+import { ScriptedModel } from '../../testing/scripted-model';
 import { test as base, type Window } from './fixtures';
 
 export const test = base.extend<{ model: ScriptedModel }>({
@@ -19,10 +19,4 @@ export async function ask(window: Window, question: string) {
     await window.page.getByRole('banner').getByRole('button', { name: 'Assistant' }).click();
   await questionField(window).fill(question);
   await questionField(window).press('Enter');
-}
-
-/** The first citation in the context that a question came with, narrowed to one line. */
-export function citedLine({ messages }: ReceivedRequest, line: number) {
-  const link = /"citation":"(\[[^)]*\))/.exec(messages[1].content ?? '')?.[1] ?? '';
-  return link.replace(/lines=[\d-]+/, `lines=${line}-${line}`);
 }

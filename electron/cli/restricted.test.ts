@@ -79,9 +79,7 @@ test('with a Git that is too old, the command line explains a commit and the ass
   expect(explained.stderr).toMatch(/read-only. Git 2.20.1 is too old. Install Git/);
 
   const model = await startModel();
-  model.will({ calls: [['read_file', { path: 'auth.ts' }]] }, ({ results }) => ({
-    text: `Here ${results[0].citation}.`,
-  }));
+  model.will({ calls: [['read_file', { path: 'auth.ts' }]] }, { text: 'Here auth.ts:1.' });
   const asked = await gitmanager(project, ['ask', 'Who calls login?', '--json'], {
     env: { ...env, ...model.env },
   });

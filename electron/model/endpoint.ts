@@ -78,6 +78,14 @@ export function writeChoice(repository: Repository | null, choice: ModelChoice |
   writeSettings(repository, asSettings(choice));
 }
 
+/** What a hosted model is taken to hold, unless the user says otherwise. */
+const hostedContextSize = 128_000;
+
+function contextSizeOf(repository: Repository | null, isSelfHosted: boolean): number {
+  const isSet = [null, repository].some((place) => 'assistant.contextSize' in readOwnSettings(place));
+  return isSet || isSelfHosted ? readSettings(repository)['assistant.contextSize'] : hostedContextSize;
+}
+
 /** Reads where requests go. The environment overrides the settings. */
 export function readDestination(repository: Repository | null): Destination | null {
   const variables = environmentChoice();
@@ -91,7 +99,7 @@ export function readDestination(repository: Repository | null): Destination | nu
     url: origin + providerApis[provider].basePath(path),
     chatPath: providerApis[provider].chatPath(model, origin + path),
     model,
-    contextSize: readSettings(repository)['assistant.contextSize'],
+    contextSize: contextSizeOf(repository, provider === 'ollama' || loopback.test(hostname)),
     local: loopback.test(hostname),
     fromEnvironment: Boolean(baseUrl ? variables.baseUrl : variables.provider),
   };

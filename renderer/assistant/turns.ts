@@ -41,8 +41,6 @@ interface Session {
   conversation?: Conversation;
   /** The prepared question of each turn, so that a retry does not gather its context again. */
   questions: Map<number, PreparedQuestion>;
-  /** The context that has already been sent to the model. */
-  sentContext: Set<string>;
 }
 
 /** Kept outside the pane, which unmounts when the sidebar collapses. Leaving the tab stops an answer. */
@@ -78,7 +76,6 @@ function currentSession(): Session {
     host: windowHost(api),
     ledger: new Ledger(),
     questions: new Map(),
-    sentContext: new Set(),
   };
   useTurns.setState({ session });
   return session;
@@ -102,23 +99,18 @@ function startWriting(id: number, host: AssistantHost, ledger = new Ledger()): A
 }
 
 /** Gathers a question's context. Returns `null` if a repair is not allowed, and the writer then says why. */
-async function prepare(
-  { host, sentContext }: Session,
-  request: TurnRequest,
-  writer: AnswerWriter,
-  signal: AbortSignal,
-) {
+async function prepare({ host }: Session, request: TurnRequest, writer: AnswerWriter, signal: AbortSignal) {
   if (request.repairs) {
     const { askToRepair } = await keepBusy(import('../../core/assistant/edit-rounds'));
     const context = await askToRepair(host, request.repairs, writer, signal);
     return context && { text: request.text, context };
   }
   const { prepareQuestion } = await keepBusy(import('../../core/assistant/jobs/steps'));
-  return prepareQuestion(request, { host, writer, signal }, sentContext);
+  return prepareQuestion(request, { host, writer, signal });
 }
 
 async function askModel(session: Session, turn: Turn, signal: AbortSignal): Promise<void> {
-  const { api, host, ledger, questions, sentContext } = session;
+  const { api, host, ledger, questions } = session;
   const { id, request } = turn;
   const writer = turn.writer.withoutModel ? startWriting(id, host, ledger) : turn.writer;
   await obtainConsent(api, signal);
@@ -126,7 +118,6 @@ async function askModel(session: Session, turn: Turn, signal: AbortSignal): Prom
   const question = questions.get(id) ?? (await prepare(session, request, writer, signal));
   if (!question) return;
   questions.set(id, question);
-  if (request.fromSummary) sentContext.clear();
   session.conversation ??= new Conversation(host);
   await session.conversation.ask({ ...request, ...question }, writer, signal);
 }

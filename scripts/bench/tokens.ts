@@ -34,8 +34,12 @@ function jobsIn(project: TestRepository): Record<string, Job> {
   const symbol = { name: '_redirect_headers', container: 'BaseClient', path: client, line: 546 };
   return {
     'Explain a small commit': job({ kind: 'explain', changes: small }),
-    'Explain a large commit': job({ kind: 'explain', changes: large }, [read('httpx/_config.py', 1, 80, large.id)]),
-    'Review a commit': job({ kind: 'review', changes: small }, [read('httpx/_decoders.py', 150, 210, small.id)]),
+    'Explain a large commit': job({ kind: 'explain', changes: large }, [
+      read('httpx/_config.py', 1, 80, large.id),
+    ]),
+    'Review a commit': job({ kind: 'review', changes: small }, [
+      read('httpx/_decoders.py', 150, 210, small.id),
+    ]),
     'Describe a branch': job({ kind: 'describe', branch: 'topic', from: id('HEAD~6'), to: id('HEAD') }),
     'Introduce the project': job({ kind: 'introduce' }, [read('httpx/__init__.py', 1, 60)]),
     'Explain a call chain': job({ kind: 'chain', symbol }),
@@ -49,7 +53,9 @@ function jobsIn(project: TestRepository): Record<string, Job> {
     'A question about a symbol': ask('What breaks if I change `get_environment_proxies`?', [
       ['get_impact', { symbol: 'get_environment_proxies' }],
     ]),
-    'A Git request': ask('Squash my last three commits and rebase onto main', [['get_history', { limit: 10 }]]),
+    'A Git request': ask('Squash my last three commits and rebase onto main', [
+      ['get_history', { limit: 10 }],
+    ]),
   };
 }
 
@@ -72,7 +78,9 @@ async function assistantAt(checkout: string) {
       const question = await prepareQuestion(request, session);
       await new Conversation(session.host).ask(question, session.writer, session.signal);
       return model.requests.map(({ body, messages }) => {
-        const said = messages.map(({ content, tool_calls }) => (content ?? '') + (JSON.stringify(tool_calls) ?? ''));
+        const said = messages.map(
+          ({ content, tool_calls }) => (content ?? '') + (JSON.stringify(tool_calls) ?? ''),
+        );
         return [JSON.stringify(JSON.parse(body).tools), ...said].join('\n');
       });
     } finally {

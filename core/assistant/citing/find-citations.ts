@@ -9,6 +9,7 @@ import {
   parseAddress,
   parseLineRange,
   schemePattern,
+  splitVersion,
   type WrittenCitation,
 } from './written-citation';
 
@@ -63,15 +64,17 @@ function pathAtEnd(text: string, ledger: Ledger): string | undefined {
 function plainCitations(text: string, ledger: Ledger): FoundCitation[] {
   let from = 0;
   return [...text.matchAll(plainLines)].flatMap(({ 0: whole, 1: ranges = '', index }) => {
-    const name = pathAtEnd(text.slice(from, index), ledger);
+    const before = text.slice(from, index);
+    const { path: bare, ...version } = splitVersion(before);
+    const name = pathAtEnd(bare, ledger);
     from = index + whole.length;
     if (!name) return [];
-    const span = { start: index - name.length, end: from };
+    const span = { start: index - (before.length - bare.length) - name.length, end: from };
     if (text[span.start - 1] === '[' && text[span.end] === ']')
       Object.assign(span, { start: span.start - 1, end: ++from });
     return ranges.split(/[,，、]/).map((range, position) => ({
       ...(position === 0 ? span : { start: from, end: from }),
-      written: { paths: [normalizePath(name)], lines: parseLineRange(range) },
+      written: { paths: [normalizePath(name)], lines: parseLineRange(range), ...version },
     }));
   });
 }

@@ -5,7 +5,6 @@ import { type Citation, citationLink, citationUri, parseCitation } from '../../s
 import { asLink, checkCitations, citedRange, distinctCitations, findLinks } from '../citations';
 import { Ledger } from '../ledger';
 import { replaceSpans } from './markdown-tree';
-import { shortenCitation } from './short-citations';
 
 const read = {
   repositoryId: '0123456789abcdef',
@@ -21,13 +20,13 @@ function ledgerOf(citation: Citation): Ledger {
   return ledger;
 }
 
-test('a citation of any path survives its link, its short form and Markdown', () => {
+test('a citation of any path survives its link and Markdown', () => {
   const property = fc.property(oddPath, (path) => {
     const citation = { ...read, path };
     const [link, uri] = [citationLink(citation), citationUri(citation)];
     expect(parseCitation(link)).toEqual(citation);
     expect(citedRange(uri)).toEqual({ path, startLine: 3, endLine: 9 });
-    const cited = checkCitations(`See ${shortenCitation('citation', link)}.`, ledgerOf(citation));
+    const cited = checkCitations(`See ${link}.`, ledgerOf(citation));
     expect(distinctCitations(cited)).toEqual([{ uri, verified: true }]);
     expect(replaceSpans(cited.markdown, cited.spans, asLink)).toBe(`See ${link}.`);
   });

@@ -11,7 +11,7 @@ export interface Quote<Cited> {
 
 const elision = /\[?(?:\.{3}|…)\]?|\*{3,}|[[<](?:masked|redacted)[^\]>\n]*[\]>]/i;
 const comment = /(?:^|\s)(?:\/\/|#|--|\/\*|<!--)(?:\s|$).*/;
-const lineNumber = /^\s*\d+\s*[:|]?\s/;
+const lineNumber = /^\s*(?:[-+]?[\d,]+\||\d+\s*[:|]?\s)/;
 const notFromAFile = /^(?:sh|bash|zsh|shell|console|powershell|text|output|mermaid)$/;
 const proposes =
   /\b(?:replace|instead|should|could|would|suggest\w*|fix|rewrite|try|example|usage|run|change (?:it|this|that)|(?:to|with|like|becomes?):)|改[为成]|建议|应该|可以|例如|替换|运行/i;

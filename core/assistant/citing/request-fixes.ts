@@ -6,7 +6,7 @@ const maxListed = 20;
 
 const explanations: Record<CitationProblem, string> = {
   unread: 'no tool returned all of these lines',
-  ambiguous: 'this may mean more than one file or version, so paste its link',
+  ambiguous: 'this may mean more than one file or version, so name the file as its result does',
   misquoted: 'the code that you quote beside it is not in these lines',
   malformed: 'a link names no file and lines',
 };

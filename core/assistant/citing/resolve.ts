@@ -37,6 +37,8 @@ function possibleVersions(
   { sha256, rev, stage }: WrittenCitation,
   all: readonly FileVersion[],
 ): readonly FileVersion[] {
+  const onDisk = all.filter(({ source }) => !source.rev && rev && !sha256 && source.sha256.startsWith(rev));
+  if (onDisk.length > 0) return onDisk;
   const sameBytes = closestBy('sha256', sha256, all);
   const among = sameBytes.length > 0 ? sameBytes : all;
   const samePlace = rev

@@ -18,6 +18,19 @@ export const dashPattern = String.raw`(?:[\p{Pd}−~～至到]|\.\.)`;
 /** Matches `3`, `3-9`, `L3–L9` and `3 - 9`, but not the range in `3 - 9 callers`. It needs the `u` flag. */
 export const linesPattern = String.raw`L?\d{1,9}(?:(?:${dashPattern}| – | (?:${dashPattern}|to) (?!\d+ ?[A-Za-z]))L?\d{1,9})?(?!\d)`;
 
+/** Matches what follows a path to name a version of the file, as `Ledger.nameOf` writes it. */
+const versionAtEnd = /@(?:([0-9a-f]{4,64})|index([1-3]?))$/;
+
+/** Splits `path@version` into the path and the parts of a citation that the version gives. */
+export function splitVersion(name: string): { path: string } & Pick<WrittenCitation, 'rev' | 'stage'> {
+  const { 1: rev, 2: stage, index } = versionAtEnd.exec(name) ?? { index: name.length, 1: '', 2: undefined };
+  return {
+    path: name.slice(0, index),
+    ...(rev && { rev }),
+    ...(stage !== undefined && { stage: Number(stage) }),
+  };
+}
+
 const scheme = new RegExp(`^${schemePattern}`, 'i');
 const linesAtEnd = new RegExp(`^(.*?)[:#](${linesPattern})\\x60?$`, 'su');
 
@@ -68,7 +81,9 @@ export function parseAddress(address: string, label = ''): WrittenCitation {
   const [, labelPath = '', labelLines] = linesAtEnd.exec(label.replace(/^`/, '')) ?? [];
   const [, host = '', rest = ''] = (hasOurScheme(address) && /^([^/]*)\/(.*)$/s.exec(location)) || [];
   const repositoryId = /^[0-9a-f]{6,}$/.test(host) ? host : undefined;
-  const paths = (repositoryId ? [rest, location] : [location, rest]).flatMap(spellings);
+  // A link of ours gives its version in the query, so an `@` in its path is a part of the name.
+  const { path: bare, ...version } = query ? { path: location } : splitVersion(location || labelPath);
+  const paths = (repositoryId ? [rest, location] : [bare, rest]).flatMap(spellings);
   const stage = /^[0-3]$/.exec(parameter('stage') ?? '');
   return {
     paths: paths.length > 0 ? paths : spellings(labelPath),
@@ -79,5 +94,6 @@ export function parseAddress(address: string, label = ''): WrittenCitation {
     sha256: /^[0-9a-f]+/.exec(parameter('sha256|sha|hash')?.toLowerCase() ?? '')?.[0],
     rev: parameter('rev') || undefined,
     stage: stage ? Number(stage[0]) : undefined,
+    ...version,
   };
 }

@@ -1,13 +1,12 @@
 import { parseCitation } from '../../schemas/citation';
 import type { ReviewResult } from '../../schemas/graph';
 import type { CommitResult, DiffHunk, DiffResult } from '../../schemas/reading';
-import { cutAt } from '../../schemas/text';
+import { firstOfLists, shortenCommit, shortenDiff } from '../results/shorten';
 import { type ChangesSubject, diffArguments, overlaps } from '../subject';
-import { shortenDiff, shortenLists } from './budget';
 import type { ContextBuilder, FetchedResult } from './context-builder';
 import { keepDefinition, keepUses } from './symbols';
 
-const limits = { definitions: 6, uses: 6, pages: 6, messageCharacters: 1500 };
+const limits = { definitions: 6, uses: 4, pages: 6, symbols: 20 };
 
 /** Fetches the first pages of a diff and joins them. */
 export async function readDiff(builder: ContextBuilder, args: object): Promise<FetchedResult<DiffResult>> {
@@ -27,7 +26,10 @@ export async function readDiff(builder: ContextBuilder, args: object): Promise<F
 /** Returns a diff with only the wanted hunks, or `null` if it has none. */
 export function withHunks(fetched: FetchedResult<DiffResult>, isWanted: (hunk: DiffHunk) => boolean) {
   const files = fetched.result.files
-    .map((file) => ({ ...file, hunks: file.hunks.filter(isWanted) }))
+    .map((file) => {
+      const hunks = file.hunks.filter(isWanted);
+      return { ...file, hunks, otherHunks: file.hunks.length - hunks.length || undefined };
+    })
     .filter(({ hunks }) => hunks.length > 0);
   return files.length > 0 ? { ...fetched, result: { ...fetched.result, files } } : null;
 }
@@ -45,21 +47,19 @@ export async function keepSelectedChanges(builder: ContextBuilder, subject: Chan
     [citation, lines],
     [oldCitation, oldLines],
   ] as const) {
-    if (range) await builder.keepLines(await builder.fetchCitedLines(link, range), share / 3);
+    if (range) builder.keepLines(await builder.fetchCitedLines(link, range), share / 3);
   }
   builder.keep(selected, { share, shorten: shortenDiff() });
 }
 
+/** Keeps a commit without its list of files, since its diff follows. */
 export function keepCommit(
   builder: ContextBuilder,
   commit: FetchedResult<CommitResult> | null,
   share: number,
 ): void {
-  builder.keep(commit, {
-    share,
-    shorten: (result, roomAfter) =>
-      shortenLists({ ...result, message: cutAt(result.message, limits.messageCharacters) }, roomAfter),
-  });
+  const brief = commit && { ...commit, result: { ...commit.result, files: [], nextSkip: null } };
+  builder.keep<CommitResult>(brief, { share, shorten: shortenCommit });
 }
 
 /**
@@ -68,16 +68,19 @@ export function keepCommit(
  */
 export async function keepChanges(builder: ContextBuilder, subject: ChangesSubject, share: number) {
   const args = diffArguments(subject);
-  if (subject.kind === 'commit') keepCommit(builder, await builder.tryFetch('get_commit', args), share / 6);
+  const commit = subject.kind === 'commit' ? await builder.tryFetch<CommitResult>('get_commit', args) : null;
+  keepCommit(builder, commit, share / 6);
   const diff = await readDiff(builder, args);
   const review =
     diff.result.files.length > 0 ? await builder.tryFetch<ReviewResult>('review_changes', args) : null;
   // Code that was only formatted, moved or renamed is not worth the room of its definition.
   const symbols =
     review?.result.symbols.filter(({ change, edited }) => change !== 'formatting' && edited !== false) ?? [];
-  builder.keep(review, { share: share / 3 });
+  builder.keep(review && { ...review, result: firstOfLists(review.result, limits.symbols) }, {
+    share: share / 4,
+  });
   const paths = [subject.path ?? '', ...symbols.map(({ path }) => path)];
-  builder.keep(diff, { share: share * 0.8, shorten: shortenDiff(paths) });
+  builder.keep(diff, { share: share * 0.85, shorten: shortenDiff(paths) });
   for (const symbol of symbols.slice(0, limits.definitions)) await keepDefinition(builder, symbol, share / 3);
   const uses = symbols.flatMap(({ callers, tests }) => [
     ...callers.filter(({ updated }) => !updated).slice(0, 2),

@@ -1,14 +1,16 @@
 import { type LineRange, parseCitation } from '../../schemas/citation';
-import { inEnglish, msg } from '../../schemas/message';
+import { msg } from '../../schemas/message';
 import type { ReadFileResult } from '../../schemas/reading';
 import { Refusal } from '../../schemas/refusal';
 import { isToolRefusal, resultOf, type ToolOutcome } from '../../schemas/tool';
 import type { AnswerWriter } from '../answer';
-import { shortenCitation } from '../citing/short-citations';
 import type { AssistantHost } from '../host';
 import { Ledger } from '../ledger';
 import { contextPreamble } from '../prompt';
-import { estimateTokens, type Shorten, shortenLists } from './budget';
+import { callText, resultText } from '../results/result-text';
+import { type SentResult, sentResult } from '../results/sent-results';
+import { type Shorten, shortenFile, shortenLists } from '../results/shorten';
+import { estimateTokens } from './budget';
 
 /** What is needed to call tools while one answer is being prepared. */
 export interface AnswerSession {
@@ -33,10 +35,14 @@ interface KeepOptions<Result> {
   /** The fraction of the remaining token budget that the result may use. */
   share?: number;
   shorten?: Shorten<Result>;
+  /** Nothing suggests that the result was fetched, so it can be left out without a word. */
+  isExtra?: boolean;
 }
 
+const leftOut = { note: 'Left out for lack of room.' };
 const defaultGraphTimeoutMs = 5000;
 const graphTools = new Set([
+  'find_code',
   'find_symbol',
   'get_callers',
   'get_callees',
@@ -44,10 +50,6 @@ const graphTools = new Set([
   'get_impact',
   'review_changes',
 ]);
-
-function lineOf({ tool, args }: ToolCall, result: object): string {
-  return `${tool} ${JSON.stringify(args)} returned ${JSON.stringify(inEnglish(result), shortenCitation)}`;
-}
 
 /**
  * Builds the context that is sent with a question. The app fetches tool results and keeps the useful ones
@@ -68,6 +70,10 @@ export class ContextBuilder {
 
   get writer(): AnswerWriter {
     return this.session.writer;
+  }
+
+  get tokensLeft(): number {
+    return this.#tokensLeft;
   }
 
   async #call(tool: string, args: object, timeoutMs: number | null): Promise<ToolOutcome> {
@@ -115,40 +121,36 @@ export class ContextBuilder {
     return { tool, args, result: resultOf(await this.#call(tool, args, null)) };
   }
 
-  #cost(call: ToolCall, result: object): number {
-    return estimateTokens(`${lineOf(call, result)}\n`);
+  #text({ tool, args }: ToolCall, result: object): string {
+    const text = result === leftOut ? leftOut.note : resultText(tool, result, this.writer.ledger);
+    return `# ${callText(tool, args)}\n${text}`;
   }
 
-  /** Keeps as much of a result as fits in its share of the budget. */
+  #cost(call: ToolCall, result: object): number {
+    return estimateTokens(`${this.#text(call, result)}\n\n`);
+  }
+
+  /** Keeps as much of a result as fits in its share of the budget. If none does, the model is told so. */
   keep<Result extends object>(
     fetched: FetchedResult<Result> | null,
-    { share = 1, shorten = shortenLists }: KeepOptions<Result> = {},
+    { share = 1, shorten = shortenLists, isExtra = false }: KeepOptions<Result> = {},
   ): void {
     if (!fetched) return;
     const roomAfter = (result: object) => this.#tokensLeft * share - this.#cost(fetched, result);
-    const result = roomAfter(fetched.result) >= 0 ? fetched.result : shorten(fetched.result, roomAfter);
-    if (!result || roomAfter(result) < 0) return;
+    const shortened = roomAfter(fetched.result) >= 0 ? fetched.result : shorten(fetched.result, roomAfter);
+    const result = shortened && roomAfter(shortened) >= 0 ? shortened : leftOut;
+    if (result === leftOut && (isExtra || this.#cost(fetched, result) > this.#tokensLeft)) return;
     this.#tokensLeft -= this.#cost(fetched, result);
     this.#covered.record(result);
     this.#kept.push({ ...fetched, result: result as ToolOutcome });
   }
 
-  /**
-   * Keeps a file's lines, unless they are already kept. If they do not fit, fewer lines are fetched, because
-   * a citation cannot be shortened.
-   */
-  async keepLines(fetched: FetchedResult<ReadFileResult> | null, share = 1): Promise<void> {
+  /** Keeps as many of a file's lines as fit, unless they are already kept. */
+  keepLines(fetched: FetchedResult<ReadFileResult> | null, share = 1): void {
     const cited = parseCitation(fetched?.result.citation ?? '');
-    if (!fetched || !cited || this.#covered.find(cited)?.covers(cited)) return;
-    const fraction = (this.#tokensLeft * share) / this.#cost(fetched, fetched.result);
-    if (fraction >= 1) return this.keep(fetched);
-    const { startLine, endLine } = cited;
-    const fewer = Math.floor((endLine - startLine + 1) * fraction * 0.8);
-    if (fewer < 1) return;
-    await this.keepLines(
-      await this.fetchLines(fetched.args, { startLine, endLine: startLine + fewer - 1 }),
-      share,
-    );
+    const known = cited && this.#covered.find(cited);
+    if (!cited || known?.textOf(cited)) return;
+    this.keep(fetched, { share, shorten: shortenFile, isExtra: 'startLine' in (fetched?.args ?? {}) });
   }
 
   fetchLines(file: { path?: string; rev?: string }, { startLine, endLine }: LineRange) {
@@ -165,18 +167,11 @@ export class ContextBuilder {
     return fetched?.result.sha256 === cited?.sha256 ? fetched : null;
   }
 
-  /**
-   * Records the kept results in the answer's trace and ledger, and returns them as text. Results already in
-   * `alreadySent` are skipped.
-   */
-  flush(alreadySent = new Set<string>()): string | undefined {
-    const lines = this.#kept.splice(0).flatMap(({ result, ...call }) => {
-      const line = lineOf(call, result);
-      if (alreadySent.has(line)) return [];
-      alreadySent.add(line);
+  /** Records the kept results in the answer's trace and ledger, and returns them as the model gets them. */
+  flush(): SentResult[] {
+    return this.#kept.splice(0).map(({ result, ...call }) => {
       this.writer.record(call.tool, call.args, result);
-      return line;
+      return sentResult(call.tool, call.args, result, this.#text(call, result));
     });
-    return lines.length > 0 ? [contextPreamble, ...lines].join('\n') : undefined;
   }
 }

@@ -1,11 +1,13 @@
 import { fullName } from '../../schemas/graph';
 import type { ReadFileResult } from '../../schemas/reading';
 import { type Subject, widened } from '../subject';
+import { asksForGitOperation } from '../tool-choice';
 import { keepChanges, keepSelectedChanges } from './changes';
 import type { ContextBuilder, FetchedResult } from './context-builder';
+import { keepFoundCode } from './found-code';
+import { withoutMentions } from './mention-syntax';
 import { type ResolvedMention, resolveMentions } from './mentions';
 import { type FindSymbolResult, keepSymbols, symbolsNamed } from './symbols';
-import { namesIn } from './words';
 
 /**
  * A question as the user asked it. `folder` is their terminal's working folder, relative to the repository
@@ -26,10 +28,20 @@ async function keepMentioned(
   share: number,
 ): Promise<void> {
   const { kind, fetched } = mentioned;
-  if (kind === 'file') await builder.keepLines(fetched, share);
+  if (kind === 'file') builder.keepLines(fetched, share);
   else if (kind === 'symbol') await keepSymbols(builder, fetched, share);
   else if (kind === 'commit') await keepChanges(builder, { kind, id: fetched.result.id }, share);
   else builder.keep(fetched, { share });
+}
+
+/** Returns the names that a question writes as code: in backticks, called, qualified, or of several parts. */
+function codeNamesIn(question: string): string[] {
+  const text = withoutMentions(question);
+  const names = [...text.matchAll(/[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*/g)].filter(
+    ({ 0: name, index }) =>
+      /[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:$]/.test(name) || /[`(]/.test(text.charAt(index + name.length)),
+  );
+  return [...new Set(names.map(([name]) => name))];
 }
 
 async function findNamed(
@@ -37,7 +49,7 @@ async function findNamed(
   question: string,
 ): Promise<FetchedResult<FindSymbolResult>[]> {
   const named: FetchedResult<FindSymbolResult>[] = [];
-  for (const name of namesIn(question).slice(0, limits.namesTried)) {
+  for (const name of codeNamesIn(question).slice(0, limits.namesTried)) {
     const fetched = await symbolsNamed(builder, name);
     if (fetched && named.push(fetched) === limits.namesKept) break;
   }
@@ -74,8 +86,8 @@ export async function keepSelectedLines(
   if (subject.kind !== 'file') {
     if (subject.lines || subject.oldLines) await keepSelectedChanges(builder, subject, share);
   } else if (subject.lines) {
-    await builder.keepLines(await builder.fetchLines(subject, subject.lines), share);
-    await builder.keepLines(
+    builder.keepLines(await builder.fetchLines(subject, subject.lines), share);
+    builder.keepLines(
       await builder.fetchLines(subject, widened(subject.lines, linesAroundSelection)),
       share / 2,
     );
@@ -86,12 +98,12 @@ async function keepWhole(builder: ContextBuilder, subject: Subject): Promise<voi
   const { kind, path, lines } = subject;
   if (kind !== 'file') await keepChanges(builder, subject, lines || subject.oldLines ? 0.4 : 1);
   else if (!lines)
-    await builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path, rev: subject.rev }));
+    builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path, rev: subject.rev }));
 }
 
 /**
- * Gathers a question's context in order of importance: selected lines, mentions, named symbols, and what is
- * on screen.
+ * Gathers a question's context in order of importance: selected lines, mentions, named symbols or else
+ * the code that a search finds, and what is on screen.
  */
 export async function gatherForQuestion(
   builder: ContextBuilder,
@@ -107,5 +119,7 @@ export async function gatherForQuestion(
     ...mentioned.flatMap((one) => (one.kind === 'symbol' ? one.fetched : [])),
     ...named,
   ]);
+  const isPointedOut = mentioned.length + named.length > 0 || subject?.lines;
+  if (!isPointedOut && !asksForGitOperation(text)) await keepFoundCode(builder, text, subject ? 0.25 : 0.6);
   if (subject) await keepWhole(builder, subject);
 }

@@ -3,10 +3,11 @@ import {
   type CallSite,
   type CodeLocation,
   fullName,
-  type ReachingTest,
+  type Impact,
   type SymbolInfo,
 } from '../../schemas/graph';
 import type { Message } from '../../schemas/message';
+import { firstOfLists } from '../results/shorten';
 import { widened } from '../subject';
 import type { ContextBuilder, FetchedResult } from './context-builder';
 
@@ -17,19 +18,20 @@ export interface FindSymbolResult {
 export interface CallsResult {
   definitions: SymbolInfo[];
   calls: CallSite[];
+  references: CallSite[];
   totalCalls: number;
   note?: Message;
 }
 
 const limits = { sameNamed: 3, definitionLines: 80, callers: 8, tests: 3, usesRead: 2 };
-const linesAroundUse = 4;
+const linesAroundUse = 3;
 
 /** Finds the symbols with exactly this name, or returns `null`. */
 export async function symbolsNamed(builder: ContextBuilder, name: string, path?: string) {
   const fetched = await builder.tryFetch<FindSymbolResult>('find_symbol', { query: name, path });
   const ending = `.${name.replaceAll('::', '.')}`;
   const symbols = fetched?.result.symbols.filter((symbol) => `.${fullName(symbol)}`.endsWith(ending)) ?? [];
-  const result = { symbols: symbols.slice(0, limits.sameNamed), total: symbols.length };
+  const result = firstOfLists({ symbols }, limits.sameNamed);
   return fetched && symbols.length > 0 ? { ...fetched, result } : null;
 }
 
@@ -58,7 +60,7 @@ export async function keepDefinition(
     ? symbol.endLine - startLine + 1
     : lengthOfDeclaration((await builder.fetchCitedLines(symbol.citation, longest))?.result.text ?? '');
   const endLine = Math.min(startLine + length - 1, longest.endLine);
-  await builder.keepLines(await builder.fetchCitedLines(symbol.citation, { startLine, endLine }), share);
+  builder.keepLines(await builder.fetchCitedLines(symbol.citation, { startLine, endLine }), share);
 }
 
 /** Keeps the lines around some calls or tests. */
@@ -69,7 +71,7 @@ export async function keepUses(
 ): Promise<void> {
   for (const use of uses) {
     const range = widened({ startLine: use.line, endLine: use.line }, linesAroundUse);
-    await builder.keepLines(await builder.fetchCitedLines(use.citation, range), share);
+    builder.keepLines(await builder.fetchCitedLines(use.citation, range), share);
   }
 }
 
@@ -82,20 +84,16 @@ async function keepSymbol(builder: ContextBuilder, symbol: SymbolInfo, share: nu
   await keepDefinition(builder, symbol, share / 2);
   const callers = await builder.tryFetch<CallsResult>('get_callers', symbolArguments(symbol));
   if (!callers) return;
-  const { calls, totalCalls, note } = callers.result;
-  builder.keep(
-    { ...callers, result: { calls: calls.slice(0, limits.callers), totalCalls, note } },
-    { share: share / 3 },
-  );
-  const impact = await builder.tryFetch<{ tests: ReachingTest[]; totals: object }>(
-    'get_impact',
-    symbolArguments(symbol),
-  );
-  const tests = impact?.result.tests.slice(0, limits.tests) ?? [];
-  builder.keep(impact && { ...impact, result: { tests, totals: impact.result.totals } }, {
-    share: share / 4,
-  });
-  await keepUses(builder, [...calls.slice(0, limits.usesRead), ...tests.slice(0, 1)], share / 4);
+  builder.keep({ ...callers, result: firstOfLists(callers.result, limits.callers) }, { share: share / 3 });
+  const impact = await builder.tryFetch<Impact>('get_impact', symbolArguments(symbol));
+  if (impact) {
+    const { tests, totals, tested, why } = impact.result;
+    const result = firstOfLists({ tests, tested, why, totals }, limits.tests);
+    builder.keep({ ...impact, result }, { share: share / 4 });
+  }
+  const { calls, references } = callers.result;
+  const uses = [...calls, ...references].slice(0, limits.usesRead);
+  await keepUses(builder, [...uses, ...(impact?.result.tests.slice(0, 1) ?? [])], share / 4);
 }
 
 /** Keeps the symbols that a question names, giving each an equal part of `share`. */

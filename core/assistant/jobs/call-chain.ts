@@ -4,6 +4,7 @@ import type { ContextBuilder, FetchedResult } from '../context/context-builder';
 import { type CallsResult, keepDefinition, keepUses, symbolArguments } from '../context/symbols';
 import type { Translate } from '../explain/describe-file';
 import { escapeMarkdown, inlineCode } from '../explain/markdown';
+import { firstOfLists } from '../results/shorten';
 import { type JobOf, type JobSteps, section } from './job';
 
 const limits = { steps: 6, calls: 8 };
@@ -13,11 +14,7 @@ function callerOf({ symbol: name, container, path, line }: CallSite) {
 }
 
 function firstCalls(fetched: FetchedResult<CallsResult>, count: number): FetchedResult<CallsResult> {
-  const { definitions, calls, totalCalls, note } = fetched.result;
-  return {
-    ...fetched,
-    result: { definitions, calls: calls.slice(0, count), totalCalls, note },
-  };
+  return { ...fetched, result: firstOfLists(fetched.result, count) };
 }
 
 /** Follows a symbol's callers outwards until there are no more, and fetches its direct callees. */
@@ -56,6 +53,7 @@ function describeCall(site: CallSite, translate: Translate): string {
 export function callChain(job: JobOf<'chain'>): JobSteps {
   return {
     task: `Explain the call chain through the symbol ${JSON.stringify(job.symbol)}: how the program comes to call it, step by step from the outermost caller, what it does, and what it calls in turn. Say what is passed along, and which steps are only "possible".`,
+    tools: ['get_callers', 'get_callees'],
 
     async gather(builder) {
       const { callers, chain } = await readChain(builder, job);

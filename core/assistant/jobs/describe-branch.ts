@@ -43,11 +43,12 @@ export function describeBranch(job: JobOf<'describe'>): JobSteps {
   const { branch, from, to } = job;
   return {
     task: `Write a pull request for the branch ${JSON.stringify(branch)}, whose changes get_diff returns for ${JSON.stringify({ from, to })}. Your whole reply is copied into the form: a heading with the title, then why, what changed, what a reviewer should look at, and which tests cover it. Follow the repository's template if there is one. Invent no issue number, reason or test result, and add no remark of your own before or after it.`,
+    tools: ['get_diff', 'get_commit'],
 
     async gather(builder) {
       const commits = await readCommits(builder, job);
       for (const path of templates) {
-        await builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path, rev: to }), 0.15);
+        builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path, rev: to }), 0.15);
       }
       for (const { id } of commits.slice(0, limits.messages)) {
         const commit = await builder.fetch<CommitResult>('get_commit', { rev: id });

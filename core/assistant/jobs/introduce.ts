@@ -54,12 +54,13 @@ function symbols(found: readonly SymbolInfo[] = []): string[] {
 
 export const introduce: JobSteps = {
   task: 'Introduce this project to someone who is taking it over: what it is for, how many files it has, its main directories and manifests, how it is built and run, and which few files to read first.',
+  tools: ['list_files', 'find_code'],
 
   async gather(builder) {
     const { manifests, entryPoints = [] } = await readOverview(builder);
     const outermost = manifests.toSorted((one, other) => one.split('/').length - other.split('/').length);
     for (const path of outermost.slice(0, limits.manifests)) {
-      await builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path }), 0.35);
+      builder.keepLines(await builder.tryFetch<ReadFileResult>('read_file', { path }), 0.35);
     }
     for (const entry of entryPoints.slice(0, limits.entryPoints)) await keepDefinition(builder, entry, 0.4);
   },

@@ -36,6 +36,8 @@ export type { Paragraph };
 export interface JobSteps {
   /** The instructions for the model. */
   task: string;
+  /** The tools that the model is offered, beside those for reading. It can ask for the others. */
+  tools: readonly string[];
   /** Fetches the context that is sent to the model. */
   gather(builder: ContextBuilder): Promise<unknown>;
   /** Writes the answer when there is no model. */

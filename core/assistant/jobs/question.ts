@@ -9,6 +9,7 @@ import { namesIn, termsIn } from '../context/words';
 import { describeCommit } from '../explain/from-git';
 import { inlineCode } from '../explain/markdown';
 import type { Subject } from '../subject';
+import { toolsForQuestion } from '../tool-choice';
 import { type JobSteps, type LocalAnswerSession, type Paragraph, section } from './job';
 import { matchingLines, matchingSymbols } from './matches';
 
@@ -91,6 +92,7 @@ async function describeMatches(
 export function question(asked: UserQuestion): JobSteps {
   return {
     task: '',
+    tools: toolsForQuestion(asked.text),
     // What was on screen may no longer exist, and the question can still be asked without it.
     gather: (builder) =>
       gatherForQuestion(builder, asked).catch((error) => {

@@ -4,6 +4,7 @@ import { Refusal } from '../../schemas/refusal';
 import { keepChanges } from '../context/changes';
 import { describeRisks, describeUnchecked } from '../explain/describe-review';
 import { diffArguments } from '../subject';
+import { changeTools } from '../tool-choice';
 import { type JobOf, type JobSteps, section } from './job';
 
 export function nothingChanged(): Refusal {
@@ -17,7 +18,8 @@ export function nothingChanged(): Refusal {
 export function review({ changes }: JobOf<'review'>): JobSteps {
   const args = diffArguments(changes);
   return {
-    task: `Review the changes that get_diff returns for ${JSON.stringify(args)}, all of them. Look for bugs, callers left behind, missing error handling, security faults and missing tests; leave style alone. Check a suspicion against the code before you report it. Begin with your verdict in one sentence. Then give one list item for each finding, worst first: its severity in bold, what is wrong, how to put it right, and as its first citation the few changed lines at fault, with "lines=" narrowed to them. The app pins each item in the diff at that citation, so put nothing else in a list. If you find nothing, say so.`,
+    task: `Review the changes that get_diff returns for ${JSON.stringify(args)}, all of them. Look for bugs, callers left behind, missing error handling, security faults and missing tests; leave style alone. Check a suspicion against the code before you report it. Begin with your verdict in one sentence. Then give one list item for each finding, worst first: its severity in bold, what is wrong, how to put it right, and as its first citation the few changed lines at fault. The app pins each item in the diff at that citation, so put nothing else in a list. If you find nothing, say so.`,
+    tools: changeTools,
 
     async gather(builder) {
       if ((await keepChanges(builder, changes, 1)).totalFiles === 0) throw nothingChanged();

@@ -2,10 +2,10 @@ import { fullName, type ReviewResult } from '../../schemas/graph';
 import { msg } from '../../schemas/message';
 import { parentFolder } from '../../schemas/paths';
 import type { DiffResult } from '../../schemas/reading';
-import { shortenDiff } from '../context/budget';
 import { readDiff } from '../context/changes';
 import type { ContextBuilder } from '../context/context-builder';
 import { escapeMarkdown, inlineCode } from '../explain/markdown';
+import { shortenDiff } from '../results/shorten';
 import type { JobSteps } from './job';
 import { nothingChanged } from './review';
 
@@ -56,6 +56,7 @@ function proposeCommits({ files, withheld }: DiffResult, symbols: ReviewResult['
 
 export const split: JobSteps = {
   task: `Split the uncommitted changes, which get_diff returns for {}, into commits that each do one thing, in an order in which each works without those after it. Keep a change together with its callers and tests. Read any hunk that you were not shown. Then call propose_plan once, with a "commit" operation: name a file in "paths" when all of it belongs to one commit, and otherwise give its hunks' ids in "hunks". Use every hunk exactly once, and leave out withheld secrets. Write the messages in the style and language of the recent ones. Then say in a line each why the commits are apart, and name anything left out.`,
+  tools: ['get_diff', 'propose_plan'],
 
   async gather(builder) {
     const { diff, review } = await readWork(builder);
@@ -64,7 +65,7 @@ export const split: JobSteps = {
     });
     const commits = history?.result.commits.map(({ subject }) => ({ subject }));
     builder.keep(history && { ...history, result: { commits } }, { share: 0.1 });
-    builder.keep(diff, { share: 0.85, shorten: shortenDiff() });
+    builder.keep(diff, { share: 0.85, shorten: shortenDiff([], true) });
     builder.keep(review);
   },
 

@@ -1,9 +1,13 @@
 import { msg } from '../../schemas/message';
+import { roomForMessages } from '../context/budget';
 import { keepChanges } from '../context/changes';
 import type { AnswerSession } from '../context/context-builder';
 import { ContextBuilder } from '../context/context-builder';
+import { keepRepositoryState } from '../context/repository-state';
 import type { PreparedQuestion } from '../conversation';
 import { explainFromGit } from '../explain/from-git';
+import { conflictNote, instructionsFor } from '../prompt';
+import { changeTools, offerTools } from '../tool-choice';
 import { callChain } from './call-chain';
 import { describeBranch } from './describe-branch';
 import { introduce } from './introduce';
@@ -15,7 +19,8 @@ import { why } from './why';
 
 function explain({ changes }: JobOf<'explain'>): JobSteps {
   return {
-    task: '',
+    task: 'Lead with the purpose, then what behaves differently, then any risk. Pass on what the review did not check.',
+    tools: changeTools,
     gather: (builder) => keepChanges(builder, changes, 1),
     describe: (_, session) => explainFromGit(changes, session).then(() => []),
   };
@@ -42,31 +47,45 @@ function stepsOf({ job, ...asked }: AssistantRequest): JobSteps {
   }
 }
 
-/**
- * Gathers a request's context, and returns the question to send to the model. `alreadySent` holds the context
- * sent earlier in the conversation, which is not sent again.
- */
+/** The part of the model's context that a question may start with. The rest is for what the model reads. */
+const shareOfContext = 0.7;
+
+/** Returns the tokens for a question's first context: the setting, or less if the model's context is small. */
+async function firstContextTokens({ host }: AnswerSession, chosen: readonly string[]): Promise<number> {
+  const { endpoint, contextTokens } = await host.status();
+  if (!endpoint) return contextTokens;
+  const tools = offerTools(await host.listTools(), chosen);
+  const room = roomForMessages(endpoint.contextSize, { tools, instructions: instructionsFor(tools) });
+  return Math.min(contextTokens, room * shareOfContext);
+}
+
+/** Gathers a request's context, and returns the question to send to the model. */
 export async function prepareQuestion(
   request: AssistantRequest,
   session: AnswerSession,
-  alreadySent?: Set<string>,
 ): Promise<PreparedQuestion> {
   const { host, writer } = session;
-  const { task, gather } = stepsOf(request);
-  const { contextTokens, sharesContent } = await host.status();
-  const builder = new ContextBuilder(session, contextTokens);
-  // The conversation is about to drop its history.
-  if (!sharesContent) alreadySent?.clear();
-  if (sharesContent && contextTokens > 0) {
+  const { task, tools, gather } = stepsOf(request);
+  const tokens = await firstContextTokens(session, tools);
+  const builder = new ContextBuilder(session, tokens);
+  let isStopped = false;
+  if ((await host.status()).sharesContent && tokens > 0) {
     writer.delay(msg`Reading what is relevant…`);
-    await gather(builder).finally(() => writer.delay(null));
+    try {
+      isStopped = Boolean((await keepRepositoryState(builder, Boolean(request.job)))?.operation);
+      await gather(builder);
+    } finally {
+      writer.delay(null);
+    }
   }
-  const { text, subject, language } = request;
+  const { text, subject, language, job } = request;
   const name = language && new Intl.DisplayNames('en', { type: 'language' }).of(language);
-  const note = [task, name && `Answer in ${name}.`].filter(Boolean).join(' ');
+  const note = [task, isStopped && !job && conflictNote, name && `Answer in ${name}.`]
+    .filter(Boolean)
+    .join(' ');
   // Sharing may have been turned off meanwhile, and context that is not sent must stay out of the ledger.
-  const context = (await host.status()).sharesContent ? builder.flush(alreadySent) : undefined;
-  return { text: note ? `${text}\n\n[From the app: ${note}]` : text, subject, context };
+  const results = (await host.status()).sharesContent ? builder.flush() : [];
+  return { text: note ? `${text}\n\n[From the app: ${note}]` : text, subject, tools, results };
 }
 
 /** Answers a request from Git, the code graph and search alone. */

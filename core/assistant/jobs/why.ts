@@ -4,12 +4,12 @@ import type { PassedCommit } from '../../schemas/history';
 import { type Message, msg } from '../../schemas/message';
 import type { CommitResult, DiffHunk, DiffResult, ReadFileResult } from '../../schemas/reading';
 import { firstFew } from '../../schemas/text';
-import { shortenDiff } from '../context/budget';
 import { keepCommit, readDiff, withHunks } from '../context/changes';
 import type { ContextBuilder, FetchedResult } from '../context/context-builder';
 import { keepSelectedLines } from '../context/gather';
 import { describeCommit } from '../explain/from-git';
 import { diffBlock, escapeMarkdown, inlineCode } from '../explain/markdown';
+import { shortenDiff } from '../results/shorten';
 import { overlaps } from '../subject';
 import { type JobOf, type JobSteps, type Paragraph, section } from './job';
 
@@ -90,6 +90,7 @@ export function why(job: JobOf<'why'>): JobSteps {
   const { path, rev, lines } = job;
   return {
     task: `Say why these lines are here: ${JSON.stringify({ path, rev, ...lines })}. Go from their blame to the commit's message and its diff: who wrote them and when, what they replaced, and for what purpose. Keep what the commit says apart from what you infer. The commits under "passed" only moved, renamed or formatted them: mention those in one sentence.`,
+    tools: ['get_history', 'get_commit', 'get_diff'],
 
     async gather(builder) {
       await keepSelectedLines(builder, { ...job, kind: 'file' }, 0.25);

@@ -2,13 +2,10 @@ import { expect, test } from 'vitest';
 import { writeSetting } from '../../../core/settings/settings';
 import { smallProject, startModel } from '../../../testing/assistant';
 import { gitmanager } from '../../../testing/command-line';
-import type { ReceivedRequest } from '../../../testing/scripted-model';
 
 test('ask gives the answer, each citation with its verdict, and the trace', async () => {
   const model = await startModel();
-  const answer = ({ results: [{ matches }] }: ReceivedRequest) => ({
-    text: `Here ${matches[0].citation}, and there ${matches[0].citation.replaceAll('auth.ts', 'other.ts')}.`,
-  });
+  const answer = { text: 'Here src/auth.ts:1, and there src/other.ts:1.' };
   model.will({ calls: [['search_code', { query: 'LoginService' }]] }, answer, answer);
   const { code, json } = await gitmanager(smallProject(), ['ask', 'Where?', '--json'], { env: model.env });
   expect(code).toBe(0);
@@ -18,7 +15,10 @@ test('ask gives the answer, each citation with its verdict, and the trace', asyn
       { uri: expect.stringMatching(/src\/auth.ts\?lines=1-1&sha256=\w{64}&anchor=/), verified: true },
       { uri: expect.stringContaining('/src/other.ts?'), verified: false },
     ],
-    trace: [{ tool: 'search_code', arguments: { query: 'LoginService' } }],
+    trace: expect.arrayContaining([
+      { tool: 'get_status', arguments: {}, state: 'done', byApp: true },
+      { tool: 'search_code', arguments: { query: 'LoginService' }, state: 'done' },
+    ]),
   });
 });
 
@@ -73,7 +73,8 @@ test('ask starts with what is mentioned, and with no model gives matches that sa
   model.will({ text: 'Teapots README.md:3' });
   const asked = await gitmanager(project, ['ask', '@README.md说了什么？', '--json'], { env: model.env });
   expect(model.requests[0].messages[1].content).toContain('Sells teapots.');
-  expect(asked.json()).toMatchObject({ citations: [{ verified: true }], trace: [{ byApp: true }] });
+  expect(asked.json()).toMatchObject({ citations: [{ verified: true }] });
+  expect(asked.json().trace.at(-1)).toMatchObject({ tool: 'read_file', byApp: true });
 
   const { code, stdout } = await gitmanager(project, ['ask', '登录在哪里？', '--no-model'], {
     env: model.env,
