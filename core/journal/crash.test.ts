@@ -52,6 +52,8 @@ const operations: Operation[] = [
       { message: 'two', paths: ['.'] },
     ],
   },
+  { kind: 'create-tag', name: 'v9' },
+  { kind: 'stash', untracked: true },
 ];
 
 describe.skipIf(process.platform === 'win32')('nothing is lost', { timeout: crashTimeout }, () => {

@@ -37,6 +37,8 @@ export interface Rehearsal {
   head?: Head;
   /** The refs that move, and where to. `null` deletes one. */
   refs?: ReadonlyMap<string, string | null>;
+  /** The full name of a tag that is created. Its id is not known beforehand if it has a message. */
+  createsTag?: string;
   simulated?: SimulationResult;
   /** Two commits whose difference is the result, if HEAD before and after would not show it. */
   diff?: { from: string; to: string };

@@ -6,12 +6,14 @@ import { type StashTrees, storeStash } from '../git/commands/stash';
 import { readStatus } from '../git/commands/status';
 import { collidesWith } from '../git/files/work-paths';
 import { Disk } from '../journal/disk';
-import { requireCommit } from '../journal/preconditions';
+import { requireCommit, requireNoConflicts, requireNothingInProgress } from '../journal/preconditions';
 import { changedPaths, type RepositoryContext, type RepositoryState } from '../journal/repository-state';
 import { checkoutOf, restore, withObstaclesRemoved } from '../journal/restore';
 import { absent, emptyState, type PartialState } from '../journal/stored-state';
 import { declareStash, type Transaction } from '../journal/transaction';
 import { refLabel, shortId } from '../schemas/git';
+import { msg } from '../schemas/message';
+import { Refusal } from '../schemas/refusal';
 
 export interface StashChoice {
   untracked: boolean;
@@ -44,6 +46,28 @@ export async function stateAfterStashing(
     if (!disk.isRepository(path) || (entry && !isSubmodule(entry))) target.files.set(path, checkoutOf(entry));
   }
   return withObstaclesRemoved(repository, target);
+}
+
+/** Returns the state without the chosen work, and refuses if there is none or it cannot be stashed now. */
+export async function requireWorkToStash(
+  context: RepositoryContext,
+  choice: StashChoice,
+): Promise<PartialState> {
+  const { state } = context;
+  requireCommit(state);
+  requireNoConflicts(state);
+  const target = await stateAfterStashing(context, choice);
+  if (target.index.size + target.files.size === 0) {
+    throw new Refusal(
+      'invalid_state',
+      msg`There is nothing to stash.`,
+      msg`Change a file, or include untracked ones.`,
+    );
+  }
+  // Stashing a merge's staged changes would let it be committed without them.
+  if (state.merge && [...target.index.keys()].some((path) => state.staged.has(path)))
+    requireNothingInProgress(state);
+  return target;
 }
 
 /**

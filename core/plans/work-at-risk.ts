@@ -80,7 +80,7 @@ function listFilesWithoutRoom(
 /** Works out which uncommitted work a rehearsed operation overwrites or sets aside. */
 export async function findWorkAtRisk(context: RepositoryContext, rehearsal: Rehearsal): Promise<WorkAtRisk> {
   const { repository, state, signal } = context;
-  const { writes = [], setsAside, unstages = [], saves = [], dropsStashes } = rehearsal;
+  const { writes = [], setsAside, unstages = [], saves = [], dropsStashes, createsTag } = rehearsal;
   const disk = new Disk(repository.root);
   const changed = changedPaths(state);
   const isWritten = collidesWith(writes);
@@ -120,7 +120,7 @@ export async function findWorkAtRisk(context: RepositoryContext, rehearsal: Rehe
     scope: {
       commands: commandNames(rehearsal),
       subjects: rehearsal.subjects,
-      refs: new Map(localRefs),
+      refs: new Map([...localRefs, ...(createsTag ? [[createsTag, undefined] as const] : [])]),
       head: rehearsal.head,
       files,
       resetsFiles: rehearsal.resetsFiles,

@@ -9,12 +9,13 @@ import { type RepositoryState, readRepositoryState } from '../journal/repository
 import { transact } from '../journal/transact';
 import { withJournal } from '../journal/with-journal';
 import { requireLocalBranch } from '../plans/names';
+import { branchCreationArguments, requireFreeName } from '../plans/new-refs';
 import { readTrackingRef } from '../plans/upstream';
 import { refLabel } from '../schemas/git';
 import { msg } from '../schemas/message';
 import type { PullRequestBranch } from '../schemas/network';
 import { Refusal } from '../schemas/refusal';
-import { requireFreeName, requireRef } from './names';
+import { requireRef } from './names';
 
 const commands = ['branch'];
 
@@ -27,7 +28,7 @@ export async function createBranch(repository: Repository, name: string, rev: st
     commands,
     refs: new Map([[`refs/heads/${name}`, commit]]),
   };
-  await transact(repository, intent, (lock) => writeGit(lock, ['branch', '--no-track', '--', name, commit]));
+  await transact(repository, intent, (lock) => writeGit(lock, branchCreationArguments(name, commit)));
 }
 
 /** Creates a branch at `HEAD` and switches to it, which changes no file. */

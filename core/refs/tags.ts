@@ -2,18 +2,18 @@ import { resolveCommit } from '../git/commands/rev-parse';
 import type { Repository } from '../git/repository';
 import { type GitOptions, writeGit } from '../git/run';
 import { transact } from '../journal/transact';
+import { requireFreeName, tagCreationArguments } from '../plans/new-refs';
 import { msg } from '../schemas/message';
-import { requireFreeName, requireRef } from './names';
+import { requireRef } from './names';
 
-/** Creates a tag. With a message it is annotated, and signed if the user's configuration says so. */
+/** Creates a tag, as a journal entry. */
 export async function createTag(
   repository: Repository,
   { name, rev, message }: { name: string; rev: string; message: string },
   options: Pick<GitOptions, 'env'> = {},
 ): Promise<void> {
   await requireFreeName(repository, 'tag', name);
-  const kind = message.trim() ? ['--cleanup=whitespace', '--file=-'] : ['--no-sign'];
-  const args = ['tag', ...kind, '--', name, await resolveCommit(repository, rev)];
+  const args = tagCreationArguments(name, await resolveCommit(repository, rev), message);
   await transact(
     repository,
     {

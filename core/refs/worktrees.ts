@@ -8,11 +8,11 @@ import type { Repository } from '../git/repository';
 import { readGit, readText, writeGit } from '../git/run';
 import { isInThisWorktree, isOpen, listActiveEntries } from '../journal/entries';
 import { transact } from '../journal/transact';
+import { requireFreeName } from '../plans/new-refs';
 import { type Message, msg } from '../schemas/message';
 import type { Worktree } from '../schemas/refs';
 import { Refusal } from '../schemas/refusal';
 import { openRepository } from '../settings/trust';
-import { requireFreeName } from './names';
 
 /** Checks a branch out in a new folder, creating the branch at `HEAD` if there is none. Returns the folder. */
 export async function addWorktree(repository: Repository, folder: string, branch: string): Promise<string> {

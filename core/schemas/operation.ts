@@ -3,6 +3,7 @@ import { lineSelectionSchema } from './git';
 
 const revision = z.string().min(1);
 const mainline = z.int().positive().optional().describe('Which parent of a merge, from 1');
+const paths = z.array(z.string().min(1)).min(1);
 const branches = z.array(revision).min(1).optional();
 
 export const rebaseStepSchema = z.object({
@@ -22,10 +23,7 @@ export const operationSchema = z.discriminatedUnion('kind', [
       .optional()
       .describe('Oldest first. An omitted commit is picked in place'),
     autosquash: z.boolean().optional(),
-    updateRefs: z
-      .boolean()
-      .optional()
-      .describe('Move stacked branches too; default rebase.updateRefs, or true'),
+    updateRefs: z.boolean().optional().describe('Move stacked branches; default rebase.updateRefs, or true'),
   }),
   z.object({ kind: z.literal('revert'), commits: z.array(revision).min(1), mainline }),
   z.object({ kind: z.literal('cherry-pick'), commits: z.array(revision).min(1), mainline }),
@@ -48,12 +46,35 @@ export const operationSchema = z.discriminatedUnion('kind', [
     detach: z.boolean().optional(),
     changes: z.enum(['carry', 'stash']).optional().describe('Uncommitted work; default carry'),
   }),
+  z.object({
+    kind: z.literal('create-branch'),
+    name: z.string().min(1),
+    target: revision.optional(),
+    switch: z.boolean().optional(),
+  }),
+  z.object({
+    kind: z.literal('create-tag'),
+    name: z.string().min(1),
+    target: revision.optional(),
+    message: z.string().optional(),
+  }),
+  z.object({
+    kind: z.literal('stash'),
+    message: z
+      .string()
+      .regex(/^[^\0\r\n]*$/, 'Give one line')
+      .optional(),
+    paths: paths.optional(),
+    untracked: z.boolean().optional(),
+  }),
   z.object({ kind: z.literal('delete-branch'), branch: revision.optional(), branches }),
   z.object({
     kind: z.literal('discard'),
-    paths: z.array(z.string().min(1)).min(1),
+    paths,
     keepStaged: z.boolean().optional().describe('Only what is not staged'),
-    lines: lineSelectionSchema.optional().describe('Only these unstaged lines of the one path'),
+    lines: lineSelectionSchema
+      .optional()
+      .meta({ description: 'Only these unstaged lines of the one path', forWindow: true }),
   }),
   z.object({ kind: z.literal('drop-stash'), stash: z.union([z.string().min(1), z.int().min(0)]) }),
   z.object({

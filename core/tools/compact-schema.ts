@@ -10,8 +10,11 @@ export function variantsOf(schema: Schema): Schema[] {
   return schema.anyOf ?? schema.oneOf ?? [];
 }
 
+/** A field that is marked `forWindow` is left out, since no tool returns what a model would need to fill it. */
 function fieldsOf(schema: Schema): [name: string, field: Schema][] {
-  return Object.entries(schema.properties ?? {}).map(([name, part]) => [name, asSchema(part)]);
+  return Object.entries(schema.properties ?? {})
+    .map(([name, part]): [string, Schema] => [name, asSchema(part)])
+    .filter(([, field]) => !field.forWindow);
 }
 
 function anyOf(schemas: Schema[]): Schema {
@@ -90,9 +93,10 @@ export function compactInput(schema: Schema): Schema {
  */
 export function compactOutput(schema: Schema): Schema {
   const lists = fieldsOf(schema).flatMap(([name, { type }]) => (type === 'array' ? name : []));
+  const required = schema.required?.filter((name) => !lists.includes(name)) ?? [];
   return {
     type: 'object',
     properties: Object.fromEntries(lists.map((name) => [name, { type: 'array' }])),
-    required: schema.required?.filter((name) => !lists.includes(name)) ?? [],
+    ...(required.length > 0 && { required }),
   };
 }

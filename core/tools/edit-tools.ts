@@ -8,8 +8,8 @@ export const editTools: Tool[] = [
   defineTool({
     name: 'propose_edit',
     description:
-      'Queues changes to files as one plan for the user to approve; it is applied only if the checks pass. ' +
-      'Each edit has oldString and newString, or delete, or renameTo, and applies on top of the earlier ones. ' +
+      'Queues edits as one plan, applied if the user approves and the checks pass. ' +
+      'Each has oldString and newString, or delete, or renameTo, and builds on the earlier ones. ' +
       'Read the file first. Write code in full, with no placeholders.',
     effect: 'propose',
     needs: 'metadata',

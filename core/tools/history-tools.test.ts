@@ -50,3 +50,52 @@ test('get_branches lists local branches before remote ones', async () => {
     { name: 'origin/main', commit, current: false, remote: true },
   ]);
 });
+
+test('get_reflog finds a commit that was reset away, in pages that agree with Git', async () => {
+  const project = sandbox.repository();
+  project.commit('Start');
+  const lost = project.commit('Lost');
+  project.git('reset', '--hard', 'HEAD~');
+  for (let move = 0; move < 25; move++)
+    for (const to of [lost, `${lost}~`]) project.git('update-ref', '-m', 'move', 'refs/heads/other', to);
+  project.git('update-ref', '-m', 'pull https://ada:hunter2hunter2@example.test/a', 'refs/heads/other', lost);
+  expect((await tool(project, 'get_reflog')).entries).toMatchObject([
+    { action: 'reset: moving to HEAD~', subject: 'Start' },
+    { id: lost, action: 'commit: Lost' },
+    { subject: 'Start' },
+  ]);
+  const pages = await pagesOf(project, 'get_reflog', { ref: 'other' });
+  expect(pages.map(({ entries }) => entries.length)).toEqual([50, 1]);
+  expect(pages.flatMap(({ entries }) => entries.map(({ id }: Commit) => id)).join('\n')).toBe(
+    project.git('reflog', '--format=%H', 'other'),
+  );
+  expect(JSON.stringify(pages)).not.toContain('hunter2');
+  for (const ref of ['gone', '--all', 'HEAD~1'])
+    expect(await refusalOf(project, 'get_reflog', { ref })).toBe('not_found');
+  project.git('reflog', 'expire', '--expire=now', '--all');
+  expect(await tool(project, 'get_reflog')).toMatchObject({
+    entries: [],
+    note: expect.stringContaining('expired'),
+  });
+});
+
+test('get_reflog lists the stashes, and get_diff reads one without its secrets', async () => {
+  const project = sandbox.repository();
+  project.commit('Start', { 'a.txt': 'a\n' });
+  expect(await tool(project, 'get_reflog', { ref: 'stash' })).toEqual({ entries: [], nextSkip: null });
+  project.write({ 'a.txt': 'older\n' }).git('stash', '--message=Older');
+  project
+    .write({ 'new.txt': 'new\n', '.env': 'KEY=1\n' })
+    .git('stash', '--include-untracked', '--message=Newer');
+  const [newer, older] = (await tool(project, 'get_reflog', { ref: 'stash' })).entries;
+  expect(older).toMatchObject({
+    name: 'stash@{1}',
+    id: project.git('rev-parse', 'stash@{1}'),
+    action: 'On main: Older',
+  });
+  expect((await tool(project, 'get_diff', { rev: older.id })).files[0].hunks[0].text).toContain('+older');
+  expect(await tool(project, 'get_diff', { rev: newer.untrackedCommit })).toMatchObject({
+    files: [{ path: 'new.txt' }],
+    withheld: [{ path: '.env' }],
+  });
+});

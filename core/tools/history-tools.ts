@@ -20,6 +20,7 @@ import {
 } from './arguments';
 import { searchHistory } from './history-search';
 import { maskProse } from './mask-results';
+import { getReflog } from './reflog-tool';
 import { toolQueryOptions } from './symbol-tools';
 import { defineTool, type Tool } from './tool';
 
@@ -196,4 +197,4 @@ const getBranches = defineTool({
   },
 });
 
-export const historyTools: Tool[] = [getHistory, getBlame, getBranches];
+export const historyTools: Tool[] = [getHistory, getBlame, getBranches, getReflog];

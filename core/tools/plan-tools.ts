@@ -69,9 +69,9 @@ export const planTools: Tool[] = [
   defineTool({
     name: 'propose_plan',
     description:
-      'Rehearses a Git operation and queues it. Nothing runs until the user approves. ' +
+      'Rehearses a Git operation, and queues it for the user to approve. ' +
       `The preview has conflicts, losses, and code that breaks (null if unchecked; waits up to ${breakCheckSeconds} s). ` +
-      'Uncommitted work is carried, so it needs no stash.',
+      'Uncommitted work is carried without a stash.',
     effect: 'propose',
     needs: 'metadata',
     input: z.object({

@@ -33,6 +33,7 @@ async function readEverything(project: TestRepository): Promise<void> {
     get_blame: { path: 'a.ts' },
     glob: { pattern: '**' },
     get_branches: {},
+    get_reflog: {},
     review_changes: {},
   };
   for (const [name, args] of Object.entries(calls)) {

@@ -31,12 +31,14 @@ export function listTools(tools: readonly Tool[], repositories: readonly string[
     const { properties, required } = compactInput(inputSchema);
     return {
       name,
-      description,
+      // A page can end early here, so its size is not promised.
+      description: description.replace(/, \d+ per page/, ''),
       inputSchema: {
         type: 'object',
         properties: {
           ...(properties as Record<string, object>),
           ...(properties?.skip && { skip: { type: 'integer' } }),
+          ...(properties?.directory && { directory: { type: 'string' } }),
           ...(inputOf(name)?.rev === revArgument && { rev: { type: 'string' } }),
           ...(repositories.length > 1 && { repo }),
         },

@@ -13,6 +13,7 @@ const activities = {
   get_diff: 'diffs',
   get_commit: 'commits',
   get_history: 'history',
+  get_reflog: 'history',
   get_blame: 'history',
   find_symbol: 'graph',
   get_callers: 'graph',

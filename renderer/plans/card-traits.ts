@@ -16,6 +16,9 @@ export function cardTraitsOf(operation: Plan['operation']): CardTraits {
       return { canConflict: true, withMessages: operation.steps };
     case 'commit':
       return { canConflict: false, withMessages: operation.commits };
+    case 'create-tag':
+    case 'stash':
+      return { canConflict: false, withMessages: [operation] };
     case 'cherry-pick':
     case 'merge':
     case 'revert':
@@ -24,6 +27,7 @@ export function cardTraitsOf(operation: Plan['operation']): CardTraits {
     case 'delete-branch':
     case 'push':
       return { canConflict: false, hidesGraph: (operation.branches?.length ?? 0) > 1 };
+    case 'create-branch':
     case 'discard':
     case 'drop-stash':
     case 'edit':

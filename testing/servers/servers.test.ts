@@ -51,6 +51,8 @@ const calls: Call[] = [
     { kind: 'revert', commits: ['HEAD'] },
     { kind: 'commit', commits: [{ message: 'Add', paths: ['a'] }] },
     { kind: 'drop-stash', stash: 0 },
+    { kind: 'create-branch', name: 'fix', switch: true },
+    { kind: 'stash', message: 'Later', paths: ['a'] },
   ].map((operation): Call => ['propose_plan', { operation }]),
 ];
 

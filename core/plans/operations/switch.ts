@@ -82,13 +82,15 @@ async function findDestination(
   return { ref: null, commit, args: ['--detach', commit] };
 }
 
+/** Rehearses a switch. `destination` is given for a branch that the switch itself creates. */
 export async function rehearseSwitch(
   context: RepositoryContext,
   operation: OperationOf<'switch'>,
+  destination?: Destination,
 ): Promise<Rehearsal> {
   const { repository, state, signal } = context;
   requireNothingInProgress(state);
-  const { ref, commit, args } = await findDestination(context, operation);
+  const { ref, commit, args } = destination ?? (await findDestination(context, operation));
   if (ref) requireNotInUse(state, ref);
   const label = ref ? refLabel(ref) : await nameRevision(context, operation.branch, commit);
   const switching = singleCommand(['switch', ...args]);

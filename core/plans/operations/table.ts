@@ -1,6 +1,8 @@
 import type { Plan } from '../../schemas/plan';
 import type { OperationKind } from '../rehearsal';
 import { commitOperation } from './commit';
+import { createBranchOperation } from './create-branch';
+import { createTagOperation } from './create-tag';
 import type { OperationDeclaration, OperationTraits } from './declaration';
 import { deleteBranchOperation } from './delete-branch';
 import { discardOperation } from './discard';
@@ -11,6 +13,7 @@ import { pickOperation } from './pick';
 import { pushOperation } from './push';
 import { rebaseOperation } from './rebase';
 import { resetOperation } from './reset';
+import { stashOperation } from './stash';
 import { switchOperation } from './switch';
 import { syncOperation } from './sync';
 
@@ -18,6 +21,8 @@ import { syncOperation } from './sync';
 const declarations: { [Kind in OperationKind]: OperationDeclaration<Kind> } = {
   'cherry-pick': pickOperation,
   commit: commitOperation,
+  'create-branch': createBranchOperation,
+  'create-tag': createTagOperation,
   'delete-branch': deleteBranchOperation,
   discard: discardOperation,
   'drop-stash': dropStashOperation,
@@ -27,6 +32,7 @@ const declarations: { [Kind in OperationKind]: OperationDeclaration<Kind> } = {
   rebase: rebaseOperation,
   reset: resetOperation,
   revert: pickOperation,
+  stash: stashOperation,
   switch: switchOperation,
   sync: syncOperation,
 };
