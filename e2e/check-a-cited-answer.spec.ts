@@ -40,14 +40,16 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   const { assistant, detail, page } = window;
 
   await ask(window, 'How does login work?');
-  await expect(assistant).toContainText('1 of 3 citations verified');
+  await expect(assistant).toContainText(
+    /Lines read for 2 of 3 citations.*1 claim does not match.*is not verified/,
+  );
   await window.idle();
   await expect(assistant).not.toContainText('A draft');
   const preview = page.locator('.citation-preview');
   await assistant.getByRole('button', { name: 'auth.ts:4 quote differs, unverified' }).focus();
   await expect(preview).toContainText(/is not in the cited lines.*return true;/);
   await page.keyboard.press('Escape');
-  await assistant.getByRole('button', { name: 'auth.ts:3-5, verified' }).hover();
+  await assistant.getByRole('button', { name: 'auth.ts:3-5, lines read' }).hover();
   await expect(preview).toContainText(/src\/auth.ts:3-5check\(\)/);
   await assistant.getByRole('button', { name: 'ws.ts:3-5 not read, unverified' }).hover();
   await expect(preview).toContainText(/did not read these lines.*is not there/);
@@ -59,7 +61,7 @@ test('a citation shows its lines, notices an edit, and is invalid in another rep
   await assistant.getByText('listed files, searched once, read 1 file').click();
   await expect(assistant.getByRole('listitem').last()).toContainText('read_file path: "src/auth.ts"');
 
-  await assistant.getByRole('button', { name: 'auth.ts:3-5, verified' }).click();
+  await assistant.getByRole('button', { name: 'auth.ts:3-5, lines read' }).click();
   await expect(detail).toContainText(sha256);
   await expect(detail).toContainText('return true;');
   await expect(detail.locator('.marked-line')).toHaveCount(3);
@@ -103,6 +105,8 @@ test('an answer loads nothing, can be stopped, and outlives a collapse of the si
 }) => {
   const repository = sandbox.repository();
   repository.commit('First', { 'a.txt': 'a\n' });
+  const id = repository.git('rev-parse', '--short=8', 'HEAD');
+  const long = `See ${id}.\n\n\`\`\`ts\nconst limit = 5;\n\`\`\`\n\n| ${'Unbreakable | '.repeat(9)}\n|${' - |'.repeat(9)}${'\n\nMore.'.repeat(50)}`;
   const text = `![picture](${model.url}/leak) <b>bold</b> [plain](${model.url}/leak) [docs](https://example.test/?q=1)`;
   model.will({ text, end: 'open' });
   const window = await launch(repository, { env: model.env });
@@ -129,4 +133,21 @@ test('an answer loads nothing, can be stopped, and outlives a collapse of the si
   await window.idle();
   await expect(assistant.locator('img, b, a')).toHaveCount(0);
   expect(model.requests).toHaveLength(1);
+
+  model.will({ text: long });
+  await ask(window, 'At length');
+  await expect(assistant.getByRole('article').last()).toContainText('The answer itself is not verified.');
+  const commit = assistant.getByRole('button', { name: `Commit ${id}` });
+  await expect(commit).toBeInViewport();
+  const colourOf = (word: string) =>
+    assistant.getByText(word, { exact: true }).evaluate((node) => getComputedStyle(node).color);
+  expect(await colourOf('const')).not.toBe(await colourOf('5'));
+  await assistant.getByRole('button', { name: 'Copy code' }).click();
+  await expect
+    .poll(() => window.app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toBe('const limit = 5;');
+  expect((await assistant.getByRole('columnheader').first().boundingBox())?.height).toBeLessThan(35);
+  await expectAccessible(window, '.transcript');
+  await commit.click();
+  await expect(window.detail).toContainText('First');
 });

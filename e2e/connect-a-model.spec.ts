@@ -16,7 +16,7 @@ test('with no model, Explain answers from Git, in the language of the window', a
   await assistant.getByRole('button', { name: /^Explain (the latest|this) commit$/ }).click();
   await expect(assistant).toContainText('Written without a model');
   await expect(assistant).toContainText('coupon was removed');
-  await assistant.getByRole('button', { name: 'cart.py:4-5, verified' }).click();
+  await assistant.getByRole('button', { name: 'cart.py:4-5, lines read' }).click();
   await expect(detail).toContainText(`at commit ${parent.slice(0, 7)}`);
   await expect(detail).toContainText('def coupon():');
 

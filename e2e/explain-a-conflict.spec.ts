@@ -28,6 +28,6 @@ test('the assistant is told both commits of a conflict, and cites each side', as
   await changesIn(window).conflicts.click();
   await window.detail.getByRole('button', { name: 'Explain both sides' }).click();
   await expect(window.assistant).toContainText(
-    /One wants price 2.*the other price 3.*2 of 2 citations verified/s,
+    /One wants price 2.*the other price 3.*Lines read for 2 of 2/s,
   );
 });

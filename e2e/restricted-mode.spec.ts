@@ -52,7 +52,7 @@ test('without Git the window reads, answers, and says how to install it', async 
   await expect(banner).toContainText(/Git is not installed.*Install Git 2.38/);
   await expectReadable(window);
   await ask(window, 'What is in auth.ts?');
-  await expect(window.assistant.getByRole('button', { name: 'auth.ts:1, verified' })).toBeVisible();
+  await expect(window.assistant.getByRole('button', { name: 'auth.ts:1, lines read' })).toBeVisible();
   await window.idle();
   await expect(window.page.getByRole('alert').filter({ hasText: /\w/ })).toHaveCount(0);
   const { violations } = await new AxeBuilder({ page: window.page })

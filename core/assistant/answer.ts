@@ -7,9 +7,11 @@ import {
   type CheckedCitation,
   type CitedText,
   checkCitations,
+  commitsIn,
   distinctCitations,
   withoutOpenLink,
 } from './citations';
+import type { CheckedCommit } from './citing/commit-ids';
 import { replaceSpans } from './citing/markdown-tree';
 import type { AssistantHost } from './host';
 import { Ledger } from './ledger';
@@ -29,6 +31,7 @@ export interface AssistantAnswer {
   /** The answer in Markdown. Every citation is a complete link, however the model wrote it. */
   text: string;
   citations: CheckedCitation[];
+  commits: CheckedCommit[];
   trace: TraceEntry[];
   /** The ids of the plans that were proposed. */
   plans: string[];
@@ -198,6 +201,7 @@ export class AnswerWriter {
     return {
       text: replaceSpans(cited.markdown, cited.spans, asLink),
       citations: distinctCitations(cited),
+      commits: commitsIn(cited, this.ledger),
       trace: [...this.#trace],
       plans: [...this.#plans],
       notices: [...this.#notices.values()],

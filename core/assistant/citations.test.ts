@@ -116,7 +116,7 @@ test.each(['src/项目 (1).ts', 'pkg/__init__.py', 'app/[id]/page.tsx', '100%.tx
     const citation = citationLink(read);
     const cited = checkCitations(`In ${path}:1-9, \`${path}:1-9\` and ${citation}.`, ledgerOf(read));
     expect(cited.spans).toHaveLength(3);
-    expect(distinctCitations(cited)).toEqual([{ uri: citationUri(read), verified: true }]);
+    expect(distinctCitations(cited)).toMatchObject([{ uri: citationUri(read), verified: true }]);
   },
 );
 
@@ -252,7 +252,7 @@ test.each([
   ['verified', `auth.ts:2${block('-const limit = 10;\n+const limit = 100;', 'diff')}`],
   ['verified', `auth.ts:2${block('- const limit = 10;\n+ const limit = 100;')}`],
   ['verified', '`return user.tr…` (auth.ts:4)'],
-  ['verified', '`check()` auth.ts:4 and then `x = 1`'],
+  ['verified', '`check()` auth.ts:4. And then `x = 1`'],
   ['verified', `It is too high, auth.ts:2. Lower it:${block('const limit = 5;')}`],
   ['verified', `Replace auth.ts:2 with:${block('const limit = 5;')}`],
   ['verified', `auth.ts:2${block('npm test', 'sh')}`],

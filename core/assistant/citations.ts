@@ -7,12 +7,24 @@ import {
   type LineRange,
   linesLabel,
 } from '../schemas/citation';
+import { findClaims } from './citing/claims';
+import type { CheckedCommit } from './citing/commit-ids';
 import { findCitations } from './citing/find-citations';
 import { descendants, type MarkdownSpan, replaceSpans, spanOf } from './citing/markdown-tree';
 import { findQuotes, isQuoteOf, type Quote } from './citing/quotes';
 import { type CitationProblem, type ResolvedCitation, resolveCitation } from './citing/resolve';
+import { findUnsupported } from './citing/support';
 import { parseAddress } from './citing/written-citation';
 import type { Ledger } from './ledger';
+
+/**
+ * Why a citation shows less than it seems to: a tool gave only the line's place, the lines are from before a
+ * change, they are from a commit and not in the working tree, or they are too many to check at a glance.
+ */
+export type CitationCaveat = 'named' | 'old' | 'notOnDisk' | 'wide';
+
+/** The most lines that a citation may have without being wide. */
+export const mostCitedLines = 40;
 
 /** A citation in an answer, with the result of checking it against the ledger. */
 export interface CheckedCitation {
@@ -22,11 +34,16 @@ export interface CheckedCitation {
    */
   uri: string;
   /**
-   * The cited lines were read, and any code quoted next to the citation is in them. It does not mean that the
-   * claim is true.
+   * The cited lines were read, and the names, numbers and quotations beside the citation are in them. It does
+   * not mean that the claim is true.
    */
   verified: boolean;
   problem?: CitationProblem;
+  /** The names, numbers and quotations beside it that are not in its lines. */
+  notFound?: string[];
+  /** Those that are not in its lines either, but were in something else that the model was given. */
+  foundElsewhere?: string[];
+  caveats?: CitationCaveat[];
 }
 
 export interface CitedRange extends LineRange {
@@ -50,9 +67,29 @@ function isMisquoted({ variants, isBlock, citations }: Quote<ResolvedCitation>, 
   return !variants.some((code) => orders.some((lines) => isQuoteOf(code, lines)));
 }
 
+function caveatsOf({ citation }: ResolvedCitation, ledger: Ledger): CitationCaveat[] {
+  const version = citation && ledger.find(citation);
+  if (!citation || !version?.covers(citation)) return [];
+  const applies: Record<CitationCaveat, boolean> = {
+    named: !version.textOf(citation),
+    old: version.isOldSide,
+    notOnDisk: ledger.notOnDisk.has(citationUri(citation)),
+    wide: citation.endLine - citation.startLine >= mostCitedLines,
+  };
+  return (Object.keys(applies) as CitationCaveat[]).filter((caveat) => applies[caveat]);
+}
+
+/** Builds a checked citation, without the fields that have nothing to say. */
+function checked({ uri, problem, ...lists }: Omit<CheckedCitation, 'verified'>): CheckedCitation {
+  const filled = Object.entries(lists).flatMap(([name, list]) =>
+    list.length > 0 ? [[name, [...new Set(list)]]] : [],
+  );
+  return { uri, verified: !problem, ...(problem && { problem }), ...Object.fromEntries(filled) };
+}
+
 /**
- * Finds each citation and checks it against the ledger. In the app's own answers only links count, and quotes
- * are not checked.
+ * Finds each citation and checks it against the ledger. In the app's own answers only links count, and the
+ * words beside them are not checked.
  */
 export function checkCitations(markdown: string, ledger: Ledger, { byModel = true } = {}): CitedText {
   const tree = fromMarkdown(markdown);
@@ -62,11 +99,24 @@ export function checkCitations(markdown: string, ledger: Ledger, { byModel = tru
   }));
   const quotes = byModel ? findQuotes(markdown, tree, found) : [];
   const misquoted = new Set(quotes.flatMap((quote) => (isMisquoted(quote, ledger) ? quote.citations : [])));
+  const claims = byModel ? findClaims(markdown, tree, found) : [];
+  const unfound = claims.flatMap((claim) => findUnsupported(claim, ledger));
   const spans = found.map((one) => {
     const { start, end, citation } = one;
-    const problem = misquoted.has(one) ? 'misquoted' : one.problem;
-    const uri = citation ? citationUri(citation) : `${citationScheme}//`;
-    return { start, end, uri, verified: !problem, ...(problem && { problem }) };
+    const terms = (isElsewhere: boolean) =>
+      unfound
+        .filter((term) => term.cited === one && term.isElsewhere === isElsewhere)
+        .map(({ text }) => text);
+    const notFound = terms(false);
+    const ownProblem = notFound.length > 0 ? 'unsupported' : one.problem;
+    const result = checked({
+      uri: citation ? citationUri(citation) : `${citationScheme}//`,
+      problem: misquoted.has(one) ? 'misquoted' : ownProblem,
+      notFound,
+      foundElsewhere: terms(true),
+      caveats: byModel ? caveatsOf(one, ledger) : [],
+    });
+    return { start, end, ...result };
   });
   return { markdown, spans };
 }
@@ -75,11 +125,29 @@ export function checkCitations(markdown: string, ledger: Ledger, { byModel = tru
 export function distinctCitations({ spans }: CitedText): CheckedCitation[] {
   return Array.from(
     Map.groupBy(spans, ({ uri }) => uri),
-    ([uri, uses]) => {
-      const problem = uses.find((use) => use.problem)?.problem;
-      return { uri, verified: !problem, ...(problem && { problem }) };
-    },
+    ([uri, uses]) =>
+      checked({
+        uri,
+        problem: uses.find((use) => use.problem)?.problem,
+        notFound: uses.flatMap(({ notFound = [] }) => notFound),
+        foundElsewhere: uses.flatMap(({ foundElsewhere = [] }) => foundElsewhere),
+        caveats: uses.flatMap(({ caveats = [] }) => caveats),
+      }),
   );
+}
+
+/** Returns the commit ids in an answer that have been looked up. */
+export function commitsIn({ markdown }: CitedText, ledger: Ledger): CheckedCommit[] {
+  const words = new Set(markdown.match(/[0-9a-f]{7,}/g));
+  return [...ledger.commits].flatMap(([written, id]) => (words.has(written) ? { written, id } : []));
+}
+
+/** Counts the citations whose lines the model read, those that a tool only named, and those that do not fit. */
+export function countCitations(citations: readonly CheckedCitation[]) {
+  const differs = ({ problem }: CheckedCitation) => problem === 'misquoted' || problem === 'unsupported';
+  const given = citations.filter((one) => one.verified || differs(one));
+  const named = given.filter(({ caveats }) => caveats?.includes('named')).length;
+  return { read: given.length - named, named, differing: citations.filter(differs).length };
 }
 
 /** Returns the path and lines that a citation's URI names, whether or not the file was read. */

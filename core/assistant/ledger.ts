@@ -1,6 +1,9 @@
 import { citationAnchorOf } from '../schemas/anchor';
 import { type Citation, type LineRange, parseCitation } from '../schemas/citation';
+import { wordsOf } from './citing/words';
 
+/** The fields beside a citation that name the declaration which it is in. */
+const labelFields = ['name', 'symbol', 'container', 'signature', 'heading'];
 const citationFields = new Set(['citation', 'oldCitation']);
 const digitsInName = 8;
 
@@ -14,6 +17,16 @@ export function citationsIn(result: unknown): Citation[] {
   );
 }
 
+function linesOf({ startLine, endLine }: LineRange, textAt: (line: number) => string | undefined) {
+  const lines: string[] = [];
+  for (let line = startLine; line <= endLine; line++) {
+    const text = textAt(line);
+    if (text === undefined) return null;
+    lines.push(text);
+  }
+  return lines;
+}
+
 /**
  * One version of a file, identified by its hash and its commit or index stage, with the lines of it that
  * tools have returned.
@@ -23,17 +36,25 @@ export class FileVersion {
   /** This version has only appeared as the old side of a diff. */
   isOldSide = true;
   #texts = new Map<number, string>();
+  /** Lines that the app read to check an answer, and that the model was not given. */
+  #lookedUp = new Map<number, string>();
+  #labels = new Map<Citation, string>();
 
   constructor(readonly source: Citation) {}
 
-  add(read: Citation, texts: readonly string[]): void {
+  add(read: Citation, texts: readonly string[], label: string): void {
     this.reads.push(read);
+    this.#labels.set(read, label);
     for (const [index, text] of texts.slice(0, read.endLine - read.startLine + 1).entries()) {
       // A search snippet or a page of a very long line has only part of the line, so the longest text is
       // kept.
       const line = read.startLine + index;
       if (text.length >= (this.#texts.get(line)?.length ?? 0)) this.#texts.set(line, text);
     }
+  }
+
+  addLookedUp(startLine: number, texts: readonly string[]): void {
+    for (const [index, text] of texts.entries()) this.#lookedUp.set(startLine + index, text);
   }
 
   /** Checks whether every line in the range was returned, by one call or by several. */
@@ -49,14 +70,30 @@ export class FileVersion {
    * Returns the lines as the model received them, or `null` if any is missing. The graph's tools cite lines
    * without returning their text.
    */
-  textOf({ startLine, endLine }: LineRange): string[] | null {
-    const lines: string[] = [];
-    for (let line = startLine; line <= endLine; line++) {
-      const text = this.#texts.get(line);
-      if (text === undefined) return null;
-      lines.push(text);
+  textOf(range: LineRange): string[] | null {
+    return linesOf(range, (line) => this.#texts.get(line));
+  }
+
+  /** Returns the lines, whether the model received them or the app looked them up. */
+  knownTextOf(range: LineRange): string[] | null {
+    return linesOf(range, (line) => this.#texts.get(line) ?? this.#lookedUp.get(line));
+  }
+
+  /** Returns what tools called these lines, and the lines above that enclose them by indentation. */
+  declarationsAround({ startLine, endLine }: LineRange): string[] {
+    const found = this.reads
+      .filter((read) => read.startLine <= endLine && read.endLine >= startLine)
+      .map((read) => this.#labels.get(read) ?? '');
+    let depth = Number.POSITIVE_INFINITY;
+    for (let line = startLine; this.#texts.has(line) && depth > 0; line--) {
+      const text = this.#texts.get(line) ?? '';
+      const indent = text.search(/\S/);
+      // A closing bracket ends a signature of several lines, whose name is further up.
+      if (indent < 0 || indent >= depth || /^\s*[){]/.test(text)) continue;
+      found.push(text);
+      depth = indent;
     }
-    return lines;
+    return found;
   }
 
   /** Returns a complete citation of some lines, with its own anchor. */
@@ -90,6 +127,12 @@ function isSameSource(one: Citation, other: Citation): boolean {
 export class Ledger {
   /** This is all zeros until something has been read. */
   repositoryId = '0'.repeat(16);
+  /** The ids in answers that were looked up: the whole id of each, or `null` if there is no such commit. */
+  readonly commits = new Map<string, string | null>();
+  /** The URIs of cited lines from a commit that the working tree no longer has, or does not have yet. */
+  readonly notOnDisk = new Set<string>();
+  /** The words of every text in the results. */
+  #given = new Set<string>();
   #versions = new Map<string, FileVersion[]>();
   #pathsByEnding = new Map<string, Set<string>>();
 
@@ -101,10 +144,16 @@ export class Ledger {
     if (typeof result !== 'object' || result === null) return;
     for (const [field, value] of Object.entries(result)) {
       const citation = citationFields.has(field) && typeof value === 'string' && parseCitation(value);
-      if (citation) this.#add(citation, field, textsBeside({ ...result }, field));
-      else if (field === 'path' && typeof value === 'string') this.#notePath(value);
-      else this.record(value);
+      if (citation) this.#add(citation, field, { ...result });
+      else if (typeof value === 'string') this.#given.add(wordsOf(value));
+      else if (field !== 'image') this.record(value);
+      if (field === 'path' && typeof value === 'string') this.#notePath(value);
     }
+  }
+
+  /** Checks whether any result had these words, which are written as `wordsOf` gives them. */
+  hasGiven(words: string): boolean {
+    return this.#given.values().some((text) => text.includes(words));
   }
 
   /** Returns a file's versions in the order in which they were first read. */
@@ -136,11 +185,11 @@ export class Ledger {
     return paths?.has(name) ? [name] : [...(paths ?? [])];
   }
 
-  #add(citation: Citation, field: string, texts: readonly string[]): void {
+  #add(citation: Citation, field: string, beside: Record<string, unknown>): void {
     const known = this.find(citation);
     const version = known ?? new FileVersion(citation);
     if (!known) this.#versions.set(citation.path, [...this.versionsOf(citation.path), version]);
-    version.add(citation, texts);
+    version.add(citation, textsBeside(beside, field), labelFields.map((name) => beside[name]).join(' '));
     version.isOldSide &&= field === 'oldCitation';
     this.repositoryId = citation.repositoryId;
     this.#notePath(citation.path);

@@ -22,6 +22,8 @@ export type CheckCommand = z.infer<typeof checkSchema>;
  */
 export const verificationSetupSchema = z.object({
   checks: z.array(checkSchema),
+  /** Set if `related: false` switches off the early run of the related tests. */
+  skipsRelated: z.boolean().optional(),
   /** The `package.json` scripts that the commands run, directly or not. */
   scripts: z.array(z.object({ name: z.string(), command: z.string() })),
   env: z.record(z.string(), z.string()),

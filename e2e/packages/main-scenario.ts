@@ -84,7 +84,7 @@ export async function mainScenario(
     );
     await ask(window, 'How does login work?');
     await dialog.getByRole('button', { name: 'Allow and send' }).click();
-    await expect(assistant.getByRole('button', { name: /^auth\.ts:1-7, verified/ })).toBeVisible();
+    await expect(assistant.getByRole('button', { name: /^auth\.ts:1-7, lines read/ })).toBeVisible();
 
     await gitmanager(citation.slice(citation.indexOf('](') + 2, -1));
     await expect(detail.locator('.marked-line')).toHaveCount(1);

@@ -42,7 +42,8 @@ function UnreadLines({ path, rev, ...range }: CitedRange) {
   return file.kind === 'missing' && <p className="dim">{t('state.missing')}</p>;
 }
 
-export function CitationPreview({ uri, problem, place }: CheckedCitation & { place: CitedRange }) {
+export function CitationPreview(checked: CheckedCitation & { place: CitedRange }) {
+  const { uri, problem, place, notFound = [], foundElsewhere, caveats = [] } = checked;
   const { t } = useTranslation('citations');
   const citation = parseCitation(uri);
   return (
@@ -51,7 +52,11 @@ export function CitationPreview({ uri, problem, place }: CheckedCitation & { pla
         {visibleName(place.path)}:{linesLabel(place)}
         {place.rev && <span className="dim"> @ {shortId(place.rev)}</span>}
       </p>
-      {problem && <p className="warn">{t(`problem.${problem}.meaning`)}</p>}
+      {problem && <p className="warn">{t(`problem.${problem}.meaning`, { terms: notFound.join(', ') })}</p>}
+      {caveats.map((caveat) => (
+        <p key={caveat}>{t(`caveat.${caveat}.meaning`)}</p>
+      ))}
+      {foundElsewhere && <p>{t('foundElsewhere', { terms: foundElsewhere.join(', ') })}</p>}
       {citation ? <CheckedLines uri={uri} citation={citation} /> : <UnreadLines {...place} />}
     </>
   );

@@ -1,29 +1,38 @@
 import { createContext, memo, use } from 'react';
 import type { CheckedCitation } from '../../core/assistant/citations';
+import { type CheckedCommit, commitScheme, withCommitLinks } from '../../core/assistant/citing/commit-ids';
 import { SafeMarkdown } from '../ui/SafeMarkdown';
 import { CitationChip } from './CitationChip';
+import { CodeBlock } from './CodeBlock';
+import { CommitChip } from './CommitChip';
 import { blocksOf } from './markdown-blocks';
 
-const Citations = createContext<readonly CheckedCitation[]>([]);
+interface References {
+  citations: readonly CheckedCitation[];
+  commits?: readonly CheckedCommit[];
+}
+
+const Checked = createContext<References>({ citations: [] });
 
 function Citation({ uri }: { uri: string }) {
-  return (
-    <CitationChip uri={uri} verified={false} {...use(Citations).find((checked) => checked.uri === uri)} />
-  );
+  const { citations, commits } = use(Checked);
+  const commit = commits?.find(({ written }) => uri === commitScheme + written);
+  if (commit) return <CommitChip {...commit} />;
+  return <CitationChip uri={uri} verified={false} {...citations.find((checked) => checked.uri === uri)} />;
 }
 
 const Block = memo(function Block({ text }: { text: string }) {
-  return <SafeMarkdown text={text} Citation={Citation} />;
+  return <SafeMarkdown text={text} Citation={Citation} CodeBlock={CodeBlock} />;
 });
 
-export function Markdown({ text, citations }: { text: string; citations: readonly CheckedCitation[] }) {
+export function Markdown({ text, ...checked }: { text: string } & References) {
   return (
     <div className="markdown selectable">
-      <Citations value={citations}>
-        {blocksOf(text).map((block, position) => (
+      <Checked value={checked}>
+        {blocksOf(withCommitLinks(text, checked.commits ?? [])).map((block, position) => (
           <Block key={String(position)} text={block} />
         ))}
-      </Citations>
+      </Checked>
     </div>
   );
 }

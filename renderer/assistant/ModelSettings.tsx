@@ -70,14 +70,12 @@ function ModelChoiceFields({ choice, isOwn }: { choice: ModelChoice; isOwn: bool
         model={choice.model}
         onSave={(model) => save({ model })}
       />
-      {choice.provider === 'ollama' && (
-        <TextSetting
-          name="assistant.contextSize"
-          scope={isOwn ? 'repository' : 'global'}
-          label={t('contextSize')}
-          hint={t('contextSizeHint')}
-        />
-      )}
+      <TextSetting
+        name="assistant.contextSize"
+        scope={isOwn ? 'repository' : 'global'}
+        label={t('contextSize')}
+        hint={t('contextSizeHint')}
+      />
     </>
   );
 }

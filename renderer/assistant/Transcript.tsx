@@ -10,24 +10,26 @@ export function Transcript() {
   const turns = useTurns((state) => state.turns);
   const scroller = useRef<HTMLDivElement>(null);
   const last = turns.at(-1);
-  const arrivesWhole = last?.answer.withoutModel;
 
-  // Follows a growing answer until the reader scrolls up. One that arrives whole is shown from its start.
+  // A growing answer scrolls until its start is at the top. Its end is followed only if the reader goes there.
   useEffect(() => {
     const pane = scroller.current;
     const turn = pane?.lastElementChild;
     if (!pane || !(turn instanceof HTMLElement)) return;
-    let reached = 0;
+    let [reached, lastBottom] = [0, Number.POSITIVE_INFINITY];
     const observer = new ResizeObserver(() => {
-      const bottom = pane.scrollHeight - pane.clientHeight;
-      const hasLeft = pane.scrollTop < Math.min(reached, bottom) - slackPx;
-      if (hasLeft || (arrivesWhole && pane.scrollTop > turn.offsetTop + slackPx)) return;
-      pane.scrollTop = arrivesWhole ? turn.offsetTop : bottom;
+      const [top, bottom] = [pane.scrollTop, pane.scrollHeight - pane.clientHeight];
+      const isFollowing =
+        top > turn.offsetTop + slackPx && top >= lastBottom - slackPx && turn.ariaBusy === 'true';
+      const hasLeft = top < Math.min(reached, bottom) - slackPx || top > turn.offsetTop + slackPx;
+      lastBottom = bottom;
+      if (hasLeft && !isFollowing) return;
+      pane.scrollTop = isFollowing ? bottom : turn.offsetTop;
       reached = pane.scrollTop;
     });
     observer.observe(turn);
     return () => observer.disconnect();
-  }, [last?.id, arrivesWhole]);
+  }, [last?.id]);
 
   return (
     <div ref={scroller} className="pane-body transcript" role="log" aria-label={t('conversation')}>

@@ -1,7 +1,8 @@
 import { Copy, Info, LoaderCircle, Share } from 'lucide-react';
 import { memo } from 'react';
 import { useTranslation } from 'react-i18next';
-import { withPlainCitations } from '../../core/assistant/citations';
+import type { AssistantAnswer } from '../../core/assistant/answer';
+import { countCitations, withPlainCitations } from '../../core/assistant/citations';
 import { english } from '../../core/schemas/message';
 import { Refusal } from '../../core/schemas/refusal';
 import { copyText } from '../app/desktop';
@@ -17,15 +18,32 @@ import { Trace } from './Trace';
 import { AskedQuestion, TurnActions, WithoutModelLabel } from './TurnParts';
 import type { Turn } from './turns';
 
+/** Says what was checked, and for a model's answer that nothing else was. */
+function Checks({ answer: { citations, commits, withoutModel } }: { answer: AssistantAnswer }) {
+  const { t } = useTranslation('citations');
+  const { length: count } = citations;
+  if (withoutModel) return <p className="dim">{t(count > 0 ? 'footer.cited' : 'footer.none', { count })}</p>;
+  const { read, named, differing } = countCitations(citations);
+  const invented = commits.filter(({ id }) => !id).length;
+  return (
+    <div className="dim">
+      <p className={read + named < count ? 'warn' : undefined}>
+        {count > 0 ? t('footer.read', { read, count }) : t('footer.none')}
+        {named > 0 && t('footer.named', { count: named })}
+      </p>
+      {differing > 0 && <p className="warn">{t('footer.differing', { count: differing })}</p>}
+      {invented > 0 && <p className="warn">{t('footer.invented', { count: invented })}</p>}
+      <p>{t('footer.notVerified')}</p>
+    </div>
+  );
+}
+
 function Footer({ turn }: { turn: Turn }) {
   const { t } = useTranslation(['assistant', 'citations']);
   const { text, citations } = turn.answer;
-  const verified = citations.filter((citation) => citation.verified).length;
   return (
     <div className="line small">
-      <span className={verified < citations.length ? 'warn' : 'dim'} title={t('verifiedMeans')}>
-        {citations.length > 0 ? t('verifiedCount', { verified, count: citations.length }) : t('noCitations')}
-      </span>
+      <Checks answer={turn.answer} />
       <IconButton
         className="push"
         icon={Copy}
@@ -53,7 +71,7 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
       <AskedQuestion request={request} />
       {answer.trace.length > 0 && <Trace entries={answer.trace} />}
       {answer.withoutModel && answer.text && <WithoutModelLabel request={request} />}
-      {answer.text && <Markdown text={answer.text} citations={answer.citations} />}
+      {answer.text && <Markdown text={answer.text} citations={answer.citations} commits={answer.commits} />}
       {answer.notices.map((notice) => (
         <p key={english(notice)} className="line warn small">
           <Info />

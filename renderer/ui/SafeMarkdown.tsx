@@ -1,6 +1,6 @@
 import { type ComponentType, createContext, type ReactNode, use } from 'react';
 import { useTranslation } from 'react-i18next';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { citationScheme } from '../../core/schemas/citation';
 import { useApi } from '../app/window-state';
@@ -10,7 +10,16 @@ import './markdown.css';
 
 type CitationLink = ComponentType<{ uri: string }>;
 
+/** A block of code, with the language that its fence names. `children` is the block drawn plainly. */
+export interface CodeBlockProps {
+  code: string;
+  language: string | undefined;
+  children: ReactNode;
+}
+
 const CitationContext = createContext<CitationLink>(() => null);
+const PlainBlock = ({ children }: CodeBlockProps) => <pre>{children}</pre>;
+const CodeBlockContext = createContext<ComponentType<CodeBlockProps>>(PlainBlock);
 
 function OpenLinkDialog({ url, onClose }: { url: URL; onClose(): void }) {
   const { t } = useTranslation('assistant');
@@ -53,12 +62,36 @@ function Code({ className, children }: { className?: string; children?: ReactNod
   ));
 }
 
+function Pre({ node, children }: ExtraProps & { children?: ReactNode }) {
+  const Block = use(CodeBlockContext);
+  const inner = node?.children.find((child) => child.type === 'element');
+  const code = inner?.children.find((child) => child.type === 'text')?.value.replace(/\n$/, '') ?? '';
+  const language = /^language-(.+)/.exec(String(inner?.properties.className ?? ''))?.[1];
+  return (
+    <Block code={code} language={language}>
+      {children}
+    </Block>
+  );
+}
+
+/** A table that is too wide scrolls, so that its words stay whole. */
+function Table({ children }: { children?: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div className="table-scroller" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  );
+}
+
 const Heading = ({ children }: { children?: ReactNode }) => <h3>{children}</h3>;
 
 // No element here takes an address, so nothing that a model or a person writes can load or navigate. HTML stays text.
 const components: Components = {
   a: Link,
   code: Code,
+  pre: Pre,
+  table: Table,
   img: ({ alt }) => alt,
   input: ({ checked }) => (checked ? '☑' : '☐'),
   h1: Heading,
@@ -68,17 +101,25 @@ const components: Components = {
   h6: Heading,
 };
 
+interface SafeMarkdownProps {
+  text: string;
+  Citation: CitationLink;
+  CodeBlock?: ComponentType<CodeBlockProps>;
+}
+
 /** Draws Markdown that loads nothing. It belongs in an element of class `markdown`. */
-export function SafeMarkdown({ text, Citation }: { text: string; Citation: CitationLink }) {
+export function SafeMarkdown({ text, Citation, CodeBlock = PlainBlock }: SafeMarkdownProps) {
   return (
     <CitationContext value={Citation}>
-      <ReactMarkdown
-        remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
-        components={components}
-        urlTransform={(url) => url}
-      >
-        {text}
-      </ReactMarkdown>
+      <CodeBlockContext value={CodeBlock}>
+        <ReactMarkdown
+          remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
+          components={components}
+          urlTransform={(url) => url}
+        >
+          {text}
+        </ReactMarkdown>
+      </CodeBlockContext>
     </CitationContext>
   );
 }

@@ -28,7 +28,7 @@ test('an exported answer links what is in a commit, says what is not, and embeds
     'D `gone.ts:4` (not verified)',
     'E pic \\<img src=x\\>',
   ]);
-  expect(stdout).toContain('Citations verified: 3 of 4.');
+  expect(stdout).toContain('Citations whose lines it read: 3 of 4. The answer itself is not verified.');
 });
 
 test('with no forge, a citation names its commit', async () => {

@@ -3,7 +3,7 @@ import { escapeLabel, type Permalink } from '../../schemas/citation';
 import { shortId } from '../../schemas/git';
 import { type Message, msg } from '../../schemas/message';
 import type { AssistantAnswer } from '../answer';
-import { type CheckedCitation, findLinks, rangeText } from '../citations';
+import { type CheckedCitation, countCitations, findLinks, rangeText } from '../citations';
 import { escapeMarkdown, inlineCode } from '../explain/markdown';
 import { descendants, replaceSpans, spanOf } from './markdown-tree';
 
@@ -15,7 +15,8 @@ interface Export {
   translate(message: Message): string;
 }
 
-function caveatOf({ verified }: CheckedCitation, permalink: Permalink | undefined): Message | null {
+function caveatOf({ verified, notFound }: CheckedCitation, permalink: Permalink | undefined): Message | null {
+  if (notFound) return msg`not in these lines: ${notFound.map(inlineCode).join(', ')}`;
   if (!verified) return msg`not verified`;
   if (permalink?.state === 'pushed') return null;
   if (permalink?.state === 'unpushed') return msg`not pushed yet`;
@@ -46,10 +47,10 @@ export function exportAnswer({ question, answer, permalinks, translate }: Export
     const caveat = caveatOf(citation, permalink);
     return `${link || inlineCode(range)}${caveat ? ` (${translate(caveat)})` : ''}`;
   });
-  const verified = citations.filter((citation) => citation.verified).length;
+  const { read } = countCitations(citations);
   const origin = withoutModel
     ? msg`Written by GitManager, without a model.`
-    : msg`Written by a model in GitManager. Citations verified: ${verified} of ${citations.length}. That means that it read the lines, not that what it says of them is true.`;
+    : msg`Written by a model in GitManager. Citations whose lines it read: ${read} of ${citations.length}. The answer itself is not verified.`;
   const asked = question.split('\n').map((line) => `> ${escapeMarkdown(line)}`.trimEnd());
   return `${asked.join('\n')}\n\n${withoutEmbeds(body)}\n\n---\n\n_${translate(origin)}_\n`;
 }

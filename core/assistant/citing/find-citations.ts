@@ -41,7 +41,7 @@ const pathLike = /(?:[\p{L}\p{N}_./\\@+$%:-]|[([][\w.[\]-]*[)\]](?=\/))*$/u;
  * Recognizes a file name that no tool has returned, to tell `cart.ts:3` from `user.age:18` and
  * `example.com:443`.
  */
-const fileName =
+export const fileName =
   /\/[^/]*\.[a-z]\w*$|(?:^|\/)(?:Makefile|Dockerfile|Gemfile|Rakefile|LICENSE|README)$|.\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|[ch](?:pp)?|cc|cs|php|dart|lua|exs?|vue|svelte|s?css|html|xml|json|ya?ml|toml|ini|md|rst|txt|sql|sh|gradle|proto|tf)$/i;
 
 /** Returns the path at the end of a text. A path that the ledger knows may contain spaces and brackets. */
@@ -131,9 +131,10 @@ const notProse = new Set([
   'html',
 ]);
 
-function outermost(node: Nodes): Nodes[] {
+/** Returns the outermost nodes that are not prose, such as code and links. */
+export function outsideProse(node: Nodes): Nodes[] {
   if (notProse.has(node.type)) return [node];
-  return 'children' in node ? node.children.flatMap(outermost) : [];
+  return 'children' in node ? node.children.flatMap(outsideProse) : [];
 }
 
 /**
@@ -141,7 +142,7 @@ function outermost(node: Nodes): Nodes[] {
  * Prose is searched in the raw text, because Markdown would parse a name such as `__init__.py` as emphasis.
  */
 export function findCitations(markdown: string, tree: Nodes, ledger: Ledger, linksOnly: boolean) {
-  const nodes = outermost(tree);
+  const nodes = outsideProse(tree);
   const definitions = nodes.filter((node) => node.type === 'definition');
   const inNodes = nodes.flatMap((node) => {
     if (node.type === 'inlineCode') return linksOnly ? [] : citationsInCode(node, ledger);

@@ -3,7 +3,7 @@ import { objectIdSchema } from '../../schemas/git';
 import type { FileVersion, Ledger } from '../ledger';
 import type { WrittenCitation } from './written-citation';
 
-export type CitationProblem = 'unread' | 'ambiguous' | 'misquoted' | 'malformed';
+export type CitationProblem = 'unread' | 'ambiguous' | 'misquoted' | 'unsupported' | 'malformed';
 
 export interface ResolvedCitation {
   /** The citation, with an empty `sha256` if the file was not read. It is `null` if no lines are named. */

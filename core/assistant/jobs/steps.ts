@@ -1,4 +1,5 @@
 import { msg } from '../../schemas/message';
+import { lookUpReferences } from '../citing/look-up';
 import { roomForMessages } from '../context/budget';
 import { keepChanges } from '../context/changes';
 import type { AnswerSession } from '../context/context-builder';
@@ -99,4 +100,5 @@ export async function answerWithoutModel(
   const paragraphs = await stepsOf(request).describe(builder, session);
   builder.flush();
   writer.write(paragraphs.filter(Boolean).join('\n\n'));
+  await lookUpReferences(writer, session.host, session.signal);
 }

@@ -82,6 +82,7 @@ export async function readVerificationSetup(repository: Repository): Promise<Ver
   const fingerprint = hash('sha256', JSON.stringify([checks, scripts, rules.env, rules.link]));
   return {
     checks,
+    ...(rules.commands.related === '' && { skipsRelated: true }),
     scripts,
     env: rules.env,
     links,

@@ -112,6 +112,15 @@ test('checks run in order, names stay text, and the first new failure ends the r
   expect(states(failed).slice(2)).toEqual(['test failed', 'build skipped', 'hook skipped']);
 });
 
+test.each([
+  [{}, ['related passed', 'test passed']],
+  [{ related: false }, ['test passed']],
+])('with %o, the checks are %j', async (section, expected) => {
+  const project = projectWith({ test: 'node --test', ...section }, { 'a.test.js': '' });
+  const report = await trustAndVerify(project, { good: '' }, { relatedTests: ['a.test.js'] });
+  expect(states(report)).toEqual(expected);
+});
+
 test('a command of several lines fails with any of them', async () => {
   const project = projectWith({ test: 'test ! -e bad\necho done' });
   expect((await trustAndVerify(project, { bad: '' })).outcome).toBe('failed');

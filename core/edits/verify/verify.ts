@@ -68,7 +68,7 @@ export async function verifyEdit(
   const deletedBy = (applied: readonly FileWrite[]) =>
     applied.flatMap(({ path, bytes }) => (bytes ? [] : [path]));
   const tests = options.relatedTests.filter((path) => !deletedBy(changes).includes(path));
-  const planned = planChecks(root, setup.checks, tests);
+  const planned = planChecks(root, setup.checks, setup.skipsRelated ? [] : tests);
   if (planned.length === 0) return { outcome: 'unverified', checks: [], notes: setup.notes };
 
   const checks = await withVerificationFolder((folder) => {

@@ -1,6 +1,11 @@
 import type { Command } from 'commander';
 import { AnswerWriter, type AssistantAnswer } from '../../../core/assistant/answer';
-import { rangeText } from '../../../core/assistant/citations';
+import {
+  type CheckedCitation,
+  type CitationCaveat,
+  countCitations,
+  rangeText,
+} from '../../../core/assistant/citations';
 import { exportAnswer } from '../../../core/assistant/citing/export';
 import type { CitationProblem } from '../../../core/assistant/citing/resolve';
 import type { AssistantHost } from '../../../core/assistant/host';
@@ -19,8 +24,31 @@ const problems: Record<CitationProblem, string> = {
   unread: 'Not read',
   ambiguous: 'May mean several files or versions',
   misquoted: 'The quoted code is not in',
+  unsupported: 'Not found in',
   malformed: 'Malformed',
 };
+
+const caveats: Record<CitationCaveat, string> = {
+  named: 'Only named by a tool, not read',
+  old: 'Old code, from before the change',
+  notOnDisk: 'From a commit, and not in your files',
+  wide: 'A wide range',
+};
+
+function doubtsAbout({ uri, problem, notFound, caveats: own = [] }: CheckedCitation): string[] {
+  const range = rangeText(uri) || uri;
+  const terms = notFound ? `: ${notFound.map((term) => JSON.stringify(term)).join(', ')}` : '';
+  if (problem === 'unsupported') return [`${problems[problem]} ${range}${terms}`];
+  return (problem ? [problems[problem]] : own.map((caveat) => caveats[caveat])).map(
+    (why) => `${why}: ${range}`,
+  );
+}
+
+function citationCount({ citations, withoutModel }: AssistantAnswer): string {
+  if (withoutModel) return `Citations: ${citations.length}.`;
+  const read = `Citations whose lines the model read: ${countCitations(citations).read} of ${citations.length}.`;
+  return `${citations.length > 0 ? read : 'No citations.'} The answer itself is not verified.`;
+}
 
 function labelled(text: string, label: string | undefined): string {
   return label && text ? `${label}\n\n${text}` : text;
@@ -57,14 +85,14 @@ async function stillWaiting(host: AssistantHost, plans: readonly string[]): Prom
   );
 }
 
-function printSummary({ citations, notices, plans, requests }: AssistantAnswer): void {
+function printSummary(answer: AssistantAnswer): void {
+  const { citations, commits, notices, plans, requests } = answer;
   const tokens = totalTokens(requests);
-  const unverified = citations.filter(({ verified }) => !verified);
-  const verified = citations.length - unverified.length;
   const lines = [
     ...notices.map(english),
-    citations.length > 0 ? `Citations verified: ${verified} of ${citations.length}.` : 'No citations.',
-    ...unverified.map(({ uri, problem = 'unread' }) => `${problems[problem]}: ${rangeText(uri) || uri}`),
+    citationCount(answer),
+    ...citations.flatMap(doubtsAbout),
+    ...commits.flatMap(({ written, id }) => (id ? [] : `No such commit: ${written}`)),
     ...(tokens ? [`Tokens: ${tokens.input} in, ${tokens.output} out.`] : []),
     ...plans.map((id) => `A plan is waiting. See it with "gitmanager plan show ${id}".`),
   ];
@@ -72,10 +100,11 @@ function printSummary({ citations, notices, plans, requests }: AssistantAnswer):
 }
 
 function asJson(answer: AssistantAnswer) {
-  const { citations, trace, plans, notices, withoutModel } = answer;
+  const { citations, commits, trace, plans, notices, withoutModel } = answer;
   return {
     answer: answer.text,
     citations,
+    commits,
     trace,
     plans,
     notices,

@@ -1,0 +1,150 @@
+import type { Nodes } from 'mdast';
+import { looksLikeCommitId } from './commit-ids';
+import { fileName } from './find-citations';
+import { descendants, type MarkdownSpan, spanOf } from './markdown-tree';
+import { proposes } from './quotes';
+
+/** A name, number or quotation that a sentence states, at an offset in the answer. */
+export interface Term {
+  kind: 'name' | 'number' | 'quotation';
+  text: string;
+  start: number;
+  /** The words after a number, which may give its unit. */
+  after?: string;
+  /** The sentence gives it as an earlier value, which the cited lines may no longer have. */
+  isFormer?: boolean;
+}
+
+/** A sentence that has citations, with what can be checked in it. */
+export interface Claim<Cited> {
+  citations: Cited[];
+  terms: Term[];
+  namesCommit: boolean;
+}
+
+// These stand for parts of a sentence that are not prose. Each keeps the length of what it replaces.
+const [citationMark, codeMark, skipMark] = ['\uE000', '\uE001', '\uE002'];
+
+/** Matches a sentence's end. Citations that stand alone after the full stop still belong to the sentence. */
+const sentenceEnd =
+  /(?:(?<!\b(?:e\.g|i\.e|vs|etc))[.!?][*_"”)]*(?=\s)|[。！？])(?:[\s(（]*\uE000[\uE000\s,、)）]*[.。]?(?=\s*(?:$|[^\p{Ll}\s\uE000,、)）.。])))?|\n(?=\s*\|)/gu;
+const negation =
+  /\b(?:no|not|never|without|neither|nor|missing|lacks?|unlike|rather than)\b|n['’]t\b|[不没未无缺]/i;
+const advice =
+  /\b(?:consider|if you|for example|e\.g|such as|say)\b|(?:^|[;:—]\s*)(?:add|use|pass|call|set|return|wrap|check|rename|move|remove|raise|lower|change)\b(?!s)|比如|如果你/i;
+const formerValue =
+  /(?:\b(?:from|was|were|used to be|previously|formerly|instead of)|[从由]|原[来先本]?[是为的]?)\s*[\uE001"“]*$/i;
+
+const notTerms = [
+  /\[[^[\]]*\]\([^)]*\)|\bhttps?:\S+/g,
+  // A path, a version, a date or a time.
+  /[\w.@-]*[A-Za-z][\w.@-]*(?:\/[\w.@-]+)+|\b[\w-]+\.[a-z]{1,5}\b(?!\()|\bv?\d+(?:\.\d+){2,}|\d{4}-\d\d(?:-\d\d)?|\b\d\d?:\d\d\b/g,
+  /\b(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d+(?:,? \d{4})?|\b(?:in|since) (?:19|20)\d\d\b(?! ?[a-z]*s\b)|\d+ ?[年月日]/g,
+  // A position, a count of pieces of code, or an item's own number.
+  /\b(?:lines?|steps?|items?|findings?|RFC|PEP|Python|Node|Java|Go|version) \d+(?:\.\d+)?(?:(?:[-–]|,? (?:and|to) |, )\d+)*|第 ?[\d–-]+|#\d+|\(\d\)|^[\s#*|]*\d+(?:[.)]|\s*\|)/gi,
+  /\b\d+ (?:[a-z]+ )?(?:callers?|call sites?|calls|tests?|files?|places?|uses|references?|commits?|lines?|hunks?|arguments?|parameters?|cases|branches|functions|methods|classes|modules|symbols)\b|\d+ ?[个处行条种步]/gi,
+];
+const quotation = /(?<!\w)"([^"\uE000]+)"|“([^”\uE000]+)”|「([^」\uE000]+)」/g;
+const number = /(?<![\w./]|[A-Za-z]-)\d+(?:[,_]\d{3})*(?:\.\d+)?(?!\d|(?!ms\b|s\b|[KMG]i?B\b)[A-Za-z_])/g;
+/** Matches a name that prose would not have: `snake_case`, `camelCase`, `TwoWords` or `called()`. */
+const nameInProse = /\b_*(?:[A-Za-z\d]+_+[A-Za-z\d]\w*|[A-Za-z][a-z\d]+[A-Z][a-z]\w*|[A-Za-z]\w+(?=\(\)))/g;
+const products =
+  /^(?:Git[A-Z]\w+|\w+Script|\w+SQL|WebSockets?|PowerShell|PyTorch|NumPy|FastAPI|OpenAPI|GraphQL)$/;
+/** These say that a value is absent, so they need not be written in the code. */
+const emptyValues = /^(?:undefined|null|None|nil|NaN|void)$/;
+const command = /^(?:\$ |(?:git|gitmanager|npm|npx|pnpm|yarn|pip|pytest|python3?|cargo|go|make|mvn|dotnet) )/;
+
+function marked(text: string, { start, end }: MarkdownSpan, mark: string): string {
+  return text.slice(0, start) + mark.repeat(end - start) + text.slice(end);
+}
+
+/** Returns the names and numbers in inline code. The arguments of a call are often only an example,
+ * and an ellipsis may cut a name. */
+function termsInCode(code: string, start: number): Term[] {
+  if (command.test(code) || fileName.test(code) || looksLikeCommitId(code)) return [];
+  const words =
+    code
+      .replace(/(?<=\w)\(.*\)|\w*(?:…|\.{3})/g, ' ')
+      .match(/[\p{L}_$][\p{L}\p{N}_$]+|\b\d[\d_]*(?:\.\d+)?\b/gu) ?? [];
+  return words
+    .filter((text) => !emptyValues.test(text))
+    .map((text) => ({ kind: /^\d/.test(text) ? 'number' : 'name', text, start }));
+}
+
+function termsInProse(sentence: string, written: string): Term[] {
+  const quotations = [...sentence.matchAll(quotation)].map(
+    ({ 0: whole, index }): Term => ({
+      kind: 'quotation',
+      text: written.slice(index + 1, index + whole.length - 1),
+      start: index,
+    }),
+  );
+  const skip = (text: string, pattern: RegExp) =>
+    text.replace(pattern, ({ length }) => skipMark.repeat(length));
+  const prose = [quotation, ...notTerms].reduce(skip, sentence);
+  return [
+    // The model is told to call an uncertain call "possible".
+    ...quotations.filter(({ text }) => !/^possible\W?$/.test(text)),
+    ...[...prose.matchAll(nameInProse)]
+      .filter(([text]) => !products.test(text))
+      .map(({ 0: text, index }): Term => ({ kind: 'name', text, start: index })),
+    ...[...prose.matchAll(number)]
+      .filter(([text]) => !looksLikeCommitId(text) || text.endsWith('00'))
+      .map(({ 0: text, index }): Term => ({ kind: 'number', text, start: index })),
+  ];
+}
+
+/** Checks whether the words before a term say that the code has it, and not that it lacks it or should have it. */
+function isAsserted(before: string): boolean {
+  const clause = before.split(/[,;:，；：—]|\b(?:but|so|and)\b|[但而]/).at(-1) ?? '';
+  return !negation.test(clause) && !proposes.test(before) && !advice.test(before);
+}
+
+function claimsInBlock<Cited extends MarkdownSpan>(markdown: string, block: Nodes, all: readonly Cited[]) {
+  const { start: offset, end: blockEnd } = spanOf(block);
+  const own = all.filter(({ start, end }) => start >= offset && end <= blockEnd);
+  if (own.length === 0) return [];
+  const local = ({ start, end }: MarkdownSpan) => ({ start: start - offset, end: end - offset });
+  const code = descendants(block)
+    .flatMap((node) => (node.type === 'inlineCode' ? { ...spanOf(node), value: node.value } : []))
+    .filter((span) => !own.some(({ start, end }) => span.start < end && span.end > start));
+  const written = markdown.slice(offset, blockEnd);
+  const withoutCode = code.reduce((text, span) => marked(text, local(span), codeMark), written);
+  const text = own.reduce((rest, span) => marked(rest, local(span), citationMark), withoutCode);
+  const ends = [...text.matchAll(sentenceEnd)].map(({ 0: { length }, index }) => index + length);
+  return [...ends, text.length].map((end, position): Claim<Cited> => {
+    const start = ends[position - 1] ?? 0;
+    const isInside = (span: MarkdownSpan) => local(span).end > start && local(span).end <= end;
+    const sentence = text.slice(start, end);
+    const terms = [
+      ...termsInProse(sentence, written.slice(start, end)),
+      ...code.filter(isInside).flatMap((span) => termsInCode(span.value, local(span).start - start)),
+    ];
+    return {
+      citations: own.filter(isInside),
+      namesCommit: written
+        .slice(start, end)
+        .split(/[^\w@]+/)
+        .some(looksLikeCommitId),
+      terms: terms
+        .filter((term) => isAsserted(sentence.slice(0, term.start).trimStart()))
+        .map((term) => {
+          const after = sentence.slice(term.start + term.text.length).replace(/^[\uE001*]+/, '');
+          const isFormer = formerValue.test(sentence.slice(0, term.start)) || /^\s*(?:→|->)/.test(after);
+          return { ...term, start: offset + start + term.start, after, isFormer };
+        }),
+    };
+  });
+}
+
+/** Splits an answer into sentences and table rows, and returns those that have citations. */
+export function findClaims<Cited extends MarkdownSpan>(
+  markdown: string,
+  tree: Nodes,
+  citations: readonly Cited[],
+): Claim<Cited>[] {
+  return descendants(tree)
+    .filter(({ type }) => type === 'paragraph' || type === 'heading')
+    .flatMap((block) => claimsInBlock(markdown, block, citations))
+    .filter((claim) => claim.citations.length > 0);
+}
