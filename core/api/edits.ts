@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import type { CheckpointPreview, Edit, EditProgress } from '../schemas/edit';
 import type { Plan } from '../schemas/plan';
-import type { VerificationSetup } from '../schemas/verification';
+import {
+  type ChecksPreview,
+  type ChecksReport,
+  checkRequestSchema,
+  type VerificationProgress,
+  type VerificationSetup,
+} from '../schemas/verification';
 import { areas, channel } from './channel';
 
 const plan = z.object({ id: z.string() });
@@ -22,6 +28,12 @@ export const editsChannels = {
   'edits.watch': channel('read', plan).returns<void, EditProgress>(),
   'edits.setup': channel('read', z.void(), ['files', 'config']).returns<VerificationSetup>(),
   'edits.trust': channel('trust', z.object({ fingerprint: z.string() })).returns(),
+  'edits.previewChecks': channel('read', checkRequestSchema).returns<ChecksPreview>(),
+  /** Runs the checks that the model asked for. `fingerprint` is of the setup that the person was shown. */
+  'edits.runChecks': channel(
+    'approve',
+    z.object({ request: checkRequestSchema, fingerprint: z.string() }),
+  ).returns<ChecksReport, VerificationProgress>(),
   'edits.previewGoBack': channel('read', checkpoint).returns<CheckpointPreview>(),
   'edits.goBack': channel('undo', checkpoint.extend({ version })).returns<CheckpointPreview>(),
 };

@@ -5,6 +5,7 @@ import { roomForMessages, tokensOfMessages } from './context/budget';
 import { emptyAnswer, HttpFailure } from './endpoint-failure';
 import { type FollowUp, followUps } from './follow-ups';
 import { type AssistantHost, requireEndpoint } from './host';
+import { PlanNews } from './plan-news';
 import { type PostOptions, postOnce } from './post';
 import { contextPreamble, instructionsFor, interruptedNote, outOfStepsNote, withSubject } from './prompt';
 import { loadAdapter } from './providers/table';
@@ -64,6 +65,7 @@ export class Conversation {
   readonly #results = new SentResults();
   /** The tools that have been offered. The set only grows, so that an endpoint's cache mostly holds. */
   readonly #tools = new Set<string>();
+  readonly #plans = new PlanNews();
   #mayHoldContent = false;
   #unfinished: AnswerWriter | null = null;
   #followedUp: FollowUp[] = [];
@@ -80,11 +82,15 @@ export class Conversation {
     const { sharesContent } = await this.host.status();
     writer.withoutModel = false;
     for (const name of question.tools ?? toolsForQuestion(question.text)) this.#tools.add(name);
-    this.#begin(asked, sharesContent ? question : {}, writer);
+    const news = this.#unfinished !== writer && (await this.#plans.read(this.host, writer, signal));
+    const opening = [asked, news].filter(Boolean).join('\n\n');
+    this.#begin(opening, sharesContent ? question : {}, writer);
     this.#mayHoldContent ||= sharesContent;
     if (question.fromSummary) {
       const { options } = await this.#prepare(asked, writer, signal);
-      this.#history = [userMessage(await summarize(this.#history, options), asked)];
+      this.#history = [
+        userMessage(await summarize(this.#history, options), asked, sharesContent && question.context),
+      ];
       this.#results.clear();
       writer.notice(msg`From here on, the model has only a summary of what was said and read before.`);
     }
@@ -130,6 +136,7 @@ export class Conversation {
       // The model's replies can quote what it read, so they are dropped too.
       this.#history = [userMessage(asked)];
       this.#results.clear();
+      this.#plans.clear();
       writer.notice(msg`Sharing is off, so what was read and said before was not sent again.`);
     }
     this.#mayHoldContent = hasContent;

@@ -1,4 +1,5 @@
 import type { ToolDefinition } from '../schemas/tool';
+import { checksTool } from './checks-tool';
 import { isFields } from './results/outline';
 
 /** The assistant's own tool, through which the model gets the definitions that it was not sent. */
@@ -12,6 +13,14 @@ export const changeTools = ['get_diff', 'get_callers'];
 
 const questionTools = ['find_code', 'get_callers', 'get_diff', 'get_history', 'propose_edit'];
 const planTools = ['propose_plan', 'get_sync_status', 'get_branches'];
+/** Tools that are offered only to a question with these words. */
+const toolsByWords: Record<string, RegExp> = {
+  get_reflog:
+    /\b(?:reflog|stash\w*|lost|recover|accident\w*|get (?:\w+ ){0,3}back)\b|引用日志|贮藏|丢失|丢了|找回|误删/i,
+  list_plans: /\bdid (?:\w+ ){1,3}(?:work|run|succeed|go through)\b|\bplans?\b|成功了|计划/i,
+  [checksTool]:
+    /\b(?:fail\w*|broken?|fix|pass(?:es|ing)?|run|lint\w*|compiles?|builds?)\b|失败|报错|修复|通过|运行|编译/i,
+};
 const gitOperation =
   /\b(?:squash|rebase|merge|cherry.?pick|revert|reset|push|pull|sync|stash|amend|reword|fixup|discard|undo|switch|check ?out|tag|upstream|plan)(?:e?s|e?d|ing)?\b|\bcommit (?:my|the|these|this|it|all|every)|\b(?:delete|drop|remove|create|new|make|split|move)\b.*\b(?:branch|commit)|变基|合并|压缩|推送|拉取|同步|回退|回滚|撤销|还原|重置|拣选|贮藏|暂存|丢弃|切换|分支|标签|计划|提交[这我所一]/i;
 
@@ -25,7 +34,8 @@ export function asksForGitOperation(question: string): boolean {
  * tokens of a definition.
  */
 export function toolsForQuestion(question: string): string[] {
-  return [...questionTools, ...(asksForGitOperation(question) ? planTools : [])];
+  const named = Object.keys(toolsByWords).filter((name) => toolsByWords[name]?.test(question));
+  return [...questionTools, ...(asksForGitOperation(question) ? planTools : []), ...named];
 }
 
 /** Returns the chosen tools' definitions, followed by a tool that names the others. */

@@ -6,9 +6,9 @@ import { decode } from '../reader/decode';
 import { readFileBytes } from '../reader/file-bytes';
 import { maskSecrets, secretMask } from '../reader/masking/masking';
 import { loadPolicy } from '../reader/policy/policy';
-import type { EditReport, EditRun } from '../schemas/edit';
-import { cutAt } from '../schemas/text';
-import type { VerificationSetup } from '../schemas/verification';
+import type { EditReport } from '../schemas/edit';
+import { shortenLog } from '../schemas/text';
+import type { CheckResult, VerificationSetup } from '../schemas/verification';
 import { readSettings } from '../settings/settings';
 import { failedChecks } from './check-batches';
 import { readStoredEdit } from './stored-edit';
@@ -64,22 +64,14 @@ async function withheldTexts(
     .sort((one, other) => other.length - one.length);
 }
 
-/**
- * Shortens a log by keeping both ends. A compiler prints its errors first, and a test runner prints its
- * failures last.
- */
-function shortened(log: string, length: number): string {
-  if (log.length <= length) return log;
-  return `${cutAt(log, length / 4)}\n[…]\n${log.slice(-Math.floor((length * 3) / 4)).toWellFormed()}`;
-}
-
-async function failureLog(
+/** Joins the logs of failed checks, without secrets or the lines of withheld files, at a length for a model. */
+export async function failureLog(
   repository: Repository,
   setup: VerificationSetup,
-  run: EditRun,
+  failed: readonly CheckResult[],
   signal?: AbortSignal,
 ): Promise<string> {
-  const failed = failedChecks(run);
+  if (failed.length === 0) return '';
   const withheld = await withheldTexts(repository, setup, signal);
   const logs = failed.map(({ command, state, log, newFailures }) => {
     const news =
@@ -90,7 +82,7 @@ async function failureLog(
       withheld.reduce((text, secret) => text.replaceAll(secret, secretMask), whole),
       'code',
     );
-    return shortened(masked, Math.floor(longestLog / failed.length));
+    return shortenLog(masked, Math.floor(longestLog / failed.length));
   });
   return logs.join('\n\n');
 }
@@ -109,6 +101,6 @@ export async function reportEdit(
     verification: run?.outcome ?? null,
     declined: run?.declined ?? [],
     repairRounds: settings['edits.repairRounds'],
-    log: hasLog ? await failureLog(repository, card.setup, run, signal) : null,
+    log: hasLog ? await failureLog(repository, card.setup, failedChecks(run), signal) : null,
   };
 }

@@ -11,3 +11,12 @@ export function withoutLineEnd(line: string): string {
 export function firstFew(items: readonly string[], most: number): string[] {
   return items.length > most ? [...items.slice(0, most), '…'] : [...items];
 }
+
+/**
+ * Shortens a log by keeping both ends. A compiler prints its errors first, and a test runner prints its
+ * failures last.
+ */
+export function shortenLog(log: string, length: number): string {
+  if (log.length <= length) return log;
+  return `${cutAt(log, length / 4)}\n[…]\n${log.slice(-Math.floor((length * 3) / 4)).toWellFormed()}`;
+}

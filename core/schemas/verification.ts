@@ -77,3 +77,21 @@ export type VerificationReport = z.infer<typeof verificationReportSchema>;
 
 /** The current state and log of every check. It is reported at most a few times a second. */
 export type VerificationProgress = Pick<VerificationReport, 'checks'>;
+
+/** The checks that a model asks for. With no field, it is all of them. */
+export const checkRequestSchema = z.strictObject({
+  kind: z.enum(['lint', 'typecheck', 'test', 'build']).optional().describe('Default: all'),
+  tests: z.array(z.string()).optional().describe('Only these test files'),
+});
+export type CheckRequest = z.infer<typeof checkRequestSchema>;
+
+/** What a person reads before agreeing to a request: the commands that would run, and the setup behind them. */
+export interface ChecksPreview extends VerificationProgress {
+  setup: VerificationSetup;
+}
+
+/** What the model is told of the checks that it asked for. `log` is of those that did not pass, and is masked. */
+export interface ChecksReport {
+  checks: Pick<CheckResult, 'command' | 'folder' | 'state' | 'exitCode'>[];
+  log: string;
+}

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { whyReadOnly } from '../../core/git/programs/restriction';
 import type { Repository } from '../../core/git/repository';
@@ -7,7 +6,7 @@ import { englishJson, msg } from '../../core/schemas/message';
 import { hasCode, Refusal } from '../../core/schemas/refusal';
 import { readSettings } from '../../core/settings/settings';
 import { openRepository } from '../../core/settings/trust';
-import { printable, printNote, printProgress, printRefusal } from './terminal';
+import { cancelOnSignal, isAgreed, printable, printNote, printProgress, printRefusal } from './terminal';
 
 interface GlobalOptions {
   repo?: string[];
@@ -26,16 +25,12 @@ async function openAndRecover(path: string): Promise<Repository> {
   return repository;
 }
 
-/** Turns Ctrl+C, or a closed terminal, into a cancellation, so that the programs that a command started end with it. */
-function cancelOnSignal(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => controller.abort());
-  return controller.signal;
-}
-
-/** One run of a command: its repository, its output and its questions, as `--repo`, `--json` and `--yes` set them. */
-export function invocation(command: Command) {
-  const { repo, json = false, yes = false } = command.optsWithGlobals<GlobalOptions>();
+/**
+ * One run of a command: its repository, its output and its questions, as `--repo`, `--json` and `--yes` set them.
+ * `overrides` replace those options.
+ */
+export function invocation(command: Command, overrides: GlobalOptions = {}) {
+  const { repo, json = false, yes = false } = { ...command.optsWithGlobals<GlobalOptions>(), ...overrides };
   const repository = (): Promise<Repository> => openAndRecover(repo?.at(-1) ?? '.');
   return {
     json,
@@ -73,17 +68,15 @@ export function invocation(command: Command) {
     /** Shows what is about to happen, and refuses unless a person at a terminal, or `--yes`, agrees. */
     async confirm(details: string, question: string): Promise<void> {
       if (yes) return;
-      printNote(`${details}\n`);
       if (!process.stdin.isTTY) {
+        printNote(`${details}\n`);
         throw new Refusal(
           'not_allowed',
           msg`There is no terminal to ask on.`,
           msg`Run it in one, or add --yes.`,
         );
       }
-      const terminal = createInterface({ input: process.stdin, output: process.stderr });
-      const answer = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
-      if (!/^y(?:es)?$/i.test(answer.trim())) {
+      if (!(await isAgreed(details, question))) {
         throw new Refusal('cancelled', msg`Nothing was changed.`, msg`Answer y to go ahead.`);
       }
     },

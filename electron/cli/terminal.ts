@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Refusal } from '../../core/schemas/refusal';
 
@@ -37,4 +38,36 @@ export function printRefusal({ output = '', message, hint }: Refusal): void {
     .find((ending) => message.endsWith(ending));
   printNote(`gitmanager: ${quote ? `${message.slice(0, -quote.length)}.` : message}`);
   if (hint) printNote(hint);
+}
+
+/** Shows what is about to happen, and asks the person at the terminal. Ctrl+C and Ctrl+D mean no. */
+export async function isAgreed(details: string, question: string, signal?: AbortSignal): Promise<boolean> {
+  printNote(`${details}\n`);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`${question} [y/N] `, { signal }).catch(() => '');
+  terminal.close();
+  return /^y(?:es)?$/i.test(answer.trim());
+}
+
+const cancellations = new Set<AbortController>();
+let [isListening, isEnding] = [false, false];
+
+/** Turns Ctrl+C, or a closed terminal, into a cancellation, so that the programs that a command started end with it. */
+export function cancelOnSignal(): AbortSignal {
+  for (const name of isListening ? [] : ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(name, () => {
+      isEnding ||= name !== 'SIGINT';
+      for (const controller of cancellations) controller.abort();
+      cancellations.clear();
+    });
+  }
+  isListening = true;
+  const controller = new AbortController();
+  cancellations.add(controller);
+  return controller.signal;
+}
+
+/** Whether a signal has asked the whole command to end. Ctrl+C ends only what is running. */
+export function wasToldToEnd(): boolean {
+  return isEnding;
 }

@@ -1,5 +1,6 @@
 import type { editsChannels } from '../../core/api/edits';
 import { applyIfAutomatic, approveEdit } from '../../core/edits/approve';
+import { previewChecks, runRequestedChecks } from '../../core/edits/check-on-request';
 import { goBackToCheckpoint, previewCheckpoint } from '../../core/edits/checkpoints';
 import { watchEdit } from '../../core/edits/progress';
 import { getEdit } from '../../core/edits/queue';
@@ -18,6 +19,9 @@ export const editsHandlers: Handlers<typeof editsChannels> = {
   'edits.watch': ({ id }, { report, signal }) => watchEdit(id, report, signal),
   'edits.setup': (_, { repository }) => readVerificationSetup(repository),
   'edits.trust': ({ fingerprint }, { repository }) => trustVerification(repository, fingerprint),
+  'edits.previewChecks': (request, { repository }) => previewChecks(repository, request, 'window'),
+  'edits.runChecks': ({ request, fingerprint }, { repository, signal, report }) =>
+    runRequestedChecks(repository, request, { fingerprint, signal, onProgress: report }),
   'edits.previewGoBack': (request, { repository }) => previewCheckpoint(repository, request),
   'edits.goBack': (request, { repository }) => goBackToCheckpoint(repository, request),
 };

@@ -8,6 +8,7 @@ import { RemarkButton } from '../diff/RemarkButton';
 import type { Remark } from '../diff/slots';
 import { IconButton } from '../ui/Button';
 import { dismiss, useFindings } from './findings';
+import { findingButtons } from './slots';
 
 const Markdown = lazy(async () => ({ default: (await keepBusy(import('./Markdown'))).Markdown }));
 
@@ -57,6 +58,7 @@ export function FindingCard({ finding, hasNoLines, remark, onDismiss }: FindingC
           <Markdown text={finding.text} citations={citations} />
         </Suspense>
       </div>
+      <findingButtons.Outlet finding={finding} />
       {remark && <RemarkButton remark={remark} onAdded={close} />}
       <IconButton icon={X} label={t('findings.dismiss')} onClick={close} />
     </div>

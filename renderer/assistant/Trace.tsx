@@ -29,6 +29,9 @@ const activities = {
   get_status: 'state',
   get_branches: 'state',
   get_sync_status: 'state',
+  get_plan: 'state',
+  list_plans: 'state',
+  run_checks: 'checks',
   propose_plan: 'plans',
   propose_edit: 'plans',
 } as const;

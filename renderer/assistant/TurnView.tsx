@@ -14,6 +14,7 @@ import { Failure } from '../ui/States';
 import { copyAsMarkdown, saveAsMarkdown } from './export-answer';
 import { Markdown } from './Markdown';
 import { SentRequests } from './SentRequests';
+import { requestedChecksCard } from './slots';
 import { Trace } from './Trace';
 import { AskedQuestion, TurnActions, WithoutModelLabel } from './TurnParts';
 import type { Turn } from './turns';
@@ -66,8 +67,10 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
   const { t } = useTranslation('assistant');
   const { request, answer, state } = turn;
   const isRunning = state === 'running';
+  const latest = turn.requestedChecks?.at(-1);
+  const waitsForClick = latest?.state === 'asked' && !latest.signal.aborted;
   return (
-    <article className="turn stack" aria-busy={isRunning}>
+    <article className="turn stack" aria-busy={isRunning && !waitsForClick}>
       <AskedQuestion request={request} />
       {answer.trace.length > 0 && <Trace entries={answer.trace} />}
       {answer.withoutModel && answer.text && <WithoutModelLabel request={request} />}
@@ -80,10 +83,13 @@ export const TurnView = memo(function TurnView({ turn, isLast }: { turn: Turn; i
       ))}
       {answer.text && !isRunning && <Footer turn={turn} />}
       {!isRunning && <SentRequests requests={answer.requests} />}
+      {turn.requestedChecks?.map((requested) => (
+        <requestedChecksCard.Outlet key={requested.id} requested={requested} />
+      ))}
       {answer.plans.map((id) => (
         <PlanCard key={id} id={id} />
       ))}
-      {isRunning && (
+      {isRunning && !waitsForClick && (
         <p className="line dim small">
           <LoaderCircle className="spinner" />
           {answer.delay ? translateMessage(answer.delay) : t('working')}

@@ -1,4 +1,6 @@
 import i18next, { t } from 'i18next';
+import { withPlainCitations } from '../../core/assistant/citations';
+import type { Finding } from '../../core/assistant/jobs/findings';
 import type { ChangeSelection, FileSubject } from '../../core/assistant/subject';
 import type { LineRange } from '../../core/schemas/citation';
 import type { SymbolKey } from '../../core/schemas/scene';
@@ -6,6 +8,7 @@ import { show, type ViewOf } from '../app/navigation';
 import { notifyFailure } from '../app/notices';
 import { sidebarOpen } from '../app/sidebar';
 import { currentApi } from '../app/window-state';
+import { useFindings } from './findings';
 import { subjectLabel } from './subject';
 import { submitTurn, type TurnRequest } from './turns';
 
@@ -79,4 +82,10 @@ export function describeBranch(branch: string): void {
 
 export function splitMyChanges(): void {
   start({ text: t('jobs:split'), job: { kind: 'split' } });
+}
+
+export function fixFinding({ text, uri, cited }: Finding): void {
+  const finding = withPlainCitations(text, useFindings.getState().review?.citations ?? []);
+  const name = subjectLabel({ kind: 'file', path: cited.path, lines: cited });
+  start({ text: t('jobs:findings.fix', { name }), job: { kind: 'fix', finding, uri }, needsModel: true });
 }

@@ -1,5 +1,6 @@
 import { keepBusy } from '../../core/api/idle';
 import { AnswerWriter, type AssistantAnswer } from '../../core/assistant/answer';
+import { withChecksTool } from '../../core/assistant/checks-tool';
 import type { Conversation, PreparedQuestion } from '../../core/assistant/conversation';
 import type { AssistantHost } from '../../core/assistant/host';
 import { findingsIn } from '../../core/assistant/jobs/findings';
@@ -12,6 +13,7 @@ import { createTabStore, currentTabApi, onLeaveRepository } from '../app/window-
 import { obtainConsent } from './consent';
 import { pinReview } from './findings';
 import { windowHost } from './host';
+import { askToRunChecks, type RequestedChecks } from './requested-checks';
 
 /**
  * What the user asked for. With no model, the app answers from Git and the code graph, unless `needsModel` is
@@ -30,6 +32,7 @@ export interface Turn {
   request: TurnRequest;
   writer: AnswerWriter;
   answer: AssistantAnswer;
+  requestedChecks?: RequestedChecks[];
   state: 'running' | 'done' | 'stopped' | Refusal;
 }
 
@@ -69,11 +72,25 @@ export function newConversation(): void {
   useTurns.setState({ turns: [], session: null });
 }
 
+/** Returns a function that adds a request for checks to the turn that is running, or updates it there. */
+function showInRunningTurn(): (requested: RequestedChecks) => void {
+  const id = useTurns.getState().turns.findLast(({ state }) => state === 'running')?.id;
+  return (requested) =>
+    useTurns.setState(({ turns }) => ({
+      turns: turns.map((turn) => {
+        const others = turn.requestedChecks?.filter((other) => other.id !== requested.id) ?? [];
+        return turn.id === id ? { ...turn, requestedChecks: [...others, requested] } : turn;
+      }),
+    }));
+}
+
 function currentSession(): Session {
   const api = currentTabApi();
   const session = useTurns.getState().session ?? {
     api,
-    host: windowHost(api),
+    host: withChecksTool(windowHost(api), (request, signal) =>
+      askToRunChecks(api, request, signal, showInRunningTurn()),
+    ),
     ledger: new Ledger(),
     questions: new Map(),
   };
@@ -129,7 +146,7 @@ async function answer(session: Session, turn: Turn, signal: AbortSignal): Promis
   try {
     if (asksModel) return await askModel(session, turn, signal);
   } catch (error) {
-    if (!request.job || !hasCode(error, 'consent_required')) throw error;
+    if (!request.job || request.needsModel || !hasCode(error, 'consent_required')) throw error;
   }
   const { answerWithoutModel } = await keepBusy(import('../../core/assistant/jobs/steps'));
   await answerWithoutModel(request, {

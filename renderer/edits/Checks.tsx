@@ -95,7 +95,7 @@ function CheckRow({ check: { kind, command, state, durationMs, log, newFailures 
   );
 }
 
-function CheckList({ checks }: { checks: readonly CheckResult[] }) {
+export function CheckList({ checks }: { checks: readonly CheckResult[] }) {
   const { t } = useTranslation('edits');
   return (
     <ul className="facts checks" aria-label={t('checks')}>

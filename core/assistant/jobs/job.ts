@@ -14,7 +14,8 @@ export type AssistantJob =
   | { kind: 'why'; path: string; rev?: string; lines: LineRange }
   | { kind: 'review'; changes: ChangeSelection }
   | { kind: 'describe'; branch: string; from: string; to: string }
-  | { kind: 'split' };
+  | { kind: 'split' }
+  | { kind: 'fix'; finding: string; uri: string };
 
 export type JobOf<Kind extends AssistantJob['kind']> = Extract<AssistantJob, { kind: Kind }>;
 
@@ -38,6 +39,8 @@ export interface JobSteps {
   task: string;
   /** The tools that the model is offered, beside those for reading. It can ask for the others. */
   tools: readonly string[];
+  /** Text that the task refers to. It may quote code, so it is sent only while sharing is on. */
+  context?: string;
   /** Fetches the context that is sent to the model. */
   gather(builder: ContextBuilder): Promise<unknown>;
   /** Writes the answer when there is no model. */

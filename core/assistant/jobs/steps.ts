@@ -11,6 +11,7 @@ import { conflictNote, instructionsFor } from '../prompt';
 import { changeTools, offerTools } from '../tool-choice';
 import { callChain } from './call-chain';
 import { describeBranch } from './describe-branch';
+import { fix } from './fix';
 import { introduce } from './introduce';
 import type { AssistantRequest, JobOf, JobSteps, LocalAnswerSession } from './job';
 import { question } from './question';
@@ -45,6 +46,8 @@ function stepsOf({ job, ...asked }: AssistantRequest): JobSteps {
       return describeBranch(job);
     case 'split':
       return split;
+    case 'fix':
+      return fix(job);
   }
 }
 
@@ -66,7 +69,7 @@ export async function prepareQuestion(
   session: AnswerSession,
 ): Promise<PreparedQuestion> {
   const { host, writer } = session;
-  const { task, tools, gather } = stepsOf(request);
+  const { task, tools, context, gather } = stepsOf(request);
   const tokens = await firstContextTokens(session, tools);
   const builder = new ContextBuilder(session, tokens);
   let isStopped = false;
@@ -86,7 +89,7 @@ export async function prepareQuestion(
     .join(' ');
   // Sharing may have been turned off meanwhile, and context that is not sent must stay out of the ledger.
   const results = (await host.status()).sharesContent ? builder.flush() : [];
-  return { text: note ? `${text}\n\n[From the app: ${note}]` : text, subject, tools, results };
+  return { text: note ? `${text}\n\n[From the app: ${note}]` : text, subject, tools, results, context };
 }
 
 /** Answers a request from Git, the code graph and search alone. */

@@ -1,7 +1,8 @@
 import { citationAnchorOf } from '../../schemas/anchor';
 import { citationLink, parseCitation } from '../../schemas/citation';
 import type { CommitResult, DiffHunk, DiffResult, ReadFileResult } from '../../schemas/reading';
-import { cutAt } from '../../schemas/text';
+import { cutAt, shortenLog } from '../../schemas/text';
+import { checksTool } from '../checks-tool';
 import { hunkRows, rowsOf } from './code-rows';
 import { type Fields, isFields } from './outline';
 
@@ -167,6 +168,7 @@ export function shortenDiff(preferred: readonly string[] = [], listsHunks = fals
 
 /** Tools that page through one list, so that the next page can begin where a shortened one ends. */
 const pagedLists: Record<string, string> = {
+  get_reflog: 'entries',
   search_code: 'matches',
   find_code: 'results',
   find_symbol: 'symbols',
@@ -181,6 +183,15 @@ export function shortenResult(tool: string, args: unknown, result: Fields, roomA
   if (tool === 'read_file') return shortenFile(result as ReadFileResult, roomAfter);
   if (tool === 'get_commit') return shortenCommit(result as CommitResult, roomAfter);
   if (tool === 'get_diff') return shortenDiff()(result as DiffResult, roomAfter);
+  if (tool === checksTool) {
+    const log = String(result.log);
+    // Four characters are the fewest that can be divided between a log's two ends.
+    return largestFitting(
+      log.length,
+      (length) => ({ ...result, log: shortenLog(log, length + 4) }),
+      roomAfter,
+    );
+  }
   const skip = isFields(args) && typeof args.skip === 'number' ? args.skip : 0;
   const cut = (length: number) => {
     const list = result[pagedLists[tool] ?? ''];

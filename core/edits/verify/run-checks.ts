@@ -33,7 +33,7 @@ function compare(after: CheckRun, before: CheckRun): Pick<CheckResult, 'state' |
   return { state: isUnavailable(after) ? 'unavailable' : 'failed-before', newFailures };
 }
 
-function waiting({ args, command, ...check }: PlannedCheck): CheckResult {
+export function waiting({ args, command, ...check }: PlannedCheck): CheckResult {
   const shown = [command, ...args.map((text) => (/^[\w./=,-]+$/.test(text) ? text : JSON.stringify(text)))];
   return {
     ...check,
@@ -48,11 +48,11 @@ function waiting({ args, command, ...check }: PlannedCheck): CheckResult {
 
 /**
  * Runs the checks in order, and stops at the first that the edit breaks. A failing check is run again on an
- * unedited copy, which is created only then.
+ * unedited copy, which is created only then. With no `unedited` there is no edit to judge, and every check runs.
  */
 export async function runChecks(
   planned: readonly PlannedCheck[],
-  workspaces: Record<'edited' | 'unedited', () => Promise<CheckWorkspace>>,
+  workspaces: { edited(): Promise<CheckWorkspace>; unedited?: () => Promise<CheckWorkspace> },
   onProgress?: (progress: VerificationProgress) => void,
 ): Promise<CheckResult[]> {
   const steps = planned.map((check) => ({
@@ -73,15 +73,15 @@ export async function runChecks(
 
   let unedited: CheckWorkspace | undefined;
   const ranUnedited = new Set<PlannedCheck>();
-  async function runUnedited(check: PlannedCheck): Promise<CheckRun> {
-    unedited ??= await workspaces.unedited();
+  async function runUnedited(check: PlannedCheck, workspace: CheckWorkspace): Promise<CheckRun> {
     // A hook may need the output of the build or of an earlier hook.
     for (const earlier of planned.slice(0, planned.indexOf(check))) {
-      if (['build', 'hook'].includes(earlier.kind) && !ranUnedited.has(earlier)) await runUnedited(earlier);
+      if (['build', 'hook'].includes(earlier.kind) && !ranUnedited.has(earlier))
+        await runUnedited(earlier, workspace);
     }
     ranUnedited.add(check);
-    const output = new CheckOutput(unedited.copy);
-    return { ...(await runCheck(check, unedited, output, () => {})), output };
+    const output = new CheckOutput(workspace.copy);
+    return { ...(await runCheck(check, workspace, output, () => {})), output };
   }
 
   try {
@@ -92,7 +92,7 @@ export async function runChecks(
         step.result = { ...step.result, ...change };
         tell();
       };
-      if (steps.some(({ result }) => blocksEdit(result))) {
+      if (workspaces.unedited && steps.some(({ result }) => blocksEdit(result))) {
         update({ state: 'skipped' });
         continue;
       }
@@ -101,10 +101,13 @@ export async function runChecks(
       step.output = output;
       update({ state: 'running' });
       const { exitCode, timedOut } = await runCheck(step.check, edited, output, tellSoon);
-      const state = timedOut ? 'timed-out' : exitCode === 0 ? 'passed' : 'comparing';
+      const run = { exitCode, timedOut, output };
+      const failure = workspaces.unedited ? 'comparing' : isUnavailable(run) ? 'unavailable' : 'failed';
+      const state = timedOut ? 'timed-out' : exitCode === 0 ? 'passed' : failure;
       update({ state, exitCode, durationMs: Date.now() - started });
-      if (state === 'comparing')
-        update(compare({ exitCode, timedOut, output }, await runUnedited(step.check)));
+      if (state !== 'comparing' || !workspaces.unedited) continue;
+      unedited ??= await workspaces.unedited();
+      update(compare(run, await runUnedited(step.check, unedited)));
     }
     return results();
   } finally {

@@ -2,7 +2,12 @@ import { join } from 'node:path';
 import type { Repository } from '../../git/repository';
 import { type Message, msg } from '../../schemas/message';
 import { Refusal } from '../../schemas/refusal';
-import type { CheckResult, VerificationProgress, VerificationReport } from '../../schemas/verification';
+import type {
+  CheckResult,
+  VerificationProgress,
+  VerificationReport,
+  VerificationSetup,
+} from '../../schemas/verification';
 import { checkEnvironment } from './environment';
 import { falsePassRisks } from './false-pass';
 import { changesCheckScript, withTrustedScripts } from './package-scripts';
@@ -49,6 +54,34 @@ function conclude(
   return { outcome, checks, notes: [...doubts, ...old, ...notes] };
 }
 
+export function requireTrusted(setup: VerificationSetup): VerificationSetup {
+  if (setup.trusted) return setup;
+  throw new Refusal(
+    'untrusted',
+    msg`You have not trusted the commands that verify an edit here.`,
+    msg`Review them on the edit's card, or with "gitmanager trust".`,
+  );
+}
+
+function deletedBy(applied: readonly FileWrite[]): string[] {
+  return applied.flatMap(({ path, bytes }) => (bytes ? [] : [path]));
+}
+
+/** Makes a scratch copy with these changes, under `name` in the run's folder, and the environment for it. */
+export async function prepareWorkspace(
+  repository: Repository,
+  setup: VerificationSetup,
+  name: string,
+  applied: readonly FileWrite[],
+  run: Omit<CheckWorkspace, 'copy' | 'env'>,
+): Promise<CheckWorkspace> {
+  const roots = { original: repository.root, copy: join(run.folder, name, repository.name) };
+  const python = join(run.folder, `${name}-python`);
+  await makeScratchCopy(repository, roots, { changes: applied, links: setup.links, signal: run.signal });
+  await writePythonRedirect(python, roots, deletedBy(applied));
+  return { ...run, copy: roots.copy, env: await checkEnvironment(setup, roots, python) };
+}
+
 /** Runs the trusted checks on a copy of the working tree with these changes. The repository is only read. */
 export async function verifyEdit(
   repository: Repository,
@@ -56,35 +89,15 @@ export async function verifyEdit(
 ): Promise<VerificationReport> {
   const { root } = repository;
   const { timeLimitMs, signal, onProgress } = options;
-  const setup = await readShownSetup(repository, options.fingerprint);
-  if (!setup.trusted) {
-    throw new Refusal(
-      'untrusted',
-      msg`You have not trusted the commands that verify an edit here.`,
-      msg`Review them on the edit's card, or with "gitmanager trust".`,
-    );
-  }
+  const setup = requireTrusted(await readShownSetup(repository, options.fingerprint));
   const changes = options.changes.map((change) => withTrustedScripts(root, change));
-  const deletedBy = (applied: readonly FileWrite[]) =>
-    applied.flatMap(({ path, bytes }) => (bytes ? [] : [path]));
   const tests = options.relatedTests.filter((path) => !deletedBy(changes).includes(path));
   const planned = planChecks(root, setup.checks, setup.skipsRelated ? [] : tests);
   if (planned.length === 0) return { outcome: 'unverified', checks: [], notes: setup.notes };
 
   const checks = await withVerificationFolder((folder) => {
-    async function prepare(name: string, applied: readonly FileWrite[]): Promise<CheckWorkspace> {
-      const roots = { original: root, copy: join(folder, name, repository.name) };
-      const python = join(folder, `${name}-python`);
-      await makeScratchCopy(repository, roots, { changes: applied, links: setup.links, signal });
-      await writePythonRedirect(python, roots, deletedBy(applied));
-      return {
-        copy: roots.copy,
-        env: await checkEnvironment(setup, roots, python),
-        folder,
-        timeLimitMs,
-        signal,
-      };
-    }
+    const prepare = (name: string, applied: readonly FileWrite[]) =>
+      prepareWorkspace(repository, setup, name, applied, { folder, timeLimitMs, signal });
     return runChecks(
       planned,
       { edited: () => prepare('1', changes), unedited: () => prepare('0', []) },

@@ -1,8 +1,11 @@
 import { realpathSync } from 'node:fs';
 import type { Command } from 'commander';
+import { withChecksTool } from '../../../core/assistant/checks-tool';
+import { ContextFull } from '../../../core/assistant/endpoint-failure';
 import { type AssistantHost, consentRequired, requireEndpoint } from '../../../core/assistant/host';
 import type { AssistantRequest } from '../../../core/assistant/jobs/job';
 import { answerWithoutModel, prepareQuestion } from '../../../core/assistant/jobs/steps';
+import { Ledger } from '../../../core/assistant/ledger';
 import type { ChangeSelection } from '../../../core/assistant/subject';
 import { findMergeBase } from '../../../core/git/commands/merge-base';
 import { resolveCommit } from '../../../core/git/commands/rev-parse';
@@ -11,8 +14,11 @@ import { withinRoot } from '../../../core/reader/paths';
 import { english, msg } from '../../../core/schemas/message';
 import { hasCode, Refusal } from '../../../core/schemas/refusal';
 import { readSettings } from '../../../core/settings/settings';
+import { refreshTrust } from '../../../core/settings/trust';
 import { assistantHost, modelStatus, modelStatusWithForwarding, requireEnabled } from '../../model/host';
 import { invocation } from '../invocation';
+import { cancelOnSignal, isAgreed } from '../terminal';
+import { offerPlans, readFollowUp, takesFollowUps } from './follow-ups';
 import { askConsent } from './model-setup';
 import { printAnswer } from './print-answer';
 
@@ -21,6 +27,23 @@ const withoutModelLabels = {
   question:
     'Written without a model: these are the best matches for the words of the question, not an answer. To connect a model, use Settings, or set GITMANAGER_BASE_URL and GITMANAGER_MODEL.',
 };
+
+/** Returns a host that asks the person at the terminal about edits and checks. */
+function hostWithQuestions(repository: Repository, command: Command): AssistantHost {
+  const host: AssistantHost = {
+    ...assistantHost(repository),
+    applyEditIfAllowed: async (id, signal) =>
+      (await import('../edits/approve')).approveAssistantEdit(
+        await refreshTrust(repository),
+        id,
+        command,
+        signal,
+      ),
+  };
+  return withChecksTool(host, async (request, signal) =>
+    (await import('../edits/requested-checks')).askToRunChecks(repository, request, signal),
+  );
+}
 
 async function askModel(repository: Repository, request: AssistantRequest, command: Command): Promise<void> {
   const status = await modelStatusWithForwarding(repository);
@@ -31,14 +54,35 @@ async function askModel(repository: Repository, request: AssistantRequest, comma
     });
   }
   const { Conversation } = await import('../../../core/assistant/conversation');
-  const host: AssistantHost = {
-    ...assistantHost(repository),
-    applyEditIfAllowed: async (id, signal) =>
-      (await import('../edits/approve')).approveAssistantEdit(repository, id, command, signal),
-  };
-  await printAnswer(host, command, async (writer, signal) =>
-    new Conversation(host).ask(await prepareQuestion(request, { host, writer, signal }), writer, signal),
-  );
+  const host = hostWithQuestions(repository, command);
+  const [conversation, ledger] = [new Conversation(host), new Ledger()];
+  const answerOne = (text: string, fromSummary = false) =>
+    printAnswer(
+      host,
+      command,
+      async (writer, signal) => {
+        const question = await prepareQuestion({ ...request, text }, { host, writer, signal });
+        await conversation.ask({ ...question, fromSummary }, writer, signal);
+      },
+      { ledger },
+    );
+  if (!takesFollowUps(command)) return void (await answerOne(request.text));
+  const history: string[] = [];
+  for (let text = request.text; text; text = await readFollowUp(history, cancelOnSignal())) {
+    history.unshift(text);
+    // The exit status is that of the last answer.
+    process.exitCode = 0;
+    const { failure, plans } = await answerOne(text);
+    if (
+      failure instanceof ContextFull &&
+      history.length > 1 &&
+      (await isAgreed('', 'Go on from a summary?', cancelOnSignal()))
+    ) {
+      process.exitCode = 0;
+      plans.push(...(await answerOne(text, true)).plans);
+    }
+    await offerPlans(repository, plans, command);
+  }
 }
 
 /** Answers with the model if one is connected and wanted, and otherwise from Git and the code graph. */
@@ -50,7 +94,7 @@ async function answer(repository: Repository, request: AssistantRequest, command
     host,
     command,
     (writer, signal) => answerWithoutModel(request, { host, writer, signal, translate: english }),
-    withoutModelLabels[request.job ? 'explain' : 'question'],
+    { label: withoutModelLabels[request.job ? 'explain' : 'question'] },
   );
 }
 

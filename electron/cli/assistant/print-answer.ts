@@ -128,12 +128,12 @@ export async function printAnswer(
   host: AssistantHost,
   command: Command,
   write: (writer: AnswerWriter, signal: AbortSignal) => Promise<void>,
-  label?: string,
+  { label, ledger = new Ledger() }: { label?: string; ledger?: Ledger } = {},
 ) {
   const { json, print, fail, cancelOnSignal } = invocation(command);
   const { markdown } = command.opts<{ markdown?: boolean }>();
   const stream = createAnswerPrinter(!json && !markdown, label);
-  const writer = new AnswerWriter(host, new Ledger(), () => stream(writer, 'flowing'));
+  const writer = new AnswerWriter(host, ledger, () => stream(writer, 'flowing'));
   const failure = await write(writer, cancelOnSignal()).catch(Refusal.from);
   if (!writer.isRevising) writer.finish();
   const answer = { ...writer.snapshot(), text: labelled(writer.snapshot().text, label) };
@@ -143,4 +143,5 @@ export async function printAnswer(
   if (!json && !writer.isEmpty) printSummary({ ...answer, plans: await stillWaiting(host, answer.plans) });
   if (failure) fail(failure, { ...asJson(answer), ...exported });
   else if (json) print({ ...asJson(answer), ...exported }, () => '');
+  return { failure, plans: answer.plans };
 }

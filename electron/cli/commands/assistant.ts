@@ -22,9 +22,10 @@ export function addAssistantCommands(program: GuardedCommand): void {
   program
     .command('ask')
     .effect('propose')
-    .description('ask the assistant one question, and get a cited answer')
+    .description('ask the assistant a question, and get a cited answer; at a terminal, it takes follow-ups')
     .argument('<question...>', 'mention a file, symbol or commit with @')
     .option('--no-model', 'give the best-matching symbols and lines, and send nothing')
+    .option('--once', 'end after one answer, even at a terminal')
     .option(...markdown)
     .option(...yes)
     .action(async (words: string[], _, command: Command) => {

@@ -1,40 +1,16 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { startModel } from '../../../testing/assistant';
-import { gitmanager, launcher } from '../../../testing/command-line';
+import { gitmanager } from '../../../testing/command-line';
 import { allowEdits, create, replace } from '../../../testing/edits';
 import { sandbox } from '../../../testing/isolate';
 import { propose as proposeGit, stateOf } from '../../../testing/plans';
-import type { TestRepository } from '../../../testing/sandbox';
+import { atTerminal } from '../../../testing/terminal';
 import { verifiedBy } from '../../../testing/verification';
 
 function projectWith(check: string) {
   const project = sandbox.repository();
   project.commit('Start', { ...verifiedBy({ test: check }), 'a.txt': 'a\n', 'b.txt': 'b\n' });
   return project;
-}
-
-/** Runs the command line on a real terminal, and types each answer once the text before it has appeared. */
-async function atTerminal(
-  project: TestRepository,
-  command: string,
-  answers: [after: string, keys: string][],
-) {
-  const args = ['--quiet', '--return', '--command', `exec node '${launcher}' ${command}`, '/dev/null'];
-  const child = spawn('script', args, { cwd: project.root, env: project.env });
-  const closed = once(child, 'close');
-  let [output, from] = ['', 0];
-  child.stdout.on('data', (text) => {
-    output += text;
-  });
-  for (const [after, keys] of answers) {
-    await vi.waitUntil(() => output.includes(after, from), 25_000);
-    from = output.length;
-    child.stdin.write(keys);
-  }
-  const [code] = await closed;
-  return { code, output };
 }
 
 test('an edit is shown, fails with its log, passes, and is taken back', async () => {

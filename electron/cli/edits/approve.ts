@@ -26,8 +26,10 @@ function falseIfDeclined(error: unknown): false {
 
 /** Asks as the approval mode says, and gives the files that were approved. */
 async function askWhichFiles(plan: Plan, edit: Edit, command: Command): Promise<EditApproval['files']> {
-  const { confirm } = invocation(command);
-  const { yes, file: named, commit = edit.commit } = command.opts<Flags>();
+  const { file: named, commit = edit.commit } = command.opts<Flags>();
+  // The `--yes` of `ask` agrees to sending content. It is given before there is an edit to agree to.
+  const yes = command.name() === 'approve' && Boolean(command.opts<Flags>().yes);
+  const { confirm } = invocation(command, { yes });
   const files = edit.files.filter(({ path }) => !named || named.includes(path));
   const shown = { ...edit, files, commit };
   if (edit.approval !== 'file' || yes) {
