@@ -62,6 +62,18 @@ test('a result with no pages is shortened, and says by how much', () => {
   expect(fitted.shortened).toEqual({ 'preview.filesAtRisk': 30_000 });
 });
 
+test('a plan that drops hundreds of commits fits, with every id and word that it keeps whole', () => {
+  const ids = Array.from({ length: 900 }, (_, index) => String(index).padStart(40, 'a'));
+  const details = (id: string) => ({ id, parents: [id, id], subject: 'Merge a branch '.repeat(9) });
+  const commits = Object.fromEntries(ids.map((id) => [id, details(id)]));
+  const fitted: Page = fitResult({}, 0, { state: 'pending', preview: { droppedCommits: ids, commits } });
+  expect(JSON.stringify(fitted).length).toBeLessThanOrEqual(clientLimit);
+  expect(fitted.shortened).toEqual({ 'preview.droppedCommits': 900, 'preview.commits': 900 });
+  const kept = ids.slice(0, fitted.preview.droppedCommits.length);
+  expect(kept.length).toBeGreaterThan(50);
+  expect(Object.values(fitted.preview.commits)).toEqual(kept.map(details));
+});
+
 test('every tool that pages by skip can end a page early, or counts its own size', () => {
   const unable = tools.filter(({ output, endPage }) => 'nextSkip' in output.shape && !endPage);
   expect(unable.map(({ name }) => name)).toEqual(['get_diff']);

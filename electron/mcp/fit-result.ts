@@ -1,4 +1,6 @@
+import { objectIdSchema } from '../../core/schemas/git';
 import { mostResultCharacters } from '../../core/schemas/reading';
+import { cutAt } from '../../core/schemas/text';
 import type { ToolResult } from '../../core/schemas/tool';
 import type { Tool } from '../../core/tools/tool';
 
@@ -18,35 +20,35 @@ function largestThatFits(most: number, resultFor: (count: number) => ToolResult)
   return resultFor(low);
 }
 
-/** Yields each list and each text inside a value, with its path and a function that replaces it. */
-function* partsOf(
-  value: unknown,
-  path: string[] = [],
-): Generator<{ path: string; part: string | unknown[]; replace(part: unknown): void }> {
-  if (typeof value !== 'object' || value === null) return;
-  for (const [key, part] of Object.entries(value)) {
-    const replace = (shorter: unknown) => Object.assign(value, { [key]: shorter });
-    if (typeof part === 'string' || Array.isArray(part))
-      yield { path: [...path, key].join('.'), part, replace };
-    yield* partsOf(part, [...path, key]);
-  }
-}
+/** A text may keep this many characters for each item that a list may keep. */
+const charactersPerItem = 200;
 
-/** Halves the largest list or text until the result fits. `shortened` gives the full length of each. */
-function shorten(whole: ToolResult): ToolResult {
-  const [result, shortened] = [structuredClone(whole), {} as Record<string, number>];
-  while (sizeOf({ ...result, shortened }) > clientLimit) {
-    const parts = [...partsOf(result)].filter(({ part }) => part.length > 1);
-    // What halving would save, so that a short list is not cut for the sake of its first item.
-    const saving = ({ part }: (typeof parts)[number]) => sizeOf(part.slice(Math.ceil(part.length / 2)));
-    const [largest] = parts.map((one) => ({ ...one, saves: saving(one) })).sort((a, b) => b.saves - a.saves);
-    if (!largest) break;
-    const { path, part, replace } = largest;
-    const half = part.slice(0, Math.ceil(part.length / 2));
-    shortened[path] ??= part.length;
-    replace(typeof half === 'string' ? half.toWellFormed() : half);
+/**
+ * Keeps the first `count` items of each list, and of each table by commit id, and the start of each long text.
+ * `shortened` gives their full lengths, the greatest where a path with `[]` stands for several.
+ */
+function shorten(whole: ToolResult, count: number): ToolResult {
+  const shortened: Record<string, number> = {};
+  function noteIfOver(path: string, length: number, most: number): void {
+    if (length > most) shortened[path] = Math.max(length, shortened[path] ?? 0);
   }
-  return { ...result, shortened };
+  function cut(value: unknown, path: string): unknown {
+    if (typeof value === 'string') {
+      noteIfOver(path, value.length, count * charactersPerItem);
+      return cutAt(value, count * charactersPerItem);
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    const entries = Object.entries(value);
+    const isList = Array.isArray(value) || entries.every(([key]) => objectIdSchema.safeParse(key).success);
+    if (!isList)
+      return Object.fromEntries(
+        entries.map(([key, field]) => [key, cut(field, path ? `${path}.${key}` : key)]),
+      );
+    noteIfOver(path, entries.length, count);
+    const kept = entries.slice(0, count).map(([key, item]) => [key, cut(item, `${path}[]`)]);
+    return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
+  }
+  return { ...(cut(whole, '') as ToolResult), shortened };
 }
 
 /**
@@ -57,5 +59,5 @@ export function fitResult({ endPage }: Pick<Tool, 'endPage'>, skip: number, resu
   if (sizeOf(result) <= clientLimit) return result;
   const most = Math.max(...Object.values(result).map((field) => (Array.isArray(field) ? field.length : 0)));
   const page = endPage ? largestThatFits(most, (count) => endPage(result, count, skip)) : result;
-  return sizeOf(page) <= clientLimit ? page : shorten(page);
+  return sizeOf(page) <= clientLimit ? page : largestThatFits(clientLimit, (count) => shorten(page, count));
 }

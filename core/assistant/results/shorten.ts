@@ -48,6 +48,9 @@ export function firstOfLists<Result extends object>(result: Result, length: numb
   const within = (value: unknown) =>
     isFields(value) ? firstOfLists(value, Math.min(length, longestInnerList)) : value;
   const fields = Object.entries(result).map(([name, value]) => {
+    // A plan's details of commits, by id, only explain the lists that are cut here.
+    if (name === 'commits' && isFields(value))
+      return [name, Object.fromEntries(Object.entries(value).slice(0, length))];
     if (!Array.isArray(value)) return [name, isFields(value) ? firstOfLists(value, length) : value];
     // A sentence's values are not a list of findings.
     if ('messageId' in result) return [name, value];
