@@ -2,8 +2,11 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { AnswerWriter } from '../../core/assistant/answer';
+import { withChecksTool } from '../../core/assistant/checks-tool';
+import { Conversation } from '../../core/assistant/conversation';
 import { ContextFull } from '../../core/assistant/endpoint-failure';
 import { requireEndpoint } from '../../core/assistant/host';
+import { prepareQuestion } from '../../core/assistant/jobs/steps';
 import { requestReply } from '../../core/assistant/request';
 import { runCalls } from '../../core/assistant/tool-messages';
 import { operationSchema } from '../../core/schemas/operation';
@@ -13,7 +16,7 @@ import { tools } from '../../core/tools/table';
 import { listModels } from '../../electron/model/health';
 import { assistantHost } from '../../electron/model/host';
 import { smallProject } from '../assistant';
-import { type Call, recitedAnswer, startLlamaServer, startOllama } from './start';
+import { alternatingTemplate, type Call, recitedAnswer, startLlamaServer, startOllama } from './start';
 
 vi.setConfig({ testTimeout: 600_000 });
 
@@ -44,6 +47,7 @@ const calls: Call[] = [
     const required = Object.keys(input.shape).filter((key) => !input.shape[key].safeParse(undefined).success);
     return [name, Object.fromEntries(required.map((key) => [key, examples[key]]))];
   }),
+  ['run_checks', { kind: 'test', tests: ['a.test.ts'] }],
   ['search_code', { query: 'a', include: '*.ts' }],
   ['search_code', { query: 'a', include: ['*.ts'] }],
   ...[
@@ -62,7 +66,7 @@ async function connect(env: object, contextSize = 131_072) {
   const repository = await openRepository(smallProject().root);
   writeSetting(repository, 'edits.enabled', true);
   writeSetting(null, 'assistant.contextSize', contextSize);
-  const host = assistantHost(repository);
+  const host = withChecksTool(assistantHost(repository), async () => null);
   const writer = new AnswerWriter(host);
   const { signal } = new AbortController();
   const endpoint = requireEndpoint((await host.status()).endpoint);
@@ -73,15 +77,21 @@ async function connect(env: object, contextSize = 131_072) {
       tools: await host.listTools(),
       messages: [{ role: 'user', content: 'Go.' }, ...later],
     });
-  return { repository, writer, signal, send };
+  return { repository, host, writer, signal, send };
 }
 
 async function callEveryTool(env: object) {
-  const { repository, writer, signal, send } = await connect(env);
+  const { repository, host, writer, signal, send } = await connect(env);
   expect(await listModels(repository)).toHaveLength(1);
   const reply = await send();
   expect(reply.calls.map(({ toolName, input }) => [toolName, input])).toEqual(calls);
-  await send({ role: 'assistant', content: reply.content }, ...(await runCalls(reply, writer, signal)));
+  const { messages } = await runCalls(reply, {
+    writer,
+    signal,
+    allTools: await host.listTools(),
+    tokens: 20_000,
+  });
+  await send({ role: 'assistant', content: reply.content }, ...messages);
   expect(writer.text).toContain(recitedAnswer);
   expect(writer.requests.map(({ status }) => status)).toEqual([200, 200]);
   expect(writer.requests[0].tokens?.input).toBeGreaterThan(1000);
@@ -132,6 +142,43 @@ test("llama-server's grammar compiles, and admits a call of every tool", async (
   const body = await callEveryTool(env);
   expect(log()).not.toMatch(grammarFault);
   expect(missingFrom((await post(`${url}/apply-template`, body)).prompt)).toEqual([]);
+});
+
+test.each([
+  ['Ollama', startOllama],
+  ['llama-server', startLlamaServer],
+])('%s holds a conversation in which the tools change', async (_name, start) => {
+  const { host, signal } = await connect(
+    (
+      await start([
+        ['more_tools', { names: ['get_blame'] }],
+        ['read_file', { path: 'src/auth.ts' }],
+      ])
+    ).env,
+  );
+  const conversation = new Conversation(host);
+  for (const text of ['What is `LoginService`?', '把它贮藏起来']) {
+    const writer = new AnswerWriter(host);
+    await conversation.ask(await prepareQuestion({ text }, { host, writer, signal }), writer, signal);
+    expect(writer.text).toBe(recitedAnswer);
+    expect(writer.requests.map(({ status }) => status)).toEqual([200, 200]);
+    expect(writer.requests[1].body).toContain('"name":"get_blame"');
+  }
+});
+
+test('llama-server is asked again when its template refuses a user after a tool', async () => {
+  const call: Call = ['get_status', {}];
+  const { env } = await startLlamaServer([call], [], alternatingTemplate);
+  const { host, writer, signal, send } = await connect(env);
+  const reply = await send();
+  const { messages } = await runCalls(reply, {
+    writer,
+    signal,
+    allTools: await host.listTools(),
+    tokens: 1000,
+  });
+  await send({ role: 'assistant', content: reply.content }, ...messages, { role: 'user', content: 'And?' });
+  expect(writer.requests.map(({ status }) => status === 200)).toEqual([true, false, true]);
 });
 
 test.each([

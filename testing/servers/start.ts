@@ -24,6 +24,12 @@ const jinjaTemplate = `{%- if tools %}<|im_start|>system
 {%- if add_generation_prompt %}<|im_start|>assistant
 {% if messages[-1].role == 'tool' %}${answerCue}{% endif %}{% endif %}`;
 
+/** Like Mistral's templates, it raises an error if the user speaks straight after a tool. */
+export const alternatingTemplate = `{%- for message in messages %}
+{%- if message.role == 'user' and not loop.first and messages[loop.index0 - 1].role == 'tool' %}
+{{- raise_exception('User and assistant roles must alternate.') }}{% endif %}{% endfor %}
+${jinjaTemplate}`;
+
 const goTemplate = `{{ if .Tools }}<|im_start|>system
 {{ range .Tools }}{{ json . }}
 {{ end }}<|im_end|>
@@ -34,11 +40,11 @@ const goTemplate = `{{ if .Tools }}<|im_start|>system
 {{ end }}<|im_start|>assistant
 {{ if eq $last "tool" }}${answerCue}{{ end }}`;
 
-function writeModel(calls: Call[]) {
+function writeModel(calls: Call[], template = jinjaTemplate) {
   const texts = calls.map(
     ([name, args]) => `<tool_call>\n{"name": "${name}", "arguments": ${JSON.stringify(args)}}\n</tool_call>`,
   );
-  return sandbox.folder('model').write({ 'model.gguf': recitingModel(texts, recitedAnswer, jinjaTemplate) });
+  return sandbox.folder('model').write({ 'model.gguf': recitingModel(texts, recitedAnswer, template) });
 }
 
 async function freePort(): Promise<number> {
@@ -69,10 +75,10 @@ async function serve(command: string, args: string[], env: NodeJS.ProcessEnv, re
   return () => log;
 }
 
-export async function startLlamaServer(calls: Call[], flags: string[] = []) {
+export async function startLlamaServer(calls: Call[], flags: string[] = [], template?: string) {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  const model = writeModel(calls).path('model.gguf');
+  const model = writeModel(calls, template).path('model.gguf');
   const args = ['-m', model, '--host', '127.0.0.1', '--port', `${port}`, '--offline', '-np', '1', '-t', '1'];
   const log = await serve('llama-server', [...args, ...flags], { HOME: sandbox.home, PATH }, `${url}/health`);
   return { url, log, env: { GITMANAGER_BASE_URL: `${url}/v1`, GITMANAGER_MODEL: 'reciting' } };
